@@ -1,0 +1,1 @@
+//! Resource cache and file formats of the Scurry engine

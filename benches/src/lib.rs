@@ -1,0 +1,1 @@
+//! Benchmark scenes for the Scurry engine

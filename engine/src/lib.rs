@@ -1,0 +1,1 @@
+//! A multithreaded 3D game engine whose plain scripts run on every core

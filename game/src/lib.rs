@@ -1,0 +1,1 @@
+//! An example shooter for the Scurry engine

@@ -1,0 +1,1 @@
+//! The job pool of the Scurry engine

@@ -1,0 +1,1 @@
+//! The physics service of the Scurry engine

@@ -1,0 +1,1 @@
+//! Render frontend and backends of the Scurry engine
