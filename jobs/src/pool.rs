@@ -1,0 +1,203 @@
+//! The frame workers, and the parallel loops that run on them.
+//!
+//! They are a rayon pool, so physics and a game's own `par_iter` land on the same threads. Work that
+//! may outlast a frame goes to the [`Background`] lane instead: a worker that waits in a `join`
+//! would steal it, and the frame would wait with it.
+
+use crate::Background;
+use cpu_time::ThreadTime;
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::io;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+/// Waking a sleeping worker takes about 20 µs, so work below twice that runs inline.
+const WORTH_SHARING: Duration = Duration::from_micros(40);
+
+/// Deep enough for game code that recurses as freely as it would on a main thread.
+const STACK_BYTES: usize = 8 << 20;
+
+/// The threads of one engine.
+pub struct JobPool {
+    frame: ThreadPool,
+    background: Background,
+    /// How many parallel regions are open. Only the outermost is timed.
+    open_regions: AtomicUsize,
+    parallel_nanos: AtomicU64,
+}
+
+impl JobPool {
+    /// Starts the threads. No `workers` means one for each core.
+    pub fn new(workers: usize, background_workers: usize) -> io::Result<Self> {
+        let workers: usize = match workers {
+            0 => std::thread::available_parallelism().map_or(1, usize::from),
+            count => count,
+        };
+        let name = |index: usize| -> String { format!("worker {index}") };
+        let frame: ThreadPool = ThreadPoolBuilder::new()
+            .num_threads(workers)
+            .stack_size(STACK_BYTES)
+            .thread_name(name)
+            .start_handler(move |index: usize| scurry_profiling::name_thread(&name(index)))
+            .build()
+            .map_err(io::Error::other)?;
+        Ok(Self {
+            frame,
+            background: Background::new(background_workers)?,
+            open_regions: AtomicUsize::new(0),
+            parallel_nanos: AtomicU64::new(0),
+        })
+    }
+
+    /// How many threads do frame work.
+    pub fn workers(&self) -> usize {
+        self.frame.current_num_threads()
+    }
+
+    /// The lane for work that no frame waits for.
+    pub fn background(&self) -> &Background {
+        &self.background
+    }
+
+    /// Runs `work` on a frame worker. That is free on a worker, and takes up to 80 µs elsewhere.
+    pub fn enter<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
+        self.frame.install(work)
+    }
+
+    /// Calls `job` with each item and its index: on every worker if `work`, the estimated time of
+    /// all the calls together, is worth it, and otherwise inline.
+    pub fn for_each<T: Send>(
+        &self,
+        items: &mut [T],
+        work: Duration,
+        job: impl Fn(usize, &mut T) + Sync,
+    ) {
+        let job = |(index, item): (usize, &mut T)| job(index, item);
+        if self.shares(items.len(), work) {
+            self.spread(items.par_iter_mut().enumerate(), job);
+        } else {
+            items.iter_mut().enumerate().for_each(job);
+        }
+    }
+
+    /// Like [`for_each`](Self::for_each), over two slices cut into pieces of the given lengths.
+    pub fn for_each_pair<A: Send, B: Send>(
+        &self,
+        (first, first_len): (&mut [A], usize),
+        (second, second_len): (&mut [B], usize),
+        work: Duration,
+        job: impl Fn(usize, &mut [A], &mut [B]) + Sync,
+    ) {
+        let job = |(index, (a, b)): (usize, (&mut [A], &mut [B]))| job(index, a, b);
+        let pieces: usize = first.len().div_ceil(first_len);
+        if self.shares(pieces.min(second.len().div_ceil(second_len)), work) {
+            let first = first.par_chunks_mut(first_len);
+            self.spread(
+                first.zip(second.par_chunks_mut(second_len)).enumerate(),
+                job,
+            );
+        } else {
+            let first = first.chunks_mut(first_len);
+            first
+                .zip(second.chunks_mut(second_len))
+                .enumerate()
+                .for_each(job);
+        }
+    }
+
+    /// Runs both closures, side by side if the lesser one's `work` is worth it.
+    pub fn join(&self, work: Duration, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+        if self.shares(2, work) {
+            self.parallel(|| rayon::join(first, second));
+        } else {
+            first();
+            second();
+        }
+    }
+
+    /// Runs code that uses rayon itself, and counts its time as parallel.
+    pub fn parallel<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
+        let start: Option<Instant> =
+            (self.open_regions.fetch_add(1, Relaxed) == 0).then(Instant::now);
+        let result: R = self.enter(work);
+        self.open_regions.fetch_sub(1, Relaxed);
+        if let Some(start) = start {
+            self.parallel_nanos
+                .fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
+        }
+        result
+    }
+
+    /// The time during which work was open to every worker. The rest of a frame is serial.
+    pub fn parallel_time(&self) -> Duration {
+        Duration::from_nanos(self.parallel_nanos.load(Relaxed))
+    }
+
+    /// The processor time that each worker has used since it started. This wakes them all.
+    pub fn worker_times(&self) -> Vec<Duration> {
+        let used = |time: ThreadTime| -> Duration { time.as_duration() };
+        self.frame
+            .broadcast(|_| ThreadTime::try_now().map_or(Duration::ZERO, used))
+    }
+
+    fn shares(&self, jobs: usize, work: Duration) -> bool {
+        jobs > 1 && work >= WORTH_SHARING && self.workers() > 1
+    }
+
+    fn spread<I: IndexedParallelIterator>(&self, jobs: I, job: impl Fn(I::Item) + Sync) {
+        // Left alone, rayon stops splitting early, and one slow piece then holds up the frame.
+        self.parallel(|| jobs.with_max_len(1).for_each(&job));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::sync::Barrier;
+
+    const LONG: Duration = Duration::from_secs(1);
+
+    #[test]
+    fn every_item_is_visited_once_with_its_index() {
+        for (workers, work) in [(1, LONG), (3, LONG), (3, Duration::ZERO)] {
+            let pool = JobPool::new(workers, 1).unwrap();
+            for len in [0, 1, 2, 1000] {
+                let mut items = vec![0; len];
+                pool.for_each(&mut items, work, |index, item| *item += index + 1);
+                assert_eq!(items, (1..=len).collect::<Vec<_>>());
+            }
+        }
+    }
+
+    #[test]
+    fn pairs_are_cut_in_step() {
+        let pool = JobPool::new(2, 1).unwrap();
+        for work in [Duration::ZERO, LONG] {
+            let (mut values, mut sums) = ([1, 2, 3, 4, 5], [0; 3]);
+            pool.for_each_pair((&mut values, 2), (&mut sums, 1), work, |at, values, sum| {
+                sum[0] = 100 * at + values.iter().sum::<usize>();
+            });
+            assert_eq!(sums, [3, 107, 205]);
+        }
+    }
+
+    #[test]
+    fn large_work_reaches_every_worker_and_small_work_none() {
+        let pool = JobPool::new(3, 1).unwrap();
+        let mut threads = [None; 3];
+        pool.for_each(&mut threads, Duration::ZERO, |_, at| {
+            *at = rayon::current_thread_index()
+        });
+        assert_eq!((threads, pool.parallel_time()), ([None; 3], Duration::ZERO));
+
+        let together = Barrier::new(3);
+        pool.for_each(&mut threads, LONG, |_, at| {
+            together.wait();
+            *at = rayon::current_thread_index();
+        });
+        threads.sort();
+        assert_eq!(threads, [Some(0), Some(1), Some(2)]);
+        assert!(pool.parallel_time() > Duration::ZERO);
+    }
+}
