@@ -1,1 +1,20 @@
-//! The physics service of the Scurry engine
+//! The physics service: commands in, plain data out. It knows bodies by id, and knows no tree.
+//!
+//! This crate is internal to Scurry. Games use what `scurry` exports.
+//!
+//! [`Physics`] is the contract, [`RapierPhysics`] simulates and [`NullPhysics`] does nothing.
+//! Units are metres, kilograms, seconds and radians, and everything is in world space.
+
+mod body;
+mod command;
+mod output;
+mod query;
+mod rapier;
+mod service;
+
+pub use body::{BodyDesc, BodyId, BodyState, Motion, Pose, Shape};
+pub use command::{Action, Command};
+pub use output::{Contact, Moved, StepOutput};
+pub use query::{Filter, RayHit};
+pub use rapier::RapierPhysics;
+pub use service::{NullPhysics, Physics};

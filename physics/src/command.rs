@@ -1,0 +1,65 @@
+//! The changes that a caller can ask for. Plain data, for any thread.
+
+use glam::{Quat, Vec3};
+
+use crate::{BodyDesc, BodyId, Pose};
+
+/// One change to one body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Command {
+    /// Whom it is for. Unless the action brings the body into being, an unknown id drops it.
+    pub body: BodyId,
+    /// What to do.
+    pub action: Action,
+}
+
+/// A change to a body.
+///
+/// A vector or rotation that is not finite is ignored; a new body gets the default in its place.
+/// Impulses and pushes act on dynamic bodies only. Speed is capped at 400 m/s.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Action {
+    /// Adds a body at rest, in place of any other with this id.
+    Create(BodyDesc, Pose),
+    /// Adds a dormant body, which touches nothing, is seen by no query, and heeds only `Create`
+    /// and `Remove`. The next step does the costly part of adding it, so that a later `Create`
+    /// with the same description and pose is cheap.
+    Prepare(BodyDesc, Pose),
+    /// Changes a body's make-up. It keeps its pose and its contacts. It also keeps its velocity,
+    /// unless it becomes static or kinematic.
+    Configure(BodyDesc),
+    /// Takes the body out of the world. Its contacts end in the next step.
+    Remove,
+    /// Puts the body somewhere else at once, keeping its velocity.
+    Teleport {
+        /// The new position, if it changes.
+        position: Option<Vec3>,
+        /// The new rotation, if it changes.
+        rotation: Option<Quat>,
+    },
+    /// A kinematic body gets there during the next step, carrying what stands on it. Any other
+    /// body is teleported.
+    MoveTo(Pose),
+    /// Sets a dynamic body's velocity, or the one that a kinematic body follows from now on.
+    SetLinearVelocity(Vec3),
+    /// Likewise for spin, in radians a second about each world axis.
+    SetAngularVelocity(Vec3),
+    /// An impulse through the centre of mass.
+    Impulse(Vec3),
+    /// An impulse at a point, which also spins the body.
+    ImpulseAt {
+        /// Newton seconds.
+        impulse: Vec3,
+        /// Where it acts, in world space.
+        point: Vec3,
+    },
+    /// An impulse that only spins the body.
+    AngularImpulse(Vec3),
+    /// Pushes are summed, and spread over the next step as a steady force and torque.
+    Push {
+        /// Force times seconds.
+        linear: Vec3,
+        /// Torque times seconds.
+        angular: Vec3,
+    },
+}

@@ -1,0 +1,293 @@
+//! The life of a body in Rapier's world: added, woken, changed, moved, retired and freed.
+//!
+//! It owns the world and the table from ids to colliders. Its arguments are already within
+//! `limits`. After each call the colliders' poses and the broad phase's tree are fit for queries.
+//! Called by the thread that applies and steps.
+
+use glam::Vec3;
+use rapier3d::prelude::{
+    Aabb, Collider, ColliderHandle, NarrowPhase, PhysicsWorld, RigidBody, RigidBodyBuilder,
+    RigidBodyHandle, RigidBodyType,
+};
+use rustc_hash::FxHashMap;
+
+use super::convert::{self, Isometry};
+use super::inert;
+use crate::{BodyDesc, BodyId, Motion, Pose};
+
+/// A step frees this many removed bodies, or one in `FREE_SHARE` if that is more, so that no rate
+/// of removal can outrun it.
+pub(super) const FREED_PER_STEP: usize = 512;
+const FREE_SHARE: usize = 32;
+
+#[derive(Clone, Copy, Default)]
+struct Record {
+    desc: BodyDesc,
+    /// How many steps had run when the collider was made.
+    born: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Bodies {
+    pub(super) world: PhysicsWorld,
+    /// Rigid bodies that have been made continuous since the sweeper last took them.
+    pub(super) newly_continuous: Vec<RigidBodyHandle>,
+    /// Live and dormant bodies. Looked up, never walked.
+    colliders: FxHashMap<BodyId, ColliderHandle>,
+    /// By the index of the collider.
+    records: Vec<Record>,
+    /// Removed bodies, inert until their turn comes to be freed.
+    retired: Vec<ColliderHandle>,
+    live: usize,
+    steps: u64,
+}
+
+impl Bodies {
+    pub(super) fn live_count(&self) -> usize {
+        self.live
+    }
+
+    pub(super) fn has_retired(&self) -> bool {
+        !self.retired.is_empty()
+    }
+
+    /// The collider of a body that is neither unknown nor dormant.
+    pub(super) fn find(&self, id: BodyId) -> Option<ColliderHandle> {
+        let handle: ColliderHandle = *self.colliders.get(&id)?;
+        (!inert::is_inert(&self.world.colliders[handle])).then_some(handle)
+    }
+
+    pub(super) fn desc(&self, handle: ColliderHandle) -> &BodyDesc {
+        &self.records[index(handle)].desc
+    }
+
+    pub(super) fn pose(&self, handle: ColliderHandle) -> Pose {
+        convert::to_pose(self.world.colliders[handle].position())
+    }
+
+    pub(super) fn rigid_body(&self, handle: ColliderHandle) -> Option<&RigidBody> {
+        self.world
+            .bodies
+            .get(self.world.colliders[handle].parent()?)
+    }
+
+    pub(super) fn rigid_body_mut(&mut self, handle: ColliderHandle) -> Option<&mut RigidBody> {
+        self.world
+            .bodies
+            .get_mut(self.world.colliders[handle].parent()?)
+    }
+
+    pub(super) fn create(&mut self, id: BodyId, desc: &BodyDesc, pose: Pose) {
+        let handle: ColliderHandle = match self.colliders.get(&id) {
+            Some(&handle) if self.is_prepared_as(handle, desc, pose) => {
+                self.set_inert(handle, false);
+                handle
+            }
+            _ => self.insert(id, desc, pose),
+        };
+        self.live += 1;
+        self.tune(handle);
+        if self.is_newborn(handle) {
+            self.show_to_queries(handle);
+        }
+    }
+
+    pub(super) fn prepare(&mut self, id: BodyId, desc: &BodyDesc, pose: Pose) {
+        let handle: ColliderHandle = self.insert(id, desc, pose);
+        self.set_inert(handle, true);
+        if let Some(body) = self.rigid_body_mut(handle) {
+            inert::suspend(body);
+            body.sleep();
+        }
+    }
+
+    pub(super) fn remove(&mut self, id: BodyId) {
+        let Some(handle) = self.unlist(id) else {
+            return;
+        };
+        if self.is_newborn(handle) {
+            self.free(handle);
+            return;
+        }
+        self.set_inert(handle, true);
+        if let Some(body) = self.rigid_body_mut(handle) {
+            inert::suspend(body);
+        }
+        self.retired.push(handle);
+    }
+
+    pub(super) fn configure(&mut self, handle: ColliderHandle, desc: &BodyDesc) {
+        let old: BodyDesc = *self.desc(handle);
+        if old == *desc {
+            return;
+        }
+        // Rapier keeps a pair's contact points through a change of shape, and reports nothing
+        // for a pair that already touches. A new collider is right in every case, and the contact
+        // ledger hides the swap.
+        let identity = |desc: &BodyDesc| {
+            (
+                desc.shape,
+                desc.motion,
+                desc.trigger,
+                desc.layers,
+                desc.mask,
+                desc.reports_contacts,
+            )
+        };
+        if identity(&old) != identity(desc) {
+            self.replace(handle, desc);
+            return;
+        }
+        self.records[index(handle)].desc = *desc;
+        let collider: &mut Collider = &mut self.world.colliders[handle];
+        collider.set_density(desc.density);
+        collider.set_friction(desc.friction);
+        collider.set_restitution(desc.elasticity);
+        if let Some(parent) = collider.parent() {
+            self.world.bodies[parent]
+                .recompute_mass_properties_from_colliders(&self.world.colliders);
+        }
+        self.tune(handle);
+        self.refresh_pairs(handle);
+    }
+
+    pub(super) fn teleport(&mut self, handle: ColliderHandle, pose: Pose) {
+        if self.pose(handle) == pose {
+            return;
+        }
+        let isometry: Isometry = convert::to_isometry(pose);
+        self.world.colliders[handle].set_position(isometry);
+        match self.rigid_body_mut(handle) {
+            Some(body) => body.set_position(isometry, true),
+            // Contact points on a static body are kept in world space, and would stay behind.
+            None => self.refresh_pairs(handle),
+        }
+        self.show_to_queries(handle);
+    }
+
+    /// Frees some removed bodies, newest first. Call it once before each of Rapier's steps.
+    pub(super) fn begin_step(&mut self) {
+        for _ in 0..FREED_PER_STEP.max(self.retired.len() / FREE_SHARE) {
+            let Some(handle) = self.retired.pop() else {
+                break;
+            };
+            self.free(handle);
+        }
+        self.steps += 1;
+    }
+
+    /// Whether the broad phase has yet to see this collider in a step.
+    fn is_newborn(&self, handle: ColliderHandle) -> bool {
+        self.records[index(handle)].born == self.steps
+    }
+
+    fn is_prepared_as(&self, handle: ColliderHandle, desc: &BodyDesc, pose: Pose) -> bool {
+        inert::is_inert(&self.world.colliders[handle])
+            && self.desc(handle) == desc
+            && self.pose(handle) == pose
+    }
+
+    /// Makes a collider, in place of any other with this id.
+    fn insert(&mut self, id: BodyId, desc: &BodyDesc, pose: Pose) -> ColliderHandle {
+        if let Some(old) = self.unlist(id) {
+            self.free(old);
+        }
+        let mut collider: Collider = convert::collider(id, desc);
+        let isometry: Isometry = convert::to_isometry(pose);
+        let body_type: Option<RigidBodyType> = match desc.motion {
+            Motion::Static => None,
+            Motion::Dynamic => Some(RigidBodyType::Dynamic),
+            Motion::Kinematic => Some(RigidBodyType::KinematicPositionBased),
+        };
+        let handle: ColliderHandle = if let Some(body_type) = body_type {
+            self.world
+                .insert(RigidBodyBuilder::new(body_type).pose(isometry), collider)
+                .1
+        } else {
+            collider.set_position(isometry);
+            self.world.colliders.insert(collider)
+        };
+        if self.records.len() <= index(handle) {
+            self.records.resize(index(handle) + 1, Record::default());
+        }
+        self.records[index(handle)] = Record {
+            desc: *desc,
+            born: self.steps,
+        };
+        self.colliders.insert(id, handle);
+        handle
+    }
+
+    /// Swaps a live body for a new one at the same pose and, if that is dynamic, the same velocity.
+    fn replace(&mut self, handle: ColliderHandle, desc: &BodyDesc) {
+        let id: BodyId = convert::id_of(&self.world.colliders[handle]);
+        let velocity: Option<(Vec3, Vec3)> = self
+            .rigid_body(handle)
+            .map(|body: &RigidBody| (body.linvel(), body.angvel()));
+        self.create(id, desc, self.pose(handle));
+        if let Some((linear, angular)) = velocity
+            && let Some(body) = self.rigid_body_mut(self.colliders[&id])
+        {
+            body.set_linvel(linear, true);
+            convert::set_spin(body, angular);
+        }
+    }
+
+    fn unlist(&mut self, id: BodyId) -> Option<ColliderHandle> {
+        let handle: ColliderHandle = self.colliders.remove(&id)?;
+        self.live -= usize::from(!inert::is_inert(&self.world.colliders[handle]));
+        Some(handle)
+    }
+
+    fn free(&mut self, handle: ColliderHandle) {
+        match self.world.colliders[handle].parent() {
+            Some(parent) => drop(self.world.remove_body(parent)),
+            None => drop(self.world.remove_collider(handle)),
+        }
+    }
+
+    fn tune(&mut self, handle: ColliderHandle) {
+        let collider: &Collider = &self.world.colliders[handle];
+        let Some(parent) = collider.parent() else {
+            return;
+        };
+        let desc: &BodyDesc = &self.records[index(handle)].desc;
+        convert::tune(
+            &mut self.world.bodies[parent],
+            convert::id_of(collider),
+            desc,
+        );
+        if desc.continuous && desc.motion == Motion::Dynamic {
+            self.newly_continuous.push(parent);
+        }
+    }
+
+    fn set_inert(&mut self, handle: ColliderHandle, is_inert: bool) {
+        inert::set_inert(&mut self.world.colliders[handle], is_inert);
+        self.refresh_pairs(handle);
+    }
+
+    /// Has the next step wake the collider's neighbours and work out its contacts afresh.
+    fn refresh_pairs(&mut self, handle: ColliderHandle) {
+        let pairs: &NarrowPhase = &self.world.narrow_phase;
+        if pairs.contact_pairs_with(handle).next().is_some()
+            || pairs.intersection_pairs_with(handle).next().is_some()
+        {
+            // Borrowing the shape marks it as changed.
+            self.world.colliders[handle].shape_mut();
+        }
+    }
+
+    fn show_to_queries(&mut self, handle: ColliderHandle) {
+        let world: &mut PhysicsWorld = &mut self.world;
+        let bounds: Aabb = world.colliders[handle]
+            .compute_broad_phase_aabb(&world.integration_parameters, &world.bodies);
+        world
+            .broad_phase
+            .set_aabb(&world.integration_parameters, handle, bounds);
+    }
+}
+
+fn index(handle: ColliderHandle) -> usize {
+    handle.into_raw_parts().0 as usize
+}

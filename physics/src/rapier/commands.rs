@@ -1,0 +1,154 @@
+//! Carries out one command: checks its numbers, and hands it to whatever owns that state.
+//!
+//! Called by the thread that applies.
+
+use glam::{Quat, Vec3};
+use rapier3d::prelude::{ColliderHandle, RigidBody};
+
+use super::drives::Drive;
+use super::limits::{self, MAX_IMPULSE, MAX_SPEED, MAX_SPIN};
+use super::{RapierPhysics, convert};
+use crate::{Action, BodyDesc, BodyId, Motion, Pose};
+
+impl RapierPhysics {
+    /// `None` means that the command was dropped.
+    pub(super) fn carry_out(&mut self, id: BodyId, action: &Action) -> Option<()> {
+        match *action {
+            Action::Create(ref desc, pose) => {
+                self.drives.forget(id);
+                self.bodies
+                    .create(id, &limits::desc(desc), usable(pose, Pose::default()));
+            }
+            Action::Prepare(ref desc, pose) => {
+                self.drives.forget(id);
+                self.bodies
+                    .prepare(id, &limits::desc(desc), usable(pose, Pose::default()));
+            }
+            Action::Remove => {
+                self.drives.forget(id);
+                self.bodies.remove(id);
+            }
+            Action::Configure(ref desc) => self.configure(id, &limits::desc(desc))?,
+            Action::Teleport { position, rotation } => self.teleport(id, position, rotation)?,
+            Action::MoveTo(pose) => {
+                let handle: ColliderHandle = self.bodies.find(id)?;
+                let target: Pose = usable(pose, self.bodies.pose(handle));
+                match self.bodies.desc(handle).motion {
+                    Motion::Kinematic => self.drives.entry(id).target = Some(target),
+                    Motion::Static | Motion::Dynamic => self.bodies.teleport(handle, target),
+                }
+            }
+            Action::SetLinearVelocity(linear) => {
+                let linear: Vec3 = limits::vector(linear, MAX_SPEED)?;
+                match self.motion(id)? {
+                    Motion::Kinematic => {
+                        self.drives.entry(id).velocity.get_or_insert_default().0 = linear
+                    }
+                    Motion::Static | Motion::Dynamic => self.dynamic(id)?.set_linvel(linear, true),
+                }
+            }
+            Action::SetAngularVelocity(angular) => {
+                let angular: Vec3 = limits::vector(angular, MAX_SPIN)?;
+                match self.motion(id)? {
+                    Motion::Kinematic => {
+                        self.drives.entry(id).velocity.get_or_insert_default().1 = angular
+                    }
+                    Motion::Static | Motion::Dynamic => {
+                        convert::set_spin(self.dynamic(id)?, angular)
+                    }
+                }
+            }
+            Action::Impulse(linear) => strike(self.dynamic(id)?, linear, Vec3::ZERO)?,
+            Action::AngularImpulse(angular) => strike(self.dynamic(id)?, Vec3::ZERO, angular)?,
+            Action::ImpulseAt { impulse, point } => {
+                let linear: Vec3 = limits::vector(impulse, MAX_IMPULSE)?;
+                let body: &mut RigidBody = self.dynamic(id)?;
+                let arm: Vec3 = limits::position(point)? - body.center_of_mass();
+                strike(body, linear, arm.cross(linear))?;
+            }
+            Action::Push { linear, angular } => {
+                let linear: Vec3 = limits::vector(linear, MAX_IMPULSE)?;
+                let angular: Vec3 = limits::vector(angular, MAX_IMPULSE)?;
+                if self.motion(id)? == Motion::Dynamic {
+                    let drive: &mut Drive = self.drives.entry(id);
+                    drive.push = (drive.push.0 + linear, drive.push.1 + angular);
+                }
+            }
+        }
+        Some(())
+    }
+
+    fn motion(&self, id: BodyId) -> Option<Motion> {
+        Some(self.bodies.desc(self.bodies.find(id)?).motion)
+    }
+
+    fn dynamic(&mut self, id: BodyId) -> Option<&mut RigidBody> {
+        let body: &mut RigidBody = self.bodies.rigid_body_mut(self.bodies.find(id)?)?;
+        body.is_dynamic().then_some(body)
+    }
+
+    fn configure(&mut self, id: BodyId, desc: &BodyDesc) -> Option<()> {
+        let handle: ColliderHandle = self.bodies.find(id)?;
+        let is_same_motion: bool = self.bodies.desc(handle).motion == desc.motion;
+        self.bodies.configure(handle, desc);
+        if !is_same_motion && let Some(drive) = self.drives.get_mut(id) {
+            // What a kinematic body was told to do, and has not yet done, carries over.
+            let Drive {
+                target, velocity, ..
+            }: Drive = std::mem::take(drive);
+            if let Some(target) = target {
+                self.teleport(id, Some(target.position), Some(target.rotation));
+            }
+            if let Some((linear, angular)) = velocity
+                && let Some(body) = self.dynamic(id)
+            {
+                body.set_linvel(linear, true);
+                convert::set_spin(body, angular);
+            }
+        }
+        Some(())
+    }
+
+    fn teleport(
+        &mut self,
+        id: BodyId,
+        position: Option<Vec3>,
+        rotation: Option<Quat>,
+    ) -> Option<()> {
+        let handle: ColliderHandle = self.bodies.find(id)?;
+        self.bodies.teleport(
+            handle,
+            limits::pose(position, rotation, self.bodies.pose(handle)),
+        );
+        // The later command wins over an earlier `MoveTo`.
+        if let Some(Drive {
+            target: Some(target),
+            ..
+        }) = self.drives.get_mut(id)
+        {
+            *target = limits::pose(position, rotation, *target);
+        }
+        Some(())
+    }
+}
+
+fn usable(pose: Pose, fallback: Pose) -> Pose {
+    limits::pose(Some(pose.position), Some(pose.rotation), fallback)
+}
+
+/// Applies an impulse, and holds the velocity that results within its limits.
+fn strike(body: &mut RigidBody, linear: Vec3, angular: Vec3) -> Option<()> {
+    let linear: Vec3 = limits::vector(linear, MAX_IMPULSE)?;
+    let angular: Vec3 = limits::vector(angular, MAX_IMPULSE)?;
+    body.apply_impulse(linear, true);
+    body.apply_torque_impulse(angular, true);
+    body.set_linvel(
+        limits::vector(body.linvel(), MAX_SPEED).unwrap_or_default(),
+        true,
+    );
+    body.set_angvel(
+        limits::vector(body.angvel(), MAX_SPIN).unwrap_or_default(),
+        true,
+    );
+    Some(())
+}

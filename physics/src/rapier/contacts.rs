@@ -1,0 +1,228 @@
+//! Turns Rapier's events about colliders into one start and one end for each pair of bodies.
+//!
+//! It owns the list of reported pairs that touch. That list names the bodies of a collider that is
+//! gone, and lets the end and the start of a body whose collider was swapped cancel out. Rapier
+//! calls in during its step; the thread that steps then collects the result.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use glam::Vec3;
+use rapier3d::parry::query;
+use rapier3d::prelude::{
+    Collider, ColliderHandle, ColliderSet, CollisionEvent, ContactManifoldData, ContactPair,
+    EventHandler, NarrowPhase, RigidBody, RigidBodyHandle, RigidBodySet, SoftBodySet,
+    SoftBodyTearEvent,
+};
+use rustc_hash::FxHashMap;
+
+use super::convert;
+use crate::{BodyId, Contact};
+
+/// Two colliders, in an order that does not depend on which was named first.
+type Pair = [ColliderHandle; 2];
+
+/// One of Rapier's events.
+struct Change {
+    contact: Contact,
+    pair: Pair,
+}
+
+#[derive(Default)]
+struct Ledger {
+    /// The bodies of each pair that touches, and whether one is a trigger. Never walked.
+    touching: FxHashMap<Pair, ([BodyId; 2], bool)>,
+    changes: Vec<Change>,
+}
+
+/// Rapier sends events from one thread at a time, so the lock is never contended.
+#[derive(Default)]
+pub(super) struct Contacts(Mutex<Ledger>);
+
+impl Contacts {
+    /// Appends the net result of the step that has just run.
+    pub(super) fn collect(&self, narrow_phase: &NarrowPhase, out: &mut Vec<Contact>) {
+        let Ledger { touching, changes }: &mut Ledger = &mut self.ledger();
+        let subject = |change: &Change| (change.contact.bodies, change.contact.trigger);
+        let same_subject = |a: &Change, b: &Change| subject(a) == subject(b);
+        changes.sort_unstable_by_key(subject);
+        for group in changes.chunk_by(same_subject) {
+            if balance(group) < 0 {
+                out.push(end(subject(&group[0])));
+            }
+        }
+        for group in changes.chunk_by(same_subject) {
+            let Some(start) = group.iter().find(|change: &&Change| change.contact.started) else {
+                continue;
+            };
+            match balance(group) {
+                1.. => out.push(with_solved_impulse(start, narrow_phase)),
+                // In and out again within the step, as opposed to a swap of colliders.
+                0 if !touching.contains_key(&start.pair) => {
+                    out.extend([start.contact, end(subject(start))]);
+                }
+                _ => {}
+            }
+        }
+        changes.clear();
+    }
+
+    fn ledger(&self) -> MutexGuard<'_, Ledger> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl EventHandler for Contacts {
+    fn handle_collision_event(
+        &self,
+        bodies: &RigidBodySet,
+        colliders: &ColliderSet,
+        event: CollisionEvent,
+        solid: Option<&ContactPair>,
+    ) {
+        let mut pair: Pair = [event.collider1(), event.collider2()];
+        pair.sort_unstable_by_key(|handle: &ColliderHandle| handle.into_raw_parts());
+        let mut ledger: MutexGuard<Ledger> = self.ledger();
+        let contact: Option<Contact> = if event.started() {
+            let both: [&Collider; 2] =
+                [&colliders[event.collider1()], &colliders[event.collider2()]];
+            let contact: Contact = start(both, solid, bodies);
+            let is_new: bool = ledger
+                .touching
+                .insert(pair, (contact.bodies, contact.trigger))
+                .is_none();
+            is_new.then_some(contact)
+        } else {
+            ledger.touching.remove(&pair).map(end)
+        };
+        ledger
+            .changes
+            .extend(contact.map(|contact: Contact| Change { contact, pair }));
+    }
+
+    fn handle_contact_force_event(
+        &self,
+        _: f32,
+        _: &RigidBodySet,
+        _: &ColliderSet,
+        _: &ContactPair,
+        _: f32,
+    ) {
+    }
+
+    fn handle_soft_body_tear_event(&self, _: &SoftBodySet, _: &SoftBodyTearEvent) {}
+}
+
+/// Starts less ends.
+fn balance(group: &[Change]) -> i32 {
+    group
+        .iter()
+        .map(|change: &Change| if change.contact.started { 1 } else { -1 })
+        .sum()
+}
+
+fn end((bodies, trigger): ([BodyId; 2], bool)) -> Contact {
+    Contact {
+        bodies,
+        started: false,
+        trigger,
+        point: Vec3::ZERO,
+        normal: Vec3::ZERO,
+        impulse: 0.0,
+    }
+}
+
+/// Describes a meeting before the solver has parted the two.
+fn start(both: [&Collider; 2], solid: Option<&ContactPair>, bodies: &RigidBodySet) -> Contact {
+    let (point, normal): (Vec3, Vec3) = solid
+        .and_then(|pair: &ContactPair| patch(pair, bodies))
+        .unwrap_or_else(|| closest_approach(both));
+    let [first, second]: [BodyId; 2] = both.map(convert::id_of);
+    Contact {
+        bodies: [first.min(second), first.max(second)],
+        started: true,
+        trigger: solid.is_none(),
+        point,
+        normal: if first < second { normal } else { -normal },
+        impulse: if solid.is_some() {
+            stopping_impulse(both, point, normal, bodies)
+        } else {
+            0.0
+        },
+    }
+}
+
+/// The middle and the normal of the patch where two solids meet.
+fn patch(pair: &ContactPair, bodies: &RigidBodySet) -> Option<(Vec3, Vec3)> {
+    // Two convex shapes have a single manifold.
+    let manifold: &ContactManifoldData = &pair.solver_manifolds().first()?.data;
+    let mut sum: Vec3 = Vec3::ZERO;
+    for contact in &manifold.solver_contacts {
+        let (on_first, on_second): (Vec3, Vec3) =
+            manifold.solver_contact_world_points(contact, bodies);
+        sum += on_first.midpoint(on_second);
+    }
+    let point: Vec3 = sum / manifold.solver_contacts.len() as f32;
+    point
+        .is_finite()
+        .then_some((point, manifold.normal.try_normalize()?))
+}
+
+/// A point and a normal for a pair that has no manifold.
+fn closest_approach([first, second]: [&Collider; 2]) -> (Vec3, Vec3) {
+    match query::contact(
+        first.position(),
+        first.shape(),
+        second.position(),
+        second.shape(),
+        f32::MAX,
+    ) {
+        Ok(Some(found))
+            if found.normal1.is_finite() && (found.point1 + found.point2).is_finite() =>
+        {
+            (
+                found.point1.midpoint(found.point2),
+                found.normal1.normalize_or(Vec3::Y),
+            )
+        }
+        _ => (
+            first.translation().midpoint(second.translation()),
+            (second.translation() - first.translation()).normalize_or(Vec3::Y),
+        ),
+    }
+}
+
+/// What it would take to stop the two from closing, were they to meet head on.
+fn stopping_impulse(both: [&Collider; 2], point: Vec3, normal: Vec3, bodies: &RigidBodySet) -> f32 {
+    let mut closing_speed: f32 = 0.0;
+    let mut inverse_mass: f32 = 0.0;
+    for (collider, toward_other) in both.into_iter().zip([normal, -normal]) {
+        let body: Option<&RigidBody> = collider
+            .parent()
+            .and_then(|parent: RigidBodyHandle| bodies.get(parent));
+        if let Some(body) = body {
+            closing_speed += body.velocity_at_point(point).dot(toward_other);
+            inverse_mass += body.mass_properties().effective_inv_mass.x;
+        }
+    }
+    if inverse_mass > 0.0 {
+        closing_speed.max(0.0) / inverse_mass
+    } else {
+        0.0
+    }
+}
+
+/// A slow pair may not close its last 2 cm within the step. Then the estimate stands.
+fn with_solved_impulse(start: &Change, narrow_phase: &NarrowPhase) -> Contact {
+    let solved: f32 = narrow_phase
+        .contact_pair(start.pair[0], start.pair[1])
+        .map_or(0.0, ContactPair::total_impulse_magnitude);
+    let is_usable: bool = solved > 0.0 && solved.is_finite();
+    Contact {
+        impulse: if is_usable {
+            solved
+        } else {
+            start.contact.impulse
+        },
+        ..start.contact
+    }
+}

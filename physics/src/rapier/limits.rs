@@ -1,0 +1,110 @@
+//! Keeps the caller's numbers in the range where Rapier's `f32` arithmetic holds up.
+//!
+//! Everything from outside passes through here once. Pure functions, for any thread.
+
+use glam::{Quat, Vec3, Vec4};
+
+use crate::{BodyDesc, Pose, Shape};
+
+/// Rapier's own cap, in metres a second.
+pub(super) const MAX_SPEED: f32 = 400.0;
+/// Radians a second. The solver also holds a dynamic body to an eighth of a turn in a step.
+pub(super) const MAX_SPIN: f32 = 1e3;
+pub(super) const MAX_IMPULSE: f32 = 1e15;
+pub(super) const MAX_GRAVITY: f32 = 1e4;
+pub(super) const MIN_DT: f32 = 1e-6;
+pub(super) const MAX_DT: f32 = 1.0;
+const MAX_COORDINATE: f32 = 1e7;
+const MIN_SIZE: f32 = 1e-3;
+const MAX_SIZE: f32 = 1e5;
+
+/// Shortens a vector to `limit` without overflowing. `None` if it is not finite.
+pub(super) fn vector(value: Vec3, limit: f32) -> Option<Vec3> {
+    if !value.is_finite() {
+        return None;
+    }
+    let largest: f32 = value.abs().max_element();
+    if largest <= 0.5 * limit {
+        return Some(value);
+    }
+    let scaled: Vec3 = value / largest;
+    let allowed: f32 = limit / scaled.length();
+    Some(if largest <= allowed {
+        value
+    } else {
+        scaled * allowed
+    })
+}
+
+/// The unit vector along `value`, however long or short that is.
+pub(super) fn direction(value: Vec3) -> Option<Vec3> {
+    (value / value.abs().max_element()).try_normalize()
+}
+
+pub(super) fn position(value: Vec3) -> Option<Vec3> {
+    let limit: Vec3 = Vec3::splat(MAX_COORDINATE);
+    value.is_finite().then(|| value.clamp(-limit, limit))
+}
+
+/// A unit rotation keeps its bits, so a pose that is read and written back is no change.
+pub(super) fn rotation(value: Quat) -> Option<Quat> {
+    if (value.length_squared() - 1.0).abs() < 1e-5 {
+        return Some(value);
+    }
+    Vec4::from(value).try_normalize().map(Quat::from_vec4)
+}
+
+/// A pose from whichever parts are given and usable, and from `fallback` for the rest.
+pub(super) fn pose(at: Option<Vec3>, facing: Option<Quat>, fallback: Pose) -> Pose {
+    Pose {
+        position: at.and_then(position).unwrap_or(fallback.position),
+        rotation: facing.and_then(rotation).unwrap_or(fallback.rotation),
+    }
+}
+
+pub(super) fn shape(value: Shape) -> Shape {
+    let size = |value: f32| number(value, MIN_SIZE, MAX_SIZE, 0.5);
+    match value {
+        Shape::Box { half_extents } => Shape::Box {
+            half_extents: half_extents.map(size),
+        },
+        Shape::Sphere { radius } => Shape::Sphere {
+            radius: size(radius),
+        },
+        Shape::Capsule {
+            radius,
+            half_height,
+        } if half_height < MIN_SIZE => Shape::Sphere {
+            radius: size(radius),
+        },
+        Shape::Capsule {
+            radius,
+            half_height,
+        } => Shape::Capsule {
+            radius: size(radius),
+            half_height: size(half_height),
+        },
+    }
+}
+
+pub(super) fn desc(value: &BodyDesc) -> BodyDesc {
+    let default: BodyDesc = BodyDesc::default();
+    BodyDesc {
+        shape: shape(value.shape),
+        density: number(value.density, 1e-3, 1e6, default.density),
+        friction: number(value.friction, 0.0, 1e3, default.friction),
+        elasticity: number(value.elasticity, 0.0, 1.0, default.elasticity),
+        gravity_scale: number(value.gravity_scale, -1e3, 1e3, default.gravity_scale),
+        linear_damping: number(value.linear_damping, 0.0, 1e6, default.linear_damping),
+        angular_damping: number(value.angular_damping, 0.0, 1e6, default.angular_damping),
+        ..*value
+    }
+}
+
+fn number(value: f32, min: f32, max: f32, default: f32) -> f32 {
+    if value.is_nan() {
+        default
+    } else {
+        value.clamp(min, max)
+    }
+}

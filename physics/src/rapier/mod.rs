@@ -1,0 +1,188 @@
+//! The service on Rapier. This module owns the order of a step; each part is a module of its own.
+//!
+//! ```text
+//! free removed bodies > pushes and kinematic targets > Rapier's step
+//!                     > missed hits > contacts > poses > broken bodies
+//! ```
+//!
+//! Only Rapier's step uses other threads: those of the rayon pool that the caller is in.
+
+mod bodies;
+mod commands;
+mod contacts;
+mod convert;
+mod drives;
+mod inert;
+mod limits;
+mod queries;
+mod sweeper;
+
+use glam::Vec3;
+use rapier3d::prelude::{Collider, ColliderHandle, PhysicsWorld, RigidBody};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use self::bodies::Bodies;
+use self::contacts::Contacts;
+use self::drives::{Drive, Drives};
+use self::sweeper::Sweeper;
+use crate::{
+    BodyDesc, BodyId, BodyState, Command, Filter, Moved, Physics, Pose, RayHit, Shape, StepOutput,
+};
+
+/// Rigid-body physics on Rapier, with its default solver settings.
+///
+/// A step runs on the rayon pool that it is called from, and waits for every thread of that pool,
+/// so none of them may be held by a long job. Called from outside any pool, it runs on one thread
+/// of its own. A step in which nothing has changed and nothing is awake returns at once.
+pub struct RapierPhysics {
+    bodies: Bodies,
+    drives: Drives,
+    sweeper: Sweeper,
+    contacts: Contacts,
+    /// Something has changed since the last step.
+    is_dirty: bool,
+    /// Stands in for rayon's global pool, once a caller outside any pool has needed it.
+    own_pool: Option<ThreadPool>,
+}
+
+impl RapierPhysics {
+    /// An empty world. Gravity that is not finite counts as none.
+    pub fn new(gravity: Vec3) -> Self {
+        let mut bodies: Bodies = Bodies::default();
+        bodies.world.gravity = limits::vector(gravity, limits::MAX_GRAVITY).unwrap_or_default();
+        Self {
+            bodies,
+            drives: Drives::default(),
+            sweeper: Sweeper::default(),
+            contacts: Contacts::default(),
+            is_dirty: false,
+            own_pool: None,
+        }
+    }
+
+    fn is_idle(&self) -> bool {
+        !self.is_dirty
+            && !self.bodies.has_retired()
+            && self.drives.is_empty()
+            && self.bodies.world.islands.num_active_bodies() == 0
+    }
+
+    fn step_rapier(&mut self, dt: f32) {
+        let world: &mut PhysicsWorld = &mut self.bodies.world;
+        world.integration_parameters.dt = dt;
+        let mut step = || world.step_with_events(&inert::RefusePairs, &self.contacts);
+        if rayon::current_thread_index().is_some() {
+            return step();
+        }
+        let pool: &ThreadPool = self.own_pool.get_or_insert_with(|| {
+            let builder: ThreadPoolBuilder = ThreadPoolBuilder::new().num_threads(1);
+            builder
+                .build()
+                .expect("the system can start a thread for physics")
+        });
+        pool.install(step);
+    }
+
+    /// Rapier has disabled these bodies at their last good pose. Each is made anew there.
+    fn mend_broken(&mut self, broken: &mut Vec<BodyId>) {
+        let world: &PhysicsWorld = &self.bodies.world;
+        for &handle in world.quarantine().bodies() {
+            broken.extend(inert::owner(&world.bodies[handle]));
+        }
+        broken.sort_unstable();
+        for &id in broken.iter() {
+            if let Some(handle) = self.bodies.find(id) {
+                let desc: BodyDesc = *self.bodies.desc(handle);
+                self.bodies.create(id, &desc, self.bodies.pose(handle));
+                self.drives.forget(id);
+                self.is_dirty = true;
+            }
+        }
+    }
+
+    fn collect_moved(&self, moved: &mut Vec<Moved>) {
+        let world: &PhysicsWorld = &self.bodies.world;
+        for handle in world.islands.active_bodies() {
+            let rigid: &RigidBody = &world.bodies[handle];
+            if let Some(body) = inert::owner(rigid) {
+                moved.push(Moved {
+                    body,
+                    pose: convert::to_pose(rigid.position()),
+                });
+            }
+        }
+    }
+}
+
+impl Physics for RapierPhysics {
+    fn apply(&mut self, commands: &[Command]) {
+        for command in commands {
+            self.is_dirty |= self.carry_out(command.body, &command.action).is_some();
+        }
+    }
+
+    fn step(&mut self, dt: f32, out: &mut StepOutput) {
+        out.clear();
+        if dt.is_nan() || dt < limits::MIN_DT || self.is_idle() {
+            return;
+        }
+        let dt: f32 = dt.min(limits::MAX_DT);
+        self.is_dirty = false;
+        self.bodies.begin_step();
+        self.drives.begin_step(&mut self.bodies, dt);
+        self.sweeper.begin_step(&mut self.bodies);
+        self.step_rapier(dt);
+        self.drives.end_step(&mut self.bodies);
+        self.sweeper.end_step(&mut self.bodies);
+        self.contacts
+            .collect(&self.bodies.world.narrow_phase, &mut out.contacts);
+        self.collect_moved(&mut out.moved);
+        self.mend_broken(&mut out.broken);
+    }
+
+    fn set_gravity(&mut self, gravity: Vec3) {
+        if let Some(gravity) = limits::vector(gravity, limits::MAX_GRAVITY)
+            && gravity != self.bodies.world.gravity
+        {
+            self.bodies.world.gravity = gravity;
+            self.bodies.world.wake_up_all(true);
+        }
+    }
+
+    fn body(&self, id: BodyId) -> Option<BodyState> {
+        let handle: ColliderHandle = self.bodies.find(id)?;
+        let collider: &Collider = &self.bodies.world.colliders[handle];
+        let rigid: Option<&RigidBody> = self.bodies.rigid_body(handle);
+        let (linear_velocity, angular_velocity): (Vec3, Vec3) = self
+            .drives
+            .get(id)
+            .and_then(|drive: &Drive| drive.velocity)
+            .or(rigid.map(|rigid: &RigidBody| (rigid.linvel(), rigid.angvel())))
+            .unwrap_or_default();
+        Some(BodyState {
+            pose: convert::to_pose(collider.position()),
+            linear_velocity,
+            angular_velocity,
+            mass: collider.mass(),
+            sleeping: rigid.is_some_and(RigidBody::is_sleeping),
+        })
+    }
+
+    fn body_count(&self) -> usize {
+        self.bodies.live_count()
+    }
+
+    fn cast_ray(
+        &self,
+        origin: Vec3,
+        direction: Vec3,
+        max_distance: f32,
+        filter: Filter,
+    ) -> Option<RayHit> {
+        queries::cast_ray(&self.bodies.world, origin, direction, max_distance, filter)
+    }
+
+    fn overlap(&self, shape: Shape, pose: Pose, filter: Filter, out: &mut Vec<BodyId>) {
+        queries::overlap(&self.bodies.world, shape, pose, filter, out);
+    }
+}

@@ -1,0 +1,140 @@
+//! Catches the hits on moving bodies that Rapier's continuous collision lets through.
+//!
+//! Rapier sweeps a fast body against where its target *ends* the step. That misses a target that
+//! comes to cover the start of the sweep, and Rapier never sweeps one continuous body against
+//! another. So each continuous body is swept again here, in its target's frame of motion. One that
+//! went through is put back against the target with its velocity intact, as Rapier's own sweep
+//! would leave it, and the next step solves and reports the hit.
+//!
+//! It owns the list of continuous bodies. Called by the thread that steps.
+
+use glam::Vec3;
+use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::parry::query::{self, ShapeCastHit, ShapeCastOptions};
+use rapier3d::prelude::{
+    Aabb, Collider, ColliderHandle, ContactPair, PhysicsWorld, RigidBody, RigidBodyHandle,
+};
+
+use super::bodies::Bodies;
+use super::convert::{self, Isometry};
+use super::queries;
+use crate::{BodyId, Filter, Pose};
+
+#[derive(Default)]
+pub(super) struct Sweeper {
+    /// Each continuous body, and where it began the step.
+    tracked: Vec<(RigidBodyHandle, Vec3)>,
+    /// Bodies that have been put back in this step. Their path is no longer a straight line.
+    caught: Vec<BodyId>,
+}
+
+impl Sweeper {
+    pub(super) fn begin_step(&mut self, bodies: &mut Bodies) {
+        if !bodies.newly_continuous.is_empty() {
+            for handle in bodies.newly_continuous.drain(..) {
+                self.tracked.push((handle, Vec3::ZERO));
+            }
+            self.tracked
+                .sort_unstable_by_key(|entry: &(RigidBodyHandle, Vec3)| entry.0.into_raw_parts());
+            self.tracked
+                .dedup_by_key(|entry: &mut (RigidBodyHandle, Vec3)| entry.0);
+        }
+        self.tracked
+            .retain_mut(|(handle, start): &mut (RigidBodyHandle, Vec3)| {
+                let Some(body) = bodies.world.bodies.get(*handle) else {
+                    return false;
+                };
+                *start = body.translation();
+                body.is_ccd_enabled()
+            });
+    }
+
+    pub(super) fn end_step(&mut self, bodies: &mut Bodies) {
+        self.caught.clear();
+        for &(handle, start) in &self.tracked {
+            let body: &RigidBody = &bodies.world.bodies[handle];
+            let collider: ColliderHandle = body.colliders()[0];
+            if body.is_enabled()
+                && let Some(position) = self.missed_hit(&bodies.world, collider, start)
+            {
+                self.caught
+                    .push(convert::id_of(&bodies.world.colliders[collider]));
+                bodies.teleport(
+                    collider,
+                    Pose {
+                        position,
+                        ..bodies.pose(collider)
+                    },
+                );
+            }
+        }
+    }
+
+    /// Where the body should have stopped, if it went into or through one that moves.
+    fn missed_hit(
+        &self,
+        world: &PhysicsWorld,
+        handle: ColliderHandle,
+        start: Vec3,
+    ) -> Option<Vec3> {
+        let bullet: &Collider = &world.colliders[handle];
+        let travel: Vec3 = bullet.translation() - start;
+        let thickness: f32 = bullet.shape().ccd_thickness();
+        if bullet.is_sensor() || travel.length() <= thickness {
+            return None;
+        }
+        let filter: Filter = Filter {
+            exclude: Some(convert::id_of(bullet)),
+            ..Filter::default()
+        };
+        let bounds: Aabb = bullet.compute_aabb();
+        // Wide enough for a target as fast as the bullet.
+        let search: Aabb = bounds
+            .merged(&bounds.translated(-travel))
+            .loosened(travel.length());
+
+        let mut first: Option<(f32, BodyId, Vec3)> = None;
+        for target in queries::near(world, search, filter) {
+            let Some(parent) = target.parent() else {
+                continue;
+            };
+            let body: &RigidBody = &world.bodies[parent];
+            let relative: Vec3 = travel - body.linvel() * world.integration_parameters.dt;
+            let id: BodyId = convert::id_of(target);
+            if bounds.intersects_moving_aabb(&target.compute_aabb(), relative)
+                && bullet.collision_groups().test(target.collision_groups())
+                && !self.caught.contains(&id)
+                && !world
+                    .contact_pair(handle, body.colliders()[0])
+                    .is_some_and(ContactPair::has_any_active_contact)
+                && let Some(fraction) = time_of_impact(bullet, relative, target)
+                && (1.0 - fraction) * relative.length() > thickness
+                && first.is_none_or(|best: (f32, BodyId, Vec3)| (fraction, id) < (best.0, best.1))
+            {
+                first = Some((
+                    fraction,
+                    id,
+                    bullet.translation() - relative * (1.0 - fraction),
+                ));
+            }
+        }
+        Some(first?.2)
+    }
+}
+
+/// How far along a `path` that ends where the bullet is now it first meets the target.
+fn time_of_impact(bullet: &Collider, path: Vec3, target: &Collider) -> Option<f32> {
+    let from: Isometry = Isometry::from_parts(bullet.translation() - path, bullet.rotation());
+    let options: ShapeCastOptions = ShapeCastOptions::with_max_time_of_impact(1.0);
+    let hit: ShapeCastHit = query::cast_shapes(
+        &from,
+        path,
+        bullet.shape(),
+        target.position(),
+        Vec3::ZERO,
+        target.shape(),
+        options,
+    )
+    .ok()??;
+    (hit.time_of_impact > 0.0).then_some(hit.time_of_impact)
+}
