@@ -1,1 +1,35 @@
-//! Render frontend and backends of the Scurry engine
+//! Rendering: a frontend that describes a frame, and a thread that draws it.
+//!
+//! This crate is internal to Scurry. Games use what `scurry` exports.
+//!
+//! ```text
+//! frame workers   Frontend::record: cull > gather > sort
+//!                      | Renderer::submit          ^ Renderer::acquire
+//!                      v           two Packets     |
+//! render thread   apply commands > update instances > draw
+//! ```
+//!
+//! Space is left-handed (+X right, +Y up, +Z forward), in metres and radians. Colours run from 0
+//! to 1 and are as seen on screen: 0.2 is the pixel value 51.
+
+mod backend;
+mod error;
+mod frontend;
+mod image;
+mod light;
+mod packet;
+mod placement;
+mod renderer;
+mod resource;
+mod view;
+
+pub use backend::{BackendResources, WindowHandle};
+pub use error::RenderError;
+pub use frontend::{Frontend, RecordStats};
+pub use image::Image;
+pub use light::{Light, LightKind};
+pub use packet::Packet;
+pub use placement::{PAGE, PlacedPage, Placements};
+pub use renderer::{Fault, Renderer};
+pub use resource::{BatchId, MaterialDesc, MaterialId, MeshId, MeshSource};
+pub use view::View;

@@ -1,0 +1,44 @@
+//! What the render thread asks of a backend. A backend is made, used and dropped on that thread.
+
+mod null;
+
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+
+pub(crate) use self::null::NullBackend;
+use crate::{Image, Packet, RenderError};
+
+/// A window that can be drawn to.
+pub trait WindowHandle: HasWindowHandle + HasDisplayHandle + Send + Sync {}
+
+impl<T: HasWindowHandle + HasDisplayHandle + Send + Sync> WindowHandle for T {}
+
+/// What a backend holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct BackendResources {
+    /// The meshes, uploaded or not.
+    pub meshes: usize,
+    /// The materials.
+    pub materials: usize,
+    /// The size of all buffers. The null backend counts only the mesh bytes uploaded.
+    pub buffer_bytes: u64,
+}
+
+/// A consumer of packets.
+pub(crate) trait Backend {
+    /// What it draws with, for logs and reports.
+    fn description(&self) -> String;
+
+    /// Takes in a packet and draws it. Trouble shows in [`check`](Self::check).
+    fn draw(&mut self, packet: &Packet);
+
+    /// The picture of the latest packet, with every mesh in it.
+    fn capture(&mut self) -> Result<Image, RenderError>;
+
+    fn resources(&self) -> BackendResources;
+
+    /// Destroys the device, as a driver's reset would.
+    fn lose_device(&mut self);
+
+    /// An error once the backend is past use.
+    fn check(&self) -> Result<(), RenderError>;
+}

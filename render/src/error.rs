@@ -1,0 +1,39 @@
+//! What can go wrong in rendering.
+
+use std::fmt;
+use std::path::PathBuf;
+
+/// A failure of the backend, or of a capture.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RenderError {
+    /// The backend could not start: there is no graphics device, or none that suits the window.
+    Start(String),
+    /// The device or the window's surface stopped working. A restart may mend it.
+    DeviceLost(String),
+    /// The render thread panicked, with this message. A restart may mend it.
+    Panicked(String),
+    /// There is no picture to capture. The backend goes on working.
+    Capture(String),
+    /// A picture could not be saved.
+    Write {
+        /// The file.
+        path: PathBuf,
+        /// Why not.
+        cause: String,
+    },
+}
+
+impl fmt::Display for RenderError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Start(cause) => write!(f, "cannot start graphics: {cause}"),
+            Self::DeviceLost(cause) => write!(f, "the graphics device was lost: {cause}"),
+            Self::Panicked(message) => write!(f, "the render thread panicked: {message}"),
+            Self::Capture(cause) => write!(f, "cannot capture a picture: {cause}"),
+            Self::Write { path, cause } => write!(f, "cannot write {}: {cause}", path.display()),
+        }
+    }
+}
+
+impl std::error::Error for RenderError {}

@@ -1,0 +1,126 @@
+//! Spheres and boxes against the view's frustum, four at a time.
+
+use glam::{BVec4A, Mat3, Mat4, Vec3, Vec4};
+
+use crate::View;
+
+/// Four vectors, one to a lane.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Lanes([Vec4; 3]);
+
+impl Lanes {
+    fn splat(vector: Vec3) -> Self {
+        Self(vector.to_array().map(Vec4::splat))
+    }
+
+    pub fn set(&mut self, lane: usize, vector: Vec3) {
+        for (axis, lanes) in self.0.iter_mut().enumerate() {
+            lanes[lane] = vector[axis];
+        }
+    }
+
+    #[inline(always)]
+    fn minus(&self, Self([x, y, z]): &Self) -> Self {
+        Self([self.0[0] - x, self.0[1] - y, self.0[2] - z])
+    }
+
+    #[inline(always)]
+    fn dot(&self, Self([x, y, z]): &Self) -> Vec4 {
+        self.0[0] * x + self.0[1] * y + self.0[2] * z
+    }
+}
+
+/// Four axis-aligned boxes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Boxes {
+    pub centres: Lanes,
+    pub half_extents: Lanes,
+}
+
+/// One of the frustum's six planes, relative to the eye.
+struct Plane {
+    outward: Lanes,
+    outward_abs: Lanes,
+    offset: Vec4,
+}
+
+/// What a view can see. Everything is measured from the eye, which keeps precision far from the
+/// world's origin.
+pub(super) struct Frustum {
+    eye: Lanes,
+    /// The camera's right, up and forward.
+    axes: [Lanes; 3],
+    /// The cosine and sine of half the field of view, across and then up.
+    half_fov: [[Vec4; 2]; 2],
+    near: Vec4,
+    far: Vec4,
+    planes: [Plane; 6],
+}
+
+impl Frustum {
+    /// The frustum of a clamped view, unless it sees nothing.
+    pub fn new(view: &View) -> Option<Self> {
+        if view.size.contains(&0) || !view.position.is_finite() {
+            return None;
+        }
+        let axes: Mat3 = Mat3::from_quat(view.rotation);
+        let [across, up]: [[f32; 2]; 2] = view
+            .slopes()
+            .map(|slope: f32| [1.0 / slope.hypot(1.0), slope / slope.hypot(1.0)]);
+        let plane = |x: f32, y: f32, z: f32, offset: f32| -> Plane {
+            let outward: Vec3 = axes * Vec3::new(x, y, z);
+            Plane {
+                outward: Lanes::splat(outward),
+                outward_abs: Lanes::splat(outward.abs()),
+                offset: Vec4::splat(offset),
+            }
+        };
+        Some(Self {
+            eye: Lanes::splat(view.position),
+            axes: [axes.x_axis, axes.y_axis, axes.z_axis].map(Lanes::splat),
+            half_fov: [across.map(Vec4::splat), up.map(Vec4::splat)],
+            near: Vec4::splat(view.near),
+            far: Vec4::splat(view.far),
+            planes: [
+                plane(across[0], 0.0, -across[1], 0.0),
+                plane(-across[0], 0.0, -across[1], 0.0),
+                plane(0.0, up[0], -up[1], 0.0),
+                plane(0.0, -up[0], -up[1], 0.0),
+                plane(0.0, 0.0, -1.0, -view.near),
+                plane(0.0, 0.0, 1.0, view.far),
+            ],
+        })
+    }
+
+    /// A bit for each sphere that reaches inside all six planes. A sphere's centre is the `xyz` of
+    /// its origin, and its radius is the `w` times its reach. One with a NaN is outside.
+    #[inline(always)]
+    pub fn touches(&self, origins: [Vec4; 4], reaches: Vec4) -> u32 {
+        let lanes: Mat4 =
+            Mat4::from_cols(origins[0], origins[1], origins[2], origins[3]).transpose();
+        let radii: Vec4 = lanes.w_axis * reaches;
+        let centres: Lanes = Lanes([lanes.x_axis, lanes.y_axis, lanes.z_axis]).minus(&self.eye);
+        let depths: Vec4 = centres.dot(&self.axes[2]);
+        // The frustum is symmetric, so a centre's distance from the axis serves two planes.
+        let between = |axis: usize| -> BVec4A {
+            let [cos, sin]: [Vec4; 2] = self.half_fov[axis];
+            (centres.dot(&self.axes[axis]).abs() * cos - depths * sin).cmplt(radii)
+        };
+        let in_range: BVec4A = (self.near - depths).cmplt(radii) & (depths - self.far).cmplt(radii);
+        (between(0) & between(1) & in_range).bitmask()
+    }
+
+    /// A bit for each box that reaches inside all six planes, and one for each wholly inside.
+    #[inline]
+    pub fn classify(&self, boxes: &Boxes) -> (u32, u32) {
+        let centres: Lanes = boxes.centres.minus(&self.eye);
+        let (mut touching, mut inside): (BVec4A, BVec4A) = (BVec4A::TRUE, BVec4A::TRUE);
+        for plane in &self.planes {
+            let distances: Vec4 = centres.dot(&plane.outward) - plane.offset;
+            let radii: Vec4 = boxes.half_extents.dot(&plane.outward_abs);
+            touching &= distances.cmple(radii);
+            inside &= distances.cmplt(-radii);
+        }
+        (touching.bitmask(), inside.bitmask())
+    }
+}

@@ -1,0 +1,199 @@
+//! All the pages, and the two parallel passes over them.
+//!
+//! The cull leaves a count for each page. From the counts, every page has its place in the lists
+//! that the gather writes, so the lists are in slot order whichever worker took which page.
+
+use std::time::Duration;
+
+use scurry_jobs::JobPool;
+use scurry_profiling::zone;
+
+use super::page::{Cull, Page, Tally};
+use super::sort::Seen;
+use crate::packet::{Instance, Scratch};
+use crate::{BatchId, PAGE, Placements};
+
+/// A frame rebuilds one in this many of the trees that are due.
+const REBUILD_SHARE: usize = 4;
+/// But at least about this many, so that the backlog ends.
+const LEAST_REBUILDS: usize = 8;
+
+/// The most jobs of a gather. Their list is on the stack.
+const GATHER_JOBS: usize = 64;
+/// A gather job's fewest objects.
+const LEAST_GATHERED: usize = 512;
+
+// Rough costs, from which the pool decides whether a pass is worth sharing out.
+const PAGE_NANOS: usize = 200;
+const TEST_NANOS: usize = 2;
+const REBUILD_NANOS: usize = 30_000;
+const LIST_NANOS: usize = 2;
+const SEND_NANOS: usize = 15;
+
+/// A page, beside all that the serial steps read of it.
+#[derive(Default)]
+struct Entry {
+    /// Made for the first object, and then kept.
+    page: Option<Box<Page>>,
+    objects: u16,
+    tally: Tally,
+}
+
+#[derive(Default)]
+pub(super) struct Objects {
+    entries: Vec<Entry>,
+    /// The calls of `set` since the latest cull.
+    sets: usize,
+}
+
+/// Some neighbouring pages, and their parts of the two lists.
+#[derive(Default)]
+struct GatherJob<'a> {
+    first_page: usize,
+    entries: &'a mut [Entry],
+    seen: &'a mut [Seen],
+    instances: &'a mut [Instance],
+}
+
+impl Objects {
+    #[inline]
+    pub fn set(&mut self, slot: u32, batch: Option<BatchId>) -> Option<BatchId> {
+        let (number, index): (usize, usize) = (slot as usize / PAGE, slot as usize % PAGE);
+        if number >= self.entries.len() {
+            batch?;
+            self.entries.resize_with(number + 1, Entry::default);
+        }
+        let entry: &mut Entry = &mut self.entries[number];
+        let page: &mut Page = match batch {
+            Some(_) => entry.page.get_or_insert_with(Page::new),
+            None => entry.page.as_mut()?,
+        };
+        let former: Option<BatchId> = page.set(index, batch);
+        entry.objects = entry.objects + u16::from(batch.is_some()) - u16::from(former.is_some());
+        self.sets += 1;
+        former
+    }
+
+    /// Notes that the backend has none of the transforms.
+    pub fn make_stale(&mut self) {
+        for entry in &mut self.entries {
+            if let Some(page) = &mut entry.page {
+                page.make_stale();
+            }
+        }
+    }
+
+    /// Finds what is seen.
+    pub fn cull(&mut self, pool: &JobPool, placements: &impl Placements, cull: &Cull) {
+        zone!("cull");
+        let work: Duration = self.plan_cull();
+        pool.for_each(
+            &mut self.entries,
+            work,
+            |number: usize, entry: &mut Entry| {
+                entry.tally = match &mut entry.page {
+                    Some(page) if entry.objects > 0 => {
+                        page.cull(&placements.page(number), cull, entry.tally.rebuild_due)
+                    }
+                    _ => Tally::default(),
+                };
+            },
+        );
+    }
+
+    /// Puts off the rebuilds that are over this frame's share, and estimates the cull.
+    fn plan_cull(&mut self) -> Duration {
+        let is_due = |entry: &&Entry| -> bool { entry.tally.rebuild_due };
+        let due: usize = self.entries.iter().filter(is_due).count();
+        // Taking every so many, rather than the first few, spreads them over the workers.
+        let stride: usize = (due / LEAST_REBUILDS).clamp(1, REBUILD_SHARE);
+        let mut passed: usize = 0;
+        let mut nanos: usize = std::mem::take(&mut self.sets) * TEST_NANOS;
+        for Entry { objects, tally, .. } in &mut self.entries {
+            if tally.rebuild_due {
+                tally.rebuild_due = passed.is_multiple_of(stride);
+                passed += 1;
+            }
+            nanos += usize::from(*objects > 0) * PAGE_NANOS
+                + usize::from(tally.loose) * TEST_NANOS
+                + usize::from(tally.rebuild_due) * REBUILD_NANOS;
+        }
+        Duration::from_nanos(nanos as u64)
+    }
+
+    /// Lists what the latest cull saw, and the transforms that the backend lacks of it.
+    pub fn gather(
+        &mut self,
+        pool: &JobPool,
+        placements: &impl Placements,
+        seen: &mut Scratch<Seen>,
+        instances: &mut Scratch<Instance>,
+    ) {
+        zone!("gather");
+        let (all_seen, all_stale, _): (usize, usize, usize) = count(&self.entries, usize::MAX);
+        let mut rest: GatherJob = GatherJob {
+            first_page: 0,
+            entries: &mut self.entries,
+            seen: seen.rewrite(all_seen),
+            instances: instances.rewrite(all_stale),
+        };
+        let share: usize = all_seen.div_ceil(GATHER_JOBS).max(LEAST_GATHERED);
+        let mut jobs: [GatherJob; GATHER_JOBS] = std::array::from_fn(|_| GatherJob::default());
+        let mut len: usize = 0;
+        while !rest.seen.is_empty() {
+            jobs[len] = rest.split_off(share);
+            len += 1;
+        }
+        let nanos: usize = all_seen * LIST_NANOS + all_stale * SEND_NANOS;
+        let work: Duration = Duration::from_nanos(nanos as u64);
+        pool.for_each(&mut jobs[..len], work, |_: usize, job: &mut GatherJob| {
+            job.run(placements);
+        });
+    }
+}
+
+/// The objects seen, the stale among them, and the pages, up to the page that makes it `enough`.
+fn count(entries: &[Entry], enough: usize) -> (usize, usize, usize) {
+    let (mut seen, mut stale, mut pages): (usize, usize, usize) = (0, 0, 0);
+    while seen < enough && pages < entries.len() {
+        seen += usize::from(entries[pages].tally.seen);
+        stale += usize::from(entries[pages].tally.stale);
+        pages += 1;
+    }
+    (seen, stale, pages)
+}
+
+/// Takes the first `len` items off a list.
+fn take_front<'a, T>(list: &mut &'a mut [T], len: usize) -> &'a mut [T] {
+    list.split_off_mut(..len)
+        .expect("the lists are as long as the tallies say")
+}
+
+impl GatherJob<'_> {
+    /// Takes off the first pages, until they hold `share` objects that are seen.
+    fn split_off(&mut self, share: usize) -> Self {
+        let (seen, stale, pages): (usize, usize, usize) = count(self.entries, share);
+        self.first_page += pages;
+        Self {
+            first_page: self.first_page - pages,
+            entries: take_front(&mut self.entries, pages),
+            seen: take_front(&mut self.seen, seen),
+            instances: take_front(&mut self.instances, stale),
+        }
+    }
+
+    fn run(&mut self, placements: &impl Placements) {
+        for (number, Entry { page, tally, .. }) in (self.first_page..).zip(&mut *self.entries) {
+            if let Some(page) = page
+                && tally.seen > 0
+            {
+                page.gather(
+                    number * PAGE,
+                    &placements.page(number),
+                    take_front(&mut self.seen, tally.seen.into()),
+                    take_front(&mut self.instances, tally.stale.into()),
+                );
+            }
+        }
+    }
+}

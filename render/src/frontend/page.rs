@@ -1,0 +1,288 @@
+//! The objects of one page: which exist, which lie still, which are seen, and which the backend
+//! has yet to hear of. One job has a page at a time, and touches nothing of any other.
+//!
+//! ```text
+//!           still for a whole period           the tree is rebuilt
+//! moving  --------------------------> resting ---------------------> settled
+//!    ^                                   |                              |
+//!    +-----------------------------------+------ moves, or is set ------+
+//! ```
+//!
+//! Moving and resting objects are *loose*, and are tested one by one in every frame.
+
+use std::array;
+
+use glam::{Affine3A, Vec4};
+
+use super::bits::{Bits, WORDS, ones};
+use super::frustum::Frustum;
+use super::sort::Seen;
+use super::tree::{Found, Tree};
+use crate::packet::Instance;
+use crate::{BatchId, PAGE, PlacedPage};
+
+/// A tree is rebuilt once its page's resting objects have cost this many tests for each member
+/// that it would have. So a new level settles at once, and one crate that comes to rest among a
+/// thousand does not cause a rebuild each time.
+const TESTS_PER_REBUILT_MEMBER: u32 = 4;
+
+/// The state of 64 slots, in one cache line.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Word {
+    objects: u64,
+    settled: u64,
+    resting: u64,
+    /// Moved in the current period.
+    stirred: u64,
+    /// The backend does not have the transform.
+    stale: u64,
+    /// The transform that the backend has is mirrored.
+    mirrored: u64,
+    /// As of the latest cull.
+    seen: u64,
+}
+
+impl Word {
+    #[inline(always)]
+    fn disturb(&mut self, bits: u64) {
+        self.settled &= !bits;
+        self.resting &= !bits;
+        self.stirred |= bits;
+        self.stale |= bits;
+    }
+}
+
+/// What the pages are culled against in one frame.
+pub(super) struct Cull<'a> {
+    pub frustum: Option<&'a Frustum>,
+    /// The reach of each batch's mesh.
+    pub reaches: &'a [f32],
+    /// The batches whose reach has changed, in order.
+    pub resized: &'a [BatchId],
+    /// Whether this is the last frame of a period.
+    pub ends_period: bool,
+}
+
+/// What a cull found in one page.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub loose: u16,
+    pub seen: u16,
+    /// Of those seen.
+    pub stale: u16,
+    /// Whether rebuilding the tree would pay.
+    pub rebuild_due: bool,
+}
+
+pub(super) struct Page {
+    words: [Word; WORDS],
+    /// The tests spent on resting objects since the tree was built.
+    wasted_tests: u32,
+    tree: Tree,
+    /// Meaningful for objects only.
+    batches: [BatchId; PAGE],
+}
+
+const _: () = assert!(size_of::<Page>() < 10 * PAGE);
+
+impl Page {
+    #[cold]
+    pub fn new() -> Box<Self> {
+        Box::new(Self {
+            words: [Word::default(); WORDS],
+            wasted_tests: 0,
+            tree: Tree::new(),
+            batches: [BatchId(0); PAGE],
+        })
+    }
+
+    /// Gives a slot a batch or none, and returns the one that it had.
+    #[inline]
+    pub fn set(&mut self, index: usize, batch: Option<BatchId>) -> Option<BatchId> {
+        let (word, bit): (&mut Word, u64) = (&mut self.words[index / 64], 1 << (index % 64));
+        let former: Option<BatchId> = (word.objects & bit != 0).then_some(self.batches[index]);
+        word.disturb(bit);
+        word.objects &= !bit;
+        if let Some(batch) = batch {
+            word.objects |= bit;
+            self.batches[index] = batch;
+        }
+        former
+    }
+
+    /// Notes that the backend has none of the transforms.
+    pub fn make_stale(&mut self) {
+        for word in &mut self.words {
+            word.stale = u64::MAX;
+        }
+    }
+
+    /// Takes in the frame's moves, rebuilds the tree if told to, and finds what is seen.
+    pub fn cull(&mut self, placed: &impl PlacedPage, cull: &Cull, rebuild: bool) -> Tally {
+        if !cull.resized.is_empty() {
+            self.unsettle(cull.resized);
+        }
+        let (mut any_settled, mut any_resting): (u64, u64) = (0, 0);
+        for (at, word) in self.words.iter_mut().enumerate() {
+            if word.objects == 0 {
+                continue;
+            }
+            word.disturb(placed.moved(at));
+            if cull.ends_period {
+                word.resting = word.objects & !word.settled & !word.stirred;
+                word.stirred = 0;
+            }
+            any_settled |= word.settled;
+            any_resting |= word.resting;
+        }
+        if rebuild {
+            self.rebuild(placed, cull.reaches);
+        }
+
+        let mut found: Found = Found::default();
+        if let Some(frustum) = cull.frustum
+            && (any_settled != 0 || rebuild)
+        {
+            self.tree.search(frustum, &mut found);
+        }
+        let mut tally: Tally = Tally::default();
+        for at in 0..WORDS {
+            let Word {
+                objects,
+                settled,
+                stale,
+                ..
+            }: Word = self.words[at];
+            let loose: u64 = objects & !settled;
+            let doubtful: u64 = loose | found.doubtful[at] & settled;
+            let mut seen: u64 = found.inside[at] & settled;
+            if let Some(frustum) = cull.frustum
+                && doubtful != 0
+            {
+                seen |= self.test(at, doubtful, placed, frustum, cull.reaches);
+                tally.loose += loose.count_ones() as u16;
+            }
+            self.words[at].seen = seen;
+            if seen != 0 {
+                tally.seen += seen.count_ones() as u16;
+                tally.stale += (seen & stale).count_ones() as u16;
+            }
+        }
+        tally.rebuild_due = any_resting != 0 && self.count_wasted_tests();
+        tally
+    }
+
+    /// Takes the objects of some batches out of the tree.
+    #[cold]
+    fn unsettle(&mut self, batches: &[BatchId]) {
+        for (at, word) in self.words.iter_mut().enumerate() {
+            for bit in ones(word.settled) {
+                if batches.binary_search(&self.batches[at * 64 + bit]).is_ok() {
+                    word.settled &= !(1 << bit);
+                }
+            }
+        }
+    }
+
+    /// Counts this frame's tests of resting objects, and tells whether a rebuild is now due.
+    fn count_wasted_tests(&mut self) -> bool {
+        let mut members: u32 = 0;
+        for word in &self.words {
+            members += (word.settled | word.resting).count_ones();
+            self.wasted_tests = self.wasted_tests.saturating_add(word.resting.count_ones());
+        }
+        self.wasted_tests >= TESTS_PER_REBUILT_MEMBER * members
+    }
+
+    #[inline(never)]
+    fn rebuild(&mut self, placed: &impl PlacedPage, reaches: &[f32]) {
+        let wanted: Bits = self.words.map(|word: Word| word.settled | word.resting);
+        let taken: Bits = self.tree.build(&wanted, |index: usize| {
+            let origin: Vec4 = placed.origin(index);
+            origin.with_w(origin.w * reaches[self.batches[index].index()])
+        });
+        for (word, taken) in self.words.iter_mut().zip(taken) {
+            (word.settled, word.resting) = (taken, 0);
+        }
+        self.wasted_tests = 0;
+    }
+
+    /// Those among the `bits` of word `at` whose spheres touch the frustum.
+    #[inline(always)]
+    fn test(
+        &self,
+        at: usize,
+        mut bits: u64,
+        placed: &impl PlacedPage,
+        frustum: &Frustum,
+        reaches: &[f32],
+    ) -> u64 {
+        let test_four = |bits: [usize; 4]| -> u64 {
+            let [a, b, c, d]: [usize; 4] = array::from_fn(|lane: usize| at * 64 + bits[lane] % 64);
+            let reach = |index: usize| -> f32 { reaches[self.batches[index].index()] };
+            let origins: [Vec4; 4] = [
+                placed.origin(a),
+                placed.origin(b),
+                placed.origin(c),
+                placed.origin(d),
+            ];
+            let reaches: Vec4 = Vec4::new(reach(a), reach(b), reach(c), reach(d));
+            frustum.touches(origins, reaches).into()
+        };
+        let mut seen: u64 = 0;
+        if bits == u64::MAX {
+            for first in (0..64).step_by(4) {
+                seen |= test_four([first, first + 1, first + 2, first + 3]) << first;
+            }
+            return seen;
+        }
+        while bits != 0 {
+            // Lanes that are left over repeat the highest bit.
+            let highest: u64 = 1 << bits.ilog2();
+            let four: [usize; 4] = array::from_fn(|_| {
+                let lowest: usize = (bits | highest).trailing_zeros() as usize;
+                bits &= bits.wrapping_sub(1);
+                lowest
+            });
+            let touching: u64 = test_four(four);
+            for (lane, bit) in four.into_iter().enumerate() {
+                seen |= (touching >> lane & 1) << bit;
+            }
+        }
+        seen
+    }
+
+    /// Lists what the latest cull saw, and the transforms that the backend lacks of it. The two
+    /// lists are as long as that cull's tally says.
+    pub fn gather(
+        &mut self,
+        first_slot: usize,
+        placed: &impl PlacedPage,
+        seen: &mut [Seen],
+        instances: &mut [Instance],
+    ) {
+        let (mut listed, mut sent): (usize, usize) = (0, 0);
+        for (at, word) in self.words.iter_mut().enumerate() {
+            let sending: u64 = word.seen & word.stale;
+            let mut mirrored: u64 = word.mirrored & !sending;
+            for bit in ones(sending) {
+                let world_from_local: Affine3A = placed.world_from_local(at * 64 + bit);
+                mirrored |= u64::from(world_from_local.matrix3.determinant() < 0.0) << bit;
+                instances[sent] = Instance {
+                    slot: (first_slot + at * 64 + bit) as u32,
+                    world_from_local: world_from_local.to_cols_array(),
+                };
+                sent += 1;
+            }
+            word.stale &= !sending;
+            word.mirrored = mirrored;
+            for bit in ones(word.seen) {
+                let index: usize = at * 64 + bit;
+                let slot: u32 = (first_slot + index) as u32;
+                seen[listed] = Seen::new(slot, self.batches[index], mirrored >> bit & 1 != 0);
+                listed += 1;
+            }
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! The spatial index: a small tree of boxes over the still objects of one page.
+//!
+//! With a tree to each page there is no shared structure. A tree is built and walked by the job
+//! that has its page, an object leaves by the clearing of one bit, and the index takes four bytes
+//! a slot. The price is one test of four boxes for each page out of sight.
+//!
+//! The shape is fixed, so there are no links. Node `n` holds four boxes, and below box `b` is node
+//! `4 * n + 1 + b`. Each box covers a run of the members:
+//!
+//! ```text
+//! node 0          4 boxes of 256 members
+//! nodes 1..5     16 boxes of  64
+//! nodes 5..21    64 boxes of  16, the leaves
+//! ```
+
+use glam::{Vec3, Vec3A, Vec4, Vec4Swizzles};
+
+use super::bits::{Bits, WORDS, ones};
+use super::frustum::{Boxes, Frustum};
+use crate::PAGE;
+
+const LEAF: usize = 16;
+const NODES: usize = 21;
+const _: () = assert!(LEAF * (3 * NODES + 1) == PAGE);
+
+/// Sums of coordinates below this cannot overflow.
+const GREATEST_COORDINATE: f32 = 1e30;
+
+pub(super) struct Tree {
+    len: usize,
+    nodes: [Boxes; NODES],
+    /// Indices into the page, neighbours in space side by side.
+    members: [u16; PAGE],
+}
+
+/// What a frustum finds in a tree. Members that have since left the index are among it.
+#[derive(Default)]
+pub(super) struct Found {
+    /// Members of boxes wholly inside.
+    pub inside: Bits,
+    /// Members of leaves that a plane cuts.
+    pub doubtful: Bits,
+}
+
+/// A least and a greatest corner.
+type Bounds = (Vec3A, Vec3A);
+const NO_BOUNDS: Bounds = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
+
+impl Tree {
+    pub fn new() -> Self {
+        Self {
+            len: 0,
+            nodes: [Boxes::default(); NODES],
+            members: [0; PAGE],
+        }
+    }
+
+    /// Builds the tree over `wanted`, given each one's centre and radius, and returns those that
+    /// it took: all but the huge and the not finite.
+    pub fn build(&mut self, wanted: &Bits, sphere_of: impl Fn(usize) -> Vec4) -> Bits {
+        let mut spheres: [Vec4; PAGE] = [Vec4::ZERO; PAGE];
+        let mut taken: Bits = [0; WORDS];
+        self.len = 0;
+        for (word, &bits) in wanted.iter().enumerate() {
+            for bit in ones(bits) {
+                let index: usize = word * 64 + bit;
+                let sphere: Vec4 = sphere_of(index);
+                if sphere.abs().cmplt(Vec4::splat(GREATEST_COORDINATE)).all() && sphere.w >= 0.0 {
+                    spheres[index] = sphere;
+                    taken[word] |= 1 << bit;
+                    self.members[self.len] = index as u16;
+                    self.len += 1;
+                }
+            }
+        }
+        arrange(&mut self.members[..self.len], PAGE / 2, &spheres);
+        self.fit(0, 0, PAGE / 4, &spheres);
+        taken
+    }
+
+    /// The run of `span` members from `first`, as far as there are any.
+    fn run(&self, first: usize, span: usize) -> &[u16] {
+        &self.members[first.min(self.len)..(first + span).min(self.len)]
+    }
+
+    /// Fits the boxes of `node`, each over `span` members from `first` on, and those below.
+    fn fit(&mut self, node: usize, first: usize, span: usize, spheres: &[Vec4; PAGE]) -> Bounds {
+        let mut all: Bounds = NO_BOUNDS;
+        for (lane, first) in (first..self.len).step_by(span).take(4).enumerate() {
+            let (least, greatest): Bounds = if span == LEAF {
+                bounds(self.run(first, span), spheres, 1.0)
+            } else {
+                self.fit(4 * node + 1 + lane, first, span / 4, spheres)
+            };
+            let centre: Vec3A = (least + greatest) / 2.0;
+            // Padded, so that rounding never leaves a part of a sphere outside its box.
+            let padding: Vec3A = least.abs().max(greatest.abs()) * (4.0 * f32::EPSILON);
+            let half_extents: Vec3A = (greatest - least) / 2.0 + padding;
+            self.nodes[node].centres.set(lane, centre.into());
+            self.nodes[node].half_extents.set(lane, half_extents.into());
+            all = (all.0.min(least), all.1.max(greatest));
+        }
+        all
+    }
+
+    /// Adds the members that may be seen to `found`.
+    pub fn search(&self, frustum: &Frustum, found: &mut Found) {
+        self.visit(0, 0, PAGE / 4, frustum, found);
+    }
+
+    fn visit(&self, node: usize, first: usize, span: usize, frustum: &Frustum, found: &mut Found) {
+        let (touching, inside): (u32, u32) = frustum.classify(&self.nodes[node]);
+        for lane in ones(touching.into()) {
+            let first: usize = first + lane * span;
+            let set: &mut Bits = if first >= self.len {
+                break;
+            } else if inside >> lane & 1 != 0 {
+                &mut found.inside
+            } else if span == LEAF {
+                &mut found.doubtful
+            } else {
+                self.visit(4 * node + 1 + lane, first, span / 4, frustum, found);
+                continue;
+            };
+            for &index in self.run(first, span) {
+                set[usize::from(index) / 64 % WORDS] |= 1 << (index % 64);
+            }
+        }
+    }
+}
+
+/// The box around some spheres, with their radii times `swell`.
+fn bounds(members: &[u16], spheres: &[Vec4; PAGE], swell: f32) -> Bounds {
+    let grow = |(least, greatest): Bounds, &index: &u16| -> Bounds {
+        let sphere: Vec4 = spheres[usize::from(index) % PAGE];
+        let (centre, radii): (Vec3A, Vec3A) = (
+            Vec3A::from_vec4(sphere),
+            Vec3A::from_vec4(sphere.wwww()) * swell,
+        );
+        (least.min(centre - radii), greatest.max(centre + radii))
+    };
+    members.iter().fold(NO_BOUNDS, grow)
+}
+
+/// Parts the members across their longest axis with `half` on the lower side, and so on down to
+/// the leaves.
+fn arrange(members: &mut [u16], half: usize, spheres: &[Vec4; PAGE]) {
+    if half < LEAF {
+        return;
+    }
+    if members.len() <= half {
+        return arrange(members, half / 2, spheres);
+    }
+    let (least, greatest): Bounds = bounds(members, spheres, 0.0);
+    let axis: usize = Vec3::from(greatest - least).max_position();
+    let along = |index: u16| -> f32 { spheres[usize::from(index) % PAGE].to_array()[axis % 4] };
+    members.select_nth_unstable_by(half, |&a: &u16, &b: &u16| along(a).total_cmp(&along(b)));
+    let (lower, upper): (&mut [u16], &mut [u16]) = members.split_at_mut(half);
+    arrange(lower, half / 2, spheres);
+    arrange(upper, half / 2, spheres);
+}

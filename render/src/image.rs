@@ -1,0 +1,76 @@
+//! A captured picture.
+
+use std::error::Error;
+use std::path::Path;
+
+use crate::RenderError;
+
+/// An opaque picture, with colours as seen on screen.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Image {
+    /// The width in pixels.
+    pub width: u32,
+    /// The height in pixels.
+    pub height: u32,
+    /// Four bytes to a pixel, in rows from the top.
+    pub rgba: Vec<u8>,
+}
+
+impl Image {
+    /// Saves the picture as a PNG file.
+    pub fn write_png(&self, path: &Path) -> Result<(), RenderError> {
+        let write = || -> Result<(), Box<dyn Error>> { Ok(std::fs::write(path, self.png()?)?) };
+        write().map_err(|cause: Box<dyn Error>| RenderError::Write {
+            path: path.to_owned(),
+            cause: cause.to_string(),
+        })
+    }
+
+    fn png(&self) -> Result<Vec<u8>, png::EncodingError> {
+        let mut bytes: Vec<u8> = Vec::new();
+        let mut encoder: png::Encoder<&mut Vec<u8>> =
+            png::Encoder::new(&mut bytes, self.width, self.height);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+        let mut writer: png::Writer<&mut Vec<u8>> = encoder.write_header()?;
+        writer.write_image_data(&self.rgba)?;
+        writer.finish()?;
+        Ok(bytes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Cursor;
+
+    use super::*;
+
+    fn two_pixels() -> Image {
+        Image {
+            width: 2,
+            height: 1,
+            rgba: vec![1, 2, 3, 255, 4, 5, 6, 255],
+        }
+    }
+
+    #[test]
+    fn a_png_reads_back() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("shot.png");
+        two_pixels().write_png(&path).unwrap();
+        let file = Cursor::new(std::fs::read(path).unwrap());
+        let mut reader = png::Decoder::new(file).read_info().unwrap();
+        let mut rgba = [0; 8];
+        let info = reader.next_frame(&mut rgba).unwrap();
+        assert_eq!((info.width, info.height), (2, 1));
+        assert_eq!(two_pixels().rgba, rgba);
+    }
+
+    #[test]
+    fn a_failed_write_names_the_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("absent").join("shot.png");
+        let error = two_pixels().write_png(&path).unwrap_err();
+        assert!(error.to_string().contains("shot.png"), "{error}");
+    }
+}

@@ -1,0 +1,116 @@
+//! The frame packet: all that passes from the frontend to the render thread.
+//!
+//! A packet holds what changed since the one before it, so a backend must get every packet, in
+//! order, from the first or from one that follows [`resend_all`](crate::Frontend::resend_all).
+
+use std::ops::{Deref, Range};
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::{Light, MaterialDesc, MaterialId, MeshId, MeshSource, View};
+
+/// One frame, described. Its buffers are used again from frame to frame.
+#[derive(Default)]
+pub struct Packet {
+    /// Carried out in order, before anything is drawn.
+    pub(crate) commands: Vec<Command>,
+    /// The objects that are seen and whose transform the backend lacks, by rising slot.
+    pub(crate) instances: Scratch<Instance>,
+    /// The slots of the objects that are seen, draw by draw.
+    pub(crate) order: Scratch<u32>,
+    /// By rising sort key.
+    pub(crate) draws: Vec<Draw>,
+    pub(crate) lights: Vec<Light>,
+    /// Already clamped.
+    pub(crate) view: View,
+}
+
+/// A change to the resources that a backend holds.
+pub(crate) enum Command {
+    /// Drops every mesh and material.
+    Reset,
+    /// Announces a mesh. Until all its bytes are in, the handle draws what it drew before.
+    SetMesh(MeshId, Arc<dyn MeshSource>),
+    /// Uploads more of an announced mesh's bytes.
+    FillMesh(MeshId, Range<usize>),
+    RemoveMesh(MeshId),
+    SetMaterial(MaterialId, MaterialDesc),
+    RemoveMaterial(MaterialId),
+}
+
+/// An object's transform, which the backend keeps until the slot's next one.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Instance {
+    pub slot: u32,
+    /// Four columns of three.
+    pub world_from_local: [f32; 12],
+}
+
+const _: () = assert!(size_of::<Instance>() == 52);
+
+/// One instanced draw call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Draw {
+    /// Whether the transforms turn the triangles' winding round.
+    pub mirrored: bool,
+    pub material: MaterialId,
+    pub mesh: MeshId,
+    /// A part of [`Packet::order`].
+    pub objects: Range<u32>,
+}
+
+impl Packet {
+    /// The bytes that the backend has to read.
+    pub(crate) fn bytes(&self) -> usize {
+        let filled = |command: &Command| -> usize {
+            match command {
+                Command::FillMesh(_, bytes) => bytes.len(),
+                _ => 0,
+            }
+        };
+        self.commands.iter().map(filled).sum::<usize>()
+            + size_of_val(&self.commands[..])
+            + size_of_val(&self.instances[..])
+            + size_of_val(&self.order[..])
+            + size_of_val(&self.draws[..])
+            + size_of_val(&self.lights[..])
+            + size_of::<View>()
+    }
+}
+
+/// A list that is written afresh each frame, and takes a new length without being cleared.
+pub(crate) struct Scratch<T> {
+    items: Vec<T>,
+    len: usize,
+}
+
+impl<T: Pod> Scratch<T> {
+    /// Makes the list `len` long. The caller overwrites all of it.
+    pub fn rewrite(&mut self, len: usize) -> &mut [T] {
+        if len > self.items.len() {
+            // Zeroed memory costs nothing until it is touched, so room to spare is cheap.
+            self.items = bytemuck::zeroed_vec((2 * len).max(1024));
+        }
+        self.len = len;
+        &mut self.items[..len]
+    }
+}
+
+impl<T> Default for Scratch<T> {
+    fn default() -> Self {
+        Self {
+            items: Vec::new(),
+            len: 0,
+        }
+    }
+}
+
+impl<T> Deref for Scratch<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.items[..self.len]
+    }
+}

@@ -1,0 +1,30 @@
+//! How the frontend reads transforms, which the engine owns. Called from every frame worker.
+
+use glam::{Affine3A, Vec4};
+
+/// The slots in a page. Slot `s` is index `s % PAGE` of page `s / PAGE`.
+pub const PAGE: usize = 1024;
+
+/// The transforms of all objects.
+pub trait Placements: Sync {
+    /// One page, borrowed.
+    type Page<'a>: PlacedPage
+    where
+        Self: 'a;
+
+    /// The page of that number. Only pages that hold an object are asked for.
+    fn page(&self, index: usize) -> Self::Page<'_>;
+}
+
+/// The transforms of [`PAGE`] slots. Only those of objects are asked for.
+pub trait PlacedPage {
+    /// A bit for each of the slots `word * 64..`, set if its transform has changed since the last
+    /// record. The bits of slots that are not objects are ignored.
+    fn moved(&self, word: usize) -> u64;
+
+    /// The world position in `xyz`, and in `w` an upper bound of how much the transform stretches.
+    fn origin(&self, index: usize) -> Vec4;
+
+    /// The whole transform. Asked for only when an object is seen and the backend's copy is stale.
+    fn world_from_local(&self, index: usize) -> Affine3A;
+}

@@ -1,0 +1,276 @@
+//! The render thread, and the engine's end of it.
+//!
+//! The thread owns the backend and sleeps on its queue. It ends at the first fault, which closes
+//! its channels, so whoever waits on one wakes up and fetches the cause by joining it.
+
+use std::any::Any;
+use std::thread::{self, JoinHandle};
+
+use crossbeam::channel::{Receiver, Sender, bounded};
+use scurry_profiling::{name_thread, zone};
+
+use crate::backend::{Backend, NullBackend};
+use crate::{BackendResources, Image, Packet, RenderError};
+
+/// One packet is recorded while the other is drawn.
+const PACKETS: usize = 2;
+
+/// A fault that [`Renderer::provoke`] can cause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// The render thread panics.
+    Panic,
+    /// The device is destroyed under the backend.
+    DeviceLoss,
+}
+
+/// Runs on the render thread, and makes its backend.
+type Opener = Box<dyn FnOnce() -> Result<Box<dyn Backend>, RenderError> + Send>;
+/// Runs on the caller's thread at each start, and does what has to be done there.
+type Preparer = Box<dyn Fn() -> Result<Opener, RenderError> + Send + Sync>;
+
+enum Request {
+    Draw(Packet),
+    Capture,
+    Resources,
+    Provoke(Fault),
+}
+
+/// The render thread's ends of the channels that it answers on.
+struct Replies {
+    drawn: Sender<Packet>,
+    images: Sender<Result<Image, RenderError>>,
+    resources: Sender<BackendResources>,
+}
+
+/// A backend on a thread of its own. Dropping it waits for the frames that were submitted.
+pub struct Renderer {
+    prepare: Preparer,
+    description: String,
+    /// The running thread, or why it ended.
+    link: Result<Link, RenderError>,
+}
+
+/// The channels to a render thread.
+struct Link {
+    requests: Sender<Request>,
+    drawn: Receiver<Packet>,
+    images: Receiver<Result<Image, RenderError>>,
+    resources: Receiver<BackendResources>,
+    /// The packets submitted and not yet taken back.
+    lent: usize,
+    thread: JoinHandle<Result<(), RenderError>>,
+}
+
+impl Renderer {
+    /// Starts a backend that draws nothing and needs no device.
+    pub fn null() -> Result<Self, RenderError> {
+        Self::start(Box::new(|| {
+            Ok(Box::new(|| Ok(Box::new(NullBackend::default()))))
+        }))
+    }
+
+    fn start(prepare: Preparer) -> Result<Self, RenderError> {
+        let (link, description): (Link, String) = Link::open(prepare()?)?;
+        Ok(Self {
+            prepare,
+            description,
+            link: Ok(link),
+        })
+    }
+
+    /// What the backend draws with: `null`, or the adapter and its API.
+    pub fn description(&self) -> &str {
+        &self.description
+    }
+
+    /// A packet to record into. Waits while the render thread has both.
+    ///
+    /// After a fault this fails, with the same error, until a [`restart`](Self::restart).
+    pub fn acquire(&mut self) -> Result<Packet, RenderError> {
+        self.exchange(|link: &mut Link| {
+            if link.thread.is_finished() {
+                None
+            } else if link.lent < PACKETS {
+                Some(Packet::default())
+            } else {
+                link.take_back()
+            }
+        })
+    }
+
+    /// Hands a recorded packet to the render thread. A fault shows in a later call.
+    pub fn submit(&mut self, packet: Packet) {
+        let _: Result<(), RenderError> = self.exchange(|link: &mut Link| {
+            if link.lent == PACKETS {
+                // This packet did not come from `acquire`, so it takes another's place.
+                link.take_back()?;
+            }
+            link.lent += 1;
+            link.requests.send(Request::Draw(packet)).ok()
+        });
+    }
+
+    /// The latest submitted frame at its view's size, with meshes still waiting for upload in it.
+    pub fn capture(&mut self) -> Result<Image, RenderError> {
+        self.exchange(|link: &mut Link| {
+            link.requests.send(Request::Capture).ok()?;
+            link.images.recv().ok()
+        })?
+    }
+
+    /// What the backend holds once it has taken in every submitted packet.
+    pub fn resources(&mut self) -> Result<BackendResources, RenderError> {
+        self.exchange(|link: &mut Link| {
+            link.requests.send(Request::Resources).ok()?;
+            link.resources.recv().ok()
+        })
+    }
+
+    /// Replaces the backend, working or not, by an empty one of the same kind. Follow it with
+    /// [`Frontend::resend_all`](crate::Frontend::resend_all). For a window, call it on the main
+    /// thread.
+    pub fn restart(&mut self) -> Result<(), RenderError> {
+        // The old backend goes first, as a window can have only one surface.
+        self.stop();
+        match (self.prepare)().and_then(Link::open) {
+            Ok((link, description)) => {
+                (self.link, self.description) = (Ok(link), description);
+                Ok(())
+            }
+            Err(error) => {
+                self.link = Err(error.clone());
+                Err(error)
+            }
+        }
+    }
+
+    /// Causes a real fault on the render thread, to test recovery. The next call finds it.
+    pub fn provoke(&mut self, fault: Fault) {
+        if let Ok(link) = &self.link
+            && link.requests.send(Request::Provoke(fault)).is_ok()
+        {
+            let _: Result<BackendResources, RenderError> = self.resources();
+        }
+    }
+
+    /// Runs `talk`, which gives `None` if it finds that the thread has ended.
+    fn exchange<T>(&mut self, talk: impl FnOnce(&mut Link) -> Option<T>) -> Result<T, RenderError> {
+        let answer: Option<T> = self.link.as_mut().ok().and_then(talk);
+        answer.ok_or_else(|| self.stop())
+    }
+
+    /// Ends the thread if it runs, and tells why it is gone.
+    fn stop(&mut self) -> RenderError {
+        let error: RenderError = match std::mem::replace(&mut self.link, Err(shut_down())) {
+            Ok(link) => link.close(),
+            Err(error) => error,
+        };
+        self.link = Err(error.clone());
+        error
+    }
+}
+
+impl Drop for Renderer {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+fn shut_down() -> RenderError {
+    RenderError::DeviceLost("the backend was shut down".to_owned())
+}
+
+impl Link {
+    /// Starts a thread and waits until its backend is ready.
+    fn open(opener: Opener) -> Result<(Self, String), RenderError> {
+        let (requests, queue): (Sender<Request>, Receiver<Request>) = bounded(PACKETS + 1);
+        let (give_back, drawn): (Sender<Packet>, Receiver<Packet>) = bounded(PACKETS);
+        let (send_image, images): (Sender<Result<Image, RenderError>>, Receiver<_>) = bounded(1);
+        let (send_resources, resources): (Sender<BackendResources>, Receiver<_>) = bounded(1);
+        let replies: Replies = Replies {
+            drawn: give_back,
+            images: send_image,
+            resources: send_resources,
+        };
+        let (describe, described): (Sender<String>, Receiver<String>) = bounded(1);
+        let run = move || -> Result<(), RenderError> {
+            name_thread("render");
+            let mut backend: Box<dyn Backend> = opener()?;
+            let _: Result<(), _> = describe.send(backend.description());
+            serve(&mut *backend, &queue, &replies)
+        };
+        let thread: JoinHandle<Result<(), RenderError>> = thread::Builder::new()
+            .name("render".to_owned())
+            .spawn(run)
+            .map_err(|error: std::io::Error| RenderError::Start(format!("no thread: {error}")))?;
+        let link: Self = Self {
+            requests,
+            drawn,
+            images,
+            resources,
+            lent: 0,
+            thread,
+        };
+        match described.recv() {
+            Ok(description) => Ok((link, description)),
+            Err(_) => Err(link.close()),
+        }
+    }
+
+    fn take_back(&mut self) -> Option<Packet> {
+        zone!("wait for a packet");
+        self.lent -= 1;
+        self.drawn.recv().ok()
+    }
+
+    /// Lets the thread finish its queue, and tells why it ended.
+    fn close(self) -> RenderError {
+        drop(self.requests);
+        match self.thread.join() {
+            Ok(ended) => ended.err().unwrap_or_else(shut_down),
+            Err(payload) => RenderError::Panicked(panic_message(&*payload)),
+        }
+    }
+}
+
+fn panic_message(payload: &(dyn Any + Send)) -> String {
+    let fixed: Option<&str> = payload.downcast_ref::<&str>().copied();
+    let formatted: Option<&str> = payload.downcast_ref::<String>().map(String::as_str);
+    fixed.or(formatted).unwrap_or("no message").to_owned()
+}
+
+/// The render thread's loop. Its channels have room for every reply that can be owed.
+fn serve(
+    backend: &mut dyn Backend,
+    queue: &Receiver<Request>,
+    replies: &Replies,
+) -> Result<(), RenderError> {
+    for request in queue {
+        match request {
+            Request::Draw(mut packet) => {
+                zone!("draw");
+                backend.draw(&packet);
+                backend.check()?;
+                // Now, so that a removed mesh is not kept alive by an idle packet.
+                packet.commands.clear();
+                let _: Result<(), _> = replies.drawn.send(packet);
+            }
+            Request::Capture => {
+                zone!("capture");
+                let image: Result<Image, RenderError> = backend.capture();
+                backend.check()?;
+                let _: Result<(), _> = replies.images.send(image);
+            }
+            Request::Resources => {
+                let _: Result<(), _> = replies.resources.send(backend.resources());
+            }
+            Request::Provoke(Fault::Panic) => panic!("a fault was provoked"),
+            Request::Provoke(Fault::DeviceLoss) => {
+                backend.lose_device();
+                backend.check()?;
+            }
+        }
+    }
+    Ok(())
+}
