@@ -1,1 +1,31 @@
-//! Resource cache and file formats of the Scurry engine
+//! The resource cache and the file formats.
+//!
+//! This crate is internal to Scurry. Games use what `scurry` exports.
+//!
+//! [`Assets`] turns a path into a shared [`Handle`] of a [`Mesh`], a [`Material`], a [`Shape`] or a
+//! [`Scene`]. [`json`] reads every JSON file of a project. Nothing here knows the GPU or the tree,
+//! and nothing starts a thread: a load runs on the thread that asks for it.
+
+mod cache;
+mod error;
+mod file;
+mod handle;
+pub mod json;
+mod locate;
+mod material;
+mod mesh;
+mod reference;
+mod resource;
+mod scene;
+mod shape;
+mod text;
+
+pub use cache::{Assets, CacheStats};
+pub use error::{AssetError, ErrorKind};
+pub use file::read_file;
+pub use handle::{Handle, identity};
+pub use material::Material;
+pub use mesh::{Mesh, Vertex};
+pub use resource::Resource;
+pub use scene::{Scene, document};
+pub use shape::Shape;

@@ -1,0 +1,61 @@
+//! The one error of this crate, which serves for its warnings too.
+
+use std::fmt;
+
+/// Why a file could not be used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum ErrorKind {
+    /// No file has that path.
+    Missing,
+    /// Something is there, but it cannot be read: a folder, a device, too large, or not permitted.
+    Unreadable,
+    /// The file was read, and its contents are wrong.
+    Malformed,
+    /// A mesh could not be loaded or built, whatever the reason.
+    Mesh,
+}
+
+/// What is wrong and where. It displays as `file:line: message`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct AssetError {
+    /// The class of the fault.
+    pub kind: ErrorKind,
+    /// The file, as its project names it. Empty for a resource made in code.
+    pub file: String,
+    /// The line, counted from 1, where the fault has one.
+    pub line: Option<u32>,
+    /// The cause, and the remedy where one is known.
+    pub message: String,
+}
+
+impl AssetError {
+    /// An error about a whole file.
+    pub(crate) fn new(kind: ErrorKind, file: &str, message: impl Into<String>) -> Self {
+        Self {
+            kind,
+            file: file.to_owned(),
+            line: None,
+            message: message.into(),
+        }
+    }
+
+    /// An error about what one line of a file says.
+    pub(crate) fn malformed(file: &str, line: u32, message: impl Into<String>) -> Self {
+        Self {
+            line: Some(line),
+            ..Self::new(ErrorKind::Malformed, file, message)
+        }
+    }
+}
+
+impl fmt::Display for AssetError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "{}:{line}: {}", self.file, self.message),
+            None if self.file.is_empty() => f.write_str(&self.message),
+            None => write!(f, "{}: {}", self.file, self.message),
+        }
+    }
+}
+
+impl std::error::Error for AssetError {}

@@ -1,0 +1,54 @@
+//! Reads a whole file, on the calling thread, without trusting what its path leads to.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::{AssetError, ErrorKind};
+
+/// The largest file that is read. Decoding at most triples it, so offsets into text fit a `u32`.
+pub(crate) const MAX_FILE_BYTES: u64 = 1 << 30;
+
+/// Reads the regular file at `path`, which errors call `shown_as`.
+///
+/// Folders, pipes, devices and files over 1 GiB are refused without being opened.
+pub fn read_file(path: &Path, shown_as: &str) -> Result<Vec<u8>, AssetError> {
+    let refuse = |why: &str| AssetError::new(ErrorKind::Unreadable, shown_as, why);
+    let failed = |error: io::Error| match error.kind() {
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => {
+            AssetError::new(ErrorKind::Missing, shown_as, "there is no such file")
+        }
+        _ => refuse(&format!("the file cannot be read: {error}")),
+    };
+
+    // Asked before opening, because opening a pipe waits for a writer.
+    let metadata: Metadata = fs::metadata(path).map_err(failed)?;
+    if metadata.is_dir() {
+        return Err(refuse("this is a folder, not a file"));
+    }
+    if !metadata.is_file() {
+        return Err(refuse("this is a pipe, a socket or a device, not a file"));
+    }
+    let size: u64 = metadata.len();
+    check_size(size, shown_as)?;
+
+    // Some files of the kernel's claim to be empty and never end, so the stated size is all we take.
+    let mut bytes: Vec<u8> = Vec::with_capacity(size as usize);
+    File::open(path)
+        .and_then(|file: File| file.take(size).read_to_end(&mut bytes))
+        .map_err(failed)?;
+    Ok(bytes)
+}
+
+/// Refuses a file of more than [`MAX_FILE_BYTES`].
+pub(crate) fn check_size(size: u64, file: &str) -> Result<(), AssetError> {
+    if size <= MAX_FILE_BYTES {
+        return Ok(());
+    }
+    let message: String = format!(
+        "the file has {} MiB, and the limit is {} MiB",
+        size.div_ceil(1 << 20),
+        MAX_FILE_BYTES >> 20
+    );
+    Err(AssetError::new(ErrorKind::Unreadable, file, message))
+}

@@ -1,0 +1,118 @@
+//! Shared ownership of a resource. Any thread may clone, read and drop a handle, and the last one to
+//! go frees the resource.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use parking_lot::RwLock;
+
+/// A shared resource.
+///
+/// Clones refer to the same resource, and handles are equal when they do. In a file, a handle is a
+/// path, or for a material or a shape also an object with its properties.
+pub struct Handle<T>(pub(crate) Arc<Slot<T>>);
+
+const _: () = assert!(size_of::<Option<Handle<u8>>>() == size_of::<usize>());
+
+/// What the clones of a handle share.
+pub(crate) struct Slot<T> {
+    path: Option<Box<str>>,
+    contents: RwLock<Contents<T>>,
+}
+
+struct Contents<T> {
+    value: Arc<T>,
+    /// Whether the value has been replaced, so that the path no longer stands for it.
+    edited: bool,
+}
+
+impl<T> Handle<T> {
+    /// Shares a value that was made in code.
+    pub fn new(value: T) -> Self {
+        Self::with_path(Arc::new(value), None)
+    }
+
+    pub(crate) fn with_path(value: Arc<T>, path: Option<&str>) -> Self {
+        Self(Arc::new(Slot {
+            path: path.map(Box::from),
+            contents: RwLock::new(Contents {
+                value,
+                edited: false,
+            }),
+        }))
+    }
+
+    /// The resource as it is now. A later edit does not change what this returned.
+    pub fn get(&self) -> Arc<T> {
+        Arc::clone(&self.0.contents.read().value)
+    }
+
+    /// Where the resource came from, or `None` if it was made in code.
+    ///
+    /// However it was asked for, the path is spelled as on disk, with forward slashes and from the
+    /// project's folder: `./Resources/cube.obj`.
+    pub fn path(&self) -> Option<&str> {
+        self.0.path.as_deref()
+    }
+
+    /// A new resource with the same value and no path. Editing either leaves the other as it is.
+    pub fn private_copy(&self) -> Self {
+        Self::with_path(self.get(), None)
+    }
+
+    /// The path, as long as loading it from disk would give this value.
+    pub(crate) fn faithful_path(&self) -> Option<&str> {
+        self.path()
+            .filter(|_: &&str| !self.0.contents.read().edited)
+    }
+
+    /// Gives every clone a new value.
+    pub(crate) fn edit(&self, value: T) {
+        let new: Contents<T> = Contents {
+            value: Arc::new(value),
+            edited: true,
+        };
+        // Named, so that a large value is freed after the lock is released.
+        let _old: Contents<T> = std::mem::replace(&mut *self.0.contents.write(), new);
+    }
+}
+
+/// A number that the clones of `handle` share, and no other live resource has.
+///
+/// It is an address: it differs from run to run, and is used again once the resource is freed.
+pub fn identity<T>(handle: &Handle<T>) -> usize {
+    Arc::as_ptr(&handle.0).addr()
+}
+
+impl<T> From<T> for Handle<T> {
+    fn from(value: T) -> Self {
+        Self::new(value)
+    }
+}
+
+impl<T> Clone for Handle<T> {
+    fn clone(&self) -> Self {
+        Self(Arc::clone(&self.0))
+    }
+}
+
+impl<T> PartialEq for Handle<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl<T> Eq for Handle<T> {}
+
+impl<T> Hash for Handle<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        identity(self).hash(state);
+    }
+}
+
+impl<T> fmt::Debug for Handle<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Handle({})", self.path().unwrap_or("made in code"))
+    }
+}

@@ -1,0 +1,32 @@
+//! One lenient reader for every JSON file: options, scenes, materials, shapes and scripted input.
+//!
+//! A [`Document`] owns a file's text and a flat tape of its values, so neither parsing nor dropping
+//! it recurses. It never changes, and any number of threads may read it. A [`Node`] is a view of one
+//! value, which knows its line and can be [read](Node::read) into any serde type.
+//!
+//! Beyond strict JSON, a file may have:
+//! - any Unicode encoding, with or without a byte-order mark, or Latin-1, and any line endings;
+//! - `//` and `/* */` comments, and a comma after the last item;
+//! - `+1`, `.5` and `1.` for numbers, and `True`, `FALSE` or `Null`;
+//! - a Windows path typed as it is: where one backslash of a string starts no JSON escape, all of
+//!   that string's backslashes stand for themselves.
+//!
+//! A key that appears twice in one object is an error.
+
+mod document;
+mod fault;
+mod fields;
+mod names;
+mod node;
+mod parse;
+mod read;
+mod scalar;
+
+pub use document::{Document, NodeIndex};
+pub use fields::field_names;
+pub use names::{nearest, same_name};
+pub use node::Node;
+
+pub(crate) use fault::caused_by;
+pub(crate) use fields::Respelled;
+pub(crate) use names::{suggestion, unknown};

@@ -1,0 +1,86 @@
+//! When two spellings are one name, and which name a misspelling was meant to be. It keeps no state.
+
+use crate::text::excerpt;
+
+/// Longer words get no suggestion, since comparing costs the product of two lengths.
+const LONGEST_TYPO: usize = 128;
+
+/// Whether two names are equal apart from case, underscores, spaces and hyphens.
+#[inline]
+pub fn same_name(a: &str, b: &str) -> bool {
+    // Nearly every pair that a loader tries already differs in its first letter.
+    if let (Some(x), Some(y)) = (a.bytes().next(), b.bytes().next())
+        && x.is_ascii_alphabetic()
+        && y.is_ascii_alphabetic()
+        && !x.eq_ignore_ascii_case(&y)
+    {
+        return false;
+    }
+    if a.is_ascii() && b.is_ascii() {
+        return ascii_letters(a).eq(ascii_letters(b));
+    }
+    letters(a).eq(letters(b))
+}
+
+fn is_separator(c: char) -> bool {
+    matches!(c, '_' | ' ' | '-')
+}
+
+fn letters(name: &str) -> impl Iterator<Item = char> {
+    name.chars()
+        .filter(|&c: &char| !is_separator(c))
+        .flat_map(char::to_lowercase)
+}
+
+fn ascii_letters(name: &str) -> impl Iterator<Item = u8> {
+    name.bytes()
+        .filter(|&b: &u8| !is_separator(b.into()))
+        .map(|b: u8| b.to_ascii_lowercase())
+}
+
+/// The position in `names` of the one that `word` spells. An exact spelling wins.
+#[inline]
+pub(super) fn position(word: &str, names: &[&str]) -> Option<usize> {
+    let exact: Option<usize> = names.iter().position(|&name: &&str| name == word);
+    exact.or_else(|| names.iter().position(|name: &&str| same_name(name, word)))
+}
+
+/// The name that `word` was most likely meant to be, if any is close.
+///
+/// A name is close when a third of it or less is mistyped, or when one holds the other, as
+/// `sphereRadius` holds `radius`. The order of `names` makes no difference.
+pub fn nearest<'a>(word: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    if word.len() > LONGEST_TYPO {
+        return None;
+    }
+    let typed: String = letters(word).collect();
+    let (_, name): (usize, &str) = names
+        .into_iter()
+        .filter_map(|name: &'a str| {
+            let meant: String = letters(name).collect();
+            let edits: usize = strsim::osa_distance(&typed, &meant);
+            let mistyped: bool = edits * 3 <= typed.len().max(meant.len());
+            let partial: bool = typed.len().min(meant.len()) >= 3
+                && (meant.contains(&typed) || typed.contains(&meant));
+            (mistyped || partial).then_some((edits, name))
+        })
+        .min()?;
+    Some(name)
+}
+
+/// The end of a message that offers the [`nearest`] name, if there is one.
+pub(crate) fn suggestion<'a>(
+    word: &str,
+    names: impl IntoIterator<Item = &'a str>,
+) -> Option<String> {
+    nearest(word, names).map(|name: &str| format!("; did you mean {name:?}?"))
+}
+
+/// A message that `word` is not a known `what`, with the nearest of `names` or else all of them.
+pub(crate) fn unknown(what: &str, word: &str, names: &[&str]) -> String {
+    let advice: String = suggestion(word, names.iter().copied()).unwrap_or_else(|| match names {
+        [] => "; none is expected here".to_owned(),
+        _ => format!("; expected one of \"{}\"", names.join("\", \"")),
+    });
+    format!("unknown {what} {:?}{advice}", excerpt(word))
+}

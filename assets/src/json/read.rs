@@ -1,0 +1,390 @@
+//! Serde's view of a node. All leniency about names and types is here and in `scalar`, so that
+//! every property of every type gets it. It runs on the calling thread and allocates only to fail.
+
+use serde::de::value::BorrowedStrDeserializer;
+use serde::de::{
+    DeserializeOwned, DeserializeSeed, Deserializer, EnumAccess, Error, Expected, MapAccess,
+    SeqAccess, VariantAccess, Visitor,
+};
+
+use super::document::Kind;
+use super::fault::Fault;
+use super::names::position;
+use super::node::Children;
+use super::{Node, scalar};
+use crate::AssetError;
+
+/// Serde recurses for each level of a value, so the levels are counted.
+const MAX_DEPTH: u8 = 128;
+
+type Names = &'static [&'static str];
+
+/// What to do with a property that the type does not have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Strangers {
+    Refuse,
+    Ignore,
+}
+
+/// Reads `node` as a `T`. `strangers` holds for the node itself; inside it they are refused.
+pub(super) fn read<T>(node: Node<'_>, strangers: Strangers) -> Result<T, AssetError>
+where
+    T: DeserializeOwned,
+{
+    let reader: Reader<'_> = Reader {
+        node,
+        strangers,
+        depth: 0,
+    };
+    T::deserialize(reader).map_err(|fault: Fault| fault.finish(node))
+}
+
+#[derive(Clone, Copy)]
+struct Reader<'a> {
+    node: Node<'a>,
+    strangers: Strangers,
+    depth: u8,
+}
+
+impl<'a> Reader<'a> {
+    /// A reader for `node`, which is directly inside this one's.
+    #[inline]
+    fn child(self, node: Node<'a>) -> Self {
+        Self {
+            node,
+            strangers: Strangers::Refuse,
+            depth: self.depth + 1,
+        }
+    }
+
+    /// What is inside the node, which must be a container of this `kind`.
+    #[inline]
+    fn enter(self, kind: Kind, wanted: &str) -> Result<Children<'a>, Fault> {
+        if self.node.kind() != kind {
+            return Err(Fault::mismatch(self.node, wanted));
+        }
+        if self.depth >= MAX_DEPTH {
+            return Err(Fault::custom(format_args!(
+                "the value is nested more than {MAX_DEPTH} levels deep"
+            )));
+        }
+        Ok(self.node.children())
+    }
+
+    #[inline]
+    fn properties(self, fields: Option<Names>) -> Result<Properties<'a>, Fault> {
+        Ok(Properties {
+            children: self.enter(Kind::Object, "an object")?,
+            object: self,
+            fields,
+            current: ("", self.node),
+        })
+    }
+
+    /// Gives a number to a visitor that takes any kind: as an integer where it is written as one.
+    fn any_number<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
+        let text: &str = self.node.source();
+        if let Ok(unsigned) = text.parse::<u64>() {
+            visitor.visit_u64(unsigned)
+        } else if let Ok(negative @ ..0) = text.parse::<i64>() {
+            visitor.visit_i64(negative)
+        } else {
+            self.deserialize_f64(visitor)
+        }
+    }
+}
+
+macro_rules! integers {
+    ($($method:ident $visit:ident $type:ty,)*) => {$(
+        fn $method<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
+            visitor.$visit(scalar::integer(self.node, <$type>::MIN..=<$type>::MAX)?)
+        }
+    )*};
+}
+
+impl<'a> Deserializer<'a> for Reader<'a> {
+    type Error = Fault;
+
+    fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
+        match self.node.kind() {
+            Kind::Null => visitor.visit_unit(),
+            Kind::True => visitor.visit_bool(true),
+            Kind::False => visitor.visit_bool(false),
+            Kind::Number => self.any_number(visitor),
+            Kind::Text | Kind::EscapedText => self.deserialize_str(visitor),
+            Kind::Array => self.deserialize_seq(visitor),
+            Kind::Object => self.deserialize_map(visitor),
+        }
+    }
+
+    integers! {
+        deserialize_i8 visit_i8 i8,
+        deserialize_i16 visit_i16 i16,
+        deserialize_i32 visit_i32 i32,
+        deserialize_i64 visit_i64 i64,
+        deserialize_i128 visit_i128 i128,
+        deserialize_u8 visit_u8 u8,
+        deserialize_u16 visit_u16 u16,
+        deserialize_u32 visit_u32 u32,
+        deserialize_u64 visit_u64 u64,
+        deserialize_u128 visit_u128 u128,
+    }
+
+    fn deserialize_bool<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
+        visitor.visit_bool(scalar::boolean(self.node)?)
+    }
+
+    fn deserialize_f32<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
+        visitor.visit_f32(scalar::float(self.node, f32::MAX)?)
+    }
+
+    fn deserialize_f64<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
+        visitor.visit_f64(scalar::float(self.node, f64::MAX)?)
+    }
+
+    fn deserialize_str<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
+        match self.node.as_str() {
+            Some(text) => visitor.visit_borrowed_str(text),
+            None if self.node.kind() == Kind::Number => {
+                visitor.visit_borrowed_str(self.node.source())
+            }
+            None => Err(Fault::mismatch(self.node, &visitor as &dyn Expected)),
+        }
+    }
+
+    fn deserialize_string<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
+        self.deserialize_str(visitor)
+    }
+
+    fn deserialize_char<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
+        self.deserialize_str(visitor)
+    }
+
+    fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
+        if self.node.is_null() {
+            visitor.visit_none()
+        } else {
+            visitor.visit_some(self)
+        }
+    }
+
+    fn deserialize_unit<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
+        if !self.node.is_null() {
+            self.properties(Some(&[]))?.next_property()?;
+        }
+        visitor.visit_unit()
+    }
+
+    fn deserialize_unit_struct<V: Visitor<'a>>(
+        self,
+        _name: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
+        self.deserialize_unit(visitor)
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'a>>(
+        self,
+        _name: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
+        visitor.visit_seq(Items {
+            children: self.enter(Kind::Array, "a list")?,
+            array: self,
+            taken: 0,
+        })
+    }
+
+    fn deserialize_tuple<V: Visitor<'a>>(self, len: usize, visitor: V) -> Result<V::Value, Fault> {
+        if self.node.items().map(Iterator::count) != Some(len) {
+            return Err(Fault::mismatch(
+                self.node,
+                format_args!("a list of {len} items"),
+            ));
+        }
+        self.deserialize_seq(visitor)
+    }
+
+    fn deserialize_tuple_struct<V: Visitor<'a>>(
+        self,
+        _name: &'static str,
+        len: usize,
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
+        self.deserialize_tuple(len, visitor)
+    }
+
+    fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
+        visitor.visit_map(self.properties(None)?)
+    }
+
+    fn deserialize_struct<V: Visitor<'a>>(
+        self,
+        _name: &'static str,
+        fields: Names,
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
+        visitor.visit_map(self.properties(Some(fields))?)
+    }
+
+    fn deserialize_enum<V: Visitor<'a>>(
+        self,
+        _name: &'static str,
+        variants: Names,
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
+        let respell = |word: &'a str| position(word, variants).map_or(word, |i: usize| variants[i]);
+        if let Some(word) = self.node.as_str() {
+            return visitor.visit_enum(BorrowedStrDeserializer::new(respell(word)));
+        }
+        if self.node.kind() == Kind::Object {
+            let mut children: Children<'a> = self.enter(Kind::Object, "an object")?;
+            if let (Some(key), Some(value), None) =
+                (children.next(), children.next(), children.next())
+            {
+                let name: &str = respell(key.as_str().unwrap_or_default());
+                return visitor.visit_enum(Variant {
+                    name,
+                    contents: self.child(value),
+                });
+            }
+        }
+        let wanted: String = format!("one of \"{}\"", variants.join("\", \""));
+        Err(Fault::mismatch(self.node, wanted))
+    }
+
+    fn deserialize_ignored_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
+        visitor.visit_unit()
+    }
+
+    serde::forward_to_deserialize_any! { <W: Visitor<'a>> bytes byte_buf identifier }
+}
+
+struct Items<'a> {
+    array: Reader<'a>,
+    children: Children<'a>,
+    taken: usize,
+}
+
+impl<'a> SeqAccess<'a> for Items<'a> {
+    type Error = Fault;
+
+    fn next_element_seed<S>(&mut self, seed: S) -> Result<Option<S::Value>, Fault>
+    where
+        S: DeserializeSeed<'a>,
+    {
+        let Some(item) = self.children.next() else {
+            return Ok(None);
+        };
+        self.taken += 1;
+        seed.deserialize(self.array.child(item))
+            .map(Some)
+            .map_err(|fault: Fault| fault.in_item(self.taken - 1, item))
+    }
+}
+
+struct Properties<'a> {
+    object: Reader<'a>,
+    children: Children<'a>,
+    /// A struct's fields, or `None` for a map, which takes every key as it is.
+    fields: Option<Names>,
+    /// The property whose key was given out last.
+    current: (&'a str, Node<'a>),
+}
+
+impl<'a> Properties<'a> {
+    /// Moves to the next property that counts. Returns its key and, in a struct, its field.
+    fn next_property(&mut self) -> Result<Option<(Node<'a>, Option<&'static str>)>, Fault> {
+        let is_layer: bool = self.object.strangers == Strangers::Ignore;
+        while let (Some(key), Some(value)) = (self.children.next(), self.children.next()) {
+            let name: &str = key.as_str().unwrap_or_default();
+            let field: Option<&str> = match self.fields {
+                None => None,
+                Some(fields) => match position(name, fields) {
+                    Some(index) => Some(fields[index]),
+                    None if is_layer => continue,
+                    None => return Err(Fault::unknown_field(name, fields).at(key)),
+                },
+            };
+            // A layer that asks for a map is a struct with a flattened field.
+            if value.is_null() && (field.is_some() || is_layer) {
+                continue;
+            }
+            self.current = (name, value);
+            return Ok(Some((key, field)));
+        }
+        Ok(None)
+    }
+}
+
+impl<'a> MapAccess<'a> for Properties<'a> {
+    type Error = Fault;
+
+    fn next_key_seed<S>(&mut self, seed: S) -> Result<Option<S::Value>, Fault>
+    where
+        S: DeserializeSeed<'a>,
+    {
+        let Some((key, field)) = self.next_property()? else {
+            return Ok(None);
+        };
+        match field {
+            Some(field) => seed.deserialize(BorrowedStrDeserializer::new(field)),
+            None => seed.deserialize(self.object.child(key)),
+        }
+        .map(Some)
+        .map_err(|fault: Fault| fault.at(key))
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<S::Value, Fault> {
+        let (name, value): (&str, Node<'a>) = self.current;
+        seed.deserialize(self.object.child(value))
+            .map_err(|fault: Fault| fault.in_property(name, value))
+    }
+}
+
+/// A variant with contents, written `{"name": contents}`.
+#[derive(Clone, Copy)]
+struct Variant<'a> {
+    name: &'a str,
+    contents: Reader<'a>,
+}
+
+impl Variant<'_> {
+    fn blame<T>(self, result: Result<T, Fault>) -> Result<T, Fault> {
+        result.map_err(|fault: Fault| fault.in_property(self.name, self.contents.node))
+    }
+}
+
+impl<'a> EnumAccess<'a> for Variant<'a> {
+    type Error = Fault;
+    type Variant = Self;
+
+    fn variant_seed<S: DeserializeSeed<'a>>(self, seed: S) -> Result<(S::Value, Self), Fault> {
+        let name: BorrowedStrDeserializer<'a, Fault> = BorrowedStrDeserializer::new(self.name);
+        Ok((seed.deserialize(name)?, self))
+    }
+}
+
+impl<'a> VariantAccess<'a> for Variant<'a> {
+    type Error = Fault;
+
+    fn unit_variant(self) -> Result<(), Fault> {
+        self.blame(serde::Deserialize::deserialize(self.contents))
+    }
+
+    fn newtype_variant_seed<S: DeserializeSeed<'a>>(self, seed: S) -> Result<S::Value, Fault> {
+        self.blame(seed.deserialize(self.contents))
+    }
+
+    fn tuple_variant<V: Visitor<'a>>(self, len: usize, visitor: V) -> Result<V::Value, Fault> {
+        self.blame(self.contents.deserialize_tuple(len, visitor))
+    }
+
+    fn struct_variant<V: Visitor<'a>>(self, fields: Names, visitor: V) -> Result<V::Value, Fault> {
+        self.blame(self.contents.deserialize_struct("", fields, visitor))
+    }
+}

@@ -1,0 +1,61 @@
+//! Cuts a model's faces into triangles, concave ones too. It owns only scratch space, which one
+//! load reuses from face to face.
+
+use earcut::Earcut;
+use glam::DVec3;
+
+/// Twice the area of the face, as a vector along its normal. Right for concave faces too.
+pub(super) fn area_vector(corners: &[DVec3]) -> DVec3 {
+    corners[1..]
+        .windows(2)
+        .map(|edge: &[DVec3]| (edge[0] - corners[0]).cross(edge[1] - corners[0]))
+        .sum()
+}
+
+/// The edges from corner `index` to the corners after and before it.
+pub(super) fn edges_at(corners: &[DVec3], index: usize) -> (DVec3, DVec3) {
+    let count: usize = corners.len();
+    let toward = |other: usize| corners[other % count] - corners[index];
+    (toward(index + 1), toward(index + count - 1))
+}
+
+#[derive(Default)]
+pub(super) struct Triangulator {
+    earcut: Earcut<f64>,
+    indices: Vec<u32>,
+}
+
+impl Triangulator {
+    /// Triangles that cover a face of three or more corners and wind as it does.
+    pub fn triangulate(&mut self, corners: &[DVec3]) -> &[u32] {
+        self.indices.clear();
+        let normal: DVec3 = area_vector(corners).normalize_or_zero();
+        let is_convex_at = |index: usize| {
+            let (next, previous): (DVec3, DVec3) = edges_at(corners, index);
+            next.cross(previous).dot(normal) > 0.0
+        };
+        if corners.len() == 3 || normal == DVec3::ZERO || (0..corners.len()).all(is_convex_at) {
+            let fan = |corner: u32| [0, corner - 1, corner];
+            self.indices.extend((2..corners.len() as u32).flat_map(fan));
+            return &self.indices;
+        }
+
+        // Dropping an axis rounds nothing, so corners that are in line or in one place stay so.
+        let dropped: usize = normal.abs().max_position();
+        let flatten = |corner: &DVec3| [corner[(dropped + 1) % 3], corner[(dropped + 2) % 3]];
+        self.earcut
+            .earcut(corners.iter().map(flatten), &[], &mut self.indices);
+
+        // Earcut winds its triangles all one way, whichever way the face went.
+        let triangles: &mut [[u32; 3]] = self.indices.as_chunks_mut().0;
+        let covered: DVec3 = (triangles.iter())
+            .map(|triangle: &[u32; 3]| area_vector(&triangle.map(|i: u32| corners[i as usize])))
+            .sum();
+        if covered.dot(normal) < 0.0 {
+            triangles
+                .iter_mut()
+                .for_each(|triangle: &mut [u32; 3]| triangle.swap(1, 2));
+        }
+        &self.indices
+    }
+}
