@@ -20,6 +20,9 @@ mod scene;
 mod shape;
 mod text;
 
+#[cfg(test)]
+mod tests;
+
 pub use cache::{Assets, CacheStats};
 pub use error::{AssetError, ErrorKind};
 pub use file::read_file;

@@ -77,7 +77,7 @@ impl<'a> Reader<'a> {
             children: self.enter(Kind::Object, "an object")?,
             object: self,
             fields,
-            current: ("", self.node),
+            current: None,
         })
     }
 
@@ -219,7 +219,7 @@ impl<'a> Deserializer<'a> for Reader<'a> {
     }
 
     fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
-        visitor.visit_map(self.properties(None)?)
+        self.properties(None)?.visit(visitor)
     }
 
     fn deserialize_struct<V: Visitor<'a>>(
@@ -228,7 +228,7 @@ impl<'a> Deserializer<'a> for Reader<'a> {
         fields: Names,
         visitor: V,
     ) -> Result<V::Value, Fault> {
-        visitor.visit_map(self.properties(Some(fields))?)
+        self.properties(Some(fields))?.visit(visitor)
     }
 
     fn deserialize_enum<V: Visitor<'a>>(
@@ -292,11 +292,20 @@ struct Properties<'a> {
     children: Children<'a>,
     /// A struct's fields, or `None` for a map, which takes every key as it is.
     fields: Option<Names>,
-    /// The property whose key was given out last.
-    current: (&'a str, Node<'a>),
+    /// The property whose key has been given out, until its value is too.
+    current: Option<(&'a str, Node<'a>)>,
 }
 
 impl<'a> Properties<'a> {
+    fn visit<V: Visitor<'a>>(mut self, visitor: V) -> Result<V::Value, Fault> {
+        let result: Result<V::Value, Fault> = visitor.visit_map(&mut self);
+        // A visitor that stops between a key and its value objects to that property.
+        result.map_err(|fault: Fault| match self.current {
+            Some((_, value)) => fault.at(value),
+            None => fault,
+        })
+    }
+
     /// Moves to the next property that counts. Returns its key and, in a struct, its field.
     fn next_property(&mut self) -> Result<Option<(Node<'a>, Option<&'static str>)>, Fault> {
         let is_layer: bool = self.object.strangers == Strangers::Ignore;
@@ -314,7 +323,7 @@ impl<'a> Properties<'a> {
             if value.is_null() && (field.is_some() || is_layer) {
                 continue;
             }
-            self.current = (name, value);
+            self.current = Some((name, value));
             return Ok(Some((key, field)));
         }
         Ok(None)
@@ -340,7 +349,10 @@ impl<'a> MapAccess<'a> for Properties<'a> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<S::Value, Fault> {
-        let (name, value): (&str, Node<'a>) = self.current;
+        let (name, value): (&str, Node<'a>) = self
+            .current
+            .take()
+            .ok_or_else(|| Fault::custom("a value was asked for before its key"))?;
         seed.deserialize(self.object.child(value))
             .map_err(|fault: Fault| fault.in_property(name, value))
     }

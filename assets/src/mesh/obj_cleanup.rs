@@ -6,7 +6,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Write;
-use std::str::SplitWhitespace;
+use std::str::{SplitN, SplitWhitespace};
 
 use crate::text::{excerpt, lines};
 use crate::{AssetError, ErrorKind};
@@ -184,10 +184,7 @@ impl Cleaner {
     fn normal(&mut self, mut words: SplitWhitespace<'_>) -> Result<(), String> {
         self.lists[2].count += 1;
         // Exporters write NaN for the normal of a face with no area.
-        if words
-            .clone()
-            .any(|word: &str| word.contains(['n', 'N']) && word.to_lowercase().contains("nan"))
-        {
+        if words.clone().any(is_nan) {
             words = "0 0 0".split_whitespace();
         }
         self.out.push_str("vn");
@@ -219,7 +216,7 @@ impl Cleaner {
         self.out.push('f');
         let mut corners: usize = 0;
         for corner in words {
-            let mut parts: std::str::SplitN<'_, char> = corner.splitn(3, '/');
+            let mut parts: SplitN<'_, char> = corner.splitn(3, '/');
             for (list, separator) in self.lists.iter_mut().zip([' ', '/', '/']) {
                 let index: u32 = list.resolve(parts.next().unwrap_or_default(), self.line)?;
                 write!(self.out, "{separator}{index}").expect("writing to a string cannot fail");
@@ -235,4 +232,10 @@ impl Cleaner {
         self.smoothing.push(self.group);
         Ok(())
     }
+}
+
+/// Whether `word` is a C library's spelling of NaN, such as `-nan(ind)`.
+fn is_nan(word: &str) -> bool {
+    let start: Option<&str> = word.trim_start_matches(['-', '+']).get(..3);
+    start.is_some_and(|start: &str| start.eq_ignore_ascii_case("nan"))
 }

@@ -1,0 +1,103 @@
+//! The crate's promises, tested through its API, and what those tests share.
+
+mod cache;
+mod handles;
+mod meshes;
+mod parsing;
+mod paths;
+mod reading;
+
+use std::fs;
+use std::path::PathBuf;
+
+use tempfile::TempDir;
+
+use crate::json::Document;
+use crate::{AssetError, Assets, Handle, Resource};
+
+const TRIANGLE: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+
+/// A project in a temporary folder.
+struct Project {
+    assets: Assets,
+    folder: TempDir,
+}
+
+impl Project {
+    fn new(files: &[(&str, &str)]) -> Self {
+        let folder: TempDir = TempDir::new().unwrap();
+        let project: Self = Self {
+            assets: Assets::new(folder.path()),
+            folder,
+        };
+        for (path, contents) in files {
+            project.write(path, contents);
+        }
+        project
+    }
+
+    fn write(&self, path: &str, contents: impl AsRef<[u8]>) {
+        let path: PathBuf = self.folder.path().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+
+    fn load<T: Resource>(&self, path: &str) -> Handle<T> {
+        self.assets.load(path).unwrap()
+    }
+
+    fn refusal<T: Resource>(&self, path: &str) -> AssetError {
+        self.assets.load::<T>(path).unwrap_err()
+    }
+}
+
+fn parse(text: &str) -> Document {
+    Document::parse("test.json", text.as_bytes()).unwrap()
+}
+
+#[track_caller]
+fn assert_says(error: &AssetError, line: Option<u32>, words: &str) {
+    assert_eq!(error.line, line, "{error}");
+    assert!(error.message.contains(words), "{error} lacks {words:?}");
+}
+
+/// `text` in each encoding that editors save, with and without a byte-order mark.
+fn encodings(text: &str) -> Vec<Vec<u8>> {
+    let mut all: Vec<Vec<u8>> = vec![
+        text.chars()
+            .map(|c: char| u8::try_from(c).unwrap())
+            .collect(),
+    ];
+    for text in [text.to_owned(), format!("\u{feff}{text}")] {
+        all.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
+        all.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
+        all.push(
+            text.chars()
+                .map(u32::from)
+                .flat_map(u32::to_le_bytes)
+                .collect(),
+        );
+        all.push(
+            text.chars()
+                .map(u32::from)
+                .flat_map(u32::to_be_bytes)
+                .collect(),
+        );
+        all.push(text.into_bytes());
+    }
+    all
+}
+
+/// Damages `bytes` in a few places, with bytes from `alphabet`.
+fn damage(bytes: &mut Vec<u8>, alphabet: &[u8], rng: &mut fastrand::Rng) {
+    for _ in 0..rng.usize(1..4) {
+        let at: usize = rng.usize(..=bytes.len());
+        let byte: u8 = alphabet[rng.usize(..alphabet.len())];
+        match rng.u8(..8) {
+            0 => bytes.truncate(at),
+            1..=2 if at < bytes.len() => drop(bytes.remove(at)),
+            3..=4 if at < bytes.len() => bytes[at] = byte,
+            _ => bytes.insert(at, byte),
+        }
+    }
+}
