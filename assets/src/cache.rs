@@ -85,9 +85,7 @@ impl Assets {
             Some(slot) => slot,
             None => self.0.fetch::<T>(path).map_err(classify::<T>)?,
         };
-        Ok(Handle(
-            slot.downcast().expect("a shelf holds only its own type"),
-        ))
+        Ok(Handle(slot.downcast().expect("a shelf holds only its own type")))
     }
 
     /// Gives the resource a new value, which every holder of the handle sees.
@@ -96,10 +94,7 @@ impl Assets {
     /// gives does not depend on when its handles were dropped. The file is not touched.
     pub fn replace<T: Resource>(&self, handle: &Handle<T>, value: T) {
         if handle.path().is_some() {
-            self.0
-                .pinned
-                .lock()
-                .insert(identity(handle), handle.0.clone());
+            self.0.pinned.lock().insert(identity(handle), handle.0.clone());
         }
         handle.edit(value);
     }
@@ -110,17 +105,12 @@ impl Assets {
             .flat_map(|shelf: &Shelf| shelf.loaded.values())
             .filter(|slot: &&Weak<AnySlot>| slot.strong_count() > 0)
             .count();
-        CacheStats {
-            live,
-            reads: self.0.reads.load(Ordering::Relaxed),
-        }
+        CacheStats { live, reads: self.0.reads.load(Ordering::Relaxed) }
     }
 
     /// The warnings since the last call, sorted and each once.
     pub fn take_warnings(&self) -> Vec<AssetError> {
-        std::mem::take(&mut *self.0.warnings.lock())
-            .into_iter()
-            .collect()
+        std::mem::take(&mut *self.0.warnings.lock()).into_iter().collect()
     }
 }
 
@@ -133,12 +123,7 @@ impl fmt::Debug for Assets {
 impl Cache {
     /// The live resource that `spelling` has led to before.
     fn recall(&self, shelf: TypeId, spelling: &str) -> Option<Arc<AnySlot>> {
-        self.shelves
-            .read()
-            .get(&shelf)?
-            .spellings
-            .get(spelling)?
-            .upgrade()
+        self.shelves.read().get(&shelf)?.spellings.get(spelling)?.upgrade()
     }
 
     /// Finds out what `spelling` names, and loads that if need be.
@@ -148,17 +133,11 @@ impl Cache {
             Some((path, make)) => (self.load_once(path, || Ok(make()))?, None),
             None => {
                 let file: Located = self.locator.locate(spelling)?;
-                (
-                    self.load_once(&file.path, || self.read::<T>(&file))?,
-                    file.warning,
-                )
+                (self.load_once(&file.path, || self.read::<T>(&file))?, file.warning)
             }
         };
         let is_new: bool = self.with_shelf::<T, _>(|shelf: &mut Shelf| {
-            shelf
-                .spellings
-                .insert(spelling.into(), Arc::downgrade(&slot))
-                .is_none()
+            shelf.spellings.insert(spelling.into(), Arc::downgrade(&slot)).is_none()
         });
         if is_new {
             self.warnings.lock().extend(warning);
@@ -229,10 +208,7 @@ fn builtin<T: Resource>(spelling: &str) -> Result<Option<Builtin<T>>, AssetError
     let Some(name) = wanted.strip_prefix("builtin:") else {
         return Ok(None);
     };
-    if let Some(&found) = T::BUILTINS
-        .iter()
-        .find(|(path, _): &&Builtin<T>| *path == wanted)
-    {
+    if let Some(&found) = T::BUILTINS.iter().find(|(path, _): &&Builtin<T>| *path == wanted) {
         return Ok(Some(found));
     }
     let names: Vec<&str> = (T::BUILTINS.iter())
@@ -243,8 +219,5 @@ fn builtin<T: Resource>(spelling: &str) -> Result<Option<Builtin<T>>, AssetError
 }
 
 fn classify<T: Resource>(error: AssetError) -> AssetError {
-    AssetError {
-        kind: T::ERROR_KIND.unwrap_or(error.kind),
-        ..error
-    }
+    AssetError { kind: T::ERROR_KIND.unwrap_or(error.kind), ..error }
 }

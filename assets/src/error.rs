@@ -31,20 +31,12 @@ pub struct AssetError {
 impl AssetError {
     /// An error about a whole file.
     pub(crate) fn new(kind: ErrorKind, file: &str, message: impl Into<String>) -> Self {
-        Self {
-            kind,
-            file: file.to_owned(),
-            line: None,
-            message: message.into(),
-        }
+        Self { kind, file: file.to_owned(), line: None, message: message.into() }
     }
 
     /// An error about what one line of a file says.
     pub(crate) fn malformed(file: &str, line: u32, message: impl Into<String>) -> Self {
-        Self {
-            line: Some(line),
-            ..Self::new(ErrorKind::Malformed, file, message)
-        }
+        Self { line: Some(line), ..Self::new(ErrorKind::Malformed, file, message) }
     }
 }
 

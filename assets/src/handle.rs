@@ -36,10 +36,7 @@ impl<T> Handle<T> {
     pub(crate) fn with_path(value: Arc<T>, path: Option<&str>) -> Self {
         Self(Arc::new(Slot {
             path: path.map(Box::from),
-            contents: RwLock::new(Contents {
-                value,
-                edited: false,
-            }),
+            contents: RwLock::new(Contents { value, edited: false }),
         }))
     }
 
@@ -63,16 +60,12 @@ impl<T> Handle<T> {
 
     /// The path, as long as loading it from disk would give this value.
     pub(crate) fn faithful_path(&self) -> Option<&str> {
-        self.path()
-            .filter(|_: &&str| !self.0.contents.read().edited)
+        self.path().filter(|_: &&str| !self.0.contents.read().edited)
     }
 
     /// Gives every clone a new value.
     pub(crate) fn edit(&self, value: T) {
-        let new: Contents<T> = Contents {
-            value: Arc::new(value),
-            edited: true,
-        };
+        let new: Contents<T> = Contents { value: Arc::new(value), edited: true };
         // Named, so that a large value is freed after the lock is released.
         let _old: Contents<T> = std::mem::replace(&mut *self.0.contents.write(), new);
     }

@@ -86,11 +86,7 @@ impl Locator {
             let message: String = format!("the case differs from that of the file, {path}");
             AssetError::new(ErrorKind::Missing, spelling, message)
         });
-        Ok(Located {
-            on_disk: self.absolute_dir.join(found),
-            path,
-            warning,
-        })
+        Ok(Located { on_disk: self.absolute_dir.join(found), path, warning })
     }
 
     /// How `folder` spells `name`. An exact match wins, and otherwise there must be just one.
@@ -109,22 +105,18 @@ impl Locator {
         }
 
         let names: Listing = list(folder);
-        self.listings
-            .lock()
-            .insert(folder.to_owned(), Arc::clone(&names));
+        self.listings.lock().insert(folder.to_owned(), Arc::clone(&names));
         if names.binary_search(&name).is_ok() {
             return Ok(name);
         }
         let lower: String = name.to_lowercase();
-        let matches: Vec<&String> = names
-            .iter()
-            .filter(|other: &&String| other.to_lowercase() == lower)
-            .collect();
+        let matches: Vec<&String> =
+            names.iter().filter(|other: &&String| other.to_lowercase() == lower).collect();
         match matches[..] {
             [only] => Ok(only.clone()),
-            [first, second, ..] => Err(format!(
-                "{name:?} could be {first:?} or {second:?}; match the case of one"
-            )),
+            [first, second, ..] => {
+                Err(format!("{name:?} could be {first:?} or {second:?}; match the case of one"))
+            }
             // A folder that cannot be listed, or a name that only the system knows to be the same.
             [] if exists => Ok(name),
             [] => Err(format!(

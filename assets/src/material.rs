@@ -24,12 +24,7 @@ pub struct Material {
 impl Material {
     /// The default material in another colour.
     pub fn colored(diffuse: Vec3) -> Self {
-        Self {
-            diffuse,
-            specular: Vec3::ONE,
-            specularity: 64.0,
-            smoothness: 0.25,
-        }
+        Self { diffuse, specular: Vec3::ONE, specularity: 64.0, smoothness: 0.25 }
     }
 }
 

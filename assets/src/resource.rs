@@ -37,10 +37,7 @@ pub trait Format: Sized + Send + Sync + 'static {
 
     /// Reads an object that stands where a path could.
     fn read_inline<'de, D: Deserializer<'de>>(_object: D) -> Result<Self, D::Error> {
-        Err(Error::custom(format_args!(
-            "expected the path of a {}, found an object",
-            Self::NOUN
-        )))
+        Err(Error::custom(format_args!("expected the path of a {}, found an object", Self::NOUN)))
     }
 }
 
@@ -71,15 +68,10 @@ impl Source<'_> {
         let document: Document = self.document()?;
         let root: Node<'_> = document.root();
         let fields: &[&str] = json::field_names::<T>().unwrap_or_default();
-        let is_known = |key: &str| {
-            fields
-                .iter()
-                .any(|field: &&str| json::same_name(field, key))
-        };
+        let is_known = |key: &str| fields.iter().any(|field: &&str| json::same_name(field, key));
         for (key, value) in root.entries().into_iter().flatten() {
             if !is_known(key) && self.warnings.len() < MAX_WARNINGS {
-                self.warnings
-                    .push(value.error(json::unknown("property", key, fields)));
+                self.warnings.push(value.error(json::unknown("property", key, fields)));
             }
         }
         root.read_layer()

@@ -40,18 +40,15 @@ impl Shape {
             if size > 0.0 && size.is_finite() {
                 return Ok(());
             }
-            Err(format!(
-                "\"{name}\" must be finite and above zero, but has {size}"
-            ))
+            Err(format!("\"{name}\" must be finite and above zero, but has {size}"))
         };
         match *self {
             Self::Box { half_extents } => (half_extents.to_array().into_iter())
                 .try_for_each(|size: f32| positive("boxHalfDimensions", size)),
             Self::Sphere { radius } => positive("sphereRadius", radius),
-            Self::Capsule {
-                radius,
-                half_height,
-            } => positive("capsuleRadius", radius).and(positive("capsuleHalfHeight", half_height)),
+            Self::Capsule { radius, half_height } => {
+                positive("capsuleRadius", radius).and(positive("capsuleHalfHeight", half_height))
+            }
         }
     }
 }
@@ -85,13 +82,11 @@ impl TryFrom<ShapeFile> for Shape {
     fn try_from(file: ShapeFile) -> Result<Self, String> {
         let shape: Self = match file.r#type {
             ShapeType::Box => Self::Box {
-                half_extents: file
-                    .box_half_dimensions
-                    .unwrap_or(Vec3::splat(DEFAULT_SIZE)),
+                half_extents: file.box_half_dimensions.unwrap_or(Vec3::splat(DEFAULT_SIZE)),
             },
-            ShapeType::Sphere => Self::Sphere {
-                radius: file.sphere_radius.unwrap_or(DEFAULT_SIZE),
-            },
+            ShapeType::Sphere => {
+                Self::Sphere { radius: file.sphere_radius.unwrap_or(DEFAULT_SIZE) }
+            }
             ShapeType::Capsule => Self::Capsule {
                 radius: file.capsule_radius.unwrap_or(DEFAULT_SIZE),
                 half_height: file.capsule_half_height.unwrap_or(DEFAULT_SIZE),
@@ -111,18 +106,13 @@ impl From<Shape> for ShapeFile {
             capsule_half_height: None,
         };
         match shape {
-            Shape::Box { half_extents } => Self {
-                box_half_dimensions: Some(half_extents),
-                ..bare(ShapeType::Box)
-            },
-            Shape::Sphere { radius } => Self {
-                sphere_radius: Some(radius),
-                ..bare(ShapeType::Sphere)
-            },
-            Shape::Capsule {
-                radius,
-                half_height,
-            } => Self {
+            Shape::Box { half_extents } => {
+                Self { box_half_dimensions: Some(half_extents), ..bare(ShapeType::Box) }
+            }
+            Shape::Sphere { radius } => {
+                Self { sphere_radius: Some(radius), ..bare(ShapeType::Sphere) }
+            }
+            Shape::Capsule { radius, half_height } => Self {
                 capsule_radius: Some(radius),
                 capsule_half_height: Some(half_height),
                 ..bare(ShapeType::Capsule)

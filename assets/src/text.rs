@@ -44,12 +44,7 @@ fn utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> Option<String> {
     let (units, []) = bytes.as_chunks::<4>() else {
         return None;
     };
-    units
-        .iter()
-        .copied()
-        .map(unit)
-        .map(char::from_u32)
-        .collect()
+    units.iter().copied().map(unit).map(char::from_u32).collect()
 }
 
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<String> {

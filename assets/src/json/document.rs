@@ -114,10 +114,7 @@ impl Document {
     /// The value at `index`, which must have come from this document.
     #[inline]
     pub fn node(&self, index: NodeIndex) -> Node<'_> {
-        Node {
-            document: self,
-            index: index.0,
-        }
+        Node { document: self, index: index.0 }
     }
 
     /// The name that errors give this file.

@@ -79,10 +79,7 @@ impl Fault {
             None => format!("item {way}: {}", details.message),
         };
         let culprit: Node<'_> = start.document.node(details.node.unwrap_or(start.index()));
-        AssetError {
-            kind: details.kind,
-            ..culprit.error(message)
-        }
+        AssetError { kind: details.kind, ..culprit.error(message) }
     }
 }
 

@@ -23,19 +23,15 @@ pub fn same_name(a: &str, b: &str) -> bool {
 }
 
 fn is_separator(c: char) -> bool {
-    matches!(c, '_' | ' ' | '-')
+    matches!(c, '_' | '-' | ' ' | '\u{a0}')
 }
 
 fn letters(name: &str) -> impl Iterator<Item = char> {
-    name.chars()
-        .filter(|&c: &char| !is_separator(c))
-        .flat_map(char::to_lowercase)
+    name.chars().filter(|&c: &char| !is_separator(c)).flat_map(char::to_lowercase)
 }
 
 fn ascii_letters(name: &str) -> impl Iterator<Item = u8> {
-    name.bytes()
-        .filter(|&b: &u8| !is_separator(b.into()))
-        .map(|b: u8| b.to_ascii_lowercase())
+    name.bytes().filter(|&b: &u8| !is_separator(b.into())).map(|b: u8| b.to_ascii_lowercase())
 }
 
 /// The position in `names` of the one that `word` spells. An exact spelling wins.
@@ -59,8 +55,9 @@ pub fn nearest<'a>(word: &str, names: impl IntoIterator<Item = &'a str>) -> Opti
         .filter_map(|name: &'a str| {
             let meant: String = letters(name).collect();
             let edits: usize = strsim::osa_distance(&typed, &meant);
-            let mistyped: bool = edits * 3 <= typed.len().max(meant.len());
-            let partial: bool = typed.len().min(meant.len()) >= 3
+            let lengths: [usize; 2] = [typed.chars().count(), meant.chars().count()];
+            let mistyped: bool = edits * 3 <= lengths[0].max(lengths[1]);
+            let partial: bool = lengths[0].min(lengths[1]) >= 3
                 && (meant.contains(&typed) || typed.contains(&meant));
             (mistyped || partial).then_some((edits, name))
         })

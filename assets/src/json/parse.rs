@@ -15,14 +15,8 @@ const FEW_KEYS: usize = 16;
 
 /// Parses `text`, whose length fits a `u32`.
 pub(super) fn parse(file: &str, text: &str) -> Result<Tape, AssetError> {
-    let mut parser: Parser<'_> = Parser {
-        file,
-        text,
-        at: 0,
-        tape: Tape::default(),
-        open: Vec::new(),
-        keys: Vec::new(),
-    };
+    let mut parser: Parser<'_> =
+        Parser { file, text, at: 0, tape: Tape::default(), open: Vec::new(), keys: Vec::new() };
     parser.tape.tokens.reserve((text.len() / 6).min(MAX_TOKENS));
     parser.run().map_err(|error: Box<AssetError>| *error)?;
     parser.tape.tokens.shrink_to_fit();
@@ -104,12 +98,7 @@ impl Parser<'_> {
     /// Adds a token for the bytes from here to `end`, and moves past them.
     #[inline]
     fn push(&mut self, kind: Kind, end: usize, link: u32) {
-        self.tape.tokens.push(Token {
-            start: self.at as u32,
-            end: end as u32,
-            link,
-            kind,
-        });
+        self.tape.tokens.push(Token { start: self.at as u32, end: end as u32, link, kind });
         self.at = end;
     }
 
@@ -311,11 +300,7 @@ impl Parser<'_> {
 
     #[cold]
     fn error(&self, offset: usize, message: impl Into<String>) -> Box<AssetError> {
-        Box::new(AssetError::malformed(
-            self.file,
-            self.line_at(offset),
-            message,
-        ))
+        Box::new(AssetError::malformed(self.file, self.line_at(offset), message))
     }
 
     #[cold]
@@ -364,8 +349,7 @@ fn repeated_key(keys: &mut [Key], tape: &Tape, text: &str) -> Option<[u32; 2]> {
             .find_map(|i: usize| keys[..i].iter().find_map(|key: &Key| clash(key, &keys[i])));
     }
     keys.sort_by_key(name);
-    keys.windows(2)
-        .find_map(|pair: &[Key]| clash(&pair[0], &pair[1]))
+    keys.windows(2).find_map(|pair: &[Key]| clash(&pair[0], &pair[1]))
 }
 
 enum BadEscape {
@@ -398,9 +382,7 @@ fn unescape(raw: &str, out: &mut String) -> Result<(), BadEscape> {
 /// Reads what follows `\u`, with the second half of a surrogate pair where it takes one.
 fn unicode_escape(chars: &mut Chars<'_>) -> Result<char, BadEscape> {
     let unit = |chars: &mut Chars<'_>| {
-        (0..4).try_fold(0, |sum: u16, _: u8| {
-            Some(sum << 4 | chars.next()?.to_digit(16)? as u16)
-        })
+        (0..4).try_fold(0, |sum: u16, _: u8| Some(sum << 4 | chars.next()?.to_digit(16)? as u16))
     };
     let first: u16 = unit(chars).ok_or(BadEscape::Unknown)?;
     if let Some(whole) = char::from_u32(first.into()) {
@@ -408,8 +390,5 @@ fn unicode_escape(chars: &mut Chars<'_>) -> Result<char, BadEscape> {
     }
     let follows: bool = chars.next() == Some('\\') && chars.next() == Some('u');
     let second: u16 = unit(chars).filter(|_: &u16| follows).unwrap_or(0);
-    char::decode_utf16([first, second])
-        .next()
-        .and_then(Result::ok)
-        .ok_or(BadEscape::HalfAPair)
+    char::decode_utf16([first, second]).next().and_then(Result::ok).ok_or(BadEscape::HalfAPair)
 }

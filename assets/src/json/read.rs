@@ -31,11 +31,7 @@ pub(super) fn read<T>(node: Node<'_>, strangers: Strangers) -> Result<T, AssetEr
 where
     T: DeserializeOwned,
 {
-    let reader: Reader<'_> = Reader {
-        node,
-        strangers,
-        depth: 0,
-    };
+    let reader: Reader<'_> = Reader { node, strangers, depth: 0 };
     T::deserialize(reader).map_err(|fault: Fault| fault.finish(node))
 }
 
@@ -50,11 +46,7 @@ impl<'a> Reader<'a> {
     /// A reader for `node`, which is directly inside this one's.
     #[inline]
     fn child(self, node: Node<'a>) -> Self {
-        Self {
-            node,
-            strangers: Strangers::Refuse,
-            depth: self.depth + 1,
-        }
+        Self { node, strangers: Strangers::Refuse, depth: self.depth + 1 }
     }
 
     /// What is inside the node, which must be a container of this `kind`.
@@ -161,11 +153,7 @@ impl<'a> Deserializer<'a> for Reader<'a> {
     }
 
     fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
-        if self.node.is_null() {
-            visitor.visit_none()
-        } else {
-            visitor.visit_some(self)
-        }
+        if self.node.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
     fn deserialize_unit<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
@@ -201,10 +189,7 @@ impl<'a> Deserializer<'a> for Reader<'a> {
 
     fn deserialize_tuple<V: Visitor<'a>>(self, len: usize, visitor: V) -> Result<V::Value, Fault> {
         if self.node.items().map(Iterator::count) != Some(len) {
-            return Err(Fault::mismatch(
-                self.node,
-                format_args!("a list of {len} items"),
-            ));
+            return Err(Fault::mismatch(self.node, format_args!("a list of {len} items")));
         }
         self.deserialize_seq(visitor)
     }
@@ -247,10 +232,7 @@ impl<'a> Deserializer<'a> for Reader<'a> {
                 (children.next(), children.next(), children.next())
             {
                 let name: &str = respell(key.as_str().unwrap_or_default());
-                return visitor.visit_enum(Variant {
-                    name,
-                    contents: self.child(value),
-                });
+                return visitor.visit_enum(Variant { name, contents: self.child(value) });
             }
         }
         let wanted: String = format!("one of \"{}\"", variants.join("\", \""));

@@ -34,10 +34,7 @@ where
 {
     match spelling(node).parse::<F>() {
         Ok(value) if value.into().is_finite() => Ok(value),
-        Ok(_) => Err(Fault::mismatch(
-            node,
-            format_args!("a number within ±{largest:.1e}"),
-        )),
+        Ok(_) => Err(Fault::mismatch(node, format_args!("a number within ±{largest:.1e}"))),
         Err(_) => Err(Fault::mismatch(node, "a number")),
     }
 }

@@ -42,10 +42,7 @@ impl Mesh {
     }
 
     fn empty() -> Self {
-        Self {
-            vertices: Vec::new(),
-            indices: Vec::new(),
-        }
+        Self { vertices: Vec::new(), indices: Vec::new() }
     }
 
     /// Adds a unit square, with the top of its texture toward `up`.
@@ -59,8 +56,7 @@ impl Mesh {
                 uv: [u, v],
             });
         }
-        self.indices
-            .extend([0, 1, 2, 0, 2, 3].map(|corner: u32| first + corner));
+        self.indices.extend([0, 1, 2, 0, 2, 3].map(|corner: u32| first + corner));
     }
 
     /// Two hemispheres, each `half_height` from the middle, joined by a cylinder.
@@ -105,10 +101,7 @@ impl Mesh {
             self.vertices.push(Vertex {
                 position: (normal * RADIUS + Vec3::Y * side * half_height).into(),
                 normal: normal.into(),
-                uv: [
-                    segment as f32 / SEGMENTS as f32,
-                    0.5 - 0.5 * side * from_middle,
-                ],
+                uv: [segment as f32 / SEGMENTS as f32, 0.5 - 0.5 * side * from_middle],
             });
         }
     }

@@ -48,10 +48,7 @@ impl Mesh {
                 indices.len()
             ));
         }
-        if let Some(index) = indices
-            .iter()
-            .find(|&&i: &&u32| i as usize >= vertices.len())
-        {
+        if let Some(index) = indices.iter().find(|&&i: &&u32| i as usize >= vertices.len()) {
             return refuse(format!(
                 "the mesh uses index {index} but has only {} vertices",
                 vertices.len()

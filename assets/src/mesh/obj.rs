@@ -36,13 +36,9 @@ pub(super) fn decode(source: &mut Source<'_>) -> Result<Mesh, AssetError> {
             .0;
     drop(text);
 
-    let faces: Faces = Faces {
-        lists: models.pop().expect("the cleaned text is one object").mesh,
-        smoothing,
-    };
-    faces
-        .to_mesh()
-        .map_err(|error: AssetError| refuse(error.message))
+    let faces: Faces =
+        Faces { lists: models.pop().expect("the cleaned text is one object").mesh, smoothing };
+    faces.to_mesh().map_err(|error: AssetError| refuse(error.message))
 }
 
 /// A file's faces. A corner is an index into each of tobj's three lists of indices.
@@ -92,11 +88,7 @@ impl Faces {
         let mut sums: SmoothNormals = SmoothNormals::default();
         let mut outline: Vec<DVec3> = Vec::new();
         for (corners, group) in self.faces() {
-            if group == 0
-                || corners
-                    .clone()
-                    .all(|corner: usize| self.normal(corner).is_some())
-            {
+            if group == 0 || corners.clone().all(|corner: usize| self.normal(corner).is_some()) {
                 continue;
             }
             self.outline(corners.clone(), &mut outline);
@@ -114,12 +106,10 @@ impl Faces {
     fn faces(&self) -> impl Iterator<Item = (Range<usize>, u32)> {
         // tobj leaves the sizes out when every face is a triangle.
         let sizes = self.lists.face_arities.iter().chain(std::iter::repeat(&3));
-        sizes
-            .zip(&self.smoothing)
-            .scan(0, |end: &mut usize, (&size, &group): (&u32, &u32)| {
-                let start: usize = mem::replace(end, *end + size as usize);
-                Some((start..*end, group))
-            })
+        sizes.zip(&self.smoothing).scan(0, |end: &mut usize, (&size, &group): (&u32, &u32)| {
+            let start: usize = mem::replace(end, *end + size as usize);
+            Some((start..*end, group))
+        })
     }
 
     /// Sets `outline` to the positions of `corners`.

@@ -52,11 +52,7 @@ pub(super) fn clean(file: &str, text: &str) -> Result<Cleaned, AssetError> {
         }
     }
 
-    if let Some(list) = cleaner
-        .lists
-        .iter()
-        .find(|list: &&List| list.highest > list.count)
-    {
+    if let Some(list) = cleaner.lists.iter().find(|list: &&List| list.highest > list.count) {
         let message: String = format!(
             "a face uses {} {}, but the file has only {}",
             list.noun, list.highest, list.count
@@ -67,10 +63,7 @@ pub(super) fn clean(file: &str, text: &str) -> Result<Cleaned, AssetError> {
         let message: &str = "the file has no faces, or is not an OBJ model";
         return Err(AssetError::new(ErrorKind::Malformed, file, message));
     }
-    Ok(Cleaned {
-        text: cleaner.out,
-        smoothing: cleaner.smoothing,
-    })
+    Ok(Cleaned { text: cleaner.out, smoothing: cleaner.smoothing })
 }
 
 /// One of the three lists that faces index.
@@ -85,13 +78,7 @@ struct List {
 
 impl List {
     fn new((noun, placeholders): (&'static str, u32)) -> Self {
-        Self {
-            noun,
-            placeholders,
-            count: 0,
-            highest: 0,
-            highest_line: 0,
-        }
+        Self { noun, placeholders, count: 0, highest: 0, highest_line: 0 }
     }
 
     /// What `word`, an index on `line`, becomes in the cleaned text.
@@ -138,11 +125,7 @@ struct Cleaner {
 impl Cleaner {
     fn statement(&mut self, statement: &str) -> Result<(), String> {
         let mut words: SplitWhitespace<'_> = statement.split_whitespace();
-        match words
-            .next()
-            .unwrap_or_default()
-            .trim_start_matches('\u{feff}')
-        {
+        match words.next().unwrap_or_default().trim_start_matches('\u{feff}') {
             "v" | "V" => self.position(words),
             "vt" | "VT" => self.texture_coordinate(words),
             "vn" | "VN" => self.normal(words),
@@ -150,9 +133,7 @@ impl Cleaner {
             "s" | "S" => {
                 self.group = match words.next() {
                     Some(on) if on.eq_ignore_ascii_case("on") => 1,
-                    other => other
-                        .and_then(|group: &str| group.parse().ok())
-                        .unwrap_or(0),
+                    other => other.and_then(|group: &str| group.parse().ok()).unwrap_or(0),
                 };
                 Ok(())
             }
@@ -202,10 +183,7 @@ impl Cleaner {
             plain => Cow::Borrowed(plain),
         };
         if !plain.parse::<f32>().is_ok_and(f32::is_finite) {
-            return Err(format!(
-                "expected a finite number, found {:?}",
-                excerpt(word)
-            ));
+            return Err(format!("expected a finite number, found {:?}", excerpt(word)));
         }
         self.out.push(' ');
         self.out.push_str(&plain);
@@ -224,9 +202,7 @@ impl Cleaner {
             corners += 1;
         }
         if !(3..=MAX_CORNERS).contains(&corners) {
-            return Err(format!(
-                "a face needs from 3 to {MAX_CORNERS} corners, but has {corners}"
-            ));
+            return Err(format!("a face needs from 3 to {MAX_CORNERS} corners, but has {corners}"));
         }
         self.out.push('\n');
         self.smoothing.push(self.group);

@@ -43,8 +43,7 @@ impl Triangulator {
         // Dropping an axis rounds nothing, so corners that are in line or in one place stay so.
         let dropped: usize = normal.abs().max_position();
         let flatten = |corner: &DVec3| [corner[(dropped + 1) % 3], corner[(dropped + 2) % 3]];
-        self.earcut
-            .earcut(corners.iter().map(flatten), &[], &mut self.indices);
+        self.earcut.earcut(corners.iter().map(flatten), &[], &mut self.indices);
 
         // Earcut winds its triangles all one way, whichever way the face went.
         let triangles: &mut [[u32; 3]] = self.indices.as_chunks_mut().0;
@@ -52,9 +51,7 @@ impl Triangulator {
             .map(|triangle: &[u32; 3]| area_vector(&triangle.map(|i: u32| corners[i as usize])))
             .sum();
         if covered.dot(normal) < 0.0 {
-            triangles
-                .iter_mut()
-                .for_each(|triangle: &mut [u32; 3]| triangle.swap(1, 2));
+            triangles.iter_mut().for_each(|triangle: &mut [u32; 3]| triangle.swap(1, 2));
         }
         &self.indices
     }

@@ -22,13 +22,9 @@ fn at_once<R: Send>(count: usize, work: impl Fn(usize) -> R + Sync) -> Vec<R> {
         work(index)
     };
     thread::scope(|scope: &thread::Scope<'_, '_>| {
-        let threads: Vec<ScopedJoinHandle<'_, R>> = (0..count)
-            .map(|index: usize| scope.spawn(move || run(index)))
-            .collect();
-        threads
-            .into_iter()
-            .map(|thread: ScopedJoinHandle<'_, R>| thread.join().unwrap())
-            .collect()
+        let threads: Vec<ScopedJoinHandle<'_, R>> =
+            (0..count).map(|index: usize| scope.spawn(move || run(index))).collect();
+        threads.into_iter().map(|thread: ScopedJoinHandle<'_, R>| thread.join().unwrap()).collect()
     })
 }
 
@@ -65,9 +61,7 @@ fn different_files_load_side_by_side() {
     }
 
     let project: Project = Project::new(&[("0", ""), ("1", "")]);
-    let met: Vec<bool> = at_once(2, |i: usize| {
-        project.load::<Meeting>(&i.to_string()).get().met
-    });
+    let met: Vec<bool> = at_once(2, |i: usize| project.load::<Meeting>(&i.to_string()).get().met);
     assert_eq!(met, [true, true]);
 }
 
@@ -116,10 +110,7 @@ fn a_failed_load_can_be_tried_again() {
         assert_eq!(error.kind, ErrorKind::Malformed);
     }
     project.write("a.shape", BALL);
-    assert_eq!(
-        *project.load::<Shape>("a.shape").get(),
-        Shape::Sphere { radius: 2.0 }
-    );
+    assert_eq!(*project.load::<Shape>("a.shape").get(), Shape::Sphere { radius: 2.0 });
 }
 
 #[test]
@@ -164,19 +155,8 @@ fn builtin_meshes_are_cached_and_read_nothing() {
     let project: Project = Project::new(&[]);
     let cube: Handle<Mesh> = project.load("Builtin:Cube");
     assert_eq!(project.load("builtin:cube"), cube);
-    assert_eq!(
-        (cube.path(), &*cube.get()),
-        (Some("builtin:cube"), &Mesh::cube())
-    );
+    assert_eq!((cube.path(), &*cube.get()), (Some("builtin:cube"), &Mesh::cube()));
     assert_eq!(project.assets.stats(), CacheStats { live: 1, reads: 0 });
-    assert!(
-        project
-            .refusal::<Mesh>("builtin:shpere")
-            .message
-            .contains("did you mean \"sphere\"")
-    );
-    assert_eq!(
-        project.refusal::<Shape>("builtin:cube").kind,
-        ErrorKind::Missing
-    );
+    assert!(project.refusal::<Mesh>("builtin:shpere").message.contains("did you mean \"sphere\""));
+    assert_eq!(project.refusal::<Shape>("builtin:cube").kind, ErrorKind::Missing);
 }

@@ -51,20 +51,12 @@ fn a_material_file_sets_what_it_lists() {
 fn shapes_are_in_squirrels_format_both_ways() {
     let cases: [(Shape, Value); 3] = [
         (
-            Shape::Box {
-                half_extents: Vec3::new(1.0, 2.0, 3.0),
-            },
+            Shape::Box { half_extents: Vec3::new(1.0, 2.0, 3.0) },
             json!({"type": "box", "boxHalfDimensions": [1.0, 2.0, 3.0]}),
         ),
+        (Shape::Sphere { radius: 2.0 }, json!({"type": "sphere", "sphereRadius": 2.0})),
         (
-            Shape::Sphere { radius: 2.0 },
-            json!({"type": "sphere", "sphereRadius": 2.0}),
-        ),
-        (
-            Shape::Capsule {
-                radius: 1.0,
-                half_height: 2.0,
-            },
+            Shape::Capsule { radius: 1.0, half_height: 2.0 },
             json!({"type": "capsule", "capsuleRadius": 1.0, "capsuleHalfHeight": 2.0}),
         ),
     ];
@@ -83,40 +75,15 @@ fn only_the_sizes_of_a_shapes_own_type_are_checked() {
         ("flat.shape", &text.replace("Sphere", "box")),
         ("untyped.shape", "{}"),
     ]);
-    assert_eq!(
-        *project.load::<Shape>("ball.shape").get(),
-        Shape::Sphere { radius: 2.0 }
-    );
+    assert_eq!(*project.load::<Shape>("ball.shape").get(), Shape::Sphere { radius: 2.0 });
     assert_eq!(project.assets.take_warnings(), []);
-    assert_says(
-        &project.refusal::<Shape>("flat.shape"),
-        Some(1),
-        "\"boxHalfDimensions\" must be",
-    );
-    assert_says(
-        &project.refusal::<Shape>("untyped.shape"),
-        Some(1),
-        "\"type\" is missing",
-    );
+    assert_says(&project.refusal::<Shape>("flat.shape"), Some(1), "\"boxHalfDimensions\" must be");
+    assert_says(&project.refusal::<Shape>("untyped.shape"), Some(1), "\"type\" is missing");
 
     for size in [0.0, -1.0, f32::NAN, f32::INFINITY] {
         assert!(Shape::Sphere { radius: size }.check().is_err());
-        assert!(
-            Shape::Capsule {
-                radius: 1.0,
-                half_height: size
-            }
-            .check()
-            .is_err()
-        );
-        assert!(
-            Shape::Capsule {
-                radius: size,
-                half_height: 1.0
-            }
-            .check()
-            .is_err()
-        );
+        assert!(Shape::Capsule { radius: 1.0, half_height: size }.check().is_err());
+        assert!(Shape::Capsule { radius: size, half_height: 1.0 }.check().is_err());
     }
 }
 
@@ -126,20 +93,10 @@ fn an_unknown_property_in_a_file_is_a_warning() {
         ("a.mat", "{\n\"difuse\": [1, 0, 0]}"),
         ("b.shape", "{\"type\": \"sphere\",\n\n\"radius\": 2}"),
     ]);
-    assert_eq!(
-        *project.load::<Shape>("b.shape").get(),
-        Shape::Sphere { radius: 0.5 }
-    );
-    assert_eq!(
-        *project.load::<Material>("a.mat").get(),
-        Material::default()
-    );
-    let warnings: Vec<String> = project
-        .assets
-        .take_warnings()
-        .iter()
-        .map(AssetError::to_string)
-        .collect();
+    assert_eq!(*project.load::<Shape>("b.shape").get(), Shape::Sphere { radius: 0.5 });
+    assert_eq!(*project.load::<Material>("a.mat").get(), Material::default());
+    let warnings: Vec<String> =
+        project.assets.take_warnings().iter().map(AssetError::to_string).collect();
     assert_eq!(
         warnings,
         [
@@ -157,10 +114,7 @@ fn handles_travel_as_paths() {
     let prop: Prop = read(&project, &paths.to_string()).unwrap();
     assert_eq!(prop.mesh, Some(project.load("a.obj")));
     assert_eq!(serde_json::to_value(&prop).unwrap(), paths);
-    assert_eq!(
-        project.assets.scope(|| Prop::deserialize(&paths)).unwrap(),
-        prop
-    );
+    assert_eq!(project.assets.scope(|| Prop::deserialize(&paths)).unwrap(), prop);
 }
 
 #[test]
@@ -176,10 +130,8 @@ fn what_no_path_stands_for_travels_inline() {
     project.assets.replace(prop.shape.as_ref().unwrap(), ball);
 
     let saved: Value = serde_json::to_value(&prop).unwrap();
-    let copies: [Prop; 2] = [
-        parse(&saved.to_string()).root().read().unwrap(),
-        serde_json::from_value(saved).unwrap(),
-    ];
+    let copies: [Prop; 2] =
+        [parse(&saved.to_string()).root().read().unwrap(), serde_json::from_value(saved).unwrap()];
     for copy in copies {
         assert_eq!(copy.mesh, None);
         assert_eq!(*copy.material.unwrap().get(), Material::colored(Vec3::Z));
@@ -193,31 +145,13 @@ fn an_inline_object_is_read_as_leniently_as_any_other() {
     let text: &str =
         r#"{"shape": {"Type": "Capsule", "capsule_radius": "2", "capsuleHalfHeight": null}}"#;
     let shape: Arc<Shape> = read(&project, text).unwrap().shape.unwrap().get();
-    assert_eq!(
-        *shape,
-        Shape::Capsule {
-            radius: 2.0,
-            half_height: 0.5
-        }
-    );
+    assert_eq!(*shape, Shape::Capsule { radius: 2.0, half_height: 0.5 });
 
     let cases: [(&str, &str); 4] = [
-        (
-            "{\"material\": {\n\"difuse\": 1}}",
-            "did you mean \"diffuse\"?",
-        ),
-        (
-            "{\"material\": {\n\"diffuse\": 1}}",
-            "\"material.diffuse\": expected a list",
-        ),
-        (
-            "{\n\"mesh\": {}}",
-            "expected the path of a mesh, found an object",
-        ),
-        (
-            "{\n\"mesh\": []}",
-            "expected the path of a mesh, found a list",
-        ),
+        ("{\"material\": {\n\"difuse\": 1}}", "did you mean \"diffuse\"?"),
+        ("{\"material\": {\n\"diffuse\": 1}}", "\"material.diffuse\": expected a list"),
+        ("{\n\"mesh\": {}}", "expected the path of a mesh, found an object"),
+        ("{\n\"mesh\": []}", "expected the path of a mesh, found a list"),
     ];
     for (text, words) in cases {
         assert_says(&read(&project, text).unwrap_err(), Some(2), words);
@@ -228,26 +162,10 @@ fn an_inline_object_is_read_as_leniently_as_any_other() {
 fn a_failed_load_keeps_its_kind_and_names_both_files() {
     let project: Project = furnished();
     let cases: [(&str, ErrorKind, &str); 4] = [
-        (
-            r#""mesh": "gone.obj""#,
-            ErrorKind::Mesh,
-            "\"mesh\": gone.obj: ",
-        ),
-        (
-            r#""scene": "gone.nut""#,
-            ErrorKind::Missing,
-            "\"scene\": gone.nut: ",
-        ),
-        (
-            r#""material": "bad.mat""#,
-            ErrorKind::Malformed,
-            "./bad.mat:2: \"diffuse\"",
-        ),
-        (
-            r#""mesh": true"#,
-            ErrorKind::Malformed,
-            "expected the path of a mesh",
-        ),
+        (r#""mesh": "gone.obj""#, ErrorKind::Mesh, "\"mesh\": gone.obj: "),
+        (r#""scene": "gone.nut""#, ErrorKind::Missing, "\"scene\": gone.nut: "),
+        (r#""material": "bad.mat""#, ErrorKind::Malformed, "./bad.mat:2: \"diffuse\""),
+        (r#""mesh": true"#, ErrorKind::Malformed, "expected the path of a mesh"),
     ];
     for (property, kind, words) in cases {
         let error: AssetError = read(&project, &format!("{{\n\n{property}}}")).unwrap_err();
@@ -261,18 +179,11 @@ fn scopes_nest_and_end_even_on_a_panic() {
     let (outer, inner): (Project, Project) = (furnished(), furnished());
     let mesh = |path: &str| parse(&format!("{path:?}")).root().read::<Handle<Mesh>>();
     outer.assets.scope(|| {
-        assert_eq!(
-            inner.assets.scope(|| mesh("a.obj")).unwrap(),
-            inner.load("a.obj")
-        );
+        assert_eq!(inner.assets.scope(|| mesh("a.obj")).unwrap(), inner.load("a.obj"));
         let unwind = || inner.assets.scope(|| panic::resume_unwind(Box::new(())));
         assert!(panic::catch_unwind::<_, ()>(AssertUnwindSafe(unwind)).is_err());
         assert_eq!(mesh("a.obj").unwrap(), outer.load("a.obj"));
     });
-    assert_says(
-        &mesh("a.obj").unwrap_err(),
-        Some(1),
-        "no project is in scope",
-    );
+    assert_says(&mesh("a.obj").unwrap_err(), Some(1), "no project is in scope");
     assert_eq!(mesh("builtin:plane").unwrap().path(), Some("builtin:plane"));
 }

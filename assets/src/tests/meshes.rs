@@ -46,9 +46,7 @@ fn area(mesh: &Mesh) -> f32 {
 
 /// Positive for a closed mesh whose triangles face out.
 fn volume(mesh: &Mesh) -> f32 {
-    triangles(mesh)
-        .map(|t: [Vertex; 3]| facing(t).dot(positions(t)[0]) / 3.0)
-        .sum()
+    triangles(mesh).map(|t: [Vertex; 3]| facing(t).dot(positions(t)[0]) / 3.0).sum()
 }
 
 #[track_caller]
@@ -56,10 +54,7 @@ fn assert_normals_follow_winding(mesh: &Mesh, least_cosine: f32) {
     for triangle in triangles(mesh) {
         for normal in triangle.map(|vertex: Vertex| Vec3::from(vertex.normal)) {
             assert!(normal.is_normalized());
-            assert!(
-                normal.dot(facing(triangle).normalize()) > least_cosine,
-                "{triangle:?}"
-            );
+            assert!(normal.dot(facing(triangle).normalize()) > least_cosine, "{triangle:?}");
         }
     }
 }
@@ -70,12 +65,7 @@ fn builtin_meshes_have_their_stated_size_and_face_out() {
         (Mesh::cube(), Vec3::splat(0.5), 6.0, 1.0),
         (Mesh::plane(), Vec3::new(0.5, 0.0, 0.5), 1.0, 0.0),
         (Mesh::sphere(), Vec3::splat(0.5), PI, PI / 6.0),
-        (
-            Mesh::capsule(),
-            Vec3::new(0.5, 1.0, 0.5),
-            TAU,
-            PI / 6.0 + PI / 4.0,
-        ),
+        (Mesh::capsule(), Vec3::new(0.5, 1.0, 0.5), TAU, PI / 6.0 + PI / 4.0),
     ];
     for (mesh, extent, true_area, true_volume) in cases {
         let points = || triangles(&mesh).flat_map(positions);
@@ -101,11 +91,7 @@ fn a_mesh_made_in_code_is_checked() {
         (&unsound, &[0, 1, 2], "vertex 2"),
     ];
     for (vertices, indices, words) in cases {
-        assert_says(
-            &Mesh::new(vertices.to_vec(), indices.to_vec()).unwrap_err(),
-            None,
-            words,
-        );
+        assert_says(&Mesh::new(vertices.to_vec(), indices.to_vec()).unwrap_err(), None, words);
     }
 }
 
@@ -113,11 +99,8 @@ fn a_mesh_made_in_code_is_checked() {
 fn a_model_is_mirrored_in_x_and_still_faces_out() {
     let mesh: Mesh =
         obj("v 1 2 3\nv 1 3 3\nv 1 2 4\nvn 2 0 0\nvt 0.25 0.25\nf 1/1/1 2/1/1 3/1/1").unwrap();
-    let first: Vertex = Vertex {
-        position: [-1.0, 2.0, 3.0],
-        normal: [-1.0, 0.0, 0.0],
-        uv: [0.25, 0.75],
-    };
+    let first: Vertex =
+        Vertex { position: [-1.0, 2.0, 3.0], normal: [-1.0, 0.0, 0.0], uv: [0.25, 0.75] };
     assert_eq!(mesh.vertices()[0], first);
     assert_normals_follow_winding(&mesh, 0.999);
     assert!((volume(&obj(CUBE).unwrap()) - 8.0).abs() < 1e-5);
@@ -133,11 +116,7 @@ fn missing_normals_are_flat_unless_a_group_smooths_them() {
     let smooth: Mesh = obj(format!("s 1\n{CUBE}")).unwrap();
     assert_eq!(smooth.vertices().len(), 8);
     for vertex in smooth.vertices() {
-        assert!(
-            Vec3::from(vertex.position)
-                .normalize()
-                .abs_diff_eq(vertex.normal.into(), 1e-6)
-        );
+        assert!(Vec3::from(vertex.position).normalize().abs_diff_eq(vertex.normal.into(), 1e-6));
     }
 }
 
@@ -145,14 +124,8 @@ fn missing_normals_are_flat_unless_a_group_smooths_them() {
 fn a_face_without_normals_or_uvs_does_not_borrow_its_neighbours() {
     let text: String = format!("vn 0 1 0\nvt 1 0\nf 1/1/1 2/1/1 3/1/1\n{TRIANGLE}");
     let faces: Vec<[Vertex; 3]> = triangles(&obj(text).unwrap()).collect();
-    assert_eq!(
-        (faces[0][0].normal, faces[0][0].uv),
-        ([0.0, 1.0, 0.0], [1.0, 1.0])
-    );
-    assert_eq!(
-        (faces[1][0].normal, faces[1][0].uv),
-        ([0.0, 0.0, 1.0], [0.0, 0.0])
-    );
+    assert_eq!((faces[0][0].normal, faces[0][0].uv), ([0.0, 1.0, 0.0], [1.0, 1.0]));
+    assert_eq!((faces[1][0].normal, faces[1][0].uv), ([0.0, 0.0, 1.0], [0.0, 0.0]));
 }
 
 #[test]
@@ -162,19 +135,14 @@ fn untidy_files_give_the_same_mesh_as_a_clean_one() {
         SQUARE.replace('\n', "\r"),
         SQUARE.replace(' ', " \t ").trim_end().to_owned(),
         SQUARE.replace('\n', " # a note \\\r\n"),
-        SQUARE
-            .replace("1 2 3", "1 \\\r\n2\\ \n 3")
-            .replace("4\n", "4 \\"),
+        SQUARE.replace("1 2 3", "1 \\\r\n2\\ \n 3").replace("4\n", "4 \\"),
         SQUARE.replace("f ", "usemtl\nmtllib gone.mtl\ng\no\nl 1 2\np 1\nf "),
         SQUARE.replace("1 2 3 4", "-4 -3 -2 -1"),
         SQUARE.replace("1 2 3 4", "1// 2/ 3/0/0 +4"),
         SQUARE.replace("v 1 0 0", "v 1 0 0 0.5 0.5 0.5"),
         SQUARE.replace("v 1 0 0", "v 1 0 0 1"),
         SQUARE.replace("v 1 1 0", "v 1,000 1, 0e0"),
-        SQUARE.replace(
-            "f 1 2 3 4",
-            "vn -nan(ind) nan NaN\nvn 0 0 0\nf 1//1 2//2 3//1 4//2",
-        ),
+        SQUARE.replace("f 1 2 3 4", "vn -nan(ind) nan NaN\nvn 0 0 0\nf 1//1 2//2 3//1 4//2"),
         SQUARE.to_uppercase(),
         format!("vt 0.5\n{SQUARE}"),
         format!("f 1 2 3 4\n{}", SQUARE.replace("f 1 2 3 4", "")),
@@ -193,10 +161,7 @@ fn objects_merge_and_negative_indices_count_from_their_own_block() {
         format!("o part{z}\nv 0 0 {z}\nv 1 0 {z}\nv 0 1 {z}\nvn 0 0 1\nf -3//-1 -2//-1 -1//-1\n")
     };
     let mesh: Mesh = obj((0..3).map(block).collect::<String>()).unwrap();
-    let depths: Vec<f32> = triangles(&mesh)
-        .flat_map(positions)
-        .map(|p: Vec3| p.z)
-        .collect();
+    let depths: Vec<f32> = triangles(&mesh).flat_map(positions).map(|p: Vec3| p.z).collect();
     assert_eq!(depths, [0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 2.0, 2.0, 2.0]);
 }
 
@@ -206,34 +171,20 @@ fn polygon(corners: &[Vec2], turn: Quat) -> Mesh {
         let Vec3 { x, y, z }: Vec3 = turn * corner.extend(0.0);
         writeln!(text, "v {x} {y} {z}").unwrap();
     }
-    let face: String = (1..=corners.len())
-        .map(|i: usize| format!(" {i}"))
-        .collect();
+    let face: String = (1..=corners.len()).map(|i: usize| format!(" {i}")).collect();
     obj(format!("{text}f{face}")).unwrap()
 }
 
 #[test]
 fn the_notch_of_a_u_stays_open_from_any_corner_in_either_direction() {
-    let mut corners: Vec<Vec2> = [
-        (0, 0),
-        (3, 0),
-        (3, 3),
-        (2, 3),
-        (2, 1),
-        (1, 1),
-        (1, 3),
-        (0, 3),
-    ]
-    .map(|(x, y): (u8, u8)| Vec2::new(x.into(), y.into()))
-    .into();
+    let mut corners: Vec<Vec2> = [(0, 0), (3, 0), (3, 3), (2, 3), (2, 1), (1, 1), (1, 3), (0, 3)]
+        .map(|(x, y): (u8, u8)| Vec2::new(x.into(), y.into()))
+        .into();
     for side in [1.0, -1.0] {
         for _ in 0..corners.len() {
             let mesh: Mesh = polygon(&corners, Quat::IDENTITY);
             assert_eq!(area(&mesh), 7.0);
-            assert_eq!(
-                triangles(&mesh).map(facing).sum::<Vec3>(),
-                Vec3::Z * 7.0 * side
-            );
+            assert_eq!(triangles(&mesh).map(facing).sum::<Vec3>(), Vec3::Z * 7.0 * side);
             corners.rotate_left(1);
         }
         corners.reverse();
@@ -248,15 +199,13 @@ fn concave_faces_in_any_plane_keep_their_area() {
         let corners: Vec<Vec2> = (0..count)
             .map(|i: usize| Vec2::from_angle(TAU * i as f32 / count as f32) * (0.2 + rng.f32()))
             .collect();
-        let expected: f32 = (0..count)
-            .map(|i: usize| corners[i].perp_dot(corners[(i + 1) % count]) / 2.0)
-            .sum();
+        let expected: f32 =
+            (0..count).map(|i: usize| corners[i].perp_dot(corners[(i + 1) % count]) / 2.0).sum();
         let axis: Vec3 = Vec3::new(rng.f32(), rng.f32(), rng.f32()) - 0.5;
         let mesh: Mesh = polygon(&corners, Quat::from_scaled_axis(axis * TAU));
         assert!((area(&mesh) - expected).abs() < 1e-4);
-        let toward_normal: f32 = triangles(&mesh)
-            .map(|t: [Vertex; 3]| facing(t).dot(t[0].normal.into()))
-            .sum();
+        let toward_normal: f32 =
+            triangles(&mesh).map(|t: [Vertex; 3]| facing(t).dot(t[0].normal.into())).sum();
         assert!((toward_normal - expected).abs() < 1e-4);
     }
 }
@@ -269,10 +218,7 @@ fn a_broken_model_is_reported_with_its_line() {
         ("v 1 1e39 3", "finite number"),
         ("vn 0 up 0", "found \"up\""),
         ("f 1 \\\n2 9", "vertex 9, but the file has only 3"),
-        (
-            "f 1/1 2/1 3/1",
-            "texture coordinate 1, but the file has only 0",
-        ),
+        ("f 1/1 2/1 3/1", "texture coordinate 1, but the file has only 0"),
         ("f 1 2 -4", "vertex -4, but only 3 come before it"),
         ("f 0 1 2", "counted from 1"),
         ("f 1 2", "but has 2"),
@@ -286,11 +232,7 @@ fn a_broken_model_is_reported_with_its_line() {
     }
     let project: Project = Project::new(&[("a.obj", "v 1 2 3"), ("a.fbx", TRIANGLE)]);
     assert_says(&project.refusal::<Mesh>("a.obj"), None, "no faces");
-    assert_says(
-        &project.refusal::<Mesh>("a.fbx"),
-        None,
-        "export the model as OBJ",
-    );
+    assert_says(&project.refusal::<Mesh>("a.fbx"), None, "export the model as OBJ");
 }
 
 #[test]

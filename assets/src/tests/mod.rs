@@ -26,10 +26,7 @@ struct Project {
 impl Project {
     fn new(files: &[(&str, &str)]) -> Self {
         let folder: TempDir = TempDir::new().unwrap();
-        let project: Self = Self {
-            assets: Assets::new(folder.path()),
-            folder,
-        };
+        let project: Self = Self { assets: Assets::new(folder.path()), folder };
         for (path, contents) in files {
             project.write(path, contents);
         }
@@ -63,26 +60,13 @@ fn assert_says(error: &AssetError, line: Option<u32>, words: &str) {
 
 /// `text` in each encoding that editors save, with and without a byte-order mark.
 fn encodings(text: &str) -> Vec<Vec<u8>> {
-    let mut all: Vec<Vec<u8>> = vec![
-        text.chars()
-            .map(|c: char| u8::try_from(c).unwrap())
-            .collect(),
-    ];
+    let mut all: Vec<Vec<u8>> =
+        vec![text.chars().map(|c: char| u8::try_from(c).unwrap()).collect()];
     for text in [text.to_owned(), format!("\u{feff}{text}")] {
         all.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
         all.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
-        all.push(
-            text.chars()
-                .map(u32::from)
-                .flat_map(u32::to_le_bytes)
-                .collect(),
-        );
-        all.push(
-            text.chars()
-                .map(u32::from)
-                .flat_map(u32::to_be_bytes)
-                .collect(),
-        );
+        all.push(text.chars().map(u32::from).flat_map(u32::to_le_bytes).collect());
+        all.push(text.chars().map(u32::from).flat_map(u32::to_be_bytes).collect());
         all.push(text.into_bytes());
     }
     all

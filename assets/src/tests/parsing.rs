@@ -22,11 +22,7 @@ fn random_text(rng: &mut Rng) -> String {
 }
 
 fn random_value(rng: &mut Rng, depth: u32) -> Value {
-    let width: usize = if rng.u8(..20) == 0 {
-        24
-    } else {
-        rng.usize(..5)
-    };
+    let width: usize = if rng.u8(..20) == 0 { 24 } else { rng.usize(..5) };
     match rng.u8(..if depth == 0 { 6 } else { 10 }) {
         0 => Value::Null,
         1 => rng.bool().into(),
@@ -34,22 +30,15 @@ fn random_value(rng: &mut Rng, depth: u32) -> Value {
         3 => (rng.i64(..) >> rng.u32(..64)).into(),
         4 => f64::from_bits(rng.u64(..)).into(),
         5 => random_text(rng).into(),
-        6 | 7 => (0..width)
-            .map(|_: usize| random_value(rng, depth - 1))
-            .collect(),
-        _ => (0..width)
-            .map(|_: usize| (random_text(rng), random_value(rng, depth - 1)))
-            .collect(),
+        6 | 7 => (0..width).map(|_: usize| random_value(rng, depth - 1)).collect(),
+        _ => (0..width).map(|_: usize| (random_text(rng), random_value(rng, depth - 1))).collect(),
     }
 }
 
 fn assert_spans_hold(node: Node<'_>, text: &str) {
     let spelled: Value = serde_json::from_str(&text[node.span()]).unwrap();
     assert_eq!(node.read::<Value>().unwrap(), spelled);
-    assert_eq!(
-        node.line() as usize,
-        text[..node.span().start].split('\n').count()
-    );
+    assert_eq!(node.line() as usize, text[..node.span().start].split('\n').count());
     for item in node.items().into_iter().flatten() {
         assert_spans_hold(item, text);
     }
@@ -77,11 +66,7 @@ fn damaged_text_never_panics_and_agrees_wherever_serde_json_takes_it() {
     let mut compared: u32 = 0;
     for _ in 0..30_000 {
         let mut bytes: Vec<u8> = random_value(&mut rng, 2).to_string().into_bytes();
-        damage(
-            &mut bytes,
-            b"{}[]\",:\\/*-+.eEu0d819 \r\n\0\xC3\xFF",
-            &mut rng,
-        );
+        damage(&mut bytes, b"{}[]\",:\\/*-+.eEu0d819 \r\n\0\xC3\xFF", &mut rng);
         match (value_of(&bytes), serde_json::from_slice::<Value>(&bytes)) {
             (Ok(ours), Ok(theirs)) => {
                 assert_eq!(ours, theirs);
@@ -176,22 +161,13 @@ fn any_depth_parses_walks_and_drops() {
         nut.get("children")?.items()?.next()
     });
     assert_eq!(nuts.count(), DEPTH);
-    assert_says(
-        &document.root().read::<Value>().unwrap_err(),
-        Some(1),
-        "128 levels",
-    );
+    assert_says(&document.root().read::<Value>().unwrap_err(), Some(1), "128 levels");
 }
 
 #[test]
 fn get_prefers_the_exact_spelling_and_takes_null_as_absent() {
     let document: Document = parse(r#"{"FOV": 1, "fov": 2, "Target FPS": 3, "gone": null}"#);
-    let get = |key: &str| {
-        document
-            .root()
-            .get(key)
-            .map(|node: Node<'_>| node.read::<u8>().unwrap())
-    };
+    let get = |key: &str| document.root().get(key).map(|node: Node<'_>| node.read::<u8>().unwrap());
     assert_eq!(
         ["fov", "FOV", "Fov", "target_fps", "gone", "other"].map(get),
         [Some(2), Some(1), Some(1), Some(3), None, None]

@@ -66,27 +66,15 @@ fn a_file_made_after_its_folder_was_listed_is_found() {
 fn files_that_differ_only_in_case_are_never_guessed_between() {
     let project: Project = Project::new(&[("red.mat", "{}"), ("Red.mat", "{}")]);
     assert_ne!(project.load::<Material>("red.mat"), project.load("Red.mat"));
-    assert_says(
-        &project.refusal::<Material>("RED.mat"),
-        None,
-        r#""Red.mat" or "red.mat""#,
-    );
+    assert_says(&project.refusal::<Material>("RED.mat"), None, r#""Red.mat" or "red.mat""#);
 }
 
 #[test]
 fn a_bad_path_says_what_is_wrong_with_it() {
     let project: Project = Project::new(&[("Resources/main.nut", "{}")]);
     let cases: [(&str, ErrorKind, &str); 7] = [
-        (
-            "Resources/mian.nut",
-            ErrorKind::Missing,
-            "did you mean \"main.nut\"?",
-        ),
-        (
-            "Resource/main.nut",
-            ErrorKind::Missing,
-            "did you mean \"Resources\"?",
-        ),
+        ("Resources/mian.nut", ErrorKind::Missing, "did you mean \"main.nut\"?"),
+        ("Resource/main.nut", ErrorKind::Missing, "did you mean \"Resources\"?"),
         ("Resources/main.nut/x", ErrorKind::Missing, "no such file"),
         ("Resources\new.nut", ErrorKind::Missing, "between folders"),
         ("", ErrorKind::Missing, "empty"),
@@ -107,10 +95,7 @@ fn an_absurdly_large_file_is_refused_unread() {
     let path: PathBuf = project.folder.path().join("huge.nut");
     File::create(&path).unwrap().set_len((1 << 30) + 1).unwrap();
     let error: AssetError = read_file(&path, "huge.nut").unwrap_err();
-    assert_eq!(
-        error.to_string(),
-        "huge.nut: the file has 1025 MiB, and the limit is 1024 MiB"
-    );
+    assert_eq!(error.to_string(), "huge.nut: the file has 1025 MiB, and the limit is 1024 MiB");
 }
 
 #[cfg(unix)]
@@ -118,12 +103,6 @@ fn an_absurdly_large_file_is_refused_unread() {
 fn a_pipe_is_refused_without_waiting_for_a_writer() {
     let project: Project = Project::new(&[]);
     let path: PathBuf = project.folder.path().join("pipe.nut");
-    assert!(
-        std::process::Command::new("mkfifo")
-            .arg(path)
-            .status()
-            .unwrap()
-            .success()
-    );
+    assert!(std::process::Command::new("mkfifo").arg(path).status().unwrap().success());
     assert_says(&project.refusal::<Scene>("pipe.nut"), None, "a pipe");
 }

@@ -68,95 +68,48 @@ fn loose_spellings_read_as_the_clean_one() {
         "count": 60, "isActive": true, "beam": "spot", "label": "7"}"#;
     let loose: &str = r#"{"Position": ["1", 2.0, 3e0], "euler_angles": [0, .5, 0], "Zoom": " 70 ",
         "COUNT": 60.0, "Is Active": "True", "beam": "Spot", "label": 7, "turn": null}"#;
-    assert_eq!(
-        read::<Lamp>(loose).unwrap(),
-        serde_json::from_str(clean).unwrap()
-    );
+    assert_eq!(read::<Lamp>(loose).unwrap(), serde_json::from_str(clean).unwrap());
 }
 
 #[test]
 fn every_shape_of_serde_data_reads_back() {
-    let beams: [Beam; 3] = [
-        Beam::Strobe(0.1),
-        Beam::Band(1, 2),
-        Beam::Cone { half_angle: 0.3 },
-    ];
+    let beams: [Beam; 3] = [Beam::Strobe(0.1), Beam::Band(1, 2), Beam::Cone { half_angle: 0.3 }];
     let lamp: Lamp = Lamp {
         turn: Quat::from_rotation_y(1.0),
-        spares: (beams.into_iter())
-            .map(|beam: Beam| Lamp {
-                beam,
-                ..Lamp::default()
-            })
-            .collect(),
+        spares: (beams.into_iter()).map(|beam: Beam| Lamp { beam, ..Lamp::default() }).collect(),
         slots: BTreeMap::from([(3, Some('é')), (4, None)]),
         extra: json!({"Kept_As_Is": [null, "70", -1, 1.0]}),
         ..Lamp::default()
     };
-    assert_eq!(
-        read::<Lamp>(&serde_json::to_string(&lamp).unwrap()).unwrap(),
-        lamp
-    );
+    assert_eq!(read::<Lamp>(&serde_json::to_string(&lamp).unwrap()).unwrap(), lamp);
 }
 
 #[test]
 fn an_error_has_the_line_of_the_value_and_names_the_property() {
     let cases: [(&str, u32, &str); 13] = [
-        (
-            "\"postion\": [0, 0, 0]",
-            2,
-            r#"unknown property "postion"; did you mean "position"?"#,
-        ),
-        (
-            "\"wattage\": null",
-            2,
-            r#"expected one of "position", "eulerAngles""#,
-        ),
-        (
-            "\"beam\":\n\"sopt\"",
-            3,
-            r#""beam": unknown value "sopt"; did you mean "spot"?"#,
-        ),
+        ("\"postion\": [0, 0, 0]", 2, r#"unknown property "postion"; did you mean "position"?"#),
+        ("\"wattage\": null", 2, r#"expected one of "position", "eulerAngles""#),
+        ("\"beam\":\n\"sopt\"", 3, r#""beam": unknown value "sopt"; did you mean "spot"?"#),
         ("\"beam\": 2", 2, r#"expected one of "point", "spot""#),
-        (
-            "\"beam\": {\"Cone\": {}}",
-            2,
-            r#""beam.cone": the property "half_angle" is missing"#,
-        ),
+        ("\"beam\": {\"Cone\": {}}", 2, r#""beam.cone": the property "half_angle" is missing"#),
         (
             "\"position\": [0,\n\"up\",\n0]",
             3,
             r#""position[1]": expected a number, found the text "up""#,
         ),
-        (
-            "\"position\": [0, 1]",
-            2,
-            "a list of 3 items, found a list of 2 items",
-        ),
-        (
-            "\"position\": [0, 1, 2, 3]",
-            2,
-            "a list of 3 items, found a list of 4 items",
-        ),
+        ("\"position\": [0, 1]", 2, "a list of 3 items, found a list of 2 items"),
+        ("\"position\": [0, 1, 2, 3]", 2, "a list of 3 items, found a list of 4 items"),
         ("\"count\": 256", 2, "from 0 to 255, found the number 256"),
         ("\"fov\": 1e39", 2, "within ±3.4e38"),
         ("\"isActive\": \"maybe\"", 2, "expected true or false"),
         ("\"fov\": 1,\n\"FOV\": 2", 3, "twice"),
-        (
-            "\"spares\": [{},\n{\"fov\": []}]",
-            3,
-            r#""spares[1].fov": expected a number"#,
-        ),
+        ("\"spares\": [{},\n{\"fov\": []}]", 3, r#""spares[1].fov": expected a number"#),
     ];
     for (property, line, words) in cases {
         let error: AssetError = read::<Lamp>(&format!("{{\n{property}\n}}")).unwrap_err();
         assert_says(&error, Some(line), words);
         assert_eq!(error.kind, ErrorKind::Malformed);
-        assert!(
-            error
-                .to_string()
-                .starts_with(&format!("test.json:{line}: "))
-        );
+        assert!(error.to_string().starts_with(&format!("test.json:{line}: ")));
     }
 }
 
@@ -175,17 +128,9 @@ fn whole_numbers_are_exact_or_refused() {
         assert_eq!(read::<i64>(text).unwrap(), expected, "{text}");
     }
     assert_eq!(read::<u128>(&u128::MAX.to_string()).unwrap(), u128::MAX);
-    for text in [
-        "1.5",
-        "1.0000000000000000001",
-        "1e-999",
-        "1e30",
-        "1e999",
-        "-1",
-        "true",
-        "\"\"",
-        "\"inf\"",
-    ] {
+    for text in
+        ["1.5", "1.0000000000000000001", "1e-999", "1e30", "1e999", "-1", "true", "\"\"", "\"inf\""]
+    {
         assert!(read::<u64>(text).is_err(), "{text}");
     }
 }
@@ -206,10 +151,7 @@ fn floats_are_bit_exact_and_finite() {
     );
 
     // Just above half-way between two f32s, and so near that an f64 rounds it to half-way.
-    assert_eq!(
-        read::<f32>("1.00000005960464477539062501").unwrap(),
-        1.0_f32.next_up()
-    );
+    assert_eq!(read::<f32>("1.00000005960464477539062501").unwrap(), 1.0_f32.next_up());
     for text in ["\"NaN\"", "\"inf\"", "1e999", "\"1,5\"", "null", "true"] {
         assert!(read::<f64>(text).is_err(), "{text}");
     }
@@ -218,27 +160,16 @@ fn floats_are_bit_exact_and_finite() {
 #[test]
 fn a_layer_ignores_strangers_in_its_own_object_only() {
     let nut: &str = r#"{"type": "Lamp", "fov": 5, "count": null, "children": [{}]}"#;
-    let lamp = || Lamp {
-        fov: 5.0,
-        ..Lamp::default()
-    };
+    let lamp = || Lamp { fov: 5.0, ..Lamp::default() };
     assert_eq!(read_layer::<Lamp>(nut).unwrap(), lamp());
     assert_eq!(read_layer::<Wrapped>(nut).unwrap(), Wrapped(lamp()));
     assert_eq!(read_layer::<Flat>(nut).unwrap(), Flat { lamp: lamp() });
     assert_eq!(read_layer::<Marker>(nut).unwrap(), Marker);
 
-    assert_says(
-        &read::<Marker>(nut).unwrap_err(),
-        Some(1),
-        "unknown property \"type\"",
-    );
+    assert_says(&read::<Marker>(nut).unwrap_err(), Some(1), "unknown property \"type\"");
     let inner: AssetError = read_layer::<Lamp>(r#"{"spares": [{"type": 1}]}"#).unwrap_err();
     assert_says(&inner, Some(1), "unknown property \"type\"");
-    assert_says(
-        &read_layer::<Marker>("[]").unwrap_err(),
-        Some(1),
-        "expected an object",
-    );
+    assert_says(&read_layer::<Marker>("[]").unwrap_err(), Some(1), "expected an object");
 }
 
 #[test]
@@ -252,10 +183,7 @@ fn a_layer_does_not_descend_into_what_it_ignores() {
 #[test]
 fn field_names_are_those_that_files_use() {
     let names: &[&str] = field_names::<Lamp>().unwrap();
-    assert_eq!(
-        names[..5],
-        ["position", "eulerAngles", "turn", "fov", "zoom"]
-    );
+    assert_eq!(names[..5], ["position", "eulerAngles", "turn", "fov", "zoom"]);
     assert_eq!(field_names::<Wrapped>(), Some(names));
     assert_eq!(field_names::<Marker>(), Some(&[][..]));
     assert_eq!(field_names::<Flat>(), None);
@@ -264,12 +192,7 @@ fn field_names_are_those_that_files_use() {
 
 #[test]
 fn names_match_apart_from_case_and_separators() {
-    for name in [
-        "euler_angles",
-        "EulerAngles",
-        "Euler Angles",
-        "_euler-angles",
-    ] {
+    for name in ["euler_angles", "EulerAngles", "Euler Angles", "_euler-angles"] {
         assert!(same_name("eulerAngles", name) && same_name(name, "eulerAngles"));
     }
     assert!(same_name("ÉCLAT", "éclat"));
@@ -278,14 +201,7 @@ fn names_match_apart_from_case_and_separators() {
 
 #[test]
 fn the_nearest_name_is_offered_only_when_it_is_near() {
-    let names: [&str; 6] = [
-        "Nut",
-        "MeshNut",
-        "LightNut",
-        "position",
-        "fov",
-        "sphereRadius",
-    ];
+    let names: [&str; 6] = ["Nut", "MeshNut", "LightNut", "position", "fov", "sphereRadius"];
     let cases: [(&str, Option<&str>); 7] = [
         ("MeshNutt", Some("MeshNut")),
         ("postion", Some("position")),
@@ -298,8 +214,5 @@ fn the_nearest_name_is_offered_only_when_it_is_near() {
     for (word, expected) in cases {
         assert_eq!(nearest(word, names), expected, "{word}");
     }
-    assert_eq!(
-        nearest("cat", ["cut", "cot"]),
-        nearest("cat", ["cot", "cut"])
-    );
+    assert_eq!(nearest("cat", ["cut", "cot"]), nearest("cat", ["cot", "cut"]));
 }
