@@ -32,7 +32,7 @@ pub fn read_file(path: &Path, shown_as: &str) -> Result<Vec<u8>, AssetError> {
     let size: u64 = metadata.len();
     check_size(size, shown_as)?;
 
-    // Some files of the kernel's claim to be empty and never end, so the stated size is all we take.
+    // Some kernel files claim to be empty and never end, so the stated size is all we take.
     let mut bytes: Vec<u8> = Vec::with_capacity(size as usize);
     File::open(path)
         .and_then(|file: File| file.take(size).read_to_end(&mut bytes))

@@ -1,5 +1,5 @@
-//! Shared ownership of a resource. Any thread may clone, read and drop a handle, and the last one to
-//! go frees the resource.
+//! Shared ownership of a resource. Any thread may clone, read and drop a handle, and the last
+//! one to go frees the resource.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};

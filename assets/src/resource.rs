@@ -60,7 +60,7 @@ impl Source<'_> {
         Document::from_bytes(self.file, Cow::Owned(mem::take(&mut self.bytes)))
     }
 
-    /// Takes the contents and reads them as a JSON object, with a warning for each unknown property.
+    /// Takes the contents and reads them as a JSON object, warning of each unknown property.
     pub fn object<T: DeserializeOwned>(&mut self) -> Result<T, AssetError> {
         /// A file with more is not of this type at all, and the first few show that.
         const MAX_WARNINGS: usize = 16;

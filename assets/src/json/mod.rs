@@ -1,8 +1,8 @@
 //! One lenient reader for every JSON file: options, scenes, materials, shapes and scripted input.
 //!
 //! A [`Document`] owns a file's text and a flat tape of its values, so neither parsing nor dropping
-//! it recurses. It never changes, and any number of threads may read it. A [`Node`] is a view of one
-//! value, which knows its line and can be [read](Node::read) into any serde type.
+//! it recurses. It never changes, and any number of threads may read it. A [`Node`] is a view of
+//! one value, which knows its line and can be [read](Node::read) into any serde type.
 //!
 //! Beyond strict JSON, a file may have:
 //! - any Unicode encoding, with or without a byte-order mark, or Latin-1, and any line endings;

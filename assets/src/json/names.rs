@@ -1,4 +1,4 @@
-//! When two spellings are one name, and which name a misspelling was meant to be. It keeps no state.
+//! When two spellings are one name, and which name a misspelling was meant to be. It is stateless.
 
 use crate::text::excerpt;
 

@@ -1,8 +1,8 @@
 //! Reads a Wavefront OBJ file as one mesh, on the loading thread.
 //!
 //! OBJ is right-handed and counts texture rows from the bottom. So X is mirrored, each face's
-//! corners are reversed to keep it facing out, and V is flipped. A corner with no usable normal gets
-//! its face's, or in a smoothing group the mean of that group's faces around it.
+//! corners are reversed to keep it facing out, and V is flipped. A corner with no usable normal
+//! gets its face's, or in a smoothing group the mean of that group's faces around it.
 
 use std::borrow::Cow;
 use std::mem;

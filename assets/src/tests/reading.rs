@@ -192,7 +192,9 @@ fn field_names_are_those_that_files_use() {
 
 #[test]
 fn names_match_apart_from_case_and_separators() {
-    for name in ["euler_angles", "EulerAngles", "Euler Angles", "_euler-angles"] {
+    for name in
+        ["euler_angles", "EulerAngles", "Euler Angles", "euler\u{a0}angles", "_euler-angles"]
+    {
         assert!(same_name("eulerAngles", name) && same_name(name, "eulerAngles"));
     }
     assert!(same_name("ÉCLAT", "éclat"));
@@ -202,13 +204,14 @@ fn names_match_apart_from_case_and_separators() {
 #[test]
 fn the_nearest_name_is_offered_only_when_it_is_near() {
     let names: [&str; 6] = ["Nut", "MeshNut", "LightNut", "position", "fov", "sphereRadius"];
-    let cases: [(&str, Option<&str>); 7] = [
+    let cases: [(&str, Option<&str>); 8] = [
         ("MeshNutt", Some("MeshNut")),
         ("postion", Some("position")),
         ("LIHGT_NUT", Some("LightNut")),
         ("fvo", Some("fov")),
         ("radius", Some("sphereRadius")),
         ("banana", None),
+        ("ｓｐｈｅｒｅ", None),
         ("", None),
     ];
     for (word, expected) in cases {
