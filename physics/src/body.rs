@@ -86,9 +86,7 @@ pub struct BodyDesc {
 impl Default for BodyDesc {
     fn default() -> Self {
         Self {
-            shape: Shape::Box {
-                half_extents: Vec3::splat(0.5),
-            },
+            shape: Shape::Box { half_extents: Vec3::splat(0.5) },
             motion: Motion::Dynamic,
             density: 1.0,
             friction: 0.5,

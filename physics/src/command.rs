@@ -16,7 +16,8 @@ pub struct Command {
 /// A change to a body.
 ///
 /// A vector or rotation that is not finite is ignored; a new body gets the default in its place.
-/// Impulses and pushes act on dynamic bodies only. Speed is capped at 400 m/s.
+/// Impulses and pushes act on dynamic bodies only. Speed is capped at 400 m/s, and spin at an
+/// eighth of a turn in a step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
     /// Adds a body at rest, in place of any other with this id.

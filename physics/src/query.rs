@@ -17,11 +17,7 @@ pub struct Filter {
 
 impl Default for Filter {
     fn default() -> Self {
-        Self {
-            mask: u32::MAX,
-            exclude: None,
-            triggers: false,
-        }
+        Self { mask: u32::MAX, exclude: None, triggers: false }
     }
 }
 

@@ -6,13 +6,13 @@
 
 use glam::Vec3;
 use rapier3d::prelude::{
-    Aabb, Collider, ColliderHandle, NarrowPhase, PhysicsWorld, RigidBody, RigidBodyBuilder,
-    RigidBodyHandle, RigidBodyType,
+    Aabb, Collider, ColliderHandle, EventHandler, NarrowPhase, PhysicsWorld, RigidBody,
+    RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
 };
 use rustc_hash::FxHashMap;
 
-use super::convert::{self, Isometry};
-use super::inert;
+use super::convert::{self, Isometry, index};
+use super::inert::{self, Gate};
 use crate::{BodyDesc, BodyId, Motion, Pose};
 
 /// A step frees this many removed bodies, or one in `FREE_SHARE` if that is more, so that no rate
@@ -20,9 +20,12 @@ use crate::{BodyDesc, BodyId, Motion, Pose};
 pub(super) const FREED_PER_STEP: usize = 512;
 const FREE_SHARE: usize = 32;
 
+/// Enough to wake or retire a static body without a look at its collider.
 #[derive(Clone, Copy, Default)]
 struct Record {
     desc: BodyDesc,
+    /// Where the collider was made, and so where it is for as long as it is dormant.
+    birthplace: Pose,
     /// How many steps had run when the collider was made.
     born: u64,
 }
@@ -30,6 +33,7 @@ struct Record {
 #[derive(Default)]
 pub(super) struct Bodies {
     pub(super) world: PhysicsWorld,
+    pub(super) gate: Gate,
     /// Rigid bodies that have been made continuous since the sweeper last took them.
     pub(super) newly_continuous: Vec<RigidBodyHandle>,
     /// Live and dormant bodies. Looked up, never walked.
@@ -54,7 +58,7 @@ impl Bodies {
     /// The collider of a body that is neither unknown nor dormant.
     pub(super) fn find(&self, id: BodyId) -> Option<ColliderHandle> {
         let handle: ColliderHandle = *self.colliders.get(&id)?;
-        (!inert::is_inert(&self.world.colliders[handle])).then_some(handle)
+        (!self.gate.is_inert(handle)).then_some(handle)
     }
 
     pub(super) fn desc(&self, handle: ColliderHandle) -> &BodyDesc {
@@ -66,15 +70,12 @@ impl Bodies {
     }
 
     pub(super) fn rigid_body(&self, handle: ColliderHandle) -> Option<&RigidBody> {
-        self.world
-            .bodies
-            .get(self.world.colliders[handle].parent()?)
+        self.world.bodies.get(self.parent(handle)?)
     }
 
     pub(super) fn rigid_body_mut(&mut self, handle: ColliderHandle) -> Option<&mut RigidBody> {
-        self.world
-            .bodies
-            .get_mut(self.world.colliders[handle].parent()?)
+        let parent: RigidBodyHandle = self.parent(handle)?;
+        self.world.bodies.get_mut(parent)
     }
 
     pub(super) fn create(&mut self, id: BodyId, desc: &BodyDesc, pose: Pose) {
@@ -125,14 +126,7 @@ impl Bodies {
         // for a pair that already touches. A new collider is right in every case, and the contact
         // ledger hides the swap.
         let identity = |desc: &BodyDesc| {
-            (
-                desc.shape,
-                desc.motion,
-                desc.trigger,
-                desc.layers,
-                desc.mask,
-                desc.reports_contacts,
-            )
+            (desc.shape, desc.motion, desc.trigger, desc.layers, desc.mask, desc.reports_contacts)
         };
         if identity(&old) != identity(desc) {
             self.replace(handle, desc);
@@ -165,8 +159,8 @@ impl Bodies {
         self.show_to_queries(handle);
     }
 
-    /// Frees some removed bodies, newest first. Call it once before each of Rapier's steps.
-    pub(super) fn begin_step(&mut self) {
+    /// Frees some removed bodies, newest first, and runs Rapier's step.
+    pub(super) fn step(&mut self, dt: f32, events: &dyn EventHandler) {
         for _ in 0..FREED_PER_STEP.max(self.retired.len() / FREE_SHARE) {
             let Some(handle) = self.retired.pop() else {
                 break;
@@ -174,6 +168,16 @@ impl Bodies {
             self.free(handle);
         }
         self.steps += 1;
+        self.world.integration_parameters.dt = dt;
+        self.world.step_with_events(&self.gate, events);
+        self.gate.end_step(&mut self.world.colliders);
+    }
+
+    fn parent(&self, handle: ColliderHandle) -> Option<RigidBodyHandle> {
+        match self.desc(handle).motion {
+            Motion::Static => None,
+            Motion::Dynamic | Motion::Kinematic => self.world.colliders[handle].parent(),
+        }
     }
 
     /// Whether the broad phase has yet to see this collider in a step.
@@ -182,9 +186,9 @@ impl Bodies {
     }
 
     fn is_prepared_as(&self, handle: ColliderHandle, desc: &BodyDesc, pose: Pose) -> bool {
-        inert::is_inert(&self.world.colliders[handle])
+        self.gate.is_inert(handle)
             && self.desc(handle) == desc
-            && self.pose(handle) == pose
+            && self.records[index(handle)].birthplace == pose
     }
 
     /// Makes a collider, in place of any other with this id.
@@ -197,12 +201,10 @@ impl Bodies {
         let body_type: Option<RigidBodyType> = match desc.motion {
             Motion::Static => None,
             Motion::Dynamic => Some(RigidBodyType::Dynamic),
-            Motion::Kinematic => Some(RigidBodyType::KinematicPositionBased),
+            Motion::Kinematic => Some(RigidBodyType::KinematicVelocityBased),
         };
         let handle: ColliderHandle = if let Some(body_type) = body_type {
-            self.world
-                .insert(RigidBodyBuilder::new(body_type).pose(isometry), collider)
-                .1
+            self.world.insert(RigidBodyBuilder::new(body_type).pose(isometry), collider).1
         } else {
             collider.set_position(isometry);
             self.world.colliders.insert(collider)
@@ -210,10 +212,8 @@ impl Bodies {
         if self.records.len() <= index(handle) {
             self.records.resize(index(handle) + 1, Record::default());
         }
-        self.records[index(handle)] = Record {
-            desc: *desc,
-            born: self.steps,
-        };
+        self.records[index(handle)] = Record { desc: *desc, birthplace: pose, born: self.steps };
+        self.gate.admit(handle, &mut self.world.colliders);
         self.colliders.insert(id, handle);
         handle
     }
@@ -221,11 +221,11 @@ impl Bodies {
     /// Swaps a live body for a new one at the same pose and, if that is dynamic, the same velocity.
     fn replace(&mut self, handle: ColliderHandle, desc: &BodyDesc) {
         let id: BodyId = convert::id_of(&self.world.colliders[handle]);
-        let velocity: Option<(Vec3, Vec3)> = self
-            .rigid_body(handle)
-            .map(|body: &RigidBody| (body.linvel(), body.angvel()));
+        let velocity: Option<(Vec3, Vec3)> =
+            self.rigid_body(handle).map(|body: &RigidBody| (body.linvel(), body.angvel()));
         self.create(id, desc, self.pose(handle));
-        if let Some((linear, angular)) = velocity
+        if desc.motion == Motion::Dynamic
+            && let Some((linear, angular)) = velocity
             && let Some(body) = self.rigid_body_mut(self.colliders[&id])
         {
             body.set_linvel(linear, true);
@@ -235,7 +235,7 @@ impl Bodies {
 
     fn unlist(&mut self, id: BodyId) -> Option<ColliderHandle> {
         let handle: ColliderHandle = self.colliders.remove(&id)?;
-        self.live -= usize::from(!inert::is_inert(&self.world.colliders[handle]));
+        self.live -= usize::from(!self.gate.is_inert(handle));
         Some(handle)
     }
 
@@ -247,28 +247,24 @@ impl Bodies {
     }
 
     fn tune(&mut self, handle: ColliderHandle) {
-        let collider: &Collider = &self.world.colliders[handle];
-        let Some(parent) = collider.parent() else {
+        let Some(parent) = self.parent(handle) else {
             return;
         };
+        let collider: &Collider = &self.world.colliders[handle];
         let desc: &BodyDesc = &self.records[index(handle)].desc;
-        convert::tune(
-            &mut self.world.bodies[parent],
-            convert::id_of(collider),
-            desc,
-        );
+        convert::tune(&mut self.world.bodies[parent], convert::id_of(collider), desc);
         if desc.continuous && desc.motion == Motion::Dynamic {
             self.newly_continuous.push(parent);
         }
     }
 
     fn set_inert(&mut self, handle: ColliderHandle, is_inert: bool) {
-        inert::set_inert(&mut self.world.colliders[handle], is_inert);
+        self.gate.set_inert(handle, is_inert, &mut self.world.colliders);
         self.refresh_pairs(handle);
     }
 
     /// Has the next step wake the collider's neighbours and work out its contacts afresh.
-    fn refresh_pairs(&mut self, handle: ColliderHandle) {
+    pub(super) fn refresh_pairs(&mut self, handle: ColliderHandle) {
         let pairs: &NarrowPhase = &self.world.narrow_phase;
         if pairs.contact_pairs_with(handle).next().is_some()
             || pairs.intersection_pairs_with(handle).next().is_some()
@@ -282,12 +278,6 @@ impl Bodies {
         let world: &mut PhysicsWorld = &mut self.world;
         let bounds: Aabb = world.colliders[handle]
             .compute_broad_phase_aabb(&world.integration_parameters, &world.bodies);
-        world
-            .broad_phase
-            .set_aabb(&world.integration_parameters, handle, bounds);
+        world.broad_phase.set_aabb(&world.integration_parameters, handle, bounds);
     }
-}
-
-fn index(handle: ColliderHandle) -> usize {
-    handle.into_raw_parts().0 as usize
 }

@@ -16,13 +16,11 @@ impl RapierPhysics {
         match *action {
             Action::Create(ref desc, pose) => {
                 self.drives.forget(id);
-                self.bodies
-                    .create(id, &limits::desc(desc), usable(pose, Pose::default()));
+                self.bodies.create(id, &limits::desc(desc), usable(pose, Pose::default()));
             }
             Action::Prepare(ref desc, pose) => {
                 self.drives.forget(id);
-                self.bodies
-                    .prepare(id, &limits::desc(desc), usable(pose, Pose::default()));
+                self.bodies.prepare(id, &limits::desc(desc), usable(pose, Pose::default()));
             }
             Action::Remove => {
                 self.drives.forget(id);
@@ -93,9 +91,7 @@ impl RapierPhysics {
         self.bodies.configure(handle, desc);
         if !is_same_motion && let Some(drive) = self.drives.get_mut(id) {
             // What a kinematic body was told to do, and has not yet done, carries over.
-            let Drive {
-                target, velocity, ..
-            }: Drive = std::mem::take(drive);
+            let Drive { target, velocity, .. }: Drive = std::mem::take(drive);
             if let Some(target) = target {
                 self.teleport(id, Some(target.position), Some(target.rotation));
             }
@@ -116,16 +112,9 @@ impl RapierPhysics {
         rotation: Option<Quat>,
     ) -> Option<()> {
         let handle: ColliderHandle = self.bodies.find(id)?;
-        self.bodies.teleport(
-            handle,
-            limits::pose(position, rotation, self.bodies.pose(handle)),
-        );
+        self.bodies.teleport(handle, limits::pose(position, rotation, self.bodies.pose(handle)));
         // The later command wins over an earlier `MoveTo`.
-        if let Some(Drive {
-            target: Some(target),
-            ..
-        }) = self.drives.get_mut(id)
-        {
+        if let Some(Drive { target: Some(target), .. }) = self.drives.get_mut(id) {
             *target = limits::pose(position, rotation, *target);
         }
         Some(())
@@ -142,13 +131,7 @@ fn strike(body: &mut RigidBody, linear: Vec3, angular: Vec3) -> Option<()> {
     let angular: Vec3 = limits::vector(angular, MAX_IMPULSE)?;
     body.apply_impulse(linear, true);
     body.apply_torque_impulse(angular, true);
-    body.set_linvel(
-        limits::vector(body.linvel(), MAX_SPEED).unwrap_or_default(),
-        true,
-    );
-    body.set_angvel(
-        limits::vector(body.angvel(), MAX_SPIN).unwrap_or_default(),
-        true,
-    );
+    body.set_linvel(limits::vector(body.linvel(), MAX_SPEED).unwrap_or_default(), true);
+    body.set_angvel(limits::vector(body.angvel(), MAX_SPIN).unwrap_or_default(), true);
     Some(())
 }

@@ -86,17 +86,13 @@ impl EventHandler for Contacts {
             let both: [&Collider; 2] =
                 [&colliders[event.collider1()], &colliders[event.collider2()]];
             let contact: Contact = start(both, solid, bodies);
-            let is_new: bool = ledger
-                .touching
-                .insert(pair, (contact.bodies, contact.trigger))
-                .is_none();
+            let is_new: bool =
+                ledger.touching.insert(pair, (contact.bodies, contact.trigger)).is_none();
             is_new.then_some(contact)
         } else {
             ledger.touching.remove(&pair).map(end)
         };
-        ledger
-            .changes
-            .extend(contact.map(|contact: Contact| Change { contact, pair }));
+        ledger.changes.extend(contact.map(|contact: Contact| Change { contact, pair }));
     }
 
     fn handle_contact_force_event(
@@ -114,21 +110,11 @@ impl EventHandler for Contacts {
 
 /// Starts less ends.
 fn balance(group: &[Change]) -> i32 {
-    group
-        .iter()
-        .map(|change: &Change| if change.contact.started { 1 } else { -1 })
-        .sum()
+    group.iter().map(|change: &Change| if change.contact.started { 1 } else { -1 }).sum()
 }
 
 fn end((bodies, trigger): ([BodyId; 2], bool)) -> Contact {
-    Contact {
-        bodies,
-        started: false,
-        trigger,
-        point: Vec3::ZERO,
-        normal: Vec3::ZERO,
-        impulse: 0.0,
-    }
+    Contact { bodies, started: false, trigger, point: Vec3::ZERO, normal: Vec3::ZERO, impulse: 0.0 }
 }
 
 /// Describes a meeting before the solver has parted the two.
@@ -143,11 +129,7 @@ fn start(both: [&Collider; 2], solid: Option<&ContactPair>, bodies: &RigidBodySe
         trigger: solid.is_none(),
         point,
         normal: if first < second { normal } else { -normal },
-        impulse: if solid.is_some() {
-            stopping_impulse(both, point, normal, bodies)
-        } else {
-            0.0
-        },
+        impulse: if solid.is_some() { stopping_impulse(both, point, normal, bodies) } else { 0.0 },
     }
 }
 
@@ -162,9 +144,7 @@ fn patch(pair: &ContactPair, bodies: &RigidBodySet) -> Option<(Vec3, Vec3)> {
         sum += on_first.midpoint(on_second);
     }
     let point: Vec3 = sum / manifold.solver_contacts.len() as f32;
-    point
-        .is_finite()
-        .then_some((point, manifold.normal.try_normalize()?))
+    point.is_finite().then_some((point, manifold.normal.try_normalize()?))
 }
 
 /// A point and a normal for a pair that has no manifold.
@@ -179,10 +159,7 @@ fn closest_approach([first, second]: [&Collider; 2]) -> (Vec3, Vec3) {
         Ok(Some(found))
             if found.normal1.is_finite() && (found.point1 + found.point2).is_finite() =>
         {
-            (
-                found.point1.midpoint(found.point2),
-                found.normal1.normalize_or(Vec3::Y),
-            )
+            (found.point1.midpoint(found.point2), found.normal1.normalize_or(Vec3::Y))
         }
         _ => (
             first.translation().midpoint(second.translation()),
@@ -196,19 +173,14 @@ fn stopping_impulse(both: [&Collider; 2], point: Vec3, normal: Vec3, bodies: &Ri
     let mut closing_speed: f32 = 0.0;
     let mut inverse_mass: f32 = 0.0;
     for (collider, toward_other) in both.into_iter().zip([normal, -normal]) {
-        let body: Option<&RigidBody> = collider
-            .parent()
-            .and_then(|parent: RigidBodyHandle| bodies.get(parent));
+        let body: Option<&RigidBody> =
+            collider.parent().and_then(|parent: RigidBodyHandle| bodies.get(parent));
         if let Some(body) = body {
             closing_speed += body.velocity_at_point(point).dot(toward_other);
             inverse_mass += body.mass_properties().effective_inv_mass.x;
         }
     }
-    if inverse_mass > 0.0 {
-        closing_speed.max(0.0) / inverse_mass
-    } else {
-        0.0
-    }
+    if inverse_mass > 0.0 { closing_speed.max(0.0) / inverse_mass } else { 0.0 }
 }
 
 /// A slow pair may not close its last 2 cm within the step. Then the estimate stands.
@@ -217,12 +189,5 @@ fn with_solved_impulse(start: &Change, narrow_phase: &NarrowPhase) -> Contact {
         .contact_pair(start.pair[0], start.pair[1])
         .map_or(0.0, ContactPair::total_impulse_magnitude);
     let is_usable: bool = solved > 0.0 && solved.is_finite();
-    Contact {
-        impulse: if is_usable {
-            solved
-        } else {
-            start.contact.impulse
-        },
-        ..start.contact
-    }
+    Contact { impulse: if is_usable { solved } else { start.contact.impulse }, ..start.contact }
 }

@@ -58,27 +58,38 @@ impl Drives {
 
     pub(super) fn begin_step(&self, bodies: &mut Bodies, dt: f32) {
         for (id, drive) in &self.list {
-            match rigid_body(bodies, *id) {
-                Some(body) if body.is_dynamic() => push(body, drive.push, dt),
-                Some(body) => steer(body, drive, dt),
-                None => {}
+            let Some(handle) = bodies.find(*id) else { continue };
+            let Some(body) = bodies.rigid_body_mut(handle) else { continue };
+            if body.is_dynamic() {
+                push(body, drive.push, dt);
+                continue;
+            }
+            steer(body, drive, dt);
+            if body.angvel() != Vec3::ZERO {
+                // Recycled contacts lag up to 11 degrees behind, so a turntable would shed its load.
+                bodies.refresh_pairs(handle);
             }
         }
     }
 
     pub(super) fn end_step(&mut self, bodies: &mut Bodies) {
         self.list.retain_mut(|(id, drive): &mut (BodyId, Drive)| {
+            let Some(handle) = bodies.find(*id) else { return false };
             if drive.push != Default::default()
-                && let Some(body) = rigid_body(bodies, *id)
+                && let Some(body) = bodies.rigid_body_mut(handle)
             {
                 body.reset_forces(false);
                 body.reset_torques(false);
             }
-            *drive = Drive {
-                velocity: drive.velocity,
-                ..Drive::default()
-            };
-            drive.velocity.unwrap_or_default() != Default::default()
+            let target: Option<Pose> = drive.target;
+            if let Some(target) = target {
+                bodies.teleport(handle, target);
+            }
+            let velocity: Option<(Vec3, Vec3)> =
+                drive.velocity.filter(|set: &(Vec3, Vec3)| *set != Default::default());
+            *drive = Drive { velocity, ..Drive::default() };
+            // A body that has arrived keeps its entry, for the next step to stop it.
+            target.is_some() || velocity.is_some()
         });
         self.places.clear();
         for (place, (id, _)) in self.list.iter().enumerate() {
@@ -87,29 +98,33 @@ impl Drives {
     }
 }
 
-fn rigid_body(bodies: &mut Bodies, id: BodyId) -> Option<&mut RigidBody> {
-    bodies.rigid_body_mut(bodies.find(id)?)
-}
-
 /// A push beyond what would reverse the body at its top speed could only overflow.
 fn push(body: &mut RigidBody, (linear, angular): (Vec3, Vec3), dt: f32) {
-    let inertia: f32 = body
-        .mass_properties()
-        .local_mprops
-        .principal_inertia()
-        .max_element();
+    let inertia: f32 = convert::largest_inertia(body);
     let force: Option<Vec3> = limits::vector(linear, 2.0 * limits::MAX_SPEED * body.mass());
     let torque: Option<Vec3> = limits::vector(angular, 2.0 * limits::MAX_SPIN * inertia);
     body.add_force(force.unwrap_or_default() / dt, true);
     body.add_torque(torque.unwrap_or_default() / dt, true);
 }
 
+/// Kinematic bodies are driven by velocity. Rapier can derive that from a target itself, but for a
+/// turned body at rest it gets rounding noise, which keeps all that touches the body awake.
 fn steer(body: &mut RigidBody, drive: &Drive, dt: f32) {
-    let now: Pose = convert::to_pose(body.position());
-    let next: Pose = drive.target.unwrap_or_else(|| {
-        let (linear, angular): (Vec3, Vec3) = drive.velocity.unwrap_or_default();
-        let rotation: Quat = Quat::from_scaled_axis(angular * dt) * now.rotation;
-        limits::pose(Some(now.position + linear * dt), Some(rotation), now)
-    });
-    body.set_next_kinematic_position(convert::to_isometry(next));
+    let (linear, angular): (Vec3, Vec3) = match drive.target {
+        Some(target) => velocity_between(convert::to_pose(body.position()), target, dt),
+        None => drive.velocity.unwrap_or_default(),
+    };
+    body.set_linvel(linear, true);
+    body.set_angvel(angular, true);
+}
+
+fn velocity_between(from: Pose, to: Pose, dt: f32) -> (Vec3, Vec3) {
+    let turn: Quat = to.rotation * from.rotation.inverse();
+    let shortest: Quat = if turn.w < 0.0 { -turn } else { turn };
+    let angle: Vec3 =
+        if from.rotation == to.rotation { Vec3::ZERO } else { shortest.to_scaled_axis() };
+    (
+        limits::vector((to.position - from.position) / dt, limits::MAX_SPEED).unwrap_or_default(),
+        limits::vector(angle / dt, limits::MAX_SPIN).unwrap_or_default(),
+    )
 }

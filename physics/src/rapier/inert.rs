@@ -2,43 +2,109 @@
 //! wait to be freed.
 //!
 //! Disabling a collider, or changing its groups, takes it out of the broad phase's tree, which is
-//! the very cost that streaming must spread out. A pair filter leaves the tree alone. So a collider
-//! is inert exactly when it asks for the filter, and the filter refuses every pair. Other colliders
-//! pay nothing. Rapier calls the filter from its worker threads.
+//! the very cost that streaming must spread out. A pair filter leaves the tree alone. A collider
+//! that asks for the filter is *guarded*, and goes live or inert by a flag here, unknown to Rapier.
+//! But Rapier cannot recycle a guarded pair's contacts. So a static collider is born guarded, and
+//! loses the guard when something first comes near, which for most of a level is never.
+//!
+//! It owns those flags. Rapier calls the filter from its workers; all else is called by the thread
+//! that applies and steps.
+
+use std::sync::{Mutex, PoisonError};
 
 use glam::Vec3;
 use rapier3d::prelude::{
-    ActiveHooks, Collider, PairFilterContext, PhysicsHooks, RigidBody, RigidBodyActivation,
-    SolverFlags,
+    ActiveHooks, ColliderHandle, ColliderSet, PairFilterContext, PhysicsHooks, RigidBody,
+    RigidBodyActivation, SolverFlags,
 };
 
+use super::convert::index;
 use crate::BodyId;
 
 /// The user data of an inert rigid body. It is no [`BodyId`].
 const NOBODY: u128 = u128::MAX;
+const GUARD: ActiveHooks =
+    ActiveHooks::FILTER_CONTACT_PAIRS.union(ActiveHooks::FILTER_INTERSECTION_PAIR);
 
-pub(super) struct RefusePairs;
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Live,
+    LiveAndGuarded,
+    /// Always guarded.
+    Inert,
+}
 
-impl PhysicsHooks for RefusePairs {
-    fn filter_contact_pair(&self, _: &PairFilterContext) -> Option<SolverFlags> {
-        None
+#[derive(Default)]
+pub(super) struct Gate {
+    /// By the index of the collider.
+    states: Vec<State>,
+    /// Live, guarded colliders that something came near in this step, in no fixed order.
+    approached: Mutex<Vec<ColliderHandle>>,
+}
+
+impl Gate {
+    /// Takes note of a new collider, which is live.
+    pub(super) fn admit(&mut self, handle: ColliderHandle, colliders: &mut ColliderSet) {
+        if self.states.len() <= index(handle) {
+            self.states.resize(index(handle) + 1, State::Live);
+        }
+        self.states[index(handle)] = State::Live;
+        if colliders[handle].parent().is_none() {
+            self.set_inert(handle, false, colliders);
+        }
     }
 
-    fn filter_intersection_pair(&self, _: &PairFilterContext) -> bool {
-        false
+    pub(super) fn is_inert(&self, handle: ColliderHandle) -> bool {
+        self.states[index(handle)] == State::Inert
+    }
+
+    /// Either way, the collider is left guarded.
+    pub(super) fn set_inert(
+        &mut self,
+        handle: ColliderHandle,
+        is_inert: bool,
+        colliders: &mut ColliderSet,
+    ) {
+        let state: &mut State = &mut self.states[index(handle)];
+        if *state == State::Live {
+            colliders[handle].set_active_hooks(GUARD);
+        }
+        *state = if is_inert { State::Inert } else { State::LiveAndGuarded };
+    }
+
+    /// Drops the guard of each collider that something came near.
+    pub(super) fn end_step(&mut self, colliders: &mut ColliderSet) {
+        let approached: &mut Vec<ColliderHandle> =
+            self.approached.get_mut().unwrap_or_else(PoisonError::into_inner);
+        // Sorted, so that scheduling cannot reorder Rapier's list of changed colliders.
+        approached.sort_unstable_by_key(|handle: &ColliderHandle| index(*handle));
+        for handle in approached.drain(..) {
+            colliders[handle].set_active_hooks(ActiveHooks::empty());
+            self.states[index(handle)] = State::Live;
+        }
+    }
+
+    fn lets_through(&self, context: &PairFilterContext) -> bool {
+        if self.is_inert(context.collider1) || self.is_inert(context.collider2) {
+            return false;
+        }
+        for handle in [context.collider1, context.collider2] {
+            if self.states[index(handle)] == State::LiveAndGuarded {
+                self.approached.lock().unwrap_or_else(PoisonError::into_inner).push(handle);
+            }
+        }
+        true
     }
 }
 
-pub(super) fn is_inert(collider: &Collider) -> bool {
-    !collider.active_hooks().is_empty()
-}
+impl PhysicsHooks for Gate {
+    fn filter_contact_pair(&self, context: &PairFilterContext) -> Option<SolverFlags> {
+        self.lets_through(context).then(SolverFlags::default)
+    }
 
-pub(super) fn set_inert(collider: &mut Collider, inert: bool) {
-    collider.set_active_hooks(if inert {
-        ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::FILTER_INTERSECTION_PAIR
-    } else {
-        ActiveHooks::empty()
-    });
+    fn filter_intersection_pair(&self, context: &PairFilterContext) -> bool {
+        self.lets_through(context)
+    }
 }
 
 /// Leaves the rigid body of an inert collider hanging still. `convert::tune` undoes it.

@@ -8,7 +8,7 @@ use crate::{BodyDesc, Pose, Shape};
 
 /// Rapier's own cap, in metres a second.
 pub(super) const MAX_SPEED: f32 = 400.0;
-/// Radians a second. The solver also holds a dynamic body to an eighth of a turn in a step.
+/// Radians a second. The solver also holds a body to an eighth of a turn in a step.
 pub(super) const MAX_SPIN: f32 = 1e3;
 pub(super) const MAX_IMPULSE: f32 = 1e15;
 pub(super) const MAX_GRAVITY: f32 = 1e4;
@@ -29,11 +29,7 @@ pub(super) fn vector(value: Vec3, limit: f32) -> Option<Vec3> {
     }
     let scaled: Vec3 = value / largest;
     let allowed: f32 = limit / scaled.length();
-    Some(if largest <= allowed {
-        value
-    } else {
-        scaled * allowed
-    })
+    Some(if largest <= allowed { value } else { scaled * allowed })
 }
 
 /// The unit vector along `value`, however long or short that is.
@@ -65,25 +61,14 @@ pub(super) fn pose(at: Option<Vec3>, facing: Option<Quat>, fallback: Pose) -> Po
 pub(super) fn shape(value: Shape) -> Shape {
     let size = |value: f32| number(value, MIN_SIZE, MAX_SIZE, 0.5);
     match value {
-        Shape::Box { half_extents } => Shape::Box {
-            half_extents: half_extents.map(size),
-        },
-        Shape::Sphere { radius } => Shape::Sphere {
-            radius: size(radius),
-        },
-        Shape::Capsule {
-            radius,
-            half_height,
-        } if half_height < MIN_SIZE => Shape::Sphere {
-            radius: size(radius),
-        },
-        Shape::Capsule {
-            radius,
-            half_height,
-        } => Shape::Capsule {
-            radius: size(radius),
-            half_height: size(half_height),
-        },
+        Shape::Box { half_extents } => Shape::Box { half_extents: half_extents.map(size) },
+        Shape::Sphere { radius } => Shape::Sphere { radius: size(radius) },
+        Shape::Capsule { radius, half_height } if half_height < MIN_SIZE => {
+            Shape::Sphere { radius: size(radius) }
+        }
+        Shape::Capsule { radius, half_height } => {
+            Shape::Capsule { radius: size(radius), half_height: size(half_height) }
+        }
     }
 }
 
@@ -102,9 +87,5 @@ pub(super) fn desc(value: &BodyDesc) -> BodyDesc {
 }
 
 fn number(value: f32, min: f32, max: f32, default: f32) -> f32 {
-    if value.is_nan() {
-        default
-    } else {
-        value.clamp(min, max)
-    }
+    if value.is_nan() { default } else { value.clamp(min, max) }
 }

@@ -1,8 +1,8 @@
 //! The service on Rapier. This module owns the order of a step; each part is a module of its own.
 //!
 //! ```text
-//! free removed bodies > pushes and kinematic targets > Rapier's step
-//!                     > missed hits > contacts > poses > broken bodies
+//! pushes and kinematic targets > free removed bodies > Rapier's step
+//!                              > missed hits > contacts > poses > broken bodies
 //! ```
 //!
 //! Only Rapier's step uses other threads: those of the rayon pool that the caller is in.
@@ -16,6 +16,8 @@ mod inert;
 mod limits;
 mod queries;
 mod sweeper;
+#[cfg(test)]
+mod tests;
 
 use glam::Vec3;
 use rapier3d::prelude::{Collider, ColliderHandle, PhysicsWorld, RigidBody};
@@ -68,29 +70,20 @@ impl RapierPhysics {
     }
 
     fn step_rapier(&mut self, dt: f32) {
-        let world: &mut PhysicsWorld = &mut self.bodies.world;
-        world.integration_parameters.dt = dt;
-        let mut step = || world.step_with_events(&inert::RefusePairs, &self.contacts);
+        let mut step = || self.bodies.step(dt, &self.contacts);
         if rayon::current_thread_index().is_some() {
             return step();
         }
         let pool: &ThreadPool = self.own_pool.get_or_insert_with(|| {
             let builder: ThreadPoolBuilder = ThreadPoolBuilder::new().num_threads(1);
-            builder
-                .build()
-                .expect("the system can start a thread for physics")
+            builder.build().expect("the system can start a thread for physics")
         });
         pool.install(step);
     }
 
-    /// Rapier has disabled these bodies at their last good pose. Each is made anew there.
-    fn mend_broken(&mut self, broken: &mut Vec<BodyId>) {
-        let world: &PhysicsWorld = &self.bodies.world;
-        for &handle in world.quarantine().bodies() {
-            broken.extend(inert::owner(&world.bodies[handle]));
-        }
-        broken.sort_unstable();
-        for &id in broken.iter() {
+    /// Makes each broken body anew. Rapier has left it at its last good pose.
+    fn mend_broken(&mut self, broken: &[BodyId]) {
+        for &id in broken {
             if let Some(handle) = self.bodies.find(id) {
                 let desc: BodyDesc = *self.bodies.desc(handle);
                 self.bodies.create(id, &desc, self.bodies.pose(handle));
@@ -100,15 +93,16 @@ impl RapierPhysics {
         }
     }
 
-    fn collect_moved(&self, moved: &mut Vec<Moved>) {
+    fn collect_bodies(&self, out: &mut StepOutput) {
         let world: &PhysicsWorld = &self.bodies.world;
         for handle in world.islands.active_bodies() {
             let rigid: &RigidBody = &world.bodies[handle];
             if let Some(body) = inert::owner(rigid) {
-                moved.push(Moved {
-                    body,
-                    pose: convert::to_pose(rigid.position()),
-                });
+                // Rapier disables a body whose pose has gone, but not one whose velocity has.
+                if !rigid.is_enabled() || !(rigid.linvel() + rigid.angvel()).is_finite() {
+                    out.broken.push(body);
+                }
+                out.moved.push(Moved { body, pose: convert::to_pose(rigid.position()) });
             }
         }
     }
@@ -128,16 +122,15 @@ impl Physics for RapierPhysics {
         }
         let dt: f32 = dt.min(limits::MAX_DT);
         self.is_dirty = false;
-        self.bodies.begin_step();
+
         self.drives.begin_step(&mut self.bodies, dt);
         self.sweeper.begin_step(&mut self.bodies);
         self.step_rapier(dt);
         self.drives.end_step(&mut self.bodies);
         self.sweeper.end_step(&mut self.bodies);
-        self.contacts
-            .collect(&self.bodies.world.narrow_phase, &mut out.contacts);
-        self.collect_moved(&mut out.moved);
-        self.mend_broken(&mut out.broken);
+        self.contacts.collect(&self.bodies.world.narrow_phase, &mut out.contacts);
+        self.collect_bodies(out);
+        self.mend_broken(&out.broken);
     }
 
     fn set_gravity(&mut self, gravity: Vec3) {
@@ -179,10 +172,10 @@ impl Physics for RapierPhysics {
         max_distance: f32,
         filter: Filter,
     ) -> Option<RayHit> {
-        queries::cast_ray(&self.bodies.world, origin, direction, max_distance, filter)
+        queries::cast_ray(&self.bodies, origin, direction, max_distance, filter)
     }
 
     fn overlap(&self, shape: Shape, pose: Pose, filter: Filter, out: &mut Vec<BodyId>) {
-        queries::overlap(&self.bodies.world, shape, pose, filter, out);
+        queries::overlap(&self.bodies, shape, pose, filter, out);
     }
 }

@@ -7,10 +7,11 @@ use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::partitioning::{Bvh, BvhNode};
 use rapier3d::parry::query::{self, Ray, RayIntersection};
 use rapier3d::parry::shape::{Ball, Capsule, Cuboid, Shape as Solid};
-use rapier3d::prelude::{Aabb, Collider, PhysicsWorld};
+use rapier3d::prelude::{Aabb, Collider, ColliderHandle};
 
+use super::bodies::Bodies;
 use super::convert::{self, Isometry};
-use super::{inert, limits};
+use super::limits;
 use crate::{BodyId, Filter, Pose, RayHit, Shape};
 
 /// Between steps a leaf of the tree can stick out of its ancestors by its 4 cm margin.
@@ -19,7 +20,7 @@ const TREE_SLACK: f32 = 0.05;
 const MAX_RAY_LENGTH: f32 = 1e9;
 
 pub(super) fn cast_ray(
-    world: &PhysicsWorld,
+    bodies: &Bodies,
     origin: Vec3,
     direction: Vec3,
     max_distance: f32,
@@ -28,45 +29,27 @@ pub(super) fn cast_ray(
     let ray: Ray = Ray::new(limits::position(origin)?, limits::direction(direction)?);
     let reach: f32 = (max_distance >= 0.0).then(|| max_distance.min(MAX_RAY_LENGTH))?;
     let start: Vec3A = ray.origin.into();
-    let inverse: Vec3A = Vec3A::from(ray.dir)
-        .recip()
-        .clamp(Vec3A::splat(-1e20), Vec3A::splat(1e20));
+    let inverse: Vec3A =
+        Vec3A::from(ray.dir).recip().clamp(Vec3A::splat(-1e20), Vec3A::splat(1e20));
     let entry_distance = |node: &BvhNode, _: f32| {
         let low: Vec3A = (Vec3A::from(node.mins()) - start - TREE_SLACK) * inverse;
         let high: Vec3A = (Vec3A::from(node.maxs()) - start + TREE_SLACK) * inverse;
         let entry: f32 = low.min(high).max_element().max(0.0);
-        if entry <= low.max(high).min_element() {
-            entry
-        } else {
-            f32::MAX
-        }
+        if entry <= low.max(high).min_element() { entry } else { f32::MAX }
     };
 
     let nearest: Cell<Option<RayHit>> = Cell::new(None);
     // The search prunes all that is not strictly nearer, so each bound is widened to admit ties.
-    tree(world).find_best(reach.next_up(), entry_distance, |leaf: u32, _: f32| {
-        let collider: &Collider = visible(world, leaf, filter)?;
+    tree(bodies).find_best(reach.next_up(), entry_distance, |leaf: u32, _: f32| {
+        let collider: &Collider = visible(bodies, leaf, filter)?;
         let found: RayIntersection =
-            collider
-                .shape()
-                .cast_ray_and_get_normal(collider.position(), &ray, reach, true)?;
+            collider.shape().cast_ray_and_get_normal(collider.position(), &ray, reach, true)?;
         let distance: f32 = (found.time_of_impact <= reach).then_some(found.time_of_impact)?;
         let body: BodyId = convert::id_of(collider);
-        if nearest
-            .get()
-            .is_none_or(|best: RayHit| (distance, body) < (best.distance, best.body))
-        {
-            let normal: Vec3 = if distance > 0.0 {
-                found.normal.normalize_or(-ray.dir)
-            } else {
-                -ray.dir
-            };
-            nearest.set(Some(RayHit {
-                body,
-                point: ray.point_at(distance),
-                normal,
-                distance,
-            }));
+        if nearest.get().is_none_or(|best: RayHit| (distance, body) < (best.distance, best.body)) {
+            let normal: Vec3 =
+                if distance > 0.0 { found.normal.normalize_or(-ray.dir) } else { -ray.dir };
+            nearest.set(Some(RayHit { body, point: ray.point_at(distance), normal, distance }));
         }
         Some(distance.next_up())
     });
@@ -74,29 +57,25 @@ pub(super) fn cast_ray(
 }
 
 pub(super) fn overlap(
-    world: &PhysicsWorld,
+    bodies: &Bodies,
     shape: Shape,
     pose: Pose,
     filter: Filter,
     out: &mut Vec<BodyId>,
 ) {
     out.clear();
-    let (Some(position), Some(rotation)) = (
-        limits::position(pose.position),
-        limits::rotation(pose.rotation),
-    ) else {
+    let (Some(position), Some(rotation)) =
+        (limits::position(pose.position), limits::rotation(pose.rotation))
+    else {
         return;
     };
     let at: Isometry = convert::to_isometry(Pose { position, rotation });
     let solid: &dyn Solid = match limits::shape(shape) {
         Shape::Box { half_extents } => &Cuboid::new(half_extents),
         Shape::Sphere { radius } => &Ball::new(radius),
-        Shape::Capsule {
-            radius,
-            half_height,
-        } => &Capsule::new_y(half_height, radius),
+        Shape::Capsule { radius, half_height } => &Capsule::new_y(half_height, radius),
     };
-    for collider in near(world, solid.compute_aabb(&at), filter) {
+    for collider in near(bodies, solid.compute_aabb(&at), filter) {
         if let Ok(found) =
             query::intersection_test(&at, solid, collider.position(), collider.shape())
             && found.intersecting
@@ -109,24 +88,25 @@ pub(super) fn overlap(
 
 /// The colliders that pass `filter` and may reach into `bounds`.
 pub(super) fn near(
-    world: &PhysicsWorld,
+    bodies: &Bodies,
     bounds: Aabb,
     filter: Filter,
 ) -> impl Iterator<Item = &Collider> {
     let bounds: Aabb = bounds.loosened(TREE_SLACK);
-    tree(world)
+    tree(bodies)
         .leaves(move |node: &BvhNode| node.aabb().intersects(&bounds))
-        .filter_map(move |leaf: u32| visible(world, leaf, filter))
+        .filter_map(move |leaf: u32| visible(bodies, leaf, filter))
 }
 
-fn tree(world: &PhysicsWorld) -> &Bvh {
-    world.query_pipeline().bvh
+fn tree(bodies: &Bodies) -> &Bvh {
+    bodies.world.query_pipeline().bvh
 }
 
 /// A freed collider keeps its leaf until the next step.
-fn visible(world: &PhysicsWorld, leaf: u32, filter: Filter) -> Option<&Collider> {
-    let collider: &Collider = world.colliders.get_unknown_gen(leaf)?.0;
-    let passes: bool = !inert::is_inert(collider)
+fn visible(bodies: &Bodies, leaf: u32, filter: Filter) -> Option<&Collider> {
+    let (collider, handle): (&Collider, ColliderHandle) =
+        bodies.world.colliders.get_unknown_gen(leaf)?;
+    let passes: bool = !bodies.gate.is_inert(handle)
         && collider.collision_groups().memberships.bits() & filter.mask != 0
         && (filter.triggers || !collider.is_sensor())
         && filter.exclude != Some(convert::id_of(collider));

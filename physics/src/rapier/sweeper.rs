@@ -36,17 +36,15 @@ impl Sweeper {
             }
             self.tracked
                 .sort_unstable_by_key(|entry: &(RigidBodyHandle, Vec3)| entry.0.into_raw_parts());
-            self.tracked
-                .dedup_by_key(|entry: &mut (RigidBodyHandle, Vec3)| entry.0);
+            self.tracked.dedup_by_key(|entry: &mut (RigidBodyHandle, Vec3)| entry.0);
         }
-        self.tracked
-            .retain_mut(|(handle, start): &mut (RigidBodyHandle, Vec3)| {
-                let Some(body) = bodies.world.bodies.get(*handle) else {
-                    return false;
-                };
-                *start = body.translation();
-                body.is_ccd_enabled()
-            });
+        self.tracked.retain_mut(|(handle, start): &mut (RigidBodyHandle, Vec3)| {
+            let Some(body) = bodies.world.bodies.get(*handle) else {
+                return false;
+            };
+            *start = body.translation();
+            body.is_ccd_enabled()
+        });
     }
 
     pub(super) fn end_step(&mut self, bodies: &mut Bodies) {
@@ -55,46 +53,30 @@ impl Sweeper {
             let body: &RigidBody = &bodies.world.bodies[handle];
             let collider: ColliderHandle = body.colliders()[0];
             if body.is_enabled()
-                && let Some(position) = self.missed_hit(&bodies.world, collider, start)
+                && let Some(position) = self.missed_hit(bodies, collider, start)
             {
-                self.caught
-                    .push(convert::id_of(&bodies.world.colliders[collider]));
-                bodies.teleport(
-                    collider,
-                    Pose {
-                        position,
-                        ..bodies.pose(collider)
-                    },
-                );
+                self.caught.push(convert::id_of(&bodies.world.colliders[collider]));
+                bodies.teleport(collider, Pose { position, ..bodies.pose(collider) });
             }
         }
     }
 
     /// Where the body should have stopped, if it went into or through one that moves.
-    fn missed_hit(
-        &self,
-        world: &PhysicsWorld,
-        handle: ColliderHandle,
-        start: Vec3,
-    ) -> Option<Vec3> {
+    fn missed_hit(&self, bodies: &Bodies, handle: ColliderHandle, start: Vec3) -> Option<Vec3> {
+        let world: &PhysicsWorld = &bodies.world;
         let bullet: &Collider = &world.colliders[handle];
         let travel: Vec3 = bullet.translation() - start;
         let thickness: f32 = bullet.shape().ccd_thickness();
         if bullet.is_sensor() || travel.length() <= thickness {
             return None;
         }
-        let filter: Filter = Filter {
-            exclude: Some(convert::id_of(bullet)),
-            ..Filter::default()
-        };
+        let filter: Filter = Filter { exclude: Some(convert::id_of(bullet)), ..Filter::default() };
         let bounds: Aabb = bullet.compute_aabb();
         // Wide enough for a target as fast as the bullet.
-        let search: Aabb = bounds
-            .merged(&bounds.translated(-travel))
-            .loosened(travel.length());
+        let search: Aabb = bounds.merged(&bounds.translated(-travel)).loosened(travel.length());
 
         let mut first: Option<(f32, BodyId, Vec3)> = None;
-        for target in queries::near(world, search, filter) {
+        for target in queries::near(bodies, search, filter) {
             let Some(parent) = target.parent() else {
                 continue;
             };
@@ -111,11 +93,7 @@ impl Sweeper {
                 && (1.0 - fraction) * relative.length() > thickness
                 && first.is_none_or(|best: (f32, BodyId, Vec3)| (fraction, id) < (best.0, best.1))
             {
-                first = Some((
-                    fraction,
-                    id,
-                    bullet.translation() - relative * (1.0 - fraction),
-                ));
+                first = Some((fraction, id, bullet.translation() - relative * (1.0 - fraction)));
             }
         }
         Some(first?.2)
