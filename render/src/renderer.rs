@@ -9,7 +9,7 @@ use std::thread::{self, JoinHandle};
 use crossbeam::channel::{Receiver, Sender, bounded};
 use scurry_profiling::{name_thread, zone};
 
-use crate::backend::{Backend, NullBackend};
+use crate::backend::{Backend, NullBackend, Opener};
 use crate::{BackendResources, Image, Packet, RenderError};
 
 /// One packet is recorded while the other is drawn.
@@ -24,11 +24,13 @@ pub enum Fault {
     DeviceLoss,
 }
 
-/// Runs on the render thread, and makes its backend.
-type Opener = Box<dyn FnOnce() -> Result<Box<dyn Backend>, RenderError> + Send>;
 /// Runs on the caller's thread at each start, and does what has to be done there.
 type Preparer = Box<dyn Fn() -> Result<Opener, RenderError> + Send + Sync>;
 
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a boxed packet would be an allocation a frame"
+)]
 enum Request {
     Draw(Packet),
     Capture,
@@ -67,6 +69,23 @@ impl Renderer {
     pub fn null() -> Result<Self, RenderError> {
         Self::start(Box::new(|| {
             Ok(Box::new(|| Ok(Box::new(NullBackend::default()))))
+        }))
+    }
+
+    /// Starts a backend that draws to a texture, for [`capture`](Self::capture).
+    #[cfg(feature = "wgpu")]
+    pub fn offscreen() -> Result<Self, RenderError> {
+        Self::start(Box::new(|| Ok(crate::backend::gpu::offscreen())))
+    }
+
+    /// Starts a backend that draws to a window. Call it on the main thread.
+    #[cfg(feature = "wgpu")]
+    pub fn window(
+        window: std::sync::Arc<dyn crate::WindowHandle>,
+        vsync: bool,
+    ) -> Result<Self, RenderError> {
+        Self::start(Box::new(move || {
+            crate::backend::gpu::window(window.clone(), vsync)
         }))
     }
 

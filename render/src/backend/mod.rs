@@ -1,5 +1,7 @@
 //! What the render thread asks of a backend. A backend is made, used and dropped on that thread.
 
+#[cfg(feature = "wgpu")]
+pub(crate) mod gpu;
 mod null;
 
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
@@ -19,9 +21,12 @@ pub struct BackendResources {
     pub meshes: usize,
     /// The materials.
     pub materials: usize,
-    /// The size of all buffers. The null backend counts only the mesh bytes uploaded.
+    /// The size of all buffers. The null backend counts only what its meshes would take.
     pub buffer_bytes: u64,
 }
+
+/// Runs on the render thread, and makes its backend.
+pub(crate) type Opener = Box<dyn FnOnce() -> Result<Box<dyn Backend>, RenderError> + Send>;
 
 /// A consumer of packets.
 pub(crate) trait Backend {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Backend, BackendResources};
 use crate::packet::Command;
+use crate::resource::byte_len;
 use crate::{Image, MaterialDesc, MaterialId, MeshId, Packet, RenderError};
 
 #[derive(Default)]
@@ -25,12 +26,15 @@ impl Backend for NullBackend {
                     self.mesh_bytes.clear();
                     self.materials.clear();
                 }
-                Command::SetMesh(id, _) => {
-                    self.mesh_bytes.insert(*id, 0);
+                Command::SetMesh(id, source) => {
+                    self.mesh_bytes.insert(*id, byte_len(&**source) as u64);
                 }
-                Command::FillMesh(id, bytes) => {
-                    self.mesh_bytes.insert(*id, bytes.end as u64);
-                }
+                Command::FillMesh(id, bytes) => debug_assert!(
+                    self.mesh_bytes
+                        .get(id)
+                        .is_none_or(|&len: &u64| bytes.end as u64 <= len),
+                    "an upload stays within its mesh"
+                ),
                 Command::RemoveMesh(id) => {
                     self.mesh_bytes.remove(id);
                 }

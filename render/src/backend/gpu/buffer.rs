@@ -1,0 +1,72 @@
+//! A device buffer that grows.
+
+use std::ops::Deref;
+
+use super::device::Gpu;
+
+const LEAST_SIZE: u64 = 4096;
+
+/// It doubles as far as the device allows, and never shrinks.
+pub(super) struct GrowingBuffer {
+    /// What it holds, in the plural.
+    label: &'static str,
+    buffer: wgpu::Buffer,
+    limit: u64,
+    overflow_reported: bool,
+}
+
+impl GrowingBuffer {
+    pub fn new(gpu: &Gpu, label: &'static str, usage: wgpu::BufferUsages) -> Self {
+        let limit: u64 = if usage.contains(wgpu::BufferUsages::STORAGE) {
+            gpu.limits.max_storage_buffer_binding_size
+        } else {
+            gpu.limits.max_buffer_size
+        };
+        Self {
+            label,
+            buffer: gpu.buffer(label, LEAST_SIZE, usage | wgpu::BufferUsages::COPY_SRC),
+            limit: limit - limit % LEAST_SIZE,
+            overflow_reported: false,
+        }
+    }
+
+    /// Makes room for `size` bytes, keeping the contents, and tells whether there is that much.
+    pub fn reserve(&mut self, gpu: &Gpu, size: u64) -> bool {
+        let grown_size: u64 = size.next_power_of_two().min(self.limit);
+        if grown_size > self.buffer.size() {
+            let grown: wgpu::Buffer = gpu.buffer(self.label, grown_size, self.buffer.usage());
+            gpu.submit(|encoder: &mut wgpu::CommandEncoder| {
+                encoder.copy_buffer_to_buffer(&self.buffer, 0, &grown, 0, self.buffer.size());
+            });
+            self.buffer = grown;
+        }
+        if size > self.limit && !std::mem::replace(&mut self.overflow_reported, true) {
+            log::error!(
+                "the {} need {size} bytes, but the graphics device allows {}: some are left out",
+                self.label,
+                self.limit
+            );
+        }
+        size <= self.limit
+    }
+
+    /// Writes items from byte `offset` on, and returns how many of them fit.
+    pub fn write<T: bytemuck::Pod>(&mut self, gpu: &Gpu, offset: u64, items: &[T]) -> usize {
+        self.reserve(gpu, offset + size_of_val(items) as u64);
+        let room: usize = self.buffer.size().saturating_sub(offset) as usize / size_of::<T>();
+        let items: &[T] = &items[..items.len().min(room)];
+        if !items.is_empty() {
+            gpu.queue
+                .write_buffer(&self.buffer, offset, bytemuck::cast_slice(items));
+        }
+        items.len()
+    }
+}
+
+impl Deref for GrowingBuffer {
+    type Target = wgpu::Buffer;
+
+    fn deref(&self) -> &wgpu::Buffer {
+        &self.buffer
+    }
+}

@@ -1,0 +1,143 @@
+//! The meshes on the device. Each has one buffer: its vertices, then its indices.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::device::Gpu;
+use crate::resource::byte_len;
+use crate::{MeshId, MeshSource};
+
+/// A mesh that can be drawn.
+pub(super) struct Mesh {
+    buffer: wgpu::Buffer,
+    vertex_bytes: u64,
+    pub indices: u32,
+}
+
+impl Mesh {
+    pub fn bind(&self, pass: &mut wgpu::RenderPass) {
+        pass.set_vertex_buffer(0, self.buffer.slice(..self.vertex_bytes));
+        pass.set_index_buffer(
+            self.buffer.slice(self.vertex_bytes..),
+            wgpu::IndexFormat::Uint32,
+        );
+    }
+}
+
+/// A mesh on its way.
+struct Upload {
+    source: Arc<dyn MeshSource>,
+    /// Made with the first bytes.
+    buffer: Option<wgpu::Buffer>,
+    filled: usize,
+}
+
+#[derive(Default)]
+struct Entry {
+    drawn: Option<Mesh>,
+    /// Takes the place of `drawn` when it is whole.
+    upload: Option<Upload>,
+}
+
+#[derive(Default)]
+pub(super) struct Meshes {
+    entries: BTreeMap<MeshId, Entry>,
+}
+
+impl Meshes {
+    pub fn get(&self, id: MeshId) -> Option<&Mesh> {
+        self.entries.get(&id)?.drawn.as_ref()
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let of = |Entry { drawn, upload }: &Entry| -> u64 {
+            let filling: Option<&wgpu::Buffer> = upload
+                .as_ref()
+                .and_then(|upload: &Upload| upload.buffer.as_ref());
+            drawn.as_ref().map_or(0, |mesh: &Mesh| mesh.buffer.size())
+                + filling.map_or(0, wgpu::Buffer::size)
+        };
+        self.entries.values().map(of).sum()
+    }
+
+    pub fn announce(&mut self, gpu: &Gpu, id: MeshId, source: &Arc<dyn MeshSource>) {
+        let entry: &mut Entry = self.entries.entry(id).or_default();
+        let (len, limit): (u64, u64) = (byte_len(&**source) as u64, gpu.limits.max_buffer_size);
+        if len > limit {
+            log::error!("a mesh of {len} bytes is not drawn: the graphics device allows {limit}");
+        }
+        if len > limit || source.vertices().is_empty() || source.indices().is_empty() {
+            *entry = Entry::default();
+        } else {
+            entry.upload = Some(Upload {
+                source: source.clone(),
+                buffer: None,
+                filled: 0,
+            });
+        }
+    }
+
+    /// Uploads a mesh's bytes as far as `end`, unless they are in already.
+    pub fn fill(&mut self, gpu: &Gpu, id: MeshId, end: usize) {
+        if let Some(entry) = self.entries.get_mut(&id) {
+            entry.fill(gpu, end);
+        }
+    }
+
+    /// Finishes every upload.
+    pub fn fill_all(&mut self, gpu: &Gpu) {
+        for entry in self.entries.values_mut() {
+            entry.fill(gpu, usize::MAX);
+        }
+    }
+
+    pub fn remove(&mut self, id: MeshId) {
+        self.entries.remove(&id);
+    }
+
+    pub fn clear(&mut self) {
+        self.entries.clear();
+    }
+}
+
+impl Entry {
+    fn fill(&mut self, gpu: &Gpu, end: usize) {
+        let Some(Upload {
+            source,
+            buffer,
+            filled,
+        }) = &mut self.upload
+        else {
+            return;
+        };
+        let vertices: &[u8] = bytemuck::cast_slice(source.vertices());
+        let indices: &[u8] = bytemuck::cast_slice(source.indices());
+        let len: usize = vertices.len() + indices.len();
+        let usage: wgpu::BufferUsages = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::INDEX;
+        let buffer: &wgpu::Buffer =
+            buffer.get_or_insert_with(|| gpu.buffer("mesh", len as u64, usage));
+        for (start, part) in [(0, vertices), (vertices.len(), indices)] {
+            let stop: usize = end.min(start + part.len());
+            if *filled < stop {
+                gpu.queue.write_buffer(
+                    buffer,
+                    *filled as u64,
+                    &part[*filled - start..stop - start],
+                );
+                *filled = stop;
+            }
+        }
+        if *filled == len {
+            self.drawn = Some(Mesh {
+                buffer: buffer.clone(),
+                vertex_bytes: vertices.len() as u64,
+                indices: source.indices().len() as u32,
+            });
+            self.upload = None;
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Textures that are drawn to: their sizes, and reading one back.
+
+use super::device::Gpu;
+use crate::{Image, RenderError};
+
+/// The most pixels in a picture, a little above 8K. A device's limit on each side would allow
+/// pictures that no memory holds.
+const GREATEST_AREA: f64 = 36e6;
+
+/// A size shrunk until the device can draw it, or none if it has no pixels.
+pub(super) fn drawable(size: [u32; 2], greatest_side: u32) -> Option<[u32; 2]> {
+    let [width, height]: [f64; 2] = size.map(f64::from);
+    let scale: f64 = (f64::from(greatest_side) / width.max(height))
+        .min((GREATEST_AREA / (width * height)).sqrt())
+        .min(1.0);
+    (!size.contains(&0)).then(|| [width, height].map(|side: f64| ((side * scale) as u32).max(1)))
+}
+
+/// A texture that is made anew when another size is wanted.
+pub(super) struct Target {
+    format: wgpu::TextureFormat,
+    samples: u32,
+    view: Option<wgpu::TextureView>,
+}
+
+impl Target {
+    pub fn new(format: wgpu::TextureFormat, samples: u32) -> Self {
+        Self {
+            format,
+            samples,
+            view: None,
+        }
+    }
+
+    pub fn sized(&mut self, gpu: &Gpu, [width, height]: [u32; 2]) -> &wgpu::TextureView {
+        let size: wgpu::Extent3d = wgpu::Extent3d {
+            width,
+            height,
+            depth_or_array_layers: 1,
+        };
+        self.view
+            .take_if(|view: &mut wgpu::TextureView| view.texture().size() != size);
+        let mut usage: wgpu::TextureUsages = wgpu::TextureUsages::RENDER_ATTACHMENT;
+        usage.set(
+            wgpu::TextureUsages::COPY_SRC,
+            self.samples == 1 && self.format.has_color_aspect(),
+        );
+        self.view.get_or_insert_with(|| {
+            let texture: wgpu::Texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+                label: Some("target"),
+                size,
+                mip_level_count: 1,
+                sample_count: self.samples,
+                dimension: wgpu::TextureDimension::D2,
+                format: self.format,
+                usage,
+                view_formats: &[],
+            });
+            texture.create_view(&Default::default())
+        })
+    }
+}
+
+/// The pixels of an RGBA or BGRA texture, once all that was submitted is drawn.
+pub(super) fn read_back(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Image, RenderError> {
+    let (width, height): (u32, u32) = (texture.width(), texture.height());
+    let stride: u32 = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    let size: u64 = u64::from(stride) * u64::from(height);
+    let buffer: wgpu::Buffer = gpu.buffer("capture", size, wgpu::BufferUsages::MAP_READ);
+    let destination: wgpu::TexelCopyBufferInfo = wgpu::TexelCopyBufferInfo {
+        buffer: &buffer,
+        layout: wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(stride),
+            ..Default::default()
+        },
+    };
+    gpu.submit(|encoder: &mut wgpu::CommandEncoder| {
+        encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
+    });
+    // A mapping that fails shows below, as a buffer that is not mapped.
+    buffer.map_async(
+        wgpu::MapMode::Read,
+        ..,
+        |_: Result<(), wgpu::BufferAsyncError>| {},
+    );
+    gpu.wait(None);
+    let rows: wgpu::BufferView = buffer
+        .get_mapped_range(..)
+        .map_err(|error: wgpu::MapRangeError| RenderError::Capture(error.to_string()))?;
+
+    let mut rgba: Vec<u8> = Vec::with_capacity(4 * width as usize * height as usize);
+    for row in rows.chunks(stride as usize) {
+        rgba.extend_from_slice(&row[..4 * width as usize]);
+    }
+    if texture.format() == wgpu::TextureFormat::Bgra8Unorm {
+        for pixel in rgba.chunks_exact_mut(4) {
+            pixel.swap(0, 2);
+        }
+    }
+    Ok(Image {
+        width,
+        height,
+        rgba,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_shrink_to_fit_and_keep_their_shape() {
+        assert_eq!(drawable([7680, 4320], 8192), Some([7680, 4320]));
+        assert_eq!(drawable([16384, 100], 8192), Some([8192, 50]));
+        assert_eq!(drawable([1, u32::MAX], 8192), Some([1, 8192]));
+        assert_eq!(drawable([12000, 12000], 16384), Some([6000, 6000]));
+        assert_eq!(drawable([0, 5], 8192), None);
+    }
+}

@@ -1,0 +1,77 @@
+//! The persistent instance buffer: each slot's latest transform.
+//!
+//! A frame's changes are scattered all over it, so they go up as one list, and a compute pass puts
+//! each in its place.
+
+use super::buffer::GrowingBuffer;
+use super::device::Gpu;
+use crate::packet::Instance;
+
+/// `Transform` in the shaders.
+const TRANSFORM_BYTES: u64 = 48;
+/// As in scatter.wgsl.
+const WORKGROUP: usize = 64;
+/// The most changes in one pass, well within the limits on bindings and on dispatches.
+const CHANGES_PER_PASS: usize = 1 << 17;
+
+pub(super) struct Transforms {
+    by_slot: GrowingBuffer,
+    changes: GrowingBuffer,
+    scatter: wgpu::ComputePipeline,
+    layout: wgpu::BindGroupLayout,
+}
+
+impl Transforms {
+    pub fn new(gpu: &Gpu) -> Self {
+        let scatter: wgpu::ComputePipeline =
+            gpu.device
+                .create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                    label: Some("scatter"),
+                    layout: None,
+                    module: &gpu
+                        .device
+                        .create_shader_module(wgpu::include_wgsl!("scatter.wgsl")),
+                    entry_point: None,
+                    compilation_options: Default::default(),
+                    cache: None,
+                });
+        Self {
+            by_slot: GrowingBuffer::new(gpu, "objects", wgpu::BufferUsages::STORAGE),
+            changes: GrowingBuffer::new(gpu, "moved objects", wgpu::BufferUsages::STORAGE),
+            layout: scatter.get_bind_group_layout(0),
+            scatter,
+        }
+    }
+
+    pub fn binding(&self) -> wgpu::BindingResource<'_> {
+        self.by_slot.as_entire_binding()
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.by_slot.size() + self.changes.size()
+    }
+
+    /// Stores instances that come by rising slot.
+    pub fn update(&mut self, gpu: &Gpu, instances: &[Instance]) {
+        if let Some(last) = instances.last() {
+            self.by_slot
+                .reserve(gpu, (u64::from(last.slot) + 1) * TRANSFORM_BYTES);
+        }
+        for changes in instances.chunks(CHANGES_PER_PASS) {
+            self.changes.write(gpu, 0, changes);
+            let written: wgpu::BindingResource =
+                wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+                    buffer: &self.changes,
+                    offset: 0,
+                    size: wgpu::BufferSize::new(size_of_val(changes) as u64),
+                });
+            let group: wgpu::BindGroup = gpu.bind(&self.layout, [written, self.binding()]);
+            gpu.submit(|encoder: &mut wgpu::CommandEncoder| {
+                let mut pass: wgpu::ComputePass = encoder.begin_compute_pass(&Default::default());
+                pass.set_pipeline(&self.scatter);
+                pass.set_bind_group(0, &group, &[]);
+                pass.dispatch_workgroups(changes.len().div_ceil(WORKGROUP) as u32, 1, 1);
+            });
+        }
+    }
+}

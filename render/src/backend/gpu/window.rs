@@ -1,0 +1,124 @@
+//! A window's surface, and its swap chain, which follows the size of each frame.
+
+use super::device::Gpu;
+use crate::RenderError;
+
+/// Colours are computed as seen on screen, so they must be stored without conversion.
+const FORMATS: [wgpu::TextureFormat; 2] = [
+    wgpu::TextureFormat::Bgra8Unorm,
+    wgpu::TextureFormat::Rgba8Unorm,
+];
+
+/// A swap chain can fail to build while its window is being resized. This many failures in a row
+/// are something worse.
+const TOLERATED_FAILURES: u32 = 100;
+
+pub(super) struct Window {
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    /// Whether the swap chain is as `config` says.
+    configured: bool,
+    failures: u32,
+}
+
+impl Window {
+    pub fn new(
+        gpu: &Gpu,
+        surface: wgpu::Surface<'static>,
+        vsync: bool,
+    ) -> Result<Self, RenderError> {
+        let offered: Vec<wgpu::TextureFormat> = surface.get_capabilities(&gpu.adapter).formats;
+        let format: wgpu::TextureFormat = FORMATS
+            .into_iter()
+            .chain(FORMATS.iter().map(wgpu::TextureFormat::add_srgb_suffix))
+            .find(|format: &wgpu::TextureFormat| offered.contains(format))
+            .ok_or_else(|| {
+                RenderError::Start(format!(
+                    "the window offers no 8-bit colour format, only {offered:?}"
+                ))
+            })?;
+        let config: wgpu::SurfaceConfiguration = wgpu::SurfaceConfiguration {
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+            format,
+            color_space: wgpu::SurfaceColorSpace::Auto,
+            width: 0,
+            height: 0,
+            present_mode: if vsync {
+                wgpu::PresentMode::AutoVsync
+            } else {
+                wgpu::PresentMode::AutoNoVsync
+            },
+            desired_maximum_frame_latency: 2,
+            alpha_mode: wgpu::CompositeAlphaMode::Auto,
+            view_formats: Vec::from_iter(format.is_srgb().then(|| format.remove_srgb_suffix())),
+        };
+        Ok(Self {
+            surface,
+            config,
+            configured: false,
+            failures: 0,
+        })
+    }
+
+    /// The format to draw in.
+    pub fn format(&self) -> wgpu::TextureFormat {
+        self.config.format.remove_srgb_suffix()
+    }
+
+    /// Has `draw` fill the window's next picture, and shows it, unless the window cannot take one.
+    pub fn show<T>(
+        &mut self,
+        gpu: &Gpu,
+        size: [u32; 2],
+        draw: impl FnOnce(&wgpu::TextureView) -> T,
+    ) -> Option<T> {
+        let next: wgpu::SurfaceTexture = self.next(gpu, size)?;
+        let drawn: T = draw(&next.texture.create_view(&wgpu::TextureViewDescriptor {
+            format: Some(self.format()),
+            ..Default::default()
+        }));
+        gpu.queue.present(next);
+        Some(drawn)
+    }
+
+    fn next(&mut self, gpu: &Gpu, size: [u32; 2]) -> Option<wgpu::SurfaceTexture> {
+        use wgpu::CurrentSurfaceTexture as Next;
+        self.configured &= size == [self.config.width, self.config.height];
+        // A swap chain that turns out to be outdated gets one more try in the same frame.
+        for _ in 0..2 {
+            if !self.configured && !self.configure(gpu, size) {
+                break;
+            }
+            match self.surface.get_current_texture() {
+                Next::Success(next) | Next::Suboptimal(next) => return Some(next),
+                Next::Outdated => self.configured = false,
+                Next::Timeout | Next::Occluded => break,
+                Next::Lost | Next::Validation => {
+                    gpu.fail("the window's surface no longer works");
+                    break;
+                }
+            }
+        }
+        None
+    }
+
+    fn configure(&mut self, gpu: &Gpu, size: [u32; 2]) -> bool {
+        [self.config.width, self.config.height] = size;
+        let scope: wgpu::ErrorScopeGuard =
+            gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        self.surface.configure(&gpu.device, &self.config);
+        let error: Option<wgpu::Error> = pollster::block_on(scope.pop());
+        self.configured = error.is_none();
+        self.failures = if self.configured {
+            0
+        } else {
+            self.failures + 1
+        };
+        if let Some(error) = error
+            && self.failures > TOLERATED_FAILURES
+        {
+            gpu.fail(error);
+        }
+        self.configured
+    }
+}
