@@ -46,11 +46,7 @@ mod tests {
     use super::*;
 
     fn two_pixels() -> Image {
-        Image {
-            width: 2,
-            height: 1,
-            rgba: vec![1, 2, 3, 255, 4, 5, 6, 255],
-        }
+        Image { width: 2, height: 1, rgba: vec![1, 2, 3, 255, 4, 5, 6, 255] }
     }
 
     #[test]

@@ -21,6 +21,8 @@ mod packet;
 mod placement;
 mod renderer;
 mod resource;
+#[cfg(test)]
+mod testing;
 mod view;
 
 pub use backend::{BackendResources, WindowHandle};

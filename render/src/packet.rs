@@ -100,10 +100,7 @@ impl<T: Pod> Scratch<T> {
 
 impl<T> Default for Scratch<T> {
     fn default() -> Self {
-        Self {
-            items: Vec::new(),
-            len: 0,
-        }
+        Self { items: Vec::new(), len: 0 }
     }
 }
 

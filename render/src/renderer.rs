@@ -27,10 +27,7 @@ pub enum Fault {
 /// Runs on the caller's thread at each start, and does what has to be done there.
 type Preparer = Box<dyn Fn() -> Result<Opener, RenderError> + Send + Sync>;
 
-#[expect(
-    clippy::large_enum_variant,
-    reason = "a boxed packet would be an allocation a frame"
-)]
+#[expect(clippy::large_enum_variant, reason = "a boxed packet would be an allocation a frame")]
 enum Request {
     Draw(Packet),
     Capture,
@@ -67,9 +64,7 @@ struct Link {
 impl Renderer {
     /// Starts a backend that draws nothing and needs no device.
     pub fn null() -> Result<Self, RenderError> {
-        Self::start(Box::new(|| {
-            Ok(Box::new(|| Ok(Box::new(NullBackend::default()))))
-        }))
+        Self::start(Box::new(|| Ok(Box::new(|| Ok(Box::new(NullBackend::default()))))))
     }
 
     /// Starts a backend that draws to a texture, for [`capture`](Self::capture).
@@ -84,18 +79,12 @@ impl Renderer {
         window: std::sync::Arc<dyn crate::WindowHandle>,
         vsync: bool,
     ) -> Result<Self, RenderError> {
-        Self::start(Box::new(move || {
-            crate::backend::gpu::window(window.clone(), vsync)
-        }))
+        Self::start(Box::new(move || crate::backend::gpu::window(window.clone(), vsync)))
     }
 
     fn start(prepare: Preparer) -> Result<Self, RenderError> {
         let (link, description): (Link, String) = Link::open(prepare()?)?;
-        Ok(Self {
-            prepare,
-            description,
-            link: Ok(link),
-        })
+        Ok(Self { prepare, description, link: Ok(link) })
     }
 
     /// What the backend draws with: `null`, or the adapter and its API.
@@ -207,11 +196,8 @@ impl Link {
         let (give_back, drawn): (Sender<Packet>, Receiver<Packet>) = bounded(PACKETS);
         let (send_image, images): (Sender<Result<Image, RenderError>>, Receiver<_>) = bounded(1);
         let (send_resources, resources): (Sender<BackendResources>, Receiver<_>) = bounded(1);
-        let replies: Replies = Replies {
-            drawn: give_back,
-            images: send_image,
-            resources: send_resources,
-        };
+        let replies: Replies =
+            Replies { drawn: give_back, images: send_image, resources: send_resources };
         let (describe, described): (Sender<String>, Receiver<String>) = bounded(1);
         let run = move || -> Result<(), RenderError> {
             name_thread("render");
@@ -223,14 +209,7 @@ impl Link {
             .name("render".to_owned())
             .spawn(run)
             .map_err(|error: std::io::Error| RenderError::Start(format!("no thread: {error}")))?;
-        let link: Self = Self {
-            requests,
-            drawn,
-            images,
-            resources,
-            lent: 0,
-            thread,
-        };
+        let link: Self = Self { requests, drawn, images, resources, lent: 0, thread };
         match described.recv() {
             Ok(description) => Ok((link, description)),
             Err(_) => Err(link.close()),
@@ -292,4 +271,127 @@ fn serve(
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+    use glam::Vec3;
+
+    use super::*;
+    use crate::testing::{CUBE_BYTES, Stage, cube};
+    use crate::{Light, MaterialDesc};
+
+    const _: () = {
+        const fn shareable<T: Send + Sync>() {}
+        shareable::<(Renderer, Packet, crate::Frontend)>();
+    };
+
+    fn null_backend() -> Result<Box<dyn Backend>, RenderError> {
+        assert_eq!(thread::current().name(), Some("render"));
+        Ok(Box::new(NullBackend::default()))
+    }
+
+    #[test]
+    fn two_packets_take_turns() {
+        let mut renderer = Renderer::null().unwrap();
+        for frame in 0..10 {
+            let mut packet = renderer.acquire().unwrap();
+            assert_eq!(packet.lights.len(), frame / 2);
+            packet.lights.push(Light::default());
+            renderer.submit(packet);
+        }
+    }
+
+    #[test]
+    fn dropped_and_extra_packets_do_not_block() {
+        let mut renderer = Renderer::null().unwrap();
+        for _ in 0..10 {
+            renderer.submit(Packet::default());
+        }
+        for _ in 0..10 {
+            renderer.acquire().unwrap();
+        }
+        assert_eq!(renderer.resources(), Ok(BackendResources::default()));
+    }
+
+    #[test]
+    fn the_null_backend_counts_resources_and_lets_go_of_them() {
+        let (mut stage, mut renderer) = (Stage::new(1), Renderer::null().unwrap());
+        let source = cube(1.0);
+        let mesh = stage.frontend.add_mesh(source.clone());
+        let material = stage.frontend.add_material(MaterialDesc::default());
+        stage.frame(&mut renderer);
+        let held = BackendResources { meshes: 1, materials: 1, buffer_bytes: CUBE_BYTES as u64 };
+        assert_eq!(renderer.resources(), Ok(held));
+
+        stage.frontend.remove_mesh(mesh);
+        stage.frontend.remove_material(material);
+        // The backend misses a packet, and `resend_all` makes up for it.
+        stage.record();
+        stage.frontend.resend_all();
+        stage.frame(&mut renderer);
+        assert_eq!(renderer.resources(), Ok(BackendResources::default()));
+        assert_eq!(Arc::strong_count(&source), 1);
+    }
+
+    #[test]
+    fn a_refused_capture_is_not_a_fault() {
+        let mut renderer = Renderer::null().unwrap();
+        assert!(matches!(renderer.capture(), Err(RenderError::Capture(_))));
+        assert!(renderer.acquire().is_ok());
+    }
+
+    #[test]
+    fn a_fault_is_reported_until_a_restart() {
+        let panicked = RenderError::Panicked("a fault was provoked".to_owned());
+        let lost = RenderError::DeviceLost("it was destroyed".to_owned());
+        for (fault, error) in [(Fault::Panic, panicked), (Fault::DeviceLoss, lost)] {
+            let (mut stage, mut renderer) = (Stage::new(1), Renderer::null().unwrap());
+            stage.batch(cube(1.0), Vec3::ONE);
+            stage.frame(&mut renderer);
+            renderer.provoke(fault);
+            renderer.submit(Packet::default());
+            assert_eq!(renderer.acquire().err(), Some(error.clone()));
+            assert_eq!(renderer.capture(), Err(error.clone()));
+            assert_eq!(renderer.resources(), Err(error));
+
+            renderer.restart().unwrap();
+            assert_eq!(renderer.resources().unwrap().meshes, 0);
+            stage.frontend.resend_all();
+            stage.frame(&mut renderer);
+            assert_eq!(renderer.resources().unwrap().meshes, 1);
+        }
+    }
+
+    #[test]
+    fn a_thread_that_dies_with_work_in_its_queue_blocks_nobody() {
+        for packets in 0..4 {
+            let mut renderer = Renderer::null().unwrap();
+            let link = renderer.link.as_ref().unwrap();
+            assert!(link.requests.send(Request::Provoke(Fault::Panic)).is_ok());
+            for _ in 0..packets {
+                renderer.submit(Packet::default());
+            }
+            let error =
+                if packets < 2 { renderer.capture().err() } else { renderer.acquire().err() };
+            assert!(matches!(error, Some(RenderError::Panicked(_))));
+        }
+    }
+
+    #[test]
+    fn a_failed_restart_gives_its_cause_and_can_be_tried_again() {
+        static BROKEN: AtomicBool = AtomicBool::new(false);
+        let unplugged = || RenderError::Start("unplugged".to_owned());
+        let open = move || if BROKEN.load(Relaxed) { Err(unplugged()) } else { null_backend() };
+        let mut renderer = Renderer::start(Box::new(move || Ok(Box::new(open)))).unwrap();
+        BROKEN.store(true, Relaxed);
+        assert_eq!(renderer.restart(), Err(unplugged()));
+        assert_eq!(renderer.acquire().err(), Some(unplugged()));
+        BROKEN.store(false, Relaxed);
+        assert_eq!(renderer.restart(), Ok(()));
+        assert!(renderer.acquire().is_ok());
+    }
 }

@@ -68,11 +68,6 @@ pub struct MaterialDesc {
 
 impl Default for MaterialDesc {
     fn default() -> Self {
-        Self {
-            diffuse: Vec3::ONE,
-            specular: Vec3::ONE,
-            specularity: 64.0,
-            smoothness: 0.0,
-        }
+        Self { diffuse: Vec3::ONE, specular: Vec3::ONE, specularity: 64.0, smoothness: 0.0 }
     }
 }

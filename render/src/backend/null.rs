@@ -30,9 +30,7 @@ impl Backend for NullBackend {
                     self.mesh_bytes.insert(*id, byte_len(&**source) as u64);
                 }
                 Command::FillMesh(id, bytes) => debug_assert!(
-                    self.mesh_bytes
-                        .get(id)
-                        .is_none_or(|&len: &u64| bytes.end as u64 <= len),
+                    self.mesh_bytes.get(id).is_none_or(|&len: &u64| bytes.end as u64 <= len),
                     "an upload stays within its mesh"
                 ),
                 Command::RemoveMesh(id) => {
@@ -49,9 +47,7 @@ impl Backend for NullBackend {
     }
 
     fn capture(&mut self) -> Result<Image, RenderError> {
-        Err(RenderError::Capture(
-            "the null backend draws nothing".to_owned(),
-        ))
+        Err(RenderError::Capture("the null backend draws nothing".to_owned()))
     }
 
     fn resources(&self) -> BackendResources {

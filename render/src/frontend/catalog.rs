@@ -113,8 +113,7 @@ impl Catalog {
         self.unsent = self.unsent - mesh.unsent + len;
         mesh.unsent = len;
         self.uploads.push_back(id);
-        self.commands
-            .push(Command::SetMesh(id, mesh.source.clone()));
+        self.commands.push(Command::SetMesh(id, mesh.source.clone()));
     }
 
     pub fn remove_mesh(&mut self, id: MeshId) {
@@ -167,15 +166,12 @@ impl Catalog {
         self.commands.push(Command::Reset);
         for (index, mesh) in &mut self.meshes {
             let id: MeshId = MeshId(index as u32);
-            self.commands
-                .push(Command::SetMesh(id, mesh.source.clone()));
-            self.commands
-                .push(Command::FillMesh(id, 0..byte_len(&*mesh.source)));
+            self.commands.push(Command::SetMesh(id, mesh.source.clone()));
+            self.commands.push(Command::FillMesh(id, 0..byte_len(&*mesh.source)));
             mesh.unsent = 0;
         }
         for (index, &desc) in &self.materials {
-            self.commands
-                .push(Command::SetMaterial(MaterialId(index as u32), desc));
+            self.commands.push(Command::SetMaterial(MaterialId(index as u32), desc));
         }
         self.uploads.clear();
         self.unsent = 0;

@@ -64,9 +64,8 @@ impl Frustum {
             return None;
         }
         let axes: Mat3 = Mat3::from_quat(view.rotation);
-        let [across, up]: [[f32; 2]; 2] = view
-            .slopes()
-            .map(|slope: f32| [1.0 / slope.hypot(1.0), slope / slope.hypot(1.0)]);
+        let [across, up]: [[f32; 2]; 2] =
+            view.slopes().map(|slope: f32| [1.0 / slope.hypot(1.0), slope / slope.hypot(1.0)]);
         let plane = |x: f32, y: f32, z: f32, offset: f32| -> Plane {
             let outward: Vec3 = axes * Vec3::new(x, y, z);
             Plane {

@@ -11,6 +11,11 @@ mod page;
 mod sort;
 mod tree;
 
+#[cfg(test)]
+mod model_tests;
+#[cfg(test)]
+mod tests;
+
 use std::sync::Arc;
 
 use scurry_jobs::JobPool;
@@ -145,8 +150,7 @@ impl Frontend {
             ends_period: self.frames.is_multiple_of(PERIOD),
         };
         self.objects.cull(pool, placements, &cull);
-        self.objects
-            .gather(pool, placements, &mut self.seen, &mut packet.instances);
+        self.objects.gather(pool, placements, &mut self.seen, &mut packet.instances);
         self.sorter.sort(&self.seen, self.catalog.batches(), packet);
         self.catalog.flush(&mut packet.commands);
 

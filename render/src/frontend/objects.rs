@@ -24,10 +24,10 @@ const GATHER_JOBS: usize = 64;
 const LEAST_GATHERED: usize = 512;
 
 // Rough costs, from which the pool decides whether a pass is worth sharing out.
-const PAGE_NANOS: usize = 200;
-const TEST_NANOS: usize = 2;
-const REBUILD_NANOS: usize = 30_000;
-const LIST_NANOS: usize = 2;
+const PAGE_NANOS: usize = 300;
+const TEST_NANOS: usize = 3;
+const REBUILD_NANOS: usize = 50_000;
+const LIST_NANOS: usize = 4;
 const SEND_NANOS: usize = 15;
 
 /// A page, beside all that the serial steps read of it.
@@ -87,18 +87,14 @@ impl Objects {
     pub fn cull(&mut self, pool: &JobPool, placements: &impl Placements, cull: &Cull) {
         zone!("cull");
         let work: Duration = self.plan_cull();
-        pool.for_each(
-            &mut self.entries,
-            work,
-            |number: usize, entry: &mut Entry| {
-                entry.tally = match &mut entry.page {
-                    Some(page) if entry.objects > 0 => {
-                        page.cull(&placements.page(number), cull, entry.tally.rebuild_due)
-                    }
-                    _ => Tally::default(),
-                };
-            },
-        );
+        pool.for_each(&mut self.entries, work, |number: usize, entry: &mut Entry| {
+            entry.tally = match &mut entry.page {
+                Some(page) if entry.objects > 0 => {
+                    page.cull(&placements.page(number), cull, entry.tally.rebuild_due)
+                }
+                _ => Tally::default(),
+            };
+        });
     }
 
     /// Puts off the rebuilds that are over this frame's share, and estimates the cull.
@@ -115,7 +111,7 @@ impl Objects {
                 passed += 1;
             }
             nanos += usize::from(*objects > 0) * PAGE_NANOS
-                + usize::from(tally.loose) * TEST_NANOS
+                + usize::from(tally.tested) * TEST_NANOS
                 + usize::from(tally.rebuild_due) * REBUILD_NANOS;
         }
         Duration::from_nanos(nanos as u64)
@@ -165,8 +161,7 @@ fn count(entries: &[Entry], enough: usize) -> (usize, usize, usize) {
 
 /// Takes the first `len` items off a list.
 fn take_front<'a, T>(list: &mut &'a mut [T], len: usize) -> &'a mut [T] {
-    list.split_off_mut(..len)
-        .expect("the lists are as long as the tallies say")
+    list.split_off_mut(..len).expect("the lists are as long as the tallies say")
 }
 
 impl GatherJob<'_> {

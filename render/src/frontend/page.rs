@@ -67,7 +67,8 @@ pub(super) struct Cull<'a> {
 /// What a cull found in one page.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Tally {
-    pub loose: u16,
+    /// The objects that were tested one by one.
+    pub tested: u16,
     pub seen: u16,
     /// Of those seen.
     pub stale: u16,
@@ -148,12 +149,7 @@ impl Page {
         }
         let mut tally: Tally = Tally::default();
         for at in 0..WORDS {
-            let Word {
-                objects,
-                settled,
-                stale,
-                ..
-            }: Word = self.words[at];
+            let Word { objects, settled, stale, .. }: Word = self.words[at];
             let loose: u64 = objects & !settled;
             let doubtful: u64 = loose | found.doubtful[at] & settled;
             let mut seen: u64 = found.inside[at] & settled;
@@ -161,7 +157,7 @@ impl Page {
                 && doubtful != 0
             {
                 seen |= self.test(at, doubtful, placed, frustum, cull.reaches);
-                tally.loose += loose.count_ones() as u16;
+                tally.tested += doubtful.count_ones() as u16;
             }
             self.words[at].seen = seen;
             if seen != 0 {
@@ -221,12 +217,8 @@ impl Page {
         let test_four = |bits: [usize; 4]| -> u64 {
             let [a, b, c, d]: [usize; 4] = array::from_fn(|lane: usize| at * 64 + bits[lane] % 64);
             let reach = |index: usize| -> f32 { reaches[self.batches[index].index()] };
-            let origins: [Vec4; 4] = [
-                placed.origin(a),
-                placed.origin(b),
-                placed.origin(c),
-                placed.origin(d),
-            ];
+            let origins: [Vec4; 4] =
+                [placed.origin(a), placed.origin(b), placed.origin(c), placed.origin(d)];
             let reaches: Vec4 = Vec4::new(reach(a), reach(b), reach(c), reach(d));
             frustum.touches(origins, reaches).into()
         };

@@ -28,10 +28,7 @@ pub(super) struct Seen {
 impl Seen {
     #[inline(always)]
     pub fn new(slot: u32, batch: BatchId, mirrored: bool) -> Self {
-        Self {
-            slot,
-            bucket: 2 * batch.0 + u32::from(mirrored),
-        }
+        Self { slot, bucket: 2 * batch.0 + u32::from(mirrored) }
     }
 }
 
@@ -86,12 +83,7 @@ impl Sorter {
                 {
                     last.objects.end = end;
                 }
-                _ => packet.draws.push(Draw {
-                    mirrored,
-                    material,
-                    mesh,
-                    objects: start..end,
-                }),
+                _ => packet.draws.push(Draw { mirrored, material, mesh, objects: start..end }),
             }
         }
 

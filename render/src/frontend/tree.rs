@@ -2,7 +2,8 @@
 //!
 //! With a tree to each page there is no shared structure. A tree is built and walked by the job
 //! that has its page, an object leaves by the clearing of one bit, and the index takes four bytes
-//! a slot. The price is one test of four boxes for each page out of sight.
+//! a slot. The price is one test of four boxes for each page out of sight, and that the index
+//! saves most when neighbours in a page are near each other in space, as those of a level are.
 //!
 //! The shape is fixed, so there are no links. Node `n` holds four boxes, and below box `b` is node
 //! `4 * n + 1 + b`. Each box covers a run of the members:
@@ -48,11 +49,7 @@ const NO_BOUNDS: Bounds = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
 
 impl Tree {
     pub fn new() -> Self {
-        Self {
-            len: 0,
-            nodes: [Boxes::default(); NODES],
-            members: [0; PAGE],
-        }
+        Self { len: 0, nodes: [Boxes::default(); NODES], members: [0; PAGE] }
     }
 
     /// Builds the tree over `wanted`, given each one's centre and radius, and returns those that
@@ -133,10 +130,8 @@ impl Tree {
 fn bounds(members: &[u16], spheres: &[Vec4; PAGE], swell: f32) -> Bounds {
     let grow = |(least, greatest): Bounds, &index: &u16| -> Bounds {
         let sphere: Vec4 = spheres[usize::from(index) % PAGE];
-        let (centre, radii): (Vec3A, Vec3A) = (
-            Vec3A::from_vec4(sphere),
-            Vec3A::from_vec4(sphere.wwww()) * swell,
-        );
+        let (centre, radii): (Vec3A, Vec3A) =
+            (Vec3A::from_vec4(sphere), Vec3A::from_vec4(sphere.wwww()) * swell);
         (least.min(centre - radii), greatest.max(centre + radii))
     };
     members.iter().fold(NO_BOUNDS, grow)

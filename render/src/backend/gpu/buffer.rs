@@ -56,8 +56,7 @@ impl GrowingBuffer {
         let room: usize = self.buffer.size().saturating_sub(offset) as usize / size_of::<T>();
         let items: &[T] = &items[..items.len().min(room)];
         if !items.is_empty() {
-            gpu.queue
-                .write_buffer(&self.buffer, offset, bytemuck::cast_slice(items));
+            gpu.queue.write_buffer(&self.buffer, offset, bytemuck::cast_slice(items));
         }
         items.len()
     }

@@ -52,10 +52,8 @@ impl Gpu {
                 .min(max_buffer_size),
             ..wgpu::Limits::downlevel_defaults().using_resolution(offered)
         };
-        let descriptor: wgpu::DeviceDescriptor = wgpu::DeviceDescriptor {
-            required_limits: limits.clone(),
-            ..Default::default()
-        };
+        let descriptor: wgpu::DeviceDescriptor =
+            wgpu::DeviceDescriptor { required_limits: limits.clone(), ..Default::default() };
         let (device, queue): (wgpu::Device, wgpu::Queue) = pollster::block_on(
             adapter.request_device(&descriptor),
         )
@@ -75,13 +73,7 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             on_error.get_or_init(|| error.to_string());
         }));
-        Ok(Self {
-            adapter,
-            device,
-            queue,
-            limits,
-            fault,
-        })
+        Ok(Self { adapter, device, queue, limits, fault })
     }
 
     /// Marks the device as past use, unless it already is.
@@ -104,10 +96,8 @@ impl Gpu {
 
     /// Waits for a submission, or for all of them.
     pub fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) {
-        let until: wgpu::PollType = wgpu::PollType::Wait {
-            submission_index,
-            timeout: Some(PATIENCE),
-        };
+        let until: wgpu::PollType =
+            wgpu::PollType::Wait { submission_index, timeout: Some(PATIENCE) };
         if self.fault.get().is_none()
             && let Err(error) = self.device.poll(until)
         {
@@ -130,11 +120,9 @@ impl Gpu {
         layout: &wgpu::BindGroupLayout,
         resources: [wgpu::BindingResource; N],
     ) -> wgpu::BindGroup {
-        let entries: [wgpu::BindGroupEntry; N] =
-            std::array::from_fn(|at: usize| wgpu::BindGroupEntry {
-                binding: at as u32,
-                resource: resources[at].clone(),
-            });
+        let entries: [wgpu::BindGroupEntry; N] = std::array::from_fn(|at: usize| {
+            wgpu::BindGroupEntry { binding: at as u32, resource: resources[at].clone() }
+        });
         self.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
             layout,

@@ -32,15 +32,13 @@ impl ForwardPass {
         let material_layout: wgpu::BindGroupLayout =
             layout(gpu, &[entry(0, Stages::FRAGMENT, Type::Uniform, true)]);
         let layout: wgpu::PipelineLayout =
-            gpu.device
-                .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                    label: Some("forward"),
-                    bind_group_layouts: &[Some(&frame_layout), Some(&material_layout)],
-                    immediate_size: 0,
-                });
-        let module: wgpu::ShaderModule = gpu
-            .device
-            .create_shader_module(wgpu::include_wgsl!("forward.wgsl"));
+            gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                label: Some("forward"),
+                bind_group_layouts: &[Some(&frame_layout), Some(&material_layout)],
+                immediate_size: 0,
+            });
+        let module: wgpu::ShaderModule =
+            gpu.device.create_shader_module(wgpu::include_wgsl!("forward.wgsl"));
         Self {
             frame_layout,
             material_layout,
@@ -66,11 +64,7 @@ impl ForwardPass {
             Option<&wgpu::TextureView>,
             wgpu::StoreOp,
         ) = match &mut self.multisampled {
-            Some(target) => (
-                target.sized(gpu, size),
-                Some(picture),
-                wgpu::StoreOp::Discard,
-            ),
+            Some(target) => (target.sized(gpu, size), Some(picture), wgpu::StoreOp::Discard),
             None => (picture, None, wgpu::StoreOp::Store),
         };
         let descriptor: wgpu::RenderPassDescriptor = wgpu::RenderPassDescriptor {
@@ -108,10 +102,9 @@ impl ForwardPass {
             pass.set_vertex_buffer(1, scene.order.slice(..));
             let mut bound_offset: Option<u32> = None;
             for draw in &scene.draws {
-                let (Some(mesh), Some(offset)) = (
-                    scene.meshes.get(draw.mesh),
-                    scene.materials.offset(draw.material),
-                ) else {
+                let (Some(mesh), Some(offset)) =
+                    (scene.meshes.get(draw.mesh), scene.materials.offset(draw.material))
+                else {
                     continue;
                 };
                 // wgpu skips a pipeline that is already set, but not a group with an offset.
@@ -135,21 +128,16 @@ fn entry(
     wgpu::BindGroupLayoutEntry {
         binding,
         visibility,
-        ty: wgpu::BindingType::Buffer {
-            ty,
-            has_dynamic_offset,
-            min_binding_size: None,
-        },
+        ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None },
         count: None,
     }
 }
 
 fn layout(gpu: &Gpu, entries: &[wgpu::BindGroupLayoutEntry]) -> wgpu::BindGroupLayout {
-    gpu.device
-        .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label: Some("forward"),
-            entries,
-        })
+    gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: Some("forward"),
+        entries,
+    })
 }
 
 fn pipeline(
@@ -161,59 +149,52 @@ fn pipeline(
     mirrored: bool,
 ) -> wgpu::RenderPipeline {
     // In left-handed space, a triangle whose cross product points at the eye runs clockwise.
-    let (front_face, handedness): (wgpu::FrontFace, f64) = if mirrored {
-        (wgpu::FrontFace::Ccw, -1.0)
-    } else {
-        (wgpu::FrontFace::Cw, 1.0)
-    };
+    let (front_face, handedness): (wgpu::FrontFace, f64) =
+        if mirrored { (wgpu::FrontFace::Ccw, -1.0) } else { (wgpu::FrontFace::Cw, 1.0) };
     let compilation_options: wgpu::PipelineCompilationOptions = wgpu::PipelineCompilationOptions {
         constants: &[("handedness", handedness)],
         ..Default::default()
     };
-    gpu.device
-        .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some("forward"),
-            layout: Some(layout),
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: Some("vertex"),
-                compilation_options: compilation_options.clone(),
-                buffers: &[
-                    Some(wgpu::VertexBufferLayout {
-                        array_stride: size_of::<[f32; 8]>() as u64,
-                        step_mode: wgpu::VertexStepMode::Vertex,
-                        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3],
-                    }),
-                    Some(wgpu::VertexBufferLayout {
-                        array_stride: size_of::<u32>() as u64,
-                        step_mode: wgpu::VertexStepMode::Instance,
-                        attributes: &wgpu::vertex_attr_array![2 => Uint32],
-                    }),
-                ],
-            },
-            primitive: wgpu::PrimitiveState {
-                front_face,
-                cull_mode: Some(wgpu::Face::Back),
-                ..Default::default()
-            },
-            depth_stencil: Some(wgpu::DepthStencilState {
-                format: DEPTH_FORMAT,
-                depth_write_enabled: Some(true),
-                depth_compare: Some(wgpu::CompareFunction::Greater),
-                stencil: Default::default(),
-                bias: Default::default(),
-            }),
-            multisample: wgpu::MultisampleState {
-                count: samples,
-                ..Default::default()
-            },
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: Some("fragment"),
-                compilation_options,
-                targets: &[Some(format.into())],
-            }),
-            multiview_mask: None,
-            cache: None,
-        })
+    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some("forward"),
+        layout: Some(layout),
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: Some("vertex"),
+            compilation_options: compilation_options.clone(),
+            buffers: &[
+                Some(wgpu::VertexBufferLayout {
+                    array_stride: size_of::<[f32; 8]>() as u64,
+                    step_mode: wgpu::VertexStepMode::Vertex,
+                    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3],
+                }),
+                Some(wgpu::VertexBufferLayout {
+                    array_stride: size_of::<u32>() as u64,
+                    step_mode: wgpu::VertexStepMode::Instance,
+                    attributes: &wgpu::vertex_attr_array![2 => Uint32],
+                }),
+            ],
+        },
+        primitive: wgpu::PrimitiveState {
+            front_face,
+            cull_mode: Some(wgpu::Face::Back),
+            ..Default::default()
+        },
+        depth_stencil: Some(wgpu::DepthStencilState {
+            format: DEPTH_FORMAT,
+            depth_write_enabled: Some(true),
+            depth_compare: Some(wgpu::CompareFunction::Greater),
+            stencil: Default::default(),
+            bias: Default::default(),
+        }),
+        multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: Some("fragment"),
+            compilation_options,
+            targets: &[Some(format.into())],
+        }),
+        multiview_mask: None,
+        cache: None,
+    })
 }

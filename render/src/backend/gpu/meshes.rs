@@ -17,10 +17,7 @@ pub(super) struct Mesh {
 impl Mesh {
     pub fn bind(&self, pass: &mut wgpu::RenderPass) {
         pass.set_vertex_buffer(0, self.buffer.slice(..self.vertex_bytes));
-        pass.set_index_buffer(
-            self.buffer.slice(self.vertex_bytes..),
-            wgpu::IndexFormat::Uint32,
-        );
+        pass.set_index_buffer(self.buffer.slice(self.vertex_bytes..), wgpu::IndexFormat::Uint32);
     }
 }
 
@@ -55,9 +52,8 @@ impl Meshes {
 
     pub fn bytes(&self) -> u64 {
         let of = |Entry { drawn, upload }: &Entry| -> u64 {
-            let filling: Option<&wgpu::Buffer> = upload
-                .as_ref()
-                .and_then(|upload: &Upload| upload.buffer.as_ref());
+            let filling: Option<&wgpu::Buffer> =
+                upload.as_ref().and_then(|upload: &Upload| upload.buffer.as_ref());
             drawn.as_ref().map_or(0, |mesh: &Mesh| mesh.buffer.size())
                 + filling.map_or(0, wgpu::Buffer::size)
         };
@@ -73,11 +69,7 @@ impl Meshes {
         if len > limit || source.vertices().is_empty() || source.indices().is_empty() {
             *entry = Entry::default();
         } else {
-            entry.upload = Some(Upload {
-                source: source.clone(),
-                buffer: None,
-                filled: 0,
-            });
+            entry.upload = Some(Upload { source: source.clone(), buffer: None, filled: 0 });
         }
     }
 
@@ -106,12 +98,7 @@ impl Meshes {
 
 impl Entry {
     fn fill(&mut self, gpu: &Gpu, end: usize) {
-        let Some(Upload {
-            source,
-            buffer,
-            filled,
-        }) = &mut self.upload
-        else {
+        let Some(Upload { source, buffer, filled }) = &mut self.upload else {
             return;
         };
         let vertices: &[u8] = bytemuck::cast_slice(source.vertices());

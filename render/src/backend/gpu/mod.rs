@@ -14,6 +14,9 @@ mod transforms;
 mod uniforms;
 mod window;
 
+#[cfg(test)]
+mod tests;
+
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
@@ -40,11 +43,9 @@ pub(crate) fn offscreen() -> Opener {
 pub(crate) fn window(handle: Arc<dyn WindowHandle>, vsync: bool) -> Result<Opener, RenderError> {
     let instance: wgpu::Instance = device::instance();
     let surface: wgpu::Surface<'static> =
-        instance
-            .create_surface(handle)
-            .map_err(|error: wgpu::CreateSurfaceError| {
-                RenderError::Start(format!("no surface for the window: {error}"))
-            })?;
+        instance.create_surface(handle).map_err(|error: wgpu::CreateSurfaceError| {
+            RenderError::Start(format!("no surface for the window: {error}"))
+        })?;
     Ok(Box::new(move || {
         let gpu: Gpu = Gpu::open(&instance, Some(&surface))?;
         let window: Window = Window::new(&gpu, surface, vsync)?;
@@ -74,9 +75,8 @@ struct GpuBackend {
 
 impl GpuBackend {
     fn new(gpu: Gpu, window: Option<Window>, samples: u32) -> Result<Self, RenderError> {
-        let format: wgpu::TextureFormat = window
-            .as_ref()
-            .map_or(wgpu::TextureFormat::Rgba8Unorm, Window::format);
+        let format: wgpu::TextureFormat =
+            window.as_ref().map_or(wgpu::TextureFormat::Rgba8Unorm, Window::format);
         let mut backend: Self = Self {
             scene: Scene::new(&gpu),
             forward: ForwardPass::new(&gpu, format, samples),
@@ -116,24 +116,14 @@ impl GpuBackend {
             world_from_local: Affine3A::from_translation(Vec3::Z).to_cols_array(),
         };
         self.scene.apply(&self.gpu, &packet);
-        self.forward.draw(
-            &self.gpu,
-            &self.scene,
-            self.picture.sized(&self.gpu, packet.view.size),
-        );
+        self.forward.draw(&self.gpu, &self.scene, self.picture.sized(&self.gpu, packet.view.size));
         self.gpu.wait(None);
-        let reset: Packet = Packet {
-            commands: vec![Command::Reset],
-            ..Packet::default()
-        };
+        let reset: Packet = Packet { commands: vec![Command::Reset], ..Packet::default() };
         self.scene.apply(&self.gpu, &reset);
     }
 
     fn drawable_size(&self) -> Option<[u32; 2]> {
-        drawable(
-            self.scene.view.size,
-            self.gpu.limits.max_texture_dimension_2d,
-        )
+        drawable(self.scene.view.size, self.gpu.limits.max_texture_dimension_2d)
     }
 }
 
@@ -168,9 +158,9 @@ impl Backend for GpuBackend {
         let refusal: Option<String> = match self.drawable_size() {
             _ if self.in_flight.is_none() => Some("no frame has been submitted".to_owned()),
             None => Some(format!("a size of {width} x {height} has no pixels")),
-            Some(drawable) if drawable != size => Some(format!(
-                "a size of {width} x {height} is more than the device can draw"
-            )),
+            Some(drawable) if drawable != size => {
+                Some(format!("a size of {width} x {height} is more than the device can draw"))
+            }
             Some(_) => None,
         };
         if let Some(refusal) = refusal {
@@ -192,9 +182,7 @@ impl Backend for GpuBackend {
     }
 
     fn check(&self) -> Result<(), RenderError> {
-        self.gpu
-            .fault()
-            .map_or(Ok(()), |cause: String| Err(RenderError::DeviceLost(cause)))
+        self.gpu.fault().map_or(Ok(()), |cause: String| Err(RenderError::DeviceLost(cause)))
     }
 }
 

@@ -30,11 +30,7 @@ impl Scene {
             meshes: Meshes::default(),
             materials: Materials::new(gpu),
             transforms: Transforms::new(gpu),
-            frame: gpu.buffer(
-                "frame",
-                size_of::<FrameRow>() as u64,
-                wgpu::BufferUsages::UNIFORM,
-            ),
+            frame: gpu.buffer("frame", size_of::<FrameRow>() as u64, wgpu::BufferUsages::UNIFORM),
             lights: GrowingBuffer::new(gpu, "lights", wgpu::BufferUsages::STORAGE),
             order: GrowingBuffer::new(gpu, "visible objects", wgpu::BufferUsages::VERTEX),
             draws: Vec::new(),
@@ -68,8 +64,7 @@ impl Scene {
         self.light_rows.extend(packet.lights.iter().filter_map(row));
         let light_count: usize = self.lights.write(gpu, 0, &self.light_rows);
         let frame: FrameRow = FrameRow::new(&packet.view, light_count);
-        gpu.queue
-            .write_buffer(&self.frame, 0, bytemuck::bytes_of(&frame));
+        gpu.queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&frame));
     }
 
     pub fn resources(&self) -> BackendResources {

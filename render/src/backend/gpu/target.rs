@@ -25,21 +25,12 @@ pub(super) struct Target {
 
 impl Target {
     pub fn new(format: wgpu::TextureFormat, samples: u32) -> Self {
-        Self {
-            format,
-            samples,
-            view: None,
-        }
+        Self { format, samples, view: None }
     }
 
     pub fn sized(&mut self, gpu: &Gpu, [width, height]: [u32; 2]) -> &wgpu::TextureView {
-        let size: wgpu::Extent3d = wgpu::Extent3d {
-            width,
-            height,
-            depth_or_array_layers: 1,
-        };
-        self.view
-            .take_if(|view: &mut wgpu::TextureView| view.texture().size() != size);
+        let size: wgpu::Extent3d = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+        self.view.take_if(|view: &mut wgpu::TextureView| view.texture().size() != size);
         let mut usage: wgpu::TextureUsages = wgpu::TextureUsages::RENDER_ATTACHMENT;
         usage.set(
             wgpu::TextureUsages::COPY_SRC,
@@ -69,20 +60,13 @@ pub(super) fn read_back(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Image, Ren
     let buffer: wgpu::Buffer = gpu.buffer("capture", size, wgpu::BufferUsages::MAP_READ);
     let destination: wgpu::TexelCopyBufferInfo = wgpu::TexelCopyBufferInfo {
         buffer: &buffer,
-        layout: wgpu::TexelCopyBufferLayout {
-            bytes_per_row: Some(stride),
-            ..Default::default()
-        },
+        layout: wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() },
     };
     gpu.submit(|encoder: &mut wgpu::CommandEncoder| {
         encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
     });
     // A mapping that fails shows below, as a buffer that is not mapped.
-    buffer.map_async(
-        wgpu::MapMode::Read,
-        ..,
-        |_: Result<(), wgpu::BufferAsyncError>| {},
-    );
+    buffer.map_async(wgpu::MapMode::Read, .., |_: Result<(), wgpu::BufferAsyncError>| {});
     gpu.wait(None);
     let rows: wgpu::BufferView = buffer
         .get_mapped_range(..)
@@ -97,11 +81,7 @@ pub(super) fn read_back(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Image, Ren
             pixel.swap(0, 2);
         }
     }
-    Ok(Image {
-        width,
-        height,
-        rgba,
-    })
+    Ok(Image { width, height, rgba })
 }
 
 #[cfg(test)]

@@ -24,17 +24,14 @@ pub(super) struct Transforms {
 impl Transforms {
     pub fn new(gpu: &Gpu) -> Self {
         let scatter: wgpu::ComputePipeline =
-            gpu.device
-                .create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                    label: Some("scatter"),
-                    layout: None,
-                    module: &gpu
-                        .device
-                        .create_shader_module(wgpu::include_wgsl!("scatter.wgsl")),
-                    entry_point: None,
-                    compilation_options: Default::default(),
-                    cache: None,
-                });
+            gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some("scatter"),
+                layout: None,
+                module: &gpu.device.create_shader_module(wgpu::include_wgsl!("scatter.wgsl")),
+                entry_point: None,
+                compilation_options: Default::default(),
+                cache: None,
+            });
         Self {
             by_slot: GrowingBuffer::new(gpu, "objects", wgpu::BufferUsages::STORAGE),
             changes: GrowingBuffer::new(gpu, "moved objects", wgpu::BufferUsages::STORAGE),
@@ -54,8 +51,7 @@ impl Transforms {
     /// Stores instances that come by rising slot.
     pub fn update(&mut self, gpu: &Gpu, instances: &[Instance]) {
         if let Some(last) = instances.last() {
-            self.by_slot
-                .reserve(gpu, (u64::from(last.slot) + 1) * TRANSFORM_BYTES);
+            self.by_slot.reserve(gpu, (u64::from(last.slot) + 1) * TRANSFORM_BYTES);
         }
         for changes in instances.chunks(CHANGES_PER_PASS) {
             self.changes.write(gpu, 0, changes);

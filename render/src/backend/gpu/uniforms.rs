@@ -76,10 +76,7 @@ impl LightRow {
             }
         }
         let values: &[f32] = bytemuck::cast_slice(std::slice::from_ref(&row));
-        values
-            .iter()
-            .all(|value: &f32| value.is_finite())
-            .then_some(row)
+        values.iter().all(|value: &f32| value.is_finite()).then_some(row)
     }
 }
 

@@ -4,10 +4,8 @@ use super::device::Gpu;
 use crate::RenderError;
 
 /// Colours are computed as seen on screen, so they must be stored without conversion.
-const FORMATS: [wgpu::TextureFormat; 2] = [
-    wgpu::TextureFormat::Bgra8Unorm,
-    wgpu::TextureFormat::Rgba8Unorm,
-];
+const FORMATS: [wgpu::TextureFormat; 2] =
+    [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
 
 /// A swap chain can fail to build while its window is being resized. This many failures in a row
 /// are something worse.
@@ -52,12 +50,7 @@ impl Window {
             alpha_mode: wgpu::CompositeAlphaMode::Auto,
             view_formats: Vec::from_iter(format.is_srgb().then(|| format.remove_srgb_suffix())),
         };
-        Ok(Self {
-            surface,
-            config,
-            configured: false,
-            failures: 0,
-        })
+        Ok(Self { surface, config, configured: false, failures: 0 })
     }
 
     /// The format to draw in.
@@ -109,11 +102,7 @@ impl Window {
         self.surface.configure(&gpu.device, &self.config);
         let error: Option<wgpu::Error> = pollster::block_on(scope.pop());
         self.configured = error.is_none();
-        self.failures = if self.configured {
-            0
-        } else {
-            self.failures + 1
-        };
+        self.failures = if self.configured { 0 } else { self.failures + 1 };
         if let Some(error) = error
             && self.failures > TOLERATED_FAILURES
         {
