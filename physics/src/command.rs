@@ -20,7 +20,7 @@ pub struct Command {
 /// eighth of a turn in a step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
-    /// Adds a body at rest, in place of any other with this id.
+    /// Adds a body at rest, in place of any other in the same slot.
     Create(BodyDesc, Pose),
     /// Adds a dormant body, which touches nothing, is seen by no query, and heeds only `Create`
     /// and `Remove`. The next step does the costly part of adding it, so that a later `Create`

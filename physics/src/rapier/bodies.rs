@@ -9,10 +9,10 @@ use rapier3d::prelude::{
     Aabb, Collider, ColliderHandle, EventHandler, NarrowPhase, PhysicsWorld, RigidBody,
     RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
 };
-use rustc_hash::FxHashMap;
 
 use super::convert::{self, Isometry, index};
 use super::inert::{self, Gate};
+use super::slots::Slots;
 use crate::{BodyDesc, BodyId, Motion, Pose};
 
 /// A step frees this many removed bodies, or one in `FREE_SHARE` if that is more, so that no rate
@@ -36,8 +36,8 @@ pub(super) struct Bodies {
     pub(super) gate: Gate,
     /// Rigid bodies that have been made continuous since the sweeper last took them.
     pub(super) newly_continuous: Vec<RigidBodyHandle>,
-    /// Live and dormant bodies. Looked up, never walked.
-    colliders: FxHashMap<BodyId, ColliderHandle>,
+    /// Live and dormant bodies.
+    slots: Slots,
     /// By the index of the collider.
     records: Vec<Record>,
     /// Removed bodies, inert until their turn comes to be freed.
@@ -57,7 +57,7 @@ impl Bodies {
 
     /// The collider of a body that is neither unknown nor dormant.
     pub(super) fn find(&self, id: BodyId) -> Option<ColliderHandle> {
-        let handle: ColliderHandle = *self.colliders.get(&id)?;
+        let handle: ColliderHandle = self.slots.get(id)?;
         (!self.gate.is_inert(handle)).then_some(handle)
     }
 
@@ -79,8 +79,8 @@ impl Bodies {
     }
 
     pub(super) fn create(&mut self, id: BodyId, desc: &BodyDesc, pose: Pose) {
-        let handle: ColliderHandle = match self.colliders.get(&id) {
-            Some(&handle) if self.is_prepared_as(handle, desc, pose) => {
+        let handle: ColliderHandle = match self.slots.get(id) {
+            Some(handle) if self.is_prepared_as(handle, desc, pose) => {
                 self.set_inert(handle, false);
                 handle
             }
@@ -103,9 +103,8 @@ impl Bodies {
     }
 
     pub(super) fn remove(&mut self, id: BodyId) {
-        let Some(handle) = self.unlist(id) else {
-            return;
-        };
+        let Some(handle) = self.slots.get(id) else { return };
+        self.unlist(id, handle);
         if self.is_newborn(handle) {
             self.free(handle);
             return;
@@ -191,9 +190,10 @@ impl Bodies {
             && self.records[index(handle)].birthplace == pose
     }
 
-    /// Makes a collider, in place of any other with this id.
+    /// Makes a collider, in place of any other in this slot.
     fn insert(&mut self, id: BodyId, desc: &BodyDesc, pose: Pose) -> ColliderHandle {
-        if let Some(old) = self.unlist(id) {
+        if let Some(old) = self.slots.occupant(id) {
+            self.unlist(id, old);
             self.free(old);
         }
         let mut collider: Collider = convert::collider(id, desc);
@@ -214,7 +214,7 @@ impl Bodies {
         }
         self.records[index(handle)] = Record { desc: *desc, birthplace: pose, born: self.steps };
         self.gate.admit(handle, &mut self.world.colliders);
-        self.colliders.insert(id, handle);
+        self.slots.set(id, Some(handle));
         handle
     }
 
@@ -226,17 +226,17 @@ impl Bodies {
         self.create(id, desc, self.pose(handle));
         if desc.motion == Motion::Dynamic
             && let Some((linear, angular)) = velocity
-            && let Some(body) = self.rigid_body_mut(self.colliders[&id])
+            && let Some(handle) = self.slots.get(id)
+            && let Some(body) = self.rigid_body_mut(handle)
         {
             body.set_linvel(linear, true);
             convert::set_spin(body, angular);
         }
     }
 
-    fn unlist(&mut self, id: BodyId) -> Option<ColliderHandle> {
-        let handle: ColliderHandle = self.colliders.remove(&id)?;
+    fn unlist(&mut self, id: BodyId, handle: ColliderHandle) {
+        self.slots.set(id, None);
         self.live -= usize::from(!self.gate.is_inert(handle));
-        Some(handle)
     }
 
     fn free(&mut self, handle: ColliderHandle) {

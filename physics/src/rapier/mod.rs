@@ -15,6 +15,7 @@ mod drives;
 mod inert;
 mod limits;
 mod queries;
+mod slots;
 mod sweeper;
 #[cfg(test)]
 mod tests;

@@ -67,12 +67,18 @@ fn removal_inside_a_trigger_ends_the_contact_once() {
 
 #[test]
 fn a_new_generation_in_the_same_place_is_a_new_contact() {
-    let mut scene = Scene::with_sleeping_crate();
-    let heir = CRATE + (1 << 32);
-    scene.act(CRATE, Action::Remove);
-    scene.add(heir, cube(), vec3(5.0, 0.5, 0.0));
-    scene.act(CRATE, teleport(Vec3::Y * 50.0));
-    assert_eq!(summary(&scene.run(5)), [(FLOOR, CRATE, false), (FLOOR, heir, true)]);
+    for removes_first in [true, false] {
+        let mut scene = Scene::with_sleeping_crate();
+        let heir = CRATE + (1 << 32);
+        if removes_first {
+            scene.act(CRATE, Action::Remove);
+        }
+        scene.add(heir, cube(), vec3(5.0, 0.5, 0.0));
+        scene.act(CRATE, teleport(Vec3::Y * 50.0));
+        scene.act(CRATE, Action::Remove);
+        assert_eq!((scene.physics.body(BodyId(CRATE)), scene.physics.body_count()), (None, 2));
+        assert_eq!(summary(&scene.run(5)), [(FLOOR, CRATE, false), (FLOOR, heir, true)]);
+    }
 }
 
 #[test]

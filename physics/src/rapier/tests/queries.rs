@@ -41,6 +41,19 @@ fn queries_from_many_threads_see_each_change_at_once() {
 }
 
 #[test]
+fn any_id_can_name_a_body() {
+    let mut scene = Scene::new(GRAVITY);
+    for id in [u64::MAX, 3_000_000, 0] {
+        assert_eq!(scene.physics.body(BodyId(id)), None);
+        scene.add(id, cube(), Vec3::ZERO);
+        assert_eq!(scene.below(0.0, 0.0), Some(id));
+        scene.run(1);
+        assert!(scene.out.moved.iter().any(|moved| moved.body == BodyId(id)));
+        scene.act(id, Action::Remove);
+    }
+}
+
+#[test]
 fn a_hit_has_its_point_normal_and_distance() {
     let scene = Scene::with_floor();
     let cast = |origin, reach| {
