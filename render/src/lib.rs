@@ -17,6 +17,7 @@ mod error;
 mod frontend;
 mod image;
 mod light;
+mod mailbox;
 mod packet;
 mod placement;
 mod renderer;

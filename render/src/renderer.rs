@@ -6,10 +6,10 @@
 use std::any::Any;
 use std::thread::{self, JoinHandle};
 
-use crossbeam::channel::{Receiver, Sender, bounded};
 use scurry_profiling::{name_thread, zone};
 
 use crate::backend::{Backend, NullBackend, Opener};
+use crate::mailbox::{Inbox, Outbox, mailbox};
 use crate::{BackendResources, Image, Packet, RenderError};
 
 /// One packet is recorded while the other is drawn.
@@ -37,9 +37,9 @@ enum Request {
 
 /// The render thread's ends of the channels that it answers on.
 struct Replies {
-    drawn: Sender<Packet>,
-    images: Sender<Result<Image, RenderError>>,
-    resources: Sender<BackendResources>,
+    drawn: Outbox<Packet>,
+    images: Outbox<Result<Image, RenderError>>,
+    resources: Outbox<BackendResources>,
 }
 
 /// A backend on a thread of its own. Dropping it waits for the frames that were submitted.
@@ -52,10 +52,10 @@ pub struct Renderer {
 
 /// The channels to a render thread.
 struct Link {
-    requests: Sender<Request>,
-    drawn: Receiver<Packet>,
-    images: Receiver<Result<Image, RenderError>>,
-    resources: Receiver<BackendResources>,
+    requests: Outbox<Request>,
+    drawn: Inbox<Packet>,
+    images: Inbox<Result<Image, RenderError>>,
+    resources: Inbox<BackendResources>,
     /// The packets submitted and not yet taken back.
     lent: usize,
     thread: JoinHandle<Result<(), RenderError>>,
@@ -115,23 +115,23 @@ impl Renderer {
                 link.take_back()?;
             }
             link.lent += 1;
-            link.requests.send(Request::Draw(packet)).ok()
+            link.requests.send(Request::Draw(packet))
         });
     }
 
     /// The latest submitted frame at its view's size, with meshes still waiting for upload in it.
     pub fn capture(&mut self) -> Result<Image, RenderError> {
         self.exchange(|link: &mut Link| {
-            link.requests.send(Request::Capture).ok()?;
-            link.images.recv().ok()
+            link.requests.send(Request::Capture)?;
+            link.images.receive()
         })?
     }
 
     /// What the backend holds once it has taken in every submitted packet.
     pub fn resources(&mut self) -> Result<BackendResources, RenderError> {
         self.exchange(|link: &mut Link| {
-            link.requests.send(Request::Resources).ok()?;
-            link.resources.recv().ok()
+            link.requests.send(Request::Resources)?;
+            link.resources.receive()
         })
     }
 
@@ -156,7 +156,7 @@ impl Renderer {
     /// Causes a real fault on the render thread, to test recovery. The next call finds it.
     pub fn provoke(&mut self, fault: Fault) {
         if let Ok(link) = &self.link
-            && link.requests.send(Request::Provoke(fault)).is_ok()
+            && link.requests.send(Request::Provoke(fault)).is_some()
         {
             let _: Result<BackendResources, RenderError> = self.resources();
         }
@@ -192,34 +192,34 @@ fn shut_down() -> RenderError {
 impl Link {
     /// Starts a thread and waits until its backend is ready.
     fn open(opener: Opener) -> Result<(Self, String), RenderError> {
-        let (requests, queue): (Sender<Request>, Receiver<Request>) = bounded(PACKETS + 1);
-        let (give_back, drawn): (Sender<Packet>, Receiver<Packet>) = bounded(PACKETS);
-        let (send_image, images): (Sender<Result<Image, RenderError>>, Receiver<_>) = bounded(1);
-        let (send_resources, resources): (Sender<BackendResources>, Receiver<_>) = bounded(1);
+        let (requests, mut queue): (Outbox<Request>, Inbox<Request>) = mailbox(PACKETS + 1);
+        let (give_back, drawn): (Outbox<Packet>, Inbox<Packet>) = mailbox(PACKETS);
+        let (send_image, images): (Outbox<Result<Image, RenderError>>, Inbox<_>) = mailbox(1);
+        let (send_resources, resources): (Outbox<BackendResources>, Inbox<_>) = mailbox(1);
         let replies: Replies =
             Replies { drawn: give_back, images: send_image, resources: send_resources };
-        let (describe, described): (Sender<String>, Receiver<String>) = bounded(1);
+        let (describe, mut described): (Outbox<String>, Inbox<String>) = mailbox(1);
         let run = move || -> Result<(), RenderError> {
             name_thread("render");
             let mut backend: Box<dyn Backend> = opener()?;
-            let _: Result<(), _> = describe.send(backend.description());
-            serve(&mut *backend, &queue, &replies)
+            describe.send(backend.description());
+            serve(&mut *backend, &mut queue, &replies)
         };
         let thread: JoinHandle<Result<(), RenderError>> = thread::Builder::new()
             .name("render".to_owned())
             .spawn(run)
             .map_err(|error: std::io::Error| RenderError::Start(format!("no thread: {error}")))?;
         let link: Self = Self { requests, drawn, images, resources, lent: 0, thread };
-        match described.recv() {
-            Ok(description) => Ok((link, description)),
-            Err(_) => Err(link.close()),
+        match described.receive() {
+            Some(description) => Ok((link, description)),
+            None => Err(link.close()),
         }
     }
 
     fn take_back(&mut self) -> Option<Packet> {
         zone!("wait for a packet");
         self.lent -= 1;
-        self.drawn.recv().ok()
+        self.drawn.receive()
     }
 
     /// Lets the thread finish its queue, and tells why it ended.
@@ -241,10 +241,10 @@ fn panic_message(payload: &(dyn Any + Send)) -> String {
 /// The render thread's loop. Its channels have room for every reply that can be owed.
 fn serve(
     backend: &mut dyn Backend,
-    queue: &Receiver<Request>,
+    queue: &mut Inbox<Request>,
     replies: &Replies,
 ) -> Result<(), RenderError> {
-    for request in queue {
+    while let Some(request) = queue.receive() {
         match request {
             Request::Draw(mut packet) => {
                 zone!("draw");
@@ -252,16 +252,16 @@ fn serve(
                 backend.check()?;
                 // Now, so that a removed mesh is not kept alive by an idle packet.
                 packet.commands.clear();
-                let _: Result<(), _> = replies.drawn.send(packet);
+                replies.drawn.send(packet);
             }
             Request::Capture => {
                 zone!("capture");
                 let image: Result<Image, RenderError> = backend.capture();
                 backend.check()?;
-                let _: Result<(), _> = replies.images.send(image);
+                replies.images.send(image);
             }
             Request::Resources => {
-                let _: Result<(), _> = replies.resources.send(backend.resources());
+                replies.resources.send(backend.resources());
             }
             Request::Provoke(Fault::Panic) => panic!("a fault was provoked"),
             Request::Provoke(Fault::DeviceLoss) => {
@@ -371,7 +371,7 @@ mod tests {
         for packets in 0..4 {
             let mut renderer = Renderer::null().unwrap();
             let link = renderer.link.as_ref().unwrap();
-            assert!(link.requests.send(Request::Provoke(Fault::Panic)).is_ok());
+            assert!(link.requests.send(Request::Provoke(Fault::Panic)).is_some());
             for _ in 0..packets {
                 renderer.submit(Packet::default());
             }

@@ -6,7 +6,7 @@ use crate::View;
 
 /// Four vectors, one to a lane.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Lanes([Vec4; 3]);
+pub(super) struct Lanes(pub [Vec4; 3]);
 
 impl Lanes {
     fn splat(vector: Vec3) -> Self {
@@ -17,6 +17,10 @@ impl Lanes {
         for (axis, lanes) in self.0.iter_mut().enumerate() {
             lanes[lane] = vector[axis];
         }
+    }
+
+    pub fn get(&self, lane: usize) -> Vec3 {
+        Vec3::from(self.0.map(|lanes: Vec4| lanes[lane]))
     }
 
     #[inline(always)]
@@ -98,15 +102,29 @@ impl Frustum {
         let lanes: Mat4 =
             Mat4::from_cols(origins[0], origins[1], origins[2], origins[3]).transpose();
         let radii: Vec4 = lanes.w_axis * reaches;
-        let centres: Lanes = Lanes([lanes.x_axis, lanes.y_axis, lanes.z_axis]).minus(&self.eye);
-        let depths: Vec4 = centres.dot(&self.axes[2]);
-        // The frustum is symmetric, so a centre's distance from the axis serves two planes.
-        let between = |axis: usize| -> BVec4A {
+        let [across, up, near, far]: [Vec4; 4] =
+            self.distances(&Lanes([lanes.x_axis, lanes.y_axis, lanes.z_axis]));
+        (across.cmplt(radii) & up.cmplt(radii) & near.cmplt(radii) & far.cmplt(radii)).bitmask()
+    }
+
+    /// How far each finite point is outside the plane that it is furthest outside of.
+    #[inline(always)]
+    pub fn clearances(&self, points: &Lanes) -> Vec4 {
+        let [across, up, near, far]: [Vec4; 4] = self.distances(points);
+        across.max(up).max(near.max(far))
+    }
+
+    /// How far points are outside the two sides, the top and bottom, the near and the far plane.
+    #[inline(always)]
+    fn distances(&self, points: &Lanes) -> [Vec4; 4] {
+        let offsets: Lanes = points.minus(&self.eye);
+        let depths: Vec4 = offsets.dot(&self.axes[2]);
+        // The frustum is symmetric, so a point's distance from the axis serves two planes.
+        let beside = |axis: usize| -> Vec4 {
             let [cos, sin]: [Vec4; 2] = self.half_fov[axis];
-            (centres.dot(&self.axes[axis]).abs() * cos - depths * sin).cmplt(radii)
+            offsets.dot(&self.axes[axis]).abs() * cos - depths * sin
         };
-        let in_range: BVec4A = (self.near - depths).cmplt(radii) & (depths - self.far).cmplt(radii);
-        (between(0) & between(1) & in_range).bitmask()
+        [beside(0), beside(1), self.near - depths, depths - self.far]
     }
 
     /// A bit for each box that reaches inside all six planes, and one for each wholly inside.

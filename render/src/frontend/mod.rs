@@ -6,6 +6,7 @@
 mod bits;
 mod catalog;
 mod frustum;
+mod leaf;
 mod objects;
 mod page;
 mod sort;

@@ -24,7 +24,7 @@ const GATHER_JOBS: usize = 64;
 const LEAST_GATHERED: usize = 512;
 
 // Rough costs, from which the pool decides whether a pass is worth sharing out.
-const PAGE_NANOS: usize = 300;
+const PAGE_NANOS: usize = 600;
 const TEST_NANOS: usize = 3;
 const REBUILD_NANOS: usize = 50_000;
 const LIST_NANOS: usize = 4;

@@ -85,7 +85,7 @@ pub(super) struct Page {
     batches: [BatchId; PAGE],
 }
 
-const _: () = assert!(size_of::<Page>() < 10 * PAGE);
+const _: () = assert!(size_of::<Page>() < 14 * PAGE);
 
 impl Page {
     #[cold]

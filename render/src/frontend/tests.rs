@@ -88,7 +88,7 @@ fn a_frame_costs_what_moves_and_is_seen_and_not_what_exists() {
         stage.shift(0, at(0.0, 0.0, 9.0));
         let (_, stats) = stage.record();
         let read = *stage.world.origins_read.get_mut();
-        assert!(read < 2 * stats.visible, "{read} read for {stats:?}");
+        assert!(read < stats.visible / 4, "{read} read for {stats:?}");
         stats
     });
     assert_eq!(small, large);
@@ -207,4 +207,30 @@ fn changes_to_removed_handles_are_ignored() {
         assert_eq!(stage.record().0.commands.len(), commands);
     }
     assert_eq!(Arc::strong_count(&source), 1);
+}
+
+#[test]
+fn settling_changes_nothing_that_is_seen_even_far_from_the_origin() {
+    for (offset, spacing) in [(0.0, 0.0), (0.0, 1e-3), (0.0, 1.0), (3e5, 0.3), (-1e7, 2.0)] {
+        let mut stage = Stage::new(1);
+        let batches = [0.0, 0.01, 1.0].map(|side| stage.batch(cube(side), Vec3::ONE));
+        let place = |slot: usize, prime: usize| offset + (slot * 7919 % prime) as f32 * spacing;
+        for slot in 0..1500 {
+            stage.put(slot, batches[slot % 3], at(place(slot, 41), offset, place(slot, 43)));
+        }
+        stage.view.position = Vec3::splat(offset) + Vec3::new(20.0, 0.0, 9.0) * spacing;
+        let sweep = |stage: &mut Stage, moving: bool| {
+            Vec::from_iter((0..60).map(|turn| {
+                for slot in (0..1500).filter(|_| moving) {
+                    stage.shift(slot, stage.world.objects[slot].unwrap().1);
+                }
+                stage.view.rotation = Quat::from_rotation_y(turn as f32 / 9.0);
+                stage.record().0.order.to_vec()
+            }))
+        };
+        let loose = sweep(&mut stage, true);
+        idle(&mut stage, 20);
+        assert!(loose.iter().all(|seen| !seen.is_empty()));
+        assert!(sweep(&mut stage, false) == loose, "at {offset}, {spacing} apart");
+    }
 }

@@ -1,7 +1,7 @@
 //! The spatial index: a small tree of boxes over the still objects of one page.
 //!
 //! With a tree to each page there is no shared structure. A tree is built and walked by the job
-//! that has its page, an object leaves by the clearing of one bit, and the index takes four bytes
+//! that has its page, an object leaves by the clearing of one bit, and the index takes eight bytes
 //! a slot. The price is one test of four boxes for each page out of sight, and that the index
 //! saves most when neighbours in a page are near each other in space, as those of a level are.
 //!
@@ -18,18 +18,22 @@ use glam::{Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 use super::bits::{Bits, WORDS, ones};
 use super::frustum::{Boxes, Frustum};
+use super::leaf::{LEAF, Leaf};
 use crate::PAGE;
 
-const LEAF: usize = 16;
 const NODES: usize = 21;
 const _: () = assert!(LEAF * (3 * NODES + 1) == PAGE);
 
-/// Sums of coordinates below this cannot overflow.
-const GREATEST_COORDINATE: f32 = 1e30;
+/// Squares of coordinates below this cannot overflow.
+const GREATEST_COORDINATE: f32 = 1e18;
+
+/// How finely members are told apart along an axis.
+const PLACES: f32 = (1 << 21) as f32;
 
 pub(super) struct Tree {
     len: usize,
     nodes: [Boxes; NODES],
+    leaves: [Leaf; PAGE / LEAF],
     /// Indices into the page, neighbours in space side by side.
     members: [u16; PAGE],
 }
@@ -37,9 +41,9 @@ pub(super) struct Tree {
 /// What a frustum finds in a tree. Members that have since left the index are among it.
 #[derive(Default)]
 pub(super) struct Found {
-    /// Members of boxes wholly inside.
+    /// Members that are certainly seen.
     pub inside: Bits,
-    /// Members of leaves that a plane cuts.
+    /// Members so near a plane that only their exact spheres can tell.
     pub doubtful: Bits,
 }
 
@@ -49,7 +53,12 @@ const NO_BOUNDS: Bounds = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
 
 impl Tree {
     pub fn new() -> Self {
-        Self { len: 0, nodes: [Boxes::default(); NODES], members: [0; PAGE] }
+        Self {
+            len: 0,
+            nodes: [Boxes::default(); NODES],
+            leaves: [Leaf::default(); PAGE / LEAF],
+            members: [0; PAGE],
+        }
     }
 
     /// Builds the tree over `wanted`, given each one's centre and radius, and returns those that
@@ -70,7 +79,7 @@ impl Tree {
                 }
             }
         }
-        arrange(&mut self.members[..self.len], PAGE / 2, &spheres);
+        arrange(&mut self.members[..self.len], PAGE / 2, &spheres, &mut [0; PAGE]);
         self.fit(0, 0, PAGE / 4, &spheres);
         taken
     }
@@ -95,6 +104,14 @@ impl Tree {
             let half_extents: Vec3A = (greatest - least) / 2.0 + padding;
             self.nodes[node].centres.set(lane, centre.into());
             self.nodes[node].half_extents.set(lane, half_extents.into());
+            if span == LEAF {
+                let sphere = |&index: &u16| -> Vec4 { spheres[usize::from(index)] };
+                self.leaves[first / LEAF] = Leaf::new(
+                    centre.into(),
+                    half_extents.into(),
+                    self.run(first, span).iter().map(sphere),
+                );
+            }
             all = (all.0.min(least), all.1.max(greatest));
         }
         all
@@ -109,21 +126,33 @@ impl Tree {
         let (touching, inside): (u32, u32) = frustum.classify(&self.nodes[node]);
         for lane in ones(touching.into()) {
             let first: usize = first + lane * span;
-            let set: &mut Bits = if first >= self.len {
+            let members: &[u16] = self.run(first, span);
+            if members.is_empty() {
                 break;
             } else if inside >> lane & 1 != 0 {
-                &mut found.inside
+                for &index in members {
+                    insert(&mut found.inside, index);
+                }
             } else if span == LEAF {
-                &mut found.doubtful
+                let Boxes { centres, half_extents }: &Boxes = &self.nodes[node];
+                let leaf: &Leaf = &self.leaves[first / LEAF];
+                let (maybe, surely): (u32, u32) =
+                    leaf.classify(centres.get(lane), half_extents.get(lane), frustum);
+                for member in ones(u64::from(maybe) & !(u64::MAX << members.len())) {
+                    let sure: bool = surely >> member & 1 != 0;
+                    let set: &mut Bits = if sure { &mut found.inside } else { &mut found.doubtful };
+                    insert(set, members[member]);
+                }
             } else {
                 self.visit(4 * node + 1 + lane, first, span / 4, frustum, found);
-                continue;
-            };
-            for &index in self.run(first, span) {
-                set[usize::from(index) / 64 % WORDS] |= 1 << (index % 64);
             }
         }
     }
+}
+
+#[inline(always)]
+fn insert(set: &mut Bits, index: u16) {
+    set[usize::from(index) / 64 % WORDS] |= 1 << (index % 64);
 }
 
 /// The box around some spheres, with their radii times `swell`.
@@ -139,18 +168,27 @@ fn bounds(members: &[u16], spheres: &[Vec4; PAGE], swell: f32) -> Bounds {
 
 /// Parts the members across their longest axis with `half` on the lower side, and so on down to
 /// the leaves.
-fn arrange(members: &mut [u16], half: usize, spheres: &[Vec4; PAGE]) {
+fn arrange(members: &mut [u16], half: usize, spheres: &[Vec4; PAGE], keys: &mut [u32]) {
     if half < LEAF {
         return;
     }
     if members.len() <= half {
-        return arrange(members, half / 2, spheres);
+        return arrange(members, half / 2, spheres, keys);
     }
     let (least, greatest): Bounds = bounds(members, spheres, 0.0);
     let axis: usize = Vec3::from(greatest - least).max_position();
-    let along = |index: u16| -> f32 { spheres[usize::from(index) % PAGE].to_array()[axis % 4] };
-    members.select_nth_unstable_by(half, |&a: &u16, &b: &u16| along(a).total_cmp(&along(b)));
+    // Each key is a place along the axis above an index, as integers are quicker to select among.
+    let keys: &mut [u32] = &mut keys[..members.len()];
+    let (start, per_metre): (f32, f32) = (least[axis], PLACES / (greatest[axis] - least[axis]));
+    for (key, &index) in keys.iter_mut().zip(&*members) {
+        let along: f32 = spheres[usize::from(index) % PAGE].as_ref()[axis % 4];
+        *key = (((along - start) * per_metre) as u32) << PAGE.ilog2() | u32::from(index);
+    }
+    keys.select_nth_unstable(half);
+    for (index, key) in members.iter_mut().zip(&*keys) {
+        *index = (key % PAGE as u32) as u16;
+    }
     let (lower, upper): (&mut [u16], &mut [u16]) = members.split_at_mut(half);
-    arrange(lower, half / 2, spheres);
-    arrange(upper, half / 2, spheres);
+    arrange(lower, half / 2, spheres, keys);
+    arrange(upper, half / 2, spheres, keys);
 }

@@ -1,0 +1,62 @@
+//! A bounded channel whose receiver sleeps without allocating.
+//!
+//! A crossbeam channel allocates the first time that each thread waits on it. That would happen in
+//! whichever frame the render thread first fell behind, so the waiting is done on a parker.
+
+use std::sync::{Mutex, PoisonError};
+
+use crossbeam::channel::{Receiver, Sender, TryRecvError, bounded};
+use crossbeam::sync::{Parker, Unparker};
+
+/// The sending end.
+pub(crate) struct Outbox<T> {
+    sender: Sender<T>,
+    /// Dropped after `sender`, so the receiver wakes to a channel that is closed.
+    bell: Bell,
+}
+
+/// The receiving end.
+pub(crate) struct Inbox<T> {
+    receiver: Receiver<T>,
+    /// Never locked. The mutex only makes the inbox `Sync`.
+    parker: Mutex<Parker>,
+}
+
+struct Bell(Unparker);
+
+impl Drop for Bell {
+    fn drop(&mut self) {
+        self.0.unpark();
+    }
+}
+
+pub(crate) fn mailbox<T>(capacity: usize) -> (Outbox<T>, Inbox<T>) {
+    let (sender, receiver): (Sender<T>, Receiver<T>) = bounded(capacity);
+    let parker: Parker = Parker::new();
+    let bell: Bell = Bell(parker.unparker().clone());
+    let parker: Mutex<Parker> = Mutex::new(parker);
+    (Outbox { sender, bell }, Inbox { receiver, parker })
+}
+
+impl<T> Outbox<T> {
+    /// Gives `None` if the inbox is gone.
+    pub fn send(&self, message: T) -> Option<()> {
+        self.sender.send(message).ok()?;
+        self.bell.0.unpark();
+        Some(())
+    }
+}
+
+impl<T> Inbox<T> {
+    /// Waits for a message. Gives `None` once the outbox is gone and no message is left.
+    pub fn receive(&mut self) -> Option<T> {
+        let parker: &Parker = self.parker.get_mut().unwrap_or_else(PoisonError::into_inner);
+        loop {
+            match self.receiver.try_recv() {
+                Ok(message) => return Some(message),
+                Err(TryRecvError::Empty) => parker.park(),
+                Err(TryRecvError::Disconnected) => return None,
+            }
+        }
+    }
+}
