@@ -1,7 +1,8 @@
 //! How a handle is written in a file, and how serde finds the cache that resolves it.
 //!
-//! It owns the thread-local of [`Assets::scope`], which is empty whenever no scope is running.
+//! It owns the thread-locals of [`Assets::scope`], which are empty whenever no scope is running.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::fmt;
 use std::marker::PhantomData;
@@ -15,7 +16,11 @@ use crate::{AssetError, Assets, Handle, Resource};
 
 thread_local! {
     static CURRENT: RefCell<Option<Assets>> = const { RefCell::new(None) };
+    static LENT: RefCell<Option<Vec<Box<dyn Any>>>> = const { RefCell::new(None) };
 }
+
+/// Starts the stand-in path of a lent handle. Its number follows.
+const LENT_PREFIX: &str = "lent:";
 
 impl Assets {
     /// Runs `work`, during which handles that this thread deserialises are loaded from this cache.
@@ -34,12 +39,45 @@ impl Assets {
         let _outer: Restore = Restore(CURRENT.replace(Some(self.clone())));
         work()
     }
+
+    /// A [`scope`](Self::scope) in which a handle that is serialised deserialises as that very
+    /// handle, even if no path stands for it. What is serialised means nothing outside.
+    pub fn round_trip<R>(&self, work: impl FnOnce() -> R) -> R {
+        struct Restore(Option<Vec<Box<dyn Any>>>);
+
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                LENT.set(self.0.take());
+            }
+        }
+
+        let _outer: Restore = Restore(LENT.replace(Some(Vec::new())));
+        self.scope(work)
+    }
+}
+
+fn lend<T: Resource>(handle: &Handle<T>) -> Option<String> {
+    LENT.with_borrow_mut(|lent: &mut Option<Vec<Box<dyn Any>>>| {
+        let lent: &mut Vec<Box<dyn Any>> = lent.as_mut()?;
+        lent.push(Box::new(handle.clone()));
+        Some(format!("{LENT_PREFIX}{}", lent.len() - 1))
+    })
+}
+
+fn reclaim<T: Resource>(path: &str) -> Option<Handle<T>> {
+    let number: usize = path.strip_prefix(LENT_PREFIX)?.parse().ok()?;
+    LENT.with_borrow(|lent: &Option<Vec<Box<dyn Any>>>| {
+        lent.as_ref()?.get(number)?.downcast_ref().cloned()
+    })
 }
 
 impl<T: Resource> Serialize for Handle<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.faithful_path() {
-            Some(path) => serializer.serialize_newtype_struct(T::SERDE_NAME, path),
+        if let Some(path) = self.faithful_path() {
+            return serializer.serialize_newtype_struct(T::SERDE_NAME, path);
+        }
+        match lend(self) {
+            Some(path) => serializer.serialize_newtype_struct(T::SERDE_NAME, &path),
             None => serializer.serialize_newtype_struct(T::SERDE_NAME, &Inline(&*self.get())),
         }
     }
@@ -73,6 +111,9 @@ impl<'de, T: Resource> Visitor<'de> for PathOrObject<T> {
     }
 
     fn visit_str<E: serde::de::Error>(self, path: &str) -> Result<Handle<T>, E> {
+        if let Some(handle) = reclaim(path) {
+            return Ok(handle);
+        }
         match CURRENT.with_borrow(Option::clone) {
             Some(assets) => assets.load(path),
             None => load_detached(path),

@@ -1,0 +1,166 @@
+//! A dense store for each type of component. Hooks read them, and the sync point writes them.
+
+use crate::state::{Fields, StateHasher, fields_of};
+use crate::store::Sparse;
+use crate::types::{CameraNut, Component, ComponentKind, LightNut, MeshNut, PhysicsNut};
+use rustc_hash::FxHashMap;
+use std::any::{Any, TypeId};
+
+pub(crate) struct Store<C> {
+    values: Sparse<C>,
+    /// For a store that a service follows: the slots whose value came, changed or went.
+    changed: Option<Vec<u32>>,
+}
+
+/// A store, whatever its component.
+pub(crate) trait AnyStore: Any + Send + Sync {
+    fn len(&self) -> usize;
+    fn capacity(&self) -> usize;
+    fn discard(&mut self, slot: u32);
+    fn hash(&self, slot: u32, hasher: &mut StateHasher);
+    fn save(&self, slot: u32) -> Option<Result<Fields, serde_json::Error>>;
+}
+
+pub(crate) struct Components {
+    pub meshes: Store<MeshNut>,
+    pub lights: Store<LightNut>,
+    pub cameras: Store<CameraNut>,
+    pub bodies: Store<PhysicsNut>,
+    /// The values of properties that were defined at run time.
+    pub extra: Sparse<Fields>,
+    custom: Vec<Box<dyn AnyStore>>,
+    custom_by_type: FxHashMap<TypeId, usize>,
+}
+
+impl<C> Default for Store<C> {
+    fn default() -> Self {
+        Self { values: Sparse::default(), changed: None }
+    }
+}
+
+impl<C> Store<C> {
+    fn followed() -> Self {
+        Self { changed: Some(Vec::new()), ..Self::default() }
+    }
+
+    #[inline]
+    pub fn get(&self, slot: u32) -> Option<&C> {
+        self.values.get(slot)
+    }
+
+    pub fn get_mut(&mut self, slot: u32) -> Option<&mut C> {
+        self.touch(slot);
+        self.values.get_mut(slot)
+    }
+
+    #[inline]
+    pub fn insert(&mut self, slot: u32, value: C) {
+        self.touch(slot);
+        self.values.insert(slot, value);
+    }
+
+    #[inline]
+    pub fn remove(&mut self, slot: u32) {
+        if self.values.remove(slot).is_some() {
+            self.touch(slot);
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &C)> {
+        self.values.iter()
+    }
+
+    #[inline]
+    pub fn touch(&mut self, slot: u32) {
+        if let Some(changed) = &mut self.changed
+            && changed.last() != Some(&slot)
+        {
+            changed.push(slot);
+        }
+    }
+
+    /// Moves the slots that have changed to the end of `slots`. One may come more than once.
+    pub fn take_changed(&mut self, slots: &mut Vec<u32>) {
+        if let Some(changed) = &mut self.changed {
+            slots.append(changed);
+        }
+    }
+}
+
+impl<C: Component> AnyStore for Store<C> {
+    fn len(&self) -> usize {
+        self.values.len()
+    }
+
+    fn capacity(&self) -> usize {
+        self.values.capacity()
+    }
+
+    fn discard(&mut self, slot: u32) {
+        self.remove(slot);
+    }
+
+    fn hash(&self, slot: u32, hasher: &mut StateHasher) {
+        hasher.add(&self.get(slot));
+    }
+
+    fn save(&self, slot: u32) -> Option<Result<Fields, serde_json::Error>> {
+        self.get(slot).map(fields_of)
+    }
+}
+
+impl Components {
+    pub fn new(kinds: &[ComponentKind]) -> Self {
+        let custom = || kinds.iter().filter_map(|kind: &ComponentKind| Some((kind.rust_type, kind.new_store?)));
+        Self {
+            meshes: Store::followed(),
+            lights: Store::default(),
+            cameras: Store::default(),
+            bodies: Store::followed(),
+            extra: Sparse::default(),
+            custom: custom().map(|(_, new_store)| new_store()).collect(),
+            custom_by_type: custom().map(|(rust_type, _)| rust_type).zip(0..).collect(),
+        }
+    }
+
+    /// The store of `C`, unless that is not registered. For a built-in one this folds to a field.
+    #[inline(always)]
+    pub fn store<C: Component>(&self) -> Option<&Store<C>> {
+        let store: &dyn Any = match TypeId::of::<C>() {
+            of if of == TypeId::of::<MeshNut>() => &self.meshes,
+            of if of == TypeId::of::<LightNut>() => &self.lights,
+            of if of == TypeId::of::<CameraNut>() => &self.cameras,
+            of if of == TypeId::of::<PhysicsNut>() => &self.bodies,
+            of => &*self.custom[*self.custom_by_type.get(&of)?],
+        };
+        store.downcast_ref()
+    }
+
+    #[inline(always)]
+    pub fn store_mut<C: Component>(&mut self) -> Option<&mut Store<C>> {
+        let store: &mut dyn Any = match TypeId::of::<C>() {
+            of if of == TypeId::of::<MeshNut>() => &mut self.meshes,
+            of if of == TypeId::of::<LightNut>() => &mut self.lights,
+            of if of == TypeId::of::<CameraNut>() => &mut self.cameras,
+            of if of == TypeId::of::<PhysicsNut>() => &mut self.bodies,
+            of => &mut *self.custom[*self.custom_by_type.get(&of)?],
+        };
+        store.downcast_mut()
+    }
+
+    /// Every store, in the order of the registry's components.
+    pub fn all(&self) -> impl Iterator<Item = &dyn AnyStore> {
+        let builtin: [&dyn AnyStore; 4] = [&self.meshes, &self.lights, &self.cameras, &self.bodies];
+        builtin.into_iter().chain(self.custom.iter().map(Box::as_ref))
+    }
+
+    /// Drops every component of a slot.
+    pub fn clear(&mut self, slot: u32) {
+        self.meshes.remove(slot);
+        self.lights.remove(slot);
+        self.cameras.remove(slot);
+        self.bodies.remove(slot);
+        self.extra.remove(slot);
+        self.custom.iter_mut().for_each(|store: &mut Box<dyn AnyStore>| store.discard(slot));
+    }
+}

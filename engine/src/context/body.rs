@@ -1,0 +1,75 @@
+//! The nut's own body.
+
+use super::Context;
+use crate::world::Nudge;
+use glam::Vec3;
+use scurry_physics::BodyState;
+
+/// Vectors are in world space. On a nut with no [`PhysicsNut`](crate::PhysicsNut), these are errors.
+impl Context<'_> {
+    /// This nut's velocity in metres a second, with what the hook has set and the impulses it added.
+    pub fn linear_velocity(&self) -> Vec3 {
+        let body: Option<BodyState> = self.me().body();
+        let mass: f32 = body.map_or(f32::INFINITY, |body: BodyState| body.mass);
+        let before: Vec3 = body.map_or(Vec3::ZERO, |body: BodyState| body.linear_velocity);
+        self.nudges().fold(before, |velocity: Vec3, nudge: Nudge| match nudge {
+            Nudge::LinearVelocity(velocity) => velocity,
+            Nudge::Impulse(impulse) | Nudge::ImpulseAt(impulse, _) => velocity + impulse / mass,
+            _ => velocity,
+        })
+    }
+
+    /// This nut's spin in radians a second about each axis, with what the hook has set.
+    pub fn angular_velocity(&self) -> Vec3 {
+        self.nudges().fold(self.me().angular_velocity(), |spin: Vec3, nudge: Nudge| match nudge {
+            Nudge::AngularVelocity(spin) => spin,
+            _ => spin,
+        })
+    }
+
+    /// Sets this nut's velocity.
+    pub fn set_linear_velocity(&mut self, velocity: Vec3) {
+        self.nudge(Nudge::LinearVelocity(velocity));
+    }
+
+    /// Sets this nut's spin.
+    pub fn set_angular_velocity(&mut self, spin: Vec3) {
+        self.nudge(Nudge::AngularVelocity(spin));
+    }
+
+    /// Pushes this nut with a force in newtons, which lasts for the hook's [`dt`](Self::dt).
+    pub fn add_force(&mut self, force: Vec3) {
+        self.nudge(Nudge::Force(force));
+    }
+
+    /// Twists this nut with a torque, which lasts for the hook's [`dt`](Self::dt).
+    pub fn add_torque(&mut self, torque: Vec3) {
+        self.nudge(Nudge::Torque(torque));
+    }
+
+    /// Kicks this nut through its centre, in newton seconds.
+    pub fn add_impulse(&mut self, impulse: Vec3) {
+        self.nudge(Nudge::Impulse(impulse));
+    }
+
+    /// Kicks this nut at a point, which also spins it.
+    pub fn add_impulse_at(&mut self, impulse: Vec3, point: Vec3) {
+        self.nudge(Nudge::ImpulseAt(impulse, point));
+    }
+
+    /// Puts this nut at a point in the world. Unlike setting its position, this does not make a
+    /// kinematic body travel there and push what is in the way.
+    pub fn teleport(&mut self, position: Vec3) {
+        self.set_global_position(position);
+        self.nudge(Nudge::Teleport(position));
+    }
+
+    fn nudge(&mut self, nudge: Nudge) {
+        self.queue.change_own(self.turn.id, nudge);
+    }
+
+    fn nudges(&self) -> impl Iterator<Item = Nudge> {
+        let all = self.queue.own_deeds::<Nudge>(self.turn.first_own).map(|(_, nudge)| *nudge);
+        all.filter(|nudge: &Nudge| nudge.is_sound())
+    }
+}

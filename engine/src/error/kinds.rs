@@ -1,0 +1,97 @@
+//! The table of everything that can go wrong: its code, its severity and its English text.
+
+use serde::Deserialize;
+
+/// How much an [`Error`](crate::Error) matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Severity {
+    /// Worth knowing. The game goes on, also under `--strict`.
+    Warning,
+    /// Something was refused or left out. The game goes on, unless it runs with `--strict`.
+    Error,
+    /// What was being done cannot be finished. At start-up, that is the game.
+    Fatal,
+}
+
+macro_rules! kinds {
+    ($($name:ident = $code:literal, $severity:ident, $text:literal;)*) => {
+        /// What went wrong. A variant's name is its key in an `"Error Texts"` file, and its
+        /// description is the English text, in which `{0}` and `{1}` stand for the details.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+        #[non_exhaustive]
+        pub enum ErrorKind {
+            $(#[doc = $text] $name,)*
+        }
+
+        impl ErrorKind {
+            /// The exit code of a game that this error ends.
+            pub fn code(self) -> u8 {
+                match self { $(Self::$name => $code,)* }
+            }
+
+            pub(crate) fn severity(self) -> Severity {
+                match self { $(Self::$name => Severity::$severity,)* }
+            }
+
+            pub(crate) fn text(self) -> &'static str {
+                match self { $(Self::$name => $text,)* }
+            }
+        }
+    };
+}
+
+kinds! {
+    Window = 3, Fatal, "cannot open a window: {0}. `--headless` plays without one";
+    Graphics = 4, Fatal, "cannot draw: {0}";
+    OptionsUnreadable = 11, Fatal, "cannot read the options: {0}";
+    NoWindowName = 12, Fatal, "\"Window Name\" needs a text: {0}";
+    NoWindowSize = 13, Fatal, "\"Window Size\" is missing";
+    BadWindowSize = 14, Fatal, "\"Window Size\" needs a width and a height: {0}";
+    NoOnLoadNut = 15, Fatal, "\"On Load Nut\" needs the path of a .nut file: {0}";
+    NoType = 16, Fatal, "this nut needs a \"type\", as a text";
+    NoName = 17, Fatal, "this nut needs a \"name\", as a text";
+    Mesh = 18, Fatal, "{0}";
+    NoBackgroundColor = 20, Fatal, "\"Background Color\" is missing";
+    BadBackgroundColor = 21, Fatal, "\"Background Color\" needs red, green and blue: {0}";
+    TooManyNuts = 22, Error, "cannot spawn another {0}: \"Max Nuts\" is {1}";
+    NoTargetFps = 23, Fatal, "\"Target FPS\" needs a number from 1 to 10000: {0}";
+    NoShape = 25, Error, "a {0} needs a \"collisionShape\"";
+    Unreadable = 26, Fatal, "{0}";
+    Malformed = 27, Fatal, "{0}";
+    UnknownType = 28, Fatal, "there is no type \"{0}\"{1}";
+    UnknownProperty = 29, Error, "a {0} has no property \"{1}\"{2}";
+    BadProperty = 29, Error, "\"{0}\" cannot take that value: {1}";
+    OutOfRange = 29, Error, "\"{0}\" is {1}, outside its range of {2} to {3}";
+    FileFlaw = 29, Error, "{0}";
+    FileHint = 29, Warning, "{0}";
+    BadOption = 30, Fatal, "\"{0}\" cannot take that value: {1}";
+    UnknownOption = 30, Warning, "there is no option \"{0}\"{1}";
+    HookPanicked = 31, Error, "panicked, and is disabled: {0}";
+    JobPanicked = 31, Error, "a background job panicked: {0}";
+    TaskPanicked = 31, Error, "the task \"{0}\" panicked, and is disabled: {1}";
+    NotFinite = 32, Error, "refused a {0} that is infinite or not a number";
+    NoTransform = 32, Error, "a plain Nut has no transform to set. Base it on WorldNut";
+    Cycle = 32, Error, "refused a move under {0}, which is the nut itself or lies below it";
+    RootIsFixed = 32, Error, "the root cannot be moved, renamed or destroyed";
+    NotInYet = 32, Error, "refused a move under a nut that is still being attached";
+    NoComponent = 32, Error, "has no {0} to change";
+    BadShape = 32, Error, "refused a collision shape: {0}";
+    BodyBroke = 32, Error, "its body left the range of numbers, and was put back at rest";
+    NoSuchNut = 32, Error, "{0} is gone";
+    Unregistered = 33, Error, "{0} is not registered. Name it in `App::{1}`";
+    NoReceiver = 33, Error, "no type receives {0}. Call `receives` in the type's `describe`";
+    RegisteredTwice = 33, Fatal, "{0} is registered twice";
+    BadType = 33, Fatal, "{0} cannot be registered: {1}";
+    BadTaskOrder = 33, Fatal, "these tasks wait for a task that is missing, or for each other: {0}";
+    Unwritable = 34, Fatal, "cannot write: {0}";
+    ReplayDiverged = 35, Fatal, "the replay differs from the recording, first in frame {0}";
+    ReplayCut = 35, Warning, "the recording was cut short, and replays up to frame {0}";
+    NewerFormat = 27, Fatal, "its format is version {0}, and this build reads up to version {1}";
+    TooManyRounds = 36, Warning, "hooks still trigger hooks after {0} rounds. The rest waits for the next sync point";
+    GraphicsRestarted = 37, Error, "drawing failed, and was started again: {0}";
+    NoGraphics = 37, Error, "cannot draw, so the game goes on without a picture: {0}";
+    MouseLock = 37, Warning, "cannot lock the mouse yet: {0}";
+    Threads = 38, Fatal, "cannot start the engine's threads: {0}";
+    Usage = 64, Fatal, "{0}. `--help` lists the flags";
+}

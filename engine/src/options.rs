@@ -1,0 +1,150 @@
+//! options.json, and the overrides that come before it.
+
+use crate::error::{Error, ErrorKind, suggestion};
+use glam::Vec3;
+use scurry_assets::json::{Document, Node, same_name};
+use scurry_assets::{AssetError, read_file};
+use serde::Serialize;
+use std::path::Path;
+
+pub(crate) const OPTIONS_FILE: &str = "options.json";
+
+macro_rules! options {
+    ($($field:ident: $type:ty = $default:expr, $key:literal $(, $valid:expr => $needs:literal)?;)*) => {
+        /// Every option. `docs/options.md` says what each does.
+        #[derive(Clone, Serialize)]
+        pub(crate) struct Options {
+            $(#[serde(rename = $key)] pub $field: $type,)*
+        }
+
+        impl Default for Options {
+            fn default() -> Self {
+                Self { $($field: $default,)* }
+            }
+        }
+
+        impl Options {
+            const KEYS: &[&str] = &[$($key),*];
+
+            fn set(&mut self, key: &str, value: Node<'_>) -> Result<(), AssetError> {
+                $(if key == $key {
+                    self.$field = value.read()?;
+                    $(if !$valid(&self.$field) {
+                        return Err(value.error(concat!("expected ", $needs)));
+                    })?
+                })*
+                Ok(())
+            }
+        }
+    };
+}
+
+fn positive(count: &usize) -> bool {
+    *count > 0
+}
+
+options! {
+    window_name: String = "Scurry".into(), "Window Name";
+    window_size: [u32; 2] = [1280, 720], "Window Size",
+        |size: &[u32; 2]| size.iter().all(|side| (1..=16384).contains(side)) => "1 to 16384 pixels each";
+    on_load_nut: Option<String> = None, "On Load Nut";
+    background_color: Vec3 = Vec3::splat(0.1), "Background Color";
+    target_fps: f64 = 60.0, "Target FPS",
+        |fps: &f64| (1.0..=1e4).contains(fps) => "a number in that range";
+    vsync: bool = false, "VSync";
+    worker_count: usize = 0, "Worker Count", |count: &usize| *count <= 1024 => "at most 1024";
+    background_workers: usize = 1, "Background Workers",
+        |count: &usize| (1..=64).contains(count) => "1 to 64";
+    chunk_size: usize = 0, "Chunk Size",
+        |size: &usize| *size == 0 || (size.is_power_of_two() && *size <= 1024) => "0, or a power of two up to 1024";
+    fixed_fps: f64 = 60.0, "Fixed FPS", |fps: &f64| (1.0..=1e3).contains(fps) => "1 to 1000";
+    max_frame_time: f64 = 0.1, "Max Frame Time",
+        |seconds: &f64| (1e-3..=10.0).contains(seconds) => "0.001 to 10 seconds";
+    gravity: Vec3 = Vec3::new(0.0, -9.81, 0.0), "Gravity";
+    seed: u64 = 0, "Seed";
+    max_nuts: usize = 4_000_000, "Max Nuts",
+        |count: &usize| (1..=1 << 30).contains(count) => "1 to 1073741824";
+    max_sync_rounds: usize = 64, "Max Sync Rounds", positive => "1 or more";
+    attach_budget: usize = 4096, "Attach Budget", positive => "1 or more";
+    collider_budget: usize = 512, "Collider Budget", positive => "1 or more";
+    ready_budget: usize = 4096, "Ready Budget", positive => "1 or more";
+    free_budget: usize = 4096, "Free Budget", positive => "1 or more";
+    upload_budget: usize = 4 << 20, "Upload Budget", positive => "1 or more";
+    headless_load_frames: u32 = 30, "Headless Load Frames";
+    error_texts: Option<String> = None, "Error Texts";
+}
+
+/// What an options file must have, with the errors for a missing and for a wrong value.
+const REQUIRED: [(&str, ErrorKind, ErrorKind); 5] = [
+    ("Window Name", ErrorKind::NoWindowName, ErrorKind::NoWindowName),
+    ("Window Size", ErrorKind::NoWindowSize, ErrorKind::BadWindowSize),
+    ("On Load Nut", ErrorKind::NoOnLoadNut, ErrorKind::NoOnLoadNut),
+    ("Background Color", ErrorKind::NoBackgroundColor, ErrorKind::BadBackgroundColor),
+    ("Target FPS", ErrorKind::NoTargetFps, ErrorKind::NoTargetFps),
+];
+
+/// Reads and parses a project's options file.
+pub(crate) fn read_options_file(project: &Path) -> Result<Document, Error> {
+    let path: std::path::PathBuf = project.join(OPTIONS_FILE);
+    let shown: String = path.display().to_string();
+    let document: Document = read_file(&path, &shown)
+        .and_then(|bytes: Vec<u8>| Document::parse(&shown, &bytes))
+        .map_err(|cause: AssetError| Error::caused_by(ErrorKind::OptionsUnreadable, cause))?;
+    if document.root().entries().is_none() {
+        let cause: &str = "expected an object, in braces";
+        return Err(Error::new(ErrorKind::OptionsUnreadable, &[&cause]).at(document.root()));
+    }
+    Ok(document)
+}
+
+impl Options {
+    /// Takes each option from the last override that names it, or else from the file, or else
+    /// its default. An override is a key and a value in JSON.
+    pub fn gather(
+        file: Option<&Document>,
+        overrides: &[(String, String)],
+        warnings: &mut Vec<Error>,
+    ) -> Result<Self, Error> {
+        let mut given: Vec<(&str, Document)> = Vec::new();
+        for (key, json) in overrides {
+            let known: &str = Self::known(key).map_err(|error: Error| usage(&error))?;
+            let value: Document = Document::parse(&format!("--set '{key}'"), json.as_bytes())
+                .map_err(|error: AssetError| usage(&error))?;
+            given.push((known, value));
+        }
+        for (key, value) in file.and_then(|file: &Document| file.root().entries()).into_iter().flatten() {
+            warnings.extend(Self::known(key).err().map(|error: Error| error.at(value)));
+        }
+
+        let mut options: Self = Self::default();
+        for &key in Self::KEYS {
+            let required = REQUIRED.iter().find(|(name, ..)| *name == key);
+            let value: Option<Node<'_>> = match given.iter().rfind(|(name, _)| *name == key) {
+                Some((_, value)) => Some(value.root()).filter(|value: &Node<'_>| !value.is_null()),
+                None => file.and_then(|file: &Document| file.root().get(key)),
+            };
+            match (value, required, file) {
+                (Some(value), ..) => options.set(key, value).map_err(|cause: AssetError| match required {
+                    Some(&(_, _, wrong)) => Error::caused_by(wrong, cause),
+                    None => Error::new(ErrorKind::BadOption, &[&key, &cause.message]).at(value),
+                })?,
+                (None, Some(&(_, missing, _)), Some(file)) => {
+                    return Err(Error::new(missing, &[&"it is missing"]).at(file.root()));
+                }
+                (None, ..) => {}
+            }
+        }
+        Ok(options)
+    }
+
+    fn known(key: &str) -> Result<&'static str, Error> {
+        let keys = || Self::KEYS.iter().copied();
+        keys()
+            .find(|known: &&str| same_name(known, key))
+            .ok_or_else(|| Error::new(ErrorKind::UnknownOption, &[&key, &suggestion(key, keys())]))
+    }
+}
+
+fn usage(cause: &dyn std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Usage, &[cause])
+}

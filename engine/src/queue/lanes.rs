@@ -1,0 +1,92 @@
+//! Values of many types without an allocation for each: a reusable `Vec`, a lane, for each type.
+
+use std::any::{Any, TypeId};
+
+/// Where a value is: its lane, and its place in that lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Stamp {
+    pub lane: u32,
+    pub index: u32,
+}
+
+/// A `Vec<T>`, whatever its `T`.
+pub(crate) trait Lane: Send + Sync {
+    fn clear(&mut self);
+    fn as_any(&self) -> &dyn Any;
+    fn as_any_mut(&mut self) -> &mut dyn Any;
+}
+
+impl<T: Send + Sync + 'static> Lane for Vec<T> {
+    fn clear(&mut self) {
+        Vec::clear(self);
+    }
+
+    fn as_any(&self) -> &dyn Any {
+        self
+    }
+
+    fn as_any_mut(&mut self) -> &mut dyn Any {
+        self
+    }
+}
+
+/// `L` is the trait object through which the values are used.
+pub(crate) struct Lanes<L: ?Sized> {
+    lanes: Vec<(TypeId, Box<L>)>,
+    /// Whether there is anything to clear.
+    used: bool,
+}
+
+impl<L: ?Sized> Default for Lanes<L> {
+    fn default() -> Self {
+        Self { lanes: Vec::new(), used: false }
+    }
+}
+
+impl<L: Lane + ?Sized> Lanes<L> {
+    #[inline]
+    pub fn push<T: 'static>(&mut self, value: T, erase: fn(Box<Vec<T>>) -> Box<L>) -> Stamp {
+        let lane: usize = self.lane_of::<T>().unwrap_or_else(|| {
+            self.lanes.push((TypeId::of::<T>(), erase(Box::default())));
+            self.lanes.len() - 1
+        });
+        self.used = true;
+        let values: &mut Vec<T> = self.lanes[lane].1.as_any_mut().downcast_mut().expect("a lane holds its own type");
+        values.push(value);
+        Stamp { lane: lane as u32, index: values.len() as u32 - 1 }
+    }
+
+    /// The value, if it is a `T`.
+    pub fn get<T: 'static>(&self, stamp: Stamp) -> Option<&T> {
+        self.lane(stamp).as_any().downcast_ref::<Vec<T>>()?.get(stamp.index as usize)
+    }
+
+    pub fn get_mut<T: 'static>(&mut self, stamp: Stamp) -> Option<&mut T> {
+        self.lane_mut(stamp).as_any_mut().downcast_mut::<Vec<T>>()?.get_mut(stamp.index as usize)
+    }
+
+    #[inline]
+    pub fn lane(&self, stamp: Stamp) -> &L {
+        &self.lanes[stamp.lane as usize].1
+    }
+
+    #[inline]
+    pub fn lane_mut(&mut self, stamp: Stamp) -> &mut L {
+        &mut self.lanes[stamp.lane as usize].1
+    }
+
+    pub fn is_used(&self) -> bool {
+        self.used
+    }
+
+    pub fn clear(&mut self) {
+        if std::mem::take(&mut self.used) {
+            self.lanes.iter_mut().for_each(|(_, lane)| lane.clear());
+        }
+    }
+
+    #[inline]
+    fn lane_of<T: 'static>(&self) -> Option<usize> {
+        self.lanes.iter().position(|(of, _)| *of == TypeId::of::<T>())
+    }
+}

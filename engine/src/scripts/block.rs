@@ -1,0 +1,97 @@
+//! Up to 1,024 scripts of one type. This is the only code that is compiled anew for each type, and
+//! the loop that calls its hooks is here, so that they can be inlined.
+
+use super::pool::Desk;
+use super::runner::Runner;
+use crate::context::{Context, Turn};
+use crate::id::NutId;
+use crate::tree::{Flag, Page};
+use crate::types::{Layered, Layers, Stage};
+use scurry_jobs::JobPool;
+use std::any::Any;
+use std::time::Duration;
+
+/// How to cut a block into chunks, and what to do with each.
+pub(super) struct Division<'a> {
+    pub jobs: &'a JobPool,
+    pub rows_per_chunk: usize,
+    pub work: Duration,
+    /// Takes a chunk's first row, its rows and its desk.
+    pub job: &'a (dyn Fn(usize, &mut dyn Chunk, &mut Desk) + Sync),
+}
+
+pub(super) trait Block: Any + Send + Sync {
+    fn get(&self, index: usize) -> Option<&dyn Layered>;
+    fn get_mut(&mut self, index: usize) -> Option<&mut dyn Layered>;
+    fn remove(&mut self, index: usize);
+    /// Runs the job on each chunk that has a desk.
+    fn divide(&mut self, first_row: usize, desks: &mut [Desk], division: &Division<'_>);
+}
+
+/// The rows that one job has to itself.
+pub(super) trait Chunk {
+    fn get_mut(&mut self, index: usize) -> Option<&mut dyn Layered>;
+    /// Calls a stage's hook on each nut that gets hooks.
+    fn tick(&mut self, stage: Stage, ids: &[NutId], runner: Runner<'_>);
+}
+
+impl<L: Layers> Block for Vec<Option<L>> {
+    fn get(&self, index: usize) -> Option<&dyn Layered> {
+        Some(self.as_slice().get(index)?.as_ref()?)
+    }
+
+    fn get_mut(&mut self, index: usize) -> Option<&mut dyn Layered> {
+        Some(self.as_mut_slice().get_mut(index)?.as_mut()?)
+    }
+
+    fn remove(&mut self, index: usize) {
+        // Taken out first, so that the row is free even if the script's destructor panics.
+        drop(self[index].take());
+    }
+
+    fn divide(&mut self, first_row: usize, desks: &mut [Desk], division: &Division<'_>) {
+        halve(self, first_row, desks, division);
+    }
+}
+
+fn halve<L: Layers>(rows: &mut [Option<L>], first_row: usize, desks: &mut [Desk], division: &Division<'_>) {
+    if let [desk] = desks {
+        let len: usize = rows.len().min(division.rows_per_chunk);
+        return (division.job)(first_row, &mut &mut rows[..len], desk);
+    }
+    let middle: usize = desks.len() / 2 * division.rows_per_chunk;
+    let (low_desks, high_desks): (&mut [Desk], &mut [Desk]) = desks.split_at_mut(desks.len() / 2);
+    let (low, high): (&mut [Option<L>], &mut [Option<L>]) = rows.split_at_mut(middle);
+    // As trait objects, so that the pool's own code is not compiled again for each type.
+    let low: &mut (dyn FnMut() + Send) = &mut || halve(low, first_row, low_desks, division);
+    let high: &mut (dyn FnMut() + Send) = &mut || halve(high, first_row + middle, high_desks, division);
+    division.jobs.join(division.work, low, high);
+}
+
+impl<L: Layers> Chunk for &mut [Option<L>] {
+    fn get_mut(&mut self, index: usize) -> Option<&mut dyn Layered> {
+        Some(self[index].as_mut()?)
+    }
+
+    fn tick(&mut self, stage: Stage, ids: &[NutId], runner: Runner<'_>) {
+        match stage {
+            Stage::FixedUpdate => tick(self, ids, runner, |layers, cx| layers.tick(Stage::FixedUpdate, cx)),
+            Stage::Update => tick(self, ids, runner, |layers, cx| layers.tick(Stage::Update, cx)),
+            Stage::LateUpdate => tick(self, ids, runner, |layers, cx| layers.tick(Stage::LateUpdate, cx)),
+        }
+    }
+}
+
+#[inline(never)]
+fn tick<L: Layers>(rows: &mut [Option<L>], ids: &[NutId], mut runner: Runner<'_>, hook: impl Fn(&mut L, &mut Context<'_>)) {
+    let paused: bool = runner.world.time.is_paused();
+    for (row, &id) in rows.iter_mut().zip(ids) {
+        let Some(layers) = row else { continue };
+        let page: &Page = runner.world.tree.page(id.slot);
+        if page.has(id.slot, Flag::Active) && (!paused || page.has(id.slot, Flag::RunsPaused)) {
+            let mut turn: Turn = Turn::new(id, runner.queue, 0);
+            runner.call(page, &mut turn, |cx: &mut Context<'_>| hook(layers, cx));
+            runner.finish(&turn);
+        }
+    }
+}

@@ -1,0 +1,246 @@
+//! The scripts of one type, cut into chunks that each have a desk: a queue out, and an inbox in.
+//!
+//! A chunk is a run of rows, and a row never moves. So the desks in order are the rows in order,
+//! whatever the size of a chunk and whichever worker took it.
+
+use super::block::{Block, Chunk, Division};
+use super::runner::{Pass, Runner};
+use crate::context::{Context, Turn};
+use crate::id::NutId;
+use crate::queue::{Queue, Stamp};
+use crate::snapshot::Roster;
+use crate::store::BLOCK;
+use crate::tree::{Flag, Page};
+use crate::types::{Event, Kind, Layered, Layers, Stage};
+use scurry_profiling::Zone;
+use std::any::Any;
+use std::time::{Duration, Instant};
+
+/// Enough that a slow chunk or a late worker evens out.
+const CHUNKS_PER_WORKER: usize = 8;
+
+/// What a hook is taken to cost before it has been timed.
+const FIRST_GUESS_SECONDS: f32 = 1e-6;
+
+/// A hook to call on one nut at the sync point.
+#[derive(Clone, Copy)]
+pub(crate) enum Call {
+    Ready,
+    Destroyed,
+    /// A parcel in one of the round's queues.
+    Letter { queue: u32, stamp: Stamp },
+}
+
+#[derive(Clone, Copy)]
+struct Posted {
+    row: u32,
+    order: u32,
+    call: Call,
+}
+
+/// On cache lines of its own, since neighbours belong to other workers.
+#[derive(Default)]
+#[repr(align(128))]
+pub(super) struct Desk {
+    queue: Queue,
+    inbox: Vec<Posted>,
+    spent: Duration,
+    undelivered: u64,
+}
+
+pub(crate) struct Pool {
+    kind: usize,
+    blocks: Vec<Box<dyn Block>>,
+    desks: Vec<Desk>,
+    /// How many of the desks the rows in use need.
+    open_desks: usize,
+    rows_per_chunk: usize,
+    /// The `"Chunk Size"` option, and the number of workers.
+    sizing: (usize, usize),
+    posted: u32,
+    has_run: bool,
+    /// What a call took last time, in seconds: for each stage, and then at the sync point.
+    seconds_per_call: [f32; Stage::ALL.len() + 1],
+}
+
+impl Pool {
+    pub fn new(kind: usize, chunk_size: usize, workers: usize) -> Self {
+        Self {
+            kind,
+            blocks: Vec::new(),
+            desks: Vec::new(),
+            open_desks: 0,
+            rows_per_chunk: BLOCK,
+            sizing: (chunk_size, workers),
+            posted: 0,
+            has_run: false,
+            seconds_per_call: [FIRST_GUESS_SECONDS; _],
+        }
+    }
+
+    #[inline]
+    pub fn insert<L: Layers>(&mut self, row: u32, layers: L) {
+        let (block, index): (usize, usize) = (row as usize / BLOCK, row as usize % BLOCK);
+        if block == self.blocks.len() {
+            self.blocks.push(Box::new(Vec::<Option<L>>::with_capacity(BLOCK)));
+        }
+        let block: &mut dyn Any = &mut *self.blocks[block];
+        let rows: &mut Vec<Option<L>> = block.downcast_mut().expect("a pool holds one type");
+        match rows.get_mut(index..) {
+            Some([vacant, ..]) => *vacant = Some(layers),
+            _ => rows.push(Some(layers)),
+        }
+    }
+
+    pub fn remove(&mut self, row: u32) {
+        self.blocks[row as usize / BLOCK].remove(row as usize % BLOCK);
+    }
+
+    pub fn get(&self, row: u32) -> Option<&dyn Layered> {
+        self.blocks[row as usize / BLOCK].get(row as usize % BLOCK)
+    }
+
+    pub fn get_mut(&mut self, row: u32) -> Option<&mut dyn Layered> {
+        self.blocks[row as usize / BLOCK].get_mut(row as usize % BLOCK)
+    }
+
+    /// About how long a stage's hooks will take, which is zero only if there are none to call.
+    pub fn stage_work(&self, stage: Stage, pass: Pass<'_>) -> Duration {
+        let has_hook: bool = pass.world.types.kinds[self.kind].has(stage.hook());
+        self.work(stage as usize, if has_hook { pass.world.rosters[self.kind].rows.in_use() } else { 0 })
+    }
+
+    /// About how long the posted calls will take, which is zero only if there are none.
+    pub fn inbox_work(&self) -> Duration {
+        self.work(Stage::ALL.len(), self.posted as usize)
+    }
+
+    /// Calls a stage's hook on every nut.
+    pub fn tick(&mut self, stage: Stage, pass: Pass<'_>) {
+        let (kind, roster): (&Kind, &Roster) = (&pass.world.types.kinds[self.kind], &pass.world.rosters[self.kind]);
+        let work: Duration = self.stage_work(stage, pass);
+        if work.is_zero() {
+            return;
+        }
+        self.lay_out(roster);
+        self.run(pass, work, stage as usize, roster.rows.in_use(), &|first_row, rows, desk| {
+            if kind.has(stage.hook()) {
+                let _zone: Zone = Zone::named(kind.info.name());
+                rows.tick(stage, roster.ids.run_from(first_row), Runner::new(pass.world, &mut desk.queue, kind.spatial));
+            }
+        });
+    }
+
+    /// Puts a call in the inbox of a row's chunk.
+    #[inline]
+    pub fn post(&mut self, roster: &Roster, row: u32, call: Call) {
+        if self.posted == 0 {
+            self.lay_out(roster);
+        }
+        let desk: usize = row as usize >> self.rows_per_chunk.trailing_zeros();
+        self.desks[desk].inbox.push(Posted { row, order: self.posted, call });
+        self.posted += 1;
+    }
+
+    /// Makes the posted calls: by row, and for each row in the order they were posted.
+    pub fn deliver(&mut self, pass: Pass<'_>, queues: &[Queue]) {
+        let (kind, roster): (&Kind, &Roster) = (&pass.world.types.kinds[self.kind], &pass.world.rosters[self.kind]);
+        let work: Duration = self.inbox_work();
+        let calls: usize = std::mem::take(&mut self.posted) as usize;
+        if calls == 0 {
+            return;
+        }
+        self.run(pass, work, Stage::ALL.len(), calls, &|first_row, rows, desk| {
+            let _zone: Option<Zone> = (!desk.inbox.is_empty()).then(|| Zone::named(kind.info.name()));
+            let mut runner: Runner<'_> = Runner::new(pass.world, &mut desk.queue, kind.spatial);
+            desk.inbox.sort_unstable_by_key(|posted: &Posted| u64::from(posted.row) << 32 | u64::from(posted.order));
+            for calls in desk.inbox.chunk_by(|a: &Posted, b: &Posted| a.row == b.row) {
+                let row: usize = calls[0].row as usize;
+                if let Some(layers) = rows.get_mut(row - first_row) {
+                    desk.undelivered += take_turn(&mut runner, roster.ids[row], layers, calls, queues);
+                }
+            }
+            desk.inbox.clear();
+        });
+    }
+
+    /// Hands over the queues that the last pass wrote to, in order, and returns how many letters
+    /// nobody took.
+    pub fn collect(&mut self, mut take: impl FnMut(&mut Queue)) -> u64 {
+        let desks: usize = if std::mem::take(&mut self.has_run) { self.open_desks } else { 0 };
+        let empty = |desk: &mut Desk| -> u64 {
+            take(&mut desk.queue);
+            std::mem::take(&mut desk.undelivered)
+        };
+        self.desks[..desks].iter_mut().map(empty).sum()
+    }
+
+    fn work(&self, which: usize, calls: usize) -> Duration {
+        Duration::from_secs_f32(self.seconds_per_call[which].max(1e-9) * calls as f32)
+    }
+
+    fn lay_out(&mut self, roster: &Roster) {
+        let rows: usize = roster.rows.end();
+        self.rows_per_chunk = match self.sizing {
+            (0, 1) => BLOCK,
+            (0, workers) => 1 << (rows / (workers * CHUNKS_PER_WORKER)).clamp(1, BLOCK).ilog2(),
+            (chosen, _) => chosen,
+        };
+        self.open_desks = rows.div_ceil(self.rows_per_chunk);
+        if self.desks.len() < self.open_desks {
+            self.desks.resize_with(self.open_desks, Desk::default);
+        }
+    }
+
+    /// Runs a job on every chunk, and learns what one of its `calls` costs.
+    fn run(
+        &mut self,
+        pass: Pass<'_>,
+        work: Duration,
+        which: usize,
+        calls: usize,
+        job: &(dyn Fn(usize, &mut dyn Chunk, &mut Desk) + Sync),
+    ) {
+        let timed = |first_row: usize, rows: &mut dyn Chunk, desk: &mut Desk| {
+            let start: Instant = Instant::now();
+            job(first_row, rows, desk);
+            desk.spent = start.elapsed();
+        };
+        let division: Division<'_> = Division { jobs: pass.jobs, rows_per_chunk: self.rows_per_chunk, work, job: &timed };
+        let desks: &mut [Desk] = &mut self.desks[..self.open_desks];
+        let each_block = |at: usize, block: &mut [Box<dyn Block>], desks: &mut [Desk]| {
+            block[0].divide(at * BLOCK, desks, &division);
+        };
+        pass.jobs.for_each_pair((&mut self.blocks, 1), (desks, BLOCK / self.rows_per_chunk), work, each_block);
+        let spent: Duration = desks.iter().map(|desk: &Desk| desk.spent).sum();
+        self.seconds_per_call[which] = spent.as_secs_f32() / calls as f32;
+        self.has_run = true;
+    }
+}
+
+/// Makes one nut's calls, and returns how many of its letters it did not take.
+fn take_turn(runner: &mut Runner<'_>, id: NutId, layers: &mut dyn Layered, calls: &[Posted], queues: &[Queue]) -> u64 {
+    let page: &Page = runner.world.tree.page(id.slot);
+    let salt: u32 = if matches!(calls[0].call, Call::Letter { .. }) { 1 } else { 2 };
+    let mut turn: Turn = Turn::new(id, runner.queue, salt);
+    let mut undelivered: u64 = 0;
+    for &Posted { call, .. } in calls {
+        let mut taken: bool = false;
+        if !turn.stopped {
+            runner.call(page, &mut turn, |cx: &mut Context<'_>| {
+                taken = true;
+                match call {
+                    Call::Ready if page.has(id.slot, Flag::Restored) => layers.event(Event::Restored, cx),
+                    Call::Ready => layers.event(Event::Ready, cx),
+                    Call::Destroyed => layers.event(Event::Destroyed, cx),
+                    Call::Letter { queue, stamp } => {
+                        taken = queues[queue as usize].parcels.lane(stamp).deliver(stamp.index, layers, cx);
+                    }
+                }
+            });
+        }
+        undelivered += u64::from(!taken);
+    }
+    runner.finish(&turn);
+    undelivered
+}

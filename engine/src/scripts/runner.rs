@@ -1,0 +1,86 @@
+//! Calls one hook on one nut, and contains its panic.
+
+use crate::context::{Context, Turn};
+use crate::error::ErrorKind;
+use crate::id::NutId;
+use crate::queue::{Checkpoint, Queue, deed};
+use crate::snapshot::Snapshot;
+use crate::transform::Transform;
+use crate::tree::{Fields, Flag, Marks, Page};
+use crate::world::World;
+use scurry_jobs::{JobPool, panic_message};
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// What every chunk of a pass shares.
+#[derive(Clone, Copy)]
+pub(crate) struct Pass<'w> {
+    pub world: &'w Snapshot,
+    pub jobs: &'w JobPool,
+}
+
+/// Runs the hooks of one chunk.
+pub(super) struct Runner<'w> {
+    pub world: &'w Snapshot,
+    pub queue: &'w mut Queue,
+    marks: Marks<'w>,
+    spatial: bool,
+}
+
+impl<'w> Runner<'w> {
+    pub fn new(world: &'w Snapshot, queue: &'w mut Queue, spatial: bool) -> Self {
+        Self { world, queue, marks: Marks::new(&world.tree), spatial }
+    }
+
+    /// Calls `hook`. If that panics, takes back all that it did to the world, and returns the panic.
+    #[inline(always)]
+    pub fn try_call(
+        &mut self,
+        page: &Page,
+        turn: &mut Turn,
+        hook: impl FnOnce(&mut Context<'_>),
+    ) -> Result<(), Box<dyn Any + Send>> {
+        let checkpoint: Checkpoint = self.queue.checkpoint();
+        let written: Fields = turn.written;
+        let earlier: Option<Transform> = (written != Fields::NONE).then(|| page.local(turn.id.slot, written));
+        turn.first_own_of_hook = checkpoint.own;
+
+        let mut cx: Context<'_> = Context { world: self.world, page, queue: self.queue, turn, base: &mut () };
+        let outcome: Result<(), Box<dyn Any + Send>> = catch_unwind(AssertUnwindSafe(|| hook(&mut cx)));
+        if outcome.is_err() {
+            self.queue.roll_back(checkpoint);
+            (turn.written, turn.stopped) = (written, true);
+            if let Some(earlier) = earlier {
+                page.restore(turn.id.slot, written, &earlier);
+            }
+        }
+        outcome
+    }
+
+    /// Calls a nut's hook, and disables the nut if that panics.
+    #[inline(always)]
+    pub fn call(&mut self, page: &Page, turn: &mut Turn, hook: impl FnOnce(&mut Context<'_>)) {
+        if let Err(panic) = self.try_call(page, turn, hook) {
+            disable(self.queue, turn.id, &*panic);
+        }
+    }
+
+    /// Ends a nut's turn, and marks what it wrote to its transform for publishing.
+    #[inline(always)]
+    pub fn finish(&mut self, turn: &Turn) {
+        if turn.written == Fields::NONE {
+        } else if self.spatial {
+            self.marks.add(turn.id.slot, turn.written);
+        } else {
+            self.queue.report(turn.id, ErrorKind::NoTransform.into());
+        }
+    }
+}
+
+#[cold]
+fn disable(queue: &mut Queue, id: NutId, panic: &(dyn Any + Send)) {
+    // At once, since the round may hold another pass. The report waits for its turn.
+    queue.change_own(id, deed(|world: &mut World, id: NutId| world.snapshot.tree.set(id.slot, Flag::Active, false)));
+    let message: String = panic_message(panic).into();
+    queue.defer(id, move |world: &mut World| world.disable(id, &message));
+}

@@ -1,0 +1,77 @@
+//! What the engine remembers of each body, and where that has it drawn between two physics steps.
+
+use super::Snapshot;
+use crate::id::NutId;
+use crate::tree::Flag;
+use glam::{Affine3A, Mat3A, Quat, Vec3};
+use scurry_assets::Shape;
+use scurry_physics::{self as physics, BodyDesc, BodyId, Motion, Pose};
+
+pub(crate) struct Body {
+    pub id: NutId,
+    pub desc: BodyDesc,
+    /// Its pose at the last physics step but one, and at the last.
+    pub previous: Pose,
+    pub pose: Pose,
+    /// The nut's global pose when the two last agreed. Any difference is a script's doing. Under a
+    /// parent it is not bit for bit `pose`, which goes through the parent's inverse and back.
+    pub seen: Pose,
+    /// Its subtree is still being attached.
+    pub dormant: bool,
+    /// A script has said where this kinematic body ends the next step.
+    pub steered: bool,
+}
+
+/// The rigid motion from where a body is to where it is drawn.
+#[derive(Clone, Copy)]
+pub(crate) struct Blend {
+    from: Vec3,
+    to: Vec3,
+    pub turn: Quat,
+}
+
+pub(crate) fn body_id(id: NutId) -> BodyId {
+    BodyId(id.into())
+}
+
+impl Blend {
+    #[inline]
+    pub fn position(self, position: Vec3) -> Vec3 {
+        self.to + self.turn * (position - self.from)
+    }
+
+    pub fn matrix(self, matrix: Affine3A) -> Affine3A {
+        let translation: Vec3 = self.position(matrix.translation.into());
+        Affine3A { matrix3: Mat3A::from_quat(self.turn) * matrix.matrix3, translation: translation.into() }
+    }
+}
+
+impl Snapshot {
+    /// The blend of the nearest body at or above a nut that moves of its own accord.
+    pub(crate) fn blend(&self, slot: u32) -> Option<Blend> {
+        let with_bodies = self.tree.lineage(slot).filter(|&above: &u32| self.tree.has(above, Flag::Body));
+        let Body { previous, pose, .. }: &Body = with_bodies
+            .filter_map(|above: u32| self.bodies.get(above))
+            .find(|body: &&Body| body.previous != body.pose || body.desc.motion == Motion::Dynamic)?;
+        let share: f32 = self.time.blend();
+        let turn: Quat = if previous.rotation == pose.rotation {
+            Quat::IDENTITY
+        } else {
+            previous.rotation.lerp(pose.rotation, share) * pose.rotation.inverse()
+        };
+        Some(Blend { from: pose.position, to: previous.position.lerp(pose.position, share), turn })
+    }
+}
+
+/// A shape at a scale, in the physics service's terms. Round shapes stay round, at their largest.
+pub(crate) fn solid(shape: Shape, scale: Vec3) -> Option<physics::Shape> {
+    let scale: Vec3 = scale.abs();
+    match shape {
+        Shape::Box { half_extents } => Some(physics::Shape::Box { half_extents: half_extents * scale }),
+        Shape::Sphere { radius } => Some(physics::Shape::Sphere { radius: radius * scale.max_element() }),
+        Shape::Capsule { radius, half_height } => {
+            Some(physics::Shape::Capsule { radius: radius * scale.x.max(scale.z), half_height: half_height * scale.y })
+        }
+        _ => None,
+    }
+}

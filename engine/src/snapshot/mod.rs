@@ -1,0 +1,205 @@
+//! The world as it stood at the last sync point. Every worker reads it, and none can change it.
+
+mod bodies;
+mod near;
+mod nut_ref;
+mod queries;
+
+pub(crate) use bodies::{Body, body_id, solid};
+pub use nut_ref::NutRef;
+pub use queries::{Filter, RayHit};
+
+use crate::components::{AnyStore, Components};
+use crate::error::Error;
+use crate::id::NutId;
+use crate::input::Input;
+use crate::options::Options;
+use crate::scene::{Loader, Subtree};
+use crate::store::{Blocks, Numbers, Sparse};
+use crate::time::Time;
+use crate::tree::{Flag, Page, Place, Tree};
+use crate::types::{Component, ComponentKind, Kind, NutType, Registry, TypeInfo};
+use near::Grids;
+use scurry_assets::{Handle, Resource};
+use scurry_physics::{Physics, RapierPhysics};
+use std::any::TypeId;
+use std::sync::Arc;
+
+/// Everything about the world that any nut may read.
+///
+/// A hook gets it from [`Context::world`](crate::Context::world). A [`World`](crate::World) has all
+/// of these methods too.
+pub struct Snapshot {
+    pub(crate) tree: Tree,
+    pub(crate) types: Arc<Registry>,
+    pub(crate) rosters: Vec<Roster>,
+    pub(crate) components: Components,
+    pub(crate) physics: Box<dyn Physics>,
+    pub(crate) bodies: Sparse<Body>,
+    pub(crate) grids: Grids,
+    pub(crate) loader: Loader,
+    pub(crate) time: Time,
+    /// What `update` sees, and what `fixed_update` sees.
+    pub(crate) inputs: [Input; 2],
+    pub(crate) mouse_locked: bool,
+    pub(crate) seed: u64,
+    /// The sync points of this frame so far, and the rounds of the latest.
+    pub(crate) moment: [u64; 2],
+}
+
+/// Which nut is in each row of one type's pool.
+#[derive(Default)]
+pub(crate) struct Roster {
+    pub ids: Blocks<NutId>,
+    pub rows: Numbers,
+}
+
+/// How full one pool is.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct PoolUse<'w> {
+    /// The type of nut or the component that it holds.
+    pub name: &'w str,
+    /// Whether it holds a component.
+    pub is_component: bool,
+    /// The rows in use, with those of nuts that are being attached or are waiting to be freed.
+    pub used: usize,
+    /// The rows that it has room for. It grows by 1,024 at a time.
+    pub capacity: usize,
+}
+
+impl Roster {
+    pub fn take_row(&mut self) -> u32 {
+        let row: u32 = self.rows.take();
+        if row as usize == self.ids.len() {
+            self.ids.push(NutId::NONE);
+        }
+        row
+    }
+}
+
+impl Snapshot {
+    pub(crate) fn new(options: &Options, loader: Loader) -> Self {
+        let types: Arc<Registry> = Arc::clone(&loader.types);
+        let mut rosters: Vec<Roster> = types.kinds.iter().map(|_| Roster::default()).collect();
+        let root: Place = Place { kind: 0, row: rosters[0].take_row() };
+        rosters[0].ids[0] = NutId::ROOT;
+        Self {
+            tree: Tree::new(root),
+            rosters,
+            components: Components::new(&types.components),
+            physics: Box::new(RapierPhysics::new(options.gravity)),
+            bodies: Sparse::default(),
+            grids: Grids::new(&types),
+            types,
+            loader,
+            time: Time::new(options),
+            inputs: Default::default(),
+            mouse_locked: false,
+            seed: options.seed,
+            moment: [0; 2],
+        }
+    }
+
+    /// The unnamed nut above all others.
+    pub fn root(&self) -> NutRef<'_> {
+        self.at(NutId::ROOT.slot)
+    }
+
+    /// The nut with this id, unless it is gone or is still being attached.
+    #[inline(always)]
+    pub fn nut(&self, id: NutId) -> Option<NutRef<'_>> {
+        let page: &Page = self.tree.page_of(id)?;
+        page.has(id.slot, Flag::Live).then_some(NutRef { world: self, page, id })
+    }
+
+    /// The nut at a path from the root: names joined by `/`. See [`NutRef::find`].
+    pub fn find(&self, path: &str) -> Option<NutRef<'_>> {
+        self.root().find(path)
+    }
+
+    /// Every nut that is a `T` or is based on one, by type and then by place in the pool.
+    pub fn all<T: NutType>(&self) -> impl Iterator<Item = NutRef<'_>> {
+        self.all_of(TypeId::of::<T>())
+    }
+
+    /// Every nut that has the component `C`, with that component.
+    pub fn all_with<C: Component>(&self) -> impl Iterator<Item = (NutRef<'_>, &C)> {
+        let values = self.components.store::<C>().into_iter().flat_map(|store| store.iter());
+        values.filter(|(slot, _)| self.tree.has(*slot, Flag::Live)).map(|(slot, value)| (self.at(slot), value))
+    }
+
+    /// The game's clock.
+    #[inline]
+    pub fn time(&self) -> &Time {
+        &self.time
+    }
+
+    /// The keyboard and the mouse.
+    pub fn input(&self) -> &Input {
+        &self.inputs[usize::from(self.time.in_fixed_step())]
+    }
+
+    /// Whether the game has asked for the mouse to be hidden and held in the window.
+    pub fn is_mouse_locked(&self) -> bool {
+        self.mouse_locked
+    }
+
+    /// The mesh, material, shape or scene at a path in the project. Unless it is in memory already,
+    /// this reads the file and the frame waits. It is freed when its last handle goes.
+    ///
+    /// `builtin:cube`, `builtin:sphere`, `builtin:capsule` and `builtin:plane` need no file.
+    pub fn load<T: Resource>(&self, path: &str) -> Result<Handle<T>, Error> {
+        Ok(self.loader.assets.load(path)?)
+    }
+
+    /// Makes the nuts of a .nut file, ready to be attached. The frame waits, so this is for small
+    /// scenes. To have the file parsed only once, keep a `Handle<Scene>` of it.
+    pub fn instantiate(&self, path: &str) -> Result<Subtree, Error> {
+        self.loader.instantiate(path, None)
+    }
+
+    /// Every type of nut, in the order of registration.
+    pub fn types(&self) -> impl Iterator<Item = &TypeInfo> {
+        self.types.kinds.iter().map(|kind: &Kind| &kind.info)
+    }
+
+    /// Every type of component, in the order of registration.
+    pub fn component_types(&self) -> impl Iterator<Item = &TypeInfo> {
+        self.types.components.iter().map(|kind: &ComponentKind| &kind.info)
+    }
+
+    /// How full each pool is.
+    pub fn pools(&self) -> impl Iterator<Item = PoolUse<'_>> {
+        let nuts = self.types().zip(&self.rosters).map(|(info, roster)| PoolUse {
+            name: info.name(),
+            is_component: false,
+            used: roster.rows.in_use(),
+            capacity: roster.ids.capacity(),
+        });
+        let components = self.component_types().zip(self.components.all());
+        nuts.chain(components.map(|(info, store): (&TypeInfo, &dyn AnyStore)| PoolUse {
+            name: info.name(),
+            is_component: true,
+            used: store.len(),
+            capacity: store.capacity(),
+        }))
+    }
+
+    /// The nut in a slot, even a dormant or a destroyed one.
+    #[inline]
+    pub(crate) fn at(&self, slot: u32) -> NutRef<'_> {
+        NutRef { world: self, page: self.tree.page(slot), id: self.tree.id(slot) }
+    }
+
+    #[inline]
+    pub(crate) fn kind(&self, slot: u32) -> &Kind {
+        &self.types.kinds[self.tree.place(slot).kind as usize]
+    }
+
+    fn all_of(&self, rust_type: TypeId) -> impl Iterator<Item = NutRef<'_>> {
+        let pools = self.types().zip(&self.rosters).filter(move |(info, _)| info.lineage.contains(&rust_type));
+        let ids = pools.flat_map(|(_, roster)| roster.ids.iter().take(roster.rows.end()));
+        ids.filter_map(|&id: &NutId| self.nut(id))
+    }
+}

@@ -1,0 +1,183 @@
+//! One nut, as any other may read it.
+
+use super::{Snapshot, body_id};
+use crate::id::NutId;
+use crate::transform::Transform;
+use crate::tree::{Fields, Flag, Page};
+use crate::types::{Component, NutType, TypeInfo};
+use glam::{Affine3A, Quat, Vec3};
+use scurry_physics::BodyState;
+use std::fmt;
+
+/// A nut as it stood at the last sync point. It borrows the snapshot and not the hook's context, so
+/// a hook can hold it while it makes changes.
+#[derive(Clone, Copy)]
+pub struct NutRef<'w> {
+    pub(crate) world: &'w Snapshot,
+    pub(crate) page: &'w Page,
+    pub(crate) id: NutId,
+}
+
+impl<'w> NutRef<'w> {
+    /// Its id, which a script can keep.
+    #[inline]
+    pub fn id(self) -> NutId {
+        self.id
+    }
+
+    /// Its name. One that was spawned without a name has an empty one.
+    pub fn name(self) -> &'w str {
+        self.world.tree.name(self.id.slot)
+    }
+
+    /// Its path from the root. An unnamed nut shows as its type, in angle brackets.
+    pub fn path(self) -> String {
+        let lineage: Vec<u32> = self.world.tree.lineage(self.id.slot).collect();
+        let part = |&slot: &u32| match self.world.at(slot) {
+            nut if nut.name().is_empty() => format!("/<{}>", nut.type_info().name()),
+            nut => format!("/{}", nut.name()),
+        };
+        if lineage.len() == 1 { "/".into() } else { lineage.iter().rev().skip(1).map(part).collect() }
+    }
+
+    /// Its type.
+    pub fn type_info(self) -> &'w TypeInfo {
+        &self.world.kind(self.id.slot).info
+    }
+
+    /// Whether it is a `T`, or is based on one.
+    pub fn is<T: NutType>(self) -> bool {
+        self.type_info().is::<T>()
+    }
+
+    /// Its component of the type `C`.
+    #[inline]
+    pub fn get<C: Component>(self) -> Option<&'w C> {
+        self.world.components.store::<C>()?.get(self.id.slot)
+    }
+
+    /// Its parent. Only the root has none.
+    pub fn parent(self) -> Option<Self> {
+        self.world.tree.parent(self.id.slot).map(|slot: u32| self.world.at(slot))
+    }
+
+    /// Its children, oldest first.
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        let children = self.world.tree.children(self.id.slot);
+        children.map(move |slot: u32| self.world.at(slot)).filter(|child: &Self| child.is_live())
+    }
+
+    /// The nut at a path: names joined by `/`. The path starts from this nut, or from the root if
+    /// it begins with `/`, and `..` is a parent. Of several siblings of one name, it is the one that
+    /// has had it longest.
+    pub fn find(self, path: &str) -> Option<Self> {
+        let mut slot: u32 = if path.starts_with('/') { NutId::ROOT.slot } else { self.id.slot };
+        for name in path.split('/') {
+            slot = match name {
+                "" | "." => slot,
+                ".." => self.world.tree.parent(slot)?,
+                name => self.world.tree.child_named(slot, name)?,
+            };
+        }
+        Some(self.world.at(slot))
+    }
+
+    /// Its transform, relative to its parent.
+    #[inline]
+    pub fn transform(self) -> Transform {
+        self.page.local(self.id.slot, Fields::NONE)
+    }
+
+    /// Its position, relative to its parent.
+    #[inline]
+    pub fn position(self) -> Vec3 {
+        self.page.position(self.id.slot, Fields::NONE)
+    }
+
+    /// Its rotation, relative to its parent.
+    #[inline]
+    pub fn rotation(self) -> Quat {
+        self.page.rotation(self.id.slot, Fields::NONE)
+    }
+
+    /// Its scale, relative to its parent.
+    #[inline]
+    pub fn scale(self) -> Vec3 {
+        self.page.scale(self.id.slot, Fields::NONE)
+    }
+
+    /// Its position in the world.
+    #[inline(always)]
+    pub fn global_position(self) -> Vec3 {
+        if !self.page.has(self.id.slot, Flag::Nested) {
+            self.position()
+        } else if self.world.tree.is_settled() {
+            self.page.origin(self.id.slot).truncate()
+        } else {
+            self.global_matrix().translation.into()
+        }
+    }
+
+    /// Its rotation in the world: its own and its ancestors' together, whatever their scales.
+    #[inline]
+    pub fn global_rotation(self) -> Quat {
+        self.world.tree.to_global_rotation(self.id.slot, self.rotation())
+    }
+
+    /// The matrix from its own space to the world's.
+    pub fn global_matrix(self) -> Affine3A {
+        self.world.tree.global(self.id.slot)
+    }
+
+    /// Where its +Z points in the world.
+    pub fn forward(self) -> Vec3 {
+        self.global_rotation() * Vec3::Z
+    }
+
+    /// Where it is drawn in this frame. For a body and its children, that lies between the last two
+    /// physics steps. A camera that follows a body should follow this.
+    pub fn drawn_position(self) -> Vec3 {
+        let position: Vec3 = self.global_position();
+        self.world.blend(self.id.slot).map_or(position, |blend| blend.position(position))
+    }
+
+    /// The rotation that it is drawn with in this frame.
+    pub fn drawn_rotation(self) -> Quat {
+        let rotation: Quat = self.global_rotation();
+        self.world.blend(self.id.slot).map_or(rotation, |blend| blend.turn * rotation)
+    }
+
+    /// Its body's velocity in metres a second, or zero if it has no body.
+    pub fn linear_velocity(self) -> Vec3 {
+        self.body().map_or(Vec3::ZERO, |body: BodyState| body.linear_velocity)
+    }
+
+    /// Its body's spin, in radians a second about each world axis, or zero if it has no body.
+    pub fn angular_velocity(self) -> Vec3 {
+        self.body().map_or(Vec3::ZERO, |body: BodyState| body.angular_velocity)
+    }
+
+    /// Its body's mass, or zero if it has no body.
+    pub fn mass(self) -> f32 {
+        self.body().map_or(0.0, |body: BodyState| body.mass)
+    }
+
+    /// Whether its body has come to rest and is not being simulated.
+    pub fn is_sleeping(self) -> bool {
+        self.body().is_some_and(|body: BodyState| body.sleeping)
+    }
+
+    pub(crate) fn body(self) -> Option<BodyState> {
+        self.world.physics.body(body_id(self.id))
+    }
+
+    pub(crate) fn is_live(self) -> bool {
+        self.page.has(self.id.slot, Flag::Live)
+    }
+}
+
+impl fmt::Debug for NutRef<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} at {}", self.type_info().name(), self.path())
+    }
+}

@@ -1,0 +1,22 @@
+//! Containers that grow a block at a time, since a doubling `Vec` is a frame spike.
+
+mod blocks;
+mod numbers;
+mod sparse;
+
+pub(crate) use blocks::Blocks;
+pub(crate) use numbers::Numbers;
+pub(crate) use sparse::Sparse;
+
+/// The items in a block, the slots in a page of the tree, and the most rows in a chunk.
+pub(crate) const BLOCK: usize = scurry_render::PAGE;
+
+/// The places of a word's set bits, lowest first.
+#[inline]
+pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place: Option<usize> = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        place
+    })
+}

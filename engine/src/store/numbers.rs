@@ -1,0 +1,80 @@
+//! Hands out slot and row numbers, always the lowest free one.
+//!
+//! A last-in, first-out free list would be simpler, but it shuffles: after some churn, a pool's rows
+//! would point all over the tree. Lowest first keeps rows and slots in the same order.
+
+#[derive(Default)]
+pub(crate) struct Numbers {
+    /// A bit for each number below `end`, set if it is free.
+    free: Vec<u64>,
+    free_count: usize,
+    /// No word before this one has a bit set.
+    first_word: usize,
+    end: usize,
+}
+
+impl Numbers {
+    pub fn take(&mut self) -> u32 {
+        if self.free_count == 0 {
+            self.end += 1;
+            self.free.resize(self.end.div_ceil(64), 0);
+            return self.end as u32 - 1;
+        }
+        while self.free[self.first_word] == 0 {
+            self.first_word += 1;
+        }
+        let word: &mut u64 = &mut self.free[self.first_word];
+        let bit: u32 = word.trailing_zeros();
+        *word &= *word - 1;
+        self.free_count -= 1;
+        self.first_word as u32 * 64 + bit
+    }
+
+    pub fn release(&mut self, number: u32) {
+        let word: usize = number as usize / 64;
+        self.free[word] |= 1 << (number % 64);
+        self.free_count += 1;
+        self.first_word = self.first_word.min(word);
+        while let Some(last) = self.end.checked_sub(1)
+            && self.free[last / 64] >> (last % 64) & 1 == 1
+        {
+            self.free[last / 64] &= !(1 << (last % 64));
+            self.free_count -= 1;
+            self.end = last;
+        }
+    }
+
+    /// One past the highest number in use.
+    pub fn end(&self) -> usize {
+        self.end
+    }
+
+    pub fn in_use(&self) -> usize {
+        self.end - self.free_count
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Random;
+    use std::collections::BTreeSet;
+
+    #[test]
+    fn the_lowest_free_number_comes_first() {
+        let (mut numbers, mut used, mut random) = (Numbers::default(), BTreeSet::new(), Random::new(1));
+        for step in 0..8000 {
+            if used.is_empty() || random.chance(if step / 1000 % 2 == 0 { 0.7 } else { 0.3 }) {
+                let lowest = (0..).find(|number| !used.contains(number)).unwrap();
+                assert_eq!(numbers.take(), lowest);
+                used.insert(lowest);
+            } else {
+                let number = *used.iter().nth(random.below(used.len())).unwrap();
+                used.remove(&number);
+                numbers.release(number);
+            }
+            let end = used.last().map_or(0, |last| *last as usize + 1);
+            assert_eq!((numbers.in_use(), numbers.end()), (used.len(), end));
+        }
+    }
+}

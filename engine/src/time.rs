@@ -1,0 +1,114 @@
+//! The game's clock, and how a frame's time is cut into fixed steps.
+
+use crate::options::Options;
+
+/// Absorbs rounding, so that two frames of 1/120 s always make a step of 1/60 s.
+const SLACK: f64 = 1e-9;
+
+/// The game's clock. All times are in seconds.
+#[derive(Clone, Debug)]
+pub struct Time {
+    frame: u64,
+    /// What the hooks now running get as their `dt`.
+    dt: f32,
+    real_dt: f64,
+    elapsed: f64,
+    fixed_dt: f64,
+    longest_frame: f64,
+    /// Game time that no fixed step has covered yet.
+    unstepped: f64,
+    in_fixed_step: bool,
+    pub(crate) scale: f32,
+    pub(crate) paused: bool,
+}
+
+impl Time {
+    pub(crate) fn new(options: &Options) -> Self {
+        Self {
+            frame: 0,
+            dt: 0.0,
+            real_dt: 0.0,
+            elapsed: 0.0,
+            fixed_dt: options.fixed_fps.recip(),
+            longest_frame: options.max_frame_time.max(options.target_fps.recip()),
+            unstepped: 0.0,
+            in_fixed_step: false,
+            scale: 1.0,
+            paused: false,
+        }
+    }
+
+    /// The number of this frame, counted from 0.
+    #[inline]
+    pub fn frame(&self) -> u64 {
+        self.frame
+    }
+
+    /// The time that the running hook covers: the fixed step in `fixed_update` and in collision
+    /// hooks, and otherwise the frame's time, scaled.
+    #[inline]
+    pub fn dt(&self) -> f32 {
+        self.dt
+    }
+
+    /// The frame's time, whatever the time scale.
+    pub fn real_dt(&self) -> f32 {
+        self.real_dt as f32
+    }
+
+    /// The length of a fixed step.
+    pub fn fixed_dt(&self) -> f32 {
+        self.fixed_dt as f32
+    }
+
+    /// The game time since the start. It follows the time scale, and stands still in a pause.
+    pub fn elapsed(&self) -> f64 {
+        self.elapsed
+    }
+
+    /// How fast game time runs. 1 is real time.
+    pub fn scale(&self) -> f32 {
+        self.scale
+    }
+
+    /// Whether the game is paused.
+    pub fn is_paused(&self) -> bool {
+        self.paused
+    }
+
+    pub(crate) fn in_fixed_step(&self) -> bool {
+        self.in_fixed_step
+    }
+
+    /// How far the frame is from the last fixed step toward the next, from 0 to 1.
+    pub(crate) fn blend(&self) -> f32 {
+        (self.unstepped / self.fixed_dt).clamp(0.0, 1.0) as f32
+    }
+
+    /// Starts a frame. Time beyond `"Max Frame Time"` is dropped, which bounds the catch-up.
+    pub(crate) fn begin_frame(&mut self, real_dt: f64) {
+        self.real_dt = real_dt.min(self.longest_frame);
+        if !self.paused {
+            self.elapsed += self.scaled_dt();
+            self.unstepped += self.scaled_dt();
+        }
+    }
+
+    /// Enters the next fixed step if one is due, and otherwise the rest of the frame.
+    pub(crate) fn next_fixed_step(&mut self) -> bool {
+        self.in_fixed_step = !self.paused && self.unstepped + SLACK >= self.fixed_dt;
+        if self.in_fixed_step {
+            self.unstepped -= self.fixed_dt;
+        }
+        self.dt = if self.in_fixed_step { self.fixed_dt } else { self.scaled_dt() } as f32;
+        self.in_fixed_step
+    }
+
+    pub(crate) fn end_frame(&mut self) {
+        self.frame += 1;
+    }
+
+    fn scaled_dt(&self) -> f64 {
+        self.real_dt * f64::from(self.scale)
+    }
+}

@@ -1,0 +1,110 @@
+//! A position, a rotation and a scale, and the conventions for turning.
+
+use glam::{Affine3A, EulerRot, Mat3, Quat, Vec3};
+
+/// Where something is, relative to its parent: scaled first, then rotated, then moved.
+///
+/// Space is left-handed: +X is right, +Y up and +Z forward. Units are metres and radians.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Transform {
+    /// The offset from the parent.
+    pub position: Vec3,
+    /// The rotation, of unit length.
+    pub rotation: Quat,
+    /// The scale along each of its own axes.
+    pub scale: Vec3,
+}
+
+impl Transform {
+    /// No offset, no rotation, and a scale of one.
+    pub const IDENTITY: Self = Self { position: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+
+    /// The matrix that takes its own space to its parent's.
+    #[inline]
+    pub fn matrix(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.position)
+    }
+}
+
+impl Default for Transform {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
+/// The space that the axis of a turn is given in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Space {
+    /// The world's, whatever the nut's parents do.
+    Global,
+    /// The parent's.
+    Local,
+    /// The nut's own: `Vec3::X` is its right, wherever it faces. This is what pitches a camera.
+    SuperLocal,
+}
+
+/// The rotation that `"eulerAngles"` means in a file: a positive x looks up, a positive y turns left.
+pub fn from_euler_angles(angles: Vec3) -> Quat {
+    Quat::from_rotation_x(-angles.x) * Quat::from_rotation_y(-angles.y) * Quat::from_rotation_z(-angles.z)
+}
+
+/// The `"eulerAngles"` of a rotation. Of the two sets that give it, this is the one that turns least.
+pub fn to_euler_angles(rotation: Quat) -> Vec3 {
+    use std::f32::consts::PI;
+    let angles: Vec3 = Vec3::from(rotation.to_euler(EulerRot::XYZ));
+    let opposite = |angle: f32| -> f32 { angle - PI.copysign(angle) };
+    let twin: Vec3 = Vec3::new(opposite(angles.x), -opposite(angles.y), opposite(angles.z));
+    let smaller: bool = twin.abs().element_sum() < angles.abs().element_sum();
+    // Subtracting, unlike negating, never gives -0.
+    Vec3::ZERO - if smaller { twin } else { angles }
+}
+
+/// A turn about an axis of any length, with the sign of `"eulerAngles"`.
+#[inline]
+pub(crate) fn turn(axis: Vec3, angle: f32) -> Quat {
+    if axis == Vec3::ZERO { Quat::IDENTITY } else { Quat::from_axis_angle(axis.normalize(), -angle) }
+}
+
+/// The upright rotation whose forward is `direction`, unless that has no length.
+pub(crate) fn facing(direction: Vec3) -> Option<Quat> {
+    let forward: Vec3 = direction.try_normalize()?;
+    let right: Vec3 = Vec3::Y.cross(forward).normalize_or(Vec3::X);
+    Some(Quat::from_mat3(&Mat3::from_cols(right, forward.cross(right), forward)).normalize())
+}
+
+/// Whether all three are finite, in one comparison.
+#[inline(always)]
+pub(crate) fn is_sound(vector: Vec3) -> bool {
+    vector.element_sum().is_finite()
+}
+
+/// The rotation at unit length, if it has a length. One that is near enough is left bit for bit.
+#[inline(always)]
+pub(crate) fn unit(rotation: Quat) -> Option<Quat> {
+    #[cold]
+    fn rescale(rotation: Quat) -> Option<Quat> {
+        glam::Vec4::from(rotation).try_normalize().map(Quat::from_vec4)
+    }
+    if (rotation.length_squared() - 1.0).abs() < 1e-5 { Some(rotation) } else { rescale(rotation) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn positive_angles_look_up_and_turn_left() {
+        assert!((from_euler_angles(Vec3::new(0.5, 0.0, 0.0)) * Vec3::Z).y > 0.4);
+        assert!((from_euler_angles(Vec3::new(0.0, 0.5, 0.0)) * Vec3::Z).x < -0.4);
+        assert_eq!(turn(Vec3::Y * 3.0, 0.5), from_euler_angles(Vec3::new(0.0, 0.5, 0.0)));
+    }
+
+    #[test]
+    fn angles_come_back_as_they_were_written() {
+        for angles in [[0.0, 3.0, 0.0], [-1.6, 0.0, 0.0], [0.3, -0.4, 0.5], [0.0, -2.0, 0.0]] {
+            let angles = Vec3::from(angles);
+            let back = to_euler_angles(from_euler_angles(angles));
+            assert!(back.abs_diff_eq(angles, 1e-5), "{angles} came back as {back}");
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! The nut tree: ids, links, names and transforms, in pages of dense columns.
+//!
+//! It knows nothing of types, scripts or services. During a pass every worker reads it, and writes
+//! only the back copies of its own nuts' transforms. All else changes at the sync point.
+
+mod cell;
+mod links;
+mod names;
+mod page;
+mod propagate;
+mod publish;
+mod spatial;
+
+pub(crate) use page::{Field, Fields, Flag, Global, NO_SLOT, Page, Place};
+pub(crate) use publish::Marks;
+
+use crate::id::NutId;
+use crate::store::{BLOCK, Numbers};
+use cell::PageSet;
+use glam::{Quat, Vec3};
+use names::NameIndex;
+use page::{BackLinks, Links, index, word};
+use propagate::Propagation;
+
+pub(crate) struct Tree {
+    pages: Vec<Box<Page>>,
+    slots: Numbers,
+    names: NameIndex,
+    /// Pages with writes that are not published yet.
+    touched: PageSet,
+    /// Pages with stale nuts that are nested or carry others.
+    tangled: PageSet,
+    /// Pages with [`Flag::Noticed`] nuts.
+    noticed: PageSet,
+    /// Pages with [`Flag::Moved`] nuts.
+    moved: PageSet,
+    /// Whether stored global transforms can be trusted.
+    settled: bool,
+    propagation: Propagation,
+}
+
+impl Tree {
+    /// A tree of just the root, whose script is at `root`.
+    pub fn new(root: Place) -> Self {
+        let mut tree: Self = Self {
+            pages: Vec::new(),
+            slots: Numbers::default(),
+            names: NameIndex::default(),
+            touched: PageSet::default(),
+            tangled: PageSet::default(),
+            noticed: PageSet::default(),
+            moved: PageSet::default(),
+            settled: true,
+            propagation: Propagation::default(),
+        };
+        let slot: u32 = tree.allocate(root).slot;
+        for flag in [Flag::Live, Flag::Readied, Flag::Active] {
+            tree.set(slot, flag, true);
+        }
+        tree
+    }
+
+    #[inline(always)]
+    pub fn page(&self, slot: u32) -> &Page {
+        &self.pages[slot as usize / BLOCK]
+    }
+
+    pub fn page_count(&self) -> usize {
+        self.pages.len()
+    }
+
+    /// The nut's page, if the nut is live or is being attached.
+    #[inline(always)]
+    pub fn page_of(&self, id: NutId) -> Option<&Page> {
+        let page: &Page = self.pages.get(id.slot as usize / BLOCK)?;
+        (page.generations[index(id.slot)] == id.generation).then_some(page)
+    }
+
+    #[inline]
+    pub fn exists(&self, id: NutId) -> bool {
+        self.page_of(id).is_some()
+    }
+
+    /// The id of the nut in a slot, which may be one that was destroyed and is not freed yet.
+    #[inline]
+    pub fn id(&self, slot: u32) -> NutId {
+        NutId { slot, generation: self.page(slot).generations[index(slot)].wrapping_sub(1) | 1 }
+    }
+
+    #[inline(always)]
+    pub fn has(&self, slot: u32, flag: Flag) -> bool {
+        self.page(slot).has(slot, flag)
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, slot: u32, flag: Flag, on: bool) {
+        self.page_mut(slot).set(slot, flag, on);
+    }
+
+    #[inline]
+    pub fn place(&self, slot: u32) -> Place {
+        self.page(slot).places[index(slot)]
+    }
+
+    /// Makes a last child of `parent`. It is dormant, unnamed, and has the identity transform.
+    pub fn create(&mut self, parent: u32, place: Place, spatial: bool) -> NutId {
+        let id: NutId = self.allocate(place);
+        self.set(id.slot, Flag::Spatial, spatial);
+        self.link(id.slot, parent);
+        self.inherit(id.slot);
+        id
+    }
+
+    /// Ends a nut's id. Its columns stay readable until it is freed.
+    #[inline]
+    pub fn kill(&mut self, slot: u32) {
+        let page: &mut Page = self.page_mut(slot);
+        page.generations[index(slot)] = page.generations[index(slot)].wrapping_add(1);
+        page.set(slot, Flag::Live, false);
+        page.set(slot, Flag::Active, false);
+    }
+
+    /// Gives back the slot of a killed nut, after those of its children.
+    pub fn free(&mut self, slot: u32) {
+        self.unindex_name(slot);
+        let page: &mut Page = self.page_mut(slot);
+        page.names[index(slot)] = Default::default();
+        for plane in &mut page.flags {
+            plane[word(slot)] &= !(1 << (slot % 64));
+        }
+        // A slot that has been through every generation is retired, or an old id would match again.
+        if page.generations[index(slot)] != 0 {
+            self.slots.release(slot);
+        }
+    }
+
+    fn allocate(&mut self, place: Place) -> NutId {
+        let slot: u32 = self.slots.take();
+        if slot as usize == self.pages.len() * BLOCK {
+            self.pages.push(Page::new());
+            for set in [&mut self.touched, &mut self.tangled, &mut self.noticed, &mut self.moved] {
+                set.make_room(self.pages.len());
+            }
+        }
+        let page: &mut Page = self.page_mut(slot);
+        page.generations[index(slot)] += 1;
+        page.places[index(slot)] = place;
+        page.links[index(slot)] = Links { parent: NO_SLOT, first_child: NO_SLOT, next: NO_SLOT };
+        page.back_links[index(slot)] = BackLinks { next_namesake: NO_SLOT, ..BackLinks::default() };
+        page.set_position(slot, Fields::NONE, Vec3::ZERO);
+        page.set_rotation(slot, Fields::NONE, Quat::IDENTITY);
+        NutId { slot, generation: page.generations[index(slot)] }
+    }
+
+    #[inline(always)]
+    fn page_mut(&mut self, slot: u32) -> &mut Page {
+        &mut self.pages[slot as usize / BLOCK]
+    }
+}

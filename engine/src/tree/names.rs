@@ -1,0 +1,112 @@
+//! Names, and the index that finds a child by its name without a scan of its siblings.
+
+use super::page::{BackLinks, index};
+use super::{Flag, NO_SLOT, Tree};
+use crate::random::mix;
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+use smol_str::SmolStr;
+use std::hash::BuildHasher;
+
+/// Each table grows on its own, so that no frame rehashes every name.
+const SHARDS: usize = 64;
+
+/// The oldest child of each name under each parent. Unnamed nuts are not in it.
+pub(super) struct NameIndex([HashTable<Entry>; SHARDS]);
+
+#[derive(Clone, Copy)]
+struct Entry {
+    slot: u32,
+    /// Kept so that growing a table does not read the tree.
+    key: u32,
+}
+
+impl Default for NameIndex {
+    fn default() -> Self {
+        Self(std::array::from_fn(|_| HashTable::new()))
+    }
+}
+
+/// Where a parent and a name belong in the index.
+struct Address {
+    shard: usize,
+    key: u32,
+}
+
+impl Address {
+    fn of(parent: u32, name: &str) -> Self {
+        let hash: u64 = mix(FxBuildHasher.hash_one((parent, name)));
+        Self { shard: hash as usize % SHARDS, key: (hash >> 32) as u32 }
+    }
+}
+
+/// The table takes its bucket from the low bits and its tag from the high ones.
+fn spread(key: u32) -> u64 {
+    u64::from(key) << 32 | u64::from(key)
+}
+
+impl Tree {
+    pub fn name(&self, slot: u32) -> &SmolStr {
+        &self.page(slot).names[index(slot)]
+    }
+
+    pub fn rename(&mut self, slot: u32, name: SmolStr) {
+        self.unindex_name(slot);
+        self.page_mut(slot).names[index(slot)] = name;
+        self.index_name(slot);
+    }
+
+    /// The live child that has had this name the longest.
+    pub fn child_named(&self, parent: u32, name: &str) -> Option<u32> {
+        let oldest: u32 = self.oldest(&Address::of(parent, name), parent, name)?;
+        let next = |&slot: &u32| Some(self.back_links(slot).next_namesake).filter(|&next: &u32| next != oldest);
+        std::iter::successors(Some(oldest), next).find(|&slot: &u32| self.has(slot, Flag::Live))
+    }
+
+    pub(super) fn index_name(&mut self, slot: u32) {
+        let (parent, name): (u32, &str) = (self.links(slot).parent, self.name(slot));
+        if name.is_empty() {
+            return;
+        }
+        let address: Address = Address::of(parent, name);
+        let (previous, next): (u32, u32) = match self.oldest(&address, parent, name) {
+            Some(oldest) => (self.back_links(oldest).previous_namesake, oldest),
+            None => {
+                let entry: Entry = Entry { slot, key: address.key };
+                let rehash = |entry: &Entry| -> u64 { spread(entry.key) };
+                self.names.0[address.shard].insert_unique(spread(entry.key), entry, rehash);
+                (slot, slot)
+            }
+        };
+        self.join_namesakes(previous, slot);
+        self.join_namesakes(slot, next);
+    }
+
+    pub(super) fn unindex_name(&mut self, slot: u32) {
+        let BackLinks { previous_namesake: previous, next_namesake: next, .. }: BackLinks = *self.back_links(slot);
+        if next == NO_SLOT {
+            return;
+        }
+        self.join_namesakes(previous, next);
+        self.back_links_mut(slot).next_namesake = NO_SLOT;
+        let address: Address = Address::of(self.links(slot).parent, self.name(slot));
+        let table: &mut HashTable<Entry> = &mut self.names.0[address.shard];
+        match table.find_entry(spread(address.key), |entry: &Entry| entry.slot == slot) {
+            Ok(entry) if next == slot => drop(entry.remove()),
+            Ok(mut entry) => entry.get_mut().slot = next,
+            Err(_) => {}
+        }
+    }
+
+    fn oldest(&self, address: &Address, parent: u32, name: &str) -> Option<u32> {
+        let matches = |entry: &Entry| -> bool {
+            entry.key == address.key && self.links(entry.slot).parent == parent && self.name(entry.slot) == name
+        };
+        self.names.0[address.shard].find(spread(address.key), matches).map(|entry: &Entry| entry.slot)
+    }
+
+    fn join_namesakes(&mut self, previous: u32, next: u32) {
+        self.back_links_mut(previous).next_namesake = next;
+        self.back_links_mut(next).previous_namesake = previous;
+    }
+}

@@ -1,0 +1,338 @@
+//! The columns of 1,024 slots.
+//!
+//! Position, rotation and scale are each stored twice. A bit per slot says which copy is the front,
+//! the one that everybody reads. A hook writes its own nut's back copy, and publishing flips the bit:
+//!
+//! ```text
+//! front   0 1 1 0 0 ...      the snapshot
+//! written 1 1 0 0 1 ...      set by hooks
+//! front ^ written            the next snapshot, 64 nuts to an instruction, and nothing is copied
+//! ```
+
+use super::cell::{Vec3Cell, Vec4Cell, raise};
+use crate::store::BLOCK;
+use crate::transform::Transform;
+use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A, Vec4};
+use smol_str::SmolStr;
+use std::array::from_fn;
+use std::sync::atomic::AtomicU64;
+
+pub(crate) const WORDS: usize = BLOCK / 64;
+
+/// In a link: no nut.
+pub(crate) const NO_SLOT: u32 = u32::MAX;
+
+/// A bit for each slot of a page.
+pub(super) type Plane = [u64; WORDS];
+
+/// The parts of a transform, which are written and published apart.
+#[derive(Clone, Copy)]
+pub(crate) enum Field {
+    Position,
+    Rotation,
+    Scale,
+}
+
+/// What is kept as one bit for each nut.
+#[derive(Clone, Copy)]
+pub(crate) enum Flag {
+    /// Part of the game: no longer being attached, and not yet destroyed.
+    Live,
+    /// The root of a subtree that is still being attached.
+    Held,
+    /// Its `ready` has been called, or is about to be.
+    Readied,
+    /// It came from a save, and gets `restored` in place of `ready`.
+    Restored,
+    /// It gets hooks: readied, and neither destroyed nor disabled.
+    Active,
+    /// It panicked, and gets no hook ever again.
+    Disabled,
+    /// It has a transform of its own.
+    Spatial,
+    /// It has a spatial ancestor, and so a stored global transform. Other nuts need none.
+    Nested,
+    /// It has had nested children.
+    Carrier,
+    /// Its scale may differ from one. Otherwise the scale column is not even read.
+    Scaled,
+    /// Its global transform, and those below it, are out of date.
+    Stale,
+    /// It is to be drawn somewhere else than in the last frame.
+    Moved,
+    /// It is drawn between two poses of a body: its own or an ancestor's.
+    Blended,
+    /// It has a body.
+    Body,
+    /// It has observers.
+    Watched,
+    /// It has a body or observers, and they have yet to hear that it moved.
+    Noticed,
+    /// It was marked to keep running in a pause.
+    KeepsRunning,
+    /// It or an ancestor keeps running in a pause.
+    RunsPaused,
+}
+
+const FLAGS: usize = Flag::RunsPaused as usize + 1;
+
+/// The links that walks over the tree read.
+#[derive(Clone, Copy)]
+pub(crate) struct Links {
+    pub parent: u32,
+    pub first_child: u32,
+    pub next: u32,
+}
+
+/// The links that only changes to the tree read.
+#[derive(Clone, Copy, Default)]
+pub(super) struct BackLinks {
+    /// The previous sibling. For the first child it is the last.
+    pub previous: u32,
+    /// Grows from one sibling to the next.
+    pub rank: u32,
+    pub depth: u32,
+    /// A ring through the siblings of one name, oldest first.
+    pub next_namesake: u32,
+    pub previous_namesake: u32,
+}
+
+/// Where a nut's script is: its type's index, and its row in that type's pool.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Place {
+    pub kind: u32,
+    pub row: u32,
+}
+
+/// A global transform, with a bound on how much it lengthens any vector.
+#[derive(Clone, Copy)]
+pub(crate) struct Global {
+    pub matrix: Affine3A,
+    pub stretch: f32,
+}
+
+/// Culling reads the origins alone, so they are a column of their own.
+pub(super) struct Globals {
+    /// The position, and the stretch as the fourth part.
+    origins: [Vec4Cell; BLOCK],
+    bases: [[Vec4Cell; 3]; BLOCK],
+}
+
+#[repr(C, align(64))]
+pub(crate) struct Page {
+    pub(super) fronts: [Plane; 3],
+    pub(super) flags: [Plane; FLAGS],
+    pub(super) written: [[AtomicU64; WORDS]; 3],
+    /// Slots whose global transform was recomputed because an ancestor's changed.
+    pub(super) carried: [AtomicU64; WORDS],
+    pub(super) globals: Option<Box<Globals>>,
+    pub(super) generations: [u32; BLOCK],
+    positions: [[Vec3Cell; BLOCK]; 2],
+    rotations: [[Vec4Cell; BLOCK]; 2],
+    scales: [[Vec3Cell; BLOCK]; 2],
+    pub(super) places: [Place; BLOCK],
+    pub(super) links: [Links; BLOCK],
+    pub(super) back_links: [BackLinks; BLOCK],
+    pub(super) names: [SmolStr; BLOCK],
+}
+
+/// Which fields to take from the back copy, as a bit for each.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Fields(u8);
+
+impl Fields {
+    pub const NONE: Self = Self(0);
+
+    #[inline(always)]
+    pub fn with(self, field: Field) -> Self {
+        Self(self.0 | 1 << field as u8)
+    }
+
+    #[inline(always)]
+    pub fn has(self, field: Field) -> bool {
+        self.0 >> field as u8 & 1 == 1
+    }
+}
+
+impl Global {
+    #[inline(always)]
+    pub fn of(local: &Transform) -> Self {
+        Self { matrix: local.matrix(), stretch: local.scale.abs().max_element() }
+    }
+
+    #[inline(always)]
+    pub fn then(&self, child: &Self) -> Self {
+        Self { matrix: self.matrix * child.matrix, stretch: self.stretch * child.stretch }
+    }
+}
+
+/// Every method takes a slot of the tree, of which only the part within the page counts.
+impl Page {
+    pub(super) fn new() -> Box<Self> {
+        Box::new(Self {
+            fronts: Default::default(),
+            flags: Default::default(),
+            written: Default::default(),
+            carried: Default::default(),
+            globals: None,
+            generations: [0; BLOCK],
+            positions: from_fn(|_| from_fn(|_| Vec3Cell::default())),
+            rotations: from_fn(|_| from_fn(|_| Vec4Cell::default())),
+            scales: from_fn(|_| from_fn(|_| Vec3Cell::default())),
+            places: [Place::default(); BLOCK],
+            links: [Links { parent: NO_SLOT, first_child: NO_SLOT, next: NO_SLOT }; BLOCK],
+            back_links: [BackLinks::default(); BLOCK],
+            names: from_fn(|_| SmolStr::default()),
+        })
+    }
+
+    #[inline(always)]
+    pub fn has(&self, slot: u32, flag: Flag) -> bool {
+        self.flags[flag as usize][word(slot)] >> (slot % 64) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn flag_word(&self, flag: Flag, word: usize) -> u64 {
+        self.flags[flag as usize][word]
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, slot: u32, flag: Flag, on: bool) {
+        let bits: &mut u64 = &mut self.flags[flag as usize][word(slot)];
+        *bits = *bits & !(1 << (slot % 64)) | u64::from(on) << (slot % 64);
+    }
+
+    #[inline(always)]
+    pub fn position(&self, slot: u32, back: Fields) -> Vec3 {
+        self.positions[self.side(slot, Field::Position, back)][index(slot)].get()
+    }
+
+    #[inline(always)]
+    pub fn rotation(&self, slot: u32, back: Fields) -> Quat {
+        Quat::from_vec4(self.rotations[self.side(slot, Field::Rotation, back)][index(slot)].get())
+    }
+
+    #[inline(always)]
+    pub fn scale(&self, slot: u32, back: Fields) -> Vec3 {
+        if back.has(Field::Scale) || self.has(slot, Flag::Scaled) {
+            self.scales[self.side(slot, Field::Scale, back)][index(slot)].get()
+        } else {
+            Vec3::ONE
+        }
+    }
+
+    #[inline(always)]
+    pub fn local(&self, slot: u32, back: Fields) -> Transform {
+        Transform {
+            position: self.position(slot, back),
+            rotation: self.rotation(slot, back),
+            scale: self.scale(slot, back),
+        }
+    }
+
+    /// The local transform as a matrix.
+    #[inline(always)]
+    pub(super) fn own(&self, slot: u32) -> Global {
+        if self.has(slot, Flag::Scaled) {
+            return Global::of(&self.local(slot, Fields::NONE));
+        }
+        let matrix3: Mat3A = Mat3A::from_quat(self.rotation(slot, Fields::NONE));
+        let translation: Vec3A = self.position(slot, Fields::NONE).into();
+        Global { matrix: Affine3A { matrix3, translation }, stretch: 1.0 }
+    }
+
+    #[inline(always)]
+    pub fn set_position(&self, slot: u32, back: Fields, position: Vec3) {
+        self.positions[self.side(slot, Field::Position, back)][index(slot)].set(position);
+    }
+
+    #[inline(always)]
+    pub fn set_rotation(&self, slot: u32, back: Fields, rotation: Quat) {
+        self.rotations[self.side(slot, Field::Rotation, back)][index(slot)].set(rotation.into());
+    }
+
+    #[inline(always)]
+    pub fn set_scale(&self, slot: u32, back: Fields, scale: Vec3) {
+        self.scales[self.side(slot, Field::Scale, back)][index(slot)].set(scale);
+    }
+
+    /// Puts back what the back copies of the `written` fields held.
+    #[cold]
+    pub fn restore(&self, slot: u32, written: Fields, earlier: &Transform) {
+        if written.has(Field::Position) {
+            self.set_position(slot, written, earlier.position);
+        }
+        if written.has(Field::Rotation) {
+            self.set_rotation(slot, written, earlier.rotation);
+        }
+        if written.has(Field::Scale) {
+            self.set_scale(slot, written, earlier.scale);
+        }
+    }
+
+    /// The global position and the stretch, as of the last time that the tree settled.
+    #[inline(always)]
+    pub fn origin(&self, slot: u32) -> Vec4 {
+        match self.stored(slot) {
+            Some(globals) => globals.origins[index(slot)].get(),
+            None if self.has(slot, Flag::Scaled) => {
+                let stretch: f32 = self.scale(slot, Fields::NONE).abs().max_element();
+                self.position(slot, Fields::NONE).extend(stretch)
+            }
+            None => self.position(slot, Fields::NONE).extend(1.0),
+        }
+    }
+
+    /// The global transform, as of the last time that the tree settled.
+    #[inline(always)]
+    pub fn global(&self, slot: u32) -> Global {
+        let Some(globals) = self.stored(slot) else { return self.own(slot) };
+        let axis = |axis: usize| -> Vec3A { Vec3A::from_vec4(globals.bases[index(slot)][axis].get()) };
+        let origin: Vec4 = globals.origins[index(slot)].get();
+        let matrix: Affine3A = Affine3A::from_cols(axis(0), axis(1), axis(2), Vec3A::from_vec4(origin));
+        Global { matrix, stretch: origin.w }
+    }
+
+    /// Stores the global transform of a nested nut.
+    #[inline(always)]
+    pub(super) fn set_global(&self, slot: u32, global: &Global) {
+        let globals: &Globals = self.globals.as_ref().expect("a nested nut's page has globals");
+        let Affine3A { matrix3, translation }: Affine3A = global.matrix;
+        globals.origins[index(slot)].set(translation.extend(global.stretch));
+        let [x, y, z]: &[Vec4Cell; 3] = &globals.bases[index(slot)];
+        x.set(bytemuck::cast(matrix3.x_axis));
+        y.set(bytemuck::cast(matrix3.y_axis));
+        z.set(bytemuck::cast(matrix3.z_axis));
+        if !self.has(slot, Flag::Stale) {
+            raise(&self.carried[word(slot)], 1 << (slot % 64));
+        }
+    }
+
+    pub(super) fn make_room_for_globals(&mut self) {
+        self.globals.get_or_insert_with(|| {
+            let origins: [Vec4Cell; BLOCK] = from_fn(|_| Vec4Cell::default());
+            Box::new(Globals { origins, bases: from_fn(|_| Default::default()) })
+        });
+    }
+
+    #[inline(always)]
+    fn stored(&self, slot: u32) -> Option<&Globals> {
+        self.globals.as_deref().filter(|_| self.has(slot, Flag::Nested))
+    }
+
+    #[inline(always)]
+    fn side(&self, slot: u32, field: Field, back: Fields) -> usize {
+        let front: u64 = self.fronts[field as usize][word(slot)] >> (slot % 64);
+        (front as usize ^ usize::from(back.has(field))) & 1
+    }
+}
+
+#[inline(always)]
+pub(super) fn index(slot: u32) -> usize {
+    slot as usize % BLOCK
+}
+
+#[inline(always)]
+pub(super) fn word(slot: u32) -> usize {
+    index(slot) / 64
+}

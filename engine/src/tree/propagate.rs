@@ -1,0 +1,141 @@
+//! Recomputes the global transforms below whatever has changed.
+//!
+//! The stale nuts with no stale ancestor head subtrees that share no nut, so workers walk them side
+//! by side. A walk that grows long leaves its remaining branches for the next round, which spreads
+//! even one huge subtree over the workers.
+
+use super::page::{Links, WORDS, index};
+use super::{Flag, Global, NO_SLOT, Page, Tree};
+use crate::store::{BLOCK, ones};
+use scurry_jobs::JobPool;
+use std::time::Duration;
+
+/// After this many nuts, a walk stops descending.
+const LONG_WALK: usize = 2048;
+
+/// Jobs in a round, for each worker.
+const JOBS_PER_WORKER: usize = 16;
+
+const STALE_NUT_COST: Duration = Duration::from_nanos(5);
+
+/// Buffers that last from one settling to the next.
+#[derive(Default)]
+pub(super) struct Propagation {
+    pages: Vec<usize>,
+    /// Nuts whose own global transform is right, and whose descendants' are not.
+    frontier: Vec<u32>,
+    walkers: Vec<Walker>,
+}
+
+#[derive(Default)]
+#[repr(align(128))]
+struct Walker {
+    /// For each level above the walk: the sibling to go on with, and its parent's transform.
+    stack: Vec<(u32, Global)>,
+    /// Its part of the next frontier.
+    left: Vec<u32>,
+}
+
+impl Tree {
+    /// Adds to `tangled` every page in which it recomputes something.
+    pub(super) fn propagate(&mut self, pool: &JobPool) {
+        scurry_profiling::zone!("propagate");
+        let mut buffers: Propagation = std::mem::take(&mut self.propagation);
+        let Propagation { pages, frontier, walkers }: &mut Propagation = &mut buffers;
+        walkers.resize_with(pool.workers() * JOBS_PER_WORKER, Walker::default);
+        pages.clear();
+        pages.extend(self.tangled.iter());
+
+        let words = pages.iter().flat_map(|&at: &usize| (0..WORDS).map(move |word: usize| (at, word)));
+        let stale: u32 = words.map(|(at, word)| self.pages[at].tangled_word(word).count_ones()).sum();
+        share(pages, walkers, pool, STALE_NUT_COST * stale, |walker: &mut Walker, at: usize| {
+            walker.find_heads(self, at);
+        });
+
+        loop {
+            for walker in walkers.iter_mut() {
+                frontier.append(&mut walker.left);
+            }
+            if frontier.is_empty() {
+                break;
+            }
+            // How much lies below is unknown, so workers are woken only once it has proved a lot.
+            let mut walked: usize = 0;
+            while walked < LONG_WALK / 2 && let Some(top) = frontier.pop() {
+                walked += walkers[0].descend(self, top);
+            }
+            share(frontier, walkers, pool, Duration::MAX, |walker: &mut Walker, top: u32| {
+                walker.descend(self, top);
+            });
+            frontier.clear();
+        }
+        self.propagation = buffers;
+    }
+}
+
+/// Gives each walker an equal run of the items.
+fn share<T: Copy + Sync>(
+    items: &[T],
+    walkers: &mut [Walker],
+    pool: &JobPool,
+    work: Duration,
+    job: impl Fn(&mut Walker, T) + Sync,
+) {
+    let jobs: usize = items.len().min(walkers.len());
+    pool.for_each(&mut walkers[..jobs], work, |at: usize, walker: &mut Walker| {
+        for &item in &items[at * items.len() / jobs..(at + 1) * items.len() / jobs] {
+            job(walker, item);
+        }
+    });
+}
+
+impl Walker {
+    fn find_heads(&mut self, tree: &Tree, at: usize) {
+        let page: &Page = &tree.pages[at];
+        for word in 0..WORDS {
+            for bit in ones(page.tangled_word(word)) {
+                let slot: u32 = (at * BLOCK + word * 64 + bit) as u32;
+                if page.has(slot, Flag::Nested) {
+                    let parent: u32 = page.links[index(slot)].parent;
+                    let stale = |above: u32| -> bool { tree.has(above, Flag::Stale) };
+                    if stale(parent) || tree.spatial_ancestors(parent).any(stale) {
+                        continue;
+                    }
+                    page.set_global(slot, &tree.page(parent).global(parent).then(&page.own(slot)));
+                }
+                if page.has(slot, Flag::Carrier) {
+                    self.left.push(slot);
+                }
+            }
+        }
+    }
+
+    /// Recomputes what lies below `top`, and returns how many nuts that was.
+    fn descend(&mut self, tree: &Tree, top: u32) -> usize {
+        let mut parent: Global = tree.page(top).global(top);
+        let mut slot: u32 = tree.links(top).first_child;
+        let mut walked: usize = 0;
+        loop {
+            while slot == NO_SLOT {
+                let Some(above) = self.stack.pop() else { return walked };
+                (slot, parent) = above;
+            }
+            let page: &Page = tree.page(slot);
+            let global: Global = parent.then(&page.own(slot));
+            page.set_global(slot, &global);
+            tree.tangled.insert(slot as usize / BLOCK);
+            walked += 1;
+
+            let Links { first_child, next, .. }: Links = page.links[index(slot)];
+            if first_child == NO_SLOT {
+                slot = next;
+            } else if walked < LONG_WALK {
+                self.stack.push((next, parent));
+                (slot, parent) = (first_child, global);
+            } else {
+                self.left.push(slot);
+                slot = next;
+            }
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! What one serde struct contributes to a type: its properties, and the messages that it receives.
+
+use super::{Component, Home, Layered, Nut, Property, PropertyKind, Receive, probe};
+use crate::components::Components;
+use crate::context::Context;
+use crate::error::{Error, ErrorKind, suggestion};
+use crate::state::{fields_of, patch};
+use scurry_assets::json::{field_names, same_name};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use std::any::{Any, TypeId, type_name};
+use std::marker::PhantomData;
+use std::ops::RangeInclusive;
+
+/// Refines what the engine has inferred about `T`. See [`Nut::describe`].
+///
+/// Naming a property that `T` does not have stops the game at its start.
+pub struct Describe<T> {
+    description: Description,
+    of: PhantomData<T>,
+}
+
+pub(crate) struct Description {
+    pub rust_type: TypeId,
+    pub rust_name: &'static str,
+    pub properties: Vec<Property>,
+    /// Every key that the struct reads, with aliases and with fields that it does not write.
+    pub keys: &'static [&'static str],
+    pub receivers: Vec<Receiver>,
+    pub fault: Option<Error>,
+}
+
+/// One layer's handler of one type of message.
+#[derive(Clone, Copy)]
+pub(crate) struct Receiver {
+    pub message: TypeId,
+    pub call: fn(&mut dyn Layered, &mut Context<'_>, &dyn Any),
+}
+
+impl<T> Describe<T> {
+    /// Gives a property its line of help.
+    pub fn help(&mut self, property: &str, help: &str) -> &mut Self {
+        self.refine(property, |property: &mut Property| property.help = help.into())
+    }
+
+    /// Says which values of a number make sense.
+    pub fn range(&mut self, property: &str, range: RangeInclusive<f64>) -> &mut Self {
+        self.refine(property, |property: &mut Property| property.range = Some(range))
+    }
+
+    /// Corrects a property's kind.
+    pub fn kind(&mut self, property: &str, kind: PropertyKind) -> &mut Self {
+        self.refine(property, |property: &mut Property| property.kind = kind)
+    }
+
+    /// Has messages of the type `M` delivered to [`Receive::receive`].
+    pub fn receives<M: Send + Sync + 'static>(&mut self) -> &mut Self
+    where
+        T: Receive<M>,
+    {
+        let call = |layers: &mut dyn Layered, cx: &mut Context<'_>, message: &dyn Any| {
+            if let (Some(stack), Some(message)) = (layers.stack_mut::<T>(), message.downcast_ref::<M>()) {
+                stack.call(cx, |nut: &mut T, cx: &mut Context<'_>| nut.receive(cx, message));
+            }
+        };
+        let receivers: &mut Vec<Receiver> = &mut self.description.receivers;
+        receivers.retain(|known: &Receiver| known.message != TypeId::of::<M>());
+        receivers.push(Receiver { message: TypeId::of::<M>(), call });
+        self
+    }
+
+    fn refine(&mut self, name: &str, change: impl FnOnce(&mut Property)) -> &mut Self {
+        let Description { properties, fault, rust_name, .. }: &mut Description = &mut self.description;
+        match properties.iter_mut().find(|property: &&mut Property| same_name(&property.name, name)) {
+            Some(property) => change(property),
+            None => {
+                let hint: String = suggestion(name, properties.iter().map(|known: &Property| known.name.as_str()));
+                *fault = Some(Error::new(ErrorKind::UnknownProperty, &[rust_name, &name, &hint]));
+            }
+        }
+        self
+    }
+}
+
+impl Description {
+    pub fn of_layer<T: Nut>() -> Self {
+        let set = |layers: &mut dyn Layered, name: &str, value: Value| -> Result<(), String> {
+            patch(&mut layers.stack_mut::<T>().ok_or("the nut is of another type")?.own, name, value)
+        };
+        Self::of::<T>(Home::Layer(set), T::describe)
+    }
+
+    pub fn of_component<C: Component>() -> Self {
+        let set = |components: &mut Components, slot: u32, name: &str, value: Value| -> Result<(), String> {
+            let component: Option<&mut C> = components.store_mut::<C>().and_then(|store| store.get_mut(slot));
+            patch(component.ok_or("the nut does not have that component")?, name, value)
+        };
+        Self::of::<C>(Home::Component(set), C::describe)
+    }
+
+    fn of<T: Default + Serialize + DeserializeOwned + 'static>(home: Home, refine: fn(&mut Describe<T>)) -> Self {
+        let mut description: Self = Self {
+            rust_type: TypeId::of::<T>(),
+            rust_name: type_name::<T>(),
+            properties: Vec::new(),
+            keys: field_names::<T>().unwrap_or_default(),
+            receivers: Vec::new(),
+            fault: None,
+        };
+        match fields_of(&T::default()) {
+            Ok(defaults) => description.properties.extend(defaults.into_iter().map(|(name, default)| {
+                let mut property: Property = Property::new(name, default, home);
+                property.kind = probe::kind_of::<T>(&property.name).unwrap_or(property.kind);
+                property
+            })),
+            Err(cause) => description.fault = Some(Error::new(ErrorKind::BadType, &[&type_name::<T>(), &cause])),
+        }
+        let mut describe: Describe<T> = Describe { description, of: PhantomData };
+        refine(&mut describe);
+        describe.description
+    }
+}

@@ -1,0 +1,129 @@
+//! What tools can learn about a type without knowing it.
+
+use super::{Layered, NutType};
+use crate::components::Components;
+use scurry_assets::json::same_name;
+use serde_json::Value;
+use std::any::TypeId;
+use std::ops::RangeInclusive;
+
+/// A registered type of nut, or a component.
+///
+/// [`World::property`](crate::World::property) and
+/// [`World::set_property`](crate::World::set_property) get and set its properties by name.
+#[derive(Clone, Debug)]
+pub struct TypeInfo {
+    pub(crate) name: String,
+    pub(crate) base: Option<String>,
+    pub(crate) properties: Vec<Property>,
+    /// The Rust types that it counts as, from `PlainNut` up.
+    pub(crate) lineage: Vec<TypeId>,
+}
+
+/// One property of a type.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Property {
+    /// Its name in a file.
+    pub name: String,
+    /// The sort of value that it holds.
+    pub kind: PropertyKind,
+    /// Its value when a file does not give one.
+    pub default: Value,
+    /// For a number: the values that make sense. A file that leaves them gets an error.
+    pub range: Option<RangeInclusive<f64>>,
+    /// A line that says what it does, which may be empty.
+    pub help: String,
+    pub(crate) home: Home,
+}
+
+/// The sort of value that a [`Property`] holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PropertyKind {
+    /// True or false.
+    Bool,
+    /// A whole number.
+    Integer,
+    /// Any number.
+    Number,
+    /// A string.
+    Text,
+    /// Two numbers.
+    Vec2,
+    /// Three numbers.
+    Vec3,
+    /// Red, green and blue. Only [`Describe::kind`](crate::Describe::kind) tells it from a `Vec3`.
+    Color,
+    /// One of these words.
+    Choice(&'static [&'static str]),
+    /// A handle to the resource of this name: `Mesh`, `Material`, `Shape` or `Scene`.
+    Resource(&'static str),
+    /// An array.
+    List,
+    /// Anything else.
+    Other,
+}
+
+/// Where a property's value is kept, with a function that sets it by name or says why not.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Home {
+    Transform,
+    Layer(fn(&mut dyn Layered, &str, Value) -> Result<(), String>),
+    Component(fn(&mut Components, u32, &str, Value) -> Result<(), String>),
+    /// Among the values of a type that was defined at run time.
+    Extra,
+}
+
+impl TypeInfo {
+    /// Its name in a file.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The name of its base. `"Nut"` and components have none.
+    pub fn base(&self) -> Option<&str> {
+        self.base.as_deref()
+    }
+
+    /// Its properties, those of its bases first.
+    pub fn properties(&self) -> &[Property] {
+        &self.properties
+    }
+
+    /// The property of that name, whatever its case.
+    pub fn property(&self, name: &str) -> Option<&Property> {
+        let all = || self.properties.iter();
+        all()
+            .find(|property: &&Property| property.name == name)
+            .or_else(|| all().find(|property: &&Property| same_name(&property.name, name)))
+    }
+
+    /// Whether it is `T`, or is based on it.
+    pub fn is<T: NutType>(&self) -> bool {
+        self.lineage.contains(&TypeId::of::<T>())
+    }
+
+    pub(crate) fn property_names(&self) -> impl Iterator<Item = &str> {
+        self.properties.iter().map(|property: &Property| property.name.as_str())
+    }
+}
+
+impl Property {
+    /// A property whose kind follows from the look of its default.
+    pub(crate) fn new(name: String, default: Value, home: Home) -> Self {
+        let kind: PropertyKind = match &default {
+            Value::Bool(_) => PropertyKind::Bool,
+            Value::Number(number) if number.is_f64() => PropertyKind::Number,
+            Value::Number(_) => PropertyKind::Integer,
+            Value::String(_) => PropertyKind::Text,
+            Value::Array(items) => match (items.len(), items.iter().all(Value::is_number)) {
+                (2, true) => PropertyKind::Vec2,
+                (3, true) => PropertyKind::Vec3,
+                _ => PropertyKind::List,
+            },
+            Value::Null | Value::Object(_) => PropertyKind::Other,
+        };
+        Self { name, kind, default, range: None, help: String::new(), home }
+    }
+}

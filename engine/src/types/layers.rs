@@ -1,0 +1,188 @@
+//! How a nut's script is stored: its own type's fields on top of its base's, in one row.
+//!
+//! A `Boss` on `Enemy` on `PhysicsNut` is a `Stack<Boss>` that holds a `Stack<Enemy>` that holds
+//! `()`. A built-in type has no layer, since its data is a component that others can read.
+
+use super::describe::Description;
+use super::{Builtin, Collision, Nut, Stage};
+use crate::context::Context;
+use crate::id::NutId;
+use crate::state::{Fields, StateHasher, fields_of};
+use crate::world::Changes;
+use scurry_assets::AssetError;
+use scurry_assets::json::Node;
+use std::any::{Any, TypeId};
+
+/// The hooks whose absence the engine takes note of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Hook {
+    Ready,
+    Restored,
+    FixedUpdate,
+    Update,
+    LateUpdate,
+    CollisionStart,
+    CollisionEnd,
+    Destroyed,
+}
+
+/// A hook that the sync point calls on single nuts, with its arguments.
+#[derive(Clone, Copy)]
+pub(crate) enum Event<'a> {
+    Ready,
+    Restored,
+    Destroyed,
+    CollisionStart(&'a Collision<'a>),
+    CollisionEnd(&'a Collision<'a>),
+    Observed(NutId, Changes),
+}
+
+/// What a type of nut is made of.
+pub(crate) trait Blueprint: Sized + Send + Sync + 'static {
+    type Layers: Layers;
+    /// The built-in type at the bottom.
+    type Ground: Builtin;
+
+    /// The value as a whole nut, with defaults for its bases.
+    fn into_parts(self) -> (Self::Layers, Self::Ground);
+}
+
+/// A row of a pool, whatever its type.
+pub(crate) trait Layered: Send + Sync + 'static {
+    fn event(&mut self, event: Event<'_>, cx: &mut Context<'_>);
+    fn find(&self, stack: TypeId) -> Option<&dyn Any>;
+    fn find_mut(&mut self, stack: TypeId) -> Option<&mut dyn Any>;
+    fn hash(&self, hasher: &mut StateHasher);
+    fn save(&self, fields: &mut Fields) -> Result<(), serde_json::Error>;
+}
+
+/// A row of a pool, for code that knows its type.
+pub(crate) trait Layers: Layered + Default {
+    fn tick(&mut self, stage: Stage, cx: &mut Context<'_>);
+    fn read(nut: Node<'_>) -> Result<Self, AssetError>;
+    /// Adds a description of each layer, base first.
+    fn describe(layers: &mut Vec<Description>);
+}
+
+pub(crate) struct Stack<T: Nut> {
+    pub base: <T::Base as Blueprint>::Layers,
+    pub own: T,
+}
+
+impl dyn Layered {
+    pub fn stack<T: Nut>(&self) -> Option<&Stack<T>> {
+        self.find(TypeId::of::<Stack<T>>())?.downcast_ref()
+    }
+
+    pub fn stack_mut<T: Nut>(&mut self) -> Option<&mut Stack<T>> {
+        self.find_mut(TypeId::of::<Stack<T>>())?.downcast_mut()
+    }
+}
+
+impl<T: Nut> Blueprint for T {
+    type Layers = Stack<T>;
+    type Ground = <T::Base as Blueprint>::Ground;
+
+    fn into_parts(self) -> (Stack<T>, Self::Ground) {
+        (Stack { base: Default::default(), own: self }, Default::default())
+    }
+}
+
+impl<T: Nut> Default for Stack<T> {
+    fn default() -> Self {
+        Self { base: Default::default(), own: T::default() }
+    }
+}
+
+impl<T: Nut> Stack<T> {
+    /// Calls a hook of the top layer, unless the nut has destroyed itself.
+    #[inline(always)]
+    pub fn call(&mut self, cx: &mut Context<'_>, hook: impl FnOnce(&mut T, &mut Context<'_>)) {
+        if !cx.has_stopped() {
+            hook(&mut self.own, &mut cx.above(&mut self.base));
+        }
+    }
+}
+
+impl<T: Nut> Layered for Stack<T> {
+    fn event(&mut self, event: Event<'_>, cx: &mut Context<'_>) {
+        self.base.event(event, cx);
+        self.call(cx, |nut: &mut T, cx: &mut Context<'_>| match event {
+            Event::Ready => nut.ready(cx),
+            Event::Restored => nut.restored(cx),
+            Event::Destroyed => nut.destroyed(cx),
+            Event::CollisionStart(hit) => nut.collision_start(cx, hit),
+            Event::CollisionEnd(hit) => nut.collision_end(cx, hit),
+            Event::Observed(id, changes) => nut.observed(cx, id, changes),
+        });
+    }
+
+    fn find(&self, stack: TypeId) -> Option<&dyn Any> {
+        if stack == TypeId::of::<Self>() { Some(self) } else { self.base.find(stack) }
+    }
+
+    fn find_mut(&mut self, stack: TypeId) -> Option<&mut dyn Any> {
+        if stack == TypeId::of::<Self>() { Some(self) } else { self.base.find_mut(stack) }
+    }
+
+    fn hash(&self, hasher: &mut StateHasher) {
+        self.base.hash(hasher);
+        hasher.add(&self.own);
+    }
+
+    fn save(&self, fields: &mut Fields) -> Result<(), serde_json::Error> {
+        self.base.save(fields)?;
+        fields.extend(fields_of(&self.own)?);
+        Ok(())
+    }
+}
+
+impl<T: Nut> Layers for Stack<T> {
+    #[inline(always)]
+    fn tick(&mut self, stage: Stage, cx: &mut Context<'_>) {
+        self.base.tick(stage, cx);
+        match stage {
+            Stage::FixedUpdate => self.call(cx, T::fixed_update),
+            Stage::Update => self.call(cx, T::update),
+            Stage::LateUpdate => self.call(cx, T::late_update),
+        }
+    }
+
+    fn read(nut: Node<'_>) -> Result<Self, AssetError> {
+        Ok(Self { base: Layers::read(nut)?, own: nut.read_layer()? })
+    }
+
+    fn describe(layers: &mut Vec<Description>) {
+        <T::Base as Blueprint>::Layers::describe(layers);
+        layers.push(Description::of_layer::<T>());
+    }
+}
+
+impl Layered for () {
+    fn event(&mut self, _: Event<'_>, _: &mut Context<'_>) {}
+
+    fn find(&self, _: TypeId) -> Option<&dyn Any> {
+        None
+    }
+
+    fn find_mut(&mut self, _: TypeId) -> Option<&mut dyn Any> {
+        None
+    }
+
+    fn hash(&self, _: &mut StateHasher) {}
+
+    fn save(&self, _: &mut Fields) -> Result<(), serde_json::Error> {
+        Ok(())
+    }
+}
+
+impl Layers for () {
+    #[inline(always)]
+    fn tick(&mut self, _: Stage, _: &mut Context<'_>) {}
+
+    fn read(_: Node<'_>) -> Result<Self, AssetError> {
+        Ok(())
+    }
+
+    fn describe(_: &mut Vec<Description>) {}
+}

@@ -1,0 +1,18 @@
+//! What nut types and components are, and what the engine knows about each.
+
+mod builtin;
+mod describe;
+mod info;
+mod layers;
+mod nut;
+mod probe;
+mod registry;
+
+pub use builtin::{CameraNut, LightNut, LightType, MeshNut, PhysicsNut, PlainNut, WorldNut};
+pub(crate) use builtin::Builtin;
+pub use describe::Describe;
+pub(crate) use info::Home;
+pub use info::{Property, PropertyKind, TypeInfo};
+pub(crate) use layers::{Blueprint, Event, Hook, Layered, Layers, Stack};
+pub use nut::{Collision, Component, Nut, NutType, Receive, Stage};
+pub(crate) use registry::{ComponentKind, Kind, Registry};

@@ -1,0 +1,227 @@
+//! The types of one engine, by name, by Rust type and by index. It is fixed once the engine runs.
+
+use super::describe::{Description, Receiver};
+use super::{
+    Blueprint, Builtin, CameraNut, Component, Home, Hook, Layers, LightNut, MeshNut, NutType, PhysicsNut, PlainNut,
+    Property, PropertyKind, TypeInfo, WorldNut,
+};
+use crate::components::{AnyStore, Store};
+use crate::error::{Error, ErrorKind, suggestion};
+use crate::scene::{ReadComponent, ReadNut, read_component, read_nut};
+use crate::state::Fields;
+use rustc_hash::{FxHashMap, FxHashSet};
+use scurry_assets::json::same_name;
+use serde_json::{Value, json};
+use std::any::{TypeId, type_name};
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+/// The keys of a nut in a file that belong to no type.
+const STRUCTURE: [&str; 5] = ["type", "name", "children", "components", "keepRunning"];
+
+/// A type of nut. Its index is the order of registration, which is the order that changes commit in.
+pub(crate) struct Kind {
+    pub info: TypeInfo,
+    pub spatial: bool,
+    /// Keys that a file may give besides the properties.
+    pub other_keys: Vec<&'static str>,
+    pub receivers: Vec<Receiver>,
+    /// The defaults of properties that were defined at run time.
+    pub extra: Fields,
+    pub read: ReadNut,
+    /// For each layer: its Rust type, and a bit for each hook that it is known to lack.
+    layers: Vec<(TypeId, AtomicU8)>,
+}
+
+pub(crate) struct ComponentKind {
+    pub info: TypeInfo,
+    pub rust_type: TypeId,
+    pub other_keys: &'static [&'static str],
+    /// Built-in components have stores from the start.
+    pub new_store: Option<fn() -> Box<dyn AnyStore>>,
+    pub read: ReadComponent,
+}
+
+#[derive(Default)]
+pub(crate) struct Registry {
+    pub kinds: Vec<Kind>,
+    pub components: Vec<ComponentKind>,
+    by_name: FxHashMap<String, u32>,
+    by_type: FxHashMap<TypeId, u32>,
+    received: FxHashSet<TypeId>,
+}
+
+impl Kind {
+    /// Whether any layer may have the hook. A layer's default body says that it does not.
+    #[inline]
+    pub fn has(&self, hook: Hook) -> bool {
+        self.layers.iter().any(|(_, lacks)| lacks.load(Relaxed) >> hook as u8 & 1 == 0)
+    }
+
+    pub fn note_lack(&self, layer: TypeId, hook: Hook) {
+        if let Some((_, lacks)) = self.layers.iter().find(|(known, _)| *known == layer)
+            && lacks.load(Relaxed) >> hook as u8 & 1 == 0
+        {
+            lacks.fetch_or(1 << hook as u8, Relaxed);
+        }
+    }
+
+    /// Whether it has any code of the game's.
+    pub fn is_scripted(&self) -> bool {
+        !self.layers.is_empty()
+    }
+}
+
+impl Registry {
+    pub fn with_builtins() -> Self {
+        let mut registry: Self = Self::default();
+        let added: [Result<(), Error>; 10] = [
+            registry.add::<PlainNut>(PlainNut::NAME),
+            registry.add::<WorldNut>(WorldNut::NAME),
+            registry.add::<MeshNut>(MeshNut::NAME),
+            registry.add::<LightNut>(LightNut::NAME),
+            registry.add::<CameraNut>(CameraNut::NAME),
+            registry.add::<PhysicsNut>(PhysicsNut::NAME),
+            registry.add_component::<MeshNut>(MeshNut::NAME),
+            registry.add_component::<LightNut>(LightNut::NAME),
+            registry.add_component::<CameraNut>(CameraNut::NAME),
+            registry.add_component::<PhysicsNut>(PhysicsNut::NAME),
+        ];
+        added.into_iter().collect::<Result<(), Error>>().expect("the built-in types are sound");
+        for component in &mut registry.components {
+            component.new_store = None;
+        }
+        registry
+    }
+
+    pub fn add<T: NutType>(&mut self, name: &str) -> Result<(), Error> {
+        if self.by_type.insert(TypeId::of::<T>(), self.kinds.len() as u32).is_some() {
+            return Err(Error::new(ErrorKind::RegisteredTwice, &[&type_name::<T>()]));
+        }
+        let spatial: bool = <T as Blueprint>::Ground::SPATIAL;
+        let mut lineage: Vec<TypeId> = vec![TypeId::of::<PlainNut>()];
+        lineage.extend(spatial.then(TypeId::of::<WorldNut>));
+        let mut descriptions: Vec<Description> = Vec::from_iter(<T as Blueprint>::Ground::description());
+        let first_layer: usize = descriptions.len();
+        <T as Blueprint>::Layers::describe(&mut descriptions);
+        lineage.extend(descriptions.iter().map(|part: &Description| part.rust_type));
+
+        // A base that is not registered yet has only its name in Rust.
+        let base: Option<String> = lineage.iter().rev().nth(1).and_then(|base: &TypeId| match self.index_of(*base) {
+            Some(index) => Some(self.kinds[index as usize].info.name.clone()),
+            None => descriptions.iter().rev().nth(1).map(|base: &Description| base.rust_name.into()),
+        });
+        let properties: Vec<Property> = if spatial { transform_properties() } else { Vec::new() };
+        let mut kind: Kind = Kind {
+            info: TypeInfo { name: name.into(), base, properties, lineage },
+            spatial,
+            other_keys: STRUCTURE.to_vec(),
+            receivers: Vec::new(),
+            extra: Fields::new(),
+            read: read_nut::<T>,
+            layers: descriptions[first_layer..].iter().map(|layer| (layer.rust_type, AtomicU8::new(0))).collect(),
+        };
+        for description in descriptions {
+            description.fault.map_or(Ok(()), Err)?;
+            kind.info.properties.extend(description.properties);
+            kind.other_keys.extend(description.keys);
+            kind.receivers.extend(description.receivers);
+        }
+        self.push(kind)
+    }
+
+    /// Adds a type that has the hooks of `base`, and more properties.
+    pub fn define(&mut self, name: &str, base: &str, defaults: Value) -> Result<(), Error> {
+        let Value::Object(defaults) = defaults else {
+            return Err(Error::new(ErrorKind::BadType, &[&name, &"its defaults must be an object"]));
+        };
+        let base: &Kind = &self.kinds[self.named(base)? as usize];
+        let mut kind: Kind = Kind {
+            info: TypeInfo { name: name.into(), base: Some(base.info.name.clone()), ..base.info.clone() },
+            other_keys: base.other_keys.clone(),
+            receivers: base.receivers.clone(),
+            extra: base.extra.clone(),
+            layers: base.layers.iter().map(|(layer, _)| (*layer, AtomicU8::new(0))).collect(),
+            ..*base
+        };
+        for (name, default) in defaults {
+            kind.info.properties.push(Property::new(name.clone(), default.clone(), Home::Extra));
+            kind.extra.insert(name, default);
+        }
+        self.push(kind)
+    }
+
+    pub fn add_component<C: Component>(&mut self, name: &str) -> Result<(), Error> {
+        let clashes = |known: &ComponentKind| known.rust_type == TypeId::of::<C>() || same_name(&known.info.name, name);
+        if self.components.iter().any(clashes) {
+            return Err(Error::new(ErrorKind::RegisteredTwice, &[&name]));
+        }
+        let Description { rust_type, properties, keys, fault, .. }: Description = Description::of_component::<C>();
+        fault.map_or(Ok(()), Err)?;
+        self.components.push(ComponentKind {
+            info: TypeInfo { name: name.into(), base: None, properties, lineage: Vec::new() },
+            rust_type,
+            other_keys: keys,
+            new_store: Some(|| Box::new(Store::<C>::default())),
+            read: read_component::<C>,
+        });
+        Ok(())
+    }
+
+    #[inline]
+    pub fn index_of(&self, rust_type: TypeId) -> Option<u32> {
+        self.by_type.get(&rust_type).copied()
+    }
+
+    pub fn named(&self, name: &str) -> Result<u32, Error> {
+        let names = || self.kinds.iter().map(|kind: &Kind| kind.info.name());
+        let loosely = || names().position(|known: &str| same_name(known, name)).map(|index: usize| index as u32);
+        self.by_name.get(name).copied().or_else(loosely).ok_or_else(|| unknown(name, names()))
+    }
+
+    pub fn component_named(&self, name: &str) -> Result<&ComponentKind, Error> {
+        let found: Option<&ComponentKind> = self.components.iter().find(|known| same_name(known.info.name(), name));
+        found.ok_or_else(|| unknown(name, self.components.iter().map(|known: &ComponentKind| known.info.name())))
+    }
+
+    /// Whether any type receives this type of message.
+    pub fn is_received(&self, message: TypeId) -> bool {
+        self.received.contains(&message)
+    }
+
+    fn push(&mut self, kind: Kind) -> Result<(), Error> {
+        let name: &str = kind.info.name();
+        if self.named(name).is_ok() {
+            return Err(Error::new(ErrorKind::RegisteredTwice, &[&name]));
+        }
+        // Two layers would read the same key, and only one of their values could be saved.
+        let mut taken: Vec<&str> = STRUCTURE.to_vec();
+        for property in kind.info.property_names() {
+            if taken.iter().any(|known: &&str| same_name(known, property)) {
+                let cause: String = format!("its base already has a property \"{property}\"");
+                return Err(Error::new(ErrorKind::BadType, &[&name, &cause]));
+            }
+            taken.push(property);
+        }
+        self.received.extend(kind.receivers.iter().map(|receiver: &Receiver| receiver.message));
+        self.by_name.insert(name.into(), self.kinds.len() as u32);
+        self.kinds.push(kind);
+        Ok(())
+    }
+}
+
+fn unknown<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Error {
+    Error::new(ErrorKind::UnknownType, &[&name, &suggestion(name, known)])
+}
+
+fn transform_properties() -> Vec<Property> {
+    let property = |name: &str, default: f64, help: &str| Property {
+        kind: PropertyKind::Vec3,
+        help: help.into(),
+        ..Property::new(name.into(), json!([default, default, default]), Home::Transform)
+    };
+    vec![
+        property("position", 0.0, "The offset from the parent, in metres."),
+        property("eulerAngles", 0.0, "Radians about X, Y and Z. A positive x looks up, a positive y turns left."),
+        property("scale", 1.0, "The scale along each of the nut's own axes."),
+    ]
+}
