@@ -78,6 +78,11 @@ pub fn identity<T>(handle: &Handle<T>) -> usize {
     Arc::as_ptr(&handle.0).addr()
 }
 
+/// Whether dropping `handle` would free its resource.
+pub fn is_sole<T>(handle: &Handle<T>) -> bool {
+    Arc::strong_count(&handle.0) == 1
+}
+
 impl<T> From<T> for Handle<T> {
     fn from(value: T) -> Self {
         Self::new(value)

@@ -3,6 +3,7 @@
 
 use std::borrow::Cow;
 use std::char::DecodeUtf16Error;
+use std::ops::Range;
 use std::string::FromUtf8Error;
 
 use crate::file::check_size;
@@ -19,12 +20,11 @@ const WINDOWS_1252: [char; 32] = [
 /// The mark is left out. Owned UTF-8 is not copied.
 pub(crate) fn decode(file: &str, bytes: Cow<'_, [u8]>) -> Result<String, AssetError> {
     check_size(bytes.len() as u64, file)?;
-    // With no mark, the zeros around the first character, which is ASCII, give the encoding away.
-    let decoded: Option<String> = match *bytes {
-        [0xFF, 0xFE, 0, 0, ..] | [1..=0xFF, 0, 0, 0, ..] => utf32(&bytes, u32::from_le_bytes),
-        [0, 0, 0xFE, 0xFF, ..] | [0, 0, 0, 1..=0xFF, ..] => utf32(&bytes, u32::from_be_bytes),
-        [0xFF, 0xFE, ..] | [1..=0xFF, 0, ..] => utf16(&bytes, u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, 1..=0xFF, ..] => utf16(&bytes, u16::from_be_bytes),
+    let decoded: Option<String> = match layout(&bytes) {
+        (4, Order::Little) => utf32(&bytes, u32::from_le_bytes),
+        (4, Order::Big) => utf32(&bytes, u32::from_be_bytes),
+        (2, Order::Little) => utf16(&bytes, u16::from_le_bytes),
+        (2, Order::Big) => utf16(&bytes, u16::from_be_bytes),
         _ => Some(
             String::from_utf8(bytes.into_owned())
                 .unwrap_or_else(|error: FromUtf8Error| latin1(error.as_bytes())),
@@ -38,6 +38,44 @@ pub(crate) fn decode(file: &str, bytes: Cow<'_, [u8]>) -> Result<String, AssetEr
     let marks: usize = text.len() - text.trim_start_matches('\u{feff}').len();
     text.drain(..marks);
     Ok(text)
+}
+
+/// The bytes of a file with a span of its decoded `text` replaced by ASCII, in the file's encoding.
+pub fn splice(bytes: &[u8], text: &str, span: Range<usize>, ascii: &str) -> Vec<u8> {
+    let (width, order): (usize, Order) = layout(bytes);
+    let is_utf8: bool = str::from_utf8(bytes).is_ok();
+    // Counted from the end, since byte-order marks are no part of the text.
+    let offset = |at: usize| -> usize {
+        let units: usize = match width {
+            1 if is_utf8 => text[at..].len(),
+            2 => text[at..].encode_utf16().count(),
+            _ => text[at..].chars().count(),
+        };
+        bytes.len().saturating_sub(units * width)
+    };
+    let low_byte: usize = if order == Order::Little { 0 } else { width - 1 };
+    let unit =
+        |letter: u8| (0..width).map(move |at: usize| if at == low_byte { letter } else { 0 });
+    let new: Vec<u8> = ascii.bytes().flat_map(unit).collect();
+    [&bytes[..offset(span.start)], &new, &bytes[offset(span.end)..]].concat()
+}
+
+#[derive(PartialEq)]
+enum Order {
+    Little,
+    Big,
+}
+
+/// The bytes in a code unit, and their order. With no mark, the zeros around the first character,
+/// which is ASCII, give them away.
+fn layout(bytes: &[u8]) -> (usize, Order) {
+    match *bytes {
+        [0xFF, 0xFE, 0, 0, ..] | [1..=0xFF, 0, 0, 0, ..] => (4, Order::Little),
+        [0, 0, 0xFE, 0xFF, ..] | [0, 0, 0, 1..=0xFF, ..] => (4, Order::Big),
+        [0xFF, 0xFE, ..] | [1..=0xFF, 0, ..] => (2, Order::Little),
+        [0xFE, 0xFF, ..] | [0, 1..=0xFF, ..] => (2, Order::Big),
+        _ => (1, Order::Little),
+    }
 }
 
 fn utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> Option<String> {

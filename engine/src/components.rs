@@ -48,6 +48,11 @@ impl<C> Store<C> {
         self.values.get(slot)
     }
 
+    #[inline]
+    pub fn contains(&self, slot: u32) -> bool {
+        self.values.contains(slot)
+    }
+
     pub fn get_mut(&mut self, slot: u32) -> Option<&mut C> {
         self.touch(slot);
         self.values.get_mut(slot)
@@ -76,6 +81,13 @@ impl<C> Store<C> {
             && changed.last() != Some(&slot)
         {
             changed.push(slot);
+        }
+    }
+
+    pub fn touch_where(&mut self, test: impl Fn(&C) -> bool) {
+        if let Some(changed) = &mut self.changed {
+            changed
+                .extend(self.values.iter().filter(|(_, value)| test(value)).map(|(slot, _)| slot));
         }
     }
 
@@ -111,7 +123,9 @@ impl<C: Component> AnyStore for Store<C> {
 
 impl Components {
     pub fn new(kinds: &[ComponentKind]) -> Self {
-        let custom = || kinds.iter().filter_map(|kind: &ComponentKind| Some((kind.rust_type, kind.new_store?)));
+        let custom = || {
+            kinds.iter().filter_map(|kind: &ComponentKind| Some((kind.rust_type, kind.new_store?)))
+        };
         Self {
             meshes: Store::followed(),
             lights: Store::default(),

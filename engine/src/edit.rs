@@ -94,7 +94,7 @@ impl<N: ToNut> Edit<'_, N> {
     /// Names it. Names need not differ, and one with a `/` cannot be found by path.
     pub fn set_name(self, name: &str) -> Self {
         let name: SmolStr = name.into();
-        self.apply(move |world: &mut World, id: NutId| world.rename(id, name))
+        self.with_world(move |world: &mut World, id: NutId| world.rename(id, name))
     }
 
     /// Makes it the last child of `parent`, and keeps it where it is in the world. A move under
@@ -105,17 +105,24 @@ impl<N: ToNut> Edit<'_, N> {
 
     /// Whether it and all below it get `update` and `late_update` while the game is paused.
     pub fn set_keep_running(self, keep_running: bool) -> Self {
-        self.apply(move |world: &mut World, id: NutId| world.snapshot.tree.set_keeps_running(id.slot, keep_running))
+        self.with_world(move |world: &mut World, id: NutId| {
+            world.snapshot.tree.set_keeps_running(id.slot, keep_running)
+        })
     }
 
     /// Destroys it and all below it.
     #[inline]
     pub fn destroy(self) {
-        self.apply(World::destroy);
+        self.with_world(World::destroy);
     }
 
+    /// Runs a closure with the whole world and this nut's id, unless the nut is gone. See
+    /// [`Context::defer`].
     #[inline]
-    pub(crate) fn apply(self, change: impl FnOnce(&mut World, NutId) + Send + Sync + 'static) -> Self {
+    pub fn with_world(
+        self,
+        change: impl FnOnce(&mut World, NutId) + Send + Sync + 'static,
+    ) -> Self {
         self.run(deed(change))
     }
 
@@ -134,45 +141,47 @@ impl<N: ToNut> Edit<'_, N> {
     /// Sets its transform, relative to its parent.
     #[inline]
     pub fn set_transform(self, transform: Transform) -> Self {
-        self.apply(move |world: &mut World, id: NutId| world.set_transform(id, transform))
+        self.with_world(move |world: &mut World, id: NutId| world.set_transform(id, transform))
     }
 
     /// Sets its position, relative to its parent.
     #[inline]
     pub fn set_position(self, position: Vec3) -> Self {
-        self.apply(move |world: &mut World, id: NutId| world.set_position(id, position))
+        self.with_world(move |world: &mut World, id: NutId| world.set_position(id, position))
     }
 
     /// Sets its rotation, relative to its parent.
     #[inline]
     pub fn set_rotation(self, rotation: Quat) -> Self {
-        self.apply(move |world: &mut World, id: NutId| world.set_rotation(id, rotation))
+        self.with_world(move |world: &mut World, id: NutId| world.set_rotation(id, rotation))
     }
 
     /// Sets its scale, relative to its parent.
     #[inline]
     pub fn set_scale(self, scale: Vec3) -> Self {
-        self.apply(move |world: &mut World, id: NutId| world.set_scale(id, scale))
+        self.with_world(move |world: &mut World, id: NutId| world.set_scale(id, scale))
     }
 
     /// Sets its position in the world.
     pub fn set_global_position(self, position: Vec3) -> Self {
-        self.apply(move |world: &mut World, id: NutId| world.set_global_position(id, position))
+        self.with_world(move |world: &mut World, id: NutId| world.set_global_position(id, position))
     }
 
     /// Sets its rotation in the world.
     pub fn set_global_rotation(self, rotation: Quat) -> Self {
-        self.apply(move |world: &mut World, id: NutId| world.set_global_rotation(id, rotation))
+        self.with_world(move |world: &mut World, id: NutId| world.set_global_rotation(id, rotation))
     }
 
     /// Moves it by an offset in its parent's space. Several nuts' offsets add up.
     pub fn translate(self, offset: Vec3) -> Self {
-        self.apply(move |world: &mut World, id: NutId| world.set_position(id, world.at(id.slot).position() + offset))
+        self.with_world(move |world: &mut World, id: NutId| {
+            world.set_position(id, world.at(id.slot).position() + offset)
+        })
     }
 
     /// Turns it about an axis.
     pub fn rotate(self, space: Space, axis: Vec3, radians: f32) -> Self {
-        self.apply(move |world: &mut World, id: NutId| {
+        self.with_world(move |world: &mut World, id: NutId| {
             let before: Quat = world.at(id.slot).rotation();
             world.set_rotation(id, world.tree.turned(id.slot, before, space, turn(axis, radians)));
         })
@@ -180,7 +189,7 @@ impl<N: ToNut> Edit<'_, N> {
 
     /// Turns it upright to face a point in the world.
     pub fn look_at(self, target: Vec3) -> Self {
-        self.apply(move |world: &mut World, id: NutId| {
+        self.with_world(move |world: &mut World, id: NutId| {
             if !is_sound(target) {
                 world.refuse(id, ErrorKind::NotFinite, &[&"point to look at"]);
             } else if let Some(rotation) = facing(target - world.at(id.slot).global_position()) {
@@ -224,7 +233,7 @@ impl<N: ToNut> Edit<'_, N> {
 
     /// Puts it at a point in the world, without travelling there.
     pub fn teleport(self, position: Vec3) -> Self {
-        self.set_global_position(position).run(Nudge::Teleport(position))
+        self.set_global_position(position).run(Nudge::Teleport)
     }
 }
 
@@ -233,17 +242,19 @@ impl<N: ToNut> Edit<'_, N> {
     /// Gives it a component, in place of any of the same type.
     #[inline]
     pub fn insert<C: Component>(self, component: C) -> Self {
-        self.apply(move |world: &mut World, id: NutId| world.put_component(id, Some(component)))
+        self.with_world(move |world: &mut World, id: NutId| {
+            world.put_component(id, Some(component))
+        })
     }
 
     /// Takes away its component of the type `C`.
     pub fn remove<C: Component>(self) -> Self {
-        self.apply(|world: &mut World, id: NutId| world.put_component::<C>(id, None))
+        self.with_world(|world: &mut World, id: NutId| world.put_component::<C>(id, None))
     }
 
     /// Changes its component of the type `C`, which it must have.
     pub fn change<C: Component>(self, change: impl FnOnce(&mut C) + Send + Sync + 'static) -> Self {
-        self.apply(move |world: &mut World, id: NutId| world.change_component(id, change))
+        self.with_world(move |world: &mut World, id: NutId| world.change_component(id, change))
     }
 
     /// Changes the fields of its script, if it is a `T` or is based on one.
@@ -252,18 +263,22 @@ impl<N: ToNut> Edit<'_, N> {
     /// [`Spawned`] nut, the closure runs before `ready`.
     #[inline]
     pub fn modify<T: Nut>(mut self, change: impl FnOnce(&mut T) + Send + Sync + 'static) -> Self {
-        if let (Sink::Later { queue, source }, target @ Target::Nut(_)) = (&mut self.sink, self.nut.target()) {
+        if let (Sink::Later { queue, source }, target @ Target::Nut(_)) =
+            (&mut self.sink, self.nut.target())
+        {
             queue.post(*source, target, Modify(Mutex::new(Some(change)), PhantomData));
             return self;
         }
-        self.apply(move |world: &mut World, id: NutId| world.change_script(id, change))
+        self.with_world(move |world: &mut World, id: NutId| world.change_script(id, change))
     }
 
     /// Sends it a message, which it handles if it [receives](crate::Receive) that type.
     #[inline]
     pub fn send<M: Send + Sync + 'static>(mut self, message: M) -> Self {
         match &mut self.sink {
-            Sink::Later { queue, source } => queue.post(*source, self.nut.target(), Message(message)),
+            Sink::Later { queue, source } => {
+                queue.post(*source, self.nut.target(), Message(message))
+            }
             Sink::Now(world) => world.outbox.post(NutId::ROOT, self.nut.target(), Message(message)),
         }
         self
@@ -275,7 +290,7 @@ impl Edit<'_, Spawned<'_>> {
     /// the asker's type: write `|me: &mut Self, id| ...`.
     pub fn then<T: Nut>(self, deliver: impl FnOnce(&mut T, NutId) + Send + Sync + 'static) -> Self {
         let Sink::Later { source, .. }: Sink<'_> = self.sink else { return self };
-        self.apply(move |world: &mut World, id: NutId| {
+        self.with_world(move |world: &mut World, id: NutId| {
             if world.tree.exists(source) {
                 world.change_script(source, |asker: &mut T| deliver(asker, id));
             }

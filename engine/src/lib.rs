@@ -1,1 +1,116 @@
-//! A multithreaded 3D game engine whose plain scripts run on every core
+//! Scurry, a 3D game engine. Plain scene-tree scripts run on every core, a data race is a compile
+//! error, and the result is the same bit for bit at any worker count.
+//!
+//! ```no_run
+//! use scurry::prelude::*;
+//!
+//! #[derive(Default, Serialize, Deserialize)]
+//! #[serde(default)]
+//! struct Enemy {
+//!     speed: f32, // "speed" in a .nut file
+//! }
+//!
+//! impl Nut for Enemy {
+//!     type Base = PhysicsNut;
+//!
+//!     fn update(&mut self, cx: &mut Context) {
+//!         let Some(player) = cx.find("/Scene/Main Player") else { return };
+//!         let toward = (player.global_position() - cx.global_position()).normalize_or_zero();
+//!         cx.set_linear_velocity((toward * self.speed).with_y(cx.linear_velocity().y));
+//!     }
+//! }
+//!
+//! fn main() -> ExitCode {
+//!     App::from_args().register::<Enemy>("Enemy").run()
+//! }
+//! ```
+//!
+//! A game is a tree of nuts, which .nut files describe. [`Nut`] gives a type of nut its hooks, and
+//! [`Context`] is all that a hook can do. [`App`] runs a game, or builds an [`Engine`] for a test.
+//!
+//! Space is left-handed: +X is right, +Y up and +Z forward. Units are metres, seconds and radians.
+//!
+//! # Features
+//! - `graphics` (default): a window and a GPU. Without it a game runs headless only.
+//! - `tracy`: zones, frame marks and plots for the Tracy profiler, on loopback.
+
+mod airlock;
+mod app;
+mod components;
+mod context;
+mod device;
+mod drawing;
+mod edit;
+mod engine;
+mod error;
+mod id;
+mod input;
+mod options;
+mod queue;
+mod random;
+mod report;
+mod scene;
+mod scripts;
+mod snapshot;
+mod state;
+mod store;
+mod time;
+mod transform;
+mod tree;
+mod types;
+mod world;
+
+pub use airlock::{Airlock, AirlockNut, AirlockState};
+pub use app::App;
+pub use context::Context;
+pub use edit::{Edit, Spawned, ToNut};
+pub use engine::Engine;
+pub use error::{Error, ErrorKind, Response, Severity};
+pub use id::NutId;
+pub use input::{Input, InputEvent, Key, KeyState};
+pub use random::Random;
+pub use report::Report;
+pub use scene::{Promise, Subtree};
+pub use scripts::Task;
+pub use snapshot::{Filter, NutRef, PoolUse, RayHit, Snapshot};
+pub use time::Time;
+pub use transform::{Space, Transform, from_euler_angles, to_euler_angles};
+pub use types::{
+    CameraNut, Collision, Component, Describe, LightNut, LightType, MeshNut, Nut, NutType,
+    PhysicsNut, PlainNut, Property, PropertyKind, Receive, Stage, TypeInfo, WorldNut,
+};
+pub use world::{Changes, World};
+
+pub use scurry_assets::{AssetError, Handle, Material, Mesh, Resource, Scene, Shape, Vertex};
+pub use scurry_jobs::Priority;
+pub use scurry_profiling::{plot, zone};
+pub use scurry_render::Image;
+pub use {glam, serde, serde_json};
+
+/// What nearly every file of a game needs. The derives also need `serde` among its dependencies.
+pub mod prelude {
+    pub use crate::{
+        App, CameraNut, Changes, Collision, Component, Context, Describe, Engine, Handle, Input,
+        Key, LightNut, LightType, Material, Mesh, MeshNut, Nut, NutId, NutRef, PhysicsNut,
+        PlainNut, Priority, Promise, Receive, Shape, Space, Transform, World, WorldNut,
+    };
+    pub use glam::{Quat, Vec2, Vec3, vec2, vec3};
+    pub use serde::{Deserialize, Serialize};
+    pub use std::process::ExitCode;
+}
+
+/// The engine's version, as `major.minor.patch`.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// The first part of [`VERSION`].
+pub const VERSION_MAJOR: u32 = version_part(env!("CARGO_PKG_VERSION_MAJOR"));
+/// The second part of [`VERSION`].
+pub const VERSION_MINOR: u32 = version_part(env!("CARGO_PKG_VERSION_MINOR"));
+/// The third part of [`VERSION`].
+pub const VERSION_PATCH: u32 = version_part(env!("CARGO_PKG_VERSION_PATCH"));
+
+const fn version_part(digits: &str) -> u32 {
+    match u32::from_str_radix(digits, 10) {
+        Ok(number) => number,
+        Err(_) => panic!("Cargo gives each part of a version as a number"),
+    }
+}

@@ -71,6 +71,7 @@ options! {
     free_budget: usize = 4096, "Free Budget", positive => "1 or more";
     upload_budget: usize = 4 << 20, "Upload Budget", positive => "1 or more";
     headless_load_frames: u32 = 30, "Headless Load Frames";
+    headless_drawing: bool = false, "Headless Drawing";
     error_texts: Option<String> = None, "Error Texts";
 }
 
@@ -112,7 +113,9 @@ impl Options {
                 .map_err(|error: AssetError| usage(&error))?;
             given.push((known, value));
         }
-        for (key, value) in file.and_then(|file: &Document| file.root().entries()).into_iter().flatten() {
+        for (key, value) in
+            file.and_then(|file: &Document| file.root().entries()).into_iter().flatten()
+        {
             warnings.extend(Self::known(key).err().map(|error: Error| error.at(value)));
         }
 
@@ -124,10 +127,12 @@ impl Options {
                 None => file.and_then(|file: &Document| file.root().get(key)),
             };
             match (value, required, file) {
-                (Some(value), ..) => options.set(key, value).map_err(|cause: AssetError| match required {
-                    Some(&(_, _, wrong)) => Error::caused_by(wrong, cause),
-                    None => Error::new(ErrorKind::BadOption, &[&key, &cause.message]).at(value),
-                })?,
+                (Some(value), ..) => {
+                    options.set(key, value).map_err(|cause: AssetError| match required {
+                        Some(&(_, _, wrong)) => Error::caused_by(wrong, cause),
+                        None => Error::new(ErrorKind::BadOption, &[&key, &cause.message]).at(value),
+                    })?
+                }
                 (None, Some(&(_, missing, _)), Some(file)) => {
                     return Err(Error::new(missing, &[&"it is missing"]).at(file.root()));
                 }

@@ -17,7 +17,8 @@ pub struct Transform {
 
 impl Transform {
     /// No offset, no rotation, and a scale of one.
-    pub const IDENTITY: Self = Self { position: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+    pub const IDENTITY: Self =
+        Self { position: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
 
     /// The matrix that takes its own space to its parent's.
     #[inline]
@@ -45,7 +46,9 @@ pub enum Space {
 
 /// The rotation that `"eulerAngles"` means in a file: a positive x looks up, a positive y turns left.
 pub fn from_euler_angles(angles: Vec3) -> Quat {
-    Quat::from_rotation_x(-angles.x) * Quat::from_rotation_y(-angles.y) * Quat::from_rotation_z(-angles.z)
+    Quat::from_rotation_x(-angles.x)
+        * Quat::from_rotation_y(-angles.y)
+        * Quat::from_rotation_z(-angles.z)
 }
 
 /// The `"eulerAngles"` of a rotation. Of the two sets that give it, this is the one that turns least.
@@ -62,7 +65,11 @@ pub fn to_euler_angles(rotation: Quat) -> Vec3 {
 /// A turn about an axis of any length, with the sign of `"eulerAngles"`.
 #[inline]
 pub(crate) fn turn(axis: Vec3, angle: f32) -> Quat {
-    if axis == Vec3::ZERO { Quat::IDENTITY } else { Quat::from_axis_angle(axis.normalize(), -angle) }
+    if axis == Vec3::ZERO {
+        Quat::IDENTITY
+    } else {
+        Quat::from_axis_angle(axis.normalize(), -angle)
+    }
 }
 
 /// The upright rotation whose forward is `direction`, unless that has no length.

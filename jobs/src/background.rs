@@ -63,13 +63,9 @@ impl Background {
         for index in 0..threads.max(1) {
             let queues: [Receiver<Work>; 3] = channels.each_ref().map(|(_, out)| out.clone());
             let name: String = format!("background {index}");
-            std::thread::Builder::new()
-                .name(name.clone())
-                .spawn(move || serve(&name, &queues))?;
+            std::thread::Builder::new().name(name.clone()).spawn(move || serve(&name, &queues))?;
         }
-        Ok(Self {
-            queues: channels.map(|(queue, _)| queue),
-        })
+        Ok(Self { queues: channels.map(|(queue, _)| queue) })
     }
 
     /// Queues a job.
@@ -80,10 +76,7 @@ impl Background {
     ) -> Ticket<T> {
         let job: Arc<Job> = Arc::default();
         let (reply, result) = bounded::<Result<T, Panicked>>(1);
-        let ticket: Ticket<T> = Ticket {
-            job: Arc::clone(&job),
-            result,
-        };
+        let ticket: Ticket<T> = Ticket { job: Arc::clone(&job), result };
         self.send(priority, move || {
             if !job.is_cancelled() {
                 let outcome: Result<T, Panicked> = catch_unwind(AssertUnwindSafe(|| work(&job)))
@@ -192,10 +185,7 @@ mod tests {
         drop(job(Priority::High, "cancelled"));
         drop(gate);
         low.wait().unwrap();
-        assert_eq!(
-            order.try_iter().collect::<Vec<_>>(),
-            ["high", "first", "second", "low"]
-        );
+        assert_eq!(order.try_iter().collect::<Vec<_>>(), ["high", "first", "second", "low"]);
     }
 
     #[test]

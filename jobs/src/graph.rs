@@ -35,32 +35,19 @@ impl<T: Send> TaskGraph<T> {
     /// Orders the tasks.
     pub fn new(mut waiting: Vec<TaskSpec<T>>) -> Result<Self, GraphError> {
         let names = |specs: &[TaskSpec<T>]| -> Vec<String> {
-            specs
-                .iter()
-                .map(|spec: &TaskSpec<T>| spec.name.clone())
-                .collect()
+            specs.iter().map(|spec: &TaskSpec<T>| spec.name.clone()).collect()
         };
         let known: Vec<String> = names(&waiting);
         for spec in &waiting {
-            if let Some(need) = spec
-                .after
-                .iter()
-                .find(|need: &&String| !known.contains(need))
-            {
+            if let Some(need) = spec.after.iter().find(|need: &&String| !known.contains(need)) {
                 return Err(GraphError::Unknown(spec.name.clone(), need.clone()));
             }
         }
-        let mut graph: Self = Self {
-            tasks: Vec::new(),
-            waves: Vec::new(),
-        };
+        let mut graph: Self = Self { tasks: Vec::new(), waves: Vec::new() };
         while !waiting.is_empty() {
             let unfinished: Vec<String> = names(&waiting);
             let free = |spec: &mut TaskSpec<T>| -> bool {
-                !spec
-                    .after
-                    .iter()
-                    .any(|need: &String| unfinished.contains(need))
+                !spec.after.iter().any(|need: &String| unfinished.contains(need))
             };
             let start: usize = graph.tasks.len();
             let mut cost: Duration = Duration::ZERO;
@@ -83,17 +70,12 @@ impl<T: Send> TaskGraph<T> {
 
     /// The cost of a wave's tasks together, which is zero past the last wave.
     pub fn cost(&self, wave: usize) -> Duration {
-        self.waves
-            .get(wave)
-            .map_or(Duration::ZERO, |(_, cost)| *cost)
+        self.waves.get(wave).map_or(Duration::ZERO, |(_, cost)| *cost)
     }
 
     /// The tasks of a wave, in the order they were given. Past the last wave there are none.
     pub fn wave(&mut self, wave: usize) -> &mut [T] {
-        let tasks: Range<usize> = self
-            .waves
-            .get(wave)
-            .map_or(0..0, |(tasks, _)| tasks.clone());
+        let tasks: Range<usize> = self.waves.get(wave).map_or(0..0, |(tasks, _)| tasks.clone());
         &mut self.tasks[tasks]
     }
 
@@ -130,10 +112,7 @@ mod tests {
     #[test]
     fn impossible_orders_are_named() {
         let circle = graph(&[("a", &["b"]), ("b", &["a"]), ("c", &[])]).err();
-        assert_eq!(
-            circle,
-            Some(GraphError::Circle(vec!["a".into(), "b".into()]))
-        );
+        assert_eq!(circle, Some(GraphError::Circle(vec!["a".into(), "b".into()])));
         let unknown = graph(&[("a", &["z"])]).err();
         assert_eq!(unknown, Some(GraphError::Unknown("a".into(), "z".into())));
     }

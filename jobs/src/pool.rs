@@ -93,16 +93,10 @@ impl JobPool {
         let pieces: usize = first.len().div_ceil(first_len);
         if self.shares(pieces.min(second.len().div_ceil(second_len)), work) {
             let first = first.par_chunks_mut(first_len);
-            self.spread(
-                first.zip(second.par_chunks_mut(second_len)).enumerate(),
-                job,
-            );
+            self.spread(first.zip(second.par_chunks_mut(second_len)).enumerate(), job);
         } else {
             let first = first.chunks_mut(first_len);
-            first
-                .zip(second.chunks_mut(second_len))
-                .enumerate()
-                .for_each(job);
+            first.zip(second.chunks_mut(second_len)).enumerate().for_each(job);
         }
     }
 
@@ -123,8 +117,7 @@ impl JobPool {
         let result: R = self.enter(work);
         self.open_regions.fetch_sub(1, Relaxed);
         if let Some(start) = start {
-            self.parallel_nanos
-                .fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
+            self.parallel_nanos.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
         }
         result
     }
@@ -137,8 +130,7 @@ impl JobPool {
     /// The processor time that each worker has used since it started. This wakes them all.
     pub fn worker_times(&self) -> Vec<Duration> {
         let used = |time: ThreadTime| -> Duration { time.as_duration() };
-        self.frame
-            .broadcast(|_| ThreadTime::try_now().map_or(Duration::ZERO, used))
+        self.frame.broadcast(|_| ThreadTime::try_now().map_or(Duration::ZERO, used))
     }
 
     fn shares(&self, jobs: usize, work: Duration) -> bool {
@@ -186,9 +178,7 @@ mod tests {
     fn large_work_reaches_every_worker_and_small_work_none() {
         let pool = JobPool::new(3, 1).unwrap();
         let mut threads = [None; 3];
-        pool.for_each(&mut threads, Duration::ZERO, |_, at| {
-            *at = rayon::current_thread_index()
-        });
+        pool.for_each(&mut threads, Duration::ZERO, |_, at| *at = rayon::current_thread_index());
         assert_eq!((threads, pool.parallel_time()), ([None; 3], Duration::ZERO));
 
         let together = Barrier::new(3);

@@ -144,10 +144,7 @@ mod tests {
             stats.end_frame(Duration::from_secs(seconds));
         }
         let summary = stats.summary();
-        assert_eq!(
-            [summary.median_ms, summary.p99_ms, summary.max_ms],
-            [100e3, 198e3, 200e3]
-        );
+        assert_eq!([summary.median_ms, summary.p99_ms, summary.max_ms], [100e3, 198e3, 200e3]);
     }
 
     #[test]

@@ -1,7 +1,6 @@
 //! What can go wrong in rendering.
 
 use std::fmt;
-use std::path::PathBuf;
 
 /// A failure of the backend, or of a capture.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,13 +14,6 @@ pub enum RenderError {
     Panicked(String),
     /// There is no picture to capture. The backend goes on working.
     Capture(String),
-    /// A picture could not be saved.
-    Write {
-        /// The file.
-        path: PathBuf,
-        /// Why not.
-        cause: String,
-    },
 }
 
 impl fmt::Display for RenderError {
@@ -31,7 +23,6 @@ impl fmt::Display for RenderError {
             Self::DeviceLost(cause) => write!(f, "the graphics device was lost: {cause}"),
             Self::Panicked(message) => write!(f, "the render thread panicked: {message}"),
             Self::Capture(cause) => write!(f, "cannot capture a picture: {cause}"),
-            Self::Write { path, cause } => write!(f, "cannot write {}: {cause}", path.display()),
         }
     }
 }

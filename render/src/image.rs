@@ -1,10 +1,5 @@
 //! A captured picture.
 
-use std::error::Error;
-use std::path::Path;
-
-use crate::RenderError;
-
 /// An opaque picture, with colours as seen on screen.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Image {
@@ -17,16 +12,8 @@ pub struct Image {
 }
 
 impl Image {
-    /// Saves the picture as a PNG file.
-    pub fn write_png(&self, path: &Path) -> Result<(), RenderError> {
-        let write = || -> Result<(), Box<dyn Error>> { Ok(std::fs::write(path, self.png()?)?) };
-        write().map_err(|cause: Box<dyn Error>| RenderError::Write {
-            path: path.to_owned(),
-            cause: cause.to_string(),
-        })
-    }
-
-    fn png(&self) -> Result<Vec<u8>, png::EncodingError> {
+    /// The picture as the bytes of a PNG file.
+    pub fn to_png(&self) -> std::io::Result<Vec<u8>> {
         let mut bytes: Vec<u8> = Vec::new();
         let mut encoder: png::Encoder<&mut Vec<u8>> =
             png::Encoder::new(&mut bytes, self.width, self.height);
@@ -51,22 +38,11 @@ mod tests {
 
     #[test]
     fn a_png_reads_back() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("shot.png");
-        two_pixels().write_png(&path).unwrap();
-        let file = Cursor::new(std::fs::read(path).unwrap());
+        let file = Cursor::new(two_pixels().to_png().unwrap());
         let mut reader = png::Decoder::new(file).read_info().unwrap();
         let mut rgba = [0; 8];
         let info = reader.next_frame(&mut rgba).unwrap();
         assert_eq!((info.width, info.height), (2, 1));
         assert_eq!(two_pixels().rgba, rgba);
-    }
-
-    #[test]
-    fn a_failed_write_names_the_file() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("absent").join("shot.png");
-        let error = two_pixels().write_png(&path).unwrap_err();
-        assert!(error.to_string().contains("shot.png"), "{error}");
     }
 }

@@ -21,14 +21,14 @@ impl Mesh {
         }
         mesh.add_square(Vec3::Y * 0.5, Vec3::Y, Vec3::Z);
         mesh.add_square(Vec3::NEG_Y * 0.5, Vec3::NEG_Y, Vec3::NEG_Z);
-        mesh
+        mesh.measured()
     }
 
     /// A 1 x 1 square that faces +Y. Its path is `builtin:plane`.
     pub fn plane() -> Self {
         let mut mesh: Self = Self::empty();
         mesh.add_square(Vec3::ZERO, Vec3::Y, Vec3::Z);
-        mesh
+        mesh.measured()
     }
 
     /// A sphere of radius 0.5. Its path is `builtin:sphere`.
@@ -42,7 +42,7 @@ impl Mesh {
     }
 
     fn empty() -> Self {
-        Self { vertices: Vec::new(), indices: Vec::new() }
+        Self { vertices: Vec::new(), indices: Vec::new(), reach: 0.0 }
     }
 
     /// Adds a unit square, with the top of its texture toward `up`.
@@ -84,7 +84,7 @@ impl Mesh {
                 }
             }
         }
-        mesh
+        mesh.measured()
     }
 
     /// Adds the circle that is `band` steps from the equator, on the `side` of Y that is 1 or -1.

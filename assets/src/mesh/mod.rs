@@ -34,6 +34,7 @@ const _: () = assert!(size_of::<Vertex>() == 32);
 pub struct Mesh {
     vertices: Vec<Vertex>,
     indices: Vec<u32>,
+    reach: f32,
 }
 
 impl Mesh {
@@ -59,7 +60,19 @@ impl Mesh {
         if let Some(index) = numbers.iter().position(is_unsound) {
             return refuse(format!("vertex {index} of the mesh is not finite"));
         }
-        Ok(Self { vertices, indices })
+        Ok(Self { vertices, indices, reach: 0.0 }.measured())
+    }
+
+    /// The greatest distance of a corner from the origin.
+    pub fn reach(&self) -> f32 {
+        self.reach
+    }
+
+    fn measured(mut self) -> Self {
+        let distance =
+            |vertex: &Vertex| -> f64 { glam::Vec3::from(vertex.position).as_dvec3().length() };
+        self.reach = self.vertices.iter().map(distance).fold(0.0, f64::max) as f32;
+        self
     }
 
     /// The corners.

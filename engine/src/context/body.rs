@@ -61,7 +61,7 @@ impl Context<'_> {
     /// kinematic body travel there and push what is in the way.
     pub fn teleport(&mut self, position: Vec3) {
         self.set_global_position(position);
-        self.nudge(Nudge::Teleport(position));
+        self.nudge(Nudge::Teleport);
     }
 
     fn nudge(&mut self, nudge: Nudge) {
@@ -70,6 +70,6 @@ impl Context<'_> {
 
     fn nudges(&self) -> impl Iterator<Item = Nudge> {
         let all = self.queue.own_deeds::<Nudge>(self.turn.first_own).map(|(_, nudge)| *nudge);
-        all.filter(|nudge: &Nudge| nudge.is_sound())
+        all.filter(|nudge: &Nudge| nudge.flaw().is_none())
     }
 }

@@ -103,7 +103,15 @@ impl Turn {
     #[inline(always)]
     pub fn new(id: NutId, queue: &Queue, salt: u32) -> Self {
         let first_own: usize = queue.own.len();
-        Self { id, written: Fields::NONE, stopped: false, first_own, first_own_of_hook: first_own, salt, random: None }
+        Self {
+            id,
+            written: Fields::NONE,
+            stopped: false,
+            first_own,
+            first_own_of_hook: first_own,
+            salt,
+            random: None,
+        }
     }
 }
 

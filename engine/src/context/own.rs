@@ -49,7 +49,9 @@ impl<'w> Context<'w> {
     pub fn random(&mut self) -> &mut Random {
         let Snapshot { seed, time, moment: [syncs, rounds], .. }: &Snapshot = self.world;
         let Turn { id, salt, random, .. }: &mut Turn = self.turn;
-        random.get_or_insert_with(|| Random::keyed(&[*seed, (*id).into(), time.frame(), *syncs, *rounds, (*salt).into()]))
+        random.get_or_insert_with(|| {
+            Random::keyed(&[*seed, (*id).into(), time.frame(), *syncs, *rounds, (*salt).into()])
+        })
     }
 
     /// This nut's component of the type `C`.
@@ -63,7 +65,8 @@ impl<'w> Context<'w> {
 
     /// This nut's component of the type `C`, to change. It is cloned on first use in a hook.
     pub fn get_mut<C: Component>(&mut self) -> Option<&mut C> {
-        let written: Option<(usize, &Write<C>)> = self.queue.own_deeds(self.turn.first_own_of_hook).next_back();
+        let written: Option<(usize, &Write<C>)> =
+            self.queue.own_deeds(self.turn.first_own_of_hook).next_back();
         let at: usize = match written {
             Some((at, _)) => at,
             None => {
@@ -90,7 +93,9 @@ impl<'w> Context<'w> {
         // A task has the root's id, and `destroyed` is past stopping.
         if self.id() != NutId::ROOT && self.me().is_live() {
             self.turn.stopped = true;
-            let stop = |world: &mut World, id: NutId| world.snapshot.tree.set(id.slot, Flag::Active, false);
+            let stop = |world: &mut World, id: NutId| {
+                world.snapshot.tree.set(id.slot, Flag::Active, false)
+            };
             self.queue.change_own(self.turn.id, deed(stop));
         }
     }
@@ -99,7 +104,9 @@ impl<'w> Context<'w> {
     /// any of these ways. A later call replaces an earlier one, and an empty mask ends it.
     pub fn observe(&mut self, nut: impl crate::ToNut, changes: Changes) {
         let observer: NutId = self.id();
-        self.edit(nut).apply(move |world: &mut World, target: NutId| world.observe(target, observer, changes));
+        self.edit(nut).with_world(move |world: &mut World, target: NutId| {
+            world.observe(target, observer, changes)
+        });
     }
 
     /// Reports an error that the game survives, as the engine does its own: once, with this nut's

@@ -6,14 +6,15 @@ use crate::error::Error;
 use crate::id::NutId;
 use crate::input::Input;
 use crate::queue::{Deed, Target};
-use crate::scene::{Attach, Promise, Subtree};
+use crate::scene::{Pending, Promise, Subtree};
 use crate::snapshot::{Filter, NutRef, RayHit, Snapshot, body_id};
 use crate::time::Time;
 use crate::types::{Nut, NutType};
-use crate::world::{Spawn, World};
+use crate::world::{Attach, Spawn, World};
 use glam::{Quat, Vec3};
 use scurry_assets::{Handle, Resource, Shape};
 use scurry_jobs::Priority;
+use std::sync::Weak;
 
 /// Theirs: the world as it stood at the last sync point.
 impl<'w> Context<'w> {
@@ -46,7 +47,11 @@ impl<'w> Context<'w> {
     }
 
     /// The other nuts of a type around a point. See [`Snapshot::near`].
-    pub fn near<T: NutType>(&self, centre: Vec3, radius: f32) -> impl Iterator<Item = NutRef<'w>> + use<'w, T> {
+    pub fn near<T: NutType>(
+        &self,
+        centre: Vec3,
+        radius: f32,
+    ) -> impl Iterator<Item = NutRef<'w>> + use<'w, T> {
         let me: NutId = self.id();
         self.world.near::<T>(centre, radius).filter(move |nut: &NutRef<'w>| nut.id() != me)
     }
@@ -94,7 +99,11 @@ impl<'w> Context<'w> {
 
     /// Changes the fields of another nut's script. See [`Edit::modify`].
     #[inline]
-    pub fn modify<T: Nut>(&mut self, nut: impl ToNut, change: impl FnOnce(&mut T) + Send + Sync + 'static) {
+    pub fn modify<T: Nut>(
+        &mut self,
+        nut: impl ToNut,
+        change: impl FnOnce(&mut T) + Send + Sync + 'static,
+    ) {
         self.edit(nut).modify(change);
     }
 
@@ -107,31 +116,37 @@ impl<'w> Context<'w> {
     /// Makes a nut as the last child of `parent`.
     #[inline]
     pub fn spawn_under<T: NutType>(&mut self, parent: impl ToNut, nut: T) -> Edit<'_, Spawned<'w>> {
-        self.make(parent.target(), Spawn::of(nut))
+        self.make(parent.target(), Spawn(nut))
     }
 
     /// Makes the nuts of a .nut file on a background thread, while the game goes on.
     pub fn instantiate_multithread(&mut self, path: &str, priority: Priority) -> Promise {
-        let (promise, start) = Promise::new(path, priority);
-        self.defer(start);
+        let (promise, pending): (Promise, Weak<Pending>) = Promise::new(path);
+        self.defer(move |world: &mut World| world.start_load(pending, priority));
         promise
     }
 
     /// Adds a subtree as the last child of `parent`. A large one takes several frames, during which
     /// no hook or query sees it, and then goes live at one sync point.
     pub fn attach(&mut self, parent: impl ToNut, subtree: Subtree) -> Edit<'_, Spawned<'w>> {
-        self.make(parent.target(), Attach::under(subtree))
+        self.make(parent.target(), Attach::Under(subtree))
     }
 
     /// Attaches a subtree beside `old`, and destroys `old` at the sync point at which it goes live.
     pub fn replace(&mut self, old: impl ToNut, subtree: Subtree) -> Edit<'_, Spawned<'w>> {
-        self.make(old.target(), Attach::in_place(subtree))
+        self.make(old.target(), Attach::InPlace(subtree))
     }
 
     /// Runs a closure at the sync point, in its turn, with the whole world to change. No other
     /// thread works meanwhile, so this is for what is rare.
     pub fn defer(&mut self, change: impl FnOnce(&mut World) + Send + Sync + 'static) {
         self.queue.defer(self.turn.id, change);
+    }
+
+    /// Gives a resource a new value, for every nut that uses it. See [`World::set_shared`].
+    pub fn set_shared<T: Resource>(&mut self, resource: &Handle<T>, value: T) {
+        let resource: Handle<T> = resource.clone();
+        self.defer(move |world: &mut World| world.set_shared(&resource, value));
     }
 
     /// Pauses the game, or lets it go on. See [`World::set_paused`].

@@ -35,7 +35,11 @@ impl Context<'_> {
     /// This nut's position in the world.
     #[inline(always)]
     pub fn global_position(&self) -> Vec3 {
-        if self.page.has(self.slot(), Flag::Nested) { self.nested_position() } else { self.position() }
+        if self.page.has(self.slot(), Flag::Nested) {
+            self.nested_position()
+        } else {
+            self.position()
+        }
     }
 
     /// This nut's rotation in the world.
@@ -81,7 +85,9 @@ impl Context<'_> {
     #[inline(always)]
     pub fn set_rotation(&mut self, rotation: Quat) {
         match unit(rotation) {
-            Some(rotation) => self.page.set_rotation(self.slot(), self.write(Field::Rotation), rotation),
+            Some(rotation) => {
+                self.page.set_rotation(self.slot(), self.write(Field::Rotation), rotation)
+            }
             None => self.refuse("rotation"),
         }
     }
@@ -119,7 +125,12 @@ impl Context<'_> {
     /// Y turns left. That is the opposite of glam's sign.
     #[inline]
     pub fn rotate(&mut self, space: Space, axis: Vec3, radians: f32) {
-        self.set_rotation(self.world.tree.turned(self.slot(), self.rotation(), space, turn(axis, radians)));
+        self.set_rotation(self.world.tree.turned(
+            self.slot(),
+            self.rotation(),
+            space,
+            turn(axis, radians),
+        ));
     }
 
     /// Turns this nut upright to face a point in the world. Its own position leaves it as it is.

@@ -68,6 +68,7 @@ kinds! {
     BadOption = 30, Fatal, "\"{0}\" cannot take that value: {1}";
     UnknownOption = 30, Warning, "there is no option \"{0}\"{1}";
     HookPanicked = 31, Error, "panicked, and is disabled: {0}";
+    ChangePanicked = 31, Error, "a queued change panicked: {0}";
     JobPanicked = 31, Error, "a background job panicked: {0}";
     TaskPanicked = 31, Error, "the task \"{0}\" panicked, and is disabled: {1}";
     NotFinite = 32, Error, "refused a {0} that is infinite or not a number";
@@ -86,12 +87,12 @@ kinds! {
     BadTaskOrder = 33, Fatal, "these tasks wait for a task that is missing, or for each other: {0}";
     Unwritable = 34, Fatal, "cannot write: {0}";
     ReplayDiverged = 35, Fatal, "the replay differs from the recording, first in frame {0}";
-    ReplayCut = 35, Warning, "the recording was cut short, and replays up to frame {0}";
+    ReplayCut = 35, Warning, "the recording was cut short, and ends after {0} frames";
     NewerFormat = 27, Fatal, "its format is version {0}, and this build reads up to version {1}";
     TooManyRounds = 36, Warning, "hooks still trigger hooks after {0} rounds. The rest waits for the next sync point";
     GraphicsRestarted = 37, Error, "drawing failed, and was started again: {0}";
     NoGraphics = 37, Error, "cannot draw, so the game goes on without a picture: {0}";
-    MouseLock = 37, Warning, "cannot lock the mouse yet: {0}";
-    Threads = 38, Fatal, "cannot start the engine's threads: {0}";
+    MouseLock = 37, Warning, "the mouse cannot be locked yet, so the engine keeps trying";
+    Threads = 38, Fatal, "cannot start a thread or a process: {0}";
     Usage = 64, Fatal, "{0}. `--help` lists the flags";
 }

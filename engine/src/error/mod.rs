@@ -4,8 +4,8 @@ mod kinds;
 mod reporter;
 
 pub use kinds::{ErrorKind, Severity};
+pub(crate) use reporter::Reporter;
 pub use reporter::Response;
-pub(crate) use reporter::{Handler, Reporter};
 
 use scurry_assets::json::{Node, nearest};
 use scurry_assets::{AssetError, ErrorKind as AssetErrorKind};
@@ -123,9 +123,10 @@ impl Display for Error {
         }
         let mut rest: &str = &self.0.text;
         while let Some((before, after)) = rest.split_once('{') {
-            let detail: Option<(&String, &str)> = after.split_once('}').and_then(
-                |(index, after)| Some((self.0.details.get(index.parse::<usize>().ok()?)?, after)),
-            );
+            let detail: Option<(&String, &str)> =
+                after.split_once('}').and_then(|(index, after)| {
+                    Some((self.0.details.get(index.parse::<usize>().ok()?)?, after))
+                });
             write!(f, "{before}{}", detail.map_or("{", |(detail, _)| detail))?;
             rest = detail.map_or(after, |(_, after)| after);
         }

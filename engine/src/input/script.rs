@@ -26,7 +26,8 @@ pub(crate) struct InputScript(VecDeque<(u64, InputEvent)>);
 impl InputScript {
     pub fn load(path: &Path) -> Result<Self, Error> {
         let shown: String = path.display().to_string();
-        let mut lines: Vec<Line> = Document::parse(&shown, &read_file(path, &shown)?)?.root().read()?;
+        let mut lines: Vec<Line> =
+            Document::parse(&shown, &read_file(path, &shown)?)?.root().read()?;
         lines.sort_by_key(|line: &Line| line.frame);
         let events = lines.into_iter().flat_map(|line: Line| {
             let events: [Option<InputEvent>; 5] = [

@@ -51,7 +51,8 @@ impl<L: Lane + ?Sized> Lanes<L> {
             self.lanes.len() - 1
         });
         self.used = true;
-        let values: &mut Vec<T> = self.lanes[lane].1.as_any_mut().downcast_mut().expect("a lane holds its own type");
+        let values: &mut Vec<T> =
+            self.lanes[lane].1.as_any_mut().downcast_mut().expect("a lane holds its own type");
         values.push(value);
         Stamp { lane: lane as u32, index: values.len() as u32 - 1 }
     }

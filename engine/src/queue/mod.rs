@@ -130,8 +130,16 @@ impl Queue {
     }
 
     /// Adds a change that needs no target. It happens even if its source is gone by then.
-    pub fn defer(&mut self, source: NutId, change: impl FnOnce(&mut World) + Send + Sync + 'static) {
-        self.change(source, Target::Nut(NutId::ROOT), deed(move |world: &mut World, _| change(world)));
+    pub fn defer(
+        &mut self,
+        source: NutId,
+        change: impl FnOnce(&mut World) + Send + Sync + 'static,
+    ) {
+        self.change(
+            source,
+            Target::Nut(NutId::ROOT),
+            deed(move |world: &mut World, _| change(world)),
+        );
     }
 
     /// Reports an error at the sync point, so that errors too come in source order.
@@ -142,8 +150,9 @@ impl Queue {
 
     /// The deeds of the type `D` among the own changes from `first` on.
     pub fn own_deeds<D: Deed>(&self, first: usize) -> impl DoubleEndedIterator<Item = (usize, &D)> {
-        (first..self.own.len())
-            .filter_map(|at: usize| Some((at, self.deeds.get::<Option<D>>(self.own[at].stamp)?.as_ref()?)))
+        (first..self.own.len()).filter_map(|at: usize| {
+            Some((at, self.deeds.get::<Option<D>>(self.own[at].stamp)?.as_ref()?))
+        })
     }
 
     pub fn own_deed_mut<D: Deed>(&mut self, at: usize) -> Option<&mut D> {

@@ -54,7 +54,12 @@ impl<L: Layers> Block for Vec<Option<L>> {
     }
 }
 
-fn halve<L: Layers>(rows: &mut [Option<L>], first_row: usize, desks: &mut [Desk], division: &Division<'_>) {
+fn halve<L: Layers>(
+    rows: &mut [Option<L>],
+    first_row: usize,
+    desks: &mut [Desk],
+    division: &Division<'_>,
+) {
     if let [desk] = desks {
         let len: usize = rows.len().min(division.rows_per_chunk);
         return (division.job)(first_row, &mut &mut rows[..len], desk);
@@ -64,7 +69,8 @@ fn halve<L: Layers>(rows: &mut [Option<L>], first_row: usize, desks: &mut [Desk]
     let (low, high): (&mut [Option<L>], &mut [Option<L>]) = rows.split_at_mut(middle);
     // As trait objects, so that the pool's own code is not compiled again for each type.
     let low: &mut (dyn FnMut() + Send) = &mut || halve(low, first_row, low_desks, division);
-    let high: &mut (dyn FnMut() + Send) = &mut || halve(high, first_row + middle, high_desks, division);
+    let high: &mut (dyn FnMut() + Send) =
+        &mut || halve(high, first_row + middle, high_desks, division);
     division.jobs.join(division.work, low, high);
 }
 
@@ -75,15 +81,24 @@ impl<L: Layers> Chunk for &mut [Option<L>] {
 
     fn tick(&mut self, stage: Stage, ids: &[NutId], runner: Runner<'_>) {
         match stage {
-            Stage::FixedUpdate => tick(self, ids, runner, |layers, cx| layers.tick(Stage::FixedUpdate, cx)),
+            Stage::FixedUpdate => {
+                tick(self, ids, runner, |layers, cx| layers.tick(Stage::FixedUpdate, cx))
+            }
             Stage::Update => tick(self, ids, runner, |layers, cx| layers.tick(Stage::Update, cx)),
-            Stage::LateUpdate => tick(self, ids, runner, |layers, cx| layers.tick(Stage::LateUpdate, cx)),
+            Stage::LateUpdate => {
+                tick(self, ids, runner, |layers, cx| layers.tick(Stage::LateUpdate, cx))
+            }
         }
     }
 }
 
 #[inline(never)]
-fn tick<L: Layers>(rows: &mut [Option<L>], ids: &[NutId], mut runner: Runner<'_>, hook: impl Fn(&mut L, &mut Context<'_>)) {
+fn tick<L: Layers>(
+    rows: &mut [Option<L>],
+    ids: &[NutId],
+    mut runner: Runner<'_>,
+    hook: impl Fn(&mut L, &mut Context<'_>),
+) {
     let paused: bool = runner.world.time.is_paused();
     for (row, &id) in rows.iter_mut().zip(ids) {
         let Some(layers) = row else { continue };

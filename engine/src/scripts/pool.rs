@@ -28,7 +28,10 @@ pub(crate) enum Call {
     Ready,
     Destroyed,
     /// A parcel in one of the round's queues.
-    Letter { queue: u32, stamp: Stamp },
+    Letter {
+        queue: u32,
+        stamp: Stamp,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -86,9 +89,9 @@ impl Pool {
         }
         let block: &mut dyn Any = &mut *self.blocks[block];
         let rows: &mut Vec<Option<L>> = block.downcast_mut().expect("a pool holds one type");
-        match rows.get_mut(index..) {
-            Some([vacant, ..]) => *vacant = Some(layers),
-            _ => rows.push(Some(layers)),
+        match rows.as_mut_slice().get_mut(index) {
+            Some(vacant) => *vacant = Some(layers),
+            None => rows.push(Some(layers)),
         }
     }
 
@@ -107,7 +110,10 @@ impl Pool {
     /// About how long a stage's hooks will take, which is zero only if there are none to call.
     pub fn stage_work(&self, stage: Stage, pass: Pass<'_>) -> Duration {
         let has_hook: bool = pass.world.types.kinds[self.kind].has(stage.hook());
-        self.work(stage as usize, if has_hook { pass.world.rosters[self.kind].rows.in_use() } else { 0 })
+        self.work(
+            stage as usize,
+            if has_hook { pass.world.rosters[self.kind].rows.in_use() } else { 0 },
+        )
     }
 
     /// About how long the posted calls will take, which is zero only if there are none.
@@ -117,7 +123,8 @@ impl Pool {
 
     /// Calls a stage's hook on every nut.
     pub fn tick(&mut self, stage: Stage, pass: Pass<'_>) {
-        let (kind, roster): (&Kind, &Roster) = (&pass.world.types.kinds[self.kind], &pass.world.rosters[self.kind]);
+        let (kind, roster): (&Kind, &Roster) =
+            (&pass.world.types.kinds[self.kind], &pass.world.rosters[self.kind]);
         let work: Duration = self.stage_work(stage, pass);
         if work.is_zero() {
             return;
@@ -126,7 +133,11 @@ impl Pool {
         self.run(pass, work, stage as usize, roster.rows.in_use(), &|first_row, rows, desk| {
             if kind.has(stage.hook()) {
                 let _zone: Zone = Zone::named(kind.info.name());
-                rows.tick(stage, roster.ids.run_from(first_row), Runner::new(pass.world, &mut desk.queue, kind.spatial));
+                rows.tick(
+                    stage,
+                    roster.ids.run_from(first_row),
+                    Runner::new(pass.world, &mut desk.queue, kind.spatial),
+                );
             }
         });
     }
@@ -144,20 +155,25 @@ impl Pool {
 
     /// Makes the posted calls: by row, and for each row in the order they were posted.
     pub fn deliver(&mut self, pass: Pass<'_>, queues: &[Queue]) {
-        let (kind, roster): (&Kind, &Roster) = (&pass.world.types.kinds[self.kind], &pass.world.rosters[self.kind]);
+        let (kind, roster): (&Kind, &Roster) =
+            (&pass.world.types.kinds[self.kind], &pass.world.rosters[self.kind]);
         let work: Duration = self.inbox_work();
         let calls: usize = std::mem::take(&mut self.posted) as usize;
         if calls == 0 {
             return;
         }
         self.run(pass, work, Stage::ALL.len(), calls, &|first_row, rows, desk| {
-            let _zone: Option<Zone> = (!desk.inbox.is_empty()).then(|| Zone::named(kind.info.name()));
+            let _zone: Option<Zone> =
+                (!desk.inbox.is_empty()).then(|| Zone::named(kind.info.name()));
             let mut runner: Runner<'_> = Runner::new(pass.world, &mut desk.queue, kind.spatial);
-            desk.inbox.sort_unstable_by_key(|posted: &Posted| u64::from(posted.row) << 32 | u64::from(posted.order));
+            desk.inbox.sort_unstable_by_key(|posted: &Posted| {
+                u64::from(posted.row) << 32 | u64::from(posted.order)
+            });
             for calls in desk.inbox.chunk_by(|a: &Posted, b: &Posted| a.row == b.row) {
                 let row: usize = calls[0].row as usize;
                 if let Some(layers) = rows.get_mut(row - first_row) {
-                    desk.undelivered += take_turn(&mut runner, roster.ids[row], layers, calls, queues);
+                    desk.undelivered +=
+                        take_turn(&mut runner, roster.ids[row], layers, calls, queues);
                 }
             }
             desk.inbox.clear();
@@ -206,12 +222,18 @@ impl Pool {
             job(first_row, rows, desk);
             desk.spent = start.elapsed();
         };
-        let division: Division<'_> = Division { jobs: pass.jobs, rows_per_chunk: self.rows_per_chunk, work, job: &timed };
+        let division: Division<'_> =
+            Division { jobs: pass.jobs, rows_per_chunk: self.rows_per_chunk, work, job: &timed };
         let desks: &mut [Desk] = &mut self.desks[..self.open_desks];
         let each_block = |at: usize, block: &mut [Box<dyn Block>], desks: &mut [Desk]| {
             block[0].divide(at * BLOCK, desks, &division);
         };
-        pass.jobs.for_each_pair((&mut self.blocks, 1), (desks, BLOCK / self.rows_per_chunk), work, each_block);
+        pass.jobs.for_each_pair(
+            (&mut self.blocks, 1),
+            (desks, BLOCK / self.rows_per_chunk),
+            work,
+            each_block,
+        );
         let spent: Duration = desks.iter().map(|desk: &Desk| desk.spent).sum();
         self.seconds_per_call[which] = spent.as_secs_f32() / calls as f32;
         self.has_run = true;
@@ -219,7 +241,13 @@ impl Pool {
 }
 
 /// Makes one nut's calls, and returns how many of its letters it did not take.
-fn take_turn(runner: &mut Runner<'_>, id: NutId, layers: &mut dyn Layered, calls: &[Posted], queues: &[Queue]) -> u64 {
+fn take_turn(
+    runner: &mut Runner<'_>,
+    id: NutId,
+    layers: &mut dyn Layered,
+    calls: &[Posted],
+    queues: &[Queue],
+) -> u64 {
     let page: &Page = runner.world.tree.page(id.slot);
     let salt: u32 = if matches!(calls[0].call, Call::Letter { .. }) { 1 } else { 2 };
     let mut turn: Turn = Turn::new(id, runner.queue, salt);
@@ -230,11 +258,17 @@ fn take_turn(runner: &mut Runner<'_>, id: NutId, layers: &mut dyn Layered, calls
             runner.call(page, &mut turn, |cx: &mut Context<'_>| {
                 taken = true;
                 match call {
-                    Call::Ready if page.has(id.slot, Flag::Restored) => layers.event(Event::Restored, cx),
+                    Call::Ready if page.has(id.slot, Flag::Restored) => {
+                        layers.event(Event::Restored, cx)
+                    }
                     Call::Ready => layers.event(Event::Ready, cx),
                     Call::Destroyed => layers.event(Event::Destroyed, cx),
                     Call::Letter { queue, stamp } => {
-                        taken = queues[queue as usize].parcels.lane(stamp).deliver(stamp.index, layers, cx);
+                        taken = queues[queue as usize].parcels.lane(stamp).deliver(
+                            stamp.index,
+                            layers,
+                            cx,
+                        );
                     }
                 }
             });

@@ -42,11 +42,14 @@ impl<'w> Runner<'w> {
     ) -> Result<(), Box<dyn Any + Send>> {
         let checkpoint: Checkpoint = self.queue.checkpoint();
         let written: Fields = turn.written;
-        let earlier: Option<Transform> = (written != Fields::NONE).then(|| page.local(turn.id.slot, written));
+        let earlier: Option<Transform> =
+            (written != Fields::NONE).then(|| page.local(turn.id.slot, written));
         turn.first_own_of_hook = checkpoint.own;
 
-        let mut cx: Context<'_> = Context { world: self.world, page, queue: self.queue, turn, base: &mut () };
-        let outcome: Result<(), Box<dyn Any + Send>> = catch_unwind(AssertUnwindSafe(|| hook(&mut cx)));
+        let mut cx: Context<'_> =
+            Context { world: self.world, page, queue: self.queue, turn, base: &mut () };
+        let outcome: Result<(), Box<dyn Any + Send>> =
+            catch_unwind(AssertUnwindSafe(|| hook(&mut cx)));
         if outcome.is_err() {
             self.queue.roll_back(checkpoint);
             (turn.written, turn.stopped) = (written, true);
@@ -80,7 +83,10 @@ impl<'w> Runner<'w> {
 #[cold]
 fn disable(queue: &mut Queue, id: NutId, panic: &(dyn Any + Send)) {
     // At once, since the round may hold another pass. The report waits for its turn.
-    queue.change_own(id, deed(|world: &mut World, id: NutId| world.snapshot.tree.set(id.slot, Flag::Active, false)));
+    queue.change_own(
+        id,
+        deed(|world: &mut World, id: NutId| world.snapshot.tree.set(id.slot, Flag::Active, false)),
+    );
     let message: String = panic_message(panic).into();
     queue.defer(id, move |world: &mut World| world.disable(id, &message));
 }

@@ -35,8 +35,20 @@ pub(crate) struct Tasks(Vec<TaskGraph<TaskSlot>>);
 
 impl Task {
     /// A task that other tasks and Tracy know by `name`.
-    pub fn new(name: &str, stage: Stage, work: impl FnMut(&mut Context) + Send + Sync + 'static) -> Self {
-        Self { stage, spec: TaskSpec { name: name.into(), after: Vec::new(), cost: Duration::ZERO, task: Box::new(work) } }
+    pub fn new(
+        name: &str,
+        stage: Stage,
+        work: impl FnMut(&mut Context) + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            stage,
+            spec: TaskSpec {
+                name: name.into(),
+                after: Vec::new(),
+                cost: Duration::ZERO,
+                task: Box::new(work),
+            },
+        }
     }
 
     /// Has it run after another task of its stage, with a sync point between, so that it sees what
@@ -56,11 +68,15 @@ impl Task {
 impl Tasks {
     pub fn new(tasks: Vec<Task>) -> Result<Self, Error> {
         let mut by_stage: [Vec<TaskSpec<TaskSlot>>; Stage::ALL.len()] = Default::default();
-        for (Task { stage, spec: TaskSpec { name, after, cost, task } }, number) in tasks.into_iter().zip(0..) {
-            let task: TaskSlot = TaskSlot { name: name.clone(), number, work: Some(task), queue: Queue::default() };
+        for (Task { stage, spec: TaskSpec { name, after, cost, task } }, number) in
+            tasks.into_iter().zip(0..)
+        {
+            let task: TaskSlot =
+                TaskSlot { name: name.clone(), number, work: Some(task), queue: Queue::default() };
             by_stage[stage as usize].push(TaskSpec { name, after, cost, task });
         }
-        let graphs: Result<Vec<TaskGraph<TaskSlot>>, GraphError> = by_stage.into_iter().map(TaskGraph::new).collect();
+        let graphs: Result<Vec<TaskGraph<TaskSlot>>, GraphError> =
+            by_stage.into_iter().map(TaskGraph::new).collect();
         graphs.map(Self).map_err(|error: GraphError| {
             let names: String = match error {
                 GraphError::Unknown(task, missing) => format!("{task} (after {missing})"),
@@ -82,7 +98,10 @@ impl TaskSlot {
         let mut turn: Turn = Turn::new(NutId::ROOT, &self.queue, self.number);
         let mut runner: Runner<'_> = Runner::new(pass.world, &mut self.queue, false);
         if let Err(panic) = runner.try_call(pass.world.root().page, &mut turn, work) {
-            runner.queue.report(NutId::ROOT, Error::new(ErrorKind::TaskPanicked, &[&self.name, &panic_message(&*panic)]));
+            runner.queue.report(
+                NutId::ROOT,
+                Error::new(ErrorKind::TaskPanicked, &[&self.name, &panic_message(&*panic)]),
+            );
             self.work = None;
         }
         runner.finish(&turn);

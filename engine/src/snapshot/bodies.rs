@@ -42,17 +42,22 @@ impl Blend {
 
     pub fn matrix(self, matrix: Affine3A) -> Affine3A {
         let translation: Vec3 = self.position(matrix.translation.into());
-        Affine3A { matrix3: Mat3A::from_quat(self.turn) * matrix.matrix3, translation: translation.into() }
+        Affine3A {
+            matrix3: Mat3A::from_quat(self.turn) * matrix.matrix3,
+            translation: translation.into(),
+        }
     }
 }
 
 impl Snapshot {
     /// The blend of the nearest body at or above a nut that moves of its own accord.
     pub(crate) fn blend(&self, slot: u32) -> Option<Blend> {
-        let with_bodies = self.tree.lineage(slot).filter(|&above: &u32| self.tree.has(above, Flag::Body));
-        let Body { previous, pose, .. }: &Body = with_bodies
-            .filter_map(|above: u32| self.bodies.get(above))
-            .find(|body: &&Body| body.previous != body.pose || body.desc.motion == Motion::Dynamic)?;
+        let with_bodies =
+            self.tree.lineage(slot).filter(|&above: &u32| self.tree.has(above, Flag::Body));
+        let Body { previous, pose, .. }: &Body =
+            with_bodies.filter_map(|above: u32| self.bodies.get(above)).find(|body: &&Body| {
+                body.previous != body.pose || body.desc.motion == Motion::Dynamic
+            })?;
         let share: f32 = self.time.blend();
         let turn: Quat = if previous.rotation == pose.rotation {
             Quat::IDENTITY
@@ -67,11 +72,16 @@ impl Snapshot {
 pub(crate) fn solid(shape: Shape, scale: Vec3) -> Option<physics::Shape> {
     let scale: Vec3 = scale.abs();
     match shape {
-        Shape::Box { half_extents } => Some(physics::Shape::Box { half_extents: half_extents * scale }),
-        Shape::Sphere { radius } => Some(physics::Shape::Sphere { radius: radius * scale.max_element() }),
-        Shape::Capsule { radius, half_height } => {
-            Some(physics::Shape::Capsule { radius: radius * scale.x.max(scale.z), half_height: half_height * scale.y })
+        Shape::Box { half_extents } => {
+            Some(physics::Shape::Box { half_extents: half_extents * scale })
         }
+        Shape::Sphere { radius } => {
+            Some(physics::Shape::Sphere { radius: radius * scale.max_element() })
+        }
+        Shape::Capsule { radius, half_height } => Some(physics::Shape::Capsule {
+            radius: radius * scale.x.max(scale.z),
+            half_height: half_height * scale.y,
+        }),
         _ => None,
     }
 }

@@ -12,7 +12,7 @@ pub use queries::{Filter, RayHit};
 use crate::components::{AnyStore, Components};
 use crate::error::Error;
 use crate::id::NutId;
-use crate::input::Input;
+use crate::input::{Input, InputEvent};
 use crate::options::Options;
 use crate::scene::{Loader, Subtree};
 use crate::store::{Blocks, Numbers, Sparse};
@@ -20,6 +20,7 @@ use crate::time::Time;
 use crate::tree::{Flag, Page, Place, Tree};
 use crate::types::{Component, ComponentKind, Kind, NutType, Registry, TypeInfo};
 use near::Grids;
+use scurry_assets::json::Document;
 use scurry_assets::{Handle, Resource};
 use scurry_physics::{Physics, RapierPhysics};
 use std::any::TypeId;
@@ -84,6 +85,8 @@ impl Snapshot {
         let mut rosters: Vec<Roster> = types.kinds.iter().map(|_| Roster::default()).collect();
         let root: Place = Place { kind: 0, row: rosters[0].take_row() };
         rosters[0].ids[0] = NutId::ROOT;
+        let mut input: Input = Input::default();
+        input.apply(InputEvent::Resize(options.window_size.into()));
         Self {
             tree: Tree::new(root),
             rosters,
@@ -94,7 +97,7 @@ impl Snapshot {
             types,
             loader,
             time: Time::new(options),
-            inputs: Default::default(),
+            inputs: [input.clone(), input],
             mouse_locked: false,
             seed: options.seed,
             moment: [0; 2],
@@ -113,6 +116,11 @@ impl Snapshot {
         page.has(id.slot, Flag::Live).then_some(NutRef { world: self, page, id })
     }
 
+    /// Whether this nut has an id and is still being attached, so that it is not live yet.
+    pub fn is_attaching(&self, id: NutId) -> bool {
+        self.tree.exists(id) && self.nut(id).is_none()
+    }
+
     /// The nut at a path from the root: names joined by `/`. See [`NutRef::find`].
     pub fn find(&self, path: &str) -> Option<NutRef<'_>> {
         self.root().find(path)
@@ -126,7 +134,9 @@ impl Snapshot {
     /// Every nut that has the component `C`, with that component.
     pub fn all_with<C: Component>(&self) -> impl Iterator<Item = (NutRef<'_>, &C)> {
         let values = self.components.store::<C>().into_iter().flat_map(|store| store.iter());
-        values.filter(|(slot, _)| self.tree.has(*slot, Flag::Live)).map(|(slot, value)| (self.at(slot), value))
+        values
+            .filter(|(slot, _)| self.tree.has(*slot, Flag::Live))
+            .map(|(slot, value)| (self.at(slot), value))
     }
 
     /// The game's clock.
@@ -157,6 +167,11 @@ impl Snapshot {
     /// scenes. To have the file parsed only once, keep a `Handle<Scene>` of it.
     pub fn instantiate(&self, path: &str) -> Result<Subtree, Error> {
         self.loader.instantiate(path, None)
+    }
+
+    /// Makes the nuts that the text of a .nut file describes.
+    pub fn instantiate_text(&self, text: &str) -> Result<Subtree, Error> {
+        self.loader.read(&Document::parse("(text)", text.as_bytes())?, None)
     }
 
     /// Every type of nut, in the order of registration.
@@ -198,7 +213,10 @@ impl Snapshot {
     }
 
     fn all_of(&self, rust_type: TypeId) -> impl Iterator<Item = NutRef<'_>> {
-        let pools = self.types().zip(&self.rosters).filter(move |(info, _)| info.lineage.contains(&rust_type));
+        let pools = self
+            .types()
+            .zip(&self.rosters)
+            .filter(move |(info, _)| info.lineage.contains(&rust_type));
         let ids = pools.flat_map(|(_, roster)| roster.ids.iter().take(roster.rows.end()));
         ids.filter_map(|&id: &NutId| self.nut(id))
     }

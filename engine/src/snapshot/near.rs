@@ -69,7 +69,12 @@ impl Grid {
         self.cells_per_metre = if class + 1 == CLASSES { 0.0 } else { cell_size(class).recip() };
         let mut unsorted: Vec<Point> = std::mem::take(&mut self.unsorted);
         unsorted.clear();
-        unsorted.extend(nuts.map(|nut: NutRef<'w>| Point { position: nut.global_position(), slot: nut.id.slot }));
+        unsorted.extend(
+            nuts.map(|nut: NutRef<'w>| Point {
+                position: nut.global_position(),
+                slot: nut.id.slot,
+            }),
+        );
 
         self.starts.clear();
         self.starts.resize(unsorted.len().next_power_of_two() + 1, 0);
@@ -97,21 +102,26 @@ impl Grid {
     /// Neighbours along X are neighbours in memory.
     #[inline]
     fn bucket(&self, cell: IVec3) -> usize {
-        let row: u32 = (cell.y as u32).wrapping_mul(0x9e37_79b1) ^ (cell.z as u32).wrapping_mul(0x85eb_ca6b);
+        let row: u32 =
+            (cell.y as u32).wrapping_mul(0x9e37_79b1) ^ (cell.z as u32).wrapping_mul(0x85eb_ca6b);
         (row ^ row >> 15).wrapping_add(cell.x as u32) as usize & (self.starts.len() - 2)
     }
 
     #[inline]
     fn within(&self, centre: Vec3, radius: f32) -> impl Iterator<Item = u32> {
         let (low, high): (IVec3, IVec3) = (self.cell(centre - radius), self.cell(centre + radius));
-        let rows = (low.z..=high.z).flat_map(move |z: i32| (low.y..=high.y).map(move |y: i32| (y, z)));
-        let cells = rows.flat_map(move |(y, z)| (low.x..=high.x).map(move |x: i32| IVec3::new(x, y, z)));
+        let rows =
+            (low.z..=high.z).flat_map(move |z: i32| (low.y..=high.y).map(move |y: i32| (y, z)));
+        let cells =
+            rows.flat_map(move |(y, z)| (low.x..=high.x).map(move |x: i32| IVec3::new(x, y, z)));
         cells.flat_map(move |cell: IVec3| {
             let bucket: usize = self.bucket(cell);
-            let points: &[Point] = &self.points[self.starts[bucket] as usize..self.starts[bucket + 1] as usize];
+            let points: &[Point] =
+                &self.points[self.starts[bucket] as usize..self.starts[bucket + 1] as usize];
             // Two cells may share a bucket, and a point must come only once.
             let inside = move |point: &&Point| {
-                point.position.distance_squared(centre) <= radius * radius && self.cell(point.position) == cell
+                point.position.distance_squared(centre) <= radius * radius
+                    && self.cell(point.position) == cell
             };
             points.iter().filter(inside).map(|point: &Point| point.slot)
         })
@@ -127,11 +137,15 @@ impl Snapshot {
     /// order is the same on every run, but is not by distance.
     pub fn near<T: NutType>(&self, centre: Vec3, radius: f32) -> impl Iterator<Item = NutRef<'_>> {
         let grid: Option<&Grid> = self.grid(TypeId::of::<T>(), radius);
-        grid.into_iter().flat_map(move |grid: &Grid| grid.within(centre, radius)).map(|slot: u32| self.at(slot))
+        let slots = grid.into_iter().flat_map(move |grid: &Grid| grid.within(centre, radius));
+        // With the world in hand, a nut may have been destroyed since the grid was built.
+        slots.map(|slot: u32| self.at(slot)).filter(|nut: &NutRef<'_>| nut.is_live())
     }
 
     fn grid(&self, rust_type: TypeId, radius: f32) -> Option<&Grid> {
-        let class: usize = (0..CLASSES - 1).find(|&class: &usize| cell_size(class) >= radius).unwrap_or(CLASSES - 1);
+        let class: usize = (0..CLASSES - 1)
+            .find(|&class: &usize| cell_size(class) >= radius)
+            .unwrap_or(CLASSES - 1);
         let lazy: &LazyGrid = &self.grids.by_type.get(&rust_type).filter(|_| radius >= 0.0)?[class];
         Some(lazy.built.get_or_init(|| {
             self.grids.any_built.store(true, Relaxed);

@@ -37,7 +37,11 @@ impl<'w> NutRef<'w> {
             nut if nut.name().is_empty() => format!("/<{}>", nut.type_info().name()),
             nut => format!("/{}", nut.name()),
         };
-        if lineage.len() == 1 { "/".into() } else { lineage.iter().rev().skip(1).map(part).collect() }
+        if lineage.len() == 1 {
+            "/".into()
+        } else {
+            lineage.iter().rev().skip(1).map(part).collect()
+        }
     }
 
     /// Its type.

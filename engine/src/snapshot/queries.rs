@@ -43,14 +43,26 @@ impl Filter {
 
 impl Snapshot {
     /// The first body along a ray, up to `max_distance` metres away.
-    pub fn cast_ray(&self, origin: Vec3, direction: Vec3, max_distance: f32, filter: Filter) -> Option<RayHit<'_>> {
+    pub fn cast_ray(
+        &self,
+        origin: Vec3,
+        direction: Vec3,
+        max_distance: f32,
+        filter: Filter,
+    ) -> Option<RayHit<'_>> {
         let physics::RayHit { body, point, normal, distance }: physics::RayHit =
             self.physics.cast_ray(origin, direction, max_distance, filter.0)?;
         Some(RayHit { nut: self.nut(body.0.into())?, point, normal, distance })
     }
 
     /// The nuts whose bodies overlap a shape at this place.
-    pub fn overlap(&self, shape: Shape, position: Vec3, rotation: Quat, filter: Filter) -> Vec<NutRef<'_>> {
+    pub fn overlap(
+        &self,
+        shape: Shape,
+        position: Vec3,
+        rotation: Quat,
+        filter: Filter,
+    ) -> Vec<NutRef<'_>> {
         let mut bodies: Vec<BodyId> = Vec::new();
         if let Some(shape) = super::solid(shape, Vec3::ONE) {
             self.physics.overlap(shape, Pose { position, rotation }, filter.0, &mut bodies);

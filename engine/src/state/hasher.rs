@@ -108,11 +108,21 @@ impl<'a> ser::Serializer for &'a mut StateHasher {
         self.serialize_u32(variant)
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, value: &T) -> Result<(), Error> {
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(
+        self,
+        _: &str,
+        value: &T,
+    ) -> Result<(), Error> {
         value.serialize(self)
     }
 
-    fn serialize_newtype_variant<T: Serialize + ?Sized>(self, _: &str, variant: u32, _: &str, value: &T) -> Result<(), Error> {
+    fn serialize_newtype_variant<T: Serialize + ?Sized>(
+        self,
+        _: &str,
+        variant: u32,
+        _: &str,
+        value: &T,
+    ) -> Result<(), Error> {
         value.serialize(self.tag(variant)?)
     }
 
@@ -128,7 +138,13 @@ impl<'a> ser::Serializer for &'a mut StateHasher {
         Ok(self)
     }
 
-    fn serialize_tuple_variant(self, _: &str, variant: u32, _: &str, _: usize) -> Result<Self, Error> {
+    fn serialize_tuple_variant(
+        self,
+        _: &str,
+        variant: u32,
+        _: &str,
+        _: usize,
+    ) -> Result<Self, Error> {
         self.tag(variant)
     }
 
@@ -140,7 +156,13 @@ impl<'a> ser::Serializer for &'a mut StateHasher {
         Ok(self)
     }
 
-    fn serialize_struct_variant(self, _: &str, variant: u32, _: &str, _: usize) -> Result<Self, Error> {
+    fn serialize_struct_variant(
+        self,
+        _: &str,
+        variant: u32,
+        _: &str,
+        _: usize,
+    ) -> Result<Self, Error> {
         self.tag(variant)
     }
 }

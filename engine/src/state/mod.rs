@@ -35,8 +35,13 @@ pub(crate) fn from_json<T: DeserializeOwned>(value: &Value) -> Result<T, String>
 }
 
 /// Sets one field, by writing the struct out and reading it back.
-pub(crate) fn patch<T: Serialize + DeserializeOwned>(target: &mut T, name: &str, value: Value) -> Result<(), String> {
-    let mut fields: Fields = fields_of(target).map_err(|error: serde_json::Error| error.to_string())?;
+pub(crate) fn patch<T: Serialize + DeserializeOwned>(
+    target: &mut T,
+    name: &str,
+    value: Value,
+) -> Result<(), String> {
+    let mut fields: Fields =
+        fields_of(target).map_err(|error: serde_json::Error| error.to_string())?;
     fields.insert(name.into(), value);
     *target = from_json(&Value::Object(fields))?;
     Ok(())

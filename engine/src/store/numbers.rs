@@ -62,7 +62,8 @@ mod tests {
 
     #[test]
     fn the_lowest_free_number_comes_first() {
-        let (mut numbers, mut used, mut random) = (Numbers::default(), BTreeSet::new(), Random::new(1));
+        let (mut numbers, mut used, mut random) =
+            (Numbers::default(), BTreeSet::new(), Random::new(1));
         for step in 0..8000 {
             if used.is_empty() || random.chance(if step / 1000 % 2 == 0 { 0.7 } else { 0.3 }) {
                 let lowest = (0..).find(|number| !used.contains(number)).unwrap();

@@ -26,6 +26,11 @@ impl<T> Sparse<T> {
     }
 
     #[inline]
+    pub fn contains(&self, slot: u32) -> bool {
+        self.place(slot).is_some()
+    }
+
+    #[inline]
     pub fn get(&self, slot: u32) -> Option<&T> {
         Some(&self.dense[self.place(slot)?].1)
     }
@@ -72,6 +77,7 @@ impl<T> Sparse<T> {
         if page >= self.places.len() {
             self.places.resize_with(page + 1, || None);
         }
-        self.places[page].get_or_insert_with(|| Box::new([ABSENT; BLOCK]))[slot as usize % BLOCK] = place;
+        self.places[page].get_or_insert_with(|| Box::new([ABSENT; BLOCK]))[slot as usize % BLOCK] =
+            place;
     }
 }

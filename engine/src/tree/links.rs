@@ -66,7 +66,9 @@ impl Tree {
         let from_depth = |slot: u32| self.lineage(slot).skip((self.depth(slot) - depth) as usize);
         match from_depth(a).zip(from_depth(b)).take_while(|(a, b)| a != b).last() {
             // The difference stays right when ranks wrap round.
-            Some((a, b)) => (self.back_links(a).rank.wrapping_sub(self.back_links(b).rank) as i32).cmp(&0),
+            Some((a, b)) => {
+                (self.back_links(a).rank.wrapping_sub(self.back_links(b).rank) as i32).cmp(&0)
+            }
             None => self.depth(a).cmp(&self.depth(b)),
         }
     }

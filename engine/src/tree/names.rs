@@ -59,7 +59,9 @@ impl Tree {
     /// The live child that has had this name the longest.
     pub fn child_named(&self, parent: u32, name: &str) -> Option<u32> {
         let oldest: u32 = self.oldest(&Address::of(parent, name), parent, name)?;
-        let next = |&slot: &u32| Some(self.back_links(slot).next_namesake).filter(|&next: &u32| next != oldest);
+        let next = |&slot: &u32| {
+            Some(self.back_links(slot).next_namesake).filter(|&next: &u32| next != oldest)
+        };
         std::iter::successors(Some(oldest), next).find(|&slot: &u32| self.has(slot, Flag::Live))
     }
 
@@ -83,7 +85,8 @@ impl Tree {
     }
 
     pub(super) fn unindex_name(&mut self, slot: u32) {
-        let BackLinks { previous_namesake: previous, next_namesake: next, .. }: BackLinks = *self.back_links(slot);
+        let BackLinks { previous_namesake: previous, next_namesake: next, .. }: BackLinks =
+            *self.back_links(slot);
         if next == NO_SLOT {
             return;
         }
@@ -100,9 +103,13 @@ impl Tree {
 
     fn oldest(&self, address: &Address, parent: u32, name: &str) -> Option<u32> {
         let matches = |entry: &Entry| -> bool {
-            entry.key == address.key && self.links(entry.slot).parent == parent && self.name(entry.slot) == name
+            entry.key == address.key
+                && self.links(entry.slot).parent == parent
+                && self.name(entry.slot) == name
         };
-        self.names.0[address.shard].find(spread(address.key), matches).map(|entry: &Entry| entry.slot)
+        self.names.0[address.shard]
+            .find(spread(address.key), matches)
+            .map(|entry: &Entry| entry.slot)
     }
 
     fn join_namesakes(&mut self, previous: u32, next: u32) {

@@ -287,9 +287,11 @@ impl Page {
     #[inline(always)]
     pub fn global(&self, slot: u32) -> Global {
         let Some(globals) = self.stored(slot) else { return self.own(slot) };
-        let axis = |axis: usize| -> Vec3A { Vec3A::from_vec4(globals.bases[index(slot)][axis].get()) };
+        let axis =
+            |axis: usize| -> Vec3A { Vec3A::from_vec4(globals.bases[index(slot)][axis].get()) };
         let origin: Vec4 = globals.origins[index(slot)].get();
-        let matrix: Affine3A = Affine3A::from_cols(axis(0), axis(1), axis(2), Vec3A::from_vec4(origin));
+        let matrix: Affine3A =
+            Affine3A::from_cols(axis(0), axis(1), axis(2), Vec3A::from_vec4(origin));
         Global { matrix, stretch: origin.w }
     }
 

@@ -46,8 +46,10 @@ impl Tree {
         pages.clear();
         pages.extend(self.tangled.iter());
 
-        let words = pages.iter().flat_map(|&at: &usize| (0..WORDS).map(move |word: usize| (at, word)));
-        let stale: u32 = words.map(|(at, word)| self.pages[at].tangled_word(word).count_ones()).sum();
+        let words =
+            pages.iter().flat_map(|&at: &usize| (0..WORDS).map(move |word: usize| (at, word)));
+        let stale: u32 =
+            words.map(|(at, word)| self.pages[at].tangled_word(word).count_ones()).sum();
         share(pages, walkers, pool, STALE_NUT_COST * stale, |walker: &mut Walker, at: usize| {
             walker.find_heads(self, at);
         });
@@ -61,7 +63,9 @@ impl Tree {
             }
             // How much lies below is unknown, so workers are woken only once it has proved a lot.
             let mut walked: usize = 0;
-            while walked < LONG_WALK / 2 && let Some(top) = frontier.pop() {
+            while walked < LONG_WALK / 2
+                && let Some(top) = frontier.pop()
+            {
                 walked += walkers[0].descend(self, top);
             }
             share(frontier, walkers, pool, Duration::MAX, |walker: &mut Walker, top: u32| {

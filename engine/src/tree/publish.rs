@@ -40,7 +40,9 @@ impl<'t> Marks<'t> {
             return;
         }
         self.tree.touched.insert(self.first as usize / BLOCK);
-        for (plane, bits) in self.tree.page(self.first).written.iter().zip(std::mem::take(&mut self.bits)) {
+        for (plane, bits) in
+            self.tree.page(self.first).written.iter().zip(std::mem::take(&mut self.bits))
+        {
             if bits != 0 {
                 plane[word(self.first)].fetch_or(bits, Relaxed);
             }
@@ -80,7 +82,9 @@ impl Tree {
         self.propagate(pool);
         let Self { pages, tangled, noticed, .. }: &mut Self = self;
         for_pages(pages, tangled, pool, |at: usize, page: &mut Page| {
-            for (stale, carried) in page.flags[Flag::Stale as usize].iter_mut().zip(&mut page.carried) {
+            for (stale, carried) in
+                page.flags[Flag::Stale as usize].iter_mut().zip(&mut page.carried)
+            {
                 *stale |= std::mem::take(carried.get_mut());
             }
             if page.conclude() {
@@ -155,7 +159,8 @@ impl Page {
         let mut any: bool = false;
         for (word, stale) in stale.into_iter().enumerate() {
             self.flags[Flag::Moved as usize][word] |= stale;
-            let noticed: u64 = stale & (self.flag_word(Flag::Body, word) | self.flag_word(Flag::Watched, word));
+            let noticed: u64 =
+                stale & (self.flag_word(Flag::Body, word) | self.flag_word(Flag::Watched, word));
             if noticed != 0 {
                 self.flags[Flag::Noticed as usize][word] |= noticed;
                 any = true;
@@ -165,7 +170,12 @@ impl Page {
     }
 }
 
-fn for_pages(pages: &mut [Box<Page>], set: &PageSet, pool: &JobPool, job: impl Fn(usize, &mut Page) + Sync) {
+fn for_pages(
+    pages: &mut [Box<Page>],
+    set: &PageSet,
+    pool: &JobPool,
+    job: impl Fn(usize, &mut Page) + Sync,
+) {
     // Handing out every page pays only when a good part of them has work.
     let count: usize = set.len();
     if count * 8 < pages.len() {

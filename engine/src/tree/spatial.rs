@@ -17,7 +17,8 @@ impl Tree {
         if self.settled {
             return self.page(slot).global(slot).matrix;
         }
-        let outward = |inner: Global, above: u32| -> Global { self.page(above).own(above).then(&inner) };
+        let outward =
+            |inner: Global, above: u32| -> Global { self.page(above).own(above).then(&inner) };
         self.spatial_ancestors(slot).fold(self.page(slot).own(slot), outward).matrix
     }
 
@@ -61,7 +62,9 @@ impl Tree {
     #[inline]
     pub fn turned(&self, slot: u32, local: Quat, space: Space, turn: Quat) -> Quat {
         match space {
-            Space::Global => self.to_local_rotation(slot, turn * self.to_global_rotation(slot, local)),
+            Space::Global => {
+                self.to_local_rotation(slot, turn * self.to_global_rotation(slot, local))
+            }
             Space::Local => turn * local,
             Space::SuperLocal => local * turn,
         }
@@ -72,9 +75,8 @@ impl Tree {
     pub fn to_local_position(&self, slot: u32, global: Vec3) -> Option<Vec3> {
         match self.world_from_parent(slot) {
             // What is not a number is passed on, for the setter to refuse by name.
-            Some(parent) if is_sound(global) => {
-                Some(parent.inverse().transform_point3(global)).filter(|&local: &Vec3| is_sound(local))
-            }
+            Some(parent) if is_sound(global) => Some(parent.inverse().transform_point3(global))
+                .filter(|&local: &Vec3| is_sound(local)),
             _ => Some(global),
         }
     }

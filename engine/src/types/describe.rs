@@ -60,7 +60,9 @@ impl<T> Describe<T> {
         T: Receive<M>,
     {
         let call = |layers: &mut dyn Layered, cx: &mut Context<'_>, message: &dyn Any| {
-            if let (Some(stack), Some(message)) = (layers.stack_mut::<T>(), message.downcast_ref::<M>()) {
+            if let (Some(stack), Some(message)) =
+                (layers.stack_mut::<T>(), message.downcast_ref::<M>())
+            {
                 stack.call(cx, |nut: &mut T, cx: &mut Context<'_>| nut.receive(cx, message));
             }
         };
@@ -71,11 +73,14 @@ impl<T> Describe<T> {
     }
 
     fn refine(&mut self, name: &str, change: impl FnOnce(&mut Property)) -> &mut Self {
-        let Description { properties, fault, rust_name, .. }: &mut Description = &mut self.description;
-        match properties.iter_mut().find(|property: &&mut Property| same_name(&property.name, name)) {
+        let Description { properties, fault, rust_name, .. }: &mut Description =
+            &mut self.description;
+        match properties.iter_mut().find(|property: &&mut Property| same_name(&property.name, name))
+        {
             Some(property) => change(property),
             None => {
-                let hint: String = suggestion(name, properties.iter().map(|known: &Property| known.name.as_str()));
+                let hint: String =
+                    suggestion(name, properties.iter().map(|known: &Property| known.name.as_str()));
                 *fault = Some(Error::new(ErrorKind::UnknownProperty, &[rust_name, &name, &hint]));
             }
         }
@@ -86,20 +91,32 @@ impl<T> Describe<T> {
 impl Description {
     pub fn of_layer<T: Nut>() -> Self {
         let set = |layers: &mut dyn Layered, name: &str, value: Value| -> Result<(), String> {
-            patch(&mut layers.stack_mut::<T>().ok_or("the nut is of another type")?.own, name, value)
+            patch(
+                &mut layers.stack_mut::<T>().ok_or("the nut is of another type")?.own,
+                name,
+                value,
+            )
         };
         Self::of::<T>(Home::Layer(set), T::describe)
     }
 
     pub fn of_component<C: Component>() -> Self {
-        let set = |components: &mut Components, slot: u32, name: &str, value: Value| -> Result<(), String> {
-            let component: Option<&mut C> = components.store_mut::<C>().and_then(|store| store.get_mut(slot));
+        let set = |components: &mut Components,
+                   slot: u32,
+                   name: &str,
+                   value: Value|
+         -> Result<(), String> {
+            let component: Option<&mut C> =
+                components.store_mut::<C>().and_then(|store| store.get_mut(slot));
             patch(component.ok_or("the nut does not have that component")?, name, value)
         };
         Self::of::<C>(Home::Component(set), C::describe)
     }
 
-    fn of<T: Default + Serialize + DeserializeOwned + 'static>(home: Home, refine: fn(&mut Describe<T>)) -> Self {
+    fn of<T: Default + Serialize + DeserializeOwned + 'static>(
+        home: Home,
+        refine: fn(&mut Describe<T>),
+    ) -> Self {
         let mut description: Self = Self {
             rust_type: TypeId::of::<T>(),
             rust_name: type_name::<T>(),
@@ -109,12 +126,17 @@ impl Description {
             fault: None,
         };
         match fields_of(&T::default()) {
-            Ok(defaults) => description.properties.extend(defaults.into_iter().map(|(name, default)| {
-                let mut property: Property = Property::new(name, default, home);
-                property.kind = probe::kind_of::<T>(&property.name).unwrap_or(property.kind);
-                property
-            })),
-            Err(cause) => description.fault = Some(Error::new(ErrorKind::BadType, &[&type_name::<T>(), &cause])),
+            Ok(defaults) => {
+                description.properties.extend(defaults.into_iter().map(|(name, default)| {
+                    let mut property: Property = Property::new(name, default, home);
+                    property.kind = probe::kind_of::<T>(&property.name).unwrap_or(property.kind);
+                    property
+                }))
+            }
+            Err(cause) => {
+                description.fault =
+                    Some(Error::new(ErrorKind::BadType, &[&type_name::<T>(), &cause]))
+            }
         }
         let mut describe: Describe<T> = Describe { description, of: PhantomData };
         refine(&mut describe);

@@ -2,6 +2,7 @@
 
 use super::{Layered, NutType};
 use crate::components::Components;
+use crate::error::{Error, ErrorKind};
 use scurry_assets::json::same_name;
 use serde_json::Value;
 use std::any::TypeId;
@@ -93,15 +94,18 @@ impl TypeInfo {
 
     /// The property of that name, whatever its case.
     pub fn property(&self, name: &str) -> Option<&Property> {
-        let all = || self.properties.iter();
-        all()
-            .find(|property: &&Property| property.name == name)
-            .or_else(|| all().find(|property: &&Property| same_name(&property.name, name)))
+        let loosely =
+            || self.properties.iter().find(|property: &&Property| same_name(&property.name, name));
+        self.exact_property(name).or_else(loosely)
     }
 
     /// Whether it is `T`, or is based on it.
     pub fn is<T: NutType>(&self) -> bool {
         self.lineage.contains(&TypeId::of::<T>())
+    }
+
+    pub(crate) fn exact_property(&self, name: &str) -> Option<&Property> {
+        self.properties.iter().find(|property: &&Property| property.name == name)
     }
 
     pub(crate) fn property_names(&self) -> impl Iterator<Item = &str> {
@@ -110,6 +114,16 @@ impl TypeInfo {
 }
 
 impl Property {
+    /// Refuses a number outside the range. Most properties are `f32`, so that is how they compare.
+    pub(crate) fn check(&self, number: f64) -> Result<(), Error> {
+        match self.range.as_ref().map(|range| (*range.start() as f32, *range.end() as f32)) {
+            Some((least, most)) if !(least..=most).contains(&(number as f32)) => {
+                Err(Error::new(ErrorKind::OutOfRange, &[&self.name, &number, &least, &most]))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// A property whose kind follows from the look of its default.
     pub(crate) fn new(name: String, default: Value, home: Home) -> Self {
         let kind: PropertyKind = match &default {

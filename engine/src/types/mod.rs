@@ -8,11 +8,11 @@ mod nut;
 mod probe;
 mod registry;
 
-pub use builtin::{CameraNut, LightNut, LightType, MeshNut, PhysicsNut, PlainNut, WorldNut};
 pub(crate) use builtin::Builtin;
+pub use builtin::{CameraNut, LightNut, LightType, MeshNut, PhysicsNut, PlainNut, WorldNut};
 pub use describe::Describe;
 pub(crate) use info::Home;
 pub use info::{Property, PropertyKind, TypeInfo};
-pub(crate) use layers::{Blueprint, Event, Hook, Layered, Layers, Stack};
+pub(crate) use layers::{Blueprint, Event, Hook, Layered, Layers};
 pub use nut::{Collision, Component, Nut, NutType, Receive, Stage};
 pub(crate) use registry::{ComponentKind, Kind, Registry};

@@ -120,7 +120,9 @@ pub trait Receive<M>: Nut {
 }
 
 /// Data on a nut that other nuts can read, unlike the fields of a [`Nut`].
-pub trait Component: Clone + Default + Serialize + DeserializeOwned + Send + Sync + 'static {
+pub trait Component:
+    Clone + Default + Serialize + DeserializeOwned + Send + Sync + 'static
+{
     /// Gives the component's properties ranges and help.
     fn describe(_ty: &mut Describe<Self>) {}
 }

@@ -58,14 +58,23 @@ impl<'de> Deserializer<'de> for Probe {
         visitor.visit_some(self)
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Result<V::Value, Found> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Found> {
         match name.strip_prefix("scurry::") {
             Some(resource) => Err(Found(Some(PropertyKind::Resource(resource)))),
             None => visitor.visit_newtype_struct(self),
         }
     }
 
-    fn deserialize_tuple_struct<V: Visitor<'de>>(self, name: &'static str, _: usize, _: V) -> Result<V::Value, Found> {
+    fn deserialize_tuple_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        _: usize,
+        _: V,
+    ) -> Result<V::Value, Found> {
         Err(Found(match name {
             "Vec2" => Some(PropertyKind::Vec2),
             "Vec3" => Some(PropertyKind::Vec3),

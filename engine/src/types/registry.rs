@@ -2,8 +2,8 @@
 
 use super::describe::{Description, Receiver};
 use super::{
-    Blueprint, Builtin, CameraNut, Component, Home, Hook, Layers, LightNut, MeshNut, NutType, PhysicsNut, PlainNut,
-    Property, PropertyKind, TypeInfo, WorldNut,
+    Blueprint, Builtin, CameraNut, Component, Home, Hook, Layers, LightNut, MeshNut, NutType,
+    PhysicsNut, PlainNut, Property, PropertyKind, TypeInfo, WorldNut,
 };
 use crate::components::{AnyStore, Store};
 use crate::error::{Error, ErrorKind, suggestion};
@@ -100,16 +100,20 @@ impl Registry {
         let spatial: bool = <T as Blueprint>::Ground::SPATIAL;
         let mut lineage: Vec<TypeId> = vec![TypeId::of::<PlainNut>()];
         lineage.extend(spatial.then(TypeId::of::<WorldNut>));
-        let mut descriptions: Vec<Description> = Vec::from_iter(<T as Blueprint>::Ground::description());
+        let mut descriptions: Vec<Description> =
+            Vec::from_iter(<T as Blueprint>::Ground::description());
         let first_layer: usize = descriptions.len();
         <T as Blueprint>::Layers::describe(&mut descriptions);
         lineage.extend(descriptions.iter().map(|part: &Description| part.rust_type));
 
         // A base that is not registered yet has only its name in Rust.
-        let base: Option<String> = lineage.iter().rev().nth(1).and_then(|base: &TypeId| match self.index_of(*base) {
-            Some(index) => Some(self.kinds[index as usize].info.name.clone()),
-            None => descriptions.iter().rev().nth(1).map(|base: &Description| base.rust_name.into()),
-        });
+        let base: Option<String> =
+            lineage.iter().rev().nth(1).and_then(|base: &TypeId| match self.index_of(*base) {
+                Some(index) => Some(self.kinds[index as usize].info.name.clone()),
+                None => {
+                    descriptions.iter().rev().nth(1).map(|base: &Description| base.rust_name.into())
+                }
+            });
         let properties: Vec<Property> = if spatial { transform_properties() } else { Vec::new() };
         let mut kind: Kind = Kind {
             info: TypeInfo { name: name.into(), base, properties, lineage },
@@ -118,7 +122,10 @@ impl Registry {
             receivers: Vec::new(),
             extra: Fields::new(),
             read: read_nut::<T>,
-            layers: descriptions[first_layer..].iter().map(|layer| (layer.rust_type, AtomicU8::new(0))).collect(),
+            layers: descriptions[first_layer..]
+                .iter()
+                .map(|layer| (layer.rust_type, AtomicU8::new(0)))
+                .collect(),
         };
         for description in descriptions {
             description.fault.map_or(Ok(()), Err)?;
@@ -132,11 +139,18 @@ impl Registry {
     /// Adds a type that has the hooks of `base`, and more properties.
     pub fn define(&mut self, name: &str, base: &str, defaults: Value) -> Result<(), Error> {
         let Value::Object(defaults) = defaults else {
-            return Err(Error::new(ErrorKind::BadType, &[&name, &"its defaults must be an object"]));
+            return Err(Error::new(
+                ErrorKind::BadType,
+                &[&name, &"its defaults must be an object"],
+            ));
         };
         let base: &Kind = &self.kinds[self.named(base)? as usize];
         let mut kind: Kind = Kind {
-            info: TypeInfo { name: name.into(), base: Some(base.info.name.clone()), ..base.info.clone() },
+            info: TypeInfo {
+                name: name.into(),
+                base: Some(base.info.name.clone()),
+                ..base.info.clone()
+            },
             other_keys: base.other_keys.clone(),
             receivers: base.receivers.clone(),
             extra: base.extra.clone(),
@@ -151,11 +165,14 @@ impl Registry {
     }
 
     pub fn add_component<C: Component>(&mut self, name: &str) -> Result<(), Error> {
-        let clashes = |known: &ComponentKind| known.rust_type == TypeId::of::<C>() || same_name(&known.info.name, name);
+        let clashes = |known: &ComponentKind| {
+            known.rust_type == TypeId::of::<C>() || same_name(&known.info.name, name)
+        };
         if self.components.iter().any(clashes) {
             return Err(Error::new(ErrorKind::RegisteredTwice, &[&name]));
         }
-        let Description { rust_type, properties, keys, fault, .. }: Description = Description::of_component::<C>();
+        let Description { rust_type, properties, keys, fault, .. }: Description =
+            Description::of_component::<C>();
         fault.map_or(Ok(()), Err)?;
         self.components.push(ComponentKind {
             info: TypeInfo { name: name.into(), base: None, properties, lineage: Vec::new() },
@@ -174,13 +191,18 @@ impl Registry {
 
     pub fn named(&self, name: &str) -> Result<u32, Error> {
         let names = || self.kinds.iter().map(|kind: &Kind| kind.info.name());
-        let loosely = || names().position(|known: &str| same_name(known, name)).map(|index: usize| index as u32);
+        let loosely = || {
+            names().position(|known: &str| same_name(known, name)).map(|index: usize| index as u32)
+        };
         self.by_name.get(name).copied().or_else(loosely).ok_or_else(|| unknown(name, names()))
     }
 
-    pub fn component_named(&self, name: &str) -> Result<&ComponentKind, Error> {
-        let found: Option<&ComponentKind> = self.components.iter().find(|known| same_name(known.info.name(), name));
-        found.ok_or_else(|| unknown(name, self.components.iter().map(|known: &ComponentKind| known.info.name())))
+    pub fn component_named(&self, name: &str) -> Result<usize, Error> {
+        let found: Option<usize> =
+            self.components.iter().position(|known| same_name(known.info.name(), name));
+        found.ok_or_else(|| {
+            unknown(name, self.components.iter().map(|known: &ComponentKind| known.info.name()))
+        })
     }
 
     /// Whether any type receives this type of message.
@@ -221,7 +243,11 @@ fn transform_properties() -> Vec<Property> {
     };
     vec![
         property("position", 0.0, "The offset from the parent, in metres."),
-        property("eulerAngles", 0.0, "Radians about X, Y and Z. A positive x looks up, a positive y turns left."),
+        property(
+            "eulerAngles",
+            0.0,
+            "Radians about X, Y and Z. A positive x looks up, a positive y turns left.",
+        ),
         property("scale", 1.0, "The scale along each of the nut's own axes."),
     ]
 }

@@ -1,0 +1,153 @@
+//! A volume that streams a level in. It is written on the public API alone, as a game's own could be.
+
+use crate::prelude::*;
+use crate::{Error, Subtree};
+
+/// A trigger volume that loads a scene in the background when a body enters it, and can unload the
+/// level behind. Its [`Airlock`] component says when the door may open.
+///
+/// It needs a `collisionShape`, and makes itself a static trigger. It fires once.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct AirlockNut {
+    /// The .nut file to load.
+    pub scene: String,
+    /// The path of the nut that sets it off. If empty, any moving body on its `mask` does.
+    pub visitor: String,
+    /// The path of the nut that the scene goes under. If empty, that is the root.
+    pub attach_to: String,
+    /// The path of a nut to destroy at the sync point at which the scene goes live. The scene then
+    /// takes its place, whatever `attachTo` says.
+    pub unload: String,
+    #[serde(skip)]
+    promise: Option<Promise>,
+}
+
+/// What an [`AirlockNut`] lets others read. Observe its [`Changes::COMPONENTS`], or poll it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Airlock {
+    /// How far it has got.
+    pub state: AirlockState,
+    /// How much of the file is loaded, from 0 to 1.
+    pub progress: f32,
+    /// The root of the scene, once that is being attached.
+    pub level: NutId,
+}
+
+/// The stages of an [`AirlockNut`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum AirlockState {
+    /// Nothing has entered it yet.
+    #[default]
+    Waiting,
+    /// A background job is reading the scene.
+    Loading,
+    /// The scene is being attached.
+    Attaching,
+    /// The scene is live, so the door may open.
+    Open,
+    /// The scene could not be loaded or attached, and the error has been reported.
+    Failed,
+}
+
+impl Component for Airlock {}
+
+impl AirlockNut {
+    /// An airlock that loads this .nut file under the root, for any body that enters.
+    pub fn new(scene: &str) -> Self {
+        Self { scene: scene.into(), ..Self::default() }
+    }
+
+    fn attach(&self, cx: &mut Context, scene: Subtree) {
+        let at = |path: &str| cx.find(path).filter(|_| !path.is_empty()).map(NutRef::id);
+        let (old, parent): (Option<NutId>, NutId) =
+            (at(&self.unload), at(&self.attach_to).unwrap_or(NutId::ROOT));
+        let me: NutId = cx.id();
+        set_state(cx, AirlockState::Failed);
+        let level = match old {
+            Some(old) => cx.replace(old, scene),
+            None => cx.attach(parent, scene),
+        };
+        // This runs only if the scene was let in, and then at the same sync point.
+        level.with_world(move |world: &mut World, level: NutId| {
+            let attaching: Airlock =
+                Airlock { state: AirlockState::Attaching, progress: 1.0, level };
+            world.edit(me).insert(attaching);
+        });
+    }
+
+    fn poll(&mut self, cx: &mut Context) {
+        // One that was saved in mid-load has no promise, and starts over.
+        let promise: &mut Promise = self
+            .promise
+            .get_or_insert_with(|| cx.instantiate_multithread(&self.scene, Priority::Normal));
+        let (progress, outcome): (f32, Option<Result<Subtree, Error>>) =
+            (promise.progress(), promise.take());
+        cx.insert(Airlock { state: AirlockState::Loading, progress, level: NutId::NONE });
+        match outcome {
+            None => return,
+            Some(Ok(scene)) => self.attach(cx, scene),
+            Some(Err(error)) => {
+                cx.report(error);
+                set_state(cx, AirlockState::Failed);
+            }
+        }
+        self.promise = None;
+    }
+}
+
+impl Nut for AirlockNut {
+    type Base = PhysicsNut;
+
+    fn describe(ty: &mut Describe<Self>) {
+        ty.help("scene", "The .nut file to load.")
+            .help(
+                "visitor",
+                "The path of the nut that sets it off. If empty, any moving body does.",
+            )
+            .help("attachTo", "The path of the nut that the scene goes under. If empty, the root.")
+            .help("unload", "The path of a nut that the scene replaces.");
+    }
+
+    fn ready(&mut self, cx: &mut Context) {
+        if let Some(body) = cx.get_mut::<PhysicsNut>() {
+            (body.is_static, body.trigger) = (true, true);
+        }
+        cx.insert(cx.get::<Airlock>().copied().unwrap_or_default());
+    }
+
+    fn collision_start(&mut self, cx: &mut Context, hit: &Collision) {
+        let is_visitor: bool =
+            self.visitor.is_empty() || cx.find(&self.visitor).map(NutRef::id) == Some(hit.other);
+        if is_visitor
+            && cx
+                .get::<Airlock>()
+                .is_some_and(|airlock: &Airlock| airlock.state == AirlockState::Waiting)
+        {
+            self.poll(cx);
+        }
+    }
+
+    fn update(&mut self, cx: &mut Context) {
+        let Some(&Airlock { state, level, .. }) = cx.get::<Airlock>() else { return };
+        match state {
+            AirlockState::Loading => self.poll(cx),
+            AirlockState::Attaching if cx.nut(level).is_some() => set_state(cx, AirlockState::Open),
+            AirlockState::Attaching if !cx.world().is_attaching(level) => {
+                set_state(cx, AirlockState::Failed)
+            }
+            _ => {}
+        }
+    }
+}
+
+fn set_state(cx: &mut Context, state: AirlockState) {
+    if let Some(airlock) = cx.get_mut::<Airlock>() {
+        airlock.state = state;
+    }
+}

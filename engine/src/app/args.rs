@@ -1,0 +1,116 @@
+//! The command line of every game.
+
+use crate::error::{Error, ErrorKind, suggestion};
+use lexopt::{Arg, Parser, ValueExt};
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+pub(super) const HELP: &str = "\
+  --project DIR      the folder with options.json; paths in files start from it
+  --set 'Key=JSON'   override one option; may repeat
+  --workers N        short for --set 'Worker Count=N'
+  --headless         no window and no limiter; each frame is 1 / Target FPS long
+  --frames N         quit after N frames
+  --input FILE       play scripted input, such as [{\"frame\": 5, \"press\": \"W\"}]
+  --record FILE      record the run
+  --replay FILE      play a recording, and check the world's hash in every frame
+  --screenshot FILE  save the last frame as a PNG, at Window Size
+  --dump FILE        save the last frame's whole tree as a .nut file
+  --report FILE      save frame times, counts and the world's hash as JSON
+  --strict           end the run at any error that the engine would survive
+  --tune             time the game at each worker count, and recommend one
+  --write            with --tune: store that count in options.json
+  --version          print the engine's version
+  --help             print this";
+
+#[derive(Default)]
+pub(super) struct Args {
+    pub project: Option<PathBuf>,
+    pub overrides: Vec<(String, String)>,
+    pub headless: bool,
+    pub frames: Option<u64>,
+    pub input: Option<PathBuf>,
+    pub record: Option<PathBuf>,
+    pub replay: Option<PathBuf>,
+    pub screenshot: Option<PathBuf>,
+    pub dump: Option<PathBuf>,
+    pub report: Option<PathBuf>,
+    pub strict: bool,
+    pub tune: bool,
+    pub write: bool,
+    pub version: bool,
+    pub help: bool,
+}
+
+impl Args {
+    pub fn parse(&mut self, args: impl Iterator<Item = OsString>) -> Result<(), Error> {
+        self.read(Parser::from_args(args))
+            .map_err(|cause: lexopt::Error| Error::new(ErrorKind::Usage, &[&cause]))
+    }
+
+    fn read(&mut self, mut parser: Parser) -> Result<(), lexopt::Error> {
+        while let Some(arg) = parser.next()? {
+            match arg {
+                Arg::Long("project") => self.project = Some(parser.value()?.into()),
+                Arg::Long("set") => {
+                    let setting: String = parser.value()?.string()?;
+                    let (key, json): (&str, &str) = setting
+                        .split_once('=')
+                        .ok_or_else(|| format!("--set needs Key=JSON, and got \"{setting}\""))?;
+                    self.overrides.push((key.trim().into(), json.into()));
+                }
+                Arg::Long("workers") => {
+                    self.overrides.push((
+                        "Worker Count".into(),
+                        count(&mut parser, "--workers")?.to_string(),
+                    ));
+                }
+                Arg::Long("headless") => self.headless = true,
+                Arg::Long("frames") => self.frames = Some(count(&mut parser, "--frames")?),
+                Arg::Long("input") => self.input = Some(parser.value()?.into()),
+                Arg::Long("record") => self.record = Some(parser.value()?.into()),
+                Arg::Long("replay") => self.replay = Some(parser.value()?.into()),
+                Arg::Long("screenshot") => self.screenshot = Some(parser.value()?.into()),
+                Arg::Long("dump") => self.dump = Some(parser.value()?.into()),
+                Arg::Long("report") => self.report = Some(parser.value()?.into()),
+                Arg::Long("strict") => self.strict = true,
+                Arg::Long("tune") => self.tune = true,
+                Arg::Long("write") => self.write = true,
+                Arg::Long("version") | Arg::Short('V') => self.version = true,
+                Arg::Long("help") | Arg::Short('h') => self.help = true,
+                Arg::Long(flag) => {
+                    let known =
+                        HELP.lines().filter_map(|line: &str| line.split_whitespace().next());
+                    return Err(format!(
+                        "there is no flag --{flag}{}",
+                        suggestion(&format!("--{flag}"), known)
+                    )
+                    .into());
+                }
+                _ => return Err(arg.unexpected()),
+            }
+        }
+        self.check().map_err(Into::into)
+    }
+
+    fn check(&self) -> Result<(), &'static str> {
+        let outputs: [&Option<PathBuf>; 4] =
+            [&self.record, &self.screenshot, &self.dump, &self.report];
+        if self.write && !self.tune {
+            Err("--write goes with --tune")
+        } else if self.replay.is_some() && (self.input.is_some() || self.record.is_some()) {
+            Err("a replay brings its own input, so --replay goes with neither --input nor --record")
+        } else if self.tune && outputs.into_iter().any(Option::is_some) {
+            Err("--tune plays many runs, so it writes no recording, screenshot, dump or report")
+        } else if self.tune && self.frames == Some(0) {
+            Err("--tune needs at least one frame to time")
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn count(parser: &mut Parser, flag: &str) -> Result<u64, lexopt::Error> {
+    let text: String = parser.value()?.string()?;
+    text.parse().map_err(|_| format!("{flag} needs a whole number, and got \"{text}\"").into())
+}

@@ -1,0 +1,76 @@
+//! Finding a game's project, and writing files so that a failure loses nothing.
+
+use crate::error::{Error, ErrorKind};
+use crate::options::OPTIONS_FILE;
+use std::fs;
+use std::io::{self, Write};
+use std::panic::Location;
+use std::path::{Path, PathBuf};
+
+/// The folders that may hold the options of a game whose `main` is at `source`, best first.
+pub(super) fn likely_homes(source: &Location<'_>) -> Vec<PathBuf> {
+    let executable: PathBuf = std::env::current_exe().unwrap_or_default();
+    let mut homes: Vec<PathBuf> = vec![executable.parent().unwrap_or(Path::new(".")).into()];
+    // The compiler names a source from its workspace, which most often holds the build too.
+    let mut sources = executable.ancestors().map(|above: &Path| above.join(source.file()));
+    if let Some(source) = sources.find(|source: &PathBuf| source.is_file()) {
+        homes.extend(
+            source
+                .ancestors()
+                .find(|above: &&Path| above.join("Cargo.toml").is_file())
+                .map(PathBuf::from),
+        );
+    }
+    homes.extend(std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from));
+    homes.push(".".into());
+    homes
+}
+
+/// The first home that has options, or else the one that an error should name.
+pub(super) fn choose_home(homes: &[PathBuf]) -> Option<&PathBuf> {
+    homes
+        .iter()
+        .find(|home: &&PathBuf| home.join(OPTIONS_FILE).exists())
+        .or(homes.get(1))
+        .or(homes.first())
+}
+
+pub(super) fn unwritable(path: &Path, cause: &dyn std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Unwritable, &[cause]).in_file(path.display(), None)
+}
+
+/// Fails now if `path` is plainly no place for a file, and not after a long run.
+pub(super) fn check_writable(path: &Path) -> Result<(), Error> {
+    if path.is_dir() {
+        Err(unwritable(path, &"it is a folder"))
+    } else if !folder_of(path).is_dir() {
+        Err(unwritable(path, &"its folder does not exist"))
+    } else {
+        Ok(())
+    }
+}
+
+/// Writes a file whole. A file that is there already is replaced only once the new one is complete.
+pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let replace = |old: fs::Metadata| -> io::Result<()> {
+        let true_path: PathBuf = path.canonicalize()?;
+        if old.permissions().readonly() {
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
+        let mut new: tempfile::NamedTempFile =
+            tempfile::NamedTempFile::new_in(folder_of(&true_path))?;
+        new.write_all(bytes)?;
+        new.as_file().set_permissions(old.permissions())?;
+        new.as_file().sync_all()?;
+        new.persist(true_path).map(drop).map_err(Into::into)
+    };
+    // A pipe or a terminal, such as /dev/stdout, is written to and not replaced.
+    let old: Option<fs::Metadata> =
+        fs::metadata(path).ok().filter(|old: &fs::Metadata| old.is_file() && old.len() > 0);
+    old.map_or_else(|| fs::write(path, bytes), replace)
+        .map_err(|cause: io::Error| unwritable(path, &cause))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder: &&Path| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}

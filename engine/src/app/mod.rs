@@ -1,0 +1,158 @@
+//! Setting a game up and running it: its types, its options, its command line and its loop.
+
+mod args;
+mod files;
+mod limiter;
+mod recording;
+mod run;
+mod start;
+mod tune;
+
+use crate::airlock::{Airlock, AirlockNut};
+use crate::engine::Engine;
+use crate::error::{Error, Reporter, Response};
+use crate::scripts::Task;
+use crate::types::{Component, Nut, Registry};
+use crate::world::World;
+use args::Args;
+use serde_json::Value;
+use std::ffi::OsString;
+use std::panic::Location;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+type Setup = Box<dyn FnOnce(&mut World) + Send>;
+
+/// Sets a game up, and then [runs](Self::run) it or [builds](Self::build) an engine to step by hand.
+///
+/// A mistake in setting up, such as a name that is registered twice, is reported by those two.
+#[must_use]
+pub struct App {
+    types: Registry,
+    tasks: Vec<Task>,
+    setups: Vec<Setup>,
+    reporter: Reporter,
+    /// Options that come before those of the file, as keys and JSON. The command line's follow.
+    overrides: Vec<(String, String)>,
+    /// The folders that may be the project's, best first. With none, there is no options file.
+    homes: Vec<PathBuf>,
+    args: Args,
+    fault: Option<Error>,
+}
+
+impl Default for App {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl App {
+    /// A game with default options, no scene and no command line. Its paths start from the current
+    /// folder.
+    pub fn new() -> Self {
+        let app: Self = Self {
+            types: Registry::with_builtins(),
+            tasks: Vec::new(),
+            setups: Vec::new(),
+            reporter: Reporter::default(),
+            overrides: Vec::new(),
+            homes: Vec::new(),
+            args: Args::default(),
+            fault: None,
+        };
+        app.register::<AirlockNut>("AirlockNut").component::<Airlock>("Airlock")
+    }
+
+    /// A game that takes the engine's flags from its command line. `--help` lists them.
+    ///
+    /// Its project is the first of these that has an options.json: the executable's folder, the
+    /// folder of the crate that calls this, and the current folder.
+    #[track_caller]
+    pub fn from_args() -> Self {
+        Self { homes: files::likely_homes(Location::caller()), ..Self::new() }
+            .args(std::env::args_os().skip(1))
+    }
+
+    /// Takes the engine's flags from a list, for a program that has flags of its own as well.
+    pub fn args(mut self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        let outcome: Result<(), Error> = self.args.parse(args.into_iter().map(Into::into));
+        self.check(outcome)
+    }
+
+    /// Names the folder with options.json. `--project` comes before it, and so does the executable's
+    /// folder in a game that is [`from_args`](Self::from_args) and has been shipped.
+    pub fn project(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.homes.insert(self.homes.len().min(1), folder.into());
+        self
+    }
+
+    /// Sets an option, whatever options.json says. `--set` comes before it.
+    pub fn option(mut self, key: &str, value: impl Into<Value>) -> Self {
+        self.overrides.push((key.into(), value.into().to_string()));
+        self
+    }
+
+    /// Sets the `"Worker Count"` option.
+    pub fn workers(self, count: usize) -> Self {
+        self.option("Worker Count", count)
+    }
+
+    /// Makes any error that the engine would survive end the run, as `--strict` does.
+    pub fn strict(mut self) -> Self {
+        self.args.strict = true;
+        self
+    }
+
+    /// Adds a type of nut, under the name that files call it by. The changes of types that are
+    /// registered earlier commit earlier.
+    pub fn register<T: Nut>(mut self, name: &str) -> Self {
+        let outcome: Result<(), Error> = self.types.add::<T>(name);
+        self.check(outcome)
+    }
+
+    /// Adds a type of nut that no Rust type stands for. It has the hooks and properties of `base`,
+    /// and a further property for each entry of the JSON object `defaults`.
+    pub fn define(mut self, name: &str, base: &str, defaults: Value) -> Self {
+        let outcome: Result<(), Error> = self.types.define(name, base, defaults);
+        self.check(outcome)
+    }
+
+    /// Adds a type of component, under the name that files call it by.
+    pub fn component<C: Component>(mut self, name: &str) -> Self {
+        let outcome: Result<(), Error> = self.types.add_component::<C>(name);
+        self.check(outcome)
+    }
+
+    /// Adds work that runs in every frame and belongs to no nut.
+    pub fn task(mut self, task: Task) -> Self {
+        self.tasks.push(task);
+        self
+    }
+
+    /// Changes the world once, after `"On Load Nut"` is attached and before its nuts are ready.
+    pub fn setup(mut self, setup: impl FnOnce(&mut World) + Send + 'static) -> Self {
+        self.setups.push(Box::new(setup));
+        self
+    }
+
+    /// Hands each error to `handler` after it is logged. The same error comes only once.
+    pub fn on_error(mut self, handler: impl FnMut(&Error) -> Response + Send + 'static) -> Self {
+        self.reporter.handler = Some(parking_lot::Mutex::new(Box::new(handler)));
+        self
+    }
+
+    /// Builds a headless engine, with its first scene in and ready.
+    pub fn build(self) -> Result<Engine, Error> {
+        self.prepare(None)?.headless()
+    }
+
+    /// Plays the game until it ends. Call it on the main thread, and return what it returns.
+    pub fn run(self) -> ExitCode {
+        run::run(self)
+    }
+
+    fn check(mut self, outcome: Result<(), Error>) -> Self {
+        self.fault = self.fault.or(outcome.err());
+        self
+    }
+}

@@ -1,0 +1,168 @@
+//! The file of `--record` and `--replay`: one JSON object to a line.
+//!
+//! ```text
+//! {"format":"scurry-recording","version":1,"options":{...}}
+//! {"nanos":16666667,"input":[{"press":"W"}],"loads":[{"done":0}],"hash":"9f3c..."}    each frame
+//! "end"
+//! ```
+//!
+//! Each line is written as its frame ends, so a crash loses none but the last.
+
+use super::files::unwritable;
+use crate::error::{Error, ErrorKind};
+use crate::input::InputEvent;
+use crate::options::Options;
+use crate::state::Fields;
+use crate::world::LoadEvent;
+use serde::{Deserialize, Serialize};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+
+const FORMAT: &str = "scurry-recording";
+const VERSION: u32 = 1;
+const END: &[u8] = b"\"end\"";
+
+/// No frame comes near this. It keeps a file of another sort from filling the memory.
+const LONGEST_LINE: u64 = 64 << 20;
+
+/// Options that cannot change what happens, and so are left to the machine that replays.
+const LOCAL_OPTIONS: [&str; 6] = [
+    "Worker Count",
+    "Background Workers",
+    "Chunk Size",
+    "VSync",
+    "Headless Drawing",
+    "Error Texts",
+];
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format: String,
+    version: u32,
+    #[serde(default)]
+    options: Fields,
+}
+
+/// All that a frame took from outside, and the world's hash after it.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Frame {
+    pub nanos: u64,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub input: Vec<InputEvent>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub loads: Vec<LoadEvent>,
+    pub hash: String,
+}
+
+pub(super) struct Recorder {
+    path: PathBuf,
+    file: File,
+}
+
+pub(super) struct Replay {
+    path: PathBuf,
+    file: BufReader<File>,
+    line: Vec<u8>,
+    lines_read: u32,
+    /// The recorded options, as keys and JSON.
+    pub options: Vec<(String, String)>,
+}
+
+/// What comes next in a recording.
+pub(super) enum Next {
+    Frame(Frame),
+    End,
+    /// The file stops short of its end mark.
+    Cut,
+}
+
+impl Recorder {
+    pub fn create(path: &Path, options: &Options) -> Result<Self, Error> {
+        let file: File = File::create(path).map_err(|cause: io::Error| unwritable(path, &cause))?;
+        let mut options: Fields =
+            crate::state::fields_of(options).map_err(|cause| unwritable(path, &cause))?;
+        options.retain(|key: &String, value| {
+            !LOCAL_OPTIONS.contains(&key.as_str()) && !value.is_null()
+        });
+        let mut recorder: Self = Self { path: path.into(), file };
+        recorder.write(&Header { format: FORMAT.into(), version: VERSION, options })?;
+        Ok(recorder)
+    }
+
+    pub fn write(&mut self, line: &impl Serialize) -> Result<(), Error> {
+        let text: io::Result<String> = serde_json::to_string(line).map_err(Into::into);
+        text.and_then(|text: String| self.file.write_all((text + "\n").as_bytes()))
+            .map_err(|cause: io::Error| unwritable(&self.path, &cause))
+    }
+
+    pub fn finish(mut self) -> Result<(), Error> {
+        self.write(&"end")
+    }
+}
+
+impl Replay {
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let file: File = File::open(path).map_err(|cause: io::Error| unreadable(path, &cause))?;
+        let mut replay: Self = Self {
+            path: path.into(),
+            file: BufReader::new(file),
+            line: Vec::new(),
+            lines_read: 0,
+            options: Vec::new(),
+        };
+        replay.read_line()?;
+        let header: Option<Header> = serde_json::from_slice(replay.text()).ok();
+        let Some(Header { version, options, .. }) =
+            header.filter(|header: &Header| header.format == FORMAT)
+        else {
+            return Err(
+                replay.error(ErrorKind::Malformed, &[&"this is not a recording made by --record"])
+            );
+        };
+        if version > VERSION {
+            return Err(replay.error(ErrorKind::NewerFormat, &[&version, &VERSION]));
+        }
+        replay.options = options.into_iter().map(|(key, value)| (key, value.to_string())).collect();
+        Ok(replay)
+    }
+
+    pub fn next(&mut self) -> Result<Next, Error> {
+        self.read_line()?;
+        match serde_json::from_slice(self.text()) {
+            Ok(frame) => Ok(Next::Frame(frame)),
+            Err(_) if self.text() == END => Ok(Next::End),
+            Err(_) if !self.line.ends_with(b"\n") => Ok(Next::Cut),
+            Err(cause) => {
+                let cause: String = cause.to_string();
+                let cause: &str = cause.split(" at line ").next().unwrap_or_default();
+                Err(self.error(
+                    ErrorKind::Malformed,
+                    &[&format_args!("this is no frame of a recording: {cause}")],
+                ))
+            }
+        }
+    }
+
+    /// An error at the line that was read last.
+    pub fn error(&self, kind: ErrorKind, details: &[&dyn std::fmt::Display]) -> Error {
+        Error::new(kind, details).in_file(self.path.display(), Some(self.lines_read))
+    }
+
+    fn read_line(&mut self) -> Result<(), Error> {
+        self.line.clear();
+        self.lines_read += 1;
+        let read: io::Result<usize> =
+            self.file.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut self.line);
+        read.map(drop).map_err(|cause: io::Error| unreadable(&self.path, &cause))
+    }
+
+    fn text(&self) -> &[u8] {
+        self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line).trim_ascii()
+    }
+}
+
+fn unreadable(path: &Path, cause: &io::Error) -> Error {
+    Error::new(ErrorKind::Unreadable, &[&format_args!("cannot read the recording: {cause}")])
+        .in_file(path.display(), None)
+}

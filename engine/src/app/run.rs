@@ -1,0 +1,240 @@
+//! A game's run from start to end: its loop, and the files that it leaves.
+
+use super::args::{Args, HELP};
+use super::limiter::Limiter;
+use super::recording::{Frame, Next, Recorder, Replay};
+use super::start::Prepared;
+use super::{App, files, tune};
+use crate::device::with_window;
+use crate::engine::Engine;
+use crate::error::{Error, ErrorKind};
+use crate::id::NutId;
+use crate::input::InputEvent;
+use crate::input::script::InputScript;
+use crate::options::Options;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+/// What a shell expects of a process that a signal ended, before the signal's number is added.
+const SIGNALLED: i32 = 128;
+
+/// What feeds and follows the frames of a run.
+struct Run {
+    args: Args,
+    script: InputScript,
+    replay: Option<Replay>,
+    recorder: Option<Recorder>,
+    limiter: Limiter,
+    interrupted: Arc<AtomicBool>,
+    warnings: Vec<Error>,
+}
+
+pub(super) fn run(mut app: App) -> ExitCode {
+    start_logger();
+    let outcome: Result<(), Error> = if app.fault.is_none() && (app.args.help || app.args.version) {
+        let flags: String =
+            if app.args.help { format!("\n\nFlags:\n  {HELP}") } else { String::new() };
+        say(&format!("Made with Scurry {}{flags}", crate::VERSION));
+        Ok(())
+    } else if app.fault.is_none() && app.args.tune {
+        return tune::tune(&app)
+            .unwrap_or_else(|error: Error| app.reporter.fail(error).code().into());
+    } else {
+        play(app)
+    };
+    outcome.map_or_else(|error: Error| error.code().into(), |()| ExitCode::SUCCESS)
+}
+
+/// Prints a line. Unlike `println!`, it does not panic when nobody reads.
+pub(super) fn say(line: &str) {
+    drop(writeln!(std::io::stdout(), "{line}"));
+}
+
+/// Logs to standard error, unless the game has a logger of its own. `RUST_LOG` sets how much.
+fn start_logger() {
+    let filter: env_logger::Env<'_> =
+        env_logger::Env::default().default_filter_or("info,wgpu=off,winit=warn,naga=warn");
+    let mut logger: env_logger::Builder = env_logger::Builder::from_env(filter);
+    logger.format(|out, record| {
+        writeln!(out, "{}: {}", record.level().as_str().to_lowercase(), record.args())
+    });
+    logger.try_init().ok();
+}
+
+/// Any error that this returns has been logged.
+fn play(mut app: App) -> Result<(), Error> {
+    let interrupted: Arc<AtomicBool> = Arc::default();
+    for signal in [SIGINT, SIGTERM] {
+        // The first signal ends the game in order. A second one ends a game that is stuck.
+        signal_hook::flag::register_conditional_shutdown(
+            signal,
+            SIGNALLED + signal,
+            Arc::clone(&interrupted),
+        )
+        .ok();
+        signal_hook::flag::register(signal, Arc::clone(&interrupted)).ok();
+    }
+    let (script, replay): (InputScript, Option<Replay>) =
+        open_inputs(&app).map_err(|error| app.reporter.fail(error))?;
+    let mut game: Prepared = app.prepare(replay.as_ref())?;
+    let (args, options): (Args, Options) =
+        (std::mem::take(&mut game.args), game.world.options.clone());
+    let recorder: Result<Option<Recorder>, Error> =
+        args.record.as_ref().map(|path: &PathBuf| Recorder::create(path, &options)).transpose();
+    let recorder: Option<Recorder> =
+        recorder.map_err(|error: Error| game.world.reporter.fail(error))?;
+
+    let run: Run = Run {
+        args,
+        script,
+        replay,
+        recorder,
+        limiter: Limiter::new(),
+        interrupted,
+        warnings: Vec::new(),
+    };
+    if run.args.headless {
+        return run.play(game.headless()?);
+    }
+    let mut game: Option<Prepared> = Some(game);
+    let played: Result<Result<(), Error>, Error> = with_window(&options, |renderer, device| {
+        game.take().map_or(Ok(()), |game: Prepared| run.play(game.start(renderer, device)?))
+    });
+    played.unwrap_or_else(|error: Error| {
+        Err(game.map_or(error.clone(), |mut game| game.world.reporter.fail(error)))
+    })
+}
+
+fn open_inputs(app: &App) -> Result<(InputScript, Option<Replay>), Error> {
+    app.fault.clone().map_or(Ok(()), Err)?;
+    let Args { input, replay, screenshot, dump, report, .. }: &Args = &app.args;
+    [screenshot, dump, report]
+        .into_iter()
+        .flatten()
+        .try_for_each(|path: &PathBuf| files::check_writable(path))?;
+    let script: Option<InputScript> = input.as_deref().map(InputScript::load).transpose()?;
+    Ok((script.unwrap_or_default(), replay.as_deref().map(Replay::open).transpose()?))
+}
+
+impl Run {
+    /// Plays to the end, and then writes what was asked for, however the run ended.
+    fn play(mut self, mut engine: Engine) -> Result<(), Error> {
+        let played: Result<(), Error> = engine.on_pool(|engine: &mut Engine| {
+            while !self.is_over(engine) && self.frame(engine)? {}
+            Ok(())
+        });
+        let Args { report, dump, screenshot, .. }: &Args = &self.args;
+        let outcomes: [Option<Result<(), Error>>; 5] = [
+            Some(played),
+            self.recorder.take().map(Recorder::finish),
+            report.as_deref().map(|path: &Path| write_report(&mut engine, path)),
+            dump.as_deref()
+                .map(|path: &Path| files::write(path, engine.world.dump(NutId::ROOT)?.as_bytes())),
+            screenshot.as_deref().map(|path: &Path| write_screenshot(&mut engine, path)),
+        ];
+        for error in outcomes.into_iter().flatten().filter_map(Result::err) {
+            if engine.world.reporter.failure() != Some(&error) {
+                engine.world.reporter.fail(error);
+            }
+        }
+        engine.world.reporter.failure().cloned().map_or(Ok(()), Err)
+    }
+
+    fn is_over(&self, engine: &Engine) -> bool {
+        let played: u64 = engine.world.time.frame();
+        engine.is_quitting()
+            || self.interrupted.load(Relaxed)
+            || self.args.frames.is_some_and(|most: u64| played >= most)
+    }
+
+    /// Plays one frame, unless the window is closed or the replay is over.
+    fn frame(&mut self, engine: &mut Engine) -> Result<bool, Error> {
+        let number: u64 = engine.world.time.frame();
+        let recorded: Option<Frame> = match self
+            .replay
+            .as_mut()
+            .map(|replay| (replay.next(), replay))
+        {
+            None => None,
+            Some((next, replay)) => match next? {
+                Next::Frame(frame) => Some(frame),
+                Next::End => return Ok(false),
+                Next::Cut => {
+                    engine.world.reporter.report(replay.error(ErrorKind::ReplayCut, &[&number]));
+                    return Ok(false);
+                }
+            },
+        };
+        let nominal: Duration = Duration::from_secs_f64(engine.world.options.target_fps.recip());
+        let period: Duration =
+            recorded.as_ref().map_or(nominal, |frame: &Frame| Duration::from_nanos(frame.nanos));
+        let measured: Duration = if self.args.headless {
+            period
+        } else {
+            self.limiter.wait(period.min(Duration::from_secs(1)))
+        };
+
+        let open: bool = engine.device.poll(&mut engine.input, &mut self.warnings);
+        self.warnings.drain(..).for_each(|warning: Error| engine.world.reporter.report(warning));
+        match recorded {
+            _ if !open => return Ok(false),
+            Some(frame) => self.replay_frame(engine, frame)?,
+            None => self.live_frame(engine, measured)?,
+        }
+        Ok(true)
+    }
+
+    fn live_frame(&mut self, engine: &mut Engine, dt: Duration) -> Result<(), Error> {
+        self.script.play(engine.world.time.frame(), &mut engine.input);
+        let load_frames: u32 =
+            if self.args.headless { engine.world.options.headless_load_frames } else { 0 };
+        engine.world.poll_loads(load_frames, &mut engine.loads);
+        let Some(recorder) = &mut self.recorder else { return engine.frame(dt) };
+
+        let (input, loads) = (engine.input.clone(), engine.loads.clone());
+        let played: Result<(), Error> = engine.frame(dt);
+        recorder.write(&Frame {
+            nanos: dt.as_nanos() as u64,
+            input,
+            loads,
+            hash: engine.world.hash_text(),
+        })?;
+        played
+    }
+
+    fn replay_frame(&mut self, engine: &mut Engine, frame: Frame) -> Result<(), Error> {
+        let number: u64 = engine.world.time.frame();
+        // The window of a replay has its own size, and the game is told the recorded one.
+        for event in std::mem::replace(&mut engine.input, frame.input) {
+            if let InputEvent::Resize(size) = event {
+                engine.picture_size = Some(size);
+            }
+        }
+        engine.loads = frame.loads;
+        engine.frame(Duration::from_nanos(frame.nanos))?;
+        match &self.replay {
+            Some(replay) if engine.world.hash_text() != frame.hash => {
+                Err(replay.error(ErrorKind::ReplayDiverged, &[&number]))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn write_report(engine: &mut Engine, path: &Path) -> Result<(), Error> {
+    let text: String = serde_json::to_string_pretty(&engine.report())
+        .map_err(|cause| files::unwritable(path, &cause))?;
+    files::write(path, (text + "\n").as_bytes())
+}
+
+fn write_screenshot(engine: &mut Engine, path: &Path) -> Result<(), Error> {
+    files::write(
+        path,
+        &engine.screenshot()?.to_png().map_err(|cause| files::unwritable(path, &cause))?,
+    )
+}

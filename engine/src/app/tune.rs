@@ -1,0 +1,178 @@
+//! `--tune`: times the game at each worker count, and recommends one.
+//!
+//! Each run is a process of its own, with this one's arguments, so that it starts as cold as the game
+//! does and nothing of the game's has to be built twice.
+
+use super::run::say;
+use super::{App, files};
+use crate::error::{Error, ErrorKind};
+use crate::options::{OPTIONS_FILE, read_options_file};
+use crate::report::Report;
+use scurry_assets::json::{Document, Node, same_name};
+use scurry_assets::{read_file, splice};
+use std::ffi::OsString;
+use std::io;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode, Output, Stdio};
+
+const KEY: &str = "Worker Count";
+const DEFAULT_FRAMES: u64 = 600;
+
+/// The counts take turns this often, so that a busy moment of the machine hits them all alike.
+const ROUNDS: usize = 3;
+
+/// Fewer workers are preferred while their frames are within this share of the best, or within
+/// this many milliseconds.
+const NEAR_ENOUGH: (f64, f64) = (0.05, 0.02);
+
+pub(super) fn tune(app: &App) -> Result<ExitCode, Error> {
+    let home: Option<&Path> = app.home().filter(|_| app.args.write);
+    if app.args.write && home.is_none() {
+        return Err(Error::new(
+            ErrorKind::Usage,
+            &[&"--write needs a project, and this game has none"],
+        ));
+    }
+    let cores: usize = std::thread::available_parallelism().map_or(1, usize::from);
+    let frames: u64 = app.args.frames.unwrap_or(DEFAULT_FRAMES);
+    let mut runs: Vec<(usize, Vec<Report>)> =
+        counts(cores).map(|count: usize| (count, Vec::new())).collect();
+    say(&format!(
+        "Timing {frames} headless frames at each worker count, {ROUNDS} times, on {cores} cores."
+    ));
+    for _ in 0..ROUNDS {
+        for (count, reports) in &mut runs {
+            match time(*count, frames)
+                .map_err(|cause: io::Error| Error::new(ErrorKind::Threads, &[&cause]))?
+            {
+                Ok(report) => reports.push(report),
+                Err(code) => return Ok(code),
+            }
+        }
+    }
+
+    say("\nworkers  median ms     p99 ms     max ms  serial");
+    let mut medians: Vec<(usize, f64)> = Vec::new();
+    for (count, mut reports) in runs {
+        reports.sort_by(|a: &Report, b: &Report| a.median_ms.total_cmp(&b.median_ms));
+        let Report { median_ms, p99_ms, max_ms, serial_share, .. }: Report = reports[ROUNDS / 2];
+        say(&format!(
+            "{count:7} {median_ms:10.3} {p99_ms:10.3} {max_ms:10.3} {:6.0}%",
+            serial_share * 100.0
+        ));
+        medians.push((count, median_ms));
+    }
+    let count: usize = recommend(&medians);
+    say(&format!("\nRecommended: \"{KEY}\": {count}"));
+    if let Some(home) = home {
+        store(home, count)?;
+        say(&format!("Stored in {}", home.join(OPTIONS_FILE).display()));
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Every count up to 8, then every fourth, and that of the cores.
+fn counts(cores: usize) -> impl Iterator<Item = usize> {
+    (1..=cores)
+        .filter(move |&count: &usize| count <= 8 || count.is_multiple_of(4) || count == cores)
+}
+
+fn recommend(medians: &[(usize, f64)]) -> usize {
+    let best: f64 = medians.iter().map(|&(_, ms)| ms).fold(f64::INFINITY, f64::min);
+    let limit: f64 = best + (best * NEAR_ENOUGH.0).max(NEAR_ENOUGH.1);
+    medians.iter().find(|&&(_, ms)| ms <= limit).map_or(1, |&(count, _)| count)
+}
+
+/// The report of one run, or else its exit code, once what it said has been passed on.
+fn time(workers: usize, frames: u64) -> io::Result<Result<Report, ExitCode>> {
+    let folder: tempfile::TempDir = tempfile::tempdir()?;
+    let report: PathBuf = folder.path().join("report.json");
+    let Output { status, stderr, .. }: Output = Command::new(std::env::current_exe()?)
+        .args(
+            std::env::args_os()
+                .skip(1)
+                .filter(|arg: &OsString| arg != "--tune" && arg != "--write"),
+        )
+        .args([
+            "--headless",
+            "--workers",
+            &workers.to_string(),
+            "--frames",
+            &frames.to_string(),
+            "--report",
+        ])
+        .arg(&report)
+        .stdout(Stdio::null())
+        .output()?;
+    if !status.success() {
+        io::Write::write_all(&mut io::stderr(), &stderr)?;
+        return Ok(Err(status
+            .code()
+            .map_or(ExitCode::FAILURE, |code: i32| ExitCode::from(code as u8))));
+    }
+    Ok(Ok(serde_json::from_slice(&std::fs::read(report)?)?))
+}
+
+/// Changes or adds the one value, and keeps every other byte of the file.
+fn store(home: &Path, count: usize) -> Result<(), Error> {
+    let (path, file): (PathBuf, Document) = (home.join(OPTIONS_FILE), read_options_file(home)?);
+    let (span, text): (Range<usize>, String) = setting(&file, count);
+    files::write(&path, &splice(&read_file(&path, file.file())?, file.text(), span, &text))
+}
+
+/// What to put where in the file's text.
+fn setting(file: &Document, count: usize) -> (Range<usize>, String) {
+    let entries = || file.root().entries().into_iter().flatten();
+    let unset = || entries().find(|(key, _)| same_name(key, KEY)).map(|(_, value)| value);
+    if let Some(value) = file.root().get(KEY).or_else(unset) {
+        return (value.span(), count.to_string());
+    }
+    // First in the object, where no comment or trailing comma is in the way.
+    let inside: usize = file.root().span().start + 1;
+    let first: Option<Node<'_>> = entries().next().map(|(_, value)| value);
+    let rest: &str = &file.text()[inside..];
+    let gap: &str = &rest[..rest.len() - rest.trim_start_matches([' ', '\t', '\r', '\n']).len()];
+    (inside..inside, format!("{gap}\"{KEY}\": {count}{}", if first.is_some() { "," } else { "" }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_fewest_workers_that_are_about_as_fast_are_recommended() {
+        assert_eq!(recommend(&[(1, 8.0), (2, 4.2), (3, 3.1), (4, 3.0)]), 3);
+        assert_eq!(recommend(&[(1, 0.03), (2, 0.02)]), 1);
+        assert_eq!(Vec::from_iter(counts(18)), [1, 2, 3, 4, 5, 6, 7, 8, 12, 16, 18]);
+    }
+
+    #[test]
+    fn storing_a_count_keeps_every_other_byte() {
+        let utf16 =
+            |text: &str| text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<u8>>();
+        let cases: [(Vec<u8>, Vec<u8>); 6] = [
+            (
+                b"{\r\n\t\"a\": 1, // one\r\n}".into(),
+                b"{\r\n\t\"Worker Count\": 12,\r\n\t\"a\": 1, // one\r\n}".into(),
+            ),
+            (b"{\"worker count\" : null}".into(), b"{\"worker count\" : 12}".into()),
+            (b"{}".into(), b"{\"Worker Count\": 12}".into()),
+            (
+                "\u{feff}{\"Worker Count\":3,\"é\":1}".into(),
+                "\u{feff}{\"Worker Count\":12,\"é\":1}".into(),
+            ),
+            (b"{\"Worker Count\":3,\"\xe9\":1}".into(), b"{\"Worker Count\":12,\"\xe9\":1}".into()),
+            (
+                utf16("\u{feff}{\"Worker Count\":3,\"🐿\":1}"),
+                utf16("\u{feff}{\"Worker Count\":12,\"🐿\":1}"),
+            ),
+        ];
+        let home = tempfile::tempdir().unwrap();
+        for (before, after) in cases {
+            std::fs::write(home.path().join(OPTIONS_FILE), before).unwrap();
+            store(home.path(), 12).unwrap();
+            assert_eq!(std::fs::read(home.path().join(OPTIONS_FILE)).unwrap(), after);
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! The device layer: where input comes from, and where the picture goes.
+
+#[cfg(feature = "graphics")]
+mod keys;
+#[cfg(feature = "graphics")]
+mod window;
+
+#[cfg(feature = "graphics")]
+pub(crate) use window::with_window;
+
+use crate::error::Error;
+use crate::input::InputEvent;
+use scurry_render::{RenderError, Renderer};
+
+/// A window, as the game's thread sees it. The default bodies are those of no window at all.
+pub(crate) trait Device: Send {
+    /// Adds what has happened since the last call, and says whether the window is still open.
+    fn poll(&mut self, _events: &mut Vec<InputEvent>, _warnings: &mut Vec<Error>) -> bool {
+        true
+    }
+
+    /// Called in every frame with what the game wants.
+    fn set_mouse_locked(&mut self, _locked: bool) {}
+
+    /// Restarts the renderer, on the thread where that is allowed.
+    fn restart(&mut self, renderer: &mut Renderer) -> Result<(), RenderError> {
+        renderer.restart()
+    }
+}
+
+pub(crate) struct NullDevice;
+
+impl Device for NullDevice {}
+
+#[cfg(not(feature = "graphics"))]
+const NO_GRAPHICS: &str = "this build does not have the `graphics` feature";
+
+/// A renderer that draws to a texture.
+pub(crate) fn offscreen() -> Result<Renderer, RenderError> {
+    #[cfg(feature = "graphics")]
+    return Renderer::offscreen();
+    #[cfg(not(feature = "graphics"))]
+    Err(RenderError::Start(NO_GRAPHICS.into()))
+}
+
+#[cfg(not(feature = "graphics"))]
+pub(crate) fn with_window<R>(
+    _: &crate::options::Options,
+    _: impl FnOnce(Renderer, Box<dyn Device>) -> R,
+) -> Result<R, Error> {
+    Err(Error::new(crate::error::ErrorKind::Window, &[&NO_GRAPHICS]))
+}

@@ -1,0 +1,95 @@
+//! From the tree to the render frontend: which objects there are, the camera and the lights.
+
+mod batches;
+mod placements;
+
+use crate::snapshot::{NutRef, Snapshot};
+use crate::tree::Flag;
+use crate::types::{CameraNut, LightNut, LightType, MeshNut};
+use crate::world::World;
+use batches::Batches;
+use glam::{UVec2, Vec3};
+use placements::Drawn;
+use scurry_render::{BatchId, Frontend, Light, LightKind, Packet, RecordStats, View};
+
+/// The frames between two looks for resources that nothing uses.
+const SWEEP_PERIOD: u64 = 16;
+
+#[derive(Default)]
+pub(crate) struct Drawing {
+    pub frontend: Frontend,
+    batches: Batches,
+    changed: Vec<u32>,
+    lights: Vec<Light>,
+}
+
+impl Drawing {
+    /// Describes the world as it stands, for a picture of this size.
+    pub fn record(&mut self, world: &mut World, size: UVec2, packet: &mut Packet) -> RecordStats {
+        self.follow_meshes(world);
+        world.mark_blended();
+        self.lights.clear();
+        self.lights
+            .extend(world.all_with::<LightNut>().map(|(nut, light)| describe_light(nut, light)));
+        let view: View = view(world, size, world.options.background_color);
+        let stats: RecordStats =
+            self.frontend.record(&world.jobs, &Drawn(world), &view, &self.lights, packet);
+        world.snapshot.tree.forget_moves();
+        stats
+    }
+
+    fn follow_meshes(&mut self, world: &mut World) {
+        scurry_profiling::zone!("follow meshes");
+        let Self { frontend, batches, changed, .. }: &mut Self = self;
+        world.snapshot.components.meshes.take_changed(changed);
+        for slot in changed.drain(..) {
+            // A dormant nut gets its batch too, so that its mesh is uploaded before it is shown.
+            let mesh: Option<&MeshNut> =
+                world.components.meshes.get(slot).filter(|mesh: &&MeshNut| mesh.visible);
+            let batch: Option<BatchId> = mesh.and_then(|mesh: &MeshNut| batches.of(frontend, mesh));
+            frontend.set_object(slot, batch.filter(|_| world.tree.has(slot, Flag::Live)));
+        }
+        for resource in world.edited.drain(..) {
+            batches.refresh(frontend, resource);
+        }
+        if world.time.frame().is_multiple_of(SWEEP_PERIOD) {
+            batches.sweep(frontend);
+        }
+    }
+}
+
+/// What the first active camera in tree order sees, or else a default one at the origin.
+fn view(world: &Snapshot, size: UVec2, background: Vec3) -> View {
+    let active = world.all_with::<CameraNut>().filter(|(_, camera)| camera.is_active);
+    let first: Option<(NutRef<'_>, &CameraNut)> =
+        active.min_by(|(a, _), (b, _)| world.tree.order(a.id.slot, b.id.slot));
+    let fallback: CameraNut = CameraNut::default();
+    let (nut, camera): (NutRef<'_>, &CameraNut) = first.unwrap_or((world.root(), &fallback));
+    View {
+        position: nut.drawn_position(),
+        rotation: nut.drawn_rotation(),
+        fov_y_radians: camera.fov.to_radians(),
+        near: camera.near,
+        far: camera.far,
+        size: size.into(),
+        background,
+    }
+}
+
+fn describe_light(nut: NutRef<'_>, light: &LightNut) -> Light {
+    Light {
+        kind: match light.light_type {
+            LightType::Directional => LightKind::Directional,
+            LightType::Point => LightKind::Point,
+            LightType::Spot => LightKind::Spot,
+        },
+        position: nut.drawn_position(),
+        direction: nut.drawn_rotation() * Vec3::Z,
+        diffuse: light.diffuse_color * light.intensity,
+        ambient: light.ambient_color * light.ambient_intensity,
+        inner_angle: light.spotlight_inner_angle,
+        outer_angle: light.spotlight_outer_angle,
+        linear_attenuation: light.linear_attenuation,
+        quadratic_attenuation: light.quadratic_attenuation,
+    }
+}

@@ -1,0 +1,54 @@
+//! The tree's transforms as the render frontend reads them, with moving bodies between two poses.
+
+use crate::snapshot::Snapshot;
+use crate::store::BLOCK;
+use crate::tree::{Flag, Page};
+use glam::{Affine3A, Vec4};
+use scurry_render::{PlacedPage, Placements};
+
+pub(super) struct Drawn<'w>(pub &'w Snapshot);
+
+pub(super) struct DrawnPage<'w> {
+    world: &'w Snapshot,
+    page: &'w Page,
+    first: u32,
+}
+
+impl Placements for Drawn<'_> {
+    type Page<'a>
+        = DrawnPage<'a>
+    where
+        Self: 'a;
+
+    #[inline]
+    fn page(&self, index: usize) -> DrawnPage<'_> {
+        let first: u32 = (index * BLOCK) as u32;
+        DrawnPage { world: self.0, page: self.0.tree.page(first), first }
+    }
+}
+
+impl PlacedPage for DrawnPage<'_> {
+    #[inline(always)]
+    fn moved(&self, word: usize) -> u64 {
+        self.page.flag_word(Flag::Moved, word)
+    }
+
+    #[inline(always)]
+    fn origin(&self, index: usize) -> Vec4 {
+        let origin: Vec4 = self.page.origin(index as u32);
+        if !self.page.has(index as u32, Flag::Blended) {
+            return origin;
+        }
+        let blend = self.world.blend(self.first + index as u32);
+        blend.map_or(origin, |blend| blend.position(origin.truncate()).extend(origin.w))
+    }
+
+    #[inline(always)]
+    fn world_from_local(&self, index: usize) -> Affine3A {
+        let matrix: Affine3A = self.page.global(index as u32).matrix;
+        if !self.page.has(index as u32, Flag::Blended) {
+            return matrix;
+        }
+        self.world.blend(self.first + index as u32).map_or(matrix, |blend| blend.matrix(matrix))
+    }
+}

@@ -1,0 +1,231 @@
+//! A running game: the world, and what draws it.
+
+use crate::device::Device;
+use crate::drawing::Drawing;
+use crate::error::{Error, ErrorKind};
+use crate::input::InputEvent;
+use crate::report::Report;
+use crate::world::{LoadEvent, World};
+use glam::UVec2;
+use scurry_assets::CacheStats;
+use scurry_jobs::JobPool;
+use scurry_profiling::{FrameStats, Phase, Summary, plot};
+use scurry_render::{BackendResources, Image, Packet, RecordStats, RenderError, Renderer};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// A backend that fails this often, with no sound frame in between, is given up.
+const MOST_RESTARTS: u32 = 3;
+
+/// The frames after a restart by which it has proved sound. A fault shows two frames late.
+const PROBATION_FRAMES: u64 = 10;
+
+/// A game that a test or a tool steps by hand. [`App::build`](crate::App::build) makes one.
+///
+/// ```
+/// use scurry::prelude::*;
+///
+/// let mut engine = App::new().workers(2).build()?;
+/// let shape = Shape::Sphere { radius: 0.5 };
+/// let ball = engine.edit(|world| world.spawn(PhysicsNut::dynamic(shape)).id());
+/// for _ in 0..60 {
+///     engine.step()?;
+/// }
+/// assert!(engine.world().nut(ball).unwrap().position().y < -4.0);
+/// # Ok::<(), scurry::Error>(())
+/// ```
+pub struct Engine {
+    pub(crate) world: World,
+    pub(crate) renderer: Renderer,
+    /// After the renderer, whose surface must go before its window does.
+    pub(crate) device: Box<dyn Device>,
+    /// What the next frame will be told.
+    pub(crate) input: Vec<InputEvent>,
+    pub(crate) loads: Vec<LoadEvent>,
+    /// The size to draw at, where that is not the size that the game is told.
+    pub(crate) picture_size: Option<UVec2>,
+    drawing: Drawing,
+    last_record: RecordStats,
+    /// The restarts in a row, and the frame of the latest.
+    restarts: (u32, u64),
+    /// The pool's clocks when the figures were last reset.
+    parallel_before: Duration,
+    worker_times_before: Vec<Duration>,
+}
+
+impl Engine {
+    pub(crate) fn new(world: World, renderer: Renderer, device: Box<dyn Device>) -> Self {
+        let mut drawing: Drawing = Drawing::default();
+        drawing.frontend.set_upload_budget(world.options.upload_budget);
+        Self {
+            world,
+            renderer,
+            device,
+            input: Vec::new(),
+            loads: Vec::new(),
+            picture_size: None,
+            drawing,
+            last_record: RecordStats::default(),
+            restarts: (0, 0),
+            parallel_before: Duration::ZERO,
+            worker_times_before: Vec::new(),
+        }
+    }
+
+    /// The world, as the last frame left it.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// Changes the world between two frames, and then runs a sync point.
+    pub fn edit<R: Send>(&mut self, change: impl FnOnce(&mut World) -> R + Send) -> R {
+        self.on_pool(|Self { world, .. }: &mut Self| {
+            let result: R = change(world);
+            world.sync();
+            result
+        })
+    }
+
+    /// Adds to what the next frame sees of the keyboard and the mouse.
+    pub fn input(&mut self, event: InputEvent) {
+        self.input.push(event);
+    }
+
+    /// Plays and records one frame of 1 / `"Target FPS"` seconds. The error is the one that ends the
+    /// run: a fatal one, any under [`strict`](crate::App::strict), or one that the handler stopped at.
+    pub fn step(&mut self) -> Result<(), Error> {
+        self.step_by(Duration::from_secs_f64(self.world.options.target_fps.recip()))
+    }
+
+    /// Plays and records one frame of this length, or of `"Max Frame Time"` if that is less.
+    pub fn step_by(&mut self, dt: Duration) -> Result<(), Error> {
+        self.world.poll_loads(self.world.options.headless_load_frames, &mut self.loads);
+        self.on_pool(|engine: &mut Self| engine.frame(dt))
+    }
+
+    /// Whether the game has asked to quit.
+    pub fn is_quitting(&self) -> bool {
+        self.world.is_quitting()
+    }
+
+    /// Runs a closure on one of the engine's workers, as [`App::run`](crate::App::run) runs its loop.
+    /// Steps within it are spared a change of thread, which takes up to 80 µs.
+    pub fn on_pool<R: Send>(&mut self, work: impl FnOnce(&mut Self) -> R + Send) -> R {
+        let jobs: Arc<JobPool> = Arc::clone(&self.world.jobs);
+        jobs.enter(|| work(self))
+    }
+
+    /// Draws the world as it stands, at `"Window Size"`. This needs a graphics device.
+    pub fn screenshot(&mut self) -> Result<Image, Error> {
+        let mut camera: Renderer = crate::device::offscreen().map_err(graphics_error)?;
+        let mut packet: Packet = camera.acquire().map_err(graphics_error)?;
+        self.on_pool(|Self { world, drawing, .. }: &mut Self| {
+            drawing.frontend.resend_all();
+            drawing.record(world, world.options.window_size.into(), &mut packet);
+            drawing.frontend.resend_all();
+        });
+        camera.submit(packet);
+        camera.capture().map_err(graphics_error)
+    }
+
+    /// The figures since the start, or since they were last reset.
+    pub fn report(&mut self) -> Report {
+        let World { stats, jobs, tally, .. }: &World = &self.world;
+        let Summary { median_ms, p99_ms, max_ms }: Summary = stats.summary();
+        let share =
+            |time: Duration| -> f64 { (time.as_secs_f64() / stats.total().as_secs_f64()).min(1.0) };
+        let worker_times = jobs.worker_times().into_iter().zip(&self.worker_times_before);
+        let worker_busy: Vec<f64> =
+            worker_times.map(|(now, &before)| share(now.saturating_sub(before))).collect();
+        let CacheStats { live, reads }: CacheStats = self.world.loader.assets.stats();
+        let gpu: BackendResources = self.renderer.resources().unwrap_or_default();
+        Report {
+            frames: stats.frames(),
+            workers: jobs.workers(),
+            nuts: self.world.nut_count(),
+            visible: self.last_record.visible,
+            draw_calls: self.last_record.draw_calls,
+            packet_bytes: self.last_record.bytes,
+            median_ms,
+            p99_ms,
+            max_ms,
+            phase_ms: Phase::ALL
+                .map(|phase: Phase| (phase.name().into(), stats.mean_ms(phase)))
+                .into(),
+            worker_busy,
+            serial_share: 1.0 - share(jobs.parallel_time() - self.parallel_before),
+            changes: tally.made,
+            dropped_changes: tally.dropped,
+            resources: live,
+            files_read: reads,
+            renderer: self.renderer.description().into(),
+            gpu_meshes: gpu.meshes,
+            gpu_bytes: gpu.buffer_bytes,
+            world_hash: self.world.hash_text(),
+        }
+    }
+
+    /// Forgets the times of the frames so far, such as those of a warm-up.
+    pub fn reset_report(&mut self) {
+        self.world.stats = FrameStats::default();
+        self.parallel_before = self.world.jobs.parallel_time();
+        self.worker_times_before = self.world.jobs.worker_times();
+    }
+
+    /// Plays and records a frame with the input and the news of loads that are waiting. Call it on
+    /// a worker.
+    pub(crate) fn frame(&mut self, dt: Duration) -> Result<(), Error> {
+        let (start, changes_before): (Instant, u64) = (Instant::now(), self.world.tally.made);
+        self.world.play_frame(dt.as_secs_f64(), &self.input, &self.loads);
+        self.input.clear();
+        self.loads.clear();
+        self.device.set_mouse_locked(self.world.is_mouse_locked());
+        self.draw();
+        self.world.stats.end_frame(start.elapsed());
+
+        plot!("nuts", self.world.nut_count());
+        plot!("changes", self.world.tally.made - changes_before);
+        plot!("visible objects", self.last_record.visible);
+        plot!("draws", self.last_record.draw_calls);
+        scurry_profiling::frame_mark();
+        self.world.reporter.failure().cloned().map_or(Ok(()), Err)
+    }
+
+    fn draw(&mut self) {
+        let mut packet: Packet =
+            match self.world.timed(Phase::RenderWait, |_| self.renderer.acquire()) {
+                Ok(packet) => packet,
+                Err(fault) => return self.restart_renderer(&fault),
+            };
+        self.last_record = self.world.timed(Phase::Record, |world: &mut World| {
+            let size: UVec2 = self.picture_size.unwrap_or(world.input().window_size());
+            let stats: RecordStats = self.drawing.record(world, size, &mut packet);
+            self.renderer.submit(packet);
+            stats
+        });
+    }
+
+    #[cold]
+    fn restart_renderer(&mut self, fault: &RenderError) {
+        let (frame, (count, latest)): (u64, (u32, u64)) = (self.world.time.frame(), self.restarts);
+        self.restarts = (if frame - latest < PROBATION_FRAMES { count + 1 } else { 1 }, frame);
+        let outcome: Result<(), RenderError> = match self.restarts.0 {
+            ..=MOST_RESTARTS => self.device.restart(&mut self.renderer),
+            _ => Err(fault.clone()),
+        };
+        match outcome {
+            Ok(()) => {
+                self.drawing.frontend.resend_all();
+                self.world.reporter.report(Error::new(ErrorKind::GraphicsRestarted, &[fault]));
+            }
+            Err(cause) => drop(self.world.reporter.fail(graphics_error(cause))),
+        }
+    }
+}
+
+pub(crate) fn graphics_error(cause: RenderError) -> Error {
+    match cause {
+        RenderError::Start(cause) => Error::new(ErrorKind::Graphics, &[&cause]),
+        cause => Error::new(ErrorKind::Graphics, &[&cause]),
+    }
+}

@@ -1,0 +1,50 @@
+//! The figures of a run, as `--report` writes them.
+
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// The figures of a run. Times count only what a frame was busy for, and not the limiter's wait.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The frames that the times cover.
+    pub frames: u64,
+    /// The threads that do frame work.
+    pub workers: usize,
+    /// The nuts besides the root.
+    pub nuts: usize,
+    /// The objects that passed culling in the last frame.
+    pub visible: usize,
+    /// The instanced draws of the last frame.
+    pub draw_calls: usize,
+    /// The bytes that the last frame sent to the render thread.
+    pub packet_bytes: usize,
+    /// [`World::hash`](crate::World::hash), as 16 hexadecimal digits.
+    pub world_hash: String,
+    /// The median of the latest 65,536 frames.
+    pub median_ms: f64,
+    /// Their 99th percentile, by nearest rank.
+    pub p99_ms: f64,
+    /// The longest frame.
+    pub max_ms: f64,
+    /// What each phase took in the average frame.
+    pub phase_ms: BTreeMap<String, f64>,
+    /// Each worker's processor time, as a share of the frames' time. Looking for work counts too.
+    pub worker_busy: Vec<f64>,
+    /// The share of the frames' time in which there was work for only one worker.
+    pub serial_share: f64,
+    /// The queued changes that were made, and the messages that were sent on.
+    pub changes: u64,
+    /// Those that were dropped, since their nut was gone or did not take them.
+    pub dropped_changes: u64,
+    /// The meshes, materials, shapes and scenes with a path that are in memory.
+    pub resources: usize,
+    /// How many times a resource's file was read.
+    pub files_read: u64,
+    /// What draws: `null`, or the graphics adapter and its API.
+    pub renderer: String,
+    /// The meshes on the graphics device.
+    pub gpu_meshes: usize,
+    /// The size of the device's buffers.
+    pub gpu_bytes: u64,
+}

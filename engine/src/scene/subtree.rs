@@ -1,0 +1,123 @@
+//! Nuts that are made but not attached, laid out as the changes that will attach them.
+
+use crate::error::Error;
+use crate::id::NutId;
+use crate::queue::{Deed, Entry, Queue, Target, deed};
+use crate::transform::Transform;
+use crate::types::{Builtin, Component, Layers, NutType};
+use crate::world::World;
+use scurry_assets::AssetError;
+use scurry_assets::json::Node;
+use scurry_jobs::Background;
+use smol_str::SmolStr;
+
+/// Freeing more changes than this is left to a background thread.
+const FREED_IN_PLACE: usize = 1024;
+
+/// The nuts of a scene, with their resources loaded. They are no part of the game until
+/// [attached](crate::Context::attach). Dropping it frees them without holding up the frame.
+pub struct Subtree {
+    /// The first change makes the root, and each later one is for a nut that an earlier one makes.
+    pub(crate) queue: Queue,
+    pub(crate) root_kind: u32,
+    pub(crate) restored: bool,
+    /// What was wrong with the file and did not keep it from loading.
+    pub(crate) flaws: Vec<Error>,
+    pub(super) nuts: usize,
+    background: Background,
+}
+
+/// What every nut in a file has, whatever its type.
+pub(crate) struct Header {
+    pub kind: u32,
+    pub name: SmolStr,
+    pub transform: Transform,
+    pub keep_running: bool,
+}
+
+/// Reads a nut of one type, queues its making under a parent, and returns that change's index.
+pub(crate) type ReadNut = fn(Node<'_>, Header, Target, &mut Queue) -> Result<u32, AssetError>;
+
+/// Reads a component of one type, and queues it for a nut.
+pub(crate) type ReadComponent = fn(Node<'_>, Target, &mut Queue) -> Result<u32, AssetError>;
+
+struct Make<T: NutType> {
+    header: Header,
+    parts: (T::Layers, T::Ground),
+}
+
+impl Subtree {
+    pub(super) fn new(background: Background) -> Self {
+        Self {
+            queue: Queue::default(),
+            root_kind: 0,
+            restored: false,
+            flaws: Vec::new(),
+            nuts: 0,
+            background,
+        }
+    }
+
+    /// How many nuts it has.
+    pub fn nut_count(&self) -> usize {
+        self.nuts
+    }
+
+    /// Marks it as a saved game, whose nuts get [`restored`](crate::Nut::restored) and not `ready`.
+    pub fn restored(mut self) -> Self {
+        self.restored = true;
+        self
+    }
+}
+
+impl std::fmt::Debug for Subtree {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Subtree of {} nuts", self.nuts)
+    }
+}
+
+impl Drop for Subtree {
+    fn drop(&mut self) {
+        if self.queue.changes.len() > FREED_IN_PLACE {
+            self.background.discard(std::mem::take(&mut self.queue));
+        }
+    }
+}
+
+impl<T: NutType> Deed for Make<T> {
+    fn run(self, world: &mut World, parent: NutId, _: &[Entry]) -> NutId {
+        let Header { kind, name, transform, keep_running }: Header = self.header;
+        let Some(id) = world.make::<T>(kind, parent, self.parts) else { return NutId::NONE };
+        world.rename(id, name);
+        if T::Ground::SPATIAL {
+            world.set_transform(id, transform);
+        }
+        if keep_running {
+            world.snapshot.tree.set_keeps_running(id.slot, true);
+        }
+        id
+    }
+}
+
+pub(crate) fn read_nut<T: NutType>(
+    node: Node<'_>,
+    header: Header,
+    parent: Target,
+    queue: &mut Queue,
+) -> Result<u32, AssetError> {
+    let parts: (T::Layers, T::Ground) = (Layers::read(node)?, Builtin::read(node)?);
+    Ok(queue.change(NutId::ROOT, parent, Make::<T> { header, parts }))
+}
+
+pub(crate) fn read_component<C: Component>(
+    node: Node<'_>,
+    nut: Target,
+    queue: &mut Queue,
+) -> Result<u32, AssetError> {
+    let component: C = node.read_layer()?;
+    Ok(queue.change(
+        NutId::ROOT,
+        nut,
+        deed(|world: &mut World, id: NutId| world.put_component(id, Some(component))),
+    ))
+}

@@ -1,0 +1,141 @@
+//! Attaching subtrees, under budgets that count nuts and so give the same frames on any machine.
+
+use super::World;
+use crate::components::AnyStore;
+use crate::edit::Edit;
+use crate::error::ErrorKind;
+use crate::id::NutId;
+use crate::queue::{Deed, Entry, Target};
+use crate::scene::Subtree;
+use crate::tree::Flag;
+use scurry_profiling::zone;
+
+/// A subtree of no more nuts than this goes live at the sync point at which it is attached.
+const SMALL: usize = 256;
+
+/// A subtree for the target.
+pub(crate) enum Attach {
+    Under(Subtree),
+    InPlace(Subtree),
+}
+
+/// A subtree on its way in. Its root is made, and is held dormant.
+pub(super) struct Attachment {
+    subtree: Subtree,
+    root: NutId,
+    /// What it replaces, if anything.
+    old: NutId,
+    /// The first of its changes that is not made yet.
+    next: usize,
+}
+
+/// How much more may be attached in this frame.
+struct Budget {
+    nuts: usize,
+    colliders: usize,
+}
+
+impl Deed for Attach {
+    fn run(self, world: &mut World, target: NutId, _: &[Entry]) -> NutId {
+        let (subtree, parent, old): (Subtree, NutId, NutId) =
+            match (self, world.tree.parent(target.slot)) {
+                (Self::Under(subtree), _) => (subtree, target, NutId::NONE),
+                (Self::InPlace(subtree), Some(parent)) => (subtree, world.tree.id(parent), target),
+                (Self::InPlace(_), None) => {
+                    world.refuse(target, ErrorKind::RootIsFixed, &[]);
+                    return NutId::NONE;
+                }
+            };
+        let at_once: bool = subtree.nut_count() <= SMALL;
+        world.begin_attachment(subtree, parent, old, at_once)
+    }
+}
+
+impl World {
+    /// Adds a subtree as the last child of `parent`, all at once however large it is. To spread a
+    /// large one over frames, use [`Context::attach`](crate::Context::attach).
+    pub fn attach(&mut self, parent: NutId, subtree: Subtree) -> Edit<'_> {
+        let root: NutId = self.begin_attachment(subtree, parent, NutId::NONE, true);
+        self.edit(root)
+    }
+
+    /// Does a frame's share of attaching, oldest first, and of calling `ready` on what is in.
+    pub(super) fn advance_attachments(&mut self) {
+        let mut budget: Budget =
+            Budget { nuts: self.options.attach_budget, colliders: self.options.collider_budget };
+        while let Some(mut attachment) = self.attachments.pop_front() {
+            zone!("attach");
+            // Its root is gone if anything above it was destroyed.
+            if !self.tree.exists(attachment.root) {
+                continue;
+            }
+            if !self.advance(&mut attachment, &mut budget) {
+                self.attachments.push_front(attachment);
+                break;
+            }
+            let first: usize = self.life.unready.len();
+            self.go_live(&attachment);
+            self.life.backlog.extend(self.life.unready.drain(first..).rev());
+        }
+        let due: usize = self.life.backlog.len().min(self.options.ready_budget);
+        self.life.unready.extend(self.life.backlog.drain(..due));
+    }
+
+    fn begin_attachment(
+        &mut self,
+        mut subtree: Subtree,
+        parent: NutId,
+        old: NutId,
+        at_once: bool,
+    ) -> NutId {
+        for flaw in subtree.flaws.drain(..) {
+            self.reporter.report(flaw);
+        }
+        if !self.has_room(subtree.nut_count(), subtree.root_kind) {
+            return NutId::NONE;
+        }
+        subtree.queue.changes[0].target = Target::Nut(parent);
+        let root: NutId = self.commit(&mut subtree.queue, 0);
+        if root == NutId::NONE {
+            return root;
+        }
+        self.snapshot.tree.set(root.slot, Flag::Held, true);
+        self.snapshot.tree.set(root.slot, Flag::Restored, subtree.restored);
+        let mut attachment: Attachment = Attachment { subtree, root, old, next: 1 };
+        if at_once {
+            self.advance(&mut attachment, &mut Budget { nuts: usize::MAX, colliders: usize::MAX });
+            self.go_live(&attachment);
+        } else {
+            self.attachments.push_back(attachment);
+        }
+        root
+    }
+
+    /// Makes nuts while the budget lasts. True only if all were in before the call, so that the
+    /// frame in which a level goes live has little else to do.
+    fn advance(&mut self, attachment: &mut Attachment, budget: &mut Budget) -> bool {
+        let Attachment { subtree, next, .. }: &mut Attachment = attachment;
+        let was_complete: bool = *next == subtree.queue.changes.len();
+        while *next < subtree.queue.changes.len() && budget.nuts > 0 && budget.colliders > 0 {
+            let (nuts, colliders): (usize, usize) =
+                (self.life.existing, self.components.bodies.len());
+            let id: NutId = self.commit(&mut subtree.queue, *next);
+            *next += 1;
+            if subtree.restored && id != NutId::NONE {
+                self.snapshot.tree.set(id.slot, Flag::Restored, true);
+            }
+            budget.nuts -= self.life.existing - nuts;
+            budget.colliders -= self.components.bodies.len() - colliders;
+        }
+        was_complete
+    }
+
+    fn go_live(&mut self, attachment: &Attachment) {
+        zone!("go live");
+        self.snapshot.tree.set(attachment.root.slot, Flag::Held, false);
+        self.wake(attachment.root.slot);
+        if self.tree.exists(attachment.old) {
+            self.destroy(attachment.old);
+        }
+    }
+}

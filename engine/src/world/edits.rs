@@ -1,0 +1,187 @@
+//! The changes behind [`Edit`](crate::Edit). Each takes a nut that exists, and checks all else.
+
+use super::{Changes, World};
+use crate::components::Store;
+use crate::error::ErrorKind;
+use crate::id::NutId;
+use crate::snapshot::NutRef;
+use crate::transform::{Transform, is_sound, unit};
+use crate::tree::{Flag, Place};
+use crate::types::{Component, Layered, Nut, PhysicsNut};
+use glam::{Quat, Vec3};
+use scurry_assets::{Handle, Resource, Shape, identity};
+use smol_str::SmolStr;
+use std::any::{Any, TypeId, type_name};
+
+impl World {
+    /// The fields of a nut's script, if it is a `T` or is based on one.
+    pub fn script<T: Nut>(&self, nut: NutId) -> Option<&T> {
+        self.tree.exists(nut).then_some(())?;
+        Some(&self.layers(nut.slot).stack::<T>()?.own)
+    }
+
+    /// Gives a mesh, a material or a shape a new value, for every nut that uses it. To change it
+    /// for one nut alone, give that nut a [`Handle::private_copy`] first.
+    pub fn set_shared<T: Resource>(&mut self, resource: &Handle<T>, value: T) {
+        let any: &dyn Any = &value;
+        if let Some(Err(cause)) = any.downcast_ref().map(Shape::check) {
+            return self.refuse(NutId::ROOT, ErrorKind::BadShape, &[&cause]);
+        }
+        self.loader.assets.replace(resource, value);
+        if TypeId::of::<T>() != TypeId::of::<Shape>() {
+            return self.edited.push(identity(resource));
+        }
+        let uses = |body: &PhysicsNut| {
+            body.collision_shape.as_ref().map(identity) == Some(identity(resource))
+        };
+        self.snapshot.components.bodies.touch_where(uses);
+    }
+
+    pub(crate) fn rename(&mut self, nut: NutId, name: SmolStr) {
+        if nut == NutId::ROOT {
+            return self.refuse(nut, ErrorKind::RootIsFixed, &[]);
+        }
+        self.snapshot.tree.rename(nut.slot, name);
+        self.note(nut.slot, Changes::NAME);
+    }
+
+    pub(crate) fn reparent(&mut self, nut: NutId, parent: NutId) {
+        let Some(former) = self.tree.parent(nut.slot) else {
+            return self.refuse(nut, ErrorKind::RootIsFixed, &[]);
+        };
+        if !self.tree.exists(parent) {
+            self.tally.dropped += 1;
+            return;
+        }
+        let is_live = |id: NutId| -> bool { self.tree.has(id.slot, Flag::Live) };
+        let is_leaf: bool = nut != parent && self.tree.first_child(nut.slot).is_none();
+        if !is_leaf && self.tree.lineage(parent.slot).any(|above: u32| above == nut.slot) {
+            return self.refuse(nut, ErrorKind::Cycle, &[&self.at(parent.slot).path()]);
+        } else if is_live(nut) && !is_live(parent) {
+            return self.refuse(nut, ErrorKind::NotInYet, &[]);
+        }
+
+        let before: NutRef<'_> = self.at(nut.slot);
+        let (position, rotation): (Vec3, Quat) =
+            (before.global_position(), before.global_rotation());
+        let scale: Vec3 = before.scale() * self.tree.inherited_scale(nut.slot);
+        self.snapshot.tree.reparent(nut.slot, parent.slot);
+        if former != parent.slot && self.tree.has(nut.slot, Flag::Spatial) {
+            self.set_global_position(nut, position);
+            self.set_global_rotation(nut, rotation);
+            // Under a scale of zero, no scale of its own keeps its size.
+            let scale: Vec3 = scale / self.tree.inherited_scale(nut.slot);
+            if is_sound(scale) {
+                self.set_scale(nut, scale);
+            }
+        }
+        self.note(nut.slot, Changes::PARENT);
+        self.note(former, Changes::CHILDREN);
+        self.note(parent.slot, Changes::CHILDREN);
+        self.wake(nut.slot);
+    }
+
+    #[inline]
+    pub(crate) fn set_transform(&mut self, nut: NutId, transform: Transform) {
+        self.set_position(nut, transform.position);
+        self.set_rotation(nut, transform.rotation);
+        self.set_scale(nut, transform.scale);
+    }
+
+    #[inline]
+    pub(crate) fn set_position(&mut self, nut: NutId, position: Vec3) {
+        if let Some(position) = self.admit(nut, is_sound(position).then_some(position), "position")
+        {
+            self.snapshot.tree.set_position(nut.slot, position);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn set_rotation(&mut self, nut: NutId, rotation: Quat) {
+        if let Some(rotation) = self.admit(nut, unit(rotation), "rotation") {
+            self.snapshot.tree.set_rotation(nut.slot, rotation);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn set_scale(&mut self, nut: NutId, scale: Vec3) {
+        if let Some(scale) = self.admit(nut, is_sound(scale).then_some(scale), "scale") {
+            self.snapshot.tree.set_scale(nut.slot, scale);
+        }
+    }
+
+    pub(crate) fn set_global_position(&mut self, nut: NutId, position: Vec3) {
+        if let Some(local) = self.tree.to_local_position(nut.slot, position) {
+            self.set_position(nut, local);
+        }
+    }
+
+    pub(crate) fn set_global_rotation(&mut self, nut: NutId, rotation: Quat) {
+        self.set_rotation(nut, self.tree.to_local_rotation(nut.slot, rotation));
+    }
+
+    #[inline]
+    pub(crate) fn put_component<C: Component>(&mut self, nut: NutId, component: Option<C>) {
+        match (self.store_for::<C>(nut), component) {
+            (Some(store), Some(component)) => store.insert(nut.slot, component),
+            (Some(store), None) => store.remove(nut.slot),
+            (None, _) => {}
+        }
+    }
+
+    pub(crate) fn change_component<C: Component>(
+        &mut self,
+        nut: NutId,
+        change: impl FnOnce(&mut C),
+    ) {
+        match self.store_for::<C>(nut).map(|store: &mut Store<C>| store.get_mut(nut.slot)) {
+            Some(Some(component)) => change(component),
+            Some(None) => self.refuse(nut, ErrorKind::NoComponent, &[&short_name::<C>()]),
+            None => {}
+        }
+    }
+
+    pub(crate) fn change_script<T: Nut>(&mut self, nut: NutId, change: impl FnOnce(&mut T)) {
+        match self.layers_mut(nut.slot).stack_mut::<T>() {
+            Some(stack) => change(&mut stack.own),
+            None => self.tally.dropped += 1,
+        }
+    }
+
+    pub(super) fn layers(&self, slot: u32) -> &dyn Layered {
+        let Place { kind, row }: Place = self.tree.place(slot);
+        self.scripts[kind as usize].get(row).expect("a nut has its row until it is freed")
+    }
+
+    pub(super) fn layers_mut(&mut self, slot: u32) -> &mut dyn Layered {
+        let Place { kind, row }: Place = self.tree.place(slot);
+        self.scripts[kind as usize].get_mut(row).expect("a nut has its row until it is freed")
+    }
+
+    /// The store in which a nut's component is about to change.
+    #[inline]
+    fn store_for<C: Component>(&mut self, nut: NutId) -> Option<&mut Store<C>> {
+        if self.components.store::<C>().is_none() {
+            self.refuse(nut, ErrorKind::Unregistered, &[&type_name::<C>(), &"component"]);
+        }
+        self.note(nut.slot, Changes::COMPONENTS);
+        self.snapshot.components.store_mut()
+    }
+
+    /// Passes a sound part of a transform on to a nut that has one, and otherwise says why not.
+    #[inline]
+    fn admit<T>(&mut self, nut: NutId, value: Option<T>, what: &str) -> Option<T> {
+        if !self.tree.has(nut.slot, Flag::Spatial) {
+            self.refuse(nut, ErrorKind::NoTransform, &[]);
+            return None;
+        }
+        if value.is_none() {
+            self.refuse(nut, ErrorKind::NotFinite, &[&what]);
+        }
+        value
+    }
+}
+
+fn short_name<T>() -> &'static str {
+    type_name::<T>().rsplit("::").next().unwrap_or_default()
+}

@@ -1,0 +1,99 @@
+//! One frame of the game, up to where it can be drawn.
+//!
+//! ```text
+//! input > streams > sync > [ fixed_update > sync > physics > sync ]*
+//!                        > update > sync > late_update > sync > free
+//! ```
+
+use super::{LoadEvent, World};
+use crate::error::{Error, ErrorKind};
+use crate::input::InputEvent;
+use crate::scripts::{Pass, Pool, TaskSlot};
+use crate::types::Stage;
+use scurry_assets::ErrorKind as AssetErrorKind;
+use scurry_jobs::TaskGraph;
+use scurry_profiling::{Phase, Zone};
+use std::time::{Duration, Instant};
+
+impl World {
+    /// Plays a frame. These arguments are all that it takes from outside.
+    pub(crate) fn play_frame(&mut self, real_dt: f64, input: &[InputEvent], loads: &[LoadEvent]) {
+        self.snapshot.time.begin_frame(real_dt);
+        for view in &mut self.snapshot.inputs {
+            input.iter().for_each(|&event: &InputEvent| view.apply(event));
+        }
+        self.timed(Phase::Sync, |world: &mut Self| {
+            world.apply_loads(loads);
+            world.advance_attachments();
+            world.sync();
+        });
+
+        while self.snapshot.time.next_fixed_step() {
+            self.run_stage(Stage::FixedUpdate, Phase::FixedUpdate);
+            self.timed(Phase::Physics, Self::step_physics);
+            self.timed(Phase::Sync, Self::sync);
+            self.snapshot.inputs[1].consume();
+        }
+        // What is pressed in a pause is not for the first step after it.
+        if self.time.is_paused() {
+            self.snapshot.inputs[1].consume();
+        }
+        self.run_stage(Stage::Update, Phase::Update);
+        self.run_stage(Stage::LateUpdate, Phase::LateUpdate);
+
+        self.timed(Phase::Sync, Self::free_dead);
+        self.report_file_flaws();
+        self.snapshot.inputs[0].consume();
+        self.snapshot.time.end_frame();
+        self.snapshot.moment = [0; 2];
+    }
+
+    /// Counts the time that `work` takes toward a phase.
+    pub(crate) fn timed<R>(&mut self, phase: Phase, work: impl FnOnce(&mut Self) -> R) -> R {
+        let _zone: Zone = Zone::named(phase.name());
+        let start: Instant = Instant::now();
+        let result: R = work(self);
+        self.stats.add(phase, start.elapsed());
+        result
+    }
+
+    /// Reports what was wrong with resources that could be loaded all the same.
+    pub(crate) fn report_file_flaws(&mut self) {
+        for flaw in self.loader.assets.take_warnings() {
+            let kind: ErrorKind = match flaw.kind {
+                AssetErrorKind::Missing => ErrorKind::FileHint,
+                _ => ErrorKind::FileFlaw,
+            };
+            self.reporter.report(Error::caused_by(kind, flaw));
+        }
+    }
+
+    fn run_stage(&mut self, stage: Stage, phase: Phase) {
+        for wave in 0..self.tasks.of(stage).waves().max(1) {
+            self.timed(phase, |world: &mut Self| world.run_wave(stage, wave));
+            self.timed(Phase::Sync, |world: &mut Self| {
+                world.gather(|Self { tasks, queues, .. }: &mut Self| {
+                    tasks
+                        .of(stage)
+                        .wave(wave)
+                        .iter_mut()
+                        .for_each(|task: &mut TaskSlot| queues.admit(&mut task.queue));
+                });
+                world.sync();
+            });
+        }
+    }
+
+    /// Runs a wave of tasks, and beside the first one the stage's hooks.
+    fn run_wave(&mut self, stage: Stage, wave: usize) {
+        let pass: Pass<'_> = Pass { world: &self.snapshot, jobs: &self.jobs };
+        let scripts: &mut [Pool] = if wave == 0 { &mut self.scripts } else { &mut [] };
+        let graph: &mut TaskGraph<TaskSlot> = self.tasks.of(stage);
+        let work = |pool: &Pool| -> Duration { pool.stage_work(stage, pass) };
+        pass.jobs.join(
+            graph.cost(wave).min(scripts.iter().map(work).sum()),
+            || Self::each_pool(scripts, pass, work, |pool: &mut Pool| pool.tick(stage, pass)),
+            || graph.run(wave, pass.jobs, |task: &mut TaskSlot| task.run(pass)),
+        );
+    }
+}

@@ -1,0 +1,68 @@
+//! One number for the state of the whole world.
+
+use super::World;
+use crate::state::StateHasher;
+use crate::store::BLOCK;
+use crate::transform::Transform;
+use crate::tree::{Flag, NO_SLOT};
+use scurry_physics::BodyState;
+use std::time::Duration;
+
+const PAGE_COST: Duration = Duration::from_micros(100);
+
+impl World {
+    /// A hash of every live nut: its id, type, name, place in the tree, transform, body, components
+    /// and the fields of its script that serde sees. Two runs that differ in any bit of those differ
+    /// in this. It is the `world_hash` of `--report`.
+    pub fn hash(&self) -> u64 {
+        let mut sums: Vec<u64> = vec![0; self.tree.page_count()];
+        self.jobs.enter(|| {
+            self.jobs.for_each(
+                &mut sums,
+                PAGE_COST * self.tree.page_count() as u32,
+                |page: usize, sum: &mut u64| {
+                    let slots = (page * BLOCK..(page + 1) * BLOCK).map(|slot: usize| slot as u32);
+                    let live = slots.filter(|&slot: &u32| self.tree.has(slot, Flag::Live));
+                    *sum = live.map(|slot: u32| self.hash_nut(slot)).fold(0, u64::wrapping_add);
+                },
+            );
+        });
+        sums.into_iter().fold(0, u64::wrapping_add)
+    }
+
+    /// The hash as files hold it. As a number it would not survive every reader of JSON.
+    pub(crate) fn hash_text(&self) -> String {
+        format!("{:016x}", self.hash())
+    }
+
+    fn hash_nut(&self, slot: u32) -> u64 {
+        let mut hasher: StateHasher = StateHasher::default();
+        let links: [u32; 2] = [self.tree.parent(slot), self.tree.next_sibling(slot)]
+            .map(|link| link.unwrap_or(NO_SLOT));
+        let flags: [bool; 2] =
+            [Flag::Active, Flag::KeepsRunning].map(|flag: Flag| self.tree.has(slot, flag));
+        let Transform { position, rotation, scale }: Transform = self.tree.local(slot);
+        hasher.add(&(
+            self.tree.id(slot),
+            self.kind(slot).info.name(),
+            self.tree.name(slot).as_str(),
+            links,
+            flags,
+        ));
+        hasher.add(&(position, rotation, scale, self.components.extra.get(slot)));
+        if let Some(BodyState { pose, linear_velocity, angular_velocity, sleeping, .. }) =
+            self.at(slot).body()
+        {
+            hasher.add(&(
+                pose.position,
+                pose.rotation,
+                linear_velocity,
+                angular_velocity,
+                sleeping,
+            ));
+        }
+        self.components.all().for_each(|store| store.hash(slot, &mut hasher));
+        self.layers(slot).hash(&mut hasher);
+        hasher.finish()
+    }
+}

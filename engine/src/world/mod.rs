@@ -1,0 +1,189 @@
+//! The whole world, to change at once. One thread at a time holds it: the sync point's.
+
+mod attach;
+mod bodies;
+mod edits;
+mod frame;
+mod hash;
+mod life;
+mod loads;
+mod nudge;
+mod observers;
+mod properties;
+mod step;
+mod sync;
+
+pub(crate) use attach::Attach;
+pub(crate) use life::Spawn;
+pub(crate) use loads::LoadEvent;
+pub(crate) use nudge::Nudge;
+pub use observers::Changes;
+
+use crate::edit::{Edit, Sink};
+use crate::error::{Error, ErrorKind, Reporter};
+use crate::id::NutId;
+use crate::options::Options;
+use crate::queue::{Deed, Queue};
+use crate::scene::Loader;
+use crate::scripts::{Pool, Tasks};
+use crate::snapshot::Snapshot;
+use crate::tree::Flag;
+use scurry_jobs::JobPool;
+use scurry_profiling::FrameStats;
+use std::collections::VecDeque;
+use std::fmt::Display;
+use std::sync::Arc;
+
+/// Beyond this, the fixed steps of one frame would take longer than any player waits.
+const FASTEST_TIME: f32 = 100.0;
+
+/// The tree with all its scripts, to read and to change at once.
+///
+/// A hook gets it through [`Context::defer`](crate::Context::defer), and a test or a tool through
+/// [`Engine::edit`](crate::Engine::edit). It has every method of a [`Snapshot`]. Bodies, `near` and
+/// the hooks that a change triggers follow when the closure has returned.
+pub struct World {
+    pub(crate) snapshot: Snapshot,
+    pub(crate) options: Options,
+    pub(crate) jobs: Arc<JobPool>,
+    pub(crate) reporter: Reporter,
+    pub(crate) stats: FrameStats,
+    pub(crate) tally: Tally,
+    /// Mail that no hook sent: contacts, notices to observers, and what is sent from here.
+    pub(crate) outbox: Queue,
+    /// The identities of resources that were given a new value since the last picture.
+    pub(crate) edited: Vec<usize>,
+    /// A pool for each type, in the order of registration.
+    scripts: Vec<Pool>,
+    tasks: Tasks,
+    queues: sync::Queues,
+    life: life::Life,
+    observers: observers::Observers,
+    simulation: bodies::Simulation,
+    attachments: VecDeque<attach::Attachment>,
+    loads: loads::Loads,
+    quitting: bool,
+}
+
+/// What has happened to queued changes and mail so far.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Tally {
+    pub made: u64,
+    /// Those whose nut was gone, or was not the sort to take them.
+    pub dropped: u64,
+}
+
+impl std::ops::Deref for World {
+    type Target = Snapshot;
+
+    #[inline(always)]
+    fn deref(&self) -> &Snapshot {
+        &self.snapshot
+    }
+}
+
+impl World {
+    pub(crate) fn new(
+        options: Options,
+        loader: Loader,
+        tasks: Tasks,
+        jobs: Arc<JobPool>,
+        reporter: Reporter,
+    ) -> Self {
+        let pool = |kind: usize| Pool::new(kind, options.chunk_size, jobs.workers());
+        let mut scripts: Vec<Pool> = (0..loader.types.kinds.len()).map(pool).collect();
+        // The root's.
+        scripts[0].insert(0, ());
+        Self {
+            snapshot: Snapshot::new(&options, loader),
+            options,
+            jobs,
+            reporter,
+            stats: FrameStats::default(),
+            tally: Tally::default(),
+            outbox: Queue::default(),
+            edited: Vec::new(),
+            scripts,
+            tasks,
+            queues: Default::default(),
+            life: Default::default(),
+            observers: Default::default(),
+            simulation: Default::default(),
+            attachments: VecDeque::new(),
+            loads: Default::default(),
+            quitting: false,
+        }
+    }
+
+    /// Changes a nut at once. If it is gone, nothing happens.
+    pub fn edit(&mut self, nut: NutId) -> Edit<'_> {
+        Edit { nut, sink: Sink::Now(self) }
+    }
+
+    /// Pauses the game, or lets it go on. In a pause there are no fixed steps, and only tasks and
+    /// nuts that [keep running](Edit::set_keep_running) get `update` and `late_update`.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.snapshot.time.paused = paused;
+    }
+
+    /// Sets how fast game time runs from the next frame on, from 0 to 100 times real time.
+    pub fn set_time_scale(&mut self, scale: f32) {
+        if scale.is_finite() {
+            self.snapshot.time.scale = scale.clamp(0.0, FASTEST_TIME);
+        } else {
+            self.refuse(NutId::ROOT, ErrorKind::NotFinite, &[&"time scale"]);
+        }
+    }
+
+    /// Hides the mouse and holds it in the window, or lets it go.
+    pub fn set_mouse_locked(&mut self, locked: bool) {
+        self.snapshot.mouse_locked = locked;
+    }
+
+    /// Ends the game after this frame. Loads are cancelled and scripts are dropped, without a
+    /// `destroyed` hook.
+    pub fn quit(&mut self) {
+        self.quitting = true;
+    }
+
+    pub(crate) fn is_quitting(&self) -> bool {
+        self.quitting
+    }
+
+    pub(crate) fn run_now(&mut self, target: NutId, deed: impl Deed) -> NutId {
+        if self.tree.exists(target) {
+            return deed.run(self, target, &[]);
+        }
+        self.tally.dropped += 1;
+        NutId::NONE
+    }
+
+    /// Reports an error under the path of the nut that it concerns, unless it names one already.
+    pub(crate) fn report_of(&mut self, nut: NutId, mut error: Error) {
+        if !self.reporter.listens(error.kind()) {
+            return;
+        }
+        if nut != NutId::ROOT && error.nut().is_none() && self.tree.id(nut.slot) == nut {
+            error = error.of_nut(self.at(nut.slot).path());
+        }
+        self.reporter.report(error);
+    }
+
+    #[cold]
+    pub(crate) fn refuse(&mut self, nut: NutId, kind: ErrorKind, details: &[&dyn Display]) {
+        self.report_of(nut, Error::new(kind, details));
+    }
+
+    /// Keeps all further hooks from a nut whose code has panicked.
+    #[cold]
+    pub(crate) fn disable(&mut self, nut: NutId, message: &str) {
+        if nut == NutId::ROOT {
+            return self.refuse(nut, ErrorKind::ChangePanicked, &[&message]);
+        }
+        if self.tree.id(nut.slot) == nut {
+            self.snapshot.tree.set(nut.slot, Flag::Active, false);
+            self.snapshot.tree.set(nut.slot, Flag::Disabled, true);
+        }
+        self.refuse(nut, ErrorKind::HookPanicked, &[&message]);
+    }
+}

@@ -1,0 +1,62 @@
+//! What a script can do to a body's motion.
+
+use super::World;
+use crate::error::ErrorKind;
+use crate::id::NutId;
+use crate::queue::{Deed, Entry};
+use crate::transform::is_sound;
+use glam::Vec3;
+use scurry_physics::Action;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Nudge {
+    LinearVelocity(Vec3),
+    AngularVelocity(Vec3),
+    Force(Vec3),
+    Torque(Vec3),
+    Impulse(Vec3),
+    /// An impulse, and the point where it acts.
+    ImpulseAt(Vec3, Vec3),
+    /// Puts the body where its nut is, without a journey.
+    Teleport,
+}
+
+impl Nudge {
+    /// What it is called, if it holds something that is not a finite number.
+    pub fn flaw(self) -> Option<&'static str> {
+        let (vector, name): (Vec3, &str) = match self {
+            Self::LinearVelocity(velocity) => (velocity, "velocity"),
+            Self::AngularVelocity(spin) => (spin, "spin"),
+            Self::Force(force) => (force, "force"),
+            Self::Torque(torque) => (torque, "torque"),
+            Self::Impulse(impulse) => (impulse, "kick"),
+            Self::ImpulseAt(impulse, point) => (impulse + point, "kick"),
+            Self::Teleport => return None,
+        };
+        (!is_sound(vector)).then_some(name)
+    }
+
+    /// The command for it, if the hook that gave it covers `dt`.
+    fn action(self, dt: f32) -> Action {
+        match self {
+            Self::LinearVelocity(velocity) => Action::SetLinearVelocity(velocity),
+            Self::AngularVelocity(spin) => Action::SetAngularVelocity(spin),
+            Self::Force(force) => Action::Push { linear: force * dt, angular: Vec3::ZERO },
+            Self::Torque(torque) => Action::Push { linear: Vec3::ZERO, angular: torque * dt },
+            Self::Impulse(impulse) => Action::Impulse(impulse),
+            Self::ImpulseAt(impulse, point) => Action::ImpulseAt { impulse, point },
+            // The pose is filled in once the tree has settled.
+            Self::Teleport => Action::Teleport { position: None, rotation: None },
+        }
+    }
+}
+
+impl Deed for Nudge {
+    fn run(self, world: &mut World, target: NutId, _: &[Entry]) -> NutId {
+        match self.flaw() {
+            Some(name) => world.refuse(target, ErrorKind::NotFinite, &[&name]),
+            None => world.simulation.nudges.push((target, self.action(world.snapshot.time.dt()))),
+        }
+        target
+    }
+}

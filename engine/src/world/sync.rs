@@ -1,0 +1,246 @@
+//! The sync point: where queued changes are made, and the hooks that they trigger are run.
+//!
+//! ```text
+//! gather   publish own transforms, make own changes, line the queues up in source order
+//! round    commit > settle > destroyed > ready, deepest first > mail
+//! ```
+//!
+//! Each pass of hooks ends with a gathering, and what that finds is the next round's work.
+
+use super::World;
+use crate::error::ErrorKind;
+use crate::id::NutId;
+use crate::queue::{DeedLane, Entry, Queue, Target};
+use crate::scripts::{Call, Pass, Pool};
+use crate::tree::{Flag, Place};
+use scurry_jobs::panic_message;
+use scurry_profiling::zone;
+use std::mem::{replace, take};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
+
+#[derive(Default)]
+pub(super) struct Queues {
+    /// Those of the next round, in source order.
+    waiting: Vec<Queue>,
+    /// Empty ones, with their buffers.
+    spare: Vec<Queue>,
+    /// An empty list, which takes turns with `waiting`.
+    spare_list: Vec<Queue>,
+}
+
+impl Queues {
+    /// Lines a queue up for the next round, and leaves an empty one in its place.
+    pub fn admit(&mut self, queue: &mut Queue) {
+        if !queue.is_empty() {
+            let spare: Queue = self.spare.pop().unwrap_or_default();
+            self.waiting.push(replace(queue, spare));
+        }
+    }
+}
+
+impl World {
+    /// Runs rounds until nothing is left to do, or `"Max Sync Rounds"` is reached.
+    pub(crate) fn sync(&mut self) {
+        zone!("sync");
+        let number: u64 = self.moment[0] + 1;
+        let mut observers_told: bool = false;
+        for round in 1..=self.options.max_sync_rounds {
+            self.snapshot.moment = [number, round as u64];
+            self.round();
+            let last: bool = self.is_quiet() || round == self.options.max_sync_rounds;
+            if last && !replace(&mut observers_told, true) {
+                self.tell_observers();
+            }
+            if self.is_quiet() {
+                return self.check_bodies();
+            }
+        }
+        self.refuse(
+            NutId::ROOT,
+            ErrorKind::TooManyRounds,
+            &[&self.options.max_sync_rounds.to_string()],
+        );
+    }
+
+    /// Runs a pass on every pool that has work, side by side.
+    pub(super) fn each_pool(
+        scripts: &mut [Pool],
+        pass: Pass<'_>,
+        work: impl Fn(&Pool) -> Duration,
+        job: impl Fn(&mut Pool) + Sync,
+    ) {
+        // A pool shares out its own chunks, so only what can overlap the largest counts here.
+        let (sum, most): (Duration, Duration) = scripts
+            .iter()
+            .map(work)
+            .fold(Default::default(), |(sum, most), work| (sum + work, most.max(work)));
+        pass.jobs.for_each(scripts, sum - most, |_, pool: &mut Pool| job(pool));
+    }
+
+    /// Takes in what a pass has done. `others` lines up further queues, after those of the pools.
+    pub(super) fn gather(&mut self, others: impl FnOnce(&mut Self)) {
+        self.snapshot.tree.publish(&self.jobs);
+        let first: usize = self.queues.waiting.len();
+        for pool in &mut self.scripts {
+            self.tally.dropped += pool.collect(|queue: &mut Queue| self.queues.admit(queue));
+        }
+        others(self);
+
+        let mut waiting: Vec<Queue> = take(&mut self.queues.waiting);
+        for Queue { own, deeds, .. } in &mut waiting[first..] {
+            for entry in own.drain(..) {
+                self.commit_entry(deeds.lane_mut(entry.stamp), entry, &[]);
+            }
+        }
+        self.queues.waiting = waiting;
+    }
+
+    /// Makes the change at this index of a queue, and notes there which nut it changed or made.
+    #[inline]
+    pub(super) fn commit(&mut self, queue: &mut Queue, at: usize) -> NutId {
+        let entry: Entry = queue.changes[at];
+        let id: NutId = self.commit_entry(queue.deeds.lane_mut(entry.stamp), entry, &queue.changes);
+        queue.changes[at].target = Target::Nut(id);
+        id
+    }
+
+    #[inline]
+    fn commit_entry(&mut self, lane: &mut dyn DeedLane, entry: Entry, earlier: &[Entry]) -> NutId {
+        let target: NutId = entry.target.resolve(earlier);
+        if !self.tree.exists(target) {
+            self.tally.dropped += 1;
+            return NutId::NONE;
+        }
+        self.tally.made += 1;
+        catch_unwind(AssertUnwindSafe(|| lane.run(entry.stamp.index, self, target, earlier)))
+            .unwrap_or_else(|panic| {
+                self.disable(entry.source, panic_message(&*panic));
+                NutId::NONE
+            })
+    }
+
+    fn is_quiet(&self) -> bool {
+        let has_work =
+            |queue: &Queue| -> bool { !queue.changes.is_empty() || !queue.mail.is_empty() };
+        !has_work(&self.outbox) && !self.queues.waiting.iter().any(has_work)
+    }
+
+    fn round(&mut self) {
+        let mut queues: Vec<Queue> =
+            replace(&mut self.queues.waiting, take(&mut self.queues.spare_list));
+        for queue in &mut queues {
+            zone!("commit");
+            for at in 0..queue.changes.len() {
+                self.commit(queue, at);
+            }
+        }
+        self.queues.admit(&mut self.outbox);
+        queues.append(&mut self.queues.waiting);
+        self.settle();
+
+        self.call_destroyed();
+        self.call_ready(&queues);
+        self.deliver_mail(&queues);
+
+        // In reverse, so that in a steady game each chunk gets the same buffers back.
+        while let Some(mut queue) = queues.pop() {
+            // What was never taken out is dropped here, by the game's own destructors.
+            match catch_unwind(AssertUnwindSafe(|| queue.clear())) {
+                Ok(()) => self.queues.spare.push(queue),
+                Err(panic) => self.disable(NutId::ROOT, panic_message(&*panic)),
+            }
+        }
+        self.queues.spare_list = queues;
+    }
+
+    /// Brings global transforms, bodies and `near` up to date.
+    pub(super) fn settle(&mut self) {
+        self.snapshot.tree.settle(&self.jobs);
+        self.follow_bodies();
+        self.snapshot.grids.invalidate();
+    }
+
+    fn call_destroyed(&mut self) {
+        if self.life.dying.is_empty() {
+            return;
+        }
+        while let Some(slot) = self.life.dying.pop() {
+            self.post(slot, Call::Destroyed);
+        }
+        self.run_posted(&[]);
+    }
+
+    fn call_ready(&mut self, queues: &[Queue]) {
+        let mut unready: Vec<NutId> = take(&mut self.life.unready);
+        // Mail does not wait for the budget, and no nut gets any before it is ready.
+        if !self.life.backlog.is_empty() {
+            let mut targets: Vec<NutId> = Vec::new();
+            for queue in queues {
+                let all =
+                    queue.mail.iter().map(|letter: &Entry| letter.target.resolve(&queue.changes));
+                targets.extend(all.filter(|&id: &NutId| self.awaits_ready(id)));
+            }
+            targets.sort_unstable();
+            targets.dedup();
+            unready.extend(
+                targets
+                    .iter()
+                    .flat_map(|id| self.tree.subtree(id.slot))
+                    .map(|slot| self.tree.id(slot)),
+            );
+        }
+
+        unready.retain(|&id: &NutId| self.awaits_ready(id));
+        unready.sort_unstable_by_key(|id: &NutId| self.tree.depth(id.slot));
+        while let Some(depth) = unready.last().map(|id: &NutId| self.tree.depth(id.slot)) {
+            while let Some(id) = unready.pop_if(|id: &mut NutId| self.tree.depth(id.slot) == depth)
+            {
+                if self.awaits_ready(id) {
+                    self.activate(id.slot);
+                    self.post(id.slot, Call::Ready);
+                }
+            }
+            self.run_posted(&[]);
+        }
+        self.life.unready = unready;
+    }
+
+    fn awaits_ready(&self, id: NutId) -> bool {
+        self.nut(id).is_some() && !self.tree.has(id.slot, Flag::Readied)
+    }
+
+    fn deliver_mail(&mut self, queues: &[Queue]) {
+        let mut posted: u64 = 0;
+        for (queue, number) in queues.iter().zip(0..) {
+            for letter in &queue.mail {
+                let id: NutId = letter.target.resolve(&queue.changes);
+                if self.tree.page_of(id).is_some_and(|page| page.has(id.slot, Flag::Active)) {
+                    self.post(id.slot, Call::Letter { queue: number, stamp: letter.stamp });
+                    posted += 1;
+                } else {
+                    self.tally.dropped += 1;
+                }
+            }
+        }
+        if posted > 0 {
+            self.tally.made += posted;
+            self.run_posted(queues);
+        }
+    }
+
+    #[inline]
+    fn post(&mut self, slot: u32, call: Call) {
+        let Place { kind, row }: Place = self.tree.place(slot);
+        self.scripts[kind as usize].post(&self.snapshot.rosters[kind as usize], row, call);
+    }
+
+    fn run_posted(&mut self, queues: &[Queue]) {
+        let pass: Pass<'_> = Pass { world: &self.snapshot, jobs: &self.jobs };
+        Self::each_pool(&mut self.scripts, pass, Pool::inbox_work, |pool: &mut Pool| {
+            pool.deliver(pass, queues)
+        });
+        self.gather(|_| {});
+        self.settle();
+    }
+}
