@@ -1,0 +1,112 @@
+//! The command line.
+
+use crate::scenes::Scene;
+use lexopt::{Arg, Parser, ValueExt};
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+pub const HELP: &str = "\
+usage: scurry-bench SCENE [FLAGS]
+
+Scenes: swarm, hierarchy, city, chase, churn, pile, airlock. With --sweep or --peers, any number.
+
+  --count N        the objects, in place of the scene's default
+  --workers N      the threads that do frame work (default: one for each core)
+  --frames N       the timed frames, after 30 of warm-up (default: 200)
+  --colliders N    airlock: give N objects a static body, and play pile in place of swarm
+  --json           print one line of JSON
+  --sweep          time the scene at each worker count up to --workers, and print a table
+  --peers DIR      run the engine and the peers in DIR in turn, and print the ratios
+  --rounds N       how often --sweep and --peers run each program (default: 5)
+  --window         play the scene as a game, in a window
+  --set 'Key=JSON' override one of the engine's options
+
+With --window, --headless or --tune, every flag of a game applies.";
+
+/// The flags of a game that take a value.
+const GAME_FLAGS: [&str; 7] = ["set", "input", "record", "replay", "screenshot", "dump", "report"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Time,
+    Play,
+    Sweep,
+    Compare,
+    Help,
+}
+
+pub struct Args {
+    pub mode: Mode,
+    pub scenes: Vec<Scene>,
+    pub count: Option<usize>,
+    pub workers: usize,
+    pub frames: Option<usize>,
+    pub colliders: usize,
+    pub rounds: usize,
+    pub json: bool,
+    pub peers: PathBuf,
+    /// What is passed on to the engine.
+    pub game: Vec<OsString>,
+}
+
+impl Args {
+    pub fn parse(words: impl Iterator<Item = OsString>) -> Result<Self, lexopt::Error> {
+        let mut args: Self = Self {
+            mode: Mode::Time,
+            scenes: Vec::new(),
+            count: None,
+            workers: std::thread::available_parallelism().map_or(1, usize::from),
+            frames: None,
+            colliders: 0,
+            rounds: 5,
+            json: false,
+            peers: PathBuf::new(),
+            game: Vec::new(),
+        };
+        let mut parser: Parser = Parser::from_args(words);
+        while let Some(arg) = parser.next()? {
+            match arg {
+                Arg::Value(name) => args.scenes.push(name.parse()?),
+                Arg::Long("count") => args.count = Some(positive(&mut parser)?),
+                Arg::Long("workers") => args.workers = positive(&mut parser)?,
+                Arg::Long("frames") => args.frames = Some(positive(&mut parser)?),
+                Arg::Long("colliders") => args.colliders = positive(&mut parser)?,
+                Arg::Long("rounds") => args.rounds = positive(&mut parser)?,
+                Arg::Long("json") => args.json = true,
+                Arg::Long("sweep") => args.mode = Mode::Sweep,
+                Arg::Long("peers") => {
+                    (args.mode, args.peers) = (Mode::Compare, parser.value()?.into())
+                }
+                Arg::Long("window") => args.mode = Mode::Play,
+                Arg::Long("help") | Arg::Short('h') => {
+                    return Ok(Self { mode: Mode::Help, ..args });
+                }
+                Arg::Long(flag) => {
+                    let takes_value: bool = GAME_FLAGS.contains(&flag);
+                    if matches!(flag, "headless" | "tune") {
+                        args.mode = Mode::Play;
+                    }
+                    args.game.push(format!("--{flag}").into());
+                    args.game.extend(takes_value.then(|| parser.value()).transpose()?);
+                }
+                Arg::Short(_) => return Err(arg.unexpected()),
+            }
+        }
+        let mut flags =
+            args.game.iter().filter_map(|word: &OsString| word.to_str()?.strip_prefix("--"));
+        if let Some(flag) =
+            flags.find(|flag: &&str| *flag != "set").filter(|_| args.mode != Mode::Play)
+        {
+            return Err(format!("--{flag} is no flag of a timed run").into());
+        }
+        match (args.mode, args.scenes.len()) {
+            (Mode::Sweep | Mode::Compare, 0) => Ok(Self { scenes: Scene::ALL.into(), ..args }),
+            (Mode::Sweep | Mode::Compare, _) | (_, 1) => Ok(args),
+            _ => Err("name one scene".into()),
+        }
+    }
+}
+
+fn positive(parser: &mut Parser) -> Result<usize, lexopt::Error> {
+    parser.value()?.parse::<std::num::NonZeroUsize>().map(usize::from)
+}

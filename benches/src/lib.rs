@@ -1,1 +1,0 @@
-//! Benchmark scenes for the Scurry engine

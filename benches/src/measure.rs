@@ -1,0 +1,152 @@
+//! Times one scene, with a clock of its own round each whole frame.
+
+use crate::Failure;
+use crate::args::Args;
+use crate::scenes::{Scene, airlock, chase};
+use scurry::Report;
+use scurry::prelude::*;
+use serde_json::Value;
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+pub const WARM_UP: usize = 30;
+const DEFAULT_FRAMES: usize = 200;
+
+/// The line of JSON. The fields from `draw_calls` on are the engine's alone.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Outcome {
+    pub scene: String,
+    pub count: usize,
+    pub workers: usize,
+    pub frames: usize,
+    pub median_ms: f64,
+    pub p99_ms: f64,
+    pub max_ms: f64,
+    pub visible: usize,
+    pub checksum: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hits: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub load_ms: Option<f64>,
+    pub peak_rss_mib: f64,
+    pub draw_calls: usize,
+    pub packet_bytes: usize,
+    pub serial_share: f64,
+    pub worker_busy: Vec<f64>,
+    pub phase_ms: BTreeMap<String, f64>,
+    pub world_hash: String,
+}
+
+impl Outcome {
+    pub fn print(&self, json: bool) -> Result<(), Failure> {
+        match serde_json::to_value(self)? {
+            Value::Object(fields) if !json => {
+                fields.iter().for_each(|(name, value)| println!("{name:14}{value}"))
+            }
+            line => println!("{line}"),
+        }
+        Ok(())
+    }
+}
+
+/// The game of a scene, and the folder that its files must stay in while it runs.
+fn game(args: &Args) -> Result<(App, Option<tempfile::TempDir>), Failure> {
+    let scene: Scene = args.scenes[0];
+    let count: usize = args.count.unwrap_or(scene.default_count());
+    let app: App = scene.app(count, args.colliders).workers(args.workers).args(&args.game);
+    if scene != Scene::Airlock {
+        return Ok((app, None));
+    }
+    let project: tempfile::TempDir = tempfile::tempdir()?;
+    airlock::write_project(project.path(), count, args.colliders)?;
+    Ok((app.project(project.path()), Some(project)))
+}
+
+pub fn play(args: &Args) -> Result<ExitCode, Failure> {
+    let (app, _project): (App, Option<tempfile::TempDir>) = game(args)?;
+    let frames = args.frames.iter().map(|frames: &usize| format!("--frames={frames}"));
+    let sun = |world: &mut World| {
+        world
+            .spawn(LightNut::new(LightType::Directional, Vec3::ONE))
+            .look_at(vec3(1.0, -3.0, -2.0));
+    };
+    Ok(app.args(frames).setup(sun).run())
+}
+
+pub fn time(args: &Args) -> Result<Outcome, Failure> {
+    let scene: Scene = args.scenes[0];
+    let (app, _project): (App, Option<tempfile::TempDir>) = game(args)?;
+    let mut engine: Engine = app.strict().build()?;
+    let mut outcome: Outcome = Outcome::default();
+    let mut times: Vec<f64> =
+        engine.on_pool(|engine: &mut Engine| -> Result<Vec<f64>, Failure> {
+            if scene == Scene::Airlock {
+                return airlock::time(engine, &mut outcome);
+            }
+            (0..WARM_UP).try_for_each(|_| engine.step())?;
+            engine.reset_report();
+            let times =
+                (0..args.frames.unwrap_or(DEFAULT_FRAMES)).map(|_| timed_step(engine)).collect();
+            outcome.checksum =
+                checksum(engine.world().all::<MeshNut>().chain(dynamic_bodies(engine.world())));
+            outcome.hits = (scene == Scene::Chase).then(|| chase::hits(engine.world()));
+            times
+        })?;
+
+    times.sort_by(f64::total_cmp);
+    let percentile = |percent: usize| -> f64 { times[(times.len() * percent).div_ceil(100) - 1] };
+    let report: Report = engine.report();
+    Ok(Outcome {
+        scene: scene.name().into(),
+        count: args.count.unwrap_or(scene.default_count()),
+        workers: report.workers,
+        frames: times.len(),
+        median_ms: percentile(50),
+        p99_ms: percentile(99),
+        max_ms: percentile(100),
+        visible: report.visible,
+        peak_rss_mib: peak_rss_mib().unwrap_or(0.0),
+        draw_calls: report.draw_calls,
+        packet_bytes: report.packet_bytes,
+        serial_share: rounded(report.serial_share),
+        worker_busy: report.worker_busy.into_iter().map(rounded).collect(),
+        phase_ms: report.phase_ms.into_iter().map(|(phase, ms)| (phase, rounded(ms))).collect(),
+        world_hash: report.world_hash,
+        ..outcome
+    })
+}
+
+/// Plays a frame, and returns its milliseconds.
+pub fn timed_step(engine: &mut Engine) -> Result<f64, Failure> {
+    let start: Instant = Instant::now();
+    engine.step()?;
+    Ok(milliseconds(start.elapsed()))
+}
+
+pub fn milliseconds(time: Duration) -> f64 {
+    rounded(time.as_secs_f64() * 1e3)
+}
+
+pub fn checksum<'w>(objects: impl Iterator<Item = NutRef<'w>>) -> f64 {
+    objects.map(|nut: NutRef<'w>| nut.global_position().as_dvec3().abs().element_sum()).sum()
+}
+
+fn dynamic_bodies(world: &World) -> impl Iterator<Item = NutRef<'_>> {
+    world.all_with::<PhysicsNut>().filter(|(_, body)| !body.is_static).map(|(nut, _)| nut)
+}
+
+fn rounded(number: f64) -> f64 {
+    (number * 1e4).round() / 1e4
+}
+
+/// Linux only.
+fn peak_rss_mib() -> Option<f64> {
+    let status: String = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kib: &str = status
+        .lines()
+        .find_map(|line: &str| line.strip_prefix("VmHWM:"))?
+        .split_whitespace()
+        .next()?;
+    Some(rounded(kib.parse::<f64>().ok()? / 1024.0))
+}

@@ -1,0 +1,132 @@
+//! Streaming: a level is loaded, attached and destroyed while another scene plays.
+
+use super::common::{BOUND, MATERIALS, MESHES, color, signed3};
+use crate::Failure;
+use crate::measure::{Outcome, WARM_UP, checksum, milliseconds, timed_step};
+use scurry::prelude::*;
+use serde_json::{Value, json};
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+/// The objects under one parent.
+const GROUP: usize = 100;
+/// The frame in which the level is asked for.
+const ASK_AT: u64 = WARM_UP as u64 + 20;
+/// The frames that are played once the level is in, and again once it is destroyed.
+const STAY: u64 = 30;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Streamer {
+    level: NutId,
+    /// The frames since the level went live.
+    age: u64,
+    #[serde(skip)]
+    promise: Option<Promise>,
+}
+
+impl Nut for Streamer {
+    type Base = PlainNut;
+
+    fn update(&mut self, cx: &mut Context) {
+        if cx.time().frame() == ASK_AT {
+            self.promise = Some(cx.instantiate_multithread("level.nut", Priority::Normal));
+        }
+        match self.promise.as_mut().and_then(Promise::take) {
+            Some(Ok(level)) => {
+                drop(cx.attach(NutId::ROOT, level).then(|me: &mut Self, id: NutId| me.level = id))
+            }
+            Some(Err(error)) => cx.report(error),
+            None => {}
+        }
+        self.age += u64::from(self.age > 0 || cx.nut(self.level).is_some());
+        if self.age == STAY + 2 {
+            cx.edit(self.level).destroy();
+        } else if self.age == 2 * STAY + 2 {
+            cx.quit();
+        }
+    }
+}
+
+pub fn add(app: App) -> App {
+    app.option("Headless Load Frames", 0).register::<Streamer>("Streamer")
+}
+
+/// Plays at 60 frames a second until the game quits, and returns how long each timed one was busy.
+pub fn time(engine: &mut Engine, outcome: &mut Outcome) -> Result<Vec<f64>, Failure> {
+    let (mut times, mut due, mut asked): (Vec<f64>, Instant, Instant) =
+        (Vec::new(), Instant::now(), Instant::now());
+    while !engine.is_quitting() {
+        std::thread::sleep(due.saturating_duration_since(Instant::now()));
+        due = Instant::now() + Duration::from_secs(1) / 60;
+        if engine.world().time().frame() == ASK_AT {
+            asked = Instant::now();
+        }
+        times.push(timed_step(engine)?);
+
+        let world: &World = engine.world();
+        let streamer: Option<&Streamer> =
+            world.find("Streamer").and_then(|nut: NutRef<'_>| world.script(nut.id()));
+        match streamer
+            .and_then(|streamer: &Streamer| Some((streamer.age, world.nut(streamer.level)?)))
+        {
+            Some((1, _)) => outcome.load_ms = Some(milliseconds(asked.elapsed())),
+            Some((age, level)) if age == STAY + 1 => {
+                outcome.checksum = checksum(level.children().flat_map(NutRef::children))
+            }
+            _ => {}
+        }
+    }
+    Ok(times.split_off(WARM_UP))
+}
+
+/// Writes the level and all that it needs. Its first `colliders` objects have static bodies.
+pub fn write_project(folder: &Path, count: usize, colliders: usize) -> io::Result<()> {
+    let write = |name: &str, value: Value| fs::write(folder.join(name), value.to_string());
+    let options: Value = json!({
+        "Window Name": "airlock", "Window Size": [1280, 720], "On Load Nut": "start.nut",
+        "Background Color": [0.1, 0.1, 0.1], "Target FPS": 60,
+    });
+    write("options.json", options)?;
+    write("start.nut", json!({"type": "Streamer", "name": "Streamer"}))?;
+    write("cube.shape", json!({"type": "box", "boxHalfDimensions": [0.5, 0.5, 0.5]}))?;
+    (0..MATERIALS)
+        .try_for_each(|at: usize| write(&format!("{at}.mat"), json!({"diffuse": color(at)})))?;
+    (0..MESHES).try_for_each(|at: usize| write_cube(&folder.join(format!("{at}.obj"))))?;
+
+    // Piece by piece, to keep the file out of the peak memory.
+    let mut level: BufWriter<File> = BufWriter::new(File::create(folder.join("level.nut"))?);
+    write!(level, r#"{{"type":"Nut","name":"Level","children":["#)?;
+    for first in (0..count).step_by(GROUP) {
+        let objects: Vec<Value> =
+            (first..count.min(first + GROUP)).map(|i: usize| object(i, i < colliders)).collect();
+        let group: Value = json!({"type": "WorldNut", "name": format!("Group {}", first / GROUP), "children": objects});
+        writeln!(level, "{}{group}", if first == 0 { "" } else { "," })?;
+    }
+    writeln!(level, "]}}")?;
+    level.flush()
+}
+
+fn object(i: usize, solid: bool) -> Value {
+    let mut object: Value = json!({
+        "type": "MeshNut", "name": format!("Cube {i}"), "position": BOUND * signed3(i, 8),
+        "mesh": format!("{}.obj", i % MESHES), "material": format!("{}.mat", i % MATERIALS),
+    });
+    if solid {
+        object["components"] =
+            json!({"PhysicsNut": {"static": true, "collisionShape": "cube.shape"}});
+    }
+    object
+}
+
+fn write_cube(path: &Path) -> io::Result<()> {
+    let (cube, mut file): (Mesh, File) = (Mesh::cube(), File::create(path)?);
+    for [x, y, z] in cube.vertices().iter().map(|vertex| vertex.position) {
+        writeln!(file, "v {x} {y} {z}")?;
+    }
+    cube.indices().chunks(3).try_for_each(|face: &[u32]| {
+        writeln!(file, "f {} {} {}", face[0] + 1, face[1] + 1, face[2] + 1)
+    })
+}

@@ -1,0 +1,40 @@
+//! Spawning and destroying.
+
+use super::common::{BOUND, Cubes, signed3, still_camera};
+use super::swarm::Flyer;
+use scurry::prelude::*;
+
+const LIFETIME: u32 = 50;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Mayfly {
+    flyer: Flyer,
+    age: u32,
+}
+
+impl Nut for Mayfly {
+    type Base = MeshNut;
+
+    fn update(&mut self, cx: &mut Context) {
+        self.flyer.fly(cx);
+        self.age += 1;
+        if self.age == LIFETIME {
+            let (look, transform): (MeshNut, Transform) =
+                (cx.get().cloned().unwrap_or_default(), cx.transform());
+            cx.destroy();
+            cx.spawn(Self { age: 0, ..*self }).insert(look).set_transform(transform);
+        }
+    }
+}
+
+pub fn add(app: App, count: usize) -> App {
+    app.register::<Mayfly>("Mayfly").setup(move |world: &mut World| {
+        let cubes: Cubes = Cubes::new();
+        still_camera(world);
+        for i in 0..count {
+            let mayfly: Mayfly = Mayfly { flyer: Flyer::new(i), age: i as u32 % LIFETIME };
+            world.spawn(mayfly).insert(cubes.look(i)).set_position(BOUND * signed3(i, 0));
+        }
+    })
+}
