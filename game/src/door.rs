@@ -1,0 +1,28 @@
+//! Reading another nut's component, and a body that a script moves.
+
+use scurry::prelude::*;
+use scurry::{Airlock, AirlockState};
+
+/// Metres a second.
+const SPEED: f32 = 5.0;
+
+/// A kinematic body that slides open once the level behind it is in.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Door {
+    /// The path of the `AirlockNut` that it waits for.
+    airlock: String,
+    /// Where it slides to.
+    open_position: Vec3,
+}
+
+impl Nut for Door {
+    type Base = PhysicsNut;
+
+    fn fixed_update(&mut self, cx: &mut Context) {
+        let Some(airlock) = cx.find(&self.airlock).and_then(NutRef::get::<Airlock>) else { return };
+        if airlock.state == AirlockState::Open && cx.position() != self.open_position {
+            cx.set_position(cx.position().move_towards(self.open_position, SPEED * cx.dt()));
+        }
+    }
+}

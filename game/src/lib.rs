@@ -1,1 +1,0 @@
-//! An example shooter for the Scurry engine

@@ -1,0 +1,125 @@
+//! Input, a body that walks, and nuts that are built in code.
+
+use crate::bullet::Bullet;
+use crate::fpv_camera::mouse_look;
+use scurry::prelude::*;
+use scurry::{Error, Spawned};
+
+/// Where other nuts find the player.
+pub const PLAYER_PATH: &str = "/Scene/Main Player";
+
+/// The player's collision layer, which bullets pass through.
+pub const PLAYER_LAYER: u32 = 1 << 1;
+
+/// Whatever is lower than this has fallen off the level.
+pub const ABYSS: f32 = -30.0;
+
+/// A body 2 m tall. Its first child is its camera.
+#[derive(Serialize, Deserialize)]
+#[serde(default)]
+pub struct Player {
+    /// Metres a second.
+    speed: f32,
+    /// The impulse of a jump, in newton seconds.
+    jump: f32,
+    #[serde(skip)]
+    start: Vec3,
+    /// Holding the handles keeps a bullet's files in memory between shots.
+    #[serde(skip)]
+    ammunition: Option<(Handle<Shape>, MeshNut)>,
+}
+
+impl Default for Player {
+    fn default() -> Self {
+        Self { speed: 4.0, jump: 15.0, start: Vec3::ZERO, ammunition: None }
+    }
+}
+
+impl Nut for Player {
+    type Base = PhysicsNut;
+
+    fn ready(&mut self, cx: &mut Context) {
+        self.start = cx.global_position();
+        if let Some(body) = cx.get_mut::<PhysicsNut>() {
+            body.lock_rotation = [true; 3];
+            body.layers = PLAYER_LAYER;
+        }
+        match load_ammunition(cx) {
+            Ok(ammunition) => self.ammunition = Some(ammunition),
+            Err(error) => cx.report(error),
+        }
+    }
+
+    fn fixed_update(&mut self, cx: &mut Context) {
+        if cx.global_position().y < ABYSS {
+            cx.teleport(self.start);
+            cx.set_linear_velocity(Vec3::ZERO);
+        } else if is_on_ground(cx) {
+            self.walk(cx);
+        }
+    }
+
+    fn update(&mut self, cx: &mut Context) {
+        let Some(camera) = cx.me().children().next() else { return };
+        if let Some((turn, pitch)) = mouse_look(cx, camera.forward()) {
+            cx.rotate(Space::Global, Vec3::Y, turn);
+            cx.edit(camera).rotate(Space::SuperLocal, Vec3::X, pitch);
+        }
+
+        let input: &Input = cx.input();
+        if input.pressed(Key::MouseLeft) {
+            self.shoot(cx, camera);
+        }
+        if input.pressed(Key::K)
+            && let Some(body) = cx.get_mut::<PhysicsNut>()
+        {
+            body.collision_shape = Some(Shape::Sphere { radius: 1.0 }.into());
+        }
+        if input.pressed(Key::G) {
+            for pool in cx.world().pools() {
+                let holds: &str = if pool.is_component { "components" } else { "nuts" };
+                log::info!("{} {holds}: {} of {}", pool.name, pool.used, pool.capacity);
+            }
+        }
+        if input.pressed(Key::Escape) {
+            cx.quit();
+        }
+    }
+}
+
+impl Player {
+    fn walk(&self, cx: &mut Context) {
+        let input: &Input = cx.input();
+        let heading: Vec3 =
+            cx.right() * input.axis(Key::A, Key::D) + cx.forward() * input.axis(Key::S, Key::W);
+        let velocity: Vec3 = heading.normalize_or_zero() * self.speed;
+        cx.set_linear_velocity(velocity.with_y(cx.linear_velocity().y));
+        if input.pressed(Key::Space) {
+            cx.add_impulse(Vec3::Y * self.jump);
+        }
+    }
+
+    fn shoot(&self, cx: &mut Context, eye: NutRef) {
+        let Some((shape, mesh)) = self.ammunition.clone() else { return };
+        let bullet: Spawned = cx
+            .spawn(Bullet::default())
+            .set_name("Bullet")
+            .set_position(eye.global_position() + eye.forward() * 0.5)
+            .set_rotation(eye.global_rotation())
+            .insert(PhysicsNut::dynamic(shape))
+            .id();
+        cx.spawn_under(bullet, mesh).set_name("Bullet Mesh");
+    }
+}
+
+fn load_ammunition(cx: &Context) -> Result<(Handle<Shape>, MeshNut), Error> {
+    let mesh: MeshNut =
+        MeshNut::new(cx.load("./Resources/bullet.obj")?, cx.load("./Resources/bullet.mat")?);
+    Ok((cx.load("./Resources/bullet.shape")?, mesh))
+}
+
+/// A sole and not a ray, which would miss the ledge that the player stands on.
+fn is_on_ground(cx: &Context) -> bool {
+    let sole: Shape = Shape::Box { half_extents: vec3(0.35, 0.08, 0.35) };
+    !cx.overlap(sole, cx.global_position() - Vec3::Y).is_empty()
+}
