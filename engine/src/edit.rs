@@ -9,7 +9,6 @@ use crate::transform::{Space, Transform, facing, is_sound, turn};
 use crate::types::{Component, Layered, Nut};
 use crate::world::{Nudge, World};
 use glam::{Quat, Vec3};
-use parking_lot::Mutex;
 use smol_str::SmolStr;
 use std::any::{TypeId, type_name};
 use std::marker::PhantomData;
@@ -262,11 +261,14 @@ impl<N: ToNut> Edit<'_, N> {
     /// The closures for different nuts run in parallel, in order with each nut's messages. On a
     /// [`Spawned`] nut, the closure runs before `ready`.
     #[inline]
-    pub fn modify<T: Nut>(mut self, change: impl FnOnce(&mut T) + Send + Sync + 'static) -> Self {
+    pub fn modify<T: Nut>(
+        mut self,
+        change: impl FnOnce(&mut T) + Clone + Send + Sync + 'static,
+    ) -> Self {
         if let (Sink::Later { queue, source }, target @ Target::Nut(_)) =
             (&mut self.sink, self.nut.target())
         {
-            queue.post(*source, target, Modify(Mutex::new(Some(change)), PhantomData));
+            queue.post(*source, target, Modify(change, PhantomData));
             return self;
         }
         self.with_world(move |world: &mut World, id: NutId| world.change_script(id, change))
@@ -307,13 +309,13 @@ impl Deed for Reparent {
     }
 }
 
-/// The lock is taken once, by the one worker that delivers it.
-struct Modify<T, F>(Mutex<Option<F>>, PhantomData<fn(&mut T)>);
+/// Every worker reads the queue, so the closure is cloned out of it. Taking it would need a lock,
+/// and the neighbours in its cache line belong to other workers.
+struct Modify<T, F>(F, PhantomData<fn(&mut T)>);
 
-impl<T: Nut, F: FnOnce(&mut T) + Send + Sync + 'static> Parcel for Modify<T, F> {
+impl<T: Nut, F: FnOnce(&mut T) + Clone + Send + Sync + 'static> Parcel for Modify<T, F> {
     fn deliver(&self, layers: &mut dyn Layered, _: &mut Context<'_>) -> bool {
-        let change: Option<F> = self.0.lock().take();
-        layers.stack_mut::<T>().zip(change).map(|(stack, change)| change(&mut stack.own)).is_some()
+        layers.stack_mut::<T>().map(|stack| self.0.clone()(&mut stack.own)).is_some()
     }
 }
 

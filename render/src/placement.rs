@@ -25,6 +25,17 @@ pub trait PlacedPage {
     /// The world position in `xyz`, and in `w` an upper bound of how much the transform stretches.
     fn origin(&self, index: usize) -> Vec4;
 
+    /// Calls `each` with the index and the [`origin`](Self::origin) of each of the slots
+    /// `word * 64..` whose bit is set, in any order.
+    fn origins(&self, word: usize, bits: u64, mut each: impl FnMut(usize, [f32; 4])) {
+        let indices =
+            (0..64).filter(|bit: &usize| bits >> bit & 1 == 1).map(|bit: usize| word * 64 + bit);
+        indices.for_each(|index: usize| each(index, self.origin(index).into()));
+    }
+
+    /// A hint that the whole transforms of these slots, given for each word, are wanted next.
+    fn warm(&self, _slots: impl Fn(usize) -> u64) {}
+
     /// The whole transform. Asked for only when an object is seen and the backend's copy is stale.
     fn world_from_local(&self, index: usize) -> Affine3A;
 }

@@ -12,6 +12,7 @@ use crate::snapshot::Snapshot;
 use crate::tree::{Fields, Page};
 use crate::types::{Hook, Layered};
 use std::any::TypeId;
+use std::sync::atomic::AtomicU32;
 
 /// A hook's way to the world.
 ///
@@ -97,6 +98,8 @@ pub(crate) struct Turn {
     /// Tells this turn's random numbers from those of the nut's other turns in the same round.
     pub salt: u32,
     pub random: Option<Random>,
+    /// The slot of the latest nut that it has looked up by id, or else the root's.
+    pub looked_up: AtomicU32,
 }
 
 impl Turn {
@@ -111,6 +114,7 @@ impl Turn {
             first_own_of_hook: first_own,
             salt,
             random: None,
+            looked_up: AtomicU32::new(NutId::ROOT.slot),
         }
     }
 }

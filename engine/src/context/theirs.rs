@@ -15,6 +15,7 @@ use glam::{Quat, Vec3};
 use scurry_assets::{Handle, Resource, Shape};
 use scurry_jobs::Priority;
 use std::sync::Weak;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// Theirs: the world as it stood at the last sync point.
 impl<'w> Context<'w> {
@@ -38,7 +39,9 @@ impl<'w> Context<'w> {
     /// The nut with this id, unless it is gone or is still being attached.
     #[inline(always)]
     pub fn nut(&self, id: NutId) -> Option<NutRef<'w>> {
-        self.world.nut(id)
+        let nut: NutRef<'w> = self.world.nut(id)?;
+        self.turn.looked_up.store(id.slot, Relaxed);
+        Some(nut)
     }
 
     /// The nut at a path from this one, or from the root if it begins with `/`. See [`NutRef::find`].
@@ -102,7 +105,7 @@ impl<'w> Context<'w> {
     pub fn modify<T: Nut>(
         &mut self,
         nut: impl ToNut,
-        change: impl FnOnce(&mut T) + Send + Sync + 'static,
+        change: impl FnOnce(&mut T) + Clone + Send + Sync + 'static,
     ) {
         self.edit(nut).modify(change);
     }

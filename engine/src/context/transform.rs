@@ -95,7 +95,9 @@ impl Context<'_> {
     /// Sets this nut's scale, relative to its parent. It may be zero or negative.
     #[inline(always)]
     pub fn set_scale(&mut self, scale: Vec3) {
-        if is_sound(scale) {
+        if scale == Vec3::ONE && self.scale() == Vec3::ONE {
+            // A nut that has never been scaled is cheaper to place and to cull.
+        } else if is_sound(scale) {
             self.page.set_scale(self.slot(), self.write(Field::Scale), scale);
         } else {
             self.refuse("scale");

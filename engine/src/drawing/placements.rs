@@ -1,7 +1,7 @@
 //! The tree's transforms as the render frontend reads them, with moving bodies between two poses.
 
 use crate::snapshot::Snapshot;
-use crate::store::BLOCK;
+use crate::store::{BLOCK, ones};
 use crate::tree::{Flag, Page};
 use glam::{Affine3A, Vec4};
 use scurry_render::{PlacedPage, Placements};
@@ -41,6 +41,20 @@ impl PlacedPage for DrawnPage<'_> {
         }
         let blend = self.world.blend(self.first + index as u32);
         blend.map_or(origin, |blend| blend.position(origin.truncate()).extend(origin.w))
+    }
+
+    #[inline(always)]
+    fn origins(&self, word: usize, bits: u64, mut each: impl FnMut(usize, [f32; 4])) {
+        let blended: u64 = bits & self.page.flag_word(Flag::Blended, word);
+        self.page.origins(word, bits & !blended, &mut each);
+        for index in ones(blended).map(|bit: usize| word * 64 + bit) {
+            each(index, self.origin(index).into());
+        }
+    }
+
+    #[inline(always)]
+    fn warm(&self, slots: impl Fn(usize) -> u64) {
+        (0..BLOCK / 64).for_each(|word: usize| self.page.warm_globals(word, slots(word)));
     }
 
     #[inline(always)]

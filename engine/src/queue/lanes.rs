@@ -18,6 +18,8 @@ pub(crate) trait Lane: Send + Sync {
 
 impl<T: Send + Sync + 'static> Lane for Vec<T> {
     fn clear(&mut self) {
+        // One at a time, since a second destructor that panicked in one `clear` would abort.
+        while std::mem::needs_drop::<T>() && self.pop().is_some() {}
         Vec::clear(self);
     }
 
@@ -81,8 +83,9 @@ impl<L: Lane + ?Sized> Lanes<L> {
     }
 
     pub fn clear(&mut self) {
-        if std::mem::take(&mut self.used) {
+        if self.used {
             self.lanes.iter_mut().for_each(|(_, lane)| lane.clear());
+            self.used = false;
         }
     }
 

@@ -31,8 +31,9 @@ pub(super) trait Block: Any + Send + Sync {
 /// The rows that one job has to itself.
 pub(super) trait Chunk {
     fn get_mut(&mut self, index: usize) -> Option<&mut dyn Layered>;
-    /// Calls a stage's hook on each nut that gets hooks.
-    fn tick(&mut self, stage: Stage, ids: &[NutId], runner: Runner<'_>);
+    /// Calls a stage's hook on each nut that gets hooks. `habits` has, for each row, the slot of
+    /// a nut that it looked up last time. It is empty until one does.
+    fn tick(&mut self, stage: Stage, ids: &[NutId], habits: &mut Vec<u32>, runner: Runner<'_>);
 }
 
 impl<L: Layers> Block for Vec<Option<L>> {
@@ -79,34 +80,50 @@ impl<L: Layers> Chunk for &mut [Option<L>] {
         Some(self[index].as_mut()?)
     }
 
-    fn tick(&mut self, stage: Stage, ids: &[NutId], runner: Runner<'_>) {
+    fn tick(&mut self, stage: Stage, ids: &[NutId], habits: &mut Vec<u32>, runner: Runner<'_>) {
         match stage {
             Stage::FixedUpdate => {
-                tick(self, ids, runner, |layers, cx| layers.tick(Stage::FixedUpdate, cx))
+                tick(self, ids, habits, runner, |layers, cx| layers.tick(Stage::FixedUpdate, cx))
             }
-            Stage::Update => tick(self, ids, runner, |layers, cx| layers.tick(Stage::Update, cx)),
+            Stage::Update => {
+                tick(self, ids, habits, runner, |layers, cx| layers.tick(Stage::Update, cx))
+            }
             Stage::LateUpdate => {
-                tick(self, ids, runner, |layers, cx| layers.tick(Stage::LateUpdate, cx))
+                tick(self, ids, habits, runner, |layers, cx| layers.tick(Stage::LateUpdate, cx))
             }
         }
     }
 }
 
+/// A script tends to look at the same nut as in the last frame: its target, or its leader. That read
+/// misses the cache, and a hook is too long for the processor to overlap it with the next hook's. So
+/// it is fetched ahead, for this many rows at a time. That changes no result.
+const READ_AHEAD: usize = 64;
+
 #[inline(never)]
 fn tick<L: Layers>(
     rows: &mut [Option<L>],
     ids: &[NutId],
+    habits: &mut Vec<u32>,
     mut runner: Runner<'_>,
     hook: impl Fn(&mut L, &mut Context<'_>),
 ) {
-    let paused: bool = runner.world.time.is_paused();
-    for (row, &id) in rows.iter_mut().zip(ids) {
-        let Some(layers) = row else { continue };
-        let page: &Page = runner.world.tree.page(id.slot);
-        if page.has(id.slot, Flag::Active) && (!paused || page.has(id.slot, Flag::RunsPaused)) {
-            let mut turn: Turn = Turn::new(id, runner.queue, 0);
-            runner.call(page, &mut turn, |cx: &mut Context<'_>| hook(layers, cx));
-            runner.finish(&turn);
+    let (paused, len): (bool, usize) = (runner.world.time.is_paused(), rows.len());
+    for (first, rows) in (0..).step_by(READ_AHEAD).zip(rows.chunks_mut(READ_AHEAD)) {
+        runner.read_ahead(habits.iter().skip(first).take(READ_AHEAD));
+        for ((row, &id), at) in rows.iter_mut().zip(&ids[first..]).zip(first..) {
+            let Some(layers) = row else { continue };
+            let page: &Page = runner.world.tree.page(id.slot);
+            if page.has(id.slot, Flag::Active) && (!paused || page.has(id.slot, Flag::RunsPaused)) {
+                let mut turn: Turn = Turn::new(id, runner.queue, 0);
+                runner.call(page, &mut turn, |cx: &mut Context<'_>| hook(layers, cx));
+                runner.finish(&turn);
+                match (turn.looked_up.into_inner(), habits.as_mut_slice().get_mut(at)) {
+                    (0, _) => {}
+                    (slot, Some(habit)) => *habit = slot,
+                    (_, None) => habits.resize(len, 0),
+                }
+            }
         }
     }
 }

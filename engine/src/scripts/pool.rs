@@ -4,10 +4,11 @@
 //! whatever the size of a chunk and whichever worker took it.
 
 use super::block::{Block, Chunk, Division};
+use super::post::{Call, Post, Posted};
 use super::runner::{Pass, Runner};
 use crate::context::{Context, Turn};
 use crate::id::NutId;
-use crate::queue::{Queue, Stamp};
+use crate::queue::Queue;
 use crate::snapshot::Roster;
 use crate::store::BLOCK;
 use crate::tree::{Flag, Page};
@@ -20,33 +21,17 @@ use std::time::{Duration, Instant};
 const CHUNKS_PER_WORKER: usize = 8;
 
 /// What a hook is taken to cost before it has been timed.
-const FIRST_GUESS_SECONDS: f32 = 1e-6;
-
-/// A hook to call on one nut at the sync point.
-#[derive(Clone, Copy)]
-pub(crate) enum Call {
-    Ready,
-    Destroyed,
-    /// A parcel in one of the round's queues.
-    Letter {
-        queue: u32,
-        stamp: Stamp,
-    },
-}
-
-#[derive(Clone, Copy)]
-struct Posted {
-    row: u32,
-    order: u32,
-    call: Call,
-}
+const FIRST_GUESS_NANOS: f32 = 1000.0;
 
 /// On cache lines of its own, since neighbours belong to other workers.
 #[derive(Default)]
 #[repr(align(128))]
 pub(super) struct Desk {
     queue: Queue,
-    inbox: Vec<Posted>,
+    /// Each call, with its row and then its place in the post as a key.
+    inbox: Vec<(u64, Call)>,
+    /// For each stage: whom each row looked up.
+    habits: [Vec<u32>; Stage::ALL.len()],
     spent: Duration,
     undelivered: u64,
 }
@@ -60,10 +45,9 @@ pub(crate) struct Pool {
     rows_per_chunk: usize,
     /// The `"Chunk Size"` option, and the number of workers.
     sizing: (usize, usize),
-    posted: u32,
     has_run: bool,
-    /// What a call took last time, in seconds: for each stage, and then at the sync point.
-    seconds_per_call: [f32; Stage::ALL.len() + 1],
+    /// What a call took last time, in nanoseconds: for each stage, and then at the sync point.
+    nanos_per_call: [f32; Stage::ALL.len() + 1],
 }
 
 impl Pool {
@@ -75,9 +59,8 @@ impl Pool {
             open_desks: 0,
             rows_per_chunk: BLOCK,
             sizing: (chunk_size, workers),
-            posted: 0,
             has_run: false,
-            seconds_per_call: [FIRST_GUESS_SECONDS; _],
+            nanos_per_call: [FIRST_GUESS_NANOS; _],
         }
     }
 
@@ -117,8 +100,8 @@ impl Pool {
     }
 
     /// About how long the posted calls will take, which is zero only if there are none.
-    pub fn inbox_work(&self) -> Duration {
-        self.work(Stage::ALL.len(), self.posted as usize)
+    pub(super) fn post_work(&self, post: &Post) -> Duration {
+        self.work(Stage::ALL.len(), post.count(self.kind))
     }
 
     /// Calls a stage's hook on every nut.
@@ -129,48 +112,40 @@ impl Pool {
         if work.is_zero() {
             return;
         }
-        self.lay_out(roster);
+        self.lay_out(pass);
         self.run(pass, work, stage as usize, roster.rows.in_use(), &|first_row, rows, desk| {
             if kind.has(stage.hook()) {
                 let _zone: Zone = Zone::named(kind.info.name());
                 rows.tick(
                     stage,
                     roster.ids.run_from(first_row),
+                    &mut desk.habits[stage as usize],
                     Runner::new(pass.world, &mut desk.queue, kind.spatial),
                 );
             }
         });
     }
 
-    /// Puts a call in the inbox of a row's chunk.
-    #[inline]
-    pub fn post(&mut self, roster: &Roster, row: u32, call: Call) {
-        if self.posted == 0 {
-            self.lay_out(roster);
-        }
-        let desk: usize = row as usize >> self.rows_per_chunk.trailing_zeros();
-        self.desks[desk].inbox.push(Posted { row, order: self.posted, call });
-        self.posted += 1;
-    }
-
     /// Makes the posted calls: by row, and for each row in the order they were posted.
-    pub fn deliver(&mut self, pass: Pass<'_>, queues: &[Queue]) {
+    pub(super) fn deliver(&mut self, pass: Pass<'_>, post: &Post, queues: &[Queue]) {
+        let (index, calls): (usize, usize) = (self.kind, post.count(self.kind));
         let (kind, roster): (&Kind, &Roster) =
-            (&pass.world.types.kinds[self.kind], &pass.world.rosters[self.kind]);
-        let work: Duration = self.inbox_work();
-        let calls: usize = std::mem::take(&mut self.posted) as usize;
+            (&pass.world.types.kinds[index], &pass.world.rosters[index]);
         if calls == 0 {
             return;
         }
-        self.run(pass, work, Stage::ALL.len(), calls, &|first_row, rows, desk| {
+        self.run(pass, self.post_work(post), Stage::ALL.len(), calls, &|first_row, rows, desk| {
+            let keyed = |(&Posted { row, call }, order): (&Posted, u64)| {
+                (u64::from(row) << 32 | order, call)
+            };
+            desk.inbox.extend(post.for_chunk(index, first_row).zip(0..).map(keyed));
+            desk.inbox.sort_unstable_by_key(|&(key, _)| key);
+
             let _zone: Option<Zone> =
                 (!desk.inbox.is_empty()).then(|| Zone::named(kind.info.name()));
             let mut runner: Runner<'_> = Runner::new(pass.world, &mut desk.queue, kind.spatial);
-            desk.inbox.sort_unstable_by_key(|posted: &Posted| {
-                u64::from(posted.row) << 32 | u64::from(posted.order)
-            });
-            for calls in desk.inbox.chunk_by(|a: &Posted, b: &Posted| a.row == b.row) {
-                let row: usize = calls[0].row as usize;
+            for calls in desk.inbox.chunk_by(|(a, _), (b, _)| a >> 32 == b >> 32) {
+                let row: usize = (calls[0].0 >> 32) as usize;
                 if let Some(layers) = rows.get_mut(row - first_row) {
                     desk.undelivered +=
                         take_turn(&mut runner, roster.ids[row], layers, calls, queues);
@@ -192,11 +167,12 @@ impl Pool {
     }
 
     fn work(&self, which: usize, calls: usize) -> Duration {
-        Duration::from_secs_f32(self.seconds_per_call[which].max(1e-9) * calls as f32)
+        Duration::from_nanos((self.nanos_per_call[which].max(1.0) * calls as f32) as u64)
     }
 
-    fn lay_out(&mut self, roster: &Roster) {
-        let rows: usize = roster.rows.end();
+    /// Cuts the rows into chunks for the next pass, and returns their number and their size.
+    pub(super) fn lay_out(&mut self, pass: Pass<'_>) -> (usize, usize) {
+        let rows: usize = pass.world.rosters[self.kind].rows.end();
         self.rows_per_chunk = match self.sizing {
             (0, 1) => BLOCK,
             (0, workers) => 1 << (rows / (workers * CHUNKS_PER_WORKER)).clamp(1, BLOCK).ilog2(),
@@ -206,6 +182,7 @@ impl Pool {
         if self.desks.len() < self.open_desks {
             self.desks.resize_with(self.open_desks, Desk::default);
         }
+        (self.open_desks, self.rows_per_chunk)
     }
 
     /// Runs a job on every chunk, and learns what one of its `calls` costs.
@@ -235,7 +212,7 @@ impl Pool {
             each_block,
         );
         let spent: Duration = desks.iter().map(|desk: &Desk| desk.spent).sum();
-        self.seconds_per_call[which] = spent.as_secs_f32() / calls as f32;
+        self.nanos_per_call[which] = spent.as_nanos() as f32 / calls as f32;
         self.has_run = true;
     }
 }
@@ -245,14 +222,14 @@ fn take_turn(
     runner: &mut Runner<'_>,
     id: NutId,
     layers: &mut dyn Layered,
-    calls: &[Posted],
+    calls: &[(u64, Call)],
     queues: &[Queue],
 ) -> u64 {
     let page: &Page = runner.world.tree.page(id.slot);
-    let salt: u32 = if matches!(calls[0].call, Call::Letter { .. }) { 1 } else { 2 };
+    let salt: u32 = if matches!(calls[0].1, Call::Letter { .. }) { 1 } else { 2 };
     let mut turn: Turn = Turn::new(id, runner.queue, salt);
     let mut undelivered: u64 = 0;
-    for &Posted { call, .. } in calls {
+    for &(_, call) in calls {
         let mut taken: bool = false;
         if !turn.stopped {
             runner.call(page, &mut turn, |cx: &mut Context<'_>| {

@@ -32,6 +32,12 @@ impl<'w> Runner<'w> {
         Self { world, queue, marks: Marks::new(&world.tree), spatial }
     }
 
+    /// Has the processor fetch what hooks are likely to read of the nuts in these slots.
+    #[inline(never)]
+    pub fn read_ahead<'a>(&self, slots: impl Iterator<Item = &'a u32>) {
+        slots.for_each(|&slot: &u32| self.world.tree.page(slot).warm_position(slot));
+    }
+
     /// Calls `hook`. If that panics, takes back all that it did to the world, and returns the panic.
     #[inline(always)]
     pub fn try_call(

@@ -18,6 +18,13 @@ impl Vec3Cell {
         Vec3::new(part(0), part(1), part(2))
     }
 
+    /// Brings it into the cache. The compiler keeps an atomic load whose value goes unused.
+    #[inline(always)]
+    pub fn warm(&self) {
+        self.0[0].load(Relaxed);
+        self.0[2].load(Relaxed);
+    }
+
     #[inline(always)]
     pub fn set(&self, value: Vec3) {
         self.0[0].store(value.x.to_bits(), Relaxed);
@@ -34,6 +41,11 @@ impl Vec4Cell {
     #[inline(always)]
     pub fn get(&self) -> Vec4 {
         bytemuck::cast([self.0[0].load(Relaxed), self.0[1].load(Relaxed)])
+    }
+
+    #[inline(always)]
+    pub fn warm(&self) {
+        self.0[0].load(Relaxed);
     }
 
     #[inline(always)]

@@ -122,9 +122,8 @@ impl Tree {
 
     /// Gives back the slot of a killed nut, after those of its children.
     pub fn free(&mut self, slot: u32) {
-        self.unindex_name(slot);
+        self.rename(slot, Default::default());
         let page: &mut Page = self.page_mut(slot);
-        page.names[index(slot)] = Default::default();
         for plane in &mut page.flags {
             plane[word(slot)] &= !(1 << (slot % 64));
         }

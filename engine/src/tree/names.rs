@@ -47,12 +47,17 @@ fn spread(key: u32) -> u64 {
 
 impl Tree {
     pub fn name(&self, slot: u32) -> &SmolStr {
-        &self.page(slot).names[index(slot)]
+        static UNNAMED: SmolStr = SmolStr::new_static("");
+        self.page(slot).names.as_ref().map_or(&UNNAMED, |names| &names[index(slot)])
     }
 
     pub fn rename(&mut self, slot: u32, name: SmolStr) {
+        if name.is_empty() && self.name(slot).is_empty() {
+            return;
+        }
         self.unindex_name(slot);
-        self.page_mut(slot).names[index(slot)] = name;
+        let unnamed = || Box::new(std::array::from_fn(|_| SmolStr::default()));
+        self.page_mut(slot).names.get_or_insert_with(unnamed)[index(slot)] = name;
         self.index_name(slot);
     }
 

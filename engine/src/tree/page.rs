@@ -10,11 +10,12 @@
 //! ```
 
 use super::cell::{Vec3Cell, Vec4Cell, raise};
-use crate::store::BLOCK;
+use crate::store::{BLOCK, ones};
 use crate::transform::Transform;
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A, Vec4};
 use smol_str::SmolStr;
 use std::array::from_fn;
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 
 pub(crate) const WORDS: usize = BLOCK / 64;
@@ -126,15 +127,20 @@ pub(crate) struct Page {
     /// Slots whose global transform was recomputed because an ancestor's changed.
     pub(super) carried: [AtomicU64; WORDS],
     pub(super) globals: Option<Box<Globals>>,
+    /// These two are made on first use.
+    scales: OnceLock<Box<[[Vec3Cell; BLOCK]; 2]>>,
+    pub(super) names: Option<Box<[SmolStr; BLOCK]>>,
     pub(super) generations: [u32; BLOCK],
     positions: [[Vec3Cell; BLOCK]; 2],
     rotations: [[Vec4Cell; BLOCK]; 2],
-    scales: [[Vec3Cell; BLOCK]; 2],
     pub(super) places: [Place; BLOCK],
     pub(super) links: [Links; BLOCK],
     pub(super) back_links: [BackLinks; BLOCK],
-    pub(super) names: [SmolStr; BLOCK],
 }
+
+// From 128 KiB on, malloc maps each page apart, at the same offset within 4 KiB. The bits of all
+// pages would then compete for a few cache sets.
+const _: () = assert!(size_of::<Page>() < 120 << 10);
 
 /// Which fields to take from the back copy, as a bit for each.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -178,11 +184,11 @@ impl Page {
             generations: [0; BLOCK],
             positions: from_fn(|_| from_fn(|_| Vec3Cell::default())),
             rotations: from_fn(|_| from_fn(|_| Vec4Cell::default())),
-            scales: from_fn(|_| from_fn(|_| Vec3Cell::default())),
+            scales: OnceLock::new(),
             places: [Place::default(); BLOCK],
             links: [Links { parent: NO_SLOT, first_child: NO_SLOT, next: NO_SLOT }; BLOCK],
             back_links: [BackLinks::default(); BLOCK],
-            names: from_fn(|_| SmolStr::default()),
+            names: None,
         })
     }
 
@@ -215,7 +221,7 @@ impl Page {
     #[inline(always)]
     pub fn scale(&self, slot: u32, back: Fields) -> Vec3 {
         if back.has(Field::Scale) || self.has(slot, Flag::Scaled) {
-            self.scales[self.side(slot, Field::Scale, back)][index(slot)].get()
+            self.scales()[self.side(slot, Field::Scale, back)][index(slot)].get()
         } else {
             Vec3::ONE
         }
@@ -253,7 +259,7 @@ impl Page {
 
     #[inline(always)]
     pub fn set_scale(&self, slot: u32, back: Fields, scale: Vec3) {
-        self.scales[self.side(slot, Field::Scale, back)][index(slot)].set(scale);
+        self.scales()[self.side(slot, Field::Scale, back)][index(slot)].set(scale);
     }
 
     /// Puts back what the back copies of the `written` fields held.
@@ -280,6 +286,57 @@ impl Page {
                 self.position(slot, Fields::NONE).extend(stretch)
             }
             None => self.position(slot, Fields::NONE).extend(1.0),
+        }
+    }
+
+    /// The [`origin`](Self::origin) of each of a word's `bits`, with its index. Each way of finding
+    /// one has a loop of its own, with no branch in it.
+    #[inline(always)]
+    pub fn origins(&self, word: usize, bits: u64, mut each: impl FnMut(usize, [f32; 4])) {
+        let first: usize = word % WORDS * 64;
+        let nested: u64 = bits & self.flag_word(Flag::Nested, word);
+        let scaled: u64 = bits & !nested & self.flag_word(Flag::Scaled, word);
+        let (plain, fronts): (u64, u64) =
+            (bits & !nested & !scaled, self.fronts[Field::Position as usize][word]);
+        for (column, bits) in self.positions.iter().zip([plain & !fronts, plain & fronts]) {
+            for_ones(bits, |bit: usize| {
+                let position: Vec3 = column[first + bit].get();
+                each(first + bit, [position.x, position.y, position.z, 1.0]);
+            });
+        }
+        if let Some(globals) = &self.globals {
+            for_ones(nested, |bit: usize| {
+                each(first + bit, globals.origins[first + bit].get().into())
+            });
+        }
+        ones(scaled)
+            .for_each(|bit: usize| each(first + bit, self.origin((first + bit) as u32).into()));
+    }
+
+    /// Has the processor fetch what [`global`](Self::global) will read for a word's `bits`, and
+    /// culling has not. Fetched here, the cache misses overlap.
+    #[inline(always)]
+    pub fn warm_globals(&self, word: usize, bits: u64) {
+        for slot in ones(bits).map(|bit: usize| (word * 64 + bit) as u32) {
+            match self.stored(slot) {
+                Some(globals) => {
+                    globals.bases[index(slot)].iter().step_by(2).for_each(Vec4Cell::warm)
+                }
+                None => self.rotations[self.side(slot, Field::Rotation, Fields::NONE)][index(slot)]
+                    .warm(),
+            }
+        }
+    }
+
+    /// Likewise for what another nut most often reads: whether this one lives, and where it is.
+    #[inline(always)]
+    pub fn warm_position(&self, slot: u32) {
+        std::hint::black_box(self.generations[index(slot)]);
+        match self.stored(slot) {
+            Some(globals) => globals.origins[index(slot)].warm(),
+            None => {
+                self.positions[self.side(slot, Field::Position, Fields::NONE)][index(slot)].warm()
+            }
         }
     }
 
@@ -318,6 +375,11 @@ impl Page {
     }
 
     #[inline(always)]
+    fn scales(&self) -> &[[Vec3Cell; BLOCK]; 2] {
+        self.scales.get_or_init(|| Box::new(from_fn(|_| from_fn(|_| Vec3Cell::default()))))
+    }
+
+    #[inline(always)]
     fn stored(&self, slot: u32) -> Option<&Globals> {
         self.globals.as_deref().filter(|_| self.has(slot, Flag::Nested))
     }
@@ -327,6 +389,12 @@ impl Page {
         let front: u64 = self.fronts[field as usize][word(slot)] >> (slot % 64);
         (front as usize ^ usize::from(back.has(field))) & 1
     }
+}
+
+/// Calls `each` with the place of every set bit. A full word takes a loop that can be unrolled.
+#[inline(always)]
+fn for_ones(bits: u64, mut each: impl FnMut(usize)) {
+    if bits == u64::MAX { (0..64).for_each(&mut each) } else { ones(bits).for_each(&mut each) }
 }
 
 #[inline(always)]

@@ -95,7 +95,9 @@ impl Tree {
 
     #[inline]
     pub fn set_scale(&mut self, slot: u32, scale: Vec3) {
-        self.page(slot).set_scale(slot, Fields::NONE, scale);
+        if scale != Vec3::ONE {
+            self.page(slot).set_scale(slot, Fields::NONE, scale);
+        }
         self.set(slot, Flag::Scaled, scale != Vec3::ONE);
         self.mark_stale(slot);
     }

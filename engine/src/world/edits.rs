@@ -150,12 +150,12 @@ impl World {
 
     pub(super) fn layers(&self, slot: u32) -> &dyn Layered {
         let Place { kind, row }: Place = self.tree.place(slot);
-        self.scripts[kind as usize].get(row).expect("a nut has its row until it is freed")
+        self.scripts.pools[kind as usize].get(row).expect("a nut has its row until it is freed")
     }
 
     pub(super) fn layers_mut(&mut self, slot: u32) -> &mut dyn Layered {
         let Place { kind, row }: Place = self.tree.place(slot);
-        self.scripts[kind as usize].get_mut(row).expect("a nut has its row until it is freed")
+        self.scripts.pools[kind as usize].get_mut(row).expect("a nut has its row until it is freed")
     }
 
     /// The store in which a nut's component is about to change.

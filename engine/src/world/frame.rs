@@ -8,12 +8,12 @@
 use super::{LoadEvent, World};
 use crate::error::{Error, ErrorKind};
 use crate::input::InputEvent;
-use crate::scripts::{Pass, Pool, TaskSlot};
+use crate::scripts::{Pass, TaskSlot};
 use crate::types::Stage;
 use scurry_assets::ErrorKind as AssetErrorKind;
 use scurry_jobs::TaskGraph;
 use scurry_profiling::{Phase, Zone};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 impl World {
     /// Plays a frame. These arguments are all that it takes from outside.
@@ -87,12 +87,13 @@ impl World {
     /// Runs a wave of tasks, and beside the first one the stage's hooks.
     fn run_wave(&mut self, stage: Stage, wave: usize) {
         let pass: Pass<'_> = Pass { world: &self.snapshot, jobs: &self.jobs };
-        let scripts: &mut [Pool] = if wave == 0 { &mut self.scripts } else { &mut [] };
         let graph: &mut TaskGraph<TaskSlot> = self.tasks.of(stage);
-        let work = |pool: &Pool| -> Duration { pool.stage_work(stage, pass) };
+        if wave > 0 {
+            return graph.run(wave, pass.jobs, |task: &mut TaskSlot| task.run(pass));
+        }
         pass.jobs.join(
-            graph.cost(wave).min(scripts.iter().map(work).sum()),
-            || Self::each_pool(scripts, pass, work, |pool: &mut Pool| pool.tick(stage, pass)),
+            graph.cost(wave).min(self.scripts.stage_work(stage, pass)),
+            || self.scripts.tick(stage, pass),
             || graph.run(wave, pass.jobs, |task: &mut TaskSlot| task.run(pass)),
         );
     }

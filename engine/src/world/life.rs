@@ -36,7 +36,8 @@ pub(super) struct Life {
     pub dying: Vec<u32>,
     /// Killed nuts, children first.
     graveyard: VecDeque<u32>,
-    doomed: Vec<u32>,
+    /// Empty between uses.
+    pub scratch: Vec<u32>,
 }
 
 /// A new nut under the target.
@@ -83,7 +84,7 @@ impl World {
         (layers, ground): (T::Layers, T::Ground),
     ) -> Option<NutId> {
         let (id, row): (NutId, u32) = self.enrol(kind, parent)?;
-        self.scripts[kind as usize].insert(row, layers);
+        self.scripts.pools[kind as usize].insert(row, layers);
         ground.install(&mut self.snapshot.components, id.slot);
         Some(id)
     }
@@ -125,14 +126,14 @@ impl World {
         };
         self.snapshot.tree.unlink(nut.slot);
         self.note(parent, Changes::CHILDREN);
-        let mut doomed: Vec<u32> = std::mem::take(&mut self.life.doomed);
+        let mut doomed: Vec<u32> = std::mem::take(&mut self.life.scratch);
         doomed.extend(self.tree.subtree(nut.slot));
         for &slot in &doomed {
             self.kill(slot);
         }
         self.life.existing -= doomed.len();
         self.life.graveyard.extend(doomed.drain(..).rev());
-        self.life.doomed = doomed;
+        self.life.scratch = doomed;
     }
 
     /// Frees a frame's share of the dead.
@@ -143,7 +144,7 @@ impl World {
             let Place { kind, row }: Place = self.tree.place(slot);
             // These run the game's destructors. What a panic leaves is dropped by the next try.
             while let Err(panic) = catch_unwind(AssertUnwindSafe(|| {
-                self.scripts[kind as usize].remove(row);
+                self.scripts.pools[kind as usize].remove(row);
                 self.snapshot.components.clear(slot);
             })) {
                 self.disable(self.tree.id(slot), panic_message(&*panic));
@@ -174,7 +175,8 @@ impl World {
         self.tell_services(slot);
         let first: Hook =
             if self.tree.has(slot, Flag::Restored) { Hook::Restored } else { Hook::Ready };
-        if self.kind(slot).has(first) {
+        // `destroyed` is for nuts that were ready, whether or not the lack of `ready` is known yet.
+        if self.kind(slot).has(first) || self.kind(slot).has(Hook::Destroyed) {
             self.life.unready.push(self.tree.id(slot));
         } else {
             self.activate(slot);

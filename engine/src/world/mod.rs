@@ -25,7 +25,7 @@ use crate::id::NutId;
 use crate::options::Options;
 use crate::queue::{Deed, Queue};
 use crate::scene::Loader;
-use crate::scripts::{Pool, Tasks};
+use crate::scripts::{Scripts, Tasks};
 use crate::snapshot::Snapshot;
 use crate::tree::Flag;
 use scurry_jobs::JobPool;
@@ -53,8 +53,7 @@ pub struct World {
     pub(crate) outbox: Queue,
     /// The identities of resources that were given a new value since the last picture.
     pub(crate) edited: Vec<usize>,
-    /// A pool for each type, in the order of registration.
-    scripts: Vec<Pool>,
+    scripts: Scripts,
     tasks: Tasks,
     queues: sync::Queues,
     life: life::Life,
@@ -90,10 +89,8 @@ impl World {
         jobs: Arc<JobPool>,
         reporter: Reporter,
     ) -> Self {
-        let pool = |kind: usize| Pool::new(kind, options.chunk_size, jobs.workers());
-        let mut scripts: Vec<Pool> = (0..loader.types.kinds.len()).map(pool).collect();
-        // The root's.
-        scripts[0].insert(0, ());
+        let scripts: Scripts =
+            Scripts::new(loader.types.kinds.len(), options.chunk_size, jobs.workers());
         Self {
             snapshot: Snapshot::new(&options, loader),
             options,

@@ -11,13 +11,13 @@ use super::World;
 use crate::error::ErrorKind;
 use crate::id::NutId;
 use crate::queue::{DeedLane, Entry, Queue, Target};
-use crate::scripts::{Call, Pass, Pool};
-use crate::tree::{Flag, Place};
+use crate::scripts::{Call, Mailbox, Pass};
+use crate::tree::{Flag, Page};
 use scurry_jobs::panic_message;
 use scurry_profiling::zone;
 use std::mem::{replace, take};
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Duration;
 
 #[derive(Default)]
 pub(super) struct Queues {
@@ -53,8 +53,13 @@ impl World {
                 self.tell_observers();
             }
             if self.is_quiet() {
-                return self.check_bodies();
+                break;
             }
+        }
+        // The hooks that follow key their random numbers by this, and other nuts decide the rounds.
+        self.snapshot.moment[1] = 0;
+        if self.is_quiet() {
+            return self.check_bodies();
         }
         self.refuse(
             NutId::ROOT,
@@ -63,26 +68,11 @@ impl World {
         );
     }
 
-    /// Runs a pass on every pool that has work, side by side.
-    pub(super) fn each_pool(
-        scripts: &mut [Pool],
-        pass: Pass<'_>,
-        work: impl Fn(&Pool) -> Duration,
-        job: impl Fn(&mut Pool) + Sync,
-    ) {
-        // A pool shares out its own chunks, so only what can overlap the largest counts here.
-        let (sum, most): (Duration, Duration) = scripts
-            .iter()
-            .map(work)
-            .fold(Default::default(), |(sum, most), work| (sum + work, most.max(work)));
-        pass.jobs.for_each(scripts, sum - most, |_, pool: &mut Pool| job(pool));
-    }
-
     /// Takes in what a pass has done. `others` lines up further queues, after those of the pools.
     pub(super) fn gather(&mut self, others: impl FnOnce(&mut Self)) {
         self.snapshot.tree.publish(&self.jobs);
         let first: usize = self.queues.waiting.len();
-        for pool in &mut self.scripts {
+        for pool in &mut self.scripts.pools {
             self.tally.dropped += pool.collect(|queue: &mut Queue| self.queues.admit(queue));
         }
         others(self);
@@ -146,10 +136,10 @@ impl World {
         // In reverse, so that in a steady game each chunk gets the same buffers back.
         while let Some(mut queue) = queues.pop() {
             // What was never taken out is dropped here, by the game's own destructors.
-            match catch_unwind(AssertUnwindSafe(|| queue.clear())) {
-                Ok(()) => self.queues.spare.push(queue),
-                Err(panic) => self.disable(NutId::ROOT, panic_message(&*panic)),
+            while let Err(panic) = catch_unwind(AssertUnwindSafe(|| queue.clear())) {
+                self.disable(NutId::ROOT, panic_message(&*panic));
             }
+            self.queues.spare.push(queue);
         }
         self.queues.spare_list = queues;
     }
@@ -162,13 +152,10 @@ impl World {
     }
 
     fn call_destroyed(&mut self) {
-        if self.life.dying.is_empty() {
-            return;
-        }
-        while let Some(slot) = self.life.dying.pop() {
-            self.post(slot, Call::Destroyed);
-        }
-        self.run_posted(&[]);
+        let mut dying: Vec<u32> = take(&mut self.life.dying);
+        self.call_each(&dying, Call::Destroyed);
+        dying.clear();
+        self.life.dying = dying;
     }
 
     fn call_ready(&mut self, queues: &[Queue]) {
@@ -193,17 +180,19 @@ impl World {
 
         unready.retain(|&id: &NutId| self.awaits_ready(id));
         unready.sort_unstable_by_key(|id: &NutId| self.tree.depth(id.slot));
+        let mut wave: Vec<u32> = take(&mut self.life.scratch);
         while let Some(depth) = unready.last().map(|id: &NutId| self.tree.depth(id.slot)) {
             while let Some(id) = unready.pop_if(|id: &mut NutId| self.tree.depth(id.slot) == depth)
             {
                 if self.awaits_ready(id) {
                     self.activate(id.slot);
-                    self.post(id.slot, Call::Ready);
+                    wave.push(id.slot);
                 }
             }
-            self.run_posted(&[]);
+            self.call_each(&wave, Call::Ready);
+            wave.clear();
         }
-        self.life.unready = unready;
+        (self.life.unready, self.life.scratch) = (unready, wave);
     }
 
     fn awaits_ready(&self, id: NutId) -> bool {
@@ -211,35 +200,51 @@ impl World {
     }
 
     fn deliver_mail(&mut self, queues: &[Queue]) {
-        let mut posted: u64 = 0;
-        for (queue, number) in queues.iter().zip(0..) {
-            for letter in &queue.mail {
-                let id: NutId = letter.target.resolve(&queue.changes);
-                if self.tree.page_of(id).is_some_and(|page| page.has(id.slot, Flag::Active)) {
-                    self.post(id.slot, Call::Letter { queue: number, stamp: letter.stamp });
-                    posted += 1;
-                } else {
-                    self.tally.dropped += 1;
+        let letters: usize = queues.iter().map(|queue: &Queue| queue.mail.len()).sum();
+        if letters == 0 {
+            return;
+        }
+        let pass: Pass<'_> = Pass { world: &self.snapshot, jobs: &self.jobs };
+        let post = |numbers: Range<usize>, mailbox: &mut Mailbox<'_>| {
+            for (Queue { mail, changes, .. }, queue) in
+                queues[numbers.clone()].iter().zip(numbers.start as u32..)
+            {
+                for &Entry { target, stamp, .. } in mail {
+                    let id: NutId = target.resolve(changes);
+                    if pass
+                        .world
+                        .tree
+                        .page_of(id)
+                        .is_some_and(|page: &Page| page.has(id.slot, Flag::Active))
+                    {
+                        mailbox.post(pass.world.tree.place(id.slot), Call::Letter { queue, stamp });
+                    }
                 }
             }
-        }
-        if posted > 0 {
-            self.tally.made += posted;
-            self.run_posted(queues);
-        }
+        };
+        let posted: usize = self.scripts.call(pass, queues, (queues.len(), letters), post);
+        self.tally.made += posted as u64;
+        self.tally.dropped += (letters - posted) as u64;
+        self.gather(|_| {});
+        self.settle();
     }
 
-    #[inline]
-    fn post(&mut self, slot: u32, call: Call) {
-        let Place { kind, row }: Place = self.tree.place(slot);
-        self.scripts[kind as usize].post(&self.snapshot.rosters[kind as usize], row, call);
-    }
-
-    fn run_posted(&mut self, queues: &[Queue]) {
+    /// Runs one hook on each of these nuts, as a pass of its own.
+    fn call_each(&mut self, slots: &[u32], call: Call) {
+        if slots.is_empty() {
+            return;
+        }
         let pass: Pass<'_> = Pass { world: &self.snapshot, jobs: &self.jobs };
-        Self::each_pool(&mut self.scripts, pass, Pool::inbox_work, |pool: &mut Pool| {
-            pool.deliver(pass, queues)
-        });
+        self.scripts.call(
+            pass,
+            &[],
+            (slots.len(), slots.len()),
+            |share: Range<usize>, mailbox: &mut Mailbox<'_>| {
+                slots[share]
+                    .iter()
+                    .for_each(|&nut: &u32| mailbox.post(pass.world.tree.place(nut), call));
+            },
+        );
         self.gather(|_| {});
         self.settle();
     }

@@ -1,6 +1,6 @@
 //! Spheres and boxes against the view's frustum, four at a time.
 
-use glam::{BVec4A, Mat3, Mat4, Vec3, Vec4};
+use glam::{BVec4A, Mat3, Vec3, Vec4};
 
 use crate::View;
 
@@ -95,15 +95,10 @@ impl Frustum {
         })
     }
 
-    /// A bit for each sphere that reaches inside all six planes. A sphere's centre is the `xyz` of
-    /// its origin, and its radius is the `w` times its reach. One with a NaN is outside.
+    /// A bit for each sphere that reaches inside all six planes. One with a NaN is outside.
     #[inline(always)]
-    pub fn touches(&self, origins: [Vec4; 4], reaches: Vec4) -> u32 {
-        let lanes: Mat4 =
-            Mat4::from_cols(origins[0], origins[1], origins[2], origins[3]).transpose();
-        let radii: Vec4 = lanes.w_axis * reaches;
-        let [across, up, near, far]: [Vec4; 4] =
-            self.distances(&Lanes([lanes.x_axis, lanes.y_axis, lanes.z_axis]));
+    pub fn touches(&self, centres: &Lanes, radii: Vec4) -> u32 {
+        let [across, up, near, far]: [Vec4; 4] = self.distances(centres);
         (across.cmplt(radii) & up.cmplt(radii) & near.cmplt(radii) & far.cmplt(radii)).bitmask()
     }
 

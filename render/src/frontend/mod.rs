@@ -9,6 +9,7 @@ mod frustum;
 mod leaf;
 mod objects;
 mod page;
+mod sieve;
 mod sort;
 mod tree;
 

@@ -10,12 +10,11 @@
 //!
 //! Moving and resting objects are *loose*, and are tested one by one in every frame.
 
-use std::array;
-
 use glam::{Affine3A, Vec4};
 
 use super::bits::{Bits, WORDS, ones};
 use super::frustum::Frustum;
+use super::sieve::{Filler, Sieve};
 use super::sort::Seen;
 use super::tree::{Found, Tree};
 use crate::packet::Instance;
@@ -141,28 +140,28 @@ impl Page {
             self.rebuild(placed, cull.reaches);
         }
 
-        let mut found: Found = Found::default();
-        if let Some(frustum) = cull.frustum
-            && (any_settled != 0 || rebuild)
-        {
-            self.tree.search(frustum, &mut found);
-        }
         let mut tally: Tally = Tally::default();
-        for at in 0..WORDS {
-            let Word { objects, settled, stale, .. }: Word = self.words[at];
-            let loose: u64 = objects & !settled;
-            let doubtful: u64 = loose | found.doubtful[at] & settled;
-            let mut seen: u64 = found.inside[at] & settled;
-            if let Some(frustum) = cull.frustum
-                && doubtful != 0
-            {
-                seen |= self.test(at, doubtful, placed, frustum, cull.reaches);
-                tally.tested += doubtful.count_ones() as u16;
+        let mut seen: Bits = [0; WORDS];
+        if let Some(frustum) = cull.frustum {
+            let mut found: Found = Found::default();
+            if any_settled != 0 || rebuild {
+                self.tree.search(frustum, &mut found);
             }
-            self.words[at].seen = seen;
+            seen = std::array::from_fn(|at: usize| found.inside[at] & self.words[at].settled);
+            let doubtful: Bits = std::array::from_fn(|at: usize| {
+                let Word { objects, settled, .. }: Word = self.words[at];
+                objects & !settled | found.doubtful[at] & settled
+            });
+            if doubtful.iter().any(|&bits: &u64| bits != 0) {
+                tally.tested =
+                    self.test(&doubtful, placed, Sieve::new(frustum, &mut seen), cull.reaches);
+            }
+        }
+        for (word, seen) in self.words.iter_mut().zip(seen) {
+            word.seen = seen;
             if seen != 0 {
                 tally.seen += seen.count_ones() as u16;
-                tally.stale += (seen & stale).count_ones() as u16;
+                tally.stale += (seen & word.stale).count_ones() as u16;
             }
         }
         tally.rebuild_due = any_resting != 0 && self.count_wasted_tests();
@@ -204,45 +203,30 @@ impl Page {
         self.wasted_tests = 0;
     }
 
-    /// Those among the `bits` of word `at` whose spheres touch the frustum.
+    /// Puts objects through the sieve, and returns how many.
     #[inline(always)]
     fn test(
         &self,
-        at: usize,
-        mut bits: u64,
+        objects: &Bits,
         placed: &impl PlacedPage,
-        frustum: &Frustum,
+        mut sieve: Sieve<'_>,
         reaches: &[f32],
-    ) -> u64 {
-        let test_four = |bits: [usize; 4]| -> u64 {
-            let [a, b, c, d]: [usize; 4] = array::from_fn(|lane: usize| at * 64 + bits[lane] % 64);
-            let reach = |index: usize| -> f32 { reaches[self.batches[index].index()] };
-            let origins: [Vec4; 4] =
-                [placed.origin(a), placed.origin(b), placed.origin(c), placed.origin(d)];
-            let reaches: Vec4 = Vec4::new(reach(a), reach(b), reach(c), reach(d));
-            frustum.touches(origins, reaches).into()
-        };
-        let mut seen: u64 = 0;
-        if bits == u64::MAX {
-            for first in (0..64).step_by(4) {
-                seen |= test_four([first, first + 1, first + 2, first + 3]) << first;
-            }
-            return seen;
-        }
-        while bits != 0 {
-            // Lanes that are left over repeat the highest bit.
-            let highest: u64 = 1 << bits.ilog2();
-            let four: [usize; 4] = array::from_fn(|_| {
-                let lowest: usize = (bits | highest).trailing_zeros() as usize;
-                bits &= bits.wrapping_sub(1);
-                lowest
+    ) -> u16 {
+        let mut tested: u32 = 0;
+        for (at, &bits) in objects.iter().enumerate().filter(|(_, bits)| **bits != 0) {
+            let count: u32 = bits.count_ones();
+            tested += count;
+            sieve.add(count as usize, |filler: &mut Filler<'_>| {
+                placed.origins(at, bits, |index: usize, [x, y, z, stretch]: [f32; 4]| {
+                    filler.push(
+                        index,
+                        [x, y, z, stretch * reaches[self.batches[index % PAGE].index()]],
+                    );
+                });
             });
-            let touching: u64 = test_four(four);
-            for (lane, bit) in four.into_iter().enumerate() {
-                seen |= (touching >> lane & 1) << bit;
-            }
         }
-        seen
+        sieve.flush();
+        tested as u16
     }
 
     /// Lists what the latest cull saw, and the transforms that the backend lacks of it. The two
@@ -255,6 +239,9 @@ impl Page {
         instances: &mut [Instance],
     ) {
         let (mut listed, mut sent): (usize, usize) = (0, 0);
+        if !instances.is_empty() {
+            placed.warm(|at: usize| self.words[at].seen & self.words[at].stale);
+        }
         for (at, word) in self.words.iter_mut().enumerate() {
             let sending: u64 = word.seen & word.stale;
             let mut mirrored: u64 = word.mirrored & !sending;
