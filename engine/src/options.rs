@@ -1,11 +1,13 @@
-//! options.json, and the overrides that come before it.
+//! options.json, and the overrides of it.
 
 use crate::error::{Error, ErrorKind, suggestion};
 use glam::Vec3;
 use scurry_assets::json::{Document, Node, same_name};
 use scurry_assets::{AssetError, read_file};
 use serde::Serialize;
+use serde_json::Value;
 use std::path::Path;
+use std::time::Duration;
 
 pub(crate) const OPTIONS_FILE: &str = "options.json";
 
@@ -43,14 +45,19 @@ fn positive(count: &usize) -> bool {
     *count > 0
 }
 
+fn names_a_file(path: &Option<String>) -> bool {
+    path.as_ref().is_none_or(|path: &String| !path.trim().is_empty())
+}
+
 options! {
     window_name: String = "Scurry".into(), "Window Name";
     window_size: [u32; 2] = [1280, 720], "Window Size",
         |size: &[u32; 2]| size.iter().all(|side| (1..=16384).contains(side)) => "1 to 16384 pixels each";
-    on_load_nut: Option<String> = None, "On Load Nut";
-    background_color: Vec3 = Vec3::splat(0.1), "Background Color";
+    on_load_nut: Option<String> = None, "On Load Nut", names_a_file => "a path, found an empty text";
+    background_color: Vec3 = Vec3::splat(0.1), "Background Color",
+        |color: &Vec3| *color == color.clamp(Vec3::ZERO, Vec3::ONE) => "0 to 1 each";
     target_fps: f64 = 60.0, "Target FPS",
-        |fps: &f64| (1.0..=1e4).contains(fps) => "a number in that range";
+        |fps: &f64| (1.0..=1e4).contains(fps) => "1 to 10000";
     vsync: bool = false, "VSync";
     worker_count: usize = 0, "Worker Count", |count: &usize| *count <= 1024 => "at most 1024";
     background_workers: usize = 1, "Background Workers",
@@ -72,7 +79,7 @@ options! {
     upload_budget: usize = 4 << 20, "Upload Budget", positive => "1 or more";
     headless_load_frames: u32 = 30, "Headless Load Frames";
     headless_drawing: bool = false, "Headless Drawing";
-    error_texts: Option<String> = None, "Error Texts";
+    error_texts: Option<String> = None, "Error Texts", names_a_file => "a path, found an empty text";
 }
 
 /// What an options file must have, with the errors for a missing and for a wrong value.
@@ -83,6 +90,9 @@ const REQUIRED: [(&str, ErrorKind, ErrorKind); 5] = [
     ("Background Color", ErrorKind::NoBackgroundColor, ErrorKind::BadBackgroundColor),
     ("Target FPS", ErrorKind::NoTargetFps, ErrorKind::NoTargetFps),
 ];
+
+/// The options that are texts. A shell takes the quotes off a value, so `--set` does not need them.
+const TEXTS: [&str; 3] = ["Window Name", "On Load Nut", "Error Texts"];
 
 /// Reads and parses a project's options file.
 pub(crate) fn read_options_file(project: &Path) -> Result<Document, Error> {
@@ -109,6 +119,10 @@ impl Options {
         let mut given: Vec<(&str, Document)> = Vec::new();
         for (key, json) in overrides {
             let known: &str = Self::known(key).map_err(|error: Error| usage(&error))?;
+            let is_bare: bool =
+                TEXTS.contains(&known) && !json.trim_start().starts_with('"') && json != "null";
+            let json: String =
+                if is_bare { Value::from(json.as_str()).to_string() } else { json.clone() };
             let value: Document = Document::parse(&format!("--set '{key}'"), json.as_bytes())
                 .map_err(|error: AssetError| usage(&error))?;
             given.push((known, value));
@@ -140,6 +154,11 @@ impl Options {
             }
         }
         Ok(options)
+    }
+
+    /// 1 / `"Target FPS"`. It is rounded up, or two frames of 1/120 s would fall short of a step.
+    pub fn frame_time(&self) -> Duration {
+        Duration::from_nanos((1e9 / self.target_fps).ceil() as u64)
     }
 
     fn known(key: &str) -> Result<&'static str, Error> {

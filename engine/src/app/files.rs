@@ -39,14 +39,29 @@ pub(super) fn unwritable(path: &Path, cause: &dyn std::fmt::Display) -> Error {
     Error::new(ErrorKind::Unwritable, &[cause]).in_file(path.display(), None)
 }
 
-/// Fails now if `path` is plainly no place for a file, and not after a long run.
-pub(super) fn check_writable(path: &Path) -> Result<(), Error> {
+/// Fails now if `path` is plainly no place for a file, and not after a long run. `taken` are the
+/// files that other flags name.
+pub(super) fn check_writable(path: &Path, taken: &[&PathBuf]) -> Result<(), Error> {
     if path.is_dir() {
         Err(unwritable(path, &"it is a folder"))
     } else if !folder_of(path).is_dir() {
         Err(unwritable(path, &"its folder does not exist"))
+    } else if identity(path).is_some_and(|file: PathBuf| {
+        taken.iter().any(|other: &&PathBuf| identity(other).as_ref() == Some(&file))
+    }) {
+        Err(Error::new(ErrorKind::Usage, &[&"two flags name this file"])
+            .in_file(path.display(), None))
     } else {
         Ok(())
+    }
+}
+
+/// The one spelling of a file, which need not exist yet. A pipe or a device has none.
+fn identity(path: &Path) -> Option<PathBuf> {
+    if path.exists() {
+        path.canonicalize().ok().filter(|file: &PathBuf| file.is_file())
+    } else {
+        Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?))
     }
 }
 

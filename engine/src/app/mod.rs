@@ -2,6 +2,7 @@
 
 mod args;
 mod files;
+mod interrupt;
 mod limiter;
 mod recording;
 mod run;
@@ -32,7 +33,7 @@ pub struct App {
     tasks: Vec<Task>,
     setups: Vec<Setup>,
     reporter: Reporter,
-    /// Options that come before those of the file, as keys and JSON. The command line's follow.
+    /// Options that override those of the file, as keys and JSON. The command line's follow.
     overrides: Vec<(String, String)>,
     /// The folders that may be the project's, best first. With none, there is no options file.
     homes: Vec<PathBuf>,
@@ -79,14 +80,14 @@ impl App {
         self.check(outcome)
     }
 
-    /// Names the folder with options.json. `--project` comes before it, and so does the executable's
+    /// Names the folder with options.json. `--project` overrides it, and so does the executable's
     /// folder in a game that is [`from_args`](Self::from_args) and has been shipped.
     pub fn project(mut self, folder: impl Into<PathBuf>) -> Self {
         self.homes.insert(self.homes.len().min(1), folder.into());
         self
     }
 
-    /// Sets an option, whatever options.json says. `--set` comes before it.
+    /// Sets an option, whatever options.json says. `--set` overrides it.
     pub fn option(mut self, key: &str, value: impl Into<Value>) -> Self {
         self.overrides.push((key.into(), value.into().to_string()));
         self

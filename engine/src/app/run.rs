@@ -4,7 +4,7 @@ use super::args::{Args, HELP};
 use super::limiter::Limiter;
 use super::recording::{Frame, Next, Recorder, Replay};
 use super::start::Prepared;
-use super::{App, files, tune};
+use super::{App, files, interrupt, tune};
 use crate::device::with_window;
 use crate::engine::Engine;
 use crate::error::{Error, ErrorKind};
@@ -12,16 +12,12 @@ use crate::id::NutId;
 use crate::input::InputEvent;
 use crate::input::script::InputScript;
 use crate::options::Options;
-use signal_hook::consts::{SIGINT, SIGTERM};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
-
-/// What a shell expects of a process that a signal ended, before the signal's number is added.
-const SIGNALLED: i32 = 128;
 
 /// What feeds and follows the frames of a run.
 struct Run {
@@ -68,32 +64,17 @@ fn start_logger() {
 
 /// Any error that this returns has been logged.
 fn play(mut app: App) -> Result<(), Error> {
-    let interrupted: Arc<AtomicBool> = Arc::default();
-    for signal in [SIGINT, SIGTERM] {
-        // The first signal ends the game in order. A second one ends a game that is stuck.
-        signal_hook::flag::register_conditional_shutdown(
-            signal,
-            SIGNALLED + signal,
-            Arc::clone(&interrupted),
-        )
-        .ok();
-        signal_hook::flag::register(signal, Arc::clone(&interrupted)).ok();
-    }
+    let interrupted: Arc<AtomicBool> = interrupt::watch();
     let (script, replay): (InputScript, Option<Replay>) =
         open_inputs(&app).map_err(|error| app.reporter.fail(error))?;
     let mut game: Prepared = app.prepare(replay.as_ref())?;
     let (args, options): (Args, Options) =
         (std::mem::take(&mut game.args), game.world.options.clone());
-    let recorder: Result<Option<Recorder>, Error> =
-        args.record.as_ref().map(|path: &PathBuf| Recorder::create(path, &options)).transpose();
-    let recorder: Option<Recorder> =
-        recorder.map_err(|error: Error| game.world.reporter.fail(error))?;
-
     let run: Run = Run {
         args,
         script,
         replay,
-        recorder,
+        recorder: None,
         limiter: Limiter::new(),
         interrupted,
         warnings: Vec::new(),
@@ -112,11 +93,12 @@ fn play(mut app: App) -> Result<(), Error> {
 
 fn open_inputs(app: &App) -> Result<(InputScript, Option<Replay>), Error> {
     app.fault.clone().map_or(Ok(()), Err)?;
-    let Args { input, replay, screenshot, dump, report, .. }: &Args = &app.args;
-    [screenshot, dump, report]
-        .into_iter()
-        .flatten()
-        .try_for_each(|path: &PathBuf| files::check_writable(path))?;
+    let Args { input, replay, record, screenshot, dump, report, .. }: &Args = &app.args;
+    let mut taken: Vec<&PathBuf> = [input, replay].into_iter().flatten().collect();
+    for output in [record, screenshot, dump, report].into_iter().flatten() {
+        files::check_writable(output, &taken)?;
+        taken.push(output);
+    }
     let script: Option<InputScript> = input.as_deref().map(InputScript::load).transpose()?;
     Ok((script.unwrap_or_default(), replay.as_deref().map(Replay::open).transpose()?))
 }
@@ -125,6 +107,10 @@ impl Run {
     /// Plays to the end, and then writes what was asked for, however the run ended.
     fn play(mut self, mut engine: Engine) -> Result<(), Error> {
         let played: Result<(), Error> = engine.on_pool(|engine: &mut Engine| {
+            // Only now, so that a game that fails to start leaves an older recording as it is.
+            if let Some(path) = &self.args.record {
+                self.recorder = Some(Recorder::create(path, &engine.world.options)?);
+            }
             while !self.is_over(engine) && self.frame(engine)? {}
             Ok(())
         });
@@ -170,7 +156,7 @@ impl Run {
                 }
             },
         };
-        let nominal: Duration = Duration::from_secs_f64(engine.world.options.target_fps.recip());
+        let nominal: Duration = engine.world.options.frame_time();
         let period: Duration =
             recorded.as_ref().map_or(nominal, |frame: &Frame| Duration::from_nanos(frame.nanos));
         let measured: Duration = if self.args.headless {

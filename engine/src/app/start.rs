@@ -39,13 +39,8 @@ impl App {
             background: jobs.background().clone(),
         };
         let mut world: World = World::new(options, loader, tasks, Arc::new(jobs), reporter);
-        let scene: Result<Option<Subtree>, Error> = world
-            .options
-            .on_load_nut
-            .as_ref()
-            .map(|path: &String| world.instantiate(path))
-            .transpose();
-        let scene: Option<Subtree> = scene.map_err(|error: Error| world.reporter.fail(error))?;
+        let scene: Option<Subtree> =
+            first_scene(&world).map_err(|error: Error| world.reporter.fail(error))?;
         Ok(Prepared { world, args: self.args, scene, setups: self.setups })
     }
 
@@ -79,6 +74,19 @@ impl App {
             .map_err(|cause: std::io::Error| Error::new(ErrorKind::Threads, &[&cause]))?;
         Ok((options, tasks, jobs))
     }
+}
+
+/// A game cannot go on without its first scene, as it can without a later one.
+fn first_scene(world: &World) -> Result<Option<Subtree>, Error> {
+    let Options { on_load_nut: Some(path), max_nuts, .. }: &Options = &world.options else {
+        return Ok(None);
+    };
+    let scene: Subtree = world.instantiate(path)?;
+    if scene.nut_count() > *max_nuts {
+        let error: Error = Error::new(ErrorKind::SceneTooLarge, &[&scene.nut_count(), max_nuts]);
+        return Err(error.in_file(path, None));
+    }
+    Ok(Some(scene))
 }
 
 impl Prepared {

@@ -6,7 +6,7 @@ use winit::event::MouseButton;
 use winit::keyboard::{KeyCode, PhysicalKey};
 
 macro_rules! translate {
-    ($($key:ident $scan_code:ident $($alias:literal)?,)*) => {
+    ($($key:ident $scan_code:ident $($alias:literal)*,)*) => {
         pub(super) fn from_keyboard(key: PhysicalKey) -> Option<Key> {
             match key {
                 $(PhysicalKey::Code(KeyCode::$scan_code) => Some(Key::$key),)*

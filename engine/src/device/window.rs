@@ -28,6 +28,9 @@ const GRAB_RETRY: Duration = Duration::from_millis(100);
 /// What a touchpad scrolls by for each line that a wheel would.
 const PIXELS_PER_LINE: f64 = 40.0;
 
+/// The renderer of a window that has opened, or why none has.
+type Opened = Result<Renderer, Error>;
+
 /// From the game's thread to the main thread.
 enum Request {
     LockMouse(bool),
@@ -55,11 +58,13 @@ struct Host<'a> {
     options: &'a Options,
     news: Arc<Mutex<News>>,
     /// Takes the renderer to the game's thread, once there is a window.
-    opened: Option<Sender<Result<Renderer, Error>>>,
+    opened: Option<Sender<Opened>>,
     window: Option<Arc<Window>>,
     focused: bool,
     wants_grab: bool,
-    has_grab: bool,
+    grab: CursorGrabMode,
+    /// The latest motion of the mouse, if a copy of it is still to come.
+    echo: Option<DVec2>,
 }
 
 /// Opens a window, and serves it on this thread while `game` runs on another. This must be the main
@@ -70,8 +75,7 @@ pub(crate) fn with_window<R: Send>(
 ) -> Result<R, Error> {
     let event_loop: EventLoop<Request> =
         EventLoop::with_user_event().build().map_err(|cause| no_window(&cause))?;
-    let (opened, renderer): (Sender<Result<Renderer, Error>>, Receiver<Result<Renderer, Error>>) =
-        bounded(1);
+    let (opened, renderer): (Sender<Opened>, Receiver<Opened>) = bounded(1);
     let news: Arc<Mutex<News>> = Arc::default();
     let remote: Remote = Remote {
         news: Arc::clone(&news),
@@ -85,7 +89,8 @@ pub(crate) fn with_window<R: Send>(
         window: None,
         focused: true,
         wants_grab: false,
-        has_grab: false,
+        grab: CursorGrabMode::None,
+        echo: None,
     };
 
     std::thread::scope(|scope| {
@@ -185,6 +190,16 @@ impl Host<'_> {
         }
     }
 
+    /// X11 reports each motion twice in a row to the client that confines the pointer: once for the
+    /// grab, and once as to any other. Wayland locks the pointer and does not confine it.
+    fn tell_motion(&mut self, delta: DVec2) {
+        if self.echo.take() != Some(delta) {
+            let on_x11: bool = cfg!(all(unix, not(target_vendor = "apple")));
+            self.echo = (on_x11 && self.grab == CursorGrabMode::Confined).then_some(delta);
+            self.tell(InputEvent::Mouse(delta.as_vec2()));
+        }
+    }
+
     /// Holds the mouse while the game wants it and the window has the focus. Each platform has only
     /// one of the two modes, and any may refuse for a while.
     fn follow_grab(&mut self, event_loop: &ActiveEventLoop) {
@@ -195,14 +210,14 @@ impl Host<'_> {
         };
         event_loop.set_control_flow(ControlFlow::Wait);
         window.set_cursor_visible(!wanted);
-        let outcome: Result<(), winit::error::ExternalError> = match wanted {
-            true => window
-                .set_cursor_grab(CursorGrabMode::Locked)
-                .or_else(|_| window.set_cursor_grab(CursorGrabMode::Confined)),
-            false => window.set_cursor_grab(CursorGrabMode::None),
+        let modes: &[CursorGrabMode] = match wanted {
+            true => &[CursorGrabMode::Locked, CursorGrabMode::Confined],
+            false => &[CursorGrabMode::None],
         };
-        self.has_grab = wanted && outcome.is_ok();
-        if wanted && !self.has_grab {
+        let granted =
+            modes.iter().find(|mode: &&CursorGrabMode| window.set_cursor_grab(**mode).is_ok());
+        (self.grab, self.echo) = (granted.copied().unwrap_or(CursorGrabMode::None), None);
+        if wanted && granted.is_none() {
             self.news.lock().warnings.push(ErrorKind::MouseLock.into());
             event_loop.set_control_flow(ControlFlow::wait_duration(GRAB_RETRY));
         }
@@ -221,7 +236,9 @@ impl ApplicationHandler<Request> for Host<'_> {
     }
 
     fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {
-        if matches!(cause, StartCause::ResumeTimeReached { .. }) && !self.has_grab {
+        if matches!(cause, StartCause::ResumeTimeReached { .. })
+            && self.grab == CursorGrabMode::None
+        {
             self.follow_grab(event_loop);
         }
     }
@@ -258,6 +275,7 @@ impl ApplicationHandler<Request> for Host<'_> {
                 self.tell_key(keys::from_mouse(button), state)
             }
             WindowEvent::CursorMoved { position, .. } => {
+                self.echo = None;
                 self.tell(InputEvent::Pointer(DVec2::new(position.x, position.y).as_vec2()));
             }
             WindowEvent::MouseWheel { delta, .. } => self.tell(InputEvent::Wheel(match delta {
@@ -270,7 +288,7 @@ impl ApplicationHandler<Request> for Host<'_> {
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let (DeviceEvent::MouseMotion { delta }, true) = (event, self.focused) {
-            self.tell(InputEvent::Mouse(DVec2::from(delta).as_vec2()));
+            self.tell_motion(delta.into());
         }
     }
 }

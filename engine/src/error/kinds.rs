@@ -55,7 +55,8 @@ kinds! {
     NoBackgroundColor = 20, Fatal, "\"Background Color\" is missing";
     BadBackgroundColor = 21, Fatal, "\"Background Color\" needs red, green and blue: {0}";
     TooManyNuts = 22, Error, "cannot spawn another {0}: \"Max Nuts\" is {1}";
-    NoTargetFps = 23, Fatal, "\"Target FPS\" needs a number from 1 to 10000: {0}";
+    SceneTooLarge = 22, Fatal, "it has {0} nuts, and \"Max Nuts\" is {1}";
+    NoTargetFps = 23, Fatal, "\"Target FPS\" needs the frames a second: {0}";
     NoShape = 25, Error, "a {0} needs a \"collisionShape\"";
     Unreadable = 26, Fatal, "{0}";
     Malformed = 27, Fatal, "{0}";

@@ -17,7 +17,7 @@ macro_rules! with_keyboard {
             Insert Insert, Delete Delete, Home Home, End End, PageUp PageUp, PageDown PageDown,
             Up ArrowUp "ArrowUp", Down ArrowDown "ArrowDown", Left ArrowLeft "ArrowLeft",
             Right ArrowRight "ArrowRight",
-            LeftShift ShiftLeft "Shift", RightShift ShiftRight, LeftControl ControlLeft "Control",
+            LeftShift ShiftLeft "Shift", RightShift ShiftRight, LeftControl ControlLeft "Control" "Ctrl",
             RightControl ControlRight, LeftAlt AltLeft "Alt", RightAlt AltRight, CapsLock CapsLock,
             Minus Minus, Equal Equal, LeftBracket BracketLeft, RightBracket BracketRight,
             Backslash Backslash, Semicolon Semicolon, Quote Quote, Backquote Backquote, Comma Comma,
@@ -33,13 +33,13 @@ macro_rules! with_keyboard {
 pub(crate) use with_keyboard;
 
 macro_rules! declare {
-    ($($key:ident $scan_code:ident $($alias:literal)?,)*) => {
+    ($($key:ident $scan_code:ident $($alias:literal)*,)*) => {
         /// A key or a mouse button. A key is named for what it bears on a US keyboard, and is the
         /// same physical key in every layout.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         #[non_exhaustive]
         pub enum Key {
-            $(#[doc = concat!("The ", stringify!($key), " key.")] $(#[serde(alias = $alias)])? $key,)*
+            $(#[doc = concat!("The ", stringify!($key), " key.")] $(#[serde(alias = $alias)])* $key,)*
             /// The left mouse button.
             MouseLeft,
             /// The right mouse button.
