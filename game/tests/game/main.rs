@@ -1,0 +1,14 @@
+//! The game's executable, driven from outside as a player or a script drives it.
+
+mod errors;
+mod flags;
+mod play;
+mod project;
+mod replay;
+
+#[cfg(target_os = "linux")]
+mod display;
+#[cfg(target_os = "linux")]
+mod ending;
+#[cfg(target_os = "linux")]
+mod window;

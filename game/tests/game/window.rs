@@ -1,0 +1,150 @@
+//! The game in a real window.
+
+use crate::display::Desktop;
+use crate::project::*;
+use serde_json::Value;
+use std::collections::BTreeSet;
+use x11rb::protocol::xproto::{ConfigureWindowAux, ConnectionExt};
+
+const PLAYER: &str = "Scene/Main Player";
+const RED: [u8; 3] = [255, 0, 0];
+
+/// The recorded frames, without the header and the end mark.
+fn frames(project: &Project) -> Vec<Value> {
+    project.recording("run.rec").into_iter().filter(|line| line.get("nanos").is_some()).collect()
+}
+
+#[test]
+fn a_window_has_its_name_and_size_and_shows_the_scene_no_faster_than_target_fps() {
+    let project = Project::new(red_cube());
+    let mut desktop = Desktop::open(&project, "--set Target_FPS=20");
+    assert_eq!(desktop.xdotool("getwindowname WINDOW"), "Test\n");
+    assert!(desktop.xdotool("getwindowgeometry WINDOW").contains("64x48"));
+    desktop.until("a picture", |d| [d.pixel(32, 24), d.pixel(2, 2)] == [RED, SKY]);
+    desktop.play_frames(10);
+    desktop.close().ok();
+    let nanos = Vec::from_iter(frames(&project).iter().map(|f| f["nanos"].as_u64().unwrap()));
+    assert!(nanos.iter().sum::<u64>() > (nanos.len() as u64 - 1) * 50_000_000, "{nanos:?}");
+}
+
+#[test]
+fn keys_buttons_and_the_mouse_reach_the_game() {
+    let project = Project::new([]);
+    let mut desktop = Desktop::open(&project, "");
+    desktop.focus();
+    desktop.xdotool("keydown w");
+    desktop.until_recorded(r#"{"press":"W"}"#);
+    desktop.play_frames(10);
+    desktop.xdotool("keyup w key q");
+    desktop.until("the mouse to be locked", Desktop::holds_pointer);
+    desktop.xdotool("mousemove_relative -- -10 0 mousemove_relative -- -10 0 click 4 click 1");
+    desktop.until_recorded(r#"{"release":"MouseLeft"}"#);
+    desktop.xdotool("key e");
+    desktop.until("the mouse to be free", |desktop| !desktop.holds_pointer());
+    desktop.xdotool("key Escape");
+    desktop.wait().ok();
+
+    let tree = project.json("dump.nut");
+    assert!(vector(&tree, PLAYER, "position")[2] > 0.4);
+    assert_near(vector(&tree, PLAYER, "eulerAngles"), [0.0, 0.05, 0.0], 1e-3);
+    assert!(project.read("run.rec").contains(r#"{"wheel":1.0}"#));
+}
+
+#[test]
+fn losing_the_focus_releases_held_keys_and_the_mouse() {
+    let project = Project::new([]);
+    let mut desktop = Desktop::open(&project, "");
+    desktop.focus();
+    desktop.xdotool("key q keydown w");
+    desktop.until_recorded(r#"{"press":"W"}"#);
+    desktop.until("the mouse to be locked", Desktop::holds_pointer);
+    desktop.play_frames(5);
+    let losses = || project.read("run.rec").matches("focusLost").count();
+    let before = losses();
+    desktop.take_focus();
+    desktop.until("the game to hear of it", |_| losses() > before);
+    desktop.until("the mouse to be free", |desktop| !desktop.holds_pointer());
+    desktop.xdotool("keyup w");
+    desktop.focus();
+    desktop.until("the mouse to be locked again", Desktop::holds_pointer);
+    desktop.play_frames(20);
+    desktop.close().ok();
+
+    let lost = frames(&project).iter().rposition(|f| f.to_string().contains("focusLost")).unwrap();
+    project.run(&format!("--replay run.rec --frames {} --dump then.nut", lost + 1)).ok();
+    let [then, now] =
+        ["then.nut", "dump.nut"].map(|file| vector(&project.json(file), PLAYER, "position"));
+    assert!(then[2] > 0.1, "the player never walked");
+    assert_near(now, then, 0.15);
+}
+
+#[test]
+fn a_refused_mouse_grab_is_tried_again_with_one_warning() {
+    let project = Project::new([]);
+    let mut desktop = Desktop::open(&project, "");
+    desktop.focus();
+    assert!(desktop.grab_pointer());
+    desktop.xdotool("key q");
+    desktop.until_recorded(r#"{"release":"Q"}"#);
+    desktop.game().until_logged("mouse cannot be locked");
+    desktop.play_frames(20);
+    assert!(!desktop.holds_pointer());
+    desktop.release_pointer();
+    desktop.until("the mouse to be locked", Desktop::holds_pointer);
+    desktop.close().says(0, &["warn: ", "mouse cannot be locked"]);
+}
+
+#[test]
+fn drawing_resumes_after_rapid_resizes_and_after_being_hidden() {
+    let project = Project::new(red_cube());
+    let mut desktop = Desktop::open(&project, "");
+    let resize = |desktop: &Desktop, width: u32, height: u32| {
+        let size = ConfigureWindowAux::new().width(width).height(height);
+        desktop.x.configure_window(desktop.window, &size).unwrap().check().unwrap();
+    };
+    for step in 0..200 {
+        resize(&desktop, 1 + step * 37 % 300, 1 + step * 53 % 200);
+        if step % 20 == 0 {
+            desktop.play_frames(1);
+        }
+    }
+    resize(&desktop, 1, 1);
+    desktop.xdotool("windowunmap --sync WINDOW");
+    desktop.play_frames(5);
+    resize(&desktop, 240, 160);
+    desktop.xdotool("windowmap --sync WINDOW");
+    desktop.until("a picture at the new size", |desktop| {
+        [desktop.pixel(120, 80), desktop.pixel(238, 158)] == [RED, SKY]
+    });
+    desktop.close().ok();
+}
+
+#[test]
+fn a_run_in_a_window_with_a_real_load_replays_headless_at_any_worker_count() {
+    let crates = (0..60).map(|at| {
+        let place = [(at % 5) as f32 - 2.0, 0.5 + (at / 5) as f32, 4.0];
+        body("PhysicsNut", "Crate", place, [0.45; 3])
+    });
+    let project = Project::new(crates.chain([airlock("level.nut")]));
+    project.write("level.nut", level(10_000));
+    // At this rate, frames hold no step, one or several.
+    let mut desktop = Desktop::open(&project, "--workers 2 --set Target_FPS=90");
+    desktop.focus();
+    desktop.xdotool("key q keydown w click 1 mousemove_relative 9 3");
+    desktop.until_recorded(r#"{"done":0}"#);
+    desktop.game().signal("STOP");
+    desktop.xdotool("key space click 1 sleep 0.1");
+    desktop.game().signal("CONT");
+    desktop.play_frames(40);
+    desktop.close().ok();
+
+    let original = project.json("report.json");
+    assert!(original["nuts"].as_u64().unwrap() > 10_000);
+    let lengths = BTreeSet::from_iter(frames(&project).iter().map(|f| f["nanos"].as_u64()));
+    assert!(lengths.len() > 10 && lengths.last().unwrap() > &Some(50_000_000), "{lengths:?}");
+    for workers in [1, 3, 8] {
+        let replayed = project.report(&format!("--replay run.rec --workers {workers}"));
+        assert_eq!(replayed["frames"], original["frames"]);
+        assert_eq!(replayed["world_hash"], original["world_hash"]);
+    }
+}
