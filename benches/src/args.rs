@@ -14,6 +14,7 @@ Scenes: swarm, hierarchy, city, chase, churn, pile, airlock. With --sweep or --p
   --workers N      the threads that do frame work (default: one for each core)
   --frames N       the timed frames, after 30 of warm-up (default: 200)
   --colliders N    airlock: give N objects a static body, and play pile in place of swarm
+  --paced          play 60 frames a second, as airlock always does
   --json           print one line of JSON
   --sweep          time the scene at each worker count up to --workers, and print a table
   --peers DIR      run the engine and the peers in DIR in turn, and print the ratios
@@ -43,6 +44,7 @@ pub struct Args {
     pub frames: Option<usize>,
     pub colliders: usize,
     pub rounds: usize,
+    pub paced: bool,
     pub json: bool,
     pub peers: PathBuf,
     /// What is passed on to the engine.
@@ -59,6 +61,7 @@ impl Args {
             frames: None,
             colliders: 0,
             rounds: 5,
+            paced: false,
             json: false,
             peers: PathBuf::new(),
             game: Vec::new(),
@@ -72,6 +75,7 @@ impl Args {
                 Arg::Long("frames") => args.frames = Some(positive(&mut parser)?),
                 Arg::Long("colliders") => args.colliders = positive(&mut parser)?,
                 Arg::Long("rounds") => args.rounds = positive(&mut parser)?,
+                Arg::Long("paced") => args.paced = true,
                 Arg::Long("json") => args.json = true,
                 Arg::Long("sweep") => args.mode = Mode::Sweep,
                 Arg::Long("peers") => {

@@ -86,8 +86,10 @@ pub fn time(args: &Args) -> Result<Outcome, Failure> {
             }
             (0..WARM_UP).try_for_each(|_| engine.step())?;
             engine.reset_report();
-            let times =
-                (0..args.frames.unwrap_or(DEFAULT_FRAMES)).map(|_| timed_step(engine)).collect();
+            let mut watch: Stopwatch = Stopwatch::new(args.paced);
+            let times: Result<Vec<f64>, Failure> = (0..args.frames.unwrap_or(DEFAULT_FRAMES))
+                .map(|_| Ok(watch.step(engine)?.1))
+                .collect();
             outcome.checksum =
                 checksum(engine.world().all::<MeshNut>().chain(dynamic_bodies(engine.world())));
             outcome.hits = (scene == Scene::Chase).then(|| chase::hits(engine.world()));
@@ -117,11 +119,25 @@ pub fn time(args: &Args) -> Result<Outcome, Failure> {
     })
 }
 
-/// Plays a frame, and returns its milliseconds.
-pub fn timed_step(engine: &mut Engine) -> Result<f64, Failure> {
-    let start: Instant = Instant::now();
-    engine.step()?;
-    Ok(milliseconds(start.elapsed()))
+/// Times frames, and waits between them if it is paced.
+pub struct Stopwatch {
+    period: Duration,
+    due: Instant,
+}
+
+impl Stopwatch {
+    pub fn new(paced: bool) -> Self {
+        Self { period: Duration::from_secs(paced.into()) / 60, due: Instant::now() }
+    }
+
+    /// Plays a frame once it is due, and returns when it began and how long it was busy.
+    pub fn step(&mut self, engine: &mut Engine) -> Result<(Instant, f64), Failure> {
+        std::thread::sleep(self.due.saturating_duration_since(Instant::now()));
+        let start: Instant = Instant::now();
+        self.due = start + self.period;
+        engine.step()?;
+        Ok((start, milliseconds(start.elapsed())))
+    }
 }
 
 pub fn milliseconds(time: Duration) -> f64 {

@@ -2,13 +2,13 @@
 
 use super::common::{BOUND, MATERIALS, MESHES, color, signed3};
 use crate::Failure;
-use crate::measure::{Outcome, WARM_UP, checksum, milliseconds, timed_step};
+use crate::measure::{Outcome, Stopwatch, WARM_UP, checksum, milliseconds};
 use scurry::prelude::*;
 use serde_json::{Value, json};
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 /// The objects under one parent.
 const GROUP: usize = 100;
@@ -56,15 +56,14 @@ pub fn add(app: App) -> App {
 
 /// Plays at 60 frames a second until the game quits, and returns how long each timed one was busy.
 pub fn time(engine: &mut Engine, outcome: &mut Outcome) -> Result<Vec<f64>, Failure> {
-    let (mut times, mut due, mut asked): (Vec<f64>, Instant, Instant) =
-        (Vec::new(), Instant::now(), Instant::now());
+    let (mut times, mut watch): (Vec<f64>, Stopwatch) = (Vec::new(), Stopwatch::new(true));
+    let mut asked: Instant = Instant::now();
     while !engine.is_quitting() {
-        std::thread::sleep(due.saturating_duration_since(Instant::now()));
-        due = Instant::now() + Duration::from_secs(1) / 60;
-        if engine.world().time().frame() == ASK_AT {
-            asked = Instant::now();
+        let (start, busy): (Instant, f64) = watch.step(engine)?;
+        if times.len() as u64 == ASK_AT {
+            asked = start;
         }
-        times.push(timed_step(engine)?);
+        times.push(busy);
 
         let world: &World = engine.world();
         let streamer: Option<&Streamer> =

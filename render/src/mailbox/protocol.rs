@@ -1,12 +1,8 @@
-//! A bounded channel whose receiver sleeps without allocating.
-//!
-//! A crossbeam channel allocates the first time that each thread waits on it. That would happen in
-//! whichever frame the render thread first fell behind, so the waiting is done on a parker.
+//! The two ends. This is compiled twice: on crossbeam, and on the model checker's twins of it.
 
 use std::sync::{Mutex, PoisonError};
 
-use crossbeam::channel::{Receiver, Sender, TryRecvError, bounded};
-use crossbeam::sync::{Parker, Unparker};
+use super::{Parker, Receiver, Sender, TryRecvError, Unparker, bounded};
 
 /// The sending end.
 pub(crate) struct Outbox<T> {
