@@ -92,11 +92,14 @@ impl Assets {
     ///
     /// One that has a path then stays in memory as long as the cache does, so what a later load
     /// gives does not depend on when its handles were dropped. The file is not touched.
-    pub fn replace<T: Resource>(&self, handle: &Handle<T>, value: T) {
+    ///
+    /// Returns the identities that changed: its own, and for a texture those of the
+    /// [`Maps`](crate::Maps) made from it.
+    pub fn replace<T: Resource>(&self, handle: &Handle<T>, value: T) -> Vec<usize> {
         if handle.path().is_some() {
             self.0.pinned.lock().insert(identity(handle), handle.0.clone());
         }
-        handle.edit(value);
+        handle.edit(value)
     }
 
     /// The cache's figures. Counting takes time in proportion to the paths ever loaded.

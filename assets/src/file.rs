@@ -4,10 +4,8 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
 use std::path::Path;
 
+use crate::limits::MAX_FILE_BYTES;
 use crate::{AssetError, ErrorKind};
-
-/// The largest file that is read. Decoding at most triples it, so offsets into text fit a `u32`.
-pub(crate) const MAX_FILE_BYTES: u64 = 1 << 30;
 
 /// Reads the regular file at `path`, which errors call `shown_as`.
 ///

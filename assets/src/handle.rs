@@ -5,7 +5,9 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
+
+use crate::texture::Derived;
 
 /// A shared resource.
 ///
@@ -19,6 +21,8 @@ const _: () = assert!(size_of::<Option<Handle<u8>>>() == size_of::<usize>());
 pub(crate) struct Slot<T> {
     path: Option<Box<str>>,
     contents: RwLock<Contents<T>>,
+    /// The maps that have been made from this resource, if it is a texture.
+    pub derived: Mutex<Vec<Arc<Derived>>>,
 }
 
 struct Contents<T> {
@@ -37,6 +41,7 @@ impl<T> Handle<T> {
         Self(Arc::new(Slot {
             path: path.map(Box::from),
             contents: RwLock::new(Contents { value, edited: false }),
+            derived: Mutex::default(),
         }))
     }
 
@@ -63,11 +68,14 @@ impl<T> Handle<T> {
         self.path().filter(|_: &&str| !self.0.contents.read().edited)
     }
 
-    /// Gives every clone a new value.
-    pub(crate) fn edit(&self, value: T) {
+    /// Gives every clone a new value. Returns its identity, and those of the maps made from it.
+    pub(crate) fn edit(&self, value: T) -> Vec<usize> {
         let new: Contents<T> = Contents { value: Arc::new(value), edited: true };
         // Named, so that a large value is freed after the lock is released.
         let _old: Contents<T> = std::mem::replace(&mut *self.0.contents.write(), new);
+        let derived: Vec<Arc<Derived>> = self.0.derived.lock().clone();
+        let remade = derived.iter().filter_map(|map: &Arc<Derived>| map.remake());
+        std::iter::once(identity(self)).chain(remade).collect()
     }
 }
 

@@ -7,18 +7,23 @@
 //! and nothing starts a thread: a load runs on the thread that asks for it.
 
 mod cache;
+mod color;
 mod error;
 mod file;
 mod handle;
 pub mod json;
+pub mod limits;
 mod locate;
 mod material;
 mod mesh;
 mod reference;
 mod resource;
 mod scene;
+mod shader;
 mod shape;
 mod text;
+mod texture;
+mod version;
 
 #[cfg(test)]
 mod tests;
@@ -27,9 +32,12 @@ pub use cache::{Assets, CacheStats};
 pub use error::{AssetError, ErrorKind};
 pub use file::read_file;
 pub use handle::{Handle, identity, is_sole};
-pub use material::Material;
-pub use mesh::{Mesh, Vertex};
+pub use material::{AlphaMode, Maps, Material, TextureFilter, TextureWrap};
+pub use mesh::{Figures, Mesh, Part, Vertex};
 pub use resource::Resource;
 pub use scene::{Scene, document};
+pub use shader::Shader;
 pub use shape::Shape;
 pub use text::splice;
+pub use texture::{Texture, TextureFormat};
+pub use version::FORMAT_VERSION;

@@ -81,7 +81,10 @@ pub use types::{
 };
 pub use world::{Changes, World};
 
-pub use scurry_assets::{AssetError, Handle, Material, Mesh, Resource, Scene, Shape, Vertex};
+pub use scurry_assets::{
+    AlphaMode, AssetError, Figures, Handle, Maps, Material, Mesh, Part, Resource, Scene, Shader,
+    Shape, Texture, TextureFilter, TextureFormat, TextureWrap, Vertex,
+};
 pub use scurry_jobs::Priority;
 pub use scurry_profiling::{plot, zone};
 pub use scurry_render::Image;
@@ -92,7 +95,7 @@ pub mod prelude {
     pub use crate::{
         App, CameraNut, Changes, Collision, Component, Context, Describe, Engine, Handle, Input,
         Key, LightNut, LightType, Material, Mesh, MeshNut, Nut, NutId, NutRef, PhysicsNut,
-        PlainNut, Priority, Promise, Receive, Shape, Space, Transform, World, WorldNut,
+        PlainNut, Priority, Promise, Receive, Shape, Space, Texture, Transform, World, WorldNut,
     };
     pub use glam::{Quat, Vec2, Vec3, vec2, vec3};
     pub use serde::{Deserialize, Serialize};

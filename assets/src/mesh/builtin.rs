@@ -15,34 +15,42 @@ const BANDS: u32 = 6;
 impl Mesh {
     /// A cube from -0.5 to 0.5. Its path is `builtin:cube`.
     pub fn cube() -> Self {
-        let mut mesh: Self = Self::empty();
+        let mut mesh: Draft = Draft::default();
         for normal in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
             mesh.add_square(normal * 0.5, normal, Vec3::Y);
         }
         mesh.add_square(Vec3::Y * 0.5, Vec3::Y, Vec3::Z);
         mesh.add_square(Vec3::NEG_Y * 0.5, Vec3::NEG_Y, Vec3::NEG_Z);
-        mesh.measured()
+        mesh.finish()
     }
 
     /// A 1 x 1 square that faces +Y. Its path is `builtin:plane`.
     pub fn plane() -> Self {
-        let mut mesh: Self = Self::empty();
+        let mut mesh: Draft = Draft::default();
         mesh.add_square(Vec3::ZERO, Vec3::Y, Vec3::Z);
-        mesh.measured()
+        mesh.finish()
     }
 
     /// A sphere of radius 0.5. Its path is `builtin:sphere`.
     pub fn sphere() -> Self {
-        Self::rounded(0.0)
+        Draft::rounded(0.0)
     }
 
     /// A capsule along Y, of radius 0.5 and 2 long in all. Its path is `builtin:capsule`.
     pub fn capsule() -> Self {
-        Self::rounded(0.5)
+        Draft::rounded(0.5)
     }
+}
 
-    fn empty() -> Self {
-        Self { vertices: Vec::new(), indices: Vec::new(), reach: 0.0 }
+#[derive(Default)]
+struct Draft {
+    vertices: Vec<Vertex>,
+    indices: Vec<u32>,
+}
+
+impl Draft {
+    fn finish(self) -> Mesh {
+        Mesh::new(self.vertices, self.indices).expect("a built-in mesh is sound")
     }
 
     /// Adds a unit square, with the top of its texture toward `up`.
@@ -54,14 +62,15 @@ impl Mesh {
                 position: (center + right * (u - 0.5) + up * (0.5 - v)).into(),
                 normal: normal.into(),
                 uv: [u, v],
+                ..Vertex::default()
             });
         }
         self.indices.extend([0, 1, 2, 0, 2, 3].map(|corner: u32| first + corner));
     }
 
     /// Two hemispheres, each `half_height` from the middle, joined by a cylinder.
-    fn rounded(half_height: f32) -> Self {
-        let mut mesh: Self = Self::empty();
+    fn rounded(half_height: f32) -> Mesh {
+        let mut mesh: Draft = Draft::default();
         for band in (0..=BANDS).rev() {
             mesh.add_ring(band, 1.0, half_height);
         }
@@ -84,7 +93,7 @@ impl Mesh {
                 }
             }
         }
-        mesh.measured()
+        mesh.finish()
     }
 
     /// Adds the circle that is `band` steps from the equator, on the `side` of Y that is 1 or -1.
@@ -102,6 +111,7 @@ impl Mesh {
                 position: (normal * RADIUS + Vec3::Y * side * half_height).into(),
                 normal: normal.into(),
                 uv: [segment as f32 / SEGMENTS as f32, 0.5 - 0.5 * side * from_middle],
+                ..Vertex::default()
             });
         }
     }

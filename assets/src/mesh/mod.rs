@@ -3,94 +3,185 @@
 //! A mesh is checked when it is made and never changes, so its users need check nothing.
 
 mod builtin;
+mod figures;
+mod frames;
 mod obj;
 mod obj_cleanup;
 mod polygon;
 
 use std::fmt;
-use std::path::Path;
+use std::ops::Range;
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3};
 
+pub use figures::Figures;
+
+use crate::limits::{MAX_TRIANGLES, MAX_VERTICES, within};
 use crate::resource::{Builtin, Format, Source};
-use crate::{AssetError, ErrorKind};
+use crate::{AssetError, ErrorKind, Handle, Material};
 
 /// A corner of one or more triangles, laid out as the GPU takes it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Vertex {
     /// Where it is in the mesh's own space.
     pub position: [f32; 3],
-    /// The unit vector that points out of the surface.
+    /// The unit vector that points out of the surface. [`Mesh::new`] makes one if it is zero.
     pub normal: [f32; 3],
     /// Where it is on a texture, from (0, 0) at the top left to (1, 1).
     pub uv: [f32; 2],
+    /// The direction of a normal map's red, from -127 to 127, and then a sign `w` of ±127. Its
+    /// green is along `normal.cross(tangent) * w`. [`Mesh::new`] makes one if it is zero.
+    pub tangent: [i8; 4],
+    /// An sRGB colour and an opacity, which multiply the material's. White by default.
+    pub color: [u8; 4],
 }
 
-const _: () = assert!(size_of::<Vertex>() == 32);
+const _: () = assert!(size_of::<Vertex>() == 40);
+
+impl Vertex {
+    /// A white vertex, whose normal and tangent are left for [`Mesh::new`] to make.
+    pub fn new(position: Vec3, uv: Vec2) -> Self {
+        Self { position: position.into(), uv: uv.into(), ..Self::default() }
+    }
+}
+
+impl Default for Vertex {
+    fn default() -> Self {
+        Self { color: [255; 4], ..Self::zeroed() }
+    }
+}
+
+/// A run of a mesh's triangles that share a material.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    /// Its stretch of [`Mesh::indices`].
+    pub indices: Range<u32>,
+    /// What it is drawn with, unless the nut has a material of its own.
+    pub material: Option<Handle<Material>>,
+}
 
 /// Indexed triangles. For a triangle (a, b, c), `(b - a).cross(c - a)` points outward.
+///
+/// Clones share their vertices and indices.
 #[derive(Clone, PartialEq)]
 pub struct Mesh {
+    geometry: Arc<Geometry>,
+    parts: Vec<Part>,
+}
+
+#[derive(PartialEq)]
+struct Geometry {
     vertices: Vec<Vertex>,
     indices: Vec<u32>,
     reach: f32,
 }
 
 impl Mesh {
-    /// A mesh with a triangle for each three `indices`.
+    /// A mesh of one part, with a triangle for each three `indices`.
     ///
-    /// It needs at least one triangle, indices within `vertices`, and finite numbers.
-    pub fn new(vertices: Vec<Vertex>, indices: Vec<u32>) -> Result<Self, AssetError> {
-        let refuse = |message: String| Err(AssetError::new(ErrorKind::Mesh, "", message));
-        if indices.is_empty() || !indices.len().is_multiple_of(3) {
-            return refuse(format!(
-                "a mesh needs three indices for each of one or more triangles, but has {}",
-                indices.len()
-            ));
+    /// It needs at least one triangle, indices within `vertices`, and finite numbers. A missing
+    /// normal is the mean of the triangles that share the vertex. Where a texture is mirrored
+    /// across a vertex that has no tangent, a copy of the vertex is appended.
+    pub fn new(mut vertices: Vec<Vertex>, mut indices: Vec<u32>) -> Result<Self, AssetError> {
+        check(&vertices, &indices).map_err(refuse)?;
+        frames::fill_normals(&mut vertices, &indices);
+        frames::fill_tangents(&mut vertices, &mut indices);
+        check_size(vertices.len(), indices.len() / 3).map_err(refuse)?;
+
+        let distance = |vertex: &Vertex| Vec3::from(vertex.position).as_dvec3().length_squared();
+        let reach: f32 = vertices.iter().map(distance).fold(0.0, f64::max).sqrt() as f32;
+        Ok(Self {
+            parts: vec![Part { indices: 0..indices.len() as u32, material: None }],
+            geometry: Arc::new(Geometry { vertices, indices, reach }),
+        })
+    }
+
+    /// The same triangles, divided anew. The parts must cover the indices in order, and each must
+    /// be one or more whole triangles.
+    pub fn with_parts(self, parts: Vec<Part>) -> Result<Self, AssetError> {
+        let mut covered: u32 = 0;
+        for (number, Part { indices, .. }) in parts.iter().enumerate() {
+            if indices.start != covered || indices.is_empty() || !indices.end.is_multiple_of(3) {
+                return Err(refuse(format!(
+                    "part {number} has indices {indices:?}, but must be whole triangles from \
+                     {covered} on"
+                )));
+            }
+            covered = indices.end;
         }
-        if let Some(index) = indices.iter().find(|&&i: &&u32| i as usize >= vertices.len()) {
-            return refuse(format!(
-                "the mesh uses index {index} but has only {} vertices",
-                vertices.len()
-            ));
+        match self.indices().len() {
+            all if all == covered as usize => Ok(Self { parts, ..self }),
+            all => Err(refuse(format!("the parts cover {covered} indices of {all}"))),
         }
-        let numbers: &[[f32; 8]] = bytemuck::cast_slice(&vertices);
-        let is_unsound = |vertex: &[f32; 8]| !vertex.iter().copied().all(f32::is_finite);
-        if let Some(index) = numbers.iter().position(is_unsound) {
-            return refuse(format!("vertex {index} of the mesh is not finite"));
-        }
-        Ok(Self { vertices, indices, reach: 0.0 }.measured())
+    }
+
+    /// The same triangles as one part with this material.
+    pub fn with_material(self, material: impl Into<Handle<Material>>) -> Self {
+        let indices: Range<u32> = 0..self.indices().len() as u32;
+        Self { parts: vec![Part { indices, material: Some(material.into()) }], ..self }
     }
 
     /// The greatest distance of a corner from the origin.
     pub fn reach(&self) -> f32 {
-        self.reach
-    }
-
-    fn measured(mut self) -> Self {
-        let distance =
-            |vertex: &Vertex| -> f64 { glam::Vec3::from(vertex.position).as_dvec3().length() };
-        self.reach = self.vertices.iter().map(distance).fold(0.0, f64::max) as f32;
-        self
+        self.geometry.reach
     }
 
     /// The corners.
     pub fn vertices(&self) -> &[Vertex] {
-        &self.vertices
+        &self.geometry.vertices
     }
 
     /// Three indices into [`vertices`](Self::vertices) for each triangle.
     pub fn indices(&self) -> &[u32] {
-        &self.indices
+        &self.geometry.indices
+    }
+
+    /// One or more parts, which cover [`indices`](Self::indices) in order.
+    pub fn parts(&self) -> &[Part] {
+        &self.parts
+    }
+}
+
+fn refuse(message: String) -> AssetError {
+    AssetError::new(ErrorKind::Mesh, "", message)
+}
+
+/// Refuses more vertices or triangles than the limits allow.
+pub(crate) fn check_size(vertices: usize, triangles: usize) -> Result<(), String> {
+    within(triangles, MAX_TRIANGLES, "triangles")?;
+    within(vertices, MAX_VERTICES, "vertices")
+}
+
+fn check(vertices: &[Vertex], indices: &[u32]) -> Result<(), String> {
+    check_size(vertices.len(), indices.len() / 3)?;
+    if indices.is_empty() || !indices.len().is_multiple_of(3) {
+        return Err(format!(
+            "a mesh needs three indices for each of one or more triangles, but has {}",
+            indices.len()
+        ));
+    }
+    if let Some(index) = indices.iter().find(|&&i: &&u32| i as usize >= vertices.len()) {
+        let count: usize = vertices.len();
+        return Err(format!("the mesh uses index {index} but has only {count} vertices"));
+    }
+    let is_unsound = |Vertex { position, normal, uv, .. }: &Vertex| {
+        !position.iter().chain(normal).chain(uv).copied().all(f32::is_finite)
+    };
+    match vertices.iter().position(is_unsound) {
+        Some(index) => Err(format!("vertex {index} of the mesh is not finite")),
+        None => Ok(()),
     }
 }
 
 impl fmt::Debug for Mesh {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Mesh")
-            .field("vertices", &self.vertices.len())
-            .field("triangles", &(self.indices.len() / 3))
+            .field("vertices", &self.vertices().len())
+            .field("triangles", &(self.indices().len() / 3))
+            .field("parts", &self.parts.len())
             .finish()
     }
 }
@@ -107,7 +198,7 @@ impl Format for Mesh {
     ];
 
     fn decode(source: &mut Source<'_>) -> Result<Self, AssetError> {
-        match Path::new(source.file).extension() {
+        match std::path::Path::new(source.file).extension() {
             Some(extension) if extension.eq_ignore_ascii_case("obj") => obj::decode(source),
             _ => {
                 let message: &str = "meshes are read from .obj files; export the model as OBJ";

@@ -52,7 +52,7 @@ impl Faces {
         let smooth: SmoothNormals = self.smooth_normals();
         let mut vertices: Vec<Vertex> = Vec::new();
         let mut indices: Vec<u32> = Vec::with_capacity(self.lists.indices.len());
-        let mut seen: FxHashMap<[u32; 8], u32> = FxHashMap::default();
+        let mut seen: FxHashMap<[u32; 10], u32> = FxHashMap::default();
         let mut triangulator: Triangulator = Triangulator::default();
         let mut outline: Vec<DVec3> = Vec::new();
         let mut ids: Vec<u32> = Vec::new();
@@ -70,6 +70,7 @@ impl Faces {
                     position: mirrored(*position),
                     normal: mirrored(normal),
                     uv: self.uv(corner),
+                    ..Vertex::default()
                 };
                 ids.push(*seen.entry(bytemuck::cast(vertex)).or_insert_with(|| {
                     vertices.push(vertex);

@@ -99,9 +99,8 @@ fn a_mesh_made_in_code_is_checked() {
 fn a_model_is_mirrored_in_x_and_still_faces_out() {
     let mesh: Mesh =
         obj("v 1 2 3\nv 1 3 3\nv 1 2 4\nvn 2 0 0\nvt 0.25 0.25\nf 1/1/1 2/1/1 3/1/1").unwrap();
-    let first: Vertex =
-        Vertex { position: [-1.0, 2.0, 3.0], normal: [-1.0, 0.0, 0.0], uv: [0.25, 0.75] };
-    assert_eq!(mesh.vertices()[0], first);
+    let Vertex { position, normal, uv, .. }: Vertex = mesh.vertices()[0];
+    assert_eq!((position, normal, uv), ([-1.0, 2.0, 3.0], [-1.0, 0.0, 0.0], [0.25, 0.75]));
     assert_normals_follow_winding(&mesh, 0.999);
     assert!((volume(&obj(CUBE).unwrap()) - 8.0).abs() < 1e-5);
 }

@@ -17,11 +17,19 @@ pub(super) struct Batches {
     plain: Handle<Material>,
 }
 
-struct Triangles(Arc<Mesh>);
+struct Triangles(Arc<Mesh>, Vec<[f32; 8]>);
+
+impl Triangles {
+    fn of(mesh: Arc<Mesh>) -> Self {
+        let whole: &[[f32; 10]] = bytemuck::cast_slice(mesh.vertices());
+        let drawn = |vertex: &[f32; 10]| std::array::from_fn(|at: usize| vertex[at]);
+        Self(Arc::clone(&mesh), whole.iter().map(drawn).collect())
+    }
+}
 
 impl MeshSource for Triangles {
     fn vertices(&self) -> &[[f32; 8]] {
-        bytemuck::cast_slice(self.0.vertices())
+        &self.1
     }
 
     fn indices(&self) -> &[u32] {
@@ -56,7 +64,7 @@ impl Batches {
     /// Sends the new value of the resource with this identity, if it is in use.
     pub fn refresh(&self, frontend: &mut Frontend, resource: usize) {
         if let Some((mesh, id)) = self.meshes.get(&resource) {
-            frontend.replace_mesh(*id, Arc::new(Triangles(mesh.get())));
+            frontend.replace_mesh(*id, Arc::new(Triangles::of(mesh.get())));
         } else if let Some((material, id)) = self.materials.get(&resource) {
             frontend.replace_material(*id, describe(&material.get()));
         }
@@ -92,7 +100,7 @@ impl Batches {
     ) -> Option<BatchId> {
         let (mesh, material): (&Handle<Mesh>, &Handle<Material>) =
             (nut.mesh.as_ref()?, nut.material.as_ref().unwrap_or(&self.plain));
-        let new_mesh = || (mesh.clone(), frontend.add_mesh(Arc::new(Triangles(mesh.get()))));
+        let new_mesh = || (mesh.clone(), frontend.add_mesh(Arc::new(Triangles::of(mesh.get()))));
         let mesh: MeshId = self.meshes.entry(key.0).or_insert_with(new_mesh).1;
         let new_material = || (material.clone(), frontend.add_material(describe(&material.get())));
         let material: MaterialId = self.materials.entry(key.1).or_insert_with(new_material).1;

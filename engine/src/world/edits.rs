@@ -27,9 +27,9 @@ impl World {
         if let Some(Err(cause)) = any.downcast_ref().map(Shape::check) {
             return self.refuse(NutId::ROOT, ErrorKind::BadShape, &[&cause]);
         }
-        self.loader.assets.replace(resource, value);
+        let changed: Vec<usize> = self.loader.assets.replace(resource, value);
         if TypeId::of::<T>() != TypeId::of::<Shape>() {
-            return self.edited.push(identity(resource));
+            return self.edited.extend(changed);
         }
         let uses = |body: &PhysicsNut| {
             body.collision_shape.as_ref().map(identity) == Some(identity(resource))

@@ -1,0 +1,74 @@
+//! Measures a mesh.
+
+use glam::{DVec3, Vec3};
+use serde::Serialize;
+
+use super::Mesh;
+
+/// The measurements of a [`Mesh`], in metres. Vertices that no triangle uses have no effect on
+/// the bounding box.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Figures {
+    /// How many triangles it has.
+    pub triangles: usize,
+    /// How many of those have no area.
+    pub degenerate_triangles: usize,
+    /// How many vertices it has.
+    pub vertices: usize,
+    /// How many parts it has. Each is a draw call.
+    pub parts: usize,
+    /// The area of its triangles.
+    pub area: f64,
+    /// What it encloses, if it is closed. Below zero, it is inside out.
+    pub volume: f64,
+    /// The three extents of its bounding box.
+    pub size: Vec3,
+    /// The lowest corner of that box.
+    pub min: Vec3,
+    /// The highest corner of that box.
+    pub max: Vec3,
+    /// What its vertices and indices take in memory.
+    pub bytes: usize,
+}
+
+impl Mesh {
+    /// The corners of each triangle.
+    pub fn triangles(&self) -> impl ExactSizeIterator<Item = [Vec3; 3]> {
+        let position = |index: u32| Vec3::from(self.vertices()[index as usize].position);
+        self.indices().as_chunks().0.iter().map(move |triangle: &[u32; 3]| triangle.map(position))
+    }
+
+    /// The lowest and the highest corner of the box around its triangles, in linear time.
+    pub fn bounds(&self) -> [Vec3; 2] {
+        let grow = |[min, max]: [Vec3; 2], point: Vec3| [min.min(point), max.max(point)];
+        self.triangles().flatten().fold([Vec3::INFINITY, Vec3::NEG_INFINITY], grow)
+    }
+
+    /// Measures it, in linear time.
+    pub fn figures(&self) -> Figures {
+        let [min, max]: [Vec3; 2] = self.bounds();
+        let mut figures: Figures = Figures {
+            triangles: self.triangles().len(),
+            degenerate_triangles: 0,
+            vertices: self.vertices().len(),
+            parts: self.parts().len(),
+            area: 0.0,
+            volume: 0.0,
+            size: max - min,
+            min,
+            max,
+            bytes: size_of_val(self.vertices()) + size_of_val(self.indices()),
+        };
+        let center: DVec3 = min.as_dvec3().midpoint(max.as_dvec3());
+        for triangle in self.triangles() {
+            let [a, b, c]: [DVec3; 3] = triangle.map(|corner: Vec3| corner.as_dvec3());
+            let facing: DVec3 = (b - a).cross(c - a) / 2.0;
+            figures.degenerate_triangles += usize::from(facing == DVec3::ZERO);
+            figures.area += facing.length();
+            figures.volume += facing.dot(a - center) / 3.0;
+        }
+        figures
+    }
+}

@@ -1,0 +1,223 @@
+//! Pictures for materials: read from an image file, or made in code.
+//!
+//! A texture is checked when it is made and never changes. Its mipmaps are made once, by the first
+//! thread that needs them, which for a material from a file is the thread that loads it.
+
+mod blocks;
+mod decode;
+mod derived;
+mod resample;
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use half::f16;
+
+pub(crate) use derived::Derived;
+use resample::Encoding;
+
+use crate::limits::{MAX_IMAGE_PIXELS, MAX_IMAGE_SIDE};
+use crate::resource::{Builtin, Format, Source};
+use crate::{AssetError, ErrorKind};
+
+/// How a texture's pixels are stored. Rows run from the top, with no padding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TextureFormat {
+    /// Red, green, blue and alpha, a byte each.
+    Rgba8,
+    /// Linear red, green, blue and alpha, each a little-endian 16-bit float.
+    Rgba16Float,
+    /// Colour in 8 bytes for 4 x 4 pixels.
+    Bc1,
+    /// Colour and alpha in 16 bytes for 4 x 4 pixels.
+    Bc3,
+    /// Red and green in 16 bytes for 4 x 4 pixels.
+    Bc5,
+    /// Colour and alpha in 16 bytes for 4 x 4 pixels, finer than [`Bc3`](Self::Bc3).
+    Bc7,
+}
+
+impl TextureFormat {
+    /// Whether pixels are stored in blocks of 4 x 4.
+    pub fn is_compressed(self) -> bool {
+        !matches!(self, Self::Rgba8 | Self::Rgba16Float)
+    }
+
+    /// The length of a level of this size.
+    pub fn byte_len(self, size: [u32; 2]) -> usize {
+        let side: u32 = if self.is_compressed() { 4 } else { 1 };
+        let unit: usize = match self {
+            Self::Rgba8 => 4,
+            Self::Rgba16Float | Self::Bc1 => 8,
+            Self::Bc3 | Self::Bc5 | Self::Bc7 => 16,
+        };
+        size[0].div_ceil(side) as usize * size[1].div_ceil(side) as usize * unit
+    }
+}
+
+/// A picture with its mipmaps. Clones share their pixels.
+#[derive(Clone)]
+pub struct Texture {
+    size: [u32; 2],
+    format: TextureFormat,
+    /// What its mipmaps take the pixels to mean.
+    encoding: Encoding,
+    top: Arc<Vec<u8>>,
+    mipmaps: Arc<OnceLock<Vec<Vec<u8>>>>,
+}
+
+impl Texture {
+    /// A texture of `[width, height]` pixels, each four bytes of RGBA, in rows from the top.
+    pub fn new(size: [u32; 2], rgba: Vec<u8>) -> Result<Self, AssetError> {
+        check_size(size)
+            .and_then(|(): ()| check_level(size, TextureFormat::Rgba8, &rgba))
+            .map_err(refuse)?;
+        Ok(Self::from_top(size, Encoding::Srgb, Arc::new(rgba)))
+    }
+
+    /// A texture whose RGBA at each `x` and `y`, from the top left, is what `pixel` returns.
+    pub fn from_fn(
+        size: [u32; 2],
+        mut pixel: impl FnMut(u32, u32) -> [u8; 4],
+    ) -> Result<Self, AssetError> {
+        check_size(size).map_err(refuse)?;
+        let at = |index: u32| pixel(index % size[0], index / size[0]);
+        Self::new(size, (0..size[0] * size[1]).flat_map(at).collect())
+    }
+
+    /// A texture of linear light, four numbers of RGBA to a pixel, which may be above 1.
+    ///
+    /// Numbers are clamped to 0 to 65,504, and NaN becomes 0.
+    pub fn hdr(size: [u32; 2], rgba: impl IntoIterator<Item = f32>) -> Result<Self, AssetError> {
+        check_size(size).map_err(refuse)?;
+        let wanted: usize = TextureFormat::Rgba16Float.byte_len(size);
+        let half = |value: f32| f16::from_f32(value.max(0.0)).min(f16::MAX).to_le_bytes();
+        let bytes: Vec<u8> = rgba.into_iter().take(wanted / 2 + 1).flat_map(half).collect();
+        check_level(size, TextureFormat::Rgba16Float, &bytes).map_err(refuse)?;
+        Ok(Self::from_top(size, Encoding::Float, Arc::new(bytes)))
+    }
+
+    /// A texture with ready-made `levels`, from the full size down to 1 x 1.
+    ///
+    /// The sides of a compressed one must be multiples of 4, as graphics devices demand.
+    pub fn from_levels(
+        size: [u32; 2],
+        format: TextureFormat,
+        mut levels: Vec<Vec<u8>>,
+    ) -> Result<Self, AssetError> {
+        check_size(size).map_err(refuse)?;
+        if format.is_compressed() && !size.iter().all(|side: &u32| side.is_multiple_of(4)) {
+            return Err(refuse(format!(
+                "the sides of {format:?} must be multiples of 4: {size:?}"
+            )));
+        }
+        let (wanted, given): (usize, usize) = (level_sizes(size).count(), levels.len());
+        if given != wanted {
+            return Err(refuse(format!("a texture of {size:?} has {wanted} levels, not {given}")));
+        }
+        for (size, level) in level_sizes(size).zip(&levels) {
+            check_level(size, format, level).map_err(refuse)?;
+        }
+        let is_float: bool = format == TextureFormat::Rgba16Float;
+        let encoding: Encoding = if is_float { Encoding::Float } else { Encoding::Srgb };
+        let top: Arc<Vec<u8>> = Arc::new(levels.remove(0));
+        Ok(Self { size, format, encoding, top, mipmaps: Arc::new(levels.into()) })
+    }
+
+    /// The magenta checks that stand in for a texture that cannot be loaded. Its path is
+    /// `builtin:missing`.
+    pub fn missing() -> Self {
+        let check = |x: u32, y: u32| match (x / 8 + y / 8) % 2 {
+            0 => [255, 0, 255, 255],
+            _ => [64, 0, 64, 255],
+        };
+        Self::from_fn([32, 32], check).expect("the size is within the limits")
+    }
+
+    fn from_top(size: [u32; 2], encoding: Encoding, top: Arc<Vec<u8>>) -> Self {
+        let format: TextureFormat = match encoding {
+            Encoding::Float => TextureFormat::Rgba16Float,
+            Encoding::Srgb | Encoding::Linear => TextureFormat::Rgba8,
+        };
+        Self { size, format, encoding, top, mipmaps: Arc::default() }
+    }
+
+    /// Its width and height in pixels.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// How its levels are stored.
+    pub fn format(&self) -> TextureFormat {
+        self.format
+    }
+
+    /// The picture and then its mipmaps. Each halves the sides, rounding down, as far as 1 x 1.
+    pub fn levels(&self) -> impl Iterator<Item = &[u8]> {
+        let mipmaps: &[Vec<u8>] = self.mipmaps.get_or_init(|| {
+            let mut made: Vec<Vec<u8>> = Vec::new();
+            for (from, to) in level_sizes(self.size).zip(level_sizes(self.size).skip(1)) {
+                made.push(self.encoding.resample(made.last().unwrap_or(&self.top), from, to));
+            }
+            made
+        });
+        std::iter::once(&*self.top).chain(mipmaps).map(Vec::as_slice)
+    }
+
+    /// A compressed texture as [`TextureFormat::Rgba8`], for a device without BC, and any other as
+    /// it is.
+    pub fn uncompressed(&self) -> Self {
+        if !self.format.is_compressed() {
+            return self.clone();
+        }
+        let expand = |(size, level): ([u32; 2], &[u8])| blocks::expand(self.format, size, level);
+        let levels: Vec<Vec<u8>> = level_sizes(self.size).zip(self.levels()).map(expand).collect();
+        Self::from_levels(self.size, TextureFormat::Rgba8, levels).expect("sizes are unchanged")
+    }
+}
+
+fn level_sizes(size: [u32; 2]) -> impl Iterator<Item = [u32; 2]> {
+    let count: u32 = size[0].max(size[1]).ilog2() + 1;
+    (0..count).map(move |level: u32| size.map(|side: u32| (side >> level).max(1)))
+}
+
+fn refuse(message: String) -> AssetError {
+    AssetError::new(ErrorKind::Malformed, "", message)
+}
+
+fn check_size([width, height]: [u32; 2]) -> Result<(), String> {
+    let pixels: u64 = u64::from(width) * u64::from(height);
+    if (1..=MAX_IMAGE_PIXELS).contains(&pixels) && width.max(height) <= MAX_IMAGE_SIDE {
+        return Ok(());
+    }
+    Err(format!(
+        "the image is {width} x {height}, and the limit is 1 to {MAX_IMAGE_SIDE} pixels a side and \
+         {MAX_IMAGE_PIXELS} in all"
+    ))
+}
+
+fn check_level(size: [u32; 2], format: TextureFormat, level: &[u8]) -> Result<(), String> {
+    let (wanted, given): (usize, usize) = (format.byte_len(size), level.len());
+    if wanted == given {
+        return Ok(());
+    }
+    Err(format!("{} x {} pixels of {format:?} take {wanted} bytes, not {given}", size[0], size[1]))
+}
+
+impl fmt::Debug for Texture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Texture").field("size", &self.size).field("format", &self.format).finish()
+    }
+}
+
+impl Format for Texture {
+    const SERDE_NAME: &'static str = "scurry::Texture";
+    const NOUN: &'static str = "texture";
+    const BUILTINS: &'static [Builtin<Self>] = &[("builtin:missing", Self::missing)];
+
+    fn decode(source: &mut Source<'_>) -> Result<Self, AssetError> {
+        decode::decode(&source.bytes)
+            .map_err(|message: String| AssetError::new(ErrorKind::Malformed, source.file, message))
+    }
+}

@@ -1,0 +1,27 @@
+//! The `"version"` of .mat and .shape files.
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+
+/// The version of .mat and .shape that this build writes, and the newest that it reads. A file with
+/// none is Squirrel's, which version 1 only adds to.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// Refuses a `version` above `newest`.
+pub(crate) fn check(version: u32, newest: u32) -> Result<(), String> {
+    if version <= newest {
+        return Ok(());
+    }
+    Err(format!("its format is version {version}, and this build reads up to version {newest}"))
+}
+
+/// A version up to [`FORMAT_VERSION`].
+#[derive(Clone, Copy)]
+pub(crate) struct Readable;
+
+impl<'de> Deserialize<'de> for Readable {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        check(u32::deserialize(deserializer)?, FORMAT_VERSION).map_err(Error::custom)?;
+        Ok(Self)
+    }
+}
