@@ -2,7 +2,7 @@
 //!
 //! A job must not use rayon, which would start its global pool.
 
-use crossbeam::channel::{Receiver, Sender, bounded, select_biased, unbounded};
+use crossbeam::channel::{Receiver, RecvError, Sender, bounded, select_biased, unbounded};
 use std::any::Any;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -106,11 +106,16 @@ fn serve(name: &str, [high, normal, low]: &[Receiver<Work>; 3]) {
         // Where the system refuses, jobs still run, and compete with the frame on equal terms.
         let _ = ThreadPriority::Crossplatform(value).set_for_current();
     }
-    while let Ok(work) = select_biased! {
-        recv(high) -> work => work,
-        recv(normal) -> work => work,
-        recv(low) -> work => work,
-    } {
+    let next = || -> Option<Work> {
+        let work: Result<Work, RecvError> = select_biased! {
+            recv(high) -> work => work,
+            recv(normal) -> work => work,
+            recv(low) -> work => work,
+        };
+        // Once the handles are gone, an empty queue answers at once while the others still hold jobs.
+        work.ok().or_else(|| normal.recv().ok()).or_else(|| low.recv().ok())
+    };
+    while let Some(work) = next() {
         scurry_profiling::zone!("background job");
         // A job catches its own panics. This is for the destructors of what it leaves behind.
         let _ = catch_unwind(AssertUnwindSafe(work));
@@ -186,6 +191,15 @@ mod tests {
         drop(gate);
         low.wait().unwrap();
         assert_eq!(order.try_iter().collect::<Vec<_>>(), ["high", "first", "second", "low"]);
+    }
+
+    #[test]
+    fn jobs_that_are_still_wanted_outlive_the_last_handle() {
+        let lane = Background::new(1).unwrap();
+        let (gate, _blocker) = block(&lane);
+        let tickets = [Priority::Low, Priority::Normal].map(|rank| lane.spawn(rank, move |_| rank));
+        drop((lane, gate));
+        assert_eq!(tickets.map(Ticket::wait), [Ok(Priority::Low), Ok(Priority::Normal)]);
     }
 
     #[test]
