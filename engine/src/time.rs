@@ -2,8 +2,9 @@
 
 use crate::options::Options;
 
-/// Absorbs rounding, so that two frames of 1/120 s always make a step of 1/60 s.
-const SLACK: f64 = 1e-9;
+/// A frame's time comes in whole nanoseconds. Being this near to a step counts as being on it, so
+/// that two frames of 1/120 s always make a step of 1/60 s.
+const SLACK: f64 = 1e-6;
 
 /// The game's clock. All times are in seconds.
 #[derive(Clone, Debug)]
@@ -12,12 +13,17 @@ pub struct Time {
     /// What the hooks now running get as their `dt`.
     dt: f32,
     real_dt: f64,
+    /// The frame's time at the scale that it began with.
+    scaled_dt: f64,
+    began_paused: bool,
     elapsed: f64,
     fixed_dt: f64,
     longest_frame: f64,
     /// Game time that no fixed step has covered yet.
     unstepped: f64,
     in_fixed_step: bool,
+    /// This fixed step has yet to move the bodies.
+    pub(crate) before_physics: bool,
     pub(crate) scale: f32,
     pub(crate) paused: bool,
 }
@@ -28,11 +34,14 @@ impl Time {
             frame: 0,
             dt: 0.0,
             real_dt: 0.0,
+            scaled_dt: 0.0,
+            began_paused: false,
             elapsed: 0.0,
             fixed_dt: options.fixed_fps.recip(),
             longest_frame: options.max_frame_time.max(options.target_fps.recip()),
             unstepped: 0.0,
             in_fixed_step: false,
+            before_physics: false,
             scale: 1.0,
             paused: false,
         }
@@ -80,6 +89,18 @@ impl Time {
         self.in_fixed_step
     }
 
+    /// The part of [`dt`](Self::dt) that bodies live through, which in a pause is none.
+    pub(crate) fn simulated_dt(&self) -> f32 {
+        if self.began_paused && !self.in_fixed_step { 0.0 } else { self.dt }
+    }
+
+    /// The simulated time in which a kinematic body goes to where it is put now. From `update`, that
+    /// reaches to the end of a next frame like this one, so its speed is even at any frame rate.
+    pub(crate) fn journey(&self) -> f32 {
+        let ahead: f64 = if self.in_fixed_step { 0.0 } else { self.unstepped + self.scaled_dt };
+        ahead.max(self.fixed_dt) as f32
+    }
+
     /// How far the frame is from the last fixed step toward the next, from 0 to 1.
     pub(crate) fn blend(&self) -> f32 {
         (self.unstepped / self.fixed_dt).clamp(0.0, 1.0) as f32
@@ -88,27 +109,27 @@ impl Time {
     /// Starts a frame. Time beyond `"Max Frame Time"` is dropped, which bounds the catch-up.
     pub(crate) fn begin_frame(&mut self, real_dt: f64) {
         self.real_dt = real_dt.min(self.longest_frame);
+        self.scaled_dt = self.real_dt * f64::from(self.scale);
+        (self.dt, self.began_paused) = (self.scaled_dt as f32, self.paused);
         if !self.paused {
-            self.elapsed += self.scaled_dt();
-            self.unstepped += self.scaled_dt();
+            self.elapsed += self.scaled_dt;
+            self.unstepped += self.scaled_dt;
         }
     }
 
     /// Enters the next fixed step if one is due, and otherwise the rest of the frame.
     pub(crate) fn next_fixed_step(&mut self) -> bool {
         self.in_fixed_step = !self.paused && self.unstepped + SLACK >= self.fixed_dt;
+        self.before_physics = self.in_fixed_step;
         if self.in_fixed_step {
-            self.unstepped -= self.fixed_dt;
+            let left: f64 = self.unstepped - self.fixed_dt;
+            self.unstepped = if left < SLACK { 0.0 } else { left };
         }
-        self.dt = if self.in_fixed_step { self.fixed_dt } else { self.scaled_dt() } as f32;
+        self.dt = if self.in_fixed_step { self.fixed_dt } else { self.scaled_dt } as f32;
         self.in_fixed_step
     }
 
     pub(crate) fn end_frame(&mut self) {
         self.frame += 1;
-    }
-
-    fn scaled_dt(&self) -> f64 {
-        self.real_dt * f64::from(self.scale)
     }
 }

@@ -15,6 +15,57 @@ pub struct Pose {
     pub rotation: Quat,
 }
 
+/// A choice among the two parts of a [`Pose`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Parts {
+    /// Whether the position is chosen.
+    pub position: bool,
+    /// Whether the rotation is chosen.
+    pub rotation: bool,
+}
+
+impl Parts {
+    /// Neither part.
+    pub const NONE: Self = Self { position: false, rotation: false };
+    /// The whole pose.
+    pub const BOTH: Self = Self { position: true, rotation: true };
+
+    /// The parts in which two poses differ.
+    #[inline]
+    pub fn differing(a: Pose, b: Pose) -> Self {
+        Self { position: a.position != b.position, rotation: a.rotation != b.rotation }
+    }
+
+    /// These parts, and the others too.
+    #[inline]
+    pub fn with(self, other: Self) -> Self {
+        Self { position: self.position | other.position, rotation: self.rotation | other.rotation }
+    }
+
+    /// These parts, less the others.
+    #[inline]
+    pub fn without(self, other: Self) -> Self {
+        Self {
+            position: self.position & !other.position,
+            rotation: self.rotation & !other.rotation,
+        }
+    }
+
+    /// These parts of a pose.
+    #[inline]
+    pub fn of(self, pose: Pose) -> (Option<Vec3>, Option<Quat>) {
+        (self.position.then_some(pose.position), self.rotation.then_some(pose.rotation))
+    }
+
+    /// Copies these parts from one pose to another.
+    #[inline]
+    pub fn copy(self, from: Pose, to: &mut Pose) {
+        let (position, rotation): (Option<Vec3>, Option<Quat>) = self.of(from);
+        to.position = position.unwrap_or(to.position);
+        to.rotation = rotation.unwrap_or(to.rotation);
+    }
+}
+
 /// A solid, centred on its body. Each measure is held to between 1 mm and 100 km.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shape {

@@ -40,7 +40,12 @@ pub enum Action {
     },
     /// A kinematic body gets there during the next step, carrying what stands on it. Any other
     /// body is teleported.
-    MoveTo(Pose),
+    MoveTo {
+        /// The new position. With none, it follows its linear velocity.
+        position: Option<Vec3>,
+        /// The new rotation. With none, it follows its spin.
+        rotation: Option<Quat>,
+    },
     /// Sets a dynamic body's velocity, or the one that a kinematic body follows from now on.
     SetLinearVelocity(Vec3),
     /// Likewise for spin, in radians a second about each world axis.

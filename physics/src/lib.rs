@@ -12,7 +12,7 @@ mod query;
 mod rapier;
 mod service;
 
-pub use body::{BodyDesc, BodyId, BodyState, Motion, Pose, Shape};
+pub use body::{BodyDesc, BodyId, BodyState, Motion, Parts, Pose, Shape};
 pub use command::{Action, Command};
 pub use output::{Contact, Moved, StepOutput};
 pub use query::{Filter, RayHit};

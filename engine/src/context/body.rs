@@ -1,27 +1,39 @@
 //! The nut's own body.
 
 use super::Context;
+use crate::types::PhysicsNut;
 use crate::world::Nudge;
 use glam::Vec3;
 use scurry_physics::BodyState;
 
-/// Vectors are in world space. On a nut with no [`PhysicsNut`](crate::PhysicsNut), these are errors.
+/// Vectors are in world space. Pushing a nut that has no [`PhysicsNut`] is an error.
+///
+/// A script that moves a nut takes the bodies below it along. The simulation does not: a dynamic
+/// body goes its own way, whatever body it lies under.
 impl Context<'_> {
     /// This nut's velocity in metres a second, with what the hook has set and the impulses it added.
     pub fn linear_velocity(&self) -> Vec3 {
-        let body: Option<BodyState> = self.me().body();
-        let mass: f32 = body.map_or(f32::INFINITY, |body: BodyState| body.mass);
-        let before: Vec3 = body.map_or(Vec3::ZERO, |body: BodyState| body.linear_velocity);
-        self.nudges().fold(before, |velocity: Vec3, nudge: Nudge| match nudge {
-            Nudge::LinearVelocity(velocity) => velocity,
-            Nudge::Impulse(impulse) | Nudge::ImpulseAt(impulse, _) => velocity + impulse / mass,
-            _ => velocity,
-        })
+        let body: Option<BodyState> = self.world.body_state(self.id());
+        let is_dynamic = |body: &PhysicsNut| -> bool { !body.is_static && !body.kinematic };
+        self.nudges().fold(
+            body.map_or(Vec3::ZERO, |body: BodyState| body.linear_velocity),
+            |velocity: Vec3, nudge: Nudge| match (nudge, body) {
+                (Nudge::LinearVelocity(velocity), _) => velocity,
+                (Nudge::Impulse(impulse) | Nudge::ImpulseAt(impulse, _), Some(body))
+                    if self.get().is_some_and(is_dynamic) =>
+                {
+                    velocity + impulse / body.mass
+                }
+                _ => velocity,
+            },
+        )
     }
 
     /// This nut's spin in radians a second about each axis, with what the hook has set.
     pub fn angular_velocity(&self) -> Vec3 {
-        self.nudges().fold(self.me().angular_velocity(), |spin: Vec3, nudge: Nudge| match nudge {
+        let body: Option<BodyState> = self.world.body_state(self.id());
+        let before: Vec3 = body.map_or(Vec3::ZERO, |body: BodyState| body.angular_velocity);
+        self.nudges().fold(before, |spin: Vec3, nudge: Nudge| match nudge {
             Nudge::AngularVelocity(spin) => spin,
             _ => spin,
         })
@@ -37,7 +49,8 @@ impl Context<'_> {
         self.nudge(Nudge::AngularVelocity(spin));
     }
 
-    /// Pushes this nut with a force in newtons, which lasts for the hook's [`dt`](Self::dt).
+    /// Pushes this nut with a force in newtons, which lasts for the hook's [`dt`](Self::dt). In a
+    /// pause it does nothing.
     pub fn add_force(&mut self, force: Vec3) {
         self.nudge(Nudge::Force(force));
     }
@@ -58,7 +71,7 @@ impl Context<'_> {
     }
 
     /// Puts this nut at a point in the world. Unlike setting its position, this does not make a
-    /// kinematic body travel there and push what is in the way.
+    /// kinematic body, at or below the nut, travel there and push what is in the way.
     pub fn teleport(&mut self, position: Vec3) {
         self.set_global_position(position);
         self.nudge(Nudge::Teleport);

@@ -5,7 +5,7 @@ use crate::id::NutId;
 use crate::tree::Flag;
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 use scurry_assets::Shape;
-use scurry_physics::{self as physics, BodyDesc, BodyId, Motion, Pose};
+use scurry_physics::{self as physics, BodyDesc, BodyId, BodyState, Motion, Parts, Pose};
 
 pub(crate) struct Body {
     pub id: NutId,
@@ -16,10 +16,20 @@ pub(crate) struct Body {
     /// The nut's global pose when the two last agreed. Any difference is a script's doing. Under a
     /// parent it is not bit for bit `pose`, which goes through the parent's inverse and back.
     pub seen: Pose,
+    standing: Standing,
+    /// For a kinematic body: the seconds in which its position, and its rotation, are to catch up
+    /// with what a script has written. Zero where they have.
+    pub journey: [f32; 2],
+    /// The number of the sync point at which it went live.
+    pub born: u64,
+}
+
+enum Standing {
     /// Its subtree is still being attached.
-    pub dormant: bool,
-    /// A script has said where this kinematic body ends the next step.
-    pub steered: bool,
+    Dormant,
+    Live,
+    /// Its nut was destroyed. This is what the `destroyed` hook reads.
+    Gone(Box<BodyState>),
 }
 
 /// The rigid motion from where a body is to where it is drawn.
@@ -32,6 +42,36 @@ pub(crate) struct Blend {
 
 pub(crate) fn body_id(id: NutId) -> BodyId {
     BodyId(id.into())
+}
+
+impl Body {
+    pub fn new(id: NutId, desc: BodyDesc, pose: Pose, is_live: bool, born: u64) -> Self {
+        let standing: Standing = if is_live { Standing::Live } else { Standing::Dormant };
+        Self { id, desc, previous: pose, pose, seen: pose, standing, journey: [0.0; 2], born }
+    }
+
+    pub fn is_gone(&self) -> bool {
+        matches!(self.standing, Standing::Gone(_))
+    }
+
+    pub fn depart(&mut self, last: BodyState) {
+        self.standing = Standing::Gone(Box::new(last));
+    }
+
+    pub fn is_live(&self) -> bool {
+        matches!(self.standing, Standing::Live)
+    }
+
+    /// The parts that are on a journey.
+    pub fn steered(&self) -> Parts {
+        Parts { position: self.journey[0] > 0.0, rotation: self.journey[1] > 0.0 }
+    }
+
+    /// Has these parts drawn where the nut is, with no journey there.
+    pub fn snap(&mut self, parts: Parts) {
+        parts.copy(self.seen, &mut self.previous);
+        parts.copy(self.seen, &mut self.pose);
+    }
 }
 
 impl Blend {
@@ -50,6 +90,15 @@ impl Blend {
 }
 
 impl Snapshot {
+    /// The state of a nut's body, which for a nut in its `destroyed` hook is the last that it had.
+    pub(crate) fn body_state(&self, id: NutId) -> Option<BodyState> {
+        match &self.bodies.get(id.slot).filter(|body: &&Body| body.id == id)?.standing {
+            Standing::Dormant => None,
+            Standing::Live => self.physics.body(body_id(id)),
+            Standing::Gone(last) => Some(**last),
+        }
+    }
+
     /// The blend of the nearest body at or above a nut that moves of its own accord.
     pub(crate) fn blend(&self, slot: u32) -> Option<Blend> {
         let with_bodies =

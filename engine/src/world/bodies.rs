@@ -3,12 +3,12 @@
 use super::{Changes, World};
 use crate::error::ErrorKind;
 use crate::id::NutId;
-use crate::snapshot::{Body, NutRef, body_id, solid};
+use crate::snapshot::{Body, NutRef, Snapshot, body_id, solid};
 use crate::tree::Flag;
-use crate::types::PhysicsNut;
-use glam::Vec3;
+use crate::types::{Hook, PhysicsNut};
+use glam::{Quat, Vec3};
 use scurry_assets::Shape;
-use scurry_physics::{Action, BodyDesc, Command, Motion, Pose, StepOutput};
+use scurry_physics::{Action, BodyDesc, BodyState, Command, Motion, Parts, Pose, StepOutput};
 use smol_str::SmolStr;
 use std::mem::take;
 
@@ -22,7 +22,13 @@ pub(super) struct Simulation {
     /// The nuts that are drawn between two poses.
     pub blended: Vec<NutId>,
     pub slots: Vec<u32>,
+    /// Bodies under a spatial parent, with the parts of their poses that a step has decided.
+    pub nested: Vec<(u32, Parts)>,
+    /// Kinematic bodies that are on a journey, and some that no longer are.
+    pub travellers: Vec<NutId>,
     commands: Vec<Command>,
+    /// The sync points that have ended.
+    syncs: u64,
     /// Nuts whose `PhysicsNut` has no shape. Their `ready` may yet give it one.
     shapeless: Vec<NutId>,
 }
@@ -43,34 +49,43 @@ impl World {
         slots.drain(..).for_each(|slot: u32| self.reconcile(slot));
 
         self.snapshot.tree.take_noticed(&mut slots);
+        self.follow_moves(&mut slots);
+        self.simulation.slots = slots;
+
+        let mut nudges: Vec<(NutId, Action)> = take(&mut self.simulation.nudges);
+        nudges.retain(|&(id, action): &(NutId, Action)| {
+            match action {
+                _ if !self.tree.exists(id) => {}
+                Action::Teleport { .. } => self.end_journeys(id.slot),
+                _ if self.bodies.get(id.slot).is_some_and(Body::is_live) => {
+                    self.command(id, action)
+                }
+                _ => return true,
+            }
+            false
+        });
+        self.simulation.nudges = nudges;
+        self.apply_commands();
+    }
+
+    /// Tells observers and bodies that these nuts have moved, and empties the list.
+    pub(super) fn follow_moves(&mut self, slots: &mut Vec<u32>) {
         for slot in slots.drain(..) {
             self.note(slot, Changes::TRANSFORM);
             self.follow_move(slot);
         }
-        self.simulation.slots = slots;
+    }
 
-        let Simulation { nudges, commands, .. }: &mut Simulation = &mut self.simulation;
-        nudges.retain(|&(id, mut action): &(NutId, Action)| {
-            let Some(body) =
-                self.snapshot.bodies.get_mut(id.slot).filter(|body| body.id == id && !body.dormant)
-            else {
-                return self.snapshot.tree.exists(id);
-            };
-            if let Action::Teleport { position, rotation } = &mut action {
-                (body.previous, body.pose, body.steered) = (body.seen, body.seen, false);
-                (*position, *rotation) = (Some(body.seen.position), Some(body.seen.rotation));
-            }
-            commands.push(Command { body: body_id(id), action });
-            false
-        });
-        if !commands.is_empty() {
-            self.snapshot.physics.apply(commands);
-            commands.clear();
+    pub(super) fn apply_commands(&mut self) {
+        if !self.simulation.commands.is_empty() {
+            self.snapshot.physics.apply(&self.simulation.commands);
+            self.simulation.commands.clear();
         }
     }
 
     /// At the end of a sync point, reports the ready nuts that needed a body and did not get one.
     pub(super) fn check_bodies(&mut self) {
+        self.simulation.syncs += 1;
         let (mut shapeless, mut nudges): (Vec<NutId>, Vec<(NutId, Action)>) =
             (take(&mut self.simulation.shapeless), take(&mut self.simulation.nudges));
         let may_yet = |world: &Self, id: NutId| {
@@ -112,33 +127,51 @@ impl World {
     /// Gives a slot the body that its component asks for, or none.
     fn reconcile(&mut self, slot: u32) {
         let id: NutId = self.tree.id(slot);
-        let Some(desc) = self.describe_body(id) else {
-            if self.snapshot.bodies.remove(slot).is_some() {
-                self.snapshot.tree.set(slot, Flag::Body, false);
-                self.simulation.departed.push(self.identity(slot));
-                self.command(id, Action::Remove);
+        let Some(desc) = self.describe_body(id) else { return self.remove_body(id) };
+        if let Some(body) = self.snapshot.bodies.get_mut(slot).filter(|body| body.is_live()) {
+            if std::mem::replace(&mut body.desc, desc) != desc {
+                if desc.motion != Motion::Kinematic {
+                    self.end_journey(slot);
+                }
+                self.command(id, Action::Configure(desc));
             }
             return;
-        };
-        let dormant: bool = !self.tree.has(slot, Flag::Live);
-        match self.snapshot.bodies.get_mut(slot) {
-            Some(body) if !body.dormant => {
-                if std::mem::replace(&mut body.desc, desc) != desc {
-                    self.command(id, Action::Configure(desc));
-                }
-            }
-            _ => {
-                let pose: Pose = self.global_pose(slot);
-                let body: Body =
-                    Body { id, desc, previous: pose, pose, seen: pose, dormant, steered: false };
-                self.snapshot.bodies.insert(slot, body);
-                self.snapshot.tree.set(slot, Flag::Body, true);
-                self.command(
-                    id,
-                    if dormant { Action::Prepare(desc, pose) } else { Action::Create(desc, pose) },
-                );
-            }
         }
+        let (pose, is_live): (Pose, bool) =
+            (self.global_pose(slot), self.tree.has(slot, Flag::Live));
+        let body: Body = Body::new(id, desc, pose, is_live, self.simulation.syncs);
+        self.snapshot.bodies.insert(slot, body);
+        self.snapshot.tree.set(slot, Flag::Body, true);
+        self.command(
+            id,
+            if is_live { Action::Create(desc, pose) } else { Action::Prepare(desc, pose) },
+        );
+    }
+
+    /// A destroyed nut's body is remembered for its last hook. Freeing the component brings the slot
+    /// here again, which ends that.
+    fn remove_body(&mut self, id: NutId) {
+        let slot: u32 = id.slot;
+        let has_component: bool = self.components.bodies.contains(slot);
+        let Some(body) = self.bodies.get(slot) else { return };
+        if body.is_gone() {
+            if !has_component || body.id != id {
+                self.snapshot.bodies.remove(slot);
+            }
+            return;
+        }
+        if body.is_live() {
+            self.simulation.departed.push(self.identity(slot));
+        }
+        let has_last_hook: bool =
+            has_component && !self.tree.exists(id) && self.kind(slot).has(Hook::Destroyed);
+        let last: Option<BodyState> = has_last_hook.then(|| self.body_state(id)).flatten();
+        match self.snapshot.bodies.get_mut(slot).zip(last) {
+            Some((body, last)) => body.depart(last),
+            None => drop(self.snapshot.bodies.remove(slot)),
+        }
+        self.snapshot.tree.set(slot, Flag::Body, false);
+        self.command(id, Action::Remove);
     }
 
     fn describe_body(&mut self, id: NutId) -> Option<BodyDesc> {
@@ -188,34 +221,55 @@ impl World {
         if self.components.bodies.get(slot).is_some_and(|body: &PhysicsNut| body.scale_shape) {
             self.reconcile(slot);
         }
-        let (now, in_fixed_step): (Pose, bool) =
-            (self.global_pose(slot), self.time.in_fixed_step());
-        let Some(body) =
-            self.snapshot.bodies.get_mut(slot).filter(|body| body.seen != now && !body.dormant)
+        let now: Pose = self.global_pose(slot);
+        let Snapshot { bodies, time, .. }: &mut Snapshot = &mut self.snapshot;
+        let Some(body) = bodies.get_mut(slot).filter(|body| body.seen != now && body.is_live())
         else {
             return;
         };
-        let before: Pose = std::mem::replace(&mut body.seen, now);
-        let position: Option<Vec3> = (now.position != before.position).then_some(now.position);
-        let rotation: Option<glam::Quat> =
-            (now.rotation != before.rotation).then_some(now.rotation);
-        body.steered = body.desc.motion == Motion::Kinematic;
+        let (id, written): (NutId, Parts) =
+            (body.id, Parts::differing(std::mem::replace(&mut body.seen, now), now));
+        // One that its `ready` puts in place does not travel there from where it was made.
+        let travels: bool =
+            body.desc.motion == Motion::Kinematic && body.born != self.simulation.syncs;
 
         // Only what was written snaps. A body that is steered step by step is drawn on its way.
-        if !(body.steered && in_fixed_step) {
-            for pose in [&mut body.previous, &mut body.pose] {
-                pose.position = position.unwrap_or(pose.position);
-                pose.rotation = rotation.unwrap_or(pose.rotation);
-            }
+        if !(travels && time.before_physics) {
+            body.snap(written);
         }
-        let (id, steered): (NutId, bool) = (body.id, body.steered);
-        self.command(
-            id,
-            if steered { Action::MoveTo(now) } else { Action::Teleport { position, rotation } },
-        );
+        if !travels {
+            let (position, rotation): (Option<Vec3>, Option<Quat>) = written.of(now);
+            return self.command(id, Action::Teleport { position, rotation });
+        }
+        if body.steered() == Parts::NONE {
+            self.simulation.travellers.push(id);
+        }
+        for (left, written) in body.journey.iter_mut().zip([written.position, written.rotation]) {
+            *left = if written { time.journey() } else { *left };
+        }
     }
 
-    fn command(&mut self, id: NutId, action: Action) {
+    /// Puts each kinematic body of a subtree where it was about to travel.
+    fn end_journeys(&mut self, top: u32) {
+        let mut next: Option<u32> = Some(top);
+        while let Some(slot) = next {
+            self.end_journey(slot);
+            next = self.tree.step(top, slot, true);
+        }
+    }
+
+    fn end_journey(&mut self, slot: u32) {
+        let Some(body) = self.snapshot.bodies.get_mut(slot) else { return };
+        let (id, parts): (NutId, Parts) = (body.id, body.steered());
+        if body.is_live() && parts != Parts::NONE {
+            body.journey = [0.0; 2];
+            body.snap(parts);
+            let (position, rotation): (Option<Vec3>, Option<Quat>) = parts.of(body.seen);
+            self.command(id, Action::Teleport { position, rotation });
+        }
+    }
+
+    pub(super) fn command(&mut self, id: NutId, action: Action) {
         self.simulation.commands.push(Command { body: body_id(id), action });
     }
 }

@@ -17,7 +17,7 @@ pub(crate) enum Nudge {
     Impulse(Vec3),
     /// An impulse, and the point where it acts.
     ImpulseAt(Vec3, Vec3),
-    /// Puts the body where its nut is, without a journey.
+    /// Puts the bodies at and below the nut where their nuts are, without a journey.
     Teleport,
 }
 
@@ -53,9 +53,10 @@ impl Nudge {
 
 impl Deed for Nudge {
     fn run(self, world: &mut World, target: NutId, _: &[Entry]) -> NutId {
+        let action: Action = self.action(world.time.simulated_dt());
         match self.flaw() {
             Some(name) => world.refuse(target, ErrorKind::NotFinite, &[&name]),
-            None => world.simulation.nudges.push((target, self.action(world.snapshot.time.dt()))),
+            None => world.simulation.nudges.push((target, action)),
         }
         target
     }

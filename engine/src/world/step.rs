@@ -9,9 +9,10 @@ use crate::queue::{Parcel, Target};
 use crate::snapshot::{Body, Snapshot};
 use crate::tree::Flag;
 use crate::types::{Collision, Event, Hook, Layered};
-use scurry_physics::{BodyId, Contact, Motion, Moved, Pose, StepOutput};
+use glam::{Quat, Vec3};
+use scurry_physics::{Action, BodyId, BodyState, Contact, Motion, Moved, Parts, Pose, StepOutput};
 use scurry_profiling::zone;
-use std::mem::take;
+use std::mem::{replace, take};
 
 /// A contact on its way to one of its nuts. Its normal points toward that nut.
 struct Touch {
@@ -39,6 +40,11 @@ impl Parcel for Touch {
     }
 }
 
+/// What a step leaves of a journey. A mere rounding error is not worth another.
+fn time_left(journey: f32, dt: f32) -> f32 {
+    if journey > dt * 1.001 { journey - dt } else { 0.0 }
+}
+
 impl World {
     pub(super) fn step_physics(&mut self) {
         let mut output: StepOutput = take(&mut self.simulation.output);
@@ -47,14 +53,14 @@ impl World {
                 body.previous = body.pose;
             }
         }
-        if self.bodies.len() > 0 || !self.simulation.departed.is_empty() {
-            let Snapshot { physics, time, .. }: &mut Snapshot = &mut self.snapshot;
-            self.jobs.parallel(|| physics.step(time.fixed_dt(), &mut output));
-            self.write_poses(&output.moved);
-            self.post_contacts(&output.contacts);
-            for body in &output.broken {
-                self.refuse(body.0.into(), ErrorKind::BodyBroke, &[]);
-            }
+        self.steer_travellers();
+        let Snapshot { physics, time, .. }: &mut Snapshot = &mut self.snapshot;
+        self.jobs.parallel(|| physics.step(time.fixed_dt(), &mut output));
+        time.before_physics = false;
+        self.write_poses(&output.moved);
+        self.post_contacts(&output.contacts);
+        for body in &output.broken {
+            self.refuse(body.0.into(), ErrorKind::BodyBroke, &[]);
         }
         self.simulation.output = output;
     }
@@ -69,10 +75,9 @@ impl World {
         }
         for moved in &self.simulation.output.moved {
             let id: NutId = moved.body.0.into();
-            if bodies
-                .get(id.slot)
-                .is_some_and(|body: &Body| body.id == id && body.previous != body.pose)
-            {
+            if bodies.get(id.slot).is_some_and(|body: &Body| {
+                body.id == id && body.is_live() && body.previous != body.pose
+            }) {
                 tree.set_blended(id.slot, true);
                 self.simulation.blended.push(id);
             }
@@ -84,44 +89,128 @@ impl World {
         self.snapshot.bodies.get_mut(id.slot).filter(|body: &&mut Body| body.id == id)
     }
 
+    /// Tells each kinematic body that a script has moved how far to get in this step.
+    fn steer_travellers(&mut self) {
+        let mut travellers: Vec<NutId> = take(&mut self.simulation.travellers);
+        travellers.sort_unstable();
+        travellers.dedup();
+        let dt: f32 = self.time.fixed_dt();
+        travellers.retain(|&id: &NutId| {
+            let body: Option<&Body> = self.bodies.get(id.slot);
+            let Some((body, BodyState { pose: from, .. })) = body
+                .filter(|body: &&Body| body.is_live() && body.steered() != Parts::NONE)
+                .zip(self.body_state(id))
+            else {
+                return false;
+            };
+            let [goes_on, turns_on]: [bool; 2] =
+                body.journey.map(|left: f32| time_left(left, dt) > 0.0);
+            let mut to: Pose = body.seen;
+            if goes_on {
+                to.position = from.position.lerp(to.position, dt / body.journey[0]);
+            }
+            if turns_on {
+                to.rotation = from.rotation.slerp(to.rotation, dt / body.journey[1]);
+            }
+            let (position, rotation): (Option<Vec3>, Option<Quat>) = body.steered().of(to);
+            self.command(id, Action::MoveTo { position, rotation });
+            true
+        });
+        self.simulation.travellers = travellers;
+        self.apply_commands();
+    }
+
+    /// Apart from the poses, since a sleeping body that is sent to where it is does not wake.
+    fn shorten_journeys(&mut self) {
+        let dt: f32 = self.time.fixed_dt();
+        self.simulation.travellers.retain(|id: &NutId| {
+            self.snapshot.bodies.get_mut(id.slot).is_some_and(|body: &mut Body| {
+                body.journey = body.journey.map(|left: f32| time_left(left, dt));
+                body.steered() != Parts::NONE
+            })
+        });
+    }
+
     fn write_poses(&mut self, moved: &[Moved]) {
         zone!("write poses");
-        let mut nested: Vec<u32> = take(&mut self.simulation.slots);
-        for &Moved { body, pose } in moved {
+        let mut nested: Vec<(u32, Parts)> = take(&mut self.simulation.nested);
+        let mut carries: bool = false;
+        for &Moved { body, mut pose } in moved {
             let Some(body) = self.body_mut(body) else { continue };
-            let before: Pose = std::mem::replace(&mut body.pose, pose);
-            body.previous = before;
-            // A kinematic body goes where its nut is, unless it was given a velocity.
-            if take(&mut body.steered) || (before == pose && body.desc.motion == Motion::Kinematic)
-            {
+            // Where a kinematic body is steered, its nut is there already.
+            let steered: Parts = body.steered();
+            steered.copy(body.seen, &mut pose);
+            body.previous = replace(&mut body.pose, pose);
+            let parts: Parts = Parts::differing(body.previous, pose).without(steered);
+            if parts == Parts::NONE {
                 continue;
             }
-            body.seen = pose;
-            let slot: u32 = body.id.slot;
+            parts.copy(pose, &mut body.seen);
+            let (slot, motion): (u32, Motion) = (body.id.slot, body.desc.motion);
+            carries |= self.tree.has(slot, Flag::Carrier);
             if self.tree.has(slot, Flag::Nested) {
-                nested.push(slot);
-            } else {
+                nested.push((slot, if motion == Motion::Dynamic { Parts::BOTH } else { parts }));
+                continue;
+            }
+            if parts.position {
                 self.snapshot.tree.set_position(slot, pose.position);
+            }
+            if parts.rotation {
                 self.snapshot.tree.set_rotation(slot, pose.rotation);
             }
         }
+        self.shorten_journeys();
+        self.write_nested(&mut nested);
+        if carries {
+            self.leave_riders_behind(&mut nested);
+        }
+        nested.clear();
+        self.simulation.nested = nested;
+    }
 
+    /// Gives nested nuts the local transforms that put them at their bodies, and settles the tree.
+    fn write_nested(&mut self, nested: &mut [(u32, Parts)]) {
         // Parents first, since a local transform is relative to where the parent is now.
-        nested.sort_unstable_by_key(|&slot: &u32| (self.tree.depth(slot), slot));
-        for &slot in &nested {
-            if let Some(&Body { id, pose, .. }) = self.bodies.get(slot) {
+        nested.sort_unstable_by_key(|&(slot, _): &(u32, Parts)| (self.tree.depth(slot), slot));
+        for &(slot, parts) in &*nested {
+            let Some(&Body { id, pose, .. }) = self.bodies.get(slot) else { continue };
+            if parts.position {
                 self.set_global_position(id, pose.position);
+            }
+            if parts.rotation {
                 self.set_global_rotation(id, pose.rotation);
             }
         }
         self.snapshot.tree.settle(&self.jobs);
-        for slot in nested.drain(..) {
+        for &(slot, parts) in &*nested {
             let seen: Pose = self.global_pose(slot);
             if let Some(body) = self.snapshot.bodies.get_mut(slot) {
-                body.seen = seen;
+                parts.copy(seen, &mut body.seen);
             }
         }
-        self.simulation.slots = nested;
+    }
+
+    /// A dynamic body that did not move stays where it is, even if a body above it did move.
+    fn leave_riders_behind(&mut self, nested: &mut Vec<(u32, Parts)>) {
+        let mut slots: Vec<u32> = take(&mut self.simulation.slots);
+        self.snapshot.tree.take_noticed(&mut slots);
+        let was_dragged = |&slot: &u32| -> bool {
+            self.tree.has(slot, Flag::Nested)
+                && self.bodies.get(slot).is_some_and(|body: &Body| {
+                    body.is_live()
+                        && body.desc.motion == Motion::Dynamic
+                        && body.seen != self.global_pose(slot)
+                })
+        };
+        let placed: usize = nested.len();
+        nested.extend(slots.iter().copied().filter(was_dragged).map(|slot| (slot, Parts::BOTH)));
+        if nested.len() > placed {
+            self.write_nested(nested);
+            self.snapshot.tree.take_noticed(&mut slots);
+        }
+        self.follow_moves(&mut slots);
+        self.apply_commands();
+        self.simulation.slots = slots;
     }
 
     fn post_contacts(&mut self, contacts: &[Contact]) {

@@ -28,14 +28,14 @@ impl RapierPhysics {
             }
             Action::Configure(ref desc) => self.configure(id, &limits::desc(desc))?,
             Action::Teleport { position, rotation } => self.teleport(id, position, rotation)?,
-            Action::MoveTo(pose) => {
-                let handle: ColliderHandle = self.bodies.find(id)?;
-                let target: Pose = usable(pose, self.bodies.pose(handle));
-                match self.bodies.desc(handle).motion {
-                    Motion::Kinematic => self.drives.entry(id).target = Some(target),
-                    Motion::Static | Motion::Dynamic => self.bodies.teleport(handle, target),
+            Action::MoveTo { position, rotation } => match self.motion(id)? {
+                Motion::Kinematic => {
+                    let drive: &mut Drive = self.drives.entry(id);
+                    drive.position = position.and_then(limits::position).or(drive.position);
+                    drive.rotation = rotation.and_then(limits::rotation).or(drive.rotation);
                 }
-            }
+                Motion::Static | Motion::Dynamic => self.teleport(id, position, rotation)?,
+            },
             Action::SetLinearVelocity(linear) => {
                 let linear: Vec3 = limits::vector(linear, MAX_SPEED)?;
                 match self.motion(id)? {
@@ -91,10 +91,8 @@ impl RapierPhysics {
         self.bodies.configure(handle, desc);
         if !is_same_motion && let Some(drive) = self.drives.get_mut(id) {
             // What a kinematic body was told to do, and has not yet done, carries over.
-            let Drive { target, velocity, .. }: Drive = std::mem::take(drive);
-            if let Some(target) = target {
-                self.teleport(id, Some(target.position), Some(target.rotation));
-            }
+            let Drive { position, rotation, velocity, .. }: Drive = std::mem::take(drive);
+            self.teleport(id, position, rotation);
             if let Some((linear, angular)) = velocity
                 && let Some(body) = self.dynamic(id)
             {
@@ -114,8 +112,9 @@ impl RapierPhysics {
         let handle: ColliderHandle = self.bodies.find(id)?;
         self.bodies.teleport(handle, limits::pose(position, rotation, self.bodies.pose(handle)));
         // The later command wins over an earlier `MoveTo`.
-        if let Some(Drive { target: Some(target), .. }) = self.drives.get_mut(id) {
-            *target = limits::pose(position, rotation, *target);
+        if let Some(drive) = self.drives.get_mut(id) {
+            drive.position = drive.position.filter(|_| position.is_none());
+            drive.rotation = drive.rotation.filter(|_| rotation.is_none());
         }
         Some(())
     }

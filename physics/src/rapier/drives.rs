@@ -16,7 +16,9 @@ pub(super) struct Drive {
     /// Dynamic: the summed linear and angular push. Lasts one step.
     pub(super) push: (Vec3, Vec3),
     /// Kinematic: where to be after the step, whatever the velocity. Lasts one step.
-    pub(super) target: Option<Pose>,
+    pub(super) position: Option<Vec3>,
+    /// Kinematic: likewise, which way to face.
+    pub(super) rotation: Option<Quat>,
     /// Kinematic: the linear and angular velocity that was set. Lasts until it is set to zero.
     pub(super) velocity: Option<(Vec3, Vec3)>,
 }
@@ -27,6 +29,12 @@ pub(super) struct Drives {
     list: Vec<(BodyId, Drive)>,
     /// Where each body is in `list`. Looked up, never walked.
     places: FxHashMap<BodyId, usize>,
+}
+
+impl Drive {
+    fn has_target(&self) -> bool {
+        self.position.is_some() || self.rotation.is_some()
+    }
 }
 
 impl Drives {
@@ -56,8 +64,8 @@ impl Drives {
         }
     }
 
-    pub(super) fn begin_step(&self, bodies: &mut Bodies, dt: f32) {
-        for (id, drive) in &self.list {
+    pub(super) fn begin_step(&mut self, bodies: &mut Bodies, dt: f32) {
+        for (id, drive) in &mut self.list {
             let Some(handle) = bodies.find(*id) else { continue };
             let Some(body) = bodies.rigid_body_mut(handle) else { continue };
             if body.is_dynamic() {
@@ -81,15 +89,16 @@ impl Drives {
                 body.reset_forces(false);
                 body.reset_torques(false);
             }
-            let target: Option<Pose> = drive.target;
-            if let Some(target) = target {
-                bodies.teleport(handle, target);
+            let has_target: bool = drive.has_target();
+            if has_target {
+                let reached: Pose = bodies.pose(handle);
+                bodies.teleport(handle, limits::pose(drive.position, drive.rotation, reached));
             }
             let velocity: Option<(Vec3, Vec3)> =
                 drive.velocity.filter(|set: &(Vec3, Vec3)| *set != Default::default());
             *drive = Drive { velocity, ..Drive::default() };
             // A body that has arrived keeps its entry, for the next step to stop it.
-            target.is_some() || velocity.is_some()
+            has_target || velocity.is_some()
         });
         self.places.clear();
         for (place, (id, _)) in self.list.iter().enumerate() {
@@ -109,11 +118,17 @@ fn push(body: &mut RigidBody, (linear, angular): (Vec3, Vec3), dt: f32) {
 
 /// Kinematic bodies are driven by velocity. Rapier can derive that from a target itself, but for a
 /// turned body at rest it gets rounding noise, which keeps all that touches the body awake.
-fn steer(body: &mut RigidBody, drive: &Drive, dt: f32) {
-    let (linear, angular): (Vec3, Vec3) = match drive.target {
-        Some(target) => velocity_between(convert::to_pose(body.position()), target, dt),
-        None => drive.velocity.unwrap_or_default(),
-    };
+fn steer(body: &mut RigidBody, drive: &mut Drive, dt: f32) {
+    let (mut linear, mut angular): (Vec3, Vec3) = drive.velocity.unwrap_or_default();
+    if drive.has_target() {
+        let from: Pose = convert::to_pose(body.position());
+        // With no spin the rotation keeps its bits, which Rapier would normalise.
+        drive.rotation = drive.rotation.or((angular == Vec3::ZERO).then_some(from.rotation));
+        let needed: (Vec3, Vec3) =
+            velocity_between(from, limits::pose(drive.position, drive.rotation, from), dt);
+        linear = drive.position.map_or(linear, |_| needed.0);
+        angular = drive.rotation.map_or(angular, |_| needed.1);
+    }
     body.set_linvel(linear, true);
     body.set_angvel(angular, true);
 }

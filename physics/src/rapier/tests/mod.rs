@@ -28,6 +28,10 @@ fn at_each_thread_count(test: impl Fn() + Sync) {
     }
 }
 
+fn move_to(Pose { position, rotation }: Pose) -> Action {
+    Action::MoveTo { position: Some(position), rotation: Some(rotation) }
+}
+
 fn at(position: Vec3) -> Pose {
     Pose { position, rotation: Quat::IDENTITY }
 }

@@ -39,7 +39,7 @@ fn a_character_on_a_rising_lift_does_not_sink() {
             for step in 1..=180 {
                 let top = speed * DT * step as f32;
                 if !by_velocity {
-                    scene.act(FLOOR, Action::MoveTo(at(Vec3::Y * (top - 1.0))));
+                    scene.act(FLOOR, move_to(at(Vec3::Y * (top - 1.0))));
                 }
                 assert_eq!(scene.run(1), []);
                 assert!((scene.position(FLOOR).y + 1.0 - top).abs() < 1e-3);
@@ -57,7 +57,7 @@ fn a_platform_carries_its_load_and_stops_where_it_was_sent() {
     let mut goal = Pose::default();
     for step in 1..=120 {
         goal = at(vec3(step as f32 * DT, -1.0, 0.0));
-        scene.act(FLOOR, Action::MoveTo(goal));
+        scene.act(FLOOR, move_to(goal));
         scene.run(1);
     }
     scene.run(60);
@@ -74,7 +74,7 @@ fn a_turntable_turns_its_load() {
         // Both signs of a quaternion are the same rotation.
         let sign = if step % 2 == 0 { 1.0 } else { -1.0 };
         let rotation = Quat::from_rotation_y(0.2 * step as f32 * DT) * sign;
-        scene.act(FLOOR, Action::MoveTo(Pose { position: Vec3::NEG_Y, rotation }));
+        scene.act(FLOOR, move_to(Pose { position: Vec3::NEG_Y, rotation }));
         scene.run(1);
     }
     let expected = Quat::from_rotation_y(1.0) * vec3(5.0, 0.5, 0.0);

@@ -84,7 +84,7 @@ impl Script {
             5 => Action::Remove,
             6 => teleport(self.vector(4.0, 4.0)),
             7 => Action::Teleport { position: None, rotation: Some(self.pose().rotation) },
-            8 => Action::MoveTo(self.pose()),
+            8 => move_to(self.pose()),
             9 => Action::SetLinearVelocity(self.vector(0.0, 40.0)),
             10 => Action::SetAngularVelocity(self.vector(0.0, 5.0)),
             11 => Action::Impulse(self.vector(0.0, 5.0)),
