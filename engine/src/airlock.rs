@@ -1,12 +1,13 @@
-//! A volume that streams a level in. It is written on the public API alone, as a game's own could be.
+//! A volume that streams a level in. It is a script like any other, as a game's own could be.
 
 use crate::prelude::*;
-use crate::{Error, Subtree};
+use crate::{Error, ErrorKind, Subtree};
 
 /// A trigger volume that loads a scene in the background when a body enters it, and can unload the
 /// level behind. Its [`Airlock`] component says when the door may open.
 ///
-/// It needs a `collisionShape`, and makes itself a static trigger. It fires once.
+/// It needs a `collisionShape`, and makes itself a static trigger. It fires once. Its paths start
+/// from the airlock, or from the root if they begin with `/`.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
@@ -33,7 +34,7 @@ pub struct Airlock {
     pub state: AirlockState,
     /// How much of the file is loaded, from 0 to 1.
     pub progress: f32,
-    /// The root of the scene, once that is being attached.
+    /// The root of the scene, once that is being attached. It is not kept through a save.
     pub level: NutId,
 }
 
@@ -63,22 +64,52 @@ impl AirlockNut {
         Self { scene: scene.into(), ..Self::default() }
     }
 
-    fn attach(&self, cx: &mut Context, scene: Subtree) {
-        let at = |path: &str| cx.find(path).filter(|_| !path.is_empty()).map(NutRef::id);
-        let (old, parent): (Option<NutId>, NutId) =
-            (at(&self.unload), at(&self.attach_to).unwrap_or(NutId::ROOT));
+    /// The nut at the path that a property holds, or nothing if the path is empty.
+    fn locate(cx: &Context, property: &str, path: &str) -> Result<Option<NutId>, Error> {
+        if path.is_empty() {
+            return Ok(None);
+        }
+        cx.find(path).map(|nut: NutRef<'_>| Some(nut.id())).ok_or_else(|| {
+            let cause: String = format!("there is no nut at \"{path}\"");
+            Error::new(ErrorKind::BadProperty, &[&property, &cause])
+        })
+    }
+
+    fn attach(&self, cx: &mut Context, scene: Subtree) -> Result<(), Error> {
+        // The way ahead should open even if the level behind is gone already.
+        let old: Option<NutId> =
+            Self::locate(cx, "unload", &self.unload).unwrap_or_else(|error: Error| {
+                cx.report(error);
+                None
+            });
         let me: NutId = cx.id();
-        set_state(cx, AirlockState::Failed);
         let level = match old {
             Some(old) => cx.replace(old, scene),
-            None => cx.attach(parent, scene),
+            None => {
+                let parent: Option<NutId> = Self::locate(cx, "attachTo", &self.attach_to)?;
+                cx.attach(parent.unwrap_or(NutId::ROOT), scene)
+            }
         };
         // This runs only if the scene was let in, and then at the same sync point.
         level.with_world(move |world: &mut World, level: NutId| {
-            let attaching: Airlock =
-                Airlock { state: AirlockState::Attaching, progress: 1.0, level };
-            world.edit(me).insert(attaching);
+            let state: AirlockState = match world.is_attaching(level) {
+                true => AirlockState::Attaching,
+                false => AirlockState::Open,
+            };
+            world.edit(me).insert(Airlock { state, progress: 1.0, level });
         });
+        Ok(())
+    }
+
+    fn admits(&self, cx: &mut Context, nut: NutId) -> bool {
+        match Self::locate(cx, "visitor", &self.visitor) {
+            Ok(visitor) => visitor.is_none_or(|visitor: NutId| visitor == nut),
+            // Only a warning, since the visitor may have died.
+            Err(error) => {
+                cx.report(Error::new(ErrorKind::FileHint, &[&error]));
+                false
+            }
+        }
     }
 
     fn poll(&mut self, cx: &mut Context) {
@@ -89,15 +120,12 @@ impl AirlockNut {
         let (progress, outcome): (f32, Option<Result<Subtree, Error>>) =
             (promise.progress(), promise.take());
         cx.insert(Airlock { state: AirlockState::Loading, progress, level: NutId::NONE });
-        match outcome {
-            None => return,
-            Some(Ok(scene)) => self.attach(cx, scene),
-            Some(Err(error)) => {
-                cx.report(error);
-                set_state(cx, AirlockState::Failed);
-            }
-        }
+        let Some(outcome) = outcome else { return };
         self.promise = None;
+        set_state(cx, AirlockState::Failed);
+        if let Err(error) = outcome.and_then(|scene: Subtree| self.attach(cx, scene)) {
+            cx.report(error);
+        }
     }
 }
 
@@ -118,17 +146,22 @@ impl Nut for AirlockNut {
         if let Some(body) = cx.get_mut::<PhysicsNut>() {
             (body.is_static, body.trigger) = (true, true);
         }
-        cx.insert(cx.get::<Airlock>().copied().unwrap_or_default());
+        // A save holds neither a level that was still being attached, nor the ids of this run.
+        let saved: Airlock = cx.get::<Airlock>().copied().unwrap_or_default();
+        let state: AirlockState = match saved.state {
+            AirlockState::Attaching => AirlockState::Loading,
+            state => state,
+        };
+        cx.insert(Airlock { state, level: NutId::NONE, ..saved });
+    }
+
+    fn restored(&mut self, cx: &mut Context) {
+        self.ready(cx);
     }
 
     fn collision_start(&mut self, cx: &mut Context, hit: &Collision) {
-        let is_visitor: bool =
-            self.visitor.is_empty() || cx.find(&self.visitor).map(NutRef::id) == Some(hit.other);
-        if is_visitor
-            && cx
-                .get::<Airlock>()
-                .is_some_and(|airlock: &Airlock| airlock.state == AirlockState::Waiting)
-        {
+        let is_waiting = |airlock: &Airlock| -> bool { airlock.state == AirlockState::Waiting };
+        if cx.get().is_some_and(is_waiting) && self.admits(cx, hit.other) {
             self.poll(cx);
         }
     }

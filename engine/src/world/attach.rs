@@ -10,7 +10,8 @@ use crate::scene::Subtree;
 use crate::tree::Flag;
 use scurry_profiling::zone;
 
-/// A subtree of no more nuts than this goes live at the sync point at which it is attached.
+/// A subtree of no more nuts than this, or than the budget, goes live at the sync point at which it
+/// is attached.
 const SMALL: usize = 256;
 
 /// A subtree for the target.
@@ -27,6 +28,8 @@ pub(super) struct Attachment {
     old: NutId,
     /// The first of its changes that is not made yet.
     next: usize,
+    /// Its nuts that are not made yet.
+    missing: usize,
 }
 
 /// How much more may be attached in this frame.
@@ -46,7 +49,7 @@ impl Deed for Attach {
                     return NutId::NONE;
                 }
             };
-        let at_once: bool = subtree.nut_count() <= SMALL;
+        let at_once: bool = subtree.nut_count() <= SMALL.min(world.options.attach_budget);
         world.begin_attachment(subtree, parent, old, at_once)
     }
 }
@@ -69,16 +72,47 @@ impl World {
             if !self.tree.exists(attachment.root) {
                 continue;
             }
+            // Others may have taken its room meanwhile, and half a level is worse than none.
+            if !self.has_room(attachment.missing, attachment.subtree.root_kind) {
+                self.destroy(attachment.root);
+                continue;
+            }
             if !self.advance(&mut attachment, &mut budget) {
                 self.attachments.push_front(attachment);
                 break;
             }
             let first: usize = self.life.unready.len();
             self.go_live(&attachment);
-            self.life.backlog.extend(self.life.unready.drain(first..).rev());
+            self.put_off_ready(first);
         }
-        let due: usize = self.life.backlog.len().min(self.options.ready_budget);
-        self.life.unready.extend(self.life.backlog.drain(..due));
+        let mut due: usize = self.options.ready_budget;
+        while due > 0
+            && let Some(id) = self.life.backlog.pop_front()
+        {
+            if self.tree.exists(id) && !self.tree.has(id.slot, Flag::Readied) {
+                self.life.unready.push(id);
+                due -= 1;
+            }
+        }
+    }
+
+    /// Moves the unready nuts from `first` on, which are in tree order, to the backlog.
+    ///
+    /// A body is simulated from now on, so bodies go first, each after what lies below it.
+    fn put_off_ready(&mut self, first: usize) {
+        let (mut early, mut late): (Vec<NutId>, Vec<NutId>) = Default::default();
+        let mut body_depth: Option<u32> = None;
+        for &id in &self.life.unready[first..] {
+            let depth: u32 = self.tree.depth(id.slot);
+            body_depth = (body_depth.filter(|&above: &u32| above < depth)).or(self
+                .components
+                .bodies
+                .contains(id.slot)
+                .then_some(depth));
+            if body_depth.is_some() { &mut early } else { &mut late }.push(id);
+        }
+        self.life.unready.truncate(first);
+        self.life.backlog.extend(early.into_iter().rev().chain(late.into_iter().rev()));
     }
 
     fn begin_attachment(
@@ -101,7 +135,8 @@ impl World {
         }
         self.snapshot.tree.set(root.slot, Flag::Held, true);
         self.snapshot.tree.set(root.slot, Flag::Restored, subtree.restored);
-        let mut attachment: Attachment = Attachment { subtree, root, old, next: 1 };
+        let missing: usize = subtree.nut_count() - 1;
+        let mut attachment: Attachment = Attachment { subtree, root, old, next: 1, missing };
         if at_once {
             self.advance(&mut attachment, &mut Budget { nuts: usize::MAX, colliders: usize::MAX });
             self.go_live(&attachment);
@@ -114,7 +149,7 @@ impl World {
     /// Makes nuts while the budget lasts. True only if all were in before the call, so that the
     /// frame in which a level goes live has little else to do.
     fn advance(&mut self, attachment: &mut Attachment, budget: &mut Budget) -> bool {
-        let Attachment { subtree, next, .. }: &mut Attachment = attachment;
+        let Attachment { subtree, next, missing, .. }: &mut Attachment = attachment;
         let was_complete: bool = *next == subtree.queue.changes.len();
         while *next < subtree.queue.changes.len() && budget.nuts > 0 && budget.colliders > 0 {
             let (nuts, colliders): (usize, usize) =
@@ -124,6 +159,7 @@ impl World {
             if subtree.restored && id != NutId::NONE {
                 self.snapshot.tree.set(id.slot, Flag::Restored, true);
             }
+            *missing -= self.life.existing - nuts;
             budget.nuts -= self.life.existing - nuts;
             budget.colliders -= self.components.bodies.len() - colliders;
         }
