@@ -14,7 +14,7 @@ use scurry_render::{BackendResources, Image, Packet, RecordStats, RenderError, R
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// A backend that fails this often, with no sound frame in between, is given up.
+/// A backend is given up when it fails on probation after this many restarts in a row.
 const MOST_RESTARTS: u32 = 3;
 
 /// The frames after a restart by which it has proved sound. A fault shows two frames late.
@@ -94,7 +94,7 @@ impl Engine {
     /// Plays and records one frame of 1 / `"Target FPS"` seconds. The error is the one that ends the
     /// run: a fatal one, any under [`strict`](crate::App::strict), or one that the handler stopped at.
     pub fn step(&mut self) -> Result<(), Error> {
-        self.step_by(Duration::from_secs_f64(self.world.options.target_fps.recip()))
+        self.step_by(self.world.options.frame_time())
     }
 
     /// Plays and records one frame of this length, or of `"Max Frame Time"` if that is less.
@@ -115,25 +115,41 @@ impl Engine {
         jobs.enter(|| work(self))
     }
 
-    /// Draws the world as it stands, at `"Window Size"`. This needs a graphics device.
+    /// Draws the world as it stands, at `"Window Size"`. This needs a graphics device, and
+    /// opens one each time unless `"Headless Drawing"` is on.
     pub fn screenshot(&mut self) -> Result<Image, Error> {
-        let mut camera: Renderer = crate::device::offscreen().map_err(graphics_error)?;
-        let mut packet: Packet = camera.acquire().map_err(graphics_error)?;
-        self.on_pool(|Self { world, drawing, .. }: &mut Self| {
+        let size: UVec2 = self.world.options.window_size.into();
+        self.on_pool(|Self { world, drawing, renderer, .. }: &mut Self| {
+            let has_device: bool = world.options.headless_drawing;
+            let mut picture = |renderer: &mut Renderer, drawing: &mut Drawing| {
+                let mut packet: Packet = renderer.acquire()?;
+                drawing.record(world, size, &mut packet);
+                renderer.submit(packet);
+                renderer.capture()
+            };
+            if has_device && let Ok(image) = picture(renderer, drawing) {
+                return Ok(image);
+            }
+            let mut spare: Renderer = crate::device::offscreen()?;
             drawing.frontend.resend_all();
-            drawing.record(world, world.options.window_size.into(), &mut packet);
+            let image: Result<Image, RenderError> = picture(&mut spare, drawing);
             drawing.frontend.resend_all();
-        });
-        camera.submit(packet);
-        camera.capture().map_err(graphics_error)
+            image
+        })
+        .map_err(graphics_error)
     }
 
-    /// The figures since the start, or since they were last reset.
+    /// The figures since the start. The times cover only the frames since they were last reset.
     pub fn report(&mut self) -> Report {
         let World { stats, jobs, tally, .. }: &World = &self.world;
         let Summary { median_ms, p99_ms, max_ms }: Summary = stats.summary();
-        let share =
-            |time: Duration| -> f64 { (time.as_secs_f64() / stats.total().as_secs_f64()).min(1.0) };
+        let share = |time: Duration| -> f64 {
+            if stats.total().is_zero() {
+                0.0
+            } else {
+                time.div_duration_f64(stats.total()).min(1.0)
+            }
+        };
         let worker_times = jobs.worker_times().into_iter().zip(&self.worker_times_before);
         let worker_busy: Vec<f64> =
             worker_times.map(|(now, &before)| share(now.saturating_sub(before))).collect();
@@ -207,6 +223,9 @@ impl Engine {
 
     #[cold]
     fn restart_renderer(&mut self, fault: &RenderError) {
+        if self.world.reporter.failure().is_some() {
+            return;
+        }
         let (frame, (count, latest)): (u64, (u32, u64)) = (self.world.time.frame(), self.restarts);
         self.restarts = (if frame - latest < PROBATION_FRAMES { count + 1 } else { 1 }, frame);
         let outcome: Result<(), RenderError> = match self.restarts.0 {
@@ -229,3 +248,6 @@ pub(crate) fn graphics_error(cause: RenderError) -> Error {
         cause => Error::new(ErrorKind::Graphics, &[&cause]),
     }
 }
+
+#[cfg(all(test, feature = "graphics"))]
+mod tests;

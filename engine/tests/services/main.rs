@@ -1,0 +1,16 @@
+//! How the engine drives physics, the clock, drawing and streaming, seen through its public API.
+
+mod airlock;
+mod attaching;
+mod clock;
+mod contacts;
+mod gate;
+mod harness;
+mod loading;
+mod motion;
+#[cfg(feature = "graphics")]
+mod pictures;
+mod placement;
+mod shapes;
+#[cfg(feature = "graphics")]
+mod unloading;
