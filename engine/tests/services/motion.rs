@@ -205,7 +205,8 @@ fn a_body_changes_between_static_dynamic_and_kinematic() {
 
 #[test]
 fn numbers_that_are_not_finite_are_refused_and_the_nut_is_named() {
-    let deeds: [(&str, fn(&mut Context)); 8] = [
+    type Deed = fn(&mut Context);
+    let deeds: [(&str, Deed); 8] = [
         ("force", |cx| cx.add_force(Vec3::NAN)),
         ("torque", |cx| cx.add_torque(Vec3::INFINITY)),
         ("velocity", |cx| cx.set_linear_velocity(Vec3::NAN)),

@@ -140,7 +140,11 @@ fn each_type_of_light_shines_and_fades_as_its_properties_say() {
     let (far, slant) = (RIGHT.length(), RIGHT.normalize().z);
     for (properties, ahead, right) in [
         (json!({"lightType": "directional", "quadraticAttenuation": 0}), 1.0, 1.0),
-        (json!({"lightType": "directional", "eulerAngles": [0, 1.0472, 0]}), 0.5, 0.5),
+        (
+            json!({"lightType": "directional", "eulerAngles": [0, std::f32::consts::FRAC_PI_3, 0]}),
+            0.5,
+            0.5,
+        ),
         (json!({"lightType": "directional", "eulerAngles": [0, 3, 0]}), 0.0, 0.0),
         (json!({}), 1.0, slant),
         (json!({"intensity": 0.5, "ambientIntensity": 0.25}), 0.75, slant * 0.5 + 0.25),
