@@ -1,5 +1,40 @@
-//! `scurry-bench --help` says how to run the benchmarks.
+//! The benchmark scenes, written as a game would write them. `benches/README.md` defines each.
 
-fn main() -> std::process::ExitCode {
-    scurry_bench::run()
+mod args;
+mod compare;
+mod measure;
+mod scenes;
+#[cfg(test)]
+mod tests;
+
+use args::{Args, Mode};
+use scurry::prelude::ExitCode;
+
+/// Whatever ends a benchmark early.
+type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+fn main() -> ExitCode {
+    let args: Args = match Args::parse(std::env::args_os().skip(1)) {
+        Ok(args) => args,
+        Err(cause) => {
+            eprintln!("error: {cause}\n\n{}", args::HELP);
+            return ExitCode::from(64);
+        }
+    };
+    let outcome: Result<ExitCode, Failure> = match args.mode {
+        Mode::Help => {
+            println!("{}", args::HELP);
+            Ok(ExitCode::SUCCESS)
+        }
+        Mode::Time => measure::time(&args)
+            .and_then(|outcome| outcome.print(args.json))
+            .map(|()| ExitCode::SUCCESS),
+        Mode::Play => measure::play(&args),
+        Mode::Sweep => compare::sweep(&args).map(|()| ExitCode::SUCCESS),
+        Mode::Compare => compare::compare(&args).map(|()| ExitCode::SUCCESS),
+    };
+    outcome.unwrap_or_else(|cause: Failure| {
+        eprintln!("error: {cause}");
+        cause.downcast_ref().map_or(ExitCode::FAILURE, |error: &scurry::Error| error.code().into())
+    })
 }

@@ -2,6 +2,7 @@
 
 use crate::Failure;
 use crate::args::Args;
+use crate::scenes::airlock::{ASK_AT, STAY, Streamer};
 use crate::scenes::{Scene, airlock, chase};
 use scurry::Report;
 use scurry::prelude::*;
@@ -9,7 +10,7 @@ use serde_json::Value;
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-pub const WARM_UP: usize = 30;
+const WARM_UP: usize = 30;
 const DEFAULT_FRAMES: usize = 200;
 
 /// The line of JSON. The fields from `draw_calls` on are the engine's alone.
@@ -82,7 +83,7 @@ pub fn time(args: &Args) -> Result<Outcome, Failure> {
     let mut times: Vec<f64> =
         engine.on_pool(|engine: &mut Engine| -> Result<Vec<f64>, Failure> {
             if scene == Scene::Airlock {
-                return airlock::time(engine, &mut outcome);
+                return time_airlock(engine, &mut outcome);
             }
             (0..WARM_UP).try_for_each(|_| engine.step())?;
             engine.reset_report();
@@ -119,19 +120,46 @@ pub fn time(args: &Args) -> Result<Outcome, Failure> {
     })
 }
 
+/// Plays `airlock` at 60 frames a second until the game quits, and returns how long each timed one was busy.
+fn time_airlock(engine: &mut Engine, outcome: &mut Outcome) -> Result<Vec<f64>, Failure> {
+    let (mut times, mut watch): (Vec<f64>, Stopwatch) = (Vec::new(), Stopwatch::new(true));
+    let mut asked: Instant = Instant::now();
+    while !engine.is_quitting() {
+        let (start, busy): (Instant, f64) = watch.step(engine)?;
+        if times.len() as u64 == ASK_AT {
+            asked = start;
+        }
+        times.push(busy);
+
+        let world: &World = engine.world();
+        let streamer: Option<&Streamer> =
+            world.find("Streamer").and_then(|nut: NutRef<'_>| world.script(nut.id()));
+        match streamer
+            .and_then(|streamer: &Streamer| Some((streamer.age, world.nut(streamer.level)?)))
+        {
+            Some((1, _)) => outcome.load_ms = Some(milliseconds(asked.elapsed())),
+            Some((age, level)) if age == STAY + 1 => {
+                outcome.checksum = checksum(level.children().flat_map(NutRef::children))
+            }
+            _ => {}
+        }
+    }
+    Ok(times.split_off(WARM_UP))
+}
+
 /// Times frames, and waits between them if it is paced.
-pub struct Stopwatch {
+struct Stopwatch {
     period: Duration,
     due: Instant,
 }
 
 impl Stopwatch {
-    pub fn new(paced: bool) -> Self {
+    fn new(paced: bool) -> Self {
         Self { period: Duration::from_secs(paced.into()) / 60, due: Instant::now() }
     }
 
     /// Plays a frame once it is due, and returns when it began and how long it was busy.
-    pub fn step(&mut self, engine: &mut Engine) -> Result<(Instant, f64), Failure> {
+    fn step(&mut self, engine: &mut Engine) -> Result<(Instant, f64), Failure> {
         std::thread::sleep(self.due.saturating_duration_since(Instant::now()));
         let start: Instant = Instant::now();
         self.due = start + self.period;
@@ -140,11 +168,11 @@ impl Stopwatch {
     }
 }
 
-pub fn milliseconds(time: Duration) -> f64 {
+fn milliseconds(time: Duration) -> f64 {
     rounded(time.as_secs_f64() * 1e3)
 }
 
-pub fn checksum<'w>(objects: impl Iterator<Item = NutRef<'w>>) -> f64 {
+fn checksum<'w>(objects: impl Iterator<Item = NutRef<'w>>) -> f64 {
     objects.map(|nut: NutRef<'w>| nut.global_position().as_dvec3().abs().element_sum()).sum()
 }
 

@@ -1,7 +1,11 @@
 //! A steady frame allocates nothing, on any thread. The count is the whole process's, so this test
 //! has a binary to itself.
 
-use scurry_bench::Scene;
+#[expect(dead_code, reason = "it needs only the games")]
+#[path = "../src/scenes/mod.rs"]
+mod scenes;
+
+use scenes::Scene;
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 use std::alloc::System;
 

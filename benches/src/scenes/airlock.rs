@@ -1,28 +1,25 @@
 //! Streaming: a level is loaded, attached and destroyed while another scene plays.
 
 use super::common::{BOUND, MATERIALS, MESHES, color, signed3};
-use crate::Failure;
-use crate::measure::{Outcome, Stopwatch, WARM_UP, checksum, milliseconds};
 use scurry::prelude::*;
 use serde_json::{Value, json};
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
-use std::time::Instant;
 
 /// The objects under one parent.
 const GROUP: usize = 100;
-/// The frame in which the level is asked for.
-const ASK_AT: u64 = WARM_UP as u64 + 20;
+/// The frame in which the level is asked for: the twentieth after the warm-up.
+pub const ASK_AT: u64 = 50;
 /// The frames that are played once the level is in, and again once it is destroyed.
-const STAY: u64 = 30;
+pub const STAY: u64 = 30;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-struct Streamer {
-    level: NutId,
+pub struct Streamer {
+    pub level: NutId,
     /// The frames since the level went live.
-    age: u64,
+    pub age: u64,
     #[serde(skip)]
     promise: Option<Promise>,
 }
@@ -52,33 +49,6 @@ impl Nut for Streamer {
 
 pub fn add(app: App) -> App {
     app.option("Headless Load Frames", 0).register::<Streamer>("Streamer")
-}
-
-/// Plays at 60 frames a second until the game quits, and returns how long each timed one was busy.
-pub fn time(engine: &mut Engine, outcome: &mut Outcome) -> Result<Vec<f64>, Failure> {
-    let (mut times, mut watch): (Vec<f64>, Stopwatch) = (Vec::new(), Stopwatch::new(true));
-    let mut asked: Instant = Instant::now();
-    while !engine.is_quitting() {
-        let (start, busy): (Instant, f64) = watch.step(engine)?;
-        if times.len() as u64 == ASK_AT {
-            asked = start;
-        }
-        times.push(busy);
-
-        let world: &World = engine.world();
-        let streamer: Option<&Streamer> =
-            world.find("Streamer").and_then(|nut: NutRef<'_>| world.script(nut.id()));
-        match streamer
-            .and_then(|streamer: &Streamer| Some((streamer.age, world.nut(streamer.level)?)))
-        {
-            Some((1, _)) => outcome.load_ms = Some(milliseconds(asked.elapsed())),
-            Some((age, level)) if age == STAY + 1 => {
-                outcome.checksum = checksum(level.children().flat_map(NutRef::children))
-            }
-            _ => {}
-        }
-    }
-    Ok(times.split_off(WARM_UP))
 }
 
 /// Writes the level and all that it needs. Its first `colliders` objects have static bodies.

@@ -15,7 +15,7 @@ impl Flyer {
         Self { velocity: 10.0 * signed3(i, 3), spin: spin(i) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn fly(&mut self, cx: &mut Context) {
         let position: Vec3 = cx.position() + self.velocity * cx.dt();
         if position.abs().max_element() > BOUND {

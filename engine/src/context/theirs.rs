@@ -130,7 +130,8 @@ impl<'w> Context<'w> {
     }
 
     /// Adds a subtree as the last child of `parent`. A large one takes several frames, during which
-    /// no hook or query sees it, and then goes live at one sync point.
+    /// no hook or query sees it, and then goes live at one sync point. Messages
+    /// that are sent to it before then are dropped.
     pub fn attach(&mut self, parent: impl ToNut, subtree: Subtree) -> Edit<'_, Spawned<'w>> {
         self.make(parent.target(), Attach::Under(subtree))
     }

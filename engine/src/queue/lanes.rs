@@ -1,6 +1,7 @@
 //! Values of many types without an allocation for each: a reusable `Vec`, a lane, for each type.
 
 use std::any::{Any, TypeId};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// Where a value is: its lane, and its place in that lane.
 #[derive(Clone, Copy)]
@@ -33,13 +34,19 @@ impl<T: Send + Sync + 'static> Lane for Vec<T> {
 }
 
 /// `L` is the trait object through which the values are used.
-pub(crate) struct Lanes<L: ?Sized> {
+pub(crate) struct Lanes<L: Lane + ?Sized> {
     lanes: Vec<(TypeId, Box<L>)>,
     /// Whether there is anything to clear.
     used: bool,
 }
 
-impl<L: ?Sized> Default for Lanes<L> {
+impl<L: Lane + ?Sized> Drop for Lanes<L> {
+    fn drop(&mut self) {
+        while catch_unwind(AssertUnwindSafe(|| self.clear())).is_err() {}
+    }
+}
+
+impl<L: Lane + ?Sized> Default for Lanes<L> {
     fn default() -> Self {
         Self { lanes: Vec::new(), used: false }
     }

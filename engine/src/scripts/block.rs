@@ -5,6 +5,7 @@ use super::pool::Desk;
 use super::runner::Runner;
 use crate::context::{Context, Turn};
 use crate::id::NutId;
+use crate::store::drop_each;
 use crate::tree::{Flag, Page};
 use crate::types::{Layered, Layers, Stage};
 use scurry_jobs::JobPool;
@@ -24,6 +25,7 @@ pub(super) trait Block: Any + Send + Sync {
     fn get(&self, index: usize) -> Option<&dyn Layered>;
     fn get_mut(&mut self, index: usize) -> Option<&mut dyn Layered>;
     fn remove(&mut self, index: usize);
+    fn drop_all(&mut self);
     /// Runs the job on each chunk that has a desk.
     fn divide(&mut self, first_row: usize, desks: &mut [Desk], division: &Division<'_>);
 }
@@ -48,6 +50,10 @@ impl<L: Layers> Block for Vec<Option<L>> {
     fn remove(&mut self, index: usize) {
         // Taken out first, so that the row is free even if the script's destructor panics.
         drop(self[index].take());
+    }
+
+    fn drop_all(&mut self) {
+        drop_each(self);
     }
 
     fn divide(&mut self, first_row: usize, desks: &mut [Desk], division: &Division<'_>) {
@@ -82,15 +88,18 @@ impl<L: Layers> Chunk for &mut [Option<L>] {
 
     fn tick(&mut self, stage: Stage, ids: &[NutId], habits: &mut Vec<u32>, runner: Runner<'_>) {
         match stage {
-            Stage::FixedUpdate => {
-                tick(self, ids, habits, runner, |layers, cx| layers.tick(Stage::FixedUpdate, cx))
-            }
-            Stage::Update => {
-                tick(self, ids, habits, runner, |layers, cx| layers.tick(Stage::Update, cx))
-            }
-            Stage::LateUpdate => {
-                tick(self, ids, habits, runner, |layers, cx| layers.tick(Stage::LateUpdate, cx))
-            }
+            Stage::FixedUpdate => L::host(
+                #[inline(always)]
+                move || tick::<L, 0>(self, ids, habits, runner),
+            ),
+            Stage::Update => L::host(
+                #[inline(always)]
+                move || tick::<L, 1>(self, ids, habits, runner),
+            ),
+            Stage::LateUpdate => L::host(
+                #[inline(always)]
+                move || tick::<L, 2>(self, ids, habits, runner),
+            ),
         }
     }
 }
@@ -100,13 +109,12 @@ impl<L: Layers> Chunk for &mut [Option<L>] {
 /// it is fetched ahead, for this many rows at a time. That changes no result.
 const READ_AHEAD: usize = 64;
 
-#[inline(never)]
-fn tick<L: Layers>(
+#[inline(always)]
+fn tick<L: Layers, const STAGE: usize>(
     rows: &mut [Option<L>],
     ids: &[NutId],
     habits: &mut Vec<u32>,
     mut runner: Runner<'_>,
-    hook: impl Fn(&mut L, &mut Context<'_>),
 ) {
     let (paused, len): (bool, usize) = (runner.world.time.is_paused(), rows.len());
     for (first, rows) in (0..).step_by(READ_AHEAD).zip(rows.chunks_mut(READ_AHEAD)) {
@@ -116,7 +124,9 @@ fn tick<L: Layers>(
             let page: &Page = runner.world.tree.page(id.slot);
             if page.has(id.slot, Flag::Active) && (!paused || page.has(id.slot, Flag::RunsPaused)) {
                 let mut turn: Turn = Turn::new(id, runner.queue, 0);
-                runner.call(page, &mut turn, |cx: &mut Context<'_>| hook(layers, cx));
+                runner.call(page, &mut turn, |cx: &mut Context<'_>| {
+                    layers.tick(Stage::ALL[STAGE], cx)
+                });
                 runner.finish(&turn);
                 match (turn.looked_up.into_inner(), habits.as_mut_slice().get_mut(at)) {
                     (0, _) => {}

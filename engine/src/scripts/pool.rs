@@ -217,6 +217,12 @@ impl Pool {
     }
 }
 
+impl Drop for Pool {
+    fn drop(&mut self) {
+        self.blocks.iter_mut().for_each(|block: &mut Box<dyn Block>| block.drop_all());
+    }
+}
+
 /// Makes one nut's calls, and returns how many of its letters it did not take.
 fn take_turn(
     runner: &mut Runner<'_>,

@@ -1,6 +1,6 @@
 //! A list whose items never move as it grows.
 
-use super::BLOCK;
+use super::{BLOCK, drop_each};
 use std::ops::{Index, IndexMut};
 
 pub(crate) struct Blocks<T> {
@@ -44,6 +44,12 @@ impl<T> Blocks<T> {
 
     pub fn iter(&self) -> impl Iterator<Item = &T> {
         self.blocks.iter().flatten()
+    }
+}
+
+impl<T> Drop for Blocks<T> {
+    fn drop(&mut self) {
+        self.blocks.iter_mut().for_each(drop_each);
     }
 }
 

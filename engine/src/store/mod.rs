@@ -8,6 +8,8 @@ pub(crate) use blocks::Blocks;
 pub(crate) use numbers::Numbers;
 pub(crate) use sparse::Sparse;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 /// The items in a block, the slots in a page of the tree, and the most rows in a chunk.
 pub(crate) const BLOCK: usize = scurry_render::PAGE;
 
@@ -19,4 +21,11 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
         word &= word.wrapping_sub(1);
         place
     })
+}
+
+/// Empties a list of the game's values. Had two of their destructors panicked in one `Vec::clear`,
+/// the process would abort.
+pub(crate) fn drop_each<T>(values: &mut Vec<T>) {
+    let mut drain = || while values.pop().is_some() {};
+    while std::mem::needs_drop::<T>() && catch_unwind(AssertUnwindSafe(&mut drain)).is_err() {}
 }

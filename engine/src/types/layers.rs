@@ -59,10 +59,24 @@ pub(crate) trait Layered: Send + Sync + 'static {
 /// A row of a pool, for code that knows its type.
 pub(crate) trait Layers: Layered + Default {
     fn tick(&mut self, stage: Stage, cx: &mut Context<'_>);
+    /// Runs a loop over hooks. See [`BesideHooks`].
+    fn host(hook_loop: impl FnOnce());
     fn read(nut: Node<'_>) -> Result<Self, AssetError>;
     /// Adds a description of each layer, base first.
     fn describe(layers: &mut Vec<Description>);
 }
+
+/// The compiler puts a method in the same unit as its type's others. There a loop is the one caller
+/// of the type's hook, so the hook is inlined, and its context then lives in registers. A free
+/// function would be compiled apart, and each nut would pay for a call and a context in memory.
+trait BesideHooks {
+    #[inline(never)]
+    fn run(hook_loop: impl FnOnce()) {
+        hook_loop();
+    }
+}
+
+impl<T: Nut> BesideHooks for T {}
 
 pub(crate) struct Stack<T: Nut> {
     pub base: <T::Base as Blueprint>::Layers,
@@ -148,6 +162,11 @@ impl<T: Nut> Layers for Stack<T> {
         }
     }
 
+    #[inline(always)]
+    fn host(hook_loop: impl FnOnce()) {
+        <T as BesideHooks>::run(hook_loop);
+    }
+
     fn read(nut: Node<'_>) -> Result<Self, AssetError> {
         Ok(Self { base: Layers::read(nut)?, own: nut.read_layer()? })
     }
@@ -179,6 +198,8 @@ impl Layered for () {
 impl Layers for () {
     #[inline(always)]
     fn tick(&mut self, _: Stage, _: &mut Context<'_>) {}
+
+    fn host(_: impl FnOnce()) {}
 
     fn read(_: Node<'_>) -> Result<Self, AssetError> {
         Ok(())

@@ -42,7 +42,10 @@ impl World {
         self.run_stage(Stage::LateUpdate, Phase::LateUpdate);
 
         self.timed(Phase::Sync, Self::free_dead);
-        self.report_file_flaws();
+        // A load that is running leaves its flaws when it happens to, and one may end the run.
+        if self.loads.is_idle() {
+            self.report_file_flaws();
+        }
         self.snapshot.inputs[0].consume();
         self.snapshot.time.end_frame();
         self.snapshot.moment = [0; 2];

@@ -31,6 +31,12 @@ struct Load {
     pending: Weak<Pending>,
 }
 
+impl Loads {
+    pub fn is_idle(&self) -> bool {
+        self.running.is_empty()
+    }
+}
+
 impl World {
     pub(crate) fn start_load(&mut self, pending: Weak<Pending>, priority: Priority) {
         let Some(promised) = pending.upgrade() else { return };

@@ -1,0 +1,37 @@
+//! What the scenes must show at any speed.
+
+use crate::scenes::Scene;
+use scurry::Report;
+
+fn play(scene: Scene, count: usize, workers: usize, chunk_size: usize) -> Report {
+    let app = scene.app(count, 0).workers(workers).option("Chunk Size", chunk_size);
+    let mut engine = app.strict().build().unwrap();
+    (0..60).for_each(|_| engine.step().unwrap());
+    engine.report()
+}
+
+#[test]
+fn every_scene_is_the_same_at_any_worker_count() {
+    for scene in Scene::ALL.into_iter().filter(|&scene| scene != Scene::Airlock) {
+        let count = if scene == Scene::Pile { 500 } else { 21_000 };
+        let facts = |report: Report| (report.world_hash, report.visible, report.changes);
+        let alone = facts(play(scene, count, 1, 0));
+        for (workers, chunk_size) in [(2, 0), (3, 16), (8, 0)] {
+            assert_eq!(facts(play(scene, count, workers, chunk_size)), alone, "{scene:?}");
+        }
+    }
+}
+
+#[test]
+fn a_swarm_is_one_draw_for_each_pair_of_mesh_and_material() {
+    assert_eq!(play(Scene::Swarm, 10_000, 2, 0).draw_calls, 16);
+}
+
+#[test]
+fn what_a_city_sends_does_not_grow_with_it() {
+    let [small, large] = [140_000, 420_000].map(|count| play(Scene::City, count, 2, 0));
+    assert!(small.visible > 10_000 && small.visible.abs_diff(large.visible) < 300);
+    assert!(large.packet_bytes < small.packet_bytes * 11 / 10);
+    // A transform is 48 bytes, and an object that is still costs only its place in the order.
+    assert!(large.packet_bytes < large.visible * 6, "{large:?}");
+}
