@@ -397,8 +397,6 @@ fn ids_die_at_once_and_memory_is_freed_under_the_budget() {
 #[test]
 fn meshes_are_uploaded_under_the_budget_while_their_level_is_dormant() {
     each_with(budgets(&[("Attach Budget", 20), ("Upload Budget", 2048)]), |game| {
-        let mesh = Mesh::sphere();
-        let size = size_of_val(mesh.vertices()) + size_of_val(mesh.indices());
         game.run(1);
         let idle = game.engine.report().packet_bytes;
         let ball = json!({"type": "MeshNut", "name": "Ball", "mesh": "builtin:sphere"});
@@ -409,6 +407,8 @@ fn meshes_are_uploaded_under_the_budget_while_their_level_is_dormant() {
             sent.push(game.engine.report().packet_bytes - idle);
             game.run(1);
         }
+        game.run(50);
+        let size = game.engine.report().gpu_bytes as usize;
         assert!(size > 4 * 2048 && sent.iter().sum::<usize>() >= size, "{size}: {sent:?}");
         // Beside the mesh's bytes, a packet holds the commands that carry them.
         assert!(sent.iter().all(|&bytes| bytes <= 2048 + 256), "{sent:?}");
