@@ -13,7 +13,8 @@ use smol_str::SmolStr;
 use std::any::{TypeId, type_name};
 use std::marker::PhantomData;
 
-/// Changes one nut. Calls chain, and take effect in the order written.
+/// Changes one nut. Calls chain, and take effect in the order written, except that messages and a
+/// hook's [`modify`](Self::modify) come after all other changes.
 ///
 /// From a [`Context`] they are made at the next sync point, after the nut's own writes. Of two
 /// nuts' writes to one field, the later in source order wins; forces, impulses, messages and
@@ -98,6 +99,8 @@ impl<N: ToNut> Edit<'_, N> {
 
     /// Makes it the last child of `parent`, and keeps it where it is in the world. A move under
     /// itself or one of its descendants is refused.
+    ///
+    /// A plain nut has no place to keep, so those below it move with their new ancestors.
     pub fn reparent(self, parent: impl ToNut) -> Self {
         self.run(Reparent(parent.target()))
     }
@@ -259,7 +262,10 @@ impl<N: ToNut> Edit<'_, N> {
     /// Changes the fields of its script, if it is a `T` or is based on one.
     ///
     /// The closures for different nuts run in parallel, in order with each nut's messages. On a
-    /// [`Spawned`] nut, the closure runs before `ready`.
+    /// [`Spawned`] nut, the closure runs before `ready`. On any other it counts as that nut's
+    /// hook, so a panic disables the nut that it was changing.
+    ///
+    /// To hand over what cannot be cloned, use [`World::script_mut`] in [`Context::defer`].
     #[inline]
     pub fn modify<T: Nut>(
         mut self,

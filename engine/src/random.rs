@@ -42,9 +42,11 @@ impl Random {
         (self.bits() >> 40) as f32 / (1 << 24) as f32
     }
 
-    /// A number in the range.
+    /// A number from the start of the range up to, but not including, its end.
     pub fn range(&mut self, range: Range<f32>) -> f32 {
-        range.start + (range.end - range.start) * self.fraction()
+        let number: f32 = range.start + (range.end - range.start) * self.fraction();
+        // The sum can round up to the end.
+        if number == range.end { range.start } else { number }
     }
 
     /// A whole number below `count`, or 0 if `count` is 0.

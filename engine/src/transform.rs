@@ -1,6 +1,6 @@
 //! A position, a rotation and a scale, and the conventions for turning.
 
-use glam::{Affine3A, EulerRot, Mat3, Quat, Vec3};
+use glam::{Affine3A, DVec3, EulerRot, Mat3, Quat, Vec3};
 
 /// Where something is, relative to its parent: scaled first, then rotated, then moved.
 ///
@@ -53,13 +53,25 @@ pub fn from_euler_angles(angles: Vec3) -> Quat {
 
 /// The `"eulerAngles"` of a rotation. Of the two sets that give it, this is the one that turns least.
 pub fn to_euler_angles(rotation: Quat) -> Vec3 {
-    use std::f32::consts::PI;
-    let angles: Vec3 = Vec3::from(rotation.to_euler(EulerRot::XYZ));
-    let opposite = |angle: f32| -> f32 { angle - PI.copysign(angle) };
-    let twin: Vec3 = Vec3::new(opposite(angles.x), -opposite(angles.y), opposite(angles.z));
+    use std::f64::consts::PI;
+    // In `f32`, a rotation near a quarter turn about Y would be off by degrees.
+    let angles: DVec3 = rotation.as_dquat().normalize().to_euler(EulerRot::XYZ).into();
+    let opposite = |angle: f64| -> f64 { angle - PI.copysign(angle) };
+    let twin: DVec3 = DVec3::new(opposite(angles.x), -opposite(angles.y), opposite(angles.z));
     let smaller: bool = twin.abs().element_sum() < angles.abs().element_sum();
     // Subtracting, unlike negating, never gives -0.
-    Vec3::ZERO - if smaller { twin } else { angles }
+    Vec3::ZERO - if smaller { twin } else { angles }.as_vec3()
+}
+
+/// The angles of a rotation, with as few decimals as give it back bit for bit, if any do.
+pub(crate) fn angles_as_typed(rotation: Quat) -> Vec3 {
+    let angles: Vec3 = to_euler_angles(rotation);
+    let rounded = |scale: f64| -> Vec3 {
+        // Adding zero turns -0 into 0.
+        ((angles.as_dvec3() * scale).round() / scale).as_vec3() + Vec3::ZERO
+    };
+    let mut candidates = [1e1, 1e2, 1e3, 1e4, 1e5, 1e6].into_iter().map(rounded);
+    candidates.find(|&short: &Vec3| from_euler_angles(short) == rotation).unwrap_or(angles)
 }
 
 /// A turn about an axis of any length, with the sign of `"eulerAngles"`.

@@ -12,6 +12,10 @@ const DEEPEST_INDENT: usize = 32;
 
 impl World {
     /// A nut and all below it, as the text of a .nut file. The root is written as `"Root"`.
+    ///
+    /// Floats load again bit for bit, and rotations to within rounding. A float that is not finite
+    /// is an error, unless it is its field's default. Ids are written as they are, a mesh that was
+    /// made in code as none, and a `None` as `null`, which loads as the field's default.
     pub fn dump(&self, top: NutId) -> Result<String, Error> {
         if self.nut(top).is_none() {
             return Err(Error::new(ErrorKind::NoSuchNut, &[&format_args!("{top:?}")]));

@@ -11,7 +11,7 @@ use crate::types::{ComponentKind, Kind, PhysicsNut, Property, Registry, TypeInfo
 use crate::world::World;
 use glam::Vec3;
 use scurry_assets::json::{Document, Node, same_name};
-use scurry_assets::{Assets, Handle, Scene, document};
+use scurry_assets::{AssetError, Assets, Handle, Scene, document};
 use scurry_jobs::{Background, Job};
 use serde::de::DeserializeOwned;
 use std::any::TypeId;
@@ -125,7 +125,9 @@ impl<'a> Reader<'a> {
     fn read_extra(&mut self, node: Node<'a>, kind: &Kind, nut: Target) -> Result<(), Error> {
         let mut extra: Fields = kind.extra.clone();
         for (name, value) in &mut extra {
-            *value = read_or(node, name, value.take())?;
+            if let Some((given, property)) = node.get(name).zip(kind.info.exact_property(name)) {
+                *value = property.read(given).map_err(|cause: AssetError| in_key(name, cause))?;
+            }
         }
         let insert =
             |world: &mut World, id: NutId| world.snapshot.components.extra.insert(id.slot, extra);
@@ -213,10 +215,11 @@ fn read_transform(node: Node<'_>) -> Result<Transform, Error> {
 
 fn read_or<T: DeserializeOwned>(node: Node<'_>, key: &str, default: T) -> Result<T, Error> {
     let Some(value) = node.get(key) else { return Ok(default) };
-    value.read().map_err(|mut cause| {
-        cause.message = format!("\"{key}\": {}", cause.message);
-        cause.into()
-    })
+    value.read().map_err(|cause: AssetError| in_key(key, cause))
+}
+
+fn in_key(key: &str, cause: AssetError) -> Error {
+    AssetError { message: format!("\"{key}\": {}", cause.message), ..cause }.into()
 }
 
 fn expected(what: &str, found: Node<'_>) -> Error {

@@ -1,15 +1,16 @@
 //! Nuts that are made but not attached, laid out as the changes that will attach them.
 
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::id::NutId;
 use crate::queue::{Deed, Entry, Queue, Target, deed};
 use crate::transform::Transform;
-use crate::types::{Builtin, Component, Layers, NutType};
+use crate::types::{Builtin, Component, Kind, Layers, NutType, Registry};
 use crate::world::World;
 use scurry_assets::AssetError;
 use scurry_assets::json::Node;
 use scurry_jobs::Background;
 use smol_str::SmolStr;
+use std::any::{TypeId, type_name};
 
 /// Freeing more changes than this is left to a background thread.
 const FREED_IN_PLACE: usize = 1024;
@@ -87,6 +88,10 @@ impl Drop for Subtree {
 impl<T: NutType> Deed for Make<T> {
     fn run(self, world: &mut World, parent: NutId, _: &[Entry]) -> NutId {
         let Header { kind, name, transform, keep_running }: Header = self.header;
+        let Some(kind) = kind_in::<T>(&world.types, kind) else {
+            world.refuse(NutId::ROOT, ErrorKind::Unregistered, &[&type_name::<T>(), &"register"]);
+            return NutId::NONE;
+        };
         let Some(id) = world.make::<T>(kind, parent, self.parts) else { return NutId::NONE };
         world.rename(id, name);
         if T::Ground::SPATIAL {
@@ -96,6 +101,18 @@ impl<T: NutType> Deed for Make<T> {
             world.snapshot.tree.set_keeps_running(id.slot, true);
         }
         id
+    }
+}
+
+/// The index of a nut's type. Another engine may have read the nut, and numbered its types otherwise.
+#[inline]
+fn kind_in<T: NutType>(types: &Registry, read_as: u32) -> Option<u32> {
+    let there: Option<&TypeId> =
+        types.kinds.get(read_as as usize).and_then(|kind: &Kind| kind.info.lineage.last());
+    if there == Some(&TypeId::of::<T>()) {
+        Some(read_as)
+    } else {
+        types.index_of(TypeId::of::<T>())
     }
 }
 

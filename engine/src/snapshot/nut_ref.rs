@@ -1,6 +1,6 @@
 //! One nut, as any other may read it.
 
-use super::{Snapshot, body_id};
+use super::Snapshot;
 use crate::id::NutId;
 use crate::transform::Transform;
 use crate::tree::{Fields, Flag, Page};
@@ -65,7 +65,7 @@ impl<'w> NutRef<'w> {
         self.world.tree.parent(self.id.slot).map(|slot: u32| self.world.at(slot))
     }
 
-    /// Its children, oldest first.
+    /// Its children, in the order that they came under it.
     pub fn children(self) -> impl Iterator<Item = Self> {
         let children = self.world.tree.children(self.id.slot);
         children.map(move |slot: u32| self.world.at(slot)).filter(|child: &Self| child.is_live())
@@ -172,7 +172,7 @@ impl<'w> NutRef<'w> {
     }
 
     pub(crate) fn body(self) -> Option<BodyState> {
-        self.world.physics.body(body_id(self.id))
+        self.world.body_state(self.id)
     }
 
     pub(crate) fn is_live(self) -> bool {

@@ -177,6 +177,14 @@ macro_rules! compounds {
                 value.serialize(&mut **self)
             }
 
+            $(
+                // Or the next field's value would count as this one's.
+                fn skip_field(&mut self, key: $key) -> Result<(), Error> {
+                    self.bytes(key.as_bytes());
+                    Ok(())
+                }
+            )?
+
             fn end(self) -> Result<(), Error> {
                 Ok(())
             }

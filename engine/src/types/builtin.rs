@@ -4,7 +4,7 @@
 //! any nut can read another's light or body, and any spatial nut can be given one.
 
 use super::describe::Description;
-use super::{Blueprint, Component, Describe, NutType};
+use super::{Blueprint, Component, Describe, NutType, PropertyKind};
 use crate::components::Components;
 use glam::Vec3;
 use scurry_assets::json::Node;
@@ -53,7 +53,7 @@ macro_rules! component {
         $name:ident {
             $(
                 #[doc = $help:literal]
-                $field:ident $(as $key:literal)?: $type:ty = $default:expr $(, in $range:expr)?;
+                $field:ident $(as $key:literal)?: $type:ty = $default:expr $(, in $range:expr)? $(=> $kind:ident)?;
             )*
         }
     ) => {
@@ -74,7 +74,8 @@ macro_rules! component {
         impl Component for $name {
             fn describe(ty: &mut Describe<Self>) {
                 $(ty.help([$($key,)? stringify!($field)][0], $help.trim())
-                    $(.range(stringify!($field), $range))?;)*
+                    $(.range(stringify!($field), $range))?
+                    $(.kind(stringify!($field), PropertyKind::$kind))?;)*
             }
         }
 
@@ -119,9 +120,9 @@ component! {
         /// Directional, point or spot.
         light_type: LightType = LightType::Point;
         /// The colour that it throws on surfaces that face it.
-        diffuse_color: Vec3 = Vec3::ONE;
+        diffuse_color: Vec3 = Vec3::ONE => Color;
         /// The colour that it adds to every surface, whichever way that faces.
-        ambient_color: Vec3 = Vec3::ONE;
+        ambient_color: Vec3 = Vec3::ONE => Color;
         /// At 1, a white surface that faces the light is white.
         intensity: f32 = 1.0, in 0.0..=ANY;
         /// Multiplies the ambient colour.

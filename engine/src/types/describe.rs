@@ -1,10 +1,10 @@
 //! What one serde struct contributes to a type: its properties, and the messages that it receives.
 
-use super::{Component, Home, Layered, Nut, Property, PropertyKind, Receive, probe};
+use super::{Component, Got, Home, Layered, Nut, Property, PropertyKind, Receive, Set, probe};
 use crate::components::Components;
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, suggestion};
-use crate::state::{fields_of, patch};
+use crate::state::{field_of, fields_of, patch};
 use scurry_assets::json::{field_names, same_name};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -90,27 +90,23 @@ impl<T> Describe<T> {
 
 impl Description {
     pub fn of_layer<T: Nut>() -> Self {
-        let set = |layers: &mut dyn Layered, name: &str, value: Value| -> Result<(), String> {
-            patch(
-                &mut layers.stack_mut::<T>().ok_or("the nut is of another type")?.own,
-                name,
-                value,
-            )
+        let get = |layers: &dyn Layered, name: &str| -> Got {
+            Some(field_of(&layers.stack::<T>()?.own, name))
         };
-        Self::of::<T>(Home::Layer(set), T::describe)
+        let set = |layers: &mut dyn Layered, name: &str, value: Value| -> Set {
+            Some(patch(&mut layers.stack_mut::<T>()?.own, name, value))
+        };
+        Self::of::<T>(Home::Layer { get, set }, T::describe)
     }
 
     pub fn of_component<C: Component>() -> Self {
-        let set = |components: &mut Components,
-                   slot: u32,
-                   name: &str,
-                   value: Value|
-         -> Result<(), String> {
-            let component: Option<&mut C> =
-                components.store_mut::<C>().and_then(|store| store.get_mut(slot));
-            patch(component.ok_or("the nut does not have that component")?, name, value)
+        let get = |components: &Components, slot: u32, name: &str| -> Got {
+            Some(field_of(components.store::<C>()?.get(slot)?, name))
         };
-        Self::of::<C>(Home::Component(set), C::describe)
+        let set = |components: &mut Components, slot: u32, name: &str, value: Value| -> Set {
+            Some(patch(components.store_mut::<C>()?.get_mut(slot)?, name, value))
+        };
+        Self::of::<C>(Home::Component { get, set }, C::describe)
     }
 
     fn of<T: Default + Serialize + DeserializeOwned + 'static>(

@@ -3,7 +3,8 @@
 use super::{Layered, NutType};
 use crate::components::Components;
 use crate::error::{Error, ErrorKind};
-use scurry_assets::json::same_name;
+use scurry_assets::AssetError;
+use scurry_assets::json::{Node, same_name};
 use serde_json::Value;
 use std::any::TypeId;
 use std::ops::RangeInclusive;
@@ -29,9 +30,10 @@ pub struct Property {
     pub name: String,
     /// The sort of value that it holds.
     pub kind: PropertyKind,
-    /// Its value when a file does not give one.
+    /// Its value in the type's `Default`.
     pub default: Value,
-    /// For a number: the values that make sense. A file that leaves them gets an error.
+    /// For a number: the values that make sense. A file that leaves them gets an error and keeps
+    /// its value. [`World::set_property`](crate::World::set_property) refuses it.
     pub range: Option<RangeInclusive<f64>>,
     /// A line that says what it does, which may be empty.
     pub help: String,
@@ -66,15 +68,25 @@ pub enum PropertyKind {
     Other,
 }
 
-/// Where a property's value is kept, with a function that sets it by name or says why not.
+/// Where a property's value is kept, with the functions that get and set it by name. They give
+/// nothing if the nut lacks that layer or component.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Home {
     Transform,
-    Layer(fn(&mut dyn Layered, &str, Value) -> Result<(), String>),
-    Component(fn(&mut Components, u32, &str, Value) -> Result<(), String>),
+    Layer {
+        get: fn(&dyn Layered, &str) -> Got,
+        set: fn(&mut dyn Layered, &str, Value) -> Set,
+    },
+    Component {
+        get: fn(&Components, u32, &str) -> Got,
+        set: fn(&mut Components, u32, &str, Value) -> Set,
+    },
     /// Among the values of a type that was defined at run time.
     Extra,
 }
+
+pub(crate) type Got = Option<Result<Value, serde_json::Error>>;
+pub(crate) type Set = Option<Result<(), String>>;
 
 impl TypeInfo {
     /// Its name in a file.
@@ -114,13 +126,30 @@ impl TypeInfo {
 }
 
 impl Property {
-    /// Refuses a number outside the range. Most properties are `f32`, so that is how they compare.
+    /// Refuses a number outside the range.
     pub(crate) fn check(&self, number: f64) -> Result<(), Error> {
-        match self.range.as_ref().map(|range| (*range.start() as f32, *range.end() as f32)) {
-            Some((least, most)) if !(least..=most).contains(&(number as f32)) => {
-                Err(Error::new(ErrorKind::OutOfRange, &[&self.name, &number, &least, &most]))
-            }
-            _ => Ok(()),
+        let Some(range) = &self.range else { return Ok(()) };
+        let (least, most): (f64, f64) = (*range.start(), *range.end());
+        // Most fractions are `f32`, in which a limit such as pi is a little beyond itself.
+        let rounded: RangeInclusive<f32> = least as f32..=most as f32;
+        let is_whole: bool = self.kind == PropertyKind::Integer;
+        if range.contains(&number) || (!is_whole && rounded.contains(&(number as f32))) {
+            return Ok(());
+        }
+        Err(Error::new(ErrorKind::OutOfRange, &[&self.name, &number, &least, &most]))
+    }
+
+    /// Reads a value of its kind, for a property that has no Rust type to do so.
+    pub(crate) fn read(&self, value: Node<'_>) -> Result<Value, AssetError> {
+        match self.kind {
+            PropertyKind::Bool => value.read::<bool>().map(Value::from),
+            PropertyKind::Integer => value.read::<i64>().map(Value::from),
+            PropertyKind::Number => value.read::<f64>().map(Value::from),
+            PropertyKind::Text => value.read::<String>().map(Value::from),
+            PropertyKind::Vec2 => value.read::<[f64; 2]>().map(Value::from),
+            PropertyKind::Vec3 => value.read::<[f64; 3]>().map(Value::from),
+            PropertyKind::List => value.read::<Vec<Value>>().map(Value::from),
+            _ => value.read(),
         }
     }
 

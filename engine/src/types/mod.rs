@@ -11,7 +11,7 @@ mod registry;
 pub(crate) use builtin::Builtin;
 pub use builtin::{CameraNut, LightNut, LightType, MeshNut, PhysicsNut, PlainNut, WorldNut};
 pub use describe::Describe;
-pub(crate) use info::Home;
+pub(crate) use info::{Got, Home, Set};
 pub use info::{Property, PropertyKind, TypeInfo};
 pub(crate) use layers::{Blueprint, Event, Hook, Layered, Layers};
 pub use nut::{Collision, Component, Nut, NutType, Receive, Stage};

@@ -11,8 +11,10 @@ use serde::de::DeserializeOwned;
 /// A game's own type of nut: its private state, and the hooks that the engine calls on it.
 ///
 /// The fields that serde sees are the type's properties in a .nut file, and are part of the world's
-/// hash. Hooks run on every core at once; [`Context`] says what they may read and change. A hook
-/// that a type leaves out costs nothing.
+/// hash. With `#[serde(default)]` a file may leave any of them out, and without it none.
+///
+/// Hooks run on every core at once; [`Context`] says what they may read and change. A hook that a
+/// type leaves out costs nothing.
 ///
 /// ```
 /// use scurry::prelude::*;

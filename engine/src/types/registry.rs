@@ -94,7 +94,7 @@ impl Registry {
     }
 
     pub fn add<T: NutType>(&mut self, name: &str) -> Result<(), Error> {
-        if self.by_type.insert(TypeId::of::<T>(), self.kinds.len() as u32).is_some() {
+        if self.index_of(TypeId::of::<T>()).is_some() {
             return Err(Error::new(ErrorKind::RegisteredTwice, &[&type_name::<T>()]));
         }
         let spatial: bool = <T as Blueprint>::Ground::SPATIAL;
@@ -133,7 +133,14 @@ impl Registry {
             kind.other_keys.extend(description.keys);
             kind.receivers.extend(description.receivers);
         }
-        self.push(kind)
+        self.push(kind)?;
+        self.by_type.insert(TypeId::of::<T>(), self.kinds.len() as u32 - 1);
+        for earlier in &mut self.kinds {
+            if earlier.info.base() == Some(type_name::<T>()) {
+                earlier.info.base = Some(name.into());
+            }
+        }
+        Ok(())
     }
 
     /// Adds a type that has the hooks of `base`, and more properties.
@@ -219,7 +226,7 @@ impl Registry {
         let mut taken: Vec<&str> = STRUCTURE.to_vec();
         for property in kind.info.property_names() {
             if taken.iter().any(|known: &&str| same_name(known, property)) {
-                let cause: String = format!("its base already has a property \"{property}\"");
+                let cause: String = format!("it or a base already has a property \"{property}\"");
                 return Err(Error::new(ErrorKind::BadType, &[&name, &cause]));
             }
             taken.push(property);

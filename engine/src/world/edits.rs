@@ -20,6 +20,12 @@ impl World {
         Some(&self.layers(nut.slot).stack::<T>()?.own)
     }
 
+    /// The fields of a nut's script to change, if it is a `T` or is based on one.
+    pub fn script_mut<T: Nut>(&mut self, nut: NutId) -> Option<&mut T> {
+        self.tree.exists(nut).then_some(())?;
+        Some(&mut self.layers_mut(nut.slot).stack_mut::<T>()?.own)
+    }
+
     /// Gives a mesh, a material or a shape a new value, for every nut that uses it. To change it
     /// for one nut alone, give that nut a [`Handle::private_copy`] first.
     pub fn set_shared<T: Resource>(&mut self, resource: &Handle<T>, value: T) {
@@ -41,8 +47,10 @@ impl World {
         if nut == NutId::ROOT {
             return self.refuse(nut, ErrorKind::RootIsFixed, &[]);
         }
-        self.snapshot.tree.rename(nut.slot, name);
-        self.note(nut.slot, Changes::NAME);
+        if *self.tree.name(nut.slot) != name {
+            self.snapshot.tree.rename(nut.slot, name);
+            self.note(nut.slot, Changes::NAME);
+        }
     }
 
     pub(crate) fn reparent(&mut self, nut: NutId, parent: NutId) {
@@ -124,9 +132,10 @@ impl World {
     pub(crate) fn put_component<C: Component>(&mut self, nut: NutId, component: Option<C>) {
         match (self.store_for::<C>(nut), component) {
             (Some(store), Some(component)) => store.insert(nut.slot, component),
-            (Some(store), None) => store.remove(nut.slot),
-            (None, _) => {}
+            (Some(store), None) if store.contains(nut.slot) => store.remove(nut.slot),
+            _ => return,
         }
+        self.note(nut.slot, Changes::COMPONENTS);
     }
 
     pub(crate) fn change_component<C: Component>(
@@ -135,7 +144,10 @@ impl World {
         change: impl FnOnce(&mut C),
     ) {
         match self.store_for::<C>(nut).map(|store: &mut Store<C>| store.get_mut(nut.slot)) {
-            Some(Some(component)) => change(component),
+            Some(Some(component)) => {
+                change(component);
+                self.note(nut.slot, Changes::COMPONENTS);
+            }
             Some(None) => self.refuse(nut, ErrorKind::NoComponent, &[&short_name::<C>()]),
             None => {}
         }
@@ -164,7 +176,6 @@ impl World {
         if self.components.store::<C>().is_none() {
             self.refuse(nut, ErrorKind::Unregistered, &[&type_name::<C>(), &"component"]);
         }
-        self.note(nut.slot, Changes::COMPONENTS);
         self.snapshot.components.store_mut()
     }
 

@@ -4,32 +4,32 @@ use super::{Changes, World};
 use crate::components::AnyStore;
 use crate::error::{Error, ErrorKind, suggestion};
 use crate::id::NutId;
-use crate::state::{Fields, from_json, to_json};
-use crate::transform::{Transform, from_euler_angles, to_euler_angles};
-use crate::types::{ComponentKind, Home, Kind, Property, Registry, TypeInfo};
+use crate::state::{Fields, field_of, from_json, read_json, to_json};
+use crate::transform::{Transform, angles_as_typed, from_euler_angles};
+use crate::types::{ComponentKind, Got, Home, Kind, Property, Registry, Set, TypeInfo};
 use glam::Vec3;
 use scurry_assets::Assets;
+use scurry_assets::json::Node;
 use serde_json::Value;
 use std::sync::Arc;
 
 impl World {
     /// The value of a property, as a file would give it. A property of a component that is no part
-    /// of the nut's type is named with that component: `"Health.points"`.
+    /// of the nut's type is named with that component: `"Health.points"`. It is `null` if the nut
+    /// lacks that component, and so is a float that is not finite.
     pub fn property(&self, nut: NutId, name: &str) -> Result<Value, Error> {
-        let (component, property): (Option<usize>, &Property) =
+        let (_, Property { name, home, .. }): (&TypeInfo, &Property) =
             self.find_property(&self.types, nut, name)?;
-        let fields: Result<Fields, serde_json::Error> = match component {
-            Some(at) => self
-                .components
-                .all()
-                .nth(at)
-                .and_then(|store| store.save(nut.slot))
-                .unwrap_or(Ok(Fields::new())),
-            None => self.fields(nut.slot),
+        let value: Got = match home {
+            Home::Layer { get, .. } => get(self.layers(nut.slot), name),
+            Home::Component { get, .. } => get(&self.components, nut.slot, name),
+            Home::Extra => self.components.extra.get(nut.slot).map(|extra| field_of(extra, name)),
+            Home::Transform => (self.transform_fields(nut.slot).iter())
+                .find(|(key, _)| key == name)
+                .map(|(_, vector)| to_json(vector)),
         };
-        let mut fields: Fields =
-            fields.map_err(|cause| self.fault(nut, ErrorKind::Unwritable, &[&cause]))?;
-        Ok(fields.remove(&property.name).unwrap_or_default())
+        (value.unwrap_or(Ok(Value::Null)))
+            .map_err(|cause: serde_json::Error| self.fault(nut, ErrorKind::Unwritable, &[&cause]))
     }
 
     /// Sets a property by the rules of a file. See [`property`](Self::property) for its name.
@@ -38,7 +38,7 @@ impl World {
     pub fn set_property(&mut self, nut: NutId, name: &str, value: Value) -> Result<(), Error> {
         let (types, assets): (Arc<Registry>, Assets) =
             (Arc::clone(&self.types), self.loader.assets.clone());
-        let (_, property): (Option<usize>, &Property) = self.find_property(&types, nut, name)?;
+        let (owner, property): (&TypeInfo, &Property) = self.find_property(&types, nut, name)?;
         let value: Value = if value.is_null() { property.default.clone() } else { value };
         if let Some(error) =
             from_json(&value).ok().and_then(|number: f64| property.check(number).err())
@@ -46,39 +46,36 @@ impl World {
             return Err(error.of_nut(self.at(nut.slot).path()));
         }
         let name: &str = &property.name;
-        let outcome: Result<(), String> = assets.round_trip(|| match property.home {
-            Home::Layer(set) => set(self.layers_mut(nut.slot), name, value),
-            Home::Component(set) => {
-                self.note(nut.slot, Changes::COMPONENTS);
-                set(&mut self.snapshot.components, nut.slot, name, value)
+        let outcome: Set = assets.round_trip(|| match property.home {
+            Home::Layer { set, .. } => set(self.layers_mut(nut.slot), name, value),
+            Home::Component { set, .. } => {
+                let outcome: Set = set(&mut self.snapshot.components, nut.slot, name, value);
+                if outcome == Some(Ok(())) {
+                    self.note(nut.slot, Changes::COMPONENTS);
+                }
+                outcome
             }
-            Home::Extra => {
-                self.snapshot
-                    .components
-                    .extra
-                    .get_mut(nut.slot)
-                    .map(|extra| extra.insert(name.into(), value));
+            Home::Extra => self.snapshot.components.extra.get_mut(nut.slot).map(|extra| {
+                let value: Value = read_json(&value, |node: Node<'_>| property.read(node))?;
+                extra.insert(name.into(), value);
                 Ok(())
-            }
-            Home::Transform => from_json(&value).map(|vector: Vec3| match name {
+            }),
+            Home::Transform => Some(from_json(&value).map(|vector: Vec3| match name {
                 "position" => self.set_position(nut, vector),
                 "scale" => self.set_scale(nut, vector),
                 _ => self.set_rotation(nut, from_euler_angles(vector)),
-            }),
+            })),
         });
-        outcome.map_err(|cause: String| self.fault(nut, ErrorKind::BadProperty, &[&name, &cause]))
+        outcome
+            .ok_or_else(|| self.fault(nut, ErrorKind::NoComponent, &[&owner.name()]))?
+            .map_err(|cause: String| self.fault(nut, ErrorKind::BadProperty, &[&name, &cause]))
     }
 
     /// The values of all the properties of a nut's type.
     pub(crate) fn fields(&self, slot: u32) -> Result<Fields, serde_json::Error> {
         let (kind, mut fields): (&Kind, Fields) = (self.kind(slot), Fields::new());
         if kind.spatial {
-            let Transform { position, rotation, scale }: Transform = self.tree.local(slot);
-            for (name, vector) in [
-                ("position", position),
-                ("eulerAngles", to_euler_angles(rotation)),
-                ("scale", scale),
-            ] {
+            for (name, vector) in self.transform_fields(slot) {
                 fields.insert(name.into(), to_json(&vector)?);
             }
         }
@@ -98,28 +95,37 @@ impl World {
     ) -> impl Iterator<Item = (&ComponentKind, &dyn AnyStore)> {
         let info: &TypeInfo = &self.kind(slot).info;
         let all = self.types.components.iter().zip(self.components.all());
-        all.filter(move |(component, _)| info.lineage.contains(&component.rust_type) == of_its_type)
+        // A game's struct may be both a type of nut and a component, and the two are apart.
+        let is_part = |component: &ComponentKind| -> bool {
+            component.new_store.is_none() && info.lineage.contains(&component.rust_type)
+        };
+        all.filter(move |(component, _)| is_part(component) == of_its_type)
     }
 
-    /// A property, and the index of its component if it was named with one.
+    fn transform_fields(&self, slot: u32) -> [(&'static str, Vec3); 3] {
+        let Transform { position, rotation, scale }: Transform = self.tree.local(slot);
+        [("position", position), ("eulerAngles", angles_as_typed(rotation)), ("scale", scale)]
+    }
+
+    /// A property, and the type or the component that it was named with.
     fn find_property<'t>(
         &self,
         types: &'t Registry,
         nut: NutId,
         name: &str,
-    ) -> Result<(Option<usize>, &'t Property), Error> {
+    ) -> Result<(&'t TypeInfo, &'t Property), Error> {
         if !self.tree.exists(nut) {
             return Err(Error::new(ErrorKind::NoSuchNut, &[&format_args!("{nut:?}")]));
         }
-        let (component, info, name): (Option<usize>, &TypeInfo, &str) = match name.split_once('.') {
-            Some((component, name)) => {
-                let at: usize = types.component_named(component)?;
-                (Some(at), &types.components[at].info, name)
+        let own: &TypeInfo = &types.kinds[self.tree.place(nut.slot).kind as usize].info;
+        let (info, name): (&TypeInfo, &str) = match name.split_once('.') {
+            Some((component, field)) if own.property(name).is_none() => {
+                (&types.components[types.component_named(component)?].info, field)
             }
-            None => (None, &types.kinds[self.tree.place(nut.slot).kind as usize].info, name),
+            _ => (own, name),
         };
         let property: Option<&Property> = info.property(name);
-        property.map(|property: &Property| (component, property)).ok_or_else(|| {
+        property.map(|property: &Property| (info, property)).ok_or_else(|| {
             self.fault(
                 nut,
                 ErrorKind::UnknownProperty,
