@@ -1,0 +1,18 @@
+//! The programming model, through the public API alone.
+
+mod changes;
+mod errors;
+mod files;
+mod harness;
+mod hash;
+mod hooks;
+mod near;
+mod observers;
+mod panics;
+mod random;
+mod saving;
+mod serial;
+mod tasks;
+mod transforms;
+mod tree;
+mod types;
