@@ -15,6 +15,7 @@ Scenes: swarm, hierarchy, city, chase, churn, pile, airlock. With --sweep or --p
   --frames N       the timed frames, after 30 of warm-up (default: 200)
   --colliders N    airlock: give N objects a static body, and play pile in place of swarm
   --paced          play 60 frames a second, as airlock always does
+  --each           also give the time of each frame
   --json           print one line of JSON
   --sweep          time the scene at each worker count up to --workers, and print a table
   --peers DIR      run the engine and the peers in DIR in turn, and print the ratios
@@ -45,6 +46,7 @@ pub struct Args {
     pub colliders: usize,
     pub rounds: usize,
     pub paced: bool,
+    pub each: bool,
     pub json: bool,
     pub peers: PathBuf,
     /// What is passed on to the engine.
@@ -62,6 +64,7 @@ impl Args {
             colliders: 0,
             rounds: 5,
             paced: false,
+            each: false,
             json: false,
             peers: PathBuf::new(),
             game: Vec::new(),
@@ -76,6 +79,7 @@ impl Args {
                 Arg::Long("colliders") => args.colliders = positive(&mut parser)?,
                 Arg::Long("rounds") => args.rounds = positive(&mut parser)?,
                 Arg::Long("paced") => args.paced = true,
+                Arg::Long("each") => args.each = true,
                 Arg::Long("json") => args.json = true,
                 Arg::Long("sweep") => args.mode = Mode::Sweep,
                 Arg::Long("peers") => {

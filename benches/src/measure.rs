@@ -37,6 +37,8 @@ pub struct Outcome {
     pub worker_busy: Vec<f64>,
     pub phase_ms: BTreeMap<String, f64>,
     pub world_hash: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub each_ms: Option<Vec<f64>>,
 }
 
 impl Outcome {
@@ -97,6 +99,7 @@ pub fn time(args: &Args) -> Result<Outcome, Failure> {
             times
         })?;
 
+    outcome.each_ms = args.each.then(|| times.clone());
     times.sort_by(f64::total_cmp);
     let percentile = |percent: usize| -> f64 { times[(times.len() * percent).div_ceil(100) - 1] };
     let report: Report = engine.report();

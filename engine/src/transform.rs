@@ -104,7 +104,13 @@ pub(crate) fn unit(rotation: Quat) -> Option<Quat> {
     fn rescale(rotation: Quat) -> Option<Quat> {
         glam::Vec4::from(rotation).try_normalize().map(Quat::from_vec4)
     }
-    if (rotation.length_squared() - 1.0).abs() < 1e-5 { Some(rotation) } else { rescale(rotation) }
+    // As integers, which keeps the test off the units that the hook's own maths is waiting for.
+    const NEAR_ONE: std::ops::Range<u32> = 0.99999_f32.to_bits()..1.00001_f32.to_bits();
+    if NEAR_ONE.contains(&rotation.length_squared().to_bits()) {
+        Some(rotation)
+    } else {
+        rescale(rotation)
+    }
 }
 
 #[cfg(test)]

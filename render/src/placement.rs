@@ -22,6 +22,12 @@ pub trait PlacedPage {
     /// record. The bits of slots that are not objects are ignored.
     fn moved(&self, word: usize) -> u64;
 
+    /// A bit for each of those slots, set if its object may be drawn. So a whole level can come or
+    /// go in one frame, while its objects are set and unset over many.
+    fn shown(&self, _word: usize) -> u64 {
+        u64::MAX
+    }
+
     /// The world position in `xyz`, and in `w` an upper bound of how much the transform stretches.
     fn origin(&self, index: usize) -> Vec4;
 

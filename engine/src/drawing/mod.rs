@@ -4,7 +4,6 @@ mod batches;
 mod placements;
 
 use crate::snapshot::{NutRef, Snapshot};
-use crate::tree::Flag;
 use crate::types::{CameraNut, LightNut, LightType, MeshNut};
 use crate::world::World;
 use batches::Batches;
@@ -27,7 +26,6 @@ impl Drawing {
     /// Describes the world as it stands, for a picture of this size.
     pub fn record(&mut self, world: &mut World, size: UVec2, packet: &mut Packet) -> RecordStats {
         self.follow_meshes(world);
-        world.mark_blended();
         self.lights.clear();
         self.lights
             .extend(world.all_with::<LightNut>().map(|(nut, light)| describe_light(nut, light)));
@@ -47,7 +45,7 @@ impl Drawing {
             let mesh: Option<&MeshNut> =
                 world.components.meshes.get(slot).filter(|mesh: &&MeshNut| mesh.visible);
             let batch: Option<BatchId> = mesh.and_then(|mesh: &MeshNut| batches.of(frontend, mesh));
-            frontend.set_object(slot, batch.filter(|_| world.tree.has(slot, Flag::Live)));
+            frontend.set_object(slot, batch);
         }
         for resource in world.edited.drain(..) {
             batches.refresh(frontend, resource);

@@ -30,7 +30,12 @@ impl Placements for Drawn<'_> {
 impl PlacedPage for DrawnPage<'_> {
     #[inline(always)]
     fn moved(&self, word: usize) -> u64 {
-        self.page.flag_word(Flag::Moved, word)
+        self.page.flag_word(Flag::Moved, word) | self.page.flag_word(Flag::Blended, word)
+    }
+
+    #[inline(always)]
+    fn shown(&self, word: usize) -> u64 {
+        self.page.flag_word(Flag::Live, word)
     }
 
     #[inline(always)]

@@ -34,10 +34,9 @@ enum Standing {
 
 /// The rigid motion from where a body is to where it is drawn.
 #[derive(Clone, Copy)]
-pub(crate) struct Blend {
-    from: Vec3,
-    to: Vec3,
-    pub turn: Quat,
+pub(crate) struct Blend<'w> {
+    body: &'w Body,
+    share: f32,
 }
 
 pub(crate) fn body_id(id: NutId) -> BodyId {
@@ -74,16 +73,25 @@ impl Body {
     }
 }
 
-impl Blend {
+impl Blend<'_> {
     #[inline]
-    pub fn position(self, position: Vec3) -> Vec3 {
-        self.to + self.turn * (position - self.from)
+    pub fn turn(self) -> Quat {
+        let (from, to): (Quat, Quat) = (self.body.previous.rotation, self.body.pose.rotation);
+        if from == to { Quat::IDENTITY } else { from.lerp(to, self.share) * to.inverse() }
     }
 
+    #[inline]
+    pub fn position(self, position: Vec3) -> Vec3 {
+        let (from, to): (Vec3, Vec3) = (self.body.previous.position, self.body.pose.position);
+        let offset: Vec3 = if position == to { Vec3::ZERO } else { self.turn() * (position - to) };
+        from.lerp(to, self.share) + offset
+    }
+
+    #[inline]
     pub fn matrix(self, matrix: Affine3A) -> Affine3A {
         let translation: Vec3 = self.position(matrix.translation.into());
         Affine3A {
-            matrix3: Mat3A::from_quat(self.turn) * matrix.matrix3,
+            matrix3: Mat3A::from_quat(self.turn()) * matrix.matrix3,
             translation: translation.into(),
         }
     }
@@ -100,20 +108,18 @@ impl Snapshot {
     }
 
     /// The blend of the nearest body at or above a nut that moves of its own accord.
-    pub(crate) fn blend(&self, slot: u32) -> Option<Blend> {
-        let with_bodies =
-            self.tree.lineage(slot).filter(|&above: &u32| self.tree.has(above, Flag::Body));
-        let Body { previous, pose, .. }: &Body =
-            with_bodies.filter_map(|above: u32| self.bodies.get(above)).find(|body: &&Body| {
-                body.previous != body.pose || body.desc.motion == Motion::Dynamic
-            })?;
-        let share: f32 = self.time.blend();
-        let turn: Quat = if previous.rotation == pose.rotation {
-            Quat::IDENTITY
-        } else {
-            previous.rotation.lerp(pose.rotation, share) * pose.rotation.inverse()
-        };
-        Some(Blend { from: pose.position, to: previous.position.lerp(pose.position, share), turn })
+    #[inline]
+    pub(crate) fn blend(&self, slot: u32) -> Option<Blend<'_>> {
+        let moves =
+            |body: &&Body| body.desc.motion == Motion::Dynamic || body.previous != body.pose;
+        let body: &Body = self
+            .tree
+            .lineage(slot)
+            .filter_map(|above: u32| {
+                self.bodies.get(above).filter(|_| self.tree.has(above, Flag::Body))
+            })
+            .find(moves)?;
+        Some(Blend { body, share: self.time.blend() })
     }
 }
 

@@ -148,7 +148,7 @@ impl<'w> NutRef<'w> {
     /// The rotation that it is drawn with in this frame.
     pub fn drawn_rotation(self) -> Quat {
         let rotation: Quat = self.global_rotation();
-        self.world.blend(self.id.slot).map_or(rotation, |blend| blend.turn * rotation)
+        self.world.blend(self.id.slot).map_or(rotation, |blend| blend.turn() * rotation)
     }
 
     /// Its body's velocity in metres a second, or zero if it has no body.

@@ -2,6 +2,7 @@
 
 use super::page::{BackLinks, Links, index};
 use super::{Flag, NO_SLOT, Tree};
+use crate::store::BLOCK;
 use std::cmp::Ordering;
 
 #[inline(always)]
@@ -126,6 +127,10 @@ impl Tree {
             if nested {
                 self.set(parent, Flag::Carrier, true);
                 self.page_mut(slot).make_room_for_globals();
+            }
+            if self.has(parent, Flag::Blended) {
+                self.set(slot, Flag::Blended, true);
+                self.blended.insert(slot as usize / BLOCK);
             }
             self.mark_stale(slot);
         }

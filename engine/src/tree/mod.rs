@@ -34,6 +34,8 @@ pub(crate) struct Tree {
     noticed: PageSet,
     /// Pages with [`Flag::Moved`] nuts.
     moved: PageSet,
+    /// Pages with [`Flag::Blended`] nuts.
+    blended: PageSet,
     /// Whether stored global transforms can be trusted.
     settled: bool,
     propagation: Propagation,
@@ -50,6 +52,7 @@ impl Tree {
             tangled: PageSet::default(),
             noticed: PageSet::default(),
             moved: PageSet::default(),
+            blended: PageSet::default(),
             settled: true,
             propagation: Propagation::default(),
         };
@@ -111,6 +114,15 @@ impl Tree {
         id
     }
 
+    /// Makes a dormant nut live, and with `active`, lets it get hooks.
+    #[inline]
+    pub fn wake(&mut self, slot: u32, active: bool) {
+        let page: &mut Page = self.page_mut(slot);
+        page.set(slot, Flag::Live, true);
+        page.set(slot, Flag::Readied, active);
+        page.set(slot, Flag::Active, active);
+    }
+
     /// Ends a nut's id. Its columns stay readable until it is freed.
     #[inline]
     pub fn kill(&mut self, slot: u32) {
@@ -137,7 +149,13 @@ impl Tree {
         let slot: u32 = self.slots.take();
         if slot as usize == self.pages.len() * BLOCK {
             self.pages.push(Page::new());
-            for set in [&mut self.touched, &mut self.tangled, &mut self.noticed, &mut self.moved] {
+            for set in [
+                &mut self.touched,
+                &mut self.tangled,
+                &mut self.noticed,
+                &mut self.moved,
+                &mut self.blended,
+            ] {
                 set.make_room(self.pages.len());
             }
         }

@@ -61,7 +61,7 @@ pub(crate) enum Flag {
     Stale,
     /// It is to be drawn somewhere else than in the last frame.
     Moved,
-    /// It is drawn between two poses of a body: its own or an ancestor's.
+    /// It is drawn between two poses of a body: its own or an ancestor's. It counts as moved.
     Blended,
     /// It has a body.
     Body,

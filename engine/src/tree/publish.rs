@@ -4,6 +4,7 @@ use super::cell::PageSet;
 use super::page::{Plane, WORDS, word};
 use super::{Field, Fields, Flag, NO_SLOT, Page, Tree};
 use crate::store::{BLOCK, ones};
+use glam::{Quat, Vec3};
 use scurry_jobs::JobPool;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
@@ -107,15 +108,53 @@ impl Tree {
         self.noticed.clear();
     }
 
-    /// Marks a subtree as drawn between two poses of the body at its top, or as at rest again.
-    pub fn set_blended(&mut self, top: u32, blended: bool) {
+    /// Marks a subtree as drawn between two poses of the body at its top.
+    #[inline]
+    pub fn blend(&mut self, top: u32) {
         let mut next: Option<u32> = Some(top);
         while let Some(slot) = next {
-            self.set(slot, Flag::Blended, blended);
-            self.set(slot, Flag::Moved, true);
-            self.moved.insert(slot as usize / BLOCK);
+            self.set(slot, Flag::Blended, true);
+            self.blended.insert(slot as usize / BLOCK);
             next = self.step(top, slot, self.has(slot, Flag::Carrier));
         }
+    }
+
+    /// Has every nut drawn where it is again.
+    pub fn end_blends(&mut self) {
+        for at in self.blended.iter() {
+            let flags: &mut [Plane] = &mut self.pages[at].flags;
+            let blended: Plane = std::mem::take(&mut flags[Flag::Blended as usize]);
+            flags[Flag::Moved as usize]
+                .iter_mut()
+                .zip(blended)
+                .for_each(|(moved, bits)| *moved |= bits);
+        }
+        self.moved.add_all(&self.blended);
+        self.blended.clear();
+    }
+
+    /// Moves a blended nut, if no other transform and no observer depends on where it is. Nothing is
+    /// then left to settle or to notice.
+    #[inline]
+    pub fn place_alone(
+        &mut self,
+        slot: u32,
+        position: Option<Vec3>,
+        rotation: Option<Quat>,
+    ) -> bool {
+        let page: &Page = self.page(slot);
+        let alone: bool = [Flag::Nested, Flag::Carrier, Flag::Watched]
+            .iter()
+            .all(|&flag: &Flag| !page.has(slot, flag));
+        if alone {
+            position
+                .into_iter()
+                .for_each(|position: Vec3| page.set_position(slot, Fields::NONE, position));
+            rotation
+                .into_iter()
+                .for_each(|rotation: Quat| page.set_rotation(slot, Fields::NONE, rotation));
+        }
+        alone
     }
 
     /// Starts a new frame's record of what has moved.

@@ -54,7 +54,13 @@ impl Kind {
     /// Whether any layer may have the hook. A layer's default body says that it does not.
     #[inline]
     pub fn has(&self, hook: Hook) -> bool {
-        self.layers.iter().any(|(_, lacks)| lacks.load(Relaxed) >> hook as u8 & 1 == 0)
+        self.has_any([hook])
+    }
+
+    #[inline]
+    pub fn has_any<const N: usize>(&self, hooks: [Hook; N]) -> bool {
+        let bits: u8 = hooks.into_iter().fold(0, |bits: u8, hook: Hook| bits | 1 << hook as u8);
+        self.layers.iter().any(|(_, lacks)| !lacks.load(Relaxed) & bits != 0)
     }
 
     pub fn note_lack(&self, layer: TypeId, hook: Hook) {

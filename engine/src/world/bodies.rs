@@ -12,6 +12,9 @@ use scurry_physics::{Action, BodyDesc, BodyState, Command, Motion, Parts, Pose, 
 use smol_str::SmolStr;
 use std::mem::take;
 
+/// So many still fit in the cache, when a level brings thousands.
+const MOST_COMMANDS: usize = 128;
+
 #[derive(Default)]
 pub(super) struct Simulation {
     /// What scripts have done to bodies. Each waits here until its nut has one.
@@ -19,8 +22,6 @@ pub(super) struct Simulation {
     /// The bodies removed since the last step, for the ends of their contacts.
     pub departed: Vec<Identity>,
     pub output: StepOutput,
-    /// The nuts that are drawn between two poses.
-    pub blended: Vec<NutId>,
     pub slots: Vec<u32>,
     /// Bodies under a spatial parent, with the parts of their poses that a step has decided.
     pub nested: Vec<(u32, Parts)>,
@@ -271,5 +272,8 @@ impl World {
 
     pub(super) fn command(&mut self, id: NutId, action: Action) {
         self.simulation.commands.push(Command { body: body_id(id), action });
+        if self.simulation.commands.len() == MOST_COMMANDS {
+            self.apply_commands();
+        }
     }
 }

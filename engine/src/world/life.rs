@@ -171,16 +171,15 @@ impl World {
 
     #[inline]
     fn wake_one(&mut self, slot: u32) {
-        self.snapshot.tree.set(slot, Flag::Live, true);
-        self.tell_services(slot);
         let first: Hook =
             if self.tree.has(slot, Flag::Restored) { Hook::Restored } else { Hook::Ready };
         // `destroyed` is for nuts that were ready, whether or not the lack of `ready` is known yet.
-        if self.kind(slot).has(first) || self.kind(slot).has(Hook::Destroyed) {
+        let waits: bool = self.kind(slot).has_any([first, Hook::Destroyed]);
+        self.snapshot.tree.wake(slot, !waits);
+        if waits {
             self.life.unready.push(self.tree.id(slot));
-        } else {
-            self.activate(slot);
         }
+        self.tell_physics(slot);
     }
 
     #[inline]
@@ -193,7 +192,7 @@ impl World {
     fn kill(&mut self, slot: u32) {
         self.note(slot, Changes::DESTROYED);
         self.snapshot.tree.kill(slot);
-        self.tell_services(slot);
+        self.tell_physics(slot);
         let gets_hooks: bool =
             self.tree.has(slot, Flag::Readied) && !self.tree.has(slot, Flag::Disabled);
         if gets_hooks && self.kind(slot).has(Hook::Destroyed) {
@@ -201,15 +200,11 @@ impl World {
         }
     }
 
-    /// Has drawing and physics look at a nut again, which has come or gone.
+    /// Has physics look at a nut again, which has come or gone.
     #[inline]
-    fn tell_services(&mut self, slot: u32) {
-        let Snapshot { tree, components, .. }: &mut Snapshot = &mut self.snapshot;
-        if components.meshes.contains(slot) {
-            components.meshes.touch(slot);
-        }
-        if tree.has(slot, Flag::Body) {
-            components.bodies.touch(slot);
+    fn tell_physics(&mut self, slot: u32) {
+        if self.tree.has(slot, Flag::Body) {
+            self.snapshot.components.bodies.touch(slot);
         }
     }
 }

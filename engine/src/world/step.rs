@@ -53,6 +53,7 @@ impl World {
                 body.previous = body.pose;
             }
         }
+        self.snapshot.tree.end_blends();
         self.steer_travellers();
         let Snapshot { physics, time, .. }: &mut Snapshot = &mut self.snapshot;
         self.jobs.parallel(|| physics.step(time.fixed_dt(), &mut output));
@@ -63,25 +64,6 @@ impl World {
             self.refuse(body.0.into(), ErrorKind::BodyBroke, &[]);
         }
         self.simulation.output = output;
-    }
-
-    /// Marks the nuts that this frame draws between two poses, and those that are at rest again.
-    pub(crate) fn mark_blended(&mut self) {
-        let Snapshot { tree, bodies, .. }: &mut Snapshot = &mut self.snapshot;
-        for id in self.simulation.blended.drain(..) {
-            if tree.exists(id) {
-                tree.set_blended(id.slot, false);
-            }
-        }
-        for moved in &self.simulation.output.moved {
-            let id: NutId = moved.body.0.into();
-            if bodies.get(id.slot).is_some_and(|body: &Body| {
-                body.id == id && body.is_live() && body.previous != body.pose
-            }) {
-                tree.set_blended(id.slot, true);
-                self.simulation.blended.push(id);
-            }
-        }
     }
 
     fn body_mut(&mut self, body: BodyId) -> Option<&mut Body> {
@@ -142,11 +124,15 @@ impl World {
             steered.copy(body.seen, &mut pose);
             body.previous = replace(&mut body.pose, pose);
             let parts: Parts = Parts::differing(body.previous, pose).without(steered);
-            if parts == Parts::NONE {
-                continue;
-            }
             parts.copy(pose, &mut body.seen);
             let (slot, motion): (u32, Motion) = (body.id.slot, body.desc.motion);
+            if body.previous != pose {
+                self.snapshot.tree.blend(slot);
+            }
+            let (position, rotation): (Option<Vec3>, Option<Quat>) = parts.of(pose);
+            if parts == Parts::NONE || self.snapshot.tree.place_alone(slot, position, rotation) {
+                continue;
+            }
             carries |= self.tree.has(slot, Flag::Carrier);
             if self.tree.has(slot, Flag::Nested) {
                 nested.push((slot, if motion == Motion::Dynamic { Parts::BOTH } else { parts }));

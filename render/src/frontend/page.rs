@@ -29,6 +29,8 @@ const TESTS_PER_REBUILT_MEMBER: u32 = 4;
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 struct Word {
+    /// Those that have a batch, and those of them that were shown at the latest cull.
+    members: u64,
     objects: u64,
     settled: u64,
     resting: u64,
@@ -101,11 +103,12 @@ impl Page {
     #[inline]
     pub fn set(&mut self, index: usize, batch: Option<BatchId>) -> Option<BatchId> {
         let (word, bit): (&mut Word, u64) = (&mut self.words[index / 64], 1 << (index % 64));
-        let former: Option<BatchId> = (word.objects & bit != 0).then_some(self.batches[index]);
+        let former: Option<BatchId> = (word.members & bit != 0).then_some(self.batches[index]);
         word.disturb(bit);
+        word.members &= !bit;
         word.objects &= !bit;
         if let Some(batch) = batch {
-            word.objects |= bit;
+            word.members |= bit;
             self.batches[index] = batch;
         }
         former
@@ -125,10 +128,12 @@ impl Page {
         }
         let (mut any_settled, mut any_resting): (u64, u64) = (0, 0);
         for (at, word) in self.words.iter_mut().enumerate() {
-            if word.objects == 0 {
+            if word.members == 0 {
                 continue;
             }
-            word.disturb(placed.moved(at));
+            let before: u64 = word.objects;
+            word.objects = word.members & placed.shown(at);
+            word.disturb(placed.moved(at) | before ^ word.objects);
             if cull.ends_period {
                 word.resting = word.objects & !word.settled & !word.stirred;
                 word.stirred = 0;
