@@ -2,6 +2,7 @@
 
 use super::{Loader, Subtree};
 use crate::error::{Error, ErrorKind};
+use crate::tree::Stock;
 use parking_lot::Mutex;
 use scurry_jobs::{Job, Panicked, Priority, Ticket};
 use std::sync::{Arc, Weak};
@@ -62,10 +63,14 @@ impl std::fmt::Debug for Promise {
 impl Pending {
     pub fn start(&self, loader: Loader, priority: Priority) {
         let path: String = self.path.clone();
-        let ticket: Ticket<Outcome> = loader
-            .background
-            .clone()
-            .spawn(priority, move |job: &Job| loader.instantiate(&path, Some(job)));
+        let ticket: Ticket<Outcome> =
+            loader.background.clone().spawn(priority, move |job: &Job| {
+                let mut subtree: Subtree = loader.instantiate(&path, Some(job))?;
+                if !job.is_cancelled() {
+                    subtree.stock = Stock::for_nuts(subtree.nut_count());
+                }
+                Ok(subtree)
+            });
         self.state.lock().ticket = Some(ticket);
     }
 

@@ -4,6 +4,7 @@ use crate::error::{Error, ErrorKind};
 use crate::id::NutId;
 use crate::queue::{Deed, Entry, Queue, Target, deed};
 use crate::transform::Transform;
+use crate::tree::Stock;
 use crate::types::{Builtin, Component, Kind, Layers, NutType, Registry};
 use crate::world::World;
 use scurry_assets::AssetError;
@@ -20,6 +21,7 @@ const FREED_IN_PLACE: usize = 1024;
 pub struct Subtree {
     /// The first change makes the root, and each later one is for a nut that an earlier one makes.
     pub(crate) queue: Queue,
+    pub(crate) stock: Stock,
     pub(crate) root_kind: u32,
     pub(crate) restored: bool,
     /// What was wrong with the file and did not keep it from loading.
@@ -51,6 +53,7 @@ impl Subtree {
     pub(super) fn new(background: Background) -> Self {
         Self {
             queue: Queue::default(),
+            stock: Stock::default(),
             root_kind: 0,
             restored: false,
             flaws: Vec::new(),
@@ -69,6 +72,14 @@ impl Subtree {
         self.restored = true;
         self
     }
+
+    /// Hands a large subtree's memory to a background thread, which leaves it with no changes.
+    pub(crate) fn release(&mut self) {
+        if self.queue.changes.len() > FREED_IN_PLACE {
+            self.background
+                .discard((std::mem::take(&mut self.queue), std::mem::take(&mut self.stock)));
+        }
+    }
 }
 
 impl std::fmt::Debug for Subtree {
@@ -79,9 +90,7 @@ impl std::fmt::Debug for Subtree {
 
 impl Drop for Subtree {
     fn drop(&mut self) {
-        if self.queue.changes.len() > FREED_IN_PLACE {
-            self.background.discard(std::mem::take(&mut self.queue));
-        }
+        self.release();
     }
 }
 

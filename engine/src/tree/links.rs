@@ -126,7 +126,9 @@ impl Tree {
             self.set(slot, Flag::Nested, nested);
             if nested {
                 self.set(parent, Flag::Carrier, true);
-                self.page_mut(slot).make_room_for_globals();
+                self.pages[slot as usize / BLOCK]
+                    .globals
+                    .get_or_insert_with(|| self.stock.globals());
             }
             if self.has(parent, Flag::Blended) {
                 self.set(slot, Flag::Blended, true);

@@ -10,9 +10,11 @@ mod page;
 mod propagate;
 mod publish;
 mod spatial;
+mod stock;
 
 pub(crate) use page::{Field, Fields, Flag, Global, NO_SLOT, Page, Place};
 pub(crate) use publish::Marks;
+pub(crate) use stock::Stock;
 
 use crate::id::NutId;
 use crate::store::{BLOCK, Numbers};
@@ -24,6 +26,7 @@ use propagate::Propagation;
 
 pub(crate) struct Tree {
     pages: Vec<Box<Page>>,
+    pub stock: Stock,
     slots: Numbers,
     names: NameIndex,
     /// Pages with writes that are not published yet.
@@ -46,6 +49,7 @@ impl Tree {
     pub fn new(root: Place) -> Self {
         let mut tree: Self = Self {
             pages: Vec::new(),
+            stock: Stock::default(),
             slots: Numbers::default(),
             names: NameIndex::default(),
             touched: PageSet::default(),
@@ -148,7 +152,7 @@ impl Tree {
     fn allocate(&mut self, place: Place) -> NutId {
         let slot: u32 = self.slots.take();
         if slot as usize == self.pages.len() * BLOCK {
-            self.pages.push(Page::new());
+            self.pages.push(self.stock.page());
             for set in [
                 &mut self.touched,
                 &mut self.tangled,

@@ -1,8 +1,9 @@
 //! Names, and the index that finds a child by its name without a scan of its siblings.
 
 use super::page::{BackLinks, index};
-use super::{Flag, NO_SLOT, Tree};
+use super::{Flag, NO_SLOT, Page, Tree};
 use crate::random::mix;
+use crate::store::BLOCK;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use smol_str::SmolStr;
@@ -56,8 +57,8 @@ impl Tree {
             return;
         }
         self.unindex_name(slot);
-        let unnamed = || Box::new(std::array::from_fn(|_| SmolStr::default()));
-        self.page_mut(slot).names.get_or_insert_with(unnamed)[index(slot)] = name;
+        let page: &mut Page = &mut self.pages[slot as usize / BLOCK];
+        page.names.get_or_insert_with(|| self.stock.names())[index(slot)] = name;
         self.index_name(slot);
     }
 

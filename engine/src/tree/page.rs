@@ -112,6 +112,8 @@ pub(crate) struct Global {
     pub stretch: f32,
 }
 
+pub(super) type Names = [SmolStr; BLOCK];
+
 /// Culling reads the origins alone, so they are a column of their own.
 pub(super) struct Globals {
     /// The position, and the stretch as the fourth part.
@@ -129,7 +131,7 @@ pub(crate) struct Page {
     pub(super) globals: Option<Box<Globals>>,
     /// These two are made on first use.
     scales: OnceLock<Box<[[Vec3Cell; BLOCK]; 2]>>,
-    pub(super) names: Option<Box<[SmolStr; BLOCK]>>,
+    pub(super) names: Option<Box<Names>>,
     pub(super) generations: [u32; BLOCK],
     positions: [[Vec3Cell; BLOCK]; 2],
     rotations: [[Vec4Cell; BLOCK]; 2],
@@ -169,6 +171,15 @@ impl Global {
     #[inline(always)]
     pub fn then(&self, child: &Self) -> Self {
         Self { matrix: self.matrix * child.matrix, stretch: self.stretch * child.stretch }
+    }
+}
+
+impl Globals {
+    pub fn new() -> Box<Self> {
+        Box::new(Self {
+            origins: from_fn(|_| Vec4Cell::default()),
+            bases: from_fn(|_| Default::default()),
+        })
     }
 }
 
@@ -365,13 +376,6 @@ impl Page {
         if !self.has(slot, Flag::Stale) {
             raise(&self.carried[word(slot)], 1 << (slot % 64));
         }
-    }
-
-    pub(super) fn make_room_for_globals(&mut self) {
-        self.globals.get_or_insert_with(|| {
-            let origins: [Vec4Cell; BLOCK] = from_fn(|_| Vec4Cell::default());
-            Box::new(Globals { origins, bases: from_fn(|_| Default::default()) })
-        });
     }
 
     #[inline(always)]

@@ -9,6 +9,7 @@ use crate::queue::{Deed, Entry, Target};
 use crate::scene::Subtree;
 use crate::tree::Flag;
 use scurry_profiling::zone;
+use std::mem::swap;
 
 /// A subtree of no more nuts than this, or than the budget, goes live at the sync point at which it
 /// is attached.
@@ -150,7 +151,8 @@ impl World {
     /// frame in which a level goes live has little else to do.
     fn advance(&mut self, attachment: &mut Attachment, budget: &mut Budget) -> bool {
         let Attachment { subtree, next, missing, .. }: &mut Attachment = attachment;
-        let was_complete: bool = *next == subtree.queue.changes.len();
+        let was_complete: bool = *next >= subtree.queue.changes.len();
+        swap(&mut self.snapshot.tree.stock, &mut subtree.stock);
         while *next < subtree.queue.changes.len() && budget.nuts > 0 && budget.colliders > 0 {
             let (nuts, colliders): (usize, usize) =
                 (self.life.existing, self.components.bodies.len());
@@ -162,6 +164,11 @@ impl World {
             *missing -= self.life.existing - nuts;
             budget.nuts -= self.life.existing - nuts;
             budget.colliders -= self.components.bodies.len() - colliders;
+        }
+        swap(&mut self.snapshot.tree.stock, &mut subtree.stock);
+        // Now, since unmapping it would hold up the page faults of the frame in which it goes live.
+        if *next == subtree.queue.changes.len() {
+            subtree.release();
         }
         was_complete
     }

@@ -1,0 +1,40 @@
+//! Pages and their optional columns, made ahead on another thread.
+//!
+//! Half of what attaching a level costs is the first touch of new memory.
+
+use super::page::{Globals, Names, Page};
+use crate::store::BLOCK;
+
+/// What the tree takes from before it allocates.
+#[derive(Default)]
+#[expect(clippy::vec_box, reason = "each box moves into the tree as it is")]
+pub(crate) struct Stock {
+    pages: Vec<Box<Page>>,
+    names: Vec<Box<Names>>,
+    globals: Vec<Box<Globals>>,
+}
+
+impl Stock {
+    /// Enough for about this many named and nested nuts.
+    pub fn for_nuts(count: usize) -> Self {
+        let (mut stock, mut none): (Self, Self) = Default::default();
+        for _ in 0..count / BLOCK {
+            stock.pages.push(none.page());
+            stock.names.push(none.names());
+            stock.globals.push(none.globals());
+        }
+        stock
+    }
+
+    pub(super) fn page(&mut self) -> Box<Page> {
+        self.pages.pop().unwrap_or_else(Page::new)
+    }
+
+    pub(super) fn names(&mut self) -> Box<Names> {
+        self.names.pop().unwrap_or_else(|| Box::new(std::array::from_fn(|_| Default::default())))
+    }
+
+    pub(super) fn globals(&mut self) -> Box<Globals> {
+        self.globals.pop().unwrap_or_else(Globals::new)
+    }
+}
