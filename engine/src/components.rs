@@ -1,5 +1,6 @@
 //! A dense store for each type of component. Hooks read them, and the sync point writes them.
 
+use crate::drawing::EnvironmentNut;
 use crate::state::{Fields, StateHasher, fields_of};
 use crate::store::Sparse;
 use crate::types::{CameraNut, Component, ComponentKind, LightNut, MeshNut, PhysicsNut};
@@ -26,6 +27,7 @@ pub(crate) struct Components {
     pub lights: Store<LightNut>,
     pub cameras: Store<CameraNut>,
     pub bodies: Store<PhysicsNut>,
+    pub environments: Store<EnvironmentNut>,
     /// The values of properties that were defined at run time.
     pub extra: Sparse<Fields>,
     custom: Vec<Box<dyn AnyStore>>,
@@ -131,6 +133,7 @@ impl Components {
             lights: Store::default(),
             cameras: Store::default(),
             bodies: Store::followed(),
+            environments: Store::default(),
             extra: Sparse::default(),
             custom: custom().map(|(_, new_store)| new_store()).collect(),
             custom_by_type: custom().map(|(rust_type, _)| rust_type).zip(0..).collect(),
@@ -145,6 +148,7 @@ impl Components {
             of if of == TypeId::of::<LightNut>() => &self.lights,
             of if of == TypeId::of::<CameraNut>() => &self.cameras,
             of if of == TypeId::of::<PhysicsNut>() => &self.bodies,
+            of if of == TypeId::of::<EnvironmentNut>() => &self.environments,
             of => &*self.custom[*self.custom_by_type.get(&of)?],
         };
         store.downcast_ref()
@@ -157,6 +161,7 @@ impl Components {
             of if of == TypeId::of::<LightNut>() => &mut self.lights,
             of if of == TypeId::of::<CameraNut>() => &mut self.cameras,
             of if of == TypeId::of::<PhysicsNut>() => &mut self.bodies,
+            of if of == TypeId::of::<EnvironmentNut>() => &mut self.environments,
             of => &mut *self.custom[*self.custom_by_type.get(&of)?],
         };
         store.downcast_mut()
@@ -164,7 +169,8 @@ impl Components {
 
     /// Every store, in the order of the registry's components.
     pub fn all(&self) -> impl Iterator<Item = &dyn AnyStore> {
-        let builtin: [&dyn AnyStore; 4] = [&self.meshes, &self.lights, &self.cameras, &self.bodies];
+        let builtin: [&dyn AnyStore; 5] =
+            [&self.meshes, &self.lights, &self.cameras, &self.bodies, &self.environments];
         builtin.into_iter().chain(self.custom.iter().map(Box::as_ref))
     }
 
@@ -174,6 +180,7 @@ impl Components {
         self.lights.remove(slot);
         self.cameras.remove(slot);
         self.bodies.remove(slot);
+        self.environments.remove(slot);
         self.extra.remove(slot);
         self.custom.iter_mut().for_each(|store: &mut Box<dyn AnyStore>| store.discard(slot));
     }

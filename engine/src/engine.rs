@@ -72,6 +72,11 @@ impl Engine {
         }
     }
 
+    /// Builds the pipelines for the first scene, so that no frame waits for them.
+    pub(crate) fn prepare_drawing(&mut self) {
+        self.drawing.prepare(&mut self.world, &mut self.renderer);
+    }
+
     /// The world, as the last frame left it.
     pub fn world(&self) -> &World {
         &self.world
@@ -123,7 +128,7 @@ impl Engine {
             let has_device: bool = world.options.headless_drawing;
             let mut picture = |renderer: &mut Renderer, drawing: &mut Drawing| {
                 let mut packet: Packet = renderer.acquire()?;
-                drawing.record(world, size, &mut packet);
+                drawing.record(world, renderer, size, &mut packet);
                 renderer.submit(packet);
                 renderer.capture()
             };
@@ -177,6 +182,8 @@ impl Engine {
             renderer: self.renderer.description().into(),
             gpu_meshes: gpu.meshes,
             gpu_bytes: gpu.buffer_bytes,
+            gpu_pass_ms: gpu.pass_ms.into_iter().collect(),
+            gpu_pipelines: gpu.pipelines_built,
             world_hash: self.world.hash_text(),
         }
     }
@@ -215,7 +222,7 @@ impl Engine {
             };
         self.last_record = self.world.timed(Phase::Record, |world: &mut World| {
             let size: UVec2 = self.picture_size.unwrap_or(world.input().window_size());
-            let stats: RecordStats = self.drawing.record(world, size, &mut packet);
+            let stats: RecordStats = self.drawing.record(world, &self.renderer, size, &mut packet);
             self.renderer.submit(packet);
             stats
         });

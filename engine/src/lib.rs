@@ -63,6 +63,7 @@ mod world;
 pub use airlock::{Airlock, AirlockNut, AirlockState};
 pub use app::App;
 pub use context::Context;
+pub use drawing::{EnvironmentNut, RenderPasses, RenderPreset};
 pub use edit::{Edit, Spawned, ToNut};
 pub use engine::Engine;
 pub use error::{Error, ErrorKind, Response, Severity};
@@ -87,15 +88,16 @@ pub use scurry_assets::{
 };
 pub use scurry_jobs::Priority;
 pub use scurry_profiling::{plot, zone};
-pub use scurry_render::Image;
+pub use scurry_render::{Image, ToneMapping};
 pub use {glam, serde, serde_json};
 
 /// What nearly every file of a game needs. The derives also need `serde` among its dependencies.
 pub mod prelude {
     pub use crate::{
-        App, CameraNut, Changes, Collision, Component, Context, Describe, Engine, Handle, Input,
-        Key, LightNut, LightType, Material, Mesh, MeshNut, Nut, NutId, NutRef, PhysicsNut,
-        PlainNut, Priority, Promise, Receive, Shape, Space, Texture, Transform, World, WorldNut,
+        App, CameraNut, Changes, Collision, Component, Context, Describe, Engine, EnvironmentNut,
+        Handle, Input, Key, LightNut, LightType, Material, Mesh, MeshNut, Nut, NutId, NutRef,
+        PhysicsNut, PlainNut, Priority, Promise, Receive, Shape, Space, Texture, Transform, World,
+        WorldNut,
     };
     pub use glam::{Quat, Vec2, Vec3, vec2, vec3};
     pub use serde::{Deserialize, Serialize};

@@ -1,5 +1,6 @@
 //! options.json, and the overrides of it.
 
+use crate::drawing::EnvironmentNut;
 use crate::error::{Error, ErrorKind, suggestion};
 use glam::Vec3;
 use scurry_assets::json::{Document, Node, same_name};
@@ -17,16 +18,21 @@ macro_rules! options {
         #[derive(Clone, Serialize)]
         pub(crate) struct Options {
             $(#[serde(rename = $key)] pub $field: $type,)*
+            /// The options that a scene can override.
+            #[serde(flatten, serialize_with = "EnvironmentNut::as_options")]
+            pub environment: EnvironmentNut,
         }
 
         impl Default for Options {
             fn default() -> Self {
-                Self { $($field: $default,)* }
+                Self { $($field: $default,)* environment: EnvironmentNut::default() }
             }
         }
 
         impl Options {
-            const KEYS: &[&str] = &[$($key),*];
+            fn keys() -> impl Iterator<Item = &'static str> + Clone {
+                [$($key),*].into_iter().chain(EnvironmentNut::OPTIONS.iter().copied())
+            }
 
             fn set(&mut self, key: &str, value: Node<'_>) -> Result<(), AssetError> {
                 $(if key == $key {
@@ -35,7 +41,7 @@ macro_rules! options {
                         return Err(value.error(concat!("expected ", $needs)));
                     })?
                 })*
-                Ok(())
+                self.environment.set_option(key, value)
             }
         }
     };
@@ -92,7 +98,8 @@ const REQUIRED: [(&str, ErrorKind, ErrorKind); 5] = [
 ];
 
 /// The options that are texts. A shell takes the quotes off a value, so `--set` does not need them.
-const TEXTS: [&str; 3] = ["Window Name", "On Load Nut", "Error Texts"];
+const TEXTS: [&str; 6] =
+    ["Window Name", "On Load Nut", "Error Texts", "Render Preset", "Tone Mapping", "Debug View"];
 
 /// Reads and parses a project's options file.
 pub(crate) fn read_options_file(project: &Path) -> Result<Document, Error> {
@@ -134,7 +141,7 @@ impl Options {
         }
 
         let mut options: Self = Self::default();
-        for &key in Self::KEYS {
+        for key in Self::keys() {
             let required = REQUIRED.iter().find(|(name, ..)| *name == key);
             let value: Option<Node<'_>> = match given.iter().rfind(|(name, _)| *name == key) {
                 Some((_, value)) => Some(value.root()).filter(|value: &Node<'_>| !value.is_null()),
@@ -162,10 +169,9 @@ impl Options {
     }
 
     fn known(key: &str) -> Result<&'static str, Error> {
-        let keys = || Self::KEYS.iter().copied();
-        keys()
-            .find(|known: &&str| same_name(known, key))
-            .ok_or_else(|| Error::new(ErrorKind::UnknownOption, &[&key, &suggestion(key, keys())]))
+        Self::keys().find(|known: &&str| same_name(known, key)).ok_or_else(|| {
+            Error::new(ErrorKind::UnknownOption, &[&key, &suggestion(key, Self::keys())])
+        })
     }
 }
 

@@ -47,4 +47,8 @@ pub struct Report {
     pub gpu_meshes: usize,
     /// The size of the device's buffers.
     pub gpu_bytes: u64,
+    /// The device's time in each pass, in the average frame since the list of passes was set.
+    pub gpu_pass_ms: BTreeMap<String, f64>,
+    /// The pipelines that the device has built.
+    pub gpu_pipelines: usize,
 }

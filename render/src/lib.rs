@@ -12,7 +12,13 @@
 //! Space is left-handed (+X right, +Y up, +Z forward), in metres and radians. Colours run from 0
 //! to 1 and are as seen on screen: 0.2 is the pixel value 51.
 
+#![cfg_attr(
+    not(feature = "wgpu"),
+    expect(dead_code, reason = "only a device reads all of a packet")
+)]
+
 mod backend;
+mod color;
 mod error;
 mod frontend;
 mod image;
@@ -22,6 +28,7 @@ mod packet;
 mod placement;
 mod renderer;
 mod resource;
+mod settings;
 #[cfg(test)]
 mod testing;
 mod view;
@@ -35,4 +42,5 @@ pub use packet::Packet;
 pub use placement::{PAGE, PlacedPage, Placements};
 pub use renderer::{Fault, Renderer};
 pub use resource::{BatchId, MaterialDesc, MaterialId, MeshId, MeshSource};
+pub use settings::*;
 pub use view::View;

@@ -1,6 +1,15 @@
 //! The lights of a frame.
 
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
+
 use glam::Vec3;
+
+use crate::color::linear_from_srgb;
+
+/// A light with no range of its own ends where it has faded to this, a quarter of a pixel's step.
+const FAINTEST: f32 = 1.0 / 1024.0;
+/// A light that reaches further is taken to reach everywhere.
+const GREATEST_REACH: f32 = 1e6;
 
 /// Where a light's rays come from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,10 +35,14 @@ pub struct Light {
     pub position: Vec3,
     /// The way that a directional or spot light shines, of any length.
     pub direction: Vec3,
-    /// Colour times intensity. At 1, a white surface that faces the light is white.
+    /// The colour of its rays.
     pub diffuse: Vec3,
+    /// Multiplies `diffuse`. At 1, a white surface that faces the light is white.
+    pub intensity: f32,
     /// Light that reaches a surface whichever way it faces, also outside a spot's cone.
     pub ambient: Vec3,
+    /// Multiplies `ambient`.
+    pub ambient_intensity: f32,
     /// The half angle, in radians, within which a spot is at full strength.
     pub inner_angle: f32,
     /// The half angle, in radians, beyond which a spot gives no direct light. From the inner angle
@@ -39,6 +52,10 @@ pub struct Light {
     pub linear_attenuation: f32,
     /// Fading with the square of distance, 0 or more.
     pub quadratic_attenuation: f32,
+    /// The distance by which a point or spot light has dimmed to nothing, or 0 for no such limit.
+    pub range: f32,
+    /// Whether objects block it, in a list that has the `shadows` pass.
+    pub cast_shadows: bool,
 }
 
 impl Default for Light {
@@ -48,11 +65,54 @@ impl Default for Light {
             position: Vec3::ZERO,
             direction: Vec3::Z,
             diffuse: Vec3::ONE,
+            intensity: 1.0,
             ambient: Vec3::ZERO,
+            ambient_intensity: 1.0,
             inner_angle: 0.0,
             outer_angle: 0.0,
             linear_attenuation: 0.0,
             quadratic_attenuation: 0.0,
+            range: 0.0,
+            cast_shadows: false,
         }
+    }
+}
+
+impl Light {
+    /// The diffuse and the ambient colour times their intensities, as light or as screen colours.
+    pub(crate) fn strengths(&self, linear: bool) -> [Vec3; 2] {
+        [(self.diffuse, self.intensity), (self.ambient, self.ambient_intensity)].map(
+            |(color, intensity): (Vec3, f32)| {
+                intensity * if linear { linear_from_srgb(color) } else { color }
+            },
+        )
+    }
+
+    /// The distance at which it ends. May be infinite.
+    pub(crate) fn reach(&self) -> f32 {
+        let [diffuse, ambient]: [Vec3; 2] = self.strengths(false);
+        let excess: f32 = ((diffuse.abs() + ambient.abs()).max_element() / FAINTEST).max(1.0);
+        let [linear, quadratic]: [f32; 2] =
+            [self.linear_attenuation, self.quadratic_attenuation].map(|it: f32| it.max(0.0));
+        // The root of `linear * d + quadratic * d * d = excess`.
+        let faded: f32 =
+            2.0 * excess / (linear + (linear * linear + 4.0 * quadratic * excess).sqrt());
+        let reach: f32 = if self.range > 0.0 { self.range.min(faded) } else { faded };
+        let is_bounded: bool = self.kind != LightKind::Directional && reach < GREATEST_REACH;
+        if is_bounded { reach } else { f32::INFINITY }
+    }
+
+    /// A sphere around all that it lights within a distance.
+    pub(crate) fn bounds(&self, reach: f32) -> (Vec3, f32) {
+        let angle: f32 = self.outer_angle.max(0.0);
+        let is_cone: bool = self.kind == LightKind::Spot
+            && self.ambient * self.ambient_intensity == Vec3::ZERO
+            && angle < FRAC_PI_2;
+        let (ahead, radius): (f32, f32) = match angle {
+            _ if !is_cone => (0.0, 1.0),
+            FRAC_PI_4.. => (angle.cos(), angle.sin()),
+            _ => (0.5 / angle.cos(), 0.5 / angle.cos()),
+        };
+        (self.position + self.direction.normalize_or_zero() * ahead * reach, radius * reach)
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::{Light, MaterialDesc, MaterialId, MeshId, MeshSource, View};
+use crate::{Light, MaterialDesc, MaterialId, MeshId, MeshSource, Settings, View};
 
 /// One frame, described. Its buffers are used again from frame to frame.
 #[derive(Default)]
@@ -24,12 +24,18 @@ pub struct Packet {
     pub(crate) lights: Vec<Light>,
     /// Already clamped.
     pub(crate) view: View,
+    /// Game time, in seconds.
+    pub time: f32,
+    /// The real seconds since the frame before.
+    pub dt: f32,
 }
 
 /// A change to the resources that a backend holds.
 pub(crate) enum Command {
     /// Drops every mesh and material.
     Reset,
+    /// Sets how frames are drawn. If the list is another, its pipelines are built.
+    Configure(Arc<Settings>),
     /// Announces a mesh. Until all its bytes are in, the handle draws what it drew before.
     SetMesh(MeshId, Arc<dyn MeshSource>),
     /// Uploads more of an announced mesh's bytes.

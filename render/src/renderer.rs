@@ -4,13 +4,14 @@
 //! its channels, so whoever waits on one wakes up and fetches the cause by joining it.
 
 use std::any::Any;
+use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 use scurry_profiling::{name_thread, zone};
 
 use crate::backend::{Backend, NullBackend, Opener};
 use crate::mailbox::{Inbox, Outbox, mailbox};
-use crate::{BackendResources, Image, Packet, RenderError};
+use crate::{BackendResources, Image, Packet, RenderError, Settings};
 
 /// One packet is recorded while the other is drawn.
 const PACKETS: usize = 2;
@@ -30,6 +31,7 @@ type Preparer = Box<dyn Fn() -> Result<Opener, RenderError> + Send + Sync>;
 #[expect(clippy::large_enum_variant, reason = "a boxed packet would be an allocation a frame")]
 enum Request {
     Draw(Packet),
+    Prepare(Arc<Settings>),
     Capture,
     Resources,
     Provoke(Fault),
@@ -45,10 +47,13 @@ struct Replies {
 /// A backend on a thread of its own. Dropping it waits for the frames that were submitted.
 pub struct Renderer {
     prepare: Preparer,
-    description: String,
+    description: Description,
     /// The running thread, or why it ended.
     link: Result<Link, RenderError>,
 }
+
+/// What a backend draws with, and whether that is a graphics processor.
+type Description = (String, bool);
 
 /// The channels to a render thread.
 struct Link {
@@ -75,21 +80,29 @@ impl Renderer {
 
     /// Starts a backend that draws to a window. Call it on the main thread.
     #[cfg(feature = "wgpu")]
-    pub fn window(
-        window: std::sync::Arc<dyn crate::WindowHandle>,
-        vsync: bool,
-    ) -> Result<Self, RenderError> {
+    pub fn window(window: Arc<dyn crate::WindowHandle>, vsync: bool) -> Result<Self, RenderError> {
         Self::start(Box::new(move || crate::backend::gpu::window(window.clone(), vsync)))
     }
 
     fn start(prepare: Preparer) -> Result<Self, RenderError> {
-        let (link, description): (Link, String) = Link::open(prepare()?)?;
+        let (link, description): (Link, Description) = Link::open(prepare()?)?;
         Ok(Self { prepare, description, link: Ok(link) })
     }
 
     /// What the backend draws with: `null`, or the adapter and its API.
     pub fn description(&self) -> &str {
-        &self.description
+        &self.description.0
+    }
+
+    /// Whether it draws on a graphics processor, and not in software or not at all.
+    pub fn is_accelerated(&self) -> bool {
+        self.description.1
+    }
+
+    /// Builds and tries the pipelines for these settings, and waits for that, so that no frame has
+    /// to. A fault shows in a later call.
+    pub fn prepare(&mut self, settings: Arc<Settings>) {
+        self.request(Request::Prepare(settings));
     }
 
     /// A packet to record into. Waits while the render thread has both.
@@ -155,8 +168,13 @@ impl Renderer {
 
     /// Causes a real fault on the render thread, to test recovery. The next call finds it.
     pub fn provoke(&mut self, fault: Fault) {
+        self.request(Request::Provoke(fault));
+    }
+
+    /// Sends a request that has no reply, and waits until it is carried out.
+    fn request(&mut self, request: Request) {
         if let Ok(link) = &self.link
-            && link.requests.send(Request::Provoke(fault)).is_some()
+            && link.requests.send(request).is_some()
         {
             let _: Result<BackendResources, RenderError> = self.resources();
         }
@@ -191,18 +209,18 @@ fn shut_down() -> RenderError {
 
 impl Link {
     /// Starts a thread and waits until its backend is ready.
-    fn open(opener: Opener) -> Result<(Self, String), RenderError> {
-        let (requests, mut queue): (Outbox<Request>, Inbox<Request>) = mailbox(PACKETS + 1);
+    fn open(opener: Opener) -> Result<(Self, Description), RenderError> {
+        let (requests, mut queue): (Outbox<Request>, Inbox<Request>) = mailbox(PACKETS + 2);
         let (give_back, drawn): (Outbox<Packet>, Inbox<Packet>) = mailbox(PACKETS);
         let (send_image, images): (Outbox<Result<Image, RenderError>>, Inbox<_>) = mailbox(1);
         let (send_resources, resources): (Outbox<BackendResources>, Inbox<_>) = mailbox(1);
         let replies: Replies =
             Replies { drawn: give_back, images: send_image, resources: send_resources };
-        let (describe, mut described): (Outbox<String>, Inbox<String>) = mailbox(1);
+        let (describe, mut described): (Outbox<Description>, Inbox<Description>) = mailbox(1);
         let run = move || -> Result<(), RenderError> {
             name_thread("render");
             let mut backend: Box<dyn Backend> = opener()?;
-            describe.send(backend.description());
+            describe.send((backend.description(), backend.is_accelerated()));
             serve(&mut *backend, &mut queue, &replies)
         };
         let thread: JoinHandle<Result<(), RenderError>> = thread::Builder::new()
@@ -254,6 +272,10 @@ fn serve(
                 packet.commands.clear();
                 replies.drawn.send(packet);
             }
+            Request::Prepare(settings) => {
+                backend.prepare(settings);
+                backend.check()?;
+            }
             Request::Capture => {
                 zone!("capture");
                 let image: Result<Image, RenderError> = backend.capture();
@@ -275,7 +297,6 @@ fn serve(
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
     use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
     use glam::Vec3;
@@ -324,7 +345,12 @@ mod tests {
         let mesh = stage.frontend.add_mesh(source.clone());
         let material = stage.frontend.add_material(MaterialDesc::default());
         stage.frame(&mut renderer);
-        let held = BackendResources { meshes: 1, materials: 1, buffer_bytes: CUBE_BYTES as u64 };
+        let held = BackendResources {
+            meshes: 1,
+            materials: 1,
+            buffer_bytes: CUBE_BYTES as u64,
+            ..Default::default()
+        };
         assert_eq!(renderer.resources(), Ok(held));
 
         stage.frontend.remove_mesh(mesh);

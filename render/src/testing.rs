@@ -50,6 +50,12 @@ pub fn cube(side: f32) -> Arc<TestMesh> {
     squares(&Vec::from_iter(normals.map(|n| (n * side / 2.0, n, side))))
 }
 
+/// The list of these names, with spaces between them.
+pub fn pass_list(names: &str) -> Result<PassList, String> {
+    let named = |name| Pass::ALL.iter().find(|pass| pass.name() == name).unwrap().clone();
+    PassList::new(names.split_whitespace().map(named).collect())
+}
+
 pub fn at(x: f32, y: f32, z: f32) -> Affine3A {
     Affine3A::from_translation(Vec3::new(x, y, z))
 }

@@ -2,15 +2,17 @@
 
 use std::f32::consts::PI;
 
-use glam::{Quat, Vec3, Vec4};
+use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 
 /// The narrowest field of view, and how far short of a half turn the widest stops.
 const FOV_MARGIN: f32 = 1e-3;
 const LEAST_NEAR: f32 = 1e-4;
 /// Stands in for an infinite far plane, and leaves room to compute with.
 const GREATEST_FAR: f32 = 1e30;
+/// An orthographic view spreads its depth evenly, so a far plane beyond this would blur all of it.
+const GREATEST_EVEN_DEPTH: f32 = 1e5;
 
-/// A perspective camera that looks along its own +Z. Values out of range are clamped.
+/// A camera that looks along its own +Z. Values out of range are clamped.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct View {
     /// Where the camera is. It sees nothing from a position that is not finite.
@@ -19,6 +21,8 @@ pub struct View {
     pub rotation: Quat,
     /// The vertical field of view, between 0 and π.
     pub fov_y_radians: f32,
+    /// The height of the picture in metres, if the camera has no perspective.
+    pub orthographic_height: Option<f32>,
     /// The distance of the near plane, above 0.
     pub near: f32,
     /// The distance of the far plane, beyond the near one. May be infinite.
@@ -35,6 +39,7 @@ impl Default for View {
             position: Vec3::ZERO,
             rotation: Quat::IDENTITY,
             fov_y_radians: 70_f32.to_radians(),
+            orthographic_height: None,
             near: 0.1,
             far: 1000.0,
             size: [0, 0],
@@ -50,20 +55,45 @@ impl View {
         let or = |value: f32, usual: f32| -> f32 { if value.is_nan() { usual } else { value } };
         let rotation: Option<Vec4> = Vec4::from(self.rotation).try_normalize();
         let near: f32 = or(self.near, usual.near).clamp(LEAST_NEAR, GREATEST_FAR / 2.0);
+        let height: Option<f32> = self.orthographic_height;
+        let farthest: f32 = height.map_or(GREATEST_FAR, |_| GREATEST_EVEN_DEPTH.max(2.0 * near));
         Self {
+            orthographic_height: height.map(|height: f32| or(height, 1.0).clamp(1e-4, 1e9)),
             rotation: rotation.map_or(usual.rotation, Quat::from_vec4),
             fov_y_radians: or(self.fov_y_radians, usual.fov_y_radians)
                 .clamp(FOV_MARGIN, PI - FOV_MARGIN),
             near,
-            far: or(self.far, usual.far).clamp(near * 1.001, GREATEST_FAR),
+            far: or(self.far, usual.far).clamp(near * 1.001, farthest),
             ..*self
         }
     }
 
     /// The picture's half width and half height at a distance of 1.
     pub(crate) fn slopes(&self) -> [f32; 2] {
-        let vertical: f32 = (self.fov_y_radians / 2.0).tan();
+        let vertical: f32 = match self.orthographic_height {
+            Some(height) => height / 2.0,
+            None => (self.fov_y_radians / 2.0).tan(),
+        };
         let aspect: f32 = self.size[0] as f32 / self.size[1] as f32;
         [vertical * aspect, vertical]
+    }
+
+    /// The picture's half width and half height at a distance.
+    pub(crate) fn half_extents_at(&self, depth: f32) -> Vec2 {
+        Vec2::from(self.slopes()) * self.orthographic_height.map_or(depth, |_| 1.0)
+    }
+
+    /// The projection of positions measured from the eye. Depth is reversed, 1 at the near plane and
+    /// 0 at the far one, where floats are densest.
+    pub(crate) fn clip_from_offset(&self) -> Mat4 {
+        let ([across, up], &Self { near, far, .. }): ([f32; 2], &Self) = (self.slopes(), self);
+        let (z, w): (Vec4, Vec4) = if self.orthographic_height.is_some() {
+            (Vec4::NEG_Z / (far - near), Vec4::new(0.0, 0.0, far / (far - near), 1.0))
+        } else {
+            let depth_scale: f32 = near / (1.0 - near / far);
+            (Vec4::new(0.0, 0.0, -depth_scale / far, 1.0), Vec4::Z * depth_scale)
+        };
+        Mat4::from_cols(Vec4::X / across, Vec4::Y / up, z, w)
+            * Mat4::from_quat(self.rotation.inverse())
     }
 }

@@ -116,6 +116,7 @@ impl Prepared {
             world.report_file_flaws();
             setups.into_iter().for_each(|setup: Setup| setup(world));
         });
+        engine.prepare_drawing();
         engine.reset_report();
         engine.world.reporter.failure().cloned().map_or(Ok(engine), Err)
     }

@@ -1,15 +1,24 @@
 //! From the tree to the render frontend: which objects there are, the camera and the lights.
 
 mod batches;
+mod environment;
+mod lights;
+mod look;
+mod passes;
 mod placements;
 
+pub use environment::EnvironmentNut;
+pub use passes::{RenderPasses, RenderPreset};
+
 use crate::snapshot::{NutRef, Snapshot};
-use crate::types::{CameraNut, LightNut, LightType, MeshNut};
+use crate::types::{CameraNut, MeshNut};
 use crate::world::World;
 use batches::Batches;
 use glam::{UVec2, Vec3};
+use look::Look;
 use placements::Drawn;
-use scurry_render::{BatchId, Frontend, Light, LightKind, Packet, RecordStats, View};
+use scurry_render::{BatchId, Frontend, Light, Packet, RecordStats, Renderer, View};
+use std::sync::Arc;
 
 /// The frames between two looks for resources that nothing uses.
 const SWEEP_PERIOD: u64 = 16;
@@ -17,18 +26,31 @@ const SWEEP_PERIOD: u64 = 16;
 #[derive(Default)]
 pub(crate) struct Drawing {
     pub frontend: Frontend,
+    look: Look,
     batches: Batches,
     changed: Vec<u32>,
     lights: Vec<Light>,
 }
 
 impl Drawing {
-    /// Describes the world as it stands, for a picture of this size.
-    pub fn record(&mut self, world: &mut World, size: UVec2, packet: &mut Packet) -> RecordStats {
+    /// Has a renderer build the pipelines that the world needs as it stands.
+    pub fn prepare(&mut self, world: &mut World, renderer: &mut Renderer) {
+        self.look.follow(world, renderer.is_accelerated(), &mut self.frontend);
+        renderer.prepare(Arc::clone(&self.look.settings));
+    }
+
+    /// Describes the world as it stands, for a picture of this size from this renderer.
+    pub fn record(
+        &mut self,
+        world: &mut World,
+        renderer: &Renderer,
+        size: UVec2,
+        packet: &mut Packet,
+    ) -> RecordStats {
+        self.look.follow(world, renderer.is_accelerated(), &mut self.frontend);
         self.follow_meshes(world);
-        self.lights.clear();
-        self.lights
-            .extend(world.all_with::<LightNut>().map(|(nut, light)| describe_light(nut, light)));
+        lights::gather(world, &mut self.lights);
+        (packet.time, packet.dt) = (world.time.elapsed() as f32, world.time.real_dt());
         let view: View = view(world, size, world.options.background_color);
         let stats: RecordStats =
             self.frontend.record(&world.jobs, &Drawn(world), &view, &self.lights, packet);
@@ -67,27 +89,10 @@ fn view(world: &Snapshot, size: UVec2, background: Vec3) -> View {
         position: nut.drawn_position(),
         rotation: nut.drawn_rotation(),
         fov_y_radians: camera.fov.to_radians(),
+        orthographic_height: None,
         near: camera.near,
         far: camera.far,
         size: size.into(),
         background,
-    }
-}
-
-fn describe_light(nut: NutRef<'_>, light: &LightNut) -> Light {
-    Light {
-        kind: match light.light_type {
-            LightType::Directional => LightKind::Directional,
-            LightType::Point => LightKind::Point,
-            LightType::Spot => LightKind::Spot,
-        },
-        position: nut.drawn_position(),
-        direction: nut.drawn_rotation() * Vec3::Z,
-        diffuse: light.diffuse_color * light.intensity,
-        ambient: light.ambient_color * light.ambient_intensity,
-        inner_angle: light.spotlight_inner_angle,
-        outer_angle: light.spotlight_outer_angle,
-        linear_attenuation: light.linear_attenuation,
-        quadratic_attenuation: light.quadratic_attenuation,
     }
 }

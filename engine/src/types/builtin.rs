@@ -135,6 +135,10 @@ component! {
         linear_attenuation: f32 = 0.0, in 0.0..=ANY;
         /// How the light fades with the square of the distance.
         quadratic_attenuation: f32 = 0.0, in 0.0..=ANY;
+        /// The distance by which a point or spot light has dimmed to nothing. 0 sets no limit.
+        range: f32 = 0.0, in 0.0..=ANY;
+        /// Whether objects block it, where the passes include "shadows".
+        cast_shadows: bool = false;
     }
 }
 

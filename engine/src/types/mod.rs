@@ -11,6 +11,7 @@ mod registry;
 pub(crate) use builtin::Builtin;
 pub use builtin::{CameraNut, LightNut, LightType, MeshNut, PhysicsNut, PlainNut, WorldNut};
 pub use describe::Describe;
+pub(crate) use describe::Description;
 pub(crate) use info::{Got, Home, Set};
 pub use info::{Property, PropertyKind, TypeInfo};
 pub(crate) use layers::{Blueprint, Event, Hook, Layered, Layers};

@@ -6,6 +6,7 @@ use super::{
     PhysicsNut, PlainNut, Property, PropertyKind, TypeInfo, WorldNut,
 };
 use crate::components::{AnyStore, Store};
+use crate::drawing::EnvironmentNut;
 use crate::error::{Error, ErrorKind, suggestion};
 use crate::scene::{ReadComponent, ReadNut, read_component, read_nut};
 use crate::state::Fields;
@@ -80,17 +81,19 @@ impl Kind {
 impl Registry {
     pub fn with_builtins() -> Self {
         let mut registry: Self = Self::default();
-        let added: [Result<(), Error>; 10] = [
+        let added: [Result<(), Error>; 12] = [
             registry.add::<PlainNut>(PlainNut::NAME),
             registry.add::<WorldNut>(WorldNut::NAME),
             registry.add::<MeshNut>(MeshNut::NAME),
             registry.add::<LightNut>(LightNut::NAME),
             registry.add::<CameraNut>(CameraNut::NAME),
             registry.add::<PhysicsNut>(PhysicsNut::NAME),
+            registry.add::<EnvironmentNut>(EnvironmentNut::NAME),
             registry.add_component::<MeshNut>(MeshNut::NAME),
             registry.add_component::<LightNut>(LightNut::NAME),
             registry.add_component::<CameraNut>(CameraNut::NAME),
             registry.add_component::<PhysicsNut>(PhysicsNut::NAME),
+            registry.add_component::<EnvironmentNut>(EnvironmentNut::NAME),
         ];
         added.into_iter().collect::<Result<(), Error>>().expect("the built-in types are sound");
         for component in &mut registry.components {

@@ -4,10 +4,12 @@
 pub(crate) mod gpu;
 mod null;
 
+use std::sync::Arc;
+
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 pub(crate) use self::null::NullBackend;
-use crate::{Image, Packet, RenderError};
+use crate::{Image, Packet, RenderError, Settings};
 
 /// A window that can be drawn to.
 pub trait WindowHandle: HasWindowHandle + HasDisplayHandle + Send + Sync {}
@@ -15,7 +17,7 @@ pub trait WindowHandle: HasWindowHandle + HasDisplayHandle + Send + Sync {}
 impl<T: HasWindowHandle + HasDisplayHandle + Send + Sync> WindowHandle for T {}
 
 /// What a backend holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct BackendResources {
     /// The meshes, uploaded or not.
     pub meshes: usize,
@@ -23,6 +25,11 @@ pub struct BackendResources {
     pub materials: usize,
     /// The size of all buffers. The null backend counts only what its meshes would take.
     pub buffer_bytes: u64,
+    /// The pipelines that it has built since it started.
+    pub pipelines_built: usize,
+    /// Each pass's name, and the device's milliseconds in it in the average frame since the list was
+    /// set. Empty if the device has no clock.
+    pub pass_ms: Vec<(String, f64)>,
 }
 
 /// Runs on the render thread, and makes its backend.
@@ -32,6 +39,14 @@ pub(crate) type Opener = Box<dyn FnOnce() -> Result<Box<dyn Backend>, RenderErro
 pub(crate) trait Backend {
     /// What it draws with, for logs and reports.
     fn description(&self) -> String;
+
+    /// Whether it draws on a graphics processor.
+    fn is_accelerated(&self) -> bool {
+        false
+    }
+
+    /// Gets ready to draw with these settings, so that the first frame is no slower than others.
+    fn prepare(&mut self, _settings: Arc<Settings>) {}
 
     /// Takes in a packet and draws it. Trouble shows in [`check`](Self::check).
     fn draw(&mut self, packet: &Packet);

@@ -26,6 +26,7 @@ impl Backend for NullBackend {
                     self.mesh_bytes.clear();
                     self.materials.clear();
                 }
+                Command::Configure(_) => {}
                 Command::SetMesh(id, source) => {
                     self.mesh_bytes.insert(*id, byte_len(&**source) as u64);
                 }
@@ -55,6 +56,7 @@ impl Backend for NullBackend {
             meshes: self.mesh_bytes.len(),
             materials: self.materials.len(),
             buffer_bytes: self.mesh_bytes.values().sum(),
+            ..BackendResources::default()
         }
     }
 

@@ -10,7 +10,7 @@ use slab::Slab;
 
 use crate::packet::Command;
 use crate::resource::byte_len;
-use crate::{BatchId, MaterialDesc, MaterialId, MeshId, MeshSource};
+use crate::{BatchId, MaterialDesc, MaterialId, MeshId, MeshSource, Settings};
 
 const DEFAULT_BUDGET: usize = 8 << 20;
 /// Devices copy whole words.
@@ -31,6 +31,8 @@ pub(super) struct Batch {
 }
 
 pub(super) struct Catalog {
+    /// None until some are set.
+    settings: Option<Arc<Settings>>,
     meshes: Slab<Mesh>,
     materials: Slab<MaterialDesc>,
     live_batches: Slab<()>,
@@ -50,6 +52,7 @@ pub(super) struct Catalog {
 impl Default for Catalog {
     fn default() -> Self {
         Self {
+            settings: None,
             meshes: Slab::new(),
             materials: Slab::new(),
             live_batches: Slab::new(),
@@ -83,6 +86,11 @@ impl Catalog {
 
     pub fn set_budget(&mut self, bytes: usize) {
         self.budget = (bytes - bytes % UPLOAD_ALIGNMENT).max(UPLOAD_ALIGNMENT);
+    }
+
+    pub fn configure(&mut self, settings: Arc<Settings>) {
+        self.commands.push(Command::Configure(settings.clone()));
+        self.settings = Some(settings);
     }
 
     pub fn add_mesh(&mut self, source: Arc<dyn MeshSource>) -> MeshId {
@@ -164,6 +172,7 @@ impl Catalog {
     pub fn resend_all(&mut self) {
         self.commands.clear();
         self.commands.push(Command::Reset);
+        self.commands.extend(self.settings.clone().map(Command::Configure));
         for (index, mesh) in &mut self.meshes {
             let id: MeshId = MeshId(index as u32);
             self.commands.push(Command::SetMesh(id, mesh.source.clone()));

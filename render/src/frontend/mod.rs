@@ -30,7 +30,8 @@ use self::page::Cull;
 use self::sort::{Seen, Sorter};
 use crate::packet::Scratch;
 use crate::{
-    BatchId, Light, MaterialDesc, MaterialId, MeshId, MeshSource, Packet, Placements, View,
+    BatchId, Light, MaterialDesc, MaterialId, MeshId, MeshSource, Packet, Placements, Settings,
+    View,
 };
 
 /// The frames in a period. An object that lies still for a whole period may settle into the index.
@@ -61,6 +62,11 @@ pub struct RecordStats {
 }
 
 impl Frontend {
+    /// Sets how frames are drawn from the next one on.
+    pub fn configure(&mut self, settings: Arc<Settings>) {
+        self.catalog.configure(settings);
+    }
+
     /// Adds a mesh. It is drawn once all its bytes are uploaded.
     pub fn add_mesh(&mut self, source: Arc<dyn MeshSource>) -> MeshId {
         self.catalog.add_mesh(source)

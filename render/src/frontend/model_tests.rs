@@ -143,7 +143,7 @@ impl Game {
             near: 5.1 + 5.0 * self.random.signed(),
             far: [40.0, 150.0, f32::INFINITY][self.random.below(3)],
             size: [100 + self.random.below(200) as u32, 200],
-            background: Vec3::ZERO,
+            ..View::default()
         };
     }
 

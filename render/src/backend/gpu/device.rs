@@ -1,5 +1,6 @@
 //! The graphics device, and the first thing that went wrong with it.
 
+use std::cell::Cell;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -15,6 +16,7 @@ pub(super) struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub limits: wgpu::Limits,
+    pub pipelines_built: Cell<usize>,
     fault: Arc<OnceLock<String>>,
 }
 
@@ -52,8 +54,13 @@ impl Gpu {
                 .min(max_buffer_size),
             ..wgpu::Limits::downlevel_defaults().using_resolution(offered)
         };
-        let descriptor: wgpu::DeviceDescriptor =
-            wgpu::DeviceDescriptor { required_limits: limits.clone(), ..Default::default() };
+        let wanted: wgpu::Features =
+            wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::TEXTURE_COMPRESSION_BC;
+        let descriptor: wgpu::DeviceDescriptor = wgpu::DeviceDescriptor {
+            required_features: adapter.features() & wanted,
+            required_limits: limits.clone(),
+            ..Default::default()
+        };
         let (device, queue): (wgpu::Device, wgpu::Queue) = pollster::block_on(
             adapter.request_device(&descriptor),
         )
@@ -73,7 +80,7 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             on_error.get_or_init(|| error.to_string());
         }));
-        Ok(Self { adapter, device, queue, limits, fault })
+        Ok(Self { adapter, device, queue, limits, pipelines_built: Cell::new(0), fault })
     }
 
     /// Marks the device as past use, unless it already is.
@@ -114,19 +121,92 @@ impl Gpu {
         })
     }
 
+    /// A size shrunk until the device can draw it, or none if it has no pixels.
+    pub fn drawable(&self, size: [u32; 2]) -> Option<[u32; 2]> {
+        super::target::drawable(size, self.limits.max_texture_dimension_2d)
+    }
+
+    /// A texture that shaders can read. It has three dimensions if it is deeper than 1.
+    pub fn texture(
+        &self,
+        format: wgpu::TextureFormat,
+        [width, height, depth]: [u32; 3],
+        levels: u32,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::Texture {
+        self.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: depth },
+            mip_level_count: levels,
+            sample_count: 1,
+            dimension: if depth > 1 {
+                wgpu::TextureDimension::D3
+            } else {
+                wgpu::TextureDimension::D2
+            },
+            format,
+            usage: usage | wgpu::TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+        })
+    }
+
     /// Binds resources to the numbers 0, 1 and so on.
     pub fn bind<const N: usize>(
         &self,
         layout: &wgpu::BindGroupLayout,
         resources: [wgpu::BindingResource; N],
     ) -> wgpu::BindGroup {
-        let entries: [wgpu::BindGroupEntry; N] = std::array::from_fn(|at: usize| {
-            wgpu::BindGroupEntry { binding: at as u32, resource: resources[at].clone() }
-        });
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+        self.bind_at(layout, (0..).zip(resources))
+    }
+
+    /// Binds each resource to its number.
+    pub fn bind_at<'a>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: impl IntoIterator<Item = (u32, wgpu::BindingResource<'a>)>,
+    ) -> wgpu::BindGroup {
+        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
+        let entries: &[wgpu::BindGroupEntry] = &Vec::from_iter(resources.into_iter().map(entry));
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
+    }
+
+    pub fn group_layout(&self, entries: &[wgpu::BindGroupLayoutEntry]) -> wgpu::BindGroupLayout {
+        self.device
+            .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
+    }
+
+    pub fn pipeline_layout(
+        &self,
+        groups: &[Option<&wgpu::BindGroupLayout>],
+    ) -> wgpu::PipelineLayout {
+        self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,
+            bind_group_layouts: groups,
+            immediate_size: 0,
+        })
+    }
+
+    /// Builds a pipeline and counts it.
+    pub fn render_pipeline(&self, desc: &wgpu::RenderPipelineDescriptor) -> wgpu::RenderPipeline {
+        self.pipelines_built.update(|count: usize| count + 1);
+        self.device.create_render_pipeline(desc)
+    }
+
+    /// Builds a pipeline and counts it.
+    pub fn compute_pipeline(
+        &self,
+        module: &wgpu::ShaderModule,
+        entry: &str,
+        layout: Option<&wgpu::PipelineLayout>,
+    ) -> wgpu::ComputePipeline {
+        self.pipelines_built.update(|count: usize| count + 1);
+        self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(entry),
             layout,
-            entries: &entries,
+            module,
+            entry_point: Some(entry),
+            compilation_options: Default::default(),
+            cache: None,
         })
     }
 }

@@ -11,7 +11,7 @@ use crate::{MaterialDesc, MaterialId};
 /// The alignment of a uniform's offset that every device accepts.
 const STRIDE: u64 = 256;
 
-/// `Material` in forward.wgsl.
+/// `Material` in mesh.wgsl.
 type Row = [Vec4; 2];
 
 pub(super) struct Materials {
@@ -50,8 +50,8 @@ impl Materials {
 
     pub fn set(&mut self, gpu: &Gpu, id: MaterialId, desc: &MaterialDesc) {
         let row: Row = [
-            desc.diffuse.extend(0.0),
-            (desc.specular * desc.smoothness).extend(desc.specularity.max(1.0)),
+            desc.diffuse.extend((2.0 / (desc.specularity.max(1.0) + 2.0)).powf(0.25)),
+            (desc.specular * desc.smoothness).extend(0.0),
         ];
         if self.buffer.write(gpu, u64::from(id.0) * STRIDE, &[row]) == 1 {
             self.present.insert(id);

@@ -80,11 +80,10 @@ impl Meshes {
         }
     }
 
-    /// Finishes every upload.
-    pub fn fill_all(&mut self, gpu: &Gpu) {
-        for entry in self.entries.values_mut() {
-            entry.fill(gpu, usize::MAX);
-        }
+    /// Finishes every upload, and tells whether there was any.
+    pub fn fill_all(&mut self, gpu: &Gpu) -> bool {
+        let waiting = self.entries.values_mut().filter(|entry: &&mut Entry| entry.upload.is_some());
+        waiting.map(|entry: &mut Entry| entry.fill(gpu, usize::MAX)).count() > 0
     }
 
     pub fn remove(&mut self, id: MeshId) {

@@ -1,17 +1,29 @@
 //! The backend that draws, through wgpu. No other module of Scurry names a wgpu type.
 //!
-//! A packet first updates the [`Scene`], which is all that the device holds, and a pass then draws
-//! the scene. So a frame can be drawn a second time, for a capture, after its packet has gone back.
+//! A packet first updates the [`Scene`], which is all that the device holds, and a [`Chain`] of passes
+//! then draws the scene. So a frame can be drawn a second time, for a capture, after its packet has
+//! gone back.
 
+mod arena;
 mod buffer;
+mod chain;
+mod clusters;
 mod device;
-mod forward;
+mod frame;
+mod lights;
 mod materials;
 mod meshes;
+mod passes;
 mod scene;
+mod setup;
+mod shared;
+mod step;
+mod surfaces;
 mod target;
+mod timer;
 mod transforms;
-mod uniforms;
+mod views;
+mod warm_up;
 mod window;
 
 #[cfg(test)]
@@ -19,23 +31,20 @@ mod tests;
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3};
-
+use self::chain::Chain;
 use self::device::Gpu;
-use self::forward::ForwardPass;
 use self::scene::Scene;
-use self::target::{Target, drawable, read_back};
+use self::shared::Shared;
+use self::target::{Target, read_back};
 use self::window::Window;
 use super::{Backend, BackendResources, Opener, WindowHandle};
-use crate::packet::{Command, Draw, Instance};
-use crate::{Image, MaterialDesc, MaterialId, MeshId, MeshSource, Packet, RenderError};
+use crate::{Image, Packet, RenderError, Settings};
 
 /// Prepares a backend that draws to a texture.
 pub(crate) fn offscreen() -> Opener {
     Box::new(|| {
         let gpu: Gpu = Gpu::open(&device::instance(), None)?;
-        let samples: u32 = samples(&gpu);
-        Ok(Box::new(GpuBackend::new(gpu, None, samples)?))
+        Ok(Box::new(GpuBackend::new(gpu, None)?))
     })
 }
 
@@ -49,22 +58,16 @@ pub(crate) fn window(handle: Arc<dyn WindowHandle>, vsync: bool) -> Result<Opene
     Ok(Box::new(move || {
         let gpu: Gpu = Gpu::open(&instance, Some(&surface))?;
         let window: Window = Window::new(&gpu, surface, vsync)?;
-        let samples: u32 = samples(&gpu);
-        Ok(Box::new(GpuBackend::new(gpu, Some(window), samples)?))
+        Ok(Box::new(GpuBackend::new(gpu, Some(window))?))
     }))
-}
-
-/// The samples to a pixel. A software driver is too slow for more than one.
-fn samples(gpu: &Gpu) -> u32 {
-    match gpu.adapter.get_info().device_type {
-        wgpu::DeviceType::Cpu => 1,
-        _ => 4,
-    }
 }
 
 struct GpuBackend {
     scene: Scene,
-    forward: ForwardPass,
+    shared: Shared,
+    /// Built for the first settings, and again whenever they need other pipelines.
+    chain: Option<Chain>,
+    format: wgpu::TextureFormat,
     /// What captures are drawn to, and every frame if there is no window.
     picture: Target,
     window: Option<Window>,
@@ -74,56 +77,36 @@ struct GpuBackend {
 }
 
 impl GpuBackend {
-    fn new(gpu: Gpu, window: Option<Window>, samples: u32) -> Result<Self, RenderError> {
+    fn new(gpu: Gpu, window: Option<Window>) -> Result<Self, RenderError> {
         let format: wgpu::TextureFormat =
             window.as_ref().map_or(wgpu::TextureFormat::Rgba8Unorm, Window::format);
-        let mut backend: Self = Self {
+        let backend: Self = Self {
             scene: Scene::new(&gpu),
-            forward: ForwardPass::new(&gpu, format, samples),
-            picture: Target::new(format, 1),
+            shared: Shared::new(&gpu),
+            chain: None,
+            format,
+            picture: Target::new(format),
             window,
             in_flight: None,
             gpu,
         };
-        backend.warm_up();
         match backend.gpu.fault() {
             Some(cause) => Err(RenderError::Start(cause)),
             None => Ok(backend),
         }
     }
 
-    /// Uses every pipeline once, as some drivers put off compiling until then.
-    fn warm_up(&mut self) {
-        let (mesh, material): (MeshId, MaterialId) = (MeshId(0), MaterialId(0));
-        let mut packet: Packet = Packet {
-            commands: vec![
-                Command::SetMesh(mesh, Arc::new(TwoSidedTriangle)),
-                Command::FillMesh(mesh, 0..usize::MAX),
-                Command::SetMaterial(material, MaterialDesc::default()),
-            ],
-            draws: Vec::from([false, true].map(|mirrored: bool| Draw {
-                mirrored,
-                material,
-                mesh,
-                objects: 0..1,
-            })),
-            ..Packet::default()
-        };
-        packet.view.size = [8, 8];
-        packet.order.rewrite(1)[0] = 0;
-        packet.instances.rewrite(1)[0] = Instance {
-            slot: 0,
-            world_from_local: Affine3A::from_translation(Vec3::Z).to_cols_array(),
-        };
-        self.scene.apply(&self.gpu, &packet);
-        self.forward.draw(&self.gpu, &self.scene, self.picture.sized(&self.gpu, packet.view.size));
-        self.gpu.wait(None);
-        let reset: Packet = Packet { commands: vec![Command::Reset], ..Packet::default() };
-        self.scene.apply(&self.gpu, &reset);
-    }
-
-    fn drawable_size(&self) -> Option<[u32; 2]> {
-        drawable(self.scene.view.size, self.gpu.limits.max_texture_dimension_2d)
+    /// Builds the chain, unless it suits the settings. With `warm`, each pipeline is also used once.
+    fn follow_settings(&mut self, warm: bool) {
+        let Self { gpu, shared, scene, format, .. }: &Self = self;
+        if !self.chain.as_ref().is_some_and(|chain: &Chain| chain.suits(&scene.settings)) {
+            scurry_profiling::zone!("build passes");
+            let mut chain: Chain = Chain::new(gpu, shared, &scene.settings, *format);
+            if warm {
+                warm_up::run(gpu, shared, &mut chain, &scene.settings, *format);
+            }
+            self.chain = Some(chain);
+        }
     }
 }
 
@@ -133,47 +116,66 @@ impl Backend for GpuBackend {
         format!("{} on {:?}", info.name, info.backend)
     }
 
+    fn is_accelerated(&self) -> bool {
+        self.gpu.adapter.get_info().device_type != wgpu::DeviceType::Cpu
+    }
+
+    fn prepare(&mut self, settings: Arc<Settings>) {
+        self.scene.settings = settings;
+        self.follow_settings(true);
+    }
+
     fn draw(&mut self, packet: &Packet) {
         self.scene.apply(&self.gpu, packet);
-        let size: Option<[u32; 2]> = self.drawable_size();
-        let gpu: &Gpu = &self.gpu;
-        let mut draw = |picture: &wgpu::TextureView| -> wgpu::SubmissionIndex {
-            self.forward.draw(gpu, &self.scene, picture)
-        };
-        let drawn: Option<wgpu::SubmissionIndex> = match (size, &mut self.window) {
-            (Some(size), Some(window)) => window.show(gpu, size, draw),
-            (Some(size), None) => Some(draw(self.picture.sized(gpu, size))),
-            (None, _) => None,
-        };
+        self.follow_settings(self.window.is_some());
+        let Self { gpu, shared, scene, chain, picture, window, in_flight, .. }: &mut Self = self;
+        let mut drawn: Option<wgpu::SubmissionIndex> = None;
+        if let (Some(size), Some(chain)) = (gpu.drawable(scene.main.view.size), chain) {
+            let mut draw = |picture: &wgpu::TextureView| -> wgpu::SubmissionIndex {
+                chain.draw(gpu, shared, scene, picture, Some(packet.dt))
+            };
+            drawn = match window {
+                Some(window) => window.show(gpu, size, draw),
+                None => Some(draw(picture.sized(gpu, size))),
+            };
+        }
         // A frame with no picture is submitted too, or its writes would pile up in the queue.
         let frame: wgpu::SubmissionIndex = drawn.unwrap_or_else(|| gpu.queue.submit([]));
         // The device is never more than one frame behind.
-        if let Some(former) = self.in_flight.replace(frame) {
+        if let Some(former) = in_flight.replace(frame) {
             gpu.wait(Some(former));
         }
     }
 
     fn capture(&mut self) -> Result<Image, RenderError> {
-        let size @ [width, height]: [u32; 2] = self.scene.view.size;
-        let refusal: Option<String> = match self.drawable_size() {
-            _ if self.in_flight.is_none() => Some("no frame has been submitted".to_owned()),
-            None => Some(format!("a size of {width} x {height} has no pixels")),
-            Some(drawable) if drawable != size => {
-                Some(format!("a size of {width} x {height} is more than the device can draw"))
-            }
-            Some(_) => None,
+        let Self { gpu, shared, scene, chain, picture, window, in_flight, .. }: &mut Self = self;
+        let size @ [width, height]: [u32; 2] = scene.main.view.size;
+        let refuse = |cause: &str| -> Result<Image, RenderError> {
+            Err(RenderError::Capture(format!("a size of {width} x {height} {cause}")))
         };
-        if let Some(refusal) = refusal {
-            return Err(RenderError::Capture(refusal));
+        let (Some(chain), Some(_)) = (chain, in_flight) else {
+            return Err(RenderError::Capture("no frame has been submitted".to_owned()));
+        };
+        match gpu.drawable(size) {
+            None => return refuse("has no pixels"),
+            Some(drawable) if drawable != size => {
+                return refuse("is more than the device can draw");
+            }
+            Some(_) => {}
         }
-        self.scene.meshes.fill_all(&self.gpu);
-        let picture: &wgpu::TextureView = self.picture.sized(&self.gpu, size);
-        self.forward.draw(&self.gpu, &self.scene, picture);
-        read_back(&self.gpu, picture.texture())
+        let picture: &wgpu::TextureView = picture.sized(gpu, size);
+        if scene.finish_uploads(gpu) || window.is_some() {
+            chain.draw(gpu, shared, scene, picture, None);
+        }
+        read_back(gpu, picture.texture())
     }
 
     fn resources(&self) -> BackendResources {
-        self.scene.resources()
+        BackendResources {
+            pipelines_built: self.gpu.pipelines_built.get(),
+            pass_ms: self.chain.as_ref().map(Chain::times).unwrap_or_default(),
+            ..self.scene.resources()
+        }
     }
 
     fn lose_device(&mut self) {
@@ -183,26 +185,5 @@ impl Backend for GpuBackend {
 
     fn check(&self) -> Result<(), RenderError> {
         self.gpu.fault().map_or(Ok(()), |cause: String| Err(RenderError::DeviceLost(cause)))
-    }
-}
-
-/// What the warm-up draws.
-struct TwoSidedTriangle;
-
-impl MeshSource for TwoSidedTriangle {
-    fn vertices(&self) -> &[[f32; 8]] {
-        &[
-            [0.0, 0.0, 0.0, 0.0, 0.0, -1.0, 0.0, 0.0],
-            [0.0, 1.0, 0.0, 0.0, 0.0, -1.0, 0.0, 0.0],
-            [1.0, 0.0, 0.0, 0.0, 0.0, -1.0, 0.0, 0.0],
-        ]
-    }
-
-    fn indices(&self) -> &[u32] {
-        &[0, 1, 2, 2, 1, 0]
-    }
-
-    fn reach(&self) -> f32 {
-        1.0
     }
 }

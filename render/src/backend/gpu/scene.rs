@@ -1,27 +1,21 @@
 //! All that the packets so far have put on the device: enough to draw the latest frame again.
 
-use super::buffer::GrowingBuffer;
+use std::sync::Arc;
+
 use super::device::Gpu;
 use super::materials::Materials;
 use super::meshes::Meshes;
 use super::transforms::Transforms;
-use super::uniforms::{FrameRow, LightRow};
-use crate::packet::{Command, Draw};
-use crate::{BackendResources, Light, Packet, View};
+use super::views::ViewData;
+use crate::packet::Command;
+use crate::{BackendResources, Packet, Settings};
 
 pub(super) struct Scene {
     pub meshes: Meshes,
     pub materials: Materials,
     pub transforms: Transforms,
-    /// A [`FrameRow`].
-    pub frame: wgpu::Buffer,
-    /// A [`LightRow`] for each light.
-    pub lights: GrowingBuffer,
-    /// The slots that the draws are runs of.
-    pub order: GrowingBuffer,
-    pub draws: Vec<Draw>,
-    pub view: View,
-    light_rows: Vec<LightRow>,
+    pub settings: Arc<Settings>,
+    pub main: ViewData,
 }
 
 impl Scene {
@@ -30,12 +24,8 @@ impl Scene {
             meshes: Meshes::default(),
             materials: Materials::new(gpu),
             transforms: Transforms::new(gpu),
-            frame: gpu.buffer("frame", size_of::<FrameRow>() as u64, wgpu::BufferUsages::UNIFORM),
-            lights: GrowingBuffer::new(gpu, "lights", wgpu::BufferUsages::STORAGE),
-            order: GrowingBuffer::new(gpu, "visible objects", wgpu::BufferUsages::VERTEX),
-            draws: Vec::new(),
-            view: View::default(),
-            light_rows: Vec::new(),
+            settings: Arc::default(),
+            main: ViewData::new(gpu),
         }
     }
 
@@ -46,6 +36,7 @@ impl Scene {
                     self.meshes.clear();
                     self.materials.clear();
                 }
+                Command::Configure(settings) => self.settings = settings.clone(),
                 Command::SetMesh(id, source) => self.meshes.announce(gpu, *id, source),
                 Command::FillMesh(id, bytes) => self.meshes.fill(gpu, *id, bytes.end),
                 Command::RemoveMesh(id) => self.meshes.remove(*id),
@@ -54,17 +45,12 @@ impl Scene {
             }
         }
         self.transforms.update(gpu, &packet.instances);
-        self.order.write(gpu, 0, &packet.order);
-        self.draws.clone_from(&packet.draws);
-        self.view = packet.view;
+        self.main.update(gpu, packet, &self.settings);
+    }
 
-        let row =
-            |light: &Light| -> Option<LightRow> { LightRow::new(light, packet.view.position) };
-        self.light_rows.clear();
-        self.light_rows.extend(packet.lights.iter().filter_map(row));
-        let light_count: usize = self.lights.write(gpu, 0, &self.light_rows);
-        let frame: FrameRow = FrameRow::new(&packet.view, light_count);
-        gpu.queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&frame));
+    /// Uploads all that is still on its way, and tells whether there was any.
+    pub fn finish_uploads(&mut self, gpu: &Gpu) -> bool {
+        self.meshes.fill_all(gpu)
     }
 
     pub fn resources(&self) -> BackendResources {
@@ -74,9 +60,8 @@ impl Scene {
             buffer_bytes: self.meshes.bytes()
                 + self.materials.bytes()
                 + self.transforms.bytes()
-                + self.frame.size()
-                + self.lights.size()
-                + self.order.size(),
+                + self.main.bytes(),
+            ..BackendResources::default()
         }
     }
 }

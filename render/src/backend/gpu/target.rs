@@ -3,6 +3,10 @@
 use super::device::Gpu;
 use crate::{Image, RenderError};
 
+/// The format of a picture while it is light.
+pub(super) const HDR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
+pub(super) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+
 /// The most pixels in a picture, a little above 8K. A device's limit on each side would allow
 /// pictures that no memory holds.
 const GREATEST_AREA: f64 = 36e6;
@@ -20,22 +24,32 @@ pub(super) fn drawable(size: [u32; 2], greatest_side: u32) -> Option<[u32; 2]> {
 pub(super) struct Target {
     format: wgpu::TextureFormat,
     samples: u32,
+    usage: wgpu::TextureUsages,
     view: Option<wgpu::TextureView>,
 }
 
 impl Target {
-    pub fn new(format: wgpu::TextureFormat, samples: u32) -> Self {
-        Self { format, samples, view: None }
+    /// One that is drawn to and read.
+    pub fn new(format: wgpu::TextureFormat) -> Self {
+        Self::multisampled(format, 1)
+    }
+
+    /// One that cannot be read if it has several samples to a pixel.
+    pub fn multisampled(format: wgpu::TextureFormat, samples: u32) -> Self {
+        let mut usage: wgpu::TextureUsages = wgpu::TextureUsages::RENDER_ATTACHMENT;
+        usage.set(wgpu::TextureUsages::TEXTURE_BINDING, samples == 1);
+        usage.set(wgpu::TextureUsages::COPY_SRC, samples == 1 && format.has_color_aspect());
+        Self { format, samples, usage, view: None }
+    }
+
+    /// Gives it another use, such as storage.
+    pub fn also(self, usage: wgpu::TextureUsages) -> Self {
+        Self { usage: self.usage | usage, ..self }
     }
 
     pub fn sized(&mut self, gpu: &Gpu, [width, height]: [u32; 2]) -> &wgpu::TextureView {
         let size: wgpu::Extent3d = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
         self.view.take_if(|view: &mut wgpu::TextureView| view.texture().size() != size);
-        let mut usage: wgpu::TextureUsages = wgpu::TextureUsages::RENDER_ATTACHMENT;
-        usage.set(
-            wgpu::TextureUsages::COPY_SRC,
-            self.samples == 1 && self.format.has_color_aspect(),
-        );
         self.view.get_or_insert_with(|| {
             let texture: wgpu::Texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
                 label: Some("target"),
@@ -44,11 +58,29 @@ impl Target {
                 sample_count: self.samples,
                 dimension: wgpu::TextureDimension::D2,
                 format: self.format,
-                usage,
+                usage: self.usage,
                 view_formats: &[],
             });
             texture.create_view(&Default::default())
         })
+    }
+}
+
+/// Targets that each have half the sides of the one before, for filters that work down and up again.
+pub(super) struct Pyramid(Vec<Target>);
+
+impl Pyramid {
+    pub fn new(format: wgpu::TextureFormat, usage: wgpu::TextureUsages, most: usize) -> Self {
+        Self((0..most).map(|_| Target::new(format).also(usage)).collect())
+    }
+
+    /// The levels from half of this size down, as far as both sides stay above 1.
+    pub fn sized(&mut self, gpu: &Gpu, size: [u32; 2]) -> Vec<wgpu::TextureView> {
+        let halve = |size: &[u32; 2]| Some(size.map(|side: u32| side.div_ceil(2)));
+        let sizes = std::iter::successors(halve(&size), halve).enumerate();
+        let sizes = sizes.take_while(|(level, size)| *level == 0 || !size.contains(&1));
+        let levels = self.0.iter_mut().zip(sizes);
+        levels.map(|(level, (_, size))| level.sized(gpu, size).clone()).collect()
     }
 }
 

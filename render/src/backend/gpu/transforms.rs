@@ -23,15 +23,9 @@ pub(super) struct Transforms {
 
 impl Transforms {
     pub fn new(gpu: &Gpu) -> Self {
-        let scatter: wgpu::ComputePipeline =
-            gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some("scatter"),
-                layout: None,
-                module: &gpu.device.create_shader_module(wgpu::include_wgsl!("scatter.wgsl")),
-                entry_point: None,
-                compilation_options: Default::default(),
-                cache: None,
-            });
+        let module: wgpu::ShaderModule =
+            gpu.device.create_shader_module(wgpu::include_wgsl!("scatter.wgsl"));
+        let scatter: wgpu::ComputePipeline = gpu.compute_pipeline(&module, "scatter", None);
         Self {
             by_slot: GrowingBuffer::new(gpu, "objects", wgpu::BufferUsages::STORAGE),
             changes: GrowingBuffer::new(gpu, "moved objects", wgpu::BufferUsages::STORAGE),

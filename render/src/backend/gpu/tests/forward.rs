@@ -1,90 +1,6 @@
-//! What the pixels must show. These tests need a graphics driver; a software one will do.
+//! The forward pass in screen colours, and the life of a backend.
 
-use glam::{Affine3A, Quat, Vec3};
-
-use super::{Backend, Gpu, GpuBackend, device};
-use crate::testing::{Stage, TestMesh, at, cube, squares};
-use crate::*;
-
-/// The middle of the 33 x 33 picture, whose field of view is a right angle.
-const MID: u32 = 16;
-const BLACK: [u8; 3] = [0; 3];
-const WHITE: [u8; 3] = [255; 3];
-const RED: [u8; 3] = [255, 0, 0];
-const GREEN: [u8; 3] = [0, 255, 0];
-const BLUE: [u8; 3] = [0, 0, 255];
-
-fn pixel(image: &Image, x: u32, y: u32) -> [u8; 3] {
-    let at = 4 * (y * image.width + x) as usize;
-    assert_eq!(image.rgba[at + 3], 255);
-    image.rgba[at..at + 3].try_into().unwrap()
-}
-
-#[track_caller]
-fn assert_shade(found: [u8; 3], expected: impl Into<Vec3>) {
-    let expected = expected.into().min(Vec3::ONE) * 255.0;
-    let close = Vec3::from(found.map(f32::from)).abs_diff_eq(expected, 1.5);
-    assert!(close, "{found:?} is not {expected}");
-}
-
-/// The point that column `x` of the middle row shows of a wall 4 m ahead.
-fn on_wall(x: u32) -> Vec3 {
-    Vec3::new((x as f32 - 16.0) / 16.5 * 4.0, 0.0, 4.0)
-}
-
-fn ambient(level: f32) -> Light {
-    Light { diffuse: Vec3::ZERO, ambient: Vec3::splat(level), ..Light::default() }
-}
-
-fn sun(direction: Vec3) -> Light {
-    Light { kind: LightKind::Directional, direction, ..Light::default() }
-}
-
-fn scaled(x: f32, y: f32, z: f32) -> Affine3A {
-    Affine3A::from_scale(Vec3::new(x, y, z))
-}
-
-struct Studio {
-    stage: Stage,
-    renderer: Renderer,
-}
-
-impl Studio {
-    /// Nothing, in full ambient light.
-    fn new() -> Self {
-        let mut stage = Stage::new(1);
-        stage.lights = vec![ambient(1.0)];
-        Self { stage, renderer: Renderer::offscreen().unwrap() }
-    }
-
-    /// A matte white wall 4 m ahead.
-    fn with_wall() -> Self {
-        let mut studio = Self::new();
-        let wall = squares(&[(Vec3::ZERO, Vec3::NEG_Z, 20.0)]);
-        let batch = studio.stage.batch(wall, Vec3::ONE);
-        studio.stage.put(0, batch, at(0.0, 0.0, 4.0));
-        studio
-    }
-
-    fn add_cube(&mut self, slot: usize, colour: Vec3, transform: Affine3A) {
-        let batch = self.stage.batch(cube(1.0), colour);
-        self.stage.put(slot, batch, transform);
-    }
-
-    fn shoot(&mut self) -> Image {
-        self.stage.frame(&mut self.renderer);
-        self.renderer.capture().unwrap()
-    }
-
-    fn lit(&mut self, lights: &[Light]) -> Image {
-        self.stage.lights = lights.to_vec();
-        self.shoot()
-    }
-
-    fn middle(&mut self) -> [u8; 3] {
-        pixel(&self.shoot(), MID, MID)
-    }
-}
+use super::*;
 
 #[test]
 fn the_background_is_as_seen_on_screen() {
@@ -297,9 +213,10 @@ fn unloading_gives_the_buffers_back() {
         studio.stage.frontend.remove_material(MaterialId(0));
         assert_eq!(studio.middle(), BLACK);
         [loaded, studio.renderer.resources().unwrap()]
+            .map(|held| BackendResources { pass_ms: Vec::new(), ..held })
     });
-    assert_eq!(rounds, [rounds[0]; 5]);
-    let [loaded, unloaded] = rounds[0];
+    assert!(rounds.iter().all(|round| *round == rounds[0]), "{rounds:?}");
+    let [loaded, unloaded] = &rounds[0];
     assert_eq!(
         [loaded.meshes, loaded.materials, unloaded.meshes, unloaded.materials],
         [1, 1, 0, 0]
@@ -358,16 +275,12 @@ fn a_restart_brings_the_picture_back_after_either_fault() {
 
 #[test]
 fn four_samples_soften_edges() {
-    let [sharp, soft] = [1, 4].map(|samples| {
-        let gpu = Gpu::open(&device::instance(), None).unwrap();
-        let mut backend = GpuBackend::new(gpu, None, samples).unwrap();
-        let mut stage = Stage::new(1);
-        let batch = stage.batch(cube(1.0), Vec3::ONE);
-        stage.put(0, batch, at(0.0, 0.0, 2.0) * Affine3A::from_rotation_z(0.3));
-        stage.lights = vec![ambient(1.0)];
-        backend.draw(&stage.record().0);
-        let image = backend.capture().unwrap();
-        assert_eq!((backend.check(), pixel(&image, MID, MID)), (Ok(()), WHITE));
+    let [sharp, soft] = [Quality::Low, Quality::High].map(|quality| {
+        let mut studio = Studio::new();
+        studio.set(|settings| settings.quality = quality);
+        studio.add_cube(0, Vec3::ONE, at(0.0, 0.0, 2.0) * Affine3A::from_rotation_z(0.3));
+        let image = studio.shoot();
+        assert_eq!(pixel(&image, MID, MID), WHITE);
         image.rgba.iter().filter(|&&value| value != 0 && value != 255).count()
     });
     assert!(sharp == 0 && soft > 30, "{sharp} and {soft} greys");

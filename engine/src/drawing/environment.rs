@@ -1,0 +1,110 @@
+//! How a scene is drawn: `EnvironmentNut`, whose properties are options as well.
+
+use super::passes::{RenderPasses, RenderPreset};
+use crate::components::Components;
+use crate::types::{Blueprint, Builtin, Component, Describe, Description, NutType};
+use scurry_assets::AssetError;
+use scurry_assets::json::Node;
+use scurry_render::*;
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize, Serializer};
+
+/// Declares each property with its option's name. Those after the `;;` are fields of [`Settings`].
+macro_rules! environment {
+    (
+        $(#[doc = $own_help:literal] $own:ident: $own_type:ty, $own_key:literal;)* ;;
+        $(#[doc = $help:literal] $field:ident: $type:ty, $key:literal;)*
+    ) => {
+        environment!(@nut $($own_help $own $own_type, $own_key)* $($help $field $type, $key)*);
+
+        impl EnvironmentNut {
+            /// Puts the values that it has into `settings`, unless one of them is out of range.
+            pub(super) fn apply(&self, settings: &mut Settings) -> Result<(), (&'static str, String)> {
+                $(if let Some(value) = &self.$field {
+                    value.check().map_err(|cause: String| ($key, cause))?;
+                    settings.$field.clone_from(value);
+                })*
+                Ok(())
+            }
+        }
+    };
+    (@nut $($help:literal $field:ident $type:ty, $key:literal)*) => {
+        /// A nut that says how the game is drawn while it is in the tree. Of several, the last in
+        /// tree order counts.
+        ///
+        /// Each property has an option of the same name, which holds where the property is `None`.
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(default, rename_all = "camelCase")]
+        #[non_exhaustive]
+        pub struct EnvironmentNut {
+            $(#[doc = $help] pub $field: Option<$type>,)*
+        }
+
+        impl Component for EnvironmentNut {
+            fn describe(ty: &mut Describe<Self>) {
+                $(ty.help(stringify!($field), $help.trim());)*
+            }
+        }
+
+        impl EnvironmentNut {
+            pub(crate) const OPTIONS: &[&str] = &[$($key),*];
+
+            /// Sets the property of one of [`OPTIONS`](Self::OPTIONS), and ignores any other.
+            pub(crate) fn set_option(&mut self, key: &str, value: Node<'_>) -> Result<(), AssetError> {
+                $(if key == $key {
+                    self.$field = value.read()?;
+                })*
+                Ok(())
+            }
+
+            /// Writes the values that it has under their options' names.
+            pub(crate) fn as_options<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                let mut map: S::SerializeMap = serializer.serialize_map(None)?;
+                $(if let Some(value) = &self.$field {
+                    map.serialize_entry($key, value)?;
+                })*
+                map.end()
+            }
+        }
+    };
+}
+
+environment! {
+    /// The passes that draw a frame, in order. With none and no preset, the forward pass draws.
+    render_passes: RenderPasses, "Render Passes";
+    /// What drawing may cost. It also gives the passes, where no list does.
+    render_preset: RenderPreset, "Render Preset";
+    ;;
+    /// The curve from light to screen colours.
+    tone_mapping: ToneMapping, "Tone Mapping";
+    /// The stops by which the picture is brightened before that curve.
+    exposure_compensation: f32, "Exposure Compensation";
+}
+
+impl Builtin for EnvironmentNut {
+    const NAME: &'static str = "EnvironmentNut";
+    const SPATIAL: bool = false;
+
+    fn read(nut: Node<'_>) -> Result<Self, AssetError> {
+        nut.read_layer()
+    }
+
+    fn install(self, components: &mut Components, slot: u32) {
+        components.environments.insert(slot, self);
+    }
+
+    fn description() -> Option<Description> {
+        Some(Description::of_component::<Self>())
+    }
+}
+
+impl Blueprint for EnvironmentNut {
+    type Layers = ();
+    type Ground = Self;
+
+    fn into_parts(self) -> ((), Self) {
+        ((), self)
+    }
+}
+
+impl NutType for EnvironmentNut {}

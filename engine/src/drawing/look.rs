@@ -1,0 +1,60 @@
+//! The settings in force: the options', under those of the scene's `EnvironmentNut`.
+
+use super::{EnvironmentNut, RenderPasses, RenderPreset};
+use crate::error::ErrorKind;
+use crate::id::NutId;
+use crate::snapshot::NutRef;
+use crate::world::World;
+use scurry_render::{Frontend, PassList, Quality, Settings};
+use std::sync::Arc;
+
+#[derive(Default)]
+pub(super) struct Look {
+    /// What the settings were made from: an environment, and whether drawing is accelerated.
+    source: Option<(Option<EnvironmentNut>, bool)>,
+    pub settings: Arc<Settings>,
+}
+
+impl Look {
+    /// Tells the frontend of any change. A value out of range is reported, and changes nothing.
+    pub fn follow(&mut self, world: &mut World, accelerated: bool, frontend: &mut Frontend) {
+        let last: Option<(NutRef<'_>, &EnvironmentNut)> =
+            world.all_with().max_by(|(a, _), (b, _)| world.tree.order(a.id.slot, b.id.slot));
+        let (nut, scene): (NutId, Option<&EnvironmentNut>) =
+            last.map_or((NutId::ROOT, None), |(nut, scene)| (nut.id, Some(scene)));
+        if self
+            .source
+            .as_ref()
+            .is_some_and(|(was, fast)| (was.as_ref(), *fast) == (scene, accelerated))
+        {
+            return;
+        }
+        self.source = Some((scene.cloned(), accelerated));
+        match resolve(&world.options.environment, scene, accelerated) {
+            Ok(settings) => {
+                self.settings = Arc::new(settings);
+                frontend.configure(Arc::clone(&self.settings));
+            }
+            Err((key, cause)) => world.refuse(nut, ErrorKind::BadProperty, &[&key, &cause]),
+        }
+    }
+}
+
+fn resolve(
+    options: &EnvironmentNut,
+    scene: Option<&EnvironmentNut>,
+    accelerated: bool,
+) -> Result<Settings, (&'static str, String)> {
+    let layers = || std::iter::once(options).chain(scene);
+    let preset: Option<RenderPreset> = layers().rev().find_map(|layer| layer.render_preset);
+    let list: Option<&RenderPasses> = layers().rev().find_map(|layer| layer.render_passes.as_ref());
+    let quality: Quality = preset.unwrap_or(RenderPreset::Auto).quality(accelerated);
+    let passes: PassList = match (list, preset) {
+        (Some(list), _) => list.0.clone(),
+        (None, Some(_)) => quality.passes(),
+        (None, None) => PassList::default(),
+    };
+    let mut settings: Settings = Settings { passes, quality, ..Settings::default() };
+    layers().try_for_each(|layer: &EnvironmentNut| layer.apply(&mut settings))?;
+    Ok(settings)
+}

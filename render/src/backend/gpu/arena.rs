@@ -1,0 +1,40 @@
+//! The small uniforms of one frame, gathered and then uploaded together.
+
+use super::device::Gpu;
+
+/// The size of a block, and so of the greatest uniform.
+const BLOCK: usize = 16 << 10;
+/// The alignment of a uniform's offset that every device accepts.
+const ALIGNMENT: usize = 256;
+
+#[derive(Default)]
+pub(super) struct Arena {
+    blocks: Vec<wgpu::Buffer>,
+    /// All the blocks' bytes so far.
+    bytes: Vec<u8>,
+}
+
+impl Arena {
+    /// Adds a uniform, and returns its buffer, offset and size.
+    pub fn push(&mut self, gpu: &Gpu, data: &[u8]) -> (wgpu::Buffer, u64, u64) {
+        let size: usize = data.len().max(1).next_multiple_of(ALIGNMENT);
+        let mut start: usize = self.bytes.len();
+        if start % BLOCK + size > BLOCK {
+            start = start.next_multiple_of(BLOCK);
+        }
+        self.bytes.resize(start + size, 0);
+        self.bytes[start..][..data.len()].copy_from_slice(data);
+        if start / BLOCK == self.blocks.len() {
+            self.blocks.push(gpu.buffer("uniforms", BLOCK as u64, wgpu::BufferUsages::UNIFORM));
+        }
+        (self.blocks[start / BLOCK].clone(), (start % BLOCK) as u64, size as u64)
+    }
+
+    /// Uploads what was pushed, ahead of the next submission, and starts afresh.
+    pub fn flush(&mut self, gpu: &Gpu) {
+        for (block, bytes) in self.blocks.iter().zip(self.bytes.chunks(BLOCK)) {
+            gpu.queue.write_buffer(block, 0, bytes);
+        }
+        self.bytes.clear();
+    }
+}

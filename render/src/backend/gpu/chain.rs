@@ -1,0 +1,121 @@
+//! A list of passes on the device, and the drawing of a frame through it.
+
+use super::arena::Arena;
+use super::device::Gpu;
+use super::frame::{Channels, Destination, Frame};
+use super::passes::{self, GpuPass};
+use super::scene::Scene;
+use super::setup::Setup;
+use super::shared::Shared;
+use super::target::{HDR, Target};
+use super::timer::Timer;
+use crate::settings::Channel;
+use crate::{Pass, PassList, Quality, Settings};
+
+pub(super) struct Chain {
+    list: PassList,
+    samples: u32,
+    passes: Vec<Box<dyn GpuPass>>,
+    /// The picture on its way, as light and as screen colours.
+    light: [Target; 2],
+    screen: [Target; 2],
+    arena: Arena,
+    timer: Timer,
+    /// Whether it has yet to draw a frame that is shown.
+    pub fresh: bool,
+}
+
+/// The samples to a pixel. Only a forward pass whose depth and background are its own takes several.
+fn samples(settings: &Settings) -> u32 {
+    let reads_depth = |pass: &Pass| pass.flow().reads.contains(&Channel::Depth);
+    let list: &PassList = &settings.passes;
+    let is_alone: bool = !list.iter().any(reads_depth) && !list.writes(Channel::Sky);
+    if is_alone && settings.quality > Quality::Low { 4 } else { 1 }
+}
+
+/// Whether the picture is still light when the pass at this place is done.
+fn leaves_light(list: &PassList, at: usize) -> bool {
+    list[at + 1..].contains(&Pass::ToneMapping)
+}
+
+fn replaces_picture(pass: &Pass) -> bool {
+    pass.flow().writes.iter().any(|channel: &Channel| channel.is_picture())
+}
+
+impl Chain {
+    /// Builds every pipeline that the settings need, for an output of this format.
+    pub fn new(
+        gpu: &Gpu,
+        shared: &Shared,
+        settings: &Settings,
+        output: wgpu::TextureFormat,
+    ) -> Self {
+        let (list, samples): (&PassList, u32) = (&settings.passes, samples(settings));
+        let build = |(at, pass): (usize, &Pass)| -> Box<dyn GpuPass> {
+            let format: wgpu::TextureFormat = if leaves_light(list, at) { HDR } else { output };
+            passes::build(pass, &Setup { gpu, shared, list, name: pass.name(), format, samples })
+        };
+        Self {
+            list: list.clone(),
+            samples,
+            passes: list.iter().enumerate().map(build).collect(),
+            light: [HDR; 2].map(Target::new),
+            screen: [output; 2].map(Target::new),
+            arena: Arena::default(),
+            timer: Timer::new(gpu, list.len()),
+            fresh: true,
+        }
+    }
+
+    /// Whether it has the pipelines for these settings.
+    pub fn suits(&self, settings: &Settings) -> bool {
+        self.list == settings.passes && self.samples == samples(settings)
+    }
+
+    /// Draws a scene into `output`. With a `dt` it is a new frame, and is timed. The device must have
+    /// finished all frames but the latest.
+    pub fn draw(
+        &mut self,
+        gpu: &Gpu,
+        shared: &Shared,
+        scene: &Scene,
+        output: &wgpu::TextureView,
+        dt: Option<f32>,
+    ) -> wgpu::SubmissionIndex {
+        self.timer.collect(gpu, &self.list);
+        let mut channels: Channels = shared.empty.clone();
+        let last: Option<usize> = self.list.iter().rposition(replaces_picture);
+        gpu.submit(|encoder: &mut wgpu::CommandEncoder| {
+            for (at, pass) in self.passes.iter_mut().enumerate() {
+                self.timer.owner = dt.map(|_| at);
+                pass.draw(&mut Frame {
+                    gpu,
+                    shared,
+                    scene,
+                    settings: &scene.settings,
+                    size: [output.texture().width(), output.texture().height()],
+                    dt: dt.unwrap_or(0.0),
+                    fresh: self.fresh,
+                    channels: &mut channels,
+                    encoder,
+                    destination: match at {
+                        _ if Some(at) >= last => Destination::Output(output),
+                        _ if leaves_light(&self.list, at) => Destination::Between(&mut self.light),
+                        _ => Destination::Between(&mut self.screen),
+                    },
+                    arena: &mut self.arena,
+                    timer: &mut self.timer,
+                });
+            }
+            self.fresh = false;
+            self.timer.end_frame(encoder);
+            self.arena.flush(gpu);
+        })
+    }
+
+    /// Each pass's name, and the device's milliseconds in it in the average frame.
+    pub fn times(&self) -> Vec<(String, f64)> {
+        let names = self.list.iter().map(|pass: &Pass| pass.name().to_owned());
+        names.zip(self.timer.means()).collect()
+    }
+}

@@ -1,0 +1,241 @@
+//! What a pass is given to draw with: the scene, what earlier passes wrote, and ways to run a step.
+
+use wgpu::{BindingResource as Resource, TextureView};
+
+use super::arena::Arena;
+use super::device::Gpu;
+use super::scene::Scene;
+use super::shared::Shared;
+use super::step::{Compute, Fullscreen, Input, Step};
+use super::target::Target;
+use super::timer::Timer;
+use super::views::ViewData;
+use crate::Settings;
+
+/// What the passes so far have written. A pass owns its textures, and puts them here in each frame.
+/// screen.wgsl and sky.wgsl say what they hold.
+#[derive(Clone)]
+pub(super) struct Channels {
+    pub picture: TextureView,
+    pub depth: TextureView,
+    pub albedo: TextureView,
+    pub normal: TextureView,
+    pub specular: TextureView,
+    pub emissive: TextureView,
+    pub occlusion: TextureView,
+    /// A storage buffer that starts with an `f32`.
+    pub exposure: wgpu::Buffer,
+    /// A uniform buffer.
+    pub sky: wgpu::Buffer,
+    pub sky_view: TextureView,
+    pub sky_transmittance: TextureView,
+    pub sky_aerial: TextureView,
+}
+
+impl Channels {
+    fn named(&self, name: &str) -> Option<Input<'_>> {
+        Some(match name {
+            "picture" => Input::Texture(&self.picture),
+            "depth_map" => Input::Texture(&self.depth),
+            "albedo_map" => Input::Texture(&self.albedo),
+            "normal_map" => Input::Texture(&self.normal),
+            "specular_map" => Input::Texture(&self.specular),
+            "emissive_map" => Input::Texture(&self.emissive),
+            "occlusion_map" => Input::Texture(&self.occlusion),
+            "auto_exposure" => Input::Buffer(&self.exposure),
+            _ => return None,
+        })
+    }
+}
+
+/// Where the running pass writes the picture, if it does.
+pub(super) enum Destination<'a> {
+    /// To the one of these that does not hold it now.
+    Between(&'a mut [Target; 2]),
+    /// To the window, or to what is captured.
+    Output(&'a TextureView),
+}
+
+pub(super) struct Frame<'a> {
+    pub gpu: &'a Gpu,
+    pub shared: &'a Shared,
+    pub scene: &'a Scene,
+    pub settings: &'a Settings,
+    /// Of the picture, in pixels.
+    pub size: [u32; 2],
+    /// The real seconds since the frame before. 0 when a frame is drawn a second time.
+    pub dt: f32,
+    /// Whether no frame came before, so that what adapts over time should start settled.
+    pub fresh: bool,
+    pub channels: &'a mut Channels,
+    pub encoder: &'a mut wgpu::CommandEncoder,
+    pub destination: Destination<'a>,
+    pub arena: &'a mut Arena,
+    pub timer: &'a mut Timer,
+}
+
+/// A colour target that is cleared to a colour, or kept.
+pub(super) fn attach(
+    view: &TextureView,
+    clear: Option<wgpu::Color>,
+) -> Option<wgpu::RenderPassColorAttachment<'_>> {
+    let load: wgpu::LoadOp<wgpu::Color> = clear.map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear);
+    let ops: wgpu::Operations<wgpu::Color> = wgpu::Operations { load, store: wgpu::StoreOp::Store };
+    Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })
+}
+
+/// A depth target that is cleared, or kept.
+pub(super) fn attach_depth(
+    view: &TextureView,
+    clear: bool,
+) -> Option<wgpu::RenderPassDepthStencilAttachment<'_>> {
+    let load: wgpu::LoadOp<f32> = if clear { wgpu::LoadOp::Clear(0.0) } else { wgpu::LoadOp::Load };
+    let is_read: bool = view.texture().sample_count() == 1;
+    let store: wgpu::StoreOp = if is_read { wgpu::StoreOp::Store } else { wgpu::StoreOp::Discard };
+    let depth_ops: Option<wgpu::Operations<f32>> = Some(wgpu::Operations { load, store });
+    Some(wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None })
+}
+
+impl Frame<'_> {
+    /// Replaces the picture by what a step makes. The step reads the former one as `picture`.
+    pub fn filter(&mut self, step: &Fullscreen, inputs: &[(&str, Input)]) {
+        let next: TextureView = self.next_picture();
+        self.fullscreen(step, &next, inputs);
+        self.channels.picture = next;
+    }
+
+    /// A texture of the pass's format to draw a whole picture to, which then goes in `channels`.
+    pub fn next_picture(&mut self) -> TextureView {
+        match &mut self.destination {
+            Destination::Output(output) => (*output).clone(),
+            Destination::Between([first, second]) => {
+                let first: &TextureView = first.sized(self.gpu, self.size);
+                let is_taken: bool = *first == self.channels.picture;
+                if is_taken { second.sized(self.gpu, self.size) } else { first }.clone()
+            }
+        }
+    }
+
+    /// Runs a step for each pixel of a target. An input that is not given is the channel of its name.
+    pub fn fullscreen(
+        &mut self,
+        step: &Fullscreen,
+        target: &TextureView,
+        inputs: &[(&str, Input)],
+    ) {
+        let clear: Option<wgpu::Color> = (!step.blends).then_some(wgpu::Color::BLACK);
+        let mut pass: wgpu::RenderPass = self.begin(&[attach(target, clear)], None);
+        self.set_step(&mut pass, step, inputs);
+        pass.draw(0..3, 0..1);
+    }
+
+    /// Readies a render pass to draw with a step.
+    pub fn set_step(
+        &mut self,
+        pass: &mut wgpu::RenderPass,
+        step: &Fullscreen,
+        inputs: &[(&str, Input)],
+    ) {
+        pass.set_pipeline(&step.pipeline);
+        pass.set_bind_group(0, &self.view_group(&self.scene.main), &[]);
+        if step.shades {
+            pass.set_bind_group(1, &self.shading_group(&self.scene.main), &[]);
+        }
+        pass.set_bind_group(2, &self.input_group(step, inputs), &[]);
+    }
+
+    /// Runs a step in so many workgroups. An input that is not given is the channel of its name.
+    pub fn compute(&mut self, step: &Compute, [x, y, z]: [u32; 3], inputs: &[(&str, Input)]) {
+        let groups: [wgpu::BindGroup; 2] =
+            [self.view_group(&self.scene.main), self.input_group(step, inputs)];
+        let timestamp_writes =
+            self.timer.span().map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
+                query_set,
+                beginning_of_pass_write_index: Some(first),
+                end_of_pass_write_index: Some(first + 1),
+            });
+        let mut pass: wgpu::ComputePass = self
+            .encoder
+            .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
+        pass.set_pipeline(&step.pipeline);
+        pass.set_bind_group(0, &groups[0], &[]);
+        pass.set_bind_group(2, &groups[1], &[]);
+        pass.dispatch_workgroups(x, y, z);
+    }
+
+    /// Starts a timed render pass, which must be dropped before the next one starts.
+    pub fn begin(
+        &mut self,
+        color_attachments: &[Option<wgpu::RenderPassColorAttachment>],
+        depth_stencil_attachment: Option<wgpu::RenderPassDepthStencilAttachment>,
+    ) -> wgpu::RenderPass<'static> {
+        let timestamp_writes =
+            self.timer.span().map(|(query_set, first)| wgpu::RenderPassTimestampWrites {
+                query_set,
+                beginning_of_pass_write_index: Some(first),
+                end_of_pass_write_index: Some(first + 1),
+            });
+        let descriptor: wgpu::RenderPassDescriptor = wgpu::RenderPassDescriptor {
+            color_attachments,
+            depth_stencil_attachment,
+            timestamp_writes,
+            ..Default::default()
+        };
+        self.encoder.begin_render_pass(&descriptor).forget_lifetime()
+    }
+
+    pub fn view_group(&self, view: &ViewData) -> wgpu::BindGroup {
+        self.gpu.bind(
+            &self.shared.view_layout,
+            [
+                view.frame.as_entire_binding(),
+                Resource::Sampler(&self.shared.linear_sampler),
+                Resource::Sampler(&self.shared.nearest_sampler),
+                self.scene.transforms.binding(),
+            ],
+        )
+    }
+
+    pub fn shading_group(&self, view: &ViewData) -> wgpu::BindGroup {
+        let channels: &Channels = self.channels;
+        self.gpu.bind_at(
+            &self.shared.shading_layout,
+            [
+                (0, view.lights.rows.as_entire_binding()),
+                (1, view.lights.clusters.as_entire_binding()),
+                (8, channels.sky.as_entire_binding()),
+                (9, Resource::TextureView(&channels.sky_view)),
+                (10, Resource::TextureView(&channels.sky_transmittance)),
+                (11, Resource::TextureView(&channels.sky_aerial)),
+            ],
+        )
+    }
+
+    fn input_group<P>(&mut self, step: &Step<P>, given: &[(&str, Input)]) -> wgpu::BindGroup {
+        let find = |name: &str| -> Input {
+            let own: Option<&(&str, Input)> = given.iter().find(|(known, _)| *known == name);
+            (own.map(|&(_, input)| input).or_else(|| self.channels.named(name)))
+                .unwrap_or_else(|| panic!("a step was not given its input {name}"))
+        };
+        let placed: Vec<Option<(wgpu::Buffer, u64, u64)>> = (step.inputs.iter())
+            .map(|(name, _): &(String, u32)| match find(name) {
+                Input::Data(data) => Some(self.arena.push(self.gpu, data)),
+                _ => None,
+            })
+            .collect();
+        let entries = step.inputs.iter().zip(&placed).filter_map(|((name, binding), placed)| {
+            let resource: Resource = match find(name) {
+                Input::Texture(view) => Resource::TextureView(view),
+                Input::Buffer(buffer) => buffer.as_entire_binding(),
+                Input::Sampler(sampler) => Resource::Sampler(sampler),
+                Input::Data(_) => {
+                    let &(ref buffer, offset, size) = placed.as_ref()?;
+                    let size: Option<wgpu::BufferSize> = wgpu::BufferSize::new(size);
+                    Resource::Buffer(wgpu::BufferBinding { buffer, offset, size })
+                }
+            };
+            Some((*binding, resource))
+        });
+        self.gpu.bind_at(&step.layout, entries)
+    }
+}

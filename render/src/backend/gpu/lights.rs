@@ -1,0 +1,129 @@
+//! The lights of one view, laid out as shading.wgsl reads them.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3, Vec4};
+
+use super::buffer::GrowingBuffer;
+use super::clusters::{Clusters, Grid};
+use super::device::Gpu;
+use crate::{Light, LightKind, Settings, View};
+
+/// The least fall in cosine across a spot's edge, which makes a sharp edge of equal angles.
+const SHARPEST_EDGE: f32 = 1e-5;
+
+/// `Lighting`, without its lights.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Header {
+    global_count: u32,
+    grid: Grid,
+    shadow_taps: u32,
+    shadow_softness: f32,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct LightRow {
+    source: Vec4,
+    axis: Vec3,
+    cone_slope: f32,
+    diffuse: Vec3,
+    cone_bias: f32,
+    ambient: Vec3,
+    per_range: f32,
+    attenuation: Vec2,
+    shadow: [u32; 2],
+}
+
+pub(super) struct Lights {
+    pub rows: GrowingBuffer,
+    pub clusters: GrowingBuffer,
+    /// Toward the first directional light. Zero without one.
+    pub to_sun: Vec3,
+    /// Its colour times its intensity.
+    pub sun_color: Vec3,
+    /// The directional lights, the others that reach everywhere, and those with a range.
+    sorted: [Vec<LightRow>; 3],
+    spheres: Vec<Vec4>,
+    sorter: Clusters,
+}
+
+impl Lights {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            rows: GrowingBuffer::new(gpu, "lights", wgpu::BufferUsages::STORAGE),
+            clusters: GrowingBuffer::new(gpu, "clusters of lights", wgpu::BufferUsages::STORAGE),
+            to_sun: Vec3::ZERO,
+            sun_color: Vec3::ZERO,
+            sorted: Default::default(),
+            spheres: Vec::new(),
+            sorter: Clusters::default(),
+        }
+    }
+
+    pub fn update(&mut self, gpu: &Gpu, view: &View, lights: &[Light], settings: &Settings) {
+        let linear: bool = settings.passes.is_linear();
+        let [suns, endless, bounded]: &mut [Vec<LightRow>; 3] = &mut self.sorted;
+        [&mut *suns, endless, bounded].into_iter().for_each(Vec::clear);
+        self.spheres.clear();
+        for light in lights {
+            let Some(row) = LightRow::new(light, view.position, linear) else { continue };
+            if light.kind == LightKind::Directional {
+                suns.push(row);
+            } else if row.per_range == 0.0 {
+                endless.push(row);
+            } else {
+                let (centre, radius): (Vec3, f32) = light.bounds(row.per_range.recip());
+                let centre: Vec3 = view.rotation.inverse() * (centre - view.position);
+                self.spheres.push(centre.extend(radius));
+                bounded.push(row);
+            }
+        }
+        (self.to_sun, self.sun_color) =
+            suns.first().map_or_else(Default::default, |sun| (sun.source.truncate(), sun.diffuse));
+
+        let global_count: u32 = (suns.len() + endless.len()) as u32;
+        let (grid, cells): (Grid, &[u32]) = self.sorter.sort(view, &self.spheres, global_count);
+        self.clusters.write(gpu, 0, cells);
+        let header: Header = Header { global_count, grid, shadow_taps: 0, shadow_softness: 0.0 };
+        self.rows.write(gpu, 0, &[header]);
+        let mut offset: usize = size_of::<Header>();
+        for rows in &self.sorted {
+            offset += self.rows.write(gpu, offset as u64, rows) * size_of::<LightRow>();
+        }
+    }
+}
+
+impl LightRow {
+    /// The row of a light, unless it has a value that would spoil every pixel.
+    fn new(light: &Light, eye: Vec3, linear: bool) -> Option<Self> {
+        let axis: Vec3 = light.direction.normalize_or_zero();
+        let attenuation: Vec2 = Vec2::new(light.linear_attenuation, light.quadratic_attenuation);
+        let [diffuse, ambient]: [Vec3; 2] = light.strengths(linear);
+        let mut row: Self = Self {
+            source: (light.position - eye).extend(1.0),
+            axis,
+            cone_slope: 0.0,
+            diffuse,
+            cone_bias: 1.0,
+            ambient,
+            per_range: light.reach().recip(),
+            attenuation: Vec2::ZERO.max(attenuation),
+            shadow: [0; 2],
+        };
+        match light.kind {
+            LightKind::Directional => {
+                (row.source, row.attenuation) = ((-axis).extend(0.0), Vec2::ZERO);
+            }
+            LightKind::Point => {}
+            LightKind::Spot => {
+                let [inner, outer]: [f32; 2] = [light.inner_angle, light.outer_angle]
+                    .map(|angle: f32| angle.clamp(0.0, std::f32::consts::PI).cos());
+                row.cone_slope = 1.0 / (inner - outer).max(SHARPEST_EDGE);
+                row.cone_bias = -outer * row.cone_slope;
+            }
+        }
+        let values: &[f32] = bytemuck::cast_slice(std::slice::from_ref(&row));
+        values.iter().all(|value: &f32| value.is_finite()).then_some(row)
+    }
+}

@@ -1,0 +1,72 @@
+//! Draws and lights every object in one go.
+
+use super::{Frame, GpuPass, Setup, Surfaces};
+use crate::backend::gpu::frame::{attach, attach_depth};
+use crate::backend::gpu::setup::{SHADING, SURFACE};
+use crate::backend::gpu::step::Fullscreen;
+use crate::backend::gpu::surfaces::SurfacesDesc;
+use crate::backend::gpu::target::{DEPTH, Target};
+use crate::backend::gpu::views::ViewData;
+use crate::settings::Channel;
+
+const BACKDROP: &str = "@fragment fn fill(pixel: Pixel) -> @location(0) vec4f { return vec4f(backdrop(pixel.uv), 1.0); }";
+
+pub(super) struct Forward {
+    surfaces: Surfaces,
+    /// Draws the sky, if there is one.
+    backdrop: Option<Fullscreen>,
+    depth: Target,
+    /// What is drawn to and then resolved, if there are several samples to a pixel.
+    multisampled: Option<Target>,
+}
+
+impl Forward {
+    pub fn new(setup: &Setup) -> Self {
+        let samples: u32 = setup.samples;
+        let desc: SurfacesDesc = SurfacesDesc {
+            source: include_str!("forward.wgsl"),
+            formats: vec![setup.format],
+            samples,
+            lit: true,
+        };
+        Self {
+            surfaces: Surfaces::new(setup, desc),
+            backdrop: setup.list.writes(Channel::Sky).then(|| {
+                setup.shader(&[BACKDROP, SHADING, SURFACE]).fullscreen("fill", setup.format, None)
+            }),
+            depth: Target::multisampled(DEPTH, samples),
+            multisampled: (samples > 1).then(|| Target::multisampled(setup.format, samples)),
+        }
+    }
+}
+
+impl GpuPass for Forward {
+    fn draw(&mut self, frame: &mut Frame) {
+        let view: &ViewData = &frame.scene.main;
+        let picture: wgpu::TextureView = frame.next_picture();
+        if let Some(backdrop) = &self.backdrop {
+            frame.fullscreen(backdrop, &picture, &[]);
+        }
+        let clear: Option<wgpu::Color> = self.backdrop.is_none().then_some(view.background);
+        let color: Option<wgpu::RenderPassColorAttachment> = match &mut self.multisampled {
+            Some(target) => Some(wgpu::RenderPassColorAttachment {
+                view: target.sized(frame.gpu, frame.size),
+                depth_slice: None,
+                resolve_target: Some(&picture),
+                ops: wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(view.background),
+                    store: wgpu::StoreOp::Discard,
+                },
+            }),
+            None => attach(&picture, clear),
+        };
+        let depth: &wgpu::TextureView = self.depth.sized(frame.gpu, frame.size);
+        let mut pass: wgpu::RenderPass = frame.begin(&[color], attach_depth(depth, true));
+        self.surfaces.draw(frame, &mut pass, view);
+        (frame.channels.picture, frame.channels.depth) = (picture, depth.clone());
+    }
+
+    fn surfaces(&mut self) -> Option<&mut Surfaces> {
+        Some(&mut self.surfaces)
+    }
+}

@@ -1,0 +1,53 @@
+//! Draws what is opaque into the G-buffer, whose channels screen.wgsl describes.
+
+use wgpu::TextureFormat;
+
+use super::{Frame, GpuPass, Setup, Surfaces};
+use crate::backend::gpu::frame::{attach, attach_depth};
+use crate::backend::gpu::surfaces::SurfacesDesc;
+use crate::backend::gpu::target::{DEPTH, HDR, Target};
+
+/// As wgpu counts them these come to 32 bytes a pixel, which is its default limit.
+const FORMATS: [TextureFormat; 4] =
+    [TextureFormat::Rgba8UnormSrgb, HDR, TextureFormat::Rgba8UnormSrgb, HDR];
+
+pub(super) struct Geometry {
+    surfaces: Surfaces,
+    maps: [Target; 4],
+    depth: Target,
+}
+
+impl Geometry {
+    pub fn new(setup: &Setup) -> Self {
+        let desc: SurfacesDesc = SurfacesDesc {
+            source: include_str!("geometry.wgsl"),
+            formats: FORMATS.to_vec(),
+            samples: 1,
+            lit: false,
+        };
+        Self {
+            surfaces: Surfaces::new(setup, desc),
+            maps: FORMATS.map(Target::new),
+            depth: Target::new(DEPTH),
+        }
+    }
+}
+
+impl GpuPass for Geometry {
+    fn draw(&mut self, frame: &mut Frame) {
+        let maps: [wgpu::TextureView; 4] =
+            self.maps.each_mut().map(|map: &mut Target| map.sized(frame.gpu, frame.size).clone());
+        let depth: &wgpu::TextureView = self.depth.sized(frame.gpu, frame.size);
+        let clear = |map| attach(map, Some(wgpu::Color::TRANSPARENT));
+        let mut pass: wgpu::RenderPass =
+            frame.begin(&maps.each_ref().map(clear), attach_depth(depth, true));
+        self.surfaces.draw(frame, &mut pass, &frame.scene.main);
+        let channels = &mut frame.channels;
+        [channels.albedo, channels.normal, channels.specular, channels.emissive] = maps;
+        channels.depth = depth.clone();
+    }
+
+    fn surfaces(&mut self) -> Option<&mut Surfaces> {
+        Some(&mut self.surfaces)
+    }
+}

@@ -1,0 +1,18 @@
+// As screen.wgsl describes them.
+struct GBuffer {
+    @location(0) albedo: vec4f,
+    @location(1) normal: vec4f,
+    @location(2) specular: vec4f,
+    @location(3) emissive: vec4f,
+}
+
+@fragment
+fn fragment(in: Fragment) -> GBuffer {
+    let surface: Surface = surface_of(in);
+    return GBuffer(
+        vec4f(surface.albedo, surface.occlusion),
+        vec4f(surface.normal, surface.roughness),
+        vec4f(surface.specular, surface.metalness),
+        vec4f(storable(surface.emissive), 0.0),
+    );
+}

@@ -1,0 +1,21 @@
+//! From light to screen colours: exposure, a curve, and gamma.
+
+use super::{Frame, GpuPass, Setup};
+use crate::backend::gpu::step::{Fullscreen, Input};
+
+pub(super) struct ToneMapping(Fullscreen);
+
+impl ToneMapping {
+    pub fn new(setup: &Setup) -> Self {
+        let source: &str = include_str!("tone_mapping.wgsl");
+        Self(setup.shader(&[source]).fullscreen("tone", setup.format, None))
+    }
+}
+
+impl GpuPass for ToneMapping {
+    fn draw(&mut self, frame: &mut Frame) {
+        let gain: f32 = frame.settings.exposure_compensation.clamp(-64.0, 64.0).exp2();
+        let toning: [u32; 2] = [frame.settings.tone_mapping as u32, gain.to_bits()];
+        frame.filter(&self.0, &[("toning", Input::data(&toning))]);
+    }
+}

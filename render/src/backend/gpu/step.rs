@@ -1,0 +1,209 @@
+//! Fullscreen and compute pipelines, whose inputs are found by reflection and bound by name.
+//!
+//! Group 0 is the view's and group 1 is shading's. A step's inputs are what its entry point uses of
+//! group 2.
+
+use wgpu::naga::{self, AddressSpace, ImageClass, TypeInner};
+
+use super::setup::Setup;
+
+/// What is bound to one of a step's names.
+#[derive(Clone, Copy)]
+pub(super) enum Input<'a> {
+    /// A texture to sample, to load from or to store to.
+    Texture(&'a wgpu::TextureView),
+    Buffer(&'a wgpu::Buffer),
+    Sampler(&'a wgpu::Sampler),
+    /// The bytes of a uniform, for this call alone.
+    Data(&'a [u8]),
+}
+
+impl<'a> Input<'a> {
+    pub fn data<T: bytemuck::Pod>(value: &'a T) -> Self {
+        Self::Data(bytemuck::bytes_of(value))
+    }
+}
+
+/// A pipeline, and what it needs bound.
+pub(super) struct Step<P> {
+    pub pipeline: P,
+    pub layout: wgpu::BindGroupLayout,
+    /// Each input's name and binding.
+    pub inputs: Vec<(String, u32)>,
+    /// Whether it uses group 1.
+    pub shades: bool,
+    /// Whether it blends with what its target holds.
+    pub blends: bool,
+}
+
+pub(super) type Fullscreen = Step<wgpu::RenderPipeline>;
+pub(super) type Compute = Step<wgpu::ComputePipeline>;
+
+/// Compiled WGSL, whose entry points become steps.
+pub(super) struct Shader<'a> {
+    setup: Setup<'a>,
+    pub module: wgpu::ShaderModule,
+    parsed: naga::Module,
+    info: naga::valid::ModuleInfo,
+}
+
+/// Parses and validates WGSL for the least that a device offers. An error has its line, if known.
+pub(super) fn parse(
+    source: &str,
+) -> Result<(naga::Module, naga::valid::ModuleInfo), (Option<u32>, String)> {
+    let line = |span: naga::Span| span.is_defined().then(|| span.location(source).line_number);
+    let parsed: naga::Module =
+        naga::front::wgsl::parse_str(source).map_err(|error: naga::front::wgsl::ParseError| {
+            let first: Option<u32> = error.labels().filter_map(|(span, _)| line(span)).min();
+            (first, error.message().to_owned())
+        })?;
+    let mut validator: naga::valid::Validator =
+        naga::valid::Validator::new(Default::default(), naga::valid::Capabilities::empty());
+    let info: naga::valid::ModuleInfo =
+        validator.validate(&parsed).map_err(|error: naga::WithSpan<_>| {
+            let first: &dyn std::error::Error = error.as_inner();
+            let causes = std::iter::successors(Some(first), |cause| cause.source());
+            let innermost: Option<u32> = error.spans().filter_map(|(span, _)| line(*span)).last();
+            (innermost, Vec::from_iter(causes.map(ToString::to_string)).join(": "))
+        })?;
+    Ok((parsed, info))
+}
+
+impl<'a> Shader<'a> {
+    pub fn new(setup: Setup<'a>, source: &str) -> Self {
+        let (parsed, info): (naga::Module, naga::valid::ModuleInfo) =
+            parse(source).unwrap_or_else(|(line, cause): (Option<u32>, String)| {
+                panic!("the shader of {} is wrong at line {line:?}: {cause}", setup.name)
+            });
+        Self { setup, module: setup.module(source), parsed, info }
+    }
+
+    /// A step that runs a `@fragment fn entry(pixel: Pixel)` for each pixel of a target.
+    pub fn fullscreen(
+        &self,
+        entry: &str,
+        format: wgpu::TextureFormat,
+        blend: Option<wgpu::BlendState>,
+    ) -> Fullscreen {
+        let vertex: wgpu::VertexState = wgpu::VertexState {
+            module: &self.module,
+            entry_point: Some("fullscreen"),
+            compilation_options: Default::default(),
+            buffers: &[],
+        };
+        self.render(vertex, wgpu::PrimitiveTopology::TriangleList, entry, format, blend)
+    }
+
+    /// A step with vertices of its own, whose inputs are for its fragments alone.
+    pub fn render(
+        &self,
+        vertex: wgpu::VertexState,
+        topology: wgpu::PrimitiveTopology,
+        entry: &str,
+        format: wgpu::TextureFormat,
+        blend: Option<wgpu::BlendState>,
+    ) -> Fullscreen {
+        let step: Fullscreen = self.step(entry, |layout: &wgpu::PipelineLayout| {
+            self.setup.gpu.render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some(entry),
+                layout: Some(layout),
+                vertex,
+                primitive: wgpu::PrimitiveState { topology, ..Default::default() },
+                depth_stencil: None,
+                multisample: Default::default(),
+                fragment: Some(wgpu::FragmentState {
+                    module: &self.module,
+                    entry_point: Some(entry),
+                    compilation_options: Default::default(),
+                    targets: &[Some(wgpu::ColorTargetState { blend, ..format.into() })],
+                }),
+                multiview_mask: None,
+                cache: None,
+            })
+        });
+        Step { blends: blend.is_some(), ..step }
+    }
+
+    /// A step that runs a `@compute` entry point.
+    pub fn compute(&self, entry: &str) -> Compute {
+        self.step(entry, |layout: &wgpu::PipelineLayout| {
+            self.setup.gpu.compute_pipeline(&self.module, entry, Some(layout))
+        })
+    }
+
+    fn step<P>(&self, entry: &str, build: impl FnOnce(&wgpu::PipelineLayout) -> P) -> Step<P> {
+        let entries: &[naga::EntryPoint] = &self.parsed.entry_points;
+        let index: usize =
+            (entries.iter().position(|found: &naga::EntryPoint| found.name == entry))
+                .unwrap_or_else(|| panic!("{} has no entry point {entry}", self.setup.name));
+        let visibility: wgpu::ShaderStages = match entries[index].stage {
+            naga::ShaderStage::Compute => wgpu::ShaderStages::COMPUTE,
+            _ => wgpu::ShaderStages::FRAGMENT,
+        };
+        let uses: &naga::valid::FunctionInfo = self.info.get_entry_point(index);
+        let mut bindings: Vec<wgpu::BindGroupLayoutEntry> = Vec::new();
+        let (mut inputs, mut shades): (Vec<(String, u32)>, bool) = (Vec::new(), false);
+        for (handle, global) in self.parsed.global_variables.iter() {
+            match global.binding.filter(|_| !uses[handle].is_empty()) {
+                Some(naga::ResourceBinding { group: 1, .. }) => shades = true,
+                Some(naga::ResourceBinding { group: 2, binding }) => {
+                    let filterable: bool = uses.sampling_set.iter().any(|key| key.image == handle);
+                    let inner: &TypeInner = &self.parsed.types[global.ty].inner;
+                    let ty: wgpu::BindingType = binding_type(global.space, inner, filterable);
+                    bindings.push(wgpu::BindGroupLayoutEntry {
+                        binding,
+                        visibility,
+                        ty,
+                        count: None,
+                    });
+                    inputs.push((global.name.clone().unwrap_or_default(), binding));
+                }
+                _ => {}
+            }
+        }
+        let Setup { gpu, shared, .. }: Setup = self.setup;
+        let layout: wgpu::BindGroupLayout = gpu.group_layout(&bindings);
+        let pipeline: P = build(&gpu.pipeline_layout(&[
+            Some(&shared.view_layout),
+            shades.then_some(&shared.shading_layout),
+            Some(&layout),
+        ]));
+        Step { pipeline, layout, inputs, shades, blends: false }
+    }
+}
+
+fn binding_type(space: AddressSpace, inner: &TypeInner, filterable: bool) -> wgpu::BindingType {
+    use wgpu::{BindingType as Type, TextureSampleType as Sample, TextureViewDimension as Shape};
+    let buffer = |ty| Type::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+    let (class, view_dimension): (ImageClass, Shape) = match (space, inner) {
+        (AddressSpace::Storage { access }, _) => {
+            let read_only: bool = !access.contains(naga::StorageAccess::STORE);
+            return buffer(wgpu::BufferBindingType::Storage { read_only });
+        }
+        (_, TypeInner::Sampler { .. }) => {
+            return Type::Sampler(wgpu::SamplerBindingType::Filtering);
+        }
+        (_, &TypeInner::Image { dim: naga::ImageDimension::D3, class, .. }) => (class, Shape::D3),
+        (_, &TypeInner::Image { arrayed: true, class, .. }) => (class, Shape::D2Array),
+        (_, &TypeInner::Image { class, .. }) => (class, Shape::D2),
+        _ => return buffer(wgpu::BufferBindingType::Uniform),
+    };
+    let sample_type: Sample = match class {
+        ImageClass::Storage { format, .. } => {
+            // The formats that every device can store to.
+            let format: wgpu::TextureFormat = match format {
+                naga::StorageFormat::Rgba8Unorm => wgpu::TextureFormat::Rgba8Unorm,
+                naga::StorageFormat::R32Float => wgpu::TextureFormat::R32Float,
+                naga::StorageFormat::R32Uint => wgpu::TextureFormat::R32Uint,
+                naga::StorageFormat::Rgba32Float => wgpu::TextureFormat::Rgba32Float,
+                _ => wgpu::TextureFormat::Rgba16Float,
+            };
+            let access: wgpu::StorageTextureAccess = wgpu::StorageTextureAccess::WriteOnly;
+            return Type::StorageTexture { access, format, view_dimension };
+        }
+        ImageClass::Depth { .. } => Sample::Depth,
+        ImageClass::Sampled { kind: naga::ScalarKind::Uint, .. } => Sample::Uint,
+        _ => Sample::Float { filterable },
+    };
+    Type::Texture { sample_type, view_dimension, multisampled: false }
+}

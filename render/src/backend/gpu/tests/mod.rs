@@ -1,0 +1,123 @@
+//! What the pixels must show. These tests need a graphics driver; a software one will do.
+
+mod deferred;
+mod forward;
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Quat, Vec3};
+
+use crate::testing::{Stage, TestMesh, at, cube, pass_list, squares};
+use crate::*;
+
+/// The middle of the 33 x 33 picture, whose field of view is a right angle.
+const MID: u32 = 16;
+const BLACK: [u8; 3] = [0; 3];
+const WHITE: [u8; 3] = [255; 3];
+const RED: [u8; 3] = [255, 0, 0];
+const GREEN: [u8; 3] = [0, 255, 0];
+const BLUE: [u8; 3] = [0, 0, 255];
+
+fn pixel(image: &Image, x: u32, y: u32) -> [u8; 3] {
+    let at = 4 * (y * image.width + x) as usize;
+    assert_eq!(image.rgba[at + 3], 255);
+    image.rgba[at..at + 3].try_into().unwrap()
+}
+
+#[track_caller]
+fn assert_shade(found: [u8; 3], expected: impl Into<Vec3>) {
+    let expected = expected.into().min(Vec3::ONE) * 255.0;
+    let close = Vec3::from(found.map(f32::from)).abs_diff_eq(expected, 1.5);
+    assert!(close, "{found:?} is not {expected}");
+}
+
+const DEFERRED: &str = "geometry lighting toneMapping";
+
+/// The light that a pixel stands for.
+fn light(image: &Image, x: u32, y: u32) -> Vec3 {
+    crate::color::linear_from_srgb(Vec3::from(pixel(image, x, y).map(f32::from)) / 255.0)
+}
+
+/// The screen colour of some light.
+fn srgb(light: impl Into<Vec3>) -> Vec3 {
+    light.into().map(|x| if x <= 0.0031308 { 12.92 * x } else { 1.055 * x.powf(1.0 / 2.4) - 0.055 })
+}
+
+/// The greatest difference between two pictures.
+fn difference(a: &Image, b: &Image) -> u8 {
+    a.rgba.iter().zip(&b.rgba).map(|(a, b)| a.abs_diff(*b)).max().unwrap()
+}
+
+/// The point that column `x` of the middle row shows of a wall 4 m ahead.
+fn on_wall(x: u32) -> Vec3 {
+    Vec3::new((x as f32 - 16.0) / 16.5 * 4.0, 0.0, 4.0)
+}
+
+fn ambient(level: f32) -> Light {
+    Light { diffuse: Vec3::ZERO, ambient: Vec3::splat(level), ..Light::default() }
+}
+
+fn sun(direction: Vec3) -> Light {
+    Light { kind: LightKind::Directional, direction, ..Light::default() }
+}
+
+fn scaled(x: f32, y: f32, z: f32) -> Affine3A {
+    Affine3A::from_scale(Vec3::new(x, y, z))
+}
+
+struct Studio {
+    stage: Stage,
+    renderer: Renderer,
+    settings: Settings,
+}
+
+impl Studio {
+    /// Nothing, in full ambient light.
+    fn new() -> Self {
+        let mut stage = Stage::new(1);
+        stage.lights = vec![ambient(1.0)];
+        Self { stage, renderer: Renderer::offscreen().unwrap(), settings: Settings::default() }
+    }
+
+    /// Changes the settings.
+    fn set(&mut self, change: impl FnOnce(&mut Settings)) {
+        change(&mut self.settings);
+        self.stage.frontend.configure(Arc::new(self.settings.clone()));
+    }
+
+    /// Draws with the passes of these names and no tone curve, so that [`light`] can read a pixel.
+    fn passes(&mut self, names: &str) {
+        self.set(|settings| {
+            settings.passes = pass_list(names).unwrap();
+            settings.tone_mapping = ToneMapping::None;
+        });
+    }
+
+    /// A matte white wall 4 m ahead.
+    fn with_wall() -> Self {
+        let mut studio = Self::new();
+        let wall = squares(&[(Vec3::ZERO, Vec3::NEG_Z, 20.0)]);
+        let batch = studio.stage.batch(wall, Vec3::ONE);
+        studio.stage.put(0, batch, at(0.0, 0.0, 4.0));
+        studio
+    }
+
+    fn add_cube(&mut self, slot: usize, colour: Vec3, transform: Affine3A) {
+        let batch = self.stage.batch(cube(1.0), colour);
+        self.stage.put(slot, batch, transform);
+    }
+
+    fn shoot(&mut self) -> Image {
+        self.stage.frame(&mut self.renderer);
+        self.renderer.capture().unwrap()
+    }
+
+    fn lit(&mut self, lights: &[Light]) -> Image {
+        self.stage.lights = lights.to_vec();
+        self.shoot()
+    }
+
+    fn middle(&mut self) -> [u8; 3] {
+        pixel(&self.shoot(), MID, MID)
+    }
+}

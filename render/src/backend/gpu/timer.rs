@@ -1,0 +1,100 @@
+//! The device's time in each pass, from timestamps that are read a frame later.
+
+use super::device::Gpu;
+use crate::Pass;
+
+/// The most render and compute passes that are timed in a frame.
+const SPANS: u32 = 256;
+const BYTES: u64 = 2 * SPANS as u64 * wgpu::QUERY_SIZE as u64;
+
+/// One frame's timestamps, on their way back.
+struct Readback {
+    buffer: wgpu::Buffer,
+    /// For each span, its pass's place in the list.
+    owners: Vec<usize>,
+}
+
+pub(super) struct Timer {
+    /// With the buffer that it resolves to. None if the device has no clock.
+    queries: Option<(wgpu::QuerySet, wgpu::Buffer)>,
+    /// This frame's, and the one of the frame before.
+    readbacks: [Readback; 2],
+    /// The running pass's place in the list.
+    pub owner: Option<usize>,
+    /// For each pass, its milliseconds in all frames.
+    sums: Vec<f64>,
+    frames: u32,
+}
+
+impl Timer {
+    pub fn new(gpu: &Gpu, passes: usize) -> Self {
+        let has_clock: bool = gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
+        let queries = || -> (wgpu::QuerySet, wgpu::Buffer) {
+            let descriptor: wgpu::QuerySetDescriptor = wgpu::QuerySetDescriptor {
+                label: None,
+                ty: wgpu::QueryType::Timestamp,
+                count: 2 * SPANS,
+            };
+            let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
+            (gpu.device.create_query_set(&descriptor), gpu.buffer("timestamps", BYTES, usage))
+        };
+        Self {
+            queries: has_clock.then(queries),
+            readbacks: [(); 2].map(|()| Readback {
+                buffer: gpu.buffer("timestamps", BYTES, wgpu::BufferUsages::MAP_READ),
+                owners: Vec::new(),
+            }),
+            owner: None,
+            sums: vec![0.0; passes],
+            frames: 0,
+        }
+    }
+
+    /// The first of two queries, for the start and the end of some of the running pass's work.
+    pub fn span(&mut self) -> Option<(&wgpu::QuerySet, u32)> {
+        let owners: &mut Vec<usize> = &mut self.readbacks[0].owners;
+        let (queries, _) = self.queries.as_ref().filter(|_| owners.len() < SPANS as usize)?;
+        owners.push(self.owner?);
+        Some((queries, 2 * (owners.len() as u32 - 1)))
+    }
+
+    /// Ends a frame's commands by sending its timestamps back.
+    pub fn end_frame(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        let Readback { buffer, owners }: &Readback = &self.readbacks[0];
+        if let Some((queries, resolved)) = self.queries.as_ref().filter(|_| !owners.is_empty()) {
+            encoder.resolve_query_set(queries, 0..2 * owners.len() as u32, resolved, 0);
+            encoder.copy_buffer_to_buffer(resolved, 0, buffer, 0, BYTES);
+            // A mapping that fails shows later, as a buffer that is not mapped.
+            encoder.map_buffer_on_submit(buffer, wgpu::MapMode::Read, .., |_| {});
+        }
+        self.readbacks.swap(0, 1);
+    }
+
+    /// Takes in the timestamps of the frame before the latest, which the device must have finished.
+    pub fn collect(&mut self, gpu: &Gpu, passes: &[Pass]) {
+        let Readback { buffer, owners }: &mut Readback = &mut self.readbacks[0];
+        if owners.is_empty() {
+            return;
+        }
+        if let Ok(bytes) = buffer.get_mapped_range(..) {
+            let tick_ms: f64 = f64::from(gpu.queue.get_timestamp_period()) / 1e6;
+            let spans = bytes.chunks_exact(16).map(bytemuck::pod_read_unaligned::<[u64; 2]>);
+            for (at, pass) in passes.iter().enumerate() {
+                let own = spans.clone().zip(&*owners).filter(|(_, owner)| **owner == at);
+                let ticks: f64 =
+                    own.map(|([start, end], _)| end.saturating_sub(start) as f64).sum();
+                self.sums[at] += ticks * tick_ms;
+                pass.plot(ticks * tick_ms);
+            }
+            self.frames += 1;
+        }
+        buffer.unmap();
+        owners.clear();
+    }
+
+    /// Each pass's milliseconds in the average frame. Empty until a frame has been timed.
+    pub fn means(&self) -> impl Iterator<Item = f64> {
+        let timed = self.sums.iter().filter(|_| self.frames > 0);
+        timed.map(|sum: &f64| sum / f64::from(self.frames))
+    }
+}

@@ -1,0 +1,66 @@
+//! The macro that declares a group of settings.
+
+/// Declares a struct with its defaults and ranges, which is checked whenever it is read.
+///
+/// A field with a range is a number, or an `Option` of one whose `None` follows the
+/// [`Quality`](super::Quality).
+macro_rules! group {
+    (
+        $(#[$meta:meta])*
+        $name:ident {
+            $($(#[doc = $help:literal])+ $field:ident: $type:ty = $default:expr $(, in $range:expr)?;)*
+        }
+    ) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[serde(remote = "Self", default, rename_all = "camelCase", deny_unknown_fields)]
+        #[non_exhaustive]
+        pub struct $name {
+            $($(#[doc = $help])+ pub $field: $type,)*
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($field: $default,)* }
+            }
+        }
+
+        impl $crate::Setting for $name {
+            fn check(&self) -> Result<(), String> {
+                $($($crate::settings::group::within(stringify!($field), self.$field, $range)?;)?)*
+                Ok(())
+            }
+        }
+
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                Self::serialize(self, serializer)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+                let group: Self = Self::deserialize(from)?;
+                $crate::Setting::check(&group).map_err(serde::de::Error::custom)?;
+                Ok(group)
+            }
+        }
+    };
+}
+
+pub(crate) use group;
+
+/// Refuses a number outside its range, under the name that a file gives its field.
+pub(crate) fn within<T: PartialOrd + std::fmt::Display>(
+    field: &str,
+    value: impl Into<Option<T>>,
+    range: std::ops::RangeInclusive<T>,
+) -> Result<(), String> {
+    let Some(value) = value.into().filter(|value: &T| !range.contains(value)) else {
+        return Ok(());
+    };
+    let mut words: std::str::Split<'_, char> = field.split('_');
+    let mut key: String = words.next().unwrap_or_default().to_owned();
+    words.for_each(|word: &str| key.extend([&word[..1].to_uppercase(), &word[1..]]));
+    Err(format!("\"{key}\" is {value}, outside its range of {} to {}", range.start(), range.end()))
+}

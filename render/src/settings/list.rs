@@ -1,0 +1,152 @@
+//! A list of passes that is known to work.
+
+use std::ops::Deref;
+
+use super::passes::Flow;
+use super::{Channel, Pass};
+
+/// Passes in an order in which each finds what it reads, and that ends in a picture for the screen.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PassList(Vec<Pass>);
+
+impl Default for PassList {
+    fn default() -> Self {
+        Self(vec![Pass::Forward])
+    }
+}
+
+impl Deref for PassList {
+    type Target = [Pass];
+
+    fn deref(&self) -> &[Pass] {
+        &self.0
+    }
+}
+
+impl PassList {
+    /// The list, or the reason why it cannot work.
+    pub fn new(passes: Vec<Pass>) -> Result<Self, String> {
+        let list: Self = Self(passes);
+        for (at, pass) in list.iter().enumerate() {
+            list.check(at).map_err(|cause: String| format!("\"{}\" {cause}", pass.name()))?;
+        }
+        if writer(&list, Channel::Picture).is_none() {
+            let advice: &str = "add \"forward\", or \"geometry\", \"lighting\" and \"toneMapping\"";
+            return Err(format!("no pass draws a picture: {advice}"));
+        }
+        for (at, pass) in list.iter().enumerate() {
+            list.check_use(at).map_err(|cause: String| format!("\"{}\" {cause}", pass.name()))?;
+        }
+        Ok(list)
+    }
+
+    /// Whether a pass of the list writes this.
+    pub(crate) fn writes(&self, channel: Channel) -> bool {
+        writer(self, channel).is_some()
+    }
+
+    /// Whether it shades in linear light. Otherwise it shades in screen colours, as Squirrel does.
+    pub(crate) fn is_linear(&self) -> bool {
+        self.contains(&Pass::ToneMapping)
+    }
+
+    fn check(&self, at: usize) -> Result<(), String> {
+        let (before, from): (&[Pass], &[Pass]) = self.split_at(at);
+        let Flow { reads, takes, writes }: Flow = from[0].flow();
+        if before.contains(&from[0]) {
+            return Err("is listed twice".to_owned());
+        }
+        for &channel in reads.iter().chain(takes) {
+            let noun: &str = channel.noun();
+            match (writer(before, channel), writer(&from[1..], channel)) {
+                (None, Some(later)) => {
+                    return Err(format!("reads {noun}, so it must come after \"{later}\""));
+                }
+                (None, None) if reads.contains(&channel) => {
+                    let sources: String = those(|flow: Flow| makes(flow, channel));
+                    return Err(format!("reads {noun}, so it needs {sources} before it"));
+                }
+                _ => {}
+            }
+        }
+        for &channel in writes.iter().filter(|&&channel: &&Channel| makes(from[0].flow(), channel))
+        {
+            if let Some(earlier) = writer(before, channel) {
+                return Err(format!("would replace {} from \"{earlier}\"", channel.noun()));
+            }
+        }
+        let is_light: bool = from.contains(&Pass::ToneMapping);
+        if !is_light && reads.iter().chain(writes).any(|channel: &Channel| channel.is_linear()) {
+            return Err("works in linear light, so it needs \"toneMapping\" after it".to_owned());
+        }
+        if is_light && reads.contains(&Channel::Screen) {
+            return Err("works on screen colours, so it must come after \"toneMapping\"".to_owned());
+        }
+        Ok(())
+    }
+
+    /// Refuses a pass whose work would be thrown away.
+    fn check_use(&self, at: usize) -> Result<(), String> {
+        for &channel in self[at].flow().writes {
+            let uses = |flow: Flow| flow.reads.contains(&channel) || flow.takes.contains(&channel);
+            let is_used: bool = self[at + 1..].iter().any(|pass: &Pass| uses(pass.flow()));
+            if !is_used && !channel.is_picture() && channel != Channel::Depth {
+                let (noun, users): (&str, String) = (channel.noun(), those(uses));
+                return Err(format!("writes {noun}, which nothing reads: add {users} after it"));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether a pass writes a channel from nothing, as opposed to changing it.
+fn makes(flow: Flow, channel: Channel) -> bool {
+    let is_it = |&other: &Channel| other == channel || other.is_picture() && channel.is_picture();
+    flow.writes.iter().any(is_it) && !flow.reads.iter().any(is_it)
+}
+
+/// The name of the pass that makes a channel.
+fn writer(passes: &[Pass], channel: Channel) -> Option<&str> {
+    passes.iter().find(|pass: &&Pass| makes(pass.flow(), channel)).map(Pass::name)
+}
+
+/// The built-in passes that pass a test, as `"a" or "b"`.
+fn those(test: impl Fn(Flow) -> bool) -> String {
+    let passes = Pass::ALL.iter().filter(|pass: &&Pass| test(pass.flow()));
+    Vec::from_iter(passes.map(|pass: &Pass| format!("\"{}\"", pass.name()))).join(" or ")
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Quality;
+    use crate::testing::pass_list;
+
+    #[test]
+    fn sound_lists_are_taken() {
+        for names in ["forward", "forward toneMapping", "geometry lighting toneMapping"] {
+            assert_eq!(pass_list(names).err(), None, "{names}");
+        }
+        let [low, medium, high] =
+            [Quality::Low, Quality::Medium, Quality::High].map(Quality::passes);
+        assert!(low.iter().all(|pass| medium.contains(pass)));
+        assert!(medium.iter().all(|pass| high.contains(pass)));
+    }
+
+    #[test]
+    fn a_list_that_cannot_work_is_refused_with_the_reason() {
+        for (names, reason) in [
+            ("", "no pass draws a picture"),
+            ("geometry", "no pass draws a picture"),
+            ("forward forward", r#""forward" is listed twice"#),
+            ("lighting toneMapping", r#"reads the G-buffer, so it needs "geometry" before it"#),
+            ("lighting geometry toneMapping", r#"so it must come after "geometry""#),
+            ("geometry lighting", r#""lighting" works in linear light, so it needs "toneMapping""#),
+            ("toneMapping", r#"reads a picture, so it needs "forward" or "lighting" before it"#),
+            ("toneMapping forward", r#""toneMapping" reads a picture, so it must come after"#),
+            ("geometry forward", r#""forward" would replace depth from "geometry""#),
+        ] {
+            let found = pass_list(names).unwrap_err();
+            assert!(found.contains(reason), "{names}: {found}");
+        }
+    }
+}

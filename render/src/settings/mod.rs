@@ -1,0 +1,75 @@
+//! How a frame is drawn: the list of passes and the settings of each. Plain data, checked here.
+//!
+//! A pass with more than one setting has a group of them, in a file of its own. Nothing in a group
+//! may need another pipeline, since pipelines are built only when the list changes.
+
+mod group;
+mod list;
+mod passes;
+mod tone_mapping;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::list::PassList;
+pub(crate) use self::passes::Channel;
+pub use self::passes::Pass;
+pub use self::tone_mapping::ToneMapping;
+
+/// All that decides how a scene looks, besides what is in it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Settings {
+    /// The passes, in order.
+    pub passes: PassList,
+    /// What the passes may cost, where a setting does not say.
+    pub quality: Quality,
+    /// The curve of the `toneMapping` pass.
+    pub tone_mapping: ToneMapping,
+    /// The stops by which `toneMapping` brightens the picture before its curve.
+    pub exposure_compensation: f32,
+}
+
+/// A setting, or a group of them.
+pub trait Setting {
+    /// Says what is wrong with the value, if anything.
+    fn check(&self) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+impl Setting for bool {}
+
+impl Setting for f32 {
+    fn check(&self) -> Result<(), String> {
+        if self.is_finite() { Ok(()) } else { Err(format!("{self} is not a finite number")) }
+    }
+}
+
+/// How much the passes may cost.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Quality {
+    /// For a software adapter or an old laptop.
+    #[default]
+    Low,
+    /// For integrated graphics.
+    Medium,
+    /// For a graphics card.
+    High,
+}
+
+impl Quality {
+    /// The first of three values for `Low`, and so on.
+    pub fn pick<T: Copy>(self, values: [T; 3]) -> T {
+        values[self as usize]
+    }
+
+    /// The passes of the preset of this quality.
+    pub fn passes(self) -> PassList {
+        use Pass::*;
+        // Each pass, with the least quality that has it.
+        let all = [(Geometry, Self::Low), (Lighting, Self::Low), (ToneMapping, Self::Low)];
+        let chosen = all.into_iter().filter(|(_, least): &(Pass, Self)| *least <= self);
+        PassList::new(chosen.map(|(pass, _): (Pass, Self)| pass).collect())
+            .expect("the presets are sound")
+    }
+}

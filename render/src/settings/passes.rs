@@ -1,0 +1,107 @@
+//! Every pass, with what it reads and what it writes.
+
+/// What passes hand to each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Channel {
+    /// The picture so far: light up to `toneMapping`, and screen colours from there on or without it.
+    Picture,
+    /// The picture, while it is light.
+    Light,
+    /// The picture, once it is screen colours.
+    Screen,
+    Depth,
+    GBuffer,
+    ShadowMaps,
+    Occlusion,
+    /// The sky, with its light and its fog.
+    Sky,
+    Exposure,
+}
+
+impl Channel {
+    pub fn is_picture(self) -> bool {
+        matches!(self, Self::Picture | Self::Light | Self::Screen)
+    }
+
+    /// Whether it makes sense only in a list that works in linear light.
+    pub fn is_linear(self) -> bool {
+        matches!(self, Self::Light | Self::Sky | Self::Exposure)
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Picture | Self::Light | Self::Screen => "a picture",
+            Self::Depth => "depth",
+            Self::GBuffer => "the G-buffer",
+            Self::ShadowMaps => "shadow maps",
+            Self::Occlusion => "ambient occlusion",
+            Self::Sky => "the sky",
+            Self::Exposure => "the exposure",
+        }
+    }
+}
+
+/// A pass's place among the others.
+#[derive(Clone, Copy)]
+pub(crate) struct Flow<'a> {
+    /// What an earlier pass must have written.
+    pub reads: &'a [Channel],
+    /// What it reads if the list has it.
+    pub takes: &'a [Channel],
+    pub writes: &'a [Channel],
+}
+
+macro_rules! passes {
+    ($(
+        $(#[doc = $help:literal])+
+        $pass:ident $name:literal reads [$($reads:ident),*] takes [$($takes:ident),*] writes [$($writes:ident),*];
+    )*) => {
+        /// One step in the drawing of a frame.
+        #[derive(Clone, Debug, PartialEq)]
+        #[non_exhaustive]
+        pub enum Pass {
+            $($(#[doc = $help])+ $pass,)*
+        }
+
+        impl Pass {
+            /// The built-in passes, in an order that works.
+            pub const ALL: &[Self] = &[$(Self::$pass),*];
+
+            /// Its name in a list.
+            pub fn name(&self) -> &str {
+                match self {
+                    $(Self::$pass => $name,)*
+                }
+            }
+
+            pub(crate) fn flow(&self) -> Flow<'_> {
+                match self {
+                    $(Self::$pass => Flow {
+                        reads: &[$(Channel::$reads),*],
+                        takes: &[$(Channel::$takes),*],
+                        writes: &[$(Channel::$writes),*],
+                    },)*
+                }
+            }
+
+            /// Adds a point to this pass's plot in Tracy.
+            #[cfg(feature = "wgpu")]
+            pub(crate) fn plot(&self, milliseconds: f64) {
+                match self {
+                    $(Self::$pass => scurry_profiling::plot!($name, milliseconds),)*
+                }
+            }
+        }
+    };
+}
+
+passes! {
+    /// Draws and lights every object in one go.
+    Forward "forward" reads [] takes [ShadowMaps, Sky] writes [Picture, Depth];
+    /// Draws what is opaque into the G-buffer.
+    Geometry "geometry" reads [] takes [] writes [GBuffer, Depth];
+    /// Lights the G-buffer.
+    Lighting "lighting" reads [GBuffer, Depth] takes [ShadowMaps, Occlusion, Sky] writes [Light];
+    /// Turns light into screen colours.
+    ToneMapping "toneMapping" reads [Light] takes [Exposure] writes [Screen];
+}
