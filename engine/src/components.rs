@@ -73,6 +73,20 @@ impl<C> Store<C> {
         }
     }
 
+    pub fn count(&self) -> usize {
+        self.values.len()
+    }
+
+    /// The slots and values from the `first` in the store to the end of its block.
+    pub fn run_from(&self, first: usize) -> &[(u32, C)] {
+        self.values.dense().run_from(first)
+    }
+
+    /// All slots and values. What is written here must be [touched](Self::touch).
+    pub fn blocks_mut(&mut self) -> &mut [Vec<(u32, C)>] {
+        self.values.dense_mut().blocks_mut()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (u32, &C)> {
         self.values.iter()
     }
@@ -140,6 +154,11 @@ impl Components {
         }
     }
 
+    /// Whether `C` has a field of its own here, and so needs no store made for it.
+    pub fn has_field<C: Component>() -> bool {
+        Self::new(&[]).store::<C>().is_some()
+    }
+
     /// The store of `C`, unless that is not registered. For a built-in one this folds to a field.
     #[inline(always)]
     pub fn store<C: Component>(&self) -> Option<&Store<C>> {
@@ -170,7 +189,7 @@ impl Components {
     /// Every store, in the order of the registry's components.
     pub fn all(&self) -> impl Iterator<Item = &dyn AnyStore> {
         let builtin: [&dyn AnyStore; 5] =
-            [&self.meshes, &self.lights, &self.cameras, &self.bodies, &self.environments];
+            [&self.meshes, &self.lights, &self.cameras, &self.environments, &self.bodies];
         builtin.into_iter().chain(self.custom.iter().map(Box::as_ref))
     }
 

@@ -1,5 +1,9 @@
 //! A running game: the world, and what draws it.
 
+mod states;
+
+pub(crate) use states::{Setup, States};
+
 use crate::device::Device;
 use crate::drawing::Drawing;
 use crate::error::{Error, ErrorKind};
@@ -44,6 +48,9 @@ pub struct Engine {
     pub(crate) loads: Vec<LoadEvent>,
     /// The size to draw at, where that is not the size that the game is told.
     pub(crate) picture_size: Option<UVec2>,
+    /// The frames played so far, in all states together.
+    pub(crate) frames: u64,
+    states: States,
     drawing: Drawing,
     last_record: RecordStats,
     /// The restarts in a row, and the frame of the latest.
@@ -54,7 +61,12 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub(crate) fn new(world: World, renderer: Renderer, device: Box<dyn Device>) -> Self {
+    pub(crate) fn new(
+        world: World,
+        states: States,
+        renderer: Renderer,
+        device: Box<dyn Device>,
+    ) -> Self {
         let mut drawing: Drawing = Drawing::default();
         drawing.frontend.set_upload_budget(world.options.upload_budget);
         Self {
@@ -64,6 +76,8 @@ impl Engine {
             input: Vec::new(),
             loads: Vec::new(),
             picture_size: None,
+            frames: 0,
+            states,
             drawing,
             last_record: RecordStats::default(),
             restarts: (0, 0),
@@ -72,21 +86,17 @@ impl Engine {
         }
     }
 
-    /// Builds the pipelines for the first scene, so that no frame waits for them.
-    pub(crate) fn prepare_drawing(&mut self) {
-        self.drawing.prepare(&mut self.world, &mut self.renderer);
-    }
-
-    /// The world, as the last frame left it.
+    /// The world of the state that is being played, as the last frame left it.
     pub fn world(&self) -> &World {
         &self.world
     }
 
     /// Changes the world between two frames, and then runs a sync point.
     pub fn edit<R: Send>(&mut self, change: impl FnOnce(&mut World) -> R + Send) -> R {
-        self.on_pool(|Self { world, .. }: &mut Self| {
-            let result: R = change(world);
-            world.sync();
+        self.on_pool(|engine: &mut Self| {
+            let result: R = change(&mut engine.world);
+            engine.world.sync();
+            engine.follow_switch();
             result
         })
     }
@@ -202,8 +212,10 @@ impl Engine {
         self.world.play_frame(dt.as_secs_f64(), &self.input, &self.loads);
         self.input.clear();
         self.loads.clear();
-        self.device.set_mouse_locked(self.world.is_mouse_locked());
         self.draw();
+        self.follow_switch();
+        self.device.set_mouse_locked(self.world.is_mouse_locked());
+        self.frames += 1;
         self.world.stats.end_frame(start.elapsed());
 
         plot!("nuts", self.world.nut_count());
@@ -233,7 +245,7 @@ impl Engine {
         if self.world.reporter.failure().is_some() {
             return;
         }
-        let (frame, (count, latest)): (u64, (u32, u64)) = (self.world.time.frame(), self.restarts);
+        let (frame, (count, latest)): (u64, (u32, u64)) = (self.frames + 1, self.restarts);
         self.restarts = (if frame - latest < PROBATION_FRAMES { count + 1 } else { 1 }, frame);
         let outcome: Result<(), RenderError> = match self.restarts.0 {
             ..=MOST_RESTARTS => self.device.restart(&mut self.renderer),
@@ -246,6 +258,12 @@ impl Engine {
             }
             Err(cause) => drop(self.world.reporter.fail(graphics_error(cause))),
         }
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        self.on_pool(Self::shut_down);
     }
 }
 

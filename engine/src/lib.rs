@@ -43,6 +43,7 @@ mod drawing;
 mod edit;
 mod engine;
 mod error;
+mod extension;
 mod id;
 mod input;
 mod options;
@@ -61,12 +62,13 @@ mod types;
 mod world;
 
 pub use airlock::{Airlock, AirlockNut, AirlockState};
-pub use app::App;
+pub use app::{App, Plugin};
 pub use context::Context;
 pub use drawing::{EnvironmentNut, RenderPasses, RenderPreset};
 pub use edit::{Edit, Spawned, ToNut};
 pub use engine::Engine;
 pub use error::{Error, ErrorKind, Response, Severity};
+pub use extension::{Extension, Need, Scope, Stored};
 pub use id::NutId;
 pub use input::{Input, InputEvent, Key, KeyState};
 pub use random::Random;
@@ -80,7 +82,7 @@ pub use types::{
     CameraNut, Collision, Component, Describe, LightNut, LightType, MeshNut, Nut, NutType,
     PhysicsNut, PlainNut, Property, PropertyKind, Receive, Stage, TypeInfo, WorldNut,
 };
-pub use world::{Changes, World};
+pub use world::{Changes, Presence, World};
 
 pub use scurry_assets::{
     AlphaMode, AssetError, Figures, Handle, Maps, Material, Mesh, Part, Resource, Scene, Shader,
@@ -95,9 +97,9 @@ pub use {glam, serde, serde_json};
 pub mod prelude {
     pub use crate::{
         App, CameraNut, Changes, Collision, Component, Context, Describe, Engine, EnvironmentNut,
-        Handle, Input, Key, LightNut, LightType, Material, Mesh, MeshNut, Nut, NutId, NutRef,
-        PhysicsNut, PlainNut, Priority, Promise, Receive, Shape, Space, Texture, Transform, World,
-        WorldNut,
+        Extension, Handle, Input, Key, LightNut, LightType, Material, Mesh, MeshNut, Nut, NutId,
+        NutRef, PhysicsNut, PlainNut, Plugin, Priority, Promise, Receive, Scope, Shape, Space,
+        Stage, Task, Texture, Transform, World, WorldNut,
     };
     pub use glam::{Quat, Vec2, Vec3, vec2, vec3};
     pub use serde::{Deserialize, Serialize};

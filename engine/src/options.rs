@@ -7,10 +7,14 @@ use scurry_assets::json::{Document, Node, same_name};
 use scurry_assets::{AssetError, read_file};
 use serde::Serialize;
 use serde_json::Value;
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
 pub(crate) const OPTIONS_FILE: &str = "options.json";
+
+/// The state that every game has. Its scene is `"On Load Nut"`.
+pub(crate) const PLAY: &str = "play";
 
 macro_rules! options {
     ($($field:ident: $type:ty = $default:expr, $key:literal $(, $valid:expr => $needs:literal)?;)*) => {
@@ -83,6 +87,10 @@ options! {
     ready_budget: usize = 4096, "Ready Budget", positive => "1 or more";
     free_budget: usize = 4096, "Free Budget", positive => "1 or more";
     upload_budget: usize = 4 << 20, "Upload Budget", positive => "1 or more";
+    states: BTreeMap<String, String> = BTreeMap::new(), "States",
+        |states: &BTreeMap<String, String>| !states.keys().any(|name| same_name(name, PLAY))
+            => "no state \"play\", whose scene is \"On Load Nut\"";
+    first_state: String = PLAY.into(), "First State";
     headless_load_frames: u32 = 30, "Headless Load Frames";
     headless_drawing: bool = false, "Headless Drawing";
     error_texts: Option<String> = None, "Error Texts", names_a_file => "a path, found an empty text";
@@ -98,8 +106,15 @@ const REQUIRED: [(&str, ErrorKind, ErrorKind); 5] = [
 ];
 
 /// The options that are texts. A shell takes the quotes off a value, so `--set` does not need them.
-const TEXTS: [&str; 6] =
-    ["Window Name", "On Load Nut", "Error Texts", "Render Preset", "Tone Mapping", "Debug View"];
+const TEXTS: [&str; 7] = [
+    "Window Name",
+    "On Load Nut",
+    "First State",
+    "Error Texts",
+    "Render Preset",
+    "Tone Mapping",
+    "Debug View",
+];
 
 /// Reads and parses a project's options file.
 pub(crate) fn read_options_file(project: &Path) -> Result<Document, Error> {
@@ -117,15 +132,17 @@ pub(crate) fn read_options_file(project: &Path) -> Result<Document, Error> {
 
 impl Options {
     /// Takes each option from the last override that names it, or else from the file, or else
-    /// its default. An override is a key and a value in JSON.
+    /// its default. An override is a key and a value in JSON. The file may also have `sections`,
+    /// which are left to others.
     pub fn gather(
         file: Option<&Document>,
         overrides: &[(String, String)],
+        sections: &[&str],
         warnings: &mut Vec<Error>,
     ) -> Result<Self, Error> {
         let mut given: Vec<(&str, Document)> = Vec::new();
         for (key, json) in overrides {
-            let known: &str = Self::known(key).map_err(|error: Error| usage(&error))?;
+            let known: &str = Self::known(key, sections).map_err(|error: Error| usage(&error))?;
             let is_bare: bool =
                 TEXTS.contains(&known) && !json.trim_start().starts_with('"') && json != "null";
             let json: String =
@@ -137,7 +154,7 @@ impl Options {
         for (key, value) in
             file.and_then(|file: &Document| file.root().entries()).into_iter().flatten()
         {
-            warnings.extend(Self::known(key).err().map(|error: Error| error.at(value)));
+            warnings.extend(Self::known(key, sections).err().map(|error: Error| error.at(value)));
         }
 
         let mut options: Self = Self::default();
@@ -168,10 +185,12 @@ impl Options {
         Duration::from_nanos((1e9 / self.target_fps).ceil() as u64)
     }
 
-    fn known(key: &str) -> Result<&'static str, Error> {
-        Self::keys().find(|known: &&str| same_name(known, key)).ok_or_else(|| {
-            Error::new(ErrorKind::UnknownOption, &[&key, &suggestion(key, Self::keys())])
-        })
+    pub fn known<'k>(key: &str, sections: &[&'k str]) -> Result<&'k str, Error> {
+        let keys =
+            || Self::keys().map(|key: &str| -> &'k str { key }).chain(sections.iter().copied());
+        keys()
+            .find(|known: &&str| same_name(known, key))
+            .ok_or_else(|| Error::new(ErrorKind::UnknownOption, &[&key, &suggestion(key, keys())]))
     }
 }
 

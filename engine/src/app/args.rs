@@ -2,10 +2,11 @@
 
 use crate::error::{Error, ErrorKind, suggestion};
 use lexopt::{Arg, Parser, ValueExt};
+use serde_json::Value;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-pub(super) const HELP: &str = "\
+const HELP: &str = "\
   --project DIR      the folder with options.json; paths in files start from it
   --set 'Key=JSON'   override one option; may repeat
   --workers N        short for --set 'Worker Count=N'
@@ -22,6 +23,21 @@ pub(super) const HELP: &str = "\
   --write            with --tune: store that count in options.json
   --version          print the engine's version
   --help             print this";
+
+/// A plugin's flag, which is short for `--set`.
+pub(super) struct Flag {
+    /// Its name, and a word for its value if it takes one.
+    pub usage: String,
+    pub option: String,
+    pub help: String,
+}
+
+/// The lines of `--help`.
+pub(super) fn help(flags: &[Flag]) -> String {
+    let lines =
+        flags.iter().map(|Flag { usage, help, .. }: &Flag| format!("\n  {usage:18} {help}"));
+    lines.fold(HELP.into(), |all: String, line: String| all + &line)
+}
 
 #[derive(Default)]
 pub(super) struct Args {
@@ -43,12 +59,12 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub fn parse(&mut self, args: impl Iterator<Item = OsString>) -> Result<(), Error> {
-        self.read(Parser::from_args(args))
+    pub fn parse(&mut self, args: Vec<OsString>, flags: &[Flag]) -> Result<(), Error> {
+        self.read(Parser::from_args(args), flags)
             .map_err(|cause: lexopt::Error| Error::new(ErrorKind::Usage, &[&cause]))
     }
 
-    fn read(&mut self, mut parser: Parser) -> Result<(), lexopt::Error> {
+    fn read(&mut self, mut parser: Parser, flags: &[Flag]) -> Result<(), lexopt::Error> {
         while let Some(arg) = parser.next()? {
             match arg {
                 Arg::Long("project") => self.project = Some(parser.value()?.into()),
@@ -78,14 +94,14 @@ impl Args {
                 Arg::Long("write") => self.write = true,
                 Arg::Long("version") | Arg::Short('V') => self.version = true,
                 Arg::Long("help") | Arg::Short('h') => self.help = true,
-                Arg::Long(flag) => {
-                    let known =
-                        HELP.lines().filter_map(|line: &str| line.split_whitespace().next());
-                    return Err(format!(
-                        "there is no flag --{flag}{}",
-                        suggestion(&format!("--{flag}"), known)
-                    )
-                    .into());
+                Arg::Long(name) => {
+                    let Flag { usage, option, .. }: &Flag = find_flag(&format!("--{name}"), flags)?;
+                    let value: Value = if usage.contains(' ') {
+                        parser.value()?.string()?.into()
+                    } else {
+                        true.into()
+                    };
+                    self.overrides.push((option.clone(), value.to_string()));
                 }
                 _ => return Err(arg.unexpected()),
             }
@@ -108,6 +124,14 @@ impl Args {
             Ok(())
         }
     }
+}
+
+fn find_flag<'f>(name: &str, flags: &'f [Flag]) -> Result<&'f Flag, String> {
+    flags.iter().find(|flag: &&Flag| flag.usage.split(' ').next() == Some(name)).ok_or_else(|| {
+        let help: String = help(flags);
+        let known = help.lines().filter_map(|line: &str| line.split_whitespace().next());
+        format!("there is no flag {name}{}", suggestion(name, known))
+    })
 }
 
 fn count(parser: &mut Parser, flag: &str) -> Result<u64, lexopt::Error> {

@@ -1,28 +1,31 @@
 //! Setting a game up and running it: its types, its options, its command line and its loop.
 
 mod args;
+mod features;
 mod files;
 mod interrupt;
 mod limiter;
+mod plugin;
 mod recording;
 mod run;
 mod start;
 mod tune;
 
-use crate::airlock::{Airlock, AirlockNut};
-use crate::engine::Engine;
+pub use plugin::Plugin;
+
+use crate::engine::{Engine, Setup};
 use crate::error::{Error, Reporter, Response};
+use crate::options::PLAY;
 use crate::scripts::Task;
-use crate::types::{Component, Nut, Registry};
+use crate::types::{Component, NutType, Registry};
 use crate::world::World;
-use args::Args;
+use args::{Args, Flag};
 use serde_json::Value;
+use std::any::TypeId;
 use std::ffi::OsString;
 use std::panic::Location;
 use std::path::PathBuf;
 use std::process::ExitCode;
-
-type Setup = Box<dyn FnOnce(&mut World) + Send>;
 
 /// Sets a game up, and then [runs](Self::run) it or [builds](Self::build) an engine to step by hand.
 ///
@@ -31,12 +34,17 @@ type Setup = Box<dyn FnOnce(&mut World) + Send>;
 pub struct App {
     types: Registry,
     tasks: Vec<Task>,
-    setups: Vec<Setup>,
+    plugins: Vec<TypeId>,
+    /// Each with the name of its state.
+    setups: Vec<(String, Setup)>,
     reporter: Reporter,
     /// Options that override those of the file, as keys and JSON. The command line's follow.
     overrides: Vec<(String, String)>,
     /// The folders that may be the project's, best first. With none, there is no options file.
     homes: Vec<PathBuf>,
+    /// The command line. It is read last, when the plugins have added their flags.
+    words: Vec<OsString>,
+    flags: Vec<Flag>,
     args: Args,
     fault: Option<Error>,
 }
@@ -54,6 +62,9 @@ impl App {
         let app: Self = Self {
             types: Registry::with_builtins(),
             tasks: Vec::new(),
+            plugins: Vec::new(),
+            words: Vec::new(),
+            flags: Vec::new(),
             setups: Vec::new(),
             reporter: Reporter::default(),
             overrides: Vec::new(),
@@ -61,7 +72,7 @@ impl App {
             args: Args::default(),
             fault: None,
         };
-        app.register::<AirlockNut>("AirlockNut").component::<Airlock>("Airlock")
+        app.plugin(features::Rendering).plugin(features::Physics).plugin(features::Streaming)
     }
 
     /// A game that takes the engine's flags from its command line. `--help` lists them.
@@ -76,8 +87,8 @@ impl App {
 
     /// Takes the engine's flags from a list, for a program that has flags of its own as well.
     pub fn args(mut self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
-        let outcome: Result<(), Error> = self.args.parse(args.into_iter().map(Into::into));
-        self.check(outcome)
+        self.words.extend(args.into_iter().map(Into::into));
+        self
     }
 
     /// Names the folder with options.json. `--project` overrides it, and so does the executable's
@@ -87,7 +98,8 @@ impl App {
         self
     }
 
-    /// Sets an option, whatever options.json says. `--set` overrides it.
+    /// Sets an option or, as `"Name.setting"`, an extension's setting, whatever options.json says.
+    /// `--set` overrides it.
     pub fn option(mut self, key: &str, value: impl Into<Value>) -> Self {
         self.overrides.push((key.into(), value.into().to_string()));
         self
@@ -106,7 +118,7 @@ impl App {
 
     /// Adds a type of nut, under the name that files call it by. The changes of types that are
     /// registered earlier commit earlier.
-    pub fn register<T: Nut>(mut self, name: &str) -> Self {
+    pub fn register<T: NutType>(mut self, name: &str) -> Self {
         let outcome: Result<(), Error> = self.types.add::<T>(name);
         self.check(outcome)
     }
@@ -130,9 +142,15 @@ impl App {
         self
     }
 
-    /// Changes the world once, after `"On Load Nut"` is attached and before its nuts are ready.
-    pub fn setup(mut self, setup: impl FnOnce(&mut World) + Send + 'static) -> Self {
-        self.setups.push(Box::new(setup));
+    /// Changes the world of the state `"play"` as it is made: after `"On Load Nut"` is attached, and
+    /// before its nuts are ready.
+    pub fn setup(self, setup: impl FnMut(&mut World) + Send + 'static) -> Self {
+        self.state(PLAY, setup)
+    }
+
+    /// Adds a state, unless `"States"` has it, and a [`setup`](Self::setup) for its world.
+    pub fn state(mut self, name: &str, setup: impl FnMut(&mut World) + Send + 'static) -> Self {
+        self.setups.push((name.into(), Box::new(setup)));
         self
     }
 
@@ -144,12 +162,18 @@ impl App {
 
     /// Builds a headless engine, with its first scene in and ready.
     pub fn build(self) -> Result<Engine, Error> {
-        self.prepare(None)?.headless()
+        self.read_flags().prepare(None)?.headless()
     }
 
     /// Plays the game until it ends. Call it on the main thread, and return what it returns.
     pub fn run(self) -> ExitCode {
-        run::run(self)
+        run::run(self.read_flags())
+    }
+
+    fn read_flags(mut self) -> Self {
+        let words: Vec<OsString> = std::mem::take(&mut self.words);
+        let outcome: Result<(), Error> = self.args.parse(words, &self.flags);
+        self.check(outcome)
     }
 
     fn check(mut self, outcome: Result<(), Error>) -> Self {

@@ -11,9 +11,8 @@
 use super::files::unwritable;
 use crate::error::{Error, ErrorKind};
 use crate::input::InputEvent;
-use crate::options::Options;
 use crate::state::Fields;
-use crate::world::LoadEvent;
+use crate::world::{LoadEvent, World};
 use serde::{Deserialize, Serialize};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -78,10 +77,12 @@ pub(super) enum Next {
 }
 
 impl Recorder {
-    pub fn create(path: &Path, options: &Options) -> Result<Self, Error> {
+    pub fn create(path: &Path, world: &World) -> Result<Self, Error> {
         let file: File = File::create(path).map_err(|cause: io::Error| unwritable(path, &cause))?;
         let mut options: Fields =
-            crate::state::fields_of(options).map_err(|cause| unwritable(path, &cause))?;
+            crate::state::fields_of(&world.options).map_err(|cause| unwritable(path, &cause))?;
+        let settings = world.extensions.settings.of_worlds(&world.types.extensions);
+        options.extend(settings.map_err(|cause| unwritable(path, &cause))?);
         options.retain(|key: &String, value| {
             !LOCAL_OPTIONS.contains(&key.as_str()) && !value.is_null()
         });

@@ -1,6 +1,6 @@
 //! A game's run from start to end: its loop, and the files that it leaves.
 
-use super::args::{Args, HELP};
+use super::args::{Args, help};
 use super::limiter::Limiter;
 use super::recording::{Frame, Next, Recorder, Replay};
 use super::start::Prepared;
@@ -33,8 +33,11 @@ struct Run {
 pub(super) fn run(mut app: App) -> ExitCode {
     start_logger();
     let outcome: Result<(), Error> = if app.fault.is_none() && (app.args.help || app.args.version) {
-        let flags: String =
-            if app.args.help { format!("\n\nFlags:\n  {HELP}") } else { String::new() };
+        let flags: String = if app.args.help {
+            format!("\n\nFlags:\n  {}", help(&app.flags))
+        } else {
+            String::new()
+        };
         say(&format!("Made with Scurry {}{flags}", crate::VERSION));
         Ok(())
     } else if app.fault.is_none() && app.args.tune {
@@ -109,7 +112,7 @@ impl Run {
         let played: Result<(), Error> = engine.on_pool(|engine: &mut Engine| {
             // Only now, so that a game that fails to start leaves an older recording as it is.
             if let Some(path) = &self.args.record {
-                self.recorder = Some(Recorder::create(path, &engine.world.options)?);
+                self.recorder = Some(Recorder::create(path, &engine.world)?);
             }
             while !self.is_over(engine) && self.frame(engine)? {}
             Ok(())
@@ -128,11 +131,12 @@ impl Run {
                 engine.world.reporter.fail(error);
             }
         }
+        engine.on_pool(Engine::shut_down);
         engine.world.reporter.failure().cloned().map_or(Ok(()), Err)
     }
 
     fn is_over(&self, engine: &Engine) -> bool {
-        let played: u64 = engine.world.time.frame();
+        let played: u64 = engine.frames;
         engine.is_quitting()
             || self.interrupted.load(Relaxed)
             || self.args.frames.is_some_and(|most: u64| played >= most)
@@ -140,7 +144,7 @@ impl Run {
 
     /// Plays one frame, unless the window is closed or the replay is over.
     fn frame(&mut self, engine: &mut Engine) -> Result<bool, Error> {
-        let number: u64 = engine.world.time.frame();
+        let number: u64 = engine.frames;
         let recorded: Option<Frame> = match self
             .replay
             .as_mut()
@@ -176,7 +180,7 @@ impl Run {
     }
 
     fn live_frame(&mut self, engine: &mut Engine, dt: Duration) -> Result<(), Error> {
-        self.script.play(engine.world.time.frame(), &mut engine.input);
+        self.script.play(engine.frames, &mut engine.input);
         let load_frames: u32 =
             if self.args.headless { engine.world.options.headless_load_frames } else { 0 };
         engine.world.poll_loads(load_frames, &mut engine.loads);
@@ -194,7 +198,7 @@ impl Run {
     }
 
     fn replay_frame(&mut self, engine: &mut Engine, frame: Frame) -> Result<(), Error> {
-        let number: u64 = engine.world.time.frame();
+        let number: u64 = engine.frames;
         // The window of a replay has its own size, and the game is told the recorded one.
         for event in std::mem::replace(&mut engine.input, frame.input) {
             if let InputEvent::Resize(size) = event {

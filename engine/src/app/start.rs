@@ -2,14 +2,14 @@
 
 use super::args::Args;
 use super::recording::Replay;
-use super::{App, Setup, files};
+use super::{App, files};
 use crate::device::{self, Device, NullDevice};
-use crate::engine::{Engine, graphics_error};
+use crate::engine::{Engine, States, graphics_error};
 use crate::error::{Error, ErrorKind, Reporter};
-use crate::id::NutId;
+use crate::extension::{ExtensionKinds, Settings};
 use crate::options::{Options, read_options_file};
 use crate::scene::{Loader, Subtree};
-use crate::scripts::Tasks;
+use crate::scripts::{Task, Tasks};
 use crate::world::World;
 use scurry_assets::json::Document;
 use scurry_assets::{Assets, read_file};
@@ -22,8 +22,18 @@ use std::sync::Arc;
 pub(super) struct Prepared {
     pub world: World,
     pub args: Args,
-    scene: Option<Subtree>,
-    setups: Vec<Setup>,
+    states: States,
+    /// One for each state.
+    scenes: Vec<Option<Subtree>>,
+}
+
+/// What follows from the options.
+struct Gathered {
+    options: Options,
+    settings: Settings,
+    states: States,
+    tasks: Tasks,
+    jobs: JobPool,
 }
 
 impl App {
@@ -31,17 +41,17 @@ impl App {
     pub(super) fn prepare(mut self, replay: Option<&Replay>) -> Result<Prepared, Error> {
         let mut reporter: Reporter = std::mem::take(&mut self.reporter);
         reporter.strict = self.args.strict;
-        let (options, tasks, jobs): (Options, Tasks, JobPool) =
-            self.gather(replay, &mut reporter).map_err(|error: Error| reporter.fail(error))?;
-        let loader: Loader = Loader {
-            assets: Assets::new(self.home().unwrap_or(Path::new("."))),
-            types: Arc::new(self.types),
-            background: jobs.background().clone(),
-        };
+        let assets: Assets = Assets::new(self.home().unwrap_or(Path::new(".")));
+        let Gathered { options, settings, states, tasks, jobs }: Gathered = self
+            .gather(replay, &assets, &mut reporter)
+            .map_err(|error: Error| reporter.fail(error))?;
+        let loader: Loader =
+            Loader { assets, types: Arc::new(self.types), background: jobs.background().clone() };
         let mut world: World = World::new(options, loader, tasks, Arc::new(jobs), reporter);
-        let scene: Option<Subtree> =
-            first_scene(&world).map_err(|error: Error| world.reporter.fail(error))?;
-        Ok(Prepared { world, args: self.args, scene, setups: self.setups })
+        world.snapshot.extensions.settings = settings;
+        let scenes: Vec<Option<Subtree>> =
+            states.read_scenes(&world).map_err(|error: Error| world.reporter.fail(error))?;
+        Ok(Prepared { world, args: self.args, states, scenes })
     }
 
     /// The folder with options.json, if the game has one.
@@ -52,15 +62,26 @@ impl App {
     fn gather(
         &mut self,
         replay: Option<&Replay>,
+        assets: &Assets,
         reporter: &mut Reporter,
-    ) -> Result<(Options, Tasks, JobPool), Error> {
+    ) -> Result<Gathered, Error> {
         self.fault.take().map_or(Ok(()), Err)?;
+        self.types.extensions.settle()?;
+        let kinds: &ExtensionKinds = &self.types.extensions;
+        if let Some(taken) = kinds.names().find(|name: &&str| Options::known(name, &[]).is_ok()) {
+            return Err(Error::new(ErrorKind::BadType, &[&taken, &"an option has that name"]));
+        }
         let file: Option<Document> = self.home().map(read_options_file).transpose()?;
         let recorded: &[(String, String)] = replay.map_or(&[], |replay: &Replay| &replay.options);
-        let overrides: Vec<(String, String)> =
-            [&self.overrides, recorded, &self.args.overrides].concat();
-        let mut warnings: Vec<Error> = Vec::new();
-        let options: Options = Options::gather(file.as_ref(), &overrides, &mut warnings)?;
+        let (of_settings, of_options): (Vec<(String, String)>, Vec<(String, String)>) =
+            ([&self.overrides, recorded, &self.args.overrides].concat().into_iter())
+                .partition(|(key, _)| Settings::claims(kinds, key));
+        let (sections, mut warnings): (Vec<&str>, Vec<Error>) =
+            (kinds.names().collect(), Vec::new());
+        let options: Options =
+            Options::gather(file.as_ref(), &of_options, &sections, &mut warnings)?;
+        let settings: Settings = assets
+            .round_trip(|| Settings::gather(kinds, file.as_ref(), &of_settings, &mut warnings))?;
         if let Some(texts) = &options.error_texts {
             let bytes: Vec<u8> =
                 read_file(&self.home().unwrap_or(Path::new(".")).join(texts), texts)?;
@@ -68,29 +89,21 @@ impl App {
         }
         warnings.into_iter().for_each(|warning: Error| reporter.report(warning));
 
+        let states: States = States::new(&options, std::mem::take(&mut self.setups))?;
+        for state in self.tasks.iter().filter_map(Task::state) {
+            states.named(state)?;
+        }
         let tasks: Tasks = Tasks::new(std::mem::take(&mut self.tasks))?;
         scurry_profiling::start();
         let jobs: JobPool = JobPool::new(options.worker_count, options.background_workers)
             .map_err(|cause: std::io::Error| Error::new(ErrorKind::Threads, &[&cause]))?;
-        Ok((options, tasks, jobs))
+        Ok(Gathered { options, settings, states, tasks, jobs })
     }
-}
-
-/// A game cannot go on without its first scene, as it can without a later one.
-fn first_scene(world: &World) -> Result<Option<Subtree>, Error> {
-    let Options { on_load_nut: Some(path), max_nuts, .. }: &Options = &world.options else {
-        return Ok(None);
-    };
-    let scene: Subtree = world.instantiate(path)?;
-    if scene.nut_count() > *max_nuts {
-        let error: Error = Error::new(ErrorKind::SceneTooLarge, &[&scene.nut_count(), max_nuts]);
-        return Err(error.in_file(path, None));
-    }
-    Ok(Some(scene))
 }
 
 impl Prepared {
     pub fn headless(mut self) -> Result<Engine, Error> {
+        self.world.headless = true;
         let drawing: Option<Renderer> =
             match self.world.options.headless_drawing.then(device::offscreen) {
                 Some(Err(cause)) => {
@@ -105,18 +118,11 @@ impl Prepared {
         }
     }
 
-    /// Attaches the first scene, and runs the game's set-up and the first `ready` hooks.
+    /// Attaches each state's scene, and runs the game's set-up and the first `ready` hooks.
     pub fn start(self, renderer: Renderer, device: Box<dyn Device>) -> Result<Engine, Error> {
-        let Self { world, scene, setups, .. }: Self = self;
-        let mut engine: Engine = Engine::new(world, renderer, device);
-        engine.edit(|world: &mut World| {
-            if let Some(scene) = scene {
-                world.attach(NutId::ROOT, scene);
-            }
-            world.report_file_flaws();
-            setups.into_iter().for_each(|setup: Setup| setup(world));
-        });
-        engine.prepare_drawing();
+        let Self { world, states, scenes, .. }: Self = self;
+        let mut engine: Engine = Engine::new(world, states, renderer, device);
+        engine.on_pool(|engine: &mut Engine| engine.start_states(scenes));
         engine.reset_report();
         engine.world.reporter.failure().cloned().map_or(Ok(engine), Err)
     }

@@ -3,6 +3,7 @@
 use super::Context;
 use crate::edit::{Edit, Sink, Spawned, ToNut};
 use crate::error::Error;
+use crate::extension::Extension;
 use crate::id::NutId;
 use crate::input::Input;
 use crate::queue::{Deed, Target};
@@ -69,6 +70,12 @@ impl<'w> Context<'w> {
     /// see [`Snapshot::overlap`].
     pub fn overlap(&self, shape: Shape, position: Vec3) -> Vec<NutRef<'w>> {
         self.world.overlap(shape, position, Quat::IDENTITY, self.others())
+    }
+
+    /// The extension of the type `E`. See [`Snapshot::extension`].
+    #[inline]
+    pub fn extension<E: Extension>(&self) -> Option<&'w E> {
+        self.world.extension()
     }
 
     /// The resource at a path in the project. See [`Snapshot::load`].
@@ -145,6 +152,26 @@ impl<'w> Context<'w> {
     /// thread works meanwhile, so this is for what is rare.
     pub fn defer(&mut self, change: impl FnOnce(&mut World) + Send + Sync + 'static) {
         self.queue.defer(self.turn.id, change);
+    }
+
+    /// Changes an extension. All such changes apply, one at a time and in source order.
+    pub fn modify_extension<E: Extension>(
+        &mut self,
+        change: impl FnOnce(&mut E) + Send + Sync + 'static,
+    ) {
+        self.defer(move |world: &mut World| world.modify_extension(change));
+    }
+
+    /// Plays another state from the next frame on. See [`World::switch_state`].
+    pub fn switch_state(&mut self, state: &str) {
+        let state: String = state.into();
+        self.defer(move |world: &mut World| world.switch_state(&state));
+    }
+
+    /// Plays a state from its start. See [`World::restart_state`].
+    pub fn restart_state(&mut self, state: &str) {
+        let state: String = state.into();
+        self.defer(move |world: &mut World| world.restart_state(&state));
     }
 
     /// Gives a resource a new value, for every nut that uses it. See [`World::set_shared`].

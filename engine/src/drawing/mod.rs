@@ -58,6 +58,17 @@ impl Drawing {
         stats
     }
 
+    /// Forgets the objects of one world, and takes up those of another. Their resources stay on the
+    /// device.
+    pub fn change_worlds(&mut self, former: &mut World, next: &mut World) {
+        former.snapshot.components.meshes.touch_where(|_| true);
+        former.snapshot.components.meshes.take_changed(&mut self.changed);
+        for slot in self.changed.drain(..) {
+            self.frontend.set_object(slot, None);
+        }
+        next.snapshot.components.meshes.touch_where(|_| true);
+    }
+
     fn follow_meshes(&mut self, world: &mut World) {
         scurry_profiling::zone!("follow meshes");
         let Self { frontend, batches, changed, .. }: &mut Self = self;

@@ -72,6 +72,7 @@ kinds! {
     ChangePanicked = 31, Error, "a queued change panicked: {0}";
     JobPanicked = 31, Error, "a background job panicked: {0}";
     TaskPanicked = 31, Error, "the task \"{0}\" panicked, and is disabled: {1}";
+    ExtensionPanicked = 31, Error, "the extension \"{0}\" panicked: {1}";
     NotFinite = 32, Error, "refused a {0} that is infinite or not a number";
     NoTransform = 32, Error, "a plain Nut has no transform to set. Base it on WorldNut";
     Cycle = 32, Error, "refused a move under {0}, which is the nut itself or lies below it";
@@ -86,6 +87,9 @@ kinds! {
     RegisteredTwice = 33, Fatal, "{0} is registered twice";
     BadType = 33, Fatal, "{0} cannot be registered: {1}";
     BadTaskOrder = 33, Fatal, "these tasks wait for a task that is missing, or for each other: {0}";
+    UnknownExtension = 33, Error, "there is no extension \"{0}\"{1}";
+    UnknownState = 33, Error, "there is no state \"{0}\"{1}";
+    ExtensionBusy = 34, Error, "the extension \"{0}\" cannot be saved from within a hook of its own";
     Unwritable = 34, Fatal, "cannot write: {0}";
     ReplayDiverged = 35, Fatal, "the replay differs from the recording, first in frame {0}";
     ReplayCut = 35, Warning, "the recording was cut short, and ends after {0} frames";
@@ -95,5 +99,7 @@ kinds! {
     NoGraphics = 37, Error, "cannot draw, so the game goes on without a picture: {0}";
     MouseLock = 37, Warning, "the mouse cannot be locked yet, so the engine keeps trying";
     Threads = 38, Fatal, "cannot start a thread or a process: {0}";
+    Custom = 50, Error, "{0}";
+    CustomWarning = 50, Warning, "{0}";
     Usage = 64, Fatal, "{0}. `--help` lists the flags";
 }

@@ -43,7 +43,18 @@ impl Error {
         Self::new(kind, &[&cause.message]).in_file(cause.file, cause.line)
     }
 
-    pub(crate) fn in_file(mut self, file: impl Display, line: Option<u32>) -> Self {
+    /// An error of a game's or a plugin's own, which the game survives unless it is `--strict`.
+    pub fn custom(cause: impl Display) -> Self {
+        Self::new(ErrorKind::Custom, &[&cause])
+    }
+
+    /// A warning of a game's or a plugin's own.
+    pub fn warning(cause: impl Display) -> Self {
+        Self::new(ErrorKind::CustomWarning, &[&cause])
+    }
+
+    /// Names the file at fault, and the line in it.
+    pub fn in_file(mut self, file: impl Display, line: Option<u32>) -> Self {
         (self.0.file, self.0.line) = (Some(file.to_string()), line);
         self
     }

@@ -1,6 +1,7 @@
 //! Reads a parsed .nut file into a [`Subtree`]. It needs no world, so any thread can do it.
 
 use super::Subtree;
+use super::extensions::read_extensions;
 use super::subtree::Header;
 use crate::error::{Error, ErrorKind, suggestion};
 use crate::id::NutId;
@@ -118,6 +119,9 @@ impl<'a> Reader<'a> {
         }
         if let Some(components) = node.get("components") {
             self.read_components(components, nut)?;
+        }
+        if let Some(extensions) = node.get("extensions") {
+            read_extensions(self.types, extensions, nut, &mut self.subtree.queue)?;
         }
         Ok(nut)
     }

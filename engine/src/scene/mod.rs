@@ -1,6 +1,7 @@
 //! .nut files: from a file to a detached subtree, on this thread or another, and from the tree back.
 
 mod dump;
+mod extensions;
 mod loader;
 mod promise;
 mod subtree;

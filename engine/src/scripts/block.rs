@@ -100,6 +100,7 @@ impl<L: Layers> Chunk for &mut [Option<L>] {
                 #[inline(always)]
                 move || tick::<L, 2>(self, ids, habits, runner),
             ),
+            Stage::First | Stage::Physics | Stage::Last => {}
         }
     }
 }
@@ -125,7 +126,7 @@ fn tick<L: Layers, const STAGE: usize>(
             if page.has(id.slot, Flag::Active) && (!paused || page.has(id.slot, Flag::RunsPaused)) {
                 let mut turn: Turn = Turn::new(id, runner.queue, 0);
                 runner.call(page, &mut turn, |cx: &mut Context<'_>| {
-                    layers.tick(Stage::ALL[STAGE], cx)
+                    layers.tick(Stage::HOOKED[STAGE], cx)
                 });
                 runner.finish(&turn);
                 match (turn.looked_up.into_inner(), habits.as_mut_slice().get_mut(at)) {

@@ -4,6 +4,7 @@ mod block;
 mod pool;
 mod post;
 mod runner;
+mod sweep;
 mod task;
 
 pub(crate) use pool::Pool;

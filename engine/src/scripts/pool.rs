@@ -31,7 +31,7 @@ pub(super) struct Desk {
     /// Each call, with its row and then its place in the post as a key.
     inbox: Vec<(u64, Call)>,
     /// For each stage: whom each row looked up.
-    habits: [Vec<u32>; Stage::ALL.len()],
+    habits: [Vec<u32>; Stage::HOOKED.len()],
     spent: Duration,
     undelivered: u64,
 }
@@ -47,7 +47,7 @@ pub(crate) struct Pool {
     sizing: (usize, usize),
     has_run: bool,
     /// What a call took last time, in nanoseconds: for each stage, and then at the sync point.
-    nanos_per_call: [f32; Stage::ALL.len() + 1],
+    nanos_per_call: [f32; Stage::HOOKED.len() + 1],
 }
 
 impl Pool {
@@ -92,16 +92,15 @@ impl Pool {
 
     /// About how long a stage's hooks will take, which is zero only if there are none to call.
     pub fn stage_work(&self, stage: Stage, pass: Pass<'_>) -> Duration {
-        let has_hook: bool = pass.world.types.kinds[self.kind].has(stage.hook());
-        self.work(
-            stage as usize,
-            if has_hook { pass.world.rosters[self.kind].rows.in_use() } else { 0 },
-        )
+        if !pass.world.types.kinds[self.kind].runs_in(stage) {
+            return Duration::ZERO;
+        }
+        self.work(stage as usize, pass.world.rosters[self.kind].rows.in_use())
     }
 
     /// About how long the posted calls will take, which is zero only if there are none.
     pub(super) fn post_work(&self, post: &Post) -> Duration {
-        self.work(Stage::ALL.len(), post.count(self.kind))
+        self.work(Stage::HOOKED.len(), post.count(self.kind))
     }
 
     /// Calls a stage's hook on every nut.
@@ -114,7 +113,7 @@ impl Pool {
         }
         self.lay_out(pass);
         self.run(pass, work, stage as usize, roster.rows.in_use(), &|first_row, rows, desk| {
-            if kind.has(stage.hook()) {
+            if kind.runs_in(stage) {
                 let _zone: Zone = Zone::named(kind.info.name());
                 rows.tick(
                     stage,
@@ -134,25 +133,31 @@ impl Pool {
         if calls == 0 {
             return;
         }
-        self.run(pass, self.post_work(post), Stage::ALL.len(), calls, &|first_row, rows, desk| {
-            let keyed = |(&Posted { row, call }, order): (&Posted, u64)| {
-                (u64::from(row) << 32 | order, call)
-            };
-            desk.inbox.extend(post.for_chunk(index, first_row).zip(0..).map(keyed));
-            desk.inbox.sort_unstable_by_key(|&(key, _)| key);
+        self.run(
+            pass,
+            self.post_work(post),
+            Stage::HOOKED.len(),
+            calls,
+            &|first_row, rows, desk| {
+                let keyed = |(&Posted { row, call }, order): (&Posted, u64)| {
+                    (u64::from(row) << 32 | order, call)
+                };
+                desk.inbox.extend(post.for_chunk(index, first_row).zip(0..).map(keyed));
+                desk.inbox.sort_unstable_by_key(|&(key, _)| key);
 
-            let _zone: Option<Zone> =
-                (!desk.inbox.is_empty()).then(|| Zone::named(kind.info.name()));
-            let mut runner: Runner<'_> = Runner::new(pass.world, &mut desk.queue, kind.spatial);
-            for calls in desk.inbox.chunk_by(|(a, _), (b, _)| a >> 32 == b >> 32) {
-                let row: usize = (calls[0].0 >> 32) as usize;
-                if let Some(layers) = rows.get_mut(row - first_row) {
-                    desk.undelivered +=
-                        take_turn(&mut runner, roster.ids[row], layers, calls, queues);
+                let _zone: Option<Zone> =
+                    (!desk.inbox.is_empty()).then(|| Zone::named(kind.info.name()));
+                let mut runner: Runner<'_> = Runner::new(pass.world, &mut desk.queue, kind.spatial);
+                for calls in desk.inbox.chunk_by(|(a, _), (b, _)| a >> 32 == b >> 32) {
+                    let row: usize = (calls[0].0 >> 32) as usize;
+                    if let Some(layers) = rows.get_mut(row - first_row) {
+                        desk.undelivered +=
+                            take_turn(&mut runner, roster.ids[row], layers, calls, queues);
+                    }
                 }
-            }
-            desk.inbox.clear();
-        });
+                desk.inbox.clear();
+            },
+        );
     }
 
     /// Hands over the queues that the last pass wrote to, in order, and returns how many letters

@@ -24,7 +24,8 @@ pub(super) struct Runner<'w> {
     pub world: &'w Snapshot,
     pub queue: &'w mut Queue,
     marks: Marks<'w>,
-    spatial: bool,
+    /// Whether the nut whose turn it is has a transform.
+    pub spatial: bool,
 }
 
 impl<'w> Runner<'w> {

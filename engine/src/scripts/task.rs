@@ -1,54 +1,96 @@
-//! Work of each frame that belongs to no nut.
+//! Work of each frame that belongs to no type of nut.
 
 use super::runner::{Pass, Runner};
+use super::sweep::{AnySweep, Sweep};
 use crate::context::{Context, Turn};
 use crate::error::{Error, ErrorKind};
 use crate::id::NutId;
 use crate::queue::Queue;
-use crate::types::Stage;
+use crate::types::{Component, Stage};
+use crate::world::World;
+use scurry_assets::json::same_name;
 use scurry_jobs::{GraphError, TaskGraph, TaskSpec, panic_message};
 use scurry_profiling::Zone;
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-type Work = Box<dyn FnMut(&mut Context<'_>) + Send + Sync>;
-
-/// A closure that runs in a stage of every frame, beside the hooks and under the same rules. Its
-/// context is the root's, and it also runs while the game is paused.
+/// Work that runs in a stage of every frame, also while the game is paused.
 ///
-/// Tasks that do not wait for each other run side by side. Their changes commit after those of the
-/// stage's hooks, in the order that the tasks were added.
+/// | made by | runs | can change |
+/// |---|---|---|
+/// | [`new`](Self::new) | beside the hooks and other such tasks | what the root's hook could |
+/// | [`each`](Self::each) | on every worker, for each nut with a component | what that nut's hook could |
+/// | [`exclusive`](Self::exclusive) | alone | the whole world, at once |
+///
+/// The changes of the first sort commit after those of the stage's hooks, in the order that the
+/// tasks were added. The other two then take turns in that order, each with a sync point after it.
 pub struct Task {
     stage: Stage,
-    spec: TaskSpec<Work>,
+    spec: TaskSpec<TaskSlot>,
 }
 
+enum Work {
+    Shared(Box<dyn FnMut(&mut Context<'_>) + Send + Sync>),
+    Each(Box<dyn AnySweep>),
+    Exclusive(Box<dyn FnMut(&mut World) + Send + Sync>),
+}
+
+#[derive(Default)]
 pub(crate) struct TaskSlot {
     name: String,
     number: u32,
+    /// The one state that it runs in, if not in all.
+    state: Option<String>,
     /// None once it has panicked.
     work: Option<Work>,
-    pub queue: Queue,
+    queue: Queue,
 }
 
 /// A graph for each stage.
 pub(crate) struct Tasks(Vec<TaskGraph<TaskSlot>>);
 
 impl Task {
-    /// A task that other tasks and Tracy know by `name`.
+    /// A task with the root's context. Other tasks and Tracy know it by `name`.
     pub fn new(
         name: &str,
         stage: Stage,
         work: impl FnMut(&mut Context) + Send + Sync + 'static,
     ) -> Self {
-        Self {
-            stage,
-            spec: TaskSpec {
-                name: name.into(),
-                after: Vec::new(),
-                cost: Duration::ZERO,
-                task: Box::new(work),
-            },
-        }
+        Self::of(name, stage, Work::Shared(Box::new(work)))
+    }
+
+    /// A task that runs for each nut with the component `C`, with that nut's context and under the
+    /// rules of its hooks. So it leaves out those that stand still in a pause.
+    ///
+    /// ```
+    /// # use scurry::prelude::*;
+    /// #[derive(Clone, Default, Serialize, Deserialize)]
+    /// struct Drift {
+    ///     velocity: Vec3,
+    /// }
+    /// impl Component for Drift {}
+    ///
+    /// let drift = Task::each("drift", Stage::Update, |cx: &mut Context, drift: &Drift| {
+    ///     cx.translate(drift.velocity * cx.dt());
+    /// });
+    /// let app = App::new().component::<Drift>("Drift").task(drift);
+    /// ```
+    pub fn each<C: Component>(
+        name: &str,
+        stage: Stage,
+        work: impl Fn(&mut Context, &C) + Send + Sync + 'static,
+    ) -> Self {
+        Self::of(name, stage, Work::Each(Box::new(Sweep::new(work))))
+    }
+
+    /// A task that has the whole world to itself.
+    pub fn exclusive(
+        name: &str,
+        stage: Stage,
+        work: impl FnMut(&mut World) + Send + Sync + 'static,
+    ) -> Self {
+        Self::of(name, stage, Work::Exclusive(Box::new(work)))
     }
 
     /// Has it run after another task of its stage, with a sync point between, so that it sees what
@@ -58,22 +100,44 @@ impl Task {
         self
     }
 
+    /// Has it run in this state alone, and not in all.
+    pub fn in_state(mut self, state: &str) -> Self {
+        self.spec.task.state = Some(state.into());
+        self
+    }
+
     /// Says about how long it takes. Without that it counts as too small to wake a worker for.
     pub fn cost(mut self, cost: Duration) -> Self {
         self.spec.cost = cost;
         self
     }
+
+    pub(crate) fn state(&self) -> Option<&str> {
+        self.spec.task.state.as_deref()
+    }
+
+    fn of(name: &str, stage: Stage, work: Work) -> Self {
+        let task: TaskSlot =
+            TaskSlot { name: name.into(), work: Some(work), ..TaskSlot::default() };
+        Self {
+            stage,
+            spec: TaskSpec { name: name.into(), after: Vec::new(), cost: Duration::ZERO, task },
+        }
+    }
+}
+
+impl Default for Tasks {
+    fn default() -> Self {
+        Self::new(Vec::new()).expect("no tasks cannot wait for each other")
+    }
 }
 
 impl Tasks {
     pub fn new(tasks: Vec<Task>) -> Result<Self, Error> {
-        let mut by_stage: [Vec<TaskSpec<TaskSlot>>; Stage::ALL.len()] = Default::default();
-        for (Task { stage, spec: TaskSpec { name, after, cost, task } }, number) in
-            tasks.into_iter().zip(0..)
-        {
-            let task: TaskSlot =
-                TaskSlot { name: name.clone(), number, work: Some(task), queue: Queue::default() };
-            by_stage[stage as usize].push(TaskSpec { name, after, cost, task });
+        let mut by_stage: [Vec<TaskSpec<TaskSlot>>; Stage::COUNT] = Default::default();
+        for (Task { stage, mut spec }, number) in tasks.into_iter().zip(0..) {
+            spec.task.number = number;
+            by_stage[stage as usize].push(spec);
         }
         let graphs: Result<Vec<TaskGraph<TaskSlot>>, GraphError> =
             by_stage.into_iter().map(TaskGraph::new).collect();
@@ -92,18 +156,58 @@ impl Tasks {
 }
 
 impl TaskSlot {
-    pub fn run(&mut self, pass: Pass<'_>) {
-        let Some(work) = &mut self.work else { return };
+    /// Whether it is due in a state, beside the hooks.
+    pub fn is_shared(&self, state: &str) -> bool {
+        matches!(self.work, Some(Work::Shared(_))) && self.runs_in(state)
+    }
+
+    /// Whether it is due in a state, in a pass of its own.
+    pub fn takes_a_turn(&self, state: &str) -> bool {
+        matches!(self.work, Some(Work::Each(_) | Work::Exclusive(_))) && self.runs_in(state)
+    }
+
+    /// Runs it, if it [is shared](Self::is_shared).
+    pub fn run_shared(&mut self, pass: Pass<'_>) {
+        let is_due: bool = self.runs_in(pass.world.state());
+        let (Some(Work::Shared(work)), true) = (&mut self.work, is_due) else { return };
         let _zone: Zone = Zone::named(&self.name);
         let mut turn: Turn = Turn::new(NutId::ROOT, &self.queue, self.number);
         let mut runner: Runner<'_> = Runner::new(pass.world, &mut self.queue, false);
         if let Err(panic) = runner.try_call(pass.world.root().page, &mut turn, work) {
-            runner.queue.report(
-                NutId::ROOT,
-                Error::new(ErrorKind::TaskPanicked, &[&self.name, &panic_message(&*panic)]),
-            );
+            runner.queue.report(NutId::ROOT, panicked(&self.name, &*panic));
             self.work = None;
         }
         runner.finish(&turn);
     }
+
+    /// Runs it, if it [takes a turn](Self::takes_a_turn).
+    pub fn take_turn(&mut self, world: &mut World) {
+        let _zone: Zone = Zone::named(&self.name);
+        match &mut self.work {
+            Some(Work::Each(sweep)) => sweep.run(Pass { world, jobs: &world.jobs }, self.number),
+            Some(Work::Exclusive(work)) => {
+                if let Err(panic) = catch_unwind(AssertUnwindSafe(|| work(world))) {
+                    world.reporter.report(panicked(&self.name, &*panic));
+                    self.work = None;
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Hands over its queues, in order.
+    pub fn collect(&mut self, mut take: impl FnMut(&mut Queue)) {
+        take(&mut self.queue);
+        if let Some(Work::Each(sweep)) = &mut self.work {
+            sweep.collect(&mut take);
+        }
+    }
+
+    fn runs_in(&self, state: &str) -> bool {
+        self.state.as_ref().is_none_or(|own: &String| same_name(own, state))
+    }
+}
+
+fn panicked(task: &str, panic: &(dyn Any + Send)) -> Error {
+    Error::new(ErrorKind::TaskPanicked, &[&task, &panic_message(panic)])
 }

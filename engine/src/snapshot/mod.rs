@@ -1,11 +1,13 @@
 //! The world as it stood at the last sync point. Every worker reads it, and none can change it.
 
 mod bodies;
+mod extensions;
 mod near;
 mod nut_ref;
 mod queries;
 
 pub(crate) use bodies::{Body, body_id, solid};
+pub(crate) use extensions::Instance;
 pub use nut_ref::NutRef;
 pub use queries::{Filter, RayHit};
 
@@ -13,7 +15,7 @@ use crate::components::{AnyStore, Components};
 use crate::error::Error;
 use crate::id::NutId;
 use crate::input::{Input, InputEvent};
-use crate::options::Options;
+use crate::options::{Options, PLAY};
 use crate::scene::{Loader, Subtree};
 use crate::store::{Blocks, Numbers, Sparse};
 use crate::time::Time;
@@ -25,6 +27,9 @@ use scurry_assets::{Handle, Resource};
 use scurry_physics::{Physics, RapierPhysics};
 use std::any::TypeId;
 use std::sync::Arc;
+
+/// Sync points between frames are counted apart, so that they change no frame's random numbers.
+pub(crate) const BETWEEN_FRAMES: [u64; 2] = [1 << 32, 0];
 
 /// Everything about the world that any nut may read.
 ///
@@ -39,6 +44,9 @@ pub struct Snapshot {
     pub(crate) bodies: Sparse<Body>,
     pub(crate) grids: Grids,
     pub(crate) loader: Loader,
+    pub(crate) extensions: extensions::Extensions,
+    /// The name of the engine's state whose world this is.
+    pub(crate) state: String,
     pub(crate) time: Time,
     /// What `update` sees, and what `fixed_update` sees.
     pub(crate) inputs: [Input; 2],
@@ -94,13 +102,18 @@ impl Snapshot {
             physics: Box::new(RapierPhysics::new(options.gravity)),
             bodies: Sparse::default(),
             grids: Grids::new(&types),
+            extensions: extensions::Extensions {
+                instances: types.extensions.all.iter().map(|_| Vec::new()).collect(),
+                settings: Default::default(),
+            },
+            state: PLAY.into(),
             types,
             loader,
             time: Time::new(options),
             inputs: [input.clone(), input],
             mouse_locked: false,
             seed: options.seed,
-            moment: [0; 2],
+            moment: BETWEEN_FRAMES,
         }
     }
 
@@ -143,6 +156,11 @@ impl Snapshot {
     #[inline]
     pub fn time(&self) -> &Time {
         &self.time
+    }
+
+    /// The name of the engine's state whose world this is.
+    pub fn state(&self) -> &str {
+        &self.state
     }
 
     /// The keyboard and the mouse.

@@ -42,6 +42,11 @@ impl<T> Blocks<T> {
         &self.blocks[first / BLOCK][first % BLOCK..]
     }
 
+    /// Their lengths must stay as they are.
+    pub fn blocks_mut(&mut self) -> &mut [Vec<T>] {
+        &mut self.blocks[..self.len.div_ceil(BLOCK)]
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &T> {
         self.blocks.iter().flatten()
     }

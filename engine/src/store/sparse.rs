@@ -61,6 +61,15 @@ impl<T> Sparse<T> {
         Some(removed.1)
     }
 
+    pub fn dense(&self) -> &Blocks<(u32, T)> {
+        &self.dense
+    }
+
+    /// The slots must stay as they are.
+    pub fn dense_mut(&mut self) -> &mut Blocks<(u32, T)> {
+        &mut self.dense
+    }
+
     /// Each slot with its value, in an order that follows from the inserts and removals alone.
     pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
         self.dense.iter().map(|(slot, value)| (*slot, value))

@@ -109,7 +109,7 @@ impl Description {
         Self::of::<C>(Home::Component { get, set }, C::describe)
     }
 
-    fn of<T: Default + Serialize + DeserializeOwned + 'static>(
+    pub fn of<T: Default + Serialize + DeserializeOwned + 'static>(
         home: Home,
         refine: fn(&mut Describe<T>),
     ) -> Self {

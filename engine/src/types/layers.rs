@@ -159,6 +159,7 @@ impl<T: Nut> Layers for Stack<T> {
             Stage::FixedUpdate => self.call(cx, T::fixed_update),
             Stage::Update => self.call(cx, T::update),
             Stage::LateUpdate => self.call(cx, T::late_update),
+            Stage::First | Stage::Physics | Stage::Last => {}
         }
     }
 

@@ -136,6 +136,10 @@ pub trait NutType: Blueprint {}
 impl<T: Nut> NutType for T {}
 
 /// The parts of a frame in which hooks and tasks run. A sync point follows each.
+///
+/// ```text
+/// First > [ FixedUpdate > Physics ]* > Update > LateUpdate > Last
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stage {
@@ -145,17 +149,22 @@ pub enum Stage {
     Update,
     /// Once a frame, after `Update`.
     LateUpdate,
+    /// For tasks alone: once a frame, as soon as it has its input. `"streaming"` runs here.
+    First,
+    /// For tasks alone: after each `FixedUpdate`. `"physics"` runs here.
+    Physics,
+    /// For tasks alone: once a frame, just before the world is drawn.
+    Last,
 }
 
 impl Stage {
-    pub(crate) const ALL: [Self; 3] = [Self::FixedUpdate, Self::Update, Self::LateUpdate];
+    pub(crate) const COUNT: usize = Self::Last as usize + 1;
 
-    pub(crate) fn hook(self) -> Hook {
-        match self {
-            Self::FixedUpdate => Hook::FixedUpdate,
-            Self::Update => Hook::Update,
-            Self::LateUpdate => Hook::LateUpdate,
-        }
+    /// Those that call a hook. They come first, so each is its own index here.
+    pub(crate) const HOOKED: [Self; 3] = [Self::FixedUpdate, Self::Update, Self::LateUpdate];
+
+    pub(crate) fn hook(self) -> Option<Hook> {
+        [Hook::FixedUpdate, Hook::Update, Hook::LateUpdate].get(self as usize).copied()
     }
 }
 

@@ -2,14 +2,15 @@
 
 use super::describe::{Description, Receiver};
 use super::{
-    Blueprint, Builtin, CameraNut, Component, Home, Hook, Layers, LightNut, MeshNut, NutType,
-    PhysicsNut, PlainNut, Property, PropertyKind, TypeInfo, WorldNut,
+    Blueprint, Builtin, Component, Home, Hook, Layers, NutType, PlainNut, Property, PropertyKind,
+    Stage, TypeInfo, WorldNut,
 };
-use crate::components::{AnyStore, Store};
-use crate::drawing::EnvironmentNut;
+use crate::components::{AnyStore, Components, Store};
 use crate::error::{Error, ErrorKind, suggestion};
+use crate::extension::ExtensionKinds;
 use crate::scene::{ReadComponent, ReadNut, read_component, read_nut};
 use crate::state::Fields;
+use crate::world::Watcher;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scurry_assets::json::same_name;
 use serde_json::{Value, json};
@@ -17,7 +18,8 @@ use std::any::{TypeId, type_name};
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 /// The keys of a nut in a file that belong to no type.
-const STRUCTURE: [&str; 5] = ["type", "name", "children", "components", "keepRunning"];
+const STRUCTURE: [&str; 6] =
+    ["type", "name", "children", "components", "extensions", "keepRunning"];
 
 /// A type of nut. Its index is the order of registration, which is the order that changes commit in.
 pub(crate) struct Kind {
@@ -46,6 +48,8 @@ pub(crate) struct ComponentKind {
 pub(crate) struct Registry {
     pub kinds: Vec<Kind>,
     pub components: Vec<ComponentKind>,
+    pub extensions: ExtensionKinds,
+    pub watchers: Vec<Watcher>,
     by_name: FxHashMap<String, u32>,
     by_type: FxHashMap<TypeId, u32>,
     received: FxHashSet<TypeId>,
@@ -56,6 +60,11 @@ impl Kind {
     #[inline]
     pub fn has(&self, hook: Hook) -> bool {
         self.has_any([hook])
+    }
+
+    #[inline]
+    pub fn runs_in(&self, stage: Stage) -> bool {
+        stage.hook().is_some_and(|hook: Hook| self.has(hook))
     }
 
     #[inline]
@@ -81,24 +90,9 @@ impl Kind {
 impl Registry {
     pub fn with_builtins() -> Self {
         let mut registry: Self = Self::default();
-        let added: [Result<(), Error>; 12] = [
-            registry.add::<PlainNut>(PlainNut::NAME),
-            registry.add::<WorldNut>(WorldNut::NAME),
-            registry.add::<MeshNut>(MeshNut::NAME),
-            registry.add::<LightNut>(LightNut::NAME),
-            registry.add::<CameraNut>(CameraNut::NAME),
-            registry.add::<PhysicsNut>(PhysicsNut::NAME),
-            registry.add::<EnvironmentNut>(EnvironmentNut::NAME),
-            registry.add_component::<MeshNut>(MeshNut::NAME),
-            registry.add_component::<LightNut>(LightNut::NAME),
-            registry.add_component::<CameraNut>(CameraNut::NAME),
-            registry.add_component::<PhysicsNut>(PhysicsNut::NAME),
-            registry.add_component::<EnvironmentNut>(EnvironmentNut::NAME),
-        ];
-        added.into_iter().collect::<Result<(), Error>>().expect("the built-in types are sound");
-        for component in &mut registry.components {
-            component.new_store = None;
-        }
+        let added: Result<(), Error> =
+            registry.add::<PlainNut>(PlainNut::NAME).and(registry.add::<WorldNut>(WorldNut::NAME));
+        added.expect("the built-in types are sound");
         registry
     }
 
@@ -194,7 +188,8 @@ impl Registry {
             info: TypeInfo { name: name.into(), base: None, properties, lineage: Vec::new() },
             rust_type,
             other_keys: keys,
-            new_store: Some(|| Box::new(Store::<C>::default())),
+            new_store: (!Components::has_field::<C>())
+                .then_some(|| Box::new(Store::<C>::default())),
             read: read_component::<C>,
         });
         Ok(())

@@ -64,7 +64,7 @@ impl World {
     }
 
     /// Does a frame's share of attaching, oldest first, and of calling `ready` on what is in.
-    pub(super) fn advance_attachments(&mut self) {
+    pub(crate) fn advance_attachments(&mut self) {
         let mut budget: Budget =
             Budget { nuts: self.options.attach_budget, colliders: self.options.collider_budget };
         while let Some(mut attachment) = self.attachments.pop_front() {

@@ -135,6 +135,7 @@ impl World {
             (Some(store), None) if store.contains(nut.slot) => store.remove(nut.slot),
             _ => return,
         }
+        self.watchers.touch(nut.slot);
         self.note(nut.slot, Changes::COMPONENTS);
     }
 

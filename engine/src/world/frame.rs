@@ -2,36 +2,36 @@
 //!
 //! ```text
 //! input > streams > sync > [ fixed_update > sync > physics > sync ]*
-//!                        > update > sync > late_update > sync > free
+//!                        > update > sync > late_update > sync > last tasks > free
 //! ```
 
 use super::{LoadEvent, World};
 use crate::error::{Error, ErrorKind};
 use crate::input::InputEvent;
+use crate::queue::Queue;
 use crate::scripts::{Pass, TaskSlot};
+use crate::snapshot::BETWEEN_FRAMES;
 use crate::types::Stage;
 use scurry_assets::ErrorKind as AssetErrorKind;
 use scurry_jobs::TaskGraph;
 use scurry_profiling::{Phase, Zone};
+use std::ops::Range;
 use std::time::Instant;
 
 impl World {
     /// Plays a frame. These arguments are all that it takes from outside.
     pub(crate) fn play_frame(&mut self, real_dt: f64, input: &[InputEvent], loads: &[LoadEvent]) {
         self.snapshot.time.begin_frame(real_dt);
+        self.snapshot.moment = [0; 2];
         for view in &mut self.snapshot.inputs {
             input.iter().for_each(|&event: &InputEvent| view.apply(event));
         }
-        self.timed(Phase::Sync, |world: &mut Self| {
-            world.apply_loads(loads);
-            world.advance_attachments();
-            world.sync();
-        });
+        self.timed(Phase::Sync, |world: &mut Self| world.apply_loads(loads));
+        self.run_stage(Stage::First, Phase::Sync);
 
         while self.snapshot.time.next_fixed_step() {
             self.run_stage(Stage::FixedUpdate, Phase::FixedUpdate);
-            self.timed(Phase::Physics, Self::step_physics);
-            self.timed(Phase::Sync, Self::sync);
+            self.run_stage(Stage::Physics, Phase::Physics);
             self.snapshot.inputs[1].consume();
         }
         // What is pressed in a pause is not for the first step after it.
@@ -40,6 +40,7 @@ impl World {
         }
         self.run_stage(Stage::Update, Phase::Update);
         self.run_stage(Stage::LateUpdate, Phase::LateUpdate);
+        self.run_stage(Stage::Last, Phase::LateUpdate);
 
         self.timed(Phase::Sync, Self::free_dead);
         // A load that is running leaves its flaws when it happens to, and one may end the run.
@@ -48,7 +49,7 @@ impl World {
         }
         self.snapshot.inputs[0].consume();
         self.snapshot.time.end_frame();
-        self.snapshot.moment = [0; 2];
+        self.snapshot.moment = BETWEEN_FRAMES;
     }
 
     /// Counts the time that `work` takes toward a phase.
@@ -73,18 +74,36 @@ impl World {
 
     fn run_stage(&mut self, stage: Stage, phase: Phase) {
         for wave in 0..self.tasks.of(stage).waves().max(1) {
-            self.timed(phase, |world: &mut Self| world.run_wave(stage, wave));
-            self.timed(Phase::Sync, |world: &mut Self| {
-                world.gather(|Self { tasks, queues, .. }: &mut Self| {
-                    tasks
-                        .of(stage)
-                        .wave(wave)
-                        .iter_mut()
-                        .for_each(|task: &mut TaskSlot| queues.admit(&mut task.queue));
-                });
-                world.sync();
-            });
+            let slots: &[TaskSlot] = self.tasks.of(stage).wave(wave);
+            let count: usize = slots.len();
+            let has_hooks: bool = wave == 0 && stage.hook().is_some();
+            if has_hooks || slots.iter().any(|task: &TaskSlot| task.is_shared(&self.snapshot.state))
+            {
+                self.timed(phase, |world: &mut Self| world.run_wave(stage, wave));
+                self.sync_after(stage, wave, 0..count);
+            }
+            for at in 0..count {
+                let slot: &mut TaskSlot = &mut self.tasks.of(stage).wave(wave)[at];
+                if slot.takes_a_turn(&self.snapshot.state) {
+                    let mut task: TaskSlot = std::mem::take(slot);
+                    self.timed(phase, |world: &mut Self| task.take_turn(world));
+                    self.tasks.of(stage).wave(wave)[at] = task;
+                    self.sync_after(stage, wave, at..at + 1);
+                }
+            }
         }
+    }
+
+    /// The sync point after a pass in which these tasks of a wave have run.
+    fn sync_after(&mut self, stage: Stage, wave: usize, ran: Range<usize>) {
+        self.timed(Phase::Sync, |world: &mut Self| {
+            world.gather(|Self { tasks, queues, .. }: &mut Self| {
+                for task in &mut tasks.of(stage).wave(wave)[ran] {
+                    task.collect(|queue: &mut Queue| queues.admit(queue));
+                }
+            });
+            world.sync();
+        });
     }
 
     /// Runs a wave of tasks, and beside the first one the stage's hooks.
@@ -92,12 +111,12 @@ impl World {
         let pass: Pass<'_> = Pass { world: &self.snapshot, jobs: &self.jobs };
         let graph: &mut TaskGraph<TaskSlot> = self.tasks.of(stage);
         if wave > 0 {
-            return graph.run(wave, pass.jobs, |task: &mut TaskSlot| task.run(pass));
+            return graph.run(wave, pass.jobs, |task: &mut TaskSlot| task.run_shared(pass));
         }
         pass.jobs.join(
             graph.cost(wave).min(self.scripts.stage_work(stage, pass)),
             || self.scripts.tick(stage, pass),
-            || graph.run(wave, pass.jobs, |task: &mut TaskSlot| task.run(pass)),
+            || graph.run(wave, pass.jobs, |task: &mut TaskSlot| task.run_shared(pass)),
         );
     }
 }

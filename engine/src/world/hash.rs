@@ -1,7 +1,7 @@
 //! One number for the state of the whole world.
 
 use super::World;
-use crate::state::StateHasher;
+use crate::state::{Fields, StateHasher};
 use crate::store::BLOCK;
 use crate::transform::Transform;
 use crate::tree::{Flag, NO_SLOT};
@@ -12,8 +12,9 @@ const PAGE_COST: Duration = Duration::from_micros(100);
 
 impl World {
     /// A hash of every live nut: its id, type, name, place in the tree, transform, body, components
-    /// and the fields of its script that serde sees. Two runs that differ in any bit of those differ
-    /// in this. It is the `world_hash` of `--report`.
+    /// and the fields of its script that serde sees. It also covers what the extensions of the game
+    /// and its scenes save. Two runs that differ in any bit of those differ in this.
+    /// It is the `world_hash` of `--report`.
     pub fn hash(&self) -> u64 {
         let mut sums: Vec<u64> = vec![0; self.tree.page_count()];
         self.jobs.enter(|| {
@@ -27,6 +28,14 @@ impl World {
                 },
             );
         });
+        for owner in self.extension_owners() {
+            let stored: Option<Fields> = self.stored_extensions(owner).ok();
+            if stored.as_ref().is_none_or(|stored: &Fields| !stored.is_empty()) {
+                let mut hasher: StateHasher = StateHasher::default();
+                hasher.add(&(owner, stored));
+                sums.push(hasher.finish());
+            }
+        }
         sums.into_iter().fold(0, u64::wrapping_add)
     }
 

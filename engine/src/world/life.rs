@@ -180,6 +180,7 @@ impl World {
             self.life.unready.push(self.tree.id(slot));
         }
         self.tell_physics(slot);
+        self.watchers.touch(slot);
     }
 
     #[inline]
@@ -193,6 +194,7 @@ impl World {
         self.note(slot, Changes::DESTROYED);
         self.snapshot.tree.kill(slot);
         self.tell_physics(slot);
+        self.watchers.touch(slot);
         let gets_hooks: bool =
             self.tree.has(slot, Flag::Readied) && !self.tree.has(slot, Flag::Disabled);
         if gets_hooks && self.kind(slot).has(Hook::Destroyed) {

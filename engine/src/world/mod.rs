@@ -3,6 +3,7 @@
 mod attach;
 mod bodies;
 mod edits;
+mod extensions;
 mod frame;
 mod hash;
 mod life;
@@ -10,14 +11,19 @@ mod loads;
 mod nudge;
 mod observers;
 mod properties;
+mod states;
 mod step;
 mod sync;
+mod watchers;
 
 pub(crate) use attach::Attach;
 pub(crate) use life::Spawn;
 pub(crate) use loads::LoadEvent;
 pub(crate) use nudge::Nudge;
 pub use observers::Changes;
+pub(crate) use states::Switch;
+pub use watchers::Presence;
+pub(crate) use watchers::Watcher;
 
 use crate::edit::{Edit, Sink};
 use crate::error::{Error, ErrorKind, Reporter};
@@ -53,11 +59,16 @@ pub struct World {
     pub(crate) outbox: Queue,
     /// The identities of resources that were given a new value since the last picture.
     pub(crate) edited: Vec<usize>,
+    /// The state that it has asked for.
+    pub(crate) switch: Option<Switch>,
+    pub(crate) headless: bool,
     scripts: Scripts,
     tasks: Tasks,
     queues: sync::Queues,
     life: life::Life,
     observers: observers::Observers,
+    watchers: watchers::Watchers,
+    arrivals: Vec<extensions::Arrival>,
     simulation: bodies::Simulation,
     attachments: VecDeque<attach::Attachment>,
     loads: loads::Loads,
@@ -92,6 +103,10 @@ impl World {
         let scripts: Scripts =
             Scripts::new(loader.types.kinds.len(), options.chunk_size, jobs.workers());
         Self {
+            watchers: watchers::Watchers::new(&loader.types.watchers),
+            arrivals: Vec::new(),
+            switch: None,
+            headless: false,
             snapshot: Snapshot::new(&options, loader),
             options,
             jobs,
@@ -141,6 +156,17 @@ impl World {
     /// `destroyed` hook.
     pub fn quit(&mut self) {
         self.quitting = true;
+    }
+
+    /// Whether the run has no window. A service then leaves its device alone. The game itself must
+    /// not depend on this, or a recording would not replay.
+    pub fn is_headless(&self) -> bool {
+        self.headless
+    }
+
+    /// Reports an error that the game survives: once, to the log and the error handler.
+    pub fn report(&mut self, error: Error) {
+        self.reporter.report(error);
     }
 
     pub(crate) fn is_quitting(&self) -> bool {

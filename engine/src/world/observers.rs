@@ -94,6 +94,10 @@ impl World {
 }
 
 impl Observers {
+    pub fn is_any(&self) -> bool {
+        !self.watches.is_empty()
+    }
+
     fn note(&mut self, nut: NutId, changes: Changes) {
         if let Some(watch) = self.watches.get_mut(&nut) {
             if watch.untold.is_empty() {

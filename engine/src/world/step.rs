@@ -46,7 +46,7 @@ fn time_left(journey: f32, dt: f32) -> f32 {
 }
 
 impl World {
-    pub(super) fn step_physics(&mut self) {
+    pub(crate) fn step_physics(&mut self) {
         let mut output: StepOutput = take(&mut self.simulation.output);
         for moved in output.moved.drain(..) {
             if let Some(body) = self.body_mut(moved.body) {

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! gather   publish own transforms, make own changes, line the queues up in source order
-//! round    commit > settle > destroyed > ready, deepest first > mail
+//! round    commit > settle > plugins > destroyed > ready, deepest first > mail
 //! ```
 //!
 //! Each pass of hooks ends with a gathering, and what that finds is the next round's work.
@@ -113,7 +113,9 @@ impl World {
     fn is_quiet(&self) -> bool {
         let has_work =
             |queue: &Queue| -> bool { !queue.changes.is_empty() || !queue.mail.is_empty() };
-        !has_work(&self.outbox) && !self.queues.waiting.iter().any(has_work)
+        self.watchers.is_quiet()
+            && !has_work(&self.outbox)
+            && !self.queues.waiting.iter().any(has_work)
     }
 
     fn round(&mut self) {
@@ -129,6 +131,9 @@ impl World {
         queues.append(&mut self.queues.waiting);
         self.settle();
 
+        if self.follow_scenes() | self.tell_watchers() {
+            self.settle();
+        }
         self.call_destroyed();
         self.call_ready(&queues);
         self.deliver_mail(&queues);

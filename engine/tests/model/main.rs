@@ -2,6 +2,7 @@
 
 mod changes;
 mod errors;
+mod extensions;
 mod files;
 mod harness;
 mod hash;
@@ -9,9 +10,11 @@ mod hooks;
 mod near;
 mod observers;
 mod panics;
+mod plugins;
 mod random;
 mod saving;
 mod serial;
+mod states;
 mod tasks;
 mod transforms;
 mod tree;

@@ -1,0 +1,66 @@
+//! What a plugin is, and what it can add besides types and tasks.
+
+use super::App;
+use super::args::Flag;
+use crate::error::Error;
+use crate::extension::Extension;
+use crate::id::NutId;
+use crate::types::Component;
+use crate::world::{Presence, Watcher, World};
+use std::any::TypeId;
+
+/// A feature that can be added to any game: its types, components, tasks and extensions.
+///
+/// ```
+/// use scurry::prelude::*;
+///
+/// struct Wind(Vec3);
+///
+/// impl Plugin for Wind {
+///     fn build(self, app: App) -> App {
+///         let blow = move |cx: &mut Context, _: &PhysicsNut| cx.add_force(self.0);
+///         app.task(Task::each("wind", Stage::FixedUpdate, blow))
+///     }
+/// }
+///
+/// let app = App::new().plugin(Wind(Vec3::X));
+/// ```
+pub trait Plugin: 'static {
+    /// Adds it all. A plugin that stands on another adds that one here.
+    fn build(self, app: App) -> App;
+}
+
+impl App {
+    /// Adds a plugin, unless one of its type is there already.
+    pub fn plugin<P: Plugin>(mut self, plugin: P) -> Self {
+        if self.plugins.contains(&TypeId::of::<P>()) {
+            return self;
+        }
+        self.plugins.push(TypeId::of::<P>());
+        plugin.build(self)
+    }
+
+    /// Adds an extension, under the name that options.json and scenes call it by.
+    pub fn extension<E: Extension>(mut self, name: &str) -> Self {
+        let outcome: Result<(), Error> = self.types.extensions.add::<E>(name);
+        self.check(outcome)
+    }
+
+    /// Has a closure called whenever a live nut comes to have the component `C`, or stops having
+    /// it. It runs at the sync point, before the new nut's `ready` and the old one's `destroyed`.
+    /// A component that comes and goes within one round of a sync point is not heard of.
+    pub fn watch<C: Component>(
+        mut self,
+        tell: impl Fn(&mut World, NutId, Presence) + Send + Sync + 'static,
+    ) -> Self {
+        self.types.watchers.push(Watcher::new::<C>(tell));
+        self
+    }
+
+    /// Adds a flag that is short for `--set` of an option or a setting. With a word after its name,
+    /// as in `"--save-to FILE"`, it sets the text that follows it. Otherwise it sets `true`.
+    pub fn flag(mut self, usage: &str, option: &str, help: &str) -> Self {
+        self.flags.push(Flag { usage: usage.into(), option: option.into(), help: help.into() });
+        self
+    }
+}

@@ -1,0 +1,45 @@
+//! A world's extensions, as any hook may read them.
+
+use super::Snapshot;
+use crate::extension::{AnyExtension, AnySettings, Extension, ExtensionKind, Settings};
+use crate::id::NutId;
+use crate::types::TypeInfo;
+use std::any::Any;
+use std::sync::Arc;
+
+pub(crate) struct Extensions {
+    /// For each kind, oldest first. Only the scope of a scene has more than one.
+    pub instances: Vec<Vec<Instance>>,
+    pub settings: Settings,
+}
+
+pub(crate) struct Instance {
+    /// None while one of its own hooks has it.
+    pub value: Option<Box<dyn AnyExtension>>,
+    /// The root of its scene, or else of the world.
+    pub owner: NutId,
+    /// The settings that it last heard of.
+    pub heard: Arc<dyn AnySettings>,
+}
+
+impl Snapshot {
+    /// The extension of the type `E`. There is none if it was not added, if its scope has not
+    /// begun, or while a hook of its own is running.
+    #[inline]
+    pub fn extension<E: Extension>(&self) -> Option<&E> {
+        let latest: &Instance =
+            self.extensions.instances[self.types.extensions.index_of::<E>()?].last()?;
+        let value: &dyn Any = latest.value.as_deref()?;
+        value.downcast_ref()
+    }
+
+    /// The settings of the extension `E`, if it was added.
+    pub fn settings<E: Extension>(&self) -> Option<&E::Settings> {
+        Some(self.extensions.settings.0[self.types.extensions.index_of::<E>()?].of::<E>())
+    }
+
+    /// Every extension, with its settings as its properties.
+    pub fn extension_types(&self) -> impl Iterator<Item = &TypeInfo> {
+        self.types.extensions.all.iter().map(|kind: &ExtensionKind| &kind.info)
+    }
+}

@@ -1,0 +1,58 @@
+//! A world's side of a switch between the engine's states.
+
+use super::World;
+use crate::extension::Scope;
+use crate::scripts::Tasks;
+use std::mem::swap;
+use std::sync::Arc;
+
+/// A switch that is to be made at the end of the frame.
+pub(crate) struct Switch {
+    pub state: String,
+    pub restart: bool,
+}
+
+impl World {
+    /// Has the engine play another state from the next frame on, as that state was left. This world
+    /// stands still until it is switched to again.
+    pub fn switch_state(&mut self, state: &str) {
+        self.switch = Some(Switch { state: state.into(), restart: false });
+    }
+
+    /// Has the engine make a state's world anew at the end of this frame, and play that.
+    pub fn restart_state(&mut self, state: &str) {
+        self.switch = Some(Switch { state: state.into(), restart: true });
+    }
+
+    /// An empty world for a state, which cannot be played before this one is handed over to it.
+    pub(crate) fn sibling(&self, state: &str) -> Self {
+        let (options, jobs) = (self.options.clone(), Arc::clone(&self.jobs));
+        let mut world: Self =
+            Self::new(options, self.loader.clone(), Tasks::default(), jobs, Default::default());
+        world.snapshot.state = state.into();
+        world
+    }
+
+    /// Gives another world all that the engine has only one of.
+    pub(crate) fn hand_over(&mut self, next: &mut Self) {
+        swap(&mut self.reporter, &mut next.reporter);
+        swap(&mut self.stats, &mut next.stats);
+        swap(&mut self.tally, &mut next.tally);
+        swap(&mut self.tasks, &mut next.tasks);
+        swap(&mut self.edited, &mut next.edited);
+        next.options.clone_from(&self.options);
+        (next.quitting, next.headless) = (self.quitting, self.headless);
+
+        // Keys stay down, but a press that asked for the switch is not for the next state.
+        next.snapshot.inputs.clone_from(&self.inputs);
+        next.snapshot.inputs.iter_mut().for_each(|view| view.consume());
+
+        next.snapshot.extensions.settings.clone_from(&self.extensions.settings);
+        for index in 0..self.types.extensions.all.len() {
+            if self.types.extensions.all[index].scope == Scope::Engine {
+                let own: &mut Vec<_> = &mut self.snapshot.extensions.instances[index];
+                swap(own, &mut next.snapshot.extensions.instances[index]);
+            }
+        }
+    }
+}

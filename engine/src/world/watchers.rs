@@ -1,0 +1,141 @@
+//! Telling plugins when the components that they care about come and go, and changing all of one
+//! type at once.
+
+use super::World;
+use crate::components::{Components, Store};
+use crate::error::ErrorKind;
+use crate::id::NutId;
+use crate::snapshot::{NutRef, Snapshot};
+use crate::store::Sparse;
+use crate::tree::Flag;
+use crate::types::Component;
+use crate::world::Changes;
+use scurry_jobs::panic_message;
+use std::any::type_name;
+use std::mem::take;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// What changing one component is taken to cost.
+const CHANGE_COST: Duration = Duration::from_nanos(20);
+
+/// What has happened to a component. See [`App::watch`](crate::App::watch).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presence {
+    /// A live nut was given it, or a nut that has it went live.
+    Added,
+    /// It was taken away, or its nut was destroyed.
+    Removed,
+}
+
+type Tell = Arc<dyn Fn(&mut World, NutId, Presence) + Send + Sync>;
+
+#[derive(Clone)]
+pub(crate) struct Watcher {
+    has: fn(&Components, u32) -> bool,
+    tell: Tell,
+}
+
+#[derive(Default)]
+pub(super) struct Watchers {
+    /// Each, with the nuts that it was told have the component.
+    all: Vec<(Watcher, Sparse<NutId>)>,
+    /// The slots that may have gained or lost one since they were last told.
+    touched: Vec<u32>,
+    /// An empty list, which takes turns with `touched`.
+    spare: Vec<u32>,
+}
+
+impl Watcher {
+    pub fn new<C: Component>(
+        tell: impl Fn(&mut World, NutId, Presence) + Send + Sync + 'static,
+    ) -> Self {
+        let has = |components: &Components, slot: u32| -> bool {
+            components.store::<C>().is_some_and(|store: &Store<C>| store.contains(slot))
+        };
+        Self { has, tell: Arc::new(tell) }
+    }
+}
+
+impl Watchers {
+    pub fn new(watchers: &[Watcher]) -> Self {
+        let unaware = |watcher: &Watcher| (watcher.clone(), Sparse::default());
+        Self { all: watchers.iter().map(unaware).collect(), ..Self::default() }
+    }
+
+    #[inline(always)]
+    pub fn touch(&mut self, slot: u32) {
+        if !self.all.is_empty() {
+            self.touched.push(slot);
+        }
+    }
+
+    pub fn is_quiet(&self) -> bool {
+        self.touched.is_empty()
+    }
+}
+
+impl World {
+    /// Changes the component `C` of every live nut that has one, in place and on every worker.
+    /// Meanwhile the closure can read all of the world but the other components of that type.
+    pub fn change_all<C: Component>(&mut self, change: impl Fn(NutRef<'_>, &mut C) + Sync) {
+        let Some(mut store) = self.snapshot.components.store_mut::<C>().map(take) else {
+            return self.refuse(
+                NutId::ROOT,
+                ErrorKind::Unregistered,
+                &[&type_name::<C>(), &"component"],
+            );
+        };
+        let (world, work): (&Snapshot, Duration) = (self, CHANGE_COST * store.count() as u32);
+        let each_block = |_: usize, block: &mut Vec<(u32, C)>| {
+            let live = block.iter_mut().filter(|(slot, _)| world.tree.has(*slot, Flag::Live));
+            live.for_each(|(slot, value)| change(world.at(*slot), value));
+        };
+        let outcome: std::thread::Result<()> = catch_unwind(AssertUnwindSafe(|| {
+            self.jobs.for_each(store.blocks_mut(), work, each_block);
+        }));
+        store.touch_where(|_| true);
+        if self.observers.is_any() {
+            store.iter().for_each(|(slot, _)| self.note(slot, Changes::COMPONENTS));
+        }
+        if let Some(place) = self.snapshot.components.store_mut() {
+            *place = store;
+        }
+        outcome.unwrap_or_else(|panic| resume_unwind(panic));
+    }
+
+    /// Tells each watcher what has come and gone, in the order that it did. False if nothing can
+    /// have.
+    #[inline]
+    pub(super) fn tell_watchers(&mut self) -> bool {
+        if self.watchers.is_quiet() {
+            return false;
+        }
+        let spare: Vec<u32> = take(&mut self.watchers.spare);
+        let mut slots: Vec<u32> = std::mem::replace(&mut self.watchers.touched, spare);
+        for index in 0..self.watchers.all.len() {
+            let Watcher { has, tell }: Watcher = self.watchers.all[index].0.clone();
+            for &slot in &slots {
+                let holds: bool = self.tree.has(slot, Flag::Live) && has(&self.components, slot);
+                let now: Option<NutId> = holds.then(|| self.tree.id(slot));
+                let known: &mut Sparse<NutId> = &mut self.watchers.all[index].1;
+                if known.get(slot) == now.as_ref() {
+                    continue;
+                }
+                let before: Option<NutId> = known.remove(slot);
+                now.into_iter().for_each(|nut: NutId| known.insert(slot, nut));
+                for (nut, presence) in [(before, Presence::Removed), (now, Presence::Added)] {
+                    let Some(nut) = nut else { continue };
+                    if let Err(panic) = catch_unwind(AssertUnwindSafe(|| tell(self, nut, presence)))
+                    {
+                        self.disable(NutId::ROOT, panic_message(&*panic));
+                    }
+                }
+            }
+        }
+        slots.clear();
+        self.watchers.spare = slots;
+        true
+    }
+}
