@@ -4,7 +4,7 @@ mod states;
 
 pub(crate) use states::{Setup, States};
 
-use crate::device::Device;
+use crate::device::{Device, WindowChange};
 use crate::drawing::Drawing;
 use crate::error::{Error, ErrorKind};
 use crate::input::InputEvent;
@@ -101,7 +101,7 @@ impl Engine {
         })
     }
 
-    /// Adds to what the next frame sees of the keyboard and the mouse.
+    /// Adds to what the next frame is told of the player.
     pub fn input(&mut self, event: InputEvent) {
         self.input.push(event);
     }
@@ -114,6 +114,7 @@ impl Engine {
 
     /// Plays and records one frame of this length, or of `"Max Frame Time"` if that is less.
     pub fn step_by(&mut self, dt: Duration) -> Result<(), Error> {
+        self.poll_device();
         self.world.poll_loads(self.world.options.headless_load_frames, &mut self.loads);
         self.on_pool(|engine: &mut Self| engine.frame(dt))
     }
@@ -133,7 +134,7 @@ impl Engine {
     /// Draws the world as it stands, at `"Window Size"`. This needs a graphics device, and
     /// opens one each time unless `"Headless Drawing"` is on.
     pub fn screenshot(&mut self) -> Result<Image, Error> {
-        let size: UVec2 = self.world.options.window_size.into();
+        let size: UVec2 = self.world.window.size;
         self.on_pool(|Self { world, drawing, renderer, .. }: &mut Self| {
             let has_device: bool = world.options.headless_drawing;
             let mut picture = |renderer: &mut Renderer, drawing: &mut Drawing| {
@@ -205,6 +206,14 @@ impl Engine {
         self.worker_times_before = self.world.jobs.worker_times();
     }
 
+    /// Adds the device's events to the next frame's, and says whether it still has its window.
+    pub(crate) fn poll_device(&mut self) -> bool {
+        let mut warnings: Vec<Error> = Vec::new();
+        let open: bool = self.device.poll(&mut self.input, &mut warnings);
+        warnings.into_iter().for_each(|warning: Error| self.world.reporter.report(warning));
+        open
+    }
+
     /// Plays and records a frame with the input and the news of loads that are waiting. Call it on
     /// a worker.
     pub(crate) fn frame(&mut self, dt: Duration) -> Result<(), Error> {
@@ -215,6 +224,8 @@ impl Engine {
         self.draw();
         self.follow_switch();
         self.device.set_mouse_locked(self.world.is_mouse_locked());
+        let changes = self.world.window_changes.drain(..);
+        changes.for_each(|change: WindowChange| self.device.change_window(change));
         self.frames += 1;
         self.world.stats.end_frame(start.elapsed());
 
@@ -235,6 +246,7 @@ impl Engine {
         self.last_record = self.world.timed(Phase::Record, |world: &mut World| {
             let size: UVec2 = self.picture_size.unwrap_or(world.input().window_size());
             let stats: RecordStats = self.drawing.record(world, &self.renderer, size, &mut packet);
+            packet.vsync = world.window.vsync;
             self.renderer.submit(packet);
             stats
         });

@@ -32,6 +32,7 @@
 //!
 //! # Features
 //! - `graphics` (default): a window and a GPU. Without it a game runs headless only.
+//! - `gamepad` (default): gamepads, beside the window. On Linux the build needs libudev.
 //! - `tracy`: zones, frame marks and plots for the Tracy profiler, on loopback.
 
 mod airlock;
@@ -64,13 +65,17 @@ mod world;
 pub use airlock::{Airlock, AirlockNut, AirlockState};
 pub use app::{App, Plugin};
 pub use context::Context;
+pub use device::{Window, WindowChange};
 pub use drawing::{EnvironmentNut, RenderPasses, RenderPreset};
 pub use edit::{Edit, Spawned, ToNut};
 pub use engine::Engine;
 pub use error::{Error, ErrorKind, Response, Severity};
 pub use extension::{Extension, Need, Scope, Stored};
 pub use id::NutId;
-pub use input::{Input, InputEvent, Key, KeyState};
+pub use input::{
+    ActionId, Binding, Button, Capture, Control, Input, InputEvent, Key, KeyState, Modifiers, Pad,
+    PadAxis, PadButton,
+};
 pub use random::Random;
 pub use report::Report;
 pub use scene::{Promise, Subtree};
@@ -98,8 +103,8 @@ pub mod prelude {
     pub use crate::{
         App, CameraNut, Changes, Collision, Component, Context, Describe, Engine, EnvironmentNut,
         Extension, Handle, Input, Key, LightNut, LightType, Material, Mesh, MeshNut, Nut, NutId,
-        NutRef, PhysicsNut, PlainNut, Plugin, Priority, Promise, Receive, Scope, Shape, Space,
-        Stage, Task, Texture, Transform, World, WorldNut,
+        NutRef, PadAxis, PadButton, PhysicsNut, PlainNut, Plugin, Priority, Promise, Receive,
+        Scope, Shape, Space, Stage, Task, Texture, Transform, World, WorldNut,
     };
     pub use glam::{Quat, Vec2, Vec3, vec2, vec3};
     pub use serde::{Deserialize, Serialize};

@@ -1,7 +1,9 @@
 //! options.json, and the overrides of it.
 
+use crate::device::Window;
 use crate::drawing::EnvironmentNut;
 use crate::error::{Error, ErrorKind, suggestion};
+use crate::input::Binding;
 use glam::Vec3;
 use scurry_assets::json::{Document, Node, same_name};
 use scurry_assets::{AssetError, read_file};
@@ -55,20 +57,28 @@ fn positive(count: &usize) -> bool {
     *count > 0
 }
 
+pub(crate) fn is_dead_zone(share: &f32) -> bool {
+    (0.0..=0.9).contains(share)
+}
+
 fn names_a_file(path: &Option<String>) -> bool {
     path.as_ref().is_none_or(|path: &String| !path.trim().is_empty())
 }
 
 options! {
     window_name: String = "Scurry".into(), "Window Name";
-    window_size: [u32; 2] = [1280, 720], "Window Size",
-        |size: &[u32; 2]| size.iter().all(|side| (1..=16384).contains(side)) => "1 to 16384 pixels each";
+    window_size: [u32; 2] = [1280, 720], "Window Size", Window::allows => "1 to 16384 pixels each";
     on_load_nut: Option<String> = None, "On Load Nut", names_a_file => "a path, found an empty text";
     background_color: Vec3 = Vec3::splat(0.1), "Background Color",
         |color: &Vec3| *color == color.clamp(Vec3::ZERO, Vec3::ONE) => "0 to 1 each";
     target_fps: f64 = 60.0, "Target FPS",
         |fps: &f64| (1.0..=1e4).contains(fps) => "1 to 10000";
     vsync: bool = false, "VSync";
+    fullscreen: bool = false, "Fullscreen";
+    high_dpi: bool = false, "High DPI";
+    actions: BTreeMap<String, Vec<Binding>> = BTreeMap::new(), "Actions";
+    stick_dead_zone: f32 = 0.15, "Stick Dead Zone", is_dead_zone => "0 to 0.9";
+    trigger_dead_zone: f32 = 0.05, "Trigger Dead Zone", is_dead_zone => "0 to 0.9";
     worker_count: usize = 0, "Worker Count", |count: &usize| *count <= 1024 => "at most 1024";
     background_workers: usize = 1, "Background Workers",
         |count: &usize| (1..=64).contains(count) => "1 to 64";

@@ -28,6 +28,8 @@ pub struct Packet {
     pub time: f32,
     /// The real seconds since the frame before.
     pub dt: f32,
+    /// Whether a window waits for its display to show this frame.
+    pub vsync: bool,
 }
 
 /// A change to the resources that a backend holds.

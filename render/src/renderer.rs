@@ -80,8 +80,8 @@ impl Renderer {
 
     /// Starts a backend that draws to a window. Call it on the main thread.
     #[cfg(feature = "wgpu")]
-    pub fn window(window: Arc<dyn crate::WindowHandle>, vsync: bool) -> Result<Self, RenderError> {
-        Self::start(Box::new(move || crate::backend::gpu::window(window.clone(), vsync)))
+    pub fn window(window: Arc<dyn crate::WindowHandle>) -> Result<Self, RenderError> {
+        Self::start(Box::new(move || crate::backend::gpu::window(window.clone())))
     }
 
     fn start(prepare: Preparer) -> Result<Self, RenderError> {

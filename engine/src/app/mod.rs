@@ -14,7 +14,8 @@ mod tune;
 pub use plugin::Plugin;
 
 use crate::engine::{Engine, Setup};
-use crate::error::{Error, Reporter, Response};
+use crate::error::{Error, ErrorKind, Reporter, Response};
+use crate::input::Binding;
 use crate::options::PLAY;
 use crate::scripts::Task;
 use crate::types::{Component, NutType, Registry};
@@ -22,6 +23,7 @@ use crate::world::World;
 use args::{Args, Flag};
 use serde_json::Value;
 use std::any::TypeId;
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::panic::Location;
 use std::path::PathBuf;
@@ -37,6 +39,8 @@ pub struct App {
     plugins: Vec<TypeId>,
     /// Each with the name of its state.
     setups: Vec<(String, Setup)>,
+    /// What actions are bound to, where the options do not say.
+    actions: BTreeMap<String, Vec<Binding>>,
     reporter: Reporter,
     /// Options that override those of the file, as keys and JSON. The command line's follow.
     overrides: Vec<(String, String)>,
@@ -66,6 +70,7 @@ impl App {
             words: Vec::new(),
             flags: Vec::new(),
             setups: Vec::new(),
+            actions: BTreeMap::new(),
             reporter: Reporter::default(),
             overrides: Vec::new(),
             homes: Vec::new(),
@@ -103,6 +108,20 @@ impl App {
     pub fn option(mut self, key: &str, value: impl Into<Value>) -> Self {
         self.overrides.push((key.into(), value.into().to_string()));
         self
+    }
+
+    /// Adds an action, with its [bindings](Binding) as text. `"Actions"` in options.json overrides them.
+    ///
+    /// ```
+    /// # use scurry::prelude::*;
+    /// let app = App::new().action("jump", &["Space", "PadSouth"]).action("walk", &["W", "-S", "PadLeftY"]);
+    /// ```
+    pub fn action(mut self, name: &str, bindings: &[&str]) -> Self {
+        let bindings: Result<Vec<Binding>, String> = bindings.iter().map(|it| it.parse()).collect();
+        let outcome: Result<(), Error> = bindings
+            .map(|bindings: Vec<Binding>| drop(self.actions.insert(name.into(), bindings)))
+            .map_err(|cause: String| Error::new(ErrorKind::BadBinding, &[&name, &cause]));
+        self.check(outcome)
     }
 
     /// Sets the `"Worker Count"` option.

@@ -1,7 +1,7 @@
 //! The file of `--record` and `--replay`: one JSON object to a line.
 //!
 //! ```text
-//! {"format":"scurry-recording","version":1,"options":{...}}
+//! {"format":"scurry-recording","version":2,"options":{...}}
 //! {"nanos":16666667,"input":[{"press":"W"}],"loads":[{"done":0}],"hash":"9f3c..."}    each frame
 //! "end"
 //! ```
@@ -19,21 +19,15 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 const FORMAT: &str = "scurry-recording";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const END: &[u8] = b"\"end\"";
 
 /// No frame comes near this. It keeps a file of another sort from filling the memory.
 const LONGEST_LINE: u64 = 64 << 20;
 
 /// Options that cannot change what happens, and so are left to the machine that replays.
-const LOCAL_OPTIONS: [&str; 6] = [
-    "Worker Count",
-    "Background Workers",
-    "Chunk Size",
-    "VSync",
-    "Headless Drawing",
-    "Error Texts",
-];
+const LOCAL_OPTIONS: [&str; 5] =
+    ["Worker Count", "Background Workers", "Chunk Size", "Headless Drawing", "Error Texts"];
 
 #[derive(Serialize, Deserialize)]
 struct Header {

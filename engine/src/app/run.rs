@@ -27,7 +27,6 @@ struct Run {
     recorder: Option<Recorder>,
     limiter: Limiter,
     interrupted: Arc<AtomicBool>,
-    warnings: Vec<Error>,
 }
 
 pub(super) fn run(mut app: App) -> ExitCode {
@@ -73,15 +72,8 @@ fn play(mut app: App) -> Result<(), Error> {
     let mut game: Prepared = app.prepare(replay.as_ref())?;
     let (args, options): (Args, Options) =
         (std::mem::take(&mut game.args), game.world.options.clone());
-    let run: Run = Run {
-        args,
-        script,
-        replay,
-        recorder: None,
-        limiter: Limiter::new(),
-        interrupted,
-        warnings: Vec::new(),
-    };
+    let run: Run =
+        Run { args, script, replay, recorder: None, limiter: Limiter::new(), interrupted };
     if run.args.headless {
         return run.play(game.headless()?);
     }
@@ -169,10 +161,11 @@ impl Run {
             self.limiter.wait(period.min(Duration::from_secs(1)))
         };
 
-        let open: bool = engine.device.poll(&mut engine.input, &mut self.warnings);
-        self.warnings.drain(..).for_each(|warning: Error| engine.world.reporter.report(warning));
+        let open: bool = engine.poll_device();
         match recorded {
             _ if !open => return Ok(false),
+            // The game of a replay cannot hear of the request, and so cannot refuse it.
+            Some(_) if engine.input.contains(&InputEvent::CloseRequested) => return Ok(false),
             Some(frame) => self.replay_frame(engine, frame)?,
             None => self.live_frame(engine, measured)?,
         }
@@ -180,7 +173,7 @@ impl Run {
     }
 
     fn live_frame(&mut self, engine: &mut Engine, dt: Duration) -> Result<(), Error> {
-        self.script.play(engine.frames, &mut engine.input);
+        self.script.play(engine.frames, engine.world.raw_input(), &mut engine.input)?;
         let load_frames: u32 =
             if self.args.headless { engine.world.options.headless_load_frames } else { 0 };
         engine.world.poll_loads(load_frames, &mut engine.loads);

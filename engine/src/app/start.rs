@@ -78,8 +78,10 @@ impl App {
                 .partition(|(key, _)| Settings::claims(kinds, key));
         let (sections, mut warnings): (Vec<&str>, Vec<Error>) =
             (kinds.names().collect(), Vec::new());
-        let options: Options =
+        let mut options: Options =
             Options::gather(file.as_ref(), &of_options, &sections, &mut warnings)?;
+        self.actions.append(&mut options.actions);
+        options.actions = std::mem::take(&mut self.actions);
         let settings: Settings = assets
             .round_trip(|| Settings::gather(kinds, file.as_ref(), &of_settings, &mut warnings))?;
         if let Some(texts) = &options.error_texts {
@@ -113,7 +115,7 @@ impl Prepared {
                 started => started.and_then(Result::ok),
             };
         match drawing.map_or_else(Renderer::null, Ok) {
-            Ok(renderer) => self.start(renderer, Box::new(NullDevice)),
+            Ok(renderer) => self.start(renderer, Box::<NullDevice>::default()),
             Err(cause) => Err(self.world.reporter.fail(graphics_error(cause))),
         }
     }

@@ -1,6 +1,7 @@
 //! What a hook is handed: its own nut to change, the snapshot to read, and a queue for the rest.
 
 mod body;
+mod controls;
 mod own;
 mod theirs;
 mod transform;

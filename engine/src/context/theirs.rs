@@ -32,7 +32,7 @@ impl<'w> Context<'w> {
         &self.world.time
     }
 
-    /// The keyboard and the mouse.
+    /// The keyboard, the mouse, the pads and the actions.
     pub fn input(&self) -> &'w Input {
         self.world.input()
     }

@@ -2,17 +2,22 @@
 
 #[cfg(feature = "graphics")]
 mod keys;
+#[cfg(feature = "gamepad")]
+mod pads;
+mod settings;
 #[cfg(feature = "graphics")]
 mod window;
 
+pub use settings::{Window, WindowChange};
 #[cfg(feature = "graphics")]
 pub(crate) use window::with_window;
 
 use crate::error::Error;
 use crate::input::InputEvent;
+use glam::UVec2;
 use scurry_render::{RenderError, Renderer};
 
-/// A window, as the game's thread sees it. The default bodies are those of no window at all.
+/// A window and the pads, as the game's thread sees them. The default bodies are those of no window at all.
 pub(crate) trait Device: Send {
     /// Adds what has happened since the last call, and says whether the window is still open.
     fn poll(&mut self, _events: &mut Vec<InputEvent>, _warnings: &mut Vec<Error>) -> bool {
@@ -22,15 +27,32 @@ pub(crate) trait Device: Send {
     /// Called in every frame with what the game wants.
     fn set_mouse_locked(&mut self, _locked: bool) {}
 
+    fn change_window(&mut self, _change: WindowChange) {}
+
     /// Restarts the renderer, on the thread where that is allowed.
     fn restart(&mut self, renderer: &mut Renderer) -> Result<(), RenderError> {
         renderer.restart()
     }
 }
 
-pub(crate) struct NullDevice;
+/// No window. It grants any size that the game asks for.
+#[derive(Default)]
+pub(crate) struct NullDevice {
+    new_size: Option<UVec2>,
+}
 
-impl Device for NullDevice {}
+impl Device for NullDevice {
+    fn poll(&mut self, events: &mut Vec<InputEvent>, _: &mut Vec<Error>) -> bool {
+        events.extend(self.new_size.take().map(InputEvent::Resize));
+        true
+    }
+
+    fn change_window(&mut self, change: WindowChange) {
+        if let WindowChange::Size(size) = change {
+            self.new_size = Some(size);
+        }
+    }
+}
 
 #[cfg(not(feature = "graphics"))]
 const NO_GRAPHICS: &str = "this build does not have the `graphics` feature";
@@ -50,3 +72,6 @@ pub(crate) fn with_window<R>(
 ) -> Result<R, Error> {
     Err(Error::new(crate::error::ErrorKind::Window, &[&NO_GRAPHICS]))
 }
+
+#[cfg(test)]
+mod tests;

@@ -3,25 +3,28 @@
 //! The main thread only serves the window, since every platform wants that done there. The game runs
 //! on another, so it does not freeze while Windows holds the main thread during a drag.
 
-use super::{Device, keys};
+#[cfg(feature = "gamepad")]
+use super::pads::Pads;
+use super::{Device, WindowChange, keys};
 use crate::engine::graphics_error;
 use crate::error::{Error, ErrorKind};
 use crate::input::{InputEvent, Key};
 use crate::options::Options;
 use crossbeam::channel::{Receiver, Sender, bounded};
-use glam::{DVec2, UVec2};
+use glam::{DVec2, UVec2, Vec2};
 use parking_lot::Mutex;
 use scurry_render::{RenderError, Renderer};
 use std::panic::resume_unwind;
 use std::sync::Arc;
 use std::time::Duration;
 use winit::application::ApplicationHandler;
-use winit::dpi::PhysicalSize;
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event::{
-    DeviceEvent, DeviceId, ElementState, MouseScrollDelta, StartCause, WindowEvent,
+    DeviceEvent, DeviceId, ElementState, KeyEvent, MouseScrollDelta, StartCause, WindowEvent,
 };
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
-use winit::window::{CursorGrabMode, Window, WindowId};
+use winit::keyboard::ModifiersState;
+use winit::window::{CursorGrabMode, Fullscreen, Window, WindowId};
 
 const GRAB_RETRY: Duration = Duration::from_millis(100);
 
@@ -34,6 +37,7 @@ type Opened = Result<Renderer, Error>;
 /// From the game's thread to the main thread.
 enum Request {
     LockMouse(bool),
+    Change(WindowChange),
     Restart(Box<Renderer>, Sender<(Box<Renderer>, Result<(), RenderError>)>),
     Exit,
 }
@@ -51,16 +55,21 @@ struct Remote {
     news: Arc<Mutex<News>>,
     requests: EventLoopProxy<Request>,
     mouse_locked: bool,
+    #[cfg(feature = "gamepad")]
+    pads: Option<Pads>,
 }
 
 /// The main thread's end.
-struct Host<'a> {
-    options: &'a Options,
+struct Host {
+    wanted: super::Window,
     news: Arc<Mutex<News>>,
     /// Takes the renderer to the game's thread, once there is a window.
     opened: Option<Sender<Opened>>,
     window: Option<Arc<Window>>,
+    resize_due: bool,
     focused: bool,
+    /// The modifiers that are held make a key a command, and not text.
+    in_shortcut: bool,
     wants_grab: bool,
     grab: CursorGrabMode,
     /// The latest motion of the mouse, if a copy of it is still to come.
@@ -81,13 +90,20 @@ pub(crate) fn with_window<R: Send>(
         news: Arc::clone(&news),
         requests: event_loop.create_proxy(),
         mouse_locked: false,
+        #[cfg(feature = "gamepad")]
+        pads: {
+            let News { events, warnings, .. }: &mut News = &mut news.lock();
+            Pads::open(events).map_err(|warning: Error| warnings.push(warning)).ok()
+        },
     };
-    let mut host: Host<'_> = Host {
-        options,
+    let mut host: Host = Host {
+        wanted: super::Window::new(options),
         news,
         opened: Some(opened),
         window: None,
+        resize_due: false,
         focused: true,
+        in_shortcut: false,
         wants_grab: false,
         grab: CursorGrabMode::None,
         echo: None,
@@ -121,6 +137,10 @@ fn no_window(cause: &dyn std::fmt::Display) -> Error {
 
 impl Device for Remote {
     fn poll(&mut self, events: &mut Vec<InputEvent>, warnings: &mut Vec<Error>) -> bool {
+        #[cfg(feature = "gamepad")]
+        if let Some(pads) = &mut self.pads {
+            pads.poll(events);
+        }
         let news: &mut News = &mut self.news.lock();
         events.append(&mut news.events);
         warnings.append(&mut news.warnings);
@@ -131,6 +151,10 @@ impl Device for Remote {
         if std::mem::replace(&mut self.mouse_locked, locked) != locked {
             self.request(Request::LockMouse(locked));
         }
+    }
+
+    fn change_window(&mut self, change: WindowChange) {
+        self.request(Request::Change(change));
     }
 
     fn restart(&mut self, renderer: &mut Renderer) -> Result<(), RenderError> {
@@ -163,17 +187,80 @@ impl Drop for Remote {
     }
 }
 
-impl Host<'_> {
+impl Host {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<Renderer, Error> {
-        let size: PhysicalSize<u32> = self.options.window_size.into();
         let attributes = Window::default_attributes()
-            .with_title(&self.options.window_name)
-            .with_inner_size(size);
+            .with_title(&self.wanted.name)
+            .with_inner_size(self.size())
+            .with_fullscreen(self.fullscreen());
         let window: Arc<Window> =
             Arc::new(event_loop.create_window(attributes).map_err(|cause| no_window(&cause))?);
         self.tell(resized(window.inner_size()));
+        self.tell(InputEvent::Scale(window.scale_factor() as f32));
         self.window = Some(Arc::clone(&window));
-        Renderer::window(window, self.options.vsync).map_err(graphics_error)
+        Renderer::window(window).map_err(graphics_error)
+    }
+
+    fn size(&self) -> Size {
+        let [width, height]: [u32; 2] = self.wanted.size.into();
+        match self.wanted.high_dpi {
+            true => LogicalSize::new(width, height).into(),
+            false => PhysicalSize::new(width, height).into(),
+        }
+    }
+
+    fn fullscreen(&self) -> Option<Fullscreen> {
+        self.wanted.fullscreen.then_some(Fullscreen::Borderless(None))
+    }
+
+    fn change(&mut self, change: WindowChange) {
+        self.wanted.apply(change.clone());
+        let Some(window) = &self.window else { return };
+        match change {
+            WindowChange::Name(name) => window.set_title(&name),
+            WindowChange::Fullscreen(_) => window.set_fullscreen(self.fullscreen()),
+            WindowChange::Size(_) | WindowChange::HighDpi(_) => self.resize_due = true,
+            // The frame packet carries it.
+            WindowChange::VSync(_) => {}
+        }
+        // A size that is asked for in fullscreen is for when that ends.
+        if !self.wanted.fullscreen
+            && std::mem::take(&mut self.resize_due)
+            && let Some(granted) = window.request_inner_size(self.size())
+        {
+            self.tell(resized(granted));
+        }
+    }
+
+    fn tell_keyboard(&self, event: &KeyEvent, is_synthetic: bool) {
+        let key: Option<Key> = keys::from_keyboard(event.physical_key);
+        // These tell of what is held as the focus comes. The Tab of Alt+Tab is not for the game.
+        if is_synthetic {
+            return self.tell_key(key.filter(|key: &Key| key.is_modifier()), event.state);
+        }
+        match key {
+            Some(key) if event.repeat => self.tell(InputEvent::Repeat(key)),
+            _ => self.tell_key(key, event.state),
+        }
+        if let (Some(text), true) = (&event.text, event.state.is_pressed() && !self.in_shortcut) {
+            let letters = text.chars().filter(|letter: &char| !letter.is_control());
+            letters.for_each(|letter: char| self.tell(InputEvent::Text(letter)));
+        }
+    }
+
+    fn tell_wheel(&self, delta: MouseScrollDelta) {
+        let lines: Vec2 = match delta {
+            MouseScrollDelta::LineDelta(x, y) => Vec2::new(x, y),
+            MouseScrollDelta::PixelDelta(by) => {
+                (DVec2::new(by.x, by.y) / PIXELS_PER_LINE).as_vec2()
+            }
+        };
+        if lines.x != 0.0 {
+            self.tell(InputEvent::SideWheel(lines.x));
+        }
+        if lines.y != 0.0 {
+            self.tell(InputEvent::Wheel(lines.y));
+        }
     }
 
     fn tell(&self, event: InputEvent) {
@@ -228,7 +315,7 @@ fn resized(size: PhysicalSize<u32>) -> InputEvent {
     InputEvent::Resize(UVec2::new(size.width, size.height))
 }
 
-impl ApplicationHandler<Request> for Host<'_> {
+impl ApplicationHandler<Request> for Host {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if let Some(opened) = self.opened.take() {
             drop(opened.send(self.open(event_loop)));
@@ -249,6 +336,7 @@ impl ApplicationHandler<Request> for Host<'_> {
                 self.wants_grab = locked;
                 self.follow_grab(event_loop);
             }
+            Request::Change(change) => self.change(change),
             Request::Restart(mut renderer, reply) => {
                 let outcome: Result<(), RenderError> = renderer.restart();
                 drop(reply.send((renderer, outcome)));
@@ -259,29 +347,34 @@ impl ApplicationHandler<Request> for Host<'_> {
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.news.lock().closed = true,
+            WindowEvent::CloseRequested => self.tell(InputEvent::CloseRequested),
+            WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
+                self.tell(InputEvent::Scale(scale_factor as f32))
+            }
+            WindowEvent::Destroyed => self.news.lock().closed = true,
             WindowEvent::Resized(size) => self.tell(resized(size)),
             WindowEvent::Focused(focused) => {
                 self.focused = focused;
-                if !focused {
-                    self.tell(InputEvent::FocusLost);
-                }
+                self.tell(if focused { InputEvent::FocusGained } else { InputEvent::FocusLost });
                 self.follow_grab(event_loop);
             }
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !event.repeat => {
-                self.tell_key(keys::from_keyboard(event.physical_key), event.state);
+            WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
+                self.tell_keyboard(&event, is_synthetic)
+            }
+            WindowEvent::ModifiersChanged(now) => {
+                // Control with Alt is how Windows reports AltGr, which types.
+                let held: ModifiersState = now.state();
+                self.in_shortcut = held.super_key() || (held.control_key() && !held.alt_key());
             }
             WindowEvent::MouseInput { state, button, .. } => {
                 self.tell_key(keys::from_mouse(button), state)
             }
             WindowEvent::CursorMoved { position, .. } => {
                 self.echo = None;
-                self.tell(InputEvent::Pointer(DVec2::new(position.x, position.y).as_vec2()));
+                self.tell(InputEvent::Cursor(DVec2::new(position.x, position.y).as_vec2()));
             }
-            WindowEvent::MouseWheel { delta, .. } => self.tell(InputEvent::Wheel(match delta {
-                MouseScrollDelta::LineDelta(_, lines) => lines,
-                MouseScrollDelta::PixelDelta(pixels) => (pixels.y / PIXELS_PER_LINE) as f32,
-            })),
+            WindowEvent::CursorLeft { .. } => self.tell(InputEvent::CursorLeft),
+            WindowEvent::MouseWheel { delta, .. } => self.tell_wheel(delta),
             _ => {}
         }
     }

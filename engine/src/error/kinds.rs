@@ -82,6 +82,9 @@ kinds! {
     BadShape = 32, Error, "refused a collision shape: {0}";
     BodyBroke = 32, Error, "its body left the range of numbers, and was put back at rest";
     NoSuchNut = 32, Error, "{0} is gone";
+    BadBinding = 32, Error, "the action \"{0}\" cannot be bound so: {1}";
+    BadSetting = 32, Error, "refused {0} that is not {1}";
+    UnknownAction = 33, Error, "there is no action \"{0}\"{1}";
     Unregistered = 33, Error, "{0} is not registered. Name it in `App::{1}`";
     NoReceiver = 33, Error, "no type receives {0}. Call `receives` in the type's `describe`";
     RegisteredTwice = 33, Fatal, "{0} is registered twice";
@@ -98,6 +101,7 @@ kinds! {
     GraphicsRestarted = 37, Error, "drawing failed, and was started again: {0}";
     NoGraphics = 37, Error, "cannot draw, so the game goes on without a picture: {0}";
     MouseLock = 37, Warning, "the mouse cannot be locked yet, so the engine keeps trying";
+    NoGamepads = 37, Warning, "gamepads cannot be used, so the game goes on without them: {0}";
     Threads = 38, Fatal, "cannot start a thread or a process: {0}";
     Custom = 50, Error, "{0}";
     CustomWarning = 50, Warning, "{0}";

@@ -18,7 +18,8 @@ macro_rules! with_keyboard {
             Up ArrowUp "ArrowUp", Down ArrowDown "ArrowDown", Left ArrowLeft "ArrowLeft",
             Right ArrowRight "ArrowRight",
             LeftShift ShiftLeft "Shift", RightShift ShiftRight, LeftControl ControlLeft "Control" "Ctrl",
-            RightControl ControlRight, LeftAlt AltLeft "Alt", RightAlt AltRight, CapsLock CapsLock,
+            RightControl ControlRight, LeftAlt AltLeft "Alt", RightAlt AltRight,
+            LeftSuper SuperLeft "Super", RightSuper SuperRight, CapsLock CapsLock,
             Minus Minus, Equal Equal, LeftBracket BracketLeft, RightBracket BracketRight,
             Backslash Backslash, Semicolon Semicolon, Quote Quote, Backquote Backquote, Comma Comma,
             Period Period, Slash Slash,
@@ -51,14 +52,45 @@ macro_rules! declare {
             /// The mouse's forward button.
             MouseForward,
         }
+
+        impl Key {
+            /// Every name of every key.
+            pub(super) const NAMES: &[(&str, Self)] = &[
+                $((stringify!($key), Self::$key), $(($alias, Self::$key),)*)*
+                ("MouseLeft", Self::MouseLeft),
+                ("MouseRight", Self::MouseRight),
+                ("MouseMiddle", Self::MouseMiddle),
+                ("MouseBack", Self::MouseBack),
+                ("MouseForward", Self::MouseForward),
+            ];
+        }
     };
 }
 with_keyboard!(declare);
 
-const _: () = assert!((Key::MouseForward as u32) < u128::BITS);
+/// The modifier keys that are held, on either side of the keyboard.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Modifiers {
+    /// Shift.
+    pub shift: bool,
+    /// Control.
+    pub control: bool,
+    /// Alt, or Option.
+    pub alt: bool,
+    /// The Windows key, or Command.
+    pub super_key: bool,
+}
 
 impl Key {
-    pub(super) fn bit(self) -> u128 {
-        1 << self as u32
+    pub(super) const COUNT: usize = Self::MouseForward as usize + 1;
+
+    /// Whether it is a button of the mouse.
+    pub fn is_mouse(self) -> bool {
+        self as usize >= Self::MouseLeft as usize
+    }
+
+    /// Whether it is one of the [`Modifiers`].
+    pub fn is_modifier(self) -> bool {
+        (Self::LeftShift as usize..=Self::RightSuper as usize).contains(&(self as usize))
     }
 }

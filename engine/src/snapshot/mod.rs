@@ -12,9 +12,10 @@ pub use nut_ref::NutRef;
 pub use queries::{Filter, RayHit};
 
 use crate::components::{AnyStore, Components};
+use crate::device::Window;
 use crate::error::Error;
 use crate::id::NutId;
-use crate::input::{Input, InputEvent};
+use crate::input::{Input, Views};
 use crate::options::{Options, PLAY};
 use crate::scene::{Loader, Subtree};
 use crate::store::{Blocks, Numbers, Sparse};
@@ -48,8 +49,8 @@ pub struct Snapshot {
     /// The name of the engine's state whose world this is.
     pub(crate) state: String,
     pub(crate) time: Time,
-    /// What `update` sees, and what `fixed_update` sees.
-    pub(crate) inputs: [Input; 2],
+    pub(crate) inputs: Box<Views>,
+    pub(crate) window: Window,
     pub(crate) mouse_locked: bool,
     pub(crate) seed: u64,
     /// The sync points of this frame so far, and the rounds of the latest.
@@ -93,8 +94,6 @@ impl Snapshot {
         let mut rosters: Vec<Roster> = types.kinds.iter().map(|_| Roster::default()).collect();
         let root: Place = Place { kind: 0, row: rosters[0].take_row() };
         rosters[0].ids[0] = NutId::ROOT;
-        let mut input: Input = Input::default();
-        input.apply(InputEvent::Resize(options.window_size.into()));
         Self {
             tree: Tree::new(root),
             rosters,
@@ -110,7 +109,8 @@ impl Snapshot {
             types,
             loader,
             time: Time::new(options),
-            inputs: [input.clone(), input],
+            inputs: Box::new(Views::new(options)),
+            window: Window::new(options),
             mouse_locked: false,
             seed: options.seed,
             moment: BETWEEN_FRAMES,
@@ -163,9 +163,20 @@ impl Snapshot {
         &self.state
     }
 
-    /// The keyboard and the mouse.
+    /// The keyboard, the mouse, the pads and the actions, less what a GUI has
+    /// [captured](crate::World::capture_input). In [`Stage::First`](crate::Stage::First) it is all there.
     pub fn input(&self) -> &Input {
-        &self.inputs[usize::from(self.time.in_fixed_step())]
+        self.inputs.current(self.time.in_fixed_step())
+    }
+
+    /// This frame's input, whatever is captured. It is what a GUI reads.
+    pub fn raw_input(&self) -> &Input {
+        &self.inputs.raw
+    }
+
+    /// The window, as the game has asked for it.
+    pub fn window(&self) -> &Window {
+        &self.window
     }
 
     /// Whether the game has asked for the mouse to be hidden and held in the window.

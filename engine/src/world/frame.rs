@@ -23,20 +23,19 @@ impl World {
     pub(crate) fn play_frame(&mut self, real_dt: f64, input: &[InputEvent], loads: &[LoadEvent]) {
         self.snapshot.time.begin_frame(real_dt);
         self.snapshot.moment = [0; 2];
-        for view in &mut self.snapshot.inputs {
-            input.iter().for_each(|&event: &InputEvent| view.apply(event));
-        }
+        self.snapshot.inputs.begin_frame(input);
         self.timed(Phase::Sync, |world: &mut Self| world.apply_loads(loads));
         self.run_stage(Stage::First, Phase::Sync);
+        self.snapshot.inputs.route();
 
         while self.snapshot.time.next_fixed_step() {
             self.run_stage(Stage::FixedUpdate, Phase::FixedUpdate);
             self.run_stage(Stage::Physics, Phase::Physics);
-            self.snapshot.inputs[1].consume();
+            self.snapshot.inputs.end_fixed_step();
         }
         // What is pressed in a pause is not for the first step after it.
-        if self.time.is_paused() {
-            self.snapshot.inputs[1].consume();
+        if self.time.is_paused() || self.time.scale() == 0.0 {
+            self.snapshot.inputs.end_fixed_step();
         }
         self.run_stage(Stage::Update, Phase::Update);
         self.run_stage(Stage::LateUpdate, Phase::LateUpdate);
@@ -47,7 +46,7 @@ impl World {
         if self.loads.is_idle() {
             self.report_file_flaws();
         }
-        self.snapshot.inputs[0].consume();
+        self.end_input();
         self.snapshot.time.end_frame();
         self.snapshot.moment = BETWEEN_FRAMES;
     }

@@ -2,6 +2,7 @@
 
 mod attach;
 mod bodies;
+mod controls;
 mod edits;
 mod extensions;
 mod frame;
@@ -25,6 +26,7 @@ pub(crate) use states::Switch;
 pub use watchers::Presence;
 pub(crate) use watchers::Watcher;
 
+use crate::device::WindowChange;
 use crate::edit::{Edit, Sink};
 use crate::error::{Error, ErrorKind, Reporter};
 use crate::id::NutId;
@@ -62,6 +64,8 @@ pub struct World {
     /// The state that it has asked for.
     pub(crate) switch: Option<Switch>,
     pub(crate) headless: bool,
+    /// What the window has not been told yet.
+    pub(crate) window_changes: Vec<WindowChange>,
     scripts: Scripts,
     tasks: Tasks,
     queues: sync::Queues,
@@ -73,6 +77,8 @@ pub struct World {
     attachments: VecDeque<attach::Attachment>,
     loads: loads::Loads,
     quitting: bool,
+    /// It has refused this frame's request to close.
+    kept_open: bool,
 }
 
 /// What has happened to queued changes and mail so far.
@@ -124,6 +130,8 @@ impl World {
             attachments: VecDeque::new(),
             loads: Default::default(),
             quitting: false,
+            kept_open: false,
+            window_changes: Vec::new(),
         }
     }
 

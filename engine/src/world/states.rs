@@ -43,9 +43,9 @@ impl World {
         next.options.clone_from(&self.options);
         (next.quitting, next.headless) = (self.quitting, self.headless);
 
-        // Keys stay down, but a press that asked for the switch is not for the next state.
-        next.snapshot.inputs.clone_from(&self.inputs);
-        next.snapshot.inputs.iter_mut().for_each(|view| view.consume());
+        next.snapshot.inputs.carry_on_from(&self.inputs);
+        next.snapshot.window.clone_from(&self.window);
+        swap(&mut self.window_changes, &mut next.window_changes);
 
         next.snapshot.extensions.settings.clone_from(&self.extensions.settings);
         for index in 0..self.types.extensions.all.len() {

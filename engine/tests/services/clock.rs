@@ -6,7 +6,10 @@ use scurry::{ErrorKind, InputEvent, KeyState};
 use std::time::Duration;
 
 /// Logs what `read` gives in each `fixed_update` and in each `update`.
-fn watch<T: Send + 'static>(game: &mut Game, read: fn(&Context) -> T) -> (NutId, Log<T>, Log<T>) {
+pub fn watch<T: Send + 'static>(
+    game: &mut Game,
+    read: fn(&Context) -> T,
+) -> (NutId, Log<T>, Log<T>) {
     let (fixed, update) = (Log::new(), Log::new());
     let (first, second) = (fixed.clone(), update.clone());
     let actor = Actor::on(On::Fixed, move |cx| first.push(read(cx)))

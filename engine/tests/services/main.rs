@@ -6,6 +6,7 @@ mod clock;
 mod contacts;
 mod gate;
 mod harness;
+mod input;
 mod loading;
 mod motion;
 #[cfg(feature = "graphics")]

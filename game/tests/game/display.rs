@@ -36,6 +36,11 @@ impl Drop for Server {
 impl<'a> Desktop<'a> {
     /// Starts the game, and waits for its first frame. It leaves report.json and dump.nut.
     pub fn open(project: &'a Project, flags: &str) -> Self {
+        Self::open_with(project, flags, &[])
+    }
+
+    /// Starts the game with these variables in its environment.
+    pub fn open_with(project: &'a Project, flags: &str, variables: &[(&str, &str)]) -> Self {
         let mut server = Command::new("Xvfb");
         server.args("-displayfd 1 -nolisten tcp -noreset -screen 0 320x240x24".split(' '));
         let server = server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
@@ -48,7 +53,8 @@ impl<'a> Desktop<'a> {
 
         let outputs = "--record run.rec --report report.json --dump dump.nut";
         let mut command = project.command(&format!("--project . --strict {outputs} {flags}"));
-        let game = Some(Running::new(command.env("DISPLAY", &display)));
+        let game =
+            Some(Running::new(command.env("DISPLAY", &display).envs(variables.iter().copied())));
         let mut desktop = Self { game, project, x, window: NONE, root, display, _server: server };
         desktop.play_frames(1);
         let windows = desktop.x.query_tree(root).unwrap().reply().unwrap().children;

@@ -155,10 +155,21 @@ fn a_bad_input_script_is_named_with_its_line() {
         (r#"{"frame": 1, "pres": "W"}"#, "\"press\""),
         (r#"{"press": "W"}"#, "\"frame\""),
         (r#"{"frame": 1, "mouse": [1e39, 0]}"#, "mouse"),
+        (r#"{"frame": 1, "press": "PadSuoth"}"#, "\"PadSouth\""),
+        (r#"{"frame": 1, "press": "PadLeftX"}"#, "not a key or a button"),
+        (r#"{"frame": 1, "press": "PadSouth", "pad": 8}"#, "no pad 8"),
+        (r#"{"frame": 1, "axis": "W"}"#, "not a pad's axis"),
+        (r#"{"frame": 1, "axis": "PadLeftX", "value": 2}"#, "-1 to 1"),
+        (r#"{"frame": 1, "press": "W", "value": 0}"#, "\"value\" goes with"),
+        (r#"{"frame": 1, "text": "a\n"}"#, "press its key"),
+        (r#"{"frame": 1, "scale": 0}"#, "above 0"),
     ] {
         project.write("input.json", format!("[\n{event}\n]"));
         project.run("--frames 1 --input input.json").says(27, &["input.json:2: ", cause]);
     }
+    project.write("input.json", "[\n{\"frame\": 0, \"action\": \"fyl\"}]");
+    let flags = r#"--frames 1 --input input.json --set Actions={"fly":[]}"#;
+    project.run(flags).says(33, &["input.json:2: ", "no action \"fyl\"", "\"fly\""]);
 }
 
 #[test]

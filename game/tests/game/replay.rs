@@ -54,8 +54,8 @@ fn a_recording_that_is_cut_short_replays_up_to_the_cut() {
 #[test]
 fn a_newer_or_damaged_recording_is_refused() {
     let (project, _) = recorded();
-    edit(&project, |lines| lines[0]["version"] = json!(2));
-    project.run("--replay edited.rec").says(27, &["edited.rec:1: ", "version 2"]);
+    edit(&project, |lines| lines[0]["version"] = json!(3));
+    project.run("--replay edited.rec").says(27, &["edited.rec:1: ", "version 3"]);
     edit(&project, |lines| lines[9] = json!({"nanos": "soon"}));
     project.run("--replay edited.rec").says(27, &["edited.rec:10: "]);
     project.run("--replay main.nut").says(27, &["main.nut", "not a recording"]);
@@ -75,4 +75,29 @@ fn drawing_resumes_after_a_size_of_nothing() {
         project.report(&flags)["draw_calls"].clone()
     };
     assert_eq!([4, 9].map(draws), [0, 1]);
+}
+
+#[test]
+fn every_sort_of_scripted_input_is_recorded_and_a_request_to_close_ends_both_runs() {
+    let project = Project::bare([]);
+    project.script([json!([
+        {"frame": 0, "scale": 2, "focus": false, "cursor": [3, 4], "text": "aß", "sideWheel": 1},
+        {"frame": 1, "connect": 2, "press": "PadSouth", "pad": 2, "repeat": "Left"},
+        {"frame": 1, "axis": "PadLeftY", "value": -0.5, "cursorLeft": true},
+        {"frame": 2, "release": "PadSouth", "pad": 2, "disconnect": 2, "action": "fly"},
+        {"frame": 3, "close": true},
+    ])]);
+    let flags = r#"--input input.json --record run.rec --set Actions={"fly":["-PadLeftY@1*2"]}"#;
+    assert_eq!(project.report(flags)["frames"], 4);
+    let lines = project.recording("run.rec");
+    assert_eq!(lines[0]["options"]["Actions"], json!({"fly": ["-PadLeftY@1 * 2"]}));
+    let wanted = json!([
+        [{"scale": 2.0}, "focusLost", {"cursor": [3.0, 4.0]}, {"text": "a"}, {"text": "ß"}, {"sideWheel": 1.0}],
+        [{"padConnected": 2}, {"padPress": [2, "South"]}, {"repeat": "Left"},
+            {"padAxis": [0, "LeftY", -0.5]}, "cursorLeft"],
+        [{"padRelease": [2, "South"]}, {"padDisconnected": 2}, {"action": [0, 1.0]}],
+        ["closeRequested"],
+    ]);
+    assert_eq!(Value::from_iter(lines[1..5].iter().map(|line| line["input"].clone())), wanted);
+    assert_eq!(project.report("--replay run.rec")["frames"], 4);
 }

@@ -51,6 +51,51 @@ fn keys_buttons_and_the_mouse_reach_the_game() {
 }
 
 #[test]
+fn text_repeats_and_the_cursor_reach_the_game_and_a_shortcut_types_nothing() {
+    let project = Project::new([]);
+    let mut desktop = Desktop::open(&project, "");
+    desktop.focus();
+    desktop.xdotool("key shift+h i ctrl+c Return 1 keydown Left");
+    desktop.until_recorded(r#"{"repeat":"Left"}"#);
+    desktop.xdotool("keyup Left click 6 mousemove 30 10 mousemove 200 200");
+    for event in ["focusGained", r#"{"sideWheel":1.0}"#, r#"{"cursor":[30.0,10.0]}"#] {
+        desktop.until_recorded(event);
+    }
+    desktop.until_recorded("cursorLeft");
+    desktop.close().ok();
+    let frames = frames(&project);
+    let events = frames.iter().filter_map(|frame| frame["input"].as_array()).flatten();
+    assert_eq!(String::from_iter(events.filter_map(|event| event["text"].as_str())), "Hi1");
+}
+
+#[test]
+fn on_a_dense_display_high_dpi_gives_the_window_more_pixels() {
+    let project = Project::new(red_cube());
+    for (high_dpi, size, centre) in [(false, "64x48", [32, 24]), (true, "128x96", [64, 48])] {
+        let flags = format!("--set High_DPI={high_dpi} --set VSync=true");
+        let mut desktop = Desktop::open_with(&project, &flags, &[("WINIT_X11_SCALE_FACTOR", "2")]);
+        assert!(desktop.xdotool("getwindowgeometry WINDOW").contains(size));
+        desktop.until("a picture", |desktop| desktop.pixel(centre[0], centre[1]) == RED);
+        desktop.until_recorded(r#"{"scale":2.0}"#);
+        desktop.close().ok();
+        std::fs::remove_file(project.path("run.rec")).unwrap();
+    }
+}
+
+#[test]
+fn with_no_gamepad_service_there_is_one_warning_and_the_game_runs() {
+    // Without udev, gilrs watches this folder, and so has a service wherever it exists.
+    let has_service = std::path::Path::new("/dev/input").is_dir();
+    let project = Project::new([]);
+    let mut desktop = Desktop::open_with(&project, "", &[("GILRS_DISABLE_UDEV", "1")]);
+    desktop.play_frames(5);
+    match desktop.close() {
+        ended if has_service => drop(ended.ok()),
+        ended => ended.says(0, &["warn: ", "gamepads cannot be used"]),
+    }
+}
+
+#[test]
 fn losing_the_focus_releases_held_keys_and_the_mouse() {
     let project = Project::new([]);
     let mut desktop = Desktop::open(&project, "");

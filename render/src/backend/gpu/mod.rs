@@ -49,7 +49,7 @@ pub(crate) fn offscreen() -> Opener {
 }
 
 /// Prepares a backend that draws to a window. Some systems demand the main thread for this.
-pub(crate) fn window(handle: Arc<dyn WindowHandle>, vsync: bool) -> Result<Opener, RenderError> {
+pub(crate) fn window(handle: Arc<dyn WindowHandle>) -> Result<Opener, RenderError> {
     let instance: wgpu::Instance = device::instance();
     let surface: wgpu::Surface<'static> =
         instance.create_surface(handle).map_err(|error: wgpu::CreateSurfaceError| {
@@ -57,7 +57,7 @@ pub(crate) fn window(handle: Arc<dyn WindowHandle>, vsync: bool) -> Result<Opene
         })?;
     Ok(Box::new(move || {
         let gpu: Gpu = Gpu::open(&instance, Some(&surface))?;
-        let window: Window = Window::new(&gpu, surface, vsync)?;
+        let window: Window = Window::new(&gpu, surface)?;
         Ok(Box::new(GpuBackend::new(gpu, Some(window))?))
     }))
 }
@@ -135,7 +135,7 @@ impl Backend for GpuBackend {
                 chain.draw(gpu, shared, scene, picture, Some(packet.dt))
             };
             drawn = match window {
-                Some(window) => window.show(gpu, size, draw),
+                Some(window) => window.show(gpu, size, packet.vsync, draw),
                 None => Some(draw(picture.sized(gpu, size))),
             };
         }

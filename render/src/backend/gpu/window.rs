@@ -20,11 +20,7 @@ pub(super) struct Window {
 }
 
 impl Window {
-    pub fn new(
-        gpu: &Gpu,
-        surface: wgpu::Surface<'static>,
-        vsync: bool,
-    ) -> Result<Self, RenderError> {
+    pub fn new(gpu: &Gpu, surface: wgpu::Surface<'static>) -> Result<Self, RenderError> {
         let offered: Vec<wgpu::TextureFormat> = surface.get_capabilities(&gpu.adapter).formats;
         let format: wgpu::TextureFormat = FORMATS
             .into_iter()
@@ -41,11 +37,7 @@ impl Window {
             color_space: wgpu::SurfaceColorSpace::Auto,
             width: 0,
             height: 0,
-            present_mode: if vsync {
-                wgpu::PresentMode::AutoVsync
-            } else {
-                wgpu::PresentMode::AutoNoVsync
-            },
+            present_mode: wgpu::PresentMode::AutoNoVsync,
             desired_maximum_frame_latency: 2,
             alpha_mode: wgpu::CompositeAlphaMode::Auto,
             view_formats: Vec::from_iter(format.is_srgb().then(|| format.remove_srgb_suffix())),
@@ -63,8 +55,12 @@ impl Window {
         &mut self,
         gpu: &Gpu,
         size: [u32; 2],
+        vsync: bool,
         draw: impl FnOnce(&wgpu::TextureView) -> T,
     ) -> Option<T> {
+        let mode: wgpu::PresentMode =
+            if vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
+        self.configured &= std::mem::replace(&mut self.config.present_mode, mode) == mode;
         let next: wgpu::SurfaceTexture = self.next(gpu, size)?;
         let drawn: T = draw(&next.texture.create_view(&wgpu::TextureViewDescriptor {
             format: Some(self.format()),

@@ -1,0 +1,63 @@
+//! What a game asks of its window.
+
+use crate::options::Options;
+use glam::UVec2;
+
+/// The window as the game has asked for it, in its options or since. A desktop may refuse, and a
+/// player can resize it: [`Input::window_size`](crate::Input::window_size) is the size that it has.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Window {
+    /// Its title.
+    pub name: String,
+    /// Its size while it is not fullscreen: in pixels, or with `high_dpi` in points.
+    pub size: UVec2,
+    /// Whether it covers its display, with no border and at the display's own resolution.
+    pub fullscreen: bool,
+    /// Whether the picture waits for the display.
+    pub vsync: bool,
+    /// Whether `size` is in points, so that a dense display gives the window more pixels.
+    pub high_dpi: bool,
+}
+
+/// A new value for one field of the [`Window`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WindowChange {
+    /// For [`Window::name`].
+    Name(String),
+    /// For [`Window::size`]. Each side is 1 to 16,384.
+    Size(UVec2),
+    /// For [`Window::fullscreen`].
+    Fullscreen(bool),
+    /// For [`Window::vsync`].
+    VSync(bool),
+    /// For [`Window::high_dpi`].
+    HighDpi(bool),
+}
+
+impl Window {
+    pub(crate) fn new(options: &Options) -> Self {
+        Self {
+            name: options.window_name.clone(),
+            size: options.window_size.into(),
+            fullscreen: options.fullscreen,
+            vsync: options.vsync,
+            high_dpi: options.high_dpi,
+        }
+    }
+
+    pub(crate) fn allows(size: &[u32; 2]) -> bool {
+        size.iter().all(|side: &u32| (1..=16384).contains(side))
+    }
+
+    pub(crate) fn apply(&mut self, change: WindowChange) {
+        match change {
+            WindowChange::Name(name) => self.name = name,
+            WindowChange::Size(size) => self.size = size,
+            WindowChange::Fullscreen(on) => self.fullscreen = on,
+            WindowChange::VSync(on) => self.vsync = on,
+            WindowChange::HighDpi(on) => self.high_dpi = on,
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Whatever can be down or up: a key, a pad's button or an action.
+
+use super::{Key, PadButton};
+
+/// What [`Input::pressed`](crate::Input::pressed) and its like ask about. Each of the three converts
+/// to this.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Button<'a> {
+    /// A key or a mouse button.
+    Key(Key),
+    /// A button of any pad.
+    Pad(PadButton),
+    /// The action of this name.
+    Action(&'a str),
+}
+
+/// The four states of a [`Button`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KeyState {
+    /// It is up, and was before.
+    Up,
+    /// It has just gone down.
+    Pressed,
+    /// It is down, and was before.
+    Down,
+    /// It has just come up.
+    Released,
+}
+
+/// Where a button is, and how it has moved since the hooks last looked.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Switch {
+    pub held: bool,
+    pub pressed: bool,
+    pub released: bool,
+}
+
+impl Switch {
+    pub fn set(&mut self, held: bool) {
+        self.pressed |= held && !self.held;
+        self.released |= !held && self.held;
+        self.held = held;
+    }
+
+    pub fn consume(&mut self) {
+        (self.pressed, self.released) = (false, false);
+    }
+
+    pub fn is_down(self) -> bool {
+        self.held || self.pressed
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            held: self.held || other.held,
+            pressed: self.pressed || other.pressed,
+            released: self.released || other.released,
+        }
+    }
+
+    pub fn state(self) -> KeyState {
+        match self {
+            Self { pressed: true, .. } => KeyState::Pressed,
+            Self { held: true, .. } => KeyState::Down,
+            Self { released: true, .. } => KeyState::Released,
+            _ => KeyState::Up,
+        }
+    }
+}
+
+impl From<Key> for Button<'_> {
+    fn from(key: Key) -> Self {
+        Self::Key(key)
+    }
+}
+
+impl From<PadButton> for Button<'_> {
+    fn from(button: PadButton) -> Self {
+        Self::Pad(button)
+    }
+}
+
+impl<'a> From<&'a str> for Button<'a> {
+    fn from(action: &'a str) -> Self {
+        Self::Action(action)
+    }
+}
