@@ -75,6 +75,10 @@ environment! {
     /// What drawing may cost. It also gives the passes, where no list does.
     render_preset: RenderPreset, "Render Preset";
     ;;
+    /// How the picture's brightness follows the scene's.
+    exposure: Exposure, "Exposure";
+    /// The glow around what is bright.
+    bloom: Bloom, "Bloom";
     /// The curve from light to screen colours.
     tone_mapping: ToneMapping, "Tone Mapping";
     /// The stops by which the picture is brightened before that curve.

@@ -3,6 +3,8 @@
 //! A pass with more than one setting has a group of them, in a file of its own. Nothing in a group
 //! may need another pipeline, since pipelines are built only when the list changes.
 
+mod exposure;
+mod bloom;
 mod group;
 mod list;
 mod passes;
@@ -10,6 +12,8 @@ mod tone_mapping;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::exposure::Exposure;
+pub use self::bloom::Bloom;
 pub use self::list::PassList;
 pub(crate) use self::passes::Channel;
 pub use self::passes::Pass;
@@ -22,6 +26,10 @@ pub struct Settings {
     pub passes: PassList,
     /// What the passes may cost, where a setting does not say.
     pub quality: Quality,
+    /// The settings of the `exposure` pass.
+    pub exposure: Exposure,
+    /// The settings of the `bloom` pass.
+    pub bloom: Bloom,
     /// The curve of the `toneMapping` pass.
     pub tone_mapping: ToneMapping,
     /// The stops by which `toneMapping` brightens the picture before its curve.
@@ -67,7 +75,13 @@ impl Quality {
     pub fn passes(self) -> PassList {
         use Pass::*;
         // Each pass, with the least quality that has it.
-        let all = [(Geometry, Self::Low), (Lighting, Self::Low), (ToneMapping, Self::Low)];
+        let all = [
+            (Geometry, Self::Low),
+            (Lighting, Self::Low),
+            (Exposure, Self::Low),
+            (Bloom, Self::Medium),
+            (ToneMapping, Self::Low),
+        ];
         let chosen = all.into_iter().filter(|(_, least): &(Pass, Self)| *least <= self);
         PassList::new(chosen.map(|(pass, _): (Pass, Self)| pass).collect())
             .expect("the presets are sound")

@@ -102,6 +102,10 @@ passes! {
     Geometry "geometry" reads [] takes [] writes [GBuffer, Depth];
     /// Lights the G-buffer.
     Lighting "lighting" reads [GBuffer, Depth] takes [ShadowMaps, Occlusion, Sky] writes [Light];
+    /// Finds the exposure that suits the picture.
+    Exposure "exposure" reads [Light] takes [] writes [Exposure];
+    /// Makes what is bright glow.
+    Bloom "bloom" reads [Light] takes [] writes [Light];
     /// Turns light into screen colours.
     ToneMapping "toneMapping" reads [Light] takes [Exposure] writes [Screen];
 }

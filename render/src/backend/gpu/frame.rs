@@ -144,6 +144,14 @@ impl Frame<'_> {
         pass.set_bind_group(2, &self.input_group(step, inputs), &[]);
     }
 
+    /// Runs a step, whose workgroups are 8 x 8, for each texel of a texture that it calls `result`.
+    pub fn fill<const N: usize>(&mut self, step: &Compute, result: &TextureView, inputs: &[(&str, Input); N]) {
+        let wgpu::Extent3d { width, height, depth_or_array_layers } = result.texture().size();
+        let mut all: [(&str, Input); 8] = [("result", Input::Texture(result)); 8];
+        all[1..=N].copy_from_slice(inputs);
+        self.compute(step, [width.div_ceil(8), height.div_ceil(8), depth_or_array_layers], &all);
+    }
+
     /// Runs a step in so many workgroups. An input that is not given is the channel of its name.
     pub fn compute(&mut self, step: &Compute, [x, y, z]: [u32; 3], inputs: &[(&str, Input)]) {
         let groups: [wgpu::BindGroup; 2] =

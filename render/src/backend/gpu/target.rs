@@ -67,20 +67,26 @@ impl Target {
 }
 
 /// Targets that each have half the sides of the one before, for filters that work down and up again.
-pub(super) struct Pyramid(Vec<Target>);
+pub(super) struct Pyramid {
+    targets: Vec<Target>,
+    levels: Vec<wgpu::TextureView>,
+}
 
 impl Pyramid {
     pub fn new(format: wgpu::TextureFormat, usage: wgpu::TextureUsages, most: usize) -> Self {
-        Self((0..most).map(|_| Target::new(format).also(usage)).collect())
+        let targets: Vec<Target> = (0..most).map(|_| Target::new(format).also(usage)).collect();
+        Self { targets, levels: Vec::new() }
     }
 
     /// The levels from half of this size down, as far as both sides stay above 1.
-    pub fn sized(&mut self, gpu: &Gpu, size: [u32; 2]) -> Vec<wgpu::TextureView> {
+    pub fn sized(&mut self, gpu: &Gpu, size: [u32; 2]) -> &[wgpu::TextureView] {
         let halve = |size: &[u32; 2]| Some(size.map(|side: u32| side.div_ceil(2)));
         let sizes = std::iter::successors(halve(&size), halve).enumerate();
         let sizes = sizes.take_while(|(level, size)| *level == 0 || !size.contains(&1));
-        let levels = self.0.iter_mut().zip(sizes);
-        levels.map(|(level, (_, size))| level.sized(gpu, size).clone()).collect()
+        let levels = self.targets.iter_mut().zip(sizes);
+        self.levels.clear();
+        self.levels.extend(levels.map(|(level, (_, size))| level.sized(gpu, size).clone()));
+        &self.levels
     }
 }
 

@@ -1,5 +1,7 @@
 //! The passes: a module and a WGSL file each. What each reads and writes is in [`Pass`].
 
+mod exposure;
+mod bloom;
 mod forward;
 mod geometry;
 mod lighting;
@@ -27,6 +29,8 @@ pub(super) fn build(pass: &Pass, setup: &Setup) -> Box<dyn GpuPass> {
         Pass::Forward => Box::new(forward::Forward::new(setup)),
         Pass::Geometry => Box::new(geometry::Geometry::new(setup)),
         Pass::Lighting => Box::new(lighting::Lighting::new(setup)),
+        Pass::Exposure => Box::new(exposure::Exposure::new(setup)),
+        Pass::Bloom => Box::new(bloom::Bloom::new(setup)),
         Pass::ToneMapping => Box::new(tone_mapping::ToneMapping::new(setup)),
     }
 }

@@ -2,6 +2,7 @@
 
 mod deferred;
 mod forward;
+mod lens;
 
 use std::sync::Arc;
 
@@ -29,6 +30,12 @@ fn assert_shade(found: [u8; 3], expected: impl Into<Vec3>) {
     let expected = expected.into().min(Vec3::ONE) * 255.0;
     let close = Vec3::from(found.map(f32::from)).abs_diff_eq(expected, 1.5);
     assert!(close, "{found:?} is not {expected}");
+}
+
+/// Asserts that a figure is within a share of what theory gives.
+#[track_caller]
+fn assert_close(found: f32, expected: f32, share: f32) {
+    assert!((found - expected).abs() <= share * expected.abs(), "{found} is not {expected}");
 }
 
 const DEFERRED: &str = "geometry lighting toneMapping";

@@ -1,0 +1,72 @@
+//! Measures the picture's brightness with a histogram, and moves the exposure toward what suits it.
+//!
+//! The exposure never leaves the device, so no frame waits for it.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{Frame, GpuPass, Setup};
+use crate::backend::gpu::step::{Compute, Input, Shader};
+
+/// The most samples across and down, so that the cost does not grow with the picture.
+const GRID: u32 = 256;
+/// The side of a workgroup of `count`.
+const TILE: u32 = 16;
+/// As in exposure.wgsl.
+const BINS: u64 = 128;
+
+/// `Metering` in exposure.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Metering {
+    grid: [u32; 2],
+    stops: [f32; 2],
+    shares: [f32; 2],
+    steps: [f32; 2],
+    key: f32,
+    fresh: u32,
+}
+
+pub(super) struct Exposure {
+    count: Compute,
+    adapt: Compute,
+    histogram: wgpu::Buffer,
+    eye: wgpu::Buffer,
+}
+
+impl Exposure {
+    pub fn new(setup: &Setup) -> Self {
+        let shader: Shader = setup.shader(&[include_str!("exposure.wgsl")]);
+        Self {
+            count: shader.compute("count"),
+            adapt: shader.compute("adapt"),
+            histogram: setup.gpu.buffer("histogram", 4 * BINS, wgpu::BufferUsages::STORAGE),
+            eye: setup.gpu.buffer("exposure", 12, wgpu::BufferUsages::STORAGE),
+        }
+    }
+}
+
+impl GpuPass for Exposure {
+    fn draw(&mut self, frame: &mut Frame) {
+        let settings: &crate::Exposure = &frame.settings.exposure;
+        let step = |time: f32| -> f32 {
+            if time > 0.0 { 1.0 - (-frame.dt.max(0.0) / time).exp() } else { 1.0 }
+        };
+        let metering: Metering = Metering {
+            grid: frame.size.map(|side: u32| side.min(GRID)),
+            stops: [-settings.most_darkening, settings.most_brightening],
+            shares: [settings.ignore_darkest, 1.0 - settings.ignore_brightest],
+            steps: [settings.darkening_time, settings.brightening_time].map(step),
+            key: settings.key,
+            fresh: frame.fresh.into(),
+        };
+        let inputs: [(&str, Input); 3] = [
+            ("metering", Input::data(&metering)),
+            ("histogram", Input::Buffer(&self.histogram)),
+            ("eye", Input::Buffer(&self.eye)),
+        ];
+        let [across, down]: [u32; 2] = metering.grid.map(|side: u32| side.div_ceil(TILE));
+        frame.compute(&self.count, [across, down, 1], &inputs);
+        frame.compute(&self.adapt, [1; 3], &inputs);
+        frame.channels.exposure = self.eye.clone();
+    }
+}

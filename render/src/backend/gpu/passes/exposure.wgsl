@@ -1,0 +1,78 @@
+// Bin `i` stands for a luminance of `DARKEST + i / BINS_A_STOP` stops.
+const BINS: u32 = 128u;
+const DARKEST: f32 = -15.75;
+const BINS_A_STOP: f32 = 4.0;
+// A sample splits this among its two nearest bins, so the average is finer than a bin.
+const VOTES: f32 = 256.0;
+
+struct Metering {
+    // The samples across and down.
+    grid: vec2u,
+    // The least and the greatest exposure.
+    stops: vec2f,
+    // The part of the samples, from dark to bright, that is averaged.
+    shares: vec2f,
+    // The share of the way that this frame goes when darkening, and when brightening.
+    steps: vec2f,
+    key: f32,
+    fresh: u32,
+}
+
+struct Eye {
+    // First, as it is what later passes read.
+    gain: f32,
+    stops: f32,
+    // Whether it has yet seen any light.
+    opened: u32,
+}
+
+@group(2) @binding(0) var<uniform> metering: Metering;
+@group(2) @binding(1) var<storage, read_write> histogram: array<atomic<u32>, BINS>;
+@group(2) @binding(2) var<storage, read_write> eye: Eye;
+
+var<workgroup> tile: array<atomic<u32>, BINS>;
+
+@compute @workgroup_size(16, 16)
+fn count(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) bin: u32) {
+    let uv: vec2f = (vec2f(id.xy) + 0.5) / vec2f(metering.grid);
+    let light: f32 = luminance(textureSampleLevel(picture, linear_sampler, uv, 0.0).rgb);
+    // Black has no vote, or an empty background would blow out whatever stands before it.
+    if all(id.xy < metering.grid) && light > exp2(DARKEST) {
+        let place: f32 = clamp((log2(light) - DARKEST) * BINS_A_STOP, 0.0, f32(BINS) - 1.001);
+        let upper: u32 = u32(round(fract(place) * VOTES));
+        atomicAdd(&tile[u32(place)], u32(VOTES) - upper);
+        atomicAdd(&tile[u32(place) + 1u], upper);
+    }
+    workgroupBarrier();
+    if bin < BINS {
+        atomicAdd(&histogram[bin], atomicLoad(&tile[bin]));
+    }
+}
+
+// Also empties the histogram for the next frame.
+@compute @workgroup_size(1)
+fn adapt() {
+    var total: f32 = 0.0;
+    for (var bin: u32 = 0u; bin < BINS; bin++) {
+        total += f32(atomicLoad(&histogram[bin]));
+    }
+    let kept: vec2f = metering.shares * total;
+    var below: f32 = 0.0;
+    var sum: f32 = 0.0;
+    for (var bin: u32 = 0u; bin < BINS; bin++) {
+        let above: f32 = below + f32(atomicExchange(&histogram[bin], 0u));
+        sum += f32(bin) * (clamp(above, kept.x, kept.y) - clamp(below, kept.x, kept.y));
+        below = above;
+    }
+    if metering.fresh != 0u {
+        eye = Eye();
+    }
+    if total > 0.0 {
+        let average: f32 = DARKEST + sum / (kept.y - kept.x) / BINS_A_STOP;
+        let goal: f32 = clamp(log2(metering.key) - average, metering.stops.x, metering.stops.y);
+        let share: f32 = select(metering.steps.x, metering.steps.y, goal > eye.stops);
+        eye.stops = mix(eye.stops, goal, select(1.0, share, eye.opened != 0u));
+        eye.opened = 1u;
+    }
+    eye.gain = exp2(eye.stops);
+}
