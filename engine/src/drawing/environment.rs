@@ -74,11 +74,23 @@ environment! {
     render_passes: RenderPasses, "Render Passes";
     /// What drawing may cost. It also gives the passes, where no list does.
     render_preset: RenderPreset, "Render Preset";
+    /// A date, a time and a place, which aim the first directional light.
+    sun: Sun, "Sun";
     ;;
     /// How the picture's brightness follows the scene's.
     exposure: Exposure, "Exposure";
     /// The glow around what is bright.
     bloom: Bloom, "Bloom";
+    /// The blur of the whole picture.
+    blur: Blur, "Blur";
+    /// The ghosts and the halo of bright lights.
+    lens_flare: LensFlare, "Lens Flare";
+    /// The smoothing of jagged edges.
+    fxaa: Fxaa, "FXAA";
+    /// The dimming of ambient light in creases and corners.
+    ambient_occlusion: AmbientOcclusion, "Ambient Occlusion";
+    /// The air that makes the sky, its light and its fog.
+    atmosphere: Atmosphere, "Atmosphere";
     /// The curve from light to screen colours.
     tone_mapping: ToneMapping, "Tone Mapping";
     /// The stops by which the picture is brightened before that curve.

@@ -3,12 +3,20 @@
 use crate::snapshot::{NutRef, Snapshot};
 use crate::types::{LightNut, LightType};
 use glam::Vec3;
-use scurry_render::{Light, LightKind};
+use scurry_render::{Light, LightKind, Sun};
 
 /// Replaces `lights` by those of the world. The first directional one is the sun.
 pub(super) fn gather(world: &Snapshot, lights: &mut Vec<Light>) {
     lights.clear();
     lights.extend(world.all_with::<LightNut>().map(|(nut, light)| describe(nut, light)));
+}
+
+/// Turns the first directional light to shine from where the sun stands.
+pub(super) fn aim(lights: &mut [Light], sun: &Sun, elapsed: f64) {
+    let first: Option<&mut Light> = lights.iter_mut().find(|it| it.kind == LightKind::Directional);
+    if let (Some(light), Some(to_sun)) = (first, sun.direction(elapsed)) {
+        light.direction = -to_sun;
+    }
 }
 
 fn describe(nut: NutRef<'_>, light: &LightNut) -> Light {

@@ -5,7 +5,7 @@ use crate::error::ErrorKind;
 use crate::id::NutId;
 use crate::snapshot::NutRef;
 use crate::world::World;
-use scurry_render::{Frontend, PassList, Quality, Settings};
+use scurry_render::{Frontend, PassList, Quality, Setting, Settings, Sun};
 use std::sync::Arc;
 
 #[derive(Default)]
@@ -13,6 +13,7 @@ pub(super) struct Look {
     /// What the settings were made from: an environment, and whether drawing is accelerated.
     source: Option<(Option<EnvironmentNut>, bool)>,
     pub settings: Arc<Settings>,
+    pub sun: Option<Sun>,
 }
 
 impl Look {
@@ -31,8 +32,8 @@ impl Look {
         }
         self.source = Some((scene.cloned(), accelerated));
         match resolve(&world.options.environment, scene, accelerated) {
-            Ok(settings) => {
-                self.settings = Arc::new(settings);
+            Ok((settings, sun)) => {
+                (self.settings, self.sun) = (Arc::new(settings), sun);
                 frontend.configure(Arc::clone(&self.settings));
             }
             Err((key, cause)) => world.refuse(nut, ErrorKind::BadProperty, &[&key, &cause]),
@@ -44,7 +45,7 @@ fn resolve(
     options: &EnvironmentNut,
     scene: Option<&EnvironmentNut>,
     accelerated: bool,
-) -> Result<Settings, (&'static str, String)> {
+) -> Result<(Settings, Option<Sun>), (&'static str, String)> {
     let layers = || std::iter::once(options).chain(scene);
     let preset: Option<RenderPreset> = layers().rev().find_map(|layer| layer.render_preset);
     let list: Option<&RenderPasses> = layers().rev().find_map(|layer| layer.render_passes.as_ref());
@@ -56,5 +57,7 @@ fn resolve(
     };
     let mut settings: Settings = Settings { passes, quality, ..Settings::default() };
     layers().try_for_each(|layer: &EnvironmentNut| layer.apply(&mut settings))?;
-    Ok(settings)
+    let sun: Option<&Sun> = layers().rev().find_map(|layer| layer.sun.as_ref());
+    sun.map_or(Ok(()), Sun::check).map_err(|cause: String| ("Sun", cause))?;
+    Ok((settings, sun.cloned()))
 }

@@ -50,6 +50,9 @@ impl Drawing {
         self.look.follow(world, renderer.is_accelerated(), &mut self.frontend);
         self.follow_meshes(world);
         lights::gather(world, &mut self.lights);
+        if let Some(sun) = &self.look.sun {
+            lights::aim(&mut self.lights, sun, world.time.elapsed());
+        }
         (packet.time, packet.dt) = (world.time.elapsed() as f32, world.time.real_dt());
         let view: View = view(world, size, world.options.background_color);
         let stats: RecordStats =

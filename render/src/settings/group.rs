@@ -3,13 +3,14 @@
 /// Declares a struct with its defaults and ranges, which is checked whenever it is read.
 ///
 /// A field with a range is a number, or an `Option` of one whose `None` follows the
-/// [`Quality`](super::Quality).
+/// [`Quality`](super::Quality). A function after `also` checks what ranges cannot.
 macro_rules! group {
     (
         $(#[$meta:meta])*
         $name:ident {
             $($(#[doc = $help:literal])+ $field:ident: $type:ty = $default:expr $(, in $range:expr)?;)*
         }
+        $(also $check:expr)?
     ) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -28,6 +29,7 @@ macro_rules! group {
         impl $crate::Setting for $name {
             fn check(&self) -> Result<(), String> {
                 $($($crate::settings::group::within(stringify!($field), self.$field, $range)?;)?)*
+                $($check(self)?;)?
                 Ok(())
             }
         }

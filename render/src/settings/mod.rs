@@ -5,18 +5,30 @@
 
 mod exposure;
 mod bloom;
+mod blur;
+mod lens_flare;
+mod fxaa;
+mod ambient_occlusion;
+mod atmosphere;
 mod group;
 mod list;
 mod passes;
+mod sun;
 mod tone_mapping;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::exposure::Exposure;
 pub use self::bloom::Bloom;
+pub use self::blur::Blur;
+pub use self::lens_flare::LensFlare;
+pub use self::fxaa::Fxaa;
+pub use self::ambient_occlusion::{AmbientOcclusion, OcclusionMethod};
+pub use self::atmosphere::Atmosphere;
 pub use self::list::PassList;
 pub(crate) use self::passes::Channel;
 pub use self::passes::Pass;
+pub use self::sun::Sun;
 pub use self::tone_mapping::ToneMapping;
 
 /// All that decides how a scene looks, besides what is in it.
@@ -30,10 +42,27 @@ pub struct Settings {
     pub exposure: Exposure,
     /// The settings of the `bloom` pass.
     pub bloom: Bloom,
+    /// The settings of the `blur` pass.
+    pub blur: Blur,
+    /// The settings of the `lensFlare` pass.
+    pub lens_flare: LensFlare,
+    /// The settings of the `fxaa` pass.
+    pub fxaa: Fxaa,
+    /// The settings of the `ambientOcclusion` pass.
+    pub ambient_occlusion: AmbientOcclusion,
+    /// The settings of the `atmosphere` pass.
+    pub atmosphere: Atmosphere,
     /// The curve of the `toneMapping` pass.
     pub tone_mapping: ToneMapping,
     /// The stops by which `toneMapping` brightens the picture before its curve.
     pub exposure_compensation: f32,
+}
+
+impl Settings {
+    /// What `exposure_compensation` multiplies light by.
+    pub(crate) fn gain(&self) -> f32 {
+        self.exposure_compensation.clamp(-64.0, 64.0).exp2()
+    }
 }
 
 /// A setting, or a group of them.
@@ -77,10 +106,14 @@ impl Quality {
         // Each pass, with the least quality that has it.
         let all = [
             (Geometry, Self::Low),
+            (AmbientOcclusion, Self::Medium),
+            (Atmosphere, Self::Low),
             (Lighting, Self::Low),
             (Exposure, Self::Low),
             (Bloom, Self::Medium),
+            (LensFlare, Self::High),
             (ToneMapping, Self::Low),
+            (Fxaa, Self::Medium),
         ];
         let chosen = all.into_iter().filter(|(_, least): &(Pass, Self)| *least <= self);
         PassList::new(chosen.map(|(pass, _): (Pass, Self)| pass).collect())

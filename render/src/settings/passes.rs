@@ -100,12 +100,22 @@ passes! {
     Forward "forward" reads [] takes [ShadowMaps, Sky] writes [Picture, Depth];
     /// Draws what is opaque into the G-buffer.
     Geometry "geometry" reads [] takes [] writes [GBuffer, Depth];
+    /// Dims ambient light in creases and corners.
+    AmbientOcclusion "ambientOcclusion" reads [Depth] takes [] writes [Occlusion];
+    /// Makes a sky, with its light and its fog.
+    Atmosphere "atmosphere" reads [] takes [] writes [Sky];
     /// Lights the G-buffer.
     Lighting "lighting" reads [GBuffer, Depth] takes [ShadowMaps, Occlusion, Sky] writes [Light];
     /// Finds the exposure that suits the picture.
     Exposure "exposure" reads [Light] takes [] writes [Exposure];
     /// Makes what is bright glow.
     Bloom "bloom" reads [Light] takes [] writes [Light];
+    /// Blurs the picture.
+    Blur "blur" reads [Picture] takes [] writes [Picture];
+    /// Adds the ghosts and the halo of bright lights.
+    LensFlare "lensFlare" reads [Light] takes [Exposure] writes [Light];
     /// Turns light into screen colours.
     ToneMapping "toneMapping" reads [Light] takes [Exposure] writes [Screen];
+    /// Smooths jagged edges.
+    Fxaa "fxaa" reads [Screen] takes [] writes [Screen];
 }

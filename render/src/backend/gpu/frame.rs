@@ -28,7 +28,7 @@ pub(super) struct Channels {
     /// A uniform buffer.
     pub sky: wgpu::Buffer,
     pub sky_view: TextureView,
-    pub sky_transmittance: TextureView,
+    pub sky_blurred: TextureView,
     pub sky_aerial: TextureView,
 }
 
@@ -144,10 +144,11 @@ impl Frame<'_> {
         pass.set_bind_group(2, &self.input_group(step, inputs), &[]);
     }
 
-    /// Runs a step, whose workgroups are 8 x 8, for each texel of a texture that it calls `result`.
+    /// Runs a step, whose workgroups are 8 x 8, for each texel of its `result` or `result_3d`.
     pub fn fill<const N: usize>(&mut self, step: &Compute, result: &TextureView, inputs: &[(&str, Input); N]) {
         let wgpu::Extent3d { width, height, depth_or_array_layers } = result.texture().size();
-        let mut all: [(&str, Input); 8] = [("result", Input::Texture(result)); 8];
+        let name: &str = if depth_or_array_layers > 1 { "result_3d" } else { "result" };
+        let mut all: [(&str, Input); 8] = [(name, Input::Texture(result)); 8];
         all[1..=N].copy_from_slice(inputs);
         self.compute(step, [width.div_ceil(8), height.div_ceil(8), depth_or_array_layers], &all);
     }
@@ -213,7 +214,7 @@ impl Frame<'_> {
                 (1, view.lights.clusters.as_entire_binding()),
                 (8, channels.sky.as_entire_binding()),
                 (9, Resource::TextureView(&channels.sky_view)),
-                (10, Resource::TextureView(&channels.sky_transmittance)),
+                (10, Resource::TextureView(&channels.sky_blurred)),
                 (11, Resource::TextureView(&channels.sky_aerial)),
             ],
         )
@@ -235,7 +236,6 @@ impl Frame<'_> {
             let resource: Resource = match find(name) {
                 Input::Texture(view) => Resource::TextureView(view),
                 Input::Buffer(buffer) => buffer.as_entire_binding(),
-                Input::Sampler(sampler) => Resource::Sampler(sampler),
                 Input::Data(_) => {
                     let &(ref buffer, offset, size) = placed.as_ref()?;
                     let size: Option<wgpu::BufferSize> = wgpu::BufferSize::new(size);

@@ -6,8 +6,8 @@ use super::device::Gpu;
 use super::frame::Channels;
 use super::target::{DEPTH, HDR};
 
-/// The most that `Sky` in sky.wgsl may take.
-pub(super) const SKY_BYTES: u64 = 1024;
+/// The size of `Sky` in sky.wgsl.
+pub(super) const SKY_BYTES: u64 = 32;
 
 pub(super) struct Shared {
     /// Group 0, as in common.wgsl and mesh.wgsl.
@@ -60,7 +60,7 @@ impl Shared {
                 (1, pixels, storage),
                 (8, pixels, uniform),
                 (9, pixels, texture(Shape::D2)),
-                (10, pixels, texture(Shape::D2)),
+                (10, pixels, texture(Shape::D3)),
                 (11, pixels, texture(Shape::D3)),
             ]),
             material_layout: layout(&[(0, pixels, buffer(wgpu::BufferBindingType::Uniform, true))]),
@@ -88,8 +88,8 @@ fn empty_channels(gpu: &Gpu) -> Channels {
         occlusion: black.clone(),
         exposure,
         sky: gpu.buffer("sky", SKY_BYTES, wgpu::BufferUsages::UNIFORM),
-        sky_view: black.clone(),
-        sky_transmittance: black,
+        sky_view: black,
+        sky_blurred: texture(HDR, [1, 1, 2]),
         sky_aerial: texture(HDR, [1, 1, 2]),
     }
 }

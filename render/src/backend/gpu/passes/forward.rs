@@ -65,8 +65,4 @@ impl GpuPass for Forward {
         self.surfaces.draw(frame, &mut pass, view);
         (frame.channels.picture, frame.channels.depth) = (picture, depth.clone());
     }
-
-    fn surfaces(&mut self) -> Option<&mut Surfaces> {
-        Some(&mut self.surfaces)
-    }
 }

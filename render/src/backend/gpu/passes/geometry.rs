@@ -46,8 +46,4 @@ impl GpuPass for Geometry {
         [channels.albedo, channels.normal, channels.specular, channels.emissive] = maps;
         channels.depth = depth.clone();
     }
-
-    fn surfaces(&mut self) -> Option<&mut Surfaces> {
-        Some(&mut self.surfaces)
-    }
 }

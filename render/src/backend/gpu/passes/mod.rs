@@ -2,6 +2,11 @@
 
 mod exposure;
 mod bloom;
+mod blur;
+mod lens_flare;
+mod fxaa;
+mod ambient_occlusion;
+mod atmosphere;
 mod forward;
 mod geometry;
 mod lighting;
@@ -16,11 +21,6 @@ use crate::Pass;
 pub(super) trait GpuPass {
     /// Records its work. It builds no pipeline.
     fn draw(&mut self, frame: &mut Frame);
-
-    /// Its pipelines for objects, if it draws any.
-    fn surfaces(&mut self) -> Option<&mut Surfaces> {
-        None
-    }
 }
 
 /// Builds a pass with all its pipelines.
@@ -28,9 +28,14 @@ pub(super) fn build(pass: &Pass, setup: &Setup) -> Box<dyn GpuPass> {
     match pass {
         Pass::Forward => Box::new(forward::Forward::new(setup)),
         Pass::Geometry => Box::new(geometry::Geometry::new(setup)),
+        Pass::AmbientOcclusion => Box::new(ambient_occlusion::AmbientOcclusion::new(setup)),
+        Pass::Atmosphere => Box::new(atmosphere::Atmosphere::new(setup)),
         Pass::Lighting => Box::new(lighting::Lighting::new(setup)),
         Pass::Exposure => Box::new(exposure::Exposure::new(setup)),
         Pass::Bloom => Box::new(bloom::Bloom::new(setup)),
+        Pass::Blur => Box::new(blur::Blur::new(setup)),
+        Pass::LensFlare => Box::new(lens_flare::LensFlare::new(setup)),
+        Pass::Fxaa => Box::new(fxaa::Fxaa::new(setup)),
         Pass::ToneMapping => Box::new(tone_mapping::ToneMapping::new(setup)),
     }
 }

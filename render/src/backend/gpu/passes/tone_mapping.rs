@@ -14,8 +14,7 @@ impl ToneMapping {
 
 impl GpuPass for ToneMapping {
     fn draw(&mut self, frame: &mut Frame) {
-        let gain: f32 = frame.settings.exposure_compensation.clamp(-64.0, 64.0).exp2();
-        let toning: [u32; 2] = [frame.settings.tone_mapping as u32, gain.to_bits()];
+        let toning: [u32; 2] = [frame.settings.tone_mapping as u32, frame.settings.gain().to_bits()];
         frame.filter(&self.0, &[("toning", Input::data(&toning))]);
     }
 }

@@ -3,6 +3,8 @@
 mod deferred;
 mod forward;
 mod lens;
+mod occlusion;
+mod sky;
 
 use std::sync::Arc;
 

@@ -42,6 +42,14 @@ fn unit(vector: vec3f) -> vec3f {
     return scaled * inverseSqrt(max(dot(scaled, scaled), 1e-30));
 }
 
+// Three axes at right angles, of which the last is this one, of length 1 (Duff and others 2017).
+fn basis(z: vec3f) -> mat3x3f {
+    let side: f32 = select(-1.0, 1.0, z.z >= 0.0);
+    let lean: vec2f = -z.xy / (side + z.z);
+    let x: vec3f = vec3f(1.0 + side * z.x * lean.x, side * z.x * lean.y, -side * z.x);
+    return mat3x3f(x, cross(z, x), z);
+}
+
 fn luminance(light: vec3f) -> f32 {
     return dot(light, vec3f(0.2126, 0.7152, 0.0722));
 }

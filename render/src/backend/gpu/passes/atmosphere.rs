@@ -1,0 +1,146 @@
+//! Keeps the tables from which shading reads the sky, its light and its fog (Hillaire 2020).
+//!
+//! ```text
+//! the air                          transmittance > multiple scattering
+//! the sun's and the eye's height   sky > sky blurred for each roughness;  fog;  sunlight
+//! ```
+//!
+//! A row is made again only when what it depends on has changed. No table depends on where the camera
+//! looks or on the sun's bearing and colour, so most frames do no work here.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
+use wgpu::{BufferUsages, TextureView};
+
+use super::{Frame, GpuPass, Setup};
+use crate::backend::gpu::shared::SKY_BYTES;
+use crate::backend::gpu::step::{Compute, Input, Shader};
+use crate::backend::gpu::target::{HDR, Target};
+use crate::color::linear_from_srgb;
+
+/// The eye is kept within the air, in metres above the sea.
+const HEIGHTS: std::ops::RangeInclusive<f32> = 1.0..=9e4;
+/// The eye's height is rounded to so many steps in each doubling, which no one can tell apart.
+const HEIGHT_STEPS: f32 = 32.0;
+
+/// `Air` in atmosphere.wgsl.
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+struct Air {
+    rayleigh: Vec3,
+    mie: f32,
+    ground: Vec3,
+    ozone: f32,
+    anisotropy: f32,
+    multiple: f32,
+}
+
+/// `Outlook` in atmosphere.wgsl.
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+struct Outlook {
+    height: f32,
+    sun_sine: f32,
+    sun_radius: f32,
+    fog: f32,
+    ambient: f32,
+    steps: u32,
+}
+
+/// A texture, and the step that fills it.
+struct Table {
+    step: Compute,
+    view: TextureView,
+}
+
+pub(super) struct Atmosphere {
+    transmittance: Table,
+    multiple: Table,
+    blurred: Table,
+    aerial: Table,
+    look_around: Compute,
+    sky_view: Target,
+    summarise: Compute,
+    sky: wgpu::Buffer,
+    /// What the tables were made for.
+    made: Option<(Air, Outlook)>,
+}
+
+impl Atmosphere {
+    pub fn new(setup: &Setup) -> Self {
+        let shader: Shader =
+            setup.shader(&[include_str!("atmosphere.wgsl"), include_str!("../wgsl/sky.wgsl")]);
+        let stored: wgpu::TextureUsages = wgpu::TextureUsages::STORAGE_BINDING;
+        let table = |entry: &str, size: [u32; 3]| Table {
+            step: shader.compute(entry),
+            view: setup.gpu.texture(HDR, size, 1, stored).create_view(&Default::default()),
+        };
+        Self {
+            transmittance: table("transmit", [128, 48, 1]),
+            multiple: table("scatter_again", [32, 16, 1]),
+            blurred: table("blur_sky", [16, 32, 4]),
+            aerial: table("look_through", [32, 32, 32]),
+            look_around: shader.compute("look_around"),
+            sky_view: Target::new(HDR).also(stored),
+            summarise: shader.compute("summarise"),
+            sky: setup.gpu.buffer("sky", SKY_BYTES, BufferUsages::UNIFORM | BufferUsages::STORAGE),
+            made: None,
+        }
+    }
+}
+
+impl GpuPass for Atmosphere {
+    fn draw(&mut self, frame: &mut Frame) {
+        let (air, outlook): (Air, Outlook) = wanted(frame);
+        let size: [u32; 2] = frame.settings.quality.pick([[64, 64], [128, 96], [192, 128]]);
+        let sky_view: &TextureView = self.sky_view.sized(frame.gpu, size);
+        let inputs: [(&str, Input); 6] = [
+            ("air", Input::data(&air)),
+            ("outlook", Input::data(&outlook)),
+            ("transmittance", Input::Texture(&self.transmittance.view)),
+            ("multiple", Input::Texture(&self.multiple.view)),
+            ("sharp", Input::Texture(sky_view)),
+            ("summary", Input::Buffer(&self.sky)),
+        ];
+        let made: Option<(Air, Outlook)> = self.made.replace((air, outlook));
+        if made.is_none_or(|(former, _): (Air, Outlook)| former != air) {
+            for Table { step, view } in [&self.transmittance, &self.multiple] {
+                frame.fill(step, view, &inputs);
+            }
+        }
+        if made != self.made {
+            frame.fill(&self.look_around, sky_view, &inputs);
+            frame.fill(&self.blurred.step, &self.blurred.view, &inputs);
+            frame.fill(&self.aerial.step, &self.aerial.view, &inputs);
+            frame.compute(&self.summarise, [1; 3], &inputs);
+        }
+        frame.channels.sky = self.sky.clone();
+        frame.channels.sky_view = sky_view.clone();
+        frame.channels.sky_blurred = self.blurred.view.clone();
+        frame.channels.sky_aerial = self.aerial.view.clone();
+    }
+}
+
+/// What this frame's tables depend on, in kilometres.
+fn wanted(frame: &Frame) -> (Air, Outlook) {
+    let settings: &crate::Atmosphere = &frame.settings.atmosphere;
+    let air: Air = Air {
+        rayleigh: settings.rayleigh / 1e3,
+        mie: settings.mie / 1e3,
+        ground: linear_from_srgb(settings.ground_color),
+        ozone: settings.ozone,
+        anisotropy: settings.mie_anisotropy,
+        multiple: settings.multiple_scattering,
+    };
+    let height: f32 = settings.altitude + frame.scene.main.view.position.y;
+    let height: f32 = height.max(*HEIGHTS.start()).min(*HEIGHTS.end());
+    let outlook: Outlook = Outlook {
+        height: ((height.log2() * HEIGHT_STEPS).round() / HEIGHT_STEPS).exp2() / 1e3,
+        sun_sine: frame.scene.main.lights.to_sun.y,
+        sun_radius: settings.sun_radius,
+        fog: settings.fog,
+        ambient: settings.ambient,
+        steps: frame.settings.quality.pick([16, 24, 32]),
+    };
+    (air, outlook)
+}

@@ -1,0 +1,304 @@
+// Fills the tables that sky.wgsl reads. Lengths are in kilometres, and light is that of a sun of
+// strength 1, which gives an irradiance of pi. The sun's bearing is +X.
+
+const PLANET: f32 = 6360.0;
+const THICKNESS: f32 = 100.0;
+// From the ground, how far off the top of the air is along the horizon.
+const LONGEST: f32 = sqrt(THICKNESS * (2.0 * PLANET + THICKNESS));
+// What the ozone absorbs where it is densest.
+const OZONE: vec3f = vec3f(0.650e-3, 1.881e-3, 0.085e-3);
+
+struct Air {
+    rayleigh: vec3f,
+    mie: f32,
+    ground: vec3f,
+    ozone: f32,
+    anisotropy: f32,
+    multiple: f32,
+}
+
+struct Outlook {
+    // The eye's.
+    height: f32,
+    // Of the sun's elevation.
+    sun_sine: f32,
+    sun_radius: f32,
+    fog: f32,
+    ambient: f32,
+    // Along a ray of the sky.
+    steps: u32,
+}
+
+@group(2) @binding(0) var<uniform> air: Air;
+@group(2) @binding(1) var<uniform> outlook: Outlook;
+// The share of light that gets out to space, by the length of its way and by height.
+@group(2) @binding(2) var transmittance: texture_2d<f32>;
+// The mean over all directions of light that has been scattered, by the sun's elevation and by height.
+@group(2) @binding(3) var multiple: texture_2d<f32>;
+// `sky_view`.
+@group(2) @binding(4) var sharp: texture_2d<f32>;
+@group(2) @binding(5) var<storage, read_write> summary: Sky;
+@group(2) @binding(6) var result: texture_storage_2d<rgba16float, write>;
+@group(2) @binding(7) var result_3d: texture_storage_3d<rgba16float, write>;
+
+// Geometry. It works from heights, as a float cannot hold a metre beside the planet's radius.
+
+// The distance to the horizon.
+fn sight_range(height: f32) -> f32 {
+    return sqrt(height * (2.0 * PLANET + height));
+}
+
+// The sine of the horizon's elevation.
+fn horizon_sine(height: f32) -> f32 {
+    return -sight_range(height) / (PLANET + height);
+}
+
+// The length of a ray up to the top of the air, by the sine of its elevation.
+fn to_space(height: f32, sine: f32) -> f32 {
+    let rise: f32 = (PLANET + height) * sine;
+    return sqrt(rise * rise + (THICKNESS - height) * (2.0 * PLANET + THICKNESS + height)) - rise;
+}
+
+fn to_ground(height: f32, sine: f32) -> f32 {
+    let rise: f32 = (PLANET + height) * sine;
+    let range: f32 = sight_range(height);
+    return range * range / max(sqrt(max(rise * rise - range * range, 0.0)) - rise, 1e-6);
+}
+
+// The height at a distance along a ray. Below the sea the air is as it is on it.
+fn height_along(height: f32, sine: f32, span: f32) -> f32 {
+    let start: f32 = PLANET + height;
+    let gain: f32 = span * (span + 2.0 * start * sine);
+    return clamp(height + gain / (sqrt(start * start + gain) + start), 0.0, THICKNESS);
+}
+
+fn from_sine(sine: f32) -> vec3f {
+    return vec3f(sqrt(saturate(1.0 - sine * sine)), sine, 0.0);
+}
+
+// The air at one height.
+
+struct Medium {
+    rayleigh: vec3f,
+    mie: f32,
+    extinction: vec3f,
+}
+
+fn medium_at(height: f32) -> Medium {
+    let rayleigh: vec3f = air.rayleigh * exp(-height / 8.0);
+    let mie: f32 = air.mie * exp(-height / 1.2);
+    let ozone: vec3f = OZONE * air.ozone * saturate(1.0 - abs(height - 25.0) / 15.0);
+    // Haze absorbs a tenth of what it stops.
+    return Medium(rayleigh, mie, rayleigh + mie / 0.9 + ozone + 1e-9);
+}
+
+// The share of the sun's light that arrives at a height.
+fn sunlight_at(height: f32, sun_sine: f32) -> vec3f {
+    let horizon: f32 = horizon_sine(height);
+    let least: f32 = THICKNESS - height;
+    let way: f32 = to_space(height, max(sun_sine, horizon));
+    let place: vec2f =
+        vec2f((way - least) / (sight_range(height) + LONGEST - least), sight_range(height) / LONGEST);
+    let risen: f32 = saturate(0.5 + (sun_sine - horizon) / max(2.0 * outlook.sun_radius, 0.01));
+    return look_up(transmittance, place) * risen;
+}
+
+fn scattered_at(height: f32, sun_sine: f32) -> vec3f {
+    return look_up(multiple, vec2f(0.5 + 0.5 * signed_root(sun_sine), sqrt(height / THICKNESS)));
+}
+
+// Rays.
+
+struct Ray {
+    // What the air sends back along it, and the share of what lies beyond that comes through.
+    light: vec3f,
+    through: vec3f,
+    // What it would send back if light of 1 came from all sides.
+    echo: vec3f,
+}
+
+struct Course {
+    height: f32,
+    direction: vec3f,
+    to_sun: vec3f,
+}
+
+// The sine of the sun's elevation at a distance along a ray, where "up" has turned with the planet.
+fn sun_sine_along(course: Course, span: f32) -> f32 {
+    return dot(normalize(vec3f(0.0, PLANET + course.height, 0.0) + course.direction * span), course.to_sun);
+}
+
+// A stretch of air `span` long, by what it scatters toward the eye of sunlight and of other light.
+fn extend(ray: ptr<function, Ray>, medium: Medium, span: f32, sunlit: vec3f, diffuse: vec3f) {
+    let depth: vec3f = medium.extinction * span;
+    let through: vec3f = exp(-depth);
+    // The integral of what comes through, which for thin air would be lost to rounding.
+    let weight: vec3f = (*ray).through * span * select((1.0 - through) / depth, vec3f(1.0), depth < vec3f(1e-3));
+    (*ray).light += (sunlit + diffuse * (medium.rayleigh + medium.mie)) * weight;
+    (*ray).echo += (medium.rayleigh + medium.mie) * weight;
+    (*ray).through *= through;
+}
+
+// The middle and the length of a step. Steps grow with distance, since the air thins.
+fn stretch(index: u32, steps: u32, span: f32) -> vec2f {
+    let ends: vec2f = vec2f(f32(index), f32(index + 1u)) / f32(steps);
+    let at: vec2f = ends * ends * span;
+    return vec2f((at.x + at.y) / 2.0, max(at.y - at.x, 1e-9));
+}
+
+fn march(course: Course, span: f32, steps: u32) -> Ray {
+    // Rayleigh's phase function and Cornette and Shanks's, times pi.
+    let cosine: f32 = dot(course.direction, course.to_sun);
+    let g: f32 = air.anisotropy;
+    let rayleigh: f32 = 3.0 / 16.0 * (1.0 + cosine * cosine);
+    let mie: f32 = 2.0 * rayleigh * (1.0 - g * g) / (2.0 + g * g) / pow(1.0 + g * (g - 2.0 * cosine), 1.5);
+    var ray: Ray = Ray(vec3f(), vec3f(1.0), vec3f());
+    for (var index: u32 = 0u; index < steps; index++) {
+        let part: vec2f = stretch(index, steps, span);
+        let height: f32 = height_along(course.height, course.direction.y, part.x);
+        let sun_sine: f32 = sun_sine_along(course, part.x);
+        let medium: Medium = medium_at(height);
+        let sunlit: vec3f = sunlight_at(height, sun_sine) * (medium.rayleigh * rayleigh + medium.mie * mie);
+        extend(&ray, medium, part.y, sunlit, scattered_at(height, sun_sine) * air.multiple);
+    }
+    return ray;
+}
+
+fn meets_ground(course: Course) -> bool {
+    return course.direction.y < horizon_sine(course.height);
+}
+
+fn whole_span(course: Course) -> f32 {
+    let sine: f32 = course.direction.y;
+    return select(to_space(course.height, sine), to_ground(course.height, sine), meets_ground(course));
+}
+
+fn sunlit_ground(sun_sine: f32) -> vec3f {
+    return air.ground * sunlight_at(0.0, sun_sine) * saturate(sun_sine);
+}
+
+// The tables.
+
+// Where a texel is in its table, from 0 at the first to 1 at the last.
+fn place_of(id: vec2u, size: vec2u) -> vec2f {
+    return vec2f(id) / vec2f(size - 1u);
+}
+
+// The inverse of `sky_place`.
+fn course_at(place: vec2f) -> Course {
+    let horizon: f32 = asin(horizon_sine(outlook.height));
+    let side: f32 = 2.0 * place.y - 1.0;
+    let elevation: f32 = horizon + side * abs(side) * (PI / 2.0 - sign(side) * horizon);
+    let bearing: f32 = 2.0 * asin(saturate(place.x));
+    let level: vec2f = vec2f(cos(bearing), sin(bearing)) * cos(elevation);
+    return Course(outlook.height, vec3f(level.x, sin(elevation), level.y), from_sine(outlook.sun_sine));
+}
+
+// The point of so many that are spread evenly over a square.
+fn spread(index: u32, count: u32) -> vec2f {
+    return vec2f((f32(index) + 0.5) / f32(count), fract(f32(index) * 0.618034));
+}
+
+// The direction at an angle from +Z, by its cosine, and so many turns about it.
+fn polar(cosine: f32, turns: f32) -> vec3f {
+    return vec3f(vec2f(cos(2.0 * PI * turns), sin(2.0 * PI * turns)) * from_sine(cosine).x, cosine);
+}
+
+@compute @workgroup_size(8, 8)
+fn transmit(@builtin(global_invocation_id) id: vec3u) {
+    let place: vec2f = place_of(id.xy, textureDimensions(result));
+    let range: f32 = place.y * LONGEST;
+    let height: f32 = range * range / (sqrt(range * range + PLANET * PLANET) + PLANET);
+    let way: f32 = max(mix(THICKNESS - height, range + LONGEST, place.x), 1e-3);
+    let sine: f32 = (LONGEST * LONGEST - range * range - way * way) / (2.0 * (PLANET + height) * way);
+    var depth: vec3f = vec3f();
+    for (var index: u32 = 0u; index < 40u; index++) {
+        let part: vec2f = stretch(index, 40u, way);
+        depth += medium_at(height_along(height, clamp(sine, -1.0, 1.0), part.x)).extinction * part.y;
+    }
+    textureStore(result, id.xy, vec4f(exp(-depth), 1.0));
+}
+
+// Light that is scattered again is taken to go all ways alike, and to be the same nearby. Each further
+// scattering then returns the same share of it, which sums as a geometric series.
+@compute @workgroup_size(8, 8)
+fn scatter_again(@builtin(global_invocation_id) id: vec3u) {
+    const RAYS: u32 = 48u;
+    const STEPS: u32 = 12u;
+    let place: vec2f = place_of(id.xy, textureDimensions(result));
+    let side: f32 = 2.0 * place.x - 1.0;
+    var course: Course = Course(max(place.y * place.y * THICKNESS, 1e-3), vec3f(), from_sine(side * abs(side)));
+    var light: vec3f = vec3f();
+    var echo: vec3f = vec3f();
+    for (var turn: u32 = 0u; turn < RAYS; turn++) {
+        let point: vec2f = spread(turn, RAYS);
+        course.direction = polar(2.0 * point.x - 1.0, point.y).xzy;
+        let span: f32 = whole_span(course);
+        var ray: Ray = Ray(vec3f(), vec3f(1.0), vec3f());
+        for (var index: u32 = 0u; index < STEPS; index++) {
+            let part: vec2f = stretch(index, STEPS, span);
+            let height: f32 = height_along(course.height, course.direction.y, part.x);
+            let medium: Medium = medium_at(height);
+            let sunlight: vec3f = sunlight_at(height, sun_sine_along(course, part.x));
+            extend(&ray, medium, part.y, sunlight * (medium.rayleigh + medium.mie) / 4.0, vec3f());
+        }
+        if meets_ground(course) {
+            ray.light += ray.through * sunlit_ground(sun_sine_along(course, span));
+        }
+        light += ray.light / f32(RAYS);
+        echo += ray.echo / f32(RAYS);
+    }
+    textureStore(result, id.xy, vec4f(light / max(1.0 - echo, vec3f(0.02)), 1.0));
+}
+
+@compute @workgroup_size(8, 8)
+fn look_around(@builtin(global_invocation_id) id: vec3u) {
+    let course: Course = course_at(place_of(id.xy, textureDimensions(result)));
+    let span: f32 = whole_span(course);
+    var ray: Ray = march(course, span, outlook.steps);
+    if meets_ground(course) {
+        let sun_sine: f32 = sun_sine_along(course, span);
+        ray.light += ray.through * (sunlit_ground(sun_sine) + air.ground * scattered_at(0.0, sun_sine));
+    }
+    textureStore(result, id.xy, vec4f(ray.light, 1.0));
+}
+
+// The sky through a GGX lobe about each direction. At a roughness of 1 that is the cosine lobe.
+@compute @workgroup_size(8, 8)
+fn blur_sky(@builtin(global_invocation_id) id: vec3u) {
+    let size: vec3u = textureDimensions(result_3d);
+    let around_axis: mat3x3f = basis(course_at(place_of(id.xy, size.xy)).direction);
+    let alpha_squared: f32 = pow(f32(id.z + 1u) / f32(size.z), 4.0);
+    let horizon: f32 = asin(horizon_sine(outlook.height));
+    let count: u32 = 8u * outlook.steps;
+    var sum: vec4f = vec4f();
+    for (var index: u32 = 0u; index < count; index++) {
+        let point: vec2f = spread(index, count);
+        // Only half vectors within 45 degrees reflect to above the surface.
+        let drawn: f32 = point.x / (1.0 + alpha_squared);
+        let cosine: f32 = 2.0 * (1.0 - drawn) / (1.0 + (alpha_squared - 1.0) * drawn) - 1.0;
+        let place: vec2f = sky_place(around_axis * polar(cosine, point.y), vec3f(1.0, 0.0, 0.0), horizon);
+        sum += vec4f(look_up(sharp, place), 1.0) * cosine;
+    }
+    textureStore(result_3d, id, sum / sum.w);
+}
+
+@compute @workgroup_size(8, 8)
+fn look_through(@builtin(global_invocation_id) id: vec3u) {
+    let size: vec3u = textureDimensions(result_3d);
+    let slices: u32 = size.z / 2u;
+    if id.z < slices {
+        let course: Course = course_at(place_of(id.xy, size.xy));
+        let span: f32 = min(fog_span(f32(id.z)), to_space(course.height, course.direction.y));
+        let ray: Ray = march(course, span, 2u + id.z * outlook.steps / 32u);
+        textureStore(result_3d, id, vec4f(ray.light, 1.0));
+        textureStore(result_3d, id + vec3u(0u, 0u, slices), vec4f(1.0 - ray.through, 1.0));
+    }
+}
+
+@compute @workgroup_size(1)
+fn summarise() {
+    let sunlight: vec3f = sunlight_at(outlook.height, outlook.sun_sine);
+    let horizon: f32 = asin(horizon_sine(outlook.height));
+    summary = Sky(sunlight, horizon, outlook.sun_radius, outlook.fog / 1000.0, outlook.ambient);
+}

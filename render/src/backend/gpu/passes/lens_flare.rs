@@ -1,0 +1,68 @@
+//! Ghosts and a halo, made from the picture's brightest parts at a quarter of its size.
+
+use bytemuck::{Pod, Zeroable};
+use wgpu::TextureView;
+
+use super::blur::Blur;
+use super::{Frame, GpuPass, Setup};
+use crate::backend::gpu::step::{Fullscreen, Input, Shader};
+use crate::backend::gpu::target::{HDR, Target};
+
+/// `Lens` in lens_flare.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Lens {
+    threshold: f32,
+    ghosts: u32,
+    ghost_spacing: f32,
+    ghost_strength: f32,
+    halo_radius: f32,
+    halo_strength: f32,
+    aberration: f32,
+}
+
+pub(super) struct LensFlare {
+    pick: Fullscreen,
+    blur: Blur,
+    reflect: Fullscreen,
+    combine: Fullscreen,
+    /// The light above the threshold, and its flare.
+    targets: [Target; 2],
+}
+
+impl LensFlare {
+    pub fn new(setup: &Setup) -> Self {
+        let shader: Shader = setup.shader(&[include_str!("lens_flare.wgsl")]);
+        Self {
+            pick: shader.fullscreen("pick", HDR, None),
+            blur: Blur::new(setup),
+            reflect: shader.fullscreen("reflections", HDR, None),
+            combine: shader.fullscreen("combine", setup.format, None),
+            targets: [HDR; 2].map(Target::new),
+        }
+    }
+}
+
+impl GpuPass for LensFlare {
+    fn draw(&mut self, frame: &mut Frame) {
+        let settings: &crate::LensFlare = &frame.settings.lens_flare;
+        let lens: Lens = Lens {
+            threshold: settings.threshold / frame.settings.gain(),
+            ghosts: settings.ghosts,
+            ghost_spacing: settings.ghost_spacing,
+            ghost_strength: settings.ghost_strength,
+            halo_radius: settings.halo_radius,
+            halo_strength: settings.halo_strength,
+            aberration: settings.chromatic_aberration,
+        };
+        let lens: (&str, Input) = ("lens", Input::data(&lens));
+        let size: [u32; 2] = frame.size.map(|side: u32| side.div_ceil(4));
+        let [bright, flare]: [&TextureView; 2] =
+            self.targets.each_mut().map(|target: &mut Target| target.sized(frame.gpu, size));
+        frame.fullscreen(&self.pick, bright, &[lens]);
+        // Blurred first, or a ghost that is smaller than its light would flicker.
+        self.blur.apply(frame, bright, bright, settings.softness * frame.size[1] as f32 / 4.0);
+        frame.fullscreen(&self.reflect, flare, &[lens, ("source", Input::Texture(bright))]);
+        frame.filter(&self.combine, &[("source", Input::Texture(flare))]);
+    }
+}

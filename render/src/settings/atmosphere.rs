@@ -1,0 +1,43 @@
+//! The settings of the `atmosphere` pass.
+
+use glam::Vec3;
+
+use super::group::{group, within};
+
+group! {
+    /// The air about an Earth-sized planet, lit by the first directional light.
+    Atmosphere {
+        /// What its molecules scatter of red, green and blue at sea level, in a million metres.
+        rayleigh: Vec3 = Vec3::new(5.802, 13.558, 33.1);
+        /// What its haze scatters at sea level, in a million metres.
+        mie: f32 = 8.0, in 0.0..=Self::DENSEST;
+        /// How much of that goes forward, from 0 for an even spread.
+        mie_anisotropy: f32 = 0.8, in 0.0..=0.95;
+        /// Its ozone, as a multiple of the Earth's.
+        ozone: f32 = 1.0, in 0.0..=100.0;
+        /// Multiplies the light that is scattered more than once.
+        multiple_scattering: f32 = 1.0, in 0.0..=16.0;
+        /// The colour of the planet, which shows below the horizon and lights things from below.
+        ground_color: Vec3 = Vec3::splat(0.5);
+        /// The height of the world's origin above the sea, in metres.
+        altitude: f32 = 100.0, in 0.0..=1e5;
+        /// Multiplies distances for the fog, so that a small scene can look vast. At 0 there is none.
+        fog: f32 = 1.0, in 0.0..=1e4;
+        /// Multiplies the ambient light from the sky.
+        ambient: f32 = 1.0, in 0.0..=16.0;
+        /// The angle from the sun's middle to its edge, in radians. At 0 it is not drawn.
+        sun_radius: f32 = 0.00465, in 0.0..=0.5;
+    }
+    also Self::check_colors
+}
+
+impl Atmosphere {
+    const DENSEST: f32 = 1000.0;
+
+    fn check_colors(&self) -> Result<(), String> {
+        (0..3).try_for_each(|channel: usize| {
+            within("rayleigh", self.rayleigh[channel], 0.0..=Self::DENSEST)?;
+            within("ground_color", self.ground_color[channel], 0.0..=1.0)
+        })
+    }
+}

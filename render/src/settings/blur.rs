@@ -1,0 +1,13 @@
+//! The settings of the `blur` pass.
+
+super::group::group! {
+    /// A Gaussian blur of the whole picture.
+    Blur {
+        /// Its standard deviation, in pixels. At 0 it changes nothing.
+        sigma: f32 = 2.0, in 0.0..=Self::WIDEST;
+    }
+}
+
+impl Blur {
+    pub(crate) const WIDEST: f32 = 32.0;
+}
