@@ -95,7 +95,10 @@ pub use scurry_assets::{
 };
 pub use scurry_jobs::Priority;
 pub use scurry_profiling::{plot, zone};
-pub use scurry_render::{Sun, Atmosphere, AmbientOcclusion, OcclusionMethod, Fxaa, LensFlare, Blur, Bloom, Exposure, Image, ToneMapping};
+pub use scurry_render::{
+    AmbientOcclusion, Atmosphere, Bloom, Blur, Exposure, Fxaa, Image, LensFlare, OcclusionMethod,
+    Sun, ToneMapping,
+};
 pub use {glam, serde, serde_json};
 
 /// What nearly every file of a game needs. The derives also need `serde` among its dependencies.

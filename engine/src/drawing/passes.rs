@@ -66,3 +66,15 @@ impl<'de> Deserialize<'de> for RenderPasses {
         Self::named(names.iter().map(String::as_str)).map_err(serde::de::Error::custom)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_automatic_preset_follows_the_adapter() {
+        assert_eq!(RenderPreset::Auto.quality(false), Quality::Low);
+        assert_eq!(RenderPreset::Auto.quality(true), Quality::High);
+        assert_eq!(RenderPreset::High.quality(false), Quality::High);
+    }
+}

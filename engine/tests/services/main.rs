@@ -12,6 +12,8 @@ mod motion;
 #[cfg(feature = "graphics")]
 mod pictures;
 mod placement;
+#[cfg(feature = "graphics")]
+mod presets;
 mod shapes;
 #[cfg(feature = "graphics")]
 mod unloading;

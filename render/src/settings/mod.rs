@@ -3,14 +3,14 @@
 //! A pass with more than one setting has a group of them, in a file of its own. Nothing in a group
 //! may need another pipeline, since pipelines are built only when the list changes.
 
-mod exposure;
-mod bloom;
-mod blur;
-mod lens_flare;
-mod fxaa;
 mod ambient_occlusion;
 mod atmosphere;
+mod bloom;
+mod blur;
+mod exposure;
+mod fxaa;
 mod group;
+mod lens_flare;
 mod list;
 mod passes;
 mod sun;
@@ -18,13 +18,13 @@ mod tone_mapping;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::exposure::Exposure;
-pub use self::bloom::Bloom;
-pub use self::blur::Blur;
-pub use self::lens_flare::LensFlare;
-pub use self::fxaa::Fxaa;
 pub use self::ambient_occlusion::{AmbientOcclusion, OcclusionMethod};
 pub use self::atmosphere::Atmosphere;
+pub use self::bloom::Bloom;
+pub use self::blur::Blur;
+pub use self::exposure::Exposure;
+pub use self::fxaa::Fxaa;
+pub use self::lens_flare::LensFlare;
 pub use self::list::PassList;
 pub(crate) use self::passes::Channel;
 pub use self::passes::Pass;

@@ -40,7 +40,8 @@ impl Sun {
             JulianDate::new(midnight.julian_date() + hours / 24.0, midnight.delta_t()).ok()?;
         let place: Location = Location { latitude: self.latitude, longitude: self.longitude };
         let air: Option<RefractionCorrection> = Some(RefractionCorrection::standard());
-        let seen: SolarPosition = SolarPositions::new().at_from_julian(now, place, 0.0, air).ok()?;
+        let seen: SolarPosition =
+            SolarPositions::new().at_from_julian(now, place, 0.0, air).ok()?;
         let (east, north): (f64, f64) = (seen.azimuth() + self.north).to_radians().sin_cos();
         let (level, up): (f64, f64) = seen.zenith_angle().to_radians().sin_cos();
         Some(glam::dvec3(east * level, up, north * level).as_vec3())

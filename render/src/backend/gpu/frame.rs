@@ -145,7 +145,12 @@ impl Frame<'_> {
     }
 
     /// Runs a step, whose workgroups are 8 x 8, for each texel of its `result` or `result_3d`.
-    pub fn fill<const N: usize>(&mut self, step: &Compute, result: &TextureView, inputs: &[(&str, Input); N]) {
+    pub fn fill<const N: usize>(
+        &mut self,
+        step: &Compute,
+        result: &TextureView,
+        inputs: &[(&str, Input); N],
+    ) {
         let wgpu::Extent3d { width, height, depth_or_array_layers } = result.texture().size();
         let name: &str = if depth_or_array_layers > 1 { "result_3d" } else { "result" };
         let mut all: [(&str, Input); 8] = [(name, Input::Texture(result)); 8];

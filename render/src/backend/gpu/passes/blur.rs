@@ -60,7 +60,9 @@ impl Blur {
         let size: [u32; 2] = [from.texture().width(), from.texture().height()];
         let between: &TextureView = self.between.sized(frame.gpu, size);
         let mut kernel: Kernel = Kernel::new(sigma);
-        for (axis, step, from, to) in [(0, &self.across, from, between), (1, &self.down, between, to)] {
+        for (axis, step, from, to) in
+            [(0, &self.across, from, between), (1, &self.down, between, to)]
+        {
             kernel.stride = Vec2::AXES[axis] / size[axis] as f32;
             let inputs: [(&str, Input); 2] =
                 [("picture", Input::Texture(from)), ("kernel", Input::data(&kernel))];

@@ -1,14 +1,14 @@
 //! The passes: a module and a WGSL file each. What each reads and writes is in [`Pass`].
 
-mod exposure;
-mod bloom;
-mod blur;
-mod lens_flare;
-mod fxaa;
 mod ambient_occlusion;
 mod atmosphere;
+mod bloom;
+mod blur;
+mod exposure;
 mod forward;
+mod fxaa;
 mod geometry;
+mod lens_flare;
 mod lighting;
 mod tone_mapping;
 

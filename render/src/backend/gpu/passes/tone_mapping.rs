@@ -14,7 +14,8 @@ impl ToneMapping {
 
 impl GpuPass for ToneMapping {
     fn draw(&mut self, frame: &mut Frame) {
-        let toning: [u32; 2] = [frame.settings.tone_mapping as u32, frame.settings.gain().to_bits()];
+        let toning: [u32; 2] =
+            [frame.settings.tone_mapping as u32, frame.settings.gain().to_bits()];
         frame.filter(&self.0, &[("toning", Input::data(&toning))]);
     }
 }

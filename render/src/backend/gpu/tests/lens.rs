@@ -36,7 +36,9 @@ fn glare(ambient_intensity: f32) -> Light {
 
 /// All the light in a picture.
 fn total(image: &Image) -> f32 {
-    (0..image.width * image.height).map(|at| light(image, at % image.width, at / image.width).y).sum()
+    (0..image.width * image.height)
+        .map(|at| light(image, at % image.width, at / image.width).y)
+        .sum()
 }
 
 #[test]
@@ -184,7 +186,8 @@ fn fxaa_brings_a_slanted_edge_near_its_true_coverage() {
     for upright in [false, true] {
         // White below a line through the middle that rises by 1 in 6.
         let mut studio = Studio::new();
-        let batch = studio.stage.batch(squares(&[(Vec3::Y * -50.0, Vec3::NEG_Z, 100.0)]), Vec3::ONE);
+        let batch =
+            studio.stage.batch(squares(&[(Vec3::Y * -50.0, Vec3::NEG_Z, 100.0)]), Vec3::ONE);
         let turn = (1.0_f32 / 6.0).atan() + if upright { PI / 2.0 } else { 0.0 };
         studio.stage.put(0, batch, at(0.0, 0.0, 16.5) * Affine3A::from_rotation_z(turn));
         let [jagged, smooth] = ["forward", "forward fxaa"].map(|names| {

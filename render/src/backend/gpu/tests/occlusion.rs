@@ -29,7 +29,9 @@ fn darkest(image: &Image) -> u8 {
 
 #[test]
 fn a_flat_surface_is_not_darkened_at_any_slant() {
-    for (centre, normal) in [(Vec3::Z * 4.0, Vec3::NEG_Z), (Vec3::NEG_Y, Vec3::new(0.28, 0.96, 0.0))] {
+    for (centre, normal) in
+        [(Vec3::Z * 4.0, Vec3::NEG_Z), (Vec3::NEG_Y, Vec3::new(0.28, 0.96, 0.0))]
+    {
         each_way(&[(centre, normal, 100.0)], |studio, way| {
             studio.stage.view.background = Vec3::ONE;
             assert_eq!(darkest(&studio.shoot()), 255, "{way}");

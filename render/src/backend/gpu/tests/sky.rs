@@ -40,7 +40,9 @@ impl Studio {
 
 /// The direction at an elevation and a bearing from +Z, in degrees.
 fn toward(elevation: f32, bearing: f32) -> Vec3 {
-    Quat::from_rotation_y(bearing.to_radians()) * Quat::from_rotation_x(-elevation.to_radians()) * Vec3::Z
+    Quat::from_rotation_y(bearing.to_radians())
+        * Quat::from_rotation_x(-elevation.to_radians())
+        * Vec3::Z
 }
 
 #[track_caller]
@@ -135,7 +137,12 @@ fn a_polished_floor_mirrors_the_sky() {
     let sky = studio.look(toward(30.0, 120.0), 2.0);
     studio.card(Vec3::NEG_Y, Vec3::ZERO);
     studio.stage.put(0, BatchId(0), scaled(20.0, 1.0, 20.0));
-    let polished = MaterialDesc { diffuse: Vec3::ZERO, smoothness: 1.0, specularity: 1e5, ..MaterialDesc::default() };
+    let polished = MaterialDesc {
+        diffuse: Vec3::ZERO,
+        smoothness: 1.0,
+        specularity: 1e5,
+        ..MaterialDesc::default()
+    };
     studio.stage.frontend.replace_material(MaterialId(0), polished);
     let share = studio.look(toward(-30.0, 120.0), 4.0) / sky;
     assert_light(share, Vec3::splat(share.y), 0.04);

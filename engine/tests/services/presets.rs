@@ -1,0 +1,96 @@
+//! Presets and the settings of passes, as a game gives them. These need a graphics driver.
+
+use crate::harness::*;
+use scurry::prelude::*;
+use scurry::{ErrorKind, Sun};
+use serde_json::{Value, json};
+
+fn drawn() -> App {
+    App::new().workers(1).option("Headless Drawing", true)
+}
+
+fn sunlight() -> Value {
+    json!({"type": "LightNut", "name": "Sun", "lightType": "directional", "ambientIntensity": 0})
+}
+
+/// The passes that have drawn the latest few frames.
+fn passes(game: &mut Game) -> Vec<String> {
+    game.run(4);
+    game.engine.screenshot().unwrap();
+    game.engine.report().gpu_pass_ms.into_keys().collect()
+}
+
+#[test]
+fn the_forward_pass_draws_until_a_preset_is_asked_for_and_each_preset_adds_passes() {
+    let game = &mut Game::new(drawn());
+    game.attach(&sunlight());
+    assert_eq!(passes(game), ["forward"]);
+    let [low, medium, high, auto] = ["low", "medium", "high", "auto"].map(|preset| {
+        game.attach(&json!({"type": "EnvironmentNut", "name": preset, "renderPreset": preset}));
+        passes(game)
+    });
+    let has = |passes: &[String], name: &str| passes.iter().any(|pass| pass == name);
+    assert!(has(&low, "atmosphere") && !has(&low, "forward") && !has(&low, "bloom"));
+    assert!(has(&medium, "bloom") && !has(&medium, "lensFlare") && has(&high, "lensFlare"));
+    assert!(auto == low || auto == high);
+}
+
+#[test]
+fn settings_change_in_play_without_a_new_pipeline() {
+    let game = &mut Game::new(drawn().option("Render Preset", "high"));
+    game.attach(&sunlight());
+    passes(game);
+    let (before, built) = (game.engine.screenshot().unwrap(), game.engine.report().gpu_pipelines);
+    game.attach(&json!({
+        "type": "EnvironmentNut", "name": "Dusk", "sun": {"hour": 19.5}, "atmosphere": {"mie": 40},
+        "ambientOcclusion": {"method": "ssao", "halfSize": true}, "bloom": {"radius": 1},
+        "exposure": {"key": 0.1}, "lensFlare": {"ghosts": 8}, "fxaa": {"subpixel": 1},
+    }));
+    passes(game);
+    assert!(game.engine.screenshot().unwrap() != before);
+    assert_eq!(game.engine.report().gpu_pipelines, built);
+}
+
+#[test]
+fn the_sun_aims_the_first_directional_light_and_moves_with_game_time() {
+    // An hour passes in each frame. The camera looks north, at a wall that faces south.
+    let sun = json!({"month": 12, "hour": 6, "speed": 60 * 3600});
+    let game = &mut Game::new(drawn().option("Sun", sun.clone()));
+    game.attach(&sunlight());
+    game.attach(&json!({
+        "type": "MeshNut", "name": "Wall", "mesh": "builtin:cube", "position": [0, 0, 1],
+        "material": {"smoothness": 0},
+    }));
+    let sun: Sun = serde_json::from_value(sun).unwrap();
+    let shades = [2, 4, 4].map(|hours| {
+        game.run(hours);
+        let shade = f32::from(game.engine.screenshot().unwrap().rgba[4 * (32 * 64 + 32)]) / 255.0;
+        let southward = -sun.direction(game.world().time().elapsed()).unwrap().z;
+        assert!((shade - southward).abs() < 0.01, "{shade} is not {southward}");
+        shade
+    });
+    assert!(shades[1] > shades[0] + 0.2 && shades[1] > shades[2] + 0.2, "{shades:?}");
+}
+
+#[test]
+fn a_bad_setting_is_refused_by_name() {
+    let game = &mut Game::new(drawn());
+    for (property, value, cause) in [
+        ("bloom", json!({"strength": 2}), r#""strength" is 2, outside its range of 0 to 1"#),
+        ("bloom", json!({"strenght": 0}), "strenght"),
+        ("ambientOcclusion", json!({"samples": 0}), r#""samples" is 0"#),
+        ("atmosphere", json!({"groundColor": [0, -1, 0]}), r#""groundColor" is -1"#),
+        ("sun", json!({"month": 4, "day": 31}), "which month 4 of 2025 does not have"),
+    ] {
+        let nut = json!({"type": "EnvironmentNut", "name": "Bad", property: value});
+        let error = game.world().instantiate_text(&nut.to_string()).err().unwrap().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+
+    // From code, it is found when the frame is drawn.
+    let mut environment = EnvironmentNut::default();
+    environment.sun.insert(Sun::default()).latitude = f64::NAN;
+    game.edit(|world| world.spawn(environment).id());
+    game.run(2);
+    assert!(game.error(ErrorKind::BadProperty).to_string().contains(r#""latitude" is NaN"#));
+}
