@@ -397,7 +397,7 @@ fn ids_die_at_once_and_memory_is_freed_under_the_budget() {
 #[test]
 fn meshes_are_uploaded_under_the_budget_while_their_level_is_dormant() {
     each_with(budgets(&[("Attach Budget", 20), ("Upload Budget", 2048)]), |game| {
-        game.run(1);
+        game.run(2);
         let idle = game.engine.report().packet_bytes;
         let ball = json!({"type": "MeshNut", "name": "Ball", "mesh": "builtin:sphere"});
         let level =
