@@ -26,17 +26,30 @@ pub struct AssetError {
     pub line: Option<u32>,
     /// The cause, and the remedy where one is known.
     pub message: String,
+    /// Whether this is a warning that a placeholder stands in for what could not be loaded.
+    pub placeholder: bool,
 }
 
 impl AssetError {
     /// An error about a whole file.
     pub(crate) fn new(kind: ErrorKind, file: &str, message: impl Into<String>) -> Self {
-        Self { kind, file: file.to_owned(), line: None, message: message.into() }
+        Self {
+            kind,
+            file: file.to_owned(),
+            line: None,
+            message: message.into(),
+            placeholder: false,
+        }
+    }
+
+    /// The same error, at a line counted from 1.
+    pub fn at_line(self, line: u32) -> Self {
+        Self { line: Some(line), ..self }
     }
 
     /// An error about what one line of a file says.
     pub(crate) fn malformed(file: &str, line: u32, message: impl Into<String>) -> Self {
-        Self { line: Some(line), ..Self::new(ErrorKind::Malformed, file, message) }
+        Self::new(ErrorKind::Malformed, file, message).at_line(line)
     }
 }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use parking_lot::{Mutex, RwLock};
 
+use crate::cache::Origin;
 use crate::texture::Derived;
 
 /// A shared resource.
@@ -19,7 +20,8 @@ const _: () = assert!(size_of::<Option<Handle<u8>>>() == size_of::<usize>());
 
 /// What the clones of a handle share.
 pub(crate) struct Slot<T> {
-    path: Option<Box<str>>,
+    pub path: Option<Box<str>>,
+    pub origin: Mutex<Origin>,
     contents: RwLock<Contents<T>>,
     /// The maps that have been made from this resource, if it is a texture.
     pub derived: Mutex<Vec<Arc<Derived>>>,
@@ -27,20 +29,35 @@ pub(crate) struct Slot<T> {
 
 struct Contents<T> {
     value: Arc<T>,
-    /// Whether the value has been replaced, so that the path no longer stands for it.
-    edited: bool,
+    state: State,
+}
+
+/// How a value relates to its handle's path.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum State {
+    /// It is what the path gave.
+    Faithful,
+    /// It stands in for what the path could not give.
+    Placeholder,
+    /// It was made in code.
+    Edited,
 }
 
 impl<T> Handle<T> {
     /// Shares a value that was made in code.
     pub fn new(value: T) -> Self {
-        Self::with_path(Arc::new(value), None)
+        Self::build(Arc::new(value), None, State::Edited, Origin::default())
     }
 
-    pub(crate) fn with_path(value: Arc<T>, path: Option<&str>) -> Self {
+    pub(crate) fn loaded(value: T, path: &str, state: State, origin: Origin) -> Self {
+        Self::build(Arc::new(value), Some(path), state, origin)
+    }
+
+    fn build(value: Arc<T>, path: Option<&str>, state: State, origin: Origin) -> Self {
         Self(Arc::new(Slot {
             path: path.map(Box::from),
-            contents: RwLock::new(Contents { value, edited: false }),
+            origin: Mutex::new(origin),
+            contents: RwLock::new(Contents { value, state }),
             derived: Mutex::default(),
         }))
     }
@@ -60,17 +77,22 @@ impl<T> Handle<T> {
 
     /// A new resource with the same value and no path. Editing either leaves the other as it is.
     pub fn private_copy(&self) -> Self {
-        Self::with_path(self.get(), None)
+        Self::build(self.get(), None, State::Edited, Origin::default())
+    }
+
+    /// Whether the value is a stand-in, because what is at the path could not be loaded.
+    pub fn is_placeholder(&self) -> bool {
+        self.0.contents.read().state == State::Placeholder
     }
 
     /// The path, as long as loading it from disk would give this value.
     pub(crate) fn faithful_path(&self) -> Option<&str> {
-        self.path().filter(|_: &&str| !self.0.contents.read().edited)
+        self.path().filter(|_: &&str| self.0.contents.read().state != State::Edited)
     }
 
     /// Gives every clone a new value. Returns its identity, and those of the maps made from it.
-    pub(crate) fn edit(&self, value: T) -> Vec<usize> {
-        let new: Contents<T> = Contents { value: Arc::new(value), edited: true };
+    pub(crate) fn set(&self, value: T, state: State) -> Vec<usize> {
+        let new: Contents<T> = Contents { value: Arc::new(value), state };
         // Named, so that a large value is freed after the lock is released.
         let _old: Contents<T> = std::mem::replace(&mut *self.0.contents.write(), new);
         let derived: Vec<Arc<Derived>> = self.0.derived.lock().clone();

@@ -2,9 +2,13 @@
 //!
 //! This crate is internal to Scurry. Games use what `scurry` exports.
 //!
-//! [`Assets`] turns a path into a shared [`Handle`] of a [`Mesh`], a [`Material`], a [`Shape`] or a
-//! [`Scene`]. [`json`] reads every JSON file of a project. Nothing here knows the GPU or the tree,
-//! and nothing starts a thread: a load runs on the thread that asks for it.
+//! [`Assets`] turns a path into a shared [`Handle`] of a [`Mesh`], a [`Model`], a [`Texture`], a
+//! [`Material`], a [`Shape`], a [`Scene`] or any other [`Resource`]. [`json`] reads every JSON file
+//! of a project. Nothing here knows the GPU or the tree, and nothing starts a thread: a load runs
+//! on the thread that asks for it.
+//!
+//! # Features
+//! - `fbx` (default): FBX models, through ufbx, which needs a C compiler.
 
 mod cache;
 mod color;
@@ -16,11 +20,13 @@ pub mod limits;
 mod locate;
 mod material;
 mod mesh;
+mod model;
 mod reference;
 mod resource;
 mod scene;
 mod shader;
 mod shape;
+mod source;
 mod text;
 mod texture;
 mod version;
@@ -28,16 +34,18 @@ mod version;
 #[cfg(test)]
 mod tests;
 
-pub use cache::{Assets, CacheStats};
+pub use cache::{Assets, CacheStats, Reloaded, StandIns};
 pub use error::{AssetError, ErrorKind};
 pub use file::read_file;
 pub use handle::{Handle, identity, is_sole};
 pub use material::{AlphaMode, Maps, Material, TextureFilter, TextureWrap};
 pub use mesh::{Figures, Mesh, Part, Vertex};
-pub use resource::Resource;
+pub use model::{Model, ModelNode, is_model};
+pub use resource::{Builtin, Resource};
 pub use scene::{Scene, document};
 pub use shader::Shader;
-pub use shape::Shape;
+pub use shape::{Shape, ShapePart};
+pub use source::Source;
 pub use text::splice;
 pub use texture::{Texture, TextureFormat};
 pub use version::FORMAT_VERSION;

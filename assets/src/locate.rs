@@ -1,13 +1,14 @@
 //! Finds the file that a path means, by the same rule on every system, and gives its true spelling.
 //!
-//! It owns the listings of the folders that it has searched. Any thread may call it.
+//! It owns the mounted files, and the listings of the folders that it has searched.
+//! Any thread may call it.
 
 use std::ffi::OsStr;
 use std::fs::{self, DirEntry};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
 use rustc_hash::FxHashMap;
 
 use crate::json::suggestion;
@@ -16,12 +17,17 @@ use crate::{AssetError, ErrorKind};
 /// The names in a folder, sorted.
 type Listing = Arc<[String]>;
 
-/// A file that exists.
+type Mounted = (PathBuf, Arc<[u8]>);
+
+/// A file, or something inside a model file.
 pub(crate) struct Located {
     /// Its one true spelling: `./Resources/cube.obj`, `../common/cube.obj`, or absolute.
+    /// It may end in a fragment: `./ship.glb#mesh/2`.
     pub path: String,
     /// What to open.
     pub on_disk: PathBuf,
+    /// What to read in its place.
+    pub mounted: Option<Arc<[u8]>>,
     /// Set if it was asked for in the wrong case.
     pub warning: Option<AssetError>,
 }
@@ -32,6 +38,8 @@ pub(crate) struct Locator {
     absolute_dir: PathBuf,
     /// Kept so that loading every file of a large folder lists it once.
     listings: Mutex<FxHashMap<PathBuf, Listing>>,
+    /// By [`key`](Self::key), each with its path from the project's folder.
+    mounted: RwLock<FxHashMap<String, Mounted>>,
 }
 
 impl Locator {
@@ -40,6 +48,7 @@ impl Locator {
             absolute_dir: std::path::absolute(Path::new(".").join(&dir)).unwrap_or(dir.clone()),
             dir,
             listings: Mutex::default(),
+            mounted: RwLock::default(),
         }
     }
 
@@ -47,25 +56,50 @@ impl Locator {
         &self.dir
     }
 
+    pub fn mount(&self, spelling: &str, bytes: Arc<[u8]>) {
+        let path: PathBuf = self.relative(spelling);
+        self.mounted.write().insert(self.key(&path), (path, bytes));
+    }
+
+    /// What all spellings of a path have in common.
+    pub fn key(&self, path: &Path) -> String {
+        without_dots(&self.absolute_dir.join(path)).to_string_lossy().to_lowercase()
+    }
+
+    /// Where `spelling` would be if it existed.
+    pub fn guess(&self, spelling: &str) -> Located {
+        let (file, fragment): (&str, Option<Fragment<'_>>) = split_fragment(spelling);
+        let guess: Located = self.located(&self.relative(file), fragment);
+        match file.trim() {
+            "" => Located { path: spelling.to_owned(), ..guess },
+            _ => guess,
+        }
+    }
+
     /// Finds `spelling`, one folder at a time.
     pub fn locate(&self, spelling: &str) -> Result<Located, AssetError> {
+        let (spelling, fragment): (&str, Option<Fragment<'_>>) = split_fragment(spelling);
         let missing = |message: String| {
             let shown: String = spelling.replace(char::is_control, "?");
             AssetError::new(ErrorKind::Missing, &shown, message)
         };
-        let slashed: String = spelling.trim().replace('\\', "/");
-        if slashed.is_empty() {
+        if spelling.trim().is_empty() {
             return Err(missing("the path is empty".to_owned()));
         }
-        if slashed.contains(char::is_control) {
+        if spelling.trim().contains(char::is_control) {
             return Err(missing(
                 "the path holds a control code; in JSON, write / or \\\\ between folders"
                     .to_owned(),
             ));
         }
 
-        let asked: PathBuf = without_dots(Path::new(&slashed));
-        let asked: &Path = asked.strip_prefix(&self.absolute_dir).unwrap_or(&asked);
+        let asked: PathBuf = self.relative(spelling);
+        if let Some((path, bytes)) = self.mounted.read().get(&self.key(&asked)) {
+            return Ok(Located {
+                mounted: Some(Arc::clone(bytes)),
+                ..self.located(path, fragment)
+            });
+        }
         let mut found: PathBuf = PathBuf::new();
         for component in asked.components() {
             match component {
@@ -78,15 +112,27 @@ impl Locator {
             }
         }
 
-        let is_inside: bool =
-            matches!(found.components().next(), Some(Component::Normal(_)) | None);
-        let lead: &str = if is_inside { "./" } else { "" };
-        let path: String = format!("{lead}{}", found.display()).replace('\\', "/");
-        let warning: Option<AssetError> = (found != asked).then(|| {
+        let mut file: Located = self.located(&found, fragment);
+        file.warning = (found != asked).then(|| {
+            let path: &str = split_fragment(&file.path).0;
             let message: String = format!("the case differs from that of the file, {path}");
             AssetError::new(ErrorKind::Missing, spelling, message)
         });
-        Ok(Located { on_disk: self.absolute_dir.join(found), path, warning })
+        Ok(file)
+    }
+
+    /// `spelling` without dots, and from the project's folder if it lies in there.
+    fn relative(&self, spelling: &str) -> PathBuf {
+        let path: PathBuf = without_dots(Path::new(&spelling.trim().replace('\\', "/")));
+        path.strip_prefix(&self.absolute_dir).unwrap_or(&path).to_owned()
+    }
+
+    fn located(&self, file: &Path, fragment: Option<Fragment<'_>>) -> Located {
+        let is_inside: bool = matches!(file.components().next(), Some(Component::Normal(_)) | None);
+        let lead: &str = if is_inside { "./" } else { "" };
+        let mut path: String = format!("{lead}{}", file.display()).replace('\\', "/");
+        path.extend(fragment.map(|(kind, index): Fragment<'_>| format!("#{kind}/{index}")));
+        Located { on_disk: self.absolute_dir.join(file), path, mounted: None, warning: None }
     }
 
     /// How `folder` spells `name`. An exact match wins, and otherwise there must be just one.
@@ -126,6 +172,21 @@ impl Locator {
             )),
         }
     }
+}
+
+/// The kind and the number of something inside a model.
+pub(crate) type Fragment<'a> = (&'a str, usize);
+
+/// Parts `ship.glb#mesh/2` into its file and its fragment. Any other `#` belongs to a name.
+pub(crate) fn split_fragment(path: &str) -> (&str, Option<Fragment<'_>>) {
+    let split = || {
+        let (file, fragment): (&str, &str) = path.rsplit_once('#')?;
+        let (word, index): (&str, &str) = fragment.split_once(['/', '\\'])?;
+        let is_meant = |kind: &&str| kind.eq_ignore_ascii_case(word);
+        let kind: &str = ["mesh", "material", "image"].into_iter().find(is_meant)?;
+        Some((file, Some((kind, index.trim().parse().ok()?))))
+    };
+    split().unwrap_or((path, None))
 }
 
 /// `path` without `.`, and with `..` only at its start.

@@ -12,23 +12,37 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::cache::load_detached;
 use crate::json::{Respelled, caused_by};
-use crate::{AssetError, Assets, Handle, Resource};
+use crate::resource::{SerdeName, noun};
+use crate::{AssetError, Assets, Handle, Resource, StandIns};
 
 thread_local! {
-    static CURRENT: RefCell<Option<Assets>> = const { RefCell::new(None) };
+    static CURRENT: RefCell<Option<Scope>> = const { RefCell::new(None) };
     static LENT: RefCell<Option<Vec<Box<dyn Any>>>> = const { RefCell::new(None) };
 }
 
 /// Starts the stand-in path of a lent handle. Its number follows.
 const LENT_PREFIX: &str = "lent:";
 
-impl Assets {
-    /// Runs `work`, during which handles that this thread deserialises are loaded from this cache.
-    ///
-    /// Scopes nest. Outside any, only built-in paths and inline objects can be deserialised.
-    pub fn scope<R>(&self, work: impl FnOnce() -> R) -> R {
+#[derive(Clone)]
+struct Scope {
+    assets: Assets,
+    on_failure: OnFailure,
+}
+
+/// What becomes of a path that cannot be loaded.
+#[derive(Clone)]
+enum OnFailure {
+    Refuse,
+    /// A placeholder, and one of the cache's warnings.
+    Warn,
+    /// A placeholder, and a note.
+    Note(StandIns),
+}
+
+impl Scope {
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
         /// Puts the outer scope back, after a panic too.
-        struct Restore(Option<Assets>);
+        struct Restore(Option<Scope>);
 
         impl Drop for Restore {
             fn drop(&mut self) {
@@ -36,8 +50,29 @@ impl Assets {
             }
         }
 
-        let _outer: Restore = Restore(CURRENT.replace(Some(self.clone())));
+        let _outer: Restore = Restore(CURRENT.replace(Some(self)));
         work()
+    }
+}
+
+impl Assets {
+    /// Runs `work`, during which handles that this thread deserialises are loaded from this cache.
+    ///
+    /// Scopes nest. Outside any, only built-in paths and inline objects can be deserialised.
+    pub fn scope<R>(&self, work: impl FnOnce() -> R) -> R {
+        Scope { assets: self.clone(), on_failure: OnFailure::Refuse }.run(work)
+    }
+
+    /// A [`scope`](Self::scope) in which handles come from
+    /// [`load_or_placeholder`](Self::load_or_placeholder).
+    pub fn scope_with_placeholders<R>(&self, work: impl FnOnce() -> R) -> R {
+        Scope { assets: self.clone(), on_failure: OnFailure::Warn }.run(work)
+    }
+
+    /// Likewise, but the reason for each placeholder goes to `stand_ins` and not among the
+    /// warnings, so that the caller can say where in its file the path was.
+    pub fn scope_with_stand_ins<R>(&self, stand_ins: &StandIns, work: impl FnOnce() -> R) -> R {
+        Scope { assets: self.clone(), on_failure: OnFailure::Note(stand_ins.clone()) }.run(work)
     }
 
     /// A [`scope`](Self::scope) in which a handle that is serialised deserialises as that very
@@ -73,12 +108,17 @@ fn reclaim<T: Resource>(path: &str) -> Option<Handle<T>> {
 
 impl<T: Resource> Serialize for Handle<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if let Some(path) = self.faithful_path() {
-            return serializer.serialize_newtype_struct(T::SERDE_NAME, path);
+        let name: &str = SerdeName::<T>::TEXT;
+        let path: Option<&str> = self.faithful_path();
+        // Loading a placeholder's path would fail, so a round trip lends that too.
+        if (path.is_none() || self.is_placeholder())
+            && let Some(lent) = lend(self)
+        {
+            return serializer.serialize_newtype_struct(name, &lent);
         }
-        match lend(self) {
-            Some(path) => serializer.serialize_newtype_struct(T::SERDE_NAME, &path),
-            None => serializer.serialize_newtype_struct(T::SERDE_NAME, &Inline(&*self.get())),
+        match path {
+            Some(path) => serializer.serialize_newtype_struct(name, path),
+            None => serializer.serialize_newtype_struct(name, &Inline(&*self.get())),
         }
     }
 }
@@ -93,7 +133,7 @@ impl<T: Resource> Serialize for Inline<'_, T> {
 
 impl<'de, T: Resource> Deserialize<'de> for Handle<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_newtype_struct(T::SERDE_NAME, PathOrObject(PhantomData))
+        deserializer.deserialize_newtype_struct(SerdeName::<T>::TEXT, PathOrObject(PhantomData))
     }
 }
 
@@ -103,7 +143,7 @@ impl<'de, T: Resource> Visitor<'de> for PathOrObject<T> {
     type Value = Handle<T>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the path of a {}", T::NOUN)
+        write!(f, "the path of a {}", noun::<T>())
     }
 
     fn visit_newtype_struct<D: Deserializer<'de>>(self, inner: D) -> Result<Handle<T>, D::Error> {
@@ -115,7 +155,13 @@ impl<'de, T: Resource> Visitor<'de> for PathOrObject<T> {
             return Ok(handle);
         }
         match CURRENT.with_borrow(Option::clone) {
-            Some(assets) => assets.load(path),
+            Some(Scope { assets, on_failure }) => match on_failure {
+                OnFailure::Refuse => assets.load(path),
+                OnFailure::Warn => assets.load_or_placeholder(path),
+                OnFailure::Note(stand_ins) => {
+                    assets.load_or_excuse(path, |error: AssetError| stand_ins.note(path, error))
+                }
+            },
             None => load_detached(path),
         }
         .map_err(|error: AssetError| caused_by(&error))

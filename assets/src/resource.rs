@@ -1,79 +1,84 @@
-//! What a type must provide to be cached, and what its loader is given. A loader runs on the thread
-//! that first asks for the file, with no lock held.
+//! What a type must provide to be cached, and to be named in files.
 
-use std::borrow::Cow;
-use std::mem;
+use std::marker::PhantomData;
 
-use serde::de::{DeserializeOwned, Error};
+use serde::de::Error;
 use serde::{Deserializer, Serializer};
 
-use crate::json::{self, Document, Node};
-use crate::{AssetError, ErrorKind};
+use crate::{AssetError, Source};
 
-/// A type that is loaded from a file and shared: [`Mesh`](crate::Mesh),
-/// [`Material`](crate::Material), [`Shape`](crate::Shape) or [`Scene`](crate::Scene).
-pub trait Resource: Format {}
+/// A type that is loaded from a file once and shared through a [`Handle`](crate::Handle).
+///
+/// Implementing it is all that a game's own type needs. A `Handle` of it is then a path in a .nut
+/// file, is cached, and is reloaded when its file changes.
+///
+/// ```
+/// # use scurry_assets::{AssetError, Assets, Resource, Source};
+/// struct Dialogue(Vec<String>);
+///
+/// impl Resource for Dialogue {
+///     const NAME: &str = "Dialogue";
+///
+///     fn load(source: &mut Source) -> Result<Self, AssetError> {
+///         Ok(Self(source.text()?.lines().map(String::from).collect()))
+///     }
+/// }
+/// ```
+pub trait Resource: Sized + Send + Sync + 'static {
+    /// What messages and tools call the type, in up to 56 bytes: `"Mesh"`.
+    const NAME: &'static str;
 
-impl<T: Format> Resource for T {}
-
-/// The workings of a [`Resource`]. It is not exported, so it can grow with the formats.
-pub trait Format: Sized + Send + Sync + 'static {
-    /// The newtype name under which a handle passes through serde.
-    const SERDE_NAME: &'static str;
-    /// What a message calls the type.
-    const NOUN: &'static str;
-    /// The kind that every failure to load the type has, in place of its own.
-    const ERROR_KIND: Option<ErrorKind> = None;
-    /// The values that need no file, each with its path in lower case.
+    /// The values that need no file, each with its path: `builtin:` and a name in lower case.
     const BUILTINS: &'static [Builtin<Self>] = &[];
 
-    /// Makes the resource from its file.
-    fn decode(source: &mut Source<'_>) -> Result<Self, AssetError>;
+    /// Makes the resource from its file, on the first thread that asks for it. A panic here is a
+    /// failed load.
+    fn load(source: &mut Source<'_>) -> Result<Self, AssetError>;
 
-    /// Writes a value that no path stands for.
+    /// What stands in when a file names one that cannot be loaded. With none, that file fails too.
+    fn placeholder() -> Option<Self> {
+        None
+    }
+
+    /// Writes a value that no path stands for. By default it is written as `null`.
     fn write_inline<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_none()
     }
 
-    /// Reads an object that stands where a path could.
+    /// Reads an object that stands where a path could. By default it is refused.
     fn read_inline<'de, D: Deserializer<'de>>(_object: D) -> Result<Self, D::Error> {
-        Err(Error::custom(format_args!("expected the path of a {}, found an object", Self::NOUN)))
+        let noun: String = noun::<Self>();
+        Err(Error::custom(format_args!("expected the path of a {noun}, found an object")))
     }
 }
 
 /// A path that starts with `builtin:`, and what makes its value.
 pub type Builtin<T> = (&'static str, fn() -> T);
 
-/// A file on its way to becoming a resource.
-pub struct Source<'a> {
-    /// The file's path in its project.
-    pub file: &'a str,
-    /// Its contents, which the loader may take.
-    pub bytes: Vec<u8>,
-    /// What is amiss but does not stop the load.
-    pub warnings: Vec<AssetError>,
+/// The type's name within a sentence.
+pub(crate) fn noun<T: Resource>() -> String {
+    T::NAME.to_lowercase()
 }
 
-impl Source<'_> {
-    /// Takes the contents and parses them as JSON.
-    pub fn document(&mut self) -> Result<Document, AssetError> {
-        Document::from_bytes(self.file, Cow::Owned(mem::take(&mut self.bytes)))
-    }
+/// Joins `scurry::` and a resource's name at compile time, as serde needs.
+pub(crate) struct SerdeName<T>(PhantomData<T>);
 
-    /// Takes the contents and reads them as a JSON object, warning of each unknown property.
-    pub fn object<T: DeserializeOwned>(&mut self) -> Result<T, AssetError> {
-        /// A file with more is not of this type at all, and the first few show that.
-        const MAX_WARNINGS: usize = 16;
+impl<T: Resource> SerdeName<T> {
+    const PREFIX: &'static [u8] = b"scurry::";
 
-        let document: Document = self.document()?;
-        let root: Node<'_> = document.root();
-        let fields: &[&str] = json::field_names::<T>().unwrap_or_default();
-        let is_known = |key: &str| fields.iter().any(|field: &&str| json::same_name(field, key));
-        for (key, value) in root.entries().into_iter().flatten() {
-            if !is_known(key) && self.warnings.len() < MAX_WARNINGS {
-                self.warnings.push(value.error(json::unknown("property", key, fields)));
-            }
-        }
-        root.read_layer()
-    }
+    const BYTES: &'static [u8; 64] = &{
+        assert!(T::NAME.len() <= 56, "a resource's NAME may have up to 56 bytes");
+        let mut bytes: [u8; 64] = [0; 64];
+        let (prefix, rest): (&mut [u8], &mut [u8]) = bytes.split_at_mut(Self::PREFIX.len());
+        prefix.copy_from_slice(Self::PREFIX);
+        rest.split_at_mut(T::NAME.len()).0.copy_from_slice(T::NAME.as_bytes());
+        bytes
+    };
+
+    /// The newtype name under which a handle passes through serde: `scurry::Mesh`.
+    pub const TEXT: &'static str =
+        match str::from_utf8(Self::BYTES.split_at(Self::PREFIX.len() + T::NAME.len()).0) {
+            Ok(text) => text,
+            Err(_) => panic!("two strings make a string"),
+        };
 }

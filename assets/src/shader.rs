@@ -1,7 +1,6 @@
 //! The text of a material's shader. Plain data, for any thread.
 
-use crate::AssetError;
-use crate::resource::{Format, Source};
+use crate::{AssetError, Resource, Source};
 
 /// WGSL text, from a .wgsl file or from code. The renderer checks it when it is first drawn with.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,11 +18,10 @@ impl Shader {
     }
 }
 
-impl Format for Shader {
-    const SERDE_NAME: &'static str = "scurry::Shader";
-    const NOUN: &'static str = "shader";
+impl Resource for Shader {
+    const NAME: &'static str = "Shader";
 
-    fn decode(source: &mut Source<'_>) -> Result<Self, AssetError> {
-        crate::text::decode(source.file, source.bytes.as_slice().into()).map(Self)
+    fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
+        source.text().map(Self)
     }
 }

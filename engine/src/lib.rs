@@ -33,6 +33,7 @@
 //! # Features
 //! - `graphics` (default): a window and a GPU. Without it a game runs headless only.
 //! - `gamepad` (default): gamepads, beside the window. On Linux the build needs libudev.
+//! - `fbx` (default): FBX models. Their reader needs a C compiler.
 //! - `tracy`: zones, frame marks and plots for the Tracy profiler, on loopback.
 
 mod airlock;
@@ -51,6 +52,7 @@ mod options;
 mod queue;
 mod random;
 mod report;
+mod resources;
 mod scene;
 mod scripts;
 mod snapshot;
@@ -90,8 +92,9 @@ pub use types::{
 pub use world::{Changes, Presence, World};
 
 pub use scurry_assets::{
-    AlphaMode, AssetError, Figures, Handle, Maps, Material, Mesh, Part, Resource, Scene, Shader,
-    Shape, Texture, TextureFilter, TextureFormat, TextureWrap, Vertex,
+    AlphaMode, AssetError, Figures, Handle, Maps, Material, Mesh, Model, ModelNode, Part, Resource,
+    Scene, Shader, Shape, ShapePart, Source, Texture, TextureFilter, TextureFormat, TextureWrap,
+    Vertex,
 };
 pub use scurry_jobs::Priority;
 pub use scurry_profiling::{plot, zone};

@@ -103,6 +103,11 @@ impl<'a> Node<'a> {
         read(self, Strangers::Ignore)
     }
 
+    /// As [`read`](Self::read), for another program's format, of which `T` knows only a part.
+    pub(crate) fn read_foreign<T: DeserializeOwned>(self) -> Result<T, AssetError> {
+        read(self, Strangers::IgnoreAll)
+    }
+
     /// An error at this value's file and line.
     pub fn error(self, message: impl Into<String>) -> AssetError {
         AssetError::malformed(self.document.file(), self.line(), message)

@@ -23,10 +23,13 @@ type Names = &'static [&'static str];
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Strangers {
     Refuse,
+    /// In the node itself. Inside it they are refused.
     Ignore,
+    /// In the values inside it too.
+    IgnoreAll,
 }
 
-/// Reads `node` as a `T`. `strangers` holds for the node itself; inside it they are refused.
+/// Reads `node` as a `T`.
 pub(super) fn read<T>(node: Node<'_>, strangers: Strangers) -> Result<T, AssetError>
 where
     T: DeserializeOwned,
@@ -46,7 +49,11 @@ impl<'a> Reader<'a> {
     /// A reader for `node`, which is directly inside this one's.
     #[inline]
     fn child(self, node: Node<'a>) -> Self {
-        Self { node, strangers: Strangers::Refuse, depth: self.depth + 1 }
+        let strangers: Strangers = match self.strangers {
+            Strangers::IgnoreAll => Strangers::IgnoreAll,
+            _ => Strangers::Refuse,
+        };
+        Self { node, strangers, depth: self.depth + 1 }
     }
 
     /// What is inside the node, which must be a container of this `kind`.
@@ -290,7 +297,7 @@ impl<'a> Properties<'a> {
 
     /// Moves to the next property that counts. Returns its key and, in a struct, its field.
     fn next_property(&mut self) -> Result<Option<(Node<'a>, Option<&'static str>)>, Fault> {
-        let is_layer: bool = self.object.strangers == Strangers::Ignore;
+        let is_layer: bool = self.object.strangers != Strangers::Refuse;
         while let (Some(key), Some(value)) = (self.children.next(), self.children.next()) {
             let name: &str = key.as_str().unwrap_or_default();
             let field: Option<&str> = match self.fields {

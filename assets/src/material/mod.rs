@@ -7,9 +7,11 @@ use std::collections::BTreeMap;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::resource::{Format, Source};
+use crate::resource::Builtin;
 use crate::texture::Derived;
-use crate::{AssetError, Handle, Shader, Texture};
+use crate::{
+    AssetError, FORMAT_VERSION, Handle, Resource, Shader, Source, Texture, identity, model,
+};
 use file::MaterialFile;
 
 /// How a surface takes light. Colours are as seen on screen, from 0 to 1, and each factor
@@ -137,6 +139,38 @@ impl Material {
         Self { texture: Some(texture.into()), ..Self::default() }
     }
 
+    /// The magenta checks that stand in for a material that cannot be loaded. They glow, to be seen
+    /// in the dark. Its path is `builtin:missing`.
+    pub fn missing() -> Self {
+        let checks: Handle<Texture> =
+            crate::cache::load_detached("builtin:missing").expect("the texture is built in");
+        Self {
+            emissive: Vec3::splat(0.5),
+            emissive_map: Some(checks.clone()),
+            texture_filter: TextureFilter::Nearest,
+            ..Self::textured(checks)
+        }
+    }
+
+    /// The identities of its textures and its shader. It changes when one of them does.
+    pub fn uses(&self) -> Vec<usize> {
+        let textures: [&Option<Handle<Texture>>; 7] = [
+            &self.texture,
+            &self.normal_map,
+            &self.roughness_map,
+            &self.metalness_map,
+            &self.occlusion_map,
+            &self.height_map,
+            &self.emissive_map,
+        ];
+        textures
+            .into_iter()
+            .flatten()
+            .map(identity)
+            .chain(self.shader.iter().map(identity))
+            .collect()
+    }
+
     /// Its textures, ready to upload. Materials that name the same textures get the same handles.
     ///
     /// The first call for a set of textures filters and packs them. Loading a material does that,
@@ -153,6 +187,23 @@ impl Material {
             normal: Derived::normal(self.normal_map.as_ref()),
             surface: Derived::surface(surface.map(Option::as_ref)),
         }
+    }
+
+    /// A message for each number that must be from 0 to 1 and is not.
+    fn flaws(&self) -> impl Iterator<Item = String> {
+        let shares: [(&str, Vec3); 6] = [
+            ("diffuse", self.diffuse),
+            ("specular", self.specular),
+            ("roughness", Vec3::splat(self.roughness.unwrap_or_default())),
+            ("metalness", Vec3::splat(self.metalness)),
+            ("opacity", Vec3::splat(self.opacity)),
+            ("alphaCutoff", Vec3::splat(self.alpha_cutoff)),
+        ];
+        shares.into_iter().filter_map(|(name, values): (&str, Vec3)| {
+            let is_outside = |value: &f32| !(0.0..=1.0).contains(value);
+            let value: f32 = values.to_array().into_iter().find(is_outside)?;
+            Some(format!("\"{name}\" has {value}, outside its range of 0 to 1"))
+        })
     }
 
     /// Does the slow part of [`maps`](Self::maps) now, on the loading thread.
@@ -197,12 +248,23 @@ impl Default for Material {
     }
 }
 
-impl Format for Material {
-    const SERDE_NAME: &'static str = "scurry::Material";
-    const NOUN: &'static str = "material";
+impl Resource for Material {
+    const NAME: &'static str = "Material";
+    const BUILTINS: &'static [Builtin<Self>] = &[("builtin:missing", Self::missing)];
 
-    fn decode(source: &mut Source<'_>) -> Result<Self, AssetError> {
-        source.object().map(Self::prepared)
+    fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
+        if source.fragment().is_some() {
+            return model::material(source).map(Self::prepared);
+        }
+        let material: Self = source.versioned_json(FORMAT_VERSION)?;
+        for flaw in material.flaws() {
+            source.warn(source.error(flaw));
+        }
+        Ok(material.prepared())
+    }
+
+    fn placeholder() -> Option<Self> {
+        Some(Self::missing())
     }
 
     fn write_inline<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

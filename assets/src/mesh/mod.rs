@@ -5,9 +5,6 @@
 mod builtin;
 mod figures;
 mod frames;
-mod obj;
-mod obj_cleanup;
-mod polygon;
 
 use std::fmt;
 use std::ops::Range;
@@ -17,10 +14,11 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 
 pub use figures::Figures;
+pub(crate) use frames::pack_tangent;
 
 use crate::limits::{MAX_TRIANGLES, MAX_VERTICES, within};
-use crate::resource::{Builtin, Format, Source};
-use crate::{AssetError, ErrorKind, Handle, Material};
+use crate::resource::Builtin;
+use crate::{AssetError, ErrorKind, Handle, Material, Resource, Source, model};
 
 /// A corner of one or more triangles, laid out as the GPU takes it.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -186,10 +184,8 @@ impl fmt::Debug for Mesh {
     }
 }
 
-impl Format for Mesh {
-    const SERDE_NAME: &'static str = "scurry::Mesh";
-    const NOUN: &'static str = "mesh";
-    const ERROR_KIND: Option<ErrorKind> = Some(ErrorKind::Mesh);
+impl Resource for Mesh {
+    const NAME: &'static str = "Mesh";
     const BUILTINS: &'static [Builtin<Self>] = &[
         ("builtin:cube", Self::cube),
         ("builtin:sphere", Self::sphere),
@@ -197,13 +193,11 @@ impl Format for Mesh {
         ("builtin:plane", Self::plane),
     ];
 
-    fn decode(source: &mut Source<'_>) -> Result<Self, AssetError> {
-        match std::path::Path::new(source.file).extension() {
-            Some(extension) if extension.eq_ignore_ascii_case("obj") => obj::decode(source),
-            _ => {
-                let message: &str = "meshes are read from .obj files; export the model as OBJ";
-                Err(AssetError::new(ErrorKind::Mesh, source.file, message))
-            }
-        }
+    fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
+        model::mesh(source)
+    }
+
+    fn placeholder() -> Option<Self> {
+        Some(Self::cube().with_material(Material::missing()))
     }
 }

@@ -9,8 +9,10 @@ use glam::Vec3;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::{Project, TRIANGLE};
-use crate::resource::{Format, Source};
-use crate::{AssetError, CacheStats, ErrorKind, Handle, Material, Mesh, Scene, Shape, document};
+use crate::{
+    AssetError, CacheStats, ErrorKind, Handle, Material, Mesh, Resource, Scene, Shape, Source,
+    document,
+};
 
 const BALL: &str = r#"{"type": "sphere", "sphereRadius": 2}"#;
 
@@ -45,11 +47,10 @@ fn different_files_load_side_by_side() {
         met: bool,
     }
 
-    impl Format for Meeting {
-        const SERDE_NAME: &'static str = "Meeting";
-        const NOUN: &'static str = "meeting";
+    impl Resource for Meeting {
+        const NAME: &'static str = "Meeting";
 
-        fn decode(_source: &mut Source<'_>) -> Result<Self, AssetError> {
+        fn load(_source: &mut Source<'_>) -> Result<Self, AssetError> {
             static ARRIVED: Mutex<u32> = Mutex::new(0);
             static CHANGED: Condvar = Condvar::new();
             let mut arrived: MutexGuard<'_, u32> = ARRIVED.lock();
@@ -128,7 +129,7 @@ fn an_edit_reaches_every_holder_and_outlives_them() {
     let (mine, theirs): (Handle<Shape>, Handle<Shape>) =
         (project.load("a.shape"), project.load("a.shape"));
     let edited: Shape = Shape::Sphere { radius: 3.0 };
-    project.assets.replace(&mine, edited);
+    project.assets.replace(&mine, edited.clone());
     assert_eq!(*theirs.get(), edited);
     drop((mine, theirs));
     assert_eq!(*project.load::<Shape>("./A.SHAPE").get(), edited);

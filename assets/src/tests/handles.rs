@@ -61,7 +61,7 @@ fn shapes_are_in_squirrels_format_both_ways() {
         ),
     ];
     for (shape, file) in cases {
-        assert_eq!(serde_json::to_value(shape).unwrap(), file);
+        assert_eq!(serde_json::to_value(&shape).unwrap(), file);
         let project: Project = Project::new(&[("a.shape", &file.to_string())]);
         assert_eq!(*project.load::<Shape>("a.shape").get(), shape);
     }
@@ -127,7 +127,7 @@ fn what_no_path_stands_for_travels_inline() {
         scene: None,
     };
     let ball: Shape = Shape::Sphere { radius: 0.1 };
-    project.assets.replace(prop.shape.as_ref().unwrap(), ball);
+    project.assets.replace(prop.shape.as_ref().unwrap(), ball.clone());
 
     let saved: Value = serde_json::to_value(&prop).unwrap();
     let copies: [Prop; 2] =

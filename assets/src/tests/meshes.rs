@@ -6,8 +6,7 @@ use std::fmt::Write;
 use fastrand::Rng;
 use glam::{Quat, Vec2, Vec3};
 
-use super::{Project, TRIANGLE, assert_says, damage, encodings};
-use crate::resource::{Format, Source};
+use super::{Project, TRIANGLE, assert_says, damage, encodings, mounted};
 use crate::{AssetError, ErrorKind, Mesh, Vertex};
 
 const SQUARE: &str = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n";
@@ -18,11 +17,7 @@ const CUBE: &str =
 f 4 3 2 1\nf 5 6 7\nf 5 7 8\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n";
 
 fn obj(bytes: impl AsRef<[u8]>) -> Result<Mesh, AssetError> {
-    Mesh::decode(&mut Source {
-        file: "test.obj",
-        bytes: bytes.as_ref().to_vec(),
-        warnings: Vec::new(),
-    })
+    mounted("test.obj", bytes.as_ref())
 }
 
 fn triangles(mesh: &Mesh) -> impl Iterator<Item = [Vertex; 3]> {
@@ -138,7 +133,7 @@ fn untidy_files_give_the_same_mesh_as_a_clean_one() {
         SQUARE.replace("f ", "usemtl\nmtllib gone.mtl\ng\no\nl 1 2\np 1\nf "),
         SQUARE.replace("1 2 3 4", "-4 -3 -2 -1"),
         SQUARE.replace("1 2 3 4", "1// 2/ 3/0/0 +4"),
-        SQUARE.replace("v 1 0 0", "v 1 0 0 0.5 0.5 0.5"),
+        SQUARE.replace("v 1 0 0", "v 1 0 0 1 1 1"),
         SQUARE.replace("v 1 0 0", "v 1 0 0 1"),
         SQUARE.replace("v 1 1 0", "v 1,000 1, 0e0"),
         SQUARE.replace("f 1 2 3 4", "vn -nan(ind) nan NaN\nvn 0 0 0\nf 1//1 2//2 3//1 4//2"),
@@ -229,9 +224,9 @@ fn a_broken_model_is_reported_with_its_line() {
         assert_says(&error, Some(5), words);
         assert_eq!((error.kind, &*error.file), (ErrorKind::Mesh, "./a.obj"));
     }
-    let project: Project = Project::new(&[("a.obj", "v 1 2 3"), ("a.fbx", TRIANGLE)]);
+    let project: Project = Project::new(&[("a.obj", "v 1 2 3"), ("a.blend", TRIANGLE)]);
     assert_says(&project.refusal::<Mesh>("a.obj"), None, "no faces");
-    assert_says(&project.refusal::<Mesh>("a.fbx"), None, "export the model as OBJ");
+    assert_says(&project.refusal::<Mesh>("a.blend"), None, "export it as one of those");
 }
 
 #[test]

@@ -48,6 +48,13 @@ impl Project {
     }
 }
 
+/// What `bytes` load as, in a project that has no other file.
+fn mounted<T: Resource + Clone>(file: &str, bytes: &[u8]) -> Result<T, AssetError> {
+    let assets: Assets = Assets::new("no such folder");
+    assets.mount(file, bytes);
+    assets.load(file).map(|handle: Handle<T>| T::clone(&handle.get()))
+}
+
 fn parse(text: &str) -> Document {
     Document::parse("test.json", text.as_bytes()).unwrap()
 }

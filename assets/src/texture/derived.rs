@@ -11,7 +11,7 @@ use parking_lot::MutexGuard;
 use super::Texture;
 use super::resample::{Encoding, read_floats};
 use crate::color::to_byte;
-use crate::handle::Slot;
+use crate::handle::{Slot, State};
 use crate::limits::MAX_IMAGE_PIXELS;
 use crate::{Handle, identity};
 
@@ -49,7 +49,7 @@ impl Derived {
     pub fn remake(&self) -> Option<usize> {
         let fresh: Texture = self.make()?;
         let made: &Handle<Texture> = self.made.get_or_init(|| Handle::new(fresh.clone()));
-        made.edit(fresh);
+        made.set(fresh, State::Edited);
         Some(identity(made))
     }
 

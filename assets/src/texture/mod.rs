@@ -13,12 +13,13 @@ use std::sync::{Arc, OnceLock};
 
 use half::f16;
 
+pub(crate) use decode::image_size;
 pub(crate) use derived::Derived;
 use resample::Encoding;
 
 use crate::limits::{MAX_IMAGE_PIXELS, MAX_IMAGE_SIDE};
-use crate::resource::{Builtin, Format, Source};
-use crate::{AssetError, ErrorKind};
+use crate::resource::Builtin;
+use crate::{AssetError, ErrorKind, Resource, Source, model};
 
 /// How a texture's pixels are stored. Rows run from the top, with no padding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -165,6 +166,12 @@ impl Texture {
         std::iter::once(&*self.top).chain(mipmaps).map(Vec::as_slice)
     }
 
+    /// Whether its pixels are all but colourless, as those of a height map are.
+    pub(crate) fn is_grey(&self) -> bool {
+        let is_grey = |&[r, g, b, _]: &[u8; 4]| r.abs_diff(g).max(r.abs_diff(b)) <= 8;
+        self.format == TextureFormat::Rgba8 && self.top.as_chunks().0.iter().all(is_grey)
+    }
+
     /// A compressed texture as [`TextureFormat::Rgba8`], for a device without BC, and any other as
     /// it is.
     pub fn uncompressed(&self) -> Self {
@@ -211,13 +218,22 @@ impl fmt::Debug for Texture {
     }
 }
 
-impl Format for Texture {
-    const SERDE_NAME: &'static str = "scurry::Texture";
-    const NOUN: &'static str = "texture";
+impl Resource for Texture {
+    const NAME: &'static str = "Texture";
     const BUILTINS: &'static [Builtin<Self>] = &[("builtin:missing", Self::missing)];
 
-    fn decode(source: &mut Source<'_>) -> Result<Self, AssetError> {
-        decode::decode(&source.bytes)
-            .map_err(|message: String| AssetError::new(ErrorKind::Malformed, source.file, message))
+    fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
+        match source.fragment() {
+            Some(_) => decode::decode(&model::image(source)?).map_err(|message: String| {
+                AssetError { file: source.full_path().to_owned(), ..source.error(message) }
+            }),
+            None => {
+                decode::decode(&source.bytes()?).map_err(|message: String| source.error(message))
+            }
+        }
+    }
+
+    fn placeholder() -> Option<Self> {
+        Some(Self::missing())
     }
 }

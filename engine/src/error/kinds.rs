@@ -52,6 +52,7 @@ kinds! {
     NoType = 16, Fatal, "this nut needs a \"type\", as a text";
     NoName = 17, Fatal, "this nut needs a \"name\", as a text";
     Mesh = 18, Fatal, "{0}";
+    MeshReplaced = 18, Error, "{0} (a placeholder stands in)";
     NoBackgroundColor = 20, Fatal, "\"Background Color\" is missing";
     BadBackgroundColor = 21, Fatal, "\"Background Color\" needs red, green and blue: {0}";
     TooManyNuts = 22, Error, "cannot spawn another {0}: \"Max Nuts\" is {1}";
@@ -59,7 +60,9 @@ kinds! {
     NoTargetFps = 23, Fatal, "\"Target FPS\" needs the frames a second: {0}";
     NoShape = 25, Error, "a {0} needs a \"collisionShape\"";
     Unreadable = 26, Fatal, "{0}";
+    UnreadableReplaced = 26, Error, "{0} (a placeholder stands in)";
     Malformed = 27, Fatal, "{0}";
+    MalformedReplaced = 27, Error, "{0} (a placeholder stands in)";
     UnknownType = 28, Fatal, "there is no type \"{0}\"{1}";
     UnknownProperty = 29, Error, "a {0} has no property \"{1}\"{2}";
     BadProperty = 29, Error, "\"{0}\" cannot take that value: {1}";

@@ -6,13 +6,14 @@ use super::subtree::Header;
 use crate::error::{Error, ErrorKind, suggestion};
 use crate::id::NutId;
 use crate::queue::{Target, deed};
+use crate::resources::stand_in_errors;
 use crate::state::Fields;
 use crate::transform::{Transform, from_euler_angles};
 use crate::types::{ComponentKind, Kind, PhysicsNut, Property, Registry, TypeInfo};
 use crate::world::World;
 use glam::Vec3;
 use scurry_assets::json::{Document, Node, same_name};
-use scurry_assets::{AssetError, Assets, Handle, Scene, document};
+use scurry_assets::{AssetError, Assets, Handle, Scene, StandIns, document};
 use scurry_jobs::{Background, Job};
 use serde::de::DeserializeOwned;
 use std::any::TypeId;
@@ -34,6 +35,7 @@ pub(crate) struct Loader {
 struct Reader<'a> {
     types: &'a Registry,
     subtree: Subtree,
+    stand_ins: &'a StandIns,
     /// The names of the nut being read and of its ancestors, outermost first.
     path: Vec<&'a str>,
 }
@@ -48,8 +50,10 @@ impl Loader {
 
     pub fn read(&self, file: &Document, job: Option<&Job>) -> Result<Subtree, Error> {
         let subtree: Subtree = Subtree::new(self.background.clone());
-        let mut reader: Reader<'_> = Reader { types: &self.types, subtree, path: Vec::new() };
-        match self.assets.scope(|| reader.read_tree(file, job)) {
+        let stand_ins: &StandIns = &StandIns::default();
+        let mut reader: Reader<'_> =
+            Reader { types: &self.types, subtree, stand_ins, path: Vec::new() };
+        match self.assets.scope_with_stand_ins(stand_ins, || reader.read_tree(file, job)) {
             Ok(()) => Ok(reader.subtree),
             Err(error) => Err(reader.locate(error)),
         }
@@ -123,6 +127,8 @@ impl<'a> Reader<'a> {
         if let Some(extensions) = node.get("extensions") {
             read_extensions(self.types, extensions, nut, &mut self.subtree.queue)?;
         }
+        let replaced = stand_in_errors(self.stand_ins, node);
+        self.subtree.flaws.extend(replaced.map(|error: Error| locate(&self.path, error)));
         Ok(nut)
     }
 

@@ -124,9 +124,9 @@ impl Snapshot {
 }
 
 /// A shape at a scale, in the physics service's terms. Round shapes stay round, at their largest.
-pub(crate) fn solid(shape: Shape, scale: Vec3) -> Option<physics::Shape> {
+pub(crate) fn solid(shape: &Shape, scale: Vec3) -> Option<physics::Shape> {
     let scale: Vec3 = scale.abs();
-    match shape {
+    match *shape {
         Shape::Box { half_extents } => {
             Some(physics::Shape::Box { half_extents: half_extents * scale })
         }

@@ -192,8 +192,8 @@ impl Snapshot {
         Ok(self.loader.assets.load(path)?)
     }
 
-    /// Makes the nuts of a .nut file, ready to be attached. The frame waits, so this is for small
-    /// scenes. To have the file parsed only once, keep a `Handle<Scene>` of it.
+    /// Makes the nuts of a .nut file or of a model, ready to be attached. The frame waits, so this
+    /// is for small scenes. To have the file parsed only once, keep a `Handle<Scene>` of it.
     pub fn instantiate(&self, path: &str) -> Result<Subtree, Error> {
         self.loader.instantiate(path, None)
     }

@@ -64,7 +64,7 @@ impl Snapshot {
         filter: Filter,
     ) -> Vec<NutRef<'_>> {
         let mut bodies: Vec<BodyId> = Vec::new();
-        if let Some(shape) = super::solid(shape, Vec3::ONE) {
+        if let Some(shape) = super::solid(&shape, Vec3::ONE) {
             self.physics.overlap(shape, Pose { position, rotation }, filter.0, &mut bodies);
         }
         bodies.iter().filter_map(|body: &BodyId| self.nut(body.0.into())).collect()

@@ -107,7 +107,7 @@ component! {
     MeshNut {
         /// The triangles to draw. With none, nothing is drawn.
         mesh: Option<Handle<Mesh>> = None;
-        /// Their surface. With none, it is plain white.
+        /// Their surface. With none, it is the model's own, or else plain white.
         material: Option<Handle<Material>> = None;
         /// Whether it is drawn. This does not affect its children.
         visible: bool = true;

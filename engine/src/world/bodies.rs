@@ -7,7 +7,7 @@ use crate::snapshot::{Body, NutRef, Snapshot, body_id, solid};
 use crate::tree::Flag;
 use crate::types::{Hook, PhysicsNut};
 use glam::{Quat, Vec3};
-use scurry_assets::Shape;
+use scurry_assets::{Handle, Shape};
 use scurry_physics::{Action, BodyDesc, BodyState, Command, Motion, Parts, Pose, StepOutput};
 use smol_str::SmolStr;
 use std::mem::take;
@@ -178,8 +178,7 @@ impl World {
     fn describe_body(&mut self, id: NutId) -> Option<BodyDesc> {
         let body: &PhysicsNut =
             self.snapshot.components.bodies.get(id.slot).filter(|_| self.tree.exists(id))?;
-        let Some(shape) = body.collision_shape.as_ref().map(|shape| -> Shape { *shape.get() })
-        else {
+        let Some(shape) = body.collision_shape.as_ref().map(Handle::<Shape>::get) else {
             self.simulation.shapeless.push(id);
             return None;
         };
@@ -195,7 +194,7 @@ impl World {
             false => Vec3::ONE,
         };
         Some(BodyDesc {
-            shape: solid(shape, scale)?,
+            shape: solid(&shape, scale)?,
             motion: match (body.is_static, body.kinematic) {
                 (true, _) => Motion::Static,
                 (_, true) => Motion::Kinematic,

@@ -6,13 +6,12 @@
 //! ```
 
 use super::{LoadEvent, World};
-use crate::error::{Error, ErrorKind};
 use crate::input::InputEvent;
 use crate::queue::Queue;
+use crate::resources::flaw;
 use crate::scripts::{Pass, TaskSlot};
 use crate::snapshot::BETWEEN_FRAMES;
 use crate::types::Stage;
-use scurry_assets::ErrorKind as AssetErrorKind;
 use scurry_jobs::TaskGraph;
 use scurry_profiling::{Phase, Zone};
 use std::ops::Range;
@@ -62,12 +61,8 @@ impl World {
 
     /// Reports what was wrong with resources that could be loaded all the same.
     pub(crate) fn report_file_flaws(&mut self) {
-        for flaw in self.loader.assets.take_warnings() {
-            let kind: ErrorKind = match flaw.kind {
-                AssetErrorKind::Missing => ErrorKind::FileHint,
-                _ => ErrorKind::FileFlaw,
-            };
-            self.reporter.report(Error::caused_by(kind, flaw));
+        for warning in self.loader.assets.take_warnings() {
+            self.reporter.report(flaw(warning));
         }
     }
 

@@ -196,13 +196,16 @@ fn a_promise_gives_the_error_of_its_file_and_the_game_goes_on() {
         |game| {
             game.write("cut.nut", "{\n\"type\": \"Nut\",\n\"name\": ");
             game.write("typo.nut", json!({"type": "MeshNutt", "name": "Typo"}));
-            game.write("lost.nut", json!({"type": "MeshNut", "name": "Lost", "mesh": "lost.obj"}));
+            game.write(
+                "lost.nut",
+                json!({"type": "PhysicsNut", "name": "Lost", "collisionShape": "lost.shape"}),
+            );
             game.write("panic.nut", Gate::closed().nut("panic"));
             for (file, kind, words) in [
                 ("missing.nut", ErrorKind::Unreadable, "missing.nut"),
                 ("cut.nut", ErrorKind::Malformed, "cut.nut:3"),
                 ("typo.nut", ErrorKind::UnknownType, "\"MeshNut\"?"),
-                ("lost.nut", ErrorKind::Mesh, "lost.obj"),
+                ("lost.nut", ErrorKind::Unreadable, "lost.shape"),
                 (
                     "panic.nut",
                     ErrorKind::JobPanicked,

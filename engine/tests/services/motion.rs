@@ -13,7 +13,7 @@ fn each_shape_has_its_mass_and_rests_at_its_height() {
         let capsule = Shape::Capsule { radius: 0.5, half_height: 1.0 };
         let cases =
             [(cuboid(1.0, 0.25, 0.5), 0.25, 1.0), (BALL, 0.5, PI / 6.0), (capsule, 1.5, PI / 1.5)];
-        let ids = cases.map(|(shape, height, _)| {
+        let ids = cases.clone().map(|(shape, height, _)| {
             let body = tuned(PhysicsNut::dynamic(shape), |body| {
                 (body.density, body.lock_rotation) = (2.0, [true; 3]);
             });
@@ -370,8 +370,9 @@ struct Popcorn {
 
 impl Popcorn {
     fn pop(cx: &mut Context, at: Vec3) {
-        let shape =
-            [BALL, CUBE, Shape::Capsule { radius: 0.3, half_height: 0.3 }][cx.random().below(3)];
+        let shape = [BALL, CUBE, Shape::Capsule { radius: 0.3, half_height: 0.3 }]
+            [cx.random().below(3)]
+        .clone();
         let velocity = cx.random().direction() * 4.0;
         let body = tuned(PhysicsNut::dynamic(shape), |body| body.continuous = velocity.x > 3.0);
         cx.spawn(Self::default()).insert(body).set_position(at).set_linear_velocity(velocity);

@@ -65,14 +65,11 @@ fn a_misspelt_option_is_only_a_warning() {
 #[test]
 fn a_bad_nut_is_named_with_its_file_line_and_path() {
     let project = Project::bare([]);
-    project.write("bad.obj", "v 0 0 0\nv 1 0 0\nf 1 2 9\n");
     for (entries, code, cause) in [
         (r#""name": "It""#, 16, "\"type\""),
-        (r#""name": "It", "type": "MeshNut", "mesh": "gone.obj""#, 18, "gone.obj"),
-        (r#""name": "It", "type": "MeshNut", "mesh": "bad.obj""#, 18, "bad.obj:3"),
         (r#""name": "It", "type": "PhysicsNut""#, 25, "collisionShape"),
         (r#""name": "It", "type": "Enemy", "collisionShape": null"#, 25, "collisionShape"),
-        (r#""name": "It", "type": "MeshNut", "material": "gone.mat""#, 26, "gone.mat"),
+        (r#""name": "It", "type": "Enemy", "collisionShape": "gone.shape""#, 26, "gone.shape"),
         (r#""name": "It", "type": "WorldNut", "position": [1, 2]"#, 27, "position"),
         (r#""name": "It", "type": "MeshNutt""#, 28, "\"MeshNut\"?"),
     ] {
@@ -81,6 +78,25 @@ fn a_bad_nut_is_named_with_its_file_line_and_path() {
     let nameless = play_nut(&project, r#""type": "Nut""#, "");
     nameless.says(17, &["main.nut:4: ", "Scene/Room/", "\"name\""]);
     play_nut(&project, r#""type" "Nut""#, "").says(27, &["main.nut:4: "]);
+}
+
+#[test]
+fn a_placeholder_is_named_with_its_nut_and_ends_only_a_strict_run() {
+    let project = Project::bare([]);
+    project.write("bad.obj", "v 0 0 0\nv 1 0 0\nf 1 2 9\n");
+    project.write("bad.mat", "{\n\"diffuse\": }");
+    for (property, code, cause) in [
+        (r#""mesh": "gone.obj""#, 18, "gone.obj"),
+        (r#""mesh": "bad.obj""#, 18, "bad.obj:3"),
+        (r#""material": "gone.mat""#, 26, "gone.mat"),
+        (r#""material": {"texture": "gone.png"}"#, 26, "gone.png"),
+        (r#""material": "bad.mat""#, 27, "bad.mat:2"),
+    ] {
+        let entries = format!(r#""name": "It", "type": "MeshNut", {property}"#);
+        let parts = ["main.nut:4: ", "Scene/Room/It: ", cause, "placeholder"];
+        play_nut(&project, &entries, "").says(0, &parts);
+        play_nut(&project, &entries, "--strict").says(code, &parts);
+    }
 }
 
 #[test]

@@ -3,54 +3,96 @@
 //!
 //! The result has only `v`, `vt`, `vn` and `f` lines. Every corner has three positive indices: one
 //! that lacked a texture coordinate or a normal points at a placeholder, the first of each list.
+//! Colours, objects and materials go round tobj, in lists beside the text.
 
 use std::borrow::Cow;
 use std::fmt::Write;
 use std::str::{SplitN, SplitWhitespace};
 
-use crate::text::{excerpt, lines};
-use crate::{AssetError, ErrorKind};
+use rustc_hash::FxHashMap;
 
-/// Cutting up a face that crosses itself takes far more than linear time, so its size is bounded.
-const MAX_CORNERS: usize = 4096;
+use super::statements::{Statement, for_each, number};
+use crate::color::to_byte;
+use crate::limits::{MAX_CORNERS, MAX_MATERIALS, MAX_NODES, within};
+use crate::mesh::check_size;
+use crate::text::excerpt;
+use crate::{AssetError, ErrorKind};
 
 /// The texture's top left, and a normal of no length, which asks for one to be made.
 const PLACEHOLDERS: &str = "vt 0 1\nvn 0 0 0\n";
 
 /// A file that tobj can be trusted with.
+#[derive(Default)]
 pub(super) struct Cleaned {
     pub text: String,
-    /// The smoothing group of each face, or 0 for a flat one.
-    pub smoothing: Vec<u32>,
+    pub faces: Vec<Face>,
+    /// The position of each corner, counted from 0 in the file's order.
+    pub corners: Vec<u32>,
+    /// The colour of each position, as far as the last that has one.
+    pub colors: Vec<[u8; 4]>,
+    pub objects: Names,
+    pub groups: Names,
+    pub materials: Names,
+    /// What follows each `mtllib`.
+    pub libraries: Names,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Face {
+    pub first_corner: u32,
+    pub corners: u32,
+    /// Its smoothing group, or 0 for a flat face.
+    pub smoothing: u32,
+    pub object: u32,
+    pub group: u32,
+    pub material: u32,
+}
+
+/// Names, numbered in the order of their first mention. Number 0 is the empty name.
+pub(super) struct Names {
+    /// Each with the line of that mention.
+    pub list: Vec<(String, u32)>,
+    numbers: FxHashMap<String, u32>,
+}
+
+impl Default for Names {
+    fn default() -> Self {
+        Self { list: vec![Default::default()], numbers: FxHashMap::from_iter([Default::default()]) }
+    }
+}
+
+impl Names {
+    /// How many there are, apart from the empty one.
+    pub fn count(&self) -> usize {
+        self.list.len() - 1
+    }
+
+    fn number(&mut self, name: &str, line: u32, limit: usize, what: &str) -> Result<u32, String> {
+        if let Some(&number) = self.numbers.get(name) {
+            return Ok(number);
+        }
+        let number: u32 = self.list.len() as u32;
+        within(self.list.len(), limit, what)?;
+        self.list.push((name.to_owned(), line));
+        self.numbers.insert(name.to_owned(), number);
+        Ok(number)
+    }
 }
 
 /// Cleans `text`, the contents of `file`.
 pub(super) fn clean(file: &str, text: &str) -> Result<Cleaned, AssetError> {
     let mut cleaner: Cleaner = Cleaner {
-        out: String::with_capacity(text.len()),
-        smoothing: Vec::new(),
-        group: 0,
+        out: Cleaned { text: String::with_capacity(text.len()), ..Cleaned::default() },
+        next: Face::default(),
+        triangles: 0,
         line: 1,
         lists: [("vertex", 0), ("texture coordinate", 1), ("normal", 1)].map(List::new),
     };
-    cleaner.out.push_str(PLACEHOLDERS);
-
-    let mut joined: String = String::new();
-    // The empty line at the end finishes a statement that the last line continues.
-    for (number, line) in (1..).zip(lines(text).chain([""])) {
-        let line: &str = line.split('#').next().unwrap_or_default().trim_end();
-        if joined.is_empty() {
-            cleaner.line = number;
-        }
-        let continued: Option<&str> = line.strip_suffix('\\');
-        joined.push_str(continued.unwrap_or(line));
-        joined.push(' ');
-        if continued.is_none() {
-            (cleaner.statement(&joined))
-                .map_err(|message: String| AssetError::malformed(file, cleaner.line, message))?;
-            joined.clear();
-        }
-    }
+    cleaner.out.text.push_str(PLACEHOLDERS);
+    for_each(text, |statement: Statement<'_>| {
+        (cleaner.statement(statement))
+            .map_err(|message: String| AssetError::malformed(file, statement.line, message))
+    })?;
 
     if let Some(list) = cleaner.lists.iter().find(|list: &&List| list.highest > list.count) {
         let message: String = format!(
@@ -59,11 +101,11 @@ pub(super) fn clean(file: &str, text: &str) -> Result<Cleaned, AssetError> {
         );
         return Err(AssetError::malformed(file, list.highest_line, message));
     }
-    if cleaner.smoothing.is_empty() {
+    if cleaner.out.faces.is_empty() {
         let message: &str = "the file has no faces, or is not an OBJ model";
         return Err(AssetError::new(ErrorKind::Malformed, file, message));
     }
-    Ok(Cleaned { text: cleaner.out, smoothing: cleaner.smoothing })
+    Ok(cleaner.out)
 }
 
 /// One of the three lists that faces index.
@@ -113,9 +155,10 @@ impl List {
 }
 
 struct Cleaner {
-    out: String,
-    smoothing: Vec<u32>,
-    group: u32,
+    out: Cleaned,
+    /// What the next face belongs to.
+    next: Face,
+    triangles: usize,
     /// The line on which the current statement starts.
     line: u32,
     /// Positions, texture coordinates and normals.
@@ -123,42 +166,65 @@ struct Cleaner {
 }
 
 impl Cleaner {
-    fn statement(&mut self, statement: &str) -> Result<(), String> {
-        let mut words: SplitWhitespace<'_> = statement.split_whitespace();
-        match words.next().unwrap_or_default().trim_start_matches('\u{feff}') {
-            "v" | "V" => self.position(words),
-            "vt" | "VT" => self.texture_coordinate(words),
-            "vn" | "VN" => self.normal(words),
-            "f" | "F" | "fo" => self.face(words),
-            "s" | "S" => {
-                self.group = match words.next() {
+    fn statement(&mut self, statement: Statement<'_>) -> Result<(), String> {
+        let Statement { keyword, rest, line }: Statement<'_> = statement;
+        let mut words: SplitWhitespace<'_> = statement.words();
+        let Self { out, next, .. }: &mut Self = self;
+        self.line = line;
+        match keyword {
+            "v" => return self.position(words),
+            "vt" => return self.texture_coordinate(words),
+            "vn" => return self.normal(words),
+            "f" | "fo" => return self.face(words),
+            "s" => {
+                next.smoothing = match words.next() {
                     Some(on) if on.eq_ignore_ascii_case("on") => 1,
                     other => other.and_then(|group: &str| group.parse().ok()).unwrap_or(0),
                 };
-                Ok(())
             }
-            // Objects and groups are merged. Materials, lines, points and curves are not read.
-            _ => Ok(()),
+            "o" => {
+                next.object = out.objects.number(statement.name(), line, MAX_NODES, "objects")?
+            }
+            "g" => next.group = out.groups.number(statement.name(), line, MAX_NODES, "groups")?,
+            "usemtl" => {
+                let name: &str = if rest.starts_with("# ") { "" } else { rest };
+                next.material = out.materials.number(name, line, MAX_MATERIALS, "materials")?;
+            }
+            "mtllib" => {
+                out.libraries.number(statement.name(), line, MAX_MATERIALS, "material files")?;
+            }
+            // Lines, points and curves are not read.
+            _ => {}
         }
+        Ok(())
     }
 
-    /// A weight or a colour may follow the three coordinates. Neither moves a polygon's corner.
+    /// A weight may follow the three coordinates, or a colour from 0 to 1 or from 0 to 255.
     fn position(&mut self, mut words: SplitWhitespace<'_>) -> Result<(), String> {
         self.lists[0].count += 1;
-        self.out.push('v');
+        check_size(self.lists[0].count as usize, 0)?;
+        self.out.text.push('v');
         for _ in 0..3 {
             self.number(words.next().ok_or("a vertex needs three coordinates")?)?;
         }
-        self.out.push('\n');
+        self.out.text.push('\n');
+
+        if let (Some(red), Some(green), Some(blue)) = (words.next(), words.next(), words.next()) {
+            let color: [f32; 3] = [number(red)?.0, number(green)?.0, number(blue)?.0];
+            let full: f32 = if color.iter().any(|&value: &f32| value >= 2.0) { 255.0 } else { 1.0 };
+            let [red, green, blue]: [u8; 3] = color.map(|value: f32| to_byte(value / full));
+            self.out.colors.resize(self.lists[0].count as usize - 1, [255; 4]);
+            self.out.colors.push([red, green, blue, 255]);
+        }
         Ok(())
     }
 
     fn texture_coordinate(&mut self, mut words: SplitWhitespace<'_>) -> Result<(), String> {
         self.lists[1].count += 1;
-        self.out.push_str("vt");
+        self.out.text.push_str("vt");
         self.number(words.next().ok_or("a texture coordinate needs a number")?)?;
         self.number(words.next().unwrap_or("0"))?;
-        self.out.push('\n');
+        self.out.text.push('\n');
         Ok(())
     }
 
@@ -168,45 +234,43 @@ impl Cleaner {
         if words.clone().any(is_nan) {
             words = "0 0 0".split_whitespace();
         }
-        self.out.push_str("vn");
+        self.out.text.push_str("vn");
         for _ in 0..3 {
             self.number(words.next().ok_or("a normal needs three coordinates")?)?;
         }
-        self.out.push('\n');
+        self.out.text.push('\n');
         Ok(())
     }
 
-    /// Copies a finite number. Spaces part the numbers, so a comma inside one is a decimal comma.
     fn number(&mut self, word: &str) -> Result<(), String> {
-        let plain: Cow<'_, str> = match word.trim_end_matches(',') {
-            local if local.contains(',') => Cow::Owned(local.replace(',', ".")),
-            plain => Cow::Borrowed(plain),
-        };
-        if !plain.parse::<f32>().is_ok_and(f32::is_finite) {
-            return Err(format!("expected a finite number, found {:?}", excerpt(word)));
-        }
-        self.out.push(' ');
-        self.out.push_str(&plain);
+        let plain: Cow<'_, str> = number(word)?.1;
+        self.out.text.push(' ');
+        self.out.text.push_str(&plain);
         Ok(())
     }
 
     fn face(&mut self, words: SplitWhitespace<'_>) -> Result<(), String> {
-        self.out.push('f');
+        self.out.text.push('f');
         let mut corners: usize = 0;
         for corner in words {
             let mut parts: SplitN<'_, char> = corner.splitn(3, '/');
             for (list, separator) in self.lists.iter_mut().zip([' ', '/', '/']) {
                 let index: u32 = list.resolve(parts.next().unwrap_or_default(), self.line)?;
-                write!(self.out, "{separator}{index}").expect("writing to a string cannot fail");
+                write!(self.out.text, "{separator}{index}").expect("a string takes any text");
+                if list.placeholders == 0 {
+                    self.out.corners.push(index - 1);
+                }
             }
             corners += 1;
         }
         if !(3..=MAX_CORNERS).contains(&corners) {
             return Err(format!("a face needs from 3 to {MAX_CORNERS} corners, but has {corners}"));
         }
-        self.out.push('\n');
-        self.smoothing.push(self.group);
-        Ok(())
+        self.out.text.push('\n');
+        let first_corner: u32 = (self.out.corners.len() - corners) as u32;
+        self.out.faces.push(Face { first_corner, corners: corners as u32, ..self.next });
+        self.triangles += corners - 2;
+        check_size(0, self.triangles)
     }
 }
 

@@ -1,0 +1,266 @@
+//! Reads an FBX file through ufbx, which converts its units and axes, on the loading thread.
+
+use std::sync::Arc;
+
+use glam::{DQuat, DVec3, Vec2, Vec3};
+use rustc_hash::FxHashMap;
+use ufbx::{
+    AllocatorOpts, CoordinateAxes, ErrorType, FileFormat, GeometryTransformHandling,
+    InheritModeHandling, LoadOpts, MaterialMap, MaterialPbrMaps, Ref, Scene, SceneRoot,
+    SpaceConversion, Transform, WrapMode,
+};
+
+use super::builder::{Builder, finite, unit};
+use super::import::{Import, Node, Piece, Placement};
+use super::look::{Look, Picture, Role};
+use crate::color::{to_byte, to_srgb};
+use crate::limits::{MAX_MATERIALS, MAX_NODES, within};
+use crate::mesh::check_size;
+use crate::{AlphaMode, AssetError, Material, Source, TextureWrap, Vertex};
+
+/// ufbx may take this much memory, and [`BYTES_PER_BYTE`] more for each byte of the file.
+const LEAST_MEMORY: u64 = 64 << 20;
+const BYTES_PER_BYTE: u64 = 512;
+const MOST_MEMORY: u64 = 4 << 30;
+const MAX_NODE_DEPTH: u32 = 1024;
+
+pub(super) fn import(source: &mut Source<'_>) -> Result<Import, AssetError> {
+    let bytes: Vec<u8> = source.bytes()?;
+    parse(&bytes)
+        .and_then(|scene: SceneRoot| convert(&scene, source.path()))
+        .map_err(|message: String| source.error(message))
+}
+
+fn parse(bytes: &[u8]) -> Result<SceneRoot, String> {
+    let memory: u64 = (LEAST_MEMORY + BYTES_PER_BYTE * bytes.len() as u64).min(MOST_MEMORY);
+    let allocator = || AllocatorOpts {
+        memory_limit: memory.try_into().unwrap_or(usize::MAX),
+        ..AllocatorOpts::default()
+    };
+    let options: LoadOpts<'_> = LoadOpts {
+        temp_allocator: allocator(),
+        result_allocator: allocator(),
+        file_format: FileFormat::Fbx,
+        ignore_animation: true,
+        skip_skin_vertices: true,
+        skip_mesh_parts: true,
+        use_blender_pbr_material: true,
+        generate_missing_normals: true,
+        node_depth_limit: MAX_NODE_DEPTH,
+        // With helper nodes, a node's transform is its parent's times its own, as a nut's is.
+        geometry_transform_handling: GeometryTransformHandling::HelperNodes,
+        inherit_mode_handling: InheritModeHandling::HelperNodes,
+        geometry_transform_helper_name: "Geometry".into(),
+        scale_helper_name: "Scale".into(),
+        space_conversion: SpaceConversion::ModifyGeometry,
+        target_axes: CoordinateAxes::right_handed_y_up(),
+        target_unit_meters: 1.0,
+        ..LoadOpts::default()
+    };
+    ufbx::load_memory(bytes, options).map_err(|error: ufbx::Error| match error.type_ {
+        ErrorType::MemoryLimit => {
+            format!("it claims to need more than the limit of {} MiB for its size", memory >> 20)
+        }
+        ErrorType::NodeDepthLimit => format!("its nodes nest deeper than {MAX_NODE_DEPTH}"),
+        _ => format!("this is not an FBX file that can be read: {}", error.description),
+    })
+}
+
+fn convert(scene: &Scene, file: &str) -> Result<Import, String> {
+    within(scene.nodes.len(), MAX_NODES, "nodes")?;
+    within(scene.materials.len(), MAX_MATERIALS, "materials")?;
+    check_size(0, scene.meshes.iter().map(|mesh: &ufbx::Mesh| mesh.num_triangles).sum())?;
+
+    let mut import: Import = Import::default();
+    let content = |image: &ufbx::TextureFile| match image.content.is_empty() {
+        true => {
+            Err(format!("the image is not inside the model, but in {}", image.relative_filename))
+        }
+        false => Ok(Arc::from(&*image.content)),
+    };
+    import.images = scene.texture_files.iter().map(content).collect();
+    for material in &scene.materials {
+        import.materials.push(look(material, file, &import));
+    }
+    let mut builder: Builder = Builder::default();
+    let mut shapes: Vec<Option<Piece>> = Vec::new();
+    for mesh in &scene.meshes {
+        let named = |message: String| format!("mesh {}: {message}", mesh.element.typed_id);
+        shapes.push(piece(mesh, &mut builder).map_err(named)?);
+    }
+
+    // Materials belong to the node, so one mesh makes a piece for each set that it is seen in.
+    let mut pieces: FxHashMap<(usize, Vec<usize>), usize> = FxHashMap::default();
+    let mut due: Vec<(&ufbx::Node, Option<usize>)> = vec![(&scene.root_node, None)];
+    while let Some((node, parent)) = due.pop() {
+        let piece: Option<usize> = node.mesh.as_ref().map(|mesh: &Ref<ufbx::Mesh>| {
+            let number = |material: &ufbx::Material| material.element.typed_id as usize;
+            let key: (usize, Vec<usize>) =
+                (mesh.element.typed_id as usize, node.materials.iter().map(number).collect());
+            *pieces.entry(key).or_insert_with_key(|(shape, materials): &(usize, Vec<usize>)| {
+                let mut piece: Option<Piece> = shapes[*shape].clone();
+                for slot in piece.iter_mut().flat_map(|piece: &mut Piece| &mut piece.materials) {
+                    *slot = slot.and_then(|slot: usize| materials.get(slot).copied());
+                }
+                import.pieces.push(piece);
+                import.pieces.len() - 1
+            })
+        });
+        let Transform { translation, rotation: turn, scale }: Transform = node.local_transform;
+        let rotation: DQuat = DQuat::from_xyzw(turn.x, turn.y, turn.z, turn.w);
+        let placement: Placement = Placement::new(vector(translation), rotation, vector(scale))
+            .map_err(|message: String| format!("node \"{}\": {message}", node.element.name))?;
+
+        let is_idle: bool = placement.parent_from_local == Placement::IDENTITY.parent_from_local;
+        let mut place: Option<usize> = None;
+        if !(node.is_root && is_idle && piece.is_none()) {
+            place = Some(import.nodes.len());
+            import.nodes.push(Node {
+                name: node.element.name.to_string(),
+                parent,
+                placement,
+                piece,
+            });
+        }
+        let first: usize = due.len();
+        due.extend(node.children.iter().map(|child: &ufbx::Node| (child, place)));
+        due[first..].reverse();
+    }
+    Ok(import)
+}
+
+/// Its materials are slots, which each node fills.
+fn piece(mesh: &ufbx::Mesh, builder: &mut Builder) -> Result<Option<Piece>, String> {
+    let slot = |face: usize| mesh.face_material.get(face).copied().unwrap_or(0) as usize;
+    let is_surface = |&face: &usize| mesh.faces[face].num_indices >= 3;
+    let mut faces: Vec<usize> = (0..mesh.faces.len()).filter(is_surface).collect();
+    faces.sort_by_key(|&face: &usize| slot(face));
+
+    let mut corners: Vec<Vertex> = Vec::new();
+    for face in faces {
+        let ufbx::Face { index_begin, num_indices }: ufbx::Face = mesh.faces[face];
+        let range = (index_begin as usize..).take(num_indices as usize);
+        corners.clear();
+        corners.extend(range.map(|corner: usize| vertex(mesh, corner)));
+        builder.polygon(&mut corners)?;
+        builder.end_part(Some(slot(face)));
+    }
+    builder.finish()
+}
+
+fn vertex(mesh: &ufbx::Mesh, corner: usize) -> Vertex {
+    fn at<T: Copy>(values: &[T], indices: &[u32], corner: usize) -> Option<T> {
+        values.get(*indices.get(corner)? as usize).copied()
+    }
+    let point = |list: &ufbx::VertexVec3| {
+        at(&list.values, &list.indices, corner).map(vector).unwrap_or_default()
+    };
+    let uv: Option<ufbx::Vec2> = at(&mesh.vertex_uv.values, &mesh.vertex_uv.indices, corner);
+    let color: Option<ufbx::Vec4> =
+        at(&mesh.vertex_color.values, &mesh.vertex_color.indices, corner);
+    Vertex {
+        position: point(&mesh.vertex_position).as_vec3().into(),
+        normal: unit(point(&mesh.vertex_normal)),
+        uv: uv.map_or([0.0; 2], |uv: ufbx::Vec2| finite([uv.x as f32, 1.0 - uv.y as f32])),
+        tangent: [0; 4],
+        color: color.map_or([255; 4], |color: ufbx::Vec4| {
+            [color.x, color.y, color.z, color.w].map(|value: f64| to_byte(value as f32))
+        }),
+    }
+}
+
+fn vector(ufbx::Vec3 { x, y, z }: ufbx::Vec3) -> DVec3 {
+    DVec3::new(x, y, z)
+}
+
+/// A texture takes the place of its property's value, so beside one the factor is 1.
+fn look(from: &ufbx::Material, file: &str, import: &Import) -> Look {
+    let pbr: &MaterialPbrMaps = &from.pbr;
+    let is_physical: bool = from.features.pbr.enabled;
+    let plain = |map: &MaterialMap| value(map).filter(|_: &Vec3| texture(map).is_none());
+    let mapped = |map: &MaterialMap| texture(map).map(|_: &ufbx::Texture| Vec3::ONE).or(value(map));
+    let share = |map: &MaterialMap| mapped(map).map(|value: Vec3| value.x.min(1.0));
+
+    let mut material: Material = Material::default();
+    if let Some(color) = plain(&pbr.base_color) {
+        material.diffuse = (color * value(&pbr.base_factor).unwrap_or(Vec3::ONE).x).map(to_srgb);
+    }
+    if is_physical {
+        material.roughness = share(&pbr.roughness);
+        material.metalness = share(&pbr.metalness).unwrap_or(0.0);
+    } else {
+        material.specular = value(&from.fbx.specular_color).unwrap_or_default().map(to_srgb);
+        material.smoothness = share(&from.fbx.specular_factor).unwrap_or(1.0);
+        material.specularity =
+            value(&from.fbx.specular_exponent).map_or(64.0, |n: Vec3| n.x.max(1.0));
+    }
+    material.emissive = mapped(&pbr.emission_color).unwrap_or_default().map(to_srgb);
+    material.emissive_intensity = value(&pbr.emission_factor).unwrap_or(Vec3::ONE).x;
+
+    let clearness: f32 = plain(&from.fbx.transparency_factor).unwrap_or_default().x
+        * plain(&from.fbx.transparency_color).unwrap_or(Vec3::ONE).element_sum()
+        / 3.0;
+    // Exporters differ on these, and nobody means "invisible".
+    let opacity: f32 = plain(&pbr.opacity).map_or(1.0 - clearness, |value: Vec3| value.x);
+    material.opacity = if opacity > 0.0 { opacity.min(1.0) } else { 1.0 };
+    let holes: [&MaterialMap; 3] =
+        [&pbr.opacity, &from.fbx.transparency_factor, &from.fbx.transparency_color];
+    if material.opacity < 1.0 {
+        material.alpha_mode = AlphaMode::Blend;
+    } else if holes.into_iter().any(|map: &MaterialMap| texture(map).is_some()) {
+        material.alpha_mode = AlphaMode::Mask;
+    }
+
+    let roles: [(Role, &MaterialMap); 8] = [
+        (Role::Color, &pbr.base_color),
+        (Role::Emissive, &pbr.emission_color),
+        (Role::Bump, &from.fbx.bump),
+        (Role::Bump, &pbr.normal_map),
+        (Role::Roughness, &pbr.roughness),
+        (Role::Metalness, &pbr.metalness),
+        (Role::Occlusion, &pbr.ambient_occlusion),
+        (Role::Height, &pbr.displacement_map),
+    ];
+    let mut maps: Vec<(Role, Picture)> = Vec::new();
+    for (role, map) in roles {
+        let is_read: bool = is_physical || !matches!(role, Role::Roughness | Role::Metalness);
+        let Some(texture) = texture(map).filter(|_: &&ufbx::Texture| is_read) else { continue };
+        if maps.is_empty() {
+            place(&mut material, texture);
+        }
+        let number: usize = texture.file_index as usize;
+        let names = [&texture.relative_filename, &texture.absolute_filename].into_iter();
+        let names = names.filter(|name: &&ufbx::String| !name.is_empty()).map(ToString::to_string);
+        maps.push(match import.images.get(number) {
+            Some(Ok(_)) => (role, Picture::Embedded(number)),
+            _ => (role, Picture::named(file, names.collect())),
+        });
+    }
+    Look { material, maps }
+}
+
+/// Gives `material` the tiling of `texture`. V is flipped on both sides of the file's transform.
+fn place(material: &mut Material, texture: &ufbx::Texture) {
+    let scale: Vec2 = vector(texture.uv_transform.scale).truncate().as_vec2();
+    let shift: Vec2 = vector(texture.uv_transform.translation).truncate().as_vec2();
+    let offset: Vec2 = Vec2::new(shift.x, 1.0 - scale.y - shift.y);
+    if texture.has_uv_transform && scale.is_finite() && offset.is_finite() {
+        (material.uv_scale, material.uv_offset) = (scale, offset);
+    }
+    if texture.wrap_u == WrapMode::Clamp && texture.wrap_v == WrapMode::Clamp {
+        material.texture_wrap = TextureWrap::Clamp;
+    }
+}
+
+fn value(map: &MaterialMap) -> Option<Vec3> {
+    let ufbx::Vec4 { x, y, z, .. }: ufbx::Vec4 = map.value_vec4;
+    let value: Vec3 = DVec3::new(x, y, z).as_vec3();
+    (map.has_value && value.is_finite()).then(|| value.max(Vec3::ZERO))
+}
+
+/// The first image behind a property, through any layers.
+fn texture(map: &MaterialMap) -> Option<&ufbx::Texture> {
+    let texture: &ufbx::Texture =
+        map.texture.as_deref().filter(|_: &&ufbx::Texture| map.texture_enabled)?;
+    texture.file_textures.iter().find(|layer: &&ufbx::Texture| layer.has_file)
+}

@@ -1,0 +1,221 @@
+//! Reads the elements of a glTF accessor where they lie. Opening one checks its bounds and takes no
+//! memory, whatever count it claims.
+
+use glam::Vec4;
+
+use super::buffers::Buffers;
+use super::schema::{self, Root, Sparse};
+use crate::model::item;
+use crate::text::excerpt;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Component {
+    I8,
+    U8,
+    I16,
+    U16,
+    U32,
+    F32,
+}
+
+impl Component {
+    fn of(code: u32) -> Result<Self, String> {
+        Ok(match code {
+            5120 => Self::I8,
+            5121 => Self::U8,
+            5122 => Self::I16,
+            5123 => Self::U16,
+            // 5124 is signed and not in the format, but some exporters write indices so.
+            5124 | 5125 => Self::U32,
+            5126 => Self::F32,
+            _ => return Err(format!("there is no component type {code}")),
+        })
+    }
+
+    fn size(self) -> usize {
+        match self {
+            Self::I8 | Self::U8 => 1,
+            Self::I16 | Self::U16 => 2,
+            Self::U32 | Self::F32 => 4,
+        }
+    }
+
+    /// The value that stands for 1 in a normalised accessor.
+    fn one(self) -> f64 {
+        match self {
+            Self::I8 => i8::MAX.into(),
+            Self::U8 => u8::MAX.into(),
+            Self::I16 => i16::MAX.into(),
+            Self::U16 => u16::MAX.into(),
+            Self::U32 => u32::MAX.into(),
+            Self::F32 => 1.0,
+        }
+    }
+
+    fn read(self, bytes: &[u8]) -> f64 {
+        match self {
+            Self::I8 => bytes[0].cast_signed().into(),
+            Self::U8 => bytes[0].into(),
+            Self::I16 => i16::from_le_bytes([bytes[0], bytes[1]]).into(),
+            Self::U16 => u16::from_le_bytes([bytes[0], bytes[1]]).into(),
+            Self::U32 => u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]).into(),
+            Self::F32 => f32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]).into(),
+        }
+    }
+}
+
+/// Elements that are all within their bytes.
+#[derive(Clone, Copy)]
+struct Elements<'a> {
+    bytes: &'a [u8],
+    stride: usize,
+    count: usize,
+    component: Component,
+}
+
+impl<'a> Elements<'a> {
+    fn new(
+        (view, stride): (&'a [u8], usize),
+        offset: usize,
+        count: usize,
+        component: Component,
+        width: usize,
+    ) -> Result<Self, String> {
+        let size: usize = component.size() * width;
+        let stride: usize = if stride == 0 { size } else { stride };
+        if stride < size {
+            return Err(format!("its elements of {size} bytes overlap at a stride of {stride}"));
+        }
+        let last: Option<usize> = count.checked_sub(1);
+        let length: usize =
+            last.map_or(0, |last: usize| last.saturating_mul(stride).saturating_add(size));
+        let bytes: &[u8] = view.get(offset..offset.saturating_add(length)).ok_or_else(|| {
+            format!("its {count} elements do not fit in its buffer view of {} bytes", view.len())
+        })?;
+        Ok(Self { bytes, stride, count, component })
+    }
+
+    fn get(self, element: usize, lane: usize) -> f64 {
+        self.component.read(&self.bytes[element * self.stride + lane * self.component.size()..])
+    }
+
+    /// Where `value` is, in elements that rise.
+    fn search(self, value: f64) -> Option<usize> {
+        let (mut low, mut high): (usize, usize) = (0, self.count);
+        while low < high {
+            let middle: usize = low.midpoint(high);
+            (low, high) =
+                if self.get(middle, 0) < value { (middle + 1, high) } else { (low, middle) };
+        }
+        (low < self.count && self.get(low, 0) == value).then_some(low)
+    }
+}
+
+pub(super) struct Accessor<'a> {
+    pub count: usize,
+    width: usize,
+    component: Component,
+    normalized: bool,
+    /// With none, elements are zero.
+    dense: Option<Elements<'a>>,
+    /// The places of the elements that differ from those, and their values.
+    sparse: Option<(Elements<'a>, Elements<'a>)>,
+}
+
+impl<'a> Accessor<'a> {
+    /// The accessor of this `number`, whose elements must have at least `least_width` components.
+    pub fn open(
+        root: &Root,
+        buffers: &'a Buffers,
+        number: usize,
+        least_width: usize,
+    ) -> Result<Self, String> {
+        Self::new(root, buffers, item(&root.accessors, number, "accessor")?, least_width)
+            .map_err(|message: String| format!("accessor {number}: {message}"))
+    }
+
+    fn new(
+        root: &Root,
+        buffers: &'a Buffers,
+        from: &schema::Accessor,
+        least_width: usize,
+    ) -> Result<Self, String> {
+        let is_meant = |name: &&str| name.eq_ignore_ascii_case(&from.r#type);
+        let width: usize = (["SCALAR", "VEC2", "VEC3", "VEC4"].iter().position(is_meant))
+            .map(|place: usize| place + 1)
+            .filter(|&width: &usize| width >= least_width)
+            .ok_or_else(|| {
+                format!(
+                    "it is of {:?}, where {least_width} numbers are needed",
+                    excerpt(&from.r#type)
+                )
+            })?;
+        let component: Component = Component::of(from.component_type)?;
+        let elements = |view: usize, offset: usize, count: usize, of: Component, width: usize| {
+            Elements::new(buffers.view(root, view)?, offset, count, of, width)
+        };
+        let dense = |view: usize| elements(view, from.byte_offset, from.count, component, width);
+        let sparse = |Sparse { count, indices, values }: &Sparse| {
+            let of: Component = Component::of(indices.component_type)?;
+            let places: Elements<'a> =
+                elements(indices.buffer_view, indices.byte_offset, *count, of, 1)?;
+            if !(1..*count).all(|at: usize| places.get(at - 1, 0) < places.get(at, 0)) {
+                return Err("its sparse indices do not rise".to_owned());
+            }
+            Ok((
+                places,
+                elements(values.buffer_view, values.byte_offset, *count, component, width)?,
+            ))
+        };
+        Ok(Self {
+            count: from.count,
+            width,
+            component,
+            normalized: from.normalized,
+            dense: from.buffer_view.map(dense).transpose()?,
+            sparse: from.sparse.as_deref().map(sparse).transpose()?,
+        })
+    }
+
+    /// Takes whole numbers as fractions, as those of a colour can only be.
+    pub fn normalized(self) -> Self {
+        Self { normalized: true, ..self }
+    }
+
+    /// How many elements are listed one by one.
+    pub fn sparse_count(&self) -> usize {
+        self.sparse.map_or(0, |(places, _): (Elements<'_>, Elements<'_>)| places.count)
+    }
+
+    /// How many elements the file has bytes for.
+    pub fn stored_count(&self) -> usize {
+        self.dense.map_or(self.sparse_count(), |dense: Elements<'_>| dense.count)
+    }
+
+    /// An element below `count`, with 1 for the components that it lacks.
+    pub fn vector(&self, element: usize) -> Vec4 {
+        let mut vector: Vec4 = Vec4::ONE;
+        let found: Option<(Elements<'_>, usize)> = self.find(element);
+        for lane in 0..self.width {
+            let value: f64 =
+                found.map_or(0.0, |(list, at): (Elements<'_>, usize)| list.get(at, lane));
+            vector[lane] = match self.normalized && self.component != Component::F32 {
+                true => (value / self.component.one()).max(-1.0) as f32,
+                false => value as f32,
+            };
+        }
+        vector
+    }
+
+    /// An element below `count`, as an index.
+    pub fn index(&self, element: usize) -> usize {
+        self.find(element).map_or(0, |(list, at): (Elements<'_>, usize)| list.get(at, 0) as usize)
+    }
+
+    fn find(&self, element: usize) -> Option<(Elements<'a>, usize)> {
+        let listed = |(places, values): (Elements<'a>, Elements<'a>)| {
+            Some((values, places.search(element as f64)?))
+        };
+        self.sparse.and_then(listed).or(self.dense.map(|dense: Elements<'a>| (dense, element)))
+    }
+}

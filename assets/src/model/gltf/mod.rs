@@ -1,0 +1,154 @@
+//! Reads a glTF 2.0 or GLB file, on the loading thread.
+//!
+//! The JSON goes through the project's own reader, so a fault in it has a line, and every number
+//! that names something else is checked where it is followed.
+
+mod accessor;
+mod buffers;
+mod materials;
+mod primitives;
+mod schema;
+
+use glam::{DAffine3, DMat4, DQuat, DVec3};
+
+use super::import::{Import, Node, Placement};
+use super::item;
+use crate::json::{self, Document};
+use crate::limits::{MAX_MATERIALS, MAX_NODES, within};
+use crate::text::excerpt;
+use crate::{AssetError, ErrorKind, Source};
+use buffers::{Buffers, Container};
+use materials::Mapping;
+use schema::{Root, Scene};
+
+/// The extensions that a file may require. Lights are passed over, as cameras are.
+const EXTENSIONS: [&str; 6] = [
+    "KHR_lights_punctual",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+];
+
+/// Items in any list of the file, and primitives in all.
+const MAX_ITEMS: usize = 4 * MAX_NODES;
+
+pub(super) fn import(source: &mut Source<'_>) -> Result<Import, AssetError> {
+    let Container { json, binary }: Container =
+        Container::open(source.bytes()?).map_err(|message: String| source.error(message))?;
+    let root: Root = read(&Document::from_bytes(source.path(), json.into())?)?;
+    if root.extensions_used.iter().any(|name: &String| name == "EXT_mesh_gpu_instancing") {
+        let message: &str = "EXT_mesh_gpu_instancing is not read, so each such node shows once";
+        source.warn(AssetError::new(ErrorKind::Missing, source.path(), message));
+    }
+    let buffers: Buffers = Buffers::load(source, &root, binary)?;
+    convert(source, &root, &buffers).map_err(|message: String| source.error(message))
+}
+
+fn convert(source: &mut Source<'_>, root: &Root, buffers: &Buffers) -> Result<Import, String> {
+    let mut import: Import = Import { nodes: nodes(root)?, ..Import::default() };
+    let mappings: Vec<Mapping> = materials::convert(source, root, buffers, &mut import)?;
+    import.pieces = primitives::convert(root, buffers, &mappings)?;
+    Ok(import)
+}
+
+/// Refuses what cannot be read before reading it, so that the message gives the true cause.
+fn read(document: &Document) -> Result<Root, AssetError> {
+    let root: json::Node<'_> = document.root();
+    let version: json::Node<'_> = (root
+        .get("asset")
+        .and_then(|asset: json::Node<'_>| asset.get("version")))
+    .ok_or_else(|| root.error("this is not a glTF file: it has no \"asset\" with a version"))?;
+    let number: String = version.read()?;
+    if number.split('.').next() != Some("2") {
+        let message: String = format!("this is glTF {}, and only 2.0 is read", excerpt(&number));
+        return Err(version.error(message));
+    }
+    for required in items(root, "extensionsRequired") {
+        let name: &str = required.as_str().unwrap_or_default();
+        if !EXTENSIONS.contains(&name) {
+            return Err(required.error(format!(
+                "it requires the extension {}, which is not supported; export it without",
+                excerpt(name)
+            )));
+        }
+    }
+    for (key, list) in root.entries().into_iter().flatten() {
+        let limit: usize = match key {
+            _ if json::same_name(key, "nodes") => MAX_NODES,
+            _ if json::same_name(key, "materials") => MAX_MATERIALS,
+            _ => MAX_ITEMS,
+        };
+        within(list.items().map_or(0, Iterator::count), limit, &excerpt(key))
+            .map_err(|message: String| list.error(message))?;
+    }
+    let primitives =
+        items(root, "meshes").flat_map(|mesh: json::Node<'_>| items(mesh, "primitives"));
+    within(primitives.count(), MAX_ITEMS, "primitives")
+        .map_err(|message: String| root.error(message))?;
+    root.read_foreign()
+}
+
+fn items<'a>(object: json::Node<'a>, key: &str) -> impl Iterator<Item = json::Node<'a>> + use<'a> {
+    object.get(key).and_then(json::Node::items).into_iter().flatten()
+}
+
+/// The nodes of the file's scene, depth first. With no nodes at all, each mesh gets one.
+fn nodes(root: &Root) -> Result<Vec<Node>, String> {
+    if root.nodes.is_empty() {
+        let node = |(number, mesh): (usize, &schema::Mesh)| Node {
+            name: mesh.name.clone(),
+            parent: None,
+            placement: Placement::IDENTITY,
+            piece: Some(number),
+        };
+        return Ok(root.meshes.iter().enumerate().map(node).collect());
+    }
+    let mut nodes: Vec<Node> = Vec::new();
+    let mut is_placed: Vec<bool> = vec![false; root.nodes.len()];
+    let mut due: Vec<(usize, Option<usize>)> =
+        top_nodes(root)?.into_iter().rev().map(|number: usize| (number, None)).collect();
+    while let Some((number, parent)) = due.pop() {
+        let node: &schema::Node = item(&root.nodes, number, "node")?;
+        // The format forbids it, and allowing it would let a few nodes multiply without end.
+        if std::mem::replace(&mut is_placed[number], true) {
+            return Err(format!("node {number} has two parents, or lies below itself"));
+        }
+        let named = |message: String| format!("node {number}: {message}");
+        if let Some(mesh) = node.mesh {
+            item(&root.meshes, mesh, "mesh").map_err(named)?;
+        }
+        due.extend(node.children.iter().rev().map(|&child: &usize| (child, Some(nodes.len()))));
+        let placement: Placement = placement(node).map_err(named)?;
+        nodes.push(Node { name: node.name.clone(), parent, placement, piece: node.mesh });
+    }
+    Ok(nodes)
+}
+
+/// Those of the default scene, or else of the first, or else all that are nobody's child.
+fn top_nodes(root: &Root) -> Result<Vec<usize>, String> {
+    if !root.scenes.is_empty() {
+        let scene: &Scene = item(&root.scenes, root.scene.unwrap_or(0), "scene")?;
+        return Ok(scene.nodes.clone());
+    }
+    let mut is_child: Vec<bool> = vec![false; root.nodes.len()];
+    for &child in root.nodes.iter().flat_map(|node: &schema::Node| &node.children) {
+        item(&root.nodes, child, "node")?;
+        is_child[child] = true;
+    }
+    Ok((0..is_child.len()).filter(|&number: &usize| !is_child[number]).collect())
+}
+
+fn placement(node: &schema::Node) -> Result<Placement, String> {
+    match node.matrix.as_deref().map(DMat4::from_cols_array) {
+        Some(matrix) if matrix != DMat4::IDENTITY => {
+            Placement::from_matrix(DAffine3::from_mat4(matrix))
+        }
+        _ => Placement::new(
+            node.translation.into(),
+            DQuat::from_array(node.rotation),
+            node.scale.map_or(DVec3::ONE, DVec3::from),
+        ),
+    }
+}

@@ -1,0 +1,83 @@
+//! Describes a model as a .nut file would, so that it can stand wherever a scene can.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::{DVec3, EulerRot, Vec3};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Model, ModelNode};
+use crate::json::Document;
+use crate::{AssetError, Handle, Source};
+
+/// A `WorldNut` named after the file, and below it a nut for each node.
+///
+/// The model stays in memory with the scene, so making the nuts does not read the file again.
+pub(crate) fn document(source: &mut Source<'_>) -> Result<Document, AssetError> {
+    let model: Arc<Model> = source.value(source.full_path())?;
+    source.keep_last_used();
+    let nodes: &[ModelNode] = model.nodes();
+    let stem: Cow<'_, str> =
+        Path::new(source.path()).file_stem().unwrap_or_default().to_string_lossy();
+
+    let mut text: String = format!(r#"{{"type":"WorldNut","name":{},"children":["#, quoted(&stem));
+    let mut names: Names = Names::default();
+    // Every importer lists its nodes depth first, so a node's parent is among these.
+    let mut open: Vec<usize> = Vec::new();
+    for (place, node) in nodes.iter().enumerate() {
+        while open.pop_if(|last: &mut usize| Some(*last) != node.parent).is_some() {
+            text.push_str("]},");
+        }
+        write_nut(&mut text, node, &names.unique(node));
+        open.push(place);
+    }
+    text.push_str(&"]}".repeat(open.len() + 1));
+    Document::from_bytes(source.path(), Cow::Owned(text.into_bytes()))
+}
+
+/// Leaves its list of children open.
+fn write_nut(text: &mut String, node: &ModelNode, name: &str) {
+    let mesh: Option<&str> = node.mesh.as_ref().and_then(Handle::path);
+    let kind: &str = if mesh.is_some() { "MeshNut" } else { "WorldNut" };
+    // In `f32`, a rotation near a quarter turn about Y would be off by degrees.
+    let angles: DVec3 = node.rotation.as_dquat().normalize().to_euler(EulerRot::XYZ).into();
+    let [position, angles, scale]: [[f32; 3]; 3] =
+        [node.position, Vec3::ZERO - angles.as_vec3(), node.scale].map(Vec3::into);
+    write!(
+        text,
+        r#"{{"type":"{kind}","name":{},"position":{position:?},"eulerAngles":{angles:?},"scale":{scale:?},"#,
+        quoted(name)
+    )
+    .expect("a string takes any text");
+    text.extend(mesh.map(|path: &str| format!(r#""mesh":{},"#, quoted(path))));
+    text.push_str(r#""children":["#);
+}
+
+/// Names by which a path can find each nut: no slashes, and no two alike among siblings.
+#[derive(Default)]
+struct Names {
+    taken: FxHashSet<(Option<usize>, String)>,
+    /// The last number that was tried after each name, so that a million alike take linear time.
+    numbers: FxHashMap<(Option<usize>, String), usize>,
+}
+
+impl Names {
+    fn unique(&mut self, node: &ModelNode) -> String {
+        let plain: String =
+            node.name.replace(|letter: char| letter == '/' || letter.is_control(), "_");
+        let mut name: String = plain.clone();
+        while !self.taken.insert((node.parent, name.clone())) {
+            let number: &mut usize = self.numbers.entry((node.parent, plain.clone())).or_insert(1);
+            *number += 1;
+            name = format!("{plain} {number}");
+        }
+        name
+    }
+}
+
+/// `text`, which has no control codes, as a JSON string.
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+}

@@ -1,0 +1,125 @@
+//! Finds the materials that an OBJ file uses, in the MTL files that it names.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::cleanup::{Cleaned, Face};
+use super::mtl;
+use super::statements::before_comment;
+use crate::json::suggestion;
+use crate::limits::{MAX_MATERIALS, within};
+use crate::locate::Located;
+use crate::model::look::{Look, candidates};
+use crate::text::{self, excerpt};
+use crate::{AssetError, ErrorKind, Material, Source};
+
+/// What exporters call the material of a face that has none.
+const NO_MATERIAL: [&str; 4] = ["", "(null)", "none", "default"];
+/// Unknown names beyond this many get no suggestion, each of which takes a pass over all names.
+const MAX_SUGGESTIONS: usize = 16;
+
+#[derive(Default)]
+struct Library {
+    looks: Vec<(String, Look)>,
+    /// The true paths of the files that have been read.
+    files: FxHashSet<String>,
+    /// Whether a file could not be read, which explains any name that is not here.
+    has_gap: bool,
+}
+
+/// Appends the materials that faces use to `looks`. Returns the place there of each of the file's
+/// material names.
+pub(super) fn resolve(
+    source: &mut Source<'_>,
+    file: &Cleaned,
+    looks: &mut Vec<Look>,
+) -> Vec<Option<usize>> {
+    let mut places: Vec<Option<usize>> = vec![None; file.materials.list.len()];
+    let mut used: Vec<bool> = vec![false; places.len()];
+    file.faces.iter().for_each(|face: &Face| used[face.material as usize] = true);
+    if file.libraries.count() == 0 || !used[1..].contains(&true) {
+        return places;
+    }
+
+    let mut library: Library = Library::default();
+    for (names, line) in &file.libraries.list[1..] {
+        for name in file_names(names).take(MAX_MATERIALS / file.libraries.count()) {
+            library.read(source, name, *line);
+        }
+    }
+    // An exact name wins, then one that differs in case or by a comment.
+    let loose = |name: &str| before_comment(name).to_lowercase();
+    let numbered = || library.looks.iter().map(|(name, look): &(String, Look)| (name, look));
+    let exact: FxHashMap<&String, &Look> = numbered().collect();
+    let similar: FxHashMap<String, &Look> =
+        numbered().map(|(name, look): (&String, &Look)| (loose(name), look)).collect();
+
+    let mut unknown: usize = 0;
+    for (number, (name, line)) in file.materials.list.iter().enumerate().skip(1) {
+        let found: Option<&&Look> = exact.get(name).or_else(|| similar.get(&loose(name)));
+        if !used[number] || (found.is_none() && NO_MATERIAL.contains(&&*loose(name))) {
+            continue;
+        }
+        if found.is_none() && !library.has_gap && unknown < MAX_SUGGESTIONS {
+            unknown += 1;
+            let names = exact.keys().map(|known: &&String| known.as_str());
+            let advice: String = suggestion(name, names).unwrap_or_default();
+            let message: String = format!("there is no material {:?}{advice}", excerpt(name));
+            source.warn(AssetError { placeholder: true, ..source.error(message).at_line(*line) });
+        }
+        places[number] = Some(looks.len());
+        looks.push(
+            found.map_or_else(|| Look::plain(Material::missing()), |&look: &&Look| look.clone()),
+        );
+    }
+    places
+}
+
+impl Library {
+    /// Reads the file that `line` of the model names.
+    fn read(&mut self, source: &mut Source<'_>, name: &str, line: u32) {
+        let mut paths: Vec<String> = candidates(source.path(), &[name.to_owned()]);
+        // A model that is renamed with its library still names the old one.
+        paths.push(Path::new(source.path()).with_extension("mtl").display().to_string());
+        let Some(file) = paths.iter().find_map(|path: &String| source.locate(path).ok()) else {
+            // Only a hint, since a nut with a material of its own needs no library.
+            let message: String = format!("its material file {:?} is missing", excerpt(name));
+            source.warn(AssetError::new(ErrorKind::Missing, source.path(), message).at_line(line));
+            self.has_gap = true;
+            return;
+        };
+        if self.files.insert(file.path.clone())
+            && let Err(error) = self.parse(source, &file)
+        {
+            source.warn(AssetError { placeholder: true, ..error });
+            self.has_gap = true;
+        }
+    }
+
+    fn parse(&mut self, source: &mut Source<'_>, file: &Located) -> Result<(), AssetError> {
+        let text: String = text::decode(&file.path, Cow::Owned(source.read_located(file)?))?;
+        let looks: Vec<(String, Look)> =
+            mtl::parse(&file.path, &text, |flaw: AssetError| source.warn(flaw))?;
+        within(self.looks.len() + looks.len(), MAX_MATERIALS, "materials")
+            .map_err(|message: String| source.error(message))?;
+        self.looks.extend(looks);
+        Ok(())
+    }
+}
+
+/// The files on an `mtllib` line. A space parts two names only after `.mtl`.
+fn file_names(mut line: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let is_end = |window: &[u8]| {
+            window[..4].eq_ignore_ascii_case(b".mtl") && b" \t\"".contains(&window[4])
+        };
+        let length: usize =
+            line.as_bytes().windows(5).position(is_end).map_or(line.len(), |at: usize| at + 5);
+        let (name, rest): (&str, &str) = line.split_at(length);
+        line = rest;
+        let name: &str = name.trim().trim_matches('"');
+        (!name.is_empty() && !name.starts_with('#')).then_some(name)
+    })
+}

@@ -1,0 +1,238 @@
+//! Reads an MTL file. A statement that makes no sense is a warning, and the rest still counts.
+
+use glam::{Vec2, Vec3};
+
+use super::statements::{Statement, for_each, number};
+use crate::limits::{MAX_MATERIALS, within};
+use crate::model::look::{Look, Picture, Role};
+use crate::{AlphaMode, AssetError, ErrorKind, Material, TextureWrap};
+
+/// The materials in `text`, the contents of `file`, each with its name.
+pub(super) fn parse(
+    file: &str,
+    text: &str,
+    mut warn: impl FnMut(AssetError),
+) -> Result<Vec<(String, Look)>, AssetError> {
+    let mut drafts: Vec<Draft> = Vec::new();
+    for_each(text, |statement: Statement<'_>| {
+        let at_line = |message: String| AssetError::malformed(file, statement.line, message);
+        if statement.keyword == "newmtl" {
+            drafts.push(Draft { name: statement.rest.to_owned(), ..Draft::default() });
+            return within(drafts.len(), MAX_MATERIALS, "materials").map_err(at_line);
+        }
+        if let Some(draft) = drafts.last_mut()
+            && let Err(message) = draft.read(statement)
+        {
+            warn(at_line(message));
+        }
+        Ok(())
+    })?;
+    if drafts.is_empty() && text.contains(|letter: char| letter == '\0') {
+        return Err(AssetError::new(ErrorKind::Malformed, file, "this is not an MTL file"));
+    }
+    Ok(drafts.into_iter().map(|draft: Draft| draft.finish(file)).collect())
+}
+
+/// A material whose statements may come in any order.
+#[derive(Default)]
+struct Draft {
+    name: String,
+    material: Material,
+    dissolve: Option<f32>,
+    transparency: Option<f32>,
+    metalness: Option<f32>,
+    is_matte: bool,
+    maps: Vec<(Role, Map)>,
+    alpha_map: Option<Map>,
+}
+
+impl Draft {
+    fn read(&mut self, statement: Statement<'_>) -> Result<(), String> {
+        let share = || scalar(statement).map(|value: f32| Some(value.clamp(0.0, 1.0)));
+        let material: &mut Material = &mut self.material;
+        match statement.keyword {
+            "kd" => material.diffuse = color(statement)?.min(Vec3::ONE),
+            "ks" => {
+                (material.specular, material.smoothness) = (color(statement)?.min(Vec3::ONE), 1.0)
+            }
+            "ke" => material.emissive = color(statement)?,
+            "ns" => material.specularity = scalar(statement)?.max(1.0),
+            "d" => self.dissolve = share()?,
+            "tr" => self.transparency = share()?,
+            "pr" => material.roughness = share()?,
+            "pm" => self.metalness = share()?,
+            "illum" => self.is_matte = scalar(statement)? < 2.0,
+            "map_d" => self.alpha_map = Map::parse(statement)?,
+            keyword => {
+                if let Some(role) = role_of(keyword) {
+                    let map: Option<Map> = Map::parse(statement)?;
+                    self.maps.retain(|(other, _): &(Role, Map)| *other != role);
+                    self.maps.extend(map.map(|map: Map| (role, map)));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(mut self, file: &str) -> (String, Look) {
+        self.maps.sort_by_key(|(role, _): &(Role, Map)| *role);
+        let map = |role: Role| self.maps.iter().find(|(other, _): &&(Role, Map)| *other == role);
+        let material: &mut Material = &mut self.material;
+
+        // `Tr` is 1 - `d`, but some exporters write it as `d`, and nobody means "invisible".
+        let opposite = |clear: f32| if clear < 1.0 { 1.0 - clear } else { 1.0 };
+        material.opacity = self.dissolve.or(self.transparency.map(opposite)).unwrap_or(1.0);
+        material.alpha_mode = match (&self.alpha_map, map(Role::Color)) {
+            _ if material.opacity < 1.0 => AlphaMode::Blend,
+            (Some(alpha), Some((_, color))) if alpha.file == color.file => AlphaMode::Mask,
+            _ => AlphaMode::Opaque,
+        };
+        if self.is_matte {
+            material.smoothness = 0.0;
+        }
+
+        // A factor of zero beside a map is an exporter's way to say that the map is all there is.
+        let is_unset = |role: Role, factor: f32| factor == 0.0 && map(role).is_some();
+        if is_unset(Role::Color, material.diffuse.max_element()) {
+            material.diffuse = Vec3::ONE;
+        }
+        if is_unset(Role::Emissive, material.emissive.max_element()) {
+            material.emissive = Vec3::ONE;
+        }
+        if is_unset(Role::Roughness, material.roughness.unwrap_or_default()) {
+            material.roughness = Some(1.0);
+        }
+        material.metalness = self.metalness.unwrap_or_default();
+        if is_unset(Role::Metalness, material.metalness) {
+            material.metalness = 1.0;
+        }
+        material.emissive_intensity = material.emissive.max_element().max(1.0);
+        material.emissive /= material.emissive_intensity;
+
+        if let Some((_, first)) = self.maps.first() {
+            // V is flipped on both sides of the file's transform.
+            material.uv_scale = first.scale;
+            material.uv_offset = Vec2::new(first.offset.x, 1.0 - first.scale.y - first.offset.y);
+            material.texture_wrap = first.wrap;
+        }
+        if let Some((_, bumps)) = map(Role::Normal).or(map(Role::Bump)) {
+            material.normal_strength = bumps.strength;
+        }
+        let picture = |(role, map): (Role, Map)| (role, Picture::named(file, vec![map.file]));
+        (
+            self.name,
+            Look { material: self.material, maps: self.maps.into_iter().map(picture).collect() },
+        )
+    }
+}
+
+fn role_of(keyword: &str) -> Option<Role> {
+    Some(match keyword {
+        "map_kd" => Role::Color,
+        "map_ke" => Role::Emissive,
+        "norm" | "map_kn" => Role::Normal,
+        "bump" | "map_bump" => Role::Bump,
+        "map_pr" => Role::Roughness,
+        "map_pm" => Role::Metalness,
+        "map_ao" => Role::Occlusion,
+        "disp" | "map_disp" => Role::Height,
+        _ => return None,
+    })
+}
+
+fn scalar(statement: Statement<'_>) -> Result<f32, String> {
+    let word: Option<&str> = statement.words().find(|word: &&str| *word != "-halo");
+    Ok(number(word.ok_or_else(|| format!("{} needs a number", statement.keyword))?)?.0)
+}
+
+/// Three numbers, or one for a grey.
+fn color(statement: Statement<'_>) -> Result<Vec3, String> {
+    let value = |word: &str| Ok(number(word)?.0.max(0.0));
+    match statement.words().take(3).map(value).collect::<Result<Vec<f32>, String>>()?[..] {
+        [grey] => Ok(Vec3::splat(grey)),
+        [red, green, blue] => Ok(Vec3::new(red, green, blue)),
+        _ => Err("a colour needs one number or three".to_owned()),
+    }
+}
+
+/// A texture statement: options, and then a file whose name may hold spaces.
+struct Map {
+    file: String,
+    offset: Vec2,
+    scale: Vec2,
+    strength: f32,
+    wrap: TextureWrap,
+}
+
+impl Map {
+    /// `None` if it names no file.
+    fn parse(statement: Statement<'_>) -> Result<Option<Self>, String> {
+        let mut map: Self = Self {
+            file: String::new(),
+            offset: Vec2::ZERO,
+            scale: Vec2::ONE,
+            strength: 1.0,
+            wrap: TextureWrap::Repeat,
+        };
+        let mut rest: &str = without_comment(statement.name());
+        while let Some((option, after)) = next_word(rest) {
+            let mut after: &str = after;
+            match &*option.to_ascii_lowercase() {
+                "-o" => map.offset = numbers(&mut after, option, [0.0; 3])?.truncate(),
+                "-s" => map.scale = numbers(&mut after, option, [1.0; 3])?.truncate(),
+                "-bm" => map.strength = numbers(&mut after, option, [1.0])?.x,
+                "-t" => _ = numbers(&mut after, option, [0.0; 3])?,
+                "-mm" => _ = numbers(&mut after, option, [0.0; 2])?,
+                "-clamp" | "-blendu" | "-blendv" | "-boost" | "-cc" | "-colorspace"
+                | "-imfchan" | "-texres" | "-type" => {
+                    let value: &str;
+                    (value, after) = next_word(after).unwrap_or_default();
+                    if option.eq_ignore_ascii_case("-clamp") && value.eq_ignore_ascii_case("on") {
+                        map.wrap = TextureWrap::Clamp;
+                    }
+                }
+                _ => break,
+            }
+            rest = after;
+        }
+        map.file = rest.trim_matches('"').to_owned();
+        Ok(Some(map).filter(|map: &Self| !matches!(&*map.file, "" | ".")))
+    }
+}
+
+/// A `#` after a space starts a comment only once a file's extension has been seen.
+fn without_comment(text: &str) -> &str {
+    let has_extension = |start: &str| {
+        let extension: Option<(&str, &str)> = start.rsplit_once('.');
+        extension
+            .is_some_and(|(_, end): (&str, &str)| end.trim_end().chars().all(char::is_alphabetic))
+    };
+    match text.split_once(" #") {
+        Some((start, _)) if has_extension(start) => start.trim_end(),
+        _ => text,
+    }
+}
+
+/// A word and what follows it. The last word is left, since it belongs to the file's name.
+fn next_word(text: &str) -> Option<(&str, &str)> {
+    let (word, rest): (&str, &str) = text.split_once(char::is_whitespace)?;
+    Some((word, rest.trim_start()))
+}
+
+/// Takes from one to `N` numbers off the start of `text`. The rest keep their `defaults`.
+fn numbers<const N: usize>(
+    text: &mut &str,
+    option: &str,
+    defaults: [f32; N],
+) -> Result<Vec3, String> {
+    let mut values: Vec3 = Vec3::ZERO;
+    for (at, default) in defaults.into_iter().enumerate() {
+        let found: Option<(f32, &str)> = next_word(text)
+            .and_then(|(word, rest): (&str, &str)| Some((number(word).ok()?.0, rest)));
+        if found.is_none() && at == 0 {
+            return Err(format!("{option} needs a number, and then the name of a file"));
+        }
+        (values[at], *text) = found.unwrap_or((default, text));
+    }
+    Ok(values)
+}

@@ -1,0 +1,169 @@
+//! What a body collides as. Plain data, for any thread.
+
+mod file;
+
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::limits::{MAX_SHAPE_PARTS, within};
+use crate::{AssetError, FORMAT_VERSION, Handle, Mesh, Resource, Source, identity};
+use file::ShapeFile;
+
+/// The bounding box of a flat mesh is this thick on each side, in metres.
+const LEAST_HALF_EXTENT: f32 = 0.001;
+
+/// A collision shape, in its body's space. Sizes are in metres, and 0.5 where a file has none.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "ShapeFile", into = "ShapeFile")]
+#[non_exhaustive]
+pub enum Shape {
+    /// A box along the body's axes.
+    Box {
+        /// From the centre to the faces. `boxHalfDimensions` in a file.
+        half_extents: Vec3,
+    },
+    /// A ball.
+    Sphere {
+        /// `sphereRadius` in a file.
+        radius: f32,
+    },
+    /// A cylinder along Y with a hemisphere on each end.
+    Capsule {
+        /// `capsuleRadius` in a file.
+        radius: f32,
+        /// Half the length of the cylinder alone. `capsuleHalfHeight` in a file.
+        half_height: f32,
+    },
+    /// The smallest box along the body's axes that holds a mesh.
+    BoundingBox {
+        /// The mesh.
+        mesh: Handle<Mesh>,
+    },
+    /// A mesh with its hollows filled.
+    ConvexHull {
+        /// The mesh.
+        mesh: Handle<Mesh>,
+    },
+    /// The very triangles of a mesh. It has no inside, so it suits what stands still.
+    TriangleMesh {
+        /// The mesh.
+        mesh: Handle<Mesh>,
+    },
+    /// Several shapes as one.
+    Compound {
+        /// One or more, of which none is a compound or a triangle mesh. `shapes` in a file.
+        parts: Vec<ShapePart>,
+    },
+}
+
+/// A shape at its place in a [`Shape::Compound`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct ShapePart {
+    /// The shape.
+    pub shape: Shape,
+    /// Where its origin is.
+    pub position: Vec3,
+    /// How it is turned about its origin.
+    pub rotation: Quat,
+}
+
+impl Shape {
+    /// Says what is wrong with it, such as a size that is not positive. A shape from a file has passed.
+    pub fn check(&self) -> Result<(), String> {
+        let positive = |name: &str, size: f32| {
+            if size > 0.0 && size.is_finite() {
+                return Ok(());
+            }
+            Err(format!("\"{name}\" must be finite and above zero, but has {size}"))
+        };
+        match *self {
+            Self::Box { half_extents } => (half_extents.to_array().into_iter())
+                .try_for_each(|size: f32| positive("boxHalfDimensions", size)),
+            Self::Sphere { radius } => positive("sphereRadius", radius),
+            Self::Capsule { radius, half_height } => {
+                positive("capsuleRadius", radius).and(positive("capsuleHalfHeight", half_height))
+            }
+            Self::BoundingBox { .. } | Self::ConvexHull { .. } | Self::TriangleMesh { .. } => {
+                Ok(())
+            }
+            Self::Compound { ref parts } if parts.is_empty() => {
+                Err("a compound needs one or more \"shapes\"".to_owned())
+            }
+            Self::Compound { ref parts } => {
+                within(parts.len(), MAX_SHAPE_PARTS, "shapes")?;
+                parts.iter().try_for_each(ShapePart::check)
+            }
+        }
+    }
+
+    /// This shape, moved to `position`, as a part of a compound.
+    pub fn at(self, position: Vec3) -> ShapePart {
+        ShapePart { shape: self, position, rotation: Quat::IDENTITY }
+    }
+
+    /// What a checked shape comes to: boxes, spheres, capsules and hulls at their places, or one
+    /// triangle mesh. A bounding box is measured, and becomes a box.
+    pub fn solids(&self) -> Vec<ShapePart> {
+        match self {
+            Self::Compound { parts } => parts.iter().cloned().map(ShapePart::measured).collect(),
+            _ => vec![self.clone().at(Vec3::ZERO).measured()],
+        }
+    }
+
+    /// The identities of the meshes that it is made from. It changes when one of them does.
+    pub fn uses(&self) -> Vec<usize> {
+        match self {
+            Self::Box { .. } | Self::Sphere { .. } | Self::Capsule { .. } => Vec::new(),
+            Self::BoundingBox { mesh }
+            | Self::ConvexHull { mesh }
+            | Self::TriangleMesh { mesh } => {
+                vec![identity(mesh)]
+            }
+            Self::Compound { parts } => {
+                parts.iter().flat_map(|part: &ShapePart| part.shape.uses()).collect()
+            }
+        }
+    }
+}
+
+impl ShapePart {
+    fn check(&self) -> Result<(), String> {
+        let fault: &str = match self.shape {
+            Shape::Compound { .. } => "a compound cannot hold another compound",
+            Shape::TriangleMesh { .. } => {
+                "a triangle mesh cannot be moved, turned or put in a compound; use a convex hull"
+            }
+            _ if !self.position.is_finite() || !self.rotation.is_normalized() => {
+                "a part of a compound needs a finite position and a unit rotation"
+            }
+            _ => return self.shape.check(),
+        };
+        Err(fault.to_owned())
+    }
+
+    fn measured(self) -> Self {
+        let Shape::BoundingBox { mesh } = &self.shape else { return self };
+        let [min, max]: [Vec3; 2] = mesh.get().bounds().map(|corner: Vec3| corner / 2.0);
+        Self {
+            shape: Shape::Box { half_extents: (max - min).max(Vec3::splat(LEAST_HALF_EXTENT)) },
+            position: self.position + self.rotation * (min + max),
+            rotation: self.rotation,
+        }
+    }
+}
+
+impl Resource for Shape {
+    const NAME: &'static str = "Shape";
+
+    fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
+        source.versioned_json(FORMAT_VERSION)
+    }
+
+    fn write_inline<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.serialize(serializer)
+    }
+
+    fn read_inline<'de, D: Deserializer<'de>>(object: D) -> Result<Self, D::Error> {
+        Self::deserialize(object)
+    }
+}

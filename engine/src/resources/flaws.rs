@@ -1,0 +1,39 @@
+//! Puts into words what was wrong with a resource, where the game goes on all the same.
+
+use crate::error::{Error, ErrorKind};
+use scurry_assets::json::Node;
+use scurry_assets::{AssetError, ErrorKind as Cause, StandIns};
+
+/// A path lies at most this deep in a nut: components, a component, a material, its texture.
+const DEEPEST_PATH: usize = 4;
+
+/// The error for one of the cache's warnings.
+pub(crate) fn flaw(warning: AssetError) -> Error {
+    Error::caused_by(kind_of(&warning), warning)
+}
+
+/// An error for each placeholder that reading `nut` gave, at the line that names its file.
+pub(crate) fn stand_in_errors(stand_ins: &StandIns, nut: Node<'_>) -> impl Iterator<Item = Error> {
+    stand_ins.take().into_iter().map(move |(path, cause): (String, AssetError)| {
+        Error::new(kind_of(&cause), &[&cause]).at(find(nut, &path, DEEPEST_PATH).unwrap_or(nut))
+    })
+}
+
+fn kind_of(warning: &AssetError) -> ErrorKind {
+    match (warning.placeholder, warning.kind) {
+        (true, Cause::Mesh) => ErrorKind::MeshReplaced,
+        (true, Cause::Malformed) => ErrorKind::MalformedReplaced,
+        (true, _) => ErrorKind::UnreadableReplaced,
+        (false, Cause::Missing) => ErrorKind::FileHint,
+        (false, _) => ErrorKind::FileFlaw,
+    }
+}
+
+fn find<'a>(node: Node<'a>, path: &str, depth: usize) -> Option<Node<'a>> {
+    if node.as_str() == Some(path) {
+        return Some(node);
+    }
+    let depth: usize = depth.checked_sub(1)?;
+    (node.entries()?.filter(|(key, _): &(&str, Node<'a>)| *key != "children"))
+        .find_map(|(_, value): (&str, Node<'a>)| find(value, path, depth))
+}
