@@ -39,7 +39,7 @@ pub use error::{AssetError, ErrorKind};
 pub use file::read_file;
 pub use handle::{Handle, identity, is_sole};
 pub use material::{AlphaMode, Maps, Material, TextureFilter, TextureWrap};
-pub use mesh::{Figures, Mesh, Part, Vertex};
+pub use mesh::{Figures, Mesh, Part, Vertex, companion};
 pub use model::{Model, ModelNode, is_model};
 pub use resource::{Builtin, Resource};
 pub use scene::{Scene, document};

@@ -101,6 +101,9 @@ options! {
         |states: &BTreeMap<String, String>| !states.keys().any(|name| same_name(name, PLAY))
             => "no state \"play\", whose scene is \"On Load Nut\"";
     first_state: String = PLAY.into(), "First State";
+    hot_reload: bool = false, "Hot Reload";
+    hot_reload_period: f64 = 0.1, "Hot Reload Period",
+        |seconds: &f64| (0.0..=60.0).contains(seconds) => "0 to 60 seconds";
     headless_load_frames: u32 = 30, "Headless Load Frames";
     headless_drawing: bool = false, "Headless Drawing";
     error_texts: Option<String> = None, "Error Texts", names_a_file => "a path, found an empty text";

@@ -1,6 +1,10 @@
 //! What a body is: its name, its place and its make-up. Plain data, for any thread.
 
+use std::sync::Arc;
+
 use glam::{Quat, Vec3};
+
+use crate::Form;
 
 /// A body's name, chosen by the caller: a slot in the low 32 bits, a generation in the high 32.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -9,7 +13,7 @@ pub struct BodyId(pub u64);
 /// Where a body is and which way it faces. The default is the origin, unturned.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Pose {
-    /// The centre of the shape, held to within 10,000 km of the origin on each axis.
+    /// The origin of the shape, held to within 10,000 km of the origin on each axis.
     pub position: Vec3,
     /// Normalised on the way in.
     pub rotation: Quat,
@@ -66,8 +70,8 @@ impl Parts {
     }
 }
 
-/// A solid, centred on its body. Each measure is held to between 1 mm and 100 km.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A solid in its body's space. Each measure is held to between 1 mm and 100 km.
+#[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
     /// A cuboid.
     Box {
@@ -86,6 +90,15 @@ pub enum Shape {
         /// Half the height of the cylinder alone.
         half_height: f32,
     },
+    /// A convex hull or a triangle mesh.
+    Mesh {
+        /// What was built from its points.
+        form: Form,
+        /// Multiplies those points. It mirrors them where it is negative.
+        scale: Vec3,
+    },
+    /// Several shapes, each at its place. A triangle mesh among them counts as its hull.
+    Compound(Arc<[(Pose, Shape)]>),
 }
 
 /// What moves a body.
@@ -100,7 +113,7 @@ pub enum Motion {
 }
 
 /// A body's make-up. A number outside its range is clamped, and NaN means the default.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct BodyDesc {
     /// Default: a cube of 1 m.
     pub shape: Shape,
@@ -165,7 +178,7 @@ pub struct BodyState {
     pub linear_velocity: Vec3,
     /// Radians a second about each world axis.
     pub angular_velocity: Vec3,
-    /// Density times volume, whatever its motion.
+    /// Density times volume, whatever its motion. A triangle mesh has the volume of its bounds.
     pub mass: f32,
     /// It came to rest and is not being simulated. Never true of a static body.
     pub sleeping: bool,

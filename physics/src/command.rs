@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 use crate::{BodyDesc, BodyId, Pose};
 
 /// One change to one body.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Command {
     /// Whom it is for. Unless the action brings the body into being, an unknown id drops it.
     pub body: BodyId,
@@ -18,7 +18,7 @@ pub struct Command {
 /// A vector or rotation that is not finite is ignored; a new body gets the default in its place.
 /// Impulses and pushes act on dynamic bodies only. Speed is capped at 400 m/s, and spin at an
 /// eighth of a turn in a step.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     /// Adds a body at rest, in place of any other in the same slot.
     Create(BodyDesc, Pose),

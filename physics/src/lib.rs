@@ -16,5 +16,5 @@ pub use body::{BodyDesc, BodyId, BodyState, Motion, Parts, Pose, Shape};
 pub use command::{Action, Command};
 pub use output::{Contact, Moved, StepOutput};
 pub use query::{Filter, RayHit};
-pub use rapier::RapierPhysics;
+pub use rapier::{Form, RapierPhysics};
 pub use service::{NullPhysics, Physics};

@@ -6,6 +6,7 @@
 mod flight;
 mod placeholder;
 mod reload;
+mod watch;
 
 use std::any::{Any, TypeId};
 use std::collections::BTreeSet;
@@ -13,7 +14,7 @@ use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 
 use parking_lot::{Mutex, RwLock, RwLockWriteGuard};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -25,6 +26,7 @@ pub(crate) use reload::{AnySlot, Origin};
 pub(crate) use flight::is_within_load_of;
 use flight::{Flight, Waits};
 use reload::Files;
+use watch::Stamps;
 
 use crate::handle::State;
 use crate::locate::{Located, Locator, split_fragment};
@@ -59,6 +61,8 @@ struct Cache {
     warned: Mutex<FxHashSet<AssetError>>,
     /// Held for the length of a reload.
     reloading: Mutex<()>,
+    /// Set once the files are watched.
+    stamps: OnceLock<Stamps>,
     reads: AtomicU64,
 }
 
@@ -111,6 +115,7 @@ impl Assets {
             warnings: Mutex::default(),
             warned: Mutex::default(),
             reloading: Mutex::default(),
+            stamps: OnceLock::new(),
             reads: AtomicU64::new(0),
         }))
     }
@@ -139,13 +144,15 @@ impl Assets {
     /// One that has a path then stays in memory as long as the cache does, so what a later load
     /// gives does not depend on when its handles were dropped. The file is not touched.
     ///
-    /// Returns the identities that changed: its own, and for a texture those of the
+    /// Returns the sorted identities that changed: its own, and for a texture those of the
     /// [`Maps`](crate::Maps) made from it.
     pub fn replace<T: Resource>(&self, handle: &Handle<T>, value: T) -> Vec<usize> {
         if handle.path().is_some() {
             self.0.pinned.lock().insert(identity(handle), handle.0.clone());
         }
-        handle.set(value, State::Edited)
+        let mut changed: Vec<usize> = handle.set(value, State::Edited);
+        changed.sort_unstable();
+        changed
     }
 
     /// The cache's figures. Counting takes time in proportion to the paths ever loaded.
@@ -175,6 +182,9 @@ impl Assets {
     }
 
     pub(crate) fn read(&self, file: &Located) -> Result<Vec<u8>, AssetError> {
+        if let Some(stamps) = self.0.stamps.get() {
+            stamps.note(&file.on_disk);
+        }
         let bytes: Vec<u8> = match &file.mounted {
             Some(bytes) => bytes.to_vec(),
             None => read_file(&file.on_disk, &file.path)?,

@@ -63,7 +63,7 @@ pub(crate) trait AnySlot: Any + Send + Sync {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Reloaded {
     /// The [`identity`] of each resource that has a new value, of the [`Maps`](crate::Maps) made
-    /// from such textures, and of the cached materials and shapes that hold any of these.
+    /// from such textures, and of the cached materials and shapes that hold any of these. Sorted.
     pub changed: Vec<usize>,
     /// One error for each broken file. What came from it keeps its last value.
     pub errors: Vec<AssetError>,
@@ -117,7 +117,11 @@ impl<T: Resource> AnySlot for Slot<T> {
                 }
                 pass.broken.insert(handle.0.true_path().to_owned());
                 pass.broken.extend(cause);
-                pass.errors.insert(classify::<T>(error));
+                let error: AssetError = classify::<T>(error);
+                if let Some(reason) = &mut origin.error {
+                    **reason = AssetError { placeholder: true, ..error.clone() };
+                }
+                pass.errors.insert(error);
             }
         }
     }
@@ -158,7 +162,10 @@ impl Assets {
         for slot in &due {
             Arc::clone(slot).reload(self, &mut pass);
         }
-        self.add_holders(&mut pass.changed, Material::uses);
+        for material in self.add_holders(&mut pass.changed, Material::uses) {
+            // The mipmaps of a new texture are made here, and not by whoever draws it first.
+            material.get().maps();
+        }
         self.add_holders(&mut pass.changed, Shape::uses);
         Reloaded {
             changed: pass.changed.into_iter().collect(),
@@ -214,16 +221,21 @@ impl Assets {
         });
     }
 
-    /// Adds the cached `T`s that hold something in `changed`.
-    fn add_holders<T: Resource>(&self, changed: &mut BTreeSet<usize>, uses: fn(&T) -> Vec<usize>) {
+    /// Adds the cached `T`s that hold something in `changed`, and returns them.
+    fn add_holders<T: Resource>(
+        &self,
+        changed: &mut BTreeSet<usize>,
+        uses: fn(&T) -> Vec<usize>,
+    ) -> Vec<Handle<T>> {
         let slots: Vec<Arc<dyn AnySlot>> = (self.0.shelves.read().get(&TypeId::of::<T>()))
             .map(|shelf: &Shelf| shelf.live().collect())
             .unwrap_or_default();
-        for holder in slots.into_iter().map(typed::<T>) {
-            if uses(&holder.get()).iter().any(|held: &usize| changed.contains(held)) {
-                changed.insert(identity(&holder));
-            }
-        }
+        let is_holder = |holder: &Handle<T>| {
+            uses(&holder.get()).iter().any(|held: &usize| changed.contains(held))
+        };
+        let holders: Vec<Handle<T>> = slots.into_iter().map(typed).filter(is_holder).collect();
+        changed.extend(holders.iter().map(identity));
+        holders
     }
 }
 

@@ -40,10 +40,12 @@ impl Mesh {
         self.indices().as_chunks().0.iter().map(move |triangle: &[u32; 3]| triangle.map(position))
     }
 
-    /// The lowest and the highest corner of the box around its triangles, in linear time.
+    /// The lowest and the highest corner of the box around its triangles.
     pub fn bounds(&self) -> [Vec3; 2] {
         let grow = |[min, max]: [Vec3; 2], point: Vec3| [min.min(point), max.max(point)];
-        self.triangles().flatten().fold([Vec3::INFINITY, Vec3::NEG_INFINITY], grow)
+        let measure =
+            || self.triangles().flatten().fold([Vec3::INFINITY, Vec3::NEG_INFINITY], grow);
+        *self.geometry.bounds.get_or_init(measure)
     }
 
     /// Measures it, in linear time.

@@ -6,9 +6,10 @@ mod builtin;
 mod figures;
 mod frames;
 
+use std::any::Any;
 use std::fmt;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
@@ -70,11 +71,25 @@ pub struct Mesh {
     parts: Vec<Part>,
 }
 
-#[derive(PartialEq)]
 struct Geometry {
     vertices: Vec<Vertex>,
     indices: Vec<u32>,
     reach: f32,
+    bounds: OnceLock<[Vec3; 2]>,
+    companion: OnceLock<Box<dyn Any + Send + Sync>>,
+}
+
+impl PartialEq for Geometry {
+    fn eq(&self, other: &Self) -> bool {
+        self.vertices == other.vertices && self.indices == other.indices
+    }
+}
+
+/// A value that the clones of `mesh` share, and that is freed with its triangles. It is for what
+/// is slow to make from them, such as a collider, and must always be of the same type.
+pub fn companion<T: Any + Default + Send + Sync>(mesh: &Mesh) -> &T {
+    (mesh.geometry.companion.get_or_init(|| Box::new(T::default())).downcast_ref())
+        .expect("a mesh has one type of companion")
 }
 
 impl Mesh {
@@ -93,7 +108,13 @@ impl Mesh {
         let reach: f32 = vertices.iter().map(distance).fold(0.0, f64::max).sqrt() as f32;
         Ok(Self {
             parts: vec![Part { indices: 0..indices.len() as u32, material: None }],
-            geometry: Arc::new(Geometry { vertices, indices, reach }),
+            geometry: Arc::new(Geometry {
+                vertices,
+                indices,
+                reach,
+                bounds: OnceLock::new(),
+                companion: OnceLock::new(),
+            }),
         })
     }
 

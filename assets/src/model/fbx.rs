@@ -69,7 +69,7 @@ fn parse(bytes: &[u8]) -> Result<SceneRoot, String> {
 fn convert(scene: &Scene, file: &str) -> Result<Import, String> {
     within(scene.nodes.len(), MAX_NODES, "nodes")?;
     within(scene.materials.len(), MAX_MATERIALS, "materials")?;
-    check_size(0, scene.meshes.iter().map(|mesh: &ufbx::Mesh| mesh.num_triangles).sum())?;
+    check_size(0, scene.meshes.into_iter().map(|mesh: &ufbx::Mesh| mesh.num_triangles).sum())?;
 
     let mut import: Import = Import::default();
     let content = |image: &ufbx::TextureFile| match image.content.is_empty() {
@@ -96,7 +96,7 @@ fn convert(scene: &Scene, file: &str) -> Result<Import, String> {
         let piece: Option<usize> = node.mesh.as_ref().map(|mesh: &Ref<ufbx::Mesh>| {
             let number = |material: &ufbx::Material| material.element.typed_id as usize;
             let key: (usize, Vec<usize>) =
-                (mesh.element.typed_id as usize, node.materials.iter().map(number).collect());
+                (mesh.element.typed_id as usize, node.materials.into_iter().map(number).collect());
             *pieces.entry(key).or_insert_with_key(|(shape, materials): &(usize, Vec<usize>)| {
                 let mut piece: Option<Piece> = shapes[*shape].clone();
                 for slot in piece.iter_mut().flat_map(|piece: &mut Piece| &mut piece.materials) {
@@ -123,7 +123,7 @@ fn convert(scene: &Scene, file: &str) -> Result<Import, String> {
             });
         }
         let first: usize = due.len();
-        due.extend(node.children.iter().map(|child: &ufbx::Node| (child, place)));
+        due.extend(node.children.into_iter().map(|child: &ufbx::Node| (child, place)));
         due[first..].reverse();
     }
     Ok(import)
@@ -262,5 +262,5 @@ fn value(map: &MaterialMap) -> Option<Vec3> {
 fn texture(map: &MaterialMap) -> Option<&ufbx::Texture> {
     let texture: &ufbx::Texture =
         map.texture.as_deref().filter(|_: &&ufbx::Texture| map.texture_enabled)?;
-    texture.file_textures.iter().find(|layer: &&ufbx::Texture| layer.has_file)
+    texture.file_textures.into_iter().find(|layer: &&ufbx::Texture| layer.has_file)
 }

@@ -54,7 +54,7 @@ impl Look {
                 Picture::Embedded(number) => format!("{}#image/{number}", source.path()),
                 Picture::Named { owner, names } => find(source, owner, names),
             })?;
-            *match role {
+            let slot: &mut Option<Handle<Texture>> = match role {
                 Role::Color => &mut material.texture,
                 Role::Emissive => &mut material.emissive_map,
                 Role::Bump if texture.get().is_grey() => &mut material.height_map,
@@ -63,7 +63,8 @@ impl Look {
                 Role::Metalness => &mut material.metalness_map,
                 Role::Occlusion => &mut material.occlusion_map,
                 Role::Height => &mut material.height_map,
-            } = Some(texture);
+            };
+            *slot = Some(texture);
         }
         Ok(material)
     }

@@ -31,7 +31,7 @@ pub(super) fn merge(import: &Import) -> Result<Piece, String> {
     }
     match placed[..] {
         [] => return Err("the file has no triangles".to_owned()),
-        [(only, DAffine3::IDENTITY)] => return Ok(only.clone()),
+        [(only, transform)] if transform == DAffine3::IDENTITY => return Ok(only.clone()),
         _ => {}
     }
 
@@ -43,9 +43,9 @@ pub(super) fn merge(import: &Import) -> Result<Piece, String> {
             let triangles: &[u32] = &mesh.indices()[indices.start as usize..indices.end as usize];
             runs.entry(material).or_default().push((triangles, vertices.len() as u32, is_mirrored));
         }
-        match transform {
-            DAffine3::IDENTITY => vertices.extend(mesh.vertices()),
-            _ => vertices.extend(moved(mesh.vertices(), transform, is_mirrored)),
+        match transform == DAffine3::IDENTITY {
+            true => vertices.extend(mesh.vertices()),
+            false => vertices.extend(moved(mesh.vertices(), transform, is_mirrored)),
         }
     }
 

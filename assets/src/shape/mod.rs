@@ -9,9 +9,6 @@ use crate::limits::{MAX_SHAPE_PARTS, within};
 use crate::{AssetError, FORMAT_VERSION, Handle, Mesh, Resource, Source, identity};
 use file::ShapeFile;
 
-/// The bounding box of a flat mesh is this thick on each side, in metres.
-const LEAST_HALF_EXTENT: f32 = 0.001;
-
 /// A collision shape, in its body's space. Sizes are in metres, and 0.5 where a file has none.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "ShapeFile", into = "ShapeFile")]
@@ -39,12 +36,12 @@ pub enum Shape {
         /// The mesh.
         mesh: Handle<Mesh>,
     },
-    /// A mesh with its hollows filled.
+    /// A mesh with its hollows filled, and at most 256 corners.
     ConvexHull {
         /// The mesh.
         mesh: Handle<Mesh>,
     },
-    /// The very triangles of a mesh. It has no inside, so it suits what stands still.
+    /// The very triangles of a mesh. It has no inside, so a dynamic body takes the hull instead.
     TriangleMesh {
         /// The mesh.
         mesh: Handle<Mesh>,
@@ -101,15 +98,6 @@ impl Shape {
         ShapePart { shape: self, position, rotation: Quat::IDENTITY }
     }
 
-    /// What a checked shape comes to: boxes, spheres, capsules and hulls at their places, or one
-    /// triangle mesh. A bounding box is measured, and becomes a box.
-    pub fn solids(&self) -> Vec<ShapePart> {
-        match self {
-            Self::Compound { parts } => parts.iter().cloned().map(ShapePart::measured).collect(),
-            _ => vec![self.clone().at(Vec3::ZERO).measured()],
-        }
-    }
-
     /// The identities of the meshes that it is made from. It changes when one of them does.
     pub fn uses(&self) -> Vec<usize> {
         match self {
@@ -139,16 +127,6 @@ impl ShapePart {
             _ => return self.shape.check(),
         };
         Err(fault.to_owned())
-    }
-
-    fn measured(self) -> Self {
-        let Shape::BoundingBox { mesh } = &self.shape else { return self };
-        let [min, max]: [Vec3; 2] = mesh.get().bounds().map(|corner: Vec3| corner / 2.0);
-        Self {
-            shape: Shape::Box { half_extents: (max - min).max(Vec3::splat(LEAST_HALF_EXTENT)) },
-            position: self.position + self.rotation * (min + max),
-            rotation: self.rotation,
-        }
     }
 }
 

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use fastrand::Rng;
 use glam::{Quat, Vec2, Vec3};
 
-use super::{Project, TRIANGLE, assert_says, damage, encodings, mounted};
+use super::{Project, TRIANGLE, assert_says, damage, encodings, is_sound, mounted};
 use crate::{AssetError, ErrorKind, Mesh, Vertex};
 
 const SQUARE: &str = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n";
@@ -205,6 +205,30 @@ fn concave_faces_in_any_plane_keep_their_area() {
 }
 
 #[test]
+fn vertices_keep_their_colours_in_either_range() {
+    for (red, grey) in [("1 0 0", "0.5 0.5 0.5"), ("255 0 0", "128 128 128")] {
+        let mesh = obj(format!("v 0 0 0 {red}\nv 1 0 0\nv 0 1 0 {grey}\nf 1 2 3")).unwrap();
+        let colors: Vec<_> = mesh.vertices().iter().map(|vertex| vertex.color).collect();
+        assert_eq!(colors, [[255, 0, 0, 255], [255; 4], [128, 128, 128, 255]]);
+    }
+}
+
+#[test]
+fn tangents_follow_the_texture_and_part_where_it_is_mirrored() {
+    let corner = |x: f32, y: f32| Vertex::new(Vec3::new(x, y, 0.0), Vec2::new(x.abs(), -y));
+    let corners = vec![corner(0.0, 0.0), corner(0.0, 1.0), corner(1.0, 0.0), corner(-1.0, 0.0)];
+    let mesh = Mesh::new(corners, vec![0, 1, 2, 1, 0, 3]).unwrap();
+    assert_eq!(mesh.vertices().len(), 6);
+    for (triangle, right) in triangles(&mesh).zip([Vec3::X, Vec3::NEG_X]) {
+        for Vertex { normal, tangent, .. } in triangle {
+            let [x, y, z, w] = tangent.map(|value| f32::from(value) / 127.0);
+            assert_eq!((Vec3::from(normal), Vec3::new(x, y, z)), (Vec3::NEG_Z, right));
+            assert_eq!(Vec3::from(normal).cross(right) * w, Vec3::Y);
+        }
+    }
+}
+
+#[test]
 fn a_broken_model_is_reported_with_its_line() {
     let cases: [(&str, &str); 10] = [
         ("v 1 2", "three coordinates"),
@@ -237,11 +261,7 @@ fn a_damaged_model_loads_soundly_or_is_refused() {
     for _ in 0..20_000 {
         let mut bytes: Vec<u8> = sound.clone().into_bytes();
         damage(&mut bytes, b"vtnfs/\\#-.,e01389  \n\r\0\xA0", &mut rng);
-        if let Ok(mesh) = obj(bytes) {
-            let is_unit = |vertex: &Vertex| Vec3::from(vertex.normal).is_normalized();
-            assert!(mesh.vertices().iter().all(is_unit));
-            loaded += 1;
-        }
+        loaded += u32::from(is_sound(obj(bytes)));
     }
     assert!(loaded > 1000);
 }

@@ -1,19 +1,29 @@
 //! The crate's promises, tested through its API, and what those tests share.
 
 mod cache;
+#[cfg(feature = "fbx")]
+mod fbx;
+mod gltf;
 mod handles;
 mod meshes;
+mod mtl;
 mod parsing;
 mod paths;
 mod reading;
+mod reload;
+mod shapes;
+mod textures;
 
 use std::fs;
+use std::io::Cursor;
 use std::path::PathBuf;
 
+use glam::Vec3;
+use image::{ImageFormat, RgbaImage};
 use tempfile::TempDir;
 
 use crate::json::Document;
-use crate::{AssetError, Assets, Handle, Resource};
+use crate::{AssetError, Assets, Handle, Material, Mesh, Resource, Texture};
 
 const TRIANGLE: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
 
@@ -43,6 +53,10 @@ impl Project {
         self.assets.load(path).unwrap()
     }
 
+    fn warnings(&self) -> Vec<String> {
+        self.assets.take_warnings().iter().map(AssetError::to_string).collect()
+    }
+
     fn refusal<T: Resource>(&self, path: &str) -> AssetError {
         self.assets.load::<T>(path).unwrap_err()
     }
@@ -53,6 +67,42 @@ fn mounted<T: Resource + Clone>(file: &str, bytes: &[u8]) -> Result<T, AssetErro
     let assets: Assets = Assets::new("no such folder");
     assets.mount(file, bytes);
     assets.load(file).map(|handle: Handle<T>| T::clone(&handle.get()))
+}
+
+/// A PNG of one colour.
+fn png(side: u32, color: [u8; 4]) -> Vec<u8> {
+    let mut file = Cursor::new(Vec::new());
+    RgbaImage::from_pixel(side, side, color.into()).write_to(&mut file, ImageFormat::Png).unwrap();
+    file.into_inner()
+}
+
+fn first_pixel(texture: &Option<Handle<Texture>>) -> [u8; 4] {
+    *texture.as_ref().unwrap().get().levels().next().unwrap().first_chunk().unwrap()
+}
+
+fn material_of(mesh: &Mesh, part: usize) -> Material {
+    Material::clone(&mesh.parts()[part].material.as_ref().unwrap().get())
+}
+
+#[track_caller]
+fn assert_near(found: Vec3, wanted: Vec3) {
+    assert!(found.abs_diff_eq(wanted, 1e-3), "{found} is not {wanted}");
+}
+
+/// Every parser's promise for a damaged file: a sound mesh, or an error that is not a panic.
+#[track_caller]
+fn is_sound(outcome: Result<Mesh, AssetError>) -> bool {
+    match outcome {
+        Ok(mesh) => {
+            assert!(mesh.vertices().iter().all(|vertex| Vec3::from(vertex.normal).is_normalized()));
+            assert!(mesh.figures().area.is_finite());
+            true
+        }
+        Err(error) => {
+            assert!(!error.message.contains("panicked") && !error.file.is_empty(), "{error}");
+            false
+        }
+    }
 }
 
 fn parse(text: &str) -> Document {

@@ -63,6 +63,7 @@ kinds! {
     UnreadableReplaced = 26, Error, "{0} (a placeholder stands in)";
     Malformed = 27, Fatal, "{0}";
     MalformedReplaced = 27, Error, "{0} (a placeholder stands in)";
+    NotReloaded = 27, Error, "{0} (the last good version stays)";
     UnknownType = 28, Fatal, "there is no type \"{0}\"{1}";
     UnknownProperty = 29, Error, "a {0} has no property \"{1}\"{2}";
     BadProperty = 29, Error, "\"{0}\" cannot take that value: {1}";

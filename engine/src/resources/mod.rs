@@ -1,5 +1,9 @@
-//! What the engine adds to the resource cache: the errors behind placeholders.
+//! What the engine makes of resources: colliders, hot reload, and the errors behind placeholders.
 
 mod flaws;
+mod solids;
+mod watch;
 
 pub(crate) use flaws::{flaw, stand_in_errors};
+pub(crate) use solids::{prepare_solid, solid};
+pub(crate) use watch::Watch;

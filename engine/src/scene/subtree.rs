@@ -3,6 +3,7 @@
 use crate::error::{Error, ErrorKind};
 use crate::id::NutId;
 use crate::queue::{Deed, Entry, Queue, Target, deed};
+use crate::resources::prepare_solid;
 use crate::transform::Transform;
 use crate::tree::Stock;
 use crate::types::{Builtin, Component, Kind, Layers, NutType, Registry};
@@ -140,7 +141,7 @@ pub(crate) fn read_component<C: Component>(
     nut: Target,
     queue: &mut Queue,
 ) -> Result<u32, AssetError> {
-    let component: C = node.read_layer()?;
+    let component: C = node.read_layer().inspect(prepare_solid)?;
     Ok(queue.change(
         NutId::ROOT,
         nut,

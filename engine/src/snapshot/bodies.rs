@@ -4,8 +4,7 @@ use super::Snapshot;
 use crate::id::NutId;
 use crate::tree::Flag;
 use glam::{Affine3A, Mat3A, Quat, Vec3};
-use scurry_assets::Shape;
-use scurry_physics::{self as physics, BodyDesc, BodyId, BodyState, Motion, Parts, Pose};
+use scurry_physics::{BodyDesc, BodyId, BodyState, Motion, Parts, Pose};
 
 pub(crate) struct Body {
     pub id: NutId,
@@ -120,23 +119,5 @@ impl Snapshot {
             })
             .find(moves)?;
         Some(Blend { body, share: self.time.blend() })
-    }
-}
-
-/// A shape at a scale, in the physics service's terms. Round shapes stay round, at their largest.
-pub(crate) fn solid(shape: &Shape, scale: Vec3) -> Option<physics::Shape> {
-    let scale: Vec3 = scale.abs();
-    match *shape {
-        Shape::Box { half_extents } => {
-            Some(physics::Shape::Box { half_extents: half_extents * scale })
-        }
-        Shape::Sphere { radius } => {
-            Some(physics::Shape::Sphere { radius: radius * scale.max_element() })
-        }
-        Shape::Capsule { radius, half_height } => Some(physics::Shape::Capsule {
-            radius: radius * scale.x.max(scale.z),
-            half_height: half_height * scale.y,
-        }),
-        _ => None,
     }
 }

@@ -2,9 +2,10 @@
 
 use super::{NutRef, Snapshot, body_id};
 use crate::id::NutId;
+use crate::resources::solid;
 use glam::{Quat, Vec3};
 use scurry_assets::Shape;
-use scurry_physics::{self as physics, BodyId, Pose};
+use scurry_physics::{self as physics, BodyId, Motion, Pose};
 
 /// Which bodies a query sees. By default: those of every layer, but no triggers.
 #[derive(Clone, Copy, Debug, Default)]
@@ -64,9 +65,8 @@ impl Snapshot {
         filter: Filter,
     ) -> Vec<NutRef<'_>> {
         let mut bodies: Vec<BodyId> = Vec::new();
-        if let Some(shape) = super::solid(&shape, Vec3::ONE) {
-            self.physics.overlap(shape, Pose { position, rotation }, filter.0, &mut bodies);
-        }
+        let shape: physics::Shape = solid(&shape, Vec3::ONE, Motion::Static);
+        self.physics.overlap(shape, Pose { position, rotation }, filter.0, &mut bodies);
         bodies.iter().filter_map(|body: &BodyId| self.nut(body.0.into())).collect()
     }
 }

@@ -6,9 +6,11 @@
 use super::describe::Description;
 use super::{Blueprint, Component, Describe, NutType, PropertyKind};
 use crate::components::Components;
+use crate::resources::prepare_solid;
 use glam::Vec3;
 use scurry_assets::json::Node;
 use scurry_assets::{AssetError, Handle, Material, Mesh, Shape};
+use scurry_physics::Motion;
 use serde::{Deserialize, Serialize};
 use std::f64::consts::PI;
 
@@ -83,7 +85,7 @@ macro_rules! component {
             const NAME: &'static str = stringify!($name);
 
             fn read(nut: Node<'_>) -> Result<Self, AssetError> {
-                nut.read_layer()
+                nut.read_layer().inspect(prepare_solid::<Self>)
             }
 
             #[inline]
@@ -264,5 +266,13 @@ impl PhysicsNut {
     /// A static volume that notices what enters it.
     pub fn trigger(shape: impl Into<Handle<Shape>>) -> Self {
         Self { trigger: true, ..Self::fixed(shape) }
+    }
+
+    pub(crate) fn motion(&self) -> Motion {
+        match (self.is_static, self.kinematic) {
+            (true, _) => Motion::Static,
+            (_, true) => Motion::Kinematic,
+            _ => Motion::Dynamic,
+        }
     }
 }

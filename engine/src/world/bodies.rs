@@ -3,7 +3,8 @@
 use super::{Changes, World};
 use crate::error::ErrorKind;
 use crate::id::NutId;
-use crate::snapshot::{Body, NutRef, Snapshot, body_id, solid};
+use crate::resources::solid;
+use crate::snapshot::{Body, NutRef, Snapshot, body_id};
 use crate::tree::Flag;
 use crate::types::{Hook, PhysicsNut};
 use glam::{Quat, Vec3};
@@ -27,6 +28,8 @@ pub(super) struct Simulation {
     pub nested: Vec<(u32, Parts)>,
     /// Kinematic bodies that are on a journey, and some that no longer are.
     pub travellers: Vec<NutId>,
+    /// Whether any body has had a shape that may be made from a mesh.
+    pub has_had_meshes: bool,
     commands: Vec<Command>,
     /// The sync points that have ended.
     syncs: u64,
@@ -54,12 +57,12 @@ impl World {
         self.simulation.slots = slots;
 
         let mut nudges: Vec<(NutId, Action)> = take(&mut self.simulation.nudges);
-        nudges.retain(|&(id, action): &(NutId, Action)| {
+        nudges.retain(|&(id, ref action): &(NutId, Action)| {
             match action {
                 _ if !self.tree.exists(id) => {}
                 Action::Teleport { .. } => self.end_journeys(id.slot),
                 _ if self.bodies.get(id.slot).is_some_and(Body::is_live) => {
-                    self.command(id, action)
+                    self.command(id, action.clone())
                 }
                 _ => return true,
             }
@@ -130,7 +133,8 @@ impl World {
         let id: NutId = self.tree.id(slot);
         let Some(desc) = self.describe_body(id) else { return self.remove_body(id) };
         if let Some(body) = self.snapshot.bodies.get_mut(slot).filter(|body| body.is_live()) {
-            if std::mem::replace(&mut body.desc, desc) != desc {
+            if body.desc != desc {
+                body.desc = desc.clone();
                 if desc.motion != Motion::Kinematic {
                     self.end_journey(slot);
                 }
@@ -140,7 +144,7 @@ impl World {
         }
         let (pose, is_live): (Pose, bool) =
             (self.global_pose(slot), self.tree.has(slot, Flag::Live));
-        let body: Body = Body::new(id, desc, pose, is_live, self.simulation.syncs);
+        let body: Body = Body::new(id, desc.clone(), pose, is_live, self.simulation.syncs);
         self.snapshot.bodies.insert(slot, body);
         self.snapshot.tree.set(slot, Flag::Body, true);
         self.command(
@@ -193,13 +197,11 @@ impl World {
             true => self.at(id.slot).scale() * self.tree.inherited_scale(id.slot),
             false => Vec3::ONE,
         };
+        self.simulation.has_had_meshes |=
+            !matches!(*shape, Shape::Box { .. } | Shape::Sphere { .. } | Shape::Capsule { .. });
         Some(BodyDesc {
-            shape: solid(&shape, scale)?,
-            motion: match (body.is_static, body.kinematic) {
-                (true, _) => Motion::Static,
-                (_, true) => Motion::Kinematic,
-                _ => Motion::Dynamic,
-            },
+            shape: solid(&shape, scale, body.motion()),
+            motion: body.motion(),
             density: body.density,
             friction: body.friction,
             elasticity: body.elasticity,

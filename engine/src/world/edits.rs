@@ -7,11 +7,10 @@ use crate::id::NutId;
 use crate::snapshot::NutRef;
 use crate::transform::{Transform, is_sound, unit};
 use crate::tree::{Flag, Place};
-use crate::types::{Component, Layered, Nut, PhysicsNut};
+use crate::types::{Component, Layered, Nut};
 use glam::{Quat, Vec3};
-use scurry_assets::{Handle, Resource, Shape, identity};
 use smol_str::SmolStr;
-use std::any::{Any, TypeId, type_name};
+use std::any::type_name;
 
 impl World {
     /// The fields of a nut's script, if it is a `T` or is based on one.
@@ -24,23 +23,6 @@ impl World {
     pub fn script_mut<T: Nut>(&mut self, nut: NutId) -> Option<&mut T> {
         self.tree.exists(nut).then_some(())?;
         Some(&mut self.layers_mut(nut.slot).stack_mut::<T>()?.own)
-    }
-
-    /// Gives a mesh, a material or a shape a new value, for every nut that uses it. To change it
-    /// for one nut alone, give that nut a [`Handle::private_copy`] first.
-    pub fn set_shared<T: Resource>(&mut self, resource: &Handle<T>, value: T) {
-        let any: &dyn Any = &value;
-        if let Some(Err(cause)) = any.downcast_ref().map(Shape::check) {
-            return self.refuse(NutId::ROOT, ErrorKind::BadShape, &[&cause]);
-        }
-        let changed: Vec<usize> = self.loader.assets.replace(resource, value);
-        if TypeId::of::<T>() != TypeId::of::<Shape>() {
-            return self.edited.extend(changed);
-        }
-        let uses = |body: &PhysicsNut| {
-            body.collision_shape.as_ref().map(identity) == Some(identity(resource))
-        };
-        self.snapshot.components.bodies.touch_where(uses);
     }
 
     pub(crate) fn rename(&mut self, nut: NutId, name: SmolStr) {

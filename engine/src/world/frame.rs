@@ -8,7 +8,6 @@
 use super::{LoadEvent, World};
 use crate::input::InputEvent;
 use crate::queue::Queue;
-use crate::resources::flaw;
 use crate::scripts::{Pass, TaskSlot};
 use crate::snapshot::BETWEEN_FRAMES;
 use crate::types::Stage;
@@ -23,7 +22,10 @@ impl World {
         self.snapshot.time.begin_frame(real_dt);
         self.snapshot.moment = [0; 2];
         self.snapshot.inputs.begin_frame(input);
-        self.timed(Phase::Sync, |world: &mut Self| world.apply_loads(loads));
+        self.timed(Phase::Sync, |world: &mut Self| {
+            world.apply_loads(loads);
+            world.follow_files();
+        });
         self.run_stage(Stage::First, Phase::Sync);
         self.snapshot.inputs.route();
 
@@ -57,13 +59,6 @@ impl World {
         let result: R = work(self);
         self.stats.add(phase, start.elapsed());
         result
-    }
-
-    /// Reports what was wrong with resources that could be loaded all the same.
-    pub(crate) fn report_file_flaws(&mut self) {
-        for warning in self.loader.assets.take_warnings() {
-            self.reporter.report(flaw(warning));
-        }
     }
 
     fn run_stage(&mut self, stage: Stage, phase: Phase) {

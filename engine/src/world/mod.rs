@@ -13,6 +13,7 @@ mod nudge;
 mod observers;
 mod properties;
 mod states;
+mod resources;
 mod step;
 mod sync;
 mod watchers;
@@ -32,6 +33,7 @@ use crate::error::{Error, ErrorKind, Reporter};
 use crate::id::NutId;
 use crate::options::Options;
 use crate::queue::{Deed, Queue};
+use crate::resources::Watch;
 use crate::scene::Loader;
 use crate::scripts::{Scripts, Tasks};
 use crate::snapshot::Snapshot;
@@ -41,6 +43,7 @@ use scurry_profiling::FrameStats;
 use std::collections::VecDeque;
 use std::fmt::Display;
 use std::sync::Arc;
+use std::time::Duration;
 
 /// Beyond this, the fixed steps of one frame would take longer than any player waits.
 const FASTEST_TIME: f32 = 100.0;
@@ -76,6 +79,7 @@ pub struct World {
     simulation: bodies::Simulation,
     attachments: VecDeque<attach::Attachment>,
     loads: loads::Loads,
+    watch: Option<Watch>,
     quitting: bool,
     /// It has refused this frame's request to close.
     kept_open: bool,
@@ -108,11 +112,13 @@ impl World {
     ) -> Self {
         let scripts: Scripts =
             Scripts::new(loader.types.kinds.len(), options.chunk_size, jobs.workers());
+        let period: Duration = Duration::from_secs_f64(options.hot_reload_period);
         Self {
             watchers: watchers::Watchers::new(&loader.types.watchers),
             arrivals: Vec::new(),
             switch: None,
             headless: false,
+            watch: options.hot_reload.then(|| Watch::start(loader.assets.clone(), period)),
             snapshot: Snapshot::new(&options, loader),
             options,
             jobs,

@@ -14,6 +14,7 @@ mod pictures;
 mod placement;
 #[cfg(feature = "graphics")]
 mod presets;
+mod resources;
 mod shapes;
 #[cfg(feature = "graphics")]
 mod unloading;

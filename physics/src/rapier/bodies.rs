@@ -21,7 +21,7 @@ pub(super) const FREED_PER_STEP: usize = 512;
 const FREE_SHARE: usize = 32;
 
 /// Enough to wake or retire a static body without a look at its collider.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 struct Record {
     desc: BodyDesc,
     /// Where the collider was made, and so where it is for as long as it is dormant.
@@ -117,23 +117,23 @@ impl Bodies {
     }
 
     pub(super) fn configure(&mut self, handle: ColliderHandle, desc: &BodyDesc) {
-        let old: BodyDesc = *self.desc(handle);
-        if old == *desc {
+        let old: &BodyDesc = self.desc(handle);
+        if old == desc {
             return;
         }
         // Rapier keeps a pair's contact points through a change of shape, and reports nothing
         // for a pair that already touches. A new collider is right in every case, and the contact
         // ledger hides the swap.
         let identity = |desc: &BodyDesc| {
-            (desc.shape, desc.motion, desc.trigger, desc.layers, desc.mask, desc.reports_contacts)
+            (desc.motion, desc.trigger, desc.layers, desc.mask, desc.reports_contacts)
         };
-        if identity(&old) != identity(desc) {
+        if old.shape != desc.shape || identity(old) != identity(desc) {
             self.replace(handle, desc);
             return;
         }
-        self.records[index(handle)].desc = *desc;
+        self.records[index(handle)].desc = desc.clone();
         let collider: &mut Collider = &mut self.world.colliders[handle];
-        collider.set_density(desc.density);
+        convert::weigh(collider, desc);
         collider.set_friction(desc.friction);
         collider.set_restitution(desc.elasticity);
         if let Some(parent) = collider.parent() {
@@ -212,7 +212,8 @@ impl Bodies {
         if self.records.len() <= index(handle) {
             self.records.resize(index(handle) + 1, Record::default());
         }
-        self.records[index(handle)] = Record { desc: *desc, birthplace: pose, born: self.steps };
+        self.records[index(handle)] =
+            Record { desc: desc.clone(), birthplace: pose, born: self.steps };
         self.gate.admit(handle, &mut self.world.colliders);
         self.slots.set(id, Some(handle));
         handle
@@ -240,6 +241,8 @@ impl Bodies {
     }
 
     fn free(&mut self, handle: ColliderHandle) {
+        // Its record would keep a mesh in memory.
+        self.records[index(handle)].desc = BodyDesc::default();
         match self.world.colliders[handle].parent() {
             Some(parent) => drop(self.world.remove_body(parent)),
             None => drop(self.world.remove_collider(handle)),

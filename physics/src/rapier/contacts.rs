@@ -9,8 +9,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use glam::Vec3;
 use rapier3d::parry::query;
 use rapier3d::prelude::{
-    Collider, ColliderHandle, ColliderSet, CollisionEvent, ContactManifoldData, ContactPair,
-    EventHandler, NarrowPhase, RigidBody, RigidBodyHandle, RigidBodySet, SoftBodySet,
+    Collider, ColliderHandle, ColliderSet, CollisionEvent, ContactManifold, ContactManifoldData,
+    ContactPair, EventHandler, NarrowPhase, RigidBody, RigidBodyHandle, RigidBodySet, SoftBodySet,
     SoftBodyTearEvent,
 };
 use rustc_hash::FxHashMap;
@@ -135,8 +135,10 @@ fn start(both: [&Collider; 2], solid: Option<&ContactPair>, bodies: &RigidBodySe
 
 /// The middle and the normal of the patch where two solids meet.
 fn patch(pair: &ContactPair, bodies: &RigidBodySet) -> Option<(Vec3, Vec3)> {
-    // Two convex shapes have a single manifold.
-    let manifold: &ContactManifoldData = &pair.solver_manifolds().first()?.data;
+    // Meshes and compounds have a manifold for each piece that is near, touching or not.
+    let manifold: &ContactManifoldData = (pair.solver_manifolds().iter())
+        .map(|manifold: &ContactManifold| &manifold.data)
+        .find(|data: &&ContactManifoldData| !data.solver_contacts.is_empty())?;
     let mut sum: Vec3 = Vec3::ZERO;
     for contact in &manifold.solver_contacts {
         let (on_first, on_second): (Vec3, Vec3) =

@@ -4,11 +4,15 @@
 //! the [`BodyId`] as user data.
 
 use glam::{BVec3, Vec3};
+use rapier3d::parry::shape::TypedShape;
 use rapier3d::prelude::{
-    ActiveCollisionTypes, ActiveEvents, Collider, ColliderBuilder, ColliderHandle, Group,
-    InteractionGroups, InteractionTestMode, RigidBody, RigidBodyActivation, SharedShape,
+    Aabb, ActiveCollisionTypes, ActiveEvents, Collider, ColliderBuilder, ColliderHandle, Group,
+    InteractionGroups, InteractionTestMode, MassProperties, RigidBody, RigidBodyActivation,
+    SharedShape,
 };
 
+use super::hull;
+use super::limits::MIN_SIZE;
 use crate::{BodyDesc, BodyId, Motion, Pose, Shape};
 
 pub(super) use rapier3d::math::Pose as Isometry;
@@ -33,20 +37,59 @@ pub(super) fn id_of(collider: &Collider) -> BodyId {
     BodyId(collider.user_data as u64)
 }
 
-pub(super) fn collider(id: BodyId, desc: &BodyDesc) -> Collider {
-    let shape: SharedShape = match desc.shape {
+pub(super) fn solid(shape: &Shape) -> SharedShape {
+    match *shape {
         Shape::Box { half_extents: half } => SharedShape::cuboid(half.x, half.y, half.z),
         Shape::Sphere { radius } => SharedShape::ball(radius),
         Shape::Capsule { radius, half_height } => SharedShape::capsule_y(half_height, radius),
+        Shape::Mesh { ref form, scale } => form.at_scale(scale),
+        Shape::Compound(ref parts) => {
+            SharedShape::compound(parts.iter().flat_map(convex).collect())
+        }
+    }
+}
+
+/// One part of a compound as convex shapes, which are all that Rapier's compounds hold.
+fn convex((pose, shape): &(Pose, Shape)) -> Vec<(Isometry, SharedShape)> {
+    let (place, whole): (Isometry, SharedShape) = (to_isometry(*pose), solid(shape));
+    let moved = |(inner, part): &(Isometry, SharedShape)| (place * *inner, part.clone());
+    match whole.as_typed_shape() {
+        TypedShape::Compound(inner) => inner.shapes().iter().map(moved).collect(),
+        TypedShape::TriMesh(mesh) => vec![(place, hull::around(mesh.vertices().iter().copied()))],
+        _ => vec![(place, whole.clone())],
+    }
+}
+
+/// Gives a collider the mass that `desc` asks for. That of a mesh or a compound is worked out
+/// once, where Rapier would do so each time that it is asked.
+pub(super) fn weigh(collider: &mut Collider, desc: &BodyDesc) {
+    if !matches!(desc.shape, Shape::Mesh { .. } | Shape::Compound(_)) {
+        return collider.set_density(desc.density);
+    }
+    let mut mass: MassProperties = match collider.shape().as_trimesh() {
+        Some(mesh) => {
+            let bounds: Aabb = mesh.local_aabb();
+            let half_extents: Vec3 = bounds.half_extents().max(Vec3::splat(MIN_SIZE));
+            let centered: MassProperties = MassProperties::from_cuboid(desc.density, half_extents);
+            MassProperties { local_com: bounds.center(), ..centered }
+        }
+        None => collider.shape().mass_properties(desc.density),
     };
+    // Rapier turns a body about its centre of mass, and a kinematic one is to turn about its origin.
+    if desc.motion == Motion::Kinematic {
+        mass.local_com = Vec3::ZERO;
+    }
+    collider.set_mass_properties(mass);
+}
+
+pub(super) fn collider(id: BodyId, desc: &BodyDesc) -> Collider {
     let mut meets: ActiveCollisionTypes = ActiveCollisionTypes::default();
     if desc.trigger {
         meets |= ActiveCollisionTypes::KINEMATIC_KINEMATIC | ActiveCollisionTypes::KINEMATIC_FIXED;
     }
     let mut events: ActiveEvents = ActiveEvents::empty();
     events.set(ActiveEvents::COLLISION_EVENTS, desc.reports_contacts);
-    ColliderBuilder::new(shape)
-        .density(desc.density)
+    let mut collider: Collider = ColliderBuilder::new(solid(&desc.shape))
         .friction(desc.friction)
         .restitution(desc.elasticity)
         .sensor(desc.trigger)
@@ -58,7 +101,9 @@ pub(super) fn collider(id: BodyId, desc: &BodyDesc) -> Collider {
         .active_collision_types(meets)
         .active_events(events)
         .user_data(id.0.into())
-        .build()
+        .build();
+    weigh(&mut collider, desc);
+    collider
 }
 
 pub(super) fn largest_inertia(body: &RigidBody) -> f32 {

@@ -15,7 +15,7 @@ pub(super) const MAX_GRAVITY: f32 = 1e4;
 pub(super) const MIN_DT: f32 = 1e-6;
 pub(super) const MAX_DT: f32 = 1.0;
 const MAX_COORDINATE: f32 = 1e7;
-const MIN_SIZE: f32 = 1e-3;
+pub(super) const MIN_SIZE: f32 = 1e-3;
 const MAX_SIZE: f32 = 1e5;
 
 /// Shortens a vector to `limit` without overflowing. `None` if it is not finite.
@@ -58,9 +58,15 @@ pub(super) fn pose(at: Option<Vec3>, facing: Option<Quat>, fallback: Pose) -> Po
     }
 }
 
-pub(super) fn shape(value: Shape) -> Shape {
+/// A point of a shape.
+pub(super) fn point(value: Vec3) -> Vec3 {
+    // Adding zero turns -0 into 0, so that equal points have equal bits.
+    value.map(|coordinate: f32| number(coordinate, -MAX_SIZE, MAX_SIZE, 0.0) + 0.0)
+}
+
+pub(super) fn shape(value: &Shape) -> Shape {
     let size = |value: f32| number(value, MIN_SIZE, MAX_SIZE, 0.5);
-    match value {
+    match *value {
         Shape::Box { half_extents } => Shape::Box { half_extents: half_extents.map(size) },
         Shape::Sphere { radius } => Shape::Sphere { radius: size(radius) },
         Shape::Capsule { radius, half_height } if half_height < MIN_SIZE => {
@@ -69,13 +75,25 @@ pub(super) fn shape(value: Shape) -> Shape {
         Shape::Capsule { radius, half_height } => {
             Shape::Capsule { radius: size(radius), half_height: size(half_height) }
         }
+        Shape::Mesh { ref form, scale } => Shape::Mesh {
+            form: form.clone(),
+            scale: scale.map(|factor: f32| number(factor, -MAX_SIZE, MAX_SIZE, 1.0)),
+        },
+        Shape::Compound(ref parts) if parts.is_empty() => BodyDesc::default().shape,
+        Shape::Compound(ref parts) => {
+            let part = |(place, part): &(Pose, Shape)| {
+                let rotation: Quat = rotation(place.rotation).unwrap_or_default();
+                (Pose { position: point(place.position), rotation }, shape(part))
+            };
+            Shape::Compound(parts.iter().map(part).collect())
+        }
     }
 }
 
 pub(super) fn desc(value: &BodyDesc) -> BodyDesc {
     let default: BodyDesc = BodyDesc::default();
     BodyDesc {
-        shape: shape(value.shape),
+        shape: shape(&value.shape),
         density: number(value.density, 1e-3, 1e6, default.density),
         friction: number(value.friction, 0.0, 1e3, default.friction),
         elasticity: number(value.elasticity, 0.0, 1.0, default.elasticity),

@@ -12,6 +12,8 @@ mod commands;
 mod contacts;
 mod convert;
 mod drives;
+mod form;
+mod hull;
 mod inert;
 mod limits;
 mod queries;
@@ -27,6 +29,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use self::bodies::Bodies;
 use self::contacts::Contacts;
 use self::drives::{Drive, Drives};
+pub use self::form::Form;
 use self::sweeper::Sweeper;
 use crate::{
     BodyDesc, BodyId, BodyState, Command, Filter, Moved, Physics, Pose, RayHit, Shape, StepOutput,
@@ -86,7 +89,7 @@ impl RapierPhysics {
     fn mend_broken(&mut self, broken: &[BodyId]) {
         for &id in broken {
             if let Some(handle) = self.bodies.find(id) {
-                let desc: BodyDesc = *self.bodies.desc(handle);
+                let desc: BodyDesc = self.bodies.desc(handle).clone();
                 self.bodies.create(id, &desc, self.bodies.pose(handle));
                 self.drives.forget(id);
                 self.is_dirty = true;

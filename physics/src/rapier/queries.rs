@@ -7,7 +7,7 @@ use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::partitioning::{Bvh, BvhNode};
 use rapier3d::parry::query::{self, Ray, RayIntersection};
 use rapier3d::parry::shape::{Ball, Capsule, Cuboid, Shape as Solid};
-use rapier3d::prelude::{Aabb, Collider, ColliderHandle};
+use rapier3d::prelude::{Aabb, Collider, ColliderHandle, SharedShape};
 
 use super::bodies::Bodies;
 use super::convert::{self, Isometry};
@@ -70,10 +70,15 @@ pub(super) fn overlap(
         return;
     };
     let at: Isometry = convert::to_isometry(Pose { position, rotation });
-    let solid: &dyn Solid = match limits::shape(shape) {
+    let built: SharedShape;
+    let solid: &dyn Solid = match limits::shape(&shape) {
         Shape::Box { half_extents } => &Cuboid::new(half_extents),
         Shape::Sphere { radius } => &Ball::new(radius),
         Shape::Capsule { radius, half_height } => &Capsule::new_y(half_height, radius),
+        other => {
+            built = convert::solid(&other);
+            &*built
+        }
     };
     for collider in near(bodies, solid.compute_aabb(&at), filter) {
         if let Ok(found) =

@@ -169,8 +169,8 @@ impl Cleaner {
     fn statement(&mut self, statement: Statement<'_>) -> Result<(), String> {
         let Statement { keyword, rest, line }: Statement<'_> = statement;
         let mut words: SplitWhitespace<'_> = statement.words();
-        let Self { out, next, .. }: &mut Self = self;
         self.line = line;
+        let Self { out, next, .. }: &mut Self = self;
         match keyword {
             "v" => return self.position(words),
             "vt" => return self.texture_coordinate(words),

@@ -100,7 +100,7 @@ fn reconfiguring_or_teleporting_in_place_reports_nothing() {
             (ZONE, Action::Configure(BodyDesc { shape: cuboid(3.0, 2.0, 3.0), ..zone() })),
             (ZONE, teleport(vec3(6.0, 2.5, 0.0))),
         ] {
-            scene.act(id, action);
+            scene.act(id, action.clone());
             assert_eq!(scene.run(60), [], "{action:?}");
         }
     });

@@ -3,6 +3,7 @@
 mod contacts;
 mod cost;
 mod fast;
+mod meshes;
 mod motion;
 mod queries;
 mod random;

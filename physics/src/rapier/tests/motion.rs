@@ -16,7 +16,7 @@ fn a_sleeping_box_falls_when_its_floor_goes() {
             teleport(vec3(0.0, -1.04, 0.0)),
         ] {
             let mut scene = Scene::with_sleeping_crate();
-            scene.act(FLOOR, action);
+            scene.act(FLOOR, action.clone());
             scene.run(30);
             assert!(scene.position(CRATE).y < 0.47, "{action:?}");
         }
@@ -125,7 +125,7 @@ fn mass_is_right_for_an_impulse_in_the_same_batch() {
     let tall = BodyDesc { shape: cuboid(0.5, 1.0, 0.5), ..cube() };
     for (action, mass) in [
         (Action::Create(cube(), Pose::default()), 1.0),
-        (Action::Configure(tall), 2.0),
+        (Action::Configure(tall.clone()), 2.0),
         (Action::Configure(BodyDesc { density: 4.0, ..tall }), 8.0),
     ] {
         let batch = [action, Action::SetLinearVelocity(Vec3::ZERO), Action::Impulse(Vec3::X * 8.0)];

@@ -17,13 +17,13 @@ fn queries_from_many_threads_see_each_change_at_once() {
                 let desc = BodyDesc { motion, ..cube() };
                 let wide = BodyDesc { shape: cuboid(6.0, 0.5, 0.5), ..desc };
                 for (action, expected) in [
-                    (Action::Create(desc, Pose::default()), [true, false, false]),
+                    (Action::Create(desc.clone(), Pose::default()), [true, false, false]),
                     (teleport(Vec3::X * 10.0), [false, false, true]),
                     (Action::Configure(wide), [false, true, true]),
                     (Action::Configure(desc), [false, false, true]),
                     (Action::Remove, [false; 3]),
                 ] {
-                    scene.act(CRATE, action);
+                    scene.act(CRATE, action.clone());
                     (0..30).into_par_iter().for_each(|i| {
                         let x = (i % 3) as f32 * 5.0;
                         let seen = expected[i % 3].then_some(CRATE);

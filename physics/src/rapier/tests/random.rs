@@ -38,9 +38,23 @@ impl Script {
     }
 
     fn shape(&mut self) -> Shape {
-        match self.random.below(3) {
-            0 => Shape::Box { half_extents: self.vector(0.5, 0.3) },
-            1 => Shape::Sphere { radius: self.number(0.5, 0.4) },
+        match self.random.below(12) {
+            3 => {
+                let form = Form::hull([(); 9].map(|()| self.vector(0.0, 0.6)));
+                Shape::Mesh { form, scale: self.vector(1.0, 0.3) }
+            }
+            4 => {
+                let form =
+                    Form::triangles([(); 3].map(|()| [(); 3].map(|()| self.vector(0.0, 0.8))));
+                Shape::Mesh { form, scale: Vec3::ONE }
+            }
+            5 => {
+                let mut part =
+                    || (Pose { position: self.vector(0.0, 0.4), ..self.pose() }, self.shape());
+                Shape::Compound([part(), part()].into())
+            }
+            0 | 6 | 7 => Shape::Box { half_extents: self.vector(0.5, 0.3) },
+            1 | 8 | 9 => Shape::Sphere { radius: self.number(0.5, 0.4) },
             _ => {
                 Shape::Capsule { radius: self.number(0.4, 0.2), half_height: self.number(0.4, 0.3) }
             }
@@ -77,7 +91,7 @@ impl Script {
             0..3 => Action::Create(self.desc(), self.pose()),
             3 => {
                 let (desc, pose) = (self.desc(), self.pose());
-                later.push(Command { body, action: Action::Create(desc, pose) });
+                later.push(Command { body, action: Action::Create(desc.clone(), pose) });
                 Action::Prepare(desc, pose)
             }
             4 => Action::Configure(self.desc()),

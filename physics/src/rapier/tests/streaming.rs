@@ -17,7 +17,7 @@ fn a_dormant_body_takes_no_part_until_it_is_created() {
         for motion in [Motion::Static, Motion::Kinematic] {
             let mut scene = Scene::new(GRAVITY);
             let desc = BodyDesc { motion, ..floor() };
-            scene.act(FLOOR, Action::Prepare(desc, at(Vec3::NEG_Y)));
+            scene.act(FLOOR, Action::Prepare(desc.clone(), at(Vec3::NEG_Y)));
             scene.act(FLOOR, teleport(Vec3::Y * 50.0));
             scene.add(CRATE, BodyDesc { continuous: true, ..cube() }, Vec3::Y * 5.0);
             scene.act(CRATE, Action::SetLinearVelocity(Vec3::NEG_Y * 100.0));
@@ -55,7 +55,7 @@ fn waking_a_body_wakes_the_sleepers_that_it_touches() {
     for trigger in [false, true] {
         let mut scene = Scene::with_sleeping_crate();
         let wall = BodyDesc { trigger, ..fixed(cuboid(0.5, 0.5, 0.5)) };
-        scene.act(3, Action::Prepare(wall, at(vec3(5.8, 0.5, 0.0))));
+        scene.act(3, Action::Prepare(wall.clone(), at(vec3(5.8, 0.5, 0.0))));
         assert_eq!(scene.run(90), []);
         scene.add(3, wall, vec3(5.8, 0.5, 0.0));
         assert_eq!(summary(&scene.run(1)), [(CRATE, 3, true)]);

@@ -1,0 +1,68 @@
+//! Notices which files have changed since they were read, by asking for their size and time.
+//!
+//! Asking needs no thread of its own and no support from the file system, and sees a file that is
+//! saved by renaming, or whose folder has yet to be made.
+
+use std::fs::{self, Metadata};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+
+use super::{Assets, Reloaded};
+
+/// What tells one version of a file from the next. A missing file has none.
+type Stamp = Option<(u64, Option<SystemTime>)>;
+
+#[derive(Default)]
+pub(super) struct Stamps(Mutex<FxHashMap<PathBuf, Versions>>);
+
+#[derive(Default)]
+struct Versions {
+    /// The oldest that a resource may have been made from.
+    loaded: Stamp,
+    /// As of the last look.
+    seen: Stamp,
+}
+
+impl Stamps {
+    /// Call it before reading the file, so that a change during the read counts as one.
+    pub fn note(&self, file: &Path) {
+        let now: Stamp = stamp(file);
+        self.0.lock().entry(file.to_owned()).or_insert(Versions { loaded: now, seen: now });
+    }
+
+    /// Whether the file has changed, and has been left alone since the last look.
+    fn is_due(&self, file: &Path, now: Stamp) -> bool {
+        let all: &mut FxHashMap<PathBuf, Versions> = &mut self.0.lock();
+        let Versions { loaded, seen }: &mut Versions = all.entry(file.to_owned()).or_default();
+        std::mem::replace(seen, now) == now && std::mem::replace(loaded, now) != now
+    }
+}
+
+impl Assets {
+    /// From now on, notes the version of each file that is read.
+    pub fn watch(&self) {
+        self.0.stamps.get_or_init(Stamps::default);
+    }
+
+    /// [Reloads](Self::reload) what has changed on disk, if the cache is [watched](Self::watch).
+    ///
+    /// A change counts once two calls in a row have seen it, so a file that is still being written
+    /// is left for later.
+    pub fn reload_changed(&self) -> Reloaded {
+        let Some(stamps) = self.0.stamps.get() else { return Reloaded::default() };
+        let in_any_case =
+            |file: &Path| stamp(&self.locator().locate(&file.to_string_lossy()).ok()?.on_disk);
+        let mut files: Vec<PathBuf> = self.files();
+        files.retain(|file: &PathBuf| {
+            stamps.is_due(file, stamp(file).or_else(|| in_any_case(file)))
+        });
+        if files.is_empty() { Reloaded::default() } else { self.reload(files) }
+    }
+}
+
+fn stamp(file: &Path) -> Stamp {
+    fs::metadata(file).ok().map(|found: Metadata| (found.len(), found.modified().ok()))
+}

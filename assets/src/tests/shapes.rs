@@ -1,0 +1,95 @@
+//! Shapes from meshes and compounds, and .shape and .mat files as people save them.
+
+use fastrand::Rng;
+use glam::{Quat, Vec3};
+use serde_json::{Value, json};
+
+use super::{Project, TRIANGLE, assert_near, assert_says, damage, encodings, mounted};
+use crate::{Material, Mesh, Shape};
+
+fn table() -> Value {
+    json!({"type": "compound", "position": [0, 1, 0], "eulerAngles": [0, 1.5708, 0], "shapes": [
+        {"type": "sphere", "position": [0, 0, 2]},
+        {"type": "compound", "shapes": [{"type": "convexHull", "mesh": "builtin:cube"}]},
+        {"type": "boundingBox", "points": [[0, 0, 0], [1, 2, 3]]},
+    ]})
+}
+
+#[test]
+fn a_compound_is_flattened_and_is_written_so_that_it_loads_back() {
+    let project = Project::new(&[("a.shape", &table().to_string())]);
+    let shape = project.load::<Shape>("a.shape").get();
+    let Shape::Compound { parts } = &*shape else { panic!("{shape:?}") };
+    assert_near(parts[0].position, Vec3::new(-2.0, 1.0, 0.0));
+    assert_eq!(parts[1].shape, Shape::ConvexHull { mesh: project.load("builtin:cube") });
+    assert!(parts[2].rotation.angle_between(Quat::from_rotation_y(-1.5708)) < 1e-3);
+
+    let written = serde_json::to_value(&*shape).unwrap();
+    project.write("b.shape", written.to_string());
+    assert_eq!(serde_json::to_value(&*project.load::<Shape>("b.shape").get()).unwrap(), written);
+}
+
+#[test]
+fn a_shape_names_its_mesh_or_says_what_it_lacks() {
+    let project = Project::new(&[("a.obj", TRIANGLE)]);
+    project.write("a.shape", r#"{"type": "Triangle Mesh", "mesh": ".\\A.obj"}"#);
+    let mesh = project.load::<Mesh>("a.obj");
+    assert_eq!(*project.load::<Shape>("a.shape").get(), Shape::TriangleMesh { mesh });
+    for (file, words) in [
+        (json!({"type": "convexHull"}), "either a \"mesh\" or \"points\""),
+        (json!({"type": "compound", "shapes": []}), "one or more"),
+        (
+            json!({"type": "triangleMesh", "mesh": "a.obj", "position": [1, 0, 0]}),
+            "use a convex hull",
+        ),
+        (
+            json!({"type": "compound", "shapes": vec![json!({"type": "box"}); 4097]}),
+            "limit is 4096",
+        ),
+        (json!({"type": "convexHul"}), "\"convexHull\"?"),
+        (json!({"type": "torus", "version": 99}), "version 99"),
+    ] {
+        project.write("a.shape", file.to_string());
+        assert_says(&project.refusal::<Shape>("a.shape"), Some(1), words);
+    }
+}
+
+#[test]
+fn a_misspelt_property_of_a_part_is_named() {
+    let text =
+        "{\"type\": \"compound\", \"shapes\": [\n{\"type\": \"box\", \"postion\": [1, 0, 0]}]}";
+    let error = mounted::<Shape>("a.shape", text.as_bytes()).unwrap_err();
+    assert_says(&error, Some(2), "did you mean \"position\"?");
+}
+
+#[test]
+fn an_untidy_file_gives_the_same_as_a_clean_one() {
+    let material =
+        "{ // é\r\n\"Diffuse\": [1, \"0.5\", 0,], /* x */ \"alpha_mode\": \"Mask\",\r\n}";
+    let shape = "{ // é\r\n\"Type\": \"Capsule\", \"capsuleRadius\": \"2\", \"version\": 1.0,}";
+    let clean: Material =
+        mounted("a.mat", br#"{"diffuse": [1, 0.5, 0], "alphaMode": "mask"}"#).unwrap();
+    for bytes in encodings(material) {
+        assert_eq!(mounted::<Material>("a.mat", &bytes).unwrap(), clean);
+    }
+    for bytes in encodings(shape) {
+        assert_eq!(
+            mounted("a.shape", &bytes),
+            Ok(Shape::Capsule { radius: 2.0, half_height: 0.5 })
+        );
+    }
+}
+
+#[test]
+fn a_damaged_shape_is_sound_or_refused() {
+    let (mut rng, mut loaded) = (Rng::with_seed(11), 0);
+    for _ in 0..3000 {
+        let mut bytes = table().to_string().into_bytes();
+        damage(&mut bytes, b"0019-e.,[]{}\" ", &mut rng);
+        match mounted::<Shape>("a.shape", &bytes) {
+            Ok(shape) => loaded += shape.check().map(|()| 1).unwrap(),
+            Err(error) => assert!(!error.message.contains("panicked"), "{error}"),
+        }
+    }
+    assert!(loaded > 50, "{loaded}");
+}

@@ -1,0 +1,139 @@
+//! Image files, mipmaps, and the maps that materials pack.
+
+use std::io::Cursor;
+
+use fastrand::Rng;
+use half::f16;
+use image::{DynamicImage, ImageFormat, Rgb32FImage, RgbImage};
+
+use super::{Project, assert_says, damage, first_pixel, mounted, png};
+use crate::{Handle, Material, Texture, TextureFormat};
+
+const FORMATS: [ImageFormat; 4] =
+    [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Tga, ImageFormat::Bmp];
+
+fn encode(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
+    let mut file = Cursor::new(Vec::new());
+    image.into().write_to(&mut file, format).unwrap();
+    file.into_inner()
+}
+
+/// Red above blue.
+fn flag(format: ImageFormat) -> Vec<u8> {
+    let stripe = |_, y| if y < 16 { [200, 0, 0] } else { [0, 0, 200] }.into();
+    encode(RgbImage::from_fn(8, 32, stripe), format)
+}
+
+fn bright() -> Vec<u8> {
+    encode(Rgb32FImage::from_pixel(2, 2, [8.0, 0.5, 0.0].into()), ImageFormat::Hdr)
+}
+
+fn smallest(texture: &Texture) -> Vec<u8> {
+    texture.levels().last().unwrap().to_vec()
+}
+
+#[test]
+fn each_format_is_read_upright_whatever_its_extension() {
+    for format in FORMATS {
+        let texture: Texture = mounted("a.png", &flag(format)).unwrap();
+        let lengths: Vec<_> = texture.levels().map(|level| level.len() / 4).collect();
+        assert_eq!((texture.size(), &lengths[..]), ([8, 32], &[256, 64, 16, 4, 2, 1][..]));
+        let top = texture.levels().next().unwrap();
+        let ends = [&top[..4], &top[top.len() - 4..]].concat();
+        let is_near = |(found, wanted): (&u8, u8)| found.abs_diff(wanted) < 6;
+        assert!(
+            ends.iter().zip([200, 0, 0, 255, 0, 0, 200, 255]).all(is_near),
+            "{format:?} {ends:?}"
+        );
+    }
+}
+
+#[test]
+fn an_hdr_image_keeps_light_above_one() {
+    let texture: Texture = mounted("sky.hdr", &bright()).unwrap();
+    let wanted = [8.0, 0.5, 0.0, 1.0].map(|value| f16::from_f32(value).to_le_bytes());
+    assert_eq!(
+        (texture.format(), smallest(&texture)),
+        (TextureFormat::Rgba16Float, wanted.concat())
+    );
+}
+
+#[test]
+fn colours_are_averaged_as_light_and_other_maps_as_numbers() {
+    let pair = |left, right| Texture::from_fn([2, 1], |x, _| [left, right][x as usize]).unwrap();
+    let checks = Handle::new(pair([0, 0, 0, 255], [255; 4]));
+    let maps = Material {
+        normal_map: Some(checks.clone()),
+        roughness_map: Some(checks.clone()),
+        ..Material::textured(checks)
+    }
+    .maps();
+    assert_eq!(smallest(&maps.base_color.unwrap().get()), [188, 188, 188, 255]);
+    assert_eq!(smallest(&maps.normal.unwrap().get()), [128, 128, 128, 255]);
+    assert_eq!(smallest(&maps.surface.unwrap().get()), [255, 128, 255, 255]);
+
+    let fringe = smallest(&pair([0, 255, 0, 255], [0; 4]));
+    assert!(fringe[..3] == [0, 255, 0] && fringe[3].abs_diff(128) <= 1, "{fringe:?}");
+}
+
+#[test]
+fn a_flat_colour_stays_itself_at_any_size() {
+    let mut rng = Rng::with_seed(9);
+    for _ in 0..300 {
+        let (size, color) = ([rng.u32(1..40), rng.u32(1..40)], rng.u32(..).to_le_bytes());
+        let texture = Texture::from_fn(size, |_, _| color).unwrap();
+        assert_eq!(smallest(&texture), color, "{size:?}");
+    }
+}
+
+#[test]
+fn grey_maps_are_packed_at_the_largest_size_and_shared() {
+    let text = r#"{"occlusionMap": "o.png", "roughnessMap": "r.png", "metalnessMap": "m.png",
+        "heightMap": "h.png"}"#;
+    let project = Project::new(&[("a.mat", text), ("b.mat", text)]);
+    for (name, side, grey) in [("o", 1, 10), ("r", 8, 20), ("m", 3, 30), ("h", 2, 40)] {
+        project.write(&format!("{name}.png"), png(side, [grey, grey, grey, 255]));
+    }
+    let [a, b] = ["a.mat", "b.mat"].map(|path| project.load::<Material>(path).get());
+    let surface = a.maps().surface;
+    assert_eq!((&surface, a.metalness), (&b.maps().surface, 1.0));
+    assert_eq!(first_pixel(&surface), [10, 20, 30, 40]);
+    assert_eq!(surface.unwrap().get().size(), [8, 8]);
+}
+
+#[test]
+fn an_image_that_is_too_large_or_of_another_kind_is_refused_unread() {
+    let claiming = |width: u16, height: u16| {
+        let mut file = flag(ImageFormat::Tga);
+        file[12..16].copy_from_slice(&[width.to_le_bytes(), height.to_le_bytes()].concat());
+        file
+    };
+    for (file, words) in [
+        (claiming(20_000, 1), "the limit is 1 to 16384"),
+        (claiming(16_000, 16_000), "134217728 in all"),
+        (claiming(8000, 8000), "bytes cannot hold"),
+        (b"GIF89a".to_vec(), "in GIF format"),
+        (flag(ImageFormat::Png)[..60].to_vec(), "damaged or cut short"),
+        (Vec::new(), "not an image"),
+    ] {
+        assert_says(&mounted::<Texture>("a.png", &file).unwrap_err(), None, words);
+    }
+    assert_says(&Texture::new([2, 2], vec![0; 15]).unwrap_err(), None, "take 16 bytes, not 15");
+}
+
+#[test]
+fn a_damaged_image_is_read_whole_or_refused() {
+    let mut rng = Rng::with_seed(10);
+    for sound in FORMATS.map(flag).into_iter().chain([bright()]) {
+        for _ in 0..200 {
+            let mut bytes = sound.clone();
+            damage(&mut bytes, b"\0\x01\x089\x80\xFF", &mut rng);
+            match mounted::<Texture>("a.png", &bytes) {
+                Ok(texture) => {
+                    assert_eq!(smallest(&texture).len(), texture.format().byte_len([1, 1]))
+                }
+                Err(error) => assert!(!error.message.contains("panicked"), "{error}"),
+            }
+        }
+    }
+}

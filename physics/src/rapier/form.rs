@@ -1,0 +1,93 @@
+//! The shapes that take time to build: convex hulls and triangle meshes.
+//!
+//! Any thread may build one, so a level's are ready before its bodies are made.
+
+use std::fmt;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use glam::Vec3;
+use rapier3d::parry::shape::{TriMeshFlags, TypedShape};
+use rapier3d::prelude::SharedShape;
+
+use super::{hull, limits};
+
+/// A convex hull or a triangle mesh, for any number of bodies. It is equal only to its clones.
+#[derive(Clone)]
+pub struct Form(Arc<Built>);
+
+struct Built {
+    plain: SharedShape,
+    /// The last other scale that was asked for, which the next body is likely to have too.
+    scaled: Mutex<Option<(Vec3, SharedShape)>>,
+}
+
+impl Form {
+    /// The convex hull of `points`, with at most 256 corners. A flat one is given some thickness.
+    pub fn hull(points: impl IntoIterator<Item = Vec3>) -> Self {
+        Self::new(hull::around(points))
+    }
+
+    /// A surface that blocks from both sides and has no inside. With no area, it is a hull.
+    pub fn triangles(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Self {
+        Self::new(surface(triangles))
+    }
+
+    fn new(plain: SharedShape) -> Self {
+        Self(Arc::new(Built { plain, scaled: Mutex::default() }))
+    }
+
+    /// Built anew for another scale, since Rapier's own scaling bends normals the wrong way.
+    pub(super) fn at_scale(&self, scale: Vec3) -> SharedShape {
+        let Built { plain, scaled }: &Built = &self.0;
+        if scale == Vec3::ONE {
+            return plain.clone();
+        }
+        let latest = || scaled.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((known, shape)) = &*latest()
+            && *known == scale
+        {
+            return shape.clone();
+        }
+        let shape: SharedShape = match plain.as_typed_shape() {
+            TypedShape::TriMesh(mesh) => {
+                let corner = |index: u32| mesh.vertices()[index as usize] * scale;
+                surface(mesh.indices().iter().map(|triangle: &[u32; 3]| triangle.map(corner)))
+            }
+            TypedShape::ConvexPolyhedron(solid) => {
+                hull::around(solid.points().iter().map(|&point: &Vec3| point * scale))
+            }
+            _ => plain.clone(),
+        };
+        *latest() = Some((scale, shape.clone()));
+        shape
+    }
+}
+
+fn surface(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> SharedShape {
+    let points: Vec<Vec3> = triangles.into_iter().flatten().map(limits::point).collect();
+    let has_area = |corners: &[u32; 3]| {
+        let [a, b, c]: [Vec3; 3] = corners.map(|index: u32| points[index as usize]);
+        (b - a).cross(c - a).try_normalize().is_some()
+    };
+    let triangle = |first: u32| [first, first + 1, first + 2];
+    let indices: Vec<[u32; 3]> =
+        (0..points.len() as u32).step_by(3).map(triangle).filter(has_area).collect();
+    if indices.is_empty() {
+        return hull::around(points);
+    }
+    // The flag also welds equal points. Without it, what slides would trip on the seams.
+    SharedShape::trimesh_with_flags(points, indices, TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED)
+        .expect("the mesh has a triangle")
+}
+
+impl PartialEq for Form {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl fmt::Debug for Form {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Form({:?})", self.0.plain.shape_type())
+    }
+}

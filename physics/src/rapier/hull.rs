@@ -1,0 +1,108 @@
+//! Makes a convex solid of any points at all, in linear time. Pure functions, for any thread.
+
+use std::panic;
+
+use glam::{Mat3, Vec3};
+use rapier3d::prelude::SharedShape;
+use rustc_hash::FxHashSet;
+
+use super::limits::{self, MIN_SIZE};
+
+/// Each contact visits every corner of a hull, so more would slow the step for no visible gain.
+const MAX_CORNERS: usize = 256;
+
+/// A hull is at least this share of its length thick. Rapier takes a thinner one for a polygon.
+const LEAST_THICKNESS: f32 = 0.002;
+
+pub(super) fn around(points: impl IntoIterator<Item = Vec3>) -> SharedShape {
+    let mut points: Vec<Vec3> = distinct(points.into_iter().map(limits::point));
+    if points.is_empty() {
+        points.push(Vec3::ZERO);
+    }
+    let frame: Frame = Frame::of(&points);
+    if points.len() > MAX_CORNERS {
+        points = outermost(&points, &frame);
+    }
+    for axis in (0..3).filter(|&axis: &usize| frame.size[axis] < frame.thickness) {
+        let step: Vec3 = frame.axes.col(axis) * frame.thickness / 2.0;
+        points = points.into_iter().flat_map(|point: Vec3| [point - step, point + step]).collect();
+    }
+    (solid(&points).or_else(|| solid(&frame.corners())))
+        .unwrap_or_else(|| SharedShape::ball(MIN_SIZE))
+}
+
+/// Rapier asserts where rounding has tangled a hull's faces.
+fn solid(points: &[Vec3]) -> Option<SharedShape> {
+    let hull: SharedShape = panic::catch_unwind(|| SharedShape::convex_hull(points)).ok()??;
+    hull.mass_properties(1.0).mass().is_normal().then_some(hull)
+}
+
+fn distinct(points: impl Iterator<Item = Vec3>) -> Vec<Vec3> {
+    let mut seen: FxHashSet<[u32; 3]> = FxHashSet::default();
+    points.filter(|point: &Vec3| seen.insert(point.to_array().map(f32::to_bits))).collect()
+}
+
+/// The farthest point in each of a spread of directions, which is even across the frame's box.
+fn outermost(points: &[Vec3], frame: &Frame) -> Vec<Vec3> {
+    const GOLDEN_ANGLE: f32 = 2.399_963;
+    const SPIRAL: usize = MAX_CORNERS - 6;
+    let on_spiral = |step: usize| {
+        let height: f32 = 1.0 - (2 * step + 1) as f32 / SPIRAL as f32;
+        let (sin, cos): (f32, f32) = (GOLDEN_ANGLE * step as f32).sin_cos();
+        let even: Vec3 = (Vec3::new(cos, sin, 0.0) * (1.0 - height * height).sqrt()).with_z(height);
+        frame.axes * (even / frame.size.max(Vec3::splat(frame.thickness)))
+    };
+    let along_axes = Vec3::AXES.into_iter().flat_map(|axis: Vec3| [axis, -axis]);
+    let directions = along_axes.chain((0..SPIRAL).map(on_spiral));
+    distinct(directions.map(|toward: Vec3| farthest(points, |point: Vec3| point.dot(toward))))
+}
+
+fn farthest(points: &[Vec3], distance: impl Fn(Vec3) -> f32) -> Vec3 {
+    let further = |best: (f32, Vec3), &point: &Vec3| match distance(point) {
+        reach if reach > best.0 => (reach, point),
+        _ => best,
+    };
+    points.iter().fold((f32::NEG_INFINITY, points[0]), further).1
+}
+
+/// A box around the points that is turned to fit them: longest along X, and thinnest along Z.
+struct Frame {
+    axes: Mat3,
+    center: Vec3,
+    size: Vec3,
+    /// What each side must have.
+    thickness: f32,
+}
+
+impl Frame {
+    fn of(points: &[Vec3]) -> Self {
+        let start: Vec3 = farthest(points, |point: Vec3| point.distance_squared(points[0]));
+        let end: Vec3 = farthest(points, |point: Vec3| point.distance_squared(start));
+        let x: Vec3 = (end - start).normalize_or(Vec3::X);
+        let across = |point: Vec3| x.cross(point - start);
+        let widest: Vec3 = across(farthest(points, |point: Vec3| across(point).length_squared()));
+        // Projected again, since for points in a line it is only rounding.
+        let z: Vec3 = match widest.normalize_or_zero().reject_from_normalized(x) {
+            z if z.length_squared() > 0.5 => z.normalize(),
+            _ => x.any_orthonormal_vector(),
+        };
+        let axes: Mat3 = Mat3::from_cols(x, z.cross(x), z);
+
+        let local = points.iter().map(|&point: &Vec3| axes.transpose() * (point - start));
+        let grow = |[min, max]: [Vec3; 2], point: Vec3| [min.min(point), max.max(point)];
+        let [min, max]: [Vec3; 2] = local.fold([Vec3::ZERO; 2], grow);
+        let size: Vec3 = max - min;
+        // Far from the origin, a thinner one would be rounded away.
+        let least: f32 = (2.0 * MIN_SIZE).max(start.length() * 1e-5);
+        let thickness: f32 = least.max(size.x * LEAST_THICKNESS);
+        Self { axes, center: start + axes * min.midpoint(max), size, thickness }
+    }
+
+    fn corners(&self) -> [Vec3; 8] {
+        let size: Vec3 = self.size.max(Vec3::splat(self.thickness));
+        std::array::from_fn(|corner: usize| {
+            let side: Vec3 = [0, 1, 2].map(|axis: usize| (corner >> axis & 1) as f32 - 0.5).into();
+            self.center + self.axes * (side * size)
+        })
+    }
+}
