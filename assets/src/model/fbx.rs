@@ -50,8 +50,9 @@ fn parse(bytes: &[u8]) -> Result<SceneRoot, String> {
         // With helper nodes, a node's transform is its parent's times its own, as a nut's is.
         geometry_transform_handling: GeometryTransformHandling::HelperNodes,
         inherit_mode_handling: InheritModeHandling::HelperNodes,
-        geometry_transform_helper_name: "Geometry".into(),
-        scale_helper_name: "Scale".into(),
+        // Neither may be a word of the format, such as "Geometry": ufbx would no longer know it.
+        geometry_transform_helper_name: "Mesh Offset".into(),
+        scale_helper_name: "Scale Helper".into(),
         space_conversion: SpaceConversion::ModifyGeometry,
         target_axes: CoordinateAxes::right_handed_y_up(),
         target_unit_meters: 1.0,
