@@ -7,9 +7,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::Vec3;
 use rapier3d::parry::shape::{TriMeshFlags, TypedShape};
-use rapier3d::prelude::SharedShape;
+use rapier3d::prelude::{Aabb, SharedShape};
 
-use super::{hull, limits};
+use super::hull;
+use super::limits::{self, MAX_SIZE, MIN_SIZE};
 
 /// A convex hull or a triangle mesh, for any number of bodies. It is equal only to its clones.
 #[derive(Clone)]
@@ -36,7 +37,7 @@ impl Form {
         Self(Arc::new(Built { plain, scaled: Mutex::default() }))
     }
 
-    /// Built anew for another scale, since Rapier's own scaling bends normals the wrong way.
+    /// For an uneven scale it is built anew, since Rapier's own scaling bends normals the wrong way.
     pub(super) fn at_scale(&self, scale: Vec3) -> SharedShape {
         let Built { plain, scaled }: &Built = &self.0;
         if scale == Vec3::ONE {
@@ -48,7 +49,12 @@ impl Form {
         {
             return shape.clone();
         }
+        let is_copied: bool = is_harmless(scale, plain.compute_local_aabb());
         let shape: SharedShape = match plain.as_typed_shape() {
+            TypedShape::TriMesh(mesh) if is_copied => SharedShape::new(mesh.clone().scaled(scale)),
+            TypedShape::ConvexPolyhedron(solid) if is_copied => {
+                solid.clone().scaled(scale).map_or_else(|| plain.clone(), SharedShape::new)
+            }
             TypedShape::TriMesh(mesh) => {
                 let corner = |index: u32| mesh.vertices()[index as usize] * scale;
                 surface(mesh.indices().iter().map(|triangle: &[u32; 3]| triangle.map(corner)))
@@ -61,6 +67,15 @@ impl Form {
         *latest() = Some((scale, shape.clone()));
         shape
     }
+}
+
+/// Whether `scale` is the same along each axis, and leaves a shape of these bounds a sound size.
+fn is_harmless(scale: Vec3, bounds: Aabb) -> bool {
+    let reach: f32 = bounds.mins.abs().max(bounds.maxs.abs()).max_element() * scale.x;
+    let length: f32 = bounds.extents().max_element() * scale.x;
+    scale.abs_diff_eq(Vec3::splat(scale.x), scale.x * 1e-5)
+        && length >= 100.0 * MIN_SIZE
+        && reach <= MAX_SIZE
 }
 
 fn surface(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> SharedShape {

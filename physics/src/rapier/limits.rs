@@ -16,7 +16,7 @@ pub(super) const MIN_DT: f32 = 1e-6;
 pub(super) const MAX_DT: f32 = 1.0;
 const MAX_COORDINATE: f32 = 1e7;
 pub(super) const MIN_SIZE: f32 = 1e-3;
-const MAX_SIZE: f32 = 1e5;
+pub(super) const MAX_SIZE: f32 = 1e5;
 
 /// Shortens a vector to `limit` without overflowing. `None` if it is not finite.
 pub(super) fn vector(value: Vec3, limit: f32) -> Option<Vec3> {

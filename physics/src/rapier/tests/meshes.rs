@@ -94,7 +94,8 @@ fn each_body_has_a_shared_mesh_at_its_own_scale() {
     let wedge = [[Vec3::NEG_Z, Vec3::Z, vec3(2.0, 2.0, 0.0)]];
     for form in [Form::triangles(wedge), Form::hull(wedge[0])] {
         let mut scene = Scene::new(GRAVITY);
-        let scales = [Vec3::ONE, vec3(2.0, 0.5, 1.0), vec3(-1.0, 3.0, 1.0), vec3(2.0, 0.5, 1.0)];
+        let (low, mirrored) = (vec3(2.0, 0.5, 1.0), vec3(-1.0, 3.0, 1.0));
+        let scales = [Vec3::ONE, low, mirrored, low, Vec3::splat(3.0), Vec3::splat(0.2)];
         for (id, scale) in (0..).zip(scales) {
             let z = id as f32 * 10.0;
             scene.add(id, fixed(Shape::Mesh { form: form.clone(), scale }), Vec3::Z * z);
