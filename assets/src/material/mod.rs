@@ -248,6 +248,18 @@ impl Default for Material {
     }
 }
 
+/// What to write in place of `path`, if it is a kind of file that is often taken for a material.
+fn instead_of(path: &str) -> Option<String> {
+    Some(match &*model::extension(path) {
+        "png" | "jpg" | "jpeg" | "tga" | "bmp" | "hdr" => {
+            format!("write {{\"texture\": {path:?}}}")
+        }
+        "mtl" => "an OBJ model uses its own, if its nut has no material".to_owned(),
+        _ if model::is_model(path) => format!("for a model's first, write \"{path}#material/0\""),
+        _ => return None,
+    })
+}
+
 impl Resource for Material {
     const NAME: &'static str = "Material";
     const BUILTINS: &'static [Builtin<Self>] = &[("builtin:missing", Self::missing)];
@@ -255,6 +267,9 @@ impl Resource for Material {
     fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
         if source.fragment().is_some() {
             return model::material(source).map(Self::prepared);
+        }
+        if let Some(advice) = instead_of(source.path()) {
+            return Err(source.error(format!("this is not a .mat file: {advice}")));
         }
         let material: Self = source.versioned_json(FORMAT_VERSION)?;
         for flaw in material.flaws() {

@@ -54,6 +54,22 @@ pub(super) struct Placement {
 
 const MIRROR: DVec3 = DVec3::new(-1.0, 1.0, 1.0);
 
+/// A right-handed transform as a left-handed one, or the other way round.
+pub(super) fn mirrored(transform: DAffine3) -> DAffine3 {
+    let mirror: DAffine3 = DAffine3::from_scale(MIRROR);
+    mirror * transform * mirror
+}
+
+/// From each node's space to the model's.
+pub(super) fn model_transforms(nodes: &[Node]) -> Vec<DAffine3> {
+    let mut transforms: Vec<DAffine3> = Vec::with_capacity(nodes.len());
+    for node in nodes {
+        let above: DAffine3 = node.parent.map_or(DAffine3::IDENTITY, |at: usize| transforms[at]);
+        transforms.push(above * node.placement.parent_from_local);
+    }
+    transforms
+}
+
 impl Placement {
     pub const IDENTITY: Self = Self {
         position: Vec3::ZERO,
@@ -96,9 +112,8 @@ impl Placement {
         // An axis that is scaled to nothing follows from the other two.
         let or = |axis: DVec3, other: DVec3| if axis == DVec3::ZERO { other } else { axis };
         let axes: DMat3 = DMat3::from_cols(or(x, y.cross(z)), or(y, z.cross(x)), or(z, x.cross(y)));
-        let mirror: DAffine3 = DAffine3::from_scale(MIRROR);
         Ok(Self {
-            parent_from_local: mirror * matrix * mirror,
+            parent_from_local: mirrored(matrix),
             ..Self::new(matrix.translation, DQuat::from_mat3(&axes), scale)?
         })
     }
@@ -139,7 +154,8 @@ pub fn is_model(path: &str) -> bool {
     matches!(&*extension(path), "obj" | "gltf" | "glb" | "vrm" | "fbx")
 }
 
-fn extension(path: &str) -> String {
+/// In lower case, without its dot.
+pub(crate) fn extension(path: &str) -> String {
     Path::new(path).extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 
 use super::builder::unit;
-use super::import::{Import, Piece};
+use super::import::{Import, Piece, model_transforms};
 use crate::mesh::{check_size, pack_tangent};
 use crate::{AssetError, Mesh, Part, Vertex};
 
@@ -13,13 +13,9 @@ use crate::{AssetError, Mesh, Part, Vertex};
 type Run<'a> = (&'a [u32], u32, bool);
 
 pub(super) fn merge(import: &Import) -> Result<Piece, String> {
-    let mut transforms: Vec<DAffine3> = Vec::with_capacity(import.nodes.len());
     let mut placed: Vec<(&Piece, DAffine3)> = Vec::new();
     let (mut vertex_count, mut index_count): (usize, usize) = (0, 0);
-    for node in &import.nodes {
-        let above: DAffine3 = node.parent.map_or(DAffine3::IDENTITY, |at: usize| transforms[at]);
-        let model_from_local: DAffine3 = above * node.placement.parent_from_local;
-        transforms.push(model_from_local);
+    for (node, model_from_local) in import.nodes.iter().zip(model_transforms(&import.nodes)) {
         if let Some(piece) = node.piece.and_then(|at: usize| import.pieces[at].as_ref()) {
             placed.push((piece, model_from_local));
             vertex_count += piece.mesh.vertices().len();

@@ -21,6 +21,7 @@ use glam::{Quat, Vec3};
 
 use crate::cache::is_within_load_of;
 use crate::{AssetError, Handle, Material, Mesh, Part, Resource, Source};
+pub(crate) use import::extension;
 pub use import::is_model;
 use import::{Import, Node, Piece};
 pub(crate) use nuts::document;
@@ -50,7 +51,7 @@ pub struct ModelNode {
 }
 
 impl Model {
-    /// The nodes, depth first. Several may have none.
+    /// The nodes, depth first. Several may have no parent.
     pub fn nodes(&self) -> &[ModelNode] {
         &self.nodes
     }

@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::limits::{MAX_SHAPE_PARTS, within};
-use crate::{AssetError, FORMAT_VERSION, Handle, Mesh, Resource, Source, identity};
+use crate::{AssetError, FORMAT_VERSION, Handle, Mesh, Resource, Source, identity, is_model};
 use file::ShapeFile;
 
 /// A collision shape, in its body's space. Sizes are in metres, and 0.5 where a file has none.
@@ -134,6 +134,12 @@ impl Resource for Shape {
     const NAME: &'static str = "Shape";
 
     fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
+        if is_model(source.path()) {
+            return Err(source.error(format!(
+                "this is not a .shape file: write {{\"type\": \"convexHull\", \"mesh\": {:?}}}",
+                source.full_path()
+            )));
+        }
         source.versioned_json(FORMAT_VERSION)
     }
 

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use fastrand::Rng;
-use glam::{Quat, Vec3, vec3};
+use glam::{IVec3, Mat4, Quat, Vec3, vec3};
 use serde_json::{Value, json};
 
 use super::{
@@ -42,6 +42,14 @@ fn square(edit: impl FnOnce(&mut Value)) -> Value {
     file
 }
 
+/// Adds a second buffer, and returns the number of a view of it.
+fn add_view(file: &mut Value, bytes: &[u8]) -> usize {
+    file["buffers"].as_array_mut().unwrap().push(json!({"uri": data_uri(bytes)}));
+    let views = file["bufferViews"].as_array_mut().unwrap();
+    views.push(json!({"buffer": 1, "byteLength": bytes.len()}));
+    views.len() - 1
+}
+
 fn primitive(file: &mut Value) -> &mut Value {
     &mut file["meshes"][0]["primitives"][0]
 }
@@ -76,11 +84,9 @@ fn a_square_is_the_same_however_it_is_stored() {
         |file| file["scenes"] = Value::Null,
         |file| {
             file["accessors"][0]["bufferView"] = Value::Null;
-            let places = data_uri(&[0, 1, 2, 3]);
-            file["buffers"].as_array_mut().unwrap().push(json!({"uri": places}));
-            file["bufferViews"].as_array_mut().unwrap().push(json!({"buffer": 1, "byteLength": 4}));
+            let places = add_view(file, &[0, 1, 2, 3]);
             file["accessors"][0]["sparse"] = json!({"count": 4, "values": {"bufferView": 0},
-                "indices": {"bufferView": 2, "componentType": 5121}});
+                "indices": {"bufferView": places, "componentType": 5121}});
         },
     ];
     for edit in edits {
@@ -142,6 +148,61 @@ fn a_model_is_a_scene_whose_nuts_have_paths_and_it_is_read_once() {
     assert_eq!(names, ["robot", "L_R \"Arm\"", "Hand", "Hand 2"]);
     assert_square(&project.load::<Mesh>(hands[1]["mesh"].as_str().unwrap()).get());
     assert_eq!(project.assets.stats().reads, 1);
+}
+
+#[test]
+fn a_skinned_mesh_stands_where_its_skeleton_puts_it() {
+    // Exporters differ on whether a skeleton's own transform is in its inverse bind matrices.
+    let turn = Quat::from_rotation_x(1.0);
+    let skeleton = Mat4::from_scale_rotation_translation(Vec3::splat(0.01), turn, Vec3::X);
+    let hips = Mat4::from_translation(Vec3::new(20.0, 90.0, 0.0));
+    for (bound, size, nodes) in [(skeleton * hips, 1.0, 4), (hips, 0.01, 3)] {
+        let file = square(|file| {
+            file["nodes"] = json!([
+                {"matrix": skeleton, "children": [1, 2]},
+                {"mesh": 0, "skin": 0},
+                {"matrix": hips},
+            ]);
+            file["skins"] = json!([{"joints": [2], "inverseBindMatrices": 2}]);
+            let view = add_view(file, bytemuck::bytes_of(&bound.inverse()));
+            file["accessors"][2] =
+                json!({"bufferView": view, "componentType": 5126, "count": 1, "type": "MAT4"});
+        });
+        let figures = gltf(&file).unwrap().figures();
+        assert!((figures.area.sqrt() / size - 1.0).abs() < 1e-3, "{figures:?}");
+        assert_near(figures.max.with_y(0.0).with_z(0.0), Vec3::NEG_X * f32::from(nodes == 3));
+        let model: Model = mounted("a.gltf", file.to_string().as_bytes()).unwrap();
+        assert_eq!(model.nodes().len(), nodes);
+    }
+}
+
+#[test]
+fn positions_are_the_same_in_any_type_at_any_offset_and_stride() {
+    let mut rng = Rng::with_seed(12);
+    for _ in 0..300 {
+        let types = [(5120, 1, 127), (5121, 1, 255), (5122, 2, 32767), (5123, 2, 65535)];
+        let (code, size, most): (u32, usize, i32) = types[rng.usize(..4)];
+        let least = if code % 2 == 0 { -most } else { 0 };
+        let corners = [(); 3].map(|()| [(); 3].map(|()| rng.i32(least..=most)));
+        let (offset, stride, normalized) = (rng.usize(..9), 3 * size + rng.usize(..9), rng.bool());
+        let mut bytes = vec![0xAB; offset + 2 * stride + 3 * size];
+        for (at, value) in corners.as_flattened().iter().enumerate() {
+            let start = offset + at / 3 * stride + at % 3 * size;
+            bytes[start..][..size].copy_from_slice(&value.to_le_bytes()[..size]);
+        }
+        let file = square(|file| {
+            let view = add_view(file, &bytes);
+            file["bufferViews"][view]["byteStride"] = json!(stride);
+            file["accessors"][0] = json!({"bufferView": view, "byteOffset": offset, "count": 3,
+                "componentType": code, "normalized": normalized, "type": "VEC3"});
+            primitive(file)["indices"] = Value::Null;
+        });
+        let unit = vec3(-1.0, 1.0, 1.0) / if normalized { most as f32 } else { 1.0 };
+        let [a, c, b] = gltf(&file).unwrap().triangles().next().unwrap();
+        for (found, wanted) in [a, b, c].into_iter().zip(corners) {
+            assert_near(found, IVec3::from(wanted).as_vec3() * unit);
+        }
+    }
 }
 
 fn dressed(file: &mut Value) {
@@ -212,6 +273,22 @@ fn a_small_file_cannot_multiply_into_a_huge_mesh() {
     });
     assert_says(&gltf(&crowd).unwrap_err(), None, "the limit is 16777216");
     assert_eq!(mounted::<Model>("a.glb", &glb(crowd)).unwrap().nodes().len(), 13_000);
+}
+
+#[test]
+fn materials_and_their_pixels_are_counted_before_any_is_made() {
+    let many = square(|file| file["materials"] = vec![json!({}); 16_385].into());
+    assert_says(&gltf(&many).unwrap_err(), Some(1), "the limit is 16384");
+
+    // The header of a TGA of 8192 x 8192, and enough bytes to make that believable.
+    let mut image = vec![0, 0, 10, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 32, 0, 32, 24, 0];
+    image.resize(1 << 17, 0);
+    let gallery = square(|file| {
+        file["images"] = vec![json!({"bufferView": add_view(file, &image)}); 17].into();
+        file["textures"] = (0..17).map(|at| json!({"source": at})).collect();
+        file["materials"] = (0..17).map(|at| json!({"emissiveTexture": {"index": at}})).collect();
+    });
+    assert_says(&gltf(&gallery).unwrap_err(), None, "pixels in its textures");
 }
 
 #[test]

@@ -150,6 +150,51 @@ fn untidy_files_give_the_same_mesh_as_a_clean_one() {
 }
 
 #[test]
+fn any_mesh_is_the_same_in_any_mix_of_spellings() {
+    let mut rng = Rng::with_seed(13);
+    for _ in 0..300 {
+        let mut texts = [String::new(), String::new()];
+        let mut counts = [0; 3];
+        let gaps = [" ", "\t", "   ", " \\\n", "\\\r\n "];
+        for step in 0..40 {
+            // Each word, as it is in the clean text and in the untidy one.
+            let mut words: Vec<[String; 2]> = Vec::new();
+            let list = if step < 3 { step } else { rng.usize(..4).max(step / 39 * 3) };
+            let keyword = ["v", "vt", "vn", "f"][list];
+            words.push([keyword.into(), [keyword, &keyword.to_uppercase()][rng.usize(..2)].into()]);
+            for _ in 0..[3, 2, 3, rng.usize(3..7)][list] {
+                let value = rng.i32(-99..99) as f32 / 8.0;
+                let numbers = [format!("{value:e}"), format!("{value:+.4}").replace('.', ",")];
+                let mut word = [value.to_string(), numbers[rng.usize(..2)].clone()];
+                if keyword == "f" {
+                    let indices = counts.map(|count: i32| (rng.i32(1..=count), count));
+                    let either = |(at, count): (i32, i32)| at - (count + 1) * rng.i32(0..2);
+                    let spell = |[v, t, n]: [i32; 3]| format!("{v}/{t}/{n}");
+                    word = [spell(indices.map(|(at, _)| at)), spell(indices.map(either))];
+                }
+                words.push(word);
+            }
+            counts.iter_mut().skip(list).take(1).for_each(|count| *count += 1);
+            for [clean, untidy] in words {
+                write!(texts[0], " {clean}").unwrap();
+                write!(texts[1], "{}{untidy}", gaps[rng.usize(..gaps.len())]).unwrap();
+            }
+            texts[0].push('\n');
+            texts[1].push_str(["\r", "\r\n", " # f 1 2\n", "\n\nl 1 2\n"][rng.usize(..4)]);
+        }
+        assert_eq!(obj(&texts[1]).unwrap(), obj(&texts[0]).unwrap(), "{}", texts[1]);
+    }
+}
+
+#[test]
+fn a_model_is_refused_at_the_line_that_passes_a_limit() {
+    let materials: String = (0..20_000).map(|at| format!("usemtl {at}\n")).collect();
+    assert_says(&obj(materials).unwrap_err(), Some(16_385), "the limit is 16384");
+    let face = format!("{TRIANGLE}f{}", " 1".repeat(4097));
+    assert_says(&obj(face).unwrap_err(), Some(5), "3 to 4096 corners");
+}
+
+#[test]
 fn objects_merge_and_negative_indices_count_from_their_own_block() {
     let block = |z: u32| {
         format!("o part{z}\nv 0 0 {z}\nv 1 0 {z}\nv 0 1 {z}\nvn 0 0 1\nf -3//-1 -2//-1 -1//-1\n")

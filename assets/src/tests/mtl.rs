@@ -55,6 +55,15 @@ fn opacity_is_read_however_it_is_spelled() {
 }
 
 #[test]
+fn an_opacity_map_cuts_holes_and_is_named_if_it_is_another_image() {
+    let project = project();
+    assert_eq!(read(&project, "map_Kd grey.png\nmap_d grey.png").alpha_mode, AlphaMode::Mask);
+    assert_eq!(project.assets.take_warnings(), []);
+    assert_eq!(read(&project, "map_Kd grey.png\nmap_d my tex.png").alpha_mode, AlphaMode::Mask);
+    assert!(project.warnings().concat().starts_with("./m/a.mtl:3: map_d is left out"));
+}
+
+#[test]
 fn a_library_reads_the_same_in_any_encoding_and_a_bad_line_costs_only_itself() {
     let project = project();
     let clean = read(&project, "Kd 0.5\nNs 20\nPr 0.3\nPm 1");

@@ -58,6 +58,14 @@ fn a_loader_that_panics_or_needs_itself_gives_an_error() {
 }
 
 #[test]
+fn a_chain_of_files_ends_at_its_limit() {
+    let project = Project::new(&[("32", "end")]);
+    (0..32).for_each(|at| project.write(&at.to_string(), format!("@{}", at + 1)));
+    assert_says(&project.refusal::<Words>("0"), None, "a chain of more than 32");
+    assert_eq!(project.load::<Words>("1").get().0, ["end"]);
+}
+
+#[test]
 fn a_broken_edit_keeps_the_last_good_value_until_it_is_mended_by_a_rename() {
     let project = watched(&[("a.mat", r#"{"diffuse": [1, 0, 0]}"#)]);
     let material: Handle<Material> = project.load("a.mat");

@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 use serde_json::{Value, json};
 
 use super::{Project, TRIANGLE, assert_near, assert_says, damage, encodings, mounted};
-use crate::{Material, Mesh, Shape};
+use crate::{AlphaMode, Material, Mesh, Shape, Texture};
 
 fn table() -> Value {
     json!({"type": "compound", "position": [0, 1, 0], "eulerAngles": [0, 1.5708, 0], "shapes": [
@@ -77,6 +77,40 @@ fn an_untidy_file_gives_the_same_as_a_clean_one() {
             mounted("a.shape", &bytes),
             Ok(Shape::Capsule { radius: 2.0, half_height: 0.5 })
         );
+    }
+}
+
+#[test]
+fn a_file_of_another_kind_is_answered_with_what_to_write() {
+    for (file, words) in
+        [("a.PNG", r#"{"texture": "./a.PNG"}"#), ("a.glb", "a.glb#material/0"), ("a.mtl", "OBJ")]
+    {
+        assert_says(&mounted::<Material>(file, b"x").unwrap_err(), None, words);
+    }
+    assert_says(&mounted::<Shape>("a.obj", b"x").unwrap_err(), None, r#""mesh": "./a.obj"}"#);
+}
+
+#[test]
+fn any_material_is_written_so_that_it_loads_back() {
+    let (project, mut rng) = (Project::new(&[]), Rng::with_seed(14));
+    let texture = project.load::<Texture>("builtin:missing");
+    for _ in 0..500 {
+        // Mostly the ends of a range, since those are the defaults that a file leaves out.
+        let [a, b, c, d, e] = [(); 5].map(|()| [0.0, 1.0, rng.f32()][rng.usize(..3)]);
+        let material = Material {
+            diffuse: Vec3::splat(a),
+            emissive: Vec3::splat(b),
+            metalness: c,
+            opacity: d,
+            roughness: rng.bool().then_some(e),
+            alpha_mode: [AlphaMode::Opaque, AlphaMode::Mask, AlphaMode::Blend][rng.usize(..3)],
+            metalness_map: rng.bool().then(|| texture.clone()),
+            emissive_map: rng.bool().then(|| texture.clone()),
+            uniforms: [("it".to_owned(), vec![e; rng.usize(1..=16)])].into(),
+            ..Material::default()
+        };
+        project.assets.mount("a.mat", serde_json::to_vec(&material).unwrap());
+        assert_eq!(*project.load::<Material>("a.mat").get(), material);
     }
 }
 

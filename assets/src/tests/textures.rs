@@ -87,6 +87,23 @@ fn a_flat_colour_stays_itself_at_any_size() {
 }
 
 #[test]
+fn the_last_mipmap_is_the_mean_of_every_pixel_at_any_size() {
+    let mut rng = Rng::with_seed(15);
+    for _ in 0..200 {
+        let (size, mut sum) = ([rng.u32(1..24), rng.u32(1..24)], 0.0);
+        let noise = Texture::from_fn(size, |x, y| {
+            // The last row and column are brighter, so dropping an odd one would show.
+            let value = if x + 1 == size[0] || y + 1 == size[1] { 255 } else { rng.u8(..64) };
+            sum += f32::from(value);
+            [value; 4]
+        });
+        let material = Material { normal_map: noise.ok().map(Handle::new), ..Material::default() };
+        let found = f32::from(smallest(&material.maps().normal.unwrap().get())[0]);
+        assert!((found - sum / (size[0] * size[1]) as f32).abs() <= 2.0, "{found} at {size:?}");
+    }
+}
+
+#[test]
 fn grey_maps_are_packed_at_the_largest_size_and_shared() {
     let text = r#"{"occlusionMap": "o.png", "roughnessMap": "r.png", "metalnessMap": "m.png",
         "heightMap": "h.png"}"#;

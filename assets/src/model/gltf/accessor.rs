@@ -1,7 +1,7 @@
 //! Reads the elements of a glTF accessor where they lie. Opening one checks its bounds and takes no
 //! memory, whatever count it claims.
 
-use glam::Vec4;
+use glam::{DAffine3, DMat4, Vec4};
 
 use super::buffers::Buffers;
 use super::schema::{self, Root, Sparse};
@@ -109,6 +109,21 @@ impl<'a> Elements<'a> {
         }
         (low < self.count && self.get(low, 0) == value).then_some(low)
     }
+}
+
+/// The first element of the accessor of this `number`, which holds matrices.
+pub(super) fn first_matrix(
+    root: &Root,
+    buffers: &Buffers,
+    number: usize,
+) -> Result<DAffine3, String> {
+    let from: &schema::Accessor = item(&root.accessors, number, "accessor")?;
+    let Some(view) = from.buffer_view else { return Ok(DAffine3::IDENTITY) };
+    let first: Elements<'_> =
+        Elements::new(buffers.view(root, view)?, from.byte_offset, 1, Component::F32, 16)
+            .map_err(|message: String| format!("accessor {number}: {message}"))?;
+    let columns: [f64; 16] = std::array::from_fn(|lane: usize| first.get(0, lane));
+    Ok(DAffine3::from_mat4(DMat4::from_cols_array(&columns)))
 }
 
 pub(super) struct Accessor<'a> {

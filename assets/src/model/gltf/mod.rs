@@ -2,12 +2,18 @@
 //!
 //! The JSON goes through the project's own reader, so a fault in it has a line, and every number
 //! that names something else is checked where it is followed.
+//!
+//! The `gltf` crate (1.4) is not used, because little but its structs could be. Its validation
+//! refuses the morph targets that Blender writes, and panics on a position accessor that does not
+//! exist. Without validation, its getters panic on any bad number. Its readers take positions for
+//! floats whatever their type, which misreads a quantised mesh.
 
 mod accessor;
 mod buffers;
 mod materials;
 mod primitives;
 mod schema;
+mod skins;
 
 use glam::{DAffine3, DMat4, DQuat, DVec3};
 
@@ -47,7 +53,11 @@ pub(super) fn import(source: &mut Source<'_>) -> Result<Import, AssetError> {
 }
 
 fn convert(source: &mut Source<'_>, root: &Root, buffers: &Buffers) -> Result<Import, String> {
-    let mut import: Import = Import { nodes: nodes(root)?, ..Import::default() };
+    let (nodes, numbers): (Vec<Node>, Vec<usize>) = nodes(root)?;
+    let mut import: Import = Import { nodes, ..Import::default() };
+    if !root.skins.is_empty() {
+        skins::place(root, buffers, &numbers, &mut import.nodes)?;
+    }
     let mappings: Vec<Mapping> = materials::convert(source, root, buffers, &mut import)?;
     import.pieces = primitives::convert(root, buffers, &mappings)?;
     Ok(import)
@@ -94,8 +104,9 @@ fn items<'a>(object: json::Node<'a>, key: &str) -> impl Iterator<Item = json::No
     object.get(key).and_then(json::Node::items).into_iter().flatten()
 }
 
-/// The nodes of the file's scene, depth first. With no nodes at all, each mesh gets one.
-fn nodes(root: &Root) -> Result<Vec<Node>, String> {
+/// The nodes of the file's scene, depth first, and the file's number for each. With no nodes at
+/// all, each mesh gets one.
+fn nodes(root: &Root) -> Result<(Vec<Node>, Vec<usize>), String> {
     if root.nodes.is_empty() {
         let node = |(number, mesh): (usize, &schema::Mesh)| Node {
             name: mesh.name.clone(),
@@ -103,9 +114,9 @@ fn nodes(root: &Root) -> Result<Vec<Node>, String> {
             placement: Placement::IDENTITY,
             piece: Some(number),
         };
-        return Ok(root.meshes.iter().enumerate().map(node).collect());
+        return Ok((root.meshes.iter().enumerate().map(node).collect(), Vec::new()));
     }
-    let mut nodes: Vec<Node> = Vec::new();
+    let (mut nodes, mut numbers): (Vec<Node>, Vec<usize>) = Default::default();
     let mut is_placed: Vec<bool> = vec![false; root.nodes.len()];
     let mut due: Vec<(usize, Option<usize>)> =
         top_nodes(root)?.into_iter().rev().map(|number: usize| (number, None)).collect();
@@ -122,8 +133,9 @@ fn nodes(root: &Root) -> Result<Vec<Node>, String> {
         due.extend(node.children.iter().rev().map(|&child: &usize| (child, Some(nodes.len()))));
         let placement: Placement = placement(node).map_err(named)?;
         nodes.push(Node { name: node.name.clone(), parent, placement, piece: node.mesh });
+        numbers.push(number);
     }
-    Ok(nodes)
+    Ok((nodes, numbers))
 }
 
 /// Those of the default scene, or else of the first, or else all that are nobody's child.

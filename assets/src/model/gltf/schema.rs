@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use crate::AlphaMode;
+
 /// Declares structs whose properties are all optional.
 macro_rules! objects {
     ($($name:ident { $($(#[$meta:meta])* $field:ident: $type:ty,)* })*) => {$(
@@ -22,6 +24,7 @@ objects! {
         scenes: Vec<Scene>,
         nodes: Vec<Node>,
         meshes: Vec<Mesh>,
+        skins: Vec<Skin>,
         accessors: Vec<Accessor>,
         buffer_views: Vec<View>,
         buffers: Vec<Buffer>,
@@ -37,6 +40,7 @@ objects! {
         name: String,
         children: Vec<usize>,
         mesh: Option<usize>,
+        skin: Option<usize>,
         matrix: Option<Box<[f64; 16]>>,
         translation: [f64; 3],
         rotation: [f64; 4],
@@ -45,6 +49,10 @@ objects! {
     Mesh {
         name: String,
         primitives: Vec<Primitive>,
+    }
+    Skin {
+        joints: Vec<usize>,
+        inverse_bind_matrices: Option<usize>,
     }
     Primitive {
         attributes: BTreeMap<String, usize>,
@@ -147,5 +155,3 @@ objects! {
         tex_coord: Option<u32>,
     }
 }
-
-pub(super) use crate::AlphaMode;

@@ -30,6 +30,10 @@ pub(super) fn parse(
     if drafts.is_empty() && text.contains(|letter: char| letter == '\0') {
         return Err(AssetError::new(ErrorKind::Malformed, file, "this is not an MTL file"));
     }
+    for line in drafts.iter().filter_map(Draft::lost_alpha_map) {
+        let message: &str = "map_d is left out: opacity is read from the alpha of map_Kd's image";
+        warn(AssetError::new(ErrorKind::Missing, file, message).at_line(line));
+    }
     Ok(drafts.into_iter().map(|draft: Draft| draft.finish(file)).collect())
 }
 
@@ -74,6 +78,13 @@ impl Draft {
         Ok(())
     }
 
+    /// The line of an opacity map that is not the colour map's image.
+    fn lost_alpha_map(&self) -> Option<u32> {
+        let alpha: &Map = self.alpha_map.as_ref()?;
+        let is_same = |(role, map): &(Role, Map)| *role == Role::Color && map.file == alpha.file;
+        (!self.maps.iter().any(is_same)).then_some(alpha.line)
+    }
+
     fn finish(mut self, file: &str) -> (String, Look) {
         self.maps.sort_by_key(|(role, _): &(Role, Map)| *role);
         let map = |role: Role| self.maps.iter().find(|(other, _): &&(Role, Map)| *other == role);
@@ -84,7 +95,7 @@ impl Draft {
         material.opacity = self.dissolve.or(self.transparency.map(opposite)).unwrap_or(1.0);
         material.alpha_mode = match (&self.alpha_map, map(Role::Color)) {
             _ if material.opacity < 1.0 => AlphaMode::Blend,
-            (Some(alpha), Some((_, color))) if alpha.file == color.file => AlphaMode::Mask,
+            (Some(_), Some(_)) => AlphaMode::Mask,
             _ => AlphaMode::Opaque,
         };
         if self.is_matte {
@@ -158,6 +169,7 @@ fn color(statement: Statement<'_>) -> Result<Vec3, String> {
 /// A texture statement: options, and then a file whose name may hold spaces.
 struct Map {
     file: String,
+    line: u32,
     offset: Vec2,
     scale: Vec2,
     strength: f32,
@@ -169,6 +181,7 @@ impl Map {
     fn parse(statement: Statement<'_>) -> Result<Option<Self>, String> {
         let mut map: Self = Self {
             file: String::new(),
+            line: statement.line,
             offset: Vec2::ZERO,
             scale: Vec2::ONE,
             strength: 1.0,
