@@ -6,7 +6,7 @@ use crate::error::Error;
 use crate::extension::Extension;
 use crate::id::NutId;
 use crate::types::Component;
-use crate::world::{Presence, Watcher, World};
+use crate::world::{Contact, Presence, Watcher, World};
 use std::any::TypeId;
 
 /// A feature that can be added to any game: its types, components, tasks and extensions.
@@ -54,6 +54,16 @@ impl App {
         tell: impl Fn(&mut World, NutId, Presence) + Send + Sync + 'static,
     ) -> Self {
         self.types.watchers.push(Watcher::new::<C>(tell));
+        self
+    }
+
+    /// Has a closure called for every two bodies that begin to touch or overlap. It runs straight
+    /// after the physics step, so no collision hook has destroyed either of them yet.
+    pub fn watch_contacts(
+        mut self,
+        tell: impl Fn(&mut World, &Contact) + Send + Sync + 'static,
+    ) -> Self {
+        self.types.contact_watchers.push(Box::new(tell));
         self
     }
 

@@ -94,9 +94,8 @@ impl Drawing {
 
 /// What the first active camera in tree order sees, or else a default one at the origin.
 fn view(world: &Snapshot, size: UVec2, background: Vec3) -> View {
-    let active = world.all_with::<CameraNut>().filter(|(_, camera)| camera.is_active);
     let first: Option<(NutRef<'_>, &CameraNut)> =
-        active.min_by(|(a, _), (b, _)| world.tree.order(a.id.slot, b.id.slot));
+        world.active_camera().and_then(|nut: NutRef<'_>| Some((nut, nut.get()?)));
     let fallback: CameraNut = CameraNut::default();
     let (nut, camera): (NutRef<'_>, &CameraNut) = first.unwrap_or((world.root(), &fallback));
     View {

@@ -21,7 +21,7 @@ use crate::scene::{Loader, Subtree};
 use crate::store::{Blocks, Numbers, Sparse};
 use crate::time::Time;
 use crate::tree::{Flag, Page, Place, Tree};
-use crate::types::{Component, ComponentKind, Kind, NutType, Registry, TypeInfo};
+use crate::types::{CameraNut, Component, ComponentKind, Kind, NutType, Registry, TypeInfo};
 use near::Grids;
 use scurry_assets::json::Document;
 use scurry_assets::{Handle, Resource};
@@ -150,6 +150,12 @@ impl Snapshot {
         values
             .filter(|(slot, _)| self.tree.has(*slot, Flag::Live))
             .map(|(slot, value)| (self.at(slot), value))
+    }
+
+    /// The camera that draws: the first active one in tree order.
+    pub fn active_camera(&self) -> Option<NutRef<'_>> {
+        let active = self.all_with::<CameraNut>().filter(|(_, camera)| camera.is_active);
+        active.map(|(nut, _)| nut).min_by(|a, b| self.tree.order(a.id.slot, b.id.slot))
     }
 
     /// The game's clock.

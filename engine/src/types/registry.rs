@@ -10,7 +10,7 @@ use crate::error::{Error, ErrorKind, suggestion};
 use crate::extension::ExtensionKinds;
 use crate::scene::{ReadComponent, ReadNut, read_component, read_nut};
 use crate::state::Fields;
-use crate::world::Watcher;
+use crate::world::{ContactWatcher, Watcher};
 use rustc_hash::{FxHashMap, FxHashSet};
 use scurry_assets::json::same_name;
 use serde_json::{Value, json};
@@ -50,6 +50,7 @@ pub(crate) struct Registry {
     pub components: Vec<ComponentKind>,
     pub extensions: ExtensionKinds,
     pub watchers: Vec<Watcher>,
+    pub contact_watchers: Vec<ContactWatcher>,
     by_name: FxHashMap<String, u32>,
     by_type: FxHashMap<TypeId, u32>,
     received: FxHashSet<TypeId>,

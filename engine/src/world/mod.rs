@@ -3,6 +3,7 @@
 mod attach;
 mod bodies;
 mod controls;
+mod contacts;
 mod edits;
 mod extensions;
 mod frame;
@@ -19,6 +20,8 @@ mod sync;
 mod watchers;
 
 pub(crate) use attach::Attach;
+pub use contacts::Contact;
+pub(crate) use contacts::ContactWatcher;
 pub(crate) use life::Spawn;
 pub(crate) use loads::LoadEvent;
 pub(crate) use nudge::Nudge;
@@ -181,6 +184,11 @@ impl World {
     /// Reports an error that the game survives: once, to the log and the error handler.
     pub fn report(&mut self, error: Error) {
         self.reporter.report(error);
+    }
+
+    /// Reports an error that ends the game after this frame, with that error's code.
+    pub fn fail(&mut self, error: Error) {
+        self.reporter.fail(error);
     }
 
     pub(crate) fn is_quitting(&self) -> bool {

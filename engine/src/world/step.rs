@@ -60,6 +60,7 @@ impl World {
         time.before_physics = false;
         self.write_poses(&output.moved);
         self.post_contacts(&output.contacts);
+        self.tell_of_contacts(&output.contacts);
         for body in &output.broken {
             self.refuse(body.0.into(), ErrorKind::BodyBroke, &[]);
         }
