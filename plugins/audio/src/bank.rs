@@ -1,0 +1,150 @@
+//! Sound banks: named events with variations, and the sounds of surfaces.
+
+use crate::clip::Clip;
+use crate::settings::Bus;
+use crate::sound::{PITCHES, Sound, Style, Take, VOLUMES, is_path};
+use scurry::{AssetError, Handle, Random, Resource, Source};
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+/// The newest `"version"` of a bank that this build reads.
+const VERSION: u32 = 1;
+
+const NOT_NEGATIVE: RangeInclusive<f32> = 0.0..=f32::MAX;
+
+/// A file of named events, each with variations, and of the sounds that surfaces make when hit.
+/// The setting `"banks"` lists those of a game.
+///
+/// ```json
+/// {
+///   "version": 1,
+///   "events": { "step": { "files": ["./step1.wav", "./step2.wav"], "pitch": [0.9, 1.1] } },
+///   "impacts": { "wood": [{ "sound": "step", "minImpulse": 0.1, "fullImpulse": 5 }] }
+/// }
+/// ```
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Bank {
+    pub(crate) events: BTreeMap<String, Event>,
+    pub(crate) impacts: BTreeMap<String, Vec<Tier>>,
+}
+
+#[derive(Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub(crate) struct Event {
+    files: Vec<Handle<Clip>>,
+    volume: Spread,
+    pitch: Spread,
+    bus: Bus,
+    min_distance: f32,
+    range: f32,
+}
+
+/// One number, or two between which one is drawn.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(untagged, expecting = "expected a number, or the lowest and the highest in brackets")]
+enum Spread {
+    Fixed(f32),
+    Between([f32; 2]),
+}
+
+/// What a surface sounds like from some force on.
+#[derive(Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub(crate) struct Tier {
+    pub sound: Sound,
+    pub min_impulse: f32,
+    pub full_impulse: f32,
+}
+
+impl Default for Event {
+    fn default() -> Self {
+        let Style { volume, pitch, bus, min_distance, range }: Style = Style::PLAIN;
+        let (volume, pitch): (Spread, Spread) = (Spread::Fixed(volume), Spread::Fixed(pitch));
+        Self { files: Vec::new(), volume, pitch, bus, min_distance, range }
+    }
+}
+
+impl Default for Tier {
+    fn default() -> Self {
+        Self { sound: Sound::default(), min_impulse: 0.05, full_impulse: 5.0 }
+    }
+}
+
+impl Event {
+    /// Draws a variation. It is not the file at `avoid`, if there is another. Returns its place too.
+    pub fn draw(&self, random: &mut Random, avoid: Option<usize>) -> (Take, usize) {
+        let count: usize = self.files.len();
+        let place: usize = match avoid {
+            Some(last) if count > 1 => (last + 1 + random.below(count - 1)) % count,
+            _ => random.below(count),
+        };
+        let Self { bus, min_distance, range, .. }: Self = *self;
+        let (volume, pitch): (f32, f32) = (self.volume.draw(random), self.pitch.draw(random));
+        let style: Style = Style { volume, pitch, bus, min_distance, range };
+        (Take { clip: self.files[place].clone(), style }, place)
+    }
+
+    fn check(&self, name: &str) -> Result<(), String> {
+        if name.is_empty() || is_path(name) {
+            return Err("a name needs letters, and none of . / \\ : which mark a path".into());
+        }
+        if self.files.is_empty() {
+            return Err("it needs \"files\"".into());
+        }
+        self.volume.check("volume", &VOLUMES)?;
+        self.pitch.check("pitch", &PITCHES)?;
+        Spread::Fixed(self.min_distance).check("minDistance", &NOT_NEGATIVE)?;
+        Spread::Fixed(self.range).check("range", &NOT_NEGATIVE)
+    }
+}
+
+impl Spread {
+    fn ends(self) -> [f32; 2] {
+        match self {
+            Self::Fixed(value) => [value; 2],
+            Self::Between(ends) => ends,
+        }
+    }
+
+    fn draw(self, random: &mut Random) -> f32 {
+        let [from, to]: [f32; 2] = self.ends();
+        from + (to - from) * random.fraction()
+    }
+
+    fn check(self, name: &str, range: &RangeInclusive<f32>) -> Result<(), String> {
+        match self.ends().into_iter().find(|end: &f32| !range.contains(end)) {
+            Some(end) if end < *range.start() => {
+                Err(format!("\"{name}\" is {end}, and the least is {}", range.start()))
+            }
+            Some(end) => Err(format!("\"{name}\" is {end}, and the most is {}", range.end())),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Tier {
+    fn check(&self) -> Result<(), String> {
+        Spread::Fixed(self.min_impulse).check("minImpulse", &NOT_NEGATIVE)?;
+        Spread::Fixed(self.full_impulse).check("fullImpulse", &NOT_NEGATIVE)
+    }
+}
+
+impl Resource for Bank {
+    const NAME: &str = "Bank";
+
+    fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
+        let mut bank: Self = source.versioned_json(VERSION)?;
+        for (name, event) in &bank.events {
+            (event.check(name))
+                .map_err(|cause: String| source.error(format!("the event \"{name}\": {cause}")))?;
+        }
+        for (name, tiers) in &mut bank.impacts {
+            (tiers.iter().try_for_each(Tier::check))
+                .map_err(|cause: String| source.error(format!("the surface \"{name}\": {cause}")))?;
+            tiers.sort_by(|a: &Tier, b: &Tier| a.min_impulse.total_cmp(&b.min_impulse));
+        }
+        Ok(bank)
+    }
+}

@@ -1,0 +1,68 @@
+//! The sounds of bodies that hit each other.
+
+use crate::bank::{Bank, Tier};
+use crate::play::Play;
+use crate::sound::{Sound, in_banks, unknown};
+use crate::soundscape::Soundscape;
+use scurry::{Component, Contact, Describe, Error, NutId, PropertyKind, Snapshot, World};
+use serde::{Deserialize, Serialize};
+
+/// Makes a body sound when it is hit: the harder, the louder.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Surface {
+    /// What it is made of: a name among the `"impacts"` of a [`Bank`].
+    pub material: String,
+    /// A sound of this nut's own, in place of its material's.
+    pub sound: Sound,
+}
+
+impl Surface {
+    /// A surface that sounds as the banks say that this material does.
+    pub fn of(material: &str) -> Self {
+        Self { material: material.into(), ..Self::default() }
+    }
+
+    /// Its sound and volume at an impulse, unless that is too slight to be heard.
+    fn sound_at(&self, world: &Snapshot, impulse: f32) -> Result<Option<(Sound, f32)>, Error> {
+        let choose = |tiers: &[Tier]| -> Option<(Sound, f32)> {
+            let tier: &Tier = tiers.iter().rfind(|tier: &&Tier| impulse >= tier.min_impulse)?;
+            let sound: &Sound = if self.sound.is_silence() { &tier.sound } else { &self.sound };
+            (!sound.is_silence()).then(|| (sound.clone(), (impulse / tier.full_impulse).min(1.0)))
+        };
+        if self.material.is_empty() {
+            return Ok(choose(&[Tier::default()]));
+        }
+        in_banks(world, |bank: &Bank| Some(choose(bank.impacts.get(&self.material)?)))
+            .ok_or_else(|| unknown("surface material", &self.material))
+    }
+}
+
+impl Component for Surface {
+    fn describe(ty: &mut Describe<Self>) {
+        ty.help("material", "What it is made of: a name among a bank's \"impacts\".")
+            .help("sound", "A sound of this nut's own, in place of its material's.")
+            .kind("sound", PropertyKind::Resource("Sound"));
+    }
+}
+
+/// Sounds the surface of each of the two bodies. Two that sound the same are heard as one.
+pub(crate) fn hear(world: &mut World, contact: &Contact) {
+    if contact.trigger {
+        return;
+    }
+    let [first, second]: [Option<(Sound, f32)>; 2] = contact.nuts.map(|nut: NutId| {
+        let surface: &Surface = world.nut(nut)?.get()?;
+        surface.sound_at(world, contact.impulse).unwrap_or_else(|error: Error| {
+            world.report(error);
+            None
+        })
+    });
+    let second: Option<(Sound, f32)> = second.filter(|second| Some(second) != first.as_ref());
+    for (sound, volume) in first.into_iter().chain(second) {
+        if let Some(soundscape) = world.extension_mut::<Soundscape>() {
+            soundscape.add_impact(Play::new(sound).at(contact.point).volume(volume));
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Sound for Scurry games: sounds in 3D, streamed music, buses, sound banks and impacts.
+//!
+//! ```no_run
+//! use scurry::prelude::*;
+//! use scurry_audio::{AudioPlugin, Sound, Sounds};
+//!
+//! #[derive(Default, Serialize, Deserialize)]
+//! #[serde(default)]
+//! struct Balloon {
+//!     pop: Sound, // "pop": "./Resources/pop.wav", or the name of a bank's event
+//! }
+//!
+//! impl Nut for Balloon {
+//!     type Base = PhysicsNut;
+//!
+//!     fn collision_start(&mut self, cx: &mut Context, hit: &Collision) {
+//!         cx.play_sound(self.pop.at(hit.point));
+//!         cx.destroy();
+//!     }
+//! }
+//!
+//! fn main() -> ExitCode {
+//!     App::from_args().plugin(AudioPlugin::default()).register::<Balloon>("Balloon").run()
+//! }
+//! ```
+//!
+//! [`Sounds`] plays a sound or music from any hook, a [`SoundNut`] is a source that lasts, and a
+//! [`Surface`] makes a body sound when it is hit.
+//!
+//! How far a sound has got is counted in the frames' time, and never asked of the device. So a game
+//! runs the same with any device, or with none.
+//!
+//! # Features
+//! - `device` (default): a sound card.
+
+mod bank;
+mod clip;
+mod decode;
+mod impacts;
+pub mod mixer;
+mod nut;
+mod output;
+mod play;
+mod plugin;
+mod settings;
+mod sound;
+mod soundscape;
+mod space;
+mod voice;
+mod wav;
+
+pub use bank::Bank;
+pub use clip::Clip;
+pub use impacts::Surface;
+pub use nut::SoundNut;
+pub use play::{Play, Sounds};
+pub use plugin::{Audio, AudioPlugin};
+pub use settings::{AudioSettings, Bus};
+pub use sound::Sound;

@@ -1,0 +1,121 @@
+//! The audio service: what turns clips into sound. A game needs this only to bring its own.
+//!
+//! A mixer knows nothing of nuts, space, buses or pauses. It gets one batch of commands a frame, in
+//! which the caller has chosen every number, and the game hears nothing back from it but faults.
+
+mod kira;
+mod playback;
+
+pub(crate) use self::kira::{device, offline};
+
+use std::sync::Arc;
+
+/// The samples in a second of [`Mixer::render`].
+pub const SAMPLE_RATE: u32 = 48_000;
+
+/// A value for the left channel, and one for the right.
+pub type Stereo = [f32; 2];
+
+/// Plays clips. One thread at a time calls it, which may be another in each frame.
+#[expect(unused_variables, reason = "the names are documentation")]
+pub trait Mixer: Send {
+    /// Carries out a frame's commands in order, and adds the faults since the last call. A command
+    /// for a voice that has ended is ignored.
+    fn apply(&mut self, commands: &[Command], faults: &mut Vec<Fault>);
+
+    /// Mixes what comes next over `samples`, which are silent. It is called in every frame of a game
+    /// whose sound goes to a file. A mixer that plays on a device leaves them as they are.
+    fn render(&mut self, samples: &mut [Stereo]) {}
+}
+
+/// The mixer that plays nothing.
+pub struct NullMixer;
+
+impl Mixer for NullMixer {
+    fn apply(&mut self, _: &[Command], _: &mut Vec<Fault>) {}
+}
+
+/// Names a clip. No number is used twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ClipId(pub u64);
+
+/// Names one playing of a clip. No number is used twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct VoiceId(pub u64);
+
+/// What a [`Mixer`] is told.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Command {
+    /// Keeps a clip.
+    Load {
+        /// Its name from now on.
+        clip: ClipId,
+        /// Its sound.
+        samples: Samples,
+    },
+    /// Forgets a clip. Voices that are playing it go on.
+    Unload {
+        /// The clip.
+        clip: ClipId,
+    },
+    /// Starts a voice. Unless it loops, it ends with its clip.
+    Play {
+        /// Its name from now on.
+        voice: VoiceId,
+        /// What it plays.
+        clip: ClipId,
+        /// How far into the clip it starts.
+        from_seconds: f64,
+        /// Whether the clip's start follows its end.
+        looping: bool,
+        /// Whether both channels get the mean of the clip's two.
+        mono: bool,
+        /// How it sounds at first.
+        blend: Blend,
+    },
+    /// Takes a voice to another blend, without a click.
+    Change {
+        /// The voice.
+        voice: VoiceId,
+        /// How it is to sound.
+        blend: Blend,
+    },
+    /// Ends a voice, without a click.
+    Stop {
+        /// The voice.
+        voice: VoiceId,
+    },
+}
+
+/// The sound of a clip.
+#[derive(Clone, Debug)]
+pub enum Samples {
+    /// Ready to mix.
+    Decoded {
+        /// The samples in a second.
+        sample_rate: u32,
+        /// Finite, and mostly from -1 to 1.
+        samples: Arc<[Stereo]>,
+    },
+    /// A whole WAV, Ogg Vorbis, MP3 or FLAC file, to be decoded while it plays.
+    Encoded(Arc<[u8]>),
+}
+
+/// How a voice enters the mix.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Blend {
+    /// What each channel is multiplied by.
+    pub gains: Stereo,
+    /// The seconds of the clip that pass in a second.
+    pub speed: f32,
+}
+
+/// A clip could not be played to its end.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    /// The clip.
+    pub clip: ClipId,
+    /// Why not, in words.
+    pub cause: String,
+}

@@ -1,0 +1,101 @@
+//! The plugin, and the part of it that lasts for the whole run.
+
+use crate::impacts::{self, Surface};
+use crate::mixer::{self, Mixer, NullMixer};
+use crate::nut::SoundNut;
+use crate::output::{Capture, Output};
+use crate::settings::AudioSettings;
+use crate::soundscape::Soundscape;
+use crate::voice::Voice;
+use scurry::{App, Describe, Error, Extension, Plugin, Scope, Stage, Task, World};
+
+type Open = Box<dyn FnOnce() -> Result<Box<dyn Mixer>, String> + Send>;
+
+/// Adds sound to a game: [`SoundNut`], [`Surface`], the settings of [`Audio`], the flag
+/// `--audio-out`, and the task `"audio"` in [`Stage::Last`].
+#[derive(Default)]
+pub struct AudioPlugin {
+    open: Option<Open>,
+}
+
+/// The extension `"Audio"`, whose settings are [`AudioSettings`].
+#[derive(Default)]
+pub struct Audio {
+    pub(crate) output: Output,
+    /// The sounds of the interface, which belong to no state.
+    pub(crate) roaming: Vec<Voice>,
+    /// Room for the claims of a frame's voices.
+    pub(crate) claims: Vec<f32>,
+}
+
+impl AudioPlugin {
+    /// Plays through another mixer, also in a headless game. `open` is called as the game starts.
+    /// If it fails, the game gets one warning and runs in silence.
+    pub fn with_mixer(
+        open: impl FnOnce() -> Result<Box<dyn Mixer>, String> + Send + 'static,
+    ) -> Self {
+        Self { open: Some(Box::new(open)) }
+    }
+
+    fn open(self, world: &mut World) -> Output {
+        let path: Option<&str> = world.settings::<Audio>().and_then(|it| it.out.as_deref());
+        let capture: Option<Capture> = match path.map(Capture::create).transpose() {
+            Ok(capture) => capture,
+            Err(error) => {
+                world.fail(error);
+                return Output::default();
+            }
+        };
+        let mixer: Result<Box<dyn Mixer>, String> = match self.open {
+            Some(open) => open(),
+            None if capture.is_some() => mixer::offline(),
+            None if world.is_headless() => Ok(Box::new(NullMixer)),
+            None => mixer::device(),
+        };
+        let mixer: Box<dyn Mixer> = mixer.unwrap_or_else(|cause: String| {
+            world.report(Error::warning(format_args!("the game goes on without sound: {cause}")));
+            Box::new(NullMixer)
+        });
+        Output::new(mixer, capture)
+    }
+}
+
+impl Plugin for AudioPlugin {
+    fn build(self, app: App) -> App {
+        // A set-up runs again when its state is restarted.
+        let mut unopened: Option<Self> = Some(self);
+        let open = move |world: &mut World| {
+            if let Some(plugin) = unopened.take() {
+                world.with_extension(|audio: &mut Audio, world| audio.output = plugin.open(world));
+            }
+        };
+        app.extension::<Audio>("Audio")
+            .extension::<Soundscape>("Soundscape")
+            .register::<SoundNut>("SoundNut")
+            .component::<Surface>("Surface")
+            .watch_contacts(impacts::hear)
+            .task(Task::exclusive("audio", Stage::Last, play_frame))
+            .flag("--audio-out FILE", "Audio.out", "write what is heard as a WAV file")
+            .setup(open)
+    }
+}
+
+impl Extension for Audio {
+    type Settings = AudioSettings;
+    const SCOPE: Scope = Scope::Engine;
+
+    fn describe(ty: &mut Describe<AudioSettings>) {
+        AudioSettings::describe(ty);
+    }
+
+    fn new(_: &AudioSettings, _: &mut World) -> Self {
+        Self::default()
+    }
+}
+
+fn play_frame(world: &mut World) {
+    world.with_extension(|audio: &mut Audio, world: &mut World| {
+        world.with_extension(|sounds: &mut Soundscape, world| sounds.play_frame(world, audio));
+        audio.output.end_frame(world);
+    });
+}

@@ -1,0 +1,96 @@
+//! What options.json holds under `"Audio"`.
+
+use crate::bank::Bank;
+use scurry::{Describe, Handle};
+use serde::{Deserialize, Serialize};
+
+/// The most that `"voices"` can be.
+pub(crate) const MOST_VOICES: usize = 256;
+
+/// A group of sounds with one volume, which is the setting of the same name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Bus {
+    /// What happens in the world.
+    #[default]
+    Effects,
+    /// Music, which never loses its voice to a louder sound.
+    Music,
+    /// Menus. What a hook plays here goes on through a pause and a switch of states.
+    Interface,
+    /// Talk, which never loses its voice to a louder sound.
+    Speech,
+    /// Wind, rain and the hum of rooms.
+    Ambience,
+}
+
+/// The settings of [`Audio`](crate::Audio). A volume multiplies the amplitude.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct AudioSettings {
+    /// The volume of everything.
+    pub volume: f32,
+    /// The volume of [`Bus::Effects`].
+    pub effects: f32,
+    /// The volume of [`Bus::Music`].
+    pub music: f32,
+    /// The volume of [`Bus::Interface`].
+    pub interface: f32,
+    /// The volume of [`Bus::Speech`].
+    pub speech: f32,
+    /// The volume of [`Bus::Ambience`].
+    pub ambience: f32,
+    /// The sound banks. Of two with the same event, the later counts.
+    pub banks: Vec<Handle<Bank>>,
+    /// How many sounds are mixed at once. The loudest are chosen.
+    pub voices: usize,
+    /// How strongly motion changes pitch. 1 is as in air.
+    pub doppler: f32,
+    /// A WAV file that gets the sound in place of the device. It is read at the start only.
+    pub out: Option<String>,
+}
+
+impl Default for AudioSettings {
+    fn default() -> Self {
+        Self {
+            volume: 1.0,
+            effects: 1.0,
+            music: 1.0,
+            interface: 1.0,
+            speech: 1.0,
+            ambience: 1.0,
+            banks: Vec::new(),
+            voices: 64,
+            doppler: 1.0,
+            out: None,
+        }
+    }
+}
+
+impl AudioSettings {
+    pub(crate) fn describe(ty: &mut Describe<Self>) {
+        ty.range("volume", 0.0..=1.0).help("volume", "The volume of everything.");
+        for bus in ["effects", "music", "interface", "speech", "ambience"] {
+            ty.range(bus, 0.0..=1.0).help(bus, "The volume of the bus of this name.");
+        }
+        ty.help("banks", "The sound banks. Of two with the same event, the later counts.")
+            .range("voices", 1.0..=MOST_VOICES as f64)
+            .help("voices", "How many sounds are mixed at once. The loudest are chosen.")
+            .range("doppler", 0.0..=10.0)
+            .help("doppler", "How strongly motion changes pitch. 1 is as in air.")
+            .help("out", "A WAV file that gets the sound in place of the device.");
+    }
+
+    pub(crate) fn gain(&self, bus: Bus) -> f32 {
+        self.volume
+            * match bus {
+                Bus::Effects => self.effects,
+                Bus::Music => self.music,
+                Bus::Interface => self.interface,
+                Bus::Speech => self.speech,
+                Bus::Ambience => self.ambience,
+            }
+    }
+}

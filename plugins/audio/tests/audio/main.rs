@@ -1,0 +1,7 @@
+//! The audio plugin, judged by the WAV file that a headless game writes.
+
+mod banks;
+mod files;
+mod harness;
+mod playing;
+mod space;
