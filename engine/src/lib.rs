@@ -89,7 +89,7 @@ pub use types::{
     CameraNut, Collision, Component, Describe, LightNut, LightType, MeshNut, Nut, NutType,
     PhysicsNut, PlainNut, Property, PropertyKind, Receive, Stage, TypeInfo, WorldNut,
 };
-pub use world::{Changes, Contact, Presence, World};
+pub use world::{Changes, Contact, Presence, Timings, World};
 
 pub use scurry_assets::{
     AlphaMode, AssetError, Figures, Handle, Maps, Material, Mesh, Model, ModelNode, Part, Resource,

@@ -111,6 +111,11 @@ impl FrameStats {
         self.total
     }
 
+    /// The time of a phase in all frames together.
+    pub fn phase(&self, phase: Phase) -> Duration {
+        self.phases[phase as usize]
+    }
+
     /// The milliseconds that a phase took in the average frame.
     pub fn mean_ms(&self, phase: Phase) -> f64 {
         self.phases[phase as usize].as_secs_f64() * 1e3 / self.frames.max(1) as f64

@@ -13,9 +13,14 @@ pub(crate) use runner::Pass;
 pub use task::Task;
 pub(crate) use task::{TaskSlot, Tasks};
 
+use crate::context::{Context, Turn};
+use crate::id::NutId;
 use crate::queue::Queue;
-use crate::types::Stage;
+use crate::snapshot::Snapshot;
+use crate::tree::{Flag, Place};
+use crate::types::{Nut, Stage};
 use post::Post;
+use runner::Runner;
 use std::ops::Range;
 use std::time::Duration;
 
@@ -32,6 +37,27 @@ impl Scripts {
             (0..kinds).map(|kind: usize| Pool::new(kind, chunk_size, workers)).collect();
         pools[0].insert(0, ());
         Self { pools, post: Post::default() }
+    }
+
+    /// Calls a closure as a hook of one nut, unless that is not a `T` or the closure panics.
+    pub fn call_one<T: Nut, R>(
+        &mut self,
+        world: &Snapshot,
+        nut: NutId,
+        queue: &mut Queue,
+        hook: impl FnOnce(&mut T, &mut Context<'_>) -> R,
+    ) -> Option<R> {
+        let Place { kind, row }: Place = world.tree.place(nut.slot);
+        let stack = self.pools[kind as usize].get_mut(row)?.stack_mut::<T>()?;
+        // No task and no letter has this salt.
+        let (mut turn, mut result): (Turn, Option<R>) = (Turn::new(nut, queue, u32::MAX), None);
+        let spatial: bool = world.tree.has(nut.slot, Flag::Spatial);
+        let mut runner: Runner<'_> = Runner::new(world, queue, spatial);
+        runner.call(world.tree.page(nut.slot), &mut turn, |cx: &mut Context<'_>| {
+            stack.call(cx, |nut: &mut T, cx: &mut Context<'_>| result = Some(hook(nut, cx)));
+        });
+        runner.finish(&turn);
+        result
     }
 
     /// About how long a stage's hooks will take.

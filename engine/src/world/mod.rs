@@ -2,8 +2,8 @@
 
 mod attach;
 mod bodies;
-mod controls;
 mod contacts;
+mod controls;
 mod edits;
 mod extensions;
 mod frame;
@@ -17,6 +17,7 @@ mod resources;
 mod states;
 mod step;
 mod sync;
+mod timings;
 mod watchers;
 
 pub(crate) use attach::Attach;
@@ -27,6 +28,7 @@ pub(crate) use loads::LoadEvent;
 pub(crate) use nudge::Nudge;
 pub use observers::Changes;
 pub(crate) use states::Switch;
+pub use timings::Timings;
 pub use watchers::Presence;
 pub(crate) use watchers::Watcher;
 

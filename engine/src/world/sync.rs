@@ -8,11 +8,13 @@
 //! Each pass of hooks ends with a gathering, and what that finds is the next round's work.
 
 use super::World;
+use crate::context::Context;
 use crate::error::ErrorKind;
 use crate::id::NutId;
 use crate::queue::{DeedLane, Entry, Queue, Target};
 use crate::scripts::{Call, Mailbox, Pass};
 use crate::tree::{Flag, Page};
+use crate::types::Nut;
 use scurry_jobs::panic_message;
 use scurry_profiling::zone;
 use std::mem::{replace, take};
@@ -86,6 +88,31 @@ impl World {
         self.queues.waiting = waiting;
     }
 
+    /// Runs a closure now, as a hook of a nut that is a `T` or is based on one. So it can borrow what
+    /// no queued change can. What it queues is made at the next sync point, or in the next round of
+    /// this one.
+    ///
+    /// It is not run for a nut that is gone, disabled or not yet ready. If it panics, the nut is
+    /// disabled.
+    pub fn run_hook<T: Nut, R>(
+        &mut self,
+        nut: NutId,
+        hook: impl FnOnce(&mut T, &mut Context<'_>) -> R,
+    ) -> Option<R> {
+        (self.tree.exists(nut) && self.tree.has(nut.slot, Flag::Active)).then_some(())?;
+        let mut queue: Queue = self.queues.spare.pop().unwrap_or_default();
+        let result: Option<R> = self.scripts.call_one(&self.snapshot, nut, &mut queue, hook);
+        self.snapshot.tree.publish(&self.jobs);
+        for entry in queue.own.drain(..) {
+            self.commit_entry(queue.deeds.lane_mut(entry.stamp), entry, &[]);
+        }
+        match queue.is_empty() {
+            true => self.queues.spare.push(queue),
+            false => self.queues.waiting.push(queue),
+        }
+        result
+    }
+
     /// Makes the change at this index of a queue, and notes there which nut it changed or made.
     #[inline]
     pub(super) fn commit(&mut self, queue: &mut Queue, at: usize) -> NutId {
@@ -127,8 +154,10 @@ impl World {
                 self.commit(queue, at);
             }
         }
+        // What `World::run_hook` has lined up meanwhile is not committed yet, and waits for the next round.
+        let called: usize = self.queues.waiting.len();
         self.queues.admit(&mut self.outbox);
-        queues.append(&mut self.queues.waiting);
+        queues.extend(self.queues.waiting.drain(called..));
         self.settle();
 
         if self.follow_scenes() | self.tell_watchers() {

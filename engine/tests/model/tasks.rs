@@ -75,3 +75,38 @@ fn an_order_that_cannot_be_kept_stops_the_start() {
         assert_says(&error, &["egg", "hen"]);
     }
 }
+
+#[test]
+fn a_hook_that_is_run_at_once_commits_as_any_other_does() {
+    each(|game| {
+        let [direct, deferred] = ["A", "B"].map(|name| game.add(name, Actor::default()));
+        let run = |world: &mut World, nut: NutId| {
+            world.run_hook(nut, |me: &mut Actor, cx| {
+                me.count += 1;
+                cx.set_position(Vec3::X);
+                cx.insert(health(7));
+                cx.spawn_under(nut, PlainNut).set_name("Child");
+                cx.send(nut, Poke(3));
+                me.count
+            })
+        };
+        assert_eq!(game.edit(|world| run(world, direct)), Some(1));
+        game.run(move |_, cx| cx.defer(move |world| _ = run(world, deferred)));
+        for nut in [direct, deferred] {
+            assert_eq!(game.nut(nut).position(), Vec3::X);
+            assert_eq!(game.nut(nut).get(), Some(&health(7)));
+            assert_eq!(child_names(game.nut(nut)), ["Child"]);
+            assert_eq!((game.actor(nut).count, game.actor(nut).pokes()), (1, vec![3]));
+        }
+
+        let fail = |_: &mut Actor, cx: &mut Context| {
+            cx.destroy();
+            panic!("no");
+        };
+        assert!(game.edit(|world| world.run_hook(direct, fail).is_none()));
+        assert_says(&game.error(ErrorKind::HookPanicked), &["/A", "no"]);
+        assert!(!game.is_gone(direct));
+        assert_eq!(game.edit(|world| run(world, direct)), None);
+        assert_eq!(game.edit(|world| run(world, NutId::NONE)), None);
+    });
+}

@@ -141,8 +141,9 @@ impl Resource for Bank {
                 .map_err(|cause: String| source.error(format!("the event \"{name}\": {cause}")))?;
         }
         for (name, tiers) in &mut bank.impacts {
-            (tiers.iter().try_for_each(Tier::check))
-                .map_err(|cause: String| source.error(format!("the surface \"{name}\": {cause}")))?;
+            (tiers.iter().try_for_each(Tier::check)).map_err(|cause: String| {
+                source.error(format!("the surface \"{name}\": {cause}"))
+            })?;
             tiers.sort_by(|a: &Tier, b: &Tier| a.min_impulse.total_cmp(&b.min_impulse));
         }
         Ok(bank)

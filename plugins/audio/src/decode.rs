@@ -34,7 +34,9 @@ struct Untagged(Arc<[u8]>);
 
 impl AsRef<[u8]> for Untagged {
     fn as_ref(&self) -> &[u8] {
-        let [b'I', b'D', b'3', _, _, _, a, b, c, d, ref rest @ ..] = *self.0 else { return &self.0 };
+        let [b'I', b'D', b'3', _, _, _, a, b, c, d, ref rest @ ..] = *self.0 else {
+            return &self.0;
+        };
         let add_digit = |size: usize, digit: u8| size << 7 | usize::from(digit & 0x7f);
         rest.get([a, b, c, d].into_iter().fold(0, add_digit)..).unwrap_or_default()
     }

@@ -111,7 +111,8 @@ impl SoundNut {
             self.variation = cx.random().bits() as u32;
         }
         let mut random: Random = Random::new(self.variation.into());
-        let Some(Take { clip, style }) = self.sound.draw(cx.world(), &mut random, &mut None)? else {
+        let Some(Take { clip, style }) = self.sound.draw(cx.world(), &mut random, &mut None)?
+        else {
             return Ok(None);
         };
         let Self { volume, pitch, bus, min_distance, range, looping, spatial, .. }: Self = *self;

@@ -101,7 +101,8 @@ impl Output {
             world.report(Error::warning(cause).in_file(path, None));
         }
         let unused = self.loaded.extract_if(|_, it: &mut Loaded| Arc::strong_count(&it.clip) == 1);
-        self.commands.extend(unused.map(|(_, it): (usize, Loaded)| Command::Unload { clip: it.id }));
+        self.commands
+            .extend(unused.map(|(_, it): (usize, Loaded)| Command::Unload { clip: it.id }));
         if let Some(capture) = &mut self.capture
             && let Err(error) = capture.record(mixer, world.time().real_dt())
         {

@@ -201,7 +201,9 @@ impl Soundscape {
                 let (last, hold) = self.played.entry(play.sound.clone()).or_default();
                 let take: Option<Take> = play.sound.draw(world, &mut self.random, last)?;
                 // A file is read once. Music is too large to keep.
-                if let Some(Take { clip, .. }) = take.as_ref().filter(|it| !it.clip.get().is_streamed()) {
+                if let Some(Take { clip, .. }) =
+                    take.as_ref().filter(|it| !it.clip.get().is_streamed())
+                {
                     *hold = clip.clone().into();
                 }
                 take
@@ -220,7 +222,8 @@ impl Soundscape {
         cues.drain(..).for_each(|cue: Cue| self.follow_cue(cue, world, output));
         self.cues = cues;
         self.emitters.retain(|&nut: &NutId, Emitter { voice, .. }: &mut Emitter| {
-            let stays: bool = !voice.held || world.script(nut).is_some_and(|it: &SoundNut| it.playing);
+            let stays: bool =
+                !voice.held || world.script(nut).is_some_and(|it: &SoundNut| it.playing);
             if !stays {
                 voice.silence(output);
             }
@@ -241,7 +244,8 @@ impl Soundscape {
                 mover.go_to(position, world.time().real_dt());
             }
         } else {
-            let mut voice: Voice = Voice::new(take, spatial.then(|| Mover::still(position)), looping);
+            let mut voice: Voice =
+                Voice::new(take, spatial.then(|| Mover::still(position)), looping);
             voice.time = if looping { from % voice.clip.seconds() } else { from };
             let fresh: Emitter = Emitter { voice, expected: to.unwrap_or_default() };
             if let Some(mut former) = self.emitters.insert(nut, fresh) {

@@ -55,7 +55,12 @@ impl<B: Backend<Settings: Default, Error: Display> + Send + 'static> KiraMixer<B
         let manager: AudioManager<B> =
             AudioManager::new(AudioManagerSettings { main_track_builder, ..Default::default() })
                 .map_err(|cause: B::Error| cause.to_string())?;
-        Ok(Box::new(Self { manager, render, clips: Default::default(), voices: Default::default() }))
+        Ok(Box::new(Self {
+            manager,
+            render,
+            clips: Default::default(),
+            voices: Default::default(),
+        }))
     }
 }
 
@@ -63,7 +68,9 @@ impl<B: Backend + Send> Mixer for KiraMixer<B> {
     fn apply(&mut self, commands: &[Command], faults: &mut Vec<Fault>) {
         for command in commands {
             match *command {
-                Command::Load { clip, ref samples } => drop(self.clips.insert(clip, samples.clone())),
+                Command::Load { clip, ref samples } => {
+                    drop(self.clips.insert(clip, samples.clone()))
+                }
                 Command::Unload { clip } => drop(self.clips.remove(&clip)),
                 Command::Play { voice, clip, from_seconds, looping, mono, blend } => {
                     let Some(samples) = self.clips.get(&clip) else { continue };

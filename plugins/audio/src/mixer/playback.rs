@@ -69,9 +69,10 @@ impl Tape {
     fn open(samples: &Samples, from_seconds: f64) -> Result<(Self, u32), String> {
         let place = |sample_rate: u32| (from_seconds * f64::from(sample_rate)).round() as usize;
         Ok(match *samples {
-            Samples::Decoded { sample_rate, ref samples } => {
-                (Self::Decoded { samples: Arc::clone(samples), next: place(sample_rate) }, sample_rate)
-            }
+            Samples::Decoded { sample_rate, ref samples } => (
+                Self::Decoded { samples: Arc::clone(samples), next: place(sample_rate) },
+                sample_rate,
+            ),
             Samples::Encoded(ref file) => {
                 let mut decoder: Decoder = Decoder::open(file)?;
                 let sample_rate: u32 = decoder.sample_rate;

@@ -30,7 +30,8 @@ fn an_event_varies_its_file_and_never_repeats_the_last() {
 fn a_nut_keeps_its_variation_until_it_starts_again() {
     let hum = json!({"files": ["./a.wav"], "pitch": [2, 4], "volume": 0.5, "minDistance": 10});
     let project = Project::new().json("game.bank", json!({"events": {"hum": hum}}));
-    let mut game = project.scene(json!([source("S", "hum", json!({"position": [0, 0, 10]}))])).start();
+    let mut game =
+        project.scene(json!([source("S", "hum", json!({"position": [0, 0, 10]}))])).start();
     let first = game.settled();
     assert!((800.0..1600.0).contains(&first.pitch()));
     assert_near(first.peak(), PEAK * 0.5 * 0.707, 0.01);

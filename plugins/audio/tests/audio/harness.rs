@@ -33,8 +33,16 @@ pub fn wav(rate: u32, samples: &[f32]) -> Vec<u8> {
     let size = samples.len() as u32 * 4;
     let words = [16, 3 | 1 << 16, rate, rate * 4, 4 | 32 << 16].map(u32::to_le_bytes).concat();
     let data: Vec<u8> = samples.iter().flat_map(|sample| sample.to_le_bytes()).collect();
-    [b"RIFF", &(size + 36).to_le_bytes()[..], b"WAVEfmt ", &words, b"data", &size.to_le_bytes(), &data]
-        .concat()
+    [
+        b"RIFF",
+        &(size + 36).to_le_bytes()[..],
+        b"WAVEfmt ",
+        &words,
+        b"data",
+        &size.to_le_bytes(),
+        &data,
+    ]
+    .concat()
 }
 
 pub fn tone(hertz: f32, seconds: f32) -> Vec<u8> {
@@ -183,8 +191,7 @@ impl Heard {
 
 /// A looping `SoundNut` that plays from the start, with further properties.
 pub fn source(name: &str, sound: &str, more: Value) -> Value {
-    let mut nut =
-        json!({"type": "SoundNut", "name": name, "sound": sound, "autoplay": true, "looping": true});
+    let mut nut = json!({"type": "SoundNut", "name": name, "sound": sound, "autoplay": true, "looping": true});
     nut.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
     nut
 }

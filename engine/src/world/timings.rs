@@ -1,0 +1,37 @@
+//! The engine's clocks, for a plugin that shows them.
+
+use super::World;
+use scurry_profiling::Phase;
+use std::time::Duration;
+
+/// What the frames so far have taken. Two readings give the figures of the time between them.
+///
+/// They differ from run to run, so a game that lets them change its world does not repeat.
+#[derive(Clone, Copy, Debug)]
+pub struct Timings {
+    /// The frames that have ended.
+    pub frames: u64,
+    /// Their time, without the waits for the next.
+    pub total: Duration,
+    phases: [Duration; Phase::ALL.len()],
+}
+
+impl Timings {
+    /// The time of each phase, under its name in `--report`.
+    pub fn phases(&self) -> impl Iterator<Item = (&'static str, Duration)> + use<> {
+        Phase::ALL.map(Phase::name).into_iter().zip(self.phases)
+    }
+}
+
+impl World {
+    /// The engine's clocks, as they stand.
+    pub fn timings(&self) -> Timings {
+        let phases = Phase::ALL.map(|phase: Phase| self.stats.phase(phase));
+        Timings { frames: self.stats.frames(), total: self.stats.total(), phases }
+    }
+
+    /// The processor time that each worker has used. Asking wakes them all, so do not in every frame.
+    pub fn worker_times(&self) -> Vec<Duration> {
+        self.jobs.worker_times()
+    }
+}
