@@ -19,6 +19,16 @@ pub(super) fn edges_at(corners: &[DVec3], index: usize) -> (DVec3, DVec3) {
     (toward(index + 1), toward(index + count - 1))
 }
 
+/// The corner from which to fan. A warped quad is cut along the diagonal that folds it least, so
+/// that its shape does not depend on where its list of corners starts.
+fn flatter_hub(corners: &[DVec3]) -> u32 {
+    let &[a, b, c, d] = corners else { return 0 };
+    let area = |triangle: [DVec3; 3]| area_vector(&triangle).length();
+    u32::from(
+        area([b, c, d]) + area([b, d, a]) < (area([a, b, c]) + area([a, c, d])) * (1.0 - 1e-6),
+    )
+}
+
 #[derive(Default)]
 pub(super) struct Triangulator {
     earcut: Earcut<f64>,
@@ -35,8 +45,9 @@ impl Triangulator {
             next.cross(previous).dot(normal) > 0.0
         };
         if corners.len() == 3 || normal == DVec3::ZERO || (0..corners.len()).all(is_convex_at) {
-            let fan = |corner: u32| [0, corner - 1, corner];
-            self.indices.extend((2..corners.len() as u32).flat_map(fan));
+            let (hub, count): (u32, u32) = (flatter_hub(corners), corners.len() as u32);
+            let fan = |step: u32| [hub, hub + step - 1, (hub + step) % count];
+            self.indices.extend((2..count).flat_map(fan));
             return &self.indices;
         }
 

@@ -250,6 +250,14 @@ fn concave_faces_in_any_plane_keep_their_area() {
 }
 
 #[test]
+fn a_warped_quad_is_cut_where_it_folds_least_from_any_corner() {
+    for face in ["1 2 3 4", "2 3 4 1", "3 4 1 2", "4 3 2 1"] {
+        let mesh = obj(format!("v 0 0 0\nv 1 0 0\nv 1 1 1\nv 0 1 0\nf {face}")).unwrap();
+        assert!((area(&mesh) - (1.0 + 3_f32.sqrt()) / 2.0).abs() < 1e-6, "{face}");
+    }
+}
+
+#[test]
 fn vertices_keep_their_colours_in_either_range() {
     for (red, grey) in [("1 0 0", "0.5 0.5 0.5"), ("255 0 0", "128 128 128")] {
         let mesh = obj(format!("v 0 0 0 {red}\nv 1 0 0\nv 0 1 0 {grey}\nf 1 2 3")).unwrap();
