@@ -192,7 +192,8 @@ impl Engine {
             files_read: reads,
             renderer: self.renderer.description().into(),
             gpu_meshes: gpu.meshes,
-            gpu_bytes: gpu.buffer_bytes,
+            gpu_textures: gpu.textures,
+            gpu_bytes: gpu.buffer_bytes + gpu.texture_bytes,
             gpu_pass_ms: gpu.pass_ms.into_iter().collect(),
             gpu_pipelines: gpu.pipelines_built,
             world_hash: self.world.hash_text(),
@@ -238,6 +239,7 @@ impl Engine {
     }
 
     fn draw(&mut self) {
+        self.world.easel.end_frame();
         let mut packet: Packet =
             match self.world.timed(Phase::RenderWait, |_| self.renderer.acquire()) {
                 Ok(packet) => packet,

@@ -45,7 +45,9 @@ pub struct Report {
     pub renderer: String,
     /// The meshes on the graphics device.
     pub gpu_meshes: usize,
-    /// The size of the device's buffers.
+    /// The textures and canvases on it.
+    pub gpu_textures: usize,
+    /// The size of those, and of the device's buffers.
     pub gpu_bytes: u64,
     /// The device's time in each pass, in the average frame since the list of passes was set.
     pub gpu_pass_ms: BTreeMap<String, f64>,

@@ -18,12 +18,15 @@
 )]
 
 mod backend;
+mod canvas;
 mod color;
 mod error;
 mod frontend;
 mod image;
 mod light;
 mod mailbox;
+mod material;
+mod overlay;
 mod packet;
 mod placement;
 mod renderer;
@@ -34,13 +37,15 @@ mod testing;
 mod view;
 
 pub use backend::{BackendResources, WindowHandle};
+pub use canvas::{Canvas, CanvasError};
 pub use error::RenderError;
 pub use frontend::{Frontend, RecordStats};
 pub use image::Image;
 pub use light::{Light, LightKind};
+pub use overlay::{Overlay, OverlayVertex, Sketch};
 pub use packet::Packet;
 pub use placement::{PAGE, PlacedPage, Placements};
 pub use renderer::{Fault, Renderer};
-pub use resource::{BatchId, MaterialDesc, MaterialId, MeshId, MeshSource};
+pub use resource::{BatchId, MaterialId, MeshId, MeshSource};
 pub use settings::*;
 pub use view::View;

@@ -7,23 +7,23 @@ use std::ops::{Deref, Range};
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
+use scurry_assets::Texture;
 
-use crate::{Light, MaterialDesc, MaterialId, MeshId, MeshSource, Settings, View};
+use crate::canvas::Patch;
+use crate::material::MaterialDesc;
+use crate::overlay::Layers;
+use crate::resource::TextureId;
+use crate::{Light, MaterialId, MeshId, MeshSource, Settings, View};
 
 /// One frame, described. Its buffers are used again from frame to frame.
 #[derive(Default)]
 pub struct Packet {
     /// Carried out in order, before anything is drawn.
     pub(crate) commands: Vec<Command>,
-    /// The objects that are seen and whose transform the backend lacks, by rising slot.
-    pub(crate) instances: Scratch<Instance>,
-    /// The slots of the objects that are seen, draw by draw.
-    pub(crate) order: Scratch<u32>,
-    /// By rising sort key.
-    pub(crate) draws: Vec<Draw>,
+    pub(crate) main: Sight,
     pub(crate) lights: Vec<Light>,
-    /// Already clamped.
-    pub(crate) view: View,
+    /// Their positions and clips are shares of the picture's size.
+    pub(crate) overlays: Layers<TextureId>,
     /// Game time, in seconds.
     pub time: f32,
     /// The real seconds since the frame before.
@@ -32,19 +32,46 @@ pub struct Packet {
     pub vsync: bool,
 }
 
+/// A view, and the objects that it sees.
+#[derive(Default)]
+pub(crate) struct Sight {
+    /// Already clamped.
+    pub view: View,
+    /// Those whose transform the backend lacks, by rising slot.
+    pub instances: Scratch<Instance>,
+    /// Their slots, draw by draw.
+    pub order: Scratch<u32>,
+    /// By rising sort key.
+    pub draws: Vec<Draw>,
+    /// The draws of blended materials, from back to front.
+    pub blended: Vec<Draw>,
+}
+
 /// A change to the resources that a backend holds.
 pub(crate) enum Command {
-    /// Drops every mesh and material.
+    /// Drops every resource.
     Reset,
     /// Sets how frames are drawn. If the list is another, its pipelines are built.
     Configure(Arc<Settings>),
     /// Announces a mesh. Until all its bytes are in, the handle draws what it drew before.
     SetMesh(MeshId, Arc<dyn MeshSource>),
-    /// Uploads more of an announced mesh's bytes.
-    FillMesh(MeshId, Range<usize>),
+    /// Announces a texture. A new handle shows the levels that are in so far.
+    SetTexture(TextureId, Arc<Texture>),
+    /// Uploads more of the bytes that were announced.
+    Fill(Load, Range<usize>),
+    /// Changes a part of a canvas, which its first patch makes.
+    Paint(TextureId, Box<Patch>),
     RemoveMesh(MeshId),
-    SetMaterial(MaterialId, MaterialDesc),
+    RemoveTexture(TextureId),
+    SetMaterial(MaterialId, Box<MaterialDesc>),
     RemoveMaterial(MaterialId),
+}
+
+/// What is uploaded under the budget.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Load {
+    Mesh(MeshId),
+    Texture(TextureId),
 }
 
 /// An object's transform, which the backend keeps until the slot's next one.
@@ -65,7 +92,9 @@ pub(crate) struct Draw {
     pub mirrored: bool,
     pub material: MaterialId,
     pub mesh: MeshId,
-    /// A part of [`Packet::order`].
+    /// Which of the mesh's parts, if not all of them.
+    pub part: Option<u32>,
+    /// A run of [`Sight::order`].
     pub objects: Range<u32>,
 }
 
@@ -74,17 +103,27 @@ impl Packet {
     pub(crate) fn bytes(&self) -> usize {
         let filled = |command: &Command| -> usize {
             match command {
-                Command::FillMesh(_, bytes) => bytes.len(),
+                Command::Fill(_, bytes) => bytes.len(),
+                Command::Paint(_, patch) => size_of_val(&patch.rgba[..]),
                 _ => 0,
             }
         };
         self.commands.iter().map(filled).sum::<usize>()
             + size_of_val(&self.commands[..])
+            + self.main.bytes()
+            + size_of_val(&self.lights[..])
+            + size_of_val(&self.overlays.vertices[..])
+            + size_of_val(&self.overlays.indices[..])
+    }
+}
+
+impl Sight {
+    fn bytes(&self) -> usize {
+        size_of::<View>()
             + size_of_val(&self.instances[..])
             + size_of_val(&self.order[..])
             + size_of_val(&self.draws[..])
-            + size_of_val(&self.lights[..])
-            + size_of::<View>()
+            + size_of_val(&self.blended[..])
     }
 }
 

@@ -302,8 +302,8 @@ mod tests {
     use glam::Vec3;
 
     use super::*;
+    use crate::Light;
     use crate::testing::{CUBE_BYTES, Stage, cube};
-    use crate::{Light, MaterialDesc};
 
     const _: () = {
         const fn shareable<T: Send + Sync>() {}
@@ -343,7 +343,7 @@ mod tests {
         let (mut stage, mut renderer) = (Stage::new(1), Renderer::null().unwrap());
         let source = cube(1.0);
         let mesh = stage.frontend.add_mesh(source.clone());
-        let material = stage.frontend.add_material(MaterialDesc::default());
+        let material = stage.frontend.add_material(&Default::default());
         stage.frame(&mut renderer);
         let held = BackendResources {
             meshes: 1,

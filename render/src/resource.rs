@@ -1,6 +1,6 @@
-//! Meshes, materials and their handles. A removed handle's number is given out again.
+//! The handles of a frontend's resources. A removed handle's number is given out again.
 
-use glam::Vec3;
+use scurry_assets::{Mesh, Part, Texture, Vertex};
 
 /// A mesh of a [`Frontend`](crate::Frontend).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -10,9 +10,13 @@ pub struct MeshId(pub(crate) u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MaterialId(pub(crate) u32);
 
-/// A mesh with a material. The objects of a batch are drawn together.
+/// A mesh with its materials. The objects of a batch are drawn together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BatchId(pub(crate) u32);
+
+/// A texture or a canvas.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct TextureId(pub u32);
 
 impl MeshId {
     /// A small number that no other live mesh has, for tables.
@@ -37,15 +41,37 @@ impl BatchId {
 
 /// Triangles that never change. The render thread reads them in place.
 pub trait MeshSource: Send + Sync {
-    /// Each vertex's position, normal and texture coordinates.
-    fn vertices(&self) -> &[[f32; 8]];
+    /// The corners.
+    fn vertices(&self) -> &[Vertex];
 
-    /// Three to a triangle. For a triangle `(a, b, c)`, `(b - a).cross(c - a)` points outward, and
-    /// only that side is drawn.
+    /// Three to a triangle. For a triangle `(a, b, c)`, `(b - a).cross(c - a)` points outward.
     fn indices(&self) -> &[u32];
+
+    /// The runs of indices that can each have a material of their own.
+    fn parts(&self) -> &[Part] {
+        &[]
+    }
 
     /// The greatest distance of a vertex from the origin.
     fn reach(&self) -> f32;
+}
+
+impl MeshSource for Mesh {
+    fn vertices(&self) -> &[Vertex] {
+        self.vertices()
+    }
+
+    fn indices(&self) -> &[u32] {
+        self.indices()
+    }
+
+    fn parts(&self) -> &[Part] {
+        self.parts()
+    }
+
+    fn reach(&self) -> f32 {
+        self.reach()
+    }
 }
 
 /// The length of a mesh's bytes: its vertices, then its indices.
@@ -53,21 +79,17 @@ pub(crate) fn byte_len(source: &dyn MeshSource) -> usize {
     size_of_val(source.vertices()) + size_of_val(source.indices())
 }
 
-/// A Blinn-Phong surface.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct MaterialDesc {
-    /// The colour under diffuse and ambient light.
-    pub diffuse: Vec3,
-    /// The colour of the highlight.
-    pub specular: Vec3,
-    /// The highlight's exponent, 1 or more. A greater one makes it sharper.
-    pub specularity: f32,
-    /// The highlight's strength, from 0 for matte to 1.
-    pub smoothness: f32,
+/// The levels of a texture of this size, down to 1 x 1.
+pub(crate) fn level_count(size: [u32; 2]) -> u32 {
+    size[0].max(size[1]).ilog2() + 1
 }
 
-impl Default for MaterialDesc {
-    fn default() -> Self {
-        Self { diffuse: Vec3::ONE, specular: Vec3::ONE, specularity: 64.0, smoothness: 0.0 }
-    }
+pub(crate) fn level_size(size: [u32; 2], level: u32) -> [u32; 2] {
+    size.map(|side: u32| (side >> level).max(1))
+}
+
+/// The length of a texture's bytes: its levels, smallest first.
+pub(crate) fn texture_len(texture: &Texture) -> usize {
+    let len = |level: u32| texture.format().byte_len(level_size(texture.size(), level));
+    (0..level_count(texture.size())).map(len).sum()
 }

@@ -3,18 +3,19 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use glam::{Affine3A, Vec3, Vec4};
+use glam::{Affine3A, Vec2, Vec3, Vec4};
+use scurry_assets::{Material, Vertex};
 use scurry_jobs::JobPool;
 
 use crate::*;
 
 pub struct TestMesh {
-    pub vertices: Vec<[f32; 8]>,
+    pub vertices: Vec<Vertex>,
     pub indices: Vec<u32>,
 }
 
 impl MeshSource for TestMesh {
-    fn vertices(&self) -> &[[f32; 8]] {
+    fn vertices(&self) -> &[Vertex] {
         &self.vertices
     }
 
@@ -23,12 +24,13 @@ impl MeshSource for TestMesh {
     }
 
     fn reach(&self) -> f32 {
-        let distances = self.vertices.iter().map(|v| Vec3::from_slice(v).length());
+        let distances = self.vertices.iter().map(|v| Vec3::from(v.position).length());
         distances.fold(0.0, f32::max)
     }
 }
 
-/// Squares, each given by its centre, its normal and the length of its side.
+/// Squares, each given by its centre, its normal and the length of its side. One that faces -Z
+/// shows a whole texture, upright.
 pub fn squares(faces: &[(Vec3, Vec3, f32)]) -> Arc<TestMesh> {
     let (mut vertices, mut indices) = (Vec::new(), Vec::new());
     for &(centre, n, side) in faces {
@@ -37,13 +39,15 @@ pub fn squares(faces: &[(Vec3, Vec3, f32)]) -> Arc<TestMesh> {
         indices.extend([0, 1, 2, 0, 2, 3].map(|corner| vertices.len() as u32 + corner));
         for corner in [-u - v, u - v, u + v, v - u] {
             let p = centre + corner * side / 2.0;
-            vertices.push([p.x, p.y, p.z, n.x, n.y, n.z, 0.0, 0.0]);
+            let uv = 0.5 - 0.5 * Vec2::new(corner.dot(u), corner.dot(v));
+            let tangent = (-u).extend(-1.0).to_array().map(|it| (it * 127.0) as i8);
+            vertices.push(Vertex { normal: n.into(), tangent, ..Vertex::new(p, uv) });
         }
     }
     Arc::new(TestMesh { vertices, indices })
 }
 
-pub const CUBE_BYTES: usize = 24 * 32 + 36 * 4;
+pub const CUBE_BYTES: usize = 24 * 40 + 36 * 4;
 
 pub fn cube(side: f32) -> Arc<TestMesh> {
     let normals = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
@@ -54,6 +58,14 @@ pub fn cube(side: f32) -> Arc<TestMesh> {
 pub fn pass_list(names: &str) -> Result<PassList, String> {
     let named = |name| Pass::ALL.iter().find(|pass| pass.name() == name).unwrap().clone();
     PassList::new(names.split_whitespace().map(named).collect())
+}
+
+/// A matte white material, with some changes.
+pub fn material(change: impl FnOnce(&mut Material)) -> Material {
+    let mut material = Material::default();
+    material.smoothness = 0.0;
+    change(&mut material);
+    material
 }
 
 pub fn at(x: f32, y: f32, z: f32) -> Affine3A {
@@ -107,6 +119,7 @@ pub struct Stage {
     pub world: World,
     pub view: View,
     pub lights: Vec<Light>,
+    pub sketch: Sketch,
 }
 
 impl Stage {
@@ -117,14 +130,14 @@ impl Stage {
             world: World::default(),
             view: View { fov_y_radians: 90_f32.to_radians(), size: [33, 33], ..View::default() },
             lights: Vec::new(),
+            sketch: Sketch::default(),
         }
     }
 
     /// A batch with a new mesh and a new, matte material.
     pub fn batch(&mut self, mesh: Arc<TestMesh>, diffuse: Vec3) -> BatchId {
         let mesh = self.frontend.add_mesh(mesh);
-        let desc = MaterialDesc { diffuse, ..MaterialDesc::default() };
-        let material = self.frontend.add_material(desc);
+        let material = self.frontend.add_material(&material(|it| it.diffuse = diffuse));
         self.frontend.add_batch(mesh, material)
     }
 
@@ -152,6 +165,8 @@ impl Stage {
 
     pub fn record_into(&mut self, packet: &mut Packet) -> RecordStats {
         *self.world.origins_read.get_mut() = 0;
+        let size = Vec2::from(self.view.size.map(|side| side as f32));
+        self.frontend.record_sketch(&self.sketch, size, packet);
         let stats = self.frontend.record(&self.pool, &self.world, &self.view, &self.lights, packet);
         self.world.moved.fill(0);
         stats

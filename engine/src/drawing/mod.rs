@@ -6,15 +6,17 @@ mod lights;
 mod look;
 mod passes;
 mod placements;
+mod sketch;
 
 pub use environment::EnvironmentNut;
 pub use passes::{RenderPasses, RenderPreset};
+pub(crate) use sketch::Easel;
 
 use crate::snapshot::{NutRef, Snapshot};
 use crate::types::{CameraNut, MeshNut};
 use crate::world::World;
 use batches::Batches;
-use glam::{UVec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 use look::Look;
 use placements::Drawn;
 use scurry_render::{BatchId, Frontend, Light, Packet, RecordStats, Renderer, View};
@@ -55,6 +57,8 @@ impl Drawing {
         }
         (packet.time, packet.dt) = (world.time.elapsed() as f32, world.time.real_dt());
         let view: View = view(world, size, world.options.background_color);
+        let window: Vec2 = world.input().window_size().as_vec2();
+        self.frontend.record_sketch(&world.easel.sketch, window, packet);
         let stats: RecordStats =
             self.frontend.record(&world.jobs, &Drawn(world), &view, &self.lights, packet);
         world.snapshot.tree.forget_moves();

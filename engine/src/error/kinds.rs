@@ -84,6 +84,7 @@ kinds! {
     NotInYet = 32, Error, "refused a move under a nut that is still being attached";
     NoComponent = 32, Error, "has no {0} to change";
     BadShape = 32, Error, "refused a collision shape: {0}";
+    BadOverlay = 32, Error, "refused an overlay: {0}";
     BodyBroke = 32, Error, "its body left the range of numbers, and was put back at rest";
     NoSuchNut = 32, Error, "{0} is gone";
     BadBinding = 32, Error, "the action \"{0}\" cannot be bound so: {1}";

@@ -33,6 +33,7 @@ pub use watchers::Presence;
 pub(crate) use watchers::Watcher;
 
 use crate::device::WindowChange;
+use crate::drawing::Easel;
 use crate::edit::{Edit, Sink};
 use crate::error::{Error, ErrorKind, Reporter};
 use crate::id::NutId;
@@ -69,6 +70,7 @@ pub struct World {
     pub(crate) outbox: Queue,
     /// The identities of resources that were given a new value since the last picture.
     pub(crate) edited: Vec<usize>,
+    pub(crate) easel: Easel,
     /// The state that it has asked for.
     pub(crate) switch: Option<Switch>,
     pub(crate) headless: bool,
@@ -132,6 +134,7 @@ impl World {
             tally: Tally::default(),
             outbox: Queue::default(),
             edited: Vec::new(),
+            easel: Easel::default(),
             scripts,
             tasks,
             queues: Default::default(),

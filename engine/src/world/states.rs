@@ -40,6 +40,7 @@ impl World {
         swap(&mut self.tally, &mut next.tally);
         swap(&mut self.tasks, &mut next.tasks);
         swap(&mut self.edited, &mut next.edited);
+        swap(&mut self.easel, &mut next.easel);
         next.options.clone_from(&self.options);
         (next.quitting, next.headless) = (self.quitting, self.headless);
 

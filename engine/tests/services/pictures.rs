@@ -377,3 +377,42 @@ fn no_pixel_shows_a_level_before_all_of_it_is_in() {
     }
     assert_eq!(row(game), [RED, BLACK, RED]);
 }
+
+#[test]
+fn a_mesh_shows_its_own_materials_unless_the_nut_has_one_and_follows_edits() {
+    let game = &mut studio();
+    let flat = |rgba| Texture::from_fn([2, 2], |_, _| rgba).unwrap();
+    let texture = Handle::new(flat([0, 255, 0, 255]));
+    let mut nut = MeshNut::default();
+    nut.mesh = Some(Mesh::cube().with_material(Material::textured(texture.clone())).into());
+    let mesh = nut.mesh.clone().unwrap();
+    game.edit(|world| world.spawn(nut.clone()).set_position(LEFT).id());
+    nut.material = Some(matte(RED).into());
+    game.edit(|world| world.spawn(nut).set_position(RIGHT).id());
+    assert_eq!(row(game), [GREEN, BLACK, RED]);
+    game.edit(|world| world.set_shared(&texture, flat([0, 0, 255, 255])));
+    assert_eq!(row(game), [BLUE, BLACK, RED]);
+    game.edit(|world| world.set_shared(&mesh, Mesh::cube()));
+    assert_eq!(row(game), [Vec3::ONE, BLACK, RED]);
+
+    game.run(40);
+    assert_eq!(game.engine.report().gpu_textures, 1);
+    drop(texture);
+    game.run(40);
+    assert_eq!(game.engine.report().gpu_textures, 0);
+}
+
+#[test]
+fn an_overlay_lasts_for_one_frame_and_a_broken_one_is_refused() {
+    use scurry::{ErrorKind, Overlay, OverlayVertex};
+    let game = &mut Game::new(App::new().workers(1));
+    let corner = |position| OverlayVertex { position, uv: Vec2::ZERO, color: [255, 0, 0, 255] };
+    let corners = [Vec2::ZERO, Vec2::X * 200.0, Vec2::Y * 200.0].map(corner);
+    game.edit(|world| world.draw_overlay(Overlay::new(&corners, &[0, 1, 2])));
+    assert_eq!(row(game), [RED; 3]);
+    for (indices, cause) in [(&[0, 1, 3][..], "index 3"), (&[0, 1], "2 indices")] {
+        game.edit(|world| world.draw_overlay(Overlay::new(&corners, indices)));
+        assert!(game.error(ErrorKind::BadOverlay).to_string().contains(cause));
+    }
+    assert_eq!(row(game), [BLACK; 3]);
+}

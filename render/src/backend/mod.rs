@@ -23,6 +23,10 @@ pub struct BackendResources {
     pub meshes: usize,
     /// The materials.
     pub materials: usize,
+    /// The textures and canvases, uploaded or not.
+    pub textures: usize,
+    /// Their size.
+    pub texture_bytes: u64,
     /// The size of all buffers. The null backend counts only what its meshes would take.
     pub buffer_bytes: u64,
     /// The pipelines that it has built since it started.
@@ -51,7 +55,7 @@ pub(crate) trait Backend {
     /// Takes in a packet and draws it. Trouble shows in [`check`](Self::check).
     fn draw(&mut self, packet: &Packet);
 
-    /// The picture of the latest packet, with every mesh in it.
+    /// The picture of the latest packet, with every mesh and texture in it.
     fn capture(&mut self) -> Result<Image, RenderError>;
 
     fn resources(&self) -> BackendResources;

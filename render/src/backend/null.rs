@@ -1,16 +1,17 @@
 //! The backend that draws nothing. It keeps count of what a real one would hold.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Backend, BackendResources};
-use crate::packet::Command;
-use crate::resource::byte_len;
-use crate::{Image, MaterialDesc, MaterialId, MeshId, Packet, RenderError};
+use crate::packet::{Command, Load};
+use crate::resource::{TextureId, byte_len, texture_len};
+use crate::{Image, MaterialId, MeshId, Packet, RenderError};
 
 #[derive(Default)]
 pub(crate) struct NullBackend {
     mesh_bytes: BTreeMap<MeshId, u64>,
-    materials: BTreeMap<MaterialId, MaterialDesc>,
+    texture_bytes: BTreeMap<TextureId, u64>,
+    materials: BTreeSet<MaterialId>,
     lost: bool,
 }
 
@@ -24,21 +25,36 @@ impl Backend for NullBackend {
             match command {
                 Command::Reset => {
                     self.mesh_bytes.clear();
+                    self.texture_bytes.clear();
                     self.materials.clear();
                 }
                 Command::Configure(_) => {}
                 Command::SetMesh(id, source) => {
                     self.mesh_bytes.insert(*id, byte_len(&**source) as u64);
                 }
-                Command::FillMesh(id, bytes) => debug_assert!(
-                    self.mesh_bytes.get(id).is_none_or(|&len: &u64| bytes.end as u64 <= len),
-                    "an upload stays within its mesh"
-                ),
+                Command::SetTexture(id, texture) => {
+                    self.texture_bytes.insert(*id, texture_len(texture) as u64);
+                }
+                Command::Paint(id, patch) => {
+                    self.texture_bytes
+                        .insert(*id, 4 * u64::from(patch.canvas_size.element_product()));
+                }
+                Command::Fill(load, bytes) => {
+                    let len: Option<&u64> = match load {
+                        Load::Mesh(id) => self.mesh_bytes.get(id),
+                        Load::Texture(id) => self.texture_bytes.get(id),
+                    };
+                    let fits: bool = len.is_none_or(|&len: &u64| bytes.end as u64 <= len);
+                    debug_assert!(fits, "an upload stays within what was announced");
+                }
                 Command::RemoveMesh(id) => {
                     self.mesh_bytes.remove(id);
                 }
-                Command::SetMaterial(id, desc) => {
-                    self.materials.insert(*id, *desc);
+                Command::RemoveTexture(id) => {
+                    self.texture_bytes.remove(id);
+                }
+                Command::SetMaterial(id, _) => {
+                    self.materials.insert(*id);
                 }
                 Command::RemoveMaterial(id) => {
                     self.materials.remove(id);
@@ -55,6 +71,8 @@ impl Backend for NullBackend {
         BackendResources {
             meshes: self.mesh_bytes.len(),
             materials: self.materials.len(),
+            textures: self.texture_bytes.len(),
+            texture_bytes: self.texture_bytes.values().sum(),
             buffer_bytes: self.mesh_bytes.values().sum(),
             ..BackendResources::default()
         }

@@ -1,40 +1,39 @@
 //! The meshes, materials and batches that exist, and the commands that tell a backend of them.
-//!
-//! A mesh is announced at once, which costs a pointer, and its bytes follow under a budget. So a
-//! backend can always finish every upload by itself, as it does for a capture.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
+use scurry_assets::{Handle, Maps, Material, Texture};
 use slab::Slab;
 
-use crate::packet::Command;
+use super::images::Images;
+use super::outbox::Outbox;
+use crate::material::{MaterialDesc, Style};
+use crate::packet::{Command, Load};
 use crate::resource::byte_len;
-use crate::{BatchId, MaterialDesc, MaterialId, MeshId, MeshSource, Settings};
+use crate::{BatchId, MaterialId, MeshId, MeshSource, Settings};
 
-const DEFAULT_BUDGET: usize = 8 << 20;
-/// Devices copy whole words.
-const UPLOAD_ALIGNMENT: usize = 4;
-/// Making a buffer takes time however small it is, so a frame's meshes are limited too.
-const MESHES_PER_FRAME: usize = 256;
-
-struct Mesh {
-    source: Arc<dyn MeshSource>,
-    /// The bytes, at its end, that are yet to be uploaded.
-    unsent: usize,
-}
-
-#[derive(Clone, Copy)]
 pub(super) struct Batch {
     pub mesh: MeshId,
+    /// That of the first part, or of all if there are no others.
     pub material: MaterialId,
+    /// Those of the other parts.
+    pub others: Box<[MaterialId]>,
 }
 
+/// A material, and the textures that it keeps from being swept.
+struct Skin {
+    desc: MaterialDesc,
+    _maps: [Option<Handle<Texture>>; 4],
+}
+
+#[derive(Default)]
 pub(super) struct Catalog {
     /// None until some are set.
-    settings: Option<Arc<Settings>>,
-    meshes: Slab<Mesh>,
-    materials: Slab<MaterialDesc>,
+    pub settings: Option<Arc<Settings>>,
+    meshes: Slab<Arc<dyn MeshSource>>,
+    materials: Slab<Skin>,
+    /// By material, apart from the rest of it, for the sort.
+    styles: Vec<Style>,
     live_batches: Slab<()>,
     /// By batch. A removed batch's row stays until its number is given out again.
     batches: Vec<Batch>,
@@ -42,34 +41,17 @@ pub(super) struct Catalog {
     reaches: Vec<f32>,
     /// The batches whose reach has changed since the latest packet, in order.
     resized: Vec<BatchId>,
-    commands: Vec<Command>,
-    /// Meshes with bytes unsent, oldest first, and some that no longer have any.
-    uploads: VecDeque<MeshId>,
-    unsent: usize,
-    budget: usize,
-}
-
-impl Default for Catalog {
-    fn default() -> Self {
-        Self {
-            settings: None,
-            meshes: Slab::new(),
-            materials: Slab::new(),
-            live_batches: Slab::new(),
-            batches: Vec::new(),
-            reaches: Vec::new(),
-            resized: Vec::new(),
-            commands: Vec::new(),
-            uploads: VecDeque::new(),
-            unsent: 0,
-            budget: DEFAULT_BUDGET,
-        }
-    }
+    pub images: Images,
+    pub outbox: Outbox,
 }
 
 impl Catalog {
     pub fn batches(&self) -> &[Batch] {
         &self.batches
+    }
+
+    pub fn style(&self, material: MaterialId) -> Style {
+        self.styles.get(material.index()).copied().unwrap_or_default()
     }
 
     pub fn reaches(&self) -> &[f32] {
@@ -80,22 +62,14 @@ impl Catalog {
         &self.resized
     }
 
-    pub fn unsent(&self) -> usize {
-        self.unsent
-    }
-
-    pub fn set_budget(&mut self, bytes: usize) {
-        self.budget = (bytes - bytes % UPLOAD_ALIGNMENT).max(UPLOAD_ALIGNMENT);
-    }
-
     pub fn configure(&mut self, settings: Arc<Settings>) {
-        self.commands.push(Command::Configure(settings.clone()));
+        self.outbox.push(Command::Configure(settings.clone()));
         self.settings = Some(settings);
     }
 
     pub fn add_mesh(&mut self, source: Arc<dyn MeshSource>) -> MeshId {
-        let id: MeshId = MeshId(self.meshes.insert(Mesh { source, unsent: 0 }) as u32);
-        self.announce(id);
+        let id: MeshId = MeshId(self.meshes.insert(source.clone()) as u32);
+        announce(id, source, &mut self.outbox);
         id
     }
 
@@ -104,8 +78,8 @@ impl Catalog {
             return;
         };
         let reach: f32 = source.reach();
-        mesh.source = source;
-        self.announce(id);
+        *mesh = source.clone();
+        announce(id, source, &mut self.outbox);
         for (index, ()) in &self.live_batches {
             if self.batches[index].mesh == id && self.reaches[index] != reach {
                 self.reaches[index] = reach;
@@ -115,45 +89,49 @@ impl Catalog {
         self.resized.sort_unstable();
     }
 
-    fn announce(&mut self, id: MeshId) {
-        let mesh: &mut Mesh = &mut self.meshes[id.index()];
-        let len: usize = byte_len(&*mesh.source);
-        self.unsent = self.unsent - mesh.unsent + len;
-        mesh.unsent = len;
-        self.uploads.push_back(id);
-        self.commands.push(Command::SetMesh(id, mesh.source.clone()));
-    }
-
     pub fn remove_mesh(&mut self, id: MeshId) {
-        if let Some(mesh) = self.meshes.try_remove(id.index()) {
-            self.unsent -= mesh.unsent;
-            self.commands.push(Command::RemoveMesh(id));
+        if self.meshes.try_remove(id.index()).is_some() {
+            self.outbox.cancel(Load::Mesh(id));
+            self.outbox.push(Command::RemoveMesh(id));
         }
     }
 
-    pub fn add_material(&mut self, desc: MaterialDesc) -> MaterialId {
-        let id: MaterialId = MaterialId(self.materials.insert(desc) as u32);
-        self.commands.push(Command::SetMaterial(id, desc));
+    pub fn add_material(&mut self, material: &Material) -> MaterialId {
+        let id: MaterialId = MaterialId(self.materials.vacant_key() as u32);
+        let skin: Skin = self.dress(id, material);
+        self.materials.insert(skin);
         id
     }
 
-    pub fn replace_material(&mut self, id: MaterialId, desc: MaterialDesc) {
-        if let Some(material) = self.materials.get_mut(id.index()) {
-            *material = desc;
-            self.commands.push(Command::SetMaterial(id, desc));
+    pub fn replace_material(&mut self, id: MaterialId, material: &Material) {
+        if self.materials.contains(id.index()) {
+            self.materials[id.index()] = self.dress(id, material);
         }
+    }
+
+    /// Sends a material, and those of its textures that are new.
+    fn dress(&mut self, id: MaterialId, material: &Material) -> Skin {
+        let Maps { base_color, emissive, normal, surface }: Maps = material.maps();
+        let maps: [Option<Handle<Texture>>; 4] = [base_color, emissive, normal, surface];
+        let number = |map: &Option<Handle<Texture>>| {
+            map.as_ref().map(|map: &Handle<Texture>| self.images.texture(map, &mut self.outbox))
+        };
+        let desc: MaterialDesc = MaterialDesc::new(material, maps.each_ref().map(number));
+        self.styles.resize(self.styles.len().max(id.index() + 1), Style::Plain);
+        self.styles[id.index()] = desc.style;
+        self.outbox.push(Command::SetMaterial(id, Box::new(desc.clone())));
+        Skin { desc, _maps: maps }
     }
 
     pub fn remove_material(&mut self, id: MaterialId) {
         if self.materials.try_remove(id.index()).is_some() {
-            self.commands.push(Command::RemoveMaterial(id));
+            self.outbox.push(Command::RemoveMaterial(id));
         }
     }
 
     pub fn add_batch(&mut self, mesh: MeshId, material: MaterialId) -> BatchId {
-        let batch: Batch = Batch { mesh, material };
-        let found: Option<&Mesh> = self.meshes.get(mesh.index());
-        let reach: f32 = found.map_or(0.0, |mesh: &Mesh| mesh.source.reach());
+        let batch: Batch = Batch { mesh, material, others: Box::default() };
+        let reach: f32 = self.meshes.get(mesh.index()).map_or(0.0, |mesh| mesh.reach());
         let index: usize = self.live_batches.insert(());
         if index == self.batches.len() {
             self.batches.push(batch);
@@ -164,51 +142,42 @@ impl Catalog {
         BatchId(index as u32)
     }
 
+    pub fn set_batch_materials(&mut self, id: BatchId, materials: &[MaterialId]) {
+        if let ([first, others @ ..], true) = (materials, self.live_batches.contains(id.index())) {
+            let batch: &mut Batch = &mut self.batches[id.index()];
+            (batch.material, batch.others) = (*first, others.into());
+        }
+    }
+
     pub fn remove_batch(&mut self, id: BatchId) {
         self.live_batches.try_remove(id.index());
     }
 
     /// Replaces the waiting commands by those that build everything from nothing, over any budget.
     pub fn resend_all(&mut self) {
-        self.commands.clear();
-        self.commands.push(Command::Reset);
-        self.commands.extend(self.settings.clone().map(Command::Configure));
-        for (index, mesh) in &mut self.meshes {
-            let id: MeshId = MeshId(index as u32);
-            self.commands.push(Command::SetMesh(id, mesh.source.clone()));
-            self.commands.push(Command::FillMesh(id, 0..byte_len(&*mesh.source)));
-            mesh.unsent = 0;
+        self.outbox.reset();
+        if let Some(settings) = self.settings.clone() {
+            self.configure(settings);
         }
-        for (index, &desc) in &self.materials {
-            self.commands.push(Command::SetMaterial(MaterialId(index as u32), desc));
+        for (index, source) in &self.meshes {
+            announce(MeshId(index as u32), source.clone(), &mut self.outbox);
         }
-        self.uploads.clear();
-        self.unsent = 0;
+        self.images.resend_all(&mut self.outbox);
+        for (index, Skin { desc, .. }) in &self.materials {
+            let id: MaterialId = MaterialId(index as u32);
+            self.outbox.push(Command::SetMaterial(id, Box::new(desc.clone())));
+        }
+        self.outbox.rush();
     }
 
     /// Ends a frame: `commands` becomes the waiting ones and the frame's share of the uploads.
     pub fn flush(&mut self, commands: &mut Vec<Command>) {
         self.resized.clear();
-        commands.clear();
-        commands.append(&mut self.commands);
-        let (mut bytes_left, mut meshes_left): (usize, usize) = (self.budget, MESHES_PER_FRAME);
-        while bytes_left > 0
-            && meshes_left > 0
-            && let Some(id) = self.uploads.pop_front()
-        {
-            let Some(mesh @ Mesh { unsent: 1.., .. }) = self.meshes.get_mut(id.index()) else {
-                continue;
-            };
-            let start: usize = byte_len(&*mesh.source) - mesh.unsent;
-            let len: usize = mesh.unsent.min(bytes_left);
-            commands.push(Command::FillMesh(id, start..start + len));
-            mesh.unsent -= len;
-            self.unsent -= len;
-            bytes_left -= len;
-            meshes_left -= 1;
-            if mesh.unsent > 0 {
-                self.uploads.push_front(id);
-            }
-        }
+        self.outbox.flush(commands);
     }
+}
+
+fn announce(id: MeshId, source: Arc<dyn MeshSource>, outbox: &mut Outbox) {
+    outbox.start(Load::Mesh(id), byte_len(&*source));
+    outbox.push(Command::SetMesh(id, source));
 }

@@ -6,8 +6,10 @@
 mod bits;
 mod catalog;
 mod frustum;
+mod images;
 mod leaf;
 mod objects;
+mod outbox;
 mod page;
 mod sieve;
 mod sort;
@@ -20,6 +22,8 @@ mod tests;
 
 use std::sync::Arc;
 
+use glam::{Vec2, Vec3};
+use scurry_assets::Material;
 use scurry_jobs::JobPool;
 use scurry_profiling::zone;
 
@@ -28,10 +32,12 @@ use self::frustum::Frustum;
 use self::objects::Objects;
 use self::page::Cull;
 use self::sort::{Seen, Sorter};
-use crate::packet::Scratch;
+use crate::overlay::{Brush, Layers, Picture};
+use crate::packet::{Scratch, Sight};
+use crate::resource::TextureId;
 use crate::{
-    BatchId, Light, MaterialDesc, MaterialId, MeshId, MeshSource, Packet, Placements, Settings,
-    View,
+    BatchId, Light, MaterialId, MeshId, MeshSource, OverlayVertex, PAGE, Packet, PlacedPage,
+    Placements, Settings, Sketch, View,
 };
 
 /// The frames in a period. An object that lies still for a whole period may settle into the index.
@@ -52,8 +58,8 @@ pub struct Frontend {
 pub struct RecordStats {
     /// The objects that passed culling.
     pub visible: usize,
-    /// The instanced draws: one for each batch that is seen, and one more if some of its objects
-    /// are mirrored and some are not.
+    /// The instanced draws: one for each part of each batch that is seen, and more where objects
+    /// are mirrored, or are blended and lie between others.
     pub draw_calls: usize,
     /// The objects whose transforms were sent.
     pub uploads: usize,
@@ -82,14 +88,14 @@ impl Frontend {
         self.catalog.remove_mesh(mesh);
     }
 
-    /// Adds a material.
-    pub fn add_material(&mut self, desc: MaterialDesc) -> MaterialId {
-        self.catalog.add_material(desc)
+    /// Adds a material. Those of its textures that are new start to upload.
+    pub fn add_material(&mut self, material: &Material) -> MaterialId {
+        self.catalog.add_material(material)
     }
 
     /// Changes a material.
-    pub fn replace_material(&mut self, material: MaterialId, desc: MaterialDesc) {
-        self.catalog.replace_material(material, desc);
+    pub fn replace_material(&mut self, id: MaterialId, material: &Material) {
+        self.catalog.replace_material(id, material);
     }
 
     /// Removes a material that no batch uses.
@@ -97,9 +103,25 @@ impl Frontend {
         self.catalog.remove_material(material);
     }
 
-    /// Adds a batch.
+    /// Sends the new value of the texture with this [identity](scurry_assets::identity), if it is
+    /// in use.
+    pub fn refresh(&mut self, resource: usize) {
+        self.catalog.images.refresh(resource, &mut self.catalog.outbox);
+    }
+
+    /// Removes the textures and canvases that nothing else holds.
+    pub fn sweep(&mut self) {
+        self.catalog.images.sweep(&mut self.catalog.outbox);
+    }
+
+    /// Adds a batch that draws all of a mesh with one material.
     pub fn add_batch(&mut self, mesh: MeshId, material: MaterialId) -> BatchId {
         self.catalog.add_batch(mesh, material)
+    }
+
+    /// Gives a batch a material for each of its mesh's parts, or one for all.
+    pub fn set_batch_materials(&mut self, batch: BatchId, materials: &[MaterialId]) {
+        self.catalog.set_batch_materials(batch, materials);
     }
 
     /// Removes a batch that no object uses.
@@ -114,15 +136,15 @@ impl Frontend {
         self.objects.set(slot, batch)
     }
 
-    /// Limits the mesh bytes that a frame uploads: 8 MiB at first, and at least 4 bytes. Whatever
-    /// the budget, a frame uploads to at most 256 meshes.
+    /// Limits the bytes of meshes and textures that a frame uploads: 8 MiB at first, and at least
+    /// 4 bytes. Whatever the budget, a frame uploads to at most 256 of them.
     pub fn set_upload_budget(&mut self, bytes: usize) {
-        self.catalog.set_budget(bytes);
+        self.catalog.outbox.set_budget(bytes);
     }
 
-    /// The mesh bytes that are waiting for their turn.
+    /// The bytes that are waiting for their turn.
     pub fn pending_upload_bytes(&self) -> usize {
-        self.catalog.unsent()
+        self.catalog.outbox.unsent()
     }
 
     /// Makes the next packet hold all that a backend needs, whatever it has had before and
@@ -130,6 +152,29 @@ impl Frontend {
     pub fn resend_all(&mut self) {
         self.catalog.resend_all();
         self.objects.make_stale();
+    }
+
+    /// Puts a sketch for a window of this size into `packet`, ahead of [`record`](Self::record).
+    pub fn record_sketch(&mut self, sketch: &Sketch, window_size: Vec2, packet: &mut Packet) {
+        let Catalog { images, outbox, .. }: &mut Catalog = &mut self.catalog;
+        let (from, to): (&Layers<Picture>, &mut Layers<TextureId>) =
+            (&sketch.overlays, &mut packet.overlays);
+        let share = |pixels: Vec2| -> Vec2 { pixels / window_size };
+        to.clear();
+        to.indices.extend_from_slice(&from.indices);
+        to.vertices.extend(from.vertices.iter().map(|&vertex: &OverlayVertex| OverlayVertex {
+            position: share(vertex.position),
+            ..vertex
+        }));
+        for (Brush { image, sampling, clip }, indices) in &from.draws {
+            let image: Option<TextureId> = image.as_ref().map(|image: &Picture| match image {
+                Picture::Canvas(canvas) => images.canvas(canvas, outbox),
+                Picture::Texture(texture) => images.texture(texture, outbox),
+            });
+            let brush: Brush<TextureId> =
+                Brush { image, sampling: *sampling, clip: clip.map(share) };
+            to.draws.push((brush, indices.clone()));
+        }
     }
 
     /// Describes a frame in `packet`, which the backend must then get.
@@ -146,11 +191,12 @@ impl Frontend {
     ) -> RecordStats {
         zone!("record");
         self.frames += 1;
-        packet.view = view.clamped();
+        let main: &mut Sight = &mut packet.main;
+        main.view = view.clamped();
         packet.lights.clear();
         packet.lights.extend_from_slice(lights);
 
-        let frustum: Option<Frustum> = Frustum::new(&packet.view);
+        let frustum: Option<Frustum> = Frustum::new(&main.view);
         let cull: Cull = Cull {
             frustum: frustum.as_ref(),
             reaches: self.catalog.reaches(),
@@ -158,14 +204,23 @@ impl Frontend {
             ends_period: self.frames.is_multiple_of(PERIOD),
         };
         self.objects.cull(pool, placements, &cull);
-        self.objects.gather(pool, placements, &mut self.seen, &mut packet.instances);
-        self.sorter.sort(&self.seen, self.catalog.batches(), packet);
+        self.objects.gather(pool, placements, &mut self.seen, &mut main.instances);
+        let view: View = main.view;
+        let distance = |slot: u32| -> f32 {
+            let (page, index): (usize, usize) = (slot as usize / PAGE, slot as usize % PAGE);
+            let offset: Vec3 = placements.page(page).origin(index).truncate() - view.position;
+            match view.orthographic_height {
+                Some(_) => offset.dot(view.rotation * Vec3::Z),
+                None => offset.length_squared(),
+            }
+        };
+        self.sorter.sort(&self.seen, &self.catalog, Some(&distance), main);
         self.catalog.flush(&mut packet.commands);
 
         RecordStats {
-            visible: packet.order.len(),
-            draw_calls: packet.draws.len(),
-            uploads: packet.instances.len(),
+            visible: self.seen.len(),
+            draw_calls: main.draws.len() + main.blended.len(),
+            uploads: main.instances.len(),
             bytes: packet.bytes(),
         }
     }

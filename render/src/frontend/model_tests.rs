@@ -6,7 +6,7 @@ use glam::{Affine3A, DVec3, Quat, Vec3};
 
 use crate::packet::{Draw, Instance};
 use crate::testing::{Stage, at, cube, stretch};
-use crate::{BatchId, MaterialDesc, MaterialId, MeshId, MeshSource, PAGE, Packet, View};
+use crate::{BatchId, MaterialId, MeshId, MeshSource, PAGE, Packet, View};
 
 const SLOTS: usize = 20 * PAGE + 37;
 
@@ -74,7 +74,7 @@ impl Game {
         let mut stage = Stage::new(workers);
         let frontend = &mut stage.frontend;
         let meshes = Vec::from([(); 3].map(|()| frontend.add_mesh(cube(1.0))));
-        let materials = Vec::from([(); 4].map(|()| frontend.add_material(MaterialDesc::default())));
+        let materials = Vec::from([(); 4].map(|()| frontend.add_material(&Default::default())));
         let mut game = Self {
             stage,
             random: Random(seed),
@@ -165,20 +165,20 @@ impl Game {
     }
 
     fn check(&mut self, packet: &Packet, frame: usize) {
-        let seen = BTreeSet::from_iter(packet.order.iter().copied());
-        assert_eq!(seen.len(), packet.order.len(), "frame {frame} draws an object twice");
-        assert!(packet.instances.is_sorted_by(|a, b| a.slot < b.slot));
-        for instance in packet.instances.iter() {
+        let seen = BTreeSet::from_iter(packet.main.order.iter().copied());
+        assert_eq!(seen.len(), packet.main.order.len(), "frame {frame} draws an object twice");
+        assert!(packet.main.instances.is_sorted_by(|a, b| a.slot < b.slot));
+        for instance in packet.main.instances.iter() {
             assert!(seen.contains(&instance.slot), "frame {frame} sends an unseen object");
             self.held.insert(instance.slot, instance.world_from_local);
         }
 
         let key = |draw: &Draw| (draw.mirrored, draw.material, draw.mesh);
-        assert!(packet.draws.is_sorted_by(|a, b| key(a) < key(b)));
-        let places = packet.draws.iter().flat_map(|draw| draw.objects.clone());
+        assert!(packet.main.draws.is_sorted_by(|a, b| key(a) < key(b)));
+        let places = packet.main.draws.iter().flat_map(|draw| draw.objects.clone());
         assert!(places.eq(0..seen.len() as u32));
-        for draw in &packet.draws {
-            for slot in draw.objects.clone().map(|place| packet.order[place as usize]) {
+        for draw in &packet.main.draws {
+            for slot in draw.objects.clone().map(|place| packet.main.order[place as usize]) {
                 let (batch, transform) = self.stage.world.objects[slot as usize].unwrap();
                 assert_eq!(self.batches[&batch], (draw.mesh, draw.material));
                 assert_eq!(self.held[&slot], transform.to_cols_array(), "frame {frame}");
@@ -199,7 +199,7 @@ impl Game {
 }
 
 fn contents(packet: &Packet) -> (&[Instance], &[u32], &[Draw]) {
-    (&packet.instances, &packet.order, &packet.draws)
+    (&packet.main.instances, &packet.main.order, &packet.main.draws)
 }
 
 #[test]
@@ -217,7 +217,7 @@ fn packets_match_a_slow_culler_and_are_the_same_at_any_worker_count() {
             for (_, other) in others {
                 assert!(contents(packet) == contents(other), "seed {seed}, frame {frame}");
             }
-            seen += packet.order.len();
+            seen += packet.main.order.len();
             let objects = game.stage.world.objects.iter().flatten().count();
             indexed_frames += usize::from(*game.stage.world.origins_read.get_mut() < objects / 2);
         }

@@ -1,21 +1,25 @@
 //! Turns the list of what is seen into sorted, instanced draws.
 //!
-//! Objects are never compared. They are counted into buckets, two to a batch (plain and mirrored),
-//! and only the buckets that are not empty are sorted, by this key:
+//! Opaque objects are never compared. They are counted into buckets, two to a batch (plain and
+//! mirrored), and only the buckets that are not empty are sorted, by this key:
 //!
 //! ```text
-//!  63    60 59        48 47              24 23               0
-//! |  pass  |  pipeline  |     material     |       mesh       |
+//!  63     49    48    47              24 23               0
+//! |  style  | mirrored |     material     |       mesh       |
 //! ```
 //!
-//! There is one pass. Pipeline 1 is pipeline 0 with the winding turned round.
+//! The top two fields choose the pipeline. A mesh of several parts is sorted by its first, and each
+//! part is a draw of the same objects. Blended objects are then sorted one by one.
+
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use scurry_profiling::zone;
 
-use super::catalog::Batch;
-use crate::packet::Draw;
-use crate::{BatchId, Packet};
+use super::catalog::{Batch, Catalog};
+use crate::material::Style;
+use crate::packet::{Draw, Sight};
+use crate::{BatchId, MaterialId};
 
 /// An object that is seen.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -32,11 +36,40 @@ impl Seen {
     }
 }
 
-fn sort_key(batch: &Batch, mirrored: bool) -> u64 {
+fn sort_key(catalog: &Catalog, bucket: u32) -> u64 {
     const ID_MASK: u32 = (1 << 24) - 1;
-    u64::from(mirrored) << 48
+    let batch: &Batch = &catalog.batches()[bucket as usize / 2];
+    (catalog.style(batch.material) as u64) << 49
+        | u64::from(bucket % 2) << 48
         | u64::from(batch.material.0 & ID_MASK) << 24
         | u64::from(batch.mesh.0 & ID_MASK)
+}
+
+/// Adds the draws of those of a bucket's parts that `wanted` takes, and tells whether that was all.
+#[inline]
+fn add_draws(
+    draws: &mut Vec<Draw>,
+    catalog: &Catalog,
+    bucket: u32,
+    objects: Range<u32>,
+    wanted: impl Fn(Style) -> bool,
+) -> bool {
+    let batch: &Batch = &catalog.batches()[bucket as usize / 2];
+    let (mesh, mirrored) = (batch.mesh, bucket % 2 == 1);
+    let mut is_all: bool = true;
+    let mut add = |material: MaterialId, part: Option<u32>| match draws.last_mut() {
+        _ if !wanted(catalog.style(material)) => is_all = false,
+        Some(last)
+            if (last.mesh, last.material, last.mirrored, last.part, last.objects.end)
+                == (mesh, material, mirrored, part, objects.start) =>
+        {
+            last.objects.end = objects.end;
+        }
+        _ => draws.push(Draw { mirrored, material, mesh, part, objects: objects.clone() }),
+    };
+    add(batch.material, (!batch.others.is_empty()).then_some(0));
+    (1..).zip(&batch.others).for_each(|(part, &material)| add(material, Some(part)));
+    is_all
 }
 
 /// The buffers of the sort.
@@ -46,48 +79,54 @@ pub(super) struct Sorter {
     cursors: Vec<u32>,
     /// The key and the number of each bucket that is not empty.
     used: Vec<(u64, u32)>,
+    /// The buckets with a blended part, and their runs of the order.
+    clear_buckets: Vec<(u32, Range<u32>)>,
+    /// Their objects, each with its distance.
+    clear_objects: Vec<(f32, Seen)>,
 }
 
 impl Sorter {
-    /// Writes the packet's draws and order. Within a bucket, objects keep the order of `seen`.
-    pub fn sort(&mut self, seen: &[Seen], batches: &[Batch], packet: &mut Packet) {
+    /// Writes a sight's draws and order. Within a bucket, objects keep the order of `seen`.
+    ///
+    /// `distance` tells how far away a slot is. Without it, blended materials go with the others.
+    pub fn sort(
+        &mut self,
+        seen: &[Seen],
+        catalog: &Catalog,
+        distance: Option<&dyn Fn(u32) -> f32>,
+        sight: &mut Sight,
+    ) {
         zone!("sort");
-        let of =
-            |bucket: u32| -> (&Batch, bool) { (&batches[bucket as usize / 2], bucket % 2 == 1) };
-        self.cursors.resize(2 * batches.len(), 0);
+        let batches: usize = catalog.batches().len();
+        self.cursors.resize(2 * batches, 0);
         let cursors: &mut [u32] = &mut self.cursors;
         // Room for every batch, so that no turn of the camera allocates.
         self.used.clear();
-        self.used.reserve(batches.len());
-        packet.draws.clear();
-        packet.draws.reserve(batches.len());
+        self.used.reserve(batches);
+        sight.draws.clear();
+        sight.draws.reserve(batches);
 
         for &Seen { bucket, .. } in seen {
             let count: &mut u32 = &mut cursors[bucket as usize];
             *count += 1;
             if *count == 1 {
-                let (batch, mirrored): (&Batch, bool) = of(bucket);
-                self.used.push((sort_key(batch, mirrored), bucket));
+                self.used.push((sort_key(catalog, bucket), bucket));
             }
         }
         self.used.sort_unstable();
 
-        let mut end: u32 = 0;
+        let (mut end, mut clear): (u32, usize) = (0, 0);
+        let is_solid = |style: Style| style != Style::Blended || distance.is_none();
         for &(_, bucket) in &self.used {
-            let (&Batch { mesh, material }, mirrored): (&Batch, bool) = of(bucket);
             let start: u32 = end;
             end += std::mem::replace(&mut cursors[bucket as usize], start);
-            match packet.draws.last_mut() {
-                Some(last)
-                    if (last.mesh, last.material, last.mirrored) == (mesh, material, mirrored) =>
-                {
-                    last.objects.end = end;
-                }
-                _ => packet.draws.push(Draw { mirrored, material, mesh, objects: start..end }),
+            if !add_draws(&mut sight.draws, catalog, bucket, start..end, is_solid) {
+                self.clear_buckets.push((bucket, start..end));
+                clear += (end - start) as usize;
             }
         }
 
-        let order: &mut [u32] = packet.order.rewrite(seen.len());
+        let order: &mut [u32] = sight.order.rewrite(seen.len() + clear);
         for &Seen { slot, bucket } in seen {
             let place: u32 = cursors[bucket as usize];
             cursors[bucket as usize] = place + 1;
@@ -95,6 +134,20 @@ impl Sorter {
         }
         for &(_, bucket) in &self.used {
             cursors[bucket as usize] = 0;
+        }
+
+        sight.blended.clear();
+        let Some(distance) = distance else { return };
+        for (bucket, Range { start, end }) in self.clear_buckets.drain(..) {
+            let measure = |&slot: &u32| (distance(slot), Seen { slot, bucket });
+            self.clear_objects.extend(order[start as usize..end as usize].iter().map(measure));
+        }
+        self.clear_objects
+            .sort_unstable_by(|(a, x), (b, y)| b.total_cmp(a).then(x.slot.cmp(&y.slot)));
+        for (place, (_, Seen { slot, bucket })) in (end..).zip(self.clear_objects.drain(..)) {
+            order[place as usize] = slot;
+            let is_clear = |style: Style| style == Style::Blended;
+            add_draws(&mut sight.blended, catalog, bucket, place..place + 1, is_clear);
         }
     }
 }

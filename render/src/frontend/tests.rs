@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 
-use crate::packet::Command;
+use crate::packet::{Command, Load};
 use crate::testing::{CUBE_BYTES, Stage, at, cube};
 use crate::*;
 
 fn fills(packet: &Packet) -> Vec<(MeshId, Range<usize>)> {
     let fill = |command: &Command| match command {
-        Command::FillMesh(id, bytes) => Some((*id, bytes.clone())),
+        Command::Fill(Load::Mesh(id), bytes) => Some((*id, bytes.clone())),
         _ => None,
     };
     packet.commands.iter().filter_map(fill).collect()
@@ -50,7 +50,7 @@ fn a_transform_is_sent_when_it_is_both_seen_and_stale() {
     stage.put(3, batch, at(0.0, 0.0, 5.0));
     stage.put(2000, batch, at(0.0, 0.0, -5.0));
     let sent =
-        |stage: &mut Stage| Vec::from_iter(stage.record().0.instances.iter().map(|i| i.slot));
+        |stage: &mut Stage| Vec::from_iter(stage.record().0.main.instances.iter().map(|i| i.slot));
     assert_eq!(sent(&mut stage), [3]);
     assert_eq!(sent(&mut stage), [0; 0]);
     stage.shift(2000, at(0.0, 0.0, -6.0));
@@ -65,7 +65,7 @@ fn a_transform_is_sent_when_it_is_both_seen_and_stale() {
 fn draws_go_by_pipeline_then_material_then_mesh() {
     let mut stage = Stage::new(1);
     let meshes = [(); 2].map(|()| stage.frontend.add_mesh(cube(1.0)));
-    let materials = [(); 2].map(|()| stage.frontend.add_material(MaterialDesc::default()));
+    let materials = [(); 2].map(|()| stage.frontend.add_material(&Default::default()));
     let batches = [(0, 1), (1, 0), (0, 0), (1, 0)]
         .map(|(mesh, material)| stage.frontend.add_batch(meshes[mesh], materials[material]));
     for slot in 0..8 {
@@ -73,9 +73,9 @@ fn draws_go_by_pipeline_then_material_then_mesh() {
     }
     stage.shift(2, at(0.0, 0.0, 5.0) * Affine3A::from_scale(Vec3::new(-1.0, 1.0, 1.0)));
     let (packet, stats) = stage.record();
-    assert_eq!(*packet.order, [6, 1, 5, 3, 7, 0, 4, 2]);
+    assert_eq!(*packet.main.order, [6, 1, 5, 3, 7, 0, 4, 2]);
     let runs =
-        Vec::from_iter(packet.draws.iter().map(|draw| (draw.objects.clone(), draw.mirrored)));
+        Vec::from_iter(packet.main.draws.iter().map(|draw| (draw.objects.clone(), draw.mirrored)));
     assert_eq!(runs, [(0..1, false), (1..5, false), (5..7, false), (7..8, true)]);
     assert_eq!((stats.visible, stats.draw_calls, stats.uploads), (8, 4, 8));
 }
@@ -131,7 +131,7 @@ fn moves_are_remembered_while_the_view_has_no_size() {
     idle(&mut stage, 20);
     stage.view.size = [4, 3];
     let (packet, _) = stage.record();
-    assert_eq!(packet.instances[0].world_from_local[9..], [0.0, 0.0, 50.0]);
+    assert_eq!(packet.main.instances[0].world_from_local[9..], [0.0, 0.0, 50.0]);
 }
 
 #[test]
@@ -139,8 +139,9 @@ fn wild_transforms_and_views_leave_other_objects_alone() {
     let wild = [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, f32::MAX, -1e25, 0.0];
     let mut stage = city(32);
     let sound = stage.view;
-    let others =
-        |packet: Packet| Vec::from_iter(packet.order.iter().copied().filter(|&slot| slot >= 12));
+    let others = |packet: Packet| {
+        Vec::from_iter(packet.main.order.iter().copied().filter(|&slot| slot >= 12))
+    };
     let before = others(stage.record().0);
     for (slot, value) in wild.into_iter().enumerate() {
         stage.shift(slot, at(value, 0.0, value));
@@ -170,7 +171,7 @@ fn mesh_bytes_go_in_order_under_the_budget() {
     let (packet, stats) = stage.record();
     assert_eq!(fills(&packet), [(a, 0..600)]);
     assert!((600..CUBE_BYTES).contains(&stats.bytes));
-    assert_eq!(fills(&stage.record().0), [(a, 600..912), (b, 0..288)]);
+    assert_eq!(fills(&stage.record().0), [(a, 600..1104), (b, 0..96)]);
 
     stage.frontend.replace_mesh(b, cube(2.0));
     assert_eq!(fills(&stage.record().0), [(b, 0..600)]);
@@ -179,7 +180,7 @@ fn mesh_bytes_go_in_order_under_the_budget() {
     assert_eq!(fills(&stage.record().0), [(c, 0..600)]);
 
     stage.frontend.resend_all();
-    assert_eq!(fills(&stage.record().0), [(a, 0..912), (c, 0..912)]);
+    assert_eq!(fills(&stage.record().0), [(a, 0..1104), (c, 0..1104)]);
     assert_eq!(stage.frontend.pending_upload_bytes(), 0);
     assert!(stage.record().0.commands.is_empty());
 }
@@ -198,12 +199,12 @@ fn changes_to_removed_handles_are_ignored() {
     let mut stage = Stage::new(1);
     let source = cube(1.0);
     let mesh = stage.frontend.add_mesh(source.clone());
-    let material = stage.frontend.add_material(MaterialDesc::default());
+    let material = stage.frontend.add_material(&Default::default());
     for commands in [4, 0] {
         stage.frontend.remove_mesh(mesh);
         stage.frontend.remove_material(material);
         stage.frontend.replace_mesh(mesh, source.clone());
-        stage.frontend.replace_material(material, MaterialDesc::default());
+        stage.frontend.replace_material(material, &Default::default());
         assert_eq!(stage.record().0.commands.len(), commands);
     }
     assert_eq!(Arc::strong_count(&source), 1);
@@ -225,7 +226,7 @@ fn settling_changes_nothing_that_is_seen_even_far_from_the_origin() {
                     stage.shift(slot, stage.world.objects[slot].unwrap().1);
                 }
                 stage.view.rotation = Quat::from_rotation_y(turn as f32 / 9.0);
-                stage.record().0.order.to_vec()
+                stage.record().0.main.order.to_vec()
             }))
         };
         let loose = sweep(&mut stage, true);

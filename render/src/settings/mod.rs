@@ -109,6 +109,7 @@ impl Quality {
             (AmbientOcclusion, Self::Medium),
             (Atmosphere, Self::Low),
             (Lighting, Self::Low),
+            (Transparent, Self::Low),
             (Exposure, Self::Low),
             (Bloom, Self::Medium),
             (LensFlare, Self::High),

@@ -106,6 +106,8 @@ passes! {
     Atmosphere "atmosphere" reads [] takes [] writes [Sky];
     /// Lights the G-buffer.
     Lighting "lighting" reads [GBuffer, Depth] takes [ShadowMaps, Occlusion, Sky] writes [Light];
+    /// Blends what is clear into the picture, from back to front.
+    Transparent "transparent" reads [Light, Depth] takes [ShadowMaps, Sky] writes [Light];
     /// Finds the exposure that suits the picture.
     Exposure "exposure" reads [Light] takes [] writes [Exposure];
     /// Makes what is bright glow.

@@ -15,6 +15,7 @@ use crate::{Pass, PassList, Quality, Settings};
 pub(super) struct Chain {
     list: PassList,
     samples: u32,
+    /// Those of the list, and then those that end any list.
     passes: Vec<Box<dyn GpuPass>>,
     /// The picture on its way, as light and as screen colours.
     light: [Target; 2],
@@ -55,10 +56,16 @@ impl Chain {
             let format: wgpu::TextureFormat = if leaves_light(list, at) { HDR } else { output };
             passes::build(pass, &Setup { gpu, shared, list, name: pass.name(), format, samples })
         };
+        let ending: Setup = Setup { gpu, shared, list, name: "ending", format: output, samples };
         Self {
             list: list.clone(),
             samples,
-            passes: list.iter().enumerate().map(build).collect(),
+            passes: list
+                .iter()
+                .enumerate()
+                .map(build)
+                .chain(passes::build_ending(&ending))
+                .collect(),
             light: [HDR; 2].map(Target::new),
             screen: [output; 2].map(Target::new),
             arena: Arena::default(),

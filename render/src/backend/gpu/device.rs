@@ -16,6 +16,8 @@ pub(super) struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub limits: wgpu::Limits,
+    /// Whether it reads block-compressed textures.
+    pub has_bc: bool,
     pub pipelines_built: Cell<usize>,
     fault: Arc<OnceLock<String>>,
 }
@@ -80,7 +82,12 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             on_error.get_or_init(|| error.to_string());
         }));
-        Ok(Self { adapter, device, queue, limits, pipelines_built: Cell::new(0), fault })
+        let has_bc: bool = device.features().contains(wgpu::Features::TEXTURE_COMPRESSION_BC);
+        Ok(Self { adapter, device, queue, limits, has_bc, pipelines_built: Cell::new(0), fault })
+    }
+
+    pub fn is_accelerated(&self) -> bool {
+        self.adapter.get_info().device_type != wgpu::DeviceType::Cpu
     }
 
     /// Marks the device as past use, unless it already is.

@@ -241,6 +241,7 @@ impl Frame<'_> {
             let resource: Resource = match find(name) {
                 Input::Texture(view) => Resource::TextureView(view),
                 Input::Buffer(buffer) => buffer.as_entire_binding(),
+                Input::Sampler(sampler) => Resource::Sampler(sampler),
                 Input::Data(_) => {
                     let &(ref buffer, offset, size) = placed.as_ref()?;
                     let size: Option<wgpu::BufferSize> = wgpu::BufferSize::new(size);

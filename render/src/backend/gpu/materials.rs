@@ -1,68 +1,111 @@
-//! The materials on the device: one uniform buffer, bound at another offset for each.
+//! The materials on the device. Their numbers share one uniform buffer, which is bound at another
+//! offset for each, and one with maps has a group of its own for them.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
-use glam::Vec4;
+use wgpu::BindingResource as Resource;
 
 use super::buffer::GrowingBuffer;
 use super::device::Gpu;
-use crate::{MaterialDesc, MaterialId};
+use super::shared::Shared;
+use super::textures::{Textures, Views};
+use crate::MaterialId;
+use crate::material::{MaterialDesc, MaterialRow};
 
 /// The alignment of a uniform's offset that every device accepts.
 const STRIDE: u64 = 256;
 
-/// `Material` in mesh.wgsl.
-type Row = [Vec4; 2];
+pub(super) struct Material {
+    pub desc: MaterialDesc,
+    /// Of its row.
+    pub offset: u32,
+    /// None if it has no maps.
+    group: Option<wgpu::BindGroup>,
+}
 
 pub(super) struct Materials {
-    buffer: GrowingBuffer,
-    present: BTreeSet<MaterialId>,
+    rows: GrowingBuffer,
+    all: BTreeMap<MaterialId, Material>,
+    /// Whether one with maps has no group yet.
+    unbound: bool,
+    /// The group of those with no maps.
+    bare: wgpu::BindGroup,
 }
 
 impl Materials {
-    pub fn new(gpu: &Gpu) -> Self {
+    pub fn new(gpu: &Gpu, shared: &Shared) -> Self {
+        let desc: MaterialDesc = MaterialDesc::new(&Default::default(), [None; 4]);
         Self {
-            buffer: GrowingBuffer::new(gpu, "materials", wgpu::BufferUsages::UNIFORM),
-            present: BTreeSet::new(),
+            rows: GrowingBuffer::new(gpu, "materials", wgpu::BufferUsages::UNIFORM),
+            all: BTreeMap::new(),
+            unbound: false,
+            bare: bind(gpu, shared, &Textures::default(), &desc),
         }
     }
 
-    /// One material, to be bound at an [`offset`](Self::offset).
-    pub fn binding(&self) -> wgpu::BindingResource<'_> {
-        wgpu::BindingResource::Buffer(wgpu::BufferBinding {
-            buffer: &self.buffer,
+    /// One row, to be bound at a material's offset.
+    pub fn binding(&self) -> Resource<'_> {
+        Resource::Buffer(wgpu::BufferBinding {
+            buffer: &self.rows,
             offset: 0,
-            size: wgpu::BufferSize::new(size_of::<Row>() as u64),
+            size: wgpu::BufferSize::new(size_of::<MaterialRow>() as u64),
         })
     }
 
-    pub fn offset(&self, id: MaterialId) -> Option<u32> {
-        self.present.contains(&id).then(|| id.0 * STRIDE as u32)
+    /// A material, and the group of its maps.
+    pub fn get(&self, id: MaterialId) -> Option<(&Material, &wgpu::BindGroup)> {
+        let material: &Material = self.all.get(&id)?;
+        Some((material, material.group.as_ref().unwrap_or(&self.bare)))
     }
 
     pub fn len(&self) -> usize {
-        self.present.len()
+        self.all.len()
     }
 
     pub fn bytes(&self) -> u64 {
-        self.buffer.size()
+        self.rows.size()
     }
 
     pub fn set(&mut self, gpu: &Gpu, id: MaterialId, desc: &MaterialDesc) {
-        let row: Row = [
-            desc.diffuse.extend((2.0 / (desc.specularity.max(1.0) + 2.0)).powf(0.25)),
-            (desc.specular * desc.smoothness).extend(0.0),
-        ];
-        if self.buffer.write(gpu, u64::from(id.0) * STRIDE, &[row]) == 1 {
-            self.present.insert(id);
+        let offset: u64 = u64::from(id.0) * STRIDE;
+        if self.rows.write(gpu, offset, &[desc.row]) == 1 {
+            self.unbound |= desc.maps != [None; 4];
+            let material = Material { desc: desc.clone(), offset: offset as u32, group: None };
+            self.all.insert(id, material);
         }
     }
 
+    /// Makes the groups of new materials, and of those whose textures have changed.
+    pub fn bind_maps(&mut self, gpu: &Gpu, shared: &Shared, textures: &mut Textures) {
+        if !std::mem::take(&mut self.unbound) && textures.changed.is_empty() {
+            return;
+        }
+        for Material { desc, group, .. } in self.all.values_mut() {
+            let mut maps = desc.maps.iter().flatten();
+            if maps.any(|map| group.is_none() || textures.changed.contains(map)) {
+                *group = Some(bind(gpu, shared, textures, desc));
+            }
+        }
+        textures.changed.clear();
+    }
+
     pub fn remove(&mut self, id: MaterialId) {
-        self.present.remove(&id);
+        self.all.remove(&id);
     }
 
     pub fn clear(&mut self) {
-        self.present.clear();
+        self.all.clear();
     }
+}
+
+/// Group 2 of material.wgsl.
+fn bind(gpu: &Gpu, shared: &Shared, textures: &Textures, desc: &MaterialDesc) -> wgpu::BindGroup {
+    let stand_ins: [&Views; 4] = [&shared.white, &shared.black, &shared.flat, &shared.white];
+    let [base, emissive, normal, surface]: [&Views; 4] = std::array::from_fn(|at: usize| {
+        desc.maps[at].and_then(|map| textures.get(map)).unwrap_or(stand_ins[at])
+    });
+    let views = [&base.decoded, &emissive.decoded, &normal.raw, &surface.raw];
+    let maps = (2..).zip(views.map(Resource::TextureView));
+    let sampler: Resource = Resource::Sampler(shared.sampler(desc.sampling));
+    gpu.bind_at(&shared.maps_layout, maps.chain([(1, sampler)]))
 }

@@ -1,6 +1,7 @@
 //! The meshes on the device. Each has one buffer: its vertices, then its indices.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::device::Gpu;
@@ -11,10 +12,17 @@ use crate::{MeshId, MeshSource};
 pub(super) struct Mesh {
     buffer: wgpu::Buffer,
     vertex_bytes: u64,
-    pub indices: u32,
+    indices: u32,
+    parts: Vec<Range<u32>>,
 }
 
 impl Mesh {
+    /// The indices of a part, or of all. A part that it lacks has none.
+    pub fn indices(&self, part: Option<u32>) -> Range<u32> {
+        let of = |part: u32| self.parts.get(part as usize).cloned().unwrap_or_default();
+        part.map_or(0..self.indices, of)
+    }
+
     pub fn bind(&self, pass: &mut wgpu::RenderPass) {
         pass.set_vertex_buffer(0, self.buffer.slice(..self.vertex_bytes));
         pass.set_index_buffer(self.buffer.slice(self.vertex_bytes..), wgpu::IndexFormat::Uint32);
@@ -122,6 +130,7 @@ impl Entry {
                 buffer: buffer.clone(),
                 vertex_bytes: vertices.len() as u64,
                 indices: source.indices().len() as u32,
+                parts: source.parts().iter().map(|part| part.indices.clone()).collect(),
             });
             self.upload = None;
         }

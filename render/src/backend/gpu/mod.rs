@@ -17,9 +17,11 @@ mod passes;
 mod scene;
 mod setup;
 mod shared;
+mod sketch;
 mod step;
 mod surfaces;
 mod target;
+mod textures;
 mod timer;
 mod transforms;
 mod views;
@@ -80,9 +82,10 @@ impl GpuBackend {
     fn new(gpu: Gpu, window: Option<Window>) -> Result<Self, RenderError> {
         let format: wgpu::TextureFormat =
             window.as_ref().map_or(wgpu::TextureFormat::Rgba8Unorm, Window::format);
+        let shared: Shared = Shared::new(&gpu);
         let backend: Self = Self {
-            scene: Scene::new(&gpu),
-            shared: Shared::new(&gpu),
+            scene: Scene::new(&gpu, &shared),
+            shared,
             chain: None,
             format,
             picture: Target::new(format),
@@ -117,7 +120,7 @@ impl Backend for GpuBackend {
     }
 
     fn is_accelerated(&self) -> bool {
-        self.gpu.adapter.get_info().device_type != wgpu::DeviceType::Cpu
+        self.gpu.is_accelerated()
     }
 
     fn prepare(&mut self, settings: Arc<Settings>) {
@@ -126,7 +129,7 @@ impl Backend for GpuBackend {
     }
 
     fn draw(&mut self, packet: &Packet) {
-        self.scene.apply(&self.gpu, packet);
+        self.scene.apply(&self.gpu, &self.shared, packet);
         self.follow_settings(self.window.is_some());
         let Self { gpu, shared, scene, chain, picture, window, in_flight, .. }: &mut Self = self;
         let mut drawn: Option<wgpu::SubmissionIndex> = None;
@@ -164,7 +167,7 @@ impl Backend for GpuBackend {
             Some(_) => {}
         }
         let picture: &wgpu::TextureView = picture.sized(gpu, size);
-        if scene.finish_uploads(gpu) || window.is_some() {
+        if scene.finish_uploads(gpu, shared) || window.is_some() {
             chain.draw(gpu, shared, scene, picture, None);
         }
         read_back(gpu, picture.texture())

@@ -5,61 +5,80 @@ use std::sync::Arc;
 use super::device::Gpu;
 use super::materials::Materials;
 use super::meshes::Meshes;
+use super::shared::Shared;
+use super::sketch::SketchData;
+use super::textures::Textures;
 use super::transforms::Transforms;
 use super::views::ViewData;
-use crate::packet::Command;
+use crate::packet::{Command, Load};
 use crate::{BackendResources, Packet, Settings};
 
 pub(super) struct Scene {
     pub meshes: Meshes,
+    pub textures: Textures,
     pub materials: Materials,
     pub transforms: Transforms,
     pub settings: Arc<Settings>,
     pub main: ViewData,
+    pub sketch: SketchData,
 }
 
 impl Scene {
-    pub fn new(gpu: &Gpu) -> Self {
+    pub fn new(gpu: &Gpu, shared: &Shared) -> Self {
         Self {
             meshes: Meshes::default(),
-            materials: Materials::new(gpu),
+            textures: Textures::default(),
+            materials: Materials::new(gpu, shared),
             transforms: Transforms::new(gpu),
             settings: Arc::default(),
             main: ViewData::new(gpu),
+            sketch: SketchData::new(gpu),
         }
     }
 
-    pub fn apply(&mut self, gpu: &Gpu, packet: &Packet) {
+    pub fn apply(&mut self, gpu: &Gpu, shared: &Shared, packet: &Packet) {
         for command in &packet.commands {
             match command {
                 Command::Reset => {
                     self.meshes.clear();
+                    self.textures.clear();
                     self.materials.clear();
                 }
                 Command::Configure(settings) => self.settings = settings.clone(),
                 Command::SetMesh(id, source) => self.meshes.announce(gpu, *id, source),
-                Command::FillMesh(id, bytes) => self.meshes.fill(gpu, *id, bytes.end),
+                Command::SetTexture(id, source) => self.textures.announce(*id, source),
+                Command::Fill(Load::Mesh(id), bytes) => self.meshes.fill(gpu, *id, bytes.end),
+                Command::Fill(Load::Texture(id), bytes) => self.textures.fill(gpu, *id, bytes.end),
+                Command::Paint(id, patch) => self.textures.paint(gpu, *id, patch),
+                Command::RemoveTexture(id) => self.textures.remove(*id),
                 Command::RemoveMesh(id) => self.meshes.remove(*id),
                 Command::SetMaterial(id, desc) => self.materials.set(gpu, *id, desc),
                 Command::RemoveMaterial(id) => self.materials.remove(*id),
             }
         }
-        self.transforms.update(gpu, &packet.instances);
+        self.materials.bind_maps(gpu, shared, &mut self.textures);
+        self.transforms.update(gpu, &packet.main.instances);
+        self.sketch.update(gpu, packet);
         self.main.update(gpu, packet, &self.settings);
     }
 
     /// Uploads all that is still on its way, and tells whether there was any.
-    pub fn finish_uploads(&mut self, gpu: &Gpu) -> bool {
-        self.meshes.fill_all(gpu)
+    pub fn finish_uploads(&mut self, gpu: &Gpu, shared: &Shared) -> bool {
+        let any: bool = self.meshes.fill_all(gpu) | self.textures.fill_all(gpu);
+        self.materials.bind_maps(gpu, shared, &mut self.textures);
+        any
     }
 
     pub fn resources(&self) -> BackendResources {
         BackendResources {
             meshes: self.meshes.len(),
             materials: self.materials.len(),
+            textures: self.textures.len(),
+            texture_bytes: self.textures.bytes(),
             buffer_bytes: self.meshes.bytes()
                 + self.materials.bytes()
                 + self.transforms.bytes()
+                + self.sketch.bytes()
                 + self.main.bytes(),
             ..BackendResources::default()
         }

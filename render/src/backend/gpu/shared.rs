@@ -1,10 +1,13 @@
 //! What all passes have in common: the layouts of their groups, samplers, and empty channels.
 
+use scurry_assets::{TextureFilter, TextureWrap};
 use wgpu::{BindingType as Type, ShaderStages as Stages, TextureViewDimension as Shape};
 
 use super::device::Gpu;
 use super::frame::Channels;
 use super::target::{DEPTH, HDR};
+use super::textures::Views;
+use crate::material::Sampling;
 
 /// The size of `Sky` in sky.wgsl.
 pub(super) const SKY_BYTES: u64 = 32;
@@ -14,10 +17,17 @@ pub(super) struct Shared {
     pub view_layout: wgpu::BindGroupLayout,
     /// Group 1, as in shading.wgsl and sky.wgsl.
     pub shading_layout: wgpu::BindGroupLayout,
-    /// Group 2 of a pass that draws objects, as in mesh.wgsl.
+    /// Groups 2 and 3 of a pass that draws objects, as in material.wgsl.
+    pub maps_layout: wgpu::BindGroupLayout,
     pub material_layout: wgpu::BindGroupLayout,
     pub linear_sampler: wgpu::Sampler,
     pub nearest_sampler: wgpu::Sampler,
+    /// For each way to read a texture.
+    samplers: Vec<(Sampling, wgpu::Sampler)>,
+    /// These three stand in for maps. The last is a normal map.
+    pub white: Views,
+    pub black: Views,
+    pub flat: Views,
     /// What a frame starts with.
     pub empty: Channels,
 }
@@ -63,12 +73,55 @@ impl Shared {
                 (10, pixels, texture(Shape::D3)),
                 (11, pixels, texture(Shape::D3)),
             ]),
-            material_layout: layout(&[(0, pixels, buffer(wgpu::BufferBindingType::Uniform, true))]),
+            maps_layout: layout(&[
+                (1, all, sampler),
+                (2, all, texture(Shape::D2)),
+                (3, all, texture(Shape::D2)),
+                (4, all, texture(Shape::D2)),
+                (5, all, texture(Shape::D2)),
+            ]),
+            material_layout: layout(&[(0, all, buffer(wgpu::BufferBindingType::Uniform, true))]),
             linear_sampler: clamping(wgpu::FilterMode::Linear),
             nearest_sampler: clamping(wgpu::FilterMode::Nearest),
+            samplers: samplers(gpu),
+            white: Views::solid(gpu, [255; 4]),
+            black: Views::solid(gpu, [0, 0, 0, 255]),
+            flat: Views::solid(gpu, [128, 128, 255, 255]),
             empty: empty_channels(gpu),
         }
     }
+
+    pub fn sampler(&self, sampling: Sampling) -> &wgpu::Sampler {
+        let found = self.samplers.iter().find(|(known, _)| *known == sampling);
+        &found.expect("there is a sampler for every sampling").1
+    }
+}
+
+fn samplers(gpu: &Gpu) -> Vec<(Sampling, wgpu::Sampler)> {
+    let mut all: Vec<(Sampling, wgpu::Sampler)> = Vec::new();
+    for (filter, mode, anisotropy_clamp) in [
+        // A software driver has no time for anisotropy.
+        (TextureFilter::Linear, wgpu::FilterMode::Linear, if gpu.is_accelerated() { 8 } else { 1 }),
+        (TextureFilter::Nearest, wgpu::FilterMode::Nearest, 1),
+    ] {
+        for (wrap, address) in [
+            (TextureWrap::Repeat, wgpu::AddressMode::Repeat),
+            (TextureWrap::Clamp, wgpu::AddressMode::ClampToEdge),
+            (TextureWrap::Mirror, wgpu::AddressMode::MirrorRepeat),
+        ] {
+            let sampler: wgpu::Sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                address_mode_u: address,
+                address_mode_v: address,
+                mag_filter: mode,
+                min_filter: mode,
+                mipmap_filter: wgpu::MipmapFilterMode::Linear,
+                anisotropy_clamp,
+                ..Default::default()
+            });
+            all.push((Sampling { filter, wrap }, sampler));
+        }
+    }
+    all
 }
 
 fn empty_channels(gpu: &Gpu) -> Channels {

@@ -13,6 +13,7 @@ pub(super) enum Input<'a> {
     /// A texture to sample, to load from or to store to.
     Texture(&'a wgpu::TextureView),
     Buffer(&'a wgpu::Buffer),
+    Sampler(&'a wgpu::Sampler),
     /// The bytes of a uniform, for this call alone.
     Data(&'a [u8]),
 }

@@ -1,106 +1,212 @@
 //! The pipelines with which one pass draws objects, and the playing of a view's draws.
 
+use wgpu::Face;
+
 use super::frame::Frame;
+use super::materials::Material;
 use super::setup::{SHADING, SURFACE, Setup};
+use super::shared::Shared;
 use super::target::DEPTH;
 use super::views::ViewData;
+use crate::material::Style;
+use crate::packet::Draw;
+
+const MESH: &str = concat!(include_str!("wgsl/mesh.wgsl"), include_str!("wgsl/material.wgsl"));
+
+/// What a pass does with the objects that it is given.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Job {
+    /// Lights them, and writes their depth.
+    Light,
+    /// Lights them, and blends them with what is there.
+    Blend,
+    /// Writes them to the G-buffer.
+    Store,
+}
+
+/// What sets a job's pipelines apart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Variant {
+    /// Draws the faces that are not culled, and reads no maps.
+    Plain(Face),
+    Mapped(Option<Face>),
+    /// Discards what is clear, and the faces that are not to be seen.
+    Cut,
+}
+
+impl Job {
+    fn variants(self) -> &'static [Variant] {
+        use Variant::*;
+        const ALL: [Variant; 6] = [
+            Mapped(Some(Face::Back)),
+            Mapped(Some(Face::Front)),
+            Mapped(None),
+            Cut,
+            Plain(Face::Back),
+            Plain(Face::Front),
+        ];
+        if self == Self::Blend { &ALL[..2] } else { &ALL }
+    }
+
+    /// The variants that a draw takes, in turn.
+    fn choose(self, material: &Material, mirrored: bool) -> [Option<Variant>; 2] {
+        let [outer, inner]: [Face; 2] =
+            if mirrored { [Face::Back, Face::Front] } else { [Face::Front, Face::Back] };
+        let variant: Variant = match material.desc.style {
+            Style::Plain => Variant::Plain(inner),
+            Style::Mapped => Variant::Mapped(Some(inner)),
+            Style::TwoSided => Variant::Mapped(None),
+            Style::Blended if self == Self::Blend => Variant::Mapped(Some(inner)),
+            Style::Masked | Style::Blended => Variant::Cut,
+        };
+        // The far side of something clear goes first.
+        let has_far_side: bool = self == Self::Blend && material.desc.two_sided;
+        [has_far_side.then_some(Variant::Mapped(Some(outer))), Some(variant)]
+    }
+}
 
 pub(super) struct SurfacesDesc {
-    /// Has the entry point `fragment`.
-    pub source: &'static str,
+    pub job: Job,
     pub formats: Vec<wgpu::TextureFormat>,
     pub samples: u32,
-    /// Whether it calls `shade`.
-    pub lit: bool,
 }
 
 pub(super) struct Surfaces {
-    desc: SurfacesDesc,
-    /// For plain objects, and for mirrored ones.
-    pipelines: [wgpu::RenderPipeline; 2],
+    job: Job,
+    /// One for each of the job's variants.
+    pipelines: Vec<wgpu::RenderPipeline>,
+}
+
+impl SurfacesDesc {
+    fn pipeline(
+        &self,
+        device: &wgpu::Device,
+        module: &wgpu::ShaderModule,
+        layout: &wgpu::PipelineLayout,
+        variant: Variant,
+    ) -> wgpu::RenderPipeline {
+        let blends: bool = self.job == Job::Blend;
+        let blend: Option<wgpu::BlendState> = blends.then_some(wgpu::BlendState::ALPHA_BLENDING);
+        let target =
+            |&format: &wgpu::TextureFormat| Some(wgpu::ColorTargetState { blend, ..format.into() });
+        let constants: [(&str, f64); 3] = [
+            ("MAPPED", !matches!(variant, Variant::Plain(_))),
+            ("CUT", variant == Variant::Cut),
+            ("BLENDS", blends),
+        ]
+        .map(|(name, value): (&str, bool)| (name, u8::from(value).into()));
+        let options: wgpu::PipelineCompilationOptions =
+            wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+        let entry: &str = match self.job {
+            Job::Light | Job::Blend => "light_fragment",
+            Job::Store => "store_fragment",
+        };
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(entry),
+            layout: Some(layout),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some("place_vertex"),
+                compilation_options: options.clone(),
+                buffers: &[
+                    Some(wgpu::VertexBufferLayout {
+                        array_stride: size_of::<scurry_assets::Vertex>() as u64,
+                        step_mode: wgpu::VertexStepMode::Vertex,
+                        attributes: &wgpu::vertex_attr_array![
+                            0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Snorm8x4, 4 => Unorm8x4,
+                        ],
+                    }),
+                    Some(wgpu::VertexBufferLayout {
+                        array_stride: size_of::<u32>() as u64,
+                        step_mode: wgpu::VertexStepMode::Instance,
+                        attributes: &wgpu::vertex_attr_array![5 => Uint32],
+                    }),
+                ],
+            },
+            primitive: wgpu::PrimitiveState {
+                front_face: wgpu::FrontFace::Cw,
+                cull_mode: match variant {
+                    Variant::Plain(face) => Some(face),
+                    Variant::Mapped(face) => face,
+                    Variant::Cut => None,
+                },
+                ..Default::default()
+            },
+            depth_stencil: Some(wgpu::DepthStencilState {
+                format: DEPTH,
+                depth_write_enabled: Some(!blends),
+                // Equal too, so that a decal can lie on a wall.
+                depth_compare: Some(if blends {
+                    wgpu::CompareFunction::GreaterEqual
+                } else {
+                    wgpu::CompareFunction::Greater
+                }),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            multisample: wgpu::MultisampleState { count: self.samples, ..Default::default() },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: Some(entry),
+                compilation_options: options,
+                targets: &Vec::from_iter(self.formats.iter().map(target)),
+            }),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
 }
 
 impl Surfaces {
     pub fn new(setup: &Setup, desc: SurfacesDesc) -> Self {
-        let shading: &str = if desc.lit { SHADING } else { "" };
-        let module: wgpu::ShaderModule = setup.module(&setup.source(&[
-            desc.source,
-            include_str!("wgsl/mesh.wgsl"),
-            SURFACE,
-            shading,
-        ]));
-        let shared = setup.shared;
+        let entries: &str =
+            concat!(include_str!("passes/forward.wgsl"), include_str!("passes/geometry.wgsl"));
+        let module: wgpu::ShaderModule =
+            setup.module(&setup.source(&[entries, MESH, SURFACE, SHADING]));
+        let shared: &Shared = setup.shared;
         let layout: wgpu::PipelineLayout = setup.gpu.pipeline_layout(&[
             Some(&shared.view_layout),
-            desc.lit.then_some(&shared.shading_layout),
+            (desc.job != Job::Store).then_some(&shared.shading_layout),
+            Some(&shared.maps_layout),
             Some(&shared.material_layout),
         ]);
-        let targets: Vec<Option<wgpu::ColorTargetState>> =
-            desc.formats.iter().map(|&format| Some(format.into())).collect();
-        let pipeline = |front_face: wgpu::FrontFace| -> wgpu::RenderPipeline {
-            setup.gpu.render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(setup.name),
-                layout: Some(&layout),
-                vertex: wgpu::VertexState {
-                    module: &module,
-                    entry_point: Some("vertex"),
-                    compilation_options: Default::default(),
-                    buffers: &[
-                        Some(wgpu::VertexBufferLayout {
-                            array_stride: size_of::<[f32; 8]>() as u64,
-                            step_mode: wgpu::VertexStepMode::Vertex,
-                            attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3],
-                        }),
-                        Some(wgpu::VertexBufferLayout {
-                            array_stride: size_of::<u32>() as u64,
-                            step_mode: wgpu::VertexStepMode::Instance,
-                            attributes: &wgpu::vertex_attr_array![2 => Uint32],
-                        }),
-                    ],
-                },
-                primitive: wgpu::PrimitiveState {
-                    front_face,
-                    cull_mode: Some(wgpu::Face::Back),
-                    ..Default::default()
-                },
-                depth_stencil: Some(wgpu::DepthStencilState {
-                    format: DEPTH,
-                    depth_write_enabled: Some(true),
-                    depth_compare: Some(wgpu::CompareFunction::Greater),
-                    stencil: Default::default(),
-                    bias: Default::default(),
-                }),
-                multisample: wgpu::MultisampleState { count: desc.samples, ..Default::default() },
-                fragment: Some(wgpu::FragmentState {
-                    module: &module,
-                    entry_point: Some("fragment"),
-                    compilation_options: Default::default(),
-                    targets: &targets,
-                }),
-                multiview_mask: None,
-                cache: None,
-            })
-        };
-        Self { pipelines: [wgpu::FrontFace::Cw, wgpu::FrontFace::Ccw].map(pipeline), desc }
+        let build =
+            |&variant: &Variant| desc.pipeline(&setup.gpu.device, &module, &layout, variant);
+        let pipelines: Vec<wgpu::RenderPipeline> = desc.job.variants().iter().map(build).collect();
+        setup.gpu.pipelines_built.update(|count: usize| count + pipelines.len());
+        Self { job: desc.job, pipelines }
     }
 
-    pub fn draw(&self, frame: &Frame, pass: &mut wgpu::RenderPass, view: &ViewData) {
-        let scene = frame.scene;
-        pass.set_bind_group(0, &frame.view_group(view), &[]);
-        if self.desc.lit {
-            pass.set_bind_group(1, &frame.shading_group(view), &[]);
+    /// Plays some of a view's draws.
+    pub fn draw(
+        &self,
+        frame: &Frame,
+        pass: &mut wgpu::RenderPass,
+        view: &ViewData,
+        draws: &[Draw],
+    ) {
+        if draws.is_empty() {
+            return;
         }
-        let material: wgpu::BindGroup =
-            frame.gpu.bind(&frame.shared.material_layout, [scene.materials.binding()]);
+        let Frame { scene, gpu, shared, .. }: &Frame = frame;
+        pass.set_bind_group(0, &frame.view_group(view), &[]);
+        let shading = (self.job != Job::Store).then(|| frame.shading_group(view));
+        pass.set_bind_group(1, shading.as_ref(), &[]);
+        let rows: wgpu::BindGroup = gpu.bind(&shared.material_layout, [scene.materials.binding()]);
         pass.set_vertex_buffer(1, view.order.slice(..));
-        for draw in &view.draws {
-            if let (Some(mesh), Some(offset)) =
-                (scene.meshes.get(draw.mesh), scene.materials.offset(draw.material))
-            {
-                pass.set_pipeline(&self.pipelines[usize::from(draw.mirrored)]);
-                pass.set_bind_group(2, &material, &[offset]);
-                mesh.bind(pass);
-                pass.draw_indexed(0..mesh.indices, 0, draw.objects.clone());
+        for draw in draws {
+            let (Some(mesh), Some((material, maps))) =
+                (scene.meshes.get(draw.mesh), scene.materials.get(draw.material))
+            else {
+                continue;
+            };
+            pass.set_bind_group(2, maps, &[]);
+            pass.set_bind_group(3, &rows, &[material.offset]);
+            mesh.bind(pass);
+            for variant in self.job.choose(material, draw.mirrored).into_iter().flatten() {
+                let place: Option<usize> = self.job.variants().iter().position(|it| *it == variant);
+                pass.set_pipeline(&self.pipelines[place.expect("a job has what it chooses")]);
+                pass.draw_indexed(mesh.indices(draw.part), 0, draw.objects.clone());
             }
         }
     }

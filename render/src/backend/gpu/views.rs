@@ -37,6 +37,7 @@ pub(super) struct ViewData {
     /// The slots that the draws are runs of.
     pub order: GrowingBuffer,
     pub draws: Vec<Draw>,
+    pub blended: Vec<Draw>,
 }
 
 impl ViewData {
@@ -48,14 +49,16 @@ impl ViewData {
             lights: Lights::new(gpu),
             order: GrowingBuffer::new(gpu, "visible objects", wgpu::BufferUsages::VERTEX),
             draws: Vec::new(),
+            blended: Vec::new(),
         }
     }
 
     pub fn update(&mut self, gpu: &Gpu, packet: &Packet, settings: &Settings) {
-        let view: &View = &packet.view;
+        let view: &View = &packet.main.view;
         self.view = *view;
-        self.order.write(gpu, 0, &packet.order);
-        self.draws.clone_from(&packet.draws);
+        self.order.write(gpu, 0, &packet.main.order);
+        self.draws.clone_from(&packet.main.draws);
+        self.blended.clone_from(&packet.main.blended);
         self.lights.update(gpu, view, &packet.lights, settings);
 
         // Rounded to a pixel value here, because devices round halves differently.

@@ -2,15 +2,22 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
+use scurry_assets::{Material, Mesh};
 
 use super::chain::Chain;
 use super::device::Gpu;
 use super::scene::Scene;
 use super::shared::Shared;
 use super::target::Target;
-use crate::packet::{Command, Draw, Instance};
-use crate::{MaterialDesc, MaterialId, MeshId, MeshSource, Packet, Settings};
+use crate::material::{MaterialDesc, Style};
+use crate::overlay::Brush;
+use crate::packet::{Command, Draw, Instance, Load, Sight};
+use crate::{MaterialId, MeshId, OverlayVertex, Packet, Settings};
+
+const MESH: MeshId = MeshId(0);
+const STYLES: [Style; 5] =
+    [Style::Plain, Style::Mapped, Style::TwoSided, Style::Masked, Style::Blended];
 
 pub(super) fn run(
     gpu: &Gpu,
@@ -19,50 +26,53 @@ pub(super) fn run(
     settings: &Arc<Settings>,
     format: wgpu::TextureFormat,
 ) {
-    let (mesh, material): (MeshId, MaterialId) = (MeshId(0), MaterialId(0));
-    let mut packet: Packet = Packet {
-        commands: vec![
-            Command::Configure(settings.clone()),
-            Command::SetMesh(mesh, Arc::new(TwoSidedTriangle)),
-            Command::FillMesh(mesh, 0..usize::MAX),
-            Command::SetMaterial(material, MaterialDesc::default()),
-        ],
-        draws: Vec::from([false, true].map(|mirrored: bool| Draw {
-            mirrored,
-            material,
-            mesh,
-            objects: 0..1,
-        })),
-        ..Packet::default()
-    };
-    packet.view.size = [8, 8];
-    packet.order.rewrite(1)[0] = 0;
-    packet.instances.rewrite(1)[0] =
-        Instance { slot: 0, world_from_local: Affine3A::from_translation(Vec3::Z).to_cols_array() };
-    let mut scene: Scene = Scene::new(gpu);
-    scene.apply(gpu, &packet);
-    chain.draw(gpu, shared, &scene, Target::new(format).sized(gpu, packet.view.size), None);
+    let packet: Packet = some_of_everything(settings);
+    let mut scene: Scene = Scene::new(gpu, shared);
+    scene.apply(gpu, shared, &packet);
+    chain.draw(gpu, shared, &scene, Target::new(format).sized(gpu, scene.main.view.size), None);
     chain.fresh = true;
     gpu.wait(None);
 }
 
-/// What the warm-up draws.
-struct TwoSidedTriangle;
+fn some_of_everything(settings: &Arc<Settings>) -> Packet {
+    let mut packet: Packet = Packet {
+        commands: vec![
+            Command::Configure(settings.clone()),
+            Command::SetMesh(MESH, Arc::new(Mesh::cube())),
+            Command::Fill(Load::Mesh(MESH), 0..usize::MAX),
+        ],
+        main: cubes(),
+        ..Packet::default()
+    };
+    let plain: MaterialDesc = MaterialDesc::new(&Material::default(), [None; 4]);
+    packet.commands.extend(STYLES.map(|style: Style| {
+        let desc: MaterialDesc = MaterialDesc { style, ..plain.clone() };
+        Command::SetMaterial(MaterialId(style as u32), Box::new(desc))
+    }));
+    let corner = |position: Vec2| OverlayVertex { position, ..Default::default() };
+    packet.overlays.vertices = [Vec2::ZERO, Vec2::X, Vec2::Y].map(corner).into();
+    packet.overlays.indices = vec![0, 1, 2];
+    let brush = Brush { image: None, sampling: plain.sampling, clip: [Vec2::ZERO, Vec2::ONE] };
+    packet.overlays.draws.push((brush, 0..3));
+    packet
+}
 
-impl MeshSource for TwoSidedTriangle {
-    fn vertices(&self) -> &[[f32; 8]] {
-        &[
-            [0.0, 0.0, 0.0, 0.0, 0.0, -1.0, 0.0, 0.0],
-            [0.0, 1.0, 0.0, 0.0, 0.0, -1.0, 0.0, 0.0],
-            [1.0, 0.0, 0.0, 0.0, 0.0, -1.0, 0.0, 0.0],
-        ]
+/// A cube in each style, as it is and mirrored.
+fn cubes() -> Sight {
+    let mut sight: Sight = Sight::default();
+    sight.view.size = [8, 8];
+    sight.order.rewrite(1)[0] = 0;
+    let world_from_local: [f32; 12] = Affine3A::from_translation(Vec3::Z).to_cols_array();
+    sight.instances.rewrite(1)[0] = Instance { slot: 0, world_from_local };
+    for style in STYLES {
+        let draws = if style == Style::Blended { &mut sight.blended } else { &mut sight.draws };
+        draws.extend([false, true].map(|mirrored: bool| Draw {
+            mirrored,
+            material: MaterialId(style as u32),
+            mesh: MESH,
+            part: None,
+            objects: 0..1,
+        }));
     }
-
-    fn indices(&self) -> &[u32] {
-        &[0, 1, 2, 2, 1, 0]
-    }
-
-    fn reach(&self) -> f32 {
-        1.0
-    }
+    sight
 }

@@ -1,10 +1,11 @@
 //! Draws and lights every object in one go.
 
-use super::{Frame, GpuPass, Setup, Surfaces};
+use super::{Frame, GpuPass, Setup};
+use crate::Pass;
 use crate::backend::gpu::frame::{attach, attach_depth};
 use crate::backend::gpu::setup::{SHADING, SURFACE};
 use crate::backend::gpu::step::Fullscreen;
-use crate::backend::gpu::surfaces::SurfacesDesc;
+use crate::backend::gpu::surfaces::{Job, Surfaces, SurfacesDesc};
 use crate::backend::gpu::target::{DEPTH, Target};
 use crate::backend::gpu::views::ViewData;
 use crate::settings::Channel;
@@ -12,7 +13,9 @@ use crate::settings::Channel;
 const BACKDROP: &str = "@fragment fn fill(pixel: Pixel) -> @location(0) vec4f { return vec4f(backdrop(pixel.uv), 1.0); }";
 
 pub(super) struct Forward {
-    surfaces: Surfaces,
+    solid: Surfaces,
+    /// None if another pass draws what is blended.
+    blended: Option<Surfaces>,
     /// Draws the sky, if there is one.
     backdrop: Option<Fullscreen>,
     depth: Target,
@@ -23,14 +26,12 @@ pub(super) struct Forward {
 impl Forward {
     pub fn new(setup: &Setup) -> Self {
         let samples: u32 = setup.samples;
-        let desc: SurfacesDesc = SurfacesDesc {
-            source: include_str!("forward.wgsl"),
-            formats: vec![setup.format],
-            samples,
-            lit: true,
+        let surfaces = |job: Job| -> Surfaces {
+            Surfaces::new(setup, SurfacesDesc { job, formats: vec![setup.format], samples })
         };
         Self {
-            surfaces: Surfaces::new(setup, desc),
+            solid: surfaces(Job::Light),
+            blended: (!setup.list.contains(&Pass::Transparent)).then(|| surfaces(Job::Blend)),
             backdrop: setup.list.writes(Channel::Sky).then(|| {
                 setup.shader(&[BACKDROP, SHADING, SURFACE]).fullscreen("fill", setup.format, None)
             }),
@@ -62,7 +63,10 @@ impl GpuPass for Forward {
         };
         let depth: &wgpu::TextureView = self.depth.sized(frame.gpu, frame.size);
         let mut pass: wgpu::RenderPass = frame.begin(&[color], attach_depth(depth, true));
-        self.surfaces.draw(frame, &mut pass, view);
+        self.solid.draw(frame, &mut pass, view, &view.draws);
+        if let Some(blended) = &self.blended {
+            blended.draw(frame, &mut pass, view, &view.blended);
+        }
         (frame.channels.picture, frame.channels.depth) = (picture, depth.clone());
     }
 }

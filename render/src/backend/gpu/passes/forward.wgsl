@@ -1,5 +1,5 @@
 @fragment
-fn fragment(in: Fragment) -> @location(0) vec4f {
-    let surface: Surface = surface_of(in);
-    return vec4f(shade(surface, in.offset, in.clip.xy), 1.0);
+fn light_fragment(in: Fragment, @builtin(front_facing) is_clockwise: bool) -> @location(0) vec4f {
+    let surface: Surface = solid_surface(in, is_clockwise);
+    return vec4f(shade(surface, in.offset, in.clip.xy), select(1.0, saturate(surface.opacity), BLENDS));
 }

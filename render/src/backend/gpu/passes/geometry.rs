@@ -2,10 +2,12 @@
 
 use wgpu::TextureFormat;
 
-use super::{Frame, GpuPass, Setup, Surfaces};
+use super::{Frame, GpuPass, Setup};
+use crate::Pass;
 use crate::backend::gpu::frame::{attach, attach_depth};
-use crate::backend::gpu::surfaces::SurfacesDesc;
+use crate::backend::gpu::surfaces::{Job, Surfaces, SurfacesDesc};
 use crate::backend::gpu::target::{DEPTH, HDR, Target};
+use crate::backend::gpu::views::ViewData;
 
 /// As wgpu counts them these come to 32 bytes a pixel, which is its default limit.
 const FORMATS: [TextureFormat; 4] =
@@ -13,20 +15,19 @@ const FORMATS: [TextureFormat; 4] =
 
 pub(super) struct Geometry {
     surfaces: Surfaces,
+    /// Whether no other pass draws what is blended.
+    takes_blended: bool,
     maps: [Target; 4],
     depth: Target,
 }
 
 impl Geometry {
     pub fn new(setup: &Setup) -> Self {
-        let desc: SurfacesDesc = SurfacesDesc {
-            source: include_str!("geometry.wgsl"),
-            formats: FORMATS.to_vec(),
-            samples: 1,
-            lit: false,
-        };
+        let desc: SurfacesDesc =
+            SurfacesDesc { job: Job::Store, formats: FORMATS.to_vec(), samples: 1 };
         Self {
             surfaces: Surfaces::new(setup, desc),
+            takes_blended: !setup.list.contains(&Pass::Transparent),
             maps: FORMATS.map(Target::new),
             depth: Target::new(DEPTH),
         }
@@ -41,7 +42,11 @@ impl GpuPass for Geometry {
         let clear = |map| attach(map, Some(wgpu::Color::TRANSPARENT));
         let mut pass: wgpu::RenderPass =
             frame.begin(&maps.each_ref().map(clear), attach_depth(depth, true));
-        self.surfaces.draw(frame, &mut pass, &frame.scene.main);
+        let view: &ViewData = &frame.scene.main;
+        self.surfaces.draw(frame, &mut pass, view, &view.draws);
+        if self.takes_blended {
+            self.surfaces.draw(frame, &mut pass, view, &view.blended);
+        }
         let channels = &mut frame.channels;
         [channels.albedo, channels.normal, channels.specular, channels.emissive] = maps;
         channels.depth = depth.clone();

@@ -7,8 +7,8 @@ struct GBuffer {
 }
 
 @fragment
-fn fragment(in: Fragment) -> GBuffer {
-    let surface: Surface = surface_of(in);
+fn store_fragment(in: Fragment, @builtin(front_facing) is_clockwise: bool) -> GBuffer {
+    let surface: Surface = solid_surface(in, is_clockwise);
     return GBuffer(
         vec4f(surface.albedo, surface.occlusion),
         vec4f(surface.normal, surface.roughness),

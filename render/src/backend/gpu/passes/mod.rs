@@ -10,11 +10,12 @@ mod fxaa;
 mod geometry;
 mod lens_flare;
 mod lighting;
+mod overlay;
 mod tone_mapping;
+mod transparent;
 
 use super::frame::Frame;
 use super::setup::Setup;
-use super::surfaces::Surfaces;
 use crate::Pass;
 
 /// A pass on the device.
@@ -26,6 +27,7 @@ pub(super) trait GpuPass {
 /// Builds a pass with all its pipelines.
 pub(super) fn build(pass: &Pass, setup: &Setup) -> Box<dyn GpuPass> {
     match pass {
+        Pass::Transparent => Box::new(transparent::Transparent::new(setup)),
         Pass::Forward => Box::new(forward::Forward::new(setup)),
         Pass::Geometry => Box::new(geometry::Geometry::new(setup)),
         Pass::AmbientOcclusion => Box::new(ambient_occlusion::AmbientOcclusion::new(setup)),
@@ -38,4 +40,9 @@ pub(super) fn build(pass: &Pass, setup: &Setup) -> Box<dyn GpuPass> {
         Pass::Fxaa => Box::new(fxaa::Fxaa::new(setup)),
         Pass::ToneMapping => Box::new(tone_mapping::ToneMapping::new(setup)),
     }
+}
+
+/// Builds what is drawn over the finished picture of any list.
+pub(super) fn build_ending(setup: &Setup) -> Vec<Box<dyn GpuPass>> {
+    vec![Box::new(overlay::Overlay::new(setup))]
 }

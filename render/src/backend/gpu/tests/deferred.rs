@@ -72,8 +72,7 @@ fn each_curve_matches_its_formula() {
 #[test]
 fn forward_and_deferred_agree() {
     let mut studio = Studio::with_wall();
-    let glossy = MaterialDesc { smoothness: 0.6, specularity: 20.0, ..MaterialDesc::default() };
-    studio.stage.frontend.replace_material(MaterialId(0), glossy);
+    studio.dress(0, |it| (it.smoothness, it.specularity) = (0.6, 20.0));
     studio.add_cube(
         1,
         Vec3::new(0.9, 0.4, 0.1),

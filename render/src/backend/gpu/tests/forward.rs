@@ -71,9 +71,9 @@ fn a_spot_falls_from_its_inner_angle_to_its_outer_but_its_ambient_does_not() {
 #[test]
 fn the_highlight_is_blinn_phong_scaled_by_smoothness() {
     let mut studio = Studio::with_wall();
-    let desc =
-        MaterialDesc { diffuse: Vec3::X, specular: Vec3::Y, specularity: 32.0, smoothness: 0.6 };
-    studio.stage.frontend.replace_material(MaterialId(0), desc);
+    studio.dress(0, |it| {
+        (it.diffuse, it.specular, it.specularity, it.smoothness) = (Vec3::X, Vec3::Y, 32.0, 0.6);
+    });
     let image = studio.lit(&[sun(Vec3::Z)]);
     for x in 0..33 {
         let halfway = on_wall(x).angle_between(Vec3::Z) / 2.0;
@@ -160,7 +160,7 @@ fn transforms_and_materials_outlive_the_growth_of_their_buffers() {
     studio.add_cube(1, Vec3::X, at(3.0, 0.0, 5.0));
     studio.shoot();
     for _ in 0..100 {
-        studio.stage.frontend.add_material(MaterialDesc::default());
+        studio.stage.frontend.add_material(&Default::default());
     }
     studio.add_cube(70_000, Vec3::Y, at(0.0, 3.0, 5.0));
     let image = studio.shoot();
@@ -195,7 +195,7 @@ fn a_mesh_is_the_same_in_parts_and_a_capture_does_not_wait_for_them() {
             studio.stage.frame(&mut studio.renderer);
         }
         assert_eq!(studio.shoot(), whole);
-        assert_eq!(studio.stage.frontend.pending_upload_bytes() > 0, frames < 9);
+        assert_eq!(studio.stage.frontend.pending_upload_bytes() > 0, frames < 11);
         assert_eq!(studio.shoot(), whole);
     }
 }
@@ -246,7 +246,8 @@ fn drawing_resumes_after_sizes_that_cannot_be_drawn() {
 #[test]
 fn wild_objects_and_meshes_do_not_stop_the_device() {
     let mut studio = Studio::with_wall();
-    let broken = TestMesh { vertices: vec![[1.0; 8]], indices: vec![0, 7, 900, 0] };
+    let broken =
+        TestMesh { vertices: vec![Vertex::new(Vec3::ONE, Vec2::ONE)], indices: vec![0, 7, 900, 0] };
     let broken = studio.stage.batch(broken.into(), Vec3::NAN);
     studio.stage.put(1, broken, at(0.0, 0.0, 9.0));
     for (slot, scale) in (2..).zip([f32::INFINITY, 1e30, 0.0]) {

@@ -3,14 +3,17 @@
 mod deferred;
 mod forward;
 mod lens;
+mod materials;
 mod occlusion;
+mod overlays;
 mod sky;
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3};
+use scurry_assets::{AlphaMode, Handle, Material, Texture, TextureFilter, Vertex};
 
-use crate::testing::{Stage, TestMesh, at, cube, pass_list, squares};
+use crate::testing::{Stage, TestMesh, at, cube, material, pass_list, squares};
 use crate::*;
 
 /// The middle of the 33 x 33 picture, whose field of view is a right angle.
@@ -74,6 +77,23 @@ fn scaled(x: f32, y: f32, z: f32) -> Affine3A {
     Affine3A::from_scale(Vec3::new(x, y, z))
 }
 
+fn texture(size: [u32; 2], pixel: impl FnMut(u32, u32) -> [u8; 4]) -> Option<Handle<Texture>> {
+    Some(Texture::from_fn(size, pixel).unwrap().into())
+}
+
+/// Red and green above blue and white.
+fn quarters(side: u32) -> Option<Handle<Texture>> {
+    texture([side; 2], |x, y| {
+        let [r, g, b] = [RED, GREEN, BLUE, WHITE][(2 * x / side + 2 * (2 * y / side)) as usize];
+        [r, g, b, 255]
+    })
+}
+
+/// The middles of the picture's quarters, in the order of reading.
+fn corners(image: &Image) -> [[u8; 3]; 4] {
+    [(8, 8), (24, 8), (8, 24), (24, 24)].map(|(x, y)| pixel(image, x, y))
+}
+
 struct Studio {
     stage: Stage,
     renderer: Renderer,
@@ -109,6 +129,20 @@ impl Studio {
         let batch = studio.stage.batch(wall, Vec3::ONE);
         studio.stage.put(0, batch, at(0.0, 0.0, 4.0));
         studio
+    }
+
+    /// A square 8 m wide and 4 m ahead, which just fills the picture.
+    fn with_poster(change: impl FnOnce(&mut Material)) -> Self {
+        let mut studio = Self::new();
+        let batch = studio.stage.batch(squares(&[(Vec3::ZERO, Vec3::NEG_Z, 8.0)]), Vec3::ONE);
+        studio.stage.put(0, batch, at(0.0, 0.0, 4.0));
+        studio.dress(0, change);
+        studio
+    }
+
+    /// Replaces a material by a matte white one with some changes.
+    fn dress(&mut self, number: u32, change: impl FnOnce(&mut Material)) {
+        self.stage.frontend.replace_material(MaterialId(number), &material(change));
     }
 
     fn add_cube(&mut self, slot: usize, colour: Vec3, transform: Affine3A) {

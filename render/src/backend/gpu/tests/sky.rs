@@ -137,13 +137,12 @@ fn a_polished_floor_mirrors_the_sky() {
     let sky = studio.look(toward(30.0, 120.0), 2.0);
     studio.card(Vec3::NEG_Y, Vec3::ZERO);
     studio.stage.put(0, BatchId(0), scaled(20.0, 1.0, 20.0));
-    let polished = MaterialDesc {
-        diffuse: Vec3::ZERO,
-        smoothness: 1.0,
-        specularity: 1e5,
-        ..MaterialDesc::default()
-    };
-    studio.stage.frontend.replace_material(MaterialId(0), polished);
+    let polished = material(|it| {
+        it.diffuse = Vec3::ZERO;
+        it.smoothness = 1.0;
+        it.specularity = 1e5;
+    });
+    studio.stage.frontend.replace_material(MaterialId(0), &polished);
     let share = studio.look(toward(-30.0, 120.0), 4.0) / sky;
     assert_light(share, Vec3::splat(share.y), 0.04);
     // Schlick's reflectance at 60 degrees, for 16% head-on.

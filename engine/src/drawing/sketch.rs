@@ -1,0 +1,52 @@
+//! What is drawn for one frame only, and belongs to no nut.
+
+use crate::error::ErrorKind;
+use crate::id::NutId;
+use crate::world::World;
+use scurry_render::{Overlay, Sketch};
+
+/// The sketch of the next frame, or else of the latest, which a screenshot still shows.
+#[derive(Default)]
+pub(crate) struct Easel {
+    pub(super) sketch: Sketch,
+    /// Whether a frame has ended since it was begun.
+    is_spent: bool,
+}
+
+impl Easel {
+    /// The sketch of the next frame.
+    fn next(&mut self) -> &mut Sketch {
+        if std::mem::take(&mut self.is_spent) {
+            self.sketch.clear();
+        }
+        &mut self.sketch
+    }
+
+    /// Ends a frame's sketch, which is empty if nothing has been added since the frame before.
+    pub fn end_frame(&mut self) {
+        self.next();
+        self.is_spent = true;
+    }
+}
+
+impl World {
+    /// Draws flat triangles over the next picture, above those that were given before them. They
+    /// last for that one frame.
+    ///
+    /// ```
+    /// use scurry::prelude::*;
+    /// use scurry::{Overlay, OverlayVertex, Stage};
+    ///
+    /// let marker = Task::exclusive("marker", Stage::Last, |world: &mut World| {
+    ///     let corner = |x, y| OverlayVertex { position: vec2(x, y), uv: Vec2::ZERO, color: [255; 4] };
+    ///     let corners = [corner(10.0, 10.0), corner(90.0, 10.0), corner(50.0, 60.0)];
+    ///     world.draw_overlay(Overlay::new(&corners, &[0, 1, 2]));
+    /// });
+    /// let app = App::new().task(marker);
+    /// ```
+    pub fn draw_overlay(&mut self, overlay: Overlay<'_>) {
+        if let Err(cause) = self.easel.next().add_overlay(overlay) {
+            self.refuse(NutId::ROOT, ErrorKind::BadOverlay, &[&cause]);
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Draws the overlays over the finished picture. Every list ends with it, unnamed.
+
+use glam::{UVec2, Vec2};
+
+use super::{Frame, GpuPass, Setup};
+use crate::OverlayVertex;
+use crate::backend::gpu::frame::attach;
+use crate::backend::gpu::sketch::SketchData;
+use crate::backend::gpu::step::{Fullscreen, Input, Shader};
+use crate::backend::gpu::textures::Views;
+
+pub(super) struct Overlay(Fullscreen);
+
+impl Overlay {
+    pub fn new(setup: &Setup) -> Self {
+        let shader: Shader = setup.shader(&[include_str!("overlay.wgsl")]);
+        let vertex: wgpu::VertexState = wgpu::VertexState {
+            module: &shader.module,
+            entry_point: Some("place_corner"),
+            compilation_options: Default::default(),
+            buffers: &[Some(wgpu::VertexBufferLayout {
+                array_stride: size_of::<OverlayVertex>() as u64,
+                step_mode: wgpu::VertexStepMode::Vertex,
+                attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4],
+            })],
+        };
+        let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let topology: wgpu::PrimitiveTopology = wgpu::PrimitiveTopology::TriangleList;
+        Self(shader.render(vertex, topology, "fill_triangle", setup.format, blend))
+    }
+}
+
+impl GpuPass for Overlay {
+    fn draw(&mut self, frame: &mut Frame) {
+        let Frame { scene, shared, .. }: Frame = *frame;
+        let sketch: &SketchData = &scene.sketch;
+        if sketch.overlays.is_empty() {
+            return;
+        }
+        let picture: wgpu::TextureView = frame.next_picture();
+        let mut pass: wgpu::RenderPass = frame.begin(&[attach(&picture, None)], None);
+        pass.set_vertex_buffer(0, sketch.vertices.slice(..));
+        pass.set_index_buffer(sketch.indices.slice(..), wgpu::IndexFormat::Uint32);
+        let size: UVec2 = frame.size.into();
+        for (brush, indices) in &sketch.overlays {
+            let pixel = |share: Vec2| (share * size.as_vec2()).round().as_uvec2().min(size);
+            let [start, end]: [UVec2; 2] = brush.clip.map(pixel);
+            let image: Option<&Views> =
+                brush.image.map_or(Some(&shared.white), |image| scene.textures.get(image));
+            let Some(image) = image.filter(|_| start.cmplt(end).all()) else { continue };
+            let is_light: bool = image.raw.texture().format() == wgpu::TextureFormat::Rgba16Float;
+            let coding: [u32; 2] = [is_light.into(), image.premultiplied.into()];
+            let inputs: [(&str, Input); 3] = [
+                ("image", Input::Texture(&image.raw)),
+                ("image_sampler", Input::Sampler(shared.sampler(brush.sampling))),
+                ("coding", Input::data(&coding)),
+            ];
+            frame.set_step(&mut pass, &self.0, &inputs);
+            pass.set_scissor_rect(start.x, start.y, end.x - start.x, end.y - start.y);
+            pass.draw_indexed(indices.clone(), 0, 0..1);
+        }
+    }
+}

@@ -1,0 +1,27 @@
+// What an image's numbers mean.
+struct Coding {
+    is_light: u32,
+    is_premultiplied: u32,
+}
+
+@group(2) @binding(0) var image: texture_2d<f32>;
+@group(2) @binding(1) var image_sampler: sampler;
+@group(2) @binding(2) var<uniform> coding: Coding;
+
+struct Corner {
+    @builtin(position) clip: vec4f,
+    @location(0) uv: vec2f,
+    @location(1) color: vec4f,
+}
+
+@vertex
+fn place_corner(@location(0) share: vec2f, @location(1) uv: vec2f, @location(2) color: vec4f) -> Corner {
+    return Corner(vec4f(share * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0), 0.0, 1.0), uv, color);
+}
+
+@fragment
+fn fill_triangle(in: Corner) -> @location(0) vec4f {
+    let texel: vec4f = saturate(textureSample(image, image_sampler, in.uv));
+    let color: vec3f = select(texel.rgb, srgb_from_linear(texel.rgb), coding.is_light != 0u);
+    return in.color * vec4f(color * select(texel.a, 1.0, coding.is_premultiplied != 0u), texel.a);
+}

@@ -1,0 +1,28 @@
+//! Blends what is clear into the picture, from back to front. It shades as forward.wgsl does.
+
+use super::{Frame, GpuPass, Setup};
+use crate::backend::gpu::frame::{Channels, attach, attach_depth};
+use crate::backend::gpu::surfaces::{Job, Surfaces, SurfacesDesc};
+use crate::backend::gpu::views::ViewData;
+
+pub(super) struct Transparent(Surfaces);
+
+impl Transparent {
+    pub fn new(setup: &Setup) -> Self {
+        let desc: SurfacesDesc =
+            SurfacesDesc { job: Job::Blend, formats: vec![setup.format], samples: 1 };
+        Self(Surfaces::new(setup, desc))
+    }
+}
+
+impl GpuPass for Transparent {
+    fn draw(&mut self, frame: &mut Frame) {
+        let view: &ViewData = &frame.scene.main;
+        if !view.blended.is_empty() {
+            let Channels { picture, depth, .. }: Channels = frame.channels.clone();
+            let mut pass: wgpu::RenderPass =
+                frame.begin(&[attach(&picture, None)], attach_depth(&depth, false));
+            self.0.draw(frame, &mut pass, view, &view.blended);
+        }
+    }
+}

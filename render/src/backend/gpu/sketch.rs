@@ -1,0 +1,37 @@
+//! What the latest frame draws besides its objects, on the device.
+
+use std::ops::Range;
+
+use super::buffer::GrowingBuffer;
+use super::device::Gpu;
+use crate::Packet;
+use crate::overlay::{Brush, Layers};
+use crate::resource::TextureId;
+
+pub(super) struct SketchData {
+    pub vertices: GrowingBuffer,
+    pub indices: GrowingBuffer,
+    pub overlays: Vec<(Brush<TextureId>, Range<u32>)>,
+}
+
+impl SketchData {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            vertices: GrowingBuffer::new(gpu, "overlays' vertices", wgpu::BufferUsages::VERTEX),
+            indices: GrowingBuffer::new(gpu, "overlays' indices", wgpu::BufferUsages::INDEX),
+            overlays: Vec::new(),
+        }
+    }
+
+    pub fn update(&mut self, gpu: &Gpu, packet: &Packet) {
+        let Layers { vertices, indices, draws }: &Layers<TextureId> = &packet.overlays;
+        self.vertices.write(gpu, 0, vertices);
+        let written: u32 = self.indices.write(gpu, 0, indices) as u32;
+        self.overlays.clear();
+        self.overlays.extend(draws.iter().filter(|(_, run)| run.end <= written).cloned());
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.vertices.size() + self.indices.size()
+    }
+}

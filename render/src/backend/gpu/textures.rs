@@ -1,0 +1,243 @@
+//! The textures and canvases on the device.
+//!
+//! A texture's bytes come smallest level first, so a new one is soon there, and then sharpens.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use scurry_assets::{Texture, TextureFormat};
+
+use super::device::Gpu;
+use crate::canvas::Patch;
+use crate::resource::{TextureId, level_count, level_size, texture_len};
+
+/// A texture that can be drawn with.
+#[derive(Clone)]
+pub(super) struct Views {
+    /// Gives the numbers as they are stored.
+    pub raw: wgpu::TextureView,
+    /// Gives light.
+    pub decoded: wgpu::TextureView,
+    pub premultiplied: bool,
+}
+
+impl Views {
+    /// The views of a texture from [`colors`], from a level on.
+    pub fn new(texture: &wgpu::Texture, base_mip_level: u32, premultiplied: bool) -> Self {
+        let view = |format: wgpu::TextureFormat| -> wgpu::TextureView {
+            texture.create_view(&wgpu::TextureViewDescriptor {
+                format: Some(format),
+                base_mip_level,
+                ..Default::default()
+            })
+        };
+        let format: wgpu::TextureFormat = texture.format();
+        Self { raw: view(format), decoded: view(format.add_srgb_suffix()), premultiplied }
+    }
+
+    /// A single pixel.
+    pub fn solid(gpu: &Gpu, rgba: [u8; 4]) -> Self {
+        let texture: wgpu::Texture = colors(gpu, wgpu::TextureFormat::Rgba8Unorm, [1; 2], 1);
+        write(gpu, &texture, 0, [0; 2], [1; 2], &rgba);
+        Self::new(&texture, 0, false)
+    }
+}
+
+/// A texture that is copied to, and can be read both as it is and as sRGB.
+pub(super) fn colors(
+    gpu: &Gpu,
+    format: wgpu::TextureFormat,
+    [width, height]: [u32; 2],
+    mip_level_count: u32,
+) -> wgpu::Texture {
+    gpu.device.create_texture(&wgpu::TextureDescriptor {
+        label: Some("texture"),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+        view_formats: &[format.add_srgb_suffix()],
+    })
+}
+
+/// Fills a rectangle of whole blocks.
+fn write(
+    gpu: &Gpu,
+    texture: &wgpu::Texture,
+    mip_level: u32,
+    [x, y]: [u32; 2],
+    [width, height]: [u32; 2],
+    bytes: &[u8],
+) {
+    let rows: u32 = height / texture.format().block_dimensions().1;
+    gpu.queue.write_texture(
+        wgpu::TexelCopyTextureInfo {
+            mip_level,
+            origin: wgpu::Origin3d { x, y, z: 0 },
+            ..texture.as_image_copy()
+        },
+        bytes,
+        wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(bytes.len() as u32 / rows),
+            ..Default::default()
+        },
+        wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+    );
+}
+
+/// A texture on its way.
+struct Upload {
+    source: Arc<Texture>,
+    /// Made with the first bytes, beside the pixels in a format that the device has.
+    made: Option<(wgpu::Texture, Texture)>,
+    /// The levels that are not whole yet, and the rows that the smallest of them has.
+    levels_left: u32,
+    rows_done: u32,
+    /// Of the source's bytes.
+    filled: usize,
+    /// Whether a former value is shown until it is whole.
+    replaces: bool,
+}
+
+impl Upload {
+    /// Uploads the whole rows as far as byte `end`. Returns the views if there are more levels.
+    fn fill(&mut self, gpu: &Gpu, end: usize) -> Option<Views> {
+        let (whole, format): ([u32; 2], TextureFormat) = (self.source.size(), self.source.format());
+        let is_too_large = |level: &u32| {
+            level_size(whole, *level).iter().any(|side| *side > gpu.limits.max_texture_dimension_2d)
+        };
+        let skipped: u32 = (0..level_count(whole)).take_while(is_too_large).count() as u32;
+        let (texture, pixels): &(wgpu::Texture, Texture) = self.made.get_or_insert_with(|| {
+            let fits: bool = gpu.has_bc && skipped == 0;
+            let pixels: Texture =
+                if fits { Texture::clone(&self.source) } else { self.source.uncompressed() };
+            let size: [u32; 2] = level_size(whole, skipped);
+            (colors(gpu, device_format(pixels.format()), size, level_count(size)), pixels)
+        });
+        let [block, stored_block]: [u32; 2] =
+            [format, pixels.format()].map(|format| if format.is_compressed() { 4 } else { 1 });
+        let levels_before: u32 = self.levels_left;
+        while self.levels_left > skipped {
+            let level: u32 = self.levels_left - 1;
+            let [width, height]: [u32; 2] = level_size(whole, level);
+            let row_len: usize = format.byte_len([width, 1]);
+            let rows_left: u32 = (height - self.rows_done).div_ceil(block);
+            let rows: usize = (end.saturating_sub(self.filled) / row_len).min(rows_left as usize);
+            if rows == 0 {
+                break;
+            }
+            let (top, bottom): (u32, u32) =
+                (self.rows_done, height.min(self.rows_done + rows as u32 * block));
+            let [start, stop]: [usize; 2] =
+                [top, bottom].map(|y: u32| pixels.format().byte_len([width, y]));
+            let size: [u32; 2] = [width, bottom - top].map(|it| it.next_multiple_of(stored_block));
+            let bytes: &[u8] = pixels.levels().nth(level as usize)?;
+            write(gpu, texture, level - skipped, [0, top], size, &bytes[start..stop]);
+            self.filled += rows * row_len;
+            self.rows_done = bottom % height;
+            self.levels_left -= u32::from(bottom == height);
+        }
+        let base: u32 = self.levels_left - skipped;
+        let is_shown: bool = self.levels_left < levels_before && (base == 0 || !self.replaces);
+        if base == 0 {
+            self.levels_left = 0;
+        }
+        is_shown.then(|| Views::new(texture, base, false))
+    }
+}
+
+fn device_format(format: TextureFormat) -> wgpu::TextureFormat {
+    match format {
+        TextureFormat::Rgba16Float => wgpu::TextureFormat::Rgba16Float,
+        TextureFormat::Bc1 => wgpu::TextureFormat::Bc1RgbaUnorm,
+        TextureFormat::Bc3 => wgpu::TextureFormat::Bc3RgbaUnorm,
+        TextureFormat::Bc5 => wgpu::TextureFormat::Bc5RgUnorm,
+        TextureFormat::Bc7 => wgpu::TextureFormat::Bc7RgbaUnorm,
+        _ => wgpu::TextureFormat::Rgba8Unorm,
+    }
+}
+
+#[derive(Default)]
+struct Entry {
+    shown: Option<Views>,
+    upload: Option<Upload>,
+    bytes: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Textures {
+    entries: BTreeMap<TextureId, Entry>,
+    /// Those whose views have changed since this was last emptied.
+    pub changed: BTreeSet<TextureId>,
+}
+
+impl Textures {
+    pub fn get(&self, id: TextureId) -> Option<&Views> {
+        self.entries.get(&id)?.shown.as_ref()
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.entries.values().map(|entry: &Entry| entry.bytes).sum()
+    }
+
+    pub fn announce(&mut self, id: TextureId, source: &Arc<Texture>) {
+        let entry: &mut Entry = self.entries.entry(id).or_default();
+        entry.bytes = texture_len(source) as u64;
+        entry.upload = Some(Upload {
+            source: source.clone(),
+            made: None,
+            levels_left: level_count(source.size()),
+            rows_done: 0,
+            filled: 0,
+            replaces: entry.shown.is_some(),
+        });
+    }
+
+    /// Uploads a texture's bytes as far as `end`, unless they are in already.
+    pub fn fill(&mut self, gpu: &Gpu, id: TextureId, end: usize) {
+        let Some(entry) = self.entries.get_mut(&id) else { return };
+        if let Some(views) = entry.upload.as_mut().and_then(|upload| upload.fill(gpu, end)) {
+            entry.shown = Some(views);
+            entry.upload.take_if(|upload: &mut Upload| upload.levels_left == 0);
+            self.changed.insert(id);
+        }
+    }
+
+    /// Finishes every upload, and tells whether there was any.
+    pub fn fill_all(&mut self, gpu: &Gpu) -> bool {
+        let waiting = self.entries.iter().filter(|(_, entry)| entry.upload.is_some());
+        let waiting: Vec<TextureId> = waiting.map(|(&id, _)| id).collect();
+        waiting.iter().for_each(|&id: &TextureId| self.fill(gpu, id, usize::MAX));
+        !waiting.is_empty()
+    }
+
+    pub fn paint(&mut self, gpu: &Gpu, id: TextureId, patch: &Patch) {
+        let (size, limit): (glam::UVec2, u32) =
+            (patch.canvas_size, gpu.limits.max_texture_dimension_2d);
+        if size.max_element() > limit {
+            return log::error!(
+                "a canvas of {size} is not drawn: the device allows {limit} a side"
+            );
+        }
+        let entry: &mut Entry = self.entries.entry(id).or_default();
+        entry.bytes = 4 * u64::from(size.element_product());
+        let make = || colors(gpu, wgpu::TextureFormat::Rgba8Unorm, size.into(), 1);
+        let views: &Views = entry.shown.get_or_insert_with(|| Views::new(&make(), 0, true));
+        let bytes: &[u8] = patch.rgba.as_flattened();
+        write(gpu, views.raw.texture(), 0, patch.origin.into(), patch.size.into(), bytes);
+    }
+
+    pub fn remove(&mut self, id: TextureId) {
+        self.entries.remove(&id);
+    }
+
+    pub fn clear(&mut self) {
+        self.entries.clear();
+    }
+}

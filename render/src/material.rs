@@ -1,0 +1,105 @@
+//! A material as a backend takes it.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3};
+use scurry_assets::{AlphaMode, Material, TextureFilter, TextureWrap};
+
+use crate::resource::TextureId;
+
+/// Which pipelines draw a material. Opaque draws go in this order, so that those which can discard
+/// a pixel come when most of the depth is there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Style {
+    /// Opaque, with no maps.
+    #[default]
+    Plain,
+    Mapped,
+    /// Opaque, and seen from behind too.
+    TwoSided,
+    Masked,
+    Blended,
+}
+
+/// `Material` in material.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct MaterialRow {
+    albedo: Vec3,
+    opacity: f32,
+    specular: Vec3,
+    roughness: f32,
+    emissive: Vec3,
+    emissive_intensity: f32,
+    uv_scale: Vec2,
+    uv_offset: Vec2,
+    metalness: f32,
+    cutoff: f32,
+    normal_strength: f32,
+    parallax: f32,
+    flags: u32,
+    padding: [u32; 3],
+}
+
+#[derive(Clone)]
+pub(crate) struct MaterialDesc {
+    pub row: MaterialRow,
+    pub style: Style,
+    pub two_sided: bool,
+    /// Base colour, emissive, normal and surface.
+    pub maps: [Option<TextureId>; 4],
+    pub sampling: Sampling,
+}
+
+/// How a texture is read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Sampling {
+    pub filter: TextureFilter,
+    pub wrap: TextureWrap,
+}
+
+impl MaterialDesc {
+    pub fn new(material: &Material, maps: [Option<TextureId>; 4]) -> Self {
+        let style: Style = match material.alpha_mode {
+            AlphaMode::Blend => Style::Blended,
+            AlphaMode::Mask => Style::Masked,
+            AlphaMode::Opaque if material.double_sided => Style::TwoSided,
+            AlphaMode::Opaque if maps != [None; 4] => Style::Mapped,
+            AlphaMode::Opaque => Style::Plain,
+        };
+        let roughness: Option<f32> =
+            material.roughness.or(material.roughness_map.as_ref().map(|_| 1.0));
+        let [base, emissive, normal, surface]: [bool; 4] = maps.map(|map| map.is_some());
+        // In the order of the flags in material.wgsl, from the lowest bit.
+        let flags: [bool; 8] = [
+            base,
+            emissive,
+            normal,
+            surface,
+            material.double_sided,
+            style == Style::Blended,
+            material.stochastic_tiling,
+            roughness.is_some(),
+        ];
+        // The roughness at which GGX has as wide a highlight as Blinn-Phong has (Walter 2007).
+        let of_exponent: f32 = (2.0 / (material.specularity.max(1.0) + 2.0)).powf(0.25);
+        let row: MaterialRow = MaterialRow {
+            albedo: material.diffuse,
+            opacity: material.opacity,
+            specular: material.specular * material.smoothness,
+            roughness: roughness.unwrap_or(of_exponent),
+            emissive: material.emissive,
+            emissive_intensity: material.emissive_intensity,
+            uv_scale: material.uv_scale,
+            uv_offset: material.uv_offset,
+            metalness: material.metalness.clamp(0.0, 1.0),
+            cutoff: material.alpha_cutoff,
+            normal_strength: material.normal_strength,
+            parallax: if material.height_map.is_some() { material.parallax } else { 0.0 },
+            flags: flags.iter().rfold(0, |bits: u32, &flag: &bool| bits << 1 | u32::from(flag)),
+            padding: [0; 3],
+        };
+        let sampling: Sampling =
+            Sampling { filter: material.texture_filter, wrap: material.texture_wrap };
+        Self { row, style, two_sided: material.double_sided, maps, sampling }
+    }
+}

@@ -1,0 +1,131 @@
+//! Flat triangles that are drawn over the finished picture.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec2;
+use scurry_assets::{Handle, Texture, TextureFilter, TextureWrap};
+
+use crate::Canvas;
+use crate::material::Sampling;
+
+/// A corner of an [`Overlay`]'s triangle.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct OverlayVertex {
+    /// In pixels from the window's top left corner.
+    pub position: Vec2,
+    /// Where it is on the image, from (0, 0) at the top left to (1, 1).
+    pub uv: Vec2,
+    /// A screen colour with premultiplied alpha, which multiplies the image's.
+    pub color: [u8; 4],
+}
+
+/// Triangles to draw over the picture, of either winding. They blend in screen colours.
+#[derive(Clone, Debug)]
+pub struct Overlay<'a> {
+    vertices: &'a [OverlayVertex],
+    indices: &'a [u32],
+    brush: Brush<Picture>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Picture {
+    Canvas(Canvas),
+    Texture(Handle<Texture>),
+}
+
+/// How some triangles are filled.
+#[derive(Clone, Debug)]
+pub(crate) struct Brush<T> {
+    pub image: Option<T>,
+    pub sampling: Sampling,
+    /// The top left and the bottom right corner.
+    pub clip: [Vec2; 2],
+}
+
+impl<'a> Overlay<'a> {
+    /// A triangle for each three indices, in its corners' colours.
+    pub fn new(vertices: &'a [OverlayVertex], indices: &'a [u32]) -> Self {
+        let sampling: Sampling = Sampling { wrap: TextureWrap::Clamp, ..Sampling::default() };
+        let clip: [Vec2; 2] = [Vec2::ZERO, Vec2::MAX];
+        Self { vertices, indices, brush: Brush { image: None, sampling, clip } }
+    }
+
+    /// Fills them from a canvas.
+    pub fn canvas(mut self, canvas: &Canvas) -> Self {
+        self.brush.image = Some(Picture::Canvas(canvas.clone()));
+        self
+    }
+
+    /// Fills them from a texture, whose alpha is not premultiplied. It may be a camera's target.
+    /// A new one sharpens over a few frames if it is larger than `"Upload Budget"`.
+    pub fn texture(mut self, texture: &Handle<Texture>) -> Self {
+        self.brush.image = Some(Picture::Texture(texture.clone()));
+        self
+    }
+
+    /// Says how the image is read. By default it is filtered smoothly, and clamped.
+    pub fn sampling(mut self, filter: TextureFilter, wrap: TextureWrap) -> Self {
+        self.brush.sampling = Sampling { filter, wrap };
+        self
+    }
+
+    /// Leaves out what is outside a rectangle, whose corners are rounded to whole pixels.
+    pub fn clip(mut self, top_left: Vec2, bottom_right: Vec2) -> Self {
+        self.brush.clip = [top_left, bottom_right];
+        self
+    }
+}
+
+/// Overlays in the order of drawing, with images of the type `T`.
+pub(crate) struct Layers<T> {
+    pub vertices: Vec<OverlayVertex>,
+    pub indices: Vec<u32>,
+    /// Each with its run of `indices`.
+    pub draws: Vec<(Brush<T>, Range<u32>)>,
+}
+
+impl<T> Default for Layers<T> {
+    fn default() -> Self {
+        Self { vertices: Vec::new(), indices: Vec::new(), draws: Vec::new() }
+    }
+}
+
+impl<T> Layers<T> {
+    pub fn clear(&mut self) {
+        self.vertices.clear();
+        self.indices.clear();
+        self.draws.clear();
+    }
+}
+
+/// All that one frame draws besides its objects. Its buffers are used again.
+#[derive(Default)]
+pub struct Sketch {
+    pub(crate) overlays: Layers<Picture>,
+}
+
+impl Sketch {
+    /// Adds an overlay above the others, or says what is wrong with its indices.
+    pub fn add_overlay(&mut self, overlay: Overlay<'_>) -> Result<(), String> {
+        let (count, len): (usize, usize) = (overlay.vertices.len(), overlay.indices.len());
+        if !len.is_multiple_of(3) {
+            return Err(format!("it has {len} indices, which is not three for each triangle"));
+        }
+        if let Some(index) = overlay.indices.iter().find(|&&index: &&u32| index as usize >= count) {
+            return Err(format!("it uses index {index} but has only {count} vertices"));
+        }
+        let Layers { vertices, indices, draws }: &mut Layers<Picture> = &mut self.overlays;
+        let (base, start): (u32, u32) = (vertices.len() as u32, indices.len() as u32);
+        vertices.extend_from_slice(overlay.vertices);
+        indices.extend(overlay.indices.iter().map(|index: &u32| base + index));
+        draws.push((overlay.brush, start..indices.len() as u32));
+        Ok(())
+    }
+
+    /// Forgets all of it.
+    pub fn clear(&mut self) {
+        self.overlays.clear();
+    }
+}
