@@ -1,0 +1,203 @@
+//! From the engine's input events to egui's. A pad becomes the arrow keys and Enter.
+
+use egui::{
+    Event, Modifiers, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Vec2,
+};
+use scurry::{Input, InputEvent, Key, PadAxis, PadButton};
+
+/// How far a stick is pushed when it counts as a direction.
+const STICK_PUSH: f32 = 0.5;
+
+/// The seconds until a held direction first repeats, and then between repeats.
+const REPEAT_DELAY: f32 = 0.4;
+const REPEAT_PERIOD: f32 = 0.12;
+
+const DIRECTIONS: [(PadButton, PadAxis, f32, egui::Key); 4] = [
+    (PadButton::Up, PadAxis::LeftY, 1.0, egui::Key::ArrowUp),
+    (PadButton::Down, PadAxis::LeftY, -1.0, egui::Key::ArrowDown),
+    (PadButton::Left, PadAxis::LeftX, -1.0, egui::Key::ArrowLeft),
+    (PadButton::Right, PadAxis::LeftX, 1.0, egui::Key::ArrowRight),
+];
+
+#[derive(Default)]
+pub(crate) struct Translator {
+    /// What was last cut or copied within the game.
+    pub clipboard: String,
+    /// Where egui was last told that the pointer is.
+    pub pointer: Option<Pos2>,
+    last_seen: Pos2,
+    /// The mouse buttons that egui knows to be down.
+    buttons: [bool; egui::NUM_POINTER_BUTTONS],
+    modifiers: Modifiers,
+    /// The direction that a pad is held in, and the seconds until it repeats.
+    held: Option<(egui::Key, f32)>,
+}
+
+/// What a frame's translation depends on besides the input.
+pub(crate) struct Setting {
+    pub pixels_per_point: f32,
+    pub dt: f32,
+    /// The mouse is locked, so that it points at nothing.
+    pub is_aiming: bool,
+    /// A text field has the keyboard.
+    pub is_typing: bool,
+}
+
+/// Whether an event moves through a menu or presses its button.
+pub(crate) fn navigates(event: InputEvent) -> bool {
+    match event {
+        InputEvent::Press(key) | InputEvent::Repeat(key) => {
+            presses(key) || matches!(key, Key::Up | Key::Down | Key::Left | Key::Right | Key::Tab)
+        }
+        InputEvent::PadPress(_, button) => {
+            button == PadButton::South || DIRECTIONS.iter().any(|(it, ..)| *it == button)
+        }
+        _ => false,
+    }
+}
+
+fn presses(key: Key) -> bool {
+    matches!(key, Key::Enter | Key::NumpadEnter | Key::Space)
+}
+
+impl Translator {
+    pub fn translate(&mut self, input: &Input, setting: &Setting, events: &mut Vec<Event>) {
+        let scurry::Modifiers { shift, control, alt, super_key }: scurry::Modifiers =
+            input.modifiers();
+        let mac_cmd: bool = cfg!(target_os = "macos") && super_key;
+        let command: bool = if cfg!(target_os = "macos") { super_key } else { control };
+        let modifiers: Modifiers = Modifiers { alt, ctrl: control, shift, mac_cmd, command };
+        if std::mem::replace(&mut self.modifiers, modifiers) != modifiers {
+            events.push(Event::ModifiersChanged(modifiers));
+        }
+        let point = |pixel: Option<scurry::glam::Vec2>| -> Option<Pos2> {
+            Some(
+                Pos2::from(pixel.filter(|_| !setting.is_aiming)?.to_array())
+                    / setting.pixels_per_point,
+            )
+        };
+        if setting.is_aiming {
+            self.point_at(None, events);
+        }
+        for &event in input.events() {
+            match event {
+                InputEvent::Cursor(pixel) => self.point_at(point(Some(pixel)), events),
+                InputEvent::CursorLeft => self.point_at(None, events),
+                InputEvent::Press(key) => self.key(key, true, events),
+                // A held Enter would press whatever button its first press has brought up.
+                InputEvent::Repeat(key) if setting.is_typing || !presses(key) => {
+                    self.key(key, true, events)
+                }
+                InputEvent::Release(key) => self.key(key, false, events),
+                InputEvent::Text(letter) if !modifiers.command || modifiers.alt => {
+                    events.push(Event::Text(letter.into()))
+                }
+                InputEvent::Wheel(lines) => events.push(self.wheel(Vec2::Y * lines)),
+                InputEvent::SideWheel(lines) => events.push(self.wheel(Vec2::X * lines)),
+                InputEvent::FocusGained => events.push(Event::WindowFocused(true)),
+                InputEvent::FocusLost => {
+                    // It releases every button, and must not click what the pointer is on.
+                    self.point_at(None, events);
+                    for key in [Key::MouseLeft, Key::MouseRight, Key::MouseMiddle] {
+                        self.key(key, false, events);
+                    }
+                    events.push(Event::WindowFocused(false));
+                }
+                InputEvent::PadPress(_, PadButton::South) => tap(egui::Key::Enter, events),
+                _ => {}
+            }
+        }
+        // The scale may have changed, or the mouse been let go, under a cursor that lies still.
+        self.point_at(point(input.cursor()), events);
+        self.steer(input, setting.dt, events);
+    }
+
+    fn point_at(&mut self, pointer: Option<Pos2>, events: &mut Vec<Event>) {
+        self.last_seen = pointer.unwrap_or(self.last_seen);
+        if std::mem::replace(&mut self.pointer, pointer) != pointer {
+            events.push(pointer.map_or(Event::PointerGone, Event::PointerMoved));
+        }
+    }
+
+    fn wheel(&self, delta: Vec2) -> Event {
+        let (unit, source) = (MouseWheelUnit::Line, MouseWheelSource::Wheel);
+        Event::MouseWheel {
+            unit,
+            delta,
+            phase: TouchPhase::Move,
+            source,
+            modifiers: self.modifiers,
+        }
+    }
+
+    fn key(&mut self, key: Key, pressed: bool, events: &mut Vec<Event>) {
+        let modifiers: Modifiers = self.modifiers;
+        let button: PointerButton = match key {
+            Key::MouseLeft => PointerButton::Primary,
+            Key::MouseRight => PointerButton::Secondary,
+            Key::MouseMiddle => PointerButton::Middle,
+            Key::MouseBack => PointerButton::Extra1,
+            Key::MouseForward => PointerButton::Extra2,
+            _ => {
+                events.extend(match key {
+                    _ if !(pressed && modifiers.command) => None,
+                    Key::C => Some(Event::Copy),
+                    Key::X => Some(Event::Cut),
+                    Key::V => Some(Event::Paste(self.clipboard.clone())),
+                    _ => None,
+                });
+                return events.extend(egui_key(key).map(|key| key_event(key, pressed, modifiers)));
+            }
+        };
+        let was_down: bool = self.buttons[button as usize];
+        self.buttons[button as usize] = pressed && self.pointer.is_some();
+        match self.pointer {
+            Some(pos) if pressed || was_down => {
+                events.push(Event::PointerButton { pos, button, pressed, modifiers })
+            }
+            // A drag that has left the window ends where it did so. The detour makes it no click.
+            None if was_down => events.extend([
+                Event::PointerMoved(self.last_seen + Vec2::splat(1e3)),
+                Event::PointerMoved(self.last_seen),
+                Event::PointerButton { pos: self.last_seen, button, pressed: false, modifiers },
+                Event::PointerGone,
+            ]),
+            _ => {}
+        }
+    }
+
+    fn steer(&mut self, input: &Input, dt: f32, events: &mut Vec<Event>) {
+        let direction = DIRECTIONS.into_iter().find(|&(button, axis, sign, _)| {
+            input.is_down(button) || input.pad_axis(axis) * sign > STICK_PUSH
+        });
+        self.held = direction.map(|(button, _, _, key)| match self.held {
+            Some((held, wait)) if held == key && !input.pressed(button) && wait > dt => {
+                (key, wait - dt)
+            }
+            former => {
+                tap(key, events);
+                let repeats: bool = former.is_some_and(|(held, wait)| held == key && wait <= dt);
+                (key, if repeats { REPEAT_PERIOD } else { REPEAT_DELAY })
+            }
+        });
+    }
+}
+
+fn tap(key: egui::Key, events: &mut Vec<Event>) {
+    events.extend([true, false].map(|pressed: bool| key_event(key, pressed, Modifiers::NONE)));
+}
+
+/// egui works out for itself whether it is a repeat.
+fn key_event(key: egui::Key, pressed: bool, modifiers: Modifiers) -> Event {
+    Event::Key { key, physical_key: Some(key), pressed, repeat: false, modifiers }
+}
+
+/// egui knows most keys by the engine's names.
+fn egui_key(key: Key) -> Option<egui::Key> {
+    match key {
+        Key::NumpadEnter => Some(egui::Key::Enter),
+        Key::LeftBracket => Some(egui::Key::OpenBracket),
+        Key::RightBracket => Some(egui::Key::CloseBracket),
+        _ => egui::Key::from_name(&format!("{key:?}")),
+    }
+}

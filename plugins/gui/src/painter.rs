@@ -1,0 +1,135 @@
+//! From what egui has drawn to the engine's overlays.
+
+use egui::epaint::{ClippedPrimitive, ImageDelta, Mesh, Primitive, Vertex};
+use egui::{
+    FullOutput, Id, ImageData, RawInput, Rect, TextureId, TextureOptions, TextureWrapMode, Vec2,
+};
+use scurry::glam;
+use scurry::{
+    Canvas, CanvasError, Error, Handle, Overlay, OverlayVertex, Texture, TextureFilter,
+    TextureWrap, World,
+};
+use std::collections::BTreeMap;
+
+/// The greatest side of egui's atlas of glyphs.
+const ATLAS_SIDE: usize = 4096;
+
+/// An egui context, with the textures that it has made.
+pub(crate) struct Painter {
+    pub egui: egui::Context,
+    canvases: BTreeMap<TextureId, (Canvas, TextureOptions)>,
+    vertices: Vec<OverlayVertex>,
+    /// The sum of the frames' lengths.
+    seconds: f64,
+}
+
+/// The engine's textures that this frame draws, by the number of their [`TextureId::User`].
+#[derive(Clone, Default)]
+struct Pictures(Vec<Handle<Texture>>);
+
+/// What egui calls one of the engine's textures in this frame.
+pub(crate) fn texture_id(egui: &egui::Context, texture: &Handle<Texture>) -> TextureId {
+    egui.data_mut(|data| {
+        let Pictures(all): &mut Pictures = data.get_temp_mut_or_default(Id::NULL);
+        let place: usize = all.iter().position(|it| it == texture).unwrap_or_else(|| {
+            all.push(texture.clone());
+            all.len() - 1
+        });
+        TextureId::User(place as u64)
+    })
+}
+
+impl Default for Painter {
+    fn default() -> Self {
+        let egui: egui::Context = egui::Context::default();
+        egui.set_theme(egui::Theme::Dark);
+        egui.options_mut(|options: &mut egui::Options| options.zoom_with_keyboard = false);
+        Self { egui, canvases: BTreeMap::new(), vertices: Vec::new(), seconds: 0.0 }
+    }
+}
+
+impl Painter {
+    /// Moves the clock on by the frame, and describes the window. There are no events yet.
+    pub fn next_input(&mut self, world: &World, pixels_per_point: f32) -> RawInput {
+        let dt: f32 = world.time().real_dt();
+        self.seconds += f64::from(dt);
+        let pixels: glam::Vec2 = world.raw_input().window_size().as_vec2().max(glam::Vec2::ONE);
+        let points: Vec2 = Vec2::from(pixels.to_array()) / pixels_per_point;
+        let mut input: RawInput = RawInput {
+            screen_rect: Some(Rect::from_min_size(egui::Pos2::ZERO, points)),
+            max_texture_side: Some(ATLAS_SIDE),
+            time: Some(self.seconds),
+            predicted_dt: dt,
+            focused: world.raw_input().has_focus(),
+            ..RawInput::default()
+        };
+        let viewport = input.viewports.entry(input.viewport_id).or_default();
+        viewport.native_pixels_per_point = Some(pixels_per_point);
+        input
+    }
+
+    /// Draws the output of a pass over this frame's picture.
+    pub fn paint(&mut self, mut output: FullOutput, world: &mut World) {
+        for (id, deltas) in output.textures_delta.set.drain() {
+            if let Err(cause) = deltas.iter().try_for_each(|delta| self.update(id, delta)) {
+                world.report(Error::custom(format_args!("refused an image of egui's: {cause}")));
+            }
+        }
+        let Pictures(pictures): Pictures =
+            self.egui.data_mut(|data| data.remove_temp(Id::NULL)).unwrap_or_default();
+        let scale: f32 = output.pixels_per_point;
+        let pixel = |point: egui::Pos2| glam::vec2(point.x, point.y) * scale;
+        for ClippedPrimitive { clip_rect, primitive } in self.egui.tessellate(output.shapes, scale)
+        {
+            let Primitive::Mesh(Mesh { indices, vertices, texture_id }) = primitive else {
+                continue;
+            };
+            self.vertices.clear();
+            self.vertices.extend(vertices.iter().map(|&Vertex { pos, uv, color }: &Vertex| {
+                OverlayVertex {
+                    position: pixel(pos),
+                    uv: glam::vec2(uv.x, uv.y),
+                    color: color.to_array(),
+                }
+            }));
+            let plain: Overlay<'_> = Overlay::new(&self.vertices, &indices)
+                .clip(pixel(clip_rect.min), pixel(clip_rect.max));
+            let filled: Option<Overlay<'_>> = match texture_id {
+                TextureId::User(place) => pictures.get(place as usize).map(|it| plain.texture(it)),
+                managed => (self.canvases.get(&managed))
+                    .map(|(canvas, options)| sampled(plain.canvas(canvas), options)),
+            };
+            if let Some(overlay) = filled {
+                world.draw_overlay(overlay);
+            }
+        }
+        output
+            .textures_delta
+            .free
+            .drain()
+            .for_each(|id: TextureId| drop(self.canvases.remove(&id)));
+    }
+
+    fn update(&mut self, id: TextureId, delta: &ImageDelta) -> Result<(), CanvasError> {
+        let ImageData::Color(image): &ImageData = &delta.image;
+        let narrow = |pair: [usize; 2]| pair.map(|it: usize| it.try_into().unwrap_or(u32::MAX));
+        if delta.is_whole() {
+            self.canvases.insert(id, (Canvas::new(narrow(image.size))?, delta.options));
+        }
+        let Some((canvas, _)) = self.canvases.get(&id) else { return Ok(()) };
+        canvas.paint(narrow(delta.pos.unwrap_or_default()), narrow(image.size), image.as_raw())
+    }
+}
+
+fn sampled<'a>(overlay: Overlay<'a>, options: &TextureOptions) -> Overlay<'a> {
+    let filter: TextureFilter = match options.magnification {
+        egui::TextureFilter::Nearest => TextureFilter::Nearest,
+        egui::TextureFilter::Linear => TextureFilter::Linear,
+    };
+    let wrap: TextureWrap = match options.wrap_mode {
+        TextureWrapMode::ClampToEdge => TextureWrap::Clamp,
+        TextureWrapMode::Repeat => TextureWrap::Repeat,
+        TextureWrapMode::MirroredRepeat => TextureWrap::Mirror,
+    };
+    overlay.sampling(filter, wrap)
+}

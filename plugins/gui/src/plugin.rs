@@ -1,0 +1,84 @@
+//! The plugin and its settings.
+
+use crate::font::Font;
+use crate::screen::{self, Screen};
+use crate::stats::{self, Stats};
+use crate::widgets::{BarNut, ButtonNut, ImageNut, LabelNut, PanelNut};
+use scurry::{App, Describe, Extension, Handle, Plugin, Scope, Snapshot, Stage, Task, World};
+use serde::{Deserialize, Serialize};
+
+/// Adds a GUI to a game: the widget nuts, the settings of [`Gui`] and [`Stats`], and the flag
+/// `--stats`.
+///
+/// egui can be drawn between its tasks `"gui input"`, in [`Stage::First`], and `"gui"`, in
+/// [`Stage::Last`].
+pub struct GuiPlugin;
+
+/// The extension `"Gui"`, whose settings are [`GuiSettings`].
+pub struct Gui;
+
+/// The settings of [`Gui`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct GuiSettings {
+    /// Multiplies the size of everything.
+    pub scale: f32,
+    /// The window's height in points, so that the GUI grows with it. With 0, a point is the display's.
+    pub height: f32,
+    /// The font of all text that is not monospaced.
+    pub font: Option<Handle<Font>>,
+}
+
+impl Plugin for GuiPlugin {
+    fn build(self, app: App) -> App {
+        app.extension::<Gui>("Gui")
+            .extension::<Screen>("GuiScreen")
+            .extension::<Stats>("Stats")
+            .register::<PanelNut>("PanelNut")
+            .register::<LabelNut>("LabelNut")
+            .register::<ImageNut>("ImageNut")
+            .register::<ButtonNut>("ButtonNut")
+            .register::<BarNut>("BarNut")
+            .task(Task::exclusive("gui input", Stage::First, screen::begin_frame))
+            .task(Task::exclusive("gui", Stage::Last, |world: &mut World| {
+                screen::end_frame(world);
+                stats::draw(world);
+            }))
+            .flag("--stats", "Stats.shown", "show frame times, the workers' load and the pools")
+    }
+}
+
+impl Default for GuiSettings {
+    fn default() -> Self {
+        Self { scale: 1.0, height: 0.0, font: None }
+    }
+}
+
+impl Extension for Gui {
+    type Settings = GuiSettings;
+    // The settings decide what a click hits, and a recording keeps those of this scope.
+    const SCOPE: Scope = Scope::Plugin;
+
+    fn describe(ty: &mut Describe<GuiSettings>) {
+        ty.range("scale", 0.25..=8.0)
+            .help("scale", "Multiplies the size of everything.")
+            .range("height", 0.0..=16384.0)
+            .help("height", "The window's height in points. With 0, a point is the display's.")
+            .help("font", "The font of all text that is not monospaced.");
+    }
+
+    fn new(_: &GuiSettings, _: &mut World) -> Self {
+        Self
+    }
+}
+
+pub(crate) fn pixels_per_point(world: &Snapshot) -> f32 {
+    let Some(&GuiSettings { scale, height, .. }) = world.settings::<Gui>() else { return 1.0 };
+    let natural: f32 = match height > 0.0 {
+        true => world.raw_input().window_size().y as f32 / height,
+        false => world.raw_input().scale_factor(),
+    };
+    // Beyond this, glyphs would not fit in egui's atlas.
+    (natural * scale).clamp(0.1, 8.0)
+}

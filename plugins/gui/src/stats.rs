@@ -1,0 +1,196 @@
+//! The overlay of frame times, the workers' load and the pools.
+//!
+//! What it shows depends on timing. So it has an egui context of its own that gets no input, and
+//! can neither take a click nor move anything of the game's.
+
+use crate::painter::Painter;
+use egui::{
+    Align2, Area, Color32, Frame, FullOutput, Grid, Id, ProgressBar, RawInput, Rect, Sense,
+    TextStyle, Ui, Vec2, vec2,
+};
+use scurry::{Describe, Extension, PoolUse, Scope, Timings, World};
+use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+/// The frames in the graph.
+const HISTORY: usize = 120;
+
+/// How long the figures stand, unless the graph is through sooner.
+const PERIOD: Duration = Duration::from_millis(500);
+
+/// The pools that are listed, from the fullest down.
+const MOST_POOLS: usize = 10;
+
+const WIDTH: f32 = 2.0 * HISTORY as f32;
+const GREEN: Color32 = Color32::from_rgb(70, 150, 90);
+
+/// The extension `"Stats"`: an overlay of frame times, each worker's load and the pools.
+pub struct Stats(Option<Box<Meter>>);
+
+/// The settings of [`Stats`].
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct StatsSettings {
+    /// Whether the overlay is shown. While it is not, it costs nothing.
+    pub shown: bool,
+}
+
+struct Meter {
+    painter: Painter,
+    /// The milliseconds of the latest frames, and the total when the last was taken.
+    frames: VecDeque<f32>,
+    total: Duration,
+    /// The two latest readings, between which the figures are averages.
+    readings: [Reading; 2],
+}
+
+#[derive(Clone)]
+struct Reading {
+    at: Instant,
+    timings: Timings,
+    workers: Vec<Duration>,
+}
+
+impl Stats {
+    /// Shows the overlay, or hides it. From a hook: `cx.defer(Stats::toggle)`.
+    pub fn toggle(world: &mut World) {
+        let shown: bool = is_shown(world);
+        (world.set_setting("Stats", "shown", (!shown).into()))
+            .unwrap_or_else(|it| world.report(it));
+    }
+}
+
+impl Extension for Stats {
+    type Settings = StatsSettings;
+    const SCOPE: Scope = Scope::Engine;
+
+    fn describe(ty: &mut Describe<StatsSettings>) {
+        ty.help("shown", "Whether frame times, the workers' load and the pools are shown.");
+    }
+
+    fn new(_: &StatsSettings, _: &mut World) -> Self {
+        Self(None)
+    }
+}
+
+fn is_shown(world: &World) -> bool {
+    world.settings::<Stats>().is_some_and(|settings: &StatsSettings| settings.shown)
+}
+
+pub(crate) fn draw(world: &mut World) {
+    world.with_extension(|Stats(meter): &mut Stats, world: &mut World| match is_shown(world) {
+        true => meter.get_or_insert_with(|| Box::new(Meter::new(world))).draw(world),
+        false => *meter = None,
+    });
+}
+
+impl Reading {
+    fn take(world: &World) -> Self {
+        Self { at: Instant::now(), timings: world.timings(), workers: world.worker_times() }
+    }
+}
+
+impl Meter {
+    fn new(world: &World) -> Self {
+        let reading: Reading = Reading::take(world);
+        let (painter, total): (Painter, Duration) = (Painter::default(), reading.timings.total);
+        Self { painter, frames: VecDeque::new(), total, readings: [reading.clone(), reading] }
+    }
+
+    fn draw(&mut self, world: &mut World) {
+        let total: Duration = world.timings().total;
+        self.frames.push_back(milliseconds(std::mem::replace(&mut self.total, total), total));
+        if self.frames.len() > HISTORY {
+            self.frames.pop_front();
+        }
+        let [earlier, later]: &mut [Reading; 2] = &mut self.readings;
+        let unread: u64 = world.timings().frames.abs_diff(later.timings.frames);
+        if later.at.elapsed() >= PERIOD || unread >= HISTORY as u64 || self.frames.len() == 2 {
+            *earlier = std::mem::replace(later, Reading::take(world));
+        }
+        let scale: f32 = world.raw_input().scale_factor().clamp(0.1, 8.0);
+        let input: RawInput = self.painter.next_input(world, scale);
+        let output: FullOutput = self.painter.egui.run_ui(input, |ui: &mut Ui| {
+            let area: Area = Area::new(Id::NULL).anchor(Align2::RIGHT_TOP, [-8.0, 8.0]);
+            area.fade_in(false).show(ui.ctx(), |ui: &mut Ui| {
+                let frame: Frame =
+                    Frame::new().fill(Color32::from_black_alpha(210)).inner_margin(8);
+                frame.corner_radius(4).show(ui, |ui: &mut Ui| self.fill(ui, world));
+            });
+        });
+        self.painter.paint(output, world);
+    }
+
+    fn fill(&self, ui: &mut Ui, world: &World) {
+        ui.set_width(WIDTH);
+        let style: &mut egui::Style = ui.style_mut();
+        style.override_text_style = Some(TextStyle::Monospace);
+        style.visuals.override_text_color = Some(Color32::from_gray(230));
+        (style.spacing.item_spacing.y, style.spacing.interact_size.y) = (1.0, 14.0);
+
+        let [earlier, later]: &[Reading; 2] = &self.readings;
+        let frames: f32 = later.timings.frames.saturating_sub(earlier.timings.frames).max(1) as f32;
+        let wall_ms: f32 = (later.at - earlier.at).as_secs_f32().max(1e-3) * 1e3;
+        let mean: f32 = milliseconds(earlier.timings.total, later.timings.total) / frames;
+        let longest: f32 = self.frames.iter().copied().fold(0.0, f32::max);
+        ui.label(format!("{:.0} fps  {mean:.2} ms  max {longest:.1}", frames * 1e3 / wall_ms));
+        self.graph(ui, longest);
+        let phases = earlier.timings.phases().zip(later.timings.phases());
+        table(
+            ui,
+            "phases",
+            phases.map(|((name, before), (_, after))| {
+                (name, format!("{:7.2} ms", milliseconds(before, after) / frames))
+            }),
+        );
+        ui.separator();
+        for (number, (&before, &after)) in earlier.workers.iter().zip(&later.workers).enumerate() {
+            let load: f32 = (milliseconds(before, after) / wall_ms).min(1.0);
+            let text: String = format!("worker {number}  {:3.0}%", load * 100.0);
+            ui.add(ProgressBar::new(load).text(text).fill(GREEN).corner_radius(2));
+        }
+        ui.separator();
+        let mut pools: Vec<PoolUse<'_>> = world.pools().filter(|it| it.used > 0).collect();
+        pools.sort_by_key(|pool: &PoolUse<'_>| Reverse(pool.used));
+        table(
+            ui,
+            "pools",
+            pools.iter().take(MOST_POOLS).map(|pool: &PoolUse<'_>| {
+                let mark: &str = if pool.is_component { "+" } else { "" };
+                (format!("{mark}{}", pool.name), format!("{:6} / {}", pool.used, pool.capacity))
+            }),
+        );
+    }
+
+    fn graph(&self, ui: &mut Ui, longest: f32) {
+        let (rect, _): (Rect, _) = ui.allocate_exact_size(vec2(WIDTH, 40.0), Sense::hover());
+        ui.painter().rect_filled(rect, 0.0, Color32::from_white_alpha(12));
+        for (age, time) in self.frames.iter().rev().enumerate() {
+            let size: Vec2 = vec2(2.0, rect.height() * time / longest.max(1.0));
+            let foot = rect.right_bottom() - vec2(2.0 * age as f32, 0.0);
+            ui.painter().rect_filled(Rect::from_min_max(foot - size, foot), 0.0, GREEN);
+        }
+    }
+}
+
+fn table(
+    ui: &mut Ui,
+    name: &str,
+    rows: impl Iterator<Item = (impl Into<egui::WidgetText>, String)>,
+) {
+    Grid::new(name).min_col_width(WIDTH / 2.0 - 8.0).show(ui, |ui: &mut Ui| {
+        for (name, figure) in rows {
+            ui.label(name);
+            ui.label(figure);
+            ui.end_row();
+        }
+    });
+}
+
+/// The engine's clocks start again when a benchmark has warmed up.
+fn milliseconds(before: Duration, after: Duration) -> f32 {
+    after.saturating_sub(before).as_secs_f32() * 1e3
+}

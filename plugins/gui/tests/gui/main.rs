@@ -1,0 +1,6 @@
+//! The GUI plugin, worked by input events in a headless game.
+
+mod drawing;
+mod harness;
+mod pictures;
+mod widgets;
