@@ -23,6 +23,8 @@ group! {
         altitude: f32 = 100.0, in 0.0..=1e5;
         /// Multiplies distances for the fog, so that a small scene can look vast. At 0 there is none.
         fog: f32 = 1.0, in 0.0..=1e4;
+        /// Multiplies the light of the sky and the fog, and leaves the sun as it is.
+        brightness: f32 = 1.0, in 0.0..=16.0;
         /// Multiplies the ambient light from the sky.
         ambient: f32 = 1.0, in 0.0..=16.0;
         /// The angle from the sun's middle to its edge, in radians. At 0 it is not drawn.

@@ -43,6 +43,7 @@ struct Outlook {
     sun_sine: f32,
     sun_radius: f32,
     fog: f32,
+    brightness: f32,
     ambient: f32,
     steps: u32,
 }
@@ -139,6 +140,7 @@ fn wanted(frame: &Frame) -> (Air, Outlook) {
         sun_sine: frame.scene.main.lights.to_sun.y,
         sun_radius: settings.sun_radius,
         fog: settings.fog,
+        brightness: settings.brightness,
         ambient: settings.ambient,
         steps: frame.settings.quality.pick([16, 24, 32]),
     };

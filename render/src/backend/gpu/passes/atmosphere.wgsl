@@ -24,6 +24,7 @@ struct Outlook {
     sun_sine: f32,
     sun_radius: f32,
     fog: f32,
+    brightness: f32,
     ambient: f32,
     // Along a ray of the sky.
     steps: u32,
@@ -161,6 +162,7 @@ fn march(course: Course, span: f32, steps: u32) -> Ray {
         let sunlit: vec3f = sunlight_at(height, sun_sine) * (medium.rayleigh * rayleigh + medium.mie * mie);
         extend(&ray, medium, part.y, sunlit, scattered_at(height, sun_sine) * air.multiple);
     }
+    ray.light *= outlook.brightness;
     return ray;
 }
 
@@ -258,7 +260,8 @@ fn look_around(@builtin(global_invocation_id) id: vec3u) {
     var ray: Ray = march(course, span, outlook.steps);
     if meets_ground(course) {
         let sun_sine: f32 = sun_sine_along(course, span);
-        ray.light += ray.through * (sunlit_ground(sun_sine) + air.ground * scattered_at(0.0, sun_sine));
+        let skylit: vec3f = air.ground * scattered_at(0.0, sun_sine) * outlook.brightness;
+        ray.light += ray.through * (sunlit_ground(sun_sine) + skylit);
     }
     textureStore(result, id.xy, vec4f(ray.light, 1.0));
 }

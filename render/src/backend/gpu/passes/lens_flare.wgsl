@@ -60,10 +60,10 @@ fn flare_at(place: vec2f) -> vec3f {
 @fragment
 fn reflections(pixel: Pixel) -> @location(0) vec4f {
     let place: vec2f = (pixel.position.xy * 4.0 - frame.size / 2.0) / frame.size.y;
-    var flare: vec3f;
+    var flare: vec3f = vec3f();
     for (var channel: i32 = 0; channel < 3; channel++) {
         let spread: f32 = 1.0 + lens.aberration * f32(1 - channel);
-        flare[channel] = flare_at(place / spread)[channel];
+        flare = select(flare, flare_at(place / spread), vec3i(0, 1, 2) == vec3i(channel));
     }
     return vec4f(storable(flare), 1.0);
 }

@@ -77,7 +77,10 @@ fn single_scattering_matches_theory_and_multiple_scattering_adds_to_it() {
     let single = studio.look(toward(45.0, 180.0), 3.0);
     assert_light(single, 3.0 / 16.0 * depth * (-depth).exp(), 0.03);
 
-    studio.set(|it| it.atmosphere.multiple_scattering = 1.0);
+    studio.set(|it| it.atmosphere.brightness = 2.0);
+    assert_light(studio.look(toward(45.0, 180.0), 2.0), 2.0 * single, 0.01);
+
+    studio.set(|it| (it.atmosphere.brightness, it.atmosphere.multiple_scattering) = (1.0, 1.0));
     let gain = studio.look(toward(45.0, 180.0), 2.0) / single;
     assert!(1.1 < gain.x && gain.x < gain.z && gain.z < 2.5, "{gain}");
 }
