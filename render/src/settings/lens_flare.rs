@@ -10,11 +10,11 @@ super::group::group! {
         /// How far out they lie. At 1 the first is just opposite the light.
         ghost_spacing: f32 = 1.0, in 0.1..=4.0;
         /// The share of the light above the threshold that each of them gets.
-        ghost_strength: f32 = 0.002, in 0.0..=1.0;
+        ghost_strength: f32 = 0.0002, in 0.0..=1.0;
         /// The radius of the ring about a light in the middle, as a share of the picture's height.
         halo_radius: f32 = 0.45, in 0.05..=1.0;
         /// The ring's brightness, as a share of the light above the threshold.
-        halo_strength: f32 = 0.0005, in 0.0..=1.0;
+        halo_strength: f32 = 0.0002, in 0.0..=1.0;
         /// The share by which red lies further out than green, and blue further in.
         chromatic_aberration: f32 = 0.025, in 0.0..=0.5;
         /// The standard deviation of the flare's blur, as a share of the picture's height.
