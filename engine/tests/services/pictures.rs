@@ -1,9 +1,10 @@
 //! What the pixels must show of the tree. These need a Vulkan, Metal or DirectX driver.
 
 use crate::harness::*;
+use crate::resources::reloading;
 use scurry::glam::uvec2;
 use scurry::prelude::*;
-use scurry::{Image, InputEvent};
+use scurry::{ErrorKind, Image, InputEvent};
 use serde_json::{Value, json};
 
 const BLACK: Vec3 = Vec3::ZERO;
@@ -257,6 +258,44 @@ fn an_edit_shows_on_all_who_share_a_material_or_a_mesh_and_not_on_a_private_copy
     let image = shoot(game);
     let heads = [LEFT, AHEAD, RIGHT].map(|at| colour(&image, at + Vec3::Y * 0.8));
     assert_eq!(heads, [BLUE, BLUE, BLACK]);
+}
+
+#[test]
+fn a_model_shows_a_placeholder_until_its_texture_comes_and_then_follows_each_edit() {
+    // A TGA of one row, with each channel at half or at nothing.
+    let stripes = |colours: [Vec3; 3]| {
+        let pixels = colours.map(|Vec3 { x, y, z }| [z, y, x].map(|on| on as u8 * 127));
+        let header = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 3, 0, 1, 0, 24, 0];
+        String::from_utf8([&header, pixels.as_flattened()].concat()).unwrap()
+    };
+    let shows = |game: &mut Game, colours: [Vec3; 3]| {
+        row(game).iter().zip(colours).all(|(seen, wanted)| seen.abs_diff_eq(wanted / 2.0, 0.15))
+    };
+    let game = &mut Game::new(reloading(App::new()).workers(2).option("Headless Drawing", true));
+    game.attach(&daylight());
+    game.write("sign.mtl", "newmtl It\nmap_Kd paint.tga");
+    game.write(
+        "sign.obj",
+        "mtllib sign.mtl\nusemtl It\nv -3 -1 0\nv 3 -1 0\nv 3 1 0\nv -3 1 0\n\
+         vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4",
+    );
+    let about = [0.0, std::f32::consts::PI, 0.0];
+    game.attach(&json!({
+        "type": "MeshNut", "name": "Sign", "mesh": "sign.obj", "position": AHEAD, "eulerAngles": about,
+    }));
+    assert!(row(game).iter().all(|seen| seen.x > 0.2 && seen.y < 0.05 && seen.z > 0.2));
+    game.error(ErrorKind::UnreadableReplaced);
+
+    for colours in [[RED, GREEN, BLUE], [BLUE, BLACK, GREEN]] {
+        game.write("paint.tga", stripes(colours));
+        game.run_until(|game| shows(game, colours));
+    }
+    game.write("paint.tga", "half saved");
+    game.run_until(|game| !game.errors.take().is_empty());
+    assert!(shows(game, [BLUE, BLACK, GREEN]));
+
+    game.write("sign.mtl", "newmtl It\nKd 0 0.5 0");
+    game.run_until(|game| shows(game, [GREEN; 3]));
 }
 
 #[test]

@@ -18,7 +18,7 @@ fn fixture(shape: Value) -> Value {
     json!({"type": "PhysicsNut", "name": "It", "static": true, "collisionShape": shape})
 }
 
-fn reloading(app: App) -> App {
+pub fn reloading(app: App) -> App {
     app.option("Hot Reload", json!(true)).option("Hot Reload Period", json!(0))
 }
 
