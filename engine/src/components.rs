@@ -3,7 +3,9 @@
 use crate::drawing::EnvironmentNut;
 use crate::state::{Fields, StateHasher, fields_of};
 use crate::store::Sparse;
-use crate::types::{CameraNut, Component, ComponentKind, LightNut, MeshNut, PhysicsNut};
+use crate::types::{
+    CameraNut, CharacterNut, Component, ComponentKind, LightNut, MeshNut, PhysicsNut,
+};
 use rustc_hash::FxHashMap;
 use std::any::{Any, TypeId};
 
@@ -27,6 +29,7 @@ pub(crate) struct Components {
     pub lights: Store<LightNut>,
     pub cameras: Store<CameraNut>,
     pub bodies: Store<PhysicsNut>,
+    pub characters: Store<CharacterNut>,
     pub environments: Store<EnvironmentNut>,
     /// The values of properties that were defined at run time.
     pub extra: Sparse<Fields>,
@@ -147,6 +150,7 @@ impl Components {
             lights: Store::default(),
             cameras: Store::default(),
             bodies: Store::followed(),
+            characters: Store::default(),
             environments: Store::default(),
             extra: Sparse::default(),
             custom: custom().map(|(_, new_store)| new_store()).collect(),
@@ -167,6 +171,7 @@ impl Components {
             of if of == TypeId::of::<LightNut>() => &self.lights,
             of if of == TypeId::of::<CameraNut>() => &self.cameras,
             of if of == TypeId::of::<PhysicsNut>() => &self.bodies,
+            of if of == TypeId::of::<CharacterNut>() => &self.characters,
             of if of == TypeId::of::<EnvironmentNut>() => &self.environments,
             of => &*self.custom[*self.custom_by_type.get(&of)?],
         };
@@ -180,6 +185,7 @@ impl Components {
             of if of == TypeId::of::<LightNut>() => &mut self.lights,
             of if of == TypeId::of::<CameraNut>() => &mut self.cameras,
             of if of == TypeId::of::<PhysicsNut>() => &mut self.bodies,
+            of if of == TypeId::of::<CharacterNut>() => &mut self.characters,
             of if of == TypeId::of::<EnvironmentNut>() => &mut self.environments,
             of => &mut *self.custom[*self.custom_by_type.get(&of)?],
         };
@@ -188,8 +194,14 @@ impl Components {
 
     /// Every store, in the order of the registry's components.
     pub fn all(&self) -> impl Iterator<Item = &dyn AnyStore> {
-        let builtin: [&dyn AnyStore; 5] =
-            [&self.meshes, &self.lights, &self.cameras, &self.environments, &self.bodies];
+        let builtin: [&dyn AnyStore; 6] = [
+            &self.meshes,
+            &self.lights,
+            &self.cameras,
+            &self.environments,
+            &self.bodies,
+            &self.characters,
+        ];
         builtin.into_iter().chain(self.custom.iter().map(Box::as_ref))
     }
 
@@ -199,6 +211,7 @@ impl Components {
         self.lights.remove(slot);
         self.cameras.remove(slot);
         self.bodies.remove(slot);
+        self.characters.remove(slot);
         self.environments.remove(slot);
         self.extra.remove(slot);
         self.custom.iter_mut().for_each(|store: &mut Box<dyn AnyStore>| store.discard(slot));

@@ -38,6 +38,7 @@
 
 mod airlock;
 mod app;
+mod character;
 mod components;
 mod context;
 mod device;
@@ -62,10 +63,11 @@ mod time;
 mod transform;
 mod tree;
 mod types;
+mod version;
 mod world;
 
 pub use airlock::{Airlock, AirlockNut, AirlockState};
-pub use app::{App, Plugin};
+pub use app::{App, Callbacks, Plugin};
 pub use context::Context;
 pub use device::{Window, WindowChange};
 pub use drawing::{EnvironmentNut, RenderPasses, RenderPreset};
@@ -86,9 +88,10 @@ pub use snapshot::{Filter, NutRef, PoolUse, RayHit, Snapshot};
 pub use time::Time;
 pub use transform::{Space, Transform, from_euler_angles, to_euler_angles};
 pub use types::{
-    CameraNut, Collision, Component, Describe, LightNut, LightType, MeshNut, Nut, NutType,
-    PhysicsNut, PlainNut, Property, PropertyKind, Receive, Stage, TypeInfo, WorldNut,
+    CameraNut, CharacterNut, Collision, Component, Describe, LightNut, LightType, MeshNut, Nut,
+    NutType, PhysicsNut, PlainNut, Property, PropertyKind, Receive, Stage, TypeInfo, WorldNut,
 };
+pub use version::{VERSION, VERSION_MAJOR, VERSION_MINOR, VERSION_PATCH};
 pub use world::{Changes, Contact, Presence, Timings, World};
 
 pub use scurry_assets::{
@@ -107,28 +110,12 @@ pub use {glam, serde, serde_json};
 /// What nearly every file of a game needs. The derives also need `serde` among its dependencies.
 pub mod prelude {
     pub use crate::{
-        App, CameraNut, Changes, Collision, Component, Context, Describe, Engine, EnvironmentNut,
-        Extension, Handle, Input, Key, LightNut, LightType, Material, Mesh, MeshNut, Nut, NutId,
-        NutRef, PadAxis, PadButton, PhysicsNut, PlainNut, Plugin, Priority, Promise, Receive,
-        Scope, Shape, Space, Stage, Task, Texture, Transform, World, WorldNut,
+        App, CameraNut, Changes, CharacterNut, Collision, Component, Context, Describe, Engine,
+        EnvironmentNut, Extension, Handle, Input, Key, LightNut, LightType, Material, Mesh,
+        MeshNut, Nut, NutId, NutRef, PadAxis, PadButton, PhysicsNut, PlainNut, Plugin, Priority,
+        Promise, Receive, Scope, Shape, Space, Stage, Task, Texture, Transform, World, WorldNut,
     };
     pub use glam::{Quat, Vec2, Vec3, vec2, vec3};
     pub use serde::{Deserialize, Serialize};
     pub use std::process::ExitCode;
-}
-
-/// The engine's version, as `major.minor.patch`.
-pub const VERSION: &str = env!("CARGO_PKG_VERSION");
-/// The first part of [`VERSION`].
-pub const VERSION_MAJOR: u32 = version_part(env!("CARGO_PKG_VERSION_MAJOR"));
-/// The second part of [`VERSION`].
-pub const VERSION_MINOR: u32 = version_part(env!("CARGO_PKG_VERSION_MINOR"));
-/// The third part of [`VERSION`].
-pub const VERSION_PATCH: u32 = version_part(env!("CARGO_PKG_VERSION_PATCH"));
-
-const fn version_part(digits: &str) -> u32 {
-    match u32::from_str_radix(digits, 10) {
-        Ok(number) => number,
-        Err(_) => panic!("Cargo gives each part of a version as a number"),
-    }
 }

@@ -6,6 +6,7 @@
 //! Units are metres, kilograms, seconds and radians, and everything is in world space.
 
 mod body;
+mod character;
 mod command;
 mod output;
 mod query;
@@ -13,6 +14,7 @@ mod rapier;
 mod service;
 
 pub use body::{BodyDesc, BodyId, BodyState, Motion, Parts, Pose, Shape};
+pub use character::{Ground, Stride, Walked, Walker};
 pub use command::{Action, Command};
 pub use output::{Contact, Moved, StepOutput};
 pub use query::{Filter, RayHit};

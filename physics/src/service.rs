@@ -4,7 +4,9 @@
 
 use glam::Vec3;
 
-use crate::{BodyId, BodyState, Command, Filter, Pose, RayHit, Shape, StepOutput};
+use crate::{
+    BodyId, BodyState, Command, Filter, Pose, RayHit, Shape, StepOutput, Stride, Walked, Walker,
+};
 
 /// A world of rigid bodies. The same calls give the same bits at any thread count.
 pub trait Physics: Send + Sync {
@@ -18,6 +20,11 @@ pub trait Physics: Send + Sync {
 
     /// Sets the acceleration of free fall, and wakes every body if that changes it.
     fn set_gravity(&mut self, gravity: Vec3);
+
+    /// The acceleration of free fall.
+    fn gravity(&self) -> Vec3 {
+        Vec3::ZERO
+    }
 
     /// The body's state, unless it is unknown or dormant.
     fn body(&self, id: BodyId) -> Option<BodyState>;
@@ -38,6 +45,16 @@ pub trait Physics: Send + Sync {
 
     /// Clears `out`, and fills it with the bodies that overlap a shape, in id order.
     fn overlap(&self, shape: Shape, pose: Pose, filter: Filter, out: &mut Vec<BodyId>);
+
+    /// Where a character's step would end, among the bodies as they stand. It moves nothing.
+    fn walk(&self, walker: Walker, stride: Stride) -> Walked {
+        Walked { position: walker.position + stride.motion, ..Walked::default() }
+    }
+
+    /// Where a character would be left by ground that takes it along by `offset`.
+    fn carry(&self, walker: Walker, offset: Vec3, _ground: BodyId) -> Vec3 {
+        walker.position + offset
+    }
 }
 
 /// A service that holds no bodies, for a game that needs no physics.

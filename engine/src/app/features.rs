@@ -4,7 +4,7 @@ use super::{App, Plugin};
 use crate::airlock::{Airlock, AirlockNut};
 use crate::drawing::EnvironmentNut;
 use crate::scripts::Task;
-use crate::types::{Builtin, CameraNut, LightNut, MeshNut, PhysicsNut, Stage};
+use crate::types::{Builtin, CameraNut, CharacterNut, LightNut, MeshNut, PhysicsNut, Stage};
 use crate::world::World;
 
 pub(super) struct Rendering;
@@ -28,6 +28,9 @@ impl Plugin for Physics {
     fn build(self, app: App) -> App {
         app.register::<PhysicsNut>(PhysicsNut::NAME)
             .component::<PhysicsNut>(PhysicsNut::NAME)
+            .register::<CharacterNut>(CharacterNut::NAME)
+            .component::<CharacterNut>(CharacterNut::NAME)
+            .task(Task::each("characters", Stage::Physics, CharacterNut::step))
             .task(Task::exclusive("physics", Stage::Physics, World::step_physics))
     }
 }

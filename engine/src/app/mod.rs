@@ -1,6 +1,7 @@
 //! Setting a game up and running it: its types, its options, its command line and its loop.
 
 mod args;
+mod callbacks;
 mod features;
 mod files;
 mod interrupt;
@@ -11,6 +12,7 @@ mod run;
 mod start;
 mod tune;
 
+pub use callbacks::Callbacks;
 pub use plugin::Plugin;
 
 use crate::engine::{Engine, Setup};

@@ -42,6 +42,11 @@ pub(crate) fn body_id(id: NutId) -> BodyId {
     BodyId(id.into())
 }
 
+/// What a step leaves of a journey. A mere rounding error is not worth another.
+pub(crate) fn time_left(journey: f32, dt: f32) -> f32 {
+    if journey > dt * 1.001 { journey - dt } else { 0.0 }
+}
+
 impl Body {
     pub fn new(id: NutId, desc: BodyDesc, pose: Pose, is_live: bool, born: u64) -> Self {
         let standing: Standing = if is_live { Standing::Live } else { Standing::Dormant };
@@ -63,6 +68,20 @@ impl Body {
     /// The parts that are on a journey.
     pub fn steered(&self) -> Parts {
         Parts { position: self.journey[0] > 0.0, rotation: self.journey[1] > 0.0 }
+    }
+
+    /// Where a step from this pose is to take the parts that are on a journey.
+    pub fn waypoint(&self, from: Pose, dt: f32) -> Pose {
+        let [goes_on, turns_on]: [bool; 2] =
+            self.journey.map(|left: f32| time_left(left, dt) > 0.0);
+        let mut to: Pose = self.seen;
+        if goes_on {
+            to.position = from.position.lerp(to.position, dt / self.journey[0]);
+        }
+        if turns_on {
+            to.rotation = from.rotation.slerp(to.rotation, dt / self.journey[1]);
+        }
+        to
     }
 
     /// Has these parts drawn where the nut is, with no journey there.

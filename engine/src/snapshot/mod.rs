@@ -6,7 +6,7 @@ mod near;
 mod nut_ref;
 mod queries;
 
-pub(crate) use bodies::{Body, body_id};
+pub(crate) use bodies::{Body, body_id, time_left};
 pub(crate) use extensions::Instance;
 pub use nut_ref::NutRef;
 pub use queries::{Filter, RayHit};

@@ -1,17 +1,19 @@
-//! The six built-in types.
+//! The built-in types.
 //!
-//! The four that have data of their own are also components, and that is where the data is kept. So
+//! Those that have data of their own are also components, and that is where the data is kept. So
 //! any nut can read another's light or body, and any spatial nut can be given one.
 
 use super::describe::Description;
 use super::{Blueprint, Component, Describe, NutType, PropertyKind};
 use crate::components::Components;
+use crate::id::NutId;
 use crate::resources::prepare_solid;
 use glam::Vec3;
 use scurry_assets::json::Node;
 use scurry_assets::{AssetError, Handle, Material, Mesh, Shape};
 use scurry_physics::Motion;
 use serde::{Deserialize, Serialize};
+use std::f32::consts::FRAC_PI_4;
 use std::f64::consts::PI;
 
 /// What only a built-in type can be: the bottom of a chain of bases.
@@ -52,7 +54,7 @@ impl Builtin for WorldNut {
 macro_rules! component {
     (
         $(#[$meta:meta])*
-        $name:ident {
+        $name:ident $(brings $companions:path)? {
             $(
                 #[doc = $help:literal]
                 $field:ident $(as $key:literal)?: $type:ty = $default:expr $(, in $range:expr)? $(=> $kind:ident)?;
@@ -90,6 +92,7 @@ macro_rules! component {
 
             #[inline]
             fn install(self, components: &mut Components, slot: u32) {
+                $($companions(&self, components, slot);)?
                 if let Some(store) = components.store_mut::<Self>() {
                     store.insert(slot, self);
                 }
@@ -196,6 +199,52 @@ component! {
     }
 }
 
+component! {
+    /// A [`WorldNut`] that walks: an upright capsule around its position, which slides along walls,
+    /// climbs steps and slopes, falls, and rides what it stands on. It moves in each fixed step.
+    ///
+    /// It gives its nut a kinematic [`PhysicsNut`] component, and keeps that in its own shape.
+    ///
+    /// ```
+    /// # use scurry::prelude::*;
+    /// fn fixed_update(cx: &mut Context) {
+    ///     let input: &Input = cx.input();
+    ///     let way: Vec3 = cx.forward() * input.axis(Key::S, Key::W);
+    ///     let Some(me) = cx.get_mut::<CharacterNut>() else { return };
+    ///     me.walk(way * 5.0);
+    ///     if input.pressed(Key::Space) {
+    ///         me.jump(4.5);
+    ///     }
+    /// }
+    /// ```
+    CharacterNut brings CharacterNut::embody {
+        /// The capsule's radius, in metres.
+        radius: f32 = 0.4, in 0.02..=1e3;
+        /// The capsule's whole height. It is at least twice the radius.
+        height: f32 = 1.8, in 0.04..=1e4;
+        /// The highest step that it walks up or down.
+        step_height: f32 = 0.3, in 0.0..=1e3;
+        /// The steepest slope that it stands on, in radians.
+        max_slope: f32 = FRAC_PI_4, in 0.0..=1.39;
+        /// Multiplies gravity, of which it feels only the part along Y.
+        gravity_scale: f32 = 1.0, in 0.0..=1e3;
+        /// The most newtons with which it pushes a dynamic body that is in its way.
+        push_force: f32 = 200.0, in 0.0..=ANY;
+        /// The layers that it is on, a bit for each.
+        layers: u32 = 1;
+        /// The layers that block it. Each of two bodies must accept the other.
+        mask: u32 = u32::MAX;
+        /// How it tries to move, relative to the ground. Gravity, floors and ceilings change the Y.
+        velocity: Vec3 = Vec3::ZERO;
+        /// What it stands on, if anything. The engine sets this.
+        ground: NutId = NutId::NONE;
+        /// The normal of that ground, or zero in the air. The engine sets this.
+        ground_normal: Vec3 = Vec3::ZERO;
+        /// The velocity of the ground that it last stood on, which it keeps in the air.
+        ground_velocity: Vec3 = Vec3::ZERO;
+    }
+}
+
 macro_rules! blueprints {
     ($($name:ident),*) => {$(
         impl Blueprint for $name {
@@ -211,7 +260,7 @@ macro_rules! blueprints {
     )*};
 }
 
-blueprints!(PlainNut, WorldNut, MeshNut, LightNut, CameraNut, PhysicsNut);
+blueprints!(PlainNut, WorldNut, MeshNut, LightNut, CameraNut, PhysicsNut, CharacterNut);
 
 /// How a light spreads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -9,7 +9,9 @@ mod probe;
 mod registry;
 
 pub(crate) use builtin::Builtin;
-pub use builtin::{CameraNut, LightNut, LightType, MeshNut, PhysicsNut, PlainNut, WorldNut};
+pub use builtin::{
+    CameraNut, CharacterNut, LightNut, LightType, MeshNut, PhysicsNut, PlainNut, WorldNut,
+};
 pub use describe::Describe;
 pub(crate) use describe::Description;
 pub(crate) use info::{Got, Home, Set};

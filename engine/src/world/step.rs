@@ -6,7 +6,7 @@ use crate::context::Context;
 use crate::error::ErrorKind;
 use crate::id::NutId;
 use crate::queue::{Parcel, Target};
-use crate::snapshot::{Body, Snapshot};
+use crate::snapshot::{Body, Snapshot, time_left};
 use crate::tree::Flag;
 use crate::types::{Collision, Event, Hook, Layered};
 use glam::{Quat, Vec3};
@@ -38,11 +38,6 @@ impl Parcel for Touch {
         );
         true
     }
-}
-
-/// What a step leaves of a journey. A mere rounding error is not worth another.
-fn time_left(journey: f32, dt: f32) -> f32 {
-    if journey > dt * 1.001 { journey - dt } else { 0.0 }
 }
 
 impl World {
@@ -86,15 +81,7 @@ impl World {
             else {
                 return false;
             };
-            let [goes_on, turns_on]: [bool; 2] =
-                body.journey.map(|left: f32| time_left(left, dt) > 0.0);
-            let mut to: Pose = body.seen;
-            if goes_on {
-                to.position = from.position.lerp(to.position, dt / body.journey[0]);
-            }
-            if turns_on {
-                to.rotation = from.rotation.slerp(to.rotation, dt / body.journey[1]);
-            }
+            let to: Pose = body.waypoint(from, dt);
             let (position, rotation): (Option<Vec3>, Option<Quat>) = body.steered().of(to);
             self.command(id, Action::MoveTo { position, rotation });
             true

@@ -2,6 +2,8 @@
 
 mod airlock;
 mod attaching;
+mod callbacks;
+mod character;
 mod clock;
 mod contacts;
 mod gate;

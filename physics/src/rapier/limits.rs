@@ -104,6 +104,6 @@ pub(super) fn desc(value: &BodyDesc) -> BodyDesc {
     }
 }
 
-fn number(value: f32, min: f32, max: f32, default: f32) -> f32 {
+pub(super) fn number(value: f32, min: f32, max: f32, default: f32) -> f32 {
     if value.is_nan() { default } else { value.clamp(min, max) }
 }

@@ -12,6 +12,7 @@ mod commands;
 mod contacts;
 mod convert;
 mod drives;
+mod feeler;
 mod form;
 mod hull;
 mod inert;
@@ -21,6 +22,7 @@ mod slots;
 mod sweeper;
 #[cfg(test)]
 mod tests;
+mod walk;
 
 use glam::Vec3;
 use rapier3d::prelude::{Collider, ColliderHandle, PhysicsWorld, RigidBody};
@@ -33,6 +35,7 @@ pub use self::form::Form;
 use self::sweeper::Sweeper;
 use crate::{
     BodyDesc, BodyId, BodyState, Command, Filter, Moved, Physics, Pose, RayHit, Shape, StepOutput,
+    Stride, Walked, Walker,
 };
 
 /// Rigid-body physics on Rapier, with its default solver settings.
@@ -146,6 +149,10 @@ impl Physics for RapierPhysics {
         }
     }
 
+    fn gravity(&self) -> Vec3 {
+        self.bodies.world.gravity
+    }
+
     fn body(&self, id: BodyId) -> Option<BodyState> {
         let handle: ColliderHandle = self.bodies.find(id)?;
         let collider: &Collider = &self.bodies.world.colliders[handle];
@@ -181,5 +188,13 @@ impl Physics for RapierPhysics {
 
     fn overlap(&self, shape: Shape, pose: Pose, filter: Filter, out: &mut Vec<BodyId>) {
         queries::overlap(&self.bodies, shape, pose, filter, out);
+    }
+
+    fn walk(&self, walker: Walker, stride: Stride) -> Walked {
+        walk::walk(&self.bodies, &self.drives, walker, stride)
+    }
+
+    fn carry(&self, walker: Walker, offset: Vec3, ground: BodyId) -> Vec3 {
+        walk::carry(&self.bodies, walker, offset, ground)
     }
 }

@@ -1,0 +1,227 @@
+//! What an upright capsule would touch: its distance from each convex part near it, and sweeps.
+//!
+//! All of it rests on projecting a point onto a convex part, which is exact for all but hulls, and
+//! allocates nothing. Positions are relative to an origin beside the capsule, so that they keep their
+//! precision far from the world's. It owns nothing, and runs on any thread.
+
+use glam::{Vec3, Vec3Swizzles};
+use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::parry::query::{PointProjection, Ray, RayIntersection};
+use rapier3d::parry::shape::{Shape as Solid, ShapeType};
+use rapier3d::prelude::{Aabb, RigidBody};
+
+use super::bodies::Bodies;
+use super::convert::{self, Isometry};
+use super::queries;
+use crate::{BodyId, Filter, Motion, Walker};
+
+/// The gap that the capsule keeps from everything.
+pub(super) const SKIN: f32 = 0.01;
+/// How far a part may reach into that gap without stopping a sweep. This is what lets the capsule
+/// cross the seam between two triangles or tiles.
+pub(super) const SLOP: f32 = 0.002;
+/// A sweep has arrived once it is this near.
+const ARRIVED: f32 = 1e-4;
+/// A motion that nears a part by less than this share of its length is parallel to it.
+const GRAZING: f32 = 1e-3;
+const NEWTON_STEPS: usize = 16;
+const BISECTIONS: usize = 12;
+
+pub(super) struct Feeler<'w> {
+    pub bodies: &'w Bodies,
+    pub walker: Walker,
+}
+
+/// Where a part is nearest to the capsule.
+#[derive(Clone, Copy)]
+pub(super) struct Touch {
+    pub body: BodyId,
+    pub motion: Motion,
+    /// On the part.
+    pub point: Vec3,
+    /// From the part to the capsule.
+    pub normal: Vec3,
+    /// Negative where they overlap.
+    pub gap: f32,
+}
+
+/// A body, a compound's member or a mesh's triangle.
+struct Part<'p> {
+    body: BodyId,
+    motion: Motion,
+    pose: Isometry,
+    solid: &'p dyn Solid,
+    /// It may be another character, which takes its own step at the same time.
+    is_peer: bool,
+}
+
+impl Feeler<'_> {
+    /// The share of `motion` that the capsule can make, and what stops it there, among the bodies that
+    /// `blocks` accepts.
+    pub fn sweep(
+        &self,
+        from: Vec3,
+        motion: Vec3,
+        blocks: impl Fn(BodyId, Motion) -> bool,
+    ) -> Option<(f32, Touch)> {
+        let mut first: Option<(f32, Touch)> = None;
+        // A peer can come as far again from the other side.
+        let reach: Aabb = self.bounds(from).merged(&self.bounds(from + motion));
+        self.each_part(reach, motion.length(), |part: &Part<'_>| {
+            let hit: Option<(f32, Touch)> = blocks(part.body, part.motion)
+                .then(|| self.sweep_part(part, from, motion))
+                .flatten();
+            // Ties go to the lower id, so the order of the broad phase's tree cannot matter.
+            if let Some((share, touch)) = hit
+                && first.is_none_or(|(best, other)| (share, touch.body) < (best, other.body))
+            {
+                first = hit;
+            }
+        });
+        first
+    }
+
+    /// The part that reaches deepest into the capsule's skin, among those that `counts` accepts.
+    pub fn deepest(&self, at: Vec3, counts: impl Fn(&Touch) -> bool) -> Option<Touch> {
+        let mut deepest: Option<Touch> = None;
+        self.each_part(self.bounds(at), 0.0, |part: &Part<'_>| {
+            let mut touch: Touch = self.touch(part, at);
+            touch.gap -= self.padding(part);
+            if touch.gap < SKIN - SLOP
+                && counts(&touch)
+                && deepest.is_none_or(|best: Touch| (touch.gap, touch.body) < (best.gap, best.body))
+            {
+                deepest = Some(touch);
+            }
+        });
+        deepest
+    }
+
+    /// The normal of the first surface within `depth` below a point. Inside a solid there is none.
+    pub fn surface_below(&self, from: Vec3, depth: f32) -> Option<Vec3> {
+        let ray: Ray = Ray::new(from, Vec3::NEG_Y);
+        let mut first: Option<(f32, BodyId, Vec3)> = None;
+        self.each_part(Aabb::new(ray.point_at(depth), from), 0.0, |part: &Part<'_>| {
+            if let Some(RayIntersection { time_of_impact, normal, .. }) =
+                part.solid.cast_ray_and_get_normal(&part.pose, &ray, depth, true)
+                && first.is_none_or(|(best, body, _)| (time_of_impact, part.body) < (best, body))
+            {
+                first = Some((time_of_impact, part.body, normal));
+            }
+        });
+        let (_, _, normal) = first.filter(|(distance, ..)| *distance > 0.0)?;
+        (normal * normal.y.signum()).try_normalize()
+    }
+
+    /// The gap is a convex function of the way along, so Newton's method nears it from one side and
+    /// never passes through.
+    fn sweep_part(&self, part: &Part<'_>, from: Vec3, motion: Vec3) -> Option<(f32, Touch)> {
+        let (padding, least_closing): (f32, f32) = (self.padding(part), GRAZING * motion.length());
+        let (mut share, mut stop): (f32, Option<(f32, Touch)>) = (0.0, None);
+        let mut touch: Touch = self.touch(part, from);
+        for _ in 0..NEWTON_STEPS {
+            let (gap, closing): (f32, f32) = (touch.gap - padding, -touch.normal.dot(motion));
+            if closing <= least_closing {
+                return None;
+            }
+            if gap <= SKIN + ARRIVED {
+                stop = stop.or(Some((share, touch)));
+            }
+            if gap <= SKIN - SLOP + ARRIVED {
+                return stop;
+            }
+            // Once it is at the skin, it only remains to see whether it would go further in.
+            share += (gap - if stop.is_some() { SKIN - SLOP } else { SKIN }) / closing;
+            if share > 1.0 {
+                return None;
+            }
+            touch = self.touch(part, from + motion * share);
+        }
+        stop.or(Some((share, touch)))
+    }
+
+    /// Each of two characters may use half of the gap between them, and undoes half of an overlap.
+    fn padding(&self, part: &Part<'_>) -> f32 {
+        if part.is_peer { (self.touch(part, Vec3::ZERO).gap - SKIN) / 2.0 } else { 0.0 }
+    }
+
+    /// Along the capsule's axis the distance is convex too, and its slope is the normal's Y.
+    fn touch(&self, part: &Part<'_>, at: Vec3) -> Touch {
+        let Walker { radius, half_height, .. }: Walker = self.walker;
+        let nearest = |height: f32| -> Touch {
+            let local: Vec3 = part.pose.inverse_transform_point(at + Vec3::Y * height);
+            let PointProjection { point, is_inside, .. } =
+                part.solid.project_local_point(local, false);
+            let sign: f32 = if is_inside { -1.0 } else { 1.0 };
+            let away: Vec3 = part.pose.rotation * (local - point);
+            Touch {
+                body: part.body,
+                motion: part.motion,
+                point: at + Vec3::Y * height - away,
+                normal: (away * sign).normalize_or(Vec3::Y),
+                gap: away.length() * sign - radius,
+            }
+        };
+        let foot: Touch = nearest(-half_height);
+        if foot.normal.y >= 0.0 {
+            return foot;
+        }
+        let mut side: Touch = nearest(half_height);
+        if side.normal.y <= 0.0 {
+            return side;
+        }
+        let (mut low, mut high): (f32, f32) = (-half_height, half_height);
+        for _ in 0..BISECTIONS {
+            let middle: f32 = low.midpoint(high);
+            side = nearest(middle);
+            match side.normal.y {
+                slope if slope.abs() < GRAZING => break,
+                slope if slope < 0.0 => low = middle,
+                _ => high = middle,
+            }
+        }
+        // If the normal never turns sideways, the axis goes right through, and the way out is up.
+        let is_beside: bool = side.normal.xz().length() > 0.5;
+        side.normal = if is_beside { side.normal.with_y(0.0).normalize() } else { Vec3::Y };
+        side
+    }
+
+    fn bounds(&self, at: Vec3) -> Aabb {
+        let half: Vec3 = Vec3::Y * self.walker.half_height + self.walker.radius + SKIN;
+        Aabb::from_half_extents(at, half)
+    }
+
+    /// Visits the parts that may reach into `bounds`, and the peers that may be within `margin` of it.
+    fn each_part(&self, bounds: Aabb, margin: f32, mut visit: impl FnMut(&Part<'_>)) {
+        let Walker { body, position, layers, mask, .. }: Walker = self.walker;
+        let filter: Filter = Filter { mask, exclude: Some(body), triggers: false };
+        let wide: Aabb = bounds.loosened(margin).translated(position);
+        for collider in queries::near(self.bodies, wide, filter) {
+            if collider.collision_groups().filter.bits() & layers == 0 {
+                continue;
+            }
+            let rigid: Option<&RigidBody> =
+                collider.parent().map(|it| &self.bodies.world.bodies[it]);
+            let motion: Motion = match rigid {
+                Some(rigid) if rigid.is_dynamic() => Motion::Dynamic,
+                Some(_) => Motion::Kinematic,
+                None => Motion::Static,
+            };
+            let (body, solid): (BodyId, &dyn Solid) = (convert::id_of(collider), collider.shape());
+            let mut pose: Isometry = *collider.position();
+            pose.translation -= position;
+            let is_peer: bool =
+                motion == Motion::Kinematic && solid.shape_type() == ShapeType::Capsule;
+            let Some(whole) = solid.as_composite_shape() else {
+                visit(&Part { body, motion, pose, solid, is_peer });
+                continue;
+            };
+            for index in whole.bvh().intersect_aabb(&bounds.transform_by(&pose.inverse())) {
+                whole.map_part_at(index, &mut |inner, solid, _| {
+                    let pose: Isometry = inner.map_or(pose, |inner: &Isometry| pose * *inner);
+                    visit(&Part { body, motion, pose, solid, is_peer });
+                });
+            }
+        }
+    }
+}

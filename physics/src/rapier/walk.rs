@@ -1,0 +1,284 @@
+//! A character's step, against the world as it stands. It owns nothing, and runs on any thread.
+//!
+//! ```text
+//! out of what has moved into it > across, sliding along walls > or up, across and down, for a step
+//!                               > down to the ground, or up or down through the air
+//! ```
+
+use glam::{Quat, Vec3};
+use rapier3d::prelude::{ColliderHandle, RigidBody};
+
+use super::bodies::Bodies;
+use super::drives::{Drive, Drives};
+use super::feeler::{Feeler, SKIN, SLOP, Touch};
+use super::{convert, limits};
+use crate::{BodyId, Ground, Motion, Pose, Stride, Walked, Walker};
+
+/// The most surfaces that one motion slides along, and that one step gets out of.
+const MOST_SLIDES: usize = 5;
+/// A shorter motion is none.
+const NEGLIGIBLE: f32 = 1e-6;
+/// How far to either side of an edge the surface is looked at, and from how high above.
+const BESIDE_EDGE: f32 = 0.02;
+const ABOVE_EDGE: f32 = 0.15;
+/// A normal with less Y than this is a wall's.
+const LEAST_LEAN: f32 = 0.03;
+/// A dynamic body that overlaps the capsule and is slower than this cannot get out of the way.
+const JAMMED_SPEED: f32 = 0.5;
+const STEEPEST: f32 = 80_f32.to_radians();
+const LONGEST_STRIDE: f32 = limits::MAX_SPEED * limits::MAX_DT;
+
+/// Where the capsule stands, and on what. The touch's normal is that of the surface.
+type Landing = (Vec3, Option<Touch>);
+
+/// What a horizontal motion has met, of all that it could not stand on.
+#[derive(Default)]
+struct Walls {
+    /// The Y of the lowest touch.
+    lowest: Option<f32>,
+    /// The first touch of a dynamic body.
+    dynamic: Option<Touch>,
+}
+
+struct Legs<'w> {
+    feeler: Feeler<'w>,
+    /// The least Y of a normal that can be stood on.
+    flat_enough: f32,
+}
+
+pub(super) fn walk(bodies: &Bodies, drives: &Drives, walker: Walker, stride: Stride) -> Walked {
+    let Some(legs) = Legs::new(bodies, walker) else {
+        return Walked { position: walker.position, ..Walked::default() };
+    };
+    let motion: Vec3 = limits::vector(stride.motion, LONGEST_STRIDE).unwrap_or_default();
+    let (start, across): (Vec3, Vec3) = (legs.get_clear(), motion.with_y(0.0));
+    let (mut at, mut walls): (Vec3, Walls) = legs.go_across(start, across);
+    let (mut ground, mut hit_ceiling): (Option<Touch>, bool) = (None, false);
+    if stride.grounded {
+        if let Some(stepped) = walls.lowest.and_then(|wall| legs.step_up(start, across, wall, at)) {
+            ((at, ground), walls) = stepped;
+        } else if let landing @ (_, Some(_)) = legs.go_down(at, legs.greatest_drop(across)) {
+            (at, ground) = landing;
+        }
+    }
+    if ground.is_none() && motion.y > 0.0 {
+        let overhead = |touch: &Touch| -> bool { -touch.normal.y >= legs.flat_enough };
+        let ceiling: Option<Touch>;
+        (at, ceiling) = legs.slide(at, Vec3::Y * motion.y, |_, _| true, overhead);
+        hit_ceiling = ceiling.is_some();
+    } else if ground.is_none() {
+        // It looks a little further than it falls, or a fall could end within the slop and not land.
+        (at, ground) = match legs.go_down(at, 2.0 * SLOP - motion.y) {
+            (_, None) => legs.go_down(at, -motion.y),
+            landing => landing,
+        };
+    }
+    Walked {
+        position: walker.position + at,
+        ground: ground.and_then(|touch: Touch| describe(bodies, drives, &touch, stride.dt)),
+        pushed: walls
+            .dynamic
+            .map(|touch: Touch| (touch.body, touch.normal.with_y(0.0).normalize_or_zero())),
+        hit_ceiling,
+    }
+}
+
+/// Kinematic bodies do not stop it, since they may be about to go the same way.
+pub(super) fn carry(bodies: &Bodies, walker: Walker, offset: Vec3, ground: BodyId) -> Vec3 {
+    let (Some(legs), Some(offset)) =
+        (Legs::new(bodies, walker), limits::vector(offset, LONGEST_STRIDE))
+    else {
+        return walker.position;
+    };
+    let blocks = |body: BodyId, motion: Motion| body != ground && motion != Motion::Kinematic;
+    walker.position + legs.slide(Vec3::ZERO, offset, blocks, |_| false).0
+}
+
+fn describe(bodies: &Bodies, drives: &Drives, touch: &Touch, dt: f32) -> Option<Ground> {
+    let handle: ColliderHandle = bodies.find(touch.body)?;
+    let (pose, rigid): (Pose, Option<&RigidBody>) =
+        (bodies.pose(handle), bodies.rigid_body(handle));
+    // A kinematic body's own velocity is that of its last step, which says nothing of the next.
+    let driven: Option<(Vec3, Vec3)> = drives.get(touch.body).and_then(|it: &Drive| it.velocity);
+    let next_pose: Pose = match (rigid, driven) {
+        (Some(rigid), _) if rigid.is_dynamic() && rigid.is_moving() => {
+            convert::to_pose(&rigid.predict_position_using_velocity(dt))
+        }
+        (_, Some((linear, angular))) => Pose {
+            position: pose.position + linear * dt,
+            rotation: Quat::from_scaled_axis(angular * dt) * pose.rotation,
+        },
+        _ => pose,
+    };
+    Some(Ground { body: touch.body, normal: touch.normal, pose, next_pose })
+}
+
+impl<'w> Legs<'w> {
+    fn new(bodies: &'w Bodies, walker: Walker) -> Option<Self> {
+        let walker: Walker = Walker {
+            position: limits::position(walker.position)?,
+            radius: limits::number(walker.radius, 2.0 * SKIN, limits::MAX_SIZE, 0.5),
+            half_height: limits::number(walker.half_height, 0.0, limits::MAX_SIZE, 0.5),
+            step_height: limits::number(walker.step_height, 0.0, limits::MAX_SIZE, 0.0),
+            max_slope: limits::number(walker.max_slope, 0.0, STEEPEST, 0.0),
+            ..walker
+        };
+        // A slope of exactly the limit counts, however it is rounded.
+        Some(Self { feeler: Feeler { bodies, walker }, flat_enough: walker.max_slope.cos() - 1e-3 })
+    }
+
+    /// Gets out of whatever is inside the skin, without passing through anything that stands firm.
+    fn get_clear(&self) -> Vec3 {
+        let mut at: Vec3 = Vec3::ZERO;
+        for _ in 0..MOST_SLIDES {
+            let counts = |touch: &Touch| -> bool { self.yields_to(touch) };
+            let Some(Touch { normal, gap, .. }) = self.feeler.deepest(at, counts) else { break };
+            let way: Vec3 = if self.is_flat(normal) { Vec3::Y / normal.y } else { normal };
+            let blocks = |_: BodyId, motion: Motion| -> bool { motion != Motion::Kinematic };
+            at = self.slide(at, way * (SKIN - gap), blocks, |_| false).0;
+        }
+        at
+    }
+
+    /// A dynamic body gives way by itself, unless it is underfoot or jammed. One that is pushed can end
+    /// a step inside a wall, and the capsule that follows it would hold it there.
+    fn yields_to(&self, touch: &Touch) -> bool {
+        let bodies: &Bodies = self.feeler.bodies;
+        let is_jammed = || -> bool {
+            let rigid: Option<&RigidBody> =
+                bodies.find(touch.body).and_then(|it| bodies.rigid_body(it));
+            touch.gap < -SLOP && rigid.is_some_and(|rigid| rigid.linvel().length() < JAMMED_SPEED)
+        };
+        touch.motion != Motion::Dynamic || self.is_flat(touch.normal) || is_jammed()
+    }
+
+    /// Keeps its horizontal speed on a slope that it can stand on, and takes any other for an upright
+    /// wall.
+    fn go_across(&self, mut at: Vec3, mut left: Vec3) -> (Vec3, Walls) {
+        let (wanted, mut walls): (Vec3, Walls) = (left, Walls::default());
+        for _ in 0..MOST_SLIDES {
+            let Some(touch) = self.advance(&mut at, &mut left, |_, _| true) else { break };
+            let outward: Vec3 = touch.normal.with_y(0.0);
+            if self.is_flat(touch.normal) {
+                left.y = -outward.dot(left) / touch.normal.y;
+                continue;
+            }
+            walls.lowest = Some(walls.lowest.unwrap_or(f32::INFINITY).min(touch.point.y));
+            walls.dynamic = walls.dynamic.or((touch.motion == Motion::Dynamic).then_some(touch));
+            let (level, outward): (Vec3, Vec3) = (left.with_y(0.0), outward.normalize_or_zero());
+            left = level - outward * level.dot(outward).min(0.0);
+            // In a corner, one wall sends it back along the other.
+            if left.dot(wanted) <= 0.0 {
+                break;
+            }
+        }
+        (at, walls)
+    }
+
+    /// Tries the way over a low wall, and takes it if that lands on ground beyond `blocked`.
+    fn step_up(
+        &self,
+        from: Vec3,
+        across: Vec3,
+        wall_height: f32,
+        blocked: Vec3,
+    ) -> Option<(Landing, Walls)> {
+        let Walker { radius, half_height, step_height, .. }: Walker = self.feeler.walker;
+        // Half-way over an edge, the capsule's bottom is below what it stands on.
+        let highest: f32 = self.go_down(from, 2.0 * SKIN).1?.point.y + step_height + SLOP;
+        if wall_height > highest {
+            return None;
+        }
+        let (mut at, mut rise): (Vec3, Vec3) =
+            (from, Vec3::Y * (highest + SKIN + radius + half_height - from.y).max(0.0));
+        self.advance(&mut at, &mut rise, |_, _| true);
+        let (over, walls): (Vec3, Walls) = self.go_across(at, across);
+        let (end, ground): Landing = self.go_down(over, over.y - from.y + 2.0 * SKIN);
+        let is_further: bool = (end - blocked).dot(across) > NEGLIGIBLE * across.length();
+        (is_further && ground?.point.y <= highest).then_some(((end, ground), walls))
+    }
+
+    /// Sinks until it stands, and slides off what it cannot stand on.
+    fn go_down(&self, from: Vec3, depth: f32) -> Landing {
+        let (mut surface, mut last): (Option<Vec3>, Option<Touch>) = (None, None);
+        let (at, ground): Landing = self.slide(
+            from,
+            Vec3::NEG_Y * depth,
+            |_, _| true,
+            |touch| {
+                (surface, last) = (self.footing(touch), Some(*touch));
+                surface.is_some()
+            },
+        );
+        // Between two steep slopes it gets no further, and stands all the same.
+        let is_wedged: bool = depth > SKIN && from.distance_squared(at) < (depth * 1e-3).powi(2);
+        let ground: Option<Touch> = ground.or(last.filter(|_| is_wedged));
+        (at, ground.map(|touch: Touch| Touch { normal: surface.unwrap_or(Vec3::Y), ..touch }))
+    }
+
+    /// The normal of the surface that a touch is on, if that can be stood on.
+    ///
+    /// The capsule meets an edge at a steep angle, however flat the top is. The edge of a step holds
+    /// it, so that it rolls over. At the edge of anything higher it falls.
+    fn footing(&self, touch: &Touch) -> Option<Vec3> {
+        if self.is_flat(touch.normal) {
+            return Some(touch.normal);
+        }
+        let outward: Vec3 = (touch.normal.y > LEAST_LEAN).then_some(touch.normal.with_y(0.0))?;
+        let (above, aside): (Vec3, Vec3) =
+            (touch.point + Vec3::Y * ABOVE_EDGE, outward.normalize_or_zero() * BESIDE_EDGE);
+        let top: Vec3 = self.feeler.surface_below(above - aside, 2.0 * ABOVE_EDGE)?;
+        let depth: f32 = ABOVE_EDGE + self.feeler.walker.step_height + BESIDE_EDGE;
+        (self.is_flat(top) && self.feeler.surface_below(above + aside, depth).is_some())
+            .then_some(top)
+    }
+
+    /// Slides along what it meets, and along the crease between two, until it meets what `stops` it.
+    fn slide(
+        &self,
+        mut at: Vec3,
+        mut left: Vec3,
+        blocks: impl Fn(BodyId, Motion) -> bool + Copy,
+        mut stops: impl FnMut(&Touch) -> bool,
+    ) -> (Vec3, Option<Touch>) {
+        let mut former: Vec3 = Vec3::ZERO;
+        for _ in 0..MOST_SLIDES {
+            let Some(touch) = self.advance(&mut at, &mut left, blocks) else { break };
+            if stops(&touch) {
+                return (at, Some(touch));
+            }
+            left = left.reject_from_normalized(touch.normal);
+            if left.dot(former) < 0.0 {
+                left = left.project_onto_normalized(former.cross(touch.normal).normalize_or_zero());
+            }
+            former = touch.normal;
+        }
+        (at, None)
+    }
+
+    /// Makes as much of a motion as it can, and says what stopped it.
+    fn advance(
+        &self,
+        at: &mut Vec3,
+        left: &mut Vec3,
+        blocks: impl Fn(BodyId, Motion) -> bool,
+    ) -> Option<Touch> {
+        if left.length_squared() < NEGLIGIBLE * NEGLIGIBLE {
+            return None;
+        }
+        let hit: Option<(f32, Touch)> = self.feeler.sweep(*at, *left, blocks);
+        let share: f32 = hit.map_or(1.0, |(share, _)| share);
+        (*at, *left) = (*at + *left * share, *left * (1.0 - share));
+        hit.map(|(_, touch)| touch)
+    }
+
+    /// How far the ground can fall away within a stride, and still be followed.
+    fn greatest_drop(&self, across: Vec3) -> f32 {
+        let Walker { step_height, max_slope, .. }: Walker = self.feeler.walker;
+        step_height.max(across.length() * max_slope.tan()) + 2.0 * SKIN
+    }
+
+    fn is_flat(&self, normal: Vec3) -> bool {
+        normal.y >= self.flat_enough
+    }
+}
