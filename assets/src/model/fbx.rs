@@ -12,7 +12,7 @@ use ufbx::{
 
 use super::builder::{Builder, finite, unit};
 use super::import::{Import, Node, Piece, Placement};
-use super::look::{Look, Picture, Role};
+use super::look::{Look, Picture, Role, tile_upward};
 use crate::color::{to_byte, to_srgb};
 use crate::limits::{MAX_MATERIALS, MAX_NODES, within};
 use crate::mesh::check_size;
@@ -240,13 +240,12 @@ fn look(from: &ufbx::Material, file: &str, import: &Import) -> Look {
     Look { material, maps }
 }
 
-/// Gives `material` the tiling of `texture`. V is flipped on both sides of the file's transform.
+/// Gives `material` the tiling of `texture`.
 fn place(material: &mut Material, texture: &ufbx::Texture) {
     let scale: Vec2 = vector(texture.uv_transform.scale).truncate().as_vec2();
     let shift: Vec2 = vector(texture.uv_transform.translation).truncate().as_vec2();
-    let offset: Vec2 = Vec2::new(shift.x, 1.0 - scale.y - shift.y);
-    if texture.has_uv_transform && scale.is_finite() && offset.is_finite() {
-        (material.uv_scale, material.uv_offset) = (scale, offset);
+    if texture.has_uv_transform {
+        tile_upward(material, scale, shift);
     }
     if texture.wrap_u == WrapMode::Clamp && texture.wrap_v == WrapMode::Clamp {
         material.texture_wrap = TextureWrap::Clamp;

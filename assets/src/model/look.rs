@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use glam::Vec2;
+
 use crate::source::beside;
 use crate::{AssetError, Handle, Material, Source, Texture};
 
@@ -67,6 +69,14 @@ impl Look {
             *slot = Some(texture);
         }
         Ok(material)
+    }
+}
+
+/// Gives `material` the tiling of a format that counts V from the bottom, unless it is not finite.
+pub(super) fn tile_upward(material: &mut Material, scale: Vec2, shift: Vec2) {
+    let offset: Vec2 = Vec2::new(shift.x, 1.0 - scale.y - shift.y);
+    if scale.is_finite() && offset.is_finite() {
+        (material.uv_scale, material.uv_offset) = (scale, offset);
     }
 }
 

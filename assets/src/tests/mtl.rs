@@ -38,6 +38,7 @@ fn a_texture_loads_through_options_spaces_and_backslashes() {
     ] {
         assert_eq!(first_pixel(&read(&project, &format!("map_Kd {name}")).texture), RED, "{name}");
     }
+    assert_eq!(read(&project, "map_Kd -o 0 3e38 -s 1 3e38 my tex.png").uv_offset, Vec2::ZERO);
     assert_eq!(read(&project, "map_Kd -clamp on my tex.png").texture_wrap, TextureWrap::Clamp);
     assert_eq!(project.assets.take_warnings(), []);
 }

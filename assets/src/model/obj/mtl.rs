@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::statements::{Statement, for_each, number};
 use crate::limits::{MAX_MATERIALS, within};
-use crate::model::look::{Look, Picture, Role};
+use crate::model::look::{Look, Picture, Role, tile_upward};
 use crate::{AlphaMode, AssetError, ErrorKind, Material, TextureWrap};
 
 /// The materials in `text`, the contents of `file`, each with its name.
@@ -121,9 +121,7 @@ impl Draft {
         material.emissive /= material.emissive_intensity;
 
         if let Some((_, first)) = self.maps.first() {
-            // V is flipped on both sides of the file's transform.
-            material.uv_scale = first.scale;
-            material.uv_offset = Vec2::new(first.offset.x, 1.0 - first.scale.y - first.offset.y);
+            tile_upward(material, first.scale, first.offset);
             material.texture_wrap = first.wrap;
         }
         if let Some((_, bumps)) = map(Role::Normal).or(map(Role::Bump)) {
