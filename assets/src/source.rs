@@ -97,7 +97,7 @@ impl<'a> Source<'a> {
             self.trail.origin.files.extend(failure.files);
             self.trail.origin.uses.push(failure.path.clone());
             self.trail.failed = Some(failure.path);
-            failure.error
+            *failure.error
         })?;
         self.trail.origin.inherit(&*handle.0);
         self.trail.used.push(handle.0.clone());

@@ -95,7 +95,7 @@ pub(super) fn pass_up(failure: Failure) -> AssetError {
             asker.missed.extend(failure.files);
         }
     });
-    failure.error
+    *failure.error
 }
 
 /// The file of the running loader.

@@ -88,7 +88,7 @@ struct Shelf {
 /// A load that failed.
 #[derive(Clone)]
 pub(crate) struct Failure {
-    pub error: AssetError,
+    pub error: Box<AssetError>,
     /// The path that the resource would have had.
     pub path: String,
     /// The files whose change could mend it.
@@ -100,7 +100,7 @@ pub(crate) struct Failure {
 impl Failure {
     fn new(error: AssetError, file: &Located) -> Self {
         let files: Files = vec![Arc::from([file.on_disk.clone()])];
-        Self { error, path: file.path.clone(), files, cause: None }
+        Self { error: error.into(), path: file.path.clone(), files, cause: None }
     }
 }
 
@@ -198,7 +198,7 @@ impl Assets {
         match self.recall(|shelf: &Shelf| shelf.spellings.get(path)) {
             Some(handle) => Ok(handle),
             None => self.fetch::<T>(path).map(typed).map_err(|failure: Failure| Failure {
-                error: classify::<T>(failure.error),
+                error: classify::<T>(*failure.error).into(),
                 ..failure
             }),
         }
@@ -216,7 +216,7 @@ impl Assets {
     #[cold]
     fn fetch<T: Resource>(&self, spelling: &str) -> Outcome {
         let no_file = |error: AssetError| Failure {
-            error,
+            error: error.into(),
             path: spelling.to_owned(),
             files: Files::new(),
             cause: None,
@@ -300,7 +300,12 @@ impl Assets {
                     error.file = split_fragment(&file.path).0.to_owned();
                 }
                 let path: String = file.path.clone();
-                Err(Failure { error, path, files: trail.origin.files, cause: trail.failed })
+                Err(Failure {
+                    error: error.into(),
+                    path,
+                    files: trail.origin.files,
+                    cause: trail.failed,
+                })
             }
         }
     }

@@ -92,7 +92,7 @@ impl Assets {
 
     fn stand_in<T: Resource>(&self, value: T, spelling: &str, failure: Failure) -> Handle<T> {
         // However it was spelled, one missing file is one error.
-        let mut error: AssetError = AssetError { placeholder: true, ..failure.error.clone() };
+        let mut error: AssetError = AssetError { placeholder: true, ..*failure.error.clone() };
         if error.file == split_fragment(spelling).0 {
             error.file = split_fragment(&failure.path).0.to_owned();
         }

@@ -117,7 +117,7 @@ impl<T: Resource> AnySlot for Slot<T> {
                 }
                 pass.broken.insert(handle.0.true_path().to_owned());
                 pass.broken.extend(cause);
-                let error: AssetError = classify::<T>(error);
+                let error: AssetError = classify::<T>(*error);
                 if let Some(reason) = &mut origin.error {
                     **reason = AssetError { placeholder: true, ..error.clone() };
                 }

@@ -12,6 +12,8 @@ use super::{
 };
 use crate::{AlphaMode, AssetError, ErrorKind, Mesh, Model, Scene, document};
 
+type Edit = fn(&mut Value);
+
 /// The corners of a unit square that faces +Z, in the order of a strip, and then its six indices.
 fn buffer() -> Vec<u8> {
     let corners: [f32; 12] = [0., 0., 0., 1., 0., 0., 0., 1., 0., 1., 1., 0.];
@@ -77,7 +79,7 @@ fn assert_square(mesh: &Mesh) {
 
 #[test]
 fn a_square_is_the_same_however_it_is_stored() {
-    let edits: [fn(&mut Value); 5] = [
+    let edits: [Edit; 5] = [
         |_| {},
         |file| *primitive(file) = json!({"attributes": {"POSITION": 0}, "mode": 5}),
         |file| primitive(file)["targets"] = json!([{"POSITION": 2}]),
@@ -234,7 +236,7 @@ fn a_material_has_its_factors_and_images_and_a_lost_image_costs_only_itself() {
 
 #[test]
 fn a_fault_or_a_false_claim_is_refused_with_its_cause() {
-    let cases: [(fn(&mut Value), &str); 9] = [
+    let cases: [(Edit, &str); 9] = [
         (|file| file["asset"]["version"] = json!("1.0"), "only 2.0 is read"),
         (|file| file["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]), "draco"),
         (|file| file["accessors"][0]["count"] = json!(3), "index 3 but has only 3 vertices"),

@@ -1,5 +1,7 @@
 //! Shapes from meshes and compounds, and .shape and .mat files as people save them.
 
+use std::f32::consts::FRAC_PI_2;
+
 use fastrand::Rng;
 use glam::{Quat, Vec3};
 use serde_json::{Value, json};
@@ -8,7 +10,7 @@ use super::{Project, TRIANGLE, assert_near, assert_says, damage, encodings, moun
 use crate::{AlphaMode, Material, Mesh, Shape, Texture};
 
 fn table() -> Value {
-    json!({"type": "compound", "position": [0, 1, 0], "eulerAngles": [0, 1.5708, 0], "shapes": [
+    json!({"type": "compound", "position": [0, 1, 0], "eulerAngles": [0, FRAC_PI_2, 0], "shapes": [
         {"type": "sphere", "position": [0, 0, 2]},
         {"type": "compound", "shapes": [{"type": "convexHull", "mesh": "builtin:cube"}]},
         {"type": "boundingBox", "points": [[0, 0, 0], [1, 2, 3]]},
@@ -22,7 +24,7 @@ fn a_compound_is_flattened_and_is_written_so_that_it_loads_back() {
     let Shape::Compound { parts } = &*shape else { panic!("{shape:?}") };
     assert_near(parts[0].position, Vec3::new(-2.0, 1.0, 0.0));
     assert_eq!(parts[1].shape, Shape::ConvexHull { mesh: project.load("builtin:cube") });
-    assert!(parts[2].rotation.angle_between(Quat::from_rotation_y(-1.5708)) < 1e-3);
+    assert!(parts[2].rotation.angle_between(Quat::from_rotation_y(-FRAC_PI_2)) < 1e-3);
 
     let written = serde_json::to_value(&*shape).unwrap();
     project.write("b.shape", written.to_string());

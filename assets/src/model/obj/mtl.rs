@@ -27,7 +27,7 @@ pub(super) fn parse(
         }
         Ok(())
     })?;
-    if drafts.is_empty() && text.contains(|letter: char| letter == '\0') {
+    if drafts.is_empty() && text.contains('\0') {
         return Err(AssetError::new(ErrorKind::Malformed, file, "this is not an MTL file"));
     }
     for line in drafts.iter().filter_map(Draft::lost_alpha_map) {
