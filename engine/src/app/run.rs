@@ -55,8 +55,8 @@ pub(super) fn say(line: &str) {
 
 /// Logs to standard error, unless the game has a logger of its own. `RUST_LOG` sets how much.
 fn start_logger() {
-    let filter: env_logger::Env<'_> =
-        env_logger::Env::default().default_filter_or("info,wgpu=off,winit=warn,naga=warn");
+    let filter: env_logger::Env<'_> = env_logger::Env::default()
+        .default_filter_or("info,wgpu=off,winit=warn,naga=warn,symphonia=off");
     let mut logger: env_logger::Builder = env_logger::Builder::from_env(filter);
     logger.format(|out, record| {
         writeln!(out, "{}: {}", record.level().as_str().to_lowercase(), record.args())

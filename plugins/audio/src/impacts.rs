@@ -4,7 +4,7 @@ use crate::bank::{Bank, Tier};
 use crate::play::Play;
 use crate::sound::{Sound, in_banks, unknown};
 use crate::soundscape::Soundscape;
-use scurry::{Component, Contact, Describe, Error, NutId, PropertyKind, Snapshot, World};
+use scurry::{Component, Contact, Describe, Error, NutId, NutRef, PropertyKind, Snapshot, World};
 use serde::{Deserialize, Serialize};
 
 /// Makes a body sound when it is hit: the harder, the louder.
@@ -55,7 +55,8 @@ pub(crate) fn hear(world: &mut World, contact: &Contact) {
     let [first, second]: [Option<(Sound, f32)>; 2] = contact.nuts.map(|nut: NutId| {
         let surface: &Surface = world.nut(nut)?.get()?;
         surface.sound_at(world, contact.impulse).unwrap_or_else(|error: Error| {
-            world.report(error);
+            let path: String = world.nut(nut).map(NutRef::path).unwrap_or_default();
+            world.report(Error::custom(format_args!("{path}: {error}")));
             None
         })
     });

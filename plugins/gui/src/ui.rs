@@ -2,7 +2,10 @@
 
 use crate::painter::texture_id;
 use egui::load::SizedTexture;
-use egui::{Align2, Area, FocusDirection, Frame, Id, Memory, Order, Rect, TextStyle, Ui, Vec2};
+use egui::{
+    Align2, Area, FocusDirection, Frame, Id, InputState, Key, Memory, Order, Rect, TextStyle, Ui,
+    Vec2,
+};
 use scurry::{Handle, NutId, Texture};
 use serde::{Deserialize, Serialize};
 use std::panic::Location;
@@ -100,8 +103,11 @@ impl GameUi for Ui {
             style.visuals.widgets.noninteractive.fg_stroke.color = egui::Color32::WHITE;
             (style.spacing.item_spacing.y, style.spacing.interact_size.y) = (8.0, 36.0);
             style.spacing.slider_width = MENU_WIDTH * 0.7;
+            // The key that has brought the menu up is not for its first button.
+            let is_pressing: bool = ui
+                .input(|it: &InputState| it.key_pressed(Key::Enter) || it.key_pressed(Key::Space));
             ui.memory_mut(|memory: &mut Memory| {
-                if memory.focused().is_none() {
+                if memory.focused().is_none() && !is_pressing {
                     memory.move_focus(FocusDirection::Next);
                 }
             });

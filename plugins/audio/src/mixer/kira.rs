@@ -33,11 +33,24 @@ pub(crate) fn offline() -> Result<Box<dyn Mixer>, String> {
 }
 
 /// A mixer on the system's default device, which it follows when that changes.
+#[cfg(feature = "device")]
 pub(crate) fn device() -> Result<Box<dyn Mixer>, String> {
-    #[cfg(feature = "device")]
-    return KiraMixer::<kira::DefaultBackend>::open(|_, _| {})
-        .map_err(|cause: String| format!("no sound device can be opened ({cause})"));
-    #[cfg(not(feature = "device"))]
+    // ALSA prints a page of its own when there is no card. That can be stopped for one thread, for good.
+    let open = || -> Result<Box<dyn Mixer>, String> {
+        #[cfg(target_os = "linux")]
+        let _hushed = alsa::Output::local_error_handler();
+        KiraMixer::<kira::DefaultBackend>::open(|_, _| {})
+    };
+    let mixer: Result<Box<dyn Mixer>, String> = match cfg!(target_os = "linux") {
+        true => (std::thread::Builder::new().spawn(open).map_err(|cause| cause.to_string()))
+            .and_then(|thread| thread.join().unwrap_or_else(|_| Err("its driver failed".into()))),
+        false => open(),
+    };
+    mixer.map_err(|cause: String| format!("no sound device can be opened ({cause})"))
+}
+
+#[cfg(not(feature = "device"))]
+pub(crate) fn device() -> Result<Box<dyn Mixer>, String> {
     Err("it was built without the feature `device` of scurry-audio".into())
 }
 

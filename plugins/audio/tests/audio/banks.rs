@@ -132,5 +132,8 @@ fn each_body_sounds_its_own_surface_unless_the_two_are_alike() {
     assert_eq!(impact(json!({}), None, 4.0).0.peak(), 0.0);
 
     let (_, errors) = impact(json!({"material": "wool"}), None, 4.0);
-    assert!(errors.len() == 1 && errors[0].contains("surface material \"wool\""), "{errors:?}");
+    assert!(
+        errors.len() == 1 && errors[0].starts_with("/B: ") && errors[0].contains("\"wool\""),
+        "{errors:?}"
+    );
 }

@@ -11,12 +11,17 @@ struct Shop {
     acorns: u32,
     name_tag: String,
     has_field: bool,
+    closed: bool,
 }
 
 impl Nut for Shop {
     type Base = PlainNut;
 
     fn update(&mut self, cx: &mut Context) {
+        self.closed &= !cx.input().pressed(Key::Enter);
+        if self.closed {
+            return;
+        }
         cx.gui(|me: &mut Self, ui, cx| {
             ui.hud(Anchor::BottomLeft, |ui| ui.label(format!("Acorns: {}", me.acorns)));
             if me.has_field {
@@ -71,6 +76,17 @@ fn its_menu_is_worked_by_keys_and_by_a_pad() {
     game.pad(&[PadButton::Down, PadButton::South]);
     assert!(game.engine.world().find("/Scene/Shop").is_none());
     assert_eq!(game.presses(), ["Escape"]);
+}
+
+#[test]
+fn the_key_that_opens_its_menu_presses_nothing() {
+    let mut game = shop(app(), json!({}));
+    game.set("Shop", "closed", json!(true));
+    game.keys(&[Key::Enter]);
+    game.steps(2);
+    assert_eq!(game.get("Shop", "acorns"), 0);
+    game.keys(&[Key::Enter]);
+    assert_eq!(game.get("Shop", "acorns"), 1);
 }
 
 #[test]
