@@ -10,8 +10,10 @@
 //! # Features
 //! - `fbx` (default): FBX models, through ufbx, which needs a C compiler.
 
+mod bulky;
 mod cache;
 mod color;
+mod embed;
 mod error;
 mod file;
 mod handle;
@@ -35,6 +37,7 @@ mod version;
 mod tests;
 
 pub use cache::{Assets, CacheStats, Reloaded, StandIns};
+pub use embed::{Embedded, SHARED_PREFIX, Shared, scoped};
 pub use error::{AssetError, ErrorKind};
 pub use file::read_file;
 pub use handle::{Handle, identity, is_sole};
@@ -42,10 +45,10 @@ pub use material::{AlphaMode, Maps, Material, TextureFilter, TextureWrap};
 pub use mesh::{Figures, Mesh, Part, Vertex, companion};
 pub use model::{Model, ModelNode, is_model};
 pub use resource::{Builtin, Resource};
-pub use scene::{Scene, document};
+pub use scene::{Expansion, NutKey, Orphan, Prefabs, Scene, Steps};
 pub use shader::Shader;
 pub use shape::{Shape, ShapePart};
 pub use source::Source;
 pub use text::splice;
 pub use texture::{Texture, TextureFormat};
-pub use version::FORMAT_VERSION;
+pub use version::{FORMAT_VERSION, check_version};

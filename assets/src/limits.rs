@@ -25,6 +25,13 @@ pub const MAX_IMAGE_PIXELS: u64 = 1 << 27;
 /// Pixels in all the images inside a model, with the maps that its materials pack from them.
 pub const MAX_MODEL_PIXELS: u64 = 1 << 30;
 
+/// Prefabs in a chain of which each places the next.
+pub const MAX_PREFAB_DEPTH: usize = 64;
+/// Nuts in a scene once its prefabs are expanded.
+pub const MAX_EXPANDED_NUTS: u64 = 1 << 22;
+/// Bytes of text in a scene once its prefabs are expanded.
+pub const MAX_EXPANDED_BYTES: u64 = MAX_FILE_BYTES;
+
 /// Shapes in a compound shape.
 pub const MAX_SHAPE_PARTS: usize = 4096;
 /// Numbers in one of a material's uniforms.

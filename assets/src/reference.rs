@@ -11,6 +11,7 @@ use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::cache::load_detached;
+use crate::embed::{self, scoped};
 use crate::json::{Respelled, caused_by};
 use crate::resource::{SerdeName, noun};
 use crate::{AssetError, Assets, Handle, Resource, StandIns};
@@ -41,17 +42,7 @@ enum OnFailure {
 
 impl Scope {
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        /// Puts the outer scope back, after a panic too.
-        struct Restore(Option<Scope>);
-
-        impl Drop for Restore {
-            fn drop(&mut self) {
-                CURRENT.set(self.0.take());
-            }
-        }
-
-        let _outer: Restore = Restore(CURRENT.replace(Some(self)));
-        work()
+        scoped(&CURRENT, self, work)
     }
 }
 
@@ -78,16 +69,7 @@ impl Assets {
     /// A [`scope`](Self::scope) in which a handle that is serialised deserialises as that very
     /// handle, even if no path stands for it. What is serialised means nothing outside.
     pub fn round_trip<R>(&self, work: impl FnOnce() -> R) -> R {
-        struct Restore(Option<Vec<Box<dyn Any>>>);
-
-        impl Drop for Restore {
-            fn drop(&mut self) {
-                LENT.set(self.0.take());
-            }
-        }
-
-        let _outer: Restore = Restore(LENT.replace(Some(Vec::new())));
-        self.scope(work)
+        scoped(&LENT, Vec::new(), || self.scope(work))
     }
 }
 
@@ -116,14 +98,17 @@ impl<T: Resource> Serialize for Handle<T> {
         {
             return serializer.serialize_newtype_struct(name, &lent);
         }
-        match path {
-            Some(path) => serializer.serialize_newtype_struct(name, path),
+        if let Some(path) = path {
+            return serializer.serialize_newtype_struct(name, path);
+        }
+        match serializer.is_human_readable().then(|| embed::mark(self)).flatten() {
+            Some(mark) => serializer.serialize_newtype_struct(name, &mark),
             None => serializer.serialize_newtype_struct(name, &Inline(&*self.get())),
         }
     }
 }
 
-struct Inline<'a, T>(&'a T);
+pub(crate) struct Inline<'a, T>(pub &'a T);
 
 impl<T: Resource> Serialize for Inline<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -153,6 +138,8 @@ impl<'de, T: Resource> Visitor<'de> for PathOrObject<T> {
     fn visit_str<E: serde::de::Error>(self, path: &str) -> Result<Handle<T>, E> {
         if let Some(handle) = reclaim(path) {
             return Ok(handle);
+        } else if let Some(shared) = embed::shared(path) {
+            return shared.map_err(|error: AssetError| caused_by(&error));
         }
         match CURRENT.with_borrow(Option::clone) {
             Some(Scope { assets, on_failure }) => match on_failure {

@@ -1,5 +1,8 @@
 //! The text of a material's shader. Plain data, for any thread.
 
+use serde::{Deserializer, Serializer};
+
+use crate::bulky::Bulky;
 use crate::{AssetError, Resource, Source};
 
 /// WGSL text, from a .wgsl file or from code. The renderer checks it when it is first drawn with.
@@ -23,5 +26,13 @@ impl Resource for Shader {
 
     fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
         source.text().map(Self)
+    }
+
+    fn write_inline<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.write_form(serializer)
+    }
+
+    fn read_inline<'de, D: Deserializer<'de>>(object: D) -> Result<Self, D::Error> {
+        Self::read_form(object)
     }
 }

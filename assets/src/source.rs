@@ -72,11 +72,7 @@ impl<'a> Source<'a> {
     /// As [`json`](Self::json), but first refuses a file whose `"version"` is above `newest`.
     pub fn versioned_json<T: DeserializeOwned>(&mut self, newest: u32) -> Result<T, AssetError> {
         let document: Document = self.document()?;
-        if let Some(node) = document.root().get("version") {
-            let named = |error: AssetError| node.error(format!("\"version\": {}", error.message));
-            version::check(node.read().map_err(named)?, newest)
-                .map_err(|message: String| node.error(message))?;
-        }
+        version::check_version(document.root(), newest)?;
         self.interpret(document.root())
     }
 

@@ -1,11 +1,21 @@
-//! The `"version"` of .mat and .shape files.
+//! The `"version"` of options.json and of .nut, .mat and .shape files.
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-/// The version of .mat and .shape that this build writes, and the newest that it reads. A file with
+use crate::AssetError;
+use crate::json::Node;
+
+/// The version of these formats that this build writes, and the newest that it reads. A file with
 /// none is Squirrel's, which version 1 only adds to.
 pub const FORMAT_VERSION: u32 = 1;
+
+/// Refuses a file whose outermost object has a `"version"` above `newest`.
+pub fn check_version(root: Node<'_>, newest: u32) -> Result<(), AssetError> {
+    let Some(node) = root.get("version") else { return Ok(()) };
+    let named = |error: AssetError| node.error(format!("\"version\": {}", error.message));
+    check(node.read().map_err(named)?, newest).map_err(|message: String| node.error(message))
+}
 
 /// Refuses a `version` above `newest`.
 pub(crate) fn check(version: u32, newest: u32) -> Result<(), String> {

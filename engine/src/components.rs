@@ -1,6 +1,7 @@
 //! A dense store for each type of component. Hooks read them, and the sync point writes them.
 
 use crate::drawing::EnvironmentNut;
+use crate::scene::{Kept, relink};
 use crate::state::{Fields, StateHasher, fields_of};
 use crate::store::Sparse;
 use crate::types::{
@@ -22,6 +23,7 @@ pub(crate) trait AnyStore: Any + Send + Sync {
     fn discard(&mut self, slot: u32);
     fn hash(&self, slot: u32, hasher: &mut StateHasher);
     fn save(&self, slot: u32) -> Option<Result<Fields, serde_json::Error>>;
+    fn relink(&mut self, slot: u32) -> Result<(), serde_json::Error>;
 }
 
 pub(crate) struct Components {
@@ -33,6 +35,7 @@ pub(crate) struct Components {
     pub environments: Store<EnvironmentNut>,
     /// The values of properties that were defined at run time.
     pub extra: Sparse<Fields>,
+    pub kept: Sparse<Kept>,
     custom: Vec<Box<dyn AnyStore>>,
     custom_by_type: FxHashMap<TypeId, usize>,
 }
@@ -138,6 +141,10 @@ impl<C: Component> AnyStore for Store<C> {
     fn save(&self, slot: u32) -> Option<Result<Fields, serde_json::Error>> {
         self.get(slot).map(fields_of)
     }
+
+    fn relink(&mut self, slot: u32) -> Result<(), serde_json::Error> {
+        self.values.get_mut(slot).map_or(Ok(()), relink)
+    }
 }
 
 impl Components {
@@ -153,6 +160,7 @@ impl Components {
             characters: Store::default(),
             environments: Store::default(),
             extra: Sparse::default(),
+            kept: Sparse::default(),
             custom: custom().map(|(_, new_store)| new_store()).collect(),
             custom_by_type: custom().map(|(rust_type, _)| rust_type).zip(0..).collect(),
         }
@@ -205,6 +213,11 @@ impl Components {
         builtin.into_iter().chain(self.custom.iter().map(Box::as_ref))
     }
 
+    /// See [`relink`]. No built-in component holds an id.
+    pub fn relink(&mut self, slot: u32) -> Result<(), serde_json::Error> {
+        self.custom.iter_mut().try_for_each(|store: &mut Box<dyn AnyStore>| store.relink(slot))
+    }
+
     /// Drops every component of a slot.
     pub fn clear(&mut self, slot: u32) {
         self.meshes.remove(slot);
@@ -214,6 +227,7 @@ impl Components {
         self.characters.remove(slot);
         self.environments.remove(slot);
         self.extra.remove(slot);
+        self.kept.remove(slot);
         self.custom.iter_mut().for_each(|store: &mut Box<dyn AnyStore>| store.discard(slot));
     }
 }

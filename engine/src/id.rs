@@ -1,13 +1,12 @@
 //! The generational id of a nut.
 
-use serde::{Deserialize, Serialize};
 use std::fmt;
 
 /// Names one nut for as long as it lives. Once the nut is gone, its id reaches no other.
 ///
+/// In a file it is a path from the nut that has it, such as `"../Door"`, and saving keeps it right.
 /// The default is [`NutId::NONE`].
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(from = "u64", into = "u64")]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NutId {
     pub(crate) slot: u32,
     /// Odd. A slot's generation is even while it holds no living nut.

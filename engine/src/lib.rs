@@ -42,6 +42,7 @@ mod character;
 mod components;
 mod context;
 mod device;
+mod disk;
 mod drawing;
 mod edit;
 mod engine;

@@ -6,7 +6,7 @@ use crate::error::{Error, ErrorKind, suggestion};
 use crate::input::Binding;
 use glam::Vec3;
 use scurry_assets::json::{Document, Node, same_name};
-use scurry_assets::{AssetError, read_file};
+use scurry_assets::{AssetError, FORMAT_VERSION, check_version, read_file};
 use serde::Serialize;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -101,6 +101,8 @@ options! {
         |states: &BTreeMap<String, String>| !states.keys().any(|name| same_name(name, PLAY))
             => "no state \"play\", whose scene is \"On Load Nut\"";
     first_state: String = PLAY.into(), "First State";
+    keep_unknown_types: bool = false, "Keep Unknown Types";
+    save_folder: String = "./Saves".into(), "Save Folder";
     hot_reload: bool = false, "Hot Reload";
     hot_reload_period: f64 = 0.1, "Hot Reload Period",
         |seconds: &f64| (0.0..=60.0).contains(seconds) => "0 to 60 seconds";
@@ -119,11 +121,12 @@ const REQUIRED: [(&str, ErrorKind, ErrorKind); 5] = [
 ];
 
 /// The options that are texts. A shell takes the quotes off a value, so `--set` does not need them.
-const TEXTS: [&str; 7] = [
+const TEXTS: [&str; 8] = [
     "Window Name",
     "On Load Nut",
     "First State",
     "Error Texts",
+    "Save Folder",
     "Render Preset",
     "Tone Mapping",
     "Debug View",
@@ -140,6 +143,7 @@ pub(crate) fn read_options_file(project: &Path) -> Result<Document, Error> {
         let cause: &str = "expected an object, in braces";
         return Err(Error::new(ErrorKind::OptionsUnreadable, &[&cause]).at(document.root()));
     }
+    check_version(document.root(), FORMAT_VERSION)?;
     Ok(document)
 }
 
@@ -167,7 +171,9 @@ impl Options {
         for (key, value) in
             file.and_then(|file: &Document| file.root().entries()).into_iter().flatten()
         {
-            warnings.extend(Self::known(key, sections).err().map(|error: Error| error.at(value)));
+            let is_about_file: bool = ["version", "$schema"].iter().any(|it| same_name(it, key));
+            let unknown: Option<Error> = Self::known(key, sections).err().filter(|_| !is_about_file);
+            warnings.extend(unknown.map(|error: Error| error.at(value)));
         }
 
         let mut options: Self = Self::default();

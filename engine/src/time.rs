@@ -16,7 +16,7 @@ pub struct Time {
     /// The frame's time at the scale that it began with.
     scaled_dt: f64,
     began_paused: bool,
-    elapsed: f64,
+    pub(crate) elapsed: f64,
     fixed_dt: f64,
     longest_frame: f64,
     /// Game time that no fixed step has covered yet.

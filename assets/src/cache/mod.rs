@@ -125,6 +125,11 @@ impl Assets {
         self.0.locator.dir()
     }
 
+    /// The one spelling of a path, as [`Handle::path`] gives it. The file need not exist.
+    pub fn true_path(&self, path: &str) -> String {
+        self.locator().locate(path).unwrap_or_else(|_| self.locator().guess(path)).path
+    }
+
     /// Makes `bytes` the contents of the file at `path` for later loads, whatever is on disk.
     pub fn mount(&self, path: &str, bytes: impl Into<Arc<[u8]>>) {
         self.0.locator.mount(path, bytes.into());

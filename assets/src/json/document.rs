@@ -46,6 +46,10 @@ const _: () = assert!(size_of::<Token>() == 16);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeIndex(pub(super) u32);
 
+impl NodeIndex {
+    pub(crate) const ROOT: Self = Self(0);
+}
+
 /// A parsed JSON file.
 #[derive(Clone)]
 pub struct Document {
@@ -108,7 +112,7 @@ impl Document {
 
     /// The outermost value.
     pub fn root(&self) -> Node<'_> {
-        self.node(NodeIndex(0))
+        self.node(NodeIndex::ROOT)
     }
 
     /// The value at `index`, which must have come from this document.

@@ -18,15 +18,20 @@ mod fault;
 mod fields;
 mod names;
 mod node;
+mod overlay;
 mod parse;
 mod read;
 mod scalar;
+mod write;
 
 pub use document::{Document, NodeIndex};
 pub use fields::field_names;
 pub use names::{nearest, same_name};
 pub use node::Node;
+pub use overlay::Overlay;
+pub use write::{MARK, NONE, quote};
 
 pub(crate) use fault::caused_by;
 pub(crate) use fields::Respelled;
 pub(crate) use names::{suggestion, unknown};
+pub(crate) use node::Children;

@@ -113,6 +113,43 @@ impl<'a> Node<'a> {
         AssetError::malformed(self.document.file(), self.line(), message)
     }
 
+    /// An error that says that this value is not what was `wanted`.
+    #[cold]
+    pub fn expected(self, wanted: &str) -> AssetError {
+        self.error(format!("expected {wanted}, found {}", self.describe()))
+    }
+
+    /// An error that says that this is the second value of one `key`.
+    #[cold]
+    pub fn set_twice(self, key: &str) -> AssetError {
+        self.error(format!("{key:?} is set twice, in two spellings"))
+    }
+
+    /// Every string within the value, keys too, in file order.
+    pub(crate) fn strings(self) -> impl Iterator<Item = &'a str> {
+        self.within().filter_map(Self::as_str)
+    }
+
+    /// How many objects the value is or holds.
+    pub fn object_count(self) -> usize {
+        self.within().filter(|node: &Self| node.kind() == Kind::Object).count()
+    }
+
+    /// A number that no other value of any living document has.
+    pub fn address(self) -> usize {
+        self.source().as_ptr().addr()
+    }
+
+    /// The value, and every token inside it.
+    fn within(self) -> impl Iterator<Item = Self> {
+        (self.index..self.document.tape.after(self.index)).map(move |index| Self { index, ..self })
+    }
+
+    #[inline]
+    pub(crate) fn document(self) -> &'a Document {
+        self.document
+    }
+
     /// A few words that say what the value is, such as `the number 7` or `a list of 2 items`.
     pub fn describe(self) -> String {
         match self.kind() {
@@ -148,7 +185,7 @@ impl<'a> Node<'a> {
 
     /// The items of an array, or the keys and values of an object in turn.
     #[inline]
-    pub(super) fn children(self) -> Children<'a> {
+    pub(crate) fn children(self) -> Children<'a> {
         Children {
             document: self.document,
             next: self.index + 1,
@@ -166,7 +203,7 @@ impl fmt::Debug for Node<'_> {
 
 /// The tokens directly inside a container.
 #[derive(Clone)]
-pub(super) struct Children<'a> {
+pub(crate) struct Children<'a> {
     document: &'a Document,
     next: u32,
     end: u32,

@@ -17,7 +17,7 @@ use crate::AssetError;
 /// Serde recurses for each level of a value, so the levels are counted.
 const MAX_DEPTH: u8 = 128;
 
-type Names = &'static [&'static str];
+pub(super) type Names = &'static [&'static str];
 
 /// What to do with a property that the type does not have.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -112,6 +112,7 @@ impl<'a> Deserializer<'a> for Reader<'a> {
             Kind::Number => self.any_number(visitor),
             Kind::Text | Kind::EscapedText => self.deserialize_str(visitor),
             Kind::Array => self.deserialize_seq(visitor),
+            Kind::Object if self.node.is_none() => visitor.visit_none(),
             Kind::Object => self.deserialize_map(visitor),
         }
     }
@@ -160,11 +161,12 @@ impl<'a> Deserializer<'a> for Reader<'a> {
     }
 
     fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
-        if self.node.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
+        let is_none: bool = self.node.is_null() || self.node.is_none();
+        if is_none { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
     fn deserialize_unit<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
-        if !self.node.is_null() {
+        if !self.node.is_null() && !self.node.is_none() {
             self.properties(Some(&[]))?.next_property()?;
         }
         visitor.visit_unit()
@@ -276,7 +278,7 @@ impl<'a> SeqAccess<'a> for Items<'a> {
     }
 }
 
-struct Properties<'a> {
+pub(super) struct Properties<'a> {
     object: Reader<'a>,
     children: Children<'a>,
     /// A struct's fields, or `None` for a map, which takes every key as it is.
@@ -286,6 +288,26 @@ struct Properties<'a> {
 }
 
 impl<'a> Properties<'a> {
+    /// Those of `object`, for one of several types that share it.
+    pub fn of_layer(object: Node<'a>, fields: Option<Names>) -> Result<Self, Fault> {
+        Reader { node: object, strangers: Strangers::Ignore, depth: 0 }.properties(fields)
+    }
+
+    /// Hands `seed` what [`next_property`](Self::next_property) gave.
+    #[inline]
+    pub fn read_key<S: DeserializeSeed<'a>>(
+        &self,
+        seed: S,
+        key: Node<'a>,
+        field: Option<&'static str>,
+    ) -> Result<S::Value, Fault> {
+        match field {
+            Some(field) => seed.deserialize(BorrowedStrDeserializer::new(field)),
+            None => seed.deserialize(self.object.child(key)),
+        }
+        .map_err(|fault: Fault| fault.at(key))
+    }
+
     fn visit<V: Visitor<'a>>(mut self, visitor: V) -> Result<V::Value, Fault> {
         let result: Result<V::Value, Fault> = visitor.visit_map(&mut self);
         // A visitor that stops between a key and its value objects to that property.
@@ -296,7 +318,7 @@ impl<'a> Properties<'a> {
     }
 
     /// Moves to the next property that counts. Returns its key and, in a struct, its field.
-    fn next_property(&mut self) -> Result<Option<(Node<'a>, Option<&'static str>)>, Fault> {
+    pub fn next_property(&mut self) -> Result<Option<(Node<'a>, Option<&'static str>)>, Fault> {
         let is_layer: bool = self.object.strangers != Strangers::Refuse;
         while let (Some(key), Some(value)) = (self.children.next(), self.children.next()) {
             let name: &str = key.as_str().unwrap_or_default();
@@ -329,12 +351,7 @@ impl<'a> MapAccess<'a> for Properties<'a> {
         let Some((key, field)) = self.next_property()? else {
             return Ok(None);
         };
-        match field {
-            Some(field) => seed.deserialize(BorrowedStrDeserializer::new(field)),
-            None => seed.deserialize(self.object.child(key)),
-        }
-        .map(Some)
-        .map_err(|fault: Fault| fault.at(key))
+        self.read_key(seed, key, field).map(Some)
     }
 
     fn next_value_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<S::Value, Fault> {

@@ -13,10 +13,12 @@ use std::sync::{Arc, OnceLock};
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
+use serde::{Deserializer, Serializer};
 
 pub use figures::Figures;
 pub(crate) use frames::pack_tangent;
 
+use crate::bulky::Bulky;
 use crate::limits::{MAX_TRIANGLES, MAX_VERTICES, within};
 use crate::resource::Builtin;
 use crate::{AssetError, ErrorKind, Handle, Material, Resource, Source, model};
@@ -220,5 +222,13 @@ impl Resource for Mesh {
 
     fn placeholder() -> Option<Self> {
         Some(Self::cube().with_material(Material::missing()))
+    }
+
+    fn write_inline<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.write_form(serializer)
+    }
+
+    fn read_inline<'de, D: Deserializer<'de>>(object: D) -> Result<Self, D::Error> {
+        Self::read_form(object)
     }
 }

@@ -119,7 +119,7 @@ fn one_file_can_be_loaded_as_two_types() {
     let project: Project = Project::new(&[("a.json", BALL)]);
     let _shape: Handle<Shape> = project.load("a.json");
     let scene: Handle<Scene> = project.load("a.json");
-    assert_eq!(document(&scene.get()).file(), "./a.json");
+    assert_eq!(scene.get().document.file(), "./a.json");
     assert_eq!(project.assets.stats().live, 2);
 }
 

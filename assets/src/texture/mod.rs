@@ -12,17 +12,19 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use half::f16;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub(crate) use decode::image_size;
 pub(crate) use derived::Derived;
 use resample::Encoding;
 
+use crate::bulky::Bulky;
 use crate::limits::{MAX_IMAGE_PIXELS, MAX_IMAGE_SIDE};
 use crate::resource::Builtin;
 use crate::{AssetError, ErrorKind, Resource, Source, model};
 
 /// How a texture's pixels are stored. Rows run from the top, with no padding.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum TextureFormat {
     /// Red, green, blue and alpha, a byte each.
@@ -235,5 +237,13 @@ impl Resource for Texture {
 
     fn placeholder() -> Option<Self> {
         Some(Self::missing())
+    }
+
+    fn write_inline<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.write_form(serializer)
+    }
+
+    fn read_inline<'de, D: Deserializer<'de>>(object: D) -> Result<Self, D::Error> {
+        Self::read_form(object)
     }
 }

@@ -1,9 +1,8 @@
-//! Finding a game's project, and writing files so that a failure loses nothing.
+//! Finding a game's project, and the places of the files that its flags name.
 
+use crate::disk::{folder_of, unwritable};
 use crate::error::{Error, ErrorKind};
 use crate::options::OPTIONS_FILE;
-use std::fs;
-use std::io::{self, Write};
 use std::panic::Location;
 use std::path::{Path, PathBuf};
 
@@ -35,10 +34,6 @@ pub(super) fn choose_home(homes: &[PathBuf]) -> Option<&PathBuf> {
         .or(homes.first())
 }
 
-pub(super) fn unwritable(path: &Path, cause: &dyn std::fmt::Display) -> Error {
-    Error::new(ErrorKind::Unwritable, &[cause]).in_file(path.display(), None)
-}
-
 /// Fails now if `path` is plainly no place for a file, and not after a long run. `taken` are the
 /// files that other flags name.
 pub(super) fn check_writable(path: &Path, taken: &[&PathBuf]) -> Result<(), Error> {
@@ -63,29 +58,4 @@ fn identity(path: &Path) -> Option<PathBuf> {
     } else {
         Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?))
     }
-}
-
-/// Writes a file whole. A file that is there already is replaced only once the new one is complete.
-pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let replace = |old: fs::Metadata| -> io::Result<()> {
-        let true_path: PathBuf = path.canonicalize()?;
-        if old.permissions().readonly() {
-            return Err(io::ErrorKind::PermissionDenied.into());
-        }
-        let mut new: tempfile::NamedTempFile =
-            tempfile::NamedTempFile::new_in(folder_of(&true_path))?;
-        new.write_all(bytes)?;
-        new.as_file().set_permissions(old.permissions())?;
-        new.as_file().sync_all()?;
-        new.persist(true_path).map(drop).map_err(Into::into)
-    };
-    // A pipe or a terminal, such as /dev/stdout, is written to and not replaced.
-    let old: Option<fs::Metadata> =
-        fs::metadata(path).ok().filter(|old: &fs::Metadata| old.is_file() && old.len() > 0);
-    old.map_or_else(|| fs::write(path, bytes), replace)
-        .map_err(|cause: io::Error| unwritable(path, &cause))
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder: &&Path| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

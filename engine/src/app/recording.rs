@@ -8,7 +8,7 @@
 //!
 //! Each line is written as its frame ends, so a crash loses none but the last.
 
-use super::files::unwritable;
+use crate::disk::unwritable;
 use crate::error::{Error, ErrorKind};
 use crate::input::InputEvent;
 use crate::state::Fields;

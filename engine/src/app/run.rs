@@ -6,6 +6,7 @@ use super::recording::{Frame, Next, Recorder, Replay};
 use super::start::Prepared;
 use super::{App, files, interrupt, tune};
 use crate::device::with_window;
+use crate::disk;
 use crate::engine::Engine;
 use crate::error::{Error, ErrorKind};
 use crate::id::NutId;
@@ -115,7 +116,7 @@ impl Run {
             self.recorder.take().map(Recorder::finish),
             report.as_deref().map(|path: &Path| write_report(&mut engine, path)),
             dump.as_deref()
-                .map(|path: &Path| files::write(path, engine.world.dump(NutId::ROOT)?.as_bytes())),
+                .map(|path: &Path| disk::write(path, engine.world.dump(NutId::ROOT)?.as_bytes())),
             screenshot.as_deref().map(|path: &Path| write_screenshot(&mut engine, path)),
         ];
         for error in outcomes.into_iter().flatten().filter_map(Result::err) {
@@ -211,13 +212,13 @@ impl Run {
 
 fn write_report(engine: &mut Engine, path: &Path) -> Result<(), Error> {
     let text: String = serde_json::to_string_pretty(&engine.report())
-        .map_err(|cause| files::unwritable(path, &cause))?;
-    files::write(path, (text + "\n").as_bytes())
+        .map_err(|cause| disk::unwritable(path, &cause))?;
+    disk::write(path, (text + "\n").as_bytes())
 }
 
 fn write_screenshot(engine: &mut Engine, path: &Path) -> Result<(), Error> {
-    files::write(
+    disk::write(
         path,
-        &engine.screenshot()?.to_png().map_err(|cause| files::unwritable(path, &cause))?,
+        &engine.screenshot()?.to_png().map_err(|cause| disk::unwritable(path, &cause))?,
     )
 }

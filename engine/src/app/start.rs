@@ -45,8 +45,7 @@ impl App {
         let Gathered { options, settings, states, tasks, jobs }: Gathered = self
             .gather(replay, &assets, &mut reporter)
             .map_err(|error: Error| reporter.fail(error))?;
-        let loader: Loader =
-            Loader { assets, types: Arc::new(self.types), background: jobs.background().clone() };
+        let loader: Loader = Loader::new(self.types, assets, jobs.background().clone(), &options);
         let mut world: World = World::new(options, loader, tasks, Arc::new(jobs), reporter);
         world.snapshot.extensions.settings = settings;
         let scenes: Vec<Option<Subtree>> =

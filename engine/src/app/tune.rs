@@ -4,7 +4,8 @@
 //! does and nothing of the game's has to be built twice.
 
 use super::run::say;
-use super::{App, files};
+use super::App;
+use crate::disk;
 use crate::error::{Error, ErrorKind};
 use crate::options::{OPTIONS_FILE, read_options_file};
 use crate::report::Report;
@@ -118,7 +119,7 @@ fn time(workers: usize, frames: u64) -> io::Result<Result<Report, ExitCode>> {
 fn store(home: &Path, count: usize) -> Result<(), Error> {
     let (path, file): (PathBuf, Document) = (home.join(OPTIONS_FILE), read_options_file(home)?);
     let (span, text): (Range<usize>, String) = setting(&file, count);
-    files::write(&path, &splice(&read_file(&path, file.file())?, file.text(), span, &text))
+    disk::write(&path, &splice(&read_file(&path, file.file())?, file.text(), span, &text))
 }
 
 /// What to put where in the file's text.

@@ -4,7 +4,7 @@ use super::passes::{RenderPasses, RenderPreset};
 use crate::components::Components;
 use crate::types::{Blueprint, Builtin, Component, Describe, Description, NutType};
 use scurry_assets::AssetError;
-use scurry_assets::json::Node;
+use scurry_assets::json::{Node, Overlay};
 use scurry_render::*;
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
@@ -101,8 +101,8 @@ impl Builtin for EnvironmentNut {
     const NAME: &'static str = "EnvironmentNut";
     const SPATIAL: bool = false;
 
-    fn read(nut: Node<'_>) -> Result<Self, AssetError> {
-        nut.read_layer()
+    fn read(nut: Overlay<'_, '_>) -> Result<Self, AssetError> {
+        nut.read()
     }
 
     fn install(self, components: &mut Components, slot: u32) {

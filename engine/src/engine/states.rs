@@ -114,6 +114,7 @@ impl Engine {
             }
         }
         self.world.unload_extensions(Scope::Engine);
+        self.world.close_saves();
     }
 
     #[cold]

@@ -65,9 +65,13 @@ kinds! {
     MalformedReplaced = 27, Error, "{0} (a placeholder stands in)";
     NotReloaded = 27, Error, "{0} (the last good version stays)";
     UnknownType = 28, Fatal, "there is no type \"{0}\"{1}";
+    UnknownKept = 28, Warning, "{0}. It does nothing, and is kept for saving";
     UnknownProperty = 29, Error, "a {0} has no property \"{1}\"{2}";
     BadProperty = 29, Error, "\"{0}\" cannot take that value: {1}";
     OutOfRange = 29, Error, "\"{0}\" is {1}, outside its range of {2} to {3}";
+    NoSuchTarget = 29, Error, "the path \"{0}\" leads to no nut{1}";
+    NoSuchOverride = 29, Error, "its prefab has no nut \"{0}\" to override{1}";
+    Unlinkable = 29, Error, "its paths cannot be made ids, since it does not read what it writes: {0}";
     FileFlaw = 29, Error, "{0}";
     FileHint = 29, Warning, "{0}";
     BadOption = 30, Fatal, "\"{0}\" cannot take that value: {1}";

@@ -148,6 +148,12 @@ impl Queue {
         self.defer(source, move |world: &mut World| world.report_of(source, error));
     }
 
+    /// The change at an index, if it is a `D` and is still to be made.
+    #[inline]
+    pub fn deed<D: Deed>(&self, index: u32) -> Option<&D> {
+        self.deeds.get::<Option<D>>(self.changes[index as usize].stamp)?.as_ref()
+    }
+
     /// The deeds of the type `D` among the own changes from `first` on.
     pub fn own_deeds<D: Deed>(&self, first: usize) -> impl DoubleEndedIterator<Item = (usize, &D)> {
         (first..self.own.len()).filter_map(|at: usize| {

@@ -12,11 +12,16 @@ pub(crate) fn flaw(warning: AssetError) -> Error {
     Error::caused_by(kind_of(&warning), warning)
 }
 
-/// An error for each placeholder that reading `nut` gave, at the line that names its file.
-pub(crate) fn stand_in_errors(stand_ins: &StandIns, nut: Node<'_>) -> impl Iterator<Item = Error> {
+/// An error for each placeholder that reading a nut gave, at the line that names its file.
+pub(crate) fn stand_in_errors(stand_ins: &StandIns, nut: &[Node<'_>]) -> impl Iterator<Item = Error> {
     stand_ins.take().into_iter().map(move |(path, cause): (String, AssetError)| {
-        Error::new(kind_of(&cause), &[&cause]).at(find(nut, &path, DEEPEST_PATH).unwrap_or(nut))
+        Error::new(kind_of(&cause), &[&cause]).at(place_of(nut, &path))
     })
+}
+
+/// Where the objects of a nut have a path, or else the first of them.
+pub(crate) fn place_of<'a>(nut: &[Node<'a>], path: &str) -> Node<'a> {
+    nut.iter().find_map(|&object: &Node<'a>| find(object, path, DEEPEST_PATH)).unwrap_or(nut[0])
 }
 
 fn kind_of(warning: &AssetError) -> ErrorKind {
@@ -34,6 +39,9 @@ fn find<'a>(node: Node<'a>, path: &str, depth: usize) -> Option<Node<'a>> {
         return Some(node);
     }
     let depth: usize = depth.checked_sub(1)?;
-    (node.entries()?.filter(|(key, _): &(&str, Node<'a>)| *key != "children"))
+    if let Some(mut items) = node.items() {
+        return items.find_map(|item: Node<'a>| find(item, path, depth));
+    }
+    (node.entries()?.filter(|(key, _): &(&str, Node<'a>)| !["children", "name"].contains(key)))
         .find_map(|(_, value): (&str, Node<'a>)| find(value, path, depth))
 }

@@ -4,6 +4,6 @@ mod flaws;
 mod solids;
 mod watch;
 
-pub(crate) use flaws::{flaw, stand_in_errors};
+pub(crate) use flaws::{flaw, place_of, stand_in_errors};
 pub(crate) use solids::{prepare_solid, solid};
 pub(crate) use watch::Watch;

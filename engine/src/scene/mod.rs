@@ -1,13 +1,29 @@
 //! .nut files: from a file to a detached subtree, on this thread or another, and from the tree back.
 
-mod dump;
 mod extensions;
+mod flaws;
+mod games;
+mod header;
+mod ids;
+mod kept;
+mod links;
 mod loader;
+mod paths;
 mod promise;
+mod reader;
+mod references;
+mod save;
+mod saves;
 mod subtree;
 
-pub(crate) use loader::Loader;
+pub(crate) use extensions::link_extension;
+pub(crate) use games::Errands;
+pub(crate) use ids::{NUT_ID, relink};
+pub(crate) use kept::Kept;
+pub(crate) use links::Links;
+pub(crate) use loader::{Loader, Manner};
 pub(crate) use promise::Pending;
 pub use promise::Promise;
+pub(crate) use saves::Saves;
 pub use subtree::Subtree;
-pub(crate) use subtree::{ReadComponent, ReadNut, read_component, read_nut};
+pub(crate) use subtree::{ComponentMaker, NutMaker};

@@ -1,17 +1,16 @@
 //! Nuts that are made but not attached, laid out as the changes that will attach them.
 
+use super::header::Header;
 use crate::error::{Error, ErrorKind};
 use crate::id::NutId;
-use crate::queue::{Deed, Entry, Queue, Target, deed};
+use crate::queue::{Deed, Entry, Queue, Target};
 use crate::resources::prepare_solid;
-use crate::transform::Transform;
-use crate::tree::Stock;
+use crate::tree::{Flag, Stock};
 use crate::types::{Builtin, Component, Kind, Layers, NutType, Registry};
 use crate::world::World;
 use scurry_assets::AssetError;
-use scurry_assets::json::Node;
+use scurry_assets::json::Overlay;
 use scurry_jobs::Background;
-use smol_str::SmolStr;
 use std::any::{TypeId, type_name};
 
 /// Freeing more changes than this is left to a background thread.
@@ -23,6 +22,8 @@ pub struct Subtree {
     /// The first change makes the root, and each later one is for a nut that an earlier one makes.
     pub(crate) queue: Queue,
     pub(crate) stock: Stock,
+    /// The changes from this one on give nuts the ids that their properties name.
+    pub(crate) first_link: usize,
     pub(crate) root_kind: u32,
     pub(crate) restored: bool,
     /// What was wrong with the file and did not keep it from loading.
@@ -31,19 +32,22 @@ pub struct Subtree {
     background: Background,
 }
 
-/// What every nut in a file has, whatever its type.
-pub(crate) struct Header {
-    pub kind: u32,
-    pub name: SmolStr,
-    pub transform: Transform,
-    pub keep_running: bool,
+/// How the nuts of one type get into a subtree. Each queues a change, and returns its index.
+#[derive(Clone, Copy)]
+pub(crate) struct NutMaker {
+    /// Reads one, to be made under a parent.
+    pub(super) read: fn(Overlay<'_, '_>, Header, Target, &mut Queue) -> Result<u32, AssetError>,
+    /// Repeats the one of an earlier change, unless it has a script, which cannot be cloned.
+    pub(super) copy: fn(u32, Header, Target, &mut Queue) -> Option<u32>,
 }
 
-/// Reads a nut of one type, queues its making under a parent, and returns that change's index.
-pub(crate) type ReadNut = fn(Node<'_>, Header, Target, &mut Queue) -> Result<u32, AssetError>;
+/// Likewise for a component, whose target is its nut.
+pub(crate) struct ComponentMaker {
+    pub(super) read: fn(Overlay<'_, '_>, Target, &mut Queue) -> Result<u32, AssetError>,
+    pub(super) copy: fn(u32, Target, &mut Queue),
+}
 
-/// Reads a component of one type, and queues it for a nut.
-pub(crate) type ReadComponent = fn(Node<'_>, Target, &mut Queue) -> Result<u32, AssetError>;
+struct Put<C>(C);
 
 struct Make<T: NutType> {
     header: Header,
@@ -55,6 +59,7 @@ impl Subtree {
         Self {
             queue: Queue::default(),
             stock: Stock::default(),
+            first_link: 0,
             root_kind: 0,
             restored: false,
             flaws: Vec::new(),
@@ -97,7 +102,7 @@ impl Drop for Subtree {
 
 impl<T: NutType> Deed for Make<T> {
     fn run(self, world: &mut World, parent: NutId, _: &[Entry]) -> NutId {
-        let Header { kind, name, transform, keep_running }: Header = self.header;
+        let Header { kind, name, transform, keep_running, is_from_prefab }: Header = self.header;
         let Some(kind) = kind_in::<T>(&world.types, kind) else {
             world.refuse(NutId::ROOT, ErrorKind::Unregistered, &[&type_name::<T>(), &"register"]);
             return NutId::NONE;
@@ -109,6 +114,9 @@ impl<T: NutType> Deed for Make<T> {
         }
         if keep_running {
             world.snapshot.tree.set_keeps_running(id.slot, true);
+        }
+        if is_from_prefab {
+            world.snapshot.tree.set(id.slot, Flag::FromPrefab, true);
         }
         id
     }
@@ -126,25 +134,40 @@ fn kind_in<T: NutType>(types: &Registry, read_as: u32) -> Option<u32> {
     }
 }
 
-pub(crate) fn read_nut<T: NutType>(
-    node: Node<'_>,
-    header: Header,
-    parent: Target,
-    queue: &mut Queue,
-) -> Result<u32, AssetError> {
-    let parts: (T::Layers, T::Ground) = (Layers::read(node)?, Builtin::read(node)?);
-    Ok(queue.change(NutId::ROOT, parent, Make::<T> { header, parts }))
+impl<C: Component> Deed for Put<C> {
+    fn run(self, world: &mut World, nut: NutId, _: &[Entry]) -> NutId {
+        world.put_component(nut, Some(self.0));
+        nut
+    }
 }
 
-pub(crate) fn read_component<C: Component>(
-    node: Node<'_>,
-    nut: Target,
-    queue: &mut Queue,
-) -> Result<u32, AssetError> {
-    let component: C = node.read_layer().inspect(prepare_solid)?;
-    Ok(queue.change(
-        NutId::ROOT,
-        nut,
-        deed(|world: &mut World, id: NutId| world.put_component(id, Some(component))),
-    ))
+impl NutMaker {
+    pub fn of<T: NutType>() -> Self {
+        Self {
+            read: |object, header, parent, queue| {
+                let parts: (T::Layers, T::Ground) = (Layers::read(object)?, Builtin::read(object)?);
+                Ok(queue.change(NutId::ROOT, parent, Make::<T> { header, parts }))
+            },
+            copy: |change, header, parent, queue| {
+                let layers: T::Layers = T::Layers::IS_EMPTY.then(Default::default)?;
+                let ground: T::Ground = queue.deed::<Make<T>>(change)?.parts.1.clone();
+                Some(queue.change(NutId::ROOT, parent, Make::<T> { header, parts: (layers, ground) }))
+            },
+        }
+    }
+}
+
+impl ComponentMaker {
+    pub fn of<C: Component>() -> Self {
+        Self {
+            read: |object, nut, queue| {
+                let component: C = object.read().inspect(prepare_solid)?;
+                Ok(queue.change(NutId::ROOT, nut, Put(component)))
+            },
+            copy: |change, nut, queue| {
+                let Put(component): &Put<C> = queue.deed(change).expect("it was read just so");
+                queue.change(NutId::ROOT, nut, Put(component.clone()));
+            },
+        }
+    }
 }

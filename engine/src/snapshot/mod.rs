@@ -23,7 +23,6 @@ use crate::time::Time;
 use crate::tree::{Flag, Page, Place, Tree};
 use crate::types::{CameraNut, Component, ComponentKind, Kind, NutType, Registry, TypeInfo};
 use near::Grids;
-use scurry_assets::json::Document;
 use scurry_assets::{Handle, Resource};
 use scurry_physics::{Physics, RapierPhysics};
 use std::any::TypeId;
@@ -206,7 +205,7 @@ impl Snapshot {
 
     /// Makes the nuts that the text of a .nut file describes.
     pub fn instantiate_text(&self, text: &str) -> Result<Subtree, Error> {
-        self.loader.read(&Document::parse("(text)", text.as_bytes())?, None)
+        self.loader.instantiate_text(text)
     }
 
     /// Every type of nut, in the order of registration.

@@ -68,6 +68,18 @@ pub(crate) fn read_json<T>(
         .map_err(|error: AssetError| error.message)
 }
 
+/// Serialises a value and, if `has_changed` then says so, puts what was written in its place.
+pub(crate) fn reread<T: Serialize + DeserializeOwned>(
+    value: &mut T,
+    has_changed: impl FnOnce() -> bool,
+) -> Result<(), serde_json::Error> {
+    let copy: Exact = Exact::of(value)?;
+    if has_changed() {
+        *value = T::deserialize(copy)?;
+    }
+    Ok(())
+}
+
 /// Sets one field by the rules of a file. The others that serde sees keep their values exactly.
 pub(crate) fn patch<T: Serialize + DeserializeOwned + Default>(
     target: &mut T,

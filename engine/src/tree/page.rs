@@ -69,6 +69,8 @@ pub(crate) enum Flag {
     Watched,
     /// It has a body or observers, and they have yet to hear that it moved.
     Noticed,
+    /// It came with a prefab that is placed above it.
+    FromPrefab,
     /// It was marked to keep running in a pause.
     KeepsRunning,
     /// It or an ancestor keeps running in a pause.

@@ -9,7 +9,7 @@ use crate::components::Components;
 use crate::id::NutId;
 use crate::resources::prepare_solid;
 use glam::Vec3;
-use scurry_assets::json::Node;
+use scurry_assets::json::Overlay;
 use scurry_assets::{AssetError, Handle, Material, Mesh, Shape};
 use scurry_physics::Motion;
 use serde::{Deserialize, Serialize};
@@ -17,11 +17,11 @@ use std::f32::consts::FRAC_PI_4;
 use std::f64::consts::PI;
 
 /// What only a built-in type can be: the bottom of a chain of bases.
-pub(crate) trait Builtin: Default + Send + Sync + 'static {
+pub(crate) trait Builtin: Clone + Default + Send + Sync + 'static {
     const NAME: &'static str;
     const SPATIAL: bool = true;
 
-    fn read(_nut: Node<'_>) -> Result<Self, AssetError> {
+    fn read(_nut: Overlay<'_, '_>) -> Result<Self, AssetError> {
         Ok(Self::default())
     }
 
@@ -86,8 +86,8 @@ macro_rules! component {
         impl Builtin for $name {
             const NAME: &'static str = stringify!($name);
 
-            fn read(nut: Node<'_>) -> Result<Self, AssetError> {
-                nut.read_layer().inspect(prepare_solid::<Self>)
+            fn read(nut: Overlay<'_, '_>) -> Result<Self, AssetError> {
+                nut.read().inspect(prepare_solid::<Self>)
             }
 
             #[inline]

@@ -62,6 +62,8 @@ pub enum PropertyKind {
     Choice(&'static [&'static str]),
     /// A handle to the resource of this name: `Mesh`, `Material`, `Shape` or `Scene`.
     Resource(&'static str),
+    /// A [`NutId`](crate::NutId), which is a path in a file.
+    Nut,
     /// An array.
     List,
     /// Anything else.

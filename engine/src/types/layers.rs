@@ -7,10 +7,11 @@ use super::describe::Description;
 use super::{Builtin, Collision, Nut, Stage};
 use crate::context::Context;
 use crate::id::NutId;
+use crate::scene::relink;
 use crate::state::{Fields, StateHasher, fields_of};
 use crate::world::Changes;
 use scurry_assets::AssetError;
-use scurry_assets::json::Node;
+use scurry_assets::json::Overlay;
 use std::any::{Any, TypeId};
 
 /// The hooks whose absence the engine takes note of.
@@ -54,14 +55,19 @@ pub(crate) trait Layered: Send + Sync + 'static {
     fn find_mut(&mut self, stack: TypeId) -> Option<&mut dyn Any>;
     fn hash(&self, hasher: &mut StateHasher);
     fn save(&self, fields: &mut Fields) -> Result<(), serde_json::Error>;
+    /// See [`relink`].
+    fn relink(&mut self) -> Result<(), serde_json::Error>;
 }
 
 /// A row of a pool, for code that knows its type.
 pub(crate) trait Layers: Layered + Default {
+    /// Whether there is no layer at all.
+    const IS_EMPTY: bool = false;
+
     fn tick(&mut self, stage: Stage, cx: &mut Context<'_>);
     /// Runs a loop over hooks. See [`BesideHooks`].
     fn host(hook_loop: impl FnOnce());
-    fn read(nut: Node<'_>) -> Result<Self, AssetError>;
+    fn read(nut: Overlay<'_, '_>) -> Result<Self, AssetError>;
     /// Adds a description of each layer, base first.
     fn describe(layers: &mut Vec<Description>);
 }
@@ -149,6 +155,10 @@ impl<T: Nut> Layered for Stack<T> {
         fields.extend(fields_of(&self.own)?);
         Ok(())
     }
+
+    fn relink(&mut self) -> Result<(), serde_json::Error> {
+        self.base.relink().and_then(|(): ()| relink(&mut self.own))
+    }
 }
 
 impl<T: Nut> Layers for Stack<T> {
@@ -168,8 +178,8 @@ impl<T: Nut> Layers for Stack<T> {
         <T as BesideHooks>::run(hook_loop);
     }
 
-    fn read(nut: Node<'_>) -> Result<Self, AssetError> {
-        Ok(Self { base: Layers::read(nut)?, own: nut.read_layer()? })
+    fn read(nut: Overlay<'_, '_>) -> Result<Self, AssetError> {
+        Ok(Self { base: Layers::read(nut)?, own: nut.read()? })
     }
 
     fn describe(layers: &mut Vec<Description>) {
@@ -194,15 +204,21 @@ impl Layered for () {
     fn save(&self, _: &mut Fields) -> Result<(), serde_json::Error> {
         Ok(())
     }
+
+    fn relink(&mut self) -> Result<(), serde_json::Error> {
+        Ok(())
+    }
 }
 
 impl Layers for () {
+    const IS_EMPTY: bool = true;
+
     #[inline(always)]
     fn tick(&mut self, _: Stage, _: &mut Context<'_>) {}
 
     fn host(_: impl FnOnce()) {}
 
-    fn read(_: Node<'_>) -> Result<Self, AssetError> {
+    fn read(_: Overlay<'_, '_>) -> Result<Self, AssetError> {
         Ok(())
     }
 

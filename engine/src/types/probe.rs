@@ -3,6 +3,7 @@
 //! A default alone cannot tell: `None` says nothing of a mesh, nor `"point"` of the other choices.
 
 use super::PropertyKind;
+use crate::scene::NUT_ID;
 use serde::de::value::MapDeserializer;
 use serde::de::{DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
 use std::fmt;
@@ -64,6 +65,7 @@ impl<'de> Deserializer<'de> for Probe {
         visitor: V,
     ) -> Result<V::Value, Found> {
         match name.strip_prefix("scurry::") {
+            _ if name == NUT_ID => Err(Found(Some(PropertyKind::Nut))),
             Some(resource) => Err(Found(Some(PropertyKind::Resource(resource)))),
             None => visitor.visit_newtype_struct(self),
         }

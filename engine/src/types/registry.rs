@@ -8,18 +8,15 @@ use super::{
 use crate::components::{AnyStore, Components, Store};
 use crate::error::{Error, ErrorKind, suggestion};
 use crate::extension::ExtensionKinds;
-use crate::scene::{ReadComponent, ReadNut, read_component, read_nut};
+use crate::scene::{ComponentMaker, NutMaker};
 use crate::state::Fields;
 use crate::world::{ContactWatcher, Watcher};
 use rustc_hash::{FxHashMap, FxHashSet};
+use scurry_assets::NutKey;
 use scurry_assets::json::same_name;
 use serde_json::{Value, json};
 use std::any::{TypeId, type_name};
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
-
-/// The keys of a nut in a file that belong to no type.
-const STRUCTURE: [&str; 6] =
-    ["type", "name", "children", "components", "extensions", "keepRunning"];
 
 /// A type of nut. Its index is the order of registration, which is the order that changes commit in.
 pub(crate) struct Kind {
@@ -30,7 +27,7 @@ pub(crate) struct Kind {
     pub receivers: Vec<Receiver>,
     /// The defaults of properties that were defined at run time.
     pub extra: Fields,
-    pub read: ReadNut,
+    pub maker: NutMaker,
     /// For each layer: its Rust type, and a bit for each hook that it is known to lack.
     layers: Vec<(TypeId, AtomicU8)>,
 }
@@ -41,7 +38,7 @@ pub(crate) struct ComponentKind {
     pub other_keys: &'static [&'static str],
     /// Built-in components have stores from the start.
     pub new_store: Option<fn() -> Box<dyn AnyStore>>,
-    pub read: ReadComponent,
+    pub maker: ComponentMaker,
 }
 
 #[derive(Default)]
@@ -122,10 +119,10 @@ impl Registry {
         let mut kind: Kind = Kind {
             info: TypeInfo { name: name.into(), base, properties, lineage },
             spatial,
-            other_keys: STRUCTURE.to_vec(),
+            other_keys: structure().collect(),
             receivers: Vec::new(),
             extra: Fields::new(),
-            read: read_nut::<T>,
+            maker: NutMaker::of::<T>(),
             layers: descriptions[first_layer..]
                 .iter()
                 .map(|layer| (layer.rust_type, AtomicU8::new(0)))
@@ -191,7 +188,7 @@ impl Registry {
             other_keys: keys,
             new_store: (!Components::has_field::<C>())
                 .then_some(|| Box::new(Store::<C>::default())),
-            read: read_component::<C>,
+            maker: ComponentMaker::of::<C>(),
         });
         Ok(())
     }
@@ -228,10 +225,10 @@ impl Registry {
             return Err(Error::new(ErrorKind::RegisteredTwice, &[&name]));
         }
         // Two layers would read the same key, and only one of their values could be saved.
-        let mut taken: Vec<&str> = STRUCTURE.to_vec();
+        let mut taken: Vec<&str> = structure().chain(["version"]).collect();
         for property in kind.info.property_names() {
             if taken.iter().any(|known: &&str| same_name(known, property)) {
-                let cause: String = format!("it or a base already has a property \"{property}\"");
+                let cause: String = format!("it, a base or every nut already has a property \"{property}\"");
                 return Err(Error::new(ErrorKind::BadType, &[&name, &cause]));
             }
             taken.push(property);
@@ -241,6 +238,11 @@ impl Registry {
         self.kinds.push(kind);
         Ok(())
     }
+}
+
+/// The keys of a nut in a file that belong to no type.
+fn structure() -> impl Iterator<Item = &'static str> {
+    NutKey::ALL.iter().skip_while(|key: &&NutKey| **key != NutKey::Type).map(|key| key.text())
 }
 
 fn unknown<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Error {

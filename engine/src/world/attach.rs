@@ -3,7 +3,7 @@
 use super::World;
 use crate::components::AnyStore;
 use crate::edit::Edit;
-use crate::error::ErrorKind;
+use crate::error::{Error, ErrorKind};
 use crate::id::NutId;
 use crate::queue::{Deed, Entry, Target};
 use crate::scene::Subtree;
@@ -61,6 +61,29 @@ impl World {
     pub fn attach(&mut self, parent: NutId, subtree: Subtree) -> Edit<'_> {
         let root: NutId = self.begin_attachment(subtree, parent, NutId::NONE, true);
         self.edit(root)
+    }
+
+    /// Ends every nut without its last hook, and attaches a subtree whose first change makes none.
+    pub(crate) fn replace_all(&mut self, mut subtree: Subtree) {
+        let root: u32 = NutId::ROOT.slot;
+        for slot in self.tree.subtree(root).skip(1).collect::<Vec<u32>>() {
+            self.snapshot.tree.set(slot, Flag::Disabled, true);
+        }
+        while let Some(child) = self.tree.first_child(root) {
+            self.destroy(self.tree.id(child));
+        }
+        self.snapshot.components.clear(root);
+        self.watchers.touch(root);
+
+        subtree.flaws.drain(..).for_each(|flaw: Error| self.reporter.report(flaw));
+        let missing: usize = subtree.nut_count();
+        let mut attachment: Attachment =
+            Attachment { subtree, root: NutId::ROOT, old: NutId::NONE, next: 0, missing };
+        self.advance(&mut attachment, &mut Budget { nuts: usize::MAX, colliders: usize::MAX });
+        for child in self.tree.children(root).collect::<Vec<u32>>() {
+            self.wake(child);
+        }
+        self.follow_links();
     }
 
     /// Does a frame's share of attaching, oldest first, and of calling `ready` on what is in.
@@ -162,7 +185,7 @@ impl World {
                 self.snapshot.tree.set(id.slot, Flag::Restored, true);
             }
             *missing -= self.life.existing - nuts;
-            budget.nuts -= self.life.existing - nuts;
+            budget.nuts -= self.life.existing - nuts + usize::from(*next > subtree.first_link);
             budget.colliders -= self.components.bodies.len() - colliders;
         }
         swap(&mut self.snapshot.tree.stock, &mut subtree.stock);
@@ -180,5 +203,6 @@ impl World {
         if self.tree.exists(attachment.old) {
             self.destroy(attachment.old);
         }
+        self.follow_links();
     }
 }

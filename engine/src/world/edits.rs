@@ -148,7 +148,7 @@ impl World {
         self.scripts.pools[kind as usize].get(row).expect("a nut has its row until it is freed")
     }
 
-    pub(super) fn layers_mut(&mut self, slot: u32) -> &mut dyn Layered {
+    pub(crate) fn layers_mut(&mut self, slot: u32) -> &mut dyn Layered {
         let Place { kind, row }: Place = self.tree.place(slot);
         self.scripts.pools[kind as usize].get_mut(row).expect("a nut has its row until it is freed")
     }

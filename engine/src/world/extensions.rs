@@ -4,6 +4,7 @@ use super::World;
 use crate::error::{Error, ErrorKind};
 use crate::extension::{AnyExtension, AnySettings, Extension, ExtensionKind, Scope, Stored};
 use crate::id::NutId;
+use crate::scene::link_extension;
 use crate::snapshot::Instance;
 use crate::state::Fields;
 use crate::types::Registry;
@@ -139,8 +140,11 @@ impl World {
             }
         }
         while let Some(at) = self.arrivals.iter().position(|it| !self.is_attaching(it.owner)) {
-            let Arrival { owner, index, stored }: Arrival = self.arrivals.remove(at);
+            let Arrival { owner, index, mut stored }: Arrival = self.arrivals.remove(at);
             if self.tree.exists(owner) {
+                if let Stored::Text(value) = &mut stored {
+                    link_extension(self, owner, value);
+                }
                 self.arrive(owner, index, &stored);
                 any = true;
             }

@@ -42,7 +42,10 @@ impl World {
         self.run_stage(Stage::LateUpdate, Phase::LateUpdate);
         self.run_stage(Stage::Last, Phase::LateUpdate);
 
-        self.timed(Phase::Sync, Self::free_dead);
+        self.timed(Phase::Sync, |world: &mut Self| {
+            world.run_errands();
+            world.free_dead();
+        });
         // A load that is running leaves its flaws when it happens to, and one may end the run.
         if self.loads.is_idle() {
             self.report_file_flaws();

@@ -40,7 +40,7 @@ use crate::id::NutId;
 use crate::options::Options;
 use crate::queue::{Deed, Queue};
 use crate::resources::Watch;
-use crate::scene::Loader;
+use crate::scene::{Errands, Links, Loader};
 use crate::scripts::{Scripts, Tasks};
 use crate::snapshot::Snapshot;
 use crate::tree::Flag;
@@ -74,6 +74,8 @@ pub struct World {
     /// The state that it has asked for.
     pub(crate) switch: Option<Switch>,
     pub(crate) headless: bool,
+    pub(crate) links: Links,
+    pub(crate) errands: Errands,
     /// What the window has not been told yet.
     pub(crate) window_changes: Vec<WindowChange>,
     scripts: Scripts,
@@ -125,6 +127,8 @@ impl World {
             arrivals: Vec::new(),
             switch: None,
             headless: false,
+            links: Links::default(),
+            errands: Errands::new(),
             watch: options.hot_reload.then(|| Watch::start(loader.assets.clone(), period)),
             snapshot: Snapshot::new(&options, loader),
             options,
@@ -174,8 +178,8 @@ impl World {
         self.snapshot.mouse_locked = locked;
     }
 
-    /// Ends the game after this frame. Loads are cancelled and scripts are dropped, without a
-    /// `destroyed` hook.
+    /// Ends the game after this frame. Saves are finished, loads are cancelled, and scripts are
+    /// dropped without a `destroyed` hook.
     pub fn quit(&mut self) {
         self.quitting = true;
     }

@@ -5,8 +5,10 @@ use crate::error::ErrorKind;
 use crate::id::NutId;
 use crate::queue::{Deed, Entry};
 use crate::transform::is_sound;
+use crate::types::PhysicsNut;
 use glam::Vec3;
-use scurry_physics::Action;
+use rustc_hash::FxHashMap;
+use scurry_physics::{Action, Motion};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Nudge {
@@ -48,6 +50,24 @@ impl Nudge {
             // The pose is filled in once the tree has settled.
             Self::Teleport => Action::Teleport { position: None, rotation: None },
         }
+    }
+}
+
+impl World {
+    /// The linear and the angular velocity of each dynamic body, with those that are about to be set.
+    pub(crate) fn velocities(&self) -> FxHashMap<NutId, [Vec3; 2]> {
+        let dynamic = self.all_with::<PhysicsNut>().filter(|(_, body)| body.motion() == Motion::Dynamic);
+        let mut all: FxHashMap<NutId, [Vec3; 2]> = dynamic
+            .map(|(nut, _)| (nut.id(), [nut.linear_velocity(), nut.angular_velocity()]))
+            .collect();
+        for (id, action) in &self.simulation.nudges {
+            match (all.get_mut(id), action) {
+                (Some([linear, _]), Action::SetLinearVelocity(velocity)) => *linear = *velocity,
+                (Some([_, angular]), Action::SetAngularVelocity(spin)) => *angular = *spin,
+                _ => {}
+            }
+        }
+        all
     }
 }
 

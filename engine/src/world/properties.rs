@@ -6,7 +6,7 @@ use crate::error::{Error, ErrorKind, suggestion};
 use crate::id::NutId;
 use crate::state::{Fields, field_of, from_json, read_json, to_json};
 use crate::transform::{Transform, angles_as_typed, from_euler_angles};
-use crate::types::{ComponentKind, Got, Home, Kind, Property, Registry, Set, TypeInfo};
+use crate::types::{ComponentKind, Got, Home, Kind, Property, PropertyKind, Registry, Set, TypeInfo};
 use glam::Vec3;
 use scurry_assets::Assets;
 use scurry_assets::json::Node;
@@ -16,7 +16,7 @@ use std::sync::Arc;
 impl World {
     /// The value of a property, as a file would give it. A property of a component that is no part
     /// of the nut's type is named with that component: `"Health.points"`. It is `null` if the nut
-    /// lacks that component, and so is a float that is not finite.
+    /// lacks that component, and so is a float that is not finite. A [`NutId`] is its number.
     pub fn property(&self, nut: NutId, name: &str) -> Result<Value, Error> {
         let (_, Property { name, home, .. }): (&TypeInfo, &Property) =
             self.find_property(&self.types, nut, name)?;
@@ -34,12 +34,19 @@ impl World {
 
     /// Sets a property by the rules of a file. See [`property`](Self::property) for its name.
     ///
+    /// A [`NutId`] is set by its number or by a path.
     /// The struct that holds it goes through serde, so its skipped fields become their defaults.
     pub fn set_property(&mut self, nut: NutId, name: &str, value: Value) -> Result<(), Error> {
         let (types, assets): (Arc<Registry>, Assets) =
             (Arc::clone(&self.types), self.loader.assets.clone());
         let (owner, property): (&TypeInfo, &Property) = self.find_property(&types, nut, name)?;
-        let value: Value = if value.is_null() { property.default.clone() } else { value };
+        let value: Value = match value {
+            Value::Null => property.default.clone(),
+            Value::String(path) if property.kind == PropertyKind::Nut => {
+                u64::from(self.follow_path(nut, &path)).into()
+            }
+            value => value,
+        };
         if let Some(error) =
             from_json(&value).ok().and_then(|number: f64| property.check(number).err())
         {

@@ -47,7 +47,7 @@ fn a_dump_loads_as_the_same_world() {
 }
 
 #[test]
-fn floats_come_back_bit_for_bit_and_rotations_to_within_rounding() {
+fn floats_and_rotations_come_back_bit_for_bit() {
     let mut game = Game::new(gauges());
     let mut random = Random::new(2);
     for _ in 0..100 {
@@ -70,7 +70,7 @@ fn floats_come_back_bit_for_bit_and_rotations_to_within_rounding() {
             (game.nut(copy).position(), game.nut(copy).scale()),
             (start.position, start.scale)
         );
-        assert_same_turn(game.nut(copy).rotation(), rotation);
+        assert_eq!(game.nut(copy).rotation(), rotation);
     }
 }
 

@@ -1,0 +1,90 @@
+//! A value as strict JSON again, on one line, without recursion.
+
+use std::fmt::Write;
+
+use super::Node;
+use super::document::Kind;
+use super::node::Children;
+
+/// What stands for a `None` where `null` would give a default that is not `None`.
+pub const NONE: &str = r#"{"$none": true}"#;
+
+/// Starts a string that stands for something else while a save is being made. It is one of
+/// Unicode's noncharacters, and [`quote`] escapes it.
+pub const MARK: char = '\u{fdd0}';
+
+/// Appends `text` as a JSON string.
+pub fn quote(text: &str, out: &mut String) {
+    out.push('"');
+    for letter in text.chars() {
+        match letter {
+            '"' | '\\' => out.extend(['\\', letter]),
+            '\n' => out.push_str("\\n"),
+            '\0'..='\x1f' | MARK => drop(write!(out, "\\u{:04x}", u32::from(letter))),
+            _ => out.push(letter),
+        }
+    }
+    out.push('"');
+}
+
+impl Node<'_> {
+    /// The value as strict JSON. Numbers keep all their digits, and comments are left out.
+    pub fn to_text(self) -> String {
+        let mut text: String = String::new();
+        self.write(&mut text);
+        text
+    }
+
+    pub(crate) fn write(self, out: &mut String) {
+        // For each open container: what is left in it, its closer, and how much is written.
+        let mut open: Vec<(Children<'_>, char, usize)> = Vec::new();
+        let mut next: Self = self;
+        loop {
+            match next.kind() {
+                Kind::Null | Kind::True | Kind::False => out.push_str(&next.describe()),
+                Kind::Number => write_number(next.source(), out),
+                Kind::Text | Kind::EscapedText => quote(next.as_str().unwrap_or_default(), out),
+                Kind::Array | Kind::Object => {
+                    let is_list: bool = next.kind() == Kind::Array;
+                    out.push(if is_list { '[' } else { '{' });
+                    open.push((next.children(), if is_list { ']' } else { '}' }, 0));
+                }
+            }
+            next = loop {
+                let Some((children, closer, written)) = open.last_mut() else { return };
+                if let Some(child) = children.next() {
+                    out.push_str(match (*closer, *written) {
+                        (_, 0) => "",
+                        ('}', count) if count % 2 == 1 => ": ",
+                        _ => ", ",
+                    });
+                    *written += 1;
+                    break child;
+                }
+                out.push(*closer);
+                open.pop();
+            };
+        }
+    }
+
+    /// Whether the value is [`NONE`].
+    #[inline]
+    pub(super) fn is_none(self) -> bool {
+        self.kind() == Kind::Object && self.children().next().and_then(Self::as_str) == Some("$none")
+    }
+}
+
+/// Mends `+1`, `.5` and `1.`.
+fn write_number(source: &str, out: &mut String) {
+    let digits: &str = source.trim_start_matches(['+', '-']);
+    let (mantissa, exponent): (&str, &str) =
+        digits.split_at(digits.find(['e', 'E']).unwrap_or(digits.len()));
+    let when = |is_due: bool, text: &'static str| if is_due { text } else { "" };
+    out.extend([
+        when(source.starts_with('-'), "-"),
+        when(mantissa.starts_with('.'), "0"),
+        mantissa,
+        when(mantissa.ends_with('.'), "0"),
+        exponent,
+    ]);
+}

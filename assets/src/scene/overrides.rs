@@ -1,0 +1,99 @@
+//! The `"overrides"` of one placed prefab, on their way down to the nuts that they name.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use super::Steps;
+use crate::AssetError;
+use crate::json::{Node, nearest};
+
+/// One entry of `"overrides"`.
+#[derive(Clone, Copy)]
+pub(super) struct Override<'a> {
+    path: &'a str,
+    /// What is left of the path.
+    rest: &'a str,
+    pub value: Node<'a>,
+}
+
+/// An override whose path leads to no nut of its prefab.
+pub struct Orphan<'a> {
+    /// The number of the nut that places the prefab.
+    pub owner: u32,
+    /// Whether that nut is in the outermost file.
+    pub is_outermost: bool,
+    /// Its key.
+    pub path: &'a str,
+    /// Its value.
+    pub value: Node<'a>,
+    /// The step that was probably meant, where the path went astray.
+    pub nearest: Option<String>,
+}
+
+/// Those that are for the children of one nut, or for what lies below them.
+pub(super) struct Overrides<'a> {
+    /// That of the file which has them. They reach only nuts of a higher level.
+    pub level: u32,
+    owner: u32,
+    /// By their next step.
+    waiting: FxHashMap<&'a str, Vec<Override<'a>>>,
+    steps: Steps<'a>,
+    passed: Vec<Cow<'a, str>>,
+}
+
+impl<'a> Overrides<'a> {
+    pub fn read(object: Node<'a>, level: u32, owner: u32) -> Result<Self, AssetError> {
+        let entries = object.entries().ok_or_else(|| object.expected("overrides by path"))?;
+        let entry = |(path, value): (&'a str, Node<'a>)| Override { path, rest: path, value };
+        Ok(Self::new(entries.filter(|(_, value)| !value.is_null()).map(entry), level, owner))
+    }
+
+    fn new(entries: impl Iterator<Item = Override<'a>>, level: u32, owner: u32) -> Self {
+        let mut waiting: FxHashMap<&'a str, Vec<Override<'a>>> = FxHashMap::default();
+        for entry in entries {
+            let rest: &str = entry.rest.trim_start_matches("./");
+            let (step, rest): (&str, &str) = rest.split_once('/').unwrap_or((rest, ""));
+            waiting.entry(step).or_default().push(Override { rest, ..entry });
+        }
+        Self { level, owner, waiting, steps: Steps::default(), passed: Vec::new() }
+    }
+
+    /// Moves on to the next child. Returns its own override, and those for the nuts below it.
+    pub fn descend(&mut self, name: &'a str) -> Result<(Option<Node<'a>>, Option<Self>), AssetError> {
+        if self.waiting.is_empty() {
+            return Ok((None, None));
+        }
+        let step: Cow<'a, str> = self.steps.next(name);
+        let entries: Vec<Override<'a>> = self.waiting.remove(&*step).unwrap_or_default();
+        self.passed.push(step);
+        let (own, below): (Vec<Override<'a>>, Vec<Override<'a>>) =
+            entries.into_iter().partition(|entry: &Override<'a>| entry.rest.is_empty());
+        if let [first, second, ..] = own[..] {
+            return Err(second.value.set_twice(first.path));
+        }
+        let below: Option<Self> =
+            (!below.is_empty()).then(|| Self::new(below.into_iter(), self.level, self.owner));
+        Ok((own.first().map(|entry: &Override<'a>| entry.value), below))
+    }
+
+    /// Those that are left once all children have been passed, in file order.
+    pub fn orphans(self) -> Vec<Orphan<'a>> {
+        /// Each search compares with every child, so a file full of orphans would take its square.
+        const MOST_SEARCHES: usize = 16;
+
+        let waiting = self.waiting.iter().flat_map(|(step, all)| all.iter().map(move |it| (step, it)));
+        let mut left: Vec<(&&str, &Override<'a>)> = waiting.collect();
+        left.sort_by_key(|(_, entry)| entry.value.index());
+        let orphan = |(at, (step, entry)): (usize, (&&str, &Override<'a>))| Orphan {
+            owner: self.owner,
+            is_outermost: self.level == 0,
+            path: entry.path,
+            value: entry.value,
+            nearest: (at < MOST_SEARCHES)
+                .then(|| nearest(step, self.passed.iter().map(|step| &**step)).map(String::from))
+                .flatten(),
+        };
+        left.into_iter().enumerate().map(orphan).collect()
+    }
+}

@@ -1,0 +1,172 @@
+//! A scene as a pack holds it: a row of numbers for each nut, in tree order.
+//!
+//! What tells the nuts of a level apart is mostly a name and a transform, so those are columns. All
+//! else that a file says of a nut is a *template*: a JSON object, kept once however many nuts have
+//! it. So a scene can be packed without knowing its types.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+
+use super::{Keys, NutKey, Scene, SceneNut, SceneNuts};
+use crate::AssetError;
+use crate::json::{Document, Node, NodeIndex, quote};
+
+const VECTORS: [NutKey; 3] = [NutKey::Position, NutKey::EulerAngles, NutKey::Scale];
+
+/// In [`Row::has`], above a bit for each of [`VECTORS`].
+const HAS_NAME: u32 = 1 << 3;
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Row {
+    template: u32,
+    /// The row after its last descendant.
+    end: u32,
+    /// Where its name ends in `names`. It starts where that of the row before ends.
+    name_end: u32,
+    first_vector: u32,
+    has: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Table {
+    pub rows: Vec<Row>,
+    pub names: String,
+    pub vectors: Vec<[f32; 3]>,
+    templates: Vec<Template>,
+}
+
+#[derive(Clone, Debug)]
+struct Template {
+    object: NodeIndex,
+    keys: Keys,
+    uses: u32,
+}
+
+impl Table {
+    /// The table of `scene`, and the text of its templates. A nut keeps its transform in its
+    /// template unless it `is_spatial`, since its type might mean something else by those keys.
+    pub fn build(
+        scene: &Scene,
+        is_spatial: &dyn Fn(&SceneNut<'_>) -> bool,
+    ) -> Result<(Self, String), AssetError> {
+        let (mut table, mut texts): (Self, Vec<String>) = Default::default();
+        let mut numbers: FxHashMap<String, u32> = FxHashMap::default();
+        let mut open: Vec<(usize, Option<SceneNuts<'_>>)> = Vec::new();
+        let mut nut: SceneNut<'_> = SceneNut::root(scene)?;
+        loop {
+            let (mut row, text): (Row, String) = table.divide(&nut, is_spatial(&nut));
+            row.template = *numbers.entry(text).or_insert_with_key(|text: &String| {
+                texts.push(text.clone());
+                texts.len() as u32 - 1
+            });
+            open.push((table.rows.len(), nut.children()?));
+            table.rows.push(row);
+            nut = loop {
+                let Some((row, children)) = open.last_mut() else {
+                    return Ok((table, format!("[{}]", texts.join(",\n"))));
+                };
+                if let Some(child) = children.as_mut().and_then(Iterator::next) {
+                    break child?;
+                }
+                table.rows[*row].end = table.rows.len() as u32;
+                open.pop();
+            };
+        }
+    }
+
+    /// The scene that these columns make with their `templates`, unless they do not fit together.
+    pub fn into_scene(
+        rows: Vec<Row>,
+        names: String,
+        vectors: Vec<[f32; 3]>,
+        templates: Document,
+    ) -> Option<Scene> {
+        let template = |object: Node<'_>| {
+            Some(Template { object: object.index(), keys: Keys::of(object).ok()?, uses: 0 })
+        };
+        let mut known: Vec<Template> =
+            templates.root().items()?.map(template).collect::<Option<_>>()?;
+        let (mut ends, mut name_start): (Vec<u32>, usize) = (vec![rows.first()?.end], 0);
+        (ends[0] as usize == rows.len()).then_some(())?;
+        for (at, row) in (0..).zip(&rows) {
+            while ends.pop_if(|end: &mut u32| *end <= at).is_some() {}
+            (at < row.end && row.end <= *ends.last()?).then_some(())?;
+            ends.push(row.end);
+            names.get(name_start..row.name_end as usize)?;
+            name_start = row.name_end as usize;
+            vectors.get(row.first_vector as usize..)?.get(..(row.has & 7).count_ones() as usize)?;
+            known.get_mut(row.template as usize)?.uses += 1;
+        }
+        let table: Self = Self { rows, names, vectors, templates: known };
+        Some(Scene { document: templates, table: Some(table) })
+    }
+
+    #[inline]
+    pub(super) fn nut<'a>(&'a self, document: &'a Document, row: u32) -> SceneNut<'a> {
+        let Template { object, keys, .. }: &Template = self.template(row);
+        SceneNut { node: document.node(*object), keys: *keys, row: Some((self, row)) }
+    }
+
+    #[inline]
+    pub(super) fn end(&self, row: u32) -> u32 {
+        self.rows[row as usize].end
+    }
+
+    #[inline]
+    pub(super) fn name(&self, row: u32) -> Option<&str> {
+        let start: u32 = row.checked_sub(1).map_or(0, |last: u32| self.rows[last as usize].name_end);
+        let Row { name_end, has, .. }: Row = self.rows[row as usize];
+        (has & HAS_NAME != 0).then(|| &self.names[start as usize..name_end as usize])
+    }
+
+    #[inline]
+    pub(super) fn vector(&self, row: u32, key: NutKey) -> Option<Vec3> {
+        let (Row { first_vector, has, .. }, bit): (Row, u32) =
+            (self.rows[row as usize], 1 << key as u32 & 7);
+        let at: u32 = first_vector + (has & bit.wrapping_sub(1)).count_ones();
+        (has & bit != 0).then(|| self.vectors[at as usize].into())
+    }
+
+    #[inline]
+    pub(super) fn shared_template(&self, row: u32) -> Option<usize> {
+        let template: &Template = self.template(row);
+        (template.uses > 1).then(|| std::ptr::from_ref(template).addr())
+    }
+
+    #[inline]
+    fn template(&self, row: u32) -> &Template {
+        &self.templates[self.rows[row as usize].template as usize]
+    }
+
+    /// Adds what is a nut's own to the columns, and returns its row and its template.
+    fn divide(&mut self, nut: &SceneNut<'_>, is_spatial: bool) -> (Row, String) {
+        let mut row: Row = Row { first_vector: self.vectors.len() as u32, ..Row::zeroed() };
+        let mut taken: Vec<NutKey> = vec![NutKey::Children];
+        for key in VECTORS.into_iter().filter(|_: &NutKey| is_spatial) {
+            if let Some(Ok(vector)) = nut.get(key).map(Node::read) {
+                self.vectors.push(vector);
+                row.has |= 1 << key as u32;
+                taken.push(key);
+            }
+        }
+        if let Some(name) = nut.name() {
+            self.names.push_str(name);
+            row.has |= HAS_NAME;
+            taken.push(NutKey::Name);
+        }
+        row.name_end = self.names.len() as u32;
+
+        let mut text: String = String::from("{");
+        for (word, value) in nut.node().entries().into_iter().flatten() {
+            if NutKey::of(word).is_none_or(|key: NutKey| !taken.contains(&key)) {
+                text.push_str(if text.len() > 1 { "," } else { "" });
+                quote(word, &mut text);
+                text.push(':');
+                value.write(&mut text);
+            }
+        }
+        (row, text + "}")
+    }
+}

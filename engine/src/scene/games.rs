@@ -1,0 +1,195 @@
+//! Saving scenes and whole games to files, and taking a saved game up again.
+
+use super::kept::Entries;
+use super::save::Purpose;
+use super::{Manner, Subtree};
+use crate::context::Context;
+use crate::disk;
+use crate::error::{Error, ErrorKind};
+use crate::id::NutId;
+use crate::queue::{Deed, Entry};
+use crate::world::{Nudge, World};
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+use scurry_assets::json::{Document, Node};
+use scurry_assets::limits::MAX_FILE_BYTES;
+use scurry_assets::{FORMAT_VERSION, check_version, is_model, read_file};
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// Ends the name of a saved game's file.
+const SUFFIX: &str = ".nut";
+
+/// The key of a [`Clock`], by which a saved game is told from a scene.
+const GAME: &str = "$game";
+
+/// A nut's `"$state"`.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Motion {
+    linear_velocity: Vec3,
+    angular_velocity: Vec3,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Clock {
+    elapsed: f64,
+    time_scale: f32,
+    paused: bool,
+}
+
+/// What hooks have asked to be done with saved games at the end of the frame, each with its name.
+pub(crate) type Errands = Vec<(fn(&mut World, &str) -> Result<(), Error>, String)>;
+
+impl Deed for Motion {
+    fn run(self, world: &mut World, nut: NutId, _: &[Entry]) -> NutId {
+        Nudge::LinearVelocity(self.linear_velocity).run(world, nut, &[]);
+        Nudge::AngularVelocity(self.angular_velocity).run(world, nut, &[])
+    }
+}
+
+impl World {
+    /// Writes the [`scene_text`](Self::scene_text) of a nut to a path in the project, and waits for
+    /// the disk. If that fails, the file is as it was.
+    ///
+    /// A prefab that is, or that places, this very file is written out in full.
+    pub fn save_scene(&self, top: NutId, path: &str) -> Result<(), Error> {
+        let file: String = self.loader.assets.true_path(path);
+        let place: PathBuf = disk::confined(self.loader.assets.dir(), &file)?;
+        if is_model(&file) {
+            return Err(disk::unwritable(&place, &"a scene cannot take the place of a model"));
+        }
+        let text: String = self.write_out(top, Purpose::Scene, Some(&file), Entries::new())?;
+        disk::write_within_folders(&place, loadable(&place, text)?.as_bytes())
+    }
+
+    /// Saves the whole world under a name, in `"Save Folder"`: every live nut with its script and
+    /// its components, the velocities, the game's extensions and the clock.
+    ///
+    /// The text is made now and written in the background, where a failure is reported like any
+    /// error and leaves the older save whole. Quitting waits for it.
+    pub fn save_game(&self, name: &str) -> Result<(), Error> {
+        let place: PathBuf = self.place_of_save(name)?;
+        let time = self.time();
+        let clock: Clock =
+            Clock { elapsed: time.elapsed(), time_scale: time.scale(), paused: time.is_paused() };
+        let clock: String = serde_json::to_string(&clock).map_err(|it| disk::unwritable(&place, &it))?;
+        let text: String = self.write_out(NutId::ROOT, Purpose::Game, None, vec![(GAME.into(), clock)])?;
+        self.loader.saves.push(&self.loader.background, place.clone(), loadable(&place, text)?);
+        Ok(())
+    }
+
+    /// Waits until every saved game is on the disk. The error is the first that is not reported yet.
+    pub fn finish_saves(&self) -> Result<(), Error> {
+        self.loader.saves.finish();
+        self.loader.saves.take_failures().into_iter().next().map_or(Ok(()), Err)
+    }
+
+    /// Puts a saved game in the place of all that is in the world. After an error, nothing has changed.
+    ///
+    /// The old nuts go without a `destroyed` hook, and the saved ones get
+    /// [`restored`](crate::Nut::restored) in place of `ready`. They have new ids, and each `NutId`
+    /// that serde sees is changed to match. Types that this build lacks are kept for the next save.
+    pub fn load_game(&mut self, name: &str) -> Result<(), Error> {
+        let place: PathBuf = self.place_of_save(name)?;
+        self.loader.saves.finish();
+        let file: String = place.display().to_string();
+        let document: Document = Document::parse(&file, &read_file(&place, &file)?)?;
+        let root: Node<'_> = document.root();
+        check_version(root, FORMAT_VERSION)?;
+        let clock: Clock = root.get(GAME).ok_or_else(|| root.error("it is no saved game"))?.read()?;
+
+        let manner: Manner = Manner { is_lenient: true, is_game: true, ..Manner::default() };
+        let game: Subtree = self.loader.read(&Arc::new(document.into()), None, manner, None)?;
+        let (count, most): (usize, usize) = (game.nut_count(), self.options.max_nuts);
+        if count > most {
+            return Err(Error::new(ErrorKind::SceneTooLarge, &[&count, &most]).in_file(file, None));
+        }
+        self.replace_all(game.restored());
+        self.snapshot.time.elapsed = clock.elapsed;
+        self.set_time_scale(clock.time_scale);
+        self.set_paused(clock.paused);
+        Ok(())
+    }
+
+    /// The names of the games in `"Save Folder"`, sorted.
+    pub fn saved_games(&self) -> Result<Vec<String>, Error> {
+        self.loader.saves.finish();
+        let entries = std::fs::read_dir(self.save_folder()?).into_iter().flatten().flatten();
+        let name = |entry: std::fs::DirEntry| Some(entry.file_name().to_str()?.strip_suffix(SUFFIX)?.into());
+        let mut names: Vec<String> = entries.filter_map(name).collect();
+        names.sort_unstable();
+        Ok(names)
+    }
+
+    /// Does what hooks have asked, and reports the saves that have failed.
+    pub(crate) fn run_errands(&mut self) {
+        for (errand, name) in std::mem::take(&mut self.errands) {
+            if let Err(error) = errand(self, &name) {
+                self.reporter.report(error);
+            }
+            self.sync();
+        }
+        for error in self.loader.saves.take_failures() {
+            self.reporter.report(error);
+        }
+    }
+
+    /// Writes all that is due as the game ends. A save that is lost then is the game's failure.
+    pub(crate) fn close_saves(&mut self) {
+        self.loader.saves.finish();
+        for error in self.loader.saves.take_failures() {
+            self.reporter.fail(error);
+        }
+    }
+
+    /// The velocities of the bodies that move of their own accord.
+    pub(super) fn motions(&self) -> FxHashMap<NutId, Motion> {
+        let moving = |(id, [linear_velocity, angular_velocity]): (NutId, [Vec3; 2])| {
+            let motion: Motion = Motion { linear_velocity, angular_velocity };
+            (motion != Motion::default()).then_some((id, motion))
+        };
+        self.velocities().into_iter().filter_map(moving).collect()
+    }
+
+    pub(crate) fn save_folder(&self) -> Result<PathBuf, Error> {
+        disk::save_folder(self.loader.assets.dir(), &self.options.save_folder)
+    }
+
+    fn place_of_save(&self, name: &str) -> Result<PathBuf, Error> {
+        if name.trim().is_empty() || name.contains(['/', '\\']) {
+            let cause: &str = "the name of a saved game cannot be empty or have a slash";
+            return Err(disk::unwritable(Path::new(name), &cause));
+        }
+        disk::confined(&self.save_folder()?, &format!("{name}{SUFFIX}"))
+    }
+}
+
+/// Refuses a text that is too large to be read again.
+fn loadable(place: &Path, text: String) -> Result<String, Error> {
+    if text.len() as u64 > MAX_FILE_BYTES {
+        let cause: String = format!("it would be over the limit of {} MiB", MAX_FILE_BYTES >> 20);
+        return Err(disk::unwritable(place, &cause));
+    }
+    Ok(text)
+}
+
+/// Saved games. Both wait for the end of the frame, when no change and no message is under way.
+impl Context<'_> {
+    /// Saves the whole world under a name. See [`World::save_game`].
+    pub fn save_game(&mut self, name: &str) {
+        self.errand(|world: &mut World, name: &str| world.save_game(name), name);
+    }
+
+    /// Puts a saved game in the place of all that is in the world. See [`World::load_game`].
+    pub fn load_game(&mut self, name: &str) {
+        self.errand(World::load_game, name);
+    }
+
+    fn errand(&mut self, errand: fn(&mut World, &str) -> Result<(), Error>, name: &str) {
+        let name: String = name.into();
+        self.defer(move |world: &mut World| world.errands.push((errand, name)));
+    }
+}

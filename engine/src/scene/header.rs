@@ -1,0 +1,69 @@
+//! What every nut in a file has, whatever its type.
+
+use crate::error::{Error, ErrorKind};
+use crate::transform::{Transform, from_euler_angles};
+use glam::{Quat, Vec3};
+use scurry_assets::{AssetError, Expansion, NutKey};
+use serde::de::DeserializeOwned;
+use smol_str::SmolStr;
+
+const VECTORS: [NutKey; 3] = [NutKey::Position, NutKey::EulerAngles, NutKey::Scale];
+
+/// `"$rotation"` counts only while it is this near to what `"eulerAngles"` says, so that editing
+/// the angles has its effect.
+const SAME_ROTATION: f32 = 1e-5;
+
+#[derive(Default)]
+pub(super) struct Header {
+    pub kind: u32,
+    pub name: SmolStr,
+    pub transform: Transform,
+    pub keep_running: bool,
+    pub is_from_prefab: bool,
+}
+
+impl Header {
+    /// That of the nut that has been come to.
+    #[inline]
+    pub(super) fn read(nut: &Expansion<'_>, kind: u32, is_spatial: bool) -> Result<Self, Error> {
+        let unnamed = || nut.get(NutKey::Name).unwrap_or(nut.overlay().top());
+        Ok(Self {
+            kind,
+            name: nut.name().ok_or_else(|| Error::from(ErrorKind::NoName).at(unnamed()))?.into(),
+            transform: if is_spatial { transform(nut)? } else { Transform::IDENTITY },
+            keep_running: read_key(nut, NutKey::KeepRunning)?,
+            is_from_prefab: nut.is_from_prefab(),
+        })
+    }
+
+    /// The faults that [`read`](Self::read) might not get as far as.
+    pub(super) fn faults(nut: &Expansion<'_>, is_spatial: bool) -> Vec<Error> {
+        let vectors = VECTORS.into_iter().filter(|_| is_spatial).map(|key| vector(nut, key).err());
+        vectors.chain([read_key::<bool>(nut, NutKey::KeepRunning).err()]).flatten().collect()
+    }
+}
+
+#[inline]
+pub(super) fn transform(nut: &Expansion<'_>) -> Result<Transform, Error> {
+    let position: Vec3 = vector(nut, NutKey::Position)?.unwrap_or(Vec3::ZERO);
+    let rough: Quat = vector(nut, NutKey::EulerAngles)?.map_or(Quat::IDENTITY, from_euler_angles);
+    let agrees = |exact: &Quat| [rough, -rough].iter().any(|it| it.abs_diff_eq(*exact, SAME_ROTATION));
+    let exact: Option<Quat> = read_key(nut, NutKey::Rotation)?;
+    let scale: Vec3 = vector(nut, NutKey::Scale)?.unwrap_or(Vec3::ONE);
+    Ok(Transform { position, rotation: exact.filter(agrees).unwrap_or(rough), scale })
+}
+
+#[inline]
+fn vector(nut: &Expansion<'_>, key: NutKey) -> Result<Option<Vec3>, Error> {
+    nut.vector(key).map_err(in_key(key.text()))
+}
+
+#[inline]
+pub(super) fn read_key<T: DeserializeOwned + Default>(nut: &Expansion<'_>, key: NutKey) -> Result<T, Error> {
+    nut.get(key).map_or_else(|| Ok(T::default()), |value| value.read().map_err(in_key(key.text())))
+}
+
+/// What names a key in an error about its value.
+pub(super) fn in_key(key: &str) -> impl FnOnce(AssetError) -> Error {
+    move |cause| AssetError { message: format!("\"{key}\": {}", cause.message), ..cause }.into()
+}

@@ -1,0 +1,117 @@
+//! Finds the nuts that the paths in a scene's properties lead to, before any has an id.
+
+use super::links::{Link, Site};
+use crate::error::{Error, ErrorKind, suggestion};
+use crate::id::NutId;
+use crate::queue::{Queue, Target};
+use crate::resources::place_of;
+use rustc_hash::FxHashMap;
+use scurry_assets::Steps;
+use scurry_assets::json::Node;
+use std::borrow::Cow;
+
+/// What has been read of a scene's shape. Nuts are numbered in the order of reading.
+#[derive(Default)]
+pub(super) struct Outline<'a> {
+    nuts: Vec<Place<'a>>,
+    /// The nuts that an override has renamed, which paths from within their prefab still find.
+    pub former_names: Vec<(u32, &'a str)>,
+    pub holders: Vec<Holder<'a>>,
+}
+
+struct Place<'a> {
+    /// The root's is beyond all.
+    parent: u32,
+    /// The index of the change that makes it.
+    change: u32,
+    name: &'a str,
+}
+
+/// A nut whose properties have paths.
+pub(super) struct Holder<'a> {
+    pub number: u32,
+    pub paths: Vec<String>,
+    pub objects: Vec<Node<'a>>,
+}
+
+type Children<'a> = FxHashMap<u32, FxHashMap<Cow<'a, str>, u32>>;
+
+impl<'a> Outline<'a> {
+    /// Adds the next nut, and returns its number.
+    #[inline]
+    pub fn push(&mut self, parent: Option<u32>, change: u32, name: &'a str) -> u32 {
+        self.nuts.push(Place { parent: parent.unwrap_or(u32::MAX), change, name });
+        self.nuts.len() as u32 - 1
+    }
+
+    #[inline]
+    pub fn target(&self, number: u32) -> Target {
+        Target::Spawned(self.nuts[number as usize].change)
+    }
+
+    /// The names from the root down to a nut, for a message.
+    pub fn path(&self, number: u32) -> String {
+        let place = |number: u32| self.nuts.get(number as usize);
+        let lineage = std::iter::successors(place(number), |below| place(below.parent));
+        let mut names: Vec<&str> = lineage.map(|place: &Place<'a>| place.name).collect();
+        names.reverse();
+        names.join("/")
+    }
+
+    /// Queues the linking of each holder. Up to `room` paths that lead nowhere go to `flaws`.
+    pub fn link(&mut self, queue: &mut Queue, flaws: &mut Vec<Error>, room: usize) {
+        if self.holders.is_empty() {
+            return;
+        }
+        let children: Children<'a> = self.children();
+        for Holder { number, paths, objects } in std::mem::take(&mut self.holders) {
+            let site = |path: String| {
+                self.follow(&children, number, &path).unwrap_or_else(|(parent, step)| {
+                    if flaws.len() < room {
+                        let known = children.get(&parent).into_iter().flat_map(FxHashMap::keys);
+                        let hint: String = suggestion(step, known.map(|step| &**step));
+                        let flaw: Error = Error::new(ErrorKind::NoSuchTarget, &[&path, &hint]);
+                        flaws.push(flaw.at(place_of(&objects, &path)).of_nut(self.path(number)));
+                    }
+                    Site::Astray(path.clone())
+                })
+            };
+            queue.change(NutId::ROOT, self.target(number), Link(paths.into_iter().map(site).collect()));
+        }
+    }
+
+    fn children(&self) -> Children<'a> {
+        let mut children: Children<'a> = Children::default();
+        let mut steps: FxHashMap<u32, Steps<'a>> = FxHashMap::default();
+        for (&Place { parent, name, .. }, number) in self.nuts.iter().zip(0..) {
+            let step: Cow<'a, str> = steps.entry(parent).or_default().next(name);
+            children.entry(parent).or_default().insert(step, number);
+        }
+        for &(number, name) in &self.former_names {
+            let parent: u32 = self.nuts[number as usize].parent;
+            children.entry(parent).or_default().entry(name.into()).or_insert(number);
+        }
+        children
+    }
+
+    /// The error is the nut at which the path goes astray, and the step that it lacks.
+    fn follow<'p>(
+        &self,
+        children: &Children<'a>,
+        mut at: u32,
+        path: &'p str,
+    ) -> Result<Site, (u32, &'p str)> {
+        if path.starts_with('/') {
+            return Ok(Site::Outside(path.into()));
+        }
+        for step in path.split('/') {
+            at = match step {
+                "" | "." => at,
+                ".." if at == 0 => return Ok(Site::Outside(path.into())),
+                ".." => self.nuts[at as usize].parent,
+                _ => *children.get(&at).and_then(|known| known.get(step)).ok_or((at, step))?,
+            };
+        }
+        Ok(Site::Made(self.nuts[at as usize].change))
+    }
+}

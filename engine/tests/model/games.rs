@@ -1,0 +1,204 @@
+//! Saved games, and where files may be written.
+
+use crate::harness::*;
+use crate::prefabs::{Web, armoury, scene, webs};
+use scurry::Stored;
+use std::fs;
+use tempfile::TempDir;
+
+#[derive(Default)]
+struct Quest<const IS_OF_GAME: bool>(NutId, u32);
+
+impl<const IS_OF_GAME: bool> Extension for Quest<IS_OF_GAME> {
+    type Settings = ();
+    const SCOPE: Scope = if IS_OF_GAME { Scope::Game } else { Scope::Scene };
+
+    fn new(_: &(), _: &mut World) -> Self {
+        Self::default()
+    }
+
+    fn save(&self) -> Result<Stored, Error> {
+        Stored::text(&(self.0, self.1))
+    }
+
+    fn load(&mut self, stored: &Stored, _: &mut World) -> Result<(), Error> {
+        stored.read().map(|(nut, step)| *self = Self(nut, step))
+    }
+}
+
+fn level() -> TempDir {
+    let children = r#"{"prefab": "guard.nut"}, {"type": "PhysicsNut", "name": "Ball", "collisionShape": "ball.shape"},
+        {"type": "Nut", "name": "Room", "extensions": {"Puzzle": ["$nut:../Ball", 4]}}"#;
+    armoury(&scene(children), &[])
+}
+
+fn game_in(folder: &TempDir) -> App {
+    webs().extension::<Quest<true>>("Quest").extension::<Quest<false>>("Puzzle").project(folder.path())
+}
+
+#[test]
+fn a_saved_game_goes_on_as_the_game_would_have() {
+    let folder = level();
+    each_with(
+        || game_in(&folder),
+        |game| {
+            let [ball, guard, hat] = ["Ball", "Guard", "Guard/Hat"].map(|it| game.at(&format!("Scene/{it}")).id());
+            game.edit(|world| {
+                world.edit(ball).set_linear_velocity(vec3(3.0, 8.0, 0.0)).set_angular_velocity(Vec3::ONE);
+                world.edit(hat).destroy();
+                world.edit(guard).insert(health(12));
+                let by_nut = [(hat, 1), (NutId::NONE, 1), (ball, 2)].into();
+                world.spawn(Web { list: vec![guard, hat], by_nut, ..Web::default() });
+                world.edit(NutId::ROOT).insert(health(1));
+                *world.extension_mut().unwrap() = Quest::<true>(guard, 9);
+                world.set_time_scale(2.0);
+            });
+            game.steps(10);
+            game.world().save_game("slot 1").unwrap();
+            game.world().finish_saves().unwrap();
+
+            let mut later = Game::new(game_in(&folder));
+            let old = later.add("Old", once(On::Destroyed, |_, cx| drop(cx.spawn(PlainNut))));
+            later.edit(|world| world.load_game("slot 1")).unwrap();
+            assert!(later.is_gone(old));
+            let (guard, ball) = (later.at("Scene/Guard").id(), later.at("Scene/Ball").id());
+            assert_eq!(later.actor(guard).calls, [On::Restored]);
+            assert_eq!(later.actor(guard).friend, later.at("Scene/Guard/Gun/Muzzle").id());
+            assert_eq!(later.world().prefab_of(guard), Some("guard.nut"));
+            assert!(matches!(later.world().extension(), Some(&Quest::<true>(nut, 9)) if nut == guard));
+            assert!(matches!(later.world().extension(), Some(&Quest::<false>(nut, 4)) if nut == ball));
+            assert_eq!(later.world().time().elapsed(), game.world().time().elapsed());
+            assert_eq!(later.world().dump(NutId::ROOT), game.world().dump(NutId::ROOT));
+
+            game.steps(20);
+            later.steps(20);
+            assert!(later.nut(ball).position().x > 2.9);
+            assert_near(later.nut(ball).position(), game.at("Scene/Ball").position());
+            assert_same_turn(later.nut(ball).rotation(), game.at("Scene/Ball").rotation());
+        },
+    );
+}
+
+#[test]
+fn a_scene_has_its_own_extensions_and_not_the_games() {
+    let game = Game::new(game_in(&level()));
+    let text = game.world().scene_text(NutId::ROOT).unwrap();
+    assert!(text.contains(r#""Puzzle": ["$nut:../Ball", 4]"#) && !text.contains("Quest"), "{text}");
+}
+
+#[test]
+fn a_hook_saves_what_the_frame_ends_with_and_quitting_finishes_the_save() {
+    let folder = level();
+    let mut game = Game::new(game_in(&folder));
+    game.run(|_, cx| {
+        cx.save_game("b");
+        cx.save_game("a");
+        cx.modify::<Actor>(cx.id(), |me| me.count = 77);
+        cx.quit();
+    });
+    drop(game);
+    assert!(fs::read_to_string(folder.path().join("Saves/a.nut")).unwrap().contains("\"count\": 77"));
+
+    let mut game = Game::new(game_in(&folder));
+    assert_eq!(game.world().saved_games().unwrap(), ["a", "b"]);
+    game.add("Loader", once(On::Update, |_, cx| cx.load_game("a")));
+    game.step();
+    assert!(game.world().find("Loader").is_none());
+    assert_eq!(game.actor(game.at("Runner").id()).count, 77);
+}
+
+#[test]
+fn a_save_that_cannot_be_loaded_changes_nothing() {
+    let folder = level();
+    let mut game = Game::new(game_in(&folder));
+    game.world().save_game("good").unwrap();
+    game.world().finish_saves().unwrap();
+    let good = fs::read_to_string(folder.path().join("Saves/good.nut")).unwrap();
+    let before = game.world().hash();
+    let cases = [
+        (good[..good.len() / 2].to_owned(), "bad.nut:"),
+        (good.replace("\"version\": 1", "\"version\": 2"), "version 2"),
+        (good.replace("guard.nut", "gone.nut"), "gone.nut"),
+        (scene(""), "no saved game"),
+    ];
+    for (text, words) in cases {
+        fs::write(folder.path().join("Saves/bad.nut"), text).unwrap();
+        assert_says(&game.edit(|world| world.load_game("bad")).unwrap_err(), &[words]);
+    }
+    assert_eq!(game.edit(|world| world.load_game("none")).unwrap_err().code(), 26);
+    assert_eq!(game.world().hash(), before);
+}
+
+#[test]
+fn a_build_that_lacks_a_type_hands_it_on_to_the_next_save() {
+    let folder = level();
+    let mut full = Game::new(game_in(&folder));
+    let list = vec![full.at("Scene/Ball").id()];
+    full.add("W", Web { list, ..Web::default() });
+    full.world().save_game("s").unwrap();
+    full.world().finish_saves().unwrap();
+    let before = full.world().dump(NutId::ROOT);
+
+    let mut lesser = Game::new(app().project(folder.path()).option("On Load Nut", "gun.nut"));
+    lesser.edit(|world| world.load_game("s")).unwrap();
+    assert_eq!(lesser.errors().iter().map(Error::kind).collect::<Vec<_>>(), [ErrorKind::UnknownKept; 3]);
+    lesser.world().save_game("s").unwrap();
+    drop(lesser);
+    full.edit(|world| world.load_game("s")).unwrap();
+    assert_eq!(full.world().dump(NutId::ROOT), before);
+}
+
+#[test]
+fn a_save_that_fails_is_reported_and_leaves_the_older_one_whole() {
+    let folder = level();
+    let mut game = Game::new(game_in(&folder));
+    let file = folder.path().join("Saves/s.nut");
+    game.world().save_game("s").unwrap();
+    game.world().finish_saves().unwrap();
+    let older = fs::read(&file).unwrap();
+
+    let mut light = LightNut::default();
+    light.range = f32::NAN;
+    let odd = game.add("Odd", light);
+    assert_says(&game.world().save_game("s").unwrap_err(), &["/Odd", "range"]);
+    game.edit(|world| drop(world.edit(odd).destroy()));
+
+    let mut permissions = fs::metadata(&file).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&file, permissions).unwrap();
+    game.run(|_, cx| cx.save_game("s"));
+    // Listing waits for the disk.
+    assert_eq!(game.world().saved_games().unwrap(), ["s"]);
+    game.step();
+    assert_says(&game.error(ErrorKind::Unwritable), &["s.nut"]);
+    assert_eq!(fs::read(&file).unwrap(), older);
+}
+
+#[test]
+fn no_path_makes_a_save_land_outside_its_folder() {
+    let outer = TempDir::new().unwrap();
+    let (project, outside) = (outer.path().join("project"), outer.path().join("outside"));
+    fs::rename(level().keep(), &project).unwrap();
+    fs::create_dir(&outside).unwrap();
+    let mut escapes = ["../outside/x", "a/../../outside/x", "..\\outside\\x", "C:x", "a\0b"].map(String::from).to_vec();
+    escapes.push(outside.join("x").display().to_string());
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(&outside, project.join("link")).unwrap();
+        std::os::unix::fs::symlink(outside.join("new"), project.join("dangling")).unwrap();
+        escapes.extend(["link/x", "link/new/x", "dangling"].map(String::from));
+    }
+    let app = || app().project(&project).option("On Load Nut", "gun.nut");
+    let game = Game::new(app());
+    for path in &escapes {
+        assert_eq!(game.world().save_scene(NutId::ROOT, path).unwrap_err().code(), 34, "{path}");
+        assert!(path == "dangling" || game.world().save_game(path).is_err(), "{path}");
+        let elsewhere = Game::new(app().option("Save Folder", path.as_str()));
+        assert_eq!(elsewhere.world().save_game("s").unwrap_err().code(), 34, "{path}");
+    }
+    assert_says(&game.world().save_scene(NutId::ROOT, "tri.obj").unwrap_err(), &["a model"]);
+    assert_eq!(fs::read_dir(&outside).unwrap().count(), 0);
+
+    game.world().save_scene(NutId::ROOT, "new\\..\\Levels/one.nut").unwrap();
+    assert!(project.join("Levels/one.nut").is_file());
+}
