@@ -47,6 +47,11 @@ impl AssetError {
         Self { line: Some(line), ..self }
     }
 
+    /// Whether it is about the value of one property, and not about an object as a whole.
+    pub fn is_of_property(&self) -> bool {
+        self.message.starts_with('"')
+    }
+
     /// An error about what one line of a file says.
     pub(crate) fn malformed(file: &str, line: u32, message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Malformed, file, message).at_line(line)

@@ -4,7 +4,7 @@
 //!
 //! [`Assets`] turns a path into a shared [`Handle`] of a [`Mesh`], a [`Model`], a [`Texture`], a
 //! [`Material`], a [`Shape`], a [`Scene`] or any other [`Resource`]. [`json`] reads every JSON file
-//! of a project. Nothing here knows the GPU or the tree, and nothing starts a thread: a load runs
+//! of a project. Nothing here knows the GPU or the tree, and only packing starts threads: a load runs
 //! on the thread that asks for it.
 //!
 //! # Features
@@ -23,6 +23,7 @@ mod locate;
 mod material;
 mod mesh;
 mod model;
+mod pack;
 mod reference;
 mod resource;
 mod scene;
@@ -44,6 +45,7 @@ pub use handle::{Handle, identity, is_sole};
 pub use material::{AlphaMode, Maps, Material, TextureFilter, TextureWrap};
 pub use mesh::{Figures, Mesh, Part, Vertex, companion};
 pub use model::{Model, ModelNode, is_model};
+pub use pack::{FileKind, PACK_FILE, PackSummary, Packer, project_files};
 pub use resource::{Builtin, Resource};
 pub use scene::{Expansion, NutKey, Orphan, Prefabs, Scene, Steps};
 pub use shader::Shader;

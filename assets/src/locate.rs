@@ -3,6 +3,7 @@
 //! It owns the mounted files, and the listings of the folders that it has searched.
 //! Any thread may call it.
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::fs::{self, DirEntry};
 use std::path::{Component, Path, PathBuf};
@@ -12,6 +13,7 @@ use parking_lot::{Mutex, RwLock};
 use rustc_hash::FxHashMap;
 
 use crate::json::suggestion;
+use crate::pack::Pack;
 use crate::{AssetError, ErrorKind};
 
 /// The names in a folder, sorted.
@@ -28,6 +30,8 @@ pub(crate) struct Located {
     pub on_disk: PathBuf,
     /// What to read in its place.
     pub mounted: Option<Arc<[u8]>>,
+    /// What has it, if it is not on the disk.
+    pub pack: Option<Arc<Pack>>,
     /// Set if it was asked for in the wrong case.
     pub warning: Option<AssetError>,
 }
@@ -40,6 +44,11 @@ pub(crate) struct Locator {
     listings: Mutex<FxHashMap<PathBuf, Listing>>,
     /// By [`key`](Self::key), each with its path from the project's folder.
     mounted: RwLock<FxHashMap<String, Mounted>>,
+    pub pack: Option<Arc<Pack>>,
+    /// Whether files on the disk come before those of the pack.
+    pub uses_disk: bool,
+    /// The true paths of the files that were found outside the project's folder.
+    outsiders: Mutex<BTreeSet<String>>,
 }
 
 impl Locator {
@@ -49,6 +58,9 @@ impl Locator {
             dir,
             listings: Mutex::default(),
             mounted: RwLock::default(),
+            pack: None,
+            uses_disk: true,
+            outsiders: Mutex::default(),
         }
     }
 
@@ -59,6 +71,10 @@ impl Locator {
     pub fn mount(&self, spelling: &str, bytes: Arc<[u8]>) {
         let path: PathBuf = self.relative(spelling);
         self.mounted.write().insert(self.key(&path), (path, bytes));
+    }
+
+    pub fn outsiders(&self) -> BTreeSet<String> {
+        self.outsiders.lock().clone()
     }
 
     /// What all spellings of a path have in common.
@@ -100,12 +116,30 @@ impl Locator {
                 ..self.located(path, fragment)
             });
         }
+        let on_disk: Result<Located, String> = match self.uses_disk {
+            true => self.search(&asked, spelling, fragment),
+            false => Err("there is no such file in the pack".into()),
+        };
+        on_disk.or_else(|cause: String| self.in_pack(&asked, fragment).ok_or_else(|| missing(cause)))
+    }
+
+    fn in_pack(&self, asked: &Path, fragment: Option<Fragment<'_>>) -> Option<Located> {
+        let path: &str = self.pack.as_ref()?.find(&self.located(asked, None).path)?;
+        Some(Located { pack: self.pack.clone(), ..self.located(&self.relative(path), fragment) })
+    }
+
+    fn search(
+        &self,
+        asked: &Path,
+        spelling: &str,
+        fragment: Option<Fragment<'_>>,
+    ) -> Result<Located, String> {
         let mut found: PathBuf = PathBuf::new();
         for component in asked.components() {
             match component {
                 Component::Normal(name) => {
                     let folder: PathBuf = self.absolute_dir.join(&found);
-                    let name: String = self.true_name(&folder, name).map_err(missing)?;
+                    let name: String = self.true_name(&folder, name)?;
                     found.push(name);
                 }
                 other => found.push(other),
@@ -118,6 +152,9 @@ impl Locator {
             let message: String = format!("the case differs from that of the file, {path}");
             AssetError::new(ErrorKind::Missing, spelling, message)
         });
+        if !file.path.starts_with("./") && file.on_disk.is_file() {
+            self.outsiders.lock().insert(split_fragment(&file.path).0.into());
+        }
         Ok(file)
     }
 
@@ -132,7 +169,7 @@ impl Locator {
         let lead: &str = if is_inside { "./" } else { "" };
         let mut path: String = format!("{lead}{}", file.display()).replace('\\', "/");
         path.extend(fragment.map(|(kind, index): Fragment<'_>| format!("#{kind}/{index}")));
-        Located { on_disk: self.absolute_dir.join(file), path, mounted: None, warning: None }
+        Located { on_disk: self.absolute_dir.join(file), path, mounted: None, pack: None, warning: None }
     }
 
     /// How `folder` spells `name`. An exact match wins, and otherwise there must be just one.

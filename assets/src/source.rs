@@ -11,6 +11,7 @@ use crate::cache::{AnySlot, Failure, Origin};
 use crate::json::{self, Document, Node};
 use crate::limits::MAX_RESOURCE_BYTES;
 use crate::locate::{Located, split_fragment};
+use crate::pack::Pack;
 use crate::{AssetError, Assets, ErrorKind, Handle, Resource, text, version};
 
 /// A file with more is not of its type at all, and the first few show that.
@@ -121,6 +122,11 @@ impl<'a> Source<'a> {
     /// Keeps the resource of the last [`value`](Self::value) in memory as long as this one.
     pub(crate) fn keep_last_used(&mut self) {
         self.trail.origin.kept = self.trail.used.last().cloned();
+    }
+
+    /// The pack that the file is in, unless it is on the disk.
+    pub(crate) fn pack(&self) -> Option<&'a Pack> {
+        self.file.pack.as_deref()
     }
 
     /// The path with its fragment.

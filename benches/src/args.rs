@@ -14,12 +14,13 @@ Scenes: swarm, hierarchy, city, chase, churn, pile, airlock. With --sweep or --p
   --workers N      the threads that do frame work (default: one for each core)
   --frames N       the timed frames, after 30 of warm-up (default: 200)
   --colliders N    airlock: give N objects a static body, and play pile in place of swarm
+  --load           airlock: time only the loading of its level, from JSON and from a pack
   --paced          play 60 frames a second, as airlock always does
   --each           also give the time of each frame
   --json           print one line of JSON
   --sweep          time the scene at each worker count up to --workers, and print a table
   --peers DIR      run the engine and the peers in DIR in turn, and print the ratios
-  --rounds N       how often --sweep and --peers run each program (default: 5)
+  --rounds N       how often --sweep, --peers and --load time each thing (default: 5)
   --window         play the scene as a game, in a window
   --set 'Key=JSON' override one of the engine's options
 
@@ -31,6 +32,7 @@ const GAME_FLAGS: [&str; 7] = ["set", "input", "record", "replay", "screenshot",
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
     Time,
+    Load,
     Play,
     Sweep,
     Compare,
@@ -81,6 +83,7 @@ impl Args {
                 Arg::Long("paced") => args.paced = true,
                 Arg::Long("each") => args.each = true,
                 Arg::Long("json") => args.json = true,
+                Arg::Long("load") => args.mode = Mode::Load,
                 Arg::Long("sweep") => args.mode = Mode::Sweep,
                 Arg::Long("peers") => {
                     (args.mode, args.peers) = (Mode::Compare, parser.value()?.into())
@@ -108,6 +111,7 @@ impl Args {
             return Err(format!("--{flag} is no flag of a timed run").into());
         }
         match (args.mode, args.scenes.len()) {
+            (Mode::Load, _) if args.scenes != [Scene::Airlock] => Err("--load goes with airlock".into()),
             (Mode::Sweep | Mode::Compare, 0) => Ok(Self { scenes: Scene::ALL.into(), ..args }),
             (Mode::Sweep | Mode::Compare, _) | (_, 1) => Ok(args),
             _ => Err("name one scene".into()),

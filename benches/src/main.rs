@@ -2,6 +2,7 @@
 
 mod args;
 mod compare;
+mod load;
 mod measure;
 mod scenes;
 #[cfg(test)]
@@ -29,6 +30,7 @@ fn main() -> ExitCode {
         Mode::Time => measure::time(&args)
             .and_then(|outcome| outcome.print(args.json))
             .map(|()| ExitCode::SUCCESS),
+        Mode::Load => load::compare(&args).map(|()| ExitCode::SUCCESS),
         Mode::Play => measure::play(&args),
         Mode::Sweep => compare::sweep(&args).map(|()| ExitCode::SUCCESS),
         Mode::Compare => compare::compare(&args).map(|()| ExitCode::SUCCESS),

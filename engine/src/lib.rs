@@ -51,6 +51,7 @@ mod extension;
 mod id;
 mod input;
 mod options;
+mod project;
 mod queue;
 mod random;
 mod report;
@@ -81,6 +82,7 @@ pub use input::{
     ActionId, Binding, Button, Capture, Control, Input, InputEvent, Key, KeyState, Modifiers, Pad,
     PadAxis, PadButton,
 };
+pub use project::Project;
 pub use random::Random;
 pub use report::Report;
 pub use scene::{Promise, Subtree};
@@ -96,7 +98,7 @@ pub use version::{VERSION, VERSION_MAJOR, VERSION_MINOR, VERSION_PATCH};
 pub use world::{Changes, Contact, Presence, Timings, World};
 
 pub use scurry_assets::{
-    AlphaMode, AssetError, Figures, Handle, Maps, Material, Mesh, Model, ModelNode, Part, Resource,
+    AlphaMode, AssetError, Figures, Handle, Maps, Material, Mesh, Model, ModelNode, PackSummary, Part, Resource,
     Scene, Shader, Shape, ShapePart, Source, Texture, TextureFilter, TextureFormat, TextureWrap,
     Vertex,
 };

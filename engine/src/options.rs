@@ -6,11 +6,11 @@ use crate::error::{Error, ErrorKind, suggestion};
 use crate::input::Binding;
 use glam::Vec3;
 use scurry_assets::json::{Document, Node, same_name};
-use scurry_assets::{AssetError, FORMAT_VERSION, check_version, read_file};
+use scurry_assets::{AssetError, Assets, FORMAT_VERSION, check_version, read_file};
 use serde::Serialize;
 use serde_json::Value;
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::PathBuf;
 use std::time::Duration;
 
 pub(crate) const OPTIONS_FILE: &str = "options.json";
@@ -36,7 +36,7 @@ macro_rules! options {
         }
 
         impl Options {
-            fn keys() -> impl Iterator<Item = &'static str> + Clone {
+            pub fn keys() -> impl Iterator<Item = &'static str> + Clone {
                 [$($key),*].into_iter().chain(EnvironmentNut::OPTIONS.iter().copied())
             }
 
@@ -112,7 +112,7 @@ options! {
 }
 
 /// What an options file must have, with the errors for a missing and for a wrong value.
-const REQUIRED: [(&str, ErrorKind, ErrorKind); 5] = [
+pub(crate) const REQUIRED: [(&str, ErrorKind, ErrorKind); 5] = [
     ("Window Name", ErrorKind::NoWindowName, ErrorKind::NoWindowName),
     ("Window Size", ErrorKind::NoWindowSize, ErrorKind::BadWindowSize),
     ("On Load Nut", ErrorKind::NoOnLoadNut, ErrorKind::NoOnLoadNut),
@@ -133,10 +133,11 @@ const TEXTS: [&str; 8] = [
 ];
 
 /// Reads and parses a project's options file.
-pub(crate) fn read_options_file(project: &Path) -> Result<Document, Error> {
-    let path: std::path::PathBuf = project.join(OPTIONS_FILE);
+pub(crate) fn read_options_file(project: &Assets) -> Result<Document, Error> {
+    let path: PathBuf = project.dir().join(OPTIONS_FILE);
     let shown: String = path.display().to_string();
-    let document: Document = read_file(&path, &shown)
+    let is_packed: bool = project.is_packed(OPTIONS_FILE);
+    let document: Document = if is_packed { project.bytes(OPTIONS_FILE) } else { read_file(&path, &shown) }
         .and_then(|bytes: Vec<u8>| Document::parse(&shown, &bytes))
         .map_err(|cause: AssetError| Error::caused_by(ErrorKind::OptionsUnreadable, cause))?;
     if document.root().entries().is_none() {
@@ -150,12 +151,12 @@ pub(crate) fn read_options_file(project: &Path) -> Result<Document, Error> {
 impl Options {
     /// Takes each option from the last override that names it, or else from the file, or else
     /// its default. An override is a key and a value in JSON. The file may also have `sections`,
-    /// which are left to others.
+    /// which are left to others. An option at fault keeps its default, and is among the `problems`.
     pub fn gather(
         file: Option<&Document>,
         overrides: &[(String, String)],
         sections: &[&str],
-        warnings: &mut Vec<Error>,
+        problems: &mut Vec<Error>,
     ) -> Result<Self, Error> {
         let mut given: Vec<(&str, Document)> = Vec::new();
         for (key, json) in overrides {
@@ -168,12 +169,16 @@ impl Options {
                 .map_err(|error: AssetError| usage(&error))?;
             given.push((known, value));
         }
-        for (key, value) in
-            file.and_then(|file: &Document| file.root().entries()).into_iter().flatten()
-        {
-            let is_about_file: bool = ["version", "$schema"].iter().any(|it| same_name(it, key));
-            let unknown: Option<Error> = Self::known(key, sections).err().filter(|_| !is_about_file);
-            warnings.extend(unknown.map(|error: Error| error.at(value)));
+        let mut seen: Vec<&str> = Vec::new();
+        for (key, value) in file.and_then(|it: &Document| it.root().entries()).into_iter().flatten() {
+            match Self::known(key, sections) {
+                Ok(known) if seen.contains(&known) => {
+                    problems.push(Error::caused_by(ErrorKind::OptionsUnreadable, value.set_twice(known)));
+                }
+                Ok(known) => seen.push(known),
+                Err(_) if ["version", "$schema"].iter().any(|it: &&str| same_name(it, key)) => {}
+                Err(unknown) => problems.push(unknown.at(value)),
+            }
         }
 
         let mut options: Self = Self::default();
@@ -185,13 +190,17 @@ impl Options {
             };
             match (value, required, file) {
                 (Some(value), ..) => {
-                    options.set(key, value).map_err(|cause: AssetError| match required {
-                        Some(&(_, _, wrong)) => Error::caused_by(wrong, cause),
-                        None => Error::new(ErrorKind::BadOption, &[&key, &cause.message]).at(value),
-                    })?
+                    let mut changed: Self = options.clone();
+                    match (changed.set(key, value), required) {
+                        (Ok(()), _) => options = changed,
+                        (Err(cause), Some(&(_, _, wrong))) => problems.push(Error::caused_by(wrong, cause)),
+                        (Err(cause), None) => {
+                            problems.push(Error::new(ErrorKind::BadOption, &[&key, &cause.message]).at(value));
+                        }
+                    }
                 }
                 (None, Some(&(_, missing, _)), Some(file)) => {
-                    return Err(Error::new(missing, &[&"it is missing"]).at(file.root()));
+                    problems.push(Error::new(missing, &[&"it is missing"]).at(file.root()));
                 }
                 (None, ..) => {}
             }

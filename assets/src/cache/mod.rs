@@ -30,6 +30,7 @@ use watch::Stamps;
 
 use crate::handle::State;
 use crate::locate::{Located, Locator, split_fragment};
+use crate::pack::{Form, PACK_FILE, Pack, unpack};
 use crate::resource::{Builtin, noun};
 use crate::source::Trail;
 use crate::{
@@ -107,8 +108,28 @@ impl Failure {
 impl Assets {
     /// An empty cache, whose paths start from `project_dir`.
     pub fn new(project_dir: impl Into<PathBuf>) -> Self {
+        Self::with_locator(Locator::new(project_dir.into()))
+    }
+
+    /// The cache of a project that may have been packed.
+    ///
+    /// If `project` is a pack, every file comes from that. If it is a folder with a [`PACK_FILE`],
+    /// those do that the folder lacks.
+    pub fn open(project: &Path) -> Result<Self, AssetError> {
+        let is_pack: bool = project.extension().is_some_and(|it| it == "pack") && !project.is_dir();
+        let (dir, pack): (&Path, PathBuf) = match project.parent().filter(|_| is_pack) {
+            Some(dir) => (if dir.as_os_str().is_empty() { Path::new(".") } else { dir }, project.into()),
+            None => (project, project.join(PACK_FILE)),
+        };
+        let mut locator: Locator = Locator::new(dir.into());
+        locator.pack = (is_pack || pack.exists()).then(|| Pack::open(&pack).map(Arc::new)).transpose()?;
+        locator.uses_disk = !is_pack;
+        Ok(Self::with_locator(locator))
+    }
+
+    fn with_locator(locator: Locator) -> Self {
         Self(Arc::new(Cache {
-            locator: Locator::new(project_dir.into()),
+            locator,
             shelves: RwLock::default(),
             waits: Waits::default(),
             pinned: Mutex::default(),
@@ -128,6 +149,21 @@ impl Assets {
     /// The one spelling of a path, as [`Handle::path`] gives it. The file need not exist.
     pub fn true_path(&self, path: &str) -> String {
         self.locator().locate(path).unwrap_or_else(|_| self.locator().guess(path)).path
+    }
+
+    /// The true paths of the files in its pack, sorted.
+    pub fn packed_files(&self) -> Vec<&str> {
+        self.locator().pack.as_deref().map(Pack::files).unwrap_or_default()
+    }
+
+    /// Whether the file at `path` would come from the pack.
+    pub fn is_packed(&self, path: &str) -> bool {
+        self.locator().locate(path).is_ok_and(|file: Located| file.pack.is_some())
+    }
+
+    /// Reads the file at `path`, and keeps nothing.
+    pub fn bytes(&self, path: &str) -> Result<Vec<u8>, AssetError> {
+        self.read(&self.locator().locate(path)?)
     }
 
     /// Makes `bytes` the contents of the file at `path` for later loads, whatever is on disk.
@@ -190,9 +226,10 @@ impl Assets {
         if let Some(stamps) = self.0.stamps.get() {
             stamps.note(&file.on_disk);
         }
-        let bytes: Vec<u8> = match &file.mounted {
-            Some(bytes) => bytes.to_vec(),
-            None => read_file(&file.on_disk, &file.path)?,
+        let bytes: Vec<u8> = match (&file.mounted, &file.pack) {
+            (Some(bytes), _) => bytes.to_vec(),
+            (_, Some(pack)) => pack.read(&file.path, Form::Bytes).ok_or_else(|| pack.lacks(&file.path))??,
+            _ => read_file(&file.on_disk, &file.path)?,
         };
         self.0.reads.fetch_add(1, Ordering::Relaxed);
         Ok(bytes)
@@ -290,7 +327,8 @@ impl Assets {
     fn make<T: Resource>(&self, file: &Located) -> Result<(T, Trail), Failure> {
         flight::enter(&file.path).map_err(|error: AssetError| Failure::new(error, file))?;
         let mut source: Source<'_> = Source::new(self, file);
-        let load = AssertUnwindSafe(|| self.scope_with_placeholders(|| T::load(&mut source)));
+        let load = || unpack(&source).unwrap_or_else(|| T::load(&mut source));
+        let load = AssertUnwindSafe(|| self.scope_with_placeholders(load));
         let outcome: Result<T, AssetError> = panic::catch_unwind(load)
             .unwrap_or_else(|panic: Box<dyn Any + Send>| Err(source.error(panicked(&*panic))));
 

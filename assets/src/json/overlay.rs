@@ -24,7 +24,8 @@ impl<'s, 'a> Overlay<'s, 'a> {
         Self { objects, only: None }
     }
 
-    /// The same, as if they had no property but this one.
+    /// The same, as if they had no property but this one. Serde stops at an object's first fault,
+    /// so this is how to find the others.
     pub fn only(self, key: &'s str) -> Self {
         Self { only: Some(key), ..self }
     }
@@ -63,6 +64,11 @@ impl<'s, 'a> Overlay<'s, 'a> {
         let at: Cell<usize> = Cell::new(0);
         T::deserialize(Reader { overlay: self, at: &at })
             .map_err(|fault: Fault| fault.finish(self.objects[at.get()]))
+    }
+
+    /// What is wrong with one property of a `T`, whatever is wrong with the rest.
+    pub fn fault_of<T: DeserializeOwned>(self, key: &'s str) -> Option<AssetError> {
+        self.only(key).read::<T>().err().filter(AssetError::is_of_property)
     }
 
     #[inline]

@@ -29,7 +29,7 @@ pub(crate) use nuts::document;
 /// A model file with its tree of nodes kept, so that each can be moved by itself.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
-    nodes: Vec<ModelNode>,
+    pub(crate) nodes: Vec<ModelNode>,
 }
 
 /// One node of a [`Model`].
@@ -82,6 +82,28 @@ impl Resource for Model {
         let nodes: Result<Vec<ModelNode>, AssetError> =
             import.nodes.iter().enumerate().map(node).collect();
         Ok(Self { nodes: nodes? })
+    }
+}
+
+/// What a model file has that a fragment can name. It keeps the parsed file in memory.
+pub(crate) struct Inventory {
+    pub meshes: Vec<usize>,
+    pub materials: usize,
+    pub images: Vec<(usize, Arc<[u8]>)>,
+}
+
+impl Resource for Inventory {
+    const NAME: &'static str = "Model";
+
+    fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
+        let import: Arc<Import> = source.value(source.path())?;
+        source.keep_last_used();
+        let images = import.images.iter().enumerate();
+        Ok(Self {
+            meshes: (0..import.pieces.len()).filter(|&at| import.pieces[at].is_some()).collect(),
+            materials: import.materials.len(),
+            images: images.filter_map(|(at, image)| Some((at, image.clone().ok()?))).collect(),
+        })
     }
 }
 

@@ -46,17 +46,18 @@ struct Template {
 
 impl Table {
     /// The table of `scene`, and the text of its templates. A nut keeps its transform in its
-    /// template unless it `is_spatial`, since its type might mean something else by those keys.
+    /// template unless its type `is_spatial`, since another might mean something else by those keys.
     pub fn build(
         scene: &Scene,
-        is_spatial: &dyn Fn(&SceneNut<'_>) -> bool,
+        is_spatial: &dyn Fn(&str) -> bool,
     ) -> Result<(Self, String), AssetError> {
         let (mut table, mut texts): (Self, Vec<String>) = Default::default();
         let mut numbers: FxHashMap<String, u32> = FxHashMap::default();
         let mut open: Vec<(usize, Option<SceneNuts<'_>>)> = Vec::new();
         let mut nut: SceneNut<'_> = SceneNut::root(scene)?;
         loop {
-            let (mut row, text): (Row, String) = table.divide(&nut, is_spatial(&nut));
+            let type_name: Option<&str> = nut.get(NutKey::Type).and_then(Node::as_str);
+            let (mut row, text): (Row, String) = table.divide(&nut, type_name.is_some_and(is_spatial));
             row.template = *numbers.entry(text).or_insert_with_key(|text: &String| {
                 texts.push(text.clone());
                 texts.len() as u32 - 1
@@ -99,6 +100,7 @@ impl Table {
             vectors.get(row.first_vector as usize..)?.get(..(row.has & 7).count_ones() as usize)?;
             known.get_mut(row.template as usize)?.uses += 1;
         }
+        vectors.as_flattened().iter().all(|number: &f32| number.is_finite()).then_some(())?;
         let table: Self = Self { rows, names, vectors, templates: known };
         Some(Scene { document: templates, table: Some(table) })
     }

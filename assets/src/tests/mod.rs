@@ -7,10 +7,12 @@ mod gltf;
 mod handles;
 mod meshes;
 mod mtl;
+mod packs;
 mod parsing;
 mod paths;
 mod reading;
 mod reload;
+mod scenes;
 mod shapes;
 mod textures;
 

@@ -1,6 +1,27 @@
-//! Expands block-compressed pixels. It keeps no state.
+//! Compresses pixels into blocks, and expands them again. It keeps no state.
 
 use super::TextureFormat;
+
+/// One level of RGBA bytes as BC1, BC3 or BC5. It is slow, so it uses every core.
+pub(super) fn compress(format: TextureFormat, size: [u32; 2], rgba: &[u8]) -> Vec<u8> {
+    let codec: texpresso::Format = match format {
+        TextureFormat::Bc1 => texpresso::Format::Bc1,
+        TextureFormat::Bc3 => texpresso::Format::Bc3,
+        TextureFormat::Bc5 => texpresso::Format::Bc5,
+        _ => unreachable!("nothing is compressed to {format:?}"),
+    };
+    let cores: u32 = std::thread::available_parallelism().map_or(1, |it| it.get() as u32);
+    let rows: u32 = size[1].div_ceil(cores).next_multiple_of(64);
+    let (width, mut level): (usize, Vec<u8>) = (size[0] as usize, vec![0; format.byte_len(size)]);
+    let bands = rgba.chunks(width * rows as usize * 4);
+    std::thread::scope(|scope| {
+        for (pixels, blocks) in bands.zip(level.chunks_mut(format.byte_len([size[0], rows]))) {
+            let height: usize = pixels.len() / 4 / width;
+            scope.spawn(move || codec.compress(pixels, width, height, Default::default(), blocks));
+        }
+    });
+    level
+}
 
 /// One compressed level as RGBA bytes.
 pub(super) fn expand(format: TextureFormat, size: [u32; 2], level: &[u8]) -> Vec<u8> {

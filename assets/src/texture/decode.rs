@@ -15,7 +15,7 @@ const FORMATS: &str = "textures are read from PNG, JPEG, TGA, BMP and HDR files"
 /// An image this small is decoded however short its file is.
 const FEW_PIXELS: u64 = 1 << 20;
 
-pub(super) fn decode(bytes: &[u8]) -> Result<Texture, String> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<Texture, String> {
     let size: [u32; 2] = image_size(bytes)?;
     let format: ImageFormat = format_of(bytes)?;
     match reader(bytes, format).decode().map_err(|error: ImageError| broken(format, &error))? {

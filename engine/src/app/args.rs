@@ -1,5 +1,6 @@
 //! The command line of every game.
 
+use super::chores::Chore;
 use crate::error::{Error, ErrorKind, suggestion};
 use lexopt::{Arg, Parser, ValueExt};
 use serde_json::Value;
@@ -7,7 +8,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 const HELP: &str = "\
-  --project DIR      the folder with options.json; paths in files start from it
+  --project DIR      the folder with options.json, where paths in files start; or a .pack
   --set 'Key=JSON'   override one option; may repeat
   --workers N        short for --set 'Worker Count=N'
   --headless         no window and no limiter; each frame is 1 / Target FPS long
@@ -21,6 +22,9 @@ const HELP: &str = "\
   --strict           end the run at any error that the engine would survive
   --tune             time the game at each worker count, and recommend one
   --write            with --tune: store that count in options.json
+  --check            list every problem of the project, and do not play
+  --schema [DIR]     write JSON Schemas of the project's files, for text editors
+  --pack [FILE]      write the project as one file for shipping, game.pack
   --version          print the engine's version
   --help             print this";
 
@@ -52,6 +56,7 @@ pub(super) struct Args {
     pub dump: Option<PathBuf>,
     pub report: Option<PathBuf>,
     pub strict: bool,
+    pub chore: Option<Chore>,
     pub tune: bool,
     pub write: bool,
     pub version: bool,
@@ -90,6 +95,9 @@ impl Args {
                 Arg::Long("dump") => self.dump = Some(parser.value()?.into()),
                 Arg::Long("report") => self.report = Some(parser.value()?.into()),
                 Arg::Long("strict") => self.strict = true,
+                Arg::Long("check") => self.take_on(Chore::Check)?,
+                Arg::Long("schema") => self.take_on(Chore::Schema(optional_path(&mut parser)))?,
+                Arg::Long("pack") => self.take_on(Chore::Pack(optional_path(&mut parser)))?,
                 Arg::Long("tune") => self.tune = true,
                 Arg::Long("write") => self.write = true,
                 Arg::Long("version") | Arg::Short('V') => self.version = true,
@@ -109,6 +117,11 @@ impl Args {
         self.check().map_err(Into::into)
     }
 
+    fn take_on(&mut self, chore: Chore) -> Result<(), &'static str> {
+        let is_first: bool = self.chore.replace(chore).is_none();
+        is_first.then_some(()).ok_or("give only one of --check, --schema and --pack")
+    }
+
     fn check(&self) -> Result<(), &'static str> {
         let outputs: [&Option<PathBuf>; 4] =
             [&self.record, &self.screenshot, &self.dump, &self.report];
@@ -118,6 +131,8 @@ impl Args {
             Err("a replay brings its own input, so --replay goes with neither --input nor --record")
         } else if self.tune && outputs.into_iter().any(Option::is_some) {
             Err("--tune plays many runs, so it writes no recording, screenshot, dump or report")
+        } else if self.chore.is_some() && (self.tune || outputs.into_iter().any(Option::is_some)) {
+            Err("--check, --schema and --pack play no frame, so there is none to tune or to save")
         } else if self.tune && self.frames == Some(0) {
             Err("--tune needs at least one frame to time")
         } else {
@@ -132,6 +147,10 @@ fn find_flag<'f>(name: &str, flags: &'f [Flag]) -> Result<&'f Flag, String> {
         let known = help.lines().filter_map(|line: &str| line.split_whitespace().next());
         format!("there is no flag {name}{}", suggestion(name, known))
     })
+}
+
+fn optional_path(parser: &mut Parser) -> Option<PathBuf> {
+    parser.values().ok()?.next().map(PathBuf::from)
 }
 
 fn count(parser: &mut Parser, flag: &str) -> Result<u64, lexopt::Error> {

@@ -3,6 +3,7 @@
 use crate::disk::{folder_of, unwritable};
 use crate::error::{Error, ErrorKind};
 use crate::options::OPTIONS_FILE;
+use scurry_assets::PACK_FILE;
 use std::panic::Location;
 use std::path::{Path, PathBuf};
 
@@ -25,11 +26,11 @@ pub(super) fn likely_homes(source: &Location<'_>) -> Vec<PathBuf> {
     homes
 }
 
-/// The first home that has options, or else the one that an error should name.
+/// The first home that has options or a pack, or else the one that an error should name.
 pub(super) fn choose_home(homes: &[PathBuf]) -> Option<&PathBuf> {
     homes
         .iter()
-        .find(|home: &&PathBuf| home.join(OPTIONS_FILE).exists())
+        .find(|home: &&PathBuf| home.is_file() || [OPTIONS_FILE, PACK_FILE].iter().any(|it| home.join(it).exists()))
         .or(homes.get(1))
         .or(homes.first())
 }

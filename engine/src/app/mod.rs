@@ -2,6 +2,7 @@
 
 mod args;
 mod callbacks;
+mod chores;
 mod features;
 mod files;
 mod interrupt;
@@ -19,6 +20,7 @@ use crate::engine::{Engine, Setup};
 use crate::error::{Error, ErrorKind, Reporter, Response};
 use crate::input::Binding;
 use crate::options::PLAY;
+use crate::project::Project;
 use crate::scripts::Task;
 use crate::types::{Component, NutType, Registry};
 use crate::world::World;
@@ -98,7 +100,7 @@ impl App {
         self
     }
 
-    /// Names the folder with options.json. `--project` overrides it, and so does the executable's
+    /// Names the folder with options.json, or a pack. `--project` overrides it, and so does the executable's
     /// folder in a game that is [`from_args`](Self::from_args) and has been shipped.
     pub fn project(mut self, folder: impl Into<PathBuf>) -> Self {
         self.homes.insert(self.homes.len().min(1), folder.into());
@@ -184,6 +186,11 @@ impl App {
     /// Builds a headless engine, with its first scene in and ready.
     pub fn build(self) -> Result<Engine, Error> {
         self.read_flags().prepare(None)?.headless()
+    }
+
+    /// Reads the project's options, to check or pack its files without playing it.
+    pub fn open(self) -> Result<Project, Error> {
+        self.read_flags().open_project()
     }
 
     /// Plays the game until it ends. Call it on the main thread, and return what it returns.

@@ -40,6 +40,8 @@ pub(super) fn run(mut app: App) -> ExitCode {
         };
         say(&format!("Made with Scurry {}{flags}", crate::VERSION));
         Ok(())
+    } else if let (None, Some(chore)) = (&app.fault, app.args.chore.take()) {
+        chore.run(app)
     } else if app.fault.is_none() && app.args.tune {
         return tune::tune(&app)
             .unwrap_or_else(|error: Error| app.reporter.fail(error).code().into());

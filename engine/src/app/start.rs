@@ -5,14 +5,16 @@ use super::recording::Replay;
 use super::{App, files};
 use crate::device::{self, Device, NullDevice};
 use crate::engine::{Engine, States, graphics_error};
-use crate::error::{Error, ErrorKind, Reporter};
+use crate::error::{Error, ErrorKind, Reporter, Severity};
 use crate::extension::{ExtensionKinds, Settings};
 use crate::options::{Options, read_options_file};
+use crate::project::Project;
 use crate::scene::{Loader, Subtree};
 use crate::scripts::{Task, Tasks};
 use crate::world::World;
+use rustc_hash::FxHashMap;
 use scurry_assets::json::Document;
-use scurry_assets::{Assets, read_file};
+use scurry_assets::{AssetError, Assets};
 use scurry_jobs::JobPool;
 use scurry_render::Renderer;
 use std::path::{Path, PathBuf};
@@ -41,7 +43,8 @@ impl App {
     pub(super) fn prepare(mut self, replay: Option<&Replay>) -> Result<Prepared, Error> {
         let mut reporter: Reporter = std::mem::take(&mut self.reporter);
         reporter.strict = self.args.strict;
-        let assets: Assets = Assets::new(self.home().unwrap_or(Path::new(".")));
+        let assets: Assets = (self.home().map_or_else(|| Ok(Assets::new(".")), Assets::open))
+            .map_err(|cause: AssetError| reporter.fail(cause.into()))?;
         let Gathered { options, settings, states, tasks, jobs }: Gathered = self
             .gather(replay, &assets, &mut reporter)
             .map_err(|error: Error| reporter.fail(error))?;
@@ -53,9 +56,53 @@ impl App {
         Ok(Prepared { world, args: self.args, states, scenes })
     }
 
-    /// The folder with options.json, if the game has one.
+    /// See [`App::open`]. It reads the sources alone, whatever pack lies among them.
+    pub(super) fn open_project(mut self) -> Result<Project, Error> {
+        let dir: &Path = self.home().unwrap_or(Path::new("."));
+        if !dir.is_dir() {
+            let error: Error = Error::new(ErrorKind::OptionsUnreadable, &[&"there is no such folder"]);
+            return Err(error.in_file(dir.display(), None));
+        }
+        let (assets, mut problems): (Assets, Vec<Error>) = (Assets::new(dir), Vec::new());
+        let (options, _): (Options, Settings) = self.read_options(None, &assets, &mut problems)?;
+        problems.extend(error_texts(&options, &assets).err());
+        problems.extend(States::new(&options, self.setups).err());
+        let jobs: JobPool = start_threads(1, 1)?;
+        let loader: Loader = Loader::new(self.types, assets, jobs.background().clone(), &options);
+        Ok(Project { loader, options, problems, _jobs: jobs })
+    }
+
+    /// The folder with options.json or the pack, if the game has either.
     pub(super) fn home(&self) -> Option<&Path> {
         self.args.project.as_ref().or_else(|| files::choose_home(&self.homes)).map(PathBuf::as_path)
+    }
+
+    /// What is wrong with the file goes to `problems`. The error is a mistake of the program's.
+    fn read_options(
+        &mut self,
+        replay: Option<&Replay>,
+        assets: &Assets,
+        problems: &mut Vec<Error>,
+    ) -> Result<(Options, Settings), Error> {
+        self.fault.take().map_or(Ok(()), Err)?;
+        self.types.extensions.settle()?;
+        let kinds: &ExtensionKinds = &self.types.extensions;
+        if let Some(taken) = kinds.names().find(|name: &&str| Options::known(name, &[]).is_ok()) {
+            return Err(Error::new(ErrorKind::BadType, &[&taken, &"an option has that name"]));
+        }
+        let file: Option<Document> = (self.home())
+.and_then(|_| read_options_file(assets).map_err(|error| problems.push(error)).ok());
+        let recorded: &[(String, String)] = replay.map_or(&[], |replay: &Replay| &replay.options);
+        let (of_settings, of_options): (Vec<(String, String)>, Vec<(String, String)>) =
+            ([&self.overrides, recorded, &self.args.overrides].concat().into_iter())
+                .partition(|(key, _)| Settings::claims(kinds, key));
+        let sections: Vec<&str> = kinds.names().collect();
+        let mut options: Options = Options::gather(file.as_ref(), &of_options, &sections, problems)?;
+        self.actions.append(&mut options.actions);
+        options.actions = std::mem::take(&mut self.actions);
+        let settings: Result<Settings, Error> =
+            assets.round_trip(|| Settings::gather(kinds, file.as_ref(), &of_settings, problems));
+        Ok((options, settings.map_err(|error: Error| problems.push(error)).unwrap_or_default()))
     }
 
     fn gather(
@@ -64,31 +111,13 @@ impl App {
         assets: &Assets,
         reporter: &mut Reporter,
     ) -> Result<Gathered, Error> {
-        self.fault.take().map_or(Ok(()), Err)?;
-        self.types.extensions.settle()?;
-        let kinds: &ExtensionKinds = &self.types.extensions;
-        if let Some(taken) = kinds.names().find(|name: &&str| Options::known(name, &[]).is_ok()) {
-            return Err(Error::new(ErrorKind::BadType, &[&taken, &"an option has that name"]));
+        let mut problems: Vec<Error> = Vec::new();
+        let (options, settings): (Options, Settings) = self.read_options(replay, assets, &mut problems)?;
+        if let Some(fault) = problems.iter().find(|it: &&Error| it.severity() > Severity::Warning) {
+            return Err(fault.clone());
         }
-        let file: Option<Document> = self.home().map(read_options_file).transpose()?;
-        let recorded: &[(String, String)] = replay.map_or(&[], |replay: &Replay| &replay.options);
-        let (of_settings, of_options): (Vec<(String, String)>, Vec<(String, String)>) =
-            ([&self.overrides, recorded, &self.args.overrides].concat().into_iter())
-                .partition(|(key, _)| Settings::claims(kinds, key));
-        let (sections, mut warnings): (Vec<&str>, Vec<Error>) =
-            (kinds.names().collect(), Vec::new());
-        let mut options: Options =
-            Options::gather(file.as_ref(), &of_options, &sections, &mut warnings)?;
-        self.actions.append(&mut options.actions);
-        options.actions = std::mem::take(&mut self.actions);
-        let settings: Settings = assets
-            .round_trip(|| Settings::gather(kinds, file.as_ref(), &of_settings, &mut warnings))?;
-        if let Some(texts) = &options.error_texts {
-            let bytes: Vec<u8> =
-                read_file(&self.home().unwrap_or(Path::new(".")).join(texts), texts)?;
-            reporter.texts = Document::parse(texts, &bytes)?.root().read()?;
-        }
-        warnings.into_iter().for_each(|warning: Error| reporter.report(warning));
+        reporter.texts = error_texts(&options, assets)?;
+        problems.into_iter().for_each(|warning: Error| reporter.report(warning));
 
         let states: States = States::new(&options, std::mem::take(&mut self.setups))?;
         for state in self.tasks.iter().filter_map(Task::state) {
@@ -96,10 +125,19 @@ impl App {
         }
         let tasks: Tasks = Tasks::new(std::mem::take(&mut self.tasks))?;
         scurry_profiling::start();
-        let jobs: JobPool = JobPool::new(options.worker_count, options.background_workers)
-            .map_err(|cause: std::io::Error| Error::new(ErrorKind::Threads, &[&cause]))?;
+        let jobs: JobPool = start_threads(options.worker_count, options.background_workers)?;
         Ok(Gathered { options, settings, states, tasks, jobs })
     }
+}
+
+fn error_texts(options: &Options, assets: &Assets) -> Result<FxHashMap<ErrorKind, String>, Error> {
+    let Some(path) = &options.error_texts else { return Ok(FxHashMap::default()) };
+    Ok(Document::parse(path, &assets.bytes(path)?)?.root().read()?)
+}
+
+fn start_threads(workers: usize, background_workers: usize) -> Result<JobPool, Error> {
+    JobPool::new(workers, background_workers)
+        .map_err(|cause: std::io::Error| Error::new(ErrorKind::Threads, &[&cause]))
 }
 
 impl Prepared {

@@ -10,7 +10,7 @@ use crate::error::{Error, ErrorKind};
 use crate::options::{OPTIONS_FILE, read_options_file};
 use crate::report::Report;
 use scurry_assets::json::{Document, Node, same_name};
-use scurry_assets::{read_file, splice};
+use scurry_assets::{Assets, read_file, splice};
 use std::ffi::OsString;
 use std::io;
 use std::ops::Range;
@@ -117,7 +117,7 @@ fn time(workers: usize, frames: u64) -> io::Result<Result<Report, ExitCode>> {
 
 /// Changes or adds the one value, and keeps every other byte of the file.
 fn store(home: &Path, count: usize) -> Result<(), Error> {
-    let (path, file): (PathBuf, Document) = (home.join(OPTIONS_FILE), read_options_file(home)?);
+    let (path, file): (PathBuf, Document) = (home.join(OPTIONS_FILE), read_options_file(&Assets::new(home))?);
     let (span, text): (Range<usize>, String) = setting(&file, count);
     disk::write(&path, &splice(&read_file(&path, file.file())?, file.text(), span, &text))
 }

@@ -234,7 +234,7 @@ impl<'a> Reader<'a> {
         Ok(nothing(&mut self.subtree.queue))
     }
 
-    /// Serde stops at an object's first fault, so this reads each property by itself.
+    /// Reads each property by itself.
     fn find_other_faults(
         &mut self,
         nut: &Expansion<'a>,
@@ -244,8 +244,7 @@ impl<'a> Reader<'a> {
         let mut spare: Queue = Queue::default();
         for (key, _) in object.entries() {
             let fault: Option<AssetError> = read(object.only(key), &mut spare).err();
-            // Any other is that the rest is missing.
-            if let Some(cause) = fault.filter(|it: &AssetError| it.message.starts_with('"')) {
+            if let Some(cause) = fault.filter(AssetError::is_of_property) {
                 self.fault(nut, cause.into())?;
             }
         }

@@ -18,4 +18,5 @@ pub(crate) use info::{Got, Home, Set};
 pub use info::{Property, PropertyKind, TypeInfo};
 pub(crate) use layers::{Blueprint, Event, Hook, Layered, Layers};
 pub use nut::{Collision, Component, Nut, NutType, Receive, Stage};
+pub(crate) use probe::kind_of;
 pub(crate) use registry::{ComponentKind, Kind, Registry};

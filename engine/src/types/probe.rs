@@ -9,7 +9,7 @@ use serde::de::{DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
 use std::fmt;
 
 /// The kind of one field of `T`, if its type gives it away.
-pub(super) fn kind_of<T: DeserializeOwned>(field: &str) -> Option<PropertyKind> {
+pub(crate) fn kind_of<T: DeserializeOwned>(field: &str) -> Option<PropertyKind> {
     T::deserialize(MapDeserializer::new(std::iter::once((field, Probe)))).err()?.0
 }
 

@@ -198,12 +198,13 @@ impl Registry {
         self.by_type.get(&rust_type).copied()
     }
 
+    pub fn find(&self, name: &str) -> Option<u32> {
+        let loosely = || self.kinds.iter().position(|kind: &Kind| same_name(kind.info.name(), name));
+        self.by_name.get(name).copied().or_else(|| Some(loosely()? as u32))
+    }
+
     pub fn named(&self, name: &str) -> Result<u32, Error> {
-        let names = || self.kinds.iter().map(|kind: &Kind| kind.info.name());
-        let loosely = || {
-            names().position(|known: &str| same_name(known, name)).map(|index: usize| index as u32)
-        };
-        self.by_name.get(name).copied().or_else(loosely).ok_or_else(|| unknown(name, names()))
+        self.find(name).ok_or_else(|| unknown(name, self.kinds.iter().map(|it| it.info.name())))
     }
 
     pub fn component_named(&self, name: &str) -> Result<usize, Error> {

@@ -47,7 +47,7 @@ fn a_saved_game_goes_on_as_the_game_would_have() {
                 world.edit(ball).set_linear_velocity(vec3(3.0, 8.0, 0.0)).set_angular_velocity(Vec3::ONE);
                 world.edit(hat).destroy();
                 world.edit(guard).insert(health(12));
-                let by_nut = [(hat, 1), (NutId::NONE, 1), (ball, 2)].into();
+                let by_nut = [((u64::MAX - 1).into(), 1), (NutId::NONE, 1), (ball, 2)].into();
                 world.spawn(Web { list: vec![guard, hat], by_nut, ..Web::default() });
                 world.edit(NutId::ROOT).insert(health(1));
                 *world.extension_mut().unwrap() = Quest::<true>(guard, 9);
@@ -161,7 +161,7 @@ fn a_save_that_fails_is_reported_and_leaves_the_older_one_whole() {
     light.range = f32::NAN;
     let odd = game.add("Odd", light);
     assert_says(&game.world().save_game("s").unwrap_err(), &["/Odd", "range"]);
-    game.edit(|world| drop(world.edit(odd).destroy()));
+    game.edit(|world| world.edit(odd).destroy());
 
     let mut permissions = fs::metadata(&file).unwrap().permissions();
     permissions.set_readonly(true);

@@ -117,7 +117,7 @@ fn any_edits_of_nested_prefabs_load_back_the_same() {
             let name = ["Boot", "Gun", "", "a/b", "..", "Boot#2"][random.bits() as usize % 6];
             let (choice, turn) = (random.bits() % 10, Quat::from_axis_angle(random.direction(), 1.0));
             game.edit(|world| match choice {
-                0 => drop(world.edit(nut).destroy()),
+                0 => world.edit(nut).destroy(),
                 1 => drop(world.edit(nut).set_name(name)),
                 2 if !is_below => drop(world.edit(nut).reparent(other)),
                 3 => drop(world.edit(nut).set_rotation(turn)),
@@ -129,7 +129,7 @@ fn any_edits_of_nested_prefabs_load_back_the_same() {
             });
         }
         let copy = assert_comes_back(&mut game, top);
-        game.edit(|world| [top, copy].map(|nut| drop(world.edit(nut).destroy())));
+        game.edit(|world| [top, copy].map(|nut| world.edit(nut).destroy()));
     }
 }
 

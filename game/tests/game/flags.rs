@@ -92,10 +92,26 @@ fn a_screenshot_is_the_last_frame_at_window_size() {
 fn a_dump_is_a_scene_that_loads_as_it_was() {
     let project = Project::new(red_cube());
     project.script([json!([{"frame": 0, "press": "W"}]), tap(8, "MouseLeft")]);
-    let dump = project.after(10);
+    let mut dump = project.after(10);
+    assert_eq!(dump.as_object_mut().unwrap().shift_remove("version"), Some(json!(1)));
     assert_eq!((&dump["type"], count(&dump, "Bullet")), (&json!("Nut"), 1));
     project.run("--strict --set On_Load_Nut=dump.nut --frames 0 --dump again.nut").ok();
     assert_eq!(project.json("again.nut")["children"], json!([dump]));
+}
+
+#[test]
+fn a_game_checks_describes_and_packs_its_project_with_its_own_types() {
+    let project = Project::new([with(body("Enemy", "It", [0.0; 3], [1.0; 3]), json!({"sped": 1}))]);
+    let checked = project.run("--check");
+    assert!(checked.stdout.contains("\"speed\"?") && checked.stdout.ends_with("1 error, 0 warnings\n"));
+    project.run("--schema").ok();
+    assert!(project.json("nut.schema.json").to_string().contains("\"Enemy\""));
+
+    let own = Project::bare([]);
+    own.run(&format!("--project {OWN} --check")).ok();
+    own.run(&format!("--project {OWN} --strict --pack own.pack")).ok();
+    let hash = |place| own.report(&format!("--project {place} --frames 5"))["world_hash"].take();
+    assert_eq!(hash("own.pack"), hash(OWN));
 }
 
 #[test]
@@ -117,7 +133,7 @@ fn help_and_version_need_no_project() {
     let project = Project::bare([]);
     let help = project.run("--project nowhere --help").ok().stdout;
     let flags = "project set workers headless frames input record replay screenshot dump report \
-        strict tune write";
+        strict tune write check schema pack";
     for flag in flags.split_whitespace() {
         assert!(help.contains(&format!("\n  --{flag} ")), "--{flag} is not in {help}");
     }

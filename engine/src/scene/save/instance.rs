@@ -101,6 +101,9 @@ impl Saver<'_> {
         for (at, (slot, _)) in pairs.iter().enumerate().rev() {
             places.entry(former.name(*slot)).or_default().push(at);
         }
+        // One of the prefab's can have been renamed only if no later nut has its name.
+        let last_with: FxHashMap<&str, usize> =
+            children.iter().map(|&it: &u32| now.name(it).as_str()).zip(0..).collect();
         let (mut next, mut matched): (usize, usize) = (0, 0);
         for &child in children.iter().take_while(|&&it: &&u32| now.has(it, Flag::FromPrefab)) {
             let namesake: Option<usize> = places.get_mut(now.name(child).as_str()).and_then(|places| {
@@ -109,7 +112,7 @@ impl Saver<'_> {
             let is_renamed = |&at: &usize| {
                 pairs.get(at).is_some_and(|&(slot, _)| {
                     former.place(slot).kind == now.place(child).kind
-                        && now.child_named(nut, former.name(slot)).is_none()
+                        && last_with.get(former.name(slot).as_str()) < Some(&matched)
                 })
             };
             let Some(at) = namesake.or(Some(next).filter(is_renamed)) else { break };

@@ -1,0 +1,45 @@
+//! How long the level of `airlock` takes to load, from JSON and from a pack.
+
+use crate::Failure;
+use crate::args::Args;
+use crate::scenes::{Scene, airlock};
+use scurry::prelude::*;
+use scurry::{Project, Subtree};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+use tempfile::TempDir;
+
+pub fn compare(args: &Args) -> Result<(), Failure> {
+    let count: usize = args.count.unwrap_or(Scene::Airlock.default_count());
+    let [sources, shipped]: [TempDir; 2] = [TempDir::new()?, TempDir::new()?];
+    airlock::write_project(sources.path(), count, args.colliders)?;
+    let project: Project = airlock::add(App::new()).project(sources.path()).open()?;
+    let pack: PathBuf = shipped.path().join("game.pack");
+    project.pack(&pack, |_, _, _| {})?;
+
+    // In turn, so that whatever else the machine does falls on both.
+    let mut times: [Vec<f64>; 2] = Default::default();
+    for _ in 0..args.rounds {
+        times[0].push(load_ms(sources.path())?);
+        times[1].push(load_ms(&pack)?);
+    }
+    let [json_ms, pack_ms]: [f64; 2] = times.map(|mut times: Vec<f64>| {
+        times.sort_by(f64::total_cmp);
+        times[times.len() / 2]
+    });
+    let ratio: f64 = json_ms / pack_ms;
+    if args.json {
+        println!("{}", serde_json::json!({"count": count, "json_ms": json_ms, "pack_ms": pack_ms, "ratio": ratio}));
+    } else {
+        println!("{count} objects: JSON {json_ms:.1} ms, pack {pack_ms:.1} ms, {ratio:.1}x faster");
+    }
+    Ok(())
+}
+
+/// From the path to a subtree with all its resources, in an engine that has none of them yet.
+fn load_ms(project: &Path) -> Result<f64, Failure> {
+    let engine: Engine = airlock::add(App::new()).project(project).workers(1).build()?;
+    let start: Instant = Instant::now();
+    let _level: Subtree = engine.world().instantiate("level.nut")?;
+    Ok(start.elapsed().as_secs_f64() * 1e3)
+}

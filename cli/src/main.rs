@@ -1,0 +1,160 @@
+//! The `scurry` tool. Each command has a file of its own, and a line in [`COMMANDS`].
+
+mod check;
+mod inspect;
+mod pack;
+mod run;
+mod schema;
+
+use lexopt::{Arg, Parser};
+use scurry::App;
+use scurry_assets::AssetError;
+use scurry_assets::json::nearest;
+use std::fmt::Display;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+const COMMANDS: &[Command] =
+    &[run::COMMAND, check::COMMAND, inspect::COMMAND, pack::COMMAND, schema::COMMAND];
+
+/// The exit code for a wrong command line, as in every game.
+const USAGE: u8 = 64;
+
+struct Command {
+    name: &'static str,
+    arguments: &'static str,
+    help: &'static str,
+    run: fn(Parser) -> Result<ExitCode, Failure>,
+}
+
+enum Failure {
+    /// Not a mistake: the command line asks for the help.
+    Help,
+    Usage(lexopt::Error),
+    Engine(scurry::Error),
+}
+
+fn main() -> ExitCode {
+    match dispatch(Parser::from_env()) {
+        Ok(code) => code,
+        Err(Failure::Help) => {
+            say(help());
+            ExitCode::SUCCESS
+        }
+        Err(Failure::Usage(cause)) => {
+            complain(format_args!("error: {cause}\n\n{}", help()));
+            USAGE.into()
+        }
+        Err(Failure::Engine(error)) => {
+            report(&error);
+            error.code().into()
+        }
+    }
+}
+
+fn dispatch(mut parser: Parser) -> Result<ExitCode, Failure> {
+    let name: String = match parser.next()? {
+        Some(Arg::Value(name)) if name == "help" => return Err(Failure::Help),
+        Some(Arg::Value(name)) => name.to_string_lossy().into_owned(),
+        Some(Arg::Long("version") | Arg::Short('V')) => {
+            say(format_args!("scurry {}", scurry::VERSION));
+            return Ok(ExitCode::SUCCESS);
+        }
+        Some(other) => return Err(unexpected(other)),
+        None => return Err(Failure::Usage("name a command".into())),
+    };
+    let Some(command) = COMMANDS.iter().find(|command: &&Command| command.name == name) else {
+        let hint: Option<&str> = nearest(&name, COMMANDS.iter().map(|command| command.name));
+        let hint: String = hint.map(|meant: &str| format!(" ({meant:?}?)")).unwrap_or_default();
+        return Err(Failure::Usage(format!("there is no command {name:?}{hint}").into()));
+    };
+    (command.run)(parser)
+}
+
+fn help() -> String {
+    let line = |Command { name, arguments, help, .. }: &Command| {
+        format!("\n  scurry {:26} {help}", format!("{name} {arguments}"))
+    };
+    format!("usage:{}", COMMANDS.iter().map(line).collect::<String>())
+}
+
+/// A game with every type that the tool knows.
+fn app() -> App {
+    App::new()
+}
+
+/// The game in the project that the next argument names, with all that follow as its flags.
+fn game(mut parser: Parser) -> Result<App, Failure> {
+    match parser.next()? {
+        Some(Arg::Value(project)) => Ok(app().project(project).args(parser.raw_args()?)),
+        Some(other) => Err(unexpected(other)),
+        None => Err(missing("the project's folder")),
+    }
+}
+
+/// Reads a command line of at most one path, and of flags that `take` says are its own.
+fn path_and_flags(
+    mut parser: Parser,
+    mut take: impl FnMut(&str, &mut Parser) -> Result<bool, lexopt::Error>,
+) -> Result<Option<PathBuf>, Failure> {
+    let mut path: Option<PathBuf> = None;
+    while let Some(arg) = parser.next()? {
+        match arg {
+            Arg::Value(value) if path.is_none() => path = Some(value.into()),
+            Arg::Long(flag) => {
+                let flag: String = flag.into();
+                if !take(&flag, &mut parser)? {
+                    return Err(unexpected(Arg::Long(&flag)));
+                }
+            }
+            other => return Err(unexpected(other)),
+        }
+    }
+    Ok(path)
+}
+
+fn unexpected(arg: Arg<'_>) -> Failure {
+    match arg {
+        Arg::Long("help") | Arg::Short('h') => Failure::Help,
+        other => other.unexpected().into(),
+    }
+}
+
+fn missing(what: &str) -> Failure {
+    Failure::Usage(format!("name {what}").into())
+}
+
+/// Prints a line. Unlike `println!`, it does not panic when nobody reads.
+fn say(line: impl Display) {
+    writeln!(std::io::stdout(), "{line}").ok();
+}
+
+fn complain(line: impl Display) {
+    writeln!(std::io::stderr(), "{line}").ok();
+}
+
+fn report(error: &scurry::Error) {
+    match error.severity() {
+        scurry::Severity::Warning => complain(format_args!("warning: {error}")),
+        _ => complain(format_args!("error: {error} [code {}]", error.code())),
+    }
+}
+
+impl From<lexopt::Error> for Failure {
+    fn from(cause: lexopt::Error) -> Self {
+        Self::Usage(cause)
+    }
+}
+
+impl From<scurry::Error> for Failure {
+    fn from(error: scurry::Error) -> Self {
+        Self::Engine(error)
+    }
+}
+
+impl From<AssetError> for Failure {
+    fn from(cause: AssetError) -> Self {
+        Self::Engine(cause.into())
+    }
+}

@@ -1,0 +1,21 @@
+//! `scurry schema`.
+
+use crate::{Command, Failure, app, path_and_flags, say};
+use lexopt::Parser;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+pub const COMMAND: Command = Command {
+    name: "schema",
+    arguments: "[DIR]",
+    help: "write JSON Schemas for text editors, here or into DIR",
+    run,
+};
+
+fn run(parser: Parser) -> Result<ExitCode, Failure> {
+    let folder: PathBuf = path_and_flags(parser, |_, _| Ok(false))?.unwrap_or_else(|| ".".into());
+    for path in app().open()?.write_schemas(&folder)? {
+        say(format_args!("wrote {}", path.display()));
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,53 @@
+//! What a game can be asked to do with its project in place of playing it.
+
+use super::App;
+use super::run::say;
+use crate::error::{Error, Reporter, Severity};
+use crate::project::Project;
+use std::path::PathBuf;
+
+/// Without a path, what it writes goes into the project's folder.
+pub(super) enum Chore {
+    Check,
+    Schema(Option<PathBuf>),
+    Pack(Option<PathBuf>),
+}
+
+impl Chore {
+    /// Any error that this returns has been shown.
+    pub fn run(self, mut app: App) -> Result<(), Error> {
+        let mut reporter: Reporter = std::mem::take(&mut app.reporter);
+        reporter.strict = app.args.strict;
+        let project: Project = app.open_project().map_err(|error: Error| reporter.fail(error))?;
+        let written: Result<Vec<PathBuf>, Error> = match self {
+            Self::Check => return list(project.check()),
+            Self::Schema(folder) => project.write_schemas(folder.as_deref().unwrap_or(project.dir())),
+            Self::Pack(file) => {
+                let file: PathBuf = file.unwrap_or_else(|| project.usual_pack());
+                project.pack(&file, |_, _, _| {}).map(|(_, problems)| {
+                    problems.into_iter().for_each(|problem: Error| reporter.report(problem));
+                    vec![file]
+                })
+            }
+        };
+        for path in written.map_err(|error: Error| reporter.fail(error))? {
+            say(&format!("wrote {}", path.display()));
+        }
+        reporter.failure().cloned().map_or(Ok(()), Err)
+    }
+}
+
+/// Prints the problems, and returns the first that is more than a warning.
+fn list(mut problems: Vec<Error>) -> Result<(), Error> {
+    for problem in &problems {
+        say(&match problem.severity() {
+            Severity::Warning => format!("warning: {problem}"),
+            _ => format!("error: {problem} [code {}]", problem.code()),
+        });
+    }
+    let all: usize = problems.len();
+    problems.retain(|problem: &Error| problem.severity() > Severity::Warning);
+    let counted = |count: usize, what: &str| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
+    say(&format!("{}, {}", counted(problems.len(), "error"), counted(all - problems.len(), "warning")));
+    problems.into_iter().next().map_or(Ok(()), Err)
+}

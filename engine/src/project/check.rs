@@ -1,0 +1,135 @@
+//! Finds every problem of a project, by loading each of its files.
+
+use super::Project;
+use crate::disk;
+use crate::error::{Error, ErrorKind};
+use crate::options::OPTIONS_FILE;
+use crate::resources::flaw;
+use crate::scene::{Manner, Subtree};
+use rustc_hash::FxHashSet;
+use scurry_assets::json::{Document, Node, Overlay};
+use scurry_assets::{
+    AssetError, Assets, FileKind, Handle, Material, Model, Resource, Scene, Shape, Texture,
+};
+use serde::de::DeserializeOwned;
+use std::any::Any;
+
+impl Project {
+    /// All that is wrong with the options and with each scene, material, shape, model and image in
+    /// the project's folder, sorted by file and line. A syntax error hides the rest of its file.
+    pub fn check(&self) -> Vec<Error> {
+        self.find_problems(false)
+    }
+
+    pub(super) fn find_problems(&self, is_lenient: bool) -> Vec<Error> {
+        let mut problems: Vec<Error> = self.problems.clone();
+        problems.retain(|it: &Error| !is_lenient || it.kind() != ErrorKind::UnknownOption);
+        let mut files: Vec<String> = self.files().unwrap_or_else(|error: Error| {
+            problems.push(error);
+            Vec::new()
+        });
+        let first_scenes: Vec<String> = self.check_named_files(&mut problems);
+        files.retain(|path: &String| !first_scenes.contains(path));
+
+        let assets: &Assets = &self.loader.assets;
+        let is_lenient: bool = is_lenient || self.options.keep_unknown_types;
+        let manner: Manner = Manner { is_lenient, is_thorough: true, ..Manner::default() };
+        let scenes = first_scenes.iter().map(|path: &String| (path, FileKind::Scene));
+        // Each is held until the next is loaded, which mostly needs the same resources.
+        let mut _held: Option<Box<dyn Any>> = None;
+        for (path, kind) in scenes.chain(files.iter().map(|path| (path, FileKind::of(path)))) {
+            let loaded: Result<Box<dyn Any>, Error> = match kind {
+                FileKind::Scene => self.check_scene(path, manner, &mut problems),
+                FileKind::Material => check_json::<Material>(assets, path, &mut problems),
+                FileKind::Shape => check_json::<Shape>(assets, path, &mut problems),
+                FileKind::Model => load::<Model>(assets, path),
+                FileKind::Texture => load::<Texture>(assets, path),
+                FileKind::Other => continue,
+            };
+            _held = loaded.map_err(|error: Error| problems.push(error)).ok();
+        }
+        problems.extend(assets.take_warnings().into_iter().map(|it| flaw(with_line(assets, it))));
+
+        // One in a prefab is found again wherever that is placed.
+        let mut seen: FxHashSet<Error> = FxHashSet::default();
+        problems.retain(|it: &Error| {
+            let is_noise: bool = is_lenient && it.kind() == ErrorKind::UnknownKept;
+            !is_noise && seen.insert(it.clone().of_nut(String::new()))
+        });
+        problems.sort_by(|a: &Error, b: &Error| (a.file(), a.line()).cmp(&(b.file(), b.line())));
+        problems
+    }
+
+    /// Looks for what the options name, and returns the true paths of the scenes among that.
+    fn check_named_files(&self, problems: &mut Vec<Error>) -> Vec<String> {
+        let (assets, options) = (&self.loader.assets, &self.options);
+        let file: Option<Document> = read(assets, OPTIONS_FILE);
+        let at = |key: &str, error: Error| {
+            let line: Option<u32> = file.as_ref().and_then(|it| it.root().get(key)).map(Node::line);
+            error.in_file(self.dir().join(OPTIONS_FILE).display(), line)
+        };
+        if let Err(error) = disk::save_folder(self.dir(), &options.save_folder) {
+            problems.push(at("Save Folder", Error::new(ErrorKind::BadOption, &[&"Save Folder", &error])));
+        }
+        let states = options.states.values().map(|path: &String| ("States", path));
+        let mut scenes: Vec<String> = Vec::new();
+        for (key, path) in options.on_load_nut.iter().map(|path| ("On Load Nut", path)).chain(states) {
+            match assets.load::<Scene>(path) {
+                Err(cause) if cause.line.is_none() => {
+                    problems.push(at(key, Error::new(Error::from(cause.clone()).kind(), &[&cause])));
+                }
+                _ => scenes.push(assets.true_path(path)),
+            }
+        }
+        scenes
+    }
+
+    fn check_scene(
+        &self,
+        path: &str,
+        manner: Manner,
+        problems: &mut Vec<Error>,
+    ) -> Result<Box<dyn Any>, Error> {
+        let scene: Handle<Scene> = self.loader.assets.load(path)?;
+        let mut subtree: Subtree = self.loader.read(&scene.get(), None, manner, None)?;
+        problems.append(&mut subtree.flaws);
+        let (count, most): (usize, usize) = (subtree.nut_count(), self.options.max_nuts);
+        if count > most {
+            return Err(Error::new(ErrorKind::SceneTooLarge, &[&count, &most]).in_file(path, None));
+        }
+        Ok(Box::new(subtree))
+    }
+}
+
+fn load<T: Resource>(assets: &Assets, path: &str) -> Result<Box<dyn Any>, Error> {
+    Ok(Box::new(assets.load::<T>(path)?))
+}
+
+fn read(assets: &Assets, path: &str) -> Option<Document> {
+    Document::parse(path, &assets.bytes(path).ok()?).ok()
+}
+
+/// Loading stops at the first property that is wrong, so after that each is read by itself.
+fn check_json<T: Resource + DeserializeOwned>(
+    assets: &Assets,
+    path: &str,
+    problems: &mut Vec<Error>,
+) -> Result<Box<dyn Any>, Error> {
+    load::<T>(assets, path).inspect_err(|_| {
+        let Some(file) = read(assets, path) else { return };
+        let root: [Node<'_>; 1] = [file.root()];
+        for (key, _) in Overlay::new(&root).entries().filter(|(key, _)| *key != "version") {
+            let fault = assets.scope_with_placeholders(|| Overlay::new(&root).fault_of::<T>(key));
+            problems.extend(fault.map(Error::from));
+        }
+    })
+}
+
+/// Gives a line to a warning about a whole file that starts by naming one of its properties.
+fn with_line(assets: &Assets, warning: AssetError) -> AssetError {
+    let line = || {
+        let (key, _): (&str, &str) = warning.message.strip_prefix('"')?.split_once('"')?;
+        Some(read(assets, &warning.file)?.root().get(key)?.line())
+    };
+    AssetError { line: warning.line.or_else(line), ..warning }
+}

@@ -1,0 +1,80 @@
+//! A game's files as tools see them: to be checked, described and packed, and not played.
+
+mod check;
+mod schema;
+
+use crate::disk;
+use crate::error::{Error, Severity};
+use crate::options::Options;
+use crate::scene::Loader;
+use scurry_assets::{AssetError, PACK_FILE, PackSummary, Packer, project_files};
+use scurry_jobs::JobPool;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+/// A project with the types of a game, none of whose hooks run. [`App::open`](crate::App::open)
+/// makes one.
+///
+/// ```no_run
+/// let project = scurry::App::new().project("my-game").open()?;
+/// for problem in project.check() {
+///     println!("{problem}");
+/// }
+/// # Ok::<(), scurry::Error>(())
+/// ```
+pub struct Project {
+    pub(crate) loader: Loader,
+    /// Each that could not be read has its default.
+    pub(crate) options: Options,
+    /// What is wrong with them.
+    pub(crate) problems: Vec<Error>,
+    /// It serves the loader.
+    pub(crate) _jobs: JobPool,
+}
+
+impl Project {
+    /// The folder with options.json.
+    pub fn dir(&self) -> &Path {
+        self.loader.assets.dir()
+    }
+
+    /// Where a game finds its pack without being told: `game.pack` in the project's folder.
+    pub fn usual_pack(&self) -> PathBuf {
+        self.dir().join(PACK_FILE)
+    }
+
+    /// Writes the whole project as one file, from which the game can run. If that fails, an older
+    /// file stays as it is.
+    ///
+    /// It starts with a [`check`](Self::check) in which an unknown type is no problem, and fails at
+    /// any that is fatal. The others are returned. `progress` is told how many files are done, of
+    /// how many, and which is next.
+    pub fn pack(
+        &self,
+        out: &Path,
+        mut progress: impl FnMut(usize, usize, &str),
+    ) -> Result<(PackSummary, Vec<Error>), Error> {
+        let problems: Vec<Error> = self.find_problems(true);
+        if let Some(fatal) = problems.iter().find(|it: &&Error| it.severity() == Severity::Fatal) {
+            return Err(fatal.clone());
+        } else if out.extension().is_none_or(|extension| extension != "pack") {
+            return Err(disk::unwritable(out, &"the name of a pack ends in .pack"));
+        }
+        let (files, types) = (self.files()?, &self.loader.types);
+        let is_spatial = |name: &str| types.find(name).is_some_and(|at| types.kinds[at as usize].spatial);
+        let summary: PackSummary = disk::write_with(out, |file: &mut File| {
+            let packer: Packer<'_, &mut File> = Packer::new(&self.loader.assets, file, &is_spatial);
+            packer.pack(&files, &mut progress).map_err(|cause: AssetError| match &*cause.file {
+                "" => disk::unwritable(out, &cause),
+                _ => cause.into(),
+            })
+        })?;
+        Ok((summary, problems))
+    }
+
+    fn files(&self) -> Result<Vec<String>, Error> {
+        let saves: Option<PathBuf> = disk::save_folder(self.dir(), &self.options.save_folder).ok();
+        let excluded: Vec<PathBuf> = saves.into_iter().chain(std::env::current_exe()).collect();
+        Ok(project_files(self.dir(), &excluded)?)
+    }
+}
