@@ -67,7 +67,8 @@ pub(crate) fn mesh_of(
     indices: Vec<u32>,
     parts: Parts,
 ) -> Result<Mesh, AssetError> {
-    let parts = parts.into_iter().map(|(start, end, material)| Part { indices: start..end, material });
+    let parts =
+        parts.into_iter().map(|(start, end, material)| Part { indices: start..end, material });
     Mesh::new(vertices, indices)?.with_parts(parts.collect())
 }
 

@@ -139,7 +139,8 @@ impl Shared {
             {
                 let node: Node<'_> = found.scene.document.node(found.value);
                 due.extend(names(node));
-                needed.push((name, found.text.get_or_insert_with(|| node.to_text().into()).clone()));
+                needed
+                    .push((name, found.text.get_or_insert_with(|| node.to_text().into()).clone()));
             }
         }
         needed
@@ -174,4 +175,3 @@ pub(crate) fn shared<T: Resource>(path: &str) -> Option<Result<Handle<T>, AssetE
     let name: &str = path.strip_prefix(SHARED_PREFIX)?;
     Some(SHARED.with_borrow(Option::clone)?.load(name))
 }
-

@@ -120,7 +120,8 @@ impl Locator {
             true => self.search(&asked, spelling, fragment),
             false => Err("there is no such file in the pack".into()),
         };
-        on_disk.or_else(|cause: String| self.in_pack(&asked, fragment).ok_or_else(|| missing(cause)))
+        on_disk
+            .or_else(|cause: String| self.in_pack(&asked, fragment).ok_or_else(|| missing(cause)))
     }
 
     fn in_pack(&self, asked: &Path, fragment: Option<Fragment<'_>>) -> Option<Located> {
@@ -169,7 +170,13 @@ impl Locator {
         let lead: &str = if is_inside { "./" } else { "" };
         let mut path: String = format!("{lead}{}", file.display()).replace('\\', "/");
         path.extend(fragment.map(|(kind, index): Fragment<'_>| format!("#{kind}/{index}")));
-        Located { on_disk: self.absolute_dir.join(file), path, mounted: None, pack: None, warning: None }
+        Located {
+            on_disk: self.absolute_dir.join(file),
+            path,
+            mounted: None,
+            pack: None,
+            warning: None,
+        }
     }
 
     /// How `folder` spells `name`. An exact match wins, and otherwise there must be just one.

@@ -111,7 +111,9 @@ impl Args {
             return Err(format!("--{flag} is no flag of a timed run").into());
         }
         match (args.mode, args.scenes.len()) {
-            (Mode::Load, _) if args.scenes != [Scene::Airlock] => Err("--load goes with airlock".into()),
+            (Mode::Load, _) if args.scenes != [Scene::Airlock] => {
+                Err("--load goes with airlock".into())
+            }
             (Mode::Sweep | Mode::Compare, 0) => Ok(Self { scenes: Scene::ALL.into(), ..args }),
             (Mode::Sweep | Mode::Compare, _) | (_, 1) => Ok(args),
             _ => Err("name one scene".into()),

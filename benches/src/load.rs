@@ -29,7 +29,10 @@ pub fn compare(args: &Args) -> Result<(), Failure> {
     });
     let ratio: f64 = json_ms / pack_ms;
     if args.json {
-        println!("{}", serde_json::json!({"count": count, "json_ms": json_ms, "pack_ms": pack_ms, "ratio": ratio}));
+        println!(
+            "{}",
+            serde_json::json!({"count": count, "json_ms": json_ms, "pack_ms": pack_ms, "ratio": ratio})
+        );
     } else {
         println!("{count} objects: JSON {json_ms:.1} ms, pack {pack_ms:.1} ms, {ratio:.1}x faster");
     }

@@ -5,7 +5,8 @@ use lexopt::Parser;
 use scurry::serde::Serialize;
 use scurry_assets::json::Node;
 use scurry_assets::{
-    AssetError, Assets, Expansion, FileKind, Handle, Material, Mesh, Model, NutKey, Scene, Shape, Shared, Texture,
+    AssetError, Assets, Expansion, FileKind, Handle, Material, Mesh, Model, NutKey, Scene, Shape,
+    Shared, Texture,
 };
 use serde_json::{Value, json};
 use std::cell::OnceCell;
@@ -43,8 +44,10 @@ fn describe(file: &Path) -> Result<Value, Failure> {
         return Ok(json!({"kind": "pack", "files": Assets::open(file)?.packed_files()}));
     }
     // The paths in a file start from its project, if it is in one.
-    let whole: PathBuf = file.canonicalize().or_else(|_| std::path::absolute(file)).unwrap_or_default();
-    let project: Option<&Path> = whole.ancestors().find(|above| above.join("options.json").is_file());
+    let whole: PathBuf =
+        file.canonicalize().or_else(|_| std::path::absolute(file)).unwrap_or_default();
+    let project: Option<&Path> =
+        whole.ancestors().find(|above| above.join("options.json").is_file());
     let assets: Assets = Assets::new(project.or(whole.parent()).unwrap_or(&whole));
     let path: &str = &whole.to_string_lossy();
     let (kind, facts): (&str, Value) = match FileKind::of(path) {
@@ -66,9 +69,15 @@ fn describe(file: &Path) -> Result<Value, Failure> {
 
 fn model(assets: &Assets, path: &str) -> Result<Value, AssetError> {
     let (model, whole): (Handle<Model>, Arc<Mesh>) = (assets.load(path)?, assets.load(path)?.get());
-    let materials: Vec<Value> =
-        whole.parts().iter().filter_map(|part| Some(plain(&*part.material.as_ref()?.get()))).collect();
-    Ok(joined(plain(&whole.figures()), json!({"nodes": model.get().nodes().len(), "materials": materials})))
+    let materials: Vec<Value> = whole
+        .parts()
+        .iter()
+        .filter_map(|part| Some(plain(&*part.material.as_ref()?.get())))
+        .collect();
+    Ok(joined(
+        plain(&whole.figures()),
+        json!({"nodes": model.get().nodes().len(), "materials": materials}),
+    ))
 }
 
 fn texture(texture: &Texture) -> Value {
@@ -82,7 +91,9 @@ fn scene(assets: &Assets, scene: &Arc<Scene>) -> Result<Value, AssetError> {
     let mut nuts: Expansion<'_> = Expansion::new(scene, assets, &shared, &loaded);
     let (mut types, mut prefabs): (BTreeMap<&str, usize>, BTreeSet<&str>) = Default::default();
     while nuts.advance()? {
-        *types.entry(nuts.get(NutKey::Type).and_then(Node::as_str).unwrap_or("(none)")).or_default() += 1;
+        *types
+            .entry(nuts.get(NutKey::Type).and_then(Node::as_str).unwrap_or("(none)"))
+            .or_default() += 1;
         prefabs.extend(nuts.all(NutKey::Prefab).filter_map(Node::as_str));
     }
     Ok(json!({"nuts": types.values().sum::<usize>(), "types": types, "prefabs": prefabs}))
@@ -90,7 +101,9 @@ fn scene(assets: &Assets, scene: &Arc<Scene>) -> Result<Value, AssetError> {
 
 /// By way of text, which keeps an `f32` short.
 fn plain(value: &impl Serialize) -> Value {
-    serde_json::to_string(value).and_then(|text| serde_json::from_str(&text)).expect("it is plain data")
+    serde_json::to_string(value)
+        .and_then(|text| serde_json::from_str(&text))
+        .expect("it is plain data")
 }
 
 fn joined(first: Value, second: Value) -> Value {

@@ -22,7 +22,8 @@ fn run(parser: Parser) -> Result<ExitCode, Failure> {
         }
         Ok(flag == "out")
     })?;
-    let project: Project = app().project(dir.ok_or_else(|| missing("the project's folder"))?).open()?;
+    let project: Project =
+        app().project(dir.ok_or_else(|| missing("the project's folder"))?).open()?;
     let out: PathBuf = out.unwrap_or_else(|| project.usual_pack());
 
     let style: ProgressStyle = ProgressStyle::with_template("[{bar:30}] {pos}/{len} {wide_msg}")
@@ -40,6 +41,8 @@ fn run(parser: Parser) -> Result<ExitCode, Failure> {
     let (PackSummary { files, compressed_textures, bytes, .. }, problems) = packed?;
     problems.iter().for_each(report);
     let (out, size) = (out.display(), HumanBytes(bytes));
-    say(format_args!("wrote {out}: {size}, from {files} files; textures compressed: {compressed_textures}"));
+    say(format_args!(
+        "wrote {out}: {size}, from {files} files; textures compressed: {compressed_textures}"
+    ));
     Ok(ExitCode::SUCCESS)
 }

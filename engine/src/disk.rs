@@ -63,9 +63,13 @@ pub(crate) fn write_with<R>(
 
 /// The place of `path` in `folder`, unless `..`, a root or a link would lead out of that.
 pub(crate) fn confined(folder: &Path, path: &str) -> Result<PathBuf, Error> {
-    let outside = || unwritable(Path::new(path), &format_args!("it lies outside {}", folder.display()));
+    let outside =
+        || unwritable(Path::new(path), &format_args!("it lies outside {}", folder.display()));
     if path.contains(|letter: char| letter.is_control() || letter == ':') {
-        return Err(unwritable(Path::new(&path.replace(char::is_control, "?")), &"that is no path within a folder"));
+        return Err(unwritable(
+            Path::new(&path.replace(char::is_control, "?")),
+            &"that is no path within a folder",
+        ));
     }
     let mut inside: PathBuf = PathBuf::new();
     for step in Path::new(&path.replace('\\', "/")).components() {
@@ -79,7 +83,9 @@ pub(crate) fn confined(folder: &Path, path: &str) -> Result<PathBuf, Error> {
     let place: PathBuf = folder.join(inside);
     let is_there = |above: &&Path| above.symlink_metadata().is_ok();
     match (folder.canonicalize(), place.ancestors().find(is_there)) {
-        (Ok(folder), Some(known)) if !known.canonicalize().is_ok_and(|it| it.starts_with(&folder)) => {
+        (Ok(folder), Some(known))
+            if !known.canonicalize().is_ok_and(|it| it.starts_with(&folder)) =>
+        {
             Err(outside())
         }
         _ => Ok(place),
@@ -89,11 +95,15 @@ pub(crate) fn confined(folder: &Path, path: &str) -> Result<PathBuf, Error> {
 /// The folder that the option `"Save Folder"` names.
 pub(crate) fn save_folder(project: &Path, option: &str) -> Result<PathBuf, Error> {
     let Some(name) = option.strip_prefix(USER_PREFIX) else { return confined(project, option) };
-    let variable = |name: &str| std::env::var_os(name).map(PathBuf::from).filter(|it| it.is_absolute());
+    let variable =
+        |name: &str| std::env::var_os(name).map(PathBuf::from).filter(|it| it.is_absolute());
     let data: Option<PathBuf> = match std::env::consts::OS {
         "windows" => variable("APPDATA"),
         "macos" => variable("HOME").map(|home: PathBuf| home.join("Library/Application Support")),
         _ => variable("XDG_DATA_HOME").or_else(|| Some(variable("HOME")?.join(".local/share"))),
     };
-    confined(&data.ok_or_else(|| unwritable(Path::new(option), &"the user has no home folder"))?, name)
+    confined(
+        &data.ok_or_else(|| unwritable(Path::new(option), &"the user has no home folder"))?,
+        name,
+    )
 }

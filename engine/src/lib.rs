@@ -98,9 +98,9 @@ pub use version::{VERSION, VERSION_MAJOR, VERSION_MINOR, VERSION_PATCH};
 pub use world::{Changes, Contact, Presence, Timings, World};
 
 pub use scurry_assets::{
-    AlphaMode, AssetError, Figures, Handle, Maps, Material, Mesh, Model, ModelNode, PackSummary, Part, Resource,
-    Scene, Shader, Shape, ShapePart, Source, Texture, TextureFilter, TextureFormat, TextureWrap,
-    Vertex,
+    AlphaMode, AssetError, Figures, Handle, Maps, Material, Mesh, Model, ModelNode, PackSummary,
+    Part, Resource, Scene, Shader, Shape, ShapePart, Source, Texture, TextureFilter, TextureFormat,
+    TextureWrap, Vertex,
 };
 pub use scurry_jobs::Priority;
 pub use scurry_profiling::{plot, zone};

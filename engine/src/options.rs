@@ -137,9 +137,10 @@ pub(crate) fn read_options_file(project: &Assets) -> Result<Document, Error> {
     let path: PathBuf = project.dir().join(OPTIONS_FILE);
     let shown: String = path.display().to_string();
     let is_packed: bool = project.is_packed(OPTIONS_FILE);
-    let document: Document = if is_packed { project.bytes(OPTIONS_FILE) } else { read_file(&path, &shown) }
-        .and_then(|bytes: Vec<u8>| Document::parse(&shown, &bytes))
-        .map_err(|cause: AssetError| Error::caused_by(ErrorKind::OptionsUnreadable, cause))?;
+    let document: Document =
+        if is_packed { project.bytes(OPTIONS_FILE) } else { read_file(&path, &shown) }
+            .and_then(|bytes: Vec<u8>| Document::parse(&shown, &bytes))
+            .map_err(|cause: AssetError| Error::caused_by(ErrorKind::OptionsUnreadable, cause))?;
     if document.root().entries().is_none() {
         let cause: &str = "expected an object, in braces";
         return Err(Error::new(ErrorKind::OptionsUnreadable, &[&cause]).at(document.root()));
@@ -170,10 +171,14 @@ impl Options {
             given.push((known, value));
         }
         let mut seen: Vec<&str> = Vec::new();
-        for (key, value) in file.and_then(|it: &Document| it.root().entries()).into_iter().flatten() {
+        for (key, value) in file.and_then(|it: &Document| it.root().entries()).into_iter().flatten()
+        {
             match Self::known(key, sections) {
                 Ok(known) if seen.contains(&known) => {
-                    problems.push(Error::caused_by(ErrorKind::OptionsUnreadable, value.set_twice(known)));
+                    problems.push(Error::caused_by(
+                        ErrorKind::OptionsUnreadable,
+                        value.set_twice(known),
+                    ));
                 }
                 Ok(known) => seen.push(known),
                 Err(_) if ["version", "$schema"].iter().any(|it: &&str| same_name(it, key)) => {}
@@ -193,9 +198,13 @@ impl Options {
                     let mut changed: Self = options.clone();
                     match (changed.set(key, value), required) {
                         (Ok(()), _) => options = changed,
-                        (Err(cause), Some(&(_, _, wrong))) => problems.push(Error::caused_by(wrong, cause)),
+                        (Err(cause), Some(&(_, _, wrong))) => {
+                            problems.push(Error::caused_by(wrong, cause))
+                        }
                         (Err(cause), None) => {
-                            problems.push(Error::new(ErrorKind::BadOption, &[&key, &cause.message]).at(value));
+                            problems.push(
+                                Error::new(ErrorKind::BadOption, &[&key, &cause.message]).at(value),
+                            );
                         }
                     }
                 }

@@ -118,11 +118,14 @@ impl Assets {
     pub fn open(project: &Path) -> Result<Self, AssetError> {
         let is_pack: bool = project.extension().is_some_and(|it| it == "pack") && !project.is_dir();
         let (dir, pack): (&Path, PathBuf) = match project.parent().filter(|_| is_pack) {
-            Some(dir) => (if dir.as_os_str().is_empty() { Path::new(".") } else { dir }, project.into()),
+            Some(dir) => {
+                (if dir.as_os_str().is_empty() { Path::new(".") } else { dir }, project.into())
+            }
             None => (project, project.join(PACK_FILE)),
         };
         let mut locator: Locator = Locator::new(dir.into());
-        locator.pack = (is_pack || pack.exists()).then(|| Pack::open(&pack).map(Arc::new)).transpose()?;
+        locator.pack =
+            (is_pack || pack.exists()).then(|| Pack::open(&pack).map(Arc::new)).transpose()?;
         locator.uses_disk = !is_pack;
         Ok(Self::with_locator(locator))
     }
@@ -228,7 +231,9 @@ impl Assets {
         }
         let bytes: Vec<u8> = match (&file.mounted, &file.pack) {
             (Some(bytes), _) => bytes.to_vec(),
-            (_, Some(pack)) => pack.read(&file.path, Form::Bytes).ok_or_else(|| pack.lacks(&file.path))??,
+            (_, Some(pack)) => {
+                pack.read(&file.path, Form::Bytes).ok_or_else(|| pack.lacks(&file.path))??
+            }
             _ => read_file(&file.on_disk, &file.path)?,
         };
         self.0.reads.fetch_add(1, Ordering::Relaxed);

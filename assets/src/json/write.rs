@@ -70,7 +70,8 @@ impl Node<'_> {
     /// Whether the value is [`NONE`].
     #[inline]
     pub(super) fn is_none(self) -> bool {
-        self.kind() == Kind::Object && self.children().next().and_then(Self::as_str) == Some("$none")
+        self.kind() == Kind::Object
+            && self.children().next().and_then(Self::as_str) == Some("$none")
     }
 }
 

@@ -10,7 +10,17 @@ use crate::{AssetError, ErrorKind, is_model};
 
 /// What a game is made from, or made into, and never loads.
 const LEFT_OUT: [&str; 11] = [
-    ".rs", "cargo.toml", "cargo.lock", ".pack", ".schema.json", ".blend", ".blend1", ".psd", ".xcf", ".kra", "~",
+    ".rs",
+    "cargo.toml",
+    "cargo.lock",
+    ".pack",
+    ".schema.json",
+    ".blend",
+    ".blend1",
+    ".psd",
+    ".xcf",
+    ".kra",
+    "~",
 ];
 
 /// What a file is, going by its name.
@@ -47,13 +57,19 @@ impl FileKind {
 /// The true paths of the files in a project's folder, sorted. It leaves out the `excluded` places,
 /// hidden files, build folders, Rust sources, packs, schemas and the working files of art tools.
 pub fn project_files(dir: &Path, excluded: &[PathBuf]) -> Result<Vec<String>, AssetError> {
-    let mut shunned: FxHashSet<PathBuf> = excluded.iter().filter_map(|it| it.canonicalize().ok()).collect();
+    let mut shunned: FxHashSet<PathBuf> =
+        excluded.iter().filter_map(|it| it.canonicalize().ok()).collect();
     // Each folder with those above it, since a link may lead back to one.
-    let (mut due, mut files): (Vec<(String, Vec<PathBuf>)>, Vec<String>) = (vec![(".".into(), vec![])], vec![]);
+    let (mut due, mut files): (Vec<(String, Vec<PathBuf>)>, Vec<String>) =
+        (vec![(".".into(), vec![])], vec![]);
     shunned.remove(&dir.canonicalize().unwrap_or_default());
     while let Some((folder, mut above)) = due.pop() {
         let failed = |cause: io::Error| {
-            AssetError::new(ErrorKind::Unreadable, &folder, format!("the folder cannot be listed: {cause}"))
+            AssetError::new(
+                ErrorKind::Unreadable,
+                &folder,
+                format!("the folder cannot be listed: {cause}"),
+            )
         };
         let place: PathBuf = dir.join(&folder).canonicalize().map_err(failed)?;
         if above.contains(&place) || (!above.is_empty() && place.join("CACHEDIR.TAG").exists()) {
@@ -68,7 +84,9 @@ pub fn project_files(dir: &Path, excluded: &[PathBuf]) -> Result<Vec<String>, As
                 continue;
             } else if entry.is_dir() {
                 due.push((path, above.clone()));
-            } else if entry.is_file() && !LEFT_OUT.iter().any(|end| name.to_lowercase().ends_with(end)) {
+            } else if entry.is_file()
+                && !LEFT_OUT.iter().any(|end| name.to_lowercase().ends_with(end))
+            {
                 files.push(path);
             }
         }

@@ -110,9 +110,14 @@ pub(super) fn write_texture(texture: &Texture) -> Vec<u8> {
 
 fn read_texture(path: &str, bytes: &[u8]) -> Outcome<Box<dyn Any>> {
     let [shape, mut levels]: [&[u8]; 2] = sections(bytes)?;
-    let (size, format, lengths): ([u32; 2], TextureFormat, Vec<usize>) = from_json(path, shape).ok()?;
+    let (size, format, lengths): ([u32; 2], TextureFormat, Vec<usize>) =
+        from_json(path, shape).ok()?;
     let level = |length: usize| levels.split_off(..length).map(Vec::from);
-    boxed(Texture::from_levels(size, format, lengths.into_iter().map(level).collect::<Option<_>>()?))
+    boxed(Texture::from_levels(
+        size,
+        format,
+        lengths.into_iter().map(level).collect::<Option<_>>()?,
+    ))
 }
 
 fn read_image(path: &str, bytes: &[u8]) -> Outcome<Box<dyn Any>> {

@@ -112,7 +112,9 @@ impl Pack {
         let index: Vec<u8> = pack.read_index(size)?;
         let blobs: Vec<Blob> = pack.enter(&index, size).ok_or_else(|| pack.damaged("its index"))?;
         if size <= CHECKED_AT_ONCE {
-            blobs.into_iter().try_for_each(|blob: Blob| pack.stored(blob, "a file in it").map(drop))?;
+            blobs
+                .into_iter()
+                .try_for_each(|blob: Blob| pack.stored(blob, "a file in it").map(drop))?;
         }
         Ok(pack)
     }
@@ -125,7 +127,8 @@ impl Pack {
 
     pub fn files(&self) -> Vec<&str> {
         let is_file = |path: &&str| split_fragment(path).1.is_none();
-        let mut files: Vec<&str> = self.entries.keys().map(String::as_str).filter(is_file).collect();
+        let mut files: Vec<&str> =
+            self.entries.keys().map(String::as_str).filter(is_file).collect();
         files.sort_unstable();
         files
     }
@@ -201,9 +204,15 @@ impl Pack {
     fn read_at(&self, start: u64, length: usize) -> Result<Vec<u8>, AssetError> {
         let mut bytes: Vec<u8> = vec![0; length];
         let file: &mut File = &mut self.file.lock();
-        file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(&mut bytes)).map_err(|cause| {
-            AssetError::new(ErrorKind::Unreadable, &self.name, format!("the pack cannot be read: {cause}"))
-        })?;
+        file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(&mut bytes)).map_err(
+            |cause| {
+                AssetError::new(
+                    ErrorKind::Unreadable,
+                    &self.name,
+                    format!("the pack cannot be read: {cause}"),
+                )
+            },
+        )?;
         Ok(bytes)
     }
 }

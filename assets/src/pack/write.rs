@@ -61,7 +61,8 @@ pub struct Packer<'a, W> {
 impl<'a, W: Write + Seek> Packer<'a, W> {
     /// One that writes to `out`, which is empty.
     pub fn new(assets: &'a Assets, out: W, is_spatial: &'a dyn Fn(&str) -> bool) -> Self {
-        let summary: PackSummary = PackSummary { bytes: size_of::<Header>() as u64, ..Default::default() };
+        let summary: PackSummary =
+            PackSummary { bytes: size_of::<Header>() as u64, ..Default::default() };
         let (records, paths, blobs, usages, images, consumed) = Default::default();
         Self { assets, out, is_spatial, records, paths, blobs, usages, images, consumed, summary }
     }
@@ -82,7 +83,9 @@ impl<'a, W: Write + Seek> Packer<'a, W> {
             all.extend(self.assets.locator().outsiders());
             // Last come the files whose treatment depends on what the others say of them.
             let mut due: Vec<String> = all.difference(&done).cloned().collect();
-            due.sort_by_key(|path| matches!(FileKind::of(path), FileKind::Texture | FileKind::Other));
+            due.sort_by_key(|path| {
+                matches!(FileKind::of(path), FileKind::Texture | FileKind::Other)
+            });
             if due.is_empty() {
                 break;
             }
@@ -112,7 +115,9 @@ impl<'a, W: Write + Seek> Packer<'a, W> {
             FileKind::Model => return self.add_model(path),
             FileKind::Material => self.note_usages(&self.assets.load(path)?.get()),
             FileKind::Texture if self.add_compressed(path)? => return Ok(()),
-            FileKind::Other if self.consumed.contains(&self.assets.locator().guess(path).on_disk) => {
+            FileKind::Other
+                if self.consumed.contains(&self.assets.locator().guess(path).on_disk) =>
+            {
                 return Ok(());
             }
             FileKind::Shape | FileKind::Texture | FileKind::Other => {}
@@ -123,7 +128,8 @@ impl<'a, W: Write + Seek> Packer<'a, W> {
     fn add_model(&mut self, path: &str) -> Result<(), AssetError> {
         // It keeps the parsed file in memory, as the model keeps the materials and their textures.
         let handle: Handle<Inventory> = self.assets.load(path)?;
-        let (inventory, model): (Arc<Inventory>, Handle<Model>) = (handle.get(), self.assets.load(path)?);
+        let (inventory, model): (Arc<Inventory>, Handle<Model>) =
+            (handle.get(), self.assets.load(path)?);
         self.consumed.extend(handle.0.origin.lock().files.iter().flat_map(|list| list.to_vec()));
         self.add(path, Form::Model, &forms::write_model(&model.get()))?;
         // A file may be too large to be one mesh, or have nothing but nodes.
@@ -133,12 +139,16 @@ impl<'a, W: Write + Seek> Packer<'a, W> {
         for path in inventory.meshes.iter().map(|number: &usize| format!("{path}#mesh/{number}")) {
             self.add(&path, Form::Mesh, &forms::write_mesh(&self.assets.load(&path)?.get()))?;
         }
-        for path in (0..inventory.materials).map(|number: usize| format!("{path}#material/{number}")) {
+        for path in
+            (0..inventory.materials).map(|number: usize| format!("{path}#material/{number}"))
+        {
             let material: Arc<Material> = self.assets.load(&path)?.get();
             self.note_usages(&material);
             self.add(&path, Form::Material, &forms::write_material(&material))?;
         }
-        let image = |(number, bytes): &(usize, Arc<[u8]>)| (format!("{path}#image/{number}"), bytes.clone());
+        let image = |(number, bytes): &(usize, Arc<[u8]>)| {
+            (format!("{path}#image/{number}"), bytes.clone())
+        };
         self.images.extend(inventory.images.iter().map(image));
         Ok(())
     }
@@ -166,7 +176,8 @@ impl<'a, W: Write + Seek> Packer<'a, W> {
     /// False if the image is to stay as it is.
     fn add_compressed(&mut self, path: &str) -> Result<bool, AssetError> {
         let usage: Usage = self.usages.get(path).copied().unwrap_or(Usage::Exact);
-        let image = (usage != Usage::Exact).then(|| self.assets.load::<Texture>(path).ok()).flatten();
+        let image =
+            (usage != Usage::Exact).then(|| self.assets.load::<Texture>(path).ok()).flatten();
         let compressed: Option<Texture> = image.and_then(|image: Handle<Texture>| match usage {
             _ if image.get().format() != TextureFormat::Rgba8 => None,
             Usage::Normal => Derived::normal(Some(&image))?.get().compressed(true),

@@ -245,7 +245,8 @@ impl<'a> Expansion<'a> {
                 }
             };
             let gather = || Prefabs::gather(self.assets, self.scene).map(Arc::new);
-            let prefabs: &'a Prefabs = self.prefabs.get_or_init(gather).as_ref().map_err(Clone::clone)?;
+            let prefabs: &'a Prefabs =
+                self.prefabs.get_or_init(gather).as_ref().map_err(Clone::clone)?;
             let root: SceneNut<'a> = self.root_of(prefabs.named_by(path)?)?;
             self.name = self.name.or(root.name());
             self.pile.push((level + 1, root));

@@ -186,7 +186,12 @@ impl<'a> SceneNut<'a> {
         let document: &'a Document = self.node.document();
         if let Some((table, row)) = self.row {
             let (next, end): (u32, u32) = (row + 1, table.end(row));
-            return Ok((next < end).then_some(SceneNuts(Rest::Rows { document, table, next, end })));
+            return Ok((next < end).then_some(SceneNuts(Rest::Rows {
+                document,
+                table,
+                next,
+                end,
+            })));
         }
         match self.get(NutKey::Children) {
             Some(list) if list.items().is_none() => Err(list.expected("a list of nuts")),

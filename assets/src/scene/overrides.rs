@@ -60,7 +60,10 @@ impl<'a> Overrides<'a> {
     }
 
     /// Moves on to the next child. Returns its own override, and those for the nuts below it.
-    pub fn descend(&mut self, name: &'a str) -> Result<(Option<Node<'a>>, Option<Self>), AssetError> {
+    pub fn descend(
+        &mut self,
+        name: &'a str,
+    ) -> Result<(Option<Node<'a>>, Option<Self>), AssetError> {
         if self.waiting.is_empty() {
             return Ok((None, None));
         }
@@ -82,7 +85,8 @@ impl<'a> Overrides<'a> {
         /// Each search compares with every child, so a file full of orphans would take its square.
         const MOST_SEARCHES: usize = 16;
 
-        let waiting = self.waiting.iter().flat_map(|(step, all)| all.iter().map(move |it| (step, it)));
+        let waiting =
+            self.waiting.iter().flat_map(|(step, all)| all.iter().map(move |it| (step, it)));
         let mut left: Vec<(&&str, &Override<'a>)> = waiting.collect();
         left.sort_by_key(|(_, entry)| entry.value.index());
         let orphan = |(at, (step, entry)): (usize, (&&str, &Override<'a>))| Orphan {

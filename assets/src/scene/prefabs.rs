@@ -101,7 +101,8 @@ impl Prefabs {
             size.bytes = size.bytes.saturating_add(own.bytes).saturating_add(nut.weight() as u64);
             size.depth = size.depth.max(own.depth);
 
-            let overrides = nut.get(NutKey::Overrides).and_then(Node::entries).into_iter().flatten();
+            let overrides =
+                nut.get(NutKey::Overrides).and_then(Node::entries).into_iter().flatten();
             let parents = overrides.filter_map(|(_, value)| SceneNut::of(value).ok()).chain([nut]);
             lists.extend(parents.filter_map(|parent: SceneNut<'_>| parent.children().ok()?));
             while let (None, Some(list)) = (next, lists.last_mut()) {

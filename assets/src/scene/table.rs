@@ -57,7 +57,8 @@ impl Table {
         let mut nut: SceneNut<'_> = SceneNut::root(scene)?;
         loop {
             let type_name: Option<&str> = nut.get(NutKey::Type).and_then(Node::as_str);
-            let (mut row, text): (Row, String) = table.divide(&nut, type_name.is_some_and(is_spatial));
+            let (mut row, text): (Row, String) =
+                table.divide(&nut, type_name.is_some_and(is_spatial));
             row.template = *numbers.entry(text).or_insert_with_key(|text: &String| {
                 texts.push(text.clone());
                 texts.len() as u32 - 1
@@ -118,7 +119,8 @@ impl Table {
 
     #[inline]
     pub(super) fn name(&self, row: u32) -> Option<&str> {
-        let start: u32 = row.checked_sub(1).map_or(0, |last: u32| self.rows[last as usize].name_end);
+        let start: u32 =
+            row.checked_sub(1).map_or(0, |last: u32| self.rows[last as usize].name_end);
         let Row { name_end, has, .. }: Row = self.rows[row as usize];
         (has & HAS_NAME != 0).then(|| &self.names[start as usize..name_end as usize])
     }

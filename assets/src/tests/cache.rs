@@ -11,7 +11,6 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 use super::{Project, TRIANGLE};
 use crate::{
     AssetError, CacheStats, ErrorKind, Handle, Material, Mesh, Resource, Scene, Shape, Source,
-    document,
 };
 
 const BALL: &str = r#"{"type": "sphere", "sphereRadius": 2}"#;

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::{
     Project, assert_near, assert_says, damage, first_pixel, is_sound, material_of, mounted, png,
 };
-use crate::{AlphaMode, AssetError, ErrorKind, Mesh, Model, Scene, document};
+use crate::{AlphaMode, AssetError, ErrorKind, Mesh, Model, Scene};
 
 type Edit = fn(&mut Value);
 
@@ -144,7 +144,7 @@ fn nodes_are_baked_into_a_mesh_and_kept_in_a_model() {
 fn a_model_is_a_scene_whose_nuts_have_paths_and_it_is_read_once() {
     let project = Project::new(&[("robot.gltf", &square(arm).to_string())]);
     let scene = project.load::<Scene>("robot.gltf");
-    let root: Value = document(&scene.get()).root().read().unwrap();
+    let root: Value = scene.get().document.root().read().unwrap();
     let (arm, hands) = (&root["children"][0], &root["children"][0]["children"]);
     let names = [&root, arm, &hands[0], &hands[1]].map(|nut| nut["name"].as_str().unwrap());
     assert_eq!(names, ["robot", "L_R \"Arm\"", "Hand", "Hand 2"]);

@@ -38,7 +38,10 @@ fn small_project() -> Project {
     let project = Project::new(&[
         ("Models/Tri.obj", &format!("mtllib tri.mtl\nusemtl skin\n{TRIANGLE}")),
         ("Models/tri.mtl", "newmtl skin\nKd 0.5 0.25 1\nmap_Kd skin.png"),
-        ("a.nut", r#"{"type": "Spatial", "name": "é", "scale": [1, 2, 3], "children": [{"name": "B"}]}"#),
+        (
+            "a.nut",
+            r#"{"type": "Spatial", "name": "é", "scale": [1, 2, 3], "children": [{"name": "B"}]}"#,
+        ),
         ("notes.txt", &"again and ".repeat(20)),
         ("src/main.rs", "fn main() {}"),
         (".secret", "key"),
@@ -54,7 +57,10 @@ fn a_pack_has_the_models_and_the_files_and_none_of_what_they_were_made_from() {
     let bytes = pack(&project);
     assert_eq!(bytes, pack(&small_project()));
     let packed = open(folder.path(), &bytes).unwrap();
-    assert_eq!(packed.packed_files(), ["./Models/Tri.obj", "./Models/skin.png", "./a.nut", "./notes.txt"]);
+    assert_eq!(
+        packed.packed_files(),
+        ["./Models/Tri.obj", "./Models/skin.png", "./a.nut", "./notes.txt"]
+    );
     assert_eq!(packed.bytes("NOTES.txt"), project.assets.bytes("notes.txt"));
 
     for path in [".\\models\\tri.OBJ", "Models/Tri.obj#mesh/0"] {
@@ -62,10 +68,12 @@ fn a_pack_has_the_models_and_the_files_and_none_of_what_they_were_made_from() {
         assert_eq!(ours.path(), theirs.path());
         let (ours, theirs) = (ours.get(), theirs.get());
         assert_eq!((ours.vertices(), ours.indices()), (theirs.vertices(), theirs.indices()));
-        let json = |mesh: &Mesh| serde_json::json!(*mesh.parts()[0].material.as_ref().unwrap().get());
+        let json =
+            |mesh: &Mesh| serde_json::json!(*mesh.parts()[0].material.as_ref().unwrap().get());
         assert_eq!(json(&ours), json(&theirs));
     }
-    let nodes = |assets: &Assets| format!("{:?}", assets.load::<Model>("Models/Tri.obj").unwrap().get());
+    let nodes =
+        |assets: &Assets| format!("{:?}", assets.load::<Model>("Models/Tri.obj").unwrap().get());
     assert_eq!(nodes(&packed), nodes(&project.assets));
     assert_eq!(outline(&packed, "Models/Tri.obj"), outline(&project.assets, "Models/Tri.obj"));
     assert_says(&packed.load::<Texture>("a.nut").unwrap_err(), None, "as that type");
@@ -97,8 +105,14 @@ fn what_a_project_names_outside_its_folder_is_packed_too() {
 #[test]
 fn an_image_is_compressed_as_its_use_allows() {
     let project = Project::new(&[
-        ("a.mat", r#"{"texture": "wall.png", "normalMap": "bumps.png", "roughnessMap": "rough.png"}"#),
-        ("b.mat", r#"{"texture": "glass.png", "emissiveMap": "odd.png", "heightMap": "twice.png"}"#),
+        (
+            "a.mat",
+            r#"{"texture": "wall.png", "normalMap": "bumps.png", "roughnessMap": "rough.png"}"#,
+        ),
+        (
+            "b.mat",
+            r#"{"texture": "glass.png", "emissiveMap": "odd.png", "heightMap": "twice.png"}"#,
+        ),
         ("c.mat", r#"{"texture": "twice.png"}"#),
         ("d.mat", r#"{"texture": "pixels.png", "textureFilter": "nearest"}"#),
     ]);
@@ -118,11 +132,16 @@ fn an_image_is_compressed_as_its_use_allows() {
     let folder = TempDir::new().unwrap();
     let packed = open(folder.path(), &pack(&project)).unwrap();
     for (path, _, _, format, channels) in cases {
-        let (texture, source) = (packed.load::<Texture>(path).unwrap().get(), project.load::<Texture>(path).get());
+        let (texture, source) =
+            (packed.load::<Texture>(path).unwrap().get(), project.load::<Texture>(path).get());
         assert_eq!((texture.format(), texture.levels().count()), (format, source.levels().count()));
         let expanded = texture.uncompressed();
         let pairs = expanded.levels().next().unwrap().iter().zip(source.levels().next().unwrap());
-        let worst = pairs.enumerate().filter(|(at, _)| at % 4 < channels).map(|(_, (a, b))| a.abs_diff(*b)).max();
+        let worst = pairs
+            .enumerate()
+            .filter(|(at, _)| at % 4 < channels)
+            .map(|(_, (a, b))| a.abs_diff(*b))
+            .max();
         assert!(worst <= Some(8), "{path} is off by {worst:?}");
     }
     for (path, _) in exact.into_iter().chain([("odd.png", 6)]) {
@@ -137,7 +156,9 @@ fn any_scenes_expand_the_same_from_a_pack() {
     let (mut rng, folder) = (Rng::with_seed(3), TempDir::new().unwrap());
     for _ in 0..40 {
         let project = Project::new(&[]);
-        (0..3).for_each(|file| project.write(&format!("{file}.nut"), random_scene(&mut rng, file, 3).to_string()));
+        (0..3).for_each(|file| {
+            project.write(&format!("{file}.nut"), random_scene(&mut rng, file, 3).to_string())
+        });
         let packed = open(folder.path(), &pack(&project)).unwrap();
         assert_eq!(outline(&packed, "2.nut").unwrap(), outline(&project.assets, "2.nut").unwrap());
     }
@@ -157,16 +178,23 @@ fn a_pack_with_any_byte_changed_or_cut_off_is_refused() {
     }
     let mut newer = bytes.clone();
     newer[8] = 2;
-    assert_says(&open(folder.path(), &newer).unwrap_err(), None, "version 2, and this build reads up to version 1");
+    assert_says(
+        &open(folder.path(), &newer).unwrap_err(),
+        None,
+        "version 2, and this build reads up to version 1",
+    );
 }
 
 /// Gives a pack the checksums of what it now holds.
 fn seal(bytes: &mut [u8]) {
-    let number = |bytes: &[u8], at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
+    let number = |bytes: &[u8], at: usize| {
+        Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize)
+    };
     let index = number(bytes, 16).unwrap();
     for record in (index + 4..index + 4 + number(bytes, index).unwrap()).step_by(32).take(50) {
         let blob = number(bytes, record).zip(number(bytes, record + 8));
-        let sum = blob.and_then(|(start, length)| bytes.get(start..start + length)).map(crc32fast::hash);
+        let sum =
+            blob.and_then(|(start, length)| bytes.get(start..start + length)).map(crc32fast::hash);
         if let (Some(sum), Some(place)) = (sum, bytes.get_mut(record + 16..record + 20)) {
             place.copy_from_slice(&sum.to_le_bytes());
         }

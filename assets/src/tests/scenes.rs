@@ -16,12 +16,18 @@ const NAMES: [&str; 4] = ["A", "B", "", "A/B"];
 const STEPS: [&str; 6] = ["A", "A", "B", "A#2", "#1", "A%2FB"];
 
 pub fn outline(assets: &Assets, path: &str) -> Result<Outline, AssetError> {
-    let (scene, shared, prefabs) = (assets.load::<Scene>(path)?.get(), Shared::default(), OnceCell::new());
+    let (scene, shared, prefabs) =
+        (assets.load::<Scene>(path)?.get(), Shared::default(), OnceCell::new());
     let mut nuts = Expansion::new(&scene, assets, &shared, &prefabs);
     let mut all = Outline::new();
     while nuts.advance()? {
         let scale = nuts.vector(NutKey::Scale)?.map(|scale| scale.x);
-        all.push((nuts.parent(), nuts.name().map(String::from), scale, nuts.overlay().get("a").map(Node::to_text)));
+        all.push((
+            nuts.parent(),
+            nuts.name().map(String::from),
+            scale,
+            nuts.overlay().get("a").map(Node::to_text),
+        ));
     }
     Ok(all)
 }
@@ -56,7 +62,8 @@ pub fn random_scene(rng: &mut Rng, file: usize, depth: u32) -> Value {
     for _ in 0..rng.usize(..5) {
         let path: Vec<&str> = (0..rng.usize(1..3)).map(|_| STEPS[rng.usize(..6)]).collect();
         let removes = rng.u8(..5) == 0;
-        nut["overrides"][path.join("/")] = if removes { json!(false) } else { random_properties(rng, file, depth.min(1)) };
+        nut["overrides"][path.join("/")] =
+            if removes { json!(false) } else { random_properties(rng, file, depth.min(1)) };
     }
     nut
 }
@@ -86,7 +93,9 @@ fn override_below(nut: &mut Value, path: &str, overrides: &Value, files: &[Value
 fn lay_over(nut: &mut Value, changes: &Value, files: &[Value]) {
     for (key, value) in changes.as_object().into_iter().flatten() {
         match value.as_array().filter(|_| key == "children") {
-            Some(added) => nut[key].as_array_mut().unwrap().extend(added.iter().map(|it| expanded(it, files))),
+            Some(added) => {
+                nut[key].as_array_mut().unwrap().extend(added.iter().map(|it| expanded(it, files)))
+            }
             None if key == "prefab" || key == "overrides" => {}
             None => nut[key] = value.clone(),
         }
@@ -140,7 +149,9 @@ fn every_child_has_a_step_of_its_own() {
 
 #[test]
 fn a_value_is_written_again_as_strict_json() {
-    let loose = super::parse("{\"a\": [+1, .5, -1., 1.e3, True, Null,], /* no */ \"b\\q\": {\"c\": \"\t\"},}");
+    let loose = super::parse(
+        "{\"a\": [+1, .5, -1., 1.e3, True, Null,], /* no */ \"b\\q\": {\"c\": \"\t\"},}",
+    );
     let strict = r#"{"a": [1, 0.5, -1.0, 1.0e3, true, null], "b\\q": {"c": "\u0009"}}"#;
     assert_eq!(loose.root().to_text(), strict);
 }

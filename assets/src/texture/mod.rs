@@ -184,7 +184,8 @@ impl Texture {
             false => TextureFormat::Bc3,
         };
         let compress = |(size, level): ([u32; 2], &[u8])| blocks::compress(format, size, level);
-        let levels: Vec<Vec<u8>> = level_sizes(self.size).zip(self.levels()).map(compress).collect();
+        let levels: Vec<Vec<u8>> =
+            level_sizes(self.size).zip(self.levels()).map(compress).collect();
         Self::from_levels(self.size, format, levels).ok()
     }
 

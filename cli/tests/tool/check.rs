@@ -15,9 +15,17 @@ fn every_problem_is_listed_once_with_its_file_and_line() {
         ("options.json", "60", "\"fast\""),
         ("options.json", "Gravity", "Gravty"),
         ("Resources/main.nut", "\"LightNut\", \"name\"", "\"LigthNut\", \"name\""),
-        ("Resources/main.nut", "\"fov\": 60, \"isActive\": true", "\"fov\": [], \"isActive\": 7, \"nera\": 1"),
+        (
+            "Resources/main.nut",
+            "\"fov\": 60, \"isActive\": true",
+            "\"fov\": [], \"isActive\": 7, \"nera\": 1",
+        ),
         ("Resources/main.nut", "./Resources/quad.obj", "./Resources/qaud.obj"),
-        ("Resources/main.nut", "[1, 2, 3]}\n]", "[1, 2]}, 7, {\"prefab\": \"Resources/main.nut\"}\n]"),
+        (
+            "Resources/main.nut",
+            "[1, 2, 3]}\n]",
+            "[1, 2]}, 7, {\"prefab\": \"Resources/main.nut\"}\n]",
+        ),
         ("Resources/ball.nut", "\"Ball\",", "\"Ball\", \"elasticity\": 4,"),
         ("Resources/red.mat", "[1, 0, 0]", "[255, 0, 0]"),
         ("Resources/ball.shape", "sphereRadius", "radius"),
@@ -62,7 +70,9 @@ fn what_the_options_name_must_be_there() {
     let project = Project::new();
     project.edit("options.json", "main.nut", "mian.nut");
     project.edit("options.json", "\"Gravity\": [0, -5, 0]", "\"Save Folder\": \"../saves\"");
-    project.tool("check game").says(26, &["options.json:4", "\"main.nut\"?", "options.json:7", "outside"]);
+    project
+        .tool("check game")
+        .says(26, &["options.json:4", "\"main.nut\"?", "options.json:7", "outside"]);
     project.tool("check nowhere").says(11, &["nowhere"]);
     project.write("options.json", "{");
     project.write("bad.mat", "[");
@@ -73,5 +83,7 @@ fn what_the_options_name_must_be_there() {
 fn a_path_in_the_wrong_case_is_only_a_warning() {
     let project = Project::new();
     project.edit("Resources/main.nut", "./Resources/quad.obj", ".\\\\resources\\\\Quad.OBJ");
-    project.tool("check game").says(0, &["warning: ", "case", "./Resources/quad.obj", "0 errors, 1 warning"]);
+    project
+        .tool("check game")
+        .says(0, &["warning: ", "case", "./Resources/quad.obj", "0 errors, 1 warning"]);
 }

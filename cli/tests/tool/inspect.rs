@@ -4,14 +4,18 @@ use crate::project::Project;
 use serde_json::{Value, json};
 
 fn facts(project: &Project, file: &str) -> Value {
-    serde_json::from_str(&project.tool(&format!("inspect game/{file} --json")).says(0, &[]).stdout).unwrap()
+    serde_json::from_str(&project.tool(&format!("inspect game/{file} --json")).says(0, &[]).stdout)
+        .unwrap()
 }
 
 #[test]
 fn a_model_is_measured() {
     let project = Project::new();
     let model = facts(&project, "Resources/quad.obj");
-    assert_eq!([&model["triangles"], &model["area"], &model["size"]], [&json!(2), &json!(6.0), &json!([2.0, 3.0, 0.0])]);
+    assert_eq!(
+        [&model["triangles"], &model["area"], &model["size"]],
+        [&json!(2), &json!(6.0), &json!([2.0, 3.0, 0.0])]
+    );
     project.tool("inspect game/Resources/quad.obj").says(0, &["triangles            2\n"]);
 }
 

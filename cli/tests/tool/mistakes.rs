@@ -10,7 +10,8 @@ fn json_files() -> impl Iterator<Item = (&'static str, &'static str)> {
 
 /// All that the files come to.
 fn outcome(project: &Project) -> (Value, [String; 2]) {
-    let inspect = |file| project.tool(&format!("inspect game/Resources/{file} --json")).says(0, &[]).stdout;
+    let inspect =
+        |file| project.tool(&format!("inspect game/Resources/{file} --json")).says(0, &[]).stdout;
     (project.play("game"), ["red.mat", "ball.shape"].map(inspect))
 }
 
@@ -18,9 +19,17 @@ fn outcome(project: &Project) -> (Value, [String; 2]) {
 fn respelled(text: &str, key: fn(&str) -> String, value: fn(&Value) -> String) -> Vec<u8> {
     fn write(json: &Value, key: fn(&str) -> String, value: fn(&Value) -> String) -> String {
         match json {
-            Value::Array(all) => format!("[{}]", all.iter().map(|it| write(it, key, value) + ",").collect::<String>()),
+            Value::Array(all) => format!(
+                "[{}]",
+                all.iter().map(|it| write(it, key, value) + ",").collect::<String>()
+            ),
             Value::Object(all) => {
-                format!("{{{}}}", all.iter().map(|(k, it)| format!("\"{}\": {},", key(k), write(it, key, value))).collect::<String>())
+                format!(
+                    "{{{}}}",
+                    all.iter()
+                        .map(|(k, it)| format!("\"{}\": {},", key(k), write(it, key, value)))
+                        .collect::<String>()
+                )
             }
             plain => value(plain),
         }
@@ -36,10 +45,20 @@ fn every_format_loads_the_same_however_it_was_saved_or_typed() {
         |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         |text| format!("/* top */{}", text.replace('\n', " // note\n")).into(),
         |text| text.replacen('{', "{\"version\": 1, \"$schema\": \"any.json\",", 1).into(),
-        |text| text.replace("./Resources/", ".\\RESOURCES\\\\").replace("\"spot\"", "\"Spot\"").into(),
+        |text| {
+            text.replace("./Resources/", ".\\RESOURCES\\\\").replace("\"spot\"", "\"Spot\"").into()
+        },
         |text| respelled(text, str::to_uppercase, Value::to_string),
-        |text| respelled(text, str::to_lowercase, |it| format!("\"{}\"", it.to_string().trim_matches('"'))),
-        |text| respelled(text, str::to_owned, |it| if it.is_number() { format!("{it}.0") } else { it.to_string() }),
+        |text| {
+            respelled(text, str::to_lowercase, |it| {
+                format!("\"{}\"", it.to_string().trim_matches('"'))
+            })
+        },
+        |text| {
+            respelled(text, str::to_owned, |it| {
+                if it.is_number() { format!("{it}.0") } else { it.to_string() }
+            })
+        },
     ];
     let clean = outcome(&Project::new());
     for (number, way) in ways.into_iter().enumerate() {
@@ -66,10 +85,13 @@ fn every_format_names_a_misspelt_key_and_one_that_is_given_twice() {
         let project = Project::new();
         project.edit(name, "{", &format!("{{\"{key}x\": 1,"));
         let code = if name == "options.json" { 0 } else { 29 };
-        project.tool("run game --headless --strict --frames 1").says(code, &[&format!("{name}:1"), &format!("\"{key}\"?")]);
+        project
+            .tool("run game --headless --strict --frames 1")
+            .says(code, &[&format!("{name}:1"), &format!("\"{key}\"?")]);
 
         let value = &serde_json::from_str::<Value>(text).unwrap()[key];
-        project.write(name, text.replacen('{', &format!("{{\"{}\": {value},", key.to_uppercase()), 1));
+        project
+            .write(name, text.replacen('{', &format!("{{\"{}\": {value},", key.to_uppercase()), 1));
         let code = if name == "options.json" { 11 } else { 27 };
         project.tool("run game --headless --strict --frames 1").says(code, &[name, "twice"]);
     }

@@ -18,7 +18,9 @@ fn a_game_plays_the_same_from_its_pack_with_the_sources_gone() {
     ship(&project);
     assert_eq!(project.play("shipped"), before);
     assert_eq!(project.play("shipped/game.pack"), before);
-    project.tool("inspect shipped/game.pack").says(0, &["./Resources/quad.obj\n", "./options.json"]);
+    project
+        .tool("inspect shipped/game.pack")
+        .says(0, &["./Resources/quad.obj\n", "./options.json"]);
 }
 
 #[test]
@@ -61,8 +63,12 @@ fn nuts_that_share_a_template_stay_apart_whatever_their_type() {
     let pair = r#"{"type": "Nut", "name": "Pair", "children": [
         {"type": "Label", "name": "L", "position": [1, 2, 3], "about": "../M"},
         {"type": "MeshNut", "name": "M", "material": {"opacity": 0.5}, "mood": 1}, {"prefab": "Resources/ball.nut"}]}"#;
-    project.write("Resources/main.nut", format!(r#"{{"type": "Nut", "name": "S", "children": [{pair}, {pair}]}}"#));
-    let build = |dir| App::new().register::<Label>("Label").project(project.path(dir)).build().unwrap();
+    project.write(
+        "Resources/main.nut",
+        format!(r#"{{"type": "Nut", "name": "S", "children": [{pair}, {pair}]}}"#),
+    );
+    let build =
+        |dir| App::new().register::<Label>("Label").project(project.path(dir)).build().unwrap();
     let before = build("game").world().scene_text(NutId::ROOT);
     ship(&project);
     assert_eq!(build("shipped").world().scene_text(NutId::ROOT), before);
@@ -75,19 +81,27 @@ fn compressed_textures_draw_as_their_sources_do() {
     let mut image = Vec::new();
     let mut encoder = png::Encoder::new(&mut image, 16, 16);
     encoder.set_color(png::ColorType::Rgb);
-    let pixels: Vec<u8> = (0..256).flat_map(|at| if at % 16 < 8 { [200, 90, 230] } else { [60, 160, 230] }).collect();
+    let pixels: Vec<u8> =
+        (0..256).flat_map(|at| if at % 16 < 8 { [200, 90, 230] } else { [60, 160, 230] }).collect();
     encoder.write_header().unwrap().write_image_data(&pixels).unwrap();
     for name in ["color.png", "normal.png"] {
         project.write(name, &image);
     }
     project.write("skin.mat", r#"{"texture": "color.png", "normalMap": "normal.png"}"#);
-    project.edit("Resources/main.nut", "\"name\": \"A\",", "\"name\": \"A\", \"material\": \"skin.mat\",");
+    project.edit(
+        "Resources/main.nut",
+        "\"name\": \"A\",",
+        "\"name\": \"A\", \"material\": \"skin.mat\",",
+    );
     project.edit("Resources/main.nut", "\"spot\", \"ambientIntensity\": 1", "\"directional\"");
-    let picture = |dir| App::new().project(project.path(dir)).strict().build().unwrap().screenshot().unwrap();
+    let picture =
+        |dir| App::new().project(project.path(dir)).strict().build().unwrap().screenshot().unwrap();
     let before = picture("game");
     project.tool("pack game").says(0, &["textures compressed: 2"]);
     let after = picture("game/game.pack");
-    assert!(before.rgba.chunks(4).filter(|pixel| pixel[2] > pixel[0].saturating_add(50)).count() > 200);
+    assert!(
+        before.rgba.chunks(4).filter(|pixel| pixel[2] > pixel[0].saturating_add(50)).count() > 200
+    );
     let worst = before.rgba.iter().zip(&after.rgba).map(|(a, b)| a.abs_diff(*b)).max();
     assert!(worst < Some(12), "{worst:?}");
 }

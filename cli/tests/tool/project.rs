@@ -41,9 +41,15 @@ pub const FILES: [(&str, &str); 6] = [
 "children": [{"type": "MeshNut", "name": "Skin", "mesh": "builtin:sphere", "material": "./Resources/red.mat"}]
 }"#,
     ),
-    ("Resources/red.mat", "{\n\"diffuse\": [1, 0, 0],\n\"specularity\": 32,\n\"alphaMode\": \"mask\"\n}"),
+    (
+        "Resources/red.mat",
+        "{\n\"diffuse\": [1, 0, 0],\n\"specularity\": 32,\n\"alphaMode\": \"mask\"\n}",
+    ),
     ("Resources/ball.shape", "{\n\"type\": \"sphere\",\n\"sphereRadius\": 2\n}"),
-    ("Resources/quad.obj", "v -1 -1 0\nv 1 -1 0\nv 1 2 0\nv -1 2 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 4/4 3/3 2/2 1/1\n"),
+    (
+        "Resources/quad.obj",
+        "v -1 -1 0\nv 1 -1 0\nv 1 2 0\nv -1 2 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 4/4 3/3 2/2 1/1\n",
+    ),
 ];
 
 /// The project is `game`, within the folder that the tool runs in.
@@ -85,15 +91,18 @@ impl Project {
 
     pub fn tool(&self, line: &str) -> Ended {
         let mut command = Command::new(env!("CARGO_BIN_EXE_scurry"));
-        let output = command.args(line.split_whitespace()).current_dir(self.0.path()).output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        let output =
+            command.args(line.split_whitespace()).current_dir(self.0.path()).output().unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
         Ended { code: output.status.code().unwrap(), stdout, stderr }
     }
 
     /// The world's hash after some frames of a project or a pack.
     #[track_caller]
     pub fn play(&self, project: &str) -> Value {
-        self.tool(&format!("run {project} --headless --strict --frames 5 --report report.json")).says(0, &[]);
+        self.tool(&format!("run {project} --headless --strict --frames 5 --report report.json"))
+            .says(0, &[]);
         self.json("report.json")["world_hash"].take()
     }
 }
@@ -102,7 +111,10 @@ impl Ended {
     #[track_caller]
     pub fn says(self, code: i32, parts: &[&str]) -> Self {
         let has = |part: &&str| self.stdout.contains(part) || self.stderr.contains(part);
-        assert!(self.code == code && parts.iter().all(has), "wanted {code} and {parts:?}: {self:#?}");
+        assert!(
+            self.code == code && parts.iter().all(has),
+            "wanted {code} and {parts:?}: {self:#?}"
+        );
         self
     }
 }
@@ -110,8 +122,11 @@ impl Ended {
 #[test]
 fn run_plays_a_project_with_the_flags_of_a_game() {
     let project = Project::new();
-    project.tool("run game --headless --strict --frames 60 --set Gravity=[0,-2,0] --dump d.nut").says(0, &[]);
-    let height = project.json("d.nut")["children"][0]["children"][2]["position"][1].as_f64().unwrap();
+    project
+        .tool("run game --headless --strict --frames 60 --set Gravity=[0,-2,0] --dump d.nut")
+        .says(0, &[]);
+    let height =
+        project.json("d.nut")["children"][0]["children"][2]["position"][1].as_f64().unwrap();
     assert!((height - 1.0).abs() < 0.05, "{height}");
     project.tool("run nowhere --headless").says(11, &["nowhere"]);
 }
@@ -135,7 +150,10 @@ fn wrong_usage_is_code_64() {
         project.tool(line).says(64, &[cause]);
     }
     for line in ["--help", "help", "pack -h", "run --help"] {
-        project.tool(line).says(0, &["scurry run", "scurry check", "scurry inspect", "scurry pack", "scurry schema"]);
+        project.tool(line).says(
+            0,
+            &["scurry run", "scurry check", "scurry inspect", "scurry pack", "scurry schema"],
+        );
     }
     project.tool("--version").says(0, &[scurry::VERSION]);
 }

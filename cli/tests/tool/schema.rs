@@ -27,8 +27,12 @@ fn passes(value: &Value, schema: &Value, root: &Value) -> bool {
         "anyOf" => list(rule).iter().any(|it| check(value, it)),
         "if" => !check(value, rule) || check(value, &schema["then"]),
         "required" => list(rule).iter().all(|key| value.get(key.as_str().unwrap()).is_some()),
-        "properties" => entries.clone().all(|(key, it)| rule.get(key).is_none_or(|rule| check(it, rule))),
-        "additionalProperties" => entries.clone().all(|(key, it)| schema["properties"].get(key).is_some() || check(it, rule)),
+        "properties" => {
+            entries.clone().all(|(key, it)| rule.get(key).is_none_or(|rule| check(it, rule)))
+        }
+        "additionalProperties" => entries
+            .clone()
+            .all(|(key, it)| schema["properties"].get(key).is_some() || check(it, rule)),
         "items" => items.is_none_or(|items| items.iter().all(|it| check(it, rule))),
         "minItems" => items.is_none_or(|items| Some(items.len() as u64) >= rule.as_u64()),
         "maxItems" => items.is_none_or(|items| Some(items.len() as u64) <= rule.as_u64()),
@@ -85,9 +89,11 @@ fn the_manual_lists_every_property_with_its_default() {
                 _ => format!("{} or more", range.start()),
             });
             let default = property.default.to_string().replace(',', ", ").replace("\":", "\": ");
-            table += &format!("| `{}` | `{default}` | {range} | {} |\n", property.name, property.help);
+            table +=
+                &format!("| `{}` | `{default}` | {range} | {} |\n", property.name, property.help);
         }
-        let section = manual.split("\n### ").find(|it| it.starts_with(&format!("{}\n", info.name())));
+        let section =
+            manual.split("\n### ").find(|it| it.starts_with(&format!("{}\n", info.name())));
         if !section.is_some_and(|section| section.contains(&table)) {
             wrong += &format!("### {}\n{table}", info.name());
         }

@@ -21,7 +21,9 @@ impl Chore {
         let project: Project = app.open_project().map_err(|error: Error| reporter.fail(error))?;
         let written: Result<Vec<PathBuf>, Error> = match self {
             Self::Check => return list(project.check()),
-            Self::Schema(folder) => project.write_schemas(folder.as_deref().unwrap_or(project.dir())),
+            Self::Schema(folder) => {
+                project.write_schemas(folder.as_deref().unwrap_or(project.dir()))
+            }
             Self::Pack(file) => {
                 let file: PathBuf = file.unwrap_or_else(|| project.usual_pack());
                 project.pack(&file, |_, _, _| {}).map(|(_, problems)| {
@@ -47,7 +49,12 @@ fn list(mut problems: Vec<Error>) -> Result<(), Error> {
     }
     let all: usize = problems.len();
     problems.retain(|problem: &Error| problem.severity() > Severity::Warning);
-    let counted = |count: usize, what: &str| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
-    say(&format!("{}, {}", counted(problems.len(), "error"), counted(all - problems.len(), "warning")));
+    let counted =
+        |count: usize, what: &str| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
+    say(&format!(
+        "{}, {}",
+        counted(problems.len(), "error"),
+        counted(all - problems.len(), "warning")
+    ));
     problems.into_iter().next().map_or(Ok(()), Err)
 }

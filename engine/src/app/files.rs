@@ -30,7 +30,9 @@ pub(super) fn likely_homes(source: &Location<'_>) -> Vec<PathBuf> {
 pub(super) fn choose_home(homes: &[PathBuf]) -> Option<&PathBuf> {
     homes
         .iter()
-        .find(|home: &&PathBuf| home.is_file() || [OPTIONS_FILE, PACK_FILE].iter().any(|it| home.join(it).exists()))
+        .find(|home: &&PathBuf| {
+            home.is_file() || [OPTIONS_FILE, PACK_FILE].iter().any(|it| home.join(it).exists())
+        })
         .or(homes.get(1))
         .or(homes.first())
 }

@@ -60,7 +60,8 @@ impl App {
     pub(super) fn open_project(mut self) -> Result<Project, Error> {
         let dir: &Path = self.home().unwrap_or(Path::new("."));
         if !dir.is_dir() {
-            let error: Error = Error::new(ErrorKind::OptionsUnreadable, &[&"there is no such folder"]);
+            let error: Error =
+                Error::new(ErrorKind::OptionsUnreadable, &[&"there is no such folder"]);
             return Err(error.in_file(dir.display(), None));
         }
         let (assets, mut problems): (Assets, Vec<Error>) = (Assets::new(dir), Vec::new());
@@ -91,13 +92,14 @@ impl App {
             return Err(Error::new(ErrorKind::BadType, &[&taken, &"an option has that name"]));
         }
         let file: Option<Document> = (self.home())
-.and_then(|_| read_options_file(assets).map_err(|error| problems.push(error)).ok());
+            .and_then(|_| read_options_file(assets).map_err(|error| problems.push(error)).ok());
         let recorded: &[(String, String)] = replay.map_or(&[], |replay: &Replay| &replay.options);
         let (of_settings, of_options): (Vec<(String, String)>, Vec<(String, String)>) =
             ([&self.overrides, recorded, &self.args.overrides].concat().into_iter())
                 .partition(|(key, _)| Settings::claims(kinds, key));
         let sections: Vec<&str> = kinds.names().collect();
-        let mut options: Options = Options::gather(file.as_ref(), &of_options, &sections, problems)?;
+        let mut options: Options =
+            Options::gather(file.as_ref(), &of_options, &sections, problems)?;
         self.actions.append(&mut options.actions);
         options.actions = std::mem::take(&mut self.actions);
         let settings: Result<Settings, Error> =
@@ -112,7 +114,8 @@ impl App {
         reporter: &mut Reporter,
     ) -> Result<Gathered, Error> {
         let mut problems: Vec<Error> = Vec::new();
-        let (options, settings): (Options, Settings) = self.read_options(replay, assets, &mut problems)?;
+        let (options, settings): (Options, Settings) =
+            self.read_options(replay, assets, &mut problems)?;
         if let Some(fault) = problems.iter().find(|it: &&Error| it.severity() > Severity::Warning) {
             return Err(fault.clone());
         }

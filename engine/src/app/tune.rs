@@ -3,8 +3,8 @@
 //! Each run is a process of its own, with this one's arguments, so that it starts as cold as the game
 //! does and nothing of the game's has to be built twice.
 
-use super::run::say;
 use super::App;
+use super::run::say;
 use crate::disk;
 use crate::error::{Error, ErrorKind};
 use crate::options::{OPTIONS_FILE, read_options_file};
@@ -117,7 +117,8 @@ fn time(workers: usize, frames: u64) -> io::Result<Result<Report, ExitCode>> {
 
 /// Changes or adds the one value, and keeps every other byte of the file.
 fn store(home: &Path, count: usize) -> Result<(), Error> {
-    let (path, file): (PathBuf, Document) = (home.join(OPTIONS_FILE), read_options_file(&Assets::new(home))?);
+    let (path, file): (PathBuf, Document) =
+        (home.join(OPTIONS_FILE), read_options_file(&Assets::new(home))?);
     let (span, text): (Range<usize>, String) = setting(&file, count);
     disk::write(&path, &splice(&read_file(&path, file.file())?, file.text(), span, &text))
 }

@@ -69,14 +69,20 @@ impl Project {
             error.in_file(self.dir().join(OPTIONS_FILE).display(), line)
         };
         if let Err(error) = disk::save_folder(self.dir(), &options.save_folder) {
-            problems.push(at("Save Folder", Error::new(ErrorKind::BadOption, &[&"Save Folder", &error])));
+            problems.push(at(
+                "Save Folder",
+                Error::new(ErrorKind::BadOption, &[&"Save Folder", &error]),
+            ));
         }
         let states = options.states.values().map(|path: &String| ("States", path));
         let mut scenes: Vec<String> = Vec::new();
-        for (key, path) in options.on_load_nut.iter().map(|path| ("On Load Nut", path)).chain(states) {
+        for (key, path) in
+            options.on_load_nut.iter().map(|path| ("On Load Nut", path)).chain(states)
+        {
             match assets.load::<Scene>(path) {
                 Err(cause) if cause.line.is_none() => {
-                    problems.push(at(key, Error::new(Error::from(cause.clone()).kind(), &[&cause])));
+                    problems
+                        .push(at(key, Error::new(Error::from(cause.clone()).kind(), &[&cause])));
                 }
                 _ => scenes.push(assets.true_path(path)),
             }

@@ -61,7 +61,8 @@ impl Project {
             return Err(disk::unwritable(out, &"the name of a pack ends in .pack"));
         }
         let (files, types) = (self.files()?, &self.loader.types);
-        let is_spatial = |name: &str| types.find(name).is_some_and(|at| types.kinds[at as usize].spatial);
+        let is_spatial =
+            |name: &str| types.find(name).is_some_and(|at| types.kinds[at as usize].spatial);
         let summary: PackSummary = disk::write_with(out, |file: &mut File| {
             let packer: Packer<'_, &mut File> = Packer::new(&self.loader.assets, file, &is_spatial);
             packer.pack(&files, &mut progress).map_err(|cause: AssetError| match &*cause.file {

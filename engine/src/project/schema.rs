@@ -67,7 +67,8 @@ fn of_property(Property { kind, default, range, help, .. }: &Property) -> Value 
         PropertyKind::Vec3 | PropertyKind::Color => numbers(3),
         PropertyKind::List => or_null("array"),
         PropertyKind::Choice(words) => {
-            let words: Vec<Value> = words.iter().copied().map(Value::from).chain([Value::Null]).collect();
+            let words: Vec<Value> =
+                words.iter().copied().map(Value::from).chain([Value::Null]).collect();
             // A variant with contents is an object.
             json!({"anyOf": [{"enum": words}, {"type": "object"}]})
         }
@@ -134,7 +135,8 @@ fn shape() -> Value {
 
 fn options(types: &Registry) -> Value {
     let option = |(name, default): (String, Value)| Property::new(name, default, Home::Extra);
-    let own: Vec<Property> = fields_of(&Options::default()).into_iter().flatten().map(option).collect();
+    let own: Vec<Property> =
+        fields_of(&Options::default()).into_iter().flatten().map(option).collect();
     let sections = (types.extensions.all.iter())
         .map(|kind| (kind.info.name().into(), closed(of_properties(kind.info.properties()), [])));
     let all = of_properties(&own).into_iter().chain(sections).chain(file_keys());
@@ -149,7 +151,8 @@ fn nut(types: &Registry) -> Value {
         schema["type"] = json!(["object", "null"]);
         (info.name().into(), schema)
     };
-    let components: Fields = types.components.iter().map(|it| component(&it.info, it.other_keys)).collect();
+    let components: Fields =
+        types.components.iter().map(|it| component(&it.info, it.other_keys)).collect();
     let mut common: Value = json!({
         "type": {"enum": types.kinds.iter().map(|kind| kind.info.name()).collect::<Vec<&str>>()},
         "name": {"type": "string"},
@@ -168,7 +171,8 @@ fn nut(types: &Registry) -> Value {
         common[key] = schema;
     }
     let by_type = types.kinds.iter().map(|kind| {
-        let others = kind.other_keys.iter().copied().chain(["version", "$schema", "$shared", "$game"]);
+        let others =
+            kind.other_keys.iter().copied().chain(["version", "$schema", "$shared", "$game"]);
         json!({
             "if": {"properties": {"type": {"const": kind.info.name()}}, "required": ["type"]},
             "then": closed(of_properties(kind.info.properties()), others),

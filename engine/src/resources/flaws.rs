@@ -13,7 +13,10 @@ pub(crate) fn flaw(warning: AssetError) -> Error {
 }
 
 /// An error for each placeholder that reading a nut gave, at the line that names its file.
-pub(crate) fn stand_in_errors(stand_ins: &StandIns, nut: &[Node<'_>]) -> impl Iterator<Item = Error> {
+pub(crate) fn stand_in_errors(
+    stand_ins: &StandIns,
+    nut: &[Node<'_>],
+) -> impl Iterator<Item = Error> {
     stand_ins.take().into_iter().map(move |(path, cause): (String, AssetError)| {
         Error::new(kind_of(&cause), &[&cause]).at(place_of(nut, &path))
     })

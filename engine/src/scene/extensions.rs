@@ -25,7 +25,8 @@ pub(super) fn read_extension(
         let cause: String = format!("\"{name}\" is no part of a game or a scene");
         return Err(Error::new(ErrorKind::Malformed, &[&cause]).at(node));
     }
-    let stored: Stored = Stored::from_json(node.read()?).map_err(|cause: String| node.error(cause))?;
+    let stored: Stored =
+        Stored::from_json(node.read()?).map_err(|cause: String| node.error(cause))?;
     let arrive = move |world: &mut World, id: NutId| world.expect_extension(id, index, stored);
     queue.change(NutId::ROOT, nut, deed(arrive));
     Ok(())

@@ -69,7 +69,9 @@ impl Flaws {
                     self.blame(nut, value, || flaw);
                 }
                 continue;
-            } else if is_other(same_name) || (FILE_KEYS.iter().any(|it| same_name(it, key)) && is_root()) {
+            } else if is_other(same_name)
+                || (FILE_KEYS.iter().any(|it| same_name(it, key)) && is_root())
+            {
                 continue;
             }
             // A `null` that takes back what a prefab says is no mistake, whatever its key.

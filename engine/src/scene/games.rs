@@ -75,8 +75,10 @@ impl World {
         let time = self.time();
         let clock: Clock =
             Clock { elapsed: time.elapsed(), time_scale: time.scale(), paused: time.is_paused() };
-        let clock: String = serde_json::to_string(&clock).map_err(|it| disk::unwritable(&place, &it))?;
-        let text: String = self.write_out(NutId::ROOT, Purpose::Game, None, vec![(GAME.into(), clock)])?;
+        let clock: String =
+            serde_json::to_string(&clock).map_err(|it| disk::unwritable(&place, &it))?;
+        let text: String =
+            self.write_out(NutId::ROOT, Purpose::Game, None, vec![(GAME.into(), clock)])?;
         self.loader.saves.push(&self.loader.background, place.clone(), loadable(&place, text)?);
         Ok(())
     }
@@ -99,7 +101,8 @@ impl World {
         let document: Document = Document::parse(&file, &read_file(&place, &file)?)?;
         let root: Node<'_> = document.root();
         check_version(root, FORMAT_VERSION)?;
-        let clock: Clock = root.get(GAME).ok_or_else(|| root.error("it is no saved game"))?.read()?;
+        let clock: Clock =
+            root.get(GAME).ok_or_else(|| root.error("it is no saved game"))?.read()?;
 
         let manner: Manner = Manner { is_lenient: true, is_game: true, ..Manner::default() };
         let game: Subtree = self.loader.read(&Arc::new(document.into()), None, manner, None)?;
@@ -118,7 +121,9 @@ impl World {
     pub fn saved_games(&self) -> Result<Vec<String>, Error> {
         self.loader.saves.finish();
         let entries = std::fs::read_dir(self.save_folder()?).into_iter().flatten().flatten();
-        let name = |entry: std::fs::DirEntry| Some(entry.file_name().to_str()?.strip_suffix(SUFFIX)?.into());
+        let name = |entry: std::fs::DirEntry| {
+            Some(entry.file_name().to_str()?.strip_suffix(SUFFIX)?.into())
+        };
         let mut names: Vec<String> = entries.filter_map(name).collect();
         names.sort_unstable();
         Ok(names)

@@ -47,7 +47,8 @@ impl Header {
 pub(super) fn transform(nut: &Expansion<'_>) -> Result<Transform, Error> {
     let position: Vec3 = vector(nut, NutKey::Position)?.unwrap_or(Vec3::ZERO);
     let rough: Quat = vector(nut, NutKey::EulerAngles)?.map_or(Quat::IDENTITY, from_euler_angles);
-    let agrees = |exact: &Quat| [rough, -rough].iter().any(|it| it.abs_diff_eq(*exact, SAME_ROTATION));
+    let agrees =
+        |exact: &Quat| [rough, -rough].iter().any(|it| it.abs_diff_eq(*exact, SAME_ROTATION));
     let exact: Option<Quat> = read_key(nut, NutKey::Rotation)?;
     let scale: Vec3 = vector(nut, NutKey::Scale)?.unwrap_or(Vec3::ONE);
     Ok(Transform { position, rotation: exact.filter(agrees).unwrap_or(rough), scale })
@@ -59,7 +60,10 @@ fn vector(nut: &Expansion<'_>, key: NutKey) -> Result<Option<Vec3>, Error> {
 }
 
 #[inline]
-pub(super) fn read_key<T: DeserializeOwned + Default>(nut: &Expansion<'_>, key: NutKey) -> Result<T, Error> {
+pub(super) fn read_key<T: DeserializeOwned + Default>(
+    nut: &Expansion<'_>,
+    key: NutKey,
+) -> Result<T, Error> {
     nut.get(key).map_or_else(|| Ok(T::default()), |value| value.read().map_err(in_key(key.text())))
 }
 

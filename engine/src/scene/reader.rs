@@ -4,9 +4,9 @@ mod attached;
 
 use super::flaws::{Flaws, locate};
 use super::games::Motion;
+use super::header::{Header, in_key, read_key, transform};
 use super::kept::Entries;
 use super::references::{Holder, Outline};
-use super::header::{Header, in_key, read_key, transform};
 use super::{Kept, Loader, Manner, Subtree, ids};
 use crate::error::{Error, ErrorKind};
 use crate::id::NutId;
@@ -46,7 +46,12 @@ struct Template {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(loader: &'a Loader, manner: Manner, shared: &'a Shared, stand_ins: &'a StandIns) -> Self {
+    pub fn new(
+        loader: &'a Loader,
+        manner: Manner,
+        shared: &'a Shared,
+        stand_ins: &'a StandIns,
+    ) -> Self {
         Self {
             types: &loader.types,
             manner,
@@ -102,7 +107,11 @@ impl<'a> Reader<'a> {
 
     /// What was read, or after a fault that the reading survives, the default.
     #[inline]
-    fn or_default<T: Default>(&mut self, nut: &Expansion<'a>, read: Result<T, Error>) -> Result<T, Error> {
+    fn or_default<T: Default>(
+        &mut self,
+        nut: &Expansion<'a>,
+        read: Result<T, Error>,
+    ) -> Result<T, Error> {
         read.or_else(|error: Error| self.fault(nut, error).map(|(): ()| T::default()))
     }
 
@@ -114,9 +123,11 @@ impl<'a> Reader<'a> {
     /// Makes a packed nut from the first that had its template, and returns its change.
     #[inline]
     fn copy_nut(&mut self, nut: &Expansion<'a>) -> Option<u32> {
-        let Template { kind, change, components }: &Template = self.templates.get(&nut.template()?)?;
+        let Template { kind, change, components }: &Template =
+            self.templates.get(&nut.template()?)?;
         let of: &Kind = &self.types.kinds[*kind as usize];
-        let (header, parent): (Header, Target) = (Header::read(nut, *kind, of.spatial).ok()?, self.parent(nut));
+        let (header, parent): (Header, Target) =
+            (Header::read(nut, *kind, of.spatial).ok()?, self.parent(nut));
         let queue: &mut Queue = &mut self.subtree.queue;
         let made: u32 = (of.maker.copy)(*change, header, parent, queue)?;
         for &(kind, change) in components {
@@ -173,16 +184,25 @@ impl<'a> Reader<'a> {
         self.kept.prefab = nut.prefab().map(|(path, prefabs)| (path.into(), Arc::clone(prefabs)));
         let queue: &mut Queue = &mut self.subtree.queue;
         if !self.kept.is_empty() {
-            queue.change(NutId::ROOT, Target::Spawned(template.change), std::mem::take(&mut self.kept));
+            queue.change(
+                NutId::ROOT,
+                Target::Spawned(template.change),
+                std::mem::take(&mut self.kept),
+            );
         }
         let paths: Vec<String> = ids::take_paths();
         if !paths.is_empty() {
-            self.outline.holders.push(Holder { number, paths, objects: nut.overlay().objects().into() });
+            self.outline.holders.push(Holder {
+                number,
+                paths,
+                objects: nut.overlay().objects().into(),
+            });
         } else if let Some(key) = nut.template() {
             // Any other object may be a resource, which each nut must have to itself.
             let objects: usize = 1 + nut.all(NutKey::Components).count() + self.components.len();
             let changes: usize = queue.changes.len() - template.change as usize;
-            if changes == 1 + self.components.len() && nut.overlay().top().object_count() == objects {
+            if changes == 1 + self.components.len() && nut.overlay().top().object_count() == objects
+            {
                 template.components.clone_from(&self.components);
                 self.templates.insert(key, template);
             }
@@ -230,7 +250,9 @@ impl<'a> Reader<'a> {
             Err(error) => self.fault(nut, error)?,
         }
         Header::faults(nut, kind.spatial).into_iter().try_for_each(|it| self.fault(nut, it))?;
-        self.find_other_faults(nut, nut.overlay(), |one, queue| read(one, Header::default(), queue))?;
+        self.find_other_faults(nut, nut.overlay(), |one, queue| {
+            read(one, Header::default(), queue)
+        })?;
         Ok(nothing(&mut self.subtree.queue))
     }
 
@@ -280,10 +302,17 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn read_extra(&mut self, nut: &Expansion<'a>, kind: &Kind, target: Target) -> Result<(), Error> {
+    fn read_extra(
+        &mut self,
+        nut: &Expansion<'a>,
+        kind: &Kind,
+        target: Target,
+    ) -> Result<(), Error> {
         let mut extra: Fields = kind.extra.clone();
         for (name, value) in &mut extra {
-            if let Some((given, property)) = nut.overlay().get(name).zip(kind.info.exact_property(name)) {
+            if let Some((given, property)) =
+                nut.overlay().get(name).zip(kind.info.exact_property(name))
+            {
                 *value = self.or_default(nut, property.read(given).map_err(in_key(name)))?;
             }
         }

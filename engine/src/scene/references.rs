@@ -76,7 +76,11 @@ impl<'a> Outline<'a> {
                     Site::Astray(path.clone())
                 })
             };
-            queue.change(NutId::ROOT, self.target(number), Link(paths.into_iter().map(site).collect()));
+            queue.change(
+                NutId::ROOT,
+                self.target(number),
+                Link(paths.into_iter().map(site).collect()),
+            );
         }
     }
 

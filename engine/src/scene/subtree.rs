@@ -151,7 +151,11 @@ impl NutMaker {
             copy: |change, header, parent, queue| {
                 let layers: T::Layers = T::Layers::IS_EMPTY.then(Default::default)?;
                 let ground: T::Ground = queue.deed::<Make<T>>(change)?.parts.1.clone();
-                Some(queue.change(NutId::ROOT, parent, Make::<T> { header, parts: (layers, ground) }))
+                Some(queue.change(
+                    NutId::ROOT,
+                    parent,
+                    Make::<T> { header, parts: (layers, ground) },
+                ))
             },
         }
     }

@@ -199,7 +199,8 @@ impl Registry {
     }
 
     pub fn find(&self, name: &str) -> Option<u32> {
-        let loosely = || self.kinds.iter().position(|kind: &Kind| same_name(kind.info.name(), name));
+        let loosely =
+            || self.kinds.iter().position(|kind: &Kind| same_name(kind.info.name(), name));
         self.by_name.get(name).copied().or_else(|| Some(loosely()? as u32))
     }
 
@@ -229,7 +230,8 @@ impl Registry {
         let mut taken: Vec<&str> = structure().chain(["version"]).collect();
         for property in kind.info.property_names() {
             if taken.iter().any(|known: &&str| same_name(known, property)) {
-                let cause: String = format!("it, a base or every nut already has a property \"{property}\"");
+                let cause: String =
+                    format!("it, a base or every nut already has a property \"{property}\"");
                 return Err(Error::new(ErrorKind::BadType, &[&name, &cause]));
             }
             taken.push(property);

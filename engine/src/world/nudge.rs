@@ -56,7 +56,8 @@ impl Nudge {
 impl World {
     /// The linear and the angular velocity of each dynamic body, with those that are about to be set.
     pub(crate) fn velocities(&self) -> FxHashMap<NutId, [Vec3; 2]> {
-        let dynamic = self.all_with::<PhysicsNut>().filter(|(_, body)| body.motion() == Motion::Dynamic);
+        let dynamic =
+            self.all_with::<PhysicsNut>().filter(|(_, body)| body.motion() == Motion::Dynamic);
         let mut all: FxHashMap<NutId, [Vec3; 2]> = dynamic
             .map(|(nut, _)| (nut.id(), [nut.linear_velocity(), nut.angular_velocity()]))
             .collect();

@@ -6,7 +6,9 @@ use crate::error::{Error, ErrorKind, suggestion};
 use crate::id::NutId;
 use crate::state::{Fields, field_of, from_json, read_json, to_json};
 use crate::transform::{Transform, angles_as_typed, from_euler_angles};
-use crate::types::{ComponentKind, Got, Home, Kind, Property, PropertyKind, Registry, Set, TypeInfo};
+use crate::types::{
+    ComponentKind, Got, Home, Kind, Property, PropertyKind, Registry, Set, TypeInfo,
+};
 use glam::Vec3;
 use scurry_assets::Assets;
 use scurry_assets::json::Node;

@@ -33,7 +33,10 @@ fn level() -> TempDir {
 }
 
 fn game_in(folder: &TempDir) -> App {
-    webs().extension::<Quest<true>>("Quest").extension::<Quest<false>>("Puzzle").project(folder.path())
+    webs()
+        .extension::<Quest<true>>("Quest")
+        .extension::<Quest<false>>("Puzzle")
+        .project(folder.path())
 }
 
 #[test]
@@ -42,9 +45,13 @@ fn a_saved_game_goes_on_as_the_game_would_have() {
     each_with(
         || game_in(&folder),
         |game| {
-            let [ball, guard, hat] = ["Ball", "Guard", "Guard/Hat"].map(|it| game.at(&format!("Scene/{it}")).id());
+            let [ball, guard, hat] =
+                ["Ball", "Guard", "Guard/Hat"].map(|it| game.at(&format!("Scene/{it}")).id());
             game.edit(|world| {
-                world.edit(ball).set_linear_velocity(vec3(3.0, 8.0, 0.0)).set_angular_velocity(Vec3::ONE);
+                world
+                    .edit(ball)
+                    .set_linear_velocity(vec3(3.0, 8.0, 0.0))
+                    .set_angular_velocity(Vec3::ONE);
                 world.edit(hat).destroy();
                 world.edit(guard).insert(health(12));
                 let by_nut = [((u64::MAX - 1).into(), 1), (NutId::NONE, 1), (ball, 2)].into();
@@ -65,8 +72,12 @@ fn a_saved_game_goes_on_as_the_game_would_have() {
             assert_eq!(later.actor(guard).calls, [On::Restored]);
             assert_eq!(later.actor(guard).friend, later.at("Scene/Guard/Gun/Muzzle").id());
             assert_eq!(later.world().prefab_of(guard), Some("guard.nut"));
-            assert!(matches!(later.world().extension(), Some(&Quest::<true>(nut, 9)) if nut == guard));
-            assert!(matches!(later.world().extension(), Some(&Quest::<false>(nut, 4)) if nut == ball));
+            assert!(
+                matches!(later.world().extension(), Some(&Quest::<true>(nut, 9)) if nut == guard)
+            );
+            assert!(
+                matches!(later.world().extension(), Some(&Quest::<false>(nut, 4)) if nut == ball)
+            );
             assert_eq!(later.world().time().elapsed(), game.world().time().elapsed());
             assert_eq!(later.world().dump(NutId::ROOT), game.world().dump(NutId::ROOT));
 
@@ -97,7 +108,9 @@ fn a_hook_saves_what_the_frame_ends_with_and_quitting_finishes_the_save() {
         cx.quit();
     });
     drop(game);
-    assert!(fs::read_to_string(folder.path().join("Saves/a.nut")).unwrap().contains("\"count\": 77"));
+    assert!(
+        fs::read_to_string(folder.path().join("Saves/a.nut")).unwrap().contains("\"count\": 77")
+    );
 
     let mut game = Game::new(game_in(&folder));
     assert_eq!(game.world().saved_games().unwrap(), ["a", "b"]);
@@ -141,7 +154,10 @@ fn a_build_that_lacks_a_type_hands_it_on_to_the_next_save() {
 
     let mut lesser = Game::new(app().project(folder.path()).option("On Load Nut", "gun.nut"));
     lesser.edit(|world| world.load_game("s")).unwrap();
-    assert_eq!(lesser.errors().iter().map(Error::kind).collect::<Vec<_>>(), [ErrorKind::UnknownKept; 3]);
+    assert_eq!(
+        lesser.errors().iter().map(Error::kind).collect::<Vec<_>>(),
+        [ErrorKind::UnknownKept; 3]
+    );
     lesser.world().save_game("s").unwrap();
     drop(lesser);
     full.edit(|world| world.load_game("s")).unwrap();
@@ -180,7 +196,9 @@ fn no_path_makes_a_save_land_outside_its_folder() {
     let (project, outside) = (outer.path().join("project"), outer.path().join("outside"));
     fs::rename(level().keep(), &project).unwrap();
     fs::create_dir(&outside).unwrap();
-    let mut escapes = ["../outside/x", "a/../../outside/x", "..\\outside\\x", "C:x", "a\0b"].map(String::from).to_vec();
+    let mut escapes = ["../outside/x", "a/../../outside/x", "..\\outside\\x", "C:x", "a\0b"]
+        .map(String::from)
+        .to_vec();
     escapes.push(outside.join("x").display().to_string());
     #[cfg(unix)]
     {

@@ -75,13 +75,20 @@ fn the_outermost_word_on_a_property_counts_at_any_depth() {
         || app().project(folder.path()),
         |game| {
             let at = |path: &str| game.at(&format!("Scene/{path}"));
-            let light = |path| at(path).get::<LightNut>().map(|it| (it.intensity, it.range)).unwrap();
+            let light =
+                |path| at(path).get::<LightNut>().map(|it| (it.intensity, it.range)).unwrap();
             assert_eq!(child_names(at("Guard")), ["Gun", "Boot", "Boot", "Hat"]);
             assert_eq!(child_names(at("Chief")), ["Gun", "Boot", "Peg", "Medal"]);
             assert_eq!(at("Chief/Peg").position(), Vec3::X);
             assert_eq!([at("Guard/Gun").scale().x, at("Chief/Gun").scale().x], [2.0, 3.0]);
             assert_eq!(
-                ["Guard/Gun/Muzzle", "Chief/Gun/Muzzle", "Chief/Gun/Sight/Rifle/Muzzle", "Bare/Arm/Muzzle"].map(light),
+                [
+                    "Guard/Gun/Muzzle",
+                    "Chief/Gun/Muzzle",
+                    "Chief/Gun/Sight/Rifle/Muzzle",
+                    "Bare/Arm/Muzzle"
+                ]
+                .map(light),
                 [(4.0, 5.0), (4.0, 9.0), (1.0, 5.0), (4.0, 1.0)]
             );
             assert!(at("Chief/Gun/Sight").get::<CameraNut>().is_some());
@@ -90,9 +97,13 @@ fn the_outermost_word_on_a_property_counts_at_any_depth() {
             assert_eq!(at("Bare").get::<Health>(), None);
             assert_eq!(game.world().prefab_of(at("Bare").id()), Some("bare.nut"));
 
-            for (name, count, gun) in [("Guard", 1, "Gun"), ("Chief", 2, "Gun"), ("Bare", 1, "Arm")] {
+            for (name, count, gun) in [("Guard", 1, "Gun"), ("Chief", 2, "Gun"), ("Bare", 1, "Arm")]
+            {
                 let actor = game.actor(at(name).id());
-                assert_eq!((actor.count, actor.friend), (count, at(&format!("{name}/{gun}/Muzzle")).id()));
+                assert_eq!(
+                    (actor.count, actor.friend),
+                    (count, at(&format!("{name}/{gun}/Muzzle")).id())
+                );
             }
         },
     );
@@ -110,7 +121,8 @@ fn a_model_can_be_placed_as_a_prefab() {
 fn a_scene_that_includes_itself_shows_the_chain() {
     let places = |file: &str| scene(&format!(r#"{{"prefab": "{file}"}}"#));
     assert_says(&fault(&places("MAIN.nut"), &[]), &["./main.nut:2", "./main.nut > ./main.nut"]);
-    let added = r#"{"prefab": "gun.nut", "overrides": {"Sight": {"children": [{"prefab": "./a.nut"}]}}}"#;
+    let added =
+        r#"{"prefab": "gun.nut", "overrides": {"Sight": {"children": [{"prefab": "./a.nut"}]}}}"#;
     for last in [&places("a.nut"), r#"{"prefab": "./a.nut"}"#, added] {
         let error = fault(&places("a.nut"), &[("a.nut", &places("b.nut")), ("b.nut", last)]);
         assert_says(&error, &["includes itself: ./main.nut > ./a.nut > ./b.nut > ./a.nut"]);
@@ -121,16 +133,22 @@ fn a_scene_that_includes_itself_shows_the_chain() {
 #[test]
 fn a_scene_that_expands_beyond_the_limits_is_refused_before_it_does() {
     let tower = |floors: usize, copies: usize, ground: &str| {
-        let floor = |n: usize| scene(&vec![format!(r#"{{"prefab": "{}.nut"}}"#, n + 1); copies].join(","));
+        let floor =
+            |n: usize| scene(&vec![format!(r#"{{"prefab": "{}.nut"}}"#, n + 1); copies].join(","));
         let folder = armoury(&floor(0), &[(&format!("{floors}.nut"), ground)]);
-        (1..floors).for_each(|n| std::fs::write(folder.path().join(format!("{n}.nut")), floor(n)).unwrap());
+        (1..floors).for_each(|n| {
+            std::fs::write(folder.path().join(format!("{n}.nut")), floor(n)).unwrap()
+        });
         app().project(folder.path()).build().map(|engine| engine.world().nut_count())
     };
     let nut = r#"{"type": "Nut", "name": "N"}"#;
     assert_eq!(tower(64, 1, nut), Ok(65));
     assert_eq!(tower(3, 10, nut), Ok(1111));
     assert_says(&tower(65, 1, nut).unwrap_err(), &["nested more than 64 deep"]);
-    assert_says(&tower(30, 10, nut).unwrap_err(), &["./main.nut", "nuts or more, and the limit is 4194304"]);
+    assert_says(
+        &tower(30, 10, nut).unwrap_err(),
+        &["./main.nut", "nuts or more, and the limit is 4194304"],
+    );
     let heavy = format!(r#"{{"type": "Nut", "name": "{}"}}"#, "x".repeat(200_000));
     assert_says(&tower(4, 10, &heavy).unwrap_err(), &["bytes of text"]);
 }
@@ -140,15 +158,50 @@ fn a_mistake_in_placing_a_prefab_gives_its_own_file_and_line() {
     let cases = [
         (r#"{"prefab": "gnu.nut", "name": "N"}"#, 26, "./main.nut:2: Scene/N", "\"gun.nut\"?"),
         (r#"{"prefab": 7}"#, 27, "./main.nut:2", "the path of a prefab"),
-        (r#"{"type": "Nut", "name": "N", "overrides": {}}"#, 27, "./main.nut:2", "go with a \"prefab\""),
+        (
+            r#"{"type": "Nut", "name": "N", "overrides": {}}"#,
+            27,
+            "./main.nut:2",
+            "go with a \"prefab\"",
+        ),
         (r#"{"prefab": "gun.nut", "overrides": []}"#, 27, "./main.nut:2", "overrides by path"),
-        (r#"{"prefab": "gun.nut", "overrides": {"Sight": true}}"#, 27, "./main.nut:2", "false to remove"),
-        (r#"{"prefab": "gun.nut", "overrides": {"Sight": {"prefab": "gun.nut"}}}"#, 27, "./main.nut:2", "as a child"),
-        (r#"{"prefab": "gun.nut", "overrides": {"Sight": {}, "./Sight": {}}}"#, 27, "./main.nut:2", "set twice"),
-        (r#"{"prefab": "guard.nut", "overrides": {"Gun/Muzzle": {"range": "far"}}}"#, 27, "./main.nut:2: Scene/Guard/Gun/Muzzle", "\"range\""),
+        (
+            r#"{"prefab": "gun.nut", "overrides": {"Sight": true}}"#,
+            27,
+            "./main.nut:2",
+            "false to remove",
+        ),
+        (
+            r#"{"prefab": "gun.nut", "overrides": {"Sight": {"prefab": "gun.nut"}}}"#,
+            27,
+            "./main.nut:2",
+            "as a child",
+        ),
+        (
+            r#"{"prefab": "gun.nut", "overrides": {"Sight": {}, "./Sight": {}}}"#,
+            27,
+            "./main.nut:2",
+            "set twice",
+        ),
+        (
+            r#"{"prefab": "guard.nut", "overrides": {"Gun/Muzzle": {"range": "far"}}}"#,
+            27,
+            "./main.nut:2: Scene/Guard/Gun/Muzzle",
+            "\"range\"",
+        ),
         (r#"{"prefab": "bad.nut", "fov": 50}"#, 27, "./bad.nut:3: Scene/Bad", "\"near\""),
-        (r#"{"prefab": "new.nut"}"#, 27, "./new.nut:1", "version 2, and this build reads up to version 1"),
-        (r#"{"type": "Actor", "name": "A", "friend": 4294967297}"#, 27, "./main.nut:2", "the path of a nut"),
+        (
+            r#"{"prefab": "new.nut"}"#,
+            27,
+            "./new.nut:1",
+            "version 2, and this build reads up to version 1",
+        ),
+        (
+            r#"{"type": "Actor", "name": "A", "friend": 4294967297}"#,
+            27,
+            "./main.nut:2",
+            "the path of a nut",
+        ),
     ];
     let files = [
         ("bad.nut", "{\"type\": \"CameraNut\",\n\"name\": \"Bad\",\n\"near\": []}"),
@@ -164,12 +217,18 @@ fn a_mistake_in_placing_a_prefab_gives_its_own_file_and_line() {
 #[test]
 fn an_override_or_a_path_that_leads_nowhere_is_named_with_the_nearest() {
     let cases = [
-        (r#"{"prefab": "guard.nut", "overrides": {"Gun/Muzle": {"range": 1}}}"#, ErrorKind::NoSuchOverride),
+        (
+            r#"{"prefab": "guard.nut", "overrides": {"Gun/Muzle": {"range": 1}}}"#,
+            ErrorKind::NoSuchOverride,
+        ),
         (r#"{"prefab": "guard.nut", "friend": "Gun/Muzle"}"#, ErrorKind::NoSuchTarget),
     ];
     for (child, kind) in cases {
         let game = Game::new(app().project(armoury(&scene(child), &[]).path()));
-        assert_says(&game.error(kind), &["./main.nut:2: Scene/Guard: ", "Gun/Muzle", "\"Muzzle\"?"]);
+        assert_says(
+            &game.error(kind),
+            &["./main.nut:2: Scene/Guard: ", "Gun/Muzle", "\"Muzzle\"?"],
+        );
         // Saving must not be what loses it.
         assert!(game.world().scene_text(game.at("Scene").id()).unwrap().contains("\"Gun/Muzle\""));
     }
@@ -179,7 +238,10 @@ fn an_override_or_a_path_that_leads_nowhere_is_named_with_the_nearest() {
 fn a_flaw_in_a_prefab_is_told_of_once() {
     let main = scene(&[r#"{"prefab": "odd.nut"}"#; 3].join(","));
     let folder = armoury(&main, &[("odd.nut", r#"{"type": "Actor", "name": "A", "cuont": 1}"#)]);
-    assert_says(&Game::new(app().project(folder.path())).error(ErrorKind::UnknownProperty), &["./odd.nut:1"]);
+    assert_says(
+        &Game::new(app().project(folder.path())).error(ErrorKind::UnknownProperty),
+        &["./odd.nut:1"],
+    );
 }
 
 #[test]
@@ -193,7 +255,10 @@ fn paths_become_ids_wherever_they_stand_and_before_ready() {
     each_with(webs, |game| {
         let old = game.add("Old", PlainNut);
         let top = game.load(&text);
-        let [a, b, second, odd] = game.nut(top).children().map(NutRef::id).collect::<Vec<_>>()[..] else { panic!() };
+        let [a, b, second, odd] = game.nut(top).children().map(NutRef::id).collect::<Vec<_>>()[..]
+        else {
+            panic!()
+        };
         let unnamed = game.nut(odd).children().next().unwrap().id();
         let web: &Web = game.world().script(a).unwrap();
         assert_eq!((game.actor(a).friend, web.maybe), (a, Some(second)));
@@ -211,13 +276,17 @@ fn paths_become_ids_wherever_they_stand_and_before_ready() {
 
 #[test]
 fn a_streamed_scene_has_its_ids_when_it_goes_live() {
-    let nut = |n: usize| format!(r#"{{"type": "Web", "name": "{n}", "list": ["../{}", "/Scene/0"]}}"#, (n + 1) % 40);
+    let nut = |n: usize| {
+        format!(r#"{{"type": "Web", "name": "{n}", "list": ["../{}", "/Scene/0"]}}"#, (n + 1) % 40)
+    };
     let text = scene(&(0..40).map(nut).collect::<Vec<_>>().join(","));
     each_with(
         || webs().option("Attach Budget", 7),
         |game| {
             let text = text.clone();
-            game.run(move |_, cx| drop(cx.attach(NutId::ROOT, cx.world().instantiate_text(&text).unwrap())));
+            game.run(move |_, cx| {
+                drop(cx.attach(NutId::ROOT, cx.world().instantiate_text(&text).unwrap()))
+            });
             game.steps(6);
             assert!(game.world().find("Scene").is_none(), "linking counts toward the budget");
             game.steps(10);

@@ -78,7 +78,8 @@ fn a_prefab_that_changes_on_disk_still_reaches_the_scene_that_is_saved() {
     let mut game = Game::new(app().project(folder.path()));
     let (top, rifle) = (game.at("Scene").id(), game.at("Scene/Rifle").id());
     game.edit(|world| drop(world.edit(rifle).set_position(Vec3::Y)));
-    std::fs::write(folder.path().join("gun.nut"), r#"{"type": "WorldNut", "name": "Bow"}"#).unwrap();
+    std::fs::write(folder.path().join("gun.nut"), r#"{"type": "WorldNut", "name": "Bow"}"#)
+        .unwrap();
     game.world().save_scene(top, "MAIN.nut").unwrap();
     assert_eq!(Game::new(app().project(folder.path())).at("Scene/Bow").position(), Vec3::Y);
 }
@@ -113,9 +114,11 @@ fn any_edits_of_nested_prefabs_load_back_the_same() {
             }
             let mut any = |from: usize| all.get(from + random.bits() as usize % all.len()).copied();
             let (Some(nut), Some(other)) = (any(1), any(0)) else { continue };
-            let is_below = std::iter::successors(Some(game.nut(other)), |it| it.parent()).any(|it| it.id() == nut);
+            let is_below = std::iter::successors(Some(game.nut(other)), |it| it.parent())
+                .any(|it| it.id() == nut);
             let name = ["Boot", "Gun", "", "a/b", "..", "Boot#2"][random.bits() as usize % 6];
-            let (choice, turn) = (random.bits() % 10, Quat::from_axis_angle(random.direction(), 1.0));
+            let (choice, turn) =
+                (random.bits() % 10, Quat::from_axis_angle(random.direction(), 1.0));
             game.edit(|world| match choice {
                 0 => world.edit(nut).destroy(),
                 1 => drop(world.edit(nut).set_name(name)),
@@ -124,7 +127,9 @@ fn any_edits_of_nested_prefabs_load_back_the_same() {
                 4 => drop(world.edit(nut).insert(health(3)).set_keep_running(true)),
                 5 => drop(world.edit(nut).remove::<Health>()),
                 6 => drop(world.spawn_under(nut, WorldNut).set_name(name)),
-                7 => drop(world.attach(nut, world.instantiate_text(r#"{"prefab": "gun.nut"}"#).unwrap())),
+                7 => drop(
+                    world.attach(nut, world.instantiate_text(r#"{"prefab": "gun.nut"}"#).unwrap()),
+                ),
                 _ => drop(world.edit(nut).insert(Web { list: vec![other, nut], ..Web::default() })),
             });
         }
@@ -152,7 +157,8 @@ fn what_this_build_does_not_know_is_saved_again() {
     assert_eq!(game.world().unknown_type(game.at("T").id()), Some("Turret"));
     assert!(game.world().unknown_properties(game.at("T/A").id()).eq([("mood", "\"calm\"")]));
 
-    let big = game.load(r#"{"type": "New", "name": "N", "seed": 123456789012345678901234567890.5}"#);
+    let big =
+        game.load(r#"{"type": "New", "name": "N", "seed": 123456789012345678901234567890.5}"#);
     game.error(ErrorKind::UnknownKept);
     assert!(game.world().scene_text(big).unwrap().contains(": 123456789012345678901234567890.5"));
 }
@@ -176,7 +182,8 @@ fn a_path_out_of_the_scene_is_saved_whether_or_not_its_nut_is_there() {
 fn resources_that_were_made_in_code_come_back_and_stay_shared() {
     let mut game = Game::new(app());
     let corners = [Vec3::ZERO, Vec3::X, Vec3::Y].map(|at| Vertex::new(at, at.truncate()));
-    let mut material = Material::textured(Texture::from_fn([4, 2], |x, y| [x as u8, y as u8, 9, 255]).unwrap());
+    let mut material =
+        Material::textured(Texture::from_fn([4, 2], |x, y| [x as u8, y as u8, 9, 255]).unwrap());
     material.shader = Some(Shader::new("// \"quoted\"\n").into());
     let mesh = Handle::new(Mesh::new(corners.into(), vec![0, 1, 2]).unwrap());
     let material = Handle::new(material);
@@ -188,7 +195,11 @@ fn resources_that_were_made_in_code_come_back_and_stay_shared() {
 
     let copy = assert_comes_back(&mut game, top);
     let drawn: Vec<&MeshNut> = game.nut(copy).children().map(|nut| nut.get().unwrap()).collect();
-    assert!(drawn[0] == drawn[1] && drawn[0].mesh != drawn[2].mesh && drawn[0].material == drawn[2].material);
+    assert!(
+        drawn[0] == drawn[1]
+            && drawn[0].mesh != drawn[2].mesh
+            && drawn[0].material == drawn[2].material
+    );
     assert_eq!(drawn[2].mesh.as_ref().unwrap().get(), mesh.get());
     let texture = |material: &Handle<Material>| material.get().texture.as_ref().unwrap().get();
     assert!(texture(drawn[0].material.as_ref().unwrap()).levels().eq(texture(&material).levels()));

@@ -103,7 +103,9 @@ fn a_dump_is_a_scene_that_loads_as_it_was() {
 fn a_game_checks_describes_and_packs_its_project_with_its_own_types() {
     let project = Project::new([with(body("Enemy", "It", [0.0; 3], [1.0; 3]), json!({"sped": 1}))]);
     let checked = project.run("--check");
-    assert!(checked.stdout.contains("\"speed\"?") && checked.stdout.ends_with("1 error, 0 warnings\n"));
+    assert!(
+        checked.stdout.contains("\"speed\"?") && checked.stdout.ends_with("1 error, 0 warnings\n")
+    );
     project.run("--schema").ok();
     assert!(project.json("nut.schema.json").to_string().contains("\"Enemy\""));
 

@@ -21,7 +21,11 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub(super) fn read_components(&mut self, nut: &Expansion<'a>, target: Target) -> Result<(), Error> {
+    pub(super) fn read_components(
+        &mut self,
+        nut: &Expansion<'a>,
+        target: Target,
+    ) -> Result<(), Error> {
         let lists: Vec<Node<'a>> = self.lists(nut, NutKey::Components)?;
         for (name, node) in Overlay::new(&lists).entries().filter(|(_, node)| !node.is_null()) {
             let given = |list: &Node<'a>| list.entries()?.find(|(key, _)| same_name(key, name));
@@ -57,7 +61,8 @@ impl<'a> Reader<'a> {
         target: Target,
     ) -> Result<Entries, Error> {
         let kind: &'a ComponentKind = &self.types.components[index];
-        let read = |object: Overlay<'_, 'a>, queue: &mut Queue| (kind.maker.read)(object, target, queue);
+        let read =
+            |object: Overlay<'_, 'a>, queue: &mut Queue| (kind.maker.read)(object, target, queue);
         match read(object, &mut self.subtree.queue) {
             Ok(change) => self.components.push((index, change)),
             Err(cause) => {
@@ -71,13 +76,18 @@ impl<'a> Reader<'a> {
         Ok(self.check(nut, object, (Some(&kind.info), kind.other_keys)))
     }
 
-    pub(super) fn read_extensions(&mut self, nut: &Expansion<'a>, target: Target) -> Result<(), Error> {
+    pub(super) fn read_extensions(
+        &mut self,
+        nut: &Expansion<'a>,
+        target: Target,
+    ) -> Result<(), Error> {
         let lists: Vec<Node<'a>> = self.lists(nut, NutKey::Extensions)?;
         for (name, node) in Overlay::new(&lists).entries() {
             match self.types.extensions.named(name) {
                 Ok(index) => {
                     let queue: &mut Queue = &mut self.subtree.queue;
-                    let read: Result<(), Error> = read_extension(self.types, index, node, target, queue);
+                    let read: Result<(), Error> =
+                        read_extension(self.types, index, node, target, queue);
                     self.or_default(nut, read)?;
                 }
                 Err(error) => {

@@ -73,14 +73,19 @@ impl Saver<'_> {
         let is_comparable: bool = sheet.kind == before.kind;
         subtract(&mut sheet.properties, &before.properties, is_comparable, &mut self.resources);
         let is_gone = |(name, _): &&(String, _)| lookup(&sheet.components, name).is_none();
-        let gone: Vec<(String, Option<Entries>)> =
-            before.components.iter().filter(is_gone).map(|(name, _)| (name.clone(), None)).collect();
+        let gone: Vec<(String, Option<Entries>)> = before
+            .components
+            .iter()
+            .filter(is_gone)
+            .map(|(name, _)| (name.clone(), None))
+            .collect();
         let is_new = |(name, _): &mut (String, _)| lookup(&before.components, name).is_none();
         let components = sheet.components.extract_if(.., is_new).collect();
         let mut new: Sheet = Sheet { kind: sheet.kind.clone(), components, ..Sheet::default() };
         self.patterns.leave_out_defaults(&mut new, &mut self.resources);
         sheet.components.retain_mut(|(name, entries)| {
-            let former: Option<&Entries> = lookup(&before.components, name).and_then(Option::as_ref);
+            let former: Option<&Entries> =
+                lookup(&before.components, name).and_then(Option::as_ref);
             entries.as_mut().zip(former).is_none_or(|(entries, former)| {
                 subtract(entries, former, true, &mut self.resources);
                 !entries.is_empty()
@@ -94,7 +99,8 @@ impl Saver<'_> {
     /// out of order, all are written as added.
     fn match_children(&self, pattern: u32, nut: u32) -> Matching {
         let (former, now): (&Tree, &Tree) = (&self.patterns.world.tree, &self.world.tree);
-        let mut pairs: Vec<(u32, Option<u32>)> = former.children(pattern).map(|it| (it, None)).collect();
+        let mut pairs: Vec<(u32, Option<u32>)> =
+            former.children(pattern).map(|it| (it, None)).collect();
         let mut children: Vec<u32> = live_children(now, nut).collect();
         // For each name: the places in `pairs` that have it, the first last.
         let mut places: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
@@ -106,9 +112,10 @@ impl Saver<'_> {
             children.iter().map(|&it: &u32| now.name(it).as_str()).zip(0..).collect();
         let (mut next, mut matched): (usize, usize) = (0, 0);
         for &child in children.iter().take_while(|&&it: &&u32| now.has(it, Flag::FromPrefab)) {
-            let namesake: Option<usize> = places.get_mut(now.name(child).as_str()).and_then(|places| {
-                std::iter::from_fn(|| places.pop()).find(|&at: &usize| at >= next)
-            });
+            let namesake: Option<usize> =
+                places.get_mut(now.name(child).as_str()).and_then(|places| {
+                    std::iter::from_fn(|| places.pop()).find(|&at: &usize| at >= next)
+                });
             let is_renamed = |&at: &usize| {
                 pairs.get(at).is_some_and(|&(slot, _)| {
                     former.place(slot).kind == now.place(child).kind
@@ -123,11 +130,18 @@ impl Saver<'_> {
 }
 
 /// Leaves what has to be said on top of `former` to get `entries`.
-fn subtract(entries: &mut Entries, former: &Entries, is_comparable: bool, resources: &mut Resources) {
+fn subtract(
+    entries: &mut Entries,
+    former: &Entries,
+    is_comparable: bool,
+    resources: &mut Resources,
+) {
     let is_gone = |(key, text): &&(String, String)| text != NULL && lookup(entries, key).is_none();
-    let gone: Entries = former.iter().filter(is_gone).map(|(key, _)| (key.clone(), NULL.into())).collect();
+    let gone: Entries =
+        former.iter().filter(is_gone).map(|(key, _)| (key.clone(), NULL.into())).collect();
     entries.retain(|(key, text): &(String, String)| {
-        !is_comparable || !lookup(former, key).is_some_and(|was: &String| resources.are_same(was, text))
+        !is_comparable
+            || !lookup(former, key).is_some_and(|was: &String| resources.are_same(was, text))
     });
     entries.extend(gone);
 }

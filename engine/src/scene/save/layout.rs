@@ -36,14 +36,18 @@ enum Piece {
 }
 
 impl Object {
-    pub fn new(Sheet { properties, components, extensions, .. }: Sheet, children: Vec<u32>) -> Self {
+    pub fn new(
+        Sheet { properties, components, extensions, .. }: Sheet,
+        children: Vec<u32>,
+    ) -> Self {
         let component = |(name, entries): (String, Option<Entries>)| {
             (name, entries.map_or_else(|| Self::verbatim(NULL), Self::of))
         };
         let components: Self = Self::holding(components.into_iter().map(component).collect());
         let inner = [(NutKey::Components, components), (NutKey::Extensions, Self::of(extensions))];
         let inner = inner.into_iter().filter(|(_, object)| !object.is_empty());
-        let inner: Vec<(String, Self)> = inner.map(|(key, object)| (key.text().into(), object)).collect();
+        let inner: Vec<(String, Self)> =
+            inner.map(|(key, object)| (key.text().into(), object)).collect();
         Self { entries: properties, inner, children, ..Self::default() }
     }
 
@@ -107,7 +111,8 @@ impl Layout {
             self.due.extend([Piece::Text(start(&key)), Piece::Object(inner.into(), depth + 1)]);
         }
         for (at, &child) in object.children.iter().enumerate() {
-            let before: String = if at == 0 { start(NutKey::Children.text()) + "[" } else { ", ".into() };
+            let before: String =
+                if at == 0 { start(NutKey::Children.text()) + "[" } else { ", ".into() };
             self.due.extend([Piece::Text(before), Piece::Nut(child, depth + 1)]);
         }
         let end: &str = if object.children.is_empty() { "" } else { "]" };

@@ -89,7 +89,8 @@ impl World {
 
 impl Saver<'_> {
     fn sheet(&mut self, slot: u32) -> Result<Sheet, Error> {
-        let mut sheet: Sheet = self.sitting.sheet(self.world, self.top, slot, &mut self.resources)?;
+        let mut sheet: Sheet =
+            self.sitting.sheet(self.world, self.top, slot, &mut self.resources)?;
         self.patterns.spell_out_nones(&mut sheet, &mut self.resources);
         Ok(sheet)
     }

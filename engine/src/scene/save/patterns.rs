@@ -50,7 +50,12 @@ impl Patterns {
     }
 
     /// The sheet of a nut of the prefab whose root is given.
-    pub fn sheet(&mut self, root: u32, slot: u32, resources: &mut Resources) -> Result<Rc<Sheet>, Error> {
+    pub fn sheet(
+        &mut self,
+        root: u32,
+        slot: u32,
+        resources: &mut Resources,
+    ) -> Result<Rc<Sheet>, Error> {
         if let Some(sheet) = self.sheets.get(&slot) {
             return Ok(Rc::clone(sheet));
         }
@@ -71,11 +76,16 @@ impl Patterns {
     }
 
     pub fn leave_out_defaults(&mut self, sheet: &mut Sheet, resources: &mut Resources) {
-        self.with_defaults(sheet, resources, |entries: &mut Entries, defaults: &Entries, resources| {
-            entries.retain(|(key, text): &(String, String)| {
-                !lookup(defaults, key).is_some_and(|default: &String| resources.are_same(default, text))
-            });
-        });
+        self.with_defaults(
+            sheet,
+            resources,
+            |entries: &mut Entries, defaults: &Entries, resources| {
+                entries.retain(|(key, text): &(String, String)| {
+                    !lookup(defaults, key)
+                        .is_some_and(|default: &String| resources.are_same(default, text))
+                });
+            },
+        );
     }
 
     /// Calls `change` on a sheet's own properties, and on those of each component.
@@ -87,18 +97,29 @@ impl Patterns {
     ) {
         let components = (sheet.components.iter_mut())
             .filter_map(|(name, entries)| Some(((true, name.clone()), entries.as_mut()?)));
-        for (of, entries) in [((false, sheet.kind.clone()), &mut sheet.properties)].into_iter().chain(components) {
+        for (of, entries) in
+            [((false, sheet.kind.clone()), &mut sheet.properties)].into_iter().chain(components)
+        {
             if !self.defaults.contains_key(&of) {
-                let defaults: Entries = self.read_defaults(of.0, &of.1, resources).unwrap_or_default();
+                let defaults: Entries =
+                    self.read_defaults(of.0, &of.1, resources).unwrap_or_default();
                 self.defaults.insert(of.clone(), defaults);
             }
             change(entries, &self.defaults[&of], resources);
         }
     }
 
-    fn read_defaults(&mut self, is_component: bool, name: &str, resources: &mut Resources) -> Option<Entries> {
+    fn read_defaults(
+        &mut self,
+        is_component: bool,
+        name: &str,
+        resources: &mut Resources,
+    ) -> Option<Entries> {
         let text: String = match is_component {
-            true => format!(r#"{{"type": "Nut", "name": "", "components": {{{}: {{}}}}}}"#, quoted(name)),
+            true => format!(
+                r#"{{"type": "Nut", "name": "", "components": {{{}: {{}}}}}}"#,
+                quoted(name)
+            ),
             false => format!(r#"{{"type": {}, "name": ""}}"#, quoted(name)),
         };
         let slot: u32 = self.load(&scene_of("", text.as_bytes()).ok()?, None).ok()?;

@@ -91,7 +91,12 @@ impl Voice<'_> {
 
 impl Resources {
     pub fn new(purpose: Purpose) -> Self {
-        Self { purpose, embedded: Embedded::default(), known: Default::default(), shared: BTreeMap::new() }
+        Self {
+            purpose,
+            embedded: Embedded::default(),
+            known: Default::default(),
+            shared: BTreeMap::new(),
+        }
     }
 
     /// Runs `work`, in which ids and resources are serialised as a [`Voice`] needs them.
@@ -116,7 +121,8 @@ impl Resources {
 
     /// Completes the text of a file.
     pub fn finish(mut self, text: String) -> Result<String, Error> {
-        let (mut due, mut seen): (Vec<usize>, FxHashSet<usize>) = (numbers(&text).collect(), Default::default());
+        let (mut due, mut seen): (Vec<usize>, FxHashSet<usize>) =
+            (numbers(&text).collect(), Default::default());
         let mut repeated: Vec<usize> = Vec::new();
         while let Some(number) = due.pop() {
             match seen.insert(number) {
@@ -138,7 +144,9 @@ impl Resources {
 
         let mut text: String = if seen.is_empty() { text } else { self.spliced(&text, &names, 0)? };
         if !self.shared.is_empty() {
-            let line = |(name, contents): (&String, &Arc<str>)| format!("\n    {}: {contents}", quoted(name));
+            let line = |(name, contents): (&String, &Arc<str>)| {
+                format!("\n    {}: {contents}", quoted(name))
+            };
             let lines: Vec<String> = self.shared.iter().map(line).collect();
             text.truncate(text.len() - "\n}".len());
             text.extend([",\n  \"$shared\": {", &lines.join(","), "\n  }\n}"]);
@@ -154,7 +162,8 @@ impl Resources {
         hasher.bytes(self.expanded(&contents)?.as_bytes());
         // The number tells apart those that are alike.
         let name: String = format!("{kind} {:016x}", hasher.finish());
-        let name: String = if self.shared.contains_key(&name) { format!("{name} {number}") } else { name };
+        let name: String =
+            if self.shared.contains_key(&name) { format!("{name} {number}") } else { name };
         Ok((&*contents != NULL).then(|| {
             self.shared.insert(name.clone(), "".into());
             name
@@ -201,7 +210,8 @@ impl Resources {
                 "a {kind} that was made in code has no path, and its type has no `write_inline`"
             )));
         }
-        let mut voice: Voice<'_> = Voice { path_to: &mut |_| String::new(), prefix: "", marks_nones: false };
+        let mut voice: Voice<'_> =
+            Voice { path_to: &mut |_| String::new(), prefix: "", marks_nones: false };
         Ok(self.known.entry(number).or_insert((kind, voice.text(&value).into())).clone())
     }
 }

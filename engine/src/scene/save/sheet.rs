@@ -56,7 +56,8 @@ impl Sitting {
         resources: &mut Resources,
     ) -> Result<Sheet, Error> {
         let id: NutId = world.tree.id(slot);
-        let unwritable = |cause: serde_json::Error| world.fault(id, ErrorKind::Unwritable, &[&cause]);
+        let unwritable =
+            |cause: serde_json::Error| world.fault(id, ErrorKind::Unwritable, &[&cause]);
         let (own, components, extensions) = resources.scope(|| {
             (self.own_fields(world, id), components(world, slot), self.extensions(world, id))
         });
@@ -111,7 +112,8 @@ impl Sitting {
     fn extensions(&self, world: &World, id: NutId) -> Result<Fields, Error> {
         let mut fields: Fields = world.stored_extensions(id)?;
         let kinds = &world.types.extensions;
-        let is_of_scene = |name: &str| kinds.named(name).is_ok_and(|at| kinds.all[at].scope == Scope::Scene);
+        let is_of_scene =
+            |name: &str| kinds.named(name).is_ok_and(|at| kinds.all[at].scope == Scope::Scene);
         fields.retain(|name: &String, _| self.purpose != Purpose::Scene || is_of_scene(name));
         Ok(fields)
     }
@@ -119,7 +121,9 @@ impl Sitting {
 
 fn components(world: &World, slot: u32) -> serde_json::Result<Vec<(&str, Fields)>> {
     (world.stores(slot, false))
-        .filter_map(|(kind, store)| Some(store.save(slot)?.map(|fields| (kind.info.name(), fields))))
+        .filter_map(|(kind, store)| {
+            Some(store.save(slot)?.map(|fields| (kind.info.name(), fields)))
+        })
         .collect()
 }
 
