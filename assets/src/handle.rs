@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use parking_lot::{Mutex, RwLock};
 
+use crate::AssetError;
 use crate::cache::Origin;
 use crate::texture::Derived;
 
@@ -83,6 +84,11 @@ impl<T> Handle<T> {
     /// Whether the value is a stand-in, because what is at the path could not be loaded.
     pub fn is_placeholder(&self) -> bool {
         self.0.contents.read().state == State::Placeholder
+    }
+
+    /// Why what is at the path could not be loaded, while a stand-in is in its place.
+    pub fn error(&self) -> Option<AssetError> {
+        self.0.origin.lock().error.as_deref().cloned()
     }
 
     /// The path, as long as loading it from disk would give this value.

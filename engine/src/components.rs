@@ -2,6 +2,7 @@
 
 use crate::drawing::EnvironmentNut;
 use crate::scene::{Kept, relink};
+use crate::scripts::ScriptHandle;
 use crate::state::{Fields, StateHasher, fields_of};
 use crate::store::Sparse;
 use crate::types::{
@@ -35,6 +36,8 @@ pub(crate) struct Components {
     pub environments: Store<EnvironmentNut>,
     /// The values of properties that were defined at run time.
     pub extra: Sparse<Fields>,
+    /// Each nut's script, whose state is in a machine.
+    pub scripts: Sparse<ScriptHandle>,
     pub kept: Sparse<Kept>,
     custom: Vec<Box<dyn AnyStore>>,
     custom_by_type: FxHashMap<TypeId, usize>,
@@ -160,6 +163,7 @@ impl Components {
             characters: Store::default(),
             environments: Store::default(),
             extra: Sparse::default(),
+            scripts: Sparse::default(),
             kept: Sparse::default(),
             custom: custom().map(|(_, new_store)| new_store()).collect(),
             custom_by_type: custom().map(|(rust_type, _)| rust_type).zip(0..).collect(),

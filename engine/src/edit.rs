@@ -4,7 +4,8 @@ use crate::context::Context;
 use crate::error::{Error, ErrorKind};
 use crate::id::NutId;
 use crate::queue::{Deed, Entry, Parcel, Queue, Target, deed};
-use crate::snapshot::NutRef;
+use crate::scripts::ScriptHook;
+use crate::snapshot::{NutRef, Snapshot};
 use crate::transform::{Space, Transform, facing, is_sound, turn};
 use crate::types::{Component, Layered, Nut};
 use crate::world::{Nudge, World};
@@ -340,6 +341,10 @@ impl<M: Send + Sync + 'static> Parcel for Message<M> {
         if !received && !cx.world.types.is_received(TypeId::of::<M>()) {
             cx.queue.report(NutId::ROOT, Error::new(ErrorKind::NoReceiver, &[&type_name::<M>()]));
         }
-        received
+        received || cx.me().script().is_some()
+    }
+
+    fn show(&self, _: &Snapshot, hook: &mut dyn FnMut(ScriptHook<'_>)) {
+        hook(ScriptHook::Message(&self.0));
     }
 }

@@ -86,7 +86,7 @@ pub use project::Project;
 pub use random::Random;
 pub use report::Report;
 pub use scene::{Promise, Subtree};
-pub use scripts::Task;
+pub use scripts::{Machine, Script, ScriptContext, ScriptHandle, ScriptHook, Task};
 pub use snapshot::{Filter, NutRef, PoolUse, RayHit, Snapshot};
 pub use time::Time;
 pub use transform::{Space, Transform, from_euler_angles, to_euler_angles};

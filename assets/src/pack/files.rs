@@ -9,12 +9,13 @@ use rustc_hash::FxHashSet;
 use crate::{AssetError, ErrorKind, is_model};
 
 /// What a game is made from, or made into, and never loads.
-const LEFT_OUT: [&str; 11] = [
+const LEFT_OUT: [&str; 12] = [
     ".rs",
     "cargo.toml",
     "cargo.lock",
     ".pack",
     ".schema.json",
+    ".d.luau",
     ".blend",
     ".blend1",
     ".psd",
@@ -55,7 +56,7 @@ impl FileKind {
 }
 
 /// The true paths of the files in a project's folder, sorted. It leaves out the `excluded` places,
-/// hidden files, build folders, Rust sources, packs, schemas and the working files of art tools.
+/// hidden files, build folders, Rust sources, packs, schemas, type definitions and the working files of art tools.
 pub fn project_files(dir: &Path, excluded: &[PathBuf]) -> Result<Vec<String>, AssetError> {
     let mut shunned: FxHashSet<PathBuf> =
         excluded.iter().filter_map(|it| it.canonicalize().ok()).collect();

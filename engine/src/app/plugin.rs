@@ -2,9 +2,10 @@
 
 use super::App;
 use super::args::Flag;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::extension::Extension;
 use crate::id::NutId;
+use crate::scripts::{Language, Machine, Script};
 use crate::types::Component;
 use crate::world::{Contact, Presence, Watcher, World};
 use std::any::TypeId;
@@ -64,6 +65,27 @@ impl App {
         tell: impl Fn(&mut World, &Contact) + Send + Sync + 'static,
     ) -> Self {
         self.types.contact_watchers.push(Box::new(tell));
+        self
+    }
+
+    /// Lets any nut name a script of the type `S` as its `"script"`. A world calls `machines` when
+    /// it gets its first, and needs at least one. A game has one language.
+    pub fn language<S: Script>(
+        mut self,
+        machines: impl Fn(&World) -> Vec<Box<dyn Machine>> + Send + Sync + 'static,
+    ) -> Self {
+        let former: Option<Language> =
+            self.types.language.replace(Language::new::<S>(Box::new(machines)));
+        self.check(
+            former
+                .map_or(Ok(()), |_| Err(Error::new(ErrorKind::RegisteredTwice, &[&"a language"]))),
+        )
+    }
+
+    /// Says that scripts receive messages of the type `M`, so that sending one to a nut that
+    /// ignores it is no mistake.
+    pub fn scripts_receive<M: Send + Sync + 'static>(mut self) -> Self {
+        self.types.received.insert(TypeId::of::<M>());
         self
     }
 

@@ -112,6 +112,8 @@ kinds! {
     MouseLock = 37, Warning, "the mouse cannot be locked yet, so the engine keeps trying";
     NoGamepads = 37, Warning, "gamepads cannot be used, so the game goes on without them: {0}";
     Threads = 38, Fatal, "cannot start a thread or a process: {0}";
+    Script = 39, Error, "{0}";
+    ScriptBusy = 39, Error, "\"{0}\" belongs to a script, and no script's hook can read that";
     Custom = 50, Error, "{0}";
     CustomWarning = 50, Warning, "{0}";
     Usage = 64, Fatal, "{0}. `--help` lists the flags";

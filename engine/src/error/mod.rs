@@ -48,6 +48,11 @@ impl Error {
         Self::new(ErrorKind::Custom, &[&cause])
     }
 
+    /// A fault in a script. It is reported anew after any script is reloaded.
+    pub fn script(cause: impl Display) -> Self {
+        Self::new(ErrorKind::Script, &[&cause])
+    }
+
     /// A warning of a game's or a plugin's own.
     pub fn warning(cause: impl Display) -> Self {
         Self::new(ErrorKind::CustomWarning, &[&cause])
@@ -97,6 +102,11 @@ impl Error {
     /// The path of the nut concerned.
     pub fn nut(&self) -> Option<&str> {
         self.0.nut.as_deref()
+    }
+
+    /// The cause in words, without the file, the line and the nut.
+    pub fn message(&self) -> String {
+        Self(Box::new(Facts { file: None, nut: None, ..(*self.0).clone() })).to_string()
     }
 }
 

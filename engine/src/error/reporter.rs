@@ -35,6 +35,11 @@ impl Reporter {
         self.seen.get(&kind).is_none_or(|seen: &FxHashSet<Error>| seen.len() < MOST_OF_A_KIND)
     }
 
+    /// Has errors of this kind heard again, as if there had been none.
+    pub fn forget(&mut self, kind: ErrorKind) {
+        self.seen.remove(&kind);
+    }
+
     /// Reports an error that the game can survive.
     pub fn report(&mut self, error: Error) {
         if !self.listens(error.kind()) {

@@ -15,8 +15,8 @@ use serde::de::DeserializeOwned;
 use std::any::Any;
 
 impl Project {
-    /// All that is wrong with the options and with each scene, material, shape, model and image in
-    /// the project's folder, sorted by file and line. A syntax error hides the rest of its file.
+    /// All that is wrong with the options and with each scene, material, shape, model, image and
+    /// script in the project's folder, sorted by file and line. A syntax error hides the rest of its file.
     pub fn check(&self) -> Vec<Error> {
         self.find_problems(false)
     }
@@ -44,7 +44,13 @@ impl Project {
                 FileKind::Shape => check_json::<Shape>(assets, path, &mut problems),
                 FileKind::Model => load::<Model>(assets, path),
                 FileKind::Texture => load::<Texture>(assets, path),
-                FileKind::Other => continue,
+                FileKind::Other => match self.loader.types.language.as_ref() {
+                    Some(language) if language.has(path) => {
+                        problems.extend((language.check)(assets, path).err().map(Error::from));
+                        continue;
+                    }
+                    _ => continue,
+                },
             };
             _held = loaded.map_err(|error: Error| problems.push(error)).ok();
         }

@@ -6,6 +6,7 @@ use super::Project;
 use crate::disk;
 use crate::error::Error;
 use crate::options::{Options, REQUIRED};
+use crate::scripts::SCRIPT;
 use crate::state::{Fields, fields_of};
 use crate::types::{Home, Property, PropertyKind, Registry, TypeInfo, kind_of};
 use scurry_assets::json::field_names;
@@ -38,13 +39,16 @@ impl Project {
         ]
     }
 
-    /// Writes the [`schemas`](Self::schemas) into a folder, and returns their paths.
+    /// Writes the [`schemas`](Self::schemas) into a folder, with the
+    /// [type definitions](crate::Script::editor_files) of the game's language. Returns their paths.
     pub fn write_schemas(&self, folder: &Path) -> Result<Vec<PathBuf>, Error> {
-        let write = |(name, schema): (&str, Value)| {
+        let write = |(name, text): (&str, String)| {
             let path: PathBuf = folder.join(name);
-            disk::write_within_folders(&path, format!("{schema:#}\n").as_bytes()).map(|(): ()| path)
+            disk::write_within_folders(&path, text.as_bytes()).map(|(): ()| path)
         };
-        self.schemas().into_iter().map(write).collect()
+        let schemas = self.schemas().map(|(name, schema)| (name, format!("{schema:#}\n")));
+        let others = self.loader.types.language.iter().flat_map(|it| (it.editor_files)());
+        schemas.into_iter().chain(others).map(write).collect()
     }
 }
 
@@ -170,12 +174,22 @@ fn nut(types: &Registry) -> Value {
     for (key, schema) in file_keys() {
         common[key] = schema;
     }
+    if types.language.is_some() {
+        common[SCRIPT] =
+            json!({"type": ["string", "null"], "description": "The file of its script."});
+    }
     let by_type = types.kinds.iter().map(|kind| {
         let others =
             kind.other_keys.iter().copied().chain(["version", "$schema", "$shared", "$game"]);
+        let mut then: Value = closed(of_properties(kind.info.properties()), others);
+        if types.language.is_some() {
+            // A script declares properties of its own.
+            let open: Value = json!({"properties": then["properties"], "required": [SCRIPT]});
+            then = json!({"anyOf": [then, open]});
+        }
         json!({
             "if": {"properties": {"type": {"const": kind.info.name()}}, "required": ["type"]},
-            "then": closed(of_properties(kind.info.properties()), others),
+            "then": then,
         })
     });
     json!({

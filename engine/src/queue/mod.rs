@@ -11,6 +11,8 @@ pub(crate) use lanes::Stamp;
 use crate::context::Context;
 use crate::error::Error;
 use crate::id::NutId;
+use crate::scripts::ScriptHook;
+use crate::snapshot::Snapshot;
 use crate::types::Layered;
 use crate::world::World;
 use lanes::{Lane, Lanes};
@@ -39,6 +41,9 @@ pub(crate) trait Deed: Send + Sync + 'static {
 pub(crate) trait Parcel: Send + Sync + 'static {
     /// Hands it to a nut's script, and says whether that was the sort to take it.
     fn deliver(&self, layers: &mut dyn Layered, cx: &mut Context<'_>) -> bool;
+
+    /// Calls `hook` with what it is to a script of the game's language, if anything.
+    fn show(&self, _world: &Snapshot, _hook: &mut dyn FnMut(ScriptHook<'_>)) {}
 }
 
 pub(crate) trait DeedLane: Lane {
@@ -47,6 +52,7 @@ pub(crate) trait DeedLane: Lane {
 
 pub(crate) trait ParcelLane: Lane {
     fn deliver(&self, index: u32, layers: &mut dyn Layered, cx: &mut Context<'_>) -> bool;
+    fn show(&self, index: u32, world: &Snapshot, hook: &mut dyn FnMut(ScriptHook<'_>));
 }
 
 /// A closure as a deed.
@@ -105,6 +111,10 @@ impl<D: Deed> DeedLane for Vec<Option<D>> {
 impl<P: Parcel> ParcelLane for Vec<P> {
     fn deliver(&self, index: u32, layers: &mut dyn Layered, cx: &mut Context<'_>) -> bool {
         self[index as usize].deliver(layers, cx)
+    }
+
+    fn show(&self, index: u32, world: &Snapshot, hook: &mut dyn FnMut(ScriptHook<'_>)) {
+        self[index as usize].show(world, hook);
     }
 }
 

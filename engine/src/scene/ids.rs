@@ -60,12 +60,12 @@ pub(crate) fn relink<T: Serialize + DeserializeOwned>(value: &mut T) -> serde_js
 }
 
 /// Runs `work`, during which this thread writes an id as a text that [`marked`] knows.
-pub(super) fn marking<R>(work: impl FnOnce() -> R) -> R {
+pub(crate) fn marking<R>(work: impl FnOnce() -> R) -> R {
     scoped(&MODE, Mode::Marking, work)
 }
 
 /// The id that a text stands for, if [`marking`] made it.
-pub(super) fn marked(text: &str) -> Option<NutId> {
+pub(crate) fn marked(text: &str) -> Option<NutId> {
     text.strip_prefix(MARK)?.strip_prefix('n')?.parse::<u64>().ok().map(NutId::from)
 }
 

@@ -99,6 +99,7 @@ impl World {
         let assets: Assets = self.loader.assets.clone();
         let relink = || -> serde_json::Result<()> {
             self.layers_mut(nut.slot).relink()?;
+            self.relink_script(nut.slot)?;
             self.snapshot.components.relink(nut.slot)
         };
         if let Err(cause) = assets.round_trip(|| ids::linking(ids, relink)) {

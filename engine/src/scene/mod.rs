@@ -18,7 +18,7 @@ mod subtree;
 
 pub(crate) use extensions::link_extension;
 pub(crate) use games::Errands;
-pub(crate) use ids::{NUT_ID, relink};
+pub(crate) use ids::{NUT_ID, marked, marking, relink};
 pub(crate) use kept::Kept;
 pub(crate) use links::Links;
 pub(crate) use loader::{Loader, Manner};

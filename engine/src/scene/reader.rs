@@ -1,6 +1,7 @@
 //! Reads the nuts of a scene, one by one, into the changes that will make them.
 
 mod attached;
+mod scripted;
 
 use super::flaws::{Flaws, locate};
 use super::games::Motion;
@@ -12,6 +13,7 @@ use crate::error::{Error, ErrorKind};
 use crate::id::NutId;
 use crate::queue::{Queue, Target, deed};
 use crate::resources::stand_in_errors;
+use crate::scripts::SCRIPT;
 use crate::state::Fields;
 use crate::types::{Builtin, Kind, PhysicsNut, PlainNut, Registry, TypeInfo, WorldNut};
 use crate::world::World;
@@ -19,6 +21,7 @@ use rustc_hash::FxHashMap;
 use scurry_assets::json::{Node, Overlay};
 use scurry_assets::{AssetError, Expansion, NutKey, Orphan, Shared, StandIns};
 use scurry_jobs::Job;
+use std::borrow::Cow;
 use std::sync::Arc;
 
 /// The nuts between two looks at whether the load is still wanted.
@@ -148,6 +151,12 @@ impl<'a> Reader<'a> {
 
         let is_known: bool = self.kept.type_name.is_none();
         self.kept.properties = match is_known {
+            true if self.types.language.is_some() => {
+                let of_script: Vec<Cow<'a, str>> = self.read_script(nut, kind, target)?;
+                let keys = kind.other_keys.iter().copied().chain([SCRIPT]);
+                let keys: Vec<&str> = keys.chain(of_script.iter().map(Cow::as_ref)).collect();
+                self.check(nut, nut.overlay(), (Some(&kind.info), &keys))
+            }
             true => self.check(nut, nut.overlay(), (Some(&kind.info), &kind.other_keys)),
             false => {
                 let is_used = |key: &&str| *key != NutKey::State.text();

@@ -1,12 +1,17 @@
 //! The scripts of all nuts, in a pool for each type, and the passes that run their hooks.
 
 mod block;
+mod language;
+mod machines;
 mod pool;
 mod post;
 mod runner;
 mod sweep;
 mod task;
 
+pub(crate) use language::{Language, QUALIFIER, SCRIPT, each_nut};
+pub use language::{Machine, Script, ScriptContext, ScriptHandle, ScriptHook};
+pub(crate) use machines::Machines;
 pub(crate) use pool::Pool;
 pub(crate) use post::{Call, Mailbox};
 pub(crate) use runner::Pass;

@@ -88,7 +88,7 @@ impl<'w> Runner<'w> {
 }
 
 #[cold]
-fn disable(queue: &mut Queue, id: NutId, panic: &(dyn Any + Send)) {
+pub(super) fn disable(queue: &mut Queue, id: NutId, panic: &(dyn Any + Send)) {
     // At once, since the round may hold another pass. The report waits for its turn.
     queue.change_own(
         id,

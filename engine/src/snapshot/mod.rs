@@ -1,6 +1,7 @@
 //! The world as it stood at the last sync point. Every worker reads it, and none can change it.
 
 mod bodies;
+mod by_name;
 mod extensions;
 mod near;
 mod nut_ref;

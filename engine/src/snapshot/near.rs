@@ -136,7 +136,17 @@ impl Snapshot {
     /// The nuts that are a `T`, or are based on one, within `radius` of a point in the world. Their
     /// order is the same on every run, but is not by distance.
     pub fn near<T: NutType>(&self, centre: Vec3, radius: f32) -> impl Iterator<Item = NutRef<'_>> {
-        let grid: Option<&Grid> = self.grid(TypeId::of::<T>(), radius);
+        self.near_any(TypeId::of::<T>(), centre, radius)
+    }
+
+    #[inline]
+    pub(super) fn near_any(
+        &self,
+        of: TypeId,
+        centre: Vec3,
+        radius: f32,
+    ) -> impl Iterator<Item = NutRef<'_>> {
+        let grid: Option<&Grid> = self.grid(of, radius);
         let slots = grid.into_iter().flat_map(move |grid: &Grid| grid.within(centre, radius));
         // With the world in hand, a nut may have been destroyed since the grid was built.
         slots.map(|slot: u32| self.at(slot)).filter(|nut: &NutRef<'_>| nut.is_live())

@@ -2,6 +2,7 @@
 
 use super::Snapshot;
 use crate::id::NutId;
+use crate::scripts::ScriptHandle;
 use crate::transform::Transform;
 use crate::tree::{Fields, Flag, Page};
 use crate::types::{Component, NutType, TypeInfo};
@@ -58,6 +59,12 @@ impl<'w> NutRef<'w> {
     #[inline]
     pub fn get<C: Component>(self) -> Option<&'w C> {
         self.world.components.store::<C>()?.get(self.id.slot)
+    }
+
+    /// Its script, in the game's [language](crate::App::language).
+    #[inline]
+    pub fn script(self) -> Option<&'w ScriptHandle> {
+        self.world.components.scripts.get(self.id.slot)
     }
 
     /// Its parent. Only the root has none.

@@ -65,6 +65,8 @@ pub(crate) enum Flag {
     Blended,
     /// It has a body.
     Body,
+    /// It has a script in the game's scripting language.
+    Scripted,
     /// It has observers.
     Watched,
     /// It has a body or observers, and they have yet to hear that it moved.

@@ -91,6 +91,17 @@ pub(crate) type Got = Option<Result<Value, serde_json::Error>>;
 pub(crate) type Set = Option<Result<(), String>>;
 
 impl TypeInfo {
+    /// What a [`Script`](crate::Script) declares: each property's name, kind and default.
+    pub fn of_script(
+        name: &str,
+        properties: impl IntoIterator<Item = (String, PropertyKind, Value)>,
+    ) -> Self {
+        let property =
+            |(name, kind, default)| Property { kind, ..Property::new(name, default, Home::Extra) };
+        let properties: Vec<Property> = properties.into_iter().map(property).collect();
+        Self { name: name.into(), base: None, properties, lineage: Vec::new() }
+    }
+
     /// Its name in a file.
     pub fn name(&self) -> &str {
         &self.name

@@ -9,6 +9,7 @@ use crate::components::{AnyStore, Components, Store};
 use crate::error::{Error, ErrorKind, suggestion};
 use crate::extension::ExtensionKinds;
 use crate::scene::{ComponentMaker, NutMaker};
+use crate::scripts::Language;
 use crate::state::Fields;
 use crate::world::{ContactWatcher, Watcher};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -47,10 +48,11 @@ pub(crate) struct Registry {
     pub components: Vec<ComponentKind>,
     pub extensions: ExtensionKinds,
     pub watchers: Vec<Watcher>,
+    pub language: Option<Language>,
     pub contact_watchers: Vec<ContactWatcher>,
     by_name: FxHashMap<String, u32>,
     by_type: FxHashMap<TypeId, u32>,
-    received: FxHashSet<TypeId>,
+    pub received: FxHashSet<TypeId>,
 }
 
 impl Kind {
@@ -77,6 +79,11 @@ impl Kind {
         {
             lacks.fetch_or(1 << hook as u8, Relaxed);
         }
+    }
+
+    /// Whether this key of a nut in a file means anything to the type.
+    pub fn takes(&self, key: &str) -> bool {
+        self.info.property(key).is_some() || self.other_keys.iter().any(|it| same_name(it, key))
     }
 
     /// Whether it has any code of the game's.

@@ -72,6 +72,7 @@ impl World {
         while let Some(child) = self.tree.first_child(root) {
             self.destroy(self.tree.id(child));
         }
+        self.drop_script(root);
         self.snapshot.components.clear(root);
         self.watchers.touch(root);
 

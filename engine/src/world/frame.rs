@@ -25,6 +25,7 @@ impl World {
         self.timed(Phase::Sync, |world: &mut Self| {
             world.apply_loads(loads);
             world.follow_files();
+            world.refresh_scripts();
         });
         self.run_stage(Stage::First, Phase::Sync);
         self.snapshot.inputs.route();
@@ -73,6 +74,9 @@ impl World {
             {
                 self.timed(phase, |world: &mut Self| world.run_wave(stage, wave));
                 self.sync_after(stage, wave, 0..count);
+            }
+            if has_hooks {
+                self.tick_scripts(stage, phase);
             }
             for at in 0..count {
                 let slot: &mut TaskSlot = &mut self.tasks.of(stage).wave(wave)[at];

@@ -72,6 +72,7 @@ impl World {
         }
         self.components.all().for_each(|store| store.hash(slot, &mut hasher));
         self.layers(slot).hash(&mut hasher);
+        self.hash_script(slot).inspect(|script: &(&str, u64)| hasher.add(script));
         hasher.finish()
     }
 }

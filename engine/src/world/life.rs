@@ -145,6 +145,7 @@ impl World {
             // These run the game's destructors. What a panic leaves is dropped by the next try.
             while let Err(panic) = catch_unwind(AssertUnwindSafe(|| {
                 self.scripts.pools[kind as usize].remove(row);
+                self.drop_script(slot);
                 self.snapshot.components.clear(slot);
             })) {
                 self.disable(self.tree.id(slot), panic_message(&*panic));
@@ -174,7 +175,8 @@ impl World {
         let first: Hook =
             if self.tree.has(slot, Flag::Restored) { Hook::Restored } else { Hook::Ready };
         // `destroyed` is for nuts that were ready, whether or not the lack of `ready` is known yet.
-        let waits: bool = self.kind(slot).has_any([first, Hook::Destroyed]);
+        let waits: bool = self.kind(slot).has_any([first, Hook::Destroyed])
+            || self.tree.has(slot, Flag::Scripted);
         self.snapshot.tree.wake(slot, !waits);
         if waits {
             self.life.unready.push(self.tree.id(slot));
@@ -197,7 +199,9 @@ impl World {
         self.watchers.touch(slot);
         let gets_hooks: bool =
             self.tree.has(slot, Flag::Readied) && !self.tree.has(slot, Flag::Disabled);
-        if gets_hooks && self.kind(slot).has(Hook::Destroyed) {
+        if gets_hooks
+            && (self.kind(slot).has(Hook::Destroyed) || self.tree.has(slot, Flag::Scripted))
+        {
             self.life.dying.push(slot);
         }
     }

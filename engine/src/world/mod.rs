@@ -14,6 +14,7 @@ mod nudge;
 mod observers;
 mod properties;
 mod resources;
+mod scripting;
 mod states;
 mod step;
 mod sync;
@@ -41,11 +42,13 @@ use crate::options::Options;
 use crate::queue::{Deed, Queue};
 use crate::resources::Watch;
 use crate::scene::{Errands, Links, Loader};
-use crate::scripts::{Scripts, Tasks};
+use crate::scripts::{Machines, Scripts, Tasks};
 use crate::snapshot::Snapshot;
+use crate::state::field_of;
 use crate::tree::Flag;
 use scurry_jobs::JobPool;
 use scurry_profiling::FrameStats;
+use serde_json::Value;
 use std::collections::VecDeque;
 use std::fmt::Display;
 use std::sync::Arc;
@@ -79,6 +82,7 @@ pub struct World {
     /// What the window has not been told yet.
     pub(crate) window_changes: Vec<WindowChange>,
     scripts: Scripts,
+    machines: Machines,
     tasks: Tasks,
     queues: sync::Queues,
     life: life::Life,
@@ -140,6 +144,7 @@ impl World {
             edited: Vec::new(),
             easel: Easel::default(),
             scripts,
+            machines: Machines::default(),
             tasks,
             queues: Default::default(),
             life: Default::default(),
@@ -182,6 +187,12 @@ impl World {
     /// dropped without a `destroyed` hook.
     pub fn quit(&mut self) {
         self.quitting = true;
+    }
+
+    /// The value of one of the engine's options, as options.json would give it.
+    pub fn option(&self, key: &str) -> Result<Value, Error> {
+        field_of(&self.options, Options::known(key, &[])?)
+            .map_err(|cause: serde_json::Error| Error::new(ErrorKind::Unwritable, &[&cause]))
     }
 
     /// Whether the run has no window. A service then leaves its device alone. The game itself must

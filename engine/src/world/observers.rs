@@ -4,6 +4,8 @@ use super::World;
 use crate::context::Context;
 use crate::id::NutId;
 use crate::queue::{Parcel, Target};
+use crate::scripts::ScriptHook;
+use crate::snapshot::Snapshot;
 use crate::tree::Flag;
 use crate::types::{Event, Layered};
 use rustc_hash::FxHashMap;
@@ -49,6 +51,10 @@ impl Parcel for Notice {
     fn deliver(&self, layers: &mut dyn Layered, cx: &mut Context<'_>) -> bool {
         layers.event(Event::Observed(self.0, self.1), cx);
         true
+    }
+
+    fn show(&self, _: &Snapshot, hook: &mut dyn FnMut(ScriptHook<'_>)) {
+        hook(ScriptHook::Observed(self.0, self.1));
     }
 }
 

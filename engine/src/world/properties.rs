@@ -19,7 +19,13 @@ impl World {
     /// The value of a property, as a file would give it. A property of a component that is no part
     /// of the nut's type is named with that component: `"Health.points"`. It is `null` if the nut
     /// lacks that component, and so is a float that is not finite. A [`NutId`] is its number.
+    ///
+    /// In a game with a [language](crate::App::language), `"script"` is the path of the nut's script,
+    /// and what that declares are properties too. `"script.scale"` is one whose name the type has taken.
     pub fn property(&self, nut: NutId, name: &str) -> Result<Value, Error> {
+        if let Some(part) = self.script_part(nut, name) {
+            return self.script_property(nut, part);
+        }
         let (_, Property { name, home, .. }): (&TypeInfo, &Property) =
             self.find_property(&self.types, nut, name)?;
         let value: Got = match home {
@@ -39,6 +45,9 @@ impl World {
     /// A [`NutId`] is set by its number or by a path.
     /// The struct that holds it goes through serde, so its skipped fields become their defaults.
     pub fn set_property(&mut self, nut: NutId, name: &str, value: Value) -> Result<(), Error> {
+        if let Some(part) = self.script_part(nut, name) {
+            return self.set_script_property(nut, part, value);
+        }
         let (types, assets): (Arc<Registry>, Assets) =
             (Arc::clone(&self.types), self.loader.assets.clone());
         let (owner, property): (&TypeInfo, &Property) = self.find_property(&types, nut, name)?;
@@ -93,6 +102,7 @@ impl World {
         }
         self.layers(slot).save(&mut fields)?;
         fields.extend(self.components.extra.get(slot).cloned().into_iter().flatten());
+        self.save_script(slot, &mut fields)?;
         Ok(fields)
     }
 

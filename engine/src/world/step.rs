@@ -6,6 +6,7 @@ use crate::context::Context;
 use crate::error::ErrorKind;
 use crate::id::NutId;
 use crate::queue::{Parcel, Target};
+use crate::scripts::ScriptHook;
 use crate::snapshot::{Body, Snapshot, time_left};
 use crate::tree::Flag;
 use crate::types::{Collision, Event, Hook, Layered};
@@ -20,23 +21,33 @@ struct Touch {
     other: Identity,
 }
 
-impl Parcel for Touch {
-    fn deliver(&self, layers: &mut dyn Layered, cx: &mut Context<'_>) -> bool {
-        let Contact { started, trigger, point, normal, impulse, .. }: Contact = self.contact;
-        let hit: Collision<'_> = Collision {
+impl Touch {
+    fn seen_in<'a>(&'a self, world: &'a Snapshot) -> Collision<'a> {
+        let Contact { trigger, point, normal, impulse, .. }: Contact = self.contact;
+        Collision {
             other: self.other.id,
             other_name: &self.other.name,
-            other_type: &cx.world.types.kinds[self.other.kind as usize].info,
+            other_type: &world.types.kinds[self.other.kind as usize].info,
             point,
             normal,
             impulse,
             trigger,
-        };
-        layers.event(
-            if started { Event::CollisionStart(&hit) } else { Event::CollisionEnd(&hit) },
-            cx,
-        );
+        }
+    }
+}
+
+impl Parcel for Touch {
+    fn deliver(&self, layers: &mut dyn Layered, cx: &mut Context<'_>) -> bool {
+        let (hit, started): (&Collision<'_>, bool) =
+            (&self.seen_in(cx.world), self.contact.started);
+        layers
+            .event(if started { Event::CollisionStart(hit) } else { Event::CollisionEnd(hit) }, cx);
         true
+    }
+
+    fn show(&self, world: &Snapshot, hook: &mut dyn FnMut(ScriptHook<'_>)) {
+        let (hit, started): (&Collision<'_>, bool) = (&self.seen_in(world), self.contact.started);
+        hook(if started { ScriptHook::CollisionStart(hit) } else { ScriptHook::CollisionEnd(hit) });
     }
 }
 
@@ -201,7 +212,8 @@ impl World {
 
     fn post_touch(&mut self, nut: NutId, other: NutId, contact: Contact) {
         let hook: Hook = if contact.started { Hook::CollisionStart } else { Hook::CollisionEnd };
-        if !self.tree.exists(nut) || !self.kind(nut.slot).has(hook) {
+        let listens = || self.kind(nut.slot).has(hook) || self.tree.has(nut.slot, Flag::Scripted);
+        if !self.tree.exists(nut) || !listens() {
             return;
         }
         let departed: &[Identity] = &self.simulation.departed;

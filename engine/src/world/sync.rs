@@ -188,7 +188,8 @@ impl World {
     fn call_destroyed(&mut self) {
         let mut dying: Vec<u32> = take(&mut self.life.dying);
         self.call_each(&dying, Call::Destroyed);
-        dying.clear();
+        dying.drain(..).for_each(|slot: u32| self.post_to_script(slot, Call::Destroyed));
+        self.call_scripts(&[]);
         self.life.dying = dying;
     }
 
@@ -212,7 +213,7 @@ impl World {
             );
         }
 
-        unready.retain(|&id: &NutId| self.awaits_ready(id));
+        unready.retain(|&id: &NutId| self.nut(id).is_some());
         unready.sort_unstable_by_key(|id: &NutId| self.tree.depth(id.slot));
         let mut wave: Vec<u32> = take(&mut self.life.scratch);
         while let Some(depth) = unready.last().map(|id: &NutId| self.tree.depth(id.slot)) {
@@ -222,8 +223,10 @@ impl World {
                     self.activate(id.slot);
                     wave.push(id.slot);
                 }
+                self.post_to_script(id.slot, Call::Ready);
             }
             self.call_each(&wave, Call::Ready);
+            self.call_scripts(&[]);
             wave.clear();
         }
         (self.life.unready, self.life.scratch) = (unready, wave);
@@ -261,6 +264,7 @@ impl World {
         self.tally.dropped += (letters - posted) as u64;
         self.gather(|_| {});
         self.settle();
+        self.mail_scripts(queues);
     }
 
     /// Runs one hook on each of these nuts, as a pass of its own.

@@ -12,6 +12,7 @@ use crate::id::NutId;
 use crate::scene::kept::Entries;
 use crate::scene::loader::scene_of;
 use crate::scene::{Manner, Subtree};
+use crate::scripts::SCRIPT;
 use crate::world::World;
 use rustc_hash::FxHashMap;
 use scurry_assets::json::NONE;
@@ -19,11 +20,19 @@ use scurry_assets::{Prefabs, Scene};
 use std::rc::Rc;
 use std::sync::Arc;
 
+/// What has defaults, by name.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Sort {
+    /// A type, with the text of its `"script"` if it has one.
+    Nut(String, Option<String>),
+    Component(String),
+}
+
 pub(super) struct Patterns {
     pub world: World,
     pub sitting: Sitting,
-    /// By whether it is a component, and by name. Empty for one that needs some of its properties.
-    defaults: FxHashMap<(bool, String), Entries>,
+    /// Empty for one that needs some of its properties.
+    defaults: FxHashMap<Sort, Entries>,
     /// The slot of each prefab's root, by its scene.
     roots: FxHashMap<*const Scene, u32>,
     sheets: FxHashMap<u32, Rc<Sheet>>,
@@ -96,36 +105,37 @@ impl Patterns {
         change: fn(&mut Entries, &Entries, &mut Resources),
     ) {
         let components = (sheet.components.iter_mut())
-            .filter_map(|(name, entries)| Some(((true, name.clone()), entries.as_mut()?)));
-        for (of, entries) in
-            [((false, sheet.kind.clone()), &mut sheet.properties)].into_iter().chain(components)
-        {
+            .filter_map(|(name, entries)| Some((Sort::Component(name.clone()), entries.as_mut()?)));
+        let script = self.world.types.language.as_ref().and(lookup(&sheet.properties, SCRIPT));
+        let own: Sort = Sort::Nut(sheet.kind.clone(), script.cloned());
+        for (of, entries) in [(own, &mut sheet.properties)].into_iter().chain(components) {
             if !self.defaults.contains_key(&of) {
-                let defaults: Entries =
-                    self.read_defaults(of.0, &of.1, resources).unwrap_or_default();
+                let defaults: Entries = self.read_defaults(&of, resources).unwrap_or_default();
                 self.defaults.insert(of.clone(), defaults);
             }
             change(entries, &self.defaults[&of], resources);
         }
     }
 
-    fn read_defaults(
-        &mut self,
-        is_component: bool,
-        name: &str,
-        resources: &mut Resources,
-    ) -> Option<Entries> {
-        let text: String = match is_component {
-            true => format!(
-                r#"{{"type": "Nut", "name": "", "components": {{{}: {{}}}}}}"#,
-                quoted(name)
-            ),
-            false => format!(r#"{{"type": {}, "name": ""}}"#, quoted(name)),
+    fn read_defaults(&mut self, of: &Sort, resources: &mut Resources) -> Option<Entries> {
+        let text: String = match of {
+            Sort::Component(name) => {
+                format!(
+                    r#"{{"type": "Nut", "name": "", "components": {{{}: {{}}}}}}"#,
+                    quoted(name)
+                )
+            }
+            Sort::Nut(name, None) => format!(r#"{{"type": {}, "name": ""}}"#, quoted(name)),
+            Sort::Nut(name, Some(script)) => {
+                format!(r#"{{"type": {}, "name": "", "{SCRIPT}": {script}}}"#, quoted(name))
+            }
         };
         let slot: u32 = self.load(&scene_of("", text.as_bytes()).ok()?, None).ok()?;
         let mut sheet: Sheet = self.sitting.sheet(&self.world, slot, slot, resources).ok()?;
-        // The type and the name have no default.
-        if is_component { sheet.components.pop()?.1 } else { Some(sheet.properties.split_off(2)) }
+        let Sort::Nut(_, script) = of else { return sheet.components.pop()?.1 };
+        // The type, the name and the script have no default.
+        sheet.properties.retain(|(key, _)| script.is_none() || key != SCRIPT);
+        Some(sheet.properties.split_off(2))
     }
 
     fn load(&mut self, scene: &Arc<Scene>, prefabs: Option<Arc<Prefabs>>) -> Result<u32, Error> {

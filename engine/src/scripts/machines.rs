@@ -1,0 +1,280 @@
+//! The machines of a scripting language, and the passes in which they run side by side.
+//!
+//! The tree's slots are dealt out to the machines in runs of 32. Each run writes to a queue of its
+//! own, so the queues in the order of their runs are the nuts in the order of their slots:
+//!
+//! ```text
+//! slots     0..32   32..64   64..96   96..128 ...
+//! machine     0        1        2        0          of three
+//! ```
+
+use super::language::{Machine, ScriptContext, ScriptHook};
+use super::post::Call;
+use super::runner::{Runner, disable};
+use crate::context::{Context, Turn};
+use crate::error::Error;
+use crate::queue::Queue;
+use crate::store::ones;
+use crate::tree::{Flag, Page};
+use crate::types::Stage;
+use crate::world::World;
+use parking_lot::Mutex;
+use std::any::Any;
+use std::panic::resume_unwind;
+use std::time::{Duration, Instant};
+
+/// Few enough that a small scene spreads out, and enough that machines seldom share a cache line.
+const RUN: usize = 32;
+
+/// What a hook is taken to cost at the sync point, and a machine's stage before it has been timed.
+const CALL_COST: Duration = Duration::from_micros(2);
+const FIRST_GUESS: Duration = Duration::from_micros(100);
+
+/// Keeps a script's random numbers apart from those of its nut's other hooks.
+const SALT: u32 = 1 << 31;
+
+/// Empty until a nut has a script, and while they run.
+#[derive(Default)]
+pub(crate) struct Machines {
+    /// The locks are for reading a script's state through a shared world. A pass takes none.
+    shards: Vec<Mutex<Shard>>,
+    posted: usize,
+    /// For each queue to hand over: its run, its shard and its place there. Empty between uses.
+    order: Vec<[usize; 3]>,
+}
+
+#[repr(align(128))]
+struct Shard {
+    machine: Box<dyn Machine>,
+    runs: Vec<Run>,
+    /// Each call, with its slot and then its place in the post as a key.
+    inbox: Vec<(u64, Call)>,
+    outbox: Outbox,
+    spent: [Duration; Stage::HOOKED.len()],
+}
+
+#[derive(Clone, Default)]
+struct Run {
+    /// A bit for each script that has had its `ready`.
+    ready: u32,
+    seats: [u32; RUN],
+}
+
+/// Queues, each with the run that wrote it. Those from `used` on are empty.
+#[derive(Default)]
+struct Outbox {
+    queues: Vec<(usize, Queue)>,
+    used: usize,
+}
+
+impl Machines {
+    pub fn new(machines: Vec<Box<dyn Machine>>) -> Self {
+        let shard = |machine: Box<dyn Machine>| {
+            let (runs, inbox, outbox) = Default::default();
+            Mutex::new(Shard { machine, runs, inbox, outbox, spent: [FIRST_GUESS; _] })
+        };
+        Self { shards: machines.into_iter().map(shard).collect(), ..Self::default() }
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.shards.is_empty()
+    }
+
+    /// Notes the seat that `add` gets from this slot's machine.
+    pub fn seat(&mut self, slot: u32, add: impl FnOnce(&mut dyn Machine) -> u32) {
+        let (shard, run, at): (&mut Shard, usize, usize) = self.place(slot);
+        if shard.runs.len() <= run {
+            shard.runs.resize(run + 1, Run::default());
+        }
+        shard.runs[run].seats[at] = add(&mut *shard.machine);
+    }
+
+    pub fn unseat(&mut self, slot: u32) {
+        let (shard, run, at): (&mut Shard, usize, usize) = self.place(slot);
+        shard.runs[run].ready &= !(1 << at);
+        shard.machine.remove(shard.runs[run].seats[at]);
+    }
+
+    /// Runs a closure with a slot's machine and seat, unless the machines are running.
+    pub fn with<R>(&self, slot: u32, work: impl FnOnce(&mut dyn Machine, u32) -> R) -> Option<R> {
+        let (run, count): (usize, usize) = (slot as usize / RUN, self.shards.len());
+        let shard: &mut Shard = &mut self.shards[run.checked_rem(count)?].lock();
+        Some(work(&mut *shard.machine, shard.runs[run / count].seats[slot as usize % RUN]))
+    }
+
+    /// Posts a call for the next [`deliver`](Self::deliver). A script gets `ready` once, and
+    /// nothing before it.
+    pub fn post(&mut self, slot: u32, call: Call) {
+        let key: u64 = u64::from(slot) << 32 | self.posted as u64;
+        let (shard, run, at): (&mut Shard, usize, usize) = self.place(slot);
+        let ready: &mut u32 = &mut shard.runs[run].ready;
+        if (*ready >> at & 1 == 0) == matches!(call, Call::Ready) {
+            *ready |= 1 << at;
+            shard.inbox.push((key, call));
+            self.posted += 1;
+        }
+    }
+
+    #[inline]
+    pub fn has_post(&self) -> bool {
+        self.posted > 0
+    }
+
+    pub fn runs_in(&mut self, stage: Stage) -> bool {
+        self.shards.iter_mut().any(|shard| shard.get_mut().machine.runs_in(stage))
+    }
+
+    pub fn refresh(&mut self) -> bool {
+        self.shards.iter_mut().fold(false, |any, shard| shard.get_mut().machine.refresh() | any)
+    }
+
+    /// Calls a stage's hook on every script.
+    pub fn tick(&mut self, stage: Stage, world: &World) {
+        let (count, paused): (usize, bool) = (self.shards.len(), world.time.is_paused());
+        let spent = self.shards.iter_mut().map(|shard| shard.get_mut().spent[stage as usize]);
+        let work: Duration = spent.sum();
+        world.jobs.for_each(&mut self.shards, work, |index: usize, shard: &mut Mutex<Shard>| {
+            let Shard { machine, runs, outbox, spent, .. }: &mut Shard = shard.get_mut();
+            let start: Instant = Instant::now();
+            let runs: &[Run] = if machine.runs_in(stage) { runs } else { &[] };
+            let numbered = runs.iter().zip((index..).step_by(count));
+            for (Run { ready, seats }, run) in numbered.filter(|(run, _)| run.ready != 0) {
+                outbox.fill(run, world, |runner: &mut Runner<'_>| {
+                    let page: &Page = world.tree.page((run * RUN) as u32);
+                    for at in ones(u64::from(*ready)) {
+                        let slot: u32 = (run * RUN + at) as u32;
+                        if page.has(slot, Flag::Active)
+                            && (!paused || page.has(slot, Flag::RunsPaused))
+                        {
+                            let mut visit: Visit<'_, '_> = Visit::new(runner, world, slot, 0);
+                            visit.call(&mut **machine, seats[at], ScriptHook::Stage(stage));
+                            visit.finish();
+                        }
+                    }
+                });
+            }
+            spent[stage as usize] = start.elapsed();
+        });
+    }
+
+    /// Makes the posted calls: by slot, and for each slot in the order they were posted.
+    pub fn deliver(&mut self, world: &World, letters: &[Queue]) {
+        let count: usize = self.shards.len();
+        let work: Duration = CALL_COST * std::mem::take(&mut self.posted) as u32;
+        let slot_of = |&(key, _): &(u64, Call)| -> usize { (key >> 32) as usize };
+        world.jobs.for_each(&mut self.shards, work, |_, shard: &mut Mutex<Shard>| {
+            let Shard { machine, runs, inbox, outbox, .. }: &mut Shard = shard.get_mut();
+            inbox.sort_unstable_by_key(|&(key, _)| key);
+            for of_run in inbox.chunk_by(|a, b| slot_of(a) / RUN == slot_of(b) / RUN) {
+                let run: usize = slot_of(&of_run[0]) / RUN;
+                outbox.fill(run, world, |runner: &mut Runner<'_>| {
+                    for calls in of_run.chunk_by(|a, b| slot_of(a) == slot_of(b)) {
+                        let slot: usize = slot_of(&calls[0]);
+                        let seat: u32 = runs[run / count].seats[slot % RUN];
+                        let salt: u32 = 1 + u32::from(matches!(calls[0].1, Call::Letter { .. }));
+                        let mut visit: Visit<'_, '_> = Visit::new(runner, world, slot as u32, salt);
+                        for &(_, call) in calls {
+                            visit.make(call, letters, &mut **machine, seat);
+                        }
+                        visit.finish();
+                    }
+                });
+            }
+            inbox.clear();
+        });
+    }
+
+    /// Hands over the queues that the last pass wrote to, in the order of their runs.
+    pub fn collect(&mut self, mut take: impl FnMut(&mut Queue)) {
+        for (index, shard) in self.shards.iter_mut().enumerate() {
+            let Outbox { queues, used }: &mut Outbox = &mut shard.get_mut().outbox;
+            self.order.extend((0..std::mem::take(used)).map(|at: usize| [queues[at].0, index, at]));
+        }
+        self.order.sort_unstable();
+        for [_, index, at] in self.order.drain(..) {
+            take(&mut self.shards[index].get_mut().outbox.queues[at].1);
+        }
+    }
+
+    /// A slot's shard, the index of its run there, and its place in that run.
+    fn place(&mut self, slot: u32) -> (&mut Shard, usize, usize) {
+        let (run, count): (usize, usize) = (slot as usize / RUN, self.shards.len());
+        (self.shards[run % count].get_mut(), run / count, slot as usize % RUN)
+    }
+}
+
+impl Outbox {
+    #[inline]
+    fn fill(&mut self, run: usize, world: &World, turns: impl FnOnce(&mut Runner<'_>)) {
+        if self.used == self.queues.len() {
+            self.queues.push(Default::default());
+        }
+        let (owner, queue): &mut (usize, Queue) = &mut self.queues[self.used];
+        *owner = run;
+        turns(&mut Runner::new(world, queue, false));
+        self.used += usize::from(!queue.is_empty());
+    }
+}
+
+/// One script's turn in a pass.
+struct Visit<'a, 'w> {
+    runner: &'a mut Runner<'w>,
+    world: &'a World,
+    page: &'a Page,
+    turn: Turn,
+}
+
+impl<'a, 'w> Visit<'a, 'w> {
+    #[inline(always)]
+    fn new(runner: &'a mut Runner<'w>, world: &'a World, slot: u32, salt: u32) -> Self {
+        let turn: Turn = Turn::new(world.tree.id(slot), runner.queue, SALT | salt);
+        Self { runner, world, page: world.tree.page(slot), turn }
+    }
+
+    fn make(&mut self, call: Call, letters: &[Queue], machine: &mut dyn Machine, seat: u32) {
+        let (world, slot): (&World, u32) = (self.world, self.turn.id.slot);
+        // The nut's own hook, just before, may have ended it.
+        if !matches!(call, Call::Destroyed) && !self.page.has(slot, Flag::Active) {
+            return;
+        }
+        let mut run = |hook: ScriptHook<'_>| self.call(machine, seat, hook);
+        match call {
+            Call::Ready if world.tree.has(slot, Flag::Restored) => run(ScriptHook::Restored),
+            Call::Ready => run(ScriptHook::Ready),
+            Call::Destroyed => run(ScriptHook::Destroyed),
+            Call::Letter { queue, stamp } => {
+                letters[queue as usize].parcels.lane(stamp).show(stamp.index, world, &mut run);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn call(&mut self, machine: &mut dyn Machine, seat: u32, hook: ScriptHook<'_>) {
+        let Self { runner, world, page, turn }: &mut Self = self;
+        if turn.stopped {
+            return;
+        }
+        let mut base: () = ();
+        let outcome: Result<(), Box<dyn Any + Send>> =
+            runner.try_call(page, turn, |cx: &mut Context<'_>| {
+                let cx: &mut ScriptContext<'_> =
+                    &mut ScriptContext { cx: cx.above(&mut base), world };
+                if let Err(error) = machine.call(seat, hook, cx) {
+                    // Unwinding is how a hook is taken back. This way calls no panic handler.
+                    resume_unwind(Box::new(error));
+                }
+            });
+        match outcome.map_err(<Box<dyn Any + Send>>::downcast::<Error>) {
+            Ok(()) => {}
+            Err(Ok(error)) => runner.queue.report(turn.id, *error),
+            Err(Err(panic)) => disable(runner.queue, turn.id, &*panic),
+        }
+    }
+
+    #[inline(always)]
+    fn finish(self) {
+        self.runner.spatial = self.page.has(self.turn.id.slot, Flag::Spatial);
+        self.runner.finish(&self.turn);
+    }
+}

@@ -1,0 +1,227 @@
+//! Gives nuts their scripts, and fits the scripts' passes into the frame.
+//!
+//! Scripts have a pass of their own after each pass of the nuts' own hooks, and see what those did.
+
+use super::World;
+use crate::error::{Error, ErrorKind};
+use crate::id::NutId;
+use crate::queue::{Entry, Queue};
+use crate::scripts::{Call, Machine, Machines, QUALIFIER, SCRIPT, ScriptHandle, each_nut};
+use crate::snapshot::NutRef;
+use crate::state::{Fields, read_json};
+use crate::tree::Flag;
+use crate::types::{Property, PropertyKind, Registry, Stage, TypeInfo};
+use scurry_assets::json::{Node, same_name};
+use scurry_profiling::Phase;
+use serde::ser::Error as _;
+use serde_json::{Value, json};
+use std::mem::take;
+use std::sync::Arc;
+
+/// Which part of its script a name of a nut's property stands for.
+pub(super) enum Part {
+    Path,
+    Property(Property),
+}
+
+impl World {
+    /// Why a nut's [script](crate::NutRef::script) does not run: its file could not be loaded, or a
+    /// hook has failed. It is gone once the file is mended and reloaded.
+    pub fn script_error(&self, nut: NutId) -> Option<Error> {
+        let (view, script): (NutRef<'_>, _) =
+            self.nut(nut).and_then(|it| Some((it, it.script()?)))?;
+        let error: Error = match script.failure() {
+            Some(cause) => Error::caused_by(ErrorKind::Script, cause),
+            None => self.machines.with(nut.slot, |machine, seat| machine.error(seat))??,
+        };
+        Some(error.of_nut(view.path()))
+    }
+
+    /// Gives a nut a script in place of any that it has, which gets no further hook.
+    pub(crate) fn put_script(&mut self, nut: NutId, script: Option<ScriptHandle>, given: Fields) {
+        self.drop_script(nut.slot);
+        let types: Arc<Registry> = Arc::clone(&self.types);
+        let Some((script, language)) = script.zip(types.language.as_ref()) else { return };
+        if self.machines.is_empty() {
+            self.machines = Machines::new((language.machines)(self));
+            assert!(!self.machines.is_empty(), "a language needs a machine");
+        }
+        self.machines.seat(nut.slot, |machine: &mut dyn Machine| machine.add(&script, given));
+        self.snapshot.components.scripts.insert(nut.slot, script);
+        self.snapshot.tree.set(nut.slot, Flag::Scripted, true);
+        if self.tree.has(nut.slot, Flag::Readied) {
+            self.snapshot.tree.set(nut.slot, Flag::Restored, false);
+            self.life.unready.push(nut);
+        }
+    }
+
+    #[inline]
+    pub(super) fn drop_script(&mut self, slot: u32) {
+        if self.tree.has(slot, Flag::Scripted) {
+            self.snapshot.tree.set(slot, Flag::Scripted, false);
+            self.snapshot.components.scripts.remove(slot);
+            self.machines.unseat(slot);
+        }
+    }
+
+    pub(super) fn refresh_scripts(&mut self) {
+        // An error that outlives an attempt to mend it is news again.
+        if self.machines.refresh() {
+            self.reporter.forget(ErrorKind::Script);
+        }
+    }
+
+    #[inline]
+    pub(super) fn tick_scripts(&mut self, stage: Stage, phase: Phase) {
+        if self.machines.runs_in(stage) {
+            self.script_pass(|world: &mut Self, machines: &mut Machines| {
+                world.timed(phase, |world: &mut Self| machines.tick(stage, world));
+            });
+            self.timed(Phase::Sync, Self::sync);
+        }
+    }
+
+    /// Posts a call to a nut's script, if it has one.
+    #[inline]
+    pub(super) fn post_to_script(&mut self, slot: u32, call: Call) {
+        if self.tree.has(slot, Flag::Scripted) {
+            self.machines.post(slot, call);
+        }
+    }
+
+    /// Has scripts take their nuts' mail.
+    pub(super) fn mail_scripts(&mut self, queues: &[Queue]) {
+        if self.machines.is_empty() {
+            return;
+        }
+        for (Queue { mail, changes, .. }, queue) in queues.iter().zip(0..) {
+            for &Entry { target, stamp, .. } in mail {
+                let id: NutId = target.resolve(changes);
+                if self.tree.exists(id) {
+                    self.post_to_script(id.slot, Call::Letter { queue, stamp });
+                }
+            }
+        }
+        self.call_scripts(queues);
+    }
+
+    /// Makes the posted calls, as a pass of their own.
+    #[inline]
+    pub(super) fn call_scripts(&mut self, letters: &[Queue]) {
+        if self.machines.has_post() {
+            self.script_pass(|world: &mut Self, machines| machines.deliver(world, letters));
+            self.settle();
+        }
+    }
+
+    fn script_pass(&mut self, pass: impl FnOnce(&mut Self, &mut Machines)) {
+        let mut machines: Machines = take(&mut self.machines);
+        pass(self, &mut machines);
+        self.machines = machines;
+        self.gather(|Self { machines, queues, .. }: &mut Self| {
+            machines.collect(|queue: &mut Queue| queues.admit(queue));
+        });
+    }
+}
+
+/// Properties.
+impl World {
+    /// What a name means to a nut's script. The nut's type has the first claim to a bare name.
+    pub(super) fn script_part(&self, nut: NutId, name: &str) -> Option<Part> {
+        self.types.language.as_ref()?;
+        if !self.tree.exists(nut) || self.kind(nut.slot).info.property(name).is_some() {
+            return None;
+        } else if same_name(name, SCRIPT) {
+            return Some(Part::Path);
+        }
+        let info: Arc<TypeInfo> = self.components.scripts.get(nut.slot)?.type_info()?;
+        info.property(name.strip_prefix(QUALIFIER).unwrap_or(name)).cloned().map(Part::Property)
+    }
+
+    pub(super) fn script_property(&self, nut: NutId, part: Part) -> Result<Value, Error> {
+        let Part::Property(Property { name, default, .. }) = part else {
+            return Ok(self.components.scripts.get(nut.slot).map(ScriptHandle::path).into());
+        };
+        let mut fields: Fields = (self.machines.with(nut.slot, |it, seat| it.properties(seat)))
+            .ok_or_else(|| self.fault(nut, ErrorKind::ScriptBusy, &[&name]))?
+            .map_err(|cause: String| self.fault(nut, ErrorKind::Unwritable, &[&cause]))?;
+        Ok(fields.remove(&name).unwrap_or(default))
+    }
+
+    pub(super) fn set_script_property(
+        &mut self,
+        nut: NutId,
+        part: Part,
+        value: Value,
+    ) -> Result<(), Error> {
+        let refuse = |world: &Self, name: &str, cause: String| -> Error {
+            world.fault(nut, ErrorKind::BadProperty, &[&name, &cause])
+        };
+        let Part::Property(property) = part else {
+            let language = self.types.language.as_ref().filter(|_| !value.is_null());
+            let script: Option<ScriptHandle> = (self.loader.assets)
+                .scope(|| language.map(|language| read_json(&value, language.read)).transpose())
+                .map_err(|cause: String| refuse(self, SCRIPT, cause))?;
+            self.put_script(nut, script, Fields::new());
+            return Ok(());
+        };
+        let value: Result<Value, String> = match value {
+            Value::Null => Ok(property.default.clone()),
+            Value::String(path) if property.kind == PropertyKind::Nut => {
+                Ok(u64::from(self.follow_path(nut, &path)).into())
+            }
+            value => read_json(&value, |node: Node<'_>| property.read(node)),
+        };
+        let set = |machine: &mut dyn Machine, seat: u32| -> Result<(), String> {
+            machine.set_property(seat, &property.name, value?)
+        };
+        (self.machines.with(nut.slot, set).unwrap_or(Ok(())))
+            .map_err(|cause: String| refuse(self, &property.name, cause))
+    }
+
+    /// Adds a nut's script and its state to what a file says of that nut.
+    pub(super) fn save_script(&self, slot: u32, fields: &mut Fields) -> serde_json::Result<()> {
+        let Some(script) = self.components.scripts.get(slot) else { return Ok(()) };
+        fields.insert(SCRIPT.into(), script.path().into());
+        // What is left out loads as its default, just as a `null` would.
+        for (name, value, _) in self.script_state(slot)?.into_iter().filter(|it| !it.1.is_null()) {
+            let is_taken: bool = self.kind(slot).takes(&name) || same_name(&name, SCRIPT);
+            fields.insert(if is_taken { format!("{QUALIFIER}{name}") } else { name }, value);
+        }
+        Ok(())
+    }
+
+    /// Exchanges the tickets in a script's state for the ids that they stand for.
+    pub(crate) fn relink_script(&self, slot: u32) -> serde_json::Result<()> {
+        for (name, value, _) in self.script_state(slot)?.into_iter().filter(|it| it.2) {
+            let set =
+                self.machines.with(slot, |machine, seat| machine.set_property(seat, &name, value));
+            set.transpose().map_err(serde_json::Error::custom)?;
+        }
+        Ok(())
+    }
+
+    /// Each property of a script, and whether it has an id. Those are as this thread serialises them.
+    fn script_state(&self, slot: u32) -> serde_json::Result<Vec<(String, Value, bool)>> {
+        let Some(script) = self.components.scripts.get(slot) else { return Ok(Vec::new()) };
+        let info: Option<Arc<TypeInfo>> = script.type_info();
+        let fields = self.machines.with(slot, |machine, seat| machine.properties(seat));
+        let fields: Option<Fields> = fields.transpose().map_err(serde_json::Error::custom)?;
+        let serialise = |(name, mut value): (String, Value)| {
+            let kind = info.as_ref().and_then(|info| info.property(&name)).map(|it| it.kind);
+            let mut has_id: bool = false;
+            each_nut(kind, &mut value, &mut |nut: &mut Value| {
+                if let Some(bits) = nut.as_u64() {
+                    (*nut, has_id) = (json!(NutId::from(bits)), true);
+                }
+            });
+            (name, value, has_id)
+        };
+        Ok(fields.into_iter().flatten().map(serialise).collect())
+    }
+
+    pub(super) fn hash_script(&self, slot: u32) -> Option<(&str, u64)> {
+        let script: &ScriptHandle = self.components.scripts.get(slot)?;
+        Some((script.path(), self.machines.with(slot, |machine, seat| machine.hash(seat))?))
+    }
+}
