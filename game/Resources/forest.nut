@@ -1,7 +1,7 @@
 {"type":"WorldNut","name":"Forest","position":[0,0,23],"children":[
 {"type":"PhysicsNut","name":"Ground","collisionShape":"Resources/block.shape","static":true,"scaleShape":true,"position":[0,-1,45],"scale":[80,2,90],"children":[{"type":"MeshNut","name":"Mesh","mesh":"builtin:cube","material":"Resources/grass.mat"}]},
 {"type":"PhysicsNut","name":"Path","collisionShape":"Resources/block.shape","static":true,"scaleShape":true,"position":[0,-0.48,45],"scale":[4,1,90.1],"children":[{"type":"MeshNut","name":"Mesh","mesh":"builtin:cube","material":"Resources/sand.mat"}]},
-{"type":"MeshNut","name":"Golden Acorn","mesh":"Resources/bullet.obj","material":"Resources/bullet.mat","position":[0,4,86],"eulerAngles":[-1.57,0,0],"scale":[22,22,22]},
+{"type":"Prize","name":"Golden Acorn","mesh":"Resources/bullet.obj","material":"Resources/bullet.mat","position":[0,4,86],"eulerAngles":[-1.3,0,0],"scale":[22,22,22],"reach":4.5,"sound":"win"},
 {"type":"Nest","name":"Nest","position":[-2,0,20],"scene":"Resources/burr.nut","brood":2,"interval":8},
 {"type":"Nest","name":"Nest","position":[2,0,32],"scene":"Resources/burr.nut","brood":2,"interval":8},
 {"type":"Nest","name":"Nest","position":[-2,0,44],"scene":"Resources/burr.nut","brood":2,"interval":8},

@@ -4,6 +4,7 @@
     {
       "type": "Player", "name": "Main Player", "position": [0, 1, -10],
       "collisionShape": "Resources/player.shape", "density": 2, "elasticity": 0, "speed": 6,
+      "jumpSound": "jump", "shotSound": "shot",
       "children": [
         {
           "type": "CameraNut", "name": "Camera", "position": [0, 0.6, 0], "fov": 65, "isActive": true,
@@ -111,16 +112,19 @@
         {
           "type": "PhysicsNut", "name": "Crate 1", "position": [-6.6, 0.6, 2], "scale": [1.2, 1.2, 1.2],
           "collisionShape": "Resources/block.shape", "scaleShape": true, "density": 0.3,
+          "components": { "Surface": { "material": "wood" } },
           "children": [{ "type": "MeshNut", "name": "Mesh", "mesh": "builtin:cube", "material": "Resources/wood.mat" }]
         },
         {
           "type": "PhysicsNut", "name": "Crate 2", "position": [-5.2, 0.6, 2.2], "eulerAngles": [0, 0.2, 0], "scale": [1.2, 1.2, 1.2],
           "collisionShape": "Resources/block.shape", "scaleShape": true, "density": 0.3,
+          "components": { "Surface": { "material": "wood" } },
           "children": [{ "type": "MeshNut", "name": "Mesh", "mesh": "builtin:cube", "material": "Resources/wood.mat" }]
         },
         {
           "type": "PhysicsNut", "name": "Crate 3", "position": [-5.9, 1.8, 2.1], "eulerAngles": [0, -0.3, 0], "scale": [1.2, 1.2, 1.2],
           "collisionShape": "Resources/block.shape", "scaleShape": true, "density": 0.3,
+          "components": { "Surface": { "material": "wood" } },
           "children": [{ "type": "MeshNut", "name": "Mesh", "mesh": "builtin:cube", "material": "Resources/wood.mat" }]
         }
       ]
@@ -153,7 +157,7 @@
         {
           "type": "Door", "name": "Door", "position": [0, 2, 3.5], "scale": [4, 4, 0.4],
           "collisionShape": "Resources/block.shape", "scaleShape": true, "kinematic": true,
-          "airlock": "../Airlock", "openPosition": [0, -2.01, 3.5],
+          "airlock": "../Airlock", "openPosition": [0, -2.01, 3.5], "sound": "door",
           "children": [{ "type": "MeshNut", "name": "Mesh", "mesh": "builtin:cube", "material": "Resources/teal.mat" }]
         },
         {
@@ -164,7 +168,8 @@
             {
               "type": "MeshNut", "name": "Bulb", "scale": [0.7, 0.7, 0.7],
               "mesh": "builtin:sphere", "material": "Resources/red.mat"
-            }
+            },
+            { "type": "SoundNut", "name": "Hum", "sound": "hum", "autoplay": true, "looping": true }
           ]
         },
         {
@@ -187,6 +192,25 @@
           "collisionShape": "Resources/block.shape", "scaleShape": true, "static": true,
           "children": [{ "type": "MeshNut", "name": "Mesh", "mesh": "builtin:cube", "material": "Resources/slate.mat" }]
         }
+      ]
+    },
+    { "type": "SoundNut", "name": "Music", "sound": "music", "autoplay": true, "looping": true, "spatial": false },
+    {
+      "type": "Hud", "name": "Hud", "offset": [20, 20], "align": "start", "padding": 12, "opacity": 0.5,
+      "children": [
+        { "type": "BarNut", "name": "Health", "size": [260, 16] },
+        { "type": "LabelNut", "name": "Score", "textSize": 24 },
+        { "type": "LabelNut", "name": "Goal", "text": "Find the golden acorn, past the red light", "textSize": 14 }
+      ]
+    },
+    {
+      "type": "PauseMenu", "name": "Pause Menu", "anchor": "center", "menu": true, "backdrop": 0.5, "layer": 1, "visible": false,
+      "click": "click",
+      "children": [
+        { "type": "LabelNut", "name": "Title", "text": "Paused", "textSize": 48 },
+        { "type": "ButtonNut", "name": "Resume" },
+        { "type": "ButtonNut", "name": "Restart" },
+        { "type": "ButtonNut", "name": "Main Menu" }
       ]
     }
   ]

@@ -2,6 +2,7 @@
 
 use scurry::prelude::*;
 use scurry::{Airlock, AirlockState};
+use scurry_audio::{Sound, Sounds};
 
 /// Metres a second.
 const SPEED: f32 = 5.0;
@@ -14,6 +15,8 @@ pub struct Door {
     airlock: String,
     /// Where it slides to.
     open_position: Vec3,
+    sound: Sound,
+    opening: bool,
 }
 
 impl Nut for Door {
@@ -22,6 +25,9 @@ impl Nut for Door {
     fn fixed_update(&mut self, cx: &mut Context) {
         let Some(airlock) = cx.find(&self.airlock).and_then(NutRef::get::<Airlock>) else { return };
         if airlock.state == AirlockState::Open && cx.position() != self.open_position {
+            if !std::mem::replace(&mut self.opening, true) {
+                cx.play_sound(self.sound.at(cx.global_position()));
+            }
             cx.set_position(cx.position().move_towards(self.open_position, SPEED * cx.dt()));
         }
     }

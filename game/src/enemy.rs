@@ -2,12 +2,17 @@
 
 use crate::bullet::Bullet;
 use crate::player::{ABYSS, PLAYER_PATH, Player};
+use crate::round::Round;
 use crate::shard::Shard;
 use scurry::prelude::*;
+use scurry_audio::{Sound, Sounds};
+
+/// The seconds between two stings.
+const STING_INTERVAL: f32 = 1.0;
 
 /// Chases the player until a bullet hits it.
 #[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Enemy {
     /// Metres a second.
     speed: f32,
@@ -17,6 +22,10 @@ pub struct Enemy {
     shove: f32,
     /// How many pieces it bursts into.
     shards: u8,
+    sting_sound: Sound,
+    burst_sound: Sound,
+    /// The seconds until it stings, while it touches the player.
+    next_sting: Option<f32>,
 }
 
 impl Nut for Enemy {
@@ -34,6 +43,12 @@ impl Nut for Enemy {
             return cx.destroy();
         }
         let Some(player) = cx.find(PLAYER_PATH) else { return };
+        if let Some(wait) = &mut self.next_sting {
+            *wait -= cx.dt();
+        }
+        if self.next_sting.is_some_and(|wait: f32| wait <= 0.0) {
+            self.sting(cx, player.id());
+        }
         let toward: Vec3 = (player.global_position() - here).with_y(0.0);
         if self.sight.is_none_or(|sight: f32| toward.length() < sight) {
             let velocity: Vec3 = toward.normalize_or_zero() * self.speed;
@@ -44,11 +59,28 @@ impl Nut for Enemy {
 
     fn collision_start(&mut self, cx: &mut Context, hit: &Collision) {
         if hit.other_is::<Player>() {
-            let impulse: Vec3 = (cx.forward() + Vec3::Y) * self.shove;
-            cx.edit(hit.other).add_impulse(impulse);
+            self.sting(cx, hit.other.id());
         } else if hit.other_is::<Bullet>() {
             Shard::scatter(cx, self.shards);
+            cx.modify_extension(|round: &mut Round| round.popped += 1);
+            cx.play_sound(self.burst_sound.at(hit.point));
             cx.destroy();
         }
+    }
+
+    fn collision_end(&mut self, _: &mut Context, hit: &Collision) {
+        if hit.other_is::<Player>() {
+            self.next_sting = None;
+        }
+    }
+}
+
+impl Enemy {
+    fn sting(&mut self, cx: &mut Context, player: NutId) {
+        self.next_sting = Some(STING_INTERVAL);
+        let impulse: Vec3 = (cx.forward() + Vec3::Y) * self.shove;
+        cx.edit(player).add_impulse(impulse);
+        cx.modify_extension(|round: &mut Round| round.health = round.health.saturating_sub(1));
+        cx.play_sound(&self.sting_sound);
     }
 }

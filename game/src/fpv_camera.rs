@@ -1,4 +1,4 @@
-//! Looking around with the mouse.
+//! Looking around with the mouse or a stick.
 
 use scurry::prelude::*;
 
@@ -7,6 +7,9 @@ const SPEED: f32 = 3.0;
 
 /// Radians for each count of the mouse.
 const SENSITIVITY: f32 = 0.0025;
+
+/// Radians a second, with the stick all the way over.
+const STICK_RATE: f32 = 2.5;
 
 /// Just short of straight up or down.
 const STEEPEST_PITCH: f32 = 1.5;
@@ -19,29 +22,29 @@ impl Nut for FpvCamera {
     type Base = CameraNut;
 
     fn update(&mut self, cx: &mut Context) {
-        if let Some((turn, pitch)) = mouse_look(cx, cx.forward()) {
+        if let Some((turn, pitch)) = look_around(cx, cx.forward()) {
             cx.rotate(Space::Global, Vec3::Y, turn);
             cx.rotate(Space::SuperLocal, Vec3::X, pitch);
         }
 
-        let input: &Input = cx.input();
-        let heading: Vec3 =
-            cx.right() * input.axis(Key::A, Key::D) + cx.forward() * input.axis(Key::S, Key::W);
-        cx.set_global_position(
-            cx.global_position() + heading.normalize_or_zero() * SPEED * cx.dt(),
-        );
+        let stick: Vec2 = cx.input().direction("strafe", "walk");
+        let heading: Vec3 = cx.right() * stick.x + cx.forward() * stick.y;
+        cx.set_global_position(cx.global_position() + heading * SPEED * cx.dt());
     }
 }
 
-/// How far the mouse turns a view to the left and up, in radians, while it is locked. Q locks it,
-/// and E frees it.
-pub fn mouse_look(cx: &mut Context, forward: Vec3) -> Option<(f32, f32)> {
+/// How far a view turns to the left and up in this frame, in radians. The mouse counts while it is
+/// locked: Q locks it, and E frees it.
+pub fn look_around(cx: &mut Context, forward: Vec3) -> Option<(f32, f32)> {
     let input: &Input = cx.input();
     if input.pressed(Key::Q) || input.pressed(Key::E) {
         cx.set_mouse_locked(input.pressed(Key::Q));
     }
-    let motion: Vec2 = -input.mouse_delta() * SENSITIVITY;
-    if motion == Vec2::ZERO || !cx.world().is_mouse_locked() {
+    let mut motion: Vec2 = vec2(-input.value("turn"), input.value("look")) * STICK_RATE * cx.dt();
+    if cx.world().is_mouse_locked() {
+        motion -= input.mouse_delta() * SENSITIVITY;
+    }
+    if motion == Vec2::ZERO {
         return None;
     }
     let pitch: f32 = forward.y.clamp(-1.0, 1.0).asin();

@@ -1,9 +1,12 @@
 //! Input, a body that walks, and nuts that are built in code.
 
 use crate::bullet::Bullet;
-use crate::fpv_camera::mouse_look;
+use crate::fpv_camera::look_around;
+use crate::pause_menu::PAUSE_MENU_PATH;
 use scurry::prelude::*;
 use scurry::{Error, Spawned};
+use scurry_audio::{Sound, Sounds};
+use scurry_gui::Stats;
 
 /// Where other nuts find the player.
 pub const PLAYER_PATH: &str = "/Scene/Main Player";
@@ -16,12 +19,14 @@ pub const ABYSS: f32 = -30.0;
 
 /// A body 2 m tall. Its first child is its camera.
 #[derive(Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Player {
     /// Metres a second.
     speed: f32,
     /// The impulse of a jump, in newton seconds.
     jump: f32,
+    jump_sound: Sound,
+    shot_sound: Sound,
     #[serde(skip)]
     start: Vec3,
     /// Holding the handles keeps a bullet's files in memory between shots.
@@ -31,7 +36,14 @@ pub struct Player {
 
 impl Default for Player {
     fn default() -> Self {
-        Self { speed: 4.0, jump: 15.0, start: Vec3::ZERO, ammunition: None }
+        Self {
+            speed: 4.0,
+            jump: 15.0,
+            jump_sound: Sound::default(),
+            shot_sound: Sound::default(),
+            start: Vec3::ZERO,
+            ammunition: None,
+        }
     }
 }
 
@@ -61,13 +73,13 @@ impl Nut for Player {
 
     fn update(&mut self, cx: &mut Context) {
         let Some(camera) = cx.me().children().next() else { return };
-        if let Some((turn, pitch)) = mouse_look(cx, camera.forward()) {
+        if let Some((turn, pitch)) = look_around(cx, camera.forward()) {
             cx.rotate(Space::Global, Vec3::Y, turn);
             cx.edit(camera).rotate(Space::SuperLocal, Vec3::X, pitch);
         }
 
         let input: &Input = cx.input();
-        if input.pressed(Key::MouseLeft) {
+        if input.pressed("shoot") {
             self.shoot(cx, camera);
         }
         if input.pressed(Key::K)
@@ -75,13 +87,11 @@ impl Nut for Player {
         {
             body.collision_shape = Some(Shape::Sphere { radius: 1.0 }.into());
         }
-        if input.pressed(Key::G) {
-            for pool in cx.world().pools() {
-                let holds: &str = if pool.is_component { "components" } else { "nuts" };
-                log::info!("{} {holds}: {} of {}", pool.name, pool.used, pool.capacity);
-            }
+        if input.pressed("stats") {
+            cx.defer(Stats::toggle);
         }
-        if input.pressed(Key::Escape) {
+        // Squirrel's levels have no menu to quit from.
+        if input.pressed("pause") && cx.find(PAUSE_MENU_PATH).is_none() {
             cx.quit();
         }
     }
@@ -90,11 +100,11 @@ impl Nut for Player {
 impl Player {
     fn walk(&self, cx: &mut Context) {
         let input: &Input = cx.input();
-        let heading: Vec3 =
-            cx.right() * input.axis(Key::A, Key::D) + cx.forward() * input.axis(Key::S, Key::W);
-        let velocity: Vec3 = heading.normalize_or_zero() * self.speed;
+        let stick: Vec2 = input.direction("strafe", "walk");
+        let velocity: Vec3 = (cx.right() * stick.x + cx.forward() * stick.y) * self.speed;
         cx.set_linear_velocity(velocity.with_y(cx.linear_velocity().y));
-        if input.pressed(Key::Space) {
+        if input.pressed("jump") {
+            cx.play_sound(&self.jump_sound);
             cx.add_impulse(Vec3::Y * self.jump);
         }
     }
@@ -109,6 +119,7 @@ impl Player {
             .insert(PhysicsNut::dynamic(shape))
             .id();
         cx.spawn_under(bullet, mesh).set_name("Bullet Mesh");
+        cx.play_sound(&self.shot_sound);
     }
 }
 

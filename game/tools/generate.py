@@ -7,17 +7,22 @@ The results are committed, so run this only after changing it.
 import json
 import math
 import random
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
-RESOURCES = Path(__file__).resolve().parent.parent / "Resources"
-dice = random.Random(1)
+RESOURCES: Path = Path(__file__).resolve().parent.parent / "Resources"
+Point = tuple[float, ...]
+Faces = list[list[Point]]
+Nut = dict[str, Any]
+dice: random.Random = random.Random(1)
 
 
-def write_mesh(name, faces):
+def write_mesh(name: str, faces: Faces) -> None:
     """Writes flat-shaded faces. Each is a list of corners, anticlockwise from outside."""
     points, normals, lines = {}, {}, []
 
-    def number(table, vector):
+    def number(table: dict[str, int], vector: Sequence[float]) -> int:
         return table.setdefault(" ".join(f"{round(x, 3) + 0:g}" for x in vector), len(table) + 1)
 
     for face in faces:
@@ -29,7 +34,7 @@ def write_mesh(name, faces):
     (RESOURCES / f"{name}.obj").write_text("\n".join(["# Made by tools/generate.py", *lines, ""]))
 
 
-def lathe(profile, sides, rough=0.0):
+def lathe(profile: list[Point], sides: int, rough: float = 0.0) -> Faces:
     """Spins (radius, height) pairs, from the bottom up, about Y."""
     rings = []
     for radius, y in profile:
@@ -45,16 +50,16 @@ def lathe(profile, sides, rough=0.0):
     return [face for face in faces if len(set(face)) == 3]
 
 
-def moved(faces, move):
+def moved(faces: Faces, move: Callable[[float, float, float], Point]) -> Faces:
     return [[move(*corner) for corner in face] for face in faces]
 
 
-def ball(radius, sides=8, bands=5, rough=0.0):
+def ball(radius: float, sides: int = 8, bands: int = 5, rough: float = 0.0) -> Faces:
     angles = [math.pi * band / bands for band in range(bands + 1)]
     return lathe([(round(radius * math.sin(a), 6), -radius * math.cos(a)) for a in angles], sides, rough)
 
 
-def spiked(faces, reach):
+def spiked(faces: Faces, reach: float) -> Faces:
     """Raises a spike on every face but those at the front, where the eyes go."""
     result = []
     for face in faces:
@@ -67,11 +72,11 @@ def spiked(faces, reach):
     return result
 
 
-def pair(radius, y, z):
+def pair(radius: float, y: float, z: float) -> Faces:
     return [f for dx in (-0.16, 0.16) for f in moved(ball(radius), lambda a, b, c: (a + dx, b + y, c + z))]
 
 
-def write_meshes():
+def write_meshes() -> None:
     acorn = [(0, -0.17), (0.02, -0.12), (0.1, -0.09), (0.11, -0.02), (0.085, -0.02), (0.08, 0.06), (0, 0.14)]
     write_mesh("bullet", moved(lathe(acorn, 8), lambda x, y, z: (x, -z, y)))
     write_mesh("burr", spiked(ball(0.48), 0.75))
@@ -95,43 +100,44 @@ def write_meshes():
     write_mesh("mountains", peaks)
 
 
-def mesh(name, shape, material, **more):
+def mesh(name: str, shape: str, material: str, **more: Any) -> Nut:
     return {"type": "MeshNut", "name": name, "mesh": f"Resources/{shape}.obj", "material": f"Resources/{material}.mat", **more}
 
 
-def block(name, material, position, scale):
+def block(name: str, material: str, position: list[float], scale: list[float]) -> Nut:
     look = {"type": "MeshNut", "name": "Mesh", "mesh": "builtin:cube", "material": f"Resources/{material}.mat"}
     return solid(name, "block", [look], position=position, scale=scale)
 
 
-def solid(name, shape, children, **more):
+def solid(name: str, shape: str, children: list[Nut], **more: Any) -> Nut:
     body = {"collisionShape": f"Resources/{shape}.shape", "static": True, "scaleShape": True}
     return {"type": "PhysicsNut", "name": name, **body, **more, "children": children}
 
 
-def somewhere(off_path, smallest, largest):
+def somewhere(off_path: float, smallest: float, largest: float) -> Nut:
     """A place and a size on the forest's floor, at least `off_path` metres from the path."""
     x = dice.choice([-1, 1]) * (off_path + (38 - off_path) * dice.random() ** 1.3)
     size = round(dice.uniform(smallest, largest), 1)
     return {"position": [round(x, 1), 0, round(dice.uniform(3, 88), 1)], "scale": [size] * 3}
 
 
-def tree():
+def tree() -> Nut:
     crown = dice.choice([("pine", "pine"), ("pine", "pine"), ("oak", "amber"), ("oak", "rust")])
     parts = [mesh("Trunk", "trunk", "wood"), mesh("Crown", *crown)]
     return solid("Tree", "trunk", parts, **somewhere(4, 0.9, 1.6))
 
 
-def nest(z):
+def nest(z: float) -> Nut:
     hatching = {"scene": "Resources/burr.nut", "brood": 2, "interval": 8}
     return {"type": "Nest", "name": "Nest", "position": [dice.choice([-2, 2]), 0, z], **hatching}
 
 
-def write_forest():
+def write_forest() -> None:
     nuts = [
         block("Ground", "grass", [0, -1, 45], [80, 2, 90]),
         block("Path", "sand", [0, -0.48, 45], [4, 1, 90.1]),
-        mesh("Golden Acorn", "bullet", "bullet", position=[0, 4, 86], eulerAngles=[-1.57, 0, 0], scale=[22] * 3),
+        mesh("Golden Acorn", "bullet", "bullet", position=[0, 4, 86], eulerAngles=[-1.3, 0, 0], scale=[22] * 3)
+        | {"type": "Prize", "reach": 4.5, "sound": "win"},
         *(nest(z) for z in range(20, 90, 12)),
         *(tree() for _ in range(380)),
         *(solid("Rock", "ball", [mesh("Mesh", "rock", "stone")], **somewhere(3.5, 0.7, 2.2)) for _ in range(70)),

@@ -34,9 +34,10 @@ impl Drop for Server {
 }
 
 impl<'a> Desktop<'a> {
-    /// Starts the game, and waits for its first frame. It leaves report.json and dump.nut.
+    /// Starts the game, and waits for its first frame. It leaves report.json and dump.nut, and
+    /// its sound in heard.wav.
     pub fn open(project: &'a Project, flags: &str) -> Self {
-        Self::open_with(project, flags, &[])
+        Self::open_with(project, &format!("--audio-out heard.wav {flags}"), &[])
     }
 
     /// Starts the game with these variables in its environment.

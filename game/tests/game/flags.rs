@@ -8,7 +8,7 @@ fn the_game_finds_its_own_project_from_any_folder() {
     // This folder has a project too, which is not the game's.
     let project = Project::bare([]);
     Running::new(&mut project.command("--headless --strict --frames 1 --dump d.nut")).wait().ok();
-    assert!(find(&project.json("d.nut"), "Scene/Gate/Airlock").is_some());
+    assert!(find(&project.json("d.nut"), "Menu/Main Menu").is_some());
 }
 
 #[test]
@@ -94,6 +94,8 @@ fn a_dump_is_a_scene_that_loads_as_it_was() {
     project.script([json!([{"frame": 0, "press": "W"}]), tap(8, "MouseLeft")]);
     let mut dump = project.after(10);
     assert_eq!(dump.as_object_mut().unwrap().shift_remove("version"), Some(json!(1)));
+    let extensions = dump.as_object_mut().unwrap().shift_remove("extensions").unwrap();
+    assert_eq!(extensions["Round"]["health"], 5);
     assert_eq!((&dump["type"], count(&dump, "Bullet")), (&json!("Nut"), 1));
     project.run("--strict --set On_Load_Nut=dump.nut --frames 0 --dump again.nut").ok();
     assert_eq!(project.json("again.nut")["children"], json!([dump]));

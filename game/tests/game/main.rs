@@ -2,6 +2,7 @@
 
 mod errors;
 mod flags;
+mod menus;
 mod play;
 mod project;
 mod replay;

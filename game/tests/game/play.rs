@@ -59,13 +59,30 @@ fn the_mouse_turns_the_player_and_pitches_its_camera_only_while_locked() {
 }
 
 #[test]
-fn k_makes_the_player_a_ball_and_g_shows_the_pools() {
+fn a_pad_walks_turns_and_shoots_as_far_as_it_is_pushed() {
     let project = Project::new([]);
-    project.script([tap(1, "K"), tap(1, "G")]);
+    let push = |axis: &str, value: f32| json!([{"frame": 0, "axis": axis, "value": value}]);
+    // Half of the travel beyond the dead zone.
+    project.script([push("PadLeftY", 0.575)]);
+    assert_near(vector(&project.after(60), PLAYER, "position"), [0.0, 1.0, 2.0], 0.1);
+    project.script([push("PadRightX", 1.0), push("PadRightTrigger", 1.0)]);
+    let tree = project.after(24);
+    assert_near(vector(&tree, PLAYER, "eulerAngles"), [0.0, -1.0, 0.0], 0.01);
+    assert_eq!(count(&tree, "Bullet"), 1);
+}
+
+#[test]
+fn k_makes_the_player_a_ball_and_g_shows_the_stats() {
+    let project = Project::new([]);
+    project.script([tap(1, "K"), tap(6, "G")]);
     let shape = find(&project.after(5), PLAYER).unwrap()["collisionShape"].clone();
     assert_eq!(shape, json!({"type": "sphere", "sphereRadius": 1.0}));
-    let log = project.run("--input input.json --frames 5").ok().stderr;
-    assert!(log.contains("Player nuts: 1 of "), "{log}");
+    let covered = |frames: u64| {
+        let flags = "--input input.json --set Window_Size=[320,240] --screenshot shot.png";
+        project.run(&format!("{flags} --frames {frames}")).ok();
+        project.picture("shot.png").pixels.iter().filter(|pixel| **pixel != SKY).count()
+    };
+    assert!(covered(5) == 0 && covered(12) > 5000);
 }
 
 #[test]

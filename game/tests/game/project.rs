@@ -132,6 +132,18 @@ impl Project {
         project
     }
 
+    /// A copy of the game's own project.
+    pub fn own() -> Self {
+        let project = Self::bare([]);
+        let resources = fs::read_dir(Path::new(OWN).join("Resources")).unwrap();
+        let resources =
+            resources.map(|file| Path::new("Resources").join(file.unwrap().file_name()));
+        for file in resources.chain(["options.json".into()]) {
+            fs::copy(Path::new(OWN).join(&file), project.0.path().join(file)).unwrap();
+        }
+        project
+    }
+
     pub fn path(&self, file: &str) -> PathBuf {
         self.0.path().join(file)
     }
@@ -170,6 +182,14 @@ impl Project {
         let info = reader.next_frame(&mut bytes).unwrap();
         let pixels = bytes.chunks(info.color_type.samples()).map(|p| [p[0], p[1], p[2]]).collect();
         Picture { size: [info.width, info.height], pixels }
+    }
+
+    /// The peak of a 16-bit WAV file, from 0 to 1.
+    pub fn loudest(&self, file: &str) -> f32 {
+        let bytes = fs::read(self.path(file)).unwrap();
+        let samples =
+            bytes[44..].chunks_exact(2).map(|pair| i16::from_le_bytes([pair[0], pair[1]]));
+        f32::from(samples.map(i16::unsigned_abs).max().unwrap()) / 32_768.0
     }
 
     /// The game, to be started in this folder with no display. Spaces part the flags, and `_`

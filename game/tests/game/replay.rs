@@ -90,7 +90,7 @@ fn every_sort_of_scripted_input_is_recorded_and_a_request_to_close_ends_both_run
     let flags = r#"--input input.json --record run.rec --set Actions={"fly":["-PadLeftY@1*2"]}"#;
     assert_eq!(project.report(flags)["frames"], 4);
     let lines = project.recording("run.rec");
-    assert_eq!(lines[0]["options"]["Actions"], json!({"fly": ["-PadLeftY@1 * 2"]}));
+    assert_eq!(lines[0]["options"]["Actions"]["fly"], json!(["-PadLeftY@1 * 2"]));
     let wanted = json!([
         [{"scale": 2.0}, "focusLost", {"cursor": [3.0, 4.0]}, {"text": "a"}, {"text": "ß"}, {"sideWheel": 1.0}],
         [{"padConnected": 2}, {"padPress": [2, "South"]}, {"repeat": "Left"},

@@ -2,7 +2,7 @@
 
 use crate::display::Desktop;
 use crate::project::*;
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::collections::BTreeSet;
 use x11rb::protocol::xproto::{ConfigureWindowAux, ConnectionExt};
 
@@ -72,7 +72,7 @@ fn text_repeats_and_the_cursor_reach_the_game_and_a_shortcut_types_nothing() {
 fn on_a_dense_display_high_dpi_gives_the_window_more_pixels() {
     let project = Project::new(red_cube());
     for (high_dpi, size, centre) in [(false, "64x48", [32, 24]), (true, "128x96", [64, 48])] {
-        let flags = format!("--set High_DPI={high_dpi} --set VSync=true");
+        let flags = format!("--set High_DPI={high_dpi} --set VSync=true --audio-out heard.wav");
         let mut desktop = Desktop::open_with(&project, &flags, &[("WINIT_X11_SCALE_FACTOR", "2")]);
         assert!(desktop.xdotool("getwindowgeometry WINDOW").contains(size));
         desktop.until("a picture", |desktop| desktop.pixel(centre[0], centre[1]) == RED);
@@ -87,12 +87,85 @@ fn with_no_gamepad_service_there_is_one_warning_and_the_game_runs() {
     // Without udev, gilrs watches this folder, and so has a service wherever it exists.
     let has_service = std::path::Path::new("/dev/input").is_dir();
     let project = Project::new([]);
-    let mut desktop = Desktop::open_with(&project, "", &[("GILRS_DISABLE_UDEV", "1")]);
+    let variables = [("GILRS_DISABLE_UDEV", "1")];
+    let mut desktop = Desktop::open_with(&project, "--audio-out heard.wav", &variables);
     desktop.play_frames(5);
     match desktop.close() {
         ended if has_service => drop(ended.ok()),
         ended => ended.says(0, &["warn: ", "gamepads cannot be used"]),
     }
+}
+
+#[test]
+fn with_no_sound_device_there_is_one_warning_and_the_game_runs() {
+    let project = Project::new([]);
+    let mut desktop = Desktop::open_with(&project, "", &[("ALSA_CONFIG_PATH", "/dev/null")]);
+    desktop.play_frames(5);
+    desktop.close().says(0, &["warn: ", "no sound device"]);
+}
+
+#[test]
+fn the_whole_game_is_played_with_mouse_and_keys() {
+    let project = Project::own();
+    let mut desktop = Desktop::open(&project, "--set Window_Size=[256,144]");
+    let press = |desktop: &mut Desktop, key: &str, name: &str| {
+        let releases = || project.read("run.rec").matches(&format!(r#"release":"{name}""#)).count();
+        let before = releases();
+        desktop.xdotool(key);
+        desktop.until(name, |_| releases() > before);
+        desktop.play_frames(3);
+    };
+    desktop.focus();
+    // This is on "Play".
+    desktop.xdotool("mousemove --window WINDOW 128 70");
+    desktop.play_frames(3);
+    press(&mut desktop, "click 1", "MouseLeft");
+    desktop.until("the game to take the mouse", Desktop::holds_pointer);
+    desktop.until(
+        "the health bar",
+        |d| matches!(d.pixel(30, 8), [r, g, _] if g > r.saturating_add(60)),
+    );
+    desktop.xdotool("keydown w");
+    desktop.until_recorded(r#"{"press":"W"}"#);
+    desktop.play_frames(20);
+    press(&mut desktop, "keyup w click 1", "MouseLeft");
+    press(&mut desktop, "key Escape", "Escape");
+    desktop.until("the menu to free the mouse", |desktop| !desktop.holds_pointer());
+    let paused = frames(&project).len();
+    for key in ["Down", "Down", "Enter", "Down", "Down"] {
+        press(&mut desktop, &format!("key {}", key.replace("Enter", "Return")), key);
+    }
+    desktop.xdotool("key Return");
+    desktop.wait().ok();
+    assert_eq!(project.json("dump.nut")["children"][0]["name"], "Menu");
+    assert!(project.loudest("heard.wav") > 0.1);
+
+    project.run(&format!("--strict --replay run.rec --frames {paused} --dump then.nut")).ok();
+    let then = project.json("then.nut");
+    assert_eq!(find(&then, "Scene/Pause Menu").unwrap()["visible"], true);
+    assert!(vector(&then, PLAYER, "position")[2] > -9.0);
+}
+
+#[test]
+fn the_whole_game_is_played_with_a_pad() {
+    let project = Project::own();
+    let axis = |frame, axis, value| json!([{"frame": frame, "axis": axis, "value": value}]);
+    let menus = "PadStart PadDown PadDown PadSouth PadDown PadDown PadSouth".split(' ');
+    let menus = menus.zip(0..).map(|(button, turn)| tap(45 + turn * 5, button));
+    let play = [
+        tap(3, "PadSouth"),
+        axis(8, "PadLeftY", 1),
+        axis(40, "PadLeftY", 0),
+        axis(43, "PadRightTrigger", 1),
+    ];
+    project.script(play.into_iter().chain(menus));
+    Desktop::open(&project, "--set Window_Size=[256,144] --input input.json").wait().ok();
+
+    project.run("--strict --replay run.rec --frames 50 --dump then.nut").ok();
+    let then = project.json("then.nut");
+    assert!(vector(&then, PLAYER, "position")[2] > -8.0);
+    assert_eq!(find(&then, "Scene/Pause Menu").unwrap()["visible"], true);
+    assert!(find(&project.json("dump.nut"), "Menu/Main Menu").is_some());
 }
 
 #[test]

@@ -1,0 +1,27 @@
+//! Changing widgets that a file declares.
+
+use crate::round::{FULL_HEALTH, Round};
+use scurry::prelude::*;
+use scurry_gui::prelude::*;
+
+/// A panel that shows the round in its bar "Health" and its label "Score".
+#[derive(Default, Serialize, Deserialize)]
+pub struct Hud {
+    #[serde(skip)]
+    shown: Option<(u32, u32)>,
+}
+
+impl Nut for Hud {
+    type Base = PanelNut;
+
+    fn late_update(&mut self, cx: &mut Context) {
+        let Some(&Round { popped, health, .. }) = cx.extension::<Round>() else { return };
+        if self.shown.replace((popped, health)) == Some((popped, health)) {
+            return;
+        }
+        if let (Some(bar), Some(score)) = (cx.find("Health"), cx.find("Score")) {
+            cx.modify(bar, move |bar: &mut BarNut| bar.value = health as f32 / FULL_HEALTH as f32);
+            cx.modify(score, move |label: &mut LabelNut| label.text = format!("Burrs: {popped}"));
+        }
+    }
+}
