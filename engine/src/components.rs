@@ -175,6 +175,10 @@ impl Components {
         Self::new(&[]).store::<C>().is_some()
     }
 
+    pub fn has<C: Component>(&self, slot: u32) -> bool {
+        self.store::<C>().is_some_and(|store: &Store<C>| store.contains(slot))
+    }
+
     /// The store of `C`, unless that is not registered. For a built-in one this folds to a field.
     #[inline(always)]
     pub fn store<C: Component>(&self) -> Option<&Store<C>> {

@@ -8,6 +8,7 @@ use crate::device::{Device, WindowChange};
 use crate::drawing::Drawing;
 use crate::error::{Error, ErrorKind};
 use crate::input::InputEvent;
+use crate::modules::Modules;
 use crate::report::Report;
 use crate::world::{LoadEvent, World};
 use glam::UVec2;
@@ -136,7 +137,8 @@ impl Engine {
     pub fn screenshot(&mut self) -> Result<Image, Error> {
         let size: UVec2 = self.world.window.size;
         self.on_pool(|Self { world, drawing, renderer, .. }: &mut Self| {
-            let has_device: bool = world.options.headless_drawing;
+            let (has_device, modules): (bool, Arc<Modules>) =
+                (world.options.headless_drawing, Arc::clone(&world.modules));
             let mut picture = |renderer: &mut Renderer, drawing: &mut Drawing| {
                 let mut packet: Packet = renderer.acquire()?;
                 drawing.record(world, renderer, size, &mut packet);
@@ -146,10 +148,11 @@ impl Engine {
             if has_device && let Ok(image) = picture(renderer, drawing) {
                 return Ok(image);
             }
-            let mut spare: Renderer = crate::device::offscreen()?;
+            let mut spare: Renderer = modules.renderer(None)?;
             drawing.frontend.resend_all();
             let image: Result<Image, RenderError> = picture(&mut spare, drawing);
             drawing.frontend.resend_all();
+            world.report_module_faults();
             image
         })
         .map_err(graphics_error)

@@ -50,6 +50,7 @@ mod error;
 mod extension;
 mod id;
 mod input;
+mod modules;
 mod options;
 mod project;
 mod queue;

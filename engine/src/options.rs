@@ -4,6 +4,7 @@ use crate::device::Window;
 use crate::drawing::EnvironmentNut;
 use crate::error::{Error, ErrorKind, suggestion};
 use crate::input::Binding;
+use crate::modules::{Choice, Choices};
 use glam::Vec3;
 use scurry_assets::json::{Document, Node, same_name};
 use scurry_assets::{AssetError, Assets, FORMAT_VERSION, check_version, read_file};
@@ -106,6 +107,8 @@ options! {
     hot_reload: bool = false, "Hot Reload";
     hot_reload_period: f64 = 0.1, "Hot Reload Period",
         |seconds: &f64| (0.0..=60.0).contains(seconds) => "0 to 60 seconds";
+    modules: Choices = Choices::default(), "Modules";
+    plugins: Vec<Choice> = Vec::new(), "Plugins";
     headless_load_frames: u32 = 30, "Headless Load Frames";
     headless_drawing: bool = false, "Headless Drawing";
     error_texts: Option<String> = None, "Error Texts", names_a_file => "a path, found an empty text";
@@ -215,6 +218,19 @@ impl Options {
             }
         }
         Ok(options)
+    }
+
+    /// `"Plugins"` alone. They bring settings, so they are needed before the rest can be read, which
+    /// is when a fault in them is reported.
+    pub fn plugins(file: Option<&Document>, overrides: &[(String, String)]) -> Vec<Choice> {
+        let read = |list: Node<'_>| -> Option<Vec<Choice>> { list.read().ok() };
+        match overrides.iter().rfind(|(key, _)| same_name(key, "Plugins")) {
+            Some((key, json)) => {
+                Document::parse(key, json.as_bytes()).ok().and_then(|list| read(list.root()))
+            }
+            None => file.and_then(|file: &Document| read(file.root().get("Plugins")?)),
+        }
+        .unwrap_or_default()
     }
 
     /// 1 / `"Target FPS"`. It is rounded up, or two frames of 1/120 s would fall short of a step.

@@ -59,7 +59,7 @@ impl Nut for Enemy {
 
     fn collision_start(&mut self, cx: &mut Context, hit: &Collision) {
         if hit.other_is::<Player>() {
-            self.sting(cx, hit.other.id());
+            self.sting(cx, hit.other);
         } else if hit.other_is::<Bullet>() {
             Shard::scatter(cx, self.shards);
             cx.modify_extension(|round: &mut Round| round.popped += 1);

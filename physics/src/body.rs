@@ -183,3 +183,13 @@ pub struct BodyState {
     /// It came to rest and is not being simulated. Never true of a static body.
     pub sleeping: bool,
 }
+
+impl Pose {
+    /// After a move, and a turn about each world axis.
+    pub(crate) fn moved_by(self, offset: Vec3, turn: Vec3) -> Self {
+        Self {
+            position: self.position + offset,
+            rotation: Quat::from_scaled_axis(turn) * self.rotation,
+        }
+    }
+}

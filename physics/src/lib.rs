@@ -8,14 +8,18 @@
 mod body;
 mod character;
 mod command;
+mod limits;
+mod module;
 mod output;
 mod query;
 mod rapier;
 mod service;
+mod walk;
 
 pub use body::{BodyDesc, BodyId, BodyState, Motion, Parts, Pose, Shape};
 pub use character::{Ground, Stride, Walked, Walker};
 pub use command::{Action, Command};
+pub use module::{ModulePhysics, Solids};
 pub use output::{Contact, Moved, StepOutput};
 pub use query::{Filter, RayHit};
 pub use rapier::{Form, RapierPhysics};

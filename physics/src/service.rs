@@ -3,6 +3,7 @@
 //! One thread at a time applies and steps. In between, any number of threads may query.
 
 use glam::Vec3;
+use scurry_module::Touch;
 
 use crate::{
     BodyId, BodyState, Command, Filter, Pose, RayHit, Shape, StepOutput, Stride, Walked, Walker,
@@ -54,6 +55,14 @@ pub trait Physics: Send + Sync {
     /// Where a character would be left by ground that takes it along by `offset`.
     fn carry(&self, walker: Walker, offset: Vec3, _ground: BodyId) -> Vec3 {
         walker.position + offset
+    }
+
+    /// Adds the places where solids touch now, for a view of them.
+    fn touches(&self, _out: &mut Vec<Touch>) {}
+
+    /// Why it has stopped working, if it has.
+    fn fault(&self) -> Option<&str> {
+        None
     }
 }
 

@@ -36,14 +36,14 @@ mod settings;
 mod testing;
 mod view;
 
-pub use backend::{BackendResources, WindowHandle};
+pub use backend::{BackendResources, WindowHandle, plain_vertices};
 pub use canvas::{Canvas, CanvasError};
 pub use error::RenderError;
 pub use frontend::{Frontend, RecordStats};
 pub use image::Image;
 pub use light::{Light, LightKind};
 pub use overlay::{Overlay, OverlayVertex, Sketch};
-pub use packet::Packet;
+pub use packet::{Colliders, Packet};
 pub use placement::{PAGE, PlacedPage, Placements};
 pub use renderer::{Fault, Renderer};
 pub use resource::{BatchId, MaterialId, MeshId, MeshSource};

@@ -102,4 +102,17 @@ impl MaterialDesc {
             Sampling { filter: material.texture_filter, wrap: material.texture_wrap };
         Self { row, style, two_sided: material.double_sided, maps, sampling }
     }
+
+    pub fn for_module(&self) -> scurry_module::Material {
+        let MaterialRow {
+            albedo, opacity, emissive, emissive_intensity, metalness, roughness, ..
+        }: MaterialRow = self.row;
+        scurry_module::Material {
+            color: albedo.extend(opacity).into(),
+            emissive: emissive * emissive_intensity,
+            metalness,
+            roughness,
+            texture: self.maps[0].map_or(u32::MAX, |id: TextureId| id.0),
+        }
+    }
 }

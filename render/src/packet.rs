@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use scurry_assets::Texture;
+use scurry_module::{Collider, Solid, Touch};
 
 use crate::canvas::Patch;
 use crate::material::MaterialDesc;
@@ -24,12 +25,27 @@ pub struct Packet {
     pub(crate) lights: Vec<Light>,
     /// Their positions and clips are shares of the picture's size.
     pub(crate) overlays: Layers<TextureId>,
+    /// Filled only for a renderer that [wants them](crate::Renderer::wants_colliders).
+    pub colliders: Colliders,
     /// Game time, in seconds.
     pub time: f32,
     /// The real seconds since the frame before.
     pub dt: f32,
     /// Whether a window waits for its display to show this frame.
     pub vsync: bool,
+}
+
+/// Every body, and where they touch.
+#[derive(Default)]
+pub struct Colliders {
+    /// Each has a span of `solids`.
+    pub bodies: Vec<Collider>,
+    /// Each may have a span of `points`.
+    pub solids: Vec<Solid>,
+    /// Of hulls and triangle meshes.
+    pub points: Vec<glam::Vec3>,
+    /// In the world.
+    pub touches: Vec<Touch>,
 }
 
 /// A view, and the objects that it sees.

@@ -7,9 +7,10 @@ use std::any::Any;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
+use scurry_module::{GraphicsRef, Library};
 use scurry_profiling::{name_thread, zone};
 
-use crate::backend::{Backend, NullBackend, Opener};
+use crate::backend::{Backend, ModuleBackend, NullBackend, Opener};
 use crate::mailbox::{Inbox, Outbox, mailbox};
 use crate::{BackendResources, Image, Packet, RenderError, Settings};
 
@@ -52,8 +53,12 @@ pub struct Renderer {
     link: Result<Link, RenderError>,
 }
 
-/// What a backend draws with, and whether that is a graphics processor.
-type Description = (String, bool);
+/// What a backend says of itself.
+struct Description {
+    name: String,
+    is_accelerated: bool,
+    wants_colliders: bool,
+}
 
 /// The channels to a render thread.
 struct Link {
@@ -84,6 +89,17 @@ impl Renderer {
         Self::start(Box::new(move || crate::backend::gpu::window(window.clone())))
     }
 
+    /// Starts a graphics module, which draws to the window if there is one. For that, call it on the
+    /// main thread.
+    pub fn module(
+        library: Arc<Library<GraphicsRef<'static>>>,
+        window: Option<Arc<dyn crate::WindowHandle>>,
+    ) -> Result<Self, RenderError> {
+        Self::start(Box::new(move || {
+            Ok(ModuleBackend::opener(Arc::clone(&library), window.clone()))
+        }))
+    }
+
     fn start(prepare: Preparer) -> Result<Self, RenderError> {
         let (link, description): (Link, Description) = Link::open(prepare()?)?;
         Ok(Self { prepare, description, link: Ok(link) })
@@ -91,12 +107,17 @@ impl Renderer {
 
     /// What the backend draws with: `null`, or the adapter and its API.
     pub fn description(&self) -> &str {
-        &self.description.0
+        &self.description.name
     }
 
     /// Whether it draws on a graphics processor, and not in software or not at all.
     pub fn is_accelerated(&self) -> bool {
-        self.description.1
+        self.description.is_accelerated
+    }
+
+    /// Whether [`Packet::colliders`] is to be filled.
+    pub fn wants_colliders(&self) -> bool {
+        self.description.wants_colliders
     }
 
     /// Builds and tries the pipelines for these settings, and waits for that, so that no frame has
@@ -220,7 +241,11 @@ impl Link {
         let run = move || -> Result<(), RenderError> {
             name_thread("render");
             let mut backend: Box<dyn Backend> = opener()?;
-            describe.send((backend.description(), backend.is_accelerated()));
+            describe.send(Description {
+                name: backend.description(),
+                is_accelerated: backend.is_accelerated(),
+                wants_colliders: backend.wants_colliders(),
+            });
             serve(&mut *backend, &mut queue, &replies)
         };
         let thread: JoinHandle<Result<(), RenderError>> = thread::Builder::new()

@@ -21,7 +21,7 @@ use resample::Encoding;
 use crate::bulky::Bulky;
 use crate::limits::{MAX_IMAGE_PIXELS, MAX_IMAGE_SIDE};
 use crate::resource::Builtin;
-use crate::{AssetError, ErrorKind, Resource, Source, model};
+use crate::{AssetError, ErrorKind, Resource, Source, color, model};
 
 /// How a texture's pixels are stored. Rows run from the top, with no padding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -187,6 +187,23 @@ impl Texture {
         let levels: Vec<Vec<u8>> =
             level_sizes(self.size).zip(self.levels()).map(compress).collect();
         Self::from_levels(self.size, format, levels).ok()
+    }
+
+    /// The largest level as rows of 8-bit red, green, blue and alpha. Light above white is white.
+    pub fn to_rgba8(&self) -> Vec<u8> {
+        let top: &[u8] = self.levels().next().unwrap_or_default();
+        match self.format {
+            TextureFormat::Rgba8 => top.to_vec(),
+            TextureFormat::Rgba16Float => {
+                let values =
+                    top.as_chunks().0.iter().map(|&bits| half::f16::from_le_bytes(bits).to_f32());
+                let seen = |(at, value): (usize, f32)| {
+                    if at % 4 == 3 { value } else { color::to_srgb(value) }
+                };
+                values.enumerate().map(seen).map(color::to_byte).collect()
+            }
+            format => blocks::expand(format, self.size, top),
+        }
     }
 
     /// A compressed texture as [`TextureFormat::Rgba8`], for a device without BC, and any other as

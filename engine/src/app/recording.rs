@@ -13,6 +13,7 @@ use crate::error::{Error, ErrorKind};
 use crate::input::InputEvent;
 use crate::state::Fields;
 use crate::world::{LoadEvent, World};
+use scurry_assets::json::same_name;
 use serde::{Deserialize, Serialize};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -25,9 +26,17 @@ const END: &[u8] = b"\"end\"";
 /// No frame comes near this. It keeps a file of another sort from filling the memory.
 const LONGEST_LINE: u64 = 64 << 20;
 
-/// Options that cannot change what happens, and so are left to the machine that replays.
-const LOCAL_OPTIONS: [&str; 5] =
-    ["Worker Count", "Background Workers", "Chunk Size", "Headless Drawing", "Error Texts"];
+/// Options that cannot change what happens, and so are left to the machine that replays. So are
+/// libraries: a recording from a stranger must not be able to load one.
+const LOCAL_OPTIONS: &[&str] = &[
+    "Modules",
+    "Plugins",
+    "Worker Count",
+    "Background Workers",
+    "Chunk Size",
+    "Headless Drawing",
+    "Error Texts",
+];
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -118,7 +127,10 @@ impl Replay {
         if version > VERSION {
             return Err(replay.error(ErrorKind::NewerFormat, &[&version, &VERSION]));
         }
-        replay.options = options.into_iter().map(|(key, value)| (key, value.to_string())).collect();
+        replay.options = (options.into_iter())
+            .filter(|(key, _)| !LOCAL_OPTIONS.iter().any(|local: &&str| same_name(local, key)))
+            .map(|(key, value)| (key, value.to_string()))
+            .collect();
         Ok(replay)
     }
 

@@ -5,14 +5,16 @@ use super::limiter::Limiter;
 use super::recording::{Frame, Next, Recorder, Replay};
 use super::start::Prepared;
 use super::{App, files, interrupt, tune};
-use crate::device::with_window;
+use crate::device::{Device, with_window};
 use crate::disk;
 use crate::engine::Engine;
 use crate::error::{Error, ErrorKind};
 use crate::id::NutId;
 use crate::input::InputEvent;
 use crate::input::script::InputScript;
+use crate::modules::{Modules, with_module_window};
 use crate::options::Options;
+use scurry_render::Renderer;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -80,12 +82,18 @@ fn play(mut app: App) -> Result<(), Error> {
     if run.args.headless {
         return run.play(game.headless()?);
     }
+    let modules: Arc<Modules> = Arc::clone(&game.world.modules);
     let mut game: Option<Prepared> = Some(game);
-    let played: Result<Result<(), Error>, Error> = with_window(&options, |renderer, device| {
+    let play = |renderer: Renderer, device: Box<dyn Device>| -> Result<(), Error> {
         game.take().map_or(Ok(()), |game: Prepared| run.play(game.start(renderer, device)?))
-    });
+    };
+    let played: Result<Result<(), Error>, Error> = with_module_window(&options, &modules, play)
+        .unwrap_or_else(|play| with_window(&options, &modules, play));
     played.unwrap_or_else(|error: Error| {
-        Err(game.map_or(error.clone(), |mut game| game.world.reporter.fail(error)))
+        Err(game.map_or(error.clone(), |mut game: Prepared| {
+            game.world.report_module_faults();
+            game.world.reporter.fail(error)
+        }))
     })
 }
 

@@ -3,10 +3,11 @@
 use super::args::Args;
 use super::recording::Replay;
 use super::{App, files};
-use crate::device::{self, Device, NullDevice};
+use crate::device::{Device, NullDevice};
 use crate::engine::{Engine, States, graphics_error};
 use crate::error::{Error, ErrorKind, Reporter, Severity};
 use crate::extension::{ExtensionKinds, Settings};
+use crate::modules::{Modules, Workers, add_plugin};
 use crate::options::{Options, read_options_file};
 use crate::project::Project;
 use crate::scene::{Loader, Subtree};
@@ -35,7 +36,8 @@ struct Gathered {
     settings: Settings,
     states: States,
     tasks: Tasks,
-    jobs: JobPool,
+    jobs: Arc<JobPool>,
+    modules: Modules,
 }
 
 impl App {
@@ -45,11 +47,12 @@ impl App {
         reporter.strict = self.args.strict;
         let assets: Assets = (self.home().map_or_else(|| Ok(Assets::new(".")), Assets::open))
             .map_err(|cause: AssetError| reporter.fail(cause.into()))?;
-        let Gathered { options, settings, states, tasks, jobs }: Gathered = self
+        let Gathered { options, settings, states, tasks, jobs, modules }: Gathered = self
             .gather(replay, &assets, &mut reporter)
             .map_err(|error: Error| reporter.fail(error))?;
         let loader: Loader = Loader::new(self.types, assets, jobs.background().clone(), &options);
-        let mut world: World = World::new(options, loader, tasks, Arc::new(jobs), reporter);
+        let mut world: World =
+            World::new(options, loader, tasks, jobs, Arc::new(modules), reporter);
         world.snapshot.extensions.settings = settings;
         let scenes: Vec<Option<Subtree>> =
             states.read_scenes(&world).map_err(|error: Error| world.reporter.fail(error))?;
@@ -107,13 +110,24 @@ impl App {
         Ok((options, settings.map_err(|error: Error| problems.push(error)).unwrap_or_default()))
     }
 
+    /// Their settings are among the options, so they come first. A recording has no say in them.
+    fn load_plugins(&mut self, assets: &Assets, workers: &Workers, reporter: &mut Reporter) {
+        let file: Option<Document> = self.home().and_then(|_| read_options_file(assets).ok());
+        let overrides: Vec<(String, String)> = [&self.overrides[..], &self.args.overrides].concat();
+        for choice in Options::plugins(file.as_ref(), &overrides) {
+            let added: Result<Task, Error> = add_plugin(&choice, &mut self.types, assets, workers);
+            self.tasks.extend(added.map_err(|error: Error| reporter.report(error)));
+        }
+    }
+
     fn gather(
         &mut self,
         replay: Option<&Replay>,
         assets: &Assets,
         reporter: &mut Reporter,
     ) -> Result<Gathered, Error> {
-        let mut problems: Vec<Error> = Vec::new();
+        let (workers, mut problems): (Workers, Vec<Error>) = Default::default();
+        self.load_plugins(assets, &workers, reporter);
         let (options, settings): (Options, Settings) =
             self.read_options(replay, assets, &mut problems)?;
         if let Some(fault) = problems.iter().find(|it: &&Error| it.severity() > Severity::Warning) {
@@ -128,8 +142,12 @@ impl App {
         }
         let tasks: Tasks = Tasks::new(std::mem::take(&mut self.tasks))?;
         scurry_profiling::start();
-        let jobs: JobPool = start_threads(options.worker_count, options.background_workers)?;
-        Ok(Gathered { options, settings, states, tasks, jobs })
+        let jobs: Arc<JobPool> =
+            Arc::new(start_threads(options.worker_count, options.background_workers)?);
+        workers.get_or_init(|| Arc::downgrade(&jobs));
+        let modules: Modules = Modules::open(&options.modules, assets, &workers);
+        modules.take_faults().into_iter().for_each(|fault: Error| reporter.report(fault));
+        Ok(Gathered { options, settings, states, tasks, jobs, modules })
     }
 }
 
@@ -147,7 +165,7 @@ impl Prepared {
     pub fn headless(mut self) -> Result<Engine, Error> {
         self.world.headless = true;
         let drawing: Option<Renderer> =
-            match self.world.options.headless_drawing.then(device::offscreen) {
+            match self.world.options.headless_drawing.then(|| self.world.modules.renderer(None)) {
                 Some(Err(cause)) => {
                     self.world.reporter.report(Error::new(ErrorKind::NoGraphics, &[&cause]));
                     None

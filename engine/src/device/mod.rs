@@ -12,7 +12,7 @@ pub use settings::{Window, WindowChange};
 #[cfg(feature = "graphics")]
 pub(crate) use window::with_window;
 
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::input::InputEvent;
 use glam::UVec2;
 use scurry_render::{RenderError, Renderer};
@@ -55,22 +55,29 @@ impl Device for NullDevice {
 }
 
 #[cfg(not(feature = "graphics"))]
-const NO_GRAPHICS: &str = "this build does not have the `graphics` feature";
+pub(crate) const NO_GRAPHICS: &str = "this build does not have the `graphics` feature";
 
-/// A renderer that draws to a texture.
-pub(crate) fn offscreen() -> Result<Renderer, RenderError> {
-    #[cfg(feature = "graphics")]
-    return Renderer::offscreen();
-    #[cfg(not(feature = "graphics"))]
-    Err(RenderError::Start(NO_GRAPHICS.into()))
+/// Plays a game on a thread of its own, while this one serves its window.
+pub(crate) fn play_beside<R: Send>(
+    game: impl FnOnce() -> Result<R, Error> + Send,
+    serve: impl FnOnce(),
+) -> Result<R, Error> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().name("game".into()).spawn_scoped(scope, game);
+        let thread =
+            thread.map_err(|cause: std::io::Error| Error::new(ErrorKind::Threads, &[&cause]))?;
+        serve();
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
 }
 
 #[cfg(not(feature = "graphics"))]
 pub(crate) fn with_window<R>(
     _: &crate::options::Options,
+    _: &crate::modules::Modules,
     _: impl FnOnce(Renderer, Box<dyn Device>) -> R,
 ) -> Result<R, Error> {
-    Err(Error::new(crate::error::ErrorKind::Window, &[&NO_GRAPHICS]))
+    Err(Error::new(ErrorKind::Window, &[&NO_GRAPHICS]))
 }
 
 #[cfg(test)]

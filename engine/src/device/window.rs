@@ -5,16 +5,16 @@
 
 #[cfg(feature = "gamepad")]
 use super::pads::Pads;
-use super::{Device, WindowChange, keys};
+use super::{Device, WindowChange, keys, play_beside};
 use crate::engine::graphics_error;
 use crate::error::{Error, ErrorKind};
 use crate::input::{InputEvent, Key};
+use crate::modules::Modules;
 use crate::options::Options;
 use crossbeam::channel::{Receiver, Sender, bounded};
 use glam::{DVec2, UVec2, Vec2};
 use parking_lot::Mutex;
 use scurry_render::{RenderError, Renderer};
-use std::panic::resume_unwind;
 use std::sync::Arc;
 use std::time::Duration;
 use winit::application::ApplicationHandler;
@@ -61,6 +61,7 @@ struct Remote {
 
 /// The main thread's end.
 struct Host {
+    modules: Arc<Modules>,
     wanted: super::Window,
     news: Arc<Mutex<News>>,
     /// Takes the renderer to the game's thread, once there is a window.
@@ -80,6 +81,7 @@ struct Host {
 /// thread, and a process can do it only once.
 pub(crate) fn with_window<R: Send>(
     options: &Options,
+    modules: &Arc<Modules>,
     game: impl FnOnce(Renderer, Box<dyn Device>) -> R + Send,
 ) -> Result<R, Error> {
     let event_loop: EventLoop<Request> =
@@ -97,6 +99,7 @@ pub(crate) fn with_window<R: Send>(
         },
     };
     let mut host: Host = Host {
+        modules: Arc::clone(modules),
         wanted: super::Window::new(options),
         news,
         opened: Some(opened),
@@ -109,21 +112,17 @@ pub(crate) fn with_window<R: Send>(
         echo: None,
     };
 
-    std::thread::scope(|scope| {
-        let play = move || -> Result<R, Error> {
-            let renderer: Renderer =
-                renderer.recv().map_err(|_| no_window(&"the display went away"))??;
-            Ok(game(renderer, Box::new(remote)))
-        };
-        let thread = std::thread::Builder::new().name("game".into()).spawn_scoped(scope, play);
-        let thread =
-            thread.map_err(|cause: std::io::Error| Error::new(ErrorKind::Threads, &[&cause]))?;
+    let play = move || -> Result<R, Error> {
+        let renderer: Renderer =
+            renderer.recv().map_err(|_| no_window(&"the display went away"))??;
+        Ok(game(renderer, Box::new(remote)))
+    };
+    play_beside(play, || {
         if let Err(cause) = event_loop.run_app(&mut host) {
             log::error!("the window stopped: {cause}");
         }
         host.opened = None;
         host.news.lock().closed = true;
-        thread.join().unwrap_or_else(|panic| resume_unwind(panic))
     })
 }
 
@@ -198,7 +197,7 @@ impl Host {
         self.tell(resized(window.inner_size()));
         self.tell(InputEvent::Scale(window.scale_factor() as f32));
         self.window = Some(Arc::clone(&window));
-        Renderer::window(window).map_err(graphics_error)
+        self.modules.renderer(Some(window)).map_err(graphics_error)
     }
 
     fn size(&self) -> Size {

@@ -1,6 +1,7 @@
 //! From the tree to the render frontend: which objects there are, the camera and the lights.
 
 mod batches;
+mod colliders;
 mod environment;
 mod lights;
 mod look;
@@ -58,6 +59,9 @@ impl Drawing {
         (packet.time, packet.dt) = (world.time.elapsed() as f32, world.time.real_dt());
         let view: View = view(world, size, world.options.background_color);
         let window: Vec2 = world.input().window_size().as_vec2();
+        if renderer.wants_colliders() {
+            colliders::gather(world, &mut packet.colliders);
+        }
         self.frontend.record_sketch(&world.easel.sketch, window, packet);
         let stats: RecordStats =
             self.frontend.record(&world.jobs, &Drawn(world), &view, &self.lights, packet);

@@ -155,6 +155,7 @@ impl Engine {
     /// Attaches a new world's scene, and runs its state's set-up and the first `ready` hooks.
     fn fill(&mut self, scene: Option<Subtree>) {
         let world: &mut World = &mut self.world;
+        world.report_module_faults();
         world.start_extensions();
         if let Some(scene) = scene {
             world.attach(NutId::ROOT, scene);

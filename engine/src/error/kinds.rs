@@ -114,6 +114,8 @@ kinds! {
     Threads = 38, Fatal, "cannot start a thread or a process: {0}";
     Script = 39, Error, "{0}";
     ScriptBusy = 39, Error, "\"{0}\" belongs to a script, and no script's hook can read that";
+    ModuleUnusable = 40, Error, "cannot use this library, so the game goes on without it: {0}";
+    ModuleFailed = 40, Error, "the library has failed: {0}";
     Custom = 50, Error, "{0}";
     CustomWarning = 50, Warning, "{0}";
     Usage = 64, Fatal, "{0}. `--help` lists the flags";

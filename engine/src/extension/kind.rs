@@ -1,9 +1,9 @@
 //! The extensions of one engine with their types erased, in an order that meets their needs.
 
-use super::settings::{AnySettings, SettingsOf};
+use super::settings::{AnySettings, DefinedSettings, SettingsOf};
 use super::{Extension, Need, Scope, Stored};
 use crate::error::{Error, ErrorKind, suggestion};
-use crate::types::{Description, Home, TypeInfo};
+use crate::types::{Description, Home, Property, TypeInfo};
 use crate::world::World;
 use rustc_hash::FxHashMap;
 use scurry_assets::json::same_name;
@@ -46,11 +46,13 @@ impl<E: Extension> AnyExtension for E {
     }
 }
 
+type New = Box<dyn Fn(&dyn AnySettings, &mut World) -> Box<dyn AnyExtension> + Send + Sync>;
+
 pub(crate) struct ExtensionKind {
     /// Its name, and its settings as properties.
     pub info: TypeInfo,
     pub scope: Scope,
-    pub new: fn(&dyn AnySettings, &mut World) -> Box<dyn AnyExtension>,
+    pub new: New,
     pub(super) defaults: Arc<dyn AnySettings>,
     rust_type: TypeId,
     needs: Vec<Need>,
@@ -65,25 +67,48 @@ pub(crate) struct ExtensionKinds {
 impl ExtensionKinds {
     pub fn add<E: Extension>(&mut self, name: &str) -> Result<(), Error> {
         let rust_type: TypeId = TypeId::of::<E>();
-        let clashes = |known: &ExtensionKind| -> bool {
-            known.rust_type == rust_type || same_name(known.info.name(), name)
-        };
-        if self.all.iter().any(clashes) {
+        if self.all.iter().any(|known: &ExtensionKind| known.rust_type == rust_type) {
             return Err(Error::new(ErrorKind::RegisteredTwice, &[&name]));
-        } else if name.contains('.') {
-            return Err(bad(name, "a dot would run its name into those of its settings"));
         }
         let Description { properties, fault, .. }: Description =
             Description::of::<E::Settings>(Home::Extra, E::describe);
         fault.map_or(Ok(()), Err)?;
-        self.all.push(ExtensionKind {
+        self.push(ExtensionKind {
             info: TypeInfo { name: name.into(), base: None, properties, lineage: Vec::new() },
             scope: E::SCOPE,
-            new: |settings, world| Box::new(E::new(settings.of::<E>(), world)),
+            new: Box::new(|settings, world| Box::new(E::new(settings.of::<E>(), world))),
             defaults: Arc::new(SettingsOf::<E>(E::Settings::default())),
             rust_type,
             needs: E::needs(),
-        });
+        })
+    }
+
+    /// Adds one whose settings no Rust type stands for. It is found by name alone.
+    pub fn define(
+        &mut self,
+        name: &str,
+        scope: Scope,
+        properties: Vec<Property>,
+        new: New,
+    ) -> Result<(), Error> {
+        self.push(ExtensionKind {
+            defaults: Arc::new(DefinedSettings(properties.clone())),
+            info: TypeInfo { name: name.into(), base: None, properties, lineage: Vec::new() },
+            scope,
+            new,
+            rust_type: TypeId::of::<DefinedSettings>(),
+            needs: Vec::new(),
+        })
+    }
+
+    fn push(&mut self, kind: ExtensionKind) -> Result<(), Error> {
+        let name: &str = kind.info.name();
+        if self.named(name).is_ok() {
+            return Err(Error::new(ErrorKind::RegisteredTwice, &[&name]));
+        } else if name.contains('.') {
+            return Err(bad(name, "a dot would run its name into those of its settings"));
+        }
+        self.all.push(kind);
         Ok(())
     }
 

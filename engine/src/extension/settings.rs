@@ -2,7 +2,7 @@
 
 use super::{Extension, ExtensionKind, ExtensionKinds, Scope};
 use crate::error::{Error, ErrorKind, suggestion};
-use crate::state::{Fields, fields_of, from_json, patch};
+use crate::state::{Fields, fields_of, from_json, patch, read_json};
 use crate::types::Property;
 use scurry_assets::json::{Document, Node};
 use serde_json::Value;
@@ -31,6 +31,27 @@ impl<E: Extension> AnySettings for SettingsOf<E> {
 
     fn check(&self) -> Result<(), String> {
         E::check(&self.0)
+    }
+}
+
+/// Settings that were defined at run time. Each one's value stands in place of its default.
+pub(super) struct DefinedSettings(pub Vec<Property>);
+
+impl AnySettings for DefinedSettings {
+    fn fields(&self) -> Result<Fields, serde_json::Error> {
+        Ok(self.0.iter().map(|it: &Property| (it.name.clone(), it.default.clone())).collect())
+    }
+
+    fn with(&self, name: &str, value: Value) -> Result<Arc<dyn AnySettings>, String> {
+        let mut settings: Vec<Property> = self.0.clone();
+        for setting in settings.iter_mut().filter(|it: &&mut Property| it.name == name) {
+            setting.default = read_json(&value, |node: Node<'_>| setting.read(node))?;
+        }
+        Ok(Arc::new(Self(settings)))
+    }
+
+    fn check(&self) -> Result<(), String> {
+        Ok(())
     }
 }
 

@@ -25,7 +25,7 @@ use crate::tree::{Flag, Page, Place, Tree};
 use crate::types::{CameraNut, Component, ComponentKind, Kind, NutType, Registry, TypeInfo};
 use near::Grids;
 use scurry_assets::{Handle, Resource};
-use scurry_physics::{Physics, RapierPhysics};
+use scurry_physics::Physics;
 use std::any::TypeId;
 use std::sync::Arc;
 
@@ -89,7 +89,7 @@ impl Roster {
 }
 
 impl Snapshot {
-    pub(crate) fn new(options: &Options, loader: Loader) -> Self {
+    pub(crate) fn new(options: &Options, loader: Loader, physics: Box<dyn Physics>) -> Self {
         let types: Arc<Registry> = Arc::clone(&loader.types);
         let mut rosters: Vec<Roster> = types.kinds.iter().map(|_| Roster::default()).collect();
         let root: Place = Place { kind: 0, row: rosters[0].take_row() };
@@ -98,7 +98,7 @@ impl Snapshot {
             tree: Tree::new(root),
             rosters,
             components: Components::new(&types.components),
-            physics: Box::new(RapierPhysics::new(options.gravity)),
+            physics,
             bodies: Sparse::default(),
             grids: Grids::new(&types),
             extensions: extensions::Extensions {
@@ -247,11 +247,23 @@ impl Snapshot {
         &self.types.kinds[self.tree.place(slot).kind as usize]
     }
 
+    /// Every nut whose type has this name, or is based on one that has.
+    pub(crate) fn all_named(&self, name: &str) -> Result<impl Iterator<Item = NutRef<'_>>, Error> {
+        let info = |name: &str| Some(&self.types.kinds[self.types.named(name).ok()? as usize].info);
+        let wanted: &str = self.types.kinds[self.types.named(name)? as usize].info.name();
+        Ok(self.all_where(move |own: &TypeInfo| {
+            let mut bases =
+                std::iter::successors(info(own.name()), |it: &&TypeInfo| info(it.base()?));
+            bases.any(|base: &TypeInfo| base.name() == wanted)
+        }))
+    }
+
     fn all_of(&self, rust_type: TypeId) -> impl Iterator<Item = NutRef<'_>> {
-        let pools = self
-            .types()
-            .zip(&self.rosters)
-            .filter(move |(info, _)| info.lineage.contains(&rust_type));
+        self.all_where(move |info: &TypeInfo| info.lineage.contains(&rust_type))
+    }
+
+    fn all_where(&self, test: impl Fn(&TypeInfo) -> bool) -> impl Iterator<Item = NutRef<'_>> {
+        let pools = self.types().zip(&self.rosters).filter(move |(info, _)| test(info));
         let ids = pools.flat_map(|(_, roster)| roster.ids.iter().take(roster.rows.end()));
         ids.filter_map(|&id: &NutId| self.nut(id))
     }

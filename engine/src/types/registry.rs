@@ -40,6 +40,7 @@ pub(crate) struct ComponentKind {
     /// Built-in components have stores from the start.
     pub new_store: Option<fn() -> Box<dyn AnyStore>>,
     pub maker: ComponentMaker,
+    pub has: fn(&Components, u32) -> bool,
 }
 
 #[derive(Default)]
@@ -196,6 +197,7 @@ impl Registry {
             new_store: (!Components::has_field::<C>())
                 .then_some(|| Box::new(Store::<C>::default())),
             maker: ComponentMaker::of::<C>(),
+            has: Components::has::<C>,
         });
         Ok(())
     }

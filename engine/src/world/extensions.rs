@@ -36,7 +36,25 @@ impl World {
         &mut self,
         work: impl FnOnce(&mut E, &mut Self) -> R,
     ) -> Option<R> {
-        let index: usize = self.types.extensions.index_of::<E>()?;
+        self.with_extension_at(self.types.extensions.index_of::<E>()?, work)
+    }
+
+    /// Likewise for one that was defined at run time.
+    pub(crate) fn with_defined_extension<E: Any>(
+        &mut self,
+        name: &str,
+        work: impl FnOnce(&mut E, &mut Self),
+    ) {
+        if let Ok(index) = self.types.extensions.named(name) {
+            self.with_extension_at(index, work);
+        }
+    }
+
+    fn with_extension_at<E: Any, R>(
+        &mut self,
+        index: usize,
+        work: impl FnOnce(&mut E, &mut Self) -> R,
+    ) -> Option<R> {
         let owner: NutId = self.extensions.instances[index].last()?.owner;
         let outcome =
             self.lend(index, owner, |value: &mut dyn AnyExtension, world: &mut Self| {

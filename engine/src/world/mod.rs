@@ -38,6 +38,7 @@ use crate::drawing::Easel;
 use crate::edit::{Edit, Sink};
 use crate::error::{Error, ErrorKind, Reporter};
 use crate::id::NutId;
+use crate::modules::Modules;
 use crate::options::Options;
 use crate::queue::{Deed, Queue};
 use crate::resources::Watch;
@@ -47,6 +48,7 @@ use crate::snapshot::Snapshot;
 use crate::state::field_of;
 use crate::tree::Flag;
 use scurry_jobs::JobPool;
+use scurry_module::{AudioRef, Instance};
 use scurry_profiling::FrameStats;
 use serde_json::Value;
 use std::collections::VecDeque;
@@ -66,6 +68,7 @@ pub struct World {
     pub(crate) snapshot: Snapshot,
     pub(crate) options: Options,
     pub(crate) jobs: Arc<JobPool>,
+    pub(crate) modules: Arc<Modules>,
     pub(crate) reporter: Reporter,
     pub(crate) stats: FrameStats,
     pub(crate) tally: Tally,
@@ -121,6 +124,7 @@ impl World {
         loader: Loader,
         tasks: Tasks,
         jobs: Arc<JobPool>,
+        modules: Arc<Modules>,
         reporter: Reporter,
     ) -> Self {
         let scripts: Scripts =
@@ -134,7 +138,8 @@ impl World {
             links: Links::default(),
             errands: Errands::new(),
             watch: options.hot_reload.then(|| Watch::start(loader.assets.clone(), period)),
-            snapshot: Snapshot::new(&options, loader),
+            snapshot: Snapshot::new(&options, loader, modules.physics(options.gravity)),
+            modules,
             options,
             jobs,
             reporter,
@@ -209,6 +214,18 @@ impl World {
     /// Reports an error that ends the game after this frame, with that error's code.
     pub fn fail(&mut self, error: Error) {
         self.reporter.fail(error);
+    }
+
+    /// Makes the audio module that `"Modules"` names, for a plugin that plays sound. There is none if
+    /// no library is named, or if it cannot be used, which is reported.
+    pub fn audio_module(&mut self) -> Option<Instance<AudioRef<'static>>> {
+        let module: Option<Instance<AudioRef<'static>>> = self.modules.audio();
+        self.report_module_faults();
+        module
+    }
+
+    pub(crate) fn report_module_faults(&mut self) {
+        self.modules.take_faults().into_iter().for_each(|fault: Error| self.reporter.report(fault));
     }
 
     pub(crate) fn is_quitting(&self) -> bool {

@@ -27,8 +27,14 @@ impl World {
     /// An empty world for a state, which cannot be played before this one is handed over to it.
     pub(crate) fn sibling(&self, state: &str) -> Self {
         let (options, jobs) = (self.options.clone(), Arc::clone(&self.jobs));
-        let mut world: Self =
-            Self::new(options, self.loader.clone(), Tasks::default(), jobs, Default::default());
+        let mut world: Self = Self::new(
+            options,
+            self.loader.clone(),
+            Tasks::default(),
+            jobs,
+            Arc::clone(&self.modules),
+            Default::default(),
+        );
         world.snapshot.state = state.into();
         world
     }

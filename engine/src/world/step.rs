@@ -7,11 +7,12 @@ use crate::error::ErrorKind;
 use crate::id::NutId;
 use crate::queue::{Parcel, Target};
 use crate::scripts::ScriptHook;
-use crate::snapshot::{Body, Snapshot, time_left};
+use crate::snapshot::{Body, Snapshot, body_id, time_left};
 use crate::tree::Flag;
 use crate::types::{Collision, Event, Hook, Layered};
 use glam::{Quat, Vec3};
 use scurry_physics::{Action, BodyId, BodyState, Contact, Motion, Moved, Parts, Pose, StepOutput};
+use scurry_physics::{Command, RapierPhysics};
 use scurry_profiling::zone;
 use std::mem::{replace, take};
 
@@ -71,6 +72,23 @@ impl World {
             self.refuse(body.0.into(), ErrorKind::BodyBroke, &[]);
         }
         self.simulation.output = output;
+        if let Some(cause) = self.physics.fault() {
+            self.reporter.report(self.modules.physics_failed(cause));
+            self.fall_back_to_rapier();
+        }
+    }
+
+    /// Makes every body anew, at rest where it is.
+    #[cold]
+    fn fall_back_to_rapier(&mut self) {
+        let anew = |(_, body): (u32, &Body)| -> Command {
+            let make = if body.is_live() { Action::Create } else { Action::Prepare };
+            Command { body: body_id(body.id), action: make(body.desc.clone(), body.pose) }
+        };
+        let commands: Vec<Command> =
+            self.bodies.iter().filter(|(_, body)| !body.is_gone()).map(anew).collect();
+        self.snapshot.physics = Box::new(RapierPhysics::new(self.options.gravity));
+        self.snapshot.physics.apply(&commands);
     }
 
     fn body_mut(&mut self, body: BodyId) -> Option<&mut Body> {

@@ -2,7 +2,7 @@
 //! type at once.
 
 use super::World;
-use crate::components::{Components, Store};
+use crate::components::Components;
 use crate::error::ErrorKind;
 use crate::id::NutId;
 use crate::snapshot::{NutRef, Snapshot};
@@ -51,9 +51,13 @@ impl Watcher {
     pub fn new<C: Component>(
         tell: impl Fn(&mut World, NutId, Presence) + Send + Sync + 'static,
     ) -> Self {
-        let has = |components: &Components, slot: u32| -> bool {
-            components.store::<C>().is_some_and(|store: &Store<C>| store.contains(slot))
-        };
+        Self::of(Components::has::<C>, tell)
+    }
+
+    pub fn of(
+        has: fn(&Components, u32) -> bool,
+        tell: impl Fn(&mut World, NutId, Presence) + Send + Sync + 'static,
+    ) -> Self {
         Self { has, tell: Arc::new(tell) }
     }
 }

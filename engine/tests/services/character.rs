@@ -458,6 +458,9 @@ fn one_from_a_file_sets_off_triggers_heeds_layers_and_survives_a_bad_velocity() 
 
     let (before, text) = (course.me(), course.game.world().dump(course.me).unwrap());
     let copy = course.game.attach(&serde_json::from_str(&text).unwrap());
+    // The floor is not part of the copy, which finds it again in its first step.
+    course.game.destroy(course.me);
+    course.game.run(1);
     assert_eq!(course.game.nut(copy).get(), Some(&before));
 }
 

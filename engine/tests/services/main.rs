@@ -5,6 +5,7 @@ mod attaching;
 mod callbacks;
 mod character;
 mod clock;
+mod conformance;
 mod contacts;
 mod gate;
 mod harness;

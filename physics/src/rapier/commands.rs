@@ -6,8 +6,8 @@ use glam::{Quat, Vec3};
 use rapier3d::prelude::{ColliderHandle, RigidBody};
 
 use super::drives::Drive;
-use super::limits::{self, MAX_IMPULSE, MAX_SPEED, MAX_SPIN};
 use super::{RapierPhysics, convert};
+use crate::limits::{self, MAX_IMPULSE, MAX_SPEED, MAX_SPIN};
 use crate::{Action, BodyDesc, BodyId, Motion, Pose};
 
 impl RapierPhysics {

@@ -134,7 +134,7 @@ fn start(both: [&Collider; 2], solid: Option<&ContactPair>, bodies: &RigidBodySe
 }
 
 /// The middle and the normal of the patch where two solids meet.
-fn patch(pair: &ContactPair, bodies: &RigidBodySet) -> Option<(Vec3, Vec3)> {
+pub(super) fn patch(pair: &ContactPair, bodies: &RigidBodySet) -> Option<(Vec3, Vec3)> {
     // Meshes and compounds have a manifold for each piece that is near, touching or not.
     let manifold: &ContactManifoldData = (pair.solver_manifolds().iter())
         .map(|manifold: &ContactManifold| &manifold.data)

@@ -12,15 +12,15 @@ use rapier3d::prelude::{
 };
 
 use super::hull;
-use super::limits::MIN_SIZE;
+use crate::limits::MIN_SIZE;
 use crate::{BodyDesc, BodyId, Motion, Pose, Shape};
 
-pub(super) use rapier3d::math::Pose as Isometry;
+pub(crate) use rapier3d::math::Pose as Isometry;
 
 /// Rapier squares angular momentum to work out precession, which overflows for a huge body.
 const MAX_PRECESSING_INERTIA: f32 = 1e12;
 
-pub(super) fn to_isometry(pose: Pose) -> Isometry {
+pub(crate) fn to_isometry(pose: Pose) -> Isometry {
     Isometry::from_parts(pose.position, pose.rotation)
 }
 
@@ -37,7 +37,7 @@ pub(super) fn id_of(collider: &Collider) -> BodyId {
     BodyId(collider.user_data as u64)
 }
 
-pub(super) fn solid(shape: &Shape) -> SharedShape {
+pub(crate) fn solid(shape: &Shape) -> SharedShape {
     match *shape {
         Shape::Box { half_extents: half } => SharedShape::cuboid(half.x, half.y, half.z),
         Shape::Sphere { radius } => SharedShape::ball(radius),

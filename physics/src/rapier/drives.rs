@@ -8,7 +8,8 @@ use rapier3d::prelude::RigidBody;
 use rustc_hash::FxHashMap;
 
 use super::bodies::Bodies;
-use super::{convert, limits};
+use super::convert;
+use crate::limits;
 use crate::{BodyId, Pose};
 
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -10,7 +10,7 @@ use rapier3d::parry::shape::{TriMeshFlags, TypedShape};
 use rapier3d::prelude::{Aabb, SharedShape};
 
 use super::hull;
-use super::limits::{self, MAX_SIZE, MIN_SIZE};
+use crate::limits::{self, MAX_SIZE, MIN_SIZE};
 
 /// A convex hull or a triangle mesh, for any number of bodies. It is equal only to its clones.
 #[derive(Clone)]
@@ -31,6 +31,21 @@ impl Form {
     /// A surface that blocks from both sides and has no inside. With no area, it is a hull.
     pub fn triangles(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Self {
         Self::new(surface(triangles))
+    }
+
+    /// Gives the corners of a hull, or those of each triangle, and says whether it is the latter.
+    pub(crate) fn points(&self, each: impl FnMut(Vec3)) -> bool {
+        let shape: &SharedShape = &self.0.plain;
+        if let Some(mesh) = shape.as_trimesh() {
+            mesh.triangles()
+                .flat_map(|triangle| [triangle.a, triangle.b, triangle.c])
+                .for_each(each);
+        } else if let Some(hull) = shape.as_convex_polyhedron() {
+            hull.points().iter().copied().for_each(each);
+        } else {
+            shape.compute_local_aabb().vertices().into_iter().for_each(each);
+        }
+        shape.as_trimesh().is_some()
     }
 
     fn new(plain: SharedShape) -> Self {

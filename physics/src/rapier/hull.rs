@@ -6,7 +6,7 @@ use glam::{Mat3, Vec3};
 use rapier3d::prelude::SharedShape;
 use rustc_hash::FxHashSet;
 
-use super::limits::{self, MIN_SIZE};
+use crate::limits::{self, MIN_SIZE};
 
 /// Each contact visits every corner of a hull, so more would slow the step for no visible gain.
 const MAX_CORNERS: usize = 256;

@@ -10,23 +10,22 @@
 mod bodies;
 mod commands;
 mod contacts;
-mod convert;
+pub(crate) mod convert;
 mod drives;
-mod feeler;
 mod form;
 mod hull;
 mod inert;
-mod limits;
 mod queries;
 mod slots;
 mod sweeper;
+mod terrain;
 #[cfg(test)]
 mod tests;
-mod walk;
 
 use glam::Vec3;
 use rapier3d::prelude::{Collider, ColliderHandle, PhysicsWorld, RigidBody};
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use scurry_module::Touch;
 
 use self::bodies::Bodies;
 use self::contacts::Contacts;
@@ -35,7 +34,7 @@ pub use self::form::Form;
 use self::sweeper::Sweeper;
 use crate::{
     BodyDesc, BodyId, BodyState, Command, Filter, Moved, Physics, Pose, RayHit, Shape, StepOutput,
-    Stride, Walked, Walker,
+    Stride, Walked, Walker, limits, walk,
 };
 
 /// Rigid-body physics on Rapier, with its default solver settings.
@@ -172,6 +171,12 @@ impl Physics for RapierPhysics {
         })
     }
 
+    fn touches(&self, out: &mut Vec<Touch>) {
+        let PhysicsWorld { narrow_phase, bodies, .. }: &PhysicsWorld = &self.bodies.world;
+        let patches = narrow_phase.contact_pairs().filter_map(|pair| contacts::patch(pair, bodies));
+        out.extend(patches.map(|(point, normal): (Vec3, Vec3)| Touch { point, normal }));
+    }
+
     fn body_count(&self) -> usize {
         self.bodies.live_count()
     }
@@ -191,10 +196,10 @@ impl Physics for RapierPhysics {
     }
 
     fn walk(&self, walker: Walker, stride: Stride) -> Walked {
-        walk::walk(&self.bodies, &self.drives, walker, stride)
+        walk::walk(self, walker, stride)
     }
 
     fn carry(&self, walker: Walker, offset: Vec3, ground: BodyId) -> Vec3 {
-        walk::carry(&self.bodies, walker, offset, ground)
+        walk::carry(self, walker, offset, ground)
     }
 }

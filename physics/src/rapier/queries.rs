@@ -11,7 +11,7 @@ use rapier3d::prelude::{Aabb, Collider, ColliderHandle, SharedShape};
 
 use super::bodies::Bodies;
 use super::convert::{self, Isometry};
-use super::limits;
+use crate::limits;
 use crate::{BodyId, Filter, Pose, RayHit, Shape};
 
 /// Between steps a leaf of the tree can stick out of its ancestors by its 4 cm margin.

@@ -93,6 +93,7 @@ impl Output {
     pub fn end_frame(&mut self, world: &mut World) {
         let mixer: &mut dyn Mixer = &mut **self.mixer.get_mut();
         mixer.apply(&self.commands, &mut self.faults);
+        mixer.advance(world.time().real_dt());
         self.commands.clear();
         for Fault { clip, cause } in self.faults.drain(..) {
             let loaded: Option<&Loaded> = self.loaded.values().find(|it: &&Loaded| it.id == clip);

@@ -1,7 +1,7 @@
 //! The plugin, and the part of it that lasts for the whole run.
 
 use crate::impacts::{self, Surface};
-use crate::mixer::{self, Mixer, NullMixer};
+use crate::mixer::{self, Mixer, ModuleMixer, NullMixer};
 use crate::nut::SoundNut;
 use crate::output::{Capture, Output};
 use crate::settings::AudioSettings;
@@ -49,6 +49,9 @@ impl AudioPlugin {
         let mixer: Result<Box<dyn Mixer>, String> = match self.open {
             Some(open) => open(),
             None if capture.is_some() => mixer::offline(),
+            None if let Some(module) = world.audio_module() => {
+                Ok(Box::new(ModuleMixer::new(module)))
+            }
             None if world.is_headless() => Ok(Box::new(NullMixer)),
             None => mixer::device(),
         };

@@ -2,12 +2,15 @@
 
 #[cfg(feature = "wgpu")]
 pub(crate) mod gpu;
+mod module;
 mod null;
 
 use std::sync::Arc;
 
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
+pub(crate) use self::module::ModuleBackend;
+pub use self::module::plain_vertices;
 pub(crate) use self::null::NullBackend;
 use crate::{Image, Packet, RenderError, Settings};
 
@@ -46,6 +49,11 @@ pub(crate) trait Backend {
 
     /// Whether it draws on a graphics processor.
     fn is_accelerated(&self) -> bool {
+        false
+    }
+
+    /// Whether it reads [`Packet::colliders`].
+    fn wants_colliders(&self) -> bool {
         false
     }
 

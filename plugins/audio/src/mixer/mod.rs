@@ -4,9 +4,11 @@
 //! which the caller has chosen every number, and the game hears nothing back from it but faults.
 
 mod kira;
+mod module;
 mod playback;
 
 pub(crate) use self::kira::{device, offline};
+pub(crate) use module::ModuleMixer;
 
 use std::sync::Arc;
 
@@ -22,6 +24,9 @@ pub trait Mixer: Send {
     /// Carries out a frame's commands in order, and adds the faults since the last call. A command
     /// for a voice that has ended is ignored.
     fn apply(&mut self, commands: &[Command], faults: &mut Vec<Fault>);
+
+    /// Follows each `apply`, with the real seconds that its frame lasts.
+    fn advance(&mut self, dt: f32) {}
 
     /// Mixes what comes next over `samples`, which are silent. It is called in every frame of a game
     /// whose sound goes to a file. A mixer that plays on a device leaves them as they are.

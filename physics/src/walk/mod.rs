@@ -5,14 +5,14 @@
 //!                               > down to the ground, or up or down through the air
 //! ```
 
-use glam::{Quat, Vec3};
-use rapier3d::prelude::{ColliderHandle, RigidBody};
+mod feeler;
+mod terrain;
 
-use super::bodies::Bodies;
-use super::drives::{Drive, Drives};
-use super::feeler::{Feeler, SKIN, SLOP, Touch};
-use super::{convert, limits};
-use crate::{BodyId, Ground, Motion, Pose, Stride, Walked, Walker};
+use glam::Vec3;
+
+use self::feeler::{Feeler, SKIN, SLOP, Touch};
+pub(crate) use self::terrain::{Obstacle, Terrain};
+use crate::{BodyId, Ground, Motion, Pose, Stride, Walked, Walker, limits};
 
 /// The most surfaces that one motion slides along, and that one step gets out of.
 const MOST_SLIDES: usize = 5;
@@ -46,8 +46,8 @@ struct Legs<'w> {
     flat_enough: f32,
 }
 
-pub(super) fn walk(bodies: &Bodies, drives: &Drives, walker: Walker, stride: Stride) -> Walked {
-    let Some(legs) = Legs::new(bodies, walker) else {
+pub(crate) fn walk(terrain: &dyn Terrain, walker: Walker, stride: Stride) -> Walked {
+    let Some(legs) = Legs::new(terrain, walker) else {
         return Walked { position: walker.position, ..Walked::default() };
     };
     let motion: Vec3 = limits::vector(stride.motion, LONGEST_STRIDE).unwrap_or_default();
@@ -75,7 +75,7 @@ pub(super) fn walk(bodies: &Bodies, drives: &Drives, walker: Walker, stride: Str
     }
     Walked {
         position: walker.position + at,
-        ground: ground.and_then(|touch: Touch| describe(bodies, drives, &touch, stride.dt)),
+        ground: ground.and_then(|touch: Touch| describe(terrain, &touch, stride.dt)),
         pushed: walls
             .dynamic
             .map(|touch: Touch| (touch.body, touch.normal.with_y(0.0).normalize_or_zero())),
@@ -84,9 +84,9 @@ pub(super) fn walk(bodies: &Bodies, drives: &Drives, walker: Walker, stride: Str
 }
 
 /// Kinematic bodies do not stop it, since they may be about to go the same way.
-pub(super) fn carry(bodies: &Bodies, walker: Walker, offset: Vec3, ground: BodyId) -> Vec3 {
+pub(crate) fn carry(terrain: &dyn Terrain, walker: Walker, offset: Vec3, ground: BodyId) -> Vec3 {
     let (Some(legs), Some(offset)) =
-        (Legs::new(bodies, walker), limits::vector(offset, LONGEST_STRIDE))
+        (Legs::new(terrain, walker), limits::vector(offset, LONGEST_STRIDE))
     else {
         return walker.position;
     };
@@ -94,27 +94,13 @@ pub(super) fn carry(bodies: &Bodies, walker: Walker, offset: Vec3, ground: BodyI
     walker.position + legs.slide(Vec3::ZERO, offset, blocks, |_| false).0
 }
 
-fn describe(bodies: &Bodies, drives: &Drives, touch: &Touch, dt: f32) -> Option<Ground> {
-    let handle: ColliderHandle = bodies.find(touch.body)?;
-    let (pose, rigid): (Pose, Option<&RigidBody>) =
-        (bodies.pose(handle), bodies.rigid_body(handle));
-    // A kinematic body's own velocity is that of its last step, which says nothing of the next.
-    let driven: Option<(Vec3, Vec3)> = drives.get(touch.body).and_then(|it: &Drive| it.velocity);
-    let next_pose: Pose = match (rigid, driven) {
-        (Some(rigid), _) if rigid.is_dynamic() && rigid.is_moving() => {
-            convert::to_pose(&rigid.predict_position_using_velocity(dt))
-        }
-        (_, Some((linear, angular))) => Pose {
-            position: pose.position + linear * dt,
-            rotation: Quat::from_scaled_axis(angular * dt) * pose.rotation,
-        },
-        _ => pose,
-    };
+fn describe(terrain: &dyn Terrain, touch: &Touch, dt: f32) -> Option<Ground> {
+    let (pose, next_pose): (Pose, Pose) = terrain.course(touch.body, dt)?;
     Some(Ground { body: touch.body, normal: touch.normal, pose, next_pose })
 }
 
 impl<'w> Legs<'w> {
-    fn new(bodies: &'w Bodies, walker: Walker) -> Option<Self> {
+    fn new(terrain: &'w dyn Terrain, walker: Walker) -> Option<Self> {
         let walker: Walker = Walker {
             position: limits::position(walker.position)?,
             radius: limits::number(walker.radius, 2.0 * SKIN, limits::MAX_SIZE, 0.5),
@@ -124,7 +110,10 @@ impl<'w> Legs<'w> {
             ..walker
         };
         // A slope of exactly the limit counts, however it is rounded.
-        Some(Self { feeler: Feeler { bodies, walker }, flat_enough: walker.max_slope.cos() - 1e-3 })
+        Some(Self {
+            feeler: Feeler { terrain, walker },
+            flat_enough: walker.max_slope.cos() - 1e-3,
+        })
     }
 
     /// Gets out of whatever is inside the skin, without passing through anything that stands firm.
@@ -143,12 +132,9 @@ impl<'w> Legs<'w> {
     /// A dynamic body gives way by itself, unless it is underfoot or jammed. One that is pushed can end
     /// a step inside a wall, and the capsule that follows it would hold it there.
     fn yields_to(&self, touch: &Touch) -> bool {
-        let bodies: &Bodies = self.feeler.bodies;
-        let is_jammed = || -> bool {
-            let rigid: Option<&RigidBody> =
-                bodies.find(touch.body).and_then(|it| bodies.rigid_body(it));
-            touch.gap < -SLOP && rigid.is_some_and(|rigid| rigid.linvel().length() < JAMMED_SPEED)
-        };
+        let is_slow = |speed: f32| -> bool { speed < JAMMED_SPEED };
+        let is_jammed =
+            || touch.gap < -SLOP && self.feeler.terrain.speed(touch.body).is_some_and(is_slow);
         touch.motion != Motion::Dynamic || self.is_flat(touch.normal) || is_jammed()
     }
 

@@ -5,14 +5,13 @@
 //! precision far from the world's. It owns nothing, and runs on any thread.
 
 use glam::{Vec3, Vec3Swizzles};
+use rapier3d::math::Pose as Isometry;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query::{PointProjection, Ray, RayIntersection};
 use rapier3d::parry::shape::{Shape as Solid, ShapeType};
-use rapier3d::prelude::{Aabb, RigidBody};
+use rapier3d::prelude::Aabb;
 
-use super::bodies::Bodies;
-use super::convert::{self, Isometry};
-use super::queries;
+use super::{Obstacle, Terrain};
 use crate::{BodyId, Filter, Motion, Walker};
 
 /// The gap that the capsule keeps from everything.
@@ -28,7 +27,7 @@ const NEWTON_STEPS: usize = 16;
 const BISECTIONS: usize = 12;
 
 pub(super) struct Feeler<'w> {
-    pub bodies: &'w Bodies,
+    pub terrain: &'w dyn Terrain,
     pub walker: Walker,
 }
 
@@ -196,25 +195,16 @@ impl Feeler<'_> {
         let Walker { body, position, layers, mask, .. }: Walker = self.walker;
         let filter: Filter = Filter { mask, exclude: Some(body), triggers: false };
         let wide: Aabb = bounds.loosened(margin).translated(position);
-        for collider in queries::near(self.bodies, wide, filter) {
-            if collider.collision_groups().filter.bits() & layers == 0 {
-                continue;
+        self.terrain.each_near(wide, filter, &mut |obstacle: Obstacle<'_>| {
+            let Obstacle { body, motion, mask, mut pose, solid }: Obstacle<'_> = obstacle;
+            if mask & layers == 0 {
+                return;
             }
-            let rigid: Option<&RigidBody> =
-                collider.parent().map(|it| &self.bodies.world.bodies[it]);
-            let motion: Motion = match rigid {
-                Some(rigid) if rigid.is_dynamic() => Motion::Dynamic,
-                Some(_) => Motion::Kinematic,
-                None => Motion::Static,
-            };
-            let (body, solid): (BodyId, &dyn Solid) = (convert::id_of(collider), collider.shape());
-            let mut pose: Isometry = *collider.position();
             pose.translation -= position;
             let is_peer: bool =
                 motion == Motion::Kinematic && solid.shape_type() == ShapeType::Capsule;
             let Some(whole) = solid.as_composite_shape() else {
-                visit(&Part { body, motion, pose, solid, is_peer });
-                continue;
+                return visit(&Part { body, motion, pose, solid, is_peer });
             };
             for index in whole.bvh().intersect_aabb(&bounds.transform_by(&pose.inverse())) {
                 whole.map_part_at(index, &mut |inner, solid, _| {
@@ -222,6 +212,6 @@ impl Feeler<'_> {
                     visit(&Part { body, motion, pose, solid, is_peer });
                 });
             }
-        }
+        });
     }
 }

@@ -7,19 +7,19 @@ use glam::{Quat, Vec3, Vec4};
 use crate::{BodyDesc, Pose, Shape};
 
 /// Rapier's own cap, in metres a second.
-pub(super) const MAX_SPEED: f32 = 400.0;
+pub(crate) const MAX_SPEED: f32 = 400.0;
 /// Radians a second. The solver also holds a body to an eighth of a turn in a step.
-pub(super) const MAX_SPIN: f32 = 1e3;
-pub(super) const MAX_IMPULSE: f32 = 1e15;
-pub(super) const MAX_GRAVITY: f32 = 1e4;
-pub(super) const MIN_DT: f32 = 1e-6;
-pub(super) const MAX_DT: f32 = 1.0;
+pub(crate) const MAX_SPIN: f32 = 1e3;
+pub(crate) const MAX_IMPULSE: f32 = 1e15;
+pub(crate) const MAX_GRAVITY: f32 = 1e4;
+pub(crate) const MIN_DT: f32 = 1e-6;
+pub(crate) const MAX_DT: f32 = 1.0;
 const MAX_COORDINATE: f32 = 1e7;
-pub(super) const MIN_SIZE: f32 = 1e-3;
-pub(super) const MAX_SIZE: f32 = 1e5;
+pub(crate) const MIN_SIZE: f32 = 1e-3;
+pub(crate) const MAX_SIZE: f32 = 1e5;
 
 /// Shortens a vector to `limit` without overflowing. `None` if it is not finite.
-pub(super) fn vector(value: Vec3, limit: f32) -> Option<Vec3> {
+pub(crate) fn vector(value: Vec3, limit: f32) -> Option<Vec3> {
     if !value.is_finite() {
         return None;
     }
@@ -33,17 +33,17 @@ pub(super) fn vector(value: Vec3, limit: f32) -> Option<Vec3> {
 }
 
 /// The unit vector along `value`, however long or short that is.
-pub(super) fn direction(value: Vec3) -> Option<Vec3> {
+pub(crate) fn direction(value: Vec3) -> Option<Vec3> {
     (value / value.abs().max_element()).try_normalize()
 }
 
-pub(super) fn position(value: Vec3) -> Option<Vec3> {
+pub(crate) fn position(value: Vec3) -> Option<Vec3> {
     let limit: Vec3 = Vec3::splat(MAX_COORDINATE);
     value.is_finite().then(|| value.clamp(-limit, limit))
 }
 
 /// A unit rotation keeps its bits, so a pose that is read and written back is no change.
-pub(super) fn rotation(value: Quat) -> Option<Quat> {
+pub(crate) fn rotation(value: Quat) -> Option<Quat> {
     if (value.length_squared() - 1.0).abs() < 1e-5 {
         return Some(value);
     }
@@ -51,7 +51,7 @@ pub(super) fn rotation(value: Quat) -> Option<Quat> {
 }
 
 /// A pose from whichever parts are given and usable, and from `fallback` for the rest.
-pub(super) fn pose(at: Option<Vec3>, facing: Option<Quat>, fallback: Pose) -> Pose {
+pub(crate) fn pose(at: Option<Vec3>, facing: Option<Quat>, fallback: Pose) -> Pose {
     Pose {
         position: at.and_then(position).unwrap_or(fallback.position),
         rotation: facing.and_then(rotation).unwrap_or(fallback.rotation),
@@ -59,12 +59,12 @@ pub(super) fn pose(at: Option<Vec3>, facing: Option<Quat>, fallback: Pose) -> Po
 }
 
 /// A point of a shape.
-pub(super) fn point(value: Vec3) -> Vec3 {
+pub(crate) fn point(value: Vec3) -> Vec3 {
     // Adding zero turns -0 into 0, so that equal points have equal bits.
     value.map(|coordinate: f32| number(coordinate, -MAX_SIZE, MAX_SIZE, 0.0) + 0.0)
 }
 
-pub(super) fn shape(value: &Shape) -> Shape {
+pub(crate) fn shape(value: &Shape) -> Shape {
     let size = |value: f32| number(value, MIN_SIZE, MAX_SIZE, 0.5);
     match *value {
         Shape::Box { half_extents } => Shape::Box { half_extents: half_extents.map(size) },
@@ -90,7 +90,7 @@ pub(super) fn shape(value: &Shape) -> Shape {
     }
 }
 
-pub(super) fn desc(value: &BodyDesc) -> BodyDesc {
+pub(crate) fn desc(value: &BodyDesc) -> BodyDesc {
     let default: BodyDesc = BodyDesc::default();
     BodyDesc {
         shape: shape(&value.shape),
@@ -104,6 +104,6 @@ pub(super) fn desc(value: &BodyDesc) -> BodyDesc {
     }
 }
 
-pub(super) fn number(value: f32, min: f32, max: f32, default: f32) -> f32 {
+pub(crate) fn number(value: f32, min: f32, max: f32, default: f32) -> f32 {
     if value.is_nan() { default } else { value.clamp(min, max) }
 }

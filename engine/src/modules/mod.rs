@@ -1,0 +1,123 @@
+//! Services and plugins from the dynamic libraries that options.json names.
+//!
+//! A library that cannot be used is an error that the game survives, with the built-in service.
+
+mod choice;
+mod host;
+mod plugin;
+mod view;
+mod window;
+
+pub(crate) use choice::{Choice, Choices};
+pub(crate) use host::Workers;
+pub(crate) use plugin::add_plugin;
+pub(crate) use window::with_module_window;
+
+use crate::error::{Error, ErrorKind};
+use glam::Vec3;
+use host::Services;
+use parking_lot::Mutex;
+use scurry_assets::Assets;
+use scurry_module::{AudioRef, GraphicsRef, Instance, Library, PhysicsRef, Service, WindowRef};
+use scurry_physics::{ModulePhysics, Physics, RapierPhysics};
+use scurry_render::{RenderError, Renderer, WindowHandle};
+use std::fmt::Display;
+use std::sync::Arc;
+
+/// The libraries that stand in for built-in services. All of an engine's worlds share them.
+#[derive(Default)]
+pub(crate) struct Modules {
+    graphics: Option<Opened<GraphicsRef<'static>>>,
+    physics: Option<Opened<PhysicsRef<'static>>>,
+    window: Option<Opened<WindowRef<'static>>>,
+    audio: Option<Opened<AudioRef<'static>>>,
+    /// What has gone wrong, on any thread, and has not been reported.
+    faults: Mutex<Vec<Error>>,
+}
+
+struct Opened<S> {
+    library: Arc<Library<S>>,
+    /// As the options give it.
+    path: String,
+}
+
+impl Modules {
+    pub fn open(choices: &Choices, assets: &Assets, workers: &Workers) -> Self {
+        fn open<S: Service>(
+            choice: &Option<Choice>,
+            (assets, workers, faults): &mut (&Assets, &Workers, Vec<Error>),
+        ) -> Option<Opened<S>> {
+            let opened: Result<Opened<S>, Error> = Opened::new(choice.as_ref()?, assets, workers);
+            opened.map_err(|error: Error| faults.push(error)).ok()
+        }
+        let mut with: (&Assets, &Workers, Vec<Error>) = (assets, workers, Vec::new());
+        Self {
+            graphics: open(&choices.graphics, &mut with),
+            physics: open(&choices.physics, &mut with),
+            window: open(&choices.window, &mut with),
+            audio: open(&choices.audio, &mut with),
+            faults: Mutex::new(with.2),
+        }
+    }
+
+    pub fn take_faults(&self) -> Vec<Error> {
+        std::mem::take(&mut self.faults.lock())
+    }
+
+    /// The physics for a new world.
+    pub fn physics(&self, gravity: Vec3) -> Box<dyn Physics> {
+        match self.create(&self.physics) {
+            Some(module) => Box::new(ModulePhysics::new(module, gravity)),
+            None => Box::new(RapierPhysics::new(gravity)),
+        }
+    }
+
+    /// The error for physics that has failed in play.
+    pub fn physics_failed(&self, cause: &str) -> Error {
+        let path: &str = self.physics.as_ref().map_or("", |opened| &opened.path);
+        Error::new(ErrorKind::ModuleFailed, &[&cause]).in_file(path, None)
+    }
+
+    pub fn audio(&self) -> Option<Instance<AudioRef<'static>>> {
+        self.create(&self.audio)
+    }
+
+    /// A renderer that draws to a window, or else to a texture. For a window, call it on the main
+    /// thread.
+    pub fn renderer(&self, window: Option<Arc<dyn WindowHandle>>) -> Result<Renderer, RenderError> {
+        if let Some(Opened { library, path }) = &self.graphics {
+            match Renderer::module(Arc::clone(library), window.clone()) {
+                Ok(renderer) => return Ok(renderer),
+                Err(RenderError::Start(cause)) => self.refuse(path, &cause),
+                Err(cause) => self.refuse(path, &cause),
+            }
+        }
+        #[cfg(feature = "graphics")]
+        return window.map_or_else(Renderer::offscreen, Renderer::window);
+        #[cfg(not(feature = "graphics"))]
+        Err(RenderError::Start(crate::device::NO_GRAPHICS.into()))
+    }
+
+    fn create<S: Service>(&self, opened: &Option<Opened<S>>) -> Option<Instance<S>> {
+        let Opened { library, path }: &Opened<S> = opened.as_ref()?;
+        library.create().map_err(|failure| self.refuse(path, &failure)).ok()
+    }
+
+    fn refuse(&self, path: &str, cause: &dyn Display) {
+        self.faults.lock().push(unusable(path, cause));
+    }
+}
+
+impl<S: Service> Opened<S> {
+    fn new(choice: &Choice, assets: &Assets, workers: &Workers) -> Result<Self, Error> {
+        let file: std::path::PathBuf = choice.file(assets.dir());
+        let host: Services = Services::new(&file, &choice.settings, assets, workers);
+        let library: Library<S> =
+            Library::open(&file, host).map_err(|failure| unusable(&choice.path, &failure))?;
+        Ok(Self { library: Arc::new(library), path: choice.path.clone() })
+    }
+}
+
+fn unusable(path: &str, cause: &dyn Display) -> Error {
+    Error::new(ErrorKind::ModuleUnusable, &[cause]).in_file(path, None)
+}

@@ -1,0 +1,38 @@
+//! The C boundary, from both sides. All the `unsafe` of modules is here.
+//!
+//! An interface is declared once, as a Rust trait. [`interface!`] derives from it the table of C
+//! functions, the functions that serve such a table from a Rust value, the handle that calls through
+//! one, and its part of the C header. So the four cannot disagree.
+//!
+//! The argument for all of it:
+//! - What crosses is [`Data`]: no pointers, no padding, and any bits are a value. A module's slip
+//!   gives a wrong number, never an invalid one. Only a window's handles are more than numbers.
+//! - Lists, texts, outputs and handles are lent for one call, and their lifetimes say so. Whoever
+//!   keeps something copies it, so nobody frees what another has allocated.
+//! - No panic leaves a function of a table.
+//! - The rest is the header's contract. Code that is not Rust is trusted to keep it.
+
+#![expect(unsafe_code, reason = "this is the boundary")]
+
+#[macro_use]
+mod macros;
+
+mod argument;
+mod call;
+mod entry;
+#[cfg(test)]
+pub(crate) mod header;
+#[cfg(feature = "load")]
+mod library;
+mod native;
+#[cfg(all(test, feature = "load"))]
+mod tests;
+
+pub(crate) use argument::{Answer, Argument};
+pub use argument::{Data, Job, Out};
+pub use call::Interface;
+pub(crate) use call::{Handle, call, serve};
+pub use entry::{ABI_VERSION, Entry, Kind, Module, Service};
+#[cfg(feature = "load")]
+pub use library::{Instance, Library};
+pub use native::NativeWindow;

@@ -1,0 +1,48 @@
+//! How a call fails.
+
+use std::fmt::{self, Display};
+
+/// What a call gives.
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+codes! {
+    /// What every function of a table returns.
+    Status {
+        /// It did its work.
+        OK = 0,
+        /// It could not, and has said why.
+        FAILED = 1,
+        /// It panicked, or caught an exception.
+        PANICKED = 2,
+    }
+}
+
+/// Why a call failed. Any error converts to one, so `?` works.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Failure {
+    pub(crate) status: Status,
+    pub(crate) message: String,
+}
+
+impl Failure {
+    /// A failure with this cause.
+    pub fn new(cause: impl Display) -> Self {
+        Self { status: Status::FAILED, message: cause.to_string() }
+    }
+}
+
+impl<E: std::error::Error> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::new(error)
+    }
+}
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.status, self.message.as_str()) {
+            (Status::PANICKED, message) => write!(f, "it panicked: {message}"),
+            (Status(code), "") => write!(f, "it failed with status {code}"),
+            (_, message) => f.write_str(message),
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Write a service or a plugin that a Scurry game loads as a dynamic library, in safe Rust.
+//!
+//! Implement [`Module`] and one of [`Graphics`], [`Physics`], [`Window`], [`Audio`] and [`Plugin`],
+//! and name both to [`export!`]:
+//!
+//! ```
+//! use scurry_module::*;
+//!
+//! struct Greeter(HostRef<'static>);
+//!
+//! impl Module for Greeter {
+//!     fn create(host: HostRef<'static>) -> Outcome<Self> {
+//!         Ok(Self(host))
+//!     }
+//! }
+//!
+//! impl Plugin for Greeter {
+//!     fn init(&mut self, world: WorldRef) -> Outcome {
+//!         let lamps = world.nuts_of_type("LightNut")?;
+//!         self.0.log(Level::INFO, &format!("Hello, {} lamps", lamps.len()))
+//!     }
+//! }
+//!
+//! export!(PluginRef, Greeter);
+//! ```
+//!
+//! The boundary is a C ABI, so the library and the game need not share a compiler.
+//! `include/scurry_module.h` is the same for C. A panic becomes a failure of the call.
+
+#[macro_use]
+mod boundary;
+
+mod audio;
+mod body;
+mod failure;
+mod graphics;
+mod host;
+mod physics;
+mod plugin;
+mod window;
+
+pub use audio::*;
+pub use body::*;
+pub use boundary::{ABI_VERSION, Data, Entry, Job, Kind, Module, NativeWindow, Out, Service};
+#[cfg(feature = "load")]
+pub use boundary::{Instance, Library};
+pub use failure::*;
+pub use glam;
+pub use graphics::*;
+pub use host::*;
+pub use physics::*;
+pub use plugin::*;
+pub use window::*;
+
+impl Service for GraphicsRef<'_> {
+    const KIND: Kind = Kind::GRAPHICS;
+}
+
+impl Service for PhysicsRef<'_> {
+    const KIND: Kind = Kind::PHYSICS;
+}
+
+impl Service for WindowRef<'_> {
+    const KIND: Kind = Kind::WINDOW;
+}
+
+impl Service for AudioRef<'_> {
+    const KIND: Kind = Kind::AUDIO;
+}
+
+impl Service for PluginRef<'_> {
+    const KIND: Kind = Kind::PLUGIN;
+}

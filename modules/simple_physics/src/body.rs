@@ -1,0 +1,116 @@
+//! One body, and how it moves when nothing is in its way.
+
+use crate::shape::Shape;
+use scurry_module::glam::{BVec3, Quat, Vec3};
+use scurry_module::{Action, BodyDesc, BodyFlags, BodyState, Command, Motion, Parts, Pose};
+
+pub struct Body {
+    pub id: u64,
+    pub desc: BodyDesc,
+    pub pose: Pose,
+    pub velocity: Vec3,
+    shape: Shape,
+    spin: Vec3,
+    /// The parts of a pose that a kinematic body is to reach in the next step.
+    goal: (Parts, Pose),
+    /// Whether its velocity is that of such a journey, and so ends with it.
+    is_steered: bool,
+}
+
+impl Body {
+    pub fn new(id: u64, (desc, shape): (BodyDesc, Shape), pose: Pose) -> Self {
+        let (velocity, spin): (Vec3, Vec3) = (Vec3::ZERO, Vec3::ZERO);
+        Self { id, desc, pose, velocity, shape, spin, goal: Default::default(), is_steered: false }
+    }
+
+    pub fn configure(&mut self, (desc, shape): (BodyDesc, Shape)) {
+        if desc.motion != self.desc.motion && desc.motion != Motion::DYNAMIC {
+            (self.velocity, self.spin) = (Vec3::ZERO, Vec3::ZERO);
+        }
+        (self.desc, self.shape) = (desc, shape);
+    }
+
+    pub fn obey(&mut self, &Command { action, parts, pose, linear, angular, .. }: &Command) {
+        match action {
+            Action::MOVE_TO if self.desc.motion == Motion::KINEMATIC => self.goal = (parts, pose),
+            Action::TELEPORT | Action::MOVE_TO => self.place(parts, pose),
+            Action::SET_LINEAR_VELOCITY if !self.is_static() => {
+                (self.velocity, self.is_steered) = (linear, false);
+            }
+            Action::SET_ANGULAR_VELOCITY if !self.is_static() => self.spin = angular,
+            Action::IMPULSE | Action::PUSH => {
+                self.velocity += linear * self.inverse_mass();
+                self.spin += angular * self.inverse_mass() / self.shape.gyration();
+            }
+            _ => {}
+        }
+    }
+
+    /// Finds the velocity that it would have in this step.
+    pub fn accelerate(&mut self, gravity: Vec3, dt: f32) {
+        let BodyDesc { motion, gravity_scale, linear_damping, angular_damping, .. } = self.desc;
+        if motion == Motion::DYNAMIC {
+            self.velocity =
+                (self.velocity + gravity * gravity_scale * dt) / (1.0 + linear_damping * dt);
+            let locks: [bool; 3] =
+                [BodyFlags::LOCK_X, BodyFlags::LOCK_Y, BodyFlags::LOCK_Z].map(|lock| self.is(lock));
+            self.spin = Vec3::select(BVec3::from(locks), Vec3::ZERO, self.spin)
+                / (1.0 + angular_damping * dt);
+        } else if self.goal.0.has(Parts::POSITION) {
+            (self.velocity, self.is_steered) =
+                ((self.goal.1.position - self.pose.position) / dt, true);
+        } else if std::mem::take(&mut self.is_steered) {
+            self.velocity = Vec3::ZERO;
+        }
+    }
+
+    pub fn advance(&mut self, dt: f32) {
+        let turned: Quat = Quat::from_scaled_axis(self.spin * dt) * self.pose.quat();
+        let rotation: Quat =
+            if self.spin == Vec3::ZERO { self.pose.quat() } else { turned.normalize() };
+        self.pose = Pose::new(self.pose.position + self.velocity * dt, rotation);
+        let (parts, goal): (Parts, Pose) = std::mem::take(&mut self.goal);
+        self.place(parts, goal);
+    }
+
+    /// Its shape, in the world.
+    pub fn placed(&self) -> Shape {
+        self.shape.at(self.pose)
+    }
+
+    pub fn is(&self, flag: BodyFlags) -> bool {
+        self.desc.flags.has(flag)
+    }
+
+    pub fn is_static(&self) -> bool {
+        self.desc.motion == Motion::STATIC
+    }
+
+    /// 0 for a body that nothing can push.
+    pub fn inverse_mass(&self) -> f32 {
+        if self.desc.motion == Motion::DYNAMIC { self.mass().recip() } else { 0.0 }
+    }
+
+    pub fn state(&self) -> BodyState {
+        BodyState {
+            pose: self.pose,
+            linear_velocity: self.velocity,
+            angular_velocity: self.spin,
+            mass: self.mass(),
+            flags: BodyFlags::default(),
+        }
+    }
+
+    fn mass(&self) -> f32 {
+        self.desc.density * self.shape.volume()
+    }
+
+    fn place(&mut self, parts: Parts, pose: Pose) {
+        if parts.has(Parts::POSITION) {
+            self.pose.position = pose.position;
+        }
+        if parts.has(Parts::ROTATION) {
+            self.pose.rotation = pose.rotation;
+        }
+    }
+}

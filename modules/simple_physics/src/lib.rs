@@ -1,0 +1,156 @@
+//! A small physics module: gravity, boxes and spheres, collision events and rays.
+//!
+//! It is meant to be read. Any other shape counts as the box around it, a contact makes nothing
+//! spin, no body sleeps, and each moving body is tested against every other.
+
+mod body;
+mod contact;
+mod shape;
+mod solver;
+
+use body::Body;
+use contact::Meeting;
+use scurry_module::glam::Vec3;
+use scurry_module::*;
+use shape::Shape;
+use std::collections::BTreeMap;
+
+struct SimplePhysics {
+    host: HostRef<'static>,
+    gravity: Vec3,
+    /// By id, which is the order of all that is reported.
+    bodies: BTreeMap<u64, Body>,
+    /// What the last step found, by the ids of each pair.
+    touching: BTreeMap<[u64; 2], Touching>,
+}
+
+struct Touching {
+    start: Contact,
+    is_reported: bool,
+}
+
+export!(PhysicsRef, SimplePhysics);
+
+impl Module for SimplePhysics {
+    fn create(host: HostRef<'static>) -> Outcome<Self> {
+        Ok(Self { host, gravity: Vec3::ZERO, bodies: BTreeMap::new(), touching: BTreeMap::new() })
+    }
+}
+
+impl Physics for SimplePhysics {
+    fn set_gravity(&mut self, gravity: Vec3) -> Outcome {
+        self.gravity = gravity;
+        Ok(())
+    }
+
+    fn apply(
+        &mut self,
+        commands: &[Command],
+        descs: &[BodyDesc],
+        solids: &[Solid],
+        points: &[Vec3],
+    ) -> Outcome {
+        for command in commands {
+            let make_up = || -> Outcome<(BodyDesc, Shape)> {
+                let desc: &BodyDesc = descs
+                    .get(command.desc as usize)
+                    .ok_or_else(|| Failure::new("no such description"))?;
+                Ok((*desc, Shape::around(desc.solids.of(solids), points)))
+            };
+            match (command.action, self.bodies.get_mut(&command.body)) {
+                (Action::CREATE, _) => {
+                    self.bodies
+                        .insert(command.body, Body::new(command.body, make_up()?, command.pose));
+                }
+                (Action::REMOVE, _) => drop(self.bodies.remove(&command.body)),
+                (Action::CONFIGURE, Some(body)) => body.configure(make_up()?),
+                (_, Some(body)) => body.obey(command),
+                (_, None) => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn step(
+        &mut self,
+        dt: f32,
+        mut moved: Out<'_, Moved>,
+        mut contacts: Out<'_, Contact>,
+    ) -> Outcome {
+        let mut bodies: Vec<&mut Body> = self.bodies.values_mut().collect();
+        bodies.iter_mut().for_each(|body: &mut &mut Body| body.accelerate(self.gravity, dt));
+        let mut meetings: Vec<Meeting> = contact::find(&self.host, &bodies, dt)?;
+        solver::solve(&mut bodies, &mut meetings, dt);
+        for body in bodies.iter_mut().filter(|body: &&mut &mut Body| !body.is_static()) {
+            body.advance(dt);
+            moved.push(Moved { body: body.id, pose: body.pose, reserved: 0 });
+        }
+
+        let touching = |meeting: &Meeting| -> ([u64; 2], Touching) {
+            let pair: [&Body; 2] = meeting.bodies.map(|index: usize| &*bodies[index]);
+            let is_reported: bool = pair.iter().any(|body| body.is(BodyFlags::REPORTS_CONTACTS));
+            let start: Contact = meeting.start(pair.map(|body: &Body| body.id));
+            (start.bodies, Touching { start, is_reported })
+        };
+        let now: BTreeMap<[u64; 2], Touching> = meetings.iter().map(touching).collect();
+        for Contact { bodies, flags, .. } in only_in(&self.touching, &now) {
+            let flags: ContactFlags = ContactFlags(flags.0 & ContactFlags::TRIGGER.0);
+            contacts.push(Contact { bodies, flags, ..Contact::default() });
+        }
+        only_in(&now, &self.touching).for_each(|start: Contact| contacts.push(start));
+        self.touching = now;
+        Ok(())
+    }
+
+    fn body(&self, id: u64) -> Outcome<Option<BodyState>> {
+        Ok(self.bodies.get(&id).map(Body::state))
+    }
+
+    fn cast_ray(&self, ray: Ray, filter: Filter) -> Outcome<Option<RayHit>> {
+        let hit = |body: &Body| -> Option<RayHit> {
+            let (distance, normal): (f32, Vec3) = body.placed().cast(ray, 0.0)?;
+            Some(RayHit { body: body.id, normal, distance })
+        };
+        Ok(self.seen(filter).filter_map(hit).min_by(|a, b| a.distance.total_cmp(&b.distance)))
+    }
+
+    fn overlap(
+        &self,
+        solids: &[Solid],
+        points: &[Vec3],
+        pose: Pose,
+        filter: Filter,
+        mut out: Out<'_, u64>,
+    ) -> Outcome {
+        let shape: Shape = Shape::around(solids, points).at(pose);
+        let inside =
+            self.seen(filter).filter(|body: &&Body| shape.gap(&body.placed()).width <= 0.0);
+        inside.for_each(|body: &Body| out.push(body.id));
+        Ok(())
+    }
+
+    fn touches(&self, mut out: Out<'_, Touch>) -> Outcome {
+        for Touching { start, .. } in self.touching.values() {
+            out.push(Touch { point: start.point, normal: start.normal });
+        }
+        Ok(())
+    }
+}
+
+impl SimplePhysics {
+    fn seen(&self, filter: Filter) -> impl Iterator<Item = &Body> {
+        self.bodies.values().filter(move |body: &&Body| filter.sees(body.id, &body.desc))
+    }
+}
+
+/// The starts of the reported pairs of one step that another lacks.
+fn only_in<'a>(
+    own: &'a BTreeMap<[u64; 2], Touching>,
+    other: &'a BTreeMap<[u64; 2], Touching>,
+) -> impl Iterator<Item = Contact> + 'a {
+    let is_shared = |own: &Touching| -> bool {
+        let same = |it: &Touching| it.is_reported && it.start.flags == own.start.flags;
+        other.get(&own.start.bodies).is_some_and(same)
+    };
+    own.values().filter(move |it: &&Touching| it.is_reported && !is_shared(it)).map(|it| it.start)
+}

@@ -1,0 +1,262 @@
+//! A physics module as a [`Physics`] service.
+//!
+//! The module is given only numbers that are in range, and none of its own that are not finite get
+//! out. After its first failure it is called no more.
+
+mod solids;
+mod terrain;
+
+use std::sync::OnceLock;
+
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+use scurry_module::Physics as _;
+use scurry_module::{
+    self as abi, BodyFlags, ContactFlags, Instance, Out, Outcome, PhysicsRef, Touch,
+};
+
+pub use self::solids::Solids;
+use self::terrain::Known;
+use crate::{
+    Action, BodyId, BodyState, Command, Contact, Filter, Moved, Physics, Pose, RayHit, Shape,
+    StepOutput, Stride, Walked, Walker, limits, walk,
+};
+
+/// Physics from a dynamic library.
+pub struct ModulePhysics {
+    module: Instance<PhysicsRef<'static>>,
+    fault: OnceLock<String>,
+    live: FxHashMap<BodyId, Known>,
+    commands: Vec<abi::Command>,
+    descs: Vec<abi::BodyDesc>,
+    solids: Solids,
+    moved: Vec<abi::Moved>,
+    contacts: Vec<abi::Contact>,
+}
+
+impl ModulePhysics {
+    /// Takes a module that has no bodies yet.
+    pub fn new(module: Instance<PhysicsRef<'static>>, gravity: Vec3) -> Self {
+        let mut physics: Self = Self {
+            module,
+            fault: OnceLock::new(),
+            live: FxHashMap::default(),
+            commands: Vec::new(),
+            descs: Vec::new(),
+            solids: Solids::default(),
+            moved: Vec::new(),
+            contacts: Vec::new(),
+        };
+        physics.set_gravity(gravity);
+        physics
+    }
+
+    fn translate(&mut self, Command { body, action }: &Command) -> Option<abi::Command> {
+        let of = |action: abi::Action| abi::Command { body: body.0, action, ..Default::default() };
+        let kick = |action: abi::Action, linear: Vec3, angular: Vec3| -> Option<abi::Command> {
+            let [linear, angular] =
+                [linear, angular].map(|it| limits::vector(it, limits::MAX_IMPULSE));
+            Some(abi::Command { linear: linear?, angular: angular?, ..of(action) })
+        };
+        match (action, self.live.get_mut(body)) {
+            (Action::Configure(desc), Some(known)) => *known = Known::new(desc, known.coasts),
+            (Action::MoveTo { .. }, Some(known)) => known.coasts = false,
+            (Action::SetLinearVelocity(_) | Action::SetAngularVelocity(_), Some(known)) => {
+                known.coasts = true
+            }
+            _ => {}
+        }
+        match *action {
+            Action::Create(ref desc, Pose { position, rotation }) => {
+                self.live.insert(*body, Known::new(desc, false));
+                self.descs.push(self.solids.describe(desc));
+                let pose: Pose = limits::pose(Some(position), Some(rotation), Pose::default());
+                let desc: u32 = self.descs.len() as u32 - 1;
+                Some(abi::Command { desc, pose: pose.into(), ..of(abi::Action::CREATE) })
+            }
+            _ if !self.live.contains_key(body) => None,
+            Action::Configure(ref desc) => {
+                self.descs.push(self.solids.describe(desc));
+                Some(abi::Command {
+                    desc: self.descs.len() as u32 - 1,
+                    ..of(abi::Action::CONFIGURE)
+                })
+            }
+            // A module knows no dormant bodies.
+            Action::Remove | Action::Prepare(..) => {
+                self.live.remove(body).map(|_| of(abi::Action::REMOVE))
+            }
+            Action::Teleport { position, rotation } | Action::MoveTo { position, rotation } => {
+                let (position, rotation) =
+                    (position.and_then(limits::position), rotation.and_then(limits::rotation));
+                let parts: abi::Parts = abi::Parts::default()
+                    .with(abi::Parts::POSITION, position.is_some())
+                    .with(abi::Parts::ROTATION, rotation.is_some());
+                let pose: abi::Pose = limits::pose(position, rotation, Pose::default()).into();
+                let travels: bool = matches!(action, Action::MoveTo { .. });
+                let action: abi::Action =
+                    if travels { abi::Action::MOVE_TO } else { abi::Action::TELEPORT };
+                Some(abi::Command { parts, pose, ..of(action) })
+            }
+            Action::SetLinearVelocity(velocity) => kick(
+                abi::Action::SET_LINEAR_VELOCITY,
+                limits::vector(velocity, limits::MAX_SPEED)?,
+                Vec3::ZERO,
+            ),
+            Action::SetAngularVelocity(spin) => kick(
+                abi::Action::SET_ANGULAR_VELOCITY,
+                Vec3::ZERO,
+                limits::vector(spin, limits::MAX_SPIN)?,
+            ),
+            Action::Impulse(impulse) => kick(abi::Action::IMPULSE, impulse, Vec3::ZERO),
+            Action::AngularImpulse(impulse) => kick(abi::Action::IMPULSE, Vec3::ZERO, impulse),
+            Action::ImpulseAt { impulse, point } => {
+                // The arm is from where the commands so far have put the body.
+                self.flush();
+                let arm: Vec3 = point - self.body(*body)?.pose.position;
+                kick(abi::Action::IMPULSE, impulse, arm.cross(impulse))
+            }
+            Action::Push { linear, angular } => kick(abi::Action::PUSH, linear, angular),
+        }
+    }
+
+    fn flush(&mut self) {
+        let Self { module, fault, commands, descs, solids, .. }: &mut Self = self;
+        if !commands.is_empty() {
+            attempt(fault, || module.lend().apply(commands, descs, &solids.solids, &solids.points));
+        }
+        commands.clear();
+        descs.clear();
+        solids.clear();
+    }
+}
+
+impl Physics for ModulePhysics {
+    fn apply(&mut self, commands: &[Command]) {
+        for command in commands {
+            let translated: Option<abi::Command> = self.translate(command);
+            self.commands.extend(translated);
+        }
+        self.flush();
+    }
+
+    fn step(&mut self, dt: f32, out: &mut StepOutput) {
+        out.clear();
+        let Self { module, fault, moved, contacts, .. }: &mut Self = self;
+        if dt >= limits::MIN_DT {
+            attempt(fault, || {
+                module.lend().step(dt.min(limits::MAX_DT), Out::to(moved), Out::to(contacts))
+            });
+        }
+        for abi::Moved { body, pose, .. } in moved.drain(..) {
+            match sound(pose) {
+                Some(pose) => out.moved.push(Moved { body: BodyId(body), pose }),
+                None => drop(fault.set("it put a body at a pose that is not finite".into())),
+            }
+        }
+        out.contacts.extend(contacts.drain(..).map(|contact: abi::Contact| Contact {
+            bodies: contact.bodies.map(BodyId),
+            started: contact.flags.has(ContactFlags::STARTED),
+            trigger: contact.flags.has(ContactFlags::TRIGGER),
+            point: finite(contact.point),
+            normal: finite(contact.normal),
+            impulse: if contact.impulse.is_finite() { contact.impulse } else { 0.0 },
+        }));
+    }
+
+    fn set_gravity(&mut self, gravity: Vec3) {
+        if let Some(gravity) = limits::vector(gravity, limits::MAX_GRAVITY) {
+            attempt(&self.fault, || self.module.lend().set_gravity(gravity));
+        }
+    }
+
+    fn body(&self, id: BodyId) -> Option<BodyState> {
+        let state: abi::BodyState = attempt(&self.fault, || self.module.body(id.0))??;
+        Some(BodyState {
+            pose: sound(state.pose)?,
+            linear_velocity: finite(state.linear_velocity),
+            angular_velocity: finite(state.angular_velocity),
+            mass: state.mass.max(0.0),
+            sleeping: state.flags.has(BodyFlags::SLEEPING),
+        })
+    }
+
+    fn body_count(&self) -> usize {
+        self.live.len()
+    }
+
+    fn cast_ray(
+        &self,
+        origin: Vec3,
+        direction: Vec3,
+        length: f32,
+        filter: Filter,
+    ) -> Option<RayHit> {
+        let (origin, direction): (Vec3, Vec3) =
+            (limits::position(origin)?, limits::direction(direction)?);
+        let ray: abi::Ray =
+            abi::Ray { origin, direction, length: (length >= 0.0).then_some(length)? };
+        let abi::RayHit { body, normal, distance }: abi::RayHit =
+            attempt(&self.fault, || self.module.cast_ray(ray, filter.into()))??;
+        let point: Vec3 = limits::position(origin + direction * distance)?;
+        Some(RayHit { body: BodyId(body), point, normal: finite(normal), distance })
+    }
+
+    fn overlap(&self, shape: Shape, pose: Pose, filter: Filter, out: &mut Vec<BodyId>) {
+        let (mut flat, mut ids): (Solids, Vec<u64>) = Default::default();
+        flat.add(&limits::shape(&shape));
+        if let Some(pose) = sound(pose.into()) {
+            let Solids { solids, points }: &Solids = &flat;
+            attempt(&self.fault, || {
+                self.module.overlap(solids, points, pose.into(), filter.into(), Out::to(&mut ids))
+            });
+        }
+        ids.sort_unstable();
+        ids.dedup();
+        out.clear();
+        out.extend(ids.into_iter().map(BodyId));
+    }
+
+    fn walk(&self, walker: Walker, stride: Stride) -> Walked {
+        walk::walk(self, walker, stride)
+    }
+
+    fn carry(&self, walker: Walker, offset: Vec3, ground: BodyId) -> Vec3 {
+        walk::carry(self, walker, offset, ground)
+    }
+
+    fn touches(&self, out: &mut Vec<Touch>) {
+        attempt(&self.fault, || self.module.touches(Out::to(out)));
+    }
+
+    fn fault(&self) -> Option<&str> {
+        self.fault.get().map(String::as_str)
+    }
+}
+
+impl From<Filter> for abi::Filter {
+    fn from(Filter { mask, exclude, triggers }: Filter) -> Self {
+        Self {
+            except: exclude.map_or(u64::MAX, |id: BodyId| id.0),
+            mask,
+            triggers: triggers.into(),
+        }
+    }
+}
+
+/// Makes a call unless an earlier one has failed.
+fn attempt<T>(fault: &OnceLock<String>, call: impl FnOnce() -> Outcome<T>) -> Option<T> {
+    let outcome: Outcome<T> = fault.get().is_none().then(call)?;
+    outcome.map_err(|failure: abi::Failure| fault.set(failure.to_string())).ok()
+}
+
+fn sound(pose: abi::Pose) -> Option<Pose> {
+    Some(Pose {
+        position: limits::position(pose.position)?,
+        rotation: limits::rotation(pose.quat())?,
+    })
+}
+
+fn finite(vector: Vec3) -> Vec3 {
+    if vector.is_finite() { vector } else { Vec3::ZERO }
+}

@@ -1,0 +1,64 @@
+//! A module's bodies, as a character finds them.
+//!
+//! The module says which are near and where they stand, and the shapes are those that it was given.
+//! So characters walk on any module, with nothing more asked of it.
+
+use std::sync::OnceLock;
+
+use rapier3d::prelude::{Aabb, SharedShape};
+
+use super::ModulePhysics;
+use crate::rapier::convert;
+use crate::walk::{Obstacle, Terrain};
+use crate::{BodyDesc, BodyId, BodyState, Filter, Motion, Physics, Pose, Shape, limits};
+
+/// What is kept of a body on this side.
+pub(super) struct Known {
+    desc: BodyDesc,
+    /// Made when a character first comes near.
+    solid: OnceLock<SharedShape>,
+    /// It was given a velocity, and no place to go since.
+    pub coasts: bool,
+}
+
+impl Known {
+    pub fn new(desc: &BodyDesc, coasts: bool) -> Self {
+        Self { desc: limits::desc(desc), solid: OnceLock::new(), coasts }
+    }
+}
+
+impl Terrain for ModulePhysics {
+    fn each_near(&self, bounds: Aabb, filter: Filter, visit: &mut dyn FnMut(Obstacle<'_>)) {
+        let mut near: Vec<BodyId> = Vec::new();
+        let around: Pose = Pose { position: bounds.center(), ..Pose::default() };
+        self.overlap(Shape::Box { half_extents: bounds.half_extents() }, around, filter, &mut near);
+        for body in near {
+            if let (Some(Known { desc, solid, .. }), Some(state)) =
+                (self.live.get(&body), self.body(body))
+            {
+                let solid: &SharedShape = solid.get_or_init(|| convert::solid(&desc.shape));
+                let pose: convert::Isometry = convert::to_isometry(state.pose);
+                visit(Obstacle {
+                    body,
+                    motion: desc.motion,
+                    mask: desc.mask,
+                    pose,
+                    solid: &**solid,
+                });
+            }
+        }
+    }
+
+    fn speed(&self, body: BodyId) -> Option<f32> {
+        Some(self.body(body)?.linear_velocity.length())
+    }
+
+    fn course(&self, body: BodyId, dt: f32) -> Option<(Pose, Pose)> {
+        let (known, state): (&Known, BodyState) = (self.live.get(&body)?, self.body(body)?);
+        let dt: f32 = if known.coasts || known.desc.motion == Motion::Dynamic { dt } else { 0.0 };
+        Some((
+            state.pose,
+            state.pose.moved_by(state.linear_velocity * dt, state.angular_velocity * dt),
+        ))
+    }
+}

@@ -1,0 +1,47 @@
+//! Rapier's bodies, as a character finds them.
+
+use glam::Vec3;
+use rapier3d::prelude::{Aabb, ColliderHandle, RigidBody};
+
+use super::drives::Drive;
+use super::{RapierPhysics, convert, queries};
+use crate::walk::{Obstacle, Terrain};
+use crate::{BodyId, Filter, Motion, Pose};
+
+impl Terrain for RapierPhysics {
+    fn each_near(&self, bounds: Aabb, filter: Filter, visit: &mut dyn FnMut(Obstacle<'_>)) {
+        for collider in queries::near(&self.bodies, bounds, filter) {
+            visit(Obstacle {
+                body: convert::id_of(collider),
+                motion: match collider.parent().map(|it| &self.bodies.world.bodies[it]) {
+                    Some(rigid) if rigid.is_dynamic() => Motion::Dynamic,
+                    Some(_) => Motion::Kinematic,
+                    None => Motion::Static,
+                },
+                mask: collider.collision_groups().filter.bits(),
+                pose: *collider.position(),
+                solid: collider.shape(),
+            });
+        }
+    }
+
+    fn speed(&self, body: BodyId) -> Option<f32> {
+        Some(self.bodies.rigid_body(self.bodies.find(body)?)?.linvel().length())
+    }
+
+    fn course(&self, body: BodyId, dt: f32) -> Option<(Pose, Pose)> {
+        let handle: ColliderHandle = self.bodies.find(body)?;
+        let (pose, rigid): (Pose, Option<&RigidBody>) =
+            (self.bodies.pose(handle), self.bodies.rigid_body(handle));
+        // A kinematic body's own velocity is that of its last step, which says nothing of the next.
+        let driven: Option<(Vec3, Vec3)> = self.drives.get(body).and_then(|it: &Drive| it.velocity);
+        let next: Pose = match (rigid, driven) {
+            (Some(rigid), _) if rigid.is_dynamic() && rigid.is_moving() => {
+                convert::to_pose(&rigid.predict_position_using_velocity(dt))
+            }
+            (_, Some((linear, angular))) => pose.moved_by(linear * dt, angular * dt),
+            _ => pose,
+        };
+        Some((pose, next))
+    }
+}

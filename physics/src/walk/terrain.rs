@@ -1,0 +1,28 @@
+//! What a character needs to know of the bodies around it. Each physics service answers for its own.
+
+use rapier3d::math::Pose as Isometry;
+use rapier3d::parry::shape::Shape as Solid;
+use rapier3d::prelude::Aabb;
+
+use crate::{BodyId, Filter, Motion, Pose};
+
+pub(crate) trait Terrain {
+    /// Visits every body that may reach into `bounds`, in any order.
+    fn each_near(&self, bounds: Aabb, filter: Filter, visit: &mut dyn FnMut(Obstacle<'_>));
+
+    /// How fast a dynamic body moves.
+    fn speed(&self, body: BodyId) -> Option<f32>;
+
+    /// A body's pose now, and where its own velocity takes it in `dt` seconds.
+    fn course(&self, body: BodyId, dt: f32) -> Option<(Pose, Pose)>;
+}
+
+/// A body as it stands.
+pub(crate) struct Obstacle<'b> {
+    pub body: BodyId,
+    pub motion: Motion,
+    /// The layers that it meets.
+    pub mask: u32,
+    pub pose: Isometry,
+    pub solid: &'b dyn Solid,
+}

@@ -1,0 +1,70 @@
+//! An audio module as a [`Mixer`].
+
+use super::{Blend, ClipId, Command, Fault, Mixer, Samples};
+use scurry_module::{Audio, AudioRef, Failure, Instance, Outcome, Voice, VoiceFlags};
+
+pub(crate) struct ModuleMixer {
+    /// None once it has failed.
+    module: Option<Instance<AudioRef<'static>>>,
+    changes: Vec<Voice>,
+    failure: Option<Failure>,
+}
+
+impl ModuleMixer {
+    pub fn new(module: Instance<AudioRef<'static>>) -> Self {
+        Self { module: Some(module), changes: Vec::new(), failure: None }
+    }
+
+    fn attempt(&mut self, call: impl FnOnce(AudioRef<'_>, &mut Vec<Voice>) -> Outcome) {
+        if let Some(Err(failure)) =
+            self.module.as_mut().map(|it| call(it.lend(), &mut self.changes))
+        {
+            (self.module, self.failure) = (None, Some(failure));
+        }
+    }
+}
+
+impl Mixer for ModuleMixer {
+    fn apply(&mut self, commands: &[Command], faults: &mut Vec<Fault>) {
+        self.attempt(|mut module: AudioRef<'_>, changes: &mut Vec<Voice>| {
+            commands.iter().try_for_each(|command: &Command| obey(&mut module, command, changes))
+        });
+        let silenced = |failure: Failure| -> Fault {
+            Fault { clip: ClipId(0), cause: format!("the audio module is silenced: {failure}") }
+        };
+        faults.extend(self.failure.take().map(silenced));
+    }
+
+    fn advance(&mut self, dt: f32) {
+        self.attempt(|mut module: AudioRef<'_>, changes: &mut Vec<Voice>| module.play(changes, dt));
+        self.changes.clear();
+    }
+}
+
+fn obey(module: &mut AudioRef<'_>, command: &Command, changes: &mut Vec<Voice>) -> Outcome {
+    let blended =
+        |id: u64, Blend { gains, speed }: Blend| Voice { id, gains, speed, ..Voice::default() };
+    match *command {
+        Command::Load { clip, samples: Samples::Decoded { sample_rate, ref samples } } => {
+            module.load(clip.0, sample_rate, samples.as_flattened())?;
+        }
+        Command::Load { clip, samples: Samples::Encoded(ref file) } => {
+            module.load_file(clip.0, file)?
+        }
+        Command::Unload { clip } => {
+            // A voice of this clip may be among those that wait.
+            module.play(&std::mem::take(changes), 0.0)?;
+            module.unload(clip.0)?;
+        }
+        Command::Play { voice, clip, from_seconds, looping, mono, blend } => {
+            let flags: VoiceFlags =
+                VoiceFlags::START.with(VoiceFlags::LOOPING, looping).with(VoiceFlags::MONO, mono);
+            changes.push(Voice { clip: clip.0, from_seconds, flags, ..blended(voice.0, blend) });
+        }
+        Command::Change { voice, blend } => changes.push(blended(voice.0, blend)),
+        Command::Stop { voice } => {
+            changes.push(Voice { id: voice.0, flags: VoiceFlags::STOP, ..Voice::default() })
+        }
+    }
+    Ok(())
+}
