@@ -24,7 +24,7 @@
       "mesh": "Resources/bullet.obj", "material": "Resources/bullet.mat"
     },
     {
-      "type": "MeshNut", "name": "Burr", "position": [-3.6, 1, -0.5], "eulerAngles": [0, 2.6, 0], "scale": [1.6, 1.6, 1.6],
+      "type": "MeshNut", "name": "Burr", "position": [-3.6, 1, -0.5], "eulerAngles": [0, 3.7, 0], "scale": [1.6, 1.6, 1.6],
       "mesh": "Resources/burr.obj", "material": "Resources/burr.mat",
       "children": [
         { "type": "MeshNut", "name": "Eyes", "mesh": "Resources/eyes.obj", "material": "Resources/white.mat" },

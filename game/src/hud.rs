@@ -14,6 +14,11 @@ pub struct Hud {
 impl Nut for Hud {
     type Base = PanelNut;
 
+    fn ready(&mut self, cx: &mut Context) {
+        // The last sting pauses the game, and must still show.
+        cx.edit(cx.id()).set_keep_running(true);
+    }
+
     fn late_update(&mut self, cx: &mut Context) {
         let Some(&Round { popped, health, .. }) = cx.extension::<Round>() else { return };
         if self.shown.replace((popped, health)) == Some((popped, health)) {
