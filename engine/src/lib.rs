@@ -48,6 +48,7 @@ mod edit;
 mod engine;
 mod error;
 mod extension;
+mod folder;
 mod id;
 mod input;
 mod modules;
@@ -78,6 +79,7 @@ pub use edit::{Edit, Spawned, ToNut};
 pub use engine::Engine;
 pub use error::{Error, ErrorKind, Response, Severity};
 pub use extension::{Extension, Need, Scope, Stored};
+pub use folder::Folder;
 pub use id::NutId;
 pub use input::{
     ActionId, Binding, Button, Capture, Control, Input, InputEvent, Key, KeyState, Modifiers, Pad,
