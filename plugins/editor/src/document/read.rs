@@ -1,0 +1,106 @@
+//! From a file's text to nuts. It asks nothing of their types, so what is unknown is kept as it is.
+
+use super::comments::Scanner;
+use super::tree::{Body, FileId, Key, Tree};
+use scurry::{AssetError, Error};
+use scurry_assets::json::{Document, Node, same_name};
+use scurry_assets::{FORMAT_VERSION, check_version};
+use serde_json::Value;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// A piece of the text that is still to be read.
+enum Piece<'a> {
+    /// A nut, with the place of its parent.
+    Open(Node<'a>, Option<usize>),
+    /// A property of the nut at this place.
+    Entry(usize, &'a str, Node<'a>),
+    /// The end of that nut, at this offset.
+    Close(usize, usize),
+}
+
+impl Tree {
+    /// Makes unlinked nuts of a text that is one object or a list of them, and returns the topmost.
+    /// Only in the scene is `"children"` more than a property.
+    pub(super) fn read(
+        &mut self,
+        file: FileId,
+        name: &str,
+        bytes: &[u8],
+    ) -> Result<Vec<Key>, Error> {
+        let document: Document = Document::parse(name, bytes)?;
+        let root: Node<'_> = document.root();
+        check_version(root, FORMAT_VERSION)?;
+        let (mut keys, mut tops): (Vec<Key>, Vec<Key>) = Default::default();
+        for (parent, body) in bodies(&document, file == FileId::SCENE)? {
+            let key: Key = self.add(file, parent.map(|place: usize| keys[place]), Arc::new(body));
+            tops.extend(parent.is_none().then_some(key));
+            keys.push(key);
+        }
+        Ok(tops)
+    }
+}
+
+/// Each nut with the place of its parent, in tree order.
+fn bodies(document: &Document, nests: bool) -> Result<Vec<(Option<usize>, Body)>, AssetError> {
+    let root: Node<'_> = document.root();
+    let mut comments: Scanner<'_> = Scanner::new(document.text(), strings(root));
+    let tops: Vec<Node<'_>> = root.items().map_or_else(|| vec![root], Iterator::collect);
+    let mut due: Vec<Piece<'_>> = tops.into_iter().rev().map(|it| Piece::Open(it, None)).collect();
+    let mut nuts: Vec<(Option<usize>, Body)> = Vec::new();
+    while let Some(piece) = due.pop() {
+        let (place, key, end): (usize, Option<&str>, usize) = match piece {
+            Piece::Open(nut, parent) => {
+                let entries = nut.entries().ok_or_else(|| nut.expected("an object, in braces"))?;
+                let (place, first): (usize, usize) = (nuts.len(), due.len() + 1);
+                let is_last: bool = due.is_empty();
+                due.push(Piece::Close(
+                    place,
+                    if is_last { document.text().len() } else { nut.span().end },
+                ));
+                due.extend(entries.map(|(key, value)| Piece::Entry(place, key, value)));
+                due[first..].reverse();
+                nuts.push((parent, Body::default()));
+                (place, None, nut.span().start)
+            }
+            Piece::Entry(place, key, list)
+                if nests && same_name(key, "children") && !list.is_null() =>
+            {
+                let first: usize = due.len();
+                let children = list.items().ok_or_else(|| list.expected("a list of nuts"))?;
+                due.extend(children.map(|child: Node<'_>| Piece::Open(child, Some(place))));
+                due[first..].reverse();
+                continue;
+            }
+            Piece::Entry(_, key, _) if nests && same_name(key, "children") => continue,
+            Piece::Entry(place, key, value) => {
+                nuts[place].1.properties.insert(key.into(), json(value)?);
+                (place, Some(key), value.span().end)
+            }
+            Piece::Close(place, end) => (place, None, end),
+        };
+        let beside = comments.take_until(end).map(|text: String| (key.map(String::from), text));
+        nuts[place].1.comments.0.extend(beside);
+    }
+    Ok(nuts)
+}
+
+fn json(value: Node<'_>) -> Result<Value, AssetError> {
+    match value.as_str() {
+        Some(text) => Ok(text.into()),
+        None => serde_json::from_str(&value.to_text()).map_err(|it| value.error(it.to_string())),
+    }
+}
+
+/// The spans of the string values within `root`, in order.
+fn strings(root: Node<'_>) -> impl Iterator<Item = Range<usize>> {
+    let mut due: Vec<Node<'_>> = vec![root];
+    let all = std::iter::from_fn(move || {
+        let (value, first): (Node<'_>, usize) = (due.pop()?, due.len());
+        due.extend(value.items().into_iter().flatten());
+        due.extend(value.entries().into_iter().flatten().map(|(_, inner)| inner));
+        due[first..].reverse();
+        Some(value)
+    });
+    all.filter(|value: &Node<'_>| value.as_str().is_some()).map(Node::span)
+}

@@ -1,0 +1,173 @@
+//! The nuts of a document: JSON objects, linked into one tree for each file.
+//!
+//! A nut is never freed. Removing one only unlinks it, so its [`Key`] is good again after an undo.
+
+use super::comments::Comments;
+use scurry_assets::json::same_name;
+use serde_json::Value;
+use std::sync::Arc;
+
+/// What a file says of a nut apart from its children, in the file's order and spelling.
+pub type Properties = serde_json::Map<String, Value>;
+
+/// Names one nut of a document for as long as that is open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Key(u32);
+
+/// Names one file of a document.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FileId(pub(super) usize);
+
+/// All the nuts. A clone shares their properties, so it is cheap enough to hand to another thread.
+#[derive(Clone, Default)]
+pub struct Tree(Vec<Nut>);
+
+#[derive(Clone)]
+struct Nut {
+    body: Arc<Body>,
+    parent: Option<Key>,
+    children: Vec<Key>,
+    file: FileId,
+}
+
+/// All that a file says of a nut but its children. An edit makes a new one.
+#[derive(Clone, Default)]
+pub struct Body {
+    /// Its properties.
+    pub properties: Properties,
+    pub(super) comments: Comments,
+}
+
+impl FileId {
+    /// The scene, which every document has.
+    pub const SCENE: Self = Self(0);
+}
+
+impl Tree {
+    /// A nut's properties.
+    pub fn properties(&self, nut: Key) -> &Properties {
+        &self.body(nut).properties
+    }
+
+    /// The value at a path of keys, each in any spelling that a file may have, unless it is `null`.
+    pub fn get(&self, nut: Key, address: &[impl AsRef<str>]) -> Option<&Value> {
+        let (first, rest) = address.split_first()?;
+        let start: &Value = entry(self.properties(nut), first.as_ref())?;
+        rest.iter().try_fold(start, |value: &Value, key| entry(value.as_object()?, key.as_ref()))
+    }
+
+    /// The value of a property, if it is a text.
+    pub fn text_of(&self, nut: Key, key: &str) -> Option<&str> {
+        self.get(nut, &[key])?.as_str()
+    }
+
+    /// A nut's name. A prefab that is placed with none goes by that of its file.
+    pub fn name(&self, nut: Key) -> &str {
+        self.text_of(nut, "name").or_else(|| self.text_of(nut, "prefab").map(stem)).unwrap_or("")
+    }
+
+    /// A nut's parent. A root has none, nor has a nut that was removed.
+    pub fn parent(&self, nut: Key) -> Option<Key> {
+        self.nut(nut).parent
+    }
+
+    /// A nut's children, in order.
+    pub fn children(&self, nut: Key) -> &[Key] {
+        &self.nut(nut).children
+    }
+
+    /// The file that a nut belongs to.
+    pub fn file(&self, nut: Key) -> FileId {
+        self.nut(nut).file
+    }
+
+    /// A nut, and then each of its ancestors.
+    pub fn lineage(&self, nut: Key) -> impl Iterator<Item = Key> {
+        std::iter::successors(Some(nut), |&below: &Key| self.parent(below))
+    }
+
+    /// A nut and all below it, in tree order.
+    pub fn subtree(&self, top: Key) -> impl Iterator<Item = Key> {
+        let mut due: Vec<Key> = vec![top];
+        std::iter::from_fn(move || {
+            due.pop().inspect(|&nut: &Key| due.extend(self.children(nut).iter().rev()))
+        })
+    }
+
+    /// A nut's properties as they are now, to keep without a copy.
+    pub fn body(&self, nut: Key) -> &Arc<Body> {
+        &self.nut(nut).body
+    }
+
+    /// Makes a nut, as the last child of `parent` if there is one.
+    pub(super) fn add(&mut self, file: FileId, parent: Option<Key>, body: Arc<Body>) -> Key {
+        let key: Key = Key(self.0.len() as u32);
+        self.0.push(Nut { body, parent, children: Vec::new(), file });
+        if let Some(parent) = parent {
+            self.nut_mut(parent).children.push(key);
+        }
+        key
+    }
+
+    /// Makes an unlinked copy of a subtree.
+    pub(super) fn copy(&mut self, top: Key) -> Key {
+        let first: Key = Key(self.0.len() as u32);
+        let mut due: Vec<(Key, Option<Key>)> = vec![(top, None)];
+        while let Some((nut, parent)) = due.pop() {
+            let copy: Key = self.add(self.file(nut), parent, Arc::clone(self.body(nut)));
+            due.extend(self.children(nut).iter().rev().map(|&child: &Key| (child, Some(copy))));
+        }
+        first
+    }
+
+    pub(super) fn swap_body(&mut self, nut: Key, body: &mut Arc<Body>) {
+        std::mem::swap(&mut self.nut_mut(nut).body, body);
+    }
+
+    /// The new children must have no other parent.
+    pub(super) fn swap_children(&mut self, nut: Key, children: &mut Vec<Key>) {
+        let former: Vec<Key> = std::mem::take(&mut self.nut_mut(nut).children);
+        former.iter().for_each(|&child: &Key| self.nut_mut(child).parent = None);
+        children.iter().for_each(|&child: &Key| self.nut_mut(child).parent = Some(nut));
+        self.nut_mut(nut).children = std::mem::replace(children, former);
+    }
+
+    fn nut(&self, key: Key) -> &Nut {
+        &self.0[key.0 as usize]
+    }
+
+    fn nut_mut(&mut self, key: Key) -> &mut Nut {
+        &mut self.0[key.0 as usize]
+    }
+}
+
+/// The value of a key in any spelling, unless it is `null`.
+pub fn entry<'p>(properties: &'p Properties, key: &str) -> Option<&'p Value> {
+    let loosely = || properties.iter().find(|(known, _)| same_name(known, key)).map(|it| it.1);
+    properties.get(key).or_else(loosely).filter(|value: &&Value| !value.is_null())
+}
+
+/// Sets or removes the value at a path of keys. A key that is there keeps its place and spelling.
+pub fn assign(properties: &mut Properties, address: &[String], value: Option<Value>) {
+    let Some((key, rest)) = address.split_first() else { return };
+    let spelled = properties.keys().filter(|known: &&String| same_name(known, key));
+    let key: String = spelled.min_by_key(|known: &&String| *known != key).unwrap_or(key).clone();
+    match (value, rest.is_empty()) {
+        (Some(value), true) => drop(properties.insert(key, value)),
+        (None, true) => drop(properties.shift_remove(&key)),
+        (value, false) => {
+            if value.is_some() && !properties.get(&key).is_some_and(Value::is_object) {
+                properties.insert(key.clone(), Properties::new().into());
+            }
+            if let Some(Value::Object(inner)) = properties.get_mut(&key) {
+                assign(inner, rest, value);
+            }
+        }
+    }
+}
+
+/// A file's name, without its folders and its extension.
+pub fn stem(path: &str) -> &str {
+    let name: &str = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}

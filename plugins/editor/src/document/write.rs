@@ -1,0 +1,117 @@
+//! From nuts to a file's text, with a line for each property so that files merge. It does not
+//! recurse over nuts, so any depth will do.
+
+use super::tree::{Body, Key, Properties, Tree};
+use scurry_assets::json::{quote, same_name};
+use serde_json::Value;
+
+/// Deeper nuts are indented no further, or a long chain's file would grow with its square.
+const DEEPEST_INDENT: usize = 32;
+
+/// A list or an object that would be longer than this takes a line for each of its items.
+const LONGEST_LINE: usize = 80;
+
+enum Piece {
+    Nut(Key, usize),
+    Comma,
+    /// The end of the children of a nut at this depth.
+    Close(usize),
+}
+
+impl Tree {
+    /// A nut and all below it, as the text of a file.
+    pub fn text(&self, top: Key) -> String {
+        self.text_with(top, self.properties(top), true)
+    }
+
+    /// Likewise with other properties for the topmost, and without its children unless `is_whole`.
+    pub fn text_with(&self, top: Key, properties: &Properties, is_whole: bool) -> String {
+        let mut out: String = String::new();
+        let mut due: Vec<Piece> = vec![Piece::Nut(top, 0)];
+        while let Some(piece) = due.pop() {
+            match piece {
+                Piece::Comma => out.push(','),
+                Piece::Close(depth) => {
+                    start_line(depth + 1, &mut out).push(']');
+                    start_line(depth, &mut out).push('}');
+                }
+                Piece::Nut(nut, depth) => {
+                    let own: &Properties =
+                        if nut == top { properties } else { self.properties(nut) };
+                    let children: &[Key] = if is_whole { self.children(nut) } else { &[] };
+                    open(self.body(nut), own, depth, &mut out);
+                    if children.is_empty() {
+                        start_line(depth, &mut out).push('}');
+                        continue;
+                    }
+                    out.extend((!own.is_empty()).then_some(','));
+                    start_line(depth + 1, &mut out).push_str("\"children\": [");
+                    due.push(Piece::Close(depth));
+                    let pieces = |&child: &Key| [Piece::Comma, Piece::Nut(child, depth + 2)];
+                    due.extend(children.iter().rev().flat_map(pieces).skip(1));
+                }
+            }
+        }
+        out + "\n"
+    }
+}
+
+/// Writes a nut as far as its last property.
+fn open(Body { comments, .. }: &Body, properties: &Properties, depth: usize, out: &mut String) {
+    let is_orphan = |key: &String| !properties.keys().any(|known: &String| same_name(known, key));
+    for (_, comment) in comments.0.iter().filter(|(key, _)| key.as_ref().is_none_or(is_orphan)) {
+        start_line(depth, out).push_str(comment);
+    }
+    start_line(depth, out).push('{');
+    for (at, (key, value)) in properties.iter().enumerate() {
+        out.extend((at > 0).then_some(','));
+        comments.above(key).for_each(|it: &str| start_line(depth + 1, out).push_str(it));
+        quote(key, start_line(depth + 1, out));
+        out.push_str(": ");
+        write(value, Some(depth + 1), out);
+    }
+}
+
+fn start_line(depth: usize, out: &mut String) -> &mut String {
+    if !out.is_empty() {
+        out.push('\n');
+    }
+    (0..depth.min(DEEPEST_INDENT)).for_each(|_| out.push_str("  "));
+    out
+}
+
+/// A value as JSON on one line.
+pub fn one_line(value: &Value) -> String {
+    let mut out: String = String::new();
+    write(value, None, &mut out);
+    out
+}
+
+/// With a `depth`, it may take several lines.
+fn write(value: &Value, depth: Option<usize>, out: &mut String) {
+    let (brackets, items): ([char; 2], Vec<(Option<&String>, &Value)>) = match value {
+        Value::String(text) => return quote(text, out),
+        Value::Array(items) => (['[', ']'], items.iter().map(|item| (None, item)).collect()),
+        Value::Object(entries) => {
+            (['{', '}'], entries.iter().map(|it| (Some(it.0), it.1)).collect())
+        }
+        scalar => return out.push_str(&scalar.to_string()),
+    };
+    let is_flat: bool = items.iter().all(|(key, item)| key.is_none() && item.is_number());
+    let depth: Option<usize> = depth.filter(|_| !is_flat && one_line(value).len() > LONGEST_LINE);
+    out.push(brackets[0]);
+    for (at, (key, item)) in items.into_iter().enumerate() {
+        out.extend((at > 0).then_some(','));
+        match depth {
+            Some(depth) => _ = start_line(depth + 1, out),
+            None => out.extend((at > 0).then_some(' ')),
+        }
+        if let Some(key) = key {
+            quote(key, out);
+            out.push_str(": ");
+        }
+        write(item, depth.map(|depth: usize| depth + 1), out);
+    }
+    depth.into_iter().for_each(|depth: usize| _ = start_line(depth, out));
+    out.push(brackets[1]);
+}

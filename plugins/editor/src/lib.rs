@@ -1,0 +1,4 @@
+//! The scene editor of the Scurry engine.
+
+pub mod desk;
+pub mod document;
