@@ -35,7 +35,8 @@ impl Snapshot {
 
     /// The settings of the extension `E`, if it was added.
     pub fn settings<E: Extension>(&self) -> Option<&E::Settings> {
-        Some(self.extensions.settings.0[self.types.extensions.index_of::<E>()?].of::<E>())
+        // The spare world that saving compares with has none.
+        Some(self.extensions.settings.0.get(self.types.extensions.index_of::<E>()?)?.of::<E>())
     }
 
     /// Every extension, with its settings as its properties.

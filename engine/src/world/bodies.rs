@@ -169,7 +169,7 @@ impl World {
             self.simulation.departed.push(self.identity(slot));
         }
         let has_last_hook: bool =
-            has_component && !self.tree.exists(id) && self.kind(slot).has(Hook::Destroyed);
+            has_component && !self.tree.exists(id) && self.may_have(slot, Hook::Destroyed);
         let last: Option<BodyState> = has_last_hook.then(|| self.body_state(id)).flatten();
         match self.snapshot.bodies.get_mut(slot).zip(last) {
             Some((body, last)) => body.depart(last),
@@ -214,7 +214,8 @@ impl World {
             can_sleep: body.can_sleep,
             layers: body.layers,
             mask: body.mask,
-            reports_contacts: self.kind(id.slot).is_scripted(),
+            reports_contacts: self.kind(id.slot).is_scripted()
+                || self.tree.has(id.slot, Flag::Scripted),
         })
     }
 

@@ -199,9 +199,7 @@ impl World {
         self.watchers.touch(slot);
         let gets_hooks: bool =
             self.tree.has(slot, Flag::Readied) && !self.tree.has(slot, Flag::Disabled);
-        if gets_hooks
-            && (self.kind(slot).has(Hook::Destroyed) || self.tree.has(slot, Flag::Scripted))
-        {
+        if gets_hooks && self.may_have(slot, Hook::Destroyed) {
             self.life.dying.push(slot);
         }
     }

@@ -10,7 +10,7 @@ use crate::scripts::{Call, Machine, Machines, QUALIFIER, SCRIPT, ScriptHandle, e
 use crate::snapshot::NutRef;
 use crate::state::{Fields, read_json};
 use crate::tree::Flag;
-use crate::types::{Property, PropertyKind, Registry, Stage, TypeInfo};
+use crate::types::{Hook, Property, PropertyKind, Registry, Stage, TypeInfo};
 use scurry_assets::json::{Node, same_name};
 use scurry_profiling::Phase;
 use serde::ser::Error as _;
@@ -49,10 +49,20 @@ impl World {
         self.machines.seat(nut.slot, |machine: &mut dyn Machine| machine.add(&script, given));
         self.snapshot.components.scripts.insert(nut.slot, script);
         self.snapshot.tree.set(nut.slot, Flag::Scripted, true);
+        // A body reports its contacts only if there is code to hear of them.
+        if self.tree.has(nut.slot, Flag::Body) {
+            self.snapshot.components.bodies.touch(nut.slot);
+        }
         if self.tree.has(nut.slot, Flag::Readied) {
             self.snapshot.tree.set(nut.slot, Flag::Restored, false);
             self.life.unready.push(nut);
         }
+    }
+
+    /// Whether a nut's type has a hook, or it has a script, which might.
+    #[inline]
+    pub(super) fn may_have(&self, slot: u32, hook: Hook) -> bool {
+        self.kind(slot).has(hook) || self.tree.has(slot, Flag::Scripted)
     }
 
     #[inline]

@@ -230,8 +230,7 @@ impl World {
 
     fn post_touch(&mut self, nut: NutId, other: NutId, contact: Contact) {
         let hook: Hook = if contact.started { Hook::CollisionStart } else { Hook::CollisionEnd };
-        let listens = || self.kind(nut.slot).has(hook) || self.tree.has(nut.slot, Flag::Scripted);
-        if !self.tree.exists(nut) || !listens() {
+        if !self.tree.exists(nut) || !self.may_have(nut.slot, hook) {
             return;
         }
         let departed: &[Identity] = &self.simulation.departed;
