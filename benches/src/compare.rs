@@ -147,6 +147,8 @@ fn peers(scene: Scene) -> &'static [(&'static str, &'static [&'static str])] {
     match scene {
         Scene::Pile => &[("floor", &[])],
         Scene::Airlock => &[("bevy", &[]), ("bevy", &["--sliced"])],
+        #[cfg(feature = "lua")]
+        Scene::LuaSwarm => &[],
         _ => &[("bevy", &[]), ("floor", &[]), ("fyrox", &[])],
     }
 }

@@ -8,6 +8,7 @@ use scurry::Report;
 use scurry::prelude::*;
 use serde_json::Value;
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 const WARM_UP: usize = 30;
@@ -58,11 +59,14 @@ fn game(args: &Args) -> Result<(App, Option<tempfile::TempDir>), Failure> {
     let scene: Scene = args.scenes[0];
     let count: usize = args.count.unwrap_or(scene.default_count());
     let app: App = scene.app(count, args.colliders).workers(args.workers).args(&args.game);
-    if scene != Scene::Airlock {
-        return Ok((app, None));
-    }
+    let write: &dyn Fn(&Path) -> std::io::Result<()> = match scene {
+        Scene::Airlock => &|folder: &Path| airlock::write_project(folder, count, args.colliders),
+        #[cfg(feature = "lua")]
+        Scene::LuaSwarm => &crate::scenes::lua_swarm::write_project,
+        _ => return Ok((app, None)),
+    };
     let project: tempfile::TempDir = tempfile::tempdir()?;
-    airlock::write_project(project.path(), count, args.colliders)?;
+    write(project.path())?;
     Ok((app.project(project.path()), Some(project)))
 }
 

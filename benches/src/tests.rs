@@ -35,3 +35,24 @@ fn what_a_city_sends_does_not_grow_with_it() {
     // A transform is 48 bytes, and an object that is still costs only its place in the order.
     assert!(large.packet_bytes < large.visible * 6, "{large:?}");
 }
+
+#[test]
+#[cfg(feature = "lua")]
+fn the_lua_swarm_flies_as_the_rust_one_does() {
+    use scurry::prelude::*;
+
+    let project = tempfile::tempdir().unwrap();
+    crate::scenes::lua_swarm::write_project(project.path()).unwrap();
+    let fly = |app: App| -> Vec<Transform> {
+        let mut engine = app.workers(2).strict().build().unwrap();
+        (0..120).for_each(|_| engine.step().unwrap());
+        engine.world().all::<MeshNut>().map(NutRef::transform).collect()
+    };
+    let scripted = fly(Scene::LuaSwarm.app(1000, 0).project(project.path()));
+    let compiled = fly(Scene::Swarm.app(1000, 0));
+    assert_eq!((scripted.len(), compiled.len()), (1000, 1000));
+    for (scripted, compiled) in scripted.iter().zip(compiled) {
+        assert_eq!(scripted.position, compiled.position);
+        assert!(scripted.rotation.abs_diff_eq(compiled.rotation, 1e-4));
+    }
+}

@@ -10,6 +10,8 @@ use lexopt::{Arg, Parser};
 use scurry::App;
 use scurry_assets::AssetError;
 use scurry_assets::json::nearest;
+use scurry_audio::AudioPlugin;
+use scurry_gui::GuiPlugin;
 use std::fmt::Display;
 use std::io::Write;
 use std::path::PathBuf;
@@ -81,7 +83,10 @@ fn help() -> String {
 
 /// A game with every type that the tool knows.
 fn app() -> App {
-    App::new()
+    let app: App = App::new().plugin(AudioPlugin::default()).plugin(GuiPlugin);
+    #[cfg(feature = "lua")]
+    let app: App = app.plugin(scurry_lua::Lua::new());
+    app
 }
 
 /// The game in the project that the next argument names, with all that follow as its flags.

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 pub const COMMAND: Command = Command {
     name: "schema",
     arguments: "[DIR]",
-    help: "write JSON Schemas for text editors, here or into DIR",
+    help: "write schemas and Lua types for editors, here or into DIR",
     run,
 };
 

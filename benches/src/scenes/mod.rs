@@ -6,6 +6,8 @@ mod churn;
 mod city;
 mod common;
 mod hierarchy;
+#[cfg(feature = "lua")]
+pub mod lua_swarm;
 mod pile;
 mod swarm;
 
@@ -28,9 +30,13 @@ pub enum Scene {
     Pile,
     /// A level that streams in and out.
     Airlock,
+    /// `Swarm`, with its logic in a script.
+    #[cfg(feature = "lua")]
+    LuaSwarm,
 }
 
 impl Scene {
+    /// Those that every build has.
     pub const ALL: [Self; 7] = [
         Self::Swarm,
         Self::Hierarchy,
@@ -50,6 +56,8 @@ impl Scene {
             Self::Churn => "churn",
             Self::Pile => "pile",
             Self::Airlock => "airlock",
+            #[cfg(feature = "lua")]
+            Self::LuaSwarm => "lua-swarm",
         }
     }
 
@@ -60,6 +68,8 @@ impl Scene {
             Self::City => 1_000_000,
             Self::Churn => 50_000,
             Self::Pile => 4_000,
+            #[cfg(feature = "lua")]
+            Self::LuaSwarm => 10_000,
         }
     }
 
@@ -77,6 +87,8 @@ impl Scene {
                 airlock::add(pile::add(app, Self::Pile.default_count()))
             }
             Self::Airlock => airlock::add(swarm::add(app, 10_000)),
+            #[cfg(feature = "lua")]
+            Self::LuaSwarm => lua_swarm::add(app, count),
         }
     }
 }
@@ -85,9 +97,13 @@ impl std::str::FromStr for Scene {
     type Err = &'static str;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
-        Self::ALL
-            .into_iter()
-            .find(|scene: &Self| scene.name() == name)
-            .ok_or("there is no such scene")
+        let mut scenes = Self::ALL.into_iter();
+        match name {
+            #[cfg(feature = "lua")]
+            "lua-swarm" => Ok(Self::LuaSwarm),
+            #[cfg(not(feature = "lua"))]
+            "lua-swarm" => Err("it needs a build with `--features lua`"),
+            _ => scenes.find(|scene: &Self| scene.name() == name).ok_or("there is no such scene"),
+        }
     }
 }

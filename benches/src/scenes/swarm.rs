@@ -6,8 +6,8 @@ use scurry::prelude::*;
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Flyer {
-    velocity: Vec3,
-    spin: f32,
+    pub velocity: Vec3,
+    pub spin: f32,
 }
 
 impl Flyer {

@@ -2,6 +2,8 @@
 
 mod check;
 mod inspect;
+#[cfg(feature = "lua")]
+mod lua;
 mod mistakes;
 mod pack;
 mod project;

@@ -1,0 +1,37 @@
+//! `swarm`, with its logic in a script.
+
+use super::common::{BOUND, Cubes, signed3, still_camera};
+use super::swarm::Flyer;
+use scurry::prelude::*;
+use serde_json::{Value, json};
+use std::path::Path;
+use std::{fs, io};
+
+pub fn add(app: App, count: usize) -> App {
+    app.plugin(scurry_lua::Lua::new()).setup(move |world: &mut World| {
+        let cubes: Cubes = Cubes::new();
+        still_camera(world);
+        for i in 0..count {
+            let Flyer { velocity, spin }: Flyer = Flyer::new(i);
+            let nut: NutId = world.spawn(cubes.look(i)).set_position(BOUND * signed3(i, 0)).id();
+            let properties: [(&str, Value); 3] = [
+                ("script", json!("flyer.lua")),
+                ("velocity", json!(velocity)),
+                ("spin", json!(spin)),
+            ];
+            for (name, value) in properties {
+                world.set_property(nut, name, value).unwrap_or_else(|error| world.fail(error));
+            }
+        }
+    })
+}
+
+pub fn write_project(folder: &Path) -> io::Result<()> {
+    let options: Value = json!({
+        "Window Name": "lua-swarm", "Window Size": [1280, 720], "On Load Nut": "start.nut",
+        "Background Color": [0.1, 0.1, 0.1], "Target FPS": 60,
+    });
+    fs::write(folder.join("options.json"), options.to_string())?;
+    fs::write(folder.join("start.nut"), json!({"type": "Nut", "name": "Start"}).to_string())?;
+    fs::write(folder.join("flyer.lua"), include_str!("flyer.lua"))
+}

@@ -1,0 +1,26 @@
+{
+  "type": "Nut", "name": "Title",
+  "children": [
+    { "prefab": "./scenes/field.nut" },
+    {
+      "type": "WorldNut", "name": "Stand", "position": [1.6, 0.7, 0],
+      "children": [
+        { "prefab": "./scenes/squirrel.nut", "script": "./scripts/bob.lua" }
+      ]
+    },
+    { "type": "CameraNut", "name": "Camera", "isActive": true, "fov": 50, "position": [0, 1.6, -4], "eulerAngles": [-0.15, 0, 0] },
+    {
+      "type": "PanelNut", "name": "Menu", "script": "./scripts/menu.lua", "anchor": "left", "offset": [100, 0],
+      "menu": true, "padding": 24, "opacity": 0.6,
+      "children": [
+        { "type": "LabelNut", "name": "Heading", "text": "Acorns", "textSize": 64 },
+        {
+          "type": "LabelNut", "name": "Rules",
+          "text": "Find every acorn before winter.\nA hedgehog costs you time.\nWASD runs, Space jumps, Escape pauses."
+        },
+        { "type": "ButtonNut", "name": "Play" },
+        { "type": "ButtonNut", "name": "Quit" }
+      ]
+    }
+  ]
+}

@@ -1,0 +1,10 @@
+-- A camera that keeps its place beside another nut.
+local Follow = { target = NO_NUT, offset = vec3(0, 9, -11) }
+
+function Follow:late_update(cx: Context)
+	local place = self.target:drawn_position():with_y(0)
+	cx:set_global_position(place + self.offset)
+	cx:look_at(place)
+end
+
+return Follow

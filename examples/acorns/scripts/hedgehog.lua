@@ -1,0 +1,22 @@
+-- Trundles after its quarry, pricks it, and then rests.
+local REACH = 1
+
+local Hedgehog = { quarry = NO_NUT, speed = 2.2, rest = 1 }
+
+function Hedgehog:update(cx: Context)
+	self.rest -= cx.dt
+	if self.rest > 0 then
+		return
+	end
+	local offset = self.quarry:global_position() - cx:global_position()
+	local way = offset:with_y(0):normalize_or_zero()
+	if offset:length() < REACH then
+		self.quarry:send("pricked", way)
+		self.rest = 2
+	elseif way ~= vector.zero then
+		cx:look_at(cx:global_position() + way)
+		cx:translate(way * self.speed * cx.dt)
+	end
+end
+
+return Hedgehog

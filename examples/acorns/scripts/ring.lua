@@ -1,0 +1,10 @@
+-- A module: scripts `require` it, and no nut names it.
+local ring = {}
+
+-- Place `at` of `count`, on a circle round the middle of the meadow.
+function ring.point(at: number, count: number, radius: number): Vec3
+	local angle = 2 * math.pi * at / count
+	return vec3(math.sin(angle), 0, math.cos(angle)) * radius
+end
+
+return ring

@@ -1,0 +1,188 @@
+//! What scripts can call. Each function is declared once, and that gives both the binding and its
+//! line in the type definitions.
+
+/// Declares a group of functions. `$open` makes `$cx` from the running hook. A body may use `?`.
+/// One with no help is left out of the definitions.
+macro_rules! functions {
+    (
+        $group:ident, $cx:ident = $open:path;
+        $($(#[doc = $doc:literal])* fn $name:ident($($arg:ident: $type:ty),*) $(-> $output:ty)? $body:block)*
+    ) => {
+        pub(super) const $group: &[$crate::api::Function] = &[$({
+            use $crate::api::types::Typed;
+            use $crate::vm::{Args, Entry, Native};
+
+            struct Bound;
+            impl Native for Bound {
+                const NAME: &str = stringify!($name);
+                type Output = functions!(@output $($output)?);
+
+                #[inline(always)]
+                fn run(
+                    args: &mut Args<'_>,
+                    hook: Option<&mut $crate::call::Call<'_, '_>>,
+                ) -> Result<Self::Output, String> {
+                    let $cx = $open(args, hook)?;
+                    $(let $arg: $type = $crate::api::types::next(args, stringify!($arg))?;)*
+                    let _ = &$cx;
+                    let output: Self::Output = $body;
+                    Ok(output)
+                }
+            }
+            $crate::api::Function {
+                name: stringify!($name),
+                help: &[$($doc),*],
+                parameters: &[$((stringify!($arg), <$type as Typed>::luau)),*],
+                output: <<Bound as Native>::Output as Typed>::luau,
+                entry: Entry::of::<Bound>(),
+            }
+        }),*];
+    };
+    (@output) => { () };
+    (@output $output:ty) => { $output };
+}
+
+mod game;
+mod input;
+mod maths;
+mod nut;
+mod own;
+mod properties;
+mod queries;
+#[cfg(feature = "audio")]
+mod sound;
+mod spawning;
+mod types;
+
+use crate::call::Call;
+use crate::value::Value;
+use crate::vm::{Args, Entry, Out, Push};
+use scurry::{Collision, ScriptHook};
+use std::ffi::c_int;
+
+pub(crate) struct Function {
+    pub name: &'static str,
+    pub help: &'static [&'static str],
+    pub parameters: &'static [(&'static str, TypeName)],
+    pub output: TypeName,
+    pub entry: Entry,
+}
+
+type TypeName = fn() -> String;
+
+/// The methods of one type, or a table of functions.
+pub(crate) struct Library {
+    pub name: &'static str,
+    pub place: Place,
+    groups: &'static [&'static [Function]],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Place {
+    /// `cx` itself.
+    Context,
+    /// This field of `cx`.
+    Field(&'static str),
+    /// Methods, each of which has its value as its first parameter.
+    Methods,
+    Global,
+    /// For runtime.luau.
+    Hidden,
+}
+
+pub(crate) const LIBRARIES: &[Library] = &[
+    Library { name: "Vec3", place: Place::Methods, groups: &[maths::VEC3] },
+    Library { name: "Quat", place: Place::Methods, groups: &[maths::QUAT] },
+    Library { name: "quat", place: Place::Global, groups: &[maths::NEW_QUAT] },
+    Library {
+        name: "Nut",
+        place: Place::Methods,
+        groups: &[nut::READ, nut::CHANGE, nut::PURE, properties::OF_NUT],
+    },
+    Library { name: "Input", place: Place::Field("input"), groups: &[input::INPUT] },
+    Library { name: "Time", place: Place::Field("time"), groups: &[game::TIME] },
+    Library { name: "Random", place: Place::Field("random"), groups: &[game::RANDOM] },
+    Library {
+        name: "Context",
+        place: Place::Context,
+        groups: &[
+            own::OWN,
+            properties::OWN,
+            queries::QUERIES,
+            spawning::SPAWNING,
+            input::CONTROLS,
+            game::GAME,
+            #[cfg(feature = "audio")]
+            sound::SOUND,
+        ],
+    },
+    Library { name: "inner", place: Place::Hidden, groups: &[game::INNER] },
+];
+
+/// What a hook is given after `self` and `cx`.
+pub(crate) struct HookValues<'a>(pub ScriptHook<'a>);
+
+impl Library {
+    pub fn functions(&self) -> impl Iterator<Item = &'static Function> + use<> {
+        self.groups.iter().copied().flatten()
+    }
+}
+
+impl Push for HookValues<'_> {
+    fn push(&self, out: &mut Out) -> c_int {
+        match self.0 {
+            ScriptHook::CollisionStart(hit) | ScriptHook::CollisionEnd(hit) => {
+                collision(hit).push(out)
+            }
+            ScriptHook::Observed(nut, changes) => {
+                let flag = |(name, _): (&str, _)| (name.to_lowercase().into(), true.into());
+                (nut, Value::Table(changes.iter_names().map(flag).collect())).push(out)
+            }
+            _ => 0,
+        }
+    }
+}
+
+fn collision(hit: &Collision<'_>) -> Value {
+    Value::record([
+        ("other", hit.other.into()),
+        ("other_name", hit.other_name.into()),
+        ("other_type", hit.other_type.name().into()),
+        ("point", hit.point.into()),
+        ("normal", hit.normal.into()),
+        ("impulse", hit.impulse.into()),
+        ("trigger", hit.trigger.into()),
+    ])
+}
+
+/// For a function that needs no hook.
+#[inline(always)]
+fn anywhere<H>(_: &mut Args<'_>, hook: H) -> Result<H, String> {
+    Ok(hook)
+}
+
+#[inline(always)]
+fn in_hook<'c, 'a, 'w>(
+    _: &mut Args<'_>,
+    hook: Option<&'c mut Call<'a, 'w>>,
+) -> Result<&'c mut Call<'a, 'w>, String> {
+    hook.ok_or_else(|| "it works only within a hook".into())
+}
+
+/// For a method of `cx` or of one of its fields.
+#[inline(always)]
+fn method<'c, 'a, 'w>(
+    args: &mut Args<'_>,
+    hook: Option<&'c mut Call<'a, 'w>>,
+) -> Result<&'c mut Call<'a, 'w>, String> {
+    args.advance();
+    if args.is_table() {
+        in_hook(args, hook)
+    } else {
+        Err("call it with a colon, not a dot".into())
+    }
+}
+
+fn in_words(error: impl ToString) -> String {
+    error.to_string()
+}

@@ -1,0 +1,125 @@
+//! Finding nuts: by path, by kind, by distance, and through physics.
+
+use super::maths::finite;
+use super::types::{Fields, FilterTable, HitTable};
+use super::{in_words, method};
+use crate::call::Call;
+use crate::json;
+use crate::path::keep_within;
+use crate::value::Value;
+use scurry::prelude::*;
+use scurry::{Filter, RayHit, ScriptHandle, Snapshot, TypeInfo};
+use serde_json::Value as Json;
+
+/// The steps that a physics query counts as.
+const QUERY_STEPS: i64 = 100;
+
+/// What a script means by a sort of nut.
+#[derive(Clone, Copy)]
+pub(super) enum Kind<'a> {
+    Type(&'a TypeInfo),
+    /// The end of a script's path.
+    Script(&'a str),
+}
+
+functions! { QUERIES, cx = method;
+    /// The nut above all others.
+    fn root() -> NutId { NutId::ROOT }
+    /// The nut at a path from this one, or from the root if it begins with a slash.
+    fn find(path: &str) -> Option<NutId> { cx.find(path).map(NutRef::id) }
+    /// The camera that the picture is taken with.
+    fn active_camera() -> Option<NutId> { cx.world().active_camera().map(NutRef::id) }
+    /// Every nut of a kind: a type, or the end of a script's path.
+    fn all(kind: &str) -> Vec<NutId> {
+        let world: &Snapshot = cx.world();
+        match Kind::named(world, kind)? {
+            Kind::Type(of) => cx.list(world.all_of_type(of)),
+            kind => cx.sift(world.all_scripted(), |nut: NutRef<'_>| kind.has(world, nut)),
+        }
+    }
+    /// The other nuts of a kind within `radius` of a point, in no order of distance.
+    fn near(kind: &str, centre: Vec3, radius: f32) -> Vec<NutId> {
+        let (world, me): (&Snapshot, NutId) = (cx.world(), cx.id());
+        let kind: Kind<'_> = Kind::named(world, kind)?;
+        let among: &TypeInfo = match kind {
+            Kind::Type(of) => of,
+            Kind::Script(_) => world.type_named("WorldNut").map_err(in_words)?,
+        };
+        let around = world.near_of_type(among, finite(centre)?, radius);
+        cx.sift(around, |nut: NutRef<'_>| nut.id() != me && kind.has(world, nut))
+    }
+    /// The first body along a ray. By default it overlooks this nut and triggers.
+    fn cast_ray(origin: Vec3, direction: Vec3, reach: f32, filter: Option<FilterTable>)
+    -> Option<HitTable> {
+        let filter: Filter = read_filter(cx, filter)?;
+        cx.world().cast_ray(finite(origin)?, finite(direction)?, reach, filter).map(hit_table)
+    }
+    /// The nuts whose bodies overlap a shape, which is what a .shape file would hold.
+    fn overlap(shape: Fields, position: Vec3, filter: Option<FilterTable>) -> Vec<NutId> {
+        let filter: Filter = read_filter(cx, filter)?;
+        let shape: Json = json::plain(&shape.0)?;
+        keep_within(&shape)?;
+        let shape: Shape = cx.world().read_json(&shape).map_err(in_words)?;
+        let found = cx.world().overlap(shape, finite(position)?, Quat::IDENTITY, filter);
+        cx.list(found.into_iter())
+    }
+}
+
+impl<'a> Kind<'a> {
+    pub fn named(world: &'a Snapshot, name: &'a str) -> Result<Self, String> {
+        if name.ends_with(".lua") || name.ends_with(".luau") {
+            return Ok(Self::Script(name));
+        }
+        world.type_named(name).map(Self::Type).map_err(in_words)
+    }
+
+    pub fn has(self, world: &Snapshot, nut: NutRef<'_>) -> bool {
+        match self {
+            Self::Type(of) => world.is_based_on(nut.type_info(), of),
+            Self::Script(end) => (nut.script().map(ScriptHandle::path))
+                .and_then(|path: &str| path.strip_suffix(end))
+                .is_some_and(|start: &str| start.is_empty() || start.ends_with('/')),
+        }
+    }
+}
+
+impl Call<'_, '_> {
+    pub(super) fn list<'w>(&mut self, nuts: impl Iterator<Item = NutRef<'w>>) -> Vec<NutId> {
+        self.sift(nuts, |_| true)
+    }
+
+    /// The ids of the nuts that pass a test. Each that is tested counts as a step.
+    fn sift<'w>(
+        &mut self,
+        nuts: impl Iterator<Item = NutRef<'w>>,
+        test: impl Fn(NutRef<'w>) -> bool,
+    ) -> Vec<NutId> {
+        nuts.inspect(|_| self.charge(1)).filter(|nut| test(*nut)).map(NutRef::id).collect()
+    }
+}
+
+fn hit_table(RayHit { nut, point, normal, distance, .. }: RayHit<'_>) -> HitTable {
+    HitTable(Value::record([
+        ("nut", nut.id().into()),
+        ("point", point.into()),
+        ("normal", normal.into()),
+        ("distance", distance.into()),
+    ]))
+}
+
+fn read_filter(cx: &mut Call<'_, '_>, table: Option<FilterTable>) -> Result<Filter, String> {
+    cx.charge(QUERY_STEPS);
+    let entries: &[(Value, Value)] = table.as_ref().map_or(&[], |table| table.0.entries());
+    entries.iter().try_fold(
+        Filter::default().except(cx.id()),
+        |filter: Filter, (key, value)| match (key.as_text(), value) {
+            (Some("layers"), Value::Number(mask)) => Ok(filter.layers(*mask as u32)),
+            (Some("except"), Value::Nut(nut)) => Ok(filter.except(*nut)),
+            (Some("triggers"), Value::Bool(true)) => Ok(filter.with_triggers()),
+            (Some("triggers"), Value::Bool(false)) => Ok(filter),
+            _ => {
+                Err("a filter has a number `layers`, a nut `except` or a boolean `triggers`".into())
+            }
+        },
+    )
+}

@@ -1,0 +1,36 @@
+//! Rust types of message that scripts know by name.
+
+use crate::call::{Call, Target, edit};
+use crate::json;
+use crate::value::Value;
+use scurry::ScriptContext;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use std::any::Any;
+
+#[derive(Clone)]
+pub(crate) struct Codec {
+    pub name: String,
+    /// Gives nothing for a message of another type.
+    pub to_lua: fn(&dyn Any) -> Option<Result<Value, String>>,
+    pub send: fn(&mut Call<'_, '_>, Target, &Value) -> Result<(), String>,
+}
+
+impl Codec {
+    pub fn new<M: Serialize + DeserializeOwned + Send + Sync + 'static>(name: &str) -> Self {
+        Self {
+            name: name.into(),
+            to_lua: |message: &dyn Any| {
+                let message: &M = message.downcast_ref()?;
+                let json = ScriptContext::tag_nuts(|| serde_json::to_value(message));
+                Some(json.map_err(|cause| cause.to_string()).and_then(|json| json::read(&json)))
+            },
+            send: |cx: &mut Call<'_, '_>, nut: Target, value: &Value| {
+                let message: M =
+                    M::deserialize(json::plain(value)?).map_err(|it| it.to_string())?;
+                edit!(cx, nut, send(message));
+                Ok(())
+            },
+        }
+    }
+}

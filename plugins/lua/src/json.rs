@@ -1,0 +1,208 @@
+//! Lua values as JSON, in two dialects.
+//!
+//! *Plain* is what a Rust type reads and writes. *Exact* is for a script's own state, and comes back
+//! as it went: there, three numbers are a vector, and what JSON lacks is an object with one `$` key.
+
+use crate::value::Value;
+use rustc_hash::FxHashMap;
+use scurry::PropertyKind;
+use scurry::prelude::*;
+use serde::de::Error as _;
+use serde::{Deserializer, Serializer};
+use serde_json::{Map, Value as Json, json};
+
+/// Whole numbers up to here are written without a fraction.
+const LARGEST_WHOLE: f64 = (1_u64 << 53) as f64;
+
+/// For a Rust type to read.
+pub(crate) fn plain(value: &Value) -> Result<Json, String> {
+    Ok(match value {
+        Value::Nil => Json::Null,
+        Value::Bool(truth) => (*truth).into(),
+        Value::Number(value) => number(*value).ok_or("a number is not finite")?,
+        Value::Text(text) => text.as_str().into(),
+        Value::Vec3(vector) => floats(&vector.to_array()).ok_or("a vector is not finite")?,
+        Value::Quat(rotation) => floats(&rotation.to_array()).ok_or("a rotation is not finite")?,
+        Value::Nut(id) => json!(id),
+        Value::List(items) => items.iter().map(plain).collect::<Result<Json, String>>()?,
+        Value::Table(entries) => Json::Object(object(entries, plain)?),
+        Value::Opaque(what) => return Err(format!("{what} cannot leave its script")),
+    })
+}
+
+/// For [`read`] to give back.
+pub(crate) fn exact(value: &Value) -> Result<Json, String> {
+    let spelled = |parts: &[f32]| -> Vec<String> { parts.iter().map(f32::to_string).collect() };
+    let is_name = |(key, _): &(Value, Value)| key.as_text().is_some_and(|it| !it.starts_with('$'));
+    Ok(match value {
+        Value::Nil => json!({ "$nil": true }),
+        Value::Number(value) if !value.is_finite() => json!({ "$number": value.to_string() }),
+        Value::Vec3(vector) if !vector.is_finite() => {
+            json!({ "$vec3": spelled(&vector.to_array()) })
+        }
+        Value::Quat(rotation) => {
+            let parts: [f32; 4] = rotation.to_array();
+            json!({ "$quat": floats(&parts).unwrap_or_else(|| spelled(&parts).into()) })
+        }
+        Value::Nut(id) => json!({ "$nut": id }),
+        Value::List(items) => {
+            let list: Json = items.iter().map(exact).collect::<Result<Json, String>>()?;
+            if is_vector(&list) { json!({ "$list": list }) } else { list }
+        }
+        Value::Table(entries) if entries.iter().all(is_name) && twins(entries).is_none() => {
+            Json::Object(object(entries, exact)?)
+        }
+        Value::Table(entries) => {
+            let pair = |(key, value): &(Value, Value)| Ok(json!([exact(key)?, exact(value)?]));
+            json!({ "$table": entries.iter().map(pair).collect::<Result<Json, String>>()? })
+        }
+        _ => plain(value)?,
+    })
+}
+
+/// Reads either dialect.
+pub(crate) fn read(json: &Json) -> Result<Value, String> {
+    Ok(match json {
+        Json::Null => Value::Nil,
+        Json::Bool(truth) => Value::Bool(*truth),
+        Json::Number(number) => Value::Number(number.as_f64().unwrap_or_default()),
+        Json::String(text) => text.as_str().into(),
+        Json::Array(_) if is_vector(json) => Value::Vec3(parts(json)?.into()),
+        Json::Array(_) => list(json)?,
+        Json::Object(fields) => match fields.iter().next() {
+            Some((tag, inner)) if fields.len() == 1 && tag.starts_with('$') => tagged(tag, inner)?,
+            _ => {
+                let field =
+                    |(name, value): (&String, &Json)| Ok((name.as_str().into(), read(value)?));
+                Value::table(fields.iter().map(field).collect::<Result<_, String>>()?)
+            }
+        },
+    })
+}
+
+/// Reads what a property of this kind holds.
+pub(crate) fn read_kind(json: &Json, kind: PropertyKind) -> Result<Value, String> {
+    match kind {
+        PropertyKind::List if json.is_array() => list(json),
+        PropertyKind::Nut if json.is_u64() => tagged("$nut", json),
+        PropertyKind::Vec2 if json.is_array() => Ok(Vec2::from(parts(json)?).extend(0.0).into()),
+        _ => read(json),
+    }
+}
+
+/// Reads the value of a script's property, in the light of its default.
+pub(crate) fn read_like(json: &Json, default: &Value) -> Result<Value, String> {
+    match (default, json) {
+        (Value::List(_) | Value::Table(_), Json::Array(_)) => list(json),
+        (Value::Quat(_), Json::Array(_)) => tagged("$quat", json),
+        (Value::Quat(_), _) => match read(json)? {
+            rotation @ Value::Quat(_) => Ok(rotation),
+            _ => Err("expected a rotation, as x, y, z and w".into()),
+        },
+        (Value::Nut(_), _) if json.get("$nut").is_none() => tagged("$nut", json),
+        _ => read(json),
+    }
+}
+
+/// Writes the value of a script's property, unless [`read_like`] would not give it back.
+pub(crate) fn write_like(value: &Value, default: &Value) -> Option<Json> {
+    match (default, value) {
+        (Value::List(_), Value::List(items)) => items.iter().map(|it| exact(it).ok()).collect(),
+        (Value::List(_) | Value::Table(_), Value::Table(_) | Value::List(_)) => exact(value).ok(),
+        _ if std::mem::discriminant(default) == std::mem::discriminant(value) => plain(value).ok(),
+        _ => None,
+    }
+}
+
+/// The kind of a script's property.
+pub(crate) fn kind_of(default: &Value) -> PropertyKind {
+    match default {
+        Value::Bool(_) => PropertyKind::Bool,
+        Value::Number(_) => PropertyKind::Number,
+        Value::Text(_) => PropertyKind::Text,
+        Value::Vec3(_) => PropertyKind::Vec3,
+        Value::Nut(_) => PropertyKind::Nut,
+        _ => PropertyKind::Other,
+    }
+}
+
+fn tagged(tag: &str, inner: &Json) -> Result<Value, String> {
+    let pair = |pair: &Json| match (read(&pair[0])?, read(&pair[1])?) {
+        (key, value) if key.is_key() => Ok((key, value)),
+        _ => Err(format!("{} cannot be a key", pair[0])),
+    };
+    Ok(match tag {
+        "$nil" => Value::Nil,
+        "$number" => Value::Number(float(inner)?),
+        "$vec3" => Value::Vec3(parts(inner)?.into()),
+        "$quat" => Value::Quat(Quat::from_array(parts(inner)?)),
+        "$nut" => Value::Nut(NutId::deserialize(inner).map_err(|cause| cause.to_string())?),
+        "$list" => list(inner)?,
+        "$table" => Value::table(items(inner)?.iter().map(pair).collect::<Result<_, String>>()?),
+        _ => return Err(format!("\"{tag}\" means nothing here")),
+    })
+}
+
+fn object(
+    entries: &[(Value, Value)],
+    write: fn(&Value) -> Result<Json, String>,
+) -> Result<Map<String, Json>, String> {
+    let field = |(key, value): &(Value, Value)| {
+        Ok((key.as_text().ok_or("a table mixes names with other keys")?.into(), write(value)?))
+    };
+    entries.iter().map(field).collect()
+}
+
+/// Two names that differ only in ways that a file overlooks.
+pub(crate) fn twins(entries: &[(Value, Value)]) -> Option<[&str; 2]> {
+    let mut seen: FxHashMap<String, &str> = FxHashMap::default();
+    entries.iter().filter_map(|(key, _)| key.as_text()).find_map(|name: &str| {
+        Some([seen.insert(name.to_lowercase().replace([' ', '_', '-'], ""), name)?, name])
+    })
+}
+
+fn number(value: f64) -> Option<Json> {
+    let is_whole: bool =
+        value.abs() < LARGEST_WHOLE && (value as i64 as f64).to_bits() == value.to_bits();
+    value.is_finite().then(|| if is_whole { (value as i64).into() } else { value.into() })
+}
+
+/// Going through text keeps each as short as it was typed.
+fn floats(parts: &[f32]) -> Option<Json> {
+    parts.iter().map(|part: &f32| number(part.to_string().parse().ok()?)).collect()
+}
+
+fn is_vector(json: &Json) -> bool {
+    json.as_array().is_some_and(|items| items.len() == 3 && items.iter().all(Json::is_number))
+}
+
+fn items(json: &Json) -> Result<&Vec<Json>, String> {
+    json.as_array().ok_or_else(|| format!("expected a list, found {json}"))
+}
+
+fn list(json: &Json) -> Result<Value, String> {
+    items(json)?.iter().map(read).collect::<Result<_, String>>().map(Value::List)
+}
+
+fn float(json: &Json) -> Result<f64, String> {
+    (json.as_f64().or_else(|| json.as_str()?.parse().ok()))
+        .ok_or_else(|| format!("expected a number, found {json}"))
+}
+
+fn parts<const N: usize>(json: &Json) -> Result<[f32; N], String> {
+    let parts = items(json)?.iter().map(|part: &Json| Ok(float(part)? as f32));
+    (parts.collect::<Result<Vec<f32>, String>>()?.try_into())
+        .map_err(|_| format!("expected {N} numbers, found {json}"))
+}
+
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        exact(self).map_err(serde::ser::Error::custom)?.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        read(&Json::deserialize(deserializer)?).map_err(D::Error::custom)
+    }
+}

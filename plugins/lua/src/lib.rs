@@ -1,0 +1,144 @@
+//! Lua scripts for Scurry, on every core. `docs/lua.md` is the manual.
+//!
+//! ```no_run
+//! use scurry::prelude::*;
+//! use scurry_lua::Lua;
+//!
+//! fn main() -> ExitCode {
+//!     App::from_args().plugin(Lua::new()).run()
+//! }
+//! ```
+//!
+//! Any nut can then name a script, as in `"script": "./Resources/rise.lua", "speed": 2`:
+//!
+//! ```lua
+//! local Rise = { speed = 1 }
+//! function Rise:update(cx)
+//!   cx:translate(vec3(0, self.speed * cx.dt, 0))
+//! end
+//! return Rise
+//! ```
+//!
+//! # Features
+//! - `audio` (default): `cx:play_sound` and music, for a game with the `AudioPlugin`.
+//! - `gui` (default): the method `on_pressed`, for a game with the `GuiPlugin`.
+
+mod api;
+mod call;
+mod codec;
+mod definitions;
+mod json;
+mod machine;
+mod message;
+mod path;
+mod runtime;
+mod script;
+mod value;
+mod vm;
+
+pub use message::{Message, Shared};
+pub use script::LuaScript;
+pub use value::Value;
+
+use call::Desk;
+use codec::Codec;
+use machine::LuaMachine;
+use scurry::Machine;
+use scurry::prelude::*;
+use serde::de::DeserializeOwned;
+use std::sync::Arc;
+
+/// The plugin. Its settings are under `"Lua"` in options.json.
+#[derive(Default)]
+#[must_use]
+pub struct Lua {
+    codecs: Vec<Codec>,
+    receivers: Vec<fn(App) -> App>,
+}
+
+/// Holds the settings. A world reads them when it gets its first script.
+struct Limits;
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Settings {
+    machines: u32,
+    steps: u64,
+    memory: u32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { machines: 16, steps: 10_000_000, memory: 128 }
+    }
+}
+
+impl Extension for Limits {
+    type Settings = Settings;
+    const SCOPE: Scope = Scope::Plugin;
+
+    fn describe(ty: &mut Describe<Settings>) {
+        ty.range("machines", 1.0..=256.0)
+            .help("machines", "How many Luau states share the nuts. No more workers run scripts.")
+            .range("steps", 1e3..=1e12)
+            .help("steps", "The calls, returns and turns of loops that one hook may take.")
+            .range("memory", 4.0..=65_536.0)
+            .help("memory", "The MiB that one machine may hold, and that one hook may allocate.");
+    }
+
+    fn new(_: &Settings, _: &mut World) -> Self {
+        Self
+    }
+}
+
+impl Lua {
+    /// The plugin, with no Rust type of message.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Lets scripts send and receive a Rust type of message under a name, as a table of its fields.
+    ///
+    /// ```
+    /// # use scurry::prelude::*;
+    /// #[derive(Serialize, Deserialize)]
+    /// struct Damage {
+    ///     amount: u32,
+    /// }
+    ///
+    /// // In Lua: `cx:send(nut, "damage", { amount = 3 })`, and `function Enemy:on_damage(cx, damage)`.
+    /// let app = App::new().plugin(scurry_lua::Lua::new().message::<Damage>("damage"));
+    /// ```
+    pub fn message<M: Serialize + DeserializeOwned + Send + Sync + 'static>(
+        mut self,
+        name: &str,
+    ) -> Self {
+        self.codecs.push(Codec::new::<M>(name));
+        self.receivers.push(App::scripts_receive::<M>);
+        self
+    }
+}
+
+impl Plugin for Lua {
+    fn build(self, app: App) -> App {
+        #[cfg(feature = "gui")]
+        let Self { codecs, receivers } = self.message::<scurry_gui::Pressed>("pressed");
+        #[cfg(not(feature = "gui"))]
+        let Self { codecs, receivers } = self;
+        let codecs: Arc<[Codec]> = codecs.into();
+        let machines = move |world: &World| -> Vec<Box<dyn Machine>> {
+            let settings: Settings = world.settings::<Limits>().cloned().unwrap_or_default();
+            let machine = |_| -> Box<dyn Machine> {
+                let (budget, codecs) = (settings.steps as i64, Arc::clone(&codecs));
+                let desk: Desk = Desk { budget, codecs, ..Desk::default() };
+                Box::new(LuaMachine::new(desk, (settings.memory as usize) << 20))
+            };
+            (0..settings.machines).map(machine).collect()
+        };
+        (receivers.into_iter().fold(app, |app: App, receive| receive(app)))
+            .scripts_receive::<Message>()
+            .extension::<Limits>("Lua")
+            .component::<Shared>("Shared")
+            .language::<LuaScript>(machines)
+    }
+}

@@ -1,0 +1,160 @@
+//! A Lua value outside its machine: in a message, in a component, or on its way to a file.
+
+use scurry::prelude::*;
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
+
+/// A copy of a Lua value.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Value {
+    /// `nil`.
+    #[default]
+    Nil,
+    /// `true` or `false`.
+    Bool(bool),
+    /// A number.
+    Number(f64),
+    /// A string.
+    Text(String),
+    /// A vector.
+    Vec3(Vec3),
+    /// A rotation.
+    Quat(Quat),
+    /// A nut.
+    Nut(NutId),
+    /// A table whose keys count up from 1, or which is empty.
+    List(Vec<Value>),
+    /// Any other table. One that comes from Lua is sorted by its keys.
+    Table(Vec<(Value, Value)>),
+    /// What cannot leave its machine, in words: `"a function"`. No message or file holds one.
+    Opaque(&'static str),
+}
+
+impl Value {
+    /// A table's field of this name.
+    pub fn get(&self, name: &str) -> Option<&Self> {
+        self.entries().iter().find(|(key, _)| key.as_text() == Some(name)).map(|(_, value)| value)
+    }
+
+    /// The number, if it is one.
+    pub fn as_number(&self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
+    /// The string, if it is one.
+    pub fn as_text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    pub(crate) fn entries(&self) -> &[(Self, Self)] {
+        if let Self::Table(entries) = self { entries } else { &[] }
+    }
+
+    /// A table of named fields.
+    pub(crate) fn record<const N: usize>(fields: [(&str, Self); N]) -> Self {
+        Self::Table(fields.map(|(name, value)| (name.into(), value)).into())
+    }
+
+    /// The table of these entries, whatever their order.
+    pub(crate) fn table(mut entries: Vec<(Self, Self)>) -> Self {
+        entries.sort_by(|(a, _), (b, _)| a.order(b));
+        if entries.iter().zip(1..).all(|((key, _), at)| *key == Self::Number(f64::from(at))) {
+            return Self::List(entries.into_iter().map(|(_, value)| value).collect());
+        }
+        Self::Table(entries)
+    }
+
+    /// The first thing in it that cannot leave its machine, with the way there: `.gun[2] is ...`.
+    pub(crate) fn flaw(&self) -> Option<String> {
+        match self {
+            Self::Opaque(what) => Some(format!(" is {what}")),
+            Self::List(items) => (items.iter().zip(1..))
+                .find_map(|(item, at): (&Self, u32)| Some(format!("[{at}]{}", item.flaw()?))),
+            Self::Table(entries) => entries.iter().find_map(|(key, value)| {
+                let flaw: String = value.flaw()?;
+                Some(match key {
+                    Self::Text(name) => format!(".{name}{flaw}"),
+                    Self::Number(at) => format!("[{at}]{flaw}"),
+                    _ => format!("[...]{flaw}"),
+                })
+            }),
+            _ => None,
+        }
+    }
+
+    /// Whether it means the same as a key in any machine and in any run.
+    pub(crate) fn is_key(&self) -> bool {
+        matches!(
+            self,
+            Self::Bool(_) | Self::Number(_) | Self::Text(_) | Self::Vec3(_) | Self::Nut(_)
+        )
+    }
+
+    /// An order of [keys](Self::is_key).
+    fn order(&self, other: &Self) -> Ordering {
+        let rank = |key: &Self| -> (u8, [u64; 3]) {
+            match key {
+                Self::Number(_) => (0, [0; 3]),
+                Self::Text(_) => (1, [0; 3]),
+                Self::Bool(truth) => (2, [u64::from(*truth); 3]),
+                Self::Nut(id) => (3, [u64::from(*id); 3]),
+                Self::Vec3(vector) => (4, vector.to_array().map(|part| part.to_bits().into())),
+                _ => (5, [0; 3]),
+            }
+        };
+        match (self, other) {
+            (Self::Number(a), Self::Number(b)) => a.total_cmp(b),
+            (Self::Text(a), Self::Text(b)) => a.cmp(b),
+            _ => rank(self).cmp(&rank(other)),
+        }
+    }
+}
+
+/// Floats count by their bits, so that any difference between two runs shows.
+pub(crate) fn hash_bits(value: &Value, hasher: &mut impl Hasher) {
+    std::mem::discriminant(value).hash(hasher);
+    match value {
+        Value::Nil => {}
+        Value::Bool(truth) => truth.hash(hasher),
+        Value::Number(number) => number.to_bits().hash(hasher),
+        Value::Text(text) => text.hash(hasher),
+        Value::Vec3(vector) => vector.to_array().map(f32::to_bits).hash(hasher),
+        Value::Quat(rotation) => rotation.to_array().map(f32::to_bits).hash(hasher),
+        Value::Nut(id) => id.hash(hasher),
+        Value::Opaque(what) => what.hash(hasher),
+        Value::List(items) => {
+            items.len().hash(hasher);
+            items.iter().for_each(|item: &Value| hash_bits(item, hasher));
+        }
+        Value::Table(entries) => {
+            entries.len().hash(hasher);
+            let parts = entries.iter().flat_map(|(key, value)| [key, value]);
+            parts.for_each(|part: &Value| hash_bits(part, hasher));
+        }
+    }
+}
+
+macro_rules! conversions {
+    ($($type:ty => $variant:ident,)*) => {$(
+        impl From<$type> for Value {
+            fn from(value: $type) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )*};
+}
+
+conversions! {
+    bool => Bool,
+    i32 => Number,
+    u32 => Number,
+    f32 => Number,
+    f64 => Number,
+    &str => Text,
+    String => Text,
+    Vec3 => Vec3,
+    Quat => Quat,
+    NutId => Nut,
+    Vec<Value> => List,
+}

@@ -1,0 +1,162 @@
+//! The C functions that Luau calls. See the [module above](super) for why they are sound.
+
+use super::stack::{NUT_TAG, QUAT_TAG, SPAWNED_TAG};
+use super::{Args, Entry, Meter, Native, Out, Push};
+use crate::call::{Call, Target};
+use mlua::ffi::{self, lua_State};
+use scurry::prelude::{NutId, Vec3};
+use std::ffi::{CStr, c_char, c_int, c_void};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// For runtime.luau alone.
+pub(super) const PRIMITIVES: [(&str, Entry); 4] = [
+    ("spend", Entry(spend)),
+    ("upvalue", Entry(upvalue)),
+    ("set_upvalue", Entry(set_upvalue)),
+    ("set_metatables", Entry(set_metatables)),
+];
+
+pub(super) unsafe extern "C-unwind" fn native<N: Native>(state: *mut lua_State) -> c_int {
+    // SAFETY: only a `Vm` has this function.
+    let meter: &Meter = unsafe { Meter::of(state) };
+    // SAFETY: see "The context" in the module's comment.
+    let mut hook: Option<&mut Call<'_, '_>> = unsafe { meter.hook.get().as_mut() };
+    let run = || N::run(&mut Args { state, meter, at: 0 }, hook.as_deref_mut());
+    let outcome: Result<N::Output, String> =
+        catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| Err("the engine panicked".into()));
+    meter.spend(hook.map_or(0, Call::take_charge));
+    match outcome {
+        Ok(output) => output.push(&mut Out(state)),
+        // SAFETY: a C function may raise an error.
+        Err(cause) => unsafe { raise(state, &format!("{}: {cause}", N::NAME)) },
+    }
+}
+
+/// # Safety
+/// `state` must be running, in a place where Luau expects errors.
+#[cold]
+unsafe fn raise(state: *mut lua_State, message: &str) -> ! {
+    // SAFETY: see above.
+    unsafe {
+        ffi::lua_rawcheckstack(state, 1);
+        Out(state).text(message);
+        ffi::lua_error(state)
+    }
+}
+
+pub(super) unsafe extern "C-unwind" fn run_work(state: *mut lua_State) -> c_int {
+    // SAFETY: no script can reach this function, and `protect` passes it just such a pointer.
+    unsafe {
+        (*ffi::lua_tolightuserdata(state, 1).cast::<&mut dyn FnMut(*mut lua_State)>())(state)
+    };
+    0
+}
+
+/// Runs at each call, return and turn of a loop. Once the budget is spent it raises an error at
+/// every one of them, so `pcall` cannot go on.
+pub(super) unsafe extern "C-unwind" fn count_step(state: *mut lua_State, collector: c_int) {
+    // SAFETY: only a `Vm` has this callback, and it may raise an error outside the collector.
+    unsafe {
+        if collector < 0 && !Meter::of(state).spend(1) {
+            raise(state, "the budget is spent");
+        }
+    }
+}
+
+pub(super) unsafe extern "C-unwind" fn count_bytes(
+    state: *mut lua_State,
+    _block: *mut c_void,
+    old_size: usize,
+    new_size: usize,
+    _category: u8,
+    _kind: c_int,
+    _tag: c_int,
+) {
+    // SAFETY: only a `Vm` has this callback.
+    let meter: &Meter = unsafe { Meter::of(state) };
+    meter.allocated.set(meter.allocated.get() + new_size.saturating_sub(old_size));
+    if meter.allocated.get() > meter.memory {
+        meter.steps.set(-1);
+    }
+}
+
+/// The error handler. It runs no Lua, so it works when the budget is spent.
+pub(super) unsafe extern "C-unwind" fn note_place(state: *mut lua_State) -> c_int {
+    // SAFETY: all zeros is a valid `lua_Debug`, and "sl" fills in the two fields that are read.
+    unsafe {
+        let mut frame: ffi::lua_Debug = std::mem::zeroed();
+        let mut place = |level: c_int| -> Option<Option<(String, u32)>> {
+            (ffi::lua_getinfo(state, level, c"sl".as_ptr(), &mut frame) != 0).then(|| {
+                let file: &str = CStr::from_ptr(frame.source).to_str().ok()?.strip_prefix('@')?;
+                Some((file.into(), frame.currentline.try_into().ok()?))
+            })
+        };
+        Meter::of(state).place.replace((1..).map_while(&mut place).flatten().next());
+    }
+    1
+}
+
+/// `spend(steps)`. If that overdraws the budget, the next call fails before it has done anything.
+unsafe extern "C-unwind" fn spend(state: *mut lua_State) -> c_int {
+    // SAFETY: only a `Vm` has this function, and any positive index may be read.
+    unsafe { Meter::of(state).spend(ffi::lua_tonumber(state, 1).clamp(0.0, 1e15) as i64) };
+    0
+}
+
+/// `upvalue(f, n)`: the name and the value of a Lua function's upvalue, and whether any code
+/// assigns to it. Only then does a clone of the function share it.
+unsafe extern "C-unwind" fn upvalue(state: *mut lua_State) -> c_int {
+    // SAFETY: the function is checked to be Lua's and to have that upvalue. The comments give the
+    // stack.
+    unsafe {
+        let number: c_int = ffi::luaL_checkinteger_(state, 2);
+        ffi::lua_settop(state, 2);
+        let is_lua: bool = ffi::lua_isLfunction(state, 1) != 0;
+        let name: *const c_char =
+            if is_lua { ffi::lua_getupvalue(state, 1, number) } else { std::ptr::null() };
+        if name.is_null() {
+            return 0;
+        }
+        ffi::lua_clonefunction(state, 1); // f, n, value, clone
+        ffi::lua_pushvalue(state, 4);
+        ffi::lua_setupvalue(state, 4, number);
+        ffi::lua_getupvalue(state, 1, number); // f, n, value, clone, what f now sees
+        let is_shared: bool = ffi::lua_rawequal(state, 4, 5) != 0;
+        ffi::lua_pushvalue(state, 3);
+        ffi::lua_setupvalue(state, 4, number);
+        ffi::lua_pushstring_(state, name);
+        ffi::lua_pushvalue(state, 3);
+        Out(state).truth(is_shared);
+    }
+    3
+}
+
+/// `set_upvalue(f, n, value)`, for one that `upvalue` has found to be shared.
+unsafe extern "C-unwind" fn set_upvalue(state: *mut lua_State) -> c_int {
+    // SAFETY: Luau checks the function and the number, and the value is on top.
+    unsafe {
+        ffi::lua_settop(state, 3);
+        ffi::lua_setupvalue(state, 1, ffi::luaL_checkinteger_(state, 2));
+    }
+    0
+}
+
+/// `set_metatables(of_vectors, of_nuts, of_rotations)`, once. Returns the id of no nut.
+unsafe extern "C-unwind" fn set_metatables(state: *mut lua_State) -> c_int {
+    let out: &mut Out = &mut Out(state);
+    // SAFETY: the three are checked to be tables. Each call takes its table from the top.
+    unsafe {
+        (1..=3).for_each(|at: c_int| ffi::luaL_checktype(state, at, ffi::LUA_TTABLE));
+        ffi::lua_settop(state, 3);
+        ffi::lua_setuserdatametatable(state, QUAT_TAG);
+        ffi::lua_setlightuserdataname(state, NUT_TAG, c"Nut".as_ptr());
+        ffi::lua_setlightuserdataname(state, SPAWNED_TAG, c"Nut".as_ptr());
+        out.vector(Vec3::ZERO);
+        ffi::lua_pushvalue(state, 1);
+        ffi::lua_setmetatable(state, -2);
+        out.target(Target::Nut(NutId::NONE));
+        ffi::lua_pushvalue(state, 2);
+        ffi::lua_setmetatable(state, -2);
+    }
+    1
+}

@@ -1,0 +1,302 @@
+//! Values on a Luau stack. See the [module above](super) for why this is sound.
+
+use super::Meter;
+use crate::call::Target;
+use crate::value::Value;
+use mlua::ffi::{self, lua_State};
+use scurry::prelude::{NutId, Quat, Vec3};
+use std::ffi::{c_int, c_void};
+use std::ptr::without_provenance_mut;
+
+/// Light userdata, whose 64 bits are no pointer: a nut costs no allocation, and can be a key.
+pub(super) const NUT_TAG: c_int = 1;
+pub(super) const SPAWNED_TAG: c_int = 2;
+const _: () = assert!(usize::BITS == 64, "a nut's id must fit in a pointer");
+
+/// Userdata of four floats.
+pub(super) const QUAT_TAG: c_int = 1;
+
+/// A file's reader takes 128 levels, of which one table may need three.
+const DEEPEST: usize = 32;
+
+/// The steps that copying one value out of Lua counts as.
+const VALUE_STEPS: i64 = 8;
+
+/// A value in the registry, which keeps it alive.
+#[derive(Debug)]
+pub(crate) struct Ref(pub(super) c_int);
+
+/// The values in the frame of a running C function. Reading them runs no Lua and raises no error.
+pub(crate) struct Args<'a> {
+    pub(super) state: *mut lua_State,
+    pub(super) meter: &'a Meter,
+    /// The index of the one last taken.
+    pub(super) at: c_int,
+}
+
+/// The top of the stack of a running C function. A push may raise an error, for lack of memory.
+pub(crate) struct Out(pub(super) *mut lua_State);
+
+impl<'a> Args<'a> {
+    /// Moves on to the next value, which the other methods read. Past the last, that is none.
+    #[inline(always)]
+    pub fn advance(&mut self) {
+        self.at += 1;
+    }
+
+    #[inline(always)]
+    pub fn is_nil(&self) -> bool {
+        self.kind() <= ffi::LUA_TNIL
+    }
+
+    #[inline(always)]
+    pub fn is_table(&self) -> bool {
+        self.kind() == ffi::LUA_TTABLE
+    }
+
+    #[inline(always)]
+    pub fn truth(&self) -> Option<bool> {
+        // SAFETY: the state is running, and any positive index may be read.
+        (self.kind() == ffi::LUA_TBOOLEAN)
+            .then(|| unsafe { ffi::lua_toboolean(self.state, self.at) } != 0)
+    }
+
+    #[inline(always)]
+    pub fn number(&self) -> Option<f64> {
+        let mut is_number: c_int = 0;
+        // SAFETY: as in `truth`.
+        let number: f64 = unsafe { ffi::lua_tonumberx(self.state, self.at, &mut is_number) };
+        (is_number != 0).then_some(number)
+    }
+
+    #[inline(always)]
+    pub fn text(&self) -> Option<&'a str> {
+        let bytes: &[u8] = self.bytes()?;
+        // Whoever asks is likely to copy it.
+        self.meter.spend(bytes.len() as i64 / 8);
+        str::from_utf8(bytes).ok()
+    }
+
+    #[inline(always)]
+    pub fn bytes(&self) -> Option<&'a [u8]> {
+        (self.kind() == ffi::LUA_TSTRING).then_some(())?;
+        let mut len: usize = 0;
+        // SAFETY: it is a string, so nothing is converted. Strings never move or change, and this
+        // one stays on the stack for `'a`, except in `entries`, which copies it first.
+        unsafe {
+            let start: *const u8 = ffi::lua_tolstring(self.state, self.at, &mut len).cast();
+            Some(std::slice::from_raw_parts(start, len))
+        }
+    }
+
+    #[inline(always)]
+    pub fn vector(&self) -> Option<Vec3> {
+        // SAFETY: the pointer is null, or is to the three floats of a value on the stack.
+        unsafe { ffi::lua_tovector(self.state, self.at).cast::<[f32; 3]>().as_ref() }
+            .map(|parts: &[f32; 3]| Vec3::from(*parts))
+    }
+
+    #[inline(always)]
+    pub fn quat(&self) -> Option<Quat> {
+        // SAFETY: only `Out::quat` makes userdata of this tag, and it writes four floats there.
+        unsafe {
+            ffi::lua_touserdatatagged(self.state, self.at, QUAT_TAG).cast::<[f32; 4]>().as_ref()
+        }
+        .map(|parts: &[f32; 4]| Quat::from_array(*parts))
+    }
+
+    #[inline(always)]
+    pub fn target(&self) -> Option<Target> {
+        // SAFETY: as in `truth`.
+        let (tag, bits): (c_int, *mut c_void) = unsafe {
+            (
+                ffi::lua_lightuserdatatag(self.state, self.at),
+                ffi::lua_tolightuserdata(self.state, self.at),
+            )
+        };
+        match tag {
+            NUT_TAG => Some(Target::Nut(NutId::from(bits.addr() as u64))),
+            SPAWNED_TAG => Some(Target::Spawned(bits.addr() as u64)),
+            _ => None,
+        }
+    }
+
+    /// A copy of the value, which counts against the budget.
+    pub fn value(&self) -> Value {
+        self.copy(&mut Vec::new())
+    }
+
+    /// The value's type, in words.
+    pub fn describe(&self) -> &'static str {
+        match self.kind() {
+            ffi::LUA_TNONE | ffi::LUA_TNIL => "nil",
+            ffi::LUA_TBOOLEAN => "a boolean",
+            ffi::LUA_TNUMBER => "a number",
+            ffi::LUA_TVECTOR => "a vector",
+            ffi::LUA_TSTRING if self.text().is_some() => "a string",
+            ffi::LUA_TSTRING => "a string that is not UTF-8",
+            ffi::LUA_TTABLE => "a table",
+            ffi::LUA_TFUNCTION => "a function",
+            ffi::LUA_TTHREAD => "a coroutine",
+            ffi::LUA_TBUFFER => "a buffer",
+            ffi::LUA_TINTEGER => "a 64-bit integer",
+            _ => match self.target() {
+                Some(Target::Nut(_)) => "a nut",
+                Some(Target::Spawned(_)) => "a new nut, which has no id yet (see `and_then`)",
+                None => "a rotation",
+            },
+        }
+    }
+
+    #[inline(always)]
+    fn kind(&self) -> c_int {
+        // SAFETY: as in `truth`.
+        unsafe { ffi::lua_type(self.state, self.at) }
+    }
+
+    /// `open` has the tables that the value lies within.
+    fn copy(&self, open: &mut Vec<*const c_void>) -> Value {
+        let text: Option<&str> = self.text();
+        if !self.meter.spend(VALUE_STEPS) {
+            return Value::Opaque("more than the budget can copy");
+        }
+        let value: Option<Value> = match self.kind() {
+            ffi::LUA_TNONE | ffi::LUA_TNIL => Some(Value::Nil),
+            ffi::LUA_TBOOLEAN => self.truth().map(Value::Bool),
+            ffi::LUA_TNUMBER => self.number().map(Value::Number),
+            ffi::LUA_TSTRING => text.map(Value::from),
+            ffi::LUA_TVECTOR => self.vector().map(Value::Vec3),
+            ffi::LUA_TTABLE => Some(self.entries(open).map_or_else(Value::Opaque, Value::table)),
+            _ => match self.target() {
+                Some(Target::Nut(id)) => Some(Value::Nut(id)),
+                _ => self.quat().map(Value::Quat),
+            },
+        };
+        value.unwrap_or_else(|| Value::Opaque(self.describe()))
+    }
+
+    fn entries(&self, open: &mut Vec<*const c_void>) -> Result<Vec<(Value, Value)>, &'static str> {
+        let (state, table): (*mut lua_State, c_int) = (self.state, self.at);
+        // SAFETY: `table` is the positive index of a table. There is room for what is pushed, each
+        // step pops its own, and none of these calls raises an error or runs a metamethod.
+        unsafe {
+            let address: *const c_void = ffi::lua_topointer(state, table);
+            if open.contains(&address) {
+                return Err("a table that holds itself");
+            } else if open.len() == DEEPEST || ffi::lua_checkstack(state, 2) == 0 {
+                return Err("a table that is nested too deeply");
+            } else if !ffi::lua_getmetatablepointer(state, table).is_null() {
+                return Err("a table with a metatable");
+            }
+            open.push(address);
+            let (top, mut next, mut entries) = (ffi::lua_gettop(state), 0, Vec::new());
+            while self.meter.spend(0) {
+                next = ffi::lua_rawiter(state, table, next);
+                if next < 0 {
+                    break;
+                }
+                let [key, value] = [1, 2].map(|up| Self { at: top + up, ..*self }.copy(open));
+                entries.push((key, value));
+                ffi::lua_settop(state, top);
+            }
+            open.pop();
+            match entries.iter().all(|(key, _): &(Value, Value)| key.is_key()) {
+                _ if next >= 0 => Err("more than the budget can copy"),
+                true => Ok(entries),
+                false => Err("a table with a table, a function or a rotation for a key"),
+            }
+        }
+    }
+}
+
+/// Each pushes one value. A C function has room for 20, and a table makes room for its contents.
+impl Out {
+    #[inline(always)]
+    pub fn nil(&mut self) {
+        // SAFETY: the state is running a protected call, and has room.
+        unsafe { ffi::lua_pushnil(self.0) }
+    }
+
+    #[inline(always)]
+    pub fn truth(&mut self, truth: bool) {
+        // SAFETY: as in `nil`.
+        unsafe { ffi::lua_pushboolean(self.0, truth.into()) }
+    }
+
+    #[inline(always)]
+    pub fn number(&mut self, number: f64) {
+        // SAFETY: as in `nil`.
+        unsafe { ffi::lua_pushnumber(self.0, number) }
+    }
+
+    pub fn text(&mut self, text: &str) {
+        // SAFETY: as in `nil`. Luau copies the bytes.
+        unsafe { ffi::lua_pushlstring_(self.0, text.as_ptr().cast(), text.len()) }
+    }
+
+    #[inline(always)]
+    pub fn vector(&mut self, Vec3 { x, y, z }: Vec3) {
+        // SAFETY: as in `nil`.
+        unsafe { ffi::lua_pushvector(self.0, x, y, z) }
+    }
+
+    #[inline(always)]
+    pub fn quat(&mut self, rotation: Quat) {
+        // SAFETY: as in `nil`. The block has the size that was asked for, and is aligned to 8.
+        unsafe {
+            ffi::lua_newuserdatataggedwithmetatable(self.0, size_of::<[f32; 4]>(), QUAT_TAG)
+                .cast::<[f32; 4]>()
+                .write(rotation.to_array());
+        }
+    }
+
+    #[inline(always)]
+    pub fn target(&mut self, target: Target) {
+        let (bits, tag): (u64, c_int) = match target {
+            Target::Nut(id) => (id.into(), NUT_TAG),
+            Target::Spawned(number) => (number, SPAWNED_TAG),
+        };
+        // SAFETY: as in `nil`. Luau never follows light userdata.
+        unsafe {
+            ffi::lua_pushlightuserdatatagged(self.0, without_provenance_mut(bits as usize), tag)
+        }
+    }
+
+    #[inline(always)]
+    pub fn kept(&mut self, kept: &Ref) {
+        // SAFETY: as in `nil`. Any index of the registry may be read.
+        unsafe { ffi::lua_rawgeti_(self.0, ffi::LUA_REGISTRYINDEX, kept.0) };
+    }
+
+    /// A new table with a copy of each entry.
+    fn table(&mut self, list: &[Value], entries: &[(Value, Value)]) {
+        // SAFETY: as in `nil`. The table is at -2 below one value, and at -3 below a key and a value.
+        unsafe {
+            ffi::luaL_checkstack_(self.0, 3, c"a table is nested too deeply".as_ptr());
+            ffi::lua_createtable(self.0, list.len() as c_int, entries.len() as c_int);
+            for (item, at) in list.iter().zip(1..) {
+                self.value(item);
+                ffi::lua_rawseti_(self.0, -2, at);
+            }
+            for (key, value) in entries {
+                self.value(key);
+                self.value(value);
+                ffi::lua_rawset(self.0, -3);
+            }
+        }
+    }
+
+    pub fn value(&mut self, value: &Value) {
+        match value {
+            Value::Nil | Value::Opaque(_) => self.nil(),
+            Value::Bool(truth) => self.truth(*truth),
+            Value::Number(number) => self.number(*number),
+            Value::Text(text) => self.text(text),
+            Value::Vec3(vector) => self.vector(*vector),
+            Value::Quat(rotation) => self.quat(*rotation),
+            Value::Nut(id) => self.target(Target::Nut(*id)),
+            Value::List(items) => self.table(items, &[]),
+            Value::Table(entries) => self.table(&[], entries),
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! Lua scripts, through the public API alone.
+
+#[cfg(all(feature = "audio", feature = "gui"))]
+mod acorns;
+mod api;
+mod faults;
+mod harness;
+mod hooks;
+mod limits;
+mod messages;
+mod reloading;
+mod state;
