@@ -108,7 +108,7 @@ pub use scurry_assets::{
 pub use scurry_jobs::Priority;
 pub use scurry_profiling::{plot, zone};
 pub use scurry_render::{
-    AmbientOcclusion, Atmosphere, Bloom, Blur, Canvas, CanvasError, Exposure, Fxaa, Image,
+    AmbientOcclusion, Atmosphere, Bloom, Blur, Canvas, CanvasError, DebugView, Shadows, Exposure, Fxaa, Image,
     LensFlare, OcclusionMethod, Overlay, OverlayVertex, Sun, ToneMapping,
 };
 pub use {glam, serde, serde_json};

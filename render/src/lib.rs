@@ -31,6 +31,7 @@ mod packet;
 mod placement;
 mod renderer;
 mod resource;
+mod scratch;
 mod settings;
 #[cfg(test)]
 mod testing;

@@ -1,9 +1,9 @@
-//! Flat triangles that are drawn over the finished picture.
+//! What is drawn over the finished picture: flat triangles, and lines in space.
 
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use scurry_assets::{Handle, Texture, TextureFilter, TextureWrap};
 
 use crate::Canvas;
@@ -100,10 +100,27 @@ impl<T> Layers<T> {
     }
 }
 
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct LineEnd {
+    pub position: Vec3,
+    /// As seen on screen.
+    pub color: Vec3,
+}
+
+impl LineEnd {
+    /// Both ends of a line, or none if one is not finite.
+    pub fn pair(ends: [Vec3; 2], color: Vec3) -> impl Iterator<Item = Self> {
+        let sound = ends.into_iter().filter(move |_| ends[0].is_finite() && ends[1].is_finite());
+        sound.map(move |position: Vec3| Self { position, color })
+    }
+}
+
 /// All that one frame draws besides its objects. Its buffers are used again.
 #[derive(Default)]
 pub struct Sketch {
     pub(crate) overlays: Layers<Picture>,
+    pub(crate) lines: Vec<LineEnd>,
 }
 
 impl Sketch {
@@ -124,8 +141,14 @@ impl Sketch {
         Ok(())
     }
 
+    /// Adds a line between two points of the world, unless one of them is not finite.
+    pub fn add_line(&mut self, ends: [Vec3; 2], color: Vec3) {
+        self.lines.extend(LineEnd::pair(ends, color));
+    }
+
     /// Forgets all of it.
     pub fn clear(&mut self) {
         self.overlays.clear();
+        self.lines.clear();
     }
 }

@@ -3,17 +3,20 @@
 //! A packet holds what changed since the one before it, so a backend must get every packet, in
 //! order, from the first or from one that follows [`resend_all`](crate::Frontend::resend_all).
 
-use std::ops::{Deref, Range};
+use std::iter::once;
+use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3};
 use scurry_assets::Texture;
 use scurry_module::{Collider, Solid, Touch};
 
 use crate::canvas::Patch;
 use crate::material::MaterialDesc;
-use crate::overlay::Layers;
+use crate::overlay::{Layers, LineEnd};
 use crate::resource::TextureId;
+use crate::scratch::{Reused, Scratch};
 use crate::{Light, MaterialId, MeshId, MeshSource, Settings, View};
 
 /// One frame, described. Its buffers are used again from frame to frame.
@@ -22,11 +25,15 @@ pub struct Packet {
     /// Carried out in order, before anything is drawn.
     pub(crate) commands: Vec<Command>,
     pub(crate) main: Sight,
+    /// Drawn in order, before the main view, each into a texture.
+    pub(crate) cameras: Reused<(TextureId, Sight)>,
     pub(crate) lights: Vec<Light>,
     /// Their positions and clips are shares of the picture's size.
     pub(crate) overlays: Layers<TextureId>,
     /// Filled only for a renderer that [wants them](crate::Renderer::wants_colliders).
     pub colliders: Colliders,
+    /// Two to a line.
+    pub(crate) lines: Vec<LineEnd>,
     /// Game time, in seconds.
     pub time: f32,
     /// The real seconds since the frame before.
@@ -61,6 +68,28 @@ pub(crate) struct Sight {
     pub draws: Vec<Draw>,
     /// The draws of blended materials, from back to front.
     pub blended: Vec<Draw>,
+    /// The maps for this view. Those of one light follow each other.
+    pub shadows: Reused<Shadow>,
+}
+
+/// One map of a light's shadow.
+#[derive(Default)]
+pub(crate) struct Shadow {
+    pub sight: Sight,
+    /// Its light's place in the packet.
+    pub light: usize,
+    pub tile: Tile,
+    /// If it is a cascade, the depths in the view over which it gives way to the next.
+    pub fade: [f32; 2],
+}
+
+/// A square of one layer of the shadow maps.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Tile {
+    pub layer: u32,
+    /// These two are shares of the layer's side.
+    pub origin: Vec2,
+    pub side: f32,
 }
 
 /// A change to the resources that a backend holds.
@@ -115,6 +144,19 @@ pub(crate) struct Draw {
 }
 
 impl Packet {
+    /// Adds a line to those of the sketch that it was given.
+    pub fn add_line(&mut self, ends: [Vec3; 2], color: Vec3) {
+        self.lines.extend(LineEnd::pair(ends, color));
+    }
+
+    /// Every view, those of shadows included.
+    pub(crate) fn sights(&self) -> impl Iterator<Item = &Sight> {
+        let cameras = once(&self.main).chain(self.cameras.iter().map(|(_, sight)| sight));
+        cameras.flat_map(|sight: &Sight| {
+            once(sight).chain(sight.shadows.iter().map(|shadow: &Shadow| &shadow.sight))
+        })
+    }
+
     /// The bytes that the backend has to read.
     pub(crate) fn bytes(&self) -> usize {
         let filled = |command: &Command| -> usize {
@@ -126,7 +168,8 @@ impl Packet {
         };
         self.commands.iter().map(filled).sum::<usize>()
             + size_of_val(&self.commands[..])
-            + self.main.bytes()
+            + self.sights().map(Sight::bytes).sum::<usize>()
+            + size_of_val(&self.lines[..])
             + size_of_val(&self.lights[..])
             + size_of_val(&self.overlays.vertices[..])
             + size_of_val(&self.overlays.indices[..])
@@ -140,37 +183,5 @@ impl Sight {
             + size_of_val(&self.order[..])
             + size_of_val(&self.draws[..])
             + size_of_val(&self.blended[..])
-    }
-}
-
-/// A list that is written afresh each frame, and takes a new length without being cleared.
-pub(crate) struct Scratch<T> {
-    items: Vec<T>,
-    len: usize,
-}
-
-impl<T: Pod> Scratch<T> {
-    /// Makes the list `len` long. The caller overwrites all of it.
-    pub fn rewrite(&mut self, len: usize) -> &mut [T] {
-        if len > self.items.len() {
-            // Zeroed memory costs nothing until it is touched, so room to spare is cheap.
-            self.items = bytemuck::zeroed_vec((2 * len).max(1024));
-        }
-        self.len = len;
-        &mut self.items[..len]
-    }
-}
-
-impl<T> Default for Scratch<T> {
-    fn default() -> Self {
-        Self { items: Vec::new(), len: 0 }
-    }
-}
-
-impl<T> Deref for Scratch<T> {
-    type Target = [T];
-
-    fn deref(&self) -> &[T] {
-        &self.items[..self.len]
     }
 }

@@ -91,6 +91,12 @@ environment! {
     ambient_occlusion: AmbientOcclusion, "Ambient Occlusion";
     /// The air that makes the sky, its light and its fog.
     atmosphere: Atmosphere, "Atmosphere";
+    /// The shadows of lights that cast them.
+    shadows: Shadows, "Shadows";
+    /// A channel of the G-buffer to show in place of the picture.
+    debug_view: DebugView, "Debug View";
+    /// Whether colliders are outlined.
+    show_colliders: bool, "Show Colliders";
     /// The curve from light to screen colours.
     tone_mapping: ToneMapping, "Tone Mapping";
     /// The stops by which the picture is brightened before that curve.

@@ -5,7 +5,7 @@ use crate::error::ErrorKind;
 use crate::id::NutId;
 use crate::snapshot::NutRef;
 use crate::world::World;
-use scurry_render::{Frontend, PassList, Quality, Setting, Settings, Sun};
+use scurry_render::{DebugView, Frontend, Pass, PassList, Quality, Setting, Settings, Sun};
 use std::sync::Arc;
 
 #[derive(Default)]
@@ -57,6 +57,9 @@ fn resolve(
     };
     let mut settings: Settings = Settings { passes, quality, ..Settings::default() };
     layers().try_for_each(|layer: &EnvironmentNut| layer.apply(&mut settings))?;
+    if settings.debug_view != DebugView::None && !settings.passes.contains(&Pass::Geometry) {
+        return Err(("Debug View", "it shows the G-buffer, so the list needs \"geometry\"".into()));
+    }
     let sun: Option<&Sun> = layers().rev().find_map(|layer| layer.sun.as_ref());
     sun.map_or(Ok(()), Sun::check).map_err(|cause: String| ("Sun", cause))?;
     Ok((settings, sun.cloned()))

@@ -1,10 +1,12 @@
 //! From the tree to the render frontend: which objects there are, the camera and the lights.
 
 mod batches;
+mod cameras;
 mod colliders;
 mod environment;
 mod lights;
 mod look;
+mod outlines;
 mod passes;
 mod placements;
 mod sketch;
@@ -13,11 +15,10 @@ pub use environment::EnvironmentNut;
 pub use passes::{RenderPasses, RenderPreset};
 pub(crate) use sketch::Easel;
 
-use crate::snapshot::{NutRef, Snapshot};
-use crate::types::{CameraNut, MeshNut};
+use crate::types::MeshNut;
 use crate::world::World;
 use batches::Batches;
-use glam::{UVec2, Vec2, Vec3};
+use glam::{UVec2, Vec2};
 use look::Look;
 use placements::Drawn;
 use scurry_render::{BatchId, Frontend, Light, Packet, RecordStats, Renderer, View};
@@ -57,12 +58,16 @@ impl Drawing {
             lights::aim(&mut self.lights, sun, world.time.elapsed());
         }
         (packet.time, packet.dt) = (world.time.elapsed() as f32, world.time.real_dt());
-        let view: View = view(world, size, world.options.background_color);
+        let view: View = cameras::gather(world, world.options.background_color, &mut self.frontend);
+        let view: View = View { size: size.into(), ..view };
         let window: Vec2 = world.input().window_size().as_vec2();
         if renderer.wants_colliders() {
             colliders::gather(world, &mut packet.colliders);
         }
         self.frontend.record_sketch(&world.easel.sketch, window, packet);
+        if self.look.settings.show_colliders {
+            outlines::outline_all(world, packet);
+        }
         let stats: RecordStats =
             self.frontend.record(&world.jobs, &Drawn(world), &view, &self.lights, packet);
         world.snapshot.tree.forget_moves();
@@ -97,23 +102,5 @@ impl Drawing {
         if world.time.frame().is_multiple_of(SWEEP_PERIOD) {
             batches.sweep(frontend);
         }
-    }
-}
-
-/// What the first active camera in tree order sees, or else a default one at the origin.
-fn view(world: &Snapshot, size: UVec2, background: Vec3) -> View {
-    let first: Option<(NutRef<'_>, &CameraNut)> =
-        world.active_camera().and_then(|nut: NutRef<'_>| Some((nut, nut.get()?)));
-    let fallback: CameraNut = CameraNut::default();
-    let (nut, camera): (NutRef<'_>, &CameraNut) = first.unwrap_or((world.root(), &fallback));
-    View {
-        position: nut.drawn_position(),
-        rotation: nut.drawn_rotation(),
-        fov_y_radians: camera.fov.to_radians(),
-        orthographic_height: None,
-        near: camera.near,
-        far: camera.far,
-        size: size.into(),
-        background,
     }
 }

@@ -1,8 +1,10 @@
 //! What is drawn for one frame only, and belongs to no nut.
 
+use crate::context::Context;
 use crate::error::ErrorKind;
 use crate::id::NutId;
 use crate::world::World;
+use glam::Vec3;
 use scurry_render::{Overlay, Sketch};
 
 /// The sketch of the next frame, or else of the latest, which a screenshot still shows.
@@ -48,5 +50,18 @@ impl World {
         if let Err(cause) = self.easel.next().add_overlay(overlay) {
             self.refuse(NutId::ROOT, ErrorKind::BadOverlay, &[&cause]);
         }
+    }
+
+    /// Draws a thin line in the next picture only, as an aid to debugging. It is faint where it is
+    /// behind something.
+    pub fn draw_line(&mut self, from: Vec3, to: Vec3, color: Vec3) {
+        self.easel.next().add_line([from, to], color);
+    }
+}
+
+impl Context<'_> {
+    /// Draws a line in this frame's picture. See [`World::draw_line`].
+    pub fn draw_line(&mut self, from: Vec3, to: Vec3, color: Vec3) {
+        self.defer(move |world: &mut World| world.draw_line(from, to, color));
     }
 }

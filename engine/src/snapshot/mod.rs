@@ -152,9 +152,9 @@ impl Snapshot {
             .map(|(slot, value)| (self.at(slot), value))
     }
 
-    /// The camera that draws: the first active one in tree order.
+    /// The camera that draws the window: the first active one in tree order that has no target.
     pub fn active_camera(&self) -> Option<NutRef<'_>> {
-        let active = self.all_with::<CameraNut>().filter(|(_, camera)| camera.is_active);
+        let active = self.all_with::<CameraNut>().filter(|(_, it)| it.is_active && it.target.is_none());
         active.map(|(nut, _)| nut).min_by(|a, b| self.tree.order(a.id.slot, b.id.slot))
     }
 

@@ -10,7 +10,7 @@ use crate::id::NutId;
 use crate::resources::prepare_solid;
 use glam::Vec3;
 use scurry_assets::json::Overlay;
-use scurry_assets::{AssetError, Handle, Material, Mesh, Shape};
+use scurry_assets::{AssetError, Handle, Material, Mesh, Shape, Texture};
 use scurry_physics::Motion;
 use serde::{Deserialize, Serialize};
 use std::f32::consts::FRAC_PI_4;
@@ -148,7 +148,8 @@ component! {
 }
 
 component! {
-    /// A [`WorldNut`] that sees along its +Z. The first active camera in tree order draws.
+    /// A [`WorldNut`] that sees along its +Z. The first active camera in tree order that has no
+    /// target draws the window.
     CameraNut {
         /// The vertical field of view, in degrees.
         fov: f32 = 70.0, in 1.0..=179.0;
@@ -158,6 +159,10 @@ component! {
         near: f32 = 0.1, in 1e-4..=ANY;
         /// Nothing farther than this is drawn, in metres.
         far: f32 = 1000.0, in 1e-3..=ANY;
+        /// Above 0 it has no perspective, and this is the picture's height in metres.
+        orthographic_height: f32 = 0.0, in 0.0..=ANY;
+        /// A texture that it draws into while it is active, in place of the window.
+        target: Option<Handle<Texture>> = None;
     }
 }
 

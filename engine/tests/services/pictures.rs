@@ -455,3 +455,44 @@ fn an_overlay_lasts_for_one_frame_and_a_broken_one_is_refused() {
     }
     assert_eq!(row(game), [BLACK; 3]);
 }
+
+#[test]
+fn a_camera_with_a_target_draws_there_and_not_in_the_window() {
+    let game = &mut studio();
+    let target = Handle::new(Texture::from_fn([16, 16], |_, _| [0, 0, 255, 255]).unwrap());
+    let mut screen = shown(game, "builtin:cube", BLACK);
+    screen.material = Some(Material::textured(target.clone()).into());
+    game.edit(|world| world.spawn(screen).set_position(AHEAD).id());
+    cube(game, GREEN, vec3(100.0, 0.0, 500.0));
+    let mut camera = CameraNut::active(70.0);
+    (camera.target, camera.orthographic_height) = (Some(target), 0.5);
+    assert_eq!(row(game), [BLACK, BLUE, BLACK]);
+    game.edit(|world| world.spawn(camera).set_position(Vec3::X * 100.0).id());
+    assert_eq!(row(game), [BLACK, GREEN, BLACK]);
+    assert!(game.world().active_camera().is_none());
+}
+
+#[test]
+fn lines_last_for_one_frame_and_colliders_are_outlined_on_request() {
+    let game = &mut dark_studio();
+    // The leftmost and the rightmost column that have a colour.
+    let span = |game: &mut Game, rgb: [u8; 3]| {
+        let image = game.engine.screenshot().unwrap();
+        let columns = (0..64 * 64).filter(|at| image.rgba[4 * at..][..3] == rgb).map(|at| at % 64);
+        columns.clone().min().zip(columns.max())
+    };
+    game.act(|cx| cx.draw_line(LEFT + Vec3::Y, RIGHT + Vec3::Y, RED));
+    // A metre is 9.14 pixels there.
+    assert_eq!(span(game, [255, 0, 0]), Some((14, 49)));
+    assert_eq!(lit_pixels(&shoot(game)), 0);
+
+    let hull = Shape::ConvexHull { mesh: Mesh::cube().into() };
+    game.body("Hull", PhysicsNut::fixed(hull), LEFT);
+    game.body("Ball", PhysicsNut::dynamic(BALL), AHEAD);
+    game.body("Box", PhysicsNut::trigger(CUBE), RIGHT);
+    assert_eq!(lit_pixels(&shoot(game)), 0);
+    game.attach(&json!({"type": "EnvironmentNut", "name": "Look", "showColliders": true}));
+    for (rgb, ends) in [([0, 255, 0], (6, 19)), ([255, 0, 255], (27, 36)), ([255, 255, 0], (44, 57))] {
+        assert_eq!(span(game, rgb), Some(ends));
+    }
+}

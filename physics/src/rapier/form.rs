@@ -48,6 +48,21 @@ impl Form {
         shape.as_trimesh().is_some()
     }
 
+    /// Calls `each` with the ends of every edge of its triangles, for drawing it.
+    pub fn edges(&self, mut each: impl FnMut([Vec3; 2])) {
+        match self.0.plain.as_typed_shape() {
+            TypedShape::TriMesh(mesh) => {
+                mesh.triangles().flat_map(|it| [[it.a, it.b], [it.b, it.c], [it.c, it.a]]).for_each(each);
+            }
+            TypedShape::ConvexPolyhedron(solid) => {
+                for edge in solid.edges() {
+                    each(edge.vertices.map(|index: u32| solid.points()[index as usize]));
+                }
+            }
+            _ => {}
+        }
+    }
+
     fn new(plain: SharedShape) -> Self {
         Self(Arc::new(Built { plain, scaled: Mutex::default() }))
     }

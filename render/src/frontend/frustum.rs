@@ -54,8 +54,9 @@ pub(super) struct Frustum {
     eye: Lanes,
     /// The camera's right, up and forward.
     axes: [Lanes; 3],
-    /// The cosine and sine of half the field of view, across and then up.
-    half_fov: [[Vec4; 2]; 2],
+    /// Across and then up: the cosine and sine of half the field of view, and how far from the eye
+    /// the side passes.
+    sides: [[Vec4; 3]; 2],
     near: Vec4,
     far: Vec4,
     planes: [Plane; 6],
@@ -68,8 +69,11 @@ impl Frustum {
             return None;
         }
         let axes: Mat3 = Mat3::from_quat(view.rotation);
-        let [across, up]: [[f32; 2]; 2] =
-            view.slopes().map(|slope: f32| [1.0 / slope.hypot(1.0), slope / slope.hypot(1.0)]);
+        let side = |slope: f32| match view.orthographic_height {
+            Some(_) => [1.0, 0.0, slope],
+            None => [1.0 / slope.hypot(1.0), slope / slope.hypot(1.0), 0.0],
+        };
+        let [across, up]: [[f32; 3]; 2] = view.slopes().map(side);
         let plane = |x: f32, y: f32, z: f32, offset: f32| -> Plane {
             let outward: Vec3 = axes * Vec3::new(x, y, z);
             Plane {
@@ -81,14 +85,14 @@ impl Frustum {
         Some(Self {
             eye: Lanes::splat(view.position),
             axes: [axes.x_axis, axes.y_axis, axes.z_axis].map(Lanes::splat),
-            half_fov: [across.map(Vec4::splat), up.map(Vec4::splat)],
+            sides: [across.map(Vec4::splat), up.map(Vec4::splat)],
             near: Vec4::splat(view.near),
             far: Vec4::splat(view.far),
             planes: [
-                plane(across[0], 0.0, -across[1], 0.0),
-                plane(-across[0], 0.0, -across[1], 0.0),
-                plane(0.0, up[0], -up[1], 0.0),
-                plane(0.0, -up[0], -up[1], 0.0),
+                plane(across[0], 0.0, -across[1], across[2]),
+                plane(-across[0], 0.0, -across[1], across[2]),
+                plane(0.0, up[0], -up[1], up[2]),
+                plane(0.0, -up[0], -up[1], up[2]),
                 plane(0.0, 0.0, -1.0, -view.near),
                 plane(0.0, 0.0, 1.0, view.far),
             ],
@@ -100,6 +104,11 @@ impl Frustum {
     pub fn touches(&self, centres: &Lanes, radii: Vec4) -> u32 {
         let [across, up, near, far]: [Vec4; 4] = self.distances(centres);
         (across.cmplt(radii) & up.cmplt(radii) & near.cmplt(radii) & far.cmplt(radii)).bitmask()
+    }
+
+    /// Likewise for one sphere.
+    pub fn touches_sphere(&self, centre: Vec3, radius: f32) -> bool {
+        self.touches(&Lanes::splat(centre), Vec4::splat(radius)) != 0
     }
 
     /// How far each finite point is outside the plane that it is furthest outside of.
@@ -116,8 +125,8 @@ impl Frustum {
         let depths: Vec4 = offsets.dot(&self.axes[2]);
         // The frustum is symmetric, so a point's distance from the axis serves two planes.
         let beside = |axis: usize| -> Vec4 {
-            let [cos, sin]: [Vec4; 2] = self.half_fov[axis];
-            offsets.dot(&self.axes[axis]).abs() * cos - depths * sin
+            let [cos, sin, gap]: [Vec4; 3] = self.sides[axis];
+            offsets.dot(&self.axes[axis]).abs() * cos - (depths * sin + gap)
         };
         [beside(0), beside(1), self.near - depths, depths - self.far]
     }

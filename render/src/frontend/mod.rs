@@ -11,6 +11,7 @@ mod leaf;
 mod objects;
 mod outbox;
 mod page;
+mod shadows;
 mod sieve;
 mod sort;
 mod tree;
@@ -23,7 +24,7 @@ mod tests;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
-use scurry_assets::Material;
+use scurry_assets::{Handle, Material, Texture};
 use scurry_jobs::JobPool;
 use scurry_profiling::zone;
 
@@ -31,9 +32,12 @@ use self::catalog::Catalog;
 use self::frustum::Frustum;
 use self::objects::Objects;
 use self::page::Cull;
+use self::shadows::Planner;
 use self::sort::{Seen, Sorter};
 use crate::overlay::{Brush, Layers, Picture};
-use crate::packet::{Scratch, Sight};
+use crate::packet::Sight;
+use crate::scratch::Scratch;
+use crate::settings::Channel;
 use crate::resource::TextureId;
 use crate::{
     BatchId, Light, MaterialId, MeshId, MeshSource, OverlayVertex, PAGE, Packet, PlacedPage,
@@ -50,15 +54,18 @@ pub struct Frontend {
     objects: Objects,
     seen: Scratch<Seen>,
     sorter: Sorter,
+    planner: Planner,
+    /// Those of the next frame.
+    cameras: Vec<(TextureId, View)>,
     frames: u64,
 }
 
 /// What a recorded frame holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct RecordStats {
-    /// The objects that passed culling.
+    /// The objects that the main view sees.
     pub visible: usize,
-    /// The instanced draws: one for each part of each batch that is seen, and more where objects
+    /// The instanced draws of all views: one for each part of each batch that is seen, and more where objects
     /// are mirrored, or are blended and lie between others.
     pub draw_calls: usize,
     /// The objects whose transforms were sent.
@@ -160,6 +167,7 @@ impl Frontend {
         let (from, to): (&Layers<Picture>, &mut Layers<TextureId>) =
             (&sketch.overlays, &mut packet.overlays);
         let share = |pixels: Vec2| -> Vec2 { pixels / window_size };
+        packet.lines.clone_from(&sketch.lines);
         to.clear();
         to.indices.extend_from_slice(&from.indices);
         to.vertices.extend(from.vertices.iter().map(|&vertex: &OverlayVertex| OverlayVertex {
@@ -177,6 +185,12 @@ impl Frontend {
         }
     }
 
+    /// Has the next frame also draw a view into a texture, at that texture's size.
+    pub fn add_camera(&mut self, view: &View, target: &Handle<Texture>) {
+        let id: TextureId = self.catalog.images.texture(target, &mut self.catalog.outbox);
+        self.cameras.push((id, View { size: target.get().size(), ..*view }));
+    }
+
     /// Describes a frame in `packet`, which the backend must then get.
     ///
     /// An object is seen if a sphere about its origin, of its stretch times its mesh's reach,
@@ -191,22 +205,53 @@ impl Frontend {
     ) -> RecordStats {
         zone!("record");
         self.frames += 1;
-        let main: &mut Sight = &mut packet.main;
-        main.view = view.clamped();
         packet.lights.clear();
         packet.lights.extend_from_slice(lights);
+        packet.main.view = view.clamped();
+        let visible: usize = self.see(pool, placements, Turn::Main, &mut packet.main);
+        self.cast_shadows(pool, placements, lights, &mut packet.main);
+        packet.cameras.clear();
+        for at in 0..self.cameras.len() {
+            let (target, sight): &mut (TextureId, Sight) =
+                packet.cameras.push_with(|| (TextureId(0), Sight::default()));
+            (*target, sight.view) = (self.cameras[at].0, self.cameras[at].1.clamped());
+            self.see(pool, placements, Turn::Camera, sight);
+            self.cast_shadows(pool, placements, lights, sight);
+        }
+        self.cameras.clear();
+        self.catalog.flush(&mut packet.commands);
 
-        let frustum: Option<Frustum> = Frustum::new(&main.view);
+        let mut stats: RecordStats =
+            RecordStats { visible, bytes: packet.bytes(), ..RecordStats::default() };
+        for sight in packet.sights() {
+            stats.draw_calls += sight.draws.len() + sight.blended.len();
+            stats.uploads += sight.instances.len();
+        }
+        stats
+    }
+
+    /// Fills in the objects that a view sees, and returns how many they are.
+    fn see(
+        &mut self,
+        pool: &JobPool,
+        placements: &impl Placements,
+        turn: Turn,
+        sight: &mut Sight,
+    ) -> usize {
+        let view: View = sight.view;
+        let frustum: Option<Frustum> = Frustum::new(&view);
         let cull: Cull = Cull {
             frustum: frustum.as_ref(),
             reaches: self.catalog.reaches(),
             resized: self.catalog.resized(),
             ends_period: self.frames.is_multiple_of(PERIOD),
         };
-        self.objects.cull(pool, placements, &cull);
-        self.objects.gather(pool, placements, &mut self.seen, &mut main.instances);
-        let view: View = main.view;
-        let distance = |slot: u32| -> f32 {
+        match turn {
+            Turn::Main => self.objects.cull(pool, placements, &cull),
+            Turn::Camera | Turn::Shadow => self.objects.cull_again(pool, placements, &cull),
+        }
+        self.objects.gather(pool, placements, &mut self.seen, &mut sight.instances);
+        let distance: &dyn Fn(u32) -> f32 = &|slot: u32| {
             let (page, index): (usize, usize) = (slot as usize / PAGE, slot as usize % PAGE);
             let offset: Vec3 = placements.page(page).origin(index).truncate() - view.position;
             match view.orthographic_height {
@@ -214,14 +259,36 @@ impl Frontend {
                 None => offset.length_squared(),
             }
         };
-        self.sorter.sort(&self.seen, &self.catalog, Some(&distance), main);
-        self.catalog.flush(&mut packet.commands);
+        let blends: bool = turn != Turn::Shadow;
+        self.sorter.sort(&self.seen, &self.catalog, blends.then_some(distance), sight);
+        self.seen.len()
+    }
 
-        RecordStats {
-            visible: self.seen.len(),
-            draw_calls: main.draws.len() + main.blended.len(),
-            uploads: main.instances.len(),
-            bytes: packet.bytes(),
+    /// Fills in a view's shadow maps, if the list draws any.
+    fn cast_shadows(
+        &mut self,
+        pool: &JobPool,
+        placements: &impl Placements,
+        lights: &[Light],
+        sight: &mut Sight,
+    ) {
+        sight.shadows.clear();
+        if let Some(settings) = &self.catalog.settings
+            && settings.passes.writes(Channel::ShadowMaps)
+        {
+            zone!("shadows");
+            self.planner.plan(&sight.view, lights, settings, &mut sight.shadows);
+            for shadow in sight.shadows.iter_mut() {
+                self.see(pool, placements, Turn::Shadow, &mut shadow.sight);
+            }
         }
     }
+}
+
+/// Whose view is culled. The main one goes first, and takes in the frame's moves.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Turn {
+    Main,
+    Camera,
+    Shadow,
 }

@@ -50,12 +50,18 @@ fn depth_inside(view: &View, transform: &Affine3A, reach: f32) -> f64 {
         return f64::NEG_INFINITY;
     }
     let p = view.rotation.as_dquat().normalize().inverse() * offset;
+    let reach = f64::from(stretch(transform) * reach);
+    let in_range = (p.z - f64::from(view.near)).min(f64::from(view.far) - p.z);
+    if let Some(height) = view.orthographic_height {
+        let half = f64::from(height) / 2.0;
+        let across = half * f64::from(view.size[0]) / f64::from(view.size[1]) - p.x.abs();
+        return in_range.min(half - p.y.abs()).min(across) + reach;
+    }
     let up = (f64::from(view.fov_y_radians) / 2.0).tan();
     let across = up * f64::from(view.size[0]) / f64::from(view.size[1]);
     let sides = [(1.0, 0.0, across), (-1.0, 0.0, across), (0.0, 1.0, up), (0.0, -1.0, up)];
     let depths = sides.map(|(x, y, z)| DVec3::new(x, y, z).normalize().dot(p));
-    let in_range = (p.z - f64::from(view.near)).min(f64::from(view.far) - p.z);
-    depths.into_iter().fold(in_range, f64::min) + f64::from(stretch(transform) * reach)
+    depths.into_iter().fold(in_range, f64::min) + reach
 }
 
 /// A random game, and a model of what its backend holds.
@@ -140,6 +146,7 @@ impl Game {
             position: self.random.vector() * 120.0,
             rotation: self.random.rotation(),
             fov_y_radians: 1.5 + 1.3 * self.random.signed(),
+            orthographic_height: (self.random.below(4) == 0).then_some(90.0),
             near: 5.1 + 5.0 * self.random.signed(),
             far: [40.0, 150.0, f32::INFINITY][self.random.below(3)],
             size: [100 + self.random.below(200) as u32, 200],

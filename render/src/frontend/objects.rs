@@ -10,7 +10,8 @@ use scurry_profiling::zone;
 
 use super::page::{Cull, Page, Tally};
 use super::sort::Seen;
-use crate::packet::{Instance, Scratch};
+use crate::packet::Instance;
+use crate::scratch::Scratch;
 use crate::{BatchId, PAGE, Placements};
 
 /// A frame rebuilds one in this many of the trees that are due.
@@ -37,6 +38,13 @@ struct Entry {
     page: Option<Box<Page>>,
     objects: u16,
     tally: Tally,
+}
+
+impl Entry {
+    /// About what a cull of it takes.
+    fn nanos(&self) -> usize {
+        usize::from(self.objects > 0) * PAGE_NANOS + usize::from(self.tally.tested) * TEST_NANOS
+    }
 }
 
 #[derive(Default)]
@@ -97,6 +105,18 @@ impl Objects {
         });
     }
 
+    /// Finds what another view sees, in a frame that has had its [`cull`](Self::cull).
+    pub fn cull_again(&mut self, pool: &JobPool, placements: &impl Placements, cull: &Cull) {
+        zone!("cull again");
+        let work: Duration = Duration::from_nanos(self.entries.iter().map(Entry::nanos).sum::<usize>() as u64);
+        pool.for_each(&mut self.entries, work, |number: usize, entry: &mut Entry| {
+            if let Entry { page: Some(page), objects: 1.., tally } = entry {
+                let found: Tally = page.cull_again(&placements.page(number), cull);
+                (tally.seen, tally.stale) = (found.seen, found.stale);
+            }
+        });
+    }
+
     /// Puts off the rebuilds that are over this frame's share, and estimates the cull.
     fn plan_cull(&mut self) -> Duration {
         let is_due = |entry: &&Entry| -> bool { entry.tally.rebuild_due };
@@ -105,14 +125,13 @@ impl Objects {
         let stride: usize = (due / LEAST_REBUILDS).clamp(1, REBUILD_SHARE);
         let mut passed: usize = 0;
         let mut nanos: usize = std::mem::take(&mut self.sets) * TEST_NANOS;
-        for Entry { objects, tally, .. } in &mut self.entries {
+        for entry in &mut self.entries {
+            let tally: &mut Tally = &mut entry.tally;
             if tally.rebuild_due {
                 tally.rebuild_due = passed.is_multiple_of(stride);
                 passed += 1;
             }
-            nanos += usize::from(*objects > 0) * PAGE_NANOS
-                + usize::from(tally.tested) * TEST_NANOS
-                + usize::from(tally.rebuild_due) * REBUILD_NANOS;
+            nanos += usize::from(tally.rebuild_due) * REBUILD_NANOS + entry.nanos();
         }
         Duration::from_nanos(nanos as u64)
     }

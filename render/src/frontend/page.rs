@@ -144,12 +144,23 @@ impl Page {
         if rebuild {
             self.rebuild(placed, cull.reaches);
         }
+        let mut tally: Tally = self.look(placed, cull, any_settled != 0 || rebuild);
+        tally.rebuild_due = any_resting != 0 && self.count_wasted_tests();
+        tally
+    }
 
+    /// Finds what another view sees, in a frame that has had its [`cull`](Self::cull).
+    pub fn cull_again(&mut self, placed: &impl PlacedPage, cull: &Cull) -> Tally {
+        self.look(placed, cull, self.words.iter().any(|word: &Word| word.settled != 0))
+    }
+
+    #[inline(always)]
+    fn look(&mut self, placed: &impl PlacedPage, cull: &Cull, has_tree: bool) -> Tally {
         let mut tally: Tally = Tally::default();
         let mut seen: Bits = [0; WORDS];
         if let Some(frustum) = cull.frustum {
             let mut found: Found = Found::default();
-            if any_settled != 0 || rebuild {
+            if has_tree {
                 self.tree.search(frustum, &mut found);
             }
             seen = std::array::from_fn(|at: usize| found.inside[at] & self.words[at].settled);
@@ -169,7 +180,6 @@ impl Page {
                 tally.stale += (seen & word.stale).count_ones() as u16;
             }
         }
-        tally.rebuild_due = any_resting != 0 && self.count_wasted_tests();
         tally
     }
 

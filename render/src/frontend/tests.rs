@@ -235,3 +235,20 @@ fn settling_changes_nothing_that_is_seen_even_far_from_the_origin() {
         assert!(sweep(&mut stage, false) == loose, "at {offset}, {spacing} apart");
     }
 }
+
+#[test]
+fn another_view_sees_what_the_main_one_would_and_a_transform_is_still_sent_once() {
+    let (mut stage, mut twin) = (city(60), city(60));
+    let target = scurry_assets::Texture::from_fn([33, 33], |_, _| [0; 4]).unwrap().into();
+    twin.view.rotation = Quat::from_rotation_y(0.7);
+    for frame in 0..30 {
+        for stage in [&mut stage, &mut twin] {
+            stage.shift(frame * 31, at(1.0, 0.0, 9.0));
+        }
+        stage.frontend.add_camera(&twin.view, &target);
+        let ((packet, stats), (alone, _)) = (stage.record(), twin.record());
+        let camera = &packet.cameras[0].1;
+        assert_eq!((&*camera.order, &camera.draws), (&*alone.main.order, &alone.main.draws));
+        assert!(frame == 0 || stats.uploads == 1, "{stats:?}");
+    }
+}

@@ -7,12 +7,14 @@ mod ambient_occlusion;
 mod atmosphere;
 mod bloom;
 mod blur;
+mod debug_view;
 mod exposure;
 mod fxaa;
 mod group;
 mod lens_flare;
 mod list;
 mod passes;
+mod shadows;
 mod sun;
 mod tone_mapping;
 
@@ -22,12 +24,16 @@ pub use self::ambient_occlusion::{AmbientOcclusion, OcclusionMethod};
 pub use self::atmosphere::Atmosphere;
 pub use self::bloom::Bloom;
 pub use self::blur::Blur;
+pub use self::debug_view::DebugView;
 pub use self::exposure::Exposure;
 pub use self::fxaa::Fxaa;
 pub use self::lens_flare::LensFlare;
 pub use self::list::PassList;
 pub(crate) use self::passes::Channel;
 pub use self::passes::Pass;
+#[cfg(feature = "wgpu")]
+pub(crate) use self::shadows::MOST_MAPS;
+pub use self::shadows::Shadows;
 pub use self::sun::Sun;
 pub use self::tone_mapping::ToneMapping;
 
@@ -52,6 +58,12 @@ pub struct Settings {
     pub ambient_occlusion: AmbientOcclusion,
     /// The settings of the `atmosphere` pass.
     pub atmosphere: Atmosphere,
+    /// The settings of the `shadows` pass.
+    pub shadows: Shadows,
+    /// What is shown in place of the picture.
+    pub debug_view: DebugView,
+    /// Whether the engine outlines colliders with lines.
+    pub show_colliders: bool,
     /// The curve of the `toneMapping` pass.
     pub tone_mapping: ToneMapping,
     /// The stops by which `toneMapping` brightens the picture before its curve.
@@ -105,6 +117,7 @@ impl Quality {
         use Pass::*;
         // Each pass, with the least quality that has it.
         let all = [
+            (Pass::Shadows, Self::Low),
             (Geometry, Self::Low),
             (AmbientOcclusion, Self::Medium),
             (Atmosphere, Self::Low),

@@ -96,6 +96,8 @@ macro_rules! passes {
 }
 
 passes! {
+    /// Draws what the lights that cast shadows see.
+    Shadows "shadows" reads [] takes [] writes [ShadowMaps];
     /// Draws and lights every object in one go.
     Forward "forward" reads [] takes [ShadowMaps, Sky] writes [Picture, Depth];
     /// Draws what is opaque into the G-buffer.

@@ -8,7 +8,9 @@ use super::scene::Scene;
 use super::setup::Setup;
 use super::shared::Shared;
 use super::target::{HDR, Target};
+use super::textures::Views;
 use super::timer::Timer;
+use super::views::ViewData;
 use crate::settings::Channel;
 use crate::{Pass, PassList, Quality, Settings};
 
@@ -20,10 +22,23 @@ pub(super) struct Chain {
     /// The picture on its way, as light and as screen colours.
     light: [Target; 2],
     screen: [Target; 2],
+    /// What a camera with a target draws to.
+    film: Target,
     arena: Arena,
     timer: Timer,
     /// Whether it has yet to draw a frame that is shown.
     pub fresh: bool,
+}
+
+/// One view of a frame, and what it is drawn to.
+struct Shot<'a> {
+    gpu: &'a Gpu,
+    shared: &'a Shared,
+    scene: &'a Scene,
+    view: &'a ViewData,
+    output: wgpu::TextureView,
+    is_main: bool,
+    dt: Option<f32>,
 }
 
 /// The samples to a pixel. Only a forward pass whose depth and background are its own takes several.
@@ -68,6 +83,7 @@ impl Chain {
                 .collect(),
             light: [HDR; 2].map(Target::new),
             screen: [output; 2].map(Target::new),
+            film: Target::new(output),
             arena: Arena::default(),
             timer: Timer::new(gpu, list.len()),
             fresh: true,
@@ -90,34 +106,53 @@ impl Chain {
         dt: Option<f32>,
     ) -> wgpu::SubmissionIndex {
         self.timer.collect(gpu, &self.list);
-        let mut channels: Channels = shared.empty.clone();
-        let last: Option<usize> = self.list.iter().rposition(replaces_picture);
+        gpu.frames.update(|count: u64| count + 1);
         gpu.submit(|encoder: &mut wgpu::CommandEncoder| {
-            for (at, pass) in self.passes.iter_mut().enumerate() {
-                self.timer.owner = dt.map(|_| at);
-                pass.draw(&mut Frame {
-                    gpu,
-                    shared,
-                    scene,
-                    settings: &scene.settings,
-                    size: [output.texture().width(), output.texture().height()],
-                    dt: dt.unwrap_or(0.0),
-                    fresh: self.fresh,
-                    channels: &mut channels,
-                    encoder,
-                    destination: match at {
-                        _ if Some(at) >= last => Destination::Output(output),
-                        _ if leaves_light(&self.list, at) => Destination::Between(&mut self.light),
-                        _ => Destination::Between(&mut self.screen),
-                    },
-                    arena: &mut self.arena,
-                    timer: &mut self.timer,
-                });
+            let shot = |view, output, is_main| Shot { gpu, shared, scene, view, output, is_main, dt };
+            for (target, view) in scene.cameras.iter() {
+                let Some(Views { raw, .. }) = scene.textures.get(*target) else { continue };
+                let target: &wgpu::Texture = raw.texture();
+                // By way of another texture, since a camera may see its own picture.
+                let film: wgpu::TextureView =
+                    self.film.sized(gpu, [target.width(), target.height()]).clone();
+                self.draw_view(&shot(view, film.clone(), false), encoder);
+                let (from, to) = (film.texture().as_image_copy(), target.as_image_copy());
+                encoder.copy_texture_to_texture(from, to, target.size());
             }
+            self.draw_view(&shot(&scene.main, output.clone(), true), encoder);
             self.fresh = false;
             self.timer.end_frame(encoder);
             self.arena.flush(gpu);
         })
+    }
+
+    fn draw_view(&mut self, shot: &Shot, encoder: &mut wgpu::CommandEncoder) {
+        let &Shot { gpu, shared, scene, view, ref output, is_main, dt }: &Shot = shot;
+        let mut channels: Channels = shared.empty.clone();
+        let last: Option<usize> = self.list.iter().rposition(replaces_picture);
+        let count: usize = if is_main { self.passes.len() } else { self.list.len() };
+        for (at, pass) in self.passes[..count].iter_mut().enumerate() {
+            self.timer.owner = dt.map(|_| at);
+            pass.draw(&mut Frame {
+                gpu,
+                shared,
+                scene,
+                view,
+                settings: &scene.settings,
+                size: [output.texture().width(), output.texture().height()],
+                dt: dt.filter(|_| is_main).unwrap_or(0.0),
+                fresh: self.fresh,
+                channels: &mut channels,
+                encoder,
+                destination: match at {
+                    _ if Some(at) >= last => Destination::Output(output),
+                    _ if leaves_light(&self.list, at) => Destination::Between(&mut self.light),
+                    _ => Destination::Between(&mut self.screen),
+                },
+                arena: &mut self.arena,
+                timer: &mut self.timer,
+            });
+        }
     }
 
     /// Each pass's name, and the device's milliseconds in it in the average frame.

@@ -18,6 +18,8 @@ pub(super) struct Gpu {
     pub limits: wgpu::Limits,
     /// Whether it reads block-compressed textures.
     pub has_bc: bool,
+    /// How many it has drawn.
+    pub frames: Cell<u64>,
     pub pipelines_built: Cell<usize>,
     fault: Arc<OnceLock<String>>,
 }
@@ -83,7 +85,7 @@ impl Gpu {
             on_error.get_or_init(|| error.to_string());
         }));
         let has_bc: bool = device.features().contains(wgpu::Features::TEXTURE_COMPRESSION_BC);
-        Ok(Self { adapter, device, queue, limits, has_bc, pipelines_built: Cell::new(0), fault })
+        Ok(Self { adapter, device, queue, limits, has_bc, frames: Cell::new(0), pipelines_built: Cell::new(0), fault })
     }
 
     pub fn is_accelerated(&self) -> bool {

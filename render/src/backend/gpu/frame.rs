@@ -9,7 +9,7 @@ use super::shared::Shared;
 use super::step::{Compute, Fullscreen, Input, Step};
 use super::target::Target;
 use super::timer::Timer;
-use super::views::ViewData;
+use super::views::{SightData, ViewData};
 use crate::Settings;
 
 /// What the passes so far have written. A pass owns its textures, and puts them here in each frame.
@@ -23,6 +23,7 @@ pub(super) struct Channels {
     pub specular: TextureView,
     pub emissive: TextureView,
     pub occlusion: TextureView,
+    pub shadow_depths: TextureView,
     /// A storage buffer that starts with an `f32`.
     pub exposure: wgpu::Buffer,
     /// A uniform buffer.
@@ -60,10 +61,12 @@ pub(super) struct Frame<'a> {
     pub gpu: &'a Gpu,
     pub shared: &'a Shared,
     pub scene: &'a Scene,
+    /// The main view, or that of a camera with a target.
+    pub view: &'a ViewData,
     pub settings: &'a Settings,
     /// Of the picture, in pixels.
     pub size: [u32; 2],
-    /// The real seconds since the frame before. 0 when a frame is drawn a second time.
+    /// The real seconds since the frame before. 0 for all but the main view of a new frame.
     pub dt: f32,
     /// Whether no frame came before, so that what adapts over time should start settled.
     pub fresh: bool,
@@ -90,8 +93,7 @@ pub(super) fn attach_depth(
     clear: bool,
 ) -> Option<wgpu::RenderPassDepthStencilAttachment<'_>> {
     let load: wgpu::LoadOp<f32> = if clear { wgpu::LoadOp::Clear(0.0) } else { wgpu::LoadOp::Load };
-    let is_read: bool = view.texture().sample_count() == 1;
-    let store: wgpu::StoreOp = if is_read { wgpu::StoreOp::Store } else { wgpu::StoreOp::Discard };
+    let store: wgpu::StoreOp = wgpu::StoreOp::Store;
     let depth_ops: Option<wgpu::Operations<f32>> = Some(wgpu::Operations { load, store });
     Some(wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None })
 }
@@ -137,9 +139,9 @@ impl Frame<'_> {
         inputs: &[(&str, Input)],
     ) {
         pass.set_pipeline(&step.pipeline);
-        pass.set_bind_group(0, &self.view_group(&self.scene.main), &[]);
+        pass.set_bind_group(0, &self.view_group(&self.view.sight), &[]);
         if step.shades {
-            pass.set_bind_group(1, &self.shading_group(&self.scene.main), &[]);
+            pass.set_bind_group(1, &self.shading_group(), &[]);
         }
         pass.set_bind_group(2, &self.input_group(step, inputs), &[]);
     }
@@ -161,7 +163,7 @@ impl Frame<'_> {
     /// Runs a step in so many workgroups. An input that is not given is the channel of its name.
     pub fn compute(&mut self, step: &Compute, [x, y, z]: [u32; 3], inputs: &[(&str, Input)]) {
         let groups: [wgpu::BindGroup; 2] =
-            [self.view_group(&self.scene.main), self.input_group(step, inputs)];
+            [self.view_group(&self.view.sight), self.input_group(step, inputs)];
         let timestamp_writes =
             self.timer.span().map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
                 query_set,
@@ -198,11 +200,11 @@ impl Frame<'_> {
         self.encoder.begin_render_pass(&descriptor).forget_lifetime()
     }
 
-    pub fn view_group(&self, view: &ViewData) -> wgpu::BindGroup {
+    pub fn view_group(&self, sight: &SightData) -> wgpu::BindGroup {
         self.gpu.bind(
             &self.shared.view_layout,
             [
-                view.frame.as_entire_binding(),
+                sight.frame.as_entire_binding(),
                 Resource::Sampler(&self.shared.linear_sampler),
                 Resource::Sampler(&self.shared.nearest_sampler),
                 self.scene.transforms.binding(),
@@ -210,13 +212,16 @@ impl Frame<'_> {
         )
     }
 
-    pub fn shading_group(&self, view: &ViewData) -> wgpu::BindGroup {
-        let channels: &Channels = self.channels;
+    pub fn shading_group(&self) -> wgpu::BindGroup {
+        let (view, channels): (&ViewData, &Channels) = (self.view, self.channels);
         self.gpu.bind_at(
             &self.shared.shading_layout,
             [
                 (0, view.lights.rows.as_entire_binding()),
                 (1, view.lights.clusters.as_entire_binding()),
+                (2, view.shadow_rows.as_entire_binding()),
+                (3, Resource::TextureView(&channels.shadow_depths)),
+                (4, Resource::Sampler(&self.shared.shadow_sampler)),
                 (8, channels.sky.as_entire_binding()),
                 (9, Resource::TextureView(&channels.sky_view)),
                 (10, Resource::TextureView(&channels.sky_blurred)),

@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3, Vec4};
 use super::buffer::GrowingBuffer;
 use super::clusters::{Clusters, Grid};
 use super::device::Gpu;
+use crate::packet::{Shadow, Sight};
 use crate::{Light, LightKind, Settings, View};
 
 /// The least fall in cosine across a spot's edge, which makes a sharp edge of equal angles.
@@ -61,13 +62,19 @@ impl Lights {
         }
     }
 
-    pub fn update(&mut self, gpu: &Gpu, view: &View, lights: &[Light], settings: &Settings) {
+    pub fn update(&mut self, gpu: &Gpu, sight: &Sight, lights: &[Light], settings: &Settings) {
+        let view: &View = &sight.view;
         let linear: bool = settings.passes.is_linear();
         let [suns, endless, bounded]: &mut [Vec<LightRow>; 3] = &mut self.sorted;
         [&mut *suns, endless, bounded].into_iter().for_each(Vec::clear);
         self.spheres.clear();
-        for light in lights {
-            let Some(row) = LightRow::new(light, view.position, linear) else { continue };
+        for (number, light) in lights.iter().enumerate() {
+            let Some(mut row) = LightRow::new(light, view.position, linear) else { continue };
+            if light.cast_shadows {
+                let is_own = |map: &&Shadow| map.light == number;
+                let first: usize = sight.shadows.iter().take_while(|map| !is_own(map)).count();
+                row.shadow = [first, sight.shadows.iter().filter(is_own).count()].map(|it| it as u32);
+            }
             if light.kind == LightKind::Directional {
                 suns.push(row);
             } else if row.per_range == 0.0 {
@@ -85,7 +92,7 @@ impl Lights {
         let global_count: u32 = (suns.len() + endless.len()) as u32;
         let (grid, cells): (Grid, &[u32]) = self.sorter.sort(view, &self.spheres, global_count);
         self.clusters.write(gpu, 0, cells);
-        let header: Header = Header { global_count, grid, shadow_taps: 0, shadow_softness: 0.0 };
+        let header: Header = Header { global_count, grid, shadow_taps: settings.shadows.taps.unwrap_or(settings.quality.pick([4, 8, 16])), shadow_softness: settings.shadows.softness };
         self.rows.write(gpu, 0, &[header]);
         let mut offset: usize = size_of::<Header>();
         for rows in &self.sorted {

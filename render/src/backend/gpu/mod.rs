@@ -84,7 +84,7 @@ impl GpuBackend {
             window.as_ref().map_or(wgpu::TextureFormat::Rgba8Unorm, Window::format);
         let shared: Shared = Shared::new(&gpu);
         let backend: Self = Self {
-            scene: Scene::new(&gpu, &shared),
+            scene: Scene::new(&gpu, &shared, format),
             shared,
             chain: None,
             format,

@@ -10,7 +10,9 @@ use super::sketch::SketchData;
 use super::textures::Textures;
 use super::transforms::Transforms;
 use super::views::ViewData;
-use crate::packet::{Command, Load};
+use crate::packet::{Command, Load, Sight};
+use crate::resource::TextureId;
+use crate::scratch::Reused;
 use crate::{BackendResources, Packet, Settings};
 
 pub(super) struct Scene {
@@ -20,11 +22,14 @@ pub(super) struct Scene {
     pub transforms: Transforms,
     pub settings: Arc<Settings>,
     pub main: ViewData,
+    pub cameras: Reused<(TextureId, ViewData)>,
+    /// That of the output, and so of their targets.
+    format: wgpu::TextureFormat,
     pub sketch: SketchData,
 }
 
 impl Scene {
-    pub fn new(gpu: &Gpu, shared: &Shared) -> Self {
+    pub fn new(gpu: &Gpu, shared: &Shared, format: wgpu::TextureFormat) -> Self {
         Self {
             meshes: Meshes::default(),
             textures: Textures::default(),
@@ -32,6 +37,8 @@ impl Scene {
             transforms: Transforms::new(gpu),
             settings: Arc::default(),
             main: ViewData::new(gpu),
+            cameras: Reused::default(),
+            format,
             sketch: SketchData::new(gpu),
         }
     }
@@ -56,10 +63,19 @@ impl Scene {
                 Command::RemoveMaterial(id) => self.materials.remove(*id),
             }
         }
+        self.cameras.clear();
+        for (target, sight) in packet.cameras.iter() {
+            let Some(size) = gpu.drawable(sight.view.size) else { continue };
+            self.textures.film(gpu, *target, size, self.format);
+            let (id, view): &mut (TextureId, ViewData) =
+                self.cameras.push_with(|| (*target, ViewData::new(gpu)));
+            *id = *target;
+            view.update(gpu, sight, packet, &self.settings);
+        }
         self.materials.bind_maps(gpu, shared, &mut self.textures);
-        self.transforms.update(gpu, &packet.main.instances);
+        packet.sights().for_each(|sight: &Sight| self.transforms.update(gpu, &sight.instances));
         self.sketch.update(gpu, packet);
-        self.main.update(gpu, packet, &self.settings);
+        self.main.update(gpu, &packet.main, packet, &self.settings);
     }
 
     /// Uploads all that is still on its way, and tells whether there was any.
@@ -79,6 +95,7 @@ impl Scene {
                 + self.materials.bytes()
                 + self.transforms.bytes()
                 + self.sketch.bytes()
+                + self.cameras.iter().map(|(_, view)| view.bytes()).sum::<u64>()
                 + self.main.bytes(),
             ..BackendResources::default()
         }

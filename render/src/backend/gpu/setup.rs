@@ -11,7 +11,7 @@ pub(super) const SCREEN: &str = include_str!("wgsl/screen.wgsl");
 pub(super) const SURFACE: &str = include_str!("wgsl/surface.wgsl");
 /// `shade` and `backdrop`. It needs [`SURFACE`].
 pub(super) const SHADING: &str =
-    concat!(include_str!("wgsl/shading.wgsl"), include_str!("wgsl/sky.wgsl"));
+    concat!(include_str!("wgsl/shading.wgsl"), include_str!("wgsl/shadows.wgsl"), include_str!("wgsl/sky.wgsl"));
 
 #[derive(Clone, Copy)]
 pub(super) struct Setup<'a> {

@@ -5,7 +5,7 @@ use wgpu::{BindingType as Type, ShaderStages as Stages, TextureViewDimension as 
 
 use super::device::Gpu;
 use super::frame::Channels;
-use super::target::{DEPTH, HDR};
+use super::target::{DEPTH, HDR, depth_layers};
 use super::textures::Views;
 use crate::material::Sampling;
 
@@ -15,13 +15,14 @@ pub(super) const SKY_BYTES: u64 = 32;
 pub(super) struct Shared {
     /// Group 0, as in common.wgsl and mesh.wgsl.
     pub view_layout: wgpu::BindGroupLayout,
-    /// Group 1, as in shading.wgsl and sky.wgsl.
+    /// Group 1, as in shading.wgsl, shadows.wgsl and sky.wgsl.
     pub shading_layout: wgpu::BindGroupLayout,
     /// Groups 2 and 3 of a pass that draws objects, as in material.wgsl.
     pub maps_layout: wgpu::BindGroupLayout,
     pub material_layout: wgpu::BindGroupLayout,
     pub linear_sampler: wgpu::Sampler,
     pub nearest_sampler: wgpu::Sampler,
+    pub shadow_sampler: wgpu::Sampler,
     /// For each way to read a texture.
     samplers: Vec<(Sampling, wgpu::Sampler)>,
     /// These three stand in for maps. The last is a normal map.
@@ -51,10 +52,11 @@ impl Shared {
         };
         let (all, pixels): (Stages, Stages) =
             (Stages::VERTEX_FRAGMENT | Stages::COMPUTE, Stages::FRAGMENT);
-        let clamping = |filter: wgpu::FilterMode| -> wgpu::Sampler {
+        let clamping = |filter: wgpu::FilterMode, compare: Option<wgpu::CompareFunction>| -> wgpu::Sampler {
             gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: filter,
                 min_filter: filter,
+                compare,
                 ..Default::default()
             })
         };
@@ -68,6 +70,9 @@ impl Shared {
             shading_layout: layout(&[
                 (0, pixels, storage),
                 (1, pixels, storage),
+                (2, pixels, uniform),
+                (3, pixels, Type::Texture { sample_type: wgpu::TextureSampleType::Depth, view_dimension: Shape::D2Array, multisampled: false }),
+                (4, pixels, Type::Sampler(wgpu::SamplerBindingType::Comparison)),
                 (8, pixels, uniform),
                 (9, pixels, texture(Shape::D2)),
                 (10, pixels, texture(Shape::D3)),
@@ -81,8 +86,9 @@ impl Shared {
                 (5, all, texture(Shape::D2)),
             ]),
             material_layout: layout(&[(0, all, buffer(wgpu::BufferBindingType::Uniform, true))]),
-            linear_sampler: clamping(wgpu::FilterMode::Linear),
-            nearest_sampler: clamping(wgpu::FilterMode::Nearest),
+            linear_sampler: clamping(wgpu::FilterMode::Linear, None),
+            nearest_sampler: clamping(wgpu::FilterMode::Nearest, None),
+            shadow_sampler: clamping(wgpu::FilterMode::Linear, Some(wgpu::CompareFunction::GreaterEqual)),
             samplers: samplers(gpu),
             white: Views::solid(gpu, [255; 4]),
             black: Views::solid(gpu, [0, 0, 0, 255]),
@@ -139,6 +145,7 @@ fn empty_channels(gpu: &Gpu) -> Channels {
         specular: black.clone(),
         emissive: black.clone(),
         occlusion: black.clone(),
+        shadow_depths: depth_layers(gpu, 1, 1),
         exposure,
         sky: gpu.buffer("sky", SKY_BYTES, wgpu::BufferUsages::UNIFORM),
         sky_view: black,

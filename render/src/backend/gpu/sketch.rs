@@ -12,6 +12,8 @@ pub(super) struct SketchData {
     pub vertices: GrowingBuffer,
     pub indices: GrowingBuffer,
     pub overlays: Vec<(Brush<TextureId>, Range<u32>)>,
+    pub lines: GrowingBuffer,
+    pub line_ends: u32,
 }
 
 impl SketchData {
@@ -20,6 +22,8 @@ impl SketchData {
             vertices: GrowingBuffer::new(gpu, "overlays' vertices", wgpu::BufferUsages::VERTEX),
             indices: GrowingBuffer::new(gpu, "overlays' indices", wgpu::BufferUsages::INDEX),
             overlays: Vec::new(),
+            lines: GrowingBuffer::new(gpu, "lines", wgpu::BufferUsages::VERTEX),
+            line_ends: 0,
         }
     }
 
@@ -29,9 +33,10 @@ impl SketchData {
         let written: u32 = self.indices.write(gpu, 0, indices) as u32;
         self.overlays.clear();
         self.overlays.extend(draws.iter().filter(|(_, run)| run.end <= written).cloned());
+        self.line_ends = self.lines.write(gpu, 0, &packet.lines) as u32;
     }
 
     pub fn bytes(&self) -> u64 {
-        self.vertices.size() + self.indices.size()
+        self.vertices.size() + self.indices.size() + self.lines.size()
     }
 }

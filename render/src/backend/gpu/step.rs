@@ -39,10 +39,18 @@ pub(super) struct Step<P> {
 pub(super) type Fullscreen = Step<wgpu::RenderPipeline>;
 pub(super) type Compute = Step<wgpu::ComputePipeline>;
 
+/// A `@vertex` entry point, and the one buffer that it reads, if it has attributes.
+pub(super) struct Vertices<'a> {
+    pub entry: &'a str,
+    pub topology: wgpu::PrimitiveTopology,
+    pub stride: usize,
+    pub attributes: &'a [wgpu::VertexAttribute],
+}
+
 /// Compiled WGSL, whose entry points become steps.
 pub(super) struct Shader<'a> {
     setup: Setup<'a>,
-    pub module: wgpu::ShaderModule,
+    module: wgpu::ShaderModule,
     parsed: naga::Module,
     info: naga::valid::ModuleInfo,
 }
@@ -85,24 +93,31 @@ impl<'a> Shader<'a> {
         format: wgpu::TextureFormat,
         blend: Option<wgpu::BlendState>,
     ) -> Fullscreen {
-        let vertex: wgpu::VertexState = wgpu::VertexState {
-            module: &self.module,
-            entry_point: Some("fullscreen"),
-            compilation_options: Default::default(),
-            buffers: &[],
-        };
-        self.render(vertex, wgpu::PrimitiveTopology::TriangleList, entry, format, blend)
+        let topology: wgpu::PrimitiveTopology = wgpu::PrimitiveTopology::TriangleList;
+        let vertices = Vertices { entry: "fullscreen", topology, stride: 0, attributes: &[] };
+        self.render(&vertices, entry, format, blend)
     }
 
     /// A step with vertices of its own, whose inputs are for its fragments alone.
     pub fn render(
         &self,
-        vertex: wgpu::VertexState,
-        topology: wgpu::PrimitiveTopology,
+        vertices: &Vertices,
         entry: &str,
         format: wgpu::TextureFormat,
         blend: Option<wgpu::BlendState>,
     ) -> Fullscreen {
+        let &Vertices { topology, stride, attributes, .. }: &Vertices = vertices;
+        let buffer: [Option<wgpu::VertexBufferLayout>; 1] = [Some(wgpu::VertexBufferLayout {
+            array_stride: stride as u64,
+            step_mode: wgpu::VertexStepMode::Vertex,
+            attributes,
+        })];
+        let vertex: wgpu::VertexState = wgpu::VertexState {
+            module: &self.module,
+            entry_point: Some(vertices.entry),
+            compilation_options: Default::default(),
+            buffers: if attributes.is_empty() { &[] } else { &buffer },
+        };
         let step: Fullscreen = self.step(entry, |layout: &wgpu::PipelineLayout| {
             self.setup.gpu.render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(entry),
@@ -205,5 +220,5 @@ fn binding_type(space: AddressSpace, inner: &TypeInner, filterable: bool) -> wgp
         ImageClass::Sampled { kind: naga::ScalarKind::Uint, .. } => Sample::Uint,
         _ => Sample::Float { filterable },
     };
-    Type::Texture { sample_type, view_dimension, multisampled: false }
+    Type::Texture { sample_type, view_dimension, multisampled: class.is_multisampled() }
 }

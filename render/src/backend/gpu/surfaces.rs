@@ -7,7 +7,7 @@ use super::materials::Material;
 use super::setup::{SHADING, SURFACE, Setup};
 use super::shared::Shared;
 use super::target::DEPTH;
-use super::views::ViewData;
+use super::views::SightData;
 use crate::material::Style;
 use crate::packet::Draw;
 
@@ -22,6 +22,8 @@ pub(super) enum Job {
     Blend,
     /// Writes them to the G-buffer.
     Store,
+    /// Writes their depth alone, from both sides.
+    Cast,
 }
 
 /// What sets a job's pipelines apart.
@@ -45,7 +47,15 @@ impl Job {
             Plain(Face::Back),
             Plain(Face::Front),
         ];
-        if self == Self::Blend { &ALL[..2] } else { &ALL }
+        match self {
+            Self::Light | Self::Store => &ALL,
+            Self::Blend => &ALL[..2],
+            Self::Cast => &ALL[2..4],
+        }
+    }
+
+    fn shades(self) -> bool {
+        matches!(self, Self::Light | Self::Blend)
     }
 
     /// The variants that a draw takes, in turn.
@@ -53,6 +63,7 @@ impl Job {
         let [outer, inner]: [Face; 2] =
             if mirrored { [Face::Back, Face::Front] } else { [Face::Front, Face::Back] };
         let variant: Variant = match material.desc.style {
+            Style::Plain | Style::Mapped if self == Self::Cast => Variant::Mapped(None),
             Style::Plain => Variant::Plain(inner),
             Style::Mapped => Variant::Mapped(Some(inner)),
             Style::TwoSided => Variant::Mapped(None),
@@ -100,7 +111,9 @@ impl SurfacesDesc {
         let entry: &str = match self.job {
             Job::Light | Job::Blend => "light_fragment",
             Job::Store => "store_fragment",
+            Job::Cast => "cast_fragment",
         };
+        let casts: bool = self.job == Job::Cast;
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(entry),
             layout: Some(layout),
@@ -142,10 +155,13 @@ impl SurfacesDesc {
                     wgpu::CompareFunction::Greater
                 }),
                 stencil: Default::default(),
-                bias: Default::default(),
+                bias: wgpu::DepthBiasState {
+                    slope_scale: if casts { -1.0 } else { 0.0 },
+                    ..Default::default()
+                },
             }),
             multisample: wgpu::MultisampleState { count: self.samples, ..Default::default() },
-            fragment: Some(wgpu::FragmentState {
+            fragment: (!casts || variant == Variant::Cut).then_some(wgpu::FragmentState {
                 module,
                 entry_point: Some(entry),
                 compilation_options: options,
@@ -160,13 +176,13 @@ impl SurfacesDesc {
 impl Surfaces {
     pub fn new(setup: &Setup, desc: SurfacesDesc) -> Self {
         let entries: &str =
-            concat!(include_str!("passes/forward.wgsl"), include_str!("passes/geometry.wgsl"));
+            concat!(include_str!("passes/forward.wgsl"), include_str!("passes/geometry.wgsl"), include_str!("passes/shadows.wgsl"));
         let module: wgpu::ShaderModule =
             setup.module(&setup.source(&[entries, MESH, SURFACE, SHADING]));
         let shared: &Shared = setup.shared;
         let layout: wgpu::PipelineLayout = setup.gpu.pipeline_layout(&[
             Some(&shared.view_layout),
-            (desc.job != Job::Store).then_some(&shared.shading_layout),
+            desc.job.shades().then_some(&shared.shading_layout),
             Some(&shared.maps_layout),
             Some(&shared.material_layout),
         ]);
@@ -182,18 +198,18 @@ impl Surfaces {
         &self,
         frame: &Frame,
         pass: &mut wgpu::RenderPass,
-        view: &ViewData,
+        sight: &SightData,
         draws: &[Draw],
     ) {
         if draws.is_empty() {
             return;
         }
         let Frame { scene, gpu, shared, .. }: &Frame = frame;
-        pass.set_bind_group(0, &frame.view_group(view), &[]);
-        let shading = (self.job != Job::Store).then(|| frame.shading_group(view));
+        pass.set_bind_group(0, &frame.view_group(sight), &[]);
+        let shading = self.job.shades().then(|| frame.shading_group());
         pass.set_bind_group(1, shading.as_ref(), &[]);
         let rows: wgpu::BindGroup = gpu.bind(&shared.material_layout, [scene.materials.binding()]);
-        pass.set_vertex_buffer(1, view.order.slice(..));
+        pass.set_vertex_buffer(1, sight.order.slice(..));
         for draw in draws {
             let (Some(mesh), Some((material, maps))) =
                 (scene.meshes.get(draw.mesh), scene.materials.get(draw.material))

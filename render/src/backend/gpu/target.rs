@@ -20,12 +20,13 @@ pub(super) fn drawable(size: [u32; 2], greatest_side: u32) -> Option<[u32; 2]> {
     (!size.contains(&0)).then(|| [width, height].map(|side: f64| ((side * scale) as u32).max(1)))
 }
 
-/// A texture that is made anew when another size is wanted.
+/// A texture for each size that is wanted. One that no view of a frame has wanted is freed.
 pub(super) struct Target {
     format: wgpu::TextureFormat,
     samples: u32,
     usage: wgpu::TextureUsages,
-    view: Option<wgpu::TextureView>,
+    /// Each with the frame that last used it.
+    views: Vec<(wgpu::TextureView, u64)>,
 }
 
 impl Target {
@@ -39,7 +40,7 @@ impl Target {
         let mut usage: wgpu::TextureUsages = wgpu::TextureUsages::RENDER_ATTACHMENT;
         usage.set(wgpu::TextureUsages::TEXTURE_BINDING, samples == 1);
         usage.set(wgpu::TextureUsages::COPY_SRC, samples == 1 && format.has_color_aspect());
-        Self { format, samples, usage, view: None }
+        Self { format, samples, usage, views: Vec::new() }
     }
 
     /// Gives it another use, such as storage.
@@ -49,8 +50,10 @@ impl Target {
 
     pub fn sized(&mut self, gpu: &Gpu, [width, height]: [u32; 2]) -> &wgpu::TextureView {
         let size: wgpu::Extent3d = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
-        self.view.take_if(|view: &mut wgpu::TextureView| view.texture().size() != size);
-        self.view.get_or_insert_with(|| {
+        let now: u64 = gpu.frames.get();
+        self.views.retain(|(view, used)| view.texture().size() == size || used + 1 >= now);
+        let found: Option<usize> = self.views.iter().position(|(it, _)| it.texture().size() == size);
+        let at: usize = found.unwrap_or_else(|| {
             let texture: wgpu::Texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
                 label: Some("target"),
                 size,
@@ -61,9 +64,29 @@ impl Target {
                 usage: self.usage,
                 view_formats: &[],
             });
-            texture.create_view(&Default::default())
-        })
+            self.views.push((texture.create_view(&Default::default()), now));
+            self.views.len() - 1
+        });
+        let (view, used): &mut (wgpu::TextureView, u64) = &mut self.views[at];
+        *used = now;
+        view
     }
+}
+
+/// Square layers of depth, as one view.
+pub(super) fn depth_layers(gpu: &Gpu, side: u32, layers: u32) -> wgpu::TextureView {
+    let texture: wgpu::Texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+        label: Some("shadow maps"),
+        size: wgpu::Extent3d { width: side, height: side, depth_or_array_layers: layers },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: DEPTH,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    });
+    let dimension: Option<wgpu::TextureViewDimension> = Some(wgpu::TextureViewDimension::D2Array);
+    texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
 }
 
 /// Targets that each have half the sides of the one before, for filters that work down and up again.

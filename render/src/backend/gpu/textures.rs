@@ -23,7 +23,7 @@ pub(super) struct Views {
 
 impl Views {
     /// The views of a texture from [`colors`], from a level on.
-    pub fn new(texture: &wgpu::Texture, base_mip_level: u32, premultiplied: bool) -> Self {
+    fn new(texture: &wgpu::Texture, base_mip_level: u32, premultiplied: bool) -> Self {
         let view = |format: wgpu::TextureFormat| -> wgpu::TextureView {
             texture.create_view(&wgpu::TextureViewDescriptor {
                 format: Some(format),
@@ -44,7 +44,7 @@ impl Views {
 }
 
 /// A texture that is copied to, and can be read both as it is and as sRGB.
-pub(super) fn colors(
+fn colors(
     gpu: &Gpu,
     format: wgpu::TextureFormat,
     [width, height]: [u32; 2],
@@ -162,6 +162,8 @@ fn device_format(format: TextureFormat) -> wgpu::TextureFormat {
 #[derive(Default)]
 struct Entry {
     shown: Option<Views>,
+    /// What a camera has drawn, which takes the place of `shown`.
+    filmed: Option<Views>,
     upload: Option<Upload>,
     bytes: u64,
 }
@@ -175,7 +177,8 @@ pub(super) struct Textures {
 
 impl Textures {
     pub fn get(&self, id: TextureId) -> Option<&Views> {
-        self.entries.get(&id)?.shown.as_ref()
+        let entry: &Entry = self.entries.get(&id)?;
+        entry.filmed.as_ref().or(entry.shown.as_ref())
     }
 
     pub fn len(&self) -> usize {
@@ -188,6 +191,7 @@ impl Textures {
 
     pub fn announce(&mut self, id: TextureId, source: &Arc<Texture>) {
         let entry: &mut Entry = self.entries.entry(id).or_default();
+        self.changed.extend(entry.filmed.take().map(|_| id));
         entry.bytes = texture_len(source) as u64;
         entry.upload = Some(Upload {
             source: source.clone(),
@@ -231,6 +235,16 @@ impl Textures {
         let views: &Views = entry.shown.get_or_insert_with(|| Views::new(&make(), 0, true));
         let bytes: &[u8] = patch.rgba.as_flattened();
         write(gpu, views.raw.texture(), 0, patch.origin.into(), patch.size.into(), bytes);
+    }
+
+    /// Makes a texture one that pictures of this size and format are copied to.
+    pub fn film(&mut self, gpu: &Gpu, id: TextureId, size: [u32; 2], format: wgpu::TextureFormat) {
+        let filmed: &mut Option<Views> = &mut self.entries.entry(id).or_default().filmed;
+        let size_of = |views: &Views| [views.raw.texture().width(), views.raw.texture().height()];
+        if filmed.as_ref().map(size_of) != Some(size) {
+            *filmed = Some(Views::new(&colors(gpu, format, size, 1), 0, true));
+            self.changed.insert(id);
+        }
     }
 
     pub fn remove(&mut self, id: TextureId) {

@@ -1,4 +1,4 @@
-//! One view on the device: its camera, its lights and its draws.
+//! One view on the device: its camera, its lights, its draws and those of its shadows.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3};
@@ -7,7 +7,9 @@ use super::buffer::GrowingBuffer;
 use super::device::Gpu;
 use super::lights::Lights;
 use crate::color::linear_from_srgb;
-use crate::packet::Draw;
+use crate::packet::{Draw, Shadow, Sight, Tile};
+use crate::scratch::Reused;
+use crate::settings::MOST_MAPS;
 use crate::{Packet, Settings, View};
 
 /// `Frame` in common.wgsl.
@@ -28,38 +30,94 @@ struct FrameRow {
     slopes: Vec2,
 }
 
-pub(super) struct ViewData {
-    pub view: View,
-    /// What the picture is cleared to.
-    pub background: wgpu::Color,
+/// `ShadowMap` in shadows.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct ShadowRow {
+    clip_from_offset: Mat4,
+    origin: Vec2,
+    side: f32,
+    layer: u32,
+    fade: [f32; 2],
+    gap: f32,
+    padding: f32,
+}
+
+const SHADOW_ROWS: usize = (MOST_MAPS[0] + MOST_MAPS[1]) as usize;
+
+/// All that it takes to draw the objects of a view.
+pub(super) struct SightData {
     pub frame: wgpu::Buffer,
-    pub lights: Lights,
     /// The slots that the draws are runs of.
     pub order: GrowingBuffer,
     pub draws: Vec<Draw>,
     pub blended: Vec<Draw>,
 }
 
-impl ViewData {
-    pub fn new(gpu: &Gpu) -> Self {
+impl SightData {
+    fn new(gpu: &Gpu) -> Self {
         Self {
-            view: View::default(),
-            background: wgpu::Color::BLACK,
             frame: gpu.buffer("frame", size_of::<FrameRow>() as u64, wgpu::BufferUsages::UNIFORM),
-            lights: Lights::new(gpu),
             order: GrowingBuffer::new(gpu, "visible objects", wgpu::BufferUsages::VERTEX),
             draws: Vec::new(),
             blended: Vec::new(),
         }
     }
 
-    pub fn update(&mut self, gpu: &Gpu, packet: &Packet, settings: &Settings) {
-        let view: &View = &packet.main.view;
+    /// `shared` has what does not depend on the view.
+    fn update(&mut self, gpu: &Gpu, sight: &Sight, shared: FrameRow) {
+        let view: &View = &sight.view;
+        self.order.write(gpu, 0, &sight.order);
+        self.draws.clone_from(&sight.draws);
+        self.blended.clone_from(&sight.blended);
+        let size: Option<[u32; 2]> = gpu.drawable(view.size);
+        let row: FrameRow = FrameRow {
+            clip_from_offset: view.clip_from_offset(),
+            view_from_offset: Mat4::from_quat(view.rotation.inverse()),
+            eye: view.position,
+            orthographic: view.orthographic_height.is_some().into(),
+            near: view.near,
+            far: view.far,
+            size: size.unwrap_or([1; 2]).map(|side: u32| side as f32).into(),
+            slopes: view.slopes().into(),
+            ..shared
+        };
+        gpu.queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&row));
+    }
+
+    fn bytes(&self) -> u64 {
+        self.frame.size() + self.order.size()
+    }
+}
+
+pub(super) struct ViewData {
+    pub view: View,
+    /// What the picture is cleared to.
+    pub background: wgpu::Color,
+    pub lights: Lights,
+    pub sight: SightData,
+    pub shadows: Reused<(Tile, SightData)>,
+    /// `shadow_maps` in shadows.wgsl.
+    pub shadow_rows: wgpu::Buffer,
+}
+
+impl ViewData {
+    pub fn new(gpu: &Gpu) -> Self {
+        let shadow_bytes: u64 = size_of::<[ShadowRow; SHADOW_ROWS]>() as u64;
+        Self {
+            view: View::default(),
+            background: wgpu::Color::BLACK,
+            lights: Lights::new(gpu),
+            sight: SightData::new(gpu),
+            shadows: Reused::default(),
+            shadow_rows: gpu.buffer("shadow maps", shadow_bytes, wgpu::BufferUsages::UNIFORM),
+        }
+    }
+
+    pub fn update(&mut self, gpu: &Gpu, sight: &Sight, packet: &Packet, settings: &Settings) {
+        let view: &View = &sight.view;
         self.view = *view;
-        self.order.write(gpu, 0, &packet.main.order);
-        self.draws.clone_from(&packet.main.draws);
-        self.blended.clone_from(&packet.main.blended);
-        self.lights.update(gpu, view, &packet.lights, settings);
+        self.lights.update(gpu, sight, &packet.lights, settings);
 
         // Rounded to a pixel value here, because devices round halves differently.
         let mut background: Vec3 =
@@ -69,28 +127,48 @@ impl ViewData {
         }
         let [r, g, b]: [f64; 3] = background.as_dvec3().into();
         self.background = wgpu::Color { r, g, b, a: 1.0 };
-        let size: Option<[u32; 2]> = gpu.drawable(view.size);
-        let row: FrameRow = FrameRow {
-            clip_from_offset: view.clip_from_offset(),
-            view_from_offset: Mat4::from_quat(view.rotation.inverse()),
-            eye: view.position,
+        let shared: FrameRow = FrameRow {
             time: packet.time,
             background,
-            orthographic: view.orthographic_height.is_some().into(),
             to_sun: self.lights.to_sun,
-            near: view.near,
             sun_color: self.lights.sun_color,
-            far: view.far,
-            size: size.unwrap_or([1; 2]).map(|side: u32| side as f32).into(),
-            slopes: view.slopes().into(),
+            ..FrameRow::zeroed()
         };
-        gpu.queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&row));
+        self.sight.update(gpu, sight, shared);
+
+        self.shadows.clear();
+        if !sight.shadows.is_empty() {
+            let mut rows: [ShadowRow; SHADOW_ROWS] = [ShadowRow::zeroed(); SHADOW_ROWS];
+            for (shadow, row) in sight.shadows.iter().zip(&mut rows) {
+                *row = ShadowRow::new(shadow, view.position, settings.shadows.bias);
+                let (tile, data): &mut (Tile, SightData) =
+                    self.shadows.push_with(|| (shadow.tile, SightData::new(gpu)));
+                *tile = shadow.tile;
+                data.update(gpu, &shadow.sight, shared);
+            }
+            gpu.queue.write_buffer(&self.shadow_rows, 0, bytemuck::cast_slice(&rows));
+        }
     }
 
     pub fn bytes(&self) -> u64 {
-        self.frame.size()
+        self.sight.bytes()
+            + self.shadows.iter().map(|(_, sight)| sight.bytes()).sum::<u64>()
             + self.lights.rows.size()
             + self.lights.clusters.size()
-            + self.order.size()
+    }
+}
+
+impl ShadowRow {
+    fn new(shadow: &Shadow, eye: Vec3, bias: f32) -> Self {
+        let (view, Tile { layer, origin, side }): (&View, Tile) = (&shadow.sight.view, shadow.tile);
+        Self {
+            clip_from_offset: view.clip_from_offset() * Mat4::from_translation(eye - view.position),
+            origin,
+            side,
+            layer,
+            fade: shadow.fade,
+            gap: bias * 2.0 * view.slopes()[1] / view.size[1] as f32,
+            padding: 0.0,
+        }
     }
 }

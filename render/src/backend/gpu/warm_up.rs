@@ -11,9 +11,9 @@ use super::scene::Scene;
 use super::shared::Shared;
 use super::target::Target;
 use crate::material::{MaterialDesc, Style};
-use crate::overlay::Brush;
-use crate::packet::{Command, Draw, Instance, Load, Sight};
-use crate::{MaterialId, MeshId, OverlayVertex, Packet, Settings};
+use crate::overlay::{Brush, LineEnd};
+use crate::packet::{Command, Draw, Instance, Load, Shadow, Sight};
+use crate::{DebugView, MaterialId, MeshId, OverlayVertex, Packet, Settings};
 
 const MESH: MeshId = MeshId(0);
 const STYLES: [Style; 5] =
@@ -23,21 +23,22 @@ pub(super) fn run(
     gpu: &Gpu,
     shared: &Shared,
     chain: &mut Chain,
-    settings: &Arc<Settings>,
+    settings: &Settings,
     format: wgpu::TextureFormat,
 ) {
     let packet: Packet = some_of_everything(settings);
-    let mut scene: Scene = Scene::new(gpu, shared);
+    let mut scene: Scene = Scene::new(gpu, shared, format);
     scene.apply(gpu, shared, &packet);
     chain.draw(gpu, shared, &scene, Target::new(format).sized(gpu, scene.main.view.size), None);
     chain.fresh = true;
     gpu.wait(None);
 }
 
-fn some_of_everything(settings: &Arc<Settings>) -> Packet {
+fn some_of_everything(settings: &Settings) -> Packet {
+    let settings: Settings = Settings { debug_view: DebugView::Albedo, ..settings.clone() };
     let mut packet: Packet = Packet {
         commands: vec![
-            Command::Configure(settings.clone()),
+            Command::Configure(Arc::new(settings)),
             Command::SetMesh(MESH, Arc::new(Mesh::cube())),
             Command::Fill(Load::Mesh(MESH), 0..usize::MAX),
         ],
@@ -54,6 +55,9 @@ fn some_of_everything(settings: &Arc<Settings>) -> Packet {
     packet.overlays.indices = vec![0, 1, 2];
     let brush = Brush { image: None, sampling: plain.sampling, clip: [Vec2::ZERO, Vec2::ONE] };
     packet.overlays.draws.push((brush, 0..3));
+    packet.lines = [Vec3::Z, Vec3::ONE].map(|position| LineEnd { position, color: Vec3::ONE }).into();
+    let shadow: &mut Shadow = packet.main.shadows.push_with(Shadow::default);
+    (shadow.sight, shadow.tile.side) = (cubes(), 1.0 / 16.0);
     packet
 }
 

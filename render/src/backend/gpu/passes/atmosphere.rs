@@ -133,11 +133,11 @@ fn wanted(frame: &Frame) -> (Air, Outlook) {
         anisotropy: settings.mie_anisotropy,
         multiple: settings.multiple_scattering,
     };
-    let height: f32 = settings.altitude + frame.scene.main.view.position.y;
+    let height: f32 = settings.altitude + frame.view.view.position.y;
     let height: f32 = height.max(*HEIGHTS.start()).min(*HEIGHTS.end());
     let outlook: Outlook = Outlook {
         height: ((height.log2() * HEIGHT_STEPS).round() / HEIGHT_STEPS).exp2() / 1e3,
-        sun_sine: frame.scene.main.lights.to_sun.y,
+        sun_sine: frame.view.lights.to_sun.y,
         sun_radius: settings.sun_radius,
         fog: settings.fog,
         brightness: settings.brightness,

@@ -7,7 +7,7 @@ use crate::backend::gpu::setup::{SHADING, SURFACE};
 use crate::backend::gpu::step::Fullscreen;
 use crate::backend::gpu::surfaces::{Job, Surfaces, SurfacesDesc};
 use crate::backend::gpu::target::{DEPTH, Target};
-use crate::backend::gpu::views::ViewData;
+use crate::backend::gpu::views::SightData;
 use crate::settings::Channel;
 
 const BACKDROP: &str = "@fragment fn fill(pixel: Pixel) -> @location(0) vec4f { return vec4f(backdrop(pixel.uv), 1.0); }";
@@ -35,7 +35,7 @@ impl Forward {
             backdrop: setup.list.writes(Channel::Sky).then(|| {
                 setup.shader(&[BACKDROP, SHADING, SURFACE]).fullscreen("fill", setup.format, None)
             }),
-            depth: Target::multisampled(DEPTH, samples),
+            depth: Target::multisampled(DEPTH, samples).also(wgpu::TextureUsages::TEXTURE_BINDING),
             multisampled: (samples > 1).then(|| Target::multisampled(setup.format, samples)),
         }
     }
@@ -43,29 +43,37 @@ impl Forward {
 
 impl GpuPass for Forward {
     fn draw(&mut self, frame: &mut Frame) {
-        let view: &ViewData = &frame.scene.main;
+        let sight: &SightData = &frame.view.sight;
         let picture: wgpu::TextureView = frame.next_picture();
         if let Some(backdrop) = &self.backdrop {
             frame.fullscreen(backdrop, &picture, &[]);
         }
-        let clear: Option<wgpu::Color> = self.backdrop.is_none().then_some(view.background);
+        let clear: Option<wgpu::Color> = self.backdrop.is_none().then_some(frame.view.background);
         let color: Option<wgpu::RenderPassColorAttachment> = match &mut self.multisampled {
             Some(target) => Some(wgpu::RenderPassColorAttachment {
                 view: target.sized(frame.gpu, frame.size),
                 depth_slice: None,
                 resolve_target: Some(&picture),
                 ops: wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(view.background),
+                    load: wgpu::LoadOp::Clear(frame.view.background),
                     store: wgpu::StoreOp::Discard,
                 },
             }),
             None => attach(&picture, clear),
         };
         let depth: &wgpu::TextureView = self.depth.sized(frame.gpu, frame.size);
-        let mut pass: wgpu::RenderPass = frame.begin(&[color], attach_depth(depth, true));
-        self.solid.draw(frame, &mut pass, view, &view.draws);
+        let mut depths: Option<wgpu::RenderPassDepthStencilAttachment> = attach_depth(depth, true);
+        // Only lines read a depth of several samples.
+        if let Some(ops) = depths.as_mut().and_then(|it| it.depth_ops.as_mut())
+            && depth.texture().sample_count() > 1
+            && frame.scene.sketch.line_ends == 0
+        {
+            ops.store = wgpu::StoreOp::Discard;
+        }
+        let mut pass: wgpu::RenderPass = frame.begin(&[color], depths);
+        self.solid.draw(frame, &mut pass, sight, &sight.draws);
         if let Some(blended) = &self.blended {
-            blended.draw(frame, &mut pass, view, &view.blended);
+            blended.draw(frame, &mut pass, sight, &sight.blended);
         }
         (frame.channels.picture, frame.channels.depth) = (picture, depth.clone());
     }

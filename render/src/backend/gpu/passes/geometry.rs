@@ -7,7 +7,7 @@ use crate::Pass;
 use crate::backend::gpu::frame::{attach, attach_depth};
 use crate::backend::gpu::surfaces::{Job, Surfaces, SurfacesDesc};
 use crate::backend::gpu::target::{DEPTH, HDR, Target};
-use crate::backend::gpu::views::ViewData;
+use crate::backend::gpu::views::SightData;
 
 /// As wgpu counts them these come to 32 bytes a pixel, which is its default limit.
 const FORMATS: [TextureFormat; 4] =
@@ -42,10 +42,10 @@ impl GpuPass for Geometry {
         let clear = |map| attach(map, Some(wgpu::Color::TRANSPARENT));
         let mut pass: wgpu::RenderPass =
             frame.begin(&maps.each_ref().map(clear), attach_depth(depth, true));
-        let view: &ViewData = &frame.scene.main;
-        self.surfaces.draw(frame, &mut pass, view, &view.draws);
+        let sight: &SightData = &frame.view.sight;
+        self.surfaces.draw(frame, &mut pass, sight, &sight.draws);
         if self.takes_blended {
-            self.surfaces.draw(frame, &mut pass, view, &view.blended);
+            self.surfaces.draw(frame, &mut pass, sight, &sight.blended);
         }
         let channels = &mut frame.channels;
         [channels.albedo, channels.normal, channels.specular, channels.emissive] = maps;

@@ -10,7 +10,10 @@ mod fxaa;
 mod geometry;
 mod lens_flare;
 mod lighting;
+mod debug_view;
+mod lines;
 mod overlay;
+mod shadows;
 mod tone_mapping;
 mod transparent;
 
@@ -27,6 +30,7 @@ pub(super) trait GpuPass {
 /// Builds a pass with all its pipelines.
 pub(super) fn build(pass: &Pass, setup: &Setup) -> Box<dyn GpuPass> {
     match pass {
+        Pass::Shadows => Box::new(shadows::Shadows::new(setup)),
         Pass::Transparent => Box::new(transparent::Transparent::new(setup)),
         Pass::Forward => Box::new(forward::Forward::new(setup)),
         Pass::Geometry => Box::new(geometry::Geometry::new(setup)),
@@ -44,5 +48,10 @@ pub(super) fn build(pass: &Pass, setup: &Setup) -> Box<dyn GpuPass> {
 
 /// Builds what is drawn over the finished picture of any list.
 pub(super) fn build_ending(setup: &Setup) -> Vec<Box<dyn GpuPass>> {
-    vec![Box::new(overlay::Overlay::new(setup))]
+    let mut passes: Vec<Box<dyn GpuPass>> =
+        vec![Box::new(lines::Lines::new(setup)), Box::new(overlay::Overlay::new(setup))];
+    if setup.list.contains(&Pass::Geometry) {
+        passes.insert(0, Box::new(debug_view::DebugView::new(setup)));
+    }
+    passes
 }

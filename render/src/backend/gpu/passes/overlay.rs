@@ -6,7 +6,7 @@ use super::{Frame, GpuPass, Setup};
 use crate::OverlayVertex;
 use crate::backend::gpu::frame::attach;
 use crate::backend::gpu::sketch::SketchData;
-use crate::backend::gpu::step::{Fullscreen, Input, Shader};
+use crate::backend::gpu::step::{Fullscreen, Input, Shader, Vertices};
 use crate::backend::gpu::textures::Views;
 
 pub(super) struct Overlay(Fullscreen);
@@ -14,19 +14,14 @@ pub(super) struct Overlay(Fullscreen);
 impl Overlay {
     pub fn new(setup: &Setup) -> Self {
         let shader: Shader = setup.shader(&[include_str!("overlay.wgsl")]);
-        let vertex: wgpu::VertexState = wgpu::VertexState {
-            module: &shader.module,
-            entry_point: Some("place_corner"),
-            compilation_options: Default::default(),
-            buffers: &[Some(wgpu::VertexBufferLayout {
-                array_stride: size_of::<OverlayVertex>() as u64,
-                step_mode: wgpu::VertexStepMode::Vertex,
-                attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4],
-            })],
+        let vertices: Vertices = Vertices {
+            entry: "place_corner",
+            topology: wgpu::PrimitiveTopology::TriangleList,
+            stride: size_of::<OverlayVertex>(),
+            attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4],
         };
         let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let topology: wgpu::PrimitiveTopology = wgpu::PrimitiveTopology::TriangleList;
-        Self(shader.render(vertex, topology, "fill_triangle", setup.format, blend))
+        Self(shader.render(&vertices, "fill_triangle", setup.format, blend))
     }
 }
 

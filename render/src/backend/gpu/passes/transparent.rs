@@ -3,7 +3,7 @@
 use super::{Frame, GpuPass, Setup};
 use crate::backend::gpu::frame::{Channels, attach, attach_depth};
 use crate::backend::gpu::surfaces::{Job, Surfaces, SurfacesDesc};
-use crate::backend::gpu::views::ViewData;
+use crate::backend::gpu::views::SightData;
 
 pub(super) struct Transparent(Surfaces);
 
@@ -17,12 +17,12 @@ impl Transparent {
 
 impl GpuPass for Transparent {
     fn draw(&mut self, frame: &mut Frame) {
-        let view: &ViewData = &frame.scene.main;
-        if !view.blended.is_empty() {
+        let sight: &SightData = &frame.view.sight;
+        if !sight.blended.is_empty() {
             let Channels { picture, depth, .. }: Channels = frame.channels.clone();
             let mut pass: wgpu::RenderPass =
                 frame.begin(&[attach(&picture, None)], attach_depth(&depth, false));
-            self.0.draw(frame, &mut pass, view, &view.blended);
+            self.0.draw(frame, &mut pass, sight, &sight.blended);
         }
     }
 }

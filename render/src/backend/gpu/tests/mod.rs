@@ -6,7 +6,9 @@ mod lens;
 mod materials;
 mod occlusion;
 mod overlays;
+mod shadows;
 mod sky;
+mod views;
 
 use std::sync::Arc;
 

@@ -17,7 +17,7 @@ struct Light {
     // One over the distance at which it ends.
     per_range: f32,
     attenuation: vec2f,
-    // Its layers of the shadow maps: the first, and how many.
+    // Its shadow maps: the first, and how many.
     shadow: vec2u,
 }
 
@@ -139,6 +139,9 @@ fn shade(surface: Surface, offset: vec3f, pixel: vec2f) -> vec3f {
             var arriving: vec3f = light.diffuse * (cone * fade);
             if HAS_SKY && index == 0u && light.source.w == 0.0 {
                 arriving *= sky_sunlight();
+            }
+            if HAS_SHADOWS && light.shadow.y > 0u {
+                arriving *= unshadowed(light, it, to_light, facing);
             }
             direct += arriving * reflected(it, to_light, facing);
         }

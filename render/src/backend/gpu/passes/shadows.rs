@@ -1,0 +1,66 @@
+//! Draws the depth that each shadow map sees. The frontend has chosen the maps and culled for them.
+
+use glam::Vec2;
+
+use super::{Frame, GpuPass, Setup};
+use crate::backend::gpu::device::Gpu;
+use crate::backend::gpu::frame::attach_depth;
+use crate::backend::gpu::surfaces::{Job, Surfaces, SurfacesDesc};
+use crate::backend::gpu::target::depth_layers;
+use crate::backend::gpu::views::ViewData;
+
+pub(super) struct Shadows {
+    surfaces: Surfaces,
+    /// Made when a light first needs it, and again when more layers or another size is needed.
+    maps: Option<Maps>,
+}
+
+struct Maps {
+    all: wgpu::TextureView,
+    layers: Vec<wgpu::TextureView>,
+}
+
+impl Maps {
+    fn new(gpu: &Gpu, side: u32, count: u32) -> Self {
+        let all: wgpu::TextureView = depth_layers(gpu, side, count);
+        let layer = |base_array_layer: u32| -> wgpu::TextureView {
+            all.texture().create_view(&wgpu::TextureViewDescriptor {
+                dimension: Some(wgpu::TextureViewDimension::D2),
+                base_array_layer,
+                array_layer_count: Some(1),
+                ..Default::default()
+            })
+        };
+        Self { layers: (0..count).map(layer).collect(), all }
+    }
+}
+
+impl Shadows {
+    pub fn new(setup: &Setup) -> Self {
+        let desc: SurfacesDesc = SurfacesDesc { job: Job::Cast, formats: Vec::new(), samples: 1 };
+        Self { surfaces: Surfaces::new(setup, desc), maps: None }
+    }
+}
+
+impl GpuPass for Shadows {
+    fn draw(&mut self, frame: &mut Frame) {
+        let view: &ViewData = frame.view;
+        let Some((last, _)) = view.shadows.last() else { return };
+        let side: u32 = frame.settings.shadows.side(frame.settings.quality);
+        let side: u32 = side.min(frame.gpu.limits.max_texture_dimension_2d);
+        self.maps.take_if(|Maps { all, layers }: &mut Maps| {
+            all.texture().width() != side || layers.len() <= last.layer as usize
+        });
+        let maps: &Maps = self.maps.get_or_insert_with(|| Maps::new(frame.gpu, side, last.layer + 1));
+        for tiles in view.shadows.chunk_by(|(a, _), (b, _)| a.layer == b.layer) {
+            let layer: &wgpu::TextureView = &maps.layers[tiles[0].0.layer as usize];
+            let mut pass: wgpu::RenderPass = frame.begin(&[], attach_depth(layer, true));
+            for (tile, sight) in tiles {
+                let (corner, side): (Vec2, f32) = (tile.origin * side as f32, tile.side * side as f32);
+                pass.set_viewport(corner.x, corner.y, side, side, 0.0, 1.0);
+                self.surfaces.draw(frame, &mut pass, sight, &sight.draws);
+            }
+        }
+        frame.channels.shadow_depths = maps.all.clone();
+    }
+}

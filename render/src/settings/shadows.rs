@@ -1,0 +1,33 @@
+//! The settings of the `shadows` pass.
+
+use super::Quality;
+
+/// The most cascades, and the most maps for spot and point lights. shadows.wgsl has their sum.
+pub(crate) const MOST_MAPS: [u32; 2] = [4, 32];
+
+super::group::group! {
+    /// The shadows of lights with `castShadows`.
+    Shadows {
+        /// How far from the camera shadows reach, in metres.
+        distance: f32 = 80.0, in 1.0..=1e4;
+        /// The maps among which the sun's shadow is divided: 2, 3 or 4 by the preset.
+        cascades: Option<u32> = None, in 1..=MOST_MAPS[0];
+        /// The side of each in texels: 1,024, 2,048 or 2,048. Other lights' maps have half of it.
+        resolution: Option<u32> = None, in 128..=8192;
+        /// The maps for other lights: 6, 12 or 16. A spot takes one, and a point light six.
+        local_maps: Option<u32> = None, in 0..=MOST_MAPS[1];
+        /// The radius of the blur, in texels.
+        softness: f32 = 1.5, in 0.0..=8.0;
+        /// Its samples: 4, 8 or 16.
+        taps: Option<u32> = None, in 1..=16;
+        /// Multiplies the gap that keeps a surface out of its own shadow.
+        bias: f32 = 1.0, in 0.0..=16.0;
+    }
+}
+
+impl Shadows {
+    /// The side of a layer of the maps, in texels.
+    pub(crate) fn side(&self, quality: Quality) -> u32 {
+        self.resolution.unwrap_or(quality.pick([1024, 2048, 2048])).next_multiple_of(2)
+    }
+}
