@@ -42,7 +42,7 @@ pub use embed::{Embedded, SHARED_PREFIX, Shared, scoped};
 pub use error::{AssetError, ErrorKind};
 pub use file::read_file;
 pub use handle::{Handle, identity, is_sole};
-pub use material::{AlphaMode, Maps, Material, TextureFilter, TextureWrap};
+pub use material::{AlphaMode, Maps, Material, TextureFilter, TextureWrap, Uniforms};
 pub use mesh::{Figures, Mesh, Part, Vertex, companion};
 pub use model::{Model, ModelNode, is_model};
 pub use pack::{FileKind, PACK_FILE, PackSummary, Packer, project_files};

@@ -74,7 +74,7 @@ pub use airlock::{Airlock, AirlockNut, AirlockState};
 pub use app::{App, Callbacks, Plugin};
 pub use context::Context;
 pub use device::{Window, WindowChange};
-pub use drawing::{EnvironmentNut, RenderPasses, RenderPreset};
+pub use drawing::{EnvironmentNut, PassPlace, RenderPasses, RenderPreset};
 pub use edit::{Edit, Spawned, ToNut};
 pub use engine::Engine;
 pub use error::{Error, ErrorKind, Response, Severity};
@@ -103,13 +103,13 @@ pub use world::{Changes, Contact, Presence, Timings, World};
 pub use scurry_assets::{
     AlphaMode, AssetError, Figures, Handle, Maps, Material, Mesh, Model, ModelNode, PackSummary,
     Part, Resource, Scene, Shader, Shape, ShapePart, Source, Texture, TextureFilter, TextureFormat,
-    TextureWrap, Vertex,
+    TextureWrap, Uniforms, Vertex,
 };
 pub use scurry_jobs::Priority;
 pub use scurry_profiling::{plot, zone};
 pub use scurry_render::{
-    AmbientOcclusion, Atmosphere, Bloom, Blur, Canvas, CanvasError, DebugView, Shadows, Exposure, Fxaa, Image,
-    LensFlare, OcclusionMethod, Overlay, OverlayVertex, Sun, ToneMapping,
+    AmbientOcclusion, Atmosphere, Bloom, Blur, Canvas, CanvasError, DebugView, Exposure, Fxaa,
+    Image, LensFlare, OcclusionMethod, Overlay, OverlayVertex, Shadows, Sun, ToneMapping,
 };
 pub use {glam, serde, serde_json};
 

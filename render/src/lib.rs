@@ -29,6 +29,7 @@ mod material;
 mod overlay;
 mod packet;
 mod placement;
+mod program;
 mod renderer;
 mod resource;
 mod scratch;

@@ -1,9 +1,13 @@
 //! A material as a backend takes it.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 use scurry_assets::{AlphaMode, Material, TextureFilter, TextureWrap};
 
+use crate::program::Program;
 use crate::resource::TextureId;
 
 /// Which pipelines draw a material. Opaque draws go in this order, so that those which can discard
@@ -48,6 +52,9 @@ pub(crate) struct MaterialDesc {
     /// Base colour, emissive, normal and surface.
     pub maps: [Option<TextureId>; 4],
     pub sampling: Sampling,
+    /// The last sound version of its shader.
+    pub program: Option<Arc<Program>>,
+    pub uniforms: BTreeMap<String, Vec<f32>>,
 }
 
 /// How a texture is read.
@@ -63,7 +70,7 @@ impl MaterialDesc {
             AlphaMode::Blend => Style::Blended,
             AlphaMode::Mask => Style::Masked,
             AlphaMode::Opaque if material.double_sided => Style::TwoSided,
-            AlphaMode::Opaque if maps != [None; 4] => Style::Mapped,
+            AlphaMode::Opaque if maps != [None; 4] || material.shader.is_some() => Style::Mapped,
             AlphaMode::Opaque => Style::Plain,
         };
         let roughness: Option<f32> =
@@ -100,7 +107,15 @@ impl MaterialDesc {
         };
         let sampling: Sampling =
             Sampling { filter: material.texture_filter, wrap: material.texture_wrap };
-        Self { row, style, two_sided: material.double_sided, maps, sampling }
+        Self {
+            row,
+            style,
+            two_sided: material.double_sided,
+            maps,
+            sampling,
+            program: None,
+            uniforms: material.uniforms.clone(),
+        }
     }
 
     pub fn for_module(&self) -> scurry_module::Material {

@@ -24,17 +24,16 @@ macro_rules! material_file {
             $(#[serde(skip_serializing_if = "Option::is_none")] $plain: Option<$plain_type>,)*
             $(#[serde(skip_serializing_if = "Option::is_none")] $optional: Option<$optional_type>,)*
             #[serde(skip_serializing_if = "Option::is_none")]
-            uniforms: Option<BTreeMap<String, Numbers>>,
+            uniforms: Option<Uniforms>,
         }
 
         impl From<MaterialFile> for Material {
             fn from(file: MaterialFile) -> Self {
                 let default: Self = defaults(&file.metalness_map, &file.emissive_map, file.opacity);
-                let unwrap = |(name, numbers): (String, Numbers)| (name, numbers.0);
                 Self {
                     $($plain: file.$plain.unwrap_or(default.$plain),)*
                     $($optional: file.$optional,)*
-                    uniforms: file.uniforms.into_iter().flatten().map(unwrap).collect(),
+                    uniforms: file.uniforms.unwrap_or_default().0,
                 }
             }
         }
@@ -43,13 +42,11 @@ macro_rules! material_file {
             fn from(own: Material) -> Self {
                 let default: Material =
                     defaults(&own.metalness_map, &own.emissive_map, Some(own.opacity));
-                let wrap = |(name, numbers): (String, Vec<f32>)| (name, Numbers(numbers));
                 Self {
                     _version: None,
                     $($plain: (own.$plain != default.$plain).then_some(own.$plain),)*
                     $($optional: own.$optional,)*
-                    uniforms: (!own.uniforms.is_empty())
-                        .then(|| own.uniforms.into_iter().map(wrap).collect()),
+                    uniforms: (!own.uniforms.is_empty()).then_some(Uniforms(own.uniforms)),
                 }
             }
         }
@@ -103,6 +100,23 @@ fn defaults(
         emissive: if emissive_map.is_some() { Vec3::ONE } else { Vec3::ZERO },
         alpha_mode: if is_clear { AlphaMode::Blend } else { AlphaMode::Opaque },
         ..Material::default()
+    }
+}
+
+/// Inputs of shaders by name. In a file each is a number, or a list of up to 16.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Uniforms(pub BTreeMap<String, Vec<f32>>);
+
+impl Serialize for Uniforms {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, values)| (name, Numbers(values.clone()))))
+    }
+}
+
+impl<'de> Deserialize<'de> for Uniforms {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let all: BTreeMap<String, Numbers> = BTreeMap::deserialize(deserializer)?;
+        Ok(Self(all.into_iter().map(|(name, numbers)| (name, numbers.0)).collect()))
     }
 }
 

@@ -13,6 +13,7 @@ use crate::{
     AssetError, FORMAT_VERSION, Handle, Resource, Shader, Source, Texture, identity, model,
 };
 use file::MaterialFile;
+pub use file::Uniforms;
 
 /// How a surface takes light. Colours are as seen on screen, from 0 to 1, and each factor
 /// multiplies its map. A .mat file spells the fields in camelCase.

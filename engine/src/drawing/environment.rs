@@ -3,8 +3,8 @@
 use super::passes::{RenderPasses, RenderPreset};
 use crate::components::Components;
 use crate::types::{Blueprint, Builtin, Component, Describe, Description, NutType};
-use scurry_assets::AssetError;
 use scurry_assets::json::{Node, Overlay};
+use scurry_assets::{AssetError, Uniforms};
 use scurry_render::*;
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
@@ -93,6 +93,8 @@ environment! {
     atmosphere: Atmosphere, "Atmosphere";
     /// The shadows of lights that cast them.
     shadows: Shadows, "Shadows";
+    /// Inputs by name for all of the game's own shaders.
+    uniforms: Uniforms, "Uniforms";
     /// A channel of the G-buffer to show in place of the picture.
     debug_view: DebugView, "Debug View";
     /// Whether colliders are outlined.

@@ -1,66 +1,125 @@
 //! The settings in force: the options', under those of the scene's `EnvironmentNut`.
 
-use super::{EnvironmentNut, RenderPasses, RenderPreset};
-use crate::error::ErrorKind;
+use super::passes::{Added, Listed, PassPlace};
+use super::{EnvironmentNut, RenderPreset};
+use crate::error::{Error, ErrorKind};
 use crate::id::NutId;
 use crate::snapshot::NutRef;
 use crate::world::World;
+use scurry_assets::{Handle, Shader, identity};
 use scurry_render::{DebugView, Frontend, Pass, PassList, Quality, Setting, Settings, Sun};
 use std::sync::Arc;
 
+/// The option at fault, and the cause.
+type Refusal = (&'static str, String);
+
 #[derive(Default)]
 pub(super) struct Look {
-    /// What the settings were made from: an environment, and whether drawing is accelerated.
-    source: Option<(Option<EnvironmentNut>, bool)>,
+    /// None if the settings are to be made anew.
+    source: Option<Source>,
+    /// Those of the list's own passes.
+    shaders: Vec<Handle<Shader>>,
     pub settings: Arc<Settings>,
     pub sun: Option<Sun>,
 }
 
+/// What settings are made from, besides the options.
+struct Source {
+    scene: Option<EnvironmentNut>,
+    accelerated: bool,
+    added: Vec<Added>,
+}
+
 impl Look {
+    /// Notes that the resource with this identity has a new value.
+    pub fn refresh(&mut self, resource: usize) {
+        if self.shaders.iter().any(|shader: &Handle<Shader>| identity(shader) == resource) {
+            self.source = None;
+        }
+    }
+
     /// Tells the frontend of any change. A value out of range is reported, and changes nothing.
     pub fn follow(&mut self, world: &mut World, accelerated: bool, frontend: &mut Frontend) {
         let last: Option<(NutRef<'_>, &EnvironmentNut)> =
             world.all_with().max_by(|(a, _), (b, _)| world.tree.order(a.id.slot, b.id.slot));
         let (nut, scene): (NutId, Option<&EnvironmentNut>) =
             last.map_or((NutId::ROOT, None), |(nut, scene)| (nut.id, Some(scene)));
-        if self
-            .source
-            .as_ref()
-            .is_some_and(|(was, fast)| (was.as_ref(), *fast) == (scene, accelerated))
-        {
+        let added: &Vec<Added> = &world.easel.passes;
+        let is_current = |was: &Source| {
+            (was.scene.as_ref(), was.accelerated, &was.added) == (scene, accelerated, added)
+        };
+        if self.source.as_ref().is_some_and(is_current) {
             return;
         }
-        self.source = Some((scene.cloned(), accelerated));
-        match resolve(&world.options.environment, scene, accelerated) {
+        let source: Source = Source { scene: scene.cloned(), accelerated, added: added.clone() };
+        let options: EnvironmentNut = world.options.environment.clone();
+        let layers = || std::iter::once(&options).chain(&source.scene);
+        let preset: Option<RenderPreset> = layers().rev().find_map(|layer| layer.render_preset);
+        let quality: Quality = preset.unwrap_or(RenderPreset::Auto).quality(accelerated);
+        let listed: Vec<Listed> = match layers().rev().find_map(|it| it.render_passes.as_ref()) {
+            Some(list) => list.0.clone(),
+            None => {
+                let usual: PassList = preset.map(|_| quality.passes()).unwrap_or_default();
+                usual.iter().cloned().map(Listed::Builtin).collect()
+            }
+        };
+        let passes: Result<PassList, String> = self.list(listed, &source.added, world, frontend);
+        let passes: Result<PassList, Refusal> = passes.map_err(|cause| ("Render Passes", cause));
+        match passes.and_then(|passes: PassList| resolve(layers(), passes, quality)) {
             Ok((settings, sun)) => {
                 (self.settings, self.sun) = (Arc::new(settings), sun);
                 frontend.configure(Arc::clone(&self.settings));
             }
             Err((key, cause)) => world.refuse(nut, ErrorKind::BadProperty, &[&key, &cause]),
         }
+        self.source = Some(source);
+    }
+
+    /// The whole list. An own pass that cannot be read, or has never been sound, is left out.
+    fn list(
+        &mut self,
+        listed: Vec<Listed>,
+        added: &[Added],
+        world: &mut World,
+        frontend: &mut Frontend,
+    ) -> Result<PassList, String> {
+        // Held until the end, so that no file is read again.
+        let _former: Vec<Handle<Shader>> = std::mem::take(&mut self.shaders);
+        let mut own = |name: &str, shader: &Handle<Shader>| -> Option<Pass> {
+            self.shaders.push(shader.clone());
+            frontend.own_pass(name, shader)
+        };
+        let mut passes: Vec<Pass> = Vec::new();
+        for entry in listed {
+            match entry {
+                Listed::Builtin(pass) => passes.push(pass),
+                Listed::File(path) => match world.loader.assets.load(&path) {
+                    Ok(shader) => passes.extend(own(&path, &shader)),
+                    Err(cause) => world.report(Error::caused_by(ErrorKind::BadShader, cause)),
+                },
+            }
+        }
+        for Added { name, shader, place } in added {
+            let is_after = |pass: &Pass| (pass, place) == (&Pass::ToneMapping, &PassPlace::Light);
+            let at: usize = passes.iter().position(is_after).unwrap_or(passes.len());
+            passes.splice(at..at, own(name, shader));
+        }
+        PassList::new(passes)
     }
 }
 
-fn resolve(
-    options: &EnvironmentNut,
-    scene: Option<&EnvironmentNut>,
-    accelerated: bool,
-) -> Result<(Settings, Option<Sun>), (&'static str, String)> {
-    let layers = || std::iter::once(options).chain(scene);
-    let preset: Option<RenderPreset> = layers().rev().find_map(|layer| layer.render_preset);
-    let list: Option<&RenderPasses> = layers().rev().find_map(|layer| layer.render_passes.as_ref());
-    let quality: Quality = preset.unwrap_or(RenderPreset::Auto).quality(accelerated);
-    let passes: PassList = match (list, preset) {
-        (Some(list), _) => list.0.clone(),
-        (None, Some(_)) => quality.passes(),
-        (None, None) => PassList::default(),
-    };
+/// The settings of some environments, of which later ones count for more.
+fn resolve<'a>(
+    layers: impl DoubleEndedIterator<Item = &'a EnvironmentNut> + Clone,
+    passes: PassList,
+    quality: Quality,
+) -> Result<(Settings, Option<Sun>), Refusal> {
     let mut settings: Settings = Settings { passes, quality, ..Settings::default() };
-    layers().try_for_each(|layer: &EnvironmentNut| layer.apply(&mut settings))?;
+    layers.clone().try_for_each(|layer: &EnvironmentNut| layer.apply(&mut settings))?;
     if settings.debug_view != DebugView::None && !settings.passes.contains(&Pass::Geometry) {
         return Err(("Debug View", "it shows the G-buffer, so the list needs \"geometry\"".into()));
     }
-    let sun: Option<&Sun> = layers().rev().find_map(|layer| layer.sun.as_ref());
+    let sun: Option<&Sun> = layers.rev().find_map(|layer| layer.sun.as_ref());
     sun.map_or(Ok(()), Sun::check).map_err(|cause: String| ("Sun", cause))?;
     Ok((settings, sun.cloned()))
 }

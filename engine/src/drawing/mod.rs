@@ -12,9 +12,10 @@ mod placements;
 mod sketch;
 
 pub use environment::EnvironmentNut;
-pub use passes::{RenderPasses, RenderPreset};
+pub use passes::{PassPlace, RenderPasses, RenderPreset};
 pub(crate) use sketch::Easel;
 
+use crate::error::{Error, ErrorKind};
 use crate::types::MeshNut;
 use crate::world::World;
 use batches::Batches;
@@ -51,8 +52,11 @@ impl Drawing {
         size: UVec2,
         packet: &mut Packet,
     ) -> RecordStats {
-        self.look.follow(world, renderer.is_accelerated(), &mut self.frontend);
         self.follow_meshes(world);
+        self.look.follow(world, renderer.is_accelerated(), &mut self.frontend);
+        for cause in self.frontend.take_errors() {
+            world.report(Error::caused_by(ErrorKind::BadShader, cause));
+        }
         lights::gather(world, &mut self.lights);
         if let Some(sun) = &self.look.sun {
             lights::aim(&mut self.lights, sun, world.time.elapsed());
@@ -87,7 +91,7 @@ impl Drawing {
 
     fn follow_meshes(&mut self, world: &mut World) {
         scurry_profiling::zone!("follow meshes");
-        let Self { frontend, batches, changed, .. }: &mut Self = self;
+        let Self { frontend, batches, changed, look, .. }: &mut Self = self;
         world.snapshot.components.meshes.take_changed(changed);
         for slot in changed.drain(..) {
             // A dormant nut gets its batch too, so that its mesh is uploaded before it is shown.
@@ -98,6 +102,7 @@ impl Drawing {
         }
         for resource in world.edited.drain(..) {
             batches.refresh(frontend, resource);
+            look.refresh(resource);
         }
         if world.time.frame().is_multiple_of(SWEEP_PERIOD) {
             batches.sweep(frontend);

@@ -1,13 +1,58 @@
 //! Lists of passes as a game gives them.
 
 use crate::error::{Error, ErrorKind, suggestion};
+use crate::world::World;
 use scurry_assets::json::same_name;
+use scurry_assets::{Handle, Shader};
 use scurry_render::{Pass, PassList, Quality};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// A list of passes that is known to work. In a file it is a list of their names.
+/// A list of passes whose built-in ones are known to work. In a file it is a list of their names,
+/// and of the paths of .wgsl files.
 #[derive(Clone, Debug, PartialEq)]
-pub struct RenderPasses(pub(super) PassList);
+pub struct RenderPasses(pub(super) Vec<Listed>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Listed {
+    Builtin(Pass),
+    File(String),
+}
+
+/// Where a pass from [`World::add_render_pass`] goes in whichever list is in force.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PassPlace {
+    /// Just before `toneMapping`, where the picture is light. In a list without that, at the end.
+    Light,
+    /// At the end, where the picture is screen colours.
+    Screen,
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) struct Added {
+    pub name: String,
+    pub shader: Handle<Shader>,
+    pub place: PassPlace,
+}
+
+impl World {
+    /// Adds a pass to every list from now on, in place of any that was added under this name. The
+    /// shader defines `fn effect(pixel: Pixel) -> vec3f`.
+    pub fn add_render_pass(
+        &mut self,
+        name: &str,
+        shader: impl Into<Handle<Shader>>,
+        place: PassPlace,
+    ) {
+        self.remove_render_pass(name);
+        self.easel.passes.push(Added { name: name.into(), shader: shader.into(), place });
+    }
+
+    /// Takes away a pass that was [added](Self::add_render_pass).
+    pub fn remove_render_pass(&mut self, name: &str) {
+        self.easel.passes.retain(|added: &Added| added.name != name);
+    }
+}
 
 /// How much drawing may cost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,13 +95,26 @@ impl RenderPasses {
                 format!("there is no pass \"{name}\"{hint}")
             })
         };
-        PassList::new(names.map(find).collect::<Result<_, _>>()?).map(Self)
+        let (mut all, mut builtin): (Vec<Listed>, Vec<Pass>) = Default::default();
+        for name in names {
+            if name.to_ascii_lowercase().ends_with(".wgsl") {
+                all.push(Listed::File(name.into()));
+            } else {
+                let pass: Pass = find(name)?;
+                builtin.push(pass.clone());
+                all.push(Listed::Builtin(pass));
+            }
+        }
+        PassList::new(builtin).map(|_| Self(all))
     }
 }
 
 impl Serialize for RenderPasses {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.iter().map(Pass::name))
+        serializer.collect_seq(self.0.iter().map(|listed: &Listed| match listed {
+            Listed::Builtin(pass) => pass.name(),
+            Listed::File(path) => path,
+        }))
     }
 }
 

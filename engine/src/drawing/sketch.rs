@@ -1,5 +1,6 @@
-//! What is drawn for one frame only, and belongs to no nut.
+//! What is drawn that belongs to no nut and to no state.
 
+use super::passes::Added;
 use crate::context::Context;
 use crate::error::ErrorKind;
 use crate::id::NutId;
@@ -7,12 +8,13 @@ use crate::world::World;
 use glam::Vec3;
 use scurry_render::{Overlay, Sketch};
 
-/// The sketch of the next frame, or else of the latest, which a screenshot still shows.
 #[derive(Default)]
 pub(crate) struct Easel {
+    /// That of the next frame, or else of the latest, which a screenshot still shows.
     pub(super) sketch: Sketch,
     /// Whether a frame has ended since it was begun.
     is_spent: bool,
+    pub(super) passes: Vec<Added>,
 }
 
 impl Easel {

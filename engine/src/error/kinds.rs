@@ -64,6 +64,7 @@ kinds! {
     Malformed = 27, Fatal, "{0}";
     MalformedReplaced = 27, Error, "{0} (a placeholder stands in)";
     NotReloaded = 27, Error, "{0} (the last good version stays)";
+    BadShader = 27, Error, "cannot draw with this shader: {0}";
     UnknownType = 28, Fatal, "there is no type \"{0}\"{1}";
     UnknownKept = 28, Warning, "{0}. It does nothing, and is kept for saving";
     UnknownProperty = 29, Error, "a {0} has no property \"{1}\"{2}";

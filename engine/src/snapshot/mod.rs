@@ -154,7 +154,8 @@ impl Snapshot {
 
     /// The camera that draws the window: the first active one in tree order that has no target.
     pub fn active_camera(&self) -> Option<NutRef<'_>> {
-        let active = self.all_with::<CameraNut>().filter(|(_, it)| it.is_active && it.target.is_none());
+        let active =
+            self.all_with::<CameraNut>().filter(|(_, it)| it.is_active && it.target.is_none());
         active.map(|(nut, _)| nut).min_by(|a, b| self.tree.order(a.id.slot, b.id.slot))
     }
 

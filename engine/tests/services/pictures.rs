@@ -492,7 +492,9 @@ fn lines_last_for_one_frame_and_colliders_are_outlined_on_request() {
     game.body("Box", PhysicsNut::trigger(CUBE), RIGHT);
     assert_eq!(lit_pixels(&shoot(game)), 0);
     game.attach(&json!({"type": "EnvironmentNut", "name": "Look", "showColliders": true}));
-    for (rgb, ends) in [([0, 255, 0], (6, 19)), ([255, 0, 255], (27, 36)), ([255, 255, 0], (44, 57))] {
+    for (rgb, ends) in
+        [([0, 255, 0], (6, 19)), ([255, 0, 255], (27, 36)), ([255, 255, 0], (44, 57))]
+    {
         assert_eq!(span(game, rgb), Some(ends));
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::harness::*;
 use scurry::prelude::*;
-use scurry::{ErrorKind, Sun};
+use scurry::{ErrorKind, PassPlace, Shader, Sun};
 use serde_json::{Value, json};
 
 fn drawn() -> App {
@@ -93,4 +93,70 @@ fn a_bad_setting_is_refused_by_name() {
     game.edit(|world| world.spawn(environment).id());
     game.run(2);
     assert!(game.error(ErrorKind::BadProperty).to_string().contains(r#""latitude" is NaN"#));
+}
+
+fn middle(game: &mut Game) -> [u8; 3] {
+    game.run(1);
+    game.engine.screenshot().unwrap().rgba[4 * (32 * 64 + 32)..][..3].try_into().unwrap()
+}
+
+#[test]
+fn shader_files_reload_and_a_broken_one_is_named_and_keeps_its_last_good_version() {
+    let game = &mut Game::new(drawn().option("Hot Reload", true).option("Hot Reload Period", 0));
+    let paint = |light: &str| {
+        format!(
+            "fn paint(in: Fragment, s: Surface) -> Surface {{\n var it = s; it.emissive = {light}; return it; }}"
+        )
+    };
+    let effect = |order: &str| {
+        let head = "@group(2) @binding(0) var<uniform> gain: f32; fn effect(p: Pixel) -> vec3f";
+        format!(
+            "{head} {{\n return gain * textureSample(picture, linear_sampler, p.uv).{order}; }}"
+        )
+    };
+    game.write("glow.wgsl", paint("vec3f(1, 0, 0)"));
+    game.write("swap.wgsl", effect("grb"));
+    game.attach(&json!({
+        "type": "MeshNut", "name": "Wall", "mesh": "builtin:cube", "position": [0, 0, 1],
+        "material": {"shader": "glow.wgsl"},
+    }));
+    assert_eq!(middle(game), [255, 0, 0]);
+    game.attach(&json!({
+        "type": "EnvironmentNut", "name": "Look", "renderPasses": ["forward", "swap.wgsl"],
+        "uniforms": {"gain": 0.4},
+    }));
+    assert_eq!(middle(game), [0, 102, 0]);
+    assert_eq!(passes(game), ["forward", "swap.wgsl"]);
+
+    for (file, broken, mended, [before, after]) in [
+        ("glow.wgsl", paint("oops"), paint("vec3f(0.0, 0, 1)"), [[0, 102, 0], [0, 0, 102]]),
+        ("swap.wgsl", effect("oops"), effect("bbr.rgb"), [[0, 0, 102], [102, 102, 0]]),
+    ] {
+        game.write(file, broken);
+        let mut errors = Vec::new();
+        game.run_until(|game| {
+            errors.extend(game.errors.take());
+            !errors.is_empty()
+        });
+        assert_eq!((errors[0].kind(), errors[0].line()), (ErrorKind::BadShader, Some(2)));
+        assert!(errors[0].file().unwrap().ends_with(file), "{errors:?}");
+        assert_eq!(middle(game), before);
+        game.write(file, mended);
+        game.run_until(|game| middle(game) == after);
+    }
+}
+
+#[test]
+fn a_plugin_adds_a_pass_to_any_list_and_a_missing_file_is_left_out() {
+    let list = json!(["forward", "gone.wgsl", "toneMapping"]);
+    let game = &mut Game::new(drawn().option("Render Passes", list).option("Tone Mapping", "none"));
+    assert_eq!(middle(game), [0; 3]);
+    assert!(game.error(ErrorKind::BadShader).to_string().contains("gone.wgsl"));
+    let grey = || Shader::new("fn effect(pixel: Pixel) -> vec3f { return vec3f(0.2); }");
+    for (place, expected) in [(PassPlace::Light, 124), (PassPlace::Screen, 51)] {
+        game.edit(|world| world.add_render_pass("grey", grey(), place));
+        assert!(middle(game)[0].abs_diff(expected) <= 1);
+    }
+    game.edit(|world| world.remove_render_pass("grey"));
+    assert_eq!(middle(game), [0; 3]);
 }

@@ -52,7 +52,9 @@ impl Form {
     pub fn edges(&self, mut each: impl FnMut([Vec3; 2])) {
         match self.0.plain.as_typed_shape() {
             TypedShape::TriMesh(mesh) => {
-                mesh.triangles().flat_map(|it| [[it.a, it.b], [it.b, it.c], [it.c, it.a]]).for_each(each);
+                mesh.triangles()
+                    .flat_map(|it| [[it.a, it.b], [it.b, it.c], [it.c, it.a]])
+                    .for_each(each);
             }
             TypedShape::ConvexPolyhedron(solid) => {
                 for edge in solid.edges() {

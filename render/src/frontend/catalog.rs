@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use scurry_assets::{Handle, Maps, Material, Texture};
+use scurry_assets::{Handle, Maps, Material, Shader, Texture, identity};
 use slab::Slab;
 
 use super::images::Images;
 use super::outbox::Outbox;
+use super::programs::{Programs, error_in};
 use crate::material::{MaterialDesc, Style};
 use crate::packet::{Command, Load};
+use crate::program::Role;
 use crate::resource::byte_len;
 use crate::{BatchId, MaterialId, MeshId, MeshSource, Settings};
 
@@ -20,10 +22,23 @@ pub(super) struct Batch {
     pub others: Box<[MaterialId]>,
 }
 
-/// A material, and the textures that it keeps from being swept.
+/// A material, and the resources that it keeps from being swept.
 struct Skin {
     desc: MaterialDesc,
     _maps: [Option<Handle<Texture>>; 4],
+    shader: Option<Handle<Shader>>,
+}
+
+impl Skin {
+    /// Sends it, with its shader as that is now.
+    fn send(&mut self, id: MaterialId, programs: &mut Programs, outbox: &mut Outbox) {
+        if let Some(shader) = &self.shader {
+            self.desc.program = programs.get(shader, Role::Material);
+            let misfits = self.desc.program.iter().flat_map(|it| it.misfits(&self.desc.uniforms));
+            programs.errors.extend(misfits.map(|cause: String| error_in(shader, (None, cause))));
+        }
+        outbox.push(Command::SetMaterial(id, Box::new(self.desc.clone())));
+    }
 }
 
 #[derive(Default)]
@@ -42,6 +57,7 @@ pub(super) struct Catalog {
     /// The batches whose reach has changed since the latest packet, in order.
     resized: Vec<BatchId>,
     pub images: Images,
+    pub programs: Programs,
     pub outbox: Outbox,
 }
 
@@ -119,8 +135,22 @@ impl Catalog {
         let desc: MaterialDesc = MaterialDesc::new(material, maps.each_ref().map(number));
         self.styles.resize(self.styles.len().max(id.index() + 1), Style::Plain);
         self.styles[id.index()] = desc.style;
-        self.outbox.push(Command::SetMaterial(id, Box::new(desc.clone())));
-        Skin { desc, _maps: maps }
+        let mut skin: Skin = Skin { desc, _maps: maps, shader: material.shader.clone() };
+        skin.send(id, &mut self.programs, &mut self.outbox);
+        skin
+    }
+
+    /// Takes in the new value of the texture or the shader with this identity.
+    pub fn refresh(&mut self, resource: usize) {
+        self.images.refresh(resource, &mut self.outbox);
+        self.programs.refresh(resource, Role::Pass);
+        if self.programs.refresh(resource, Role::Material) {
+            for (index, skin) in &mut self.materials {
+                if skin.shader.as_ref().map(identity) == Some(resource) {
+                    skin.send(MaterialId(index as u32), &mut self.programs, &mut self.outbox);
+                }
+            }
+        }
     }
 
     pub fn remove_material(&mut self, id: MaterialId) {

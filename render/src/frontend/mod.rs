@@ -11,6 +11,7 @@ mod leaf;
 mod objects;
 mod outbox;
 mod page;
+mod programs;
 mod shadows;
 mod sieve;
 mod sort;
@@ -24,7 +25,7 @@ mod tests;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
-use scurry_assets::{Handle, Material, Texture};
+use scurry_assets::{AssetError, Handle, Material, Shader, Texture};
 use scurry_jobs::JobPool;
 use scurry_profiling::zone;
 
@@ -36,12 +37,13 @@ use self::shadows::Planner;
 use self::sort::{Seen, Sorter};
 use crate::overlay::{Brush, Layers, Picture};
 use crate::packet::Sight;
+use crate::program::{Program, Role};
+use crate::resource::TextureId;
 use crate::scratch::Scratch;
 use crate::settings::Channel;
-use crate::resource::TextureId;
 use crate::{
-    BatchId, Light, MaterialId, MeshId, MeshSource, OverlayVertex, PAGE, Packet, PlacedPage,
-    Placements, Settings, Sketch, View,
+    BatchId, Light, MaterialId, MeshId, MeshSource, OverlayVertex, OwnPass, PAGE, Packet, Pass,
+    PlacedPage, Placements, Settings, Sketch, View,
 };
 
 /// The frames in a period. An object that lies still for a whole period may settle into the index.
@@ -110,15 +112,27 @@ impl Frontend {
         self.catalog.remove_material(material);
     }
 
-    /// Sends the new value of the texture with this [identity](scurry_assets::identity), if it is
+    /// Sends the new value of the texture or shader with this [identity](scurry_assets::identity), if it is
     /// in use.
     pub fn refresh(&mut self, resource: usize) {
-        self.catalog.images.refresh(resource, &mut self.catalog.outbox);
+        self.catalog.refresh(resource);
     }
 
-    /// Removes the textures and canvases that nothing else holds.
+    /// Removes the textures, canvases and shaders that nothing else holds.
     pub fn sweep(&mut self) {
         self.catalog.images.sweep(&mut self.catalog.outbox);
+        self.catalog.programs.sweep();
+    }
+
+    /// The pass that runs a shader's last sound version, if it has had one.
+    pub fn own_pass(&mut self, name: &str, shader: &Handle<Shader>) -> Option<Pass> {
+        let program: Arc<Program> = self.catalog.programs.get(shader, Role::Pass)?;
+        Some(Pass::Own(OwnPass { name: name.into(), program }))
+    }
+
+    /// What has been found wrong with shaders since the last call.
+    pub fn take_errors(&mut self) -> Vec<AssetError> {
+        std::mem::take(&mut self.catalog.programs.errors)
     }
 
     /// Adds a batch that draws all of a mesh with one material.

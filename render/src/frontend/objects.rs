@@ -108,7 +108,8 @@ impl Objects {
     /// Finds what another view sees, in a frame that has had its [`cull`](Self::cull).
     pub fn cull_again(&mut self, pool: &JobPool, placements: &impl Placements, cull: &Cull) {
         zone!("cull again");
-        let work: Duration = Duration::from_nanos(self.entries.iter().map(Entry::nanos).sum::<usize>() as u64);
+        let work: Duration =
+            Duration::from_nanos(self.entries.iter().map(Entry::nanos).sum::<usize>() as u64);
         pool.for_each(&mut self.entries, work, |number: usize, entry: &mut Entry| {
             if let Entry { page: Some(page), objects: 1.., tally } = entry {
                 let found: Tally = page.cull_again(&placements.page(number), cull);

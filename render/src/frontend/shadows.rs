@@ -107,7 +107,8 @@ impl Planner {
 }
 
 fn casts(light: &Light) -> bool {
-    let is_aimed: bool = light.kind == LightKind::Point || light.direction.try_normalize().is_some();
+    let is_aimed: bool =
+        light.kind == LightKind::Point || light.direction.try_normalize().is_some();
     light.cast_shadows && is_aimed && light.diffuse * light.intensity != Vec3::ZERO
 }
 

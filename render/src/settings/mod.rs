@@ -18,6 +18,7 @@ mod shadows;
 mod sun;
 mod tone_mapping;
 
+use scurry_assets::Uniforms;
 use serde::{Deserialize, Serialize};
 
 pub use self::ambient_occlusion::{AmbientOcclusion, OcclusionMethod};
@@ -30,7 +31,7 @@ pub use self::fxaa::Fxaa;
 pub use self::lens_flare::LensFlare;
 pub use self::list::PassList;
 pub(crate) use self::passes::Channel;
-pub use self::passes::Pass;
+pub use self::passes::{OwnPass, Pass};
 #[cfg(feature = "wgpu")]
 pub(crate) use self::shadows::MOST_MAPS;
 pub use self::shadows::Shadows;
@@ -60,6 +61,8 @@ pub struct Settings {
     pub atmosphere: Atmosphere,
     /// The settings of the `shadows` pass.
     pub shadows: Shadows,
+    /// Inputs for all of the game's own shaders.
+    pub uniforms: Uniforms,
     /// What is shown in place of the picture.
     pub debug_view: DebugView,
     /// Whether the engine outlines colliders with lines.
@@ -86,6 +89,8 @@ pub trait Setting {
 }
 
 impl Setting for bool {}
+
+impl Setting for Uniforms {}
 
 impl Setting for f32 {
     fn check(&self) -> Result<(), String> {

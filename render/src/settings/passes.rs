@@ -1,5 +1,9 @@
 //! Every pass, with what it reads and what it writes.
 
+use std::sync::Arc;
+
+use crate::program::Program;
+
 /// What passes hand to each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Channel {
@@ -51,6 +55,13 @@ pub(crate) struct Flow<'a> {
     pub writes: &'a [Channel],
 }
 
+/// A game's own pass, from [`Frontend::own_pass`](crate::Frontend::own_pass).
+#[derive(Clone, Debug, PartialEq)]
+pub struct OwnPass {
+    pub(crate) name: String,
+    pub(crate) program: Arc<Program>,
+}
+
 macro_rules! passes {
     ($(
         $(#[doc = $help:literal])+
@@ -61,6 +72,8 @@ macro_rules! passes {
         #[non_exhaustive]
         pub enum Pass {
             $($(#[doc = $help])+ $pass,)*
+            /// Makes a new picture from the one so far, with a game's own shader.
+            Own(OwnPass),
         }
 
         impl Pass {
@@ -71,6 +84,7 @@ macro_rules! passes {
             pub fn name(&self) -> &str {
                 match self {
                     $(Self::$pass => $name,)*
+                    Self::Own(own) => &own.name,
                 }
             }
 
@@ -81,6 +95,9 @@ macro_rules! passes {
                         takes: &[$(Channel::$takes),*],
                         writes: &[$(Channel::$writes),*],
                     },)*
+                    Self::Own(own) => {
+                        Flow { reads: &own.program.reads, takes: &[], writes: &[Channel::Picture] }
+                    }
                 }
             }
 
@@ -89,6 +106,7 @@ macro_rules! passes {
             pub(crate) fn plot(&self, milliseconds: f64) {
                 match self {
                     $(Self::$pass => scurry_profiling::plot!($name, milliseconds),)*
+                    Self::Own(_) => scurry_profiling::plot!("own passes", milliseconds),
                 }
             }
         }

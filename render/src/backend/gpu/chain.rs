@@ -28,6 +28,8 @@ pub(super) struct Chain {
     timer: Timer,
     /// Whether it has yet to draw a frame that is shown.
     pub fresh: bool,
+    /// Whether its frames are watched.
+    pub is_live: bool,
 }
 
 /// One view of a frame, and what it is drawn to.
@@ -87,6 +89,7 @@ impl Chain {
             arena: Arena::default(),
             timer: Timer::new(gpu, list.len()),
             fresh: true,
+            is_live: false,
         }
     }
 
@@ -108,7 +111,8 @@ impl Chain {
         self.timer.collect(gpu, &self.list);
         gpu.frames.update(|count: u64| count + 1);
         gpu.submit(|encoder: &mut wgpu::CommandEncoder| {
-            let shot = |view, output, is_main| Shot { gpu, shared, scene, view, output, is_main, dt };
+            let shot =
+                |view, output, is_main| Shot { gpu, shared, scene, view, output, is_main, dt };
             for (target, view) in scene.cameras.iter() {
                 let Some(Views { raw, .. }) = scene.textures.get(*target) else { continue };
                 let target: &wgpu::Texture = raw.texture();
@@ -142,6 +146,7 @@ impl Chain {
                 size: [output.texture().width(), output.texture().height()],
                 dt: dt.filter(|_| is_main).unwrap_or(0.0),
                 fresh: self.fresh,
+                may_wait: self.fresh || !self.is_live || dt.is_none(),
                 channels: &mut channels,
                 encoder,
                 destination: match at {

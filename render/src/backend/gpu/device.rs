@@ -85,7 +85,16 @@ impl Gpu {
             on_error.get_or_init(|| error.to_string());
         }));
         let has_bc: bool = device.features().contains(wgpu::Features::TEXTURE_COMPRESSION_BC);
-        Ok(Self { adapter, device, queue, limits, has_bc, frames: Cell::new(0), pipelines_built: Cell::new(0), fault })
+        Ok(Self {
+            adapter,
+            device,
+            queue,
+            limits,
+            has_bc,
+            frames: Cell::new(0),
+            pipelines_built: Cell::new(0),
+            fault,
+        })
     }
 
     pub fn is_accelerated(&self) -> bool {
@@ -218,4 +227,16 @@ impl Gpu {
             cache: None,
         })
     }
+}
+
+/// What `build` makes from a game's shader, unless the device refuses it. That is logged, and leaves
+/// the device in use.
+pub(super) fn attempt<T>(device: &wgpu::Device, build: impl FnOnce() -> T) -> Option<T> {
+    let [outer, inner] = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation]
+        .map(|filter: wgpu::ErrorFilter| device.push_error_scope(filter));
+    let built: T = build();
+    let errors: [Option<wgpu::Error>; 2] = [inner, outer].map(|it| pollster::block_on(it.pop()));
+    let Some(error) = errors.into_iter().flatten().next() else { return Some(built) };
+    log::error!("the graphics device refuses a shader, so it is left out: {error}");
+    None
 }

@@ -70,6 +70,8 @@ pub(super) struct Frame<'a> {
     pub dt: f32,
     /// Whether no frame came before, so that what adapts over time should start settled.
     pub fresh: bool,
+    /// Whether it should wait for the pipelines of a game's shader, sooner than do without them.
+    pub may_wait: bool,
     pub channels: &'a mut Channels,
     pub encoder: &'a mut wgpu::CommandEncoder,
     pub destination: Destination<'a>,

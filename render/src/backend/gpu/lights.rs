@@ -73,7 +73,8 @@ impl Lights {
             if light.cast_shadows {
                 let is_own = |map: &&Shadow| map.light == number;
                 let first: usize = sight.shadows.iter().take_while(|map| !is_own(map)).count();
-                row.shadow = [first, sight.shadows.iter().filter(is_own).count()].map(|it| it as u32);
+                row.shadow =
+                    [first, sight.shadows.iter().filter(is_own).count()].map(|it| it as u32);
             }
             if light.kind == LightKind::Directional {
                 suns.push(row);
@@ -92,7 +93,12 @@ impl Lights {
         let global_count: u32 = (suns.len() + endless.len()) as u32;
         let (grid, cells): (Grid, &[u32]) = self.sorter.sort(view, &self.spheres, global_count);
         self.clusters.write(gpu, 0, cells);
-        let header: Header = Header { global_count, grid, shadow_taps: settings.shadows.taps.unwrap_or(settings.quality.pick([4, 8, 16])), shadow_softness: settings.shadows.softness };
+        let header: Header = Header {
+            global_count,
+            grid,
+            shadow_taps: settings.shadows.taps.unwrap_or(settings.quality.pick([4, 8, 16])),
+            shadow_softness: settings.shadows.softness,
+        };
         self.rows.write(gpu, 0, &[header]);
         let mut offset: usize = size_of::<Header>();
         for rows in &self.sorted {

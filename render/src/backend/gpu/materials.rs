@@ -1,7 +1,8 @@
 //! The materials on the device. Their numbers share one uniform buffer, which is bound at another
-//! offset for each, and one with maps has a group of its own for them.
+//! offset for each, and one with maps or a shader has a group of its own.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use wgpu::BindingResource as Resource;
 
@@ -9,8 +10,11 @@ use super::buffer::GrowingBuffer;
 use super::device::Gpu;
 use super::shared::Shared;
 use super::textures::{Textures, Views};
-use crate::MaterialId;
+use super::uniforms;
+use super::views::ViewData;
 use crate::material::{MaterialDesc, MaterialRow};
+use crate::program::{Program, UNIFORM_BYTES};
+use crate::{MaterialId, Settings};
 
 /// The alignment of a uniform's offset that every device accepts.
 const STRIDE: u64 = 256;
@@ -19,16 +23,18 @@ pub(super) struct Material {
     pub desc: MaterialDesc,
     /// Of its row.
     pub offset: u32,
-    /// None if it has no maps.
+    /// None if it has neither maps nor a shader.
     group: Option<wgpu::BindGroup>,
 }
 
 pub(super) struct Materials {
     rows: GrowingBuffer,
     all: BTreeMap<MaterialId, Material>,
-    /// Whether one with maps has no group yet.
+    /// The uniforms of those that have a shader.
+    uniforms: BTreeMap<MaterialId, wgpu::Buffer>,
+    /// Whether one may lack its group.
     unbound: bool,
-    /// The group of those with no maps.
+    /// The group of those that have none.
     bare: wgpu::BindGroup,
 }
 
@@ -37,9 +43,10 @@ impl Materials {
         let desc: MaterialDesc = MaterialDesc::new(&Default::default(), [None; 4]);
         Self {
             rows: GrowingBuffer::new(gpu, "materials", wgpu::BufferUsages::UNIFORM),
+            uniforms: BTreeMap::new(),
             all: BTreeMap::new(),
             unbound: false,
-            bare: bind(gpu, shared, &Textures::default(), &desc),
+            bare: bind(gpu, shared, &Textures::default(), &desc, None),
         }
     }
 
@@ -69,7 +76,14 @@ impl Materials {
     pub fn set(&mut self, gpu: &Gpu, id: MaterialId, desc: &MaterialDesc) {
         let offset: u64 = u64::from(id.0) * STRIDE;
         if self.rows.write(gpu, offset, &[desc.row]) == 1 {
-            self.unbound |= desc.maps != [None; 4];
+            self.unbound |= desc.maps != [None; 4] || desc.program.is_some();
+            if desc.program.is_some() {
+                let new =
+                    || gpu.buffer("uniforms", UNIFORM_BYTES as u64, wgpu::BufferUsages::UNIFORM);
+                self.uniforms.entry(id).or_insert_with(new);
+            } else {
+                self.uniforms.remove(&id);
+            }
             let material = Material { desc: desc.clone(), offset: offset as u32, group: None };
             self.all.insert(id, material);
         }
@@ -80,26 +94,50 @@ impl Materials {
         if !std::mem::take(&mut self.unbound) && textures.changed.is_empty() {
             return;
         }
-        for Material { desc, group, .. } in self.all.values_mut() {
+        for (id, Material { desc, group, .. }) in &mut self.all {
             let mut maps = desc.maps.iter().flatten();
-            if maps.any(|map| group.is_none() || textures.changed.contains(map)) {
-                *group = Some(bind(gpu, shared, textures, desc));
+            let is_new: bool =
+                group.is_none() && (desc.maps != [None; 4] || desc.program.is_some());
+            if is_new || maps.any(|map| textures.changed.contains(map)) {
+                *group = Some(bind(gpu, shared, textures, desc, self.uniforms.get(id)));
             }
         }
         textures.changed.clear();
     }
 
+    /// The shader of each material that has one.
+    pub fn programs(&self) -> impl Iterator<Item = &Arc<Program>> {
+        self.uniforms.keys().filter_map(|id: &MaterialId| self.all[id].desc.program.as_ref())
+    }
+
+    /// Writes their uniforms for a frame.
+    pub fn fill_uniforms(&self, gpu: &Gpu, settings: &Settings, view: &ViewData) {
+        for (id, buffer) in &self.uniforms {
+            if let MaterialDesc { program: Some(program), uniforms: own, .. } = &self.all[id].desc {
+                gpu.queue.write_buffer(buffer, 0, &uniforms::fill(program, own, settings, view));
+            }
+        }
+    }
+
     pub fn remove(&mut self, id: MaterialId) {
         self.all.remove(&id);
+        self.uniforms.remove(&id);
     }
 
     pub fn clear(&mut self) {
         self.all.clear();
+        self.uniforms.clear();
     }
 }
 
 /// Group 2 of material.wgsl.
-fn bind(gpu: &Gpu, shared: &Shared, textures: &Textures, desc: &MaterialDesc) -> wgpu::BindGroup {
+fn bind(
+    gpu: &Gpu,
+    shared: &Shared,
+    textures: &Textures,
+    desc: &MaterialDesc,
+    uniforms: Option<&wgpu::Buffer>,
+) -> wgpu::BindGroup {
     let stand_ins: [&Views; 4] = [&shared.white, &shared.black, &shared.flat, &shared.white];
     let [base, emissive, normal, surface]: [&Views; 4] = std::array::from_fn(|at: usize| {
         desc.maps[at].and_then(|map| textures.get(map)).unwrap_or(stand_ins[at])
@@ -107,5 +145,7 @@ fn bind(gpu: &Gpu, shared: &Shared, textures: &Textures, desc: &MaterialDesc) ->
     let views = [&base.decoded, &emissive.decoded, &normal.raw, &surface.raw];
     let maps = (2..).zip(views.map(Resource::TextureView));
     let sampler: Resource = Resource::Sampler(shared.sampler(desc.sampling));
-    gpu.bind_at(&shared.maps_layout, maps.chain([(1, sampler)]))
+    // Without a shader nothing reads it, so any buffer will do.
+    let uniforms: Resource = uniforms.unwrap_or(&shared.empty.sky).as_entire_binding();
+    gpu.bind_at(&shared.maps_layout, maps.chain([(0, uniforms), (1, sampler)]))
 }

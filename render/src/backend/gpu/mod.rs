@@ -14,6 +14,7 @@ mod lights;
 mod materials;
 mod meshes;
 mod passes;
+mod reflect;
 mod scene;
 mod setup;
 mod shared;
@@ -24,9 +25,11 @@ mod target;
 mod textures;
 mod timer;
 mod transforms;
+mod uniforms;
 mod views;
 mod warm_up;
 mod window;
+mod workshop;
 
 #[cfg(test)]
 mod tests;
@@ -35,6 +38,7 @@ use std::sync::Arc;
 
 use self::chain::Chain;
 use self::device::Gpu;
+pub(crate) use self::reflect::reflect;
 use self::scene::Scene;
 use self::shared::Shared;
 use self::target::{Target, read_back};
@@ -69,6 +73,8 @@ struct GpuBackend {
     shared: Shared,
     /// Built for the first settings, and again whenever they need other pipelines.
     chain: Option<Chain>,
+    /// Whether frames are watched, so that none may wait for a pipeline.
+    is_live: bool,
     format: wgpu::TextureFormat,
     /// What captures are drawn to, and every frame if there is no window.
     picture: Target,
@@ -87,6 +93,7 @@ impl GpuBackend {
             scene: Scene::new(&gpu, &shared, format),
             shared,
             chain: None,
+            is_live: window.is_some(),
             format,
             picture: Target::new(format),
             window,
@@ -108,6 +115,7 @@ impl GpuBackend {
             if warm {
                 warm_up::run(gpu, shared, &mut chain, &scene.settings, *format);
             }
+            chain.is_live = self.is_live;
             self.chain = Some(chain);
         }
     }
@@ -130,7 +138,7 @@ impl Backend for GpuBackend {
 
     fn draw(&mut self, packet: &Packet) {
         self.scene.apply(&self.gpu, &self.shared, packet);
-        self.follow_settings(self.window.is_some());
+        self.follow_settings(self.is_live);
         let Self { gpu, shared, scene, chain, picture, window, in_flight, .. }: &mut Self = self;
         let mut drawn: Option<wgpu::SubmissionIndex> = None;
         if let (Some(size), Some(chain)) = (gpu.drawable(scene.main.view.size), chain) {

@@ -76,6 +76,7 @@ impl Scene {
         packet.sights().for_each(|sight: &Sight| self.transforms.update(gpu, &sight.instances));
         self.sketch.update(gpu, packet);
         self.main.update(gpu, &packet.main, packet, &self.settings);
+        self.materials.fill_uniforms(gpu, &self.settings, &self.main);
     }
 
     /// Uploads all that is still on its way, and tells whether there was any.

@@ -10,8 +10,11 @@ pub(super) const COMMON: &str = include_str!("wgsl/common.wgsl");
 pub(super) const SCREEN: &str = include_str!("wgsl/screen.wgsl");
 pub(super) const SURFACE: &str = include_str!("wgsl/surface.wgsl");
 /// `shade` and `backdrop`. It needs [`SURFACE`].
-pub(super) const SHADING: &str =
-    concat!(include_str!("wgsl/shading.wgsl"), include_str!("wgsl/shadows.wgsl"), include_str!("wgsl/sky.wgsl"));
+pub(super) const SHADING: &str = concat!(
+    include_str!("wgsl/shading.wgsl"),
+    include_str!("wgsl/shadows.wgsl"),
+    include_str!("wgsl/sky.wgsl")
+);
 
 #[derive(Clone, Copy)]
 pub(super) struct Setup<'a> {
@@ -29,19 +32,15 @@ pub(super) struct Setup<'a> {
 impl<'a> Setup<'a> {
     /// Some WGSL for fullscreen and compute steps. common.wgsl and screen.wgsl come with it.
     pub fn shader(&self, sources: &[&str]) -> Shader<'a> {
-        Shader::new(*self, &self.source(&[&sources.concat(), SCREEN]))
+        Shader::new(*self, &compose(&[&sources.concat(), SCREEN], self.list))
     }
+}
 
-    pub fn source(&self, sources: &[&str]) -> String {
-        compose(sources, self.list)
-    }
-
-    pub fn module(&self, source: &str) -> wgpu::ShaderModule {
-        self.gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: Some(self.name),
-            source: wgpu::ShaderSource::Wgsl(source.into()),
-        })
-    }
+pub(super) fn module(device: &wgpu::Device, label: &str, source: &str) -> wgpu::ShaderModule {
+    device.create_shader_module(wgpu::ShaderModuleDescriptor {
+        label: Some(label),
+        source: wgpu::ShaderSource::Wgsl(source.into()),
+    })
 }
 
 /// Joins WGSL with common.wgsl and a list's constants. The first source keeps its line numbers.

@@ -52,14 +52,15 @@ impl Shared {
         };
         let (all, pixels): (Stages, Stages) =
             (Stages::VERTEX_FRAGMENT | Stages::COMPUTE, Stages::FRAGMENT);
-        let clamping = |filter: wgpu::FilterMode, compare: Option<wgpu::CompareFunction>| -> wgpu::Sampler {
-            gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-                mag_filter: filter,
-                min_filter: filter,
-                compare,
-                ..Default::default()
-            })
-        };
+        let clamping =
+            |filter: wgpu::FilterMode, compare: Option<wgpu::CompareFunction>| -> wgpu::Sampler {
+                gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                    mag_filter: filter,
+                    min_filter: filter,
+                    compare,
+                    ..Default::default()
+                })
+            };
         Self {
             view_layout: layout(&[
                 (0, all, uniform),
@@ -71,7 +72,15 @@ impl Shared {
                 (0, pixels, storage),
                 (1, pixels, storage),
                 (2, pixels, uniform),
-                (3, pixels, Type::Texture { sample_type: wgpu::TextureSampleType::Depth, view_dimension: Shape::D2Array, multisampled: false }),
+                (
+                    3,
+                    pixels,
+                    Type::Texture {
+                        sample_type: wgpu::TextureSampleType::Depth,
+                        view_dimension: Shape::D2Array,
+                        multisampled: false,
+                    },
+                ),
                 (4, pixels, Type::Sampler(wgpu::SamplerBindingType::Comparison)),
                 (8, pixels, uniform),
                 (9, pixels, texture(Shape::D2)),
@@ -79,6 +88,7 @@ impl Shared {
                 (11, pixels, texture(Shape::D3)),
             ]),
             maps_layout: layout(&[
+                (0, all, uniform),
                 (1, all, sampler),
                 (2, all, texture(Shape::D2)),
                 (3, all, texture(Shape::D2)),
@@ -88,7 +98,10 @@ impl Shared {
             material_layout: layout(&[(0, all, buffer(wgpu::BufferBindingType::Uniform, true))]),
             linear_sampler: clamping(wgpu::FilterMode::Linear, None),
             nearest_sampler: clamping(wgpu::FilterMode::Nearest, None),
-            shadow_sampler: clamping(wgpu::FilterMode::Linear, Some(wgpu::CompareFunction::GreaterEqual)),
+            shadow_sampler: clamping(
+                wgpu::FilterMode::Linear,
+                Some(wgpu::CompareFunction::GreaterEqual),
+            ),
             samplers: samplers(gpu),
             white: Views::solid(gpu, [255; 4]),
             black: Views::solid(gpu, [0, 0, 0, 255]),

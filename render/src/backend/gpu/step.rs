@@ -5,7 +5,8 @@
 
 use wgpu::naga::{self, AddressSpace, ImageClass, TypeInner};
 
-use super::setup::Setup;
+use super::setup::{Setup, module};
+use crate::program::Flaw;
 
 /// What is bound to one of a step's names.
 #[derive(Clone, Copy)]
@@ -56,9 +57,7 @@ pub(super) struct Shader<'a> {
 }
 
 /// Parses and validates WGSL for the least that a device offers. An error has its line, if known.
-pub(super) fn parse(
-    source: &str,
-) -> Result<(naga::Module, naga::valid::ModuleInfo), (Option<u32>, String)> {
+pub(super) fn parse(source: &str) -> Result<(naga::Module, naga::valid::ModuleInfo), Flaw> {
     let line = |span: naga::Span| span.is_defined().then(|| span.location(source).line_number);
     let parsed: naga::Module =
         naga::front::wgsl::parse_str(source).map_err(|error: naga::front::wgsl::ParseError| {
@@ -80,10 +79,10 @@ pub(super) fn parse(
 impl<'a> Shader<'a> {
     pub fn new(setup: Setup<'a>, source: &str) -> Self {
         let (parsed, info): (naga::Module, naga::valid::ModuleInfo) =
-            parse(source).unwrap_or_else(|(line, cause): (Option<u32>, String)| {
+            parse(source).unwrap_or_else(|(line, cause): Flaw| {
                 panic!("the shader of {} is wrong at line {line:?}: {cause}", setup.name)
             });
-        Self { setup, module: setup.module(source), parsed, info }
+        Self { setup, module: module(&setup.gpu.device, setup.name, source), parsed, info }
     }
 
     /// A step that runs a `@fragment fn entry(pixel: Pixel)` for each pixel of a target.

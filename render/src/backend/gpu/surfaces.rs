@@ -1,17 +1,36 @@
 //! The pipelines with which one pass draws objects, and the playing of a view's draws.
 
+use std::sync::Arc;
+
 use wgpu::Face;
 
+use super::device::attempt;
 use super::frame::Frame;
 use super::materials::Material;
-use super::setup::{SHADING, SURFACE, Setup};
+use super::setup::{SHADING, SURFACE, Setup, compose, module};
 use super::shared::Shared;
 use super::target::DEPTH;
 use super::views::SightData;
+use super::workshop::{Pipelines, Workshop};
+use crate::PassList;
 use crate::material::Style;
 use crate::packet::Draw;
+use crate::program::HOOKS;
 
-const MESH: &str = concat!(include_str!("wgsl/mesh.wgsl"), include_str!("wgsl/material.wgsl"));
+/// All the WGSL that draws objects, after a material's own. Every job has the same, so that one
+/// check of a game's shader holds for all.
+pub(super) fn sources(own: &str) -> [&str; 8] {
+    [
+        own,
+        include_str!("wgsl/mesh.wgsl"),
+        include_str!("wgsl/material.wgsl"),
+        include_str!("passes/forward.wgsl"),
+        include_str!("passes/geometry.wgsl"),
+        include_str!("passes/shadows.wgsl"),
+        SURFACE,
+        SHADING,
+    ]
+}
 
 /// What a pass does with the objects that it is given.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -85,7 +104,8 @@ pub(super) struct SurfacesDesc {
 pub(super) struct Surfaces {
     job: Job,
     /// One for each of the job's variants.
-    pipelines: Vec<wgpu::RenderPipeline>,
+    pipelines: Pipelines,
+    workshop: Workshop,
 }
 
 impl SurfacesDesc {
@@ -175,10 +195,6 @@ impl SurfacesDesc {
 
 impl Surfaces {
     pub fn new(setup: &Setup, desc: SurfacesDesc) -> Self {
-        let entries: &str =
-            concat!(include_str!("passes/forward.wgsl"), include_str!("passes/geometry.wgsl"), include_str!("passes/shadows.wgsl"));
-        let module: wgpu::ShaderModule =
-            setup.module(&setup.source(&[entries, MESH, SURFACE, SHADING]));
         let shared: &Shared = setup.shared;
         let layout: wgpu::PipelineLayout = setup.gpu.pipeline_layout(&[
             Some(&shared.view_layout),
@@ -186,11 +202,28 @@ impl Surfaces {
             Some(&shared.maps_layout),
             Some(&shared.material_layout),
         ]);
-        let build =
-            |&variant: &Variant| desc.pipeline(&setup.gpu.device, &module, &layout, variant);
-        let pipelines: Vec<wgpu::RenderPipeline> = desc.job.variants().iter().map(build).collect();
+        let (job, device, list): (Job, wgpu::Device, PassList) =
+            (desc.job, setup.gpu.device.clone(), setup.list.clone());
+        let build = move |device: &wgpu::Device, own: &str, variants: &[Variant]| -> Pipelines {
+            let module: wgpu::ShaderModule =
+                module(device, "objects", &compose(&sources(own), &list));
+            variants
+                .iter()
+                .map(|&it: &Variant| desc.pipeline(device, &module, &layout, it))
+                .collect()
+        };
+        let usual: String = HOOKS.map(|(_, stand_in)| stand_in).concat();
+        let pipelines: Pipelines = build(&device, &usual, job.variants());
         setup.gpu.pipelines_built.update(|count: usize| count + pipelines.len());
-        Self { job: desc.job, pipelines }
+        // A material with a shader is never plain.
+        let mapped: &[Variant] = &job.variants()[..job.variants().len().min(4)];
+        let recipe = move |own: &str| attempt(&device, || build(&device, own, mapped));
+        Self { job, pipelines, workshop: Workshop::new(Arc::new(recipe)) }
+    }
+
+    /// Keeps up with the materials' own shaders. Call it in each frame, before any draw.
+    pub fn follow(&mut self, frame: &Frame) {
+        self.workshop.follow(frame);
     }
 
     /// Plays some of a view's draws.
@@ -219,9 +252,12 @@ impl Surfaces {
             pass.set_bind_group(2, maps, &[]);
             pass.set_bind_group(3, &rows, &[material.offset]);
             mesh.bind(pass);
+            let own: Option<&Pipelines> =
+                material.desc.program.as_ref().and_then(|it| self.workshop.get(it));
+            let pipelines: &Pipelines = own.unwrap_or(&self.pipelines);
             for variant in self.job.choose(material, draw.mirrored).into_iter().flatten() {
                 let place: Option<usize> = self.job.variants().iter().position(|it| *it == variant);
-                pass.set_pipeline(&self.pipelines[place.expect("a job has what it chooses")]);
+                pass.set_pipeline(&pipelines[place.expect("a job has what it chooses")]);
                 pass.draw_indexed(mesh.indices(draw.part), 0, draw.objects.clone());
             }
         }

@@ -52,7 +52,8 @@ impl Target {
         let size: wgpu::Extent3d = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
         let now: u64 = gpu.frames.get();
         self.views.retain(|(view, used)| view.texture().size() == size || used + 1 >= now);
-        let found: Option<usize> = self.views.iter().position(|(it, _)| it.texture().size() == size);
+        let found: Option<usize> =
+            self.views.iter().position(|(it, _)| it.texture().size() == size);
         let at: usize = found.unwrap_or_else(|| {
             let texture: wgpu::Texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
                 label: Some("target"),

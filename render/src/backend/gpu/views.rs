@@ -94,6 +94,9 @@ pub(super) struct ViewData {
     pub view: View,
     /// What the picture is cleared to.
     pub background: wgpu::Color,
+    /// As in the packet.
+    pub time: f32,
+    pub dt: f32,
     pub lights: Lights,
     pub sight: SightData,
     pub shadows: Reused<(Tile, SightData)>,
@@ -107,6 +110,8 @@ impl ViewData {
         Self {
             view: View::default(),
             background: wgpu::Color::BLACK,
+            time: 0.0,
+            dt: 0.0,
             lights: Lights::new(gpu),
             sight: SightData::new(gpu),
             shadows: Reused::default(),
@@ -116,7 +121,7 @@ impl ViewData {
 
     pub fn update(&mut self, gpu: &Gpu, sight: &Sight, packet: &Packet, settings: &Settings) {
         let view: &View = &sight.view;
-        self.view = *view;
+        (self.view, self.time, self.dt) = (*view, packet.time, packet.dt);
         self.lights.update(gpu, sight, &packet.lights, settings);
 
         // Rounded to a pixel value here, because devices round halves differently.

@@ -55,7 +55,8 @@ fn some_of_everything(settings: &Settings) -> Packet {
     packet.overlays.indices = vec![0, 1, 2];
     let brush = Brush { image: None, sampling: plain.sampling, clip: [Vec2::ZERO, Vec2::ONE] };
     packet.overlays.draws.push((brush, 0..3));
-    packet.lines = [Vec3::Z, Vec3::ONE].map(|position| LineEnd { position, color: Vec3::ONE }).into();
+    packet.lines =
+        [Vec3::Z, Vec3::ONE].map(|position| LineEnd { position, color: Vec3::ONE }).into();
     let shadow: &mut Shadow = packet.main.shadows.push_with(Shadow::default);
     (shadow.sight, shadow.tile.side) = (cubes(), 1.0 / 16.0);
     packet

@@ -7,7 +7,11 @@ pub(super) struct DebugView(Fullscreen);
 
 impl DebugView {
     pub fn new(setup: &Setup) -> Self {
-        Self(setup.shader(&[include_str!("debug_view.wgsl")]).fullscreen("show", setup.format, None))
+        Self(setup.shader(&[include_str!("debug_view.wgsl")]).fullscreen(
+            "show",
+            setup.format,
+            None,
+        ))
     }
 }
 

@@ -43,6 +43,8 @@ impl Forward {
 
 impl GpuPass for Forward {
     fn draw(&mut self, frame: &mut Frame) {
+        self.solid.follow(frame);
+        self.blended.iter_mut().for_each(|blended: &mut Surfaces| blended.follow(frame));
         let sight: &SightData = &frame.view.sight;
         let picture: wgpu::TextureView = frame.next_picture();
         if let Some(backdrop) = &self.backdrop {

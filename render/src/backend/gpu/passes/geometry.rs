@@ -36,6 +36,7 @@ impl Geometry {
 
 impl GpuPass for Geometry {
     fn draw(&mut self, frame: &mut Frame) {
+        self.surfaces.follow(frame);
         let maps: [wgpu::TextureView; 4] =
             self.maps.each_mut().map(|map: &mut Target| map.sized(frame.gpu, frame.size).clone());
         let depth: &wgpu::TextureView = self.depth.sized(frame.gpu, frame.size);

@@ -4,19 +4,21 @@ mod ambient_occlusion;
 mod atmosphere;
 mod bloom;
 mod blur;
+mod debug_view;
 mod exposure;
 mod forward;
 mod fxaa;
 mod geometry;
 mod lens_flare;
 mod lighting;
-mod debug_view;
 mod lines;
 mod overlay;
+mod own;
 mod shadows;
 mod tone_mapping;
 mod transparent;
 
+pub(super) use self::own::ENTRY as OWN_ENTRY;
 use super::frame::Frame;
 use super::setup::Setup;
 use crate::Pass;
@@ -30,6 +32,7 @@ pub(super) trait GpuPass {
 /// Builds a pass with all its pipelines.
 pub(super) fn build(pass: &Pass, setup: &Setup) -> Box<dyn GpuPass> {
     match pass {
+        Pass::Own(it) => Box::new(own::Own::new(setup, &it.program)),
         Pass::Shadows => Box::new(shadows::Shadows::new(setup)),
         Pass::Transparent => Box::new(transparent::Transparent::new(setup)),
         Pass::Forward => Box::new(forward::Forward::new(setup)),

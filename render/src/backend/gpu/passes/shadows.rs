@@ -44,6 +44,7 @@ impl Shadows {
 
 impl GpuPass for Shadows {
     fn draw(&mut self, frame: &mut Frame) {
+        self.surfaces.follow(frame);
         let view: &ViewData = frame.view;
         let Some((last, _)) = view.shadows.last() else { return };
         let side: u32 = frame.settings.shadows.side(frame.settings.quality);
@@ -51,12 +52,14 @@ impl GpuPass for Shadows {
         self.maps.take_if(|Maps { all, layers }: &mut Maps| {
             all.texture().width() != side || layers.len() <= last.layer as usize
         });
-        let maps: &Maps = self.maps.get_or_insert_with(|| Maps::new(frame.gpu, side, last.layer + 1));
+        let maps: &Maps =
+            self.maps.get_or_insert_with(|| Maps::new(frame.gpu, side, last.layer + 1));
         for tiles in view.shadows.chunk_by(|(a, _), (b, _)| a.layer == b.layer) {
             let layer: &wgpu::TextureView = &maps.layers[tiles[0].0.layer as usize];
             let mut pass: wgpu::RenderPass = frame.begin(&[], attach_depth(layer, true));
             for (tile, sight) in tiles {
-                let (corner, side): (Vec2, f32) = (tile.origin * side as f32, tile.side * side as f32);
+                let (corner, side): (Vec2, f32) =
+                    (tile.origin * side as f32, tile.side * side as f32);
                 pass.set_viewport(corner.x, corner.y, side, side, 0.0, 1.0);
                 self.surfaces.draw(frame, &mut pass, sight, &sight.draws);
             }

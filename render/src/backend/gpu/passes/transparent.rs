@@ -17,6 +17,7 @@ impl Transparent {
 
 impl GpuPass for Transparent {
     fn draw(&mut self, frame: &mut Frame) {
+        self.0.follow(frame);
         let sight: &SightData = &frame.view.sight;
         if !sight.blended.is_empty() {
             let Channels { picture, depth, .. }: Channels = frame.channels.clone();

@@ -3,8 +3,6 @@
 use scurry_assets::{Mesh, Part, TextureFormat, TextureWrap};
 
 use super::*;
-use crate::backend::Backend;
-use crate::backend::gpu::{GpuBackend, device};
 
 fn flat(rgba: [u8; 4]) -> Option<Handle<Texture>> {
     texture([1, 1], |_, _| rgba)
@@ -41,20 +39,6 @@ fn a_texture_is_upright_and_keeps_its_colours_in_either_space() {
         });
         assert_eq!(corners(&studio.shoot()), expected);
     }
-}
-
-/// A backend with no thread of its own, so that a test can see what a frame shows.
-fn backend(has_bc: bool) -> GpuBackend {
-    let mut gpu = device::Gpu::open(&device::instance(), None).unwrap();
-    gpu.has_bc &= has_bc;
-    GpuBackend::new(gpu, None).unwrap()
-}
-
-fn shown(stage: &mut Stage, backend: &mut GpuBackend) -> Image {
-    backend.draw(&stage.record().0);
-    assert_eq!(backend.check(), Ok(()));
-    let picture = backend.picture.sized(&backend.gpu, stage.view.size);
-    crate::backend::gpu::read_back(&backend.gpu, picture.texture()).unwrap()
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod lens;
 mod materials;
 mod occlusion;
 mod overlays;
+mod own;
 mod shadows;
 mod sky;
 mod views;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec2, Vec3};
 use scurry_assets::{AlphaMode, Handle, Material, Texture, TextureFilter, Vertex};
 
+use super::{Backend, GpuBackend, device, read_back};
 use crate::testing::{Stage, TestMesh, at, cube, material, pass_list, squares};
 use crate::*;
 
@@ -94,6 +96,20 @@ fn quarters(side: u32) -> Option<Handle<Texture>> {
 /// The middles of the picture's quarters, in the order of reading.
 fn corners(image: &Image) -> [[u8; 3]; 4] {
     [(8, 8), (24, 8), (8, 24), (24, 24)].map(|(x, y)| pixel(image, x, y))
+}
+
+/// A backend with no thread of its own, so that a test can see what a frame shows.
+fn backend(has_bc: bool) -> GpuBackend {
+    let mut gpu = device::Gpu::open(&device::instance(), None).unwrap();
+    gpu.has_bc &= has_bc;
+    GpuBackend::new(gpu, None).unwrap()
+}
+
+fn shown(stage: &mut Stage, backend: &mut GpuBackend) -> Image {
+    backend.draw(&stage.record().0);
+    assert_eq!(backend.check(), Ok(()));
+    let picture = backend.picture.sized(&backend.gpu, stage.view.size);
+    read_back(&backend.gpu, picture.texture()).unwrap()
 }
 
 struct Studio {

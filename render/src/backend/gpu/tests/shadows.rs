@@ -17,7 +17,9 @@ fn yard(names: &str, roof: Vec3) -> Studio {
     studio.stage.view.size = [SIDE; 2];
     studio.stage.view.position = Vec3::Y * 4.0;
     studio.stage.view.rotation = Quat::from_rotation_arc(Vec3::Z, Vec3::NEG_Y);
-    for (slot, normal, side, place) in [(0, Vec3::Y, 400.0, Vec3::ZERO), (1, Vec3::NEG_Y, 1.0, roof)] {
+    for (slot, normal, side, place) in
+        [(0, Vec3::Y, 400.0, Vec3::ZERO), (1, Vec3::NEG_Y, 1.0, roof)]
+    {
         let batch = studio.stage.batch(squares(&[(Vec3::ZERO, normal, side)]), Vec3::ONE);
         studio.stage.put(slot, batch, Affine3A::from_translation(place));
     }
@@ -98,7 +100,8 @@ fn an_edge_keeps_still_as_the_camera_moves_and_is_as_soft_as_it_is_told() {
     let mut studio = yard(SHADOWED, Vec3::new(0.5, 6.0, 0.0));
     studio.set(|it| (it.shadows.resolution, it.shadows.taps) = (Some(128), Some(1)));
     studio.stage.lights = vec![casting(sun(Vec3::new(0.02, -1.0, 0.01)))];
-    let row = |image: &Image, from: u32| Vec::from_iter((from..from + 60).map(|x| light(image, x, 64).x));
+    let row =
+        |image: &Image, from: u32| Vec::from_iter((from..from + 60).map(|x| light(image, x, 64).x));
     let before = row(&studio.shoot(), 40);
     assert!(before.iter().any(|&lit| lit > 0.1 && lit < 0.9), "{before:?}");
     for pixels in 1..6 {

@@ -86,7 +86,9 @@ fn no_pipeline_is_built_in_the_middle_of_play() {
         let before = studio.renderer.resources().unwrap().pipelines_built;
 
         let target = quarters(8).unwrap();
-        for (slot, alpha_mode) in (0..6).zip([AlphaMode::Opaque, AlphaMode::Mask, AlphaMode::Blend].repeat(2)) {
+        for (slot, alpha_mode) in
+            (0..6).zip([AlphaMode::Opaque, AlphaMode::Mask, AlphaMode::Blend].repeat(2))
+        {
             let mirror = scaled(slot as f32 - 2.5, 1.0, 1.0);
             studio.add_cube(slot, Vec3::ONE, at(0.0, 0.0, 3.0) * mirror);
             studio.dress(slot as u32, |it| {
@@ -98,7 +100,8 @@ fn no_pipeline_is_built_in_the_middle_of_play() {
         studio.stage.frontend.add_camera(&studio.stage.view, &target);
         studio.set(|it| it.debug_view = DebugView::Normal);
         studio.stage.view.size = [20, 11];
-        studio.lit(&[sun(Vec3::ONE), Light::default()].map(|it| Light { cast_shadows: true, ..it }));
+        studio
+            .lit(&[sun(Vec3::ONE), Light::default()].map(|it| Light { cast_shadows: true, ..it }));
         assert!(before > 0);
         assert_eq!(studio.renderer.resources().unwrap().pipelines_built, before);
     }

@@ -33,6 +33,7 @@ override MAPPED: bool = true;
 override CUT: bool = false;
 override BLENDS: bool = false;
 
+// Binding 0 is for the uniforms of a material's own shader, which has `paint` and `displace`.
 @group(2) @binding(1) var map_sampler: sampler;
 // These two give light.
 @group(2) @binding(2) var base_map: texture_2d<f32>;
@@ -170,7 +171,7 @@ fn surface_of(in: Fragment, is_clockwise: bool) -> Surface {
         // Blinn-Phong's highlight does not dim as it widens.
         it.specular *= 1.0 - it.roughness * it.roughness;
     }
-    return it;
+    return paint(in, it);
 }
 
 // The surface of a fragment, which is discarded if it is a hole. Where something blended cannot be

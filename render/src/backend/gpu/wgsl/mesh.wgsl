@@ -32,7 +32,7 @@ struct Fragment {
 }
 
 @vertex
-fn place_vertex(in: Vertex, @location(5) slot: u32) -> Fragment {
+fn place_vertex(given: Vertex, @location(5) slot: u32) -> Fragment {
     var out: Fragment;
     if slot >= arrayLength(&transforms) {
         out.clip = vec4f(0.0, 0.0, -1.0, 1.0);
@@ -42,7 +42,9 @@ fn place_vertex(in: Vertex, @location(5) slot: u32) -> Fragment {
     let x: vec3f = vec3f(m[0], m[1], m[2]);
     let y: vec3f = vec3f(m[3], m[4], m[5]);
     let z: vec3f = vec3f(m[6], m[7], m[8]);
-    out.offset = mat3x3f(x, y, z) * in.position + (vec3f(m[9], m[10], m[11]) - frame.eye);
+    let origin: vec3f = vec3f(m[9], m[10], m[11]);
+    let in: Vertex = displace(given, mat4x3f(x, y, z, origin));
+    out.offset = mat3x3f(x, y, z) * in.position + (origin - frame.eye);
     out.clip = frame.clip_from_offset * vec4f(out.offset, 1.0);
     // The inverse transpose times the determinant. It exists even when a scale is zero.
     let cofactors: mat3x3f = mat3x3f(cross(y, z), cross(z, x), cross(x, y));

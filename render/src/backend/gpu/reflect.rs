@@ -1,0 +1,107 @@
+//! Checks a game's WGSL beside the engine's, and finds its uniforms and what it reads. It needs no
+//! device, and any thread may call it.
+
+use wgpu::naga::{self, AddressSpace, Handle, ResourceBinding, TypeInner};
+
+use super::setup::{SCREEN, compose};
+use super::step::parse;
+use super::{passes, surfaces};
+use crate::PassList;
+use crate::program::{Field, Flaw, Number, Program, Role, UNIFORM_BYTES};
+use crate::settings::Channel;
+
+/// Fills in a program that has only its source.
+pub(crate) fn reflect(program: &mut Program, role: Role) -> Result<(), Flaw> {
+    let own: &str = &program.source;
+    let source: String = match role {
+        Role::Material => compose(&surfaces::sources(own), &PassList::default()),
+        Role::Pass => compose(&[own, passes::OWN_ENTRY, SCREEN], &PassList::default()),
+    };
+    let (module, info): (naga::Module, naga::valid::ModuleInfo) = parse(&source)?;
+    let own_line = |span: naga::Span| -> Option<u32> {
+        (span.to_range()?.start < own.len()).then(|| span.location(&source).line_number)
+    };
+    let overrides = module.overrides.iter().map(|(it, _)| module.overrides.get_span(it));
+    if let Some(line) = overrides.filter_map(own_line).next() {
+        return Err((Some(line), "nothing sets an `override`: use a `const` or a uniform".into()));
+    }
+
+    for (handle, global) in module.global_variables.iter() {
+        let name: &str = global.name.as_deref().unwrap_or_default();
+        let users = module.entry_points.iter().enumerate();
+        let mut users = users.filter(|(at, _)| !info.get_entry_point(*at)[handle].is_empty());
+        let group: Option<u32> = global.binding.map(|it: ResourceBinding| it.group);
+        match own_line(module.global_variables.get_span(handle)) {
+            Some(_) if global.space == AddressSpace::Private => {}
+            Some(line) => {
+                let place: ResourceBinding = ResourceBinding { group: 2, binding: 0 };
+                let is_placed: bool =
+                    (global.space, global.binding) == (AddressSpace::Uniform, Some(place));
+                if !is_placed || !program.uniforms.is_empty() {
+                    let rule: &str = "its inputs must be one `@group(2) @binding(0) var<uniform>`";
+                    return Err((Some(line), format!("it cannot declare `{name}`: {rule}")));
+                }
+                program.uniforms = name.into();
+                program.fields = fields(&module, name, global.ty).map_err(|it| (Some(line), it))?;
+            }
+            None if role == Role::Pass => {
+                let Some((at, _)) = users.next() else { continue };
+                let mut samples = info.get_entry_point(at).sampling_set.iter();
+                if name == "depth_map" && samples.any(|key| key.image == handle) {
+                    return Err((None, "`depth_map` cannot be sampled: use `textureLoad`".into()));
+                }
+                program.reads.extend(channel_of(name));
+            }
+            None if group == Some(1) && users.any(|(_, entry)| entry.name != "light_fragment")
+                || name == "transforms" && users.any(|(_, entry)| entry.name != "place_vertex") =>
+            {
+                return Err((None, format!("a material's shader cannot read `{name}`")));
+            }
+            None => {}
+        }
+    }
+    Ok(())
+}
+
+/// What an earlier pass must have written for one of screen.wgsl's names to hold anything.
+fn channel_of(name: &str) -> Option<Channel> {
+    match name {
+        "depth_map" => Some(Channel::Depth),
+        "albedo_map" | "normal_map" | "specular_map" | "emissive_map" => Some(Channel::GBuffer),
+        "occlusion_map" => Some(Channel::Occlusion),
+        _ => None,
+    }
+}
+
+/// The members of a struct of uniforms, or else the one uniform itself.
+fn fields(module: &naga::Module, name: &str, ty: Handle<naga::Type>) -> Result<Vec<Field>, String> {
+    let field = |name: &str, ty: Handle<naga::Type>, start: u32| -> Result<Field, String> {
+        let (scalar, columns, rows): (naga::Scalar, usize, usize) = match module.types[ty].inner {
+            TypeInner::Scalar(scalar) => (scalar, 1, 1),
+            TypeInner::Vector { size, scalar } => (scalar, 1, size as usize),
+            TypeInner::Matrix { columns, rows, scalar } => {
+                (scalar, columns as usize, rows as usize)
+            }
+            _ => {
+                return Err(format!("the uniform `{name}` must be a number, a vector or a matrix"));
+            }
+        };
+        let offset =
+            |at: usize| start as usize + 4 * (at / rows * rows.next_power_of_two() + at % rows);
+        let number: Number = match scalar.kind {
+            naga::ScalarKind::Sint => Number::Signed,
+            naga::ScalarKind::Uint => Number::Unsigned,
+            _ => Number::Float,
+        };
+        Ok(Field { name: name.into(), offsets: (0..columns * rows).map(offset).collect(), number })
+    };
+    match &module.types[ty].inner {
+        TypeInner::Struct { span, .. } if *span as usize > UNIFORM_BYTES => {
+            Err(format!("the uniforms take {span} bytes, and may take {UNIFORM_BYTES}"))
+        }
+        TypeInner::Struct { members, .. } => (members.iter())
+            .map(|it| field(it.name.as_deref().unwrap_or_default(), it.ty, it.offset))
+            .collect(),
+        _ => Ok(vec![field(name, ty, 0)?]),
+    }
+}

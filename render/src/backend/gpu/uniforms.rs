@@ -1,0 +1,33 @@
+//! The values that a game's own shaders can ask for by name.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+
+use super::views::ViewData;
+use crate::program::{Program, UNIFORM_BYTES};
+use crate::{Settings, View};
+
+/// A program's uniforms: from its material's values, or else the settings', or else the engine's.
+pub(super) fn fill(
+    program: &Program,
+    own: &BTreeMap<String, Vec<f32>>,
+    settings: &Settings,
+    data: &ViewData,
+) -> [u8; UNIFORM_BYTES] {
+    let view: &View = &data.view;
+    let forward: Vec3 = view.rotation * Vec3::Z;
+    let engine: [(&str, &[f32]); 9] = [
+        ("time", &[data.time]),
+        ("dt", &[data.dt]),
+        ("screen_size", &view.size.map(|side: u32| side as f32)),
+        ("camera_position", view.position.as_ref()),
+        ("camera_forward", forward.as_ref()),
+        ("camera_near", &[view.near]),
+        ("camera_far", &[view.far]),
+        ("to_sun", data.lights.to_sun.as_ref()),
+        ("sun_color", data.lights.sun_color.as_ref()),
+    ];
+    let given = own.iter().chain(&settings.uniforms.0);
+    program.fill(given.map(|(name, values)| (&name[..], &values[..])).chain(engine))
+}

@@ -1,0 +1,163 @@
+//! A game's own WGSL, once it is known to be sound, and the filling of its uniforms by name.
+
+use std::collections::BTreeMap;
+
+use scurry_assets::json::{nearest, same_name};
+
+use crate::settings::Channel;
+
+/// The most that a program's uniforms may take.
+pub(crate) const UNIFORM_BYTES: usize = 1024;
+
+/// The functions of a material's shader, each with what stands in for it.
+pub(crate) const HOOKS: [(&str, &str); 2] = [
+    ("paint", "fn paint(in: Fragment, surface: Surface) -> Surface { return surface; }"),
+    (
+        "displace",
+        "fn displace(vertex: Vertex, world_from_local: mat4x3f) -> Vertex { return vertex; }",
+    ),
+];
+const EFFECT: &str = "fn effect(pixel: Pixel) -> vec3f";
+
+/// What a shader is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Role {
+    Material,
+    Pass,
+}
+
+/// What is wrong with a shader: the line, if it is one of its own, and the cause.
+pub(crate) type Flaw = (Option<u32>, String);
+
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Program {
+    /// With a stand-in for each function that it leaves out.
+    pub source: String,
+    /// The name of its `var<uniform>`.
+    pub uniforms: String,
+    pub fields: Vec<Field>,
+    /// What it needs of earlier passes, if it is a pass.
+    pub reads: Vec<Channel>,
+}
+
+/// A number, a vector or a matrix among a program's uniforms.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Field {
+    pub name: String,
+    /// Where each of its numbers goes, in bytes.
+    pub offsets: Vec<usize>,
+    pub number: Number,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Number {
+    Float,
+    Signed,
+    Unsigned,
+}
+
+impl Program {
+    /// Checks some WGSL beside the engine's. A build that cannot draw checks only what it defines.
+    pub fn new(text: &str, role: Role) -> Result<Self, Flaw> {
+        let mut program: Self =
+            Self { source: text.into(), reads: vec![Channel::Picture], ..Self::default() };
+        let lacking = HOOKS.iter().filter(|(name, _)| !defines(text, name));
+        let lacking: Vec<&str> = lacking.map(|&(_, stand_in)| stand_in).collect();
+        let (is_usable, wanted): (bool, String) = match role {
+            Role::Pass => (defines(text, "effect"), EFFECT.into()),
+            Role::Material => {
+                program.source.extend(lacking.iter().flat_map(|stand_in| ["\n", stand_in]));
+                let heads = HOOKS.map(|(_, stand_in)| stand_in.split(" {").next().unwrap_or(""));
+                (lacking.len() < HOOKS.len(), heads.join("` or `"))
+            }
+        };
+        if !is_usable {
+            return Err((None, format!("it must define `{wanted}`")));
+        }
+        #[cfg(feature = "wgpu")]
+        crate::backend::gpu::reflect(&mut program, role).map_err(|(line, cause): Flaw| {
+            match line.filter(|&line: &u32| line as usize > text.split('\n').count()) {
+                // The engine's code is sound, so it is its call of the game's that is wrong.
+                Some(_) => (None, format!("it must define `{wanted}`: {cause}")),
+                None => (line, cause),
+            }
+        })?;
+        Ok(program)
+    }
+
+    /// What is wrong with each of these values that does not fit a uniform.
+    pub fn misfits(&self, values: &BTreeMap<String, Vec<f32>>) -> impl Iterator<Item = String> {
+        let checked = values.iter().filter(|_| cfg!(feature = "wgpu"));
+        checked.filter_map(|(name, numbers): (&String, &Vec<f32>)| {
+            let Some(field) = self.fields.iter().find(|it| same_name(&it.name, name)) else {
+                let near: Option<&str> = nearest(name, self.fields.iter().map(|it| &*it.name));
+                let hint: String = near.map(|it| format!(". Is it \"{it}\"?")).unwrap_or_default();
+                return Some(format!("it has no uniform \"{name}\", which a material gives{hint}"));
+            };
+            let (wanted, given): (usize, usize) = (field.offsets.len(), numbers.len());
+            (wanted != given).then(|| {
+                format!(
+                    "its uniform \"{name}\" takes {wanted} numbers, and a material gives {given}"
+                )
+            })
+        })
+    }
+
+    /// Its uniforms. Each is the first of `values` that has its name, and 0 where that ends.
+    pub fn fill<'a>(
+        &self,
+        values: impl Iterator<Item = (&'a str, &'a [f32])> + Clone,
+    ) -> [u8; UNIFORM_BYTES] {
+        let mut bytes: [u8; UNIFORM_BYTES] = [0; UNIFORM_BYTES];
+        for Field { name, offsets, number } in &self.fields {
+            let found = values.clone().find(|(known, _)| same_name(known, name));
+            for (&offset, &value) in offsets.iter().zip(found.map_or(&[][..], |(_, it)| it)) {
+                bytes[offset..][..4].copy_from_slice(&match number {
+                    Number::Float => value.to_ne_bytes(),
+                    Number::Signed => (value as i32).to_ne_bytes(),
+                    Number::Unsigned => (value as u32).to_ne_bytes(),
+                });
+            }
+        }
+        bytes
+    }
+}
+
+/// Whether some WGSL has a function of this name outside its comments.
+fn defines(text: &str, function: &str) -> bool {
+    let (mut rest, mut comments, mut former): (&str, u32, &str) = (text, 0, "");
+    while let Some(first) = rest.chars().next() {
+        let word: usize =
+            rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+        let len: usize = match rest.as_bytes() {
+            [b'/', b'/', ..] if comments == 0 => rest.find('\n').unwrap_or(rest.len()),
+            [b'/', b'*', ..] | [b'*', b'/', ..] => {
+                comments = if first == '/' { comments + 1 } else { comments.saturating_sub(1) };
+                2
+            }
+            _ if word == 0 || comments > 0 => first.len_utf8(),
+            _ if former == "fn" && &rest[..word] == function => return true,
+            _ => {
+                former = &rest[..word];
+                word
+            }
+        };
+        rest = &rest[len..];
+    }
+    false
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_function_in_a_comment_is_not_defined() {
+        for text in ["fn paint(", "/* é /* */ */ fn\n paint (", "// /*\nfn /**/ paint("] {
+            assert!(defines(text, "paint"), "{text}");
+        }
+        for text in ["", "// fn paint(", "/* /* */ fn paint( */", "fn painted(", "let paint ="] {
+            assert!(!defines(text, "paint"), "{text}");
+        }
+    }
+}
