@@ -93,6 +93,8 @@ environment! {
     atmosphere: Atmosphere, "Atmosphere";
     /// The shadows of lights that cast them.
     shadows: Shadows, "Shadows";
+    /// Textures are halved on the device until no side is longer. 0 sets no limit.
+    max_texture_size: u32, "Max Texture Size";
     /// Inputs by name for all of the game's own shaders.
     uniforms: Uniforms, "Uniforms";
     /// A channel of the G-buffer to show in place of the picture.

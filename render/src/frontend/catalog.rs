@@ -80,7 +80,10 @@ impl Catalog {
 
     pub fn configure(&mut self, settings: Arc<Settings>) {
         self.outbox.push(Command::Configure(settings.clone()));
-        self.settings = Some(settings);
+        let limit: u32 = settings.max_texture_size;
+        if self.settings.replace(settings).map_or(0, |former| former.max_texture_size) != limit {
+            self.images.resend_all(&mut self.outbox);
+        }
     }
 
     pub fn add_mesh(&mut self, source: Arc<dyn MeshSource>) -> MeshId {

@@ -61,6 +61,8 @@ pub struct Settings {
     pub atmosphere: Atmosphere,
     /// The settings of the `shadows` pass.
     pub shadows: Shadows,
+    /// Textures are halved on the device until no side is longer. 0 sets no limit.
+    pub max_texture_size: u32,
     /// Inputs for all of the game's own shaders.
     pub uniforms: Uniforms,
     /// What is shown in place of the picture.
@@ -89,6 +91,8 @@ pub trait Setting {
 }
 
 impl Setting for bool {}
+
+impl Setting for u32 {}
 
 impl Setting for Uniforms {}
 

@@ -5,18 +5,19 @@ use super::device::Gpu;
 use super::frame::{Channels, Destination, Frame};
 use super::passes::{self, GpuPass};
 use super::scene::Scene;
-use super::setup::Setup;
+use super::setup::{Outline, Setup};
 use super::shared::Shared;
 use super::target::{HDR, Target};
 use super::textures::Views;
 use super::timer::Timer;
 use super::views::ViewData;
+use crate::resource::TextureId;
 use crate::settings::Channel;
-use crate::{Pass, PassList, Quality, Settings};
+use crate::{Pass, PassList, Settings};
 
 pub(super) struct Chain {
     list: PassList,
-    samples: u32,
+    outline: Outline,
     /// Those of the list, and then those that end any list.
     passes: Vec<Box<dyn GpuPass>>,
     /// The picture on its way, as light and as screen colours.
@@ -39,16 +40,9 @@ struct Shot<'a> {
     scene: &'a Scene,
     view: &'a ViewData,
     output: wgpu::TextureView,
-    is_main: bool,
+    /// None for the main view.
+    target: Option<TextureId>,
     dt: Option<f32>,
-}
-
-/// The samples to a pixel. Only a forward pass whose depth and background are its own takes several.
-fn samples(settings: &Settings) -> u32 {
-    let reads_depth = |pass: &Pass| pass.flow().reads.contains(&Channel::Depth);
-    let list: &PassList = &settings.passes;
-    let is_alone: bool = !list.iter().any(reads_depth) && !list.writes(Channel::Sky);
-    if is_alone && settings.quality > Quality::Low { 4 } else { 1 }
 }
 
 /// Whether the picture is still light when the pass at this place is done.
@@ -60,29 +54,44 @@ fn replaces_picture(pass: &Pass) -> bool {
     pass.flow().writes.iter().any(|channel: &Channel| channel.is_picture())
 }
 
+fn lights_objects(pass: &Pass) -> bool {
+    matches!(pass, Pass::Forward | Pass::Lighting | Pass::Transparent)
+}
+
 impl Chain {
-    /// Builds every pipeline that the settings need, for an output of this format.
+    /// Builds every pipeline that the settings need, for an output of this format. It takes over
+    /// those passes of a former chain that would come out the same.
     pub fn new(
         gpu: &Gpu,
         shared: &Shared,
         settings: &Settings,
         output: wgpu::TextureFormat,
+        former: Option<Self>,
     ) -> Self {
-        let (list, samples): (&PassList, u32) = (&settings.passes, samples(settings));
-        let build = |(at, pass): (usize, &Pass)| -> Box<dyn GpuPass> {
-            let format: wgpu::TextureFormat = if leaves_light(list, at) { HDR } else { output };
-            passes::build(pass, &Setup { gpu, shared, list, name: pass.name(), format, samples })
+        let (list, outline): (&PassList, Outline) = (&settings.passes, Outline::of(settings));
+        let setup: Setup = Setup { gpu, shared, list: outline, name: "ending", format: output };
+        let mut spares: Vec<(Pass, bool, Box<dyn GpuPass>)> = Vec::new();
+        let ending: Vec<Box<dyn GpuPass>> = match former.filter(|it| it.outline == outline) {
+            Some(Self { list, mut passes, .. }) => {
+                let built = passes.drain(..list.len()).enumerate();
+                spares
+                    .extend(built.map(|(at, it)| (list[at].clone(), leaves_light(&list, at), it)));
+                passes
+            }
+            None => passes::build_ending(&setup),
         };
-        let ending: Setup = Setup { gpu, shared, list, name: "ending", format: output, samples };
+        let build = |(at, pass): (usize, &Pass)| -> Box<dyn GpuPass> {
+            let is_light: bool = leaves_light(list, at);
+            let format: wgpu::TextureFormat = if is_light { HDR } else { output };
+            match spares.iter().position(|spare| (&spare.0, spare.1) == (pass, is_light)) {
+                Some(found) => spares.swap_remove(found).2,
+                None => passes::build(pass, &Setup { name: pass.name(), format, ..setup }),
+            }
+        };
         Self {
             list: list.clone(),
-            samples,
-            passes: list
-                .iter()
-                .enumerate()
-                .map(build)
-                .chain(passes::build_ending(&ending))
-                .collect(),
+            outline,
+            passes: list.iter().enumerate().map(build).chain(ending).collect(),
             light: [HDR; 2].map(Target::new),
             screen: [output; 2].map(Target::new),
             film: Target::new(output),
@@ -95,7 +104,7 @@ impl Chain {
 
     /// Whether it has the pipelines for these settings.
     pub fn suits(&self, settings: &Settings) -> bool {
-        self.list == settings.passes && self.samples == samples(settings)
+        self.list == settings.passes && self.outline == Outline::of(settings)
     }
 
     /// Draws a scene into `output`. With a `dt` it is a new frame, and is timed. The device must have
@@ -111,30 +120,39 @@ impl Chain {
         self.timer.collect(gpu, &self.list);
         gpu.frames.update(|count: u64| count + 1);
         gpu.submit(|encoder: &mut wgpu::CommandEncoder| {
-            let shot =
-                |view, output, is_main| Shot { gpu, shared, scene, view, output, is_main, dt };
-            for (target, view) in scene.cameras.iter() {
-                let Some(Views { raw, .. }) = scene.textures.get(*target) else { continue };
+            let shot = |view, output, target| Shot { gpu, shared, scene, view, output, target, dt };
+            for (id, view) in scene.cameras.iter() {
+                let Some(Views { raw, .. }) = scene.textures.get(*id) else { continue };
                 let target: &wgpu::Texture = raw.texture();
                 // By way of another texture, since a camera may see its own picture.
                 let film: wgpu::TextureView =
                     self.film.sized(gpu, [target.width(), target.height()]).clone();
-                self.draw_view(&shot(view, film.clone(), false), encoder);
-                let (from, to) = (film.texture().as_image_copy(), target.as_image_copy());
+                // Overlays belong to the window, and a target of floats takes the scene's own light.
+                let count: usize = match target.format() {
+                    HDR => self.list.iter().rposition(lights_objects).map_or(0, |at| at + 1),
+                    _ => self.passes.len() - 1,
+                };
+                let picture = self.draw_view(&shot(view, film, Some(*id)), count, encoder);
+                let (from, to) = (picture.texture().as_image_copy(), target.as_image_copy());
                 encoder.copy_texture_to_texture(from, to, target.size());
             }
-            self.draw_view(&shot(&scene.main, output.clone(), true), encoder);
+            self.draw_view(&shot(&scene.main, output.clone(), None), self.passes.len(), encoder);
             self.fresh = false;
             self.timer.end_frame(encoder);
             self.arena.flush(gpu);
         })
     }
 
-    fn draw_view(&mut self, shot: &Shot, encoder: &mut wgpu::CommandEncoder) {
-        let &Shot { gpu, shared, scene, view, ref output, is_main, dt }: &Shot = shot;
+    /// Runs the first so many passes, and returns the picture that they leave.
+    fn draw_view(
+        &mut self,
+        shot: &Shot,
+        count: usize,
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> wgpu::TextureView {
+        let &Shot { gpu, shared, scene, view, ref output, target, dt }: &Shot = shot;
         let mut channels: Channels = shared.empty.clone();
         let last: Option<usize> = self.list.iter().rposition(replaces_picture);
-        let count: usize = if is_main { self.passes.len() } else { self.list.len() };
         for (at, pass) in self.passes[..count].iter_mut().enumerate() {
             self.timer.owner = dt.map(|_| at);
             pass.draw(&mut Frame {
@@ -144,7 +162,8 @@ impl Chain {
                 view,
                 settings: &scene.settings,
                 size: [output.texture().width(), output.texture().height()],
-                dt: dt.filter(|_| is_main).unwrap_or(0.0),
+                target,
+                dt: dt.unwrap_or(0.0),
                 fresh: self.fresh,
                 may_wait: self.fresh || !self.is_live || dt.is_none(),
                 channels: &mut channels,
@@ -158,6 +177,7 @@ impl Chain {
                 timer: &mut self.timer,
             });
         }
+        channels.picture
     }
 
     /// Each pass's name, and the device's milliseconds in it in the average frame.

@@ -11,6 +11,7 @@ use super::target::Target;
 use super::timer::Timer;
 use super::views::{SightData, ViewData};
 use crate::Settings;
+use crate::resource::TextureId;
 
 /// What the passes so far have written. A pass owns its textures, and puts them here in each frame.
 /// screen.wgsl and sky.wgsl say what they hold.
@@ -63,10 +64,12 @@ pub(super) struct Frame<'a> {
     pub scene: &'a Scene,
     /// The main view, or that of a camera with a target.
     pub view: &'a ViewData,
+    /// That camera's target.
+    pub target: Option<TextureId>,
     pub settings: &'a Settings,
     /// Of the picture, in pixels.
     pub size: [u32; 2],
-    /// The real seconds since the frame before. 0 for all but the main view of a new frame.
+    /// The real seconds since the frame before. 0 if the frame is drawn a second time.
     pub dt: f32,
     /// Whether no frame came before, so that what adapts over time should start settled.
     pub fresh: bool,

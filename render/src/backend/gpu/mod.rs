@@ -108,12 +108,13 @@ impl GpuBackend {
 
     /// Builds the chain, unless it suits the settings. With `warm`, each pipeline is also used once.
     fn follow_settings(&mut self, warm: bool) {
-        let Self { gpu, shared, scene, format, .. }: &Self = self;
+        let (gpu, shared, scene, format) = (&self.gpu, &self.shared, &self.scene, self.format);
         if !self.chain.as_ref().is_some_and(|chain: &Chain| chain.suits(&scene.settings)) {
             scurry_profiling::zone!("build passes");
-            let mut chain: Chain = Chain::new(gpu, shared, &scene.settings, *format);
+            let mut chain: Chain =
+                Chain::new(gpu, shared, &scene.settings, format, self.chain.take());
             if warm {
-                warm_up::run(gpu, shared, &mut chain, &scene.settings, *format);
+                warm_up::run(gpu, shared, &mut chain, &scene.settings, format);
             }
             chain.is_live = self.is_live;
             self.chain = Some(chain);

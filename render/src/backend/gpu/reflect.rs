@@ -3,10 +3,9 @@
 
 use wgpu::naga::{self, AddressSpace, Handle, ResourceBinding, TypeInner};
 
-use super::setup::{SCREEN, compose};
+use super::setup::{Outline, SCREEN, compose};
 use super::step::parse;
 use super::{passes, surfaces};
-use crate::PassList;
 use crate::program::{Field, Flaw, Number, Program, Role, UNIFORM_BYTES};
 use crate::settings::Channel;
 
@@ -14,8 +13,8 @@ use crate::settings::Channel;
 pub(crate) fn reflect(program: &mut Program, role: Role) -> Result<(), Flaw> {
     let own: &str = &program.source;
     let source: String = match role {
-        Role::Material => compose(&surfaces::sources(own), &PassList::default()),
-        Role::Pass => compose(&[own, passes::OWN_ENTRY, SCREEN], &PassList::default()),
+        Role::Material => compose(&surfaces::sources(own), Outline::default()),
+        Role::Pass => compose(&[own, passes::OWN_ENTRY, SCREEN], Outline::default()),
     };
     let (module, info): (naga::Module, naga::valid::ModuleInfo) = parse(&source)?;
     let own_line = |span: naga::Span| -> Option<u32> {

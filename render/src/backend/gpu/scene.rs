@@ -7,6 +7,7 @@ use super::materials::Materials;
 use super::meshes::Meshes;
 use super::shared::Shared;
 use super::sketch::SketchData;
+use super::target::HDR;
 use super::textures::Textures;
 use super::transforms::Transforms;
 use super::views::ViewData;
@@ -23,7 +24,7 @@ pub(super) struct Scene {
     pub settings: Arc<Settings>,
     pub main: ViewData,
     pub cameras: Reused<(TextureId, ViewData)>,
-    /// That of the output, and so of their targets.
+    /// That of the output, and so of those targets that hold screen colours.
     format: wgpu::TextureFormat,
     pub sketch: SketchData,
 }
@@ -53,7 +54,13 @@ impl Scene {
                 }
                 Command::Configure(settings) => self.settings = settings.clone(),
                 Command::SetMesh(id, source) => self.meshes.announce(gpu, *id, source),
-                Command::SetTexture(id, source) => self.textures.announce(*id, source),
+                Command::SetTexture(id, source) => {
+                    let limit: u32 = match self.settings.max_texture_size {
+                        0 => gpu.limits.max_texture_dimension_2d,
+                        wanted => gpu.limits.max_texture_dimension_2d.min(wanted),
+                    };
+                    self.textures.announce(*id, source, limit);
+                }
                 Command::Fill(Load::Mesh(id), bytes) => self.meshes.fill(gpu, *id, bytes.end),
                 Command::Fill(Load::Texture(id), bytes) => self.textures.fill(gpu, *id, bytes.end),
                 Command::Paint(id, patch) => self.textures.paint(gpu, *id, patch),
@@ -66,7 +73,9 @@ impl Scene {
         self.cameras.clear();
         for (target, sight) in packet.cameras.iter() {
             let Some(size) = gpu.drawable(sight.view.size) else { continue };
-            self.textures.film(gpu, *target, size, self.format);
+            let is_light: bool =
+                self.settings.passes.is_linear() && self.textures.holds_light(*target);
+            self.textures.film(gpu, *target, size, if is_light { HDR } else { self.format });
             let (id, view): &mut (TextureId, ViewData) =
                 self.cameras.push_with(|| (*target, ViewData::new(gpu)));
             *id = *target;

@@ -3,8 +3,9 @@
 use super::device::Gpu;
 use super::shared::Shared;
 use super::step::Shader;
-use crate::PassList;
+use crate::program::Flaw;
 use crate::settings::Channel;
+use crate::{Pass, PassList, Quality, Settings};
 
 pub(super) const COMMON: &str = include_str!("wgsl/common.wgsl");
 pub(super) const SCREEN: &str = include_str!("wgsl/screen.wgsl");
@@ -16,23 +17,59 @@ pub(super) const SHADING: &str = concat!(
     include_str!("wgsl/sky.wgsl")
 );
 
-#[derive(Clone, Copy)]
-pub(super) struct Setup<'a> {
-    pub gpu: &'a Gpu,
-    pub shared: &'a Shared,
-    pub list: &'a PassList,
-    /// The pass's name.
-    pub name: &'a str,
-    /// The format of the picture once this pass is done.
-    pub format: wgpu::TextureFormat,
+/// All that a pass knows of the list that it is in. So it can go on to any list with the same outline.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Outline {
+    pub is_linear: bool,
+    pub has_shadows: bool,
+    pub has_occlusion: bool,
+    pub has_sky: bool,
+    pub has_geometry: bool,
+    pub has_transparent: bool,
     /// The samples to a pixel that the forward pass may take.
     pub samples: u32,
 }
 
+impl Outline {
+    pub fn of(settings: &Settings) -> Self {
+        let list: &PassList = &settings.passes;
+        let reads_depth = |pass: &Pass| pass.flow().reads.contains(&Channel::Depth);
+        // Only a forward pass whose depth and background are its own takes several samples.
+        let is_alone: bool = !list.iter().any(reads_depth) && !list.writes(Channel::Sky);
+        Self {
+            is_linear: list.is_linear(),
+            has_shadows: list.writes(Channel::ShadowMaps),
+            has_occlusion: list.writes(Channel::Occlusion),
+            has_sky: list.writes(Channel::Sky),
+            has_geometry: list.contains(&Pass::Geometry),
+            has_transparent: list.contains(&Pass::Transparent),
+            samples: if is_alone && settings.quality > Quality::Low { 4 } else { 1 },
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Setup<'a> {
+    pub gpu: &'a Gpu,
+    pub shared: &'a Shared,
+    pub list: Outline,
+    /// The pass's name.
+    pub name: &'a str,
+    /// The format of the picture once this pass is done.
+    pub format: wgpu::TextureFormat,
+}
+
 impl<'a> Setup<'a> {
     /// Some WGSL for fullscreen and compute steps. common.wgsl and screen.wgsl come with it.
-    pub fn shader(&self, sources: &[&str]) -> Shader<'a> {
+    pub fn try_shader(&self, sources: &[&str]) -> Result<Shader<'a>, Flaw> {
         Shader::new(*self, &compose(&[&sources.concat(), SCREEN], self.list))
+    }
+
+    /// The same for the engine's own WGSL, which is sound.
+    pub fn shader(&self, sources: &[&str]) -> Shader<'a> {
+        self.try_shader(sources).unwrap_or_else(|(line, cause): Flaw| {
+            panic!("the shader of {} is wrong at line {line:?}: {cause}", self.name)
+        })
     }
 }
 
@@ -44,13 +81,13 @@ pub(super) fn module(device: &wgpu::Device, label: &str, source: &str) -> wgpu::
 }
 
 /// Joins WGSL with common.wgsl and a list's constants. The first source keeps its line numbers.
-pub(super) fn compose(sources: &[&str], list: &PassList) -> String {
+pub(super) fn compose(sources: &[&str], list: Outline) -> String {
     let mut source: String = sources.join("\n") + "\n" + COMMON;
     for (name, value) in [
-        ("LINEAR", list.is_linear()),
-        ("HAS_SHADOWS", list.writes(Channel::ShadowMaps)),
-        ("HAS_OCCLUSION", list.writes(Channel::Occlusion)),
-        ("HAS_SKY", list.writes(Channel::Sky)),
+        ("LINEAR", list.is_linear),
+        ("HAS_SHADOWS", list.has_shadows),
+        ("HAS_OCCLUSION", list.has_occlusion),
+        ("HAS_SKY", list.has_sky),
     ] {
         source += &format!("const {name}: bool = {value};\n");
     }

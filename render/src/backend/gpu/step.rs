@@ -77,12 +77,9 @@ pub(super) fn parse(source: &str) -> Result<(naga::Module, naga::valid::ModuleIn
 }
 
 impl<'a> Shader<'a> {
-    pub fn new(setup: Setup<'a>, source: &str) -> Self {
-        let (parsed, info): (naga::Module, naga::valid::ModuleInfo) =
-            parse(source).unwrap_or_else(|(line, cause): Flaw| {
-                panic!("the shader of {} is wrong at line {line:?}: {cause}", setup.name)
-            });
-        Self { setup, module: module(&setup.gpu.device, setup.name, source), parsed, info }
+    pub fn new(setup: Setup<'a>, source: &str) -> Result<Self, Flaw> {
+        let (parsed, info): (naga::Module, naga::valid::ModuleInfo) = parse(source)?;
+        Ok(Self { setup, module: module(&setup.gpu.device, setup.name, source), parsed, info })
     }
 
     /// A step that runs a `@fragment fn entry(pixel: Pixel)` for each pixel of a target.

@@ -7,12 +7,11 @@ use wgpu::Face;
 use super::device::attempt;
 use super::frame::Frame;
 use super::materials::Material;
-use super::setup::{SHADING, SURFACE, Setup, compose, module};
+use super::setup::{Outline, SHADING, SURFACE, Setup, compose, module};
 use super::shared::Shared;
 use super::target::DEPTH;
 use super::views::SightData;
 use super::workshop::{Pipelines, Workshop};
-use crate::PassList;
 use crate::material::Style;
 use crate::packet::Draw;
 use crate::program::HOOKS;
@@ -202,11 +201,11 @@ impl Surfaces {
             Some(&shared.maps_layout),
             Some(&shared.material_layout),
         ]);
-        let (job, device, list): (Job, wgpu::Device, PassList) =
-            (desc.job, setup.gpu.device.clone(), setup.list.clone());
+        let (job, device, list): (Job, wgpu::Device, Outline) =
+            (desc.job, setup.gpu.device.clone(), setup.list);
         let build = move |device: &wgpu::Device, own: &str, variants: &[Variant]| -> Pipelines {
             let module: wgpu::ShaderModule =
-                module(device, "objects", &compose(&sources(own), &list));
+                module(device, "objects", &compose(&sources(own), list));
             variants
                 .iter()
                 .map(|&it: &Variant| desc.pipeline(device, &module, &layout, it))

@@ -9,7 +9,7 @@ use scurry_assets::{Texture, TextureFormat};
 
 use super::device::Gpu;
 use crate::canvas::Patch;
-use crate::resource::{TextureId, level_count, level_size, texture_len};
+use crate::resource::{TextureId, level_count, level_size};
 
 /// A texture that can be drawn with.
 #[derive(Clone)]
@@ -92,6 +92,8 @@ struct Upload {
     source: Arc<Texture>,
     /// Made with the first bytes, beside the pixels in a format that the device has.
     made: Option<(wgpu::Texture, Texture)>,
+    /// The largest levels, which are left out.
+    skipped: u32,
     /// The levels that are not whole yet, and the rows that the smallest of them has.
     levels_left: u32,
     rows_done: u32,
@@ -105,15 +107,12 @@ impl Upload {
     /// Uploads the whole rows as far as byte `end`. Returns the views if there are more levels.
     fn fill(&mut self, gpu: &Gpu, end: usize) -> Option<Views> {
         let (whole, format): ([u32; 2], TextureFormat) = (self.source.size(), self.source.format());
-        let is_too_large = |level: &u32| {
-            level_size(whole, *level).iter().any(|side| *side > gpu.limits.max_texture_dimension_2d)
-        };
-        let skipped: u32 = (0..level_count(whole)).take_while(is_too_large).count() as u32;
+        let skipped: u32 = self.skipped;
         let (texture, pixels): &(wgpu::Texture, Texture) = self.made.get_or_insert_with(|| {
-            let fits: bool = gpu.has_bc && skipped == 0;
+            let size: [u32; 2] = level_size(whole, skipped);
+            let fits: bool = gpu.has_bc && size.iter().all(|side: &u32| side.is_multiple_of(4));
             let pixels: Texture =
                 if fits { Texture::clone(&self.source) } else { self.source.uncompressed() };
-            let size: [u32; 2] = level_size(whole, skipped);
             (colors(gpu, device_format(pixels.format()), size, level_count(size)), pixels)
         });
         let [block, stored_block]: [u32; 2] =
@@ -165,6 +164,8 @@ struct Entry {
     /// What a camera has drawn, which takes the place of `shown`.
     filmed: Option<Views>,
     upload: Option<Upload>,
+    /// Whether it was announced as floats.
+    holds_light: bool,
     bytes: u64,
 }
 
@@ -189,13 +190,18 @@ impl Textures {
         self.entries.values().map(|entry: &Entry| entry.bytes).sum()
     }
 
-    pub fn announce(&mut self, id: TextureId, source: &Arc<Texture>) {
+    /// Expects a texture's bytes, of which it keeps the levels that have no side above `limit`.
+    pub fn announce(&mut self, id: TextureId, source: &Arc<Texture>, limit: u32) {
+        let sizes = (0..level_count(source.size())).map(|level| level_size(source.size(), level));
+        let kept = sizes.filter(|size: &[u32; 2]| size[0].max(size[1]) <= limit);
         let entry: &mut Entry = self.entries.entry(id).or_default();
         self.changed.extend(entry.filmed.take().map(|_| id));
-        entry.bytes = texture_len(source) as u64;
+        entry.bytes = kept.clone().map(|size| source.format().byte_len(size) as u64).sum();
+        entry.holds_light = source.format() == TextureFormat::Rgba16Float;
         entry.upload = Some(Upload {
             source: source.clone(),
             made: None,
+            skipped: level_count(source.size()) - kept.count() as u32,
             levels_left: level_count(source.size()),
             rows_done: 0,
             filled: 0,
@@ -237,11 +243,15 @@ impl Textures {
         write(gpu, views.raw.texture(), 0, patch.origin.into(), patch.size.into(), bytes);
     }
 
+    pub fn holds_light(&self, id: TextureId) -> bool {
+        self.entries.get(&id).is_some_and(|entry: &Entry| entry.holds_light)
+    }
+
     /// Makes a texture one that pictures of this size and format are copied to.
     pub fn film(&mut self, gpu: &Gpu, id: TextureId, size: [u32; 2], format: wgpu::TextureFormat) {
         let filmed: &mut Option<Views> = &mut self.entries.entry(id).or_default().filmed;
-        let size_of = |views: &Views| [views.raw.texture().width(), views.raw.texture().height()];
-        if filmed.as_ref().map(size_of) != Some(size) {
+        let shape = |it: &wgpu::Texture| ([it.width(), it.height()], it.format());
+        if filmed.as_ref().map(|views: &Views| shape(views.raw.texture())) != Some((size, format)) {
             *filmed = Some(Views::new(&colors(gpu, format, size, 1), 0, true));
             self.changed.insert(id);
         }

@@ -1,7 +1,7 @@
 //! Builds the pipelines of materials' own shaders on another thread, so that a level that brings a
 //! new shader holds up no frame.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::thread::{self, JoinHandle};
 
 use super::frame::Frame;
@@ -14,7 +14,8 @@ pub(super) type Recipe = dyn Fn(&str) -> Option<Pipelines> + Send + Sync;
 
 pub(super) struct Workshop {
     recipe: Arc<Recipe>,
-    built: Vec<(Arc<Program>, Option<Pipelines>)>,
+    /// Each stays while anything holds its program.
+    built: Vec<(Weak<Program>, Option<Pipelines>)>,
     building: Option<(Arc<Program>, JoinHandle<Option<Pipelines>>)>,
 }
 
@@ -25,13 +26,17 @@ impl Workshop {
 
     /// A program's pipelines, once they are ready.
     pub fn get(&self, program: &Arc<Program>) -> Option<&Pipelines> {
-        self.built.iter().find(|(known, _)| Arc::ptr_eq(known, program))?.1.as_ref()
+        self.find(program)?.as_ref()
     }
 
-    /// Goes on with the programs that the scene's materials have, one at a time, and drops the rest.
+    fn find(&self, program: &Arc<Program>) -> Option<&Option<Pipelines>> {
+        let found = self.built.iter().find(|(known, _)| known.as_ptr() == Arc::as_ptr(program));
+        found.map(|(_, pipelines)| pipelines)
+    }
+
+    /// Goes on with the programs that the scene's materials have, one at a time.
     pub fn follow(&mut self, frame: &Frame) {
-        let wanted = || frame.scene.materials.programs();
-        self.built.retain(|(known, _)| wanted().any(|program| Arc::ptr_eq(known, program)));
+        self.built.retain(|(known, _)| known.strong_count() > 0);
         loop {
             let is_due =
                 |(_, thread): &mut (_, JoinHandle<_>)| frame.may_wait || thread.is_finished();
@@ -39,15 +44,16 @@ impl Workshop {
                 let pipelines: Option<Pipelines> = thread.join().ok().flatten();
                 let count: usize = pipelines.as_ref().map_or(0, Vec::len);
                 frame.gpu.pipelines_built.update(|before: usize| before + count);
-                self.built.push((program, pipelines));
+                self.built.push((Arc::downgrade(&program), pipelines));
             }
-            let is_new =
-                |it: &&Arc<Program>| !self.built.iter().any(|(known, _)| Arc::ptr_eq(known, it));
-            let (None, Some(program)) = (&self.building, wanted().find(is_new)) else { return };
+            let new = frame.scene.materials.programs().find(|it| self.find(it).is_none());
+            let (None, Some(program)) = (&self.building, new) else { return };
             let (recipe, own): (Arc<Recipe>, Arc<Program>) = (self.recipe.clone(), program.clone());
             match thread::Builder::new().name("shaders".into()).spawn(move || recipe(&own.source)) {
                 Ok(thread) => self.building = Some((program.clone(), thread)),
-                Err(_) => self.built.push((program.clone(), (self.recipe)(&program.source))),
+                Err(_) => {
+                    self.built.push((Arc::downgrade(program), (self.recipe)(&program.source)))
+                }
             }
         }
     }

@@ -2,10 +2,13 @@
 //!
 //! The exposure never leaves the device, so no frame waits for it.
 
+use std::collections::BTreeMap;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::{Frame, GpuPass, Setup};
 use crate::backend::gpu::step::{Compute, Input, Shader};
+use crate::resource::TextureId;
 
 /// The most samples across and down, so that the cost does not grow with the picture.
 const GRID: u32 = 256;
@@ -30,7 +33,8 @@ pub(super) struct Exposure {
     count: Compute,
     adapt: Compute,
     histogram: wgpu::Buffer,
-    eye: wgpu::Buffer,
+    /// `Eye` in exposure.wgsl, for the main view and for each camera's target.
+    eyes: BTreeMap<Option<TextureId>, wgpu::Buffer>,
 }
 
 impl Exposure {
@@ -40,7 +44,7 @@ impl Exposure {
             count: shader.compute("count"),
             adapt: shader.compute("adapt"),
             histogram: setup.gpu.buffer("histogram", 4 * BINS, wgpu::BufferUsages::STORAGE),
-            eye: setup.gpu.buffer("exposure", 12, wgpu::BufferUsages::STORAGE),
+            eyes: BTreeMap::new(),
         }
     }
 }
@@ -59,14 +63,18 @@ impl GpuPass for Exposure {
             key: settings.key,
             fresh: frame.fresh.into(),
         };
+        let is_drawn = |id: TextureId| frame.scene.cameras.iter().any(|(target, _)| *target == id);
+        self.eyes.retain(|target: &Option<TextureId>, _| target.is_none_or(is_drawn));
+        let unopened = || frame.gpu.buffer("exposure", 12, wgpu::BufferUsages::STORAGE);
+        let eye: &wgpu::Buffer = self.eyes.entry(frame.target).or_insert_with(unopened);
         let inputs: [(&str, Input); 3] = [
             ("metering", Input::data(&metering)),
             ("histogram", Input::Buffer(&self.histogram)),
-            ("eye", Input::Buffer(&self.eye)),
+            ("eye", Input::Buffer(eye)),
         ];
         let [across, down]: [u32; 2] = metering.grid.map(|side: u32| side.div_ceil(TILE));
         frame.compute(&self.count, [across, down, 1], &inputs);
         frame.compute(&self.adapt, [1; 3], &inputs);
-        frame.channels.exposure = self.eye.clone();
+        frame.channels.exposure = eye.clone();
     }
 }

@@ -1,14 +1,12 @@
 //! Draws and lights every object in one go.
 
 use super::{Frame, GpuPass, Setup};
-use crate::Pass;
 use crate::backend::gpu::frame::{attach, attach_depth};
 use crate::backend::gpu::setup::{SHADING, SURFACE};
 use crate::backend::gpu::step::Fullscreen;
 use crate::backend::gpu::surfaces::{Job, Surfaces, SurfacesDesc};
 use crate::backend::gpu::target::{DEPTH, Target};
 use crate::backend::gpu::views::SightData;
-use crate::settings::Channel;
 
 const BACKDROP: &str = "@fragment fn fill(pixel: Pixel) -> @location(0) vec4f { return vec4f(backdrop(pixel.uv), 1.0); }";
 
@@ -25,14 +23,14 @@ pub(super) struct Forward {
 
 impl Forward {
     pub fn new(setup: &Setup) -> Self {
-        let samples: u32 = setup.samples;
+        let samples: u32 = setup.list.samples;
         let surfaces = |job: Job| -> Surfaces {
             Surfaces::new(setup, SurfacesDesc { job, formats: vec![setup.format], samples })
         };
         Self {
             solid: surfaces(Job::Light),
-            blended: (!setup.list.contains(&Pass::Transparent)).then(|| surfaces(Job::Blend)),
-            backdrop: setup.list.writes(Channel::Sky).then(|| {
+            blended: (!setup.list.has_transparent).then(|| surfaces(Job::Blend)),
+            backdrop: setup.list.has_sky.then(|| {
                 setup.shader(&[BACKDROP, SHADING, SURFACE]).fullscreen("fill", setup.format, None)
             }),
             depth: Target::multisampled(DEPTH, samples).also(wgpu::TextureUsages::TEXTURE_BINDING),

@@ -3,7 +3,6 @@
 use wgpu::TextureFormat;
 
 use super::{Frame, GpuPass, Setup};
-use crate::Pass;
 use crate::backend::gpu::frame::{attach, attach_depth};
 use crate::backend::gpu::surfaces::{Job, Surfaces, SurfacesDesc};
 use crate::backend::gpu::target::{DEPTH, HDR, Target};
@@ -27,7 +26,7 @@ impl Geometry {
             SurfacesDesc { job: Job::Store, formats: FORMATS.to_vec(), samples: 1 };
         Self {
             surfaces: Surfaces::new(setup, desc),
-            takes_blended: !setup.list.contains(&Pass::Transparent),
+            takes_blended: !setup.list.has_transparent,
             maps: FORMATS.map(Target::new),
             depth: Target::new(DEPTH),
         }

@@ -10,7 +10,7 @@ pub(super) struct Lines(Fullscreen);
 
 impl Lines {
     pub fn new(setup: &Setup) -> Self {
-        let depths: &str = match setup.samples {
+        let depths: &str = match setup.list.samples {
             1 => "alias Depths = texture_depth_2d;",
             _ => "alias Depths = texture_depth_multisampled_2d;",
         };

@@ -49,11 +49,11 @@ pub(super) fn build(pass: &Pass, setup: &Setup) -> Box<dyn GpuPass> {
     }
 }
 
-/// Builds what is drawn over the finished picture of any list.
+/// Builds what is drawn over the finished picture of any list. The overlays are last.
 pub(super) fn build_ending(setup: &Setup) -> Vec<Box<dyn GpuPass>> {
     let mut passes: Vec<Box<dyn GpuPass>> =
         vec![Box::new(lines::Lines::new(setup)), Box::new(overlay::Overlay::new(setup))];
-    if setup.list.contains(&Pass::Geometry) {
+    if setup.list.has_geometry {
         passes.insert(0, Box::new(debug_view::DebugView::new(setup)));
     }
     passes

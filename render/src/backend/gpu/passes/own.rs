@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Frame, GpuPass, Setup};
 use crate::backend::gpu::device::attempt;
-use crate::backend::gpu::step::{Fullscreen, Input};
+use crate::backend::gpu::step::{Fullscreen, Input, Shader};
 use crate::backend::gpu::uniforms;
 use crate::program::{Program, UNIFORM_BYTES};
 
@@ -25,10 +25,14 @@ pub(super) struct Own {
 
 impl Own {
     pub fn new(setup: &Setup, program: &Arc<Program>) -> Self {
-        let build =
-            |own: &str| setup.shader(&[own, ENTRY]).fullscreen("run_effect", setup.format, None);
-        let step: Option<Fullscreen> = attempt(&setup.gpu.device, || build(&program.source));
-        Self { step: step.unwrap_or_else(|| build(UNCHANGED)), program: program.clone() }
+        let build = |shader: Shader| shader.fullscreen("run_effect", setup.format, None);
+        // It was checked under other constants than this list's.
+        let own = || setup.try_shader(&[&program.source, ENTRY]).map(build);
+        let step: Option<Fullscreen> = attempt(&setup.gpu.device, own).and_then(|built| {
+            built.inspect_err(|(_, cause)| log::error!("{} is left out: {cause}", setup.name)).ok()
+        });
+        let step: Fullscreen = step.unwrap_or_else(|| build(setup.shader(&[UNCHANGED, ENTRY])));
+        Self { step, program: program.clone() }
     }
 }
 

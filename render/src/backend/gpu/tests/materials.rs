@@ -86,7 +86,8 @@ fn compressed_maps_look_the_same_on_a_device_that_cannot_read_them() {
         it.normal_map = compressed(TextureFormat::Bc5, slope.as_flattened());
     });
     studio.stage.lights = vec![sun(Vec3::Z)];
-    for has_bc in [true, false] {
+    for (has_bc, limit) in [(true, 0), (false, 0), (true, 4), (true, 2)] {
+        studio.set(|it| it.max_texture_size = limit);
         studio.stage.frontend.resend_all();
         // Yellow, and with a slope of 0.6 the normal's third part is 0.8.
         let image = shown(&mut studio.stage, &mut backend(has_bc));
@@ -312,5 +313,21 @@ fn a_thousand_lights_with_ranges_add_up_to_what_theory_says() {
             });
             assert_shade(pixel(&image, x, MID), srgb([arriving.sum::<f32>(); 3]));
         }
+    }
+}
+
+#[test]
+fn a_limit_on_size_leaves_out_the_largest_levels() {
+    let level =
+        |side: u32, rgb: [u8; 3]| [rgb[0], rgb[1], rgb[2], 255].repeat((side * side) as usize);
+    let levels = vec![level(8, RED), level(4, GREEN), level(2, BLUE), level(1, WHITE)];
+    let mut studio = Studio::with_poster(|it| {
+        it.texture =
+            Some(Texture::from_levels([8; 2], TextureFormat::Rgba8, levels).unwrap().into());
+    });
+    for (limit, colour, pixels) in [(0, RED, 85), (7, GREEN, 21), (1, WHITE, 1), (8, RED, 85)] {
+        studio.set(|it| it.max_texture_size = limit);
+        assert_eq!(studio.middle(), colour);
+        assert_eq!(studio.renderer.resources().unwrap().texture_bytes, 4 * pixels);
     }
 }

@@ -161,3 +161,13 @@ fn a_pass_works_on_light_or_on_screen_colours_and_declares_what_it_reads() {
     assert!(refusal(vec![Pass::Forward, normals]).contains(r#""own" reads the G-buffer"#));
     assert!(refusal(vec![fog, Pass::Forward]).contains(r#"must come after "forward""#));
 }
+
+#[test]
+fn a_pass_that_is_unsound_in_one_list_changes_nothing_there() {
+    let mut studio = Studio::with_wall();
+    studio.passes(DEFERRED);
+    let text = "const_assert !LINEAR; fn effect(pixel: Pixel) -> vec3f { return vec3f(); }";
+    let own = studio.stage.frontend.own_pass("own", &shader(text)).unwrap();
+    studio.set(|it| it.passes = PassList::new([&it.passes[..], &[own]].concat()).unwrap());
+    assert_eq!(studio.middle(), WHITE);
+}

@@ -106,3 +106,68 @@ fn no_pipeline_is_built_in_the_middle_of_play() {
         assert_eq!(studio.renderer.resources().unwrap().pipelines_built, before);
     }
 }
+
+#[test]
+fn a_camera_with_a_target_has_its_own_exposure_and_shows_lines() {
+    let target = texture([9, 9], |_, _| [0; 4]).unwrap();
+    let mut studio = Studio::with_wall();
+    studio.passes("geometry lighting exposure toneMapping");
+    studio.set(|it| it.exposure.key = 0.25);
+    // Behind the eye is a wall with an eighth of the light. The window shows the target as it is.
+    studio.add_cube(1, srgb([0.125; 3]), at(0.0, 0.0, -10.0) * scaled(40.0, 40.0, 1.0));
+    let corner = |uv: Vec2| OverlayVertex { position: uv * 33.0, uv, color: [255; 4] };
+    let corners = [Vec2::ZERO, Vec2::X * 2.0, Vec2::Y * 2.0].map(corner);
+    let overlay = Overlay::new(&corners, &[0, 1, 2]).texture(&target);
+    studio.stage.sketch.add_overlay(overlay).unwrap();
+    studio.stage.sketch.add_line([Vec3::new(-9.0, 0.0, -4.0), Vec3::new(9.0, 0.0, -4.0)], Vec3::X);
+    let behind =
+        View { rotation: Quat::from_rotation_y(std::f32::consts::PI), ..studio.stage.view };
+    for _ in 0..3 {
+        studio.stage.frontend.add_camera(&behind, &target);
+        let image = studio.shoot();
+        assert_close(light(&image, MID, 4).x, 0.25, 0.03);
+        assert_eq!(pixel(&image, MID, MID), RED);
+    }
+}
+
+#[test]
+fn another_list_builds_only_the_passes_that_differ() {
+    let mut studio = Studio::with_wall();
+    studio.stage.lights = vec![Light { ambient_intensity: 0.5, ..ambient(1.0) }];
+    let mut built = |names| {
+        studio.passes(names);
+        assert_shade(studio.middle(), srgb([0.5; 3]));
+        studio.renderer.resources().unwrap().pipelines_built
+    };
+    let plain = built(DEFERRED);
+    assert_eq!(built("geometry lighting toneMapping fxaa"), plain + 1);
+    assert_eq!(built(DEFERRED), plain + 1);
+    // A blur of light and one of screen colours have different targets.
+    let before = built("geometry lighting blur toneMapping");
+    assert!(built("geometry lighting toneMapping blur") > before);
+}
+
+#[test]
+fn a_target_of_floats_takes_light_that_no_lens_and_no_curve_has_changed() {
+    let target: Handle<Texture> = Texture::hdr([4, 4], [0.0; 64]).unwrap().into();
+    let mut studio = Studio::with_poster(|it| {
+        (it.diffuse, it.emissive, it.emissive_intensity) = (Vec3::ZERO, Vec3::ONE, 0.05);
+        it.emissive_map = Some(target.clone());
+    });
+    studio.add_cube(1, Vec3::ZERO, at(0.0, 0.0, -10.0) * scaled(40.0, 40.0, 1.0));
+    studio.dress(1, |it| {
+        (it.diffuse, it.emissive, it.emissive_intensity) = (Vec3::ZERO, Vec3::ONE, 6.0)
+    });
+    let behind =
+        View { rotation: Quat::from_rotation_y(std::f32::consts::PI), ..studio.stage.view };
+    // A list that has only screen colours cuts them off at 1.
+    for (names, expected) in [
+        ("geometry lighting transparent bloom toneMapping fxaa", srgb([0.3; 3])),
+        ("forward", Vec3::splat(0.05)),
+        ("forward toneMapping", srgb([0.3; 3])),
+    ] {
+        studio.passes(names);
+        studio.stage.frontend.add_camera(&behind, &target);
+        assert_shade(studio.middle(), expected);
+    }
+}
