@@ -171,3 +171,14 @@ fn a_pass_that_is_unsound_in_one_list_changes_nothing_there() {
     studio.set(|it| it.passes = PassList::new([&it.passes[..], &[own]].concat()).unwrap());
     assert_eq!(studio.middle(), WHITE);
 }
+
+#[test]
+fn the_examples_in_the_manual_are_sound() {
+    let page = include_str!("../../../../../docs/shaders.md");
+    let blocks = page.split("```wgsl").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let [surface, pass] = Vec::from_iter(blocks.map(shader)).try_into().unwrap();
+    let mut frontend = Frontend::default();
+    frontend.add_material(&material(|it| it.shader = Some(surface)));
+    assert!(frontend.own_pass("own", &pass).is_some());
+    assert_eq!(frontend.take_errors(), []);
+}
