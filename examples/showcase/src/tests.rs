@@ -1,0 +1,33 @@
+//! The scene, drawn small. This needs a graphics driver.
+
+use super::*;
+use crate::switchboard::SWITCHES;
+use scurry::serde_json::json;
+use scurry::{Image, InputEvent};
+
+#[test]
+fn every_pass_draws_and_each_switch_changes_the_picture() {
+    let app = App::new().args(["--headless", "--strict"]).option("Window Size", json!([128, 72]));
+    let app = app.option("Render Preset", "low").option("Shadows", json!({"resolution": 256}));
+    let mut engine = showcase(app.option("Headless Drawing", true)).build().unwrap();
+    assert!(engine.world().all_with::<LightNut>().count() > lake::LANTERNS);
+    // Time stands still while the picture is still a little out of focus.
+    engine.step_by(std::time::Duration::from_millis(100)).unwrap();
+    engine.edit(|world| world.set_time_scale(0.0));
+    let mut press = |keys: &[Key]| -> Image {
+        for &key in keys {
+            engine.input(InputEvent::Press(key));
+            engine.input(InputEvent::Release(key));
+        }
+        engine.step().unwrap();
+        engine.screenshot().unwrap()
+    };
+    let blurred = press(&[]);
+    let mut before = press(&[Key::Digit7]);
+    assert!(before != blurred && before == press(&[]));
+    for (key, pass) in SWITCHES.into_iter().rev().filter(|&(key, _)| key != Key::Digit7) {
+        let after = press(&[key]);
+        assert!(after != before, "{pass}");
+        before = after;
+    }
+}

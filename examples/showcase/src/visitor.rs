@@ -1,0 +1,31 @@
+//! The camera.
+
+use scurry::prelude::*;
+
+/// Metres a second.
+const SPEED: f32 = 6.0;
+/// Radians for each count of the mouse.
+const SENSITIVITY: f32 = 0.003;
+/// It stays above the lake.
+const LOWEST: f32 = 0.8;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Visitor {}
+
+impl Nut for Visitor {
+    type Base = CameraNut;
+
+    fn update(&mut self, cx: &mut Context) {
+        let input: &Input = cx.input();
+        if input.is_down(Key::MouseRight) {
+            let turn: Vec2 = input.mouse_delta() * SENSITIVITY;
+            let ahead: Vec3 = cx.forward();
+            let pitch: f32 = (turn.y - ahead.y.asin()).clamp(-1.4, 1.4);
+            let yaw: f32 = ahead.x.atan2(ahead.z) + turn.x;
+            cx.set_rotation(Quat::from_rotation_y(yaw) * Quat::from_rotation_x(pitch));
+        }
+        let way: Vec3 = vec3(input.axis(Key::A, Key::D), 0.0, input.axis(Key::S, Key::W));
+        let next: Vec3 = cx.position() + cx.rotation() * way * SPEED * cx.dt();
+        cx.set_position(next.with_y(next.y.max(LOWEST)));
+    }
+}
