@@ -54,6 +54,8 @@ fn a_shadow_falls_where_the_geometry_says_and_nowhere_else() {
     let spot = Light { kind: LightKind::Spot, direction: Vec3::new(0.4, -1.0, 0.0), ..lamp };
     for names in [SHADOWED, "shadows forward"] {
         let mut studio = yard(names, roof);
+        // Under the low sun, the filter and the bias reach 11 texels along the floor. These are 9 mm.
+        studio.set(|it| (it.shadows.distance, it.shadows.resolution) = (6.0, Some(2048)));
         for source in [
             sun(Vec3::NEG_Y),
             sun(Vec3::new(-2.0, -1.0, 1.0)),
