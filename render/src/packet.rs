@@ -60,7 +60,8 @@ pub struct Colliders {
 pub(crate) struct Sight {
     /// Already clamped.
     pub view: View,
-    /// Those whose transform the backend lacks, by rising slot.
+    /// Those whose transform the backend lacks, by rising slot. In a finished packet the main view
+    /// has those of all other views too, after its own, so a backend need read no others.
     pub instances: Scratch<Instance>,
     /// Their slots, draw by draw.
     pub order: Scratch<u32>,
@@ -147,6 +148,16 @@ impl Packet {
     /// Adds a line to those of the sketch that it was given.
     pub fn add_line(&mut self, ends: [Vec3; 2], color: Vec3) {
         self.lines.extend(LineEnd::pair(ends, color));
+    }
+
+    /// Moves the instances of all other views to the main one.
+    pub(crate) fn pool_instances(&mut self) {
+        let Sight { instances: all, shadows, .. }: &mut Sight = &mut self.main;
+        shadows.iter_mut().for_each(|shadow: &mut Shadow| all.append(&mut shadow.sight.instances));
+        for (_, Sight { instances, shadows, .. }) in self.cameras.iter_mut() {
+            all.append(instances);
+            shadows.iter_mut().for_each(|it: &mut Shadow| all.append(&mut it.sight.instances));
+        }
     }
 
     /// Every view, those of shadows included.

@@ -20,6 +20,16 @@ impl<T: Pod> Scratch<T> {
         self.len = len;
         &mut self.items[..len]
     }
+
+    /// Moves the items of another list to its end.
+    pub fn append(&mut self, other: &mut Self) {
+        let (start, end): (usize, usize) = (self.len, self.len + other.len);
+        if end > self.items.len() {
+            self.items.resize(2 * end, T::zeroed());
+        }
+        self.items[start..end].copy_from_slice(other);
+        (self.len, other.len) = (end, 0);
+    }
 }
 
 impl<T> Default for Scratch<T> {

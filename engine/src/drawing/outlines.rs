@@ -31,7 +31,8 @@ fn outline(shape: &Shape, pose: Affine3A, add: &mut dyn FnMut([Vec3; 2])) {
     match *shape {
         Shape::Box { half_extents } => {
             // Four edges along each axis, from the corners that differ in an even number of signs.
-            for signs in [[1.0, 1.0, 1.0], [1.0, -1.0, -1.0], [-1.0, 1.0, -1.0], [-1.0, -1.0, 1.0]] {
+            for signs in [[1.0, 1.0, 1.0], [1.0, -1.0, -1.0], [-1.0, 1.0, -1.0], [-1.0, -1.0, 1.0]]
+            {
                 let corner: Vec3 = Vec3::from(signs) * half_extents;
                 Vec3::AXES.into_iter().for_each(|axis| line([corner, corner * (1.0 - 2.0 * axis)]));
             }
@@ -41,7 +42,11 @@ fn outline(shape: &Shape, pose: Affine3A, add: &mut dyn FnMut([Vec3; 2])) {
         Shape::Mesh { ref form, scale } => form.edges(|ends| line(ends.map(|end| end * scale))),
         Shape::Compound(ref parts) => {
             for (at, part) in parts.iter() {
-                outline(part, pose * Affine3A::from_rotation_translation(at.rotation, at.position), add);
+                outline(
+                    part,
+                    pose * Affine3A::from_rotation_translation(at.rotation, at.position),
+                    add,
+                );
             }
         }
     }

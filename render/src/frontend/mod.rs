@@ -233,15 +233,15 @@ impl Frontend {
             self.cast_shadows(pool, placements, lights, sight);
         }
         self.cameras.clear();
+        packet.pool_instances();
         self.catalog.flush(&mut packet.commands);
 
-        let mut stats: RecordStats =
-            RecordStats { visible, bytes: packet.bytes(), ..RecordStats::default() };
-        for sight in packet.sights() {
-            stats.draw_calls += sight.draws.len() + sight.blended.len();
-            stats.uploads += sight.instances.len();
+        RecordStats {
+            visible,
+            draw_calls: packet.sights().map(|it: &Sight| it.draws.len() + it.blended.len()).sum(),
+            uploads: packet.main.instances.len(),
+            bytes: packet.bytes(),
         }
-        stats
     }
 
     /// Fills in the objects that a view sees, and returns how many they are.

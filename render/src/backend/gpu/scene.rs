@@ -11,7 +11,7 @@ use super::target::HDR;
 use super::textures::Textures;
 use super::transforms::Transforms;
 use super::views::ViewData;
-use crate::packet::{Command, Load, Sight};
+use crate::packet::{Command, Load};
 use crate::resource::TextureId;
 use crate::scratch::Reused;
 use crate::{BackendResources, Packet, Settings};
@@ -82,7 +82,7 @@ impl Scene {
             view.update(gpu, sight, packet, &self.settings);
         }
         self.materials.bind_maps(gpu, shared, &mut self.textures);
-        packet.sights().for_each(|sight: &Sight| self.transforms.update(gpu, &sight.instances));
+        self.transforms.update(gpu, &packet.main.instances);
         self.sketch.update(gpu, packet);
         self.main.update(gpu, &packet.main, packet, &self.settings);
         self.materials.fill_uniforms(gpu, &self.settings, &self.main);

@@ -42,10 +42,10 @@ impl Transforms {
         self.by_slot.size() + self.changes.size()
     }
 
-    /// Stores instances that come by rising slot.
+    /// Stores instances, of which no two have the same slot.
     pub fn update(&mut self, gpu: &Gpu, instances: &[Instance]) {
-        if let Some(last) = instances.last() {
-            self.by_slot.reserve(gpu, (u64::from(last.slot) + 1) * TRANSFORM_BYTES);
+        if let Some(last) = instances.iter().map(|instance: &Instance| instance.slot).max() {
+            self.by_slot.reserve(gpu, (u64::from(last) + 1) * TRANSFORM_BYTES);
         }
         for changes in instances.chunks(CHANGES_PER_PASS) {
             self.changes.write(gpu, 0, changes);

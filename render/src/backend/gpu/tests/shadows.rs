@@ -161,3 +161,12 @@ fn the_nearest_lights_get_the_maps_and_a_list_without_shadows_plans_none() {
     assert_eq!(served(SHADOWED, 32), [3, 2, 2, 2, 2, 2, 2, 4, 0]);
     assert_eq!(served(DEFERRED, 32), [0; 0]);
 }
+
+#[test]
+fn the_main_view_carries_the_transform_of_what_only_a_shadow_map_sees() {
+    let mut studio = yard(SHADOWED, Vec3::Y * 50.0);
+    studio.stage.lights = vec![casting(sun(Vec3::NEG_Y))];
+    let (packet, stats) = studio.stage.record();
+    let slots = Vec::from_iter(packet.main.instances.iter().map(|it| it.slot));
+    assert_eq!((stats.visible, slots), (1, vec![0, 1]));
+}
