@@ -9,6 +9,8 @@ use scurry::{Error, Random, TextureWrap};
 use std::f32::consts::TAU;
 
 pub const LANTERNS: usize = 1000;
+/// Where they are thickest.
+const LAUNCH: Vec2 = vec2(-9.0, -1.0);
 /// The height of a lantern's flame above the water.
 const AFLOAT: f32 = 0.1;
 
@@ -76,15 +78,14 @@ pub fn build(world: &mut World, random: &mut Random) -> Result<(), Error> {
     let glow =
         |_, y: u32| bytes(vec3(1.0, 0.42, 0.14).lerp(vec3(1.0, 0.75, 0.4), y as f32 / 7.0), 1.0);
     let mut paper: Material = plain(vec3(0.5, 0.3, 0.2), 1.0, 0.0);
-    (paper.emissive, paper.emissive_intensity) = (Vec3::ONE, 2.0);
+    (paper.emissive, paper.emissive_intensity) = (Vec3::ONE, 2.6);
     (paper.emissive_map, paper.double_sided) = (Some(Texture::from_fn([1, 8], glow)?.into()), true);
     (paper.uv_scale.y, paper.uv_offset.y, paper.texture_wrap) = (4.0, 0.3, TextureWrap::Clamp);
     let lantern: MeshNut = MeshNut::new(shade, paper.into());
 
     let mut left: usize = LANTERNS;
     while left > 0 {
-        let at: Vec2 =
-            Vec2::from_angle(random.range(0.0..TAU)) * 85.0 * random.fraction().powf(0.7);
+        let at: Vec2 = LAUNCH + Vec2::from_angle(random.range(0.0..TAU)) * 75.0 * random.fraction();
         if is_open_water(at) {
             let nut = world.spawn(Lantern { phase: random.range(0.0..TAU) });
             nut.insert(lantern.clone())

@@ -59,8 +59,7 @@ pub fn cobbles() -> Result<Material, Error> {
 pub fn limestone() -> Result<Material, Error> {
     let mut material: Material = mapped(1.6, 0.03, |uv: Vec2| {
         let (stain, pits): (f32, f32) = (clouds(uv, 3), clouds(uv, 16));
-        let color: Vec3 =
-            vec3(0.66, 0.62, 0.54).lerp(vec3(0.9, 0.86, 0.78), ramp(0.2, 0.65, stain));
+        let color: Vec3 = vec3(0.8, 0.73, 0.62).lerp(vec3(0.9, 0.84, 0.74), ramp(0.2, 0.65, stain));
         (color * (0.9 + 0.15 * pits), 0.75 + 0.25 * ramp(0.15, 0.6, pits), 0.5 + 0.35 * pits)
     })?;
     material.stochastic_tiling = true;

@@ -115,7 +115,7 @@ fn acorn(world: &mut World, stone: &Handle<Material>) -> Result<(), Error> {
             .set_rotation(Quat::from_rotation_z(-0.2));
     }
     for side in [vec3(-1.5, 0.0, -1.9), vec3(1.5, 0.0, -1.9), vec3(0.0, 0.0, 2.0)] {
-        world.spawn(flame(9.0, 9.0)).set_position(side.with_y(FLOOR + 1.0));
+        world.spawn(flame(16.0, 10.0)).set_position(side.with_y(FLOOR + 1.0));
     }
     Ok(())
 }
@@ -150,7 +150,7 @@ fn causeway(world: &mut World, stone: &Handle<Material>) -> Result<(), Error> {
         if metre % 4 == 1 {
             let middle: Vec3 = foot.with_y(1.46);
             place(world, (&post, stone), foot);
-            place(world, (&globe, &glass), middle).insert(flame(3.0, 6.0));
+            place(world, (&globe, &glass), middle).insert(flame(2.2, 6.0));
             place(world, (&globe, &wick), middle).set_scale(vec3(0.22, 0.4, 0.22));
         }
     }
