@@ -1,8 +1,14 @@
 //! The `scurry` tool. Each command has a file of its own, and a line in [`COMMANDS`].
 
+mod cargo;
 mod check;
+mod export;
+mod files;
 mod inspect;
+mod new;
+mod notices;
 mod pack;
+mod plugins;
 mod run;
 mod schema;
 
@@ -10,18 +16,26 @@ use lexopt::{Arg, Parser};
 use scurry::App;
 use scurry_assets::AssetError;
 use scurry_assets::json::nearest;
-use scurry_audio::AudioPlugin;
-use scurry_gui::GuiPlugin;
 use std::fmt::Display;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-const COMMANDS: &[Command] =
-    &[run::COMMAND, check::COMMAND, inspect::COMMAND, pack::COMMAND, schema::COMMAND];
+const COMMANDS: &[Command] = &[
+    new::COMMAND,
+    run::COMMAND,
+    check::COMMAND,
+    inspect::COMMAND,
+    pack::COMMAND,
+    export::COMMAND,
+    schema::COMMAND,
+];
 
 /// The exit code for a wrong command line, as in every game.
 const USAGE: u8 = 64;
+
+/// The exit code for a file that cannot be made, as in every game.
+const UNWRITABLE: u8 = 34;
 
 struct Command {
     name: &'static str,
@@ -35,6 +49,8 @@ enum Failure {
     Help,
     Usage(lexopt::Error),
     Engine(scurry::Error),
+    /// What the tool was to make, it could not.
+    Output(String),
 }
 
 fn main() -> ExitCode {
@@ -47,6 +63,10 @@ fn main() -> ExitCode {
         Err(Failure::Usage(cause)) => {
             complain(format_args!("error: {cause}\n\n{}", help()));
             USAGE.into()
+        }
+        Err(Failure::Output(cause)) => {
+            complain(format_args!("error: {cause} [code {UNWRITABLE}]"));
+            UNWRITABLE.into()
         }
         Err(Failure::Engine(error)) => {
             report(&error);
@@ -76,17 +96,14 @@ fn dispatch(mut parser: Parser) -> Result<ExitCode, Failure> {
 
 fn help() -> String {
     let line = |Command { name, arguments, help, .. }: &Command| {
-        format!("\n  scurry {:26} {help}", format!("{name} {arguments}"))
+        format!("\n  scurry {:38} {help}", format!("{name} {arguments}"))
     };
     format!("usage:{}", COMMANDS.iter().map(line).collect::<String>())
 }
 
 /// A game with every type that the tool knows.
 fn app() -> App {
-    let app: App = App::new().plugin(AudioPlugin::default()).plugin(GuiPlugin);
-    #[cfg(feature = "lua")]
-    let app: App = app.plugin(scurry_lua::Lua::new());
-    app
+    plugins::add(App::new())
 }
 
 /// The game in the project that the next argument names, with all that follow as its flags.
@@ -143,6 +160,12 @@ fn report(error: &scurry::Error) {
     match error.severity() {
         scurry::Severity::Warning => complain(format_args!("warning: {error}")),
         _ => complain(format_args!("error: {error} [code {}]", error.code())),
+    }
+}
+
+impl Failure {
+    fn at(path: &Path, cause: impl Display) -> Self {
+        Self::Output(format!("{}: {cause}", path.display()))
     }
 }
 

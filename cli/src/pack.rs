@@ -4,7 +4,8 @@ use crate::{Command, Failure, app, missing, path_and_flags, report, say};
 use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 use lexopt::Parser;
 use scurry::{PackSummary, Project};
-use std::path::PathBuf;
+use scurry_assets::PACK_FILE;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 pub const COMMAND: Command = Command {
@@ -24,14 +25,18 @@ fn run(parser: Parser) -> Result<ExitCode, Failure> {
     })?;
     let project: Project =
         app().project(dir.ok_or_else(|| missing("the project's folder"))?).open()?;
-    let out: PathBuf = out.unwrap_or_else(|| project.usual_pack());
+    write(&project, &out.unwrap_or_else(|| project.dir().join(PACK_FILE)))?;
+    Ok(ExitCode::SUCCESS)
+}
 
+/// Shows its progress, and then what it wrote.
+pub fn write(project: &Project, out: &Path) -> Result<(), Failure> {
     let style: ProgressStyle = ProgressStyle::with_template("[{bar:30}] {pos}/{len} {wide_msg}")
         .expect("the template is sound")
         .progress_chars("=> ");
     let bar: ProgressBar = ProgressBar::new(1).with_style(style);
     bar.set_message("checking");
-    let packed = project.pack(&out, |done: usize, all: usize, path: &str| {
+    let packed = project.pack(out, |done: usize, all: usize, path: &str| {
         bar.set_length(all as u64);
         bar.set_position(done as u64);
         bar.set_message(path.to_owned());
@@ -44,5 +49,5 @@ fn run(parser: Parser) -> Result<ExitCode, Failure> {
     say(format_args!(
         "wrote {out}: {size}, from {files} files; textures compressed: {compressed_textures}"
     ));
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use tempfile::NamedTempFile;
 
 /// Starts a `"Save Folder"` that lies among the user's own data.
-const USER_PREFIX: &str = "user:";
+pub(crate) const USER_PREFIX: &str = "user:";
 
 pub(crate) fn unwritable(path: &Path, cause: &dyn std::fmt::Display) -> Error {
     Error::new(ErrorKind::Unwritable, &[cause]).in_file(path.display(), None)

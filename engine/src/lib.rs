@@ -53,6 +53,7 @@ mod id;
 mod input;
 mod modules;
 mod options;
+mod options_edit;
 mod project;
 mod queue;
 mod random;

@@ -56,7 +56,7 @@ impl FileKind {
 }
 
 /// The true paths of the files in a project's folder, sorted. It leaves out the `excluded` places,
-/// hidden files, build folders, Rust sources, packs, schemas, type definitions and the working files of art tools.
+/// hidden files, build and export folders, Rust sources, packs, schemas, type definitions and the working files of art tools.
 pub fn project_files(dir: &Path, excluded: &[PathBuf]) -> Result<Vec<String>, AssetError> {
     let mut shunned: FxHashSet<PathBuf> =
         excluded.iter().filter_map(|it| it.canonicalize().ok()).collect();
@@ -73,7 +73,9 @@ pub fn project_files(dir: &Path, excluded: &[PathBuf]) -> Result<Vec<String>, As
             )
         };
         let place: PathBuf = dir.join(&folder).canonicalize().map_err(failed)?;
-        if above.contains(&place) || (!above.is_empty() && place.join("CACHEDIR.TAG").exists()) {
+        let is_output =
+            || ["CACHEDIR.TAG", super::PACK_FILE].iter().any(|it| place.join(it).exists());
+        if above.contains(&place) || (!above.is_empty() && is_output()) {
             continue;
         }
         above.push(place.clone());

@@ -46,6 +46,8 @@ pub struct Packer<'a, W> {
     out: W,
     /// Whether a type of nut is known to have a transform.
     is_spatial: &'a dyn Fn(&str) -> bool,
+    /// A file at the top of the project, and what the pack has in its place.
+    replaced: Option<(&'a str, &'a [u8])>,
     records: Vec<Record>,
     paths: String,
     /// By length, checksum and hash.
@@ -64,7 +66,24 @@ impl<'a, W: Write + Seek> Packer<'a, W> {
         let summary: PackSummary =
             PackSummary { bytes: size_of::<Header>() as u64, ..Default::default() };
         let (records, paths, blobs, usages, images, consumed) = Default::default();
-        Self { assets, out, is_spatial, records, paths, blobs, usages, images, consumed, summary }
+        Self {
+            assets,
+            out,
+            is_spatial,
+            replaced: None,
+            records,
+            paths,
+            blobs,
+            usages,
+            images,
+            consumed,
+            summary,
+        }
+    }
+
+    /// Has it pack other contents for one file at the top of the project.
+    pub fn replace(self, name: &'a str, contents: &'a [u8]) -> Self {
+        Self { replaced: Some((name, contents)), ..self }
     }
 
     /// Packs these files, and those outside the project that the cache has been asked for.
@@ -106,6 +125,11 @@ impl<'a, W: Write + Seek> Packer<'a, W> {
     }
 
     fn add_file(&mut self, path: &str) -> Result<(), AssetError> {
+        if let Some((name, contents)) = self.replaced
+            && path.strip_prefix("./").is_some_and(|own: &str| own.eq_ignore_ascii_case(name))
+        {
+            return self.add(path, Form::Bytes, contents);
+        }
         match FileKind::of(path) {
             FileKind::Scene => {
                 let scene: Arc<Scene> = self.assets.load(path)?.get();

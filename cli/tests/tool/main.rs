@@ -8,3 +8,4 @@ mod mistakes;
 mod pack;
 mod project;
 mod schema;
+mod shipping;

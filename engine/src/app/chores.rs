@@ -4,6 +4,7 @@ use super::App;
 use super::run::say;
 use crate::error::{Error, Reporter, Severity};
 use crate::project::Project;
+use scurry_assets::PACK_FILE;
 use std::path::PathBuf;
 
 /// Without a path, what it writes goes into the project's folder.
@@ -25,7 +26,7 @@ impl Chore {
                 project.write_schemas(folder.as_deref().unwrap_or(project.dir()))
             }
             Self::Pack(file) => {
-                let file: PathBuf = file.unwrap_or_else(|| project.usual_pack());
+                let file: PathBuf = file.unwrap_or_else(|| project.dir().join(PACK_FILE));
                 project.pack(&file, |_, _, _| {}).map(|(_, problems)| {
                     problems.into_iter().for_each(|problem: Error| reporter.report(problem));
                     vec![file]

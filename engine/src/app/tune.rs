@@ -7,13 +7,12 @@ use super::App;
 use super::run::say;
 use crate::disk;
 use crate::error::{Error, ErrorKind};
-use crate::options::{OPTIONS_FILE, read_options_file};
+use crate::options::OPTIONS_FILE;
+use crate::options_edit::with_option;
 use crate::report::Report;
-use scurry_assets::json::{Document, Node, same_name};
-use scurry_assets::{Assets, read_file, splice};
+use scurry_assets::Assets;
 use std::ffi::OsString;
 use std::io;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Output, Stdio};
 
@@ -117,25 +116,7 @@ fn time(workers: usize, frames: u64) -> io::Result<Result<Report, ExitCode>> {
 
 /// Changes or adds the one value, and keeps every other byte of the file.
 fn store(home: &Path, count: usize) -> Result<(), Error> {
-    let (path, file): (PathBuf, Document) =
-        (home.join(OPTIONS_FILE), read_options_file(&Assets::new(home))?);
-    let (span, text): (Range<usize>, String) = setting(&file, count);
-    disk::write(&path, &splice(&read_file(&path, file.file())?, file.text(), span, &text))
-}
-
-/// What to put where in the file's text.
-fn setting(file: &Document, count: usize) -> (Range<usize>, String) {
-    let entries = || file.root().entries().into_iter().flatten();
-    let unset = || entries().find(|(key, _)| same_name(key, KEY)).map(|(_, value)| value);
-    if let Some(value) = file.root().get(KEY).or_else(unset) {
-        return (value.span(), count.to_string());
-    }
-    // First in the object, where no comment or trailing comma is in the way.
-    let inside: usize = file.root().span().start + 1;
-    let first: Option<Node<'_>> = entries().next().map(|(_, value)| value);
-    let rest: &str = &file.text()[inside..];
-    let gap: &str = &rest[..rest.len() - rest.trim_start_matches([' ', '\t', '\r', '\n']).len()];
-    (inside..inside, format!("{gap}\"{KEY}\": {count}{}", if first.is_some() { "," } else { "" }))
+    disk::write(&home.join(OPTIONS_FILE), &with_option(&Assets::new(home), KEY, &count.into())?)
 }
 
 #[cfg(test)]

@@ -5,9 +5,11 @@ mod schema;
 
 use crate::disk;
 use crate::error::{Error, Severity};
-use crate::options::Options;
+use crate::modules::{Choice, Choices};
+use crate::options::{OPTIONS_FILE, Options};
+use crate::options_edit::with_option;
 use crate::scene::Loader;
-use scurry_assets::{AssetError, PACK_FILE, PackSummary, Packer, project_files};
+use scurry_assets::{AssetError, PackSummary, Packer, project_files};
 use scurry_jobs::JobPool;
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -38,9 +40,13 @@ impl Project {
         self.loader.assets.dir()
     }
 
-    /// Where a game finds its pack without being told: `game.pack` in the project's folder.
-    pub fn usual_pack(&self) -> PathBuf {
-        self.dir().join(PACK_FILE)
+    /// The files of the dynamic libraries that its options name, from the project's folder. They
+    /// cannot be loaded from a pack.
+    pub fn libraries(&self) -> Vec<PathBuf> {
+        let Choices { graphics, physics, window, audio }: &Choices = &self.options.modules;
+        let choices =
+            [graphics, physics, window, audio].into_iter().flatten().chain(&self.options.plugins);
+        choices.map(|choice: &Choice| choice.file(Path::new(""))).collect()
     }
 
     /// Writes the whole project as one file, from which the game can run. If that fails, an older
@@ -63,14 +69,30 @@ impl Project {
         let (files, types) = (self.files()?, &self.loader.types);
         let is_spatial =
             |name: &str| types.find(name).is_some_and(|at| types.kinds[at as usize].spatial);
+        let options: Vec<u8> = self.shipped_options()?;
         let summary: PackSummary = disk::write_with(out, |file: &mut File| {
-            let packer: Packer<'_, &mut File> = Packer::new(&self.loader.assets, file, &is_spatial);
+            let packer: Packer<'_, &mut File> =
+                Packer::new(&self.loader.assets, file, &is_spatial).replace(OPTIONS_FILE, &options);
             packer.pack(&files, &mut progress).map_err(|cause: AssetError| match &*cause.file {
                 "" => disk::unwritable(out, &cause),
                 _ => cause.into(),
             })
         })?;
         Ok((summary, problems))
+    }
+
+    /// A shipped game may not be able to write to its own folder, and an update may replace that.
+    fn shipped_options(&self) -> Result<Vec<u8>, Error> {
+        let own: PathBuf = self.dir().canonicalize().unwrap_or_default();
+        let folder: String = match &self.options.save_folder {
+            given if given.starts_with(disk::USER_PREFIX) => given.clone(),
+            _ => format!(
+                "{}{}",
+                disk::USER_PREFIX,
+                own.file_name().unwrap_or("game".as_ref()).display()
+            ),
+        };
+        with_option(&self.loader.assets, "Save Folder", &folder.into())
     }
 
     fn files(&self) -> Result<Vec<String>, Error> {

@@ -1,0 +1,150 @@
+//! From `scurry new` to `scurry export`.
+
+use crate::project::*;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+fn checkout() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+fn names(folder: PathBuf) -> Vec<String> {
+    let entries = fs::read_dir(folder).unwrap();
+    let mut names =
+        Vec::from_iter(entries.map(|it| it.unwrap().file_name().into_string().unwrap()));
+    names.sort();
+    names
+}
+
+fn read(file: PathBuf) -> String {
+    fs::read_to_string(&file).unwrap_or_else(|cause| panic!("{file:?}: {cause}")).replace('\r', "")
+}
+
+#[test]
+fn a_new_lua_game_is_sound_and_its_cube_turns() {
+    let project = Project::new();
+    project.tool("new spin --lua").says(0, &["scurry run"]);
+    project.tool("check spin").says(0, &["0 errors, 0 warnings"]);
+    project.tool("run spin --headless --strict --frames 60 --dump d.nut").says(0, &[]);
+    let turn =
+        project.json("d.nut")["children"][0]["children"][2]["eulerAngles"][1].as_f64().unwrap();
+    assert!((turn.abs() - 1.5).abs() < 0.01, "{turn}");
+    assert!(names(project.path("spin/schemas")).contains(&"scurry.d.luau".into()));
+}
+
+#[test]
+fn a_new_rust_game_has_a_name_that_cargo_takes_and_the_engine_that_was_asked_for() {
+    let project = Project::new();
+    for (folder, name) in
+        [("My.Game", "my-game"), ("3d", "game-3d"), ("build", "game-build"), ("松鼠", "game")]
+    {
+        project.tool(&format!("new {folder} --engine file:///engine")).says(0, &["cargo run"]);
+        let manifest = read(project.path(folder).join("Cargo.toml"));
+        assert!(manifest.contains(&format!("name = \"{name}\"")), "{manifest}");
+        assert!(manifest.contains(r#"scurry-engine = { git = "file:///engine" }"#), "{manifest}");
+        assert_eq!(project.json(&format!("{folder}/options.json"))["Window Name"], folder);
+    }
+    assert!(read(project.path("3d/schemas/nut.schema.json")).contains("Spinner"));
+    project.tool("new other --engine game").says(34, &["game", "neither a checkout"]);
+}
+
+#[test]
+fn new_writes_over_nothing() {
+    let project = Project::new();
+    project.tool("new game").says(34, &["options.json", "in the way"]);
+    assert_eq!(names(project.path("game")), ["Resources", "options.json"]);
+    assert_eq!(read(project.path("game/options.json")), FILES[0].1);
+}
+
+/// That example is built and tested with the workspace.
+#[test]
+fn following_the_tutorial_gives_the_first_game() {
+    let project = Project::new();
+    project.tool("new coins").says(0, &[]);
+    let tutorial = read(checkout().join("docs/tutorial.md"));
+    let parts = Vec::from_iter(tutorial.split("```"));
+    for step in parts.chunks_exact(2) {
+        let (language, block) = step[1].split_once('\n').unwrap();
+        if language == "sh" {
+            continue;
+        }
+        let file = project.path("coins").join(step[0].rsplit('`').nth(1).unwrap());
+        let side = |other: char| {
+            let lines = block.lines().filter(|line| !line.starts_with(other));
+            String::from_iter(lines.map(|line| format!("{}\n", &line[1..])))
+        };
+        let text = match language {
+            "diff" => read(file.clone()).replacen(&side('+'), &side('-'), 1),
+            _ => block.into(),
+        };
+        fs::write(file, text).unwrap();
+    }
+    let example = checkout().join("examples/first_game");
+    for folder in ["src", "Resources"] {
+        let files = names(project.path("coins").join(folder));
+        assert_eq!(files, names(example.join(folder)));
+        for file in
+            files.iter().map(|name| format!("{folder}/{name}")).chain(["options.json".into()])
+        {
+            assert_eq!(
+                read(project.path("coins").join(&file)),
+                read(example.join(&file)),
+                "{file}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_export_runs_anywhere_with_its_sources_gone_and_saves_among_the_users_data() {
+    let project = Project::new();
+    project.tool("new nüsse --lua").says(0, &[]);
+    let script = read(project.path("nüsse/Resources/spinner.lua"));
+    let saves = "function Spinner:ready(cx) cx:save_game('first') end\nreturn Spinner";
+    fs::write(project.path("nüsse/Resources/spinner.lua"), script.replace("return Spinner", saves))
+        .unwrap();
+    fs::write(project.path("nüsse/LICENSE.txt"), "Ours").unwrap();
+    let hash = project.play("nüsse");
+
+    // The second must not take the first, which lies within the project, into its pack.
+    let sizes = [(); 2].map(|()| {
+        project.tool("export nüsse --out nüsse/out").says(0, &["exported"]);
+        fs::metadata(project.path("nüsse/out/game.pack")).unwrap().len()
+    });
+    assert_eq!(sizes[0], sizes[1]);
+    fs::rename(project.path("nüsse/out"), project.path("out")).unwrap();
+    fs::remove_dir_all(project.path("nüsse")).unwrap();
+
+    let game = format!("nüsse{}", std::env::consts::EXE_SUFFIX);
+    let mut command = Command::new(project.path("out").join(&game));
+    command.args("--headless --strict --frames 5 --report ../report.json".split(' '));
+    for variable in ["XDG_DATA_HOME", "APPDATA", "HOME"] {
+        command.env(variable, project.path("home"));
+    }
+    // This folder has a project too, which is not the game's.
+    assert!(command.current_dir(project.path("game")).status().unwrap().success());
+    assert_eq!(project.json("report.json")["world_hash"], hash);
+    let data = if cfg!(target_os = "macos") { "home/Library/Application Support" } else { "home" };
+    assert_eq!(names(project.path(data).join("nüsse")), ["first.nut"]);
+    assert_eq!(names(project.path("out")), ["game.pack", "licenses", &game]);
+    assert_eq!(
+        names(project.path("out/licenses")),
+        ["LICENSE.txt", "scurry.txt", "third-party.txt"]
+    );
+}
+
+#[test]
+fn an_export_takes_its_libraries_along_and_spares_other_folders() {
+    let project = Project::new();
+    project.tool("export game --out game").says(34, &["other than an earlier export"]);
+    project.tool("export game").says(64, &["--out"]);
+    project.edit("options.json", "{", r#"{"Plugins": ["mods/extra.so"],"#);
+    project.tool("export game --out out").says(34, &["mods/extra.so"]);
+    fs::create_dir(project.path("game/mods")).unwrap();
+    project.write("mods/extra.so", "code");
+    project.tool("export game --out out").says(0, &[]);
+    assert_eq!(read(project.path("out/mods/extra.so")), "code");
+    project.edit("options.json", "mods/", "../");
+    project.tool("export game --out out").says(34, &["../extra.so", "within the project"]);
+}
