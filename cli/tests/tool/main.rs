@@ -4,6 +4,7 @@ mod check;
 mod inspect;
 #[cfg(feature = "lua")]
 mod lua;
+mod manual;
 mod mistakes;
 mod pack;
 mod project;

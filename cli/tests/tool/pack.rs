@@ -45,6 +45,37 @@ fn a_project_that_cannot_load_is_not_packed_and_the_older_pack_stays() {
     assert_eq!(fs::read(project.path("game/game.pack")).unwrap(), older);
 }
 
+#[test]
+fn sounds_and_widgets_play_from_a_project_and_from_its_pack() {
+    let project = Project::new();
+    let samples =
+        (0..4800).flat_map(|at| if at % 100 < 50 { 9000i16 } else { -9000 }.to_le_bytes());
+    let format = [16, 0x0001_0001, 48000, 96000, 0x0010_0002].map(u32::to_le_bytes).concat();
+    let header = [
+        b"RIFF",
+        &9636u32.to_le_bytes()[..],
+        b"WAVEfmt ",
+        &format,
+        b"data",
+        &9600u32.to_le_bytes(),
+    ];
+    project.write("buzz.wav", header.concat().into_iter().chain(samples).collect::<Vec<u8>>());
+    let scene = r#"{"type": "Nut", "name": "S", "children": [
+        {"type": "SoundNut", "name": "Buzz", "sound": "buzz.wav", "autoplay": true, "spatial": false},
+        {"type": "PanelNut", "name": "Hud", "children": [{"type": "LabelNut", "name": "L", "text": "Hi"}]}]}"#;
+    project.write("Resources/main.nut", scene);
+    let heard = |dir: &str| {
+        project
+            .tool(&format!("run {dir} --headless --strict --frames 5 --audio-out out.wav"))
+            .says(0, &[]);
+        fs::read(project.path("out.wav")).unwrap()
+    };
+    let before = heard("game");
+    assert!(before[100..].iter().filter(|byte| **byte != 0).count() > 4000);
+    ship(&project);
+    assert!(heard("shipped") == before);
+}
+
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Label {

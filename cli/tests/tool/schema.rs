@@ -1,7 +1,6 @@
-//! `scurry schema`, and the manual's list of properties.
+//! `scurry schema`.
 
 use crate::project::{FILES, Project};
-use scurry::App;
 use serde_json::{Value, json};
 
 /// Whether a value passes a schema, in as much of the standard as the tool writes.
@@ -72,31 +71,4 @@ fn the_schemas_take_sound_files_and_refuse_mistakes() {
         let (name, text) = FILES[file];
         assert!(!is_sound(name, &text.replace(old, new)), "{name} passes with {new}");
     }
-}
-
-#[test]
-fn the_manual_lists_every_property_with_its_default() {
-    let manual = include_str!("../../../docs/formats.md");
-    let engine = App::new().build().unwrap();
-    let types: Vec<&scurry::TypeInfo> = engine.world().types().collect();
-    let mut wrong = String::new();
-    for info in &types {
-        let base = types.iter().find(|base| Some(base.name()) == info.base());
-        let mut table = String::new();
-        for property in &info.properties()[base.map_or(0, |base| base.properties().len())..] {
-            let range = property.range.as_ref().map_or(String::new(), |range| match range.end() {
-                end if end.is_finite() => format!("{} to {}", range.start(), *end as f32),
-                _ => format!("{} or more", range.start()),
-            });
-            let default = property.default.to_string().replace(',', ", ").replace("\":", "\": ");
-            table +=
-                &format!("| `{}` | `{default}` | {range} | {} |\n", property.name, property.help);
-        }
-        let section =
-            manual.split("\n### ").find(|it| it.starts_with(&format!("{}\n", info.name())));
-        if !section.is_some_and(|section| section.contains(&table)) {
-            wrong += &format!("### {}\n{table}", info.name());
-        }
-    }
-    assert!(wrong.is_empty(), "docs/formats.md should have:\n{wrong}");
 }

@@ -1,0 +1,86 @@
+//! The manual's tables say what the engine does.
+
+use scurry::{App, Material, Shape};
+use scurry_assets::json::field_names;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+const FORMATS: &str = include_str!("../../../docs/formats.md");
+const OPTIONS: &str = include_str!("../../../docs/options.md");
+
+/// The names in the first column of a section's tables, each with its default if that is JSON.
+fn listed(page: &'static str, heading: &str) -> Vec<(&'static str, Option<Value>)> {
+    let section = page.split("\n## ").find(|it| it.starts_with(heading)).unwrap();
+    let quoted = |cell: &'static str| cell.split('`').skip(1).step_by(2);
+    let row = |line: &'static str| {
+        let cells: Vec<&str> = line.split('|').collect();
+        let mut defaults = quoted(cells[2]).map(|text| serde_json::from_str(text).ok());
+        quoted(cells[1]).map(move |name| (name.trim_matches('"'), defaults.next().flatten()))
+    };
+    section.lines().filter(|line| line.starts_with("| `")).flat_map(row).collect()
+}
+
+/// Each property is listed, and writing its listed default into one of the files changes nothing.
+fn assert_listed<T: Serialize + DeserializeOwned>(heading: &str, files: &[Value]) {
+    let listed = listed(FORMATS, heading);
+    let mut names: Vec<&str> = listed.iter().map(|(name, _)| *name).collect();
+    let mut fields = field_names::<T>().unwrap().to_vec();
+    names.sort_unstable();
+    fields.sort_unstable();
+    assert_eq!(names, fields);
+    let read = |file: &Value| json!(T::deserialize(file).unwrap());
+    for (name, default) in listed {
+        for file in files {
+            let mut stated = file.clone();
+            stated[name] = default.clone().unwrap_or_else(|| file[name].clone());
+            assert_eq!(read(&stated), read(file), "{name}");
+        }
+    }
+}
+
+#[test]
+fn every_property_of_a_material_or_a_shape_is_listed_with_its_default() {
+    assert_listed::<Material>("Materials", &[json!({})]);
+    let shapes = ["box", "sphere", "capsule"].map(|name| json!({"type": name}));
+    assert_listed::<Shape>("Collision shapes", &shapes);
+}
+
+#[test]
+fn an_option_has_the_default_that_is_listed() {
+    let [(_, schema), ..] = App::new().open().unwrap().schemas();
+    for (name, listed) in listed(OPTIONS, "options.json") {
+        let option = schema["properties"].get(name).unwrap_or_else(|| panic!("no option {name}"));
+        // A page writes 60 for 60.0.
+        let plain = |value: &Value| value.to_string().replace(".0,", ",").replace(".0]", "]");
+        if let Some(listed) = listed {
+            assert_eq!(plain(&json!([listed])), plain(&json!([option["default"]])), "{name}");
+        }
+    }
+}
+
+#[test]
+fn every_property_of_a_built_in_type_is_listed_with_its_default() {
+    let engine = App::new().build().unwrap();
+    let types: Vec<&scurry::TypeInfo> = engine.world().types().collect();
+    let mut wrong = String::new();
+    for info in &types {
+        let base = types.iter().find(|base| Some(base.name()) == info.base());
+        let mut table = String::new();
+        for property in &info.properties()[base.map_or(0, |base| base.properties().len())..] {
+            let range = property.range.as_ref().map_or(String::new(), |range| match range.end() {
+                end if end.is_finite() => format!("{} to {}", range.start(), *end as f32),
+                _ => format!("{} or more", range.start()),
+            });
+            let default = property.default.to_string().replace(',', ", ").replace("\":", "\": ");
+            table +=
+                &format!("| `{}` | `{default}` | {range} | {} |\n", property.name, property.help);
+        }
+        let section =
+            FORMATS.split("\n### ").find(|it| it.starts_with(&format!("{}\n", info.name())));
+        if !section.is_some_and(|section| section.contains(&table)) {
+            wrong += &format!("### {}\n{table}", info.name());
+        }
+    }
+    assert!(wrong.is_empty(), "docs/formats.md should have:\n{wrong}");
+}
