@@ -19,6 +19,7 @@ mod file;
 mod handle;
 pub mod json;
 pub mod limits;
+mod listing;
 mod locate;
 mod material;
 mod mesh;

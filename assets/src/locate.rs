@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
-use std::fs::{self, DirEntry};
+use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,11 +13,9 @@ use parking_lot::{Mutex, RwLock};
 use rustc_hash::FxHashMap;
 
 use crate::json::suggestion;
+use crate::listing::Listing;
 use crate::pack::Pack;
 use crate::{AssetError, ErrorKind};
-
-/// The names in a folder, sorted.
-type Listing = Arc<[String]>;
 
 type Mounted = (PathBuf, Arc<[u8]>);
 
@@ -40,8 +38,7 @@ pub(crate) struct Located {
 pub(crate) struct Locator {
     dir: PathBuf,
     absolute_dir: PathBuf,
-    /// Kept so that loading every file of a large folder lists it once.
-    listings: Mutex<FxHashMap<PathBuf, Listing>>,
+    listings: Mutex<FxHashMap<PathBuf, Arc<Listing>>>,
     /// By [`key`](Self::key), each with its path from the project's folder.
     mounted: RwLock<FxHashMap<String, Mounted>>,
     pub pack: Option<Arc<Pack>>,
@@ -189,21 +186,18 @@ impl Locator {
             Err(error) => error.kind() == std::io::ErrorKind::PermissionDenied,
         };
         let name: String = name.to_string_lossy().into_owned();
-        let known: Option<Listing> = self.listings.lock().get(folder).cloned();
-        if exists && known.is_some_and(|names: Listing| names.binary_search(&name).is_ok()) {
+        let known: Option<Arc<Listing>> = self.listings.lock().get(folder).cloned();
+        let is_enough = |it: &Arc<Listing>| (exists && it.has(&name)) || it.is_current(folder);
+        let listing: Arc<Listing> = known.filter(is_enough).unwrap_or_else(|| {
+            let fresh: Arc<Listing> = Arc::new(Listing::of(folder));
+            self.listings.lock().insert(folder.to_owned(), Arc::clone(&fresh));
+            fresh
+        });
+        if listing.has(&name) {
             return Ok(name);
         }
-
-        let names: Listing = list(folder);
-        self.listings.lock().insert(folder.to_owned(), Arc::clone(&names));
-        if names.binary_search(&name).is_ok() {
-            return Ok(name);
-        }
-        let lower: String = name.to_lowercase();
-        let matches: Vec<&String> =
-            names.iter().filter(|other: &&String| other.to_lowercase() == lower).collect();
-        match matches[..] {
-            [only] => Ok(only.clone()),
+        match listing.in_any_case(&name)[..] {
+            [only] => Ok(only.into()),
             [first, second, ..] => {
                 Err(format!("{name:?} could be {first:?} or {second:?}; match the case of one"))
             }
@@ -212,7 +206,7 @@ impl Locator {
             [] => Err(format!(
                 "there is no such file: {} has no {name:?}{}",
                 folder.display(),
-                suggestion(&name, names.iter().map(String::as_str)).unwrap_or_default()
+                suggestion(&name, listing.around(&name)).unwrap_or_default()
             )),
         }
     }
@@ -244,14 +238,4 @@ fn without_dots(path: &Path) -> PathBuf {
         }
     }
     kept.into_iter().collect()
-}
-
-/// The names in `folder`, or none if it cannot be listed.
-fn list(folder: &Path) -> Listing {
-    let mut names: Vec<String> = (fs::read_dir(folder).into_iter().flatten())
-        .map_while(Result::ok)
-        .filter_map(|entry: DirEntry| entry.file_name().into_string().ok())
-        .collect();
-    names.sort_unstable();
-    names.into()
 }

@@ -24,10 +24,12 @@ impl<'s, 'a> Overlay<'s, 'a> {
         Self { objects, only: None }
     }
 
-    /// The same, as if they had no property but this one. Serde stops at an object's first fault,
-    /// so this is how to find the others.
-    pub fn only(self, key: &'s str) -> Self {
-        Self { only: Some(key), ..self }
+    /// Each key, with these objects as if they had no other property. Serde stops at an object's
+    /// first fault, so this is how to find the others.
+    pub fn each_alone(self) -> impl Iterator<Item = (&'s str, Self)> {
+        /// Reading one passes over all the rest, so trying any number would take their square.
+        const MOST: usize = 256;
+        self.entries().take(MOST).map(move |(key, _)| (key, Self { only: Some(key), ..self }))
     }
 
     /// The first object.
@@ -64,11 +66,6 @@ impl<'s, 'a> Overlay<'s, 'a> {
         let at: Cell<usize> = Cell::new(0);
         T::deserialize(Reader { overlay: self, at: &at })
             .map_err(|fault: Fault| fault.finish(self.objects[at.get()]))
-    }
-
-    /// What is wrong with one property of a `T`, whatever is wrong with the rest.
-    pub fn fault_of<T: DeserializeOwned>(self, key: &'s str) -> Option<AssetError> {
-        self.only(key).read::<T>().err().filter(AssetError::is_of_property)
     }
 
     #[inline]

@@ -150,7 +150,7 @@ fn an_inline_object_is_read_as_leniently_as_any_other() {
     let cases: [(&str, &str); 4] = [
         ("{\"material\": {\n\"difuse\": 1}}", "did you mean \"diffuse\"?"),
         ("{\"material\": {\n\"diffuse\": 1}}", "\"material.diffuse\": expected a list"),
-        ("{\n\"mesh\": {}}", "expected the path of a mesh, found an object"),
+        ("{\n\"mesh\": {}}", "\"mesh\": the property \"vertices\" is missing"),
         ("{\n\"mesh\": []}", "expected the path of a mesh, found a list"),
     ];
     for (text, words) in cases {

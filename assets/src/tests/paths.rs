@@ -63,6 +63,24 @@ fn a_file_made_after_its_folder_was_listed_is_found() {
 
 #[cfg(target_os = "linux")]
 #[test]
+fn a_folder_that_is_at_rest_is_listed_once_however_many_files_it_lacks() {
+    let project: Project = Project::new(&[]);
+    (0..300).for_each(|number: u32| project.write(&format!("rock{number}.mat"), "{}"));
+    let folder = std::fs::File::open(project.assets.dir()).unwrap();
+    let age = || folder.set_modified(std::time::UNIX_EPOCH).unwrap();
+    age();
+    assert_says(&project.refusal::<Material>("rock250.mta"), None, "\"rock250.mat\"?");
+
+    // Only listing it again would show this.
+    project.write("Hidden.mat", "{}");
+    age();
+    project.refusal::<Material>("hidden.mat");
+    project.write("Shown.mat", "{}");
+    assert_eq!(project.load::<Material>("shown.mat").path(), Some("./Shown.mat"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
 fn files_that_differ_only_in_case_are_never_guessed_between() {
     let project: Project = Project::new(&[("red.mat", "{}"), ("Red.mat", "{}")]);
     assert_ne!(project.load::<Material>("red.mat"), project.load("Red.mat"));

@@ -105,7 +105,7 @@ fn lay_over(nut: &mut Value, changes: &Value, files: &[Value]) {
 #[test]
 fn any_prefabs_expand_as_if_they_were_copied_in() {
     let (mut rng, mut nuts) = (Rng::with_seed(1), 0);
-    for _ in 0..150 {
+    for _ in 0..300 {
         let files: Vec<Value> = (0..4).map(|file| random_scene(&mut rng, file, 2)).collect();
         let assets = Assets::new("no such folder");
         for (number, file) in files.iter().enumerate() {

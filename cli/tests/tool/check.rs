@@ -87,3 +87,14 @@ fn a_path_in_the_wrong_case_is_only_a_warning() {
         .tool("check game")
         .says(0, &["warning: ", "case", "./Resources/quad.obj", "0 errors, 1 warning"]);
 }
+
+#[test]
+fn thousands_of_mistakes_are_listed_and_only_the_first_get_a_search_for_a_hint() {
+    let project = Project::new();
+    let nut =
+        |at| format!(r#"{{"type": "CharacterNut", "name": "rock{at}", "ground": "../rokc{at}"}},"#);
+    let nuts: String = (0..2000).map(nut).collect();
+    project.write("crowd.nut", format!(r#"{{"type": "Nut", "name": "S", "children": [{nuts}]}}"#));
+    let listed = project.tool("check game").says(29, &["2000 errors", "(\"rock0\"?)"]).stdout;
+    assert_eq!(listed.matches('?').count(), 16);
+}

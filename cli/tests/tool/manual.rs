@@ -1,6 +1,6 @@
 //! The manual's tables say what the engine does.
 
-use scurry::{App, Material, Shape};
+use scurry::{App, Material, PropertyKind, Shape};
 use scurry_assets::json::field_names;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -72,7 +72,10 @@ fn every_property_of_a_built_in_type_is_listed_with_its_default() {
                 end if end.is_finite() => format!("{} to {}", range.start(), *end as f32),
                 _ => format!("{} or more", range.start()),
             });
-            let default = property.default.to_string().replace(',', ", ").replace("\":", "\": ");
+            // In a file, the id of no nut is an empty path.
+            let default =
+                if property.kind == PropertyKind::Nut { &json!("") } else { &property.default };
+            let default = default.to_string().replace(',', ", ").replace("\":", "\": ");
             table +=
                 &format!("| `{}` | `{default}` | {range} | {} |\n", property.name, property.help);
         }

@@ -45,6 +45,26 @@ fn a_project_that_cannot_load_is_not_packed_and_the_older_pack_stays() {
     assert_eq!(fs::read(project.path("game/game.pack")).unwrap(), older);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_full_disk_or_a_kill_in_the_middle_of_a_write_leaves_the_older_file_whole() {
+    let project = Project::new();
+    for (line, file) in
+        [("pack game", "game/game.pack"), ("run game --headless --frames 1 --dump d.nut", "d.nut")]
+    {
+        project.tool(line).says(0, &[]);
+        let older = fs::read(project.path(file)).unwrap();
+        // Past this size a write kills the process, or fails if that signal is ignored.
+        for (prelude, code) in [("trap '' XFSZ;", Some(34)), ("", None)] {
+            let script = format!("{prelude} ulimit -c 0; ulimit -f 1; exec \"$0\" {line}");
+            let mut shell = std::process::Command::new("sh");
+            shell.args(["-c", &script, env!("CARGO_BIN_EXE_scurry")]).current_dir(project.path(""));
+            assert_eq!(shell.output().unwrap().status.code(), code, "{script}");
+            assert!(fs::read(project.path(file)).unwrap() == older, "{script}");
+        }
+    }
+}
+
 #[test]
 fn sounds_and_widgets_play_from_a_project_and_from_its_pack() {
     let project = Project::new();

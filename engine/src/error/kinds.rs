@@ -25,6 +25,9 @@ macro_rules! kinds {
         }
 
         impl ErrorKind {
+            #[cfg(test)]
+            const ALL: &[Self] = &[$(Self::$name),*];
+
             /// The exit code of a game that this error ends.
             pub fn code(self) -> u8 {
                 match self { $(Self::$name => $code,)* }
@@ -120,4 +123,24 @@ kinds! {
     Custom = 50, Error, "{0}";
     CustomWarning = 50, Warning, "{0}";
     Usage = 64, Fatal, "{0}. `--help` lists the flags";
+}
+
+#[cfg(test)]
+mod tests {
+    use super::ErrorKind;
+    use std::collections::BTreeSet;
+
+    #[test]
+    fn the_manual_has_every_code_and_says_which_of_squirrels_cannot_occur() {
+        let (mut possible, mut all) = (BTreeSet::new(), BTreeSet::new());
+        for row in include_str!("../../../docs/errors.md").lines() {
+            let cell = row.split('|').nth(1).unwrap_or_default();
+            let ends: Vec<u8> = cell.split([' ', ',']).flat_map(str::parse).collect();
+            let (Some(&first), Some(&last)) = (ends.first(), ends.last()) else { continue };
+            all.extend(first..=last);
+            possible.extend((first..=last).filter(|_| !row.contains("cannot occur")));
+        }
+        assert_eq!(possible, ErrorKind::ALL.iter().map(|kind| kind.code()).collect());
+        assert!((1..=25).all(|code| all.contains(&code)), "{all:?}");
+    }
 }

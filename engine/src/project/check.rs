@@ -130,9 +130,9 @@ fn check_json<T: Resource + DeserializeOwned>(
     load::<T>(assets, path).inspect_err(|_| {
         let Some(file) = read(assets, path) else { return };
         let root: [Node<'_>; 1] = [file.root()];
-        for (key, _) in Overlay::new(&root).entries().filter(|(key, _)| *key != "version") {
-            let fault = assets.scope_with_placeholders(|| Overlay::new(&root).fault_of::<T>(key));
-            problems.extend(fault.map(Error::from));
+        for (_, alone) in Overlay::new(&root).each_alone().filter(|(key, _)| *key != "version") {
+            let fault = assets.scope_with_placeholders(|| alone.read::<T>().err());
+            problems.extend(fault.filter(AssetError::is_of_property).map(Error::from));
         }
     })
 }

@@ -273,8 +273,8 @@ impl<'a> Reader<'a> {
         read: impl Fn(Overlay<'_, 'a>, &mut Queue) -> Result<u32, AssetError>,
     ) -> Result<(), Error> {
         let mut spare: Queue = Queue::default();
-        for (key, _) in object.entries() {
-            let fault: Option<AssetError> = read(object.only(key), &mut spare).err();
+        for (_, alone) in object.each_alone() {
+            let fault: Option<AssetError> = read(alone, &mut spare).err();
             if let Some(cause) = fault.filter(AssetError::is_of_property) {
                 self.fault(nut, cause.into())?;
             }

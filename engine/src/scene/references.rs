@@ -10,6 +10,9 @@ use scurry_assets::Steps;
 use scurry_assets::json::Node;
 use std::borrow::Cow;
 
+/// A hint compares a step with every sibling, so a hint for any number would take their square.
+const MOST_HINTS: usize = 16;
+
 /// What has been read of a scene's shape. Nuts are numbered in the order of reading.
 #[derive(Default)]
 pub(super) struct Outline<'a> {
@@ -64,11 +67,13 @@ impl<'a> Outline<'a> {
             return;
         }
         let children: Children<'a> = self.children();
+        let last_hinted: usize = flaws.len() + MOST_HINTS;
         for Holder { number, paths, objects } in std::mem::take(&mut self.holders) {
             let site = |path: String| {
                 self.follow(&children, number, &path).unwrap_or_else(|(parent, step)| {
                     if flaws.len() < room {
-                        let known = children.get(&parent).into_iter().flat_map(FxHashMap::keys);
+                        let known = children.get(&parent).filter(|_| flaws.len() < last_hinted);
+                        let known = known.into_iter().flat_map(FxHashMap::keys);
                         let hint: String = suggestion(step, known.map(|step| &**step));
                         let flaw: Error = Error::new(ErrorKind::NoSuchTarget, &[&path, &hint]);
                         flaws.push(flaw.at(place_of(&objects, &path)).of_nut(self.path(number)));

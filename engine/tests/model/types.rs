@@ -118,8 +118,15 @@ fn a_type_lists_its_properties_with_kinds_defaults_ranges_and_help() {
 #[test]
 fn every_built_in_property_has_help_and_a_fitting_kind() {
     let game = Game::new(App::new());
-    for property in game.world().types().take(6).flat_map(TypeInfo::properties) {
-        assert!(property.help.ends_with('.') && property.kind != Kind::Other, "{property:?}");
+    for property in game.world().types().flat_map(TypeInfo::properties) {
+        assert!(property.help.ends_with('.'), "{property:?}");
+        // An environment's properties are whole objects, each of which may be absent.
+        let is_setting = || {
+            game.world()
+                .types()
+                .any(|it| it.name() == "EnvironmentNut" && it.property(&property.name).is_some())
+        };
+        assert!(property.kind != Kind::Other || is_setting(), "{property:?}");
         assert_eq!(property.kind == Kind::Color, property.name.ends_with("Color"), "{property:?}");
     }
 }
