@@ -17,10 +17,12 @@ use crate::{
 
 type PlainNode = (String, Option<usize>, Vec3, Quat, Vec3, Option<Handle<Mesh>>);
 
+type Reader = fn(&str, &[u8]) -> Outcome<Box<dyn Any>>;
+
 /// The resource, if its file is in a pack and loading it as usual would not do.
 pub(crate) fn unpack<T: Resource>(source: &Source<'_>) -> Option<Result<T, AssetError>> {
     let (pack, path): (&Pack, &str) = (source.pack()?, source.full_path());
-    let blob = |form: Form, read: fn(&str, &[u8]) -> Outcome<Box<dyn Any>>| {
+    let blob = |form: Form, read: Reader| {
         let bytes: Result<Vec<u8>, AssetError> = pack.read(path, form)?;
         Some(bytes.and_then(|bytes| read(path, &bytes).unwrap_or_else(|| Err(pack.damaged(path)))))
     };
