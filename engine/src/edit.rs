@@ -256,11 +256,15 @@ impl<N: ToNut> Edit<'_, N> {
     }
 
     /// Changes its component of the type `C`, which it must have.
-    pub fn change<C: Component>(self, change: impl FnOnce(&mut C) + Send + Sync + 'static) -> Self {
+    pub fn modify_component<C: Component>(
+        self,
+        change: impl FnOnce(&mut C) + Send + Sync + 'static,
+    ) -> Self {
         self.with_world(move |world: &mut World, id: NutId| world.change_component(id, change))
     }
 
-    /// Changes the fields of its script, if it is a `T` or is based on one.
+    /// Changes the fields of its script, if it is a `T` or is based on one. The data of a built-in
+    /// type such as [`MeshNut`](crate::MeshNut) is a [component](Self::modify_component).
     ///
     /// The closures for different nuts run in parallel, in order with each nut's messages. On a
     /// [`Spawned`] nut, the closure runs before `ready`. On any other it counts as that nut's

@@ -83,8 +83,8 @@ pub use extension::{Extension, Need, Scope, Stored};
 pub use folder::Folder;
 pub use id::NutId;
 pub use input::{
-    ActionId, Binding, Button, Capture, Control, Input, InputEvent, Key, KeyState, Modifiers, Pad,
-    PadAxis, PadButton,
+    ActionId, Binding, Button, ButtonState, Capture, Control, Input, InputEvent, Key, Modifiers,
+    Pad, PadAxis, PadButton,
 };
 pub use project::Project;
 pub use random::Random;

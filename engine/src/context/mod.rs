@@ -73,7 +73,7 @@ use std::sync::atomic::AtomicU32;
 /// # use scurry::prelude::*;
 /// fn dim(cx: &mut Context) {
 ///     for lamp in cx.near::<LightNut>(cx.global_position(), 5.0) {
-///         cx.edit(lamp).change(|light: &mut LightNut| light.intensity = 0.0);
+///         cx.edit(lamp).modify_component(|light: &mut LightNut| light.intensity = 0.0);
 ///     }
 /// }
 /// ```

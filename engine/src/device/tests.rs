@@ -3,7 +3,7 @@
 use super::Device;
 use crate::InputEvent::{self, PadConnected, PadDisconnected, PadPress, PadRelease};
 use crate::prelude::*;
-use crate::{Error, ErrorKind, KeyState, Response};
+use crate::{ButtonState, Error, ErrorKind, Response};
 use parking_lot::Mutex;
 use std::sync::Arc;
 
@@ -38,9 +38,10 @@ fn each_of_the_17_buttons_goes_through_its_states_alone() {
     let frames = all.map(|it| [vec![PadPress(0, it)], vec![], vec![PadRelease(0, it)], vec![]]);
     let seen = play(frames.concat());
     for (button, frames) in all.into_iter().zip(seen.chunks(4)) {
-        let states = [KeyState::Pressed, KeyState::Down, KeyState::Released, KeyState::Up];
+        let states =
+            [ButtonState::Pressed, ButtonState::Down, ButtonState::Released, ButtonState::Up];
         for (input, state) in frames.iter().zip(states) {
-            let wanted = all.map(|it| if it == button { state } else { KeyState::Up });
+            let wanted = all.map(|it| if it == button { state } else { ButtonState::Up });
             assert_eq!(all.map(|it| input.state(it)), wanted);
         }
     }

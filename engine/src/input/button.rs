@@ -17,7 +17,7 @@ pub enum Button<'a> {
 
 /// The four states of a [`Button`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum KeyState {
+pub enum ButtonState {
     /// It is up, and was before.
     Up,
     /// It has just gone down.
@@ -59,12 +59,12 @@ impl Switch {
         }
     }
 
-    pub fn state(self) -> KeyState {
+    pub fn state(self) -> ButtonState {
         match self {
-            Self { pressed: true, .. } => KeyState::Pressed,
-            Self { held: true, .. } => KeyState::Down,
-            Self { released: true, .. } => KeyState::Released,
-            _ => KeyState::Up,
+            Self { pressed: true, .. } => ButtonState::Pressed,
+            Self { held: true, .. } => ButtonState::Down,
+            Self { released: true, .. } => ButtonState::Released,
+            _ => ButtonState::Up,
         }
     }
 }

@@ -20,7 +20,7 @@ mod views;
 
 pub use action::ActionId;
 pub use binding::{Binding, Control};
-pub use button::{Button, KeyState};
+pub use button::{Button, ButtonState};
 pub use event::InputEvent;
 pub use key::{Key, Modifiers};
 pub use pad::{Pad, PadAxis, PadButton};

@@ -2,7 +2,7 @@
 
 use super::action::{Action, furthest};
 use super::button::Switch;
-use super::{Button, InputEvent, Key, KeyState, Modifiers, Pad, PadAxis};
+use super::{Button, ButtonState, InputEvent, Key, Modifiers, Pad, PadAxis};
 use glam::{UVec2, Vec2};
 use parking_lot::Mutex;
 use std::collections::BTreeSet;
@@ -56,7 +56,7 @@ impl Input {
     }
 
     /// The button's state. One that was tapped within a frame is `Pressed`.
-    pub fn state<'a>(&self, button: impl Into<Button<'a>>) -> KeyState {
+    pub fn state<'a>(&self, button: impl Into<Button<'a>>) -> ButtonState {
         self.switch(button.into()).state()
     }
 

@@ -83,7 +83,7 @@ impl Watchers {
 impl World {
     /// Changes the component `C` of every live nut that has one, in place and on every worker.
     /// Meanwhile the closure can read all of the world but the other components of that type.
-    pub fn change_all<C: Component>(&mut self, change: impl Fn(NutRef<'_>, &mut C) + Sync) {
+    pub fn modify_components<C: Component>(&mut self, change: impl Fn(NutRef<'_>, &mut C) + Sync) {
         let Some(mut store) = self.snapshot.components.store_mut::<C>().map(take) else {
             return self.refuse(
                 NutId::ROOT,

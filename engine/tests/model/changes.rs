@@ -77,7 +77,7 @@ fn others_writes_follow_a_nuts_own_field_by_field_and_the_last_wins() {
             let target = cx.find("/Target").unwrap();
             cx.edit(target)
                 .set_position(Vec3::X * me.count as f32)
-                .change(|health: &mut Health| health.points += 1);
+                .modify_component(|health: &mut Health| health.points += 1);
         }));
         let target = once(On::Update, |_, cx| {
             cx.set_position(Vec3::NEG_ONE);

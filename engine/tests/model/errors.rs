@@ -128,7 +128,7 @@ fn slips_in_a_games_code_are_named() {
         assert_says(&game.error(ErrorKind::NoReceiver), &["Forgotten", "receives"]);
         game.run(move |_, cx| _ = cx.edit(folder).set_position(Vec3::X));
         assert_says(&game.error(ErrorKind::NoTransform), &["/Folder"]);
-        game.run(move |_, cx| _ = cx.edit(folder).change(|_: &mut Health| {}));
+        game.run(move |_, cx| _ = cx.edit(folder).modify_component(|_: &mut Health| {}));
         assert_says(&game.error(ErrorKind::NoComponent), &["/Folder", "Health"]);
         // A nut may ignore a message that others receive.
         game.run(move |_, cx| cx.send(folder, Poke(1)));

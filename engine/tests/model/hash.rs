@@ -52,7 +52,9 @@ fn each_thing_that_the_hash_covers_changes_it() {
         |w, [.., d]| w.edit(d).insert(Health::default()).id(),
         |w, [_, a, ..]| w.edit(a).remove::<Health>().id(),
         |w, [_, a, ..]| set(w, a, "Health.armoured", json!(true)),
-        |w, [_, a, ..]| w.edit(a).change(|bag: &mut Bag| bag.right = bag.left.take()).id(),
+        |w, [_, a, ..]| {
+            w.edit(a).modify_component(|bag: &mut Bag| bag.right = bag.left.take()).id()
+        },
         |w, [_, a, ..]| set(w, a, "count", json!(1)),
         |w, [_, a, ..]| set(w, a, "lives", json!(2)),
         |w, [_, _, b, ..]| set(w, b, "mesh", json!("builtin:sphere")),

@@ -25,7 +25,9 @@ fn each_kind_of_change_is_heard_by_those_who_asked_for_it() {
         (Changes::NAME, |w, id| w.edit(id).set_name("New").id()),
         (Changes::empty(), |w, id| w.edit(id).set_name("New").remove::<Health>().id()),
         (Changes::COMPONENTS, |w, id| w.edit(id).insert(health(1)).id()),
-        (Changes::COMPONENTS, |w, id| w.edit(id).change(|h: &mut Health| h.points = 2).id()),
+        (Changes::COMPONENTS, |w, id| {
+            w.edit(id).modify_component(|h: &mut Health| h.points = 2).id()
+        }),
         (Changes::COMPONENTS, |w, id| {
             w.set_property(id, "Health.points", json!(3)).map(|()| id).unwrap()
         }),

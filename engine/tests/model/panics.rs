@@ -126,7 +126,12 @@ fn a_closure_that_panics_at_the_commit_disables_the_nut_that_queued_it() {
         |cx| cx.defer(|_| panic!("boom")),
         |cx| _ = cx.spawn(WorldNut).then(|_: &mut Actor, _| panic!("boom")),
         |cx| _ = cx.spawn(Actor::default()).modify(|_: &mut Actor| panic!("boom")),
-        |cx| _ = cx.edit(NutId::ROOT).insert(health(1)).change(|_: &mut Health| panic!("boom")),
+        |cx| {
+            _ = cx
+                .edit(NutId::ROOT)
+                .insert(health(1))
+                .modify_component(|_: &mut Health| panic!("boom"))
+        },
     ];
     for fault in faults {
         each(|game| {

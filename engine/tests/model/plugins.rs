@@ -111,7 +111,7 @@ fn all_components_of_a_type_change_in_place_and_observers_hear() {
         let watched = crowd[2];
         let observer = game.run(move |_, cx| cx.observe(watched, Changes::COMPONENTS));
         game.edit(|world| {
-            world.change_all(|nut, own: &mut Health| own.points += nut.position().x as i32)
+            world.modify_components(|nut, own: &mut Health| own.points += nut.position().x as i32)
         });
         for (nut, number) in crowd.iter().zip(0..) {
             let wanted = (number % 2 == 0).then_some(health(number + 1));
@@ -119,7 +119,9 @@ fn all_components_of_a_type_change_in_place_and_observers_hear() {
         }
         assert_eq!(game.actor(observer).times(On::Observed(watched, Changes::COMPONENTS)), 1);
 
-        game.run(|_, cx| cx.defer(|world| world.change_all(|_, _: &mut Health| panic!("no"))));
+        game.run(|_, cx| {
+            cx.defer(|world| world.modify_components(|_, _: &mut Health| panic!("no")))
+        });
         game.error(ErrorKind::HookPanicked);
         assert_eq!(game.world().all_with::<Health>().count(), CROWD / 2);
     });

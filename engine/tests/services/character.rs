@@ -83,7 +83,7 @@ impl Course {
     }
 
     fn change(&mut self, change: impl FnOnce(&mut CharacterNut) + Send + Sync + 'static) {
-        self.game.set(self.me, |me| me.change(change));
+        self.game.set(self.me, |me| me.modify_component(change));
     }
 
     fn me(&self) -> CharacterNut {
@@ -424,7 +424,9 @@ fn at_a_run_it_pushes_nothing_through_a_wall_that_is_one_sheet_of_triangles() {
 fn two_that_meet_stop_without_overlapping_or_trembling() {
     let course = &mut Course::boxes();
     let other = course.add(vec3(3.0, TALL, 0.0));
-    course.game.set(other, |it| it.change(|it: &mut CharacterNut| it.walk(Vec3::X * -7.0)));
+    course
+        .game
+        .set(other, |it| it.modify_component(|it: &mut CharacterNut| it.walk(Vec3::X * -7.0)));
     for _ in 0..30 {
         let feet = course.walk(Vec3::X * 7.0, 1);
         assert!(course.game.at(other).x - feet.x > 0.8);

@@ -2,7 +2,7 @@
 
 use crate::harness::*;
 use scurry::prelude::*;
-use scurry::{ErrorKind, InputEvent, KeyState};
+use scurry::{ButtonState, ErrorKind, InputEvent};
 use std::time::Duration;
 
 /// Logs what `read` gives in each `fixed_update` and in each `update`.
@@ -19,7 +19,7 @@ pub fn watch<T: Send + 'static>(
 
 #[test]
 fn a_key_goes_through_its_four_states_and_losing_focus_releases_it() {
-    use KeyState::{Down, Pressed, Released, Up};
+    use ButtonState::{Down, Pressed, Released, Up};
     each(|game| {
         let (_, fixed, update) = watch(game, |cx| cx.input().state(Key::W));
         for release in [InputEvent::Release(Key::W), InputEvent::FocusLost] {

@@ -121,7 +121,7 @@ fn two_bodies_meet_only_if_each_accepts_the_other() {
     each(|game| {
         let floor = game.floor();
         game.set(floor, |nut| {
-            nut.change(|body: &mut PhysicsNut| (body.layers, body.mask) = (2, 4))
+            nut.modify_component(|body: &mut PhysicsNut| (body.layers, body.mask) = (2, 4))
         });
         let ids = [(4, 2, 0.0), (4, 1, 3.0), (1, 2, 6.0)].map(|(layers, mask, x)| {
             let body =
@@ -130,7 +130,7 @@ fn two_bodies_meet_only_if_each_accepts_the_other() {
         });
         game.run(200);
         assert_eq!(ids.map(|id| game.at(id).y > 0.0), [true, false, false]);
-        game.set(floor, |nut| nut.change(|body: &mut PhysicsNut| body.mask = 0));
+        game.set(floor, |nut| nut.modify_component(|body: &mut PhysicsNut| body.mask = 0));
         game.run(60);
         assert!(game.at(ids[0]).y < -2.0);
     });

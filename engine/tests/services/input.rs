@@ -2,8 +2,8 @@
 
 use crate::clock::watch;
 use crate::harness::*;
+use scurry::ButtonState::{Down, Pressed, Released, Up};
 use scurry::InputEvent::*;
-use scurry::KeyState::{Down, Pressed, Released, Up};
 use scurry::glam::uvec2;
 use scurry::prelude::*;
 use scurry::{Binding, Capture, ErrorKind, InputEvent, Modifiers, PadAxis as Axis, WindowChange};

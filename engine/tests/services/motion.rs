@@ -128,7 +128,7 @@ fn friction_is_the_mean_of_the_two_and_can_change() {
         game.run(60);
         let speed = game.nut(id).linear_velocity().x;
         assert_about(speed, 5.0 - 0.25 * 9.81, 0.1);
-        game.set(floor, |nut| nut.change(|body: &mut PhysicsNut| body.friction = 0.0));
+        game.set(floor, |nut| nut.modify_component(|body: &mut PhysicsNut| body.friction = 0.0));
         game.run(60);
         assert_about(game.nut(id).linear_velocity().x, speed, 0.01);
     });
@@ -138,7 +138,7 @@ fn friction_is_the_mean_of_the_two_and_can_change() {
 fn gravity_scale_damping_elasticity_and_sleep_reach_the_body() {
     each(|game| {
         let floor = game.floor();
-        game.set(floor, |nut| nut.change(|body: &mut PhysicsNut| body.elasticity = 0.8));
+        game.set(floor, |nut| nut.modify_component(|body: &mut PhysicsNut| body.elasticity = 0.8));
         let mut ball = |x: f32, tune: fn(&mut PhysicsNut)| {
             game.body("", tuned(PhysicsNut::dynamic(BALL), tune), vec3(x, 2.5, 0.0))
         };
@@ -186,7 +186,7 @@ fn a_body_changes_between_static_dynamic_and_kinematic() {
         let id = game.body("", PhysicsNut::fixed(CUBE), Vec3::ZERO);
         let mut fall_as = |is_static: bool, kinematic: bool| {
             game.set(id, |nut| {
-                nut.change(move |body: &mut PhysicsNut| {
+                nut.modify_component(move |body: &mut PhysicsNut| {
                     (body.is_static, body.kinematic) = (is_static, kinematic)
                 })
             });
@@ -291,7 +291,7 @@ fn a_kinematic_body_ends_up_where_it_was_put_even_if_it_turns_static_on_the_way(
             game.run(1);
             assert_about(front(game), 0.5, 1e-3);
             game.set(id, |nut| {
-                nut.change(move |body: &mut PhysicsNut| body.is_static = turns_static)
+                nut.modify_component(move |body: &mut PhysicsNut| body.is_static = turns_static)
             });
             for _ in 0..5 {
                 assert_eq!([game.at(id), game.nut(id).drawn_position()], [Vec3::X * 4.0; 2]);

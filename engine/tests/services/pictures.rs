@@ -120,12 +120,14 @@ fn the_first_active_camera_in_tree_order_draws_and_with_none_a_default_one() {
     // The younger one comes first in the tree.
     let (older, younger) = (camera(NutId::ROOT, 50.0), camera(scene, 100.0));
     assert_eq!(row(game)[1], BLUE);
-    game.set(younger, |nut| nut.change(|camera: &mut CameraNut| camera.is_active = false));
+    game.set(younger, |nut| {
+        nut.modify_component(|camera: &mut CameraNut| camera.is_active = false)
+    });
     let wide = shoot(game);
     assert_eq!(colour(&wide, AHEAD), GREEN);
-    game.set(older, |nut| nut.change(|camera: &mut CameraNut| camera.fov = 38.6));
+    game.set(older, |nut| nut.modify_component(|camera: &mut CameraNut| camera.fov = 38.6));
     assert_about(lit_pixels(&shoot(game)) as f32 / lit_pixels(&wide) as f32, 4.0, 0.5);
-    game.set(older, |nut| nut.change(|camera: &mut CameraNut| camera.far = 4.0));
+    game.set(older, |nut| nut.modify_component(|camera: &mut CameraNut| camera.far = 4.0));
     assert_eq!(row(game)[1], BLACK);
     game.destroy(older);
     assert_eq!(row(game)[1], RED);
@@ -220,13 +222,13 @@ fn a_nut_is_drawn_while_it_is_visible_has_a_mesh_and_lives() {
     let (parent, child) = (cube(game, RED, LEFT), cube(game, GREEN, RIGHT));
     game.set(child, |nut| nut.reparent(parent));
     assert_eq!(row(game), [RED, BLACK, GREEN]);
-    game.set(parent, |nut| nut.change(|mesh: &mut MeshNut| mesh.visible = false));
+    game.set(parent, |nut| nut.modify_component(|mesh: &mut MeshNut| mesh.visible = false));
     assert_eq!(row(game), [BLACK, BLACK, GREEN]);
     game.run(40);
-    game.set(parent, |nut| nut.change(|mesh: &mut MeshNut| mesh.visible = true));
-    game.set(child, |nut| nut.change(|mesh: &mut MeshNut| mesh.material = None));
+    game.set(parent, |nut| nut.modify_component(|mesh: &mut MeshNut| mesh.visible = true));
+    game.set(child, |nut| nut.modify_component(|mesh: &mut MeshNut| mesh.material = None));
     assert_eq!(row(game), [RED, BLACK, Vec3::ONE]);
-    game.set(child, |nut| nut.change(|mesh: &mut MeshNut| mesh.mesh = None));
+    game.set(child, |nut| nut.modify_component(|mesh: &mut MeshNut| mesh.mesh = None));
     game.set(parent, |nut| nut.remove::<MeshNut>());
     assert_eq!(row(game), [BLACK; 3]);
     let blue = shown(game, "builtin:sphere", BLUE);

@@ -19,9 +19,12 @@ fn a_sleeping_box_falls_when_its_floor_goes_in_any_way() {
         |world, floor| _ = world.edit(floor).remove::<PhysicsNut>(),
         |world, floor| _ = world.edit(floor).insert(PhysicsNut::fixed(CUBE)),
         |world, floor| _ = world.edit(floor).translate(Vec3::X * 200.0),
-        |world, floor| _ = world.edit(floor).change(|it: &mut PhysicsNut| it.trigger = true),
         |world, floor| {
-            let floor = world.edit(floor).change(|body: &mut PhysicsNut| body.scale_shape = true);
+            _ = world.edit(floor).modify_component(|it: &mut PhysicsNut| it.trigger = true)
+        },
+        |world, floor| {
+            let floor =
+                world.edit(floor).modify_component(|body: &mut PhysicsNut| body.scale_shape = true);
             floor.set_scale(Vec3::splat(0.01));
         },
         |world, floor| {

@@ -161,7 +161,7 @@ fn other(edit: scurry::Edit<impl scurry::ToNut>, write: Write) {
         Write::Scale(scale) => _ = edit.set_scale(scale),
         Write::Insert(value) => _ = edit.insert(Tag { value }),
         Write::Change(number) => {
-            _ = edit.change(move |tag: &mut Tag| tag.value = fold(tag.value, number))
+            _ = edit.modify_component(move |tag: &mut Tag| tag.value = fold(tag.value, number))
         }
         Write::Remove => _ = edit.remove::<Tag>(),
         Write::Destroy => edit.destroy(),
