@@ -120,7 +120,8 @@ pub mod prelude {
         App, CameraNut, Changes, CharacterNut, Collision, Component, Context, Describe, Engine,
         EnvironmentNut, Extension, Handle, Input, Key, LightNut, LightType, Material, Mesh,
         MeshNut, Nut, NutId, NutRef, PadAxis, PadButton, PhysicsNut, PlainNut, Plugin, Priority,
-        Promise, Receive, Scope, Shape, Space, Stage, Task, Texture, Transform, World, WorldNut,
+        Promise, Receive, Scene, Scope, Shape, Space, Stage, Task, Texture, Transform, World,
+        WorldNut,
     };
     pub use glam::{Quat, Vec2, Vec3, vec2, vec3};
     pub use serde::{Deserialize, Serialize};

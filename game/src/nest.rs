@@ -1,6 +1,5 @@
 //! Instantiating a small scene again and again.
 
-use scurry::Scene;
 use scurry::prelude::*;
 
 /// Hatches a scene as its child, and hatches another whenever one is gone.
@@ -21,17 +20,14 @@ impl Nut for Nest {
     type Base = WorldNut;
 
     fn update(&mut self, cx: &mut Context) {
-        let Some(path) = self.scene.as_ref().and_then(Handle::path) else { return };
+        let Some(scene) = &self.scene else { return };
         if cx.me().children().count() >= self.brood {
             return;
         }
         self.wait -= cx.dt();
         if self.wait <= 0.0 {
             self.wait = self.interval;
-            match cx.instantiate(path) {
-                Ok(hatchling) => drop(cx.attach(cx.id(), hatchling)),
-                Err(error) => cx.report(error),
-            }
+            cx.spawn_scene(cx.id(), scene);
         }
     }
 }

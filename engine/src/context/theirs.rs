@@ -1,19 +1,19 @@
 //! Reading the rest of the world, and queueing changes to it.
 
 use super::Context;
-use crate::edit::{Edit, Sink, Spawned, ToNut};
+use crate::edit::{Edit, Sink, Spawned, Targets, ToNut};
 use crate::error::Error;
 use crate::extension::Extension;
 use crate::id::NutId;
 use crate::input::Input;
-use crate::queue::{Deed, Target};
+use crate::queue::{Deed, Target, deed};
 use crate::scene::{Pending, Promise, Subtree};
 use crate::snapshot::{Filter, NutRef, RayHit, Snapshot, body_id};
 use crate::time::Time;
 use crate::types::{Nut, NutType};
 use crate::world::{Attach, Spawn, World};
 use glam::{Quat, Vec3};
-use scurry_assets::{Handle, Resource, Shape};
+use scurry_assets::{Handle, Resource, Scene, Shape};
 use scurry_jobs::Priority;
 use std::sync::Weak;
 use std::sync::atomic::Ordering::Relaxed;
@@ -127,6 +127,25 @@ impl<'w> Context<'w> {
     #[inline]
     pub fn spawn_under<T: NutType>(&mut self, parent: impl ToNut, nut: T) -> Edit<'_, Spawned<'w>> {
         self.make(parent.target(), Spawn(nut))
+    }
+
+    /// Makes the nuts of a small scene as the last child of `parent`: an enemy, say, of which the
+    /// spawner has a `Handle<Scene>` among its properties.
+    ///
+    /// It is [`instantiate`](Self::instantiate) and [`attach`](Self::attach) in one. An error is
+    /// reported, and the changes to the nut that was not made are dropped.
+    pub fn spawn_scene(
+        &mut self,
+        parent: impl ToNut,
+        scene: &Handle<Scene>,
+    ) -> Edit<'_, Spawned<'w>> {
+        match self.world.loader.instantiate_scene(scene, None) {
+            Ok(subtree) => self.attach(parent, subtree),
+            Err(error) => {
+                self.report(error);
+                self.make(NutId::NONE.target(), deed(|_, _| {}))
+            }
+        }
     }
 
     /// Makes the nuts of a .nut file on a background thread, while the game goes on.

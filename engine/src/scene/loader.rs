@@ -41,7 +41,14 @@ impl Loader {
     /// With a `job`, it tells that job its progress, and gives up when the job is cancelled.
     pub fn instantiate(&self, path: &str, job: Option<&Job>) -> Result<Subtree, Error> {
         scurry_profiling::zone!("instantiate");
-        let scene: Handle<Scene> = self.assets.load(path)?;
+        self.instantiate_scene(&self.assets.load(path)?, job)
+    }
+
+    pub fn instantiate_scene(
+        &self,
+        scene: &Handle<Scene>,
+        job: Option<&Job>,
+    ) -> Result<Subtree, Error> {
         self.read(&scene.get(), None, self.manner, job)
     }
 

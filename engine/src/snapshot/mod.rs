@@ -200,7 +200,7 @@ impl Snapshot {
     }
 
     /// Makes the nuts of a .nut file or of a model, ready to be attached. The frame waits, so this
-    /// is for small scenes. To have the file parsed only once, keep a `Handle<Scene>` of it.
+    /// is for small scenes. One that is made often is for [`spawn_scene`](crate::Context::spawn_scene).
     pub fn instantiate(&self, path: &str) -> Result<Subtree, Error> {
         self.loader.instantiate(path, None)
     }

@@ -296,3 +296,20 @@ fn a_streamed_scene_has_its_ids_when_it_goes_live() {
         },
     );
 }
+
+#[test]
+fn a_hook_spawns_a_scene_by_its_handle_and_one_that_is_broken_is_reported() {
+    let folder = armoury(&scene(""), &[]);
+    std::fs::write(folder.path().join("odd.nut"), r#"{"type": "Oddity", "name": "Odd"}"#).unwrap();
+    let mut game = Game::new(webs().project(folder.path()));
+    let scenes = ["odd.nut", "guard.nut"].map(|path| game.world().load::<Scene>(path).unwrap());
+    let runner = game.run(move |_, cx| {
+        for (scene, name) in scenes.iter().zip(["First", "Second"]) {
+            cx.spawn_scene(cx.id(), scene).set_name(name).set_position(Vec3::X);
+        }
+    });
+    assert_says(&game.error(ErrorKind::UnknownType), &["odd.nut", "Oddity"]);
+    assert_eq!(child_names(game.nut(runner)), ["Second"]);
+    assert_eq!(game.at("Runner/Second").position(), Vec3::X);
+    assert!(game.world().find("Runner/Second/Gun/Muzzle").is_some());
+}
