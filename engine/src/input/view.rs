@@ -30,7 +30,7 @@ pub struct Input {
     events: Vec<InputEvent>,
     text: String,
     mouse_delta: Vec2,
-    cursor: Option<Vec2>,
+    pub(super) cursor: Option<Vec2>,
     wheel: Vec2,
     window_size: UVec2,
     scale_factor: f32,
@@ -101,7 +101,8 @@ impl Input {
         self.mouse_delta
     }
 
-    /// The pixel that the cursor is at, from the top left, unless it has left the window.
+    /// The pixel that the cursor is at, from the top left, unless it has left the window or a GUI
+    /// has [captured](crate::Capture::POINTER) it.
     pub fn cursor(&self) -> Option<Vec2> {
         self.cursor
     }

@@ -9,7 +9,7 @@ bitflags::bitflags! {
     /// What a GUI keeps from the game. See [`World::capture_input`](crate::World::capture_input).
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Capture: u8 {
-        /// Clicks, the wheel and the mouse's motion. A drag that began in the game goes on.
+        /// The cursor, clicks, the wheel and the mouse's motion. A drag that began in the game goes on.
         const POINTER = 1;
         /// Presses of keys, and text.
         const KEYBOARD = 2;
@@ -68,11 +68,13 @@ impl Views {
                 view.pads.iter_mut().for_each(|pad: &mut Pad| pad.muted = muted);
                 view.follow_actions();
             }
+            let has_cursor: bool = !capture.contains(Capture::POINTER) || is_dragging(view);
             for &event in self.raw.events() {
                 if !capture.intersects(taken_by(event, view)) {
                     view.apply(event);
                 }
             }
+            view.cursor = self.raw.cursor.filter(|_| has_cursor);
         }
         self.unrouted = false;
     }
@@ -113,14 +115,16 @@ impl Views {
 
 /// The capture that keeps an event from a view. A release always gets through, so nothing sticks.
 fn taken_by(event: InputEvent, view: &Input) -> Capture {
-    let is_dragging =
-        || -> bool { view.keys[Key::MouseLeft as usize..].iter().any(|key| key.held) };
     match event {
         InputEvent::Press(key) if key.is_mouse() => Capture::POINTER,
         InputEvent::Wheel(_) | InputEvent::SideWheel(_) => Capture::POINTER,
-        InputEvent::Mouse(_) if !is_dragging() => Capture::POINTER,
+        InputEvent::Mouse(_) if !is_dragging(view) => Capture::POINTER,
         InputEvent::Press(_) | InputEvent::Repeat(_) | InputEvent::Text(_) => Capture::KEYBOARD,
         InputEvent::PadPress(..) => Capture::PADS,
         _ => Capture::empty(),
     }
+}
+
+fn is_dragging(view: &Input) -> bool {
+    view.keys[Key::MouseLeft as usize..].iter().any(|key| key.held)
 }

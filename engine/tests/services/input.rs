@@ -96,14 +96,15 @@ fn a_captured_click_reaches_the_gui_and_neither_hook() {
     let click =
         [Cursor(Vec2::ONE), Press(Key::MouseLeft), Mouse(Vec2::X), Wheel(1.0), Press(Key::W)];
     captures.push(Capture::POINTER);
-    assert_eq!(frame(&mut game, &click).cursor(), Some(Vec2::ONE));
+    assert_eq!(frame(&mut game, &click).cursor(), None);
     // The menu has gone by the time that the button comes up.
-    frame(&mut game, &[]);
+    assert_eq!(frame(&mut game, &[]).cursor(), Some(Vec2::ONE));
     frame(&mut game, &[Release(Key::MouseLeft)]);
     frame(&mut game, &[Press(Key::MouseLeft)]);
     // A drag that began in the game passes over a menu.
     captures.push(Capture::POINTER);
-    frame(&mut game, &[Mouse(Vec2::X), Release(Key::MouseLeft)]);
+    let dropped = frame(&mut game, &[Mouse(Vec2::X), Release(Key::MouseLeft)]);
+    assert_eq!(dropped.cursor(), Some(Vec2::ONE));
 
     assert_eq!(heard.take()[0], click);
     let wanted = [
