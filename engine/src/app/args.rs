@@ -19,6 +19,7 @@ const HELP: &str = "\
   --screenshot FILE  save the last frame as a PNG, at Window Size
   --dump FILE        save the last frame's whole tree as a .nut file
   --report FILE      save frame times, counts and the world's hash as JSON
+  --saves DIR        the folder of saved games, in place of Save Folder
   --strict           end the run at any error that the engine would survive
   --tune             time the game at each worker count, and recommend one
   --write            with --tune: store that count in options.json
@@ -55,6 +56,7 @@ pub(super) struct Args {
     pub screenshot: Option<PathBuf>,
     pub dump: Option<PathBuf>,
     pub report: Option<PathBuf>,
+    pub saves: Option<PathBuf>,
     pub strict: bool,
     pub chore: Option<Chore>,
     pub tune: bool,
@@ -94,6 +96,7 @@ impl Args {
                 Arg::Long("screenshot") => self.screenshot = Some(parser.value()?.into()),
                 Arg::Long("dump") => self.dump = Some(parser.value()?.into()),
                 Arg::Long("report") => self.report = Some(parser.value()?.into()),
+                Arg::Long("saves") => self.saves = Some(parser.value()?.into()),
                 Arg::Long("strict") => self.strict = true,
                 Arg::Long("check") => self.take_on(Chore::Check)?,
                 Arg::Long("schema") => self.take_on(Chore::Schema(optional_path(&mut parser)))?,

@@ -133,6 +133,13 @@ impl App {
         self.option("Worker Count", count)
     }
 
+    /// Keeps saved games in a folder anywhere, in place of `"Save Folder"`, as `--saves` does. A
+    /// test gives a temporary one.
+    pub fn saves(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.args.saves = Some(folder.into());
+        self
+    }
+
     /// Makes any error that the engine would survive end the run, as `--strict` does.
     pub fn strict(mut self) -> Self {
         self.args.strict = true;

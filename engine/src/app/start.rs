@@ -50,7 +50,9 @@ impl App {
         let Gathered { options, settings, states, tasks, jobs, modules }: Gathered = self
             .gather(replay, &assets, &mut reporter)
             .map_err(|error: Error| reporter.fail(error))?;
-        let loader: Loader = Loader::new(self.types, assets, jobs.background().clone(), &options);
+        let mut loader: Loader =
+            Loader::new(self.types, assets, jobs.background().clone(), &options);
+        loader.saves.chosen_folder.clone_from(&self.args.saves);
         let mut world: World =
             World::new(options, loader, tasks, jobs, Arc::new(modules), reporter);
         world.snapshot.extensions.settings = settings;

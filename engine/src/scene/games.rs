@@ -8,6 +8,7 @@ use crate::disk;
 use crate::error::{Error, ErrorKind};
 use crate::id::NutId;
 use crate::queue::{Deed, Entry};
+use crate::snapshot::Snapshot;
 use crate::world::{Nudge, World};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
@@ -117,18 +118,6 @@ impl World {
         Ok(())
     }
 
-    /// The names of the games in `"Save Folder"`, sorted.
-    pub fn saved_games(&self) -> Result<Vec<String>, Error> {
-        self.loader.saves.finish();
-        let entries = std::fs::read_dir(self.save_folder()?).into_iter().flatten().flatten();
-        let name = |entry: std::fs::DirEntry| {
-            Some(entry.file_name().to_str()?.strip_suffix(SUFFIX)?.into())
-        };
-        let mut names: Vec<String> = entries.filter_map(name).collect();
-        names.sort_unstable();
-        Ok(names)
-    }
-
     /// Does what hooks have asked, and reports the saves that have failed.
     pub(crate) fn run_errands(&mut self) {
         for (errand, name) in std::mem::take(&mut self.errands) {
@@ -159,16 +148,31 @@ impl World {
         self.velocities().into_iter().filter_map(moving).collect()
     }
 
-    pub(crate) fn save_folder(&self) -> Result<PathBuf, Error> {
-        disk::save_folder(self.loader.assets.dir(), &self.options.save_folder)
-    }
-
     fn place_of_save(&self, name: &str) -> Result<PathBuf, Error> {
         if name.trim().is_empty() || name.contains(['/', '\\']) {
             let cause: &str = "the name of a saved game cannot be empty or have a slash";
             return Err(disk::unwritable(Path::new(name), &cause));
         }
         disk::confined(&self.save_folder()?, &format!("{name}{SUFFIX}"))
+    }
+}
+
+impl Snapshot {
+    /// The names of the games in `"Save Folder"`, sorted. It waits for the disk, so ask as a menu
+    /// opens and not in every frame.
+    pub fn saved_games(&self) -> Result<Vec<String>, Error> {
+        self.loader.saves.finish();
+        let entries = std::fs::read_dir(self.save_folder()?).into_iter().flatten().flatten();
+        let name = |entry: std::fs::DirEntry| {
+            Some(entry.file_name().to_str()?.strip_suffix(SUFFIX)?.into())
+        };
+        let mut names: Vec<String> = entries.filter_map(name).collect();
+        names.sort_unstable();
+        Ok(names)
+    }
+
+    fn save_folder(&self) -> Result<PathBuf, Error> {
+        self.loader.saves.folder(self.loader.assets.dir())
     }
 }
 

@@ -35,7 +35,13 @@ pub(crate) struct Manner {
 impl Loader {
     pub fn new(types: Registry, assets: Assets, background: Background, options: &Options) -> Self {
         let manner: Manner = Manner { is_lenient: options.keep_unknown_types, ..Manner::default() };
-        Self { types: Arc::new(types), assets, background, saves: Saves::default(), manner }
+        Self {
+            types: Arc::new(types),
+            assets,
+            background,
+            saves: Saves::new(&options.save_folder),
+            manner,
+        }
     }
 
     /// With a `job`, it tells that job its progress, and gives up when the job is cancelled.

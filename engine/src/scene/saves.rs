@@ -5,12 +5,15 @@ use crate::error::Error;
 use parking_lot::{Mutex, MutexGuard};
 use scurry_jobs::{Background, Priority, Ticket};
 use std::collections::VecDeque;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Those of one engine. Clones share them.
 #[derive(Clone, Default)]
 pub(crate) struct Saves {
+    /// The option `"Save Folder"`, and what the program or its command line has put in its place.
+    option: String,
+    pub chosen_folder: Option<PathBuf>,
     desk: Arc<Desk>,
     /// Dropping a ticket cancels its job, and the latest job writes all that is due.
     job: Arc<Mutex<Option<Ticket<()>>>>,
@@ -25,6 +28,15 @@ struct Desk {
 }
 
 impl Saves {
+    pub fn new(option: &str) -> Self {
+        Self { option: option.into(), ..Self::default() }
+    }
+
+    /// Where those of the project in this folder go.
+    pub fn folder(&self, project: &Path) -> Result<PathBuf, Error> {
+        self.chosen_folder.clone().map_or_else(|| disk::save_folder(project, &self.option), Ok)
+    }
+
     /// Has a file written in the background. It supersedes what is still due for that file.
     pub fn push(&self, background: &Background, path: PathBuf, text: String) {
         {

@@ -220,3 +220,16 @@ fn no_path_makes_a_save_land_outside_its_folder() {
     game.world().save_scene(NutId::ROOT, "new\\..\\Levels/one.nut").unwrap();
     assert!(project.join("Levels/one.nut").is_file());
 }
+
+#[test]
+fn a_program_can_keep_its_saves_anywhere_and_a_hook_lists_them() {
+    let (folder, elsewhere) = (level(), TempDir::new().unwrap());
+    let saves = elsewhere.path().join("new");
+    let by_flag = game_in(&folder).saves("unused").args(["--saves".as_ref(), saves.as_os_str()]);
+    for (app, name) in [(game_in(&folder).saves(&saves), "a"), (by_flag, "b")] {
+        Game::new(app).run(move |_, cx| cx.save_game(name));
+    }
+    assert!(saves.join("a.nut").is_file() && !folder.path().join("Saves").exists());
+    let mut game = Game::new(game_in(&folder).saves(&saves));
+    game.run(|_, cx| assert_eq!(cx.world().saved_games().unwrap(), ["a", "b"]));
+}
