@@ -22,6 +22,9 @@ pub(crate) trait AnyStore: Any + Send + Sync {
     fn len(&self) -> usize;
     fn capacity(&self) -> usize;
     fn discard(&mut self, slot: u32);
+    /// The slots that have one, in the order in which they are gone through.
+    fn slots(&self) -> Vec<u32>;
+    fn arrange(&mut self, slots: &mut dyn Iterator<Item = u32>);
     fn hash(&self, slot: u32, hasher: &mut StateHasher);
     fn save(&self, slot: u32) -> Option<Result<Fields, serde_json::Error>>;
     fn relink(&mut self, slot: u32) -> Result<(), serde_json::Error>;
@@ -137,6 +140,14 @@ impl<C: Component> AnyStore for Store<C> {
         self.remove(slot);
     }
 
+    fn slots(&self) -> Vec<u32> {
+        self.iter().map(|(slot, _)| slot).collect()
+    }
+
+    fn arrange(&mut self, slots: &mut dyn Iterator<Item = u32>) {
+        self.values.arrange(slots);
+    }
+
     fn hash(&self, slot: u32, hasher: &mut StateHasher) {
         hasher.add(&self.get(slot));
     }
@@ -219,6 +230,14 @@ impl Components {
             &self.characters,
         ];
         builtin.into_iter().chain(self.custom.iter().map(Box::as_ref))
+    }
+
+    /// Likewise, to change.
+    pub fn all_mut(&mut self) -> impl Iterator<Item = &mut dyn AnyStore> {
+        let Self { meshes, lights, cameras, environments, bodies, characters, custom, .. } = self;
+        let builtin: [&mut dyn AnyStore; 6] =
+            [meshes, lights, cameras, environments, bodies, characters];
+        builtin.into_iter().chain(custom.iter_mut().map(Box::as_mut))
     }
 
     /// See [`relink`]. No built-in component holds an id.

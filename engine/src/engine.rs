@@ -97,6 +97,7 @@ impl Engine {
         self.on_pool(|engine: &mut Self| {
             let result: R = change(&mut engine.world);
             engine.world.sync();
+            engine.world.take_up_game();
             engine.follow_switch();
             result
         })

@@ -10,6 +10,8 @@ const SLACK: f64 = 1e-6;
 #[derive(Clone, Debug)]
 pub struct Time {
     frame: u64,
+    /// The frames of this world, which unlike `frame` no saved game sets.
+    pub(crate) played: u64,
     /// What the hooks now running get as their `dt`.
     dt: f32,
     real_dt: f64,
@@ -32,6 +34,7 @@ impl Time {
     pub(crate) fn new(options: &Options) -> Self {
         Self {
             frame: 0,
+            played: 0,
             dt: 0.0,
             real_dt: 0.0,
             scaled_dt: 0.0,
@@ -47,7 +50,7 @@ impl Time {
         }
     }
 
-    /// The number of this frame, counted from 0.
+    /// The number of this frame, counted from 0. A saved game goes on from its own.
     #[inline]
     pub fn frame(&self) -> u64 {
         self.frame
@@ -130,6 +133,17 @@ impl Time {
     }
 
     pub(crate) fn end_frame(&mut self) {
-        self.frame += 1;
+        (self.frame, self.played) = (self.frame.wrapping_add(1), self.played + 1);
+    }
+
+    /// The game time that no fixed step has covered yet.
+    pub(crate) fn unstepped(&self) -> f64 {
+        self.unstepped
+    }
+
+    /// Goes on from a saved game. No file can ask for more catching up than a frame could.
+    pub(crate) fn resume(&mut self, frame: u64, elapsed: f64, unstepped: f64) {
+        let most: f64 = self.longest_frame * f64::from(self.scale) + self.fixed_dt;
+        (self.frame, self.elapsed, self.unstepped) = (frame, elapsed, unstepped.clamp(0.0, most));
     }
 }

@@ -50,7 +50,8 @@ impl<'w> Context<'w> {
         let Snapshot { seed, time, moment: [syncs, rounds], .. }: &Snapshot = self.world;
         let Turn { id, salt, random, .. }: &mut Turn = self.turn;
         random.get_or_insert_with(|| {
-            Random::keyed(&[*seed, (*id).into(), time.frame(), *syncs, *rounds, (*salt).into()])
+            // A saved game keeps the slot, and no two nuts have the same one in one frame.
+            Random::keyed(&[*seed, id.slot.into(), time.frame(), *syncs, *rounds, (*salt).into()])
         })
     }
 

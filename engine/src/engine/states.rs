@@ -164,6 +164,7 @@ impl Engine {
         let setups: &mut [Setup] = &mut self.states.all[self.states.playing].setups;
         setups.iter_mut().for_each(|setup: &mut Setup| setup(world));
         world.sync();
+        world.take_up_game();
     }
 
     fn enter(&mut self) {

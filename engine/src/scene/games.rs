@@ -2,6 +2,7 @@
 
 use super::kept::Entries;
 use super::save::Purpose;
+use super::seating::Seating;
 use super::{Manner, Subtree};
 use crate::context::Context;
 use crate::disk;
@@ -22,7 +23,7 @@ use std::sync::Arc;
 /// Ends the name of a saved game's file.
 const SUFFIX: &str = ".nut";
 
-/// The key of a [`Clock`], by which a saved game is told from a scene.
+/// The key of a [`Bookmark`], by which a saved game is told from a scene.
 const GAME: &str = "$game";
 
 /// A nut's `"$state"`.
@@ -33,12 +34,25 @@ pub(super) struct Motion {
     angular_velocity: Vec3,
 }
 
+/// What a game needs besides its nuts to go on from where it was.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Clock {
+struct Bookmark {
     elapsed: f64,
     time_scale: f32,
     paused: bool,
+    #[serde(default)]
+    frame: u64,
+    #[serde(default)]
+    unstepped: f64,
+    #[serde(default)]
+    seating: Seating,
+}
+
+/// One that has been read, and found sound.
+pub(crate) struct SavedGame {
+    nuts: Subtree,
+    bookmark: Bookmark,
 }
 
 /// What hooks have asked to be done with saved games at the end of the frame, each with its name.
@@ -74,12 +88,18 @@ impl World {
     pub fn save_game(&self, name: &str) -> Result<(), Error> {
         let place: PathBuf = self.place_of_save(name)?;
         let time = self.time();
-        let clock: Clock =
-            Clock { elapsed: time.elapsed(), time_scale: time.scale(), paused: time.is_paused() };
-        let clock: String =
-            serde_json::to_string(&clock).map_err(|it| disk::unwritable(&place, &it))?;
+        let bookmark: Bookmark = Bookmark {
+            elapsed: time.elapsed(),
+            time_scale: time.scale(),
+            paused: time.is_paused(),
+            frame: time.frame(),
+            unstepped: time.unstepped(),
+            seating: Seating::of(self),
+        };
+        let bookmark: String =
+            serde_json::to_string(&bookmark).map_err(|it| disk::unwritable(&place, &it))?;
         let text: String =
-            self.write_out(NutId::ROOT, Purpose::Game, None, vec![(GAME.into(), clock)])?;
+            self.write_out(NutId::ROOT, Purpose::Game, None, vec![(GAME.into(), bookmark)])?;
         self.loader.saves.push(&self.loader.background, place.clone(), loadable(&place, text)?);
         Ok(())
     }
@@ -90,7 +110,11 @@ impl World {
         self.loader.saves.take_failures().into_iter().next().map_or(Ok(()), Err)
     }
 
-    /// Puts a saved game in the place of all that is in the world. After an error, nothing has changed.
+    /// Reads a saved game, which takes the place of all that is in the world when this frame or this
+    /// [`Engine::edit`](crate::Engine::edit) ends. After an error, nothing changes.
+    ///
+    /// The game goes on as it would have from the save: in the same order, and with the same random
+    /// numbers. Only bodies may go another way, since the solver's contacts are not saved.
     ///
     /// The old nuts go without a `destroyed` hook, and the saved ones get
     /// [`restored`](crate::Nut::restored) in place of `ready`. They have new ids, and each `NutId`
@@ -102,7 +126,7 @@ impl World {
         let document: Document = Document::parse(&file, &read_file(&place, &file)?)?;
         let root: Node<'_> = document.root();
         check_version(root, FORMAT_VERSION)?;
-        let clock: Clock =
+        let bookmark: Bookmark =
             root.get(GAME).ok_or_else(|| root.error("it is no saved game"))?.read()?;
 
         let manner: Manner = Manner { is_lenient: true, is_game: true, ..Manner::default() };
@@ -111,20 +135,30 @@ impl World {
         if count > most {
             return Err(Error::new(ErrorKind::SceneTooLarge, &[&count, &most]).in_file(file, None));
         }
-        self.replace_all(game.restored());
-        self.snapshot.time.elapsed = clock.elapsed;
-        self.set_time_scale(clock.time_scale);
-        self.set_paused(clock.paused);
+        self.next_game = Some(Box::new(SavedGame { nuts: game.restored(), bookmark }));
         Ok(())
+    }
+
+    /// Puts the game that has been loaded, if any, in the place of this one. Call it between frames.
+    pub(crate) fn take_up_game(&mut self) {
+        let Some(game) = self.next_game.take() else { return };
+        let SavedGame { nuts, bookmark }: SavedGame = *game;
+        self.clear();
+        bookmark.seating.attach(self, nuts);
+        self.set_time_scale(bookmark.time_scale);
+        self.set_paused(bookmark.paused);
+        self.snapshot.time.resume(bookmark.frame, bookmark.elapsed, bookmark.unstepped);
+        self.sync();
     }
 
     /// Does what hooks have asked, and reports the saves that have failed.
     pub(crate) fn run_errands(&mut self) {
+        self.take_up_game();
         for (errand, name) in std::mem::take(&mut self.errands) {
             if let Err(error) = errand(self, &name) {
                 self.reporter.report(error);
             }
-            self.sync();
+            self.take_up_game();
         }
         for error in self.loader.saves.take_failures() {
             self.reporter.report(error);

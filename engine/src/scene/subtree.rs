@@ -1,5 +1,6 @@
 //! Nuts that are made but not attached, laid out as the changes that will attach them.
 
+use super::Seat;
 use super::header::Header;
 use crate::error::{Error, ErrorKind};
 use crate::id::NutId;
@@ -107,7 +108,8 @@ impl<T: NutType> Deed for Make<T> {
             world.refuse(NutId::ROOT, ErrorKind::Unregistered, &[&type_name::<T>(), &"register"]);
             return NutId::NONE;
         };
-        let Some(id) = world.make::<T>(kind, parent, self.parts) else { return NutId::NONE };
+        let seat: Option<Seat> = world.seats.pop();
+        let Some(id) = world.make::<T>(kind, parent, seat, self.parts) else { return NutId::NONE };
         world.rename(id, name);
         if T::Ground::SPATIAL {
             world.set_transform(id, transform);

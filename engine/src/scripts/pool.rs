@@ -67,15 +67,31 @@ impl Pool {
     #[inline]
     pub fn insert<L: Layers>(&mut self, row: u32, layers: L) {
         let (block, index): (usize, usize) = (row as usize / BLOCK, row as usize % BLOCK);
-        if block == self.blocks.len() {
+        if block >= self.blocks.len() {
+            self.grow::<L>(block);
+        }
+        let rows: &mut Vec<Option<L>> = self.rows(block);
+        if index >= rows.len() {
+            rows.resize_with(index + 1, || None);
+        }
+        rows[index] = Some(layers);
+    }
+
+    /// Adds blocks up to this one. A saved game skips rows, and only the last block may be short.
+    #[cold]
+    fn grow<L: Layers>(&mut self, block: usize) {
+        for next in self.blocks.len()..=block {
+            if let Some(last) = next.checked_sub(1) {
+                self.rows::<L>(last).resize_with(BLOCK, || None);
+            }
             self.blocks.push(Box::new(Vec::<Option<L>>::with_capacity(BLOCK)));
         }
+    }
+
+    #[inline]
+    fn rows<L: Layers>(&mut self, block: usize) -> &mut Vec<Option<L>> {
         let block: &mut dyn Any = &mut *self.blocks[block];
-        let rows: &mut Vec<Option<L>> = block.downcast_mut().expect("a pool holds one type");
-        match rows.as_mut_slice().get_mut(index) {
-            Some(vacant) => *vacant = Some(layers),
-            None => rows.push(Some(layers)),
-        }
+        block.downcast_mut().expect("a pool holds one type")
     }
 
     pub fn remove(&mut self, row: u32) {

@@ -79,9 +79,9 @@ pub struct PoolUse<'w> {
 }
 
 impl Roster {
-    pub fn take_row(&mut self) -> u32 {
-        let row: u32 = self.rows.take();
-        if row as usize == self.ids.len() {
+    pub fn take_row(&mut self, wanted: Option<u32>) -> u32 {
+        let row: u32 = self.rows.take_preferring(wanted);
+        while row as usize >= self.ids.len() {
             self.ids.push(NutId::NONE);
         }
         row
@@ -92,7 +92,7 @@ impl Snapshot {
     pub(crate) fn new(options: &Options, loader: Loader, physics: Box<dyn Physics>) -> Self {
         let types: Arc<Registry> = Arc::clone(&loader.types);
         let mut rosters: Vec<Roster> = types.kinds.iter().map(|_| Roster::default()).collect();
-        let root: Place = Place { kind: 0, row: rosters[0].take_row() };
+        let root: Place = Place { kind: 0, row: rosters[0].take_row(None) };
         rosters[0].ids[0] = NutId::ROOT;
         Self {
             tree: Tree::new(root),

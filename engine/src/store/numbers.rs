@@ -30,6 +30,27 @@ impl Numbers {
         self.first_word as u32 * 64 + bit
     }
 
+    /// Takes this number if it is free, and otherwise the lowest that is.
+    #[inline]
+    pub fn take_preferring(&mut self, wanted: Option<u32>) -> u32 {
+        wanted.filter(|&number: &u32| self.claim(number as usize)).unwrap_or_else(|| self.take())
+    }
+
+    #[cold]
+    fn claim(&mut self, number: usize) -> bool {
+        while self.end <= number {
+            self.free.resize(self.end / 64 + 1, 0);
+            self.free[self.end / 64] |= 1 << (self.end % 64);
+            self.first_word = self.first_word.min(self.end / 64);
+            (self.end, self.free_count) = (self.end + 1, self.free_count + 1);
+        }
+        let (word, bit): (&mut u64, u64) = (&mut self.free[number / 64], 1 << (number % 64));
+        let is_free: bool = *word & bit != 0;
+        *word &= !bit;
+        self.free_count -= usize::from(is_free);
+        is_free
+    }
+
     pub fn release(&mut self, number: u32) {
         let word: usize = number as usize / 64;
         self.free[word] |= 1 << (number % 64);
@@ -61,14 +82,16 @@ mod tests {
     use std::collections::BTreeSet;
 
     #[test]
-    fn the_lowest_free_number_comes_first() {
+    fn the_lowest_free_number_comes_first_unless_another_is_wanted() {
         let (mut numbers, mut used, mut random) =
             (Numbers::default(), BTreeSet::new(), Random::new(1));
         for step in 0..8000 {
             if used.is_empty() || random.chance(if step / 1000 % 2 == 0 { 0.7 } else { 0.3 }) {
                 let lowest = (0..).find(|number| !used.contains(number)).unwrap();
-                assert_eq!(numbers.take(), lowest);
-                used.insert(lowest);
+                let wanted = random.chance(0.1).then(|| random.below(700) as u32);
+                let due = wanted.filter(|number| !used.contains(number)).unwrap_or(lowest);
+                assert_eq!(numbers.take_preferring(wanted), due);
+                used.insert(due);
             } else {
                 let number = *used.iter().nth(random.below(used.len())).unwrap();
                 used.remove(&number);

@@ -61,6 +61,19 @@ impl<T> Sparse<T> {
         Some(removed.1)
     }
 
+    /// Brings the values of these slots to the front, in this order. Slots with none are passed over.
+    pub fn arrange(&mut self, slots: impl Iterator<Item = u32>) {
+        let mut rest: Vec<Option<(u32, T)>> =
+            std::iter::from_fn(|| self.dense.pop()).map(Some).collect();
+        rest.reverse();
+        let front: Vec<(u32, T)> =
+            slots.filter_map(|slot: u32| rest[self.place(slot)?].take()).collect();
+        for (slot, value) in front.into_iter().chain(rest.into_iter().flatten()) {
+            self.set_place(slot, self.dense.len() as u32);
+            self.dense.push((slot, value));
+        }
+    }
+
     pub fn dense(&self) -> &Blocks<(u32, T)> {
         &self.dense
     }

@@ -60,7 +60,7 @@ impl Tree {
             settled: true,
             propagation: Propagation::default(),
         };
-        let slot: u32 = tree.allocate(root).slot;
+        let slot: u32 = tree.allocate(root, None).slot;
         for flag in [Flag::Live, Flag::Readied, Flag::Active] {
             tree.set(slot, flag, true);
         }
@@ -110,8 +110,15 @@ impl Tree {
     }
 
     /// Makes a last child of `parent`. It is dormant, unnamed, and has the identity transform.
-    pub fn create(&mut self, parent: u32, place: Place, spatial: bool) -> NutId {
-        let id: NutId = self.allocate(place);
+    /// It gets the `wanted` slot if that is free.
+    pub fn create(
+        &mut self,
+        parent: u32,
+        place: Place,
+        spatial: bool,
+        wanted: Option<u32>,
+    ) -> NutId {
+        let id: NutId = self.allocate(place, wanted);
         self.set(id.slot, Flag::Spatial, spatial);
         self.link(id.slot, parent);
         self.inherit(id.slot);
@@ -149,9 +156,9 @@ impl Tree {
         }
     }
 
-    fn allocate(&mut self, place: Place) -> NutId {
-        let slot: u32 = self.slots.take();
-        if slot as usize == self.pages.len() * BLOCK {
+    fn allocate(&mut self, place: Place, wanted: Option<u32>) -> NutId {
+        let slot: u32 = self.slots.take_preferring(wanted);
+        while slot as usize >= self.pages.len() * BLOCK {
             self.pages.push(self.stock.page());
             for set in [
                 &mut self.touched,

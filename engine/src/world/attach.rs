@@ -63,8 +63,8 @@ impl World {
         self.edit(root)
     }
 
-    /// Ends every nut without its last hook, and attaches a subtree whose first change makes none.
-    pub(crate) fn replace_all(&mut self, mut subtree: Subtree) {
+    /// Ends every nut without its last hook, and frees them all. It runs a sync point.
+    pub(crate) fn clear(&mut self) {
         let root: u32 = NutId::ROOT.slot;
         for slot in self.tree.subtree(root).skip(1).collect::<Vec<u32>>() {
             self.snapshot.tree.set(slot, Flag::Disabled, true);
@@ -75,13 +75,18 @@ impl World {
         self.drop_script(root);
         self.snapshot.components.clear(root);
         self.watchers.touch(root);
+        self.sync();
+        self.free(usize::MAX);
+    }
 
+    /// Attaches a subtree whose first change makes no nut, and stands for the root.
+    pub(crate) fn attach_as_root(&mut self, mut subtree: Subtree) {
         subtree.flaws.drain(..).for_each(|flaw: Error| self.reporter.report(flaw));
         let missing: usize = subtree.nut_count();
         let mut attachment: Attachment =
             Attachment { subtree, root: NutId::ROOT, old: NutId::NONE, next: 0, missing };
         self.advance(&mut attachment, &mut Budget { nuts: usize::MAX, colliders: usize::MAX });
-        for child in self.tree.children(root).collect::<Vec<u32>>() {
+        for child in self.tree.children(NutId::ROOT.slot).collect::<Vec<u32>>() {
             self.wake(child);
         }
         self.follow_links();

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! input > streams > sync > [ fixed_update > sync > physics > sync ]*
-//!                        > update > sync > late_update > sync > last tasks > free
+//!                        > update > sync > late_update > sync > last tasks > free > save and load
 //! ```
 
 use super::{LoadEvent, World};
@@ -44,16 +44,17 @@ impl World {
         self.run_stage(Stage::Last, Phase::LateUpdate);
 
         self.timed(Phase::Sync, |world: &mut Self| {
-            world.run_errands();
             world.free_dead();
+            world.end_input();
+            world.snapshot.time.end_frame();
+            world.snapshot.moment = BETWEEN_FRAMES;
+            // Last, so that a saved game is just what the next frame starts from.
+            world.run_errands();
         });
         // A load that is running leaves its flaws when it happens to, and one may end the run.
         if self.loads.is_idle() {
             self.report_file_flaws();
         }
-        self.end_input();
-        self.snapshot.time.end_frame();
-        self.snapshot.moment = BETWEEN_FRAMES;
     }
 
     /// Counts the time that `work` takes toward a phase.

@@ -13,6 +13,7 @@ use crate::edit::Edit;
 use crate::error::ErrorKind;
 use crate::id::NutId;
 use crate::queue::{Deed, Entry};
+use crate::scene::Seat;
 use crate::snapshot::{Roster, Snapshot};
 use crate::tree::{Flag, Place};
 use crate::types::{Blueprint, Builtin, Hook, Kind, NutType};
@@ -50,7 +51,7 @@ impl<T: NutType> Deed for Spawn<T> {
             world.refuse(NutId::ROOT, ErrorKind::Unregistered, &[&type_name::<T>(), &"register"]);
             return NutId::NONE;
         };
-        let Some(id) = world.make::<T>(kind, parent, self.0.into_parts()) else {
+        let Some(id) = world.make::<T>(kind, parent, None, self.0.into_parts()) else {
             return NutId::NONE;
         };
         world.wake(id.slot);
@@ -81,9 +82,10 @@ impl World {
         &mut self,
         kind: u32,
         parent: NutId,
+        seat: Option<Seat>,
         (layers, ground): (T::Layers, T::Ground),
     ) -> Option<NutId> {
-        let (id, row): (NutId, u32) = self.enrol(kind, parent)?;
+        let (id, row): (NutId, u32) = self.enrol(kind, parent, seat)?;
         self.scripts.pools[kind as usize].insert(row, layers);
         ground.install(&mut self.snapshot.components, id.slot);
         Some(id)
@@ -139,7 +141,12 @@ impl World {
     /// Frees a frame's share of the dead.
     pub(super) fn free_dead(&mut self) {
         let dead: usize = self.life.graveyard.len();
-        for _ in 0..dead.min(self.options.free_budget.max(dead / LEAST_FREED_SHARE)) {
+        self.free(self.options.free_budget.max(dead / LEAST_FREED_SHARE));
+    }
+
+    /// Frees up to `count` of the dead. A sync point must have followed their end.
+    pub(super) fn free(&mut self, count: usize) {
+        for _ in 0..count {
             let Some(slot) = self.life.graveyard.pop_front() else { return };
             let Place { kind, row }: Place = self.tree.place(slot);
             // These run the game's destructors. What a panic leaves is dropped by the next try.
@@ -155,14 +162,15 @@ impl World {
         }
     }
 
-    fn enrol(&mut self, kind: u32, parent: NutId) -> Option<(NutId, u32)> {
+    fn enrol(&mut self, kind: u32, parent: NutId, seat: Option<Seat>) -> Option<(NutId, u32)> {
         self.has_room(1, kind).then_some(())?;
         self.life.existing += 1;
         let Snapshot { tree, types, rosters, components, .. }: &mut Snapshot = &mut self.snapshot;
         let (of, roster): (&Kind, &mut Roster) =
             (&types.kinds[kind as usize], &mut rosters[kind as usize]);
-        let row: u32 = roster.take_row();
-        let id: NutId = tree.create(parent.slot, Place { kind, row }, of.spatial);
+        let row: u32 = roster.take_row(seat.map(|it: Seat| it.row));
+        let id: NutId =
+            tree.create(parent.slot, Place { kind, row }, of.spatial, seat.map(|it: Seat| it.slot));
         roster.ids[row as usize] = id;
         if !of.extra.is_empty() {
             components.extra.insert(id.slot, of.extra.clone());

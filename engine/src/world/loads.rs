@@ -43,7 +43,7 @@ impl World {
         promised.start(Loader::clone(&self.loader), priority);
         self.loads.running.push(Load {
             number: self.loads.started,
-            first_frame: self.time.frame(),
+            first_frame: self.time.played,
             pending,
         });
         self.loads.started += 1;
@@ -53,7 +53,7 @@ impl World {
     pub(crate) fn poll_loads(&self, frames: u32, events: &mut Vec<LoadEvent>) {
         for Load { number, first_frame, pending } in &self.loads.running {
             let Some(pending) = pending.upgrade() else { continue };
-            let progress: Option<f32> = match (frames, self.time.frame() - first_frame) {
+            let progress: Option<f32> = match (frames, self.time.played - first_frame) {
                 (0, _) => pending.true_progress(),
                 (_, age) => (age < frames.into()).then(|| age as f32 / frames as f32),
             };

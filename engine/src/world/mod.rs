@@ -42,7 +42,7 @@ use crate::modules::Modules;
 use crate::options::Options;
 use crate::queue::{Deed, Queue};
 use crate::resources::Watch;
-use crate::scene::{Errands, Links, Loader};
+use crate::scene::{Errands, Links, Loader, SavedGame, Seat};
 use crate::scripts::{Machines, Scripts, Tasks};
 use crate::snapshot::Snapshot;
 use crate::state::field_of;
@@ -82,6 +82,10 @@ pub struct World {
     pub(crate) headless: bool,
     pub(crate) links: Links,
     pub(crate) errands: Errands,
+    /// The saved game that has been read, and is to take the place of this one.
+    pub(crate) next_game: Option<Box<SavedGame>>,
+    /// While that is attached: where its nuts go, the next one's last.
+    pub(crate) seats: Vec<Seat>,
     /// What the window has not been told yet.
     pub(crate) window_changes: Vec<WindowChange>,
     scripts: Scripts,
@@ -137,6 +141,8 @@ impl World {
             headless: false,
             links: Links::default(),
             errands: Errands::new(),
+            next_game: None,
+            seats: Vec::new(),
             watch: options.hot_reload.then(|| Watch::start(loader.assets.clone(), period)),
             snapshot: Snapshot::new(&options, loader, modules.physics(options.gravity)),
             modules,

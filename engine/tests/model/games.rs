@@ -233,3 +233,100 @@ fn a_program_can_keep_its_saves_anywhere_and_a_hook_lists_them() {
     let mut game = Game::new(game_in(&folder).saves(&saves));
     game.run(|_, cx| assert_eq!(cx.world().saved_games().unwrap(), ["a", "b"]));
 }
+
+/// Breeds, dies and overwrites others by chance, so that any change of order or of luck shows.
+#[derive(Default, Serialize, Deserialize)]
+struct Rabbit {
+    luck: u32,
+}
+
+impl Nut for Rabbit {
+    type Base = PlainNut;
+
+    fn fixed_update(&mut self, cx: &mut Context) {
+        let luck =
+            self.luck.wrapping_mul(31) ^ cx.random().bits() as u32 ^ cx.time().frame() as u32;
+        self.luck = luck;
+        if let Some((first, _)) = cx.world().all_with::<Health>().nth(luck as usize % 8) {
+            cx.modify(first, move |other: &mut Self| other.luck = luck);
+        }
+        match luck % 8 {
+            0 => cx.destroy(),
+            1 => _ = cx.spawn(Self { luck }),
+            2 => cx.insert(health(1)),
+            3 => cx.remove::<Health>(),
+            _ => {}
+        }
+    }
+}
+
+/// A project's game whose first block of rows is empty, and whose others are full of holes.
+fn warren(folder: &TempDir) -> Game {
+    let mut game = Game::new(game_in(folder).register::<Rabbit>("Rabbit"));
+    game.edit(|world| {
+        world.edit(world.find("Scene/Ball").unwrap().id()).destroy();
+        world.edit(world.find("Scene/Room").unwrap().id()).destroy();
+        let all: Vec<NutId> = (0..1200).map(|luck| world.spawn(Rabbit { luck }).id()).collect();
+        all[..1100].iter().for_each(|&rabbit| world.edit(rabbit).destroy());
+    });
+    game.step();
+    game
+}
+
+/// Frames that are no whole number of fixed steps, and what the world is after each.
+fn future(game: &mut Game) -> Vec<String> {
+    let frame = |_| {
+        game.engine.step_by(std::time::Duration::from_millis(23)).unwrap();
+        game.world().dump(NutId::ROOT).unwrap()
+    };
+    (0..6).map(frame).collect()
+}
+
+#[test]
+fn a_loaded_game_has_the_same_order_the_same_luck_and_the_same_steps() {
+    let folder = level();
+    let mut game = warren(&folder);
+    future(&mut game);
+    game.run(|_, cx| cx.save_game("s"));
+    game.world().finish_saves().unwrap();
+    let wanted = future(&mut game);
+
+    let stale: Vec<NutId> = game.world().all::<Rabbit>().map(NutRef::id).collect();
+    game.add("Loader", once(On::Update, |_, cx| cx.load_game("s")));
+    game.step();
+    assert!(stale.len() > 20 && stale.iter().all(|&rabbit| game.is_gone(rabbit)));
+    assert!(future(&mut game) == wanted);
+
+    let app = game_in(&folder).register::<Rabbit>("Rabbit").workers(3);
+    let mut fresh = Game::new(app.setup(|world| world.load_game("s").unwrap()));
+    assert!(future(&mut fresh) == wanted);
+}
+
+#[test]
+fn a_save_whose_bookmark_is_older_or_makes_no_sense_still_gives_every_nut() {
+    let folder = level();
+    let mut game = warren(&folder);
+    game.world().save_game("s").unwrap();
+    game.world().finish_saves().unwrap();
+    let (file, nuts) = (folder.path().join("Saves/s.nut"), game.world().dump(NutId::ROOT));
+    let (good, count) = (fs::read(&file).unwrap(), game.world().nut_count());
+    let seating =
+        |runs: Value| json!({"slots": runs, "rows": runs, "components": {"Health": runs}});
+    let cases = [
+        json!({}),
+        json!({"frame": u64::MAX, "unstepped": 1e300}),
+        json!({"seating": seating(json!([[0, u32::MAX]]))}),
+        json!({"seating": seating(json!(vec![[7, 7]; count]))}),
+        json!({"seating": seating(json!(vec![[u32::MAX; 2]; count]))}),
+    ];
+    for mut bookmark in cases {
+        (bookmark["elapsed"], bookmark["timeScale"], bookmark["paused"]) =
+            (0.into(), 1.into(), false.into());
+        let mut save: Value = scurry::serde_json::from_slice(&good).unwrap();
+        save["$game"] = bookmark;
+        fs::write(&file, save.to_string()).unwrap();
+        game.edit(|world| world.load_game("s")).unwrap();
+        assert_eq!(game.world().dump(NutId::ROOT), nuts);
+        game.steps(2);
+    }
+}
