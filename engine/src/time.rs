@@ -1,6 +1,7 @@
 //! The game's clock, and how a frame's time is cut into fixed steps.
 
 use crate::options::Options;
+use serde::{Deserialize, Serialize};
 
 /// A frame's time comes in whole nanoseconds. Being this near to a step counts as being on it, so
 /// that two frames of 1/120 s always make a step of 1/60 s.
@@ -10,6 +11,8 @@ const SLACK: f64 = 1e-6;
 #[derive(Clone, Debug)]
 pub struct Time {
     frame: u64,
+    /// The fixed steps that have begun.
+    steps: u64,
     /// The frames of this world, which unlike `frame` no saved game sets.
     pub(crate) played: u64,
     /// What the hooks now running get as their `dt`.
@@ -30,10 +33,21 @@ pub struct Time {
     pub(crate) paused: bool,
 }
 
+/// How far a clock has got, as a saved game keeps it.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Progress {
+    elapsed: f64,
+    frame: u64,
+    steps: u64,
+    unstepped: f64,
+}
+
 impl Time {
     pub(crate) fn new(options: &Options) -> Self {
         Self {
             frame: 0,
+            steps: 0,
             played: 0,
             dt: 0.0,
             real_dt: 0.0,
@@ -125,6 +139,7 @@ impl Time {
         self.in_fixed_step = !self.paused && self.unstepped + SLACK >= self.fixed_dt;
         self.before_physics = self.in_fixed_step;
         if self.in_fixed_step {
+            self.steps = self.steps.wrapping_add(1);
             let left: f64 = self.unstepped - self.fixed_dt;
             self.unstepped = if left < SLACK { 0.0 } else { left };
         }
@@ -136,14 +151,20 @@ impl Time {
         (self.frame, self.played) = (self.frame.wrapping_add(1), self.played + 1);
     }
 
-    /// The game time that no fixed step has covered yet.
-    pub(crate) fn unstepped(&self) -> f64 {
-        self.unstepped
+    /// Tells the fixed step that is running, or else the frame, from every other.
+    pub(crate) fn beat(&self) -> u64 {
+        if self.in_fixed_step { !self.steps } else { self.frame }
+    }
+
+    pub(crate) fn progress(&self) -> Progress {
+        let Self { elapsed, frame, steps, unstepped, .. }: Self = *self;
+        Progress { elapsed, frame, steps, unstepped }
     }
 
     /// Goes on from a saved game. No file can ask for more catching up than a frame could.
-    pub(crate) fn resume(&mut self, frame: u64, elapsed: f64, unstepped: f64) {
+    pub(crate) fn resume(&mut self, Progress { elapsed, frame, steps, unstepped }: Progress) {
         let most: f64 = self.longest_frame * f64::from(self.scale) + self.fixed_dt;
-        (self.frame, self.elapsed, self.unstepped) = (frame, elapsed, unstepped.clamp(0.0, most));
+        (self.elapsed, self.frame, self.steps) = (elapsed, frame, steps);
+        self.unstepped = unstepped.clamp(0.0, most);
     }
 }

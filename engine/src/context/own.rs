@@ -45,13 +45,14 @@ impl<'w> Context<'w> {
         Some(&mut self.base.stack_mut::<T>()?.own)
     }
 
-    /// Random numbers that follow from the `"Seed"` option, this nut and this hook call alone.
+    /// Random numbers that follow from the `"Seed"` option, this nut and this hook call alone. In
+    /// a fixed step, they do not depend on which frame that falls in.
     pub fn random(&mut self) -> &mut Random {
         let Snapshot { seed, time, moment: [syncs, rounds], .. }: &Snapshot = self.world;
         let Turn { id, salt, random, .. }: &mut Turn = self.turn;
         random.get_or_insert_with(|| {
-            // A saved game keeps the slot, and no two nuts have the same one in one frame.
-            Random::keyed(&[*seed, id.slot.into(), time.frame(), *syncs, *rounds, (*salt).into()])
+            // A saved game keeps the slot, and no two nuts have the same one at one sync point.
+            Random::keyed(&[*seed, id.slot.into(), time.beat(), *syncs, *rounds, (*salt).into()])
         })
     }
 

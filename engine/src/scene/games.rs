@@ -10,6 +10,7 @@ use crate::error::{Error, ErrorKind};
 use crate::id::NutId;
 use crate::queue::{Deed, Entry};
 use crate::snapshot::Snapshot;
+use crate::time::Progress;
 use crate::world::{Nudge, World};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
@@ -38,13 +39,10 @@ pub(super) struct Motion {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Bookmark {
-    elapsed: f64,
+    #[serde(flatten)]
+    progress: Progress,
     time_scale: f32,
     paused: bool,
-    #[serde(default)]
-    frame: u64,
-    #[serde(default)]
-    unstepped: f64,
     #[serde(default)]
     seating: Seating,
 }
@@ -89,11 +87,9 @@ impl World {
         let place: PathBuf = self.place_of_save(name)?;
         let time = self.time();
         let bookmark: Bookmark = Bookmark {
-            elapsed: time.elapsed(),
+            progress: time.progress(),
             time_scale: time.scale(),
             paused: time.is_paused(),
-            frame: time.frame(),
-            unstepped: time.unstepped(),
             seating: Seating::of(self),
         };
         let bookmark: String =
@@ -147,7 +143,7 @@ impl World {
         bookmark.seating.attach(self, nuts);
         self.set_time_scale(bookmark.time_scale);
         self.set_paused(bookmark.paused);
-        self.snapshot.time.resume(bookmark.frame, bookmark.elapsed, bookmark.unstepped);
+        self.snapshot.time.resume(bookmark.progress);
         self.sync();
     }
 

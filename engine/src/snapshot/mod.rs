@@ -53,7 +53,7 @@ pub struct Snapshot {
     pub(crate) window: Window,
     pub(crate) mouse_locked: bool,
     pub(crate) seed: u64,
-    /// The sync points of this frame so far, and the rounds of the latest.
+    /// The sync points so far of this fixed step, or else of this frame, and the rounds of the latest.
     pub(crate) moment: [u64; 2],
 }
 

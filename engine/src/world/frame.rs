@@ -30,11 +30,19 @@ impl World {
         self.run_stage(Stage::First, Phase::Sync);
         self.snapshot.inputs.route();
 
+        // Each step starts alike, whether or not a frame has ended since the last: its sync points are
+        // counted from 0, and the rows of the dead are free. So steps do not depend on the frame rate.
+        let (moment, mut follows_a_step): ([u64; 2], bool) = (self.moment, false);
         while self.snapshot.time.next_fixed_step() {
+            if std::mem::replace(&mut follows_a_step, true) {
+                self.timed(Phase::Sync, Self::free_dead);
+            }
+            self.snapshot.moment = [0; 2];
             self.run_stage(Stage::FixedUpdate, Phase::FixedUpdate);
             self.run_stage(Stage::Physics, Phase::Physics);
             self.snapshot.inputs.end_fixed_step();
         }
+        self.snapshot.moment = moment;
         // What is pressed in a pause is not for the first step after it.
         if self.time.is_paused() || self.time.scale() == 0.0 {
             self.snapshot.inputs.end_fixed_step();

@@ -244,8 +244,7 @@ impl Nut for Rabbit {
     type Base = PlainNut;
 
     fn fixed_update(&mut self, cx: &mut Context) {
-        let luck =
-            self.luck.wrapping_mul(31) ^ cx.random().bits() as u32 ^ cx.time().frame() as u32;
+        let luck = self.luck.wrapping_mul(31) ^ cx.random().bits() as u32;
         self.luck = luck;
         if let Some((first, _)) = cx.world().all_with::<Health>().nth(luck as usize % 8) {
             cx.modify(first, move |other: &mut Self| other.luck = luck);
@@ -274,10 +273,10 @@ fn warren(folder: &TempDir) -> Game {
 }
 
 /// Frames that are no whole number of fixed steps, and what the world is after each.
-fn future(game: &mut Game) -> Vec<String> {
+fn future(game: &mut Game) -> Vec<(u64, String)> {
     let frame = |_| {
         game.engine.step_by(std::time::Duration::from_millis(23)).unwrap();
-        game.world().dump(NutId::ROOT).unwrap()
+        (game.world().time().frame(), game.world().dump(NutId::ROOT).unwrap())
     };
     (0..6).map(frame).collect()
 }
@@ -329,4 +328,16 @@ fn a_save_whose_bookmark_is_older_or_makes_no_sense_still_gives_every_nut() {
         assert_eq!(game.world().dump(NutId::ROOT), nuts);
         game.steps(2);
     }
+}
+
+#[test]
+fn fixed_steps_go_the_same_way_at_any_frame_rate() {
+    let folder = level();
+    let hashes = [3, 12, 30].map(|frames| {
+        let mut game = warren(&folder);
+        let frame = std::time::Duration::from_millis(200) / frames;
+        (0..frames).for_each(|_| game.engine.step_by(frame).unwrap());
+        game.world().hash()
+    });
+    assert_eq!(hashes, [hashes[0]; 3]);
 }
