@@ -91,7 +91,7 @@ pub use random::Random;
 pub use report::Report;
 pub use scene::{Promise, Subtree};
 pub use scripts::{Machine, Script, ScriptContext, ScriptHandle, ScriptHook, Task};
-pub use snapshot::{Filter, NutRef, PoolUse, RayHit, Snapshot};
+pub use snapshot::{Filter, NutRef, PoolUse, Ray, RayHit, Snapshot};
 pub use time::Time;
 pub use transform::{Space, Transform, from_euler_angles, to_euler_angles};
 pub use types::{
@@ -120,8 +120,8 @@ pub mod prelude {
         App, CameraNut, Changes, CharacterNut, Collision, Component, Context, Describe, Engine,
         EnvironmentNut, Extension, Handle, Input, Key, LightNut, LightType, Material, Mesh,
         MeshNut, Nut, NutId, NutRef, PadAxis, PadButton, PhysicsNut, PlainNut, Plugin, Priority,
-        Promise, Receive, Scene, Scope, Shape, Space, Stage, Task, Texture, Transform, World,
-        WorldNut,
+        Promise, Receive, Scene, Scope, Shape, Snapshot, Space, Stage, Task, Texture, Transform,
+        World, WorldNut,
     };
     pub use glam::{Quat, Vec2, Vec3, vec2, vec3};
     pub use serde::{Deserialize, Serialize};

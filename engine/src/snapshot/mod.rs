@@ -5,11 +5,13 @@ mod by_name;
 mod extensions;
 mod near;
 mod nut_ref;
+mod picking;
 mod queries;
 
 pub(crate) use bodies::{Body, body_id, time_left};
 pub(crate) use extensions::Instance;
 pub use nut_ref::NutRef;
+pub use picking::Ray;
 pub use queries::{Filter, RayHit};
 
 use crate::components::{AnyStore, Components};

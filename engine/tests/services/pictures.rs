@@ -500,3 +500,33 @@ fn lines_last_for_one_frame_and_colliders_are_outlined_on_request() {
         assert_eq!(span(game, rgb), Some(ends));
     }
 }
+
+#[test]
+fn the_cursor_points_at_what_its_pixel_shows() {
+    let game = &mut studio();
+    let place = vec3(4.0, 0.0, 3.0);
+    cube(game, RED, place);
+    let camera = game.edit(|world| {
+        world
+            .spawn(CameraNut::active(50.0))
+            .set_position(vec3(-3.0, 9.0, -8.0))
+            .look_at(Vec3::ZERO)
+            .id()
+    });
+    assert_eq!(game.world().cursor_ray(), None);
+    for height in [0.0, 14.0] {
+        game.set(camera, |nut| {
+            nut.modify_component(move |it: &mut CameraNut| it.orthographic_height = height)
+        });
+        let pixel = game.world().pixel_of(place).unwrap();
+        game.engine.input(InputEvent::Cursor(pixel));
+        let image = shoot(game);
+        let shown = &image.rgba[(pixel.y as usize * image.width as usize + pixel.x as usize) * 4..];
+        assert_eq!(shown[..3], [255, 0, 0]);
+
+        let ray = game.world().cursor_ray().unwrap();
+        assert_near(ray.meet_plane(Vec3::ZERO, Vec3::Y).unwrap(), place, 1e-3);
+        assert_eq!(ray.meet_plane(Vec3::Y * 50.0, Vec3::Y), None);
+    }
+    assert_eq!(game.world().pixel_of(game.at(camera) * 2.0), None);
+}
