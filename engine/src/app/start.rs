@@ -99,7 +99,7 @@ impl App {
         let file: Option<Document> = (self.home())
             .and_then(|_| read_options_file(assets).map_err(|error| problems.push(error)).ok());
         let recorded: &[(String, String)] = replay.map_or(&[], |replay: &Replay| &replay.options);
-        let (of_settings, of_options): (Vec<(String, String)>, Vec<(String, String)>) =
+        let (of_settings, of_options): (Vec<_>, Vec<_>) =
             ([&self.overrides, recorded, &self.args.overrides].concat().into_iter())
                 .partition(|(key, _)| Settings::claims(kinds, key));
         let sections: Vec<&str> = kinds.names().collect();

@@ -7,7 +7,6 @@ use crate::store::BLOCK;
 
 /// What the tree takes from before it allocates.
 #[derive(Default)]
-#[expect(clippy::vec_box, reason = "each box moves into the tree as it is")]
 pub(crate) struct Stock {
     pages: Vec<Box<Page>>,
     names: Vec<Box<Names>>,
