@@ -28,7 +28,7 @@ impl Nut for AirlockSceneLoading {
         let Some(outcome) = self.promise.as_mut().and_then(Promise::take) else { return };
         (self.done, self.promise) = (true, None);
         match outcome {
-            Ok(level) => drop(cx.attach(NutId::ROOT, level)),
+            Ok(level) => _ = cx.attach(NutId::ROOT, level),
             Err(error) => cx.report(error),
         }
     }

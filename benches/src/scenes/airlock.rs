@@ -33,7 +33,7 @@ impl Nut for Streamer {
         }
         match self.promise.as_mut().and_then(Promise::take) {
             Some(Ok(level)) => {
-                drop(cx.attach(NutId::ROOT, level).then(|me: &mut Self, id: NutId| me.level = id))
+                cx.attach(NutId::ROOT, level).then(|me: &mut Self, id: NutId| me.level = id);
             }
             Some(Err(error)) => cx.report(error),
             None => {}

@@ -65,7 +65,7 @@ fn a_saved_game_goes_on_as_the_game_would_have() {
             game.world().finish_saves().unwrap();
 
             let mut later = Game::new(game_in(&folder));
-            let old = later.add("Old", once(On::Destroyed, |_, cx| drop(cx.spawn(PlainNut))));
+            let old = later.add("Old", once(On::Destroyed, |_, cx| _ = cx.spawn(PlainNut)));
             later.edit(|world| world.load_game("slot 1")).unwrap();
             assert!(later.is_gone(old));
             let (guard, ball) = (later.at("Scene/Guard").id(), later.at("Scene/Ball").id());

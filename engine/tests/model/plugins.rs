@@ -90,7 +90,7 @@ fn a_task_for_each_component_is_a_hook_of_those_nuts() {
         let crowd = sickly_crowd(game);
         game.step();
         assert_says(&game.error(ErrorKind::HookPanicked), &["unlucky"]);
-        let rose = |number: &usize| number % 2 == 0 && *number != 4;
+        let rose = |number: &usize| number.is_multiple_of(2) && *number != 4;
         for (number, nut) in crowd.iter().enumerate() {
             let height = if rose(&number) { number as f32 } else { 0.0 };
             assert_eq!(game.nut(*nut).position(), vec3(1.0, height, 0.0));

@@ -285,7 +285,7 @@ fn a_streamed_scene_has_its_ids_when_it_goes_live() {
         |game| {
             let text = text.clone();
             game.run(move |_, cx| {
-                drop(cx.attach(NutId::ROOT, cx.world().instantiate_text(&text).unwrap()))
+                cx.attach(NutId::ROOT, cx.world().instantiate_text(&text).unwrap());
             });
             game.steps(6);
             assert!(game.world().find("Scene").is_none(), "linking counts toward the budget");

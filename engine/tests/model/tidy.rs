@@ -77,7 +77,7 @@ fn a_prefab_that_changes_on_disk_still_reaches_the_scene_that_is_saved() {
     let folder = armoury(&scene(r#"{"prefab": "gun.nut"}"#), &[]);
     let mut game = Game::new(app().project(folder.path()));
     let (top, rifle) = (game.at("Scene").id(), game.at("Scene/Rifle").id());
-    game.edit(|world| drop(world.edit(rifle).set_position(Vec3::Y)));
+    game.edit(|world| _ = world.edit(rifle).set_position(Vec3::Y));
     std::fs::write(folder.path().join("gun.nut"), r#"{"type": "WorldNut", "name": "Bow"}"#)
         .unwrap();
     game.world().save_scene(top, "MAIN.nut").unwrap();
@@ -121,16 +121,16 @@ fn any_edits_of_nested_prefabs_load_back_the_same() {
                 (random.bits() % 10, Quat::from_axis_angle(random.direction(), 1.0));
             game.edit(|world| match choice {
                 0 => world.edit(nut).destroy(),
-                1 => drop(world.edit(nut).set_name(name)),
-                2 if !is_below => drop(world.edit(nut).reparent(other)),
-                3 => drop(world.edit(nut).set_rotation(turn)),
-                4 => drop(world.edit(nut).insert(health(3)).set_keep_running(true)),
-                5 => drop(world.edit(nut).remove::<Health>()),
-                6 => drop(world.spawn_under(nut, WorldNut).set_name(name)),
+                1 => _ = world.edit(nut).set_name(name),
+                2 if !is_below => _ = world.edit(nut).reparent(other),
+                3 => _ = world.edit(nut).set_rotation(turn),
+                4 => _ = world.edit(nut).insert(health(3)).set_keep_running(true),
+                5 => _ = world.edit(nut).remove::<Health>(),
+                6 => _ = world.spawn_under(nut, WorldNut).set_name(name),
                 7 => drop(
                     world.attach(nut, world.instantiate_text(r#"{"prefab": "gun.nut"}"#).unwrap()),
                 ),
-                _ => drop(world.edit(nut).insert(Web { list: vec![other, nut], ..Web::default() })),
+                _ => _ = world.edit(nut).insert(Web { list: vec![other, nut], ..Web::default() }),
             });
         }
         let copy = assert_comes_back(&mut game, top);
@@ -220,7 +220,7 @@ fn seven() -> u32 {
 }
 
 /// Its serde attributes disagree with its `Default` in each way that they can.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Awkward {
     #[serde(default = "seven")]
     zero: u32,
@@ -234,12 +234,6 @@ struct Awkward {
 
 fn some() -> Option<u32> {
     Some(3)
-}
-
-impl Default for Awkward {
-    fn default() -> Self {
-        Self { zero: 0, fuse: None, inner: None, speech: None }
-    }
 }
 
 impl Component for Awkward {}
@@ -262,7 +256,7 @@ fn a_value_is_left_out_only_if_loading_would_give_it() {
     assert_eq!(game.nut(copy).get(), Some(&awkward));
 
     let speech = Some(Handle::new(Speech));
-    game.edit(|world| drop(world.edit(nut).insert(Awkward { speech, ..awkward })));
+    game.edit(|world| _ = world.edit(nut).insert(Awkward { speech, ..awkward }));
     assert_says(&game.world().scene_text(nut).unwrap_err(), &["a Speech that was made in code"]);
 }
 
@@ -270,7 +264,7 @@ fn a_value_is_left_out_only_if_loading_would_give_it() {
 fn editing_the_angles_in_a_file_outweighs_the_exact_rotation() {
     let mut game = Game::new(app());
     let turn = Quat::from_axis_angle(vec3(0.6, 0.0, 0.8), 1.234);
-    game.edit(|world| drop(world.spawn(WorldNut).set_name("W").set_rotation(turn)));
+    game.edit(|world| _ = world.spawn(WorldNut).set_name("W").set_rotation(turn));
     let mut file = saved(&game, "W");
     assert!(file["$rotation"].is_array());
     file["eulerAngles"] = json!([0, 0, 0]);

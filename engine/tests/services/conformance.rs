@@ -112,7 +112,7 @@ fn impulses_forces_and_teleports_do_as_newton_says() {
         game.set(block, |block| block.add_impulse(Vec3::X * 8.0));
         assert_near(game.nut(block).linear_velocity(), Vec3::X * 2.0, 1e-4);
         for _ in 0..30 {
-            game.act(move |cx| drop(cx.edit(block).add_force(Vec3::Z * 8.0)));
+            game.act(move |cx| _ = cx.edit(block).add_force(Vec3::Z * 8.0));
         }
         game.run(1);
         game.set(block, |block| block.teleport(Vec3::Y * 7.0));

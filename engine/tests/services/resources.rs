@@ -4,6 +4,7 @@ use crate::harness::*;
 use scurry::prelude::*;
 use scurry::{AssetError, ErrorKind, Filter, Resource, ShapePart, Source, Vertex};
 use serde_json::{Value, json};
+use std::f64::consts::FRAC_1_SQRT_2;
 
 /// A trough along Z: 4 m wide and 2 m deep, with its keel at the origin.
 const TROUGH: &str =
@@ -29,7 +30,7 @@ fn a_model_becomes_nuts_that_stand_where_its_one_mesh_does() {
     let model = json!({
         "asset": {"version": "2.0"},
         "nodes": [
-            {"name": "Arm", "translation": [1, 2, 3], "rotation": [0, 0.70710678, 0, 0.70710678], "children": [1]},
+            {"name": "Arm", "translation": [1, 2, 3], "rotation": [0, FRAC_1_SQRT_2, 0, FRAC_1_SQRT_2], "children": [1]},
             {"name": "Hand", "mesh": 0, "translation": [4, 0, 0], "rotation": [0.1, 0.5, -0.7, 0.5], "scale": [1, -2, 3]},
         ],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],

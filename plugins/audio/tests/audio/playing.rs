@@ -38,7 +38,7 @@ fn a_nut_waits_to_be_played_and_can_be_stopped_changed_and_destroyed() {
     assert_eq!(game.hear(1).peak(), 0.0);
 
     let nut = game.id("S");
-    game.engine.edit(|world| drop(world.edit(nut).modify(SoundNut::play)));
+    game.engine.edit(|world| _ = world.edit(nut).modify(SoundNut::play));
     assert_eq!(game.settled().tones(), "b");
     game.engine.edit(|world| world.edit(nut).destroy());
     assert_eq!(game.settled().peak(), 0.0);
@@ -48,7 +48,7 @@ fn a_nut_waits_to_be_played_and_can_be_stopped_changed_and_destroyed() {
 #[test]
 fn a_loop_has_no_seam() {
     let mut game = Project::new().file("brief.wav", tone(400.0, 0.025)).start();
-    game.engine.edit(|world| drop(world.spawn(SoundNut::looped("./brief.wav"))));
+    game.engine.edit(|world| _ = world.spawn(SoundNut::looped("./brief.wav")));
     let heard = game.settled();
     assert_near(heard.ears(400.0)[0], 0.707, 0.01);
     assert!(heard.steepest() < 0.02);
@@ -198,7 +198,7 @@ impl Nut for Cricket {
 
 fn crickets(app: App) -> App {
     app.register::<Cricket>("Cricket").option("Chunk Size", 8).setup(|world| {
-        (0..200).for_each(|_| drop(world.spawn(Cricket { chirp: "chirp".into() })));
+        (0..200).for_each(|_| _ = world.spawn(Cricket { chirp: "chirp".into() }));
     })
 }
 

@@ -33,7 +33,7 @@ fn the_active_camera_listens() {
     assert_near(loudness(&heard), 0.5, 0.01);
     assert!(heard.ears(400.0)[0] > 5.0 * heard.ears(400.0)[1]);
 
-    game.engine.edit(|world| drop(world.edit(camera).rotate(Space::Local, Vec3::Y, PI)));
+    game.engine.edit(|world| _ = world.edit(camera).rotate(Space::Local, Vec3::Y, PI));
     let [left, right] = game.settled().ears(400.0);
     assert!(right > 5.0 * left);
 }

@@ -124,7 +124,7 @@ impl Nut for Row {
 #[test]
 fn the_world_is_the_same_at_any_worker_count() {
     let run = |app: App| {
-        let rows = |world: &mut World| (0..100).for_each(|_| drop(world.spawn(Row::default())));
+        let rows = |world: &mut World| (0..100).for_each(|_| _ = world.spawn(Row::default()));
         let app = app.option("Chunk Size", 4).option("Window Size", json!([300, 200]));
         let mut game = Game::new(app.register::<Row>("Row").setup(rows), json!([]));
         game.click(10.0, 52.0);
@@ -185,7 +185,7 @@ impl Nut for Clumsy {
 
 #[test]
 fn a_closure_that_panics_disables_its_nut_and_the_others_draw_on() {
-    let clumsy = |world: &mut World| drop(world.spawn(Clumsy).set_name("Clumsy"));
+    let clumsy = |world: &mut World| _ = world.spawn(Clumsy).set_name("Clumsy");
     let task = Task::exclusive("rash", Stage::Update, |world| _ = world.gui(|_, _| panic!("oops")));
     let mut game = shop(app().register::<Clumsy>("Clumsy").setup(clumsy).task(task), json!({}));
     let errors = game.errors().join("\n");
@@ -214,7 +214,7 @@ fn scripted_clicks_are_recorded_and_replay() {
             let shop = world.all::<Shop>().next().unwrap().id();
             *seen.lock().unwrap() = world.script::<Shop>(shop).unwrap().acorns;
         });
-        let app = app().register::<Shop>("Shop").setup(|world| drop(world.spawn(Shop::default())));
+        let app = app().register::<Shop>("Shop").setup(|world| _ = world.spawn(Shop::default()));
         let app = app.task(count).args(["--headless", "--strict"]).args(flags);
         assert_eq!(app.run(), ExitCode::SUCCESS);
         *acorns.lock().unwrap()
