@@ -25,7 +25,8 @@ fn every_pass_draws_and_each_switch_changes_the_picture() {
     let blurred = press(&[]);
     let mut before = press(&[Key::Digit7]);
     assert!(before != blurred && before == press(&[]));
-    for (key, pass) in SWITCHES.into_iter().rev().filter(|&(key, _)| key != Key::Digit7) {
+    // In this order, occlusion goes while there is still a sky for it to dim.
+    for (key, pass) in SWITCHES.into_iter().filter(|&(key, _)| key != Key::Digit7) {
         let after = press(&[key]);
         assert!(after != before, "{pass}");
         before = after;
