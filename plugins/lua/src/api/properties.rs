@@ -2,13 +2,13 @@
 
 use super::maths::finite;
 use super::{in_hook, in_words, method};
-use crate::call::{Call, HEAVY_STEPS, Target, edit};
+use crate::call::{Call, HEAVY_STEPS, Target, edit, either};
 use crate::json;
 use crate::message::{Message, Shared};
 use crate::path::{has_extension, keep_within};
 use crate::value::Value;
 use scurry::prelude::*;
-use scurry::{Error, Property, PropertyKind, ScriptContext, ScriptHandle, TypeInfo};
+use scurry::{Error, Property, PropertyKind, ScriptContext, ScriptHandle, ToNut, TypeInfo};
 use scurry::{from_euler_angles, to_euler_angles};
 use serde_json::Value as Json;
 use std::sync::Arc;
@@ -71,8 +71,8 @@ functions! { OF_NUT, cx = in_hook;
     /// Sets one of its properties, or one of its script's.
     fn set(this: Target, name: &str, value: Value) {
         cx.charge(HEAVY_STEPS);
-        let (name, value): (String, Value) = (name.into(), portable(value)?);
-        edit!(cx, this, with_world(move |world, nut| set_later(world, nut, &name, &value)))
+        let value: Value = portable(value)?;
+        either!(cx, this, |nut| set_later(cx, nut, name, value))
     }
     /// A copy of what its script has published under this name, or nil.
     fn shared(this: NutId, name: &str) -> Value {
@@ -135,15 +135,19 @@ fn to_lua(cx: &mut Call<'_, '_>, nut: NutId, name: &str, value: &Json) -> Result
     }
 }
 
-pub(super) fn set_later(world: &mut World, nut: NutId, name: &str, value: &Value) {
-    let value: Result<Json, Error> =
-        Dialect::of_nut(world, nut, name).write(value).map_err(|cause| {
+/// Only at the sync point is it known, of any nut, what the property takes.
+pub(super) fn set_later(cx: &mut Call<'_, '_>, nut: impl ToNut, name: &str, value: Value) {
+    let (name, asker): (String, Option<ScriptHandle>) = (name.into(), cx.me().script().cloned());
+    cx.changing().edit(nut).with_world(move |world: &mut World, nut: NutId| {
+        let json: Result<Json, String> = Dialect::of_nut(world, nut, &name).write(&value);
+        let json: Result<Json, Error> = json.map_err(|cause: String| {
             let path: String = world.nut(nut).map(NutRef::path).unwrap_or_default();
-            Error::script(format!("{path}: cannot set \"{name}\": {cause}"))
+            Error::script(format!("cannot set \"{name}\" of {path}: {cause}"))
         });
-    if let Err(error) = value.and_then(|value: Json| world.set_property(nut, name, value)) {
-        world.report(error);
-    }
+        if let Err(error) = json.and_then(|json: Json| world.set_property(nut, &name, json)) {
+            world.report(error.in_file(asker.as_ref().map_or("", ScriptHandle::path), None));
+        }
+    });
 }
 
 fn send(cx: &mut Call<'_, '_>, nut: Target, name: &str, value: Value) -> Result<(), String> {

@@ -78,10 +78,7 @@ fn make(cx: &mut Call<'_, '_>, what: &Value) -> Result<Subtree, String> {
 /// Gives a new nut the ids among its table's properties, which a file could only have as paths.
 fn finish<'w>(cx: &mut Call<'_, 'w>, nut: Spawned<'w>, what: &Value) -> Target {
     for (name, id) in references(cx.world(), what) {
-        let name: String = name.into();
-        cx.changing()
-            .edit(nut)
-            .with_world(move |world, it| set_later(world, it, &name, &id.into()));
+        set_later(cx, nut, name, id.into());
     }
     cx.note_spawn(nut)
 }

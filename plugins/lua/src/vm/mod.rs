@@ -42,6 +42,9 @@ const WORKER: c_int = 3;
 /// so only a single vast request meets it, whenever the collector last ran.
 const HEADROOM: usize = 4;
 
+/// The places that a table of functions has for each of them.
+const SPARSENESS: usize = 6;
+
 /// A function of the engine that Lua can call.
 pub(crate) trait Native {
     const NAME: &str;
@@ -166,7 +169,9 @@ impl Vm {
         &self,
         entries: impl Iterator<Item = (&'a str, Entry)>,
     ) -> mlua::Result<Table> {
-        let table: Table = self.lua.create_table()?;
+        // Luau calls a method fastest if no other key has taken its first place in the table.
+        let entries: Vec<(&str, Entry)> = entries.collect();
+        let table: Table = self.lua.create_table_with_capacity(0, entries.len() * SPARSENESS)?;
         for (name, Entry(function)) in entries {
             // SAFETY: every `Entry` is a function of this module.
             let function: Function = unsafe { self.lua.create_c_function(function) }?;

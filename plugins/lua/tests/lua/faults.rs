@@ -83,3 +83,29 @@ fn a_misspelt_property_gets_a_hint() {
         .start([nut])
         .says(&["main.nut:1", "(\"speed\"?)"]);
 }
+
+#[test]
+fn a_queued_property_that_is_refused_names_the_script_that_set_it() {
+    for (set, cause) in [("'scael', 1", "(\"scale\"?)"), ("'position', 0 / 0", "not finite")] {
+        let mut game = draft().alone(updating(&format!("cx:me():set({set})")));
+        game.steps(2);
+        game.says(&["./it.lua: ", "/Scene/It", cause]);
+    }
+}
+
+#[test]
+fn no_arguments_make_the_engine_panic() {
+    let script = include_str!("careless.lua");
+    let body = json!({"type": "PhysicsNut", "collisionShape": {"type": "box"}});
+    let types =
+        [("A", json!({"type": "CharacterNut"})), ("B", json!({"type": "Nut"})), ("C", body)];
+    let mut game =
+        draft().file("it.lua", script).start(types.map(|(name, it)| scripted(name, "it.lua", it)));
+    let nuts = ["A", "B", "C"].map(|name| game.id(name));
+    game.steps(10);
+    for nut in nuts {
+        assert_eq!(game.world().script_error(nut), None);
+        assert!(game.world().property(nut, "accepted").unwrap().as_u64() > Some(1000));
+    }
+    assert_eq!(game.errors().into_iter().find(|error| error.contains("panicked")), None);
+}
