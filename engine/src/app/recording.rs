@@ -1,7 +1,7 @@
 //! The file of `--record` and `--replay`: one JSON object to a line.
 //!
 //! ```text
-//! {"format":"scurry-recording","version":2,"options":{...}}
+//! {"format":"scurry-recording","version":2,"engine":"0.1.0 x86_64 linux","options":{...}}
 //! {"nanos":16666667,"input":[{"press":"W"}],"loads":[{"done":0}],"hash":"9f3c..."}    each frame
 //! "end"
 //! ```
@@ -27,7 +27,7 @@ const END: &[u8] = b"\"end\"";
 const LONGEST_LINE: u64 = 64 << 20;
 
 /// Options that cannot change what happens, and so are left to the machine that replays. So are
-/// libraries: a recording from a stranger must not be able to load one.
+/// libraries and the place of saves: a recording from a stranger must not be able to choose those.
 const LOCAL_OPTIONS: &[&str] = &[
     "Modules",
     "Plugins",
@@ -36,12 +36,16 @@ const LOCAL_OPTIONS: &[&str] = &[
     "Chunk Size",
     "Headless Drawing",
     "Error Texts",
+    "Save Folder",
 ];
 
 #[derive(Serialize, Deserialize)]
 struct Header {
     format: String,
     version: u32,
+    /// What made it. See [`this_engine`].
+    #[serde(default)]
+    engine: String,
     #[serde(default)]
     options: Fields,
 }
@@ -67,6 +71,8 @@ pub(super) struct Replay {
     file: BufReader<File>,
     line: Vec<u8>,
     lines_read: u32,
+    engine: String,
+    has_diverged: bool,
     /// The recorded options, as keys and JSON.
     pub options: Vec<(String, String)>,
 }
@@ -90,7 +96,12 @@ impl Recorder {
             !LOCAL_OPTIONS.contains(&key.as_str()) && !value.is_null()
         });
         let mut recorder: Self = Self { path: path.into(), file };
-        recorder.write(&Header { format: FORMAT.into(), version: VERSION, options })?;
+        recorder.write(&Header {
+            format: FORMAT.into(),
+            version: VERSION,
+            engine: this_engine(),
+            options,
+        })?;
         Ok(recorder)
     }
 
@@ -113,11 +124,13 @@ impl Replay {
             file: BufReader::new(file),
             line: Vec::new(),
             lines_read: 0,
+            engine: String::new(),
+            has_diverged: false,
             options: Vec::new(),
         };
         replay.read_line()?;
         let header: Option<Header> = serde_json::from_slice(replay.text()).ok();
-        let Some(Header { version, options, .. }) =
+        let Some(Header { version, engine, options, .. }) =
             header.filter(|header: &Header| header.format == FORMAT)
         else {
             return Err(
@@ -127,6 +140,7 @@ impl Replay {
         if version > VERSION {
             return Err(replay.error(ErrorKind::NewerFormat, &[&version, &VERSION]));
         }
+        replay.engine = engine;
         replay.options = (options.into_iter())
             .filter(|(key, _)| !LOCAL_OPTIONS.iter().any(|local: &&str| same_name(local, key)))
             .map(|(key, value)| (key, value.to_string()))
@@ -151,6 +165,16 @@ impl Replay {
         }
     }
 
+    /// What to say of a frame whose hash differs. Another engine need not give the same bits, so its
+    /// recording plays on, after one warning.
+    pub fn diverged(&mut self, frame: u64) -> Result<Option<Error>, Error> {
+        if self.engine == this_engine() {
+            return Err(self.error(ErrorKind::ReplayDiverged, &[&frame]));
+        }
+        let is_news: bool = !std::mem::replace(&mut self.has_diverged, true);
+        Ok(is_news.then(|| self.error(ErrorKind::ReplayOfOtherVersion, &[&frame, &self.engine])))
+    }
+
     /// An error at the line that was read last.
     pub fn error(&self, kind: ErrorKind, details: &[&dyn std::fmt::Display]) -> Error {
         Error::new(kind, details).in_file(self.path.display(), Some(self.lines_read))
@@ -167,6 +191,11 @@ impl Replay {
     fn text(&self) -> &[u8] {
         self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line).trim_ascii()
     }
+}
+
+/// Within one version on one platform, runs repeat exactly.
+fn this_engine() -> String {
+    format!("{} {} {}", crate::VERSION, std::env::consts::ARCH, std::env::consts::OS)
 }
 
 fn unreadable(path: &Path, cause: &io::Error) -> Error {

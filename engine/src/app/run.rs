@@ -211,12 +211,13 @@ impl Run {
         }
         engine.loads = frame.loads;
         engine.frame(Duration::from_nanos(frame.nanos))?;
-        match &self.replay {
-            Some(replay) if engine.world.hash_text() != frame.hash => {
-                Err(replay.error(ErrorKind::ReplayDiverged, &[&number]))
-            }
-            _ => Ok(()),
+        if let Some(replay) = &mut self.replay
+            && engine.world.hash_text() != frame.hash
+            && let Some(warning) = replay.diverged(number)?
+        {
+            engine.world.reporter.report(warning);
         }
+        Ok(())
     }
 }
 

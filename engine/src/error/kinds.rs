@@ -108,6 +108,7 @@ kinds! {
     ExtensionBusy = 34, Error, "the extension \"{0}\" cannot be saved from within a hook of its own";
     Unwritable = 34, Fatal, "cannot write: {0}";
     ReplayDiverged = 35, Fatal, "the replay differs from the recording, first in frame {0}";
+    ReplayOfOtherVersion = 35, Warning, "from frame {0} on, the replay differs from the recording, which another engine made: {1}";
     ReplayCut = 35, Warning, "the recording was cut short, and ends after {0} frames";
     NewerFormat = 27, Fatal, "its format is version {0}, and this build reads up to version {1}";
     TooManyRounds = 36, Warning, "hooks still trigger hooks after {0} rounds. The rest waits for the next sync point";

@@ -39,6 +39,19 @@ fn a_replay_that_diverges_names_the_first_frame_that_does() {
 }
 
 #[test]
+fn a_recording_of_another_version_plays_to_its_end_even_if_it_diverges() {
+    let (project, _) = recorded();
+    edit(&project, |lines| {
+        lines[0]["engine"] = json!("0.0.9");
+        lines[21]["input"] = json!([{"press": "S"}]);
+    });
+    project
+        .run("--replay edited.rec --strict --report r.json")
+        .says(0, &["warn: ", "frame 20 ", "0.0.9"]);
+    assert_eq!(project.json("r.json")["frames"], 60);
+}
+
+#[test]
 fn a_recording_that_is_cut_short_replays_up_to_the_cut() {
     let (project, _) = recorded();
     let whole = project.read("run.rec");
