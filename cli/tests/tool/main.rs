@@ -10,3 +10,4 @@ mod pack;
 mod project;
 mod schema;
 mod shipping;
+mod stored;
