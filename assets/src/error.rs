@@ -19,6 +19,7 @@ pub enum ErrorKind {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AssetError {
     /// The class of the fault.
+    #[doc(hidden)]
     pub kind: ErrorKind,
     /// The file, as its project names it. Empty for a resource made in code.
     pub file: String,
@@ -27,6 +28,7 @@ pub struct AssetError {
     /// The cause, and the remedy where one is known.
     pub message: String,
     /// Whether this is a warning that a placeholder stands in for what could not be loaded.
+    #[doc(hidden)]
     pub placeholder: bool,
 }
 
@@ -48,6 +50,7 @@ impl AssetError {
     }
 
     /// Whether it is about the value of one property, and not about an object as a whole.
+    #[doc(hidden)]
     pub fn is_of_property(&self) -> bool {
         self.message.starts_with('"')
     }

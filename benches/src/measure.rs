@@ -140,7 +140,7 @@ fn time_airlock(engine: &mut Engine, outcome: &mut Outcome) -> Result<Vec<f64>, 
 
         let world: &World = engine.world();
         let streamer: Option<&Streamer> =
-            world.find("Streamer").and_then(|nut: NutRef<'_>| world.script(nut.id()));
+            world.find("Streamer").and_then(|nut: NutRef<'_>| world.fields(nut.id()));
         match streamer
             .and_then(|streamer: &Streamer| Some((streamer.age, world.nut(streamer.level)?)))
         {

@@ -7,6 +7,6 @@ use scurry_gui::GuiPlugin;
 pub fn add(app: App) -> App {
     let app: App = app.plugin(AudioPlugin::default()).plugin(GuiPlugin);
     #[cfg(feature = "lua")]
-    let app: App = app.plugin(scurry_lua::Lua::new());
+    let app: App = app.plugin(scurry_lua::LuaPlugin::default());
     app
 }

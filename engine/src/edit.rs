@@ -263,14 +263,14 @@ impl<N: ToNut> Edit<'_, N> {
         self.with_world(move |world: &mut World, id: NutId| world.change_component(id, change))
     }
 
-    /// Changes the fields of its script, if it is a `T` or is based on one. The data of a built-in
+    /// Changes its own fields, if it is a `T` or is based on one. The data of a built-in
     /// type such as [`MeshNut`](crate::MeshNut) is a [component](Self::modify_component).
     ///
     /// The closures for different nuts run in parallel, in order with each nut's messages. On a
     /// [`Spawned`] nut, the closure runs before `ready`. On any other it counts as that nut's
     /// hook, so a panic disables the nut that it was changing.
     ///
-    /// To hand over what cannot be cloned, use [`World::script_mut`] in [`Context::defer`].
+    /// To hand over what cannot be cloned, use [`World::fields_mut`] in [`Context::defer`].
     #[inline]
     pub fn modify<T: Nut>(
         mut self,

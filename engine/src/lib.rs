@@ -75,7 +75,7 @@ pub use airlock::{Airlock, AirlockNut, AirlockState};
 pub use app::{App, Callbacks, Plugin};
 pub use context::Context;
 pub use device::{Window, WindowChange};
-pub use drawing::{EnvironmentNut, PassPlace, RenderPasses, RenderPreset};
+pub use drawing::EnvironmentNut;
 pub use edit::{Edit, Spawned, ToNut};
 pub use engine::Engine;
 pub use error::{Error, ErrorKind, Response, Severity};
@@ -90,7 +90,7 @@ pub use project::Project;
 pub use random::Random;
 pub use report::Report;
 pub use scene::{Promise, Subtree};
-pub use scripts::{Machine, Script, ScriptContext, ScriptHandle, ScriptHook, Task};
+pub use scripts::Task;
 pub use snapshot::{Filter, NutRef, PoolUse, Ray, RayHit, Snapshot};
 pub use time::Time;
 pub use transform::{Space, Transform, from_euler_angles, to_euler_angles};
@@ -102,17 +102,28 @@ pub use version::{VERSION, VERSION_MAJOR, VERSION_MINOR, VERSION_PATCH};
 pub use world::{Changes, Contact, Presence, Timings, World};
 
 pub use scurry_assets::{
-    AlphaMode, AssetError, Figures, Handle, Maps, Material, Mesh, Model, ModelNode, PackSummary,
-    Part, Resource, Scene, Shader, Shape, ShapePart, Source, Texture, TextureFilter, TextureFormat,
+    AlphaMode, AssetError, Figures, Handle, Material, Mesh, Model, ModelNode, PackSummary, Part,
+    Resource, Scene, Shader, Shape, ShapePart, Source, Texture, TextureFilter, TextureFormat,
     TextureWrap, Uniforms, Vertex,
 };
 pub use scurry_jobs::Priority;
 pub use scurry_profiling::{plot, zone};
-pub use scurry_render::{
-    AmbientOcclusion, Atmosphere, Bloom, Blur, Canvas, CanvasError, DebugView, Exposure, Fxaa,
-    Image, LensFlare, OcclusionMethod, Overlay, OverlayVertex, Shadows, Sun, ToneMapping,
-};
+pub use scurry_render::{Canvas, CanvasError, Image, Overlay, OverlayVertex};
 pub use {glam, serde, serde_json};
+
+/// What a plugin implements to give nuts scripts in another language. See [`App::language`].
+pub mod language {
+    pub use crate::scripts::{Machine, Script, ScriptContext, ScriptHandle, ScriptHook};
+}
+
+/// The render passes and their settings, as an [`EnvironmentNut`] holds them.
+pub mod passes {
+    pub use crate::drawing::{PassPlace, RenderPasses, RenderPreset};
+    pub use scurry_render::{
+        AmbientOcclusion, Atmosphere, Bloom, Blur, DebugView, Exposure, Fxaa, LensFlare,
+        OcclusionMethod, Shadows, Sun, ToneMapping,
+    };
+}
 
 /// What nearly every file of a game needs. The derives also need `serde` among its dependencies.
 pub mod prelude {
@@ -127,3 +138,9 @@ pub mod prelude {
     pub use serde::{Deserialize, Serialize};
     pub use std::process::ExitCode;
 }
+
+/// Has the code of these pages compiled.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/nuts.md")]
+#[doc = include_str!("../../docs/physics.md")]
+struct Manual;

@@ -69,9 +69,9 @@ impl MaterialDesc {
         let style: Style = match material.alpha_mode {
             AlphaMode::Blend => Style::Blended,
             AlphaMode::Mask => Style::Masked,
-            AlphaMode::Opaque if material.double_sided => Style::TwoSided,
-            AlphaMode::Opaque if maps != [None; 4] || material.shader.is_some() => Style::Mapped,
-            AlphaMode::Opaque => Style::Plain,
+            _ if material.double_sided => Style::TwoSided,
+            _ if maps != [None; 4] || material.shader.is_some() => Style::Mapped,
+            _ => Style::Plain,
         };
         let roughness: Option<f32> =
             material.roughness.or(material.roughness_map.as_ref().map(|_| 1.0));

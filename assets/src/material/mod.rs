@@ -82,6 +82,7 @@ pub struct Material {
 /// What a material's opacity does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum AlphaMode {
     /// Nothing.
     #[default]
@@ -154,6 +155,7 @@ impl Material {
     }
 
     /// The identities of its textures and its shader. It changes when one of them does.
+    #[doc(hidden)]
     pub fn uses(&self) -> Vec<usize> {
         let textures: [&Option<Handle<Texture>>; 7] = [
             &self.texture,
@@ -176,6 +178,7 @@ impl Material {
     ///
     /// The first call for a set of textures filters and packs them. Loading a material does that,
     /// and later calls are look-ups.
+    #[doc(hidden)]
     pub fn maps(&self) -> Maps {
         for color in [&self.texture, &self.emissive_map].into_iter().flatten() {
             color.get().levels().for_each(drop);

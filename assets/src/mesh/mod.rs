@@ -146,6 +146,7 @@ impl Mesh {
     }
 
     /// The greatest distance of a corner from the origin.
+    #[doc(hidden)]
     pub fn reach(&self) -> f32 {
         self.geometry.reach
     }

@@ -99,6 +99,7 @@ impl Shape {
     }
 
     /// The identities of the meshes that it is made from. It changes when one of them does.
+    #[doc(hidden)]
     pub fn uses(&self) -> Vec<usize> {
         match self {
             Self::Box { .. } | Self::Sphere { .. } | Self::Capsule { .. } => Vec::new(),

@@ -48,6 +48,7 @@ impl TextureFormat {
     }
 
     /// The length of a level of this size.
+    #[doc(hidden)]
     pub fn byte_len(self, size: [u32; 2]) -> usize {
         let side: u32 = if self.is_compressed() { 4 } else { 1 };
         let unit: usize = match self {
@@ -208,6 +209,7 @@ impl Texture {
 
     /// A compressed texture as [`TextureFormat::Rgba8`], for a device without BC, and any other as
     /// it is.
+    #[doc(hidden)]
     pub fn uncompressed(&self) -> Self {
         if !self.format.is_compressed() {
             return self.clone();

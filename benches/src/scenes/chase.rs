@@ -45,6 +45,6 @@ pub fn add(app: App, count: usize) -> App {
 
 pub fn hits(world: &World) -> u64 {
     let chasers =
-        world.all::<Chaser>().filter_map(|nut: NutRef<'_>| world.script::<Chaser>(nut.id()));
+        world.all::<Chaser>().filter_map(|nut: NutRef<'_>| world.fields::<Chaser>(nut.id()));
     chasers.map(|chaser: &Chaser| u64::from(chaser.hits)).sum()
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::{fs, io};
 
 pub fn add(app: App, count: usize) -> App {
-    app.plugin(scurry_lua::Lua::new()).setup(move |world: &mut World| {
+    app.plugin(scurry_lua::LuaPlugin::default()).setup(move |world: &mut World| {
         let cubes: Cubes = Cubes::new();
         still_camera(world);
         for i in 0..count {

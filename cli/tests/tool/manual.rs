@@ -48,7 +48,10 @@ fn every_property_of_a_material_or_a_shape_is_listed_with_its_default() {
 
 #[test]
 fn an_option_has_the_default_that_is_listed() {
-    let [(_, schema), ..] = App::new().open().unwrap().schemas();
+    let folder = tempfile::tempdir().unwrap();
+    App::new().open().unwrap().write_schemas(folder.path()).unwrap();
+    let schema = std::fs::read(folder.path().join("options.schema.json")).unwrap();
+    let schema: Value = serde_json::from_slice(&schema).unwrap();
     for (name, listed) in listed(OPTIONS, "options.json") {
         let option = schema["properties"].get(name).unwrap_or_else(|| panic!("no option {name}"));
         // A page writes 60 for 60.0.

@@ -107,7 +107,7 @@ impl<'w> Context<'w> {
         self.edit(nut).send(message);
     }
 
-    /// Changes the fields of another nut's script. See [`Edit::modify`].
+    /// Changes another nut's own fields. See [`Edit::modify`].
     #[inline]
     pub fn modify<T: Nut>(
         &mut self,

@@ -9,6 +9,7 @@ const MOST_OF_A_KIND: usize = 100;
 
 /// What a game's error handler decides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Response {
     /// The game goes on, if it can.
     GoOn,

@@ -19,7 +19,7 @@ const DIALECT: &str = "http://json-schema.org/draft-07/schema#";
 
 impl Project {
     /// The schemas of options.json and of .nut, .mat and .shape files, each with a name for its file.
-    pub fn schemas(&self) -> [(&'static str, Value); 4] {
+    fn schemas(&self) -> [(&'static str, Value); 4] {
         let types: &Registry = &self.loader.types;
         let resources: Value = json!({"Material": material(), "Shape": shape()});
         let (mut nut, mut options): (Value, Value) = (nut(types), options(types));
@@ -39,8 +39,8 @@ impl Project {
         ]
     }
 
-    /// Writes the [`schemas`](Self::schemas) into a folder, with the
-    /// [type definitions](crate::Script::editor_files) of the game's language. Returns their paths.
+    /// Writes the JSON Schemas of options.json and of .nut, .mat and .shape files into a folder, with the
+    /// [type definitions](crate::language::Script::editor_files) of the game's language. Returns their paths.
     pub fn write_schemas(&self, folder: &Path) -> Result<Vec<PathBuf>, Error> {
         let write = |(name, text): (&str, String)| {
             let path: PathBuf = folder.join(name);

@@ -91,7 +91,7 @@ pub(crate) type Got = Option<Result<Value, serde_json::Error>>;
 pub(crate) type Set = Option<Result<(), String>>;
 
 impl TypeInfo {
-    /// What a [`Script`](crate::Script) declares: each property's name, kind and default.
+    /// What a [`Script`](crate::language::Script) declares: each property's name, kind and default.
     pub fn of_script(
         name: &str,
         properties: impl IntoIterator<Item = (String, PropertyKind, Value)>,

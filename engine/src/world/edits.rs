@@ -13,14 +13,14 @@ use smol_str::SmolStr;
 use std::any::type_name;
 
 impl World {
-    /// The fields of a nut's script, if it is a `T` or is based on one.
-    pub fn script<T: Nut>(&self, nut: NutId) -> Option<&T> {
+    /// A nut's own fields, if it is a `T` or is based on one.
+    pub fn fields<T: Nut>(&self, nut: NutId) -> Option<&T> {
         self.tree.exists(nut).then_some(())?;
         Some(&self.layers(nut.slot).stack::<T>()?.own)
     }
 
-    /// The fields of a nut's script to change, if it is a `T` or is based on one.
-    pub fn script_mut<T: Nut>(&mut self, nut: NutId) -> Option<&mut T> {
+    /// A nut's own fields to change, if it is a `T` or is based on one.
+    pub fn fields_mut<T: Nut>(&mut self, nut: NutId) -> Option<&mut T> {
         self.tree.exists(nut).then_some(())?;
         Some(&mut self.layers_mut(nut.slot).stack_mut::<T>()?.own)
     }

@@ -90,7 +90,7 @@ impl World {
     }
 
     /// The values of all the properties of a nut's type.
-    pub(crate) fn fields(&self, slot: u32) -> Result<Fields, serde_json::Error> {
+    pub(crate) fn written_fields(&self, slot: u32) -> Result<Fields, serde_json::Error> {
         let (kind, mut fields): (&Kind, Fields) = (self.kind(slot), Fields::new());
         if kind.spatial {
             for (name, vector) in self.transform_fields(slot) {

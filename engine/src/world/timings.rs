@@ -8,6 +8,7 @@ use std::time::Duration;
 ///
 /// They differ from run to run, so a game that lets them change its world does not repeat.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Timings {
     /// The frames that have ended.
     pub frames: u64,

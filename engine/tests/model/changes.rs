@@ -197,7 +197,7 @@ fn a_stale_id_reaches_no_other_nut_and_its_changes_are_counted() {
         assert_eq!(child_names(game.world().root()), ["Heir", "Runner"]);
         assert_eq!(game.actor(heir).count + game.actor(runner).count, 0);
         assert!(game.actor(heir).pokes().is_empty() && game.nut(heir).get::<Health>().is_none());
-        assert!(game.world().script::<Actor>(stale).is_none());
+        assert!(game.world().fields::<Actor>(stale).is_none());
         assert_eq!(game.world().dump(stale).unwrap_err().kind(), ErrorKind::NoSuchNut);
         assert_eq!(game.world().property(stale, "count").unwrap_err().kind(), ErrorKind::NoSuchNut);
     });
@@ -255,12 +255,12 @@ fn a_deferred_closure_has_the_whole_world_in_its_turn() {
                 assert_eq!(world.find("Parent").unwrap().children().count(), 1);
                 assert_eq!(world.nut(child).unwrap().global_position(), vec3(1.0, 1.0, 0.0));
                 assert_eq!(world.nut(me).unwrap().position(), Vec3::Z);
-                assert!(world.script::<Actor>(child).unwrap().calls.is_empty());
+                assert!(world.fields::<Actor>(child).unwrap().calls.is_empty());
                 world.edit(child).send(Poke(1));
                 world.edit(me).modify(move |me: &mut Actor| me.count = 1);
-                assert_eq!(world.script::<Actor>(me).unwrap().count, 1);
-                world.script_mut::<Actor>(me).unwrap().friend = child;
-                assert!(world.script_mut::<Actor>(parent).is_none());
+                assert_eq!(world.fields::<Actor>(me).unwrap().count, 1);
+                world.fields_mut::<Actor>(me).unwrap().friend = child;
+                assert!(world.fields_mut::<Actor>(parent).is_none());
             });
             cx.edit(parent).set_position(Vec3::ZERO);
         });

@@ -244,7 +244,7 @@ impl Game {
 
     #[track_caller]
     pub fn actor(&self, id: NutId) -> &Actor {
-        self.world().script(id).unwrap()
+        self.world().fields(id).unwrap()
     }
 
     pub fn is_gone(&self, id: NutId) -> bool {

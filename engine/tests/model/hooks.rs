@@ -233,7 +233,7 @@ fn layers_read_one_object_and_the_base_runs_first() {
             game.step();
             game.edit(|world| world.edit(nut).send(Hit).id());
             game.step();
-            let trail = &game.world().script::<Enemy>(nut).unwrap().trail;
+            let trail = &game.world().fields::<Enemy>(nut).unwrap().trail;
             assert_eq!(trail, "enemy boss ouch roar enemy boss ");
             assert_eq!(game.nut(nut).position(), vec3(4.0, 18.0, 0.0));
             assert!(!game.nut(nut).get::<MeshNut>().unwrap().visible);
@@ -258,9 +258,9 @@ fn a_nut_counts_as_each_of_its_bases() {
                 cx.modify::<Boss>(id, |boss| boss.rage = 6.0);
             }
         });
-        assert_eq!(game.world().script::<Enemy>(boss).unwrap().speed, 5.0);
-        assert_eq!(game.world().script::<Boss>(boss).unwrap().rage, 6.0);
-        assert!(game.world().script::<Boss>(enemy).is_none());
+        assert_eq!(game.world().fields::<Enemy>(boss).unwrap().speed, 5.0);
+        assert_eq!(game.world().fields::<Boss>(boss).unwrap().rage, 6.0);
+        assert!(game.world().fields::<Boss>(enemy).is_none());
         assert_eq!(game.dropped(), 1);
     });
 }
@@ -351,7 +351,7 @@ fn a_subtree_from_another_engine_attaches_if_its_types_are_known() {
 
     let mut game = Game::new(App::new().register::<Enemy>("Enemy"));
     let guest = game.edit(|world| world.attach(NutId::ROOT, first).id());
-    assert_eq!(game.world().script::<Enemy>(guest).unwrap().speed, 4.0);
+    assert_eq!(game.world().fields::<Enemy>(guest).unwrap().speed, 4.0);
 
     let mut game = Game::new(app());
     assert_eq!(game.edit(|world| world.attach(NutId::ROOT, second).id()), NutId::NONE);

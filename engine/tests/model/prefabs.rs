@@ -260,7 +260,7 @@ fn paths_become_ids_wherever_they_stand_and_before_ready() {
             panic!()
         };
         let unnamed = game.nut(odd).children().next().unwrap().id();
-        let web: &Web = game.world().script(a).unwrap();
+        let web: &Web = game.world().fields(a).unwrap();
         assert_eq!((game.actor(a).friend, web.maybe), (a, Some(second)));
         assert_eq!(web.list, [b, old, old, unnamed]);
         assert_eq!(web.by_nut, [(top, 1), (b, 2)].into());
@@ -290,7 +290,7 @@ fn a_streamed_scene_has_its_ids_when_it_goes_live() {
             game.steps(6);
             assert!(game.world().find("Scene").is_none(), "linking counts toward the budget");
             game.steps(10);
-            let web: &Web = game.world().script(game.at("Scene/7").id()).unwrap();
+            let web: &Web = game.world().fields(game.at("Scene/7").id()).unwrap();
             assert_eq!(web.list, [game.at("Scene/8").id(), game.at("Scene/0").id()]);
             assert!(web.was_linked_when_ready);
         },

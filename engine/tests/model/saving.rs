@@ -63,7 +63,7 @@ fn floats_and_rotations_come_back_bit_for_bit() {
 
         let copy = game.load(&game.world().dump(nut).unwrap());
         assert_eq!(
-            format!("{:?}", game.world().script::<Gauge>(copy).unwrap()),
+            format!("{:?}", game.world().fields::<Gauge>(copy).unwrap()),
             format!("{gauge:?}")
         );
         assert_eq!(
@@ -101,7 +101,7 @@ fn a_struct_that_is_both_a_script_and_a_component_is_saved_as_both() {
     let nut = game.edit(|world| world.spawn(script.clone()).insert(component.clone()).id());
     let copy = game.load(&game.world().dump(nut).unwrap());
     assert_eq!(
-        (game.world().script(copy), game.nut(copy).get()),
+        (game.world().fields(copy), game.nut(copy).get()),
         (Some(&script), Some(&component))
     );
 }

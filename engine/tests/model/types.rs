@@ -154,7 +154,7 @@ fn properties_are_set_by_the_rules_of_a_file_and_null_is_the_default() {
             set(game, nut, name, Value::Null).unwrap();
             assert_eq!(game.world().property(nut, name).unwrap(), default);
         }
-        assert_eq!(game.world().script(nut), Some(&Turret::default()));
+        assert_eq!(game.world().fields(nut), Some(&Turret::default()));
     });
 }
 
@@ -210,7 +210,7 @@ fn setting_one_property_leaves_the_others_exactly_as_they_were() {
     set(&mut game, nut, "visible", json!(false)).unwrap();
     (turret.rounds, look.visible) = (1, false);
     // Handles are equal only if they are the same resource.
-    assert_eq!((game.world().script(nut), game.nut(nut).get()), (Some(&turret), Some(&look)));
+    assert_eq!((game.world().fields(nut), game.nut(nut).get()), (Some(&turret), Some(&look)));
     assert_eq!(game.world().property(nut, "rounds").unwrap(), 1);
 }
 

@@ -1,8 +1,9 @@
 //! Presets and the settings of passes, as a game gives them. These need a graphics driver.
 
 use crate::harness::*;
+use scurry::passes::{PassPlace, Sun};
 use scurry::prelude::*;
-use scurry::{ErrorKind, PassPlace, Shader, Sun};
+use scurry::{ErrorKind, Shader};
 use serde_json::{Value, json};
 
 fn drawn() -> App {

@@ -200,7 +200,7 @@ fn a_games_own_resource_is_a_path_in_a_scene_and_reloads_only_when_asked() {
         let mut game = Game::new(reloading(app).option("Hot Reload", json!(is_on)));
         game.write("hello.txt", "Hello");
         let id = game.attach(&json!({"type": "Speaker", "name": "It", "speech": "hello.txt"}));
-        let speech = game.world().script::<Speaker>(id).unwrap().speech.clone().unwrap();
+        let speech = game.world().fields::<Speaker>(id).unwrap().speech.clone().unwrap();
         game.write("hello.txt", "Goodbye");
         if is_on {
             game.run_until(|_| speech.get().0 == "Goodbye");

@@ -1,7 +1,8 @@
 //! Changes the list of passes and their settings while the scene plays.
 
+use scurry::Error;
+use scurry::passes::{Blur, DebugView, RenderPasses};
 use scurry::prelude::*;
-use scurry::{Blur, DebugView, Error, RenderPasses};
 
 /// The key of each pass that a list can do without.
 pub const SWITCHES: [(Key, &str); 10] = [

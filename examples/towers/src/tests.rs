@@ -67,7 +67,7 @@ impl Player {
         self.0.edit(|world| {
             let creep = world.load("Resources/mite.nut").unwrap();
             let map = world.find(Map::PATH).unwrap().id();
-            world.script_mut::<Map>(map).unwrap().waves =
+            world.fields_mut::<Map>(map).unwrap().waves =
                 vec![vec![Swarm { creep, count, health, seconds }]];
             world.edit(map).modify_component(|siege: &mut Siege| siege.waves = 1);
         });
@@ -91,7 +91,7 @@ impl Player {
 
     fn label(&self, path: &str) -> &str {
         let label = self.world().find(path).unwrap().id();
-        &self.world().script::<scurry_gui::LabelNut>(label).unwrap().text
+        &self.world().fields::<scurry_gui::LabelNut>(label).unwrap().text
     }
 
     /// Names only the first line that differs.

@@ -37,6 +37,7 @@ mod bank;
 mod clip;
 mod decode;
 mod impacts;
+#[doc(hidden)]
 pub mod mixer;
 mod nut;
 mod output;

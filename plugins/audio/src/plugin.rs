@@ -31,6 +31,7 @@ pub struct Audio {
 impl AudioPlugin {
     /// Plays through another mixer, also in a headless game. `open` is called as the game starts.
     /// If it fails, the game gets one warning and runs in silence.
+    #[doc(hidden)]
     pub fn with_mixer(
         open: impl FnOnce() -> Result<Box<dyn Mixer>, String> + Send + 'static,
     ) -> Self {

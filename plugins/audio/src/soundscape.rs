@@ -223,7 +223,7 @@ impl Soundscape {
         self.cues = cues;
         self.emitters.retain(|&nut: &NutId, Emitter { voice, .. }: &mut Emitter| {
             let stays: bool =
-                !voice.held || world.script(nut).is_some_and(|it: &SoundNut| it.playing);
+                !voice.held || world.fields(nut).is_some_and(|it: &SoundNut| it.playing);
             if !stays {
                 voice.silence(output);
             }

@@ -70,17 +70,17 @@ impl<'w> Layout<'w> {
     /// Adds a nut with its top left corner at the origin, if it is a widget that is shown.
     fn add(&mut self, nut: NutRef<'w>, depth: usize) -> Option<Vec2> {
         let (world, id): (&'w World, NutId) = (self.world, nut.id());
-        let (look, size): (Look<'w>, Vec2) = if let Some(panel) = world.script::<PanelNut>(id) {
+        let (look, size): (Look<'w>, Vec2) = if let Some(panel) = world.fields::<PanelNut>(id) {
             return panel.visible.then(|| self.add_panel(nut, panel, depth));
-        } else if let Some(label) = world.script(id).filter(|it: &&LabelNut| it.visible) {
+        } else if let Some(label) = world.fields(id).filter(|it: &&LabelNut| it.visible) {
             let text: Arc<Galley> = self.text(&label.text, label.text_size, length(label.width));
             (Look::Label(label, Arc::clone(&text)), text.size())
-        } else if let Some(button) = world.script(id).filter(|it: &&ButtonNut| it.visible) {
+        } else if let Some(button) = world.fields(id).filter(|it: &&ButtonNut| it.visible) {
             let words: &str = if button.text.is_empty() { nut.name() } else { &button.text };
             let text: Arc<Galley> = self.text(words, button.text_size, 0.0);
             let size: Vec2 = lengths(button.size).max(text.size() + 2.0 * BUTTON_PADDING);
             (Look::Button(button, text), size)
-        } else if let Some(image) = world.script(id).filter(|it: &&ImageNut| it.visible) {
+        } else if let Some(image) = world.fields(id).filter(|it: &&ImageNut| it.visible) {
             let SizedTexture { id, size: own }: SizedTexture =
                 self.ui.texture(image.image.as_ref()?);
             let size: Vec2 = match lengths(image.size) {
@@ -91,7 +91,7 @@ impl<'w> Layout<'w> {
             };
             (Look::Image(image, id), size)
         } else {
-            let bar: &BarNut = world.script(id).filter(|it: &&BarNut| it.visible)?;
+            let bar: &BarNut = world.fields(id).filter(|it: &&BarNut| it.visible)?;
             (Look::Bar(bar), lengths(bar.size))
         };
         self.items.push(Item { nut: id, look, rect: Rect::from_min_size(Pos2::ZERO, size) });

@@ -34,14 +34,14 @@ impl Panels {
 
     pub fn show(&mut self, ui: &Ui, world: &mut World) {
         let root = |nut: NutRef<'_>| -> Option<(i32, NutId)> {
-            let panel: &PanelNut = world.script(nut.id())?;
+            let panel: &PanelNut = world.fields(nut.id())?;
             (panel.visible && !nut.parent()?.is::<PanelNut>()).then_some((panel.layer, nut.id()))
         };
         self.roots.clear();
         self.roots.extend(world.all::<PanelNut>().filter_map(root));
         self.roots.sort_unstable();
         self.covered.clear();
-        let is_menu = |nut: &NutId| world.script(*nut).is_some_and(|it: &PanelNut| it.menu);
+        let is_menu = |nut: &NutId| world.fields(*nut).is_some_and(|it: &PanelNut| it.menu);
         let menu: Option<NutId> = self.roots.iter().map(|(_, nut)| *nut).rfind(is_menu);
         // The key that has brought a menu up is not for it.
         let was_up: bool = std::mem::replace(&mut self.menu, menu) == menu;
@@ -53,7 +53,7 @@ impl Panels {
     }
 
     fn show_panel(&mut self, nut: NutId, has_keys: bool, ui: &Ui, world: &mut World) {
-        let (Some(root), Some(panel)) = (world.nut(nut), world.script::<PanelNut>(nut)) else {
+        let (Some(root), Some(panel)) = (world.nut(nut), world.fields::<PanelNut>(nut)) else {
             return;
         };
         let Layout { items, fault, .. }: Layout<'_> = Layout::of(root, panel, ui, world);
@@ -95,7 +95,7 @@ impl Panels {
             let is_selected: bool = panel.menu && place == Some(selected);
             draw(item, place.map(|at: usize| &responses[at]), is_selected, &painter);
         }
-        if let Some(panel) = world.script_mut(nut).filter(|it: &&mut PanelNut| it.menu) {
+        if let Some(panel) = world.fields_mut(nut).filter(|it: &&mut PanelNut| it.menu) {
             panel.selected = selected;
         }
         fault.into_iter().for_each(|error| world.report(error));

@@ -72,7 +72,7 @@ impl ContextGui for Context<'_> {
     ) {
         let me: NutId = self.id();
         self.edit(me).with_world(move |world: &mut World, nut: NutId| {
-            if world.script::<T>(nut).is_none() {
+            if world.fields::<T>(nut).is_none() {
                 let cause: String =
                     format!("`gui` is for a nut that is a {}", std::any::type_name::<T>());
                 return world.report(Error::custom(cause));

@@ -2,8 +2,9 @@
 
 use crate::codec::Codec;
 use rustc_hash::FxHashMap;
+use scurry::language::ScriptContext;
 use scurry::prelude::*;
-use scurry::{Scene, ScriptContext, Spawned};
+use scurry::{Scene, Spawned};
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 

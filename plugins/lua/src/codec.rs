@@ -3,7 +3,7 @@
 use crate::call::{Call, Target, edit};
 use crate::json;
 use crate::value::Value;
-use scurry::ScriptContext;
+use scurry::language::ScriptContext;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::any::Any;

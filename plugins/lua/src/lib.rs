@@ -2,10 +2,10 @@
 //!
 //! ```no_run
 //! use scurry::prelude::*;
-//! use scurry_lua::Lua;
+//! use scurry_lua::LuaPlugin;
 //!
 //! fn main() -> ExitCode {
-//!     App::from_args().plugin(Lua::new()).run()
+//!     App::from_args().plugin(LuaPlugin::default()).run()
 //! }
 //! ```
 //!
@@ -43,7 +43,7 @@ pub use value::Value;
 use call::Desk;
 use codec::Codec;
 use machine::LuaMachine;
-use scurry::Machine;
+use scurry::language::Machine;
 use scurry::prelude::*;
 use serde::de::DeserializeOwned;
 use std::sync::Arc;
@@ -51,7 +51,7 @@ use std::sync::Arc;
 /// The plugin. Its settings are under `"Lua"` in options.json.
 #[derive(Default)]
 #[must_use]
-pub struct Lua {
+pub struct LuaPlugin {
     codecs: Vec<Codec>,
     receivers: Vec<fn(App) -> App>,
 }
@@ -91,12 +91,7 @@ impl Extension for Limits {
     }
 }
 
-impl Lua {
-    /// The plugin, with no Rust type of message.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
+impl LuaPlugin {
     /// Lets scripts send and receive a Rust type of message under a name, as a table of its fields.
     ///
     /// ```
@@ -107,7 +102,7 @@ impl Lua {
     /// }
     ///
     /// // In Lua: `cx:send(nut, "damage", { amount = 3 })`, and `function Enemy:on_damage(cx, damage)`.
-    /// let app = App::new().plugin(scurry_lua::Lua::new().message::<Damage>("damage"));
+    /// let app = App::new().plugin(scurry_lua::LuaPlugin::default().message::<Damage>("damage"));
     /// ```
     pub fn message<M: Serialize + DeserializeOwned + Send + Sync + 'static>(
         mut self,
@@ -119,7 +114,7 @@ impl Lua {
     }
 }
 
-impl Plugin for Lua {
+impl Plugin for LuaPlugin {
     fn build(self, app: App) -> App {
         #[cfg(feature = "gui")]
         let Self { codecs, receivers } = self.message::<scurry_gui::Pressed>("pressed");

@@ -5,7 +5,8 @@ use crate::value::Value;
 use crate::vm::{Fault, Ref, Vm};
 use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Function, Table};
-use scurry::{ScriptHook, Stage};
+use scurry::Stage;
+use scurry::language::ScriptHook;
 use std::sync::LazyLock;
 
 /// The methods that the engine calls, in the order of [`hook_index`].

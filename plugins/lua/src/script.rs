@@ -6,7 +6,8 @@ use crate::json;
 use crate::runtime::{HOOKS, Module, Program, Runtime};
 use crate::value::Value;
 use crate::vm::Fault;
-use scurry::{AssetError, PropertyKind, Resource, Script, Source, TypeInfo};
+use scurry::language::Script;
+use scurry::{AssetError, PropertyKind, Resource, Source, TypeInfo};
 use serde_json::{Map, Value as Json};
 use std::sync::Arc;
 

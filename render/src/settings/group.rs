@@ -13,8 +13,8 @@ macro_rules! group {
         $(also $check:expr)?
     ) => {
         $(#[$meta])*
-        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-        #[serde(remote = "Self", default, rename_all = "camelCase", deny_unknown_fields)]
+        #[derive(Clone, Debug, PartialEq, serde::Serialize)]
+        #[serde(rename_all = "camelCase")]
         #[non_exhaustive]
         pub struct $name {
             $($(#[doc = $help])+ pub $field: $type,)*
@@ -34,15 +34,20 @@ macro_rules! group {
             }
         }
 
-        impl serde::Serialize for $name {
-            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                Self::serialize(self, serializer)
-            }
-        }
-
         impl<'de> serde::Deserialize<'de> for $name {
             fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-                let group: Self = Self::deserialize(from)?;
+                #[derive(serde::Deserialize)]
+                #[serde(default, rename_all = "camelCase", deny_unknown_fields, expecting = "an object")]
+                struct Unchecked {
+                    $($field: $type,)*
+                }
+                impl Default for Unchecked {
+                    fn default() -> Self {
+                        Self { $($field: $default,)* }
+                    }
+                }
+                let Unchecked { $($field),* }: Unchecked = Unchecked::deserialize(from)?;
+                let group: Self = Self { $($field),* };
                 $crate::Setting::check(&group).map_err(serde::de::Error::custom)?;
                 Ok(group)
             }

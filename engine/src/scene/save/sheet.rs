@@ -93,7 +93,7 @@ impl Sitting {
         let mut add = |key: NutKey, value| fields.insert(key.text().into(), value);
         add(NutKey::Type, kind.into());
         add(NutKey::Name, name.into());
-        fields.extend(world.fields(id.slot)?);
+        fields.extend(world.written_fields(id.slot)?);
 
         let mut add = |key: NutKey, value| fields.insert(key.text().into(), value);
         let rotation: Quat = world.tree.local(id.slot).rotation;

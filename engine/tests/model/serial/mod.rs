@@ -88,8 +88,8 @@ fn compare(world: &World, model: &mut Model, ids: &mut [NutId], place: &str) {
             assert_eq!(nut.find(name).map(NutRef::id), wanted, "{place}: {name} under {key}");
         }
         let state = match node.sort {
-            Sort::Mover => world.script::<Mob<WorldNut>>(nut.id()).map(|mob| mob.state),
-            Sort::Folder => world.script::<Mob<PlainNut>>(nut.id()).map(|mob| mob.state),
+            Sort::Mover => world.fields::<Mob<WorldNut>>(nut.id()).map(|mob| mob.state),
+            Sort::Folder => world.fields::<Mob<PlainNut>>(nut.id()).map(|mob| mob.state),
             Sort::Scenery => Some(0),
         };
         let found = (nut.name(), state, nut.get::<Tag>().map(|tag| tag.value));

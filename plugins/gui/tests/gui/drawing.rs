@@ -129,7 +129,7 @@ fn the_world_is_the_same_at_any_worker_count() {
         let mut game = Game::new(app.register::<Row>("Row").setup(rows), json!([]));
         game.click(10.0, 52.0);
         let world = game.engine.world();
-        let rows: Vec<&Row> = world.all::<Row>().map(|it| world.script(it.id()).unwrap()).collect();
+        let rows: Vec<&Row> = world.all::<Row>().map(|it| world.fields(it.id()).unwrap()).collect();
         assert!(rows.is_sorted_by(|a, b| a.top < b.top));
         assert_eq!(rows.iter().position(|row| row.clicks == 1), Some(2));
         world.hash()
@@ -212,7 +212,7 @@ fn scripted_clicks_are_recorded_and_replay() {
         let seen = Arc::clone(&acorns);
         let count = Task::exclusive("count", Stage::Last, move |world| {
             let shop = world.all::<Shop>().next().unwrap().id();
-            *seen.lock().unwrap() = world.script::<Shop>(shop).unwrap().acorns;
+            *seen.lock().unwrap() = world.fields::<Shop>(shop).unwrap().acorns;
         });
         let app = app().register::<Shop>("Shop").setup(|world| _ = world.spawn(Shop::default()));
         let app = app.task(count).args(["--headless", "--strict"]).args(flags);

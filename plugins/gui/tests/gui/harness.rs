@@ -133,7 +133,7 @@ impl Game {
 
     fn take(&mut self, list: fn(&mut Witness) -> &mut Vec<String>) -> Vec<String> {
         let scene = self.id(".");
-        self.engine.edit(|world| std::mem::take(list(world.script_mut(scene).unwrap())))
+        self.engine.edit(|world| std::mem::take(list(world.fields_mut(scene).unwrap())))
     }
 }
 

@@ -38,7 +38,7 @@ fn widgets_are_drawn_where_they_lie_and_follow_their_properties() {
     let image = game.id("Hud/ImageNut");
     let halves = Texture::from_fn([16, 8], |x, _| if x < 8 { [255, 128, 0, 255] } else { [0; 4] });
     game.engine.edit(|world| {
-        world.script_mut::<ImageNut>(image).unwrap().image = Some(halves.unwrap().into())
+        world.fields_mut::<ImageNut>(image).unwrap().image = Some(halves.unwrap().into())
     });
     game.steps(1);
 

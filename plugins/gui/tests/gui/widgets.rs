@@ -174,11 +174,11 @@ fn odd_values_and_stray_widgets_do_no_harm() {
     let [panel, label, bar] = ["Odd", "Odd/LabelNut", "Odd/BarNut"].map(|path| game.id(path));
     for value in [f32::NAN, f32::INFINITY, -1e30, 0.0] {
         game.engine.edit(|world| {
-            let panel: &mut PanelNut = world.script_mut(panel).unwrap();
+            let panel: &mut PanelNut = world.fields_mut(panel).unwrap();
             (panel.offset, panel.spacing, panel.padding) = (Vec2::splat(value), value, value);
-            let label: &mut LabelNut = world.script_mut(label).unwrap();
+            let label: &mut LabelNut = world.fields_mut(label).unwrap();
             (label.text, label.text_size, label.width) = ("A b".into(), value, value);
-            let bar: &mut BarNut = world.script_mut(bar).unwrap();
+            let bar: &mut BarNut = world.fields_mut(bar).unwrap();
             (bar.value, bar.max, bar.size) = (value, value, Vec2::splat(value));
         });
         game.keys(&[Key::Enter, Key::Tab]);

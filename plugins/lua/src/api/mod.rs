@@ -57,7 +57,8 @@ mod types;
 use crate::call::Call;
 use crate::value::Value;
 use crate::vm::{Args, Entry, Out, Push};
-use scurry::{Collision, ScriptHook};
+use scurry::Collision;
+use scurry::language::ScriptHook;
 use std::ffi::c_int;
 
 pub(crate) struct Function {

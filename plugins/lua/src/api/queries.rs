@@ -7,8 +7,9 @@ use crate::call::Call;
 use crate::json;
 use crate::path::keep_within;
 use crate::value::Value;
+use scurry::language::ScriptHandle;
 use scurry::prelude::*;
-use scurry::{Filter, RayHit, ScriptHandle, Snapshot, TypeInfo};
+use scurry::{Filter, RayHit, Snapshot, TypeInfo};
 use serde_json::Value as Json;
 
 /// The steps that a physics query counts as.

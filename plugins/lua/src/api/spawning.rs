@@ -7,8 +7,9 @@ use crate::call::{Call, HEAVY_STEPS, Target, either};
 use crate::path::confined;
 use crate::script::LuaScript;
 use crate::value::Value;
+use scurry::language::Script;
 use scurry::prelude::*;
-use scurry::{Error, Scene, Script, Snapshot, Spawned, Subtree, TypeInfo};
+use scurry::{Error, Scene, Snapshot, Spawned, Subtree, TypeInfo};
 use serde_json::{Map, Value as Json};
 use std::sync::Arc;
 

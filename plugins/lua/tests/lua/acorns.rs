@@ -12,7 +12,7 @@ fn app(workers: usize) -> App {
     let app = App::new().project(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/acorns"));
     app.plugin(AudioPlugin::default())
         .plugin(GuiPlugin)
-        .plugin(scurry_lua::Lua::new())
+        .plugin(scurry_lua::LuaPlugin::default())
         .workers(workers)
         .strict()
 }

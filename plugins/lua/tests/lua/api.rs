@@ -271,7 +271,7 @@ fn each_state_has_scripts_of_its_own() {
 #[test]
 fn the_manual_names_every_function_of_the_type_definitions() {
     let manual = include_str!("../../../../docs/lua.md");
-    let (_, definitions) = &<scurry_lua::LuaScript as scurry::Script>::editor_files()[0];
+    let (_, definitions) = &<scurry_lua::LuaScript as scurry::language::Script>::editor_files()[0];
     let lines = definitions.lines().filter_map(|line| line.strip_prefix("\tfunction "));
     let names: Vec<&str> = lines.filter_map(|rest| rest.split('(').next()).collect();
     let is_named = |name: &str| manual.contains(&format!("`{name}`"));

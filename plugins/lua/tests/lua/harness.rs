@@ -2,7 +2,7 @@
 
 pub use scurry::prelude::*;
 use scurry::{Error, Response};
-pub use scurry_lua::Lua;
+pub use scurry_lua::LuaPlugin;
 pub use serde_json::{Value, json};
 use std::fs;
 use std::sync::{Arc, Mutex};
@@ -23,10 +23,10 @@ pub struct Draft {
 }
 
 pub fn draft() -> Draft {
-    draft_with(Lua::new())
+    draft_with(LuaPlugin::default())
 }
 
-pub fn draft_with(lua: Lua) -> Draft {
+pub fn draft_with(lua: LuaPlugin) -> Draft {
     let options = json!({
         "Window Name": "Test", "Window Size": [64, 48], "On Load Nut": "main.nut",
         "Background Color": [0, 0, 0], "Target FPS": 60, "Save Folder": "saves",

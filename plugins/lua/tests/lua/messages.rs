@@ -57,9 +57,10 @@ fn values_go_to_rust_and_come_back() {
     }"#;
     let others =
         [json!({"type": "Echo", "name": "Echo"}), scripted("Victim", "victim.lua", json!({}))];
-    let game = (draft_with(Lua::new().message::<Damage>("damage")).file("victim.lua", victim))
-        .with(|app| app.register::<Echo>("Echo"))
-        .story(json!({}), others, story);
+    let game = (draft_with(LuaPlugin::default().message::<Damage>("damage"))
+        .file("victim.lua", victim))
+    .with(|app| app.register::<Echo>("Echo"))
+    .story(json!({}), others, story);
     let shared: &Shared = game.world().nut(game.id("Victim")).unwrap().get().unwrap();
     assert_eq!(shared.values["hurt"].as_text(), Some("6 by Echo"));
 }
