@@ -110,7 +110,7 @@ impl World {
     /// [`Engine::edit`](crate::Engine::edit) ends. After an error, nothing changes.
     ///
     /// The game goes on as it would have from the save: in the same order, and with the same random
-    /// numbers. Only bodies may go another way, since the solver's contacts are not saved.
+    /// numbers. It may go another way if bodies were in contact, or a level was streaming in.
     ///
     /// The old nuts go without a `destroyed` hook, and the saved ones get
     /// [`restored`](crate::Nut::restored) in place of `ready`. They have new ids, and each `NutId`
