@@ -76,7 +76,7 @@ impl Menu {
 
     fn save(&self, cx: &mut Context) {
         cx.save_game(SAVE);
-        cx.modify(self.title, |label: &mut LabelNut| label.text = "Saved".into());
+        self.open(cx, "Saved");
         cx.modify(self.load, |button: &mut ButtonNut| button.enabled = true);
     }
 }
