@@ -12,7 +12,7 @@
     ],
     [
       { "creep": "Resources/mite.nut", "count": 10000, "health": 300, "seconds": 22 },
-      { "creep": "Resources/beetle.nut", "count": 30, "health": 4000, "seconds": 22 }
+      { "creep": "Resources/beetle.nut", "count": 30, "health": 2500, "seconds": 22 }
     ]
   ],
   "paving": { "mesh": "builtin:cube", "material": "Resources/chalk.mat" },
