@@ -19,6 +19,11 @@ const DIRECTIONS: [(PadButton, PadAxis, f32, egui::Key); 4] = [
     (PadButton::Right, PadAxis::LeftX, 1.0, egui::Key::ArrowRight),
 ];
 
+const MODIFIERS: [Key; 8] = {
+    use Key::*;
+    [LeftShift, RightShift, LeftControl, RightControl, LeftAlt, RightAlt, LeftSuper, RightSuper]
+};
+
 #[derive(Default)]
 pub(crate) struct Translator {
     /// What was last cut or copied within the game.
@@ -29,6 +34,8 @@ pub(crate) struct Translator {
     /// The mouse buttons that egui knows to be down.
     buttons: [bool; egui::NUM_POINTER_BUTTONS],
     modifiers: Modifiers,
+    /// For each of [`MODIFIERS`].
+    held_modifiers: [bool; 8],
     /// The direction that a pad is held in, and the seconds until it repeats.
     held: Option<(egui::Key, f32)>,
 }
@@ -62,14 +69,6 @@ fn presses(key: Key) -> bool {
 
 impl Translator {
     pub fn translate(&mut self, input: &Input, setting: &Setting, events: &mut Vec<Event>) {
-        let scurry::Modifiers { shift, control, alt, super_key }: scurry::Modifiers =
-            input.modifiers();
-        let mac_cmd: bool = cfg!(target_os = "macos") && super_key;
-        let command: bool = if cfg!(target_os = "macos") { super_key } else { control };
-        let modifiers: Modifiers = Modifiers { alt, ctrl: control, shift, mac_cmd, command };
-        if std::mem::replace(&mut self.modifiers, modifiers) != modifiers {
-            events.push(Event::ModifiersChanged(modifiers));
-        }
         let point = |pixel: Option<scurry::glam::Vec2>| -> Option<Pos2> {
             Some(
                 Pos2::from(pixel.filter(|_| !setting.is_aiming)?.to_array())
@@ -80,6 +79,8 @@ impl Translator {
             self.point_at(None, events);
         }
         for &event in input.events() {
+            self.follow_modifier(event, events);
+            let modifiers: Modifiers = self.modifiers;
             match event {
                 InputEvent::Cursor(pixel) => self.point_at(point(Some(pixel)), events),
                 InputEvent::CursorLeft => self.point_at(None, events),
@@ -107,9 +108,32 @@ impl Translator {
                 _ => {}
             }
         }
+        self.held_modifiers = MODIFIERS.map(|key: Key| input.is_down(key));
+        self.tell_modifiers(events);
         // The scale may have changed, or the mouse been let go, under a cursor that lies still.
         self.point_at(point(input.cursor()), events);
         self.steer(input, setting.dt, events);
+    }
+
+    /// Event by event, since all of a quick Ctrl+S may fall within one slow frame.
+    fn follow_modifier(&mut self, event: InputEvent, events: &mut Vec<Event>) {
+        if let InputEvent::Press(key) | InputEvent::Release(key) = event
+            && let Some(at) = MODIFIERS.iter().position(|it: &Key| *it == key)
+        {
+            self.held_modifiers[at] = event == InputEvent::Press(key);
+            self.tell_modifiers(events);
+        }
+    }
+
+    fn tell_modifiers(&mut self, events: &mut Vec<Event>) {
+        let [shift, ctrl, alt, super_key]: [bool; 4] = [0, 2, 4, 6]
+            .map(|left: usize| self.held_modifiers[left] || self.held_modifiers[left + 1]);
+        let mac_cmd: bool = cfg!(target_os = "macos") && super_key;
+        let command: bool = if cfg!(target_os = "macos") { super_key } else { ctrl };
+        let modifiers: Modifiers = Modifiers { alt, ctrl, shift, mac_cmd, command };
+        if std::mem::replace(&mut self.modifiers, modifiers) != modifiers {
+            events.push(Event::ModifiersChanged(modifiers));
+        }
     }
 
     fn point_at(&mut self, pointer: Option<Pos2>, events: &mut Vec<Event>) {
