@@ -254,6 +254,7 @@ impl Engine {
             let stats: RecordStats = self.drawing.record(world, &self.renderer, size, &mut packet);
             packet.vsync = world.window.vsync;
             self.renderer.submit(packet);
+            world.easel.targets.read(&self.drawing.frontend, &mut self.renderer);
             stats
         });
     }

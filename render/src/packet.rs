@@ -25,6 +25,8 @@ pub struct Packet {
     /// Carried out in order, before anything is drawn.
     pub(crate) commands: Vec<Command>,
     pub(crate) main: Sight,
+    /// The main view sees nothing, so that only the overlays need be drawn.
+    pub(crate) is_bare: bool,
     /// Drawn in order, before the main view, each into a texture.
     pub(crate) cameras: Reused<(TextureId, Sight)>,
     pub(crate) lights: Vec<Light>,

@@ -7,12 +7,14 @@ use std::any::Any;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
+use scurry_assets::{Handle, Texture};
 use scurry_module::{GraphicsRef, Library};
 use scurry_profiling::{name_thread, zone};
 
 use crate::backend::{Backend, ModuleBackend, NullBackend, Opener};
 use crate::mailbox::{Inbox, Outbox, mailbox};
-use crate::{BackendResources, Image, Packet, RenderError, Settings};
+use crate::resource::TextureId;
+use crate::{BackendResources, Frontend, Image, Packet, RenderError, Settings};
 
 /// One packet is recorded while the other is drawn.
 const PACKETS: usize = 2;
@@ -34,6 +36,7 @@ enum Request {
     Draw(Packet),
     Prepare(Arc<Settings>),
     Capture,
+    ReadTarget(TextureId),
     Resources,
     Provoke(Fault),
 }
@@ -42,6 +45,7 @@ enum Request {
 struct Replies {
     drawn: Outbox<Packet>,
     images: Outbox<Result<Image, RenderError>>,
+    targets: Outbox<Option<Texture>>,
     resources: Outbox<BackendResources>,
 }
 
@@ -65,6 +69,7 @@ struct Link {
     requests: Outbox<Request>,
     drawn: Inbox<Packet>,
     images: Inbox<Result<Image, RenderError>>,
+    targets: Inbox<Option<Texture>>,
     resources: Inbox<BackendResources>,
     /// The packets submitted and not yet taken back.
     lent: usize,
@@ -161,6 +166,19 @@ impl Renderer {
         })?
     }
 
+    /// What the latest submitted frame has drawn into a camera's target, if the backend draws.
+    pub fn read_target(
+        &mut self,
+        frontend: &Frontend,
+        target: &Handle<Texture>,
+    ) -> Option<Texture> {
+        let id: TextureId = frontend.texture_id(target)?;
+        let read = |link: &mut Link| {
+            link.requests.send(Request::ReadTarget(id)).and_then(|_| link.targets.receive())
+        };
+        self.exchange(read).ok()?
+    }
+
     /// What the backend holds once it has taken in every submitted packet.
     pub fn resources(&mut self) -> Result<BackendResources, RenderError> {
         self.exchange(|link: &mut Link| {
@@ -234,9 +252,14 @@ impl Link {
         let (requests, mut queue): (Outbox<Request>, Inbox<Request>) = mailbox(PACKETS + 2);
         let (give_back, drawn): (Outbox<Packet>, Inbox<Packet>) = mailbox(PACKETS);
         let (send_image, images): (Outbox<Result<Image, RenderError>>, Inbox<_>) = mailbox(1);
+        let (send_target, targets): (Outbox<Option<Texture>>, Inbox<_>) = mailbox(1);
         let (send_resources, resources): (Outbox<BackendResources>, Inbox<_>) = mailbox(1);
-        let replies: Replies =
-            Replies { drawn: give_back, images: send_image, resources: send_resources };
+        let replies: Replies = Replies {
+            drawn: give_back,
+            images: send_image,
+            targets: send_target,
+            resources: send_resources,
+        };
         let (describe, mut described): (Outbox<Description>, Inbox<Description>) = mailbox(1);
         let run = move || -> Result<(), RenderError> {
             name_thread("render");
@@ -252,7 +275,7 @@ impl Link {
             .name("render".to_owned())
             .spawn(run)
             .map_err(|error: std::io::Error| RenderError::Start(format!("no thread: {error}")))?;
-        let link: Self = Self { requests, drawn, images, resources, lent: 0, thread };
+        let link: Self = Self { requests, drawn, images, targets, resources, lent: 0, thread };
         match described.receive() {
             Some(description) => Ok((link, description)),
             None => Err(link.close()),
@@ -306,6 +329,9 @@ fn serve(
                 let image: Result<Image, RenderError> = backend.capture();
                 backend.check()?;
                 replies.images.send(image);
+            }
+            Request::ReadTarget(id) => {
+                replies.targets.send(backend.read_target(id));
             }
             Request::Resources => {
                 replies.resources.send(backend.resources());

@@ -98,6 +98,12 @@ impl Texture {
         let wanted: usize = TextureFormat::Rgba16Float.byte_len(size);
         let half = |value: f32| f16::from_f32(value.max(0.0)).min(f16::MAX).to_le_bytes();
         let bytes: Vec<u8> = rgba.into_iter().take(wanted / 2 + 1).flat_map(half).collect();
+        Self::from_halves(size, bytes)
+    }
+
+    /// Likewise, from the bytes of [`TextureFormat::Rgba16Float`].
+    pub fn from_halves(size: [u32; 2], bytes: Vec<u8>) -> Result<Self, AssetError> {
+        check_size(size).map_err(refuse)?;
         check_level(size, TextureFormat::Rgba16Float, &bytes).map_err(refuse)?;
         Ok(Self::from_top(size, Encoding::Float, Arc::new(bytes)))
     }
@@ -167,6 +173,23 @@ impl Texture {
             made
         });
         std::iter::once(&*self.top).chain(mipmaps).map(Vec::as_slice)
+    }
+
+    /// The red, green, blue and alpha at `[x, y]` from the top left, as they are stored: bytes as
+    /// shares of 255. Nothing if that is outside it, or if it is [compressed](Self::uncompressed).
+    pub fn pixel(&self, [x, y]: [u32; 2]) -> Option<[f32; 4]> {
+        let at: usize =
+            (x < self.size[0]).then(|| y as usize * self.size[0] as usize + x as usize)?;
+        match self.format {
+            TextureFormat::Rgba8 => {
+                Some(self.top.as_chunks().0.get(at)?.map(|it: u8| f32::from(it) / 255.0))
+            }
+            TextureFormat::Rgba16Float => {
+                let halves: &[[u8; 2]; 4] = self.top.as_chunks().0.as_chunks().0.get(at)?;
+                Some(halves.map(|it: [u8; 2]| f16::from_le_bytes(it).into()))
+            }
+            _ => None,
+        }
     }
 
     /// Whether its pixels are all but colourless, as those of a height map are.

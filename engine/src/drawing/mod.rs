@@ -10,6 +10,7 @@ mod outlines;
 mod passes;
 mod placements;
 mod sketch;
+mod targets;
 
 pub use environment::EnvironmentNut;
 pub use passes::{PassPlace, RenderPasses, RenderPreset};
@@ -63,6 +64,9 @@ impl Drawing {
         }
         (packet.time, packet.dt) = (world.time.elapsed() as f32, world.time.real_dt());
         let view: View = cameras::gather(world, world.options.background_color, &mut self.frontend);
+        if let Some((target, size)) = &world.easel.targets.picture {
+            self.frontend.divert(&View { size: (*size).into(), ..view }, target);
+        }
         let view: View = View { size: size.into(), ..view };
         let window: Vec2 = world.input().window_size().as_vec2();
         if renderer.wants_colliders() {

@@ -1,6 +1,7 @@
 //! What is drawn that belongs to no nut and to no state.
 
 use super::passes::Added;
+use super::targets::Targets;
 use crate::context::Context;
 use crate::error::ErrorKind;
 use crate::id::NutId;
@@ -15,6 +16,7 @@ pub(crate) struct Easel {
     /// Whether a frame has ended since it was begun.
     is_spent: bool,
     pub(super) passes: Vec<Added>,
+    pub targets: Targets,
 }
 
 impl Easel {

@@ -8,10 +8,12 @@ mod null;
 use std::sync::Arc;
 
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+use scurry_assets::Texture;
 
 pub(crate) use self::module::ModuleBackend;
 pub use self::module::plain_vertices;
 pub(crate) use self::null::NullBackend;
+use crate::resource::TextureId;
 use crate::{Image, Packet, RenderError, Settings};
 
 /// A window that can be drawn to.
@@ -65,6 +67,11 @@ pub(crate) trait Backend {
 
     /// The picture of the latest packet, with every mesh and texture in it.
     fn capture(&mut self) -> Result<Image, RenderError>;
+
+    /// What the latest packet has drawn into a texture, if anything.
+    fn read_target(&mut self, _target: TextureId) -> Option<Texture> {
+        None
+    }
 
     fn resources(&self) -> BackendResources;
 

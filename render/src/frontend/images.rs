@@ -35,6 +35,11 @@ impl Images {
         })
     }
 
+    /// That of one that is in use.
+    pub fn find(&self, texture: &Handle<Texture>) -> Option<TextureId> {
+        self.by_address.get(&identity(texture)).copied()
+    }
+
     /// The number of a canvas, of which the next packet takes all that the backend lacks.
     pub fn canvas(&mut self, canvas: &Canvas, outbox: &mut Outbox) -> TextureId {
         let pixels: Weak<Pixels> = canvas.downgrade();

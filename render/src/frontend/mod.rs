@@ -59,6 +59,7 @@ pub struct Frontend {
     planner: Planner,
     /// Those of the next frame.
     cameras: Vec<(TextureId, View)>,
+    is_diverted: bool,
     frames: u64,
 }
 
@@ -205,6 +206,17 @@ impl Frontend {
         self.cameras.push((id, View { size: target.get().size(), ..*view }));
     }
 
+    /// Has the next frame draw a view into a texture, at the view's size and in place of the main one.
+    pub fn divert(&mut self, view: &View, target: &Handle<Texture>) {
+        let id: TextureId = self.catalog.images.texture(target, &mut self.catalog.outbox);
+        self.cameras.push((id, *view));
+        self.is_diverted = true;
+    }
+
+    pub(crate) fn texture_id(&self, texture: &Handle<Texture>) -> Option<TextureId> {
+        self.catalog.images.find(texture)
+    }
+
     /// Describes a frame in `packet`, which the backend must then get.
     ///
     /// An object is seen if a sphere about its origin, of its stretch times its mesh's reach,
@@ -222,8 +234,17 @@ impl Frontend {
         packet.lights.clear();
         packet.lights.extend_from_slice(lights);
         packet.main.view = view.clamped();
+        packet.is_bare = std::mem::take(&mut self.is_diverted);
+        if packet.is_bare {
+            packet.main.view.position = Vec3::NAN;
+        }
         let visible: usize = self.see(pool, placements, Turn::Main, &mut packet.main);
-        self.cast_shadows(pool, placements, lights, &mut packet.main);
+        self.cast_shadows(
+            pool,
+            placements,
+            if packet.is_bare { &[] } else { lights },
+            &mut packet.main,
+        );
         packet.cameras.clear();
         for at in 0..self.cameras.len() {
             let (target, sight): &mut (TextureId, Sight) =

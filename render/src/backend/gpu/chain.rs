@@ -1,8 +1,10 @@
 //! A list of passes on the device, and the drawing of a frame through it.
 
+use std::ops::Range;
+
 use super::arena::Arena;
 use super::device::Gpu;
-use super::frame::{Channels, Destination, Frame};
+use super::frame::{Channels, Destination, Frame, attach};
 use super::passes::{self, GpuPass};
 use super::scene::Scene;
 use super::setup::{Outline, Setup};
@@ -132,28 +134,37 @@ impl Chain {
                     HDR => self.list.iter().rposition(lights_objects).map_or(0, |at| at + 1),
                     _ => self.passes.len() - 1,
                 };
-                let picture = self.draw_view(&shot(view, film, Some(*id)), count, encoder);
+                let picture = self.draw_view(&shot(view, film, Some(*id)), 0..count, encoder);
                 let (from, to) = (picture.texture().as_image_copy(), target.as_image_copy());
                 encoder.copy_texture_to_texture(from, to, target.size());
             }
-            self.draw_view(&shot(&scene.main, output.clone(), None), self.passes.len(), encoder);
+            let all: usize = self.passes.len();
+            if scene.is_bare {
+                let color_attachments = &[attach(output, Some(wgpu::Color::BLACK))];
+                encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+                    color_attachments,
+                    ..Default::default()
+                });
+            }
+            let passes: Range<usize> = if scene.is_bare { all - 1..all } else { 0..all };
+            self.draw_view(&shot(&scene.main, output.clone(), None), passes, encoder);
             self.fresh = false;
             self.timer.end_frame(encoder);
             self.arena.flush(gpu);
         })
     }
 
-    /// Runs the first so many passes, and returns the picture that they leave.
+    /// Runs some of the passes, and returns the picture that they leave.
     fn draw_view(
         &mut self,
         shot: &Shot,
-        count: usize,
+        passes: Range<usize>,
         encoder: &mut wgpu::CommandEncoder,
     ) -> wgpu::TextureView {
         let &Shot { gpu, shared, scene, view, ref output, target, dt }: &Shot = shot;
         let mut channels: Channels = shared.empty.clone();
         let last: Option<usize> = self.list.iter().rposition(replaces_picture);
-        for (at, pass) in self.passes[..count].iter_mut().enumerate() {
+        for (at, pass) in self.passes[..passes.end].iter_mut().enumerate().skip(passes.start) {
             self.timer.owner = dt.map(|_| at);
             pass.draw(&mut Frame {
                 gpu,

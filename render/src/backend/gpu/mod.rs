@@ -36,6 +36,8 @@ mod tests;
 
 use std::sync::Arc;
 
+use scurry_assets::Texture;
+
 use self::chain::Chain;
 use self::device::Gpu;
 pub(crate) use self::reflect::reflect;
@@ -44,6 +46,7 @@ use self::shared::Shared;
 use self::target::{Target, read_back};
 use self::window::Window;
 use super::{Backend, BackendResources, Opener, WindowHandle};
+use crate::resource::TextureId;
 use crate::{Image, Packet, RenderError, Settings};
 
 /// Prepares a backend that draws to a texture.
@@ -180,6 +183,11 @@ impl Backend for GpuBackend {
             chain.draw(gpu, shared, scene, picture, None);
         }
         read_back(gpu, picture.texture())
+    }
+
+    fn read_target(&mut self, id: TextureId) -> Option<Texture> {
+        self.scene.cameras.iter().find(|(target, _)| *target == id)?;
+        target::read_target(&self.gpu, self.scene.textures.get(id)?.raw.texture())
     }
 
     fn resources(&self) -> BackendResources {

@@ -23,6 +23,8 @@ pub(super) struct Scene {
     pub transforms: Transforms,
     pub settings: Arc<Settings>,
     pub main: ViewData,
+    /// Whether the main view is only its overlays.
+    pub is_bare: bool,
     pub cameras: Reused<(TextureId, ViewData)>,
     /// That of the output, and so of those targets that hold screen colours.
     format: wgpu::TextureFormat,
@@ -38,6 +40,7 @@ impl Scene {
             transforms: Transforms::new(gpu),
             settings: Arc::default(),
             main: ViewData::new(gpu),
+            is_bare: false,
             cameras: Reused::default(),
             format,
             sketch: SketchData::new(gpu),
@@ -84,6 +87,7 @@ impl Scene {
         self.materials.bind_maps(gpu, shared, &mut self.textures);
         self.transforms.update(gpu, &packet.main.instances);
         self.sketch.update(gpu, packet);
+        self.is_bare = packet.is_bare;
         self.main.update(gpu, &packet.main, packet, &self.settings);
         self.materials.fill_uniforms(gpu, &self.settings, &self.main);
     }

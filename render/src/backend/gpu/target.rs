@@ -1,5 +1,7 @@
 //! Textures that are drawn to: their sizes, and reading one back.
 
+use scurry_assets::Texture;
+
 use super::device::Gpu;
 use crate::{Image, RenderError};
 
@@ -116,8 +118,25 @@ impl Pyramid {
 
 /// The pixels of an RGBA or BGRA texture, once all that was submitted is drawn.
 pub(super) fn read_back(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Image, RenderError> {
+    Ok(Image { width: texture.width(), height: texture.height(), rgba: read_pixels(gpu, texture)? })
+}
+
+/// Likewise for a camera's target, which may hold light.
+pub(super) fn read_target(gpu: &Gpu, texture: &wgpu::Texture) -> Option<Texture> {
+    let (size, bytes): ([u32; 2], Vec<u8>) =
+        ([texture.width(), texture.height()], read_pixels(gpu, texture).ok()?);
+    if texture.format() == HDR {
+        Texture::from_halves(size, bytes)
+    } else {
+        Texture::new(size, bytes)
+    }
+    .ok()
+}
+
+fn read_pixels(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Vec<u8>, RenderError> {
     let (width, height): (u32, u32) = (texture.width(), texture.height());
-    let stride: u32 = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    let row_len: u32 = width * texture.format().block_copy_size(None).unwrap_or(4);
+    let stride: u32 = row_len.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
     let size: u64 = u64::from(stride) * u64::from(height);
     let buffer: wgpu::Buffer = gpu.buffer("capture", size, wgpu::BufferUsages::MAP_READ);
     let destination: wgpu::TexelCopyBufferInfo = wgpu::TexelCopyBufferInfo {
@@ -134,16 +153,16 @@ pub(super) fn read_back(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Image, Ren
         .get_mapped_range(..)
         .map_err(|error: wgpu::MapRangeError| RenderError::Capture(error.to_string()))?;
 
-    let mut rgba: Vec<u8> = Vec::with_capacity(4 * width as usize * height as usize);
+    let mut rgba: Vec<u8> = Vec::with_capacity(row_len as usize * height as usize);
     for row in rows.chunks(stride as usize) {
-        rgba.extend_from_slice(&row[..4 * width as usize]);
+        rgba.extend_from_slice(&row[..row_len as usize]);
     }
     if texture.format() == wgpu::TextureFormat::Bgra8Unorm {
         for pixel in rgba.chunks_exact_mut(4) {
             pixel.swap(0, 2);
         }
     }
-    Ok(Image { width, height, rgba })
+    Ok(rgba)
 }
 
 #[cfg(test)]

@@ -43,7 +43,7 @@ impl Views {
     }
 }
 
-/// A texture that is copied to, and can be read both as it is and as sRGB.
+/// A texture that is copied to and from, and can be read both as it is and as sRGB.
 fn colors(
     gpu: &Gpu,
     format: wgpu::TextureFormat,
@@ -57,7 +57,9 @@ fn colors(
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
         format,
-        usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING
+            | wgpu::TextureUsages::COPY_DST
+            | wgpu::TextureUsages::COPY_SRC,
         view_formats: &[format.add_srgb_suffix()],
     })
 }

@@ -1,0 +1,56 @@
+//! Pictures that go to textures: the window's own, and reading one back.
+
+use crate::world::World;
+use glam::UVec2;
+use scurry_assets::{Handle, Texture};
+use scurry_render::{Frontend, Renderer};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// A frame waits for each reading, so there is no more than one in this time.
+const READING_PERIOD: Duration = Duration::from_millis(250);
+
+#[derive(Default)]
+pub(crate) struct Targets {
+    /// Where the window's camera draws, and how large.
+    pub picture: Option<(Handle<Texture>, UVec2)>,
+    wanted: Option<Handle<Texture>>,
+    reading: Option<Reading>,
+}
+
+struct Reading {
+    target: Handle<Texture>,
+    pixels: Option<Arc<Texture>>,
+    made: Instant,
+}
+
+impl World {
+    /// Has the window's camera draw into a texture, at a size in pixels, from now on and in every
+    /// state. The window then shows only overlays, of which one may show that texture.
+    pub fn set_picture_target(&mut self, target: Option<(Handle<Texture>, UVec2)>) {
+        self.easel.targets.picture = target;
+    }
+
+    /// What a camera has lately drawn into a target. Asking has it read from the device after this
+    /// frame, up to four times a second, so the first call gives nothing. It is for tools: what it
+    /// gives depends on timing.
+    pub fn read_back(&mut self, target: &Handle<Texture>) -> Option<Arc<Texture>> {
+        let Targets { wanted, reading, .. }: &mut Targets = &mut self.easel.targets;
+        reading.take_if(|it: &mut Reading| it.target != *target);
+        if reading.as_ref().is_none_or(|it: &Reading| it.made.elapsed() >= READING_PERIOD) {
+            *wanted = Some(target.clone());
+        }
+        reading.as_ref()?.pixels.clone()
+    }
+}
+
+impl Targets {
+    /// Reads the target that has been asked for, if any, once the frame is submitted.
+    pub fn read(&mut self, frontend: &Frontend, renderer: &mut Renderer) {
+        if let Some(target) = self.wanted.take() {
+            let pixels: Option<Arc<Texture>> =
+                renderer.read_target(frontend, &target).map(Arc::new);
+            self.reading = Some(Reading { target, pixels, made: Instant::now() });
+        }
+    }
+}
