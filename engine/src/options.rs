@@ -41,7 +41,7 @@ macro_rules! options {
                 [$($key),*].into_iter().chain(EnvironmentNut::OPTIONS.iter().copied())
             }
 
-            fn set(&mut self, key: &str, value: Node<'_>) -> Result<(), AssetError> {
+            pub fn set(&mut self, key: &str, value: Node<'_>) -> Result<(), AssetError> {
                 $(if key == $key {
                     self.$field = value.read()?;
                     $(if !$valid(&self.$field) {
@@ -231,6 +231,11 @@ impl Options {
             None => file.and_then(|file: &Document| read(file.root().get("Plugins")?)),
         }
         .unwrap_or_default()
+    }
+
+    /// A host must be able to open any scene, and to show a file as soon as it is saved.
+    pub fn suit_a_host(&mut self) {
+        (self.keep_unknown_types, self.hot_reload) = (true, true);
     }
 
     /// 1 / `"Target FPS"`. It is rounded up, or two frames of 1/120 s would fall short of a step.

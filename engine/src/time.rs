@@ -31,6 +31,9 @@ pub struct Time {
     pub(crate) before_physics: bool,
     pub(crate) scale: f32,
     pub(crate) paused: bool,
+    /// The next frame is to be one fixed step, and this one is such a frame.
+    pub(crate) is_step_due: bool,
+    is_one_step: bool,
 }
 
 /// How far a clock has got, as a saved game keeps it.
@@ -61,6 +64,8 @@ impl Time {
             before_physics: false,
             scale: 1.0,
             paused: false,
+            is_step_due: false,
+            is_one_step: false,
         }
     }
 
@@ -127,6 +132,11 @@ impl Time {
     pub(crate) fn begin_frame(&mut self, real_dt: f64) {
         self.real_dt = real_dt.min(self.longest_frame);
         self.scaled_dt = self.real_dt * f64::from(self.scale);
+        self.is_one_step = std::mem::take(&mut self.is_step_due);
+        if self.is_one_step {
+            // The frame that paused may have left a whole step.
+            (self.scaled_dt, self.unstepped, self.paused) = (self.fixed_dt, 0.0, false);
+        }
         (self.dt, self.began_paused) = (self.scaled_dt as f32, self.paused);
         if !self.paused {
             self.elapsed += self.scaled_dt;
@@ -148,6 +158,7 @@ impl Time {
     }
 
     pub(crate) fn end_frame(&mut self) {
+        self.paused |= self.is_one_step;
         (self.frame, self.played) = (self.frame.wrapping_add(1), self.played + 1);
     }
 

@@ -12,7 +12,7 @@ use std::sync::{Arc, Weak};
 use parking_lot::{Mutex, MutexGuard};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Assets, Failure, Shelf, classify, typed};
+use super::{Assets, Failure, Shelf, builtin, classify, typed};
 use crate::handle::{Slot, State};
 use crate::locate::Located;
 use crate::source::Trail;
@@ -94,6 +94,9 @@ impl<T: Resource> AnySlot for Slot<T> {
             return;
         }
         let handle: Handle<T> = Handle(self);
+        if let Ok(Some((_, make))) = builtin::<T>(handle.0.true_path()) {
+            return pass.changed.extend(handle.set(make(), State::Faithful));
+        }
         let made: Result<(T, Trail), Failure> =
             assets.find(handle.0.true_path()).and_then(|file: Located| assets.make(&file));
         match made {
@@ -147,7 +150,34 @@ impl Assets {
     /// Paths are absolute or from the project's folder, in any case. Others are ignored.
     pub fn reload<P: AsRef<Path>>(&self, changed: impl IntoIterator<Item = P>) -> Reloaded {
         let _alone: MutexGuard<'_, ()> = self.0.reloading.lock();
-        let due: Vec<Arc<dyn AnySlot>> = self.touched_by(changed);
+        self.reload_each(&self.touched_by(changed))
+    }
+
+    /// Undoes every [`replace`](Self::replace) of a resource that has a path, by loading it again.
+    pub fn revert(&self) -> Reloaded {
+        let _alone: MutexGuard<'_, ()> = self.0.reloading.lock();
+        let edited: Vec<Arc<dyn AnySlot>> =
+            mem::take(&mut *self.0.pinned.lock()).into_values().collect();
+        self.reload_each(&edited)
+    }
+
+    /// Whether a live resource depends on a file.
+    pub fn is_in_use(&self, path: &str) -> bool {
+        !self.touched_by([path]).is_empty()
+    }
+
+    /// The live resources of one type that have a path, sorted by that.
+    pub fn loaded<T: Resource>(&self) -> Vec<Handle<T>> {
+        let slots: Vec<Arc<dyn AnySlot>> = (self.0.shelves.read().get(&TypeId::of::<T>()))
+            .map(|shelf: &Shelf| shelf.live().collect())
+            .unwrap_or_default();
+        let mut handles: Vec<Handle<T>> = slots.into_iter().map(typed).collect();
+        handles.sort_by(|a, b| (a.path(), identity(a)).cmp(&(b.path(), identity(b))));
+        handles.dedup();
+        handles
+    }
+
+    fn reload_each(&self, due: &[Arc<dyn AnySlot>]) -> Reloaded {
         if due.is_empty() {
             return Reloaded::default();
         }
@@ -159,7 +189,7 @@ impl Assets {
             .for_each(|shelf: &mut Shelf| shelf.broken_models.clear());
 
         let mut pass: Pass = Pass::default();
-        for slot in &due {
+        for slot in due {
             Arc::clone(slot).reload(self, &mut pass);
         }
         for material in self.add_holders(&mut pass.changed, Material::uses) {
@@ -227,13 +257,10 @@ impl Assets {
         changed: &mut BTreeSet<usize>,
         uses: fn(&T) -> Vec<usize>,
     ) -> Vec<Handle<T>> {
-        let slots: Vec<Arc<dyn AnySlot>> = (self.0.shelves.read().get(&TypeId::of::<T>()))
-            .map(|shelf: &Shelf| shelf.live().collect())
-            .unwrap_or_default();
         let is_holder = |holder: &Handle<T>| {
             uses(&holder.get()).iter().any(|held: &usize| changed.contains(held))
         };
-        let holders: Vec<Handle<T>> = slots.into_iter().map(typed).filter(is_holder).collect();
+        let holders: Vec<Handle<T>> = self.loaded().into_iter().filter(is_holder).collect();
         changed.extend(holders.iter().map(identity));
         holders
     }

@@ -34,6 +34,8 @@ pub(super) struct Flag {
     /// Its name, and a word for its value if it takes one.
     pub usage: String,
     pub option: String,
+    /// What it sets that to, if it takes no value.
+    pub value: Value,
     pub help: String,
 }
 
@@ -106,11 +108,12 @@ impl Args {
                 Arg::Long("version") | Arg::Short('V') => self.version = true,
                 Arg::Long("help") | Arg::Short('h') => self.help = true,
                 Arg::Long(name) => {
-                    let Flag { usage, option, .. }: &Flag = find_flag(&format!("--{name}"), flags)?;
+                    let Flag { usage, option, value, .. }: &Flag =
+                        find_flag(&format!("--{name}"), flags)?;
                     let value: Value = if usage.contains(' ') {
                         parser.value()?.string()?.into()
                     } else {
-                        true.into()
+                        value.clone()
                     };
                     self.overrides.push((option.clone(), value.to_string()));
                 }

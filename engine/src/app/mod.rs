@@ -7,6 +7,7 @@ mod features;
 mod files;
 mod interrupt;
 mod limiter;
+mod logger;
 mod plugin;
 mod recording;
 mod run;
@@ -46,6 +47,9 @@ pub struct App {
     /// What actions are bound to, where the options do not say.
     actions: BTreeMap<String, Vec<Binding>>,
     reporter: Reporter,
+    log_listeners: Vec<logger::Listener>,
+    /// The states that are hosts, if the run starts in one.
+    hosts: Vec<String>,
     /// Options that override those of the file, as keys and JSON. The command line's follow.
     overrides: Vec<(String, String)>,
     /// The folders that may be the project's, best first. With none, there is no options file.
@@ -76,6 +80,8 @@ impl App {
             setups: Vec::new(),
             actions: BTreeMap::new(),
             reporter: Reporter::default(),
+            log_listeners: Vec::new(),
+            hosts: Vec::new(),
             overrides: Vec::new(),
             homes: Vec::new(),
             args: Args::default(),

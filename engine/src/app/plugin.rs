@@ -92,7 +92,45 @@ impl App {
     /// Adds a flag that is short for `--set` of an option or a setting. With a word after its name,
     /// as in `"--save-to FILE"`, it sets the text that follows it. Otherwise it sets `true`.
     pub fn flag(mut self, usage: &str, option: &str, help: &str) -> Self {
-        self.flags.push(Flag { usage: usage.into(), option: option.into(), help: help.into() });
+        self.flags.push(Flag {
+            usage: usage.into(),
+            option: option.into(),
+            value: true.into(),
+            help: help.into(),
+        });
+        self
+    }
+
+    /// Adds a state that hosts the game, as an editor does, and a flag that makes it `"First State"`.
+    /// A run that starts elsewhere does not have it.
+    ///
+    /// - Its world is paused, its nuts get no hooks, and only tasks that are
+    ///   [`also_in_host`](crate::Task::also_in_host) run.
+    /// - The game's own states are made when they are switched to, and quitting comes back to the
+    ///   host. That ends their worlds, and takes back their changes to settings and to resources.
+    /// - `"Keep Unknown Types"` and `"Hot Reload"` are on.
+    pub fn host(mut self, state: &str, flag: &str, help: &str) -> Self {
+        self.flags.push(Flag {
+            usage: flag.into(),
+            option: "First State".into(),
+            value: state.into(),
+            help: help.into(),
+        });
+        self.hosts.push(state.into());
+        self
+    }
+
+    /// Has a closure called with each error that is reported. Unlike the game's one
+    /// [handler](Self::on_error), it decides nothing.
+    pub fn watch_errors(mut self, tell: impl Fn(&Error) + Send + Sync + 'static) -> Self {
+        self.reporter.listeners.push(Box::new(tell));
+        self
+    }
+
+    /// Has a closure called, on any thread, with each line of the log but the
+    /// [errors](Self::watch_errors). This needs the logger that [`run`](Self::run) starts.
+    pub fn watch_log(mut self, tell: impl Fn(&log::Record<'_>) + Send + Sync + 'static) -> Self {
+        self.log_listeners.push(Box::new(tell));
         self
     }
 }

@@ -4,7 +4,7 @@ use super::args::{Args, help};
 use super::limiter::Limiter;
 use super::recording::{Frame, Next, Recorder, Replay};
 use super::start::Prepared;
-use super::{App, files, interrupt, tune};
+use super::{App, files, interrupt, logger, tune};
 use crate::device::{Device, with_window};
 use crate::disk;
 use crate::engine::Engine;
@@ -33,7 +33,7 @@ struct Run {
 }
 
 pub(super) fn run(mut app: App) -> ExitCode {
-    start_logger();
+    logger::start(std::mem::take(&mut app.log_listeners));
     let outcome: Result<(), Error> = if app.fault.is_none() && (app.args.help || app.args.version) {
         let flags: String = if app.args.help {
             format!("\n\nFlags:\n  {}", help(&app.flags))
@@ -56,17 +56,6 @@ pub(super) fn run(mut app: App) -> ExitCode {
 /// Prints a line. Unlike `println!`, it does not panic when nobody reads.
 pub(super) fn say(line: &str) {
     drop(writeln!(std::io::stdout(), "{line}"));
-}
-
-/// Logs to standard error, unless the game has a logger of its own. `RUST_LOG` sets how much.
-fn start_logger() {
-    let filter: env_logger::Env<'_> = env_logger::Env::default()
-        .default_filter_or("info,wgpu=off,winit=warn,naga=warn,symphonia=off");
-    let mut logger: env_logger::Builder = env_logger::Builder::from_env(filter);
-    logger.format(|out, record| {
-        writeln!(out, "{}: {}", record.level().as_str().to_lowercase(), record.args())
-    });
-    logger.try_init().ok();
 }
 
 /// Any error that this returns has been logged.

@@ -72,7 +72,7 @@ impl App {
         let (assets, mut problems): (Assets, Vec<Error>) = (Assets::new(dir), Vec::new());
         let (options, _): (Options, Settings) = self.read_options(None, &assets, &mut problems)?;
         problems.extend(error_texts(&options, &assets).err());
-        problems.extend(States::new(&options, self.setups).err());
+        problems.extend(States::new(&options, self.setups, &self.hosts).err());
         let jobs: JobPool = start_threads(1, 1)?;
         let loader: Loader = Loader::new(self.types, assets, jobs.background().clone(), &options);
         Ok(Project { loader, options, problems, _jobs: jobs })
@@ -130,7 +130,7 @@ impl App {
     ) -> Result<Gathered, Error> {
         let (workers, mut problems): (Workers, Vec<Error>) = Default::default();
         self.load_plugins(assets, &workers, reporter);
-        let (options, settings): (Options, Settings) =
+        let (mut options, settings): (Options, Settings) =
             self.read_options(replay, assets, &mut problems)?;
         if let Some(fault) = problems.iter().find(|it: &&Error| it.severity() > Severity::Warning) {
             return Err(fault.clone());
@@ -138,7 +138,10 @@ impl App {
         reporter.texts = error_texts(&options, assets)?;
         problems.into_iter().for_each(|warning: Error| reporter.report(warning));
 
-        let states: States = States::new(&options, std::mem::take(&mut self.setups))?;
+        let states: States = States::new(&options, std::mem::take(&mut self.setups), &self.hosts)?;
+        if states.host().is_some() {
+            options.suit_a_host();
+        }
         for state in self.tasks.iter().filter_map(Task::state) {
             states.named(state)?;
         }

@@ -23,8 +23,9 @@ pub(super) struct Look {
     pub sun: Option<Sun>,
 }
 
-/// What settings are made from, besides the options.
+/// What settings are made from.
 struct Source {
+    options: EnvironmentNut,
     scene: Option<EnvironmentNut>,
     accelerated: bool,
     added: Vec<Added>,
@@ -47,13 +48,15 @@ impl Look {
         let added: &Vec<Added> = &world.easel.passes;
         let is_current = |was: &Source| {
             (was.scene.as_ref(), was.accelerated, &was.added) == (scene, accelerated, added)
+                && was.options == world.options.environment
         };
         if self.source.as_ref().is_some_and(is_current) {
             return;
         }
-        let source: Source = Source { scene: scene.cloned(), accelerated, added: added.clone() };
         let options: EnvironmentNut = world.options.environment.clone();
-        let layers = || std::iter::once(&options).chain(&source.scene);
+        let source: Source =
+            Source { options, scene: scene.cloned(), accelerated, added: added.clone() };
+        let layers = || std::iter::once(&source.options).chain(&source.scene);
         let preset: Option<RenderPreset> = layers().rev().find_map(|layer| layer.render_preset);
         let quality: Quality = preset.unwrap_or(RenderPreset::Auto).quality(accelerated);
         let listed: Vec<Listed> = match layers().rev().find_map(|it| it.render_passes.as_ref()) {

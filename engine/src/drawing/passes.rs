@@ -87,6 +87,11 @@ impl RenderPasses {
             .map_err(|cause: String| Error::new(ErrorKind::BadProperty, &[&"renderPasses", &cause]))
     }
 
+    /// The names of the built-in passes.
+    pub fn builtin() -> impl Iterator<Item = &'static str> {
+        Pass::ALL.iter().map(Pass::name)
+    }
+
     fn named<'a>(names: impl Iterator<Item = &'a str>) -> Result<Self, String> {
         let find = |name: &str| -> Result<Pass, String> {
             let found: Option<&Pass> = Pass::ALL.iter().find(|pass| same_name(pass.name(), name));

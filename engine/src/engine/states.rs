@@ -2,7 +2,7 @@
 
 use super::Engine;
 use crate::error::{Error, ErrorKind, suggestion};
-use crate::extension::Scope;
+use crate::extension::{Scope, Settings};
 use crate::id::NutId;
 use crate::options::{Options, PLAY};
 use crate::scene::Subtree;
@@ -13,7 +13,9 @@ pub(crate) type Setup = Box<dyn FnMut(&mut World) + Send>;
 
 pub(crate) struct State {
     name: String,
+    /// Its scene's path, and any text that stands in for that file.
     scene: Option<String>,
+    text: Option<String>,
     setups: Vec<Setup>,
     /// Its world, while another is played.
     resting: Option<World>,
@@ -24,11 +26,16 @@ pub(crate) struct State {
 pub(crate) struct States {
     all: Vec<State>,
     playing: usize,
+    host: Option<usize>,
 }
 
 impl States {
-    /// Those that the options name, and those that have a set-up.
-    pub fn new(options: &Options, setups: Vec<(String, Setup)>) -> Result<Self, Error> {
+    /// Those that the options name, those that have a set-up, and a host that is to come first.
+    pub fn new(
+        options: &Options,
+        setups: Vec<(String, Setup)>,
+        hosts: &[String],
+    ) -> Result<Self, Error> {
         let mut states: Self = Self::default();
         states.entry(PLAY).scene.clone_from(&options.on_load_nut);
         for (name, scene) in &options.states {
@@ -37,19 +44,34 @@ impl States {
         for (name, setup) in setups {
             states.entry(&name).setups.push(setup);
         }
+        if let Some(host) = hosts.iter().find(|it: &&String| same_name(it, &options.first_state)) {
+            states.entry(host);
+            states.host = states.named(host).ok();
+        }
         states.named(&options.first_state)?;
         Ok(states)
     }
 
+    pub fn host(&self) -> Option<&str> {
+        self.host.map(|index: usize| self.all[index].name.as_str())
+    }
+
     /// Reads each state's scene. A game cannot start without them, as it can without a later one.
+    /// A host can, and reads none.
     pub fn read_scenes(&self, world: &World) -> Result<Vec<Option<Subtree>>, Error> {
-        self.all.iter().map(|state: &State| state.read_scene(world)).collect()
+        let due = self.all.iter().filter(|_| self.host.is_none());
+        due.map(|state: &State| state.read_scene(None, world)).collect()
     }
 
     fn entry(&mut self, name: &str) -> &mut State {
         let index: usize = self.named(name).unwrap_or_else(|_| {
-            let state: State =
-                State { name: name.into(), scene: None, setups: Vec::new(), resting: None };
+            let state: State = State {
+                name: name.into(),
+                scene: None,
+                text: None,
+                setups: Vec::new(),
+                resting: None,
+            };
             self.all.push(state);
             self.all.len() - 1
         });
@@ -65,12 +87,16 @@ impl States {
 }
 
 impl State {
-    fn read_scene(&self, world: &World) -> Result<Option<Subtree>, Error> {
-        let Some(path) = &self.scene else { return Ok(None) };
-        let (scene, most): (Subtree, usize) = (world.instantiate(path)?, world.options.max_nuts);
+    fn read_scene(&self, text: Option<&str>, world: &World) -> Result<Option<Subtree>, Error> {
+        let scene: Subtree = match (text.or(self.text.as_deref()), &self.scene) {
+            (Some(text), _) => world.instantiate_text(text)?,
+            (None, Some(path)) => world.instantiate(path)?,
+            (None, None) => return Ok(None),
+        };
+        let most: usize = world.options.max_nuts;
         if scene.nut_count() > most {
             let error: Error = Error::new(ErrorKind::SceneTooLarge, &[&scene.nut_count(), &most]);
-            return Err(error.in_file(path, None));
+            return Err(self.scene.iter().fold(error, |error, path| error.in_file(path, None)));
         }
         Ok(Some(scene))
     }
@@ -79,6 +105,12 @@ impl State {
 impl Engine {
     /// Fills the world of every state, so that a switch has nothing to load, and enters the first.
     pub(crate) fn start_states(&mut self, scenes: Vec<Option<Subtree>>) {
+        if let Some((index, name)) = self.states.host.zip(self.states.host().map(String::from)) {
+            self.states.playing = index;
+            (self.world.snapshot.state, self.world.snapshot.host) = (name.clone(), Some(name));
+            self.fill(None);
+            self.drawing.prepare(&mut self.world, &mut self.renderer);
+        }
         for (index, scene) in scenes.into_iter().enumerate() {
             if index > 0 {
                 let world: World = self.world.sibling(&self.states.all[index].name);
@@ -100,7 +132,7 @@ impl Engine {
     #[inline]
     pub(super) fn follow_switch(&mut self) {
         if let Some(switch) = self.world.switch.take()
-            && let Err(error) = self.make_switch(&switch)
+            && let Err(error) = self.make_switch(switch)
         {
             self.world.reporter.report(error);
         }
@@ -108,24 +140,25 @@ impl Engine {
 
     /// Unloads every extension, the engine's own last. Nothing can be played after that.
     pub(crate) fn shut_down(&mut self) {
-        for state in &mut self.states.all {
-            if let Some(world) = state.resting.take() {
-                retire(world, &mut self.world);
-            }
-        }
+        self.retire_all(None);
         self.world.unload_extensions(Scope::Engine);
         self.world.close_saves();
     }
 
     #[cold]
-    fn make_switch(&mut self, Switch { state, restart }: &Switch) -> Result<(), Error> {
-        let (index, before): (usize, usize) = (self.states.named(state)?, self.states.playing);
+    fn make_switch(&mut self, Switch { state, restart, text }: Switch) -> Result<(), Error> {
+        let (index, before): (usize, usize) = (self.states.named(&state)?, self.states.playing);
         if !restart && index == before {
             return Ok(());
         }
+        let of: &State = &self.states.all[index];
+        let restart: bool = restart || of.resting.is_none();
         // First, so that a file that has broken meanwhile leaves everything as it is.
         let scene: Option<Option<Subtree>> =
-            restart.then(|| self.states.all[index].read_scene(&self.world)).transpose()?;
+            restart.then(|| of.read_scene(text.as_deref(), &self.world)).transpose()?;
+        let own_settings: Option<Settings> = (of.resting.as_ref())
+            .filter(|world: &&World| world.is_host())
+            .map(|host: &World| host.extensions.settings.clone());
         self.world.tell_extensions(|extension, world| extension.leaving(world));
         self.world.sync();
 
@@ -136,11 +169,32 @@ impl Engine {
         if let Some(former) = former.or(self.states.all[index].resting.take()) {
             retire(former, &mut self.world);
         }
+        if self.states.host.is_some() && (self.world.is_host() || text.is_some()) {
+            self.retire_all(self.states.host);
+        }
+        if let Some(settings) = own_settings {
+            self.world.snapshot.extensions.settings = settings;
+            self.world.revert_resources();
+        }
+        if text.is_some() {
+            self.states.all[index].text = text;
+        }
         if let Some(scene) = scene {
             self.fill(scene);
         }
         self.enter();
         Ok(())
+    }
+
+    /// Ends the world of each state that is not being played, but for one.
+    fn retire_all(&mut self, spared: Option<usize>) {
+        for (_, state) in
+            self.states.all.iter_mut().enumerate().filter(|(at, _)| Some(*at) != spared)
+        {
+            if let Some(world) = state.resting.take() {
+                retire(world, &mut self.world);
+            }
+        }
     }
 
     /// Lays the world that is being played to rest, and takes up another.
@@ -156,6 +210,7 @@ impl Engine {
     fn fill(&mut self, scene: Option<Subtree>) {
         let world: &mut World = &mut self.world;
         world.report_module_faults();
+        world.set_paused(world.is_host());
         world.start_extensions();
         if let Some(scene) = scene {
             world.attach(NutId::ROOT, scene);

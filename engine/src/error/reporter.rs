@@ -17,6 +17,7 @@ pub enum Response {
     Stop,
 }
 
+pub(crate) type Listener = Box<dyn Fn(&Error) + Send + Sync>;
 pub(crate) type Handler = Box<dyn FnMut(&Error) -> Response + Send>;
 
 #[derive(Default)]
@@ -24,6 +25,7 @@ pub(crate) struct Reporter {
     pub strict: bool,
     /// The lock is never taken. It lets a handler that is not `Sync` live in a world that is.
     pub handler: Option<Mutex<Handler>>,
+    pub listeners: Vec<Listener>,
     pub texts: FxHashMap<ErrorKind, String>,
     seen: FxHashMap<ErrorKind, FxHashSet<Error>>,
     /// The error that ends the run.
@@ -31,6 +33,9 @@ pub(crate) struct Reporter {
 }
 
 impl Reporter {
+    /// That of the log's records of errors.
+    pub const LOG_TARGET: &str = module_path!();
+
     /// Whether another error of this kind would be heard, and so is worth putting into words.
     pub fn listens(&self, kind: ErrorKind) -> bool {
         self.seen.get(&kind).is_none_or(|seen: &FxHashSet<Error>| seen.len() < MOST_OF_A_KIND)
@@ -39,6 +44,10 @@ impl Reporter {
     /// Has errors of this kind heard again, as if there had been none.
     pub fn forget(&mut self, kind: ErrorKind) {
         self.seen.remove(&kind);
+    }
+
+    pub fn forget_all(&mut self) {
+        self.seen.clear();
     }
 
     /// Reports an error that the game can survive.
@@ -78,6 +87,7 @@ impl Reporter {
             Severity::Warning => log::warn!("{error}"),
             _ => log::error!("{error} [code {}]", error.code()),
         }
+        self.listeners.iter().for_each(|listen: &Listener| listen(&error));
         let response: Response = match &mut self.handler {
             Some(handler) => handler.get_mut()(&error),
             None => Response::GoOn,

@@ -6,6 +6,7 @@ use crate::context::{Context, Turn};
 use crate::error::{Error, ErrorKind};
 use crate::id::NutId;
 use crate::queue::Queue;
+use crate::snapshot::Snapshot;
 use crate::types::{Component, Stage};
 use crate::world::World;
 use scurry_assets::json::same_name;
@@ -42,6 +43,7 @@ pub(crate) struct TaskSlot {
     number: u32,
     /// The one state that it runs in, if not in all.
     state: Option<String>,
+    also_in_host: bool,
     /// None once it has panicked.
     work: Option<Work>,
     queue: Queue,
@@ -106,6 +108,12 @@ impl Task {
         self
     }
 
+    /// Has it run in a [host](crate::App::host)'s world too, as a task that serves a device should.
+    pub fn also_in_host(mut self) -> Self {
+        self.spec.task.also_in_host = true;
+        self
+    }
+
     /// Says about how long it takes. Without that it counts as too small to wake a worker for.
     pub fn cost(mut self, cost: Duration) -> Self {
         self.spec.cost = cost;
@@ -156,19 +164,19 @@ impl Tasks {
 }
 
 impl TaskSlot {
-    /// Whether it is due in a state, beside the hooks.
-    pub fn is_shared(&self, state: &str) -> bool {
-        matches!(self.work, Some(Work::Shared(_))) && self.runs_in(state)
+    /// Whether it is due in a world, beside the hooks.
+    pub fn is_shared(&self, world: &Snapshot) -> bool {
+        matches!(self.work, Some(Work::Shared(_))) && self.runs_in(world)
     }
 
-    /// Whether it is due in a state, in a pass of its own.
-    pub fn takes_a_turn(&self, state: &str) -> bool {
-        matches!(self.work, Some(Work::Each(_) | Work::Exclusive(_))) && self.runs_in(state)
+    /// Whether it is due in a world, in a pass of its own.
+    pub fn takes_a_turn(&self, world: &Snapshot) -> bool {
+        matches!(self.work, Some(Work::Each(_) | Work::Exclusive(_))) && self.runs_in(world)
     }
 
     /// Runs it, if it [is shared](Self::is_shared).
     pub fn run_shared(&mut self, pass: Pass<'_>) {
-        let is_due: bool = self.runs_in(pass.world.state());
+        let is_due: bool = self.runs_in(pass.world);
         let (Some(Work::Shared(work)), true) = (&mut self.work, is_due) else { return };
         let _zone: Zone = Zone::named(&self.name);
         let mut turn: Turn = Turn::new(NutId::ROOT, &self.queue, self.number);
@@ -203,8 +211,9 @@ impl TaskSlot {
         }
     }
 
-    fn runs_in(&self, state: &str) -> bool {
-        self.state.as_ref().is_none_or(|own: &String| same_name(own, state))
+    fn runs_in(&self, world: &Snapshot) -> bool {
+        (self.also_in_host || !world.is_host())
+            && self.state.as_ref().is_none_or(|own: &String| same_name(own, world.state()))
     }
 }
 

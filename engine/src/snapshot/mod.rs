@@ -50,6 +50,8 @@ pub struct Snapshot {
     pub(crate) extensions: extensions::Extensions,
     /// The name of the engine's state whose world this is.
     pub(crate) state: String,
+    /// That of the run's host, if it has one.
+    pub(crate) host: Option<String>,
     pub(crate) time: Time,
     pub(crate) inputs: Box<Views>,
     pub(crate) window: Window,
@@ -108,6 +110,7 @@ impl Snapshot {
                 settings: Default::default(),
             },
             state: PLAY.into(),
+            host: None,
             types,
             loader,
             time: Time::new(options),
@@ -199,6 +202,16 @@ impl Snapshot {
     /// `builtin:cube`, `builtin:sphere`, `builtin:capsule` and `builtin:plane` need no file.
     pub fn load<T: Resource>(&self, path: &str) -> Result<Handle<T>, Error> {
         Ok(self.loader.assets.load(path)?)
+    }
+
+    /// Whether a resource in memory was made from a file, so that hot reload would follow it.
+    pub fn is_in_use(&self, path: &str) -> bool {
+        self.loader.assets.is_in_use(path)
+    }
+
+    /// The resources of one type that have been loaded and are still in memory, sorted by path.
+    pub fn loaded<T: Resource>(&self) -> Vec<Handle<T>> {
+        self.loader.assets.loaded()
     }
 
     /// Makes the nuts of a .nut file or of a model, ready to be attached. The frame waits, so this

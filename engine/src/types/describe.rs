@@ -126,6 +126,9 @@ impl Description {
                 description.properties.extend(defaults.into_iter().map(|(name, default)| {
                     let mut property: Property = Property::new(name, default, home);
                     property.kind = probe::kind_of::<T>(&property.name).unwrap_or(property.kind);
+                    if property.kind == PropertyKind::Other {
+                        property.fields = inner_fields::<T>(&property).unwrap_or_default();
+                    }
                     property
                 }))
             }
@@ -138,4 +141,23 @@ impl Description {
         refine(&mut describe);
         describe.description
     }
+}
+
+/// The fields of a property of `T`, if it is a struct.
+fn inner_fields<T: Default + Serialize + DeserializeOwned>(
+    outer: &Property,
+) -> Option<Vec<Property>> {
+    let mut sample: T = T::default();
+    if outer.default.is_null() {
+        patch(&mut sample, &outer.name, Value::Object(Default::default())).ok()?;
+    }
+    let Value::Object(defaults) = field_of(&sample, &outer.name).ok()? else { return None };
+    let describe = |(name, default): (String, Value)| -> Option<Property> {
+        let plain: Property = Property::new(name, default, Home::Extra);
+        Some(match probe::inner_kind_of::<T>(&outer.name, &plain.name)? {
+            PropertyKind::Other => plain,
+            kind => Property { kind, ..plain },
+        })
+    };
+    defaults.into_iter().map(describe).collect()
 }

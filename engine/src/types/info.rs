@@ -37,6 +37,8 @@ pub struct Property {
     pub range: Option<RangeInclusive<f64>>,
     /// A line that says what it does, which may be empty.
     pub help: String,
+    /// For a struct, or an option of one that `{}` can stand for: its own fields.
+    pub fields: Vec<Property>,
     pub(crate) home: Home,
 }
 
@@ -180,6 +182,6 @@ impl Property {
             },
             Value::Null | Value::Object(_) => PropertyKind::Other,
         };
-        Self { name, kind, default, range: None, help: String::new(), home }
+        Self { name, kind, default, range: None, help: String::new(), fields: Vec::new(), home }
     }
 }

@@ -7,19 +7,26 @@ use crate::scene::NUT_ID;
 use serde::de::value::MapDeserializer;
 use serde::de::{DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
 use std::fmt;
+use std::iter::once;
 
 /// The kind of one field of `T`, if its type gives it away.
 pub(crate) fn kind_of<T: DeserializeOwned>(field: &str) -> Option<PropertyKind> {
-    T::deserialize(MapDeserializer::new(std::iter::once((field, Probe)))).err()?.0
+    T::deserialize(MapDeserializer::new(once((field, Probe(None))))).err()?.0
+}
+
+/// That of a field within one. Nothing if the outer one is no struct.
+pub(crate) fn inner_kind_of<T: DeserializeOwned>(field: &str, inner: &str) -> Option<PropertyKind> {
+    T::deserialize(MapDeserializer::new(once((field, Probe(Some(inner)))))).err()?.0
 }
 
 /// The "error" with which a probe ends the deserialising.
 #[derive(Debug)]
 struct Found(Option<PropertyKind>);
 
-struct Probe;
+/// With a name, it goes on into that field of a struct.
+struct Probe<'a>(Option<&'a str>);
 
-impl<'de> IntoDeserializer<'de, Found> for Probe {
+impl<'de> IntoDeserializer<'de, Found> for Probe<'_> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -35,7 +42,7 @@ macro_rules! answer {
     )*)*};
 }
 
-impl<'de> Deserializer<'de> for Probe {
+impl<'de> Deserializer<'de> for Probe<'_> {
     type Error = Found;
 
     answer! {
@@ -48,11 +55,23 @@ impl<'de> Deserializer<'de> for Probe {
     }
 
     serde::forward_to_deserialize_any! {
-        bytes byte_buf unit unit_struct tuple map struct identifier ignored_any
+        bytes byte_buf unit unit_struct tuple map identifier ignored_any
     }
 
     fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Found> {
         Err(Found(None))
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        _: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Found> {
+        let inner: &str = self.0.ok_or(Found(None))?;
+        let found: Option<Found> =
+            visitor.visit_map(MapDeserializer::new(once((inner, Probe(None))))).err();
+        Err(Found(found.and_then(|Found(kind)| kind).or(Some(PropertyKind::Other))))
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Found> {

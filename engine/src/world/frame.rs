@@ -79,8 +79,7 @@ impl World {
             let slots: &[TaskSlot] = self.tasks.of(stage).wave(wave);
             let count: usize = slots.len();
             let has_hooks: bool = wave == 0 && stage.hook().is_some();
-            if has_hooks || slots.iter().any(|task: &TaskSlot| task.is_shared(&self.snapshot.state))
-            {
+            if has_hooks || slots.iter().any(|task: &TaskSlot| task.is_shared(&self.snapshot)) {
                 self.timed(phase, |world: &mut Self| world.run_wave(stage, wave));
                 self.sync_after(stage, wave, 0..count);
             }
@@ -89,7 +88,7 @@ impl World {
             }
             for at in 0..count {
                 let slot: &mut TaskSlot = &mut self.tasks.of(stage).wave(wave)[at];
-                if slot.takes_a_turn(&self.snapshot.state) {
+                if slot.takes_a_turn(&self.snapshot) {
                     let mut task: TaskSlot = std::mem::take(slot);
                     self.timed(phase, |world: &mut Self| task.take_turn(world));
                     self.tasks.of(stage).wave(wave)[at] = task;

@@ -185,8 +185,10 @@ impl World {
         // `destroyed` is for nuts that were ready, whether or not the lack of `ready` is known yet.
         let waits: bool = self.kind(slot).has_any([first, Hook::Destroyed])
             || self.tree.has(slot, Flag::Scripted);
-        self.snapshot.tree.wake(slot, !waits);
-        if waits {
+        // A nut that is never ready gets no hook.
+        let lives: bool = !self.is_host();
+        self.snapshot.tree.wake(slot, lives && !waits);
+        if lives && waits {
             self.life.unready.push(self.tree.id(slot));
         }
         self.tell_physics(slot);

@@ -8,10 +8,12 @@ mod edits;
 mod extensions;
 mod frame;
 mod hash;
+mod host;
 mod life;
 mod loads;
 mod nudge;
 mod observers;
+mod options;
 mod properties;
 mod resources;
 mod scripting;
@@ -45,12 +47,10 @@ use crate::resources::Watch;
 use crate::scene::{Errands, Links, Loader, SavedGame, Seat};
 use crate::scripts::{Machines, Scripts, Tasks};
 use crate::snapshot::Snapshot;
-use crate::state::field_of;
 use crate::tree::Flag;
 use scurry_jobs::JobPool;
 use scurry_module::{AudioRef, Instance};
 use scurry_profiling::FrameStats;
-use serde_json::Value;
 use std::collections::VecDeque;
 use std::fmt::Display;
 use std::sync::Arc;
@@ -196,14 +196,13 @@ impl World {
 
     /// Ends the game after this frame. Saves are finished, loads are cancelled, and scripts are
     /// dropped without a `destroyed` hook.
+    ///
+    /// Under a [host](crate::App::host), it goes back to that.
     pub fn quit(&mut self) {
-        self.quitting = true;
-    }
-
-    /// The value of one of the engine's options, as options.json would give it.
-    pub fn option(&self, key: &str) -> Result<Value, Error> {
-        field_of(&self.options, Options::known(key, &[])?)
-            .map_err(|cause: serde_json::Error| Error::new(ErrorKind::Unwritable, &[&cause]))
+        match self.host.clone().filter(|_| !self.is_host()) {
+            Some(host) => self.switch_state(&host),
+            None => self.quitting = true,
+        }
     }
 
     /// Whether the run has no window. A service then leaves its device alone. The game itself must

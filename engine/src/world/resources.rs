@@ -25,15 +25,27 @@ impl World {
         self.edited.extend(changed);
     }
 
+    /// Takes back every [`set_shared`](Self::set_shared) of a resource that has a path, by loading
+    /// it again while the frame waits.
+    pub fn revert_resources(&mut self) {
+        self.take_in(self.loader.assets.revert());
+    }
+
     /// Takes in what hot reload has loaded since the last frame.
     pub(super) fn follow_files(&mut self) {
         let poll = |watch: &mut Watch| watch.poll(&self.snapshot.loader.background);
-        let Some(Reloaded { changed, errors }) = self.watch.as_mut().and_then(poll) else { return };
+        let Some(reloaded) = self.watch.as_mut().and_then(poll) else { return };
+        if !reloaded.changed.is_empty() {
+            log::info!("reloaded changed files");
+        }
+        self.take_in(reloaded);
+    }
+
+    fn take_in(&mut self, Reloaded { changed, errors }: Reloaded) {
         for cause in errors {
             self.reporter.report(Error::caused_by(ErrorKind::NotReloaded, cause));
         }
         if !changed.is_empty() {
-            log::info!("reloaded changed files");
             self.reshape_bodies(&changed);
             self.edited.extend(changed);
         }

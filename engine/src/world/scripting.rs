@@ -21,7 +21,7 @@ use std::sync::Arc;
 /// Which part of its script a name of a nut's property stands for.
 pub(super) enum Part {
     Path,
-    Property(Property),
+    Property(Box<Property>),
 }
 
 impl World {
@@ -145,13 +145,17 @@ impl World {
             return Some(Part::Path);
         }
         let info: Arc<TypeInfo> = self.components.scripts.get(nut.slot)?.type_info()?;
-        info.property(name.strip_prefix(QUALIFIER).unwrap_or(name)).cloned().map(Part::Property)
+        info.property(name.strip_prefix(QUALIFIER).unwrap_or(name))
+            .cloned()
+            .map(Box::new)
+            .map(Part::Property)
     }
 
     pub(super) fn script_property(&self, nut: NutId, part: Part) -> Result<Value, Error> {
-        let Part::Property(Property { name, default, .. }) = part else {
+        let Part::Property(property) = part else {
             return Ok(self.components.scripts.get(nut.slot).map(ScriptHandle::path).into());
         };
+        let Property { name, default, .. }: Property = *property;
         let mut fields: Fields = (self.machines.with(nut.slot, |it, seat| it.properties(seat)))
             .ok_or_else(|| self.fault(nut, ErrorKind::ScriptBusy, &[&name]))?
             .map_err(|cause: String| self.fault(nut, ErrorKind::Unwritable, &[&cause]))?;

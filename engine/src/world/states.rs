@@ -10,18 +10,20 @@ use std::sync::Arc;
 pub(crate) struct Switch {
     pub state: String,
     pub restart: bool,
+    /// The scene that the state is to have from now on.
+    pub text: Option<String>,
 }
 
 impl World {
     /// Has the engine play another state from the next frame on, as that state was left. This world
     /// stands still until it is switched to again.
     pub fn switch_state(&mut self, state: &str) {
-        self.switch = Some(Switch { state: state.into(), restart: false });
+        self.switch = Some(Switch { state: state.into(), restart: false, text: None });
     }
 
     /// Has the engine make a state's world anew at the end of this frame, and play that.
     pub fn restart_state(&mut self, state: &str) {
-        self.switch = Some(Switch { state: state.into(), restart: true });
+        self.switch = Some(Switch { state: state.into(), restart: true, text: None });
     }
 
     /// An empty world for a state, which cannot be played before this one is handed over to it.
@@ -35,7 +37,7 @@ impl World {
             Arc::clone(&self.modules),
             Default::default(),
         );
-        world.snapshot.state = state.into();
+        (world.snapshot.state, world.snapshot.host) = (state.into(), self.host.clone());
         world
     }
 

@@ -8,6 +8,7 @@ mod games;
 mod harness;
 mod hash;
 mod hooks;
+mod host;
 mod near;
 mod observers;
 mod panics;

@@ -78,7 +78,7 @@ impl Plugin for AudioPlugin {
             .register::<SoundNut>("SoundNut")
             .component::<Surface>("Surface")
             .watch_contacts(impacts::hear)
-            .task(Task::exclusive("audio", Stage::Last, play_frame))
+            .task(Task::exclusive("audio", Stage::Last, play_frame).also_in_host())
             .flag("--audio-out FILE", "Audio.out", "write what is heard as a WAV file")
             .setup(open)
     }

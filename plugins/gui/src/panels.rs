@@ -42,7 +42,8 @@ impl Panels {
         self.roots.sort_unstable();
         self.covered.clear();
         let is_menu = |nut: &NutId| world.fields(*nut).is_some_and(|it: &PanelNut| it.menu);
-        let menu: Option<NutId> = self.roots.iter().map(|(_, nut)| *nut).rfind(is_menu);
+        let menu: Option<NutId> =
+            self.roots.iter().map(|(_, nut)| *nut).rfind(is_menu).filter(|_| !world.is_host());
         // The key that has brought a menu up is not for it.
         let was_up: bool = std::mem::replace(&mut self.menu, menu) == menu;
         let has_keys: bool = was_up && !ui.ctx().egui_wants_keyboard_input();
@@ -59,9 +60,11 @@ impl Panels {
         let Layout { items, fault, .. }: Layout<'_> = Layout::of(root, panel, ui, world);
         let window: Rect = ui.available_rect_before_wrap();
         let painter: Painter = ui.painter_at(window);
+        // In a host's world they are only there to be looked at.
+        let sense: Sense = if world.is_host() { Sense::hover() } else { Sense::CLICK };
         let mut cover = |nut: NutId, rect: Rect| -> Response {
             self.covered.push(rect);
-            ui.interact(rect.intersect(window), Id::unique((world.state(), nut)), Sense::CLICK)
+            ui.interact(rect.intersect(window), Id::unique((world.state(), nut)), sense)
         };
         let is_button =
             |it: &&Item<'_>| matches!(it.look, Look::Button(ButtonNut { enabled: true, .. }, _));

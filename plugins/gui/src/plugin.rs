@@ -40,11 +40,14 @@ impl Plugin for GuiPlugin {
             .register::<ImageNut>("ImageNut")
             .register::<ButtonNut>("ButtonNut")
             .register::<BarNut>("BarNut")
-            .task(Task::exclusive("gui input", Stage::First, screen::begin_frame))
-            .task(Task::exclusive("gui", Stage::Last, |world: &mut World| {
-                screen::end_frame(world);
-                stats::draw(world);
-            }))
+            .task(Task::exclusive("gui input", Stage::First, screen::begin_frame).also_in_host())
+            .task(
+                Task::exclusive("gui", Stage::Last, |world: &mut World| {
+                    screen::end_frame(world);
+                    stats::draw(world);
+                })
+                .also_in_host(),
+            )
             .flag("--stats", "Stats.shown", "show frame times, the workers' load and the pools")
     }
 }
@@ -73,8 +76,14 @@ impl Extension for Gui {
     }
 }
 
+/// The game's settings, unless it shares egui with a host, whose own GUI they are not meant for.
+pub(crate) fn settings(world: &Snapshot) -> Option<&GuiSettings> {
+    world.settings::<Gui>().filter(|_| world.host().is_none())
+}
+
 pub(crate) fn pixels_per_point(world: &Snapshot) -> f32 {
-    let Some(&GuiSettings { scale, height, .. }) = world.settings::<Gui>() else { return 1.0 };
+    let (scale, height): (f32, f32) =
+        settings(world).map_or((1.0, 0.0), |it| (it.scale, it.height));
     let natural: f32 = match height > 0.0 {
         true => world.raw_input().window_size().y as f32 / height,
         false => world.raw_input().scale_factor(),

@@ -10,7 +10,7 @@ use crate::events::{Setting, Translator, navigates};
 use crate::font::Font;
 use crate::painter::Painter;
 use crate::panels::Panels;
-use crate::plugin::{Gui, pixels_per_point};
+use crate::plugin::{pixels_per_point, settings};
 use crate::ui;
 use crate::widgets::PanelNut;
 use egui::{FullOutput, LayerId, Order, OutputCommand, Pos2, RawInput, Rect, Ui};
@@ -139,7 +139,7 @@ impl Screen {
 
     fn follow_font(&mut self, world: &World) {
         let font: Option<Arc<Font>> =
-            world.settings::<Gui>().and_then(|it| it.font.as_ref()).map(Handle::get);
+            settings(world).and_then(|it| it.font.as_ref()).map(Handle::get);
         if font.as_ref().map(Arc::as_ptr) != self.font.as_ref().map(Arc::as_ptr) {
             self.painter.egui.set_fonts(Font::definitions(font.as_deref()));
             self.font = font;

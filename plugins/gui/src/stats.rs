@@ -27,7 +27,12 @@ const WIDTH: f32 = 2.0 * HISTORY as f32;
 const GREEN: Color32 = Color32::from_rgb(70, 150, 90);
 
 /// The extension `"Stats"`: an overlay of frame times, each worker's load and the pools.
-pub struct Stats(Option<Box<Meter>>);
+#[derive(Default)]
+pub struct Stats {
+    overlay: Option<Box<(Meter, Painter)>>,
+    /// That of [`Stats::show`].
+    panel: Option<Meter>,
+}
 
 /// The settings of [`Stats`].
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -39,10 +44,10 @@ pub struct StatsSettings {
 }
 
 struct Meter {
-    painter: Painter,
-    /// The milliseconds of the latest frames, and the total when the last was taken.
+    /// The milliseconds of the latest frames, and the total and the count when the last was taken.
     frames: VecDeque<f32>,
     total: Duration,
+    frame: u64,
     /// The two latest readings, between which the figures are averages.
     readings: [Reading; 2],
 }
@@ -61,6 +66,15 @@ impl Stats {
         (world.set_setting("Stats", "shown", (!shown).into()))
             .unwrap_or_else(|it| world.report(it));
     }
+
+    /// Draws the overlay's figures in a `Ui`. Call it once a frame.
+    pub fn show(ui: &mut Ui, world: &mut World) {
+        world.with_extension(|Self { panel, .. }: &mut Self, world: &mut World| {
+            let meter: &mut Meter = panel.get_or_insert_with(|| Meter::new(world));
+            meter.measure(world);
+            meter.fill(ui, world);
+        });
+    }
 }
 
 impl Extension for Stats {
@@ -72,7 +86,7 @@ impl Extension for Stats {
     }
 
     fn new(_: &StatsSettings, _: &mut World) -> Self {
-        Self(None)
+        Self::default()
     }
 }
 
@@ -81,9 +95,14 @@ fn is_shown(world: &World) -> bool {
 }
 
 pub(crate) fn draw(world: &mut World) {
-    world.with_extension(|Stats(meter): &mut Stats, world: &mut World| match is_shown(world) {
-        true => meter.get_or_insert_with(|| Box::new(Meter::new(world))).draw(world),
-        false => *meter = None,
+    world.with_extension(|Stats { overlay, .. }: &mut Stats, world: &mut World| {
+        if !is_shown(world) {
+            return *overlay = None;
+        }
+        let (meter, painter): &mut (Meter, Painter) =
+            overlay.get_or_insert_with(|| Box::new((Meter::new(world), Painter::default())));
+        meter.measure(world);
+        meter.draw(painter, world);
     });
 }
 
@@ -96,13 +115,17 @@ impl Reading {
 impl Meter {
     fn new(world: &World) -> Self {
         let reading: Reading = Reading::take(world);
-        let (painter, total): (Painter, Duration) = (Painter::default(), reading.timings.total);
-        Self { painter, frames: VecDeque::new(), total, readings: [reading.clone(), reading] }
+        let (frames, total): (VecDeque<f32>, Duration) = (VecDeque::new(), reading.timings.total);
+        Self { frames, total, frame: reading.timings.frames, readings: [reading.clone(), reading] }
     }
 
-    fn draw(&mut self, world: &mut World) {
+    fn measure(&mut self, world: &World) {
         let total: Duration = world.timings().total;
-        self.frames.push_back(milliseconds(std::mem::replace(&mut self.total, total), total));
+        // A panel may have been hidden for many frames, which would count as one.
+        let is_next: bool =
+            std::mem::replace(&mut self.frame, world.timings().frames) + 1 >= self.frame;
+        let time: f32 = milliseconds(std::mem::replace(&mut self.total, total), total);
+        self.frames.extend(is_next.then_some(time));
         if self.frames.len() > HISTORY {
             self.frames.pop_front();
         }
@@ -111,9 +134,12 @@ impl Meter {
         if later.at.elapsed() >= PERIOD || unread >= HISTORY as u64 || self.frames.len() == 2 {
             *earlier = std::mem::replace(later, Reading::take(world));
         }
+    }
+
+    fn draw(&self, painter: &mut Painter, world: &mut World) {
         let scale: f32 = world.raw_input().scale_factor().clamp(0.1, 8.0);
-        let input: RawInput = self.painter.next_input(world, scale);
-        let output: FullOutput = self.painter.egui.run_ui(input, |ui: &mut Ui| {
+        let input: RawInput = painter.next_input(world, scale);
+        let output: FullOutput = painter.egui.run_ui(input, |ui: &mut Ui| {
             let area: Area = Area::new(Id::NULL).anchor(Align2::RIGHT_TOP, [-8.0, 8.0]);
             area.fade_in(false).show(ui.ctx(), |ui: &mut Ui| {
                 let frame: Frame =
@@ -121,7 +147,7 @@ impl Meter {
                 frame.corner_radius(4).show(ui, |ui: &mut Ui| self.fill(ui, world));
             });
         });
-        self.painter.paint(output, world);
+        painter.paint(output, world);
     }
 
     fn fill(&self, ui: &mut Ui, world: &World) {
