@@ -2,6 +2,8 @@
 
 mod cargo;
 mod check;
+#[cfg(feature = "editor")]
+mod edit;
 mod export;
 mod files;
 mod inspect;
@@ -23,6 +25,8 @@ use std::process::ExitCode;
 
 const COMMANDS: &[Command] = &[
     new::COMMAND,
+    #[cfg(feature = "editor")]
+    edit::COMMAND,
     run::COMMAND,
     check::COMMAND,
     inspect::COMMAND,

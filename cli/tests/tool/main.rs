@@ -1,6 +1,8 @@
 //! The `scurry` tool, as a process.
 
 mod check;
+#[cfg(feature = "editor")]
+mod edit;
 mod inspect;
 #[cfg(feature = "lua")]
 mod lua;

@@ -12,7 +12,7 @@ mod tests;
 
 pub use link::Link;
 pub use recovery::{Claim, Draft, Drafts};
-pub use text::TextFile;
+pub use text::{TextFile, is_script};
 
 use crate::document::{Command, Document, FileId, Key, Tree};
 use recovery::{Recovery, Role};
@@ -26,7 +26,7 @@ const HIDDEN: &str = ".scurry";
 const UNTITLED: &str = "Untitled";
 
 /// What a new scene has, so that it shows something when it is played.
-pub const NEW_SCENE: &str = r#"{"version": 1, "type": "Nut", "name": "Scene", "children": [
+const NEW_SCENE: &str = r#"{"version": 1, "type": "Nut", "name": "Scene", "children": [
     {"type": "LightNut", "name": "Sun", "position": [-4, 5, 0], "eulerAngles": [-0.9, -0.5, 0],
      "lightType": "directional", "intensity": 0.7, "ambientIntensity": 0.45},
     {"type": "CameraNut", "name": "Camera", "position": [0, 4, -8], "eulerAngles": [-0.4, 0, 0], "isActive": true}
@@ -157,15 +157,20 @@ impl Desk {
         Ok(())
     }
 
-    /// Moves a file to the editor's trash folder, and returns its path there.
-    pub fn delete(&mut self, path: &str) -> Result<String, Error> {
+    /// Copies a file to the editor's trash folder, and returns its path there.
+    pub fn copy_to_trash(&self, path: &str) -> Result<String, Error> {
         make_hidden_folder(&self.folder)?;
         let name: &str = path.rsplit('/').next().unwrap_or(path);
         let mut free = (1..).map(|number: u32| format!("{HIDDEN}/trash/{number}-{name}"));
         let trashed: String =
             free.find(|it| !self.folder.path().join(it).exists()).unwrap_or_default();
-        let place: PathBuf = self.folder.place(path)?;
-        self.folder.write(&trashed, &self.folder.read(path)?)?;
+        self.folder.write(&trashed, &self.folder.read(path)?).map(|(): ()| trashed)
+    }
+
+    /// Likewise, and then removes the file.
+    pub fn delete(&self, path: &str) -> Result<String, Error> {
+        let (place, trashed): (PathBuf, String) =
+            (self.folder.place(path)?, self.copy_to_trash(path)?);
         std::fs::remove_file(place).map_err(|cause| Error::custom(cause).in_file(path, None))?;
         Ok(trashed)
     }

@@ -61,3 +61,8 @@ impl TextFile {
         Ok(())
     }
 }
+
+/// Whether a file is Lua, going by its name.
+pub fn is_script(path: &str) -> bool {
+    path.ends_with(".lua") || path.ends_with(".luau")
+}

@@ -70,11 +70,6 @@ impl Document {
         self.roots[file.0]
     }
 
-    /// Whether a nut is in the scene.
-    pub fn has(&self, nut: Key) -> bool {
-        self.tree().lineage(nut).last() == Some(self.root())
-    }
-
     /// What a save of a file writes.
     pub fn text(&self, file: FileId) -> String {
         self.tree().text(self.root_of(file))

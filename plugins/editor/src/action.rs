@@ -1,0 +1,123 @@
+//! What a menu, a shortcut or a panel can ask of the editor.
+
+use crate::document::Key;
+use scurry_gui::egui::{self, KeyboardShortcut, Modifiers};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    NewScene,
+    ChooseScene,
+    OpenScene(String),
+    Save,
+    SaveAs,
+    /// A file whose name ends so.
+    NewFile(&'static str),
+    DeleteFile(String),
+    Quit,
+
+    Undo,
+    Redo,
+    Cut,
+    Copy,
+    Paste,
+    Duplicate,
+    Delete,
+    Rename,
+    SelectAll,
+    /// A nut from this text, under this one or else at the scene's top.
+    Create(String, Option<Key>),
+    /// A scene or a model, as a prefab in the middle of the view.
+    Place(String),
+    ExportPrefab,
+    Focus,
+    /// Gives the selected nut the place and the direction of the editor's camera.
+    MoveToView,
+
+    /// Plays, or stops playing.
+    Play,
+    Pause,
+    Step,
+    Restart,
+
+    Show(Tab),
+    /// A file, at a line.
+    OpenText(String, Option<u32>),
+    CloseText(String),
+    InspectTexture(String),
+    ResetLayout,
+}
+
+/// A panel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Tab {
+    Viewport,
+    Hierarchy,
+    Inspector,
+    Assets,
+    Settings,
+    Console,
+    Text,
+    Textures,
+    Stats,
+}
+
+impl Tab {
+    pub const ALL: [Self; 9] = {
+        use Tab::*;
+        [Viewport, Hierarchy, Inspector, Assets, Settings, Console, Text, Textures, Stats]
+    };
+}
+
+/// An action that has two is shown with the first.
+pub fn shortcuts() -> [(Action, KeyboardShortcut); 21] {
+    use egui::Key::*;
+    let (plain, command): (Modifiers, Modifiers) = (Modifiers::NONE, Modifiers::COMMAND);
+    [
+        (Action::SaveAs, command | Modifiers::SHIFT, S),
+        (Action::Redo, command | Modifiers::SHIFT, Z),
+        (Action::MoveToView, command | Modifiers::SHIFT, F),
+        (Action::Restart, Modifiers::SHIFT, F5),
+        (Action::NewScene, command, N),
+        (Action::ChooseScene, command, O),
+        (Action::Save, command, S),
+        (Action::Quit, command, Q),
+        (Action::Undo, command, Z),
+        (Action::Redo, command, Y),
+        (Action::Cut, command, X),
+        (Action::Copy, command, C),
+        (Action::Paste, command, V),
+        (Action::Duplicate, command, D),
+        (Action::SelectAll, command, A),
+        (Action::Delete, plain, Delete),
+        (Action::Rename, plain, F2),
+        (Action::Focus, plain, F),
+        (Action::Play, plain, F5),
+        (Action::Pause, plain, F6),
+        (Action::Step, plain, F7),
+    ]
+    .map(|(action, modifiers, key)| (action, KeyboardShortcut::new(modifiers, key)))
+}
+
+impl Action {
+    /// Whether it can be done while the game is played.
+    pub fn works_in_play(&self) -> bool {
+        use Action::*;
+        self.works_while_typing()
+            || matches!(
+                self,
+                Show(_) | OpenText(..) | CloseText(_) | InspectTexture(_) | ResetLayout
+            )
+    }
+
+    /// Whether its shortcut goes to the editor even from a text field.
+    pub fn works_while_typing(&self) -> bool {
+        use Action::*;
+        matches!(self, Save | SaveAs | Quit | Play | Pause | Step | Restart)
+    }
+
+    /// Whether it acts on the selection.
+    pub fn needs_selection(&self) -> bool {
+        use Action::*;
+        matches!(self, Cut | Copy | Duplicate | Delete | Rename | ExportPrefab | MoveToView)
+    }
+}

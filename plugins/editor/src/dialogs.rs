@@ -1,0 +1,189 @@
+//! The questions that the editor asks. Each only collects its answer.
+
+use crate::action::Action;
+use crate::desk::{Claim, Draft, Drafts};
+use crate::document::Key;
+use crate::menus::focus_all;
+use crate::session::Session;
+use scurry_assets::FileKind;
+use scurry_gui::egui::{self, Id, Modal, ScrollArea, TextEdit, Ui};
+
+pub enum Dialog {
+    /// This action would drop unsaved work.
+    Unsaved(Action),
+    /// Saving would overwrite what has changed in these files. The action follows a save.
+    Conflict(Vec<String>, Option<Action>),
+    Name(Naming),
+    Open,
+    Delete(String),
+    Recover(Claim, Drafts),
+    Failure(String),
+}
+
+/// The asking for a new file's path.
+pub struct Naming {
+    pub purpose: Purpose,
+    /// What is typed, which may lack its `ending`.
+    pub typed: String,
+    pub ending: &'static str,
+    pub has_begun: bool,
+}
+
+pub enum Purpose {
+    /// The action follows the save.
+    SaveAs(Option<Action>),
+    Prefab(Key),
+    /// A file with these contents.
+    New(&'static str),
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Answer {
+    Accept,
+    Discard,
+    Cancel,
+    Scene(String),
+}
+
+impl Naming {
+    pub fn path(&self) -> String {
+        format!("{}{}", self.typed.trim().trim_end_matches(self.ending), self.ending)
+    }
+
+    fn ask(&mut self, ui: &mut Ui, session: &Session) -> Vec<(&'static str, Answer)> {
+        ui.heading(match self.purpose {
+            Purpose::SaveAs(_) => "Save the scene as",
+            Purpose::Prefab(_) => "Export as a prefab",
+            Purpose::New(_) => "New file",
+        });
+        let id: Id = Id::unique("path");
+        if !ui.is_sizing_pass() && !std::mem::replace(&mut self.has_begun, true) {
+            let folder: usize =
+                self.typed.rfind('/').map_or(0, |at: usize| self.typed[..=at].chars().count());
+            focus_all(ui, id, folder..self.typed.chars().count());
+        }
+        ui.add(
+            TextEdit::singleline(&mut self.typed)
+                .id(id)
+                .suffix(self.ending)
+                .desired_width(f32::INFINITY),
+        )
+        .accessible_name("Path");
+        let path: String = session.desk.folder.true_path(&self.path());
+        let accept: Option<&str> = match session.desk.folder.place(&path) {
+            _ if path.ends_with(&format!("/{}", self.ending)) => None,
+            Ok(place) if !place.exists() => Some("Save"),
+            Ok(_) => {
+                ui.colored_label(
+                    ui.visuals().warn_fg_color,
+                    "That file exists. Replacing it moves it to the trash.",
+                );
+                Some("Replace")
+            }
+            Err(error) => {
+                ui.colored_label(ui.visuals().error_fg_color, error.to_string());
+                None
+            }
+        };
+        accept
+            .map(|words: &str| (words, Answer::Accept))
+            .into_iter()
+            .chain([("Cancel", Answer::Cancel)])
+            .collect()
+    }
+}
+
+impl Dialog {
+    /// Escape cancels. Enter gives the first answer, unless that would replace or delete a file.
+    pub fn ask(&mut self, egui: &egui::Context, session: &Session) -> Option<Answer> {
+        let [is_entered, is_escaped]: [bool; 2] =
+            [egui::Key::Enter, egui::Key::Escape].map(|key| egui.input(|it| it.key_pressed(key)));
+        let contents = |ui: &mut Ui| -> Option<Answer> {
+            ui.set_width(380.0);
+            ui.spacing_mut().item_spacing.y = 8.0;
+            let mut chosen: Option<Answer> = is_escaped.then_some(Answer::Cancel);
+            let buttons: Vec<(&str, Answer)> = self.contents(ui, session, &mut chosen);
+            ui.horizontal(|ui: &mut Ui| {
+                ui.spacing_mut().button_padding = egui::vec2(10.0, 4.0);
+                for (at, (words, answer)) in buttons.into_iter().enumerate() {
+                    let is_default: bool = at == 0 && matches!(words, "Save" | "Recover" | "Close");
+                    let button = ui.add(egui::Button::new(words).selected(is_default));
+                    let has_enter: bool =
+                        is_default && is_entered && ui.memory(|it| it.focused().is_none());
+                    chosen = (button.clicked() || has_enter).then_some(answer).or(chosen.take());
+                }
+            });
+            chosen
+        };
+        Modal::new(Id::unique("dialog")).show(egui, contents).inner
+    }
+
+    /// Shows the question, and returns its buttons.
+    fn contents(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        chosen: &mut Option<Answer>,
+    ) -> Vec<(&'static str, Answer)> {
+        use Answer::{Accept, Cancel, Discard};
+        let mut say = |title: &str, words: String| _ = (ui.heading(title), ui.label(words));
+        match self {
+            Self::Unsaved(action) => {
+                let names: Vec<&str> = match action {
+                    Action::CloseText(path) => vec![path],
+                    _ => session.desk.unsaved(*action == Action::Quit),
+                };
+                say("Save your changes?", names.join("\n"));
+                vec![("Save", Accept), ("Discard", Discard), ("Cancel", Cancel)]
+            }
+            Self::Conflict(paths, _) => {
+                say(
+                    "Changed on disk",
+                    format!(
+                        "Something else has changed this since it was read:\n{}",
+                        paths.join("\n")
+                    ),
+                );
+                vec![("Overwrite", Accept), ("Load theirs", Discard), ("Cancel", Cancel)]
+            }
+            Self::Delete(path) => {
+                say(
+                    "Delete this file?",
+                    format!("{path}\nIt is moved to .scurry/trash in the project."),
+                );
+                vec![("Delete", Accept), ("Cancel", Cancel)]
+            }
+            Self::Recover(_, Drafts { files, .. }) => {
+                let names = files
+                    .iter()
+                    .map(|Draft { path, .. }| if path.is_empty() { "A new scene" } else { path });
+                say(
+                    "Recover unsaved work?",
+                    format!(
+                        "The editor ended before this was saved:\n{}",
+                        Vec::from_iter(names).join("\n")
+                    ),
+                );
+                vec![("Recover", Accept), ("Discard", Discard), ("Later", Cancel)]
+            }
+            Self::Failure(cause) => {
+                say("That did not work", cause.clone());
+                vec![("Close", Cancel)]
+            }
+            Self::Name(naming) => naming.ask(ui, session),
+            Self::Open => {
+                ui.heading("Open a scene");
+                let scenes = session
+                    .files
+                    .iter()
+                    .filter(|path: &&String| FileKind::of(path) == FileKind::Scene);
+                ScrollArea::vertical().max_height(300.0).show(ui, |ui: &mut Ui| {
+                    let clicked =
+                        scenes.filter(|path| ui.selectable_label(false, *path).clicked()).last();
+                    *chosen = clicked.cloned().map(Answer::Scene).or(chosen.take());
+                });
+                vec![("Cancel", Cancel)]
+            }
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! The panels, and where they are docked.
+
+use crate::action::Tab;
+use crate::panels::assets::Assets;
+use crate::panels::console::Console;
+use crate::panels::hierarchy::Hierarchy;
+use crate::panels::inspector;
+use crate::panels::settings::Settings;
+use crate::panels::text::TextEditor;
+use crate::panels::textures::Textures;
+use crate::session::Session;
+use crate::viewport::Viewport;
+use egui_dock::{DockArea, DockState, NodeIndex, Style, TabViewer};
+use scurry::World;
+use scurry_gui::Stats;
+use scurry_gui::egui::{Id, Response, Ui, WidgetInfo, WidgetText, accesskit::Role};
+
+/// What each panel remembers.
+pub struct Panels {
+    pub viewport: Viewport,
+    pub hierarchy: Hierarchy,
+    pub text: TextEditor,
+    pub textures: Textures,
+    assets: Assets,
+    settings: Settings,
+    console: Console,
+}
+
+pub struct Dock(DockState<Tab>);
+
+struct Viewer<'a> {
+    panels: &'a mut Panels,
+    session: &'a mut Session,
+    world: &'a mut World,
+}
+
+impl Panels {
+    pub fn new(world: &mut World) -> Self {
+        let (hierarchy, text, textures, assets, settings, console) = Default::default();
+        Self {
+            viewport: Viewport::new(world),
+            hierarchy,
+            text,
+            textures,
+            assets,
+            settings,
+            console,
+        }
+    }
+}
+
+impl Default for Dock {
+    fn default() -> Self {
+        let mut state: DockState<Tab> = DockState::new(vec![Tab::Viewport]);
+        let tree = state.main_surface_mut();
+        let [rest, _]: [NodeIndex; 2] =
+            tree.split_right(NodeIndex::root(), 0.745, vec![Tab::Inspector, Tab::Settings]);
+        let [middle, left]: [NodeIndex; 2] = tree.split_left(rest, 0.24, vec![Tab::Hierarchy]);
+        tree.split_below(left, 0.52, vec![Tab::Assets]);
+        tree.split_below(middle, 0.7, vec![Tab::Console, Tab::Text, Tab::Textures, Tab::Stats]);
+        Self(state)
+    }
+}
+
+impl Dock {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        panels: &mut Panels,
+        session: &mut Session,
+        world: &mut World,
+    ) {
+        let mut style: Style = Style::from_egui(ui.style());
+        style.tab.tab_body.inner_margin = 4.into();
+        let area: DockArea<'_, Tab> =
+            DockArea::new(&mut self.0).style(style).show_close_buttons(false);
+        let area: DockArea<'_, Tab> =
+            area.show_leaf_collapse_buttons(false).show_leaf_close_all_buttons(false);
+        area.show_inside(ui, &mut Viewer { panels, session, world });
+    }
+
+    /// Brings a panel to the front, and opens it if it was closed.
+    pub fn raise(&mut self, tab: Tab) {
+        match self.0.find_tab(&tab) {
+            Some(path) => _ = self.0.set_active_tab(path),
+            None => self.0.push_to_focused_leaf(tab),
+        }
+    }
+}
+
+impl TabViewer for Viewer<'_> {
+    type Tab = Tab;
+
+    fn id(&mut self, tab: &mut Tab) -> Id {
+        Id::unique(*tab)
+    }
+
+    fn title(&mut self, tab: &mut Tab) -> WidgetText {
+        let is_unsaved: bool =
+            *tab == Tab::Text && self.session.desk.texts.iter().any(|it| !it.is_saved());
+        format!("{tab:?}{}", if is_unsaved { " *" } else { "" }).into()
+    }
+
+    fn on_tab_button(&mut self, tab: &mut Tab, button: &Response) {
+        button.widget_info(|| WidgetInfo::labeled(Role::Tab, true, format!("{tab:?} tab")));
+    }
+
+    fn scroll_bars(&self, tab: &Tab) -> [bool; 2] {
+        [false, matches!(tab, Tab::Inspector | Tab::Stats)]
+    }
+
+    fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
+        let Self { panels, session, world }: &mut Self = self;
+        match tab {
+            Tab::Viewport => panels.viewport.show(ui, session, world),
+            Tab::Hierarchy => panels.hierarchy.show(ui, session, world),
+            Tab::Inspector => inspector::show(ui, session, world),
+            Tab::Assets => panels.assets.show(ui, session),
+            Tab::Settings => panels.settings.show(ui, session, world),
+            Tab::Console => panels.console.show(ui, session, world),
+            Tab::Text => panels.text.show(ui, session),
+            Tab::Textures => panels.textures.show(ui, &panels.viewport.picture, world),
+            Tab::Stats => Stats::show(ui, world),
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! What the form knows of a property, and the properties of materials and shapes.
+
+use crate::document::{Properties, entry};
+use scurry::{Property, PropertyKind};
+use scurry_assets::json::same_name;
+use serde_json::{Value, json};
+use std::ops::RangeInclusive;
+
+const SHAPES: &[&str] =
+    &["box", "sphere", "capsule", "boundingBox", "convexHull", "triangleMesh", "compound"];
+const ANY: f64 = f64::INFINITY;
+
+/// As a [`Property`], which only the engine can make.
+#[derive(Clone)]
+pub struct Field {
+    pub name: String,
+    pub kind: PropertyKind,
+    pub default: Value,
+    pub range: Option<RangeInclusive<f64>>,
+    pub help: String,
+    /// Its own, if it is a struct.
+    pub fields: Vec<Field>,
+}
+
+impl From<&Property> for Field {
+    fn from(Property { name, kind, default, range, help, fields, .. }: &Property) -> Self {
+        let (range, help, fields) =
+            (range.clone(), help.clone(), fields.iter().map(Self::from).collect());
+        Self { range, help, fields, ..Self::new(name, *kind, default.clone()) }
+    }
+}
+
+impl Field {
+    pub fn new(name: &str, kind: PropertyKind, default: Value) -> Self {
+        Self {
+            name: name.into(),
+            kind,
+            default,
+            range: None,
+            help: String::new(),
+            fields: Vec::new(),
+        }
+    }
+
+    /// That of a property of which nothing is known but a value.
+    pub fn like(name: &str, value: &Value) -> Self {
+        let kind: PropertyKind = match value {
+            Value::Bool(_) => PropertyKind::Bool,
+            Value::Number(_) => PropertyKind::Number,
+            Value::String(_) => PropertyKind::Text,
+            Value::Array(items) if items.len() == 3 && items.iter().all(Value::is_number) => {
+                PropertyKind::Vec3
+            }
+            _ => PropertyKind::Other,
+        };
+        Self::new(name, kind, Value::Null)
+    }
+
+    fn number(name: &str, default: impl Into<Value>, range: RangeInclusive<f64>) -> Self {
+        Self { range: Some(range), ..Self::new(name, PropertyKind::Number, default.into()) }
+    }
+}
+
+/// The fields of a resource that is edited in place, given those that it has.
+pub fn of_resource(resource: &str, given: &Properties) -> Option<Vec<Field>> {
+    match resource {
+        "Material" => Some(material()),
+        "Shape" => Some(shape(given)),
+        _ => None,
+    }
+}
+
+fn material() -> Vec<Field> {
+    use PropertyKind::*;
+    let map = |name: &str| Field::new(name, Resource("Texture"), Value::Null);
+    let choice =
+        |name: &str, words: &'static [&str]| Field::new(name, Choice(words), words[0].into());
+    vec![
+        Field::new("diffuse", Color, json!([1.0, 1.0, 1.0])),
+        map("texture"),
+        Field::number("roughness", Value::Null, 0.0..=1.0),
+        Field::number("metalness", 0, 0.0..=1.0),
+        Field::new("emissive", Color, json!([0.0, 0.0, 0.0])),
+        Field::number("emissiveIntensity", 1, 0.0..=ANY),
+        Field::number("opacity", 1, 0.0..=1.0),
+        choice("alphaMode", &["opaque", "mask", "blend"]),
+        Field::number("alphaCutoff", 0.5, 0.0..=1.0),
+        Field::new("doubleSided", Bool, false.into()),
+        Field::new("specular", Color, json!([1.0, 1.0, 1.0])),
+        Field::number("specularity", 64, 1.0..=ANY),
+        Field::number("smoothness", 0.25, 0.0..=1.0),
+        map("normalMap"),
+        Field::new("normalStrength", Number, 1.into()),
+        map("roughnessMap"),
+        map("metalnessMap"),
+        map("occlusionMap"),
+        map("emissiveMap"),
+        map("heightMap"),
+        Field::number("parallax", 0, 0.0..=1.0),
+        Field::new("uvScale", Vec2, json!([1.0, 1.0])),
+        Field::new("uvOffset", Vec2, json!([0.0, 0.0])),
+        choice("textureWrap", &["repeat", "clamp", "mirror"]),
+        choice("textureFilter", &["linear", "nearest"]),
+        Field::new("stochasticTiling", Bool, false.into()),
+        Field::new("shader", Resource("Shader"), Value::Null),
+        Field::new("uniforms", Other, json!({})),
+    ]
+}
+
+/// Only those that the shape's type has a use for.
+fn shape(given: &Properties) -> Vec<Field> {
+    use PropertyKind::*;
+    let spelled: &str = entry(given, "type").and_then(Value::as_str).unwrap_or("box");
+    let kind: &str = SHAPES.iter().find(|it: &&&str| same_name(it, spelled)).unwrap_or(&"box");
+    let size = |name: &str| Field::number(name, 0.5, 1e-3..=1e5);
+    let own: Vec<Field> = match kind {
+        "box" => {
+            vec![Field { kind: Vec3, default: json!([0.5, 0.5, 0.5]), ..size("boxHalfDimensions") }]
+        }
+        "sphere" => vec![size("sphereRadius")],
+        "capsule" => vec![size("capsuleRadius"), size("capsuleHalfHeight")],
+        "compound" => vec![Field::new("shapes", List, json!([]))],
+        _ => vec![Field::new("mesh", Resource("Mesh"), Value::Null)],
+    };
+    let place = ["position", "eulerAngles"].into_iter().filter(|_| kind != "triangleMesh");
+    let place = place.map(|name: &str| Field::new(name, Vec3, json!([0.0, 0.0, 0.0])));
+    std::iter::once(Field::new("type", Choice(SHAPES), "box".into()))
+        .chain(own)
+        .chain(place)
+        .collect()
+}
+
+/// What a shape must be given along with a new type, since it could not be loaded without.
+pub fn shape_needs(given: &Properties, kind: &str, mesh: &str) -> Option<(&'static str, Value)> {
+    let lacks = |keys: &[&str]| keys.iter().all(|key: &&str| entry(given, key).is_none());
+    match kind {
+        "box" | "sphere" | "capsule" => None,
+        "compound" => lacks(&["shapes"]).then(|| ("shapes", json!([{"type": "box"}]))),
+        _ => lacks(&["mesh", "points"]).then(|| ("mesh", mesh.into())),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use scurry::Material;
+    use scurry_assets::json::field_names;
+
+    #[test]
+    fn the_material_fields_are_those_of_the_format_with_its_defaults() {
+        let mut names: Vec<String> =
+            material().into_iter().map(|it| it.name).chain(["version".into()]).collect();
+        let mut wanted: Vec<&str> = field_names::<Material>().unwrap().into();
+        names.sort_unstable();
+        wanted.sort_unstable();
+        assert_eq!(names, wanted);
+        // A material is written without what is default.
+        let defaults: Properties = material().into_iter().map(|it| (it.name, it.default)).collect();
+        let read: Material = serde_json::from_value(defaults.into()).unwrap();
+        assert_eq!(serde_json::to_value(read).unwrap(), json!({}));
+    }
+}

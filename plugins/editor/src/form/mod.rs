@@ -1,0 +1,241 @@
+//! Rows of properties, which the inspector and the settings are made of. A row's widget follows from
+//! its [`Field`] alone, so a new type needs no code here.
+
+mod field;
+mod pickers;
+mod widgets;
+
+pub use field::Field;
+pub use pickers::matches;
+pub use widgets::{AXIS_COLORS, choice};
+
+use crate::action::Action;
+use crate::document::{Key, Properties, assign, entry};
+use crate::journal::describe;
+use crate::session::Session;
+use scurry::{Error, PropertyKind, World};
+use scurry_assets::{FileKind, is_model};
+use scurry_gui::egui::{
+    Align, Button, CollapsingHeader, Id, Label, Layout, Rect, RichText, Ui, UiBuilder, vec2,
+};
+use serde_json::Value;
+
+/// The share of a row that its name takes, and the width of the button at its end.
+const NAME_SHARE: f32 = 0.36;
+const RESET_WIDTH: f32 = 18.0;
+
+/// The seconds for which a refusal shows under its row.
+const REFUSAL_TIME: f64 = 6.0;
+
+pub struct Form<'a> {
+    pub session: &'a mut Session,
+    pub world: &'a mut World,
+    /// The nut that paths start from, if the properties are a nut's.
+    pub holder: Option<Key>,
+}
+
+/// A property's new value. With none, it is to be taken out of the file.
+pub type Edit = Option<Value>;
+
+impl Form<'_> {
+    /// Shows a property, which the file has as `given`, and has `set` make any change to it.
+    pub fn property(
+        &mut self,
+        ui: &mut Ui,
+        field: &Field,
+        given: Option<&Value>,
+        set: impl FnOnce(&mut Self, Edit) -> Result<(), Error>,
+    ) {
+        let (id, now): (Id, f64) =
+            (ui.make_persistent_id(("refusal", &field.name)), ui.input(|it| it.time));
+        if let Some(edit) = self.row(ui, field, given) {
+            let refusal: Option<(String, f64)> =
+                set(self, edit).err().map(|it| (describe(&it), now));
+            ui.data_mut(|data| data.insert_temp(id, refusal));
+        }
+        let refusal: Option<(String, f64)> = ui.data(|data| data.get_temp(id)).flatten();
+        // In a scope of its own, so that the rows below keep their ids, and so their drags.
+        ui.push_id(id, |ui: &mut Ui| {
+            match refusal.filter(|(_, since)| now - since < REFUSAL_TIME) {
+                Some((cause, _)) => {
+                    _ = ui.add(
+                        Label::new(RichText::new(cause).color(ui.visuals().error_fg_color)).wrap(),
+                    )
+                }
+                None => ui.spacing_mut().item_spacing.y = 0.0,
+            }
+        });
+    }
+
+    /// Shows the properties of a .mat or .shape file, to be edited in place.
+    pub fn sheet(&mut self, ui: &mut Ui, path: &str) {
+        let given: Properties = match self.session.sheet(path) {
+            Ok(root) => self.session.tree().properties(root).clone(),
+            Err(error) => {
+                return drop(ui.colored_label(ui.visuals().error_fg_color, error.to_string()));
+            }
+        };
+        let resource: &str =
+            if FileKind::of(path) == FileKind::Shape { "Shape" } else { "Material" };
+        for field in field::of_resource(resource, &given).unwrap_or_default() {
+            self.property(ui, &field, entry(&given, &field.name), |form: &mut Self, edit: Edit| {
+                let mut changes = form.with_needs(&given, &field, edit).into_iter();
+                changes.try_for_each(|(key, value)| {
+                    form.session.set_in_sheet(path, vec![key], value, form.world)
+                })
+            });
+        }
+    }
+
+    fn row(&mut self, ui: &mut Ui, field: &Field, given: Option<&Value>) -> Option<Edit> {
+        let value: &Value = given.unwrap_or(&field.default);
+        let row = |ui: &mut Ui| match field.kind {
+            PropertyKind::Resource(resource) => {
+                let picked = line(ui, field, given, |ui| {
+                    pickers::resource(ui, &field.name, resource, value, self.session)
+                });
+                picked.or(self.resource(ui, resource, value).map(Some))
+            }
+            PropertyKind::Nut if let Some(holder) = self.holder => {
+                line(ui, field, given, |ui: &mut Ui| {
+                    pickers::nut(ui, &field.name, holder, value, self.session)
+                })
+            }
+            _ if !field.fields.is_empty() && (value.is_object() || value.is_null()) => {
+                let header: CollapsingHeader =
+                    CollapsingHeader::new(title(field, given, ui)).id_salt(&field.name);
+                let shown = header.show(ui, |ui: &mut Ui| {
+                    let edit: Option<Value> = self.object(ui, &field.fields, value);
+                    let is_reset: bool = given.is_some() && ui.small_button("Reset all").clicked();
+                    edit.map(Some).or(is_reset.then_some(None))
+                });
+                shown.header_response.on_hover_text(help(field));
+                shown.body_returned.flatten()
+            }
+            _ => line(ui, field, given, |ui: &mut Ui| widgets::plain(ui, field, value).map(Some)),
+        };
+        ui.scope_builder(UiBuilder::new().scope_id(ui.make_persistent_id(&field.name)), row).inner
+    }
+
+    /// Shows what is inside a resource, if it can be edited. Returns the new value of an object.
+    fn resource(&mut self, ui: &mut Ui, resource: &str, value: &Value) -> Option<Value> {
+        let header =
+            |title: &str| CollapsingHeader::new(RichText::new(title).weak()).id_salt("inside");
+        match value {
+            Value::Object(given) => {
+                let fields: Vec<Field> = field::of_resource(resource, given)?;
+                header(resource)
+                    .default_open(true)
+                    .show(ui, |ui| self.object(ui, &fields, value))
+                    .body_returned?
+            }
+            Value::String(path)
+                if matches!(FileKind::of(path), FileKind::Material | FileKind::Shape) =>
+            {
+                header(&format!("Edit the {} file", resource.to_lowercase()))
+                    .show(ui, |ui| self.sheet(ui, path));
+                None
+            }
+            Value::String(path) if matches!(resource, "Script" | "Shader") => {
+                let is_wanted: bool =
+                    ui.link(format!("Edit the {}", resource.to_lowercase())).clicked();
+                self.session
+                    .requests
+                    .extend(is_wanted.then(|| Action::OpenText(path.clone(), None)));
+                None
+            }
+            _ => None,
+        }
+    }
+
+    /// Shows the fields of an object, and returns all of it if one has changed.
+    fn object(&mut self, ui: &mut Ui, fields: &[Field], value: &Value) -> Option<Value> {
+        let mut given: Properties = value.as_object().cloned().unwrap_or_default();
+        let mut changes: Vec<(String, Edit)> = Vec::new();
+        for field in fields {
+            if let Some(edit) = self.row(ui, field, entry(&given, &field.name)) {
+                changes.extend(self.with_needs(&given, field, edit));
+            }
+        }
+        let is_changed: bool = !changes.is_empty();
+        changes.into_iter().for_each(|(key, value)| assign(&mut given, &[key], value));
+        is_changed.then(|| given.into())
+    }
+
+    /// An edit, after any other that must go with it. A shape from a mesh starts with the nut's own.
+    fn with_needs(&self, given: &Properties, field: &Field, edit: Edit) -> Vec<(String, Edit)> {
+        let of_holder = |key: &str| self.session.tree().text_of(self.holder?, key);
+        let mesh: &str = of_holder("mesh")
+            .or(of_holder("prefab").filter(|it| is_model(it)))
+            .unwrap_or("builtin:cube");
+        let is_shape_type: bool =
+            matches!(field.kind, PropertyKind::Choice([.., "triangleMesh", "compound"]));
+        let kind: Option<&str> = edit.as_ref().and_then(Value::as_str).filter(|_| is_shape_type);
+        let needs = kind.and_then(|kind: &str| field::shape_needs(given, kind, mesh));
+        let needs = needs.map(|(key, value): (&str, Value)| (key.into(), Some(value)));
+        needs.into_iter().chain([(field.name.clone(), edit)]).collect()
+    }
+}
+
+/// A name, a widget, and for a value that the file has, a button that takes it out.
+pub fn line(
+    ui: &mut Ui,
+    field: &Field,
+    given: Option<&Value>,
+    widget: impl FnOnce(&mut Ui) -> Option<Edit>,
+) -> Option<Edit> {
+    let (free, height): (Rect, f32) =
+        (ui.available_rect_before_wrap(), ui.spacing().interact_size.y);
+    let right: f32 = free.right().min(ui.clip_rect().right() - 8.0);
+    let row: Rect = Rect::from_min_size(free.min, vec2((right - free.left()).max(120.0), height));
+    let (name, rest): (Rect, Rect) =
+        row.split_left_right_at_x(row.left() + (row.width() * NAME_SHARE).min(220.0));
+    let (middle, end): (Rect, Rect) = rest.split_left_right_at_x(rest.right() - RESET_WIDTH);
+    let mut part = |rect: Rect| {
+        ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Min)))
+    };
+    let [mut left, mut between, mut last]: [Ui; 3] =
+        [name, middle.with_max_x(middle.right() - 2.0), end].map(&mut part);
+    let label: Label =
+        Label::new(title(field, given, ui)).truncate().show_tooltip_when_elided(false);
+    left.horizontal_centered(|ui: &mut Ui| {
+        ui.add(label.selectable(false)).on_hover_text(help(field))
+    });
+    let edit: Option<Edit> = widget(&mut between);
+    let is_reset: bool = given.is_some() && {
+        let button = last.add(Button::new(RichText::new("×").size(16.0).weak()).frame(false));
+        button.on_hover_text("Reset").accessible_name(format!("Reset {}", field.name)).clicked()
+    };
+    ui.advance_cursor_after_rect(row.with_max_y(between.min_rect().bottom().max(row.bottom())));
+    edit.or(is_reset.then_some(None))
+}
+
+/// A field's name in words, which stands out if the file has it.
+fn title(field: &Field, given: Option<&Value>, ui: &Ui) -> RichText {
+    let mut words: String = String::new();
+    let mut was_lower: bool = false;
+    for letter in field.name.chars() {
+        match letter {
+            _ if words.is_empty() => words.extend(letter.to_uppercase()),
+            '_' => words.push(' '),
+            _ if was_lower && letter.is_uppercase() => {
+                words.extend([' '].into_iter().chain(letter.to_lowercase()))
+            }
+            _ => words.push(letter),
+        }
+        was_lower = letter.is_lowercase();
+    }
+    RichText::new(words).color(if given.is_some() {
+        ui.visuals().strong_text_color()
+    } else {
+        ui.visuals().text_color()
+    })
+}
+
+fn help(field: &Field) -> String {
+    if field.help.is_empty() {
+        format!("\"{}\"", field.name)
+    } else {
+        format!("\"{}\": {}", field.name, field.help)
+    }
+}

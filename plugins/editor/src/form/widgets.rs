@@ -1,0 +1,188 @@
+//! The widget for each plain kind of value. Each returns the new value if the user has given one.
+//!
+//! They read values as leniently as the loader does, and never change one by being shown.
+
+use super::Field;
+use crate::document::one_line;
+use crate::placing::{number as tidy_number, tidy};
+use scurry::PropertyKind;
+use scurry::glam::Vec3;
+use scurry_assets::json::{Document, same_name};
+use scurry_gui::egui::{self, Color32, ComboBox, DragValue, Id, Response, TextEdit, Ui, vec2};
+use serde_json::Value;
+
+/// Those of X, Y and Z.
+pub const AXIS_COLORS: [Color32; 3] = [
+    Color32::from_rgb(235, 85, 85),
+    Color32::from_rgb(125, 205, 70),
+    Color32::from_rgb(80, 145, 250),
+];
+
+pub fn plain(ui: &mut Ui, field: &Field, value: &Value) -> Option<Value> {
+    match field.kind {
+        PropertyKind::Bool => flag(ui, &field.name, value),
+        PropertyKind::Integer | PropertyKind::Number => {
+            let mut number: f64 = as_number(value);
+            let response: Response =
+                drag(ui, field, &mut number, ui.available_width(), value.is_null());
+            response.accessible_name(&field.name).changed().then(|| tidy_number(number))
+        }
+        PropertyKind::Text => {
+            let mut text: String = value.as_str().unwrap_or_default().into();
+            let edit: TextEdit<'_> = match text.contains('\n') {
+                true => TextEdit::multiline(&mut text).desired_rows(1),
+                false => TextEdit::singleline(&mut text),
+            };
+            let response: Response = ui.add(edit.desired_width(f32::INFINITY));
+            response.accessible_name(&field.name).changed().then(|| text.into())
+        }
+        PropertyKind::Vec2 => vector(ui, field, value, 2),
+        PropertyKind::Vec3 => vector(ui, field, value, 3),
+        PropertyKind::Color => color(ui, field, value),
+        // A variant with contents is an object.
+        PropertyKind::Choice(words) if !value.is_object() => choice(ui, &field.name, words, value),
+        _ => {
+            match value.as_array().filter(|all| all.len() == 3 && all.iter().all(Value::is_boolean))
+            {
+                Some(flags) => axis_flags(ui, &field.name, flags.clone()),
+                None => json(ui, &field.name, value),
+            }
+        }
+    }
+}
+
+fn as_number(value: &Value) -> f64 {
+    value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).unwrap_or_default()
+}
+
+fn flag(ui: &mut Ui, name: &str, value: &Value) -> Option<Value> {
+    let mut is_on: bool =
+        *value == true || value.as_str().is_some_and(|it| it.eq_ignore_ascii_case("true"));
+    ui.add(egui::Checkbox::without_text(&mut is_on))
+        .accessible_name(name)
+        .changed()
+        .then_some(is_on.into())
+}
+
+fn axis_flags(ui: &mut Ui, name: &str, mut flags: Vec<Value>) -> Option<Value> {
+    let mut is_changed: bool = false;
+    for (value, axis) in flags.iter_mut().zip(["x", "y", "z"]) {
+        ui.weak(axis);
+        if let Some(new) = flag(ui, &format!("{name} {axis}"), value) {
+            (*value, is_changed) = (new, true);
+        }
+    }
+    is_changed.then(|| flags.into())
+}
+
+fn drag(ui: &mut Ui, field: &Field, number: &mut f64, width: f32, is_unset: bool) -> Response {
+    let (least, most): (f64, f64) =
+        field.range.clone().map_or((f64::MIN, f64::MAX), |it| it.into_inner());
+    let is_whole: bool = field.kind == PropertyKind::Integer || field.default[0].is_u64();
+    let is_short: bool = most - least <= 10.0;
+    let (speed, suffix): (f64, &str) = match field.name.as_str() {
+        _ if is_whole => (0.2, ""),
+        "eulerAngles" => (0.5, "°"),
+        _ if is_short => ((most - least) / 200.0, ""),
+        _ => ((number.abs() / 200.0).max(0.02), ""),
+    };
+    let share: f32 = ((*number - least) / (most - least)) as f32;
+    let spell = move |number: f64, _| match format!("{number:.4}")
+        .trim_end_matches('0')
+        .trim_end_matches('.')
+    {
+        _ if is_unset => "unset".into(),
+        "0" | "-0" if number.abs() > 1e-9 => format!("{number:e}"),
+        "-0" => "0".into(),
+        short => String::from(short),
+    };
+    let widget: DragValue<'_> =
+        DragValue::new(number).speed(speed).suffix(suffix).custom_formatter(spell);
+    let widget: DragValue<'_> =
+        widget.range(least..=most).clamp_existing_to_range(false).clip_text(true);
+    let size: egui::Vec2 = vec2(width, ui.spacing().interact_size.y);
+    ui.spacing_mut().interact_size.x = width;
+    let response: Response =
+        ui.add_sized(size, if is_whole { widget.max_decimals(0) } else { widget });
+    if is_short {
+        underline(ui, &response, share.clamp(0.0, 1.0), ui.visuals().selection.bg_fill);
+    }
+    response
+}
+
+fn underline(ui: &Ui, widget: &Response, share: f32, color: Color32) {
+    let rect: egui::Rect = widget.rect.shrink2(vec2(2.0, 0.0));
+    ui.painter().hline(
+        rect.left()..=rect.left() + rect.width() * share,
+        rect.bottom() - 1.0,
+        (2.0, color),
+    );
+}
+
+/// Angles are shown in degrees. A number that is not touched stays exactly as it is.
+fn vector(ui: &mut Ui, field: &Field, value: &Value, count: usize) -> Option<Value> {
+    let unit: f64 = if field.name == "eulerAngles" { 1_f64.to_degrees() } else { 1.0 };
+    let mut items: Vec<Value> = value.as_array().cloned().unwrap_or_default();
+    items.resize(count, 0.into());
+    ui.spacing_mut().item_spacing.x = 2.0;
+    let width: f32 =
+        ((ui.available_width() - 2.0 * (count - 1) as f32) / count as f32).floor().max(16.0);
+    let mut is_changed: bool = false;
+    for ((item, axis), color) in items.iter_mut().zip(["x", "y", "z"]).zip(AXIS_COLORS) {
+        let mut number: f64 = as_number(item) * unit;
+        if unit != 1.0 {
+            number = (number * 100.0).round() / 100.0;
+        }
+        let response: Response = drag(ui, field, &mut number, width, false);
+        underline(ui, &response, 1.0, color.gamma_multiply(0.5));
+        if response.accessible_name(format!("{} {axis}", field.name)).changed() {
+            (*item, is_changed) = (tidy_number((number / unit * 1e7).round() / 1e7), true);
+        }
+    }
+    is_changed.then(|| items.into())
+}
+
+fn color(ui: &mut Ui, field: &Field, value: &Value) -> Option<Value> {
+    let channel = |at: usize| (as_number(&value[at]).clamp(0.0, 1.0) * 255.0).round() as u8;
+    let mut bytes: [u8; 3] = [0, 1, 2].map(channel);
+    ui.spacing_mut().interact_size.x = 28.0;
+    let is_picked: bool =
+        ui.color_edit_button_srgb(&mut bytes).accessible_name(&field.name).changed();
+    let typed: Option<Value> =
+        vector(ui, &Field { range: Some(0.0..=f64::INFINITY), ..field.clone() }, value, 3);
+    is_picked.then(|| tidy(Vec3::from(bytes.map(f32::from)) / 255.0, 3)).or(typed)
+}
+
+pub fn choice(ui: &mut Ui, name: &str, words: &[&str], value: &Value) -> Option<Value> {
+    let now: &str = value.as_str().unwrap_or("unset");
+    let list: ComboBox<'_> =
+        ComboBox::from_id_salt(name).selected_text(now).width(ui.available_width());
+    let shown = list.truncate().height(400.0).show_ui(ui, |ui: &mut Ui| {
+        let clicked =
+            words.iter().filter(|word| ui.selectable_label(same_name(word, now), **word).clicked());
+        clicked.last().map(|word: &&str| Value::from(*word))
+    });
+    shown.response.accessible_name(name);
+    shown.inner.flatten()
+}
+
+/// The value as text. What is typed is kept while it has the focus, and counts whenever it is JSON.
+fn json(ui: &mut Ui, name: &str, value: &Value) -> Option<Value> {
+    let id: Id = ui.make_persistent_id(name);
+    let draft: Option<String> =
+        ui.memory(|it| it.has_focus(id).then(|| it.data.get_temp(id)).flatten());
+    let mut text: String =
+        draft.unwrap_or_else(|| if value.is_null() { String::new() } else { one_line(value) });
+    let color: Option<Color32> =
+        (!text.is_empty() && parse(&text).is_none()).then(|| ui.visuals().error_fg_color);
+    let edit: TextEdit<'_> = TextEdit::multiline(&mut text).id(id).font(egui::TextStyle::Monospace);
+    let edit: TextEdit<'_> = edit.desired_rows(1).desired_width(f32::INFINITY).hint_text("JSON");
+    let is_changed: bool = ui.add(edit.text_color_opt(color)).accessible_name(name).changed();
+    let new: Option<Value> = is_changed.then(|| parse(&text)).flatten();
+    ui.data_mut(|data| data.insert_temp(id, text));
+    new
+}
+
+fn parse(text: &str) -> Option<Value> {
+    serde_json::from_str(&Document::parse("", text.as_bytes()).ok()?.root().to_text()).ok()
+}

@@ -1,0 +1,201 @@
+//! The menus, the shortcuts and the bars above and below the panels. They only ask for actions.
+
+use crate::action::{Action, Tab, shortcuts};
+use crate::document::Key;
+use crate::journal::Message;
+use crate::panels::console;
+use crate::recipes::{NEW_FILES, common_nuts, nut_of};
+use crate::session::{Dragged, Session};
+use crate::viewport::Viewport;
+use scurry::{TypeInfo, World};
+use scurry_gui::egui::text::{CCursor, CCursorRange};
+use scurry_gui::egui::{
+    self, Align2, Button, DragAndDrop, Id, Label, MenuBar, RichText, ScrollArea, Sense, TextEdit,
+    Ui, vec2,
+};
+use std::ops::Range;
+
+pub fn bar(ui: &mut Ui, session: &mut Session, world: &World) {
+    MenuBar::new().ui(ui, |ui: &mut Ui| {
+        ui.menu_button("File", |ui: &mut Ui| file(ui, session, world));
+        ui.menu_button("Edit", |ui: &mut Ui| {
+            let labels = session
+                .desk
+                .document
+                .labels()
+                .map(|label: Option<&str>| label.map(str::to_lowercase));
+            for ((verb, action), label) in
+                [("Undo", Action::Undo), ("Redo", Action::Redo)].into_iter().zip(labels)
+            {
+                let words: String =
+                    label.as_ref().map_or(verb.into(), |label: &String| format!("{verb} {label}"));
+                ui.add_enabled_ui(label.is_some(), |ui: &mut Ui| {
+                    item(ui, &words, action, session, world)
+                });
+            }
+            ui.separator();
+            edits(ui, session, world);
+            item(ui, "Select all", Action::SelectAll, session, world);
+        });
+        ui.menu_button("Window", |ui: &mut Ui| {
+            Tab::ALL.into_iter().for_each(|tab: Tab| {
+                item(ui, &format!("{tab:?}"), Action::Show(tab), session, world)
+            });
+            ui.separator();
+            item(ui, "Reset layout", Action::ResetLayout, session, world);
+        });
+        ui.add_space((ui.max_rect().center().x - 130.0 - ui.cursor().left()).max(0.0));
+        transport(ui, session, world);
+    });
+}
+
+fn file(ui: &mut Ui, session: &mut Session, world: &World) {
+    item(ui, "New scene", Action::NewScene, session, world);
+    item(ui, "Open scene…", Action::ChooseScene, session, world);
+    ui.menu_button("New file", |ui: &mut Ui| new_files(ui, session));
+    ui.separator();
+    item(ui, "Save", Action::Save, session, world);
+    item(ui, "Save scene as…", Action::SaveAs, session, world);
+    if let Some(path) = session.desk.scene_path() {
+        item(ui, "Delete scene…", Action::DeleteFile(path.into()), session, world);
+    }
+    ui.separator();
+    item(ui, "Quit", Action::Quit, session, world);
+}
+
+fn transport(ui: &mut Ui, session: &mut Session, world: &World) {
+    ui.visuals_mut().widgets.inactive.weak_bg_fill = egui::Color32::from_gray(55);
+    let (is_playing, is_paused): (bool, bool) = (!world.is_host(), world.time().is_paused());
+    for (name, action, is_on) in [
+        (if is_playing { "Stop" } else { "Play" }, Action::Play, is_playing),
+        ("Pause", Action::Pause, is_playing && is_paused),
+        ("Step", Action::Step, false),
+        ("Restart", Action::Restart, false),
+    ] {
+        let button: Button<'_> =
+            Button::new(name).selected(is_on).sense(Sense::CLICK).min_size(vec2(56.0, 0.0));
+        let response = ui.add_enabled(is_playing || action == Action::Play, button);
+        session
+            .requests
+            .extend(response.on_hover_text(keys_of(&action, ui)).clicked().then_some(action));
+    }
+}
+
+/// The menu of a row of the hierarchy.
+pub fn of_nut(ui: &mut Ui, nut: Key, session: &mut Session, world: &World) {
+    ui.menu_button("Add child", |ui: &mut Ui| create(ui, Some(nut), session, world));
+    ui.separator();
+    edits(ui, session, world);
+}
+
+fn edits(ui: &mut Ui, session: &mut Session, world: &World) {
+    use Action::*;
+    for action in [Cut, Copy, Paste, Duplicate, Rename, Delete, Focus] {
+        item(ui, &format!("{action:?}"), action, session, world);
+    }
+    item(ui, "Move to the view", MoveToView, session, world);
+    item(ui, "Export as prefab…", ExportPrefab, session, world);
+}
+
+/// The nuts that can be made.
+pub fn create(ui: &mut Ui, parent: Option<Key>, session: &mut Session, world: &World) {
+    let mut offer = |ui: &mut Ui, nut: serde_json::Value| {
+        let is_wanted: bool = ui.button(nut["name"].as_str().unwrap_or_default()).clicked();
+        session.requests.extend(is_wanted.then(|| Action::Create(nut.to_string(), parent)));
+    };
+    common_nuts().into_iter().for_each(|nut| offer(ui, nut));
+    ui.separator();
+    ui.menu_button("By type", |ui: &mut Ui| {
+        ScrollArea::vertical()
+            .show(ui, |ui| world.types().for_each(|info: &TypeInfo| offer(ui, nut_of(info))));
+    });
+}
+
+pub fn new_files(ui: &mut Ui, session: &mut Session) {
+    let wanted = NEW_FILES.into_iter().filter(|(name, ..)| ui.button(format!("{name}…")).clicked());
+    session.requests.extend(wanted.map(|(_, ending, _)| Action::NewFile(ending)));
+}
+
+fn item(ui: &mut Ui, words: &str, action: Action, session: &mut Session, world: &World) {
+    let is_possible: bool = (world.is_host() || action.works_in_play())
+        && (session.selection.primary().is_some() || !action.needs_selection())
+        && (session.clipboard.is_some() || action != Action::Paste);
+    let button: Button<'_> = Button::new(words).shortcut_text(keys_of(&action, ui));
+    session.requests.extend(
+        ui.add_enabled(is_possible, button).accessible_name(words).clicked().then_some(action),
+    );
+}
+
+fn keys_of(action: &Action, ui: &Ui) -> String {
+    let shortcut = shortcuts().into_iter().find(|(known, _)| known == action);
+    shortcut.map(|(_, keys)| ui.format_shortcut(&keys)).unwrap_or_default()
+}
+
+/// Takes the shortcuts that were pressed, in the order they were.
+pub fn listen(ui: &Ui, session: &mut Session) {
+    let is_busy: bool =
+        ui.text_edit_focused() || Viewport::is_flying(ui) || ui.dragged_id().is_some();
+    let known = Vec::from_iter(
+        shortcuts().into_iter().filter(|(action, _)| !is_busy || action.works_while_typing()),
+    );
+    ui.input(|input: &egui::InputState| {
+        for event in &input.events {
+            let egui::Event::Key { key, pressed: true, modifiers, .. } = event else { continue };
+            let found = known
+                .iter()
+                .find(|(_, it)| it.logical_key == *key && modifiers.matches_exact(it.modifiers));
+            session.requests.extend(found.map(|(action, _)| action.clone()));
+        }
+    });
+}
+
+/// The files that have changed under unsaved edits, or else the latest message.
+pub fn status(ui: &mut Ui, session: &mut Session) {
+    ui.horizontal(|ui: &mut Ui| {
+        let mark: &str = if session.desk.unsaved(true).is_empty() { "" } else { " *" };
+        ui.strong(format!("{}{mark}", session.desk.scene_title()));
+        ui.separator();
+        let changed: Option<String> = session.desk.changed_on_disk().next().map(String::from);
+        let latest: Option<Message> = session.journal.read().messages.back().cloned();
+        if let Some(path) = changed {
+            ui.colored_label(ui.visuals().warn_fg_color, format!("{path} has changed on disk."));
+            if ui.button("Reload").clicked() {
+                session.desk.reload(&path).iter().for_each(|error| session.journal.report(error));
+            }
+        } else if let Some(Message { level, text, .. }) = latest {
+            let words: RichText =
+                RichText::new(text.replace('\n', "  ")).color(console::color(level, ui));
+            let label = ui.add(Label::new(words).truncate().selectable(false).sense(Sense::CLICK));
+            session.requests.extend(label.clicked().then_some(Action::Show(Tab::Console)));
+        }
+    });
+}
+
+/// Names what is being dragged, beside the pointer.
+pub fn name_dragged(ui: &Ui, session: &Session) {
+    let Some((dragged, at)) = DragAndDrop::payload::<Dragged>(ui.ctx()).zip(ui.pointer_hover_pos())
+    else {
+        return;
+    };
+    let words: String = match &*dragged {
+        Dragged::File(path) => path.rsplit('/').next().unwrap_or(path).into(),
+        Dragged::Nuts(nuts) if nuts.len() == 1 => session.tree().name(nuts[0]).into(),
+        Dragged::Nuts(nuts) => format!("{} nuts", nuts.len()),
+    };
+    let area =
+        egui::Area::new(Id::unique("dragged")).order(egui::Order::Tooltip).interactable(false);
+    area.pivot(Align2::LEFT_TOP).fixed_pos(at + vec2(14.0, 10.0)).show(ui.ctx(), |ui: &mut Ui| {
+        egui::Frame::popup(ui.style()).show(ui, |ui: &mut Ui| ui.add(Label::new(words).extend()));
+    });
+}
+
+/// Gives a text field the focus, with these letters selected so that typing replaces them.
+pub fn focus_all(ui: &Ui, field: Id, letters: Range<usize>) {
+    let mut state = TextEdit::load_state(ui.ctx(), field).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(
+        CCursor::new(letters.start),
+        CCursor::new(letters.end),
+    )));
+    TextEdit::store_state(ui.ctx(), field, state);
+    ui.memory_mut(|memory| memory.request_focus(field));
+}

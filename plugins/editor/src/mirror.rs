@@ -1,0 +1,353 @@
+//! The scene as live nuts in the editor's world, which the real renderer draws.
+//!
+//! The document is the truth, and nothing is ever read back from here into it. The engine's own
+//! loader makes the nuts from the document's text, so they are what the game would get.
+
+use crate::document::{Body, Change, Document, Key, Properties, Tree, entry};
+use crate::journal::describe;
+use rustc_hash::{FxHashMap, FxHashSet};
+use scurry::{Error, ErrorKind, NutId, NutRef, World};
+use scurry_assets::json::same_name;
+use serde_json::Value;
+use std::sync::Arc;
+
+/// The keys that decide what a nut is made of. When one changes, the nut is made again.
+const STRUCTURE: [&str; 6] = ["type", "prefab", "overrides", "extensions", "$shared", "script"];
+
+/// Below so many ancestors that could not be made whole, nuts are made one by one. Trying each
+/// subtree of a long chain would take its square.
+const MOST_TRIES: u32 = 8;
+
+/// Order shows only among widgets and environments, and keeping it costs a move for each sibling.
+const MOST_ORDERED: usize = 1024;
+
+#[derive(Default)]
+pub struct Mirror {
+    shown: FxHashMap<Key, Shown>,
+    keys: FxHashMap<NutId, Key>,
+    root: Option<NutId>,
+}
+
+struct Shown {
+    id: NutId,
+    /// What it was made from.
+    body: Arc<Body>,
+    /// Why it could not be made, if an empty nut stands in for it.
+    fault: Option<String>,
+}
+
+impl Mirror {
+    pub fn id(&self, nut: Key) -> Option<NutId> {
+        self.shown.get(&nut).map(|shown: &Shown| shown.id)
+    }
+
+    pub fn nut<'w>(&self, nut: Key, world: &'w World) -> Option<NutRef<'w>> {
+        world.nut(self.id(nut).filter(|_| world.is_host())?)
+    }
+
+    pub fn fault(&self, nut: Key) -> Option<&str> {
+        self.shown.get(&nut)?.fault.as_deref()
+    }
+
+    /// The nut of the document that a live one is, or came with as a part of its prefab.
+    pub fn owner(&self, nut: NutRef<'_>) -> Option<Key> {
+        let mut lineage = std::iter::successors(Some(nut), |below: &NutRef<'_>| below.parent());
+        lineage.find_map(|nut: NutRef<'_>| self.keys.get(&nut.id()).copied())
+    }
+
+    /// Removes every nut, so that the next call to [`follow`](Self::follow) makes them all.
+    pub fn clear(&mut self, world: &mut World) {
+        std::mem::take(self).root.into_iter().for_each(|root: NutId| world.edit(root).destroy());
+    }
+
+    /// Brings the world up to date, at a cost that follows what has changed.
+    pub fn follow(&mut self, document: &Document, changes: &[Change], world: &mut World) {
+        let (tree, mut parents): (&Tree, Vec<Key>) = (document.tree(), Vec::new());
+        let mut seen: FxHashSet<Change> = FxHashSet::default();
+        for &change in changes.iter().filter(|change: &&Change| seen.insert(**change)) {
+            match change {
+                Change::Children(parent) => {
+                    self.prune(tree, parent, world);
+                    parents.push(parent);
+                }
+                Change::Properties(nut) if self.patch(tree, nut, world) => {}
+                Change::Properties(nut) => {
+                    self.remove(nut, world);
+                    parents.extend(tree.parent(nut));
+                }
+            }
+        }
+        if self.id(document.root()).is_none() {
+            self.build(document, document.root(), NutId::ROOT, world);
+            self.root = self.id(document.root());
+        }
+        parents.sort_unstable();
+        parents.dedup();
+        parents.into_iter().for_each(|parent: Key| self.fill(document, parent, world));
+    }
+
+    /// Sets what differs on the live nut. False if it has to be made again.
+    fn patch(&mut self, tree: &Tree, nut: Key, world: &mut World) -> bool {
+        let Some(Shown { id, body, fault }) = self.shown.get_mut(&nut) else { return true };
+        let before: Arc<Body> = std::mem::replace(body, Arc::clone(tree.body(nut)));
+        let is_prefab: bool = tree.get(nut, &["prefab"]).is_some();
+        let mut set = |name: &str, value: Option<&Value>| -> bool {
+            if same_name(name, "name") {
+                return value
+                    .and_then(Value::as_str)
+                    .map(|it| world.edit(*id).set_name(it))
+                    .is_some();
+            }
+            // What a prefab says in place of a value that is taken away, only the loader knows.
+            let is_harmless = |error: Error| error.kind() == ErrorKind::UnknownProperty;
+            (value.is_some() || !is_prefab)
+                && (world.set_property(*id, name, value.cloned().unwrap_or_default()))
+                    .map_or_else(is_harmless, |(): ()| true)
+        };
+        fault.is_none()
+            && differences(&before.properties, tree.properties(nut)).all(|(key, former, value)| {
+                match (same_name(key, "components"), former, value) {
+                    (true, Some(Value::Object(former)), Some(Value::Object(components))) => {
+                        former.keys().eq(components.keys())
+                            && differences(former, components)
+                                .all(|it| patch_component(it, &mut set))
+                    }
+                    (true, ..) => false,
+                    _ => !STRUCTURE.iter().any(|it: &&str| same_name(it, key)) && set(key, value),
+                }
+            })
+    }
+
+    /// Removes the children that a nut no longer has.
+    fn prune(&mut self, tree: &Tree, parent: Key, world: &mut World) {
+        let children = self.nut(parent, world).into_iter().flat_map(NutRef::children);
+        let own = children.filter_map(|child: NutRef<'_>| self.keys.get(&child.id()).copied());
+        let gone: Vec<Key> =
+            own.filter(|&child: &Key| tree.parent(child) != Some(parent)).collect();
+        gone.into_iter().for_each(|child: Key| self.remove(child, world));
+    }
+
+    fn remove(&mut self, nut: Key, world: &mut World) {
+        let Some(top) = self.nut(nut, world) else { return };
+        let (id, mut due): (NutId, Vec<NutRef<'_>>) = (top.id(), vec![top]);
+        while let Some(nut) = due.pop() {
+            self.keys.remove(&nut.id()).and_then(|key: Key| self.shown.remove(&key));
+            due.extend(nut.children());
+        }
+        world.edit(id).destroy();
+    }
+
+    /// Makes the children that a nut lacks, and puts all in order.
+    fn fill(&mut self, document: &Document, parent: Key, world: &mut World) {
+        let Some(above) = self.id(parent) else { return };
+        let children: &[Key] = document.tree().children(parent);
+        for &child in children {
+            match self.id(child) {
+                None => self.build(document, child, above, world),
+                Some(id) if children.len() <= MOST_ORDERED => _ = world.edit(id).reparent(above),
+                Some(_) => {}
+            }
+        }
+    }
+
+    /// Makes a subtree. Where that fails, it makes all that it can around the nuts at fault.
+    fn build(&mut self, document: &Document, top: Key, parent: NutId, world: &mut World) {
+        let tree: &Tree = document.tree();
+        let mut due: Vec<(Key, NutId, u32)> = vec![(top, parent, 0)];
+        while let Some((nut, parent, tries)) = due.pop() {
+            let properties: Properties = standing_alone(document, nut);
+            let mut make = |properties: &Properties, is_whole: bool| -> Result<NutId, Error> {
+                let text: String = tree.text_with(nut, properties, is_whole);
+                world.instantiate_text(&text).map(|nuts| world.attach(parent, nuts).id())
+            };
+            if let Some(Ok(id)) = (tries < MOST_TRIES).then(|| make(&properties, true)) {
+                self.pair(tree, nut, id, world);
+                continue;
+            }
+            let (id, fault): (NutId, Option<Error>) = match make(&properties, false) {
+                Ok(id) => (id, None),
+                Err(fault) => {
+                    let placed: Result<NutId, Error> = make(&stand_in(tree, nut, true), false);
+                    let made = placed.or_else(|_| make(&stand_in(tree, nut, false), false));
+                    (made.unwrap_or(NutId::NONE), Some(fault))
+                }
+            };
+            self.note(tree, nut, id, fault.as_ref().map(describe));
+            fault.into_iter().for_each(|fault: Error| world.report(fault));
+            due.extend(tree.children(nut).iter().rev().map(|&child: &Key| (child, id, tries + 1)));
+        }
+    }
+
+    /// Notes which live nut each one of a subtree is. A prefab's own children come first.
+    fn pair(&mut self, tree: &Tree, top: Key, id: NutId, world: &World) {
+        let mut due: Vec<(Key, NutRef<'_>)> = Vec::from_iter(world.nut(id).map(|live| (top, live)));
+        while let Some((nut, live)) = due.pop() {
+            self.note(tree, nut, live.id(), None);
+            if !tree.children(nut).is_empty() {
+                let children: Vec<NutRef<'_>> = live.children().collect();
+                due.extend(
+                    tree.children(nut).iter().copied().rev().zip(children.into_iter().rev()),
+                );
+            }
+        }
+    }
+
+    fn note(&mut self, tree: &Tree, nut: Key, id: NutId, fault: Option<String>) {
+        self.keys.insert(id, nut);
+        self.shown.insert(nut, Shown { id, body: Arc::clone(tree.body(nut)), fault });
+    }
+}
+
+/// A key, with its values before and after.
+pub type Difference<'p> = (&'p str, Option<&'p Value>, Option<&'p Value>);
+
+/// The keys whose values are not the same. Those that are gone come first.
+pub fn differences<'p>(
+    before: &'p Properties,
+    after: &'p Properties,
+) -> impl Iterator<Item = Difference<'p>> {
+    let keys = before.keys().filter(|key: &&String| !after.contains_key(*key)).chain(after.keys());
+    let value = |of: &'p Properties, key: &str| of.get(key).filter(|it: &&Value| !it.is_null());
+    keys.map(move |key: &String| (key.as_str(), value(before, key), value(after, key)))
+        .filter(|(_, before, after)| before != after)
+}
+
+fn patch_component(
+    (name, before, after): Difference<'_>,
+    set: &mut impl FnMut(&str, Option<&Value>) -> bool,
+) -> bool {
+    let (Some(Value::Object(before)), Some(Value::Object(after))) = (before, after) else {
+        return false;
+    };
+    differences(before, after).all(|(key, _, value)| set(&format!("{name}.{key}"), value))
+}
+
+/// A nut's properties, with the scene's shared resources, for a text of which it is the root.
+pub fn standing_alone(document: &Document, nut: Key) -> Properties {
+    let mut properties: Properties = document.tree().properties(nut).clone();
+    if let Some(shared) =
+        document.tree().get(document.root(), &["$shared"]).filter(|_| nut != document.root())
+    {
+        properties.insert("$shared".into(), shared.clone());
+    }
+    properties
+}
+
+fn stand_in(tree: &Tree, nut: Key, is_placed: bool) -> Properties {
+    let given = |key: &str| Some((key.into(), entry(tree.properties(nut), key)?.clone()));
+    let place =
+        ["position", "eulerAngles", "scale"].into_iter().filter(|_| is_placed).filter_map(given);
+    [("type".into(), "WorldNut".into()), ("name".into(), tree.name(nut).into())]
+        .into_iter()
+        .chain(place)
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::document::{Command, FileId, Place};
+    use fastrand::Rng;
+    use scurry::App;
+    use serde_json::json;
+
+    fn any_command(rng: &mut Rng, nuts: &[Key]) -> Command {
+        let nut = |rng: &mut Rng| nuts[rng.usize(..nuts.len())];
+        let place = Place { parent: nut(rng), index: rng.usize(..3) };
+        let settings = [
+            ("name", json!("Other")),
+            ("position", json!([rng.u8(..), 0, 1])),
+            ("type", json!("LightNut")),
+            ("intensity", json!(rng.u8(..))),
+            ("keepRunning", json!(true)),
+            ("components.CameraNut.fov", json!(rng.u8(1..100))),
+            ("components.CameraNut", json!({})),
+        ];
+        let new = [
+            json!({"type": "WorldNut", "name": "New", "children": [{"prefab": "lamp.nut"}]}),
+            json!({"prefab": "lamp.nut"}),
+        ];
+        match rng.u8(..10) {
+            0..5 => {
+                let (address, value) = rng.choice(settings).unwrap();
+                let is_kept = rng.bool() || ["name", "type"].contains(&address);
+                Command::Set {
+                    nut: nut(rng),
+                    address: address.split('.').map(String::from).collect(),
+                    value: is_kept.then_some(value),
+                }
+            }
+            5 => Command::Insert { place, text: rng.choice(new).unwrap().to_string() },
+            6 => Command::Duplicate(vec![nut(rng)]),
+            7 => Command::Remove(vec![nut(rng)]),
+            _ => Command::Move(vec![nut(rng), nut(rng)], place),
+        }
+    }
+
+    /// Each nut's path, type, place and some properties, in tree order.
+    fn summary(top: NutId, world: &World) -> Vec<String> {
+        let (mut due, mut lines) = (vec![world.nut(top).unwrap()], Vec::new());
+        while let Some(nut) = due.pop() {
+            let values =
+                ["intensity", "CameraNut.fov"].map(|name| world.property(nut.id(), name).ok());
+            lines.push(format!(
+                "{} {} {} {values:?}",
+                nut.path(),
+                nut.type_info().name(),
+                nut.global_position()
+            ));
+            due.extend(nut.children());
+        }
+        lines
+    }
+
+    #[test]
+    fn after_any_edits_the_world_is_what_loading_the_document_gives() {
+        let dir = tempfile::tempdir().unwrap();
+        let options = r#"{"Window Name": "", "Window Size": [8, 8], "On Load Nut": "-", "Background Color": [0, 0, 0], "Target FPS": 60}"#;
+        let lamp = r#"{"type": "LightNut", "name": "Lamp", "intensity": 3, "position": [0, 2, 0], "children": [{"type": "Nut", "name": "Bulb"}]}"#;
+        [("options.json", options), ("lamp.nut", lamp)]
+            .iter()
+            .for_each(|(name, text)| std::fs::write(dir.path().join(name), text).unwrap());
+        let mut engine = App::new()
+            .project(dir.path())
+            .workers(1)
+            .host("tool", "--tool", "")
+            .args(["--tool"])
+            .build()
+            .unwrap();
+        for seed in 0..40 {
+            let (mut rng, mut mirror) = (Rng::with_seed(seed), Mirror::default());
+            let mut document = Document::new(
+                "",
+                br#"{"type": "WorldNut", "name": "Top", "children": [{"prefab": "lamp.nut"}]}"#,
+            )
+            .unwrap();
+            for _ in 0..25 {
+                for _ in 0..rng.usize(1..4) {
+                    let nuts: Vec<Key> = document.tree().subtree(document.root()).collect();
+                    match rng.u8(..6) {
+                        0 => document.undo(),
+                        1 => document.redo(),
+                        _ => drop(document.apply("", any_command(&mut rng, &nuts))),
+                    }
+                    document.seal();
+                }
+                let changes = document.take_changes();
+                engine.edit(|world| mirror.follow(&document, &changes, world));
+                let text = document.text(FileId::SCENE);
+                let loaded = engine.edit(|world| {
+                    world.attach(NutId::ROOT, world.instantiate_text(&text).unwrap()).id()
+                });
+                assert_eq!(
+                    summary(mirror.root.unwrap(), engine.world()),
+                    summary(loaded, engine.world()),
+                    "seed {seed}"
+                );
+                engine.edit(|world| world.edit(loaded).destroy());
+            }
+            engine.edit(|world| mirror.clear(world));
+            assert_eq!(engine.world().nut_count(), 0);
+        }
+    }
+}

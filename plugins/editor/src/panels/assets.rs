@@ -1,0 +1,92 @@
+//! The project's files, to open and to drag into the scene.
+
+use super::search_field;
+use crate::action::Action;
+use crate::desk::is_script;
+use crate::form::matches;
+use crate::menus;
+use crate::session::{Dragged, Session};
+use scurry_assets::FileKind;
+use scurry_gui::egui::{Button, Color32, Response, RichText, ScrollArea, Sense, Ui, vec2};
+use std::ops::Range;
+
+#[derive(Default)]
+pub struct Assets {
+    search: String,
+}
+
+impl Assets {
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
+        ui.horizontal(|ui: &mut Ui| {
+            ui.menu_button("New", |ui: &mut Ui| menus::new_files(ui, session));
+            if ui.button("Refresh").clicked() {
+                session.list_files();
+            }
+            search_field(ui, &mut self.search, "Search files");
+        });
+        let found: Vec<usize> = (0..session.files.len())
+            .filter(|&at| matches(&session.files[at], &self.search))
+            .collect();
+        ui.spacing_mut().item_spacing.y = 1.0;
+        let height: f32 = ui.spacing().interact_size.y;
+        ScrollArea::vertical().auto_shrink(false).show_rows(
+            ui,
+            height,
+            found.len(),
+            |ui, rows: Range<usize>| {
+                for path in Vec::from_iter(rows.map(|row: usize| session.files[found[row]].clone()))
+                {
+                    row(ui, &path, session);
+                }
+            },
+        );
+    }
+}
+
+fn row(ui: &mut Ui, path: &str, session: &mut Session) {
+    let (kind, shown): (FileKind, &str) = (FileKind::of(path), path.trim_start_matches("./"));
+    let (folder, name): (&str, &str) = shown.rsplit_once('/').unwrap_or(("", shown));
+    let is_chosen: bool =
+        session.selection.primary().is_none() && session.chosen_sheet.as_deref() == Some(path);
+    let words =
+        (RichText::new(name).color(color(kind, path)), RichText::new(folder).small().weak());
+    let button: Button<'_> =
+        Button::selectable(is_chosen, words).truncate().sense(Sense::CLICK | Sense::DRAG);
+    let response: Response = ui
+        .add(button.right_text("").min_size(vec2(ui.available_width(), 0.0)))
+        .accessible_name(shown);
+    response.dnd_set_drag_payload(Dragged::File(path.into()));
+    if response.clicked() && matches!(kind, FileKind::Material | FileKind::Shape) {
+        session.selection.set([]);
+        session.chosen_sheet = Some(path.into());
+    }
+    let text = || ("Edit as text", Action::OpenText(path.into(), None));
+    let offers: Vec<(&str, Action)> = match kind {
+        FileKind::Scene => vec![
+            ("Open", Action::OpenScene(path.into())),
+            ("Place", Action::Place(path.into())),
+            text(),
+        ],
+        FileKind::Model => vec![("Place", Action::Place(path.into()))],
+        FileKind::Texture => vec![("Inspect", Action::InspectTexture(path.into()))],
+        _ => vec![text()],
+    };
+    session.requests.extend(response.double_clicked().then(|| offers[0].1.clone()));
+    response.context_menu(|ui: &mut Ui| {
+        let all = offers.into_iter().chain([("Delete…", Action::DeleteFile(path.into()))]);
+        session
+            .requests
+            .extend(all.filter(|(words, _)| ui.button(*words).clicked()).map(|(_, action)| action));
+    });
+}
+
+fn color(kind: FileKind, path: &str) -> Color32 {
+    match kind {
+        FileKind::Scene => Color32::from_rgb(130, 185, 255),
+        FileKind::Model => Color32::from_rgb(140, 215, 190),
+        FileKind::Material | FileKind::Shape => Color32::from_rgb(235, 185, 120),
+        FileKind::Texture => Color32::from_rgb(215, 160, 225),
+        _ if is_script(path) || path.ends_with(".wgsl") => Color32::from_rgb(225, 215, 130),
+        _ => Color32::from_gray(170),
+    }
+}

@@ -1,0 +1,285 @@
+//! The scene as a tree, to select, rename and rearrange.
+
+use super::outline::{Outline, Row, kind};
+use super::search_field;
+use crate::action::Action;
+use crate::document::{Command, Key, Place};
+use crate::menus;
+use crate::session::{Dragged, Session};
+use scurry::World;
+use scurry_assets::FileKind;
+use scurry_gui::egui::{
+    self, Align2, Color32, FontId, Id, Modifiers, Painter, Pos2, Rect, Response, ScrollArea, Sense,
+    Shape, StrokeKind, TextEdit, TextStyle, Ui, WidgetInfo, accesskit::Role, pos2, vec2,
+};
+use std::ops::Range;
+use std::sync::Arc;
+
+const ROW_HEIGHT: f32 = 20.0;
+const INDENT: f32 = 14.0;
+const PREFAB_COLOR: Color32 = Color32::from_rgb(130, 185, 255);
+
+#[derive(Default)]
+pub struct Hierarchy {
+    outline: Outline,
+    search: String,
+    /// The nut whose name is being typed, that name, and whether its field has had the focus.
+    renaming: Option<(Key, String, bool)>,
+    /// The selected nut that was last brought into view, and its parent then.
+    revealed: Option<(Key, Option<Key>)>,
+    /// Where a range that is selected with Shift starts.
+    anchor: Option<Key>,
+    /// The rows that were in view in the last frame.
+    in_view: Range<usize>,
+}
+
+impl Hierarchy {
+    pub fn rename(&mut self, session: &Session) {
+        self.renaming =
+            session.selection.primary().map(|nut| (nut, session.tree().name(nut).into(), false));
+        self.revealed = None;
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, world: &mut World) {
+        ui.horizontal(|ui: &mut Ui| {
+            ui.add_enabled_ui(world.is_host(), |ui| {
+                ui.menu_button("Add", |ui| menus::create(ui, None, session, world))
+            });
+            search_field(ui, &mut self.search, "Search nuts");
+        });
+        if world.is_host() && ui.memory(|it| it.focused().is_none()) {
+            self.follow_keys(ui, session);
+        }
+        let selected =
+            session.selection.primary().map(|nut: Key| (nut, session.tree().parent(nut)));
+        let is_new: bool = std::mem::replace(&mut self.revealed, selected) != selected;
+        let unseen: Option<Key> = session.selection.primary().filter(|_| is_new);
+        for above in unseen.into_iter().flat_map(|nut: Key| session.tree().lineage(nut).skip(1)) {
+            self.outline.set_unfolded(above, true);
+        }
+        self.outline.refresh(&session.desk.document, session.outline, &self.search);
+
+        let mut area: ScrollArea = ScrollArea::vertical().auto_shrink(false);
+        if let Some(at) = unseen
+            .and_then(|nut| self.outline.position(nut))
+            .filter(|at| !self.in_view.contains(at))
+        {
+            area = area.vertical_scroll_offset(
+                (at as f32 * ROW_HEIGHT - ui.available_height() / 2.0).max(0.0),
+            );
+        }
+        let empty: Response = ui.interact(
+            ui.available_rect_before_wrap(),
+            ui.make_persistent_id("empty"),
+            Sense::CLICK,
+        );
+        ui.spacing_mut().item_spacing.y = 0.0;
+        area.show_rows(
+            ui,
+            ROW_HEIGHT,
+            self.outline.rows.len(),
+            |ui: &mut Ui, rows: Range<usize>| {
+                self.in_view =
+                    rows.start..rows.start + (ui.clip_rect().height() / ROW_HEIGHT) as usize;
+                rows.for_each(|at: usize| self.row(ui, at, session, world));
+            },
+        );
+        if empty.clicked() {
+            session.selection.set([]);
+        }
+        if let Some(dragged) = empty.dnd_release_payload::<Dragged>().filter(|_| world.is_host()) {
+            let root: Key = session.desk.document.root();
+            receive(&dragged, root, Place::under(root), session, world);
+        }
+    }
+
+    /// The arrows move through the rows, and fold them.
+    fn follow_keys(&mut self, ui: &Ui, session: &mut Session) {
+        use egui::Key::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp};
+        let pressed = [ArrowUp, ArrowDown, ArrowLeft, ArrowRight]
+            .into_iter()
+            .find(|&key| ui.input(|it| it.key_pressed(key)));
+        let Some((key, nut)) = pressed.zip(session.selection.primary()) else { return };
+        let neighbour = |step: isize| {
+            Some(self.outline.rows.get(self.outline.position(nut)?.checked_add_signed(step)?)?.nut)
+        };
+        let next: Option<Key> = match key {
+            ArrowUp => neighbour(-1),
+            ArrowDown => neighbour(1),
+            ArrowLeft if !self.outline.is_unfolded(nut) => session.tree().parent(nut),
+            _ => return self.outline.set_unfolded(nut, key == ArrowRight),
+        };
+        session.selection.set(next.or(Some(nut)));
+    }
+
+    fn row(&mut self, ui: &mut Ui, at: usize, session: &mut Session, world: &mut World) {
+        let Row { nut, depth }: Row = self.outline.rows[at];
+        let (id, (_, rect)): (Id, (Id, Rect)) =
+            (Id::unique(("row", nut)), ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT)));
+        let response: Response = ui.interact(rect, id, Sense::CLICK | Sense::DRAG);
+        let is_selected: bool = session.selection.has(nut);
+        response.widget_info(|| {
+            WidgetInfo::selected(Role::TreeItem, true, is_selected, session.tree().name(nut))
+        });
+        if is_selected || response.hovered() {
+            let visuals: &egui::Visuals = ui.visuals();
+            ui.painter().rect_filled(
+                rect,
+                2.0,
+                if is_selected {
+                    visuals.selection.bg_fill
+                } else {
+                    visuals.widgets.inactive.bg_fill
+                },
+            );
+        }
+        let indent: f32 = (depth as f32 * INDENT).min(rect.width() / 2.0);
+        let (arrow, words): (Rect, Rect) = rect
+            .with_min_x(rect.left() + indent - INDENT)
+            .split_left_right_at_x(rect.left() + indent + 4.0);
+        if depth > 0 && !session.tree().children(nut).is_empty() {
+            self.fold(ui, arrow, nut, session.tree().name(nut));
+        }
+        match self.renaming.as_ref().is_some_and(|(renamed, ..)| *renamed == nut) {
+            true => self.name_field(ui, words, session),
+            false => paint_words(ui, words, nut, session),
+        }
+        if response.clicked() || (response.secondary_clicked() && !is_selected) {
+            self.select(at, ui.input(|it| it.modifiers), session);
+        }
+        if world.is_host() {
+            session
+                .requests
+                .extend((response.double_clicked() && is_selected).then_some(Action::Focus));
+            response.context_menu(|ui: &mut Ui| menus::of_nut(ui, nut, session, world));
+            if response.drag_started() {
+                response.dnd_set_drag_payload(Dragged::Nuts(if is_selected {
+                    session.selection.all().into()
+                } else {
+                    vec![nut]
+                }));
+            }
+            offer_place(ui, &response, words, nut, session, world);
+        }
+    }
+
+    fn fold(&mut self, ui: &Ui, rect: Rect, nut: Key, name: &str) {
+        let is_unfolded: bool = self.outline.is_unfolded(nut);
+        let response: Response = ui.interact(rect, Id::unique(("fold", nut)), Sense::CLICK);
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Fold {name}")));
+        let corner =
+            |(x, y): (f32, f32)| rect.center() + if is_unfolded { vec2(y, x) } else { vec2(x, y) };
+        let corners: Vec<Pos2> = [(-2.5, -4.0), (3.5, 0.0), (-2.5, 4.0)].map(corner).into();
+        ui.painter().add(Shape::convex_polygon(
+            corners,
+            ui.style().interact(&response).text_color(),
+            egui::Stroke::NONE,
+        ));
+        if response.clicked() {
+            self.outline.set_unfolded(nut, !is_unfolded);
+        }
+    }
+
+    fn name_field(&mut self, ui: &mut Ui, rect: Rect, session: &mut Session) {
+        let Some((nut, name, has_begun)) = &mut self.renaming else { return };
+        let id: Id = Id::unique("rename");
+        if !std::mem::replace(has_begun, true) {
+            menus::focus_all(ui, id, 0..name.chars().count());
+        }
+        let response: Response =
+            ui.place(rect, TextEdit::singleline(name).id(id)).accessible_name("New name");
+        if !response.has_focus() {
+            if !ui.input(|it| it.key_pressed(egui::Key::Escape)) {
+                session.apply("Rename", Command::set(*nut, "name", name.as_str()));
+            }
+            self.renaming = None;
+        }
+    }
+
+    fn select(&mut self, at: usize, modifiers: Modifiers, session: &mut Session) {
+        let nut: Key = self.outline.rows[at].nut;
+        match self
+            .anchor
+            .filter(|_| modifiers.shift)
+            .and_then(|anchor: Key| self.outline.position(anchor))
+        {
+            Some(from) => {
+                let between =
+                    self.outline.rows[from.min(at)..=from.max(at)].iter().map(|row: &Row| row.nut);
+                session.selection.set(between.filter(|&it: &Key| it != nut).chain([nut]));
+            }
+            None if modifiers.command => session.selection.toggle(nut),
+            None => session.selection.set([nut]),
+        }
+        self.anchor = self.anchor.filter(|_| modifiers.shift).or(Some(nut));
+    }
+}
+
+fn paint_words(ui: &Ui, rect: Rect, nut: Key, session: &Session) {
+    let (painter, kind): (Painter, &str) = (ui.painter_at(rect), kind(session.tree(), nut));
+    let color: Color32 = match session.mirror.fault(nut) {
+        Some(_) => ui.visuals().error_fg_color,
+        None if session.selection.has(nut) => Color32::WHITE,
+        None if kind == "prefab" => PREFAB_COLOR,
+        None => ui.visuals().widgets.inactive.text_color(),
+    };
+    let font: FontId = TextStyle::Body.resolve(ui.style());
+    let name: Rect = painter.text(
+        rect.left_center(),
+        Align2::LEFT_CENTER,
+        session.tree().name(nut),
+        font,
+        color,
+    );
+    let after: Pos2 = pos2(name.right() + 8.0, rect.center().y + 1.0);
+    painter.text(
+        after,
+        Align2::LEFT_CENTER,
+        kind,
+        FontId::proportional(10.0),
+        color.gamma_multiply(0.5),
+    );
+}
+
+/// Shows where a dragged thing would go, and puts it there: in a nut, or at its edge beside it.
+fn offer_place(
+    ui: &Ui,
+    row: &Response,
+    rect: Rect,
+    nut: Key,
+    session: &mut Session,
+    world: &mut World,
+) {
+    let Some(pointer) =
+        row.dnd_hover_payload::<Dragged>().and(ui.input(|it| it.pointer.hover_pos()))
+    else {
+        return;
+    };
+    let share: f32 = (pointer.y - rect.top()) / rect.height();
+    let side: Option<usize> = (!(0.25..=0.75).contains(&share)).then_some(usize::from(share > 0.5));
+    let beside: Option<Place> = side.and_then(|offset: usize| session.place_of(nut, offset));
+    let stroke: egui::Stroke = ui.visuals().selection.stroke;
+    match beside {
+        Some(_) => ui.painter().hline(
+            rect.x_range(),
+            if share > 0.5 { rect.bottom() } else { rect.top() },
+            stroke,
+        ),
+        None => ui.painter().rect_stroke(row.rect, 2.0, stroke, StrokeKind::Inside),
+    };
+    let released: Option<Arc<Dragged>> = row.dnd_release_payload();
+    released.inspect(|dragged| {
+        receive(dragged, nut, beside.unwrap_or(Place::under(nut)), session, world)
+    });
+}
+
+fn receive(dragged: &Dragged, on: Key, place: Place, session: &mut Session, world: &mut World) {
+    match dragged {
+        Dragged::Nuts(nuts) if nuts.contains(&on) => {}
+        Dragged::Nuts(nuts) => session.reparent(nuts.clone(), place, world),
+        Dragged::File(path) if matches!(FileKind::of(path), FileKind::Scene | FileKind::Model) => {
+            session.place_prefab(path, place, None, world);
+        }
+        Dragged::File(path) => session.give(on, path, world),
+    }
+}

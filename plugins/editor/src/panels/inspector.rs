@@ -1,0 +1,366 @@
+//! The properties of the selection, as its types describe them.
+
+use crate::action::Action;
+use crate::document::{Command, Key, Properties, entry};
+use crate::form::{Edit, Field, Form, line};
+use crate::recipes::component_for;
+use crate::session::Session;
+use scurry::{Error, ErrorKind, NutId, NutRef, Property, PropertyKind, TypeInfo, World};
+use scurry_assets::FileKind;
+use scurry_assets::json::same_name;
+use scurry_gui::egui::{CollapsingHeader, RichText, Ui, UiBuilder};
+use serde_json::Value;
+use std::sync::Arc;
+
+/// The keys that have a row or a section of their own, or that only files need.
+const SHOWN_APART: [&str; 8] =
+    ["name", "type", "prefab", "components", "keepRunning", "version", "$schema", "$rotation"];
+
+struct Inspector<'a> {
+    form: Form<'a>,
+    nut: Key,
+    /// Its likeness, or in play the nut at its path.
+    live: Option<NutId>,
+    given: Properties,
+}
+
+pub fn show(ui: &mut Ui, session: &mut Session, world: &mut World) {
+    let Some(nut) = session.selection.primary() else {
+        let Some(path) = session.chosen_sheet.clone() else {
+            return drop(ui.weak("Nothing is selected."));
+        };
+        ui.strong(path.trim_start_matches("./"));
+        let is_editable: bool = world.is_host();
+        ui.add_enabled_ui(is_editable, |ui: &mut Ui| {
+            Form { session, world, holder: None }.sheet(ui, &path)
+        });
+        return;
+    };
+    let live: Option<NutId> = if world.is_host() {
+        session.mirror.id(nut).filter(|_| session.mirror.fault(nut).is_none())
+    } else {
+        ui.weak("These are the values in play. Stop to edit.");
+        ui.disable();
+        ui.set_opacity(1.0);
+        let mut steps = Vec::from_iter(session.tree().lineage(nut)).into_iter().rev();
+        let down = |at: NutRef<'_>, key: Key| at.find(session.tree().name(key)).map(NutRef::id);
+        steps.try_fold(NutId::ROOT, |at: NutId, key: Key| down(world.nut(at)?, key))
+    };
+    let given: Properties = session.tree().properties(nut).clone();
+    let mut inspector: Inspector<'_> =
+        Inspector { form: Form { session, world, holder: Some(nut) }, nut, live, given };
+    ui.scope_builder(UiBuilder::new().scope_id(ui.make_persistent_id(nut)), |ui: &mut Ui| {
+        inspector.show(ui)
+    });
+}
+
+impl Inspector<'_> {
+    fn show(&mut self, ui: &mut Ui) {
+        self.head(ui);
+        let mut known: Vec<String> = SHOWN_APART.map(String::from).into();
+        for (title, fields) in self.sections() {
+            known.extend(fields.iter().map(|field: &Field| field.name.clone()));
+            section(ui, &title, |ui: &mut Ui| {
+                fields.iter().for_each(|it| self.property(ui, None, it))
+            });
+        }
+        self.script(ui, &mut known);
+        let others: Vec<Field> = unknown(&self.given, &known);
+        if !others.is_empty() {
+            section(ui, "Other properties", |ui: &mut Ui| {
+                others.iter().for_each(|it| self.property(ui, None, it))
+            });
+        }
+        self.components(ui);
+    }
+
+    fn head(&mut self, ui: &mut Ui) {
+        let (nut, session): (Key, &mut Session) = (self.nut, self.form.session);
+        if let count @ 2.. = session.selection.all().len() {
+            ui.weak(format!(
+                "{count} nuts are selected. A change goes to all that have the property."
+            ));
+        }
+        let name: Field = Field::new("name", PropertyKind::Text, session.tree().name(nut).into());
+        let prefab: Option<String> = session.tree().text_of(nut, "prefab").map(String::from);
+        let fault: Option<String> = session.mirror.fault(nut).map(String::from);
+        let mut fields: Vec<Field> = vec![name];
+        match &prefab {
+            Some(path) => fields.push(Field::new(
+                "prefab",
+                PropertyKind::Resource("Scene"),
+                path.as_str().into(),
+            )),
+            None => self.kind(ui),
+        }
+        // Neither can be taken out, so each is shown as its own default.
+        for field in &fields {
+            self.form.property(ui, field, None, |form: &mut Form<'_>, edit: Edit| {
+                let set = |value: Value| {
+                    form.session.desk.document.apply(
+                        &format!("Set {}", field.name),
+                        Command::set(nut, &field.name, value),
+                    )
+                };
+                edit.map(set).transpose().map(drop)
+            });
+        }
+        if let Some(path) = prefab.filter(|path: &String| FileKind::of(path) == FileKind::Scene)
+            && ui.link("Open the prefab").clicked()
+        {
+            self.form.session.requests.push(Action::OpenScene(path));
+        }
+        let mut runs: Field = Field::new("keepRunning", PropertyKind::Bool, false.into());
+        runs.help = "Whether it and all below it get updates in a pause.".into();
+        self.property(ui, None, &runs);
+        ui.scope(|ui: &mut Ui| {
+            fault.map(|cause: String| ui.colored_label(ui.visuals().error_fg_color, cause))
+        });
+    }
+
+    fn kind(&mut self, ui: &mut Ui) {
+        let Form { session, world, .. }: &mut Form<'_> = &mut self.form;
+        let names: Vec<&str> = world.types().map(TypeInfo::name).collect();
+        let field: Field = Field::new(
+            "type",
+            PropertyKind::Text,
+            entry(&self.given, "type").cloned().unwrap_or_default(),
+        );
+        let picked = line(ui, &field, None, |ui| {
+            crate::form::choice(ui, "type", &names, &field.default).map(Some)
+        });
+        let Some(info) =
+            picked.flatten().and_then(|name: Value| world.types().find(|it| name == it.name()))
+        else {
+            return;
+        };
+        let Value::Object(needs) = crate::recipes::nut_of(info) else { return };
+        for (key, value) in
+            needs.into_iter().filter(|(key, _)| key == "type" || entry(&self.given, key).is_none())
+        {
+            session.apply("Set type", Command::set(self.nut, &key, value));
+        }
+        session.outline += 1;
+    }
+
+    /// The properties of the nut's type, under the name of the base that brings each.
+    fn sections(&self) -> Vec<(String, Vec<Field>)> {
+        let world: &World = self.form.world;
+        let named =
+            |name: &str| world.types().find(|info: &&TypeInfo| same_name(info.name(), name));
+        let of_live: Option<&TypeInfo> =
+            self.live.and_then(|id: NutId| Some(world.nut(id)?.type_info()));
+        let info: Option<&TypeInfo> =
+            of_live.or_else(|| named(entry(&self.given, "type")?.as_str()?));
+        let bases: Vec<&TypeInfo> =
+            std::iter::successors(info.or(named("WorldNut")), |it| named(it.base()?)).collect();
+        let mut taken: usize = 0;
+        let own = bases.into_iter().rev().map(|info: &TypeInfo| {
+            let fields = info
+                .properties()
+                .iter()
+                .skip(std::mem::replace(&mut taken, info.properties().len()));
+            let title: &str = if info.name() == "WorldNut" { "Transform" } else { info.name() };
+            (title.into(), fields.map(Field::from).collect())
+        });
+        own.filter(|(_, fields): &(String, Vec<Field>)| !fields.is_empty()).collect()
+    }
+
+    /// The nut's script, and the properties that it declares, if the engine has a language.
+    fn script(&mut self, ui: &mut Ui, known: &mut Vec<String>) {
+        let is_free =
+            |name: &str, known: &[String]| !known.iter().any(|it: &String| same_name(it, name));
+        let Some(id) = self.live.filter(|&id| {
+            is_free("script", known) && self.form.world.property(id, "script").is_ok()
+        }) else {
+            return;
+        };
+        let info: Option<Arc<TypeInfo>> =
+            self.form.world.nut(id).and_then(|nut| nut.script()?.type_info());
+        info.iter().for_each(|info: &Arc<TypeInfo>| self.form.session.learn(info));
+        let declared =
+            info.iter().flat_map(|info: &Arc<TypeInfo>| info.properties()).map(|it: &Property| {
+                match is_free(&it.name, known) {
+                    true => Field::from(it),
+                    false => Field { name: format!("script.{}", it.name), ..Field::from(it) },
+                }
+            });
+        let path: Field = Field::new("script", PropertyKind::Resource("Script"), Value::Null);
+        let fields: Vec<Field> = std::iter::once(path).chain(declared).collect();
+        known.extend(fields.iter().map(|field: &Field| field.name.clone()));
+        section(ui, "Script", |ui: &mut Ui| {
+            fields.iter().for_each(|it: &Field| self.property(ui, None, it))
+        });
+    }
+
+    fn components(&mut self, ui: &mut Ui) {
+        let mut given: Properties = entry(&self.given, "components")
+            .and_then(Value::as_object)
+            .cloned()
+            .unwrap_or_default();
+        let types: Vec<TypeInfo> = self.form.world.component_types().cloned().collect();
+        let own: Vec<(String, Vec<Field>)> = self.sections();
+        let is_of_type = |name: &str| own.iter().any(|(base, _)| base == name);
+        let is_prefab: bool = entry(&self.given, "prefab").is_some();
+        for info in types
+            .iter()
+            .filter(|it: &&TypeInfo| is_prefab && !is_of_type(it.name()) && self.has(it))
+        {
+            if entry(&given, info.name()).is_none() {
+                given.insert(info.name().into(), Properties::new().into());
+            }
+        }
+        for (name, value) in given.iter().filter(|(_, value)| !value.is_null()) {
+            let info: Option<&TypeInfo> =
+                types.iter().find(|info: &&TypeInfo| same_name(info.name(), name));
+            let mut fields: Vec<Field> =
+                info.into_iter().flat_map(TypeInfo::properties).map(Field::from).collect();
+            let known: Vec<String> =
+                fields.iter().map(|field: &Field| field.name.clone()).collect();
+            fields.extend(
+                value.as_object().into_iter().flat_map(|given: &Properties| unknown(given, &known)),
+            );
+            section(ui, &format!("{name} component"), |ui: &mut Ui| {
+                fields.iter().for_each(|field: &Field| self.property(ui, Some(name), field));
+                if ui.small_button("Remove").accessible_name(format!("Remove {name}")).clicked() {
+                    // Only a `null` takes away one that a prefab may have.
+                    self.set_component(name, "Remove component", |session: &Session, nut: Key| {
+                        let prefab: Option<&str> = session.tree().text_of(nut, "prefab");
+                        prefab
+                            .filter(|path: &&str| FileKind::of(path) == FileKind::Scene)
+                            .map(|_| Value::Null)
+                    });
+                }
+            });
+        }
+        ui.add_space(6.0);
+        ui.menu_button("Add component", |ui: &mut Ui| {
+            for name in types
+                .iter()
+                .map(TypeInfo::name)
+                .filter(|it| entry(&given, it).is_none() && !is_of_type(it))
+            {
+                if ui.button(name).clicked() {
+                    self.set_component(name, "Add component", |session: &Session, nut: Key| {
+                        let kept: Option<&Value> = session.tree().get(nut, &["components", name]);
+                        Some(
+                            kept.cloned()
+                                .unwrap_or_else(|| component_for(name, session.tree(), nut)),
+                        )
+                    });
+                }
+            }
+        });
+    }
+
+    /// Whether the live nut has a component, whose properties are otherwise all `null`.
+    fn has(&self, component: &TypeInfo) -> bool {
+        let value = |it: &Property| {
+            self.form.world.property(self.live?, &format!("{}.{}", component.name(), it.name)).ok()
+        };
+        component.properties().iter().filter_map(value).any(|value: Value| !value.is_null())
+    }
+
+    fn set_component(&mut self, name: &str, label: &str, value: impl Fn(&Session, Key) -> Edit) {
+        let session: &mut Session = self.form.session;
+        for nut in session.selection.all().to_vec() {
+            let (address, value): (Vec<String>, Edit) =
+                (vec!["components".into(), name.into()], value(session, nut));
+            session.apply(label, Command::Set { nut, address, value });
+            if session
+                .tree()
+                .get(nut, &["components"])
+                .and_then(Value::as_object)
+                .is_some_and(Properties::is_empty)
+            {
+                session.apply(
+                    label,
+                    Command::Set { nut, address: vec!["components".into()], value: None },
+                );
+            }
+        }
+    }
+
+    /// One row. Where the file has no value, it shows that of the live nut, which may be a prefab's.
+    fn property(&mut self, ui: &mut Ui, component: Option<&str>, field: &Field) {
+        let within = component.into_iter().flat_map(|name: &str| ["components", name]);
+        let address: Vec<String> = within.chain([field.name.as_str()]).map(String::from).collect();
+        let name: String =
+            component.map_or(field.name.clone(), |it: &str| format!("{it}.{}", field.name));
+        let is_shown = |_: &NutId| field.kind != PropertyKind::Nut;
+        let live: Option<Value> =
+            self.live.filter(is_shown).and_then(|id| self.form.world.property(id, &name).ok());
+        let is_live: bool = live.is_some() && !self.form.world.is_host();
+        let given: Option<Value> =
+            self.form.session.tree().get(self.nut, &address).filter(|_| !is_live).cloned();
+        let field: Field =
+            Field { default: live.unwrap_or_else(|| field.default.clone()), ..field.clone() };
+        let (primary, shown): (Key, Value) =
+            (self.nut, given.clone().unwrap_or_else(|| field.default.clone()));
+        self.form.property(ui, &field, given.as_ref(), |form: &mut Form<'_>, edit: Edit| {
+            let nuts: Vec<Key> = form.session.selection.all().iter().rev().copied().collect();
+            for nut in nuts
+                .into_iter()
+                .filter(|&nut: &Key| nut == primary || field.kind != PropertyKind::Nut)
+            {
+                let id: Option<NutId> = form
+                    .session
+                    .mirror
+                    .id(nut)
+                    .filter(|_| form.session.mirror.fault(nut).is_none());
+                let value: Edit = match id.map(|id: NutId| form.world.property(id, &name)) {
+                    _ if nut == primary => edit.clone(),
+                    _ if component.is_some()
+                        && form.session.tree().get(nut, &address[..2]).is_none() =>
+                    {
+                        continue;
+                    }
+                    Some(Ok(theirs)) => {
+                        edit.clone().map(|new: Value| merged(theirs, &shown, new, field.kind))
+                    }
+                    _ => continue,
+                };
+                if let Some((id, value)) = id.zip(value.clone()) {
+                    let is_known = |error: &Error| {
+                        error.kind() != ErrorKind::UnknownProperty
+                            && error.kind() != ErrorKind::UnknownType
+                    };
+                    form.world
+                        .set_property(id, &name, value)
+                        .err()
+                        .filter(is_known)
+                        .map_or(Ok(()), Err)?;
+                }
+                form.session.desk.document.apply(
+                    &format!("Set {name}"),
+                    Command::Set { nut, address: address.clone(), value },
+                )?;
+            }
+            Ok(())
+        });
+    }
+}
+
+/// What another nut's value becomes. Of a vector, it takes only the numbers that have changed.
+fn merged(mut theirs: Value, before: &Value, after: Value, kind: PropertyKind) -> Value {
+    let (PropertyKind::Vec2 | PropertyKind::Vec3, Some(items)) = (kind, theirs.as_array_mut())
+    else {
+        return after;
+    };
+    for (at, item) in items.iter_mut().enumerate().filter(|(at, _)| before[at] != after[at]) {
+        *item = after[at].clone();
+    }
+    theirs
+}
+
+fn unknown(given: &Properties, known: &[String]) -> Vec<Field> {
+    let others =
+        given.iter().filter(|(key, _)| !known.iter().any(|it: &String| same_name(it, key)));
+    others.map(|(key, value): (&String, &Value)| Field::like(key, value)).collect()
+}
+
+pub(super) fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
+    let header: CollapsingHeader =
+        CollapsingHeader::new(RichText::new(title).strong()).id_salt(title);
+    header.default_open(true).show_background(true).show_unindented(ui, contents);
+}

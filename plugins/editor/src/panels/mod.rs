@@ -1,0 +1,19 @@
+//! The panels beside the viewport. Each draws from the session, and changes it by commands alone.
+
+pub mod assets;
+pub mod console;
+pub mod hierarchy;
+mod highlight;
+pub mod inspector;
+mod outline;
+pub mod settings;
+pub mod text;
+pub mod textures;
+
+use scurry_gui::egui::{Response, TextEdit, Ui};
+
+/// A field for the words that a list is to have.
+fn search_field(ui: &mut Ui, search: &mut String, name: &str) -> Response {
+    let field: TextEdit<'_> = TextEdit::singleline(search).hint_text("Search");
+    ui.add(field.desired_width(f32::INFINITY)).accessible_name(name)
+}

@@ -1,0 +1,75 @@
+//! The rows of the hierarchy: which nuts are unfolded or found. They are listed again only when the
+//! scene's outline changes, so a frame's cost follows the rows on screen.
+
+use crate::document::{Document, Key, Tree};
+use crate::form::matches;
+use rustc_hash::FxHashSet;
+
+#[derive(Clone, Copy)]
+pub struct Row {
+    pub nut: Key,
+    pub depth: usize,
+}
+
+#[derive(Default)]
+pub struct Outline {
+    pub rows: Vec<Row>,
+    /// The root is always unfolded.
+    unfolded: FxHashSet<Key>,
+    /// The session's count of changes and the search that the rows are for, unless they are stale.
+    listed: Option<(u64, String)>,
+}
+
+impl Outline {
+    pub fn is_unfolded(&self, nut: Key) -> bool {
+        self.unfolded.contains(&nut)
+    }
+
+    pub fn set_unfolded(&mut self, nut: Key, is_unfolded: bool) {
+        if if is_unfolded { self.unfolded.insert(nut) } else { self.unfolded.remove(&nut) } {
+            self.listed = None;
+        }
+    }
+
+    pub fn position(&self, nut: Key) -> Option<usize> {
+        self.rows.iter().position(|row: &Row| row.nut == nut)
+    }
+
+    /// A search lists every nut that it finds by name or type, with no nesting.
+    pub fn refresh(&mut self, document: &Document, changes: u64, search: &str) {
+        if self
+            .listed
+            .as_ref()
+            .is_some_and(|(count, words)| (*count, words.as_str()) == (changes, search))
+        {
+            return;
+        }
+        self.listed = Some((changes, search.into()));
+        self.rows.clear();
+        let (tree, root): (&Tree, Key) = (document.tree(), document.root());
+        if !search.trim().is_empty() {
+            let is_found =
+                |nut: &Key| matches(tree.name(*nut), search) || matches(kind(tree, *nut), search);
+            return self
+                .rows
+                .extend(tree.subtree(root).filter(is_found).map(|nut| Row { nut, depth: 0 }));
+        }
+        let mut due: Vec<Row> = vec![Row { nut: root, depth: 0 }];
+        while let Some(row @ Row { nut, depth }) = due.pop() {
+            self.rows.push(row);
+            if nut == root || self.is_unfolded(nut) {
+                due.extend(
+                    tree.children(nut).iter().rev().map(|&nut: &Key| Row { nut, depth: depth + 1 }),
+                );
+            }
+        }
+    }
+}
+
+/// What a row says that a nut is.
+pub fn kind(tree: &Tree, nut: Key) -> &str {
+    tree.text_of(nut, "prefab")
+        .map(|_| "prefab")
+        .or_else(|| tree.text_of(nut, "type"))
+        .unwrap_or("")
+}

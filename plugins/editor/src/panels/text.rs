@@ -1,0 +1,124 @@
+//! The text editor. Saving is what reloads a script or a shader, and its errors show on their lines.
+
+use super::highlight::highlight;
+use crate::action::Action;
+use crate::desk::TextFile;
+use crate::journal::Message;
+use crate::session::Session;
+use scurry_gui::egui::text_edit::TextEditOutput;
+use scurry_gui::egui::{
+    Align, Align2, Button, Color32, FontId, Frame, Id, Rect, RichText, ScrollArea, TextBuffer,
+    TextEdit, Ui, pos2, vec2,
+};
+
+/// The width of the column of line numbers.
+const GUTTER: f32 = 40.0;
+
+#[derive(Default)]
+pub struct TextEditor {
+    /// The place of the file that is shown among the desk's texts.
+    current: usize,
+    /// The line to bring into view.
+    wanted: Option<u32>,
+}
+
+impl TextEditor {
+    pub fn open(&mut self, current: usize, line: Option<u32>) {
+        *self = Self { current, wanted: line };
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
+        let Session { desk, journal, requests, .. }: &mut Session = session;
+        let Some(last) = desk.texts.len().checked_sub(1) else {
+            return drop(ui.weak("Double-click a script or a shader in Assets to edit it here."));
+        };
+        self.current = self.current.min(last);
+        ui.horizontal_wrapped(|ui: &mut Ui| {
+            for (at, file) in desk.texts.iter().enumerate() {
+                let path: &str = &file.link.path;
+                let name: &str = path.rsplit('/').next().unwrap_or(path);
+                let title: String = format!("{name}{}", if file.is_saved() { "" } else { " *" });
+                ui.selectable_value(&mut self.current, at, title).on_hover_text(path);
+                let is_closed: bool =
+                    ui.small_button("×").accessible_name(format!("Close {name}")).clicked();
+                requests.extend(is_closed.then(|| Action::CloseText(path.into())));
+            }
+        });
+        let file: &mut TextFile = &mut desk.texts[self.current];
+        let is_its = |fault: &&Message| fault.file.as_ref() == Some(&file.link.path);
+        let faults: Vec<Message> = journal.read().faults.iter().filter(is_its).cloned().collect();
+        ui.scope(|ui: &mut Ui| {
+            for fault in faults.iter().take(3) {
+                let words: RichText = RichText::new(&fault.text).color(ui.visuals().error_fg_color);
+                let name: String = format!("Go to line {}", fault.line.unwrap_or(1));
+                if ui.add(Button::new(words).frame(false).wrap()).accessible_name(name).clicked() {
+                    self.wanted = fault.line;
+                }
+            }
+        });
+        let area: ScrollArea = ScrollArea::both().id_salt(&file.link.path).auto_shrink(false);
+        Frame::new().fill(ui.visuals().extreme_bg_color).show(ui, |ui: &mut Ui| {
+            area.show(ui, |ui: &mut Ui| {
+                ui.horizontal_top(|ui: &mut Ui| self.page(ui, file, &faults))
+            });
+        });
+    }
+
+    fn page(
+        &mut self,
+        ui: &mut Ui,
+        TextFile { link, text, .. }: &mut TextFile,
+        faults: &[Message],
+    ) {
+        let font: FontId = FontId::monospace(13.0);
+        let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _: f32| {
+            ui.fonts_mut(|fonts| fonts.layout_job(highlight(&link.path, text.as_str(), &font)))
+        };
+        ui.add_space(GUTTER);
+        let edit: TextEdit<'_> =
+            TextEdit::multiline(text).id(Id::unique(("text", &link.path))).code_editor();
+        let edit: TextEdit<'_> =
+            edit.frame(Frame::NONE).desired_width(f32::INFINITY).min_size(ui.available_size());
+        let TextEditOutput { response, galley, galley_pos, .. } =
+            edit.layouter(&mut layouter).show(ui);
+        response.response.clone().accessible_name("Source");
+
+        let red: Color32 = ui.visuals().error_fg_color;
+        for (row, line) in galley.rows.iter().zip(1_u32..) {
+            let words: Rect = row.rect().translate(galley_pos.to_vec2());
+            if self.wanted.take_if(|wanted: &mut u32| *wanted == line).is_some() {
+                ui.scroll_to_rect(
+                    words.with_min_x(galley_pos.x - GUTTER).with_max_x(galley_pos.x),
+                    Some(Align::Center),
+                );
+            }
+            if !ui.clip_rect().y_range().intersects(words.y_range()) {
+                continue;
+            }
+            let number = pos2(galley_pos.x - 12.0, words.top());
+            ui.painter().text(
+                number,
+                Align2::RIGHT_TOP,
+                line,
+                font.clone(),
+                ui.visuals().weak_text_color(),
+            );
+            if let Some(fault) = faults.iter().find(|fault: &&Message| fault.line == Some(line)) {
+                let band: Rect = Rect::from_x_y_ranges(ui.clip_rect().x_range(), words.y_range());
+                let cause: &str = fault
+                    .text
+                    .rsplit_once(&format!(":{line}: "))
+                    .map_or(&fault.text, |(_, cause)| cause);
+                ui.painter().rect_filled(band, 0.0, red.gamma_multiply(0.18));
+                let cause: &str = cause.lines().next().unwrap_or(cause);
+                ui.painter().text(
+                    words.right_top() + vec2(24.0, 0.0),
+                    Align2::LEFT_TOP,
+                    cause,
+                    font.clone(),
+                    red,
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Where nuts are: from places in the world to the properties that a file has for them.
+
+use crate::document::{Command, Key};
+use crate::session::Session;
+use scurry::glam::{Affine3A, Quat, Vec3};
+use scurry::{NutRef, Transform, WorldNut, to_euler_angles};
+use serde_json::Value;
+
+/// A nut's place in the world, and the space of its parent.
+#[derive(Clone, Copy)]
+pub struct Stance {
+    pub nut: Key,
+    pub position: Vec3,
+    pub rotation: Quat,
+    /// Its own, and not its parent's as well.
+    pub scale: Vec3,
+    pub parent: Frame,
+}
+
+/// The space that a nut's children are placed in.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    world_from_local: Affine3A,
+    rotation: Quat,
+}
+
+impl Frame {
+    pub fn of(nut: NutRef<'_>) -> Self {
+        Self { world_from_local: nut.global_matrix(), rotation: nut.global_rotation() }
+    }
+
+    /// A point of the world, as a child's position. Under a scale of zero there is none.
+    pub fn local(&self, point: Vec3) -> Option<Vec3> {
+        let is_flat: bool = !self.world_from_local.matrix3.determinant().is_normal();
+        (!is_flat).then(|| self.world_from_local.inverse().transform_point3(point))
+    }
+
+    /// How long each axis of a child is in the world, if it is turned so.
+    fn stretch(&self, rotation: Quat) -> Vec3 {
+        let turn: Quat = self.rotation.inverse() * rotation;
+        Vec3::AXES
+            .map(|axis: Vec3| self.world_from_local.transform_vector3(turn * axis).length())
+            .into()
+    }
+}
+
+impl Stance {
+    /// Nothing if the nut has no place.
+    pub fn of(nut: Key, live: NutRef<'_>) -> Option<Self> {
+        let parent: Frame = Frame::of(live.parent().filter(|_| live.is::<WorldNut>())?);
+        let (position, rotation): (Vec3, Quat) = (live.global_position(), live.global_rotation());
+        Some(Self { nut, position, rotation, scale: live.scale(), parent })
+    }
+
+    /// The same place and size under another parent.
+    pub fn under(self, parent: Frame) -> Self {
+        let scale: Vec3 =
+            self.scale * self.parent.stretch(self.rotation) / parent.stretch(self.rotation);
+        Self { scale: if scale.is_finite() { scale } else { self.scale }, parent, ..self }
+    }
+
+    /// Sets those of the nut's properties that differ from where it is `now`.
+    pub fn take(&self, now: Transform, label: &str, session: &mut Session) {
+        let position: Vec3 = self.parent.local(self.position).unwrap_or(now.position);
+        let rotation: Quat = (self.parent.rotation.inverse() * self.rotation).normalize();
+        let is_turned: bool =
+            ![rotation, -rotation].iter().any(|it| it.abs_diff_eq(now.rotation, 2e-6));
+        let differs = |a: Vec3, b: Vec3| !a.abs_diff_eq(b, 5e-5 + 1e-6 * a.abs().max_element());
+        for (key, value, is_due) in [
+            ("position", tidy(position, 4), differs(position, now.position)),
+            ("eulerAngles", tidy(to_euler_angles(rotation), 6), is_turned),
+            ("scale", tidy(self.scale, 5), differs(self.scale, now.scale)),
+        ] {
+            if is_due && value.as_array().is_some_and(|all| all.iter().all(Value::is_number)) {
+                session.apply(label, Command::set(self.nut, key, value));
+            }
+        }
+    }
+}
+
+/// A vector as a person would type it.
+pub fn tidy(vector: Vec3, decimals: i32) -> Value {
+    let scale: f64 = 10_f64.powi(decimals);
+    vector.to_array().map(|it: f32| number((f64::from(it) * scale).round() / scale)).into()
+}
+
+/// A whole number is written without a point. One that is not finite is `null`.
+pub fn number(value: f64) -> Value {
+    if value.fract() == 0.0 && value.abs() < 1e15 { (value as i64).into() } else { value.into() }
+}

@@ -1,0 +1,49 @@
+//! The plugin: the editor's state, and its place in the frame.
+
+use crate::journal::Journal;
+use crate::workbench::Workbench;
+use scurry::{App, Extension, Plugin, Scope, Stage, Task, World};
+use scurry_gui::{GuiPlugin, WorldGui};
+
+/// Adds the editor to a game, as the state `"editor"`, which the flag `--edit` starts in. A run
+/// without that flag is as it would be without the editor.
+pub struct EditorPlugin;
+
+/// Holds the workbench, once the editor has started.
+struct Editor(Option<Workbench>);
+
+impl Plugin for EditorPlugin {
+    fn build(self, app: App) -> App {
+        let journal: Journal = Journal::default();
+        let (of_log, of_errors): (Journal, Journal) = (journal.clone(), journal.clone());
+        let frame = move |world: &mut World| {
+            world.with_extension(|Editor(workbench): &mut Editor, world: &mut World| {
+                if world.is_host() && workbench.is_none() {
+                    *workbench = Some(Workbench::new(journal.clone(), world));
+                }
+                workbench
+                    .as_mut()
+                    .and_then(|workbench| world.gui(|ui, world| workbench.frame(ui, world)));
+            });
+        };
+        app.plugin(GuiPlugin)
+            .extension::<Editor>("Editor")
+            .host("editor", "--edit", "open the project in the editor")
+            .watch_log(move |record| of_log.log(record))
+            .watch_errors(move |error| of_errors.report(error))
+            .task(Task::exclusive("editor", Stage::First, frame).after("gui input").also_in_host())
+    }
+}
+
+impl Extension for Editor {
+    type Settings = ();
+    const SCOPE: Scope = Scope::Engine;
+
+    fn new(_: &(), _: &mut World) -> Self {
+        Self(None)
+    }
+
+    fn unload(&mut self, _: &mut World) {
+        self.0.iter_mut().for_each(Workbench::close);
+    }
+}

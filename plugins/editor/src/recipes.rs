@@ -1,0 +1,72 @@
+//! What new nuts, components and files start as.
+
+use crate::document::{Key, Tree};
+use scurry::{PhysicsNut, TypeInfo};
+use scurry_assets::is_model;
+use serde_json::{Value, json};
+
+const NEW_SCRIPT: &str = "local Script = { speed = 1 }
+
+function Script:update(cx)
+end
+
+return Script
+";
+
+const NEW_SHADER: &str = "fn paint(in: Fragment, surface: Surface) -> Surface {
+    return surface;
+}
+";
+
+/// The sorts of file that can be made: what each is called, how its name ends, and its contents.
+pub const NEW_FILES: [(&str, &str, &str); 4] = [
+    ("Material", ".mat", "{\n  \"version\": 1\n}\n"),
+    ("Shape", ".shape", "{\n  \"version\": 1,\n  \"type\": \"box\"\n}\n"),
+    ("Script", ".lua", NEW_SCRIPT),
+    ("Shader", ".wgsl", NEW_SHADER),
+];
+
+/// The nuts that most levels need, each with its name.
+pub fn common_nuts() -> [Value; 9] {
+    let mesh = |name: &str| json!({"type": "MeshNut", "name": name, "mesh": format!("builtin:{}", name.to_lowercase())});
+    let light = |name: &str, kind: &str| json!({"type": "LightNut", "name": name, "lightType": kind, "ambientIntensity": 0});
+    let (mut lamp, mut spot): (Value, Value) =
+        (light("Point light", "point"), light("Spot light", "spot"));
+    (lamp["range"], spot["range"]) = (10.into(), 20.into());
+    (spot["spotlightInnerAngle"], spot["spotlightOuterAngle"]) = (0.4.into(), 0.6.into());
+    [
+        json!({"type": "WorldNut", "name": "Group"}),
+        mesh("Cube"),
+        mesh("Sphere"),
+        mesh("Capsule"),
+        mesh("Plane"),
+        lamp,
+        spot,
+        light("Directional light", "directional"),
+        json!({"type": "CameraNut", "name": "Camera"}),
+    ]
+}
+
+/// A nut of a type, with what it cannot be without.
+pub fn nut_of(info: &TypeInfo) -> Value {
+    let mut nut: Value = json!({"type": info.name(), "name": info.name()});
+    if info.is::<PhysicsNut>() {
+        nut["collisionShape"] = json!({"type": "box"});
+    }
+    nut
+}
+
+/// A component for a nut. A body is static, and has the shape of what the nut draws.
+pub fn component_for(name: &str, tree: &Tree, nut: Key) -> Value {
+    if name != "PhysicsNut" {
+        return json!({});
+    }
+    let model: Option<&str> = tree.text_of(nut, "prefab").filter(|path: &&str| is_model(path));
+    let shape: Value = match tree.text_of(nut, "mesh").or(model) {
+        None | Some("builtin:cube") => json!({"type": "box"}),
+        Some("builtin:sphere") => json!({"type": "sphere"}),
+        Some("builtin:capsule") => json!({"type": "capsule"}),
+        Some(mesh) => json!({"type": "triangleMesh", "mesh": mesh}),
+    };
+    json!({"collisionShape": shape, "static": true, "scaleShape": true})
+}

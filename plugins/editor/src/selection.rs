@@ -1,0 +1,42 @@
+//! The nuts that are selected.
+
+use crate::document::Key;
+use rustc_hash::FxHashSet;
+
+/// In the order of their selecting. The last is the one that the inspector shows.
+#[derive(Default)]
+pub struct Selection {
+    order: Vec<Key>,
+    set: FxHashSet<Key>,
+}
+
+impl Selection {
+    pub fn all(&self) -> &[Key] {
+        &self.order
+    }
+
+    pub fn primary(&self) -> Option<Key> {
+        self.order.last().copied()
+    }
+
+    pub fn has(&self, nut: Key) -> bool {
+        self.set.contains(&nut)
+    }
+
+    pub fn set(&mut self, nuts: impl IntoIterator<Item = Key>) {
+        self.set.clear();
+        self.order = nuts.into_iter().filter(|&nut: &Key| self.set.insert(nut)).collect();
+    }
+
+    pub fn toggle(&mut self, nut: Key) {
+        match self.set.insert(nut) {
+            true => self.order.push(nut),
+            false => self.retain(|other: Key| other != nut),
+        }
+    }
+
+    pub fn retain(&mut self, keeps: impl Fn(Key) -> bool) {
+        let order: Vec<Key> = std::mem::take(&mut self.order);
+        self.set(order.into_iter().filter(|&nut: &Key| keeps(nut)));
+    }
+}

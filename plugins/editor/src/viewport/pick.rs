@@ -1,0 +1,113 @@
+//! What is drawn where: rays against meshes, and the boxes around nuts. It needs no collider.
+
+use super::camera::Ray;
+use rustc_hash::FxHashMap;
+use scurry::glam::{Affine3A, BVec3, Vec3};
+use scurry::{Mesh, MeshNut, NutRef, World, WorldNut};
+use std::sync::{Arc, Weak};
+
+/// The lowest and the highest corner.
+pub type Bounds = [Vec3; 2];
+
+/// The bounds of each mesh, by its address. The weak reference keeps that from being used again.
+#[derive(Default)]
+pub struct Picker(FxHashMap<usize, (Weak<Mesh>, Bounds)>);
+
+impl Picker {
+    /// The nearest mesh that a ray hits, and the point.
+    pub fn hit<'w>(&mut self, ray: Ray, world: &'w World) -> Option<(NutRef<'w>, Vec3)> {
+        self.0.retain(|_, (mesh, _)| mesh.strong_count() > 0);
+        let mut nearest: Option<(NutRef<'_>, f32)> = None;
+        for (nut, drawn) in world.all_with::<MeshNut>().filter(|(_, drawn)| drawn.visible) {
+            let Some(mesh) = drawn.mesh.as_ref().map(|it| it.get()) else { continue };
+            let Some(own) = into_space_of(ray, nut.global_matrix()) else { continue };
+            let limit: f32 = nearest.map_or(f32::INFINITY, |(_, distance)| distance);
+            if enters(own, self.of_mesh(&mesh)).is_some_and(|distance: f32| distance < limit) {
+                let hits = mesh.triangles().filter_map(|corners: [Vec3; 3]| pierces(own, corners));
+                nearest = hits
+                    .filter(|it: &f32| *it < limit)
+                    .reduce(f32::min)
+                    .map(|it| (nut, it))
+                    .or(nearest);
+            }
+        }
+        nearest.map(|(nut, distance)| (nut, ray.at(distance)))
+    }
+
+    /// The box, in some space, around what a subtree draws, or else around its places. It looks at
+    /// no more nuts than `budget`, and takes them off that.
+    pub fn bounds(
+        &mut self,
+        top: NutRef<'_>,
+        space_from_world: Affine3A,
+        budget: &mut usize,
+    ) -> Option<Bounds> {
+        let (mut drawn, mut placed): (Option<Bounds>, Option<Bounds>) = (None, None);
+        let mut due: Vec<NutRef<'_>> = vec![top];
+        while let Some(nut) = due.pop().filter(|_| *budget > 0) {
+            *budget -= 1;
+            due.extend(nut.children().take(budget.saturating_sub(due.len())));
+            let matrix: Affine3A = space_from_world * nut.global_matrix();
+            match nut.get::<MeshNut>().and_then(|it: &MeshNut| it.mesh.as_ref()) {
+                Some(mesh) => {
+                    let corners = corners(self.of_mesh(&mesh.get()))
+                        .map(|it: Vec3| matrix.transform_point3(it));
+                    drawn = corners.into_iter().fold(drawn, grown);
+                }
+                None if nut.is::<WorldNut>() => placed = grown(placed, matrix.translation.into()),
+                None => {}
+            }
+        }
+        drawn.or(placed)
+    }
+
+    fn of_mesh(&mut self, mesh: &Arc<Mesh>) -> Bounds {
+        self.0
+            .entry(Arc::as_ptr(mesh).addr())
+            .or_insert_with(|| (Arc::downgrade(mesh), mesh.bounds()))
+            .1
+    }
+}
+
+pub fn grown(bounds: Option<Bounds>, point: Vec3) -> Option<Bounds> {
+    Some(bounds.map_or([point; 2], |[least, most]: Bounds| [least.min(point), most.max(point)]))
+}
+
+/// Each bit of a corner's number says which side it is on along one axis.
+pub fn corners([least, most]: Bounds) -> [Vec3; 8] {
+    std::array::from_fn(|at: usize| {
+        Vec3::select(BVec3::new(at & 1 > 0, at & 2 > 0, at & 4 > 0), most, least)
+    })
+}
+
+/// The inverse of a matrix, unless it has a scale of zero.
+pub fn inverse(matrix: Affine3A) -> Option<Affine3A> {
+    matrix.matrix3.determinant().is_normal().then(|| matrix.inverse())
+}
+
+/// Its direction keeps its stretch, so that distances along it are still the world's.
+fn into_space_of(ray: Ray, matrix: Affine3A) -> Option<Ray> {
+    let inverse: Affine3A = inverse(matrix)?;
+    Some(Ray {
+        origin: inverse.transform_point3(ray.origin),
+        direction: inverse.transform_vector3(ray.direction),
+    })
+}
+
+fn enters(ray: Ray, [least, most]: Bounds) -> Option<f32> {
+    // The margin gives a flat mesh an inside.
+    let [a, b]: [Vec3; 2] =
+        [least - 1e-4, most + 1e-4].map(|side: Vec3| (side - ray.origin) / ray.direction);
+    let (entry, exit): (f32, f32) = (a.min(b).max_element().max(0.0), a.max(b).min_element());
+    (entry <= exit).then_some(entry)
+}
+
+/// Möller and Trumbore's test. It passes through the backs of triangles, as the eye does.
+fn pierces(ray: Ray, [a, b, c]: [Vec3; 3]) -> Option<f32> {
+    let (along, across, from): (Vec3, Vec3, Vec3) = (b - a, c - a, ray.origin - a);
+    let (p, q): (Vec3, Vec3) = (ray.direction.cross(across), from.cross(along));
+    let facing: f32 = along.dot(p);
+    let [u, v, distance]: [f32; 3] =
+        [from.dot(p), ray.direction.dot(q), across.dot(q)].map(|it: f32| it / facing);
+    (facing > 0.0 && u >= 0.0 && v >= 0.0 && u + v <= 1.0 && distance > 0.0).then_some(distance)
+}

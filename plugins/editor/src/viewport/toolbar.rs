@@ -1,0 +1,95 @@
+//! The viewport's choices: the tool, its space and its steps, and what is drawn besides the scene.
+
+use super::Viewport;
+use super::gizmo::Tool;
+use crate::session::Session;
+use crate::sheets::OPTIONS;
+use scurry::World;
+use scurry_gui::egui::{DragValue, Key, Popup, Ui};
+use serde_json::Value;
+
+const SHOW_COLLIDERS: &str = "Show Colliders";
+
+#[derive(Clone, Copy)]
+pub struct Toolbar {
+    pub tool: Tool,
+    pub is_local: bool,
+    pub has_grid: bool,
+    pub has_markers: bool,
+    has_colliders: bool,
+    snaps: bool,
+    /// For each tool: metres, degrees and a factor.
+    steps: [f32; 3],
+}
+
+impl Default for Toolbar {
+    fn default() -> Self {
+        let (tool, steps): (Tool, [f32; 3]) = (Tool::Move, [0.5, 15.0, 0.25]);
+        Self {
+            tool,
+            is_local: false,
+            has_grid: true,
+            has_markers: true,
+            has_colliders: false,
+            snaps: false,
+            steps,
+        }
+    }
+}
+
+impl Toolbar {
+    /// What a tool snaps to, if anything. Holding Ctrl `inverts` whether it does.
+    pub fn step(&self, tool: Tool, inverts: bool) -> Option<f32> {
+        (self.snaps != inverts).then_some(self.steps[tool as usize])
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) {
+        let has_keys: bool =
+            !Viewport::is_flying(ui) && !ui.text_edit_focused() && !Popup::is_any_open(ui.ctx());
+        let is_pressed = |ui: &Ui, key: Key| {
+            has_keys && ui.input(|it| it.modifiers.is_none() && it.key_pressed(key))
+        };
+        ui.horizontal(|ui: &mut Ui| {
+            for (tool, key) in [(Tool::Move, Key::W), (Tool::Rotate, Key::E), (Tool::Scale, Key::R)]
+            {
+                let button = ui
+                    .selectable_label(self.tool == tool, format!("{tool:?}"))
+                    .on_hover_text(key.name());
+                if button.clicked() || is_pressed(ui, key) {
+                    self.tool = tool;
+                }
+            }
+            ui.separator();
+            let space = ui
+                .button(if self.is_local { "Local" } else { "Global" })
+                .on_hover_text("The axes of the gizmo (X)");
+            self.is_local ^= space.clicked() || is_pressed(ui, Key::X);
+            ui.toggle_value(&mut self.snaps, "Snap")
+                .on_hover_text("Holding Ctrl does the opposite");
+            let step: DragValue<'_> = DragValue::new(&mut self.steps[self.tool as usize])
+                .range(0.001..=360.0)
+                .speed(0.05);
+            ui.add(step.suffix([" m", "°", " ×"][self.tool as usize])).accessible_name("Snap step");
+            ui.separator();
+            ui.toggle_value(&mut self.has_grid, "Grid");
+            ui.toggle_value(&mut self.has_markers, "Markers");
+            ui.toggle_value(&mut self.has_colliders, "Colliders");
+        });
+    }
+
+    /// Has the engine outline colliders in the editor, and in play as options.json says.
+    pub fn enact(&self, session: &Session, world: &mut World) {
+        let options = session.desk.files().find(|(_, link)| link.path == OPTIONS);
+        let given = options.and_then(|(file, _)| {
+            session.tree().get(session.desk.document.root_of(file), &[SHOW_COLLIDERS])
+        });
+        let wanted: Value = if world.is_host() {
+            self.has_colliders.into()
+        } else {
+            given.cloned().unwrap_or_default()
+        };
+        if world.option(SHOW_COLLIDERS).is_ok_and(|now: Value| now != wanted) {
+            session.check(world.set_option(SHOW_COLLIDERS, wanted));
+        }
+    }
+}

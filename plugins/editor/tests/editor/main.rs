@@ -1,0 +1,11 @@
+//! The editor's real interface in a headless engine. egui_kittest finds each widget by its name, and
+//! the engine is given the input that a user's mouse and keys would make.
+
+mod files;
+mod harness;
+mod hierarchy;
+mod inspector;
+mod panels;
+mod play;
+mod scripts;
+mod viewport;
