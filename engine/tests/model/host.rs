@@ -70,7 +70,7 @@ fn none_of_the_games_code_runs_in_a_host() {
     let app = app.task(Task::exclusive("game", Stage::Update, note("game")));
     let app = app.task(Task::exclusive("device", Stage::Last, note("device")).also_in_host());
     let mut engine = app.args(["--tool"]).build().unwrap();
-    engine.edit(|world| drop(world.attach(NutId::ROOT, world.instantiate_text(SCENE).unwrap())));
+    engine.edit(|world| world.attach(NutId::ROOT, world.instantiate_text(SCENE).unwrap()).id());
     engine.step().unwrap();
     assert_eq!((counter(&engine).hooks, ran.lock().unwrap().clone()), (0, vec!["device"]));
 }

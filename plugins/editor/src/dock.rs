@@ -13,7 +13,7 @@ use crate::viewport::Viewport;
 use egui_dock::{DockArea, DockState, NodeIndex, Style, TabViewer};
 use scurry::World;
 use scurry_gui::Stats;
-use scurry_gui::egui::{Id, Response, Ui, WidgetInfo, WidgetText, accesskit::Role};
+use scurry_gui::egui::{self, Color32, Id, Response, Ui, WidgetInfo, WidgetText, accesskit::Role};
 
 /// What each panel remembers.
 pub struct Panels {
@@ -110,6 +110,8 @@ impl TabViewer for Viewer<'_> {
     }
 
     fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
+        // The dock makes each panel's `Ui` afresh.
+        dress(ui.style_mut());
         let Self { panels, session, world }: &mut Self = self;
         match tab {
             Tab::Viewport => panels.viewport.show(ui, session, world),
@@ -123,4 +125,12 @@ impl TabViewer for Viewer<'_> {
             Tab::Stats => Stats::show(ui, world),
         }
     }
+}
+
+/// The editor's look, which the game's own GUI does not get.
+pub fn dress(style: &mut egui::Style) {
+    let visuals: &mut egui::Visuals = &mut style.visuals;
+    visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(170);
+    (visuals.error_fg_color, visuals.warn_fg_color) =
+        (Color32::from_rgb(255, 115, 105), Color32::from_rgb(240, 190, 80));
 }

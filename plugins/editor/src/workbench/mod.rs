@@ -12,13 +12,13 @@ mod answers;
 use crate::action::Action;
 use crate::desk::Claim;
 use crate::dialogs::Dialog;
-use crate::dock::{Dock, Panels};
+use crate::dock::{Dock, Panels, dress};
 use crate::journal::Journal;
 use crate::menus;
 use crate::session::Session;
 use scurry::glam::UVec2;
 use scurry::{Error, InputEvent, WindowChange, World};
-use scurry_gui::egui::{self, Color32, Id, Panel, Rect, Ui, UiBuilder};
+use scurry_gui::egui::{Id, Panel, Rect, Ui, UiBuilder};
 
 /// The seconds between two looks at the open files, and between two copies of unsaved work.
 const UPKEEP_PERIOD: f32 = 1.0;
@@ -164,12 +164,4 @@ impl Workbench {
             world.change_window(WindowChange::Name(name));
         }
     }
-}
-
-/// The editor's look, which the game's own GUI does not get.
-fn dress(style: &mut egui::Style) {
-    let visuals: &mut egui::Visuals = &mut style.visuals;
-    visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(170);
-    (visuals.error_fg_color, visuals.warn_fg_color) =
-        (Color32::from_rgb(255, 115, 105), Color32::from_rgb(240, 190, 80));
 }
