@@ -75,7 +75,7 @@ pub use airlock::{Airlock, AirlockNut, AirlockState};
 pub use app::{App, Callbacks, Plugin};
 pub use context::Context;
 pub use device::{Window, WindowChange};
-pub use drawing::EnvironmentNut;
+pub use drawing::{EnvironmentNut, PictureTarget};
 pub use edit::{Edit, Spawned, ToNut};
 pub use engine::Engine;
 pub use error::{Error, ErrorKind, Response, Severity};

@@ -15,6 +15,7 @@ mod targets;
 pub use environment::EnvironmentNut;
 pub use passes::{PassPlace, RenderPasses, RenderPreset};
 pub(crate) use sketch::Easel;
+pub use targets::PictureTarget;
 
 use crate::error::{Error, ErrorKind};
 use crate::types::MeshNut;
@@ -64,8 +65,8 @@ impl Drawing {
         }
         (packet.time, packet.dt) = (world.time.elapsed() as f32, world.time.real_dt());
         let view: View = cameras::gather(world, world.options.background_color, &mut self.frontend);
-        if let Some((target, size)) = &world.easel.targets.picture {
-            self.frontend.divert(&View { size: (*size).into(), ..view }, target);
+        if let Some(PictureTarget { texture, size, .. }) = &world.picture_target {
+            self.frontend.divert(&View { size: (*size).into(), ..view }, texture);
         }
         let view: View = View { size: size.into(), ..view };
         let window: Vec2 = world.input().window_size().as_vec2();

@@ -1,7 +1,7 @@
 //! Pictures that go to textures: the window's own, and reading one back.
 
 use crate::world::World;
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use scurry_assets::{Handle, Texture};
 use scurry_render::{Frontend, Renderer};
 use std::sync::Arc;
@@ -10,10 +10,20 @@ use std::time::{Duration, Instant};
 /// A frame waits for each reading, so there is no more than one in this time.
 const READING_PERIOD: Duration = Duration::from_millis(250);
 
+/// Where the window's camera draws in place of the window. See [`World::set_picture_target`].
+#[derive(Clone, Debug)]
+pub struct PictureTarget {
+    /// It stands for the picture, whatever its own size.
+    pub texture: Handle<Texture>,
+    /// The pixel of the window at which the picture's top left is shown, for
+    /// [`cursor_ray`](crate::Snapshot::cursor_ray) and its like.
+    pub corner: Vec2,
+    /// The picture's size in pixels.
+    pub size: UVec2,
+}
+
 #[derive(Default)]
 pub(crate) struct Targets {
-    /// Where the window's camera draws, and how large.
-    pub picture: Option<(Handle<Texture>, UVec2)>,
     wanted: Option<Handle<Texture>>,
     reading: Option<Reading>,
 }
@@ -25,10 +35,10 @@ struct Reading {
 }
 
 impl World {
-    /// Has the window's camera draw into a texture, at a size in pixels, from now on and in every
-    /// state. The window then shows only overlays, of which one may show that texture.
-    pub fn set_picture_target(&mut self, target: Option<(Handle<Texture>, UVec2)>) {
-        self.easel.targets.picture = target;
+    /// Has the window's camera draw into a texture from now on, in every state. The window then shows
+    /// only overlays, of which one may show that texture.
+    pub fn set_picture_target(&mut self, target: Option<PictureTarget>) {
+        self.snapshot.picture_target = target;
     }
 
     /// What a camera has lately drawn into a target. Asking has it read from the device after this

@@ -16,6 +16,7 @@ pub use queries::{Filter, RayHit};
 
 use crate::components::{AnyStore, Components};
 use crate::device::Window;
+use crate::drawing::PictureTarget;
 use crate::error::Error;
 use crate::id::NutId;
 use crate::input::{Input, Views};
@@ -52,6 +53,7 @@ pub struct Snapshot {
     pub(crate) state: String,
     /// That of the run's host, if it has one.
     pub(crate) host: Option<String>,
+    pub(crate) picture_target: Option<PictureTarget>,
     pub(crate) time: Time,
     pub(crate) inputs: Box<Views>,
     pub(crate) window: Window,
@@ -111,6 +113,7 @@ impl Snapshot {
             },
             state: PLAY.into(),
             host: None,
+            picture_target: None,
             types,
             loader,
             time: Time::new(options),

@@ -2,7 +2,7 @@
 
 use super::{NutRef, Snapshot};
 use crate::types::CameraNut;
-use glam::{Quat, Vec2, Vec3, vec2};
+use glam::{Quat, UVec2, Vec2, Vec3, vec2};
 
 /// A half line in the world, such as all that one pixel shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,18 +26,23 @@ struct Lens {
     position: Vec3,
     rotation: Quat,
     camera: CameraNut,
-    /// The middle of the window, in pixels.
+    /// The middle of the picture and half its height, in the window's pixels.
     middle: Vec2,
+    half_height: f32,
 }
 
 impl Lens {
     fn of(world: &Snapshot) -> Self {
         let nut: Option<NutRef<'_>> = world.active_camera();
+        let whole: (Vec2, UVec2) = (Vec2::ZERO, world.input().window_size());
+        let (corner, size) = world.picture_target.as_ref().map_or(whole, |it| (it.corner, it.size));
+        let half: Vec2 = size.max(UVec2::ONE).as_vec2() / 2.0;
         Self {
             position: nut.map_or(Vec3::ZERO, NutRef::drawn_position),
             rotation: nut.map_or(Quat::IDENTITY, NutRef::drawn_rotation),
             camera: nut.and_then(NutRef::get).cloned().unwrap_or_default(),
-            middle: world.input().window_size().max(glam::UVec2::ONE).as_vec2() / 2.0,
+            middle: corner + half,
+            half_height: half.y,
         }
     }
 
@@ -47,7 +52,7 @@ impl Lens {
             height if height > 0.0 => height / 2.0,
             _ => depth * (self.camera.fov.to_radians() / 2.0).tan(),
         };
-        vec2(1.0, -1.0) * half_height / self.middle.y
+        vec2(1.0, -1.0) * half_height / self.half_height
     }
 
     /// What a pixel shows at a depth, in the camera's own space.

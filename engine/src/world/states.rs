@@ -53,6 +53,7 @@ impl World {
         (next.quitting, next.headless) = (self.quitting, self.headless);
 
         next.snapshot.inputs.carry_on_from(&self.inputs);
+        next.snapshot.picture_target = self.snapshot.picture_target.take();
         next.snapshot.window.clone_from(&self.window);
         swap(&mut self.window_changes, &mut next.window_changes);
 

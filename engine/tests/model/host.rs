@@ -56,7 +56,7 @@ fn app() -> App {
 }
 
 fn counter(engine: &Engine) -> &Counter {
-    engine.world().script(engine.world().find("/Counter").unwrap().id()).unwrap()
+    engine.world().fields(engine.world().find("/Counter").unwrap().id()).unwrap()
 }
 
 #[test]

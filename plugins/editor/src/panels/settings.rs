@@ -6,7 +6,8 @@ use crate::document::Key;
 use crate::form::{Edit, Field, Form, matches};
 use crate::session::Session;
 use crate::sheets::OPTIONS;
-use scurry::{EnvironmentNut, Error, Property, RenderPasses, TypeInfo, World};
+use scurry::passes::RenderPasses;
+use scurry::{EnvironmentNut, Error, Property, TypeInfo, World};
 use scurry_gui::egui::{ScrollArea, Ui};
 use serde_json::Value;
 

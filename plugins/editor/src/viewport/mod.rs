@@ -13,8 +13,10 @@ use camera::{Camera, FOV_DEGREES, Lens, Ray};
 use gizmo::{Gizmo, Grip, Tool};
 use markers::{MARKER_RADIUS, Pen};
 use pick::{Bounds, Picker, grown};
-use scurry::glam::{Affine3A, Quat, UVec2, Vec3};
-use scurry::{CameraNut, CharacterNut, Handle, NutId, NutRef, PhysicsNut, Texture, World};
+use scurry::glam::{Affine3A, Quat, UVec2, Vec2, Vec3};
+use scurry::{
+    CameraNut, CharacterNut, Handle, NutId, NutRef, PhysicsNut, PictureTarget, Texture, World,
+};
 use scurry_assets::FileKind;
 use scurry_gui::GameUi;
 use scurry_gui::egui::{
@@ -103,7 +105,10 @@ impl Viewport {
         );
         // A hidden viewport keeps its last size, for the texture inspector.
         if self.rect.is_some() {
-            world.set_picture_target(Some((self.picture.clone(), size.max(UVec2::ONE))));
+            let corner: Vec2 = Vec2::new(rect.left(), rect.top()) * pixels_per_point;
+            let (texture, size): (Handle<Texture>, UVec2) =
+                (self.picture.clone(), size.max(UVec2::ONE));
+            world.set_picture_target(Some(PictureTarget { texture, corner, size }));
         }
         self.toolbar.enact(session, world);
         if world.is_host() {
@@ -167,6 +172,11 @@ impl Viewport {
     pub fn middle(&mut self, world: &World) -> Vec3 {
         let rect: Rect = Rect::from_min_size(Pos2::ZERO, egui::Vec2::splat(100.0));
         self.ground(self.camera.lens(rect).ray(rect.center()), world)
+    }
+
+    /// Where the game's own GUI goes. While editing it would hide the scene, and shows on request.
+    pub fn room_for_gui(&self, world: &World) -> Rect {
+        self.rect.filter(|_| self.toolbar.has_gui || !world.is_host()).unwrap_or(Rect::ZERO)
     }
 
     /// Whether the keys are the camera's.

@@ -16,6 +16,7 @@ pub struct Toolbar {
     pub is_local: bool,
     pub has_grid: bool,
     pub has_markers: bool,
+    pub has_gui: bool,
     has_colliders: bool,
     snaps: bool,
     /// For each tool: metres, degrees and a factor.
@@ -30,6 +31,7 @@ impl Default for Toolbar {
             is_local: false,
             has_grid: true,
             has_markers: true,
+            has_gui: false,
             has_colliders: false,
             snaps: false,
             steps,
@@ -74,6 +76,7 @@ impl Toolbar {
             ui.toggle_value(&mut self.has_grid, "Grid");
             ui.toggle_value(&mut self.has_markers, "Markers");
             ui.toggle_value(&mut self.has_colliders, "Colliders");
+            ui.toggle_value(&mut self.has_gui, "GUI");
         });
     }
 

@@ -18,7 +18,7 @@ use crate::menus;
 use crate::session::Session;
 use scurry::glam::UVec2;
 use scurry::{Error, InputEvent, WindowChange, World};
-use scurry_gui::egui::{Id, Panel, Rect, Ui, UiBuilder};
+use scurry_gui::egui::{Id, Panel, Ui, UiBuilder};
 
 /// The seconds between two looks at the open files, and between two copies of unsaved work.
 const UPKEEP_PERIOD: f32 = 1.0;
@@ -106,8 +106,8 @@ impl Workbench {
         }
         self.panels.viewport.finish(ui.pixels_per_point(), &self.session, world);
         self.name_window(world);
-        *window = window
-            .new_child(UiBuilder::new().max_rect(self.panels.viewport.rect.unwrap_or(Rect::ZERO)));
+        *window =
+            window.new_child(UiBuilder::new().max_rect(self.panels.viewport.room_for_gui(world)));
     }
 
     /// Leaves a copy of any unsaved work, however the run has come to its end.

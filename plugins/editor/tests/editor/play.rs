@@ -82,3 +82,14 @@ fn without_the_flag_the_game_is_as_it_would_be_without_the_editor() {
     });
     assert_eq!(hashes[0], hashes[1]);
 }
+
+#[test]
+fn the_games_rays_and_pixels_are_those_of_the_viewport() {
+    let project =
+        Project::new(json!([{"type": "CameraNut", "name": "Eye", "fov": 90, "isActive": true}]));
+    let mut editor = project.edit();
+    let view = editor.find("Scene view").unwrap();
+    editor.click("Play");
+    let foot = editor.engine.world().pixel_of(vec3(0.0, -1.0, 1.0)).unwrap();
+    assert!(foot.abs_diff_eq(vec2(view.center().x, view.bottom()), 1.0), "{foot} {view}");
+}

@@ -11,7 +11,7 @@ return Spin
 fn a_scripts_properties_are_in_the_inspector_and_its_hooks_wait_for_play() {
     let project = Project::new(json!([cube("A", [0.0; 3])]));
     project.write("spin.lua", SPIN);
-    let mut editor = Editor::new(project.app().plugin(scurry_lua::Lua::new()));
+    let mut editor = Editor::new(project.app().plugin(scurry_lua::LuaPlugin::default()));
     editor.drag(editor.at("spin.lua"), editor.at("A"));
     editor.click("A");
     editor.fill("rate", "5");
@@ -27,7 +27,7 @@ fn a_scripts_properties_are_in_the_inspector_and_its_hooks_wait_for_play() {
 fn a_new_script_is_sound_and_a_broken_one_shows_its_line_whether_or_not_it_is_in_use() {
     for is_used in [false, true] {
         let project = Project::new(json!([cube("A", [0.0; 3])]));
-        let mut editor = Editor::new(project.app().plugin(scurry_lua::Lua::new()));
+        let mut editor = Editor::new(project.app().plugin(scurry_lua::LuaPlugin::default()));
         ["New", "Script…", "Save"].into_iter().for_each(|name| editor.click(name));
         if is_used {
             editor.drag(editor.at("new.lua"), editor.at("A"));
