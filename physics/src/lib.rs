@@ -2,7 +2,7 @@
 //!
 //! This crate is internal to Scurry. Games use what `scurry` exports.
 //!
-//! [`Physics`] is the contract, [`RapierPhysics`] simulates and [`NullPhysics`] does nothing.
+//! [`Physics`] is the contract, which [`RapierPhysics`] and [`ModulePhysics`] fulfil.
 //! Units are metres, kilograms, seconds and radians, and everything is in world space.
 
 mod body;
@@ -23,4 +23,4 @@ pub use module::{ModulePhysics, Solids};
 pub use output::{Contact, Moved, StepOutput};
 pub use query::{Filter, RayHit};
 pub use rapier::{Form, RapierPhysics};
-pub use service::{NullPhysics, Physics};
+pub use service::Physics;

@@ -1,4 +1,4 @@
-//! The contract between the engine and a physics library, and the service that does nothing.
+//! The contract between the engine and a physics library.
 //!
 //! One thread at a time applies and steps. In between, any number of threads may query.
 
@@ -23,9 +23,7 @@ pub trait Physics: Send + Sync {
     fn set_gravity(&mut self, gravity: Vec3);
 
     /// The acceleration of free fall.
-    fn gravity(&self) -> Vec3 {
-        Vec3::ZERO
-    }
+    fn gravity(&self) -> Vec3;
 
     /// The body's state, unless it is unknown or dormant.
     fn body(&self, id: BodyId) -> Option<BodyState>;
@@ -48,50 +46,16 @@ pub trait Physics: Send + Sync {
     fn overlap(&self, shape: Shape, pose: Pose, filter: Filter, out: &mut Vec<BodyId>);
 
     /// Where a character's step would end, among the bodies as they stand. It moves nothing.
-    fn walk(&self, walker: Walker, stride: Stride) -> Walked {
-        Walked { position: walker.position + stride.motion, ..Walked::default() }
-    }
+    fn walk(&self, walker: Walker, stride: Stride) -> Walked;
 
-    /// Where a character would be left by ground that takes it along by `offset`.
-    fn carry(&self, walker: Walker, offset: Vec3, _ground: BodyId) -> Vec3 {
-        walker.position + offset
-    }
+    /// Where a character would be left by the `ground` that takes it along by `offset`.
+    fn carry(&self, walker: Walker, offset: Vec3, ground: BodyId) -> Vec3;
 
     /// Adds the places where solids touch now, for a view of them.
-    fn touches(&self, _out: &mut Vec<Touch>) {}
+    fn touches(&self, out: &mut Vec<Touch>);
 
     /// Why it has stopped working, if it has.
     fn fault(&self) -> Option<&str> {
         None
-    }
-}
-
-/// A service that holds no bodies, for a game that needs no physics.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct NullPhysics;
-
-impl Physics for NullPhysics {
-    fn apply(&mut self, _: &[Command]) {}
-
-    fn step(&mut self, _: f32, out: &mut StepOutput) {
-        out.clear();
-    }
-
-    fn set_gravity(&mut self, _: Vec3) {}
-
-    fn body(&self, _: BodyId) -> Option<BodyState> {
-        None
-    }
-
-    fn body_count(&self) -> usize {
-        0
-    }
-
-    fn cast_ray(&self, _: Vec3, _: Vec3, _: f32, _: Filter) -> Option<RayHit> {
-        None
-    }
-
-    fn overlap(&self, _: Shape, _: Pose, _: Filter, out: &mut Vec<BodyId>) {
-        out.clear();
     }
 }

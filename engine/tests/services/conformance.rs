@@ -158,6 +158,15 @@ fn a_lift_carries_what_stands_on_it() {
 }
 
 #[test]
+fn a_character_falls_as_gravity_says() {
+    both(|game| {
+        let me = game.edit(|world| world.spawn(CharacterNut::default()).id());
+        game.run(60);
+        assert_near(game.at(me), Vec3::NEG_Y * 9.81 / 2.0, 1e-3);
+    });
+}
+
+#[test]
 fn a_character_climbs_a_step_stops_at_a_wall_and_rides_a_platform() {
     both(|game| {
         ground(game);

@@ -26,6 +26,8 @@ use crate::{
 pub struct ModulePhysics {
     module: Instance<PhysicsRef<'static>>,
     fault: OnceLock<String>,
+    /// As the module was last told.
+    gravity: Vec3,
     live: FxHashMap<BodyId, Known>,
     commands: Vec<abi::Command>,
     descs: Vec<abi::BodyDesc>,
@@ -40,6 +42,7 @@ impl ModulePhysics {
         let mut physics: Self = Self {
             module,
             fault: OnceLock::new(),
+            gravity: Vec3::ZERO,
             live: FxHashMap::default(),
             commands: Vec::new(),
             descs: Vec::new(),
@@ -166,8 +169,13 @@ impl Physics for ModulePhysics {
 
     fn set_gravity(&mut self, gravity: Vec3) {
         if let Some(gravity) = limits::vector(gravity, limits::MAX_GRAVITY) {
+            self.gravity = gravity;
             attempt(&self.fault, || self.module.lend().set_gravity(gravity));
         }
+    }
+
+    fn gravity(&self) -> Vec3 {
+        self.gravity
     }
 
     fn body(&self, id: BodyId) -> Option<BodyState> {
