@@ -240,8 +240,9 @@ impl Components {
         builtin.into_iter().chain(custom.iter_mut().map(Box::as_mut))
     }
 
-    /// See [`relink`]. No built-in component holds an id.
+    /// See [`relink`]. Of the built-in components, only a character's holds an id.
     pub fn relink(&mut self, slot: u32) -> Result<(), serde_json::Error> {
+        self.characters.relink(slot)?;
         self.custom.iter_mut().try_for_each(|store: &mut Box<dyn AnyStore>| store.relink(slot))
     }
 

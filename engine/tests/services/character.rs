@@ -128,6 +128,16 @@ fn it_falls_freely_lands_and_then_stands_quite_still() {
 }
 
 #[test]
+fn it_knows_its_ground_as_soon_as_a_saved_game_is_loaded() {
+    let Course { mut game, .. } = Course::boxes();
+    game.edit(|world| {
+        world.save_game("standing").and_then(|()| world.load_game("standing")).unwrap()
+    });
+    let grounds = Vec::from_iter(game.world().all_with::<CharacterNut>().map(|(_, me)| me.ground));
+    assert_eq!(grounds, [game.id("Block")]);
+}
+
+#[test]
 fn a_jump_is_as_high_at_any_rate_of_steps_and_a_ceiling_ends_it() {
     for rate in [30, 60, 240] {
         let course = &mut Course::new(Stuff::Boxes, App::new().option("Fixed FPS", rate));
