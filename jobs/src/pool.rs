@@ -27,6 +27,22 @@ pub struct JobPool {
     parallel_nanos: AtomicU64,
 }
 
+/// An open parallel region. It closes when it is dropped, so also when a job panics.
+struct Region<'p> {
+    pool: &'p JobPool,
+    start: Option<Instant>,
+}
+
+impl Drop for Region<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.pool.open_regions.fetch_sub(1, Relaxed);
+        if let Some(start) = self.start {
+            self.pool.parallel_nanos.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
+        }
+    }
+}
+
 impl JobPool {
     /// Starts the threads. No `workers` means one for each core.
     pub fn new(workers: usize, background_workers: usize) -> io::Result<Self> {
@@ -112,14 +128,9 @@ impl JobPool {
 
     /// Runs code that uses rayon itself, and counts its time as parallel.
     pub fn parallel<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
-        let start: Option<Instant> =
-            (self.open_regions.fetch_add(1, Relaxed) == 0).then(Instant::now);
-        let result: R = self.enter(work);
-        self.open_regions.fetch_sub(1, Relaxed);
-        if let Some(start) = start {
-            self.parallel_nanos.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
-        }
-        result
+        let is_outermost: bool = self.open_regions.fetch_add(1, Relaxed) == 0;
+        let _region: Region<'_> = Region { pool: self, start: is_outermost.then(Instant::now) };
+        self.enter(work)
     }
 
     /// The time during which work was open to every worker. The rest of a frame is serial.
@@ -146,6 +157,7 @@ impl JobPool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use std::panic::{AssertUnwindSafe, catch_unwind};
     use std::sync::Barrier;
 
     const LONG: Duration = Duration::from_secs(1);
@@ -160,6 +172,16 @@ mod tests {
                 assert_eq!(items, (1..=len).collect::<Vec<_>>());
             }
         }
+    }
+
+    #[test]
+    fn parallel_time_is_still_counted_after_a_job_has_panicked() {
+        let pool = JobPool::new(2, 1).unwrap();
+        let fail = || pool.for_each(&mut [(); 2], LONG, |_, _| panic!("on purpose"));
+        assert!(catch_unwind(AssertUnwindSafe(fail)).is_err());
+        let before = pool.parallel_time();
+        pool.for_each(&mut [(); 2], LONG, |_, _| {});
+        assert!(pool.parallel_time() > before);
     }
 
     #[test]
