@@ -6,7 +6,7 @@ pub(crate) use states::{Setup, States};
 
 use crate::device::{Device, WindowChange};
 use crate::drawing::Drawing;
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, graphics_error};
 use crate::input::InputEvent;
 use crate::modules::Modules;
 use crate::report::Report;
@@ -283,13 +283,6 @@ impl Engine {
 impl Drop for Engine {
     fn drop(&mut self) {
         self.on_pool(Self::shut_down);
-    }
-}
-
-pub(crate) fn graphics_error(cause: RenderError) -> Error {
-    match cause {
-        RenderError::Start(cause) => Error::new(ErrorKind::Graphics, &[&cause]),
-        cause => Error::new(ErrorKind::Graphics, &[&cause]),
     }
 }
 

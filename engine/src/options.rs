@@ -1,10 +1,15 @@
 //! options.json, and the overrides of it.
 
+mod edit;
+
+pub(crate) use edit::with_option;
+
 use crate::device::Window;
 use crate::drawing::EnvironmentNut;
 use crate::error::{Error, ErrorKind, suggestion};
-use crate::input::Binding;
+use crate::input::{Binding, Views};
 use crate::modules::{Choice, Choices};
+use crate::time::Time;
 use glam::Vec3;
 use scurry_assets::json::{Document, Node, same_name};
 use scurry_assets::{AssetError, Assets, FORMAT_VERSION, check_version, read_file};
@@ -243,6 +248,31 @@ impl Options {
         Duration::from_nanos((1e9 / self.target_fps).ceil() as u64)
     }
 
+    /// The window that a game starts with.
+    pub fn window(&self) -> Window {
+        Window {
+            name: self.window_name.clone(),
+            size: self.window_size.into(),
+            fullscreen: self.fullscreen,
+            vsync: self.vsync,
+            high_dpi: self.high_dpi,
+        }
+    }
+
+    /// A new world's clock. No frame is cut shorter than the target.
+    pub fn clock(&self) -> Time {
+        Time::new(self.fixed_fps.recip(), self.max_frame_time.max(self.target_fps.recip()))
+    }
+
+    /// A new world's input.
+    pub fn inputs(&self) -> Views {
+        let mut views: Views = Views::new(self.window_size.into());
+        views.set_dead_zones(self.stick_dead_zone, self.trigger_dead_zone);
+        self.actions.iter().for_each(|(name, bindings)| views.bind(name, bindings));
+        views
+    }
+
+    /// The true spelling of the option or the section that a key names.
     pub fn known<'k>(key: &str, sections: &[&'k str]) -> Result<&'k str, Error> {
         let keys =
             || Self::keys().map(|key: &str| -> &'k str { key }).chain(sections.iter().copied());

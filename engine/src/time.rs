@@ -1,6 +1,5 @@
 //! The game's clock, and how a frame's time is cut into fixed steps.
 
-use crate::options::Options;
 use serde::{Deserialize, Serialize};
 
 /// A frame's time comes in whole nanoseconds. Being this near to a step counts as being on it, so
@@ -47,7 +46,7 @@ pub(crate) struct Progress {
 }
 
 impl Time {
-    pub(crate) fn new(options: &Options) -> Self {
+    pub(crate) fn new(fixed_dt: f64, longest_frame: f64) -> Self {
         Self {
             frame: 0,
             steps: 0,
@@ -57,8 +56,8 @@ impl Time {
             scaled_dt: 0.0,
             began_paused: false,
             elapsed: 0.0,
-            fixed_dt: options.fixed_fps.recip(),
-            longest_frame: options.max_frame_time.max(options.target_fps.recip()),
+            fixed_dt,
+            longest_frame,
             unstepped: 0.0,
             in_fixed_step: false,
             before_physics: false,

@@ -12,8 +12,7 @@ use crate::error::{Error, ErrorKind};
 use crate::id::NutId;
 use crate::input::InputEvent;
 use crate::input::script::InputScript;
-use crate::modules::{Modules, with_module_window};
-use crate::options::Options;
+use crate::modules::Modules;
 use scurry_render::Renderer;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -64,20 +63,19 @@ fn play(mut app: App) -> Result<(), Error> {
     let (script, replay): (InputScript, Option<Replay>) =
         open_inputs(&app).map_err(|error| app.reporter.fail(error))?;
     let mut game: Prepared = app.prepare(replay.as_ref())?;
-    let (args, options): (Args, Options) =
-        (std::mem::take(&mut game.args), game.world.options.clone());
+    let args: Args = std::mem::take(&mut game.args);
     let run: Run =
         Run { args, script, replay, recorder: None, limiter: Limiter::new(), interrupted };
     if run.args.headless {
         return run.play(game.headless()?);
     }
     let modules: Arc<Modules> = Arc::clone(&game.world.modules);
+    let window: crate::Window = game.world.window().clone();
     let mut game: Option<Prepared> = Some(game);
     let play = |renderer: Renderer, device: Box<dyn Device>| -> Result<(), Error> {
         game.take().map_or(Ok(()), |game: Prepared| run.play(game.start(renderer, device)?))
     };
-    let played: Result<Result<(), Error>, Error> = with_module_window(&options, &modules, play)
-        .unwrap_or_else(|play| with_window(&options, &modules, play));
+    let played: Result<Result<(), Error>, Error> = with_window(&window, &modules, play);
     played.unwrap_or_else(|error: Error| {
         Err(game.map_or(error.clone(), |mut game: Prepared| {
             game.world.report_module_faults();

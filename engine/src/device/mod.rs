@@ -2,6 +2,7 @@
 
 #[cfg(feature = "graphics")]
 mod keys;
+mod module;
 #[cfg(feature = "gamepad")]
 mod pads;
 mod settings;
@@ -9,13 +10,13 @@ mod settings;
 mod window;
 
 pub use settings::{Window, WindowChange};
-#[cfg(feature = "graphics")]
-pub(crate) use window::with_window;
 
 use crate::error::{Error, ErrorKind};
 use crate::input::InputEvent;
+use crate::modules::Modules;
 use glam::UVec2;
 use scurry_render::{RenderError, Renderer};
+use std::sync::Arc;
 
 /// A window and the pads, as the game's thread sees them. The default bodies are those of no window at all.
 pub(crate) trait Device: Send {
@@ -54,11 +55,21 @@ impl Device for NullDevice {
     }
 }
 
-#[cfg(not(feature = "graphics"))]
-pub(crate) const NO_GRAPHICS: &str = "this build does not have the `graphics` feature";
+/// Plays a game in the window module's window, or else in the built-in one. Call it on the main thread.
+pub(crate) fn with_window<R: Send>(
+    wanted: &Window,
+    modules: &Arc<Modules>,
+    game: impl FnOnce(Renderer, Box<dyn Device>) -> R + Send,
+) -> Result<R, Error> {
+    let played: Result<Result<R, Error>, _> = module::with_window(wanted, modules, game);
+    #[cfg(feature = "graphics")]
+    return played.unwrap_or_else(|game| window::with_window(wanted, modules, game));
+    #[cfg(not(feature = "graphics"))]
+    played.unwrap_or_else(|_| Err(Error::new(ErrorKind::Window, &[&crate::modules::NO_GRAPHICS])))
+}
 
 /// Plays a game on a thread of its own, while this one serves its window.
-pub(crate) fn play_beside<R: Send>(
+fn play_beside<R: Send>(
     game: impl FnOnce() -> Result<R, Error> + Send,
     serve: impl FnOnce(),
 ) -> Result<R, Error> {
@@ -69,15 +80,6 @@ pub(crate) fn play_beside<R: Send>(
         serve();
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
-}
-
-#[cfg(not(feature = "graphics"))]
-pub(crate) fn with_window<R>(
-    _: &crate::options::Options,
-    _: &crate::modules::Modules,
-    _: impl FnOnce(Renderer, Box<dyn Device>) -> R,
-) -> Result<R, Error> {
-    Err(Error::new(ErrorKind::Window, &[&NO_GRAPHICS]))
 }
 
 #[cfg(test)]

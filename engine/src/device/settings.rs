@@ -1,6 +1,5 @@
 //! What a game asks of its window.
 
-use crate::options::Options;
 use glam::UVec2;
 
 /// The window as the game has asked for it, in its options or since. A desktop may refuse, and a
@@ -37,16 +36,6 @@ pub enum WindowChange {
 }
 
 impl Window {
-    pub(crate) fn new(options: &Options) -> Self {
-        Self {
-            name: options.window_name.clone(),
-            size: options.window_size.into(),
-            fullscreen: options.fullscreen,
-            vsync: options.vsync,
-            high_dpi: options.high_dpi,
-        }
-    }
-
     pub(crate) fn allows(size: &[u32; 2]) -> bool {
         size.iter().all(|side: &u32| (1..=16384).contains(side))
     }

@@ -6,11 +6,9 @@
 #[cfg(feature = "gamepad")]
 use super::pads::Pads;
 use super::{Device, WindowChange, keys, play_beside};
-use crate::engine::graphics_error;
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, graphics_error};
 use crate::input::{InputEvent, Key};
 use crate::modules::Modules;
-use crate::options::Options;
 use crossbeam::channel::{Receiver, Sender, bounded};
 use glam::{DVec2, UVec2, Vec2};
 use parking_lot::Mutex;
@@ -26,7 +24,10 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy}
 use winit::keyboard::ModifiersState;
 use winit::window::{CursorGrabMode, Fullscreen, Window, WindowId};
 
+/// How soon a grab of the mouse that was refused is tried again.
 const GRAB_RETRY: Duration = Duration::from_millis(100);
+/// How often the wait for a restart looks whether the window is still there.
+const CLOSE_CHECK: Duration = Duration::from_millis(100);
 
 /// What a touchpad scrolls by for each line that a wheel would.
 const PIXELS_PER_LINE: f64 = 40.0;
@@ -79,8 +80,8 @@ struct Host {
 
 /// Opens a window, and serves it on this thread while `game` runs on another. This must be the main
 /// thread, and a process can do it only once.
-pub(crate) fn with_window<R: Send>(
-    options: &Options,
+pub(super) fn with_window<R: Send>(
+    wanted: &super::Window,
     modules: &Arc<Modules>,
     game: impl FnOnce(Renderer, Box<dyn Device>) -> R + Send,
 ) -> Result<R, Error> {
@@ -100,7 +101,7 @@ pub(crate) fn with_window<R: Send>(
     };
     let mut host: Host = Host {
         modules: Arc::clone(modules),
-        wanted: super::Window::new(options),
+        wanted: wanted.clone(),
         news,
         opened: Some(opened),
         window: None,
@@ -164,7 +165,7 @@ impl Device for Remote {
         ));
         // A request that arrives as the event loop ends may be neither answered nor dropped.
         while !self.news.lock().closed {
-            if let Ok((restarted, outcome)) = answer.recv_timeout(GRAB_RETRY) {
+            if let Ok((restarted, outcome)) = answer.recv_timeout(CLOSE_CHECK) {
                 *renderer = *restarted;
                 return outcome;
             }

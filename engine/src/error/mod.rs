@@ -9,6 +9,7 @@ pub use reporter::Response;
 
 use scurry_assets::json::{Node, nearest};
 use scurry_assets::{AssetError, ErrorKind as AssetErrorKind};
+use scurry_render::RenderError;
 use std::borrow::Cow;
 use std::fmt::{self, Display};
 
@@ -113,6 +114,14 @@ impl Error {
 /// The end of a message about an unknown name: the nearest known one, if any is near.
 pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     nearest(word, known).map_or_else(String::new, |name: &str| format!(" (\"{name}\"?)"))
+}
+
+/// The error that ends a run which cannot draw.
+pub(crate) fn graphics_error(cause: RenderError) -> Error {
+    match cause {
+        RenderError::Start(cause) => Error::new(ErrorKind::Graphics, &[&cause]),
+        cause => Error::new(ErrorKind::Graphics, &[&cause]),
+    }
 }
 
 impl From<ErrorKind> for Error {

@@ -2,7 +2,7 @@
 
 use super::pad::DeadZones;
 use super::{Binding, Input, InputEvent, Key, Pad};
-use crate::options::Options;
+use glam::UVec2;
 use std::collections::BTreeSet;
 
 bitflags::bitflags! {
@@ -30,18 +30,15 @@ pub(crate) struct Views {
 }
 
 impl Views {
-    pub fn new(options: &Options) -> Self {
-        let raw: Input = Input::new(options.window_size.into());
-        let mut views: Self = Self {
+    pub fn new(window_size: UVec2) -> Self {
+        let raw: Input = Input::new(window_size);
+        Self {
             update: raw.clone(),
             fixed: raw.clone(),
             raw,
             capture: Capture::empty(),
             unrouted: false,
-        };
-        views.set_dead_zones(options.stick_dead_zone, options.trigger_dead_zone);
-        options.actions.iter().for_each(|(name, bindings)| views.bind(name, bindings));
-        views
+        }
     }
 
     #[inline]

@@ -1,17 +1,12 @@
-//! Services and plugins from the dynamic libraries that options.json names.
+//! The dynamic libraries that options.json names, and the services that are made from them.
 //!
 //! A library that cannot be used is an error that the game survives, with the built-in service.
 
 mod choice;
 mod host;
-mod plugin;
-mod view;
-mod window;
 
 pub(crate) use choice::{Choice, Choices};
 pub(crate) use host::Workers;
-pub(crate) use plugin::add_plugin;
-pub(crate) use window::with_module_window;
 
 use crate::error::{Error, ErrorKind};
 use glam::Vec3;
@@ -24,6 +19,9 @@ use scurry_render::{RenderError, Renderer, WindowHandle};
 use std::fmt::Display;
 use std::sync::Arc;
 
+#[cfg(not(feature = "graphics"))]
+pub(crate) const NO_GRAPHICS: &str = "this build does not have the `graphics` feature";
+
 /// The libraries that stand in for built-in services. All of an engine's worlds share them.
 #[derive(Default)]
 pub(crate) struct Modules {
@@ -35,10 +33,10 @@ pub(crate) struct Modules {
     faults: Mutex<Vec<Error>>,
 }
 
-struct Opened<S> {
-    library: Arc<Library<S>>,
+pub(crate) struct Opened<S> {
+    pub library: Arc<Library<S>>,
     /// As the options give it.
-    path: String,
+    pub path: String,
 }
 
 impl Modules {
@@ -78,6 +76,11 @@ impl Modules {
         Error::new(ErrorKind::ModuleFailed, &[&cause]).in_file(path, None)
     }
 
+    /// The window module, with its path.
+    pub fn window(&self) -> Option<(&str, Instance<WindowRef<'static>>)> {
+        Some((&self.window.as_ref()?.path, self.create(&self.window)?))
+    }
+
     pub fn audio(&self) -> Option<Instance<AudioRef<'static>>> {
         self.create(&self.audio)
     }
@@ -95,21 +98,22 @@ impl Modules {
         #[cfg(feature = "graphics")]
         return window.map_or_else(Renderer::offscreen, Renderer::window);
         #[cfg(not(feature = "graphics"))]
-        Err(RenderError::Start(crate::device::NO_GRAPHICS.into()))
+        Err(RenderError::Start(NO_GRAPHICS.into()))
+    }
+
+    /// Notes that a library cannot be used.
+    pub fn refuse(&self, path: &str, cause: &dyn Display) {
+        self.faults.lock().push(unusable(path, cause));
     }
 
     fn create<S: Service>(&self, opened: &Option<Opened<S>>) -> Option<Instance<S>> {
         let Opened { library, path }: &Opened<S> = opened.as_ref()?;
         library.create().map_err(|failure| self.refuse(path, &failure)).ok()
     }
-
-    fn refuse(&self, path: &str, cause: &dyn Display) {
-        self.faults.lock().push(unusable(path, cause));
-    }
 }
 
 impl<S: Service> Opened<S> {
-    fn new(choice: &Choice, assets: &Assets, workers: &Workers) -> Result<Self, Error> {
+    pub fn new(choice: &Choice, assets: &Assets, workers: &Workers) -> Result<Self, Error> {
         let file: std::path::PathBuf = choice.file(assets.dir());
         let host: Services = Services::new(&file, &choice.settings, assets, workers);
         let library: Library<S> =
@@ -118,6 +122,6 @@ impl<S: Service> Opened<S> {
     }
 }
 
-fn unusable(path: &str, cause: &dyn Display) -> Error {
+pub(crate) fn unusable(path: &str, cause: &dyn Display) -> Error {
     Error::new(ErrorKind::ModuleUnusable, &[cause]).in_file(path, None)
 }

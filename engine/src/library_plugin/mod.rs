@@ -1,10 +1,11 @@
 //! A library's plugin, as an extension of each world with a task and watchers.
 
-use super::view::View;
-use super::{Choice, Opened, Workers, unusable};
+mod view;
+
 use crate::error::{Error, ErrorKind};
 use crate::extension::{AnyExtension, AnySettings, Scope, Stored};
 use crate::id::NutId;
+use crate::modules::{Choice, Opened, Workers, unusable};
 use crate::scripts::Task;
 use crate::types::{Home, Property, Registry, Stage};
 use crate::world::{Presence, Watcher, World};
@@ -12,6 +13,7 @@ use parking_lot::Mutex;
 use scurry_assets::Assets;
 use scurry_module::{Clock, Failure, Instance, Outcome, Plugin, PluginRef, RegistryRef, WorldRef};
 use serde_json::Value;
+use view::View;
 
 /// What a plugin asks for. None of it is added unless the plugin's call succeeds.
 #[derive(Default)]
@@ -155,7 +157,7 @@ impl scurry_module::Registry for Wishes {
     }
 }
 
-pub(super) fn parse(name: &str, json: &str) -> Outcome<Value> {
+fn parse(name: &str, json: &str) -> Outcome<Value> {
     serde_json::from_str(json)
         .map_err(|cause| Failure::new(format!("\"{name}\" is not given JSON: {cause}")))
 }

@@ -1,7 +1,7 @@
 //! Changing one option in the text of options.json, and nothing else there.
 
+use super::{OPTIONS_FILE, read_options_file};
 use crate::error::Error;
-use crate::options::{OPTIONS_FILE, read_options_file};
 use scurry_assets::json::{Document, Node, same_name};
 use scurry_assets::{Assets, splice};
 use serde_json::Value;

@@ -1,6 +1,6 @@
 //! The world, as a library's plugin is lent it.
 
-use super::plugin::parse;
+use super::parse;
 use crate::error::{Error, ErrorKind};
 use crate::id::NutId;
 use crate::input::Control;

@@ -1,11 +1,9 @@
 //! A window module as the game's [`Device`]. The main thread serves it, as it does the built-in one.
 
-use super::{Modules, Opened};
-use crate::device::{Device, WindowChange, play_beside};
-use crate::engine::graphics_error;
-use crate::error::{Error, ErrorKind};
+use super::{Device, WindowChange, play_beside};
+use crate::error::{Error, ErrorKind, graphics_error};
 use crate::input::{Control, InputEvent};
-use crate::options::Options;
+use crate::modules::Modules;
 use crossbeam::channel::{Receiver, Sender, bounded};
 use glam::Vec2;
 use scurry_module::{
@@ -33,17 +31,13 @@ struct Remote {
 
 /// Plays `game` on another thread while this one serves the window module. If there is none that
 /// works, `game` is given back.
-pub(crate) fn with_module_window<R: Send, G: FnOnce(Renderer, Box<dyn Device>) -> R + Send>(
-    options: &Options,
+pub(super) fn with_window<R: Send, G: FnOnce(Renderer, Box<dyn Device>) -> R + Send>(
+    wanted: &super::Window,
     modules: &Modules,
     game: G,
 ) -> Result<Result<R, Error>, G> {
-    let (Some(Opened { path, .. }), Some(mut module)) =
-        (&modules.window, modules.create(&modules.window))
-    else {
-        return Err(game);
-    };
-    let native: NativeWindow = match open(&mut module, options) {
+    let Some((path, mut module)) = modules.window() else { return Err(game) };
+    let native: NativeWindow = match open(&mut module, wanted) {
         Ok(native) => native,
         Err(failure) => {
             modules.refuse(path, &failure);
@@ -54,7 +48,7 @@ pub(crate) fn with_module_window<R: Send, G: FnOnce(Renderer, Box<dyn Device>) -
         if native.is_open() { modules.renderer(Some(Arc::new(native))) } else { Renderer::null() };
     let ((requests, inbox), (outbox, replies)) = (bounded(1), bounded(1));
     let remote: Remote = Remote {
-        path: path.clone(),
+        path: path.into(),
         requests,
         replies,
         events: Vec::new(),
@@ -73,11 +67,13 @@ pub(crate) fn with_module_window<R: Send, G: FnOnce(Renderer, Box<dyn Device>) -
     ))
 }
 
-fn open(module: &mut Instance<WindowRef<'static>>, options: &Options) -> Outcome<NativeWindow> {
-    let [width, height]: [u32; 2] = options.window_size;
-    let native: Option<NativeWindow> =
-        module.lend().open(&options.window_name, Size { width, height })?;
-    if options.fullscreen {
+fn open(
+    module: &mut Instance<WindowRef<'static>>,
+    wanted: &super::Window,
+) -> Outcome<NativeWindow> {
+    let [width, height]: [u32; 2] = wanted.size.into();
+    let native: Option<NativeWindow> = module.lend().open(&wanted.name, Size { width, height })?;
+    if wanted.fullscreen {
         module.lend().set_fullscreen(1)?;
     }
     Ok(native.unwrap_or_default())
