@@ -122,6 +122,7 @@ impl AirlockNut {
         cx.insert(Airlock { state: AirlockState::Loading, progress, level: NutId::NONE });
         let Some(outcome) = outcome else { return };
         self.promise = None;
+        // It stays so unless the scene is let in, which sets the state again at the sync point.
         set_state(cx, AirlockState::Failed);
         if let Err(error) = outcome.and_then(|scene: Subtree| self.attach(cx, scene)) {
             cx.report(error);

@@ -40,12 +40,6 @@ impl Parts {
         Self { position: a.position != b.position, rotation: a.rotation != b.rotation }
     }
 
-    /// These parts, and the others too.
-    #[inline]
-    pub fn with(self, other: Self) -> Self {
-        Self { position: self.position | other.position, rotation: self.rotation | other.rotation }
-    }
-
     /// These parts, less the others.
     #[inline]
     pub fn without(self, other: Self) -> Self {

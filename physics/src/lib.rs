@@ -8,6 +8,7 @@
 mod body;
 mod character;
 mod command;
+mod form;
 mod limits;
 mod module;
 mod output;
@@ -19,8 +20,9 @@ mod walk;
 pub use body::{BodyDesc, BodyId, BodyState, Motion, Parts, Pose, Shape};
 pub use character::{Ground, Stride, Walked, Walker};
 pub use command::{Action, Command};
+pub use form::Form;
 pub use module::{ModulePhysics, Solids};
 pub use output::{Contact, Moved, StepOutput};
 pub use query::{Filter, RayHit};
-pub use rapier::{Form, RapierPhysics};
+pub use rapier::RapierPhysics;
 pub use service::Physics;

@@ -74,7 +74,7 @@ impl ExtensionKinds {
             Description::of::<E::Settings>(Home::Extra, E::describe);
         fault.map_or(Ok(()), Err)?;
         self.push(ExtensionKind {
-            info: TypeInfo { name: name.into(), base: None, properties, lineage: Vec::new() },
+            info: TypeInfo::without_base(name, properties),
             scope: E::SCOPE,
             new: Box::new(|settings, world| Box::new(E::new(settings.of::<E>(), world))),
             defaults: Arc::new(SettingsOf::<E>(E::Settings::default())),
@@ -93,7 +93,7 @@ impl ExtensionKinds {
     ) -> Result<(), Error> {
         self.push(ExtensionKind {
             defaults: Arc::new(DefinedSettings(properties.clone())),
-            info: TypeInfo { name: name.into(), base: None, properties, lineage: Vec::new() },
+            info: TypeInfo::without_base(name, properties),
             scope,
             new,
             rust_type: TypeId::of::<DefinedSettings>(),

@@ -27,7 +27,8 @@ impl abi::World for View<'_> {
     }
 
     fn nuts_of_type(&self, name: &str) -> Outcome<Vec<u64>> {
-        Ok(self.world.all_named(name)?.map(|nut: NutRef<'_>| nut.id().into()).collect())
+        let nuts = self.world.all_of_type(self.world.type_named(name)?);
+        Ok(nuts.map(|nut: NutRef<'_>| nut.id().into()).collect())
     }
 
     fn path(&self, nut: u64) -> Outcome<String> {

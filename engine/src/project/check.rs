@@ -105,10 +105,7 @@ impl Project {
         let scene: Handle<Scene> = self.loader.assets.load(path)?;
         let mut subtree: Subtree = self.loader.read(&scene.get(), None, manner, None)?;
         problems.append(&mut subtree.flaws);
-        let (count, most): (usize, usize) = (subtree.nut_count(), self.options.max_nuts);
-        if count > most {
-            return Err(Error::new(ErrorKind::SceneTooLarge, &[&count, &most]).in_file(path, None));
-        }
+        subtree.check_size(self.options.max_nuts).map_err(|it: Error| it.in_file(path, None))?;
         Ok(Box::new(subtree))
     }
 }

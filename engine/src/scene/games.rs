@@ -6,7 +6,7 @@ use super::seating::Seating;
 use super::{Manner, Subtree};
 use crate::context::Context;
 use crate::disk;
-use crate::error::{Error, ErrorKind};
+use crate::error::Error;
 use crate::id::NutId;
 use crate::queue::{Deed, Entry};
 use crate::snapshot::Snapshot;
@@ -127,10 +127,7 @@ impl World {
 
         let manner: Manner = Manner { is_lenient: true, is_game: true, ..Manner::default() };
         let game: Subtree = self.loader.read(&Arc::new(document.into()), None, manner, None)?;
-        let (count, most): (usize, usize) = (game.nut_count(), self.options.max_nuts);
-        if count > most {
-            return Err(Error::new(ErrorKind::SceneTooLarge, &[&count, &most]).in_file(file, None));
-        }
+        game.check_size(self.options.max_nuts).map_err(|it: Error| it.in_file(file, None))?;
         self.next_game = Some(Box::new(SavedGame { nuts: game.restored(), bookmark }));
         Ok(())
     }

@@ -80,6 +80,14 @@ impl Subtree {
         self
     }
 
+    /// Refuses one that could never be attached, under a `"Max Nuts"` of `most`.
+    pub(crate) fn check_size(&self, most: usize) -> Result<(), Error> {
+        if self.nuts > most {
+            return Err(Error::new(ErrorKind::SceneTooLarge, &[&self.nuts, &most]));
+        }
+        Ok(())
+    }
+
     /// Hands a large subtree's memory to a background thread, which leaves it with no changes.
     pub(crate) fn release(&mut self) {
         if self.queue.changes.len() > FREED_IN_PLACE {

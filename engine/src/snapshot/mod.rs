@@ -266,23 +266,11 @@ impl Snapshot {
         &self.types.kinds[self.tree.place(slot).kind as usize]
     }
 
-    /// Every nut whose type has this name, or is based on one that has.
-    pub(crate) fn all_named(&self, name: &str) -> Result<impl Iterator<Item = NutRef<'_>>, Error> {
-        let info = |name: &str| Some(&self.types.kinds[self.types.named(name).ok()? as usize].info);
-        let wanted: &str = self.types.kinds[self.types.named(name)? as usize].info.name();
-        Ok(self.all_where(move |own: &TypeInfo| {
-            let mut bases =
-                std::iter::successors(info(own.name()), |it: &&TypeInfo| info(it.base()?));
-            bases.any(|base: &TypeInfo| base.name() == wanted)
-        }))
-    }
-
     fn all_of(&self, rust_type: TypeId) -> impl Iterator<Item = NutRef<'_>> {
-        self.all_where(move |info: &TypeInfo| info.lineage.contains(&rust_type))
-    }
-
-    fn all_where(&self, test: impl Fn(&TypeInfo) -> bool) -> impl Iterator<Item = NutRef<'_>> {
-        let pools = self.types().zip(&self.rosters).filter(move |(info, _)| test(info));
+        let pools = self
+            .types()
+            .zip(&self.rosters)
+            .filter(move |(info, _)| info.lineage.contains(&rust_type));
         let ids = pools.flat_map(|(_, roster)| roster.ids.iter().take(roster.rows.end()));
         ids.filter_map(|&id: &NutId| self.nut(id))
     }

@@ -9,7 +9,7 @@ use serde_json::Value;
 use std::any::TypeId;
 use std::ops::RangeInclusive;
 
-/// A registered type of nut, or a component.
+/// A registered type of nut, a component, an extension's settings, or what a script declares.
 ///
 /// [`World::property`](crate::World::property) and
 /// [`World::set_property`](crate::World::set_property) get and set its properties by name.
@@ -62,7 +62,7 @@ pub enum PropertyKind {
     Color,
     /// One of these words.
     Choice(&'static [&'static str]),
-    /// A handle to the resource of this name: `Mesh`, `Material`, `Shape` or `Scene`.
+    /// A handle to the resource of this name, such as `Mesh`, `Texture` or `Scene`.
     Resource(&'static str),
     /// A [`NutId`](crate::NutId), which is a path in a file.
     Nut,
@@ -100,8 +100,7 @@ impl TypeInfo {
     ) -> Self {
         let property =
             |(name, kind, default)| Property { kind, ..Property::new(name, default, Home::Extra) };
-        let properties: Vec<Property> = properties.into_iter().map(property).collect();
-        Self { name: name.into(), base: None, properties, lineage: Vec::new() }
+        Self::without_base(name, properties.into_iter().map(property).collect())
     }
 
     /// Its name in a file.
@@ -129,6 +128,11 @@ impl TypeInfo {
     /// Whether it is `T`, or is based on it.
     pub fn is<T: NutType>(&self) -> bool {
         self.lineage.contains(&TypeId::of::<T>())
+    }
+
+    /// That of what is no type of nut: a component, an extension or a script.
+    pub(crate) fn without_base(name: &str, properties: Vec<Property>) -> Self {
+        Self { name: name.into(), base: None, properties, lineage: Vec::new() }
     }
 
     pub(crate) fn exact_property(&self, name: &str) -> Option<&Property> {

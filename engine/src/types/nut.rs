@@ -122,14 +122,15 @@ pub trait Receive<M>: Nut {
 }
 
 /// Data on a nut that other nuts can read, unlike the fields of a [`Nut`].
+#[expect(unused_variables, reason = "the names are documentation")]
 pub trait Component:
     Clone + Default + Serialize + DeserializeOwned + Send + Sync + 'static
 {
     /// Gives the component's properties ranges and help.
-    fn describe(_ty: &mut Describe<Self>) {}
+    fn describe(ty: &mut Describe<Self>) {}
 }
 
-/// Any type of nut: one of the six built-in types, or a [`Nut`].
+/// Any type of nut: a built-in one, or a [`Nut`].
 #[expect(private_bounds, reason = "how a type is stored is no part of the API")]
 pub trait NutType: Blueprint {}
 
@@ -151,7 +152,7 @@ pub enum Stage {
     LateUpdate,
     /// For tasks alone: once a frame, as soon as it has its input. `"streaming"` runs here.
     First,
-    /// For tasks alone: after each `FixedUpdate`. `"physics"` runs here.
+    /// For tasks alone: after each `FixedUpdate`. `"characters"` and then `"physics"` run here.
     Physics,
     /// For tasks alone: once a frame, just before the world is drawn.
     Last,

@@ -191,7 +191,7 @@ impl Registry {
             Description::of_component::<C>();
         fault.map_or(Ok(()), Err)?;
         self.components.push(ComponentKind {
-            info: TypeInfo { name: name.into(), base: None, properties, lineage: Vec::new() },
+            info: TypeInfo::without_base(name, properties),
             rust_type,
             other_keys: keys,
             new_store: (!Components::has_field::<C>())

@@ -1,8 +1,8 @@
 //! One frame of the game, up to where it can be drawn.
 //!
 //! ```text
-//! input > streams > sync > [ fixed_update > sync > physics > sync ]*
-//!                        > update > sync > late_update > sync > last tasks > free > save and load
+//! input > first tasks > sync > [ fixed_update > sync > physics > sync ]*
+//!                            > update > sync > late_update > sync > last tasks > free > save and load
 //! ```
 
 use super::{LoadEvent, World};

@@ -2,9 +2,11 @@
 
 mod attach;
 mod bodies;
+mod bulk;
 mod contacts;
 mod controls;
 mod edits;
+mod errors;
 mod extensions;
 mod frame;
 mod hash;
@@ -52,7 +54,6 @@ use scurry_jobs::JobPool;
 use scurry_module::{AudioRef, Instance};
 use scurry_profiling::FrameStats;
 use std::collections::VecDeque;
-use std::fmt::Display;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -211,16 +212,6 @@ impl World {
         self.headless
     }
 
-    /// Reports an error that the game survives: once, to the log and the error handler.
-    pub fn report(&mut self, error: Error) {
-        self.reporter.report(error);
-    }
-
-    /// Reports an error that ends the game after this frame, with that error's code.
-    pub fn fail(&mut self, error: Error) {
-        self.reporter.fail(error);
-    }
-
     /// Makes the audio module that `"Modules"` names, for a plugin that plays sound. There is none if
     /// no library is named, or if it cannot be used, which is reported.
     pub fn audio_module(&mut self) -> Option<Instance<AudioRef<'static>>> {
@@ -243,22 +234,6 @@ impl World {
         }
         self.tally.dropped += 1;
         NutId::NONE
-    }
-
-    /// Reports an error under the path of the nut that it concerns, unless it names one already.
-    pub(crate) fn report_of(&mut self, nut: NutId, mut error: Error) {
-        if !self.reporter.listens(error.kind()) {
-            return;
-        }
-        if nut != NutId::ROOT && error.nut().is_none() && self.tree.id(nut.slot) == nut {
-            error = error.of_nut(self.at(nut.slot).path());
-        }
-        self.reporter.report(error);
-    }
-
-    #[cold]
-    pub(crate) fn refuse(&mut self, nut: NutId, kind: ErrorKind, details: &[&dyn Display]) {
-        self.report_of(nut, Error::new(kind, details));
     }
 
     /// Keeps all further hooks from a nut whose code has panicked.

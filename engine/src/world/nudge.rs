@@ -47,7 +47,7 @@ impl Nudge {
             Self::Torque(torque) => Action::Push { linear: Vec3::ZERO, angular: torque * dt },
             Self::Impulse(impulse) => Action::Impulse(impulse),
             Self::ImpulseAt(impulse, point) => Action::ImpulseAt { impulse, point },
-            // The pose is filled in once the tree has settled.
+            // It only marks the nut: `follow_bodies` ends the journeys once the tree has settled.
             Self::Teleport => Action::Teleport { position: None, rotation: None },
         }
     }

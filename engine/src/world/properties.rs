@@ -152,13 +152,4 @@ impl World {
             )
         })
     }
-
-    pub(crate) fn fault(
-        &self,
-        nut: NutId,
-        kind: ErrorKind,
-        details: &[&dyn std::fmt::Display],
-    ) -> Error {
-        Error::new(kind, details).of_nut(self.at(nut.slot).path())
-    }
 }

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! gather   publish own transforms, make own changes, line the queues up in source order
-//! round    commit > settle > plugins > destroyed > ready, deepest first > mail
+//! round    commit > settle > extensions and watchers > destroyed > ready, deepest first > mail
 //! ```
 //!
 //! Each pass of hooks ends with a gathering, and what that finds is the next round's work.

@@ -11,7 +11,7 @@ use rapier3d::prelude::{
     SharedShape,
 };
 
-use super::hull;
+use crate::form::hull;
 use crate::limits::MIN_SIZE;
 use crate::{BodyDesc, BodyId, Motion, Pose, Shape};
 

@@ -12,8 +12,6 @@ mod commands;
 mod contacts;
 pub(crate) mod convert;
 mod drives;
-mod form;
-mod hull;
 mod inert;
 mod queries;
 mod slots;
@@ -30,7 +28,6 @@ use scurry_module::Touch;
 use self::bodies::Bodies;
 use self::contacts::Contacts;
 use self::drives::{Drive, Drives};
-pub use self::form::Form;
 use self::sweeper::Sweeper;
 use crate::{
     BodyDesc, BodyId, BodyState, Command, Filter, Moved, Physics, Pose, RayHit, Shape, StepOutput,

@@ -14,7 +14,7 @@ const MAX_CORNERS: usize = 256;
 /// A hull is at least this share of its length thick. Rapier takes a thinner one for a polygon.
 const LEAST_THICKNESS: f32 = 0.002;
 
-pub(super) fn around(points: impl IntoIterator<Item = Vec3>) -> SharedShape {
+pub(crate) fn around(points: impl IntoIterator<Item = Vec3>) -> SharedShape {
     let mut points: Vec<Vec3> = distinct(points.into_iter().map(limits::point));
     if points.is_empty() {
         points.push(Vec3::ZERO);

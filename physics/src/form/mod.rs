@@ -2,6 +2,8 @@
 //!
 //! Any thread may build one, so a level's are ready before its bodies are made.
 
+pub(crate) mod hull;
+
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -9,7 +11,6 @@ use glam::Vec3;
 use rapier3d::parry::shape::{TriMeshFlags, TypedShape};
 use rapier3d::prelude::{Aabb, SharedShape};
 
-use super::hull;
 use crate::limits::{self, MAX_SIZE, MIN_SIZE};
 
 /// A convex hull or a triangle mesh, for any number of bodies. It is equal only to its clones.
@@ -70,7 +71,7 @@ impl Form {
     }
 
     /// For an uneven scale it is built anew, since Rapier's own scaling bends normals the wrong way.
-    pub(super) fn at_scale(&self, scale: Vec3) -> SharedShape {
+    pub(crate) fn at_scale(&self, scale: Vec3) -> SharedShape {
         let Built { plain, scaled }: &Built = &self.0;
         if scale == Vec3::ONE {
             return plain.clone();

@@ -1,0 +1,45 @@
+//! Changing every component of one type at once.
+
+use super::{Changes, World};
+use crate::error::ErrorKind;
+use crate::id::NutId;
+use crate::snapshot::{NutRef, Snapshot};
+use crate::tree::Flag;
+use crate::types::Component;
+use std::any::type_name;
+use std::mem::take;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::time::Duration;
+
+/// What changing one component is taken to cost.
+const CHANGE_COST: Duration = Duration::from_nanos(20);
+
+impl World {
+    /// Changes the component `C` of every live nut that has one, in place and on every worker.
+    /// Meanwhile the closure can read all of the world but the other components of that type.
+    pub fn modify_components<C: Component>(&mut self, change: impl Fn(NutRef<'_>, &mut C) + Sync) {
+        let Some(mut store) = self.snapshot.components.store_mut::<C>().map(take) else {
+            return self.refuse(
+                NutId::ROOT,
+                ErrorKind::Unregistered,
+                &[&type_name::<C>(), &"component"],
+            );
+        };
+        let (world, work): (&Snapshot, Duration) = (self, CHANGE_COST * store.count() as u32);
+        let each_block = |_: usize, block: &mut Vec<(u32, C)>| {
+            let live = block.iter_mut().filter(|(slot, _)| world.tree.has(*slot, Flag::Live));
+            live.for_each(|(slot, value)| change(world.at(*slot), value));
+        };
+        let outcome: std::thread::Result<()> = catch_unwind(AssertUnwindSafe(|| {
+            self.jobs.for_each(store.blocks_mut(), work, each_block);
+        }));
+        store.touch_where(|_| true);
+        if self.observers.is_any() {
+            store.iter().for_each(|(slot, _)| self.note(slot, Changes::COMPONENTS));
+        }
+        if let Some(place) = self.snapshot.components.store_mut() {
+            *place = store;
+        }
+        outcome.unwrap_or_else(|panic| resume_unwind(panic));
+    }
+}
