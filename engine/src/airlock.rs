@@ -8,7 +8,7 @@ use crate::{Error, ErrorKind, Subtree};
 ///
 /// It needs a `collisionShape`, and makes itself a static trigger. It fires once. Its paths start
 /// from the airlock, or from the root if they begin with `/`.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct AirlockNut {

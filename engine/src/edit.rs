@@ -25,6 +25,12 @@ pub struct Edit<'a, N = NutId> {
     pub(crate) sink: Sink<'a>,
 }
 
+impl<N: std::fmt::Debug> std::fmt::Debug for Edit<'_, N> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Edit").field("nut", &self.nut).finish_non_exhaustive()
+    }
+}
+
 pub(crate) enum Sink<'a> {
     Later { queue: &'a mut Queue, source: NutId },
     Now(&'a mut World),

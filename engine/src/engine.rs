@@ -61,6 +61,12 @@ pub struct Engine {
     worker_times_before: Vec<Duration>,
 }
 
+impl std::fmt::Debug for Engine {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Engine").field("world", &self.world).finish_non_exhaustive()
+    }
+}
+
 impl Engine {
     pub(crate) fn new(
         world: World,

@@ -36,6 +36,8 @@
 //! - `fbx` (default): FBX models. Their reader needs a C compiler.
 //! - `tracy`: zones, frame marks and plots for the Tracy profiler, on loopback.
 
+#![warn(missing_debug_implementations, unnameable_types)]
+
 mod airlock;
 mod app;
 mod character;

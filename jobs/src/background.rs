@@ -15,6 +15,7 @@ const THREAD_PRIORITY: u8 = 25;
 
 /// Which waiting job starts first. Equals start in the order they came, and none is interrupted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Priority {
     /// Before all others.
     High,

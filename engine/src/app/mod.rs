@@ -61,6 +61,15 @@ pub struct App {
     fault: Option<Error>,
 }
 
+impl std::fmt::Debug for App {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("App")
+            .field("homes", &self.homes)
+            .field("fault", &self.fault)
+            .finish_non_exhaustive()
+    }
+}
+
 impl Default for App {
     fn default() -> Self {
         Self::new()

@@ -86,6 +86,12 @@ pub struct Context<'w> {
     pub(crate) base: &'w mut dyn Layered,
 }
 
+impl std::fmt::Debug for Context<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Context").field("nut", &self.me()).finish_non_exhaustive()
+    }
+}
+
 /// What lasts through all the hooks that one nut gets in one pass.
 pub(crate) struct Turn {
     pub id: NutId,

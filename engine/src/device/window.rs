@@ -305,7 +305,7 @@ impl Host {
             modes.iter().find(|mode: &&CursorGrabMode| window.set_cursor_grab(**mode).is_ok());
         (self.grab, self.echo) = (granted.copied().unwrap_or(CursorGrabMode::None), None);
         if wanted && granted.is_none() {
-            self.news.lock().warnings.push(ErrorKind::MouseLock.into());
+            self.news.lock().warnings.push(Error::of(ErrorKind::MouseLock));
             event_loop.set_control_flow(ControlFlow::wait_duration(GRAB_RETRY));
         }
     }

@@ -39,6 +39,11 @@ impl Error {
         }))
     }
 
+    /// An error of a kind whose text takes no details.
+    pub(crate) fn of(kind: ErrorKind) -> Self {
+        Self::new(kind, &[])
+    }
+
     /// An error of the given kind whose place and one detail come from a file's fault.
     pub(crate) fn caused_by(kind: ErrorKind, cause: AssetError) -> Self {
         Self::new(kind, &[&cause.message]).in_file(cause.file, cause.line)
@@ -121,12 +126,6 @@ pub(crate) fn graphics_error(cause: RenderError) -> Error {
     match cause {
         RenderError::Start(cause) => Error::new(ErrorKind::Graphics, &[&cause]),
         cause => Error::new(ErrorKind::Graphics, &[&cause]),
-    }
-}
-
-impl From<ErrorKind> for Error {
-    fn from(kind: ErrorKind) -> Self {
-        Self::new(kind, &[])
     }
 }
 

@@ -33,6 +33,12 @@ pub struct Project {
     pub(crate) _jobs: JobPool,
 }
 
+impl std::fmt::Debug for Project {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Project").field("dir", &self.dir()).finish_non_exhaustive()
+    }
+}
+
 impl Project {
     /// The folder with options.json.
     pub fn dir(&self) -> &Path {

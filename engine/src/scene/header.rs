@@ -29,7 +29,7 @@ impl Header {
         let unnamed = || nut.get(NutKey::Name).unwrap_or(nut.overlay().top());
         Ok(Self {
             kind,
-            name: nut.name().ok_or_else(|| Error::from(ErrorKind::NoName).at(unnamed()))?.into(),
+            name: nut.name().ok_or_else(|| Error::of(ErrorKind::NoName).at(unnamed()))?.into(),
             transform: if is_spatial { transform(nut)? } else { Transform::IDENTITY },
             keep_running: read_key(nut, NutKey::KeepRunning)?,
             is_from_prefab: nut.is_from_prefab(),

@@ -222,7 +222,7 @@ impl<'a> Reader<'a> {
     fn kind_of(&mut self, nut: &Expansion<'a>) -> Result<u32, Error> {
         let value: Node<'a> = nut.get(NutKey::Type).unwrap_or(nut.overlay().top());
         let name: Option<&str> = value.as_str();
-        match name.map_or(Err(ErrorKind::NoType.into()), |name: &str| self.types.named(name)) {
+        match name.map_or(Err(Error::of(ErrorKind::NoType)), |name: &str| self.types.named(name)) {
             Ok(index) => return Ok(index),
             Err(error) if name.is_some() => self.unknown(nut, value, error)?,
             Err(error) => self.fault(nut, error.at(value))?,

@@ -114,9 +114,21 @@ pub struct ScriptContext<'w> {
     pub(crate) world: &'w World,
 }
 
+impl std::fmt::Debug for ScriptContext<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("ScriptContext").field("nut", &self.me()).finish_non_exhaustive()
+    }
+}
+
 /// The handle of a [`Script`], whatever its language.
 #[derive(Clone)]
 pub struct ScriptHandle(Arc<dyn AnyScript>);
+
+impl std::fmt::Debug for ScriptHandle {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("ScriptHandle").field(&self.path()).finish()
+    }
+}
 
 trait AnyScript: Any + Send + Sync {
     fn file(&self) -> &str;

@@ -1,7 +1,7 @@
 //! Calls one hook on one nut, and contains its panic.
 
 use crate::context::{Context, Turn};
-use crate::error::ErrorKind;
+use crate::error::{Error, ErrorKind};
 use crate::id::NutId;
 use crate::queue::{Checkpoint, Queue, deed};
 use crate::snapshot::Snapshot;
@@ -82,7 +82,7 @@ impl<'w> Runner<'w> {
         } else if self.spatial {
             self.marks.add(turn.id.slot, turn.written);
         } else {
-            self.queue.report(turn.id, ErrorKind::NoTransform.into());
+            self.queue.report(turn.id, Error::of(ErrorKind::NoTransform));
         }
     }
 }

@@ -26,9 +26,19 @@ use std::time::Duration;
 ///
 /// The changes of the first sort commit after those of the stage's hooks, in the order that the
 /// tasks were added. The other two then take turns in that order, each with a sync point after it.
+#[must_use = "a task runs only once it is given to `App::task`"]
 pub struct Task {
     stage: Stage,
     spec: TaskSpec<TaskSlot>,
+}
+
+impl std::fmt::Debug for Task {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Task")
+            .field("name", &self.spec.name)
+            .field("stage", &self.stage)
+            .finish_non_exhaustive()
+    }
 }
 
 enum Work {

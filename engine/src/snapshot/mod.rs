@@ -63,6 +63,15 @@ pub struct Snapshot {
     pub(crate) moment: [u64; 2],
 }
 
+impl std::fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Snapshot")
+            .field("state", &self.state)
+            .field("frame", &self.time.frame())
+            .finish_non_exhaustive()
+    }
+}
+
 /// Which nut is in each row of one type's pool.
 #[derive(Default)]
 pub(crate) struct Roster {

@@ -9,6 +9,7 @@ use scurry_physics::{self as physics, BodyId, Motion, Pose};
 
 /// Which bodies a query sees. By default: those of every layer, but no triggers.
 #[derive(Clone, Copy, Debug, Default)]
+#[must_use]
 pub struct Filter(pub(crate) physics::Filter);
 
 /// Where a ray first met a body.

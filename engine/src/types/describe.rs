@@ -21,6 +21,14 @@ pub struct Describe<T> {
     of: PhantomData<T>,
 }
 
+impl<T> std::fmt::Debug for Describe<T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Describe")
+            .field("properties", &self.description.properties)
+            .finish_non_exhaustive()
+    }
+}
+
 pub(crate) struct Description {
     pub rust_type: TypeId,
     pub rust_name: &'static str,

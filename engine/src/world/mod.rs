@@ -106,6 +106,15 @@ pub struct World {
     kept_open: bool,
 }
 
+impl std::fmt::Debug for World {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("World")
+            .field("snapshot", &self.snapshot)
+            .field("nuts", &self.nut_count())
+            .finish_non_exhaustive()
+    }
+}
+
 /// What has happened to queued changes and mail so far.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Tally {

@@ -259,7 +259,7 @@ fn a_bad_binding_or_an_unknown_action_is_named() {
         for app in
             [App::new().action("go", &[text]), App::new().option("Actions", json!({"go": [text]}))]
         {
-            let error = app.build().err().expect(text).to_string();
+            let error = app.build().expect_err(text).to_string();
             assert!(error.contains(cause) && error.contains("go"), "{error}");
         }
     }
