@@ -25,7 +25,7 @@ fn run(parser: Parser) -> Result<ExitCode, Failure> {
     })?;
     let project: Project =
         app().project(dir.ok_or_else(|| missing("the project's folder"))?).open()?;
-    write(&project, &out.unwrap_or_else(|| project.dir().join(PACK_FILE)))?;
+    write(&project, &out.unwrap_or_else(|| project.path().join(PACK_FILE)))?;
     Ok(ExitCode::SUCCESS)
 }
 

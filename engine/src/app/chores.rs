@@ -23,10 +23,10 @@ impl Chore {
         let written: Result<Vec<PathBuf>, Error> = match self {
             Self::Check => return list(project.check()),
             Self::Schema(folder) => {
-                project.write_schemas(folder.as_deref().unwrap_or(project.dir()))
+                project.write_schemas(folder.as_deref().unwrap_or(project.path()))
             }
             Self::Pack(file) => {
-                let file: PathBuf = file.unwrap_or_else(|| project.dir().join(PACK_FILE));
+                let file: PathBuf = file.unwrap_or_else(|| project.path().join(PACK_FILE));
                 project.pack(&file, |_, _, _| {}).map(|(_, problems)| {
                     problems.into_iter().for_each(|problem: Error| reporter.report(problem));
                     vec![file]

@@ -72,9 +72,9 @@ impl Project {
         let file: Option<Document> = read(assets, OPTIONS_FILE);
         let at = |key: &str, error: Error| {
             let line: Option<u32> = file.as_ref().and_then(|it| it.root().get(key)).map(Node::line);
-            error.in_file(self.dir().join(OPTIONS_FILE).display(), line)
+            error.in_file(self.path().join(OPTIONS_FILE).display(), line)
         };
-        if let Err(error) = disk::save_folder(self.dir(), &options.save_folder) {
+        if let Err(error) = disk::save_folder(self.path(), &options.save_folder) {
             problems.push(at(
                 "Save Folder",
                 Error::new(ErrorKind::BadOption, &[&"Save Folder", &error]),

@@ -35,13 +35,13 @@ pub struct Project {
 
 impl std::fmt::Debug for Project {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Project").field("dir", &self.dir()).finish_non_exhaustive()
+        f.debug_struct("Project").field("path", &self.path()).finish_non_exhaustive()
     }
 }
 
 impl Project {
     /// The folder with options.json.
-    pub fn dir(&self) -> &Path {
+    pub fn path(&self) -> &Path {
         self.loader.assets.dir()
     }
 
@@ -88,7 +88,7 @@ impl Project {
 
     /// A shipped game may not be able to write to its own folder, and an update may replace that.
     fn shipped_options(&self) -> Result<Vec<u8>, Error> {
-        let own: PathBuf = self.dir().canonicalize().unwrap_or_default();
+        let own: PathBuf = self.path().canonicalize().unwrap_or_default();
         let folder: String = match &self.options.save_folder {
             given if given.starts_with(disk::USER_PREFIX) => given.clone(),
             _ => format!(
@@ -101,8 +101,8 @@ impl Project {
     }
 
     fn files(&self) -> Result<Vec<String>, Error> {
-        let saves: Option<PathBuf> = disk::save_folder(self.dir(), &self.options.save_folder).ok();
+        let saves: Option<PathBuf> = disk::save_folder(self.path(), &self.options.save_folder).ok();
         let excluded: Vec<PathBuf> = saves.into_iter().chain(std::env::current_exe()).collect();
-        Ok(project_files(self.dir(), &excluded)?)
+        Ok(project_files(self.path(), &excluded)?)
     }
 }
