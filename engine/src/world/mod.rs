@@ -223,6 +223,7 @@ impl World {
 
     /// Makes the audio module that `"Modules"` names, for a plugin that plays sound. There is none if
     /// no library is named, or if it cannot be used, which is reported.
+    #[doc(hidden)]
     pub fn audio_module(&mut self) -> Option<Instance<AudioRef<'static>>> {
         let module: Option<Instance<AudioRef<'static>>> = self.modules.audio();
         self.report_module_faults();

@@ -26,6 +26,7 @@
 //!
 //! The boundary is a C ABI, so the library and the game need not share a compiler.
 //! `include/scurry_module.h` is the same for C. A panic becomes a failure of the call.
+//! Only a window module that opens a real window needs `unsafe`, for [`NativeWindow::of`].
 
 #[macro_use]
 mod boundary;
@@ -41,16 +42,24 @@ mod window;
 
 pub use audio::*;
 pub use body::*;
-pub use boundary::{ABI_VERSION, Data, Entry, Job, Kind, Module, NativeWindow, Out, Service};
-#[cfg(feature = "load")]
-pub use boundary::{Instance, Library};
-pub use failure::*;
+pub use boundary::{Job, Module, NativeWindow, Out};
+pub use failure::{Failure, Outcome};
 pub use glam;
 pub use graphics::*;
 pub use host::*;
 pub use physics::*;
 pub use plugin::*;
 pub use window::*;
+
+// For `export!`, and for the engine's side of the boundary.
+#[doc(hidden)]
+pub use boundary::{Entry, Service};
+#[cfg(feature = "load")]
+#[doc(hidden)]
+pub use boundary::{Instance, Library};
+
+use boundary::Kind;
+use failure::Status;
 
 impl Service for GraphicsRef<'_> {
     const KIND: Kind = Kind::GRAPHICS;

@@ -42,7 +42,12 @@ impl ModuleBackend {
         window: Option<Arc<dyn WindowHandle>>,
     ) -> Opener {
         // Windows gives a window's handles only on the thread that made it.
-        let native: NativeWindow = window.as_deref().map(NativeWindow::of).unwrap_or_default();
+        #[expect(unsafe_code, reason = "handles cross the boundary without a lifetime")]
+        let native: NativeWindow = match window.as_deref() {
+            // SAFETY: only the module gets them, and the window is held until that is dropped.
+            Some(window) => unsafe { NativeWindow::of(window) },
+            None => NativeWindow::default(),
+        };
         Box::new(move || match Self::open(&library, window, native) {
             Ok(backend) => Ok(Box::new(backend)),
             Err(failure) => Err(RenderError::Start(failure.to_string())),

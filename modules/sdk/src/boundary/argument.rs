@@ -2,14 +2,16 @@
 
 #[cfg(test)]
 use super::header::Header;
-use bytemuck::Pod;
 use glam::Vec3;
 use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-/// Plain data, which is the same in C.
-pub trait Data: Pod {
+/// Plain data, which is the same in C: it has no padding, and any bits are a value.
+///
+/// No other crate can name it. Every type that has it is `Pod`, except for a window's handles,
+/// which safe code must not be able to make from numbers.
+pub trait Data: Copy + 'static {
     /// Its type in C, after putting in the header whatever that needs.
     #[cfg(test)]
     fn declare(header: &mut Header) -> String;
@@ -53,10 +55,7 @@ macro_rules! scalars {
 scalars!(u8 => "char", u32 => "uint32_t", u64 => "uint64_t", f32 => "float", f64 => "double");
 scalars!(usize => "size_t", Vec3 => "ScurryVec3");
 
-impl<T: Data, const N: usize> Data for [T; N]
-where
-    Self: Pod,
-{
+impl<T: Data, const N: usize> Data for [T; N] {
     #[cfg(test)]
     fn declare(header: &mut Header) -> String {
         format!("{}[{N}]", T::declare(header))

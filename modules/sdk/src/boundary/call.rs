@@ -9,12 +9,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Handle {
-    pub object: *mut c_void,
-    pub table: *const c_void,
+    // Another crate can come by a handle, through the supertraits of `Service`. So nothing of it is
+    // public.
+    pub(crate) object: *mut c_void,
+    pub(crate) table: *const c_void,
 }
 
 /// The handle of an interface.
-#[doc(hidden)]
 pub trait Interface: Argument<Raw = Handle> {
     /// The same handle, for another lifetime.
     type Lent<'a>: Argument<Raw = Handle>;
@@ -24,14 +25,15 @@ pub trait Interface: Argument<Raw = Handle> {
 }
 
 impl Handle {
-    pub fn new<T>(object: &mut T, table: *const c_void) -> Self {
+    pub(crate) fn new<T>(object: &mut T, table: *const c_void) -> Self {
         Self { object: std::ptr::from_mut(object).cast(), table }
     }
 
     /// Whether the table reaches as far as the function at this offset, and has one there.
-    pub fn has(&self, offset: usize) -> bool {
+    pub(crate) fn has(&self, offset: usize) -> bool {
         let words: *const usize = self.table.cast();
-        // SAFETY: a table is as long as its first word says, and is all words.
+        // SAFETY: a table is as long as its first word says, and is all words. Each caller's
+        // offset is that of a word.
         unsafe { offset + size_of::<usize>() <= *words && *words.byte_add(offset) != 0 }
     }
 }

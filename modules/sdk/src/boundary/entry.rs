@@ -7,7 +7,7 @@ use std::ffi::c_void;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// The version of the boundary. Adding optional functions does not change it.
-pub const ABI_VERSION: u32 = 1;
+pub(super) const ABI_VERSION: u32 = 1;
 
 codes! {
     /// What a library holds.
@@ -33,7 +33,8 @@ pub trait Service: Interface {
 
 /// How the engine makes a module. It ends one by dropping it.
 pub trait Module: Sized + 'static {
-    /// Makes one, on the thread that will call it. `host` can be kept, and used on any thread.
+    /// Makes one. Unless its service is `Send`, that is on the thread that will call it. `host` can
+    /// be kept, and used on any thread.
     fn create(host: HostRef<'static>) -> Outcome<Self>;
 }
 

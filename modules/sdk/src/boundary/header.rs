@@ -1,6 +1,7 @@
 //! Writes `include/scurry_module.h` from the declarations in Rust. A test keeps the two the same.
 
-use super::{ABI_VERSION, Argument, Data, Kind};
+use super::entry::ABI_VERSION;
+use super::{Argument, Data, Kind};
 use crate::{AudioRef, GraphicsRef, HostRef, PhysicsRef, PluginRef, Status, WindowRef};
 use std::collections::BTreeSet;
 use std::fmt::Write;

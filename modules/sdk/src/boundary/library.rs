@@ -1,6 +1,7 @@
 //! A library's one entry point, from the engine's side.
 
-use super::{ABI_VERSION, Argument, Entry, Handle, Kind, Out, Service, call};
+use super::entry::ABI_VERSION;
+use super::{Argument, Entry, Handle, Kind, Out, Service, call};
 use crate::{Failure, Host, HostRef, Outcome};
 use std::ffi::c_void;
 use std::marker::PhantomData;

@@ -12,11 +12,11 @@ macro_rules! data {
             $($(#[doc = $field_doc])* pub $field: $type,)*
         }
 
-        impl $crate::Data for $name {
+        impl $crate::boundary::Data for $name {
             #[cfg(test)]
             fn declare(header: &mut $crate::boundary::header::Header) -> String {
                 let fields: Vec<(&[&str], String, &str)> = vec![$(
-                    (&[$($field_doc),*], <$type as $crate::Data>::declare(header), stringify!($field))
+                    (&[$($field_doc),*], <$type as $crate::boundary::Data>::declare(header), stringify!($field))
                 ),*];
                 header.structure(&[$($doc),*], stringify!($name), &fields, size_of::<Self>())
             }
@@ -38,7 +38,7 @@ macro_rules! codes {
             $($(#[doc = $value_doc])* pub const $value: Self = Self($number);)*
         }
 
-        impl $crate::Data for $name {
+        impl $crate::boundary::Data for $name {
             #[cfg(test)]
             fn declare(header: &mut $crate::boundary::header::Header) -> String {
                 let values: &[(&[&str], &str, u32)] =

@@ -9,6 +9,8 @@
 //!   gives a wrong number, never an invalid one. Only a window's handles are more than numbers.
 //! - Lists, texts, outputs and handles are lent for one call, and their lifetimes say so. Whoever
 //!   keeps something copies it, so nobody frees what another has allocated.
+//! - Those handles cannot be forged, and it takes `unsafe` to get them from a window. The compiler
+//!   does not check that a graphics module stops using them when it is dropped.
 //! - No panic leaves a function of a table.
 //! - The rest is the header's contract. Code that is not Rust is trusted to keep it.
 
@@ -28,11 +30,11 @@ mod native;
 #[cfg(all(test, feature = "load"))]
 mod tests;
 
-pub(crate) use argument::{Answer, Argument};
-pub use argument::{Data, Job, Out};
-pub use call::Interface;
-pub(crate) use call::{Handle, call, serve};
-pub use entry::{ABI_VERSION, Entry, Kind, Module, Service};
+pub(crate) use argument::{Answer, Argument, Data};
+pub use argument::{Job, Out};
+pub(crate) use call::{Handle, Interface, call, serve};
+pub(crate) use entry::Kind;
+pub use entry::{Entry, Module, Service};
 #[cfg(feature = "load")]
 pub use library::{Instance, Library};
 pub use native::NativeWindow;

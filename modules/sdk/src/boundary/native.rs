@@ -26,7 +26,8 @@ codes! {
 
 /// A window to draw to, or by default none. It has the traits of `raw-window-handle`.
 ///
-/// The engine keeps a window open for as long as a graphics module that was given it lives.
+/// The engine keeps a window open for as long as a graphics module that was given it lives. The
+/// module must not use it, or a surface made from it, any longer than that.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
 pub struct NativeWindow {
@@ -35,11 +36,6 @@ pub struct NativeWindow {
     display: u64,
     window: u64,
 }
-
-// SAFETY: it is four integers with no padding.
-unsafe impl bytemuck::Zeroable for NativeWindow {}
-// SAFETY: likewise.
-unsafe impl bytemuck::Pod for NativeWindow {}
 
 impl super::Data for NativeWindow {
     #[cfg(test)]
@@ -55,9 +51,21 @@ impl super::Data for NativeWindow {
 }
 
 impl NativeWindow {
-    /// The handles of a window, which must stay open for as long as they are used. It is none if
-    /// the window is of another system than X11, Wayland, Windows and macOS.
-    pub fn of(window: &(impl raw::HasWindowHandle + raw::HasDisplayHandle + ?Sized)) -> Self {
+    /// The handles of a window. It is none if the window is of another system than X11, Wayland,
+    /// Windows and macOS.
+    ///
+    /// # Safety
+    /// The window must stay open for as long as the result, or any copy of it, is used. A window
+    /// module that gives it to the engine sees to that by owning the window until it is dropped.
+    ///
+    /// Safe code has no other way to one that is open:
+    ///
+    /// ```compile_fail,E0277
+    /// let window: scurry_module::NativeWindow = bytemuck::cast([3_u64; 3]);
+    /// ```
+    pub unsafe fn of(
+        window: &(impl raw::HasWindowHandle + raw::HasDisplayHandle + ?Sized),
+    ) -> Self {
         let (Ok(display), Ok(window)) = (window.display_handle(), window.window_handle()) else {
             return Self::default();
         };
@@ -127,7 +135,7 @@ impl NativeWindow {
 impl raw::HasDisplayHandle for NativeWindow {
     fn display_handle(&self) -> Result<raw::DisplayHandle<'_>, HandleError> {
         let (display, _): (Display, Window) = self.raw().ok_or(HandleError::Unavailable)?;
-        // SAFETY: the boundary's contract keeps the window open while its handles are in use.
+        // SAFETY: it came from `of` or through the boundary, and both promise that it is open.
         Ok(unsafe { raw::DisplayHandle::borrow_raw(display) })
     }
 }
