@@ -37,6 +37,7 @@ mod value;
 mod vm;
 
 pub use message::{Message, Shared};
+#[doc(hidden)]
 pub use script::LuaScript;
 pub use value::Value;
 

@@ -28,6 +28,7 @@ pub enum Value {
     /// Any other table. One that comes from Lua is sorted by its keys.
     Table(Vec<(Value, Value)>),
     /// What cannot leave its machine, in words: `"a function"`. No message or file holds one.
+    #[doc(hidden)]
     Opaque(&'static str),
 }
 

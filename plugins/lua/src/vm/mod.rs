@@ -4,14 +4,18 @@
 //! a lock and a scope of userdata for each, which is more than a whole hook may cost.
 //!
 //! # Why it is sound
-//! - **One thread.** A [`Vm`] is used through `&mut` alone, and nothing that a script can call
-//!   reaches it, so its state never runs on two threads or within itself.
+//! - **One thread.** A [`Vm`] is not `Sync`, and nothing that a script can call reaches it, so its
+//!   state never runs on two threads or within itself. What [`Vm::lua`] gives is used only within
+//!   the `Runtime`'s own methods, and is never cloned or kept.
 //! - **The context.** [`Meter::hook`] points to a [`Call`] only while [`Vm::enter`] holds that
 //!   `&mut`. A [`Native`] gets it for any lifetime, so it cannot keep it, and runs no Lua, so no
 //!   second borrow can arise. A `cx` that a script keeps is a table of functions, with no pointer.
 //! - **Errors.** Luau raises C++ exceptions, which run Rust's destructors on their way. Whatever may
 //!   raise one is within `lua_pcall`, and not within `catch_unwind`.
 //! - **Panics.** A native's is caught before it meets Luau's frames, and becomes a Lua error.
+//!   Nothing else that runs under those frames panics: it only copies values in and out.
+//! - **The stack.** A [`Push`] returns the number of values that it pushed, which is at most four.
+//!   Calls and returns take its word for that.
 //! - **References.** A [`Ref`] goes back only to the `Vm` that made it: a `Runtime` has one `Vm`, and
 //!   a machine one `Runtime`.
 //! - **Bytecode** comes only from Luau's compiler in this process.
@@ -56,6 +60,7 @@ pub(crate) trait Native {
 
 /// What can be handed to Lua, as a few values or none.
 pub(crate) trait Push {
+    /// Returns exactly how many it pushed. See "The stack" in the module's comment.
     fn push(&self, out: &mut Out) -> c_int;
 }
 
@@ -133,10 +138,11 @@ impl Vm {
     pub fn new(memory: usize) -> mlua::Result<Self> {
         let libraries: StdLib = (StdLib::COROUTINE | StdLib::TABLE | StdLib::STRING | StdLib::UTF8)
             | (StdLib::BIT | StdLib::MATH | StdLib::BUFFER | StdLib::VECTOR);
-        let lua: Lua = Lua::new_with(libraries, LuaOptions::new())?;
-        lua.set_memory_limit(memory * HEADROOM)?;
+        // Before the state, so that it is dropped after it if anything here fails.
         let meter: Rc<Meter> =
             Rc::new(Meter { steps: i64::MAX.into(), memory, ..Meter::default() });
+        let lua: Lua = Lua::new_with(libraries, LuaOptions::new())?;
+        lua.set_memory_limit(memory * HEADROOM)?;
         let mut thread: *mut lua_State = null_mut();
         // SAFETY: this runs protected. The registry keeps the thread, and mlua uses neither
         // a thread's data nor, unless it is asked to, these two callbacks.
