@@ -96,6 +96,7 @@ pub enum AlphaMode {
 /// What lies beyond the edges of a texture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum TextureWrap {
     /// The texture again.
     #[default]
@@ -109,6 +110,7 @@ pub enum TextureWrap {
 /// How a texture is read between its pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum TextureFilter {
     /// Smoothly.
     #[default]

@@ -31,6 +31,7 @@ pub struct Scene {
     pub(crate) table: Option<Table>,
 }
 
+#[doc(hidden)]
 impl From<Document> for Scene {
     fn from(document: Document) -> Self {
         Self { document, table: None }

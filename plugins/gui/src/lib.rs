@@ -44,6 +44,7 @@ mod painter;
 mod panels;
 mod plugin;
 mod screen;
+mod sealed;
 mod stats;
 mod ui;
 mod widgets;

@@ -43,7 +43,8 @@ enum Pass {
 }
 
 /// Drawing egui from a hook.
-pub trait ContextGui {
+#[expect(private_bounds, reason = "it is sealed")]
+pub trait ContextGui: crate::sealed::Sealed {
     /// Has `draw` run at the next sync point, as one more hook of this nut: with its fields, the
     /// whole window as a [`Ui`], and its context. Write `|me: &mut Self, ui, cx| ...`.
     ///
@@ -56,7 +57,8 @@ pub trait ContextGui {
 }
 
 /// Drawing egui with the whole world in hand.
-pub trait WorldGui {
+#[expect(private_bounds, reason = "it is sealed")]
+pub trait WorldGui: crate::sealed::Sealed {
     /// Runs `draw` now, with the whole window as a [`Ui`]. What it draws shows in this frame alone.
     /// Outside a frame, or after the task `"gui"`, it is not run.
     fn gui<R>(&mut self, draw: impl FnOnce(&mut Ui, &mut World) -> R) -> Option<R>;

@@ -45,7 +45,8 @@ pub enum Anchor {
 struct Owner(Id);
 
 /// A game's additions to [`Ui`].
-pub trait GameUi {
+#[expect(private_bounds, reason = "it is sealed")]
+pub trait GameUi: crate::sealed::Sealed {
     /// Draws in a corner, at an edge or in the middle. The pointer goes through it to the game.
     #[track_caller]
     fn hud<R>(&mut self, anchor: Anchor, contents: impl FnOnce(&mut Ui) -> R) -> R;

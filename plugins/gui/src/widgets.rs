@@ -13,6 +13,7 @@ pub(crate) const LARGEST_TEXT: f32 = 256.0;
 /// Which way a panel's widgets follow each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub enum Direction {
     /// From the top down.
     Column,
@@ -23,6 +24,7 @@ pub enum Direction {
 /// Where a panel's widgets lie across its direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub enum Align {
     /// At the left of a column, or the top of a row.
     Start,
