@@ -1,8 +1,8 @@
 //! Sound banks: named events with variations, and the sounds of surfaces.
 
 use crate::clip::Clip;
-use crate::settings::Bus;
-use crate::sound::{PITCHES, Sound, Style, Take, VOLUMES, is_path};
+use crate::sound::{Sound, is_path};
+use crate::style::{Bus, PITCHES, Style, Take, VOLUMES};
 use scurry::{AssetError, Handle, Random, Resource, Source};
 use serde::Deserialize;
 use std::collections::BTreeMap;

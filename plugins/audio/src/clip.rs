@@ -1,7 +1,7 @@
 //! One recording, as a resource.
 
-use crate::decode::{Decoder, tamed};
-use crate::mixer::{Samples, Stereo};
+use crate::decode::Decoder;
+use crate::samples::{Samples, Stereo, tamed};
 use scurry::{AssetError, Resource, Source};
 use std::ops::RangeInclusive;
 use std::sync::Arc;

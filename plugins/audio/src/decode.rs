@@ -3,7 +3,7 @@
 //! kira's own streams decode on a thread each, so what they give depends on timing. This is driven
 //! by whoever wants the samples.
 
-use crate::mixer::Stereo;
+use crate::samples::{Stereo, tamed};
 use std::io::{Cursor, ErrorKind};
 use std::sync::Arc;
 use symphonia::core::audio::GenericAudioBufferRef;
@@ -117,11 +117,6 @@ impl Decoder {
             };
         }
     }
-}
-
-/// One NaN or infinity would silence the mix for good.
-pub(crate) fn tamed(sample: f32) -> f32 {
-    if sample.is_nan() { 0.0 } else { sample.clamp(-16.0, 16.0) }
 }
 
 fn damaged(cause: Error) -> String {

@@ -1,8 +1,9 @@
 //! The sounds of bodies that hit each other.
 
 use crate::bank::{Bank, Tier};
+use crate::lookup::{in_banks, unknown};
 use crate::play::Play;
-use crate::sound::{Sound, in_banks, unknown};
+use crate::sound::Sound;
 use crate::soundscape::Soundscape;
 use scurry::{Component, Contact, Describe, Error, NutId, NutRef, PropertyKind, Snapshot, World};
 use serde::{Deserialize, Serialize};

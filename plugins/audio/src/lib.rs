@@ -36,25 +36,33 @@
 mod bank;
 mod clip;
 mod decode;
+mod extension;
 mod impacts;
+mod lookup;
 #[doc(hidden)]
 pub mod mixer;
 mod nut;
 mod output;
 mod play;
 mod plugin;
+mod requests;
+mod samples;
 mod settings;
 mod sound;
 mod soundscape;
 mod space;
+mod style;
 mod voice;
 mod wav;
 
 pub use bank::Bank;
 pub use clip::Clip;
+pub use extension::Audio;
 pub use impacts::Surface;
 pub use nut::SoundNut;
-pub use play::{Play, Sounds};
-pub use plugin::{Audio, AudioPlugin};
-pub use settings::{AudioSettings, Bus};
+pub use play::Play;
+pub use plugin::AudioPlugin;
+pub use requests::Sounds;
+pub use settings::AudioSettings;
 pub use sound::Sound;
+pub use style::Bus;

@@ -1,9 +1,9 @@
 //! A source of sound in the tree.
 
 use crate::clip::Clip;
-use crate::settings::Bus;
-use crate::sound::{Accent, Origin, PITCHES, Sound, Style, Take, VOLUMES};
+use crate::sound::{Origin, Sound};
 use crate::soundscape::Soundscape;
+use crate::style::{Accent, Bus, PITCHES, Style, Take, VOLUMES};
 use scurry::{Context, Describe, Error, Handle, Nut, NutId, PropertyKind, Random, WorldNut};
 use serde::{Deserialize, Serialize};
 

@@ -1,10 +1,8 @@
-//! Playing a sound or music from a hook.
+//! A sound with the way that it is to be played.
 
-use crate::settings::Bus;
-use crate::sound::{Accent, Sound};
-use crate::soundscape::{Request, Soundscape};
+use crate::sound::Sound;
+use crate::style::{Accent, Bus};
 use scurry::glam::Vec3;
-use scurry::{Context, Error, World};
 
 /// A sound, and how it is to be played. Whatever names a [`Sound`] converts into one.
 ///
@@ -75,47 +73,5 @@ impl Sound {
 impl<S: Into<Sound>> From<S> for Play {
     fn from(sound: S) -> Self {
         Self::new(sound)
-    }
-}
-
-/// Sound for a hook's [`Context`] and for the [`World`]. It starts at the end of the frame.
-#[expect(private_bounds, reason = "how a request travels is no part of the API")]
-pub trait Sounds: Asks {
-    /// Plays a sound once, to its end.
-    fn play_sound(&mut self, sound: impl Into<Play>) {
-        self.ask(Request::Sound(sound.into()));
-    }
-
-    /// Loops this state's music on [`Bus::Music`], and fades to it from any other. Music that is
-    /// playing already goes on. It plays through a pause.
-    fn play_music(&mut self, music: impl Into<Play>, fade_seconds: f32) {
-        self.ask(Request::Music(music.into(), fade_seconds));
-    }
-
-    /// Fades this state's music out.
-    fn stop_music(&mut self, fade_seconds: f32) {
-        self.play_music(Sound::default(), fade_seconds);
-    }
-}
-
-impl Sounds for Context<'_> {}
-impl Sounds for World {}
-
-pub(crate) trait Asks {
-    fn ask(&mut self, request: Request);
-}
-
-impl Asks for Context<'_> {
-    fn ask(&mut self, request: Request) {
-        self.defer(move |world: &mut World| world.ask(request));
-    }
-}
-
-impl Asks for World {
-    fn ask(&mut self, request: Request) {
-        match self.extension_mut::<Soundscape>() {
-            Some(soundscape) => soundscape.requests.push(request),
-            None => self.report(Error::custom("cannot play a sound. Add the `AudioPlugin`")),
-        }
     }
 }

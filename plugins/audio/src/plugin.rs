@@ -1,13 +1,12 @@
-//! The plugin, and the part of it that lasts for the whole run.
+//! The plugin: what it adds to a game, and which mixer it opens.
 
+use crate::extension::Audio;
 use crate::impacts::{self, Surface};
 use crate::mixer::{self, Mixer, ModuleMixer, NullMixer};
 use crate::nut::SoundNut;
 use crate::output::{Capture, Output};
-use crate::settings::AudioSettings;
 use crate::soundscape::Soundscape;
-use crate::voice::Voice;
-use scurry::{App, Describe, Error, Extension, Plugin, Scope, Stage, Task, World};
+use scurry::{App, Error, Plugin, Stage, Task, World};
 
 type Open = Box<dyn FnOnce() -> Result<Box<dyn Mixer>, String> + Send>;
 
@@ -16,16 +15,6 @@ type Open = Box<dyn FnOnce() -> Result<Box<dyn Mixer>, String> + Send>;
 #[derive(Default)]
 pub struct AudioPlugin {
     open: Option<Open>,
-}
-
-/// The extension `"Audio"`, whose settings are [`AudioSettings`].
-#[derive(Default)]
-pub struct Audio {
-    pub(crate) output: Output,
-    /// The sounds of the interface, which belong to no state.
-    pub(crate) roaming: Vec<Voice>,
-    /// Room for the claims of a frame's voices.
-    pub(crate) claims: Vec<f32>,
 }
 
 impl AudioPlugin {
@@ -81,19 +70,6 @@ impl Plugin for AudioPlugin {
             .task(Task::exclusive("audio", Stage::Last, play_frame).also_in_host())
             .flag("--audio-out FILE", "Audio.out", "write what is heard as a WAV file")
             .setup(open)
-    }
-}
-
-impl Extension for Audio {
-    type Settings = AudioSettings;
-    const SCOPE: Scope = Scope::Engine;
-
-    fn describe(ty: &mut Describe<AudioSettings>) {
-        AudioSettings::describe(ty);
-    }
-
-    fn new(_: &AudioSettings, _: &mut World) -> Self {
-        Self::default()
     }
 }
 

@@ -1,29 +1,12 @@
 //! What options.json holds under `"Audio"`.
 
 use crate::bank::Bank;
+use crate::style::Bus;
 use scurry::{Describe, Handle};
 use serde::{Deserialize, Serialize};
 
 /// The most that `"voices"` can be.
 pub(crate) const MOST_VOICES: usize = 256;
-
-/// A group of sounds with one volume, which is the setting of the same name.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub enum Bus {
-    /// What happens in the world.
-    #[default]
-    Effects,
-    /// Music, which never loses its voice to a louder sound.
-    Music,
-    /// Menus. What a hook plays here goes on through a pause and a switch of states.
-    Interface,
-    /// Talk, which never loses its voice to a louder sound.
-    Speech,
-    /// Wind, rain and the hum of rooms.
-    Ambience,
-}
 
 /// The settings of [`Audio`](crate::Audio). A volume multiplies the amplitude.
 #[derive(Clone, Debug, Serialize, Deserialize)]

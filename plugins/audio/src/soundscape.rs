@@ -1,12 +1,13 @@
 //! The sounds of one state's world: what its hooks have asked for, and what is under way.
 
+use crate::extension::Audio;
 use crate::nut::{Cue, SoundNut};
 use crate::output::Output;
 use crate::play::Play;
-use crate::plugin::Audio;
-use crate::settings::{AudioSettings, Bus};
-use crate::sound::{Accent, Origin, Sound, Style, Take, not_finite};
+use crate::settings::AudioSettings;
+use crate::sound::{Origin, Sound};
 use crate::space::{Listener, Mover};
+use crate::style::{Accent, Bus, Style, Take, not_finite};
 use crate::voice::Voice;
 use rustc_hash::FxHashMap;
 use scurry::glam::Vec3;

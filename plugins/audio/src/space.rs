@@ -1,7 +1,7 @@
 //! How a sound at one point is heard at another: fading, panning and doppler.
 
-use crate::mixer::Stereo;
-use crate::sound::Style;
+use crate::samples::Stereo;
+use crate::style::Style;
 use scurry::glam::{Quat, Vec3};
 use scurry::{NutId, NutRef, Snapshot};
 use std::f32::consts::FRAC_PI_4;

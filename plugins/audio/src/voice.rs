@@ -6,9 +6,9 @@
 use crate::clip::Clip;
 use crate::mixer::{Blend, Command, VoiceId};
 use crate::output::Output;
-use crate::settings::{AudioSettings, Bus};
-use crate::sound::{Style, Take};
+use crate::settings::AudioSettings;
 use crate::space::{Listener, Mover};
+use crate::style::{Bus, Style, Take};
 use scurry::Handle;
 use std::sync::Arc;
 

@@ -1,6 +1,6 @@
 //! Writing a 16-bit stereo WAV file that is whole after every frame, however the game ends.
 
-use crate::mixer::Stereo;
+use crate::samples::Stereo;
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 

@@ -1,4 +1,4 @@
-//! The audio service: what turns clips into sound. A game needs this only to bring its own.
+//! The audio service: what turns clips into sound. It is public only so that tests can listen in.
 //!
 //! A mixer knows nothing of nuts, space, buses or pauses. It gets one batch of commands a frame, in
 //! which the caller has chosen every number, and the game hears nothing back from it but faults.
@@ -8,15 +8,11 @@ mod module;
 mod playback;
 
 pub(crate) use self::kira::{device, offline};
+pub use crate::samples::{Samples, Stereo};
 pub(crate) use module::ModuleMixer;
-
-use std::sync::Arc;
 
 /// The samples in a second of [`Mixer::render`].
 pub const SAMPLE_RATE: u32 = 48_000;
-
-/// A value for the left channel, and one for the right.
-pub type Stereo = [f32; 2];
 
 /// Plays clips. One thread at a time calls it, which may be another in each frame.
 #[expect(unused_variables, reason = "the names are documentation")]
@@ -91,20 +87,6 @@ pub enum Command {
         /// The voice.
         voice: VoiceId,
     },
-}
-
-/// The sound of a clip.
-#[derive(Clone, Debug)]
-pub enum Samples {
-    /// Ready to mix.
-    Decoded {
-        /// The samples in a second.
-        sample_rate: u32,
-        /// Finite, and mostly from -1 to 1.
-        samples: Arc<[Stereo]>,
-    },
-    /// A whole WAV, Ogg Vorbis, MP3 or FLAC file, to be decoded while it plays.
-    Encoded(Arc<[u8]>),
 }
 
 /// How a voice enters the mix.
