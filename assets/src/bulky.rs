@@ -1,12 +1,12 @@
-//! Meshes, textures and shaders as JSON, for those that a save finds made in code.
+//! How a mesh, a texture or a shader that was made in code is written into a save.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use bytemuck::Pod;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::AssetError;
 use crate::embed::is_embedding;
-use crate::{AssetError, Handle, Material, Mesh, Part, Shader, Texture, TextureFormat, Vertex};
 
 /// A resource that is too bulky to be written anywhere but in a save. A hash of the world, or a
 /// property's value, has `null` for it.
@@ -29,7 +29,7 @@ pub(crate) trait Bulky: Sized {
 }
 
 /// Plain values, as the Base64 of their bytes.
-pub(crate) struct Base64<T>(Vec<T>);
+pub(crate) struct Base64<T>(pub Vec<T>);
 
 impl<T: Pod> Serialize for Base64<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -52,82 +52,4 @@ pub(crate) fn values<T: Pod>(bytes: &[u8]) -> Option<Vec<T>> {
         bytemuck::cast_slice_mut(&mut values).copy_from_slice(bytes);
         values
     })
-}
-
-/// The parts of a mesh: where each starts and ends among the indices, and its material.
-pub(crate) type Parts = Vec<(u32, u32, Option<Handle<Material>>)>;
-
-pub(crate) fn parts_of(mesh: &Mesh) -> Parts {
-    let plain = |part: &Part| (part.indices.start, part.indices.end, part.material.clone());
-    mesh.parts().iter().map(plain).collect()
-}
-
-pub(crate) fn mesh_of(
-    vertices: Vec<Vertex>,
-    indices: Vec<u32>,
-    parts: Parts,
-) -> Result<Mesh, AssetError> {
-    let parts =
-        parts.into_iter().map(|(start, end, material)| Part { indices: start..end, material });
-    Mesh::new(vertices, indices)?.with_parts(parts.collect())
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct MeshForm {
-    vertices: Base64<Vertex>,
-    indices: Base64<u32>,
-    parts: Parts,
-}
-
-impl Bulky for Mesh {
-    type Form = MeshForm;
-
-    fn to_form(&self) -> MeshForm {
-        MeshForm {
-            vertices: Base64(self.vertices().into()),
-            indices: Base64(self.indices().into()),
-            parts: parts_of(self),
-        }
-    }
-
-    fn from_form(MeshForm { vertices, indices, parts }: MeshForm) -> Result<Self, AssetError> {
-        mesh_of(vertices.0, indices.0, parts)
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct TextureForm {
-    size: [u32; 2],
-    format: TextureFormat,
-    levels: Vec<Base64<u8>>,
-}
-
-impl Bulky for Texture {
-    type Form = TextureForm;
-
-    fn to_form(&self) -> TextureForm {
-        let levels: Vec<Base64<u8>> = self.levels().map(|level| Base64(level.into())).collect();
-        TextureForm { size: self.size(), format: self.format(), levels }
-    }
-
-    fn from_form(TextureForm { size, format, levels }: TextureForm) -> Result<Self, AssetError> {
-        Self::from_levels(size, format, levels.into_iter().map(|level| level.0).collect())
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct ShaderForm {
-    source: String,
-}
-
-impl Bulky for Shader {
-    type Form = ShaderForm;
-
-    fn to_form(&self) -> ShaderForm {
-        ShaderForm { source: self.source().into() }
-    }
-
-    fn from_form(form: ShaderForm) -> Result<Self, AssetError> {
-        Ok(Self::new(form.source))
-    }
 }

@@ -8,14 +8,13 @@ use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
-use std::thread::LocalKey;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::json::{MARK, Node, NodeIndex};
 use crate::limits::MAX_LOAD_DEPTH;
-use crate::reference::Inline;
-use crate::{AssetError, ErrorKind, Handle, Resource, Scene, identity};
+use crate::resource::Inline;
+use crate::{AssetError, ErrorKind, Handle, Resource, Scene, identity, scoped};
 
 /// Starts the path of a resource under `"$shared"`.
 pub const SHARED_PREFIX: &str = "shared:";
@@ -23,24 +22,6 @@ pub const SHARED_PREFIX: &str = "shared:";
 thread_local! {
     static EMBEDDED: RefCell<Option<Embedded>> = const { RefCell::new(None) };
     static SHARED: RefCell<Option<Shared>> = const { RefCell::new(None) };
-}
-
-/// Runs `work` with `value` in a thread-local, and puts the outer value back, after a panic too.
-pub fn scoped<T, R>(
-    key: &'static LocalKey<RefCell<Option<T>>>,
-    value: T,
-    work: impl FnOnce() -> R,
-) -> R {
-    struct Restore<T: 'static>(&'static LocalKey<RefCell<Option<T>>>, Option<T>);
-
-    impl<T> Drop for Restore<T> {
-        fn drop(&mut self) {
-            self.0.set(self.1.take());
-        }
-    }
-
-    let _outer: Restore<T> = Restore(key, key.replace(Some(value)));
-    work()
 }
 
 /// The resources without a path that one save has met, numbered from 0.

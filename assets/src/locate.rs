@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 use crate::json::suggestion;
 use crate::listing::Listing;
 use crate::pack::Pack;
+use crate::path::{Fragment, split_fragment};
 use crate::{AssetError, ErrorKind};
 
 type Mounted = (PathBuf, Arc<[u8]>);
@@ -210,21 +211,6 @@ impl Locator {
             )),
         }
     }
-}
-
-/// The kind and the number of something inside a model.
-pub(crate) type Fragment<'a> = (&'a str, usize);
-
-/// Parts `ship.glb#mesh/2` into its file and its fragment. Any other `#` belongs to a name.
-pub(crate) fn split_fragment(path: &str) -> (&str, Option<Fragment<'_>>) {
-    let split = || {
-        let (file, fragment): (&str, &str) = path.rsplit_once('#')?;
-        let (word, index): (&str, &str) = fragment.split_once(['/', '\\'])?;
-        let is_meant = |kind: &&str| kind.eq_ignore_ascii_case(word);
-        let kind: &str = ["mesh", "material", "image"].into_iter().find(is_meant)?;
-        Some((file, Some((kind, index.trim().parse().ok()?))))
-    };
-    split().unwrap_or((path, None))
 }
 
 /// `path` without `.`, and with `..` only at its start.

@@ -11,10 +11,9 @@ use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::cache::load_detached;
-use crate::embed::{self, scoped};
 use crate::json::{Respelled, caused_by};
-use crate::resource::{SerdeName, noun};
-use crate::{AssetError, Assets, Handle, Resource, StandIns};
+use crate::resource::{Inline, SerdeName, noun};
+use crate::{AssetError, Assets, Handle, Resource, StandIns, embed, scoped};
 
 thread_local! {
     static CURRENT: RefCell<Option<Scope>> = const { RefCell::new(None) };
@@ -105,14 +104,6 @@ impl<T: Resource> Serialize for Handle<T> {
             Some(mark) => serializer.serialize_newtype_struct(name, &mark),
             None => serializer.serialize_newtype_struct(name, &Inline(&*self.get())),
         }
-    }
-}
-
-pub(crate) struct Inline<'a, T>(pub &'a T);
-
-impl<T: Resource> Serialize for Inline<'_, T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.write_inline(serializer)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use serde::de::Error;
-use serde::{Deserializer, Serializer};
+use serde::{Deserializer, Serialize, Serializer};
 
 use crate::{AssetError, Source};
 
@@ -54,6 +54,15 @@ pub trait Resource: Sized + Send + Sync + 'static {
 
 /// A path that starts with `builtin:`, and what makes its value.
 pub type Builtin<T> = (&'static str, fn() -> T);
+
+/// A resource as it is written where no path stands for it.
+pub(crate) struct Inline<'a, T>(pub &'a T);
+
+impl<T: Resource> Serialize for Inline<'_, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.write_inline(serializer)
+    }
+}
 
 /// The type's name within a sentence.
 pub(crate) fn noun<T: Resource>() -> String {

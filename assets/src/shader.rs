@@ -1,6 +1,6 @@
 //! The text of a material's shader. Plain data, for any thread.
 
-use serde::{Deserializer, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::bulky::Bulky;
 use crate::{AssetError, Resource, Source};
@@ -34,5 +34,22 @@ impl Resource for Shader {
 
     fn read_inline<'de, D: Deserializer<'de>>(object: D) -> Result<Self, D::Error> {
         Self::read_form(object)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ShaderForm {
+    source: String,
+}
+
+impl Bulky for Shader {
+    type Form = ShaderForm;
+
+    fn to_form(&self) -> ShaderForm {
+        ShaderForm { source: self.source().into() }
+    }
+
+    fn from_form(form: ShaderForm) -> Result<Self, AssetError> {
+        Ok(Self::new(form.source))
     }
 }

@@ -10,8 +10,9 @@ use serde::de::DeserializeOwned;
 use crate::cache::{AnySlot, Failure, Origin};
 use crate::json::{self, Document, Node};
 use crate::limits::MAX_RESOURCE_BYTES;
-use crate::locate::{Located, split_fragment};
+use crate::locate::Located;
 use crate::pack::Pack;
+use crate::path::{beside, split_fragment};
 use crate::{AssetError, Assets, ErrorKind, Handle, Resource, text, version};
 
 /// A file with more is not of its type at all, and the first few show that.
@@ -187,10 +188,4 @@ impl<'a> Source<'a> {
         }
         root.read_layer()
     }
-}
-
-/// The path of `name`, from the folder of `file`.
-pub(crate) fn beside(file: &str, name: &str) -> String {
-    let folder: &str = file.rsplit_once('/').map_or(".", |(folder, _): (&str, &str)| folder);
-    format!("{folder}/{name}")
 }

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::{AnySlot, Failure, Files, Outcome};
 use crate::limits::MAX_LOAD_DEPTH;
-use crate::locate::split_fragment;
+use crate::path::split_fragment;
 use crate::{AssetError, ErrorKind};
 
 thread_local! {

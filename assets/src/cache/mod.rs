@@ -29,8 +29,9 @@ use reload::Files;
 use watch::Stamps;
 
 use crate::handle::State;
-use crate::locate::{Located, Locator, split_fragment};
+use crate::locate::{Located, Locator};
 use crate::pack::{Form, PACK_FILE, Pack, unpack};
+use crate::path::split_fragment;
 use crate::resource::{Builtin, noun};
 use crate::source::Trail;
 use crate::{

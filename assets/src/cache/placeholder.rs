@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::{AnySlot, Assets, Failure, Origin, Shelf, flight, typed};
 use crate::handle::State;
-use crate::locate::split_fragment;
+use crate::path::split_fragment;
 use crate::{AssetError, Handle, Resource};
 
 /// The placeholders that were given out in an [`Assets::scope_with_stand_ins`]. Clones share them.

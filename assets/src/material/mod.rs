@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::path::{extension, is_image, is_model};
 use crate::resource::Builtin;
 use crate::texture::Derived;
 use crate::{
@@ -256,12 +257,12 @@ impl Default for Material {
 
 /// What to write in place of `path`, if it is a kind of file that is often taken for a material.
 fn instead_of(path: &str) -> Option<String> {
-    Some(match &*model::extension(path) {
-        "png" | "jpg" | "jpeg" | "tga" | "bmp" | "hdr" => {
+    Some(match &*extension(path) {
+        _ if is_image(path) => {
             format!("write {{\"texture\": {path:?}}}")
         }
         "mtl" => "an OBJ model uses its own, if its nut has no material".to_owned(),
-        _ if model::is_model(path) => format!("for a model's first, write \"{path}#material/0\""),
+        _ if is_model(path) => format!("for a model's first, write \"{path}#material/0\""),
         _ => return None,
     })
 }

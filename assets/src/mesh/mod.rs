@@ -4,6 +4,7 @@
 
 mod builtin;
 mod figures;
+mod form;
 mod frames;
 
 use std::any::Any;
@@ -16,6 +17,7 @@ use glam::{Vec2, Vec3};
 use serde::{Deserializer, Serializer};
 
 pub use figures::Figures;
+pub(crate) use form::{mesh_of, parts_of};
 pub(crate) use frames::pack_tangent;
 
 use crate::bulky::Bulky;

@@ -3,7 +3,6 @@
 //!
 //! It is a resource of its own, so that they share one parse. It holds no handles to them.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DQuat, DVec3, Quat, Vec3};
@@ -12,6 +11,7 @@ use rustc_hash::FxHashSet;
 use super::look::{Look, Picture, Role};
 use super::{gltf, obj};
 use crate::limits::{MAX_MODEL_PIXELS, within};
+use crate::path::extension;
 use crate::texture::image_size;
 use crate::{AssetError, ErrorKind, Mesh, Resource, Source};
 
@@ -147,16 +147,6 @@ impl Import {
         let total: usize = textures.iter().map(pixels).fold(0, usize::saturating_add);
         within(total, MAX_MODEL_PIXELS as usize, "pixels in its textures")
     }
-}
-
-/// Whether `path` has the extension of a model file.
-pub fn is_model(path: &str) -> bool {
-    matches!(&*extension(path), "obj" | "gltf" | "glb" | "vrm" | "fbx")
-}
-
-/// In lower case, without its dot.
-pub(crate) fn extension(path: &str) -> String {
-    Path::new(path).extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 impl Resource for Import {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use crate::source::beside;
+use crate::path::beside;
 use crate::{AssetError, Handle, Material, Source, Texture};
 
 /// What a material uses an image for.

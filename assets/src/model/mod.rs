@@ -21,8 +21,6 @@ use glam::{Quat, Vec3};
 
 use crate::cache::is_within_load_of;
 use crate::{AssetError, Handle, Material, Mesh, Part, Resource, Source};
-pub(crate) use import::extension;
-pub use import::is_model;
 use import::{Import, Node, Piece};
 pub(crate) use nuts::document;
 

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use crate::{AssetError, ErrorKind, is_model};
+use crate::path::{extension, is_image, is_model};
+use crate::{AssetError, ErrorKind};
 
 /// What a game is made from, or made into, and never loads.
 const LEFT_OUT: [&str; 12] = [
@@ -44,11 +45,11 @@ pub enum FileKind {
 impl FileKind {
     /// That of the file at `path`.
     pub fn of(path: &str) -> Self {
-        match &*Path::new(path).extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+        match &*extension(path) {
             "nut" => Self::Scene,
             "mat" => Self::Material,
             "shape" => Self::Shape,
-            "png" | "jpg" | "jpeg" | "tga" | "bmp" | "hdr" => Self::Texture,
+            _ if is_image(path) => Self::Texture,
             _ if is_model(path) => Self::Model,
             _ => Self::Other,
         }
@@ -56,7 +57,8 @@ impl FileKind {
 }
 
 /// The true paths of the files in a project's folder, sorted. It leaves out the `excluded` places,
-/// hidden files, build and export folders, Rust sources, packs, schemas, type definitions and the working files of art tools.
+/// hidden files, build and export folders, Rust sources, packs, schemas, type definitions and the
+/// working files of art tools.
 pub fn project_files(dir: &Path, excluded: &[PathBuf]) -> Result<Vec<String>, AssetError> {
     let mut shunned: FxHashSet<PathBuf> =
         excluded.iter().filter_map(|it| it.canonicalize().ok()).collect();

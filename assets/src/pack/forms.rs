@@ -7,8 +7,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{Form, Pack, join, sections};
-use crate::bulky::{mesh_of, parts_of, values};
+use crate::bulky::values;
 use crate::json::Document;
+use crate::mesh::{mesh_of, parts_of};
 use crate::scene::Table;
 use crate::{
     AssetError, Handle, Material, Mesh, Model, ModelNode, Resource, Scene, Source, Texture,

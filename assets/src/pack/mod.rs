@@ -26,7 +26,7 @@ pub use write::{PackSummary, Packer};
 
 use crate::bulky::values;
 use crate::limits::MAX_FILE_BYTES;
-use crate::locate::split_fragment;
+use crate::path::split_fragment;
 use crate::{AssetError, ErrorKind, version};
 
 /// The pack that a project's folder may have.

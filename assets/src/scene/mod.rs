@@ -17,7 +17,7 @@ pub use steps::Steps;
 pub(crate) use table::Table;
 
 use crate::json::{Children, Document, Node, NodeIndex, same_name};
-use crate::{AssetError, FORMAT_VERSION, Resource, Source, check_version, model};
+use crate::{AssetError, FORMAT_VERSION, Resource, Source, check_version, is_model, model};
 
 /// A tree of nuts as its .nut file describes it, ready to be instantiated any number of times.
 ///
@@ -42,7 +42,7 @@ impl Resource for Scene {
     const NAME: &'static str = "Scene";
 
     fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
-        if model::is_model(source.path()) {
+        if is_model(source.path()) {
             return model::document(source).map(Self::from);
         }
         source.document().map(Self::from)

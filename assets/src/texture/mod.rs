@@ -6,6 +6,7 @@
 mod blocks;
 mod decode;
 mod derived;
+mod form;
 mod resample;
 
 use std::fmt;
@@ -215,7 +216,7 @@ impl Texture {
 
     /// The largest level as rows of 8-bit red, green, blue and alpha. Light above white is white.
     pub fn to_rgba8(&self) -> Vec<u8> {
-        let top: &[u8] = self.levels().next().unwrap_or_default();
+        let top: &[u8] = &self.top;
         match self.format {
             TextureFormat::Rgba8 => top.to_vec(),
             TextureFormat::Rgba16Float => {

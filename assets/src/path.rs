@@ -1,0 +1,39 @@
+//! What can be told from the text of a path, without a look at any file.
+
+use std::path::Path;
+
+/// The kind and the number of something inside a model.
+pub(crate) type Fragment<'a> = (&'a str, usize);
+
+/// Parts `ship.glb#mesh/2` into its file and its fragment. Any other `#` belongs to a name.
+pub(crate) fn split_fragment(path: &str) -> (&str, Option<Fragment<'_>>) {
+    let split = || {
+        let (file, fragment): (&str, &str) = path.rsplit_once('#')?;
+        let (word, index): (&str, &str) = fragment.split_once(['/', '\\'])?;
+        let is_meant = |kind: &&str| kind.eq_ignore_ascii_case(word);
+        let kind: &str = ["mesh", "material", "image"].into_iter().find(is_meant)?;
+        Some((file, Some((kind, index.trim().parse().ok()?))))
+    };
+    split().unwrap_or((path, None))
+}
+
+/// The path of `name`, from the folder of `file`.
+pub(crate) fn beside(file: &str, name: &str) -> String {
+    let folder: &str = file.rsplit_once('/').map_or(".", |(folder, _): (&str, &str)| folder);
+    format!("{folder}/{name}")
+}
+
+/// Whether `path` has the extension of a model file.
+pub fn is_model(path: &str) -> bool {
+    matches!(&*extension(path), "obj" | "gltf" | "glb" | "vrm" | "fbx")
+}
+
+/// In lower case, without its dot.
+pub(crate) fn extension(path: &str) -> String {
+    Path::new(path).extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Whether `path` has the extension of an image that can be read.
+pub(crate) fn is_image(path: &str) -> bool {
+    matches!(&*extension(path), "png" | "jpg" | "jpeg" | "tga" | "bmp" | "hdr")
+}
