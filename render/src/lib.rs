@@ -19,6 +19,7 @@
 
 mod backend;
 mod canvas;
+mod channel;
 mod color;
 mod error;
 mod frontend;

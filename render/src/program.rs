@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use scurry_assets::json::{nearest, same_name};
 
-use crate::settings::Channel;
+use crate::channel::Channel;
 
 /// The most that a program's uniforms may take.
 pub(crate) const UNIFORM_BYTES: usize = 1024;

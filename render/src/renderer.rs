@@ -3,11 +3,11 @@
 //! The thread owns the backend and sleeps on its queue. It ends at the first fault, which closes
 //! its channels, so whoever waits on one wakes up and fetches the cause by joining it.
 
-use std::any::Any;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 use scurry_assets::{Handle, Texture};
+use scurry_jobs::panic_message;
 use scurry_module::{GraphicsRef, Library};
 use scurry_profiling::{name_thread, zone};
 
@@ -293,15 +293,9 @@ impl Link {
         drop(self.requests);
         match self.thread.join() {
             Ok(ended) => ended.err().unwrap_or_else(shut_down),
-            Err(payload) => RenderError::Panicked(panic_message(&*payload)),
+            Err(payload) => RenderError::Panicked(panic_message(&*payload).into()),
         }
     }
-}
-
-fn panic_message(payload: &(dyn Any + Send)) -> String {
-    let fixed: Option<&str> = payload.downcast_ref::<&str>().copied();
-    let formatted: Option<&str> = payload.downcast_ref::<String>().map(String::as_str);
-    fixed.or(formatted).unwrap_or("no message").to_owned()
 }
 
 /// The render thread's loop. Its channels have room for every reply that can be owed.

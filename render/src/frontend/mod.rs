@@ -35,12 +35,12 @@ use self::objects::Objects;
 use self::page::Cull;
 use self::shadows::Planner;
 use self::sort::{Seen, Sorter};
+use crate::channel::Channel;
 use crate::overlay::{Brush, Layers, Picture};
 use crate::packet::Sight;
 use crate::program::{Program, Role};
 use crate::resource::TextureId;
 use crate::scratch::Scratch;
-use crate::settings::Channel;
 use crate::{
     BatchId, Light, MaterialId, MeshId, MeshSource, OverlayVertex, OwnPass, PAGE, Packet, Pass,
     PlacedPage, Placements, Settings, Sketch, View,
@@ -165,7 +165,8 @@ impl Frontend {
     }
 
     /// The bytes that are waiting for their turn.
-    pub fn pending_upload_bytes(&self) -> usize {
+    #[cfg(test)]
+    pub(crate) fn pending_upload_bytes(&self) -> usize {
         self.catalog.outbox.unsent()
     }
 

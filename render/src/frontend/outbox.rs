@@ -36,6 +36,7 @@ impl Default for Outbox {
 }
 
 impl Outbox {
+    #[cfg(test)]
     pub fn unsent(&self) -> usize {
         self.unsent.values().map(Range::len).sum()
     }

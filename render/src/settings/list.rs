@@ -2,8 +2,9 @@
 
 use std::ops::Deref;
 
+use super::Pass;
 use super::passes::Flow;
-use super::{Channel, Pass};
+use crate::channel::Channel;
 
 /// Passes in an order in which each finds what it reads, and that ends in a picture for the screen.
 #[derive(Clone, Debug, PartialEq)]

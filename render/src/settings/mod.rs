@@ -30,7 +30,6 @@ pub use self::exposure::Exposure;
 pub use self::fxaa::Fxaa;
 pub use self::lens_flare::LensFlare;
 pub use self::list::PassList;
-pub(crate) use self::passes::Channel;
 pub use self::passes::{OwnPass, Pass};
 #[cfg(feature = "wgpu")]
 pub(crate) use self::shadows::MOST_MAPS;

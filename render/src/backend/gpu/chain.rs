@@ -13,8 +13,8 @@ use super::target::{HDR, Target};
 use super::textures::Views;
 use super::timer::Timer;
 use super::views::ViewData;
+use crate::channel::Channel;
 use crate::resource::TextureId;
-use crate::settings::Channel;
 use crate::{Pass, PassList, Settings};
 
 pub(super) struct Chain {

@@ -1,4 +1,4 @@
-//! The backend that draws, through wgpu. No other module of Scurry names a wgpu type.
+//! The backend that draws, through wgpu. No other part of the engine names a wgpu type.
 //!
 //! A packet first updates the [`Scene`], which is all that the device holds, and a [`Chain`] of passes
 //! then draws the scene. So a frame can be drawn a second time, for a capture, after its packet has

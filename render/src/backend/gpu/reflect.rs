@@ -6,8 +6,8 @@ use wgpu::naga::{self, AddressSpace, Handle, ResourceBinding, TypeInner};
 use super::setup::{Outline, SCREEN, compose};
 use super::step::parse;
 use super::{passes, surfaces};
+use crate::channel::Channel;
 use crate::program::{Field, Flaw, Number, Program, Role, UNIFORM_BYTES};
-use crate::settings::Channel;
 
 /// Fills in a program that has only its source.
 pub(crate) fn reflect(program: &mut Program, role: Role) -> Result<(), Flaw> {

@@ -3,8 +3,8 @@
 use super::device::Gpu;
 use super::shared::Shared;
 use super::step::Shader;
+use crate::channel::Channel;
 use crate::program::Flaw;
-use crate::settings::Channel;
 use crate::{Pass, PassList, Quality, Settings};
 
 pub(super) const COMMON: &str = include_str!("wgsl/common.wgsl");
