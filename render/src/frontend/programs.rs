@@ -8,14 +8,16 @@ use scurry_assets::{AssetError, ErrorKind, Handle, Shader, identity, is_sole};
 
 use crate::program::{Flaw, Program, Role};
 
+/// There is one for all the roles of a shader, since two would keep each other from being swept.
 struct Entry {
     shader: Handle<Shader>,
-    sound: Option<Arc<Program>>,
+    /// Its last sound version, if any, for each role that it has been used in.
+    sound: FxHashMap<Role, Option<Arc<Program>>>,
 }
 
 #[derive(Default)]
 pub(super) struct Programs {
-    entries: FxHashMap<(usize, Role), Entry>,
+    entries: FxHashMap<usize, Entry>,
     /// Those that nobody has been told of.
     pub errors: Vec<AssetError>,
 }
@@ -23,18 +25,17 @@ pub(super) struct Programs {
 impl Programs {
     /// A shader's last sound version, if it has had one.
     pub fn get(&mut self, shader: &Handle<Shader>, role: Role) -> Option<Arc<Program>> {
-        let entry: &Entry = self.entries.entry((identity(shader), role)).or_insert_with(|| Entry {
-            shader: shader.clone(),
-            sound: check(shader, role, &mut self.errors),
-        });
-        entry.sound.clone()
+        let new = || Entry { shader: shader.clone(), sound: FxHashMap::default() };
+        let entry: &mut Entry = self.entries.entry(identity(shader)).or_insert_with(new);
+        entry.sound.entry(role).or_insert_with(|| check(shader, role, &mut self.errors)).clone()
     }
 
     /// Checks the new value of the shader with this identity, and tells whether it is in use and sound.
     pub fn refresh(&mut self, resource: usize, role: Role) -> bool {
-        let Some(entry) = self.entries.get_mut(&(resource, role)) else { return false };
-        let sound: Option<Arc<Program>> = check(&entry.shader, role, &mut self.errors);
-        sound.map(|program: Arc<Program>| entry.sound = Some(program)).is_some()
+        let Some(Entry { shader, sound }) = self.entries.get_mut(&resource) else { return false };
+        let Some(last) = sound.get_mut(&role) else { return false };
+        let fresh: Option<Arc<Program>> = check(shader, role, &mut self.errors);
+        fresh.map(|program: Arc<Program>| *last = Some(program)).is_some()
     }
 
     /// Forgets those that nothing else holds.
@@ -56,4 +57,23 @@ fn check(
 pub(super) fn error_in(shader: &Handle<Shader>, (line, message): Flaw) -> AssetError {
     let file: String = shader.path().unwrap_or("a shader made in code").into();
     AssetError { kind: ErrorKind::Malformed, file, line, message, placeholder: false }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shader_that_had_both_roles_is_freed() {
+        let (mut programs, shader) = (Programs::default(), Handle::new(Shader::new("")));
+        let text = Arc::downgrade(&shader.get());
+        for role in [Role::Material, Role::Pass, Role::Material] {
+            assert!(programs.get(&shader, role).is_none());
+            programs.sweep();
+        }
+        assert_eq!(programs.errors.len(), 2, "it is checked once for each role");
+        drop(shader);
+        programs.sweep();
+        assert!(text.upgrade().is_none());
+    }
 }
