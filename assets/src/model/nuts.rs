@@ -9,7 +9,7 @@ use glam::{DVec3, EulerRot, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Model, ModelNode};
-use crate::json::Document;
+use crate::json::{Document, quote};
 use crate::{AssetError, Handle, Source};
 
 /// A `WorldNut` named after the file, and below it a nut for each node.
@@ -77,7 +77,8 @@ impl Names {
     }
 }
 
-/// `text`, which has no control codes, as a JSON string.
 fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+    let mut out: String = String::new();
+    quote(text, &mut out);
+    out
 }
