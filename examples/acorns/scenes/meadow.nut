@@ -8,7 +8,7 @@
         { "prefab": "./scenes/squirrel.nut" }
       ]
     },
-    { "type": "CameraNut", "name": "Camera", "isActive": true, "fov": 50, "script": "./scripts/follow.lua", "target": "../Squirrel" },
+    { "type": "CameraNut", "name": "Camera", "isActive": true, "fov": 50, "script": "./scripts/follow.lua", "subject": "../Squirrel" },
     {
       "type": "PanelNut", "name": "Hud", "anchor": "top", "offset": [0, 16], "padding": 12, "opacity": 0.5,
       "children": [
