@@ -58,7 +58,8 @@ fn run(parser: Parser) -> Result<ExitCode, Failure> {
     }
     let origin: Origin = Origin::new(engine)?;
     let template = || ANY.iter().chain(if lua { LUA } else { RUST });
-    let mut places = template().map(|(file, _)| *file).chain(["schemas"]).map(|it| dir.join(it));
+    let mut places =
+        template().map(|(file, _)| *file).chain(["schemas", "Cargo.lock"]).map(|it| dir.join(it));
     if let Some(taken) = places.find(|place: &PathBuf| place.symlink_metadata().is_ok()) {
         return Err(Failure::at(&taken, "this is in the way, so nothing was written"));
     }

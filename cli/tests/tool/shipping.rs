@@ -55,6 +55,8 @@ fn new_writes_over_nothing() {
     project.tool("new game").says(34, &["options.json", "in the way"]);
     assert_eq!(names(project.path("game")), ["Resources", "options.json"]);
     assert_eq!(read(project.path("game/options.json")), FILES[0].1);
+    project.write("Resources/Cargo.lock", "ours");
+    project.tool("new game/Resources").says(34, &["Cargo.lock", "in the way"]);
 }
 
 /// That example is built and tested with the workspace.
