@@ -39,7 +39,7 @@ fn what_a_city_sends_does_not_grow_with_it() {
 #[test]
 #[cfg(feature = "lua")]
 fn the_lua_swarm_flies_as_the_rust_one_does() {
-    use scurry::prelude::*;
+    use scurry::{App, MeshNut, NutRef, Transform};
 
     let project = tempfile::tempdir().unwrap();
     crate::scenes::lua_swarm::write_project(project.path()).unwrap();
