@@ -45,8 +45,8 @@ pub(crate) struct Locator {
     pub pack: Option<Arc<Pack>>,
     /// Whether files on the disk come before those of the pack.
     pub uses_disk: bool,
-    /// The true paths of the files that were found outside the project's folder.
-    outsiders: Mutex<BTreeSet<String>>,
+    /// The true paths of the files that have been found on the disk, for a pack to include.
+    found: Mutex<BTreeSet<String>>,
 }
 
 impl Locator {
@@ -58,7 +58,7 @@ impl Locator {
             mounted: RwLock::default(),
             pack: None,
             uses_disk: true,
-            outsiders: Mutex::default(),
+            found: Mutex::default(),
         }
     }
 
@@ -71,8 +71,8 @@ impl Locator {
         self.mounted.write().insert(self.key(&path), (path, bytes));
     }
 
-    pub fn outsiders(&self) -> BTreeSet<String> {
-        self.outsiders.lock().clone()
+    pub fn found(&self) -> BTreeSet<String> {
+        self.found.lock().clone()
     }
 
     /// What all spellings of a path have in common.
@@ -151,8 +151,8 @@ impl Locator {
             let message: String = format!("the case differs from that of the file, {path}");
             AssetError::new(ErrorKind::Missing, spelling, message)
         });
-        if !file.path.starts_with("./") && file.on_disk.is_file() {
-            self.outsiders.lock().insert(split_fragment(&file.path).0.into());
+        if file.on_disk.is_file() {
+            self.found.lock().insert(split_fragment(&file.path).0.into());
         }
         Ok(file)
     }

@@ -1,12 +1,15 @@
 //! `scurry export`.
 
-use crate::{Command, Failure, app, cargo, files, missing, notices, pack, path_and_flags, say};
+use crate::staging::{self, Staging};
+use crate::{
+    Command, Failure, app, cargo, files, missing, notices, pack, path_and_flags, preflight, say,
+};
 use lexopt::{Parser, ValueExt};
 use scurry::Project;
 use scurry_assets::PACK_FILE;
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Component, Path, PathBuf};
-use std::process::{ExitCode, ExitStatus, Stdio};
+use std::process::ExitCode;
 
 pub const COMMAND: Command = Command {
     name: "export",
@@ -32,38 +35,45 @@ fn run(parser: Parser) -> Result<ExitCode, Failure> {
     let out: PathBuf = out.ok_or_else(|| missing("the folder to make, with --out"))?;
     let project: Project = app().project(&dir).open()?;
     let libraries: Vec<PathBuf> = project.libraries();
-    if let Some(stray) = libraries.iter().find(|library: &&PathBuf| !is_within(library)) {
-        return Err(Failure::at(
-            stray,
-            "a library must be within the project to be shipped with it",
-        ));
+    for library in &libraries {
+        if !is_within(library) {
+            let cause = "a library must be within the project to be shipped with it";
+            return Err(Failure::at(library, cause));
+        } else if !dir.join(library).is_file() {
+            return Err(Failure::at(&dir.join(library), "options.json names this missing library"));
+        }
     }
     let is_export: bool = out.join(MARK).is_file() && !out.join("options.json").exists();
-    if !is_export && !files::list(&out).is_empty() {
-        return Err(Failure::at(&out, "this folder holds something other than an earlier export"));
+    if out.is_file() || !(is_export || staging::is_vacant(&out)) {
+        return Err(Failure::at(&out, "this holds something other than an earlier export"));
     }
 
     let is_rust: bool = dir.join("Cargo.toml").is_file();
-    let (executable, third_party): (PathBuf, String) = match is_rust {
-        true => (cargo::build(&dir, &profile)?, notices::third_party(&cargo::dependencies(&dir)?)),
-        false => (player()?, include_str!("../licenses/third-party.txt").into()),
+    let (executable, third_party) = if is_rust {
+        preflight::require_files(&project, &out)?;
+        (cargo::build(&dir, &profile)?, notices::third_party(&cargo::dependencies(&dir)?))
+    } else {
+        (player()?, include_str!("../licenses/third-party.txt").into())
     };
-    files::make_folder(&out)?;
+
+    let staging = Staging::new(&out)?;
+    let staged = staging.path();
     match is_rust {
-        true => have_it_pack(&executable, &dir, &out.join(PACK_FILE))?,
-        false => pack::write(&project, &out.join(PACK_FILE))?,
+        true => pack::write_by_game(&executable, &dir, &staged.join(PACK_FILE))?,
+        false => say(format_args!("packed {}", pack::write(&project, &staged.join(PACK_FILE))?)),
     }
-    files::write(&out.join(MARK), include_str!("../licenses/scurry.txt"))?;
-    files::write(&out.join("licenses/third-party.txt"), third_party)?;
-    for own in files::list(&dir).iter().filter(|file: &&PathBuf| notices::is_terms(file)) {
-        files::copy(own, &out.join("licenses").join(own.file_name().unwrap_or_default()))?;
+    files::write(&staged.join(MARK), include_str!("../licenses/scurry.txt"))?;
+    files::write(&staged.join("licenses/third-party.txt"), third_party)?;
+    for own in files::list(&dir).iter().filter(|file| notices::is_terms(file)) {
+        files::copy(own, &staged.join("licenses").join(own.file_name().unwrap_or_default()))?;
     }
     for library in &libraries {
-        files::copy(&dir.join(library), &out.join(library))?;
+        files::copy(&dir.join(library), &staged.join(library))?;
     }
-    let game: PathBuf = out.join(files::name_of(&dir)? + EXE_SUFFIX);
-    files::copy(&executable, &game)?;
-    say(format_args!("exported {}", game.display()));
+    let name = files::name_of(&dir)? + EXE_SUFFIX;
+    files::copy(&executable, &staged.join(&name))?;
+    staging.commit()?;
+    say(format_args!("exported {}", out.join(name).display()));
     Ok(ExitCode::SUCCESS)
 }
 
@@ -74,19 +84,6 @@ fn player() -> Result<PathBuf, Failure> {
     match player.is_file() {
         true => Ok(player),
         false => Err(Failure::at(&player, "this is missing. It is installed along with the tool")),
-    }
-}
-
-/// Only the game itself knows its types, and so can check its scenes.
-fn have_it_pack(executable: &Path, dir: &Path, pack: &Path) -> Result<(), Failure> {
-    let mut game: std::process::Command = std::process::Command::new(executable);
-    game.arg("--project").arg(dir).arg("--pack").arg(pack).stdin(Stdio::null());
-    let status: ExitStatus = game.status().map_err(|cause| Failure::at(executable, cause))?;
-    match status.success() && pack.is_file() {
-        true => Ok(()),
-        false => {
-            Err(Failure::at(dir, format_args!("the game could not pack its project ({status})")))
-        }
     }
 }
 

@@ -14,11 +14,9 @@ pub fn write(file: &Path, contents: impl AsRef<[u8]>) -> Result<(), Failure> {
     fs::write(file, contents).map_err(blame(file))
 }
 
-/// An older copy is removed and not written over, since a game that is running may have it open.
 pub fn copy(from: &Path, to: &Path) -> Result<(), Failure> {
     fs::metadata(from).map_err(blame(from))?;
     to.parent().map_or(Ok(()), make_folder)?;
-    fs::remove_file(to).ok();
     fs::copy(from, to).map(drop).map_err(blame(to))
 }
 

@@ -11,8 +11,10 @@ mod new;
 mod notices;
 mod pack;
 mod plugins;
+mod preflight;
 mod run;
 mod schema;
+mod staging;
 
 use lexopt::{Arg, Parser};
 use scurry::App;

@@ -6,7 +6,7 @@ use lexopt::Parser;
 use scurry::{PackSummary, Project};
 use scurry_assets::PACK_FILE;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
+use std::process::{ExitCode, Stdio};
 
 pub const COMMAND: Command = Command {
     name: "pack",
@@ -25,12 +25,13 @@ fn run(parser: Parser) -> Result<ExitCode, Failure> {
     })?;
     let project: Project =
         app().project(dir.ok_or_else(|| missing("the project's folder"))?).open()?;
-    write(&project, &out.unwrap_or_else(|| project.path().join(PACK_FILE)))?;
+    let out = out.unwrap_or_else(|| project.path().join(PACK_FILE));
+    say(format_args!("wrote {}: {}", out.display(), write(&project, &out)?));
     Ok(ExitCode::SUCCESS)
 }
 
-/// Shows its progress, and then what it wrote.
-pub fn write(project: &Project, out: &Path) -> Result<(), Failure> {
+/// Shows its progress and the project's problems, and returns a summary in words.
+pub fn write(project: &Project, out: &Path) -> Result<String, Failure> {
     let style: ProgressStyle = ProgressStyle::with_template("[{bar:30}] {pos}/{len} {wide_msg}")
         .expect("the template is sound")
         .progress_chars("=> ");
@@ -45,9 +46,18 @@ pub fn write(project: &Project, out: &Path) -> Result<(), Failure> {
 
     let (PackSummary { files, compressed_textures, bytes, .. }, problems) = packed?;
     problems.iter().for_each(report);
-    let (out, size) = (out.display(), HumanBytes(bytes));
-    say(format_args!(
-        "wrote {out}: {size}, from {files} files; textures compressed: {compressed_textures}"
-    ));
-    Ok(())
+    let size = HumanBytes(bytes);
+    Ok(format!("{size}, from {files} files; textures compressed: {compressed_textures}"))
+}
+
+/// Has a Rust game write its own pack. Only the game knows its types, and so can check its scenes.
+pub fn write_by_game(executable: &Path, dir: &Path, out: &Path) -> Result<(), Failure> {
+    let mut game = std::process::Command::new(executable);
+    game.arg("--project").arg(dir).arg("--pack").arg(out);
+    let status = (game.stdin(Stdio::null()).stdout(Stdio::null()).status())
+        .map_err(|cause| Failure::at(executable, cause))?;
+    if status.success() && out.is_file() {
+        return Ok(());
+    }
+    Err(Failure::at(dir, format_args!("the game could not pack its project ({status})")))
 }

@@ -86,7 +86,7 @@ impl<'a, W: Write + Seek> Packer<'a, W> {
         Self { replaced: Some((name, contents)), ..self }
     }
 
-    /// Packs these files, and those outside the project that the cache has been asked for.
+    /// Packs these files, and every other that the cache has been asked for, wherever it lies.
     /// `progress` is told how many are done, of how many, and which is next.
     ///
     /// An error that names no file is one of writing.
@@ -99,7 +99,7 @@ impl<'a, W: Write + Seek> Packer<'a, W> {
         let mut all: BTreeSet<String> = files.iter().cloned().collect();
         let mut done: BTreeSet<String> = BTreeSet::new();
         loop {
-            all.extend(self.assets.locator().outsiders());
+            all.extend(self.assets.locator().found());
             // Last come the files whose treatment depends on what the others say of them.
             let mut due: Vec<String> = all.difference(&done).cloned().collect();
             due.sort_by_key(|path| {

@@ -3,6 +3,7 @@
 mod check;
 #[cfg(feature = "editor")]
 mod edit;
+mod incomplete;
 mod inspect;
 #[cfg(feature = "lua")]
 mod lua;

@@ -64,6 +64,7 @@ kinds! {
     NoShape = 25, Error, "a {0} needs a \"collisionShape\"";
     Unreadable = 26, Fatal, "{0}";
     UnreadableReplaced = 26, Error, "{0} (a placeholder stands in)";
+    Incomplete = 26, Fatal, "the project cannot be packed, since it names files that cannot be loaded:{0}";
     Malformed = 27, Fatal, "{0}";
     MalformedReplaced = 27, Error, "{0} (a placeholder stands in)";
     NotReloaded = 27, Error, "{0} (the last good version stays)";

@@ -4,11 +4,11 @@ mod check;
 mod schema;
 
 use crate::disk;
-use crate::error::{Error, Severity};
+use crate::error::{Error, ErrorKind, Severity};
 use crate::modules::{Choice, Choices};
 use crate::options::{OPTIONS_FILE, Options, with_option};
 use crate::scene::Loader;
-use scurry_assets::{AssetError, PackSummary, Packer, project_files};
+use scurry_assets::{AssetError, PackSummary, Packer, is_model, project_files};
 use scurry_jobs::JobPool;
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -54,12 +54,19 @@ impl Project {
         choices.map(|choice: &Choice| choice.file(Path::new(""))).collect()
     }
 
+    /// Fails if a file that the project names is missing or cannot be loaded. Unlike a
+    /// [`check`](Self::check), it lets every other problem pass, so it suits a tool that does not
+    /// know the game's types.
+    pub fn require_named_files(&self) -> Result<(), Error> {
+        refuse_incomplete(&self.find_problems(true))
+    }
+
     /// Writes the whole project as one file, from which the game can run. If that fails, an older
     /// file stays as it is.
     ///
     /// It starts with a [`check`](Self::check) in which an unknown type is no problem, and fails at
-    /// any that is fatal. The others are returned. `progress` is told how many files are done, of
-    /// how many, and which is next.
+    /// a fatal problem or a named file that cannot be loaded. The other problems are returned.
+    /// `progress` is told how many files are done, of how many, and which is next.
     pub fn pack(
         &self,
         out: &Path,
@@ -71,6 +78,7 @@ impl Project {
         } else if out.extension().is_none_or(|extension| extension != "pack") {
             return Err(disk::unwritable(out, &"the name of a pack ends in .pack"));
         }
+        refuse_incomplete(&problems)?;
         let (files, types) = (self.files()?, &self.loader.types);
         let is_spatial =
             |name: &str| types.find(name).is_some_and(|at| types.kinds[at as usize].spatial);
@@ -104,5 +112,22 @@ impl Project {
         let saves: Option<PathBuf> = disk::save_folder(self.path(), &self.options.save_folder).ok();
         let excluded: Vec<PathBuf> = saves.into_iter().chain(std::env::current_exe()).collect();
         Ok(project_files(self.path(), &excluded)?)
+    }
+}
+
+/// Gathers the files that could not be loaded into one error, a line for each.
+fn refuse_incomplete(problems: &[Error]) -> Result<(), Error> {
+    let failures = problems.iter().filter(|problem| is_load_failure(problem));
+    let list: String = failures.map(|failure| format!("\n  {failure}")).collect();
+    if list.is_empty() { Ok(()) } else { Err(Error::new(ErrorKind::Incomplete, &[&list])) }
+}
+
+fn is_load_failure(problem: &Error) -> bool {
+    use ErrorKind::{MalformedReplaced, Mesh, MeshReplaced, Unreadable, UnreadableReplaced};
+    match problem.kind() {
+        Unreadable | UnreadableReplaced | Mesh | MeshReplaced => true,
+        // A model that names an undefined material has loaded, and its nut may supply the material.
+        MalformedReplaced => !problem.file().is_some_and(is_model),
+        _ => false,
     }
 }
