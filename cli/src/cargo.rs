@@ -2,9 +2,24 @@
 
 use crate::Failure;
 use serde_json::Value;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+
+/// A crate that goes into an executable.
+#[derive(Default)]
+pub struct Package {
+    pub name: String,
+    /// An SPDX expression, or empty.
+    pub license: String,
+    /// The file with its terms, where its manifest names one.
+    pub license_file: Option<PathBuf>,
+    pub authors: Vec<String>,
+    pub repository: String,
+    pub folder: PathBuf,
+    /// Its enabled features.
+    pub features: Vec<String>,
+}
 
 /// Builds a game, and gives its executable.
 pub fn build(dir: &Path, profile: &str) -> Result<PathBuf, Failure> {
@@ -26,25 +41,49 @@ pub fn build(dir: &Path, profile: &str) -> Result<PathBuf, Failure> {
     }
 }
 
-/// What `cargo metadata` says of each crate that goes into a game, or into its build.
-pub fn dependencies(dir: &Path) -> Result<Vec<Value>, Failure> {
+/// The crates whose code is in a game, without the game itself and without what only the `pruned`
+/// crates bring.
+///
+/// Procedural macros and build dependencies run in the compiler, and are left out. The exception is
+/// a build dependency named `*-src`, which by convention holds a C library that is linked in.
+pub fn linked_packages(dir: &Path, pruned: &[&str]) -> Result<Vec<Package>, Failure> {
     // The metadata also has what only a workspace's other members need, and their tests.
-    let tree: String =
-        ask(dir, &["tree", "--edges=normal,build", "--prefix=none", "--format={p}"])?;
-    let used: BTreeSet<Vec<&str>> =
-        tree.lines().skip(1).map(|line: &str| line.split(' ').take(2).collect()).collect();
-    let metadata: String =
-        ask(dir, &["metadata", "--format-version=1", "--filter-platform=host-tuple"])?;
-    let mut metadata: Value =
+    let tree = |edges: &str| {
+        let mut arguments = vec!["tree", "--edges", edges, "--prefix=none", "--format={p}|{f}|"];
+        arguments.extend(pruned.iter().flat_map(|name| ["--prune", name]));
+        ask(dir, &arguments)
+    };
+    let (normal, with_build) = (tree("normal,no-proc-macro")?, tree("normal,build,no-proc-macro")?);
+    let sources =
+        with_build.lines().filter_map(tree_line).filter(|((name, _), _)| name.ends_with("-src"));
+    let features: BTreeMap<_, _> =
+        sources.chain(normal.lines().skip(1).filter_map(tree_line)).collect();
+
+    let metadata = ask(dir, &["metadata", "--format-version=1", "--filter-platform=host-tuple"])?;
+    let metadata: Value =
         serde_json::from_str(&metadata).map_err(|cause| Failure::at(dir, cause))?;
-    let mut packages: Vec<Value> =
-        serde_json::from_value(metadata["packages"].take()).unwrap_or_default();
-    packages.retain(|package: &Value| {
-        let [name, version]: [&str; 2] =
-            ["name", "version"].map(|key| package[key].as_str().unwrap_or(""));
-        used.contains(&vec![name, &format!("v{version}")])
-    });
-    Ok(packages)
+    let linked = |package: &Value| {
+        let text = |key: &str| package[key].as_str().unwrap_or("");
+        let features = features.get(&(text("name"), text("version")))?;
+        let folder = Path::new(text("manifest_path")).parent()?;
+        Some(Package {
+            name: text("name").into(),
+            license: text("license").into(),
+            license_file: package["license_file"].as_str().map(|file| folder.join(file)),
+            authors: serde_json::from_value(package["authors"].clone()).unwrap_or_default(),
+            repository: text("repository").into(),
+            folder: folder.into(),
+            features: features.split(',').map(String::from).collect(),
+        })
+    };
+    Ok(metadata["packages"].as_array().into_iter().flatten().filter_map(linked).collect())
+}
+
+/// The name and version, and the features, in a line such as `log v0.4.22 (/source)|std,kv|`.
+fn tree_line(line: &str) -> Option<((&str, &str), &str)> {
+    let mut fields = line.rsplitn(3, '|').skip(1);
+    let (features, mut words) = (fields.next()?, fields.next()?.split(' '));
+    Some(((words.next()?, words.next()?.strip_prefix('v')?), features))
 }
 
 /// Its progress and its complaints go to the terminal.

@@ -51,7 +51,7 @@ fn run(parser: Parser) -> Result<ExitCode, Failure> {
     let is_rust: bool = dir.join("Cargo.toml").is_file();
     let (executable, third_party) = if is_rust {
         preflight::require_files(&project, &out)?;
-        (cargo::build(&dir, &profile)?, notices::third_party(&cargo::dependencies(&dir)?))
+        (cargo::build(&dir, &profile)?, notices::third_party(&cargo::linked_packages(&dir, &[])?))
     } else {
         (player()?, include_str!("../licenses/third-party.txt").into())
     };

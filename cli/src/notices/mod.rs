@@ -1,0 +1,94 @@
+//! The notices that the crates and fonts in an executable ask to be shipped with it.
+
+mod licenses;
+mod terms;
+#[cfg(test)]
+mod tests;
+
+pub use terms::is_terms;
+
+use crate::cargo::Package;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+
+/// The crates that `scurry.txt` covers, after their prefix `scurry-`.
+const ENGINE_CRATES: [&str; 11] = [
+    "assets",
+    "audio",
+    "editor",
+    "engine",
+    "gui",
+    "jobs",
+    "lua",
+    "module",
+    "physics",
+    "profiling",
+    "render",
+];
+
+/// The terms under which one crate, or one font in a crate, is used.
+struct Notice {
+    subject: String,
+    text: String,
+}
+
+/// Lists packages, each with the licence that is taken, and then their terms. A text that many
+/// share stands once, under all their copyright lines.
+pub fn third_party(packages: &[Package]) -> String {
+    let std = standard_library();
+    let mut index = BTreeSet::new();
+    // By the text's letters alone: the text, and those whose it is.
+    let mut texts: BTreeMap<String, (String, BTreeSet<String>)> = BTreeMap::new();
+    for package in packages.iter().filter(|package| !is_engine(package)).chain([&std]) {
+        let choice = licenses::Choice::of(&package.license);
+        let notices = terms::notices(package, &choice);
+        // A crate with no terms at all is a part of the game.
+        if notices.is_empty() && package.license.is_empty() {
+            continue;
+        }
+        let license = terms::license_of(package, &choice);
+        index.insert(
+            format!("{}: {license} {}", package.name, package.repository).trim_end().into(),
+        );
+        for Notice { subject, text } in notices {
+            let (holders, body): (Vec<_>, Vec<_>) = text.lines().partition(|it| is_copyright(it));
+            let body = body.join("\n").trim().to_owned();
+            let letters = body.chars().filter(char::is_ascii_alphabetic).collect();
+            let (_, owners) = texts.entry(letters).or_insert((body, BTreeSet::new()));
+            owners.extend(holders.iter().map(|line| format!("{subject}: {}", line.trim())));
+            owners.extend(holders.is_empty().then_some(subject));
+        }
+    }
+    let lines = |set: BTreeSet<String>| Vec::from_iter(set).join("\n");
+    let mut notices = format!(
+        "This program contains these crates. Each is listed with the licence that it is used \
+         under,\nand with where its source is.\n\n{}\n",
+        lines(index)
+    );
+    for (body, owners) in texts.into_values() {
+        _ = write!(notices, "\n{:-<80}\n{}\n\n{body}\n", "", lines(owners));
+    }
+    notices
+}
+
+fn is_engine(package: &Package) -> bool {
+    package.name.strip_prefix("scurry-").is_some_and(|name| ENGINE_CRATES.contains(&name))
+}
+
+/// It is in every Rust program, and Cargo does not list it.
+fn standard_library() -> Package {
+    Package {
+        name: "std".into(),
+        license: "MIT OR Apache-2.0".into(),
+        authors: vec!["The Rust Project Contributors".into()],
+        repository: "https://github.com/rust-lang/rust".into(),
+        ..Package::default()
+    }
+}
+
+/// Whether a line names a holder, and is neither a part of a sentence nor a form to fill in.
+fn is_copyright(line: &str) -> bool {
+    line.trim_start().strip_prefix("Copyright ").is_some_and(|rest| {
+        !rest.starts_with(|letter: char| letter.is_lowercase() || "[{<".contains(letter))
+    })
+}
