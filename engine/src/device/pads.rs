@@ -3,7 +3,7 @@
 use crate::error::{Error, ErrorKind};
 use crate::input::{InputEvent, Pad, PadAxis, PadButton};
 use gilrs::ev::filter::{Filter, axis_dpad_to_button};
-use gilrs::{Axis, Button, Event, EventType, Gilrs, GilrsBuilder};
+use gilrs::{Axis, Button, EventType, Gilrs, GilrsBuilder};
 
 /// The system's pads.
 pub(super) struct Pads {
@@ -19,10 +19,9 @@ impl Pads {
     /// Starts the service, and tells of the pads that are plugged in already.
     pub fn open(events: &mut Vec<InputEvent>) -> Result<Self, Error> {
         // The engine has dead zones of its own, and a recording holds the values before them.
-        let builder: GilrsBuilder =
-            GilrsBuilder::new().with_default_filters(false).with_force_feedback(false);
-        let service: Gilrs =
-            builder.build().map_err(|cause| Error::new(ErrorKind::NoGamepads, &[&cause]))?;
+        let builder = GilrsBuilder::new().with_default_filters(false).set_update_state(false);
+        let service = (builder.with_force_feedback(false).build())
+            .map_err(|cause| Error::new(ErrorKind::NoGamepads, &[&cause]))?;
         let mut seats: Seats = Seats::default();
         for (id, _) in service.gamepads() {
             events.extend(seats.translate(id.into(), EventType::Connected));
@@ -31,11 +30,13 @@ impl Pads {
     }
 
     pub fn poll(&mut self, events: &mut Vec<InputEvent>) {
-        // Many pads report the D-pad as two axes.
-        while let Some(Event { id, event, .. }) =
+        // Most pads report the D-pad as two axes. The filter that makes buttons of them releases
+        // only those that the service has down, so the service must learn of each filtered event.
+        while let Some(event) =
             self.service.next_event().filter_ev(&axis_dpad_to_button, &mut self.service)
         {
-            events.extend(self.seats.translate(id.into(), event));
+            self.service.update(&event);
+            events.extend(self.seats.translate(event.id.into(), event.event));
         }
     }
 }
@@ -112,6 +113,11 @@ fn from_axis(axis: Axis, value: f32) -> Option<(PadAxis, f32)> {
         Axis::DPadX | Axis::DPadY | Axis::Unknown => return None,
     })
 }
+
+#[cfg(all(test, target_os = "linux"))]
+mod evdev_tests;
+#[cfg(all(test, target_os = "linux"))]
+mod mock_evdev;
 
 #[cfg(test)]
 mod tests {
