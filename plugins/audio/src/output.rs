@@ -1,7 +1,9 @@
 //! The way to the mixer: a frame's commands, the clips that it holds, and the file that it fills.
 
 use crate::clip::Clip;
-use crate::mixer::{ClipId, Command, Fault, Mixer, NullMixer, SAMPLE_RATE, Stereo, VoiceId};
+use crate::mixer::{
+    ClipId, Command, DeviceEvent, Fault, Mixer, NullMixer, SAMPLE_RATE, Stereo, VoiceId,
+};
 use crate::wav::WavWriter;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -18,6 +20,8 @@ pub(crate) struct Output {
     loaded: FxHashMap<usize, Loaded>,
     /// The latest number that a clip or a voice was given.
     serial: u64,
+    /// What `serial` was when the mixer last opened a device, and so lost its voices.
+    serial_at_opening: u64,
 }
 
 struct Loaded {
@@ -66,7 +70,25 @@ impl Output {
     pub fn new(mixer: Box<dyn Mixer>, capture: Option<Capture>) -> Self {
         let (commands, faults): (Vec<Command>, Vec<Fault>) = (Vec::new(), Vec::new());
         let loaded: FxHashMap<usize, Loaded> = FxHashMap::default();
-        Self { mixer: Mutex::new(mixer), capture, commands, faults, loaded, serial: 0 }
+        let mixer = Mutex::new(mixer);
+        Self { mixer, capture, commands, faults, loaded, serial: 0, serial_at_opening: 0 }
+    }
+
+    /// Takes in what has happened to the device since the last frame.
+    pub fn begin_frame(&mut self, world: &mut World) {
+        while let Some(event) = self.mixer.get_mut().poll() {
+            match event {
+                DeviceEvent::Opened => self.serial_at_opening = self.serial,
+                DeviceEvent::Unavailable(cause) => world.report(Error::warning(format_args!(
+                    "the game goes on without sound until a device can be opened: {cause}"
+                ))),
+            }
+        }
+    }
+
+    /// Whether a voice was started before the current device was opened, and must be started again.
+    pub fn has_lost(&self, voice: VoiceId) -> bool {
+        voice.0 <= self.serial_at_opening
     }
 
     pub fn send(&mut self, command: Command) {

@@ -2,7 +2,7 @@
 
 use crate::extension::Audio;
 use crate::impacts::{self, Surface};
-use crate::mixer::{self, Mixer, ModuleMixer, NullMixer};
+use crate::mixer::{self, Mixer, ModuleMixer, NullMixer, OfflineMixer};
 use crate::nut::SoundNut;
 use crate::output::{Capture, Output};
 use crate::soundscape::Soundscape;
@@ -38,12 +38,12 @@ impl AudioPlugin {
         };
         let mixer: Result<Box<dyn Mixer>, String> = match self.open {
             Some(open) => open(),
-            None if capture.is_some() => mixer::offline(),
+            None if capture.is_some() => Ok(Box::new(OfflineMixer::new())),
             None if let Some(module) = world.audio_module() => {
                 Ok(Box::new(ModuleMixer::new(module)))
             }
             None if world.is_headless() => Ok(Box::new(NullMixer)),
-            None => mixer::device(),
+            None => mixer::on_default_device(),
         };
         let mixer: Box<dyn Mixer> = mixer.unwrap_or_else(|cause: String| {
             world.report(Error::warning(format_args!("the game goes on without sound: {cause}")));
@@ -75,6 +75,7 @@ impl Plugin for AudioPlugin {
 
 fn play_frame(world: &mut World) {
     world.with_extension(|audio: &mut Audio, world: &mut World| {
+        audio.output.begin_frame(world);
         world.with_extension(|sounds: &mut Soundscape, world| sounds.play_frame(world, audio));
         audio.output.end_frame(world);
     });

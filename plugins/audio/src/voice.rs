@@ -1,7 +1,8 @@
 //! A sound that is under way, whether or not the mixer has room for it.
 //!
 //! A voice keeps its own time. While it is held, or is not among the loudest, the mixer knows
-//! nothing of it, and it is played from that time when it is heard again.
+//! nothing of it, and it is played from that time when it is heard again. The same brings it
+//! back on a new device.
 
 use crate::clip::Clip;
 use crate::mixer::{Blend, Command, VoiceId};
@@ -89,7 +90,9 @@ impl Voice {
     pub fn sound(&mut self, dt: f32, output: &mut Output, admit: impl FnOnce(f32) -> bool) {
         if self.claim <= 0.0 || !admit(self.claim) {
             self.silence(output);
-        } else if let Some((voice, told)) = &mut self.mixed {
+        } else if let Some((voice, told)) = &mut self.mixed
+            && !output.has_lost(*voice)
+        {
             if std::mem::replace(told, self.blend) != self.blend {
                 output.send(Command::Change { voice: *voice, blend: self.blend });
             }

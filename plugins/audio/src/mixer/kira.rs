@@ -1,4 +1,4 @@
-//! The mixer on kira, for a device or for a file.
+//! Carries out a mixer's commands on kira. Whoever holds the [`Renderer`] gets the sound.
 
 use super::playback::{Playback, Remote};
 use super::{ClipId, Command, Fault, Mixer, SAMPLE_RATE, Samples, Stereo, VoiceId};
@@ -9,75 +9,57 @@ use kira::track::MainTrackBuilder;
 use kira::{AudioManager, AudioManagerSettings};
 use rustc_hash::FxHashMap;
 use std::convert::Infallible;
-use std::fmt::Display;
 use std::time::Duration;
 
-struct KiraMixer<B: Backend> {
-    manager: AudioManager<B>,
-    render: fn(&mut B, &mut [Stereo]),
+/// The game's end of a [`Renderer`].
+pub(super) type Manager = AudioManager<Detached>;
+
+/// A kira backend that only hands its renderer over.
+pub(super) struct Detached(Option<Renderer>);
+
+#[derive(Default)]
+pub(super) struct KiraMixer {
+    /// While there is none, clips are kept and voices are not started.
+    manager: Option<Manager>,
     clips: FxHashMap<ClipId, Samples>,
     voices: FxHashMap<VoiceId, (ClipId, Remote)>,
 }
 
-/// A backend that mixes when it is asked to.
-struct Offline(Option<Renderer>);
-
 /// A mixer that gives the same samples for the same commands.
-pub(crate) fn offline() -> Result<Box<dyn Mixer>, String> {
-    KiraMixer::open(|Offline(renderer): &mut Offline, samples: &mut [Stereo]| {
-        if let Some(renderer) = renderer {
-            renderer.on_start_processing();
-            renderer.process(samples.as_flattened_mut(), 2);
-        }
-    })
+pub(crate) struct OfflineMixer {
+    mixer: KiraMixer,
+    renderer: Renderer,
 }
 
-/// A mixer on the system's default device, which it follows when that changes.
-#[cfg(feature = "device")]
-pub(crate) fn device() -> Result<Box<dyn Mixer>, String> {
-    // ALSA prints a page of its own when there is no card. That can be stopped for one thread, for good.
-    let open = || -> Result<Box<dyn Mixer>, String> {
-        #[cfg(target_os = "linux")]
-        let _hushed = alsa::Output::local_error_handler();
-        KiraMixer::<kira::DefaultBackend>::open(|_, _| {})
-    };
-    let mixer: Result<Box<dyn Mixer>, String> = match cfg!(target_os = "linux") {
-        true => (std::thread::Builder::new().spawn(open).map_err(|cause| cause.to_string()))
-            .and_then(|thread| thread.join().unwrap_or_else(|_| Err("its driver failed".into()))),
-        false => open(),
-    };
-    mixer.map_err(|cause: String| format!("no sound device can be opened ({cause})"))
+/// Makes the two ends of an empty mix.
+pub(super) fn new_mix(sample_rate: u32) -> (Manager, Renderer) {
+    // Loud sounds together are turned down, where they would be clipped.
+    let limiter = CompressorBuilder::new()
+        .threshold(-0.5)
+        .ratio(100.0)
+        .attack_duration(Duration::from_micros(10))
+        .release_duration(Duration::from_millis(100));
+    // Beside those that play, there are those that fade out.
+    let main_track_builder =
+        MainTrackBuilder::new().sound_capacity(4 * MOST_VOICES).with_effect(limiter);
+    let Ok(mut manager) = Manager::new(AudioManagerSettings {
+        main_track_builder,
+        backend_settings: sample_rate,
+        ..Default::default()
+    });
+    let renderer = manager.backend_mut().0.take().expect("a new manager has started its backend");
+    (manager, renderer)
 }
 
-#[cfg(not(feature = "device"))]
-pub(crate) fn device() -> Result<Box<dyn Mixer>, String> {
-    Err("it was built without the feature `device` of scurry-audio".into())
-}
-
-impl<B: Backend<Settings: Default, Error: Display> + Send + 'static> KiraMixer<B> {
-    fn open(render: fn(&mut B, &mut [Stereo])) -> Result<Box<dyn Mixer>, String> {
-        // Loud sounds together are turned down, where they would be clipped.
-        let limiter: CompressorBuilder = CompressorBuilder::new()
-            .threshold(-0.5)
-            .ratio(100.0)
-            .attack_duration(Duration::from_micros(10))
-            .release_duration(Duration::from_millis(100));
-        // Beside those that play, there are those that fade out.
-        let main_track_builder: MainTrackBuilder =
-            MainTrackBuilder::new().sound_capacity(4 * MOST_VOICES).with_effect(limiter);
-        let manager: AudioManager<B> =
-            AudioManager::new(AudioManagerSettings { main_track_builder, ..Default::default() })
-                .map_err(|cause: B::Error| cause.to_string())?;
-        Ok(Box::new(Self {
-            manager,
-            render,
-            clips: Default::default(),
-            voices: Default::default(),
-        }))
+impl KiraMixer {
+    /// Goes on with another mix, or with none. The voices of the former mix end with it.
+    pub fn connect(&mut self, manager: Option<Manager>) {
+        self.manager = manager;
+        self.voices.clear();
     }
 }
 
-impl<B: Backend + Send> Mixer for KiraMixer<B> {
+impl Mixer for KiraMixer {
     fn apply(&mut self, commands: &[Command], faults: &mut Vec<Fault>) {
         for command in commands {
             match *command {
@@ -86,11 +68,12 @@ impl<B: Backend + Send> Mixer for KiraMixer<B> {
                 }
                 Command::Unload { clip } => drop(self.clips.remove(&clip)),
                 Command::Play { voice, clip, from_seconds, looping, mono, blend } => {
+                    let Some(manager) = &mut self.manager else { continue };
                     let Some(samples) = self.clips.get(&clip) else { continue };
                     match Playback::new(samples, from_seconds, looping, mono, blend) {
                         // kira is full only if its device has stalled, and then nothing is heard.
                         Ok((playback, remote)) => {
-                            if self.manager.play(playback).is_ok() {
+                            if manager.play(playback).is_ok() {
                                 self.voices.insert(voice, (clip, remote));
                             }
                         }
@@ -117,18 +100,33 @@ impl<B: Backend + Send> Mixer for KiraMixer<B> {
             !matches!(remote.outcome(), Some(Ok(())))
         });
     }
+}
 
-    fn render(&mut self, samples: &mut [Stereo]) {
-        (self.render)(self.manager.backend_mut(), samples);
+impl OfflineMixer {
+    pub fn new() -> Self {
+        let (manager, renderer) = new_mix(SAMPLE_RATE);
+        Self { mixer: KiraMixer { manager: Some(manager), ..Default::default() }, renderer }
     }
 }
 
-impl Backend for Offline {
-    type Settings = ();
+impl Mixer for OfflineMixer {
+    fn apply(&mut self, commands: &[Command], faults: &mut Vec<Fault>) {
+        self.mixer.apply(commands, faults);
+    }
+
+    fn render(&mut self, samples: &mut [Stereo]) {
+        self.renderer.on_start_processing();
+        self.renderer.process(samples.as_flattened_mut(), 2);
+    }
+}
+
+impl Backend for Detached {
+    /// The sample rate.
+    type Settings = u32;
     type Error = Infallible;
 
-    fn setup((): (), _: usize) -> Result<(Self, u32), Infallible> {
-        Ok((Self(None), SAMPLE_RATE))
+    fn setup(sample_rate: u32, _: usize) -> Result<(Self, u32), Infallible> {
+        Ok((Self(None), sample_rate))
     }
 
     fn start(&mut self, renderer: Renderer) -> Result<(), Infallible> {

@@ -1,14 +1,19 @@
 //! The audio service: what turns clips into sound. It is public only so that tests can listen in.
 //!
 //! A mixer knows nothing of nuts, space, buses or pauses. It gets one batch of commands a frame, in
-//! which the caller has chosen every number, and the game hears nothing back from it but faults.
+//! which the caller has chosen every number, and the game hears nothing back from it. Faults and
+//! changes of the device come back only as warnings.
 
+#[cfg(feature = "device")]
+mod cpal;
+mod device;
 mod kira;
 mod module;
 mod playback;
 
-pub(crate) use self::kira::{device, offline};
+pub(crate) use self::kira::OfflineMixer;
 pub use crate::samples::{Samples, Stereo};
+pub use device::{DeviceMixer, Driver, Feed, Format, StreamLink};
 pub(crate) use module::ModuleMixer;
 
 /// The samples in a second of [`Mixer::render`].
@@ -17,6 +22,12 @@ pub const SAMPLE_RATE: u32 = 48_000;
 /// Plays clips. One thread at a time calls it, which may be another in each frame.
 #[expect(unused_variables, reason = "the names are documentation")]
 pub trait Mixer: Send {
+    /// The next thing that has happened to its device. It is asked before each frame's commands are
+    /// chosen, until there is no more.
+    fn poll(&mut self) -> Option<DeviceEvent> {
+        None
+    }
+
     /// Carries out a frame's commands in order, and adds the faults since the last call. A command
     /// for a voice that has ended is ignored.
     fn apply(&mut self, commands: &[Command], faults: &mut Vec<Fault>);
@@ -27,6 +38,23 @@ pub trait Mixer: Send {
     /// Mixes what comes next over `samples`, which are silent. It is called in every frame of a game
     /// whose sound goes to a file. A mixer that plays on a device leaves them as they are.
     fn render(&mut self, samples: &mut [Stereo]) {}
+}
+
+/// A mixer on the system's default device.
+pub(crate) fn on_default_device() -> Result<Box<dyn Mixer>, String> {
+    #[cfg(feature = "device")]
+    return Ok(Box::new(DeviceMixer::start(cpal::CpalDriver)?));
+    #[cfg(not(feature = "device"))]
+    Err("it was built without the feature `device` of scurry-audio".into())
+}
+
+/// A change of a mixer's device.
+#[derive(Clone, Debug)]
+pub enum DeviceEvent {
+    /// A device has been opened. The mixer still has its clips, and none of its voices.
+    Opened,
+    /// An outage has begun, for this cause.
+    Unavailable(String),
 }
 
 /// The mixer that plays nothing.
