@@ -1,6 +1,7 @@
 //! One recording, as a resource.
 
 use crate::decode::Decoder;
+use crate::riff::Wave;
 use crate::samples::{Samples, Stereo, tamed};
 use scurry::{AssetError, Resource, Source};
 use std::ops::RangeInclusive;
@@ -40,7 +41,9 @@ impl Clip {
         matches!(self.samples, Samples::Encoded(_))
     }
 
-    fn read(file: Arc<[u8]>) -> Result<Self, String> {
+    fn read(file: Vec<u8>) -> Result<Self, String> {
+        let rebuilt = Wave::parse(&file).map(|wave| wave.rebuild()).transpose()?;
+        let file: Arc<[u8]> = rebuilt.unwrap_or(file).into();
         let mut decoder: Decoder = Decoder::open(&file)?;
         let rate: u32 = decoder.sample_rate;
         if !SAMPLE_RATES.contains(&rate) {
@@ -65,7 +68,7 @@ impl Resource for Clip {
     const NAME: &str = "Sound";
 
     fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
-        Self::read(source.bytes()?.into()).map_err(|cause: String| source.error(cause))
+        Self::read(source.bytes()?).map_err(|cause: String| source.error(cause))
     }
 
     fn placeholder() -> Option<Self> {

@@ -3,6 +3,7 @@
 //! kira's own streams decode on a thread each, so what they give depends on timing. This is driven
 //! by whoever wants the samples.
 
+use crate::riff::Wave;
 use crate::samples::{Stereo, tamed};
 use std::io::{Cursor, ErrorKind};
 use std::sync::Arc;
@@ -26,6 +27,8 @@ pub(crate) struct Decoder {
     pub sample_rate: u32,
     /// The sample that a seek has asked for, until it is reached.
     sought: Option<u64>,
+    /// The length of an ADPCM sound. symphonia would play the padding of its last block too.
+    adpcm_frames: Option<u64>,
     interleaved: Vec<f32>,
 }
 
@@ -56,9 +59,11 @@ impl Decoder {
         };
         let codec: Box<dyn AudioDecoder> = symphonia::default::get_codecs()
             .make_audio_decoder(parameters, &Default::default())
-            .map_err(|_| "its sound is not encoded as PCM, Vorbis, MP3 or FLAC")?;
+            .map_err(|_| "its sound is not encoded as PCM, ADPCM, Vorbis, MP3 or FLAC")?;
         let (track, sample_rate): (u32, u32) = (*id, parameters.sample_rate.unwrap_or(0));
-        Ok(Self { format, codec, track, sample_rate, sought: None, interleaved: Vec::new() })
+        let adpcm_frames = Wave::parse(file).and_then(|wave| wave.adpcm_frames());
+        let interleaved = Vec::new();
+        Ok(Self { format, codec, track, sample_rate, sought: None, adpcm_frames, interleaved })
     }
 
     /// The samples that are left, without decoding them. A header's count may be missing or wrong.
@@ -67,13 +72,14 @@ impl Decoder {
         while let Some(packet) = self.next_packet()? {
             samples = samples.saturating_add(packet.dur.get());
         }
-        Ok(samples)
+        Ok(self.adpcm_frames.unwrap_or(samples))
     }
 
     /// Goes on from a later sample. In a file that cannot seek, all before it is decoded.
     pub fn seek(&mut self, sample: u64) {
         self.sought = Some(sample);
-        if sample > RUN_UP {
+        // symphonia seeks in ADPCM as if a block were one frame, so `read` skips its blocks instead.
+        if sample > RUN_UP && self.adpcm_frames.is_none() {
             let ts: Timestamp = Timestamp::new((sample - RUN_UP) as i64);
             let to: SeekTo = SeekTo::Timestamp { ts, track_id: self.track };
             if self.format.seek(SeekMode::Accurate, to).is_ok() {
@@ -85,6 +91,10 @@ impl Decoder {
     /// Appends one packet's samples, which may be none. False at the end of the file.
     pub fn read(&mut self, samples: &mut Vec<Stereo>) -> Result<bool, String> {
         let Some(packet) = self.next_packet()? else { return Ok(false) };
+        let end = packet.pts.get() + (packet.trim_start.get() + packet.dur.get()) as i64;
+        if self.adpcm_frames.is_some() && self.sought.is_some_and(|sought| end <= sought as i64) {
+            return Ok(true);
+        }
         let decoded: GenericAudioBufferRef<'_> = match self.codec.decode(&packet) {
             Ok(decoded) => decoded,
             Err(_) if self.sought.is_some() => return Ok(true),
@@ -96,12 +106,13 @@ impl Decoder {
         }
         let mut wanted: usize = decoded.frames();
         if let Some(sought) = self.sought {
-            let end: i64 = packet.pts.get() + (packet.trim_start.get() + packet.dur.get()) as i64;
             wanted = wanted.min((end - sought as i64).max(0) as usize);
             self.sought = self.sought.filter(|_| wanted == 0);
         }
         decoded.copy_to_vec_interleaved(&mut self.interleaved);
         let frames = self.interleaved.chunks_exact(channels).skip(decoded.frames() - wanted);
+        let padding = self.adpcm_frames.map_or(0, |length| (end as u64).saturating_sub(length));
+        let frames = frames.take(wanted.saturating_sub(padding as usize));
         samples.extend(frames.map(|frame: &[f32]| [frame[0], frame[channels - 1]].map(tamed)));
         Ok(true)
     }

@@ -46,6 +46,7 @@ mod output;
 mod play;
 mod plugin;
 mod requests;
+mod riff;
 mod samples;
 mod settings;
 mod sound;

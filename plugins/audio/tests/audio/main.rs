@@ -6,3 +6,4 @@ mod files;
 mod harness;
 mod playing;
 mod space;
+mod wav;

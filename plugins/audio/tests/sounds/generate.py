@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Makes the encoded sounds of the tests. It needs `oggenc`, `lame` and `flac`."""
+"""Makes the encoded sounds of the tests. It needs `oggenc`, `lame`, `flac` and `sox`."""
 
 import math
 import struct
@@ -31,3 +31,9 @@ def tone(hertz: float, rate: int, seconds: float) -> list[float]:
 encode("short", 22050, tone(440, 22050, 0.5), 64)
 # Long enough to be streamed: 300 Hz, and 50 Hz more in each of 11 seconds.
 encode("long", 8000, [it for second in range(11) for it in tone(300 + 50 * second, 8000, 1)], 24)
+
+# A fifth of a second, with 400 Hz on the left and 600 Hz on the right.
+for encoding in ("a-law", "mu-law", "ima-adpcm", "ms-adpcm"):
+    target = Path(__file__).with_name(f"{encoding}.wav")
+    synth = "synth 0.2 sine 400 sine 600 vol 0.5".split()
+    subprocess.run(["sox", "-D", "-r", "8000", "-n", "-c", "2", "-e", encoding, target, *synth], check=True)
