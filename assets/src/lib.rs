@@ -56,6 +56,5 @@ pub use scoped::scoped;
 pub use shader::Shader;
 pub use shape::{Shape, ShapePart};
 pub use source::Source;
-pub use text::splice;
 pub use texture::{Texture, TextureFormat};
 pub use version::{FORMAT_VERSION, check_version};

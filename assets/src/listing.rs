@@ -4,6 +4,8 @@ use std::fs::{self, DirEntry};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
+use crate::path::fold;
+
 /// The coarsest step in which a file system counts time. A change within it may not show.
 const TIME_STEP: Duration = Duration::from_secs(2);
 
@@ -11,7 +13,7 @@ const TIME_STEP: Duration = Duration::from_secs(2);
 const NEIGHBOURS: usize = 64;
 
 pub(crate) struct Listing {
-    /// Each in lower case and as it is, sorted.
+    /// Each [folded](fold) and as it is, sorted.
     names: Vec<(String, String)>,
     /// When the folder was last changed, if that is so long ago that the next change will differ.
     settled_at: Option<SystemTime>,
@@ -25,7 +27,7 @@ impl Listing {
         let mut names: Vec<(String, String)> = (fs::read_dir(folder).into_iter().flatten())
             .map_while(Result::ok)
             .filter_map(|entry: DirEntry| entry.file_name().into_string().ok())
-            .map(|name: String| (name.to_lowercase(), name))
+            .map(|name: String| (fold(&name), name))
             .collect();
         names.sort_unstable();
         Self { names, settled_at }
@@ -37,24 +39,24 @@ impl Listing {
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.in_any_case(name).contains(&name)
+        self.in_any_spelling(name).contains(&name)
     }
 
-    pub fn in_any_case(&self, name: &str) -> Vec<&str> {
-        let lower: String = name.to_lowercase();
-        let same = self.names[self.place(&lower)..].iter().take_while(|(it, _)| *it == lower);
+    pub fn in_any_spelling(&self, name: &str) -> Vec<&str> {
+        let folded = fold(name);
+        let same = self.names[self.place(&folded)..].iter().take_while(|(it, _)| *it == folded);
         same.map(|(_, name)| name.as_str()).collect()
     }
 
     /// Those that sort near `name`, which in a small folder are all.
     pub fn around(&self, name: &str) -> impl Iterator<Item = &str> {
-        let place: usize = self.place(&name.to_lowercase());
+        let place: usize = self.place(&fold(name));
         let near = self.names[place.saturating_sub(NEIGHBOURS)..].iter().take(2 * NEIGHBOURS);
         near.map(|(_, name)| name.as_str())
     }
 
-    fn place(&self, lower: &str) -> usize {
-        self.names.partition_point(|(it, _)| it.as_str() < lower)
+    fn place(&self, folded: &str) -> usize {
+        self.names.partition_point(|(it, _)| it.as_str() < folded)
     }
 }
 

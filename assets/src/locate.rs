@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use crate::json::suggestion;
 use crate::listing::Listing;
 use crate::pack::Pack;
-use crate::path::{Fragment, split_fragment};
+use crate::path::{Fragment, fold, look_alike, split_fragment};
 use crate::{AssetError, ErrorKind};
 
 type Mounted = (PathBuf, Arc<[u8]>);
@@ -77,7 +77,7 @@ impl Locator {
 
     /// What all spellings of a path have in common.
     pub fn key(&self, path: &Path) -> String {
-        without_dots(&self.absolute_dir.join(path)).to_string_lossy().to_lowercase()
+        fold(&without_dots(&self.absolute_dir.join(path)).to_string_lossy())
     }
 
     /// Where `spelling` would be if it existed.
@@ -146,7 +146,8 @@ impl Locator {
         }
 
         let mut file: Located = self.located(&found, fragment);
-        file.warning = (found != asked).then(|| {
+        let is_miscased = !look_alike(&found.to_string_lossy(), &asked.to_string_lossy());
+        file.warning = is_miscased.then(|| {
             let path: &str = split_fragment(&file.path).0;
             let message: String = format!("the case differs from that of the file, {path}");
             AssetError::new(ErrorKind::Missing, spelling, message)
@@ -197,7 +198,11 @@ impl Locator {
         if listing.has(&name) {
             return Ok(name);
         }
-        match listing.in_any_case(&name)[..] {
+        let mut spellings = listing.in_any_spelling(&name);
+        if let Some(&same) = spellings.iter().find(|it| look_alike(it, &name)) {
+            spellings = vec![same];
+        }
+        match spellings[..] {
             [only] => Ok(only.into()),
             [first, second, ..] => {
                 Err(format!("{name:?} could be {first:?} or {second:?}; match the case of one"))

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use unicode_normalization::UnicodeNormalization;
+
 /// The kind and the number of something inside a model.
 pub(crate) type Fragment<'a> = (&'a str, usize);
 
@@ -36,4 +38,15 @@ pub(crate) fn extension(path: &str) -> String {
 /// Whether `path` has the extension of an image that can be read.
 pub(crate) fn is_image(path: &str) -> bool {
     matches!(&*extension(path), "png" | "jpg" | "jpeg" | "tga" | "bmp" | "hdr")
+}
+
+/// What the spellings of one name have in common: they may differ in case, and in whether an
+/// accented letter is one code point or two, which macOS and Windows decide differently.
+pub(crate) fn fold(name: &str) -> String {
+    name.to_lowercase().nfc().collect()
+}
+
+/// Whether two spellings of a name are the same to a reader.
+pub(crate) fn look_alike(a: &str, b: &str) -> bool {
+    a.nfc().eq(b.nfc())
 }

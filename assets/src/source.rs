@@ -1,7 +1,6 @@
 //! What a loader is given: its file, and a way to the others that it needs. It notes all that the
 //! loader reads, which is how a reload knows what depends on a file.
 
-use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -59,9 +58,9 @@ impl<'a> Source<'a> {
         self.read_located(self.file)
     }
 
-    /// Reads the file as text, in whichever encoding it was saved.
+    /// Reads the file as text: UTF-8, or what its byte-order mark says. A stray byte is an error.
     pub fn text(&mut self) -> Result<String, AssetError> {
-        text::decode(self.path(), Cow::Owned(self.bytes()?))
+        text::decode(self.path(), &self.bytes()?)
     }
 
     /// Reads the file as JSON, as leniently as a .nut file. An unknown property is a warning, and
@@ -141,7 +140,7 @@ impl<'a> Source<'a> {
     }
 
     pub(crate) fn document(&mut self) -> Result<Document, AssetError> {
-        Document::from_bytes(self.path(), Cow::Owned(self.bytes()?))
+        Document::from_text(self.path(), self.text()?)
     }
 
     /// Finds a file, whose coming or changing will reload this resource.

@@ -8,12 +8,12 @@
 //!
 //! A container links to the token after its last descendant, so skipping a subtree is one step.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::{Node, parse};
+use crate::file::check_size;
 use crate::{AssetError, text};
 
 /// What a token is.
@@ -96,12 +96,12 @@ impl Tape {
 impl Document {
     /// Parses `bytes`. Errors, now and from its nodes, name `file`.
     pub fn parse(file: &str, bytes: &[u8]) -> Result<Self, AssetError> {
-        Self::from_bytes(file, Cow::Borrowed(bytes))
+        Self::from_text(file, text::decode(file, bytes)?)
     }
 
-    /// As [`parse`](Self::parse), but owned bytes become the text without a copy.
-    pub(crate) fn from_bytes(file: &str, bytes: Cow<'_, [u8]>) -> Result<Self, AssetError> {
-        let text: String = text::decode(file, bytes)?;
+    /// As [`parse`](Self::parse), for text that is decoded already.
+    pub(crate) fn from_text(file: &str, text: String) -> Result<Self, AssetError> {
+        check_size(text.len() as u64, file)?;
         Ok(Self {
             file: file.to_owned(),
             tape: parse::parse(file, &text)?,

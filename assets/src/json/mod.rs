@@ -5,7 +5,7 @@
 //! one value, which knows its line and can be [read](Node::read) into any serde type.
 //!
 //! Beyond strict JSON, a file may have:
-//! - any Unicode encoding, with or without a byte-order mark, or Latin-1, and any line endings;
+//! - a byte-order mark, which may announce UTF-16, and any line endings;
 //! - `//` and `/* */` comments, and a comma after the last item;
 //! - `+1`, `.5` and `1.` for numbers, and `True`, `FALSE` or `Null`;
 //! - a Windows path typed as it is: where one backslash of a string starts no JSON escape, all of

@@ -1,6 +1,5 @@
 //! Describes a model as a .nut file would, so that it can stand wherever a scene can.
 
-use std::borrow::Cow;
 use std::fmt::Write;
 use std::path::Path;
 use std::sync::Arc;
@@ -19,8 +18,7 @@ pub(crate) fn document(source: &mut Source<'_>) -> Result<Document, AssetError> 
     let model: Arc<Model> = source.value(source.full_path())?;
     source.keep_last_used();
     let nodes: &[ModelNode] = model.nodes();
-    let stem: Cow<'_, str> =
-        Path::new(source.path()).file_stem().unwrap_or_default().to_string_lossy();
+    let stem = Path::new(source.path()).file_stem().unwrap_or_default().to_string_lossy();
 
     let mut text: String = format!(r#"{{"type":"WorldNut","name":{},"children":["#, quoted(&stem));
     let mut names: Names = Names::default();
@@ -34,7 +32,7 @@ pub(crate) fn document(source: &mut Source<'_>) -> Result<Document, AssetError> 
         open.push(place);
     }
     text.push_str(&"]}".repeat(open.len() + 1));
-    Document::from_bytes(source.path(), Cow::Owned(text.into_bytes()))
+    Document::from_text(source.path(), text)
 }
 
 /// Leaves its list of children open.

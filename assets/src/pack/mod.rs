@@ -26,7 +26,7 @@ pub use write::{PackSummary, Packer};
 
 use crate::bulky::values;
 use crate::limits::MAX_FILE_BYTES;
-use crate::path::split_fragment;
+use crate::path::{fold, split_fragment};
 use crate::{AssetError, ErrorKind, version};
 
 /// The pack that a project's folder may have.
@@ -122,7 +122,7 @@ impl Pack {
     /// The true spelling of a file that it has in any form.
     pub fn find(&self, path: &str) -> Option<&str> {
         let exact: Option<&String> = self.entries.get_key_value(path).map(|(known, _)| known);
-        exact.or_else(|| self.spellings.get(&path.to_lowercase())).map(String::as_str)
+        exact.or_else(|| self.spellings.get(&fold(path))).map(String::as_str)
     }
 
     pub fn files(&self) -> Vec<&str> {
@@ -186,7 +186,7 @@ impl Pack {
             (blob.stored <= blob.length && u64::from(blob.length) <= most).then_some(())?;
             (blob.start.checked_add(blob.stored.into())? <= size).then_some(())?;
             let file: &str = split_fragment(path).0;
-            self.spellings.entry(file.to_lowercase()).or_insert_with(|| file.into());
+            self.spellings.entry(fold(file)).or_insert_with(|| file.into());
             self.entries.entry(path.into()).or_default().push((form, blob));
             blobs.push(blob);
         }

@@ -117,18 +117,11 @@ fn assert_says(error: &AssetError, line: Option<u32>, words: &str) {
     assert!(error.message.contains(words), "{error} lacks {words:?}");
 }
 
-/// `text` in each encoding that editors save, with and without a byte-order mark.
-fn encodings(text: &str) -> Vec<Vec<u8>> {
-    let mut all: Vec<Vec<u8>> =
-        vec![text.chars().map(|c: char| u8::try_from(c).unwrap()).collect()];
-    for text in [text.to_owned(), format!("\u{feff}{text}")] {
-        all.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
-        all.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
-        all.push(text.chars().map(u32::from).flat_map(u32::to_le_bytes).collect());
-        all.push(text.chars().map(u32::from).flat_map(u32::to_be_bytes).collect());
-        all.push(text.into_bytes());
-    }
-    all
+/// `text` as UTF-8, and in each encoding that a byte-order mark announces.
+fn encodings(text: &str) -> [Vec<u8>; 4] {
+    let marked = format!("\u{feff}{text}");
+    let wide = |order: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(order).collect();
+    [text.into(), wide(u16::to_le_bytes), wide(u16::to_be_bytes), marked.into()]
 }
 
 /// Damages `bytes` in a few places, with bytes from `alphabet`.

@@ -140,3 +140,23 @@ fn a_damaged_library_never_costs_the_mesh() {
     }
     assert!(!project.warnings().concat().contains("panicked"));
 }
+
+#[test]
+fn names_that_differ_only_in_stray_bytes_stay_apart_and_utf8_names_stay_whole() {
+    let project = project();
+    let names: [&[u8]; 3] = [b"\xC4\xEE\xEC", b"\xCB\xE5\xF1", "Brücke".as_bytes()];
+    let (mut mtl, mut obj) = (b"# \xA9 2009\n".to_vec(), b"# \xFF\nmtllib a.mtl\n".to_vec());
+    for (name, color) in names.into_iter().zip(["1 0 0", "0 1 0", "0 0 1"]) {
+        mtl.extend([b"newmtl ", name, b"\nKd ", color.as_bytes(), b"\n"].concat());
+        obj.extend([b"o ", name, b"\nusemtl ", name, b"\n", TRIANGLE.as_bytes()].concat());
+    }
+    project.write("m/a.mtl", mtl);
+    project.write("m/a.obj", obj);
+
+    let mesh = project.load::<Mesh>("m/a.obj").get();
+    assert_eq!([0, 1, 2].map(|part| material_of(&mesh, part).diffuse), Vec3::AXES);
+    let model = project.load::<Model>("m/a.obj").get();
+    let names = Vec::from_iter(model.nodes().iter().map(|node| node.name.as_str()));
+    assert_eq!(names, ["%C4%EE%EC", "%CB%E5%F1", "Brücke"]);
+    assert_eq!(project.warnings(), [""; 0]);
+}

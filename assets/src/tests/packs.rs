@@ -21,7 +21,7 @@ fn picture(side: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Vec<u8> {
     bytes.into_inner()
 }
 
-fn pack(project: &Project) -> Vec<u8> {
+pub(super) fn pack(project: &Project) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
     let files = project_files(project.assets.dir(), &[]).unwrap();
     let packer = Packer::new(&project.assets, &mut bytes, &|name| name == "Spatial");
@@ -29,7 +29,7 @@ fn pack(project: &Project) -> Vec<u8> {
     bytes.into_inner()
 }
 
-fn open(folder: &Path, bytes: &[u8]) -> Result<Assets, AssetError> {
+pub(super) fn open(folder: &Path, bytes: &[u8]) -> Result<Assets, AssetError> {
     fs::write(folder.join("test.pack"), bytes).unwrap();
     Assets::open(&folder.join("test.pack"))
 }

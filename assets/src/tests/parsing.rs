@@ -90,7 +90,24 @@ fn every_encoding_and_line_ending_gives_the_same_values_and_lines() {
             assert_eq!(document.root().get("n").unwrap().line(), 4);
         }
     }
-    assert_eq!(value_of(b"\"\x80 \x92\"").unwrap(), json!("€ ’"));
+}
+
+#[test]
+fn a_file_that_is_not_valid_text_is_refused_at_its_first_stray_byte() {
+    let wide = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    let cases: [(Vec<u8>, u32); 5] = [
+        (["{\"name\": \"Zoë\",\r\n// caf".as_bytes(), b"\xE9\r\n\"n\": \"\xE9\"}"].concat(), 2),
+        (b"{\n\r\xA0}".into(), 3),
+        (b"{}\n// cut short \xE2\x82".into(), 2),
+        ([wide("\u{feff}{\n"), vec![0x00, 0xD8], wide("}")].concat(), 2),
+        (wide("{\n}"), 1),
+    ];
+    for (bytes, line) in cases {
+        let error = Document::parse("test.json", &bytes).unwrap_err();
+        assert_says(&error, Some(line), "Save the file as UTF-8");
+        assert_eq!(error.file, "test.json");
+    }
+    assert_eq!(value_of("\"\u{fffd}\"".as_bytes()).unwrap(), json!("\u{fffd}"));
 }
 
 #[test]

@@ -124,3 +124,19 @@ fn a_pipe_is_refused_without_waiting_for_a_writer() {
     assert!(std::process::Command::new("mkfifo").arg(path).status().unwrap().success());
     assert_says(&project.refusal::<Scene>("pipe.nut"), None, "a pipe");
 }
+
+#[test]
+fn an_accent_is_the_same_whether_composed_or_not() {
+    let (composed, decomposed) =
+        ("F\u{ea}te/\u{e9}t\u{e9}.obj", "Fe\u{302}te/e\u{301}te\u{301}.obj");
+    for (on_disk, named) in [(composed, decomposed), (decomposed, composed)] {
+        let project = Project::new(&[(on_disk, TRIANGLE)]);
+        let mesh = project.load::<Mesh>(named);
+        assert_eq!(project.load(on_disk), mesh);
+        assert_eq!(project.warnings(), [""; 0]);
+        assert_eq!(project.load(&named.to_uppercase()), mesh);
+
+        let packed = super::packs::open(project.folder.path(), &super::packs::pack(&project));
+        assert_eq!(packed.unwrap().load::<Mesh>(named).unwrap().path(), mesh.path());
+    }
+}

@@ -42,7 +42,7 @@ fn every_format_loads_the_same_however_it_was_saved_or_typed() {
     let ways: [fn(&str) -> Vec<u8>; 9] = [
         |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
         |text| format!("/* top */{}", text.replace('\n', " // note\n")).into(),
         |text| text.replacen('{', "{\"version\": 1, \"$schema\": \"any.json\",", 1).into(),
         |text| {

@@ -7,7 +7,7 @@ use super::App;
 use super::run::say;
 use crate::disk;
 use crate::error::{Error, ErrorKind};
-use crate::options::{OPTIONS_FILE, with_option};
+use crate::options::{OPTIONS_FILE, read_options_file, with_option};
 use crate::report::Report;
 use scurry_assets::Assets;
 use std::ffi::OsString;
@@ -113,9 +113,10 @@ fn time(workers: usize, frames: u64) -> io::Result<Result<Report, ExitCode>> {
     Ok(Ok(serde_json::from_slice(&std::fs::read(report)?)?))
 }
 
-/// Changes or adds the one value, and keeps every other byte of the file.
+/// Changes or adds the one value, and keeps the rest of the file's text.
 fn store(home: &Path, count: usize) -> Result<(), Error> {
-    disk::write(&home.join(OPTIONS_FILE), &with_option(&Assets::new(home), KEY, &count.into())?)
+    let file = with_option(&read_options_file(&Assets::new(home))?, KEY, count.into())?;
+    disk::write(&home.join(OPTIONS_FILE), file.text().as_bytes())
 }
 
 #[cfg(test)]
@@ -130,31 +131,23 @@ mod tests {
     }
 
     #[test]
-    fn storing_a_count_keeps_every_other_byte() {
-        let utf16 =
-            |text: &str| text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<u8>>();
-        let cases: [(Vec<u8>, Vec<u8>); 6] = [
+    fn storing_a_count_keeps_the_rest_of_the_text() {
+        let utf16 = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_be_bytes));
+        let cases: [(Vec<u8>, &str); 5] = [
             (
                 b"{\r\n\t\"a\": 1, // one\r\n}".into(),
-                b"{\r\n\t\"Worker Count\": 12,\r\n\t\"a\": 1, // one\r\n}".into(),
+                "{\r\n\t\"Worker Count\": 12,\r\n\t\"a\": 1, // one\r\n}",
             ),
-            (b"{\"worker count\" : null}".into(), b"{\"worker count\" : 12}".into()),
-            (b"{}".into(), b"{\"Worker Count\": 12}".into()),
-            (
-                "\u{feff}{\"Worker Count\":3,\"é\":1}".into(),
-                "\u{feff}{\"Worker Count\":12,\"é\":1}".into(),
-            ),
-            (b"{\"Worker Count\":3,\"\xe9\":1}".into(), b"{\"Worker Count\":12,\"\xe9\":1}".into()),
-            (
-                utf16("\u{feff}{\"Worker Count\":3,\"🐿\":1}"),
-                utf16("\u{feff}{\"Worker Count\":12,\"🐿\":1}"),
-            ),
+            (b"{\"worker count\" : null}".into(), "{\"worker count\" : 12}"),
+            (b"{}".into(), "{\"Worker Count\": 12}"),
+            ("\u{feff}{\"Worker Count\":3,\"é\":1}".into(), "{\"Worker Count\":12,\"é\":1}"),
+            (utf16("\u{feff}{\"Worker Count\":3,\"🐿\":1}"), "{\"Worker Count\":12,\"🐿\":1}"),
         ];
         let home = tempfile::tempdir().unwrap();
         for (before, after) in cases {
             std::fs::write(home.path().join(OPTIONS_FILE), before).unwrap();
             store(home.path(), 12).unwrap();
-            assert_eq!(std::fs::read(home.path().join(OPTIONS_FILE)).unwrap(), after);
+            assert_eq!(std::fs::read_to_string(home.path().join(OPTIONS_FILE)).unwrap(), after);
         }
     }
 }

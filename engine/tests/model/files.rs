@@ -125,12 +125,11 @@ fn any_encoding_comments_and_trailing_commas_load() {
     let marked = format!("\u{feff}{text}");
     let wide =
         |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-    let files: [Vec<u8>; 5] = [
+    let files: [Vec<u8>; 4] = [
         text.into(),
         marked.clone().into(),
         wide(&marked, u16::to_le_bytes),
         wide(&marked, u16::to_be_bytes),
-        wide(text, u16::to_le_bytes),
     ];
     for bytes in files {
         Game::new(app().project(project(bytes).path())).at("Café/B");

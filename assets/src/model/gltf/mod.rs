@@ -21,7 +21,7 @@ use super::import::{Import, Node, Placement};
 use super::item;
 use crate::json::{self, Document};
 use crate::limits::{MAX_MATERIALS, MAX_NODES, within};
-use crate::text::excerpt;
+use crate::text::{decode_escaping, excerpt};
 use crate::{AssetError, ErrorKind, Source};
 use buffers::{Buffers, Container};
 use materials::Mapping;
@@ -43,7 +43,7 @@ const MAX_ITEMS: usize = 4 * MAX_NODES;
 pub(super) fn import(source: &mut Source<'_>) -> Result<Import, AssetError> {
     let Container { json, binary }: Container =
         Container::open(source.bytes()?).map_err(|message: String| source.error(message))?;
-    let root: Root = read(&Document::from_bytes(source.path(), json.into())?)?;
+    let root: Root = read(&Document::from_text(source.path(), decode_escaping(&json))?)?;
     if root.extensions_used.iter().any(|name: &String| name == "EXT_mesh_gpu_instancing") {
         let message: &str = "EXT_mesh_gpu_instancing is not read, so each such node shows once";
         source.warn(AssetError::new(ErrorKind::Missing, source.path(), message));

@@ -1,6 +1,5 @@
 //! Finds the materials that an OBJ file uses, in the MTL files that it names.
 
-use std::borrow::Cow;
 use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,7 +11,7 @@ use crate::json::suggestion;
 use crate::limits::{MAX_MATERIALS, within};
 use crate::locate::Located;
 use crate::model::look::{Look, candidates};
-use crate::text::{self, excerpt};
+use crate::text::{decode_escaping, excerpt};
 use crate::{AssetError, ErrorKind, Material, Source};
 
 /// What exporters call the material of a face that has none.
@@ -99,7 +98,7 @@ impl Library {
     }
 
     fn parse(&mut self, source: &mut Source<'_>, file: &Located) -> Result<(), AssetError> {
-        let text: String = text::decode(&file.path, Cow::Owned(source.read_located(file)?))?;
+        let text = decode_escaping(&source.read_located(file)?);
         let looks: Vec<(String, Look)> =
             mtl::parse(&file.path, &text, |flaw: AssetError| source.warn(flaw))?;
         within(self.looks.len() + looks.len(), MAX_MATERIALS, "materials")

@@ -19,6 +19,7 @@ use tobj::{LoadError, LoadOptions};
 use super::builder::Builder;
 use super::import::{Import, Node, Placement};
 use super::polygon::{area_vector, edges_at};
+use crate::text::decode_escaping;
 use crate::{AssetError, Source, Vertex};
 use cleanup::{Cleaned, Face, Names, clean};
 
@@ -26,7 +27,7 @@ use cleanup::{Cleaned, Face, Names, clean};
 type SmoothNormals = FxHashMap<(u32, u32), DVec3>;
 
 pub(super) fn import(source: &mut Source<'_>) -> Result<Import, AssetError> {
-    let mut file: Cleaned = clean(source.path(), &source.text()?)?;
+    let mut file: Cleaned = clean(source.path(), &decode_escaping(&source.bytes()?))?;
     let no_materials = |_: &Path| Err(LoadError::OpenFileFailed);
     // By default tobj keeps faces whole, and indexes positions, normals and textures apart.
     let lists: tobj::Mesh = tobj::load_obj_buf(
