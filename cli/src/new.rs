@@ -3,7 +3,7 @@
 use crate::files::{self, name_of};
 use crate::{Command, Failure, app, missing, path_and_flags, say};
 use lexopt::{Parser, ValueExt};
-use scurry::App;
+use scurry::{App, Project};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -90,8 +90,12 @@ fn blanks(name: &str, lua: bool, origin: &Origin) -> Vec<(&'static str, String)>
         true => r#""type": "MeshNut", "script": "Resources/spinner.lua""#,
         false => r#""type": "Spinner""#,
     };
-    let own: [(&str, String); 3] =
-        [("spinner", spinner.into()), ("crate", crate_name(name)), ("title", quoted(name))];
+    let own = [
+        ("spinner", spinner.into()),
+        ("crate", crate_name(name)),
+        ("id", quoted(&Project::new_game_id(name))),
+        ("title", quoted(name)),
+    ];
     CRATES.map(|folder: &str| (folder, origin.of(folder))).into_iter().chain(own).collect()
 }
 

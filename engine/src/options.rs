@@ -71,6 +71,16 @@ fn names_a_file(path: &Option<String>) -> bool {
     path.as_ref().is_none_or(|path: &String| !path.trim().is_empty())
 }
 
+/// A game's id names a folder, on every system.
+fn is_game_id(id: &Option<String>) -> bool {
+    id.as_ref().is_none_or(|id| {
+        let has_sound_ends =
+            id.starts_with(char::is_alphanumeric) && id.ends_with(char::is_alphanumeric);
+        let is_plain = id.chars().all(|letter| letter.is_alphanumeric() || " .-_".contains(letter));
+        has_sound_ends && is_plain && id.chars().count() <= 100
+    })
+}
+
 options! {
     window_name: String = "Scurry".into(), "Window Name";
     window_size: [u32; 2] = [1280, 720], "Window Size", Window::allows => "1 to 16384 pixels each";
@@ -109,6 +119,10 @@ options! {
     first_state: String = PLAY.into(), "First State";
     keep_unknown_types: bool = false, "Keep Unknown Types";
     save_folder: String = "./Saves".into(), "Save Folder";
+    former_save_folder: Option<String> = None, "Former Save Folder",
+        names_a_file => "a path, found an empty text";
+    game_id: Option<String> = None, "Game Id",
+        is_game_id => "1 to 100 letters, digits, spaces, dots, hyphens and underscores, with a letter or a digit at each end";
     hot_reload: bool = false, "Hot Reload";
     hot_reload_period: f64 = 0.1, "Hot Reload Period",
         |seconds: &f64| (0.0..=60.0).contains(seconds) => "0 to 60 seconds";
@@ -129,12 +143,14 @@ pub(crate) const REQUIRED: [(&str, ErrorKind, ErrorKind); 5] = [
 ];
 
 /// The options that are texts. A shell takes the quotes off a value, so `--set` does not need them.
-const TEXTS: [&str; 8] = [
+const TEXTS: [&str; 10] = [
     "Window Name",
     "On Load Nut",
     "First State",
     "Error Texts",
     "Save Folder",
+    "Former Save Folder",
+    "Game Id",
     "Render Preset",
     "Tone Mapping",
     "Debug View",

@@ -11,6 +11,7 @@ mod manual;
 mod mistakes;
 mod pack;
 mod project;
+mod saves;
 mod schema;
 mod shipping;
 mod stored;

@@ -91,6 +91,9 @@ impl Project {
 
     pub fn tool(&self, line: &str) -> Ended {
         let mut command = Command::new(env!("CARGO_BIN_EXE_scurry"));
+        for variable in ["XDG_DATA_HOME", "APPDATA"] {
+            command.env(variable, self.path("data"));
+        }
         let output =
             command.args(line.split_whitespace()).current_dir(self.0.path()).output().unwrap();
         let [stdout, stderr] =

@@ -83,6 +83,11 @@ fn following_the_tutorial_gives_the_first_game() {
         fs::write(file, text).unwrap();
     }
     let example = checkout().join("examples/first_game");
+    // Every new game has an id of its own.
+    let options = project.path("coins/options.json");
+    let id = project.json("coins/options.json")["Game Id"].to_string();
+    assert!(id.starts_with("\"coins-") && !read(example.join("options.json")).contains(&id));
+    fs::write(&options, read(options.clone()).replace(&id, "\"coins-5d2f81c07ab4\"")).unwrap();
     for folder in ["src", "Resources"] {
         let files = names(project.path("coins").join(folder));
         assert_eq!(files, names(example.join(folder)));
@@ -108,6 +113,8 @@ fn an_export_runs_anywhere_with_its_sources_gone_and_saves_among_the_users_data(
         .unwrap();
     fs::write(project.path("nüsse/LICENSE.txt"), "Ours").unwrap();
     let hash = project.play("nüsse");
+    let options = read(project.path("nüsse/options.json"));
+    let id = options.split('"').find(|text| text.starts_with("nüsse-")).unwrap();
 
     // The second must not take the first, which lies within the project, into its pack.
     let sizes = [(); 2].map(|()| {
@@ -128,7 +135,7 @@ fn an_export_runs_anywhere_with_its_sources_gone_and_saves_among_the_users_data(
     assert!(command.current_dir(project.path("game")).status().unwrap().success());
     assert_eq!(project.json("report.json")["world_hash"], hash);
     let data = if cfg!(target_os = "macos") { "home/Library/Application Support" } else { "home" };
-    assert_eq!(names(project.path(data).join("nüsse")), ["first.nut"]);
+    assert_eq!(names(project.path(data).join(id)), ["first.nut"]);
     assert_eq!(names(project.path("out")), ["game.pack", "licenses", &game]);
     assert_eq!(
         names(project.path("out/licenses")),

@@ -20,6 +20,7 @@ const HELP: &str = "\
   --dump FILE        save the last frame's whole tree as a .nut file
   --report FILE      save frame times, counts and the world's hash as JSON
   --saves DIR        the folder of saved games, in place of Save Folder
+  --scratch-saves    keep this run's saves in memory, and leave the real ones as they are
   --strict           end the run at any error that the engine would survive
   --tune             time the game at each worker count, and recommend one
   --write            with --tune: store that count in options.json
@@ -59,6 +60,7 @@ pub(super) struct Args {
     pub dump: Option<PathBuf>,
     pub report: Option<PathBuf>,
     pub saves: Option<PathBuf>,
+    pub scratch_saves: bool,
     pub strict: bool,
     pub chore: Option<Chore>,
     pub tune: bool,
@@ -99,6 +101,7 @@ impl Args {
                 Arg::Long("dump") => self.dump = Some(parser.value()?.into()),
                 Arg::Long("report") => self.report = Some(parser.value()?.into()),
                 Arg::Long("saves") => self.saves = Some(parser.value()?.into()),
+                Arg::Long("scratch-saves") => self.scratch_saves = true,
                 Arg::Long("strict") => self.strict = true,
                 Arg::Long("check") => self.take_on(Chore::Check)?,
                 Arg::Long("schema") => self.take_on(Chore::Schema(optional_path(&mut parser)))?,

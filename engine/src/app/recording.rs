@@ -1,7 +1,7 @@
 //! The file of `--record` and `--replay`: one JSON object to a line.
 //!
 //! ```text
-//! {"format":"scurry-recording","version":2,"engine":"0.1.0 x86_64 linux","options":{...}}
+//! {"format":"scurry-recording","version":3,"engine":"0.1.0 x86_64 linux","options":{...}}
 //! {"nanos":16666667,"input":[{"press":"W"}],"loads":[{"done":0}],"hash":"9f3c..."}    each frame
 //! "end"
 //! ```
@@ -11,20 +11,26 @@
 use crate::disk::unwritable;
 use crate::error::{Error, ErrorKind};
 use crate::input::InputEvent;
+use crate::scene::SaveReads;
 use crate::state::Fields;
 use crate::world::{LoadEvent, World};
 use scurry_assets::json::same_name;
+use scurry_assets::limits::MAX_FILE_BYTES;
 use serde::{Deserialize, Serialize};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 const FORMAT: &str = "scurry-recording";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
+/// The first version that holds the saved games which its run read.
+const VERSION_WITH_SAVES: u32 = 3;
 const END: &[u8] = b"\"end\"";
 
-/// No frame comes near this. It keeps a file of another sort from filling the memory.
-const LONGEST_LINE: u64 = 64 << 20;
+/// No header comes near this. It keeps a file of another sort from filling the memory.
+const LONGEST_HEADER: u64 = 64 << 20;
+/// Room for a saved game of the largest size, with every character escaped.
+const LONGEST_FRAME: u64 = 2 * MAX_FILE_BYTES + LONGEST_HEADER;
 
 /// Options that cannot change what happens, and so are left to the machine that replays. So are
 /// libraries and the place of saves: a recording from a stranger must not be able to choose those.
@@ -37,6 +43,8 @@ const LOCAL_OPTIONS: &[&str] = &[
     "Headless Drawing",
     "Error Texts",
     "Save Folder",
+    "Former Save Folder",
+    "Game Id",
 ];
 
 #[derive(Serialize, Deserialize)]
@@ -58,6 +66,9 @@ pub(super) struct Frame {
     pub input: Vec<InputEvent>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub loads: Vec<LoadEvent>,
+    /// Those of the first frame include what the game read as it started.
+    #[serde(default, skip_serializing_if = "SaveReads::is_empty")]
+    pub saves: SaveReads,
     pub hash: String,
 }
 
@@ -73,6 +84,10 @@ pub(super) struct Replay {
     lines_read: u32,
     engine: String,
     has_diverged: bool,
+    /// The first frame, which is read ahead for the saved games that the game's start needs.
+    first: Option<Result<Next, Error>>,
+    /// Whether the file holds the saved games that its run read. An older one does not.
+    pub has_saves: bool,
     /// The recorded options, as keys and JSON.
     pub options: Vec<(String, String)>,
 }
@@ -126,9 +141,11 @@ impl Replay {
             lines_read: 0,
             engine: String::new(),
             has_diverged: false,
+            first: None,
+            has_saves: false,
             options: Vec::new(),
         };
-        replay.read_line()?;
+        replay.read_line(LONGEST_HEADER)?;
         let header: Option<Header> = serde_json::from_slice(replay.text()).ok();
         let Some(Header { version, engine, options, .. }) =
             header.filter(|header: &Header| header.format == FORMAT)
@@ -145,11 +162,24 @@ impl Replay {
             .filter(|(key, _)| !LOCAL_OPTIONS.iter().any(|local: &&str| same_name(local, key)))
             .map(|(key, value)| (key, value.to_string()))
             .collect();
+        replay.has_saves = version >= VERSION_WITH_SAVES;
+        replay.first = Some(replay.next());
         Ok(replay)
     }
 
+    /// The saved games that the recorded run read as it started, and in its first frame.
+    pub fn take_first_saves(&mut self) -> SaveReads {
+        match &mut self.first {
+            Some(Ok(Next::Frame(frame))) => std::mem::take(&mut frame.saves),
+            _ => SaveReads::default(),
+        }
+    }
+
     pub fn next(&mut self) -> Result<Next, Error> {
-        self.read_line()?;
+        if let Some(first) = self.first.take() {
+            return first;
+        }
+        self.read_line(LONGEST_FRAME)?;
         match serde_json::from_slice(self.text()) {
             Ok(frame) => Ok(Next::Frame(frame)),
             Err(_) if self.text() == END => Ok(Next::End),
@@ -180,11 +210,11 @@ impl Replay {
         Error::new(kind, details).in_file(self.path.display(), Some(self.lines_read))
     }
 
-    fn read_line(&mut self) -> Result<(), Error> {
+    fn read_line(&mut self, longest: u64) -> Result<(), Error> {
         self.line.clear();
         self.lines_read += 1;
         let read: io::Result<usize> =
-            self.file.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut self.line);
+            self.file.by_ref().take(longest).read_until(b'\n', &mut self.line);
         read.map(drop).map_err(|cause: io::Error| unreadable(&self.path, &cause))
     }
 

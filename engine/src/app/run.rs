@@ -60,9 +60,11 @@ pub(super) fn say(line: &str) {
 /// Any error that this returns has been logged.
 fn play(mut app: App) -> Result<(), Error> {
     let interrupted: Arc<AtomicBool> = interrupt::watch();
-    let (script, replay): (InputScript, Option<Replay>) =
-        open_inputs(&app).map_err(|error| app.reporter.fail(error))?;
+    let (script, mut replay) = open_inputs(&app).map_err(|error| app.reporter.fail(error))?;
     let mut game: Prepared = app.prepare(replay.as_ref())?;
+    if let Some(replay) = &mut replay {
+        game.world.loader.saves.supply(replay.take_first_saves());
+    }
     let args: Args = std::mem::take(&mut game.args);
     let run: Run =
         Run { args, script, replay, recorder: None, limiter: Limiter::new(), interrupted };
@@ -183,6 +185,7 @@ impl Run {
             nanos: dt.as_nanos() as u64,
             input,
             loads,
+            saves: engine.world.loader.saves.take_reads(),
             hash: engine.world.hash_text(),
         })?;
         played
@@ -197,6 +200,7 @@ impl Run {
             }
         }
         engine.loads = frame.loads;
+        engine.world.loader.saves.supply(frame.saves);
         engine.frame(Duration::from_nanos(frame.nanos))?;
         if let Some(replay) = &mut self.replay
             && engine.world.hash_text() != frame.hash

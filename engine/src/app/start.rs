@@ -11,7 +11,7 @@ use crate::library_plugin::add_plugin;
 use crate::modules::{Modules, Workers};
 use crate::options::{Options, read_options_file};
 use crate::project::Project;
-use crate::scene::{Loader, Subtree};
+use crate::scene::{DiskAccess, Loader, Saves, Subtree};
 use crate::scripts::{Task, Tasks};
 use crate::world::World;
 use rustc_hash::FxHashMap;
@@ -53,7 +53,8 @@ impl App {
             .map_err(|error: Error| reporter.fail(error))?;
         let mut loader: Loader =
             Loader::new(self.types, assets, jobs.background().clone(), &options);
-        loader.saves.chosen_folder.clone_from(&self.args.saves);
+        loader.lints = self.args.strict;
+        configure_saves(&mut loader.saves, &self.args, replay);
         let mut world: World =
             World::new(options, loader, tasks, jobs, Arc::new(modules), reporter);
         world.snapshot.extensions.settings = settings;
@@ -154,6 +155,20 @@ impl App {
         let modules: Modules = Modules::open(&options.modules, assets, &workers);
         modules.take_faults().into_iter().for_each(|fault: Error| reporter.report(fault));
         Ok(Gathered { options, settings, states, tasks, jobs, modules })
+    }
+}
+
+/// A replay and a trial run must never change the player's own saved games.
+fn configure_saves(saves: &mut Saves, args: &Args, replay: Option<&Replay>) {
+    saves.chosen_folder.clone_from(&args.saves);
+    saves.disk_access = match replay {
+        Some(replay) if replay.has_saves => DiskAccess::None,
+        Some(_) => DiskAccess::ReadOnly,
+        None if args.scratch_saves => DiskAccess::ReadOnly,
+        None => DiskAccess::ReadWrite,
+    };
+    if args.record.is_some() {
+        saves.record();
     }
 }
 

@@ -95,6 +95,7 @@ fn time(workers: usize, frames: u64) -> io::Result<Result<Report, ExitCode>> {
         )
         .args([
             "--headless",
+            "--scratch-saves",
             "--workers",
             &workers.to_string(),
             "--frames",

@@ -81,6 +81,7 @@ kinds! {
     FileHint = 29, Warning, "{0}";
     BadOption = 30, Fatal, "\"{0}\" cannot take that value: {1}";
     UnknownOption = 30, Warning, "there is no option \"{0}\"{1}";
+    GameIdAdded = 30, Warning, "added \"Game Id\": \"{0}\". It names the folder of your players' saves, so keep it for every release";
     HookPanicked = 31, Error, "panicked, and is disabled: {0}";
     ChangePanicked = 31, Error, "a queued change panicked: {0}";
     JobPanicked = 31, Error, "a background job panicked: {0}";

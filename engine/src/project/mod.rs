@@ -1,12 +1,13 @@
 //! A game's files as tools see them: to be checked, described and packed, and not played.
 
 mod check;
+mod identity;
 mod schema;
 
 use crate::disk;
 use crate::error::{Error, ErrorKind, Severity};
 use crate::modules::{Choice, Choices};
-use crate::options::{OPTIONS_FILE, Options, with_option};
+use crate::options::{OPTIONS_FILE, Options};
 use crate::scene::Loader;
 use scurry_assets::{AssetError, PackSummary, Packer, is_model, project_files};
 use scurry_jobs::JobPool;
@@ -62,7 +63,7 @@ impl Project {
     }
 
     /// Writes the whole project as one file, from which the game can run. If that fails, an older
-    /// file stays as it is.
+    /// file stays as it is. If options.json has no `"Game Id"`, one is added to it.
     ///
     /// It starts with a [`check`](Self::check) in which an unknown type is no problem, and fails at
     /// a fatal problem or a named file that cannot be loaded. The other problems are returned.
@@ -72,7 +73,7 @@ impl Project {
         out: &Path,
         mut progress: impl FnMut(usize, usize, &str),
     ) -> Result<(PackSummary, Vec<Error>), Error> {
-        let problems: Vec<Error> = self.find_problems(true);
+        let mut problems = self.find_problems(true);
         if let Some(fatal) = problems.iter().find(|it: &&Error| it.severity() == Severity::Fatal) {
             return Err(fatal.clone());
         } else if out.extension().is_none_or(|extension| extension != "pack") {
@@ -82,30 +83,16 @@ impl Project {
         let (files, types) = (self.files()?, &self.loader.types);
         let is_spatial =
             |name: &str| types.find(name).is_some_and(|at| types.kinds[at as usize].spatial);
-        let options: Vec<u8> = self.shipped_options()?;
+        let options = self.shipped_options(&mut problems)?;
         let summary: PackSummary = disk::write_with(out, |file: &mut File| {
-            let packer: Packer<'_, &mut File> =
-                Packer::new(&self.loader.assets, file, &is_spatial).replace(OPTIONS_FILE, &options);
+            let packer: Packer<'_, &mut File> = Packer::new(&self.loader.assets, file, &is_spatial)
+                .replace(OPTIONS_FILE, options.text().as_bytes());
             packer.pack(&files, &mut progress).map_err(|cause: AssetError| match &*cause.file {
                 "" => disk::unwritable(out, &cause),
                 _ => cause.into(),
             })
         })?;
         Ok((summary, problems))
-    }
-
-    /// A shipped game may not be able to write to its own folder, and an update may replace that.
-    fn shipped_options(&self) -> Result<Vec<u8>, Error> {
-        let own: PathBuf = self.path().canonicalize().unwrap_or_default();
-        let folder: String = match &self.options.save_folder {
-            given if given.starts_with(disk::USER_PREFIX) => given.clone(),
-            _ => format!(
-                "{}{}",
-                disk::USER_PREFIX,
-                own.file_name().unwrap_or("game".as_ref()).display()
-            ),
-        };
-        with_option(&self.loader.assets, "Save Folder", &folder.into())
     }
 
     fn files(&self) -> Result<Vec<String>, Error> {

@@ -3,7 +3,7 @@
 use super::kept::Entries;
 use super::save::Purpose;
 use super::seating::Seating;
-use super::{Manner, Subtree};
+use super::{DiskAccess, Manner, Subtree};
 use crate::context::Context;
 use crate::disk;
 use crate::error::Error;
@@ -14,15 +14,12 @@ use crate::time::Progress;
 use crate::world::{Nudge, World};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
-use scurry_assets::json::{Document, Node};
+use scurry_assets::json::Node;
 use scurry_assets::limits::MAX_FILE_BYTES;
-use scurry_assets::{FORMAT_VERSION, check_version, is_model, read_file};
+use scurry_assets::{FORMAT_VERSION, check_version, is_model};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-/// Ends the name of a saved game's file.
-const SUFFIX: &str = ".nut";
 
 /// The key of a [`Bookmark`], by which a saved game is told from a scene.
 const GAME: &str = "$game";
@@ -67,7 +64,8 @@ impl World {
     /// Writes the [`scene_text`](Self::scene_text) of a nut to a path in the project, and waits for
     /// the disk. If that fails, the file is as it was.
     ///
-    /// A prefab that is, or that places, this very file is written out in full.
+    /// A prefab that is, or that places, this very file is written out in full. Under `--replay`
+    /// and `--scratch-saves`, the file changes only in memory.
     pub fn save_scene(&self, top: NutId, path: &str) -> Result<(), Error> {
         let file: String = self.loader.assets.true_path(path);
         let place: PathBuf = disk::confined(self.loader.assets.dir(), &file)?;
@@ -75,7 +73,12 @@ impl World {
             return Err(disk::unwritable(&place, &"a scene cannot take the place of a model"));
         }
         let text: String = self.write_out(top, Purpose::Scene, Some(&file), Entries::new())?;
-        disk::write_within_folders(&place, loadable(&place, text)?.as_bytes())
+        let text = loadable(&place, text)?;
+        if self.loader.saves.disk_access != DiskAccess::ReadWrite {
+            self.loader.assets.mount(&file, text.into_bytes());
+            return Ok(());
+        }
+        disk::write_within_folders(&place, text.as_bytes())
     }
 
     /// Saves the whole world under a name, in `"Save Folder"`: every live nut with its script and
@@ -84,7 +87,7 @@ impl World {
     /// The text is made now and written in the background, where a failure is reported like any
     /// error and leaves the older save whole. Quitting waits for it.
     pub fn save_game(&self, name: &str) -> Result<(), Error> {
-        let place: PathBuf = self.place_of_save(name)?;
+        let place = self.loader.saves.place(name)?;
         let time = self.time();
         let bookmark: Bookmark = Bookmark {
             progress: time.progress(),
@@ -96,13 +99,12 @@ impl World {
             serde_json::to_string(&bookmark).map_err(|it| disk::unwritable(&place, &it))?;
         let text: String =
             self.write_out(NutId::ROOT, Purpose::Game, None, vec![(GAME.into(), bookmark)])?;
-        self.loader.saves.push(&self.loader.background, place.clone(), loadable(&place, text)?);
-        Ok(())
+        self.loader.saves.write(&self.loader.background, name, loadable(&place, text)?)
     }
 
     /// Waits until every saved game is on the disk. The error is the first that is not reported yet.
     pub fn finish_saves(&self) -> Result<(), Error> {
-        self.loader.saves.finish();
+        self.loader.saves.flush();
         self.loader.saves.take_failures().into_iter().next().map_or(Ok(()), Err)
     }
 
@@ -116,10 +118,8 @@ impl World {
     /// [`restored`](crate::Nut::restored) in place of `ready`. They have new ids, and each `NutId`
     /// that serde sees is changed to match. Types that this build lacks are kept for the next save.
     pub fn load_game(&mut self, name: &str) -> Result<(), Error> {
-        let place: PathBuf = self.place_of_save(name)?;
-        self.loader.saves.finish();
-        let file: String = place.display().to_string();
-        let document: Document = Document::parse(&file, &read_file(&place, &file)?)?;
+        let document = self.loader.saves.read(name)?;
+        let file = document.file().to_owned();
         let root: Node<'_> = document.root();
         check_version(root, FORMAT_VERSION)?;
         let bookmark: Bookmark =
@@ -160,7 +160,7 @@ impl World {
 
     /// Writes all that is due as the game ends. A save that is lost then is the game's failure.
     pub(crate) fn close_saves(&mut self) {
-        self.loader.saves.finish();
+        self.loader.saves.flush();
         for error in self.loader.saves.take_failures() {
             self.reporter.fail(error);
         }
@@ -174,32 +174,13 @@ impl World {
         };
         self.velocities().into_iter().filter_map(moving).collect()
     }
-
-    fn place_of_save(&self, name: &str) -> Result<PathBuf, Error> {
-        if name.trim().is_empty() || name.contains(['/', '\\']) {
-            let cause: &str = "the name of a saved game cannot be empty or have a slash";
-            return Err(disk::unwritable(Path::new(name), &cause));
-        }
-        disk::confined(&self.save_folder()?, &format!("{name}{SUFFIX}"))
-    }
 }
 
 impl Snapshot {
     /// The names of the games in `"Save Folder"`, sorted. It waits for the disk, so ask as a menu
     /// opens and not in every frame.
     pub fn saved_games(&self) -> Result<Vec<String>, Error> {
-        self.loader.saves.finish();
-        let entries = std::fs::read_dir(self.save_folder()?).into_iter().flatten().flatten();
-        let name = |entry: std::fs::DirEntry| {
-            Some(entry.file_name().to_str()?.strip_suffix(SUFFIX)?.into())
-        };
-        let mut names: Vec<String> = entries.filter_map(name).collect();
-        names.sort_unstable();
-        Ok(names)
-    }
-
-    fn save_folder(&self) -> Result<PathBuf, Error> {
-        self.loader.saves.folder(self.loader.assets.dir())
+        self.loader.saves.names()
     }
 }
 

@@ -17,6 +17,8 @@ pub(crate) struct Loader {
     pub assets: Assets,
     pub background: Background,
     pub saves: Saves,
+    /// Whether a scene that is loaded by its path is [linted](Self::lint) too.
+    pub lints: bool,
     /// How the game's own scenes are read.
     manner: Manner,
 }
@@ -37,9 +39,10 @@ impl Loader {
         let manner: Manner = Manner { is_lenient: options.keep_unknown_types, ..Manner::default() };
         Self {
             types: Arc::new(types),
+            saves: Saves::new(assets.dir(), options),
             assets,
             background,
-            saves: Saves::new(&options.save_folder),
+            lints: false,
             manner,
         }
     }

@@ -25,7 +25,7 @@ pub(crate) use links::Links;
 pub(crate) use loader::{Loader, Manner};
 pub(crate) use promise::Pending;
 pub use promise::Promise;
-pub(crate) use saves::Saves;
+pub(crate) use saves::{DiskAccess, SaveReads, Saves};
 pub(crate) use seating::Seat;
 pub use subtree::Subtree;
 pub(crate) use subtree::{ComponentMaker, NutMaker};

@@ -23,7 +23,7 @@ impl World {
             let kind: PropertyKind = match key {
                 "On Load Nut" => PropertyKind::Resource("Scene"),
                 "Background Color" => PropertyKind::Color,
-                "Error Texts" => PropertyKind::Text,
+                "Error Texts" | "Former Save Folder" | "Game Id" => PropertyKind::Text,
                 _ => plain.kind,
             };
             Property { kind, ..plain }

@@ -67,7 +67,7 @@ fn a_recording_that_is_cut_short_replays_up_to_the_cut() {
 #[test]
 fn a_newer_or_damaged_recording_is_refused() {
     let (project, _) = recorded();
-    edit(&project, |lines| lines[0]["version"] = json!(3));
+    edit(&project, |lines| lines[0]["version"] = json!(4));
     project.run("--replay edited.rec").says(27, &["edited.rec:1: ", "version 3"]);
     edit(&project, |lines| lines[9] = json!({"nanos": "soon"}));
     project.run("--replay edited.rec").says(27, &["edited.rec:10: "]);
