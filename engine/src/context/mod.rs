@@ -141,7 +141,7 @@ impl Context<'_> {
     /// Called by a hook's default body, so that the engine stops calling it.
     #[inline]
     pub(crate) fn lacks<T: 'static>(&self, hook: Hook) {
-        self.world.kind(self.slot()).note_lack(TypeId::of::<T>(), hook);
+        self.world.kind(self.slot()).absent_hooks.insert(TypeId::of::<T>(), hook);
     }
 
     #[inline(always)]

@@ -14,19 +14,6 @@ use scurry_assets::AssetError;
 use scurry_assets::json::Overlay;
 use std::any::{Any, TypeId};
 
-/// The hooks whose absence the engine takes note of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Hook {
-    Ready,
-    Restored,
-    FixedUpdate,
-    Update,
-    LateUpdate,
-    CollisionStart,
-    CollisionEnd,
-    Destroyed,
-}
-
 /// A hook that the sync point calls on single nuts, with its arguments.
 #[derive(Clone, Copy)]
 pub(crate) enum Event<'a> {

@@ -2,6 +2,7 @@
 
 mod builtin;
 mod describe;
+mod hooks;
 mod info;
 mod layers;
 mod nut;
@@ -14,9 +15,10 @@ pub use builtin::{
 };
 pub use describe::Describe;
 pub(crate) use describe::Description;
+pub(crate) use hooks::Hook;
 pub(crate) use info::{Got, Home, Set};
 pub use info::{Property, PropertyKind, TypeInfo};
-pub(crate) use layers::{Blueprint, Event, Hook, Layered, Layers};
+pub(crate) use layers::{Blueprint, Event, Layered, Layers};
 pub use nut::{Collision, Component, Nut, NutType, Receive, Stage};
 pub(crate) use probe::kind_of;
 pub(crate) use registry::{ComponentKind, Kind, Registry};

@@ -1,6 +1,7 @@
 //! The types of one engine, by name, by Rust type and by index. It is fixed once the engine runs.
 
 use super::describe::{Description, Receiver};
+use super::hooks::AbsentHooks;
 use super::{
     Blueprint, Builtin, Component, Home, Hook, Layers, NutType, PlainNut, Property, PropertyKind,
     Stage, TypeInfo, WorldNut,
@@ -17,7 +18,6 @@ use scurry_assets::NutKey;
 use scurry_assets::json::same_name;
 use serde_json::{Value, json};
 use std::any::{TypeId, type_name};
-use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 /// A type of nut. Its index is the order of registration, which is the order that changes commit in.
 pub(crate) struct Kind {
@@ -29,8 +29,7 @@ pub(crate) struct Kind {
     /// The defaults of properties that were defined at run time.
     pub extra: Fields,
     pub maker: NutMaker,
-    /// For each layer: its Rust type, and a bit for each hook that it is known to lack.
-    layers: Vec<(TypeId, AtomicU8)>,
+    pub absent_hooks: AbsentHooks,
 }
 
 pub(crate) struct ComponentKind {
@@ -57,29 +56,15 @@ pub(crate) struct Registry {
 }
 
 impl Kind {
-    /// Whether any layer may have the hook. A layer's default body says that it does not.
+    /// Whether calling a hook is known to do nothing. See [`AbsentHooks`] for what may rest on it.
     #[inline]
-    pub fn has(&self, hook: Hook) -> bool {
-        self.has_any([hook])
+    pub fn can_skip(&self, hook: Hook) -> bool {
+        self.absent_hooks.contains(hook)
     }
 
     #[inline]
     pub fn runs_in(&self, stage: Stage) -> bool {
-        stage.hook().is_some_and(|hook: Hook| self.has(hook))
-    }
-
-    #[inline]
-    pub fn has_any<const N: usize>(&self, hooks: [Hook; N]) -> bool {
-        let bits: u8 = hooks.into_iter().fold(0, |bits: u8, hook: Hook| bits | 1 << hook as u8);
-        self.layers.iter().any(|(_, lacks)| !lacks.load(Relaxed) & bits != 0)
-    }
-
-    pub fn note_lack(&self, layer: TypeId, hook: Hook) {
-        if let Some((_, lacks)) = self.layers.iter().find(|(known, _)| *known == layer)
-            && lacks.load(Relaxed) >> hook as u8 & 1 == 0
-        {
-            lacks.fetch_or(1 << hook as u8, Relaxed);
-        }
+        stage.hook().is_some_and(|hook| !self.can_skip(hook))
     }
 
     /// Whether this key of a nut in a file means anything to the type.
@@ -88,8 +73,9 @@ impl Kind {
     }
 
     /// Whether it has any code of the game's.
+    #[inline]
     pub fn is_scripted(&self) -> bool {
-        !self.layers.is_empty()
+        self.absent_hooks.layers().len() > 0
     }
 }
 
@@ -131,10 +117,9 @@ impl Registry {
             receivers: Vec::new(),
             extra: Fields::new(),
             maker: NutMaker::of::<T>(),
-            layers: descriptions[first_layer..]
-                .iter()
-                .map(|layer| (layer.rust_type, AtomicU8::new(0)))
-                .collect(),
+            absent_hooks: AbsentHooks::new(
+                descriptions[first_layer..].iter().map(|it| it.rust_type),
+            ),
         };
         for description in descriptions {
             description.fault.map_or(Ok(()), Err)?;
@@ -170,7 +155,7 @@ impl Registry {
             other_keys: base.other_keys.clone(),
             receivers: base.receivers.clone(),
             extra: base.extra.clone(),
-            layers: base.layers.iter().map(|(layer, _)| (*layer, AtomicU8::new(0))).collect(),
+            absent_hooks: AbsentHooks::new(base.absent_hooks.layers()),
             ..*base
         };
         for (name, default) in defaults {

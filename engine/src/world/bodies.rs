@@ -6,7 +6,7 @@ use crate::id::NutId;
 use crate::resources::solid;
 use crate::snapshot::{Body, NutRef, Snapshot, body_id};
 use crate::tree::Flag;
-use crate::types::{Hook, PhysicsNut};
+use crate::types::PhysicsNut;
 use glam::{Quat, Vec3};
 use scurry_assets::{Handle, Shape};
 use scurry_physics::{Action, BodyDesc, BodyState, Command, Motion, Parts, Pose, StepOutput};
@@ -168,8 +168,7 @@ impl World {
         if body.is_live() {
             self.simulation.departed.push(self.identity(slot));
         }
-        let has_last_hook: bool =
-            has_component && !self.tree.exists(id) && self.may_have(slot, Hook::Destroyed);
+        let has_last_hook: bool = has_component && !self.tree.exists(id) && self.has_code(slot);
         let last: Option<BodyState> = has_last_hook.then(|| self.body_state(id)).flatten();
         match self.snapshot.bodies.get_mut(slot).zip(last) {
             Some((body, last)) => body.depart(last),

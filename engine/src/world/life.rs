@@ -178,13 +178,15 @@ impl World {
         Some((id, row))
     }
 
+    /// Whether a nut's type is the game's own, or the nut has a script. Only such nuts get hooks.
+    #[inline]
+    pub(super) fn has_code(&self, slot: u32) -> bool {
+        self.kind(slot).is_scripted() || self.tree.has(slot, Flag::Scripted)
+    }
+
     #[inline]
     fn wake_one(&mut self, slot: u32) {
-        let first: Hook =
-            if self.tree.has(slot, Flag::Restored) { Hook::Restored } else { Hook::Ready };
-        // `destroyed` is for nuts that were ready, whether or not the lack of `ready` is known yet.
-        let waits: bool = self.kind(slot).has_any([first, Hook::Destroyed])
-            || self.tree.has(slot, Flag::Scripted);
+        let waits = self.has_code(slot);
         // A nut that is never ready gets no hook.
         let lives: bool = !self.is_host();
         self.snapshot.tree.wake(slot, lives && !waits);

@@ -62,7 +62,7 @@ impl World {
     /// Whether a nut's type has a hook, or it has a script, which might.
     #[inline]
     pub(super) fn may_have(&self, slot: u32, hook: Hook) -> bool {
-        self.kind(slot).has(hook) || self.tree.has(slot, Flag::Scripted)
+        !self.kind(slot).can_skip(hook) || self.tree.has(slot, Flag::Scripted)
     }
 
     #[inline]

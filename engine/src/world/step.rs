@@ -230,7 +230,9 @@ impl World {
 
     fn post_touch(&mut self, nut: NutId, other: NutId, contact: Contact) {
         let hook: Hook = if contact.started { Hook::CollisionStart } else { Hook::CollisionEnd };
-        if !self.tree.exists(nut) || !self.may_have(nut.slot, hook) {
+        // A contact also gets a streamed nut ready early, whether or not that has the hook.
+        let matters = |slot| self.may_have(slot, hook) || !self.tree.has(slot, Flag::Readied);
+        if !self.tree.exists(nut) || !matters(nut.slot) {
             return;
         }
         let departed: &[Identity] = &self.simulation.departed;

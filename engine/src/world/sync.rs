@@ -14,7 +14,7 @@ use crate::id::NutId;
 use crate::queue::{DeedLane, Entry, Queue, Target};
 use crate::scripts::{Call, Mailbox, Pass};
 use crate::tree::{Flag, Page};
-use crate::types::Nut;
+use crate::types::{Hook, Nut};
 use scurry_jobs::panic_message;
 use scurry_profiling::zone;
 use std::mem::{replace, take};
@@ -221,7 +221,11 @@ impl World {
             {
                 if self.awaits_ready(id) {
                     self.activate(id.slot);
-                    wave.push(id.slot);
+                    let is_restored = self.tree.has(id.slot, Flag::Restored);
+                    let hook = if is_restored { Hook::Restored } else { Hook::Ready };
+                    if !self.kind(id.slot).can_skip(hook) {
+                        wave.push(id.slot);
+                    }
                 }
                 self.post_to_script(id.slot, Call::Ready);
             }

@@ -433,3 +433,39 @@ fn a_level_streams_in_during_a_pause() {
         assert_eq!(hit.map(|hit| hit.distance), Some(4.5));
     });
 }
+
+#[test]
+fn what_the_engine_has_learnt_of_a_types_hooks_does_not_change_when_its_nuts_start() {
+    #[derive(Default, Serialize, Deserialize)]
+    #[serde(default)]
+    struct Ticker {
+        ticks: u32,
+    }
+
+    impl Nut for Ticker {
+        type Base = WorldNut;
+
+        fn update(&mut self, _: &mut Context) {
+            self.ticks += 1;
+        }
+    }
+
+    let app = |app: App| app.register::<Ticker>("Ticker").option("Ready Budget", 100);
+    for has_seen_a_death in [false, true] {
+        each_with(app, |game| {
+            if has_seen_a_death {
+                let stranger = game.engine.edit(|world| world.spawn(Ticker::default()).id());
+                game.destroy(stranger);
+            }
+            let level = game.stream(NutId::ROOT, &group("Level", many(300, "Ticker")));
+            game.run_until(|game| !game.world().is_attaching(level));
+            game.run(2);
+            let mut nuts_by_ticks = [0; 4];
+            for nut in game.nut(level).children() {
+                let ticker: &Ticker = game.world().fields(nut.id()).unwrap();
+                nuts_by_ticks[ticker.ticks as usize] += 1;
+            }
+            assert_eq!(nuts_by_ticks, [0, 100, 100, 100]);
+        });
+    }
+}
