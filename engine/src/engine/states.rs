@@ -104,6 +104,9 @@ impl State {
 
 impl Engine {
     /// Fills the world of every state, so that a switch has nothing to load, and enters the first.
+    ///
+    /// A switch that the first state asks for as it is filled is made before any frame. One that
+    /// another state asks for waits in that state's world, until the end of its first frame.
     pub(crate) fn start_states(&mut self, scenes: Vec<Option<Subtree>>) {
         if let Some((index, name)) = self.states.host.zip(self.states.host().map(String::from)) {
             self.states.playing = index;
@@ -117,7 +120,6 @@ impl Engine {
                 self.play_world(index, world);
             }
             self.fill(scene);
-            self.world.switch = None;
             // The pipelines are built now, so that no frame waits for them.
             self.drawing.prepare(&mut self.world, &mut self.renderer);
         }
@@ -126,6 +128,7 @@ impl Engine {
             self.play_world(first, world);
         }
         self.enter();
+        self.follow_switch();
     }
 
     /// Makes the switch that the world has asked for, if any.

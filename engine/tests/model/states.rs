@@ -144,3 +144,25 @@ fn an_unknown_state_is_an_error_that_suggests_a_known_one() {
         assert_eq!(app.build().err().unwrap().kind(), ErrorKind::UnknownState);
     }
 }
+
+#[test]
+fn a_switch_that_a_ready_hook_asks_for_at_the_start_is_made() {
+    let forwarding = |to: &'static str| {
+        move |world: &mut World| {
+            world.spawn(once(On::Ready, move |_, cx| cx.switch_state(to)));
+        }
+    };
+    let app = || app().state("boot", forwarding("logo")).state("logo", forwarding("play"));
+    each_with(
+        || app().option("First State", "boot"),
+        |game| {
+            assert_eq!(game.world().state(), "logo");
+            game.step();
+            assert_eq!(game.world().state(), "play");
+        },
+    );
+    each_with(app, |game| {
+        game.step();
+        assert_eq!(game.world().state(), "play");
+    });
+}
