@@ -3,6 +3,7 @@
 mod file;
 
 use std::collections::BTreeMap;
+use std::slice;
 
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -196,21 +197,24 @@ impl Material {
         }
     }
 
-    /// A message for each number that must be from 0 to 1 and is not.
-    fn flaws(&self) -> impl Iterator<Item = String> {
-        let shares: [(&str, Vec3); 6] = [
-            ("diffuse", self.diffuse),
-            ("specular", self.specular),
-            ("roughness", Vec3::splat(self.roughness.unwrap_or_default())),
-            ("metalness", Vec3::splat(self.metalness)),
-            ("opacity", Vec3::splat(self.opacity)),
-            ("alphaCutoff", Vec3::splat(self.alpha_cutoff)),
+    /// Brings each number into the range that files allow, and returns a message for each property
+    /// that was outside it.
+    #[doc(hidden)]
+    pub fn clamp(&mut self) -> Vec<String> {
+        let shares: [(&str, &mut [f32]); 6] = [
+            ("diffuse", self.diffuse.as_mut()),
+            ("specular", self.specular.as_mut()),
+            ("roughness", self.roughness.as_mut_slice()),
+            ("metalness", slice::from_mut(&mut self.metalness)),
+            ("opacity", slice::from_mut(&mut self.opacity)),
+            ("alphaCutoff", slice::from_mut(&mut self.alpha_cutoff)),
         ];
-        shares.into_iter().filter_map(|(name, values): (&str, Vec3)| {
-            let is_outside = |value: &f32| !(0.0..=1.0).contains(value);
-            let value: f32 = values.to_array().into_iter().find(is_outside)?;
-            Some(format!("\"{name}\" has {value}, outside its range of 0 to 1"))
-        })
+        let clamp = |(name, values): (&str, &mut [f32])| {
+            let outside = *values.iter().find(|value| !(0.0..=1.0).contains(*value))?;
+            values.iter_mut().for_each(|value| *value = value.clamp(0.0, 1.0));
+            Some(format!("\"{name}\" has {outside}, outside its range of 0 to 1"))
+        };
+        shares.into_iter().filter_map(clamp).collect()
     }
 
     /// Does the slow part of [`maps`](Self::maps) now, on the loading thread.
@@ -278,8 +282,8 @@ impl Resource for Material {
         if let Some(advice) = instead_of(source.path()) {
             return Err(source.error(format!("this is not a .mat file: {advice}")));
         }
-        let material: Self = source.versioned_json(FORMAT_VERSION)?;
-        for flaw in material.flaws() {
+        let mut material: Self = source.versioned_json(FORMAT_VERSION)?;
+        for flaw in material.clamp() {
             source.warn(source.error(flaw));
         }
         Ok(material.prepared())

@@ -165,6 +165,11 @@ impl<'a> Expansion<'a> {
         Ok(None)
     }
 
+    /// Whether a value is written in the scene that is being walked, and not in one of its prefabs.
+    pub fn is_in_outermost_file(&self, value: Node<'_>) -> bool {
+        std::ptr::eq(value.document(), &self.scene.document)
+    }
+
     /// Whether one of its objects is the outermost of a file.
     pub fn has_root(&self) -> bool {
         self.open.is_empty() || self.pile.len() > self.own + 1

@@ -129,3 +129,11 @@ fn a_damaged_shape_is_sound_or_refused() {
     }
     assert!(loaded > 50, "{loaded}");
 }
+
+#[test]
+fn a_materials_number_outside_its_range_is_reported_and_held_to_the_limit() {
+    let project = Project::new(&[("a.mat", r#"{"diffuse": [255, 0.5, -1], "roughness": 4}"#)]);
+    let material = project.load::<Material>("a.mat").get();
+    assert_eq!((material.diffuse.to_array(), material.roughness), ([1.0, 0.5, 0.0], Some(1.0)));
+    assert_eq!(project.warnings().len(), 2);
+}

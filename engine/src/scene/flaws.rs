@@ -2,10 +2,12 @@
 
 use super::Manner;
 use crate::error::{Error, ErrorKind, suggestion};
-use crate::types::{Property, TypeInfo};
+use crate::state::Fields;
+use crate::types::TypeInfo;
 use rustc_hash::FxHashSet;
 use scurry_assets::Expansion;
-use scurry_assets::json::{Node, Overlay, same_name};
+use scurry_assets::json::{Document, Node, Overlay, same_name};
+use serde_json::Value;
 
 /// Past this many, a file's flaws are all alike, and finding their lines only slows the load.
 const MOST_FLAWS: usize = 100;
@@ -23,12 +25,14 @@ pub(super) struct Flaws {
     pub room: usize,
     /// The values at fault. One in a prefab is told of once, however often that is placed.
     blamed: FxHashSet<usize>,
+    /// A saved game's own numbers are exempt from ranges: code set them, and must get them back.
+    is_game: bool,
 }
 
 impl Flaws {
     pub fn new(manner: Manner) -> Self {
         let room: usize = if manner.is_thorough { MOST_FLAWS_OF_A_CHECK } else { MOST_FLAWS };
-        Self { all: Vec::new(), room, blamed: FxHashSet::default() }
+        Self { all: Vec::new(), room, blamed: FxHashSet::default(), is_game: manner.is_game }
     }
 
     /// Adds a flaw of a value of the nut that has been come to.
@@ -46,8 +50,35 @@ impl Flaws {
         }
     }
 
-    /// Looks for what serde lets pass: numbers out of range, and unknown keys. Those also go to
-    /// `unknown`. With no `info`, every key but the `other_keys` does, and none is a flaw.
+    /// Reports each number of `object` that lies outside its property's range. If there are any, it
+    /// returns an object with the nearest limit for each, to be laid over `object`.
+    #[inline]
+    pub fn clamp<'a>(
+        &mut self,
+        nut: &Expansion<'a>,
+        object: Overlay<'_, 'a>,
+        (info, other_keys): (&TypeInfo, &[&str]),
+    ) -> Option<Document> {
+        info.properties().iter().find(|property| property.range.is_some())?;
+        let mut limits = Fields::new();
+        for (key, value) in object.entries() {
+            let loosely = || (!other_keys.contains(&key)).then(|| info.property(key)).flatten();
+            if let Some(property) = info.exact_property(key).or_else(loosely)
+                && property.range.is_some()
+                && let Ok(Some(number)) = value.read()
+                && let Err(flaw) = property.check(number)
+                && !(self.is_game && nut.is_in_outermost_file(value))
+            {
+                limits.insert(key.into(), property.clamp(number));
+                self.blame(nut, value, || flaw);
+            }
+        }
+        let limits = (!limits.is_empty()).then(|| Value::Object(limits).to_string())?;
+        Document::parse(&object.top().error("").file, limits.as_bytes()).ok()
+    }
+
+    /// Reports each key of `object` that means nothing to its type, and hands it to `unknown`. With
+    /// no `info`, every key but the `other_keys` goes there, and none is a flaw.
     pub fn check<'a>(
         &mut self,
         nut: &Expansion<'a>,
@@ -60,16 +91,10 @@ impl Flaws {
             let is_other = |same: fn(&str, &str) -> bool| {
                 other_keys.iter().any(|known: &&str| same(known, key))
             };
-            let property: Option<&Property> = match info.and_then(|it| it.exact_property(key)) {
-                None if is_other(str::eq) => continue,
-                exact => exact.or_else(|| info?.property(key)),
-            };
-            if let Some(property) = property {
-                if let Some(flaw) = out_of_range(property, value) {
-                    self.blame(nut, value, || flaw);
-                }
-                continue;
-            } else if is_other(same_name)
+            if info.is_some_and(|info| info.exact_property(key).is_some())
+                || is_other(str::eq)
+                || info.is_some_and(|info| info.property(key).is_some())
+                || is_other(same_name)
                 || (FILE_KEYS.iter().any(|it| same_name(it, key)) && is_root())
             {
                 continue;
@@ -98,7 +123,15 @@ pub(super) fn locate(nut: &Expansion<'_>, error: Error) -> Error {
     }
 }
 
-fn out_of_range(property: &Property, value: Node<'_>) -> Option<Error> {
-    property.range.as_ref().filter(|_| !value.is_null())?;
-    property.check(value.read().ok()?).err()
+/// Reads an object, with the limits that [`Flaws::clamp`] found laid over it.
+#[inline]
+pub(super) fn read_clamped<R>(
+    object: Overlay<'_, '_>,
+    limits: Option<&Document>,
+    read: impl FnOnce(Overlay<'_, '_>) -> R,
+) -> R {
+    match limits {
+        None => read(object),
+        Some(limits) => read(Overlay::new(&[&[limits.root()], object.objects()].concat())),
+    }
 }

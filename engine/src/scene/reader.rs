@@ -3,7 +3,7 @@
 mod attached;
 mod scripted;
 
-use super::flaws::{Flaws, locate};
+use super::flaws::{Flaws, locate, read_clamped};
 use super::games::Motion;
 use super::header::{Header, in_key, read_key, transform};
 use super::kept::Entries;
@@ -250,10 +250,14 @@ impl<'a> Reader<'a> {
             self.subtree.root_kind = index;
         }
         self.subtree.nuts += 1;
-        let read = |object: Overlay<'_, 'a>, header: Header, queue: &mut Queue| {
+        let limits = self.flaws.clamp(nut, nut.overlay(), (&kind.info, &kind.other_keys));
+        let read = |object: Overlay<'_, '_>, header: Header, queue: &mut Queue| {
             (kind.maker.read)(object, header, parent, queue)
         };
-        let made = |header: Header| Ok(read(nut.overlay(), header, &mut self.subtree.queue)?);
+        let made = |header| {
+            let queue = &mut self.subtree.queue;
+            Ok(read_clamped(nut.overlay(), limits.as_ref(), |object| read(object, header, queue))?)
+        };
         match Header::read(nut, index, kind.spatial).and_then(made) {
             Ok(change) => return Ok(change),
             Err(error) => self.fault(nut, error)?,

@@ -32,8 +32,8 @@ pub struct Property {
     pub kind: PropertyKind,
     /// Its value in the type's `Default`.
     pub default: Value,
-    /// For a number: the values that make sense. A file that leaves them gets an error and keeps
-    /// its value. [`World::set_property`](crate::World::set_property) refuses it.
+    /// For a number: the values that make sense. A file that leaves them gets an error and the
+    /// nearest limit. [`World::set_property`](crate::World::set_property) refuses it.
     pub range: Option<RangeInclusive<f64>>,
     /// A line that says what it does, which may be empty.
     pub help: String,
@@ -156,6 +156,15 @@ impl Property {
             return Ok(());
         }
         Err(Error::new(ErrorKind::OutOfRange, &[&self.name, &number, &least, &most]))
+    }
+
+    /// The number within the range that is nearest to this one.
+    pub(crate) fn clamp(&self, number: f64) -> Value {
+        let (least, most) = self.range.clone().map_or((number, number), RangeInclusive::into_inner);
+        match self.kind {
+            PropertyKind::Integer => number.max(least.ceil()).min(most.floor()).into(),
+            _ => number.max(least).min(most).into(),
+        }
     }
 
     /// Reads a value of its kind, for a property that has no Rust type to do so.

@@ -259,3 +259,31 @@ fn instances_of_a_file_are_apart_and_share_its_resources() {
         },
     );
 }
+
+#[test]
+fn a_number_outside_its_range_is_reported_and_held_to_the_nearest_limit() {
+    let mut game = Game::new(app());
+    let camera = game.load(
+        r#"{"type": "CameraNut", "name": "C", "FOV": "200", "near": -1, "far": 50,
+            "components": {"Health": {"points": 1e9, "armoured": true}}}"#,
+    );
+    let lens = game.nut(camera).get::<CameraNut>().unwrap();
+    assert_eq!((lens.fov, lens.near, lens.far), (179.0, 1e-4, 50.0));
+    assert_eq!(game.nut(camera).get(), Some(&Health { points: 1000, armoured: true }));
+    assert_eq!(Vec::from_iter(game.errors().iter().map(Error::kind)), [ErrorKind::OutOfRange; 3]);
+}
+
+#[test]
+fn a_saved_game_gets_back_a_number_that_code_set_outside_its_range() {
+    let folder = project(r#"{"prefab": "lamp.nut", "name": "Lamp"}"#);
+    let lamp = r#"{"type": "LightNut", "name": "L", "intensity": -3}"#;
+    std::fs::write(folder.path().join("lamp.nut"), lamp).unwrap();
+    let mut game = Game::new(app().project(folder.path()));
+    game.error(ErrorKind::OutOfRange);
+    let lamp = game.at("Lamp").id();
+    game.edit(|world| drop(world.edit(lamp).insert(health(-20))));
+    game.edit(|world| world.save_game("a").and_then(|()| world.load_game("a"))).unwrap();
+    assert_eq!(game.at("Lamp").get(), Some(&health(-20)));
+    assert_eq!(game.at("Lamp").get::<LightNut>().unwrap().intensity, 0.0);
+    assert_eq!(game.error(ErrorKind::OutOfRange).file(), Some("./lamp.nut"));
+}

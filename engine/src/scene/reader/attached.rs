@@ -4,6 +4,7 @@ use super::{Reader, keep};
 use crate::error::Error;
 use crate::queue::{Queue, Target};
 use crate::scene::extensions::read_extension;
+use crate::scene::flaws::read_clamped;
 use crate::scene::kept::Entries;
 use crate::types::{ComponentKind, PhysicsNut};
 use scurry_assets::json::{Node, Overlay, same_name};
@@ -62,8 +63,9 @@ impl<'a> Reader<'a> {
     ) -> Result<Entries, Error> {
         let kind: &'a ComponentKind = &self.types.components[index];
         let read =
-            |object: Overlay<'_, 'a>, queue: &mut Queue| (kind.maker.read)(object, target, queue);
-        match read(object, &mut self.subtree.queue) {
+            |object: Overlay<'_, '_>, queue: &mut Queue| (kind.maker.read)(object, target, queue);
+        let limits = self.flaws.clamp(nut, object, (&kind.info, kind.other_keys));
+        match read_clamped(object, limits.as_ref(), |it| read(it, &mut self.subtree.queue)) {
             Ok(change) => self.components.push((index, change)),
             Err(cause) => {
                 self.fault(nut, cause.into())?;
