@@ -108,6 +108,7 @@ options! {
     max_nuts: usize = 4_000_000, "Max Nuts",
         |count: &usize| (1..=1 << 30).contains(count) => "1 to 1073741824";
     max_sync_rounds: usize = 64, "Max Sync Rounds", positive => "1 or more";
+    max_messages: usize = 1_000_000, "Max Messages", positive => "1 or more";
     attach_budget: usize = 4096, "Attach Budget", positive => "1 or more";
     collider_budget: usize = 512, "Collider Budget", positive => "1 or more";
     ready_budget: usize = 4096, "Ready Budget", positive => "1 or more";

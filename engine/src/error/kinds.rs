@@ -114,6 +114,7 @@ kinds! {
     ReplayCut = 35, Warning, "the recording was cut short, and ends after {0} frames";
     NewerFormat = 27, Fatal, "its format is version {0}, and this build reads up to version {1}";
     TooManyRounds = 36, Warning, "hooks still trigger hooks after {0} rounds. The rest waits for the next sync point";
+    MessageStorm = 36, Error, "{0} answers messages with ever more, past the {1} of \"Max Messages\". The rest of this sync point's messages to its kind are dropped";
     GraphicsRestarted = 37, Error, "drawing failed, and was started again: {0}";
     NoGraphics = 37, Error, "cannot draw, so the game goes on without a picture: {0}";
     MouseLock = 37, Warning, "the mouse cannot be locked yet, so the engine keeps trying";

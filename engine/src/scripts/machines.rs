@@ -11,6 +11,7 @@
 use super::language::{Machine, ScriptContext, ScriptHook};
 use super::post::Call;
 use super::runner::{Runner, disable};
+use super::share::Share;
 use crate::context::{Context, Turn};
 use crate::error::Error;
 use crate::queue::Queue;
@@ -174,7 +175,11 @@ impl Machines {
                         let seat: u32 = runs[run / count].seats[slot % RUN];
                         let salt: u32 = 1 + u32::from(matches!(calls[0].1, Call::Letter { .. }));
                         let mut visit: Visit<'_, '_> = Visit::new(runner, world, slot as u32, salt);
-                        for &(_, call) in calls {
+                        let share = Share::new(visit.runner, calls.len());
+                        for (handled, &(_, call)) in calls.iter().enumerate() {
+                            if share.cuts_off(visit.runner, visit.turn.id, handled) {
+                                break;
+                            }
                             visit.make(call, letters, &mut **machine, seat);
                         }
                         visit.finish();

@@ -6,6 +6,7 @@ mod machines;
 mod pool;
 mod post;
 mod runner;
+mod share;
 mod sweep;
 mod task;
 
@@ -15,6 +16,7 @@ pub(crate) use machines::Machines;
 pub(crate) use pool::Pool;
 pub(crate) use post::{Call, Mailbox};
 pub(crate) use runner::Pass;
+pub(crate) use share::FEW_MESSAGES;
 pub use task::Task;
 pub(crate) use task::{TaskSlot, Tasks};
 

@@ -6,6 +6,7 @@
 use super::block::{Block, Chunk, Division};
 use super::post::{Call, Post, Posted};
 use super::runner::{Pass, Runner};
+use super::share::Share;
 use crate::context::{Context, Turn};
 use crate::id::NutId;
 use crate::queue::Queue;
@@ -256,7 +257,12 @@ fn take_turn(
     let salt: u32 = if matches!(calls[0].1, Call::Letter { .. }) { 1 } else { 2 };
     let mut turn: Turn = Turn::new(id, runner.queue, salt);
     let mut undelivered: u64 = 0;
-    for &(_, call) in calls {
+    let share = Share::new(runner, calls.len());
+    for (handled, &(_, call)) in calls.iter().enumerate() {
+        if share.cuts_off(runner, id, handled) {
+            undelivered += (calls.len() - handled) as u64;
+            break;
+        }
         let mut taken: bool = false;
         if !turn.stopped {
             runner.call(page, &mut turn, |cx: &mut Context<'_>| {

@@ -61,6 +61,8 @@ pub struct Snapshot {
     pub(crate) seed: u64,
     /// The sync points so far of this fixed step, or else of this frame, and the rounds of the latest.
     pub(crate) moment: [u64; 2],
+    /// In this round: how many messages a busy nut may handle, and send, for each one in its inbox.
+    pub(crate) message_quota: f64,
 }
 
 impl std::fmt::Debug for Snapshot {
@@ -130,6 +132,7 @@ impl Snapshot {
             window: options.window(),
             mouse_locked: false,
             seed: options.seed,
+            message_quota: f64::INFINITY,
             moment: BETWEEN_FRAMES,
         }
     }

@@ -21,6 +21,7 @@ mod resources;
 mod scripting;
 mod states;
 mod step;
+mod storms;
 mod sync;
 mod timings;
 mod watchers;
@@ -93,6 +94,7 @@ pub struct World {
     machines: Machines,
     tasks: Tasks,
     queues: sync::Queues,
+    storms: storms::Storms,
     life: life::Life,
     observers: observers::Observers,
     watchers: watchers::Watchers,
@@ -168,6 +170,7 @@ impl World {
             machines: Machines::default(),
             tasks,
             queues: Default::default(),
+            storms: Default::default(),
             life: Default::default(),
             observers: Default::default(),
             simulation: Default::default(),

@@ -61,6 +61,10 @@ impl World {
         // The hooks that follow key their random numbers by this, and other nuts decide the rounds.
         self.snapshot.moment[1] = 0;
         if self.is_quiet() {
+            if self.end_storms() {
+                // Their buffers have grown to the size of the storm.
+                self.queues.spare.clear();
+            }
             return self.check_bodies();
         }
         self.refuse(
@@ -164,6 +168,7 @@ impl World {
             self.settle();
         }
         self.call_destroyed();
+        self.ration_messages(&mut queues);
         self.call_ready(&queues);
         self.deliver_mail(&queues);
 

@@ -18,6 +18,7 @@ mod random;
 mod saving;
 mod serial;
 mod states;
+mod storms;
 mod tasks;
 mod tidy;
 mod transforms;
