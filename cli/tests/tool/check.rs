@@ -98,3 +98,61 @@ fn thousands_of_mistakes_are_listed_and_only_the_first_get_a_search_for_a_hint()
     let listed = project.tool("check game").says(29, &["2000 errors", "(\"rock0\"?)"]).stdout;
     assert_eq!(listed.matches('?').count(), 16);
 }
+
+#[test]
+fn what_would_silently_do_nothing_is_a_warning_of_check_and_of_a_strict_run() {
+    let body = r#""type": "PhysicsNut", "static": true, "collisionShape": {"type": "box"}"#;
+    let scaled = |more: &str| {
+        format!(
+            r#""type": "WorldNut", "scale": [9, 1, 9], "children": [{{"name": "B", {body}{more}}}]"#
+        )
+    };
+    let (unscaled, meant) = (scaled(""), scaled(r#", "scaleShape": false"#));
+    // Each mistake, what mends it, and the words of its warning.
+    let cases = [
+        (r#""type": "LightNut", "lightType": "spot""#, r#""type": "LightNut""#, "no cone"),
+        (
+            r#""type": "WorldNut", "components": {"LightNut": {"spotlightOuterAngle": 1}}"#,
+            r#""type": "LightNut", "lightType": "spot", "spotlightOuterAngle": 1"#,
+            "without \"lightType\"",
+        ),
+        (
+            r#""type": "LightNut", "castShadows": true"#,
+            r#""type": "LightNut", "castShadows": true, "children": [{"type": "EnvironmentNut", "name": "E", "renderPreset": "low"}]"#,
+            "the pass \"shadows\"",
+        ),
+        (
+            r#""type": "CameraNut""#,
+            r#""type": "CameraNut", "isActive": true"#,
+            "no camera is active",
+        ),
+        (
+            r#""type": "CameraNut", "isActive": true, "near": 5, "far": 2"#,
+            r#""type": "CameraNut", "isActive": true, "near": 2, "far": 5"#,
+            "sees nothing",
+        ),
+        (
+            r#""type": "WorldNut", "eulerAngles": [0, -45, 0]"#,
+            r#""type": "WorldNut", "eulerAngles": [0, -6.3, 0]"#,
+            "45 degrees are 0.7854",
+        ),
+        (
+            r#""type": "MeshNut", "material": {"diffuse": [255, 0, 0]}"#,
+            r#""type": "MeshNut", "material": {"diffuse": [1, 0, 0]}"#,
+            "\"diffuse\" has 255",
+        ),
+        (&unscaled, &meant, "\"scaleShape\""),
+    ];
+    let project = Project::new();
+    let write =
+        |nut: &str| project.write("Resources/main.nut", format!("\n{{\"name\": \"A\", {nut}}}"));
+    let run = "run game --headless --frames 1 --strict";
+    for (mistake, mended, words) in cases {
+        write(mistake);
+        project.tool("check game").says(0, &["main.nut:2: A", words, "0 errors, 1 warning"]);
+        project.tool(run).says(0, &["main.nut:2: A", words]);
+        write(mended);
+        project.tool("check game").says(0, &["0 errors, 0 warnings"]);
+        assert_eq!(project.tool(run).stderr, "");
+    }
+}

@@ -24,7 +24,7 @@ pub const FILES: [(&str, &str); 6] = [
 "type": "Nut",
 "name": "Scene",
 "children": [
-{"type": "LightNut", "name": "Lamp", "lightType": "spot", "ambientIntensity": 1},
+{"type": "LightNut", "name": "Lamp", "lightType": "spot", "ambientIntensity": 1, "spotlightOuterAngle": 1},
 {"type": "CameraNut", "name": "Eye", "fov": 60, "isActive": true, "position": [0, 0, -2]},
 {"prefab": "./Resources/ball.nut", "position": [1, 2, 3]},
 {"type": "MeshNut", "name": "A", "mesh": "./Resources/quad.obj", "components": {"LightNut": {"range": 2}}},

@@ -1,6 +1,6 @@
 //! How a scene is drawn: `EnvironmentNut`, whose properties are options as well.
 
-use super::passes::{RenderPasses, RenderPreset};
+use super::passes::{Listed, RenderPasses, RenderPreset};
 use crate::components::Components;
 use crate::types::{Blueprint, Builtin, Component, Describe, Description, NutType};
 use scurry_assets::json::{Node, Overlay};
@@ -105,6 +105,16 @@ environment! {
     tone_mapping: ToneMapping, "Tone Mapping";
     /// The stops by which the picture is brightened before that curve.
     exposure_compensation: f32, "Exposure Compensation";
+}
+
+impl EnvironmentNut {
+    /// Whether it chooses passes that include shadows, as every preset's do.
+    pub(crate) fn draws_shadows(&self) -> bool {
+        match &self.render_passes {
+            Some(passes) => passes.0.contains(&Listed::Builtin(Pass::Shadows)),
+            None => self.render_preset.is_some(),
+        }
+    }
 }
 
 impl Builtin for EnvironmentNut {

@@ -1,11 +1,12 @@
 //! The engine's states: a world for each, of which one is played.
 
 use super::Engine;
+use crate::drawing::EnvironmentNut;
 use crate::error::{Error, ErrorKind, suggestion};
 use crate::extension::{Scope, Settings};
 use crate::id::NutId;
 use crate::options::{Options, PLAY};
-use crate::scene::Subtree;
+use crate::scene::{Lints, Subtree};
 use crate::world::{Switch, World};
 use scurry_assets::json::same_name;
 
@@ -215,7 +216,9 @@ impl Engine {
         world.report_module_faults();
         world.set_paused(world.is_host());
         world.start_extensions();
-        if let Some(scene) = scene {
+        let mut lints = Lints::default();
+        if let Some(mut scene) = scene {
+            lints = std::mem::take(&mut scene.lints);
             world.attach(NutId::ROOT, scene);
         }
         world.report_file_flaws();
@@ -223,6 +226,14 @@ impl Engine {
         setups.iter_mut().for_each(|setup: &mut Setup| setup(world));
         world.sync();
         world.take_up_game();
+
+        // Only now, since the set-up and the hooks may have settled these.
+        let has_shadows = world.options.environment.draws_shadows()
+            || world.all_with::<EnvironmentNut>().any(|(_, scene)| scene.draws_shadows());
+        let no_camera = lints.no_active_camera.filter(|_| world.active_camera().is_none());
+        for warning in no_camera.into_iter().chain(lints.no_shadow_pass.filter(|_| !has_shadows)) {
+            world.report(warning);
+        }
     }
 
     fn enter(&mut self) {

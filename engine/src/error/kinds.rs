@@ -79,6 +79,7 @@ kinds! {
     Unlinkable = 29, Error, "its paths cannot be made ids, since it does not read what it writes: {0}";
     FileFlaw = 29, Error, "{0}";
     FileHint = 29, Warning, "{0}";
+    Lint = 29, Warning, "{0}";
     BadOption = 30, Fatal, "\"{0}\" cannot take that value: {1}";
     UnknownOption = 30, Warning, "there is no option \"{0}\"{1}";
     GameIdAdded = 30, Warning, "added \"Game Id\": \"{0}\". It names the folder of your players' saves, so keep it for every release";

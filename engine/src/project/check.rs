@@ -5,7 +5,7 @@ use crate::disk;
 use crate::error::{Error, ErrorKind};
 use crate::options::OPTIONS_FILE;
 use crate::resources::flaw;
-use crate::scene::{Manner, Subtree};
+use crate::scene::{Lints, Manner, Subtree};
 use rustc_hash::FxHashSet;
 use scurry_assets::json::{Document, Node, Overlay};
 use scurry_assets::{
@@ -37,9 +37,12 @@ impl Project {
         let scenes = first_scenes.iter().map(|path: &String| (path, FileKind::Scene));
         // Each is held until the next is loaded, which mostly needs the same resources.
         let mut _held: Option<Box<dyn Any>> = None;
+        let mut lints = Vec::new();
         for (path, kind) in scenes.chain(files.iter().map(|path| (path, FileKind::of(path)))) {
             let loaded: Result<Box<dyn Any>, Error> = match kind {
-                FileKind::Scene => self.check_scene(path, manner, &mut problems),
+                FileKind::Scene => self.check_scene(path, manner, &mut problems).inspect(|_| {
+                    lints.extend(self.lint(path, first_scenes.contains(path)));
+                }),
                 FileKind::Material => check_json::<Material>(assets, path, &mut problems),
                 FileKind::Shape => check_json::<Shape>(assets, path, &mut problems),
                 FileKind::Model => load::<Model>(assets, path),
@@ -53,6 +56,12 @@ impl Project {
                 },
             };
             _held = loaded.map_err(|error: Error| problems.push(error)).ok();
+        }
+        let has_shadows =
+            self.options.environment.draws_shadows() || lints.iter().any(|it| it.sets_passes);
+        for Lints { warnings, no_active_camera, no_shadow_pass, .. } in lints {
+            problems.extend(warnings.into_iter().chain(no_active_camera));
+            problems.extend(no_shadow_pass.filter(|_| !has_shadows));
         }
         problems.extend(assets.take_warnings().into_iter().map(|it| flaw(with_line(assets, it))));
 
@@ -94,6 +103,13 @@ impl Project {
             }
         }
         scenes
+    }
+
+    /// A scene that no state starts with may get its camera from another.
+    fn lint(&self, path: &str, is_of_state: bool) -> Option<Lints> {
+        let mut lints = self.loader.lint(&self.loader.assets.load(path).ok()?.get());
+        lints.no_active_camera.take_if(|_| !is_of_state);
+        Some(lints)
     }
 
     fn check_scene(

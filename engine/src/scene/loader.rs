@@ -1,5 +1,6 @@
 //! What turns a path into a [`Subtree`]. It needs no world, so any thread can do it.
 
+use super::lint::{Lints, lint};
 use super::reader::Reader;
 use super::{Saves, Subtree, ids};
 use crate::error::Error;
@@ -50,7 +51,21 @@ impl Loader {
     /// With a `job`, it tells that job its progress, and gives up when the job is cancelled.
     pub fn instantiate(&self, path: &str, job: Option<&Job>) -> Result<Subtree, Error> {
         scurry_profiling::zone!("instantiate");
-        self.instantiate_scene(&self.assets.load(path)?, job)
+        let scene = self.assets.load(path)?;
+        let mut subtree = self.instantiate_scene(&scene, job)?;
+        if self.lints {
+            subtree.lints = self.lint(&scene.get());
+            subtree.flaws.append(&mut subtree.lints.warnings);
+        }
+        Ok(subtree)
+    }
+
+    /// Looks for what a scene most likely says in vain.
+    pub fn lint(&self, scene: &Arc<Scene>) -> Lints {
+        let (shared, stand_ins, prefabs) =
+            (Shared::default(), StandIns::default(), OnceCell::new());
+        let mut nuts = Expansion::new(scene, &self.assets, &shared, &prefabs);
+        self.assets.scope_with_stand_ins(&stand_ins, || lint(&self.types, &mut nuts))
     }
 
     pub fn instantiate_scene(

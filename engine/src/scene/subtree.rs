@@ -1,7 +1,7 @@
 //! Nuts that are made but not attached, laid out as the changes that will attach them.
 
-use super::Seat;
 use super::header::Header;
+use super::{Lints, Seat};
 use crate::error::{Error, ErrorKind};
 use crate::id::NutId;
 use crate::queue::{Deed, Entry, Queue, Target};
@@ -29,6 +29,8 @@ pub struct Subtree {
     pub(crate) restored: bool,
     /// What was wrong with the file and did not keep it from loading.
     pub(crate) flaws: Vec<Error>,
+    /// The lints that depend on what else is in the game. Only `--strict` looks for them.
+    pub(crate) lints: Lints,
     pub(super) nuts: usize,
     background: Background,
 }
@@ -64,6 +66,7 @@ impl Subtree {
             root_kind: 0,
             restored: false,
             flaws: Vec::new(),
+            lints: Lints::default(),
             nuts: 0,
             background,
         }
