@@ -13,10 +13,10 @@ use super::{Blob, FileKind, Form, Header, MAGIC, PACK_VERSION, Record, forms, jo
 use crate::file::check_size;
 use crate::model::Inventory;
 use crate::scene::Table;
-use crate::texture::Derived;
+use crate::texture::{Content, Derived, compress};
 use crate::{
-    AssetError, Assets, ErrorKind, Handle, Material, Mesh, Model, Scene, Texture, TextureFilter,
-    TextureFormat,
+    AlphaMode, AssetError, Assets, ErrorKind, Handle, Material, Mesh, Model, Scene, Texture,
+    TextureFilter, TextureFormat,
 };
 
 /// What a pack came to.
@@ -190,7 +190,7 @@ impl<'a, W: Write + Seek> Packer<'a, W> {
         for (map, usage) in maps {
             if let Some(path) = map.as_ref().and_then(Handle::path) {
                 let known: &mut Usage = self.usages.entry(path.into()).or_insert(usage);
-                if *known != usage || material.texture_filter == TextureFilter::Nearest {
+                if *known != usage || needs_exact_maps(material) {
                     *known = Usage::Exact;
                 }
             }
@@ -204,8 +204,8 @@ impl<'a, W: Write + Seek> Packer<'a, W> {
             (usage != Usage::Exact).then(|| self.assets.load::<Texture>(path).ok()).flatten();
         let compressed: Option<Texture> = image.and_then(|image: Handle<Texture>| match usage {
             _ if image.get().format() != TextureFormat::Rgba8 => None,
-            Usage::Normal => Derived::normal(Some(&image))?.get().compressed(true),
-            _ => image.get().compressed(false),
+            Usage::Normal => compress(&Derived::normal(Some(&image))?.get(), Content::Normal),
+            _ => compress(&image.get(), Content::Color),
         });
         let Some(texture) = compressed else { return Ok(false) };
         self.summary.compressed_textures += 1;
@@ -248,6 +248,16 @@ impl<'a, W: Write + Seek> Packer<'a, W> {
         self.out.write_all(bytemuck::bytes_of(&header))?;
         Ok(PackSummary { bytes: header.index_start + header.index_length, ..self.summary })
     }
+}
+
+/// Whether an error that is small in a texture could be large on the screen.
+fn needs_exact_maps(material: &Material) -> bool {
+    // With a cutoff near either end, all that is opaque or all that is clear could cross it.
+    let has_extreme_cutoff =
+        material.alpha_mode == AlphaMode::Mask && !(0.1..=0.9).contains(&material.alpha_cutoff);
+    material.texture_filter == TextureFilter::Nearest
+        || material.shader.is_some()
+        || has_extreme_cutoff
 }
 
 fn unwritable(cause: io::Error) -> AssetError {

@@ -115,14 +115,18 @@ fn an_image_is_compressed_as_its_use_allows() {
         ),
         ("c.mat", r#"{"texture": "twice.png"}"#),
         ("d.mat", r#"{"texture": "pixels.png", "textureFilter": "nearest"}"#),
+        ("e.mat", r#"{"texture": "cut.png", "alphaMode": "mask", "alphaCutoff": 1}"#),
+        ("f.mat", r#"{"texture": "data.png", "shader": "f.wgsl"}"#),
+        ("f.wgsl", ""),
     ]);
     let ramp = |alpha: u8| move |x: u32, y: u32| [x as u8, y as u8, 200, alpha];
     let cases = [
-        ("wall.png", 132, 255, TextureFormat::Bc1, 4),
-        ("glass.png", 16, 90, TextureFormat::Bc3, 4),
+        ("wall.png", 132, 255, TextureFormat::Bc7, 4),
+        ("glass.png", 16, 90, TextureFormat::Bc7, 4),
         ("bumps.png", 16, 255, TextureFormat::Bc5, 2),
     ];
-    let exact = ["rough.png", "twice.png", "pixels.png", "unused.png"].map(|path| (path, 16));
+    let exact = ["rough.png", "twice.png", "pixels.png", "cut.png", "data.png", "unused.png"]
+        .map(|path| (path, 16));
     for (path, side, alpha, ..) in cases {
         project.write(path, picture(side, ramp(alpha)));
     }
@@ -149,6 +153,59 @@ fn an_image_is_compressed_as_its_use_allows() {
     }
     let normal = packed.load::<Material>("a.mat").unwrap().get().maps().normal.unwrap();
     assert_eq!(normal.get().format(), TextureFormat::Bc5);
+}
+
+/// The format that an image has in a pack, as the given map of a material.
+fn packed_format(map: &str, image: Vec<u8>) -> TextureFormat {
+    let project = Project::new(&[("a.mat", &format!(r#"{{"{map}": "a.png"}}"#))]);
+    project.write("a.png", image);
+    let folder = TempDir::new().unwrap();
+    open(folder.path(), &pack(&project)).unwrap().load::<Texture>("a.png").unwrap().get().format()
+}
+
+/// Opaque colours that have nothing to do with their neighbours.
+fn swatch(x: u32, y: u32) -> [u8; 4] {
+    let [red, green, blue, _] = Rng::with_seed(u64::from(y << 16 | x)).u32(..).to_le_bytes();
+    [red, green, blue, 255]
+}
+
+#[test]
+fn a_palette_is_not_compressed_however_little_of_its_image_it_fills() {
+    let grey = [128, 128, 128, 255];
+    assert_eq!(packed_format("texture", picture(256, |_, _| grey)), TextureFormat::Bc1);
+    for side in [4, 16, 256] {
+        let image = picture(side, |x, y| if x < 4 && y < 4 { swatch(x, y) } else { grey });
+        for map in ["texture", "emissiveMap"] {
+            assert_eq!(packed_format(map, image.clone()), TextureFormat::Rgba8, "{side}");
+        }
+    }
+    // Close shades, whose errors would pass in a large picture.
+    let shade = |x, y| swatch(x, y).map(|channel| 224 + channel / 8);
+    let image = |side| {
+        picture(side, |x, y| if x < 4 && y < 4 { shade(x, y) } else { [240, 240, 240, 255] })
+    };
+    assert_eq!(packed_format("texture", image(64)), TextureFormat::Rgba8);
+    assert!(packed_format("texture", image(256)).is_compressed());
+}
+
+#[test]
+fn a_finer_format_is_taken_where_the_coarser_one_would_show() {
+    // BC1 has four shades to a block, and these stripes have eight.
+    let stripes = |x: u32, y: u32| {
+        let shade = (x % 4 * 2 + y % 2) as u8 * 36;
+        [shade, shade, shade, 255]
+    };
+    assert_eq!(packed_format("texture", picture(256, stripes)), TextureFormat::Bc7);
+}
+
+#[test]
+fn an_error_in_opacity_in_a_normal_or_in_a_mipmap_alone_prevents_compression() {
+    let noisy_opacity = picture(256, |x, y| [90, 90, 90, swatch(x, y)[0]]);
+    assert_eq!(packed_format("texture", noisy_opacity), TextureFormat::Rgba8);
+    assert_eq!(packed_format("normalMap", picture(256, swatch)), TextureFormat::Rgba8);
+    // Each block of the full size is one colour, and the third level is a palette.
+    let tiles = picture(256, |x, y| swatch(x / 4, y / 4));
+    assert_eq!(packed_format("texture", tiles), TextureFormat::Rgba8);
 }
 
 #[test]

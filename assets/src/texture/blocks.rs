@@ -1,26 +1,56 @@
 //! Compresses pixels into blocks, and expands them again. It keeps no state.
 
+use block_compression::encode::compress_rgba8;
+use block_compression::{BC7Settings, CompressionVariant};
+
 use super::TextureFormat;
 
-/// One level of RGBA bytes as BC1, BC3 or BC5. It is slow, so it uses every core.
+/// One level of RGBA bytes as BC1, BC5 or BC7. It is slow, so it uses every core.
 pub(super) fn compress(format: TextureFormat, size: [u32; 2], rgba: &[u8]) -> Vec<u8> {
-    let codec: texpresso::Format = match format {
-        TextureFormat::Bc1 => texpresso::Format::Bc1,
-        TextureFormat::Bc3 => texpresso::Format::Bc3,
-        TextureFormat::Bc5 => texpresso::Format::Bc5,
-        _ => unreachable!("nothing is compressed to {format:?}"),
-    };
-    let cores: u32 = std::thread::available_parallelism().map_or(1, |it| it.get() as u32);
-    let rows: u32 = size[1].div_ceil(cores).next_multiple_of(64);
-    let (width, mut level): (usize, Vec<u8>) = (size[0] as usize, vec![0; format.byte_len(size)]);
-    let bands = rgba.chunks(width * rows as usize * 4);
+    let cores = std::thread::available_parallelism().map_or(1, |it| it.get() as u32);
+    let rows = size[1].div_ceil(cores).next_multiple_of(64);
+    let mut level = vec![0; format.byte_len(size)];
+    let bands = rgba.chunks(size[0] as usize * rows as usize * 4);
+    // Chosen for the whole level, so that the result does not depend on the number of bands.
+    let bc7 = if is_opaque(rgba) { BC7Settings::opaque_fast() } else { BC7Settings::alpha_fast() };
     std::thread::scope(|scope| {
         for (pixels, blocks) in bands.zip(level.chunks_mut(format.byte_len([size[0], rows]))) {
-            let height: usize = pixels.len() / 4 / width;
-            scope.spawn(move || codec.compress(pixels, width, height, Default::default(), blocks));
+            scope.spawn(move || compress_band(format, bc7, size[0] as usize, pixels, blocks));
         }
     });
     level
+}
+
+pub(super) fn is_opaque(rgba: &[u8]) -> bool {
+    rgba.as_chunks().0.iter().all(|&[_, _, _, alpha]| alpha == 255)
+}
+
+fn compress_band(
+    format: TextureFormat,
+    bc7: BC7Settings,
+    width: usize,
+    rgba: &[u8],
+    blocks: &mut [u8],
+) {
+    let height = rgba.len() / 4 / width;
+    let codec = match format {
+        TextureFormat::Bc1 => texpresso::Format::Bc1,
+        TextureFormat::Bc5 => texpresso::Format::Bc5,
+        TextureFormat::Bc7 => {
+            // This encoder takes only whole blocks, so the last row and column are repeated.
+            let (pixels, _) = rgba.as_chunks::<4>();
+            let [across, down] = [width, height].map(|side| side.next_multiple_of(4));
+            let pixel = |at: usize| {
+                pixels[(at / across).min(height - 1) * width + (at % across).min(width - 1)]
+            };
+            let padded: Vec<u8> = (0..across * down).flat_map(pixel).collect();
+            let (variant, [across, down]) =
+                (CompressionVariant::BC7(bc7), [across as u32, down as u32]);
+            return compress_rgba8(variant, &padded, blocks, across, down, across * 4);
+        }
+        _ => unreachable!("nothing is compressed to {format:?}"),
+    };
+    codec.compress(rgba, width, height, Default::default(), blocks);
 }
 
 /// One compressed level as RGBA bytes.

@@ -4,6 +4,7 @@
 //! thread that needs them, which for a material from a file is the thread that loads it.
 
 mod blocks;
+mod compression;
 mod decode;
 mod derived;
 mod form;
@@ -15,6 +16,7 @@ use std::sync::{Arc, OnceLock};
 use half::f16;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+pub(crate) use compression::{Content, compress};
 pub(crate) use decode::{decode, image_size};
 pub(crate) use derived::Derived;
 use resample::Encoding;
@@ -197,21 +199,6 @@ impl Texture {
     pub(crate) fn is_grey(&self) -> bool {
         let is_grey = |&[r, g, b, _]: &[u8; 4]| r.abs_diff(g).max(r.abs_diff(b)) <= 8;
         self.format == TextureFormat::Rgba8 && self.top.as_chunks().0.iter().all(is_grey)
-    }
-
-    /// An [`Rgba8`](TextureFormat::Rgba8) texture in the smallest format that suits it, unless its
-    /// sides are not multiples of 4. A normal map keeps only red and green.
-    pub(crate) fn compressed(&self, is_normal_map: bool) -> Option<Self> {
-        self.size.iter().all(|side: &u32| side.is_multiple_of(4)).then_some(())?;
-        let format: TextureFormat = match self.top.iter().skip(3).step_by(4).all(|a| *a == 255) {
-            _ if is_normal_map => TextureFormat::Bc5,
-            true => TextureFormat::Bc1,
-            false => TextureFormat::Bc3,
-        };
-        let compress = |(size, level): ([u32; 2], &[u8])| blocks::compress(format, size, level);
-        let levels: Vec<Vec<u8>> =
-            level_sizes(self.size).zip(self.levels()).map(compress).collect();
-        Self::from_levels(self.size, format, levels).ok()
     }
 
     /// The largest level as rows of 8-bit red, green, blue and alpha. Light above white is white.
