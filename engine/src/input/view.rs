@@ -28,6 +28,8 @@ pub struct Input {
     /// The names that hooks have asked for in vain. They are sorted, so threads cannot reorder them.
     pub(super) unknown_actions: Arc<Mutex<BTreeSet<String>>>,
     events: Vec<InputEvent>,
+    /// Each key but the modifiers that has just gone down, with the modifiers that were held then.
+    chords: Vec<(Key, Modifiers)>,
     text: String,
     mouse_delta: Vec2,
     pub(super) cursor: Option<Vec2>,
@@ -45,6 +47,7 @@ impl Input {
             actions: Vec::new(),
             unknown_actions: Arc::default(),
             events: Vec::new(),
+            chords: Vec::new(),
             text: String::new(),
             mouse_delta: Vec2::ZERO,
             cursor: None,
@@ -80,9 +83,28 @@ impl Input {
         f32::from(self.is_down(positive)) - f32::from(self.is_down(negative))
     }
 
-    /// The modifier keys that are held, or have just been tapped.
+    /// Whether a key or a mouse button has just gone down while exactly these modifiers were held.
+    /// That is so however many other keys the frame has.
+    ///
+    /// ```
+    /// # use scurry::{Modifiers, prelude::*};
+    /// fn wants_to_save(input: &Input) -> bool {
+    ///     input.pressed_with(Key::S, Modifiers { control: true, ..Modifiers::default() })
+    /// }
+    /// ```
+    pub fn pressed_with(&self, key: Key, modifiers: Modifiers) -> bool {
+        self.chords.contains(&(key, modifiers))
+    }
+
+    /// The modifier keys that were held with the latest key or mouse button that has just gone down.
+    /// If none has, they are those that are held, or have just been tapped.
     pub fn modifiers(&self) -> Modifiers {
-        let either = |left: Key, right: Key| -> bool { self.is_down(left) || self.is_down(right) };
+        self.chords.last().map_or_else(|| self.modifiers_where(Switch::is_down), |chord| chord.1)
+    }
+
+    fn modifiers_where(&self, counts: fn(Switch) -> bool) -> Modifiers {
+        let either =
+            |left, right| [left, right].into_iter().any(|key: Key| counts(self.keys[key as usize]));
         Modifiers {
             shift: either(Key::LeftShift, Key::RightShift),
             control: either(Key::LeftControl, Key::RightControl),
@@ -162,7 +184,12 @@ impl Input {
     pub(super) fn apply(&mut self, event: InputEvent) {
         let pad = |number: u8| -> usize { number.into() };
         match event {
-            InputEvent::Press(key) => self.keys[key as usize].set(true),
+            InputEvent::Press(key) => {
+                if !key.is_modifier() && !self.keys[key as usize].held {
+                    self.chords.push((key, self.modifiers_where(|switch| switch.held)));
+                }
+                self.keys[key as usize].set(true);
+            }
             InputEvent::Release(key) => self.keys[key as usize].set(false),
             InputEvent::Text(letter) => self.text.push(letter),
             InputEvent::Mouse(delta) => self.mouse_delta += delta,
@@ -203,6 +230,7 @@ impl Input {
         buttons.chain(&mut self.keys).for_each(Switch::consume);
         (self.mouse_delta, self.wheel) = (Vec2::ZERO, Vec2::ZERO);
         self.events.clear();
+        self.chords.clear();
         self.text.clear();
         // An action that the wheel has pressed comes up again.
         self.follow_actions();

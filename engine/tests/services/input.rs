@@ -69,6 +69,25 @@ fn a_frame_has_its_events_in_order_and_what_they_add_up_to() {
 }
 
 #[test]
+fn a_key_has_the_modifiers_that_were_held_when_it_went_down() {
+    let game = &mut Game::new(App::new());
+    let (control, plain) =
+        (Modifiers { control: true, ..Modifiers::default() }, Modifiers::default());
+    let (down, up) = (Press(Key::LeftControl), Release(Key::LeftControl));
+
+    let input = frame(game, &[down, Press(Key::A), up, Press(Key::H)]);
+    assert!(input.pressed_with(Key::A, control) && input.pressed_with(Key::H, plain));
+    assert!(!input.pressed_with(Key::A, plain) && !input.pressed_with(Key::H, control));
+    assert_eq!(input.modifiers(), plain);
+
+    assert_eq!(frame(game, &[Press(Key::D), down]).modifiers(), plain);
+    assert_eq!(frame(game, &[]).modifiers(), control);
+    assert_eq!(frame(game, &[Press(Key::S), up]).modifiers(), control);
+    let input = frame(game, &[]);
+    assert!(input.modifiers() == plain && !input.pressed_with(Key::S, control));
+}
+
+#[test]
 fn events_that_cannot_be_are_left_out() {
     let game = &mut Game::new(App::new());
     let events = [

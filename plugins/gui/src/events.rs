@@ -102,14 +102,14 @@ impl Translator {
                     for key in [Key::MouseLeft, Key::MouseRight, Key::MouseMiddle] {
                         self.key(key, false, events);
                     }
+                    self.held_modifiers.fill(false);
+                    self.tell_modifiers(events);
                     events.push(Event::WindowFocused(false));
                 }
                 InputEvent::PadPress(_, PadButton::South) => tap(egui::Key::Enter, events),
                 _ => {}
             }
         }
-        self.held_modifiers = MODIFIERS.map(|key: Key| input.is_down(key));
-        self.tell_modifiers(events);
         // The scale may have changed, or the mouse been let go, under a cursor that lies still.
         self.point_at(point(input.cursor()), events);
         self.steer(input, setting.dt, events);

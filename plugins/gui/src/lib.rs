@@ -43,6 +43,7 @@ mod layout;
 mod painter;
 mod panels;
 mod plugin;
+mod queue;
 mod screen;
 mod sealed;
 mod stats;

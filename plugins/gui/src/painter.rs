@@ -43,7 +43,11 @@ impl Default for Painter {
     fn default() -> Self {
         let egui: egui::Context = egui::Context::default();
         egui.set_theme(egui::Theme::Dark);
-        egui.options_mut(|options: &mut egui::Options| options.zoom_with_keyboard = false);
+        egui.options_mut(|options| {
+            options.zoom_with_keyboard = false;
+            // egui waits for a click, so a text field would keep the keys during a drag elsewhere.
+            options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
+        });
         Self { egui, canvases: BTreeMap::new(), vertices: Vec::new(), seconds: 0.0 }
     }
 }

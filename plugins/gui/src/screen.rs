@@ -11,6 +11,7 @@ use crate::font::Font;
 use crate::painter::Painter;
 use crate::panels::Panels;
 use crate::plugin::{pixels_per_point, settings};
+use crate::queue::EventQueue;
 use crate::ui;
 use crate::widgets::PanelNut;
 use egui::{FullOutput, LayerId, Order, OutputCommand, Pos2, RawInput, Rect, Ui};
@@ -23,6 +24,7 @@ use std::sync::Arc;
 pub(crate) struct Screen {
     painter: Painter,
     translator: Translator,
+    queue: EventQueue,
     panels: Panels,
     pass: Pass,
     /// The font that egui has.
@@ -176,6 +178,7 @@ pub(crate) fn begin_frame(world: &mut World) {
         };
         let mut input: RawInput = screen.painter.next_input(world, setting.pixels_per_point);
         screen.translator.translate(world.raw_input(), &setting, &mut input.events);
+        screen.queue.exchange(&mut input.events);
         let capture: Capture = screen.wants(world.raw_input().events());
         world.capture_input(capture);
         // egui must hear of every release, even while nothing is drawn.

@@ -2,5 +2,6 @@
 
 mod drawing;
 mod harness;
+mod keyboard;
 mod pictures;
 mod widgets;
