@@ -96,8 +96,8 @@ impl TabViewer for Viewer<'_> {
     }
 
     fn title(&mut self, tab: &mut Tab) -> WidgetText {
-        let is_unsaved: bool =
-            *tab == Tab::Text && self.session.desk.texts.iter().any(|it| !it.is_saved());
+        let desk = &self.session.desk;
+        let is_unsaved = *tab == Tab::Text && desk.tabs().iter().any(|path| !desk.is_saved(path));
         format!("{tab:?}{}", if is_unsaved { " *" } else { "" }).into()
     }
 

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use scurry::glam::Vec3;
 use scurry::{Error, NutRef, Transform, World};
 use scurry_assets::FileKind;
-use serde_json::{Value, json};
+use serde_json::json;
 
 impl Session {
     /// Adds nuts, selects them and returns the last. Those that have a place are put `at` a point of
@@ -95,21 +95,21 @@ impl Session {
         }
     }
 
-    /// Puts the selection on the clipboard, and returns that text.
+    /// Puts the selection on the clipboard, and returns its text.
     pub fn copy(&mut self) -> Option<&str> {
-        let nuts: Vec<Key> = self.desk.document.topmost(self.selection.all());
-        let texts: Vec<String> = nuts.into_iter().map(|nut: Key| self.tree().text(nut)).collect();
-        (!texts.is_empty())
-            .then(|| self.clipboard.insert(format!("[\n{}]", texts.join(","))).as_str())
+        let clip = self.desk.document.copy(self.selection.all())?;
+        Some(&self.clipboard.insert(clip).text)
     }
 
     /// Adds the clipboard's nuts after the selection, or else at the end of the scene.
-    pub fn paste(&mut self, world: &mut World) {
+    pub fn paste(&mut self) {
         let end: Place = Place::under(self.desk.document.root());
         let place: Place =
             self.selection.primary().and_then(|nut| self.place_of(nut, 1)).unwrap_or(end);
-        if let Some(text) = self.clipboard.clone() {
-            self.insert("Paste", text, place, None, world);
+        if let Some(clip) = self.clipboard.clone()
+            && let Some(nuts) = self.apply("Paste", Command::Paste(place, clip))
+        {
+            self.selection.set(nuts);
         }
     }
 
@@ -121,7 +121,8 @@ impl Session {
     }
 
     /// Writes a subtree to a file, and places that as a prefab where the subtree was.
-    pub fn export_prefab(&mut self, nut: Key, path: &str, world: &mut World) -> Result<(), Error> {
+    pub fn export_prefab(&mut self, nut: Key, path: &str) -> Result<(), Error> {
+        self.desk.document.check_editable(FileId::SCENE)?;
         let path: String = self.desk.folder.true_path(path);
         if self.desk.scene_path() == Some(&path)
             || self.includes(prefabs(&self.desk.document, nut), &path)
@@ -129,15 +130,16 @@ impl Session {
             return Err(Error::custom("the prefab would include itself").in_file(path, None));
         }
         let mut properties: Properties = standing_alone(&self.desk.document, nut);
-        let mut instance: Value = json!({"prefab": path, "name": self.tree().name(nut)});
+        let mut instance = Properties::new();
+        instance.insert("prefab".into(), path.as_str().into());
+        instance.insert("name".into(), self.tree().name(nut).into());
         if let Some(position) = entry(&properties, "position").cloned() {
             assign(&mut properties, &["position".into()], None);
-            instance["position"] = position;
+            instance.insert("position".into(), position);
         }
         self.desk.folder.write(&path, self.tree().text_with(nut, &properties, true).as_bytes())?;
-        if let Some(place) = self.place_of(nut, 0) {
-            self.apply("Export prefab", Command::Remove(vec![nut]));
-            self.insert("Export prefab", instance.to_string(), place, None, world);
+        if nut != self.desk.document.root() {
+            self.desk.document.apply("Export prefab", Command::Collapse(nut, instance))?;
         }
         Ok(())
     }

@@ -33,6 +33,19 @@ pub struct Message {
     pub count: u32,
 }
 
+impl From<&Error> for Message {
+    fn from(error: &Error) -> Self {
+        let level: Level =
+            if error.severity() == Severity::Warning { Level::Warn } else { Level::Error };
+        let text: String = describe(error);
+        let own =
+            error.file().filter(|it: &&str| *it != NO_FILE).map(|it: &str| (it, error.line()));
+        // A file that cannot be loaded is named within the error of the one that needs it.
+        let (file, line) = text.split(": ").filter_map(place).last().or(own).unzip();
+        Self { level, file: file.map(String::from), line: line.flatten(), text, count: 1 }
+    }
+}
+
 impl Journal {
     pub fn read(&self) -> MutexGuard<'_, Pages> {
         self.0.lock()
@@ -48,20 +61,7 @@ impl Journal {
     }
 
     pub fn report(&self, error: &Error) {
-        let level: Level =
-            if error.severity() == Severity::Warning { Level::Warn } else { Level::Error };
-        let text: String = describe(error);
-        let own =
-            error.file().filter(|it: &&str| *it != NO_FILE).map(|it: &str| (it, error.line()));
-        // A file that cannot be loaded is named within the error of the one that needs it.
-        let (file, line) = text.split(": ").filter_map(place).last().or(own).unzip();
-        self.add(Message {
-            level,
-            file: file.map(String::from),
-            line: line.flatten(),
-            text,
-            count: 1,
-        });
+        self.add(error.into());
     }
 
     /// Forgets the errors in a file, which will come again if it still has them.

@@ -6,7 +6,7 @@
 use crate::document::{Body, Change, Document, Key, Properties, Tree, entry};
 use crate::journal::describe;
 use rustc_hash::{FxHashMap, FxHashSet};
-use scurry::{Error, ErrorKind, NutId, NutRef, World};
+use scurry::{Error, ErrorKind, NutId, NutRef, TypeInfo, World};
 use scurry_assets::json::same_name;
 use serde_json::Value;
 use std::sync::Arc;
@@ -26,6 +26,8 @@ pub struct Mirror {
     shown: FxHashMap<Key, Shown>,
     keys: FxHashMap<NutId, Key>,
     root: Option<NutId>,
+    /// The scripts of the nuts that were made since they were last taken.
+    scripts: Vec<Arc<TypeInfo>>,
 }
 
 struct Shown {
@@ -55,6 +57,11 @@ impl Mirror {
         lineage.find_map(|nut: NutRef<'_>| self.keys.get(&nut.id()).copied())
     }
 
+    /// What the scripts declare that have been met since the last call.
+    pub fn take_scripts(&mut self) -> Vec<Arc<TypeInfo>> {
+        std::mem::take(&mut self.scripts)
+    }
+
     /// Removes every nut, so that the next call to [`follow`](Self::follow) makes them all.
     pub fn clear(&mut self, world: &mut World) {
         std::mem::take(self).root.into_iter().for_each(|root: NutId| world.edit(root).destroy());
@@ -62,21 +69,29 @@ impl Mirror {
 
     /// Brings the world up to date, at a cost that follows what has changed.
     pub fn follow(&mut self, document: &Document, changes: &[Change], world: &mut World) {
-        let (tree, mut parents): (&Tree, Vec<Key>) = (document.tree(), Vec::new());
-        let mut seen: FxHashSet<Change> = FxHashSet::default();
-        for &change in changes.iter().filter(|change: &&Change| seen.insert(**change)) {
+        let (tree, mut seen) = (document.tree(), FxHashSet::default());
+        let (mut parents, mut edited) = (Vec::new(), Vec::new());
+        for &change in changes.iter().filter(|change| seen.insert(**change)) {
             match change {
-                Change::Children(parent) => {
-                    self.prune(tree, parent, world);
-                    parents.push(parent);
-                }
-                Change::Properties(nut) if self.patch(tree, nut, world) => {}
-                Change::Properties(nut) => {
-                    self.remove(nut, world);
-                    parents.extend(tree.parent(nut));
-                }
+                Change::Children(parent) => parents.push(parent),
+                Change::Properties(nut) => edited.push(nut),
             }
         }
+        // Names and places come first, since the engine follows a path as soon as it is set.
+        for &nut in &edited {
+            if let Some((id, name)) = self.id(nut).zip(tree.text_of(nut, "name")) {
+                world.edit(id).set_name(name);
+            }
+        }
+        parents.iter().for_each(|&parent| self.prune(tree, parent, world));
+        self.fill_all(document, parents, world);
+        edited.retain(|&nut| !self.patch(tree, nut, world));
+        edited.iter().for_each(|&nut| self.remove(nut, world));
+        self.fill_all(document, edited.iter().filter_map(|&it| tree.parent(it)).collect(), world);
+    }
+
+    /// Makes the root if it is missing, and the children that these nuts lack.
+    fn fill_all(&mut self, document: &Document, mut parents: Vec<Key>, world: &mut World) {
         if self.id(document.root()).is_none() {
             self.build(document, document.root(), NutId::ROOT, world);
             self.root = self.id(document.root());
@@ -93,10 +108,7 @@ impl Mirror {
         let is_prefab: bool = tree.get(nut, &["prefab"]).is_some();
         let mut set = |name: &str, value: Option<&Value>| -> bool {
             if same_name(name, "name") {
-                return value
-                    .and_then(Value::as_str)
-                    .map(|it| world.edit(*id).set_name(it))
-                    .is_some();
+                return value.is_some_and(Value::is_string);
             }
             // What a prefab says in place of a value that is taken away, only the loader knows.
             let is_harmless = |error: Error| error.kind() == ErrorKind::UnknownProperty;
@@ -183,6 +195,9 @@ impl Mirror {
         let mut due: Vec<(Key, NutRef<'_>)> = Vec::from_iter(world.nut(id).map(|live| (top, live)));
         while let Some((nut, live)) = due.pop() {
             self.note(tree, nut, live.id(), None);
+            let script = live.script().and_then(|script| script.type_info());
+            let is_new = |info: &_| !self.scripts.iter().any(|known| Arc::ptr_eq(known, info));
+            self.scripts.extend(script.filter(is_new));
             if !tree.children(nut).is_empty() {
                 let children: Vec<NutRef<'_>> = live.children().collect();
                 due.extend(
@@ -323,12 +338,18 @@ mod tests {
                 br#"{"type": "WorldNut", "name": "Top", "children": [{"prefab": "lamp.nut"}]}"#,
             )
             .unwrap();
+            let mut texts = vec![document.text(FileId::SCENE).into_bytes()];
             for _ in 0..25 {
                 for _ in 0..rng.usize(1..4) {
                     let nuts: Vec<Key> = document.tree().subtree(document.root()).collect();
-                    match rng.u8(..6) {
+                    match rng.u8(..8) {
                         0 => document.undo(),
                         1 => document.redo(),
+                        2 => {
+                            let (file, name) = (FileId::SCENE, String::new());
+                            let bytes = rng.choice(&texts).cloned().unwrap_or_default();
+                            document.apply("", Command::Replace { file, name, bytes }).unwrap();
+                        }
                         _ => drop(document.apply("", any_command(&mut rng, &nuts))),
                     }
                     document.seal();
@@ -336,6 +357,7 @@ mod tests {
                 let changes = document.take_changes();
                 engine.edit(|world| mirror.follow(&document, &changes, world));
                 let text = document.text(FileId::SCENE);
+                texts.push(text.clone().into_bytes());
                 let loaded = engine.edit(|world| {
                     world.attach(NutId::ROOT, world.instantiate_text(&text).unwrap()).id()
                 });

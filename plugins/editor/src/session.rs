@@ -2,14 +2,14 @@
 
 use crate::action::Action;
 use crate::desk::Desk;
-use crate::document::{Body, Change, Command, FileId, Key, Properties, Tree, assign};
+use crate::document::{Body, Change, Clip, Command, FileId, Key, Properties, Tree, assign};
 use crate::journal::Journal;
 use crate::mirror::Mirror;
 use crate::selection::Selection;
 use crate::sheets;
 use rustc_hash::FxHashMap;
 use scurry::{Error, Property, PropertyKind, TypeInfo, World};
-use scurry_assets::project_files;
+use scurry_assets::{FileKind, project_files};
 use serde_json::Value;
 use std::sync::Arc;
 
@@ -24,8 +24,11 @@ pub struct Session {
     pub files: Vec<String>,
     /// What is to be done once the panels are drawn.
     pub requests: Vec<Action>,
-    /// The nuts that were cut or copied, as text.
-    pub clipboard: Option<String>,
+    /// The nuts that were cut or copied.
+    pub clipboard: Option<Clip>,
+    /// Keys are being typed in the text editor. The world does not follow the document meanwhile,
+    /// since the engine would report each half-typed path and name.
+    pub is_typing: bool,
     /// Counts the changes to the scene's shape, and to the names and types in it.
     pub outline: u64,
     /// What the engine was last given of each sheet.
@@ -49,6 +52,7 @@ impl Session {
             files: Vec::new(),
             requests: Vec::new(),
             clipboard: None,
+            is_typing: false,
             outline: 0,
             enacted: FxHashMap::default(),
         };
@@ -84,6 +88,21 @@ impl Session {
         Ok(root)
     }
 
+    /// Gives a file a tab in the text editor, and returns its place among the tabs.
+    pub fn open_tab(&mut self, path: &str) -> Result<usize, Error> {
+        self.desk.open_tab(path).inspect(|_| self.read_tabs_as_sheets())
+    }
+
+    /// Has the materials and shapes that have tabs join the document, so that what is typed in them
+    /// is in force. One that does not parse on disk stays plain text.
+    pub fn read_tabs_as_sheets(&mut self) {
+        for path in self.desk.tabs().to_vec() {
+            if matches!(FileKind::of(&path), FileKind::Material | FileKind::Shape) {
+                self.sheet(&path).ok();
+            }
+        }
+    }
+
     /// Sets a value in a sheet, unless the engine refuses it.
     pub fn set_in_sheet(
         &mut self,
@@ -93,6 +112,7 @@ impl Session {
         world: &mut World,
     ) -> Result<(), Error> {
         let nut: Key = self.sheet(path)?;
+        self.desk.document.check_editable(self.tree().file(nut))?;
         let mut after: Properties = self.tree().properties(nut).clone();
         assign(&mut after, &address, value.clone());
         sheets::enact(path, self.tree().properties(nut), &after, world)?;
@@ -110,6 +130,7 @@ impl Session {
             self.sheet(sheets::OPTIONS).ok().map(|root: Key| self.tree().properties(root).clone());
         open(&mut self.desk)?;
         (self.selection, self.outline) = (Selection::default(), self.outline + 1);
+        self.clipboard.iter_mut().for_each(Clip::detach);
         self.enacted.clear();
         self.mirror.clear(world);
         world.revert_resources();
@@ -124,16 +145,19 @@ impl Session {
         }
         let all = world.types().chain(world.component_types());
         all.for_each(|info: &TypeInfo| self.learn(info));
+        self.read_tabs_as_sheets();
         self.restore_sheets(world);
         Ok(())
     }
 
-    /// Notes which of a type's properties hold the path of a nut.
-    pub fn learn(&mut self, info: &TypeInfo) {
-        for Property { name, .. } in
-            info.properties().iter().filter(|it| it.kind == PropertyKind::Nut)
-        {
-            self.desk.document.add_reference_key(name);
+    /// Notes which of a type's properties hold the path of a nut, at any depth.
+    fn learn(&mut self, info: &TypeInfo) {
+        let mut due: Vec<&Property> = info.properties().iter().collect();
+        while let Some(property) = due.pop() {
+            if property.kind == PropertyKind::Nut {
+                self.desk.document.add_reference_key(&property.name);
+            }
+            due.extend(&property.fields);
         }
     }
 
@@ -146,6 +170,10 @@ impl Session {
 
     /// Brings the editor's world and the selection up to date with the document.
     pub fn follow(&mut self, world: &mut World) {
+        if self.is_typing {
+            return;
+        }
+        self.desk.document.take_warnings().iter().for_each(|it| self.journal.report(it));
         let changes: Vec<Change> = self.desk.document.take_changes();
         let (mut sheets, mut is_reshaped): (Vec<FileId>, bool) = (Vec::new(), false);
         for &change in &changes {
@@ -163,6 +191,7 @@ impl Session {
         sheets.dedup();
         sheets.into_iter().for_each(|file: FileId| self.enact(file, world));
         self.mirror.follow(&self.desk.document, &changes, world);
+        self.mirror.take_scripts().iter().for_each(|info| self.learn(info));
         if is_reshaped {
             self.outline += 1;
             self.selection.retain(|nut: Key| self.mirror.id(nut).is_some());

@@ -1,11 +1,14 @@
 //! A file on disk, and how the editor last knew it, so that nobody else's change is overwritten.
 
+use crate::document::plain_text;
 use scurry::{Error, Folder};
 use std::hash::{DefaultHasher, Hasher};
 use std::time::SystemTime;
 
 /// Stands for a file's contents.
 pub type Digest = u64;
+
+const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// A file in the project.
 #[derive(Clone)]
@@ -18,12 +21,22 @@ pub struct Link {
     pub has_changed: bool,
     /// The time and the length at that look.
     stamp: Option<(SystemTime, u64)>,
+    /// Whether what was read had a byte-order mark, and carriage returns. A write keeps both.
+    has_mark: bool,
+    has_returns: bool,
 }
 
 impl Link {
     /// A link to a file that is taken not to exist.
     pub fn new(folder: &Folder, path: &str) -> Self {
-        Self { path: folder.true_path(path), known: None, has_changed: false, stamp: None }
+        Self {
+            path: folder.true_path(path),
+            known: None,
+            has_changed: false,
+            stamp: None,
+            has_mark: false,
+            has_returns: false,
+        }
     }
 
     /// Reads the file, and has `take` accept its contents. Only then are those known.
@@ -34,11 +47,19 @@ impl Link {
     ) -> Result<T, Error> {
         let bytes: Vec<u8> = folder.read(&self.path)?;
         let known: Digest = digest(&bytes);
-        take(&self.path, bytes).inspect(|_| (self.known, self.has_changed) = (Some(known), false))
+        let has_mark = bytes.starts_with(BYTE_ORDER_MARK.as_bytes());
+        let has_returns = bytes.windows(2).any(|pair| pair == b"\r\n");
+        let taken = take(&self.path, bytes)?;
+        (self.known, self.has_changed) = (Some(known), false);
+        (self.has_mark, self.has_returns) = (has_mark, has_returns);
+        Ok(taken)
     }
 
-    /// Writes the file atomically, whatever is there.
-    pub fn write(&mut self, folder: &Folder, bytes: &[u8]) -> Result<(), Error> {
+    /// Writes the file atomically, whatever is there, with the mark and the line endings that it had.
+    pub fn write(&mut self, folder: &Folder, text: &str) -> Result<(), Error> {
+        let mark = if self.has_mark { BYTE_ORDER_MARK } else { "" };
+        let lines = plain_text(text).replace('\n', if self.has_returns { "\r\n" } else { "\n" });
+        let bytes = &format!("{mark}{lines}").into_bytes();
         folder.write(&self.path, bytes)?;
         (self.known, self.has_changed) = (Some(digest(bytes)), false);
         Ok(())

@@ -12,12 +12,14 @@ mod tests;
 
 pub use link::Link;
 pub use recovery::{Claim, Draft, Drafts};
-pub use text::{TextFile, is_script};
+pub use text::is_script;
 
-use crate::document::{Command, Document, FileId, Key, Tree};
+use crate::document::{Command, Document, FileId, Key};
 use recovery::{Recovery, Role};
 use scurry::{Error, Folder};
 use std::path::PathBuf;
+use std::sync::Arc;
+use text::TextFile;
 
 /// The editor's own folder in a project. Packs leave hidden folders out.
 const HIDDEN: &str = ".scurry";
@@ -38,8 +40,10 @@ pub struct Desk {
     pub folder: Folder,
     /// The scene and the sheets.
     pub document: Document,
-    /// The files that are open as text.
-    pub texts: Vec<TextFile>,
+    /// The paths of the files that the text editor shows.
+    tabs: Vec<String>,
+    /// Those of the tabs' files that are not in the document.
+    texts: Vec<TextFile>,
     /// The document's files. A scene that has never been saved is not among them.
     links: Vec<(FileId, Link)>,
     recovery: Recovery,
@@ -62,10 +66,18 @@ impl Desk {
     /// A desk with a new scene.
     pub fn new(folder: Folder) -> Self {
         let (document, recovery): (Document, Recovery) = (new_document(), Recovery::default());
-        Self { folder, document, texts: Vec::new(), links: Vec::new(), recovery, kept: None }
+        Self {
+            folder,
+            document,
+            tabs: Vec::new(),
+            texts: Vec::new(),
+            links: Vec::new(),
+            recovery,
+            kept: None,
+        }
     }
 
-    /// Puts a scene's file, or else a new scene, in place of the document. Texts stay open.
+    /// Puts a scene's file, or else a new scene, in place of the document. Tabs stay open.
     pub fn open_scene(&mut self, path: Option<&str>) -> Result<(), Error> {
         let mut link: Option<Link> = path.map(|path: &str| Link::new(&self.folder, path));
         self.document = match &mut link {
@@ -73,7 +85,7 @@ impl Desk {
             None => new_document(),
         };
         (self.links, self.kept) = (Vec::from_iter(link.map(|it| (FileId::SCENE, it))), None);
-        Ok(())
+        self.reconcile_tabs()
     }
 
     /// The scene's path, unless it has none yet.
@@ -96,16 +108,9 @@ impl Desk {
         self.sheet_file(path).map(|file: FileId| self.document.root_of(file))
     }
 
-    /// Opens a file as text unless it is open, and returns its place among the [`texts`](Self::texts).
-    pub fn open_text(&mut self, path: &str) -> Result<usize, Error> {
-        let mut file: TextFile = TextFile::new(Link::new(&self.folder, path));
-        if let Some(at) = self.texts.iter().position(|it: &TextFile| it.link.path == file.link.path)
-        {
-            return Ok(at);
-        }
-        file.read(&self.folder)?;
-        self.texts.push(file);
-        Ok(self.texts.len() - 1)
+    /// The document's file at a path, which is spelled as [`Folder::true_path`] does.
+    pub fn file(&self, path: &str) -> Option<FileId> {
+        self.files().find(|(_, link)| link.path == path).map(|(file, _)| file)
     }
 
     /// The names of the document's files that have unsaved edits, and of the texts if `with_texts`.
@@ -141,7 +146,7 @@ impl Desk {
         let mut errors: Vec<Error> =
             texts.into_iter().filter_map(|it| it.write(folder).err()).collect();
         for (file, link) in files {
-            let written: Result<(), Error> = link.write(folder, document.text(*file).as_bytes());
+            let written: Result<(), Error> = link.write(folder, &document.text(*file));
             errors.extend(written.map(|(): ()| document.mark_saved(*file)).err());
         }
         errors.is_empty().then_some(()).ok_or(Unsaved::Failed(errors))
@@ -150,11 +155,15 @@ impl Desk {
     /// Writes the scene to a path, whatever is there, and makes that its file.
     pub fn save_scene_as(&mut self, path: &str) -> Result<(), Error> {
         let mut link: Link = Link::new(&self.folder, path);
-        link.write(&self.folder, self.document.text(FileId::SCENE).as_bytes())?;
+        if self.has_unsaved_text(&link.path) {
+            let cause = "it has unsaved text. Save that, or close its tab";
+            return Err(Error::custom(cause).in_file(&link.path, None));
+        }
+        link.write(&self.folder, &self.document.text(FileId::SCENE))?;
         self.document.mark_saved(FileId::SCENE);
         self.links.retain(|(file, _)| *file != FileId::SCENE);
         self.links.push((FileId::SCENE, link));
-        Ok(())
+        self.reconcile_tabs()
     }
 
     /// Copies a file to the editor's trash folder, and returns its path there.
@@ -221,16 +230,19 @@ impl Desk {
             self.open_scene(None)?;
         }
         for Draft { role, path, base, text } in files {
-            let mut link: Link = Link::new(&self.folder, &path);
+            let mut link = Link::new(&self.folder, &path);
+            // Reading the file gives the link its line endings.
+            link.read(&self.folder, |_, _| Ok(())).ok();
             link.known = base;
-            let file: FileId = match role {
+            let file = match role {
                 Role::Scene => FileId::SCENE,
                 Role::Sheet => {
                     self.sheet_file(&path).or_else(|_| self.document.add_file(&path, b"{}"))?
                 }
                 Role::Text => {
-                    self.texts.retain(|it: &TextFile| it.link.path != link.path);
-                    let mut file: TextFile = TextFile::new(link.clone());
+                    self.close_tab(&link.path);
+                    self.tabs.push(link.path.clone());
+                    let mut file = TextFile::new(link.clone());
                     file.read(&self.folder).ok();
                     (file.link, file.text) = (link, text);
                     self.texts.push(file);
@@ -239,10 +251,14 @@ impl Desk {
             };
             self.links.retain(|(known, _)| *known != file);
             self.links.extend((!path.is_empty()).then_some((file, link)));
-            self.document
-                .apply("Recover", Command::Replace { file, name: path, bytes: text.into() })?;
+            let command = Command::Replace { file, name: path.clone(), bytes: text.into() };
+            self.document.apply("Recover", command)?;
+            if self.document.syntax_error(file).is_some() {
+                self.open_tab(&path).ok();
+            }
         }
         self.document.seal();
+        self.reconcile_tabs()?;
         self.recovery.adopt(claim);
         Ok(())
     }
@@ -268,6 +284,7 @@ impl Desk {
                         )
                     });
                 errors.extend(read.map(|_| document.mark_saved(*file)).err());
+                errors.extend(document.syntax_error(*file).cloned());
             }
         }
         errors
@@ -283,6 +300,7 @@ impl Desk {
         let file: FileId =
             link.read(&self.folder, |name, bytes| self.document.add_file(name, &bytes))?;
         self.links.push((file, link));
+        self.reconcile_tabs()?;
         Ok(file)
     }
 
@@ -294,24 +312,19 @@ impl Desk {
         };
         let untitled = self.scene_path().is_none().then_some((FileId::SCENE, None));
         let files = untitled.into_iter().chain(self.files().map(|(file, link)| (file, Some(link))));
-        let of_file = |(file, link): (FileId, Option<&Link>)| {
-            let role: Role = if file == FileId::SCENE { Role::Scene } else { Role::Sheet };
-            (draft(role, link, ""), Some(self.document.root_of(file)))
+        let tree = Arc::new(self.document.tree().clone());
+        let of_file = |(file, link)| {
+            let role = if file == FileId::SCENE { Role::Scene } else { Role::Sheet };
+            (draft(role, link, ""), self.document.deferred_text(file, Arc::clone(&tree)))
         };
-        let texts = self.texts.iter().filter(|it: &&TextFile| !it.is_saved());
-        let drafts: Vec<(Draft, Option<Key>)> = (files
-            .filter(|(file, _)| !self.document.is_saved(*file)))
-        .map(of_file)
-        .chain(texts.map(|it: &TextFile| (draft(Role::Text, Some(&it.link), &it.text), None)))
-        .collect();
-        let (tree, scene): (Tree, Option<String>) =
-            (self.document.tree().clone(), self.scene_path().map(String::from));
+        let files: Vec<_> =
+            files.filter(|(file, _)| !self.document.is_saved(*file)).map(of_file).collect();
+        let texts = self.texts.iter().filter(|it| !it.is_saved());
+        let texts: Vec<_> = texts.map(|it| draft(Role::Text, Some(&it.link), &it.text)).collect();
+        let scene = self.scene_path().map(String::from);
         move || {
-            let fill = |(draft, root): (Draft, Option<Key>)| match root {
-                Some(root) => Draft { text: tree.text(root), ..draft },
-                None => draft,
-            };
-            Drafts { scene, files: drafts.into_iter().map(fill).collect() }
+            let files = files.into_iter().map(|(draft, text)| Draft { text: text(), ..draft });
+            Drafts { scene, files: files.chain(texts).collect() }
         }
     }
 }

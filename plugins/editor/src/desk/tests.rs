@@ -24,8 +24,13 @@ fn edit_all(desk: &mut Desk) {
     let (root, red) = (desk.document.root(), desk.sheet("red.mat").unwrap());
     desk.document.apply("Rename", Command::set(root, "name", "Mine")).unwrap();
     desk.document.apply("Polish", Command::set(red, "smoothness", 1)).unwrap();
-    let at = desk.open_text("spin.lua").unwrap();
-    desk.texts[at].text.push_str("-- fast\n");
+    retype(desk, "./spin.lua", |text| text + "-- fast\n");
+}
+
+fn retype(desk: &mut Desk, path: &str, change: impl FnOnce(String) -> String) {
+    desk.open_tab(path).unwrap();
+    desk.set_text(path, change(desk.text(path))).unwrap();
+    desk.document.seal();
 }
 
 fn read(dir: &TempDir, name: &str) -> String {
@@ -41,7 +46,7 @@ fn without_an_edit_nothing_is_written() {
     let dir = project();
     let mut desk = open(&dir);
     desk.sheet("red.mat").unwrap();
-    desk.open_text("spin.lua").unwrap();
+    desk.open_tab("spin.lua").unwrap();
     assert_eq!(desk.follow_disk(), []);
     desk.keep_copy(true).unwrap();
     desk.save(false).unwrap();
@@ -158,6 +163,37 @@ fn two_editors_keep_a_copy_each_even_of_a_scene_with_no_file() {
     let mut names = recovered.each_ref().map(root_name);
     names.sort_unstable();
     assert_eq!(names, ["One", "Two"]);
+}
+
+#[test]
+fn text_that_was_typed_before_its_file_joined_the_document_is_kept() {
+    let dir = project();
+    fs::write(dir.path().join("cave.nut"), "{\"name\": \"Cave\"}\r\n").unwrap();
+    let mut desk = open(&dir);
+    retype(&mut desk, "./cave.nut", |text| text.replace("Cave", "Mine"));
+    desk.open_scene(Some("cave.nut")).unwrap();
+    assert_eq!((root_name(&desk), desk.unsaved(true)), ("Mine", vec!["cave.nut"]));
+    desk.save(false).unwrap();
+    assert_eq!(read(&dir, "cave.nut"), "{\"name\": \"Mine\"}\r\n");
+
+    desk.open_scene(Some("level.nut")).unwrap();
+    retype(&mut desk, "./cave.nut", |text| text.replace("Mine", "Pit"));
+    assert!(desk.save_scene_as("cave.nut").is_err());
+    assert!(desk.text("./cave.nut").contains("Pit") && read(&dir, "cave.nut").contains("Mine"));
+}
+
+#[test]
+fn a_copy_with_two_drafts_of_one_file_gives_its_text_and_an_undo_the_other_draft() {
+    let dir = project();
+    let draft = |role, name| serde_json::json!({"role": role, "path": "./level.nut", "text": format!(r#"{{"name": "{name}"}}"#)});
+    let copy = serde_json::json!({"scene": "./level.nut", "files": [draft("Scene", "Dragged"), draft("Text", "Typed")]});
+    let mut desk = Desk::new(Folder::new(dir.path()));
+    desk.folder.write(".scurry/unsaved-1.json", copy.to_string().as_bytes()).unwrap();
+    let (claim, drafts) = Claim::left_behind(&desk.folder).unwrap();
+    desk.recover(claim, drafts).unwrap();
+    assert_eq!((root_name(&desk), desk.unsaved(true)), ("Typed", vec!["level.nut"]));
+    desk.document.undo();
+    assert_eq!(root_name(&desk), "Dragged");
 }
 
 #[test]

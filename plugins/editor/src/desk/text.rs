@@ -1,33 +1,27 @@
-//! A file that is open as plain text.
+//! The tabs of the text editor.
+//!
+//! Every open file has one owner. The scene and the sheets belong to the document, and a tab only
+//! shows the document's text of them. Any other file with a tab is a [`TextFile`].
 
+use super::Desk;
 use super::link::Link;
+use crate::document::{Command, FileId, plain_text};
 use scurry::{Error, Folder};
 
 /// The text widget lays out all of a file after each key.
 const MOST_BYTES: usize = 1 << 20;
 
-const BYTE_ORDER_MARK: &str = "\u{feff}";
-
-/// A script, a shader or any other text.
-pub struct TextFile {
-    /// Its file.
+/// A script, a shader or any other text that is not in the document.
+pub(super) struct TextFile {
     pub link: Link,
     /// As it is edited: with no byte-order mark, and with bare line feeds.
     pub text: String,
     saved: String,
-    has_mark: bool,
-    has_returns: bool,
 }
 
 impl TextFile {
-    pub(super) fn new(link: Link) -> Self {
-        Self {
-            link,
-            text: String::new(),
-            saved: String::new(),
-            has_mark: false,
-            has_returns: false,
-        }
+    pub fn new(link: Link) -> Self {
+        Self { link, text: String::new(), saved: String::new() }
     }
 
     /// Whether it is as it was read or written.
@@ -35,30 +29,125 @@ impl TextFile {
         self.text == self.saved
     }
 
-    pub(super) fn read(&mut self, folder: &Folder) -> Result<(), Error> {
-        let text: String = self.link.read(folder, |path: &str, bytes: Vec<u8>| {
-            let refuse = |cause: &str| Error::custom(cause).in_file(path, None);
-            match bytes.len() {
-                ..=MOST_BYTES => {
-                    String::from_utf8(bytes).map_err(|_| refuse("it is not UTF-8 text"))
-                }
-                _ => Err(refuse("the text editor opens files of up to 1 MiB")),
-            }
+    pub fn read(&mut self, folder: &Folder) -> Result<(), Error> {
+        let text = self.link.read(folder, |path, bytes| {
+            check_size(path, bytes.len())?;
+            String::from_utf8(bytes)
+                .map_err(|_| Error::custom("it is not UTF-8 text").in_file(path, None))
         })?;
-        (self.has_mark, self.has_returns) =
-            (text.starts_with(BYTE_ORDER_MARK), text.contains("\r\n"));
-        self.saved = text.trim_start_matches(BYTE_ORDER_MARK).replace("\r\n", "\n");
+        self.saved = plain_text(&text);
         self.text.clone_from(&self.saved);
         Ok(())
     }
 
-    /// Writes it with the mark and the line endings that it had.
-    pub(super) fn write(&mut self, folder: &Folder) -> Result<(), Error> {
-        let mark: &str = if self.has_mark { BYTE_ORDER_MARK } else { "" };
-        let lines: String = self.text.replace('\n', if self.has_returns { "\r\n" } else { "\n" });
-        self.link.write(folder, format!("{mark}{lines}").as_bytes())?;
+    pub fn write(&mut self, folder: &Folder) -> Result<(), Error> {
+        self.link.write(folder, &self.text)?;
         self.saved.clone_from(&self.text);
         Ok(())
+    }
+}
+
+impl Desk {
+    /// The paths of the files that have a tab, in the order of their opening.
+    pub fn tabs(&self) -> &[String] {
+        &self.tabs
+    }
+
+    /// Gives a file a tab unless it has one, and returns its place among the [`tabs`](Self::tabs).
+    pub fn open_tab(&mut self, path: &str) -> Result<usize, Error> {
+        let path = self.folder.true_path(path);
+        if let Some(at) = self.tabs.iter().position(|tab| *tab == path) {
+            return Ok(at);
+        }
+        self.read_for_tab(&path)?;
+        check_size(&path, self.text(&path).len())?;
+        self.tabs.push(path);
+        Ok(self.tabs.len() - 1)
+    }
+
+    /// Closes a tab. The document keeps what was typed in its own files, and other text is dropped.
+    pub fn close_tab(&mut self, path: &str) {
+        self.tabs.retain(|tab| tab != path);
+        self.texts.retain(|file| file.link.path != path);
+    }
+
+    /// Whether a file has unsaved text that only its tab holds.
+    pub fn has_unsaved_text(&self, path: &str) -> bool {
+        self.text_file(path).is_some_and(|file| !file.is_saved())
+    }
+
+    /// Whether an open file has no unsaved edits of any kind.
+    pub fn is_saved(&self, path: &str) -> bool {
+        let file = self.file(path);
+        file.map_or_else(|| !self.has_unsaved_text(path), |file| self.document.is_saved(file))
+    }
+
+    /// An open file's text, with every edit that has been made to it.
+    pub fn text(&self, path: &str) -> String {
+        match self.file(path) {
+            Some(file) => self.document.text(file),
+            None => self.text_file(path).map(|file| file.text.clone()).unwrap_or_default(),
+        }
+    }
+
+    /// Gives an open file the text that was typed. In the document, that joins the open step.
+    pub fn set_text(&mut self, path: &str, text: String) -> Result<(), Error> {
+        if let Some(file) = self.file(path) {
+            let command = Command::Replace { file, name: path.into(), bytes: text.into() };
+            self.document.apply("Typing", command)?;
+        } else if let Some(file) = self.texts.iter_mut().find(|file| file.link.path == path) {
+            file.text = text;
+        }
+        Ok(())
+    }
+
+    /// Gives each tab's file one owner again, after files have joined or left the document. Unsaved
+    /// text goes into the document as a step, and a tab whose file cannot be read is closed.
+    pub(super) fn reconcile_tabs(&mut self) -> Result<(), Error> {
+        for path in self.tabs.clone() {
+            match self.file(&path) {
+                Some(file) => self.take_over(file, &path)?,
+                None if self.read_for_tab(&path).is_err() => self.close_tab(&path),
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves a file that the document has just read out of the text files.
+    fn take_over(&mut self, file: FileId, path: &str) -> Result<(), Error> {
+        let taken = self.texts.extract_if(.., |text| text.link.path == path).last();
+        let Some(TextFile { link, text, .. }) = taken.filter(|text| !text.is_saved()) else {
+            return Ok(());
+        };
+        // The typing began from what the tab read, and the disk may have changed since.
+        self.links.retain(|(known, _)| *known != file);
+        self.links.push((file, link));
+        self.document.seal();
+        self.set_text(path, text)?;
+        self.document.seal();
+        Ok(())
+    }
+
+    /// Reads a file as text, unless it is open.
+    fn read_for_tab(&mut self, path: &str) -> Result<(), Error> {
+        if self.file(path).is_none() && self.text_file(path).is_none() {
+            let mut file = TextFile::new(Link::new(&self.folder, path));
+            file.read(&self.folder)?;
+            self.texts.push(file);
+        }
+        Ok(())
+    }
+
+    fn text_file(&self, path: &str) -> Option<&TextFile> {
+        self.texts.iter().find(|file| file.link.path == path)
+    }
+}
+
+fn check_size(path: &str, bytes: usize) -> Result<(), Error> {
+    match bytes {
+        ..=MOST_BYTES => Ok(()),
+        _ => Err(Error::custom("the text editor opens files of up to 1 MiB").in_file(path, None)),
     }
 }
 

@@ -1,13 +1,14 @@
 //! The edits that can be made to a document, as plain data.
 
-use super::Document;
 use super::history::Swap;
-use super::references::{Paths, Reference};
-use super::tree::{Body, FileId, Key, assign};
+use super::references::{Reference, Respelling, Spelling};
+use super::tree::{Body, FileId, Key, Properties, Tree, assign};
+use super::{Clip, Document};
 use rustc_hash::{FxHashMap, FxHashSet};
 use scurry::Error;
-use scurry_assets::json::same_name;
+use scurry_assets::json::{self, same_name};
 use serde_json::Value;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// The keys that are about a file, and so belong to its root alone.
@@ -32,13 +33,17 @@ pub enum Command {
         /// A nut as a file has it, or a list of them.
         text: String,
     },
+    /// Likewise, and the paths to nuts that were cut lead to the pasted ones.
+    Paste(Place, Clip),
     /// Puts a copy of each nut after it, under a name of its own.
     Duplicate(Vec<Key>),
     /// Removes nuts.
     Remove(Vec<Key>),
     /// Moves nuts, which keep their order.
     Move(Vec<Key>, Place),
-    /// Gives a file other contents.
+    /// Has a nut place a prefab of its own subtree: it gets these properties, and loses its children.
+    Collapse(Key, Properties),
+    /// Gives a file another text, which need not parse. A nut whose path is the same keeps its key.
     Replace {
         /// The file.
         file: FileId,
@@ -75,7 +80,7 @@ impl Command {
     fn moves_paths(&self) -> bool {
         match self {
             Self::Set { address, .. } => matches!(&address[..], [key] if same_name(key, "name")),
-            Self::Replace { .. } => false,
+            Self::Collapse(..) | Self::Replace { .. } => false,
             _ => true,
         }
     }
@@ -87,17 +92,18 @@ impl Document {
     ///
     /// Paths in properties are spelled anew, so that they lead to the nuts that they did.
     pub fn apply(&mut self, label: &str, command: Command) -> Result<Vec<Key>, Error> {
-        let references: Vec<Reference> = match command.moves_paths() {
+        match &command {
+            Command::Replace { .. } => {}
+            Command::Set { nut, .. } => self.check_editable(self.tree().file(*nut))?,
+            _ => self.check_editable(FileId::SCENE)?,
+        }
+        let references = match command.moves_paths() {
             true => self.paths().references(&self.reference_keys),
             false => Vec::new(),
         };
-        let mut editing: Editing<'_> = Editing { document: self, label };
-        let nuts: Vec<Key> = editing.carry_out(command)?;
-        let mut paths: Paths<'_> = editing.document.paths();
-        let respell = |reference: Reference| Some((paths.respelling(&reference)?, reference));
-        for (path, reference) in Vec::from_iter(references.into_iter().filter_map(respell)) {
-            editing.change(reference.holder, |body| reference.rewrite(&mut body.properties, path));
-        }
+        let mut editing = Editing { document: self, label, references };
+        let nuts = editing.carry_out(command)?;
+        editing.respell();
         Ok(nuts)
     }
 
@@ -121,6 +127,8 @@ impl Document {
 struct Editing<'d> {
     document: &'d mut Document,
     label: &'d str,
+    /// The paths that must lead to the same nuts once it is done.
+    references: Vec<Reference>,
 }
 
 impl Editing<'_> {
@@ -128,13 +136,50 @@ impl Editing<'_> {
         match command {
             Command::Set { nut, address, value } => self.set(nut, &address, value),
             Command::Insert { place, text } => self.insert(place, &text),
+            Command::Paste(place, clip) => self.paste(place, clip),
             Command::Duplicate(nuts) => Ok(self.duplicate(&nuts)),
             Command::Remove(nuts) => {
                 self.unlink(&self.document.topmost(&nuts));
                 Ok(Vec::new())
             }
             Command::Move(nuts, place) => self.shift(self.document.topmost(&nuts), place),
+            Command::Collapse(nut, properties) => {
+                self.swap(nut, Swap::Body(nut, Arc::new(Body { properties, ..Body::default() })));
+                self.swap(nut, Swap::Children(nut, Vec::new()));
+                Ok(vec![nut])
+            }
             Command::Replace { file, name, bytes } => self.replace(file, &name, &bytes),
+        }
+    }
+
+    /// Rewrites each reference that no longer leads to its nut, and notes those whose nut is gone.
+    fn respell(&mut self) {
+        let mut paths = self.document.paths();
+        let mut changes: BTreeMap<Key, FxHashMap<Spelling, String>> = BTreeMap::new();
+        let mut severed = Vec::new();
+        for mut reference in std::mem::take(&mut self.references) {
+            if !paths.contains(reference.holder) {
+                continue;
+            }
+            if let Some(new) = paths.respelling(&reference) {
+                let old = std::mem::replace(&mut reference.spelling, new.clone());
+                changes.entry(reference.holder).or_default().insert(old, new.path);
+            }
+            if !paths.contains(reference.target.nut) {
+                severed.push(reference);
+            }
+        }
+        for (holder, paths) in changes {
+            let mut body = Body::clone(self.document.tree().body(holder));
+            Respelling { keys: &self.document.reference_keys, paths }.rewrite(&mut body.properties);
+            self.swap(holder, Swap::Body(holder, Arc::new(body)));
+        }
+        for reference in severed {
+            let (holder, path) =
+                (self.document.tree().name(reference.holder), &reference.spelling.path);
+            let warning = format!("{holder} refers to \"{path}\", which is not in the scene");
+            self.document.warnings.push(Error::warning(warning));
+            self.document.severed.push(reference);
         }
     }
 
@@ -154,8 +199,8 @@ impl Editing<'_> {
 
     fn insert(&mut self, place: Place, text: &str) -> Result<Vec<Key>, Error> {
         self.check(place, &[])?;
-        let nuts: Vec<Key> =
-            self.document.contents.tree.read(FileId::SCENE, "the new nuts", text.as_bytes())?;
+        let parsed = json::Document::parse("the new nuts", text.as_bytes())?;
+        let nuts = self.document.contents.tree.read(FileId::SCENE, &parsed)?;
         for &nut in &nuts {
             let is_own = |key: &String| !FILE_KEYS.iter().any(|it: &&str| same_name(it, key));
             self.change(nut, |body: &mut Body| body.properties.retain(|key, _| is_own(key)));
@@ -165,11 +210,25 @@ impl Editing<'_> {
         Ok(nuts)
     }
 
+    fn paste(&mut self, place: Place, clip: Clip) -> Result<Vec<Key>, Error> {
+        let awaiting = self.document.awaiting(&clip);
+        let nuts = self.insert(place, &clip.text)?;
+        let pasted = nuts.iter().flat_map(|&nut| self.document.tree().subtree(nut));
+        self.references.extend(clip.references_among(pasted, awaiting));
+        Ok(nuts)
+    }
+
     fn duplicate(&mut self, nuts: &[Key]) -> Vec<Key> {
         let originals: Vec<Key> = self.document.topmost(nuts);
         let copies: Vec<Key> =
             originals.iter().map(|&nut: &Key| self.document.contents.tree.copy(nut)).collect();
-        let copy_of: FxHashMap<Key, Key> = originals.iter().copied().zip(copies.clone()).collect();
+        let tree = self.document.tree();
+        let pairs = originals.iter().zip(&copies);
+        let copy_of: FxHashMap<Key, Key> =
+            pairs.flat_map(|(&nut, &copy)| tree.subtree(nut).zip(tree.subtree(copy))).collect();
+        let held = self.references.iter().filter(|it| copy_of.contains_key(&it.holder));
+        let held_by_copies: Vec<Reference> = held.map(|it| it.clone().among(&copy_of)).collect();
+        self.references.extend(held_by_copies);
         for parent in self.parents(&originals) {
             let former: Vec<Key> = self.document.tree().children(parent).into();
             let new: Vec<Key> = former.iter().filter_map(|nut| copy_of.get(nut).copied()).collect();
@@ -191,12 +250,29 @@ impl Editing<'_> {
     }
 
     fn replace(&mut self, file: FileId, name: &str, bytes: &[u8]) -> Result<Vec<Key>, Error> {
-        let (root, new): (Key, Key) =
-            (self.document.root_of(file), self.document.read(file, name, bytes)?);
-        let mut children: Vec<Key> = Vec::new();
-        self.document.contents.tree.swap_children(new, &mut children);
-        self.swap(root, Swap::Body(root, Arc::clone(self.document.tree().body(new))));
-        self.swap(root, Swap::Children(root, children));
+        // Typing replaces a file at every key, so only the nuts that differ may join the document.
+        let mut parsed = Tree::default();
+        let (source, root) = parsed.read_file(file, name, bytes)?;
+        let mut due = Vec::from_iter(root.map(|new| (self.document.root_of(file), new)));
+        while let Some((nut, new)) = due.pop() {
+            if !self.document.tree().body(nut).is_same(parsed.body(new)) {
+                self.swap(nut, Swap::Body(nut, Arc::clone(parsed.body(new))));
+            }
+            let tree = &mut self.document.contents.tree;
+            let mut former: FxHashMap<String, Key> = tree.children_by_step(nut).collect();
+            let mut children = Vec::new();
+            for (step, child) in parsed.children_by_step(new) {
+                let add = || tree.add(file, None, Arc::clone(parsed.body(child)));
+                let key = former.remove(&step).unwrap_or_else(add);
+                children.push(key);
+                due.push((key, child));
+            }
+            if tree.children(nut) != children {
+                self.swap(nut, Swap::Children(nut, children));
+            }
+        }
+        let Document { history, contents, .. } = self.document;
+        history.revise(self.label, file, Some(source), contents);
         Ok(Vec::new())
     }
 

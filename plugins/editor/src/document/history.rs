@@ -5,6 +5,7 @@
 
 use super::tree::{Body, FileId, Key, Tree};
 use rustc_hash::FxHashSet;
+use scurry::Error;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -23,8 +24,23 @@ pub enum Change {
 pub(super) enum Swap {
     Body(Key, Arc<Body>),
     Children(Key, Vec<Key>),
-    /// The number of a file's contents, by which it is known to be as it was saved.
-    Revision(FileId, u64),
+    Revision(FileId, Revision),
+}
+
+/// One state of a file.
+#[derive(Clone, Default)]
+pub(super) struct Revision {
+    /// No other state of the file has this number, so it tells whether the file is as it was saved.
+    pub number: u64,
+    /// The text that was read or typed. An edit of the tree outdates it, and leaves none.
+    pub source: Option<Arc<Source>>,
+}
+
+/// A file's exact text.
+pub(super) struct Source {
+    pub text: String,
+    /// Why the text does not parse. The tree is then that of the last text that did.
+    pub error: Option<Error>,
 }
 
 /// What swaps are made on.
@@ -32,7 +48,7 @@ pub(super) enum Swap {
 pub(super) struct Contents {
     pub tree: Tree,
     /// By file.
-    pub revisions: Vec<u64>,
+    pub revisions: Vec<Revision>,
     pub changes: Vec<Change>,
     /// Counts every swap.
     pub clock: u64,
@@ -71,14 +87,13 @@ impl Swap {
     }
 
     /// Whether taking it back would change nothing.
-    fn is_idle(&self, tree: &Tree) -> bool {
+    fn is_idle(&self, Contents { tree, revisions, .. }: &Contents) -> bool {
         match self {
-            Self::Body(nut, body) => {
-                let now: &Body = tree.body(*nut);
-                body.properties.iter().eq(&now.properties) && body.comments.0 == now.comments.0
-            }
+            Self::Body(nut, body) => body.is_same(tree.body(*nut)),
             Self::Children(nut, children) => tree.children(*nut) == children,
-            Self::Revision(..) => true,
+            Self::Revision(file, former) => revisions[file.0].source.as_ref().is_none_or(|now| {
+                former.source.as_ref().is_some_and(|former| former.text == now.text)
+            }),
         }
     }
 }
@@ -95,25 +110,41 @@ impl Step {
 impl History {
     /// Makes a swap in a file, as a part of the open step. The first one gives that its label.
     pub fn make(&mut self, label: &str, file: FileId, mut swap: Swap, contents: &mut Contents) {
-        let (step, bodies): &mut (Step, FxHashSet<Key>) = (self.open).get_or_insert_with(|| {
-            (Step { label: label.into(), swaps: Vec::new() }, Default::default())
-        });
-        let is_noted = |it: &Swap| matches!(it, Swap::Revision(known, _) if *known == file);
-        if !step.swaps.iter().any(is_noted) {
-            step.swaps.insert(0, Swap::Revision(file, contents.revisions[file.0]));
-        }
+        self.revise(label, file, None, contents);
         swap.make(contents);
-        contents.revisions[file.0] = contents.clock;
+        let (step, bodies) = self.open_step(label);
         // A drag sets the same nuts in every frame, and only how it found them matters.
         if !matches!(swap, Swap::Body(nut, _) if !bodies.insert(nut)) {
             step.swaps.push(swap);
         }
     }
 
+    /// Gives a file a new revision, as a part of the open step.
+    pub fn revise(
+        &mut self,
+        label: &str,
+        file: FileId,
+        source: Option<Source>,
+        contents: &mut Contents,
+    ) {
+        contents.clock += 1;
+        let revision = Revision { number: contents.clock, source: source.map(Arc::new) };
+        let former = std::mem::replace(&mut contents.revisions[file.0], revision);
+        let (step, _) = self.open_step(label);
+        if !step.swaps.iter().any(|it| matches!(it, Swap::Revision(known, _) if *known == file)) {
+            step.swaps.insert(0, Swap::Revision(file, former));
+        }
+    }
+
+    fn open_step(&mut self, label: &str) -> &mut (Step, FxHashSet<Key>) {
+        let step = || (Step { label: label.into(), swaps: Vec::new() }, FxHashSet::default());
+        self.open.get_or_insert_with(step)
+    }
+
     /// Ends the open step. One that has come back to where it began is dropped.
     pub fn seal(&mut self, contents: &mut Contents) {
         let Some((step, _)) = self.open.take() else { return };
-        if step.swaps.iter().all(|swap: &Swap| swap.is_idle(&contents.tree)) {
+        if step.swaps.iter().all(|swap: &Swap| swap.is_idle(contents)) {
             step.reverse(contents);
             return;
         }

@@ -3,10 +3,16 @@
 //!
 //! This is plain data, and knows no engine, disk or widget. It holds what the files say and not
 //! what the engine makes of it, so whatever this build does not know is saved as it was read.
+//!
+//! A file is edited as a tree or as text, and the two never disagree. Typing brings the tree up to
+//! date, and an edit of the tree has the text written anew. While the text does not parse, it is
+//! kept as typed and the tree refuses edits.
 
+mod clip;
 mod command;
 mod comments;
 mod history;
+mod paths;
 mod read;
 mod references;
 mod tree;
@@ -15,15 +21,19 @@ mod write;
 #[cfg(test)]
 mod tests;
 
+pub use clip::Clip;
 pub use command::{Command, Place};
 pub use history::Change;
-pub use references::Paths;
+pub use paths::Paths;
+pub use read::plain_text;
 pub use tree::{Body, FileId, Key, Properties, Tree, assign, entry, stem};
 pub use write::one_line;
 
-use history::{Contents, History};
-use rustc_hash::FxHashSet;
+use history::{Contents, History, Revision, Source};
+use references::{Reference, ReferenceKeys};
 use scurry::Error;
+use std::ops::Deref;
+use std::sync::Arc;
 
 /// Files, and the history of their edits. [`apply`](Self::apply) is the one way to change them.
 #[derive(Default)]
@@ -34,8 +44,10 @@ pub struct Document {
     roots: Vec<Key>,
     /// The revision at which each file was last as it is on disk.
     saved: Vec<u64>,
-    /// The names of the properties that are known to hold the path of a nut.
-    reference_keys: FxHashSet<String>,
+    reference_keys: ReferenceKeys,
+    /// The references whose nuts were removed. Pasting such a nut mends them.
+    severed: Vec<Reference>,
+    warnings: Vec<Error>,
 }
 
 impl Document {
@@ -48,9 +60,12 @@ impl Document {
     /// Adds a file that is one object.
     pub fn add_file(&mut self, name: &str, bytes: &[u8]) -> Result<FileId, Error> {
         let file: FileId = FileId(self.roots.len());
-        let root: Key = self.read(file, name, bytes)?;
-        self.roots.push(root);
-        self.contents.revisions.push(0);
+        let (source, root) = self.contents.tree.read_file(file, name, bytes)?;
+        if let Some(error) = source.error {
+            return Err(error);
+        }
+        self.roots.extend(root);
+        self.contents.revisions.push(Revision { number: 0, source: Some(Arc::new(source)) });
         self.saved.push(0);
         Ok(file)
     }
@@ -70,9 +85,32 @@ impl Document {
         self.roots[file.0]
     }
 
-    /// What a save of a file writes.
+    /// What the text editor shows of a file, and what a save writes.
     pub fn text(&self, file: FileId) -> String {
-        self.tree().text(self.root_of(file))
+        self.deferred_text(file, self.tree())()
+    }
+
+    /// Likewise, for another thread that has a clone of the tree: writing a large scene takes
+    /// longer than a frame.
+    pub fn deferred_text<T: Deref<Target = Tree>>(
+        &self,
+        file: FileId,
+        tree: T,
+    ) -> impl FnOnce() -> String + use<T> {
+        let (source, root) = (self.contents.revisions[file.0].source.clone(), self.root_of(file));
+        move || source.map_or_else(|| tree.text(root), |source| source.text.clone())
+    }
+
+    /// Why a file's text does not parse, if it does not.
+    pub fn syntax_error(&self, file: FileId) -> Option<&Error> {
+        let Source { error, .. } = self.contents.revisions[file.0].source.as_deref()?;
+        error.as_ref()
+    }
+
+    /// Refuses a file whose tree cannot be edited, as that would write over text that does not parse.
+    pub fn check_editable(&self, file: FileId) -> Result<(), Error> {
+        let refusal = |error| Error::custom(format_args!("mend or undo the text first: {error}"));
+        self.syntax_error(file).map(refusal).map_or(Ok(()), Err)
     }
 
     /// The paths between the nuts of the scene.
@@ -114,13 +152,13 @@ impl Document {
 
     /// Whether a file is as it was when it was read or [saved](Self::mark_saved).
     pub fn is_saved(&self, file: FileId) -> bool {
-        self.contents.revisions[file.0] == self.saved[file.0]
+        self.contents.revisions[file.0].number == self.saved[file.0]
     }
 
     /// Notes that the disk has a file as it is now.
     pub fn mark_saved(&mut self, file: FileId) {
         self.seal();
-        self.saved[file.0] = self.contents.revisions[file.0];
+        self.saved[file.0] = self.contents.revisions[file.0].number;
     }
 
     /// A number that grows with every change, an undo included.
@@ -133,10 +171,8 @@ impl Document {
         std::mem::take(&mut self.contents.changes)
     }
 
-    fn read(&mut self, file: FileId, name: &str, bytes: &[u8]) -> Result<Key, Error> {
-        match self.contents.tree.read(file, name, bytes)?[..] {
-            [root] => Ok(root),
-            _ => Err(Error::custom("expected one object, in braces").in_file(name, None)),
-        }
+    /// What the commands since the last call have broken: a warning for each path left without a nut.
+    pub fn take_warnings(&mut self) -> Vec<Error> {
+        std::mem::take(&mut self.warnings)
     }
 }

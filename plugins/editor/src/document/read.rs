@@ -1,6 +1,7 @@
 //! From a file's text to nuts. It asks nothing of their types, so what is unknown is kept as it is.
 
 use super::comments::Scanner;
+use super::history::Source;
 use super::tree::{Body, FileId, Key, Tree};
 use scurry::{AssetError, Error};
 use scurry_assets::json::{Document, Node, same_name};
@@ -20,25 +21,50 @@ enum Piece<'a> {
 }
 
 impl Tree {
-    /// Makes unlinked nuts of a text that is one object or a list of them, and returns the topmost.
-    /// Only in the scene is `"children"` more than a property.
-    pub(super) fn read(
+    /// Makes the nuts of a whole file, and returns its text and its root. Text that does not parse
+    /// has no root, and says why. The error is for bytes that are no text at all.
+    pub(super) fn read_file(
         &mut self,
         file: FileId,
         name: &str,
         bytes: &[u8],
-    ) -> Result<Vec<Key>, Error> {
-        let document: Document = Document::parse(name, bytes)?;
+    ) -> Result<(Source, Option<Key>), Error> {
+        let (text, root) = match Document::parse(name, bytes) {
+            Ok(document) => (document.text().to_owned(), self.read_root(file, name, &document)),
+            Err(error) => match str::from_utf8(bytes) {
+                Ok(text) => (text.to_owned(), Err(error.into())),
+                Err(_) => return Err(error.into()),
+            },
+        };
+        let source = Source { text: plain_text(&text), error: root.clone().err() };
+        Ok((source, root.ok()))
+    }
+
+    fn read_root(&mut self, file: FileId, name: &str, document: &Document) -> Result<Key, Error> {
+        match self.read(file, document)?[..] {
+            [root] => Ok(root),
+            _ => Err(Error::custom("expected one object, in braces").in_file(name, None)),
+        }
+    }
+
+    /// Makes unlinked nuts of a text that is one object or a list of them, and returns the topmost.
+    /// Only in the scene is `"children"` more than a property.
+    pub(super) fn read(&mut self, file: FileId, document: &Document) -> Result<Vec<Key>, Error> {
         let root: Node<'_> = document.root();
         check_version(root, FORMAT_VERSION)?;
         let (mut keys, mut tops): (Vec<Key>, Vec<Key>) = Default::default();
-        for (parent, body) in bodies(&document, file == FileId::SCENE)? {
+        for (parent, body) in bodies(document, file == FileId::SCENE)? {
             let key: Key = self.add(file, parent.map(|place: usize| keys[place]), Arc::new(body));
             tops.extend(parent.is_none().then_some(key));
             keys.push(key);
         }
         Ok(tops)
     }
+}
+
+/// A text as it is edited: with no byte-order mark, and with bare line feeds.
+pub fn plain_text(text: &str) -> String {
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n")
 }
 
 /// Each nut with the place of its parent, in tree order.

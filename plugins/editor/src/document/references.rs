@@ -1,159 +1,214 @@
-//! Paths between nuts, and keeping those in properties true while nuts are renamed and moved.
+//! The paths in nuts' properties, and how each is spelled once nuts have been renamed, moved,
+//! copied or removed.
 
-use super::tree::{Key, Properties, Tree};
+use super::paths::{Paths, Target};
+use super::tree::{Key, Properties};
 use rustc_hash::{FxHashMap, FxHashSet};
-use scurry_assets::Steps;
+use scurry_assets::json::same_name;
 use serde_json::Value;
 
-/// The keys whose texts are never paths of nuts, or are paths within a prefab.
-const NOT_PATHS: [&str; 4] = ["name", "type", "prefab", "overrides"];
+/// The properties whose texts are never paths of nuts.
+const NOT_PATHS: [&str; 3] = ["name", "type", "prefab"];
 
-/// Spells and follows paths in a tree, which must not change meanwhile.
-pub struct Paths<'t> {
-    tree: &'t Tree,
-    root: Key,
-    /// The children of each parent that has been looked at, by their steps and the other way round.
-    children: FxHashMap<Key, FxHashMap<String, Key>>,
-    steps: FxHashMap<Key, String>,
-}
+/// Ends a path whose nut is removed, if the path would otherwise lead to a namesake of that nut.
+const REMOVED: &str = " (removed)";
 
-/// A text in a nut's properties that leads to a nut.
+/// The names of the properties that are known to hold the path of a nut.
+pub(super) type ReferenceKeys = FxHashSet<String>;
+
+/// A path in a nut's properties, and the nut that it is meant to lead to.
+#[derive(Clone, Debug)]
 pub(super) struct Reference {
     pub holder: Key,
-    /// Its place among the holder's [`texts`].
-    place: usize,
-    path: String,
-    to: Target,
+    pub spelling: Spelling,
+    pub target: Target,
 }
 
-/// A nut, and the steps that go on into the prefab that it places.
-type Target = (Key, String);
+/// A path as it is written. Within one holder, equal spellings lead to the same nut.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Spelling {
+    /// How far below the holder the path starts. Only a path in `"overrides"` starts below it.
+    depth: usize,
+    pub path: String,
+}
 
-impl<'t> Paths<'t> {
-    /// For the nuts at and below `root`.
-    pub fn new(tree: &'t Tree, root: Key) -> Self {
-        Self { tree, root, children: FxHashMap::default(), steps: FxHashMap::default() }
-    }
+/// What the place of a value in a nut's properties says about the texts in it.
+#[derive(Clone, Copy)]
+struct Site {
+    role: Role,
+    depth: usize,
+    /// The nearest key above it is one of the [`ReferenceKeys`].
+    holds_paths: bool,
+}
 
-    /// The path that leads from one nut to another, or with no `from`, from the root of the world.
-    pub fn between(&mut self, from: Option<Key>, to: Key) -> String {
-        let mut ups: Vec<Key> = from.into_iter().flat_map(|it| self.tree.lineage(it)).collect();
-        let mut downs: Vec<Key> = self.tree.lineage(to).collect();
-        while !ups.is_empty() && ups.last() == downs.last() {
-            ups.pop();
-            downs.pop();
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    /// A nut, or a list of children.
+    Nut,
+    /// A map from the paths within a prefab to nuts.
+    Overrides,
+    Property,
+}
+
+impl Reference {
+    /// The same reference among copies, given the copy of each nut that has one.
+    pub fn among(mut self, copies: &FxHashMap<Key, Key>) -> Self {
+        for nut in [&mut self.holder, &mut self.target.nut] {
+            *nut = copies.get(nut).copied().unwrap_or(*nut);
         }
-        let downs: Vec<String> = downs.into_iter().rev().map(|nut: Key| self.step(nut)).collect();
-        let steps = ups.iter().map(|_| "..").chain(downs.iter().map(String::as_str));
-        match steps.collect::<Vec<&str>>().join("/") {
-            path if from.is_none() => format!("/{path}"),
-            path if path.is_empty() => ".".into(),
-            path => path,
-        }
+        self
     }
+}
 
-    /// Every reference. A text counts if it leads to a nut, and either has one of these `keys` or
-    /// starts as only a path does. So those of types that this build does not know are found too.
-    pub(super) fn references(&mut self, keys: &FxHashSet<String>) -> Vec<Reference> {
-        let (tree, mut found): (&Tree, Vec<Reference>) = (self.tree, Vec::new());
-        for holder in tree.subtree(self.root) {
-            let mut place: usize = 0;
-            texts(tree.properties(holder), &mut |key: &str, path: &str| {
-                let is_path: bool = path.starts_with("../") || path.starts_with('/');
-                if (is_path || (keys.contains(key) && !path.is_empty()))
-                    && let Some(to) = self.follow(holder, path)
-                {
-                    found.push(Reference { holder, place, path: path.into(), to });
-                }
-                place += 1;
-            });
+impl Spelling {
+    /// The path from the holder. There is none if the path stays within the holder's prefab.
+    fn at_holder(&self) -> Option<&str> {
+        if self.path.starts_with('/') {
+            return Some(&self.path);
         }
-        found
-    }
-
-    /// The path by which a reference leads where it did, if that is another now.
-    pub(super) fn respelling(&mut self, reference: &Reference) -> Option<String> {
-        let Reference { holder, path, to: to @ (nut, inside), .. }: &Reference = reference;
-        let is_there = |nut: Key| self.tree.lineage(nut).last() == Some(self.root);
-        if !is_there(*holder) || !is_there(*nut) || self.follow(*holder, path).as_ref() == Some(to)
-        {
-            return None;
-        }
-        let path: String = self.between((!path.starts_with('/')).then_some(*holder), *nut);
-        Some(if inside.is_empty() { path } else { format!("{path}/{inside}") })
-    }
-
-    fn follow(&mut self, from: Key, path: &str) -> Option<Target> {
-        let (mut at, mut rest): (Key, &str) = (from, path);
-        if let Some(absolute) = path.strip_prefix('/') {
-            let (first, below): (&str, &str) = absolute.split_once('/').unwrap_or((absolute, ""));
-            (at, rest) = (first == self.step(self.root)).then_some((self.root, below))?;
-        }
-        while !rest.is_empty() {
-            let (step, below): (&str, &str) = rest.split_once('/').unwrap_or((rest, ""));
-            at = match step {
-                "" | "." => at,
-                ".." => self.tree.parent(at)?,
-                _ => match self.children_of(at).get(step) {
-                    Some(&child) => child,
-                    None => return self.tree.text_of(at, "prefab").map(|_| (at, rest.into())),
-                },
-            };
-            rest = below;
-        }
-        Some((at, String::new()))
-    }
-
-    fn step(&mut self, nut: Key) -> String {
-        let Some(parent) = self.tree.parent(nut) else {
-            return Steps::default().next(self.tree.name(nut)).into();
-        };
-        self.children_of(parent);
-        self.steps[&nut].clone()
-    }
-
-    fn children_of(&mut self, parent: Key) -> &FxHashMap<String, Key> {
-        self.children.entry(parent).or_insert_with(|| {
-            let mut steps: Steps<'_> = Steps::default();
-            let named = |&child: &Key| -> (String, Key) {
-                let step: String = steps.next(self.tree.name(child)).into();
-                self.steps.insert(child, step.clone());
-                (step, child)
-            };
-            self.tree.children(parent).iter().map(named).collect()
+        (0..self.depth).try_fold(self.path.as_str(), |path, _| {
+            path.strip_prefix("../").or((path == "..").then_some(""))
         })
     }
 }
 
-impl Reference {
-    /// Gives it another path, in its holder's properties. They must have the same texts as when it
-    /// was found, apart from the name.
-    pub fn rewrite(&self, properties: &mut Properties, path: String) {
-        let own = properties.iter_mut().filter(|(key, _)| !NOT_PATHS.contains(&key.as_str()));
-        let mut due: Vec<&mut Value> = own.map(|(_, value)| value).rev().collect();
-        let mut place: usize = 0;
-        while let Some(value) = due.pop() {
-            match value {
-                Value::String(text) if place == self.place => return *text = path,
-                Value::String(_) => place += 1,
-                Value::Array(items) => due.extend(items.iter_mut().rev()),
-                Value::Object(entries) => due.extend(entries.values_mut().rev()),
-                _ => {}
+impl Site {
+    const NUT: Self = Self { role: Role::Nut, depth: 0, holds_paths: false };
+
+    /// The site of the value under a key, unless that value can hold no path.
+    fn under(self, key: &str, keys: &ReferenceKeys) -> Option<Self> {
+        let (role, steps) = match self.role {
+            Role::Overrides => {
+                (Role::Nut, key.split('/').filter(|step| !matches!(*step, "" | ".")).count())
             }
-        }
+            Role::Nut if NOT_PATHS.iter().any(|it| same_name(it, key)) => return None,
+            Role::Nut if same_name(key, "overrides") => (Role::Overrides, 0),
+            Role::Nut if same_name(key, "children") => (Role::Nut, 1),
+            _ => (Role::Property, 0),
+        };
+        Some(Self { role, depth: self.depth + steps, holds_paths: keys.contains(key) })
+    }
+
+    /// A text counts as a path if its property is known to hold one, or if it starts as only a path
+    /// does. So the paths of types that this build does not know are found too.
+    fn spelling(self, text: &str) -> Option<Spelling> {
+        let is_path = text.starts_with("../") || text.starts_with('/');
+        (self.role == Role::Property && (is_path || (self.holds_paths && !text.is_empty())))
+            .then(|| Spelling { depth: self.depth, path: text.into() })
+    }
+
+    /// Likewise for the key of a map. A struct's keys look the same, so only the text can tell.
+    fn key_spelling(self, key: &str) -> Option<Spelling> {
+        Self { holds_paths: false, ..self }.spelling(key)
     }
 }
 
-/// Visits each text that may be a path in order, with the nearest key above it.
-fn texts(properties: &Properties, visit: &mut dyn FnMut(&str, &str)) {
-    fn within(key: &str, value: &Value, visit: &mut dyn FnMut(&str, &str)) {
+impl Paths<'_> {
+    /// Every path in the scene that leads to a nut, in the tree order of the holders.
+    pub(super) fn references(&mut self, keys: &ReferenceKeys) -> Vec<Reference> {
+        let (tree, mut found) = (self.tree, Vec::new());
+        for holder in tree.subtree(self.root) {
+            for spelling in spellings(tree.properties(holder), keys) {
+                let target = self.target_of(holder, &spelling);
+                found.extend(target.map(|target| Reference { holder, spelling, target }));
+            }
+        }
+        found
+    }
+
+    /// The path that a reference must have now, if that is not the one that it has.
+    pub(super) fn respelling(&mut self, reference: &Reference) -> Option<Spelling> {
+        let Reference { holder, spelling: spelling @ Spelling { depth, path }, target } = reference;
+        if !self.contains(target.nut) {
+            let is_misled = self.leads_somewhere(reference);
+            return is_misled.then(|| Spelling { depth: *depth, path: removed(path, target) });
+        } else if self.target_of(*holder, spelling).as_ref() == Some(target) {
+            return None;
+        }
+        let mut path = match path.starts_with('/') {
+            true => self.between(None, target.nut),
+            false => "../".repeat(*depth) + &self.between(Some(*holder), target.nut),
+        };
+        if !target.inside.is_empty() {
+            path = format!("{path}/{}", target.inside);
+        }
+        Some(Spelling { depth: *depth, path })
+    }
+
+    /// Whether a reference leads to any nut. A step that no child has may name a part of a prefab,
+    /// so a path that goes further into a prefab than it was meant to leads nowhere.
+    pub(super) fn leads_somewhere(&mut self, reference: &Reference) -> bool {
+        let found = self.target_of(reference.holder, &reference.spelling);
+        found.is_some_and(|found| found.inside == reference.target.inside)
+    }
+
+    fn target_of(&mut self, holder: Key, spelling: &Spelling) -> Option<Target> {
+        self.follow(holder, spelling.at_holder()?)
+    }
+}
+
+/// A path with the step of its removed nut marked.
+fn removed(path: &str, Target { inside, .. }: &Target) -> String {
+    let to_nut = path.strip_suffix(inside.as_str()).unwrap_or(path).trim_end_matches('/');
+    format!("{to_nut}{REMOVED}{}", &path[to_nut.len()..])
+}
+
+/// The texts in a nut's properties that may be paths.
+pub(super) fn spellings(properties: &Properties, keys: &ReferenceKeys) -> Vec<Spelling> {
+    fn in_object(object: &Properties, site: Site, keys: &ReferenceKeys, found: &mut Vec<Spelling>) {
+        for (key, value) in object {
+            found.extend(site.key_spelling(key));
+            if let Some(site) = site.under(key, keys) {
+                in_value(value, site, keys, found);
+            }
+        }
+    }
+    fn in_value(value: &Value, site: Site, keys: &ReferenceKeys, found: &mut Vec<Spelling>) {
         match value {
-            Value::String(text) => visit(key, text),
-            Value::Array(items) => items.iter().for_each(|item: &Value| within(key, item, visit)),
-            Value::Object(entries) => entries.iter().for_each(|(key, it)| within(key, it, visit)),
+            Value::String(text) => found.extend(site.spelling(text)),
+            Value::Array(items) => items.iter().for_each(|it| in_value(it, site, keys, found)),
+            Value::Object(object) => in_object(object, site, keys, found),
             _ => {}
         }
     }
-    let own = properties.iter().filter(|(key, _)| !NOT_PATHS.contains(&key.as_str()));
-    own.for_each(|(key, value): (&String, &Value)| within(key, value, visit));
+    let mut found = Vec::new();
+    in_object(properties, Site::NUT, keys, &mut found);
+    found
+}
+
+/// New paths for one holder. All are written in one pass, since two paths may trade places.
+pub(super) struct Respelling<'a> {
+    pub keys: &'a ReferenceKeys,
+    pub paths: FxHashMap<Spelling, String>,
+}
+
+impl Respelling<'_> {
+    pub fn rewrite(&self, properties: &mut Properties) {
+        self.object(properties, Site::NUT);
+    }
+
+    fn object(&self, object: &mut Properties, site: Site) {
+        for (mut key, mut value) in std::mem::take(object) {
+            if let Some(site) = site.under(&key, self.keys) {
+                self.value(&mut value, site);
+            }
+            self.text(site.key_spelling(&key), &mut key);
+            object.insert(key, value);
+        }
+    }
+
+    fn value(&self, value: &mut Value, site: Site) {
+        match value {
+            Value::String(text) => self.text(site.spelling(text), text),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.value(item, site)),
+            Value::Object(object) => self.object(object, site),
+            _ => {}
+        }
+    }
+
+    fn text(&self, spelling: Option<Spelling>, text: &mut String) {
+        if let Some(path) = spelling.and_then(|it| self.paths.get(&it)) {
+            text.clone_from(path);
+        }
+    }
 }

@@ -1,6 +1,6 @@
 use super::*;
 use fastrand::Rng;
-use serde_json::json;
+use serde_json::{Value, json};
 
 const LEVEL: &str = r#"{"type": "Nut", "name": "Scene", "children": [
     {"type": "Lever", "Name": "Lever", "door": "../Hall/Door", "all": ["/Scene/Hall/Door", "../Guard/Gun"]},
@@ -10,6 +10,11 @@ const LEVEL: &str = r#"{"type": "Nut", "name": "Scene", "children": [
 
 fn open(text: &str) -> Document {
     Document::new("level.nut", text.as_bytes()).unwrap()
+}
+
+/// The scene as an edit of its tree has it written.
+fn written(document: &Document) -> String {
+    document.tree().text(document.root())
 }
 
 fn named(document: &Document, name: &str) -> Key {
@@ -28,9 +33,9 @@ fn edit(document: &mut Document, command: Command) {
 }
 
 /// Any command, of any nuts that the document has ever had. Some are refused.
-fn any_command(rng: &mut Rng, known: &[Key], sheet: (FileId, Key)) -> Command {
+fn any_command(rng: &mut Rng, document: &Document, known: &[Key], sheet: (FileId, Key)) -> Command {
     let nut = |rng: &mut Rng| known[rng.usize(..known.len())];
-    let nuts = |rng: &mut Rng| (0..rng.usize(..4)).map(|_| nut(rng)).collect();
+    let nuts = |rng: &mut Rng| Vec::from_iter((0..rng.usize(..4)).map(|_| nut(rng)));
     let place = |rng: &mut Rng| Place { parent: nut(rng), index: rng.usize(..4) };
     let word = |rng: &mut Rng| {
         rng.choice(["name", "NAME", "door", "components", "Hall", "children"]).unwrap()
@@ -58,11 +63,12 @@ fn any_command(rng: &mut Rng, known: &[Key], sheet: (FileId, Key)) -> Command {
             ]);
             Command::Insert { place: place(rng), text: text.unwrap().into() }
         }
+        7 if let Some(clip) = document.copy(&nuts(rng)) => Command::Paste(place(rng), clip),
         7..9 => Command::Duplicate(nuts(rng)),
         9..11 => Command::Remove(nuts(rng)),
         11..15 => Command::Move(nuts(rng), place(rng)),
         _ => {
-            let bytes = rng.choice([LEVEL, "{} // empty", "[]"]).unwrap().into();
+            let bytes = rng.choice([LEVEL, LEVEL, "{} // empty", "[]", "{"]).unwrap().into();
             Command::Replace {
                 file: rng.choice([FileId::SCENE, sheet.0]).unwrap(),
                 name: "new".into(),
@@ -96,8 +102,12 @@ fn any_edits_undone_give_back_the_original_and_redone_the_result() {
                     let label = format!("Step {round}");
                     for _ in 0..rng.usize(1..4) {
                         let before = texts(&document);
-                        let command =
-                            any_command(&mut rng, &known, (sheet, document.root_of(sheet)));
+                        let command = any_command(
+                            &mut rng,
+                            &document,
+                            &known,
+                            (sheet, document.root_of(sheet)),
+                        );
                         match document.apply(&label, command) {
                             Ok(nuts) => known
                                 .extend(nuts.iter().flat_map(|&it| document.tree().subtree(it))),
@@ -117,7 +127,9 @@ fn any_edits_undone_give_back_the_original_and_redone_the_result() {
                 }
             }
             assert_eq!(texts(&document), past[at], "seed {seed}");
-            assert_eq!(open(&past[at][0]).text(FileId::SCENE), past[at][0], "seed {seed}");
+            if document.syntax_error(FileId::SCENE).is_none() {
+                assert_eq!(written(&open(&past[at][0])), written(&document), "seed {seed}");
+            }
             let tree = document.tree();
             for nut in tree.subtree(document.root()) {
                 assert!(tree.children(nut).iter().all(|&child| tree.parent(child) == Some(nut)));
@@ -171,6 +183,115 @@ fn references_follow_their_nuts() {
     assert_eq!(get(&document, lever, "Name"), "Lever");
 }
 
+fn get(document: &Document, nut: &str, key: &str) -> Value {
+    document.tree().get(named(document, nut), &[key]).unwrap().clone()
+}
+
+fn cut(document: &mut Document, nuts: Vec<Key>) -> Clip {
+    let clip = document.copy(&nuts).unwrap();
+    edit(document, Command::Remove(nuts));
+    clip
+}
+
+#[test]
+fn paths_in_overrides_and_in_the_keys_of_maps_follow_their_nuts() {
+    let mut document = open(
+        r#"{"name": "Scene", "children": [{"name": "Door"}, {"name": "Hall"},
+        {"name": "Bank", "owed": {"../Door": "../Hall", "sum": 2}},
+        {"name": "Guard", "prefab": "guard.nut", "overrides": {"Arm/Gun": {
+            "aim": "../../../Door", "hand": "../Door", "children": [{"aim": "../../../../Door"}]}}}]}"#,
+    );
+    let [door, hall] = ["Door", "Hall"].map(|name| named(&document, name));
+    edit(&mut document, Command::Move(vec![door], Place::under(hall)));
+    assert_eq!(get(&document, "Bank", "owed").to_string(), r#"{"../Hall/Door":"../Hall","sum":2}"#);
+    assert_eq!(
+        get(&document, "Guard", "overrides")["Arm/Gun"],
+        json!({"aim": "../../../Hall/Door", "hand": "../Door", "children": [{"aim": "../../../../Hall/Door"}]})
+    );
+}
+
+#[test]
+fn copies_refer_to_each_other_where_their_originals_did() {
+    let mut document = open(LEVEL);
+    let [lever, hall, guard] = ["Lever", "Hall", "Guard"].map(|name| named(&document, name));
+    edit(&mut document, Command::Duplicate(vec![lever, hall]));
+    assert_eq!(get(&document, "Lever 2", "all"), json!(["/Scene/Hall 2/Door", "../Guard/Gun"]));
+
+    let mut clip = document.copy(&[lever, hall]).unwrap();
+    edit(&mut document, Command::Paste(Place::under(guard), clip.clone()));
+    let pasted = document.tree().children(guard)[0];
+    assert_eq!(
+        document.tree().get(pasted, &["all"]),
+        Some(&json!(["/Scene/Guard/Hall/Door", "../Gun"]))
+    );
+    assert_eq!(get(&document, "Lever", "door"), "../Hall/Door");
+
+    clip.detach();
+    let mut other = open(r#"{"name": "Cellar", "children": [{"name": "Hall"}]}"#);
+    let place = Place::under(other.root());
+    edit(&mut other, Command::Paste(place, clip));
+    assert_eq!(get(&other, "Lever", "all"), json!(["/Cellar/Hall 2/Door", "../Guard/Gun"]));
+}
+
+#[test]
+fn paths_to_a_cut_nut_lead_to_its_first_paste_whatever_has_changed_meanwhile() {
+    let mut document = open(LEVEL);
+    let [root, lever, hall, door] =
+        ["Scene", "Lever", "Hall", "Door"].map(|name| named(&document, name));
+    let clip = cut(&mut document, vec![door]);
+    assert_eq!(document.take_warnings().len(), 2);
+    edit(&mut document, Command::set(hall, "name", "Yard"));
+    edit(&mut document, Command::Paste(Place::under(lever), clip.clone()));
+    edit(&mut document, Command::Paste(Place::under(root), clip.clone()));
+    assert_eq!(get(&document, "Lever", "all")[0], "/Scene/Lever/Door");
+
+    (0..2).for_each(|_| document.undo());
+    edit(&mut document, Command::Paste(Place::under(root), clip.clone()));
+    assert_eq!(get(&document, "Lever", "door"), "../Door");
+
+    // With the cut undone, a paste is a copy.
+    (0..3).for_each(|_| document.undo());
+    edit(&mut document, Command::Paste(Place::under(root), clip));
+    assert_eq!(get(&document, "Lever", "door"), "../Hall/Door");
+    assert_eq!(document.take_warnings(), []);
+}
+
+#[test]
+fn a_path_to_a_removed_nut_never_leads_to_its_namesake() {
+    let mut document = open(
+        r#"{"name": "Scene", "children": [{"name": "Oak"}, {"name": "Oak"},
+        {"name": "Axe", "first": "../Oak", "second": "../Oak#2"}]}"#,
+    );
+    let [oak, axe] = ["Oak", "Axe"].map(|name| named(&document, name));
+    let paths = |document: &Document| ["first", "second"].map(|key| get(document, "Axe", key));
+    let clip = cut(&mut document, vec![oak]);
+    assert_eq!(paths(&document), ["../Oak (removed)", "../Oak"]);
+    edit(&mut document, Command::Paste(Place::under(axe), clip));
+    assert_eq!(paths(&document), ["Oak", "../Oak"]);
+}
+
+#[test]
+fn typing_keeps_the_exact_text_and_the_keys_of_the_nuts_that_stay() {
+    let mut document = open(LEVEL);
+    let (door, typed) = (named(&document, "Door"), LEVEL.replace("Guard", "Cook"));
+    let retype = |text: &str| Command::Replace {
+        file: FileId::SCENE,
+        name: "level.nut".into(),
+        bytes: text.into(),
+    };
+    edit(&mut document, retype(&typed));
+    assert_eq!((names(&document), named(&document, "Door")), (vec!["Lever", "Hall", "Cook"], door));
+
+    edit(&mut document, retype("{\n oops"));
+    let refusal = document.apply("Delete", Command::Remove(vec![door])).unwrap_err();
+    assert!(refusal.to_string().contains("level.nut:2"), "{refusal}");
+    assert_eq!(document.text(FileId::SCENE), "{\n oops");
+    document.undo();
+    edit(&mut document, Command::Remove(vec![door]));
+    document.undo();
+    assert_eq!(document.text(FileId::SCENE), typed);
+}
+
 #[test]
 fn nuts_go_where_they_are_put_and_get_names_of_their_own() {
     let mut document = open(LEVEL);
@@ -195,7 +316,7 @@ fn a_save_keeps_what_is_unknown_and_the_comments() {
             // The only way out.
             {"name": "http://door"},
          ], "speed": "70"}"#;
-    let saved = open(text).text(FileId::SCENE);
+    let saved = written(&open(text));
     let wanted = r#"// The cellar.
 {
   "type": "Crypt",

@@ -3,6 +3,7 @@
 //! A nut is never freed. Removing one only unlinks it, so its [`Key`] is good again after an undo.
 
 use super::comments::Comments;
+use scurry_assets::Steps;
 use scurry_assets::json::same_name;
 use serde_json::Value;
 use std::sync::Arc;
@@ -36,6 +37,13 @@ pub struct Body {
     /// Its properties.
     pub properties: Properties,
     pub(super) comments: Comments,
+}
+
+impl Body {
+    /// Whether the two would be written alike.
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        self.properties.iter().eq(&other.properties) && self.comments.0 == other.comments.0
+    }
 }
 
 impl FileId {
@@ -74,6 +82,12 @@ impl Tree {
     /// A nut's children, in order.
     pub fn children(&self, nut: Key) -> &[Key] {
         &self.nut(nut).children
+    }
+
+    /// A nut's children in order, each with the step of a path that leads to it.
+    pub(super) fn children_by_step(&self, nut: Key) -> impl Iterator<Item = (String, Key)> {
+        let mut steps = Steps::default();
+        self.children(nut).iter().map(move |&child| (steps.next(self.name(child)).into(), child))
     }
 
     /// The file that a nut belongs to.

@@ -56,6 +56,18 @@ impl Field {
         Self::new(name, kind, Value::Null)
     }
 
+    /// The fields inside its value: those of a struct, or of a resource that has the `given` ones.
+    pub fn fields_of(&self, given: &Properties) -> Vec<Self> {
+        match self.kind {
+            PropertyKind::Resource(resource) => of_resource(resource, given).unwrap_or_default(),
+            _ => self.fields.clone(),
+        }
+    }
+
+    pub fn is_shape_type(&self) -> bool {
+        self.kind == PropertyKind::Choice(SHAPES)
+    }
+
     fn number(name: &str, default: impl Into<Value>, range: RangeInclusive<f64>) -> Self {
         Self { range: Some(range), ..Self::new(name, PropertyKind::Number, default.into()) }
     }

@@ -1,20 +1,22 @@
 //! Rows of properties, which the inspector and the settings are made of. A row's widget follows from
 //! its [`Field`] alone, so a new type needs no code here.
 
+mod edit;
 mod field;
 mod pickers;
 mod widgets;
 
+pub use edit::{Edit, Owner, Skipped};
 pub use field::Field;
 pub use pickers::matches;
 pub use widgets::{AXIS_COLORS, choice};
 
 use crate::action::Action;
-use crate::document::{Key, Properties, assign, entry};
+use crate::document::{Key, Properties, entry};
 use crate::journal::describe;
 use crate::session::Session;
 use scurry::{Error, PropertyKind, World};
-use scurry_assets::{FileKind, is_model};
+use scurry_assets::FileKind;
 use scurry_gui::egui::{
     Align, Button, CollapsingHeader, Id, Label, Layout, Rect, RichText, Ui, UiBuilder, vec2,
 };
@@ -33,9 +35,6 @@ pub struct Form<'a> {
     /// The nut that paths start from, if the properties are a nut's.
     pub holder: Option<Key>,
 }
-
-/// A property's new value. With none, it is to be taken out of the file.
-pub type Edit = Option<Value>;
 
 impl Form<'_> {
     /// Shows a property, which the file has as `given`, and has `set` make any change to it.
@@ -67,6 +66,11 @@ impl Form<'_> {
         });
     }
 
+    /// The owner of the values that it shows.
+    pub fn owner(&self) -> Owner<'_> {
+        Owner { document: &self.session.desk.document, nut: self.holder }
+    }
+
     /// Shows the properties of a .mat or .shape file, to be edited in place.
     pub fn sheet(&mut self, ui: &mut Ui, path: &str) {
         let given: Properties = match self.session.sheet(path) {
@@ -79,8 +83,8 @@ impl Form<'_> {
             if FileKind::of(path) == FileKind::Shape { "Shape" } else { "Material" };
         for field in field::of_resource(resource, &given).unwrap_or_default() {
             self.property(ui, &field, entry(&given, &field.name), |form: &mut Self, edit: Edit| {
-                let mut changes = form.with_needs(&given, &field, edit).into_iter();
-                changes.try_for_each(|(key, value)| {
+                let changes = edit.assignments(&field, &given, form.owner()).unwrap_or_default();
+                changes.into_iter().try_for_each(|(key, value)| {
                     form.session.set_in_sheet(path, vec![key], value, form.world)
                 })
             });
@@ -94,31 +98,29 @@ impl Form<'_> {
                 let picked = line(ui, field, given, |ui| {
                     pickers::resource(ui, &field.name, resource, value, self.session)
                 });
-                picked.or(self.resource(ui, resource, value).map(Some))
+                picked.or(self.resource(ui, resource, value))
             }
-            PropertyKind::Nut if let Some(holder) = self.holder => {
-                line(ui, field, given, |ui: &mut Ui| {
-                    pickers::nut(ui, &field.name, holder, value, self.session)
-                })
-            }
+            PropertyKind::Nut if self.holder.is_some() => line(ui, field, given, |ui: &mut Ui| {
+                pickers::nut(ui, &field.name, value, self.session)
+            }),
             _ if !field.fields.is_empty() && (value.is_object() || value.is_null()) => {
                 let header: CollapsingHeader =
                     CollapsingHeader::new(title(field, given, ui)).id_salt(&field.name);
                 let shown = header.show(ui, |ui: &mut Ui| {
-                    let edit: Option<Value> = self.object(ui, &field.fields, value);
+                    let edit = self.object(ui, &field.fields, value);
                     let is_reset: bool = given.is_some() && ui.small_button("Reset all").clicked();
-                    edit.map(Some).or(is_reset.then_some(None))
+                    edit.or(is_reset.then_some(Edit::Reset))
                 });
                 shown.header_response.on_hover_text(help(field));
                 shown.body_returned.flatten()
             }
-            _ => line(ui, field, given, |ui: &mut Ui| widgets::plain(ui, field, value).map(Some)),
+            _ => line(ui, field, given, |ui: &mut Ui| widgets::plain(ui, field, value)),
         };
         ui.scope_builder(UiBuilder::new().scope_id(ui.make_persistent_id(&field.name)), row).inner
     }
 
-    /// Shows what is inside a resource, if it can be edited. Returns the new value of an object.
-    fn resource(&mut self, ui: &mut Ui, resource: &str, value: &Value) -> Option<Value> {
+    /// Shows what is inside a resource, if it can be edited. A file is edited in its sheet.
+    fn resource(&mut self, ui: &mut Ui, resource: &str, value: &Value) -> Option<Edit> {
         let header =
             |title: &str| CollapsingHeader::new(RichText::new(title).weak()).id_salt("inside");
         match value {
@@ -148,32 +150,16 @@ impl Form<'_> {
         }
     }
 
-    /// Shows the fields of an object, and returns all of it if one has changed.
-    fn object(&mut self, ui: &mut Ui, fields: &[Field], value: &Value) -> Option<Value> {
-        let mut given: Properties = value.as_object().cloned().unwrap_or_default();
-        let mut changes: Vec<(String, Edit)> = Vec::new();
+    /// Shows the fields of an object, and returns the edit of one.
+    fn object(&mut self, ui: &mut Ui, fields: &[Field], value: &Value) -> Option<Edit> {
+        let mut edited = None;
         for field in fields {
-            if let Some(edit) = self.row(ui, field, entry(&given, &field.name)) {
-                changes.extend(self.with_needs(&given, field, edit));
+            let given = value.as_object().and_then(|object| entry(object, &field.name));
+            if let Some(edit) = self.row(ui, field, given) {
+                edited = Some(Edit::Field(field.name.clone(), Box::new(edit)));
             }
         }
-        let is_changed: bool = !changes.is_empty();
-        changes.into_iter().for_each(|(key, value)| assign(&mut given, &[key], value));
-        is_changed.then(|| given.into())
-    }
-
-    /// An edit, after any other that must go with it. A shape from a mesh starts with the nut's own.
-    fn with_needs(&self, given: &Properties, field: &Field, edit: Edit) -> Vec<(String, Edit)> {
-        let of_holder = |key: &str| self.session.tree().text_of(self.holder?, key);
-        let mesh: &str = of_holder("mesh")
-            .or(of_holder("prefab").filter(|it| is_model(it)))
-            .unwrap_or("builtin:cube");
-        let is_shape_type: bool =
-            matches!(field.kind, PropertyKind::Choice([.., "triangleMesh", "compound"]));
-        let kind: Option<&str> = edit.as_ref().and_then(Value::as_str).filter(|_| is_shape_type);
-        let needs = kind.and_then(|kind: &str| field::shape_needs(given, kind, mesh));
-        let needs = needs.map(|(key, value): (&str, Value)| (key.into(), Some(value)));
-        needs.into_iter().chain([(field.name.clone(), edit)]).collect()
+        edited
     }
 }
 
@@ -207,7 +193,7 @@ pub fn line(
         button.on_hover_text("Reset").accessible_name(format!("Reset {}", field.name)).clicked()
     };
     ui.advance_cursor_after_rect(row.with_max_y(between.min_rect().bottom().max(row.bottom())));
-    edit.or(is_reset.then_some(None))
+    edit.or(is_reset.then_some(Edit::Reset))
 }
 
 /// A field's name in words, which stands out if the file has it.

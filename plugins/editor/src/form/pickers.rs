@@ -1,5 +1,6 @@
 //! Choosing a resource or a nut: from a list that can be searched, or by dropping one.
 
+use super::Edit;
 use crate::desk::is_script;
 use crate::document::Key;
 use crate::session::{Dragged, Session};
@@ -47,7 +48,7 @@ pub fn resource(
     resource: &str,
     value: &Value,
     session: &Session,
-) -> Option<Option<Value>> {
+) -> Option<Edit> {
     let shown: &str = match value {
         Value::String(path) => path.rsplit(['/', '\\']).next().unwrap_or(path),
         Value::Null => "None",
@@ -75,22 +76,17 @@ pub fn resource(
             .collect()
     });
     let button: Response = value.as_str().into_iter().fold(button, Response::on_hover_text);
-    picked.or_else(|| {
+    let picked = picked.or_else(|| {
         dropped(ui, &button, |it: &Dragged| match it {
             Dragged::File(path) if suits(resource, path) => Some(Some(path.as_str().into())),
             _ => None,
         })
-    })
+    });
+    picked.map(|value| value.map_or(Edit::Reset, Edit::Set))
 }
 
-/// The value is the path from `holder`.
-pub fn nut(
-    ui: &mut Ui,
-    name: &str,
-    holder: Key,
-    value: &Value,
-    session: &Session,
-) -> Option<Option<Value>> {
+/// The value is a path.
+pub fn nut(ui: &mut Ui, name: &str, value: &Value, session: &Session) -> Option<Edit> {
     let shown: &str = value.as_str().filter(|path: &&str| !path.is_empty()).unwrap_or("None");
     let (button, picked) = pick(ui, name, shown, |search: &str| {
         let all = session.tree().subtree(session.desk.document.root());
@@ -109,7 +105,7 @@ pub fn nut(
     let first =
         |it: &Dragged| if let Dragged::Nuts(nuts) = it { Some(nuts.last().copied()) } else { None };
     let target: Option<Key> = picked.or_else(|| dropped(ui, &button, first))?;
-    Some(target.map(|to: Key| session.desk.document.paths().between(Some(holder), to).into()))
+    Some(target.map_or(Edit::Reset, Edit::Target))
 }
 
 /// A button that opens a list. Enter picks the first that a search has found.

@@ -1,8 +1,8 @@
-//! The widget for each plain kind of value. Each returns the new value if the user has given one.
+//! The widget for each plain kind of value. Each returns the edit that the user has made, if any.
 //!
 //! They read values as leniently as the loader does, and never change one by being shown.
 
-use super::Field;
+use super::{Edit, Field};
 use crate::document::one_line;
 use crate::placing::{number as tidy_number, tidy};
 use scurry::PropertyKind;
@@ -18,14 +18,15 @@ pub const AXIS_COLORS: [Color32; 3] = [
     Color32::from_rgb(80, 145, 250),
 ];
 
-pub fn plain(ui: &mut Ui, field: &Field, value: &Value) -> Option<Value> {
+pub fn plain(ui: &mut Ui, field: &Field, value: &Value) -> Option<Edit> {
     match field.kind {
-        PropertyKind::Bool => flag(ui, &field.name, value),
+        PropertyKind::Bool => flag(ui, &field.name, value).map(Edit::Set),
         PropertyKind::Integer | PropertyKind::Number => {
             let mut number: f64 = as_number(value);
             let response: Response =
                 drag(ui, field, &mut number, ui.available_width(), value.is_null());
-            response.accessible_name(&field.name).changed().then(|| tidy_number(number))
+            response.accessible_name(&field.name);
+            (number != as_number(value)).then(|| Edit::Set(tidy_number(number)))
         }
         PropertyKind::Text => {
             let mut text: String = value.as_str().unwrap_or_default().into();
@@ -34,17 +35,19 @@ pub fn plain(ui: &mut Ui, field: &Field, value: &Value) -> Option<Value> {
                 false => TextEdit::singleline(&mut text),
             };
             let response: Response = ui.add(edit.desired_width(f32::INFINITY));
-            response.accessible_name(&field.name).changed().then(|| text.into())
+            response.accessible_name(&field.name).changed().then(|| Edit::Set(text.into()))
         }
         PropertyKind::Vec2 => vector(ui, field, value, 2),
         PropertyKind::Vec3 => vector(ui, field, value, 3),
         PropertyKind::Color => color(ui, field, value),
         // A variant with contents is an object.
-        PropertyKind::Choice(words) if !value.is_object() => choice(ui, &field.name, words, value),
+        PropertyKind::Choice(words) if !value.is_object() => {
+            choice(ui, &field.name, words, value).map(Edit::Set)
+        }
         _ => {
             match value.as_array().filter(|all| all.len() == 3 && all.iter().all(Value::is_boolean))
             {
-                Some(flags) => axis_flags(ui, &field.name, flags.clone()),
+                Some(flags) => axis_flags(ui, &field.name, flags),
                 None => json(ui, &field.name, value),
             }
         }
@@ -52,7 +55,11 @@ pub fn plain(ui: &mut Ui, field: &Field, value: &Value) -> Option<Value> {
 }
 
 fn as_number(value: &Value) -> f64 {
-    value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).unwrap_or_default()
+    value
+        .as_f64()
+        .or_else(|| value.as_str()?.trim().parse().ok())
+        .filter(|it| it.is_finite())
+        .unwrap_or_default()
 }
 
 fn flag(ui: &mut Ui, name: &str, value: &Value) -> Option<Value> {
@@ -64,15 +71,15 @@ fn flag(ui: &mut Ui, name: &str, value: &Value) -> Option<Value> {
         .then_some(is_on.into())
 }
 
-fn axis_flags(ui: &mut Ui, name: &str, mut flags: Vec<Value>) -> Option<Value> {
-    let mut is_changed: bool = false;
-    for (value, axis) in flags.iter_mut().zip(["x", "y", "z"]) {
+fn axis_flags(ui: &mut Ui, name: &str, flags: &[Value]) -> Option<Edit> {
+    let mut edit = None;
+    for (index, (value, axis)) in flags.iter().zip(["x", "y", "z"]).enumerate() {
         ui.weak(axis);
-        if let Some(new) = flag(ui, &format!("{name} {axis}"), value) {
-            (*value, is_changed) = (new, true);
+        if let Some(value) = flag(ui, &format!("{name} {axis}"), value) {
+            edit = Some(Edit::Component { index, count: flags.len(), value });
         }
     }
-    is_changed.then(|| flags.into())
+    edit
 }
 
 fn drag(ui: &mut Ui, field: &Field, number: &mut f64, width: f32, is_unset: bool) -> Response {
@@ -96,14 +103,18 @@ fn drag(ui: &mut Ui, field: &Field, number: &mut f64, width: f32, is_unset: bool
         "-0" => "0".into(),
         short => String::from(short),
     };
+    let before = *number;
     let widget: DragValue<'_> =
         DragValue::new(number).speed(speed).suffix(suffix).custom_formatter(spell);
     let widget: DragValue<'_> =
         widget.range(least..=most).clamp_existing_to_range(false).clip_text(true);
     let size: egui::Vec2 = vec2(width, ui.spacing().interact_size.y);
     ui.spacing_mut().interact_size.x = width;
-    let response: Response =
-        ui.add_sized(size, if is_whole { widget.max_decimals(0) } else { widget });
+    let response = ui.add_sized(size, if is_whole { widget.max_decimals(0) } else { widget });
+    // A field that is left reads its own text back, which is rounded.
+    if response.lost_focus() && !is_unset && spell(*number, 0..=0) == spell(before, 0..=0) {
+        *number = before;
+    }
     if is_short {
         underline(ui, &response, share.clamp(0.0, 1.0), ui.visuals().selection.bg_fill);
     }
@@ -120,37 +131,37 @@ fn underline(ui: &Ui, widget: &Response, share: f32, color: Color32) {
 }
 
 /// Angles are shown in degrees. A number that is not touched stays exactly as it is.
-fn vector(ui: &mut Ui, field: &Field, value: &Value, count: usize) -> Option<Value> {
+fn vector(ui: &mut Ui, field: &Field, value: &Value, count: usize) -> Option<Edit> {
     let unit: f64 = if field.name == "eulerAngles" { 1_f64.to_degrees() } else { 1.0 };
-    let mut items: Vec<Value> = value.as_array().cloned().unwrap_or_default();
-    items.resize(count, 0.into());
     ui.spacing_mut().item_spacing.x = 2.0;
     let width: f32 =
         ((ui.available_width() - 2.0 * (count - 1) as f32) / count as f32).floor().max(16.0);
-    let mut is_changed: bool = false;
-    for ((item, axis), color) in items.iter_mut().zip(["x", "y", "z"]).zip(AXIS_COLORS) {
-        let mut number: f64 = as_number(item) * unit;
+    let mut edit = None;
+    for (index, (axis, color)) in ["x", "y", "z"].iter().zip(AXIS_COLORS).enumerate().take(count) {
+        let mut number = as_number(&value[index]) * unit;
         if unit != 1.0 {
             number = (number * 100.0).round() / 100.0;
         }
-        let response: Response = drag(ui, field, &mut number, width, false);
+        let before = number;
+        let response = drag(ui, field, &mut number, width, false);
         underline(ui, &response, 1.0, color.gamma_multiply(0.5));
-        if response.accessible_name(format!("{} {axis}", field.name)).changed() {
-            (*item, is_changed) = (tidy_number((number / unit * 1e7).round() / 1e7), true);
+        response.accessible_name(format!("{} {axis}", field.name));
+        if number != before {
+            let value = tidy_number((number / unit * 1e7).round() / 1e7);
+            edit = Some(Edit::Component { index, count, value });
         }
     }
-    is_changed.then(|| items.into())
+    edit
 }
 
-fn color(ui: &mut Ui, field: &Field, value: &Value) -> Option<Value> {
+fn color(ui: &mut Ui, field: &Field, value: &Value) -> Option<Edit> {
     let channel = |at: usize| (as_number(&value[at]).clamp(0.0, 1.0) * 255.0).round() as u8;
     let mut bytes: [u8; 3] = [0, 1, 2].map(channel);
     ui.spacing_mut().interact_size.x = 28.0;
     let is_picked: bool =
         ui.color_edit_button_srgb(&mut bytes).accessible_name(&field.name).changed();
-    let typed: Option<Value> =
-        vector(ui, &Field { range: Some(0.0..=f64::INFINITY), ..field.clone() }, value, 3);
-    is_picked.then(|| tidy(Vec3::from(bytes.map(f32::from)) / 255.0, 3)).or(typed)
+    let typed = vector(ui, &Field { range: Some(0.0..=f64::INFINITY), ..field.clone() }, value, 3);
+    is_picked.then(|| Edit::Set(tidy(Vec3::from(bytes.map(f32::from)) / 255.0, 3))).or(typed)
 }
 
 pub fn choice(ui: &mut Ui, name: &str, words: &[&str], value: &Value) -> Option<Value> {
@@ -167,7 +178,7 @@ pub fn choice(ui: &mut Ui, name: &str, words: &[&str], value: &Value) -> Option<
 }
 
 /// The value as text. What is typed is kept while it has the focus, and counts whenever it is JSON.
-fn json(ui: &mut Ui, name: &str, value: &Value) -> Option<Value> {
+fn json(ui: &mut Ui, name: &str, value: &Value) -> Option<Edit> {
     let id: Id = ui.make_persistent_id(name);
     let draft: Option<String> =
         ui.memory(|it| it.has_focus(id).then(|| it.data.get_temp(id)).flatten());
@@ -180,7 +191,7 @@ fn json(ui: &mut Ui, name: &str, value: &Value) -> Option<Value> {
     let is_changed: bool = ui.add(edit.text_color_opt(color)).accessible_name(name).changed();
     let new: Option<Value> = is_changed.then(|| parse(&text)).flatten();
     ui.data_mut(|data| data.insert_temp(id, text));
-    new
+    new.map(|after| Edit::Retype { before: value.clone(), after })
 }
 
 fn parse(text: &str) -> Option<Value> {

@@ -40,6 +40,18 @@ impl Hierarchy {
         self.revealed = None;
     }
 
+    /// Gives a nut the name that was typed for it, once the field has lost the focus or an action is
+    /// due. Its row need not be in view by then. Escape keeps the former name.
+    pub fn end_rename(&mut self, ui: &Ui, session: &mut Session) {
+        let goes_on = session.requests.is_empty() && ui.memory(|it| it.has_focus(name_field_id()));
+        if let Some((nut, name, _)) =
+            self.renaming.take_if(|(.., has_begun)| *has_begun && !goes_on)
+            && !ui.input(|it| it.key_pressed(egui::Key::Escape))
+        {
+            session.apply("Rename", Command::set(nut, "name", name));
+        }
+    }
+
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, world: &mut World) {
         ui.horizontal(|ui: &mut Ui| {
             ui.add_enabled_ui(world.is_host(), |ui| {
@@ -141,7 +153,7 @@ impl Hierarchy {
             self.fold(ui, arrow, nut, session.tree().name(nut));
         }
         match self.renaming.as_ref().is_some_and(|(renamed, ..)| *renamed == nut) {
-            true => self.name_field(ui, words, session),
+            true => self.name_field(ui, words),
             false => paint_words(ui, words, nut, session),
         }
         if response.clicked() || (response.secondary_clicked() && !is_selected) {
@@ -180,20 +192,12 @@ impl Hierarchy {
         }
     }
 
-    fn name_field(&mut self, ui: &mut Ui, rect: Rect, session: &mut Session) {
-        let Some((nut, name, has_begun)) = &mut self.renaming else { return };
-        let id: Id = Id::unique("rename");
+    fn name_field(&mut self, ui: &mut Ui, rect: Rect) {
+        let Some((_, name, has_begun)) = &mut self.renaming else { return };
         if !std::mem::replace(has_begun, true) {
-            menus::focus_all(ui, id, 0..name.chars().count());
+            menus::focus_all(ui, name_field_id(), 0..name.chars().count());
         }
-        let response: Response =
-            ui.place(rect, TextEdit::singleline(name).id(id)).accessible_name("New name");
-        if !response.has_focus() {
-            if !ui.input(|it| it.key_pressed(egui::Key::Escape)) {
-                session.apply("Rename", Command::set(*nut, "name", name.as_str()));
-            }
-            self.renaming = None;
-        }
+        ui.place(rect, TextEdit::singleline(name).id(name_field_id())).accessible_name("New name");
     }
 
     fn select(&mut self, at: usize, modifiers: Modifiers, session: &mut Session) {
@@ -213,6 +217,10 @@ impl Hierarchy {
         }
         self.anchor = self.anchor.filter(|_| modifiers.shift).or(Some(nut));
     }
+}
+
+fn name_field_id() -> Id {
+    Id::unique("rename")
 }
 
 fn paint_words(ui: &Ui, rect: Rect, nut: Key, session: &Session) {

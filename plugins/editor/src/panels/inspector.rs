@@ -1,11 +1,12 @@
 //! The properties of the selection, as its types describe them.
 
+use super::row::{Row, loaded};
 use crate::action::Action;
 use crate::document::{Command, Key, Properties, entry};
 use crate::form::{Edit, Field, Form, line};
 use crate::recipes::component_for;
 use crate::session::Session;
-use scurry::{Error, ErrorKind, NutId, NutRef, Property, PropertyKind, TypeInfo, World};
+use scurry::{NutId, NutRef, Property, PropertyKind, TypeInfo, World};
 use scurry_assets::FileKind;
 use scurry_assets::json::same_name;
 use scurry_gui::egui::{CollapsingHeader, RichText, Ui, UiBuilder};
@@ -30,14 +31,13 @@ pub fn show(ui: &mut Ui, session: &mut Session, world: &mut World) {
             return drop(ui.weak("Nothing is selected."));
         };
         ui.strong(path.trim_start_matches("./"));
-        let is_editable: bool = world.is_host();
-        ui.add_enabled_ui(is_editable, |ui: &mut Ui| {
-            Form { session, world, holder: None }.sheet(ui, &path)
-        });
+        let mut scope = UiBuilder::new().scope_id(ui.make_persistent_id(&path));
+        scope.disabled = !world.is_host();
+        ui.scope_builder(scope, |ui| Form { session, world, holder: None }.sheet(ui, &path));
         return;
     };
     let live: Option<NutId> = if world.is_host() {
-        session.mirror.id(nut).filter(|_| session.mirror.fault(nut).is_none())
+        loaded(nut, session)
     } else {
         ui.weak("These are the values in play. Stop to edit.");
         ui.disable();
@@ -96,13 +96,9 @@ impl Inspector<'_> {
         // Neither can be taken out, so each is shown as its own default.
         for field in &fields {
             self.form.property(ui, field, None, |form: &mut Form<'_>, edit: Edit| {
-                let set = |value: Value| {
-                    form.session.desk.document.apply(
-                        &format!("Set {}", field.name),
-                        Command::set(nut, &field.name, value),
-                    )
-                };
-                edit.map(set).transpose().map(drop)
+                let Edit::Set(value) = edit else { return Ok(()) };
+                let command = Command::set(nut, &field.name, value);
+                form.session.desk.document.apply(&format!("Set {}", field.name), command).map(drop)
             });
         }
         if let Some(path) = prefab.filter(|path: &String| FileKind::of(path) == FileKind::Scene)
@@ -127,13 +123,10 @@ impl Inspector<'_> {
             entry(&self.given, "type").cloned().unwrap_or_default(),
         );
         let picked = line(ui, &field, None, |ui| {
-            crate::form::choice(ui, "type", &names, &field.default).map(Some)
+            crate::form::choice(ui, "type", &names, &field.default).map(Edit::Set)
         });
-        let Some(info) =
-            picked.flatten().and_then(|name: Value| world.types().find(|it| name == it.name()))
-        else {
-            return;
-        };
+        let Some(Edit::Set(name)) = picked else { return };
+        let Some(info) = world.types().find(|it| name == it.name()) else { return };
         let Value::Object(needs) = crate::recipes::nut_of(info) else { return };
         for (key, value) in
             needs.into_iter().filter(|(key, _)| key == "type" || entry(&self.given, key).is_none())
@@ -177,7 +170,6 @@ impl Inspector<'_> {
         };
         let info: Option<Arc<TypeInfo>> =
             self.form.world.nut(id).and_then(|nut| nut.script()?.type_info());
-        info.iter().for_each(|info: &Arc<TypeInfo>| self.form.session.learn(info));
         let declared =
             info.iter().flat_map(|info: &Arc<TypeInfo>| info.properties()).map(|it: &Property| {
                 match is_free(&it.name, known) {
@@ -261,11 +253,15 @@ impl Inspector<'_> {
         component.properties().iter().filter_map(value).any(|value: Value| !value.is_null())
     }
 
-    fn set_component(&mut self, name: &str, label: &str, value: impl Fn(&Session, Key) -> Edit) {
+    fn set_component(
+        &mut self,
+        name: &str,
+        label: &str,
+        value: impl Fn(&Session, Key) -> Option<Value>,
+    ) {
         let session: &mut Session = self.form.session;
         for nut in session.selection.all().to_vec() {
-            let (address, value): (Vec<String>, Edit) =
-                (vec!["components".into(), name.into()], value(session, nut));
+            let (address, value) = (vec!["components".into(), name.into()], value(session, nut));
             session.apply(label, Command::Set { nut, address, value });
             if session
                 .tree()
@@ -283,74 +279,16 @@ impl Inspector<'_> {
 
     /// One row. Where the file has no value, it shows that of the live nut, which may be a prefab's.
     fn property(&mut self, ui: &mut Ui, component: Option<&str>, field: &Field) {
-        let within = component.into_iter().flat_map(|name: &str| ["components", name]);
-        let address: Vec<String> = within.chain([field.name.as_str()]).map(String::from).collect();
-        let name: String =
-            component.map_or(field.name.clone(), |it: &str| format!("{it}.{}", field.name));
-        let is_shown = |_: &NutId| field.kind != PropertyKind::Nut;
-        let live: Option<Value> =
-            self.live.filter(is_shown).and_then(|id| self.form.world.property(id, &name).ok());
-        let is_live: bool = live.is_some() && !self.form.world.is_host();
-        let given: Option<Value> =
-            self.form.session.tree().get(self.nut, &address).filter(|_| !is_live).cloned();
-        let field: Field =
-            Field { default: live.unwrap_or_else(|| field.default.clone()), ..field.clone() };
-        let (primary, shown): (Key, Value) =
-            (self.nut, given.clone().unwrap_or_else(|| field.default.clone()));
-        self.form.property(ui, &field, given.as_ref(), |form: &mut Form<'_>, edit: Edit| {
-            let nuts: Vec<Key> = form.session.selection.all().iter().rev().copied().collect();
-            for nut in nuts
-                .into_iter()
-                .filter(|&nut: &Key| nut == primary || field.kind != PropertyKind::Nut)
-            {
-                let id: Option<NutId> = form
-                    .session
-                    .mirror
-                    .id(nut)
-                    .filter(|_| form.session.mirror.fault(nut).is_none());
-                let value: Edit = match id.map(|id: NutId| form.world.property(id, &name)) {
-                    _ if nut == primary => edit.clone(),
-                    _ if component.is_some()
-                        && form.session.tree().get(nut, &address[..2]).is_none() =>
-                    {
-                        continue;
-                    }
-                    Some(Ok(theirs)) => {
-                        edit.clone().map(|new: Value| merged(theirs, &shown, new, field.kind))
-                    }
-                    _ => continue,
-                };
-                if let Some((id, value)) = id.zip(value.clone()) {
-                    let is_known = |error: &Error| {
-                        error.kind() != ErrorKind::UnknownProperty
-                            && error.kind() != ErrorKind::UnknownType
-                    };
-                    form.world
-                        .set_property(id, &name, value)
-                        .err()
-                        .filter(is_known)
-                        .map_or(Ok(()), Err)?;
-                }
-                form.session.desk.document.apply(
-                    &format!("Set {name}"),
-                    Command::Set { nut, address: address.clone(), value },
-                )?;
-            }
-            Ok(())
+        let row = Row { component, field };
+        let live = self.live.and_then(|id| row.live_value(id, self.form.world));
+        let is_live = live.is_some() && !self.form.world.is_host();
+        let given =
+            self.form.session.tree().get(self.nut, &row.address()).filter(|_| !is_live).cloned();
+        let primary = self.nut;
+        self.form.property(ui, &row.with_default(live), given.as_ref(), |form, edit| {
+            row.edit_selection(primary, &edit, form)
         });
     }
-}
-
-/// What another nut's value becomes. Of a vector, it takes only the numbers that have changed.
-fn merged(mut theirs: Value, before: &Value, after: Value, kind: PropertyKind) -> Value {
-    let (PropertyKind::Vec2 | PropertyKind::Vec3, Some(items)) = (kind, theirs.as_array_mut())
-    else {
-        return after;
-    };
-    for (at, item) in items.iter_mut().enumerate().filter(|(at, _)| before[at] != after[at]) {
-        *item = after[at].clone();
-    }
-    theirs
 }
 
 fn unknown(given: &Properties, known: &[String]) -> Vec<Field> {

@@ -6,6 +6,7 @@ pub mod hierarchy;
 mod highlight;
 pub mod inspector;
 mod outline;
+mod row;
 pub mod settings;
 pub mod text;
 pub mod textures;

@@ -76,9 +76,12 @@ impl Settings {
         let address: Vec<String> =
             within.into_iter().chain([field.name.as_str()]).map(String::from).collect();
         let given: Option<Value> = form.session.tree().get(root, &address).cloned();
-        let set = |form: &mut Form<'_>, edit: Edit| {
-            form.session.set_in_sheet(OPTIONS, address, edit, form.world)
-        };
+        let set =
+            |form: &mut Form<'_>, edit: Edit| match edit.apply(field, given.as_ref(), form.owner())
+            {
+                Ok(value) => form.session.set_in_sheet(OPTIONS, address, value, form.world),
+                Err(_) => Ok(()),
+            };
         if field.name != PASSES {
             return form.property(ui, field, given.as_ref(), set);
         }
@@ -98,8 +101,9 @@ impl Settings {
         if ui.collapsing(PASSES, |ui: &mut Ui| edit_list(ui, &mut passes, &offers)).body_returned
             == Some(true)
         {
-            let refusal: Option<Error> =
-                set(form, (!passes.is_empty()).then(|| passes.clone().into())).err();
+            let edit =
+                if passes.is_empty() { Edit::Reset } else { Edit::Set(passes.clone().into()) };
+            let refusal = set(form, edit).err();
             self.draft = refusal.map(|error: Error| (passes, error.to_string()));
         }
         if let Some((_, cause)) = &self.draft {

@@ -2,51 +2,63 @@
 
 use super::highlight::highlight;
 use crate::action::Action;
-use crate::desk::TextFile;
 use crate::journal::Message;
 use crate::session::Session;
 use scurry_gui::egui::text_edit::TextEditOutput;
 use scurry_gui::egui::{
-    Align, Align2, Button, Color32, FontId, Frame, Id, Rect, RichText, ScrollArea, TextBuffer,
-    TextEdit, Ui, pos2, vec2,
+    Align, Align2, Button, Color32, FontId, Frame, Id, Rect, Response, RichText, ScrollArea,
+    TextBuffer, TextEdit, Ui, pos2, vec2,
 };
 
 /// The width of the column of line numbers.
 const GUTTER: f32 = 40.0;
 
+/// The seconds after a key at which typing counts as paused.
+const TYPING_PAUSE: f64 = 0.5;
+
 #[derive(Default)]
 pub struct TextEditor {
-    /// The place of the file that is shown among the desk's texts.
+    /// The place of the file that is shown among the desk's tabs.
     current: usize,
     /// The line to bring into view.
     wanted: Option<u32>,
+    /// The field that was last typed in, and the time of that key.
+    last_key: Option<(Id, f64)>,
 }
 
 impl TextEditor {
     pub fn open(&mut self, current: usize, line: Option<u32>) {
-        *self = Self { current, wanted: line };
+        *self = Self { current, wanted: line, last_key: None };
+    }
+
+    /// Whether a key has just been typed in it, and more may follow.
+    pub fn is_typing(&self, ui: &Ui) -> bool {
+        self.last_key.is_some_and(|(field, time)| {
+            ui.memory(|it| it.has_focus(field)) && ui.input(|it| it.time) - time < TYPING_PAUSE
+        })
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
-        let Session { desk, journal, requests, .. }: &mut Session = session;
-        let Some(last) = desk.texts.len().checked_sub(1) else {
+        let Session { desk, journal, requests, is_typing, .. } = session;
+        let Some(last) = desk.tabs().len().checked_sub(1) else {
             return drop(ui.weak("Double-click a script or a shader in Assets to edit it here."));
         };
         self.current = self.current.min(last);
         ui.horizontal_wrapped(|ui: &mut Ui| {
-            for (at, file) in desk.texts.iter().enumerate() {
-                let path: &str = &file.link.path;
+            for (at, path) in desk.tabs().iter().enumerate() {
                 let name: &str = path.rsplit('/').next().unwrap_or(path);
-                let title: String = format!("{name}{}", if file.is_saved() { "" } else { " *" });
+                let title: String =
+                    format!("{name}{}", if desk.is_saved(path) { "" } else { " *" });
                 ui.selectable_value(&mut self.current, at, title).on_hover_text(path);
                 let is_closed: bool =
                     ui.small_button("×").accessible_name(format!("Close {name}")).clicked();
                 requests.extend(is_closed.then(|| Action::CloseText(path.into())));
             }
         });
-        let file: &mut TextFile = &mut desk.texts[self.current];
-        let is_its = |fault: &&Message| fault.file.as_ref() == Some(&file.link.path);
-        let faults: Vec<Message> = journal.read().faults.iter().filter(is_its).cloned().collect();
+        let path = desk.tabs()[self.current].clone();
+        let is_its = |fault: &&Message| fault.file.as_ref() == Some(&path);
+        let mut faults: Vec<Message> =
+            journal.read().faults.iter().filter(is_its).cloned().collect();
         ui.scope(|ui: &mut Ui| {
             for fault in faults.iter().take(3) {
                 let words: RichText = RichText::new(&fault.text).color(ui.visuals().error_fg_color);
@@ -56,27 +68,35 @@ impl TextEditor {
                 }
             }
         });
-        let area: ScrollArea = ScrollArea::both().id_salt(&file.link.path).auto_shrink(false);
-        Frame::new().fill(ui.visuals().extreme_bg_color).show(ui, |ui: &mut Ui| {
-            area.show(ui, |ui: &mut Ui| {
-                ui.horizontal_top(|ui: &mut Ui| self.page(ui, file, &faults))
-            });
-        });
+        // A syntax error comes and goes with each key. It shows on its line alone, so that the
+        // text does not jump.
+        let syntax_error = desk.file(&path).and_then(|file| desk.document.syntax_error(file));
+        faults.splice(..0, syntax_error.map(Message::from));
+        let area = ScrollArea::both().id_salt(&path).auto_shrink(false);
+        let mut text = desk.text(&path);
+        let page =
+            |ui: &mut Ui| ui.horizontal_top(|ui| self.page(ui, &path, &mut text, &faults)).inner;
+        let frame = Frame::new().fill(ui.visuals().extreme_bg_color);
+        let response = frame.show(ui, |ui| area.show(ui, page).inner).inner;
+        if response.changed() {
+            self.last_key = Some((response.id, ui.input(|it| it.time)));
+            *is_typing = true;
+            // The edits that a syntax error had refused are no news once it is being mended.
+            syntax_error.inspect(|_| journal.absolve(&path));
+            if let Err(error) = desk.set_text(&path, text) {
+                journal.report(&error);
+            }
+        }
     }
 
-    fn page(
-        &mut self,
-        ui: &mut Ui,
-        TextFile { link, text, .. }: &mut TextFile,
-        faults: &[Message],
-    ) {
+    fn page(&mut self, ui: &mut Ui, path: &str, text: &mut String, faults: &[Message]) -> Response {
         let font: FontId = FontId::monospace(13.0);
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _: f32| {
-            ui.fonts_mut(|fonts| fonts.layout_job(highlight(&link.path, text.as_str(), &font)))
+            ui.fonts_mut(|fonts| fonts.layout_job(highlight(path, text.as_str(), &font)))
         };
         ui.add_space(GUTTER);
         let edit: TextEdit<'_> =
-            TextEdit::multiline(text).id(Id::unique(("text", &link.path))).code_editor();
+            TextEdit::multiline(text).id(Id::unique(("text", path))).code_editor();
         let edit: TextEdit<'_> =
             edit.frame(Frame::NONE).desired_width(f32::INFINITY).min_size(ui.available_size());
         let TextEditOutput { response, galley, galley_pos, .. } =
@@ -120,5 +140,6 @@ impl TextEditor {
                 );
             }
         }
+        response.response
     }
 }

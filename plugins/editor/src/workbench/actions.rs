@@ -24,9 +24,7 @@ impl Workbench {
         let would_drop_work: bool = match &action {
             Action::NewScene | Action::OpenScene(_) => !desk.unsaved(false).is_empty(),
             Action::Quit => !desk.unsaved(true).is_empty(),
-            Action::CloseText(path) => {
-                desk.texts.iter().any(|it| it.link.path == *path && !it.is_saved())
-            }
+            Action::CloseText(path) => desk.has_unsaved_text(path),
             _ => false,
         };
         match would_drop_work {
@@ -75,13 +73,13 @@ impl Workbench {
             Action::Show(tab) => self.dock.raise(tab),
             Action::ResetLayout => self.dock = Dock::default(),
             Action::OpenText(path, line) => {
-                let opened: Result<usize, Error> = self.session.desk.open_text(&path);
+                let opened: Result<usize, Error> = self.session.open_tab(&path);
                 if let Some(at) = self.session.check(opened) {
                     self.panels.text.open(at, line);
                     self.dock.raise(Tab::Text);
                 }
             }
-            Action::CloseText(path) => self.session.desk.texts.retain(|it| it.link.path != path),
+            Action::CloseText(path) => self.session.desk.close_tab(&path),
             Action::InspectTexture(path) => {
                 if let Some(texture) = self.session.check(world.load::<Texture>(&path)) {
                     self.panels.textures.open(path.trim_start_matches("./"), texture);
@@ -105,9 +103,14 @@ impl Workbench {
                 session.copy().into_iter().for_each(|text: &str| egui.copy_text(text.into()));
                 if action == Action::Cut {
                     session.apply("Cut", Command::Remove(selected));
+                    for warning in session.desk.document.take_warnings() {
+                        session
+                            .journal
+                            .report(&Error::warning(format!("{warning} until it is pasted")));
+                    }
                 }
             }
-            Action::Paste => session.paste(world),
+            Action::Paste => session.paste(),
             Action::Duplicate => {
                 let copies: Option<Vec<Key>> =
                     session.apply("Duplicate", Command::Duplicate(selected));
@@ -158,6 +161,9 @@ impl Workbench {
         match (action, world.is_host()) {
             (Action::Play, false) => world.quit(),
             (Action::Play, true) | (Action::Restart, false) => {
+                if let Some(error) = self.session.desk.document.syntax_error(FileId::SCENE) {
+                    return self.session.journal.report(error);
+                }
                 // Or the widget with the focus would take the game's keys.
                 egui.memory_mut(|it| it.focused().map(|id| it.surrender_focus(id)));
                 self.dock.raise(Tab::Viewport);
@@ -236,7 +242,7 @@ impl Workbench {
         let Session { desk, journal, .. }: &mut Session = &mut self.session;
         let names: String = desk.unsaved(true).join(", ");
         let texts: Vec<String> =
-            desk.texts.iter().filter(|it| !it.is_saved()).map(|it| it.link.path.clone()).collect();
+            desk.tabs().iter().filter(|it| !desk.is_saved(it)).cloned().collect();
         match desk.save(overwrite) {
             Ok(()) => {
                 desk.discard_copy();
@@ -244,6 +250,9 @@ impl Workbench {
                     journal.say(format!("Saved {names}"));
                 }
                 texts.iter().for_each(|path: &String| journal.absolve(path));
+                let broken = desk.files().filter_map(|(file, _)| desk.document.syntax_error(file));
+                broken.for_each(|error| journal.report(error));
+                self.session.read_tabs_as_sheets();
                 world.forget_errors();
                 texts.iter().for_each(|path: &String| try_script(path, world));
                 then.into_iter().for_each(|action: Action| self.perform(action, egui, world));

@@ -65,7 +65,7 @@ impl Workbench {
                 self.save(false, then, egui, world);
             }
             Purpose::Prefab(nut) => {
-                session.export_prefab(nut, &path, world)?;
+                session.export_prefab(nut, &path)?;
                 // Other nuts may place the file that was there before.
                 session.mirror.clear(world);
             }

@@ -97,7 +97,10 @@ impl Workbench {
                 None => self.dialog = Some(dialog),
             }
         }
+        self.panels.hierarchy.end_rename(ui, &mut self.session);
         self.end_step(ui);
+        self.session.is_typing &=
+            self.panels.text.is_typing(ui) && self.session.requests.is_empty();
         for action in std::mem::take(&mut self.session.requests) {
             self.request(action, ui.ctx(), world);
         }
@@ -150,9 +153,13 @@ impl Workbench {
     /// One step of the history lasts as long as a button is held, or one text field is typed in.
     fn end_step(&mut self, ui: &Ui) {
         let typing: Option<Id> = ui.memory(|it| it.focused()).filter(|_| ui.text_edit_focused());
-        let is_same_field: bool =
-            std::mem::replace(&mut self.typing, typing) == typing && typing.is_some();
-        if !is_same_field && !ui.input(|it| it.pointer.any_down()) {
+        let former = std::mem::replace(&mut self.typing, typing);
+        // The press that leaves a field ends its step, and the drag that follows is another.
+        let is_over = match former {
+            Some(_) => former != typing,
+            None => !ui.input(|it| it.pointer.any_down()),
+        };
+        if is_over {
             self.session.desk.document.seal();
         }
     }

@@ -184,6 +184,13 @@ impl Editor {
         vec2(rect.center().x, rect.center().y)
     }
 
+    /// What the text field of this name holds.
+    #[track_caller]
+    pub fn value(&self, name: &str) -> String {
+        self.look(|root| root.query_all_by_label(name).next_back()?.accesskit_node().value())
+            .unwrap()
+    }
+
     /// Every widget's name or words.
     pub fn texts(&self) -> Vec<String> {
         let words = |it: Node<'_>| it.accesskit_node().label().or(it.accesskit_node().value());

@@ -2,10 +2,14 @@
 //! the engine is given the input that a user's mouse and keys would make.
 
 mod files;
+mod focus;
 mod harness;
 mod hierarchy;
 mod inspector;
 mod panels;
 mod play;
+mod references;
 mod scripts;
+mod selection;
+mod text;
 mod viewport;

@@ -1,0 +1,73 @@
+//! Paths between nuts, while the nuts are cut, pasted, deleted and exported.
+
+use crate::harness::*;
+
+/// Ann's friend is Bob, whose friend is the cart.
+fn friends() -> Project {
+    let walker = |name, friend| json!({"type": "Walker", "name": name, "friend": friend});
+    let mut cart = cube("Cart", [0.0; 3]);
+    cart["children"] = json!([cube("Seat", [0.0; 3])]);
+    Project::new(json!([walker("Ann", "../Bob"), walker("Bob", "../Cart"), cart]))
+}
+
+fn saved(editor: &mut Editor, project: &Project) -> Value {
+    editor.ctrl(Key::S);
+    project.json("main.nut")["children"].clone()
+}
+
+#[test]
+fn paths_to_and_from_a_cut_nut_follow_it_and_an_undo_takes_them_back() {
+    let project = friends();
+    let before = project.json("main.nut")["children"].clone();
+    let mut editor = project.edit();
+    editor.click("Bob");
+    editor.ctrl(Key::X);
+    assert!(editor.says("not in the scene until it is pasted"));
+    ["Fold Cart", "Seat"].into_iter().for_each(|name| editor.click(name));
+    editor.ctrl(Key::V);
+    let nuts = saved(&mut editor, &project);
+    assert_eq!([&nuts[0]["friend"], &nuts[1]["children"][1]["friend"]], ["../Cart/Bob", ".."]);
+    assert!(!editor.says("leads to no nut"));
+    project.app().strict().build().unwrap().step().unwrap();
+
+    (0..2).for_each(|_| editor.ctrl(Key::Z));
+    assert_eq!(saved(&mut editor, &project), before);
+}
+
+#[test]
+fn deleting_a_nut_names_those_that_refer_to_it() {
+    let project = friends();
+    let mut editor = project.edit();
+    editor.click("Bob");
+    editor.press(&[Key::Delete]);
+    assert!(editor.says(r#"Ann refers to "../Bob", which is not in the scene"#));
+}
+
+#[test]
+fn an_exported_nut_is_still_the_one_that_paths_lead_to() {
+    let ann = json!({"type": "Walker", "name": "Ann", "friend": "../Oak#2"});
+    let project = Project::new(json!([ann, cube("Oak", [0.0; 3]), cube("Oak", [1.0; 3])]));
+    let mut editor = project.edit();
+    editor.click_at(editor.at("Oak"), Key::MouseRight);
+    editor.click("Export as prefab…");
+    editor.press(&[Key::Enter]);
+    let nuts = saved(&mut editor, &project);
+    assert_eq!(
+        [&nuts[0]["friend"], &nuts[2]["name"], &nuts[2]["prefab"]],
+        ["../Oak#2", "Oak", "./oak.nut"]
+    );
+    assert!(!editor.says("not in the scene"));
+}
+
+#[test]
+fn a_scripts_path_to_a_child_follows_it_though_the_script_was_never_inspected() {
+    let mut tank = cube("Tank", [0.0; 3]);
+    (tank["script"], tank["gun"]) = ("./tank.lua".into(), "Gun".into());
+    tank["children"] = json!([cube("Gun", [0.0; 3])]);
+    let project = Project::new(json!([tank]));
+    project.write("tank.lua", "return { gun = NO_NUT }");
+    let mut editor = Editor::new(project.app().plugin(scurry_lua::LuaPlugin::default()));
+    ["Fold Tank", "Gun"].into_iter().for_each(|name| editor.click(name));
+    editor.fill("name", "Cannon");
+    assert_eq!(saved(&mut editor, &project)[0]["gun"], "Cannon");
+}
