@@ -10,6 +10,7 @@
 //! # Features
 //! - `fbx` (default): FBX models, through ufbx, which needs a C compiler.
 
+mod available;
 mod bulky;
 mod cache;
 mod color;
@@ -30,6 +31,7 @@ mod reference;
 mod resource;
 mod scene;
 mod scoped;
+mod script_values;
 mod shader;
 mod shape;
 mod source;
@@ -53,8 +55,9 @@ pub use path::is_model;
 pub use resource::{Builtin, Resource};
 pub use scene::{Expansion, NutKey, Orphan, Prefabs, Scene, Steps};
 pub use scoped::scoped;
+pub use script_values::{check_script_path, project_path, reading_script_values};
 pub use shader::Shader;
 pub use shape::{Shape, ShapePart};
 pub use source::Source;
 pub use texture::{Texture, TextureFormat};
-pub use version::{FORMAT_VERSION, check_version};
+pub use version::{FORMAT_VERSION, SCENE_VERSION, check_version};

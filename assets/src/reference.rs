@@ -13,7 +13,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::cache::load_detached;
 use crate::json::{Respelled, caused_by};
 use crate::resource::{Inline, SerdeName, noun};
-use crate::{AssetError, Assets, Handle, Resource, StandIns, embed, scoped};
+use crate::{AssetError, Assets, Handle, Resource, StandIns, check_script_path, embed, scoped};
 
 thread_local! {
     static CURRENT: RefCell<Option<Scope>> = const { RefCell::new(None) };
@@ -132,6 +132,7 @@ impl<'de, T: Resource> Visitor<'de> for PathOrObject<T> {
         } else if let Some(shared) = embed::shared(path) {
             return shared.map_err(|error: AssetError| caused_by(&error));
         }
+        check_script_path(path).map_err(E::custom)?;
         match CURRENT.with_borrow(Option::clone) {
             Some(Scope { assets, on_failure }) => match on_failure {
                 OnFailure::Refuse => assets.load(path),

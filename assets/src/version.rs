@@ -6,9 +6,13 @@ use serde::{Deserialize, Deserializer};
 use crate::AssetError;
 use crate::json::Node;
 
-/// The version of these formats that this build writes, and the newest that it reads. A file with
-/// none is Squirrel's, which version 1 only adds to.
+/// The version of options.json and of .mat and .shape files that this build writes, and the newest
+/// that it reads. A file with none is Squirrel's, which version 1 only adds to.
 pub const FORMAT_VERSION: u32 = 1;
+
+/// Likewise for .nut files and saved games. Version 2 changed how a
+/// [script's values](crate::json::Tagged) spell a vector.
+pub const SCENE_VERSION: u32 = 2;
 
 /// Refuses a file whose outermost object has a `"version"` above `newest`.
 pub fn check_version(root: Node<'_>, newest: u32) -> Result<(), AssetError> {

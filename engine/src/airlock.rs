@@ -2,6 +2,8 @@
 
 use crate::prelude::*;
 use crate::{Error, ErrorKind, Subtree};
+use scurry_assets::check_script_path;
+use serde::Deserializer;
 
 /// A trigger volume that loads a scene in the background when a body enters it, and can unload the
 /// level behind. Its [`Airlock`] component says when the door may open.
@@ -13,6 +15,7 @@ use crate::{Error, ErrorKind, Subtree};
 #[non_exhaustive]
 pub struct AirlockNut {
     /// The .nut file to load.
+    #[serde(deserialize_with = "file_path")]
     pub scene: String,
     /// The path of the nut that sets it off. If empty, any moving body on its `mask` does.
     pub visitor: String,
@@ -57,6 +60,13 @@ pub enum AirlockState {
 }
 
 impl Component for Airlock {}
+
+/// Reads a path that is loaded later. Like a handle's, it stays within the project if a script set it.
+fn file_path<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    let path = String::deserialize(deserializer)?;
+    check_script_path(&path).map_err(serde::de::Error::custom)?;
+    Ok(path)
+}
 
 impl AirlockNut {
     /// An airlock that loads this .nut file under the root, for any body that enters.

@@ -115,7 +115,11 @@ pub use {glam, serde, serde_json};
 
 /// What a plugin implements to give nuts scripts in another language. See [`App::language`].
 pub mod language {
-    pub use crate::scripts::{Machine, Script, ScriptContext, ScriptHandle, ScriptHook};
+    pub use crate::scripts::{
+        Machine, Owner, Script, ScriptContext, ScriptFiles, ScriptHandle, ScriptHook,
+    };
+    pub use scurry_assets::json::{Tagged, nearest};
+    pub use scurry_assets::{project_path, reading_script_values};
 }
 
 /// The render passes and their settings, as an [`EnvironmentNut`] holds them.

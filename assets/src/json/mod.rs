@@ -22,6 +22,7 @@ mod overlay;
 mod parse;
 mod read;
 mod scalar;
+mod tagged;
 mod write;
 
 pub use document::{Document, NodeIndex};
@@ -29,6 +30,7 @@ pub use fields::field_names;
 pub use names::{nearest, same_name};
 pub use node::Node;
 pub use overlay::Overlay;
+pub use tagged::{NUT_TAG, Tagged, VECTOR_TAG};
 pub use write::{MARK, NONE, quote};
 
 pub(crate) use fault::caused_by;

@@ -104,7 +104,7 @@ impl<'a> Node<'a> {
     }
 
     /// As [`read`](Self::read), for another program's format, of which `T` knows only a part.
-    pub(crate) fn read_foreign<T: DeserializeOwned>(self) -> Result<T, AssetError> {
+    pub fn read_foreign<T: DeserializeOwned>(self) -> Result<T, AssetError> {
         read(self, Strangers::IgnoreAll)
     }
 

@@ -3,16 +3,17 @@
 
 use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{
-    DeserializeOwned, DeserializeSeed, Deserializer, EnumAccess, Error, Expected, MapAccess,
-    SeqAccess, VariantAccess, Visitor,
+    Deserialize, DeserializeOwned, DeserializeSeed, Deserializer, EnumAccess, Error, Expected,
+    MapAccess, SeqAccess, VariantAccess, Visitor,
 };
 
 use super::document::Kind;
 use super::fault::Fault;
 use super::names::position;
 use super::node::Children;
-use super::{Node, scalar};
+use super::{Node, scalar, tagged};
 use crate::AssetError;
+use crate::script_values::is_reading_script_values;
 
 /// Serde recurses for each level of a value, so the levels are counted.
 const MAX_DEPTH: u8 = 128;
@@ -34,7 +35,7 @@ pub(super) fn read<T>(node: Node<'_>, strangers: Strangers) -> Result<T, AssetEr
 where
     T: DeserializeOwned,
 {
-    let reader: Reader<'_> = Reader { node, strangers, depth: 0 };
+    let reader: Reader<'_> = Reader { node, strangers, depth: 0, keeps_tags: false };
     T::deserialize(reader).map_err(|fault: Fault| fault.finish(node))
 }
 
@@ -43,6 +44,8 @@ struct Reader<'a> {
     node: Node<'a>,
     strangers: Strangers,
     depth: u8,
+    /// Whether the node lies within a [`Tagged`](super::Tagged).
+    keeps_tags: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -53,7 +56,13 @@ impl<'a> Reader<'a> {
             Strangers::IgnoreAll => Strangers::IgnoreAll,
             _ => Strangers::Refuse,
         };
-        Self { node, strangers, depth: self.depth + 1 }
+        Self { node, strangers, depth: self.depth + 1, ..self }
+    }
+
+    /// A reader for the contents of the node's tag, or for the node if it has none.
+    #[inline]
+    fn untagged(self) -> Self {
+        Self { node: self.node.untagged().unwrap_or(self.node), ..self }
     }
 
     /// What is inside the node, which must be a container of this `kind`.
@@ -113,7 +122,13 @@ impl<'a> Deserializer<'a> for Reader<'a> {
             Kind::Text | Kind::EscapedText => self.deserialize_str(visitor),
             Kind::Array => self.deserialize_seq(visitor),
             Kind::Object if self.node.is_none() => visitor.visit_none(),
-            Kind::Object => self.deserialize_map(visitor),
+            Kind::Object => match self.node.untagged() {
+                // In a file the tag stays, since the visitor may be copying that file.
+                Some(node) if !self.keeps_tags && is_reading_script_values() => {
+                    Self { node, ..self }.deserialize_any(visitor)
+                }
+                _ => self.deserialize_map(visitor),
+            },
         }
     }
 
@@ -182,22 +197,24 @@ impl<'a> Deserializer<'a> for Reader<'a> {
 
     fn deserialize_newtype_struct<V: Visitor<'a>>(
         self,
-        _name: &'static str,
+        name: &'static str,
         visitor: V,
     ) -> Result<V::Value, Fault> {
-        visitor.visit_newtype_struct(self)
+        if name != tagged::NEWTYPE {
+            return visitor.visit_newtype_struct(self);
+        }
+        let mut value = serde_json::Value::deserialize(Self { keeps_tags: true, ..self })?;
+        tagged::upgrade(&mut value, self.node.document());
+        visitor.visit_newtype_struct(value).map_err(Fault::custom)
     }
 
     fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
-        visitor.visit_seq(Items {
-            children: self.enter(Kind::Array, "a list")?,
-            array: self,
-            taken: 0,
-        })
+        let array = self.untagged();
+        visitor.visit_seq(Items { children: array.enter(Kind::Array, "a list")?, array, taken: 0 })
     }
 
     fn deserialize_tuple<V: Visitor<'a>>(self, len: usize, visitor: V) -> Result<V::Value, Fault> {
-        if self.node.items().map(Iterator::count) != Some(len) {
+        if self.untagged().node.items().map(Iterator::count) != Some(len) {
             return Err(Fault::mismatch(self.node, format_args!("a list of {len} items")));
         }
         self.deserialize_seq(visitor)
@@ -290,7 +307,8 @@ pub(super) struct Properties<'a> {
 impl<'a> Properties<'a> {
     /// Those of `object`, for one of several types that share it.
     pub fn of_layer(object: Node<'a>, fields: Option<Names>) -> Result<Self, Fault> {
-        Reader { node: object, strangers: Strangers::Ignore, depth: 0 }.properties(fields)
+        Reader { node: object, strangers: Strangers::Ignore, depth: 0, keeps_tags: false }
+            .properties(fields)
     }
 
     /// Hands `seed` what [`next_property`](Self::next_property) gave.
@@ -391,7 +409,7 @@ impl<'a> VariantAccess<'a> for Variant<'a> {
     type Error = Fault;
 
     fn unit_variant(self) -> Result<(), Fault> {
-        self.blame(serde::Deserialize::deserialize(self.contents))
+        self.blame(Deserialize::deserialize(self.contents))
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'a>>(self, seed: S) -> Result<S::Value, Fault> {

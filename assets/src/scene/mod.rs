@@ -17,7 +17,7 @@ pub use steps::Steps;
 pub(crate) use table::Table;
 
 use crate::json::{Children, Document, Node, NodeIndex, same_name};
-use crate::{AssetError, FORMAT_VERSION, Resource, Source, check_version, is_model, model};
+use crate::{AssetError, Resource, SCENE_VERSION, Source, check_version, is_model, model};
 
 /// A tree of nuts as its .nut file describes it, ready to be instantiated any number of times.
 ///
@@ -127,7 +127,7 @@ impl<'a> SceneNut<'a> {
             Some(table) => table.nut(&scene.document, 0),
             None => Self::of(scene.document.root())?,
         };
-        check_version(root.node, FORMAT_VERSION).map(|(): ()| root)
+        check_version(root.node, SCENE_VERSION).map(|(): ()| root)
     }
 
     /// The nut that an object describes.

@@ -1,4 +1,4 @@
-//! The steps of a path in a file, by which every nut can be told from its siblings.
+//! The steps of a path, by which every nut can be told from its siblings.
 //!
 //! A step is a name. The second child of that name is `Name#2`, and so on. A name that could be
 //! taken for something else, such as an empty one, always has its number, and `%2F` stands for `/`.
@@ -12,24 +12,31 @@ use rustc_hash::FxHashMap;
 pub struct Steps<'a>(FxHashMap<Cow<'a, str>, u32>);
 
 impl<'a> Steps<'a> {
+    /// Stands for a slash within a name.
+    pub const SLASH: &'static str = "%2F";
+
     /// The step to the next child, which has this name.
     pub fn next(&mut self, name: &'a str) -> Cow<'a, str> {
-        let name: Cow<'a, str> =
-            if name.contains('/') { name.replace('/', "%2F").into() } else { name.into() };
-        let count: &mut u32 = self.0.entry(name.clone()).or_default();
+        let name = Self::escape(name);
+        let count = self.0.entry(name.clone()).or_default();
         *count += 1;
-        if *count == 1 && !Self::is_numbered(&name) && !matches!(&*name, "" | "." | "..") {
-            return name;
-        }
-        format!("{name}#{count}").into()
+        Self::join(name, *count)
     }
 
-    /// Whether a step is nothing but the name of the first child that has it.
-    pub fn is_plain(step: &str) -> bool {
-        !Self::is_numbered(step) && !step.contains("%2F")
+    /// A name as a step spells it. Siblings are numbered by this spelling.
+    pub fn escape(name: &str) -> Cow<'_, str> {
+        if name.contains('/') { name.replace('/', Self::SLASH).into() } else { name.into() }
     }
 
-    fn is_numbered(step: &str) -> bool {
-        step.rsplit_once('#').is_some_and(|(_, number): (&str, &str)| number.parse::<u32>().is_ok())
+    /// The step to the child that has this escaped name and this number, counted from 1.
+    pub fn join(name: Cow<'_, str>, number: u32) -> Cow<'_, str> {
+        let is_clear = Self::split(&name).is_none() && !matches!(&*name, "" | "." | "..");
+        if number == 1 && is_clear { name } else { format!("{name}#{number}").into() }
+    }
+
+    /// The escaped name and the number of a step that ends in a number.
+    pub fn split(step: &str) -> Option<(&str, u32)> {
+        let (name, number) = step.rsplit_once('#')?;
+        Some((name, number.parse().ok()?))
     }
 }

@@ -72,8 +72,10 @@ fn every_format_loads_the_same_however_it_was_saved_or_typed() {
 fn every_format_refuses_a_newer_version_before_all_else() {
     for (name, _) in json_files() {
         let project = Project::new();
-        project.write(name, "{\"type\": 5, \"diffuse\": 5,\n\"version\": 2}");
-        let parts = [&format!("{name}:2"), "version 2, and this build reads up to version 1"];
+        project.write(name, "{\"type\": 5, \"diffuse\": 5,\n\"version\": 3}");
+        let newest = if name.ends_with(".nut") { 2 } else { 1 };
+        let words = format!("version 3, and this build reads up to version {newest}");
+        let parts = [&*format!("{name}:2"), &*words];
         project.tool("run game --headless --strict --frames 1").says(27, &parts);
     }
 }

@@ -38,6 +38,24 @@ fn assert_holds(now: &Value, then: &Value, place: &str) {
     }
 }
 
+/// Spells the vectors in a script's state as version 2 of the .nut format does.
+fn tag_vectors(value: &mut Value, is_state: bool) {
+    match value {
+        Value::Array(items)
+            if is_state && items.len() == 3 && items.iter().all(Value::is_number) =>
+        {
+            *value = serde_json::json!({ "$vec3": items });
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| tag_vectors(item, is_state)),
+        Value::Object(fields) => {
+            fields
+                .iter_mut()
+                .for_each(|(key, it)| tag_vectors(it, is_state || key == "scriptState"));
+        }
+        _ => {}
+    }
+}
+
 #[test]
 fn the_files_of_every_release_give_the_tree_that_they_gave() {
     let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored");
@@ -50,7 +68,11 @@ fn the_files_of_every_release_give_the_tree_that_they_gave() {
             tool.arg("run").args(run.split(' ')).args(["--headless", "--strict", "--dump"]);
             let ended = tool.arg(out.path("now.nut")).current_dir(&release).output().unwrap();
             assert!(ended.status.success(), "{run}: {}", String::from_utf8_lossy(&ended.stderr));
-            let then = serde_json::from_slice(&fs::read(release.join(tree)).unwrap()).unwrap();
+            let mut then: Value =
+                serde_json::from_slice(&fs::read(release.join(tree)).unwrap()).unwrap();
+            if then["version"] == 1 {
+                tag_vectors(&mut then, false);
+            }
             assert_holds(&out.json("now.nut"), &then, &format!("{}: {run}: ", release.display()));
         }
     }

@@ -82,6 +82,20 @@ impl App {
         )
     }
 
+    /// Has [`Project::check`](crate::Project::check) look at all the scripts together, for mistakes
+    /// that no single file shows. Call it after [`language`](Self::language).
+    pub fn check_scripts(
+        mut self,
+        check: impl Fn(crate::language::ScriptFiles<'_>) -> Vec<Error> + Send + Sync + 'static,
+    ) -> Self {
+        let Some(language) = &mut self.types.language else {
+            return self
+                .check(Err(Error::new(ErrorKind::Unregistered, &[&"a language", &"language"])));
+        };
+        language.check_all.push(Box::new(check));
+        self
+    }
+
     /// Says that scripts receive messages of the type `M`, so that sending one to a nut that
     /// ignores it is no mistake.
     pub fn scripts_receive<M: Send + Sync + 'static>(mut self) -> Self {

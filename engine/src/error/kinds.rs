@@ -72,6 +72,7 @@ kinds! {
     UnknownType = 28, Fatal, "there is no type \"{0}\"{1}";
     UnknownKept = 28, Warning, "{0}. It does nothing, and is kept for saving";
     UnknownProperty = 29, Error, "a {0} has no property \"{1}\"{2}";
+    AmbiguousProperty = 29, Warning, "\"{0}\" is a property of both {1} and {2}, and sets that of {1}. The script's is \"script.{0}\"";
     BadProperty = 29, Error, "\"{0}\" cannot take that value: {1}";
     OutOfRange = 29, Error, "\"{0}\" is {1}, outside its range of {2} to {3}";
     NoSuchTarget = 29, Error, "the path \"{0}\" leads to no nut{1}";

@@ -6,6 +6,7 @@ use crate::error::{Error, ErrorKind};
 use crate::options::OPTIONS_FILE;
 use crate::resources::flaw;
 use crate::scene::{Lints, Manner, Subtree};
+use crate::scripts::ScriptFiles;
 use rustc_hash::FxHashSet;
 use scurry_assets::json::{Document, Node, Overlay};
 use scurry_assets::{
@@ -62,6 +63,10 @@ impl Project {
         for Lints { warnings, no_active_camera, no_shadow_pass, .. } in lints {
             problems.extend(warnings.into_iter().chain(no_active_camera));
             problems.extend(no_shadow_pass.filter(|_| !has_shadows));
+        }
+        // A lenient check may lack the game's own types, and with them the messages that they take.
+        if let Some(language) = self.loader.types.language.as_ref().filter(|_| !is_lenient) {
+            problems.extend(language.check_all.iter().flat_map(|it| it(ScriptFiles(&self.loader))));
         }
         problems.extend(assets.take_warnings().into_iter().map(|it| flaw(with_line(assets, it))));
 

@@ -10,7 +10,7 @@ use crate::scripts::SCRIPT;
 use crate::state::{Fields, fields_of};
 use crate::types::{Home, Property, PropertyKind, Registry, TypeInfo, kind_of};
 use scurry_assets::json::field_names;
-use scurry_assets::{FORMAT_VERSION, Material, Shape};
+use scurry_assets::{FORMAT_VERSION, Material, SCENE_VERSION, Shape};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -174,6 +174,7 @@ fn nut(types: &Registry) -> Value {
     for (key, schema) in file_keys() {
         common[key] = schema;
     }
+    common["version"]["maximum"] = SCENE_VERSION.into();
     if types.language.is_some() {
         common[SCRIPT] =
             json!({"type": ["string", "null"], "description": "The file of its script."});

@@ -16,7 +16,7 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 use scurry_assets::json::Node;
 use scurry_assets::limits::MAX_FILE_BYTES;
-use scurry_assets::{FORMAT_VERSION, check_version, is_model};
+use scurry_assets::{SCENE_VERSION, check_version, is_model};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -121,7 +121,7 @@ impl World {
         let document = self.loader.saves.read(name)?;
         let file = document.file().to_owned();
         let root: Node<'_> = document.root();
-        check_version(root, FORMAT_VERSION)?;
+        check_version(root, SCENE_VERSION)?;
         let bookmark: Bookmark =
             root.get(GAME).ok_or_else(|| root.error("it is no saved game"))?.read()?;
 

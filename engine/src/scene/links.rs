@@ -1,6 +1,6 @@
 //! Gives attached nuts the ids that the paths in their files stand for.
 
-use super::{ids, paths};
+use super::ids;
 use crate::error::ErrorKind;
 use crate::id::NutId;
 use crate::queue::{Deed, Entry, Target};
@@ -80,7 +80,7 @@ impl World {
         if path.is_empty() {
             return NutId::NONE;
         } else if !self.links.is_apart {
-            match paths::follow(&self.tree, from.slot, path) {
+            match self.tree.follow(from.slot, path) {
                 Some(slot) => return self.tree.id(slot),
                 None => self.refuse(from, ErrorKind::NoSuchTarget, &[&path, &""]),
             }

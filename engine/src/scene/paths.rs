@@ -21,17 +21,6 @@ fn steps_of(tree: &Tree, parent: u32) -> impl Iterator<Item = (u32, String)> {
     live_children(tree, parent).map(move |slot: u32| (slot, steps.next(tree.name(slot)).into()))
 }
 
-/// The slot that a path leads to.
-pub(super) fn follow(tree: &Tree, from: u32, path: &str) -> Option<u32> {
-    let start: u32 = if path.starts_with('/') { NutId::ROOT.slot } else { from };
-    path.split('/').try_fold(start, |at: u32, step: &str| match step {
-        "" | "." => Some(at),
-        ".." => tree.parent(at),
-        _ if Steps::is_plain(step) => tree.child_named(at, step),
-        _ => steps_of(tree, at).find(|(_, known)| known == step).map(|(slot, _)| slot),
-    })
-}
-
 impl Paths {
     /// The path from a nut at or below `top`. It starts from the root if `to` lies elsewhere.
     pub fn between(&mut self, tree: &Tree, top: u32, mut from: u32, mut to: u32) -> String {

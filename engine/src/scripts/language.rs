@@ -1,14 +1,18 @@
 //! What a scripting language gives the engine, and what its hooks are handed.
 
+use super::ScriptFiles;
 use crate::context::Context;
 use crate::error::Error;
 use crate::id::NutId;
 use crate::queue::{Deed, Entry, Target};
 use crate::scene::{marked, marking};
-use crate::types::{Collision, PropertyKind, Stage, TypeInfo};
+use crate::state::{read_json, tag_vectors, tagging_vectors};
+use crate::types::{Collision, Property, PropertyKind, Stage, TypeInfo};
 use crate::world::{Changes, World};
-use scurry_assets::json::{Node, same_name};
-use scurry_assets::{AssetError, Assets, Handle, Resource, Source};
+use scurry_assets::json::{NUT_TAG, Node, Tagged, same_name};
+use scurry_assets::{AssetError, Assets, Handle, Resource, Source, reading_script_values};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 use std::any::Any;
 use std::marker::PhantomData;
@@ -18,12 +22,6 @@ use std::sync::Arc;
 
 /// The key by which a nut names its script.
 pub(crate) const SCRIPT: &str = "script";
-
-/// Starts the key of a script's property whose bare name the nut's type has taken.
-pub(crate) const QUALIFIER: &str = "script.";
-
-/// The one key of an object that stands for a nut.
-const NUT: &str = "$nut";
 
 /// A file of a scripting language, which any nut can name as its `"script"`. See
 /// [`App::language`](crate::App::language).
@@ -53,6 +51,7 @@ pub trait Script: Resource {
 ///
 /// State comes and goes as JSON. A property of the kind [`Nut`](PropertyKind::Nut) is the number of
 /// an id, and deeper within a value a nut is `{"$nut": NUMBER}`. Files hold paths in both places.
+/// Likewise a vector within a value is `{"$vec3": [X, Y, Z]}`, and a bare list is a list.
 pub trait Machine: Send {
     /// Takes in a nut's script with the properties that a file has set. Returns its seat, the
     /// number by which the other methods name it.
@@ -137,6 +136,7 @@ trait AnyScript: Any + Send + Sync {
 }
 
 type MakeMachines = dyn Fn(&World) -> Vec<Box<dyn Machine>> + Send + Sync;
+type CheckAll = dyn Fn(ScriptFiles<'_>) -> Vec<Error> + Send + Sync;
 
 /// The one language of an engine.
 pub(crate) struct Language {
@@ -144,6 +144,8 @@ pub(crate) struct Language {
     pub machines: Box<MakeMachines>,
     pub endings: &'static [&'static str],
     pub check: fn(&Assets, &str) -> Result<(), AssetError>,
+    /// See [`App::check_scripts`](crate::App::check_scripts).
+    pub check_all: Vec<Box<CheckAll>>,
     pub editor_files: fn() -> Vec<(&'static str, String)>,
 }
 
@@ -163,13 +165,28 @@ pub(crate) fn each_nut(
     visit: &mut impl FnMut(&mut Value),
 ) {
     match value {
-        Value::Object(fields) => match (fields.len(), fields.get_mut(NUT)) {
+        Value::Object(fields) => match (fields.len(), fields.get_mut(NUT_TAG)) {
             (1, Some(nut)) => visit(nut),
             _ => fields.values_mut().for_each(|field: &mut Value| each_nut(None, field, visit)),
         },
         Value::Array(items) => items.iter_mut().for_each(|item| each_nut(None, item, visit)),
         _ if kind == Some(PropertyKind::Nut) => visit(value),
         _ => {}
+    }
+}
+
+/// Reads the value of a script's property. There is no `property` if the script is broken.
+pub(crate) fn read_property(
+    property: Option<&Property>,
+    node: Node<'_>,
+) -> Result<Value, AssetError> {
+    match property {
+        Some(property) if property.kind != PropertyKind::Other => property.read(node),
+        // Whether an outermost list is a vector has always been for the script's default to say.
+        _ if node.items().is_some() => {
+            Ok(node.read::<Vec<Tagged>>()?.into_iter().map(|Tagged(item)| item).collect())
+        }
+        _ => Ok(node.read::<Tagged>()?.0),
     }
 }
 
@@ -180,6 +197,7 @@ impl Language {
             machines,
             endings: S::ENDINGS,
             check: |assets: &Assets, path: &str| assets.load::<Checked<S>>(path).map(drop),
+            check_all: Vec::new(),
             editor_files: S::editor_files,
         }
     }
@@ -253,7 +271,7 @@ impl<'w> ScriptContext<'w> {
                 }
                 _ => {
                     if let Some(id) = value.as_str().and_then(marked) {
-                        *value = json!({ NUT: u64::from(id) });
+                        *value = json!({ NUT_TAG: u64::from(id) });
                     }
                 }
             }
@@ -261,6 +279,27 @@ impl<'w> ScriptContext<'w> {
         let mut value: Value = marking(write)?;
         tag(&mut value);
         Ok(value)
+    }
+
+    /// As [`tag_nuts`](Self::tag_nuts), for a `read` of properties, options or settings by name.
+    /// It also gives each Rust vector as `{"$vec3": [X, Y, Z]}`.
+    pub fn tag_values<E>(read: impl FnOnce() -> Result<Value, E>) -> Result<Value, E> {
+        Self::tag_nuts(|| tagging_vectors(read))
+    }
+
+    /// A Rust value as JSON, with its nuts and vectors [tagged](Self::tag_values).
+    pub fn to_tagged(value: &impl Serialize) -> serde_json::Result<Value> {
+        Self::tag_values(|| tag_vectors(value, serde_json::to_value(value)?))
+    }
+
+    /// The reverse of [`to_tagged`](Self::to_tagged). Fields that `T` lacks are ignored.
+    pub fn from_tagged<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
+        reading_script_values(value, || read_json(value, |node| node.read_foreign()))
+    }
+
+    /// The project's scripts.
+    pub fn script_files(&self) -> ScriptFiles<'w> {
+        ScriptFiles(&self.world.loader)
     }
 
     /// One of this nut's properties, with what it has set since the last sync point. See
@@ -274,7 +313,7 @@ impl<'w> ScriptContext<'w> {
     }
 
     /// Sets one of this nut's properties, which others see after the sync point. See
-    /// [`World::set_property`].
+    /// [`World::set_property`] and [`reading_script_values`].
     pub fn set_property(&mut self, name: &str, value: Value) {
         let (id, write): (NutId, Write) = (self.id(), Write { name: name.into(), value });
         if same_name(name, SCRIPT) {
@@ -288,7 +327,8 @@ impl<'w> ScriptContext<'w> {
 
 impl Deed for Write {
     fn run(self, world: &mut World, nut: NutId, _: &[Entry]) -> NutId {
-        if let Err(error) = world.set_property(nut, &self.name, self.value) {
+        let set = || world.set_property(nut, &self.name, self.value.clone());
+        if let Err(error) = reading_script_values(&self.value, set) {
             world.report_of(nut, error);
         }
         nut

@@ -1,8 +1,10 @@
 //! The scripts of all nuts, in a pool for each type, and the passes that run their hooks.
 
 mod block;
+mod files;
 mod language;
 mod machines;
+mod owner;
 mod pool;
 mod post;
 mod runner;
@@ -10,9 +12,12 @@ mod share;
 mod sweep;
 mod task;
 
-pub(crate) use language::{Language, QUALIFIER, SCRIPT, each_nut};
+pub use files::ScriptFiles;
+pub(crate) use language::{Language, SCRIPT, each_nut, read_property};
 pub use language::{Machine, Script, ScriptContext, ScriptHandle, ScriptHook};
 pub(crate) use machines::Machines;
+pub use owner::Owner;
+pub(crate) use owner::{QUALIFIER, unqualified};
 pub(crate) use pool::Pool;
 pub(crate) use post::{Call, Mailbox};
 pub(crate) use runner::Pass;

@@ -8,6 +8,7 @@ use crate::tree::{Fields, Flag, Page};
 use crate::types::{Component, NutType, TypeInfo};
 use glam::{Affine3A, Quat, Vec3};
 use scurry_physics::BodyState;
+use std::borrow::Cow;
 use std::fmt;
 
 /// A nut as it stood at the last sync point. It borrows the snapshot and not the hook's context, so
@@ -31,18 +32,10 @@ impl<'w> NutRef<'w> {
         self.world.tree.name(self.id.slot)
     }
 
-    /// Its path from the root. An unnamed nut shows as its type, in angle brackets.
+    /// Its path from the root, as a file spells it and as [`find`](Self::find) takes it:
+    /// `/Level/Coin#2` for the second `Coin`. For a message, display the nut itself.
     pub fn path(self) -> String {
-        let lineage: Vec<u32> = self.world.tree.lineage(self.id.slot).collect();
-        let part = |&slot: &u32| match self.world.at(slot) {
-            nut if nut.name().is_empty() => format!("/<{}>", nut.type_info().name()),
-            nut => format!("/{}", nut.name()),
-        };
-        if lineage.len() == 1 {
-            "/".into()
-        } else {
-            lineage.iter().rev().skip(1).map(part).collect()
-        }
+        self.join_lineage(|nut| self.world.tree.step_to(nut.id.slot))
     }
 
     /// Its type.
@@ -79,18 +72,10 @@ impl<'w> NutRef<'w> {
     }
 
     /// The nut at a path: names joined by `/`. The path starts from this nut, or from the root if
-    /// it begins with `/`, and `..` is a parent. Of several siblings of one name, it is the one that
-    /// has had it longest.
+    /// it begins with `/`, and `..` is a parent. `Coin` is the first child of that name, `Coin#2`
+    /// the second, and `#1` the first with no name. `%2F` stands for a slash within a name.
     pub fn find(self, path: &str) -> Option<Self> {
-        let mut slot: u32 = if path.starts_with('/') { NutId::ROOT.slot } else { self.id.slot };
-        for name in path.split('/') {
-            slot = match name {
-                "" | "." => slot,
-                ".." => self.world.tree.parent(slot)?,
-                name => self.world.tree.child_named(slot, name)?,
-            };
-        }
-        Some(self.world.at(slot))
+        self.world.tree.follow(self.id.slot, path).map(|slot| self.world.at(slot))
     }
 
     /// Its transform, relative to its parent.
@@ -185,10 +170,29 @@ impl<'w> NutRef<'w> {
     pub(crate) fn is_live(self) -> bool {
         self.page.has(self.id.slot, Flag::Live)
     }
+
+    /// Joins a step for each nut from below the root down to this one.
+    fn join_lineage(self, step: impl Fn(Self) -> Cow<'w, str>) -> String {
+        let below_root = self.world.tree.lineage(self.id.slot).filter(|&it| it != NutId::ROOT.slot);
+        let mut steps = Vec::from_iter(below_root.map(|slot| step(self.world.at(slot))));
+        steps.reverse();
+        format!("/{}", steps.join("/"))
+    }
+}
+
+/// The names from the root down, as messages show a nut. An unnamed nut shows as its type, in angle
+/// brackets. Siblings of one name read alike, so an error that they share is reported once.
+impl fmt::Display for NutRef<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.join_lineage(|nut| match nut.name() {
+            "" => format!("<{}>", nut.type_info().name()).into(),
+            name => name.into(),
+        }))
+    }
 }
 
 impl fmt::Debug for NutRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} at {}", self.type_info().name(), self.path())
+        write!(f, "{} at {self}", self.type_info().name())
     }
 }

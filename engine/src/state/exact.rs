@@ -18,6 +18,10 @@ pub(super) enum Exact {
     Text(String),
     Maybe(Option<Box<Self>>),
     List(Vec<Self>),
+    /// A tuple or an array, whose length is part of its type.
+    Tuple(Vec<Self>),
+    /// A tuple struct, such as `Vec3`.
+    NamedTuple(Vec<Self>),
     Map(Vec<(Self, Self)>),
 }
 
@@ -36,7 +40,9 @@ impl Exact {
         match self {
             Self::Float(bits) => f64::from_bits(*bits).is_finite(),
             Self::Maybe(Some(inner)) => inner.is_finite(),
-            Self::List(items) => items.iter().all(Self::is_finite),
+            Self::List(items) | Self::Tuple(items) | Self::NamedTuple(items) => {
+                items.iter().all(Self::is_finite)
+            }
             Self::Map(entries) => entries.iter().all(|(_, value)| value.is_finite()),
             _ => true,
         }
@@ -169,8 +175,8 @@ macro_rules! compounds {
 
 compounds! {
     SerializeSeq::serialize_element() for Items as List;
-    SerializeTuple::serialize_element() for Items as List;
-    SerializeTupleStruct::serialize_field() for Items as List;
+    SerializeTuple::serialize_element() for Items as Tuple;
+    SerializeTupleStruct::serialize_field() for Items as NamedTuple;
     SerializeTupleVariant::serialize_field() for Items as List;
     SerializeStruct::serialize_field(key) for Entries as Map;
     SerializeStructVariant::serialize_field(key) for Entries as Map;
@@ -224,7 +230,9 @@ impl<'de> Deserializer<'de> for Exact {
             Self::Text(text) => visitor.visit_string(text),
             Self::Maybe(None) => visitor.visit_none(),
             Self::Maybe(Some(inner)) => visitor.visit_some(*inner),
-            Self::List(items) => visitor.visit_seq(SeqDeserializer::new(items.into_iter())),
+            Self::List(items) | Self::Tuple(items) | Self::NamedTuple(items) => {
+                visitor.visit_seq(SeqDeserializer::new(items.into_iter()))
+            }
             Self::Map(entries) => visitor.visit_map(MapDeserializer::new(entries.into_iter())),
         }
     }

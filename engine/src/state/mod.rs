@@ -2,8 +2,10 @@
 
 mod exact;
 mod hasher;
+mod vectors;
 
 pub(crate) use hasher::StateHasher;
+pub(crate) use vectors::{tag_vectors, tagging_vectors};
 
 use exact::Exact;
 use scurry_assets::AssetError;
@@ -17,7 +19,7 @@ pub(crate) type Fields = serde_json::Map<String, Value>;
 
 /// The value as JSON. Going through text keeps an `f32` as short as it was typed.
 pub(crate) fn to_json<T: Serialize>(value: &T) -> Result<Value, serde_json::Error> {
-    serde_json::from_str(&serde_json::to_string(value)?)
+    tag_vectors(value, serde_json::from_str(&serde_json::to_string(value)?)?)
 }
 
 /// The fields of a struct, as a file holds them. A unit struct has none.

@@ -66,12 +66,15 @@ impl Tree {
         let depth: u32 = self.depth(a).min(self.depth(b));
         let from_depth = |slot: u32| self.lineage(slot).skip((self.depth(slot) - depth) as usize);
         match from_depth(a).zip(from_depth(b)).take_while(|(a, b)| a != b).last() {
-            // The difference stays right when ranks wrap round.
-            Some((a, b)) => {
-                (self.back_links(a).rank.wrapping_sub(self.back_links(b).rank) as i32).cmp(&0)
-            }
+            Some((a, b)) => self.sibling_order(a, b),
             None => self.depth(a).cmp(&self.depth(b)),
         }
+    }
+
+    /// Which of two children of one parent comes first.
+    pub(super) fn sibling_order(&self, a: u32, b: u32) -> Ordering {
+        // The difference stays right when ranks wrap round.
+        (self.back_links(a).rank.wrapping_sub(self.back_links(b).rank) as i32).cmp(&0)
     }
 
     /// Makes a nut the last child of `parent`, which must not lie in its subtree.

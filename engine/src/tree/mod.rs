@@ -7,6 +7,7 @@ mod cell;
 mod links;
 mod names;
 mod page;
+mod paths;
 mod propagate;
 mod publish;
 mod spatial;
@@ -22,6 +23,7 @@ use cell::PageSet;
 use glam::{Quat, Vec3};
 use names::NameIndex;
 use page::{BackLinks, Links, index, word};
+use paths::Namesakes;
 use propagate::Propagation;
 
 pub(crate) struct Tree {
@@ -29,6 +31,7 @@ pub(crate) struct Tree {
     pub stock: Stock,
     slots: Numbers,
     names: NameIndex,
+    namesakes: Namesakes,
     /// Pages with writes that are not published yet.
     touched: PageSet,
     /// Pages with stale nuts that are nested or carry others.
@@ -52,6 +55,7 @@ impl Tree {
             stock: Stock::default(),
             slots: Numbers::default(),
             names: NameIndex::default(),
+            namesakes: Namesakes::default(),
             touched: PageSet::default(),
             tangled: PageSet::default(),
             noticed: PageSet::default(),
@@ -132,6 +136,7 @@ impl Tree {
         page.set(slot, Flag::Live, true);
         page.set(slot, Flag::Readied, active);
         page.set(slot, Flag::Active, active);
+        self.list_namesake(slot);
     }
 
     /// Ends a nut's id. Its columns stay readable until it is freed.
@@ -141,6 +146,7 @@ impl Tree {
         page.generations[index(slot)] = page.generations[index(slot)].wrapping_add(1);
         page.set(slot, Flag::Live, false);
         page.set(slot, Flag::Active, false);
+        self.forget_namesakes(slot);
     }
 
     /// Gives back the slot of a killed nut, after those of its children.

@@ -20,6 +20,8 @@ struct Entry {
     slot: u32,
     /// Kept so that growing a table does not read the tree.
     key: u32,
+    /// Whether the ring is in the order of the siblings. Renaming a nut can upset that.
+    is_in_order: bool,
 }
 
 impl Default for NameIndex {
@@ -62,35 +64,44 @@ impl Tree {
         self.index_name(slot);
     }
 
-    /// The live child that has had this name the longest.
-    pub fn child_named(&self, parent: u32, name: &str) -> Option<u32> {
-        let oldest: u32 = self.oldest(&Address::of(parent, name), parent, name)?;
-        let next = |&slot: &u32| {
-            Some(self.back_links(slot).next_namesake).filter(|&next: &u32| next != oldest)
+    /// The live children of a name, oldest first, and whether that is their order as siblings.
+    pub(super) fn children_named(
+        &self,
+        parent: u32,
+        name: &str,
+    ) -> Option<(impl Iterator<Item = u32>, bool)> {
+        let Entry { slot: oldest, is_in_order, .. } =
+            self.entry(&Address::of(parent, name), parent, name)?;
+        let next = move |&slot: &u32| {
+            Some(self.back_links(slot).next_namesake).filter(|&next| next != oldest)
         };
-        std::iter::successors(Some(oldest), next).find(|&slot: &u32| self.has(slot, Flag::Live))
+        let ring = std::iter::successors(Some(oldest), next);
+        Some((ring.filter(|&slot| self.has(slot, Flag::Live)), is_in_order))
     }
 
     pub(super) fn index_name(&mut self, slot: u32) {
+        self.list_namesake(slot);
         let (parent, name): (u32, &str) = (self.links(slot).parent, self.name(slot));
         if name.is_empty() {
             return;
         }
-        let address: Address = Address::of(parent, name);
-        let (previous, next): (u32, u32) = match self.oldest(&address, parent, name) {
-            Some(oldest) => (self.back_links(oldest).previous_namesake, oldest),
-            None => {
-                let entry: Entry = Entry { slot, key: address.key };
-                let rehash = |entry: &Entry| -> u64 { spread(entry.key) };
-                self.names.0[address.shard].insert_unique(spread(entry.key), entry, rehash);
-                (slot, slot)
-            }
-        };
-        self.join_namesakes(previous, slot);
-        self.join_namesakes(slot, next);
+        let address = Address::of(parent, name);
+        let oldest = self.entry(&address, parent, name).map(|entry| entry.slot);
+        let newest = oldest.map_or(slot, |oldest| self.back_links(oldest).previous_namesake);
+        let is_last = self.sibling_order(newest, slot).is_le();
+        let (table, hash) = (&mut self.names.0[address.shard], spread(address.key));
+        if oldest.is_none() {
+            let entry = Entry { slot, key: address.key, is_in_order: true };
+            table.insert_unique(hash, entry, |entry| spread(entry.key));
+        } else if !is_last && let Some(entry) = table.find_mut(hash, |it| Some(it.slot) == oldest) {
+            entry.is_in_order = false;
+        }
+        self.join_namesakes(newest, slot);
+        self.join_namesakes(slot, oldest.unwrap_or(slot));
     }
 
     pub(super) fn unindex_name(&mut self, slot: u32) {
+        self.unlist_namesake(slot);
         let BackLinks { previous_namesake: previous, next_namesake: next, .. }: BackLinks =
             *self.back_links(slot);
         if next == NO_SLOT {
@@ -107,15 +118,13 @@ impl Tree {
         }
     }
 
-    fn oldest(&self, address: &Address, parent: u32, name: &str) -> Option<u32> {
+    fn entry(&self, address: &Address, parent: u32, name: &str) -> Option<Entry> {
         let matches = |entry: &Entry| -> bool {
             entry.key == address.key
                 && self.links(entry.slot).parent == parent
                 && self.name(entry.slot) == name
         };
-        self.names.0[address.shard]
-            .find(spread(address.key), matches)
-            .map(|entry: &Entry| entry.slot)
+        self.names.0[address.shard].find(spread(address.key), matches).copied()
     }
 
     fn join_namesakes(&mut self, previous: u32, next: u32) {

@@ -46,7 +46,7 @@ impl World {
         let is_live = |id: NutId| -> bool { self.tree.has(id.slot, Flag::Live) };
         let is_leaf: bool = nut != parent && self.tree.first_child(nut.slot).is_none();
         if !is_leaf && self.tree.lineage(parent.slot).any(|above: u32| above == nut.slot) {
-            return self.refuse(nut, ErrorKind::Cycle, &[&self.at(parent.slot).path()]);
+            return self.refuse(nut, ErrorKind::Cycle, &[&self.at(parent.slot).to_string()]);
         } else if is_live(nut) && !is_live(parent) {
             return self.refuse(nut, ErrorKind::NotInYet, &[]);
         }

@@ -22,7 +22,7 @@ impl World {
             return;
         }
         if nut != NutId::ROOT && error.nut().is_none() && self.tree.id(nut.slot) == nut {
-            error = error.of_nut(self.at(nut.slot).path());
+            error = error.of_nut(self.at(nut.slot).to_string());
         }
         self.reporter.report(error);
     }
@@ -34,6 +34,6 @@ impl World {
 
     /// An error under the path of a nut, to return and not to report.
     pub(crate) fn fault(&self, nut: NutId, kind: ErrorKind, details: &[&dyn Display]) -> Error {
-        Error::new(kind, details).of_nut(self.at(nut.slot).path())
+        Error::new(kind, details).of_nut(self.at(nut.slot).to_string())
     }
 }

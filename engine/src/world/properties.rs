@@ -61,7 +61,7 @@ impl World {
         if let Some(error) =
             from_json(&value).ok().and_then(|number: f64| property.check(number).err())
         {
-            return Err(error.of_nut(self.at(nut.slot).path()));
+            return Err(error.of_nut(self.at(nut.slot).to_string()));
         }
         let name: &str = &property.name;
         let outcome: Set = assets.round_trip(|| match property.home {

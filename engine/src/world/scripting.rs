@@ -6,12 +6,15 @@ use super::World;
 use crate::error::{Error, ErrorKind};
 use crate::id::NutId;
 use crate::queue::{Entry, Queue};
-use crate::scripts::{Call, Machine, Machines, QUALIFIER, SCRIPT, ScriptHandle, each_nut};
+use crate::scripts::{
+    Call, Machine, Machines, Owner, QUALIFIER, SCRIPT, ScriptHandle, each_nut, read_property,
+    unqualified,
+};
 use crate::snapshot::NutRef;
 use crate::state::{Fields, read_json};
 use crate::tree::Flag;
 use crate::types::{Hook, Property, PropertyKind, Registry, Stage, TypeInfo};
-use scurry_assets::json::{Node, same_name};
+use scurry_assets::json::same_name;
 use scurry_profiling::Phase;
 use serde::ser::Error as _;
 use serde_json::{Value, json};
@@ -34,7 +37,7 @@ impl World {
             Some(cause) => Error::caused_by(ErrorKind::Script, cause),
             None => self.machines.with(nut.slot, |machine, seat| machine.error(seat))??,
         };
-        Some(error.of_nut(view.path()))
+        Some(error.of_nut(view.to_string()))
     }
 
     /// Gives a nut a script in place of any that it has, which gets no further hook.
@@ -136,19 +139,15 @@ impl World {
 
 /// Properties.
 impl World {
-    /// What a name means to a nut's script. The nut's type has the first claim to a bare name.
+    /// What a name means to a nut's script, unless the nut's type owns that name.
     pub(super) fn script_part(&self, nut: NutId, name: &str) -> Option<Part> {
-        self.types.language.as_ref()?;
-        if !self.tree.exists(nut) || self.kind(nut.slot).info.property(name).is_some() {
-            return None;
-        } else if same_name(name, SCRIPT) {
-            return Some(Part::Path);
+        self.types.language.as_ref().filter(|_| self.tree.exists(nut))?;
+        let script = self.components.scripts.get(nut.slot).and_then(ScriptHandle::type_info);
+        match Owner::of(name, &self.kind(nut.slot).info, script.as_deref()) {
+            Some(Owner::Type | Owner::Both) => None,
+            _ if same_name(name, SCRIPT) => Some(Part::Path),
+            _ => Some(Part::Property(script?.property(unqualified(name))?.clone().into())),
         }
-        let info: Arc<TypeInfo> = self.components.scripts.get(nut.slot)?.type_info()?;
-        info.property(name.strip_prefix(QUALIFIER).unwrap_or(name))
-            .cloned()
-            .map(Box::new)
-            .map(Part::Property)
     }
 
     pub(super) fn script_property(&self, nut: NutId, part: Part) -> Result<Value, Error> {
@@ -184,7 +183,7 @@ impl World {
             Value::String(path) if property.kind == PropertyKind::Nut => {
                 Ok(u64::from(self.follow_path(nut, &path)).into())
             }
-            value => read_json(&value, |node: Node<'_>| property.read(node)),
+            value => read_json(&value, |node| read_property(Some(&property), node)),
         };
         let set = |machine: &mut dyn Machine, seat: u32| -> Result<(), String> {
             machine.set_property(seat, &property.name, value?)
@@ -197,10 +196,11 @@ impl World {
     pub(super) fn save_script(&self, slot: u32, fields: &mut Fields) -> serde_json::Result<()> {
         let Some(script) = self.components.scripts.get(slot) else { return Ok(()) };
         fields.insert(SCRIPT.into(), script.path().into());
+        let (kind, info) = (self.kind(slot), script.type_info());
         // What is left out loads as its default, just as a `null` would.
         for (name, value, _) in self.script_state(slot)?.into_iter().filter(|it| !it.1.is_null()) {
-            let is_taken: bool = self.kind(slot).takes(&name) || same_name(&name, SCRIPT);
-            fields.insert(if is_taken { format!("{QUALIFIER}{name}") } else { name }, value);
+            let is_free = kind.leaves_to_script(&name, info.as_deref());
+            fields.insert(if is_free { name } else { format!("{QUALIFIER}{name}") }, value);
         }
         Ok(())
     }

@@ -130,7 +130,7 @@ fn a_save_that_cannot_be_loaded_changes_nothing() {
     let before = game.world().hash();
     let cases = [
         (good[..good.len() / 2].to_owned(), "bad.nut:"),
-        (good.replace("\"version\": 1", "\"version\": 2"), "version 2"),
+        (good.replace("\"version\": 2", "\"version\": 3"), "version 3"),
         (good.replace("guard.nut", "gone.nut"), "gone.nut"),
         (scene(""), "no saved game"),
     ];

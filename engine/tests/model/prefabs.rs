@@ -194,7 +194,7 @@ fn a_mistake_in_placing_a_prefab_gives_its_own_file_and_line() {
             r#"{"prefab": "new.nut"}"#,
             27,
             "./new.nut:1",
-            "version 2, and this build reads up to version 1",
+            "version 3, and this build reads up to version 2",
         ),
         (
             r#"{"type": "Actor", "name": "A", "friend": 4294967297}"#,
@@ -205,7 +205,7 @@ fn a_mistake_in_placing_a_prefab_gives_its_own_file_and_line() {
     ];
     let files = [
         ("bad.nut", "{\"type\": \"CameraNut\",\n\"name\": \"Bad\",\n\"near\": []}"),
-        ("new.nut", r#"{"version": 2, "kind": "Nut"}"#),
+        ("new.nut", r#"{"version": 3, "kind": "Nut"}"#),
     ];
     for (child, code, place, words) in cases {
         let error = fault(&scene(child), &files);

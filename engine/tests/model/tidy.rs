@@ -7,7 +7,7 @@ use scurry::{Resource, Shader, Source, Vertex};
 fn saved(game: &Game, path: &str) -> Value {
     let text = game.world().scene_text(game.at(path).id()).unwrap();
     let mut value: Value = scurry::serde_json::from_str(&text).expect(&text);
-    assert_eq!(value.as_object_mut().unwrap().shift_remove("version"), Some(json!(1)));
+    assert_eq!(value.as_object_mut().unwrap().shift_remove("version"), Some(json!(2)));
     value
 }
 
@@ -23,7 +23,7 @@ fn assert_comes_back(game: &mut Game, nut: NutId) -> NutId {
 #[test]
 fn a_tidy_file_is_saved_as_it_was_written() {
     let text = r#"{
-  "version": 1,
+  "version": 2,
   "type": "Nut",
   "name": "Scene",
   "$schema": "./nut.schema.json",

@@ -287,23 +287,83 @@ fn paths_start_from_the_nut_or_from_the_root() {
         }
         assert_eq!([find("/"), find(".."), find(".")], [NutId::ROOT, scene, player].map(Some));
         assert_eq!(game.at("Scene/Main Player").id(), player);
-        assert_eq!(game.nut(unnamed).path(), "/Scene/Main Player/<WorldNut>");
+        assert_eq!(game.nut(unnamed).path(), "/Scene/Main Player/#1");
+        assert_eq!(game.nut(unnamed).to_string(), "/Scene/Main Player/<WorldNut>");
         assert_eq!(game.world().root().path(), "/");
     });
 }
 
 #[test]
-fn a_name_finds_the_sibling_that_has_had_it_longest() {
+fn a_name_finds_the_first_sibling_that_has_it() {
     each(|game| {
         let [a, b, c] = ["Other", "Twin", "Twin"].map(|name| game.add(name, PlainNut));
         game.edit(|world| world.edit(a).set_name("Twin").id());
         game.edit(|world| world.edit(b).set_name("Twin").id());
         assert!(game.world().find("Other").is_none());
-        for next in [b, c, a] {
+        for next in [a, b, c] {
             assert_eq!(game.at("Twin").id(), next);
             game.edit(|world| world.edit(next).destroy());
         }
         assert!(game.world().find("Twin").is_none());
+    });
+}
+
+#[test]
+fn every_nut_is_found_by_the_path_that_a_file_gives_it() {
+    const STEPS: [(&str, &str); 13] = [
+        ("Room", "Room"),
+        ("Room#2", "Room#2#1"),
+        ("Room", "Room#2"),
+        ("Room#2", "Room#2#2"),
+        ("Hall#7", "Hall#7#1"),
+        ("", "#1"),
+        ("", "#2"),
+        ("#1", "#1#1"),
+        (".", ".#1"),
+        ("..", "..#1"),
+        ("a/b", "a%2Fb"),
+        ("a%2Fb", "a%2Fb#2"),
+        ("C#", "C#"),
+    ];
+    each(|game| {
+        let home = game.add("Home", PlainNut);
+        let nuts = STEPS.map(|(name, _)| game.add_under(home, name, PlainNut));
+        let find = |path: &str| game.nut(home).find(path).map(NutRef::id);
+        for (nut, (_, step)) in nuts.into_iter().zip(STEPS) {
+            assert_eq!(game.nut(nut).path(), format!("/Home/{step}"));
+            assert_eq!(find(step), Some(nut), "{step}");
+        }
+        assert_eq!([find("Room#1"), find("Hall#7")], [Some(nuts[0]), Some(nuts[4])]);
+        assert_eq!([find("Room#3"), find("Room#0"), find("#3"), find("a/b")], [None; 4]);
+    });
+}
+
+#[test]
+fn numbered_paths_follow_every_change_among_many_siblings() {
+    each(|game| {
+        let home = game.add("Home", PlainNut);
+        game.edit(|world| {
+            let name = |at: usize| ["Coin", "", "a/b"][at % 3];
+            let mut nuts = Vec::new();
+            for at in 0..600 {
+                nuts.push(world.spawn_under(home, PlainNut).set_name(name(at)).id());
+                let other = nuts[at * 7919 % nuts.len()];
+                match at % 5 {
+                    0 => world.edit(nuts.remove(0)).destroy(),
+                    1 => _ = world.edit(other).set_name(name(at / 5)),
+                    2 => _ = world.edit(other).reparent(home),
+                    _ => {}
+                }
+                let mut counts = std::collections::HashMap::new();
+                for child in world.nut(home).unwrap().children() {
+                    let number = counts.entry(child.name()).and_modify(|it| *it += 1).or_insert(1);
+                    let step = format!("{}#{number}", child.name().replace('/', "%2F"));
+                    for path in [format!("/Home/{step}"), child.path()] {
+                        assert_eq!(world.find(&path).map(NutRef::id), Some(child.id()), "{path}");
+                    }
+                }
+            }
+        });
     });
 }
 

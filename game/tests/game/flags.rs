@@ -93,7 +93,7 @@ fn a_dump_is_a_scene_that_loads_as_it_was() {
     let project = Project::new(red_cube());
     project.script([json!([{"frame": 0, "press": "W"}]), tap(8, "MouseLeft")]);
     let mut dump = project.after(10);
-    assert_eq!(dump.as_object_mut().unwrap().shift_remove("version"), Some(json!(1)));
+    assert_eq!(dump.as_object_mut().unwrap().shift_remove("version"), Some(json!(2)));
     let extensions = dump.as_object_mut().unwrap().shift_remove("extensions").unwrap();
     assert_eq!(extensions["Round"]["health"], 5);
     assert_eq!((&dump["type"], count(&dump, "Bullet")), (&json!("Nut"), 1));

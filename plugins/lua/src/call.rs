@@ -1,7 +1,8 @@
 //! One running hook, as the functions that it calls see it.
 
+use crate::catalog::Catalog;
 use crate::codec::Codec;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use scurry::language::ScriptContext;
 use scurry::prelude::*;
 use scurry::{Scene, Spawned};
@@ -26,8 +27,9 @@ pub(crate) struct Desk {
     /// The steps that one hook may take.
     pub budget: i64,
     pub codecs: Arc<[Codec]>,
-    /// The scenes that have been spawned, kept so that each is parsed once.
-    pub scenes: FxHashMap<String, Handle<Scene>>,
+    pub catalog: Arc<Catalog>,
+    /// By a script's path: the scenes that its nuts have spawned, kept so that each is parsed once.
+    pub scenes: FxHashMap<String, FxHashSet<Handle<Scene>>>,
     /// Each nut's background loads, by its seat and their path.
     pub loads: FxHashMap<u32, FxHashMap<String, Promise>>,
     /// How many nuts its hooks have spawned.

@@ -22,12 +22,11 @@ impl Codec {
             name: name.into(),
             to_lua: |message: &dyn Any| {
                 let message: &M = message.downcast_ref()?;
-                let json = ScriptContext::tag_nuts(|| serde_json::to_value(message));
+                let json = ScriptContext::to_tagged(message);
                 Some(json.map_err(|cause| cause.to_string()).and_then(|json| json::read(&json)))
             },
             send: |cx: &mut Call<'_, '_>, nut: Target, value: &Value| {
-                let message: M =
-                    M::deserialize(json::plain(value)?).map_err(|it| it.to_string())?;
+                let message: M = ScriptContext::from_tagged(&json::for_rust(value)?)?;
                 edit!(cx, nut, send(message));
                 Ok(())
             },

@@ -1,11 +1,12 @@
-//! Lua values as JSON, in two dialects.
+//! Lua values as JSON.
 //!
-//! *Plain* is what a Rust type reads and writes. *Exact* is for a script's own state, and comes back
-//! as it went: there, three numbers are a vector, and what JSON lacks is an object with one `$` key.
+//! The length of a list never decides its type. A vector, and whatever else JSON lacks, is an object
+//! with one `$` key. Only the default of a script's property lets a file leave such a tag out.
 
 use crate::value::Value;
 use rustc_hash::FxHashMap;
 use scurry::PropertyKind;
+use scurry::language::Tagged;
 use scurry::prelude::*;
 use serde::de::Error as _;
 use serde::{Deserializer, Serializer};
@@ -14,7 +15,7 @@ use serde_json::{Map, Value as Json, json};
 /// Whole numbers up to here are written without a fraction.
 const LARGEST_WHOLE: f64 = (1_u64 << 53) as f64;
 
-/// For a Rust type to read.
+/// With no tags.
 pub(crate) fn plain(value: &Value) -> Result<Json, String> {
     Ok(match value {
         Value::Nil => Json::Null,
@@ -25,32 +26,48 @@ pub(crate) fn plain(value: &Value) -> Result<Json, String> {
         Value::Quat(rotation) => floats(&rotation.to_array()).ok_or("a rotation is not finite")?,
         Value::Nut(id) => json!(id),
         Value::List(items) => items.iter().map(plain).collect::<Result<Json, String>>()?,
-        Value::Table(entries) => Json::Object(object(entries, plain)?),
+        Value::Table(entries) => Json::Object(object(entries, |_, field| plain(field))?),
         Value::Opaque(what) => return Err(format!("{what} cannot leave its script")),
+    })
+}
+
+/// For a Rust type to read through the engine, which drops each tag that the type has no use for.
+pub(crate) fn for_rust(value: &Value) -> Result<Json, String> {
+    Ok(match value {
+        Value::Vec3(_) => json!({ "$vec3": plain(value)? }),
+        Value::Nut(id) => json!({ "$nut": id }),
+        Value::List(items) => items.iter().map(for_rust).collect::<Result<Json, String>>()?,
+        Value::Table(entries) => Json::Object(object(entries, |_, field| for_rust(field))?),
+        _ => plain(value)?,
     })
 }
 
 /// For [`read`] to give back.
 pub(crate) fn exact(value: &Value) -> Result<Json, String> {
-    let spelled = |parts: &[f32]| -> Vec<String> { parts.iter().map(f32::to_string).collect() };
+    write_within(value, None)
+}
+
+/// For [`read_within`] to give back, with the same default.
+fn write_within(value: &Value, default: Option<&Value>) -> Result<Json, String> {
+    let parts =
+        |parts: &[f32]| floats(parts).unwrap_or_else(|| parts.iter().map(f32::to_string).collect());
     let is_name = |(key, _): &(Value, Value)| key.as_text().is_some_and(|it| !it.starts_with('$'));
     Ok(match value {
         Value::Nil => json!({ "$nil": true }),
         Value::Number(value) if !value.is_finite() => json!({ "$number": value.to_string() }),
-        Value::Vec3(vector) if !vector.is_finite() => {
-            json!({ "$vec3": spelled(&vector.to_array()) })
-        }
-        Value::Quat(rotation) => {
-            let parts: [f32; 4] = rotation.to_array();
-            json!({ "$quat": floats(&parts).unwrap_or_else(|| spelled(&parts).into()) })
-        }
+        Value::Vec3(vector) => json!({ "$vec3": parts(&vector.to_array()) }),
+        Value::Quat(rotation) => json!({ "$quat": parts(&rotation.to_array()) }),
         Value::Nut(id) => json!({ "$nut": id }),
         Value::List(items) => {
-            let list: Json = items.iter().map(exact).collect::<Result<Json, String>>()?;
-            if is_vector(&list) { json!({ "$list": list }) } else { list }
+            let item = |(at, item)| write_within(item, default_item(default, at));
+            let list = items.iter().enumerate().map(item).collect::<Result<Json, String>>()?;
+            if stands_for_vector(&list, default) { json!({ "$list": list }) } else { list }
         }
         Value::Table(entries) if entries.iter().all(is_name) && twins(entries).is_none() => {
-            Json::Object(object(entries, exact)?)
+            let field = |name: &str, field: &Value| {
+                write_within(field, default.and_then(|it| it.get(name)))
+            };
+            Json::Object(object(entries, field)?)
         }
         Value::Table(entries) => {
             let pair = |(key, value): &(Value, Value)| Ok(json!([exact(key)?, exact(value)?]));
@@ -60,32 +77,41 @@ pub(crate) fn exact(value: &Value) -> Result<Json, String> {
     })
 }
 
-/// Reads either dialect.
+/// Reads a value of which nothing is known but its tags.
 pub(crate) fn read(json: &Json) -> Result<Value, String> {
+    read_within(json, None)
+}
+
+/// Reads a value whose place in a script's defaults holds `default`.
+fn read_within(json: &Json, default: Option<&Value>) -> Result<Value, String> {
     Ok(match json {
         Json::Null => Value::Nil,
         Json::Bool(truth) => Value::Bool(*truth),
         Json::Number(number) => Value::Number(number.as_f64().unwrap_or_default()),
         Json::String(text) => text.as_str().into(),
-        Json::Array(_) if is_vector(json) => Value::Vec3(parts(json)?.into()),
-        Json::Array(_) => list(json)?,
+        Json::Array(_) if stands_for_vector(json, default) => Value::Vec3(parts(json)?.into()),
+        Json::Array(_) => list(json, default)?,
         Json::Object(fields) => match fields.iter().next() {
             Some((tag, inner)) if fields.len() == 1 && tag.starts_with('$') => tagged(tag, inner)?,
             _ => {
-                let field =
-                    |(name, value): (&String, &Json)| Ok((name.as_str().into(), read(value)?));
+                let field = |(name, value): (&String, &Json)| {
+                    Ok((
+                        name.as_str().into(),
+                        read_within(value, default.and_then(|it| it.get(name)))?,
+                    ))
+                };
                 Value::table(fields.iter().map(field).collect::<Result<_, String>>()?)
             }
         },
     })
 }
 
-/// Reads what a property of this kind holds.
+/// Reads what a Rust type's property of this kind holds.
 pub(crate) fn read_kind(json: &Json, kind: PropertyKind) -> Result<Value, String> {
     match kind {
-        PropertyKind::List if json.is_array() => list(json),
         PropertyKind::Nut if json.is_u64() => tagged("$nut", json),
         PropertyKind::Vec2 if json.is_array() => Ok(Vec2::from(parts(json)?).extend(0.0).into()),
+        PropertyKind::Vec3 | PropertyKind::Color => read_within(json, Some(&Vec3::ZERO.into())),
         _ => read(json),
     }
 }
@@ -93,22 +119,22 @@ pub(crate) fn read_kind(json: &Json, kind: PropertyKind) -> Result<Value, String
 /// Reads the value of a script's property, in the light of its default.
 pub(crate) fn read_like(json: &Json, default: &Value) -> Result<Value, String> {
     match (default, json) {
-        (Value::List(_) | Value::Table(_), Json::Array(_)) => list(json),
         (Value::Quat(_), Json::Array(_)) => tagged("$quat", json),
         (Value::Quat(_), _) => match read(json)? {
             rotation @ Value::Quat(_) => Ok(rotation),
             _ => Err("expected a rotation, as x, y, z and w".into()),
         },
         (Value::Nut(_), _) if json.get("$nut").is_none() => tagged("$nut", json),
-        _ => read(json),
+        _ => read_within(json, Some(default)),
     }
 }
 
 /// Writes the value of a script's property, unless [`read_like`] would not give it back.
 pub(crate) fn write_like(value: &Value, default: &Value) -> Option<Json> {
     match (default, value) {
-        (Value::List(_), Value::List(items)) => items.iter().map(|it| exact(it).ok()).collect(),
-        (Value::List(_) | Value::Table(_), Value::Table(_) | Value::List(_)) => exact(value).ok(),
+        (Value::List(_) | Value::Table(_), Value::Table(_) | Value::List(_)) => {
+            write_within(value, Some(default)).ok()
+        }
         _ if std::mem::discriminant(default) == std::mem::discriminant(value) => plain(value).ok(),
         _ => None,
     }
@@ -137,7 +163,7 @@ fn tagged(tag: &str, inner: &Json) -> Result<Value, String> {
         "$vec3" => Value::Vec3(parts(inner)?.into()),
         "$quat" => Value::Quat(Quat::from_array(parts(inner)?)),
         "$nut" => Value::Nut(NutId::deserialize(inner).map_err(|cause| cause.to_string())?),
-        "$list" => list(inner)?,
+        "$list" => list(inner, None)?,
         "$table" => Value::table(items(inner)?.iter().map(pair).collect::<Result<_, String>>()?),
         _ => return Err(format!("\"{tag}\" means nothing here")),
     })
@@ -145,10 +171,11 @@ fn tagged(tag: &str, inner: &Json) -> Result<Value, String> {
 
 fn object(
     entries: &[(Value, Value)],
-    write: fn(&Value) -> Result<Json, String>,
+    write: impl Fn(&str, &Value) -> Result<Json, String>,
 ) -> Result<Map<String, Json>, String> {
     let field = |(key, value): &(Value, Value)| {
-        Ok((key.as_text().ok_or("a table mixes names with other keys")?.into(), write(value)?))
+        let name = key.as_text().ok_or("a table mixes names with other keys")?;
+        Ok((name.into(), write(name, value)?))
     };
     entries.iter().map(field).collect()
 }
@@ -172,16 +199,27 @@ fn floats(parts: &[f32]) -> Option<Json> {
     parts.iter().map(|part: &f32| number(part.to_string().parse().ok()?)).collect()
 }
 
-fn is_vector(json: &Json) -> bool {
-    json.as_array().is_some_and(|items| items.len() == 3 && items.iter().all(Json::is_number))
+/// Whether it is three bare numbers in a place where the script's default is a vector.
+fn stands_for_vector(json: &Json, default: Option<&Value>) -> bool {
+    matches!(default, Some(Value::Vec3(_)))
+        && json
+            .as_array()
+            .is_some_and(|items| items.len() == 3 && items.iter().all(Json::is_number))
+}
+
+/// The default for an item of a list. Past the end of the default list, that is its last item.
+fn default_item(default: Option<&Value>, at: usize) -> Option<&Value> {
+    let Some(Value::List(items)) = default else { return None };
+    items.get(at).or(items.last())
 }
 
 fn items(json: &Json) -> Result<&Vec<Json>, String> {
     json.as_array().ok_or_else(|| format!("expected a list, found {json}"))
 }
 
-fn list(json: &Json) -> Result<Value, String> {
-    items(json)?.iter().map(read).collect::<Result<_, String>>().map(Value::List)
+fn list(json: &Json, default: Option<&Value>) -> Result<Value, String> {
+    let item = |(at, item)| read_within(item, default_item(default, at));
+    items(json)?.iter().enumerate().map(item).collect::<Result<_, String>>().map(Value::List)
 }
 
 fn float(json: &Json) -> Result<f64, String> {
@@ -203,6 +241,6 @@ impl Serialize for Value {
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        read(&Json::deserialize(deserializer)?).map_err(D::Error::custom)
+        read(&Tagged::deserialize(deserializer)?.0).map_err(D::Error::custom)
     }
 }

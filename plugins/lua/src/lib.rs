@@ -25,14 +25,19 @@
 
 mod api;
 mod call;
+mod catalog;
 mod codec;
+mod compile;
 mod definitions;
 mod json;
+mod lint;
 mod machine;
 mod message;
+mod module;
 mod path;
 mod runtime;
 mod script;
+mod tokens;
 mod value;
 mod vm;
 
@@ -42,6 +47,7 @@ pub use script::LuaScript;
 pub use value::Value;
 
 use call::Desk;
+use catalog::SharedCatalog;
 use codec::Codec;
 use machine::LuaMachine;
 use scurry::language::Machine;
@@ -84,7 +90,10 @@ impl Extension for Limits {
             .range("steps", 1e3..=1e12)
             .help("steps", "The calls, returns and turns of loops that one hook may take.")
             .range("memory", 4.0..=65_536.0)
-            .help("memory", "The MiB that one machine may hold, and that one hook may allocate.");
+            .help(
+                "memory",
+                "The MiB that a hook may allocate, and a script's nuts hold in a machine.",
+            );
     }
 
     fn new(_: &Settings, _: &mut World) -> Self {
@@ -122,12 +131,14 @@ impl Plugin for LuaPlugin {
         #[cfg(not(feature = "gui"))]
         let Self { codecs, receivers } = self;
         let codecs: Arc<[Codec]> = codecs.into();
+        let known = Arc::clone(&codecs);
         let machines = move |world: &World| -> Vec<Box<dyn Machine>> {
             let settings: Settings = world.settings::<Limits>().cloned().unwrap_or_default();
+            let catalog = SharedCatalog::default();
             let machine = |_| -> Box<dyn Machine> {
                 let (budget, codecs) = (settings.steps as i64, Arc::clone(&codecs));
-                let desk: Desk = Desk { budget, codecs, ..Desk::default() };
-                Box::new(LuaMachine::new(desk, (settings.memory as usize) << 20))
+                let desk = Desk { budget, codecs, catalog: catalog.current(), ..Desk::default() };
+                Box::new(LuaMachine::new(desk, catalog.clone(), (settings.memory as usize) << 20))
             };
             (0..settings.machines).map(machine).collect()
         };
@@ -136,5 +147,6 @@ impl Plugin for LuaPlugin {
             .extension::<Limits>("Lua")
             .component::<Shared>("Shared")
             .language::<LuaScript>(machines)
+            .check_scripts(move |files| lint::lint(files, &known))
     }
 }

@@ -3,14 +3,19 @@
 //! The sync point only books a seat. The state, a script's machine code and a nut's `self` are each
 //! made when a hook first needs them, and so on every worker.
 
+mod memory;
+mod scripts;
+
 use crate::api::HookValues;
 use crate::call::{Call, Desk};
+use crate::catalog::SharedCatalog;
 use crate::message::Message;
-use crate::runtime::{Program, Runtime, hook_index};
+use crate::runtime::{Runtime, hook_index};
 use crate::script::LuaScript;
 use crate::value::{Value, hash_bits};
-use crate::vm::{Fault, Ref};
+use crate::vm::{Fault, Ref, Serial};
 use rustc_hash::FxHasher;
+use scripts::{Loaded, Runaways, Scripts, category};
 use scurry::Error;
 use scurry::language::{Machine, ScriptContext, ScriptHandle, ScriptHook};
 use scurry::prelude::*;
@@ -20,35 +25,26 @@ use std::hash::{Hash, Hasher};
 use std::mem::take;
 use std::sync::Arc;
 
-/// When this many nuts of one script have run away, its others in the machine are stopped too.
-/// Otherwise one endless loop in ten thousand nuts would hold a frame up for minutes.
-const MOST_RUNAWAYS: u32 = 4;
-
 pub(crate) struct LuaMachine {
     runtime: Option<Runtime>,
-    scripts: Vec<Loaded>,
+    scripts: Scripts,
     seats: Vec<Seat>,
     vacant: Vec<u32>,
     desk: Desk,
-    /// The bytes that it may keep.
+    catalog: SharedCatalog,
+    /// The bytes that the nuts of one script may keep.
     memory: usize,
+    /// The bytes in the whole state at which the scripts are weighed again.
+    next_audit: usize,
     /// For so many more frames, `update` visits every seat, since some may have news.
     rounds_owed: u8,
-}
-
-struct Loaded {
-    handle: Handle<LuaScript>,
-    /// What the handle held when the frame began.
-    script: Arc<LuaScript>,
-    program: Option<Program>,
-    runaways: u32,
-    /// What has stopped all its nuts, after too many of those.
-    halt: Option<Error>,
 }
 
 struct Seat {
     script: u32,
     this: Option<Ref>,
+    /// The number of the last object that it made.
+    serial: Serial,
     /// Whether it is anything but running as usual.
     is_held: bool,
     aside: Box<Aside>,
@@ -73,31 +69,41 @@ enum Start {
 }
 
 impl LuaMachine {
-    pub fn new(desk: Desk, memory: usize) -> Self {
-        let (scripts, seats, vacant) = Default::default();
-        Self { runtime: None, scripts, seats, vacant, desk, memory, rounds_owed: 0 }
+    pub fn new(desk: Desk, catalog: SharedCatalog, memory: usize) -> Self {
+        let (runtime, scripts, seats, vacant) = Default::default();
+        Self {
+            runtime,
+            scripts,
+            seats,
+            vacant,
+            desk,
+            catalog,
+            memory,
+            next_audit: memory,
+            rounds_owed: 0,
+        }
     }
 
     /// Makes what a seat's hooks need, unless its script is a placeholder.
     fn prepare(&mut self, seat: u32) -> Result<Option<(&mut Runtime, &Ref)>, Box<Fault>> {
-        let Seat { script, this, aside, .. }: &mut Seat = &mut self.seats[seat as usize];
-        let Loaded { script, program, .. }: &mut Loaded = &mut self.scripts[*script as usize];
-        if script.modules.is_empty() {
-            return Ok(None);
-        }
-        let runtime: &mut Runtime = match &mut self.runtime {
+        let Seat { script: index, this, serial, aside, .. } = &mut self.seats[seat as usize];
+        let Loaded { script, program, .. } = &mut self.scripts[*index];
+        let Some(module) = &script.module else { return Ok(None) };
+        let runtime = match &mut self.runtime {
             Some(runtime) => runtime,
             none => none.insert(Runtime::new(self.memory, true)?),
         };
-        let program: &Program = match program {
+        let program = match program {
             Some(program) => program,
-            none => none.insert(load(runtime, script)?),
+            none => none.insert(runtime.load(module)?),
         };
         if this.is_none() {
-            *this = Some(runtime.adopt(program, &script.read_state(&aside.given)?)?);
+            let fields = script.read_state(&aside.given)?;
+            *this =
+                Some(runtime.on_behalf(category(*index), serial, |it| it.adopt(program, &fields))?);
             aside.given = Map::new();
         }
-        Ok(this.as_ref().map(|this: &Ref| (runtime, this)))
+        Ok(this.as_ref().map(|this| (runtime, this)))
     }
 
     /// Calls a hook of a seat that is not running as usual, after what it is owed.
@@ -115,7 +121,7 @@ impl LuaMachine {
             ScriptHook::Restored => aside.owed = Some(Start::Restored),
             _ => {}
         }
-        let is_halted: bool = self.scripts[*script as usize].halt.is_some();
+        let is_halted: bool = self.scripts[*script].runaways.halt.is_some();
         if aside.failure.is_some() || is_halted || self.prepare(seat)?.is_none() {
             return Ok(());
         }
@@ -127,10 +133,8 @@ impl LuaMachine {
         for hook in owed.into_iter().chain((!is_first).then_some(hook)) {
             self.run(seat, hook, cx)?;
         }
-        // A hook that ends well may yet have cost it its state.
-        if let Seat { this: Some(_), is_held, aside, .. } = &mut self.seats[seat as usize] {
-            (*is_held, aside.owed) = (false, None);
-        }
+        let Seat { is_held, aside, .. } = &mut self.seats[seat as usize];
+        (*is_held, aside.owed) = (false, None);
         Ok(())
     }
 
@@ -141,99 +145,70 @@ impl LuaMachine {
         hook: ScriptHook,
         cx: &mut ScriptContext,
     ) -> Result<(), Box<Fault>> {
-        let Seat { script, this, .. }: &Seat = &self.seats[seat as usize];
-        let (Some(Runtime { vm, .. }), Some(program), Some(this)) =
-            (&mut self.runtime, &self.scripts[*script as usize].program, this)
+        let Seat { script, this, serial, .. } = &mut self.seats[seat as usize];
+        let (Some(runtime), Some(program), Some(this)) =
+            (&mut self.runtime, &self.scripts[*script].program, &*this)
         else {
             return Ok(());
         };
-        let function: &Option<Ref> =
-            hook_index(hook).map_or(&program.receiver, |at: usize| &program.hooks[at]);
+        let function = hook_index(hook).map_or(&program.receiver, |at| &program.hooks[at]);
         let Some(function) = function else { return Ok(()) };
-        let call: &mut Call<'_, '_> = &mut Call::new(cx, &mut self.desk, seat);
-        match hook {
-            ScriptHook::Stage(_) => vm.tick(function, this, call)?,
+        let call = &mut Call::new(cx, &mut self.desk, seat);
+        runtime.on_behalf(category(*script), serial, |Runtime { vm, .. }| match hook {
+            ScriptHook::Stage(_) => vm.tick(function, this, call),
             ScriptHook::Message(any) => match any.downcast_ref() {
                 Some(Message { name, value, sender }) => {
-                    vm.event([function, this], (name.as_str(), value, *sender), call)?;
+                    vm.event([function, this], (name.as_str(), value, *sender), call)
                 }
                 None => match decode(call.desk, any) {
                     Some((name, value)) => {
-                        vm.event([function, this], (name, value?, NutId::NONE), call)?
+                        vm.event([function, this], (name, value?, NutId::NONE), call)
                     }
-                    None => return Ok(()),
+                    None => Ok(()),
                 },
             },
-            _ => vm.event([function, this], HookValues(hook), call)?,
-        }
-        if vm.memory() > self.memory { self.make_room() } else { Ok(()) }
-    }
-
-    /// If more than the limit is alive, takes the state from the nut that holds most. The garbage
-    /// goes first, so the outcome does not depend on when the collector last ran.
-    #[cold]
-    fn make_room(&mut self) -> Result<(), Box<Fault>> {
-        let Some(runtime) = &mut self.runtime else { return Ok(()) };
-        while runtime.collect()? > self.memory {
-            let weighed = self.seats.iter_mut().filter_map(|seat: &mut Seat| {
-                let program: &Program = self.scripts[seat.script as usize].program.as_ref()?;
-                Some((runtime.weigh(program, seat.this.as_ref()?), seat))
-            });
-            let Some((_, heaviest)) = weighed.max_by(|a, b| a.0.total_cmp(&b.0)) else { break };
-            let (index, loaded) = (heaviest.script, &mut self.scripts[heaviest.script as usize]);
-            let cause: String = format!(
-                "its machine holds more than {} MiB, and it held most. Its state is dropped",
-                self.memory >> 20
-            );
-            let error: Error = loaded.blame(&Fault { message: cause, place: None, ran_away: true });
-            heaviest.hold(error);
-            heaviest.evict(runtime);
-            self.rounds_owed = 2;
-            // Where very many are a little too large, taking them one by one would never end.
-            if loaded.halt.is_some() {
-                let others = self.seats.iter_mut().filter(|seat| seat.script == index);
-                others.for_each(|seat: &mut Seat| seat.evict(runtime));
-            }
-        }
-        Ok(())
+            _ => vm.event([function, this], HookValues(hook), call),
+        })
     }
 
     #[cold]
     fn fail(&mut self, seat: u32, fault: &Fault) -> Error {
         self.desk.loads.remove(&seat);
-        let Seat { script, is_held, aside, .. }: &mut Seat = &mut self.seats[seat as usize];
-        let (index, loaded): (u32, &mut Loaded) = (*script, &mut self.scripts[*script as usize]);
-        let error: Error = loaded.blame(fault);
+        let Seat { script, is_held, aside, .. } = &mut self.seats[seat as usize];
+        let (index, loaded) = (*script, &mut self.scripts[*script]);
+        let error = loaded.blame(fault);
         (*is_held, aside.failure, aside.is_untold) = (true, Some(error.clone()), false);
-        if loaded.halt.is_some() {
-            self.seats.iter_mut().for_each(|seat: &mut Seat| seat.is_held |= seat.script == index);
+        if loaded.runaways.halt.is_some() {
+            self.seats.iter_mut().for_each(|seat| seat.is_held |= seat.script == index);
         }
         error
     }
 
     /// Moves the nuts of a script to its new version.
-    fn reload(&mut self, index: usize, script: Arc<LuaScript>) {
-        let loaded: &mut Loaded = &mut self.scripts[index];
-        let seats = self.seats.iter_mut().filter(|seat| seat.script as usize == index);
-        let mut seats: Vec<&mut Seat> = seats.collect();
-        (loaded.script, loaded.runaways, loaded.halt) = (script, 0, None);
+    fn reload(&mut self, index: u32, script: Arc<LuaScript>) {
+        let loaded = &mut self.scripts[index];
+        let mut seats = Vec::from_iter(self.seats.iter_mut().filter(|seat| seat.script == index));
+        (loaded.script, loaded.runaways) = (script, Runaways::default());
         for seat in &mut seats {
             (seat.aside.failure, seat.aside.is_untold) = (None, false);
         }
-        let Some(runtime) = self.runtime.as_mut().filter(|_| loaded.program.is_some()) else {
+        let (Some(runtime), Some(module), Some(_)) =
+            (&mut self.runtime, &loaded.script.module, &loaded.program)
+        else {
             return;
         };
-        let new: Program = match load(runtime, &loaded.script) {
+        let new = match runtime.load(module) {
             Ok(new) => new,
             Err(fault) => {
-                let error: Error = loaded.blame(&fault);
-                return seats.into_iter().for_each(|seat: &mut Seat| seat.hold(error.clone()));
+                let error = loaded.blame(&fault);
+                return seats.into_iter().for_each(|seat| seat.hold(error.clone()));
             }
         };
         let Some(old) = loaded.program.take() else { return };
         for seat in seats {
-            let shift = |this: &Ref| runtime.shift(this, [&old, &new], &loaded.script.defaults);
-            if let Some(Err(fault)) = seat.this.as_ref().map(shift) {
+            let Some(this) = &seat.this else { continue };
+            let shift = |it: &mut Runtime| it.shift(this, [&old, &new], &loaded.script.defaults);
+            if let Err(fault) = runtime.on_behalf(category(index), &mut seat.serial, shift) {
                 seat.hold(loaded.blame(&fault));
             }
         }
@@ -241,31 +216,23 @@ impl LuaMachine {
         loaded.program = Some(new);
     }
 
+    /// Gives up the programs of freed scripts, and with the last of those the whole Luau state.
+    fn unload_freed(&mut self) {
+        let Some(runtime) = &mut self.runtime else { return };
+        self.scripts.unload_freed(runtime);
+        if self.scripts.is_empty() {
+            (self.runtime, self.next_audit) = (None, self.memory);
+        }
+    }
+
     fn script_of(&self, seat: u32) -> &LuaScript {
-        &self.scripts[self.seats[seat as usize].script as usize].script
+        &self.scripts[self.seats[seat as usize].script].script
     }
 
     /// A copy of a nut's `self`, unless it cannot have one.
     fn state(&mut self, seat: u32) -> Option<Result<Value, String>> {
         let (runtime, this): (&mut Runtime, &Ref) = self.prepare(seat).ok()??;
         Some(runtime.state(this).map_err(|fault: Box<Fault>| fault.message))
-    }
-}
-
-impl Loaded {
-    /// Puts the fault of one of its nuts into words, and halts it at one runaway too many.
-    fn blame(&mut self, fault: &Fault) -> Error {
-        let (file, line, mut cause) = fault.explain(self.handle.path().unwrap_or_default());
-        self.runaways += u32::from(fault.ran_away);
-        let is_last: bool = fault.ran_away && self.runaways >= MOST_RUNAWAYS;
-        if is_last {
-            cause += " (This keeps happening, so other nuts with this script are stopped too.)";
-        }
-        let error: Error = Error::script(cause).in_file(file, line);
-        if is_last {
-            self.halt = Some(error.clone());
-        }
-        error
     }
 }
 
@@ -285,14 +252,9 @@ impl Seat {
 impl Machine for LuaMachine {
     fn add(&mut self, script: &ScriptHandle, given: Map<String, Json>) -> u32 {
         let handle: &Handle<LuaScript> = script.typed().expect("the language's scripts are Lua");
-        let known: Option<usize> = self.scripts.iter().position(|it| it.handle == *handle);
-        let script: usize = known.unwrap_or_else(|| {
-            let (handle, script) = (handle.clone(), handle.get());
-            self.scripts.push(Loaded { handle, script, program: None, runaways: 0, halt: None });
-            self.scripts.len() - 1
-        });
-        let aside: Box<Aside> = Box::new(Aside { given, ..Aside::default() });
-        let seat: Seat = Seat { script: script as u32, this: None, is_held: true, aside };
+        let (script, serial) = (self.scripts.acquire(handle), Serial::default());
+        let aside = Box::new(Aside { given, ..Aside::default() });
+        let seat = Seat { script, this: None, serial, is_held: true, aside };
         let Some(at) = self.vacant.pop() else {
             self.seats.push(seat);
             return self.seats.len() as u32 - 1;
@@ -308,11 +270,14 @@ impl Machine for LuaMachine {
             runtime.vm.release(this);
         }
         self.desk.loads.remove(&seat);
+        if let Some(script) = self.scripts.release(self.seats[seat as usize].script) {
+            self.desk.scenes.remove(script.path().unwrap_or_default());
+        }
         self.vacant.push(seat);
     }
 
     fn runs_in(&self, stage: Stage) -> bool {
-        let has_hook = |at: usize| self.scripts.iter().any(|it: &Loaded| it.script.hooks[at]);
+        let has_hook = |at: usize| self.scripts.iter().any(|(_, it)| it.script.hooks[at]);
         self.seats.len() > self.vacant.len()
             && (hook_index(ScriptHook::Stage(stage)).is_some_and(has_hook)
                 || (stage == Stage::Update && self.rounds_owed > 0))
@@ -320,17 +285,21 @@ impl Machine for LuaMachine {
 
     fn call(&mut self, seat: u32, hook: ScriptHook, cx: &mut ScriptContext) -> Result<(), Error> {
         let Seat { is_held, aside, .. }: &mut Seat = &mut self.seats[seat as usize];
-        match *is_held {
+        let outcome = match *is_held {
             false => self.run(seat, hook, cx),
             true if take(&mut aside.is_untold) => return aside.failure.clone().map_or(Ok(()), Err),
             true => self.catch_up(seat, hook, cx),
+        };
+        let outcome = outcome.map_err(|fault| self.fail(seat, &fault));
+        if self.runtime.as_ref().is_some_and(|runtime| runtime.vm.memory() > self.next_audit) {
+            return outcome.and(self.audit_memory().map_err(|fault| self.fail(seat, &fault)));
         }
-        .map_err(|fault: Box<Fault>| self.fail(seat, &fault))
+        outcome
     }
 
     fn error(&self, seat: u32) -> Option<Error> {
         let Seat { script, aside, .. }: &Seat = &self.seats[seat as usize];
-        aside.failure.as_ref().or(self.scripts[*script as usize].halt.as_ref()).cloned()
+        aside.failure.as_ref().or(self.scripts[*script].runaways.halt.as_ref()).cloned()
     }
 
     fn properties(&mut self, seat: u32) -> Result<Map<String, Json>, String> {
@@ -344,13 +313,14 @@ impl Machine for LuaMachine {
 
     fn set_property(&mut self, seat: u32, name: &str, value: Json) -> Result<(), String> {
         let fields: Vec<(Value, Value)> = self.script_of(seat).read_property(name, &value)?;
-        let Seat { this, aside, .. }: &mut Seat = &mut self.seats[seat as usize];
+        let Seat { script, this, serial, aside, .. } = &mut self.seats[seat as usize];
         let Some((runtime, this)) = self.runtime.as_mut().zip(this.as_ref()) else {
             aside.given.insert(name.into(), value);
             return Ok(());
         };
-        (fields.iter().try_for_each(|(key, value)| runtime.set(this, key, value)))
-            .map_err(|fault: Box<Fault>| fault.message)
+        let set =
+            |it: &mut Runtime| fields.iter().try_for_each(|(key, new)| it.set(this, key, new));
+        runtime.on_behalf(category(*script), serial, set).map_err(|fault| fault.message)
     }
 
     fn hash(&mut self, seat: u32) -> u64 {
@@ -367,23 +337,19 @@ impl Machine for LuaMachine {
 
     fn refresh(&mut self) -> bool {
         self.rounds_owed = self.rounds_owed.saturating_sub(1);
-        let mut any: bool = false;
-        for index in 0..self.scripts.len() {
-            let latest: Arc<LuaScript> = self.scripts[index].handle.get();
-            if !Arc::ptr_eq(&latest, &self.scripts[index].script) {
-                self.reload(index, latest);
-                (any, self.rounds_owed) = (true, 1);
-            }
+        self.unload_freed();
+        let latest = self.scripts.iter().map(|(index, it)| (index, it.handle.get()));
+        let stale = |(index, latest): &(u32, _)| !Arc::ptr_eq(latest, &self.scripts[*index].script);
+        let reloaded: Vec<(u32, Arc<LuaScript>)> = latest.filter(stale).collect();
+        let any = !reloaded.is_empty();
+        for (index, script) in reloaded {
+            self.reload(index, script);
+            self.catalog.forget();
+            self.rounds_owed = 1;
         }
+        self.desk.catalog = self.catalog.current();
         any
     }
-}
-
-fn load(runtime: &mut Runtime, script: &LuaScript) -> Result<Program, Box<Fault>> {
-    script.modules.iter().try_for_each(|module| runtime.offer(module))?;
-    let program: Result<Program, Box<Fault>> = runtime.load(&script.modules[0].path);
-    runtime.finish(false)?;
-    program
 }
 
 /// A message's name and its value, if scripts know its Rust type.

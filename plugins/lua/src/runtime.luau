@@ -3,6 +3,7 @@
 
 local natives, primitives = ...
 local upvalue, set_upvalue, spend = primitives.upvalue, primitives.set_upvalue, primitives.spend
+local is_own, name_objects = primitives.is_own, primitives.name_objects
 local freeze, isfrozen, clone = table.freeze, table.isfrozen, table.clone
 local raw_setmetatable = setmetatable
 
@@ -87,6 +88,42 @@ for name, items in {
 	end
 end
 
+-- No address may show, in the order of a table's keys or in a text.
+local function walk_sorted(subject, keys)
+	local at = 0
+	return function()
+		while at < #keys do
+			at += 1
+			local value = rawget(subject, keys[at])
+			if value ~= nil then
+				return keys[at], value
+			end
+		end
+		return nil
+	end
+end
+_G.next = primitives.next
+set_upvalue(pairs, 1, primitives.next)
+_G.__ordered = primitives.make_ordered(primitives.next, walk_sorted)
+
+function table.foreach(subject, visit)
+	for key, value in __ordered(pairs(subject)) do
+		local result = visit(key, value)
+		if result ~= nil then
+			return result
+		end
+	end
+	return
+end
+
+local raw_tostring, raw_format = tostring, string.format
+function _G.tostring(...)
+	return raw_tostring(name_objects(...))
+end
+function string.format(...)
+	return raw_format(name_objects(...))
+end
+
 function _G.print(...)
 	local words = table.pack(...)
 	for at = 1, words.n do
@@ -97,28 +134,32 @@ end
 
 -- Modules -------------------------------------------------------------------------------------
 
--- What is known while one script loads.
-local chunks, results, loading, wanted = {}, {}, {}, nil
+-- The files that have been run, by key. Each has its `value`, the files that it `requires` by path,
+-- and the `variables` that its functions or theirs could assign to. Only programs keep them alive,
+-- and `held` while a script loads. All are frozen, so no script can tell when one is collected.
+local files, held = raw_setmetatable({}, { __mode = "v" }), {}
 
-local function run_module(path: string)
-	if table.find(loading, path) then
-		fail("these files require each other: %s, %s", table.concat(loading, ", "), path)
-	elseif not chunks[path] then
-		wanted = wanted or path
-		fail("%s is not loaded", path)
-	elseif not results[path] then
-		table.insert(loading, path)
-		results[path] = { (chunks[path]()) }
-		table.remove(loading)
-	end
-	return results[path][1]
-end
+-- The file that is running, and the first path that it has required in vain.
+local running, wanted = nil, nil
 
 function _G.require(name: string)
-	if #loading == 0 then
+	if not running then
 		fail("`require` belongs at the top of a file, outside any hook")
 	end
-	return run_module(natives.inner.resolve(loading[#loading], name))
+	local path = natives.inner.resolve(running.path, name)
+	if not running.requires[path] then
+		wanted = wanted or path
+		fail("%s is not loaded", path)
+	end
+	return running.requires[path].value
+end
+
+-- Luau's own functions and tables can be keys too.
+for _, global in _G do
+	primitives.number_object(global)
+	for _, member in if type(global) == "table" then global else {} do
+		primitives.number_object(member)
+	end
 end
 
 raw_setmetatable(_G, freeze({
@@ -130,55 +171,63 @@ raw_setmetatable(_G, freeze({
 	end,
 }))
 
--- Calls `visit` once with each table, function, buffer and coroutine that `root` leads to.
+-- Calls `visit` once with each string and each own object that `root` leads to, unless that is in
+-- `seen`. It also visits each variable that a function assigns to, and each iterator with a state.
 local function walk(root, seen, visit)
-	local open = { root }
+	local open = {}
+	local function reach(value)
+		local kind = type(value)
+		if kind ~= "number" and value and not seen[value] and (kind == "string" or is_own(value)) then
+			seen[value] = true
+			visit(value, kind)
+			if kind == "table" or kind == "function" then
+				table.insert(open, value)
+			end
+		end
+	end
+	reach(root)
 	while #open > 0 do
 		local value = table.remove(open)
-		local kind = type(value)
-		if kind == "string" or kind == "buffer" or kind == "thread" then
-			visit(value, kind)
-		elseif kind == "table" and not seen[value] then
-			seen[value] = true
-			visit(value, kind)
+		if type(value) == "table" then
 			for key, inner in next, value do
-				table.insert(open, key)
-				table.insert(open, inner)
+				reach(key)
+				reach(inner)
 			end
-			table.insert(open, getmetatable(value) or false)
-		elseif kind == "function" and not seen[value] then
-			seen[value] = true
-			for number = 1, math.huge do
-				local name, inner, is_assigned = upvalue(value, number)
-				if not name then
-					break
-				elseif is_assigned then
-					visit({ value, number, name, inner }, "variable")
-				end
-				table.insert(open, inner or false)
+			reach(getmetatable(value))
+			continue
+		end
+		for number = 1, math.huge do
+			local name, inner, is_assigned = upvalue(value, number)
+			if not name then
+				break
+			elseif is_assigned then
+				visit({ value, number, name, inner }, "variable")
+			elseif is_assigned == nil then
+				-- Only `coroutine.wrap` and `string.gmatch` make C functions, and each call moves those on.
+				visit(value, "iterator")
 			end
+			reach(inner)
 		end
 	end
 end
 
--- What `walk` must not enter: a script may hold these, and they are the runtime's own.
-local function fences()
-	return { [_G] = true, [require] = true, [print] = true, [setmetatable] = true }
-end
+local CHANGING = {
+	buffer = "a buffer",
+	thread = "a coroutine",
+	iterator = "a function from `coroutine.wrap` or `string.gmatch`",
+}
 
--- Freezes all that a script's functions share. Returns the variables that they could assign to.
-local function seal(class)
-	local variables = {}
-	walk(class, fences(), function(value, kind)
+-- Freezes all that a file has made and its value leads to, and notes the variables among that.
+local function seal(file)
+	walk(file.value, {}, function(value, kind)
 		if kind == "variable" then
-			table.insert(variables, value)
+			table.insert(file.variables, value)
 		elseif kind == "table" and not isfrozen(value) then
 			freeze(value)
-		elseif kind == "buffer" or kind == "thread" then
-			fail("a %s cannot be kept at the top of a file. %s", kind, SHARED)
+		elseif CHANGING[kind] then
+			fail("%s cannot be kept at the top of %s. %s", CHANGING[kind], file.path, SHARED)
 		end
 	end)
-	return variables
 end
 
 -- Gives each variable the value that it was loaded with, and names one that had another.
@@ -218,26 +267,54 @@ end
 
 local runtime = { cx = cx }
 
-function runtime.offer(path: string, chunk)
-	chunks[path] = chunk
+-- Whether a file has been run. If so, it is held.
+function runtime.hold(key: string): boolean
+	held[key] = files[key]
+	return held[key] ~= nil
 end
 
-local function run(path: string)
-	results, loading, wanted = {}, {}, nil
-	return run_module(path)
+-- Runs a file and holds it. The files that it requires are held, and `keys` has theirs by path.
+function runtime.run(key: string, path: string, chunk, keys)
+	local file, seen = { path = path, requires = {}, variables = {} }, {}
+	for required_path, required_key in keys do
+		file.requires[required_path] = held[required_key]
+		for _, variable in held[required_key].variables do
+			if not seen[variable] then
+				seen[variable] = true
+				table.insert(file.variables, variable)
+			end
+		end
+	end
+	restore(file.variables)
+	running = file
+	file.value = chunk()
+	running = nil
+	local changed = restore(file.variables)
+	if changed then
+		fail("%s assigned to `%s` of a module, which is constant once it has loaded", path, changed)
+	end
+	seal(file)
+	files[key], held[key] = file, file
 end
 
-function runtime.run(path: string)
-	run(path)
+function runtime.take_wanted(): string?
+	local path = wanted
+	wanted = nil
+	return path
 end
 
--- Runs a script from the chunks on offer, and returns its program.
-function runtime.load(path: string)
-	local class = run(path)
+-- Ends a load, however that went.
+function runtime.let_go()
+	held, running = {}, nil
+end
+
+-- The program of a script whose file is held.
+function runtime.program(key: string)
+	local file = held[key]
+	local class, variables = file.value, file.variables
 	if type(class) ~= "table" then
 		fail("a script must end by returning its table")
 	end
-	local variables = seal(class)
 
 	local defaults, methods, handlers, seen = {}, {}, {}, {}
 	while type(class) == "table" and not seen[class] do
@@ -258,6 +335,7 @@ function runtime.load(path: string)
 		end
 	end
 	return {
+		file = file,
 		defaults = defaults,
 		methods = methods,
 		variables = variables,
@@ -269,12 +347,6 @@ function runtime.load(path: string)
 			end
 		end,
 	}
-end
-
--- Ends a load, and returns the path of the chunk that it lacked, if any.
-function runtime.finish(keep_chunks: boolean): string?
-	chunks, results, loading = if keep_chunks then chunks else {}, {}, {}
-	return wanted
 end
 
 function runtime.defaults(program)
@@ -329,18 +401,21 @@ function runtime.state(self)
 	return state
 end
 
--- About how many bytes a nut's table holds on to.
-function runtime.weigh(program, self): number
-	local bytes, seen = 0, fences()
-	seen[program.metatable] = true
-	walk(self, seen, function(value, kind)
+function runtime.new_tally()
+	return {}
+end
+
+-- About how many bytes a nut's table holds on to, besides those that `tally` has seen.
+function runtime.weigh(tally, self): number
+	local bytes = 0
+	walk(self, tally, function(value, kind)
 		if kind == "table" then
-			bytes += 64
+			bytes += 48
 			for _ in next, value do
 				bytes += 16
 			end
-		else
-			bytes += if kind == "string" then #value elseif kind == "buffer" then buffer.len(value) else 64
+		elseif kind == "string" or kind == "buffer" then
+			bytes += 16 + if kind == "string" then #value else buffer.len(value)
 		end
 	end)
 	return bytes

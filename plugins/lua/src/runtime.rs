@@ -1,8 +1,9 @@
 //! A sandboxed state with the engine's API in it, and the Rust side of runtime.luau.
 
 use crate::api::{LIBRARIES, Place};
+use crate::module::Module;
 use crate::value::Value;
-use crate::vm::{Fault, Ref, Vm};
+use crate::vm::{Fault, Ref, Serial, Vm};
 use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Function, Table};
 use scurry::Stage;
@@ -32,12 +33,6 @@ static BYTECODE: LazyLock<Vec<u8>> = LazyLock::new(|| {
     Compiler::new().compile(include_str!("runtime.luau")).expect("runtime.luau compiles")
 });
 
-/// A compiled file.
-pub(crate) struct Module {
-    pub path: String,
-    bytecode: Vec<u8>,
-}
-
 /// A script within one state.
 pub(crate) struct Program {
     table: Ref,
@@ -61,7 +56,7 @@ macro_rules! runtime {
         }
     };
 }
-runtime!(offer run load finish defaults method_names hook receiver adopt shift set state weigh);
+runtime!(hold run take_wanted program let_go defaults method_names hook receiver adopt shift set state new_tally weigh);
 
 /// The place among [`HOOKS`]. A message has none.
 #[inline(always)]
@@ -78,25 +73,6 @@ pub(crate) fn hook_index(hook: ScriptHook<'_>) -> Option<usize> {
         ScriptHook::Destroyed => 8,
         _ => return None,
     })
-}
-
-impl Module {
-    pub fn compile(path: &str, source: &str) -> Result<Self, Box<Fault>> {
-        let compiler: Compiler = Compiler::new()
-            .set_optimization_level(2)
-            .set_debug_level(2)
-            .set_type_info_level(1)
-            .set_vector_ctor("vec3")
-            .set_vector_type("Vec3")
-            .set_disabled_builtins(["setmetatable"]);
-        match compiler.compile(source) {
-            Ok(bytecode) => Ok(Self { path: path.into(), bytecode }),
-            Err(mlua::Error::SyntaxError { message, .. }) => {
-                Err(format!("{path}:{message}").into())
-            }
-            Err(error) => Err(error.into()),
-        }
-    }
 }
 
 impl From<mlua::Error> for Box<Fault> {
@@ -130,29 +106,52 @@ impl Runtime {
         let table: Table = chunk.call((natives, primitives))?;
         vm.seal(table.get("cx")?)?;
         vm.lua().enable_jit(native);
+        vm.swap_serial(&mut Serial::default());
         Ok(Self::from_table(vm, &table)?)
     }
 
-    /// Has a file ready for the next [`load`](Self::load), and for what that requires.
-    pub fn offer(&mut self, Module { path, bytecode }: &Module) -> Result<(), Box<Fault>> {
-        let chunk = self.vm.lua().load(&**bytecode).set_mode(ChunkMode::Binary);
-        let chunk: Function = chunk.set_name(format!("@{path}")).into_function()?;
-        let chunk: Ref = self.vm.keep(chunk)?;
-        let outcome = self.vm.copy(&self.offer, (path.as_str(), &chunk), CHORE_STEPS);
-        self.vm.release(chunk);
-        outcome.map(drop)
+    /// Runs a file after those that it requires, leaving out each that this state has run. All stay
+    /// in memory until the next [`load`](Self::load) ends, and from then on while a program needs them.
+    pub fn run(&mut self, module: &Module) -> Result<(), Box<Fault>> {
+        let key = module.key.to_string();
+        if self.vm.copy(&self.hold, &key, CHORE_STEPS)? == Value::Bool(true) {
+            return Ok(());
+        }
+        module.requires.iter().try_for_each(|(_, required)| self.run(required))?;
+        let keys = module
+            .requires
+            .iter()
+            .map(|(path, it)| (path.as_str().into(), it.key.to_string().into()));
+        let (keys, path) = (Value::Table(keys.collect()), module.chunk.path.as_str());
+        self.vm.make_headroom()?;
+        self.on_behalf(0, &mut Serial::of_file(path), |Self { vm, run, .. }| {
+            let chunk = vm.lua().load(&*module.chunk.bytecode).set_mode(ChunkMode::Binary);
+            let chunk: Function = chunk.set_name(format!("@{path}")).into_function()?;
+            let chunk = vm.keep(chunk)?;
+            let outcome = vm.copy(run, (&key, path, &chunk, &keys), LOAD_STEPS);
+            vm.release(chunk);
+            outcome.map(drop)
+        })
     }
 
-    /// Runs a file that is on offer, for nothing but its errors.
-    pub fn run(&mut self, path: &str) -> Result<(), Box<Fault>> {
-        self.vm.copy(&self.run, path, LOAD_STEPS).map(drop)
+    /// The first path that the last [`run`](Self::run) required and that its module lacked.
+    pub fn take_wanted(&mut self) -> Result<Option<String>, Box<Fault>> {
+        Ok(self.vm.copy(&self.take_wanted, (), CHORE_STEPS)?.as_text().map(String::from))
     }
 
-    /// Runs a script that is on offer. Follow it with [`finish`](Self::finish).
-    pub fn load(&mut self, path: &str) -> Result<Program, Box<Fault>> {
-        let table: Ref =
-            self.vm.make(&self.load, path, LOAD_STEPS)?.expect("`load` returns a table");
-        let receiver: Option<Ref> = self.vm.make(&self.receiver, &table, CHORE_STEPS)?;
+    /// Runs a script's files, and takes its table apart.
+    pub fn load(&mut self, module: &Module) -> Result<Program, Box<Fault>> {
+        let program = self.run(module).and_then(|()| {
+            self.on_behalf(0, &mut Serial::of_programs(), |runtime| runtime.make_program(module))
+        });
+        self.vm.copy(&self.let_go, (), CHORE_STEPS)?;
+        program
+    }
+
+    fn make_program(&mut self, module: &Module) -> Result<Program, Box<Fault>> {
+        let table = self.vm.make(&self.program, module.key.to_string(), CHORE_STEPS)?;
+        let table = table.expect("`program` returns a table");
+        let receiver = self.vm.make(&self.receiver, &table, CHORE_STEPS)?;
         let mut hooks: [Option<Ref>; HOOKS.len()] = Default::default();
         for (hook, name) in hooks.iter_mut().zip(HOOKS) {
             *hook = self.vm.make(&self.hook, (&table, name), CHORE_STEPS)?;
@@ -160,9 +159,20 @@ impl Runtime {
         Ok(Program { table, hooks, receiver })
     }
 
-    /// Returns the first file that the load required and that was not on offer.
-    pub fn finish(&mut self, keep_offers: bool) -> Result<Option<String>, Box<Fault>> {
-        Ok(self.vm.copy(&self.finish, keep_offers, CHORE_STEPS)?.as_text().map(String::from))
+    /// Runs `work` for one nut or one file. The objects that it makes are numbered from `serial` on,
+    /// and their memory counts under `category`.
+    #[inline(always)]
+    pub fn on_behalf<R>(
+        &mut self,
+        category: u8,
+        serial: &mut Serial,
+        work: impl FnOnce(&mut Self) -> R,
+    ) -> R {
+        self.vm.set_category(category);
+        self.vm.swap_serial(serial);
+        let result = work(self);
+        self.vm.swap_serial(serial);
+        result
     }
 
     pub fn unload(&mut self, Program { table, hooks, receiver }: Program) {
@@ -202,10 +212,19 @@ impl Runtime {
         self.vm.copy(&self.state, this, CHORE_STEPS)
     }
 
-    /// About how many bytes a nut's `self` holds on to. One too large to weigh is infinite.
-    pub fn weigh(&mut self, program: &Program, this: &Ref) -> f64 {
-        let bytes = self.vm.copy(&self.weigh, (&program.table, this), CHORE_STEPS);
-        bytes.ok().and_then(|bytes: Value| bytes.as_number()).unwrap_or(f64::INFINITY)
+    /// About how many bytes each of these nuts holds on to. Whatever several hold counts for the first.
+    pub fn weigh<'a>(
+        &mut self,
+        nuts: impl Iterator<Item = &'a Ref>,
+    ) -> Result<Vec<usize>, Box<Fault>> {
+        let tally = self.vm.make(&self.new_tally, (), CHORE_STEPS)?.expect("a tally is a table");
+        let weigh = |this| {
+            let bytes = self.vm.copy_unmetered(&self.weigh, (&tally, this))?;
+            Ok(bytes.as_number().unwrap_or_default() as usize)
+        };
+        let weights = nuts.map(weigh).collect();
+        self.vm.release(tally);
+        weights
     }
 
     /// Collects all garbage, and returns the bytes that are left.
@@ -237,5 +256,32 @@ impl Fault {
             false => "",
         };
         (file.into(), line, format!("{cause}{hint}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compile::LuaFile;
+    use std::sync::Arc;
+
+    fn module(key: u64, text: &str, required: Option<&Arc<Module>>) -> Module {
+        let chunk = LuaFile { path: format!("./{key}.lua"), text: text.into() }.compile().unwrap();
+        let requires = Vec::from_iter(required.map(|it| (it.chunk.path.clone(), Arc::clone(it))));
+        Module { chunk, requires, key }
+    }
+
+    #[test]
+    fn a_state_has_one_copy_of_a_module_and_only_while_a_program_needs_it() {
+        let mut runtime = Runtime::new(128 << 20, true).unwrap();
+        let mebibytes = |runtime: &mut Runtime| runtime.collect().unwrap() >> 20;
+        let map = Arc::new(module(0, "return table.create(2 ^ 18, 1)", None));
+        let script = |key| module(key, "return { _map = require('0') }", Some(&map));
+        let [first, second] = [1, 2].map(|key| runtime.load(&script(key)).unwrap());
+        assert_eq!(mebibytes(&mut runtime), 4);
+        runtime.unload(first);
+        assert_eq!(mebibytes(&mut runtime), 4);
+        runtime.unload(second);
+        assert_eq!(mebibytes(&mut runtime), 0);
     }
 }

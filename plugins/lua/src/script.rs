@@ -1,9 +1,11 @@
 //! A .lua file as a resource: compiled, with all that it requires, and run once to learn its table.
 //! Any thread may load one.
 
+use crate::compile::LuaFile;
 use crate::definitions::definitions;
 use crate::json;
-use crate::runtime::{HOOKS, Module, Program, Runtime};
+use crate::module::Module;
+use crate::runtime::{HOOKS, Runtime};
 use crate::value::Value;
 use crate::vm::Fault;
 use scurry::language::Script;
@@ -15,29 +17,19 @@ use std::sync::Arc;
 /// value is no longer of their default's type.
 const REST: &str = "scriptState";
 
-/// What one script may be made of, and the memory that it may take to load.
-const MOST_MODULES: usize = 256;
-const LOAD_MEMORY: usize = 128 << 20;
+/// Starts the name of a method that handles a message.
+pub(crate) const HANDLER: &str = "on_";
 
 /// A Lua script. A nut's `"script"` is the path of one.
 pub struct LuaScript {
-    /// The script's own file comes first. A placeholder has none.
-    pub(crate) modules: Vec<Module>,
+    /// A placeholder has none.
+    pub(crate) module: Option<Arc<Module>>,
     /// A table of its properties.
     pub(crate) defaults: Value,
     pub(crate) hooks: [bool; HOOKS.len()],
+    /// The names of the messages that it handles.
+    pub(crate) messages: Vec<String>,
     info: Arc<TypeInfo>,
-}
-
-/// The text of a file that scripts may share.
-struct LuaFile(String);
-
-impl Resource for LuaFile {
-    const NAME: &str = "Lua file";
-
-    fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
-        source.text().map(Self)
-    }
 }
 
 impl Script for LuaScript {
@@ -48,7 +40,8 @@ impl Script for LuaScript {
     }
 
     fn check(source: &mut Source<'_>) -> Result<(), AssetError> {
-        gather(source, Runtime::run).map(drop)
+        let file = LuaFile::load(source)?;
+        Module::gather(&file, source).map(drop).map_err(|fault| in_words(source, &fault))
     }
 
     fn editor_files() -> Vec<(&'static str, String)> {
@@ -60,29 +53,33 @@ impl Resource for LuaScript {
     const NAME: &str = "Script";
 
     fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
-        let (mut runtime, modules, program) = gather(source, Runtime::load)?;
-        Self::examine(&mut runtime, &program, modules).map_err(|fault| in_words(source, &fault))
+        let file = LuaFile::load(source)?;
+        let script =
+            Module::gather(&file, source).and_then(|(it, runtime)| Self::examine(it, runtime));
+        script.map_err(|fault| in_words(source, &fault))
     }
 
     fn placeholder() -> Option<Self> {
         let info: Arc<TypeInfo> = TypeInfo::of_script("", []).into();
-        Some(Self { modules: Vec::new(), defaults: Value::Nil, hooks: [false; _], info })
+        Some(Self {
+            module: None,
+            defaults: Value::Nil,
+            hooks: [false; _],
+            messages: Vec::new(),
+            info,
+        })
     }
 }
 
 impl LuaScript {
-    fn examine(
-        runtime: &mut Runtime,
-        program: &Program,
-        modules: Vec<Module>,
-    ) -> Result<Self, Box<Fault>> {
-        if let Value::List(names) = runtime.method_names(program)? {
-            let mut slips: Vec<String> =
-                names.iter().filter_map(Value::as_text).filter_map(slip).collect();
-            slips.sort_unstable();
-            slips.into_iter().next().map_or(Ok(()), Err)?;
-        }
-        let defaults: Value = runtime.defaults(program)?;
+    fn examine(module: Arc<Module>, mut runtime: Runtime) -> Result<Self, Box<Fault>> {
+        let program = runtime.load(&module)?;
+        let methods = entries(runtime.method_names(&program)?);
+        let methods = || methods.iter().filter_map(|(_, name)| name.as_text());
+        methods().filter_map(slip).min().map_or(Ok(()), Err)?;
+        let messages =
+            methods().filter_map(|it| it.strip_prefix(HANDLER)).map(String::from).collect();
+        let defaults = runtime.defaults(&program)?;
         if let Some(flaw) = defaults.flaw() {
             return Err(unsaveable(&flaw).into());
         }
@@ -97,8 +94,9 @@ impl LuaScript {
             properties.push((name.into(), json::kind_of(&default), shown));
         }
         properties.push((REST.into(), PropertyKind::Other, Json::Object(Map::new())));
-        let info: Arc<TypeInfo> = TypeInfo::of_script(&modules[0].path, properties).into();
-        Ok(Self { modules, defaults, hooks: program.hooks.each_ref().map(Option::is_some), info })
+        let info: Arc<TypeInfo> = TypeInfo::of_script(&module.chunk.path, properties).into();
+        let hooks = program.hooks.each_ref().map(Option::is_some);
+        Ok(Self { module: Some(module), defaults, hooks, messages, info })
     }
 
     /// The fields of `self` that one property of a file stands for.
@@ -119,7 +117,7 @@ impl LuaScript {
 
     /// The properties of a nut that has no `self` yet. What the script cannot take is kept as it is.
     pub(crate) fn with_defaults(&self, given: &Map<String, Json>) -> Map<String, Json> {
-        let state: Option<Value> = self.read_state(given).ok().filter(|_| !self.modules.is_empty());
+        let state: Option<Value> = self.read_state(given).ok().filter(|_| self.module.is_some());
         state.and_then(|state| self.write_state(state).ok()).unwrap_or_else(|| given.clone())
     }
 
@@ -161,37 +159,6 @@ impl LuaScript {
         }
         Ok(properties)
     }
-}
-
-/// Compiles a file and all that it requires, and has `run` run it in a state of its own.
-fn gather<T>(
-    source: &mut Source<'_>,
-    run: fn(&mut Runtime, &str) -> Result<T, Box<Fault>>,
-) -> Result<(Runtime, Vec<Module>, T), AssetError> {
-    let (path, text): (&str, String) = (source.path(), source.text()?);
-    let attempt = |source: &mut Source<'_>| -> Result<(Runtime, Vec<Module>, T), Box<Fault>> {
-        let mut runtime: Runtime = Runtime::new(LOAD_MEMORY, false)?;
-        let mut modules: Vec<Module> = vec![Module::compile(path, &text)?];
-        // Each try runs until the script requires a file that has not been read.
-        loop {
-            runtime.offer(&modules[modules.len() - 1])?;
-            let outcome: Result<T, Box<Fault>> = run(&mut runtime, path);
-            let Some(wanted) = runtime.finish(true)? else {
-                return Ok((runtime, modules, outcome?));
-            };
-            let file: Result<Arc<LuaFile>, String> = match modules.len() {
-                MOST_MODULES => Err(format!("a script may be made of {MOST_MODULES} files")),
-                _ => source.value(&wanted).map_err(|cause: AssetError| cause.message),
-            };
-            let file: Arc<LuaFile> = file.map_err(|cause: String| Fault {
-                message: format!("cannot require {wanted}: {cause}"),
-                place: outcome.err().and_then(|fault: Box<Fault>| fault.place),
-                ran_away: false,
-            })?;
-            modules.push(Module::compile(&wanted, &file.0)?);
-        }
-    };
-    attempt(source).map_err(|fault: Box<Fault>| in_words(source, &fault))
 }
 
 fn in_words(source: &Source<'_>, fault: &Fault) -> AssetError {

@@ -5,7 +5,9 @@ use crate::error::Error;
 use crate::id::NutId;
 use crate::queue::{Target, deed};
 use crate::scene::header::in_key;
-use crate::scripts::{QUALIFIER, SCRIPT, ScriptHandle, each_nut};
+use crate::scripts::{
+    Owner, QUALIFIER, SCRIPT, ScriptHandle, each_nut, read_property, unqualified,
+};
 use crate::state::Fields;
 use crate::types::{Kind, Property, PropertyKind, TypeInfo};
 use crate::world::World;
@@ -35,10 +37,13 @@ impl<'a> Reader<'a> {
         let mut keys: Vec<Cow<'a, str>> = declared.map(|name| name.to_owned().into()).collect();
         let mut given: Fields = Fields::new();
         for (key, value) in nut.overlay().entries() {
-            let name: &str = key.strip_prefix(QUALIFIER).unwrap_or(key);
-            let property: Option<&Property> = info.as_ref().and_then(|info| info.property(name));
-            // A script that could not be loaded may declare anything.
-            if same_name(key, SCRIPT) || kind.takes(key) || (info.is_some() && property.is_none()) {
+            let name = unqualified(key);
+            let property = info.as_ref().and_then(|info| info.property(name));
+            if !kind.leaves_to_script(key, info.as_deref()) {
+                self.check_ambiguity(nut, (key, value), &kind.info, info.as_deref());
+                continue;
+            } else if info.is_some() && property.is_none() {
+                // Only a script that could not be loaded may declare anything.
                 continue;
             }
             keys.push(key.into());
@@ -52,11 +57,32 @@ impl<'a> Reader<'a> {
         self.subtree.queue.change(NutId::ROOT, target, deed(arrive));
         Ok(keys)
     }
+
+    /// Warns of a key that the type and the script both have. It is no mistake in a saved game, nor
+    /// beside the script's qualified key.
+    fn check_ambiguity(
+        &mut self,
+        nut: &Expansion<'a>,
+        (key, value): (&str, Node<'a>),
+        of_type: &TypeInfo,
+        script: Option<&TypeInfo>,
+    ) {
+        let (Some(script), Some(Owner::Both)) = (script, Owner::of(key, of_type, script)) else {
+            return;
+        };
+        let object = nut.overlay().objects().iter().find(|object| object.get(key).is_some());
+        let mut keys = object.and_then(|it| it.entries()).into_iter().flatten().map(|(key, _)| key);
+        let is_clear =
+            keys.any(|it| it.strip_prefix(QUALIFIER).is_some_and(|it| same_name(it, key)));
+        if !is_clear && !value.is_null() && !self.manner.is_game {
+            self.flaws.blame(nut, value, || Owner::ambiguity(key, of_type, script));
+        }
+    }
 }
 
 /// Each path of a nut becomes a ticket.
 fn read_value(property: Option<&Property>, node: Node<'_>) -> Result<Value, AssetError> {
-    let mut value: Value = property.map_or_else(|| node.read(), |property| property.read(node))?;
+    let mut value: Value = read_property(property, node)?;
     let kind: Option<PropertyKind> = property.map(|property: &Property| property.kind);
     each_nut(kind, &mut value, &mut |nut: &mut Value| {
         if let Some(Ok(ticket)) = nut.is_string().then(|| NutId::deserialize(&*nut)) {

@@ -17,7 +17,7 @@ use crate::world::World;
 use layout::{Layout, Object};
 use patterns::Patterns;
 use resources::Resources;
-use scurry_assets::FORMAT_VERSION;
+use scurry_assets::SCENE_VERSION;
 use sheet::{Sheet, Sitting};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,7 +77,7 @@ impl World {
             resources: Resources::new(purpose),
         };
         let mut root: Object = saver.object(top.slot)?;
-        preamble.insert(0, ("version".into(), FORMAT_VERSION.to_string()));
+        preamble.insert(0, ("version".into(), SCENE_VERSION.to_string()));
         root.entries.splice(..0, preamble);
         let mut layout: Layout = Layout::new(root);
         while let Some(slot) = layout.next_nut() {

@@ -83,6 +83,7 @@ fn compare(world: &World, model: &mut Model, ids: &mut [NutId], place: &str) {
             assert_eq!(found.parent().unwrap().id(), nut.id(), "{place}: parent of {child}");
             ids[child] = found.id();
         }
+        assert_eq!(world.find(&nut.path()).map(NutRef::id), Some(nut.id()), "{place}: {nut:?}");
         for name in plan::NAMES {
             let wanted = model.child_named(key, name).map(|child| ids[child]);
             assert_eq!(nut.find(name).map(NutRef::id), wanted, "{place}: {name} under {key}");

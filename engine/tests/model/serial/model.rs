@@ -30,7 +30,6 @@ pub struct Node {
     pub parent: Key,
     row: usize,
     /// When it came by its name under its parent.
-    named_at: u64,
     readied: bool,
     /// It has destroyed itself.
     stopped: bool,
@@ -56,7 +55,6 @@ pub struct Model {
     /// For each sort: the rows that are free, and how many there are in all.
     pools: [(BTreeSet<usize>, usize); 3],
     dead: Vec<Key>,
-    clock: u64,
 }
 
 impl Model {
@@ -93,9 +91,7 @@ impl Model {
     }
 
     pub fn child_named(&self, parent: Key, name: &str) -> Option<Key> {
-        let namesakes =
-            self.nodes[parent].children.iter().filter(|&&key| self.nodes[key].name == name);
-        namesakes.min_by_key(|&&key| self.nodes[key].named_at).copied()
+        self.nodes[parent].children.iter().copied().find(|&key| self.nodes[key].name == name)
     }
 
     /// By key.
@@ -185,7 +181,6 @@ impl Model {
     }
 
     fn commit(&mut self, source: Key, step: Step) {
-        self.clock += 1;
         match step {
             Step::Spawn { key, parent, sort, ready } if self.is_alive(parent) => {
                 self.spawn(key, parent, sort, ready);
@@ -197,7 +192,7 @@ impl Model {
             Step::Other(key, change) if self.is_alive(key) => write(&mut self.nodes[key], change),
             Step::Modify(key, number) if self.is_alive(key) => modify(&mut self.nodes[key], number),
             Step::Rename(key, name) if self.is_alive(key) && self.nodes[key].name != name => {
-                (self.nodes[key].name, self.nodes[key].named_at) = (name, self.clock);
+                self.nodes[key].name = name;
             }
             Step::Reparent(key, parent)
                 if self.is_alive(key)
@@ -242,7 +237,7 @@ impl Model {
         }
         self.unlink(key);
         self.nodes[parent].children.push(key);
-        (self.nodes[key].parent, self.nodes[key].named_at) = (parent, self.clock);
+        self.nodes[key].parent = parent;
     }
 
     /// The global matrix, rotation and scale.

@@ -4,8 +4,9 @@ use super::{anywhere, in_words, method};
 use crate::call::HEAVY_STEPS;
 use crate::value::Value;
 use crate::{json, path};
+use scurry::Random;
+use scurry::language::ScriptContext;
 use scurry::prelude::*;
-use scurry::{Error, Random};
 use serde_json::Value as Json;
 
 functions! { TIME, cx = method;
@@ -40,10 +41,10 @@ functions! { GAME, cx = method;
     /// An option such as "Gravity", or a plugin's setting such as "Lua.steps".
     fn option(key: &str) -> Value {
         cx.charge(HEAVY_STEPS);
-        let value: Result<Json, Error> = match key.split_once('.') {
+        let value = ScriptContext::tag_values(|| match key.split_once('.') {
             Some((extension, name)) => cx.whole_world().setting(extension, name),
             None => cx.whole_world().option(key),
-        };
+        });
         json::read(&value.map_err(in_words)?)?
     }
     /// Changes a plugin's setting to a number, a boolean or a vector. A text could name a file.
@@ -96,7 +97,7 @@ functions! { INNER, cx = anywhere;
     fn print(line: &str) {
         if let Some(cx) = cx {
             cx.charge(HEAVY_STEPS);
-            log::info!("{}: {line}", cx.me().path());
+            log::info!("{}: {line}", cx.me());
         }
     }
     fn random(first: Option<f64>, second: Option<f64>) -> f64 {

@@ -54,12 +54,15 @@ mod sound;
 mod spawning;
 mod types;
 
+pub(crate) use queries::is_script_name;
+
 use crate::call::Call;
 use crate::value::Value;
 use crate::vm::{Args, Entry, Out, Push};
-use scurry::Collision;
 use scurry::language::ScriptHook;
+use scurry::{Collision, Error};
 use std::ffi::c_int;
+use types::Name;
 
 pub(crate) struct Function {
     pub name: &'static str,
@@ -182,6 +185,14 @@ fn method<'c, 'a, 'w>(
     } else {
         Err("call it with a colon, not a dot".into())
     }
+}
+
+/// Reports a name that the project lacks, once for its line. The hook goes on.
+#[cold]
+fn report_typo(cx: &mut Call<'_, '_>, name: Name<'_>, cause: String) {
+    let (file, line) = name.args.place().unzip();
+    let error = Error::script(cause).in_file(file.unwrap_or_default(), line);
+    cx.changing().defer(move |world| world.report(error));
 }
 
 fn in_words(error: impl ToString) -> String {

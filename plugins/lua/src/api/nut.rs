@@ -2,6 +2,7 @@
 
 use super::maths::{finite, sound};
 use super::queries::Kind;
+use super::types::Name;
 use super::{anywhere, in_hook};
 use crate::call::{Target, edit, either};
 use scurry::prelude::*;
@@ -13,14 +14,14 @@ functions! { READ, cx = in_hook;
     fn is_attaching(this: NutId) -> bool { cx.world().is_attaching(this) }
     /// Its name.
     fn name(this: NutId) -> String { cx.view(this)?.name().into() }
-    /// Its path from the root.
+    /// Its path from the root, which `find` takes: "/Level/Coin#2" for the second Coin.
     fn path(this: NutId) -> String { cx.view(this)?.path() }
     /// The name of its type.
     fn type_name(this: NutId) -> String { cx.view(this)?.type_info().name().into() }
     /// Whether it is of this type or is based on it. Given the end of a script's path, such as
     /// "coin.lua", whether it has that script. One that is gone is nothing.
-    fn is(this: NutId, kind: &str) -> bool {
-        let kind: Kind<'_> = Kind::named(cx.world(), kind)?;
+    fn is(this: NutId, kind: Name<'_>) -> bool {
+        let kind = Kind::named(cx, kind)?;
         cx.view(this).is_ok_and(|nut: NutRef<'_>| kind.has(cx.world(), nut))
     }
     /// Its parent. The root has none.

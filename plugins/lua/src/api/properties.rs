@@ -1,15 +1,16 @@
 //! Properties by name, shared values, and messages.
 
 use super::maths::finite;
-use super::{in_hook, in_words, method};
+use super::types::Name;
+use super::{in_hook, in_words, method, report_typo};
 use crate::call::{Call, HEAVY_STEPS, Target, edit, either};
 use crate::json;
 use crate::message::{Message, Shared};
-use crate::path::{has_extension, keep_within};
+use crate::path::keep_within;
 use crate::value::Value;
-use scurry::language::{ScriptContext, ScriptHandle};
+use scurry::language::{Owner, ScriptContext, ScriptHandle, reading_script_values};
 use scurry::prelude::*;
-use scurry::{Error, Property, PropertyKind, ToNut, TypeInfo};
+use scurry::{Error, PropertyKind, ToNut, TypeInfo};
 use scurry::{from_euler_angles, to_euler_angles};
 use serde_json::Value as Json;
 use std::sync::Arc;
@@ -30,7 +31,7 @@ functions! { OWN, cx = method;
             "eulerAngles" => to_euler_angles(cx.rotation()).into(),
             "scale" => cx.scale().into(),
             _ => {
-                let value = ScriptContext::tag_nuts(|| cx.looking_back().property(name));
+                let value = ScriptContext::tag_values(|| cx.looking_back().property(name));
                 to_lua(cx, cx.id(), name, &value.map_err(in_words)?)?
             }
         }
@@ -59,14 +60,14 @@ functions! { OWN, cx = method;
         }
     }
     /// Sends a message, which a script gets in its method `on_NAME(cx, value, sender)`.
-    fn send(nut: Target, name: &str, value: Value) { send(cx, nut, name, value)? }
+    fn send(nut: Target, name: Name<'_>, value: Value) { send(cx, nut, name, value)? }
 }
 
 functions! { OF_NUT, cx = in_hook;
     /// One of its properties. Those of its script are private: see `shared`.
     fn get(this: NutId, name: &str) -> Value {
         cx.view(this)?;
-        let value = ScriptContext::tag_nuts(|| cx.whole_world().property(this, name));
+        let value = ScriptContext::tag_values(|| cx.whole_world().property(this, name));
         to_lua(cx, this, name, &value.map_err(in_words)?)?
     }
     /// Sets one of its properties, or one of its script's.
@@ -81,10 +82,11 @@ functions! { OF_NUT, cx = in_hook;
         shared.and_then(|shared: &Shared| shared.values.get(name)).cloned().unwrap_or_default()
     }
     /// Sends it a message.
-    fn send(this: Target, name: &str, value: Value) { send(cx, this, name, value)? }
+    fn send(this: Target, name: Name<'_>, value: Value) { send(cx, this, name, value)? }
     /// Sends the hook's own nut a message with this nut, once that has an id.
-    fn and_then(this: Target, name: &str) {
-        let (asker, name): (NutId, String) = (cx.id(), name.into());
+    fn and_then(this: Target, name: Name<'_>) {
+        check_message(cx, name);
+        let (asker, name) = (cx.id(), name.text.to_owned());
         let tell = move |world: &mut World, nut: NutId| {
             world.edit(asker).send(Message { name, value: nut.into(), sender: nut });
         };
@@ -94,36 +96,39 @@ functions! { OF_NUT, cx = in_hook;
 
 impl Dialect {
     /// For a nut of this type and with this script. An unknown name is the engine's to refuse.
-    pub fn of(nut: Option<&TypeInfo>, script: Option<&TypeInfo>, name: &str) -> Self {
-        let bare: &str = name.strip_prefix("script.").unwrap_or(name);
-        match nut.and_then(|nut: &TypeInfo| nut.property(name)) {
-            Some(Property { kind, .. }) => Self::Rust(*kind),
-            None if name == "name" => Self::Rust(PropertyKind::Text),
-            None if script.is_some_and(|it: &TypeInfo| it.property(bare).is_some()) => Self::Script,
-            None => Self::Rust(PropertyKind::Other),
+    fn of(nut: &TypeInfo, script: Option<&TypeInfo>, name: &str) -> Self {
+        match (Owner::of(name, nut, script), nut.property(name)) {
+            (Some(Owner::Script), _) => Self::Script,
+            (_, Some(property)) => Self::Rust(property.kind),
+            _ if name == "script" => Self::Rust(PropertyKind::Resource("Script")),
+            _ => Self::Rust(PropertyKind::Other),
         }
     }
 
     fn of_nut(world: &World, nut: NutId, name: &str) -> Self {
-        let Some(nut) = world.nut(nut) else { return Self::of(None, None, name) };
+        let Some(nut) = world.nut(nut) else { return Self::Rust(PropertyKind::Other) };
         let of_component = |(component, field)| -> Option<(&TypeInfo, &str)> {
             Some((world.component_types().find(|it: &&TypeInfo| it.name() == component)?, field))
         };
         let (of, name): (&TypeInfo, &str) =
             name.split_once('.').and_then(of_component).unwrap_or((nut.type_info(), name));
         let script: Option<Arc<TypeInfo>> = nut.script().and_then(ScriptHandle::type_info);
-        Self::of(Some(of), script.as_deref(), name)
+        Self::of(of, script.as_deref(), name)
     }
 
-    /// Only a script's own properties never name a file.
+    /// A resource that names a file outside the project is refused here, so that the error has a line.
+    /// A path deeper within a value is refused as it is read.
     pub fn write(self, value: &Value) -> Result<Json, String> {
-        use PropertyKind::{Nut, Text, Vec2};
         match (self, value) {
-            (Self::Script, Value::Nut(_) | Value::List(_) | Value::Table(_)) => json::exact(value),
-            (Self::Script | Self::Rust(Nut), _) => json::plain(value),
-            (Self::Rust(Vec2), Value::Vec3(vector)) => Ok([vector.x, vector.y].into()),
-            (Self::Rust(Text), Value::Text(text)) if !has_extension(text) => json::plain(value),
-            _ => json::plain(value).and_then(|json: Json| keep_within(&json).map(|(): ()| json)),
+            (_, Value::Nil | Value::Number(_)) => json::plain(value),
+            (Self::Script, _) => json::exact(value),
+            (Self::Rust(PropertyKind::Vec2), Value::Vec3(vector)) => {
+                Ok([vector.x, vector.y].into())
+            }
+            (Self::Rust(PropertyKind::Resource(_)), _) => {
+                json::for_rust(value).and_then(|json| keep_within(&json).map(|()| json))
+            }
+            _ => json::for_rust(value),
         }
     }
 }
@@ -142,22 +147,40 @@ pub(super) fn set_later(cx: &mut Call<'_, '_>, nut: impl ToNut, name: &str, valu
     cx.changing().edit(nut).with_world(move |world: &mut World, nut: NutId| {
         let json: Result<Json, String> = Dialect::of_nut(world, nut, &name).write(&value);
         let json: Result<Json, Error> = json.map_err(|cause: String| {
-            let path: String = world.nut(nut).map(NutRef::path).unwrap_or_default();
+            let path: String = world.nut(nut).map(|it| it.to_string()).unwrap_or_default();
             Error::script(format!("cannot set \"{name}\" of {path}: {cause}"))
         });
-        if let Err(error) = json.and_then(|json: Json| world.set_property(nut, &name, json)) {
+        let set = |json: Json| {
+            reading_script_values(&json, || world.set_property(nut, &name, json.clone()))
+        };
+        for error in json.and_then(set).err().into_iter().chain(ambiguity(world, nut, &name)) {
             world.report(error.in_file(asker.as_ref().map_or("", ScriptHandle::path), None));
         }
     });
 }
 
-fn send(cx: &mut Call<'_, '_>, nut: Target, name: &str, value: Value) -> Result<(), String> {
-    if let Some(codec) = cx.desk.codecs.iter().find(|codec| codec.name == name) {
+/// The warning about a name that a nut's type and its script both have.
+fn ambiguity(world: &World, nut: NutId, name: &str) -> Option<Error> {
+    let nut = world.nut(nut)?;
+    let (of_type, script) = (nut.type_info(), nut.script()?.type_info()?);
+    (Owner::of(name, of_type, Some(&script))? == Owner::Both)
+        .then(|| Owner::ambiguity(name, of_type, &script))
+}
+
+fn send(cx: &mut Call<'_, '_>, nut: Target, name: Name<'_>, value: Value) -> Result<(), String> {
+    if let Some(codec) = cx.desk.codecs.iter().find(|codec| codec.name == name.text) {
         return (codec.send)(cx, nut, &value);
     }
-    let message: Message = Message { name: name.into(), value: portable(value)?, sender: cx.id() };
+    let message = Message { name: name.text.into(), value: portable(value)?, sender: cx.id() };
+    check_message(cx, name);
     edit!(cx, nut, send(message));
     Ok(())
+}
+
+fn check_message(cx: &mut Call<'_, '_>, name: Name<'_>) {
+    if let Some(cause) = cx.desk.catalog.check_message(cx.script_files(), name.text) {
+        report_typo(cx, name, cause);
+    }
 }
 
 fn portable(value: Value) -> Result<Value, String> {

@@ -1,8 +1,8 @@
 //! Finding nuts: by path, by kind, by distance, and through physics.
 
 use super::maths::finite;
-use super::types::{Fields, FilterTable, HitTable};
-use super::{in_words, method};
+use super::types::{Fields, FilterTable, HitTable, Name};
+use super::{in_words, method, report_typo};
 use crate::call::Call;
 use crate::json;
 use crate::path::keep_within;
@@ -31,17 +31,17 @@ functions! { QUERIES, cx = method;
     /// The camera that the picture is taken with.
     fn active_camera() -> Option<NutId> { cx.world().active_camera().map(NutRef::id) }
     /// Every nut of a kind: a type, or the end of a script's path.
-    fn all(kind: &str) -> Vec<NutId> {
+    fn all(kind: Name<'_>) -> Vec<NutId> {
         let world: &Snapshot = cx.world();
-        match Kind::named(world, kind)? {
+        match Kind::named(cx, kind)? {
             Kind::Type(of) => cx.list(world.all_of_type(of)),
             kind => cx.sift(world.all_scripted(), |nut: NutRef<'_>| kind.has(world, nut)),
         }
     }
     /// The other nuts of a kind within `radius` of a point, in no order of distance.
-    fn near(kind: &str, centre: Vec3, radius: f32) -> Vec<NutId> {
+    fn near(kind: Name<'_>, centre: Vec3, radius: f32) -> Vec<NutId> {
         let (world, me): (&Snapshot, NutId) = (cx.world(), cx.id());
-        let kind: Kind<'_> = Kind::named(world, kind)?;
+        let kind: Kind<'_> = Kind::named(cx, kind)?;
         let among: &TypeInfo = match kind {
             Kind::Type(of) => of,
             Kind::Script(_) => world.type_named("WorldNut").map_err(in_words)?,
@@ -66,12 +66,19 @@ functions! { QUERIES, cx = method;
     }
 }
 
+/// Whether a kind of nut is named by the end of a script's path, and not by a type.
+pub(crate) fn is_script_name(name: &str) -> bool {
+    name.ends_with(".lua") || name.ends_with(".luau")
+}
+
 impl<'a> Kind<'a> {
-    pub fn named(world: &'a Snapshot, name: &'a str) -> Result<Self, String> {
-        if name.ends_with(".lua") || name.ends_with(".luau") {
-            return Ok(Self::Script(name));
+    pub fn named<'w: 'a>(cx: &mut Call<'_, 'w>, name: Name<'a>) -> Result<Self, String> {
+        if !is_script_name(name.text) {
+            return cx.world().type_named(name.text).map(Self::Type).map_err(in_words);
+        } else if let Some(cause) = cx.desk.catalog.check_script(cx.script_files(), name.text) {
+            report_typo(cx, name, cause);
         }
-        world.type_named(name).map(Self::Type).map_err(in_words)
+        Ok(Self::Script(name.text))
     }
 
     pub fn has(self, world: &Snapshot, nut: NutRef<'_>) -> bool {

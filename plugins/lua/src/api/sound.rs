@@ -3,9 +3,9 @@
 use super::maths::finite;
 use super::types::{Arg, Typed};
 use super::{in_words, method};
-use crate::path::confined;
 use crate::value::Value;
 use crate::vm::Args;
+use scurry::language::project_path;
 use scurry_audio::{Play, Sounds};
 
 /// How a sound is to be played.
@@ -35,7 +35,7 @@ impl Arg<'_> for PlayTable {
 }
 
 fn play(sound: &str, how: Option<PlayTable>) -> Result<Play, String> {
-    confined(sound)?;
+    project_path(sound)?;
     let entries: &[(Value, Value)] = how.as_ref().map_or(&[], |table| table.0.entries());
     entries.iter().try_fold(Play::new(sound), |play: Play, (key, value)| {
         Ok(match (key.as_text(), value) {

@@ -4,14 +4,11 @@ use super::properties::{Dialect, set_later};
 use super::types::PathOrTable;
 use super::{in_words, method};
 use crate::call::{Call, HEAVY_STEPS, Target, either};
-use crate::path::confined;
-use crate::script::LuaScript;
 use crate::value::Value;
-use scurry::language::Script;
+use scurry::language::{ScriptHandle, project_path, reading_script_values};
 use scurry::prelude::*;
-use scurry::{Error, Scene, Snapshot, Spawned, Subtree, TypeInfo};
+use scurry::{Error, PropertyKind, Scene, Snapshot, Spawned, Subtree, TypeInfo};
 use serde_json::{Map, Value as Json};
-use std::sync::Arc;
 
 /// A scene of more nuts is a level, whose text is not worth keeping.
 const SMALL: usize = 256;
@@ -33,7 +30,7 @@ functions! { SPAWNING, cx = method;
     }
     /// Starts to load a .nut file in the background, for this nut's next `spawn` or `replace` of it.
     fn instantiate_multithread(path: &str) {
-        let path: String = confined(path)?;
+        let path: String = project_path(path)?;
         if promise(cx, &path).is_none() {
             cx.charge(HEAVY_STEPS);
             let promise: Promise = cx.changing().instantiate_multithread(&path, Priority::Normal);
@@ -41,11 +38,11 @@ functions! { SPAWNING, cx = method;
         }
     }
     /// How much of such a load is done, from 0 to 1, or nil if there is none.
-    fn load_progress(path: &str) -> Option<f32> { promise(cx, &confined(path)?).map(Promise::progress) }
+    fn load_progress(path: &str) -> Option<f32> { promise(cx, &project_path(path)?).map(Promise::progress) }
     /// Whether such a load has ended, so that spawning it will not hold up the frame.
-    fn is_loaded(path: &str) -> bool { promise(cx, &confined(path)?).is_some_and(Promise::is_done) }
+    fn is_loaded(path: &str) -> bool { promise(cx, &project_path(path)?).is_some_and(Promise::is_done) }
     /// Gives up such a load.
-    fn cancel_load(path: &str) { drop(take_promise(cx, &confined(path)?)) }
+    fn cancel_load(path: &str) { drop(take_promise(cx, &project_path(path)?)) }
 }
 
 fn promise<'a>(cx: &'a Call<'_, '_>, path: &str) -> Option<&'a Promise> {
@@ -60,14 +57,15 @@ fn make(cx: &mut Call<'_, '_>, what: &Value) -> Result<Subtree, String> {
     cx.charge(HEAVY_STEPS);
     let subtree: Result<Subtree, Error> = match what {
         Value::Text(path) => {
-            let path: String = confined(path)?;
+            let path: String = project_path(path)?;
             let loaded = take_promise(cx, &path).and_then(|mut promise: Promise| promise.take());
-            loaded.unwrap_or_else(|| from_file(cx, path))
+            loaded.unwrap_or_else(|| from_file(cx, &path))
         }
         table => {
             let mut nut: Map<String, Json> = nut_json(cx.world(), table)?;
             nut.retain(|key: &String, _| !references(cx.world(), table).any(|it| it.0 == key));
-            cx.world().instantiate_text(&Json::from(nut).to_string())
+            let nut = Json::from(nut);
+            reading_script_values(&nut, || cx.world().instantiate_text(&nut.to_string()))
         }
     };
     let subtree: Subtree = subtree.map_err(in_words)?;
@@ -96,47 +94,62 @@ fn type_of<'w>(world: &'w Snapshot, table: &Value) -> Option<&'w TypeInfo> {
     world.type_named(table.get("type").and_then(Value::as_text).unwrap_or("WorldNut")).ok()
 }
 
-fn from_file(cx: &mut Call<'_, '_>, path: String) -> Result<Subtree, Error> {
-    let scene: Handle<Scene> = cx.load(&path)?;
-    let subtree: Subtree = cx.instantiate(&path)?;
+fn from_file(cx: &mut Call<'_, '_>, path: &str) -> Result<Subtree, Error> {
+    let scene: Handle<Scene> = cx.load(path)?;
+    let subtree: Subtree = cx.instantiate(path)?;
     if subtree.nut_count() <= SMALL {
-        cx.desk.scenes.insert(path, scene);
+        let script = cx.me().script().map_or("", ScriptHandle::path);
+        cx.desk.scenes.entry(script.into()).or_default().insert(scene);
     }
     Ok(subtree)
 }
 
 /// A table as a nut of a file. It may leave out its name, and its type if that is `WorldNut`.
 fn nut_json(world: &Snapshot, table: &Value) -> Result<Map<String, Json>, String> {
-    const SHAPE: &str = "a nut is a plain table with named fields";
-    if !matches!(table, Value::Table(_)) && *table != Value::List(Vec::new()) {
-        return Err(SHAPE.into());
-    }
-    let mut nut: Map<String, Json> = Map::new();
+    let mut nut = Map::new();
     if table.get("prefab").is_none() {
         nut.extend([("type".into(), "WorldNut".into()), ("name".into(), "".into())]);
     }
-    let script: Option<&str> = table.get("script").and_then(Value::as_text);
-    let script: Option<Handle<LuaScript>> =
-        script.map(confined).transpose()?.and_then(|path: String| world.load(&path).ok());
-    let script: Option<Arc<TypeInfo>> = script.map(|script| script.get().type_info());
-    for (key, value) in table.entries() {
-        let key: &str = key.as_text().ok_or(SHAPE)?;
-        let mut value: Json = match (key, value) {
-            ("children", Value::List(children)) => {
-                children.iter().map(|it| nut_json(world, it).map(Json::from)).collect()
-            }
-            // It may be for a prefab's script, of which nothing is known here.
-            (_, Value::Nut(_)) => Dialect::Script.write(value),
-            _ => Dialect::of(type_of(world, table), script.as_deref(), key).write(value),
-        }
-        .map_err(|cause: String| format!("\"{key}\": {cause}"))?;
-        if let ("components", Json::Object(components)) = (key, &mut value) {
-            // An empty table has passed for a list.
-            let empty =
-                components.values_mut().filter(|it| it.as_array().is_some_and(Vec::is_empty));
-            empty.for_each(|component: &mut Json| *component = Map::new().into());
-        }
-        nut.insert(key.into(), value);
-    }
+    nut.extend(keys_json(world, table)?);
     Ok(nut)
+}
+
+/// The keys of a nut, or of an override of one.
+fn keys_json(world: &Snapshot, table: &Value) -> Result<Map<String, Json>, String> {
+    let for_rust = |value: &Value| Dialect::Rust(PropertyKind::Other).write(value);
+    object(table, |key, value| match (key, value) {
+        ("prefab", Value::Text(path)) => project_path(path).map(|_| path.as_str().into()),
+        ("children", Value::List(children)) => {
+            children.iter().map(|it| nut_json(world, it).map(Json::from)).collect()
+        }
+        ("overrides", _) => Ok(Json::from(object(value, |_, changes| match changes {
+            Value::Bool(_) => for_rust(changes),
+            _ => keys_json(world, changes).map(Json::from),
+        })?)),
+        ("components", _) => Ok(Json::from(object(value, |_, fields| {
+            object(fields, |_, field| for_rust(field)).map(Json::from)
+        })?)),
+        ("extensions", _) => for_rust(value),
+        // Any other key may be for a script or for a prefab's type, and both can read its tags.
+        _ => match type_of(world, table).and_then(|of_type| of_type.property(key)) {
+            Some(property) => Dialect::Rust(property.kind).write(value),
+            None => Dialect::Script.write(value),
+        },
+    })
+}
+
+/// A table of named fields, or an empty one, as an object.
+fn object(
+    table: &Value,
+    write: impl Fn(&str, &Value) -> Result<Json, String>,
+) -> Result<Map<String, Json>, String> {
+    const SHAPE: &str = "expected a plain table with named fields";
+    if !matches!(table, Value::Table(_)) && *table != Value::List(Vec::new()) {
+        return Err(SHAPE.into());
+    }
+    let field = |(key, value): &(Value, Value)| {
+        let key = key.as_text().ok_or(SHAPE)?;
+        Ok((key.into(), write(key, value).map_err(|cause| format!("\"{key}\": {cause}"))?))
+    };
+    table.entries().iter().map(field).collect()
 }

@@ -22,6 +22,13 @@ pub(crate) struct Words(Value);
 pub(crate) struct FilterTable(pub Value);
 pub(crate) struct HitTable(pub Value);
 
+/// A string that names a script or a message, with the means to say where it was written.
+#[derive(Clone, Copy)]
+pub(crate) struct Name<'a> {
+    pub text: &'a str,
+    pub args: Args<'a>,
+}
+
 impl Words {
     pub fn each(&self) -> impl Iterator<Item = Result<&str, String>> {
         let words: &[Value] = match &self.0 {
@@ -57,7 +64,7 @@ typed! {
     "()": ();
     "boolean": bool;
     "number": f32, f64;
-    "string": &str, String;
+    "string": &str, String, Name<'_>;
     "Vec3": Vec3;
     "Quat": Quat;
     "Nut": NutId, Target;
@@ -87,6 +94,7 @@ read! { args;
     f64 => args.number(),
     f32 => args.number().map(|number: f64| number as f32),
     &'a str => args.text(),
+    Name<'a> => args.text().map(|text| Name { text, args: *args }),
     Vec3 => args.vector(),
     Quat => args.quat(),
     Target => args.target(),

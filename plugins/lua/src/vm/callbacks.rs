@@ -1,5 +1,6 @@
 //! The C functions that Luau calls. See the [module above](super) for why they are sound.
 
+use super::order::is_object;
 use super::stack::{NUT_TAG, QUAT_TAG, SPAWNED_TAG};
 use super::{Args, Entry, Meter, Native, Out, Push};
 use crate::call::{Call, Target};
@@ -35,7 +36,7 @@ pub(super) unsafe extern "C-unwind" fn native<N: Native>(state: *mut lua_State) 
 /// # Safety
 /// `state` must be running, in a place where Luau expects errors.
 #[cold]
-unsafe fn raise(state: *mut lua_State, message: &str) -> ! {
+pub(super) unsafe fn raise(state: *mut lua_State, message: &str) -> ! {
     // SAFETY: see above.
     unsafe {
         ffi::lua_rawcheckstack(state, 1);
@@ -65,23 +66,41 @@ pub(super) unsafe extern "C-unwind" fn count_step(state: *mut lua_State, collect
 
 pub(super) unsafe extern "C-unwind" fn count_bytes(
     state: *mut lua_State,
-    _block: *mut c_void,
+    block: *mut c_void,
     old_size: usize,
     new_size: usize,
     _category: u8,
-    _kind: c_int,
+    kind: c_int,
     _tag: c_int,
 ) {
     // SAFETY: only a `Vm` has this callback.
     let meter: &Meter = unsafe { Meter::of(state) };
     meter.allocated.set(meter.allocated.get() + new_size.saturating_sub(old_size));
-    if meter.allocated.get() > meter.memory {
+    if meter.allocated.get() > meter.memory.get() {
         meter.steps.set(-1);
     }
+    if is_object(kind) {
+        meter.serials.add(block.addr());
+    }
+}
+
+pub(super) unsafe extern "C-unwind" fn note_free(state: *mut lua_State, block: *mut c_void) {
+    // SAFETY: only a `Vm` has this callback.
+    unsafe { Meter::of(state) }.serials.remove(block.addr());
 }
 
 /// The error handler. It runs no Lua, so it works when the budget is spent.
 pub(super) unsafe extern "C-unwind" fn note_place(state: *mut lua_State) -> c_int {
+    // SAFETY: only a `Vm` has this function, and it is running.
+    unsafe { Meter::of(state).place.replace(innermost_script(state)) };
+    1
+}
+
+/// The file and the line of the innermost script among the callers of the running function.
+///
+/// # Safety
+/// `state` must be running.
+pub(super) unsafe fn innermost_script(state: *mut lua_State) -> Option<(String, u32)> {
     // SAFETY: all zeros is a valid `lua_Debug`, and "sl" fills in the two fields that are read.
     unsafe {
         let mut frame: ffi::lua_Debug = std::mem::zeroed();
@@ -91,9 +110,8 @@ pub(super) unsafe extern "C-unwind" fn note_place(state: *mut lua_State) -> c_in
                 Some((file.into(), frame.currentline.try_into().ok()?))
             })
         };
-        Meter::of(state).place.replace((1..).map_while(&mut place).flatten().next());
+        (1..).map_while(&mut place).flatten().next()
     }
-    1
 }
 
 /// `spend(steps)`. If that overdraws the budget, the next call fails before it has done anything.
@@ -103,19 +121,21 @@ unsafe extern "C-unwind" fn spend(state: *mut lua_State) -> c_int {
     0
 }
 
-/// `upvalue(f, n)`: the name and the value of a Lua function's upvalue, and whether any code
-/// assigns to it. Only then does a clone of the function share it.
+/// `upvalue(f, n)`: the name and the value of a function's upvalue, and whether any code assigns to
+/// it. Only then does a clone of the function share it. For a C function, that is not known, and nil.
 unsafe extern "C-unwind" fn upvalue(state: *mut lua_State) -> c_int {
-    // SAFETY: the function is checked to be Lua's and to have that upvalue. The comments give the
-    // stack.
+    // SAFETY: the function is checked to have that upvalue, and to be Lua's before it is cloned. The
+    // comments give the stack.
     unsafe {
         let number: c_int = ffi::luaL_checkinteger_(state, 2);
         ffi::lua_settop(state, 2);
-        let is_lua: bool = ffi::lua_isLfunction(state, 1) != 0;
-        let name: *const c_char =
-            if is_lua { ffi::lua_getupvalue(state, 1, number) } else { std::ptr::null() };
+        let name: *const c_char = ffi::lua_getupvalue(state, 1, number);
         if name.is_null() {
             return 0;
+        } else if ffi::lua_isLfunction(state, 1) == 0 {
+            ffi::lua_pushstring_(state, name);
+            ffi::lua_pushvalue(state, 3);
+            return 2;
         }
         ffi::lua_clonefunction(state, 1); // f, n, value, clone
         ffi::lua_pushvalue(state, 4);
@@ -131,7 +151,7 @@ unsafe extern "C-unwind" fn upvalue(state: *mut lua_State) -> c_int {
     3
 }
 
-/// `set_upvalue(f, n, value)`, for one that `upvalue` has found to be shared.
+/// `set_upvalue(f, n, value)`, for one that `upvalue` has found to be shared, or for a C function.
 unsafe extern "C-unwind" fn set_upvalue(state: *mut lua_State) -> c_int {
     // SAFETY: Luau checks the function and the number, and the value is on top.
     unsafe {

@@ -23,15 +23,19 @@
 #![expect(unsafe_code, reason = "the safe API is several times slower")]
 
 mod callbacks;
+mod order;
+mod serial;
 mod stack;
 
+pub(crate) use serial::Serial;
 pub(crate) use stack::{Args, Out, Ref};
 
 use crate::call::Call;
 use crate::value::Value;
-use callbacks::{count_bytes, count_step, native, note_place, run_work};
+use callbacks::{count_bytes, count_step, native, note_free, note_place, run_work};
 use mlua::ffi::{self, lua_State};
 use mlua::{Function, Lua, LuaOptions, StdLib, Table};
+use serial::Serials;
 use std::cell::{Cell, RefCell};
 use std::ffi::{c_int, c_void};
 use std::ptr::null_mut;
@@ -42,8 +46,9 @@ const HANDLER: c_int = 1;
 const CONTEXT: c_int = 2;
 const WORKER: c_int = 3;
 
-/// The allocator refuses at this many times the limit. Garbage and one greedy hook fit below that,
-/// so only a single vast request meets it, whenever the collector last ran.
+/// The allocator refuses at this many times the limit above what the state is known to hold. Garbage
+/// and one greedy hook fit below that, so only a single vast request meets it, whenever the collector
+/// last ran.
 const HEADROOM: usize = 4;
 
 /// The places that a table of functions has for each of them.
@@ -85,6 +90,10 @@ pub(crate) struct Vm {
     /// Not a `Box`, which the state's pointer to it would alias.
     meter: Rc<Meter>,
     dt: f32,
+    /// Luau's memory category for what the thread allocates.
+    category: u8,
+    /// The bytes at which the allocator refuses.
+    ceiling: usize,
 }
 
 // SAFETY: a Luau state may move between threads, and nothing but the `Vm` refers to it or its meter.
@@ -95,7 +104,9 @@ unsafe impl Send for Vm {}
 struct Meter {
     steps: Cell<i64>,
     allocated: Cell<usize>,
-    memory: usize,
+    /// The bytes that one call may allocate.
+    memory: Cell<usize>,
+    serials: Serials,
     hook: Cell<*mut Call<'static, 'static>>,
     place: RefCell<Option<(String, u32)>>,
 }
@@ -140,18 +151,19 @@ impl Vm {
             | (StdLib::BIT | StdLib::MATH | StdLib::BUFFER | StdLib::VECTOR);
         // Before the state, so that it is dropped after it if anything here fails.
         let meter: Rc<Meter> =
-            Rc::new(Meter { steps: i64::MAX.into(), memory, ..Meter::default() });
+            Rc::new(Meter { steps: i64::MAX.into(), memory: memory.into(), ..Meter::default() });
         let lua: Lua = Lua::new_with(libraries, LuaOptions::new())?;
         lua.set_memory_limit(memory * HEADROOM)?;
         let mut thread: *mut lua_State = null_mut();
         // SAFETY: this runs protected. The registry keeps the thread, and mlua uses neither
-        // a thread's data nor, unless it is asked to, these two callbacks.
+        // a thread's data nor, unless it is asked to, these callbacks.
         unsafe {
             lua.exec_raw::<()>((), |state: *mut lua_State| {
                 let data: *mut c_void = Rc::as_ptr(&meter).cast_mut().cast();
                 ffi::lua_setthreaddata(ffi::lua_mainthread(state), data);
                 (*ffi::lua_callbacks(state)).interrupt = Some(count_step);
                 (*ffi::lua_callbacks(state)).onallocate = Some(count_bytes);
+                (*ffi::lua_callbacks(state)).onfree = Some(note_free);
                 thread = ffi::lua_newthread(state);
                 ffi::lua_setthreaddata(thread, data);
                 ffi::lua_ref(state, -1);
@@ -161,7 +173,7 @@ impl Vm {
                 ffi::lua_pushcfunction(thread, run_work);
             })?;
         }
-        Ok(Self { lua, thread, meter, dt: f32::NAN })
+        Ok(Self { lua, thread, meter, dt: f32::NAN, category: 0, ceiling: memory * HEADROOM })
     }
 
     /// The safe API, for setting up. It is on no budget.
@@ -188,7 +200,7 @@ impl Vm {
 
     /// What the runtime needs and Lua cannot do.
     pub fn primitives(&self) -> mlua::Result<Table> {
-        self.library(callbacks::PRIMITIVES.into_iter())
+        self.library(callbacks::PRIMITIVES.into_iter().chain(order::PRIMITIVES))
     }
 
     /// Makes the globals read-only, so that the compiler's fast calls are valid, and takes `cx`.
@@ -221,6 +233,33 @@ impl Vm {
     pub fn memory(&self) -> usize {
         // SAFETY: this only reads a counter.
         unsafe { ffi::lua_totalbytes(self.thread, -1) }
+    }
+
+    /// The bytes in use under one memory category, garbage included.
+    pub fn memory_in(&self, category: u8) -> usize {
+        // SAFETY: this only reads a counter, and Luau has 256 of those.
+        unsafe { ffi::lua_totalbytes(self.thread, category.into()) }
+    }
+
+    /// Chooses the category under which the objects of the next calls count, until they are freed.
+    #[inline(always)]
+    pub fn set_category(&mut self, category: u8) {
+        if std::mem::replace(&mut self.category, category) != category {
+            // SAFETY: this only sets a field, to one of Luau's 256 categories.
+            unsafe { ffi::lua_setmemcat(self.thread, category.into()) };
+        }
+    }
+
+    /// Exchanges the number that the next new object gets.
+    #[inline(always)]
+    pub fn swap_serial(&mut self, serial: &mut Serial) {
+        *serial = self.meter.serials.next.replace(*serial);
+    }
+
+    /// Takes all that the state holds now as its due, and has the allocator leave room above that.
+    pub fn make_headroom(&mut self) -> mlua::Result<()> {
+        self.ceiling = self.ceiling.max(self.memory() + self.meter.memory.get() * HEADROOM);
+        self.lua.set_memory_limit(self.ceiling).map(drop)
     }
 
     /// Calls `function(this, cx)`. It is the path of every frame, and allocates nothing.
@@ -264,6 +303,16 @@ impl Vm {
         steps: i64,
     ) -> Result<Value, Box<Fault>> {
         self.call(function, args, steps, |result: Args<'_>| result.value())
+    }
+
+    /// As [`copy`](Self::copy), with no limits, for a function that is known to end.
+    pub fn copy_unmetered(&mut self, function: &Ref, args: impl Push) -> Result<Value, Box<Fault>> {
+        self.lua.set_memory_limit(0)?;
+        let memory = self.meter.memory.replace(usize::MAX);
+        let outcome = self.copy(function, args, i64::MAX);
+        self.meter.memory.set(memory);
+        self.lua.set_memory_limit(self.ceiling)?;
+        outcome
     }
 
     /// Calls a function outside any hook, and keeps its result unless that is nil.
@@ -346,9 +395,9 @@ impl Vm {
         let meter: &Meter = &self.meter;
         let error: Args<'_> = Args { state: self.thread, meter, at: WORKER + 1 };
         let is_greedy: bool =
-            meter.allocated.get() > meter.memory || error.text() == Some("not enough memory");
+            meter.allocated.get() > meter.memory.get() || error.text() == Some("not enough memory");
         let message: String = match error.text() {
-            _ if is_greedy => format!("it asked for more than {} MiB", meter.memory >> 20),
+            _ if is_greedy => format!("it asked for more than {} MiB", meter.memory.get() >> 20),
             _ if !meter.spend(0) => {
                 format!("it ran for more than {steps} steps. Does a loop not end?")
             }

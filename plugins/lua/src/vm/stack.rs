@@ -1,6 +1,7 @@
 //! Values on a Luau stack. See the [module above](super) for why this is sound.
 
 use super::Meter;
+use super::callbacks::innermost_script;
 use crate::call::Target;
 use crate::value::Value;
 use mlua::ffi::{self, lua_State};
@@ -27,6 +28,7 @@ const VALUE_STEPS: i64 = 8;
 pub(crate) struct Ref(pub(super) c_int);
 
 /// The values in the frame of a running C function. Reading them runs no Lua and raises no error.
+#[derive(Clone, Copy)]
 pub(crate) struct Args<'a> {
     pub(super) state: *mut lua_State,
     pub(super) meter: &'a Meter,
@@ -126,6 +128,12 @@ impl<'a> Args<'a> {
         self.copy(&mut Vec::new())
     }
 
+    /// The script that made the running call, and its line.
+    pub fn place(&self) -> Option<(String, u32)> {
+        // SAFETY: the state is running.
+        unsafe { innermost_script(self.state) }
+    }
+
     /// The value's type, in words.
     pub fn describe(&self) -> &'static str {
         match self.kind() {
@@ -149,7 +157,7 @@ impl<'a> Args<'a> {
     }
 
     #[inline(always)]
-    fn kind(&self) -> c_int {
+    pub(super) fn kind(&self) -> c_int {
         // SAFETY: as in `truth`.
         unsafe { ffi::lua_type(self.state, self.at) }
     }

@@ -100,7 +100,11 @@ fn any_registered_property_by_name() {
         "components": {"Health": {"points": 5}},
     });
     let draft = draft().with(|app| app.register::<Guard>("Guard").component::<Health>("Health"));
-    draft.story(json!({"type": "LightNut", "lightType": "spot"}), [guard], story);
+    draft.file("t.lua", "return {}").story(
+        json!({"type": "LightNut", "lightType": "spot"}),
+        [guard],
+        story,
+    );
 }
 
 #[test]

@@ -63,11 +63,20 @@ impl Draft {
         Self { app: change(self.app), ..self }
     }
 
+    /// What `scurry check` says of the project, with these nuts in its scene.
+    pub fn check(self, nuts: impl IntoIterator<Item = Value>) -> Vec<String> {
+        let Self { app, folder } = self.scene(nuts);
+        app.project(folder.path()).open().unwrap().check().iter().map(Error::to_string).collect()
+    }
+
+    fn scene(self, nuts: impl IntoIterator<Item = Value>) -> Self {
+        let children = Vec::from_iter(nuts);
+        self.file("main.nut", json!({"type": "Nut", "name": "Scene", "children": children}))
+    }
+
     /// Starts a game with these nuts under `/Scene`.
     pub fn start(self, nuts: impl IntoIterator<Item = Value>) -> Game {
-        let children: Vec<Value> = nuts.into_iter().collect();
-        let Self { app, folder } =
-            self.file("main.nut", json!({"type": "Nut", "name": "Scene", "children": children}));
+        let Self { app, folder } = self.scene(nuts);
         let errors = Arc::new(Mutex::new(Vec::new()));
         let log = Arc::clone(&errors);
         let app = app.project(folder.path()).on_error(move |error: &Error| {
@@ -164,6 +173,12 @@ impl Game {
             std::thread::sleep(std::time::Duration::from_millis(1));
         }
         panic!("the change to {name} never shows: {:?}", self.errors());
+    }
+
+    pub fn save_and_load(&mut self) {
+        self.world().save_game("slot").unwrap();
+        self.engine.edit(|world| world.load_game("slot")).unwrap();
+        self.steps(1);
     }
 
     pub fn has_errors(&self) -> bool {

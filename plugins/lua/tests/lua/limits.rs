@@ -68,8 +68,41 @@ fn a_slow_leak_costs_the_nut_that_leaks_and_garbage_costs_nobody() {
             scripted("Leak", "leak.lua", json!({})),
         ]);
     game.steps(60);
-    game.says(&["./leak.lua: /Scene/Leak: its machine holds more than 4 MiB"]);
+    game.says(&["./leak.lua: /Scene/Leak: the nuts of this script hold more than 4 MiB"]);
     assert_eq!(game.get("Litter", "count"), 60);
+}
+
+#[test]
+fn scripts_that_each_keep_within_the_limit_keep_their_state_whatever_they_add_up_to() {
+    let hoard = updating("self.count += 1 self._hoard = self._hoard or table.create(150000, 0)");
+    let names = Vec::from_iter((0..12).map(|at| format!("{at}.lua")));
+    let draft = names.iter().fold(frugal(), |draft, name| draft.file(name, &hoard));
+    let mut game = draft.start(names.iter().map(|name| scripted(name, name, json!({}))));
+    game.steps(3);
+    assert!(names.iter().all(|name| game.get(name, "count") == 3));
+}
+
+#[test]
+fn a_hidden_leak_costs_the_script_that_keeps_it_and_no_heavier_neighbour() {
+    let in_coroutine = "self._run = self._run or coroutine.wrap(function() local kept = {}
+        while true do table.insert(kept, table.create(10000, 0)) coroutine.yield() end end) self._run()";
+    let in_spare_room = "self.count += 1 self[self.count] = table.create(10000)";
+    let neighbour = updating(
+        "self.count += 1 self._hoard = self._hoard or table.create(150000, 0)
+        cx:find('../Leak'):send('note', string.rep(`{self.count} `, 40000))",
+    );
+    let of_notes = "return { on_note = function(self, _, note) table.insert(self, note) end }";
+    for leak in [updating(in_coroutine), updating(in_spare_room), of_notes.into()] {
+        let mut game = (frugal().file("leak.lua", leak).file("neighbour.lua", &neighbour))
+            .file("notes.lua", of_notes)
+            .start(
+                [("Leak", "leak.lua"), ("Next", "neighbour.lua")]
+                    .map(|(n, it)| scripted(n, it, json!({}))),
+            );
+        game.steps(80);
+        game.says(&["./leak.lua: /Scene/Leak: the nuts of this script hold more than 4 MiB"]);
+        assert_eq!(game.get("Next", "count"), 80);
+    }
 }
 
 #[test]
@@ -87,6 +120,8 @@ fn scripts_have_no_way_to_files_or_processes() {
                 function() cx:spawn({ prefab = path }) end,
                 function() cx:spawn({ children = { { script = path } } }) end,
                 function() cx:spawn({ type = "AirlockNut", scene = path }) end,
+                function() cx:spawn({ prefab = "gate.nut", scene = path }) end,
+                function() cx:spawn({ prefab = "gate.nut", overrides = { Arch = { mesh = path } } }) end,
                 function() cx:spawn({ components = { MeshNut = { mesh = path } } }) end,
                 function() cx:set("material", { texture = path }) end,
                 function() cx:set("script", path) end,
@@ -97,7 +132,16 @@ fn scripts_have_no_way_to_files_or_processes() {
         end
         cx:set("mesh", "builtin:cube")
         cx:spawn({ name = "/ 3: ..." })"#;
-    draft().story(json!({"type": "MeshNut"}), [], story);
+    let arch = json!({"type": "MeshNut", "name": "Arch"});
+    let gate = json!({"type": "AirlockNut", "name": "Gate", "collisionShape": {"type": "box"}, "children": [arch]});
+    draft().file("gate.nut", &gate).story(json!({"type": "MeshNut"}), [], story);
+    for setter in ["cx", "cx:me()"] {
+        let mut game = (draft()
+            .file("it.lua", updating(&format!("{setter}:set('scene', '../a.nut')"))))
+        .start([scripted("It", "it.lua", gate.clone())]);
+        game.steps(1);
+        game.says(&["\"../a.nut\" is outside the project"]);
+    }
     draft().alone("return require('../it')").says(&["it.lua:1", "outside the project"]);
 
     let mut game =

@@ -3,10 +3,14 @@
 #[cfg(all(feature = "audio", feature = "gui"))]
 mod acorns;
 mod api;
+mod determinism;
 mod faults;
 mod harness;
 mod hooks;
 mod limits;
 mod messages;
+mod modules;
+mod names;
 mod reloading;
 mod state;
+mod values;

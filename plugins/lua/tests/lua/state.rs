@@ -27,12 +27,6 @@ function It:restored(cx)
 end
 return It"#;
 
-fn save_and_load(game: &mut Game) {
-    game.world().save_game("slot").unwrap();
-    game.engine.edit(|world| world.load_game("slot")).unwrap();
-    game.steps(1);
-}
-
 #[test]
 fn every_kind_of_value_comes_back_from_a_saved_game() {
     for it in [scripted("It", "it.lua", json!({})), json!({"prefab": "it.nut"})] {
@@ -40,7 +34,7 @@ fn every_kind_of_value_comes_back_from_a_saved_game() {
             .file("it.nut", scripted("It", "it.lua", json!({"gone": 4})))
             .start([it, json!({"type": "Nut", "name": "Friend"})]);
         let old = game.id("Friend");
-        save_and_load(&mut game);
+        game.save_and_load();
         assert_ne!(game.id("Friend"), old);
         assert_eq!(game.errors(), NONE);
         assert_eq!(game.get("It", "checked"), true);

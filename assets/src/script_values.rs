@@ -1,0 +1,65 @@
+//! Hands a script's values to Rust types, and keeps the files that they name within the project.
+//!
+//! Only the type that reads a text knows whether that text is a path. So every text that would lead
+//! outside is noted beforehand, and is refused only if it is then read as a path. This module owns
+//! one thread-local, which is empty outside [`reading_script_values`].
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashSet;
+use serde_json::Value;
+
+use crate::scoped;
+
+thread_local! {
+    static OUTSIDE: RefCell<Option<FxHashSet<String>>> = const { RefCell::new(None) };
+}
+
+/// A path as its project spells it, such as `./Levels/cellar.nut`, unless it leads outside.
+pub fn project_path(path: &str) -> Result<String, String> {
+    let mut parts = vec!["."];
+    for (at, part) in path.split(['/', '\\']).map(str::trim).enumerate() {
+        match part {
+            _ if at == 0 && (part.is_empty() || part.get(1..2) == Some(":")) => {
+                return Err(outside(path));
+            }
+            "" | "." => {}
+            ".." if parts.len() == 1 => return Err(outside(path)),
+            ".." => drop(parts.pop()),
+            name => parts.push(name),
+        }
+    }
+    Ok(parts.join("/"))
+}
+
+/// Runs `work`, in which Rust types read `values`, which a script has made. They see the contents
+/// of each tag, and a text among the values that is read as a path must stay within the project.
+pub fn reading_script_values<R>(values: &Value, work: impl FnOnce() -> R) -> R {
+    let (mut due, mut refused) = (vec![values], FxHashSet::default());
+    while let Some(value) = due.pop() {
+        match value {
+            Value::String(text) if !text.is_empty() && project_path(text).is_err() => {
+                refused.insert(text.clone());
+            }
+            Value::Array(items) => due.extend(items),
+            Value::Object(fields) => due.extend(fields.values()),
+            _ => {}
+        }
+    }
+    scoped(&OUTSIDE, refused, work)
+}
+
+/// Refuses the path of a file, if a script gave it and it leads outside the project.
+pub fn check_script_path(path: &str) -> Result<(), String> {
+    let is_refused =
+        OUTSIDE.with_borrow(|texts| texts.as_ref().is_some_and(|it| it.contains(path)));
+    if is_refused { Err(outside(path)) } else { Ok(()) }
+}
+
+pub(crate) fn is_reading_script_values() -> bool {
+    OUTSIDE.with_borrow(Option::is_some)
+}
+
+fn outside(path: &str) -> String {
+    format!("\"{path}\" is outside the project")
+}

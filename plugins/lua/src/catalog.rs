@@ -1,0 +1,89 @@
+//! The names that mean something anywhere in a project: its scripts, and the messages they handle.
+//!
+//! One nut may lack a script or ignore a message, but a name that the whole project lacks is a typo.
+//! Each part is made when it is first needed. If the files cannot be listed, nothing counts as a typo.
+
+use crate::compile::LuaFile;
+use crate::message::Message;
+use crate::script::{HANDLER, LuaScript};
+use crate::tokens::tokens;
+use rustc_hash::FxHashSet;
+use scurry::language::{ScriptFiles, nearest};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+#[derive(Default)]
+pub(crate) struct Catalog {
+    paths: OnceLock<Option<Vec<String>>>,
+    /// Every way to name a script: its path, and what follows each slash in that.
+    endings: OnceLock<Option<FxHashSet<String>>>,
+    /// The messages whose handlers some file names. Nothing if a Rust type may take any message.
+    named: OnceLock<Option<FxHashSet<String>>>,
+    /// The messages that some script proves to handle once it has run, since code can make handlers.
+    handled: OnceLock<FxHashSet<String>>,
+}
+
+/// The one catalog of a world's machines.
+#[derive(Clone, Default)]
+pub(crate) struct SharedCatalog(Arc<Mutex<Arc<Catalog>>>);
+
+impl Catalog {
+    pub fn paths(&self, files: ScriptFiles<'_>) -> Option<&[String]> {
+        self.paths.get_or_init(|| files.paths().ok()).as_deref()
+    }
+
+    /// What is wrong with the end of a script's path, if anything.
+    #[inline]
+    pub fn check_script(&self, files: ScriptFiles<'_>, end: &str) -> Option<String> {
+        let endings = self.endings.get_or_init(|| {
+            let endings = self.paths(files)?.iter().flat_map(|path| {
+                path.match_indices('/').map(|(at, _)| &path[at + 1..]).chain([path.as_str()])
+            });
+            Some(endings.map(String::from).collect())
+        });
+        let endings = endings.as_ref().filter(|known| !known.contains(end))?;
+        Some(format!("the project has no script \"{end}\"{}", hint(end, endings)))
+    }
+
+    /// What is wrong with the name of a message that no Rust type is registered under, if anything.
+    #[inline]
+    pub fn check_message(&self, files: ScriptFiles<'_>, name: &str) -> Option<String> {
+        let named = self.named.get_or_init(|| {
+            let paths = self.paths(files).filter(|_| !files.rust_receives::<Message>())?;
+            let mut named = FxHashSet::default();
+            for file in
+                paths.iter().filter_map(|path| Some(files.load::<LuaFile>(path).ok()?.get()))
+            {
+                let names =
+                    tokens(&file.text).into_iter().filter_map(|it| it.text.strip_prefix(HANDLER));
+                named.extend(names.map(String::from));
+            }
+            Some(named)
+        });
+        let named = named.as_ref().filter(|known| !known.contains(name))?;
+        let handled = self.handled.get_or_init(|| {
+            let paths = self.paths(files).into_iter().flatten();
+            let scripts = paths.filter_map(|path| files.load::<LuaScript>(path).ok());
+            scripts.flat_map(|script| script.get().messages.clone()).collect()
+        });
+        (!handled.contains(name)).then(|| {
+            let hint = hint(name, named.union(handled));
+            format!("no script handles the message \"{name}\"{hint}. None has `{HANDLER}{name}`")
+        })
+    }
+}
+
+impl SharedCatalog {
+    pub fn current(&self) -> Arc<Catalog> {
+        Arc::clone(&self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// Starts anew, since the project's files have changed.
+    pub fn forget(&self) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Arc::default();
+    }
+}
+
+fn hint<'a>(name: &str, known: impl IntoIterator<Item = &'a String>) -> String {
+    let nearest = nearest(name, known.into_iter().map(String::as_str));
+    nearest.map(|it| format!(" (\"{it}\"?)")).unwrap_or_default()
+}

@@ -1,0 +1,134 @@
+//! The scripts that one machine's nuts have.
+//!
+//! A script's handle goes with its last nut here. Its program stays for as long as anything else
+//! holds the script, so nuts that come and go among the machines do not have it compiled again.
+
+use crate::runtime::{Program, Runtime};
+use crate::script::LuaScript;
+use crate::vm::Fault;
+use rustc_hash::FxHashMap;
+use scurry::Error;
+use scurry::prelude::*;
+use std::ops::{Index, IndexMut};
+use std::sync::{Arc, Weak};
+
+/// When this many nuts of one script have run away, its others in the machine are stopped too.
+/// Otherwise one endless loop in ten thousand nuts would hold a frame up for minutes.
+const MOST_RUNAWAYS: u32 = 4;
+
+#[derive(Default)]
+pub(super) struct Scripts {
+    loaded: Vec<Option<Loaded>>,
+    /// The programs of scripts that have no nut here.
+    idle: Vec<(Weak<LuaScript>, Program)>,
+    /// The runaways of such scripts, by their modules' keys, so that freeing a script pardons nothing.
+    records: FxHashMap<u64, Runaways>,
+}
+
+pub(super) struct Loaded {
+    pub handle: Handle<LuaScript>,
+    /// What the handle held when the frame began.
+    pub script: Arc<LuaScript>,
+    pub program: Option<Program>,
+    pub runaways: Runaways,
+    nuts: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Runaways {
+    count: u32,
+    /// The error that has stopped all the script's nuts, after too many.
+    pub halt: Option<Error>,
+}
+
+/// Luau's memory category for the nuts of the script at an index. Category 0 has what files make as
+/// they load, and the scripts for which no other is left.
+#[inline(always)]
+pub(super) fn category(index: u32) -> u8 {
+    u8::try_from(index + 1).unwrap_or(0)
+}
+
+impl Scripts {
+    /// Counts one more nut of a script, and returns that script's index.
+    pub fn acquire(&mut self, handle: &Handle<LuaScript>) -> u32 {
+        let known = self.iter().find(|(_, it)| it.handle == *handle).map(|(index, _)| index);
+        let index = known.unwrap_or_else(|| self.insert(handle));
+        self[index].nuts += 1;
+        index
+    }
+
+    /// Counts one nut less. After the last, it returns the script's handle.
+    pub fn release(&mut self, index: u32) -> Option<Handle<LuaScript>> {
+        self[index].nuts -= 1;
+        let Loaded { handle, script, program, runaways, .. } =
+            self.loaded[index as usize].take_if(|it| it.nuts == 0)?;
+        self.idle.extend(program.map(|program| (Arc::downgrade(&script), program)));
+        if let Some(module) = script.module.as_ref().filter(|_| runaways.count > 0) {
+            self.records.insert(module.key, runaways);
+        }
+        Some(handle)
+    }
+
+    /// Gives up the programs of the scripts that have been freed.
+    pub fn unload_freed(&mut self, runtime: &mut Runtime) {
+        for (_, program) in self.idle.extract_if(.., |(script, _)| script.strong_count() == 0) {
+            runtime.unload(program);
+        }
+    }
+
+    /// Whether it has no script and no program.
+    pub fn is_empty(&self) -> bool {
+        self.idle.is_empty() && self.iter().next().is_none()
+    }
+
+    /// Each script that has a nut, with its index.
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &Loaded)> {
+        (0..).zip(&self.loaded).filter_map(|(index, loaded)| Some((index, loaded.as_ref()?)))
+    }
+
+    fn insert(&mut self, handle: &Handle<LuaScript>) -> u32 {
+        let script = handle.get();
+        let idle = self.idle.iter().position(|(it, _)| it.as_ptr() == Arc::as_ptr(&script));
+        let program = idle.map(|at| self.idle.swap_remove(at).1);
+        let record = script.module.as_ref().and_then(|module| self.records.remove(&module.key));
+        let index = self.loaded.iter().position(Option::is_none).unwrap_or_else(|| {
+            self.loaded.push(None);
+            self.loaded.len() - 1
+        });
+        let (handle, runaways) = (handle.clone(), record.unwrap_or_default());
+        self.loaded[index] = Some(Loaded { handle, script, program, runaways, nuts: 0 });
+        index as u32
+    }
+}
+
+impl Index<u32> for Scripts {
+    type Output = Loaded;
+
+    #[inline(always)]
+    fn index(&self, index: u32) -> &Loaded {
+        self.loaded[index as usize].as_ref().expect("a script stays while it has a nut")
+    }
+}
+
+impl IndexMut<u32> for Scripts {
+    fn index_mut(&mut self, index: u32) -> &mut Loaded {
+        self.loaded[index as usize].as_mut().expect("a script stays while it has a nut")
+    }
+}
+
+impl Loaded {
+    /// Puts the fault of one of its nuts into words, and halts it at one runaway too many.
+    pub fn blame(&mut self, fault: &Fault) -> Error {
+        let (file, line, mut cause) = fault.explain(self.handle.path().unwrap_or_default());
+        self.runaways.count += u32::from(fault.ran_away);
+        let is_last = fault.ran_away && self.runaways.count >= MOST_RUNAWAYS;
+        if is_last {
+            cause += " (This keeps happening, so other nuts with this script are stopped too.)";
+        }
+        let error = Error::script(cause).in_file(file, line);
+        if is_last {
+            self.runaways.halt = Some(error.clone());
+        }
+        error
+    }
+}
