@@ -21,10 +21,15 @@ pub struct Package {
     pub features: Vec<String>,
 }
 
+/// The Cargo profile that a game is shipped with, unless the user names another.
+pub const EXPORT_PROFILE: &str = "export";
+
 /// Builds a game, and gives its executable.
 pub fn build(dir: &Path, profile: &str) -> Result<PathBuf, Failure> {
-    let flags: [&str; 4] =
-        ["build", "--message-format=json-render-diagnostics", "--profile", profile];
+    // With this, a game need not define that profile.
+    let inherit = format!("--config=profile.{EXPORT_PROFILE}.inherits='release'");
+    let flags =
+        ["build", "--message-format=json-render-diagnostics", &inherit, "--profile", profile];
     let messages: String = ask(dir, &flags)?;
     let manifest: Option<PathBuf> = dir.join("Cargo.toml").canonicalize().ok();
     let executable = |line: &str| -> Option<PathBuf> {

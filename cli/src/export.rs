@@ -22,7 +22,7 @@ pub const COMMAND: Command = Command {
 const MARK: &str = "licenses/scurry.txt";
 
 fn run(parser: Parser) -> Result<ExitCode, Failure> {
-    let (mut out, mut profile): (Option<PathBuf>, String) = (None, "release".into());
+    let (mut out, mut profile): (Option<PathBuf>, String) = (None, cargo::EXPORT_PROFILE.into());
     let dir: Option<PathBuf> = path_and_flags(parser, |flag: &str, parser: &mut Parser| {
         match flag {
             "out" => out = Some(parser.value()?.into()),

@@ -117,9 +117,9 @@ fn a_rust_game_that_lacks_a_file_is_refused_before_it_is_built() {
 #[test]
 fn only_a_doubtful_path_in_a_games_own_type_is_put_to_its_development_build() {
     for (text, built, spared) in [
-        ("gone.wav", "`dev` profile", "`release` profile"),
-        ("resources/QUAD.obj#mesh/0", "`release` profile", "`dev` profile"),
-        ("Version 1.5. Have fun.", "`release` profile", "`dev` profile"),
+        ("gone.wav", "`dev` profile", "`export` profile"),
+        ("resources/QUAD.obj#mesh/0", "`export` profile", "`dev` profile"),
+        ("Version 1.5. Have fun.", "`export` profile", "`dev` profile"),
     ] {
         let project = with_nut(&format!(r#""type": "Balloon", "pop": "{text}""#));
         make_rust(&project);
