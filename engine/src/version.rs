@@ -32,7 +32,8 @@ const fn version_part(digits: &str) -> u32 {
 macro_rules! if_version {
     // A rule for each release up to this one. Any other version is a later one.
     (>= 0.1 { $($new:tt)* } $(else { $($old:tt)* })?) => { $($new)* };
+    (>= 0.2 { $($new:tt)* } $(else { $($old:tt)* })?) => { $($new)* };
     (>= $later:literal { $($new:tt)* } $(else { $($old:tt)* })?) => { $($($old)*)? };
 }
 
-const _: () = assert!(VERSION_MAJOR == 0 && VERSION_MINOR == 1, "give `if_version` a rule for it");
+const _: () = assert!(VERSION_MAJOR == 0 && VERSION_MINOR == 2, "give `if_version` a rule for it");

@@ -1,7 +1,7 @@
 //! The file of `--record` and `--replay`: one JSON object to a line.
 //!
 //! ```text
-//! {"format":"scurry-recording","version":3,"engine":"0.1.0 x86_64 linux","options":{...}}
+//! {"format":"scurry-recording","version":3,"engine":"0.2.0 x86_64 linux","options":{...}}
 //! {"nanos":16666667,"input":[{"press":"W"}],"loads":[{"done":0}],"hash":"9f3c..."}    each frame
 //! "end"
 //! ```
