@@ -10,6 +10,7 @@
 //! # Features
 //! - `fbx` (default): FBX models, through ufbx, which needs a C compiler.
 
+mod angles;
 mod available;
 mod bulky;
 mod cache;
@@ -42,6 +43,7 @@ mod version;
 #[cfg(test)]
 mod tests;
 
+pub use angles::{from_euler_angles, from_yaw_pitch_roll};
 pub use cache::{Assets, CacheStats, Reloaded, StandIns};
 pub use embed::{Embedded, SHARED_PREFIX, Shared};
 pub use error::{AssetError, ErrorKind};

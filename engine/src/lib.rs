@@ -95,7 +95,9 @@ pub use scene::{Promise, Subtree};
 pub use scripts::Task;
 pub use snapshot::{Filter, NutRef, PoolUse, Ray, RayHit, Snapshot};
 pub use time::Time;
-pub use transform::{Space, Transform, from_euler_angles, to_euler_angles};
+pub use transform::{
+    Space, Transform, from_euler_angles, from_yaw_pitch_roll, to_euler_angles, to_yaw_pitch_roll,
+};
 pub use types::{
     CameraNut, CharacterNut, Collision, Component, Describe, LightNut, LightType, MeshNut, Nut,
     NutType, PhysicsNut, PlainNut, Property, PropertyKind, Receive, Stage, TypeInfo, WorldNut,

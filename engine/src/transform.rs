@@ -1,6 +1,7 @@
 //! A position, a rotation and a scale, and the conventions for turning.
 
 use glam::{Affine3A, DVec3, EulerRot, Mat3, Quat, Vec3};
+pub use scurry_assets::{from_euler_angles, from_yaw_pitch_roll};
 
 /// Where something is, relative to its parent: scaled first, then rotated, then moved.
 ///
@@ -44,11 +45,11 @@ pub enum Space {
     SuperLocal,
 }
 
-/// The rotation that `"eulerAngles"` means in a file: a positive x looks up, a positive y turns left.
-pub fn from_euler_angles(angles: Vec3) -> Quat {
-    Quat::from_rotation_x(-angles.x)
-        * Quat::from_rotation_y(-angles.y)
-        * Quat::from_rotation_z(-angles.z)
+/// The yaw, pitch and roll of a rotation: the reverse of [`from_yaw_pitch_roll`]. The pitch is at
+/// most a quarter turn.
+pub fn to_yaw_pitch_roll(rotation: Quat) -> (f32, f32, f32) {
+    let angles: DVec3 = rotation.as_dquat().normalize().to_euler(EulerRot::YXZ).into();
+    (Vec3::ZERO - angles.as_vec3()).into()
 }
 
 /// The `"eulerAngles"` of a rotation. Of the two sets that give it, this is the one that turns least.
@@ -63,15 +64,34 @@ pub fn to_euler_angles(rotation: Quat) -> Vec3 {
     Vec3::ZERO - if smaller { twin } else { angles }.as_vec3()
 }
 
-/// The angles of a rotation, with as few decimals as give it back bit for bit, if any do.
-pub(crate) fn angles_as_typed(rotation: Quat) -> Vec3 {
-    let angles: Vec3 = to_euler_angles(rotation);
-    let rounded = |scale: f64| -> Vec3 {
+/// One of the two properties that spell a rotation as three angles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum AngleOrder {
+    Euler,
+    YawPitchRoll,
+}
+
+impl AngleOrder {
+    #[inline]
+    pub fn rotation(self, angles: Vec3) -> Quat {
+        match self {
+            Self::Euler => from_euler_angles(angles),
+            Self::YawPitchRoll => from_yaw_pitch_roll(angles.x, angles.y, angles.z),
+        }
+    }
+
+    /// The angles of a rotation, with as few decimals as give it back bit for bit, if any do.
+    pub fn shortest_angles(self, rotation: Quat) -> Vec3 {
+        let angles = match self {
+            Self::Euler => to_euler_angles(rotation),
+            Self::YawPitchRoll => to_yaw_pitch_roll(rotation).into(),
+        };
         // Adding zero turns -0 into 0.
-        ((angles.as_dvec3() * scale).round() / scale).as_vec3() + Vec3::ZERO
-    };
-    let mut candidates = [1e1, 1e2, 1e3, 1e4, 1e5, 1e6].into_iter().map(rounded);
-    candidates.find(|&short: &Vec3| from_euler_angles(short) == rotation).unwrap_or(angles)
+        let rounded =
+            |scale: f64| ((angles.as_dvec3() * scale).round() / scale).as_vec3() + Vec3::ZERO;
+        let mut candidates = [1e1, 1e2, 1e3, 1e4, 1e5, 1e6].into_iter().map(rounded);
+        candidates.find(|&short| self.rotation(short) == rotation).unwrap_or(angles)
+    }
 }
 
 /// A turn about an axis of any length, with the sign of `"eulerAngles"`.

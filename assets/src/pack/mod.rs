@@ -35,7 +35,8 @@ pub const PACK_FILE: &str = "game.pack";
 const MAGIC: [u8; 8] = *b"SCURRYPK";
 
 /// The version that this build writes and reads. A pack is made anew, and never converted.
-const PACK_VERSION: u32 = 1;
+/// Version 2 only adds to 1: a column of scenes for `"yawPitchRoll"`.
+const PACK_VERSION: u32 = 2;
 
 /// A pack of up to this size is checked whole as it is opened. Each blob is as it is read, too.
 const CHECKED_AT_ONCE: u64 = 256 << 20;
@@ -167,7 +168,7 @@ impl Pack {
         version::check(header.version, PACK_VERSION).map_err(refuse)?;
         if header.index_start.checked_add(header.index_length) != Some(size) {
             return Err(self.damaged("its length"));
-        } else if header.version != PACK_VERSION || header.index_length > MAX_FILE_BYTES {
+        } else if header.version == 0 || header.index_length > MAX_FILE_BYTES {
             return Err(self.damaged("its header"));
         }
         let (start, length): (u64, u32) = (header.index_start, header.index_length as u32);

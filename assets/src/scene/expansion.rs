@@ -152,6 +152,13 @@ impl<'a> Expansion<'a> {
         self.pile.iter().filter_map(move |(_, nut): &(u32, SceneNut<'a>)| nut.get(key))
     }
 
+    /// How many of the nut's objects lie above the topmost one that has this key.
+    #[inline]
+    pub fn depth_of(&self, key: NutKey) -> Option<usize> {
+        let has = |nut: &SceneNut<'a>| nut.given(key).is_some() || nut.packed_vector(key).is_some();
+        self.pile.iter().position(|(_, nut)| has(nut))
+    }
+
     /// Its position, angles or scale.
     #[inline]
     pub fn vector(&self, key: NutKey) -> Result<Option<Vec3>, AssetError> {

@@ -81,6 +81,7 @@ keys! {
     Position = "position",
     EulerAngles = "eulerAngles",
     Scale = "scale",
+    YawPitchRoll = "yawPitchRoll",
     Type = "type",
     Name = "name",
     Prefab = "prefab",

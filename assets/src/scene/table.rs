@@ -12,10 +12,24 @@ use super::{Keys, NutKey, Scene, SceneNut, SceneNuts};
 use crate::AssetError;
 use crate::json::{Document, Node, NodeIndex, quote};
 
-const VECTORS: [NutKey; 3] = [NutKey::Position, NutKey::EulerAngles, NutKey::Scale];
+/// The keys that have a column, in the order of their bits in [`Row::has`].
+const VECTORS: [NutKey; 4] =
+    [NutKey::Position, NutKey::EulerAngles, NutKey::Scale, NutKey::YawPitchRoll];
 
-/// In [`Row::has`], above a bit for each of [`VECTORS`].
+/// The one bit of [`Row::has`] that stands for no vector.
 const HAS_NAME: u32 = 1 << 3;
+
+/// A key's bit in [`Row::has`], or 0 if the key has no column.
+#[inline]
+fn bit_of(key: NutKey) -> u32 {
+    match key {
+        NutKey::Position => 1 << 0,
+        NutKey::EulerAngles => 1 << 1,
+        NutKey::Scale => 1 << 2,
+        NutKey::YawPitchRoll => 1 << 4,
+        _ => 0,
+    }
+}
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -98,7 +112,8 @@ impl Table {
             ends.push(row.end);
             names.get(name_start..row.name_end as usize)?;
             name_start = row.name_end as usize;
-            vectors.get(row.first_vector as usize..)?.get(..(row.has & 7).count_ones() as usize)?;
+            let count = (row.has & !HAS_NAME).count_ones();
+            vectors.get(row.first_vector as usize..)?.get(..count as usize)?;
             known.get_mut(row.template as usize)?.uses += 1;
         }
         vectors.as_flattened().iter().all(|number: &f32| number.is_finite()).then_some(())?;
@@ -127,9 +142,8 @@ impl Table {
 
     #[inline]
     pub(super) fn vector(&self, row: u32, key: NutKey) -> Option<Vec3> {
-        let (Row { first_vector, has, .. }, bit): (Row, u32) =
-            (self.rows[row as usize], 1 << key as u32 & 7);
-        let at: u32 = first_vector + (has & bit.wrapping_sub(1)).count_ones();
+        let (Row { first_vector, has, .. }, bit) = (self.rows[row as usize], bit_of(key));
+        let at = first_vector + (has & !HAS_NAME & bit.wrapping_sub(1)).count_ones();
         (has & bit != 0).then(|| self.vectors[at as usize].into())
     }
 
@@ -148,10 +162,12 @@ impl Table {
     fn divide(&mut self, nut: &SceneNut<'_>, is_spatial: bool) -> (Row, String) {
         let mut row: Row = Row { first_vector: self.vectors.len() as u32, ..Row::zeroed() };
         let mut taken: Vec<NutKey> = vec![NutKey::Children];
-        for key in VECTORS.into_iter().filter(|_: &NutKey| is_spatial) {
+        // A script may have a property of its own by that name.
+        let is_free = |key| key != NutKey::YawPitchRoll || nut.node().get("script").is_none();
+        for key in VECTORS.into_iter().filter(|&key| is_spatial && is_free(key)) {
             if let Some(Ok(vector)) = nut.get(key).map(Node::read) {
                 self.vectors.push(vector);
-                row.has |= 1 << key as u32;
+                row.has |= bit_of(key);
                 taken.push(key);
             }
         }

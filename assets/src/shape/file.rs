@@ -53,6 +53,7 @@ shape_file! {
     shapes: Vec<ShapeFile>,
     position: Vec3,
     euler_angles: Vec3,
+    yaw_pitch_roll: Vec3,
     rotation: Vec4,
 }
 
@@ -89,15 +90,14 @@ impl ShapeFile {
     }
 
     fn own_rotation(&self) -> Result<Quat, String> {
-        match (self.euler_angles, self.rotation) {
-            (Some(_), Some(_)) => Err("set \"eulerAngles\" or \"rotation\", not both".to_owned()),
-            (Some(Vec3 { x, y, z }), None) => Ok(Quat::from_rotation_x(-x)
-                * Quat::from_rotation_y(-y)
-                * Quat::from_rotation_z(-z)),
-            (None, Some(unit)) if unit.is_normalized() => Ok(Quat::from_vec4(unit)),
-            (None, Some(other)) => (other.try_normalize().map(Quat::from_vec4))
+        match (self.euler_angles, self.yaw_pitch_roll, self.rotation) {
+            (None, None, None) => Ok(Quat::IDENTITY),
+            (Some(angles), None, None) => Ok(crate::from_euler_angles(angles)),
+            (None, Some(Vec3 { x, y, z }), None) => Ok(crate::from_yaw_pitch_roll(x, y, z)),
+            (None, None, Some(unit)) if unit.is_normalized() => Ok(Quat::from_vec4(unit)),
+            (None, None, Some(other)) => (other.try_normalize().map(Quat::from_vec4))
                 .ok_or_else(|| "\"rotation\" must be a quaternion that is not zero".to_owned()),
-            (None, None) => Ok(Quat::IDENTITY),
+            _ => Err(r#"set only one of "yawPitchRoll", "eulerAngles" and "rotation""#.to_owned()),
         }
     }
 

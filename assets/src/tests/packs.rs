@@ -234,11 +234,11 @@ fn a_pack_with_any_byte_changed_or_cut_off_is_refused() {
         }
     }
     let mut newer = bytes.clone();
-    newer[8] = 2;
+    newer[8] = 3;
     assert_says(
         &open(folder.path(), &newer).unwrap_err(),
         None,
-        "version 2, and this build reads up to version 1",
+        "version 3, and this build reads up to version 2",
     );
 }
 

@@ -157,7 +157,7 @@ fn a_mistake_is_reported_with_its_line_and_cause() {
     for (text, line, words) in cases {
         assert_says(&value_of(text.as_bytes()).unwrap_err(), Some(line), words);
     }
-    assert_says(&value_of(b"\xFF\xFE[\0]").unwrap_err(), None, "cut short");
+    assert_says(&value_of(b"\xFF\xFE[\0]").unwrap_err(), Some(1), "not valid text");
 }
 
 #[test]

@@ -137,3 +137,12 @@ fn a_materials_number_outside_its_range_is_reported_and_held_to_the_limit() {
     assert_eq!((material.diffuse.to_array(), material.roughness), ([1.0, 0.5, 0.0], Some(1.0)));
     assert_eq!(project.warnings().len(), 2);
 }
+
+#[test]
+fn a_part_that_has_turned_round_is_still_pitched_up() {
+    let part =
+        json!({"type": "compound", "shapes": [{"type": "box", "yawPitchRoll": [3, 0.5, 0]}]});
+    let shape = Project::new(&[("a.shape", &part.to_string())]).load::<Shape>("a.shape").get();
+    let Shape::Compound { parts } = &*shape else { panic!("{shape:?}") };
+    assert!(((parts[0].rotation * Vec3::Z).y - 0.5_f32.sin()).abs() < 1e-6);
+}

@@ -81,8 +81,11 @@ impl Project {
         }
         refuse_incomplete(&problems)?;
         let (files, types) = (self.files()?, &self.loader.types);
-        let is_spatial =
-            |name: &str| types.find(name).is_some_and(|at| types.kinds[at as usize].spatial);
+        // Of the keys of a transform, this is the only one that a spatial type can claim for itself.
+        let key = scurry_assets::NutKey::YawPitchRoll.text();
+        let is_spatial = |name: &str| {
+            types.find(name).is_some_and(|at| types.kinds[at as usize].is_transform_key(key, None))
+        };
         let options = self.shipped_options(&mut problems)?;
         let summary: PackSummary = disk::write_with(out, |file: &mut File| {
             let packer: Packer<'_, &mut File> = Packer::new(&self.loader.assets, file, &is_spatial)

@@ -1,7 +1,9 @@
 //! What every nut in a file has, whatever its type.
 
 use crate::error::{Error, ErrorKind};
-use crate::transform::{Transform, from_euler_angles};
+use crate::scripts::SCRIPT;
+use crate::transform::{AngleOrder, Transform};
+use crate::types::{Kind, Registry};
 use glam::{Quat, Vec3};
 use scurry_assets::{AssetError, Expansion, NutKey};
 use serde::de::DeserializeOwned;
@@ -9,8 +11,8 @@ use smol_str::SmolStr;
 
 const VECTORS: [NutKey; 3] = [NutKey::Position, NutKey::EulerAngles, NutKey::Scale];
 
-/// `"$rotation"` counts only while it is this near to what `"eulerAngles"` says, so that editing
-/// the angles has its effect.
+/// `"$rotation"` counts only while it is this near to what the angles say, so that editing
+/// them has its effect.
 const SAME_ROTATION: f32 = 1e-5;
 
 #[derive(Default)]
@@ -23,14 +25,15 @@ pub(super) struct Header {
 }
 
 impl Header {
-    /// That of the nut that has been come to.
+    /// The header of the current nut, whose type has this index.
     #[inline]
-    pub(super) fn read(nut: &Expansion<'_>, kind: u32, is_spatial: bool) -> Result<Self, Error> {
+    pub(super) fn read(nut: &Expansion<'_>, kind: u32, types: &Registry) -> Result<Self, Error> {
+        let of = &types.kinds[kind as usize];
         let unnamed = || nut.get(NutKey::Name).unwrap_or(nut.overlay().top());
         Ok(Self {
             kind,
             name: nut.name().ok_or_else(|| Error::of(ErrorKind::NoName).at(unnamed()))?.into(),
-            transform: if is_spatial { transform(nut)? } else { Transform::IDENTITY },
+            transform: if of.spatial { transform(nut, of, types)? } else { Transform::IDENTITY },
             keep_running: read_key(nut, NutKey::KeepRunning)?,
             is_from_prefab: nut.is_from_prefab(),
         })
@@ -44,14 +47,49 @@ impl Header {
 }
 
 #[inline]
-pub(super) fn transform(nut: &Expansion<'_>) -> Result<Transform, Error> {
+pub(super) fn transform(
+    nut: &Expansion<'_>,
+    kind: &Kind,
+    types: &Registry,
+) -> Result<Transform, Error> {
     let position: Vec3 = vector(nut, NutKey::Position)?.unwrap_or(Vec3::ZERO);
-    let rough: Quat = vector(nut, NutKey::EulerAngles)?.map_or(Quat::IDENTITY, from_euler_angles);
+    let (key, order) = match nut.depth_of(NutKey::YawPitchRoll) {
+        Some(depth) if yaw_pitch_roll_decides(nut, depth, kind, types)? => {
+            (NutKey::YawPitchRoll, AngleOrder::YawPitchRoll)
+        }
+        _ => (NutKey::EulerAngles, AngleOrder::Euler),
+    };
+    let rough = vector(nut, key)?.map_or(Quat::IDENTITY, |angles| order.rotation(angles));
     let agrees =
         |exact: &Quat| [rough, -rough].iter().any(|it| it.abs_diff_eq(*exact, SAME_ROTATION));
     let exact: Option<Quat> = read_key(nut, NutKey::Rotation)?;
     let scale: Vec3 = vector(nut, NutKey::Scale)?.unwrap_or(Vec3::ONE);
     Ok(Transform { position, rotation: exact.filter(agrees).unwrap_or(rough), scale })
+}
+
+/// Of the two spellings of a rotation, the one in the topmost object counts. `depth` is that of
+/// `"yawPitchRoll"`.
+fn yaw_pitch_roll_decides(
+    nut: &Expansion<'_>,
+    depth: usize,
+    kind: &Kind,
+    types: &Registry,
+) -> Result<bool, Error> {
+    let script = types.language.as_ref().zip(nut.overlay().get(SCRIPT));
+    let script = script.and_then(|(language, path)| (language.read)(path).ok()?.type_info());
+    let euler_depth = nut.depth_of(NutKey::EulerAngles);
+    if !kind.is_transform_key(NutKey::YawPitchRoll.text(), script.as_deref()) {
+        return Ok(false);
+    } else if euler_depth != Some(depth) {
+        return Ok(euler_depth.is_none_or(|other| depth < other));
+    }
+    match (vector(nut, NutKey::YawPitchRoll)?, vector(nut, NutKey::EulerAngles)?) {
+        (Some(_), Some(_)) => {
+            let at = nut.get(NutKey::YawPitchRoll).unwrap_or(nut.overlay().top());
+            Err(at.error(r#"set "yawPitchRoll" or "eulerAngles", not both"#).into())
+        }
+        (given, _) => Ok(given.is_some()),
+    }
 }
 
 #[inline]

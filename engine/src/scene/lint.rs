@@ -86,7 +86,12 @@ impl<'a> Linter<'_, 'a> {
     }
 
     fn lint_angles(&mut self) {
-        for key in [NutKey::EulerAngles] {
+        let is_rotation = |key: &NutKey| {
+            self.nut.overlay().get(crate::scripts::SCRIPT).is_none()
+                && self.kind.is_some_and(|it| it.is_transform_key(key.text(), None))
+        };
+        let keys = Vec::from_iter(Some(NutKey::YawPitchRoll).filter(is_rotation));
+        for key in keys.into_iter().chain([NutKey::EulerAngles]) {
             let Some(value) = self.nut.get(key) else { continue };
             let largest = value.read().map_or(0.0, |angles: Vec3| angles.abs().max_element());
             if largest > TAU + 0.1 {

@@ -130,7 +130,7 @@ impl<'a> Reader<'a> {
             self.templates.get(&nut.template()?)?;
         let of: &Kind = &self.types.kinds[*kind as usize];
         let (header, parent): (Header, Target) =
-            (Header::read(nut, *kind, of.spatial).ok()?, self.parent(nut));
+            (Header::read(nut, *kind, self.types).ok()?, self.parent(nut));
         let queue: &mut Queue = &mut self.subtree.queue;
         let made: u32 = (of.maker.copy)(*change, header, parent, queue)?;
         for &(kind, change) in components {
@@ -228,7 +228,9 @@ impl<'a> Reader<'a> {
             Err(error) => self.fault(nut, error.at(value))?,
         }
         self.kept.type_name = Some(name.unwrap_or_default().into());
-        self.types.named(if transform(nut).is_ok() { WorldNut::NAME } else { PlainNut::NAME })
+        let spatial = self.types.named(WorldNut::NAME)?;
+        let has_transform = transform(nut, &self.types.kinds[spatial as usize], self.types).is_ok();
+        if has_transform { Ok(spatial) } else { self.types.named(PlainNut::NAME) }
     }
 
     /// Deals with a type, a component or an extension that is not registered.
@@ -258,7 +260,7 @@ impl<'a> Reader<'a> {
             let queue = &mut self.subtree.queue;
             Ok(read_clamped(nut.overlay(), limits.as_ref(), |object| read(object, header, queue))?)
         };
-        match Header::read(nut, index, kind.spatial).and_then(made) {
+        match Header::read(nut, index, self.types).and_then(made) {
             Ok(change) => return Ok(change),
             Err(error) => self.fault(nut, error)?,
         }

@@ -24,11 +24,11 @@ impl Owner {
     /// The owner of a key, for a nut of this type and with this script. Nothing if neither has it.
     pub fn of(key: &str, nut: &TypeInfo, script: Option<&TypeInfo>) -> Option<Self> {
         let is_scripts = script.is_some_and(|it| it.property(unqualified(key)).is_some());
-        match (nut.property(key).is_some(), is_scripts) {
-            (true, true) => Some(Self::Both),
-            (true, false) => Some(Self::Type),
-            (false, true) => Some(Self::Script),
-            (false, false) => None,
+        match (nut.property(key), is_scripts) {
+            (Some(property), true) if !property.yields => Some(Self::Both),
+            (_, true) => Some(Self::Script),
+            (Some(_), false) => Some(Self::Type),
+            (None, false) => None,
         }
     }
 

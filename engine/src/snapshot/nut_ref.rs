@@ -158,6 +158,13 @@ impl<'w> NutRef<'w> {
         self.body().map_or(0.0, |body: BodyState| body.mass)
     }
 
+    /// Whether a property of this name is a part of the nut's transform. `"yawPitchRoll"` is not, if
+    /// the nut's type or script has a property of its own by that name.
+    pub fn is_transform_property(self, name: &str) -> bool {
+        let script = self.script().and_then(ScriptHandle::type_info);
+        self.world.kind(self.id.slot).is_transform_key(name, script.as_deref())
+    }
+
     /// Whether its body has come to rest and is not being simulated.
     pub fn is_sleeping(self) -> bool {
         self.body().is_some_and(|body: BodyState| body.sleeping)

@@ -40,6 +40,9 @@ pub struct Property {
     /// For a struct, or an option of one that `{}` can stand for: its own fields.
     pub fields: Vec<Property>,
     pub(crate) home: Home,
+    /// Marks a built-in property that came after 0.1. A game's type or script that has a property
+    /// of the same name keeps that name.
+    pub(crate) yields: bool,
 }
 
 /// The sort of value that a [`Property`] holds.
@@ -195,6 +198,15 @@ impl Property {
             },
             Value::Null | Value::Object(_) => PropertyKind::Other,
         };
-        Self { name, kind, default, range: None, help: String::new(), fields: Vec::new(), home }
+        Self {
+            name,
+            kind,
+            default,
+            range: None,
+            help: String::new(),
+            fields: Vec::new(),
+            home,
+            yields: false,
+        }
     }
 }

@@ -10,7 +10,7 @@ use crate::components::{AnyStore, Components, Store};
 use crate::error::{Error, ErrorKind, suggestion};
 use crate::extension::ExtensionKinds;
 use crate::scene::{ComponentMaker, NutMaker};
-use crate::scripts::Language;
+use crate::scripts::{Language, Owner};
 use crate::state::Fields;
 use crate::world::{ContactWatcher, Watcher};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -70,6 +70,12 @@ impl Kind {
     /// Whether this key of a nut in a file means anything to the type.
     pub fn takes(&self, key: &str) -> bool {
         self.info.property(key).is_some() || self.other_keys.iter().any(|it| same_name(it, key))
+    }
+
+    /// Whether a key means a part of the transform, in a nut of this type that has this script.
+    pub fn is_transform_key(&self, key: &str, script: Option<&TypeInfo>) -> bool {
+        self.info.property(key).is_some_and(|it| matches!(it.home, Home::Transform))
+            && Owner::of(key, &self.info, script) != Some(Owner::Script)
     }
 
     /// Whether it has any code of the game's.
@@ -215,7 +221,12 @@ impl Registry {
         self.received.contains(&message)
     }
 
-    fn push(&mut self, kind: Kind) -> Result<(), Error> {
+    fn push(&mut self, mut kind: Kind) -> Result<(), Error> {
+        let claimed = kind.info.properties.iter().filter(|it| !it.yields).map(|it| it.name.clone());
+        let claimed = Vec::from_iter(claimed.chain(kind.other_keys.iter().map(|&it| it.into())));
+        let is_claimed = |name: &str| claimed.iter().any(|it| same_name(it, name));
+        kind.info.properties.retain(|it| !it.yields || !is_claimed(&it.name));
+
         let name: &str = kind.info.name();
         if self.named(name).is_ok() {
             return Err(Error::new(ErrorKind::RegisteredTwice, &[&name]));
@@ -254,10 +265,14 @@ fn transform_properties() -> Vec<Property> {
     };
     vec![
         property("position", 0.0, "The offset from the parent, in metres."),
+        Property {
+            yields: true,
+            ..property("yawPitchRoll", 0.0, "Radians to turn left, then look up, then roll right.")
+        },
         property(
             "eulerAngles",
             0.0,
-            "Radians about X, Y and Z. A positive x looks up, a positive y turns left.",
+            "The same rotation as radians about the parent's X, Y and Z, with X last.",
         ),
         property("scale", 1.0, "The scale along each of the nut's own axes."),
     ]

@@ -5,13 +5,13 @@ use crate::components::AnyStore;
 use crate::error::{Error, ErrorKind, suggestion};
 use crate::id::NutId;
 use crate::state::{Fields, field_of, from_json, read_json, to_json};
-use crate::transform::{Transform, angles_as_typed, from_euler_angles};
+use crate::transform::{AngleOrder, Transform};
 use crate::types::{
     ComponentKind, Got, Home, Kind, Property, PropertyKind, Registry, Set, TypeInfo,
 };
 use glam::Vec3;
-use scurry_assets::Assets;
 use scurry_assets::json::Node;
+use scurry_assets::{Assets, NutKey};
 use serde_json::Value;
 use std::sync::Arc;
 
@@ -32,6 +32,10 @@ impl World {
             Home::Layer { get, .. } => get(self.layers(nut.slot), name),
             Home::Component { get, .. } => get(&self.components, nut.slot, name),
             Home::Extra => self.components.extra.get(nut.slot).map(|extra| field_of(extra, name)),
+            Home::Transform if name == NutKey::YawPitchRoll.text() => {
+                let rotation = self.tree.local(nut.slot).rotation;
+                Some(to_json(&AngleOrder::YawPitchRoll.shortest_angles(rotation)))
+            }
             Home::Transform => (self.transform_fields(nut.slot).iter())
                 .find(|(key, _)| key == name)
                 .map(|(_, vector)| to_json(vector)),
@@ -81,7 +85,8 @@ impl World {
             Home::Transform => Some(from_json(&value).map(|vector: Vec3| match name {
                 "position" => self.set_position(nut, vector),
                 "scale" => self.set_scale(nut, vector),
-                _ => self.set_rotation(nut, from_euler_angles(vector)),
+                "eulerAngles" => self.set_rotation(nut, AngleOrder::Euler.rotation(vector)),
+                _ => self.set_rotation(nut, AngleOrder::YawPitchRoll.rotation(vector)),
             })),
         });
         outcome
@@ -123,7 +128,11 @@ impl World {
 
     fn transform_fields(&self, slot: u32) -> [(&'static str, Vec3); 3] {
         let Transform { position, rotation, scale }: Transform = self.tree.local(slot);
-        [("position", position), ("eulerAngles", angles_as_typed(rotation)), ("scale", scale)]
+        [
+            ("position", position),
+            ("eulerAngles", AngleOrder::Euler.shortest_angles(rotation)),
+            ("scale", scale),
+        ]
     }
 
     /// A property, and the type or the component that it was named with.

@@ -1,5 +1,6 @@
 //! The programming model, through the public API alone.
 
+mod angles;
 mod changes;
 mod errors;
 mod extensions;

@@ -89,6 +89,7 @@ fn a_type_lists_its_properties_with_kinds_defaults_ranges_and_help() {
         turret.properties().iter().map(|p| (p.name.as_str(), p.kind, p.default.clone())).collect();
     let wanted = [
         ("position", Kind::Vec3, json!([0.0, 0.0, 0.0])),
+        ("yawPitchRoll", Kind::Vec3, json!([0.0, 0.0, 0.0])),
         ("eulerAngles", Kind::Vec3, json!([0.0, 0.0, 0.0])),
         ("scale", Kind::Vec3, json!([1.0, 1.0, 1.0])),
         ("mesh", Kind::Resource("Mesh"), json!(null)),

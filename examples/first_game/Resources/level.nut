@@ -6,7 +6,7 @@
       "type": "Hero", "name": "Hero", "position": [0, 1, -4], "speed": 5,
       "children": [
         { "type": "MeshNut", "name": "Body", "scale": [0.8, 0.9, 0.8], "mesh": "builtin:capsule" },
-        { "type": "CameraNut", "name": "Camera", "position": [0, 4, -6], "eulerAngles": [-0.45, 0, 0], "isActive": true }
+        { "type": "CameraNut", "name": "Camera", "position": [0, 4, -6], "yawPitchRoll": [0, -0.45, 0], "isActive": true }
       ]
     },
     { "prefab": "Resources/coin.nut", "position": [0, 1, 0] },

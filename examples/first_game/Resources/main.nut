@@ -1,7 +1,7 @@
 {
   "type": "Nut", "name": "Scene",
   "children": [
-    { "type": "CameraNut", "name": "Camera", "position": [0, 3, -6], "eulerAngles": [-0.35, 0, 0], "isActive": true },
+    { "type": "CameraNut", "name": "Camera", "position": [0, 3, -6], "yawPitchRoll": [0, -0.35, 0], "isActive": true },
     { "prefab": "Resources/stage.nut" },
 
     // A nut to copy. Its script gives it the property "speed", and the rest are a MeshNut's.

@@ -2,7 +2,7 @@
   "type": "Nut", "name": "Stage",
   "children": [
     {
-      "type": "LightNut", "name": "Sun", "lightType": "directional", "eulerAngles": [-0.9, 0.6, 0],
+      "type": "LightNut", "name": "Sun", "lightType": "directional", "yawPitchRoll": [0.8, -0.7, 0],
       "intensity": 0.7, "ambientColor": [1, 1, 1], "ambientIntensity": 0.4
     },
     {

@@ -80,7 +80,7 @@ impl Output {
             match event {
                 DeviceEvent::Opened => self.serial_at_opening = self.serial,
                 DeviceEvent::Unavailable(cause) => world.report(Error::warning(format_args!(
-                    "the game goes on without sound until a device can be opened: {cause}"
+                    "there is no sound device, so the game is silent until one appears: {cause}"
                 ))),
             }
         }

@@ -250,8 +250,10 @@ pub fn standing_alone(document: &Document, nut: Key) -> Properties {
 
 fn stand_in(tree: &Tree, nut: Key, is_placed: bool) -> Properties {
     let given = |key: &str| Some((key.into(), entry(tree.properties(nut), key)?.clone()));
-    let place =
-        ["position", "eulerAngles", "scale"].into_iter().filter(|_| is_placed).filter_map(given);
+    let place = ["position", "yawPitchRoll", "eulerAngles", "scale"]
+        .into_iter()
+        .filter(|_| is_placed)
+        .filter_map(given);
     [("type".into(), "WorldNut".into()), ("name".into(), tree.name(nut).into())]
         .into_iter()
         .chain(place)
@@ -306,8 +308,7 @@ mod tests {
             let values =
                 ["intensity", "CameraNut.fov"].map(|name| world.property(nut.id(), name).ok());
             lines.push(format!(
-                "{} {} {} {values:?}",
-                nut.path(),
+                "{nut} {} {} {values:?}",
                 nut.type_info().name(),
                 nut.global_position()
             ));

@@ -3,8 +3,11 @@
 use crate::document::{Command, Key};
 use crate::session::Session;
 use scurry::glam::{Affine3A, Quat, Vec3};
-use scurry::{NutRef, Transform, WorldNut, to_euler_angles};
+use scurry::{NutRef, Transform, WorldNut, to_euler_angles, to_yaw_pitch_roll};
 use serde_json::Value;
+
+/// The two properties that spell a rotation. A nut in a file has at most one of them.
+pub const ANGLE_KEYS: [&str; 2] = ["yawPitchRoll", "eulerAngles"];
 
 /// A nut's place in the world, and the space of its parent.
 #[derive(Clone, Copy)]
@@ -15,6 +18,8 @@ pub struct Stance {
     /// Its own, and not its parent's as well.
     pub scale: Vec3,
     pub parent: Frame,
+    /// False if the nut's type or script has its own `"yawPitchRoll"`.
+    pub has_yaw_pitch_roll: bool,
 }
 
 /// The space that a nut's children are placed in.
@@ -49,7 +54,8 @@ impl Stance {
     pub fn of(nut: Key, live: NutRef<'_>) -> Option<Self> {
         let parent: Frame = Frame::of(live.parent().filter(|_| live.is::<WorldNut>())?);
         let (position, rotation): (Vec3, Quat) = (live.global_position(), live.global_rotation());
-        Some(Self { nut, position, rotation, scale: live.scale(), parent })
+        let has_yaw_pitch_roll = live.is_transform_property(ANGLE_KEYS[0]);
+        Some(Self { nut, position, rotation, scale: live.scale(), parent, has_yaw_pitch_roll })
     }
 
     /// The same place and size under another parent.
@@ -66,9 +72,16 @@ impl Stance {
         let is_turned: bool =
             ![rotation, -rotation].iter().any(|it| it.abs_diff_eq(now.rotation, 2e-6));
         let differs = |a: Vec3, b: Vec3| !a.abs_diff_eq(b, 5e-5 + 1e-6 * a.abs().max_element());
+        // The nut keeps the spelling that its file has.
+        let (angle_key, angles) = match session.tree().get(self.nut, &ANGLE_KEYS[..1]) {
+            Some(_) if self.has_yaw_pitch_roll => {
+                (ANGLE_KEYS[0], to_yaw_pitch_roll(rotation).into())
+            }
+            _ => (ANGLE_KEYS[1], to_euler_angles(rotation)),
+        };
         for (key, value, is_due) in [
             ("position", tidy(position, 4), differs(position, now.position)),
-            ("eulerAngles", tidy(to_euler_angles(rotation), 6), is_turned),
+            (angle_key, tidy(angles, 6), is_turned),
             ("scale", tidy(self.scale, 5), differs(self.scale, now.scale)),
         ] {
             if is_due && value.as_array().is_some_and(|all| all.iter().all(Value::is_number)) {

@@ -100,7 +100,7 @@ impl<'w> Layout<'w> {
 
     fn add_panel(&mut self, nut: NutRef<'w>, panel: &'w PanelNut, depth: usize) -> Vec2 {
         if depth == DEEPEST {
-            let cause: String = format!("{}: panels lie more than {DEEPEST} deep", nut.path());
+            let cause: String = format!("{nut}: panels lie more than {DEEPEST} deep");
             self.fault = Some(Error::custom(cause));
             return Vec2::ZERO;
         }

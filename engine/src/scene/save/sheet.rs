@@ -10,7 +10,7 @@ use crate::scene::games::Motion;
 use crate::scene::kept::{Entries, Kept};
 use crate::scene::paths::Paths;
 use crate::state::{Fields, to_json};
-use crate::transform::{angles_as_typed, from_euler_angles};
+use crate::transform::{AngleOrder, from_euler_angles};
 use crate::tree::Flag;
 use crate::world::World;
 use glam::Quat;
@@ -97,7 +97,9 @@ impl Sitting {
 
         let mut add = |key: NutKey, value| fields.insert(key.text().into(), value);
         let rotation: Quat = world.tree.local(id.slot).rotation;
-        if world.kind(id.slot).spatial && from_euler_angles(angles_as_typed(rotation)) != rotation {
+        if world.kind(id.slot).spatial
+            && from_euler_angles(AngleOrder::Euler.shortest_angles(rotation)) != rotation
+        {
             add(NutKey::Rotation, to_json(&rotation)?);
         }
         if world.tree.has(id.slot, Flag::KeepsRunning) {

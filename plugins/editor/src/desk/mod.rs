@@ -29,9 +29,9 @@ const UNTITLED: &str = "Untitled";
 
 /// What a new scene has, so that it shows something when it is played.
 const NEW_SCENE: &str = r#"{"version": 1, "type": "Nut", "name": "Scene", "children": [
-    {"type": "LightNut", "name": "Sun", "position": [-4, 5, 0], "eulerAngles": [-0.9, -0.5, 0],
+    {"type": "LightNut", "name": "Sun", "position": [-4, 5, 0], "yawPitchRoll": [-0.7, -0.75, 0],
      "lightType": "directional", "intensity": 0.7, "ambientIntensity": 0.45},
-    {"type": "CameraNut", "name": "Camera", "position": [0, 4, -8], "eulerAngles": [-0.4, 0, 0], "isActive": true}
+    {"type": "CameraNut", "name": "Camera", "position": [0, 4, -8], "yawPitchRoll": [0, -0.4, 0], "isActive": true}
 ]}"#;
 
 /// Everything that is open in one project.

@@ -134,7 +134,8 @@ fn shape(given: &Properties) -> Vec<Field> {
         "compound" => vec![Field::new("shapes", List, json!([]))],
         _ => vec![Field::new("mesh", Resource("Mesh"), Value::Null)],
     };
-    let place = ["position", "eulerAngles"].into_iter().filter(|_| kind != "triangleMesh");
+    let angles = if entry(given, "eulerAngles").is_some() { "eulerAngles" } else { "yawPitchRoll" };
+    let place = ["position", angles].into_iter().filter(|_| kind != "triangleMesh");
     let place = place.map(|name: &str| Field::new(name, Vec3, json!([0.0, 0.0, 0.0])));
     std::iter::once(Field::new("type", Choice(SHAPES), "box".into()))
         .chain(own)

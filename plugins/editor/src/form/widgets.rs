@@ -4,6 +4,7 @@
 
 use super::{Edit, Field};
 use crate::document::one_line;
+use crate::placing::ANGLE_KEYS;
 use crate::placing::{number as tidy_number, tidy};
 use scurry::PropertyKind;
 use scurry::glam::Vec3;
@@ -89,7 +90,7 @@ fn drag(ui: &mut Ui, field: &Field, number: &mut f64, width: f32, is_unset: bool
     let is_short: bool = most - least <= 10.0;
     let (speed, suffix): (f64, &str) = match field.name.as_str() {
         _ if is_whole => (0.2, ""),
-        "eulerAngles" => (0.5, "°"),
+        name if ANGLE_KEYS.contains(&name) => (0.5, "°"),
         _ if is_short => ((most - least) / 200.0, ""),
         _ => ((number.abs() / 200.0).max(0.02), ""),
     };
@@ -132,7 +133,7 @@ fn underline(ui: &Ui, widget: &Response, share: f32, color: Color32) {
 
 /// Angles are shown in degrees. A number that is not touched stays exactly as it is.
 fn vector(ui: &mut Ui, field: &Field, value: &Value, count: usize) -> Option<Edit> {
-    let unit: f64 = if field.name == "eulerAngles" { 1_f64.to_degrees() } else { 1.0 };
+    let unit: f64 = if ANGLE_KEYS.contains(&&*field.name) { 1_f64.to_degrees() } else { 1.0 };
     ui.spacing_mut().item_spacing.x = 2.0;
     let width: f32 =
         ((ui.available_width() - 2.0 * (count - 1) as f32) / count as f32).floor().max(16.0);

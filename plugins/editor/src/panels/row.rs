@@ -2,6 +2,7 @@
 
 use crate::document::{Command, FileId, Key};
 use crate::form::{Edit, Field, Form, Owner, Skipped};
+use crate::placing::ANGLE_KEYS;
 use crate::session::Session;
 use scurry::{Error, ErrorKind, NutId, PropertyKind, World};
 use serde_json::Value;
@@ -94,8 +95,17 @@ impl Row<'_> {
         {
             return Err(error);
         }
-        let command = Command::Set { nut, address, value };
-        session.desk.document.apply(&format!("Set {name}"), command).map(drop)
+        let (document, label) = (&mut session.desk.document, format!("Set {name}"));
+        let live = id.and_then(|id| world.nut(id));
+        let spells_rotation = |key: &str| live.is_some_and(|it| it.is_transform_property(key));
+        if value.is_some()
+            && ANGLE_KEYS.contains(&&*name)
+            && ANGLE_KEYS.into_iter().all(spells_rotation)
+        {
+            let other = ANGLE_KEYS.into_iter().filter(|&key| key != name).map(String::from);
+            document.apply(&label, Command::Set { nut, address: other.collect(), value: None })?;
+        }
+        document.apply(&label, Command::Set { nut, address, value }).map(drop)
     }
 }
 

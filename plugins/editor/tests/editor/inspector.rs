@@ -140,3 +140,22 @@ fn a_prefab_shows_its_own_values_and_components_and_gets_them_back_on_a_reset() 
         json!([{"prefab": "ann.nut", "name": "Ann", "components": {"Health": null}}])
     );
 }
+
+#[test]
+fn one_spelling_of_a_rotation_replaces_the_other() {
+    let project =
+        Project::new(json!([{"type": "WorldNut", "name": "Eye", "eulerAngles": [0, 3, 0]}]));
+    let mut editor = project.edit();
+    editor.click("Eye");
+    editor.fill("yawPitchRoll y", "30");
+    let eye = &saved(&mut editor, &project)[0];
+    assert_eq!(
+        (&eye["yawPitchRoll"], eye.get("eulerAngles")),
+        (&json!([3.0, 0.5235988, 0.0]), None)
+    );
+    assert!((editor.nut("Eye").unwrap().forward().y - 0.5).abs() < 1e-5);
+
+    editor.ctrl(Key::Z);
+    let eye = &saved(&mut editor, &project)[0];
+    assert_eq!((&eye["eulerAngles"], eye.get("yawPitchRoll")), (&json!([0, 3, 0]), None));
+}

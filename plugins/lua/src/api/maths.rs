@@ -42,6 +42,8 @@ functions! { QUAT, cx = anywhere;
     fn slerp(this: Quat, other: Quat, share: f32) -> Quat { this.slerp(other, share) }
     /// The radians between it and another.
     fn angle_between(this: Quat, other: Quat) -> f32 { this.angle_between(other) }
+    /// Its yaw, pitch and roll.
+    fn to_yaw_pitch_roll(this: Quat) -> [f32; 3] { scurry::to_yaw_pitch_roll(this).into() }
     /// It as "eulerAngles".
     fn to_euler_angles(this: Quat) -> Vec3 { scurry::to_euler_angles(this) }
     /// Its x, y, z and w.
@@ -61,7 +63,9 @@ functions! { QUAT, cx = anywhere;
 functions! { NEW_QUAT, cx = anywhere;
     /// The rotation with these parts.
     fn new(x: f32, y: f32, z: f32, w: f32) -> Quat { Quat::from_xyzw(x, y, z, w) }
-    /// What "eulerAngles" means in a file: a positive x looks up, and a positive y turns left.
+    /// Turns left by the yaw, then looks up by the pitch, then rolls to the right. All are radians.
+    fn from_yaw_pitch_roll(yaw: f32, pitch: f32, roll: f32) -> Quat { scurry::from_yaw_pitch_roll(yaw, pitch, roll) }
+    /// What "eulerAngles" means in a file: about the parent's Z, then its Y, then its X.
     fn from_euler_angles(angles: Vec3) -> Quat { scurry::from_euler_angles(angles) }
     /// A turn about an axis. Its sign is the opposite of that of "eulerAngles".
     fn from_axis_angle(axis: Vec3, radians: f32) -> Quat { Quat::from_axis_angle(unit(axis)?, radians) }

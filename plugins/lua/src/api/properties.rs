@@ -11,7 +11,7 @@ use crate::value::Value;
 use scurry::language::{Owner, ScriptContext, ScriptHandle, reading_script_values};
 use scurry::prelude::*;
 use scurry::{Error, PropertyKind, ToNut, TypeInfo};
-use scurry::{from_euler_angles, to_euler_angles};
+use scurry::{from_euler_angles, from_yaw_pitch_roll, to_euler_angles, to_yaw_pitch_roll};
 use serde_json::Value as Json;
 use std::sync::Arc;
 
@@ -29,6 +29,9 @@ functions! { OWN, cx = method;
         match name {
             "position" => cx.position().into(),
             "eulerAngles" => to_euler_angles(cx.rotation()).into(),
+            "yawPitchRoll" if cx.me().is_transform_property(name) => {
+                Vec3::from(to_yaw_pitch_roll(cx.rotation())).into()
+            }
             "scale" => cx.scale().into(),
             _ => {
                 let value = ScriptContext::tag_values(|| cx.looking_back().property(name));
@@ -41,6 +44,10 @@ functions! { OWN, cx = method;
         match (name, &value) {
             ("position", &Value::Vec3(position)) => cx.set_position(finite(position)?),
             ("eulerAngles", &Value::Vec3(it)) => cx.set_rotation(from_euler_angles(finite(it)?)),
+            ("yawPitchRoll", &Value::Vec3(angles)) if cx.me().is_transform_property(name) => {
+                let Vec3 { x, y, z } = finite(angles)?;
+                cx.set_rotation(from_yaw_pitch_roll(x, y, z));
+            }
             ("scale", &Value::Vec3(scale)) => cx.set_scale(finite(scale)?),
             _ => {
                 cx.charge(HEAVY_STEPS);

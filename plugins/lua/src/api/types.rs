@@ -69,6 +69,7 @@ typed! {
     "Quat": Quat;
     "Nut": NutId, Target;
     "any": Value;
+    "(number, number, number)": [f32; 3];
     "(number, number, number, number)": [f32; 4];
     "\"global\" | \"local\" | \"super_local\"": Space;
     "string | { [string]: any }": PathOrTable;
@@ -163,7 +164,7 @@ impl<T: Push + ?Sized> Push for &T {
     }
 }
 
-impl Push for [f32; 4] {
+impl<const N: usize> Push for [f32; N] {
     fn push(&self, out: &mut Out) -> c_int {
         self.iter().map(|part: &f32| part.push(out)).sum()
     }

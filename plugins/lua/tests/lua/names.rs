@@ -114,3 +114,23 @@ fn a_name_that_anything_in_the_project_could_mean_is_no_typo() {
         draft().alone(updating(body)).steps(2);
     }
 }
+
+#[test]
+fn yaw_pitch_roll_turns_a_nut_unless_its_script_has_that_name() {
+    let story = r#"
+        cx:set("yawPitchRoll", vec3(3, 0.5, 0))
+        assert(cx:rotation() == quat.from_yaw_pitch_roll(3, 0.5, 0) and cx:forward().y > 0.47)
+        local yaw, pitch = cx:rotation():to_yaw_pitch_roll()
+        assert(math.abs(yaw - 3) + math.abs(pitch - 0.5) < 1e-5)
+        assert(math.abs(cx:get("yawPitchRoll").x - 3) < 1e-5)"#;
+    draft().story(json!({}), [], story);
+
+    let gimbal = draft().file("it.lua", "return { yawPitchRoll = vec3(0, 0, 0) }");
+    let mut game = gimbal.start([scripted("It", "it.lua", json!({"yawPitchRoll": [90, 0, 0]}))]);
+    for _ in 0..2 {
+        assert_eq!(game.get("It", "yawPitchRoll")[0], 90.0);
+        assert_eq!(game.get("It", "eulerAngles"), json!([0.0, 0.0, 0.0]));
+        game.save_and_load();
+    }
+    assert_eq!(game.errors(), NONE);
+}
