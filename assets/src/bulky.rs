@@ -39,7 +39,7 @@ impl<T: Pod> Serialize for Base64<T> {
 
 impl<'de, T: Pod> Deserialize<'de> for Base64<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let bytes: Vec<u8> =
+        let bytes =
             BASE64_STANDARD.decode(String::deserialize(deserializer)?).map_err(Error::custom)?;
         values(&bytes).map(Self).ok_or_else(|| Error::custom("the data is cut short"))
     }
@@ -48,7 +48,7 @@ impl<'de, T: Pod> Deserialize<'de> for Base64<T> {
 /// `bytes` as values, however they are aligned, if they are a whole number of them.
 pub(crate) fn values<T: Pod>(bytes: &[u8]) -> Option<Vec<T>> {
     bytes.len().is_multiple_of(size_of::<T>()).then(|| {
-        let mut values: Vec<T> = vec![T::zeroed(); bytes.len() / size_of::<T>()];
+        let mut values = vec![T::zeroed(); bytes.len() / size_of::<T>()];
         bytemuck::cast_slice_mut(&mut values).copy_from_slice(bytes);
         values
     })

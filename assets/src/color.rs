@@ -12,8 +12,8 @@ pub(crate) struct Tables {
 }
 
 pub(crate) static TABLES: LazyLock<Tables> = LazyLock::new(|| Tables {
-    linear: std::array::from_fn(|byte: usize| to_linear(byte as f32 / 255.0)),
-    srgb: (0..=STEPS).map(|step: usize| to_byte(to_srgb(step as f32 / STEPS as f32))).collect(),
+    linear: std::array::from_fn(|byte| to_linear(byte as f32 / 255.0)),
+    srgb: (0..=STEPS).map(|step| to_byte(to_srgb(step as f32 / STEPS as f32))).collect(),
 });
 
 impl Tables {

@@ -47,7 +47,7 @@ impl Embedded {
     /// The name of a resource's type, and the resource as JSON. That is `null` if the type cannot
     /// be written.
     pub fn contents(&self, number: usize) -> Option<(&'static str, serde_json::Result<String>)> {
-        let (name, write): (&str, Writer) = self.0.borrow().writers.get(number)?.clone();
+        let (name, write) = self.0.borrow().writers.get(number)?.clone();
         Some((name, self.scope(&*write)))
     }
 }
@@ -58,10 +58,10 @@ pub(crate) fn is_embedding() -> bool {
 
 /// What stands for the handle, within an [`Embedded::scope`].
 pub(crate) fn mark<T: Resource>(handle: &Handle<T>) -> Option<String> {
-    let embedded: Embedded = EMBEDDED.with_borrow(Option::clone)?;
+    let embedded = EMBEDDED.with_borrow(Option::clone)?;
     let Met { by_identity, writers }: &mut Met = &mut embedded.0.borrow_mut();
-    let number: usize = *by_identity.entry(identity(handle)).or_insert_with(|| {
-        let handle: Handle<T> = handle.clone();
+    let number = *by_identity.entry(identity(handle)).or_insert_with(|| {
+        let handle = handle.clone();
         writers.push((T::NAME, Rc::new(move || serde_json::to_string(&Inline(&*handle.get())))));
         writers.len() - 1
     });
@@ -110,7 +110,7 @@ impl Shared {
     /// The name and the JSON of each resource that `value` needs, at any remove.
     pub fn needed_by(&self, value: Node<'_>) -> Vec<(String, Arc<str>)> {
         let names = |value: Node<'_>| -> Vec<String> {
-            let names = value.strings().filter_map(|text: &str| text.strip_prefix(SHARED_PREFIX));
+            let names = value.strings().filter_map(|text| text.strip_prefix(SHARED_PREFIX));
             names.map(String::from).collect()
         };
         let (mut due, mut seen, mut needed) = (names(value), FxHashSet::default(), Vec::new());
@@ -118,7 +118,7 @@ impl Shared {
             if let Some(found) = self.0.by_name.borrow_mut().get_mut(&name)
                 && seen.insert(name.clone())
             {
-                let node: Node<'_> = found.scene.document.node(found.value);
+                let node = found.scene.document.node(found.value);
                 due.extend(names(node));
                 needed
                     .push((name, found.text.get_or_insert_with(|| node.to_text().into()).clone()));
@@ -129,14 +129,12 @@ impl Shared {
 
     fn load<T: Resource>(&self, name: &str) -> Result<Handle<T>, AssetError> {
         let Definitions { by_name, depth }: &Definitions = &self.0;
-        let refuse = |why: &str| {
-            AssetError::new(ErrorKind::Malformed, &format!("{SHARED_PREFIX}{name}"), why)
-        };
-        let found: Option<Definition> = by_name.borrow().get(name).cloned();
-        let found: Definition =
-            found.ok_or_else(|| refuse("\"$shared\" has nothing of that name"))?;
+        let refuse =
+            |why| AssetError::new(ErrorKind::Malformed, &format!("{SHARED_PREFIX}{name}"), why);
+        let found = by_name.borrow().get(name).cloned();
+        let found = found.ok_or_else(|| refuse("\"$shared\" has nothing of that name"))?;
         if let Some(handle) = &found.handle {
-            let handle: Option<&Handle<T>> = handle.downcast_ref();
+            let handle = handle.downcast_ref();
             return handle.cloned().ok_or_else(|| refuse("it is used as two types of resource"));
         } else if depth.get() == MAX_LOAD_DEPTH {
             return Err(refuse("it needs itself"));
@@ -153,6 +151,6 @@ impl Shared {
 /// The resource that `path` names, if it is a shared one's.
 #[inline]
 pub(crate) fn shared<T: Resource>(path: &str) -> Option<Result<Handle<T>, AssetError>> {
-    let name: &str = path.strip_prefix(SHARED_PREFIX)?;
+    let name = path.strip_prefix(SHARED_PREFIX)?;
     Some(SHARED.with_borrow(Option::clone)?.load(name))
 }

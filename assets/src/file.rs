@@ -1,6 +1,6 @@
 //! Reads a whole file, on the calling thread, without trusting what its path leads to.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -20,21 +20,19 @@ pub fn read_file(path: &Path, shown_as: &str) -> Result<Vec<u8>, AssetError> {
     };
 
     // Asked before opening, because opening a pipe waits for a writer.
-    let metadata: Metadata = fs::metadata(path).map_err(failed)?;
+    let metadata = fs::metadata(path).map_err(failed)?;
     if metadata.is_dir() {
         return Err(refuse("this is a folder, not a file"));
     }
     if !metadata.is_file() {
         return Err(refuse("this is a pipe, a socket or a device, not a file"));
     }
-    let size: u64 = metadata.len();
+    let size = metadata.len();
     check_size(size, shown_as)?;
 
     // Some kernel files claim to be empty and never end, so the stated size is all we take.
-    let mut bytes: Vec<u8> = Vec::with_capacity(size as usize);
-    File::open(path)
-        .and_then(|file: File| file.take(size).read_to_end(&mut bytes))
-        .map_err(failed)?;
+    let mut bytes = Vec::with_capacity(size as usize);
+    File::open(path).and_then(|file| file.take(size).read_to_end(&mut bytes)).map_err(failed)?;
     Ok(bytes)
 }
 
@@ -43,7 +41,7 @@ pub(crate) fn check_size(size: u64, file: &str) -> Result<(), AssetError> {
     if size <= MAX_FILE_BYTES {
         return Ok(());
     }
-    let message: String = format!(
+    let message = format!(
         "the file has {} MiB, and the limit is {} MiB",
         size.div_ceil(1 << 20),
         MAX_FILE_BYTES >> 20

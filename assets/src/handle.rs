@@ -93,16 +93,16 @@ impl<T> Handle<T> {
 
     /// The path, as long as loading it from disk would give this value.
     pub(crate) fn faithful_path(&self) -> Option<&str> {
-        self.path().filter(|_: &&str| self.0.contents.read().state != State::Edited)
+        self.path().filter(|_| self.0.contents.read().state != State::Edited)
     }
 
     /// Gives every clone a new value. Returns its identity, and those of the maps made from it.
     pub(crate) fn set(&self, value: T, state: State) -> Vec<usize> {
-        let new: Contents<T> = Contents { value: Arc::new(value), state };
+        let new = Contents { value: Arc::new(value), state };
         // Named, so that a large value is freed after the lock is released.
-        let _old: Contents<T> = std::mem::replace(&mut *self.0.contents.write(), new);
-        let derived: Vec<Arc<Derived>> = self.0.derived.lock().clone();
-        let remade = derived.iter().filter_map(|map: &Arc<Derived>| map.remake());
+        let _old = std::mem::replace(&mut *self.0.contents.write(), new);
+        let derived = self.0.derived.lock().clone();
+        let remade = derived.iter().filter_map(|map| map.remake());
         std::iter::once(identity(self)).chain(remade).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! The names in a folder, kept so that looking for many files in it lists it once.
 
-use std::fs::{self, DirEntry};
+use std::fs::{self};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
@@ -22,12 +22,12 @@ pub(crate) struct Listing {
 impl Listing {
     /// It is empty if the folder cannot be listed.
     pub fn of(folder: &Path) -> Self {
-        let is_old = |time: &SystemTime| time.elapsed().is_ok_and(|age: Duration| age > TIME_STEP);
-        let settled_at: Option<SystemTime> = changed_at(folder).filter(is_old);
+        let is_old = |time: &SystemTime| time.elapsed().is_ok_and(|age| age > TIME_STEP);
+        let settled_at = changed_at(folder).filter(is_old);
         let mut names: Vec<(String, String)> = (fs::read_dir(folder).into_iter().flatten())
             .map_while(Result::ok)
-            .filter_map(|entry: DirEntry| entry.file_name().into_string().ok())
-            .map(|name: String| (fold(&name), name))
+            .filter_map(|entry| entry.file_name().into_string().ok())
+            .map(|name| (fold(&name), name))
             .collect();
         names.sort_unstable();
         Self { names, settled_at }
@@ -50,7 +50,7 @@ impl Listing {
 
     /// Those that sort near `name`, which in a small folder are all.
     pub fn around(&self, name: &str) -> impl Iterator<Item = &str> {
-        let place: usize = self.place(&fold(name));
+        let place = self.place(&fold(name));
         let near = self.names[place.saturating_sub(NEIGHBOURS)..].iter().take(2 * NEIGHBOURS);
         near.map(|(_, name)| name.as_str())
     }

@@ -67,7 +67,7 @@ impl Locator {
     }
 
     pub fn mount(&self, spelling: &str, bytes: Arc<[u8]>) {
-        let path: PathBuf = self.relative(spelling);
+        let path = self.relative(spelling);
         self.mounted.write().insert(self.key(&path), (path, bytes));
     }
 
@@ -82,8 +82,8 @@ impl Locator {
 
     /// Where `spelling` would be if it existed.
     pub fn guess(&self, spelling: &str) -> Located {
-        let (file, fragment): (&str, Option<Fragment<'_>>) = split_fragment(spelling);
-        let guess: Located = self.located(&self.relative(file), fragment);
+        let (file, fragment) = split_fragment(spelling);
+        let guess = self.located(&self.relative(file), fragment);
         match file.trim() {
             "" => Located { path: spelling.to_owned(), ..guess },
             _ => guess,
@@ -92,9 +92,9 @@ impl Locator {
 
     /// Finds `spelling`, one folder at a time.
     pub fn locate(&self, spelling: &str) -> Result<Located, AssetError> {
-        let (spelling, fragment): (&str, Option<Fragment<'_>>) = split_fragment(spelling);
-        let missing = |message: String| {
-            let shown: String = spelling.replace(char::is_control, "?");
+        let (spelling, fragment) = split_fragment(spelling);
+        let missing = |message| {
+            let shown = spelling.replace(char::is_control, "?");
             AssetError::new(ErrorKind::Missing, &shown, message)
         };
         if spelling.trim().is_empty() {
@@ -107,23 +107,22 @@ impl Locator {
             ));
         }
 
-        let asked: PathBuf = self.relative(spelling);
+        let asked = self.relative(spelling);
         if let Some((path, bytes)) = self.mounted.read().get(&self.key(&asked)) {
             return Ok(Located {
                 mounted: Some(Arc::clone(bytes)),
                 ..self.located(path, fragment)
             });
         }
-        let on_disk: Result<Located, String> = match self.uses_disk {
+        let on_disk = match self.uses_disk {
             true => self.search(&asked, spelling, fragment),
             false => Err("there is no such file in the pack".into()),
         };
-        on_disk
-            .or_else(|cause: String| self.in_pack(&asked, fragment).ok_or_else(|| missing(cause)))
+        on_disk.or_else(|cause| self.in_pack(&asked, fragment).ok_or_else(|| missing(cause)))
     }
 
     fn in_pack(&self, asked: &Path, fragment: Option<Fragment<'_>>) -> Option<Located> {
-        let path: &str = self.pack.as_ref()?.find(&self.located(asked, None).path)?;
+        let path = self.pack.as_ref()?.find(&self.located(asked, None).path)?;
         Some(Located { pack: self.pack.clone(), ..self.located(&self.relative(path), fragment) })
     }
 
@@ -133,23 +132,23 @@ impl Locator {
         spelling: &str,
         fragment: Option<Fragment<'_>>,
     ) -> Result<Located, String> {
-        let mut found: PathBuf = PathBuf::new();
+        let mut found = PathBuf::new();
         for component in asked.components() {
             match component {
                 Component::Normal(name) => {
-                    let folder: PathBuf = self.absolute_dir.join(&found);
-                    let name: String = self.true_name(&folder, name)?;
+                    let folder = self.absolute_dir.join(&found);
+                    let name = self.true_name(&folder, name)?;
                     found.push(name);
                 }
                 other => found.push(other),
             }
         }
 
-        let mut file: Located = self.located(&found, fragment);
+        let mut file = self.located(&found, fragment);
         let is_miscased = !look_alike(&found.to_string_lossy(), &asked.to_string_lossy());
         file.warning = is_miscased.then(|| {
-            let path: &str = split_fragment(&file.path).0;
-            let message: String = format!("the case differs from that of the file, {path}");
+            let path = split_fragment(&file.path).0;
+            let message = format!("the case differs from that of the file, {path}");
             AssetError::new(ErrorKind::Missing, spelling, message)
         });
         if file.on_disk.is_file() {
@@ -160,15 +159,15 @@ impl Locator {
 
     /// `spelling` without dots, and from the project's folder if it lies in there.
     fn relative(&self, spelling: &str) -> PathBuf {
-        let path: PathBuf = without_dots(Path::new(&spelling.trim().replace('\\', "/")));
+        let path = without_dots(Path::new(&spelling.trim().replace('\\', "/")));
         path.strip_prefix(&self.absolute_dir).unwrap_or(&path).to_owned()
     }
 
     fn located(&self, file: &Path, fragment: Option<Fragment<'_>>) -> Located {
-        let is_inside: bool = matches!(file.components().next(), Some(Component::Normal(_)) | None);
-        let lead: &str = if is_inside { "./" } else { "" };
-        let mut path: String = format!("{lead}{}", file.display()).replace('\\', "/");
-        path.extend(fragment.map(|(kind, index): Fragment<'_>| format!("#{kind}/{index}")));
+        let is_inside = matches!(file.components().next(), Some(Component::Normal(_)) | None);
+        let lead = if is_inside { "./" } else { "" };
+        let mut path = format!("{lead}{}", file.display()).replace('\\', "/");
+        path.extend(fragment.map(|(kind, index)| format!("#{kind}/{index}")));
         Located {
             on_disk: self.absolute_dir.join(file),
             path,
@@ -182,16 +181,16 @@ impl Locator {
     ///
     /// The folder is listed even where the system ignores case, since only that tells the spelling.
     fn true_name(&self, folder: &Path, name: &OsStr) -> Result<String, String> {
-        let exists: bool = match fs::symlink_metadata(folder.join(name)) {
+        let exists = match fs::symlink_metadata(folder.join(name)) {
             Ok(_) => true,
             // Reading it will tell the real cause.
             Err(error) => error.kind() == std::io::ErrorKind::PermissionDenied,
         };
-        let name: String = name.to_string_lossy().into_owned();
-        let known: Option<Arc<Listing>> = self.listings.lock().get(folder).cloned();
+        let name = name.to_string_lossy().into_owned();
+        let known = self.listings.lock().get(folder).cloned();
         let is_enough = |it: &Arc<Listing>| (exists && it.has(&name)) || it.is_current(folder);
-        let listing: Arc<Listing> = known.filter(is_enough).unwrap_or_else(|| {
-            let fresh: Arc<Listing> = Arc::new(Listing::of(folder));
+        let listing = known.filter(is_enough).unwrap_or_else(|| {
+            let fresh = Arc::new(Listing::of(folder));
             self.listings.lock().insert(folder.to_owned(), Arc::clone(&fresh));
             fresh
         });
@@ -220,7 +219,7 @@ impl Locator {
 
 /// `path` without `.`, and with `..` only at its start.
 fn without_dots(path: &Path) -> PathBuf {
-    let mut kept: Vec<Component<'_>> = Vec::new();
+    let mut kept = Vec::new();
     for component in path.components() {
         match (component, kept.last()) {
             (Component::CurDir, _) | (Component::ParentDir, Some(Component::RootDir)) => {}

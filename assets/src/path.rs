@@ -10,10 +10,10 @@ pub(crate) type Fragment<'a> = (&'a str, usize);
 /// Parts `ship.glb#mesh/2` into its file and its fragment. Any other `#` belongs to a name.
 pub(crate) fn split_fragment(path: &str) -> (&str, Option<Fragment<'_>>) {
     let split = || {
-        let (file, fragment): (&str, &str) = path.rsplit_once('#')?;
-        let (word, index): (&str, &str) = fragment.split_once(['/', '\\'])?;
+        let (file, fragment) = path.rsplit_once('#')?;
+        let (word, index) = fragment.split_once(['/', '\\'])?;
         let is_meant = |kind: &&str| kind.eq_ignore_ascii_case(word);
-        let kind: &str = ["mesh", "material", "image"].into_iter().find(is_meant)?;
+        let kind = ["mesh", "material", "image"].into_iter().find(is_meant)?;
         Some((file, Some((kind, index.trim().parse().ok()?))))
     };
     split().unwrap_or((path, None))
@@ -21,7 +21,7 @@ pub(crate) fn split_fragment(path: &str) -> (&str, Option<Fragment<'_>>) {
 
 /// The path of `name`, from the folder of `file`.
 pub(crate) fn beside(file: &str, name: &str) -> String {
-    let folder: &str = file.rsplit_once('/').map_or(".", |(folder, _): (&str, &str)| folder);
+    let folder = file.rsplit_once('/').map_or(".", |(folder, _)| folder);
     format!("{folder}/{name}")
 }
 

@@ -13,7 +13,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::cache::load_detached;
 use crate::json::{Respelled, caused_by};
 use crate::resource::{Inline, SerdeName, noun};
-use crate::{AssetError, Assets, Handle, Resource, StandIns, check_script_path, embed, scoped};
+use crate::{Assets, Handle, Resource, StandIns, check_script_path, embed, scoped};
 
 thread_local! {
     static CURRENT: RefCell<Option<Scope>> = const { RefCell::new(None) };
@@ -73,8 +73,8 @@ impl Assets {
 }
 
 fn lend<T: Resource>(handle: &Handle<T>) -> Option<String> {
-    LENT.with_borrow_mut(|lent: &mut Option<Vec<Box<dyn Any>>>| {
-        let lent: &mut Vec<Box<dyn Any>> = lent.as_mut()?;
+    LENT.with_borrow_mut(|lent| {
+        let lent = lent.as_mut()?;
         lent.push(Box::new(handle.clone()));
         Some(format!("{LENT_PREFIX}{}", lent.len() - 1))
     })
@@ -82,15 +82,13 @@ fn lend<T: Resource>(handle: &Handle<T>) -> Option<String> {
 
 fn reclaim<T: Resource>(path: &str) -> Option<Handle<T>> {
     let number: usize = path.strip_prefix(LENT_PREFIX)?.parse().ok()?;
-    LENT.with_borrow(|lent: &Option<Vec<Box<dyn Any>>>| {
-        lent.as_ref()?.get(number)?.downcast_ref().cloned()
-    })
+    LENT.with_borrow(|lent| lent.as_ref()?.get(number)?.downcast_ref().cloned())
 }
 
 impl<T: Resource> Serialize for Handle<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let name: &str = SerdeName::<T>::TEXT;
-        let path: Option<&str> = self.faithful_path();
+        let name = SerdeName::<T>::TEXT;
+        let path = self.faithful_path();
         // Loading a placeholder's path would fail, so a round trip lends that too.
         if (path.is_none() || self.is_placeholder())
             && let Some(lent) = lend(self)
@@ -130,7 +128,7 @@ impl<'de, T: Resource> Visitor<'de> for PathOrObject<T> {
         if let Some(handle) = reclaim(path) {
             return Ok(handle);
         } else if let Some(shared) = embed::shared(path) {
-            return shared.map_err(|error: AssetError| caused_by(&error));
+            return shared.map_err(|error| caused_by(&error));
         }
         check_script_path(path).map_err(E::custom)?;
         match CURRENT.with_borrow(Option::clone) {
@@ -138,12 +136,12 @@ impl<'de, T: Resource> Visitor<'de> for PathOrObject<T> {
                 OnFailure::Refuse => assets.load(path),
                 OnFailure::Warn => assets.load_or_placeholder(path),
                 OnFailure::Note(stand_ins) => {
-                    assets.load_or_excuse(path, |error: AssetError| stand_ins.note(path, error))
+                    assets.load_or_excuse(path, |error| stand_ins.note(path, error))
                 }
             },
             None => load_detached(path),
         }
-        .map_err(|error: AssetError| caused_by(&error))
+        .map_err(|error| caused_by(&error))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Handle<T>, A::Error> {

@@ -47,7 +47,7 @@ pub trait Resource: Sized + Send + Sync + 'static {
 
     /// Reads an object that stands where a path could. By default it is refused.
     fn read_inline<'de, D: Deserializer<'de>>(_object: D) -> Result<Self, D::Error> {
-        let noun: String = noun::<Self>();
+        let noun = noun::<Self>();
         Err(Error::custom(format_args!("expected the path of a {noun}, found an object")))
     }
 }
@@ -77,8 +77,8 @@ impl<T: Resource> SerdeName<T> {
 
     const BYTES: &'static [u8; 64] = &{
         assert!(T::NAME.len() <= 56, "a resource's NAME may have up to 56 bytes");
-        let mut bytes: [u8; 64] = [0; 64];
-        let (prefix, rest): (&mut [u8], &mut [u8]) = bytes.split_at_mut(Self::PREFIX.len());
+        let mut bytes = [0; 64];
+        let (prefix, rest) = bytes.split_at_mut(Self::PREFIX.len());
         prefix.copy_from_slice(Self::PREFIX);
         rest.split_at_mut(T::NAME.len()).0.copy_from_slice(T::NAME.as_bytes());
         bytes

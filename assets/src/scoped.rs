@@ -17,6 +17,6 @@ pub fn scoped<T, R>(
         }
     }
 
-    let _outer: Restore<T> = Restore(key, key.replace(Some(value)));
+    let _outer = Restore(key, key.replace(Some(value)));
     work()
 }

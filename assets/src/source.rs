@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use crate::cache::{AnySlot, Failure, Origin};
+use crate::cache::{AnySlot, Origin};
 use crate::json::{self, Document, Node};
 use crate::limits::MAX_RESOURCE_BYTES;
 use crate::locate::Located;
@@ -41,7 +41,7 @@ pub(crate) struct Trail {
 
 impl<'a> Source<'a> {
     pub(crate) fn new(assets: &'a Assets, file: &'a Located) -> Self {
-        let trail: Trail = Trail { files: vec![file.on_disk.clone()], ..Trail::default() };
+        let trail = Trail { files: vec![file.on_disk.clone()], ..Trail::default() };
         Self { assets, file, bytes_read: 0, warnings: 0, trail }
     }
 
@@ -66,13 +66,13 @@ impl<'a> Source<'a> {
     /// Reads the file as JSON, as leniently as a .nut file. An unknown property is a warning, and
     /// the handles in it are loaded.
     pub fn json<T: DeserializeOwned>(&mut self) -> Result<T, AssetError> {
-        let document: Document = self.document()?;
+        let document = self.document()?;
         self.interpret(document.root())
     }
 
     /// As [`json`](Self::json), but first refuses a file whose `"version"` is above `newest`.
     pub fn versioned_json<T: DeserializeOwned>(&mut self, newest: u32) -> Result<T, AssetError> {
-        let document: Document = self.document()?;
+        let document = self.document()?;
         version::check_version(document.root(), newest)?;
         self.interpret(document.root())
     }
@@ -84,13 +84,13 @@ impl<'a> Source<'a> {
 
     /// Reads another file of the project. When that changes, this resource is reloaded.
     pub fn read(&mut self, path: &str) -> Result<Vec<u8>, AssetError> {
-        let file: Located = self.locate(path)?;
+        let file = self.locate(path)?;
         self.read_located(&file)
     }
 
     /// The value of another resource. When that is reloaded, so is this one.
     pub fn value<T: Resource>(&mut self, path: &str) -> Result<Arc<T>, AssetError> {
-        let handle: Handle<T> = self.assets.attempt(path).map_err(|failure: Failure| {
+        let handle = self.assets.attempt(path).map_err(|failure| {
             self.trail.origin.files.extend(failure.files);
             self.trail.origin.uses.push(failure.path.clone());
             self.trail.failed = Some(failure.path);
@@ -145,7 +145,7 @@ impl<'a> Source<'a> {
 
     /// Finds a file, whose coming or changing will reload this resource.
     pub(crate) fn locate(&mut self, path: &str) -> Result<Located, AssetError> {
-        let found: Result<Located, AssetError> = self.assets.locator().locate(path);
+        let found = self.assets.locator().locate(path);
         self.trail.files.push(match &found {
             Ok(file) => file.on_disk.clone(),
             Err(_) => self.assets.locator().guess(path).on_disk,
@@ -164,10 +164,10 @@ impl<'a> Source<'a> {
         {
             self.warn(warning.clone());
         }
-        let bytes: Vec<u8> = self.assets.read(file)?;
+        let bytes = self.assets.read(file)?;
         self.bytes_read += bytes.len() as u64;
         if self.bytes_read > MAX_RESOURCE_BYTES {
-            let limit: u64 = MAX_RESOURCE_BYTES >> 20;
+            let limit = MAX_RESOURCE_BYTES >> 20;
             return Err(self.error(format!("its files together pass the limit of {limit} MiB")));
         }
         Ok(bytes)
@@ -175,12 +175,12 @@ impl<'a> Source<'a> {
 
     fn interpret<T: DeserializeOwned>(&mut self, root: Node<'_>) -> Result<T, AssetError> {
         if let Some(fields) = json::field_names::<T>() {
-            let is_known = |key: &str| {
+            let is_known = |key| {
                 let mut known = fields.iter().chain(&["version", "$schema"]);
-                known.any(|field: &&str| json::same_name(field, key))
+                known.any(|field| json::same_name(field, key))
             };
             let entries = root.entries().into_iter().flatten();
-            let strangers = entries.filter(|(key, _): &(&str, Node<'_>)| !is_known(key));
+            let strangers = entries.filter(|(key, _)| !is_known(key));
             for (key, value) in strangers.take(MAX_WARNINGS) {
                 self.warn(value.error(json::unknown("property", key, fields)));
             }

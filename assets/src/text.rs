@@ -50,13 +50,13 @@ pub(crate) fn decode_escaping(mut bytes: &[u8]) -> String {
 /// The lines of `text`, each with its ending: LF, CRLF or CR.
 pub(crate) fn lines(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
-        let bytes: &[u8] = text.as_bytes();
-        let length: usize = match bytes.iter().position(|b: &u8| matches!(b, b'\n' | b'\r')) {
+        let bytes = text.as_bytes();
+        let length = match bytes.iter().position(|b| matches!(b, b'\n' | b'\r')) {
             Some(at) if bytes[at..].starts_with(b"\r\n") => at + 2,
             Some(at) => at + 1,
             None => bytes.len(),
         };
-        let (line, rest): (&str, &str) = text.split_at(length);
+        let (line, rest) = text.split_at(length);
         text = rest;
         (length > 0).then_some(line)
     })

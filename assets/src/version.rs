@@ -18,7 +18,7 @@ pub const SCENE_VERSION: u32 = 2;
 pub fn check_version(root: Node<'_>, newest: u32) -> Result<(), AssetError> {
     let Some(node) = root.get("version") else { return Ok(()) };
     let named = |error: AssetError| node.error(format!("\"version\": {}", error.message));
-    check(node.read().map_err(named)?, newest).map_err(|message: String| node.error(message))
+    check(node.read().map_err(named)?, newest).map_err(|message| node.error(message))
 }
 
 /// Refuses a `version` above `newest`.

@@ -58,7 +58,7 @@ pub struct Args {
 
 impl Args {
     pub fn parse(words: impl Iterator<Item = OsString>) -> Result<Self, lexopt::Error> {
-        let mut args: Self = Self {
+        let mut args = Self {
             mode: Mode::Time,
             scenes: Vec::new(),
             count: None,
@@ -72,7 +72,7 @@ impl Args {
             peers: PathBuf::new(),
             game: Vec::new(),
         };
-        let mut parser: Parser = Parser::from_args(words);
+        let mut parser = Parser::from_args(words);
         while let Some(arg) = parser.next()? {
             match arg {
                 Arg::Value(name) => args.scenes.push(name.parse()?),
@@ -94,7 +94,7 @@ impl Args {
                     return Ok(Self { mode: Mode::Help, ..args });
                 }
                 Arg::Long(flag) => {
-                    let takes_value: bool = GAME_FLAGS.contains(&flag);
+                    let takes_value = GAME_FLAGS.contains(&flag);
                     if matches!(flag, "headless" | "tune") {
                         args.mode = Mode::Play;
                     }
@@ -104,11 +104,8 @@ impl Args {
                 Arg::Short(_) => return Err(arg.unexpected()),
             }
         }
-        let mut flags =
-            args.game.iter().filter_map(|word: &OsString| word.to_str()?.strip_prefix("--"));
-        if let Some(flag) =
-            flags.find(|flag: &&str| *flag != "set").filter(|_| args.mode != Mode::Play)
-        {
+        let mut flags = args.game.iter().filter_map(|word| word.to_str()?.strip_prefix("--"));
+        if let Some(flag) = flags.find(|flag| *flag != "set").filter(|_| args.mode != Mode::Play) {
             return Err(format!("--{flag} is no flag of a timed run").into());
         }
         match (args.mode, args.scenes.len()) {

@@ -8,7 +8,7 @@ use crate::args::Args;
 use crate::measure::Outcome;
 use crate::scenes::Scene;
 use std::env::consts::EXE_SUFFIX;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
 /// A program with its own flags, and what it gave in each round.
@@ -20,27 +20,25 @@ struct Entrant {
 
 impl Entrant {
     fn new(name: &str, program: &Path, scene: Scene, workers: usize, args: &Args) -> Self {
-        let mut command: Command = Command::new(program);
+        let mut command = Command::new(program);
         command
             .args([scene.name(), "--json", "--workers", &workers.to_string()])
             .stderr(Stdio::inherit());
         for (flag, value) in [("--count", args.count), ("--frames", args.frames)] {
-            command
-                .args(value.into_iter().flat_map(|value: usize| [flag.into(), value.to_string()]));
+            command.args(value.into_iter().flat_map(|value| [flag.into(), value.to_string()]));
         }
         Self { name: name.into(), command, runs: Vec::new() }
     }
 
     fn engine(scene: Scene, workers: usize, args: &Args) -> Result<Self, Failure> {
-        let mut entrant: Self =
-            Self::new("scurry", &std::env::current_exe()?, scene, workers, args);
+        let mut entrant = Self::new("scurry", &std::env::current_exe()?, scene, workers, args);
         entrant.command.args(&args.game);
         Ok(entrant)
     }
 
     fn run(&mut self) -> Result<(), Failure> {
-        let program: String = self.command.get_program().display().to_string();
-        let Output { status, stdout, .. }: Output =
+        let program = self.command.get_program().display().to_string();
+        let Output { status, stdout, .. } =
             self.command.output().map_err(|cause| format!("{program}: {cause}"))?;
         if !status.success() {
             return Err(format!("{program} ended with {status}").into());
@@ -76,10 +74,10 @@ pub fn sweep(args: &Args) -> Result<(), Failure> {
     );
     for &scene in &args.scenes {
         let counts = (1..=args.workers)
-            .filter(|&count: &usize| count <= 4 || count % 4 == 0 || count == args.workers);
+            .filter(|&count| count <= 4 || count % 4 == 0 || count == args.workers);
         let entrants: Result<Vec<Entrant>, Failure> =
             counts.map(|count| Entrant::engine(scene, count, args)).collect();
-        let mut entrants: Vec<Entrant> = entrants?;
+        let mut entrants = entrants?;
         take_turns(&mut entrants, args.rounds)?;
         for entrant in &entrants {
             // How long a load takes decides the frames that `airlock` plays.
@@ -107,17 +105,17 @@ pub fn compare(args: &Args) -> Result<(), Failure> {
     println!("| scene | program | median ms | max ms | load ms | peak MiB | its time / ours |");
     println!("|---|---|--:|--:|--:|--:|--:|");
     for &scene in &args.scenes {
-        let mut entrants: Vec<Entrant> = vec![Entrant::engine(scene, args.workers, args)?];
+        let mut entrants = vec![Entrant::engine(scene, args.workers, args)?];
         for &(peer, flags) in peers(scene) {
-            let program: PathBuf = args.peers.join(format!("peer-{peer}{EXE_SUFFIX}"));
+            let program = args.peers.join(format!("peer-{peer}{EXE_SUFFIX}"));
             if peer != "fyrox" || program.exists() {
-                let name: String = [&[peer], flags].concat().join(" ");
+                let name = [&[peer], flags].concat().join(" ");
                 entrants.push(Entrant::new(&name, &program, scene, args.workers, args));
-                entrants.last_mut().map(|entrant: &mut Entrant| entrant.command.args(flags));
+                entrants.last_mut().map(|entrant| entrant.command.args(flags));
             }
         }
         take_turns(&mut entrants, args.rounds)?;
-        let figure = |run: &Outcome| -> f64 {
+        let figure = |run: &Outcome| {
             if scene == Scene::Airlock { run.max_ms } else { run.median_ms }
         };
         for entrant in &entrants {
@@ -125,7 +123,7 @@ pub fn compare(args: &Args) -> Result<(), Failure> {
                 check_same_work(scene, ours, theirs)
                     .map_err(|cause| format!("{} in {}: {cause}", entrant.name, scene.name()))?;
             }
-            let load_ms: Option<f64> =
+            let load_ms =
                 entrant.runs[0].load_ms.map(|_| entrant.median(|run| run.load_ms.unwrap_or(0.0)));
             println!(
                 "| {} | {} | {:.2} | {:.2} | {} | {:.0} | {:.2} |",
@@ -133,7 +131,7 @@ pub fn compare(args: &Args) -> Result<(), Failure> {
                 entrant.name,
                 entrant.median(|run| run.median_ms),
                 entrant.median(|run| run.max_ms),
-                load_ms.map_or(String::new(), |ms: f64| format!("{ms:.0}")),
+                load_ms.map_or(String::new(), |ms| format!("{ms:.0}")),
                 entrant.median(|run| run.peak_rss_mib),
                 entrant.ratio(&entrants[0], figure),
             );
@@ -154,8 +152,8 @@ fn peers(scene: Scene) -> &'static [(&'static str, &'static [&'static str])] {
 }
 
 fn check_same_work(scene: Scene, ours: &Outcome, theirs: &Outcome) -> Result<(), String> {
-    let apart = |a: f64, b: f64, share: f64| -> bool { (a - b).abs() > a.max(b) * share };
-    let counts_visible: bool = !matches!(scene, Scene::Pile | Scene::Airlock);
+    let apart = |a: f64, b: f64, share| (a - b).abs() > a.max(b) * share;
+    let counts_visible = !matches!(scene, Scene::Pile | Scene::Airlock);
     if apart(ours.checksum, theirs.checksum, if scene == Scene::Pile { 0.05 } else { 1e-6 }) {
         Err(format!("its checksum is {}, and ours {}", theirs.checksum, ours.checksum))
     } else if counts_visible && apart(ours.visible as f64, theirs.visible as f64, 0.02) {

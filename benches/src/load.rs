@@ -4,17 +4,16 @@ use crate::Failure;
 use crate::args::Args;
 use crate::scenes::{Scene, airlock};
 use scurry::prelude::*;
-use scurry::{Project, Subtree};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Instant;
 use tempfile::TempDir;
 
 pub fn compare(args: &Args) -> Result<(), Failure> {
-    let count: usize = args.count.unwrap_or(Scene::Airlock.default_count());
-    let [sources, shipped]: [TempDir; 2] = [TempDir::new()?, TempDir::new()?];
+    let count = args.count.unwrap_or(Scene::Airlock.default_count());
+    let [sources, shipped] = [TempDir::new()?, TempDir::new()?];
     airlock::write_project(sources.path(), count, args.colliders)?;
-    let project: Project = airlock::add(App::new()).project(sources.path()).open()?;
-    let pack: PathBuf = shipped.path().join("game.pack");
+    let project = airlock::add(App::new()).project(sources.path()).open()?;
+    let pack = shipped.path().join("game.pack");
     project.pack(&pack, |_, _, _| {})?;
 
     // In turn, so that whatever else the machine does falls on both.
@@ -23,11 +22,11 @@ pub fn compare(args: &Args) -> Result<(), Failure> {
         times[0].push(load_ms(sources.path())?);
         times[1].push(load_ms(&pack)?);
     }
-    let [json_ms, pack_ms]: [f64; 2] = times.map(|mut times: Vec<f64>| {
+    let [json_ms, pack_ms] = times.map(|mut times| {
         times.sort_by(f64::total_cmp);
         times[times.len() / 2]
     });
-    let ratio: f64 = json_ms / pack_ms;
+    let ratio = json_ms / pack_ms;
     if args.json {
         println!(
             "{}",
@@ -41,8 +40,8 @@ pub fn compare(args: &Args) -> Result<(), Failure> {
 
 /// From the path to a subtree with all its resources, in an engine that has none of them yet.
 fn load_ms(project: &Path) -> Result<f64, Failure> {
-    let engine: Engine = airlock::add(App::new()).project(project).workers(1).build()?;
-    let start: Instant = Instant::now();
-    let _level: Subtree = engine.world().instantiate("level.nut")?;
+    let engine = airlock::add(App::new()).project(project).workers(1).build()?;
+    let start = Instant::now();
+    let _level = engine.world().instantiate("level.nut")?;
     Ok(start.elapsed().as_secs_f64() * 1e3)
 }

@@ -15,14 +15,14 @@ use scurry::prelude::ExitCode;
 type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 fn main() -> ExitCode {
-    let args: Args = match Args::parse(std::env::args_os().skip(1)) {
+    let args = match Args::parse(std::env::args_os().skip(1)) {
         Ok(args) => args,
         Err(cause) => {
             eprintln!("error: {cause}\n\n{}", args::HELP);
             return ExitCode::from(64);
         }
     };
-    let outcome: Result<ExitCode, Failure> = match args.mode {
+    let outcome = match args.mode {
         Mode::Help => {
             println!("{}", args::HELP);
             Ok(ExitCode::SUCCESS)
@@ -35,7 +35,7 @@ fn main() -> ExitCode {
         Mode::Sweep => compare::sweep(&args).map(|()| ExitCode::SUCCESS),
         Mode::Compare => compare::compare(&args).map(|()| ExitCode::SUCCESS),
     };
-    outcome.unwrap_or_else(|cause: Failure| {
+    outcome.unwrap_or_else(|cause| {
         eprintln!("error: {cause}");
         cause.downcast_ref().map_or(ExitCode::FAILURE, |error: &scurry::Error| error.code().into())
     })

@@ -4,7 +4,6 @@ use crate::Failure;
 use crate::args::Args;
 use crate::scenes::airlock::{ASK_AT, STAY, Streamer};
 use crate::scenes::{Scene, airlock, chase};
-use scurry::Report;
 use scurry::prelude::*;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -56,23 +55,23 @@ impl Outcome {
 
 /// The game of a scene, and the folder that its files must stay in while it runs.
 fn game(args: &Args) -> Result<(App, Option<tempfile::TempDir>), Failure> {
-    let scene: Scene = args.scenes[0];
-    let count: usize = args.count.unwrap_or(scene.default_count());
-    let app: App = scene.app(count, args.colliders).workers(args.workers).args(&args.game);
+    let scene = args.scenes[0];
+    let count = args.count.unwrap_or(scene.default_count());
+    let app = scene.app(count, args.colliders).workers(args.workers).args(&args.game);
     let write: &dyn Fn(&Path) -> std::io::Result<()> = match scene {
         Scene::Airlock => &|folder: &Path| airlock::write_project(folder, count, args.colliders),
         #[cfg(feature = "lua")]
         Scene::LuaSwarm => &crate::scenes::lua_swarm::write_project,
         _ => return Ok((app, None)),
     };
-    let project: tempfile::TempDir = tempfile::tempdir()?;
+    let project = tempfile::tempdir()?;
     write(project.path())?;
     Ok((app.project(project.path()), Some(project)))
 }
 
 pub fn play(args: &Args) -> Result<ExitCode, Failure> {
-    let (app, _project): (App, Option<tempfile::TempDir>) = game(args)?;
-    let frames = args.frames.iter().map(|frames: &usize| format!("--frames={frames}"));
+    let (app, _project) = game(args)?;
+    let frames = args.frames.iter().map(|frames| format!("--frames={frames}"));
     let sun = |world: &mut World| {
         world
             .spawn(LightNut::new(LightType::Directional, Vec3::ONE))
@@ -82,31 +81,29 @@ pub fn play(args: &Args) -> Result<ExitCode, Failure> {
 }
 
 pub fn time(args: &Args) -> Result<Outcome, Failure> {
-    let scene: Scene = args.scenes[0];
-    let (app, _project): (App, Option<tempfile::TempDir>) = game(args)?;
-    let mut engine: Engine = app.strict().build()?;
-    let mut outcome: Outcome = Outcome::default();
-    let mut times: Vec<f64> =
-        engine.on_pool(|engine: &mut Engine| -> Result<Vec<f64>, Failure> {
-            if scene == Scene::Airlock {
-                return time_airlock(engine, &mut outcome);
-            }
-            (0..WARM_UP).try_for_each(|_| engine.step())?;
-            engine.reset_report();
-            let mut watch: Stopwatch = Stopwatch::new(args.paced);
-            let times: Result<Vec<f64>, Failure> = (0..args.frames.unwrap_or(DEFAULT_FRAMES))
-                .map(|_| Ok(watch.step(engine)?.1))
-                .collect();
-            outcome.checksum =
-                checksum(engine.world().all::<MeshNut>().chain(dynamic_bodies(engine.world())));
-            outcome.hits = (scene == Scene::Chase).then(|| chase::hits(engine.world()));
-            times
-        })?;
+    let scene = args.scenes[0];
+    let (app, _project) = game(args)?;
+    let mut engine = app.strict().build()?;
+    let mut outcome = Outcome::default();
+    let mut times = engine.on_pool(|engine| {
+        if scene == Scene::Airlock {
+            return time_airlock(engine, &mut outcome);
+        }
+        (0..WARM_UP).try_for_each(|_| engine.step())?;
+        engine.reset_report();
+        let mut watch = Stopwatch::new(args.paced);
+        let times: Result<Vec<f64>, Failure> =
+            (0..args.frames.unwrap_or(DEFAULT_FRAMES)).map(|_| Ok(watch.step(engine)?.1)).collect();
+        outcome.checksum =
+            checksum(engine.world().all::<MeshNut>().chain(dynamic_bodies(engine.world())));
+        outcome.hits = (scene == Scene::Chase).then(|| chase::hits(engine.world()));
+        times
+    })?;
 
     outcome.each_ms = args.each.then(|| times.clone());
     times.sort_by(f64::total_cmp);
-    let percentile = |percent: usize| -> f64 { times[(times.len() * percent).div_ceil(100) - 1] };
-    let report: Report = engine.report();
+    let percentile = |percent: usize| times[(times.len() * percent).div_ceil(100) - 1];
+    let report = engine.report();
     Ok(Outcome {
         scene: scene.name().into(),
         count: args.count.unwrap_or(scene.default_count()),
@@ -129,18 +126,17 @@ pub fn time(args: &Args) -> Result<Outcome, Failure> {
 
 /// Plays `airlock` at 60 frames a second until the game quits, and returns how long each timed one was busy.
 fn time_airlock(engine: &mut Engine, outcome: &mut Outcome) -> Result<Vec<f64>, Failure> {
-    let (mut times, mut watch): (Vec<f64>, Stopwatch) = (Vec::new(), Stopwatch::new(true));
-    let mut asked: Instant = Instant::now();
+    let (mut times, mut watch) = (Vec::new(), Stopwatch::new(true));
+    let mut asked = Instant::now();
     while !engine.is_quitting() {
-        let (start, busy): (Instant, f64) = watch.step(engine)?;
+        let (start, busy) = watch.step(engine)?;
         if times.len() as u64 == ASK_AT {
             asked = start;
         }
         times.push(busy);
 
-        let world: &World = engine.world();
-        let streamer: Option<&Streamer> =
-            world.find("Streamer").and_then(|nut: NutRef<'_>| world.fields(nut.id()));
+        let world = engine.world();
+        let streamer = world.find("Streamer").and_then(|nut| world.fields(nut.id()));
         match streamer
             .and_then(|streamer: &Streamer| Some((streamer.age, world.nut(streamer.level)?)))
         {
@@ -168,7 +164,7 @@ impl Stopwatch {
     /// Plays a frame once it is due, and returns when it began and how long it was busy.
     fn step(&mut self, engine: &mut Engine) -> Result<(Instant, f64), Failure> {
         std::thread::sleep(self.due.saturating_duration_since(Instant::now()));
-        let start: Instant = Instant::now();
+        let start = Instant::now();
         self.due = start + self.period;
         engine.step()?;
         Ok((start, milliseconds(start.elapsed())))
@@ -180,7 +176,7 @@ fn milliseconds(time: Duration) -> f64 {
 }
 
 fn checksum<'w>(objects: impl Iterator<Item = NutRef<'w>>) -> f64 {
-    objects.map(|nut: NutRef<'w>| nut.global_position().as_dvec3().abs().element_sum()).sum()
+    objects.map(|nut| nut.global_position().as_dvec3().abs().element_sum()).sum()
 }
 
 fn dynamic_bodies(world: &World) -> impl Iterator<Item = NutRef<'_>> {
@@ -193,11 +189,8 @@ fn rounded(number: f64) -> f64 {
 
 /// Linux only.
 fn peak_rss_mib() -> Option<f64> {
-    let status: String = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kib: &str = status
-        .lines()
-        .find_map(|line: &str| line.strip_prefix("VmHWM:"))?
-        .split_whitespace()
-        .next()?;
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kib =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?;
     Some(rounded(kib.parse::<f64>().ok()? / 1024.0))
 }

@@ -30,12 +30,11 @@ pub fn build(dir: &Path, profile: &str) -> Result<PathBuf, Failure> {
     let inherit = format!("--config=profile.{EXPORT_PROFILE}.inherits='release'");
     let flags =
         ["build", "--message-format=json-render-diagnostics", &inherit, "--profile", profile];
-    let messages: String = ask(dir, &flags)?;
-    let manifest: Option<PathBuf> = dir.join("Cargo.toml").canonicalize().ok();
-    let executable = |line: &str| -> Option<PathBuf> {
+    let messages = ask(dir, &flags)?;
+    let manifest = dir.join("Cargo.toml").canonicalize().ok();
+    let executable = |line| {
         let message: Value = serde_json::from_str(line).ok()?;
-        let is_own: bool =
-            Path::new(message["manifest_path"].as_str()?).canonicalize().ok() == manifest;
+        let is_own = Path::new(message["manifest_path"].as_str()?).canonicalize().ok() == manifest;
         message["executable"].as_str().filter(|_| is_own).map(PathBuf::from)
     };
     match &messages.lines().filter_map(executable).collect::<Vec<PathBuf>>()[..] {
@@ -53,7 +52,7 @@ pub fn build(dir: &Path, profile: &str) -> Result<PathBuf, Failure> {
 /// a build dependency named `*-src`, which by convention holds a C library that is linked in.
 pub fn linked_packages(dir: &Path, pruned: &[&str]) -> Result<Vec<Package>, Failure> {
     // The metadata also has what only a workspace's other members need, and their tests.
-    let tree = |edges: &str| {
+    let tree = |edges| {
         let mut arguments = vec!["tree", "--edges", edges, "--prefix=none", "--format={p}|{f}|"];
         arguments.extend(pruned.iter().flat_map(|name| ["--prune", name]));
         ask(dir, &arguments)
@@ -68,7 +67,7 @@ pub fn linked_packages(dir: &Path, pruned: &[&str]) -> Result<Vec<Package>, Fail
     let metadata: Value =
         serde_json::from_str(&metadata).map_err(|cause| Failure::at(dir, cause))?;
     let linked = |package: &Value| {
-        let text = |key: &str| package[key].as_str().unwrap_or("");
+        let text = |key| package[key].as_str().unwrap_or("");
         let features = features.get(&(text("name"), text("version")))?;
         let folder = Path::new(text("manifest_path")).parent()?;
         Some(Package {
@@ -93,8 +92,8 @@ fn tree_line(line: &str) -> Option<((&str, &str), &str)> {
 
 /// Its progress and its complaints go to the terminal.
 fn ask(dir: &Path, arguments: &[&str]) -> Result<String, Failure> {
-    let mut cargo: Command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-    let Output { status, stdout, .. }: Output = (cargo.args(arguments).current_dir(dir))
+    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    let Output { status, stdout, .. } = (cargo.args(arguments).current_dir(dir))
         .stderr(Stdio::inherit())
         .output()
         .map_err(|cause| Failure::at(dir, format_args!("a game in Rust needs `cargo`: {cause}")))?;

@@ -5,7 +5,6 @@ use crate::{
     Command, Failure, app, cargo, files, missing, notices, pack, path_and_flags, preflight, say,
 };
 use lexopt::{Parser, ValueExt};
-use scurry::Project;
 use scurry_assets::PACK_FILE;
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Component, Path, PathBuf};
@@ -22,8 +21,8 @@ pub const COMMAND: Command = Command {
 const MARK: &str = "licenses/scurry.txt";
 
 fn run(parser: Parser) -> Result<ExitCode, Failure> {
-    let (mut out, mut profile): (Option<PathBuf>, String) = (None, cargo::EXPORT_PROFILE.into());
-    let dir: Option<PathBuf> = path_and_flags(parser, |flag: &str, parser: &mut Parser| {
+    let (mut out, mut profile) = (None, cargo::EXPORT_PROFILE.into());
+    let dir = path_and_flags(parser, |flag, parser| {
         match flag {
             "out" => out = Some(parser.value()?.into()),
             "profile" => profile = parser.value()?.string()?,
@@ -31,10 +30,10 @@ fn run(parser: Parser) -> Result<ExitCode, Failure> {
         }
         Ok(true)
     })?;
-    let dir: PathBuf = dir.ok_or_else(|| missing("the project's folder"))?;
+    let dir = dir.ok_or_else(|| missing("the project's folder"))?;
     let out: PathBuf = out.ok_or_else(|| missing("the folder to make, with --out"))?;
-    let project: Project = app().project(&dir).open()?;
-    let libraries: Vec<PathBuf> = project.libraries();
+    let project = app().project(&dir).open()?;
+    let libraries = project.libraries();
     for library in &libraries {
         if !is_within(library) {
             let cause = "a library must be within the project to be shipped with it";
@@ -43,12 +42,12 @@ fn run(parser: Parser) -> Result<ExitCode, Failure> {
             return Err(Failure::at(&dir.join(library), "options.json names this missing library"));
         }
     }
-    let is_export: bool = out.join(MARK).is_file() && !out.join("options.json").exists();
+    let is_export = out.join(MARK).is_file() && !out.join("options.json").exists();
     if out.is_file() || !(is_export || staging::is_vacant(&out)) {
         return Err(Failure::at(&out, "this holds something other than an earlier export"));
     }
 
-    let is_rust: bool = dir.join("Cargo.toml").is_file();
+    let is_rust = dir.join("Cargo.toml").is_file();
     let (executable, third_party) = if is_rust {
         preflight::require_files(&project, &out)?;
         (cargo::build(&dir, &profile)?, notices::third_party(&cargo::linked_packages(&dir, &[])?))
@@ -79,8 +78,8 @@ fn run(parser: Parser) -> Result<ExitCode, Failure> {
 
 /// The executable for a project with no Rust of its own.
 fn player() -> Result<PathBuf, Failure> {
-    let tool: PathBuf = std::env::current_exe().unwrap_or_default();
-    let player: PathBuf = tool.with_file_name(format!("scurry-player{EXE_SUFFIX}"));
+    let tool = std::env::current_exe().unwrap_or_default();
+    let player = tool.with_file_name(format!("scurry-player{EXE_SUFFIX}"));
     match player.is_file() {
         true => Ok(player),
         false => Err(Failure::at(&player, "this is missing. It is installed along with the tool")),
@@ -88,6 +87,5 @@ fn player() -> Result<PathBuf, Failure> {
 }
 
 fn is_within(path: &Path) -> bool {
-    path.components()
-        .all(|part: Component<'_>| matches!(part, Component::Normal(_) | Component::CurDir))
+    path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }

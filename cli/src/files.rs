@@ -23,18 +23,18 @@ pub fn copy(from: &Path, to: &Path) -> Result<(), Failure> {
 /// What a folder holds, sorted. Where there is no folder, that is nothing.
 pub fn list(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut paths: Vec<PathBuf> = entries.map(|entry: fs::DirEntry| entry.path()).collect();
+    let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
     paths.sort();
     paths
 }
 
 /// A folder's own name, also where it is given as `.` or `..`.
 pub fn name_of(folder: &Path) -> Result<String, Failure> {
-    let whole: PathBuf = folder.canonicalize().map_err(blame(folder))?;
+    let whole = folder.canonicalize().map_err(blame(folder))?;
     let name = whole.file_name().ok_or_else(|| Failure::at(folder, "this folder has no name"))?;
     Ok(name.to_string_lossy().into_owned())
 }
 
 fn blame(path: &Path) -> impl FnOnce(io::Error) -> Failure {
-    move |cause: io::Error| Failure::at(path, cause)
+    move |cause| Failure::at(path, cause)
 }

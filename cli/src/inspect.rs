@@ -11,7 +11,7 @@ use scurry_assets::{
 use serde_json::{Value, json};
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -23,12 +23,12 @@ pub const COMMAND: Command = Command {
 };
 
 fn run(parser: Parser) -> Result<ExitCode, Failure> {
-    let mut as_json: bool = false;
-    let file: Option<PathBuf> = path_and_flags(parser, |flag: &str, _| {
+    let mut as_json = false;
+    let file = path_and_flags(parser, |flag, _| {
         as_json |= flag == "json";
         Ok(flag == "json")
     })?;
-    let facts: Value = describe(&file.ok_or_else(|| missing("a file"))?)?;
+    let facts = describe(&file.ok_or_else(|| missing("a file"))?)?;
     if as_json {
         say(format_args!("{facts:#}"));
     } else {
@@ -44,20 +44,18 @@ fn describe(file: &Path) -> Result<Value, Failure> {
         return Ok(json!({"kind": "pack", "files": Assets::open(file)?.packed_files()}));
     }
     // The paths in a file start from its project, if it is in one.
-    let whole: PathBuf =
-        file.canonicalize().or_else(|_| std::path::absolute(file)).unwrap_or_default();
-    let project: Option<&Path> =
-        whole.ancestors().find(|above| above.join("options.json").is_file());
-    let assets: Assets = Assets::new(project.or(whole.parent()).unwrap_or(&whole));
-    let path: &str = &whole.to_string_lossy();
-    let (kind, facts): (&str, Value) = match FileKind::of(path) {
+    let whole = file.canonicalize().or_else(|_| std::path::absolute(file)).unwrap_or_default();
+    let project = whole.ancestors().find(|above| above.join("options.json").is_file());
+    let assets = Assets::new(project.or(whole.parent()).unwrap_or(&whole));
+    let path = &whole.to_string_lossy();
+    let (kind, facts) = match FileKind::of(path) {
         FileKind::Model => ("model", model(&assets, path)?),
         FileKind::Texture => ("texture", texture(&assets.load(path)?.get())),
         FileKind::Material => ("material", plain(&*assets.load::<Material>(path)?.get())),
         FileKind::Shape => ("shape", plain(&*assets.load::<Shape>(path)?.get())),
         FileKind::Scene => ("scene", scene(&assets, &assets.load(path)?.get())?),
         FileKind::Other => {
-            let cause: String = format!("the name of {} shows no type of resource", file.display());
+            let cause = format!("the name of {} shows no type of resource", file.display());
             return Err(Failure::Usage(cause.into()));
         }
     };
@@ -88,7 +86,7 @@ fn texture(texture: &Texture) -> Value {
 /// With its prefabs expanded. This needs no types, so it works on the scenes of any game.
 fn scene(assets: &Assets, scene: &Arc<Scene>) -> Result<Value, AssetError> {
     let (shared, loaded): (Shared, OnceCell<_>) = Default::default();
-    let mut nuts: Expansion<'_> = Expansion::new(scene, assets, &shared, &loaded);
+    let mut nuts = Expansion::new(scene, assets, &shared, &loaded);
     let (mut types, mut prefabs): (BTreeMap<&str, usize>, BTreeSet<&str>) = Default::default();
     while nuts.advance()? {
         *types

@@ -82,7 +82,7 @@ fn main() -> ExitCode {
 }
 
 fn dispatch(mut parser: Parser) -> Result<ExitCode, Failure> {
-    let name: String = match parser.next()? {
+    let name = match parser.next()? {
         Some(Arg::Value(name)) if name == "help" => return Err(Failure::Help),
         Some(Arg::Value(name)) => name.to_string_lossy().into_owned(),
         Some(Arg::Long("version") | Arg::Short('V')) => {
@@ -92,9 +92,9 @@ fn dispatch(mut parser: Parser) -> Result<ExitCode, Failure> {
         Some(other) => return Err(unexpected(other)),
         None => return Err(Failure::Usage("name a command".into())),
     };
-    let Some(command) = COMMANDS.iter().find(|command: &&Command| command.name == name) else {
-        let hint: Option<&str> = nearest(&name, COMMANDS.iter().map(|command| command.name));
-        let hint: String = hint.map(|meant: &str| format!(" ({meant:?}?)")).unwrap_or_default();
+    let Some(command) = COMMANDS.iter().find(|command| command.name == name) else {
+        let hint = nearest(&name, COMMANDS.iter().map(|command| command.name));
+        let hint = hint.map(|meant| format!(" ({meant:?}?)")).unwrap_or_default();
         return Err(Failure::Usage(format!("there is no command {name:?}{hint}").into()));
     };
     (command.run)(parser)
@@ -126,7 +126,7 @@ fn path_and_flags(
     mut parser: Parser,
     mut take: impl FnMut(&str, &mut Parser) -> Result<bool, lexopt::Error>,
 ) -> Result<Option<PathBuf>, Failure> {
-    let mut path: Option<PathBuf> = None;
+    let mut path = None;
     while let Some(arg) = parser.next()? {
         match arg {
             Arg::Value(value) if path.is_none() => path = Some(value.into()),

@@ -3,7 +3,7 @@
 use crate::files::{self, name_of};
 use crate::{Command, Failure, app, missing, path_and_flags, say};
 use lexopt::{Parser, ValueExt};
-use scurry::{App, Project};
+use scurry::Project;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -43,8 +43,8 @@ enum Origin {
 }
 
 fn run(parser: Parser) -> Result<ExitCode, Failure> {
-    let (mut lua, mut engine): (bool, Option<String>) = (false, None);
-    let dir: Option<PathBuf> = path_and_flags(parser, |flag: &str, parser: &mut Parser| {
+    let (mut lua, mut engine) = (false, None);
+    let dir = path_and_flags(parser, |flag, parser| {
         match flag {
             "lua" => lua = true,
             "engine" => engine = Some(parser.value()?.string()?),
@@ -52,22 +52,22 @@ fn run(parser: Parser) -> Result<ExitCode, Failure> {
         }
         Ok(true)
     })?;
-    let dir: PathBuf = dir.ok_or_else(|| missing("the game's folder"))?;
+    let dir = dir.ok_or_else(|| missing("the game's folder"))?;
     if lua && engine.is_some() {
         return Err(Failure::Usage("--engine is for a game in Rust".into()));
     }
-    let origin: Origin = Origin::new(engine)?;
+    let origin = Origin::new(engine)?;
     let template = || ANY.iter().chain(if lua { LUA } else { RUST });
     let mut places =
         template().map(|(file, _)| *file).chain(["schemas", "Cargo.lock"]).map(|it| dir.join(it));
-    if let Some(taken) = places.find(|place: &PathBuf| place.symlink_metadata().is_ok()) {
+    if let Some(taken) = places.find(|place| place.symlink_metadata().is_ok()) {
         return Err(Failure::at(&taken, "this is in the way, so nothing was written"));
     }
 
     files::make_folder(&dir.join("schemas"))?;
-    let blanks: Vec<(&str, String)> = blanks(&name_of(&dir)?, lua, &origin);
+    let blanks = blanks(&name_of(&dir)?, lua, &origin);
     for (file, text) in template() {
-        let fill = |text: String, (blank, value): &(&str, String)| -> String {
+        let fill = |text: String, (blank, value): &(&str, String)| {
             text.replace(&["{{", blank, "}}"].concat(), value)
         };
         files::write(&dir.join(file), blanks.iter().fold(text.to_string(), fill))?;
@@ -76,17 +76,17 @@ fn run(parser: Parser) -> Result<ExitCode, Failure> {
     if let (false, Origin::Checkout(checkout)) = (lua, &origin) {
         files::copy(&checkout.join("Cargo.lock"), &dir.join("Cargo.lock"))?;
     }
-    let app: App = app();
-    let app: App = if lua { app } else { app.define("Spinner", "MeshNut", json!({"speed": 0.0})) };
+    let app = app();
+    let app = if lua { app } else { app.define("Spinner", "MeshNut", json!({"speed": 0.0})) };
     app.open()?.write_schemas(&dir.join("schemas"))?;
 
-    let play: &str = if lua { "scurry run ." } else { "cargo run" };
+    let play = if lua { "scurry run ." } else { "cargo run" };
     say(format_args!("made {}. In that folder, `{play}` plays it", dir.display()));
     Ok(ExitCode::SUCCESS)
 }
 
 fn blanks(name: &str, lua: bool, origin: &Origin) -> Vec<(&'static str, String)> {
-    let spinner: &str = match lua {
+    let spinner = match lua {
         true => r#""type": "MeshNut", "script": "Resources/spinner.lua""#,
         false => r#""type": "Spinner""#,
     };
@@ -96,16 +96,16 @@ fn blanks(name: &str, lua: bool, origin: &Origin) -> Vec<(&'static str, String)>
         ("id", quoted(&Project::new_game_id(name))),
         ("title", quoted(name)),
     ];
-    CRATES.map(|folder: &str| (folder, origin.of(folder))).into_iter().chain(own).collect()
+    CRATES.map(|folder| (folder, origin.of(folder))).into_iter().chain(own).collect()
 }
 
 /// The nearest name that Cargo takes for a program.
 fn crate_name(name: &str) -> String {
     const TAKEN: [&str; 5] = ["build", "deps", "examples", "incremental", "serde"];
-    let name: String = name.to_lowercase();
+    let name = name.to_lowercase();
     let words = name.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
-    let mut words: Vec<&str> = words.filter(|word: &&str| !word.is_empty()).collect();
-    let is_fit = |first: &&str| -> bool {
+    let mut words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+    let is_fit = |first: &&str| {
         first.starts_with(char::is_alphabetic) && *first != "scurry" && !TAKEN.contains(&&*name)
     };
     if !words.first().is_some_and(is_fit) {
@@ -122,8 +122,8 @@ fn quoted(text: &str) -> String {
 impl Origin {
     /// With no place named, it is the checkout that this tool was built in, if that is still there.
     fn new(place: Option<String>) -> Result<Self, Failure> {
-        let checkout = |place: &Path| -> Option<Self> {
-            let is_whole: bool = place.join("engine/Cargo.toml").is_file();
+        let checkout = |place: &Path| {
+            let is_whole = place.join("engine/Cargo.toml").is_file();
             is_whole.then(|| std::path::absolute(place).ok()).flatten().map(Self::Checkout)
         };
         match place {
@@ -132,7 +132,7 @@ impl Origin {
                 Failure::at(Path::new(&place), "this is neither a checkout of Scurry nor a git URL")
             }),
             None => {
-                let built_in: Option<&Path> = Path::new(env!("CARGO_MANIFEST_DIR")).parent();
+                let built_in = Path::new(env!("CARGO_MANIFEST_DIR")).parent();
                 Ok(built_in.and_then(checkout).unwrap_or(Self::Registry))
             }
         }

@@ -5,7 +5,7 @@ use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 use lexopt::Parser;
 use scurry::{PackSummary, Project};
 use scurry_assets::PACK_FILE;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{ExitCode, Stdio};
 
 pub const COMMAND: Command = Command {
@@ -16,15 +16,14 @@ pub const COMMAND: Command = Command {
 };
 
 fn run(parser: Parser) -> Result<ExitCode, Failure> {
-    let mut out: Option<PathBuf> = None;
-    let dir: Option<PathBuf> = path_and_flags(parser, |flag: &str, parser: &mut Parser| {
+    let mut out = None;
+    let dir = path_and_flags(parser, |flag, parser| {
         if flag == "out" {
             out = Some(parser.value()?.into());
         }
         Ok(flag == "out")
     })?;
-    let project: Project =
-        app().project(dir.ok_or_else(|| missing("the project's folder"))?).open()?;
+    let project = app().project(dir.ok_or_else(|| missing("the project's folder"))?).open()?;
     let out = out.unwrap_or_else(|| project.path().join(PACK_FILE));
     say(format_args!("wrote {}: {}", out.display(), write(&project, &out)?));
     Ok(ExitCode::SUCCESS)
@@ -32,12 +31,12 @@ fn run(parser: Parser) -> Result<ExitCode, Failure> {
 
 /// Shows its progress and the project's problems, and returns a summary in words.
 pub fn write(project: &Project, out: &Path) -> Result<String, Failure> {
-    let style: ProgressStyle = ProgressStyle::with_template("[{bar:30}] {pos}/{len} {wide_msg}")
+    let style = ProgressStyle::with_template("[{bar:30}] {pos}/{len} {wide_msg}")
         .expect("the template is sound")
         .progress_chars("=> ");
-    let bar: ProgressBar = ProgressBar::new(1).with_style(style);
+    let bar = ProgressBar::new(1).with_style(style);
     bar.set_message("checking");
-    let packed = project.pack(out, |done: usize, all: usize, path: &str| {
+    let packed = project.pack(out, |done, all, path| {
         bar.set_length(all as u64);
         bar.set_position(done as u64);
         bar.set_message(path.to_owned());

@@ -5,8 +5,8 @@ use scurry_audio::AudioPlugin;
 use scurry_gui::GuiPlugin;
 
 pub fn add(app: App) -> App {
-    let app: App = app.plugin(AudioPlugin::default()).plugin(GuiPlugin);
+    let app = app.plugin(AudioPlugin::default()).plugin(GuiPlugin);
     #[cfg(feature = "lua")]
-    let app: App = app.plugin(scurry_lua::LuaPlugin::default());
+    let app = app.plugin(scurry_lua::LuaPlugin::default());
     app
 }

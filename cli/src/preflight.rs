@@ -7,7 +7,7 @@
 use crate::staging::Staging;
 use crate::{Failure, cargo, pack};
 use scurry::Project;
-use scurry_assets::json::{Document, Node};
+use scurry_assets::json::Document;
 use scurry_assets::{Assets, FileKind, PACK_FILE, project_files};
 use std::path::Path;
 
@@ -29,7 +29,7 @@ fn may_lack_files(dir: &Path) -> Result<bool, Failure> {
             continue;
         }
         let document = Document::parse(&path, &assets.bytes(&path)?)?;
-        let mut nodes: Vec<Node<'_>> = vec![document.root()];
+        let mut nodes = vec![document.root()];
         while let Some(node) = nodes.pop() {
             nodes.extend(node.items().into_iter().flatten());
             let entries = node.entries().into_iter().flatten();

@@ -2,7 +2,6 @@
 
 use crate::{Command, Failure, app, path_and_flags, say};
 use lexopt::Parser;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 pub const COMMAND: Command = Command {
@@ -13,7 +12,7 @@ pub const COMMAND: Command = Command {
 };
 
 fn run(parser: Parser) -> Result<ExitCode, Failure> {
-    let folder: PathBuf = path_and_flags(parser, |_, _| Ok(false))?.unwrap_or_else(|| ".".into());
+    let folder = path_and_flags(parser, |_, _| Ok(false))?.unwrap_or_else(|| ".".into());
     for path in app().open()?.write_schemas(&folder)? {
         say(format_args!("wrote {}", path.display()));
     }

@@ -79,30 +79,29 @@ impl AirlockNut {
         if path.is_empty() {
             return Ok(None);
         }
-        cx.find(path).map(|nut: NutRef<'_>| Some(nut.id())).ok_or_else(|| {
-            let cause: String = format!("there is no nut at \"{path}\"");
+        cx.find(path).map(|nut| Some(nut.id())).ok_or_else(|| {
+            let cause = format!("there is no nut at \"{path}\"");
             Error::new(ErrorKind::BadProperty, &[&property, &cause])
         })
     }
 
     fn attach(&self, cx: &mut Context, scene: Subtree) -> Result<(), Error> {
         // The way ahead should open even if the level behind is gone already.
-        let old: Option<NutId> =
-            Self::locate(cx, "unload", &self.unload).unwrap_or_else(|error: Error| {
-                cx.report(error);
-                None
-            });
-        let me: NutId = cx.id();
+        let old = Self::locate(cx, "unload", &self.unload).unwrap_or_else(|error| {
+            cx.report(error);
+            None
+        });
+        let me = cx.id();
         let level = match old {
             Some(old) => cx.replace(old, scene),
             None => {
-                let parent: Option<NutId> = Self::locate(cx, "attachTo", &self.attach_to)?;
+                let parent = Self::locate(cx, "attachTo", &self.attach_to)?;
                 cx.attach(parent.unwrap_or(NutId::ROOT), scene)
             }
         };
         // This runs only if the scene was let in, and then at the same sync point.
-        level.with_world(move |world: &mut World, level: NutId| {
-            let state: AirlockState = match world.is_attaching(level) {
+        level.with_world(move |world, level| {
+            let state = match world.is_attaching(level) {
                 true => AirlockState::Attaching,
                 false => AirlockState::Open,
             };
@@ -113,7 +112,7 @@ impl AirlockNut {
 
     fn admits(&self, cx: &mut Context, nut: NutId) -> bool {
         match Self::locate(cx, "visitor", &self.visitor) {
-            Ok(visitor) => visitor.is_none_or(|visitor: NutId| visitor == nut),
+            Ok(visitor) => visitor.is_none_or(|visitor| visitor == nut),
             // Only a warning, since the visitor may have died.
             Err(error) => {
                 cx.report(Error::new(ErrorKind::FileHint, &[&error]));
@@ -124,17 +123,16 @@ impl AirlockNut {
 
     fn poll(&mut self, cx: &mut Context) {
         // One that was saved in mid-load has no promise, and starts over.
-        let promise: &mut Promise = self
+        let promise = self
             .promise
             .get_or_insert_with(|| cx.instantiate_multithread(&self.scene, Priority::Normal));
-        let (progress, outcome): (f32, Option<Result<Subtree, Error>>) =
-            (promise.progress(), promise.take());
+        let (progress, outcome) = (promise.progress(), promise.take());
         cx.insert(Airlock { state: AirlockState::Loading, progress, level: NutId::NONE });
         let Some(outcome) = outcome else { return };
         self.promise = None;
         // It stays so unless the scene is let in, which sets the state again at the sync point.
         set_state(cx, AirlockState::Failed);
-        if let Err(error) = outcome.and_then(|scene: Subtree| self.attach(cx, scene)) {
+        if let Err(error) = outcome.and_then(|scene| self.attach(cx, scene)) {
             cx.report(error);
         }
     }
@@ -158,8 +156,8 @@ impl Nut for AirlockNut {
             (body.is_static, body.trigger) = (true, true);
         }
         // A save holds neither a level that was still being attached, nor the ids of this run.
-        let saved: Airlock = cx.get::<Airlock>().copied().unwrap_or_default();
-        let state: AirlockState = match saved.state {
+        let saved = cx.get::<Airlock>().copied().unwrap_or_default();
+        let state = match saved.state {
             AirlockState::Attaching => AirlockState::Loading,
             state => state,
         };
@@ -171,7 +169,7 @@ impl Nut for AirlockNut {
     }
 
     fn collision_start(&mut self, cx: &mut Context, hit: &Collision) {
-        let is_waiting = |airlock: &Airlock| -> bool { airlock.state == AirlockState::Waiting };
+        let is_waiting = |airlock: &Airlock| airlock.state == AirlockState::Waiting;
         if cx.get().is_some_and(is_waiting) && self.admits(cx, hit.other) {
             self.poll(cx);
         }

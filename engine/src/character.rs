@@ -11,7 +11,7 @@ use crate::snapshot::{Snapshot, body_id};
 use crate::types::{CharacterNut, PhysicsNut};
 use glam::{Quat, Vec3};
 use scurry_assets::Shape;
-use scurry_physics::{BodyId, BodyState, Ground, Pose, Stride, Walked, Walker};
+use scurry_physics::{BodyId, BodyState, Ground, Stride, Walked, Walker};
 
 impl CharacterNut {
     /// Whether it stood on something at the end of the last fixed step.
@@ -38,17 +38,17 @@ impl CharacterNut {
     }
 
     pub(crate) fn step(cx: &mut Context, before: &Self) {
-        let mut me: Self = before.clone();
+        let mut me = before.clone();
         if !(me.velocity + me.ground_velocity + me.gravity_scale).is_finite() {
             cx.report(Error::new(ErrorKind::NotFinite, &[&"character's velocity"]));
             return cx.insert(Self { velocity: Vec3::ZERO, ground_velocity: Vec3::ZERO, ..me });
         }
-        if !cx.get().is_some_and(|body: &PhysicsNut| me.fits(body)) {
+        if !cx.get().is_some_and(|body| me.fits(body)) {
             cx.insert(me.body(cx.get()));
         }
-        let (world, dt): (&Snapshot, f32) = (cx.world(), cx.dt());
-        let (walker, stride): (Walker, Stride) = (me.walker(cx), me.take_stride(world, dt));
-        let Walked { mut position, ground, pushed, hit_ceiling }: Walked =
+        let (world, dt) = (cx.world(), cx.dt());
+        let (walker, stride) = (me.walker(cx), me.take_stride(world, dt));
+        let Walked { mut position, ground, pushed, hit_ceiling } =
             world.physics.walk(walker, stride);
         if let Some((body, normal)) = pushed {
             me.push(cx, body, -normal);
@@ -57,11 +57,11 @@ impl CharacterNut {
             me.velocity.y = 0.0;
         }
         if let Some(ground) = ground {
-            let (offset, yaw): (Vec3, f32) = ride(world, &ground, position, dt);
+            let (offset, yaw) = ride(world, &ground, position, dt);
             // What it drifted through the air in this step is a part of the ride.
-            let drifted: Vec3 = (stride.motion - me.velocity * dt).with_y(0.0);
+            let drifted = (stride.motion - me.velocity * dt).with_y(0.0);
             if offset != Vec3::ZERO {
-                let rest: Vec3 = if stride.grounded { offset } else { offset - drifted };
+                let rest = if stride.grounded { offset } else { offset - drifted };
                 position = world.physics.carry(Walker { position, ..walker }, rest, ground.body);
             }
             if yaw != 0.0 {
@@ -69,8 +69,8 @@ impl CharacterNut {
             }
             me.ground_velocity = offset / dt;
         }
-        me.ground = ground.map_or(NutId::NONE, |ground: Ground| ground.body.0.into());
-        me.ground_normal = ground.map_or(Vec3::ZERO, |ground: Ground| ground.normal);
+        me.ground = ground.map_or(NutId::NONE, |ground| ground.body.0.into());
+        me.ground_normal = ground.map_or(Vec3::ZERO, |ground| ground.normal);
         if position != walker.position {
             cx.set_global_position(position);
         }
@@ -81,14 +81,14 @@ impl CharacterNut {
 
     /// Applies gravity. In the air it keeps the velocity of the ground that it left.
     fn take_stride(&mut self, world: &Snapshot, dt: f32) -> Stride {
-        let grounded: bool = self.is_grounded() && self.velocity.y <= 0.0;
+        let grounded = self.is_grounded() && self.velocity.y <= 0.0;
         if self.is_grounded() && !grounded {
             self.velocity.y += self.ground_velocity.y.max(0.0);
         }
-        let gained: f32 = world.physics.gravity().y * self.gravity_scale * dt;
-        let drift: Vec3 = if grounded { Vec3::ZERO } else { self.ground_velocity.with_y(0.0) };
+        let gained = world.physics.gravity().y * self.gravity_scale * dt;
+        let drift = if grounded { Vec3::ZERO } else { self.ground_velocity.with_y(0.0) };
         // The mean velocity of the step, so that a jump is as high at any rate of steps.
-        let motion: Vec3 = (self.velocity + drift + Vec3::Y * gained / 2.0) * dt;
+        let motion = (self.velocity + drift + Vec3::Y * gained / 2.0) * dt;
         self.velocity.y += gained;
         Stride { motion, grounded, dt }
     }
@@ -98,8 +98,8 @@ impl CharacterNut {
     fn push(&self, cx: &mut Context, body: BodyId, toward: Vec3) {
         let id: NutId = body.0.into();
         if let Some(BodyState { linear_velocity, mass, .. }) = cx.world().body_state(id) {
-            let closing: f32 = (self.velocity + self.ground_velocity - linear_velocity).dot(toward);
-            let force: f32 = (closing * mass / cx.dt()).min(self.push_force);
+            let closing = (self.velocity + self.ground_velocity - linear_velocity).dot(toward);
+            let force = (closing * mass / cx.dt()).min(self.push_force);
             if closing > 0.0 {
                 cx.edit(id).add_force(toward * force);
             }
@@ -148,14 +148,14 @@ impl CharacterNut {
 
 /// How far the next physics step takes a point that rides on the ground, and turns it about Y.
 fn ride(world: &Snapshot, ground: &Ground, point: Vec3, dt: f32) -> (Vec3, f32) {
-    let (from, mut to): (Pose, Pose) = (ground.pose, ground.next_pose);
+    let (from, mut to) = (ground.pose, ground.next_pose);
     if let Some(body) = world.bodies.get(NutId::from(ground.body.0).slot) {
         body.steered().copy(body.waypoint(from, dt), &mut to);
     }
-    let (shift, arm): (Vec3, Vec3) = (to.position - from.position, point - from.position);
+    let (shift, arm) = (to.position - from.position, point - from.position);
     if to.rotation == from.rotation {
         return (shift, 0.0);
     }
-    let turn: Quat = to.rotation * from.rotation.inverse();
+    let turn = to.rotation * from.rotation.inverse();
     (shift + turn * arm - arm, 2.0 * (turn.y / turn.w).atan())
 }

@@ -163,9 +163,7 @@ impl<C: Component> AnyStore for Store<C> {
 
 impl Components {
     pub fn new(kinds: &[ComponentKind]) -> Self {
-        let custom = || {
-            kinds.iter().filter_map(|kind: &ComponentKind| Some((kind.rust_type, kind.new_store?)))
-        };
+        let custom = || kinds.iter().filter_map(|kind| Some((kind.rust_type, kind.new_store?)));
         Self {
             meshes: Store::followed(),
             lights: Store::default(),
@@ -187,7 +185,7 @@ impl Components {
     }
 
     pub fn has<C: Component>(&self, slot: u32) -> bool {
-        self.store::<C>().is_some_and(|store: &Store<C>| store.contains(slot))
+        self.store::<C>().is_some_and(|store| store.contains(slot))
     }
 
     /// The store of `C`, unless that is not registered. For a built-in one this folds to a field.
@@ -243,7 +241,7 @@ impl Components {
     /// See [`relink`]. Of the built-in components, only a character's holds an id.
     pub fn relink(&mut self, slot: u32) -> Result<(), serde_json::Error> {
         self.characters.relink(slot)?;
-        self.custom.iter_mut().try_for_each(|store: &mut Box<dyn AnyStore>| store.relink(slot))
+        self.custom.iter_mut().try_for_each(|store| store.relink(slot))
     }
 
     /// Drops every component of a slot.
@@ -256,6 +254,6 @@ impl Components {
         self.environments.remove(slot);
         self.extra.remove(slot);
         self.kept.remove(slot);
-        self.custom.iter_mut().for_each(|store: &mut Box<dyn AnyStore>| store.discard(slot));
+        self.custom.iter_mut().for_each(|store| store.discard(slot));
     }
 }

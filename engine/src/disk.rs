@@ -4,7 +4,6 @@ use crate::error::{Error, ErrorKind};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
-use tempfile::NamedTempFile;
 
 /// Starts a `"Save Folder"` that lies among the user's own data.
 pub(crate) const USER_PREFIX: &str = "user:";
@@ -14,17 +13,17 @@ pub(crate) fn unwritable(path: &Path, cause: &dyn std::fmt::Display) -> Error {
 }
 
 pub(crate) fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder: &&Path| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// Writes a file whole. See [`write_with`].
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    write_with(path, |file: &mut File| file.write_all(bytes).map_err(|it| unwritable(path, &it)))
+    write_with(path, |file| file.write_all(bytes).map_err(|it| unwritable(path, &it)))
 }
 
 /// Likewise, and first makes the folders that lead to it.
 pub(crate) fn write_within_folders(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    fs::create_dir_all(folder_of(path)).map_err(|cause: io::Error| unwritable(path, &cause))?;
+    fs::create_dir_all(folder_of(path)).map_err(|cause| unwritable(path, &cause))?;
     write(path, bytes)
 }
 
@@ -34,9 +33,9 @@ pub(crate) fn write_with<R>(
     path: &Path,
     fill: impl FnOnce(&mut File) -> Result<R, Error>,
 ) -> Result<R, Error> {
-    let failed = |cause: io::Error| unwritable(path, &cause);
-    let old: Option<fs::Metadata> = fs::metadata(path).ok();
-    let true_path: PathBuf = match &old {
+    let failed = |cause| unwritable(path, &cause);
+    let old = fs::metadata(path).ok();
+    let true_path = match &old {
         None => path.into(),
         // A pipe or a terminal is written to and not replaced, and so is where a shell sends one.
         Some(old) if !old.is_file() || (old.len() == 0 && path.is_symlink()) => {
@@ -48,16 +47,16 @@ pub(crate) fn write_with<R>(
         Some(_) => path.canonicalize().map_err(failed)?,
     };
     // Unlike tempfile's own way, this gives a new file the usual permissions.
-    let mut new: NamedTempFile = (tempfile::Builder::new())
-        .make_in(folder_of(&true_path), |path: &Path| File::create_new(path))
+    let mut new = (tempfile::Builder::new())
+        .make_in(folder_of(&true_path), |path| File::create_new(path))
         .map_err(failed)?;
-    let result: R = fill(new.as_file_mut())?;
-    old.map_or(Ok(()), |old: fs::Metadata| new.as_file().set_permissions(old.permissions()))
-        .and_then(|(): ()| new.as_file().sync_all())
-        .and_then(|(): ()| Ok(new.persist(&true_path)?))
+    let result = fill(new.as_file_mut())?;
+    old.map_or(Ok(()), |old| new.as_file().set_permissions(old.permissions()))
+        .and_then(|()| new.as_file().sync_all())
+        .and_then(|()| Ok(new.persist(&true_path)?))
         .map_err(failed)?;
     // Where a folder can be opened, this keeps a loss of power from undoing the renaming.
-    File::open(folder_of(&true_path)).and_then(|folder: File| folder.sync_all()).ok();
+    File::open(folder_of(&true_path)).and_then(|folder| folder.sync_all()).ok();
     Ok(result)
 }
 
@@ -71,7 +70,7 @@ pub(crate) fn confined(folder: &Path, path: &str) -> Result<PathBuf, Error> {
             &"that is no path within a folder",
         ));
     }
-    let mut inside: PathBuf = PathBuf::new();
+    let mut inside = PathBuf::new();
     for step in Path::new(&path.replace('\\', "/")).components() {
         match step {
             Component::Normal(name) => inside.push(name),
@@ -80,7 +79,7 @@ pub(crate) fn confined(folder: &Path, path: &str) -> Result<PathBuf, Error> {
             _ => return Err(outside()),
         }
     }
-    let place: PathBuf = folder.join(inside);
+    let place = folder.join(inside);
     let is_there = |above: &&Path| above.symlink_metadata().is_ok();
     match (folder.canonicalize(), place.ancestors().find(is_there)) {
         (Ok(folder), Some(known))
@@ -95,11 +94,10 @@ pub(crate) fn confined(folder: &Path, path: &str) -> Result<PathBuf, Error> {
 /// The folder that the option `"Save Folder"` names.
 pub(crate) fn save_folder(project: &Path, option: &str) -> Result<PathBuf, Error> {
     let Some(name) = option.strip_prefix(USER_PREFIX) else { return confined(project, option) };
-    let variable =
-        |name: &str| std::env::var_os(name).map(PathBuf::from).filter(|it| it.is_absolute());
-    let data: Option<PathBuf> = match std::env::consts::OS {
+    let variable = |name| std::env::var_os(name).map(PathBuf::from).filter(|it| it.is_absolute());
+    let data = match std::env::consts::OS {
         "windows" => variable("APPDATA"),
-        "macos" => variable("HOME").map(|home: PathBuf| home.join("Library/Application Support")),
+        "macos" => variable("HOME").map(|home| home.join("Library/Application Support")),
         _ => variable("XDG_DATA_HOME").or_else(|| Some(variable("HOME")?.join(".local/share"))),
     };
     confined(

@@ -101,7 +101,7 @@ impl<N: ToNut> Edit<'_, N> {
     /// Names it. Names need not differ, and one with a `/` cannot be found by path.
     pub fn set_name(self, name: &str) -> Self {
         let name: SmolStr = name.into();
-        self.with_world(move |world: &mut World, id: NutId| world.rename(id, name))
+        self.with_world(move |world, id| world.rename(id, name))
     }
 
     /// Makes it the last child of `parent`, and keeps it where it is in the world. A move under
@@ -114,7 +114,7 @@ impl<N: ToNut> Edit<'_, N> {
 
     /// Whether it and all below it get `update` and `late_update` while the game is paused.
     pub fn set_keep_running(self, keep_running: bool) -> Self {
-        self.with_world(move |world: &mut World, id: NutId| {
+        self.with_world(move |world, id| {
             world.snapshot.tree.set_keeps_running(id.slot, keep_running)
         })
     }
@@ -150,55 +150,55 @@ impl<N: ToNut> Edit<'_, N> {
     /// Sets its transform, relative to its parent.
     #[inline]
     pub fn set_transform(self, transform: Transform) -> Self {
-        self.with_world(move |world: &mut World, id: NutId| world.set_transform(id, transform))
+        self.with_world(move |world, id| world.set_transform(id, transform))
     }
 
     /// Sets its position, relative to its parent.
     #[inline]
     pub fn set_position(self, position: Vec3) -> Self {
-        self.with_world(move |world: &mut World, id: NutId| world.set_position(id, position))
+        self.with_world(move |world, id| world.set_position(id, position))
     }
 
     /// Sets its rotation, relative to its parent.
     #[inline]
     pub fn set_rotation(self, rotation: Quat) -> Self {
-        self.with_world(move |world: &mut World, id: NutId| world.set_rotation(id, rotation))
+        self.with_world(move |world, id| world.set_rotation(id, rotation))
     }
 
     /// Sets its scale, relative to its parent.
     #[inline]
     pub fn set_scale(self, scale: Vec3) -> Self {
-        self.with_world(move |world: &mut World, id: NutId| world.set_scale(id, scale))
+        self.with_world(move |world, id| world.set_scale(id, scale))
     }
 
     /// Sets its position in the world.
     pub fn set_global_position(self, position: Vec3) -> Self {
-        self.with_world(move |world: &mut World, id: NutId| world.set_global_position(id, position))
+        self.with_world(move |world, id| world.set_global_position(id, position))
     }
 
     /// Sets its rotation in the world.
     pub fn set_global_rotation(self, rotation: Quat) -> Self {
-        self.with_world(move |world: &mut World, id: NutId| world.set_global_rotation(id, rotation))
+        self.with_world(move |world, id| world.set_global_rotation(id, rotation))
     }
 
     /// Moves it by an offset in its parent's space. Several nuts' offsets add up.
     pub fn translate(self, offset: Vec3) -> Self {
-        self.with_world(move |world: &mut World, id: NutId| {
+        self.with_world(move |world, id| {
             world.set_position(id, world.at(id.slot).position() + offset)
         })
     }
 
     /// Turns it about an axis.
     pub fn rotate(self, space: Space, axis: Vec3, radians: f32) -> Self {
-        self.with_world(move |world: &mut World, id: NutId| {
-            let before: Quat = world.at(id.slot).rotation();
+        self.with_world(move |world, id| {
+            let before = world.at(id.slot).rotation();
             world.set_rotation(id, world.tree.turned(id.slot, before, space, turn(axis, radians)));
         })
     }
 
     /// Turns it upright to face a point in the world.
     pub fn look_at(self, target: Vec3) -> Self {
-        self.with_world(move |world: &mut World, id: NutId| {
+        self.with_world(move |world, id| {
             if !is_sound(target) {
                 world.refuse(id, ErrorKind::NotFinite, &[&"point to look at"]);
             } else if let Some(rotation) = facing(target - world.at(id.slot).global_position()) {
@@ -251,14 +251,12 @@ impl<N: ToNut> Edit<'_, N> {
     /// Gives it a component, in place of any of the same type.
     #[inline]
     pub fn insert<C: Component>(self, component: C) -> Self {
-        self.with_world(move |world: &mut World, id: NutId| {
-            world.put_component(id, Some(component))
-        })
+        self.with_world(move |world, id| world.put_component(id, Some(component)))
     }
 
     /// Takes away its component of the type `C`.
     pub fn remove<C: Component>(self) -> Self {
-        self.with_world(|world: &mut World, id: NutId| world.put_component::<C>(id, None))
+        self.with_world(|world, id| world.put_component::<C>(id, None))
     }
 
     /// Changes its component of the type `C`, which it must have.
@@ -266,7 +264,7 @@ impl<N: ToNut> Edit<'_, N> {
         self,
         change: impl FnOnce(&mut C) + Send + Sync + 'static,
     ) -> Self {
-        self.with_world(move |world: &mut World, id: NutId| world.change_component(id, change))
+        self.with_world(move |world, id| world.change_component(id, change))
     }
 
     /// Changes its own fields, if it is a `T` or is based on one. The data of a built-in
@@ -288,7 +286,7 @@ impl<N: ToNut> Edit<'_, N> {
             queue.post(*source, target, Modify(change, PhantomData));
             return self;
         }
-        self.with_world(move |world: &mut World, id: NutId| world.change_script(id, change))
+        self.with_world(move |world, id| world.change_script(id, change))
     }
 
     /// Sends it a message, which it handles if it [receives](crate::Receive) that type.
@@ -308,10 +306,10 @@ impl Edit<'_, Spawned<'_>> {
     /// Hands the new nut's id to the nut that asked for it, before the new nut's `ready`. `T` is
     /// the asker's type: write `|me: &mut Self, id| ...`.
     pub fn then<T: Nut>(self, deliver: impl FnOnce(&mut T, NutId) + Send + Sync + 'static) -> Self {
-        let Sink::Later { source, .. }: Sink<'_> = self.sink else { return self };
-        self.with_world(move |world: &mut World, id: NutId| {
+        let Sink::Later { source, .. } = self.sink else { return self };
+        self.with_world(move |world, id| {
             if world.tree.exists(source) {
-                world.change_script(source, |asker: &mut T| deliver(asker, id));
+                world.change_script(source, |asker| deliver(asker, id));
             }
         })
     }
@@ -340,7 +338,7 @@ struct Message<M>(M);
 
 impl<M: Send + Sync + 'static> Parcel for Message<M> {
     fn deliver(&self, layers: &mut dyn Layered, cx: &mut Context<'_>) -> bool {
-        let mut received: bool = false;
+        let mut received = false;
         for receiver in &cx.world.kind(cx.slot()).receivers {
             if receiver.message == TypeId::of::<M>() {
                 (receiver.call)(layers, cx, &self.0);

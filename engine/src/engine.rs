@@ -4,18 +4,16 @@ mod states;
 
 pub(crate) use states::{Setup, States};
 
-use crate::device::{Device, WindowChange};
+use crate::device::Device;
 use crate::drawing::Drawing;
 use crate::error::{Error, ErrorKind, graphics_error};
 use crate::input::InputEvent;
-use crate::modules::Modules;
 use crate::report::Report;
 use crate::world::{LoadEvent, World};
 use glam::UVec2;
 use scurry_assets::CacheStats;
-use scurry_jobs::JobPool;
 use scurry_profiling::{FrameStats, Phase, Summary, plot};
-use scurry_render::{BackendResources, Image, Packet, RecordStats, RenderError, Renderer};
+use scurry_render::{Image, RecordStats, RenderError, Renderer};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -74,7 +72,7 @@ impl Engine {
         renderer: Renderer,
         device: Box<dyn Device>,
     ) -> Self {
-        let mut drawing: Drawing = Drawing::default();
+        let mut drawing = Drawing::default();
         drawing.frontend.set_upload_budget(world.options.upload_budget);
         Self {
             world,
@@ -100,8 +98,8 @@ impl Engine {
 
     /// Changes the world between two frames, and then runs a sync point.
     pub fn edit<R: Send>(&mut self, change: impl FnOnce(&mut World) -> R + Send) -> R {
-        self.on_pool(|engine: &mut Self| {
-            let result: R = change(&mut engine.world);
+        self.on_pool(|engine| {
+            let result = change(&mut engine.world);
             engine.world.sync();
             engine.world.take_up_game();
             engine.follow_switch();
@@ -124,7 +122,7 @@ impl Engine {
     pub fn step_by(&mut self, dt: Duration) -> Result<(), Error> {
         self.poll_device();
         self.world.poll_loads(self.world.options.headless_load_frames, &mut self.loads);
-        self.on_pool(|engine: &mut Self| engine.frame(dt))
+        self.on_pool(|engine| engine.frame(dt))
     }
 
     /// Whether the game has asked to quit.
@@ -135,19 +133,19 @@ impl Engine {
     /// Runs a closure on one of the engine's workers, as [`App::run`](crate::App::run) runs its loop.
     /// Steps within it are spared a change of thread, which takes up to 80 µs.
     pub fn on_pool<R: Send>(&mut self, work: impl FnOnce(&mut Self) -> R + Send) -> R {
-        let jobs: Arc<JobPool> = Arc::clone(&self.world.jobs);
+        let jobs = Arc::clone(&self.world.jobs);
         jobs.enter(|| work(self))
     }
 
     /// Draws the world as it stands, at `"Window Size"`. This needs a graphics device, and
     /// opens one each time unless `"Headless Drawing"` is on.
     pub fn screenshot(&mut self) -> Result<Image, Error> {
-        let size: UVec2 = self.world.window.size;
-        self.on_pool(|Self { world, drawing, renderer, .. }: &mut Self| {
-            let (has_device, modules): (bool, Arc<Modules>) =
+        let size = self.world.window.size;
+        self.on_pool(|Self { world, drawing, renderer, .. }| {
+            let (has_device, modules) =
                 (world.options.headless_drawing, Arc::clone(&world.modules));
             let mut picture = |renderer: &mut Renderer, drawing: &mut Drawing| {
-                let mut packet: Packet = renderer.acquire()?;
+                let mut packet = renderer.acquire()?;
                 drawing.record(world, renderer, size, &mut packet);
                 renderer.submit(packet);
                 renderer.capture()
@@ -155,9 +153,9 @@ impl Engine {
             if has_device && let Ok(image) = picture(renderer, drawing) {
                 return Ok(image);
             }
-            let mut spare: Renderer = modules.renderer(None)?;
+            let mut spare = modules.renderer(None)?;
             drawing.frontend.resend_all();
-            let image: Result<Image, RenderError> = picture(&mut spare, drawing);
+            let image = picture(&mut spare, drawing);
             drawing.frontend.resend_all();
             world.report_module_faults();
             image
@@ -167,9 +165,9 @@ impl Engine {
 
     /// The figures since the start. The times cover only the frames since they were last reset.
     pub fn report(&mut self) -> Report {
-        let World { stats, jobs, tally, .. }: &World = &self.world;
-        let Summary { median_ms, p99_ms, max_ms }: Summary = stats.summary();
-        let share = |time: Duration| -> f64 {
+        let World { stats, jobs, tally, .. } = &self.world;
+        let Summary { median_ms, p99_ms, max_ms } = stats.summary();
+        let share = |time: Duration| {
             if stats.total().is_zero() {
                 0.0
             } else {
@@ -179,8 +177,8 @@ impl Engine {
         let worker_times = jobs.worker_times().into_iter().zip(&self.worker_times_before);
         let worker_busy: Vec<f64> =
             worker_times.map(|(now, &before)| share(now.saturating_sub(before))).collect();
-        let CacheStats { live, reads }: CacheStats = self.world.loader.assets.stats();
-        let gpu: BackendResources = self.renderer.resources().unwrap_or_default();
+        let CacheStats { live, reads } = self.world.loader.assets.stats();
+        let gpu = self.renderer.resources().unwrap_or_default();
         Report {
             frames: stats.frames(),
             workers: jobs.workers(),
@@ -191,9 +189,7 @@ impl Engine {
             median_ms,
             p99_ms,
             max_ms,
-            phase_ms: Phase::ALL
-                .map(|phase: Phase| (phase.name().into(), stats.mean_ms(phase)))
-                .into(),
+            phase_ms: Phase::ALL.map(|phase| (phase.name().into(), stats.mean_ms(phase))).into(),
             worker_busy,
             serial_share: 1.0 - share(jobs.parallel_time() - self.parallel_before),
             changes: tally.made,
@@ -219,16 +215,16 @@ impl Engine {
 
     /// Adds the device's events to the next frame's, and says whether it still has its window.
     pub(crate) fn poll_device(&mut self) -> bool {
-        let mut warnings: Vec<Error> = Vec::new();
-        let open: bool = self.device.poll(&mut self.input, &mut warnings);
-        warnings.into_iter().for_each(|warning: Error| self.world.reporter.report(warning));
+        let mut warnings = Vec::new();
+        let open = self.device.poll(&mut self.input, &mut warnings);
+        warnings.into_iter().for_each(|warning| self.world.reporter.report(warning));
         open
     }
 
     /// Plays and records a frame with the input and the news of loads that are waiting. Call it on
     /// a worker.
     pub(crate) fn frame(&mut self, dt: Duration) -> Result<(), Error> {
-        let (start, changes_before): (Instant, u64) = (Instant::now(), self.world.tally.made);
+        let (start, changes_before) = (Instant::now(), self.world.tally.made);
         self.world.play_frame(dt.as_secs_f64(), &self.input, &self.loads);
         self.input.clear();
         self.loads.clear();
@@ -236,7 +232,7 @@ impl Engine {
         self.follow_switch();
         self.device.set_mouse_locked(self.world.is_mouse_locked());
         let changes = self.world.window_changes.drain(..);
-        changes.for_each(|change: WindowChange| self.device.change_window(change));
+        changes.for_each(|change| self.device.change_window(change));
         self.frames += 1;
         self.world.stats.end_frame(start.elapsed());
 
@@ -250,14 +246,13 @@ impl Engine {
 
     fn draw(&mut self) {
         self.world.easel.end_frame();
-        let mut packet: Packet =
-            match self.world.timed(Phase::RenderWait, |_| self.renderer.acquire()) {
-                Ok(packet) => packet,
-                Err(fault) => return self.restart_renderer(&fault),
-            };
-        self.last_record = self.world.timed(Phase::Record, |world: &mut World| {
-            let size: UVec2 = self.picture_size.unwrap_or(world.input().window_size());
-            let stats: RecordStats = self.drawing.record(world, &self.renderer, size, &mut packet);
+        let mut packet = match self.world.timed(Phase::RenderWait, |_| self.renderer.acquire()) {
+            Ok(packet) => packet,
+            Err(fault) => return self.restart_renderer(&fault),
+        };
+        self.last_record = self.world.timed(Phase::Record, |world| {
+            let size = self.picture_size.unwrap_or(world.input().window_size());
+            let stats = self.drawing.record(world, &self.renderer, size, &mut packet);
             packet.vsync = world.window.vsync;
             self.renderer.submit(packet);
             world.easel.targets.read(&self.drawing.frontend, &mut self.renderer);
@@ -270,9 +265,9 @@ impl Engine {
         if self.world.reporter.failure().is_some() {
             return;
         }
-        let (frame, (count, latest)): (u64, (u32, u64)) = (self.frames + 1, self.restarts);
+        let (frame, (count, latest)) = (self.frames + 1, self.restarts);
         self.restarts = (if frame - latest < PROBATION_FRAMES { count + 1 } else { 1 }, frame);
-        let outcome: Result<(), RenderError> = match self.restarts.0 {
+        let outcome = match self.restarts.0 {
             ..=MOST_RESTARTS => self.device.restart(&mut self.renderer),
             _ => Err(fault.clone()),
         };

@@ -35,7 +35,7 @@ impl Folder {
 
     /// A file's contents.
     pub fn read(&self, path: &str) -> Result<Vec<u8>, Error> {
-        let path: String = self.true_path(path);
+        let path = self.true_path(path);
         Ok(read_file(&self.path().join(&path), &path)?)
     }
 

@@ -35,7 +35,7 @@ impl From<NutId> for u64 {
 
 impl From<u64> for NutId {
     fn from(bits: u64) -> Self {
-        let generation: u32 = (bits >> 32) as u32;
+        let generation = (bits >> 32) as u32;
         if generation % 2 == 1 { Self { slot: bits as u32, generation } } else { Self::NONE }
     }
 }

@@ -16,7 +16,6 @@ use scurry_assets::{AssetError, Assets, FORMAT_VERSION, check_version, read_file
 use serde::Serialize;
 use serde_json::Value;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::time::Duration;
 
 pub(crate) const OPTIONS_FILE: &str = "options.json";
@@ -68,7 +67,7 @@ pub(crate) fn is_dead_zone(share: &f32) -> bool {
 }
 
 fn names_a_file(path: &Option<String>) -> bool {
-    path.as_ref().is_none_or(|path: &String| !path.trim().is_empty())
+    path.as_ref().is_none_or(|path| !path.trim().is_empty())
 }
 
 /// A game's id names a folder, on every system.
@@ -88,7 +87,7 @@ options! {
     background_color: Vec3 = Vec3::splat(0.1), "Background Color",
         |color: &Vec3| *color == color.clamp(Vec3::ZERO, Vec3::ONE) => "0 to 1 each";
     target_fps: f64 = 60.0, "Target FPS",
-        |fps: &f64| (1.0..=1e4).contains(fps) => "1 to 10000";
+        |fps| (1.0..=1e4).contains(fps) => "1 to 10000";
     vsync: bool = false, "VSync";
     fullscreen: bool = false, "Fullscreen";
     high_dpi: bool = false, "High DPI";
@@ -97,16 +96,16 @@ options! {
     trigger_dead_zone: f32 = 0.05, "Trigger Dead Zone", is_dead_zone => "0 to 0.9";
     worker_count: usize = 0, "Worker Count", |count: &usize| *count <= 1024 => "at most 1024";
     background_workers: usize = 1, "Background Workers",
-        |count: &usize| (1..=64).contains(count) => "1 to 64";
+        |count| (1..=64).contains(count) => "1 to 64";
     chunk_size: usize = 0, "Chunk Size",
         |size: &usize| *size == 0 || (size.is_power_of_two() && *size <= 1024) => "0, or a power of two up to 1024";
-    fixed_fps: f64 = 60.0, "Fixed FPS", |fps: &f64| (1.0..=1e3).contains(fps) => "1 to 1000";
+    fixed_fps: f64 = 60.0, "Fixed FPS", |fps| (1.0..=1e3).contains(fps) => "1 to 1000";
     max_frame_time: f64 = 0.1, "Max Frame Time",
-        |seconds: &f64| (1e-3..=10.0).contains(seconds) => "0.001 to 10 seconds";
+        |seconds| (1e-3..=10.0).contains(seconds) => "0.001 to 10 seconds";
     gravity: Vec3 = Vec3::new(0.0, -9.81, 0.0), "Gravity";
     seed: u64 = 0, "Seed";
     max_nuts: usize = 4_000_000, "Max Nuts",
-        |count: &usize| (1..=1 << 30).contains(count) => "1 to 1073741824";
+        |count| (1..=1 << 30).contains(count) => "1 to 1073741824";
     max_sync_rounds: usize = 64, "Max Sync Rounds", positive => "1 or more";
     max_messages: usize = 1_000_000, "Max Messages", positive => "1 or more";
     attach_budget: usize = 4096, "Attach Budget", positive => "1 or more";
@@ -126,7 +125,7 @@ options! {
         is_game_id => "1 to 100 letters, digits, spaces, dots, hyphens and underscores, with a letter or a digit at each end";
     hot_reload: bool = false, "Hot Reload";
     hot_reload_period: f64 = 0.1, "Hot Reload Period",
-        |seconds: &f64| (0.0..=60.0).contains(seconds) => "0 to 60 seconds";
+        |seconds| (0.0..=60.0).contains(seconds) => "0 to 60 seconds";
     modules: Choices = Choices::default(), "Modules";
     plugins: Vec<Choice> = Vec::new(), "Plugins";
     headless_load_frames: u32 = 30, "Headless Load Frames";
@@ -159,15 +158,14 @@ const TEXTS: [&str; 10] = [
 
 /// Reads and parses a project's options file.
 pub(crate) fn read_options_file(project: &Assets) -> Result<Document, Error> {
-    let path: PathBuf = project.dir().join(OPTIONS_FILE);
-    let shown: String = path.display().to_string();
-    let is_packed: bool = project.is_packed(OPTIONS_FILE);
-    let document: Document =
-        if is_packed { project.bytes(OPTIONS_FILE) } else { read_file(&path, &shown) }
-            .and_then(|bytes: Vec<u8>| Document::parse(&shown, &bytes))
-            .map_err(|cause: AssetError| Error::caused_by(ErrorKind::OptionsUnreadable, cause))?;
+    let path = project.dir().join(OPTIONS_FILE);
+    let shown = path.display().to_string();
+    let is_packed = project.is_packed(OPTIONS_FILE);
+    let document = if is_packed { project.bytes(OPTIONS_FILE) } else { read_file(&path, &shown) }
+        .and_then(|bytes| Document::parse(&shown, &bytes))
+        .map_err(|cause| Error::caused_by(ErrorKind::OptionsUnreadable, cause))?;
     if document.root().entries().is_none() {
-        let cause: &str = "expected an object, in braces";
+        let cause = "expected an object, in braces";
         return Err(Error::new(ErrorKind::OptionsUnreadable, &[&cause]).at(document.root()));
     }
     check_version(document.root(), FORMAT_VERSION)?;
@@ -184,20 +182,18 @@ impl Options {
         sections: &[&str],
         problems: &mut Vec<Error>,
     ) -> Result<Self, Error> {
-        let mut given: Vec<(&str, Document)> = Vec::new();
+        let mut given = Vec::new();
         for (key, json) in overrides {
-            let known: &str = Self::known(key, sections).map_err(|error: Error| usage(&error))?;
-            let is_bare: bool =
+            let known = Self::known(key, sections).map_err(|error| usage(&error))?;
+            let is_bare =
                 TEXTS.contains(&known) && !json.trim_start().starts_with('"') && json != "null";
-            let json: String =
-                if is_bare { Value::from(json.as_str()).to_string() } else { json.clone() };
-            let value: Document = Document::parse(&format!("--set '{key}'"), json.as_bytes())
-                .map_err(|error: AssetError| usage(&error))?;
+            let json = if is_bare { Value::from(json.as_str()).to_string() } else { json.clone() };
+            let value = Document::parse(&format!("--set '{key}'"), json.as_bytes())
+                .map_err(|error| usage(&error))?;
             given.push((known, value));
         }
-        let mut seen: Vec<&str> = Vec::new();
-        for (key, value) in file.and_then(|it: &Document| it.root().entries()).into_iter().flatten()
-        {
+        let mut seen = Vec::new();
+        for (key, value) in file.and_then(|it| it.root().entries()).into_iter().flatten() {
             match Self::known(key, sections) {
                 Ok(known) if seen.contains(&known) => {
                     problems.push(Error::caused_by(
@@ -206,21 +202,21 @@ impl Options {
                     ));
                 }
                 Ok(known) => seen.push(known),
-                Err(_) if ["version", "$schema"].iter().any(|it: &&str| same_name(it, key)) => {}
+                Err(_) if ["version", "$schema"].iter().any(|it| same_name(it, key)) => {}
                 Err(unknown) => problems.push(unknown.at(value)),
             }
         }
 
-        let mut options: Self = Self::default();
+        let mut options = Self::default();
         for key in Self::keys() {
             let required = REQUIRED.iter().find(|(name, ..)| *name == key);
-            let value: Option<Node<'_>> = match given.iter().rfind(|(name, _)| *name == key) {
-                Some((_, value)) => Some(value.root()).filter(|value: &Node<'_>| !value.is_null()),
-                None => file.and_then(|file: &Document| file.root().get(key)),
+            let value = match given.iter().rfind(|(name, _)| *name == key) {
+                Some((_, value)) => Some(value.root()).filter(|value| !value.is_null()),
+                None => file.and_then(|file| file.root().get(key)),
             };
             match (value, required, file) {
                 (Some(value), ..) => {
-                    let mut changed: Self = options.clone();
+                    let mut changed = options.clone();
                     match (changed.set(key, value), required) {
                         (Ok(()), _) => options = changed,
                         (Err(cause), Some(&(_, _, wrong))) => {
@@ -245,12 +241,12 @@ impl Options {
     /// `"Plugins"` alone. They bring settings, so they are needed before the rest can be read, which
     /// is when a fault in them is reported.
     pub fn plugins(file: Option<&Document>, overrides: &[(String, String)]) -> Vec<Choice> {
-        let read = |list: Node<'_>| -> Option<Vec<Choice>> { list.read().ok() };
+        let read = |list: Node<'_>| list.read().ok();
         match overrides.iter().rfind(|(key, _)| same_name(key, "Plugins")) {
             Some((key, json)) => {
                 Document::parse(key, json.as_bytes()).ok().and_then(|list| read(list.root()))
             }
-            None => file.and_then(|file: &Document| read(file.root().get("Plugins")?)),
+            None => file.and_then(|file| read(file.root().get("Plugins")?)),
         }
         .unwrap_or_default()
     }
@@ -283,7 +279,7 @@ impl Options {
 
     /// A new world's input.
     pub fn inputs(&self) -> Views {
-        let mut views: Views = Views::new(self.window_size.into());
+        let mut views = Views::new(self.window_size.into());
         views.set_dead_zones(self.stick_dead_zone, self.trigger_dead_zone);
         self.actions.iter().for_each(|(name, bindings)| views.bind(name, bindings));
         views
@@ -291,10 +287,9 @@ impl Options {
 
     /// The true spelling of the option or the section that a key names.
     pub fn known<'k>(key: &str, sections: &[&'k str]) -> Result<&'k str, Error> {
-        let keys =
-            || Self::keys().map(|key: &str| -> &'k str { key }).chain(sections.iter().copied());
+        let keys = || Self::keys().map(|key| key).chain(sections.iter().copied());
         keys()
-            .find(|known: &&str| same_name(known, key))
+            .find(|known| same_name(known, key))
             .ok_or_else(|| Error::new(ErrorKind::UnknownOption, &[&key, &suggestion(key, keys())]))
     }
 }

@@ -26,7 +26,7 @@ impl Random {
 
     /// The stream that follows from several numbers together.
     pub(crate) fn keyed(parts: &[u64]) -> Self {
-        Self(parts.iter().fold(0, |key: u64, &part: &u64| Self(key ^ part).bits()))
+        Self(parts.iter().fold(0, |key, &part| Self(key ^ part).bits()))
     }
 
     /// 64 random bits.
@@ -44,7 +44,7 @@ impl Random {
 
     /// A number from the start of the range up to, but not including, its end.
     pub fn range(&mut self, range: Range<f32>) -> f32 {
-        let number: f32 = range.start + (range.end - range.start) * self.fraction();
+        let number = range.start + (range.end - range.start) * self.fraction();
         // The sum can round up to the end.
         if number == range.end { range.start } else { number }
     }
@@ -61,9 +61,9 @@ impl Random {
 
     /// A vector of length 1, in any direction alike.
     pub fn direction(&mut self) -> Vec3 {
-        let height: f32 = self.range(-1.0..1.0);
-        let (sin, cos): (f32, f32) = self.range(0.0..std::f32::consts::TAU).sin_cos();
-        let radius: f32 = (1.0 - height * height).sqrt();
+        let height = self.range(-1.0..1.0);
+        let (sin, cos) = self.range(0.0..std::f32::consts::TAU).sin_cos();
+        let radius = (1.0 - height * height).sqrt();
         Vec3::new(radius * cos, height, radius * sin)
     }
 }

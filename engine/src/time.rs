@@ -118,7 +118,7 @@ impl Time {
     /// The simulated time in which a kinematic body goes to where it is put now. From `update`, that
     /// reaches to the end of a next frame like this one, so its speed is even at any frame rate.
     pub(crate) fn journey(&self) -> f32 {
-        let ahead: f64 = if self.in_fixed_step { 0.0 } else { self.unstepped + self.scaled_dt };
+        let ahead = if self.in_fixed_step { 0.0 } else { self.unstepped + self.scaled_dt };
         ahead.max(self.fixed_dt) as f32
     }
 
@@ -149,7 +149,7 @@ impl Time {
         self.before_physics = self.in_fixed_step;
         if self.in_fixed_step {
             self.steps = self.steps.wrapping_add(1);
-            let left: f64 = self.unstepped - self.fixed_dt;
+            let left = self.unstepped - self.fixed_dt;
             self.unstepped = if left < SLACK { 0.0 } else { left };
         }
         self.dt = if self.in_fixed_step { self.fixed_dt } else { self.scaled_dt } as f32;
@@ -167,13 +167,13 @@ impl Time {
     }
 
     pub(crate) fn progress(&self) -> Progress {
-        let Self { elapsed, frame, steps, unstepped, .. }: Self = *self;
+        let Self { elapsed, frame, steps, unstepped, .. } = *self;
         Progress { elapsed, frame, steps, unstepped }
     }
 
     /// Goes on from a saved game. No file can ask for more catching up than a frame could.
     pub(crate) fn resume(&mut self, Progress { elapsed, frame, steps, unstepped }: Progress) {
-        let most: f64 = self.longest_frame * f64::from(self.scale) + self.fixed_dt;
+        let most = self.longest_frame * f64::from(self.scale) + self.fixed_dt;
         (self.elapsed, self.frame, self.steps) = (elapsed, frame, steps);
         self.unstepped = unstepped.clamp(0.0, most);
     }

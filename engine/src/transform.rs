@@ -57,9 +57,9 @@ pub fn to_euler_angles(rotation: Quat) -> Vec3 {
     use std::f64::consts::PI;
     // In `f32`, a rotation near a quarter turn about Y would be off by degrees.
     let angles: DVec3 = rotation.as_dquat().normalize().to_euler(EulerRot::XYZ).into();
-    let opposite = |angle: f64| -> f64 { angle - PI.copysign(angle) };
-    let twin: DVec3 = DVec3::new(opposite(angles.x), -opposite(angles.y), opposite(angles.z));
-    let smaller: bool = twin.abs().element_sum() < angles.abs().element_sum();
+    let opposite = |angle| angle - PI.copysign(angle);
+    let twin = DVec3::new(opposite(angles.x), -opposite(angles.y), opposite(angles.z));
+    let smaller = twin.abs().element_sum() < angles.abs().element_sum();
     // Subtracting, unlike negating, never gives -0.
     Vec3::ZERO - if smaller { twin } else { angles }.as_vec3()
 }
@@ -106,8 +106,8 @@ pub(crate) fn turn(axis: Vec3, angle: f32) -> Quat {
 
 /// The upright rotation whose forward is `direction`, unless that has no length.
 pub(crate) fn facing(direction: Vec3) -> Option<Quat> {
-    let forward: Vec3 = direction.try_normalize()?;
-    let right: Vec3 = Vec3::Y.cross(forward).normalize_or(Vec3::X);
+    let forward = direction.try_normalize()?;
+    let right = Vec3::Y.cross(forward).normalize_or(Vec3::X);
     Some(Quat::from_mat3(&Mat3::from_cols(right, forward.cross(right), forward)).normalize())
 }
 

@@ -38,7 +38,7 @@ impl Nut for Enemy {
     }
 
     fn fixed_update(&mut self, cx: &mut Context) {
-        let here: Vec3 = cx.global_position();
+        let here = cx.global_position();
         if here.y < ABYSS {
             return cx.destroy();
         }
@@ -46,12 +46,12 @@ impl Nut for Enemy {
         if let Some(wait) = &mut self.next_sting {
             *wait -= cx.dt();
         }
-        if self.next_sting.is_some_and(|wait: f32| wait <= 0.0) {
+        if self.next_sting.is_some_and(|wait| wait <= 0.0) {
             self.sting(cx, player.id());
         }
-        let toward: Vec3 = (player.global_position() - here).with_y(0.0);
-        if self.sight.is_none_or(|sight: f32| toward.length() < sight) {
-            let velocity: Vec3 = toward.normalize_or_zero() * self.speed;
+        let toward = (player.global_position() - here).with_y(0.0);
+        if self.sight.is_none_or(|sight| toward.length() < sight) {
+            let velocity = toward.normalize_or_zero() * self.speed;
             cx.set_linear_velocity(velocity.with_y(cx.linear_velocity().y));
             cx.look_at(here + toward);
         }
@@ -78,7 +78,7 @@ impl Nut for Enemy {
 impl Enemy {
     fn sting(&mut self, cx: &mut Context, player: NutId) {
         self.next_sting = Some(STING_INTERVAL);
-        let impulse: Vec3 = (cx.forward() + Vec3::Y) * self.shove;
+        let impulse = (cx.forward() + Vec3::Y) * self.shove;
         cx.edit(player).add_impulse(impulse);
         cx.modify_extension(|round: &mut Round| round.health = round.health.saturating_sub(1));
         cx.play_sound(&self.sting_sound);

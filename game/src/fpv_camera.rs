@@ -27,8 +27,8 @@ impl Nut for FpvCamera {
             cx.rotate(Space::SuperLocal, Vec3::X, pitch);
         }
 
-        let stick: Vec2 = cx.input().direction("strafe", "walk");
-        let heading: Vec3 = cx.right() * stick.x + cx.forward() * stick.y;
+        let stick = cx.input().direction("strafe", "walk");
+        let heading = cx.right() * stick.x + cx.forward() * stick.y;
         cx.set_global_position(cx.global_position() + heading * SPEED * cx.dt());
     }
 }
@@ -36,17 +36,17 @@ impl Nut for FpvCamera {
 /// How far a view turns to the left and up in this frame, in radians. The mouse counts while it is
 /// locked: Q locks it, and E frees it.
 pub fn look_around(cx: &mut Context, forward: Vec3) -> Option<(f32, f32)> {
-    let input: &Input = cx.input();
+    let input = cx.input();
     if input.pressed(Key::Q) || input.pressed(Key::E) {
         cx.set_mouse_locked(input.pressed(Key::Q));
     }
-    let mut motion: Vec2 = vec2(-input.value("turn"), input.value("look")) * STICK_RATE * cx.dt();
+    let mut motion = vec2(-input.value("turn"), input.value("look")) * STICK_RATE * cx.dt();
     if cx.world().is_mouse_locked() {
         motion -= input.mouse_delta() * SENSITIVITY;
     }
     if motion == Vec2::ZERO {
         return None;
     }
-    let pitch: f32 = forward.y.clamp(-1.0, 1.0).asin();
+    let pitch = forward.y.clamp(-1.0, 1.0).asin();
     Some((motion.x, (pitch + motion.y).clamp(-STEEPEST_PITCH, STEEPEST_PITCH) - pitch))
 }

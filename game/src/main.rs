@@ -23,9 +23,9 @@ use scurry_audio::AudioPlugin;
 use scurry_gui::GuiPlugin;
 
 fn main() -> ExitCode {
-    let app: App = App::from_args().project(env!("CARGO_MANIFEST_DIR"));
+    let app = App::from_args().project(env!("CARGO_MANIFEST_DIR"));
     #[cfg(feature = "editor")]
-    let app: App = app.plugin(scurry_editor::EditorPlugin);
+    let app = app.plugin(scurry_editor::EditorPlugin);
     app.plugin(AudioPlugin::default())
         .plugin(GuiPlugin)
         .action("walk", &["W", "-S", "PadLeftY"])

@@ -38,7 +38,7 @@ fn toggle_music(cx: &mut Context, button: NutId) {
         false => (1.0, "Music: on"),
     };
     cx.modify(button, move |button: &mut ButtonNut| button.text = text.into());
-    cx.defer(move |world: &mut World| {
+    cx.defer(move |world| {
         if let Err(error) = world.set_setting("Audio", "music", volume.into()) {
             world.report(error);
         }

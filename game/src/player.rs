@@ -3,8 +3,8 @@
 use crate::bullet::Bullet;
 use crate::fpv_camera::look_around;
 use crate::pause_menu::PAUSE_MENU_PATH;
+use scurry::Error;
 use scurry::prelude::*;
-use scurry::{Error, Spawned};
 use scurry_audio::{Sound, Sounds};
 use scurry_gui::Stats;
 
@@ -78,7 +78,7 @@ impl Nut for Player {
             cx.edit(camera).rotate(Space::SuperLocal, Vec3::X, pitch);
         }
 
-        let input: &Input = cx.input();
+        let input = cx.input();
         if input.pressed("shoot") {
             self.shoot(cx, camera);
         }
@@ -99,9 +99,9 @@ impl Nut for Player {
 
 impl Player {
     fn walk(&self, cx: &mut Context) {
-        let input: &Input = cx.input();
-        let stick: Vec2 = input.direction("strafe", "walk");
-        let velocity: Vec3 = (cx.right() * stick.x + cx.forward() * stick.y) * self.speed;
+        let input = cx.input();
+        let stick = input.direction("strafe", "walk");
+        let velocity = (cx.right() * stick.x + cx.forward() * stick.y) * self.speed;
         cx.set_linear_velocity(velocity.with_y(cx.linear_velocity().y));
         if input.pressed("jump") {
             cx.play_sound(&self.jump_sound);
@@ -111,7 +111,7 @@ impl Player {
 
     fn shoot(&self, cx: &mut Context, eye: NutRef) {
         let Some((shape, mesh)) = self.ammunition.clone() else { return };
-        let bullet: Spawned = cx
+        let bullet = cx
             .spawn(Bullet::default())
             .set_name("Bullet")
             .set_position(eye.global_position() + eye.forward() * 0.5)
@@ -124,13 +124,12 @@ impl Player {
 }
 
 fn load_ammunition(cx: &Context) -> Result<(Handle<Shape>, MeshNut), Error> {
-    let mesh: MeshNut =
-        MeshNut::new(cx.load("./Resources/bullet.obj")?, cx.load("./Resources/bullet.mat")?);
+    let mesh = MeshNut::new(cx.load("./Resources/bullet.obj")?, cx.load("./Resources/bullet.mat")?);
     Ok((cx.load("./Resources/bullet.shape")?, mesh))
 }
 
 /// A sole and not a ray, which would miss the ledge that the player stands on.
 fn is_on_ground(cx: &Context) -> bool {
-    let sole: Shape = Shape::Box { half_extents: vec3(0.35, 0.08, 0.35) };
+    let sole = Shape::Box { half_extents: vec3(0.35, 0.08, 0.35) };
     !cx.overlap(sole, cx.global_position() - Vec3::Y).is_empty()
 }

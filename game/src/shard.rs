@@ -19,12 +19,12 @@ impl Shard {
     /// Throws shards from the nut whose hook this is. They are small copies of its first mesh.
     pub fn scatter(cx: &mut Context, count: u8) {
         let Some(mesh) = cx.me().children().find_map(NutRef::get::<MeshNut>) else { return };
-        let mut body: PhysicsNut = PhysicsNut::dynamic(Shape::Sphere { radius: SIZE / 2.0 });
+        let mut body = PhysicsNut::dynamic(Shape::Sphere { radius: SIZE / 2.0 });
         // They bounce off the level, which is on layer 1, and leave the player and each other be.
         (body.layers, body.mask) = (1 << 2, 1);
         for _ in 0..count {
-            let outward: Vec3 = cx.random().direction();
-            let position: Vec3 = cx.global_position() + outward * SIZE;
+            let outward = cx.random().direction();
+            let position = cx.global_position() + outward * SIZE;
             cx.spawn(Self::default())
                 .set_name("Shard")
                 .set_position(position)

@@ -2,7 +2,7 @@
 //!
 //! A job must not use rayon, which would start its global pool.
 
-use crossbeam::channel::{Receiver, RecvError, Sender, bounded, select_biased, unbounded};
+use crossbeam::channel::{Receiver, Sender, bounded, select_biased, unbounded};
 use std::any::Any;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -53,17 +53,17 @@ pub struct Panicked(pub String);
 
 /// The text that a panic was raised with.
 pub fn panic_message(payload: &(dyn Any + Send)) -> &str {
-    let literal: Option<&str> = payload.downcast_ref::<&str>().copied();
-    let formatted: Option<&str> = payload.downcast_ref::<String>().map(String::as_str);
+    let literal = payload.downcast_ref::<&str>().copied();
+    let formatted = payload.downcast_ref::<String>().map(String::as_str);
     literal.or(formatted).unwrap_or("no message")
 }
 
 impl Background {
     pub(crate) fn new(threads: usize) -> io::Result<Self> {
-        let channels: [(Sender<Work>, Receiver<Work>); 3] = std::array::from_fn(|_| unbounded());
+        let channels = std::array::from_fn(|_| unbounded());
         for index in 0..threads.max(1) {
-            let queues: [Receiver<Work>; 3] = channels.each_ref().map(|(_, out)| out.clone());
-            let name: String = format!("background {index}");
+            let queues = channels.each_ref().map(|(_, out)| out.clone());
+            let name = format!("background {index}");
             std::thread::Builder::new().name(name.clone()).spawn(move || serve(&name, &queues))?;
         }
         Ok(Self { queues: channels.map(|(queue, _)| queue) })
@@ -75,13 +75,13 @@ impl Background {
         priority: Priority,
         work: impl FnOnce(&Job) -> T + Send + 'static,
     ) -> Ticket<T> {
-        let job: Arc<Job> = Arc::default();
+        let job = Arc::default();
         let (reply, result) = bounded::<Result<T, Panicked>>(1);
-        let ticket: Ticket<T> = Ticket { job: Arc::clone(&job), result };
+        let ticket = Ticket { job: Arc::clone(&job), result };
         self.send(priority, move || {
             if !job.is_cancelled() {
-                let outcome: Result<T, Panicked> = catch_unwind(AssertUnwindSafe(|| work(&job)))
-                    .map_err(|panic: Box<dyn Any + Send>| Panicked(panic_message(&*panic).into()));
+                let outcome = catch_unwind(AssertUnwindSafe(|| work(&job)))
+                    .map_err(|panic| Panicked(panic_message(&*panic).into()));
                 // With the ticket gone, the result is freed here.
                 let _ = reply.send(outcome);
             }
@@ -107,8 +107,8 @@ fn serve(name: &str, [high, normal, low]: &[Receiver<Work>; 3]) {
         // Where the system refuses, jobs still run, and compete with the frame on equal terms.
         let _ = ThreadPriority::Crossplatform(value).set_for_current();
     }
-    let next = || -> Option<Work> {
-        let work: Result<Work, RecvError> = select_biased! {
+    let next = || {
+        let work = select_biased! {
             recv(high) -> work => work,
             recv(normal) -> work => work,
             recv(low) -> work => work,

@@ -34,23 +34,20 @@ pub struct TaskGraph<T> {
 impl<T: Send> TaskGraph<T> {
     /// Orders the tasks.
     pub fn new(mut waiting: Vec<TaskSpec<T>>) -> Result<Self, GraphError> {
-        let names = |specs: &[TaskSpec<T>]| -> Vec<String> {
-            specs.iter().map(|spec: &TaskSpec<T>| spec.name.clone()).collect()
-        };
+        let names = |specs: &[TaskSpec<T>]| specs.iter().map(|spec| spec.name.clone()).collect();
         let known: Vec<String> = names(&waiting);
         for spec in &waiting {
-            if let Some(need) = spec.after.iter().find(|need: &&String| !known.contains(need)) {
+            if let Some(need) = spec.after.iter().find(|need| !known.contains(need)) {
                 return Err(GraphError::Unknown(spec.name.clone(), need.clone()));
             }
         }
-        let mut graph: Self = Self { tasks: Vec::new(), waves: Vec::new() };
+        let mut graph = Self { tasks: Vec::new(), waves: Vec::new() };
         while !waiting.is_empty() {
-            let unfinished: Vec<String> = names(&waiting);
-            let free = |spec: &mut TaskSpec<T>| -> bool {
-                !spec.after.iter().any(|need: &String| unfinished.contains(need))
-            };
-            let start: usize = graph.tasks.len();
-            let mut cost: Duration = Duration::ZERO;
+            let unfinished = names(&waiting);
+            let free =
+                |spec: &mut TaskSpec<T>| !spec.after.iter().any(|need| unfinished.contains(need));
+            let start = graph.tasks.len();
+            let mut cost = Duration::ZERO;
             for spec in waiting.extract_if(.., free) {
                 cost = cost.saturating_add(spec.cost);
                 graph.tasks.push(spec.task);
@@ -75,14 +72,14 @@ impl<T: Send> TaskGraph<T> {
 
     /// The tasks of a wave, in the order they were given. Past the last wave there are none.
     pub fn wave(&mut self, wave: usize) -> &mut [T] {
-        let tasks: Range<usize> = self.waves.get(wave).map_or(0..0, |(tasks, _)| tasks.clone());
+        let tasks = self.waves.get(wave).map_or(0..0, |(tasks, _)| tasks.clone());
         &mut self.tasks[tasks]
     }
 
     /// Runs the tasks of a wave.
     pub fn run(&mut self, wave: usize, pool: &JobPool, run: impl Fn(&mut T) + Sync) {
-        let cost: Duration = self.cost(wave);
-        pool.for_each(self.wave(wave), cost, |_, task: &mut T| run(task));
+        let cost = self.cost(wave);
+        pool.for_each(self.wave(wave), cost, |_, task| run(task));
     }
 }
 

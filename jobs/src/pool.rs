@@ -46,16 +46,16 @@ impl Drop for Region<'_> {
 impl JobPool {
     /// Starts the threads. No `workers` means one for each core.
     pub fn new(workers: usize, background_workers: usize) -> io::Result<Self> {
-        let workers: usize = match workers {
+        let workers = match workers {
             0 => std::thread::available_parallelism().map_or(1, usize::from),
             count => count,
         };
-        let name = |index: usize| -> String { format!("worker {index}") };
-        let frame: ThreadPool = ThreadPoolBuilder::new()
+        let name = |index| format!("worker {index}");
+        let frame = ThreadPoolBuilder::new()
             .num_threads(workers)
             .stack_size(STACK_BYTES)
             .thread_name(name)
-            .start_handler(move |index: usize| scurry_profiling::name_thread(&name(index)))
+            .start_handler(move |index| scurry_profiling::name_thread(&name(index)))
             .build()
             .map_err(io::Error::other)?;
         Ok(Self {
@@ -89,7 +89,7 @@ impl JobPool {
         work: Duration,
         job: impl Fn(usize, &mut T) + Sync,
     ) {
-        let job = |(index, item): (usize, &mut T)| job(index, item);
+        let job = |(index, item)| job(index, item);
         if self.shares(items.len(), work) {
             self.spread(items.par_iter_mut().enumerate(), job);
         } else {
@@ -105,8 +105,8 @@ impl JobPool {
         work: Duration,
         job: impl Fn(usize, &mut [A], &mut [B]) + Sync,
     ) {
-        let job = |(index, (a, b)): (usize, (&mut [A], &mut [B]))| job(index, a, b);
-        let pieces: usize = first.len().div_ceil(first_len);
+        let job = |(index, (a, b))| job(index, a, b);
+        let pieces = first.len().div_ceil(first_len);
         if self.shares(pieces.min(second.len().div_ceil(second_len)), work) {
             let first = first.par_chunks_mut(first_len);
             self.spread(first.zip(second.par_chunks_mut(second_len)).enumerate(), job);
@@ -128,8 +128,8 @@ impl JobPool {
 
     /// Runs code that uses rayon itself, and counts its time as parallel.
     pub fn parallel<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
-        let is_outermost: bool = self.open_regions.fetch_add(1, Relaxed) == 0;
-        let _region: Region<'_> = Region { pool: self, start: is_outermost.then(Instant::now) };
+        let is_outermost = self.open_regions.fetch_add(1, Relaxed) == 0;
+        let _region = Region { pool: self, start: is_outermost.then(Instant::now) };
         self.enter(work)
     }
 
@@ -140,7 +140,7 @@ impl JobPool {
 
     /// The processor time that each worker has used since it started. This wakes them all.
     pub fn worker_times(&self) -> Vec<Duration> {
-        let used = |time: ThreadTime| -> Duration { time.as_duration() };
+        let used = |time: ThreadTime| time.as_duration();
         self.frame.broadcast(|_| ThreadTime::try_now().map_or(Duration::ZERO, used))
     }
 

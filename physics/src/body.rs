@@ -58,7 +58,7 @@ impl Parts {
     /// Copies these parts from one pose to another.
     #[inline]
     pub fn copy(self, from: Pose, to: &mut Pose) {
-        let (position, rotation): (Option<Vec3>, Option<Quat>) = self.of(from);
+        let (position, rotation) = self.of(from);
         to.position = position.unwrap_or(to.position);
         to.rotation = rotation.unwrap_or(to.rotation);
     }

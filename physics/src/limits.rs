@@ -23,12 +23,12 @@ pub(crate) fn vector(value: Vec3, limit: f32) -> Option<Vec3> {
     if !value.is_finite() {
         return None;
     }
-    let largest: f32 = value.abs().max_element();
+    let largest = value.abs().max_element();
     if largest <= 0.5 * limit {
         return Some(value);
     }
-    let scaled: Vec3 = value / largest;
-    let allowed: f32 = limit / scaled.length();
+    let scaled = value / largest;
+    let allowed = limit / scaled.length();
     Some(if largest <= allowed { value } else { scaled * allowed })
 }
 
@@ -38,7 +38,7 @@ pub(crate) fn direction(value: Vec3) -> Option<Vec3> {
 }
 
 pub(crate) fn position(value: Vec3) -> Option<Vec3> {
-    let limit: Vec3 = Vec3::splat(MAX_COORDINATE);
+    let limit = Vec3::splat(MAX_COORDINATE);
     value.is_finite().then(|| value.clamp(-limit, limit))
 }
 
@@ -61,11 +61,11 @@ pub(crate) fn pose(at: Option<Vec3>, facing: Option<Quat>, fallback: Pose) -> Po
 /// A point of a shape.
 pub(crate) fn point(value: Vec3) -> Vec3 {
     // Adding zero turns -0 into 0, so that equal points have equal bits.
-    value.map(|coordinate: f32| number(coordinate, -MAX_SIZE, MAX_SIZE, 0.0) + 0.0)
+    value.map(|coordinate| number(coordinate, -MAX_SIZE, MAX_SIZE, 0.0) + 0.0)
 }
 
 pub(crate) fn shape(value: &Shape) -> Shape {
-    let size = |value: f32| number(value, MIN_SIZE, MAX_SIZE, 0.5);
+    let size = |value| number(value, MIN_SIZE, MAX_SIZE, 0.5);
     match *value {
         Shape::Box { half_extents } => Shape::Box { half_extents: half_extents.map(size) },
         Shape::Sphere { radius } => Shape::Sphere { radius: size(radius) },
@@ -77,12 +77,12 @@ pub(crate) fn shape(value: &Shape) -> Shape {
         }
         Shape::Mesh { ref form, scale } => Shape::Mesh {
             form: form.clone(),
-            scale: scale.map(|factor: f32| number(factor, -MAX_SIZE, MAX_SIZE, 1.0)),
+            scale: scale.map(|factor| number(factor, -MAX_SIZE, MAX_SIZE, 1.0)),
         },
         Shape::Compound(ref parts) if parts.is_empty() => BodyDesc::default().shape,
         Shape::Compound(ref parts) => {
             let part = |(place, part): &(Pose, Shape)| {
-                let rotation: Quat = rotation(place.rotation).unwrap_or_default();
+                let rotation = rotation(place.rotation).unwrap_or_default();
                 (Pose { position: point(place.position), rotation }, shape(part))
             };
             Shape::Compound(parts.iter().map(part).collect())
@@ -91,7 +91,7 @@ pub(crate) fn shape(value: &Shape) -> Shape {
 }
 
 pub(crate) fn desc(value: &BodyDesc) -> BodyDesc {
-    let default: BodyDesc = BodyDesc::default();
+    let default = BodyDesc::default();
     BodyDesc {
         shape: shape(&value.shape),
         density: number(value.density, 1e-3, 1e6, default.density),

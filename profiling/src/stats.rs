@@ -91,7 +91,7 @@ impl FrameStats {
 
     /// Counts a frame that was busy for `time`.
     pub fn end_frame(&mut self, time: Duration) {
-        let ms: f32 = time.as_secs_f32() * 1e3;
+        let ms = time.as_secs_f32() * 1e3;
         match self.latest.get_mut(self.frames as usize % WINDOW) {
             Some(oldest) => *oldest = ms,
             None => self.latest.push(ms),
@@ -123,10 +123,10 @@ impl FrameStats {
 
     /// The percentiles, all zero before the first frame.
     pub fn summary(&self) -> Summary {
-        let mut sorted: Vec<f32> = self.latest.clone();
+        let mut sorted = self.latest.clone();
         sorted.sort_by(f32::total_cmp);
-        let percentile = |percent: usize| -> f64 {
-            let rank: usize = (sorted.len() * percent).div_ceil(100);
+        let percentile = |percent: usize| {
+            let rank = (sorted.len() * percent).div_ceil(100);
             rank.checked_sub(1).map_or(0.0, |at| sorted[at].into())
         };
         Summary {

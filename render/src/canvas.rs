@@ -6,7 +6,7 @@ use std::fmt;
 use std::sync::{Arc, Weak};
 
 use glam::UVec2;
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 
 /// The greatest side of a texture that every graphics card takes.
 const GREATEST_SIDE: u32 = 8192;
@@ -47,13 +47,13 @@ pub struct CanvasError(String);
 impl Canvas {
     /// A clear canvas of `[width, height]` pixels, each from 1 to 8,192.
     pub fn new(size @ [width, height]: [u32; 2]) -> Result<Self, CanvasError> {
-        if !size.iter().all(|side: &u32| (1..=GREATEST_SIDE).contains(side)) {
+        if !size.iter().all(|side| (1..=GREATEST_SIDE).contains(side)) {
             return Err(CanvasError(format!(
                 "a canvas cannot be {width} x {height}: its sides are 1 to {GREATEST_SIDE} pixels"
             )));
         }
-        let rgba: Vec<[u8; 4]> = bytemuck::zeroed_vec((width * height) as usize);
-        let paint: Mutex<Paint> = Mutex::new(Paint { rgba, version: 0, wet: None });
+        let rgba = bytemuck::zeroed_vec((width * height) as usize);
+        let paint = Mutex::new(Paint { rgba, version: 0, wet: None });
         Ok(Self(Arc::new(Pixels { size: size.into(), paint })))
     }
 
@@ -67,21 +67,21 @@ impl Canvas {
     pub fn paint(&self, origin: [u32; 2], size: [u32; 2], rgba: &[u8]) -> Result<(), CanvasError> {
         let (origin, size, whole): (UVec2, UVec2, UVec2) =
             (origin.into(), size.into(), self.0.size);
-        let end: UVec2 = origin.saturating_add(size);
+        let end = origin.saturating_add(size);
         if end.cmpgt(whole).any() {
-            let cause: String = format!("{size} pixels at {origin} leave a canvas of {whole}");
+            let cause = format!("{size} pixels at {origin} leave a canvas of {whole}");
             return Err(CanvasError(cause));
         }
-        let (wanted, given): (usize, usize) = (4 * size.element_product() as usize, rgba.len());
+        let (wanted, given) = (4 * size.element_product() as usize, rgba.len());
         if wanted != given {
             return Err(CanvasError(format!("{size} pixels take {wanted} bytes, not {given}")));
         }
         if given > 0 {
-            let mut paint: MutexGuard<'_, Paint> = self.0.paint.lock();
+            let mut paint = self.0.paint.lock();
             for (y, row) in (origin.y..).zip(rgba.as_chunks().0.chunks(size.x as usize)) {
                 paint.rgba[(y * whole.x + origin.x) as usize..][..row.len()].copy_from_slice(row);
             }
-            let [least, greatest]: [UVec2; 2] = paint.wet.unwrap_or([origin, end]);
+            let [least, greatest] = paint.wet.unwrap_or([origin, end]);
             paint.wet = Some([least.min(origin), greatest.max(end)]);
         }
         Ok(())
@@ -93,16 +93,16 @@ impl Canvas {
 
     /// What one who has `version` lacks, if anything. That version becomes the latest.
     pub(crate) fn patch_since(&self, version: &mut Option<u64>) -> Option<Patch> {
-        let canvas_size: UVec2 = self.0.size;
-        let mut paint: MutexGuard<'_, Paint> = self.0.paint.lock();
-        let is_current: bool = *version == Some(paint.version);
-        let wet: Option<[UVec2; 2]> = paint.wet.take();
+        let canvas_size = self.0.size;
+        let mut paint = self.0.paint.lock();
+        let is_current = *version == Some(paint.version);
+        let wet = paint.wet.take();
         paint.version += u64::from(wet.is_some());
         *version = Some(paint.version);
-        let [origin, end]: [UVec2; 2] = if is_current { wet? } else { [UVec2::ZERO, canvas_size] };
-        let size: UVec2 = end - origin;
-        let mut rgba: Vec<[u8; 4]> = Vec::with_capacity(size.element_product() as usize);
-        for start in (origin.y..end.y).map(|y: u32| (y * canvas_size.x + origin.x) as usize) {
+        let [origin, end] = if is_current { wet? } else { [UVec2::ZERO, canvas_size] };
+        let size = end - origin;
+        let mut rgba = Vec::with_capacity(size.element_product() as usize);
+        for start in (origin.y..end.y).map(|y| (y * canvas_size.x + origin.x) as usize) {
             rgba.extend_from_slice(&paint.rgba[start..][..size.x as usize]);
         }
         Some(Patch { canvas_size, origin, size, rgba })

@@ -14,12 +14,11 @@ pub struct Image {
 impl Image {
     /// The picture as the bytes of a PNG file.
     pub fn to_png(&self) -> std::io::Result<Vec<u8>> {
-        let mut bytes: Vec<u8> = Vec::new();
-        let mut encoder: png::Encoder<&mut Vec<u8>> =
-            png::Encoder::new(&mut bytes, self.width, self.height);
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, self.width, self.height);
         encoder.set_color(png::ColorType::Rgba);
         encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
-        let mut writer: png::Writer<&mut Vec<u8>> = encoder.write_header()?;
+        let mut writer = encoder.write_header()?;
         writer.write_image_data(&self.rgba)?;
         writer.finish()?;
         Ok(bytes)

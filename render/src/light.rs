@@ -82,33 +82,30 @@ impl Light {
     /// The diffuse and the ambient colour times their intensities, as light or as screen colours.
     pub(crate) fn strengths(&self, linear: bool) -> [Vec3; 2] {
         [(self.diffuse, self.intensity), (self.ambient, self.ambient_intensity)].map(
-            |(color, intensity): (Vec3, f32)| {
-                intensity * if linear { linear_from_srgb(color) } else { color }
-            },
+            |(color, intensity)| intensity * if linear { linear_from_srgb(color) } else { color },
         )
     }
 
     /// The distance at which it ends. May be infinite.
     pub(crate) fn reach(&self) -> f32 {
-        let [diffuse, ambient]: [Vec3; 2] = self.strengths(false);
-        let excess: f32 = ((diffuse.abs() + ambient.abs()).max_element() / FAINTEST).max(1.0);
-        let [linear, quadratic]: [f32; 2] =
-            [self.linear_attenuation, self.quadratic_attenuation].map(|it: f32| it.max(0.0));
+        let [diffuse, ambient] = self.strengths(false);
+        let excess = ((diffuse.abs() + ambient.abs()).max_element() / FAINTEST).max(1.0);
+        let [linear, quadratic] =
+            [self.linear_attenuation, self.quadratic_attenuation].map(|it| it.max(0.0));
         // The root of `linear * d + quadratic * d * d = excess`.
-        let faded: f32 =
-            2.0 * excess / (linear + (linear * linear + 4.0 * quadratic * excess).sqrt());
-        let reach: f32 = if self.range > 0.0 { self.range.min(faded) } else { faded };
-        let is_bounded: bool = self.kind != LightKind::Directional && reach < GREATEST_REACH;
+        let faded = 2.0 * excess / (linear + (linear * linear + 4.0 * quadratic * excess).sqrt());
+        let reach = if self.range > 0.0 { self.range.min(faded) } else { faded };
+        let is_bounded = self.kind != LightKind::Directional && reach < GREATEST_REACH;
         if is_bounded { reach } else { f32::INFINITY }
     }
 
     /// A sphere around all that it lights within a distance.
     pub(crate) fn bounds(&self, reach: f32) -> (Vec3, f32) {
-        let angle: f32 = self.outer_angle.max(0.0);
-        let is_cone: bool = self.kind == LightKind::Spot
+        let angle = self.outer_angle.max(0.0);
+        let is_cone = self.kind == LightKind::Spot
             && self.ambient * self.ambient_intensity == Vec3::ZERO
             && angle < FRAC_PI_2;
-        let (ahead, radius): (f32, f32) = match angle {
+        let (ahead, radius) = match angle {
             _ if !is_cone => (0.0, 1.0),
             FRAC_PI_4.. => (angle.cos(), angle.sin()),
             _ => (0.5 / angle.cos(), 0.5 / angle.cos()),

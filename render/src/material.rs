@@ -66,18 +66,17 @@ pub(crate) struct Sampling {
 
 impl MaterialDesc {
     pub fn new(material: &Material, maps: [Option<TextureId>; 4]) -> Self {
-        let style: Style = match material.alpha_mode {
+        let style = match material.alpha_mode {
             AlphaMode::Blend => Style::Blended,
             AlphaMode::Mask => Style::Masked,
             _ if material.double_sided => Style::TwoSided,
             _ if maps != [None; 4] || material.shader.is_some() => Style::Mapped,
             _ => Style::Plain,
         };
-        let roughness: Option<f32> =
-            material.roughness.or(material.roughness_map.as_ref().map(|_| 1.0));
-        let [base, emissive, normal, surface]: [bool; 4] = maps.map(|map| map.is_some());
+        let roughness = material.roughness.or(material.roughness_map.as_ref().map(|_| 1.0));
+        let [base, emissive, normal, surface] = maps.map(|map| map.is_some());
         // In the order of the flags in material.wgsl, from the lowest bit.
-        let flags: [bool; 8] = [
+        let flags = [
             base,
             emissive,
             normal,
@@ -88,8 +87,8 @@ impl MaterialDesc {
             roughness.is_some(),
         ];
         // The roughness at which GGX has as wide a highlight as Blinn-Phong has (Walter 2007).
-        let of_exponent: f32 = (2.0 / (material.specularity.max(1.0) + 2.0)).powf(0.25);
-        let row: MaterialRow = MaterialRow {
+        let of_exponent = (2.0 / (material.specularity.max(1.0) + 2.0)).powf(0.25);
+        let row = MaterialRow {
             albedo: material.diffuse,
             opacity: material.opacity,
             specular: material.specular * material.smoothness,
@@ -102,11 +101,10 @@ impl MaterialDesc {
             cutoff: material.alpha_cutoff,
             normal_strength: material.normal_strength,
             parallax: if material.height_map.is_some() { material.parallax } else { 0.0 },
-            flags: flags.iter().rfold(0, |bits: u32, &flag: &bool| bits << 1 | u32::from(flag)),
+            flags: flags.iter().rfold(0, |bits, &flag| bits << 1 | u32::from(flag)),
             padding: [0; 3],
         };
-        let sampling: Sampling =
-            Sampling { filter: material.texture_filter, wrap: material.texture_wrap };
+        let sampling = Sampling { filter: material.texture_filter, wrap: material.texture_wrap };
         Self {
             row,
             style,
@@ -121,13 +119,13 @@ impl MaterialDesc {
     pub fn for_module(&self) -> scurry_module::Material {
         let MaterialRow {
             albedo, opacity, emissive, emissive_intensity, metalness, roughness, ..
-        }: MaterialRow = self.row;
+        } = self.row;
         scurry_module::Material {
             color: albedo.extend(opacity).into(),
             emissive: emissive * emissive_intensity,
             metalness,
             roughness,
-            texture: self.maps[0].map_or(u32::MAX, |id: TextureId| id.0),
+            texture: self.maps[0].map_or(u32::MAX, |id| id.0),
         }
     }
 }

@@ -47,8 +47,8 @@ pub(crate) struct Brush<T> {
 impl<'a> Overlay<'a> {
     /// A triangle for each three indices, in its corners' colours.
     pub fn new(vertices: &'a [OverlayVertex], indices: &'a [u32]) -> Self {
-        let sampling: Sampling = Sampling { wrap: TextureWrap::Clamp, ..Sampling::default() };
-        let clip: [Vec2; 2] = [Vec2::ZERO, Vec2::MAX];
+        let sampling = Sampling { wrap: TextureWrap::Clamp, ..Sampling::default() };
+        let clip = [Vec2::ZERO, Vec2::MAX];
         Self { vertices, indices, brush: Brush { image: None, sampling, clip } }
     }
 
@@ -112,7 +112,7 @@ impl LineEnd {
     /// Both ends of a line, or none if one is not finite.
     pub fn pair(ends: [Vec3; 2], color: Vec3) -> impl Iterator<Item = Self> {
         let sound = ends.into_iter().filter(move |_| ends[0].is_finite() && ends[1].is_finite());
-        sound.map(move |position: Vec3| Self { position, color })
+        sound.map(move |position| Self { position, color })
     }
 }
 
@@ -126,17 +126,17 @@ pub struct Sketch {
 impl Sketch {
     /// Adds an overlay above the others, or says what is wrong with its indices.
     pub fn add_overlay(&mut self, overlay: Overlay<'_>) -> Result<(), String> {
-        let (count, len): (usize, usize) = (overlay.vertices.len(), overlay.indices.len());
+        let (count, len) = (overlay.vertices.len(), overlay.indices.len());
         if !len.is_multiple_of(3) {
             return Err(format!("it has {len} indices, which is not three for each triangle"));
         }
-        if let Some(index) = overlay.indices.iter().find(|&&index: &&u32| index as usize >= count) {
+        if let Some(index) = overlay.indices.iter().find(|&&index| index as usize >= count) {
             return Err(format!("it uses index {index} but has only {count} vertices"));
         }
-        let Layers { vertices, indices, draws }: &mut Layers<Picture> = &mut self.overlays;
-        let (base, start): (u32, u32) = (vertices.len() as u32, indices.len() as u32);
+        let Layers { vertices, indices, draws } = &mut self.overlays;
+        let (base, start) = (vertices.len() as u32, indices.len() as u32);
         vertices.extend_from_slice(overlay.vertices);
-        indices.extend(overlay.indices.iter().map(|index: &u32| base + index));
+        indices.extend(overlay.indices.iter().map(|index| base + index));
         draws.push((overlay.brush, start..indices.len() as u32));
         Ok(())
     }

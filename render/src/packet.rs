@@ -154,30 +154,27 @@ impl Packet {
 
     /// Moves the instances of all other views to the main one.
     pub(crate) fn pool_instances(&mut self) {
-        let Sight { instances: all, shadows, .. }: &mut Sight = &mut self.main;
-        shadows.iter_mut().for_each(|shadow: &mut Shadow| all.append(&mut shadow.sight.instances));
+        let Sight { instances: all, shadows, .. } = &mut self.main;
+        shadows.iter_mut().for_each(|shadow| all.append(&mut shadow.sight.instances));
         for (_, Sight { instances, shadows, .. }) in self.cameras.iter_mut() {
             all.append(instances);
-            shadows.iter_mut().for_each(|it: &mut Shadow| all.append(&mut it.sight.instances));
+            shadows.iter_mut().for_each(|it| all.append(&mut it.sight.instances));
         }
     }
 
     /// Every view, those of shadows included.
     pub(crate) fn sights(&self) -> impl Iterator<Item = &Sight> {
         let cameras = once(&self.main).chain(self.cameras.iter().map(|(_, sight)| sight));
-        cameras.flat_map(|sight: &Sight| {
-            once(sight).chain(sight.shadows.iter().map(|shadow: &Shadow| &shadow.sight))
-        })
+        cameras
+            .flat_map(|sight| once(sight).chain(sight.shadows.iter().map(|shadow| &shadow.sight)))
     }
 
     /// The bytes that the backend has to read.
     pub(crate) fn bytes(&self) -> usize {
-        let filled = |command: &Command| -> usize {
-            match command {
-                Command::Fill(_, bytes) => bytes.len(),
-                Command::Paint(_, patch) => size_of_val(&patch.rgba[..]),
-                _ => 0,
-            }
+        let filled = |command: &Command| match command {
+            Command::Fill(_, bytes) => bytes.len(),
+            Command::Paint(_, patch) => size_of_val(&patch.rgba[..]),
+            _ => 0,
         };
         self.commands.iter().map(filled).sum::<usize>()
             + size_of_val(&self.commands[..])

@@ -34,9 +34,8 @@ pub trait PlacedPage {
     /// Calls `each` with the index and the [`origin`](Self::origin) of each of the slots
     /// `word * 64..` whose bit is set, in any order.
     fn origins(&self, word: usize, bits: u64, mut each: impl FnMut(usize, [f32; 4])) {
-        let indices =
-            (0..64).filter(|bit: &usize| bits >> bit & 1 == 1).map(|bit: usize| word * 64 + bit);
-        indices.for_each(|index: usize| each(index, self.origin(index).into()));
+        let indices = (0..64).filter(|bit| bits >> bit & 1 == 1).map(|bit| word * 64 + bit);
+        indices.for_each(|index| each(index, self.origin(index).into()));
     }
 
     /// A hint that the whole transforms of these slots, given for each word, are wanted next.

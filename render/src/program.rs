@@ -59,11 +59,11 @@ pub(crate) enum Number {
 impl Program {
     /// Checks some WGSL beside the engine's. A build that cannot draw checks only what it defines.
     pub fn new(text: &str, role: Role) -> Result<Self, Flaw> {
-        let mut program: Self =
+        let mut program =
             Self { source: text.into(), reads: vec![Channel::Picture], ..Self::default() };
         let lacking = HOOKS.iter().filter(|(name, _)| !defines(text, name));
         let lacking: Vec<&str> = lacking.map(|&(_, stand_in)| stand_in).collect();
-        let (is_usable, wanted): (bool, String) = match role {
+        let (is_usable, wanted) = match role {
             Role::Pass => (defines(text, "effect"), EFFECT.into()),
             Role::Material => {
                 program.source.extend(lacking.iter().flat_map(|stand_in| ["\n", stand_in]));
@@ -75,8 +75,8 @@ impl Program {
             return Err((None, format!("it must define `{wanted}`")));
         }
         #[cfg(feature = "wgpu")]
-        crate::backend::gpu::reflect(&mut program, role).map_err(|(line, cause): Flaw| {
-            match line.filter(|&line: &u32| line as usize > text.split('\n').count()) {
+        crate::backend::gpu::reflect(&mut program, role).map_err(|(line, cause)| {
+            match line.filter(|&line| line as usize > text.split('\n').count()) {
                 // The engine's code is sound, so it is its call of the game's that is wrong.
                 Some(_) => (None, format!("it must define `{wanted}`: {cause}")),
                 None => (line, cause),
@@ -88,13 +88,13 @@ impl Program {
     /// What is wrong with each of these values that does not fit a uniform.
     pub fn misfits(&self, values: &BTreeMap<String, Vec<f32>>) -> impl Iterator<Item = String> {
         let checked = values.iter().filter(|_| cfg!(feature = "wgpu"));
-        checked.filter_map(|(name, numbers): (&String, &Vec<f32>)| {
+        checked.filter_map(|(name, numbers)| {
             let Some(field) = self.fields.iter().find(|it| same_name(&it.name, name)) else {
-                let near: Option<&str> = nearest(name, self.fields.iter().map(|it| &*it.name));
-                let hint: String = near.map(|it| format!(". Is it \"{it}\"?")).unwrap_or_default();
+                let near = nearest(name, self.fields.iter().map(|it| &*it.name));
+                let hint = near.map(|it| format!(". Is it \"{it}\"?")).unwrap_or_default();
                 return Some(format!("it has no uniform \"{name}\", which a material gives{hint}"));
             };
-            let (wanted, given): (usize, usize) = (field.offsets.len(), numbers.len());
+            let (wanted, given) = (field.offsets.len(), numbers.len());
             (wanted != given).then(|| {
                 format!(
                     "its uniform \"{name}\" takes {wanted} numbers, and a material gives {given}"
@@ -108,7 +108,7 @@ impl Program {
         &self,
         values: impl Iterator<Item = (&'a str, &'a [f32])> + Clone,
     ) -> [u8; UNIFORM_BYTES] {
-        let mut bytes: [u8; UNIFORM_BYTES] = [0; UNIFORM_BYTES];
+        let mut bytes = [0; UNIFORM_BYTES];
         for Field { name, offsets, number } in &self.fields {
             let found = values.clone().find(|(known, _)| same_name(known, name));
             for (&offset, &value) in offsets.iter().zip(found.map_or(&[][..], |(_, it)| it)) {
@@ -127,9 +127,8 @@ impl Program {
 fn defines(text: &str, function: &str) -> bool {
     let (mut rest, mut comments, mut former): (&str, u32, &str) = (text, 0, "");
     while let Some(first) = rest.chars().next() {
-        let word: usize =
-            rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
-        let len: usize = match rest.as_bytes() {
+        let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+        let len = match rest.as_bytes() {
             [b'/', b'/', ..] if comments == 0 => rest.find('\n').unwrap_or(rest.len()),
             [b'/', b'*', ..] | [b'*', b'/', ..] => {
                 comments = if first == '/' { comments + 1 } else { comments.saturating_sub(1) };

@@ -106,7 +106,7 @@ impl Renderer {
     }
 
     fn start(prepare: Preparer) -> Result<Self, RenderError> {
-        let (link, description): (Link, Description) = Link::open(prepare()?)?;
+        let (link, description) = Link::open(prepare()?)?;
         Ok(Self { prepare, description, link: Ok(link) })
     }
 
@@ -135,7 +135,7 @@ impl Renderer {
     ///
     /// After a fault this fails, with the same error, until a [`restart`](Self::restart).
     pub fn acquire(&mut self) -> Result<Packet, RenderError> {
-        self.exchange(|link: &mut Link| {
+        self.exchange(|link| {
             if link.thread.is_finished() {
                 None
             } else if link.lent < PACKETS {
@@ -148,7 +148,7 @@ impl Renderer {
 
     /// Hands a recorded packet to the render thread. A fault shows in a later call.
     pub fn submit(&mut self, packet: Packet) {
-        let _: Result<(), RenderError> = self.exchange(|link: &mut Link| {
+        let _ = self.exchange(|link| {
             if link.lent == PACKETS {
                 // This packet did not come from `acquire`, so it takes another's place.
                 link.take_back()?;
@@ -160,7 +160,7 @@ impl Renderer {
 
     /// The latest submitted frame at its view's size, with meshes still waiting for upload in it.
     pub fn capture(&mut self) -> Result<Image, RenderError> {
-        self.exchange(|link: &mut Link| {
+        self.exchange(|link| {
             link.requests.send(Request::Capture)?;
             link.images.receive()
         })?
@@ -172,7 +172,7 @@ impl Renderer {
         frontend: &Frontend,
         target: &Handle<Texture>,
     ) -> Option<Texture> {
-        let id: TextureId = frontend.texture_id(target)?;
+        let id = frontend.texture_id(target)?;
         let read = |link: &mut Link| {
             link.requests.send(Request::ReadTarget(id)).and_then(|_| link.targets.receive())
         };
@@ -181,7 +181,7 @@ impl Renderer {
 
     /// What the backend holds once it has taken in every submitted packet.
     pub fn resources(&mut self) -> Result<BackendResources, RenderError> {
-        self.exchange(|link: &mut Link| {
+        self.exchange(|link| {
             link.requests.send(Request::Resources)?;
             link.resources.receive()
         })
@@ -215,19 +215,19 @@ impl Renderer {
         if let Ok(link) = &self.link
             && link.requests.send(request).is_some()
         {
-            let _: Result<BackendResources, RenderError> = self.resources();
+            let _ = self.resources();
         }
     }
 
     /// Runs `talk`, which gives `None` if it finds that the thread has ended.
     fn exchange<T>(&mut self, talk: impl FnOnce(&mut Link) -> Option<T>) -> Result<T, RenderError> {
-        let answer: Option<T> = self.link.as_mut().ok().and_then(talk);
+        let answer = self.link.as_mut().ok().and_then(talk);
         answer.ok_or_else(|| self.stop())
     }
 
     /// Ends the thread if it runs, and tells why it is gone.
     fn stop(&mut self) -> RenderError {
-        let error: RenderError = match std::mem::replace(&mut self.link, Err(shut_down())) {
+        let error = match std::mem::replace(&mut self.link, Err(shut_down())) {
             Ok(link) => link.close(),
             Err(error) => error,
         };
@@ -249,21 +249,21 @@ fn shut_down() -> RenderError {
 impl Link {
     /// Starts a thread and waits until its backend is ready.
     fn open(opener: Opener) -> Result<(Self, Description), RenderError> {
-        let (requests, mut queue): (Outbox<Request>, Inbox<Request>) = mailbox(PACKETS + 2);
-        let (give_back, drawn): (Outbox<Packet>, Inbox<Packet>) = mailbox(PACKETS);
-        let (send_image, images): (Outbox<Result<Image, RenderError>>, Inbox<_>) = mailbox(1);
-        let (send_target, targets): (Outbox<Option<Texture>>, Inbox<_>) = mailbox(1);
-        let (send_resources, resources): (Outbox<BackendResources>, Inbox<_>) = mailbox(1);
-        let replies: Replies = Replies {
+        let (requests, mut queue) = mailbox(PACKETS + 2);
+        let (give_back, drawn) = mailbox(PACKETS);
+        let (send_image, images) = mailbox(1);
+        let (send_target, targets) = mailbox(1);
+        let (send_resources, resources) = mailbox(1);
+        let replies = Replies {
             drawn: give_back,
             images: send_image,
             targets: send_target,
             resources: send_resources,
         };
-        let (describe, mut described): (Outbox<Description>, Inbox<Description>) = mailbox(1);
-        let run = move || -> Result<(), RenderError> {
+        let (describe, mut described) = mailbox(1);
+        let run = move || {
             name_thread("render");
-            let mut backend: Box<dyn Backend> = opener()?;
+            let mut backend = opener()?;
             describe.send(Description {
                 name: backend.description(),
                 is_accelerated: backend.is_accelerated(),
@@ -271,11 +271,11 @@ impl Link {
             });
             serve(&mut *backend, &mut queue, &replies)
         };
-        let thread: JoinHandle<Result<(), RenderError>> = thread::Builder::new()
+        let thread = thread::Builder::new()
             .name("render".to_owned())
             .spawn(run)
-            .map_err(|error: std::io::Error| RenderError::Start(format!("no thread: {error}")))?;
-        let link: Self = Self { requests, drawn, images, targets, resources, lent: 0, thread };
+            .map_err(|error| RenderError::Start(format!("no thread: {error}")))?;
+        let link = Self { requests, drawn, images, targets, resources, lent: 0, thread };
         match described.receive() {
             Some(description) => Ok((link, description)),
             None => Err(link.close()),
@@ -320,7 +320,7 @@ fn serve(
             }
             Request::Capture => {
                 zone!("capture");
-                let image: Result<Image, RenderError> = backend.capture();
+                let image = backend.capture();
                 backend.check()?;
                 replies.images.send(image);
             }

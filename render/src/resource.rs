@@ -85,11 +85,11 @@ pub(crate) fn level_count(size: [u32; 2]) -> u32 {
 }
 
 pub(crate) fn level_size(size: [u32; 2], level: u32) -> [u32; 2] {
-    size.map(|side: u32| (side >> level).max(1))
+    size.map(|side| (side >> level).max(1))
 }
 
 /// The length of a texture's bytes: its levels, smallest first.
 pub(crate) fn texture_len(texture: &Texture) -> usize {
-    let len = |level: u32| texture.format().byte_len(level_size(texture.size(), level));
+    let len = |level| texture.format().byte_len(level_size(texture.size(), level));
     (0..level_count(texture.size())).map(len).sum()
 }

@@ -23,7 +23,7 @@ impl<T: Pod> Scratch<T> {
 
     /// Moves the items of another list to its end.
     pub fn append(&mut self, other: &mut Self) {
-        let (start, end): (usize, usize) = (self.len, self.len + other.len);
+        let (start, end) = (self.len, self.len + other.len);
         if end > self.items.len() {
             self.items.resize(2 * end, T::zeroed());
         }
@@ -56,7 +56,7 @@ impl<T> Reused<T> {
 
     /// Adds an item for the caller to overwrite: a former one, or else a new one.
     pub fn push_with(&mut self, new: impl FnOnce() -> T) -> &mut T {
-        let Scratch { items, len }: &mut Scratch<T> = &mut self.0;
+        let Scratch { items, len } = &mut self.0;
         if *len == items.len() {
             items.push(new());
         }

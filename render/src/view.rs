@@ -51,14 +51,16 @@ impl Default for View {
 impl View {
     /// The nearest view whose lens and rotation are in range.
     pub(crate) fn clamped(&self) -> Self {
-        let usual: Self = Self::default();
-        let or = |value: f32, usual: f32| -> f32 { if value.is_nan() { usual } else { value } };
-        let rotation: Option<Vec4> = Vec4::from(self.rotation).try_normalize();
-        let near: f32 = or(self.near, usual.near).clamp(LEAST_NEAR, GREATEST_FAR / 2.0);
-        let height: Option<f32> = self.orthographic_height;
-        let farthest: f32 = height.map_or(GREATEST_FAR, |_| GREATEST_EVEN_DEPTH.max(2.0 * near));
+        let usual = Self::default();
+        let or = |value: f32, usual| {
+            if value.is_nan() { usual } else { value }
+        };
+        let rotation = Vec4::from(self.rotation).try_normalize();
+        let near = or(self.near, usual.near).clamp(LEAST_NEAR, GREATEST_FAR / 2.0);
+        let height = self.orthographic_height;
+        let farthest = height.map_or(GREATEST_FAR, |_| GREATEST_EVEN_DEPTH.max(2.0 * near));
         Self {
-            orthographic_height: height.map(|height: f32| or(height, 1.0).clamp(1e-4, 1e9)),
+            orthographic_height: height.map(|height| or(height, 1.0).clamp(1e-4, 1e9)),
             rotation: rotation.map_or(usual.rotation, Quat::from_vec4),
             fov_y_radians: or(self.fov_y_radians, usual.fov_y_radians)
                 .clamp(FOV_MARGIN, PI - FOV_MARGIN),
@@ -70,11 +72,11 @@ impl View {
 
     /// The picture's half width and half height at a distance of 1.
     pub(crate) fn slopes(&self) -> [f32; 2] {
-        let vertical: f32 = match self.orthographic_height {
+        let vertical = match self.orthographic_height {
             Some(height) => height / 2.0,
             None => (self.fov_y_radians / 2.0).tan(),
         };
-        let aspect: f32 = self.size[0] as f32 / self.size[1] as f32;
+        let aspect = self.size[0] as f32 / self.size[1] as f32;
         [vertical * aspect, vertical]
     }
 
@@ -86,11 +88,11 @@ impl View {
     /// The projection of positions measured from the eye. Depth is reversed, 1 at the near plane and
     /// 0 at the far one, where floats are densest.
     pub(crate) fn clip_from_offset(&self) -> Mat4 {
-        let ([across, up], &Self { near, far, .. }): ([f32; 2], &Self) = (self.slopes(), self);
-        let (z, w): (Vec4, Vec4) = if self.orthographic_height.is_some() {
+        let ([across, up], &Self { near, far, .. }) = (self.slopes(), self);
+        let (z, w) = if self.orthographic_height.is_some() {
             (Vec4::NEG_Z / (far - near), Vec4::new(0.0, 0.0, far / (far - near), 1.0))
         } else {
-            let depth_scale: f32 = near / (1.0 - near / far);
+            let depth_scale = near / (1.0 - near / far);
             (Vec4::new(0.0, 0.0, -depth_scale / far, 1.0), Vec4::Z * depth_scale)
         };
         Mat4::from_cols(Vec4::X / across, Vec4::Y / up, z, w)

@@ -54,17 +54,17 @@ pub(super) struct Waits(Mutex<FxHashMap<ThreadId, Arc<Flight>>>);
 impl Waits {
     /// The outcome of `flight`, or `None` if it cannot end before this thread's own load does.
     pub fn wait(&self, flight: &Arc<Flight>) -> Option<Outcome> {
-        let me: ThreadId = thread::current().id();
-        let mut waits: MutexGuard<'_, FxHashMap<ThreadId, Arc<Flight>>> = self.0.lock();
-        let mut next: Option<&Arc<Flight>> = Some(flight);
-        while let Some(ahead) = next.filter(|ahead: &&Arc<Flight>| ahead.outcome.get().is_none()) {
+        let me = thread::current().id();
+        let mut waits = self.0.lock();
+        let mut next = Some(flight);
+        while let Some(ahead) = next.filter(|ahead| ahead.outcome.get().is_none()) {
             if ahead.pilot == me {
                 return None;
             }
             next = waits.get(&ahead.pilot);
         }
         waits.insert(me, Arc::clone(flight));
-        let outcome: Outcome = MutexGuard::unlocked(&mut waits, || flight.outcome.wait().clone());
+        let outcome = MutexGuard::unlocked(&mut waits, || flight.outcome.wait().clone());
         waits.remove(&me);
         Some(outcome)
     }
@@ -72,10 +72,9 @@ impl Waits {
 
 /// Notes that the loader of `path` starts. Unless this fails, [`leave`] must follow.
 pub(super) fn enter(path: &str) -> Result<(), AssetError> {
-    RUNNING.with_borrow_mut(|running: &mut Vec<Running>| {
+    RUNNING.with_borrow_mut(|running| {
         if running.len() >= MAX_LOAD_DEPTH {
-            let message: String =
-                format!("files name each other in a chain of more than {MAX_LOAD_DEPTH}");
+            let message = format!("files name each other in a chain of more than {MAX_LOAD_DEPTH}");
             return Err(AssetError::new(ErrorKind::Malformed, path, message));
         }
         running.push(Running { path: path.to_owned(), missed: Files::new() });
@@ -85,12 +84,12 @@ pub(super) fn enter(path: &str) -> Result<(), AssetError> {
 
 /// Ends the innermost loader, and gives the files behind the loads that failed under it.
 pub(super) fn leave() -> Files {
-    RUNNING.with_borrow_mut(Vec::pop).map(|ended: Running| ended.missed).unwrap_or_default()
+    RUNNING.with_borrow_mut(Vec::pop).map(|ended| ended.missed).unwrap_or_default()
 }
 
 /// Tells the running loader, if there is one, of a failure that a change of files could mend.
 pub(super) fn pass_up(failure: Failure) -> AssetError {
-    RUNNING.with_borrow_mut(|running: &mut Vec<Running>| {
+    RUNNING.with_borrow_mut(|running| {
         if let Some(asker) = running.last_mut() {
             asker.missed.extend(failure.files);
         }
@@ -100,22 +99,20 @@ pub(super) fn pass_up(failure: Failure) -> AssetError {
 
 /// The file of the running loader.
 pub(super) fn asker() -> Option<String> {
-    RUNNING.with_borrow(|running: &Vec<Running>| {
-        Some(split_fragment(&running.last()?.path).0.to_owned())
-    })
+    RUNNING.with_borrow(|running| Some(split_fragment(&running.last()?.path).0.to_owned()))
 }
 
 /// Whether the running loader was started by another one of the same `file`.
 pub(crate) fn is_within_load_of(file: &str) -> bool {
-    RUNNING.with_borrow(|running: &Vec<Running>| {
-        running.iter().rev().skip(1).any(|outer: &Running| split_fragment(&outer.path).0 == file)
+    RUNNING.with_borrow(|running| {
+        running.iter().rev().skip(1).any(|outer| split_fragment(&outer.path).0 == file)
     })
 }
 
 /// The error of a load of `path` that waits for itself.
 pub(super) fn cycle(path: &str) -> AssetError {
-    let chain: String = RUNNING.with_borrow(|running: &Vec<Running>| {
-        running.iter().map(|loader: &Running| format!("{} > ", loader.path)).collect()
+    let chain: String = RUNNING.with_borrow(|running| {
+        running.iter().map(|loader| format!("{} > ", loader.path)).collect()
     });
     AssetError::new(ErrorKind::Malformed, path, format!("it needs itself: {chain}{path}"))
 }

@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock, Weak};
 
-use parking_lot::{Mutex, RwLock, RwLockWriteGuard};
+use parking_lot::{Mutex, RwLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use placeholder::StandIns;
@@ -101,7 +101,7 @@ pub(crate) struct Failure {
 
 impl Failure {
     fn new(error: AssetError, file: &Located) -> Self {
-        let files: Files = vec![Arc::from([file.on_disk.clone()])];
+        let files = vec![Arc::from([file.on_disk.clone()])];
         Self { error: error.into(), path: file.path.clone(), files, cause: None }
     }
 }
@@ -117,14 +117,14 @@ impl Assets {
     /// If `project` is a pack, every file comes from that. If it is a folder with a [`PACK_FILE`],
     /// those do that the folder lacks.
     pub fn open(project: &Path) -> Result<Self, AssetError> {
-        let is_pack: bool = project.extension().is_some_and(|it| it == "pack") && !project.is_dir();
-        let (dir, pack): (&Path, PathBuf) = match project.parent().filter(|_| is_pack) {
+        let is_pack = project.extension().is_some_and(|it| it == "pack") && !project.is_dir();
+        let (dir, pack) = match project.parent().filter(|_| is_pack) {
             Some(dir) => {
                 (if dir.as_os_str().is_empty() { Path::new(".") } else { dir }, project.into())
             }
             None => (project, project.join(PACK_FILE)),
         };
-        let mut locator: Locator = Locator::new(dir.into());
+        let mut locator = Locator::new(dir.into());
         locator.pack =
             (is_pack || pack.exists()).then(|| Pack::open(&pack).map(Arc::new)).transpose()?;
         locator.uses_disk = !is_pack;
@@ -162,7 +162,7 @@ impl Assets {
 
     /// Whether the file at `path` would come from the pack.
     pub fn is_packed(&self, path: &str) -> bool {
-        self.locator().locate(path).is_ok_and(|file: Located| file.pack.is_some())
+        self.locator().locate(path).is_ok_and(|file| file.pack.is_some())
     }
 
     /// Reads the file at `path`, and keeps nothing.
@@ -195,16 +195,16 @@ impl Assets {
         if handle.path().is_some() {
             self.0.pinned.lock().insert(identity(handle), handle.0.clone());
         }
-        let mut changed: Vec<usize> = handle.set(value, State::Edited);
+        let mut changed = handle.set(value, State::Edited);
         changed.sort_unstable();
         changed
     }
 
     /// The cache's figures. Counting takes time in proportion to the paths ever loaded.
     pub fn stats(&self) -> CacheStats {
-        let live: usize = (self.0.shelves.read().values())
-            .flat_map(|shelf: &Shelf| shelf.loaded.values())
-            .filter(|slot: &&Weak<dyn AnySlot>| slot.strong_count() > 0)
+        let live = (self.0.shelves.read().values())
+            .flat_map(|shelf| shelf.loaded.values())
+            .filter(|slot| slot.strong_count() > 0)
             .count();
         CacheStats { live, reads: self.0.reads.load(Ordering::Relaxed) }
     }
@@ -217,7 +217,7 @@ impl Assets {
     /// Adds a warning unless it has been given. `named_by` is the file that led to it.
     pub(crate) fn warn_once(&self, mut warning: AssetError, named_by: Option<String>) {
         if self.0.warned.lock().insert(warning.clone()) {
-            warning.message.extend(named_by.map(|file: String| format!(" (named by {file})")));
+            warning.message.extend(named_by.map(|file| format!(" (named by {file})")));
             self.0.warnings.lock().insert(warning);
         }
     }
@@ -230,7 +230,7 @@ impl Assets {
         if let Some(stamps) = self.0.stamps.get() {
             stamps.note(&file.on_disk);
         }
-        let bytes: Vec<u8> = match (&file.mounted, &file.pack) {
+        let bytes = match (&file.mounted, &file.pack) {
             (Some(bytes), _) => bytes.to_vec(),
             (_, Some(pack)) => {
                 pack.read(&file.path, Form::Bytes).ok_or_else(|| pack.lacks(&file.path))??
@@ -243,9 +243,9 @@ impl Assets {
 
     /// [`load`](Self::load), with all that is known of a failure.
     pub(crate) fn attempt<T: Resource>(&self, path: &str) -> Result<Handle<T>, Failure> {
-        match self.recall(|shelf: &Shelf| shelf.spellings.get(path)) {
+        match self.recall(|shelf| shelf.spellings.get(path)) {
             Some(handle) => Ok(handle),
-            None => self.fetch::<T>(path).map(typed).map_err(|failure: Failure| Failure {
+            None => self.fetch::<T>(path).map(typed).map_err(|failure| Failure {
                 error: classify::<T>(*failure.error).into(),
                 ..failure
             }),
@@ -269,29 +269,27 @@ impl Assets {
             files: Files::new(),
             cause: None,
         };
-        let slot: Arc<dyn AnySlot> = match builtin::<T>(spelling).map_err(no_file)? {
+        let slot = match builtin::<T>(spelling).map_err(no_file)? {
             Some((path, make)) => self.load_once(path, || Ok((make(), Origin::default())))?,
             None => {
-                let file: Located = self.find(spelling)?;
-                let slot: Arc<dyn AnySlot> = self.load_once(&file.path, || {
+                let file = self.find(spelling)?;
+                let slot = self.load_once(&file.path, || {
                     let (value, trail): (T, Trail) = self.make(&file)?;
                     Ok((value, trail.origin))
                 })?;
-                file.warning.into_iter().for_each(|hint: AssetError| self.warn_once(hint, None));
+                file.warning.into_iter().for_each(|hint| self.warn_once(hint, None));
                 slot
             }
         };
-        self.with_shelf::<T, _>(|shelf: &mut Shelf| {
+        self.with_shelf::<T, _>(|shelf| {
             shelf.spellings.insert(spelling.into(), Arc::downgrade(&slot))
         });
         Ok(slot)
     }
 
     fn find(&self, spelling: &str) -> Result<Located, Failure> {
-        let locator: &Locator = self.locator();
-        locator
-            .locate(spelling)
-            .map_err(|error: AssetError| Failure::new(error, &locator.guess(spelling)))
+        let locator = self.locator();
+        locator.locate(spelling).map_err(|error| Failure::new(error, &locator.guess(spelling)))
     }
 
     /// The resource whose true path is `path`. Of the threads that ask at once, one runs `make`.
@@ -300,26 +298,25 @@ impl Assets {
         path: &str,
         make: impl FnOnce() -> Result<(T, Origin), Failure>,
     ) -> Outcome {
-        let mut is_mine: bool = false;
-        let flight: Arc<Flight> = self.with_shelf::<T, _>(|shelf: &mut Shelf| {
-            match shelf.loaded.get(path).and_then(Weak::upgrade) {
+        let mut is_mine = false;
+        let flight =
+            self.with_shelf::<T, _>(|shelf| match shelf.loaded.get(path).and_then(Weak::upgrade) {
                 Some(slot) => Arc::new(Flight::landed(slot)),
                 None => Arc::clone(shelf.loading.entry(path.into()).or_insert_with(|| {
                     is_mine = true;
                     Arc::new(Flight::start())
                 })),
-            }
-        });
+            });
         if !is_mine {
             return self.0.waits.wait(&flight).unwrap_or_else(|| {
                 Err(Failure::new(flight::cycle(path), &self.locator().guess(path)))
             });
         }
-        let outcome: Outcome = make().map(|(value, origin): (T, Origin)| {
+        let outcome = make().map(|(value, origin)| {
             Handle::loaded(value, path, State::Faithful, origin).0 as Arc<dyn AnySlot>
         });
         // One step, so that a newcomer finds either the flight or the resource.
-        self.with_shelf::<T, _>(|shelf: &mut Shelf| {
+        self.with_shelf::<T, _>(|shelf| {
             shelf.loading.remove(path);
             if let Ok(slot) = &outcome {
                 shelf.loaded.insert(path.into(), Arc::downgrade(slot));
@@ -331,14 +328,14 @@ impl Assets {
 
     /// Runs the type's loader on `file`.
     fn make<T: Resource>(&self, file: &Located) -> Result<(T, Trail), Failure> {
-        flight::enter(&file.path).map_err(|error: AssetError| Failure::new(error, file))?;
-        let mut source: Source<'_> = Source::new(self, file);
+        flight::enter(&file.path).map_err(|error| Failure::new(error, file))?;
+        let mut source = Source::new(self, file);
         let load = || unpack(&source).unwrap_or_else(|| T::load(&mut source));
         let load = AssertUnwindSafe(|| self.scope_with_placeholders(load));
-        let outcome: Result<T, AssetError> = panic::catch_unwind(load)
-            .unwrap_or_else(|panic: Box<dyn Any + Send>| Err(source.error(panicked(&*panic))));
+        let outcome =
+            panic::catch_unwind(load).unwrap_or_else(|panic| Err(source.error(panicked(&*panic))));
 
-        let mut trail: Trail = source.trail;
+        let mut trail = source.trail;
         trail.origin.files.extend(flight::leave());
         trail.origin.files.push(std::mem::take(&mut trail.files).into());
         reload::dedup(&mut trail.origin.files);
@@ -348,7 +345,7 @@ impl Assets {
                 if error.file.is_empty() {
                     error.file = split_fragment(&file.path).0.to_owned();
                 }
-                let path: String = file.path.clone();
+                let path = file.path.clone();
                 Err(Failure {
                     error: error.into(),
                     path,
@@ -360,7 +357,7 @@ impl Assets {
     }
 
     fn with_shelf<T: Resource, R>(&self, work: impl FnOnce(&mut Shelf) -> R) -> R {
-        let mut shelves: RwLockWriteGuard<'_, Shelves> = self.0.shelves.write();
+        let mut shelves = self.0.shelves.write();
         work(shelves.entry(TypeId::of::<T>()).or_default())
     }
 }
@@ -377,41 +374,39 @@ fn typed<T: Resource>(slot: Arc<dyn AnySlot>) -> Handle<T> {
 }
 
 fn panicked(panic: &(dyn Any + Send)) -> String {
-    let formatted: Option<&str> = panic.downcast_ref().map(String::as_str);
-    let words: Option<&str> = formatted.or(panic.downcast_ref().copied());
+    let formatted = panic.downcast_ref().map(String::as_str);
+    let words = formatted.or(panic.downcast_ref().copied());
     format!("its loader panicked: {}", words.unwrap_or("no reason was given"))
 }
 
 /// Loads `path` with no cache and no project, which only a built-in resource allows.
 pub(crate) fn load_detached<T: Resource>(path: &str) -> Result<Handle<T>, AssetError> {
     let no_project = || {
-        let message: &str = "a file cannot be loaded here, where no project is in scope";
+        let message = "a file cannot be loaded here, where no project is in scope";
         AssetError::new(ErrorKind::Missing, path, message)
     };
-    let (path, make): Builtin<T> = builtin::<T>(path)
-        .and_then(|found: Option<Builtin<T>>| found.ok_or_else(no_project))
-        .map_err(classify::<T>)?;
+    let (path, make) =
+        builtin::<T>(path).and_then(|found| found.ok_or_else(no_project)).map_err(classify::<T>)?;
     Ok(Handle::loaded(make(), path, State::Faithful, Origin::default()))
 }
 
 /// The built-in resource that `spelling` names, or `None` if it names a file.
 fn builtin<T: Resource>(spelling: &str) -> Result<Option<Builtin<T>>, AssetError> {
-    let wanted: String = spelling.trim().to_ascii_lowercase();
+    let wanted = spelling.trim().to_ascii_lowercase();
     let Some(name) = wanted.strip_prefix("builtin:") else {
         return Ok(None);
     };
-    if let Some(&found) = T::BUILTINS.iter().find(|(path, _): &&Builtin<T>| *path == wanted) {
+    if let Some(&found) = T::BUILTINS.iter().find(|(path, _)| *path == wanted) {
         return Ok(Some(found));
     }
-    let names: Vec<&str> = (T::BUILTINS.iter())
-        .map(|(path, _): &Builtin<T>| path.trim_start_matches("builtin:"))
-        .collect();
-    let message: String = json::unknown(&format!("built-in {}", noun::<T>()), name, &names);
+    let names: Vec<&str> =
+        (T::BUILTINS.iter()).map(|(path, _)| path.trim_start_matches("builtin:")).collect();
+    let message = json::unknown(&format!("built-in {}", noun::<T>()), name, &names);
     Err(AssetError::new(ErrorKind::Missing, spelling, message))
 }
 
 /// Every failure to load a mesh or a model is of one kind.
 fn classify<T: Resource>(error: AssetError) -> AssetError {
-    let is_mesh: bool = [TypeId::of::<Mesh>(), TypeId::of::<Model>()].contains(&TypeId::of::<T>());
+    let is_mesh = [TypeId::of::<Mesh>(), TypeId::of::<Model>()].contains(&TypeId::of::<T>());
     AssetError { kind: if is_mesh { ErrorKind::Mesh } else { error.kind }, ..error }
 }

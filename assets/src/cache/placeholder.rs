@@ -9,7 +9,7 @@ use std::sync::{Arc, Weak};
 use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 
-use super::{AnySlot, Assets, Failure, Origin, Shelf, flight, typed};
+use super::{Assets, Failure, Origin, flight, typed};
 use crate::handle::State;
 use crate::path::split_fragment;
 use crate::{AssetError, Handle, Resource};
@@ -32,7 +32,7 @@ impl StandIns {
     }
 
     pub(crate) fn note(&self, spelling: &str, error: AssetError) {
-        let notes: &mut Notes = &mut self.0.lock();
+        let notes = &mut self.0.lock();
         if notes.seen.insert(error.clone()) {
             notes.fresh.push((spelling.to_owned(), error));
         }
@@ -45,9 +45,8 @@ impl Assets {
     ///
     /// While that placeholder is held, asking again gives it without a look at the disk.
     pub fn load_or_placeholder<T: Resource>(&self, path: &str) -> Result<Handle<T>, AssetError> {
-        self.load_or_excuse(path, |error: AssetError| {
-            let named_by: Option<String> =
-                flight::asker().filter(|file: &String| *file != error.file);
+        self.load_or_excuse(path, |error| {
+            let named_by = flight::asker().filter(|file| *file != error.file);
             self.warn_once(error, named_by);
         })
     }
@@ -58,10 +57,10 @@ impl Assets {
         path: &str,
         excuse: impl FnOnce(AssetError),
     ) -> Result<Handle<T>, AssetError> {
-        if let Some(handle) = self.recall(|shelf: &Shelf| shelf.spellings.get(path)) {
+        if let Some(handle) = self.recall(|shelf| shelf.spellings.get(path)) {
             return Ok(handle);
         }
-        let handle: Handle<T> = match self.recall(|shelf: &Shelf| shelf.placeholders.get(path)) {
+        let handle = match self.recall(|shelf| shelf.placeholders.get(path)) {
             Some(handle) => handle,
             None => match self.known_failure::<T>(path).map_or_else(|| self.attempt(path), Err) {
                 Ok(handle) => return Ok(handle),
@@ -71,7 +70,7 @@ impl Assets {
                 },
             },
         };
-        let error: Option<Box<AssetError>> = handle.0.origin.lock().error.clone();
+        let error = handle.0.origin.lock().error.clone();
         if let Some(error) = error {
             excuse(*error);
         }
@@ -81,8 +80,8 @@ impl Assets {
     /// Spares a broken model from being parsed again for each of its meshes that a scene names.
     fn known_failure<T: Resource>(&self, spelling: &str) -> Option<Failure> {
         split_fragment(spelling).1?;
-        let path: String = self.locator().locate(spelling).ok()?.path;
-        let (witness, failure): (Weak<dyn AnySlot>, Failure) = (self.0.shelves.read())
+        let path = self.locator().locate(spelling).ok()?.path;
+        let (witness, failure) = (self.0.shelves.read())
             .get(&TypeId::of::<T>())?
             .broken_models
             .get(split_fragment(&path).0)?
@@ -92,11 +91,11 @@ impl Assets {
 
     fn stand_in<T: Resource>(&self, value: T, spelling: &str, failure: Failure) -> Handle<T> {
         // However it was spelled, one missing file is one error.
-        let mut error: AssetError = AssetError { placeholder: true, ..*failure.error.clone() };
+        let mut error = AssetError { placeholder: true, ..*failure.error.clone() };
         if error.file == split_fragment(spelling).0 {
             error.file = split_fragment(&failure.path).0.to_owned();
         }
-        let origin: Origin = Origin {
+        let origin = Origin {
             files: failure.files.clone(),
             uses: failure.cause.iter().cloned().collect(),
             // It may prove to be made from any other resource, so a reload takes it last.
@@ -104,9 +103,9 @@ impl Assets {
             kept: None,
             error: Some(error.into()),
         };
-        let fresh: Handle<T> = Handle::loaded(value, &failure.path, State::Placeholder, origin);
-        let slot: Arc<dyn AnySlot> = self.with_shelf::<T, _>(|shelf: &mut Shelf| {
-            let slot: Arc<dyn AnySlot> = (shelf.placeholders.get(&*failure.path))
+        let fresh = Handle::loaded(value, &failure.path, State::Placeholder, origin);
+        let slot = self.with_shelf::<T, _>(|shelf| {
+            let slot = (shelf.placeholders.get(&*failure.path))
                 .and_then(Weak::upgrade)
                 .unwrap_or_else(|| fresh.0.clone());
             for key in [spelling, &failure.path] {
@@ -115,7 +114,7 @@ impl Assets {
             if let (model, Some(_)) = split_fragment(&failure.path)
                 && failure.cause.as_deref() == Some(model)
             {
-                let entry: (Weak<dyn AnySlot>, Failure) = (Arc::downgrade(&slot), failure.clone());
+                let entry = (Arc::downgrade(&slot), failure.clone());
                 shelf.broken_models.insert(model.to_owned(), entry);
             }
             slot

@@ -9,12 +9,11 @@ use std::mem;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Assets, Failure, Shelf, builtin, classify, typed};
 use crate::handle::{Slot, State};
-use crate::locate::Located;
 use crate::source::Trail;
 use crate::{AssetError, Handle, Material, Resource, Shape, identity};
 
@@ -39,7 +38,7 @@ pub(crate) struct Origin {
 impl Origin {
     /// Notes that the value of `other` went into this resource.
     pub fn inherit(&mut self, other: &dyn AnySlot) {
-        let theirs: MutexGuard<'_, Self> = other.origin().lock();
+        let theirs = other.origin().lock();
         self.files.extend(theirs.files.iter().cloned());
         self.uses.push(other.true_path().to_owned());
         self.rank = self.rank.max(theirs.rank.saturating_add(1));
@@ -48,8 +47,8 @@ impl Origin {
 
 /// Leaves each list in once.
 pub(super) fn dedup(files: &mut Files) {
-    files.sort_unstable_by_key(|list: &Arc<[PathBuf]>| list.as_ptr());
-    files.dedup_by_key(|list: &mut Arc<[PathBuf]>| list.as_ptr());
+    files.sort_unstable_by_key(|list| list.as_ptr());
+    files.dedup_by_key(|list| list.as_ptr());
 }
 
 /// A handle's slot, of whichever type.
@@ -90,15 +89,14 @@ impl<T: Resource> AnySlot for Slot<T> {
     }
 
     fn reload(self: Arc<Self>, assets: &Assets, pass: &mut Pass) {
-        if self.origin.lock().uses.iter().any(|used: &String| pass.broken.contains(used)) {
+        if self.origin.lock().uses.iter().any(|used| pass.broken.contains(used)) {
             return;
         }
-        let handle: Handle<T> = Handle(self);
+        let handle = Handle(self);
         if let Ok(Some((_, make))) = builtin::<T>(handle.0.true_path()) {
             return pass.changed.extend(handle.set(make(), State::Faithful));
         }
-        let made: Result<(T, Trail), Failure> =
-            assets.find(handle.0.true_path()).and_then(|file: Located| assets.make(&file));
+        let made = assets.find(handle.0.true_path()).and_then(|file| assets.make(&file));
         match made {
             Ok((value, Trail { mut origin, used, .. })) => {
                 if handle.is_placeholder() {
@@ -106,13 +104,13 @@ impl<T: Resource> AnySlot for Slot<T> {
                 } else if handle.0.origin.lock().kept.is_none() {
                     origin.kept = None;
                 }
-                let _old: Origin = mem::replace(&mut *handle.0.origin.lock(), origin);
+                let _old = mem::replace(&mut *handle.0.origin.lock(), origin);
                 pass.changed.extend(handle.set(value, State::Faithful));
                 pass.used.extend(used);
             }
             Err(Failure { error, files, cause, .. }) => {
                 // The edit may name a file that has yet to be written.
-                let mut origin: MutexGuard<'_, Origin> = handle.0.origin.lock();
+                let mut origin = handle.0.origin.lock();
                 for list in files {
                     if !origin.files.contains(&list) {
                         origin.files.push(list);
@@ -120,7 +118,7 @@ impl<T: Resource> AnySlot for Slot<T> {
                 }
                 pass.broken.insert(handle.0.true_path().to_owned());
                 pass.broken.extend(cause);
-                let error: AssetError = classify::<T>(*error);
+                let error = classify::<T>(*error);
                 if let Some(reason) = &mut origin.error {
                     **reason = AssetError { placeholder: true, ..error.clone() };
                 }
@@ -134,13 +132,12 @@ impl Assets {
     /// The files behind the live resources, as sorted absolute paths. It includes what they depend
     /// on, such as a model's .mtl or .bin, and missing files that would mend a placeholder.
     pub fn files(&self) -> Vec<PathBuf> {
-        let mut lists: Files = Files::new();
+        let mut lists = Files::new();
         for slot in self.live() {
             lists.extend(slot.origin().lock().files.iter().cloned());
         }
         dedup(&mut lists);
-        let files: BTreeSet<&PathBuf> =
-            lists.iter().flat_map(|list: &Arc<[PathBuf]>| list.iter()).collect();
+        let files: BTreeSet<&PathBuf> = lists.iter().flat_map(|list| list.iter()).collect();
         files.into_iter().cloned().collect()
     }
 
@@ -149,13 +146,13 @@ impl Assets {
     ///
     /// Paths are absolute or from the project's folder, in any case. Others are ignored.
     pub fn reload<P: AsRef<Path>>(&self, changed: impl IntoIterator<Item = P>) -> Reloaded {
-        let _alone: MutexGuard<'_, ()> = self.0.reloading.lock();
+        let _alone = self.0.reloading.lock();
         self.reload_each(&self.touched_by(changed))
     }
 
     /// Undoes every [`replace`](Self::replace) of a resource that has a path, by loading it again.
     pub fn revert(&self) -> Reloaded {
-        let _alone: MutexGuard<'_, ()> = self.0.reloading.lock();
+        let _alone = self.0.reloading.lock();
         let edited: Vec<Arc<dyn AnySlot>> =
             mem::take(&mut *self.0.pinned.lock()).into_values().collect();
         self.reload_each(&edited)
@@ -169,7 +166,7 @@ impl Assets {
     /// The live resources of one type that have a path, sorted by that.
     pub fn loaded<T: Resource>(&self) -> Vec<Handle<T>> {
         let slots: Vec<Arc<dyn AnySlot>> = (self.0.shelves.read().get(&TypeId::of::<T>()))
-            .map(|shelf: &Shelf| shelf.live().collect())
+            .map(|shelf| shelf.live().collect())
             .unwrap_or_default();
         let mut handles: Vec<Handle<T>> = slots.into_iter().map(typed).collect();
         handles.sort_by(|a, b| (a.path(), identity(a)).cmp(&(b.path(), identity(b))));
@@ -182,13 +179,9 @@ impl Assets {
             return Reloaded::default();
         }
         self.0.warned.lock().clear();
-        self.0
-            .shelves
-            .write()
-            .values_mut()
-            .for_each(|shelf: &mut Shelf| shelf.broken_models.clear());
+        self.0.shelves.write().values_mut().for_each(|shelf| shelf.broken_models.clear());
 
-        let mut pass: Pass = Pass::default();
+        let mut pass = Pass::default();
         for slot in due {
             Arc::clone(slot).reload(self, &mut pass);
         }
@@ -210,22 +203,18 @@ impl Assets {
     ) -> Vec<Arc<dyn AnySlot>> {
         let key = |path: &Path| self.locator().key(path);
         let changed: FxHashSet<String> =
-            changed.into_iter().map(|path: P| key(path.as_ref())).collect();
-        let mut verdicts: FxHashMap<*const PathBuf, bool> = FxHashMap::default();
+            changed.into_iter().map(|path| key(path.as_ref())).collect();
+        let mut verdicts = FxHashMap::default();
         let mut is_touched = |list: &Arc<[PathBuf]>| {
-            let judge = || list.iter().any(|file: &PathBuf| changed.contains(&key(file)));
+            let judge = || list.iter().any(|file| changed.contains(&key(file)));
             *verdicts.entry(list.as_ptr()).or_insert_with(judge)
         };
-        let live: Vec<Arc<dyn AnySlot>> = self.live();
+        let live = self.live();
         let mut due: Vec<Arc<dyn AnySlot>> = (live.iter())
-            .filter(|slot: &&Arc<dyn AnySlot>| {
-                slot.origin().lock().files.iter().any(&mut is_touched)
-            })
+            .filter(|slot| slot.origin().lock().files.iter().any(&mut is_touched))
             .cloned()
             .collect();
-        due.sort_by_cached_key(|slot: &Arc<dyn AnySlot>| {
-            (slot.origin().lock().rank, slot.true_path().to_owned())
-        });
+        due.sort_by_cached_key(|slot| (slot.origin().lock().rank, slot.true_path().to_owned()));
         due
     }
 
@@ -235,15 +224,15 @@ impl Assets {
             self.0.shelves.read().values().flat_map(Shelf::live).collect();
         let address = |slot: &Arc<dyn AnySlot>| Arc::as_ptr(slot).addr();
         slots.sort_unstable_by_key(address);
-        slots.dedup_by_key(|slot: &mut Arc<dyn AnySlot>| address(slot));
+        slots.dedup_by_key(|slot| address(slot));
         slots
     }
 
     /// Lets a direct load find a placeholder that has been mended.
     fn shelve<T: Resource>(&self, mended: &Handle<T>) {
         let Ok(file) = self.locator().locate(mended.0.true_path()) else { return };
-        let slot: Weak<Slot<T>> = Arc::downgrade(&mended.0);
-        self.with_shelf::<T, _>(|shelf: &mut Shelf| {
+        let slot = Arc::downgrade(&mended.0);
+        self.with_shelf::<T, _>(|shelf| {
             let is_gone = |other: &Weak<dyn AnySlot>| other.strong_count() == 0;
             if shelf.loaded.get(&*file.path).is_none_or(is_gone) {
                 shelf.loaded.insert(file.path.into(), slot);
@@ -257,9 +246,8 @@ impl Assets {
         changed: &mut BTreeSet<usize>,
         uses: fn(&T) -> Vec<usize>,
     ) -> Vec<Handle<T>> {
-        let is_holder = |holder: &Handle<T>| {
-            uses(&holder.get()).iter().any(|held: &usize| changed.contains(held))
-        };
+        let is_holder =
+            |holder: &Handle<T>| uses(&holder.get()).iter().any(|held| changed.contains(held));
         let holders: Vec<Handle<T>> = self.loaded().into_iter().filter(is_holder).collect();
         changed.extend(holders.iter().map(identity));
         holders

@@ -3,7 +3,7 @@
 //! Asking needs no thread of its own and no support from the file system, and sees a file that is
 //! saved by renaming, or whose folder has yet to be made.
 
-use std::fs::{self, Metadata};
+use std::fs::{self};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -29,14 +29,14 @@ struct Versions {
 impl Stamps {
     /// Call it before reading the file, so that a change during the read counts as one.
     pub fn note(&self, file: &Path) {
-        let now: Stamp = stamp(file);
+        let now = stamp(file);
         self.0.lock().entry(file.to_owned()).or_insert(Versions { loaded: now, seen: now });
     }
 
     /// Whether the file has changed, and has been left alone since the last look.
     fn is_due(&self, file: &Path, now: Stamp) -> bool {
-        let all: &mut FxHashMap<PathBuf, Versions> = &mut self.0.lock();
-        let Versions { loaded, seen }: &mut Versions = all.entry(file.to_owned()).or_default();
+        let all = &mut self.0.lock();
+        let Versions { loaded, seen } = all.entry(file.to_owned()).or_default();
         std::mem::replace(seen, now) == now && std::mem::replace(loaded, now) != now
     }
 }
@@ -55,14 +55,12 @@ impl Assets {
         let Some(stamps) = self.0.stamps.get() else { return Reloaded::default() };
         let in_any_case =
             |file: &Path| stamp(&self.locator().locate(&file.to_string_lossy()).ok()?.on_disk);
-        let mut files: Vec<PathBuf> = self.files();
-        files.retain(|file: &PathBuf| {
-            stamps.is_due(file, stamp(file).or_else(|| in_any_case(file)))
-        });
+        let mut files = self.files();
+        files.retain(|file| stamps.is_due(file, stamp(file).or_else(|| in_any_case(file))));
         if files.is_empty() { Reloaded::default() } else { self.reload(files) }
     }
 }
 
 fn stamp(file: &Path) -> Stamp {
-    fs::metadata(file).ok().map(|found: Metadata| (found.len(), found.modified().ok()))
+    fs::metadata(file).ok().map(|found| (found.len(), found.modified().ok()))
 }

@@ -74,7 +74,7 @@ impl Tape {
     /// The contents of the token at `index`, if it is a string.
     #[inline]
     pub fn string<'a>(&'a self, text: &'a str, index: u32) -> Option<&'a str> {
-        let token: Token = self.tokens[index as usize];
+        let token = self.tokens[index as usize];
         match token.kind {
             Kind::Text => Some(&text[token.start as usize + 1..token.end as usize - 1]),
             Kind::EscapedText => Some(&self.unescaped[self.escaped[token.link as usize].clone()]),
@@ -85,7 +85,7 @@ impl Tape {
     /// The index of the token that follows the value at `index` and all that is inside it.
     #[inline]
     pub fn after(&self, index: u32) -> u32 {
-        let token: Token = self.tokens[index as usize];
+        let token = self.tokens[index as usize];
         match token.kind {
             Kind::Array | Kind::Object => token.link,
             _ => index + 1,
@@ -134,15 +134,15 @@ impl Document {
 
     /// The line, counted from 1, that holds the byte at `offset`.
     pub(super) fn line_at(&self, offset: u32) -> u32 {
-        let ends: &[u32] = self.line_ends.get_or_init(|| {
+        let ends = self.line_ends.get_or_init(|| {
             text::lines(&self.text)
-                .scan(0, |end: &mut u32, line: &str| {
+                .scan(0, |end, line| {
                     *end += line.len() as u32;
                     Some(*end)
                 })
                 .collect()
         });
-        ends.partition_point(|&end: &u32| end <= offset) as u32 + 1
+        ends.partition_point(|&end| end <= offset) as u32 + 1
     }
 }
 

@@ -21,7 +21,7 @@ thread_local! {
 /// Makes any deserializer's error from a failed load. [`Node::read`] keeps the load's kind.
 pub(crate) fn caused_by<E: de::Error>(cause: &AssetError) -> E {
     CAUSE.set(Some(cause.kind));
-    let error: E = E::custom(cause);
+    let error = E::custom(cause);
     CAUSE.set(None);
     error
 }
@@ -70,15 +70,15 @@ impl Fault {
     /// The finished error of a read that began at `start`.
     #[cold]
     pub fn finish(self, start: Node<'_>) -> AssetError {
-        let details: Details = *self.0;
-        let steps: &[String] = &details.steps[..details.steps.len().min(MAX_STEPS)];
+        let details = *self.0;
+        let steps = &details.steps[..details.steps.len().min(MAX_STEPS)];
         let way: String = steps.iter().rev().map(String::as_str).collect();
-        let message: String = match way.strip_prefix('.') {
+        let message = match way.strip_prefix('.') {
             Some(property) => format!("\"{property}\": {}", details.message),
             None if way.is_empty() => details.message,
             None => format!("item {way}: {}", details.message),
         };
-        let culprit: Node<'_> = start.document.node(details.node.unwrap_or(start.index()));
+        let culprit = start.document.node(details.node.unwrap_or(start.index()));
         AssetError { kind: details.kind, ..culprit.error(message) }
     }
 }

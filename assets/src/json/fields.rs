@@ -16,9 +16,9 @@ type Names = &'static [&'static str];
 /// A unit struct has none, and a newtype has those of what it wraps. `None` where serde does not
 /// tell: for other types, and for a struct with a flattened field.
 pub fn field_names<T: DeserializeOwned>() -> Option<&'static [&'static str]> {
-    let mut found: Option<Names> = None;
+    let mut found = None;
     // The probe has no value to give, so this fails once the names are noted.
-    let _: Result<T, value::Error> = T::deserialize(Probe(&mut found));
+    let _ = T::deserialize(Probe(&mut found));
     found
 }
 
@@ -109,7 +109,7 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Respelled<A> {
     {
         self.map
             .next_key_seed(OneOf(self.fields))?
-            .map(|field: &str| seed.deserialize(BorrowedStrDeserializer::new(field)))
+            .map(|field| seed.deserialize(BorrowedStrDeserializer::new(field)))
             .transpose()
     }
 
@@ -125,7 +125,7 @@ impl<'de> DeserializeSeed<'de> for OneOf {
     type Value = &'static str;
 
     fn deserialize<D: Deserializer<'de>>(self, key: D) -> Result<&'static str, D::Error> {
-        let word: String = String::deserialize(key)?;
+        let word = String::deserialize(key)?;
         match position(&word, self.0) {
             Some(index) => Ok(self.0[index]),
             None => Err(Error::unknown_field(&word, self.0)),

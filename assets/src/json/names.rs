@@ -27,18 +27,18 @@ fn is_separator(c: char) -> bool {
 }
 
 fn letters(name: &str) -> impl Iterator<Item = char> {
-    name.chars().filter(|&c: &char| !is_separator(c)).flat_map(char::to_lowercase)
+    name.chars().filter(|&c| !is_separator(c)).flat_map(char::to_lowercase)
 }
 
 fn ascii_letters(name: &str) -> impl Iterator<Item = u8> {
-    name.bytes().filter(|&b: &u8| !is_separator(b.into())).map(|b: u8| b.to_ascii_lowercase())
+    name.bytes().filter(|&b| !is_separator(b.into())).map(|b| b.to_ascii_lowercase())
 }
 
 /// The position in `names` of the one that `word` spells. An exact spelling wins.
 #[inline]
 pub(super) fn position(word: &str, names: &[&str]) -> Option<usize> {
-    let exact: Option<usize> = names.iter().position(|&name: &&str| name == word);
-    exact.or_else(|| names.iter().position(|name: &&str| same_name(name, word)))
+    let exact = names.iter().position(|&name| name == word);
+    exact.or_else(|| names.iter().position(|name| same_name(name, word)))
 }
 
 /// The name that `word` was most likely meant to be, if any is close.
@@ -50,14 +50,14 @@ pub fn nearest<'a>(word: &str, names: impl IntoIterator<Item = &'a str>) -> Opti
         return None;
     }
     let typed: String = letters(word).collect();
-    let (_, name): (usize, &str) = names
+    let (_, name) = names
         .into_iter()
-        .filter_map(|name: &'a str| {
+        .filter_map(|name| {
             let meant: String = letters(name).collect();
-            let edits: usize = strsim::osa_distance(&typed, &meant);
-            let lengths: [usize; 2] = [typed.chars().count(), meant.chars().count()];
-            let mistyped: bool = edits * 3 <= lengths[0].max(lengths[1]);
-            let partial: bool = lengths[0].min(lengths[1]) >= 3
+            let edits = strsim::osa_distance(&typed, &meant);
+            let lengths = [typed.chars().count(), meant.chars().count()];
+            let mistyped = edits * 3 <= lengths[0].max(lengths[1]);
+            let partial = lengths[0].min(lengths[1]) >= 3
                 && (meant.contains(&typed) || typed.contains(&meant));
             (mistyped || partial).then_some((edits, name))
         })
@@ -70,12 +70,12 @@ pub(crate) fn suggestion<'a>(
     word: &str,
     names: impl IntoIterator<Item = &'a str>,
 ) -> Option<String> {
-    nearest(word, names).map(|name: &str| format!("; did you mean {name:?}?"))
+    nearest(word, names).map(|name| format!("; did you mean {name:?}?"))
 }
 
 /// A message that `word` is not a known `what`, with the nearest of `names` or else all of them.
 pub(crate) fn unknown(what: &str, word: &str, names: &[&str]) -> String {
-    let advice: String = suggestion(word, names.iter().copied()).unwrap_or_else(|| match names {
+    let advice = suggestion(word, names.iter().copied()).unwrap_or_else(|| match names {
         [] => "; none is expected here".to_owned(),
         _ => format!("; expected one of \"{}\"", names.join("\", \"")),
     });

@@ -35,7 +35,7 @@ impl<'a> Node<'a> {
     /// Where the value is in [`Document::text`], with its quotes or brackets.
     #[inline]
     pub fn span(self) -> Range<usize> {
-        let token: Token = self.token();
+        let token = self.token();
         token.start as usize..token.end as usize
     }
 
@@ -61,7 +61,7 @@ impl<'a> Node<'a> {
     #[inline]
     pub fn entries(self) -> Option<impl Iterator<Item = (&'a str, Node<'a>)> + Clone> {
         (self.kind() == Kind::Object).then(|| {
-            let mut children: Children<'a> = self.children();
+            let mut children = self.children();
             std::iter::from_fn(move || Some((children.next()?.as_str()?, children.next()?)))
         })
     }
@@ -70,7 +70,7 @@ impl<'a> Node<'a> {
     ///
     /// The key matches by [`same_name`], and an exact spelling wins over the others.
     pub fn get(self, key: &str) -> Option<Node<'a>> {
-        let mut found: Option<Node<'a>> = None;
+        let mut found = None;
         for (name, value) in self.entries()? {
             if name == key {
                 found = Some(value);
@@ -80,7 +80,7 @@ impl<'a> Node<'a> {
                 found = Some(value);
             }
         }
-        found.filter(|value: &Node<'a>| !value.is_null())
+        found.filter(|value| !value.is_null())
     }
 
     /// Reads the value as a `T`, leniently.
@@ -132,7 +132,7 @@ impl<'a> Node<'a> {
 
     /// How many objects the value is or holds.
     pub fn object_count(self) -> usize {
-        self.within().filter(|node: &Self| node.kind() == Kind::Object).count()
+        self.within().filter(|node| node.kind() == Kind::Object).count()
     }
 
     /// A number that no other value of any living document has.
@@ -196,7 +196,7 @@ impl<'a> Node<'a> {
 
 impl fmt::Debug for Node<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let file: &str = self.document.file();
+        let file = self.document.file();
         write!(f, "{} at {file}:{}", self.describe(), self.line())
     }
 }
@@ -215,7 +215,7 @@ impl<'a> Iterator for Children<'a> {
     #[inline]
     fn next(&mut self) -> Option<Node<'a>> {
         (self.next < self.end).then(|| {
-            let node: Node<'a> = self.document.node(NodeIndex(self.next));
+            let node = self.document.node(NodeIndex(self.next));
             self.next = self.document.tape.after(self.next);
             node
         })

@@ -39,7 +39,7 @@ impl<'s, 'a> Overlay<'s, 'a> {
 
     /// The value of a property, unless it is `null`.
     pub fn get(self, key: &str) -> Option<Node<'a>> {
-        let decider: &Node<'a> = self.objects.iter().find(|object| has(**object, key))?;
+        let decider = self.objects.iter().find(|object| has(**object, key))?;
         decider.get(key)
     }
 
@@ -51,9 +51,9 @@ impl<'s, 'a> Overlay<'s, 'a> {
     /// Each property that decides, with its key. It may be `null`.
     #[inline]
     pub fn entries(self) -> impl Iterator<Item = (&'a str, Node<'a>)> {
-        self.objects.iter().enumerate().flat_map(move |(at, object): (usize, &Node<'a>)| {
+        self.objects.iter().enumerate().flat_map(move |(at, object)| {
             let entries = object.entries().into_iter().flatten();
-            entries.filter(move |(key, _): &(&str, Node<'a>)| self.shows(at, key))
+            entries.filter(move |(key, _)| self.shows(at, key))
         })
     }
 
@@ -63,20 +63,20 @@ impl<'s, 'a> Overlay<'s, 'a> {
         if let ([object], None) = (self.objects, self.only) {
             return object.read_layer();
         }
-        let at: Cell<usize> = Cell::new(0);
+        let at = Cell::new(0);
         T::deserialize(Reader { overlay: self, at: &at })
-            .map_err(|fault: Fault| fault.finish(self.objects[at.get()]))
+            .map_err(|fault| fault.finish(self.objects[at.get()]))
     }
 
     #[inline]
     fn shows(self, at: usize, key: &str) -> bool {
-        self.only.is_none_or(|only: &str| same_name(only, key))
-            && !self.objects[..at].iter().any(|above: &Node<'a>| has(*above, key))
+        self.only.is_none_or(|only| same_name(only, key))
+            && !self.objects[..at].iter().any(|above| has(*above, key))
     }
 }
 
 fn has(object: Node<'_>, key: &str) -> bool {
-    object.entries().into_iter().flatten().any(|(name, _): (&str, Node<'_>)| same_name(name, key))
+    object.entries().into_iter().flatten().any(|(name, _)| same_name(name, key))
 }
 
 #[derive(Clone, Copy)]
@@ -88,7 +88,7 @@ struct Reader<'s, 'a> {
 
 impl<'a> Reader<'_, 'a> {
     fn visit<V: Visitor<'a>>(self, fields: Option<Names>, visitor: V) -> Result<V::Value, Fault> {
-        let current: Properties<'a> = Properties::of_layer(self.overlay.top(), fields)?;
+        let current = Properties::of_layer(self.overlay.top(), fields)?;
         visitor.visit_map(Merged { reader: self, fields, current })
     }
 }
@@ -145,7 +145,7 @@ impl<'a> MapAccess<'a> for Merged<'_, 'a> {
     where
         S: DeserializeSeed<'a>,
     {
-        let Reader { overlay, at }: Reader<'_, 'a> = self.reader;
+        let Reader { overlay, at } = self.reader;
         loop {
             match self.current.next_property()? {
                 Some((key, field)) if overlay.shows(at.get(), key.as_str().unwrap_or_default()) => {

@@ -15,10 +15,10 @@ const FEW_KEYS: usize = 16;
 
 /// Parses `text`, whose length fits a `u32`.
 pub(super) fn parse(file: &str, text: &str) -> Result<Tape, AssetError> {
-    let mut parser: Parser<'_> =
+    let mut parser =
         Parser { file, text, at: 0, tape: Tape::default(), open: Vec::new(), keys: Vec::new() };
     parser.tape.tokens.reserve((text.len() / 6).min(MAX_TOKENS));
-    parser.run().map_err(|error: Box<AssetError>| *error)?;
+    parser.run().map_err(|error| *error)?;
     parser.tape.tokens.shrink_to_fit();
     Ok(parser.tape)
 }
@@ -55,8 +55,8 @@ impl Parser<'_> {
     fn run(&mut self) -> Step {
         self.value()?;
         while let Some(&open) = self.open.last() {
-            let mut next: Option<u8> = self.skip_blanks()?;
-            let has_items: bool = self.tape.tokens.len() > open.token as usize + 1;
+            let mut next = self.skip_blanks()?;
+            let has_items = self.tape.tokens.len() > open.token as usize + 1;
             if has_items && next != Some(open.closer) {
                 if next != Some(b',') {
                     return Err(self.expected(&format!("',' or '{}'", char::from(open.closer))));
@@ -114,11 +114,11 @@ impl Parser<'_> {
     fn close(&mut self, open: Open) -> Step {
         self.at += 1;
         self.open.pop();
-        let link: u32 = self.tape.tokens.len() as u32;
-        let token: &mut Token = &mut self.tape.tokens[open.token as usize];
+        let link = self.tape.tokens.len() as u32;
+        let token = &mut self.tape.tokens[open.token as usize];
         (token.end, token.link) = (self.at as u32, link);
 
-        let keys: &mut [Key] = &mut self.keys[open.first_key as usize..];
+        let keys = &mut self.keys[open.first_key as usize..];
         if let Some(tokens) = repeated_key(keys, &self.tape, self.text) {
             return Err(self.repeated(tokens));
         }
@@ -132,10 +132,10 @@ impl Parser<'_> {
         if self.byte(self.at) != Some(b'"') {
             return Err(self.expected("a property name in double quotes"));
         }
-        let token: u32 = self.tape.tokens.len() as u32;
+        let token = self.tape.tokens.len() as u32;
         self.string()?;
-        let name: &str = self.tape.string(self.text, token).unwrap_or_default();
-        let digest: u32 = (name.len() as u32) << 8 | u32::from(name.bytes().next().unwrap_or(0));
+        let name = self.tape.string(self.text, token).unwrap_or_default();
+        let digest = (name.len() as u32) << 8 | u32::from(name.bytes().next().unwrap_or(0));
         self.keys.push(Key { token, digest });
 
         if self.skip_blanks()? != Some(b':') {
@@ -147,10 +147,10 @@ impl Parser<'_> {
 
     #[inline]
     fn string(&mut self) -> Step {
-        let mut end: usize = self.at + 1;
-        let mut has_backslash: bool = false;
+        let mut end = self.at + 1;
+        let mut has_backslash = false;
         loop {
-            end = self.skip_while(end, |b: u8| b >= b' ' && b != b'"' && b != b'\\');
+            end = self.skip_while(end, |b| b >= b' ' && b != b'"' && b != b'\\');
             match self.byte(end) {
                 Some(b'"') => break,
                 Some(b'\t') => end += 1,
@@ -162,7 +162,7 @@ impl Parser<'_> {
                     return Err(self.error(self.at, "a string has no closing quote on its line"));
                 }
                 Some(control) => {
-                    let message: String = format!("a string holds the control code {control}");
+                    let message = format!("a string holds the control code {control}");
                     return Err(self.error(end, message));
                 }
             }
@@ -176,7 +176,7 @@ impl Parser<'_> {
 
     /// Adds the string from here to the quote at `end`, which has backslashes.
     fn escaped_string(&mut self, end: usize) -> Step {
-        let start: usize = self.tape.unescaped.len();
+        let start = self.tape.unescaped.len();
         match unescape(&self.text[self.at + 1..end], &mut self.tape.unescaped) {
             Ok(()) => {
                 self.push(Kind::EscapedText, end + 1, self.tape.escaped.len() as u32);
@@ -195,27 +195,27 @@ impl Parser<'_> {
 
     #[inline]
     fn number(&mut self) -> Step {
-        let sign = |at: usize| at + usize::from(matches!(self.byte(at), Some(b'-' | b'+')));
-        let digits = |at: usize| self.skip_while(at, |b: u8| b.is_ascii_digit());
+        let sign = |at| at + usize::from(matches!(self.byte(at), Some(b'-' | b'+')));
+        let digits = |at| self.skip_while(at, |b| b.is_ascii_digit());
 
-        let first: usize = sign(self.at);
-        let mut end: usize = digits(first);
+        let first = sign(self.at);
+        let mut end = digits(first);
         // A leading zero is most often what a decimal comma leaves behind, as in [1,05].
         if end > first + 1 && self.byte(first) == Some(b'0') {
-            let message: String = format!(
+            let message = format!(
                 "the number {} starts with a zero; decimals are written with a point",
                 excerpt(self.word())
             );
             return Err(self.error(self.at, message));
         }
-        let mut sound: bool = end > first;
+        let mut sound = end > first;
         if self.byte(end) == Some(b'.') {
-            let fraction: usize = end + 1;
+            let fraction = end + 1;
             end = digits(fraction);
             sound |= end > fraction;
         }
         if matches!(self.byte(end), Some(b'e' | b'E')) {
-            let exponent: usize = sign(end + 1);
+            let exponent = sign(end + 1);
             end = digits(exponent);
             sound &= end > exponent;
         }
@@ -227,8 +227,8 @@ impl Parser<'_> {
     }
 
     fn literal(&mut self) -> Step {
-        let word: &str = self.word();
-        let kind: Kind = match word {
+        let word = self.word();
+        let kind = match word {
             _ if word.eq_ignore_ascii_case("true") => Kind::True,
             _ if word.eq_ignore_ascii_case("false") => Kind::False,
             _ if word.eq_ignore_ascii_case("null") => Kind::Null,
@@ -243,8 +243,8 @@ impl Parser<'_> {
     #[inline]
     fn skip_blanks(&mut self) -> Step<Option<u8>> {
         loop {
-            self.at = self.skip_while(self.at, |b: u8| matches!(b, b' ' | b'\t'..=b'\r'));
-            let next: Option<u8> = self.byte(self.at);
+            self.at = self.skip_while(self.at, |b| matches!(b, b' ' | b'\t'..=b'\r'));
+            let next = self.byte(self.at);
             if !matches!(next, Some(b'/' | 0x80..)) || !self.skip_rare_blank()? {
                 return Ok(next);
             }
@@ -254,8 +254,8 @@ impl Parser<'_> {
     /// Moves past one comment or one non-ASCII space, and says whether there was one.
     #[cold]
     fn skip_rare_blank(&mut self) -> Step<bool> {
-        let rest: &str = &self.text[self.at..];
-        let length: usize = if rest.starts_with("//") {
+        let rest = &self.text[self.at..];
+        let length = if rest.starts_with("//") {
             lines(rest).next().map_or(0, str::len)
         } else if let Some(comment) = rest.strip_prefix("/*") {
             let unclosed = || self.error(self.at, "a /* comment is never closed");
@@ -263,7 +263,7 @@ impl Parser<'_> {
         } else {
             rest.chars()
                 .next()
-                .filter(|&c: &char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'))
+                .filter(|&c| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'))
                 .map_or(0, char::len_utf8)
         };
         self.at += length;
@@ -290,7 +290,7 @@ impl Parser<'_> {
 
     /// The line that holds the byte at `offset`, or the last line.
     fn line_at(&self, offset: usize) -> u32 {
-        let through: &str = &self.text[..self.text.ceil_char_boundary(offset + 1)];
+        let through = &self.text[..self.text.ceil_char_boundary(offset + 1)];
         lines(through).count().max(1) as u32
     }
 
@@ -305,8 +305,8 @@ impl Parser<'_> {
 
     #[cold]
     fn expected(&self, wanted: &str) -> Box<AssetError> {
-        let next: Option<char> = self.text[self.at..].chars().next();
-        let message: String = match (next, self.word(), self.open.last()) {
+        let next = self.text[self.at..].chars().next();
+        let message = match (next, self.word(), self.open.last()) {
             (None, _, None) => "the file is empty".to_owned(),
             (None, _, Some(open)) => format!(
                 "the file ends without the '{}' that closes what line {} opens",
@@ -325,7 +325,7 @@ impl Parser<'_> {
 
     #[cold]
     fn repeated(&self, [first, second]: [u32; 2]) -> Box<AssetError> {
-        let message: String = format!(
+        let message = format!(
             "{:?} is set twice in one object, first on line {}",
             excerpt(self.tape.string(self.text, first).unwrap_or_default()),
             self.line_of(first)
@@ -345,11 +345,10 @@ fn repeated_key(keys: &mut [Key], tape: &Tape, text: &str) -> Option<[u32; 2]> {
         (a.digest == b.digest && name(a) == name(b)).then_some([a.token, b.token])
     };
     if keys.len() <= FEW_KEYS {
-        return (1..keys.len())
-            .find_map(|i: usize| keys[..i].iter().find_map(|key: &Key| clash(key, &keys[i])));
+        return (1..keys.len()).find_map(|i| keys[..i].iter().find_map(|key| clash(key, &keys[i])));
     }
     keys.sort_by_key(name);
-    keys.windows(2).find_map(|pair: &[Key]| clash(&pair[0], &pair[1]))
+    keys.windows(2).find_map(|pair| clash(&pair[0], &pair[1]))
 }
 
 enum BadEscape {
@@ -359,10 +358,10 @@ enum BadEscape {
 
 /// Appends what `raw`, the inside of a string, stands for.
 fn unescape(raw: &str, out: &mut String) -> Result<(), BadEscape> {
-    let mut rest: &str = raw;
+    let mut rest = raw;
     while let Some((plain, escape)) = rest.split_once('\\') {
         out.push_str(plain);
-        let mut chars: Chars<'_> = escape.chars();
+        let mut chars = escape.chars();
         out.push(match chars.next() {
             Some(itself @ ('"' | '\\' | '/')) => itself,
             Some('b') => '\u{8}',
@@ -382,13 +381,13 @@ fn unescape(raw: &str, out: &mut String) -> Result<(), BadEscape> {
 /// Reads what follows `\u`, with the second half of a surrogate pair where it takes one.
 fn unicode_escape(chars: &mut Chars<'_>) -> Result<char, BadEscape> {
     let unit = |chars: &mut Chars<'_>| {
-        (0..4).try_fold(0, |sum: u16, _: u8| Some(sum << 4 | chars.next()?.to_digit(16)? as u16))
+        (0..4).try_fold(0, |sum, _: u8| Some(sum << 4 | chars.next()?.to_digit(16)? as u16))
     };
-    let first: u16 = unit(chars).ok_or(BadEscape::Unknown)?;
+    let first = unit(chars).ok_or(BadEscape::Unknown)?;
     if let Some(whole) = char::from_u32(first.into()) {
         return Ok(whole);
     }
-    let follows: bool = chars.next() == Some('\\') && chars.next() == Some('u');
-    let second: u16 = unit(chars).filter(|_: &u16| follows).unwrap_or(0);
+    let follows = chars.next() == Some('\\') && chars.next() == Some('u');
+    let second = unit(chars).filter(|_| follows).unwrap_or(0);
     char::decode_utf16([first, second]).next().and_then(Result::ok).ok_or(BadEscape::HalfAPair)
 }

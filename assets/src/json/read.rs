@@ -35,8 +35,8 @@ pub(super) fn read<T>(node: Node<'_>, strangers: Strangers) -> Result<T, AssetEr
 where
     T: DeserializeOwned,
 {
-    let reader: Reader<'_> = Reader { node, strangers, depth: 0, keeps_tags: false };
-    T::deserialize(reader).map_err(|fault: Fault| fault.finish(node))
+    let reader = Reader { node, strangers, depth: 0, keeps_tags: false };
+    T::deserialize(reader).map_err(|fault| fault.finish(node))
 }
 
 #[derive(Clone, Copy)]
@@ -52,7 +52,7 @@ impl<'a> Reader<'a> {
     /// A reader for `node`, which is directly inside this one's.
     #[inline]
     fn child(self, node: Node<'a>) -> Self {
-        let strangers: Strangers = match self.strangers {
+        let strangers = match self.strangers {
             Strangers::IgnoreAll => Strangers::IgnoreAll,
             _ => Strangers::Refuse,
         };
@@ -91,7 +91,7 @@ impl<'a> Reader<'a> {
 
     /// Gives a number to a visitor that takes any kind: as an integer where it is written as one.
     fn any_number<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
-        let text: &str = self.node.source();
+        let text = self.node.source();
         if let Ok(unsigned) = text.parse::<u64>() {
             visitor.visit_u64(unsigned)
         } else if let Ok(negative @ ..0) = text.parse::<i64>() {
@@ -176,7 +176,7 @@ impl<'a> Deserializer<'a> for Reader<'a> {
     }
 
     fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
-        let is_none: bool = self.node.is_null() || self.node.is_none();
+        let is_none = self.node.is_null() || self.node.is_none();
         if is_none { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
@@ -248,20 +248,20 @@ impl<'a> Deserializer<'a> for Reader<'a> {
         variants: Names,
         visitor: V,
     ) -> Result<V::Value, Fault> {
-        let respell = |word: &'a str| position(word, variants).map_or(word, |i: usize| variants[i]);
+        let respell = |word| position(word, variants).map_or(word, |i| variants[i]);
         if let Some(word) = self.node.as_str() {
             return visitor.visit_enum(BorrowedStrDeserializer::new(respell(word)));
         }
         if self.node.kind() == Kind::Object {
-            let mut children: Children<'a> = self.enter(Kind::Object, "an object")?;
+            let mut children = self.enter(Kind::Object, "an object")?;
             if let (Some(key), Some(value), None) =
                 (children.next(), children.next(), children.next())
             {
-                let name: &str = respell(key.as_str().unwrap_or_default());
+                let name = respell(key.as_str().unwrap_or_default());
                 return visitor.visit_enum(Variant { name, contents: self.child(value) });
             }
         }
-        let wanted: String = format!("one of \"{}\"", variants.join("\", \""));
+        let wanted = format!("one of \"{}\"", variants.join("\", \""));
         Err(Fault::mismatch(self.node, wanted))
     }
 
@@ -291,7 +291,7 @@ impl<'a> SeqAccess<'a> for Items<'a> {
         self.taken += 1;
         seed.deserialize(self.array.child(item))
             .map(Some)
-            .map_err(|fault: Fault| fault.in_item(self.taken - 1, item))
+            .map_err(|fault| fault.in_item(self.taken - 1, item))
     }
 }
 
@@ -323,13 +323,13 @@ impl<'a> Properties<'a> {
             Some(field) => seed.deserialize(BorrowedStrDeserializer::new(field)),
             None => seed.deserialize(self.object.child(key)),
         }
-        .map_err(|fault: Fault| fault.at(key))
+        .map_err(|fault| fault.at(key))
     }
 
     fn visit<V: Visitor<'a>>(mut self, visitor: V) -> Result<V::Value, Fault> {
-        let result: Result<V::Value, Fault> = visitor.visit_map(&mut self);
+        let result = visitor.visit_map(&mut self);
         // A visitor that stops between a key and its value objects to that property.
-        result.map_err(|fault: Fault| match self.current {
+        result.map_err(|fault| match self.current {
             Some((_, value)) => fault.at(value),
             None => fault,
         })
@@ -337,10 +337,10 @@ impl<'a> Properties<'a> {
 
     /// Moves to the next property that counts. Returns its key and, in a struct, its field.
     pub fn next_property(&mut self) -> Result<Option<(Node<'a>, Option<&'static str>)>, Fault> {
-        let is_layer: bool = self.object.strangers != Strangers::Refuse;
+        let is_layer = self.object.strangers != Strangers::Refuse;
         while let (Some(key), Some(value)) = (self.children.next(), self.children.next()) {
-            let name: &str = key.as_str().unwrap_or_default();
-            let field: Option<&str> = match self.fields {
+            let name = key.as_str().unwrap_or_default();
+            let field = match self.fields {
                 None => None,
                 Some(fields) => match position(name, fields) {
                     Some(index) => Some(fields[index]),
@@ -373,12 +373,11 @@ impl<'a> MapAccess<'a> for Properties<'a> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<S::Value, Fault> {
-        let (name, value): (&str, Node<'a>) = self
+        let (name, value) = self
             .current
             .take()
             .ok_or_else(|| Fault::custom("a value was asked for before its key"))?;
-        seed.deserialize(self.object.child(value))
-            .map_err(|fault: Fault| fault.in_property(name, value))
+        seed.deserialize(self.object.child(value)).map_err(|fault| fault.in_property(name, value))
     }
 }
 
@@ -391,7 +390,7 @@ struct Variant<'a> {
 
 impl Variant<'_> {
     fn blame<T>(self, result: Result<T, Fault>) -> Result<T, Fault> {
-        result.map_err(|fault: Fault| fault.in_property(self.name, self.contents.node))
+        result.map_err(|fault| fault.in_property(self.name, self.contents.node))
     }
 }
 
@@ -400,7 +399,7 @@ impl<'a> EnumAccess<'a> for Variant<'a> {
     type Variant = Self;
 
     fn variant_seed<S: DeserializeSeed<'a>>(self, seed: S) -> Result<(S::Value, Self), Fault> {
-        let name: BorrowedStrDeserializer<'a, Fault> = BorrowedStrDeserializer::new(self.name);
+        let name = BorrowedStrDeserializer::new(self.name);
         Ok((seed.deserialize(name)?, self))
     }
 }

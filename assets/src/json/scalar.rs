@@ -45,29 +45,29 @@ pub(super) fn integer<I>(node: Node<'_>, range: RangeInclusive<I>) -> Result<I, 
 where
     I: FromStr + TryFrom<i128> + Display,
 {
-    let text: &str = spelling(node);
+    let text = spelling(node);
     if let Ok(value) = text.parse::<I>() {
         return Ok(value);
     }
-    let value: i128 = whole(text).ok_or_else(|| Fault::mismatch(node, "a whole number"))?;
-    I::try_from(value).map_err(|_: I::Error| {
-        let (low, high): (I, I) = range.into_inner();
+    let value = whole(text).ok_or_else(|| Fault::mismatch(node, "a whole number"))?;
+    I::try_from(value).map_err(|_| {
+        let (low, high) = range.into_inner();
         Fault::mismatch(node, format_args!("a whole number from {low} to {high}"))
     })
 }
 
 /// The exact value of a decimal such as `60.0` or `1.5e3`, if it is whole and fits.
 fn whole(text: &str) -> Option<i128> {
-    let (mantissa, exponent): (&str, &str) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-    let (units, fraction): (&str, &str) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let fraction: &str = fraction.trim_end_matches('0');
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let (units, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let fraction = fraction.trim_end_matches('0');
     // Parsing as a float checks the grammar, which the pieces alone would not.
     if text.parse::<f64>().ok()? == 0.0 && mantissa.trim_matches(['-', '+', '0', '.']).is_empty() {
         return Some(0);
     }
     let digits: i128 = format!("{units}{fraction}").parse().ok()?;
-    let shift: i64 = i64::from(exponent.parse::<i32>().ok()?) - fraction.len() as i64;
-    let scale: i128 = 10_i128.checked_pow(shift.unsigned_abs().try_into().ok()?)?;
+    let shift = i64::from(exponent.parse::<i32>().ok()?) - fraction.len() as i64;
+    let scale = 10_i128.checked_pow(shift.unsigned_abs().try_into().ok()?)?;
     if shift >= 0 {
         digits.checked_mul(scale)
     } else {

@@ -30,7 +30,7 @@ pub fn quote(text: &str, out: &mut String) {
 impl Node<'_> {
     /// The value as strict JSON. Numbers keep all their digits, and comments are left out.
     pub fn to_text(self) -> String {
-        let mut text: String = String::new();
+        let mut text = String::new();
         self.write(&mut text);
         text
     }
@@ -38,14 +38,14 @@ impl Node<'_> {
     pub(crate) fn write(self, out: &mut String) {
         // For each open container: what is left in it, its closer, and how much is written.
         let mut open: Vec<(Children<'_>, char, usize)> = Vec::new();
-        let mut next: Self = self;
+        let mut next = self;
         loop {
             match next.kind() {
                 Kind::Null | Kind::True | Kind::False => out.push_str(&next.describe()),
                 Kind::Number => write_number(next.source(), out),
                 Kind::Text | Kind::EscapedText => quote(next.as_str().unwrap_or_default(), out),
                 Kind::Array | Kind::Object => {
-                    let is_list: bool = next.kind() == Kind::Array;
+                    let is_list = next.kind() == Kind::Array;
                     out.push(if is_list { '[' } else { '{' });
                     open.push((next.children(), if is_list { ']' } else { '}' }, 0));
                 }
@@ -77,10 +77,9 @@ impl Node<'_> {
 
 /// Mends `+1`, `.5` and `1.`.
 fn write_number(source: &str, out: &mut String) {
-    let digits: &str = source.trim_start_matches(['+', '-']);
-    let (mantissa, exponent): (&str, &str) =
-        digits.split_at(digits.find(['e', 'E']).unwrap_or(digits.len()));
-    let when = |is_due: bool, text: &'static str| if is_due { text } else { "" };
+    let digits = source.trim_start_matches(['+', '-']);
+    let (mantissa, exponent) = digits.split_at(digits.find(['e', 'E']).unwrap_or(digits.len()));
+    let when = |is_due, text| if is_due { text } else { "" };
     out.extend([
         when(source.starts_with('-'), "-"),
         when(mantissa.starts_with('.'), "0"),

@@ -29,7 +29,7 @@ macro_rules! material_file {
 
         impl From<MaterialFile> for Material {
             fn from(file: MaterialFile) -> Self {
-                let default: Self = defaults(&file.metalness_map, &file.emissive_map, file.opacity);
+                let default = defaults(&file.metalness_map, &file.emissive_map, file.opacity);
                 Self {
                     $($plain: file.$plain.unwrap_or(default.$plain),)*
                     $($optional: file.$optional,)*
@@ -40,7 +40,7 @@ macro_rules! material_file {
 
         impl From<Material> for MaterialFile {
             fn from(own: Material) -> Self {
-                let default: Material =
+                let default =
                     defaults(&own.metalness_map, &own.emissive_map, Some(own.opacity));
                 Self {
                     _version: None,
@@ -94,7 +94,7 @@ fn defaults(
     emissive_map: &Option<Handle<Texture>>,
     opacity: Option<f32>,
 ) -> Material {
-    let is_clear: bool = opacity.is_some_and(|opacity: f32| opacity < 1.0);
+    let is_clear = opacity.is_some_and(|opacity| opacity < 1.0);
     Material {
         metalness: if metalness_map.is_some() { 1.0 } else { 0.0 },
         emissive: if emissive_map.is_some() { Vec3::ONE } else { Vec3::ZERO },

@@ -148,7 +148,7 @@ impl Material {
     /// The magenta checks that stand in for a material that cannot be loaded. They glow, to be seen
     /// in the dark. Its path is `builtin:missing`.
     pub fn missing() -> Self {
-        let checks: Handle<Texture> =
+        let checks =
             crate::cache::load_detached("builtin:missing").expect("the texture is built in");
         Self {
             emissive: Vec3::splat(0.5),
@@ -161,7 +161,7 @@ impl Material {
     /// The identities of its textures and its shader. It changes when one of them does.
     #[doc(hidden)]
     pub fn uses(&self) -> Vec<usize> {
-        let textures: [&Option<Handle<Texture>>; 7] = [
+        let textures = [
             &self.texture,
             &self.normal_map,
             &self.roughness_map,
@@ -187,7 +187,7 @@ impl Material {
         for color in [&self.texture, &self.emissive_map].into_iter().flatten() {
             color.get().levels().for_each(drop);
         }
-        let surface: [&Option<Handle<Texture>>; 4] =
+        let surface =
             [&self.occlusion_map, &self.roughness_map, &self.metalness_map, &self.height_map];
         Maps {
             base_color: self.texture.clone(),

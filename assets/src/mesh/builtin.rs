@@ -15,7 +15,7 @@ const BANDS: u32 = 6;
 impl Mesh {
     /// A cube from -0.5 to 0.5. Its path is `builtin:cube`.
     pub fn cube() -> Self {
-        let mut mesh: Draft = Draft::default();
+        let mut mesh = Draft::default();
         for normal in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
             mesh.add_square(normal * 0.5, normal, Vec3::Y);
         }
@@ -26,7 +26,7 @@ impl Mesh {
 
     /// A 1 x 1 square that faces +Y. Its path is `builtin:plane`.
     pub fn plane() -> Self {
-        let mut mesh: Draft = Draft::default();
+        let mut mesh = Draft::default();
         mesh.add_square(Vec3::ZERO, Vec3::Y, Vec3::Z);
         mesh.finish()
     }
@@ -55,8 +55,8 @@ impl Draft {
 
     /// Adds a unit square, with the top of its texture toward `up`.
     fn add_square(&mut self, center: Vec3, normal: Vec3, up: Vec3) {
-        let right: Vec3 = normal.cross(up);
-        let first: u32 = self.vertices.len() as u32;
+        let right = normal.cross(up);
+        let first = self.vertices.len() as u32;
         for [u, v] in [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]] {
             self.vertices.push(Vertex {
                 position: (center + right * (u - 0.5) + up * (0.5 - v)).into(),
@@ -65,12 +65,12 @@ impl Draft {
                 ..Vertex::default()
             });
         }
-        self.indices.extend([0, 1, 2, 0, 2, 3].map(|corner: u32| first + corner));
+        self.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
     }
 
     /// Two hemispheres, each `half_height` from the middle, joined by a cylinder.
     fn rounded(half_height: f32) -> Mesh {
-        let mut mesh: Draft = Draft::default();
+        let mut mesh = Draft::default();
         for band in (0..=BANDS).rev() {
             mesh.add_ring(band, 1.0, half_height);
         }
@@ -79,11 +79,11 @@ impl Draft {
             mesh.add_ring(band, -1.0, half_height);
         }
 
-        let stride: u32 = SEGMENTS + 1;
-        let strips: u32 = mesh.vertices.len() as u32 / stride - 1;
+        let stride = SEGMENTS + 1;
+        let strips = mesh.vertices.len() as u32 / stride - 1;
         for strip in 0..strips {
             for above in (strip * stride..).take(SEGMENTS as usize) {
-                let below: u32 = above + stride;
+                let below = above + stride;
                 // At a pole, one triangle of the quad has no area.
                 if strip > 0 {
                     mesh.indices.extend([above, above + 1, below + 1]);
@@ -98,15 +98,13 @@ impl Draft {
 
     /// Adds the circle that is `band` steps from the equator, on the `side` of Y that is 1 or -1.
     fn add_ring(&mut self, band: u32, side: f32, half_height: f32) {
-        let latitude: f32 = FRAC_PI_2 * band as f32 / BANDS as f32;
-        let (rise, reach): (f32, f32) = (latitude.sin(), latitude.cos().max(0.0));
-        let from_middle: f32 =
-            (half_height + RADIUS * latitude) / (half_height + RADIUS * FRAC_PI_2);
+        let latitude = FRAC_PI_2 * band as f32 / BANDS as f32;
+        let (rise, reach) = (latitude.sin(), latitude.cos().max(0.0));
+        let from_middle = (half_height + RADIUS * latitude) / (half_height + RADIUS * FRAC_PI_2);
         for segment in 0..=SEGMENTS {
             // The last vertex lies exactly on the first, and differs only in its texture's edge.
-            let (sin, cos): (f32, f32) =
-                (TAU * (segment % SEGMENTS) as f32 / SEGMENTS as f32).sin_cos();
-            let normal: Vec3 = Vec3::new(cos * reach, side * rise, sin * reach);
+            let (sin, cos) = (TAU * (segment % SEGMENTS) as f32 / SEGMENTS as f32).sin_cos();
+            let normal = Vec3::new(cos * reach, side * rise, sin * reach);
             self.vertices.push(Vertex {
                 position: (normal * RADIUS + Vec3::Y * side * half_height).into(),
                 normal: normal.into(),

@@ -36,13 +36,13 @@ pub struct Figures {
 impl Mesh {
     /// The corners of each triangle.
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = [Vec3; 3]> {
-        let position = |index: u32| Vec3::from(self.vertices()[index as usize].position);
-        self.indices().as_chunks().0.iter().map(move |triangle: &[u32; 3]| triangle.map(position))
+        let position = |index| Vec3::from(self.vertices()[index as usize].position);
+        self.indices().as_chunks().0.iter().map(move |triangle| triangle.map(position))
     }
 
     /// The lowest and the highest corner of the box around its triangles.
     pub fn bounds(&self) -> [Vec3; 2] {
-        let grow = |[min, max]: [Vec3; 2], point: Vec3| [min.min(point), max.max(point)];
+        let grow = |[min, max]: [Vec3; 2], point| [min.min(point), max.max(point)];
         let measure =
             || self.triangles().flatten().fold([Vec3::INFINITY, Vec3::NEG_INFINITY], grow);
         *self.geometry.bounds.get_or_init(measure)
@@ -50,8 +50,8 @@ impl Mesh {
 
     /// Measures it, in linear time.
     pub fn figures(&self) -> Figures {
-        let [min, max]: [Vec3; 2] = self.bounds();
-        let mut figures: Figures = Figures {
+        let [min, max] = self.bounds();
+        let mut figures = Figures {
             triangles: self.triangles().len(),
             degenerate_triangles: 0,
             vertices: self.vertices().len(),
@@ -63,10 +63,10 @@ impl Mesh {
             max,
             bytes: size_of_val(self.vertices()) + size_of_val(self.indices()),
         };
-        let center: DVec3 = min.as_dvec3().midpoint(max.as_dvec3());
+        let center = min.as_dvec3().midpoint(max.as_dvec3());
         for triangle in self.triangles() {
-            let [a, b, c]: [DVec3; 3] = triangle.map(|corner: Vec3| corner.as_dvec3());
-            let facing: DVec3 = (b - a).cross(c - a) / 2.0;
+            let [a, b, c] = triangle.map(|corner| corner.as_dvec3());
+            let facing = (b - a).cross(c - a) / 2.0;
             figures.degenerate_triangles += usize::from(facing == DVec3::ZERO);
             figures.area += facing.length();
             figures.volume += facing.dot(a - center) / 3.0;

@@ -109,7 +109,7 @@ impl Mesh {
         check_size(vertices.len(), indices.len() / 3).map_err(refuse)?;
 
         let distance = |vertex: &Vertex| Vec3::from(vertex.position).as_dvec3().length_squared();
-        let reach: f32 = vertices.iter().map(distance).fold(0.0, f64::max).sqrt() as f32;
+        let reach = vertices.iter().map(distance).fold(0.0, f64::max).sqrt() as f32;
         Ok(Self {
             parts: vec![Part { indices: 0..indices.len() as u32, material: None }],
             geometry: Arc::new(Geometry {
@@ -125,7 +125,7 @@ impl Mesh {
     /// The same triangles, divided anew. The parts must cover the indices in order, and each must
     /// be one or more whole triangles.
     pub fn with_parts(self, parts: Vec<Part>) -> Result<Self, AssetError> {
-        let mut covered: u32 = 0;
+        let mut covered = 0;
         for (number, Part { indices, .. }) in parts.iter().enumerate() {
             if indices.start != covered || indices.is_empty() || !indices.end.is_multiple_of(3) {
                 return Err(refuse(format!(
@@ -143,7 +143,7 @@ impl Mesh {
 
     /// The same triangles as one part with this material.
     pub fn with_material(self, material: impl Into<Handle<Material>>) -> Self {
-        let indices: Range<u32> = 0..self.indices().len() as u32;
+        let indices = 0..self.indices().len() as u32;
         Self { parts: vec![Part { indices, material: Some(material.into()) }], ..self }
     }
 
@@ -187,8 +187,8 @@ fn check(vertices: &[Vertex], indices: &[u32]) -> Result<(), String> {
             indices.len()
         ));
     }
-    if let Some(index) = indices.iter().find(|&&i: &&u32| i as usize >= vertices.len()) {
-        let count: usize = vertices.len();
+    if let Some(index) = indices.iter().find(|&&i| i as usize >= vertices.len()) {
+        let count = vertices.len();
         return Err(format!("the mesh uses index {index} but has only {count} vertices"));
     }
     let is_unsound = |Vertex { position, normal, uv, .. }: &Vertex| {

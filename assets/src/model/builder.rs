@@ -12,7 +12,7 @@ use super::import::Piece;
 use super::polygon::{Triangulator, area_vector};
 use crate::limits::{MAX_CORNERS, within};
 use crate::mesh::check_size;
-use crate::{AssetError, Mesh, Part, Vertex};
+use crate::{Mesh, Part, Vertex};
 
 #[derive(Default)]
 pub(super) struct Builder {
@@ -46,12 +46,12 @@ impl Builder {
     pub fn polygon(&mut self, corners: &mut [Vertex]) -> Result<(), String> {
         within(corners.len(), MAX_CORNERS, "corners on one face")?;
         self.outline.clear();
-        self.outline.extend(corners.iter().map(|at: &Vertex| Vec3::from(at.position).as_dvec3()));
-        if !self.outline.iter().all(|position: &DVec3| position.is_finite()) {
+        self.outline.extend(corners.iter().map(|at| Vec3::from(at.position).as_dvec3()));
+        if !self.outline.iter().all(|position| position.is_finite()) {
             return Err("a position is infinite or not a number".to_owned());
         }
         self.ids.clear();
-        let mut flat: Option<Vec3> = None;
+        let mut flat = None;
         for corner in corners {
             if corner.normal == [0.0; 3] {
                 let make = || area_vector(&self.outline).normalize_or(DVec3::Y).as_vec3();
@@ -63,15 +63,15 @@ impl Builder {
                 self.vertices.len() as u32 - 1
             }));
         }
-        let triangles: &[u32] = self.triangulator.triangulate(&self.outline);
-        self.indices.extend(triangles.iter().map(|&corner: &u32| self.ids[corner as usize]));
+        let triangles = self.triangulator.triangulate(&self.outline);
+        self.indices.extend(triangles.iter().map(|&corner| self.ids[corner as usize]));
         self.check()
     }
 
     /// Gives the triangles since the last call the model's material of this number.
     pub fn end_part(&mut self, material: Option<usize>) {
-        let start: u32 = self.parts.last().map_or(0, |part: &Part| part.indices.end);
-        let end: u32 = self.indices.len() as u32;
+        let start = self.parts.last().map_or(0, |part| part.indices.end);
+        let end = self.indices.len() as u32;
         match self.parts.last_mut() {
             _ if start == end => {}
             Some(last) if self.materials.last() == Some(&material) => last.indices.end = end,
@@ -84,8 +84,8 @@ impl Builder {
 
     /// The mesh so far, unless it has no triangles. The next one starts empty.
     pub fn finish(&mut self) -> Result<Option<Piece>, String> {
-        let mut vertices: Vec<Vertex> = mem::take(&mut self.vertices);
-        let mut indices: Vec<u32> = mem::take(&mut self.indices);
+        let mut vertices = mem::take(&mut self.vertices);
+        let mut indices = mem::take(&mut self.indices);
         self.seen = FxHashMap::default();
         if indices.is_empty() {
             return Ok(None);
@@ -98,9 +98,9 @@ impl Builder {
         indices.as_chunks_mut().0.iter_mut().for_each(|corners: &mut [u32; 3]| corners.swap(1, 2));
         self.spent = [self.spent[0] + vertices.len(), self.spent[1] + indices.len() / 3];
 
-        let mesh: Mesh = Mesh::new(vertices, indices)
-            .and_then(|mesh: Mesh| mesh.with_parts(mem::take(&mut self.parts)))
-            .map_err(|error: AssetError| error.message)?;
+        let mesh = Mesh::new(vertices, indices)
+            .and_then(|mesh| mesh.with_parts(mem::take(&mut self.parts)))
+            .map_err(|error| error.message)?;
         Ok(Some(Piece { mesh, materials: mem::take(&mut self.materials) }))
     }
 
@@ -116,5 +116,5 @@ pub(super) fn unit(normal: DVec3) -> [f32; 3] {
 
 /// A file's texture coordinates. Exporters write NaN for a face that was never unwrapped.
 pub(super) fn finite(uv: [f32; 2]) -> [f32; 2] {
-    uv.map(|value: f32| if value.is_finite() { value } else { 0.0 })
+    uv.map(|value| if value.is_finite() { value } else { 0.0 })
 }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::{DQuat, DVec3, Vec2, Vec3};
+use glam::{DQuat, DVec3, Vec3};
 use rustc_hash::FxHashMap;
 use ufbx::{
     AllocatorOpts, CoordinateAxes, ErrorType, FileFormat, GeometryTransformHandling,
-    InheritModeHandling, LoadOpts, MaterialMap, MaterialPbrMaps, Ref, Scene, SceneRoot,
-    SpaceConversion, Transform, WrapMode,
+    InheritModeHandling, LoadOpts, MaterialMap, Scene, SceneRoot, SpaceConversion, Transform,
+    WrapMode,
 };
 
 use super::builder::{Builder, finite, unit};
@@ -25,19 +25,19 @@ const MOST_MEMORY: u64 = 4 << 30;
 const MAX_NODE_DEPTH: u32 = 1024;
 
 pub(super) fn import(source: &mut Source<'_>) -> Result<Import, AssetError> {
-    let bytes: Vec<u8> = source.bytes()?;
+    let bytes = source.bytes()?;
     parse(&bytes)
-        .and_then(|scene: SceneRoot| convert(&scene, source.path()))
-        .map_err(|message: String| source.error(message))
+        .and_then(|scene| convert(&scene, source.path()))
+        .map_err(|message| source.error(message))
 }
 
 fn parse(bytes: &[u8]) -> Result<SceneRoot, String> {
-    let memory: u64 = (LEAST_MEMORY + BYTES_PER_BYTE * bytes.len() as u64).min(MOST_MEMORY);
+    let memory = (LEAST_MEMORY + BYTES_PER_BYTE * bytes.len() as u64).min(MOST_MEMORY);
     let allocator = || AllocatorOpts {
         memory_limit: memory.try_into().unwrap_or(usize::MAX),
         ..AllocatorOpts::default()
     };
-    let options: LoadOpts<'_> = LoadOpts {
+    let options = LoadOpts {
         temp_allocator: allocator(),
         result_allocator: allocator(),
         file_format: FileFormat::Fbx,
@@ -58,7 +58,7 @@ fn parse(bytes: &[u8]) -> Result<SceneRoot, String> {
         target_unit_meters: 1.0,
         ..LoadOpts::default()
     };
-    ufbx::load_memory(bytes, options).map_err(|error: ufbx::Error| match error.type_ {
+    ufbx::load_memory(bytes, options).map_err(|error| match error.type_ {
         ErrorType::MemoryLimit => {
             format!("it claims to need more than the limit of {} MiB for its size", memory >> 20)
         }
@@ -70,9 +70,9 @@ fn parse(bytes: &[u8]) -> Result<SceneRoot, String> {
 fn convert(scene: &Scene, file: &str) -> Result<Import, String> {
     within(scene.nodes.len(), MAX_NODES, "nodes")?;
     within(scene.materials.len(), MAX_MATERIALS, "materials")?;
-    check_size(0, scene.meshes.into_iter().map(|mesh: &ufbx::Mesh| mesh.num_triangles).sum())?;
+    check_size(0, scene.meshes.into_iter().map(|mesh| mesh.num_triangles).sum())?;
 
-    let mut import: Import = Import::default();
+    let mut import = Import::default();
     let content = |image: &ufbx::TextureFile| match image.content.is_empty() {
         true => {
             Err(format!("the image is not inside the model, but in {}", image.relative_filename))
@@ -83,18 +83,18 @@ fn convert(scene: &Scene, file: &str) -> Result<Import, String> {
     for material in &scene.materials {
         import.materials.push(look(material, file, &import));
     }
-    let mut builder: Builder = Builder::default();
-    let mut shapes: Vec<Option<Piece>> = Vec::new();
+    let mut builder = Builder::default();
+    let mut shapes = Vec::new();
     for mesh in &scene.meshes {
-        let named = |message: String| format!("mesh {}: {message}", mesh.element.typed_id);
+        let named = |message| format!("mesh {}: {message}", mesh.element.typed_id);
         shapes.push(piece(mesh, &mut builder).map_err(named)?);
     }
 
     // Materials belong to the node, so one mesh makes a piece for each set that it is seen in.
-    let mut pieces: FxHashMap<(usize, Vec<usize>), usize> = FxHashMap::default();
+    let mut pieces = FxHashMap::default();
     let mut due: Vec<(&ufbx::Node, Option<usize>)> = vec![(&scene.root_node, None)];
     while let Some((node, parent)) = due.pop() {
-        let piece: Option<usize> = node.mesh.as_ref().map(|mesh: &Ref<ufbx::Mesh>| {
+        let piece = node.mesh.as_ref().map(|mesh| {
             let number = |material: &ufbx::Material| material.element.typed_id as usize;
             let key: (usize, Vec<usize>) =
                 (mesh.element.typed_id as usize, node.materials.into_iter().map(number).collect());
@@ -124,7 +124,7 @@ fn convert(scene: &Scene, file: &str) -> Result<Import, String> {
             });
         }
         let first: usize = due.len();
-        due.extend(node.children.into_iter().map(|child: &ufbx::Node| (child, place)));
+        due.extend(node.children.into_iter().map(|child| (child, place)));
         due[first..].reverse();
     }
     Ok(import)
@@ -132,17 +132,17 @@ fn convert(scene: &Scene, file: &str) -> Result<Import, String> {
 
 /// Its materials are slots, which each node fills.
 fn piece(mesh: &ufbx::Mesh, builder: &mut Builder) -> Result<Option<Piece>, String> {
-    let slot = |face: usize| mesh.face_material.get(face).copied().unwrap_or(0) as usize;
+    let slot = |face| mesh.face_material.get(face).copied().unwrap_or(0) as usize;
     let is_surface = |&face: &usize| mesh.faces[face].num_indices >= 3;
     let mut faces: Vec<usize> = (0..mesh.faces.len()).filter(is_surface).collect();
-    faces.sort_by_key(|&face: &usize| slot(face));
+    faces.sort_by_key(|&face| slot(face));
 
-    let mut corners: Vec<Vertex> = Vec::new();
+    let mut corners = Vec::new();
     for face in faces {
-        let ufbx::Face { index_begin, num_indices }: ufbx::Face = mesh.faces[face];
+        let ufbx::Face { index_begin, num_indices } = mesh.faces[face];
         let range = (index_begin as usize..).take(num_indices as usize);
         corners.clear();
-        corners.extend(range.map(|corner: usize| vertex(mesh, corner)));
+        corners.extend(range.map(|corner| vertex(mesh, corner)));
         builder.polygon(&mut corners)?;
         builder.end_part(Some(slot(face)));
     }
@@ -156,16 +156,15 @@ fn vertex(mesh: &ufbx::Mesh, corner: usize) -> Vertex {
     let point = |list: &ufbx::VertexVec3| {
         at(&list.values, &list.indices, corner).map(vector).unwrap_or_default()
     };
-    let uv: Option<ufbx::Vec2> = at(&mesh.vertex_uv.values, &mesh.vertex_uv.indices, corner);
-    let color: Option<ufbx::Vec4> =
-        at(&mesh.vertex_color.values, &mesh.vertex_color.indices, corner);
+    let uv = at(&mesh.vertex_uv.values, &mesh.vertex_uv.indices, corner);
+    let color = at(&mesh.vertex_color.values, &mesh.vertex_color.indices, corner);
     Vertex {
         position: point(&mesh.vertex_position).as_vec3().into(),
         normal: unit(point(&mesh.vertex_normal)),
-        uv: uv.map_or([0.0; 2], |uv: ufbx::Vec2| finite([uv.x as f32, 1.0 - uv.y as f32])),
+        uv: uv.map_or([0.0; 2], |uv| finite([uv.x as f32, 1.0 - uv.y as f32])),
         tangent: [0; 4],
-        color: color.map_or([255; 4], |color: ufbx::Vec4| {
-            [color.x, color.y, color.z, color.w].map(|value: f64| to_byte(value as f32))
+        color: color.map_or([255; 4], |color| {
+            [color.x, color.y, color.z, color.w].map(|value| to_byte(value as f32))
         }),
     }
 }
@@ -176,13 +175,13 @@ fn vector(ufbx::Vec3 { x, y, z }: ufbx::Vec3) -> DVec3 {
 
 /// A texture takes the place of its property's value, so beside one the factor is 1.
 fn look(from: &ufbx::Material, file: &str, import: &Import) -> Look {
-    let pbr: &MaterialPbrMaps = &from.pbr;
-    let is_physical: bool = from.features.pbr.enabled;
-    let plain = |map: &MaterialMap| value(map).filter(|_: &Vec3| texture(map).is_none());
-    let mapped = |map: &MaterialMap| texture(map).map(|_: &ufbx::Texture| Vec3::ONE).or(value(map));
-    let share = |map: &MaterialMap| mapped(map).map(|value: Vec3| value.x.min(1.0));
+    let pbr = &from.pbr;
+    let is_physical = from.features.pbr.enabled;
+    let plain = |map| value(map).filter(|_| texture(map).is_none());
+    let mapped = |map| texture(map).map(|_| Vec3::ONE).or(value(map));
+    let share = |map| mapped(map).map(|value| value.x.min(1.0));
 
-    let mut material: Material = Material::default();
+    let mut material = Material::default();
     if let Some(color) = plain(&pbr.base_color) {
         material.diffuse = (color * value(&pbr.base_factor).unwrap_or(Vec3::ONE).x).map(to_srgb);
     }
@@ -192,27 +191,25 @@ fn look(from: &ufbx::Material, file: &str, import: &Import) -> Look {
     } else {
         material.specular = value(&from.fbx.specular_color).unwrap_or_default().map(to_srgb);
         material.smoothness = share(&from.fbx.specular_factor).unwrap_or(1.0);
-        material.specularity =
-            value(&from.fbx.specular_exponent).map_or(64.0, |n: Vec3| n.x.max(1.0));
+        material.specularity = value(&from.fbx.specular_exponent).map_or(64.0, |n| n.x.max(1.0));
     }
     material.emissive = mapped(&pbr.emission_color).unwrap_or_default().map(to_srgb);
     material.emissive_intensity = value(&pbr.emission_factor).unwrap_or(Vec3::ONE).x;
 
-    let clearness: f32 = plain(&from.fbx.transparency_factor).unwrap_or_default().x
+    let clearness = plain(&from.fbx.transparency_factor).unwrap_or_default().x
         * plain(&from.fbx.transparency_color).unwrap_or(Vec3::ONE).element_sum()
         / 3.0;
     // Exporters differ on these, and nobody means "invisible".
-    let opacity: f32 = plain(&pbr.opacity).map_or(1.0 - clearness, |value: Vec3| value.x);
+    let opacity = plain(&pbr.opacity).map_or(1.0 - clearness, |value| value.x);
     material.opacity = if opacity > 0.0 { opacity.min(1.0) } else { 1.0 };
-    let holes: [&MaterialMap; 3] =
-        [&pbr.opacity, &from.fbx.transparency_factor, &from.fbx.transparency_color];
+    let holes = [&pbr.opacity, &from.fbx.transparency_factor, &from.fbx.transparency_color];
     if material.opacity < 1.0 {
         material.alpha_mode = AlphaMode::Blend;
-    } else if holes.into_iter().any(|map: &MaterialMap| texture(map).is_some()) {
+    } else if holes.into_iter().any(|map| texture(map).is_some()) {
         material.alpha_mode = AlphaMode::Mask;
     }
 
-    let roles: [(Role, &MaterialMap); 8] = [
+    let roles = [
         (Role::Color, &pbr.base_color),
         (Role::Emissive, &pbr.emission_color),
         (Role::Bump, &from.fbx.bump),
@@ -222,16 +219,16 @@ fn look(from: &ufbx::Material, file: &str, import: &Import) -> Look {
         (Role::Occlusion, &pbr.ambient_occlusion),
         (Role::Height, &pbr.displacement_map),
     ];
-    let mut maps: Vec<(Role, Picture)> = Vec::new();
+    let mut maps = Vec::new();
     for (role, map) in roles {
-        let is_read: bool = is_physical || !matches!(role, Role::Roughness | Role::Metalness);
-        let Some(texture) = texture(map).filter(|_: &&ufbx::Texture| is_read) else { continue };
+        let is_read = is_physical || !matches!(role, Role::Roughness | Role::Metalness);
+        let Some(texture) = texture(map).filter(|_| is_read) else { continue };
         if maps.is_empty() {
             place(&mut material, texture);
         }
-        let number: usize = texture.file_index as usize;
+        let number = texture.file_index as usize;
         let names = [&texture.relative_filename, &texture.absolute_filename].into_iter();
-        let names = names.filter(|name: &&ufbx::String| !name.is_empty()).map(ToString::to_string);
+        let names = names.filter(|name| !name.is_empty()).map(ToString::to_string);
         maps.push(match import.images.get(number) {
             Some(Ok(_)) => (role, Picture::Embedded(number)),
             _ => (role, Picture::named(file, names.collect())),
@@ -242,8 +239,8 @@ fn look(from: &ufbx::Material, file: &str, import: &Import) -> Look {
 
 /// Gives `material` the tiling of `texture`.
 fn place(material: &mut Material, texture: &ufbx::Texture) {
-    let scale: Vec2 = vector(texture.uv_transform.scale).truncate().as_vec2();
-    let shift: Vec2 = vector(texture.uv_transform.translation).truncate().as_vec2();
+    let scale = vector(texture.uv_transform.scale).truncate().as_vec2();
+    let shift = vector(texture.uv_transform.translation).truncate().as_vec2();
     if texture.has_uv_transform {
         tile_upward(material, scale, shift);
     }
@@ -253,14 +250,13 @@ fn place(material: &mut Material, texture: &ufbx::Texture) {
 }
 
 fn value(map: &MaterialMap) -> Option<Vec3> {
-    let ufbx::Vec4 { x, y, z, .. }: ufbx::Vec4 = map.value_vec4;
-    let value: Vec3 = DVec3::new(x, y, z).as_vec3();
+    let ufbx::Vec4 { x, y, z, .. } = map.value_vec4;
+    let value = DVec3::new(x, y, z).as_vec3();
     (map.has_value && value.is_finite()).then(|| value.max(Vec3::ZERO))
 }
 
 /// The first image behind a property, through any layers.
 fn texture(map: &MaterialMap) -> Option<&ufbx::Texture> {
-    let texture: &ufbx::Texture =
-        map.texture.as_deref().filter(|_: &&ufbx::Texture| map.texture_enabled)?;
-    texture.file_textures.into_iter().find(|layer: &&ufbx::Texture| layer.has_file)
+    let texture = map.texture.as_deref().filter(|_| map.texture_enabled)?;
+    texture.file_textures.into_iter().find(|layer| layer.has_file)
 }

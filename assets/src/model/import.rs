@@ -56,15 +56,15 @@ const MIRROR: DVec3 = DVec3::new(-1.0, 1.0, 1.0);
 
 /// A right-handed transform as a left-handed one, or the other way round.
 pub(super) fn mirrored(transform: DAffine3) -> DAffine3 {
-    let mirror: DAffine3 = DAffine3::from_scale(MIRROR);
+    let mirror = DAffine3::from_scale(MIRROR);
     mirror * transform * mirror
 }
 
 /// From each node's space to the model's.
 pub(super) fn model_transforms(nodes: &[Node]) -> Vec<DAffine3> {
-    let mut transforms: Vec<DAffine3> = Vec::with_capacity(nodes.len());
+    let mut transforms = Vec::with_capacity(nodes.len());
     for node in nodes {
-        let above: DAffine3 = node.parent.map_or(DAffine3::IDENTITY, |at: usize| transforms[at]);
+        let above = node.parent.map_or(DAffine3::IDENTITY, |at| transforms[at]);
         transforms.push(above * node.placement.parent_from_local);
     }
     transforms
@@ -79,15 +79,15 @@ impl Placement {
     };
 
     pub fn new(position: DVec3, rotation: DQuat, scale: DVec3) -> Result<Self, String> {
-        let position: DVec3 = position * MIRROR + DVec3::ZERO;
-        let rotation: DQuat = match rotation.length() {
+        let position = position * MIRROR + DVec3::ZERO;
+        let rotation = match rotation.length() {
             0.0 => DQuat::IDENTITY,
             length => {
                 DQuat::from_xyzw(rotation.x, 0.0 - rotation.y, 0.0 - rotation.z, rotation.w)
                     / length
             }
         };
-        let placement: Self = Self {
+        let placement = Self {
             position: position.as_vec3(),
             rotation: rotation.as_quat(),
             scale: scale.as_vec3(),
@@ -103,15 +103,15 @@ impl Placement {
     }
 
     pub fn from_matrix(matrix: DAffine3) -> Result<Self, String> {
-        let columns: [DVec3; 3] = matrix.matrix3.to_cols_array_2d().map(DVec3::from);
+        let columns = matrix.matrix3.to_cols_array_2d().map(DVec3::from);
         let mut scale: DVec3 = columns.map(DVec3::length).into();
-        let [mut x, y, z]: [DVec3; 3] = columns.map(DVec3::normalize_or_zero);
+        let [mut x, y, z] = columns.map(DVec3::normalize_or_zero);
         if matrix.matrix3.determinant() < 0.0 {
             (x, scale.x) = (-x, -scale.x);
         }
         // An axis that is scaled to nothing follows from the other two.
-        let or = |axis: DVec3, other: DVec3| if axis == DVec3::ZERO { other } else { axis };
-        let axes: DMat3 = DMat3::from_cols(or(x, y.cross(z)), or(y, z.cross(x)), or(z, x.cross(y)));
+        let or = |axis, other| if axis == DVec3::ZERO { other } else { axis };
+        let axes = DMat3::from_cols(or(x, y.cross(z)), or(y, z.cross(x)), or(z, x.cross(y)));
         Ok(Self {
             parent_from_local: mirrored(matrix),
             ..Self::new(matrix.translation, DQuat::from_mat3(&axes), scale)?
@@ -122,9 +122,9 @@ impl Placement {
 impl Import {
     /// Refuses a model whose own images, and the maps made from them, would be too large in all.
     fn check_pixels(&self) -> Result<(), String> {
-        let mut textures: FxHashSet<Vec<(Role, usize)>> = FxHashSet::default();
+        let mut textures = FxHashSet::default();
         for look in &self.materials {
-            let mut surface: Vec<(Role, usize)> = Vec::new();
+            let mut surface = Vec::new();
             for &(role, ref picture) in &look.maps {
                 let &Picture::Embedded(image) = picture else { continue };
                 textures.insert(vec![(Role::Color, image)]);
@@ -139,12 +139,12 @@ impl Import {
         let size = |image: &Result<Arc<[u8]>, String>| image_size(image.as_ref().ok()?).ok();
         let sizes: Vec<Option<[u32; 2]>> = self.images.iter().map(size).collect();
         let pixels = |sources: &Vec<(Role, usize)>| {
-            let sizes = sources.iter().filter_map(|&(_, image): &(Role, usize)| sizes[image]);
+            let sizes = sources.iter().filter_map(|&(_, image)| sizes[image]);
             let larger = |a: [u32; 2], b: [u32; 2]| [a[0].max(b[0]), a[1].max(b[1])];
-            let [width, height]: [u32; 2] = sizes.fold([0, 0], larger);
+            let [width, height] = sizes.fold([0, 0], larger);
             width as usize * height as usize
         };
-        let total: usize = textures.iter().map(pixels).fold(0, usize::saturating_add);
+        let total = textures.iter().map(pixels).fold(0, usize::saturating_add);
         within(total, MAX_MODEL_PIXELS as usize, "pixels in its textures")
     }
 }
@@ -153,7 +153,7 @@ impl Resource for Import {
     const NAME: &'static str = "Model";
 
     fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
-        let import: Result<Self, AssetError> = match &*extension(source.path()) {
+        let import = match &*extension(source.path()) {
             "obj" => obj::import(source),
             "gltf" | "glb" | "vrm" => gltf::import(source),
             #[cfg(feature = "fbx")]
@@ -168,8 +168,6 @@ impl Resource for Import {
             Ok(()) => Ok(import),
             Err(message) => Err(source.error(message)),
         };
-        import
-            .and_then(check)
-            .map_err(|error: AssetError| AssetError { kind: ErrorKind::Mesh, ..error })
+        import.and_then(check).map_err(|error| AssetError { kind: ErrorKind::Mesh, ..error })
     }
 }

@@ -50,13 +50,13 @@ impl Look {
 
     /// The material with its textures, or their placeholders.
     pub fn load(&self, source: &Source<'_>) -> Result<Material, AssetError> {
-        let mut material: Material = self.material.clone();
+        let mut material = self.material.clone();
         for (role, picture) in &self.maps {
             let texture: Handle<Texture> = source.handle(&match picture {
                 Picture::Embedded(number) => format!("{}#image/{number}", source.path()),
                 Picture::Named { owner, names } => find(source, owner, names),
             })?;
-            let slot: &mut Option<Handle<Texture>> = match role {
+            let slot = match role {
                 Role::Color => &mut material.texture,
                 Role::Emissive => &mut material.emissive_map,
                 Role::Bump if texture.get().is_grey() => &mut material.height_map,
@@ -74,7 +74,7 @@ impl Look {
 
 /// Gives `material` the tiling of a format that counts V from the bottom, unless it is not finite.
 pub(super) fn tile_upward(material: &mut Material, scale: Vec2, shift: Vec2) {
-    let offset: Vec2 = Vec2::new(shift.x, 1.0 - scale.y - shift.y);
+    let offset = Vec2::new(shift.x, 1.0 - scale.y - shift.y);
     if scale.is_finite() && offset.is_finite() {
         (material.uv_scale, material.uv_offset) = (scale, offset);
     }
@@ -82,8 +82,8 @@ pub(super) fn tile_upward(material: &mut Material, scale: Vec2, shift: Vec2) {
 
 /// The first of the [`candidates`] that exists, or else the likeliest.
 pub(super) fn find(source: &Source<'_>, owner: &str, names: &[String]) -> String {
-    let paths: Vec<String> = candidates(owner, names);
-    let found: Option<&String> = paths.iter().find(|path: &&String| source.exists(path));
+    let paths = candidates(owner, names);
+    let found = paths.iter().find(|path| source.exists(path));
     found.or(paths.first()).cloned().unwrap_or_default()
 }
 
@@ -92,10 +92,10 @@ pub(super) fn find(source: &Source<'_>, owner: &str, names: &[String]) -> String
 /// Exporters often write a path on the artist's machine, so the bare name is tried near `owner`.
 pub(super) fn candidates(owner: &str, names: &[String]) -> Vec<String> {
     let is_absolute = |name: &&String| name.starts_with(['/', '\\']) || name.contains(':');
-    let relative = names.iter().filter(|name: &&String| !is_absolute(name));
-    let mut paths: Vec<String> = relative.map(|name: &String| beside(owner, name)).collect();
+    let relative = names.iter().filter(|name| !is_absolute(name));
+    let mut paths: Vec<String> = relative.map(|name| beside(owner, name)).collect();
 
-    let stem: &str = file_name(owner).rsplit_once('.').unwrap_or_default().0;
+    let stem = file_name(owner).rsplit_once('.').unwrap_or_default().0;
     for folder in ["", "textures/", "../textures/", &format!("{stem}.fbm/")] {
         for name in names {
             paths.push(beside(owner, &format!("{folder}{}", file_name(name))));

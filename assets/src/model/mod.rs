@@ -64,7 +64,7 @@ impl Resource for Model {
         }
         let import: Arc<Import> = source.value(source.path())?;
         let node = |(place, node): (usize, &Node)| {
-            let piece: Option<usize> = node.piece.filter(|&at: &usize| import.pieces[at].is_some());
+            let piece = node.piece.filter(|&at| import.pieces[at].is_some());
             Ok(ModelNode {
                 name: match node.name.trim() {
                     "" => format!("Node {place}"),
@@ -107,9 +107,9 @@ impl Resource for Inventory {
 
 /// The whole file as one mesh, or the mesh that the path's fragment names.
 pub(crate) fn mesh(source: &mut Source<'_>) -> Result<Mesh, AssetError> {
-    let import: Arc<Import> = parsed(source)?;
-    let Piece { mesh, materials }: Piece = match source.fragment() {
-        None => merge::merge(&import).map_err(|message: String| source.error(message))?,
+    let import = parsed(source)?;
+    let Piece { mesh, materials } = match source.fragment() {
+        None => merge::merge(&import).map_err(|message| source.error(message))?,
         Some((_, number)) => (pick(source, "mesh", &import.pieces)?.clone())
             .ok_or_else(|| source.error(format!("mesh {number} has no triangles")))?,
     };
@@ -123,20 +123,20 @@ pub(crate) fn mesh(source: &mut Source<'_>) -> Result<Mesh, AssetError> {
 
 /// The material that the path's fragment names.
 pub(crate) fn material(source: &mut Source<'_>) -> Result<Material, AssetError> {
-    let import: Arc<Import> = parsed(source)?;
+    let import = parsed(source)?;
     pick(source, "material", &import.materials)?.load(source)
 }
 
 /// The bytes of the image that the path's fragment names.
 pub(crate) fn image(source: &mut Source<'_>) -> Result<Arc<[u8]>, AssetError> {
-    let import: Arc<Import> = parsed(source)?;
-    pick(source, "image", &import.images)?.clone().map_err(|message: String| source.error(message))
+    let import = parsed(source)?;
+    pick(source, "image", &import.images)?.clone().map_err(|message| source.error(message))
 }
 
 /// The parsed file. A fragment that is asked for by itself keeps that in memory, because a scene
 /// that names one mostly names the others next.
 fn parsed(source: &mut Source<'_>) -> Result<Arc<Import>, AssetError> {
-    let import: Arc<Import> = source.value(source.path())?;
+    let import = source.value(source.path())?;
     if source.fragment().is_some() && !is_within_load_of(source.path()) {
         source.keep_last_used();
     }
@@ -145,16 +145,16 @@ fn parsed(source: &mut Source<'_>) -> Result<Arc<Import>, AssetError> {
 
 /// What the path's fragment names in `list`, which holds the file's things of this `kind`.
 fn pick<'a, T>(source: &Source<'_>, kind: &str, list: &'a [T]) -> Result<&'a T, AssetError> {
-    let (asked, number): (&str, usize) = source.fragment().unwrap_or_default();
+    let (asked, number) = source.fragment().unwrap_or_default();
     if asked != kind {
         return Err(source.error(format!("#{asked}/{number} stands where #{kind}/N is needed")));
     }
-    item(list, number, kind).map_err(|message: String| source.error(message))
+    item(list, number, kind).map_err(|message| source.error(message))
 }
 
 /// The item of this `number`, or a message that calls it a `kind`.
 fn item<'a, T>(list: &'a [T], number: usize, kind: &str) -> Result<&'a T, String> {
-    let count: usize = list.len();
+    let count = list.len();
     list.get(number)
         .ok_or_else(|| format!("there is no {kind} {number}: the file has {count}, counted from 0"))
 }
@@ -165,5 +165,5 @@ fn inside<T: Resource>(
     kind: &str,
     number: Option<usize>,
 ) -> Result<Option<Handle<T>>, AssetError> {
-    number.map(|at: usize| source.handle(&format!("{}#{kind}/{at}", source.path()))).transpose()
+    number.map(|at| source.handle(&format!("{}#{kind}/{at}", source.path()))).transpose()
 }

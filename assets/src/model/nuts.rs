@@ -17,15 +17,15 @@ use crate::{AssetError, Handle, Source};
 pub(crate) fn document(source: &mut Source<'_>) -> Result<Document, AssetError> {
     let model: Arc<Model> = source.value(source.full_path())?;
     source.keep_last_used();
-    let nodes: &[ModelNode] = model.nodes();
+    let nodes = model.nodes();
     let stem = Path::new(source.path()).file_stem().unwrap_or_default().to_string_lossy();
 
-    let mut text: String = format!(r#"{{"type":"WorldNut","name":{},"children":["#, quoted(&stem));
-    let mut names: Names = Names::default();
+    let mut text = format!(r#"{{"type":"WorldNut","name":{},"children":["#, quoted(&stem));
+    let mut names = Names::default();
     // Every importer lists its nodes depth first, so a node's parent is among these.
-    let mut open: Vec<usize> = Vec::new();
+    let mut open = Vec::new();
     for (place, node) in nodes.iter().enumerate() {
-        while open.pop_if(|last: &mut usize| Some(*last) != node.parent).is_some() {
+        while open.pop_if(|last| Some(*last) != node.parent).is_some() {
             text.push_str("]},");
         }
         write_nut(&mut text, node, &names.unique(node));
@@ -37,8 +37,8 @@ pub(crate) fn document(source: &mut Source<'_>) -> Result<Document, AssetError> 
 
 /// Leaves its list of children open.
 fn write_nut(text: &mut String, node: &ModelNode, name: &str) {
-    let mesh: Option<&str> = node.mesh.as_ref().and_then(Handle::path);
-    let kind: &str = if mesh.is_some() { "MeshNut" } else { "WorldNut" };
+    let mesh = node.mesh.as_ref().and_then(Handle::path);
+    let kind = if mesh.is_some() { "MeshNut" } else { "WorldNut" };
     // In `f32`, a rotation near a quarter turn about Y would be off by degrees.
     let angles: DVec3 = node.rotation.as_dquat().normalize().to_euler(EulerRot::XYZ).into();
     let [position, angles, scale]: [[f32; 3]; 3] =
@@ -49,7 +49,7 @@ fn write_nut(text: &mut String, node: &ModelNode, name: &str) {
         quoted(name)
     )
     .expect("a string takes any text");
-    text.extend(mesh.map(|path: &str| format!(r#""mesh":{},"#, quoted(path))));
+    text.extend(mesh.map(|path| format!(r#""mesh":{},"#, quoted(path))));
     text.push_str(r#""children":["#);
 }
 
@@ -63,11 +63,10 @@ struct Names {
 
 impl Names {
     fn unique(&mut self, node: &ModelNode) -> String {
-        let plain: String =
-            node.name.replace(|letter: char| letter == '/' || letter.is_control(), "_");
-        let mut name: String = plain.clone();
+        let plain = node.name.replace(|letter: char| letter == '/' || letter.is_control(), "_");
+        let mut name = plain.clone();
         while !self.taken.insert((node.parent, name.clone())) {
-            let number: &mut usize = self.numbers.entry((node.parent, plain.clone())).or_insert(1);
+            let number = self.numbers.entry((node.parent, plain.clone())).or_insert(1);
             *number += 1;
             name = format!("{plain} {number}");
         }
@@ -76,7 +75,7 @@ impl Names {
 }
 
 fn quoted(text: &str) -> String {
-    let mut out: String = String::new();
+    let mut out = String::new();
     quote(text, &mut out);
     out
 }

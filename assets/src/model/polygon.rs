@@ -6,16 +6,13 @@ use glam::DVec3;
 
 /// Twice the area of the face, as a vector along its normal. Right for concave faces too.
 pub(super) fn area_vector(corners: &[DVec3]) -> DVec3 {
-    corners[1..]
-        .windows(2)
-        .map(|edge: &[DVec3]| (edge[0] - corners[0]).cross(edge[1] - corners[0]))
-        .sum()
+    corners[1..].windows(2).map(|edge| (edge[0] - corners[0]).cross(edge[1] - corners[0])).sum()
 }
 
 /// The edges from corner `index` to the corners after and before it.
 pub(super) fn edges_at(corners: &[DVec3], index: usize) -> (DVec3, DVec3) {
-    let count: usize = corners.len();
-    let toward = |other: usize| corners[other % count] - corners[index];
+    let count = corners.len();
+    let toward = |other| corners[other % count] - corners[index];
     (toward(index + 1), toward(index + count - 1))
 }
 
@@ -39,30 +36,30 @@ impl Triangulator {
     /// Triangles that cover a face of three or more corners and wind as it does.
     pub fn triangulate(&mut self, corners: &[DVec3]) -> &[u32] {
         self.indices.clear();
-        let normal: DVec3 = area_vector(corners).normalize_or_zero();
-        let is_convex_at = |index: usize| {
-            let (next, previous): (DVec3, DVec3) = edges_at(corners, index);
+        let normal = area_vector(corners).normalize_or_zero();
+        let is_convex_at = |index| {
+            let (next, previous) = edges_at(corners, index);
             next.cross(previous).dot(normal) > 0.0
         };
         if corners.len() == 3 || normal == DVec3::ZERO || (0..corners.len()).all(is_convex_at) {
-            let (hub, count): (u32, u32) = (flatter_hub(corners), corners.len() as u32);
-            let fan = |step: u32| [hub, hub + step - 1, (hub + step) % count];
+            let (hub, count) = (flatter_hub(corners), corners.len() as u32);
+            let fan = |step| [hub, hub + step - 1, (hub + step) % count];
             self.indices.extend((2..count).flat_map(fan));
             return &self.indices;
         }
 
         // Dropping an axis rounds nothing, so corners that are in line or in one place stay so.
-        let dropped: usize = normal.abs().max_position();
+        let dropped = normal.abs().max_position();
         let flatten = |corner: &DVec3| [corner[(dropped + 1) % 3], corner[(dropped + 2) % 3]];
         self.earcut.earcut(corners.iter().map(flatten), &[], &mut self.indices);
 
         // Earcut winds its triangles all one way, whichever way the face went.
         let triangles: &mut [[u32; 3]] = self.indices.as_chunks_mut().0;
         let covered: DVec3 = (triangles.iter())
-            .map(|triangle: &[u32; 3]| area_vector(&triangle.map(|i: u32| corners[i as usize])))
+            .map(|triangle| area_vector(&triangle.map(|i| corners[i as usize])))
             .sum();
         if covered.dot(normal) < 0.0 {
-            triangles.iter_mut().for_each(|triangle: &mut [u32; 3]| triangle.swap(1, 2));
+            triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
         }
         &self.indices
     }

@@ -1,7 +1,6 @@
 //! Which files make up a project.
 
 use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
@@ -67,14 +66,14 @@ pub fn project_files(dir: &Path, excluded: &[PathBuf]) -> Result<Vec<String>, As
         (vec![(".".into(), vec![])], vec![]);
     shunned.remove(&dir.canonicalize().unwrap_or_default());
     while let Some((folder, mut above)) = due.pop() {
-        let failed = |cause: io::Error| {
+        let failed = |cause| {
             AssetError::new(
                 ErrorKind::Unreadable,
                 &folder,
                 format!("the folder cannot be listed: {cause}"),
             )
         };
-        let place: PathBuf = dir.join(&folder).canonicalize().map_err(failed)?;
+        let place = dir.join(&folder).canonicalize().map_err(failed)?;
         let is_output =
             || ["CACHEDIR.TAG", super::PACK_FILE].iter().any(|it| place.join(it).exists());
         if above.contains(&place) || (!above.is_empty() && is_output()) {
@@ -82,9 +81,9 @@ pub fn project_files(dir: &Path, excluded: &[PathBuf]) -> Result<Vec<String>, As
         }
         above.push(place.clone());
         for entry in fs::read_dir(&place).map_err(failed)? {
-            let entry: PathBuf = entry.map_err(failed)?.path();
-            let name: &str = entry.file_name().and_then(|name| name.to_str()).unwrap_or(".");
-            let path: String = format!("{folder}/{name}");
+            let entry = entry.map_err(failed)?.path();
+            let name = entry.file_name().and_then(|name| name.to_str()).unwrap_or(".");
+            let path = format!("{folder}/{name}");
             if name.starts_with('.') || entry.canonicalize().is_ok_and(|it| shunned.contains(&it)) {
                 continue;
             } else if entry.is_dir() {

@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Form, Pack, join, sections};
+use super::{Form, join, sections};
 use crate::bulky::values;
 use crate::json::Document;
 use crate::mesh::{mesh_of, parts_of};
@@ -22,14 +22,14 @@ type Reader = fn(&str, &[u8]) -> Outcome<Box<dyn Any>>;
 
 /// The resource, if its file is in a pack and loading it as usual would not do.
 pub(crate) fn unpack<T: Resource>(source: &Source<'_>) -> Option<Result<T, AssetError>> {
-    let (pack, path): (&Pack, &str) = (source.pack()?, source.full_path());
-    let blob = |form: Form, read: Reader| {
-        let bytes: Result<Vec<u8>, AssetError> = pack.read(path, form)?;
+    let (pack, path) = (source.pack()?, source.full_path());
+    let blob = |form, read: Reader| {
+        let bytes = pack.read(path, form)?;
         Some(bytes.and_then(|bytes| read(path, &bytes).unwrap_or_else(|| Err(pack.damaged(path)))))
     };
     let lacking = || Err(pack.lacks(path));
-    let is_inside: bool = source.fragment().is_some();
-    let any: Result<Box<dyn Any>, AssetError> = match TypeId::of::<T>() {
+    let is_inside = source.fragment().is_some();
+    let any = match TypeId::of::<T>() {
         of if of == TypeId::of::<Scene>() => blob(Form::Scene, read_scene)?,
         of if of == TypeId::of::<Mesh>() => blob(Form::Mesh, read_mesh).unwrap_or_else(lacking),
         of if of == TypeId::of::<Model>() => blob(Form::Model, read_model).unwrap_or_else(lacking),
@@ -41,14 +41,14 @@ pub(crate) fn unpack<T: Resource>(source: &Source<'_>) -> Option<Result<T, Asset
             .unwrap_or_else(lacking),
         _ => return None,
     };
-    Some(any.map(|any: Box<dyn Any>| *any.downcast().expect("each form gives its own type")))
+    Some(any.map(|any| *any.downcast().expect("each form gives its own type")))
 }
 
 /// Nothing if the blob's parts do not fit together.
 type Outcome<T> = Option<Result<T, AssetError>>;
 
 fn boxed<T: Any>(result: Result<T, AssetError>) -> Outcome<Box<dyn Any>> {
-    Some(result.map(|value: T| Box::new(value) as Box<dyn Any>))
+    Some(result.map(|value| Box::new(value) as Box<dyn Any>))
 }
 
 fn to_json(value: &impl Serialize) -> Vec<u8> {
@@ -65,32 +65,32 @@ pub(super) fn write_scene(table: &Table, templates: &str) -> Vec<u8> {
 }
 
 fn read_scene(path: &str, bytes: &[u8]) -> Outcome<Box<dyn Any>> {
-    let [rows, names, vectors, templates]: [&[u8]; 4] = sections(bytes)?;
+    let [rows, names, vectors, templates] = sections(bytes)?;
     let names: String = str::from_utf8(names).ok()?.into();
-    let templates: Document = Document::parse(path, templates).ok()?;
+    let templates = Document::parse(path, templates).ok()?;
     boxed(Ok(Table::into_scene(values(rows)?, names, values(vectors)?, templates)?))
 }
 
 pub(super) fn write_mesh(mesh: &Mesh) -> Vec<u8> {
-    let vertices: &[u8] = bytemuck::cast_slice(mesh.vertices());
+    let vertices = bytemuck::cast_slice(mesh.vertices());
     join(&[vertices, bytemuck::cast_slice(mesh.indices()), &to_json(&parts_of(mesh))])
 }
 
 fn read_mesh(path: &str, bytes: &[u8]) -> Outcome<Box<dyn Any>> {
-    let [vertices, indices, parts]: [&[u8]; 3] = sections(bytes)?;
+    let [vertices, indices, parts] = sections(bytes)?;
     let (vertices, indices) = (values(vertices)?, values(indices)?);
     boxed(from_json(path, parts).and_then(|parts| mesh_of(vertices, indices, parts)))
 }
 
 pub(super) fn write_model(model: &Model) -> Vec<u8> {
-    let plain = |ModelNode { name, parent, position, rotation, scale, mesh }| -> PlainNode {
+    let plain = |ModelNode { name, parent, position, rotation, scale, mesh }| {
         (name, parent, position, rotation, scale, mesh)
     };
     to_json(&model.nodes().iter().cloned().map(plain).collect::<Vec<PlainNode>>())
 }
 
 fn read_model(path: &str, bytes: &[u8]) -> Outcome<Box<dyn Any>> {
-    let node = |(at, (name, parent, position, rotation, scale, mesh)): (usize, PlainNode)| {
+    let node = |(at, (name, parent, position, rotation, scale, mesh))| {
         (parent < Some(at)).then_some(ModelNode { name, parent, position, rotation, scale, mesh })
     };
     let nodes: Vec<PlainNode> = from_json(path, bytes).ok()?;
@@ -107,15 +107,15 @@ fn read_material(path: &str, bytes: &[u8]) -> Outcome<Box<dyn Any>> {
 
 pub(super) fn write_texture(texture: &Texture) -> Vec<u8> {
     let lengths: Vec<usize> = texture.levels().map(<[u8]>::len).collect();
-    let levels: Vec<u8> = texture.levels().collect::<Vec<&[u8]>>().concat();
+    let levels = texture.levels().collect::<Vec<&[u8]>>().concat();
     join(&[&to_json(&(texture.size(), texture.format(), lengths)), &levels])
 }
 
 fn read_texture(path: &str, bytes: &[u8]) -> Outcome<Box<dyn Any>> {
-    let [shape, mut levels]: [&[u8]; 2] = sections(bytes)?;
+    let [shape, mut levels] = sections(bytes)?;
     let (size, format, lengths): ([u32; 2], TextureFormat, Vec<usize>) =
         from_json(path, shape).ok()?;
-    let level = |length: usize| levels.split_off(..length).map(Vec::from);
+    let level = |length| levels.split_off(..length).map(Vec::from);
     boxed(Texture::from_levels(
         size,
         format,
@@ -124,6 +124,6 @@ fn read_texture(path: &str, bytes: &[u8]) -> Outcome<Box<dyn Any>> {
 }
 
 fn read_image(path: &str, bytes: &[u8]) -> Outcome<Box<dyn Any>> {
-    let malformed = |why: String| AssetError::new(crate::ErrorKind::Malformed, path, why);
+    let malformed = |why| AssetError::new(crate::ErrorKind::Malformed, path, why);
     boxed(texture::decode(bytes).map_err(malformed))
 }

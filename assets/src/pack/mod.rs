@@ -13,7 +13,7 @@ mod forms;
 mod write;
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
 use bytemuck::{Pod, Zeroable};
@@ -100,29 +100,27 @@ pub(crate) struct Pack {
 
 impl Pack {
     pub fn open(path: &Path) -> Result<Self, AssetError> {
-        let name: String = path.display().to_string();
-        let refuse = |why: String| AssetError::new(ErrorKind::Unreadable, &name, why);
+        let name = path.display().to_string();
+        let refuse = |why| AssetError::new(ErrorKind::Unreadable, &name, why);
         if !path.is_file() {
             return Err(refuse("there is no such pack".into()));
         }
-        let (size, file): (u64, File) = File::open(path)
-            .and_then(|file: File| Ok((file.metadata()?.len(), file)))
-            .map_err(|cause: io::Error| refuse(format!("the pack cannot be read: {cause}")))?;
+        let (size, file) = File::open(path)
+            .and_then(|file| Ok((file.metadata()?.len(), file)))
+            .map_err(|cause| refuse(format!("the pack cannot be read: {cause}")))?;
         let (entries, spellings) = Default::default();
-        let mut pack: Self = Self { name, file: Mutex::new(file), entries, spellings };
-        let index: Vec<u8> = pack.read_index(size)?;
-        let blobs: Vec<Blob> = pack.enter(&index, size).ok_or_else(|| pack.damaged("its index"))?;
+        let mut pack = Self { name, file: Mutex::new(file), entries, spellings };
+        let index = pack.read_index(size)?;
+        let blobs = pack.enter(&index, size).ok_or_else(|| pack.damaged("its index"))?;
         if size <= CHECKED_AT_ONCE {
-            blobs
-                .into_iter()
-                .try_for_each(|blob: Blob| pack.stored(blob, "a file in it").map(drop))?;
+            blobs.into_iter().try_for_each(|blob| pack.stored(blob, "a file in it").map(drop))?;
         }
         Ok(pack)
     }
 
     /// The true spelling of a file that it has in any form.
     pub fn find(&self, path: &str) -> Option<&str> {
-        let exact: Option<&String> = self.entries.get_key_value(path).map(|(known, _)| known);
+        let exact = self.entries.get_key_value(path).map(|(known, _)| known);
         exact.or_else(|| self.spellings.get(&fold(path))).map(String::as_str)
     }
 
@@ -137,29 +135,29 @@ impl Pack {
     /// The contents of an entry, if there is one.
     pub fn read(&self, path: &str, form: Form) -> Option<Result<Vec<u8>, AssetError>> {
         let &(_, blob) = self.entries.get(path)?.iter().find(|(it, _)| *it == form as u32)?;
-        Some(self.stored(blob, path).and_then(|stored: Vec<u8>| {
+        Some(self.stored(blob, path).and_then(|stored| {
             if blob.stored == blob.length {
                 return Ok(stored);
             }
-            let whole: Option<Vec<u8>> = lz4_flex::decompress(&stored, blob.length as usize).ok();
+            let whole = lz4_flex::decompress(&stored, blob.length as usize).ok();
             whole.filter(|it| it.len() == blob.length as usize).ok_or_else(|| self.damaged(path))
         }))
     }
 
     /// The error for what it has in no form that will do.
     pub fn lacks(&self, path: &str) -> AssetError {
-        let message: String = format!("{} does not have this as that type of resource", self.name);
+        let message = format!("{} does not have this as that type of resource", self.name);
         AssetError::new(ErrorKind::Missing, path, message)
     }
 
     fn damaged(&self, part: &str) -> AssetError {
-        let message: String = format!("the pack is damaged, in {part}; copy or make it again");
+        let message = format!("the pack is damaged, in {part}; copy or make it again");
         AssetError::new(ErrorKind::Malformed, &self.name, message)
     }
 
     fn read_index(&self, size: u64) -> Result<Vec<u8>, AssetError> {
-        let refuse = |why: String| AssetError::new(ErrorKind::Malformed, &self.name, why);
-        let start: Vec<u8> = self.read_at(0, size.min(size_of::<Header>() as u64) as usize)?;
+        let refuse = |why| AssetError::new(ErrorKind::Malformed, &self.name, why);
+        let start = self.read_at(0, size.min(size_of::<Header>() as u64) as usize)?;
         if !start.starts_with(&MAGIC) {
             return Err(refuse("this is no pack, or its start is damaged".into()));
         }
@@ -171,40 +169,40 @@ impl Pack {
         } else if header.version == 0 || header.index_length > MAX_FILE_BYTES {
             return Err(self.damaged("its header"));
         }
-        let (start, length): (u64, u32) = (header.index_start, header.index_length as u32);
-        let checksum: u32 = header.index_checksum;
+        let (start, length) = (header.index_start, header.index_length as u32);
+        let checksum = header.index_checksum;
         self.stored(Blob { start, stored: length, length, checksum, _unused: 0 }, "its index")
     }
 
     /// Takes in the entries and returns their blobs, each once, unless they make no sense.
     fn enter(&mut self, index: &[u8], size: u64) -> Option<Vec<Blob>> {
-        let [records, paths]: [&[u8]; 2] = sections(index)?;
-        let (records, paths): (Vec<Record>, &str) = (values(records)?, str::from_utf8(paths).ok()?);
-        let (mut blobs, mut start): (Vec<Blob>, usize) = (Vec::new(), 0);
+        let [records, paths] = sections(index)?;
+        let (records, paths) = (values(records)?, str::from_utf8(paths).ok()?);
+        let (mut blobs, mut start) = (Vec::new(), 0);
         for Record { blob, form, path_end } in records {
-            let path: &str = paths.get(std::mem::replace(&mut start, path_end as usize)..start)?;
-            let most: u64 = MAX_FILE_BYTES.min(u64::from(blob.stored) * GREATEST_RATIO);
+            let path = paths.get(std::mem::replace(&mut start, path_end as usize)..start)?;
+            let most = MAX_FILE_BYTES.min(u64::from(blob.stored) * GREATEST_RATIO);
             (blob.stored <= blob.length && u64::from(blob.length) <= most).then_some(())?;
             (blob.start.checked_add(blob.stored.into())? <= size).then_some(())?;
-            let file: &str = split_fragment(path).0;
+            let file = split_fragment(path).0;
             self.spellings.entry(fold(file)).or_insert_with(|| file.into());
             self.entries.entry(path.into()).or_default().push((form, blob));
             blobs.push(blob);
         }
-        blobs.sort_unstable_by_key(|blob: &Blob| (blob.start, blob.stored));
+        blobs.sort_unstable_by_key(|blob| (blob.start, blob.stored));
         blobs.dedup();
         // Blobs that overlapped would make the check of a small pack take its square.
         blobs.is_sorted_by(|a, b| a.start + u64::from(a.stored) <= b.start).then_some(blobs)
     }
 
     fn stored(&self, blob: Blob, part: &str) -> Result<Vec<u8>, AssetError> {
-        let bytes: Vec<u8> = self.read_at(blob.start, blob.stored as usize)?;
+        let bytes = self.read_at(blob.start, blob.stored as usize)?;
         if crc32fast::hash(&bytes) == blob.checksum { Ok(bytes) } else { Err(self.damaged(part)) }
     }
 
     fn read_at(&self, start: u64, length: usize) -> Result<Vec<u8>, AssetError> {
-        let mut bytes: Vec<u8> = vec![0; length];
-        let file: &mut File = &mut self.file.lock();
+        let mut bytes = vec![0; length];
+        let file = &mut self.file.lock();
         file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(&mut bytes)).map_err(
             |cause| {
                 AssetError::new(
@@ -220,7 +218,7 @@ impl Pack {
 
 /// Lays parts end to end, each after its length.
 fn join(parts: &[&[u8]]) -> Vec<u8> {
-    let mut bytes: Vec<u8> = Vec::new();
+    let mut bytes = Vec::new();
     for part in parts {
         bytes.extend((part.len() as u32).to_le_bytes());
         bytes.extend_from_slice(part);
@@ -232,7 +230,7 @@ fn join(parts: &[&[u8]]) -> Vec<u8> {
 fn sections<const N: usize>(mut bytes: &[u8]) -> Option<[&[u8]; N]> {
     let mut parts: [&[u8]; N] = [&[]; N];
     for part in &mut parts {
-        let (length, rest): (&[u8; 4], &[u8]) = bytes.split_first_chunk()?;
+        let (length, rest) = bytes.split_first_chunk()?;
         (*part, bytes) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
     }
     bytes.is_empty().then_some(parts)

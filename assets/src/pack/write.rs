@@ -15,8 +15,8 @@ use crate::model::Inventory;
 use crate::scene::Table;
 use crate::texture::{Content, Derived, compress};
 use crate::{
-    AlphaMode, AssetError, Assets, ErrorKind, Handle, Material, Mesh, Model, Scene, Texture,
-    TextureFilter, TextureFormat,
+    AlphaMode, AssetError, Assets, ErrorKind, Handle, Material, Mesh, Texture, TextureFilter,
+    TextureFormat,
 };
 
 /// What a pack came to.
@@ -63,8 +63,7 @@ pub struct Packer<'a, W> {
 impl<'a, W: Write + Seek> Packer<'a, W> {
     /// One that writes to `out`, which is empty.
     pub fn new(assets: &'a Assets, out: W, is_spatial: &'a dyn Fn(&str) -> bool) -> Self {
-        let summary: PackSummary =
-            PackSummary { bytes: size_of::<Header>() as u64, ..Default::default() };
+        let summary = PackSummary { bytes: size_of::<Header>() as u64, ..Default::default() };
         let (records, paths, blobs, usages, images, consumed) = Default::default();
         Self {
             assets,
@@ -97,7 +96,7 @@ impl<'a, W: Write + Seek> Packer<'a, W> {
     ) -> Result<PackSummary, AssetError> {
         self.out.write_all(bytemuck::bytes_of(&Header::zeroed())).map_err(unwritable)?;
         let mut all: BTreeSet<String> = files.iter().cloned().collect();
-        let mut done: BTreeSet<String> = BTreeSet::new();
+        let mut done = BTreeSet::new();
         loop {
             all.extend(self.assets.locator().found());
             // Last come the files whose treatment depends on what the others say of them.
@@ -126,14 +125,14 @@ impl<'a, W: Write + Seek> Packer<'a, W> {
 
     fn add_file(&mut self, path: &str) -> Result<(), AssetError> {
         if let Some((name, contents)) = self.replaced
-            && path.strip_prefix("./").is_some_and(|own: &str| own.eq_ignore_ascii_case(name))
+            && path.strip_prefix("./").is_some_and(|own| own.eq_ignore_ascii_case(name))
         {
             return self.add(path, Form::Bytes, contents);
         }
         match FileKind::of(path) {
             FileKind::Scene => {
-                let scene: Arc<Scene> = self.assets.load(path)?.get();
-                let (table, templates): (Table, String) = Table::build(&scene, self.is_spatial)?;
+                let scene = self.assets.load(path)?.get();
+                let (table, templates) = Table::build(&scene, self.is_spatial)?;
                 return self.add(path, Form::Scene, &forms::write_scene(&table, &templates));
             }
             FileKind::Model => return self.add_model(path),
@@ -152,21 +151,18 @@ impl<'a, W: Write + Seek> Packer<'a, W> {
     fn add_model(&mut self, path: &str) -> Result<(), AssetError> {
         // It keeps the parsed file in memory, as the model keeps the materials and their textures.
         let handle: Handle<Inventory> = self.assets.load(path)?;
-        let (inventory, model): (Arc<Inventory>, Handle<Model>) =
-            (handle.get(), self.assets.load(path)?);
+        let (inventory, model) = (handle.get(), self.assets.load(path)?);
         self.consumed.extend(handle.0.origin.lock().files.iter().flat_map(|list| list.to_vec()));
         self.add(path, Form::Model, &forms::write_model(&model.get()))?;
         // A file may be too large to be one mesh, or have nothing but nodes.
         if let Ok(whole) = self.assets.load::<Mesh>(path) {
             self.add(path, Form::Mesh, &forms::write_mesh(&whole.get()))?;
         }
-        for path in inventory.meshes.iter().map(|number: &usize| format!("{path}#mesh/{number}")) {
+        for path in inventory.meshes.iter().map(|number| format!("{path}#mesh/{number}")) {
             self.add(&path, Form::Mesh, &forms::write_mesh(&self.assets.load(&path)?.get()))?;
         }
-        for path in
-            (0..inventory.materials).map(|number: usize| format!("{path}#material/{number}"))
-        {
-            let material: Arc<Material> = self.assets.load(&path)?.get();
+        for path in (0..inventory.materials).map(|number| format!("{path}#material/{number}")) {
+            let material = self.assets.load(&path)?.get();
             self.note_usages(&material);
             self.add(&path, Form::Material, &forms::write_material(&material))?;
         }
@@ -178,7 +174,7 @@ impl<'a, W: Write + Seek> Packer<'a, W> {
     }
 
     fn note_usages(&mut self, material: &Material) {
-        let maps: [(&Option<Handle<Texture>>, Usage); 7] = [
+        let maps = [
             (&material.texture, Usage::Color),
             (&material.emissive_map, Usage::Color),
             (&material.normal_map, Usage::Normal),
@@ -189,7 +185,7 @@ impl<'a, W: Write + Seek> Packer<'a, W> {
         ];
         for (map, usage) in maps {
             if let Some(path) = map.as_ref().and_then(Handle::path) {
-                let known: &mut Usage = self.usages.entry(path.into()).or_insert(usage);
+                let known = self.usages.entry(path.into()).or_insert(usage);
                 if *known != usage || needs_exact_maps(material) {
                     *known = Usage::Exact;
                 }
@@ -199,44 +195,44 @@ impl<'a, W: Write + Seek> Packer<'a, W> {
 
     /// False if the image is to stay as it is.
     fn add_compressed(&mut self, path: &str) -> Result<bool, AssetError> {
-        let usage: Usage = self.usages.get(path).copied().unwrap_or(Usage::Exact);
+        let usage = self.usages.get(path).copied().unwrap_or(Usage::Exact);
         let image =
             (usage != Usage::Exact).then(|| self.assets.load::<Texture>(path).ok()).flatten();
-        let compressed: Option<Texture> = image.and_then(|image: Handle<Texture>| match usage {
+        let compressed = image.and_then(|image| match usage {
             _ if image.get().format() != TextureFormat::Rgba8 => None,
             Usage::Normal => compress(&Derived::normal(Some(&image))?.get(), Content::Normal),
             _ => compress(&image.get(), Content::Color),
         });
         let Some(texture) = compressed else { return Ok(false) };
         self.summary.compressed_textures += 1;
-        self.add(path, Form::Texture, &forms::write_texture(&texture)).map(|(): ()| true)
+        self.add(path, Form::Texture, &forms::write_texture(&texture)).map(|()| true)
     }
 
     fn add(&mut self, path: &str, form: Form, bytes: &[u8]) -> Result<(), AssetError> {
         check_size(bytes.len() as u64, path)?;
-        let mut hasher: DefaultHasher = DefaultHasher::new();
+        let mut hasher = DefaultHasher::new();
         hasher.write(bytes);
-        let key: (usize, u32, u64) = (bytes.len(), crc32fast::hash(bytes), hasher.finish());
+        let key = (bytes.len(), crc32fast::hash(bytes), hasher.finish());
         if !self.blobs.contains_key(&key) {
             // A scene is for speed, and expanding it would take as long as all the rest of its load.
-            let small: Option<Vec<u8>> = (form != Form::Scene).then(|| lz4_flex::compress(bytes));
+            let small = (form != Form::Scene).then(|| lz4_flex::compress(bytes));
             let pays = |small: &&[u8]| small.len() < bytes.len() / 8 * 7;
-            let stored: &[u8] = small.as_deref().filter(pays).unwrap_or(bytes);
+            let stored = small.as_deref().filter(pays).unwrap_or(bytes);
             self.out.write_all(stored).map_err(unwritable)?;
-            let (start, checksum): (u64, u32) = (self.summary.bytes, crc32fast::hash(stored));
-            let [stored, length]: [u32; 2] = [stored.len() as u32, bytes.len() as u32];
+            let (start, checksum) = (self.summary.bytes, crc32fast::hash(stored));
+            let [stored, length] = [stored.len() as u32, bytes.len() as u32];
             self.blobs.insert(key, Blob { start, stored, length, checksum, _unused: 0 });
             self.summary.bytes += u64::from(stored);
         }
         self.paths.push_str(path);
-        let path_end: u32 = self.paths.len() as u32;
+        let path_end = self.paths.len() as u32;
         self.records.push(Record { blob: self.blobs[&key], form: form as u32, path_end });
         Ok(())
     }
 
     fn finish(mut self) -> io::Result<PackSummary> {
-        let index: Vec<u8> = join(&[bytemuck::cast_slice(&self.records), self.paths.as_bytes()]);
-        let header: Header = Header {
+        let index = join(&[bytemuck::cast_slice(&self.records), self.paths.as_bytes()]);
+        let header = Header {
             magic: MAGIC,
             version: PACK_VERSION,
             index_checksum: crc32fast::hash(&index),

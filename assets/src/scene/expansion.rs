@@ -83,7 +83,7 @@ impl<'a> Expansion<'a> {
     #[inline]
     pub fn advance(&mut self) -> Result<bool, AssetError> {
         if !std::mem::replace(&mut self.has_begun, true) {
-            let root: SceneNut<'a> = self.root_of(self.scene)?;
+            let root = self.root_of(self.scene)?;
             return self.place(root, 0);
         }
         if let Some(opening) = self.opening.take() {
@@ -111,7 +111,7 @@ impl<'a> Expansion<'a> {
     /// The number of its parent. Nuts are numbered from 0, as they are come to.
     #[inline]
     pub fn parent(&self) -> Option<u32> {
-        self.open.last().map(|parent: &Open<'a>| parent.number)
+        self.open.last().map(|parent| parent.number)
     }
 
     /// Its name, if it has one that is a text.
@@ -129,9 +129,9 @@ impl<'a> Expansion<'a> {
 
     /// The names from the root down to it, for a message.
     pub fn path(&self) -> String {
-        let own: Option<Option<&str>> = (!self.pile.is_empty()).then_some(self.name);
-        let names = self.open.iter().map(|open: &Open<'a>| open.name).chain(own);
-        names.map(|name: Option<&str>| name.unwrap_or("<no name>")).collect::<Vec<&str>>().join("/")
+        let own = (!self.pile.is_empty()).then_some(self.name);
+        let names = self.open.iter().map(|open| open.name).chain(own);
+        names.map(|name| name.unwrap_or("<no name>")).collect::<Vec<&str>>().join("/")
     }
 
     /// Its properties.
@@ -143,13 +143,13 @@ impl<'a> Expansion<'a> {
     /// The value that decides a key, unless it is `null`.
     #[inline]
     pub fn get(&self, key: NutKey) -> Option<Node<'a>> {
-        let given: Option<Node<'a>> = self.pile.iter().find_map(|(_, nut)| nut.given(key));
-        given.filter(|value: &Node<'a>| !value.is_null())
+        let given = self.pile.iter().find_map(|(_, nut)| nut.given(key));
+        given.filter(|value| !value.is_null())
     }
 
     /// What each of its objects has for a key, topmost first.
     pub fn all(&self, key: NutKey) -> impl Iterator<Item = Node<'a>> {
-        self.pile.iter().filter_map(move |(_, nut): &(u32, SceneNut<'a>)| nut.get(key))
+        self.pile.iter().filter_map(move |(_, nut)| nut.get(key))
     }
 
     /// How many of the nut's objects lie above the topmost one that has this key.
@@ -191,7 +191,7 @@ impl<'a> Expansion<'a> {
     /// The path of the prefab that it places, and where to find that.
     #[inline]
     pub fn prefab(&self) -> Option<(&'a str, &'a Arc<Prefabs>)> {
-        let path: &str = self.pile[self.own].1.get(NutKey::Prefab)?.as_str()?;
+        let path = self.pile[self.own].1.get(NutKey::Prefab)?.as_str()?;
         Some((path, self.prefabs.get()?.as_ref().ok()?))
     }
 
@@ -212,8 +212,8 @@ impl<'a> Expansion<'a> {
     }
 
     fn root_of(&self, scene: &'a Arc<Scene>) -> Result<SceneNut<'a>, AssetError> {
-        let root: SceneNut<'a> = SceneNut::root(scene)?;
-        self.shared.define(scene, root.node()).map(|(): ()| root)
+        let root = SceneNut::root(scene)?;
+        self.shared.define(scene, root.node()).map(|()| root)
     }
 
     /// Piles up a nut. False if an override removes it.
@@ -221,7 +221,7 @@ impl<'a> Expansion<'a> {
     fn place(&mut self, nut: SceneNut<'a>, level: u32) -> Result<bool, AssetError> {
         self.pile.push((level, nut));
         (self.own, self.name) = (0, nut.name());
-        let mut overrides: Vec<Overrides<'a>> = Vec::new();
+        let mut overrides = Vec::new();
         if nut.given(NutKey::Prefab).or(nut.given(NutKey::Overrides)).is_some() {
             self.pile_prefabs(&mut overrides)?;
         }
@@ -229,7 +229,7 @@ impl<'a> Expansion<'a> {
             return Ok(false);
         }
 
-        let mut lists: Vec<(u32, SceneNuts<'a>)> = Vec::new();
+        let mut lists = Vec::new();
         self.objects.clear();
         for (level, nut) in &self.pile {
             self.objects.push(nut.node());
@@ -247,11 +247,11 @@ impl<'a> Expansion<'a> {
     /// Lays the root of the nut's prefab under it, and that of the root's, and so on.
     fn pile_prefabs(&mut self, overrides: &mut Vec<Overrides<'a>>) -> Result<(), AssetError> {
         while let Some(&(level, nut)) = self.pile.last() {
-            let path: Node<'a> = match (nut.get(NutKey::Prefab), nut.get(NutKey::Overrides)) {
+            let path = match (nut.get(NutKey::Prefab), nut.get(NutKey::Overrides)) {
                 (None, None) => break,
                 (None, Some(list)) => return Err(list.error("\"overrides\" go with a \"prefab\"")),
                 (Some(path), list) => {
-                    let read = |list: Node<'a>| Overrides::read(list, level, self.count);
+                    let read = |list| Overrides::read(list, level, self.count);
                     overrides.extend(list.map(read).transpose()?);
                     path
                 }
@@ -259,7 +259,7 @@ impl<'a> Expansion<'a> {
             let gather = || Prefabs::gather(self.assets, self.scene).map(Arc::new);
             let prefabs: &'a Prefabs =
                 self.prefabs.get_or_init(gather).as_ref().map_err(Clone::clone)?;
-            let root: SceneNut<'a> = self.root_of(prefabs.named_by(path)?)?;
+            let root = self.root_of(prefabs.named_by(path)?)?;
             self.name = self.name.or(root.name());
             self.pile.push((level + 1, root));
         }
@@ -279,11 +279,11 @@ impl<'a> Expansion<'a> {
             below.splice(..0, rest);
             let Some(value) = own else { continue };
             if value.entries().is_none() {
-                let removes: bool = value.read::<bool>() == Ok(false);
+                let removes = value.read::<bool>() == Ok(false);
                 let neither = || value.expected("properties in braces, or false to remove the nut");
                 return if removes { Ok(false) } else { Err(neither()) };
             }
-            let nut: SceneNut<'a> = SceneNut::of(value)?;
+            let nut = SceneNut::of(value)?;
             if let Some(key) = nut.get(NutKey::Prefab).or(nut.get(NutKey::Overrides)) {
                 return Err(key.error("an override cannot place a prefab; add one as a child"));
             }

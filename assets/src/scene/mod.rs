@@ -70,7 +70,7 @@ macro_rules! keys {
             fn of(word: &str) -> Option<Self> {
                 match word {
                     $($text => Some(Self::$name),)*
-                    _ => Self::ALL.iter().copied().find(|key: &Self| same_name(key.text(), word)),
+                    _ => Self::ALL.iter().copied().find(|key| same_name(key.text(), word)),
                 }
             }
         }
@@ -102,7 +102,7 @@ impl Keys {
     #[inline]
     fn of(object: Node<'_>) -> Result<Self, AssetError> {
         let entries = object.entries().ok_or_else(|| object.expected("a nut, in braces"))?;
-        let mut keys: Self = Self([NodeIndex::ROOT; NutKey::ALL.len()]);
+        let mut keys = Self([NodeIndex::ROOT; NutKey::ALL.len()]);
         for (word, value) in entries {
             let Some(key) = NutKey::of(word) else { continue };
             if std::mem::replace(&mut keys.0[key as usize], value.index()) != NodeIndex::ROOT {
@@ -124,11 +124,11 @@ pub(crate) struct SceneNut<'a> {
 impl<'a> SceneNut<'a> {
     /// The outermost nut, unless the file is of a newer version.
     pub fn root(scene: &'a Scene) -> Result<Self, AssetError> {
-        let root: Self = match &scene.table {
+        let root = match &scene.table {
             Some(table) => table.nut(&scene.document, 0),
             None => Self::of(scene.document.root())?,
         };
-        check_version(root.node, SCENE_VERSION).map(|(): ()| root)
+        check_version(root.node, SCENE_VERSION).map(|()| root)
     }
 
     /// The nut that an object describes.
@@ -147,47 +147,47 @@ impl<'a> SceneNut<'a> {
     /// The value of a key in [`node`](Self::node), which may be `null`.
     #[inline]
     pub fn given(&self, key: NutKey) -> Option<Node<'a>> {
-        let index: NodeIndex = self.keys.0[key as usize];
+        let index = self.keys.0[key as usize];
         (index != NodeIndex::ROOT).then(|| self.node.document().node(index))
     }
 
     /// The value of a key in [`node`](Self::node), unless it is `null`.
     #[inline]
     pub fn get(&self, key: NutKey) -> Option<Node<'a>> {
-        self.given(key).filter(|value: &Node<'a>| !value.is_null())
+        self.given(key).filter(|value| !value.is_null())
     }
 
     /// Its name, if it has one that is a text.
     #[inline]
     pub fn name(&self) -> Option<&'a str> {
-        let packed: Option<&'a str> = self.row.and_then(|(table, row)| table.name(row));
+        let packed = self.row.and_then(|(table, row)| table.name(row));
         packed.or_else(|| self.given(NutKey::Name)?.as_str())
     }
 
     /// Its position, angles or scale, if packing has taken that out of its object.
     #[inline]
     pub fn packed_vector(&self, key: NutKey) -> Option<Vec3> {
-        self.row.and_then(|(table, row): (&Table, u32)| table.vector(row, key))
+        self.row.and_then(|(table, row)| table.vector(row, key))
     }
 
     /// A number that it shares with the other packed nuts that have the very same object, if any do.
     #[inline]
     pub fn template(&self) -> Option<usize> {
-        self.row.and_then(|(table, row): (&Table, u32)| table.shared_template(row))
+        self.row.and_then(|(table, row)| table.shared_template(row))
     }
 
     /// About how many bytes of text it takes, without its children.
     pub fn weight(&self) -> usize {
-        let children: usize = self.given(NutKey::Children).map_or(0, |list| list.span().len());
+        let children = self.given(NutKey::Children).map_or(0, |list| list.span().len());
         self.node.span().len() - children
     }
 
     /// Its children, unless it has none.
     #[inline]
     pub fn children(&self) -> Result<Option<SceneNuts<'a>>, AssetError> {
-        let document: &'a Document = self.node.document();
+        let document = self.node.document();
         if let Some((table, row)) = self.row {
-            let (next, end): (u32, u32) = (row + 1, table.end(row));
+            let (next, end) = (row + 1, table.end(row));
             return Ok((next < end).then_some(SceneNuts(Rest::Rows {
                 document,
                 table,
@@ -197,7 +197,7 @@ impl<'a> SceneNut<'a> {
         }
         match self.get(NutKey::Children) {
             Some(list) if list.items().is_none() => Err(list.expected("a list of nuts")),
-            list => Ok(list.map(|list: Node<'a>| SceneNuts(Rest::Items(list.children())))),
+            list => Ok(list.map(|list| SceneNuts(Rest::Items(list.children())))),
         }
     }
 
@@ -227,7 +227,7 @@ impl<'a> Iterator for SceneNuts<'a> {
             Rest::Items(items) => items.next().map(SceneNut::of),
             Rest::Rows { next, end, .. } if *next >= *end => None,
             Rest::Rows { document, table, next, .. } => {
-                let row: u32 = std::mem::replace(next, table.end(*next));
+                let row = std::mem::replace(next, table.end(*next));
                 Some(Ok(table.nut(document, row)))
             }
         }

@@ -45,15 +45,15 @@ pub(super) struct Overrides<'a> {
 impl<'a> Overrides<'a> {
     pub fn read(object: Node<'a>, level: u32, owner: u32) -> Result<Self, AssetError> {
         let entries = object.entries().ok_or_else(|| object.expected("overrides by path"))?;
-        let entry = |(path, value): (&'a str, Node<'a>)| Override { path, rest: path, value };
+        let entry = |(path, value)| Override { path, rest: path, value };
         Ok(Self::new(entries.filter(|(_, value)| !value.is_null()).map(entry), level, owner))
     }
 
     fn new(entries: impl Iterator<Item = Override<'a>>, level: u32, owner: u32) -> Self {
         let mut waiting: FxHashMap<&'a str, Vec<Override<'a>>> = FxHashMap::default();
         for entry in entries {
-            let rest: &str = entry.rest.trim_start_matches("./");
-            let (step, rest): (&str, &str) = rest.split_once('/').unwrap_or((rest, ""));
+            let rest = entry.rest.trim_start_matches("./");
+            let (step, rest) = rest.split_once('/').unwrap_or((rest, ""));
             waiting.entry(step).or_default().push(Override { rest, ..entry });
         }
         Self { level, owner, waiting, steps: Steps::default(), passed: Vec::new() }
@@ -67,17 +67,17 @@ impl<'a> Overrides<'a> {
         if self.waiting.is_empty() {
             return Ok((None, None));
         }
-        let step: Cow<'a, str> = self.steps.next(name);
-        let entries: Vec<Override<'a>> = self.waiting.remove(&*step).unwrap_or_default();
+        let step = self.steps.next(name);
+        let entries = self.waiting.remove(&*step).unwrap_or_default();
         self.passed.push(step);
         let (own, below): (Vec<Override<'a>>, Vec<Override<'a>>) =
-            entries.into_iter().partition(|entry: &Override<'a>| entry.rest.is_empty());
+            entries.into_iter().partition(|entry| entry.rest.is_empty());
         if let [first, second, ..] = own[..] {
             return Err(second.value.set_twice(first.path));
         }
-        let below: Option<Self> =
+        let below =
             (!below.is_empty()).then(|| Self::new(below.into_iter(), self.level, self.owner));
-        Ok((own.first().map(|entry: &Override<'a>| entry.value), below))
+        Ok((own.first().map(|entry| entry.value), below))
     }
 
     /// Those that are left once all children have been passed, in file order.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{NutKey, Scene, SceneNut, SceneNuts};
+use super::{NutKey, Scene, SceneNut};
 use crate::json::Node;
 use crate::limits::{MAX_EXPANDED_BYTES, MAX_EXPANDED_NUTS, MAX_PREFAB_DEPTH};
 use crate::{AssetError, Assets, ErrorKind};
@@ -34,23 +34,23 @@ struct Size {
 impl Prefabs {
     /// Loads what `scene` needs. A prefab that cannot be placed is an error only where it is named.
     pub(super) fn gather(assets: &Assets, scene: &Scene) -> Result<Self, AssetError> {
-        let mut prefabs: Self = Self::default();
-        let (size, _): (Size, _) = prefabs.measure(assets, scene, &mut Vec::new());
-        let (amount, what, limit): (u64, &str, u64) = match size {
+        let mut prefabs = Self::default();
+        let (size, _) = prefabs.measure(assets, scene, &mut Vec::new());
+        let (amount, what, limit) = match size {
             Size { nuts, .. } if nuts > MAX_EXPANDED_NUTS => (nuts, "nuts", MAX_EXPANDED_NUTS),
             Size { bytes, .. } if bytes > MAX_EXPANDED_BYTES => {
                 (bytes, "bytes of text", MAX_EXPANDED_BYTES)
             }
             _ => return Ok(prefabs),
         };
-        let message: String =
+        let message =
             format!("its prefabs expand to {amount} {what} or more, and the limit is {limit}");
         Err(AssetError::new(ErrorKind::Malformed, scene.document.file(), message))
     }
 
     /// The scene that the value of a `"prefab"` names.
     pub(super) fn named_by(&self, path: Node<'_>) -> Result<&Arc<Scene>, AssetError> {
-        match path.as_str().and_then(|spelling: &str| self.0.get(spelling)) {
+        match path.as_str().and_then(|spelling| self.0.get(spelling)) {
             Some(Ok(prefab)) => Ok(&prefab.scene),
             Some(Err(cause)) => {
                 Err(AssetError { kind: cause.kind, ..path.error(format!("\"prefab\": {cause}")) })
@@ -61,7 +61,7 @@ impl Prefabs {
 
     /// The scene at a path, spelled as one of the files does.
     pub fn scene(&self, spelling: &str) -> Option<&Arc<Scene>> {
-        self.prefab(spelling).map(|prefab: &Prefab| &prefab.scene)
+        self.prefab(spelling).map(|prefab| &prefab.scene)
     }
 
     /// The files of a prefab and of all that it places, at any remove.
@@ -88,11 +88,11 @@ impl Prefabs {
         chain: &mut Vec<String>,
     ) -> (Size, FxHashSet<String>) {
         let (mut size, mut places): (Size, FxHashSet<String>) = Default::default();
-        let mut lists: Vec<SceneNuts<'_>> = Vec::new();
-        let mut next: Option<SceneNut<'_>> = SceneNut::root(scene).ok();
+        let mut lists = Vec::new();
+        let mut next = SceneNut::root(scene).ok();
         chain.push(scene.document.file().into());
         while let Some(nut) = next.take() {
-            let mut own: Size = Size { nuts: 1, ..Size::default() };
+            let mut own = Size { nuts: 1, ..Size::default() };
             if let Some(spelling) = nut.get(NutKey::Prefab).and_then(Node::as_str) {
                 own = self.size_of(assets, spelling, chain);
                 places.insert(spelling.into());
@@ -104,7 +104,7 @@ impl Prefabs {
             let overrides =
                 nut.get(NutKey::Overrides).and_then(Node::entries).into_iter().flatten();
             let parents = overrides.filter_map(|(_, value)| SceneNut::of(value).ok()).chain([nut]);
-            lists.extend(parents.filter_map(|parent: SceneNut<'_>| parent.children().ok()?));
+            lists.extend(parents.filter_map(|parent| parent.children().ok()?));
             while let (None, Some(list)) = (next, lists.last_mut()) {
                 next = list.find_map(Result::ok);
                 lists.pop_if(|_| next.is_none());
@@ -116,11 +116,11 @@ impl Prefabs {
 
     fn size_of(&mut self, assets: &Assets, spelling: &str, chain: &mut Vec<String>) -> Size {
         if !self.0.contains_key(spelling) {
-            let prefab: Result<Prefab, AssetError> = self.load(assets, spelling, chain);
+            let prefab = self.load(assets, spelling, chain);
             // If it has been entered meanwhile, that was as the end of a circle.
             self.0.entry(spelling.into()).or_insert(prefab);
         }
-        self.prefab(spelling).map(|prefab: &Prefab| prefab.size).unwrap_or_default()
+        self.prefab(spelling).map(|prefab| prefab.size).unwrap_or_default()
     }
 
     fn load(
@@ -130,15 +130,15 @@ impl Prefabs {
         chain: &mut Vec<String>,
     ) -> Result<Prefab, AssetError> {
         let scene: Arc<Scene> = assets.load(spelling)?.get();
-        let file: &str = scene.document.file();
-        let refuse = |why: String| AssetError::new(ErrorKind::Malformed, file, why);
+        let file = scene.document.file();
+        let refuse = |why| AssetError::new(ErrorKind::Malformed, file, why);
         let too_deep = || refuse(format!("prefabs are nested more than {MAX_PREFAB_DEPTH} deep"));
-        if chain.iter().any(|outer: &String| outer == file) {
+        if chain.iter().any(|outer| outer == file) {
             return Err(refuse(format!("it includes itself: {} > {file}", chain.join(" > "))));
         } else if chain.len() > MAX_PREFAB_DEPTH {
             return Err(too_deep());
         }
-        let (mut size, places): (Size, FxHashSet<String>) = self.measure(assets, &scene, chain);
+        let (mut size, places) = self.measure(assets, &scene, chain);
         size.depth += 1;
         if size.depth > MAX_PREFAB_DEPTH {
             return Err(too_deep());

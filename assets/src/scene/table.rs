@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::{Keys, NutKey, Scene, SceneNut, SceneNuts};
+use super::{Keys, NutKey, Scene, SceneNut};
 use crate::AssetError;
 use crate::json::{Document, Node, NodeIndex, quote};
 
@@ -66,14 +66,13 @@ impl Table {
         is_spatial: &dyn Fn(&str) -> bool,
     ) -> Result<(Self, String), AssetError> {
         let (mut table, mut texts): (Self, Vec<String>) = Default::default();
-        let mut numbers: FxHashMap<String, u32> = FxHashMap::default();
-        let mut open: Vec<(usize, Option<SceneNuts<'_>>)> = Vec::new();
-        let mut nut: SceneNut<'_> = SceneNut::root(scene)?;
+        let mut numbers = FxHashMap::default();
+        let mut open = Vec::new();
+        let mut nut = SceneNut::root(scene)?;
         loop {
-            let type_name: Option<&str> = nut.get(NutKey::Type).and_then(Node::as_str);
-            let (mut row, text): (Row, String) =
-                table.divide(&nut, type_name.is_some_and(is_spatial));
-            row.template = *numbers.entry(text).or_insert_with_key(|text: &String| {
+            let type_name = nut.get(NutKey::Type).and_then(Node::as_str);
+            let (mut row, text) = table.divide(&nut, type_name.is_some_and(is_spatial));
+            row.template = *numbers.entry(text).or_insert_with_key(|text| {
                 texts.push(text.clone());
                 texts.len() as u32 - 1
             });
@@ -104,10 +103,10 @@ impl Table {
         };
         let mut known: Vec<Template> =
             templates.root().items()?.map(template).collect::<Option<_>>()?;
-        let (mut ends, mut name_start): (Vec<u32>, usize) = (vec![rows.first()?.end], 0);
+        let (mut ends, mut name_start) = (vec![rows.first()?.end], 0);
         (ends[0] as usize == rows.len()).then_some(())?;
         for (at, row) in (0..).zip(&rows) {
-            while ends.pop_if(|end: &mut u32| *end <= at).is_some() {}
+            while ends.pop_if(|end| *end <= at).is_some() {}
             (at < row.end && row.end <= *ends.last()?).then_some(())?;
             ends.push(row.end);
             names.get(name_start..row.name_end as usize)?;
@@ -116,14 +115,14 @@ impl Table {
             vectors.get(row.first_vector as usize..)?.get(..count as usize)?;
             known.get_mut(row.template as usize)?.uses += 1;
         }
-        vectors.as_flattened().iter().all(|number: &f32| number.is_finite()).then_some(())?;
-        let table: Self = Self { rows, names, vectors, templates: known };
+        vectors.as_flattened().iter().all(|number| number.is_finite()).then_some(())?;
+        let table = Self { rows, names, vectors, templates: known };
         Some(Scene { document: templates, table: Some(table) })
     }
 
     #[inline]
     pub(super) fn nut<'a>(&'a self, document: &'a Document, row: u32) -> SceneNut<'a> {
-        let Template { object, keys, .. }: &Template = self.template(row);
+        let Template { object, keys, .. } = self.template(row);
         SceneNut { node: document.node(*object), keys: *keys, row: Some((self, row)) }
     }
 
@@ -134,9 +133,8 @@ impl Table {
 
     #[inline]
     pub(super) fn name(&self, row: u32) -> Option<&str> {
-        let start: u32 =
-            row.checked_sub(1).map_or(0, |last: u32| self.rows[last as usize].name_end);
-        let Row { name_end, has, .. }: Row = self.rows[row as usize];
+        let start = row.checked_sub(1).map_or(0, |last| self.rows[last as usize].name_end);
+        let Row { name_end, has, .. } = self.rows[row as usize];
         (has & HAS_NAME != 0).then(|| &self.names[start as usize..name_end as usize])
     }
 
@@ -149,7 +147,7 @@ impl Table {
 
     #[inline]
     pub(super) fn shared_template(&self, row: u32) -> Option<usize> {
-        let template: &Template = self.template(row);
+        let template = self.template(row);
         (template.uses > 1).then(|| std::ptr::from_ref(template).addr())
     }
 
@@ -160,8 +158,8 @@ impl Table {
 
     /// Adds what is a nut's own to the columns, and returns its row and its template.
     fn divide(&mut self, nut: &SceneNut<'_>, is_spatial: bool) -> (Row, String) {
-        let mut row: Row = Row { first_vector: self.vectors.len() as u32, ..Row::zeroed() };
-        let mut taken: Vec<NutKey> = vec![NutKey::Children];
+        let mut row = Row { first_vector: self.vectors.len() as u32, ..Row::zeroed() };
+        let mut taken = vec![NutKey::Children];
         // A script may have a property of its own by that name.
         let is_free = |key| key != NutKey::YawPitchRoll || nut.node().get("script").is_none();
         for key in VECTORS.into_iter().filter(|&key| is_spatial && is_free(key)) {
@@ -178,9 +176,9 @@ impl Table {
         }
         row.name_end = self.names.len() as u32;
 
-        let mut text: String = String::from("{");
+        let mut text = String::from("{");
         for (word, value) in nut.node().entries().into_iter().flatten() {
-            if NutKey::of(word).is_none_or(|key: NutKey| !taken.contains(&key)) {
+            if NutKey::of(word).is_none_or(|key| !taken.contains(&key)) {
                 text.push_str(if text.len() > 1 { "," } else { "" });
                 quote(word, &mut text);
                 text.push(':');

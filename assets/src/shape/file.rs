@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Shape, ShapePart};
 use crate::version::Readable;
-use crate::{AssetError, Handle, Mesh, Vertex};
+use crate::{Handle, Mesh, Vertex};
 
 /// A size that a file leaves out, which makes the shape fit the built-in mesh of its kind.
 const DEFAULT_SIZE: f32 = 0.5;
@@ -65,10 +65,10 @@ impl ShapeFile {
         turn: Quat,
         parts: &mut Vec<ShapePart>,
     ) -> Result<(), String> {
-        let position: Vec3 = origin + turn * self.position.unwrap_or_default();
-        let rotation: Quat = turn * self.own_rotation()?;
+        let position = origin + turn * self.position.unwrap_or_default();
+        let rotation = turn * self.own_rotation()?;
         let size = |given: Option<f32>| given.unwrap_or(DEFAULT_SIZE);
-        let shape: Shape = match self.r#type {
+        let shape = match self.r#type {
             ShapeType::Box => Shape::Box {
                 half_extents: self.box_half_dimensions.unwrap_or(Vec3::splat(DEFAULT_SIZE)),
             },
@@ -82,7 +82,7 @@ impl ShapeFile {
             ShapeType::TriangleMesh => Shape::TriangleMesh { mesh: self.take_mesh()? },
             ShapeType::Compound => {
                 let mut inner = self.shapes.into_iter().flatten();
-                return inner.try_for_each(|file: Self| file.flatten(position, rotation, parts));
+                return inner.try_for_each(|file| file.flatten(position, rotation, parts));
             }
         };
         parts.push(ShapePart { shape, position, rotation });
@@ -102,12 +102,12 @@ impl ShapeFile {
     }
 
     fn take_mesh(&mut self) -> Result<Handle<Mesh>, String> {
-        let points: Vec<Vec3> = match (self.mesh.take(), self.points.take()) {
+        let points = match (self.mesh.take(), self.points.take()) {
             (Some(mesh), None) => return Ok(mesh),
             (None, Some(points)) => points,
             _ => return Err("this type of shape needs either a \"mesh\" or \"points\"".to_owned()),
         };
-        let indices: Vec<u32> = match self.triangles.take() {
+        let indices = match self.triangles.take() {
             Some(triangles) => triangles.into_flattened(),
             None if self.r#type == ShapeType::TriangleMesh || points.is_empty() => {
                 return Err(
@@ -121,10 +121,9 @@ impl ShapeFile {
                 (0..points.len() as u32).cycle().take(points.len().next_multiple_of(3)).collect()
             }
         };
-        let vertex = |point: Vec3| Vertex::new(point, Vec2::ZERO);
-        let mesh: Result<Mesh, AssetError> =
-            Mesh::new(points.into_iter().map(vertex).collect(), indices);
-        mesh.map(Handle::new).map_err(|error: AssetError| error.message)
+        let vertex = |point| Vertex::new(point, Vec2::ZERO);
+        let mesh = Mesh::new(points.into_iter().map(vertex).collect(), indices);
+        mesh.map(Handle::new).map_err(|error| error.message)
     }
 
     /// A mesh that no path stands for is written out, so that the shape loads back.
@@ -154,16 +153,16 @@ impl TryFrom<ShapeFile> for Shape {
 
     /// A lone shape that is moved or turned becomes a compound of one.
     fn try_from(file: ShapeFile) -> Result<Self, String> {
-        let is_compound: bool = file.r#type == ShapeType::Compound;
-        let mut parts: Vec<ShapePart> = Vec::new();
+        let is_compound = file.r#type == ShapeType::Compound;
+        let mut parts = Vec::new();
         file.flatten(Vec3::ZERO, Quat::IDENTITY, &mut parts)?;
         let is_centred =
             |part: &ShapePart| part.position == Vec3::ZERO && part.rotation == Quat::IDENTITY;
-        let shape: Self = match &parts[..] {
+        let shape = match &parts[..] {
             [only] if !is_compound && is_centred(only) => only.shape.clone(),
             _ => Self::Compound { parts },
         };
-        shape.check().map(|(): ()| shape)
+        shape.check().map(|()| shape)
     }
 }
 

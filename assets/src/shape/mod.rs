@@ -67,7 +67,7 @@ pub struct ShapePart {
 impl Shape {
     /// Says what is wrong with it, such as a size that is not positive. A shape from a file has passed.
     pub fn check(&self) -> Result<(), String> {
-        let positive = |name: &str, size: f32| {
+        let positive = |name, size: f32| {
             if size > 0.0 && size.is_finite() {
                 return Ok(());
             }
@@ -75,7 +75,7 @@ impl Shape {
         };
         match *self {
             Self::Box { half_extents } => (half_extents.to_array().into_iter())
-                .try_for_each(|size: f32| positive("boxHalfDimensions", size)),
+                .try_for_each(|size| positive("boxHalfDimensions", size)),
             Self::Sphere { radius } => positive("sphereRadius", radius),
             Self::Capsule { radius, half_height } => {
                 positive("capsuleRadius", radius).and(positive("capsuleHalfHeight", half_height))
@@ -108,16 +108,14 @@ impl Shape {
             | Self::TriangleMesh { mesh } => {
                 vec![identity(mesh)]
             }
-            Self::Compound { parts } => {
-                parts.iter().flat_map(|part: &ShapePart| part.shape.uses()).collect()
-            }
+            Self::Compound { parts } => parts.iter().flat_map(|part| part.shape.uses()).collect(),
         }
     }
 }
 
 impl ShapePart {
     fn check(&self) -> Result<(), String> {
-        let fault: &str = match self.shape {
+        let fault = match self.shape {
             Shape::Compound { .. } => "a compound cannot hold another compound",
             Shape::TriangleMesh { .. } => {
                 "a triangle mesh cannot be moved, turned or put in a compound; use a convex hull"

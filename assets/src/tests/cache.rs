@@ -1,12 +1,12 @@
 //! Loading once, side by side, and freeing.
 
 use std::fs;
-use std::sync::{Arc, Barrier, Weak};
+use std::sync::{Arc, Barrier};
 use std::thread::{self, ScopedJoinHandle};
 use std::time::Duration;
 
 use glam::Vec3;
-use parking_lot::{Condvar, Mutex, MutexGuard};
+use parking_lot::{Condvar, Mutex};
 
 use super::{Project, TRIANGLE};
 use crate::{
@@ -17,24 +17,24 @@ const BALL: &str = r#"{"type": "sphere", "sphereRadius": 2}"#;
 
 /// Runs `work` on `count` threads that start together, and returns what each gave.
 fn at_once<R: Send>(count: usize, work: impl Fn(usize) -> R + Sync) -> Vec<R> {
-    let start: Barrier = Barrier::new(count);
-    let run = |index: usize| {
+    let start = Barrier::new(count);
+    let run = |index| {
         start.wait();
         work(index)
     };
-    thread::scope(|scope: &thread::Scope<'_, '_>| {
+    thread::scope(|scope| {
         let threads: Vec<ScopedJoinHandle<'_, R>> =
-            (0..count).map(|index: usize| scope.spawn(move || run(index))).collect();
-        threads.into_iter().map(|thread: ScopedJoinHandle<'_, R>| thread.join().unwrap()).collect()
+            (0..count).map(|index| scope.spawn(move || run(index))).collect();
+        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
     })
 }
 
 #[test]
 fn twenty_threads_read_one_file_once() {
-    let project: Project = Project::new(&[("Big.obj", &TRIANGLE.repeat(20_000))]);
-    let spellings: [&str; 3] = ["Big.obj", "./big.OBJ", ".\\Big.obj"];
-    let meshes: Vec<Handle<Mesh>> = at_once(20, |i: usize| project.load(spellings[i % 3]));
-    assert!(meshes.iter().all(|mesh: &Handle<Mesh>| *mesh == meshes[0]));
+    let project = Project::new(&[("Big.obj", &TRIANGLE.repeat(20_000))]);
+    let spellings = ["Big.obj", "./big.OBJ", ".\\Big.obj"];
+    let meshes: Vec<Handle<Mesh>> = at_once(20, |i| project.load(spellings[i % 3]));
+    assert!(meshes.iter().all(|mesh| *mesh == meshes[0]));
     assert_eq!(project.assets.stats(), CacheStats { live: 1, reads: 1 });
     assert_eq!(project.assets.take_warnings().len(), 1);
 }
@@ -52,23 +52,23 @@ fn different_files_load_side_by_side() {
         fn load(_source: &mut Source<'_>) -> Result<Self, AssetError> {
             static ARRIVED: Mutex<u32> = Mutex::new(0);
             static CHANGED: Condvar = Condvar::new();
-            let mut arrived: MutexGuard<'_, u32> = ARRIVED.lock();
+            let mut arrived = ARRIVED.lock();
             *arrived += 1;
             CHANGED.notify_all();
-            CHANGED.wait_while_for(&mut arrived, |n: &mut u32| *n < 2, Duration::from_secs(60));
+            CHANGED.wait_while_for(&mut arrived, |n| *n < 2, Duration::from_secs(60));
             Ok(Self { met: *arrived == 2 })
         }
     }
 
-    let project: Project = Project::new(&[("0", ""), ("1", "")]);
-    let met: Vec<bool> = at_once(2, |i: usize| project.load::<Meeting>(&i.to_string()).get().met);
+    let project = Project::new(&[("0", ""), ("1", "")]);
+    let met = at_once(2, |i| project.load::<Meeting>(&i.to_string()).get().met);
     assert_eq!(met, [true, true]);
 }
 
 #[test]
 fn there_is_never_a_second_copy_while_handles_come_and_go() {
-    let project: Project = Project::new(&[("a.shape", BALL)]);
-    at_once(5, |_: usize| {
+    let project = Project::new(&[("a.shape", BALL)]);
+    at_once(5, |_| {
         for _ in 0..2000 {
             let held: Handle<Shape> = project.load("a.shape");
             assert_eq!(project.load("./A.shape"), held);
@@ -79,10 +79,10 @@ fn there_is_never_a_second_copy_while_handles_come_and_go() {
 
 #[test]
 fn a_resource_goes_with_its_last_handle() {
-    let project: Project = Project::new(&[("a.obj", TRIANGLE)]);
+    let project = Project::new(&[("a.obj", TRIANGLE)]);
     let first: Handle<Mesh> = project.load("a.obj");
     let second: Handle<Mesh> = project.load("a.obj");
-    let mesh: Weak<Mesh> = Arc::downgrade(&first.get());
+    let mesh = Arc::downgrade(&first.get());
     drop(first);
     assert_eq!(project.assets.stats(), CacheStats { live: 1, reads: 1 });
     drop(second);
@@ -95,7 +95,7 @@ fn a_resource_goes_with_its_last_handle() {
 
 #[test]
 fn a_cached_path_needs_no_disk() {
-    let project: Project = Project::new(&[("r/a.shape", BALL)]);
+    let project = Project::new(&[("r/a.shape", BALL)]);
     let shape: Handle<Shape> = project.load("R/a.shape");
     fs::remove_dir_all(project.folder.path().join("r")).unwrap();
     assert_eq!(project.load("R/a.shape"), shape);
@@ -103,10 +103,10 @@ fn a_cached_path_needs_no_disk() {
 
 #[test]
 fn a_failed_load_can_be_tried_again() {
-    let project: Project = Project::new(&[]);
+    let project = Project::new(&[]);
     assert_eq!(project.refusal::<Shape>("a.shape").kind, ErrorKind::Missing);
     project.write("a.shape", "{");
-    for error in at_once(5, |_: usize| project.refusal::<Shape>("a.shape")) {
+    for error in at_once(5, |_| project.refusal::<Shape>("a.shape")) {
         assert_eq!(error.kind, ErrorKind::Malformed);
     }
     project.write("a.shape", BALL);
@@ -115,7 +115,7 @@ fn a_failed_load_can_be_tried_again() {
 
 #[test]
 fn one_file_can_be_loaded_as_two_types() {
-    let project: Project = Project::new(&[("a.json", BALL)]);
+    let project = Project::new(&[("a.json", BALL)]);
     let _shape: Handle<Shape> = project.load("a.json");
     let scene: Handle<Scene> = project.load("a.json");
     assert_eq!(scene.get().document.file(), "./a.json");
@@ -124,10 +124,10 @@ fn one_file_can_be_loaded_as_two_types() {
 
 #[test]
 fn an_edit_reaches_every_holder_and_outlives_them() {
-    let project: Project = Project::new(&[("a.shape", BALL)]);
+    let project = Project::new(&[("a.shape", BALL)]);
     let (mine, theirs): (Handle<Shape>, Handle<Shape>) =
         (project.load("a.shape"), project.load("a.shape"));
-    let edited: Shape = Shape::Sphere { radius: 3.0 };
+    let edited = Shape::Sphere { radius: 3.0 };
     project.assets.replace(&mine, edited.clone());
     assert_eq!(*theirs.get(), edited);
     drop((mine, theirs));
@@ -137,23 +137,23 @@ fn an_edit_reaches_every_holder_and_outlives_them() {
 
 #[test]
 fn a_private_copy_is_edited_alone_and_is_not_kept() {
-    let project: Project = Project::new(&[("a.mat", "{}")]);
-    let shared: Handle<Material> = project.load("a.mat");
-    let private: Handle<Material> = shared.private_copy();
+    let project = Project::new(&[("a.mat", "{}")]);
+    let shared = project.load("a.mat");
+    let private = shared.private_copy();
     assert_ne!(private, shared);
     assert_eq!((private.path(), private.get()), (None, shared.get()));
 
     project.assets.replace(&private, Material::colored(Vec3::X));
     assert_eq!(shared.get().diffuse, Vec3::ONE);
-    let value: Weak<Material> = Arc::downgrade(&private.get());
+    let value = Arc::downgrade(&private.get());
     drop(private);
     assert!(value.upgrade().is_none());
 }
 
 #[test]
 fn builtin_meshes_are_cached_and_read_nothing() {
-    let project: Project = Project::new(&[]);
-    let cube: Handle<Mesh> = project.load("Builtin:Cube");
+    let project = Project::new(&[]);
+    let cube = project.load("Builtin:Cube");
     assert_eq!(project.load("builtin:cube"), cube);
     assert_eq!((cube.path(), &*cube.get()), (Some("builtin:cube"), &Mesh::cube()));
     assert_eq!(project.assets.stats(), CacheStats { live: 1, reads: 0 });

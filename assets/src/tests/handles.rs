@@ -1,11 +1,10 @@
 //! Materials and shapes in their files, and handles as properties.
 
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Arc;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{Project, TRIANGLE, assert_says, parse};
 use crate::{AssetError, ErrorKind, Handle, Material, Mesh, Scene, Shape};
@@ -35,10 +34,10 @@ fn read(project: &Project, text: &str) -> Result<Prop, AssetError> {
 
 #[test]
 fn a_material_file_sets_what_it_lists() {
-    let text: &str =
+    let text =
         r#"{"Diffuse": [1, 0.5, 0], "specular": null, "specularity": "8", "smoothness": 1,}"#;
-    let project: Project = Project::new(&[("a.mat", text)]);
-    let expected: Material = Material {
+    let project = Project::new(&[("a.mat", text)]);
+    let expected = Material {
         specularity: 8.0,
         smoothness: 1.0,
         ..Material::colored(Vec3::new(1.0, 0.5, 0.0))
@@ -49,7 +48,7 @@ fn a_material_file_sets_what_it_lists() {
 
 #[test]
 fn shapes_are_in_squirrels_format_both_ways() {
-    let cases: [(Shape, Value); 3] = [
+    let cases = [
         (
             Shape::Box { half_extents: Vec3::new(1.0, 2.0, 3.0) },
             json!({"type": "box", "boxHalfDimensions": [1.0, 2.0, 3.0]}),
@@ -62,15 +61,15 @@ fn shapes_are_in_squirrels_format_both_ways() {
     ];
     for (shape, file) in cases {
         assert_eq!(serde_json::to_value(&shape).unwrap(), file);
-        let project: Project = Project::new(&[("a.shape", &file.to_string())]);
+        let project = Project::new(&[("a.shape", &file.to_string())]);
         assert_eq!(*project.load::<Shape>("a.shape").get(), shape);
     }
 }
 
 #[test]
 fn only_the_sizes_of_a_shapes_own_type_are_checked() {
-    let text: &str = r#"{"type": "Sphere", "sphereRadius": 2, "boxHalfDimensions": [0, 0, 0]}"#;
-    let project: Project = Project::new(&[
+    let text = r#"{"type": "Sphere", "sphereRadius": 2, "boxHalfDimensions": [0, 0, 0]}"#;
+    let project = Project::new(&[
         ("ball.shape", text),
         ("flat.shape", &text.replace("Sphere", "box")),
         ("untyped.shape", "{}"),
@@ -89,7 +88,7 @@ fn only_the_sizes_of_a_shapes_own_type_are_checked() {
 
 #[test]
 fn an_unknown_property_in_a_file_is_a_warning() {
-    let project: Project = Project::new(&[
+    let project = Project::new(&[
         ("a.mat", "{\n\"difuse\": [1, 0, 0]}"),
         ("b.shape", "{\"type\": \"sphere\",\n\n\"radius\": 2}"),
     ]);
@@ -108,10 +107,10 @@ fn an_unknown_property_in_a_file_is_a_warning() {
 
 #[test]
 fn handles_travel_as_paths() {
-    let project: Project = furnished();
-    let paths: Value =
+    let project = furnished();
+    let paths =
         json!({"mesh": "./a.obj", "material": "./a.mat", "shape": "./a.shape", "scene": "./a.nut"});
-    let prop: Prop = read(&project, &paths.to_string()).unwrap();
+    let prop = read(&project, &paths.to_string()).unwrap();
     assert_eq!(prop.mesh, Some(project.load("a.obj")));
     assert_eq!(serde_json::to_value(&prop).unwrap(), paths);
     assert_eq!(project.assets.scope(|| Prop::deserialize(&paths)).unwrap(), prop);
@@ -119,17 +118,17 @@ fn handles_travel_as_paths() {
 
 #[test]
 fn what_no_path_stands_for_travels_inline() {
-    let project: Project = furnished();
-    let prop: Prop = Prop {
+    let project = furnished();
+    let prop = Prop {
         mesh: Some(Mesh::cube().into()),
         material: Some(Material::colored(Vec3::Z).into()),
         shape: Some(project.load("a.shape")),
         scene: None,
     };
-    let ball: Shape = Shape::Sphere { radius: 0.1 };
+    let ball = Shape::Sphere { radius: 0.1 };
     project.assets.replace(prop.shape.as_ref().unwrap(), ball.clone());
 
-    let saved: Value = serde_json::to_value(&prop).unwrap();
+    let saved = serde_json::to_value(&prop).unwrap();
     let copies: [Prop; 2] =
         [parse(&saved.to_string()).root().read().unwrap(), serde_json::from_value(saved).unwrap()];
     for copy in copies {
@@ -141,13 +140,13 @@ fn what_no_path_stands_for_travels_inline() {
 
 #[test]
 fn an_inline_object_is_read_as_leniently_as_any_other() {
-    let project: Project = furnished();
-    let text: &str =
+    let project = furnished();
+    let text =
         r#"{"shape": {"Type": "Capsule", "capsule_radius": "2", "capsuleHalfHeight": null}}"#;
-    let shape: Arc<Shape> = read(&project, text).unwrap().shape.unwrap().get();
+    let shape = read(&project, text).unwrap().shape.unwrap().get();
     assert_eq!(*shape, Shape::Capsule { radius: 2.0, half_height: 0.5 });
 
-    let cases: [(&str, &str); 4] = [
+    let cases = [
         ("{\"material\": {\n\"difuse\": 1}}", "did you mean \"diffuse\"?"),
         ("{\"material\": {\n\"diffuse\": 1}}", "\"material.diffuse\": expected a list"),
         ("{\n\"mesh\": {}}", "\"mesh\": the property \"vertices\" is missing"),
@@ -160,15 +159,15 @@ fn an_inline_object_is_read_as_leniently_as_any_other() {
 
 #[test]
 fn a_failed_load_keeps_its_kind_and_names_both_files() {
-    let project: Project = furnished();
-    let cases: [(&str, ErrorKind, &str); 4] = [
+    let project = furnished();
+    let cases = [
         (r#""mesh": "gone.obj""#, ErrorKind::Mesh, "\"mesh\": gone.obj: "),
         (r#""scene": "gone.nut""#, ErrorKind::Missing, "\"scene\": gone.nut: "),
         (r#""material": "bad.mat""#, ErrorKind::Malformed, "./bad.mat:2: \"diffuse\""),
         (r#""mesh": true"#, ErrorKind::Malformed, "expected the path of a mesh"),
     ];
     for (property, kind, words) in cases {
-        let error: AssetError = read(&project, &format!("{{\n\n{property}}}")).unwrap_err();
+        let error = read(&project, &format!("{{\n\n{property}}}")).unwrap_err();
         assert_says(&error, Some(3), words);
         assert_eq!((error.kind, &*error.file), (kind, "test.json"));
     }
@@ -176,8 +175,8 @@ fn a_failed_load_keeps_its_kind_and_names_both_files() {
 
 #[test]
 fn scopes_nest_and_end_even_on_a_panic() {
-    let (outer, inner): (Project, Project) = (furnished(), furnished());
-    let mesh = |path: &str| parse(&format!("{path:?}")).root().read::<Handle<Mesh>>();
+    let (outer, inner) = (furnished(), furnished());
+    let mesh = |path| parse(&format!("{path:?}")).root().read::<Handle<Mesh>>();
     outer.assets.scope(|| {
         assert_eq!(inner.assets.scope(|| mesh("a.obj")).unwrap(), inner.load("a.obj"));
         let unwind = || inner.assets.scope(|| panic::resume_unwind(Box::new(())));

@@ -21,17 +21,17 @@ fn obj(bytes: impl AsRef<[u8]>) -> Result<Mesh, AssetError> {
 }
 
 fn triangles(mesh: &Mesh) -> impl Iterator<Item = [Vertex; 3]> {
-    let corners = |triangle: &[u32; 3]| triangle.map(|i: u32| mesh.vertices()[i as usize]);
+    let corners = |triangle: &[u32; 3]| triangle.map(|i| mesh.vertices()[i as usize]);
     mesh.indices().as_chunks().0.iter().map(corners)
 }
 
 fn positions(triangle: [Vertex; 3]) -> [Vec3; 3] {
-    triangle.map(|vertex: Vertex| vertex.position.into())
+    triangle.map(|vertex| vertex.position.into())
 }
 
 /// The triangle's area, as a vector that points the way it faces.
 fn facing(triangle: [Vertex; 3]) -> Vec3 {
-    let [a, b, c]: [Vec3; 3] = positions(triangle);
+    let [a, b, c] = positions(triangle);
     (b - a).cross(c - a) / 2.0
 }
 
@@ -41,13 +41,13 @@ fn area(mesh: &Mesh) -> f32 {
 
 /// Positive for a closed mesh whose triangles face out.
 fn volume(mesh: &Mesh) -> f32 {
-    triangles(mesh).map(|t: [Vertex; 3]| facing(t).dot(positions(t)[0]) / 3.0).sum()
+    triangles(mesh).map(|t| facing(t).dot(positions(t)[0]) / 3.0).sum()
 }
 
 #[track_caller]
 fn assert_normals_follow_winding(mesh: &Mesh, least_cosine: f32) {
     for triangle in triangles(mesh) {
-        for normal in triangle.map(|vertex: Vertex| Vec3::from(vertex.normal)) {
+        for normal in triangle.map(|vertex| Vec3::from(vertex.normal)) {
             assert!(normal.is_normalized());
             assert!(normal.dot(facing(triangle).normalize()) > least_cosine, "{triangle:?}");
         }
@@ -56,7 +56,7 @@ fn assert_normals_follow_winding(mesh: &Mesh, least_cosine: f32) {
 
 #[test]
 fn builtin_meshes_have_their_stated_size_and_face_out() {
-    let cases: [(Mesh, Vec3, f32, f32); 4] = [
+    let cases = [
         (Mesh::cube(), Vec3::splat(0.5), 6.0, 1.0),
         (Mesh::plane(), Vec3::new(0.5, 0.0, 0.5), 1.0, 0.0),
         (Mesh::sphere(), Vec3::splat(0.5), PI, PI / 6.0),
@@ -75,8 +75,8 @@ fn builtin_meshes_have_their_stated_size_and_face_out() {
 
 #[test]
 fn a_mesh_made_in_code_is_checked() {
-    let sound: Vec<Vertex> = vec![Vertex::default(); 3];
-    let mut unsound: Vec<Vertex> = sound.clone();
+    let sound = vec![Vertex::default(); 3];
+    let mut unsound = sound.clone();
     unsound[2].normal[1] = f32::NAN;
     assert!(Mesh::new(sound.clone(), vec![0, 1, 2]).is_ok());
     let cases: [(&[Vertex], &[u32], &str); 4] = [
@@ -92,9 +92,9 @@ fn a_mesh_made_in_code_is_checked() {
 
 #[test]
 fn a_model_is_mirrored_in_x_and_still_faces_out() {
-    let mesh: Mesh =
+    let mesh =
         obj("v 1 2 3\nv 1 3 3\nv 1 2 4\nvn 2 0 0\nvt 0.25 0.25\nf 1/1/1 2/1/1 3/1/1").unwrap();
-    let Vertex { position, normal, uv, .. }: Vertex = mesh.vertices()[0];
+    let Vertex { position, normal, uv, .. } = mesh.vertices()[0];
     assert_eq!((position, normal, uv), ([-1.0, 2.0, 3.0], [-1.0, 0.0, 0.0], [0.25, 0.75]));
     assert_normals_follow_winding(&mesh, 0.999);
     assert!((volume(&obj(CUBE).unwrap()) - 8.0).abs() < 1e-5);
@@ -102,12 +102,12 @@ fn a_model_is_mirrored_in_x_and_still_faces_out() {
 
 #[test]
 fn missing_normals_are_flat_unless_a_group_smooths_them() {
-    let flat: Mesh = obj(CUBE).unwrap();
+    let flat = obj(CUBE).unwrap();
     assert_eq!(flat.vertices().len(), 24);
     assert_normals_follow_winding(&flat, 0.999);
     assert_eq!(obj(format!("s 1\ns off\n{CUBE}")).unwrap(), flat);
 
-    let smooth: Mesh = obj(format!("s 1\n{CUBE}")).unwrap();
+    let smooth = obj(format!("s 1\n{CUBE}")).unwrap();
     assert_eq!(smooth.vertices().len(), 8);
     for vertex in smooth.vertices() {
         assert!(Vec3::from(vertex.position).normalize().abs_diff_eq(vertex.normal.into(), 1e-6));
@@ -116,7 +116,7 @@ fn missing_normals_are_flat_unless_a_group_smooths_them() {
 
 #[test]
 fn a_face_without_normals_or_uvs_does_not_borrow_its_neighbours() {
-    let text: String = format!("vn 0 1 0\nvt 1 0\nf 1/1/1 2/1/1 3/1/1\n{TRIANGLE}");
+    let text = format!("vn 0 1 0\nvt 1 0\nf 1/1/1 2/1/1 3/1/1\n{TRIANGLE}");
     let faces: Vec<[Vertex; 3]> = triangles(&obj(text).unwrap()).collect();
     assert_eq!((faces[0][0].normal, faces[0][0].uv), ([0.0, 1.0, 0.0], [1.0, 1.0]));
     assert_eq!((faces[1][0].normal, faces[1][0].uv), ([0.0, 0.0, 1.0], [0.0, 0.0]));
@@ -124,8 +124,8 @@ fn a_face_without_normals_or_uvs_does_not_borrow_its_neighbours() {
 
 #[test]
 fn untidy_files_give_the_same_mesh_as_a_clean_one() {
-    let clean: Mesh = obj(SQUARE).unwrap();
-    let untidy: [String; 14] = [
+    let clean = obj(SQUARE).unwrap();
+    let untidy = [
         SQUARE.replace('\n', "\r"),
         SQUARE.replace(' ', " \t ").trim_end().to_owned(),
         SQUARE.replace('\n', " # a note \\\r\n"),
@@ -158,7 +158,7 @@ fn any_mesh_is_the_same_in_any_mix_of_spellings() {
         let gaps = [" ", "\t", "   ", " \\\n", "\\\r\n "];
         for step in 0..40 {
             // Each word, as it is in the clean text and in the untidy one.
-            let mut words: Vec<[String; 2]> = Vec::new();
+            let mut words = Vec::new();
             let list = if step < 3 { step } else { rng.usize(..4).max(step / 39 * 3) };
             let keyword = ["v", "vt", "vn", "f"][list];
             words.push([keyword.into(), [keyword, &keyword.to_uppercase()][rng.usize(..2)].into()]);
@@ -167,8 +167,8 @@ fn any_mesh_is_the_same_in_any_mix_of_spellings() {
                 let numbers = [format!("{value:e}"), format!("{value:+.4}").replace('.', ",")];
                 let mut word = [value.to_string(), numbers[rng.usize(..2)].clone()];
                 if keyword == "f" {
-                    let indices = counts.map(|count: i32| (rng.i32(1..=count), count));
-                    let either = |(at, count): (i32, i32)| at - (count + 1) * rng.i32(0..2);
+                    let indices = counts.map(|count| (rng.i32(1..=count), count));
+                    let either = |(at, count)| at - (count + 1) * rng.i32(0..2);
                     let spell = |[v, t, n]: [i32; 3]| format!("{v}/{t}/{n}");
                     word = [spell(indices.map(|(at, _)| at)), spell(indices.map(either))];
                 }
@@ -199,18 +199,18 @@ fn objects_merge_and_negative_indices_count_from_their_own_block() {
     let block = |z: u32| {
         format!("o part{z}\nv 0 0 {z}\nv 1 0 {z}\nv 0 1 {z}\nvn 0 0 1\nf -3//-1 -2//-1 -1//-1\n")
     };
-    let mesh: Mesh = obj((0..3).map(block).collect::<String>()).unwrap();
-    let depths: Vec<f32> = triangles(&mesh).flat_map(positions).map(|p: Vec3| p.z).collect();
+    let mesh = obj((0..3).map(block).collect::<String>()).unwrap();
+    let depths: Vec<f32> = triangles(&mesh).flat_map(positions).map(|p| p.z).collect();
     assert_eq!(depths, [0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 2.0, 2.0, 2.0]);
 }
 
 fn polygon(corners: &[Vec2], turn: Quat) -> Mesh {
-    let mut text: String = String::new();
+    let mut text = String::new();
     for corner in corners {
-        let Vec3 { x, y, z }: Vec3 = turn * corner.extend(0.0);
+        let Vec3 { x, y, z } = turn * corner.extend(0.0);
         writeln!(text, "v {x} {y} {z}").unwrap();
     }
-    let face: String = (1..=corners.len()).map(|i: usize| format!(" {i}")).collect();
+    let face: String = (1..=corners.len()).map(|i| format!(" {i}")).collect();
     obj(format!("{text}f{face}")).unwrap()
 }
 
@@ -221,7 +221,7 @@ fn the_notch_of_a_u_stays_open_from_any_corner_in_either_direction() {
         .into();
     for side in [1.0, -1.0] {
         for _ in 0..corners.len() {
-            let mesh: Mesh = polygon(&corners, Quat::IDENTITY);
+            let mesh = polygon(&corners, Quat::IDENTITY);
             assert_eq!(area(&mesh), 7.0);
             assert_eq!(triangles(&mesh).map(facing).sum::<Vec3>(), Vec3::Z * 7.0 * side);
             corners.rotate_left(1);
@@ -232,19 +232,18 @@ fn the_notch_of_a_u_stays_open_from_any_corner_in_either_direction() {
 
 #[test]
 fn concave_faces_in_any_plane_keep_their_area() {
-    let mut rng: Rng = Rng::with_seed(4);
+    let mut rng = Rng::with_seed(4);
     for _ in 0..300 {
-        let count: usize = rng.usize(4..120);
+        let count = rng.usize(4..120);
         let corners: Vec<Vec2> = (0..count)
-            .map(|i: usize| Vec2::from_angle(TAU * i as f32 / count as f32) * (0.2 + rng.f32()))
+            .map(|i| Vec2::from_angle(TAU * i as f32 / count as f32) * (0.2 + rng.f32()))
             .collect();
         let expected: f32 =
-            (0..count).map(|i: usize| corners[i].perp_dot(corners[(i + 1) % count]) / 2.0).sum();
-        let axis: Vec3 = Vec3::new(rng.f32(), rng.f32(), rng.f32()) - 0.5;
-        let mesh: Mesh = polygon(&corners, Quat::from_scaled_axis(axis * TAU));
+            (0..count).map(|i| corners[i].perp_dot(corners[(i + 1) % count]) / 2.0).sum();
+        let axis = Vec3::new(rng.f32(), rng.f32(), rng.f32()) - 0.5;
+        let mesh = polygon(&corners, Quat::from_scaled_axis(axis * TAU));
         assert!((area(&mesh) - expected).abs() < 1e-4);
-        let toward_normal: f32 =
-            triangles(&mesh).map(|t: [Vertex; 3]| facing(t).dot(t[0].normal.into())).sum();
+        let toward_normal: f32 = triangles(&mesh).map(|t| facing(t).dot(t[0].normal.into())).sum();
         assert!((toward_normal - expected).abs() < 1e-4);
     }
 }
@@ -268,7 +267,7 @@ fn vertices_keep_their_colours_in_either_range() {
 
 #[test]
 fn tangents_follow_the_texture_and_part_where_it_is_mirrored() {
-    let corner = |x: f32, y: f32| Vertex::new(Vec3::new(x, y, 0.0), Vec2::new(x.abs(), -y));
+    let corner = |x, y| Vertex::new(Vec3::new(x, y, 0.0), Vec2::new(x.abs(), -y));
     let corners = vec![corner(0.0, 0.0), corner(0.0, 1.0), corner(1.0, 0.0), corner(-1.0, 0.0)];
     let mesh = Mesh::new(corners, vec![0, 1, 2, 1, 0, 3]).unwrap();
     assert_eq!(mesh.vertices().len(), 6);
@@ -283,7 +282,7 @@ fn tangents_follow_the_texture_and_part_where_it_is_mirrored() {
 
 #[test]
 fn a_broken_model_is_reported_with_its_line() {
-    let cases: [(&str, &str); 10] = [
+    let cases = [
         ("v 1 2", "three coordinates"),
         ("v 1 nan 3", "finite number, found \"nan\""),
         ("v 1 1e39 3", "finite number"),
@@ -296,23 +295,23 @@ fn a_broken_model_is_reported_with_its_line() {
         (&format!("f{}", " 1".repeat(4097)), "but has 4097"),
     ];
     for (line, words) in cases {
-        let project: Project = Project::new(&[("a.obj", &format!("{TRIANGLE}{line}\n\n"))]);
-        let error: AssetError = project.refusal::<Mesh>("a.obj");
+        let project = Project::new(&[("a.obj", &format!("{TRIANGLE}{line}\n\n"))]);
+        let error = project.refusal::<Mesh>("a.obj");
         assert_says(&error, Some(5), words);
         assert_eq!((error.kind, &*error.file), (ErrorKind::Mesh, "./a.obj"));
     }
-    let project: Project = Project::new(&[("a.obj", "v 1 2 3"), ("a.blend", TRIANGLE)]);
+    let project = Project::new(&[("a.obj", "v 1 2 3"), ("a.blend", TRIANGLE)]);
     assert_says(&project.refusal::<Mesh>("a.obj"), None, "no faces");
     assert_says(&project.refusal::<Mesh>("a.blend"), None, "export it as one of those");
 }
 
 #[test]
 fn a_damaged_model_loads_soundly_or_is_refused() {
-    let sound: String = format!("s 1\nvt 0 1\nvn 0 0 1\n{CUBE}f 1/1/1 7/1/1 2//1 -1 3 5 4\n");
-    let mut rng: Rng = Rng::with_seed(5);
-    let mut loaded: u32 = 0;
+    let sound = format!("s 1\nvt 0 1\nvn 0 0 1\n{CUBE}f 1/1/1 7/1/1 2//1 -1 3 5 4\n");
+    let mut rng = Rng::with_seed(5);
+    let mut loaded = 0;
     for _ in 0..20_000 {
-        let mut bytes: Vec<u8> = sound.clone().into_bytes();
+        let mut bytes = sound.clone().into_bytes();
         damage(&mut bytes, b"vtnfs/\\#-.,e01389  \n\r\0\xA0", &mut rng);
         loaded += u32::from(is_sound(obj(bytes)));
     }

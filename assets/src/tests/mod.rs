@@ -18,7 +18,6 @@ mod textures;
 
 use std::fs;
 use std::io::Cursor;
-use std::path::PathBuf;
 
 use glam::Vec3;
 use image::{ImageFormat, RgbaImage};
@@ -37,8 +36,8 @@ struct Project {
 
 impl Project {
     fn new(files: &[(&str, &str)]) -> Self {
-        let folder: TempDir = TempDir::new().unwrap();
-        let project: Self = Self { assets: Assets::new(folder.path()), folder };
+        let folder = TempDir::new().unwrap();
+        let project = Self { assets: Assets::new(folder.path()), folder };
         for (path, contents) in files {
             project.write(path, contents);
         }
@@ -46,7 +45,7 @@ impl Project {
     }
 
     fn write(&self, path: &str, contents: impl AsRef<[u8]>) {
-        let path: PathBuf = self.folder.path().join(path);
+        let path = self.folder.path().join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, contents).unwrap();
     }
@@ -66,9 +65,9 @@ impl Project {
 
 /// What `bytes` load as, in a project that has no other file.
 fn mounted<T: Resource + Clone>(file: &str, bytes: &[u8]) -> Result<T, AssetError> {
-    let assets: Assets = Assets::new("no such folder");
+    let assets = Assets::new("no such folder");
     assets.mount(file, bytes);
-    assets.load(file).map(|handle: Handle<T>| T::clone(&handle.get()))
+    assets.load(file).map(|handle| T::clone(&handle.get()))
 }
 
 /// A PNG of one colour.
@@ -127,8 +126,8 @@ fn encodings(text: &str) -> [Vec<u8>; 4] {
 /// Damages `bytes` in a few places, with bytes from `alphabet`.
 fn damage(bytes: &mut Vec<u8>, alphabet: &[u8], rng: &mut fastrand::Rng) {
     for _ in 0..rng.usize(1..4) {
-        let at: usize = rng.usize(..=bytes.len());
-        let byte: u8 = alphabet[rng.usize(..alphabet.len())];
+        let at = rng.usize(..=bytes.len());
+        let byte = alphabet[rng.usize(..alphabet.len())];
         match rng.u8(..8) {
             0 => bytes.truncate(at),
             1..=2 if at < bytes.len() => drop(bytes.remove(at)),

@@ -144,7 +144,7 @@ fn a_damaged_library_never_costs_the_mesh() {
 #[test]
 fn names_that_differ_only_in_stray_bytes_stay_apart_and_utf8_names_stay_whole() {
     let project = project();
-    let names: [&[u8]; 3] = [b"\xC4\xEE\xEC", b"\xCB\xE5\xF1", "Brücke".as_bytes()];
+    let names = [b"\xC4\xEE\xEC", b"\xCB\xE5\xF1", "Brücke".as_bytes()];
     let (mut mtl, mut obj) = (b"# \xA9 2009\n".to_vec(), b"# \xFF\nmtllib a.mtl\n".to_vec());
     for (name, color) in names.into_iter().zip(["1 0 0", "0 1 0", "0 0 1"]) {
         mtl.extend([b"newmtl ", name, b"\nKd ", color.as_bytes(), b"\n"].concat());

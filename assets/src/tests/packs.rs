@@ -119,7 +119,7 @@ fn an_image_is_compressed_as_its_use_allows() {
         ("f.mat", r#"{"texture": "data.png", "shader": "f.wgsl"}"#),
         ("f.wgsl", ""),
     ]);
-    let ramp = |alpha: u8| move |x: u32, y: u32| [x as u8, y as u8, 200, alpha];
+    let ramp = |alpha| move |x, y| [x as u8, y as u8, 200, alpha];
     let cases = [
         ("wall.png", 132, 255, TextureFormat::Bc7, 4),
         ("glass.png", 16, 90, TextureFormat::Bc7, 4),
@@ -191,7 +191,7 @@ fn a_palette_is_not_compressed_however_little_of_its_image_it_fills() {
 #[test]
 fn a_finer_format_is_taken_where_the_coarser_one_would_show() {
     // BC1 has four shades to a block, and these stripes have eight.
-    let stripes = |x: u32, y: u32| {
+    let stripes = |x, y| {
         let shade = (x % 4 * 2 + y % 2) as u8 * 36;
         [shade, shade, shade, 255]
     };
@@ -244,9 +244,8 @@ fn a_pack_with_any_byte_changed_or_cut_off_is_refused() {
 
 /// Gives a pack the checksums of what it now holds.
 fn seal(bytes: &mut [u8]) {
-    let number = |bytes: &[u8], at: usize| {
-        Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize)
-    };
+    let number =
+        |bytes: &[u8], at| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
     let index = number(bytes, 16).unwrap();
     for record in (index + 4..index + 4 + number(bytes, index).unwrap()).step_by(32).take(50) {
         let blob = number(bytes, record).zip(number(bytes, record + 8));

@@ -5,16 +5,16 @@ use serde_json::{Value, json};
 
 use super::{assert_says, damage, encodings, parse};
 use crate::AssetError;
-use crate::json::{Document, Node, NodeIndex};
+use crate::json::{Document, Node};
 
 fn value_of(bytes: &[u8]) -> Result<Value, AssetError> {
     Document::parse("test.json", bytes)?.root().read()
 }
 
 fn random_text(rng: &mut Rng) -> String {
-    let special: [char; 10] = ['"', '\\', '/', '\n', '\t', '\0', '\u{8}', 'é', '😀', '*'];
+    let special = ['"', '\\', '/', '\n', '\t', '\0', '\u{8}', 'é', '😀', '*'];
     (0..rng.usize(..6))
-        .map(|_: usize| match rng.u8(..3) {
+        .map(|_| match rng.u8(..3) {
             0 => special[rng.usize(..special.len())],
             _ => rng.alphanumeric(),
         })
@@ -22,7 +22,7 @@ fn random_text(rng: &mut Rng) -> String {
 }
 
 fn random_value(rng: &mut Rng, depth: u32) -> Value {
-    let width: usize = if rng.u8(..20) == 0 { 24 } else { rng.usize(..5) };
+    let width = if rng.u8(..20) == 0 { 24 } else { rng.usize(..5) };
     match rng.u8(..if depth == 0 { 6 } else { 10 }) {
         0 => Value::Null,
         1 => rng.bool().into(),
@@ -30,8 +30,8 @@ fn random_value(rng: &mut Rng, depth: u32) -> Value {
         3 => (rng.i64(..) >> rng.u32(..64)).into(),
         4 => f64::from_bits(rng.u64(..)).into(),
         5 => random_text(rng).into(),
-        6 | 7 => (0..width).map(|_: usize| random_value(rng, depth - 1)).collect(),
-        _ => (0..width).map(|_: usize| (random_text(rng), random_value(rng, depth - 1))).collect(),
+        6 | 7 => (0..width).map(|_| random_value(rng, depth - 1)).collect(),
+        _ => (0..width).map(|_| (random_text(rng), random_value(rng, depth - 1))).collect(),
     }
 }
 
@@ -49,11 +49,11 @@ fn assert_spans_hold(node: Node<'_>, text: &str) {
 
 #[test]
 fn reads_what_serde_json_writes() {
-    let mut rng: Rng = Rng::with_seed(1);
+    let mut rng = Rng::with_seed(1);
     for _ in 0..1000 {
-        let value: Value = random_value(&mut rng, 3);
+        let value = random_value(&mut rng, 3);
         for text in [format!("{value}"), format!("{value:#}")] {
-            let document: Document = parse(&text);
+            let document = parse(&text);
             assert_eq!(document.root().read::<Value>().unwrap(), value, "{text}");
             assert_spans_hold(document.root(), document.text());
         }
@@ -62,10 +62,10 @@ fn reads_what_serde_json_writes() {
 
 #[test]
 fn damaged_text_never_panics_and_agrees_wherever_serde_json_takes_it() {
-    let mut rng: Rng = Rng::with_seed(2);
+    let mut rng = Rng::with_seed(2);
     let mut compared: u32 = 0;
     for _ in 0..30_000 {
-        let mut bytes: Vec<u8> = random_value(&mut rng, 2).to_string().into_bytes();
+        let mut bytes = random_value(&mut rng, 2).to_string().into_bytes();
         damage(&mut bytes, b"{}[]\",:\\/*-+.eEu0d819 \r\n\0\xC3\xFF", &mut rng);
         match (value_of(&bytes), serde_json::from_slice::<Value>(&bytes)) {
             (Ok(ours), Ok(theirs)) => {
@@ -82,9 +82,9 @@ fn damaged_text_never_panics_and_agrees_wherever_serde_json_takes_it() {
 #[test]
 fn every_encoding_and_line_ending_gives_the_same_values_and_lines() {
     for ending in ["\n", "\r\n", "\r"] {
-        let text: String = "{ // café\n\"name\": \"Zoë\",\n\n\"n\": 1}\n".replace('\n', ending);
+        let text = "{ // café\n\"name\": \"Zoë\",\n\n\"n\": 1}\n".replace('\n', ending);
         for bytes in encodings(&text) {
-            let document: Document = Document::parse("test.json", &bytes).unwrap();
+            let document = Document::parse("test.json", &bytes).unwrap();
             assert_eq!(document.text(), text);
             assert_eq!(document.root().get("name").unwrap().as_str(), Some("Zoë"));
             assert_eq!(document.root().get("n").unwrap().line(), 4);
@@ -95,7 +95,7 @@ fn every_encoding_and_line_ending_gives_the_same_values_and_lines() {
 #[test]
 fn a_file_that_is_not_valid_text_is_refused_at_its_first_stray_byte() {
     let wide = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
-    let cases: [(Vec<u8>, u32); 5] = [
+    let cases = [
         (["{\"name\": \"Zoë\",\r\n// caf".as_bytes(), b"\xE9\r\n\"n\": \"\xE9\"}"].concat(), 2),
         (b"{\n\r\xA0}".into(), 3),
         (b"{}\n// cut short \xE2\x82".into(), 2),
@@ -112,7 +112,7 @@ fn a_file_that_is_not_valid_text_is_refused_at_its_first_stray_byte() {
 
 #[test]
 fn takes_what_people_type() {
-    let cases: [(&str, Value); 8] = [
+    let cases = [
         ("/* a */ [1, /* b\n */ 2, // c\n ] // d", json!([1, 2])),
         (r#"{"a": {"b": 1,},}"#, json!({"a": {"b": 1}})),
         (r#"["// a", "/* b */"]"#, json!(["// a", "/* b */"])),
@@ -129,7 +129,7 @@ fn takes_what_people_type() {
 
 #[test]
 fn a_mistake_is_reported_with_its_line_and_cause() {
-    let cases: [(&str, u32, &str); 19] = [
+    let cases = [
         ("", 1, "empty"),
         ("// nothing\n", 1, "empty"),
         ("{\"a\": 1\n\"b\": 2}", 2, "expected ',' or '}'"),
@@ -163,9 +163,9 @@ fn a_mistake_is_reported_with_its_line_and_cause() {
 #[test]
 fn a_repeated_key_is_found_among_any_number() {
     for count in [1, 15, 16, 17, 50_000] {
-        let keys: String = (0..count).map(|i: u32| format!("\"k{i}\": 0,\n")).collect();
+        let keys: String = (0..count).map(|i| format!("\"k{i}\": 0,\n")).collect();
         parse(&format!("{{{keys}}}"));
-        let error: AssetError = value_of(format!("{{{keys}\"k0\": 1}}").as_bytes()).unwrap_err();
+        let error = value_of(format!("{{{keys}\"k0\": 1}}").as_bytes()).unwrap_err();
         assert_says(&error, Some(count + 1), "\"k0\" is set twice");
     }
 }
@@ -173,23 +173,22 @@ fn a_repeated_key_is_found_among_any_number() {
 #[test]
 fn any_depth_parses_walks_and_drops() {
     const DEPTH: usize = 100_000;
-    let document: Document = parse(&("{\"children\": [".repeat(DEPTH) + &"]}".repeat(DEPTH)));
-    let nuts = std::iter::successors(Some(document.root()), |nut: &Node<'_>| {
-        nut.get("children")?.items()?.next()
-    });
+    let document = parse(&("{\"children\": [".repeat(DEPTH) + &"]}".repeat(DEPTH)));
+    let nuts =
+        std::iter::successors(Some(document.root()), |nut| nut.get("children")?.items()?.next());
     assert_eq!(nuts.count(), DEPTH);
     assert_says(&document.root().read::<Value>().unwrap_err(), Some(1), "128 levels");
 }
 
 #[test]
 fn get_prefers_the_exact_spelling_and_takes_null_as_absent() {
-    let document: Document = parse(r#"{"FOV": 1, "fov": 2, "Target FPS": 3, "gone": null}"#);
-    let get = |key: &str| document.root().get(key).map(|node: Node<'_>| node.read::<u8>().unwrap());
+    let document = parse(r#"{"FOV": 1, "fov": 2, "Target FPS": 3, "gone": null}"#);
+    let get = |key| document.root().get(key).map(|node| node.read::<u8>().unwrap());
     assert_eq!(
         ["fov", "FOV", "Fov", "target_fps", "gone", "other"].map(get),
         [Some(2), Some(1), Some(1), Some(3), None, None]
     );
-    let index: NodeIndex = document.root().get("fov").unwrap().index();
+    let index = document.root().get("fov").unwrap().index();
     assert_eq!(document.node(index).describe(), "the number 2");
     assert!(document.node(index).get("fov").is_none());
 }

@@ -64,19 +64,19 @@ fn read_layer<T: DeserializeOwned>(text: &str) -> Result<T, AssetError> {
 
 #[test]
 fn loose_spellings_read_as_the_clean_one() {
-    let clean: &str = r#"{"position": [1, 2, 3], "eulerAngles": [0, 0.5, 0], "fov": 70,
+    let clean = r#"{"position": [1, 2, 3], "eulerAngles": [0, 0.5, 0], "fov": 70,
         "count": 60, "isActive": true, "beam": "spot", "label": "7"}"#;
-    let loose: &str = r#"{"Position": ["1", 2.0, 3e0], "euler_angles": [0, .5, 0], "Zoom": " 70 ",
+    let loose = r#"{"Position": ["1", 2.0, 3e0], "euler_angles": [0, .5, 0], "Zoom": " 70 ",
         "COUNT": 60.0, "Is Active": "True", "beam": "Spot", "label": 7, "turn": null}"#;
     assert_eq!(read::<Lamp>(loose).unwrap(), serde_json::from_str(clean).unwrap());
 }
 
 #[test]
 fn every_shape_of_serde_data_reads_back() {
-    let beams: [Beam; 3] = [Beam::Strobe(0.1), Beam::Band(1, 2), Beam::Cone { half_angle: 0.3 }];
-    let lamp: Lamp = Lamp {
+    let beams = [Beam::Strobe(0.1), Beam::Band(1, 2), Beam::Cone { half_angle: 0.3 }];
+    let lamp = Lamp {
         turn: Quat::from_rotation_y(1.0),
-        spares: (beams.into_iter()).map(|beam: Beam| Lamp { beam, ..Lamp::default() }).collect(),
+        spares: (beams.into_iter()).map(|beam| Lamp { beam, ..Lamp::default() }).collect(),
         slots: BTreeMap::from([(3, Some('é')), (4, None)]),
         extra: json!({"Kept_As_Is": [null, "70", -1, 1.0]}),
         ..Lamp::default()
@@ -86,7 +86,7 @@ fn every_shape_of_serde_data_reads_back() {
 
 #[test]
 fn an_error_has_the_line_of_the_value_and_names_the_property() {
-    let cases: [(&str, u32, &str); 13] = [
+    let cases = [
         ("\"postion\": [0, 0, 0]", 2, r#"unknown property "postion"; did you mean "position"?"#),
         ("\"wattage\": null", 2, r#"expected one of "position", "eulerAngles""#),
         ("\"beam\":\n\"sopt\"", 3, r#""beam": unknown value "sopt"; did you mean "spot"?"#),
@@ -106,7 +106,7 @@ fn an_error_has_the_line_of_the_value_and_names_the_property() {
         ("\"spares\": [{},\n{\"fov\": []}]", 3, r#""spares[1].fov": expected a number"#),
     ];
     for (property, line, words) in cases {
-        let error: AssetError = read::<Lamp>(&format!("{{\n{property}\n}}")).unwrap_err();
+        let error = read::<Lamp>(&format!("{{\n{property}\n}}")).unwrap_err();
         assert_says(&error, Some(line), words);
         assert_eq!(error.kind, ErrorKind::Malformed);
         assert!(error.to_string().starts_with(&format!("test.json:{line}: ")));
@@ -115,7 +115,7 @@ fn an_error_has_the_line_of_the_value_and_names_the_property() {
 
 #[test]
 fn whole_numbers_are_exact_or_refused() {
-    let cases: [(&str, i64); 7] = [
+    let cases = [
         ("60.0", 60),
         ("\"-60\"", -60),
         ("1.5e3", 1500),
@@ -137,10 +137,10 @@ fn whole_numbers_are_exact_or_refused() {
 
 #[test]
 fn floats_are_bit_exact_and_finite() {
-    let mut rng: Rng = Rng::with_seed(3);
-    let edges: [f32; 4] = [-0.0, f32::MAX, f32::MIN_POSITIVE, f32::from_bits(1)];
+    let mut rng = Rng::with_seed(3);
+    let edges = [-0.0, f32::MAX, f32::MIN_POSITIVE, f32::from_bits(1)];
     let singles: Vec<f32> = std::iter::repeat_with(|| f32::from_bits(rng.u32(..)))
-        .filter(|single: &f32| single.is_finite())
+        .filter(|single| single.is_finite())
         .take(50_000)
         .chain(edges)
         .collect();
@@ -159,7 +159,7 @@ fn floats_are_bit_exact_and_finite() {
 
 #[test]
 fn a_layer_ignores_strangers_in_its_own_object_only() {
-    let nut: &str = r#"{"type": "Lamp", "fov": 5, "count": null, "children": [{}]}"#;
+    let nut = r#"{"type": "Lamp", "fov": 5, "count": null, "children": [{}]}"#;
     let lamp = || Lamp { fov: 5.0, ..Lamp::default() };
     assert_eq!(read_layer::<Lamp>(nut).unwrap(), lamp());
     assert_eq!(read_layer::<Wrapped>(nut).unwrap(), Wrapped(lamp()));
@@ -167,22 +167,22 @@ fn a_layer_ignores_strangers_in_its_own_object_only() {
     assert_eq!(read_layer::<Marker>(nut).unwrap(), Marker);
 
     assert_says(&read::<Marker>(nut).unwrap_err(), Some(1), "unknown property \"type\"");
-    let inner: AssetError = read_layer::<Lamp>(r#"{"spares": [{"type": 1}]}"#).unwrap_err();
+    let inner = read_layer::<Lamp>(r#"{"spares": [{"type": 1}]}"#).unwrap_err();
     assert_says(&inner, Some(1), "unknown property \"type\"");
     assert_says(&read_layer::<Marker>("[]").unwrap_err(), Some(1), "expected an object");
 }
 
 #[test]
 fn a_layer_does_not_descend_into_what_it_ignores() {
-    let deep: String = "{\"children\": [".repeat(10_000) + &"]}".repeat(10_000);
+    let deep = "{\"children\": [".repeat(10_000) + &"]}".repeat(10_000);
     assert_eq!(read_layer::<Lamp>(&deep).unwrap(), Lamp::default());
-    let recursive: AssetError = read::<Lamp>(&deep.replace("children", "spares")).unwrap_err();
+    let recursive = read::<Lamp>(&deep.replace("children", "spares")).unwrap_err();
     assert_says(&recursive, Some(1), "128 levels");
 }
 
 #[test]
 fn field_names_are_those_that_files_use() {
-    let names: &[&str] = field_names::<Lamp>().unwrap();
+    let names = field_names::<Lamp>().unwrap();
     assert_eq!(names[..5], ["position", "eulerAngles", "turn", "fov", "zoom"]);
     assert_eq!(field_names::<Wrapped>(), Some(names));
     assert_eq!(field_names::<Marker>(), Some(&[][..]));
@@ -203,8 +203,8 @@ fn names_match_apart_from_case_and_separators() {
 
 #[test]
 fn the_nearest_name_is_offered_only_when_it_is_near() {
-    let names: [&str; 6] = ["Nut", "MeshNut", "LightNut", "position", "fov", "sphereRadius"];
-    let cases: [(&str, Option<&str>); 8] = [
+    let names = ["Nut", "MeshNut", "LightNut", "position", "fov", "sphereRadius"];
+    let cases = [
         ("MeshNutt", Some("MeshNut")),
         ("postion", Some("position")),
         ("LIHGT_NUT", Some("LightNut")),

@@ -69,8 +69,7 @@ fn an_untidy_file_gives_the_same_as_a_clean_one() {
     let material =
         "{ // é\r\n\"Diffuse\": [1, \"0.5\", 0,], /* x */ \"alpha_mode\": \"Mask\",\r\n}";
     let shape = "{ // é\r\n\"Type\": \"Capsule\", \"capsuleRadius\": \"2\", \"version\": 1.0,}";
-    let clean: Material =
-        mounted("a.mat", br#"{"diffuse": [1, 0.5, 0], "alphaMode": "mask"}"#).unwrap();
+    let clean = mounted("a.mat", br#"{"diffuse": [1, 0.5, 0], "alphaMode": "mask"}"#).unwrap();
     for bytes in encodings(material) {
         assert_eq!(mounted::<Material>("a.mat", &bytes).unwrap(), clean);
     }

@@ -6,8 +6,6 @@
 
 use std::sync::{Arc, OnceLock, Weak};
 
-use parking_lot::MutexGuard;
-
 use super::Texture;
 use super::resample::{Encoding, read_floats};
 use crate::color::to_byte;
@@ -47,8 +45,8 @@ impl Derived {
 
     /// Makes it from its sources as they are now, and returns its identity.
     pub fn remake(&self) -> Option<usize> {
-        let fresh: Texture = self.make()?;
-        let made: &Handle<Texture> = self.made.get_or_init(|| Handle::new(fresh.clone()));
+        let fresh = self.make()?;
+        let made = self.made.get_or_init(|| Handle::new(fresh.clone()));
         made.set(fresh, State::Edited);
         Some(identity(made))
     }
@@ -56,14 +54,10 @@ impl Derived {
     fn shared(recipe: Recipe, maps: Sources<&Handle<Texture>>) -> Option<Handle<Texture>> {
         let first: &Handle<Texture> = maps.iter().flatten().next()?;
         let weak = |map: &Handle<Texture>| Arc::downgrade(&map.0);
-        let wanted: Self = Self {
-            recipe,
-            sources: maps.map(|map: Option<&Handle<Texture>>| map.map(weak)),
-            made: OnceLock::new(),
-        };
-        let (derived, is_new): (Arc<Self>, bool) = {
-            let mut known: MutexGuard<'_, Vec<Arc<Self>>> = first.0.derived.lock();
-            match known.iter().find(|other: &&Arc<Self>| other.key() == wanted.key()) {
+        let wanted = Self { recipe, sources: maps.map(|map| map.map(weak)), made: OnceLock::new() };
+        let (derived, is_new) = {
+            let mut known = first.0.derived.lock();
+            match known.iter().find(|other| other.key() == wanted.key()) {
                 Some(found) => (Arc::clone(found), false),
                 None => {
                     known.push(Arc::new(wanted));
@@ -71,9 +65,9 @@ impl Derived {
                 }
             }
         };
-        for map in maps.into_iter().flatten().filter(|_: &&Handle<Texture>| is_new) {
-            let mut known: MutexGuard<'_, Vec<Arc<Self>>> = map.0.derived.lock();
-            known.retain(|other: &Arc<Self>| other.is_whole() && !Arc::ptr_eq(other, &derived));
+        for map in maps.into_iter().flatten().filter(|_| is_new) {
+            let mut known = map.0.derived.lock();
+            known.retain(|other| other.is_whole() && !Arc::ptr_eq(other, &derived));
             known.push(Arc::clone(&derived));
         }
         let make = || Handle::new(derived.make().expect("the caller holds the sources"));
@@ -81,22 +75,22 @@ impl Derived {
     }
 
     fn key(&self) -> (Recipe, Sources<*const Slot<Texture>>) {
-        (self.recipe, std::array::from_fn(|at: usize| self.sources[at].as_ref().map(Weak::as_ptr)))
+        (self.recipe, std::array::from_fn(|at| self.sources[at].as_ref().map(Weak::as_ptr)))
     }
 
     fn is_whole(&self) -> bool {
-        self.sources.iter().flatten().all(|source: &Weak<Slot<Texture>>| source.strong_count() > 0)
+        self.sources.iter().flatten().all(|source| source.strong_count() > 0)
     }
 
     /// `None` once a source is gone.
     fn make(&self) -> Option<Texture> {
-        let mut maps: Sources<Arc<Texture>> = Sources::default();
+        let mut maps = Sources::default();
         for (map, source) in maps.iter_mut().zip(&self.sources) {
             if let Some(source) = source {
                 *map = Some(Handle(source.upgrade()?).get());
             }
         }
-        let made: Texture = match (self.recipe, &maps[0]) {
+        let made = match (self.recipe, &maps[0]) {
             (Recipe::Normal, Some(map)) if map.format.is_compressed() => Texture::clone(map),
             (Recipe::Normal, Some(map)) => {
                 Texture::from_top(map.size, Encoding::Linear, bytes(map))
@@ -111,13 +105,13 @@ impl Derived {
 /// One texture, as wide as the widest of `maps` and as high as the highest.
 fn pack(maps: &Sources<Arc<Texture>>) -> Texture {
     let largest = |[w, h]: [u32; 2], map: &Arc<Texture>| [w.max(map.size[0]), h.max(map.size[1])];
-    let mut size: [u32; 2] = maps.iter().flatten().fold([1, 1], largest);
+    let mut size = maps.iter().flatten().fold([1, 1], largest);
     size[1] = size[1].min((MAX_IMAGE_PIXELS / u64::from(size[0])) as u32);
 
-    let mut packed: Vec<[u8; 4]> = vec![[255; 4]; size[0] as usize * size[1] as usize];
+    let mut packed = vec![[255; 4]; size[0] as usize * size[1] as usize];
     for (channel, map) in maps.iter().enumerate() {
         let Some(map) = map else { continue };
-        let mut pixels: Arc<Vec<u8>> = bytes(map);
+        let mut pixels = bytes(map);
         if map.size != size {
             pixels = Arc::new(Encoding::Linear.resample(&pixels, map.size, size));
         }
@@ -133,6 +127,6 @@ fn bytes(map: &Texture) -> Arc<Vec<u8>> {
     if map.encoding != Encoding::Float {
         return map.uncompressed().top;
     }
-    let narrow = |&pixel: &[u8; 8]| read_floats(pixel).to_array().map(to_byte);
+    let narrow = |&pixel| read_floats(pixel).to_array().map(to_byte);
     Arc::new(map.top.as_chunks().0.iter().flat_map(narrow).collect())
 }

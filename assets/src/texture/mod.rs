@@ -53,8 +53,8 @@ impl TextureFormat {
     /// The length of a level of this size.
     #[doc(hidden)]
     pub fn byte_len(self, size: [u32; 2]) -> usize {
-        let side: u32 = if self.is_compressed() { 4 } else { 1 };
-        let unit: usize = match self {
+        let side = if self.is_compressed() { 4 } else { 1 };
+        let unit = match self {
             Self::Rgba8 => 4,
             Self::Rgba16Float | Self::Bc1 => 8,
             Self::Bc3 | Self::Bc5 | Self::Bc7 => 16,
@@ -78,7 +78,7 @@ impl Texture {
     /// A texture of `[width, height]` pixels, each four bytes of RGBA, in rows from the top.
     pub fn new(size: [u32; 2], rgba: Vec<u8>) -> Result<Self, AssetError> {
         check_size(size)
-            .and_then(|(): ()| check_level(size, TextureFormat::Rgba8, &rgba))
+            .and_then(|()| check_level(size, TextureFormat::Rgba8, &rgba))
             .map_err(refuse)?;
         Ok(Self::from_top(size, Encoding::Srgb, Arc::new(rgba)))
     }
@@ -89,7 +89,7 @@ impl Texture {
         mut pixel: impl FnMut(u32, u32) -> [u8; 4],
     ) -> Result<Self, AssetError> {
         check_size(size).map_err(refuse)?;
-        let at = |index: u32| pixel(index % size[0], index / size[0]);
+        let at = |index| pixel(index % size[0], index / size[0]);
         Self::new(size, (0..size[0] * size[1]).flat_map(at).collect())
     }
 
@@ -98,7 +98,7 @@ impl Texture {
     /// Numbers are clamped to 0 to 65,504, and NaN becomes 0.
     pub fn hdr(size: [u32; 2], rgba: impl IntoIterator<Item = f32>) -> Result<Self, AssetError> {
         check_size(size).map_err(refuse)?;
-        let wanted: usize = TextureFormat::Rgba16Float.byte_len(size);
+        let wanted = TextureFormat::Rgba16Float.byte_len(size);
         let half = |value: f32| f16::from_f32(value.max(0.0)).min(f16::MAX).to_le_bytes();
         let bytes: Vec<u8> = rgba.into_iter().take(wanted / 2 + 1).flat_map(half).collect();
         Self::from_halves(size, bytes)
@@ -120,28 +120,28 @@ impl Texture {
         mut levels: Vec<Vec<u8>>,
     ) -> Result<Self, AssetError> {
         check_size(size).map_err(refuse)?;
-        if format.is_compressed() && !size.iter().all(|side: &u32| side.is_multiple_of(4)) {
+        if format.is_compressed() && !size.iter().all(|side| side.is_multiple_of(4)) {
             return Err(refuse(format!(
                 "the sides of {format:?} must be multiples of 4: {size:?}"
             )));
         }
-        let (wanted, given): (usize, usize) = (level_sizes(size).count(), levels.len());
+        let (wanted, given) = (level_sizes(size).count(), levels.len());
         if given != wanted {
             return Err(refuse(format!("a texture of {size:?} has {wanted} levels, not {given}")));
         }
         for (size, level) in level_sizes(size).zip(&levels) {
             check_level(size, format, level).map_err(refuse)?;
         }
-        let is_float: bool = format == TextureFormat::Rgba16Float;
-        let encoding: Encoding = if is_float { Encoding::Float } else { Encoding::Srgb };
-        let top: Arc<Vec<u8>> = Arc::new(levels.remove(0));
+        let is_float = format == TextureFormat::Rgba16Float;
+        let encoding = if is_float { Encoding::Float } else { Encoding::Srgb };
+        let top = Arc::new(levels.remove(0));
         Ok(Self { size, format, encoding, top, mipmaps: Arc::new(levels.into()) })
     }
 
     /// The magenta checks that stand in for a texture that cannot be loaded. Its path is
     /// `builtin:missing`.
     pub fn missing() -> Self {
-        let check = |x: u32, y: u32| match (x / 8 + y / 8) % 2 {
+        let check = |x, y| match (x / 8 + y / 8) % 2 {
             0 => [255, 0, 255, 255],
             _ => [64, 0, 64, 255],
         };
@@ -149,7 +149,7 @@ impl Texture {
     }
 
     fn from_top(size: [u32; 2], encoding: Encoding, top: Arc<Vec<u8>>) -> Self {
-        let format: TextureFormat = match encoding {
+        let format = match encoding {
             Encoding::Float => TextureFormat::Rgba16Float,
             Encoding::Srgb | Encoding::Linear => TextureFormat::Rgba8,
         };
@@ -168,7 +168,7 @@ impl Texture {
 
     /// The picture and then its mipmaps. Each halves the sides, rounding down, as far as 1 x 1.
     pub fn levels(&self) -> impl Iterator<Item = &[u8]> {
-        let mipmaps: &[Vec<u8>] = self.mipmaps.get_or_init(|| {
+        let mipmaps = self.mipmaps.get_or_init(|| {
             let mut made: Vec<Vec<u8>> = Vec::new();
             for (from, to) in level_sizes(self.size).zip(level_sizes(self.size).skip(1)) {
                 made.push(self.encoding.resample(made.last().unwrap_or(&self.top), from, to));
@@ -181,15 +181,14 @@ impl Texture {
     /// The red, green, blue and alpha at `[x, y]` from the top left, as they are stored: bytes as
     /// shares of 255. Nothing if that is outside it, or if it is [compressed](Self::uncompressed).
     pub fn pixel(&self, [x, y]: [u32; 2]) -> Option<[f32; 4]> {
-        let at: usize =
-            (x < self.size[0]).then(|| y as usize * self.size[0] as usize + x as usize)?;
+        let at = (x < self.size[0]).then(|| y as usize * self.size[0] as usize + x as usize)?;
         match self.format {
             TextureFormat::Rgba8 => {
-                Some(self.top.as_chunks().0.get(at)?.map(|it: u8| f32::from(it) / 255.0))
+                Some(self.top.as_chunks().0.get(at)?.map(|it| f32::from(it) / 255.0))
             }
             TextureFormat::Rgba16Float => {
-                let halves: &[[u8; 2]; 4] = self.top.as_chunks().0.as_chunks().0.get(at)?;
-                Some(halves.map(|it: [u8; 2]| f16::from_le_bytes(it).into()))
+                let halves = self.top.as_chunks().0.as_chunks().0.get(at)?;
+                Some(halves.map(|it| f16::from_le_bytes(it).into()))
             }
             _ => None,
         }
@@ -203,13 +202,13 @@ impl Texture {
 
     /// The largest level as rows of 8-bit red, green, blue and alpha. Light above white is white.
     pub fn to_rgba8(&self) -> Vec<u8> {
-        let top: &[u8] = &self.top;
+        let top = &self.top;
         match self.format {
             TextureFormat::Rgba8 => top.to_vec(),
             TextureFormat::Rgba16Float => {
                 let values =
                     top.as_chunks().0.iter().map(|&bits| half::f16::from_le_bytes(bits).to_f32());
-                let seen = |(at, value): (usize, f32)| {
+                let seen = |(at, value)| {
                     if at % 4 == 3 { value } else { color::to_srgb(value) }
                 };
                 values.enumerate().map(seen).map(color::to_byte).collect()
@@ -225,15 +224,15 @@ impl Texture {
         if !self.format.is_compressed() {
             return self.clone();
         }
-        let expand = |(size, level): ([u32; 2], &[u8])| blocks::expand(self.format, size, level);
+        let expand = |(size, level)| blocks::expand(self.format, size, level);
         let levels: Vec<Vec<u8>> = level_sizes(self.size).zip(self.levels()).map(expand).collect();
         Self::from_levels(self.size, TextureFormat::Rgba8, levels).expect("sizes are unchanged")
     }
 }
 
 fn level_sizes(size: [u32; 2]) -> impl Iterator<Item = [u32; 2]> {
-    let count: u32 = size[0].max(size[1]).ilog2() + 1;
-    (0..count).map(move |level: u32| size.map(|side: u32| (side >> level).max(1)))
+    let count = size[0].max(size[1]).ilog2() + 1;
+    (0..count).map(move |level| size.map(|side| (side >> level).max(1)))
 }
 
 fn refuse(message: String) -> AssetError {
@@ -241,7 +240,7 @@ fn refuse(message: String) -> AssetError {
 }
 
 fn check_size([width, height]: [u32; 2]) -> Result<(), String> {
-    let pixels: u64 = u64::from(width) * u64::from(height);
+    let pixels = u64::from(width) * u64::from(height);
     if (1..=MAX_IMAGE_PIXELS).contains(&pixels) && width.max(height) <= MAX_IMAGE_SIDE {
         return Ok(());
     }
@@ -252,7 +251,7 @@ fn check_size([width, height]: [u32; 2]) -> Result<(), String> {
 }
 
 fn check_level(size: [u32; 2], format: TextureFormat, level: &[u8]) -> Result<(), String> {
-    let (wanted, given): (usize, usize) = (format.byte_len(size), level.len());
+    let (wanted, given) = (format.byte_len(size), level.len());
     if wanted == given {
         return Ok(());
     }
@@ -271,12 +270,11 @@ impl Resource for Texture {
 
     fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
         match source.fragment() {
-            Some(_) => decode::decode(&model::image(source)?).map_err(|message: String| {
-                AssetError { file: source.full_path().to_owned(), ..source.error(message) }
+            Some(_) => decode::decode(&model::image(source)?).map_err(|message| AssetError {
+                file: source.full_path().to_owned(),
+                ..source.error(message)
             }),
-            None => {
-                decode::decode(&source.bytes()?).map_err(|message: String| source.error(message))
-            }
+            None => decode::decode(&source.bytes()?).map_err(|message| source.error(message)),
         }
     }
 

@@ -3,7 +3,7 @@
 use glam::Vec4;
 use half::f16;
 
-use crate::color::{TABLES, Tables, to_byte};
+use crate::color::{TABLES, to_byte};
 
 /// Added to each pixel's alpha as its weight, so that a wholly clear patch keeps its colour.
 const LEAST_WEIGHT: f32 = 1.0 / 4096.0;
@@ -22,27 +22,27 @@ pub(super) enum Encoding {
 impl Encoding {
     /// `pixels`, of the size `from`, at the size `to`.
     pub fn resample(self, pixels: &[u8], from: [u32; 2], to: [u32; 2]) -> Vec<u8> {
-        let tables: &Tables = &TABLES;
+        let tables = &TABLES;
         match self {
             Self::Srgb => {
                 let read = |[r, g, b, a]: [u8; 4]| {
-                    let light: Vec4 =
+                    let light =
                         Vec4::new(tables.linear(r), tables.linear(g), tables.linear(b), 1.0);
                     light * (f32::from(a) * (1.0 / 255.0) + LEAST_WEIGHT)
                 };
                 let write = |sum: Vec4| {
-                    let [r, g, b, _]: [f32; 4] = (sum / sum.w).to_array();
+                    let [r, g, b, _] = (sum / sum.w).to_array();
                     [tables.srgb(r), tables.srgb(g), tables.srgb(b), to_byte(sum.w - LEAST_WEIGHT)]
                 };
                 filter(pixels, from, to, read, write)
             }
             Self::Linear => {
                 let read = |pixel: [u8; 4]| Vec4::from(pixel.map(f32::from));
-                let write = |sum: Vec4| (sum + 0.5).to_array().map(|value: f32| value as u8);
+                let write = |sum: Vec4| (sum + 0.5).to_array().map(|value| value as u8);
                 filter(pixels, from, to, read, write)
             }
             Self::Float => {
-                let half = |value: f32| f16::from_f32(value).min(f16::MAX).to_le_bytes();
+                let half = |value| f16::from_f32(value).min(f16::MAX).to_le_bytes();
                 let write = |sum: Vec4| bytemuck::cast(sum.to_array().map(half));
                 filter(pixels, from, to, read_floats, write)
             }
@@ -53,7 +53,7 @@ impl Encoding {
 /// A pixel of [`Encoding::Float`].
 pub(super) fn read_floats(pixel: [u8; 8]) -> Vec4 {
     let halves: [[u8; 2]; 4] = bytemuck::cast(pixel);
-    halves.map(|half: [u8; 2]| f16::from_le_bytes(half).to_f32()).into()
+    halves.map(|half| f16::from_le_bytes(half).to_f32()).into()
 }
 
 /// A source pixel along one axis, and its share in a new one.
@@ -66,10 +66,10 @@ fn filter<const N: usize>(
     read: impl Fn([u8; N]) -> Vec4,
     write: impl Fn(Vec4) -> [u8; N],
 ) -> Vec<u8> {
-    let pixels: &[[u8; N]] = pixels.as_chunks().0;
-    let columns: Vec<Vec<Tap>> = taps(from[0], to[0]);
-    let mut out: Vec<[u8; N]> = Vec::with_capacity(to[0] as usize * to[1] as usize);
-    let mut line: Vec<Vec4> = vec![Vec4::ZERO; from[0] as usize];
+    let pixels = pixels.as_chunks().0;
+    let columns = taps(from[0], to[0]);
+    let mut out = Vec::with_capacity(to[0] as usize * to[1] as usize);
+    let mut line = vec![Vec4::ZERO; from[0] as usize];
     for rows in taps(from[1], to[1]) {
         line.fill(Vec4::ZERO);
         for (y, share) in rows {
@@ -77,8 +77,8 @@ fn filter<const N: usize>(
                 *sum += read(pixel) * share;
             }
         }
-        let tap = |&(x, share): &Tap| line[x] * share;
-        out.extend(columns.iter().map(|taps: &Vec<Tap>| write(taps.iter().map(tap).sum())));
+        let tap = |&(x, share)| line[x] * share;
+        out.extend(columns.iter().map(|taps| write(taps.iter().map(tap).sum())));
     }
     out.into_flattened()
 }
@@ -86,15 +86,13 @@ fn filter<const N: usize>(
 /// For each new pixel, the old ones under a box around its centre. The box is at least one old
 /// pixel wide, which averages by area when shrinking and interpolates when enlarging.
 fn taps(from: u32, to: u32) -> Vec<Vec<Tap>> {
-    let step: f64 = f64::from(from) / f64::from(to);
-    let reach: f64 = step.max(1.0) / 2.0;
-    let around = |new: u32| {
-        let center: f64 = (f64::from(new) + 0.5) * step;
-        let (start, end): (f64, f64) =
-            ((center - reach).max(0.0), (center + reach).min(from.into()));
-        let share =
-            |old: usize| (end.min(old as f64 + 1.0) - start.max(old as f64)) / (end - start);
-        (start as usize..end.ceil() as usize).map(|old: usize| (old, share(old) as f32)).collect()
+    let step = f64::from(from) / f64::from(to);
+    let reach = step.max(1.0) / 2.0;
+    let around = |new| {
+        let center = (f64::from(new) + 0.5) * step;
+        let (start, end) = ((center - reach).max(0.0), (center + reach).min(from.into()));
+        let share = |old| (end.min(old as f64 + 1.0) - start.max(old as f64)) / (end - start);
+        (start as usize..end.ceil() as usize).map(|old| (old, share(old) as f32)).collect()
     };
     (0..to).map(around).collect()
 }

@@ -33,7 +33,7 @@ impl Nut for Streamer {
         }
         match self.promise.as_mut().and_then(Promise::take) {
             Some(Ok(level)) => {
-                cx.attach(NutId::ROOT, level).then(|me: &mut Self, id: NutId| me.level = id);
+                cx.attach(NutId::ROOT, level).then(|me: &mut Self, id| me.level = id);
             }
             Some(Err(error)) => cx.report(error),
             None => {}
@@ -54,24 +54,23 @@ pub fn add(app: App) -> App {
 /// Writes the level and all that it needs. Its first `colliders` objects have static bodies.
 pub fn write_project(folder: &Path, count: usize, colliders: usize) -> io::Result<()> {
     let write = |name: &str, value: Value| fs::write(folder.join(name), value.to_string());
-    let options: Value = json!({
+    let options = json!({
         "Window Name": "airlock", "Window Size": [1280, 720], "On Load Nut": "start.nut",
         "Background Color": [0.1, 0.1, 0.1], "Target FPS": 60,
     });
     write("options.json", options)?;
     write("start.nut", json!({"type": "Streamer", "name": "Streamer"}))?;
     write("cube.shape", json!({"type": "box", "boxHalfDimensions": [0.5, 0.5, 0.5]}))?;
-    (0..MATERIALS)
-        .try_for_each(|at: usize| write(&format!("{at}.mat"), json!({"diffuse": color(at)})))?;
-    (0..MESHES).try_for_each(|at: usize| write_cube(&folder.join(format!("{at}.obj"))))?;
+    (0..MATERIALS).try_for_each(|at| write(&format!("{at}.mat"), json!({"diffuse": color(at)})))?;
+    (0..MESHES).try_for_each(|at| write_cube(&folder.join(format!("{at}.obj"))))?;
 
     // Piece by piece, to keep the file out of the peak memory.
-    let mut level: BufWriter<File> = BufWriter::new(File::create(folder.join("level.nut"))?);
+    let mut level = BufWriter::new(File::create(folder.join("level.nut"))?);
     write!(level, r#"{{"type":"Nut","name":"Level","children":["#)?;
     for first in (0..count).step_by(GROUP) {
         let objects: Vec<Value> =
-            (first..count.min(first + GROUP)).map(|i: usize| object(i, i < colliders)).collect();
-        let group: Value = json!({"type": "WorldNut", "name": format!("Group {}", first / GROUP), "children": objects});
+            (first..count.min(first + GROUP)).map(|i| object(i, i < colliders)).collect();
+        let group = json!({"type": "WorldNut", "name": format!("Group {}", first / GROUP), "children": objects});
         writeln!(level, "{}{group}", if first == 0 { "" } else { "," })?;
     }
     writeln!(level, "]}}")?;
@@ -79,7 +78,7 @@ pub fn write_project(folder: &Path, count: usize, colliders: usize) -> io::Resul
 }
 
 fn object(i: usize, solid: bool) -> Value {
-    let mut object: Value = json!({
+    let mut object = json!({
         "type": "MeshNut", "name": format!("Cube {i}"), "position": BOUND * signed3(i, 8),
         "mesh": format!("{}.obj", i % MESHES), "material": format!("{}.mat", i % MATERIALS),
     });
@@ -91,11 +90,11 @@ fn object(i: usize, solid: bool) -> Value {
 }
 
 fn write_cube(path: &Path) -> io::Result<()> {
-    let (cube, mut file): (Mesh, File) = (Mesh::cube(), File::create(path)?);
+    let (cube, mut file) = (Mesh::cube(), File::create(path)?);
     for [x, y, z] in cube.vertices().iter().map(|vertex| vertex.position) {
         writeln!(file, "v {x} {y} {z}")?;
     }
-    cube.indices().chunks(3).try_for_each(|face: &[u32]| {
-        writeln!(file, "f {} {} {}", face[0] + 1, face[1] + 1, face[2] + 1)
-    })
+    cube.indices()
+        .chunks(3)
+        .try_for_each(|face| writeln!(file, "f {} {} {}", face[0] + 1, face[1] + 1, face[2] + 1))
 }

@@ -16,8 +16,8 @@ impl Nut for Chaser {
 
     fn update(&mut self, cx: &mut Context) {
         let Some(target) = cx.nut(self.target) else { return };
-        let toward: Vec3 = target.global_position() - cx.position();
-        let distance: f32 = toward.length();
+        let toward = target.global_position() - cx.position();
+        let distance = toward.length();
         if distance >= 0.001 {
             cx.translate(toward * (5.0 * cx.dt() / distance));
         }
@@ -28,23 +28,22 @@ impl Nut for Chaser {
 }
 
 pub fn add(app: App, count: usize) -> App {
-    app.register::<Chaser>("Chaser").setup(move |world: &mut World| {
-        let cubes: Cubes = Cubes::new();
+    app.register::<Chaser>("Chaser").setup(move |world| {
+        let cubes = Cubes::new();
         still_camera(world);
-        let spawn = |i: usize| -> NutId {
-            let chaser: Chaser = Chaser { index: i as u32, ..Chaser::default() };
+        let spawn = |i| {
+            let chaser = Chaser { index: i as u32, ..Chaser::default() };
             world.spawn(chaser).insert(cubes.look(i)).set_position(BOUND * signed3(i, 0)).id()
         };
         let ids: Vec<NutId> = (0..count).map(spawn).collect();
         for (i, &id) in ids.iter().enumerate() {
-            let target: NutId = ids[(stream(i, 7).bits() % count as u64) as usize];
+            let target = ids[(stream(i, 7).bits() % count as u64) as usize];
             world.edit(id).modify(move |chaser: &mut Chaser| chaser.target = target);
         }
     })
 }
 
 pub fn hits(world: &World) -> u64 {
-    let chasers =
-        world.all::<Chaser>().filter_map(|nut: NutRef<'_>| world.fields::<Chaser>(nut.id()));
-    chasers.map(|chaser: &Chaser| u64::from(chaser.hits)).sum()
+    let chasers = world.all::<Chaser>().filter_map(|nut| world.fields::<Chaser>(nut.id()));
+    chasers.map(|chaser| u64::from(chaser.hits)).sum()
 }

@@ -29,11 +29,11 @@ impl Nut for Mayfly {
 }
 
 pub fn add(app: App, count: usize) -> App {
-    app.register::<Mayfly>("Mayfly").setup(move |world: &mut World| {
-        let cubes: Cubes = Cubes::new();
+    app.register::<Mayfly>("Mayfly").setup(move |world| {
+        let cubes = Cubes::new();
         still_camera(world);
         for i in 0..count {
-            let mayfly: Mayfly = Mayfly { flyer: Flyer::new(i), age: i as u32 % LIFETIME };
+            let mayfly = Mayfly { flyer: Flyer::new(i), age: i as u32 % LIFETIME };
             world.spawn(mayfly).insert(cubes.look(i)).set_position(BOUND * signed3(i, 0));
         }
     })

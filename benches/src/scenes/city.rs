@@ -14,7 +14,7 @@ impl Nut for Bobber {
     type Base = MeshNut;
 
     fn update(&mut self, cx: &mut Context) {
-        let height: f32 = 2.0 * (cx.time().frame() as f32 * cx.dt() + self.phase).sin();
+        let height = 2.0 * (cx.time().frame() as f32 * cx.dt() + self.phase).sin();
         cx.set_position(cx.position().with_y(height));
     }
 }
@@ -31,11 +31,11 @@ impl Nut for Panner {
 }
 
 pub fn add(app: App, count: usize) -> App {
-    app.register::<Bobber>("Bobber").register::<Panner>("Panner").setup(move |world: &mut World| {
-        let cubes: Cubes = Cubes::new();
+    app.register::<Bobber>("Bobber").register::<Panner>("Panner").setup(move |world| {
+        let cubes = Cubes::new();
         camera(world, Panner, 500.0).set_position(vec3(0.0, 20.0, 0.0));
-        let side: usize = (count as f64).sqrt().ceil() as usize;
-        let along = |step: usize| -> f32 { 4.0 * step as f32 - 2.0 * side as f32 };
+        let side = (count as f64).sqrt().ceil() as usize;
+        let along = |step| 4.0 * step as f32 - 2.0 * side as f32;
         for i in 0..count {
             let object = match i % 100 {
                 0 => world

@@ -47,7 +47,7 @@ impl Cubes {
     pub fn new() -> Self {
         Self {
             meshes: from_fn(|_| Mesh::cube().into()),
-            materials: from_fn(|at: usize| Material::colored(color(at)).into()),
+            materials: from_fn(|at| Material::colored(color(at)).into()),
         }
     }
 
@@ -58,7 +58,7 @@ impl Cubes {
 
 /// Spawns a camera that looks along -Z.
 pub fn camera<T: NutType>(world: &mut World, nut: T, far: f32) -> Edit<'_> {
-    let mut camera: CameraNut = CameraNut::active(60.0);
+    let mut camera = CameraNut::active(60.0);
     camera.far = far;
     world.spawn(nut).insert(camera).set_rotation(Quat::from_rotation_y(PI))
 }

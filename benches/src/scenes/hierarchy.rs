@@ -21,12 +21,12 @@ impl Nut for Spinner {
 }
 
 pub fn add(app: App, count: usize) -> App {
-    app.register::<Spinner>("Spinner").setup(move |world: &mut World| {
-        let cubes: Cubes = Cubes::new();
+    app.register::<Spinner>("Spinner").setup(move |world| {
+        let cubes = Cubes::new();
         still_camera(world);
-        let mut nodes: [NutId; TREE] = [NutId::NONE; TREE];
+        let mut nodes = [NutId::NONE; TREE];
         for i in 0..count / TREE * TREE {
-            let (parent, reach): (NutId, f32) = match i % TREE {
+            let (parent, reach) = match i % TREE {
                 0 => (NutId::ROOT, BOUND),
                 node => (nodes[(node - 1) / 4], 4.0),
             };

@@ -3,18 +3,18 @@
 use super::common::{BOUND, Cubes, signed3, still_camera};
 use super::swarm::Flyer;
 use scurry::prelude::*;
-use serde_json::{Value, json};
+use serde_json::json;
 use std::path::Path;
 use std::{fs, io};
 
 pub fn add(app: App, count: usize) -> App {
-    app.plugin(scurry_lua::LuaPlugin::default()).setup(move |world: &mut World| {
-        let cubes: Cubes = Cubes::new();
+    app.plugin(scurry_lua::LuaPlugin::default()).setup(move |world| {
+        let cubes = Cubes::new();
         still_camera(world);
         for i in 0..count {
-            let Flyer { velocity, spin }: Flyer = Flyer::new(i);
-            let nut: NutId = world.spawn(cubes.look(i)).set_position(BOUND * signed3(i, 0)).id();
-            let properties: [(&str, Value); 3] = [
+            let Flyer { velocity, spin } = Flyer::new(i);
+            let nut = world.spawn(cubes.look(i)).set_position(BOUND * signed3(i, 0)).id();
+            let properties = [
                 ("script", json!("flyer.lua")),
                 ("velocity", json!(velocity)),
                 ("spin", json!(spin)),
@@ -27,7 +27,7 @@ pub fn add(app: App, count: usize) -> App {
 }
 
 pub fn write_project(folder: &Path) -> io::Result<()> {
-    let options: Value = json!({
+    let options = json!({
         "Window Name": "lua-swarm", "Window Size": [1280, 720], "On Load Nut": "start.nut",
         "Background Color": [0.1, 0.1, 0.1], "Target FPS": 60,
     });

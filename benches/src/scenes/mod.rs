@@ -75,7 +75,7 @@ impl Scene {
 
     /// The scene as a game, with `count` objects. Only `Airlock` has any use for `colliders`.
     pub fn app(self, count: usize, colliders: usize) -> App {
-        let app: App = App::new().option("Window Name", self.name()).option("Max Nuts", 1 << 30);
+        let app = App::new().option("Window Name", self.name()).option("Max Nuts", 1 << 30);
         match self {
             Self::Swarm => swarm::add(app, count),
             Self::Hierarchy => hierarchy::add(app, count),
@@ -103,7 +103,7 @@ impl std::str::FromStr for Scene {
             "lua-swarm" => Ok(Self::LuaSwarm),
             #[cfg(not(feature = "lua"))]
             "lua-swarm" => Err("it needs a build with `--features lua`"),
-            _ => scenes.find(|scene: &Self| scene.name() == name).ok_or("there is no such scene"),
+            _ => scenes.find(|scene| scene.name() == name).ok_or("there is no such scene"),
         }
     }
 }

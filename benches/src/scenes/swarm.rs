@@ -17,7 +17,7 @@ impl Flyer {
 
     #[inline(always)]
     pub fn fly(&mut self, cx: &mut Context) {
-        let position: Vec3 = cx.position() + self.velocity * cx.dt();
+        let position = cx.position() + self.velocity * cx.dt();
         if position.abs().max_element() > BOUND {
             let leaving = position.abs().cmpgt(Vec3::splat(BOUND))
                 & (position * self.velocity).cmpgt(Vec3::ZERO);
@@ -37,8 +37,8 @@ impl Nut for Flyer {
 }
 
 pub fn add(app: App, count: usize) -> App {
-    app.register::<Flyer>("Flyer").setup(move |world: &mut World| {
-        let cubes: Cubes = Cubes::new();
+    app.register::<Flyer>("Flyer").setup(move |world| {
+        let cubes = Cubes::new();
         still_camera(world);
         for i in 0..count {
             world.spawn(Flyer::new(i)).insert(cubes.look(i)).set_position(BOUND * signed3(i, 0));

@@ -59,7 +59,7 @@ pub fn third_party(packages: &[Package]) -> String {
             owners.extend(holders.is_empty().then_some(subject));
         }
     }
-    let lines = |set: BTreeSet<String>| Vec::from_iter(set).join("\n");
+    let lines = |set| Vec::from_iter(set).join("\n");
     let mut notices = format!(
         "This program contains these crates. Each is listed with the licence that it is used \
          under,\nand with where its source is.\n\n{}\n",

@@ -158,7 +158,7 @@ fn terms_files(folder: &Path) -> Vec<PathBuf> {
 }
 
 fn embedded_fonts(package: &Package) -> impl Iterator<Item = &'static Font> {
-    let is_on = |feature: &str| package.features.iter().any(|enabled| enabled == feature);
+    let is_on = |feature| package.features.iter().any(|enabled| enabled == feature);
     FONTS.iter().filter(move |font| font.feature.is_none_or(is_on))
 }
 

@@ -102,7 +102,7 @@ fn thousands_of_mistakes_are_listed_and_only_the_first_get_a_search_for_a_hint()
 #[test]
 fn what_would_silently_do_nothing_is_a_warning_of_check_and_of_a_strict_run() {
     let body = r#""type": "PhysicsNut", "static": true, "collisionShape": {"type": "box"}"#;
-    let scaled = |more: &str| {
+    let scaled = |more| {
         format!(
             r#""type": "WorldNut", "scale": [9, 1, 9], "children": [{{"name": "B", {body}{more}}}]"#
         )
@@ -144,8 +144,7 @@ fn what_would_silently_do_nothing_is_a_warning_of_check_and_of_a_strict_run() {
         (&unscaled, &meant, "\"scaleShape\""),
     ];
     let project = Project::new();
-    let write =
-        |nut: &str| project.write("Resources/main.nut", format!("\n{{\"name\": \"A\", {nut}}}"));
+    let write = |nut| project.write("Resources/main.nut", format!("\n{{\"name\": \"A\", {nut}}}"));
     let run = "run game --headless --frames 1 --strict";
     for (mistake, mended, words) in cases {
         write(mistake);

@@ -84,7 +84,7 @@ fn sounds_and_widgets_play_from_a_project_and_from_its_pack() {
         {"type": "SoundNut", "name": "Buzz", "sound": "buzz.wav", "autoplay": true, "spatial": false},
         {"type": "PanelNut", "name": "Hud", "children": [{"type": "LabelNut", "name": "L", "text": "Hi"}]}]}"#;
     project.write("Resources/main.nut", scene);
-    let heard = |dir: &str| {
+    let heard = |dir| {
         project
             .tool(&format!("run {dir} --headless --strict --frames 5 --audio-out out.wav"))
             .says(0, &[]);

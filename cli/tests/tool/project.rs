@@ -113,7 +113,7 @@ impl Project {
 impl Ended {
     #[track_caller]
     pub fn says(self, code: i32, parts: &[&str]) -> Self {
-        let has = |part: &&str| self.stdout.contains(part) || self.stderr.contains(part);
+        let has = |part| self.stdout.contains(part) || self.stderr.contains(part);
         assert!(
             self.code == code && parts.iter().all(has),
             "wanted {code} and {parts:?}: {self:#?}"

@@ -43,8 +43,7 @@ fn a_replay_sees_the_saves_that_its_recording_saw_and_changes_none() {
     let hoard = || fs::read(project.path("game/Saves/hoard.nut")).unwrap();
     let before = hoard();
 
-    let replay =
-        |file: &str| project.tool(&format!("run game --headless --strict --replay {file}"));
+    let replay = |file| project.tool(&format!("run game --headless --strict --replay {file}"));
     replay("first.rec").says(0, &["sees []"]);
     replay("second.rec").says(0, &["sees [hoard]", "has 100"]);
     project.tool(&format!("run game {PLAY} --scratch-saves")).says(0, &["has 300"]);

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 /// Whether a value passes a schema, in as much of the standard as the tool writes.
 fn passes(value: &Value, schema: &Value, root: &Value) -> bool {
     let Some(rules) = schema.as_object() else { return schema == true };
-    let check = |value: &Value, schema: &Value| passes(value, schema, root);
+    let check = |value, schema: &Value| passes(value, schema, root);
     let list = |rule: &Value| rule.as_array().cloned().unwrap_or_else(|| vec![rule.clone()]);
     let (entries, items) = (value.as_object().into_iter().flatten(), value.as_array());
     let kinds = [

@@ -72,7 +72,7 @@ fn following_the_tutorial_gives_the_first_game() {
             continue;
         }
         let file = project.path("coins").join(step[0].rsplit('`').nth(1).unwrap());
-        let side = |other: char| {
+        let side = |other| {
             let lines = block.lines().filter(|line| !line.starts_with(other));
             String::from_iter(lines.map(|line| format!("{}\n", &line[1..])))
         };

@@ -42,9 +42,8 @@ pub(super) struct Flag {
 
 /// The lines of `--help`.
 pub(super) fn help(flags: &[Flag]) -> String {
-    let lines =
-        flags.iter().map(|Flag { usage, help, .. }: &Flag| format!("\n  {usage:18} {help}"));
-    lines.fold(HELP.into(), |all: String, line: String| all + &line)
+    let lines = flags.iter().map(|Flag { usage, help, .. }| format!("\n  {usage:18} {help}"));
+    lines.fold(HELP.into(), |all, line| all + &line)
 }
 
 #[derive(Default)]
@@ -72,7 +71,7 @@ pub(super) struct Args {
 impl Args {
     pub fn parse(&mut self, args: Vec<OsString>, flags: &[Flag]) -> Result<(), Error> {
         self.read(Parser::from_args(args), flags)
-            .map_err(|cause: lexopt::Error| Error::new(ErrorKind::Usage, &[&cause]))
+            .map_err(|cause| Error::new(ErrorKind::Usage, &[&cause]))
     }
 
     fn read(&mut self, mut parser: Parser, flags: &[Flag]) -> Result<(), lexopt::Error> {
@@ -80,8 +79,8 @@ impl Args {
             match arg {
                 Arg::Long("project") => self.project = Some(parser.value()?.into()),
                 Arg::Long("set") => {
-                    let setting: String = parser.value()?.string()?;
-                    let (key, json): (&str, &str) = setting
+                    let setting = parser.value()?.string()?;
+                    let (key, json) = setting
                         .split_once('=')
                         .ok_or_else(|| format!("--set needs Key=JSON, and got \"{setting}\""))?;
                     self.overrides.push((key.trim().into(), json.into()));
@@ -111,9 +110,8 @@ impl Args {
                 Arg::Long("version") | Arg::Short('V') => self.version = true,
                 Arg::Long("help") | Arg::Short('h') => self.help = true,
                 Arg::Long(name) => {
-                    let Flag { usage, option, value, .. }: &Flag =
-                        find_flag(&format!("--{name}"), flags)?;
-                    let value: Value = if usage.contains(' ') {
+                    let Flag { usage, option, value, .. } = find_flag(&format!("--{name}"), flags)?;
+                    let value = if usage.contains(' ') {
                         parser.value()?.string()?.into()
                     } else {
                         value.clone()
@@ -127,13 +125,12 @@ impl Args {
     }
 
     fn take_on(&mut self, chore: Chore) -> Result<(), &'static str> {
-        let is_first: bool = self.chore.replace(chore).is_none();
+        let is_first = self.chore.replace(chore).is_none();
         is_first.then_some(()).ok_or("give only one of --check, --schema and --pack")
     }
 
     fn check(&self) -> Result<(), &'static str> {
-        let outputs: [&Option<PathBuf>; 4] =
-            [&self.record, &self.screenshot, &self.dump, &self.report];
+        let outputs = [&self.record, &self.screenshot, &self.dump, &self.report];
         if self.write && !self.tune {
             Err("--write goes with --tune")
         } else if self.replay.is_some() && (self.input.is_some() || self.record.is_some()) {
@@ -151,9 +148,9 @@ impl Args {
 }
 
 fn find_flag<'f>(name: &str, flags: &'f [Flag]) -> Result<&'f Flag, String> {
-    flags.iter().find(|flag: &&Flag| flag.usage.split(' ').next() == Some(name)).ok_or_else(|| {
-        let help: String = help(flags);
-        let known = help.lines().filter_map(|line: &str| line.split_whitespace().next());
+    flags.iter().find(|flag| flag.usage.split(' ').next() == Some(name)).ok_or_else(|| {
+        let help = help(flags);
+        let known = help.lines().filter_map(|line| line.split_whitespace().next());
         format!("there is no flag {name}{}", suggestion(name, known))
     })
 }
@@ -163,6 +160,6 @@ fn optional_path(parser: &mut Parser) -> Option<PathBuf> {
 }
 
 fn count(parser: &mut Parser, flag: &str) -> Result<u64, lexopt::Error> {
-    let text: String = parser.value()?.string()?;
+    let text = parser.value()?.string()?;
     text.parse().map_err(|_| format!("{flag} needs a whole number, and got \"{text}\"").into())
 }

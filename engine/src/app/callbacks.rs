@@ -80,18 +80,18 @@ impl<C: Callbacks> Extension for Running<C> {
     const SCOPE: Scope = Scope::Engine;
 
     fn new((): &(), world: &mut World) -> Self {
-        Self(C::init(world).map_err(|error: Error| world.reporter.fail(error)).ok())
+        Self(C::init(world).map_err(|error| world.reporter.fail(error)).ok())
     }
 
     fn unload(&mut self, world: &mut World) {
-        self.0.iter_mut().for_each(|game: &mut C| game.shutdown(world));
+        self.0.iter_mut().for_each(|game| game.shutdown(world));
     }
 }
 
 fn calling<C: Callbacks>(name: &str, stage: Stage, callback: fn(&mut C, &mut World)) -> Task {
-    Task::exclusive(name, stage, move |world: &mut World| {
-        world.with_extension(|Running(game): &mut Running<C>, world: &mut World| {
-            game.iter_mut().for_each(|game: &mut C| callback(game, world));
+    Task::exclusive(name, stage, move |world| {
+        world.with_extension(|Running(game), world| {
+            game.iter_mut().for_each(|game| callback(game, world));
         });
     })
 }

@@ -2,8 +2,7 @@
 
 use super::App;
 use super::run::say;
-use crate::error::{Error, Reporter, Severity};
-use crate::project::Project;
+use crate::error::{Error, Severity};
 use scurry_assets::PACK_FILE;
 use std::path::PathBuf;
 
@@ -17,23 +16,23 @@ pub(super) enum Chore {
 impl Chore {
     /// Any error that this returns has been shown.
     pub fn run(self, mut app: App) -> Result<(), Error> {
-        let mut reporter: Reporter = std::mem::take(&mut app.reporter);
+        let mut reporter = std::mem::take(&mut app.reporter);
         reporter.strict = app.args.strict;
-        let project: Project = app.open_project().map_err(|error: Error| reporter.fail(error))?;
-        let written: Result<Vec<PathBuf>, Error> = match self {
+        let project = app.open_project().map_err(|error| reporter.fail(error))?;
+        let written = match self {
             Self::Check => return list(project.check()),
             Self::Schema(folder) => {
                 project.write_schemas(folder.as_deref().unwrap_or(project.path()))
             }
             Self::Pack(file) => {
-                let file: PathBuf = file.unwrap_or_else(|| project.path().join(PACK_FILE));
+                let file = file.unwrap_or_else(|| project.path().join(PACK_FILE));
                 project.pack(&file, |_, _, _| {}).map(|(_, problems)| {
-                    problems.into_iter().for_each(|problem: Error| reporter.report(problem));
+                    problems.into_iter().for_each(|problem| reporter.report(problem));
                     vec![file]
                 })
             }
         };
-        for path in written.map_err(|error: Error| reporter.fail(error))? {
+        for path in written.map_err(|error| reporter.fail(error))? {
             say(&format!("wrote {}", path.display()));
         }
         reporter.failure().cloned().map_or(Ok(()), Err)
@@ -48,10 +47,9 @@ fn list(mut problems: Vec<Error>) -> Result<(), Error> {
             _ => format!("error: {problem} [code {}]", problem.code()),
         });
     }
-    let all: usize = problems.len();
-    problems.retain(|problem: &Error| problem.severity() > Severity::Warning);
-    let counted =
-        |count: usize, what: &str| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
+    let all = problems.len();
+    problems.retain(|problem| problem.severity() > Severity::Warning);
+    let counted = |count, what| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
     say(&format!(
         "{}, {}",
         counted(problems.len(), "error"),

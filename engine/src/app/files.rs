@@ -9,16 +9,13 @@ use std::path::{Path, PathBuf};
 
 /// The folders that may hold the options of a game whose `main` is at `source`, best first.
 pub(super) fn likely_homes(source: &Location<'_>) -> Vec<PathBuf> {
-    let executable: PathBuf = std::env::current_exe().unwrap_or_default();
-    let mut homes: Vec<PathBuf> = vec![executable.parent().unwrap_or(Path::new(".")).into()];
+    let executable = std::env::current_exe().unwrap_or_default();
+    let mut homes = vec![executable.parent().unwrap_or(Path::new(".")).into()];
     // The compiler names a source from its workspace, which most often holds the build too.
-    let mut sources = executable.ancestors().map(|above: &Path| above.join(source.file()));
-    if let Some(source) = sources.find(|source: &PathBuf| source.is_file()) {
+    let mut sources = executable.ancestors().map(|above| above.join(source.file()));
+    if let Some(source) = sources.find(|source| source.is_file()) {
         homes.extend(
-            source
-                .ancestors()
-                .find(|above: &&Path| above.join("Cargo.toml").is_file())
-                .map(PathBuf::from),
+            source.ancestors().find(|above| above.join("Cargo.toml").is_file()).map(PathBuf::from),
         );
     }
     homes.extend(std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from));
@@ -30,7 +27,7 @@ pub(super) fn likely_homes(source: &Location<'_>) -> Vec<PathBuf> {
 pub(super) fn choose_home(homes: &[PathBuf]) -> Option<&PathBuf> {
     homes
         .iter()
-        .find(|home: &&PathBuf| {
+        .find(|home| {
             home.is_file() || [OPTIONS_FILE, PACK_FILE].iter().any(|it| home.join(it).exists())
         })
         .or(homes.get(1))
@@ -44,9 +41,9 @@ pub(super) fn check_writable(path: &Path, taken: &[&PathBuf]) -> Result<(), Erro
         Err(unwritable(path, &"it is a folder"))
     } else if !folder_of(path).is_dir() {
         Err(unwritable(path, &"its folder does not exist"))
-    } else if identity(path).is_some_and(|file: PathBuf| {
-        taken.iter().any(|other: &&PathBuf| identity(other).as_ref() == Some(&file))
-    }) {
+    } else if identity(path)
+        .is_some_and(|file| taken.iter().any(|other| identity(other).as_ref() == Some(&file)))
+    {
         Err(Error::new(ErrorKind::Usage, &[&"two flags name this file"])
             .in_file(path.display(), None))
     } else {
@@ -57,7 +54,7 @@ pub(super) fn check_writable(path: &Path, taken: &[&PathBuf]) -> Result<(), Erro
 /// The one spelling of a file, which need not exist yet. A pipe or a device has none.
 fn identity(path: &Path) -> Option<PathBuf> {
     if path.exists() {
-        path.canonicalize().ok().filter(|file: &PathBuf| file.is_file())
+        path.canonicalize().ok().filter(|file| file.is_file())
     } else {
         Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?))
     }

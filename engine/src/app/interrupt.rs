@@ -21,7 +21,7 @@ pub(super) fn watch() -> Arc<AtomicBool> {
         flag::register_conditional_shutdown(signal, SIGNALLED + signal, Arc::clone(&overdue)).ok();
         flag::register(signal, Arc::clone(&asked)).ok();
     }
-    let watched: Arc<AtomicBool> = Arc::clone(&asked);
+    let watched = Arc::clone(&asked);
     // A handler can only set flags, so the time is kept by a thread.
     let keep_time = move || {
         while !watched.load(Relaxed) {

@@ -16,12 +16,12 @@ impl Limiter {
     /// Waits until `period` after the last frame was due, and returns the time since that one began.
     pub fn wait(&mut self, period: Duration) -> Duration {
         scurry_profiling::zone!("limiter");
-        let now: Instant = Instant::now();
+        let now = Instant::now();
         // Counting from when a frame was due keeps a sleep that overshoots from slowing the rate.
         // A late frame is not made up for.
         self.due = self.began.map_or(now, |_| (self.due + period).max(now));
         std::thread::sleep(self.due - now);
-        let now: Instant = Instant::now();
-        self.began.replace(now).map_or(period, |before: Instant| now - before)
+        let now = Instant::now();
+        self.began.replace(now).map_or(period, |before| now - before)
     }
 }

@@ -80,7 +80,7 @@ impl App {
     /// A game with default options, no scene and no command line. Its paths start from the current
     /// folder.
     pub fn new() -> Self {
-        let app: Self = Self {
+        let app = Self {
             types: Registry::with_builtins(),
             tasks: Vec::new(),
             plugins: Vec::new(),
@@ -137,9 +137,9 @@ impl App {
     /// ```
     pub fn action(mut self, name: &str, bindings: &[&str]) -> Self {
         let bindings: Result<Vec<Binding>, String> = bindings.iter().map(|it| it.parse()).collect();
-        let outcome: Result<(), Error> = bindings
-            .map(|bindings: Vec<Binding>| drop(self.actions.insert(name.into(), bindings)))
-            .map_err(|cause: String| Error::new(ErrorKind::BadBinding, &[&name, &cause]));
+        let outcome = bindings
+            .map(|bindings| drop(self.actions.insert(name.into(), bindings)))
+            .map_err(|cause| Error::new(ErrorKind::BadBinding, &[&name, &cause]));
         self.check(outcome)
     }
 
@@ -164,20 +164,20 @@ impl App {
     /// Adds a type of nut, under the name that files call it by. The changes of types that are
     /// registered earlier commit earlier.
     pub fn register<T: NutType>(mut self, name: &str) -> Self {
-        let outcome: Result<(), Error> = self.types.add::<T>(name);
+        let outcome = self.types.add::<T>(name);
         self.check(outcome)
     }
 
     /// Adds a type of nut that no Rust type stands for. It has the hooks and properties of `base`,
     /// and a further property for each entry of the JSON object `defaults`.
     pub fn define(mut self, name: &str, base: &str, defaults: Value) -> Self {
-        let outcome: Result<(), Error> = self.types.define(name, base, defaults);
+        let outcome = self.types.define(name, base, defaults);
         self.check(outcome)
     }
 
     /// Adds a type of component, under the name that files call it by.
     pub fn component<C: Component>(mut self, name: &str) -> Self {
-        let outcome: Result<(), Error> = self.types.add_component::<C>(name);
+        let outcome = self.types.add_component::<C>(name);
         self.check(outcome)
     }
 
@@ -221,8 +221,8 @@ impl App {
     }
 
     fn read_flags(mut self) -> Self {
-        let words: Vec<OsString> = std::mem::take(&mut self.words);
-        let outcome: Result<(), Error> = self.args.parse(words, &self.flags);
+        let words = std::mem::take(&mut self.words);
+        let outcome = self.args.parse(words, &self.flags);
         self.check(outcome)
     }
 

@@ -43,7 +43,7 @@ impl App {
 
     /// Adds an extension, under the name that options.json and scenes call it by.
     pub fn extension<E: Extension>(mut self, name: &str) -> Self {
-        let outcome: Result<(), Error> = self.types.extensions.add::<E>(name);
+        let outcome = self.types.extensions.add::<E>(name);
         self.check(outcome)
     }
 
@@ -74,8 +74,7 @@ impl App {
         mut self,
         machines: impl Fn(&World) -> Vec<Box<dyn Machine>> + Send + Sync + 'static,
     ) -> Self {
-        let former: Option<Language> =
-            self.types.language.replace(Language::new::<S>(Box::new(machines)));
+        let former = self.types.language.replace(Language::new::<S>(Box::new(machines)));
         self.check(
             former
                 .map_or(Ok(()), |_| Err(Error::new(ErrorKind::RegisteredTwice, &[&"a language"]))),

@@ -102,15 +102,13 @@ pub(super) enum Next {
 
 impl Recorder {
     pub fn create(path: &Path, world: &World) -> Result<Self, Error> {
-        let file: File = File::create(path).map_err(|cause: io::Error| unwritable(path, &cause))?;
-        let mut options: Fields =
+        let file = File::create(path).map_err(|cause| unwritable(path, &cause))?;
+        let mut options =
             crate::state::fields_of(&world.options).map_err(|cause| unwritable(path, &cause))?;
         let settings = world.extensions.settings.of_worlds(&world.types.extensions);
         options.extend(settings.map_err(|cause| unwritable(path, &cause))?);
-        options.retain(|key: &String, value| {
-            !LOCAL_OPTIONS.contains(&key.as_str()) && !value.is_null()
-        });
-        let mut recorder: Self = Self { path: path.into(), file };
+        options.retain(|key, value| !LOCAL_OPTIONS.contains(&key.as_str()) && !value.is_null());
+        let mut recorder = Self { path: path.into(), file };
         recorder.write(&Header {
             format: FORMAT.into(),
             version: VERSION,
@@ -121,9 +119,9 @@ impl Recorder {
     }
 
     pub fn write(&mut self, line: &impl Serialize) -> Result<(), Error> {
-        let text: io::Result<String> = serde_json::to_string(line).map_err(Into::into);
-        text.and_then(|text: String| self.file.write_all((text + "\n").as_bytes()))
-            .map_err(|cause: io::Error| unwritable(&self.path, &cause))
+        let text = serde_json::to_string(line).map_err(Into::into);
+        text.and_then(|text| self.file.write_all((text + "\n").as_bytes()))
+            .map_err(|cause| unwritable(&self.path, &cause))
     }
 
     pub fn finish(mut self) -> Result<(), Error> {
@@ -133,8 +131,8 @@ impl Recorder {
 
 impl Replay {
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let file: File = File::open(path).map_err(|cause: io::Error| unreadable(path, &cause))?;
-        let mut replay: Self = Self {
+        let file = File::open(path).map_err(|cause| unreadable(path, &cause))?;
+        let mut replay = Self {
             path: path.into(),
             file: BufReader::new(file),
             line: Vec::new(),
@@ -146,7 +144,7 @@ impl Replay {
             options: Vec::new(),
         };
         replay.read_line(LONGEST_HEADER)?;
-        let header: Option<Header> = serde_json::from_slice(replay.text()).ok();
+        let header = serde_json::from_slice(replay.text()).ok();
         let Some(Header { version, engine, options, .. }) =
             header.filter(|header: &Header| header.format == FORMAT)
         else {
@@ -159,7 +157,7 @@ impl Replay {
         }
         replay.engine = engine;
         replay.options = (options.into_iter())
-            .filter(|(key, _)| !LOCAL_OPTIONS.iter().any(|local: &&str| same_name(local, key)))
+            .filter(|(key, _)| !LOCAL_OPTIONS.iter().any(|local| same_name(local, key)))
             .map(|(key, value)| (key, value.to_string()))
             .collect();
         replay.has_saves = version >= VERSION_WITH_SAVES;
@@ -185,8 +183,8 @@ impl Replay {
             Err(_) if self.text() == END => Ok(Next::End),
             Err(_) if !self.line.ends_with(b"\n") => Ok(Next::Cut),
             Err(cause) => {
-                let cause: String = cause.to_string();
-                let cause: &str = cause.split(" at line ").next().unwrap_or_default();
+                let cause = cause.to_string();
+                let cause = cause.split(" at line ").next().unwrap_or_default();
                 Err(self.error(
                     ErrorKind::Malformed,
                     &[&format_args!("this is no frame of a recording: {cause}")],
@@ -201,7 +199,7 @@ impl Replay {
         if self.engine == this_engine() {
             return Err(self.error(ErrorKind::ReplayDiverged, &[&frame]));
         }
-        let is_news: bool = !std::mem::replace(&mut self.has_diverged, true);
+        let is_news = !std::mem::replace(&mut self.has_diverged, true);
         Ok(is_news.then(|| self.error(ErrorKind::ReplayOfOtherVersion, &[&frame, &self.engine])))
     }
 
@@ -213,9 +211,8 @@ impl Replay {
     fn read_line(&mut self, longest: u64) -> Result<(), Error> {
         self.line.clear();
         self.lines_read += 1;
-        let read: io::Result<usize> =
-            self.file.by_ref().take(longest).read_until(b'\n', &mut self.line);
-        read.map(drop).map_err(|cause: io::Error| unreadable(&self.path, &cause))
+        let read = self.file.by_ref().take(longest).read_until(b'\n', &mut self.line);
+        read.map(drop).map_err(|cause| unreadable(&self.path, &cause))
     }
 
     fn text(&self) -> &[u8] {

@@ -3,17 +3,14 @@
 use super::args::{Args, help};
 use super::limiter::Limiter;
 use super::recording::{Frame, Next, Recorder, Replay};
-use super::start::Prepared;
 use super::{App, files, interrupt, logger, tune};
-use crate::device::{Device, with_window};
+use crate::device::with_window;
 use crate::disk;
 use crate::engine::Engine;
 use crate::error::{Error, ErrorKind};
 use crate::id::NutId;
 use crate::input::InputEvent;
 use crate::input::script::InputScript;
-use crate::modules::Modules;
-use scurry_render::Renderer;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -33,8 +30,8 @@ struct Run {
 
 pub(super) fn run(mut app: App) -> ExitCode {
     logger::start(std::mem::take(&mut app.log_listeners));
-    let outcome: Result<(), Error> = if app.fault.is_none() && (app.args.help || app.args.version) {
-        let flags: String = if app.args.help {
+    let outcome = if app.fault.is_none() && (app.args.help || app.args.version) {
+        let flags = if app.args.help {
             format!("\n\nFlags:\n  {}", help(&app.flags))
         } else {
             String::new()
@@ -44,12 +41,11 @@ pub(super) fn run(mut app: App) -> ExitCode {
     } else if let (None, Some(chore)) = (&app.fault, app.args.chore.take()) {
         chore.run(app)
     } else if app.fault.is_none() && app.args.tune {
-        return tune::tune(&app)
-            .unwrap_or_else(|error: Error| app.reporter.fail(error).code().into());
+        return tune::tune(&app).unwrap_or_else(|error| app.reporter.fail(error).code().into());
     } else {
         play(app)
     };
-    outcome.map_or_else(|error: Error| error.code().into(), |()| ExitCode::SUCCESS)
+    outcome.map_or_else(|error| error.code().into(), |()| ExitCode::SUCCESS)
 }
 
 /// Prints a line. Unlike `println!`, it does not panic when nobody reads.
@@ -59,27 +55,26 @@ pub(super) fn say(line: &str) {
 
 /// Any error that this returns has been logged.
 fn play(mut app: App) -> Result<(), Error> {
-    let interrupted: Arc<AtomicBool> = interrupt::watch();
+    let interrupted = interrupt::watch();
     let (script, mut replay) = open_inputs(&app).map_err(|error| app.reporter.fail(error))?;
-    let mut game: Prepared = app.prepare(replay.as_ref())?;
+    let mut game = app.prepare(replay.as_ref())?;
     if let Some(replay) = &mut replay {
         game.world.loader.saves.supply(replay.take_first_saves());
     }
-    let args: Args = std::mem::take(&mut game.args);
-    let run: Run =
-        Run { args, script, replay, recorder: None, limiter: Limiter::new(), interrupted };
+    let args = std::mem::take(&mut game.args);
+    let run = Run { args, script, replay, recorder: None, limiter: Limiter::new(), interrupted };
     if run.args.headless {
         return run.play(game.headless()?);
     }
-    let modules: Arc<Modules> = Arc::clone(&game.world.modules);
-    let window: crate::Window = game.world.window().clone();
-    let mut game: Option<Prepared> = Some(game);
-    let play = |renderer: Renderer, device: Box<dyn Device>| -> Result<(), Error> {
-        game.take().map_or(Ok(()), |game: Prepared| run.play(game.start(renderer, device)?))
+    let modules = Arc::clone(&game.world.modules);
+    let window = game.world.window().clone();
+    let mut game = Some(game);
+    let play = |renderer, device| {
+        game.take().map_or(Ok(()), |game| run.play(game.start(renderer, device)?))
     };
-    let played: Result<Result<(), Error>, Error> = with_window(&window, &modules, play);
-    played.unwrap_or_else(|error: Error| {
-        Err(game.map_or(error.clone(), |mut game: Prepared| {
+    let played = with_window(&window, &modules, play);
+    played.unwrap_or_else(|error| {
+        Err(game.map_or(error.clone(), |mut game| {
             game.world.report_module_faults();
             game.world.reporter.fail(error)
         }))
@@ -88,20 +83,20 @@ fn play(mut app: App) -> Result<(), Error> {
 
 fn open_inputs(app: &App) -> Result<(InputScript, Option<Replay>), Error> {
     app.fault.clone().map_or(Ok(()), Err)?;
-    let Args { input, replay, record, screenshot, dump, report, .. }: &Args = &app.args;
+    let Args { input, replay, record, screenshot, dump, report, .. } = &app.args;
     let mut taken: Vec<&PathBuf> = [input, replay].into_iter().flatten().collect();
     for output in [record, screenshot, dump, report].into_iter().flatten() {
         files::check_writable(output, &taken)?;
         taken.push(output);
     }
-    let script: Option<InputScript> = input.as_deref().map(InputScript::load).transpose()?;
+    let script = input.as_deref().map(InputScript::load).transpose()?;
     Ok((script.unwrap_or_default(), replay.as_deref().map(Replay::open).transpose()?))
 }
 
 impl Run {
     /// Plays to the end, and then writes what was asked for, however the run ended.
     fn play(mut self, mut engine: Engine) -> Result<(), Error> {
-        let played: Result<(), Error> = engine.on_pool(|engine: &mut Engine| {
+        let played = engine.on_pool(|engine| {
             // Only now, so that a game that fails to start leaves an older recording as it is.
             if let Some(path) = &self.args.record {
                 self.recorder = Some(Recorder::create(path, &engine.world)?);
@@ -109,14 +104,14 @@ impl Run {
             while !self.is_over(engine) && self.frame(engine)? {}
             Ok(())
         });
-        let Args { report, dump, screenshot, .. }: &Args = &self.args;
-        let outcomes: [Option<Result<(), Error>>; 5] = [
+        let Args { report, dump, screenshot, .. } = &self.args;
+        let outcomes = [
             Some(played),
             self.recorder.take().map(Recorder::finish),
-            report.as_deref().map(|path: &Path| write_report(&mut engine, path)),
+            report.as_deref().map(|path| write_report(&mut engine, path)),
             dump.as_deref()
-                .map(|path: &Path| disk::write(path, engine.world.dump(NutId::ROOT)?.as_bytes())),
-            screenshot.as_deref().map(|path: &Path| write_screenshot(&mut engine, path)),
+                .map(|path| disk::write(path, engine.world.dump(NutId::ROOT)?.as_bytes())),
+            screenshot.as_deref().map(|path| write_screenshot(&mut engine, path)),
         ];
         for error in outcomes.into_iter().flatten().filter_map(Result::err) {
             if engine.world.reporter.failure() != Some(&error) {
@@ -128,20 +123,16 @@ impl Run {
     }
 
     fn is_over(&self, engine: &Engine) -> bool {
-        let played: u64 = engine.frames;
+        let played = engine.frames;
         engine.is_quitting()
             || self.interrupted.load(Relaxed)
-            || self.args.frames.is_some_and(|most: u64| played >= most)
+            || self.args.frames.is_some_and(|most| played >= most)
     }
 
     /// Plays one frame, unless the window is closed or the replay is over.
     fn frame(&mut self, engine: &mut Engine) -> Result<bool, Error> {
-        let number: u64 = engine.frames;
-        let recorded: Option<Frame> = match self
-            .replay
-            .as_mut()
-            .map(|replay| (replay.next(), replay))
-        {
+        let number = engine.frames;
+        let recorded = match self.replay.as_mut().map(|replay| (replay.next(), replay)) {
             None => None,
             Some((next, replay)) => match next? {
                 Next::Frame(frame) => Some(frame),
@@ -152,16 +143,15 @@ impl Run {
                 }
             },
         };
-        let nominal: Duration = engine.world.options.frame_time();
-        let period: Duration =
-            recorded.as_ref().map_or(nominal, |frame: &Frame| Duration::from_nanos(frame.nanos));
-        let measured: Duration = if self.args.headless {
+        let nominal = engine.world.options.frame_time();
+        let period = recorded.as_ref().map_or(nominal, |frame| Duration::from_nanos(frame.nanos));
+        let measured = if self.args.headless {
             period
         } else {
             self.limiter.wait(period.min(Duration::from_secs(1)))
         };
 
-        let open: bool = engine.poll_device();
+        let open = engine.poll_device();
         match recorded {
             _ if !open => return Ok(false),
             // The game of a replay cannot hear of the request, and so cannot refuse it.
@@ -174,13 +164,13 @@ impl Run {
 
     fn live_frame(&mut self, engine: &mut Engine, dt: Duration) -> Result<(), Error> {
         self.script.play(engine.frames, engine.world.raw_input(), &mut engine.input)?;
-        let load_frames: u32 =
+        let load_frames =
             if self.args.headless { engine.world.options.headless_load_frames } else { 0 };
         engine.world.poll_loads(load_frames, &mut engine.loads);
         let Some(recorder) = &mut self.recorder else { return engine.frame(dt) };
 
         let (input, loads) = (engine.input.clone(), engine.loads.clone());
-        let played: Result<(), Error> = engine.frame(dt);
+        let played = engine.frame(dt);
         recorder.write(&Frame {
             nanos: dt.as_nanos() as u64,
             input,
@@ -192,7 +182,7 @@ impl Run {
     }
 
     fn replay_frame(&mut self, engine: &mut Engine, frame: Frame) -> Result<(), Error> {
-        let number: u64 = engine.frames;
+        let number = engine.frames;
         // The window of a replay has its own size, and the game is told the recorded one.
         for event in std::mem::replace(&mut engine.input, frame.input) {
             if let InputEvent::Resize(size) = event {
@@ -213,7 +203,7 @@ impl Run {
 }
 
 fn write_report(engine: &mut Engine, path: &Path) -> Result<(), Error> {
-    let text: String = serde_json::to_string_pretty(&engine.report())
+    let text = serde_json::to_string_pretty(&engine.report())
         .map_err(|cause| disk::unwritable(path, &cause))?;
     disk::write(path, (text + "\n").as_bytes())
 }

@@ -6,7 +6,7 @@ use super::{App, files};
 use crate::device::{Device, NullDevice};
 use crate::engine::{Engine, States};
 use crate::error::{Error, ErrorKind, Reporter, Severity, graphics_error};
-use crate::extension::{ExtensionKinds, Settings};
+use crate::extension::Settings;
 use crate::library_plugin::add_plugin;
 use crate::modules::{Modules, Workers};
 use crate::options::{Options, read_options_file};
@@ -15,8 +15,8 @@ use crate::scene::{DiskAccess, Loader, Saves, Subtree};
 use crate::scripts::{Task, Tasks};
 use crate::world::World;
 use rustc_hash::FxHashMap;
+use scurry_assets::Assets;
 use scurry_assets::json::Document;
-use scurry_assets::{AssetError, Assets};
 use scurry_jobs::JobPool;
 use scurry_render::Renderer;
 use std::path::{Path, PathBuf};
@@ -44,39 +44,34 @@ struct Gathered {
 impl App {
     /// Any error that this returns has been logged.
     pub(super) fn prepare(mut self, replay: Option<&Replay>) -> Result<Prepared, Error> {
-        let mut reporter: Reporter = std::mem::take(&mut self.reporter);
+        let mut reporter = std::mem::take(&mut self.reporter);
         reporter.strict = self.args.strict;
-        let assets: Assets = (self.home().map_or_else(|| Ok(Assets::new(".")), Assets::open))
-            .map_err(|cause: AssetError| reporter.fail(cause.into()))?;
-        let Gathered { options, settings, states, tasks, jobs, modules }: Gathered = self
-            .gather(replay, &assets, &mut reporter)
-            .map_err(|error: Error| reporter.fail(error))?;
-        let mut loader: Loader =
-            Loader::new(self.types, assets, jobs.background().clone(), &options);
+        let assets = (self.home().map_or_else(|| Ok(Assets::new(".")), Assets::open))
+            .map_err(|cause| reporter.fail(cause.into()))?;
+        let Gathered { options, settings, states, tasks, jobs, modules } =
+            self.gather(replay, &assets, &mut reporter).map_err(|error| reporter.fail(error))?;
+        let mut loader = Loader::new(self.types, assets, jobs.background().clone(), &options);
         loader.lints = self.args.strict;
         configure_saves(&mut loader.saves, &self.args, replay);
-        let mut world: World =
-            World::new(options, loader, tasks, jobs, Arc::new(modules), reporter);
+        let mut world = World::new(options, loader, tasks, jobs, Arc::new(modules), reporter);
         world.snapshot.extensions.settings = settings;
-        let scenes: Vec<Option<Subtree>> =
-            states.read_scenes(&world).map_err(|error: Error| world.reporter.fail(error))?;
+        let scenes = states.read_scenes(&world).map_err(|error| world.reporter.fail(error))?;
         Ok(Prepared { world, args: self.args, states, scenes })
     }
 
     /// See [`App::open`]. It reads the sources alone, whatever pack lies among them.
     pub(super) fn open_project(mut self) -> Result<Project, Error> {
-        let dir: &Path = self.home().unwrap_or(Path::new("."));
+        let dir = self.home().unwrap_or(Path::new("."));
         if !dir.is_dir() {
-            let error: Error =
-                Error::new(ErrorKind::OptionsUnreadable, &[&"there is no such folder"]);
+            let error = Error::new(ErrorKind::OptionsUnreadable, &[&"there is no such folder"]);
             return Err(error.in_file(dir.display(), None));
         }
-        let (assets, mut problems): (Assets, Vec<Error>) = (Assets::new(dir), Vec::new());
-        let (options, _): (Options, Settings) = self.read_options(None, &assets, &mut problems)?;
+        let (assets, mut problems) = (Assets::new(dir), Vec::new());
+        let (options, _) = self.read_options(None, &assets, &mut problems)?;
         problems.extend(error_texts(&options, &assets).err());
         problems.extend(States::new(&options, self.setups, &self.hosts).err());
-        let jobs: JobPool = start_threads(1, 1)?;
-        let loader: Loader = Loader::new(self.types, assets, jobs.background().clone(), &options);
+        let jobs = start_threads(1, 1)?;
+        let loader = Loader::new(self.types, assets, jobs.background().clone(), &options);
         Ok(Project { loader, options, problems, _jobs: jobs })
     }
 
@@ -94,33 +89,32 @@ impl App {
     ) -> Result<(Options, Settings), Error> {
         self.fault.take().map_or(Ok(()), Err)?;
         self.types.extensions.settle()?;
-        let kinds: &ExtensionKinds = &self.types.extensions;
-        if let Some(taken) = kinds.names().find(|name: &&str| Options::known(name, &[]).is_ok()) {
+        let kinds = &self.types.extensions;
+        if let Some(taken) = kinds.names().find(|name| Options::known(name, &[]).is_ok()) {
             return Err(Error::new(ErrorKind::BadType, &[&taken, &"an option has that name"]));
         }
-        let file: Option<Document> = (self.home())
+        let file = (self.home())
             .and_then(|_| read_options_file(assets).map_err(|error| problems.push(error)).ok());
-        let recorded: &[(String, String)] = replay.map_or(&[], |replay: &Replay| &replay.options);
+        let recorded: &[(String, String)] = replay.map_or(&[], |replay| &replay.options);
         let (of_settings, of_options): (Vec<_>, Vec<_>) =
             ([&self.overrides, recorded, &self.args.overrides].concat().into_iter())
                 .partition(|(key, _)| Settings::claims(kinds, key));
         let sections: Vec<&str> = kinds.names().collect();
-        let mut options: Options =
-            Options::gather(file.as_ref(), &of_options, &sections, problems)?;
+        let mut options = Options::gather(file.as_ref(), &of_options, &sections, problems)?;
         self.actions.append(&mut options.actions);
         options.actions = std::mem::take(&mut self.actions);
-        let settings: Result<Settings, Error> =
+        let settings =
             assets.round_trip(|| Settings::gather(kinds, file.as_ref(), &of_settings, problems));
-        Ok((options, settings.map_err(|error: Error| problems.push(error)).unwrap_or_default()))
+        Ok((options, settings.map_err(|error| problems.push(error)).unwrap_or_default()))
     }
 
     /// Their settings are among the options, so they come first. A recording has no say in them.
     fn load_plugins(&mut self, assets: &Assets, workers: &Workers, reporter: &mut Reporter) {
-        let file: Option<Document> = self.home().and_then(|_| read_options_file(assets).ok());
-        let overrides: Vec<(String, String)> = [&self.overrides[..], &self.args.overrides].concat();
+        let file = self.home().and_then(|_| read_options_file(assets).ok());
+        let overrides = [&self.overrides[..], &self.args.overrides].concat();
         for choice in Options::plugins(file.as_ref(), &overrides) {
-            let added: Result<Task, Error> = add_plugin(&choice, &mut self.types, assets, workers);
-            self.tasks.extend(added.map_err(|error: Error| reporter.report(error)));
+            let added = add_plugin(&choice, &mut self.types, assets, workers);
+            self.tasks.extend(added.map_err(|error| reporter.report(error)));
         }
     }
 
@@ -132,28 +126,26 @@ impl App {
     ) -> Result<Gathered, Error> {
         let (workers, mut problems): (Workers, Vec<Error>) = Default::default();
         self.load_plugins(assets, &workers, reporter);
-        let (mut options, settings): (Options, Settings) =
-            self.read_options(replay, assets, &mut problems)?;
-        if let Some(fault) = problems.iter().find(|it: &&Error| it.severity() > Severity::Warning) {
+        let (mut options, settings) = self.read_options(replay, assets, &mut problems)?;
+        if let Some(fault) = problems.iter().find(|it| it.severity() > Severity::Warning) {
             return Err(fault.clone());
         }
         reporter.texts = error_texts(&options, assets)?;
-        problems.into_iter().for_each(|warning: Error| reporter.report(warning));
+        problems.into_iter().for_each(|warning| reporter.report(warning));
 
-        let states: States = States::new(&options, std::mem::take(&mut self.setups), &self.hosts)?;
+        let states = States::new(&options, std::mem::take(&mut self.setups), &self.hosts)?;
         if states.host().is_some() {
             options.suit_a_host();
         }
         for state in self.tasks.iter().filter_map(Task::state) {
             states.named(state)?;
         }
-        let tasks: Tasks = Tasks::new(std::mem::take(&mut self.tasks))?;
+        let tasks = Tasks::new(std::mem::take(&mut self.tasks))?;
         scurry_profiling::start();
-        let jobs: Arc<JobPool> =
-            Arc::new(start_threads(options.worker_count, options.background_workers)?);
+        let jobs = Arc::new(start_threads(options.worker_count, options.background_workers)?);
         workers.get_or_init(|| Arc::downgrade(&jobs));
-        let modules: Modules = Modules::open(&options.modules, assets, &workers);
-        modules.take_faults().into_iter().for_each(|fault: Error| reporter.report(fault));
+        let modules = Modules::open(&options.modules, assets, &workers);
+        modules.take_faults().into_iter().for_each(|fault| reporter.report(fault));
         Ok(Gathered { options, settings, states, tasks, jobs, modules })
     }
 }
@@ -179,13 +171,13 @@ fn error_texts(options: &Options, assets: &Assets) -> Result<FxHashMap<ErrorKind
 
 fn start_threads(workers: usize, background_workers: usize) -> Result<JobPool, Error> {
     JobPool::new(workers, background_workers)
-        .map_err(|cause: std::io::Error| Error::new(ErrorKind::Threads, &[&cause]))
+        .map_err(|cause| Error::new(ErrorKind::Threads, &[&cause]))
 }
 
 impl Prepared {
     pub fn headless(mut self) -> Result<Engine, Error> {
         self.world.headless = true;
-        let drawing: Option<Renderer> =
+        let drawing =
             match self.world.options.headless_drawing.then(|| self.world.modules.renderer(None)) {
                 Some(Err(cause)) => {
                     self.world.reporter.report(Error::new(ErrorKind::NoGraphics, &[&cause]));
@@ -201,9 +193,9 @@ impl Prepared {
 
     /// Attaches each state's scene, and runs the game's set-up and the first `ready` hooks.
     pub fn start(self, renderer: Renderer, device: Box<dyn Device>) -> Result<Engine, Error> {
-        let Self { world, states, scenes, .. }: Self = self;
-        let mut engine: Engine = Engine::new(world, states, renderer, device);
-        engine.on_pool(|engine: &mut Engine| engine.start_states(scenes));
+        let Self { world, states, scenes, .. } = self;
+        let mut engine = Engine::new(world, states, renderer, device);
+        engine.on_pool(|engine| engine.start_states(scenes));
         engine.reset_report();
         engine.world.reporter.failure().cloned().map_or(Ok(engine), Err)
     }

@@ -10,9 +10,8 @@ use crate::error::{Error, ErrorKind};
 use crate::options::{OPTIONS_FILE, read_options_file, with_option};
 use crate::report::Report;
 use scurry_assets::Assets;
-use std::ffi::OsString;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, ExitCode, Output, Stdio};
 
 const KEY: &str = "Worker Count";
@@ -26,25 +25,23 @@ const ROUNDS: usize = 3;
 const NEAR_ENOUGH: (f64, f64) = (0.05, 0.02);
 
 pub(super) fn tune(app: &App) -> Result<ExitCode, Error> {
-    let home: Option<&Path> = app.home().filter(|_| app.args.write);
+    let home = app.home().filter(|_| app.args.write);
     if app.args.write && home.is_none() {
         return Err(Error::new(
             ErrorKind::Usage,
             &[&"--write needs a project, and this game has none"],
         ));
     }
-    let cores: usize = std::thread::available_parallelism().map_or(1, usize::from);
-    let frames: u64 = app.args.frames.unwrap_or(DEFAULT_FRAMES);
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let frames = app.args.frames.unwrap_or(DEFAULT_FRAMES);
     let mut runs: Vec<(usize, Vec<Report>)> =
-        counts(cores).map(|count: usize| (count, Vec::new())).collect();
+        counts(cores).map(|count| (count, Vec::new())).collect();
     say(&format!(
         "Timing {frames} headless frames at each worker count, {ROUNDS} times, on {cores} cores."
     ));
     for _ in 0..ROUNDS {
         for (count, reports) in &mut runs {
-            match time(*count, frames)
-                .map_err(|cause: io::Error| Error::new(ErrorKind::Threads, &[&cause]))?
-            {
+            match time(*count, frames).map_err(|cause| Error::new(ErrorKind::Threads, &[&cause]))? {
                 Ok(report) => reports.push(report),
                 Err(code) => return Ok(code),
             }
@@ -52,17 +49,17 @@ pub(super) fn tune(app: &App) -> Result<ExitCode, Error> {
     }
 
     say("\nworkers  median ms     p99 ms     max ms  serial");
-    let mut medians: Vec<(usize, f64)> = Vec::new();
+    let mut medians = Vec::new();
     for (count, mut reports) in runs {
-        reports.sort_by(|a: &Report, b: &Report| a.median_ms.total_cmp(&b.median_ms));
-        let Report { median_ms, p99_ms, max_ms, serial_share, .. }: Report = reports[ROUNDS / 2];
+        reports.sort_by(|a, b| a.median_ms.total_cmp(&b.median_ms));
+        let Report { median_ms, p99_ms, max_ms, serial_share, .. } = reports[ROUNDS / 2];
         say(&format!(
             "{count:7} {median_ms:10.3} {p99_ms:10.3} {max_ms:10.3} {:6.0}%",
             serial_share * 100.0
         ));
         medians.push((count, median_ms));
     }
-    let count: usize = recommend(&medians);
+    let count = recommend(&medians);
     say(&format!("\nRecommended: \"{KEY}\": {count}"));
     if let Some(home) = home {
         store(home, count)?;
@@ -73,26 +70,21 @@ pub(super) fn tune(app: &App) -> Result<ExitCode, Error> {
 
 /// Every count up to 8, then every fourth, and that of the cores.
 fn counts(cores: usize) -> impl Iterator<Item = usize> {
-    (1..=cores)
-        .filter(move |&count: &usize| count <= 8 || count.is_multiple_of(4) || count == cores)
+    (1..=cores).filter(move |&count| count <= 8 || count.is_multiple_of(4) || count == cores)
 }
 
 fn recommend(medians: &[(usize, f64)]) -> usize {
-    let best: f64 = medians.iter().map(|&(_, ms)| ms).fold(f64::INFINITY, f64::min);
-    let limit: f64 = best + (best * NEAR_ENOUGH.0).max(NEAR_ENOUGH.1);
+    let best = medians.iter().map(|&(_, ms)| ms).fold(f64::INFINITY, f64::min);
+    let limit = best + (best * NEAR_ENOUGH.0).max(NEAR_ENOUGH.1);
     medians.iter().find(|&&(_, ms)| ms <= limit).map_or(1, |&(count, _)| count)
 }
 
 /// The report of one run, or else its exit code, once what it said has been passed on.
 fn time(workers: usize, frames: u64) -> io::Result<Result<Report, ExitCode>> {
-    let folder: tempfile::TempDir = tempfile::tempdir()?;
-    let report: PathBuf = folder.path().join("report.json");
-    let Output { status, stderr, .. }: Output = Command::new(std::env::current_exe()?)
-        .args(
-            std::env::args_os()
-                .skip(1)
-                .filter(|arg: &OsString| arg != "--tune" && arg != "--write"),
-        )
+    let folder = tempfile::tempdir()?;
+    let report = folder.path().join("report.json");
+    let Output { status, stderr, .. } = Command::new(std::env::current_exe()?)
+        .args(std::env::args_os().skip(1).filter(|arg| arg != "--tune" && arg != "--write"))
         .args([
             "--headless",
             "--scratch-saves",
@@ -107,9 +99,7 @@ fn time(workers: usize, frames: u64) -> io::Result<Result<Report, ExitCode>> {
         .output()?;
     if !status.success() {
         io::Write::write_all(&mut io::stderr(), &stderr)?;
-        return Ok(Err(status
-            .code()
-            .map_or(ExitCode::FAILURE, |code: i32| ExitCode::from(code as u8))));
+        return Ok(Err(status.code().map_or(ExitCode::FAILURE, |code| ExitCode::from(code as u8))));
     }
     Ok(Ok(serde_json::from_slice(&std::fs::read(report)?)?))
 }
@@ -134,7 +124,7 @@ mod tests {
     #[test]
     fn storing_a_count_keeps_the_rest_of_the_text() {
         let utf16 = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_be_bytes));
-        let cases: [(Vec<u8>, &str); 5] = [
+        let cases = [
             (
                 b"{\r\n\t\"a\": 1, // one\r\n}".into(),
                 "{\r\n\t\"Worker Count\": 12,\r\n\t\"a\": 1, // one\r\n}",

@@ -4,7 +4,6 @@ use super::Context;
 use crate::types::PhysicsNut;
 use crate::world::Nudge;
 use glam::Vec3;
-use scurry_physics::BodyState;
 
 /// Vectors are in world space. Pushing a nut that has no [`PhysicsNut`] is an error.
 ///
@@ -13,11 +12,11 @@ use scurry_physics::BodyState;
 impl Context<'_> {
     /// This nut's velocity in metres a second, with what the hook has set and the impulses it added.
     pub fn linear_velocity(&self) -> Vec3 {
-        let body: Option<BodyState> = self.world.body_state(self.id());
-        let is_dynamic = |body: &PhysicsNut| -> bool { !body.is_static && !body.kinematic };
+        let body = self.world.body_state(self.id());
+        let is_dynamic = |body: &PhysicsNut| !body.is_static && !body.kinematic;
         self.nudges().fold(
-            body.map_or(Vec3::ZERO, |body: BodyState| body.linear_velocity),
-            |velocity: Vec3, nudge: Nudge| match (nudge, body) {
+            body.map_or(Vec3::ZERO, |body| body.linear_velocity),
+            |velocity, nudge| match (nudge, body) {
                 (Nudge::LinearVelocity(velocity), _) => velocity,
                 (Nudge::Impulse(impulse) | Nudge::ImpulseAt(impulse, _), Some(body))
                     if self.get().is_some_and(is_dynamic) =>
@@ -31,9 +30,9 @@ impl Context<'_> {
 
     /// This nut's spin in radians a second about each axis, with what the hook has set.
     pub fn angular_velocity(&self) -> Vec3 {
-        let body: Option<BodyState> = self.world.body_state(self.id());
-        let before: Vec3 = body.map_or(Vec3::ZERO, |body: BodyState| body.angular_velocity);
-        self.nudges().fold(before, |spin: Vec3, nudge: Nudge| match nudge {
+        let body = self.world.body_state(self.id());
+        let before = body.map_or(Vec3::ZERO, |body| body.angular_velocity);
+        self.nudges().fold(before, |spin, nudge| match nudge {
             Nudge::AngularVelocity(spin) => spin,
             _ => spin,
         })
@@ -83,6 +82,6 @@ impl Context<'_> {
 
     fn nudges(&self) -> impl Iterator<Item = Nudge> {
         let all = self.queue.own_deeds::<Nudge>(self.turn.first_own).map(|(_, nudge)| *nudge);
-        all.filter(|nudge: &Nudge| nudge.flaw().is_none())
+        all.filter(|nudge| nudge.flaw().is_none())
     }
 }

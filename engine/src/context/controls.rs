@@ -9,7 +9,7 @@ use crate::world::World;
 impl Context<'_> {
     /// Keeps one frame's input from the game. See [`World::capture_input`].
     pub fn capture_input(&mut self, capture: Capture) {
-        self.defer(move |world: &mut World| world.capture_input(capture));
+        self.defer(move |world| world.capture_input(capture));
     }
 
     /// Refuses this frame's request to close the window. See [`World::keep_open`].
@@ -20,11 +20,11 @@ impl Context<'_> {
     /// Binds an action anew, or adds it. See [`World::bind`].
     pub fn bind(&mut self, action: &str, bindings: &[Binding]) {
         let (action, bindings): (String, Vec<Binding>) = (action.into(), bindings.into());
-        self.defer(move |world: &mut World| world.bind(&action, &bindings));
+        self.defer(move |world| world.bind(&action, &bindings));
     }
 
     /// Changes the window. See [`World::change_window`].
     pub fn change_window(&mut self, change: WindowChange) {
-        self.defer(move |world: &mut World| world.change_window(change));
+        self.defer(move |world| world.change_window(change));
     }
 }

@@ -112,7 +112,7 @@ pub(crate) struct Turn {
 impl Turn {
     #[inline(always)]
     pub fn new(id: NutId, queue: &Queue, salt: u32) -> Self {
-        let first_own: usize = queue.own.len();
+        let first_own = queue.own.len();
         Self {
             id,
             written: Fields::NONE,

@@ -48,8 +48,8 @@ impl<'w> Context<'w> {
     /// Random numbers that follow from the `"Seed"` option, this nut and this hook call alone. In
     /// a fixed step, they do not depend on which frame that falls in.
     pub fn random(&mut self) -> &mut Random {
-        let Snapshot { seed, time, moment: [syncs, rounds], .. }: &Snapshot = self.world;
-        let Turn { id, salt, random, .. }: &mut Turn = self.turn;
+        let Snapshot { seed, time, moment: [syncs, rounds], .. } = self.world;
+        let Turn { id, salt, random, .. } = self.turn;
         random.get_or_insert_with(|| {
             // A saved game keeps the slot, and no two nuts have the same one at one sync point.
             Random::keyed(&[*seed, id.slot.into(), time.beat(), *syncs, *rounds, (*salt).into()])
@@ -69,7 +69,7 @@ impl<'w> Context<'w> {
     pub fn get_mut<C: Component>(&mut self) -> Option<&mut C> {
         let written: Option<(usize, &Write<C>)> =
             self.queue.own_deeds(self.turn.first_own_of_hook).next_back();
-        let at: usize = match written {
+        let at = match written {
             Some((at, _)) => at,
             None => {
                 self.insert(self.get::<C>()?.clone());
@@ -105,10 +105,8 @@ impl<'w> Context<'w> {
     /// Has [`Nut::observed`] called on this nut, once in each sync point at which `nut` changes in
     /// any of these ways. A later call replaces an earlier one, and an empty mask ends it.
     pub fn observe(&mut self, nut: impl crate::ToNut, changes: Changes) {
-        let observer: NutId = self.id();
-        self.edit(nut).with_world(move |world: &mut World, target: NutId| {
-            world.observe(target, observer, changes)
-        });
+        let observer = self.id();
+        self.edit(nut).with_world(move |world, target| world.observe(target, observer, changes));
     }
 
     /// Reports an error that the game survives, as the engine does its own: once, with this nut's

@@ -7,7 +7,7 @@ use crate::extension::Extension;
 use crate::id::NutId;
 use crate::input::Input;
 use crate::queue::{Deed, Target, deed};
-use crate::scene::{Pending, Promise, Subtree};
+use crate::scene::{Promise, Subtree};
 use crate::snapshot::{Filter, NutRef, RayHit, Snapshot, body_id};
 use crate::time::Time;
 use crate::types::{Nut, NutType};
@@ -15,7 +15,6 @@ use crate::world::{Attach, Spawn, World};
 use glam::{Quat, Vec3};
 use scurry_assets::{Handle, Resource, Scene, Shape};
 use scurry_jobs::Priority;
-use std::sync::Weak;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// Theirs: the world as it stood at the last sync point.
@@ -40,7 +39,7 @@ impl<'w> Context<'w> {
     /// The nut with this id, unless it is gone or is still being attached.
     #[inline(always)]
     pub fn nut(&self, id: NutId) -> Option<NutRef<'w>> {
-        let nut: NutRef<'w> = self.world.nut(id)?;
+        let nut = self.world.nut(id)?;
         self.turn.looked_up.store(id.slot, Relaxed);
         Some(nut)
     }
@@ -56,8 +55,8 @@ impl<'w> Context<'w> {
         centre: Vec3,
         radius: f32,
     ) -> impl Iterator<Item = NutRef<'w>> + use<'w, T> {
-        let me: NutId = self.id();
-        self.world.near::<T>(centre, radius).filter(move |nut: &NutRef<'w>| nut.id() != me)
+        let me = self.id();
+        self.world.near::<T>(centre, radius).filter(move |nut| nut.id() != me)
     }
 
     /// The first body along a ray, other than this nut's and triggers. For other filters, see
@@ -150,8 +149,8 @@ impl<'w> Context<'w> {
 
     /// Makes the nuts of a .nut file on a background thread, while the game goes on.
     pub fn instantiate_multithread(&mut self, path: &str, priority: Priority) -> Promise {
-        let (promise, pending): (Promise, Weak<Pending>) = Promise::new(path);
-        self.defer(move |world: &mut World| world.start_load(pending, priority));
+        let (promise, pending) = Promise::new(path);
+        self.defer(move |world| world.start_load(pending, priority));
         promise
     }
 
@@ -178,40 +177,40 @@ impl<'w> Context<'w> {
         &mut self,
         change: impl FnOnce(&mut E) + Send + Sync + 'static,
     ) {
-        self.defer(move |world: &mut World| world.modify_extension(change));
+        self.defer(move |world| world.modify_extension(change));
     }
 
     /// Plays another state from the next frame on. See [`World::switch_state`].
     pub fn switch_state(&mut self, state: &str) {
         let state: String = state.into();
-        self.defer(move |world: &mut World| world.switch_state(&state));
+        self.defer(move |world| world.switch_state(&state));
     }
 
     /// Plays a state from its start. See [`World::restart_state`].
     pub fn restart_state(&mut self, state: &str) {
         let state: String = state.into();
-        self.defer(move |world: &mut World| world.restart_state(&state));
+        self.defer(move |world| world.restart_state(&state));
     }
 
     /// Gives a resource a new value, for every nut that uses it. See [`World::set_shared`].
     pub fn set_shared<T: Resource>(&mut self, resource: &Handle<T>, value: T) {
-        let resource: Handle<T> = resource.clone();
-        self.defer(move |world: &mut World| world.set_shared(&resource, value));
+        let resource = resource.clone();
+        self.defer(move |world| world.set_shared(&resource, value));
     }
 
     /// Pauses the game, or lets it go on. See [`World::set_paused`].
     pub fn set_paused(&mut self, paused: bool) {
-        self.defer(move |world: &mut World| world.set_paused(paused));
+        self.defer(move |world| world.set_paused(paused));
     }
 
     /// Sets how fast game time runs. See [`World::set_time_scale`].
     pub fn set_time_scale(&mut self, scale: f32) {
-        self.defer(move |world: &mut World| world.set_time_scale(scale));
+        self.defer(move |world| world.set_time_scale(scale));
     }
 
     /// Hides the mouse and holds it in the window, or lets it go.
     pub fn set_mouse_locked(&mut self, locked: bool) {
-        self.defer(move |world: &mut World| world.set_mouse_locked(locked));
+        self.defer(move |world| world.set_mouse_locked(locked));
     }
 
     /// Ends the game after this frame.
@@ -221,7 +220,7 @@ impl<'w> Context<'w> {
 
     #[inline]
     fn make(&mut self, target: Target, deed: impl Deed) -> Edit<'_, Spawned<'w>> {
-        let spawned: Spawned<'w> = Spawned::new(self.queue.change(self.turn.id, target, deed));
+        let spawned = Spawned::new(self.queue.change(self.turn.id, target, deed));
         self.edit(spawned)
     }
 }

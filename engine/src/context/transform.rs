@@ -4,7 +4,7 @@ use super::Context;
 use crate::error::{Error, ErrorKind};
 use crate::transform::{Space, Transform, facing, is_sound, turn, unit};
 use crate::tree::{Field, Fields, Flag};
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Quat, Vec3};
 
 /// A value that is infinite or not a number is refused, with an error that names the nut.
 impl Context<'_> {
@@ -155,7 +155,7 @@ impl Context<'_> {
         if !self.turn.written.has(Field::Position) {
             return self.me().global_position();
         }
-        let parent: Affine3A = self.world.tree.world_from_parent(self.slot()).unwrap_or_default();
+        let parent = self.world.tree.world_from_parent(self.slot()).unwrap_or_default();
         parent.transform_point3(self.position())
     }
 

@@ -61,7 +61,7 @@ pub(crate) fn with_window<R: Send>(
     modules: &Arc<Modules>,
     game: impl FnOnce(Renderer, Box<dyn Device>) -> R + Send,
 ) -> Result<R, Error> {
-    let played: Result<Result<R, Error>, _> = module::with_window(wanted, modules, game);
+    let played = module::with_window(wanted, modules, game);
     #[cfg(feature = "graphics")]
     return played.unwrap_or_else(|game| window::with_window(wanted, modules, game));
     #[cfg(not(feature = "graphics"))]
@@ -75,8 +75,7 @@ fn play_beside<R: Send>(
 ) -> Result<R, Error> {
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().name("game".into()).spawn_scoped(scope, game);
-        let thread =
-            thread.map_err(|cause: std::io::Error| Error::new(ErrorKind::Threads, &[&cause]))?;
+        let thread = thread.map_err(|cause| Error::new(ErrorKind::Threads, &[&cause]))?;
         serve();
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })

@@ -37,17 +37,17 @@ pub(super) fn with_window<R: Send, G: FnOnce(Renderer, Box<dyn Device>) -> R + S
     game: G,
 ) -> Result<Result<R, Error>, G> {
     let Some((path, mut module)) = modules.window() else { return Err(game) };
-    let native: NativeWindow = match open(&mut module, wanted) {
+    let native = match open(&mut module, wanted) {
         Ok(native) => native,
         Err(failure) => {
             modules.refuse(path, &failure);
             return Err(game);
         }
     };
-    let renderer: Result<Renderer, RenderError> =
+    let renderer =
         if native.is_open() { modules.renderer(Some(Arc::new(native))) } else { Renderer::null() };
     let ((requests, inbox), (outbox, replies)) = (bounded(1), bounded(1));
-    let remote: Remote = Remote {
+    let remote = Remote {
         path: path.into(),
         requests,
         replies,
@@ -60,7 +60,7 @@ pub(super) fn with_window<R: Send, G: FnOnce(Renderer, Box<dyn Device>) -> R + S
         move || Ok(game(renderer.map_err(graphics_error)?, Box::new(remote))),
         || {
             for mut request in inbox {
-                let outcome: Outcome = serve(module.lend(), &mut request);
+                let outcome = serve(module.lend(), &mut request);
                 drop(outbox.send((request, outcome)));
             }
         },
@@ -72,7 +72,7 @@ fn open(
     wanted: &super::Window,
 ) -> Outcome<NativeWindow> {
     let [width, height]: [u32; 2] = wanted.size.into();
-    let native: Option<NativeWindow> = module.lend().open(&wanted.name, Size { width, height })?;
+    let native = module.lend().open(&wanted.name, Size { width, height })?;
     if wanted.fullscreen {
         module.lend().set_fullscreen(1)?;
     }
@@ -100,7 +100,7 @@ impl Remote {
     /// Gives the request back, unless it failed.
     fn ask(&mut self, request: Request) -> Option<Request> {
         self.requests.send(request).ok()?;
-        let (request, outcome): (Request, Outcome) = self.replies.recv().ok()?;
+        let (request, outcome) = self.replies.recv().ok()?;
         outcome.map(|()| request).map_err(|failure| self.note(&failure)).ok()
     }
 
@@ -112,11 +112,10 @@ impl Remote {
 impl Device for Remote {
     /// A window that cannot be polled counts as closed, since nobody could close it any more.
     fn poll(&mut self, events: &mut Vec<InputEvent>, warnings: &mut Vec<Error>) -> bool {
-        let spare: Vec<Event> = std::mem::take(&mut self.events);
-        let is_open: bool = if let Some(Request::Poll(mut polled)) = self.ask(Request::Poll(spare))
-        {
+        let spare = std::mem::take(&mut self.events);
+        let is_open = if let Some(Request::Poll(mut polled)) = self.ask(Request::Poll(spare)) {
             for event in polled.drain(..) {
-                events.extend(translate(&event).map_err(|cause: String| self.note(&cause)));
+                events.extend(translate(&event).map_err(|cause| self.note(&cause)));
             }
             self.events = polled;
             true
@@ -138,7 +137,7 @@ impl Device for Remote {
     }
 
     fn restart(&mut self, renderer: &mut Renderer) -> Result<(), RenderError> {
-        let lent: Box<Renderer> = Box::new(std::mem::replace(renderer, Renderer::null()?));
+        let lent = Box::new(std::mem::replace(renderer, Renderer::null()?));
         let Some(Request::Restart(restarted, outcome)) = self.ask(Request::Restart(lent, Ok(())))
         else {
             return Ok(());
@@ -149,7 +148,7 @@ impl Device for Remote {
 }
 
 fn translate(event @ &Event { kind, number, x, y, .. }: &Event) -> Result<InputEvent, String> {
-    let (pad, at): (u8, Vec2) = (number.try_into().unwrap_or(u8::MAX), Vec2::new(x, y));
+    let (pad, at) = (number.try_into().unwrap_or(u8::MAX), Vec2::new(x, y));
     Ok(match kind {
         EventKind::PRESS | EventKind::RELEASE | EventKind::AXIS => {
             match (kind, event.name().parse()?) {

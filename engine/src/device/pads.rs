@@ -22,7 +22,7 @@ impl Pads {
         let builder = GilrsBuilder::new().with_default_filters(false).set_update_state(false);
         let service = (builder.with_force_feedback(false).build())
             .map_err(|cause| Error::new(ErrorKind::NoGamepads, &[&cause]))?;
-        let mut seats: Seats = Seats::default();
+        let mut seats = Seats::default();
         for (id, _) in service.gamepads() {
             events.extend(seats.translate(id.into(), EventType::Connected));
         }
@@ -45,7 +45,7 @@ impl Seats {
     fn translate(&mut self, id: usize, event: EventType) -> Option<InputEvent> {
         let Some(pad) = self.number_of(Some(id)) else {
             // A pad for which there was no room gets a number at its first event after there is.
-            let free: u8 = self.number_of(None).filter(|_| event != EventType::Disconnected)?;
+            let free = self.number_of(None).filter(|_| event != EventType::Disconnected)?;
             self.0[usize::from(free)] = Some(id);
             return self.translate(id, event);
         };
@@ -66,7 +66,7 @@ impl Seats {
                 InputEvent::PadAxis(pad, PadAxis::RightTrigger, value)
             }
             EventType::AxisChanged(axis, value, _) => {
-                let (axis, value): (PadAxis, f32) = from_axis(axis, value)?;
+                let (axis, value) = from_axis(axis, value)?;
                 InputEvent::PadAxis(pad, axis, value)
             }
             _ => return None,
@@ -74,7 +74,7 @@ impl Seats {
     }
 
     fn number_of(&self, id: Option<usize>) -> Option<u8> {
-        (0..Pad::MOST).find(|pad: &u8| self.0[usize::from(*pad)] == id)
+        (0..Pad::MOST).find(|pad| self.0[usize::from(*pad)] == id)
     }
 }
 

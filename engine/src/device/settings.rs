@@ -37,7 +37,7 @@ pub enum WindowChange {
 
 impl Window {
     pub(crate) fn allows(size: &[u32; 2]) -> bool {
-        size.iter().all(|side: &u32| (1..=16384).contains(side))
+        size.iter().all(|side| (1..=16384).contains(side))
     }
 
     pub(crate) fn apply(&mut self, change: WindowChange) {

@@ -9,7 +9,7 @@ use super::{Device, WindowChange, keys, play_beside};
 use crate::error::{Error, ErrorKind, graphics_error};
 use crate::input::{InputEvent, Key};
 use crate::modules::Modules;
-use crossbeam::channel::{Receiver, Sender, bounded};
+use crossbeam::channel::{Sender, bounded};
 use glam::{DVec2, UVec2, Vec2};
 use parking_lot::Mutex;
 use scurry_render::{RenderError, Renderer};
@@ -21,7 +21,6 @@ use winit::event::{
     DeviceEvent, DeviceId, ElementState, KeyEvent, MouseScrollDelta, StartCause, WindowEvent,
 };
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
-use winit::keyboard::ModifiersState;
 use winit::window::{CursorGrabMode, Fullscreen, Window, WindowId};
 
 /// How soon a grab of the mouse that was refused is tried again.
@@ -85,21 +84,20 @@ pub(super) fn with_window<R: Send>(
     modules: &Arc<Modules>,
     game: impl FnOnce(Renderer, Box<dyn Device>) -> R + Send,
 ) -> Result<R, Error> {
-    let event_loop: EventLoop<Request> =
-        EventLoop::with_user_event().build().map_err(|cause| no_window(&cause))?;
-    let (opened, renderer): (Sender<Opened>, Receiver<Opened>) = bounded(1);
-    let news: Arc<Mutex<News>> = Arc::default();
-    let remote: Remote = Remote {
+    let event_loop = EventLoop::with_user_event().build().map_err(|cause| no_window(&cause))?;
+    let (opened, renderer) = bounded(1);
+    let news = Arc::default();
+    let remote = Remote {
         news: Arc::clone(&news),
         requests: event_loop.create_proxy(),
         mouse_locked: false,
         #[cfg(feature = "gamepad")]
         pads: {
             let News { events, warnings, .. }: &mut News = &mut news.lock();
-            Pads::open(events).map_err(|warning: Error| warnings.push(warning)).ok()
+            Pads::open(events).map_err(|warning| warnings.push(warning)).ok()
         },
     };
-    let mut host: Host = Host {
+    let mut host = Host {
         modules: Arc::clone(modules),
         wanted: wanted.clone(),
         news,
@@ -113,9 +111,8 @@ pub(super) fn with_window<R: Send>(
         echo: None,
     };
 
-    let play = move || -> Result<R, Error> {
-        let renderer: Renderer =
-            renderer.recv().map_err(|_| no_window(&"the display went away"))??;
+    let play = move || {
+        let renderer = renderer.recv().map_err(|_| no_window(&"the display went away"))??;
         Ok(game(renderer, Box::new(remote)))
     };
     play_beside(play, || {
@@ -129,9 +126,8 @@ pub(super) fn with_window<R: Send>(
 
 /// winit's own messages start with where in its source they arose.
 fn no_window(cause: &dyn std::fmt::Display) -> Error {
-    let cause: String = cause.to_string();
-    let plain: Option<&str> =
-        cause.split_once(".rs:").and_then(|(_, rest)| Some(rest.split_once(": ")?.1));
+    let cause = cause.to_string();
+    let plain = cause.split_once(".rs:").and_then(|(_, rest)| Some(rest.split_once(": ")?.1));
     Error::new(ErrorKind::Window, &[&plain.unwrap_or(&cause).trim_end_matches('.')])
 }
 
@@ -141,7 +137,7 @@ impl Device for Remote {
         if let Some(pads) = &mut self.pads {
             pads.poll(events);
         }
-        let news: &mut News = &mut self.news.lock();
+        let news = &mut self.news.lock();
         events.append(&mut news.events);
         warnings.append(&mut news.warnings);
         !news.closed
@@ -193,7 +189,7 @@ impl Host {
             .with_title(&self.wanted.name)
             .with_inner_size(self.size())
             .with_fullscreen(self.fullscreen());
-        let window: Arc<Window> =
+        let window =
             Arc::new(event_loop.create_window(attributes).map_err(|cause| no_window(&cause))?);
         self.tell(resized(window.inner_size()));
         self.tell(InputEvent::Scale(window.scale_factor() as f32));
@@ -233,23 +229,23 @@ impl Host {
     }
 
     fn tell_keyboard(&self, event: &KeyEvent, is_synthetic: bool) {
-        let key: Option<Key> = keys::from_keyboard(event.physical_key);
+        let key = keys::from_keyboard(event.physical_key);
         // These tell of what is held as the focus comes. The Tab of Alt+Tab is not for the game.
         if is_synthetic {
-            return self.tell_key(key.filter(|key: &Key| key.is_modifier()), event.state);
+            return self.tell_key(key.filter(|key| key.is_modifier()), event.state);
         }
         match key {
             Some(key) if event.repeat => self.tell(InputEvent::Repeat(key)),
             _ => self.tell_key(key, event.state),
         }
         if let (Some(text), true) = (&event.text, event.state.is_pressed() && !self.in_shortcut) {
-            let letters = text.chars().filter(|letter: &char| !letter.is_control());
-            letters.for_each(|letter: char| self.tell(InputEvent::Text(letter)));
+            let letters = text.chars().filter(|letter| !letter.is_control());
+            letters.for_each(|letter| self.tell(InputEvent::Text(letter)));
         }
     }
 
     fn tell_wheel(&self, delta: MouseScrollDelta) {
-        let lines: Vec2 = match delta {
+        let lines = match delta {
             MouseScrollDelta::LineDelta(x, y) => Vec2::new(x, y),
             MouseScrollDelta::PixelDelta(by) => {
                 (DVec2::new(by.x, by.y) / PIXELS_PER_LINE).as_vec2()
@@ -281,7 +277,7 @@ impl Host {
     /// grab, and once as to any other. Wayland locks the pointer and does not confine it.
     fn tell_motion(&mut self, delta: DVec2) {
         if self.echo.take() != Some(delta) {
-            let on_x11: bool = cfg!(all(unix, not(target_vendor = "apple")));
+            let on_x11 = cfg!(all(unix, not(target_vendor = "apple")));
             self.echo = (on_x11 && self.grab == CursorGrabMode::Confined).then_some(delta);
             self.tell(InputEvent::Mouse(delta.as_vec2()));
         }
@@ -290,9 +286,7 @@ impl Host {
     /// Holds the mouse while the game wants it and the window has the focus. Each platform has only
     /// one of the two modes, and any may refuse for a while.
     fn follow_grab(&mut self, event_loop: &ActiveEventLoop) {
-        let (Some(window), wanted): (&Option<Arc<Window>>, bool) =
-            (&self.window, self.wants_grab && self.focused)
-        else {
+        let (Some(window), wanted) = (&self.window, self.wants_grab && self.focused) else {
             return;
         };
         event_loop.set_control_flow(ControlFlow::Wait);
@@ -301,8 +295,7 @@ impl Host {
             true => &[CursorGrabMode::Locked, CursorGrabMode::Confined],
             false => &[CursorGrabMode::None],
         };
-        let granted =
-            modes.iter().find(|mode: &&CursorGrabMode| window.set_cursor_grab(**mode).is_ok());
+        let granted = modes.iter().find(|mode| window.set_cursor_grab(**mode).is_ok());
         (self.grab, self.echo) = (granted.copied().unwrap_or(CursorGrabMode::None), None);
         if wanted && granted.is_none() {
             self.news.lock().warnings.push(Error::of(ErrorKind::MouseLock));
@@ -338,7 +331,7 @@ impl ApplicationHandler<Request> for Host {
             }
             Request::Change(change) => self.change(change),
             Request::Restart(mut renderer, reply) => {
-                let outcome: Result<(), RenderError> = renderer.restart();
+                let outcome = renderer.restart();
                 drop(reply.send((renderer, outcome)));
             }
             Request::Exit => event_loop.exit(),
@@ -363,7 +356,7 @@ impl ApplicationHandler<Request> for Host {
             }
             WindowEvent::ModifiersChanged(now) => {
                 // Control with Alt is how Windows reports AltGr, which types.
-                let held: ModifiersState = now.state();
+                let held = now.state();
                 self.in_shortcut = held.super_key() || (held.control_key() && !held.alt_key());
             }
             WindowEvent::MouseInput { state, button, .. } => {

@@ -34,8 +34,7 @@ impl Batches {
     /// The batch that draws this, unless it has no mesh. A new mesh starts to upload.
     #[inline]
     pub fn of(&mut self, frontend: &mut Frontend, nut: &MeshNut) -> Option<BatchId> {
-        let key: (usize, usize) =
-            (identity(nut.mesh.as_ref()?), nut.material.as_ref().map_or(OWN, identity));
+        let key = (identity(nut.mesh.as_ref()?), nut.material.as_ref().map_or(OWN, identity));
         self.batches.get(&key).copied().or_else(|| self.add(frontend, nut, key))
     }
 
@@ -44,7 +43,7 @@ impl Batches {
         if let Some((mesh, id)) = self.meshes.get(&resource).cloned() {
             frontend.replace_mesh(id, mesh.get());
             if let Some(&batch) = self.batches.get(&(resource, OWN)) {
-                let materials: Vec<MaterialId> = self.own_materials(frontend, &mesh.get());
+                let materials = self.own_materials(frontend, &mesh.get());
                 frontend.set_batch_materials(batch, &materials);
             }
         } else if let Some((material, id)) = self.materials.get(&resource) {
@@ -63,7 +62,7 @@ impl Batches {
             self.materials.extract_if(|_, (material, _)| is_sole(material)).map(|(_, (_, id))| id),
         );
         if !meshes.is_empty() || !materials.is_empty() {
-            let is_gone = |&(mesh, material): &(usize, usize), _: &mut BatchId| -> bool {
+            let is_gone = |&(mesh, material): &(usize, usize), _: &mut BatchId| {
                 !self.meshes.contains_key(&mesh)
                     || (material != OWN && !self.materials.contains_key(&material))
             };
@@ -71,8 +70,8 @@ impl Batches {
                 frontend.remove_batch(batch);
             }
         }
-        meshes.into_iter().for_each(|mesh: MeshId| frontend.remove_mesh(mesh));
-        materials.into_iter().for_each(|material: MaterialId| frontend.remove_material(material));
+        meshes.into_iter().for_each(|mesh| frontend.remove_mesh(mesh));
+        materials.into_iter().for_each(|material| frontend.remove_material(material));
         frontend.sweep();
     }
 
@@ -83,14 +82,14 @@ impl Batches {
         nut: &MeshNut,
         key: (usize, usize),
     ) -> Option<BatchId> {
-        let mesh: &Handle<Mesh> = nut.mesh.as_ref()?;
+        let mesh = nut.mesh.as_ref()?;
         let new_mesh = || (mesh.clone(), frontend.add_mesh(mesh.get()));
-        let id: MeshId = self.meshes.entry(key.0).or_insert_with(new_mesh).1;
-        let materials: Vec<MaterialId> = match &nut.material {
+        let id = self.meshes.entry(key.0).or_insert_with(new_mesh).1;
+        let materials = match &nut.material {
             Some(material) => vec![self.material(frontend, Some(material))],
             None => self.own_materials(frontend, &mesh.get()),
         };
-        let batch: BatchId = frontend.add_batch(id, materials[0]);
+        let batch = frontend.add_batch(id, materials[0]);
         frontend.set_batch_materials(batch, &materials);
         self.batches.insert(key, batch);
         Some(batch)
@@ -107,7 +106,7 @@ impl Batches {
         frontend: &mut Frontend,
         given: Option<&Handle<Material>>,
     ) -> MaterialId {
-        let material: &Handle<Material> = given.unwrap_or(&self.plain);
+        let material = given.unwrap_or(&self.plain);
         let add = || (material.clone(), frontend.add_material(&material.get()));
         self.materials.entry(identity(material)).or_insert_with(add).1
     }

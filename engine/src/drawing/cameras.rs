@@ -13,7 +13,7 @@ pub(super) fn gather(world: &Snapshot, background: Vec3, frontend: &mut Frontend
             frontend.add_camera(&describe(nut, camera, background), target);
         }
     }
-    match world.active_camera().and_then(|nut: NutRef<'_>| Some((nut, nut.get()?))) {
+    match world.active_camera().and_then(|nut| Some((nut, nut.get()?))) {
         Some((nut, camera)) => describe(nut, camera, background),
         None => describe(world.root(), &CameraNut::default(), background),
     }
@@ -24,7 +24,7 @@ fn describe(nut: NutRef<'_>, camera: &CameraNut, background: Vec3) -> View {
         position: nut.drawn_position(),
         rotation: nut.drawn_rotation(),
         fov_y_radians: camera.fov.to_radians(),
-        orthographic_height: Some(camera.orthographic_height).filter(|&height: &f32| height > 0.0),
+        orthographic_height: Some(camera.orthographic_height).filter(|&height| height > 0.0),
         near: camera.near,
         far: camera.far,
         size: [0, 0],

@@ -21,7 +21,7 @@ macro_rules! environment {
             /// Puts the values that it has into `settings`, unless one of them is out of range.
             pub(super) fn apply(&self, settings: &mut Settings) -> Result<(), (&'static str, String)> {
                 $(if let Some(value) = &self.$field {
-                    value.check().map_err(|cause: String| ($key, cause))?;
+                    value.check().map_err(|cause| ($key, cause))?;
                     settings.$field.clone_from(value);
                 })*
                 Ok(())
@@ -59,7 +59,7 @@ macro_rules! environment {
 
             /// Writes the values that it has under their options' names.
             pub(crate) fn as_options<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                let mut map: S::SerializeMap = serializer.serialize_map(None)?;
+                let mut map = serializer.serialize_map(None)?;
                 $(if let Some(value) = &self.$field {
                     map.serialize_entry($key, value)?;
                 })*

@@ -13,7 +13,7 @@ pub(super) fn gather(world: &Snapshot, lights: &mut Vec<Light>) {
 
 /// Turns the first directional light to shine from where the sun stands.
 pub(super) fn aim(lights: &mut [Light], sun: &Sun, elapsed: f64) {
-    let first: Option<&mut Light> = lights.iter_mut().find(|it| it.kind == LightKind::Directional);
+    let first = lights.iter_mut().find(|it| it.kind == LightKind::Directional);
     if let (Some(light), Some(to_sun)) = (first, sun.direction(elapsed)) {
         light.direction = -to_sun;
     }

@@ -4,7 +4,6 @@ use super::passes::{Added, Listed, PassPlace};
 use super::{EnvironmentNut, RenderPreset};
 use crate::error::{Error, ErrorKind};
 use crate::id::NutId;
-use crate::snapshot::NutRef;
 use crate::world::World;
 use scurry_assets::{Handle, Shader, identity};
 use scurry_render::{DebugView, Frontend, Pass, PassList, Quality, Setting, Settings, Sun};
@@ -34,18 +33,16 @@ struct Source {
 impl Look {
     /// Notes that the resource with this identity has a new value.
     pub fn refresh(&mut self, resource: usize) {
-        if self.shaders.iter().any(|shader: &Handle<Shader>| identity(shader) == resource) {
+        if self.shaders.iter().any(|shader| identity(shader) == resource) {
             self.source = None;
         }
     }
 
     /// Tells the frontend of any change. A value out of range is reported, and changes nothing.
     pub fn follow(&mut self, world: &mut World, accelerated: bool, frontend: &mut Frontend) {
-        let last: Option<(NutRef<'_>, &EnvironmentNut)> =
-            world.all_with().max_by(|(a, _), (b, _)| world.tree.order(a.id.slot, b.id.slot));
-        let (nut, scene): (NutId, Option<&EnvironmentNut>) =
-            last.map_or((NutId::ROOT, None), |(nut, scene)| (nut.id, Some(scene)));
-        let added: &Vec<Added> = &world.easel.passes;
+        let last = world.all_with().max_by(|(a, _), (b, _)| world.tree.order(a.id.slot, b.id.slot));
+        let (nut, scene) = last.map_or((NutId::ROOT, None), |(nut, scene)| (nut.id, Some(scene)));
+        let added = &world.easel.passes;
         let is_current = |was: &Source| {
             (was.scene.as_ref(), was.accelerated, &was.added) == (scene, accelerated, added)
                 && was.options == world.options.environment
@@ -53,22 +50,21 @@ impl Look {
         if self.source.as_ref().is_some_and(is_current) {
             return;
         }
-        let options: EnvironmentNut = world.options.environment.clone();
-        let source: Source =
-            Source { options, scene: scene.cloned(), accelerated, added: added.clone() };
+        let options = world.options.environment.clone();
+        let source = Source { options, scene: scene.cloned(), accelerated, added: added.clone() };
         let layers = || std::iter::once(&source.options).chain(&source.scene);
-        let preset: Option<RenderPreset> = layers().rev().find_map(|layer| layer.render_preset);
-        let quality: Quality = preset.unwrap_or(RenderPreset::Auto).quality(accelerated);
-        let listed: Vec<Listed> = match layers().rev().find_map(|it| it.render_passes.as_ref()) {
+        let preset = layers().rev().find_map(|layer| layer.render_preset);
+        let quality = preset.unwrap_or(RenderPreset::Auto).quality(accelerated);
+        let listed = match layers().rev().find_map(|it| it.render_passes.as_ref()) {
             Some(list) => list.0.clone(),
             None => {
-                let usual: PassList = preset.map(|_| quality.passes()).unwrap_or_default();
+                let usual = preset.map(|_| quality.passes()).unwrap_or_default();
                 usual.iter().cloned().map(Listed::Builtin).collect()
             }
         };
-        let passes: Result<PassList, String> = self.list(listed, &source.added, world, frontend);
-        let passes: Result<PassList, Refusal> = passes.map_err(|cause| ("Render Passes", cause));
-        match passes.and_then(|passes: PassList| resolve(layers(), passes, quality)) {
+        let passes = self.list(listed, &source.added, world, frontend);
+        let passes = passes.map_err(|cause| ("Render Passes", cause));
+        match passes.and_then(|passes| resolve(layers(), passes, quality)) {
             Ok((settings, sun)) => {
                 (self.settings, self.sun) = (Arc::new(settings), sun);
                 frontend.configure(Arc::clone(&self.settings));
@@ -87,12 +83,12 @@ impl Look {
         frontend: &mut Frontend,
     ) -> Result<PassList, String> {
         // Held until the end, so that no file is read again.
-        let _former: Vec<Handle<Shader>> = std::mem::take(&mut self.shaders);
-        let mut own = |name: &str, shader: &Handle<Shader>| -> Option<Pass> {
+        let _former = std::mem::take(&mut self.shaders);
+        let mut own = |name: &str, shader: &Handle<Shader>| {
             self.shaders.push(shader.clone());
             frontend.own_pass(name, shader)
         };
-        let mut passes: Vec<Pass> = Vec::new();
+        let mut passes = Vec::new();
         for entry in listed {
             match entry {
                 Listed::Builtin(pass) => passes.push(pass),
@@ -103,8 +99,8 @@ impl Look {
             }
         }
         for Added { name, shader, place } in added {
-            let is_after = |pass: &Pass| (pass, place) == (&Pass::ToneMapping, &PassPlace::Light);
-            let at: usize = passes.iter().position(is_after).unwrap_or(passes.len());
+            let is_after = |pass| (pass, place) == (&Pass::ToneMapping, &PassPlace::Light);
+            let at = passes.iter().position(is_after).unwrap_or(passes.len());
             passes.splice(at..at, own(name, shader));
         }
         PassList::new(passes)
@@ -117,12 +113,12 @@ fn resolve<'a>(
     passes: PassList,
     quality: Quality,
 ) -> Result<(Settings, Option<Sun>), Refusal> {
-    let mut settings: Settings = Settings { passes, quality, ..Settings::default() };
-    layers.clone().try_for_each(|layer: &EnvironmentNut| layer.apply(&mut settings))?;
+    let mut settings = Settings { passes, quality, ..Settings::default() };
+    layers.clone().try_for_each(|layer| layer.apply(&mut settings))?;
     if settings.debug_view != DebugView::None && !settings.passes.contains(&Pass::Geometry) {
         return Err(("Debug View", "it shows the G-buffer, so the list needs \"geometry\"".into()));
     }
-    let sun: Option<&Sun> = layers.rev().find_map(|layer| layer.sun.as_ref());
-    sun.map_or(Ok(()), Sun::check).map_err(|cause: String| ("Sun", cause))?;
+    let sun = layers.rev().find_map(|layer| layer.sun.as_ref());
+    sun.map_or(Ok(()), Sun::check).map_err(|cause| ("Sun", cause))?;
     Ok((settings, sun.cloned()))
 }

@@ -18,13 +18,12 @@ pub(crate) use sketch::Easel;
 pub use targets::PictureTarget;
 
 use crate::error::{Error, ErrorKind};
-use crate::types::MeshNut;
 use crate::world::World;
 use batches::Batches;
-use glam::{UVec2, Vec2};
+use glam::UVec2;
 use look::Look;
 use placements::Drawn;
-use scurry_render::{BatchId, Frontend, Light, Packet, RecordStats, Renderer, View};
+use scurry_render::{Frontend, Light, Packet, RecordStats, Renderer, View};
 use std::sync::Arc;
 
 /// The frames between two looks for resources that nothing uses.
@@ -64,12 +63,12 @@ impl Drawing {
             lights::aim(&mut self.lights, sun, world.time.elapsed());
         }
         (packet.time, packet.dt) = (world.time.elapsed() as f32, world.time.real_dt());
-        let view: View = cameras::gather(world, world.options.background_color, &mut self.frontend);
+        let view = cameras::gather(world, world.options.background_color, &mut self.frontend);
         if let Some(PictureTarget { texture, size, .. }) = &world.picture_target {
             self.frontend.divert(&View { size: (*size).into(), ..view }, texture);
         }
-        let view: View = View { size: size.into(), ..view };
-        let window: Vec2 = world.input().window_size().as_vec2();
+        let view = View { size: size.into(), ..view };
+        let window = world.input().window_size().as_vec2();
         if renderer.wants_colliders() {
             colliders::gather(world, &mut packet.colliders);
         }
@@ -77,8 +76,7 @@ impl Drawing {
         if self.look.settings.show_colliders {
             outlines::outline_all(world, packet);
         }
-        let stats: RecordStats =
-            self.frontend.record(&world.jobs, &Drawn(world), &view, &self.lights, packet);
+        let stats = self.frontend.record(&world.jobs, &Drawn(world), &view, &self.lights, packet);
         world.snapshot.tree.forget_moves();
         stats
     }
@@ -96,13 +94,12 @@ impl Drawing {
 
     fn follow_meshes(&mut self, world: &mut World) {
         scurry_profiling::zone!("follow meshes");
-        let Self { frontend, batches, changed, look, .. }: &mut Self = self;
+        let Self { frontend, batches, changed, look, .. } = self;
         world.snapshot.components.meshes.take_changed(changed);
         for slot in changed.drain(..) {
             // A dormant nut gets its batch too, so that its mesh is uploaded before it is shown.
-            let mesh: Option<&MeshNut> =
-                world.components.meshes.get(slot).filter(|mesh: &&MeshNut| mesh.visible);
-            let batch: Option<BatchId> = mesh.and_then(|mesh: &MeshNut| batches.of(frontend, mesh));
+            let mesh = world.components.meshes.get(slot).filter(|mesh| mesh.visible);
+            let batch = mesh.and_then(|mesh| batches.of(frontend, mesh));
             frontend.set_object(slot, batch);
         }
         for resource in world.edited.drain(..) {

@@ -50,7 +50,7 @@ impl World {
 
     /// Takes away a pass that was [added](Self::add_render_pass).
     pub fn remove_render_pass(&mut self, name: &str) {
-        self.easel.passes.retain(|added: &Added| added.name != name);
+        self.easel.passes.retain(|added| added.name != name);
     }
 }
 
@@ -84,7 +84,7 @@ impl RenderPasses {
     /// The passes of these names, or the reason why they cannot work.
     pub fn new(names: &[&str]) -> Result<Self, Error> {
         Self::named(names.iter().copied())
-            .map_err(|cause: String| Error::new(ErrorKind::BadProperty, &[&"renderPasses", &cause]))
+            .map_err(|cause| Error::new(ErrorKind::BadProperty, &[&"renderPasses", &cause]))
     }
 
     /// The names of the built-in passes.
@@ -93,10 +93,10 @@ impl RenderPasses {
     }
 
     fn named<'a>(names: impl Iterator<Item = &'a str>) -> Result<Self, String> {
-        let find = |name: &str| -> Result<Pass, String> {
-            let found: Option<&Pass> = Pass::ALL.iter().find(|pass| same_name(pass.name(), name));
+        let find = |name| {
+            let found = Pass::ALL.iter().find(|pass| same_name(pass.name(), name));
             found.cloned().ok_or_else(|| {
-                let hint: String = suggestion(name, Pass::ALL.iter().map(Pass::name));
+                let hint = suggestion(name, Pass::ALL.iter().map(Pass::name));
                 format!("there is no pass \"{name}\"{hint}")
             })
         };
@@ -105,7 +105,7 @@ impl RenderPasses {
             if name.to_ascii_lowercase().ends_with(".wgsl") {
                 all.push(Listed::File(name.into()));
             } else {
-                let pass: Pass = find(name)?;
+                let pass = find(name)?;
                 builtin.push(pass.clone());
                 all.push(Listed::Builtin(pass));
             }
@@ -116,7 +116,7 @@ impl RenderPasses {
 
 impl Serialize for RenderPasses {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.iter().map(|listed: &Listed| match listed {
+        serializer.collect_seq(self.0.iter().map(|listed| match listed {
             Listed::Builtin(pass) => pass.name(),
             Listed::File(path) => path,
         }))
@@ -125,7 +125,7 @@ impl Serialize for RenderPasses {
 
 impl<'de> Deserialize<'de> for RenderPasses {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let names: Vec<String> = Vec::deserialize(deserializer)?;
+        let names = Vec::deserialize(deserializer)?;
         Self::named(names.iter().map(String::as_str)).map_err(serde::de::Error::custom)
     }
 }

@@ -22,7 +22,7 @@ impl Placements for Drawn<'_> {
 
     #[inline]
     fn page(&self, index: usize) -> DrawnPage<'_> {
-        let first: u32 = (index * BLOCK) as u32;
+        let first = (index * BLOCK) as u32;
         DrawnPage { world: self.0, page: self.0.tree.page(first), first }
     }
 }
@@ -40,7 +40,7 @@ impl PlacedPage for DrawnPage<'_> {
 
     #[inline(always)]
     fn origin(&self, index: usize) -> Vec4 {
-        let origin: Vec4 = self.page.origin(index as u32);
+        let origin = self.page.origin(index as u32);
         if !self.page.has(index as u32, Flag::Blended) {
             return origin;
         }
@@ -50,21 +50,21 @@ impl PlacedPage for DrawnPage<'_> {
 
     #[inline(always)]
     fn origins(&self, word: usize, bits: u64, mut each: impl FnMut(usize, [f32; 4])) {
-        let blended: u64 = bits & self.page.flag_word(Flag::Blended, word);
+        let blended = bits & self.page.flag_word(Flag::Blended, word);
         self.page.origins(word, bits & !blended, &mut each);
-        for index in ones(blended).map(|bit: usize| word * 64 + bit) {
+        for index in ones(blended).map(|bit| word * 64 + bit) {
             each(index, self.origin(index).into());
         }
     }
 
     #[inline(always)]
     fn warm(&self, slots: impl Fn(usize) -> u64) {
-        (0..BLOCK / 64).for_each(|word: usize| self.page.warm_globals(word, slots(word)));
+        (0..BLOCK / 64).for_each(|word| self.page.warm_globals(word, slots(word)));
     }
 
     #[inline(always)]
     fn world_from_local(&self, index: usize) -> Affine3A {
-        let matrix: Affine3A = self.page.global(index as u32).matrix;
+        let matrix = self.page.global(index as u32).matrix;
         if !self.page.has(index as u32, Flag::Blended) {
             return matrix;
         }

@@ -66,6 +66,6 @@ impl World {
 impl Context<'_> {
     /// Draws a line in this frame's picture. See [`World::draw_line`].
     pub fn draw_line(&mut self, from: Vec3, to: Vec3, color: Vec3) {
-        self.defer(move |world: &mut World| world.draw_line(from, to, color));
+        self.defer(move |world| world.draw_line(from, to, color));
     }
 }

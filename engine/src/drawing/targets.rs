@@ -45,9 +45,9 @@ impl World {
     /// frame, up to four times a second, so the first call gives nothing. It is for tools: what it
     /// gives depends on timing.
     pub fn read_back(&mut self, target: &Handle<Texture>) -> Option<Arc<Texture>> {
-        let Targets { wanted, reading, .. }: &mut Targets = &mut self.easel.targets;
-        reading.take_if(|it: &mut Reading| it.target != *target);
-        if reading.as_ref().is_none_or(|it: &Reading| it.made.elapsed() >= READING_PERIOD) {
+        let Targets { wanted, reading, .. } = &mut self.easel.targets;
+        reading.take_if(|it| it.target != *target);
+        if reading.as_ref().is_none_or(|it| it.made.elapsed() >= READING_PERIOD) {
             *wanted = Some(target.clone());
         }
         reading.as_ref()?.pixels.clone()
@@ -58,8 +58,7 @@ impl Targets {
     /// Reads the target that has been asked for, if any, once the frame is submitted.
     pub fn read(&mut self, frontend: &Frontend, renderer: &mut Renderer) {
         if let Some(target) = self.wanted.take() {
-            let pixels: Option<Arc<Texture>> =
-                renderer.read_target(frontend, &target).map(Arc::new);
+            let pixels = renderer.read_target(frontend, &target).map(Arc::new);
             self.reading = Some(Reading { target, pixels, made: Instant::now() });
         }
     }

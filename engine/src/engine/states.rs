@@ -3,7 +3,7 @@
 use super::Engine;
 use crate::drawing::EnvironmentNut;
 use crate::error::{Error, ErrorKind, suggestion};
-use crate::extension::{Scope, Settings};
+use crate::extension::Scope;
 use crate::id::NutId;
 use crate::options::{Options, PLAY};
 use crate::scene::{Lints, Subtree};
@@ -37,7 +37,7 @@ impl States {
         setups: Vec<(String, Setup)>,
         hosts: &[String],
     ) -> Result<Self, Error> {
-        let mut states: Self = Self::default();
+        let mut states = Self::default();
         states.entry(PLAY).scene.clone_from(&options.on_load_nut);
         for (name, scene) in &options.states {
             states.entry(name).scene = Some(scene.clone());
@@ -45,7 +45,7 @@ impl States {
         for (name, setup) in setups {
             states.entry(&name).setups.push(setup);
         }
-        if let Some(host) = hosts.iter().find(|it: &&String| same_name(it, &options.first_state)) {
+        if let Some(host) = hosts.iter().find(|it| same_name(it, &options.first_state)) {
             states.entry(host);
             states.host = states.named(host).ok();
         }
@@ -54,19 +54,19 @@ impl States {
     }
 
     pub fn host(&self) -> Option<&str> {
-        self.host.map(|index: usize| self.all[index].name.as_str())
+        self.host.map(|index| self.all[index].name.as_str())
     }
 
     /// Reads each state's scene. A game cannot start without them, as it can without a later one.
     /// A host can, and reads none.
     pub fn read_scenes(&self, world: &World) -> Result<Vec<Option<Subtree>>, Error> {
         let due = self.all.iter().filter(|_| self.host.is_none());
-        due.map(|state: &State| state.read_scene(None, world)).collect()
+        due.map(|state| state.read_scene(None, world)).collect()
     }
 
     fn entry(&mut self, name: &str) -> &mut State {
-        let index: usize = self.named(name).unwrap_or_else(|_| {
-            let state: State = State {
+        let index = self.named(name).unwrap_or_else(|_| {
+            let state = State {
                 name: name.into(),
                 scene: None,
                 text: None,
@@ -80,8 +80,8 @@ impl States {
     }
 
     pub fn named(&self, name: &str) -> Result<usize, Error> {
-        let names = || self.all.iter().map(|state: &State| state.name.as_str());
-        (names().position(|known: &str| same_name(known, name))).ok_or_else(|| {
+        let names = || self.all.iter().map(|state| state.name.as_str());
+        (names().position(|known| same_name(known, name))).ok_or_else(|| {
             Error::new(ErrorKind::UnknownState, &[&name, &suggestion(name, names())])
         })
     }
@@ -89,14 +89,14 @@ impl States {
 
 impl State {
     fn read_scene(&self, text: Option<&str>, world: &World) -> Result<Option<Subtree>, Error> {
-        let scene: Subtree = match (text.or(self.text.as_deref()), &self.scene) {
+        let scene = match (text.or(self.text.as_deref()), &self.scene) {
             (Some(text), _) => world.instantiate_text(text)?,
             (None, Some(path)) => world.instantiate(path)?,
             (None, None) => return Ok(None),
         };
-        let most: usize = world.options.max_nuts;
+        let most = world.options.max_nuts;
         if scene.nut_count() > most {
-            let error: Error = Error::new(ErrorKind::SceneTooLarge, &[&scene.nut_count(), &most]);
+            let error = Error::new(ErrorKind::SceneTooLarge, &[&scene.nut_count(), &most]);
             return Err(self.scene.iter().fold(error, |error, path| error.in_file(path, None)));
         }
         Ok(Some(scene))
@@ -117,14 +117,14 @@ impl Engine {
         }
         for (index, scene) in scenes.into_iter().enumerate() {
             if index > 0 {
-                let world: World = self.world.sibling(&self.states.all[index].name);
+                let world = self.world.sibling(&self.states.all[index].name);
                 self.play_world(index, world);
             }
             self.fill(scene);
             // The pipelines are built now, so that no frame waits for them.
             self.drawing.prepare(&mut self.world, &mut self.renderer);
         }
-        let first: usize = self.states.named(&self.world.options.first_state).unwrap_or_default();
+        let first = self.states.named(&self.world.options.first_state).unwrap_or_default();
         if let Some(world) = self.states.all[first].resting.take() {
             self.play_world(first, world);
         }
@@ -151,23 +151,22 @@ impl Engine {
 
     #[cold]
     fn make_switch(&mut self, Switch { state, restart, text }: Switch) -> Result<(), Error> {
-        let (index, before): (usize, usize) = (self.states.named(&state)?, self.states.playing);
+        let (index, before) = (self.states.named(&state)?, self.states.playing);
         if !restart && index == before {
             return Ok(());
         }
-        let of: &State = &self.states.all[index];
-        let restart: bool = restart || of.resting.is_none();
+        let of = &self.states.all[index];
+        let restart = restart || of.resting.is_none();
         // First, so that a file that has broken meanwhile leaves everything as it is.
-        let scene: Option<Option<Subtree>> =
-            restart.then(|| of.read_scene(text.as_deref(), &self.world)).transpose()?;
-        let own_settings: Option<Settings> = (of.resting.as_ref())
-            .filter(|world: &&World| world.is_host())
-            .map(|host: &World| host.extensions.settings.clone());
+        let scene = restart.then(|| of.read_scene(text.as_deref(), &self.world)).transpose()?;
+        let own_settings = (of.resting.as_ref())
+            .filter(|world| world.is_host())
+            .map(|host| host.extensions.settings.clone());
         self.world.tell_extensions(|extension, world| extension.leaving(world));
         self.world.sync();
 
-        let mut former: Option<World> = self.states.all[index].resting.take();
-        let next: World = (former.take_if(|_| !restart))
+        let mut former = self.states.all[index].resting.take();
+        let next = (former.take_if(|_| !restart))
             .unwrap_or_else(|| self.world.sibling(&self.states.all[index].name));
         self.play_world(index, next);
         if let Some(former) = former.or(self.states.all[index].resting.take()) {
@@ -212,7 +211,7 @@ impl Engine {
 
     /// Attaches a new world's scene, and runs its state's set-up and the first `ready` hooks.
     fn fill(&mut self, scene: Option<Subtree>) {
-        let world: &mut World = &mut self.world;
+        let world = &mut self.world;
         world.report_module_faults();
         world.set_paused(world.is_host());
         world.start_extensions();
@@ -223,7 +222,7 @@ impl Engine {
         }
         world.report_file_flaws();
         let setups: &mut [Setup] = &mut self.states.all[self.states.playing].setups;
-        setups.iter_mut().for_each(|setup: &mut Setup| setup(world));
+        setups.iter_mut().for_each(|setup| setup(world));
         world.sync();
         world.take_up_game();
 

@@ -71,7 +71,7 @@ impl Error {
     }
 
     pub(crate) fn at(self, node: Node<'_>) -> Self {
-        let place: AssetError = node.error("");
+        let place = node.error("");
         self.in_file(place.file, place.line)
     }
 
@@ -118,7 +118,7 @@ impl Error {
 
 /// The end of a message about an unknown name: the nearest known one, if any is near.
 pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    nearest(word, known).map_or_else(String::new, |name: &str| format!(" (\"{name}\"?)"))
+    nearest(word, known).map_or_else(String::new, |name| format!(" (\"{name}\"?)"))
 }
 
 /// The error that ends a run which cannot draw.
@@ -131,7 +131,7 @@ pub(crate) fn graphics_error(cause: RenderError) -> Error {
 
 impl From<AssetError> for Error {
     fn from(cause: AssetError) -> Self {
-        let kind: ErrorKind = match cause.kind {
+        let kind = match cause.kind {
             AssetErrorKind::Mesh => ErrorKind::Mesh,
             AssetErrorKind::Malformed => ErrorKind::Malformed,
             _ => ErrorKind::Unreadable,
@@ -152,10 +152,9 @@ impl Display for Error {
         }
         let mut rest: &str = &self.0.text;
         while let Some((before, after)) = rest.split_once('{') {
-            let detail: Option<(&String, &str)> =
-                after.split_once('}').and_then(|(index, after)| {
-                    Some((self.0.details.get(index.parse::<usize>().ok()?)?, after))
-                });
+            let detail = after.split_once('}').and_then(|(index, after)| {
+                Some((self.0.details.get(index.parse::<usize>().ok()?)?, after))
+            });
             write!(f, "{before}{}", detail.map_or("{", |(detail, _)| detail))?;
             rest = detail.map_or(after, |(_, after)| after);
         }

@@ -38,7 +38,7 @@ impl Reporter {
 
     /// Whether another error of this kind would be heard, and so is worth putting into words.
     pub fn listens(&self, kind: ErrorKind) -> bool {
-        self.seen.get(&kind).is_none_or(|seen: &FxHashSet<Error>| seen.len() < MOST_OF_A_KIND)
+        self.seen.get(&kind).is_none_or(|seen| seen.len() < MOST_OF_A_KIND)
     }
 
     /// Has errors of this kind heard again, as if there had been none.
@@ -55,12 +55,12 @@ impl Reporter {
         if !self.listens(error.kind()) {
             return;
         }
-        let seen: &mut FxHashSet<Error> = self.seen.entry(error.kind()).or_default();
+        let seen = self.seen.entry(error.kind()).or_default();
         if !seen.insert(error.clone()) {
             return;
         }
-        let last: bool = seen.len() == MOST_OF_A_KIND;
-        let (error, response): (Error, Response) = self.announce(error);
+        let last = seen.len() == MOST_OF_A_KIND;
+        let (error, response) = self.announce(error);
         if last {
             log::warn!("further errors of the kind {:?} go unreported", error.kind());
         }
@@ -71,7 +71,7 @@ impl Reporter {
 
     /// Reports an error that ends the run, and returns it as it was logged.
     pub fn fail(&mut self, error: Error) -> Error {
-        let (error, _): (Error, Response) = self.announce(error);
+        let (error, _) = self.announce(error);
         self.failure.get_or_insert(error).clone()
     }
 
@@ -87,8 +87,8 @@ impl Reporter {
             Severity::Warning => log::warn!("{error}"),
             _ => log::error!("{error} [code {}]", error.code()),
         }
-        self.listeners.iter().for_each(|listen: &Listener| listen(&error));
-        let response: Response = match &mut self.handler {
+        self.listeners.iter().for_each(|listen| listen(&error));
+        let response = match &mut self.handler {
             Some(handler) => handler.get_mut()(&error),
             None => Response::GoOn,
         };

@@ -66,11 +66,11 @@ pub(crate) struct ExtensionKinds {
 
 impl ExtensionKinds {
     pub fn add<E: Extension>(&mut self, name: &str) -> Result<(), Error> {
-        let rust_type: TypeId = TypeId::of::<E>();
-        if self.all.iter().any(|known: &ExtensionKind| known.rust_type == rust_type) {
+        let rust_type = TypeId::of::<E>();
+        if self.all.iter().any(|known| known.rust_type == rust_type) {
             return Err(Error::new(ErrorKind::RegisteredTwice, &[&name]));
         }
-        let Description { properties, fault, .. }: Description =
+        let Description { properties, fault, .. } =
             Description::of::<E::Settings>(Home::Extra, E::describe);
         fault.map_or(Ok(()), Err)?;
         self.push(ExtensionKind {
@@ -102,7 +102,7 @@ impl ExtensionKinds {
     }
 
     fn push(&mut self, kind: ExtensionKind) -> Result<(), Error> {
-        let name: &str = kind.info.name();
+        let name = kind.info.name();
         if self.named(name).is_ok() {
             return Err(Error::new(ErrorKind::RegisteredTwice, &[&name]));
         } else if name.contains('.') {
@@ -116,7 +116,7 @@ impl ExtensionKinds {
     pub fn settle(&mut self) -> Result<(), Error> {
         for ExtensionKind { info, scope, needs, .. } in &self.all {
             for Need { rust_type, rust_name } in needs {
-                let cause: &str = match self.all.iter().find(|it| it.rust_type == *rust_type) {
+                let cause = match self.all.iter().find(|it| it.rust_type == *rust_type) {
                     None => "is not added",
                     Some(needed) if needed.scope > *scope => "does not live as long",
                     Some(_) => continue,
@@ -124,9 +124,9 @@ impl ExtensionKinds {
                 return Err(bad(info.name(), &format!("it needs {rust_name}, which {cause}")));
             }
         }
-        let mut waiting: Vec<ExtensionKind> = std::mem::take(&mut self.all);
+        let mut waiting = std::mem::take(&mut self.all);
         while let Some(first) = waiting.first() {
-            let is_met = |need: &Need| -> bool { self.by_type.contains_key(&need.rust_type) };
+            let is_met = |need: &Need| self.by_type.contains_key(&need.rust_type);
             let Some(next) = waiting.iter().position(|kind| kind.needs.iter().all(is_met)) else {
                 return Err(bad(first.info.name(), "its needs lead round in a circle"));
             };
@@ -142,11 +142,11 @@ impl ExtensionKinds {
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.all.iter().map(|kind: &ExtensionKind| kind.info.name())
+        self.all.iter().map(|kind| kind.info.name())
     }
 
     pub fn named(&self, name: &str) -> Result<usize, Error> {
-        self.names().position(|known: &str| same_name(known, name)).ok_or_else(|| {
+        self.names().position(|known| same_name(known, name)).ok_or_else(|| {
             Error::new(ErrorKind::UnknownExtension, &[&name, &suggestion(name, self.names())])
         })
     }

@@ -24,7 +24,7 @@ impl<E: Extension> AnySettings for SettingsOf<E> {
     }
 
     fn with(&self, name: &str, value: Value) -> Result<Arc<dyn AnySettings>, String> {
-        let mut settings: E::Settings = self.0.clone();
+        let mut settings = self.0.clone();
         patch(&mut settings, name, value)?;
         Ok(Arc::new(Self(settings)))
     }
@@ -39,13 +39,13 @@ pub(super) struct DefinedSettings(pub Vec<Property>);
 
 impl AnySettings for DefinedSettings {
     fn fields(&self) -> Result<Fields, serde_json::Error> {
-        Ok(self.0.iter().map(|it: &Property| (it.name.clone(), it.default.clone())).collect())
+        Ok(self.0.iter().map(|it| (it.name.clone(), it.default.clone())).collect())
     }
 
     fn with(&self, name: &str, value: Value) -> Result<Arc<dyn AnySettings>, String> {
-        let mut settings: Vec<Property> = self.0.clone();
-        for setting in settings.iter_mut().filter(|it: &&mut Property| it.name == name) {
-            setting.default = read_json(&value, |node: Node<'_>| setting.read(node))?;
+        let mut settings = self.0.clone();
+        for setting in settings.iter_mut().filter(|it| it.name == name) {
+            setting.default = read_json(&value, |node| setting.read(node))?;
         }
         Ok(Arc::new(Self(settings)))
     }
@@ -79,8 +79,8 @@ impl Settings {
         overrides: &[(String, String)],
         warnings: &mut Vec<Error>,
     ) -> Result<Self, Error> {
-        let defaults = kinds.all.iter().map(|kind: &ExtensionKind| Arc::clone(&kind.defaults));
-        let mut settings: Self = Self(defaults.collect());
+        let defaults = kinds.all.iter().map(|kind| Arc::clone(&kind.defaults));
+        let mut settings = Self(defaults.collect());
         let section = |kind: &ExtensionKind| file?.root().get(kind.info.name());
         for (kind, own) in kinds.all.iter().zip(&mut settings.0) {
             if let Some(section) = section(kind) {
@@ -90,10 +90,9 @@ impl Settings {
         for (key, json) in overrides {
             let (name, setting): (&str, Option<&str>) =
                 key.split_once('.').map_or((key, None), |(name, setting)| (name, Some(setting)));
-            let index: usize = kinds.named(name)?;
+            let index = kinds.named(name)?;
             let (kind, own) = (&kinds.all[index], &mut settings.0[index]);
-            let document: Result<Document, _> =
-                Document::parse(&format!("--set '{key}'"), json.as_bytes());
+            let document = Document::parse(&format!("--set '{key}'"), json.as_bytes());
             match (setting, document) {
                 (None, document) => read_section(kind, own, document?.root(), warnings)?,
                 (Some(setting), Ok(json)) => *own = kind.set(own, setting, json.root().read()?)?,
@@ -102,7 +101,7 @@ impl Settings {
             }
         }
         for (kind, own) in kinds.all.iter().zip(&settings.0) {
-            kind.check(&**own).map_err(|error: Error| match section(kind) {
+            kind.check(&**own).map_err(|error| match section(kind) {
                 Some(section) => error.at(section),
                 None => error,
             })?;
@@ -141,7 +140,7 @@ fn read_section(
 impl ExtensionKind {
     pub fn setting(&self, name: &str) -> Result<&Property, Error> {
         self.info.property(name).ok_or_else(|| {
-            let hint: String = suggestion(name, self.info.property_names());
+            let hint = suggestion(name, self.info.property_names());
             Error::new(ErrorKind::UnknownOption, &[&self.key(name), &hint])
         })
     }
@@ -153,19 +152,18 @@ impl ExtensionKind {
         name: &str,
         value: Value,
     ) -> Result<Arc<dyn AnySettings>, Error> {
-        let property: &Property = self.setting(name)?;
-        let value: Value = if value.is_null() { property.default.clone() } else { value };
-        let outside: Option<Error> =
-            from_json(&value).ok().and_then(|number: f64| property.check(number).err());
+        let property = self.setting(name)?;
+        let value = if value.is_null() { property.default.clone() } else { value };
+        let outside = from_json(&value).ok().and_then(|number| property.check(number).err());
         match outside {
             Some(error) => Err(error.to_string()),
             None => settings.with(&property.name, value),
         }
-        .map_err(|cause: String| refusal(&self.key(&property.name), &cause))
+        .map_err(|cause| refusal(&self.key(&property.name), &cause))
     }
 
     pub fn check(&self, settings: &dyn AnySettings) -> Result<(), Error> {
-        settings.check().map_err(|cause: String| refusal(self.info.name(), &cause))
+        settings.check().map_err(|cause| refusal(self.info.name(), &cause))
     }
 
     fn key(&self, setting: &str) -> String {

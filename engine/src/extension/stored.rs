@@ -26,9 +26,7 @@ pub enum Stored {
 impl Stored {
     /// A value as JSON.
     pub fn text(value: &impl Serialize) -> Result<Self, Error> {
-        to_json(value)
-            .map(Self::Text)
-            .map_err(|cause: serde_json::Error| Error::new(ErrorKind::Unwritable, &[&cause]))
+        to_json(value).map(Self::Text).map_err(|cause| Error::new(ErrorKind::Unwritable, &[&cause]))
     }
 
     /// The value that [`text`](Self::text) was given, read by the rules of a file.
@@ -37,7 +35,7 @@ impl Stored {
             Self::Text(value) => from_json(value),
             _ => Err("expected JSON, found bytes or nothing".into()),
         }
-        .map_err(|cause: String| Error::new(ErrorKind::FileFlaw, &[&cause]))
+        .map_err(|cause| Error::new(ErrorKind::FileFlaw, &[&cause]))
     }
 
     pub(crate) fn into_json(self) -> Value {
@@ -54,7 +52,7 @@ impl Stored {
             None => Ok(Self::Text(value)),
             Some(None) => Err(format!("\"{BYTES}\" needs a text")),
             Some(Some(text)) => (BASE64_STANDARD.decode(text).map(Self::Binary))
-                .map_err(|cause: base64::DecodeError| format!("its bytes are damaged: {cause}")),
+                .map_err(|cause| format!("its bytes are damaged: {cause}")),
         }
     }
 }

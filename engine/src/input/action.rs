@@ -30,7 +30,7 @@ impl Input {
     /// An action as an axis: its strongest positive binding and its strongest negative one together,
     /// plus any motion of the mouse or the wheel. It is down from 0.5 up.
     pub fn value(&self, action: &str) -> f32 {
-        self.action(action).map_or(0.0, |action: &Action| self.weigh(action, Switch::is_down))
+        self.action(action).map_or(0.0, |action| self.weigh(action, Switch::is_down))
     }
 
     /// Two actions as a direction, of a length of at most 1, so that a diagonal is no faster.
@@ -40,7 +40,7 @@ impl Input {
 
     /// Every action, with what it is bound to.
     pub fn actions(&self) -> impl Iterator<Item = (&str, &[Binding])> {
-        self.actions.iter().map(|action: &Action| (action.name.as_str(), &action.bindings[..]))
+        self.actions.iter().map(|action| (action.name.as_str(), &action.bindings[..]))
     }
 
     /// The id of the action with this name, if there is one.
@@ -51,10 +51,10 @@ impl Input {
     /// The first key, button, stick or wheel that the player has just pressed, as a binding. This is
     /// what a menu waits for when it rebinds an action.
     pub fn any_pressed(&self) -> Option<Binding> {
-        let toward = |control: Control, value: f32| -> Option<Binding> {
+        let toward = |control, value: f32| {
             (value.abs() >= PRESS_AT).then(|| Binding::from(control).times(value.signum()))
         };
-        self.events().iter().find_map(|event: &InputEvent| match *event {
+        self.events().iter().find_map(|event| match *event {
             InputEvent::Press(key) => Some(key.into()),
             InputEvent::PadPress(_, button) => Some(button.into()),
             InputEvent::PadAxis(_, axis, value) => toward(Control::PadAxis(axis), value),
@@ -69,7 +69,7 @@ impl Input {
     }
 
     pub(super) fn action(&self, name: &str) -> Option<&Action> {
-        let action: Option<&Action> = self.actions.iter().find(|it: &&Action| it.name == name);
+        let action = self.actions.iter().find(|it| it.name == name);
         if action.is_none() {
             self.unknown_actions.lock().insert(name.into());
         }
@@ -78,13 +78,13 @@ impl Input {
 
     /// Actions are only ever added, so an id stays good.
     pub(super) fn bind(&mut self, name: &str, bindings: &[Binding]) {
-        let index: usize = self.action_id(name).map_or(self.actions.len(), |id| id.0 as usize);
+        let index = self.action_id(name).map_or(self.actions.len(), |id| id.0 as usize);
         if index == self.actions.len() {
             self.actions.push(Action { name: name.into(), ..Action::default() });
         }
         self.actions[index].bindings = bindings.into();
         // The key that the player has chosen is still held, and is not a press of the action.
-        let was_pressed: bool = self.actions[index].switch.pressed;
+        let was_pressed = self.actions[index].switch.pressed;
         self.follow_actions();
         self.actions[index].switch.pressed = was_pressed;
     }
@@ -92,21 +92,21 @@ impl Input {
     /// Called after each event, so that a tap within a frame is not lost.
     pub(super) fn follow_actions(&mut self) {
         for index in 0..self.actions.len() {
-            let value: f32 = self.weigh(&self.actions[index], |switch: Switch| switch.held);
-            let switch: &mut Switch = &mut self.actions[index].switch;
+            let value = self.weigh(&self.actions[index], |switch| switch.held);
+            let switch = &mut self.actions[index].switch;
             switch.set(value >= if switch.held { RELEASE_BELOW } else { PRESS_AT });
         }
     }
 
     fn weigh(&self, action: &Action, counts: fn(Switch) -> bool) -> f32 {
-        let (mut least, mut most, mut motion): (f32, f32, f32) =
+        let (mut least, mut most, mut motion) =
             (action.forced.min(0.0), action.forced.max(0.0), 0.0);
         for &Binding { control, scale, pad } in &action.bindings {
             let pads: &[Pad] = pad.map_or(&self.pads, |pad| std::slice::from_ref(self.pad(pad)));
-            let reading: f32 = match control {
+            let reading = match control {
                 Control::Key(key) => counts(self.keys[key as usize]).into(),
                 Control::PadButton(button) => {
-                    pads.iter().any(|pad: &Pad| counts(pad.buttons[button as usize])).into()
+                    pads.iter().any(|pad| counts(pad.buttons[button as usize])).into()
                 }
                 Control::PadAxis(axis) => furthest(pads, axis),
                 Control::MouseX => self.mouse_delta().x,
@@ -125,6 +125,6 @@ impl Input {
 
 /// An axis of the pad on which it is furthest from rest.
 pub(super) fn furthest(pads: &[Pad], axis: PadAxis) -> f32 {
-    let values = pads.iter().filter(|pad: &&Pad| pad.connected).map(|pad: &Pad| pad.axis(axis));
-    values.fold(0.0, |best: f32, value: f32| if value.abs() > best.abs() { value } else { best })
+    let values = pads.iter().filter(|pad| pad.connected).map(|pad| pad.axis(axis));
+    values.fold(0.0, |best, value| if value.abs() > best.abs() { value } else { best })
 }

@@ -56,8 +56,7 @@ impl Control {
         let keys = Key::NAMES.iter().map(|&(name, key)| (name, Self::Key(key)));
         let buttons = PadButton::NAMES.iter().map(|&(name, it)| (name, Self::PadButton(it)));
         let axes = PadAxis::NAMES.iter().map(|&(name, axis)| (name, Self::PadAxis(axis)));
-        let motions: [(&str, Self); 3] =
-            [("MouseX", Self::MouseX), ("MouseY", Self::MouseY), ("Wheel", Self::Wheel)];
+        let motions = [("MouseX", Self::MouseX), ("MouseY", Self::MouseY), ("Wheel", Self::Wheel)];
         keys.chain(buttons).chain(axes).chain(motions)
     }
 
@@ -82,7 +81,7 @@ impl Binding {
 
     /// Itself, unless it makes no sense.
     pub(crate) fn checked(self) -> Result<Self, String> {
-        let is_of_pad: bool = matches!(self.control, Control::PadButton(_) | Control::PadAxis(_));
+        let is_of_pad = matches!(self.control, Control::PadButton(_) | Control::PadAxis(_));
         match self.pad {
             _ if !self.scale.is_finite() => Err(format!("the scale of \"{self}\" is not finite")),
             Some(_) if !is_of_pad => Err(format!("\"{}\" is not on a pad", self.control)),
@@ -93,7 +92,7 @@ impl Binding {
 }
 
 pub(super) fn check_pad(pad: u8) -> Result<u8, String> {
-    let last: u8 = Pad::MOST - 1;
+    let last = Pad::MOST - 1;
     if pad <= last { Ok(pad) } else { Err(format!("there is no pad {pad}, only 0 to {last}")) }
 }
 
@@ -105,7 +104,7 @@ impl FromStr for Control {
         let named = Self::all()
             .find(|&(name, _)| if name == " " { word == name } else { same_name(name, word) });
         named.map(|(_, control)| control).ok_or_else(|| {
-            let hint: String = suggestion(word, Self::all().map(|(name, _)| name));
+            let hint = suggestion(word, Self::all().map(|(name, _)| name));
             format!("there is no key, button or axis \"{word}\"{hint}")
         })
     }
@@ -121,10 +120,10 @@ impl FromStr for Binding {
             let fault = |_| format!("expected a number after the {mark} in \"{text}\"");
             Ok((rest, Some(number.map_err(fault)?)))
         }
-        let (rest, scale): (&str, Option<f32>) = split_number(text, '*')?;
-        let (rest, pad): (&str, Option<u8>) = split_number(rest, '@')?;
-        let (sign, name): (f32, &str) =
-            rest.trim_start().strip_prefix('-').map_or((1.0, rest), |name: &str| (-1.0, name));
+        let (rest, scale) = split_number(text, '*')?;
+        let (rest, pad) = split_number(rest, '@')?;
+        let (sign, name) =
+            rest.trim_start().strip_prefix('-').map_or((1.0, rest), |name| (-1.0, name));
         Self { control: name.trim().parse()?, scale: sign * scale.unwrap_or(1.0), pad }.checked()
     }
 }

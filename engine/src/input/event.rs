@@ -55,7 +55,7 @@ pub enum InputEvent {
 impl InputEvent {
     /// Whether it could have happened. One that could not is left out.
     pub(super) fn is_sound(self) -> bool {
-        let is_pad = |pad: u8| -> bool { pad < Pad::MOST };
+        let is_pad = |pad| pad < Pad::MOST;
         match self {
             Self::Text(letter) => !letter.is_control(),
             Self::Mouse(vector) | Self::Cursor(vector) => vector.is_finite(),

@@ -123,13 +123,13 @@ impl Pad {
     }
 
     pub(super) fn unplug(&mut self) {
-        self.buttons.iter_mut().for_each(|button: &mut Switch| button.set(false));
+        self.buttons.iter_mut().for_each(|button| button.set(false));
         (self.connected, self.axes) = Default::default();
     }
 
     /// The dead zone is round. One for each axis would pull the stick toward the four directions.
     fn stick(&self, x: PadAxis, y: PadAxis) -> Vec2 {
-        let raw: Vec2 = Vec2::new(self.axes[x as usize], self.axes[y as usize]);
+        let raw = Vec2::new(self.axes[x as usize], self.axes[y as usize]);
         raw.normalize_or_zero() * beyond(self.dead_zones.stick, raw.length())
     }
 }

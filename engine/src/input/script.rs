@@ -58,16 +58,15 @@ pub(crate) struct InputScript {
 
 impl Entry {
     fn events(&self) -> Result<Vec<InputEvent>, String> {
-        let (pad, value): (u8, f32) =
-            (check_pad(self.pad.unwrap_or(0))?, self.value.unwrap_or(1.0));
-        let button = |control: Control, down: bool| match (control, down) {
+        let (pad, value) = (check_pad(self.pad.unwrap_or(0))?, self.value.unwrap_or(1.0));
+        let button = |control, down| match (control, down) {
             (Control::Key(key), true) => Ok(InputEvent::Press(key)),
             (Control::Key(key), false) => Ok(InputEvent::Release(key)),
             (Control::PadButton(button), true) => Ok(InputEvent::PadPress(pad, button)),
             (Control::PadButton(button), false) => Ok(InputEvent::PadRelease(pad, button)),
             _ => Err(format!("\"{control}\" is not a key or a button")),
         };
-        let axis = |control: Control| match control {
+        let axis = |control| match control {
             Control::PadAxis(axis) if value.abs() <= 1.0 => {
                 Ok(InputEvent::PadAxis(pad, axis, value))
             }
@@ -77,17 +76,17 @@ impl Entry {
         if self.value.is_some() && self.axis.is_none() && self.action.is_none() {
             return Err("\"value\" goes with \"axis\" or \"action\"".into());
         }
-        let mut events: Vec<InputEvent> = Vec::new();
+        let mut events = Vec::new();
         events.extend(self.scale.map(InputEvent::Scale));
-        events.extend(self.focus.map(|gained: bool| match gained {
+        events.extend(self.focus.map(|gained| match gained {
             true => InputEvent::FocusGained,
             false => InputEvent::FocusLost,
         }));
         events.extend(self.connect.map(check_pad).transpose()?.map(InputEvent::PadConnected));
         events.extend(self.cursor.map(InputEvent::Cursor));
-        events.extend(self.press.map(|control: Control| button(control, true)).transpose()?);
+        events.extend(self.press.map(|control| button(control, true)).transpose()?);
         events.extend(self.repeat.map(InputEvent::Repeat));
-        events.extend(self.release.map(|control: Control| button(control, false)).transpose()?);
+        events.extend(self.release.map(|control| button(control, false)).transpose()?);
         events.extend(self.text.iter().flat_map(|text| text.chars()).map(InputEvent::Text));
         events.extend(self.mouse.map(InputEvent::Mouse));
         events.extend(self.wheel.map(InputEvent::Wheel));
@@ -96,7 +95,7 @@ impl Entry {
         events.extend((self.cursor_left == Some(true)).then_some(InputEvent::CursorLeft));
         events.extend(self.disconnect.map(check_pad).transpose()?.map(InputEvent::PadDisconnected));
         events.extend((self.close == Some(true)).then_some(InputEvent::CloseRequested));
-        match events.iter().find(|event: &&InputEvent| !event.is_sound()) {
+        match events.iter().find(|event| !event.is_sound()) {
             Some(InputEvent::Text(letter)) => Err(format!("{letter:?} is not text: press its key")),
             Some(_) => Err("\"scale\" must be above 0".into()),
             None => Ok(events),
@@ -106,16 +105,15 @@ impl Entry {
 
 impl InputScript {
     pub fn load(path: &Path) -> Result<Self, Error> {
-        let file: String = path.display().to_string();
-        let document: Document = Document::parse(&file, &read_file(path, &file)?)?;
+        let file = path.display().to_string();
+        let document = Document::parse(&file, &read_file(path, &file)?)?;
         let entries: Vec<Entry> = document.root().read()?;
         let nodes = document.root().items().into_iter().flatten();
-        let mut cues: Vec<(u64, Cue)> = Vec::new();
+        let mut cues = Vec::new();
         for (entry, node) in entries.into_iter().zip(nodes) {
-            let events: Vec<InputEvent> =
-                entry.events().map_err(|cause| Node::error(node, cause))?;
-            let (value, line): (f32, u32) = (entry.value.unwrap_or(1.0), node.line());
-            let action: Option<Cue> = entry.action.map(|name| Cue::Action { name, value, line });
+            let events = entry.events().map_err(|cause| Node::error(node, cause))?;
+            let (value, line) = (entry.value.unwrap_or(1.0), node.line());
+            let action = entry.action.map(|name| Cue::Action { name, value, line });
             cues.extend(
                 events.into_iter().map(Cue::Event).chain(action).map(|cue| (entry.frame, cue)),
             );

@@ -104,7 +104,7 @@ impl Input {
 
     fn modifiers_where(&self, counts: fn(Switch) -> bool) -> Modifiers {
         let either =
-            |left, right| [left, right].into_iter().any(|key: Key| counts(self.keys[key as usize]));
+            |left, right| [left, right].into_iter().any(|key| counts(self.keys[key as usize]));
         Modifiers {
             shift: either(Key::LeftShift, Key::RightShift),
             control: either(Key::LeftControl, Key::RightControl),
@@ -200,7 +200,7 @@ impl Input {
             InputEvent::FocusGained => self.focused = true,
             InputEvent::FocusLost => {
                 self.focused = false;
-                self.keys.iter_mut().for_each(|key: &mut Switch| key.set(false));
+                self.keys.iter_mut().for_each(|key| key.set(false));
             }
             InputEvent::Resize(size) => self.window_size = size,
             InputEvent::Scale(factor) => self.scale_factor = factor,
@@ -222,11 +222,11 @@ impl Input {
 
     /// Forgets what has just happened, once the hooks have seen it.
     pub(super) fn consume(&mut self) {
-        self.actions.iter_mut().for_each(|action: &mut Action| action.switch.consume());
+        self.actions.iter_mut().for_each(|action| action.switch.consume());
         if self.events.is_empty() {
             return;
         }
-        let buttons = self.pads.iter_mut().flat_map(|pad: &mut Pad| &mut pad.buttons);
+        let buttons = self.pads.iter_mut().flat_map(|pad| &mut pad.buttons);
         buttons.chain(&mut self.keys).for_each(Switch::consume);
         (self.mouse_delta, self.wheel) = (Vec2::ZERO, Vec2::ZERO);
         self.events.clear();
@@ -240,7 +240,7 @@ impl Input {
         match button {
             Button::Key(key) => self.keys[key as usize],
             Button::Pad(button) => (self.pads.iter())
-                .fold(Switch::default(), |all: Switch, pad| all.or(pad.buttons[button as usize])),
+                .fold(Switch::default(), |all, pad| all.or(pad.buttons[button as usize])),
             Button::Action(name) => self.action(name).map(|it| it.switch).unwrap_or_default(),
         }
     }

@@ -1,7 +1,7 @@
 //! The three views of the same events, and what a GUI keeps from the game's two.
 
 use super::pad::DeadZones;
-use super::{Binding, Input, InputEvent, Key, Pad};
+use super::{Binding, Input, InputEvent, Key};
 use glam::UVec2;
 use std::collections::BTreeSet;
 
@@ -31,7 +31,7 @@ pub(crate) struct Views {
 
 impl Views {
     pub fn new(window_size: UVec2) -> Self {
-        let raw: Input = Input::new(window_size);
+        let raw = Input::new(window_size);
         Self {
             update: raw.clone(),
             fixed: raw.clone(),
@@ -51,21 +51,21 @@ impl Views {
     }
 
     pub fn begin_frame(&mut self, events: &[InputEvent]) {
-        let sound = events.iter().filter(|event: &&InputEvent| event.is_sound());
-        sound.for_each(|&event: &InputEvent| self.raw.apply(event));
+        let sound = events.iter().filter(|event| event.is_sound());
+        sound.for_each(|&event| self.raw.apply(event));
         self.unrouted = true;
     }
 
     /// Passes the frame's events on to the game, less those that are captured.
     pub fn route(&mut self) {
-        let capture: Capture = std::mem::take(&mut self.capture);
-        let muted: bool = capture.contains(Capture::PADS);
+        let capture = std::mem::take(&mut self.capture);
+        let muted = capture.contains(Capture::PADS);
         for view in [&mut self.update, &mut self.fixed] {
             if view.pads[0].muted != muted {
-                view.pads.iter_mut().for_each(|pad: &mut Pad| pad.muted = muted);
+                view.pads.iter_mut().for_each(|pad| pad.muted = muted);
                 view.follow_actions();
             }
-            let has_cursor: bool = !capture.contains(Capture::POINTER) || is_dragging(view);
+            let has_cursor = !capture.contains(Capture::POINTER) || is_dragging(view);
             for &event in self.raw.events() {
                 if !capture.intersects(taken_by(event, view)) {
                     view.apply(event);
@@ -93,12 +93,12 @@ impl Views {
     }
 
     pub fn bind(&mut self, name: &str, bindings: &[Binding]) {
-        self.all().for_each(|view: &mut Input| view.bind(name, bindings));
+        self.all().for_each(|view| view.bind(name, bindings));
     }
 
     pub fn set_dead_zones(&mut self, stick: f32, trigger: f32) {
-        let pads = self.all().flat_map(|view: &mut Input| &mut view.pads);
-        pads.for_each(|pad: &mut Pad| pad.dead_zones = DeadZones { stick, trigger });
+        let pads = self.all().flat_map(|view| &mut view.pads);
+        pads.for_each(|pad| pad.dead_zones = DeadZones { stick, trigger });
     }
 
     pub fn take_unknown_actions(&self) -> BTreeSet<String> {

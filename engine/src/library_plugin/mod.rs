@@ -42,17 +42,17 @@ pub(crate) fn add_plugin(
 ) -> Result<Task, Error> {
     let Opened { library, path }: Opened<PluginRef<'static>> =
         Opened::new(choice, assets, workers)?;
-    let (name, mut wishes): (&'static str, Wishes) = (library.name(), Wishes::default());
+    let (name, mut wishes) = (library.name(), Wishes::default());
     let refused = |cause: &dyn std::fmt::Display| unusable(&choice.path, cause);
-    let mut first: Instance<PluginRef<'static>> = library.create().map_err(|it| refused(&it))?;
+    let mut first = library.create().map_err(|it| refused(&it))?;
     first.lend().describe(RegistryRef::to(&mut wishes)).map_err(|it| refused(&it))?;
 
-    let watched = wishes.watched.iter().map(|component: &String| types.component_named(component));
+    let watched = wishes.watched.iter().map(|component| types.component_named(component));
     let watched: Vec<usize> = watched.collect::<Result<_, Error>>().map_err(|it| refused(&it))?;
     for (type_name, base, defaults) in wishes.types {
         types.define(&type_name, &base, defaults).map_err(|it| refused(&it))?;
     }
-    let first: Mutex<Option<Instance<PluginRef<'static>>>> = Mutex::new(Some(first));
+    let first = Mutex::new(Some(first));
     let new = move |_: &dyn AnySettings, world: &mut World| -> Box<dyn AnyExtension> {
         let module: Outcome<Instance<PluginRef<'static>>> =
             first.lock().take().map_or_else(|| library.create(), Ok);
@@ -74,24 +74,20 @@ pub(crate) fn add_plugin(
         };
         types.watchers.push(Watcher::of(types.components[index].has, tell));
     }
-    Ok(Task::exclusive(name, Stage::Update, move |world: &mut World| {
-        let time: &crate::Time = world.time();
-        let clock: Clock = Clock {
+    Ok(Task::exclusive(name, Stage::Update, move |world| {
+        let time = world.time();
+        let clock = Clock {
             frame: time.frame(),
             elapsed: time.elapsed(),
             dt: time.dt(),
             real_dt: time.real_dt(),
         };
-        call(world, name, |mut plugin: PluginRef<'_>, world: WorldRef<'_>| {
-            plugin.update(world, clock)
-        });
+        call(world, name, |mut plugin, world| plugin.update(world, clock));
     }))
 }
 
 fn call(world: &mut World, name: &str, hook: impl FnOnce(PluginRef<'_>, WorldRef<'_>) -> Outcome) {
-    world.with_defined_extension(name, |loaded: &mut Loaded, world: &mut World| {
-        loaded.call(world, hook)
-    });
+    world.with_defined_extension(name, |loaded: &mut Loaded, world| loaded.call(world, hook));
 }
 
 impl Loaded {
@@ -102,8 +98,8 @@ impl Loaded {
         hook: impl FnOnce(PluginRef<'_>, WorldRef<'_>) -> Outcome,
     ) {
         let Some(module) = self.module.as_mut().map(Mutex::get_mut) else { return };
-        let mut view: View<'_> = View { world, plugin: self.name };
-        let begun: Outcome = match std::mem::replace(&mut self.has_begun, true) {
+        let mut view = View { world, plugin: self.name };
+        let begun = match std::mem::replace(&mut self.has_begun, true) {
             true => Ok(()),
             false => module.lend().init(WorldRef::to(&mut view)),
         };
@@ -117,9 +113,7 @@ impl Loaded {
 
 impl AnyExtension for Loaded {
     fn settings_changed(&mut self, _: &dyn AnySettings, world: &mut World) {
-        self.call(world, |mut plugin: PluginRef<'_>, world: WorldRef<'_>| {
-            plugin.settings_changed(world)
-        });
+        self.call(world, |mut plugin, world| plugin.settings_changed(world));
     }
 
     fn save(&self) -> Result<Stored, Error> {
@@ -146,7 +140,7 @@ impl scurry_module::Registry for Wishes {
     }
 
     fn add_setting(&mut self, name: &str, value: &str, help: &str) -> Outcome {
-        let setting: Property = Property::new(name.into(), parse(name, value)?, Home::Extra);
+        let setting = Property::new(name.into(), parse(name, value)?, Home::Extra);
         self.settings.push(Property { help: help.into(), ..setting });
         Ok(())
     }

@@ -2,9 +2,7 @@
 
 use super::parse;
 use crate::error::{Error, ErrorKind};
-use crate::id::NutId;
 use crate::input::Control;
-use crate::scene::Subtree;
 use crate::snapshot::NutRef;
 use crate::world::World;
 use glam::Vec3;
@@ -23,12 +21,12 @@ impl View<'_> {
 
 impl abi::World for View<'_> {
     fn find(&self, path: &str) -> Outcome<Option<u64>> {
-        Ok(self.world.find(path).map(|nut: NutRef<'_>| nut.id().into()))
+        Ok(self.world.find(path).map(|nut| nut.id().into()))
     }
 
     fn nuts_of_type(&self, name: &str) -> Outcome<Vec<u64>> {
         let nuts = self.world.all_of_type(self.world.type_named(name)?);
-        Ok(nuts.map(|nut: NutRef<'_>| nut.id().into()).collect())
+        Ok(nuts.map(|nut| nut.id().into()).collect())
     }
 
     fn path(&self, nut: u64) -> Outcome<String> {
@@ -45,7 +43,7 @@ impl abi::World for View<'_> {
 
     fn poses(&self, nuts: &[u64]) -> Outcome<Vec<Pose>> {
         let pose = |nut: NutRef<'_>| Pose::new(nut.global_position(), nut.global_rotation());
-        nuts.iter().map(|&id: &u64| Ok(pose(self.nut(id)?))).collect()
+        nuts.iter().map(|&id| Ok(pose(self.nut(id)?))).collect()
     }
 
     fn set_poses(&mut self, nuts: &[u64], poses: &[Pose]) -> Outcome {
@@ -66,8 +64,7 @@ impl abi::World for View<'_> {
     }
 
     fn spawn(&mut self, parent: u64, text: &str) -> Outcome<Option<u64>> {
-        let (parent, subtree): (NutId, Subtree) =
-            (self.nut(parent)?.id(), self.world.instantiate_text(text)?);
+        let (parent, subtree) = (self.nut(parent)?.id(), self.world.instantiate_text(text)?);
         Ok(Some(self.world.attach(parent, subtree).id().into()))
     }
 
@@ -81,7 +78,7 @@ impl abi::World for View<'_> {
     }
 
     fn input(&self, name: &str) -> Outcome<Option<f32>> {
-        let input: &crate::Input = self.world.input();
+        let input = self.world.input();
         if input.action_id(name).is_some() {
             return Ok(Some(input.value(name)));
         }
@@ -96,11 +93,9 @@ impl abi::World for View<'_> {
     }
 
     fn cast_ray(&self, ray: abi::Ray, filter: abi::Filter) -> Outcome<Option<abi::RayHit>> {
-        let seen: crate::Filter =
-            crate::Filter::default().layers(filter.mask).except(filter.except.into());
-        let seen: crate::Filter = if filter.triggers == 0 { seen } else { seen.with_triggers() };
-        let hit: Option<crate::RayHit<'_>> =
-            self.world.cast_ray(ray.origin, ray.direction, ray.length, seen);
+        let seen = crate::Filter::default().layers(filter.mask).except(filter.except.into());
+        let seen = if filter.triggers == 0 { seen } else { seen.with_triggers() };
+        let hit = self.world.cast_ray(ray.origin, ray.direction, ray.length, seen);
         Ok(hit.map(|hit| abi::RayHit {
             body: hit.nut.id().into(),
             normal: hit.normal,

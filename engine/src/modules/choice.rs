@@ -27,7 +27,7 @@ impl TryFrom<Value> for Choice {
     type Error = &'static str;
 
     fn try_from(value: Value) -> Result<Self, Self::Error> {
-        let (path, settings): (Option<Value>, Option<Value>) = match value {
+        let (path, settings) = match value {
             Value::Object(mut fields) => {
                 let (path, settings) = (fields.remove("path"), fields.remove("settings"));
                 (path.filter(|_| fields.is_empty()), settings)
@@ -46,7 +46,7 @@ impl TryFrom<Value> for Choice {
 impl Choice {
     /// A name with no extension gets this system's, so that one file of options suits all.
     pub fn file(&self, project: &Path) -> PathBuf {
-        let path: PathBuf = project.join(self.path.replace('\\', "/"));
+        let path = project.join(self.path.replace('\\', "/"));
         match path.file_name().filter(|_| path.extension().is_none()) {
             Some(name) => {
                 path.with_file_name(format!("{DLL_PREFIX}{}{DLL_SUFFIX}", name.display()))

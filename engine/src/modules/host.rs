@@ -32,7 +32,7 @@ impl Resource for Bytes {
 
 impl Services {
     pub fn new(file: &Path, settings: &Value, assets: &Assets, workers: &Workers) -> Self {
-        let stem: String = file.file_stem().unwrap_or_default().display().to_string();
+        let stem = file.file_stem().unwrap_or_default().display().to_string();
         Self {
             name: stem.strip_prefix(DLL_PREFIX).unwrap_or(&stem).into(),
             settings: settings.to_string(),
@@ -44,7 +44,7 @@ impl Services {
 
 impl Host for Services {
     fn log(&self, level: Level, text: &str) -> Outcome {
-        let level: log::Level = match level {
+        let level = match level {
             Level::ERROR => log::Level::Error,
             Level::WARNING => log::Level::Warn,
             Level::INFO => log::Level::Info,
@@ -68,29 +68,29 @@ impl Host for Services {
         mut vertices: Out<'_, Vertex>,
         mut indices: Out<'_, u32>,
     ) -> Outcome {
-        let mesh: Arc<Mesh> = self.assets.load::<Mesh>(path)?.get();
+        let mesh = self.assets.load::<Mesh>(path)?.get();
         vertices.extend(&scurry_render::plain_vertices(mesh.vertices()));
         indices.extend(mesh.indices());
         Ok(())
     }
 
     fn load_texture(&self, path: &str, mut pixels: Out<'_, u8>) -> Outcome<Option<Size>> {
-        let texture: Arc<Texture> = self.assets.load::<Texture>(path)?.get();
+        let texture = self.assets.load::<Texture>(path)?.get();
         pixels.extend(&texture.to_rgba8());
-        let [width, height]: [u32; 2] = texture.size();
+        let [width, height] = texture.size();
         Ok(Some(Size { width, height }))
     }
 
     fn parallel_for(&self, count: usize, job: Job<'_>) -> Outcome {
-        let failed: OnceLock<()> = OnceLock::new();
-        let run = |index: usize, _: &mut ()| {
+        let failed = OnceLock::new();
+        let run = |index, _: &mut ()| {
             if !job.run(index) {
                 failed.set(()).ok();
             }
         };
         match self.workers.get().and_then(Weak::upgrade) {
             Some(jobs) => jobs.for_each(&mut vec![(); count], Duration::MAX, run),
-            None => (0..count).for_each(|index: usize| run(index, &mut ())),
+            None => (0..count).for_each(|index| run(index, &mut ())),
         }
         failed.get().map_or(Ok(()), |()| Err(Failure::new("a job failed")))
     }

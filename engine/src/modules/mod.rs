@@ -45,10 +45,10 @@ impl Modules {
             choice: &Option<Choice>,
             (assets, workers, faults): &mut (&Assets, &Workers, Vec<Error>),
         ) -> Option<Opened<S>> {
-            let opened: Result<Opened<S>, Error> = Opened::new(choice.as_ref()?, assets, workers);
-            opened.map_err(|error: Error| faults.push(error)).ok()
+            let opened = Opened::new(choice.as_ref()?, assets, workers);
+            opened.map_err(|error| faults.push(error)).ok()
         }
-        let mut with: (&Assets, &Workers, Vec<Error>) = (assets, workers, Vec::new());
+        let mut with = (assets, workers, Vec::new());
         Self {
             graphics: open(&choices.graphics, &mut with),
             physics: open(&choices.physics, &mut with),
@@ -72,7 +72,7 @@ impl Modules {
 
     /// The error for physics that has failed in play.
     pub fn physics_failed(&self, cause: &str) -> Error {
-        let path: &str = self.physics.as_ref().map_or("", |opened| &opened.path);
+        let path = self.physics.as_ref().map_or("", |opened| &opened.path);
         Error::new(ErrorKind::ModuleFailed, &[&cause]).in_file(path, None)
     }
 
@@ -107,16 +107,16 @@ impl Modules {
     }
 
     fn create<S: Service>(&self, opened: &Option<Opened<S>>) -> Option<Instance<S>> {
-        let Opened { library, path }: &Opened<S> = opened.as_ref()?;
+        let Opened { library, path } = opened.as_ref()?;
         library.create().map_err(|failure| self.refuse(path, &failure)).ok()
     }
 }
 
 impl<S: Service> Opened<S> {
     pub fn new(choice: &Choice, assets: &Assets, workers: &Workers) -> Result<Self, Error> {
-        let file: std::path::PathBuf = choice.file(assets.dir());
-        let host: Services = Services::new(&file, &choice.settings, assets, workers);
-        let library: Library<S> =
+        let file = choice.file(assets.dir());
+        let host = Services::new(&file, &choice.settings, assets, workers);
+        let library =
             Library::open(&file, host).map_err(|failure| unusable(&choice.path, &failure))?;
         Ok(Self { library: Arc::new(library), path: choice.path.clone() })
     }

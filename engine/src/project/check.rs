@@ -5,12 +5,12 @@ use crate::disk;
 use crate::error::{Error, ErrorKind};
 use crate::options::OPTIONS_FILE;
 use crate::resources::flaw;
-use crate::scene::{Lints, Manner, Subtree};
+use crate::scene::{Lints, Manner};
 use crate::scripts::ScriptFiles;
 use rustc_hash::FxHashSet;
 use scurry_assets::json::{Document, Node, Overlay};
 use scurry_assets::{
-    AssetError, Assets, FileKind, Handle, Material, Model, Resource, Scene, Shape, Texture,
+    AssetError, Assets, FileKind, Material, Model, Resource, Scene, Shape, Texture,
 };
 use serde::de::DeserializeOwned;
 use std::any::Any;
@@ -23,24 +23,24 @@ impl Project {
     }
 
     pub(super) fn find_problems(&self, is_lenient: bool) -> Vec<Error> {
-        let mut problems: Vec<Error> = self.problems.clone();
-        problems.retain(|it: &Error| !is_lenient || it.kind() != ErrorKind::UnknownOption);
-        let mut files: Vec<String> = self.files().unwrap_or_else(|error: Error| {
+        let mut problems = self.problems.clone();
+        problems.retain(|it| !is_lenient || it.kind() != ErrorKind::UnknownOption);
+        let mut files = self.files().unwrap_or_else(|error| {
             problems.push(error);
             Vec::new()
         });
-        let first_scenes: Vec<String> = self.check_named_files(&mut problems);
-        files.retain(|path: &String| !first_scenes.contains(path));
+        let first_scenes = self.check_named_files(&mut problems);
+        files.retain(|path| !first_scenes.contains(path));
 
-        let assets: &Assets = &self.loader.assets;
-        let is_lenient: bool = is_lenient || self.options.keep_unknown_types;
-        let manner: Manner = Manner { is_lenient, is_thorough: true, ..Manner::default() };
-        let scenes = first_scenes.iter().map(|path: &String| (path, FileKind::Scene));
+        let assets = &self.loader.assets;
+        let is_lenient = is_lenient || self.options.keep_unknown_types;
+        let manner = Manner { is_lenient, is_thorough: true, ..Manner::default() };
+        let scenes = first_scenes.iter().map(|path| (path, FileKind::Scene));
         // Each is held until the next is loaded, which mostly needs the same resources.
-        let mut _held: Option<Box<dyn Any>> = None;
+        let mut _held = None;
         let mut lints = Vec::new();
         for (path, kind) in scenes.chain(files.iter().map(|path| (path, FileKind::of(path)))) {
-            let loaded: Result<Box<dyn Any>, Error> = match kind {
+            let loaded = match kind {
                 FileKind::Scene => self.check_scene(path, manner, &mut problems).inspect(|_| {
                     lints.extend(self.lint(path, first_scenes.contains(path)));
                 }),
@@ -56,7 +56,7 @@ impl Project {
                     _ => continue,
                 },
             };
-            _held = loaded.map_err(|error: Error| problems.push(error)).ok();
+            _held = loaded.map_err(|error| problems.push(error)).ok();
         }
         let has_shadows =
             self.options.environment.draws_shadows() || lints.iter().any(|it| it.sets_passes);
@@ -71,21 +71,21 @@ impl Project {
         problems.extend(assets.take_warnings().into_iter().map(|it| flaw(with_line(assets, it))));
 
         // One in a prefab is found again wherever that is placed.
-        let mut seen: FxHashSet<Error> = FxHashSet::default();
-        problems.retain(|it: &Error| {
-            let is_noise: bool = is_lenient && it.kind() == ErrorKind::UnknownKept;
+        let mut seen = FxHashSet::default();
+        problems.retain(|it| {
+            let is_noise = is_lenient && it.kind() == ErrorKind::UnknownKept;
             !is_noise && seen.insert(it.clone().of_nut(String::new()))
         });
-        problems.sort_by(|a: &Error, b: &Error| (a.file(), a.line()).cmp(&(b.file(), b.line())));
+        problems.sort_by(|a, b| (a.file(), a.line()).cmp(&(b.file(), b.line())));
         problems
     }
 
     /// Looks for what the options name, and returns the true paths of the scenes among that.
     fn check_named_files(&self, problems: &mut Vec<Error>) -> Vec<String> {
         let (assets, options) = (&self.loader.assets, &self.options);
-        let file: Option<Document> = read(assets, OPTIONS_FILE);
-        let at = |key: &str, error: Error| {
-            let line: Option<u32> = file.as_ref().and_then(|it| it.root().get(key)).map(Node::line);
+        let file = read(assets, OPTIONS_FILE);
+        let at = |key, error: Error| {
+            let line = file.as_ref().and_then(|it| it.root().get(key)).map(Node::line);
             error.in_file(self.path().join(OPTIONS_FILE).display(), line)
         };
         if let Err(error) = disk::save_folder(self.path(), &options.save_folder) {
@@ -94,8 +94,8 @@ impl Project {
                 Error::new(ErrorKind::BadOption, &[&"Save Folder", &error]),
             ));
         }
-        let states = options.states.values().map(|path: &String| ("States", path));
-        let mut scenes: Vec<String> = Vec::new();
+        let states = options.states.values().map(|path| ("States", path));
+        let mut scenes = Vec::new();
         for (key, path) in
             options.on_load_nut.iter().map(|path| ("On Load Nut", path)).chain(states)
         {
@@ -123,10 +123,10 @@ impl Project {
         manner: Manner,
         problems: &mut Vec<Error>,
     ) -> Result<Box<dyn Any>, Error> {
-        let scene: Handle<Scene> = self.loader.assets.load(path)?;
-        let mut subtree: Subtree = self.loader.read(&scene.get(), None, manner, None)?;
+        let scene = self.loader.assets.load(path)?;
+        let mut subtree = self.loader.read(&scene.get(), None, manner, None)?;
         problems.append(&mut subtree.flaws);
-        subtree.check_size(self.options.max_nuts).map_err(|it: Error| it.in_file(path, None))?;
+        subtree.check_size(self.options.max_nuts).map_err(|it| it.in_file(path, None))?;
         Ok(Box::new(subtree))
     }
 }
@@ -147,7 +147,7 @@ fn check_json<T: Resource + DeserializeOwned>(
 ) -> Result<Box<dyn Any>, Error> {
     load::<T>(assets, path).inspect_err(|_| {
         let Some(file) = read(assets, path) else { return };
-        let root: [Node<'_>; 1] = [file.root()];
+        let root = [file.root()];
         for (_, alone) in Overlay::new(&root).each_alone().filter(|(key, _)| *key != "version") {
             let fault = assets.scope_with_placeholders(|| alone.read::<T>().err());
             problems.extend(fault.filter(AssetError::is_of_property).map(Error::from));
@@ -158,7 +158,7 @@ fn check_json<T: Resource + DeserializeOwned>(
 /// Gives a line to a warning about a whole file that starts by naming one of its properties.
 fn with_line(assets: &Assets, warning: AssetError) -> AssetError {
     let line = || {
-        let (key, _): (&str, &str) = warning.message.strip_prefix('"')?.split_once('"')?;
+        let (key, _) = warning.message.strip_prefix('"')?.split_once('"')?;
         Some(read(assets, &warning.file)?.root().get(key)?.line())
     };
     AssetError { line: warning.line.or_else(line), ..warning }

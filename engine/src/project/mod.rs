@@ -6,12 +6,11 @@ mod schema;
 
 use crate::disk;
 use crate::error::{Error, ErrorKind, Severity};
-use crate::modules::{Choice, Choices};
+use crate::modules::Choices;
 use crate::options::{OPTIONS_FILE, Options};
 use crate::scene::Loader;
-use scurry_assets::{AssetError, PackSummary, Packer, is_model, project_files};
+use scurry_assets::{PackSummary, Packer, is_model, project_files};
 use scurry_jobs::JobPool;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 /// A project with the types of a game, none of whose hooks run. [`App::open`](crate::App::open)
@@ -49,10 +48,10 @@ impl Project {
     /// The files of the dynamic libraries that its options name, from the project's folder. They
     /// cannot be loaded from a pack.
     pub fn libraries(&self) -> Vec<PathBuf> {
-        let Choices { graphics, physics, window, audio }: &Choices = &self.options.modules;
+        let Choices { graphics, physics, window, audio } = &self.options.modules;
         let choices =
             [graphics, physics, window, audio].into_iter().flatten().chain(&self.options.plugins);
-        choices.map(|choice: &Choice| choice.file(Path::new(""))).collect()
+        choices.map(|choice| choice.file(Path::new(""))).collect()
     }
 
     /// Fails if a file that the project names is missing or cannot be loaded. Unlike a
@@ -74,7 +73,7 @@ impl Project {
         mut progress: impl FnMut(usize, usize, &str),
     ) -> Result<(PackSummary, Vec<Error>), Error> {
         let mut problems = self.find_problems(true);
-        if let Some(fatal) = problems.iter().find(|it: &&Error| it.severity() == Severity::Fatal) {
+        if let Some(fatal) = problems.iter().find(|it| it.severity() == Severity::Fatal) {
             return Err(fatal.clone());
         } else if out.extension().is_none_or(|extension| extension != "pack") {
             return Err(disk::unwritable(out, &"the name of a pack ends in .pack"));
@@ -87,10 +86,10 @@ impl Project {
             types.find(name).is_some_and(|at| types.kinds[at as usize].is_transform_key(key, None))
         };
         let options = self.shipped_options(&mut problems)?;
-        let summary: PackSummary = disk::write_with(out, |file: &mut File| {
-            let packer: Packer<'_, &mut File> = Packer::new(&self.loader.assets, file, &is_spatial)
+        let summary = disk::write_with(out, |file| {
+            let packer = Packer::new(&self.loader.assets, file, &is_spatial)
                 .replace(OPTIONS_FILE, options.text().as_bytes());
-            packer.pack(&files, &mut progress).map_err(|cause: AssetError| match &*cause.file {
+            packer.pack(&files, &mut progress).map_err(|cause| match &*cause.file {
                 "" => disk::unwritable(out, &cause),
                 _ => cause.into(),
             })
@@ -99,7 +98,7 @@ impl Project {
     }
 
     fn files(&self) -> Result<Vec<String>, Error> {
-        let saves: Option<PathBuf> = disk::save_folder(self.path(), &self.options.save_folder).ok();
+        let saves = disk::save_folder(self.path(), &self.options.save_folder).ok();
         let excluded: Vec<PathBuf> = saves.into_iter().chain(std::env::current_exe()).collect();
         Ok(project_files(self.path(), &excluded)?)
     }

@@ -20,17 +20,17 @@ const DIALECT: &str = "http://json-schema.org/draft-07/schema#";
 impl Project {
     /// The schemas of options.json and of .nut, .mat and .shape files, each with a name for its file.
     fn schemas(&self) -> [(&'static str, Value); 4] {
-        let types: &Registry = &self.loader.types;
-        let resources: Value = json!({"Material": material(), "Shape": shape()});
-        let (mut nut, mut options): (Value, Value) = (nut(types), options(types));
-        let mut of_resource = ["Material", "Shape"].map(|name: &str| resources[name].clone());
+        let types = &self.loader.types;
+        let resources = json!({"Material": material(), "Shape": shape()});
+        let (mut nut, mut options) = (nut(types), options(types));
+        let mut of_resource = ["Material", "Shape"].map(|name| resources[name].clone());
         for schema in [&mut nut, &mut options].into_iter().chain(&mut of_resource) {
             schema["$schema"] = DIALECT.into();
             for (name, definition) in resources.as_object().into_iter().flatten() {
                 schema["definitions"][name] = definition.clone();
             }
         }
-        let [material, shape]: [Value; 2] = of_resource;
+        let [material, shape] = of_resource;
         [
             ("options.schema.json", options),
             ("nut.schema.json", nut),
@@ -43,8 +43,8 @@ impl Project {
     /// [type definitions](crate::language::Script::editor_files) of the game's language. Returns their paths.
     pub fn write_schemas(&self, folder: &Path) -> Result<Vec<PathBuf>, Error> {
         let write = |(name, text): (&str, String)| {
-            let path: PathBuf = folder.join(name);
-            disk::write_within_folders(&path, text.as_bytes()).map(|(): ()| path)
+            let path = folder.join(name);
+            disk::write_within_folders(&path, text.as_bytes()).map(|()| path)
         };
         let schemas = self.schemas().map(|(name, schema)| (name, format!("{schema:#}\n")));
         let others = self.loader.types.language.iter().flat_map(|it| (it.editor_files)());
@@ -62,7 +62,7 @@ fn numbers(count: usize) -> Value {
 }
 
 fn of_property(Property { kind, default, range, help, .. }: &Property) -> Value {
-    let mut schema: Value = match *kind {
+    let mut schema = match *kind {
         PropertyKind::Bool => or_null("boolean"),
         PropertyKind::Integer => or_null("integer"),
         PropertyKind::Number => or_null("number"),
@@ -99,7 +99,7 @@ fn of_property(Property { kind, default, range, help, .. }: &Property) -> Value 
 }
 
 fn of_properties<'p>(properties: impl IntoIterator<Item = &'p Property>) -> Fields {
-    properties.into_iter().map(|it: &Property| (it.name.clone(), of_property(it))).collect()
+    properties.into_iter().map(|it| (it.name.clone(), of_property(it))).collect()
 }
 
 /// An object with these properties and no others, apart from `others`, which may be anything.
@@ -112,7 +112,7 @@ fn closed<'k>(mut properties: Fields, others: impl IntoIterator<Item = &'k str>)
 
 /// The keys that any file may have.
 fn file_keys() -> Fields {
-    let version: Value = json!({"type": "integer", "minimum": 0, "maximum": FORMAT_VERSION});
+    let version = json!({"type": "integer", "minimum": 0, "maximum": FORMAT_VERSION});
     Fields::from_iter([("version".into(), version), ("$schema".into(), json!({"type": "string"}))])
 }
 
@@ -131,33 +131,33 @@ fn material() -> Value {
 }
 
 fn shape() -> Value {
-    let mut schema: Value = of_file::<Shape>();
+    let mut schema = of_file::<Shape>();
     schema["properties"]["shapes"]["items"] = json!({"$ref": "#/definitions/Shape"});
     schema["required"] = json!(["type"]);
     schema
 }
 
 fn options(types: &Registry) -> Value {
-    let option = |(name, default): (String, Value)| Property::new(name, default, Home::Extra);
+    let option = |(name, default)| Property::new(name, default, Home::Extra);
     let own: Vec<Property> =
         fields_of(&Options::default()).into_iter().flatten().map(option).collect();
     let sections = (types.extensions.all.iter())
         .map(|kind| (kind.info.name().into(), closed(of_properties(kind.info.properties()), [])));
     let all = of_properties(&own).into_iter().chain(sections).chain(file_keys());
-    let mut schema: Value = closed(all.collect(), Options::keys());
+    let mut schema = closed(all.collect(), Options::keys());
     schema["required"] = REQUIRED.iter().map(|(key, ..)| *key).collect();
     schema
 }
 
 fn nut(types: &Registry) -> Value {
     let component = |info: &TypeInfo, keys: &[&str]| {
-        let mut schema: Value = closed(of_properties(info.properties()), keys.iter().copied());
+        let mut schema = closed(of_properties(info.properties()), keys.iter().copied());
         schema["type"] = json!(["object", "null"]);
         (info.name().into(), schema)
     };
     let components: Fields =
         types.components.iter().map(|it| component(&it.info, it.other_keys)).collect();
-    let mut common: Value = json!({
+    let mut common = json!({
         "type": {"enum": types.kinds.iter().map(|kind| kind.info.name()).collect::<Vec<&str>>()},
         "name": {"type": "string"},
         "prefab": {"type": "string", "description": "A .nut file or a model to place here."},
@@ -182,10 +182,10 @@ fn nut(types: &Registry) -> Value {
     let by_type = types.kinds.iter().map(|kind| {
         let others =
             kind.other_keys.iter().copied().chain(["version", "$schema", "$shared", "$game"]);
-        let mut then: Value = closed(of_properties(kind.info.properties()), others);
+        let mut then = closed(of_properties(kind.info.properties()), others);
         if types.language.is_some() {
             // A script declares properties of its own.
-            let open: Value = json!({"properties": then["properties"], "required": [SCRIPT]});
+            let open = json!({"properties": then["properties"], "required": [SCRIPT]});
             then = json!({"anyOf": [then, open]});
         }
         json!({

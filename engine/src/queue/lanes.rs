@@ -55,7 +55,7 @@ impl<L: Lane + ?Sized> Default for Lanes<L> {
 impl<L: Lane + ?Sized> Lanes<L> {
     #[inline]
     pub fn push<T: 'static>(&mut self, value: T, erase: fn(Box<Vec<T>>) -> Box<L>) -> Stamp {
-        let lane: usize = self.lane_of::<T>().unwrap_or_else(|| {
+        let lane = self.lane_of::<T>().unwrap_or_else(|| {
             self.lanes.push((TypeId::of::<T>(), erase(Box::default())));
             self.lanes.len() - 1
         });

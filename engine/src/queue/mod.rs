@@ -104,7 +104,7 @@ impl<F: FnOnce(&mut World, NutId) + Send + Sync + 'static> Deed for Do<F> {
 
 impl<D: Deed> DeedLane for Vec<Option<D>> {
     fn run(&mut self, index: u32, world: &mut World, target: NutId, earlier: &[Entry]) -> NutId {
-        self[index as usize].take().map_or(NutId::NONE, |deed: D| deed.run(world, target, earlier))
+        self[index as usize].take().map_or(NutId::NONE, |deed| deed.run(world, target, earlier))
     }
 }
 
@@ -122,20 +122,20 @@ impl Queue {
     /// Adds a change, and returns its index.
     #[inline]
     pub fn change(&mut self, source: NutId, target: Target, deed: impl Deed) -> u32 {
-        let stamp: Stamp = self.deeds.push(Some(deed), |lane| lane);
+        let stamp = self.deeds.push(Some(deed), |lane| lane);
         self.changes.push(Entry { source, target, stamp });
         self.changes.len() as u32 - 1
     }
 
     #[inline]
     pub fn change_own(&mut self, source: NutId, deed: impl Deed) {
-        let stamp: Stamp = self.deeds.push(Some(deed), |lane| lane);
+        let stamp = self.deeds.push(Some(deed), |lane| lane);
         self.own.push(Entry { source, target: Target::Nut(source), stamp });
     }
 
     #[inline]
     pub fn post(&mut self, source: NutId, target: Target, parcel: impl Parcel) {
-        let stamp: Stamp = self.parcels.push(parcel, |lane| lane);
+        let stamp = self.parcels.push(parcel, |lane| lane);
         self.mail.push(Entry { source, target, stamp });
     }
 
@@ -145,17 +145,13 @@ impl Queue {
         source: NutId,
         change: impl FnOnce(&mut World) + Send + Sync + 'static,
     ) {
-        self.change(
-            source,
-            Target::Nut(NutId::ROOT),
-            deed(move |world: &mut World, _| change(world)),
-        );
+        self.change(source, Target::Nut(NutId::ROOT), deed(move |world, _| change(world)));
     }
 
     /// Reports an error at the sync point, so that errors too come in source order.
     #[cold]
     pub fn report(&mut self, source: NutId, error: Error) {
-        self.defer(source, move |world: &mut World| world.report_of(source, error));
+        self.defer(source, move |world| world.report_of(source, error));
     }
 
     /// The change at an index, if it is a `D` and is still to be made.
@@ -166,9 +162,8 @@ impl Queue {
 
     /// The deeds of the type `D` among the own changes from `first` on.
     pub fn own_deeds<D: Deed>(&self, first: usize) -> impl DoubleEndedIterator<Item = (usize, &D)> {
-        (first..self.own.len()).filter_map(|at: usize| {
-            Some((at, self.deeds.get::<Option<D>>(self.own[at].stamp)?.as_ref()?))
-        })
+        (first..self.own.len())
+            .filter_map(|at| Some((at, self.deeds.get::<Option<D>>(self.own[at].stamp)?.as_ref()?)))
     }
 
     pub fn own_deed_mut<D: Deed>(&mut self, at: usize) -> Option<&mut D> {

@@ -17,14 +17,15 @@ pub(crate) fn stand_in_errors(
     stand_ins: &StandIns,
     nut: &[Node<'_>],
 ) -> impl Iterator<Item = Error> {
-    stand_ins.take().into_iter().map(move |(path, cause): (String, AssetError)| {
-        Error::new(kind_of(&cause), &[&cause]).at(place_of(nut, &path))
-    })
+    stand_ins
+        .take()
+        .into_iter()
+        .map(move |(path, cause)| Error::new(kind_of(&cause), &[&cause]).at(place_of(nut, &path)))
 }
 
 /// Where the objects of a nut have a path, or else the first of them.
 pub(crate) fn place_of<'a>(nut: &[Node<'a>], path: &str) -> Node<'a> {
-    nut.iter().find_map(|&object: &Node<'a>| find(object, path, DEEPEST_PATH)).unwrap_or(nut[0])
+    nut.iter().find_map(|&object| find(object, path, DEEPEST_PATH)).unwrap_or(nut[0])
 }
 
 fn kind_of(warning: &AssetError) -> ErrorKind {
@@ -41,10 +42,10 @@ fn find<'a>(node: Node<'a>, path: &str, depth: usize) -> Option<Node<'a>> {
     if node.as_str() == Some(path) {
         return Some(node);
     }
-    let depth: usize = depth.checked_sub(1)?;
+    let depth = depth.checked_sub(1)?;
     if let Some(mut items) = node.items() {
-        return items.find_map(|item: Node<'a>| find(item, path, depth));
+        return items.find_map(|item| find(item, path, depth));
     }
-    (node.entries()?.filter(|(key, _): &(&str, Node<'a>)| !["children", "name"].contains(key)))
-        .find_map(|(_, value): (&str, Node<'a>)| find(value, path, depth))
+    (node.entries()?.filter(|(key, _)| !["children", "name"].contains(key)))
+        .find_map(|(_, value)| find(value, path, depth))
 }

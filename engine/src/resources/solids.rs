@@ -2,10 +2,10 @@
 
 use crate::types::PhysicsNut;
 use glam::{Quat, Vec3};
-use scurry_assets::{Handle, Mesh, Shape, ShapePart, Vertex, companion};
+use scurry_assets::{Handle, Shape, ShapePart, companion};
 use scurry_physics::{Form, Motion, Pose, Shape as Solid};
 use std::any::Any;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 /// What has been built from a mesh. It is kept with the mesh, so each is built once.
 #[derive(Default)]
@@ -16,7 +16,7 @@ struct Forms {
 
 /// A shape at a scale, for a body that moves so. Round shapes stay round, at their largest.
 pub(crate) fn solid(shape: &Shape, scale: Vec3, motion: Motion) -> Solid {
-    let size: Vec3 = scale.abs();
+    let size = scale.abs();
     match *shape {
         Shape::Box { half_extents } => Solid::Box { half_extents: half_extents * size },
         Shape::Sphere { radius } => Solid::Sphere { radius: radius * size.max_element() },
@@ -25,9 +25,8 @@ pub(crate) fn solid(shape: &Shape, scale: Vec3, motion: Motion) -> Solid {
             half_height: half_height * size.y,
         },
         Shape::BoundingBox { ref mesh } => {
-            let [min, max]: [Vec3; 2] =
-                mesh.get().bounds().map(|corner: Vec3| corner * scale / 2.0);
-            let cuboid: Solid = Solid::Box { half_extents: (max - min).abs() };
+            let [min, max] = mesh.get().bounds().map(|corner| corner * scale / 2.0);
+            let cuboid = Solid::Box { half_extents: (max - min).abs() };
             match min + max {
                 Vec3::ZERO => cuboid,
                 position => {
@@ -37,20 +36,20 @@ pub(crate) fn solid(shape: &Shape, scale: Vec3, motion: Motion) -> Solid {
         }
         // A surface has no mass, and nothing would push out what had got inside it.
         Shape::TriangleMesh { ref mesh } if motion != Motion::Dynamic => {
-            let mesh: Arc<Mesh> = mesh.get();
-            let form: &Form = companion::<Forms>(&mesh)
+            let mesh = mesh.get();
+            let form = companion::<Forms>(&mesh)
                 .triangles
                 .get_or_init(|| Form::triangles(mesh.triangles()));
             Solid::Mesh { form: form.clone(), scale }
         }
         Shape::ConvexHull { ref mesh } | Shape::TriangleMesh { ref mesh } => {
-            let mesh: Arc<Mesh> = mesh.get();
-            let points = mesh.vertices().iter().map(|vertex: &Vertex| Vec3::from(vertex.position));
-            let form: &Form = companion::<Forms>(&mesh).hull.get_or_init(|| Form::hull(points));
+            let mesh = mesh.get();
+            let points = mesh.vertices().iter().map(|vertex| Vec3::from(vertex.position));
+            let form = companion::<Forms>(&mesh).hull.get_or_init(|| Form::hull(points));
             Solid::Mesh { form: form.clone(), scale }
         }
         Shape::Compound { ref parts } => {
-            Solid::Compound(parts.iter().map(|part: &ShapePart| placed(part, scale)).collect())
+            Solid::Compound(parts.iter().map(|part| placed(part, scale)).collect())
         }
         _ => unreachable!("every kind of shape has a solid"),
     }
@@ -70,13 +69,13 @@ pub(crate) fn prepare_solid<C: Any>(component: &C) {
 
 /// A turned part cannot be sheared, so each of its own axes is stretched as `scale` would.
 fn placed(part: &ShapePart, scale: Vec3) -> (Pose, Solid) {
-    let mirror: Vec3 = scale.signum();
-    let stretch: Vec3 = match scale.abs() {
+    let mirror = scale.signum();
+    let stretch = match scale.abs() {
         Vec3::ONE => Vec3::ONE,
-        _ => Vec3::AXES.map(|axis: Vec3| (part.rotation * axis * scale).length()).into(),
+        _ => Vec3::AXES.map(|axis| (part.rotation * axis * scale).length()).into(),
     };
-    let axis: Vec3 = part.rotation.xyz() * mirror * mirror.element_product();
-    let rotation: Quat = Quat::from_vec4(axis.extend(part.rotation.w));
-    let pose: Pose = Pose { position: part.position * scale, rotation };
+    let axis = part.rotation.xyz() * mirror * mirror.element_product();
+    let rotation = Quat::from_vec4(axis.extend(part.rotation.w));
+    let pose = Pose { position: part.position * scale, rotation };
     (pose, solid(&part.shape, stretch * mirror, Motion::Dynamic))
 }

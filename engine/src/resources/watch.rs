@@ -1,7 +1,7 @@
 //! Hot reload: has the background lane look for changed files now and then. No frame waits for it.
 
 use scurry_assets::{Assets, Reloaded};
-use scurry_jobs::{Background, Job, Priority, Ticket};
+use scurry_jobs::{Background, Priority, Ticket};
 use std::time::{Duration, Instant};
 
 pub(crate) struct Watch {
@@ -21,12 +21,10 @@ impl Watch {
     /// What a look has reloaded, once it has ended.
     pub fn poll(&mut self, background: &Background) -> Option<Reloaded> {
         if self.look.is_none() && Instant::now() >= self.next_look {
-            let assets: Assets = self.assets.clone();
-            self.look =
-                Some(background.spawn(Priority::Low, move |_: &Job| assets.reload_changed()));
+            let assets = self.assets.clone();
+            self.look = Some(background.spawn(Priority::Low, move |_| assets.reload_changed()));
         }
-        let ended: Ticket<Reloaded> =
-            self.look.take_if(|look: &mut Ticket<Reloaded>| look.is_done())?;
+        let ended = self.look.take_if(|look| look.is_done())?;
         self.next_look = Instant::now() + self.period;
         // The cache catches a loader's panic, and gives it as an error.
         ended.wait().ok()

@@ -21,13 +21,12 @@ pub(super) fn read_extension(
     queue: &mut Queue,
 ) -> Result<(), Error> {
     if types.extensions.all[index].scope < Scope::Game {
-        let name: &str = types.extensions.all[index].info.name();
-        let cause: String = format!("\"{name}\" is no part of a game or a scene");
+        let name = types.extensions.all[index].info.name();
+        let cause = format!("\"{name}\" is no part of a game or a scene");
         return Err(Error::new(ErrorKind::Malformed, &[&cause]).at(node));
     }
-    let stored: Stored =
-        Stored::from_json(node.read()?).map_err(|cause: String| node.error(cause))?;
-    let arrive = move |world: &mut World, id: NutId| world.expect_extension(id, index, stored);
+    let stored = Stored::from_json(node.read()?).map_err(|cause| node.error(cause))?;
+    let arrive = move |world: &mut World, id| world.expect_extension(id, index, stored);
     queue.change(NutId::ROOT, nut, deed(arrive));
     Ok(())
 }
@@ -47,7 +46,7 @@ pub(crate) fn link_extension(world: &mut World, nut: NutId, value: &mut Value) {
         Value::Object(entries) => {
             for (key, mut item) in std::mem::take(entries) {
                 link_extension(world, nut, &mut item);
-                entries.insert(id_of(world, &key).map_or(key, |id: u64| id.to_string()), item);
+                entries.insert(id_of(world, &key).map_or(key, |id| id.to_string()), item);
             }
         }
         _ => {}

@@ -31,7 +31,7 @@ pub(super) struct Flaws {
 
 impl Flaws {
     pub fn new(manner: Manner) -> Self {
-        let room: usize = if manner.is_thorough { MOST_FLAWS_OF_A_CHECK } else { MOST_FLAWS };
+        let room = if manner.is_thorough { MOST_FLAWS_OF_A_CHECK } else { MOST_FLAWS };
         Self { all: Vec::new(), room, blamed: FxHashSet::default(), is_game: manner.is_game }
     }
 
@@ -88,9 +88,8 @@ impl Flaws {
     ) {
         let is_root = || nut.has_root() && object.top().address() == nut.overlay().top().address();
         for (key, value) in object.entries() {
-            let is_other = |same: fn(&str, &str) -> bool| {
-                other_keys.iter().any(|known: &&str| same(known, key))
-            };
+            let is_other =
+                |same: fn(&str, &str) -> bool| other_keys.iter().any(|known| same(known, key));
             if info.is_some_and(|info| info.exact_property(key).is_some())
                 || is_other(str::eq)
                 || info.is_some_and(|info| info.property(key).is_some())
@@ -100,11 +99,11 @@ impl Flaws {
                 continue;
             }
             // A `null` that takes back what a prefab says is no mistake, whatever its key.
-            let is_reset: bool = value.is_null() && object.objects().len() > 1;
+            let is_reset = value.is_null() && object.objects().len() > 1;
             if let Some(info) = info.filter(|_| !is_reset && key != SCHEMA) {
                 self.blame(nut, value, || {
                     let known = info.property_names().chain(other_keys.iter().copied());
-                    let hint: String = suggestion(key, known.filter(|it| !it.starts_with('$')));
+                    let hint = suggestion(key, known.filter(|it| !it.starts_with('$')));
                     Error::new(ErrorKind::UnknownProperty, &[&info.name(), &key, &hint])
                 });
             }

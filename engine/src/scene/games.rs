@@ -14,11 +14,10 @@ use crate::time::Progress;
 use crate::world::{Nudge, World};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
-use scurry_assets::json::Node;
 use scurry_assets::limits::MAX_FILE_BYTES;
 use scurry_assets::{SCENE_VERSION, check_version, is_model};
 use serde::{Deserialize, Serialize};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 /// The key of a [`Bookmark`], by which a saved game is told from a scene.
@@ -67,12 +66,12 @@ impl World {
     /// A prefab that is, or that places, this very file is written out in full. Under `--replay`
     /// and `--scratch-saves`, the file changes only in memory.
     pub fn save_scene(&self, top: NutId, path: &str) -> Result<(), Error> {
-        let file: String = self.loader.assets.true_path(path);
-        let place: PathBuf = disk::confined(self.loader.assets.dir(), &file)?;
+        let file = self.loader.assets.true_path(path);
+        let place = disk::confined(self.loader.assets.dir(), &file)?;
         if is_model(&file) {
             return Err(disk::unwritable(&place, &"a scene cannot take the place of a model"));
         }
-        let text: String = self.write_out(top, Purpose::Scene, Some(&file), Entries::new())?;
+        let text = self.write_out(top, Purpose::Scene, Some(&file), Entries::new())?;
         let text = loadable(&place, text)?;
         if self.loader.saves.disk_access != DiskAccess::ReadWrite {
             self.loader.assets.mount(&file, text.into_bytes());
@@ -89,15 +88,15 @@ impl World {
     pub fn save_game(&self, name: &str) -> Result<(), Error> {
         let place = self.loader.saves.place(name)?;
         let time = self.time();
-        let bookmark: Bookmark = Bookmark {
+        let bookmark = Bookmark {
             progress: time.progress(),
             time_scale: time.scale(),
             paused: time.is_paused(),
             seating: Seating::of(self),
         };
-        let bookmark: String =
+        let bookmark =
             serde_json::to_string(&bookmark).map_err(|it| disk::unwritable(&place, &it))?;
-        let text: String =
+        let text =
             self.write_out(NutId::ROOT, Purpose::Game, None, vec![(GAME.into(), bookmark)])?;
         self.loader.saves.write(&self.loader.background, name, loadable(&place, text)?)
     }
@@ -120,14 +119,14 @@ impl World {
     pub fn load_game(&mut self, name: &str) -> Result<(), Error> {
         let document = self.loader.saves.read(name)?;
         let file = document.file().to_owned();
-        let root: Node<'_> = document.root();
+        let root = document.root();
         check_version(root, SCENE_VERSION)?;
         let bookmark: Bookmark =
             root.get(GAME).ok_or_else(|| root.error("it is no saved game"))?.read()?;
 
-        let manner: Manner = Manner { is_lenient: true, is_game: true, ..Manner::default() };
-        let game: Subtree = self.loader.read(&Arc::new(document.into()), None, manner, None)?;
-        game.check_size(self.options.max_nuts).map_err(|it: Error| it.in_file(file, None))?;
+        let manner = Manner { is_lenient: true, is_game: true, ..Manner::default() };
+        let game = self.loader.read(&Arc::new(document.into()), None, manner, None)?;
+        game.check_size(self.options.max_nuts).map_err(|it| it.in_file(file, None))?;
         self.next_game = Some(Box::new(SavedGame { nuts: game.restored(), bookmark }));
         Ok(())
     }
@@ -135,7 +134,7 @@ impl World {
     /// Puts the game that has been loaded, if any, in the place of this one. Call it between frames.
     pub(crate) fn take_up_game(&mut self) {
         let Some(game) = self.next_game.take() else { return };
-        let SavedGame { nuts, bookmark }: SavedGame = *game;
+        let SavedGame { nuts, bookmark } = *game;
         self.clear();
         bookmark.seating.attach(self, nuts);
         self.set_time_scale(bookmark.time_scale);
@@ -169,7 +168,7 @@ impl World {
     /// The velocities of the bodies that move of their own accord.
     pub(super) fn motions(&self) -> FxHashMap<NutId, Motion> {
         let moving = |(id, [linear_velocity, angular_velocity]): (NutId, [Vec3; 2])| {
-            let motion: Motion = Motion { linear_velocity, angular_velocity };
+            let motion = Motion { linear_velocity, angular_velocity };
             (motion != Motion::default()).then_some((id, motion))
         };
         self.velocities().into_iter().filter_map(moving).collect()
@@ -187,7 +186,7 @@ impl Snapshot {
 /// Refuses a text that is too large to be read again.
 fn loadable(place: &Path, text: String) -> Result<String, Error> {
     if text.len() as u64 > MAX_FILE_BYTES {
-        let cause: String = format!("it would be over the limit of {} MiB", MAX_FILE_BYTES >> 20);
+        let cause = format!("it would be over the limit of {} MiB", MAX_FILE_BYTES >> 20);
         return Err(disk::unwritable(place, &cause));
     }
     Ok(text)
@@ -197,7 +196,7 @@ fn loadable(place: &Path, text: String) -> Result<String, Error> {
 impl Context<'_> {
     /// Saves the whole world under a name. See [`World::save_game`].
     pub fn save_game(&mut self, name: &str) {
-        self.errand(|world: &mut World, name: &str| world.save_game(name), name);
+        self.errand(|world, name| world.save_game(name), name);
     }
 
     /// Puts a saved game in the place of all that is in the world. See [`World::load_game`].
@@ -207,6 +206,6 @@ impl Context<'_> {
 
     fn errand(&mut self, errand: fn(&mut World, &str) -> Result<(), Error>, name: &str) {
         let name: String = name.into();
-        self.defer(move |world: &mut World| world.errands.push((errand, name)));
+        self.defer(move |world| world.errands.push((errand, name)));
     }
 }

@@ -52,7 +52,7 @@ pub(super) fn transform(
     kind: &Kind,
     types: &Registry,
 ) -> Result<Transform, Error> {
-    let position: Vec3 = vector(nut, NutKey::Position)?.unwrap_or(Vec3::ZERO);
+    let position = vector(nut, NutKey::Position)?.unwrap_or(Vec3::ZERO);
     let (key, order) = match nut.depth_of(NutKey::YawPitchRoll) {
         Some(depth) if yaw_pitch_roll_decides(nut, depth, kind, types)? => {
             (NutKey::YawPitchRoll, AngleOrder::YawPitchRoll)
@@ -63,7 +63,7 @@ pub(super) fn transform(
     let agrees =
         |exact: &Quat| [rough, -rough].iter().any(|it| it.abs_diff_eq(*exact, SAME_ROTATION));
     let exact: Option<Quat> = read_key(nut, NutKey::Rotation)?;
-    let scale: Vec3 = vector(nut, NutKey::Scale)?.unwrap_or(Vec3::ONE);
+    let scale = vector(nut, NutKey::Scale)?.unwrap_or(Vec3::ONE);
     Ok(Transform { position, rotation: exact.filter(agrees).unwrap_or(rough), scale })
 }
 

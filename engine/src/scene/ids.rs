@@ -38,7 +38,7 @@ pub(super) fn reading<R>(work: impl FnOnce() -> R) -> R {
 /// The paths that have been read since the last call. The next ticket is number 0 again.
 #[inline]
 pub(super) fn take_paths() -> Vec<String> {
-    MODE.with_borrow_mut(|mode: &mut Option<Mode>| match mode {
+    MODE.with_borrow_mut(|mode| match mode {
         Some(Mode::Reading(paths)) => std::mem::take(paths),
         _ => Vec::new(),
     })
@@ -52,7 +52,7 @@ pub(super) fn linking<R>(ids: Vec<NutId>, work: impl FnOnce() -> R) -> R {
 /// Exchanges the tickets in a value that was just read. One without any is left untouched.
 pub(crate) fn relink<T: Serialize + DeserializeOwned>(value: &mut T) -> serde_json::Result<()> {
     reread(value, || {
-        MODE.with_borrow_mut(|mode: &mut Option<Mode>| match mode {
+        MODE.with_borrow_mut(|mode| match mode {
             Some(Mode::Linking(_, has_met)) => std::mem::take(has_met),
             _ => false,
         })
@@ -71,7 +71,7 @@ pub(crate) fn marked(text: &str) -> Option<NutId> {
 
 impl Serialize for NutId {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (id, is_marked): (Self, bool) = MODE.with_borrow_mut(|mode| match mode {
+        let (id, is_marked) = MODE.with_borrow_mut(|mode| match mode {
             Some(Mode::Linking(ids, has_met)) if self.slot == TICKET_SLOT => {
                 *has_met = true;
                 (ids.get(self.generation as usize / 2).copied().unwrap_or_default(), false)
@@ -97,7 +97,7 @@ impl<'de> Deserialize<'de> for NutId {
 struct PathOrNumber;
 
 fn is_reading() -> bool {
-    MODE.with_borrow(|mode: &Option<Mode>| matches!(mode, Some(Mode::Reading(_))))
+    MODE.with_borrow(|mode| matches!(mode, Some(Mode::Reading(_))))
 }
 
 impl<'de> Visitor<'de> for PathOrNumber {
@@ -124,7 +124,7 @@ impl<'de> Visitor<'de> for PathOrNumber {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<NutId, E> {
-        let id: Option<NutId> = MODE.with_borrow_mut(|mode: &mut Option<Mode>| match mode {
+        let id = MODE.with_borrow_mut(|mode| match mode {
             _ if text.is_empty() => Some(NutId::NONE),
             Some(Mode::Reading(paths)) => {
                 paths.push(text.into());

@@ -54,7 +54,7 @@ impl Deed for Kept {
 impl World {
     /// The path of the prefab that a nut was placed as, spelled as its file does.
     pub fn prefab_of(&self, nut: NutId) -> Option<&str> {
-        self.kept(nut)?.prefab.as_ref().map(|(path, _): &(String, _)| path.as_str())
+        self.kept(nut)?.prefab.as_ref().map(|(path, _)| path.as_str())
     }
 
     /// The type that a nut has in its file, if that is not registered and another stands in.
@@ -65,8 +65,8 @@ impl World {
     /// The properties in a nut's file that its type does not have, each with its value as JSON.
     /// Saving writes them again.
     pub fn unknown_properties(&self, nut: NutId) -> impl Iterator<Item = (&str, &str)> {
-        let entries = self.kept(nut).into_iter().flat_map(|kept: &Kept| &kept.properties);
-        entries.map(|(key, value): &(String, String)| (key.as_str(), value.as_str()))
+        let entries = self.kept(nut).into_iter().flat_map(|kept| &kept.properties);
+        entries.map(|(key, value)| (key.as_str(), value.as_str()))
     }
 
     fn kept(&self, nut: NutId) -> Option<&Kept> {

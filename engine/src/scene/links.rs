@@ -6,7 +6,6 @@ use crate::id::NutId;
 use crate::queue::{Deed, Entry, Target};
 use crate::world::World;
 use rustc_hash::FxHashMap;
-use scurry_assets::Assets;
 
 /// Where a path leads.
 pub(super) enum Site {
@@ -35,12 +34,12 @@ pub(crate) struct Links {
 impl Links {
     /// The path that an id stands for, if that led nowhere.
     pub(super) fn astray(&self, id: NutId) -> Option<&str> {
-        let number: usize = (id.generation as usize / 2).checked_sub(1)?;
+        let number = (id.generation as usize / 2).checked_sub(1)?;
         self.astray.get(number).filter(|_| id.slot == NutId::NONE.slot).map(String::as_str)
     }
 
     fn id_astray(&mut self, path: String) -> NutId {
-        *self.ids.entry(path).or_insert_with_key(|path: &String| {
+        *self.ids.entry(path).or_insert_with_key(|path| {
             self.astray.push(path.clone());
             NutId { generation: self.astray.len() as u32 * 2 + 1, ..NutId::NONE }
         })
@@ -54,7 +53,7 @@ impl Deed for Link {
                 *site = Site::Known(Target::Spawned(change).resolve(earlier));
             }
         }
-        if self.0.iter().any(|site: &Site| matches!(site, Site::Outside(_))) {
+        if self.0.iter().any(|site| matches!(site, Site::Outside(_))) {
             world.links.waiting.push((nut, self.0));
         } else {
             world.link(nut, self.0);
@@ -89,15 +88,15 @@ impl World {
     }
 
     fn link(&mut self, nut: NutId, sites: Vec<Site>) {
-        let id_of = |site: Site| match site {
+        let id_of = |site| match site {
             Site::Known(id) => id,
             Site::Outside(path) => self.follow_path(nut, &path),
             Site::Astray(path) => self.links.id_astray(path),
             Site::Made(_) => unreachable!("a link looks those up first"),
         };
         let ids: Vec<NutId> = sites.into_iter().map(id_of).collect();
-        let assets: Assets = self.loader.assets.clone();
-        let relink = || -> serde_json::Result<()> {
+        let assets = self.loader.assets.clone();
+        let relink = || {
             self.layers_mut(nut.slot).relink()?;
             self.relink_script(nut.slot)?;
             self.snapshot.components.relink(nut.slot)

@@ -107,7 +107,7 @@ impl<'a> Linter<'_, 'a> {
 
     fn lint_light(&mut self, object: Overlay<'_, 'a>) {
         let Ok(light) = object.read::<LightNut>() else { return };
-        let at = |key: &str| object.get(key).unwrap_or(object.top());
+        let at = |key| object.get(key).unwrap_or(object.top());
         if light.cast_shadows && self.found.lints.no_shadow_pass.is_none() {
             let text = "\"castShadows\" does nothing without the pass \"shadows\". \
                         Set \"Render Preset\" in options.json";

@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::options::Options;
 use crate::types::Registry;
 use scurry_assets::json::Document;
-use scurry_assets::{AssetError, Assets, Expansion, Handle, Prefabs, Scene, Shared, StandIns};
+use scurry_assets::{Assets, Expansion, Handle, Prefabs, Scene, Shared, StandIns};
 use scurry_jobs::{Background, Job};
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -37,7 +37,7 @@ pub(crate) struct Manner {
 
 impl Loader {
     pub fn new(types: Registry, assets: Assets, background: Background, options: &Options) -> Self {
-        let manner: Manner = Manner { is_lenient: options.keep_unknown_types, ..Manner::default() };
+        let manner = Manner { is_lenient: options.keep_unknown_types, ..Manner::default() };
         Self {
             types: Arc::new(types),
             saves: Saves::new(assets.dir(), options),
@@ -88,10 +88,9 @@ impl Loader {
         manner: Manner,
         job: Option<&Job>,
     ) -> Result<Subtree, Error> {
-        let prefabs: OnceCell<Result<Arc<Prefabs>, AssetError>> =
-            prefabs.map(Ok).map_or_else(OnceCell::new, OnceCell::from);
+        let prefabs = prefabs.map(Ok).map_or_else(OnceCell::new, OnceCell::from);
         let (shared, stand_ins): (Shared, StandIns) = Default::default();
-        let mut nuts: Expansion<'_> = Expansion::new(scene, &self.assets, &shared, &prefabs);
+        let mut nuts = Expansion::new(scene, &self.assets, &shared, &prefabs);
         let read = || Reader::new(self, manner, &shared, &stand_ins).read(&mut nuts, job);
         self.assets.scope_with_stand_ins(&stand_ins, || shared.scope(|| ids::reading(read)))
     }

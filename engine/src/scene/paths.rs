@@ -13,19 +13,19 @@ pub(super) struct Paths {
 }
 
 pub(super) fn live_children(tree: &Tree, parent: u32) -> impl Iterator<Item = u32> {
-    tree.children(parent).filter(|&slot: &u32| tree.has(slot, Flag::Live))
+    tree.children(parent).filter(|&slot| tree.has(slot, Flag::Live))
 }
 
 fn steps_of(tree: &Tree, parent: u32) -> impl Iterator<Item = (u32, String)> {
-    let mut steps: Steps<'_> = Steps::default();
-    live_children(tree, parent).map(move |slot: u32| (slot, steps.next(tree.name(slot)).into()))
+    let mut steps = Steps::default();
+    live_children(tree, parent).map(move |slot| (slot, steps.next(tree.name(slot)).into()))
 }
 
 impl Paths {
     /// The path from a nut at or below `top`. It starts from the root if `to` lies elsewhere.
     pub fn between(&mut self, tree: &Tree, top: u32, mut from: u32, mut to: u32) -> String {
-        let (mut ups, mut downs): (usize, Vec<u32>) = (0, Vec::new());
-        let mut is_outside: bool = false;
+        let (mut ups, mut downs) = (0, Vec::new());
+        let mut is_outside = false;
         while from != to {
             if tree.depth(to) > tree.depth(from) {
                 downs.push(to);
@@ -41,7 +41,7 @@ impl Paths {
                 self.steps.extend(steps_of(tree, parent));
             }
         }
-        let downs = downs.iter().rev().map(|slot: &u32| self.steps[slot].as_str());
+        let downs = downs.iter().rev().map(|slot| self.steps[slot].as_str());
         let ups = std::iter::repeat_n("..", if is_outside { 0 } else { ups });
         match ups.chain(downs).collect::<Vec<&str>>().join("/") {
             path if is_outside => format!("/{path}"),

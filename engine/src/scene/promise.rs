@@ -4,7 +4,7 @@ use super::{Loader, Subtree};
 use crate::error::{Error, ErrorKind};
 use crate::tree::Stock;
 use parking_lot::Mutex;
-use scurry_jobs::{Job, Panicked, Priority, Ticket};
+use scurry_jobs::{Panicked, Priority, Ticket};
 use std::sync::{Arc, Weak};
 
 type Outcome = Result<Subtree, Error>;
@@ -32,9 +32,8 @@ struct State {
 
 impl Promise {
     pub(crate) fn new(path: &str) -> (Self, Weak<Pending>) {
-        let pending: Arc<Pending> =
-            Arc::new(Pending { path: path.into(), state: Mutex::default() });
-        let weak: Weak<Pending> = Arc::downgrade(&pending);
+        let pending = Arc::new(Pending { path: path.into(), state: Mutex::default() });
+        let weak = Arc::downgrade(&pending);
         (Self(pending), weak)
     }
 
@@ -62,15 +61,14 @@ impl std::fmt::Debug for Promise {
 
 impl Pending {
     pub fn start(&self, loader: Loader, priority: Priority) {
-        let path: String = self.path.clone();
-        let ticket: Ticket<Outcome> =
-            loader.background.clone().spawn(priority, move |job: &Job| {
-                let mut subtree: Subtree = loader.instantiate(&path, Some(job))?;
-                if !job.is_cancelled() {
-                    subtree.stock = Stock::for_nuts(subtree.nut_count());
-                }
-                Ok(subtree)
-            });
+        let path = self.path.clone();
+        let ticket = loader.background.clone().spawn(priority, move |job| {
+            let mut subtree = loader.instantiate(&path, Some(job))?;
+            if !job.is_cancelled() {
+                subtree.stock = Stock::for_nuts(subtree.nut_count());
+            }
+            Ok(subtree)
+        });
         self.state.lock().ticket = Some(ticket);
     }
 
@@ -85,14 +83,11 @@ impl Pending {
 
     /// Waits for the job, and lets the promise give what it made.
     pub fn finish(&self) {
-        let state: &mut State = &mut self.state.lock();
-        let panicked = |Panicked(message): Panicked| -> Outcome {
+        let state = &mut self.state.lock();
+        let panicked = |Panicked(message)| {
             Err(Error::new(ErrorKind::JobPanicked, &[&message]).in_file(&self.path, None))
         };
-        state.outcome = state
-            .ticket
-            .take()
-            .map(|ticket: Ticket<Outcome>| ticket.wait().unwrap_or_else(panicked));
+        state.outcome = state.ticket.take().map(|ticket| ticket.wait().unwrap_or_else(panicked));
         (state.progress, state.done) = (1.0, true);
     }
 }

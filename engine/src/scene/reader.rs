@@ -14,7 +14,6 @@ use crate::id::NutId;
 use crate::queue::{Queue, Target, deed};
 use crate::resources::stand_in_errors;
 use crate::scripts::SCRIPT;
-use crate::state::Fields;
 use crate::types::{Builtin, Kind, PhysicsNut, PlainNut, Registry, TypeInfo, WorldNut};
 use crate::world::World;
 use rustc_hash::FxHashMap;
@@ -79,18 +78,18 @@ impl<'a> Reader<'a> {
                     continue;
                 }
             }
-            let number: u32 = match self.copy_nut(nuts) {
+            let number = match self.copy_nut(nuts) {
                 Some(change) => self.outline.push(nuts.parent(), change, nuts.name().unwrap_or("")),
                 None => self.read_nut(nuts)?,
             };
             if let Some(job) = job.filter(|_| number.is_multiple_of(NUTS_PER_LOOK)) {
-                nuts.progress().into_iter().for_each(|share: f32| job.set_progress(share));
+                nuts.progress().into_iter().for_each(|share| job.set_progress(share));
                 if job.is_cancelled() {
                     break;
                 }
             }
         }
-        nuts.take_orphans().into_iter().for_each(|orphan: Orphan<'a>| self.keep_orphan(orphan));
+        nuts.take_orphans().into_iter().for_each(|orphan| self.keep_orphan(orphan));
         self.subtree.first_link = self.subtree.queue.changes.len();
         self.outline.link(&mut self.subtree.queue, &mut self.flaws.all, self.flaws.room);
         self.subtree.flaws = self.flaws.all;
@@ -115,24 +114,22 @@ impl<'a> Reader<'a> {
         nut: &Expansion<'a>,
         read: Result<T, Error>,
     ) -> Result<T, Error> {
-        read.or_else(|error: Error| self.fault(nut, error).map(|(): ()| T::default()))
+        read.or_else(|error| self.fault(nut, error).map(|()| T::default()))
     }
 
     #[inline]
     fn parent(&self, nut: &Expansion<'a>) -> Target {
-        nut.parent().map_or(Target::Nut(NutId::ROOT), |number: u32| self.outline.target(number))
+        nut.parent().map_or(Target::Nut(NutId::ROOT), |number| self.outline.target(number))
     }
 
     /// Makes a packed nut from the first that had its template, and returns its change.
     #[inline]
     fn copy_nut(&mut self, nut: &Expansion<'a>) -> Option<u32> {
-        let Template { kind, change, components }: &Template =
-            self.templates.get(&nut.template()?)?;
-        let of: &Kind = &self.types.kinds[*kind as usize];
-        let (header, parent): (Header, Target) =
-            (Header::read(nut, *kind, self.types).ok()?, self.parent(nut));
-        let queue: &mut Queue = &mut self.subtree.queue;
-        let made: u32 = (of.maker.copy)(*change, header, parent, queue)?;
+        let Template { kind, change, components } = self.templates.get(&nut.template()?)?;
+        let of = &self.types.kinds[*kind as usize];
+        let (header, parent) = (Header::read(nut, *kind, self.types).ok()?, self.parent(nut));
+        let queue = &mut self.subtree.queue;
+        let made = (of.maker.copy)(*change, header, parent, queue)?;
         for &(kind, change) in components {
             (self.types.components[kind].maker.copy)(change, Target::Spawned(made), queue);
         }
@@ -142,17 +139,17 @@ impl<'a> Reader<'a> {
 
     /// Returns the nut's number.
     fn read_nut(&mut self, nut: &Expansion<'a>) -> Result<u32, Error> {
-        let index: u32 = self.kind_of(nut)?;
-        let kind: &'a Kind = &self.types.kinds[index as usize];
-        let change: u32 = self.make(nut, index, kind)?;
-        let number: u32 = self.outline.push(nut.parent(), change, nut.name().unwrap_or(""));
-        self.outline.former_names.extend(nut.former_name().map(|name: &str| (number, name)));
-        let target: Target = Target::Spawned(change);
+        let index = self.kind_of(nut)?;
+        let kind = &self.types.kinds[index as usize];
+        let change = self.make(nut, index, kind)?;
+        let number = self.outline.push(nut.parent(), change, nut.name().unwrap_or(""));
+        self.outline.former_names.extend(nut.former_name().map(|name| (number, name)));
+        let target = Target::Spawned(change);
 
-        let is_known: bool = self.kept.type_name.is_none();
+        let is_known = self.kept.type_name.is_none();
         self.kept.properties = match is_known {
             true if self.types.language.is_some() => {
-                let of_script: Vec<Cow<'a, str>> = self.read_script(nut, kind, target)?;
+                let of_script = self.read_script(nut, kind, target)?;
                 let keys = kind.other_keys.iter().copied().chain([SCRIPT]);
                 let keys: Vec<&str> = keys.chain(of_script.iter().map(Cow::as_ref)).collect();
                 self.check(nut, nut.overlay(), (Some(&kind.info), &keys))
@@ -191,7 +188,7 @@ impl<'a> Reader<'a> {
             self.flaws.add(locate(nut, error));
         }
         self.kept.prefab = nut.prefab().map(|(path, prefabs)| (path.into(), Arc::clone(prefabs)));
-        let queue: &mut Queue = &mut self.subtree.queue;
+        let queue = &mut self.subtree.queue;
         if !self.kept.is_empty() {
             queue.change(
                 NutId::ROOT,
@@ -199,7 +196,7 @@ impl<'a> Reader<'a> {
                 std::mem::take(&mut self.kept),
             );
         }
-        let paths: Vec<String> = ids::take_paths();
+        let paths = ids::take_paths();
         if !paths.is_empty() {
             self.outline.holders.push(Holder {
                 number,
@@ -208,8 +205,8 @@ impl<'a> Reader<'a> {
             });
         } else if let Some(key) = nut.template() {
             // Any other object may be a resource, which each nut must have to itself.
-            let objects: usize = 1 + nut.all(NutKey::Components).count() + self.components.len();
-            let changes: usize = queue.changes.len() - template.change as usize;
+            let objects = 1 + nut.all(NutKey::Components).count() + self.components.len();
+            let changes = queue.changes.len() - template.change as usize;
             if changes == 1 + self.components.len() && nut.overlay().top().object_count() == objects
             {
                 template.components.clone_from(&self.components);
@@ -220,9 +217,9 @@ impl<'a> Reader<'a> {
 
     /// The index of the nut's type, or of the one that stands in for it.
     fn kind_of(&mut self, nut: &Expansion<'a>) -> Result<u32, Error> {
-        let value: Node<'a> = nut.get(NutKey::Type).unwrap_or(nut.overlay().top());
-        let name: Option<&str> = value.as_str();
-        match name.map_or(Err(Error::of(ErrorKind::NoType)), |name: &str| self.types.named(name)) {
+        let value = nut.get(NutKey::Type).unwrap_or(nut.overlay().top());
+        let name = value.as_str();
+        match name.map_or(Err(Error::of(ErrorKind::NoType)), |name| self.types.named(name)) {
             Ok(index) => return Ok(index),
             Err(error) if name.is_some() => self.unknown(nut, value, error)?,
             Err(error) => self.fault(nut, error.at(value))?,
@@ -244,7 +241,7 @@ impl<'a> Reader<'a> {
 
     /// Queues the making of the nut, and returns that change.
     fn make(&mut self, nut: &Expansion<'a>, index: u32, kind: &Kind) -> Result<u32, Error> {
-        let parent: Target = self.parent(nut);
+        let parent = self.parent(nut);
         let nothing = |queue: &mut Queue| queue.change(NutId::ROOT, parent, deed(|_, _| {}));
         if self.manner.is_game && nut.parent().is_none() {
             return Ok(nothing(&mut self.subtree.queue));
@@ -253,7 +250,7 @@ impl<'a> Reader<'a> {
         }
         self.subtree.nuts += 1;
         let limits = self.flaws.clamp(nut, nut.overlay(), (&kind.info, &kind.other_keys));
-        let read = |object: Overlay<'_, '_>, header: Header, queue: &mut Queue| {
+        let read = |object: Overlay<'_, '_>, header, queue: &mut Queue| {
             (kind.maker.read)(object, header, parent, queue)
         };
         let made = |header| {
@@ -278,9 +275,9 @@ impl<'a> Reader<'a> {
         object: Overlay<'_, 'a>,
         read: impl Fn(Overlay<'_, 'a>, &mut Queue) -> Result<u32, AssetError>,
     ) -> Result<(), Error> {
-        let mut spare: Queue = Queue::default();
+        let mut spare = Queue::default();
         for (_, alone) in object.each_alone() {
-            let fault: Option<AssetError> = read(alone, &mut spare).err();
+            let fault = read(alone, &mut spare).err();
             if let Some(cause) = fault.filter(AssetError::is_of_property) {
                 self.fault(nut, cause.into())?;
             }
@@ -295,8 +292,8 @@ impl<'a> Reader<'a> {
         object: Overlay<'_, 'a>,
         known: (Option<&TypeInfo>, &[&str]),
     ) -> Entries {
-        let mut unknown: Entries = Entries::new();
-        self.flaws.check(nut, object, known, |key: &str, value: Node<'_>| {
+        let mut unknown = Entries::new();
+        self.flaws.check(nut, object, known, |key, value| {
             unknown.push(keep(key, value, self.shared, &mut self.kept));
         });
         unknown
@@ -323,7 +320,7 @@ impl<'a> Reader<'a> {
         kind: &Kind,
         target: Target,
     ) -> Result<(), Error> {
-        let mut extra: Fields = kind.extra.clone();
+        let mut extra = kind.extra.clone();
         for (name, value) in &mut extra {
             if let Some((given, property)) =
                 nut.overlay().get(name).zip(kind.info.exact_property(name))
@@ -339,12 +336,12 @@ impl<'a> Reader<'a> {
 
     fn keep_orphan(&mut self, Orphan { owner, is_outermost, path, value, nearest }: Orphan<'a>) {
         if self.flaws.all.len() < self.flaws.room {
-            let hint: String = nearest.map(|step| format!(" ({step:?}?)")).unwrap_or_default();
-            let flaw: Error = Error::new(ErrorKind::NoSuchOverride, &[&path, &hint]).at(value);
+            let hint = nearest.map(|step| format!(" ({step:?}?)")).unwrap_or_default();
+            let flaw = Error::new(ErrorKind::NoSuchOverride, &[&path, &hint]).at(value);
             self.flaws.add(flaw.of_nut(self.outline.path(owner)));
         }
         if is_outermost {
-            let mut kept: Kept = Kept::default();
+            let mut kept = Kept::default();
             kept.overrides = vec![keep(path, value, self.shared, &mut kept)];
             self.subtree.queue.change(NutId::ROOT, self.outline.target(owner), kept);
         }

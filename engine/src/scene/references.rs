@@ -54,9 +54,9 @@ impl<'a> Outline<'a> {
 
     /// The names from the root down to a nut, for a message.
     pub fn path(&self, number: u32) -> String {
-        let place = |number: u32| self.nuts.get(number as usize);
+        let place = |number| self.nuts.get(number as usize);
         let lineage = std::iter::successors(place(number), |below| place(below.parent));
-        let mut names: Vec<&str> = lineage.map(|place: &Place<'a>| place.name).collect();
+        let mut names: Vec<&str> = lineage.map(|place| place.name).collect();
         names.reverse();
         names.join("/")
     }
@@ -66,16 +66,16 @@ impl<'a> Outline<'a> {
         if self.holders.is_empty() {
             return;
         }
-        let children: Children<'a> = self.children();
-        let last_hinted: usize = flaws.len() + MOST_HINTS;
+        let children = self.children();
+        let last_hinted = flaws.len() + MOST_HINTS;
         for Holder { number, paths, objects } in std::mem::take(&mut self.holders) {
             let site = |path: String| {
                 self.follow(&children, number, &path).unwrap_or_else(|(parent, step)| {
                     if flaws.len() < room {
                         let known = children.get(&parent).filter(|_| flaws.len() < last_hinted);
                         let known = known.into_iter().flat_map(FxHashMap::keys);
-                        let hint: String = suggestion(step, known.map(|step| &**step));
-                        let flaw: Error = Error::new(ErrorKind::NoSuchTarget, &[&path, &hint]);
+                        let hint = suggestion(step, known.map(|step| &**step));
+                        let flaw = Error::new(ErrorKind::NoSuchTarget, &[&path, &hint]);
                         flaws.push(flaw.at(place_of(&objects, &path)).of_nut(self.path(number)));
                     }
                     Site::Astray(path.clone())
@@ -90,14 +90,14 @@ impl<'a> Outline<'a> {
     }
 
     fn children(&self) -> Children<'a> {
-        let mut children: Children<'a> = Children::default();
+        let mut children = Children::default();
         let mut steps: FxHashMap<u32, Steps<'a>> = FxHashMap::default();
         for (&Place { parent, name, .. }, number) in self.nuts.iter().zip(0..) {
-            let step: Cow<'a, str> = steps.entry(parent).or_default().next(name);
+            let step = steps.entry(parent).or_default().next(name);
             children.entry(parent).or_default().insert(step, number);
         }
         for &(number, name) in &self.former_names {
-            let parent: u32 = self.nuts[number as usize].parent;
+            let parent = self.nuts[number as usize].parent;
             children.entry(parent).or_default().entry(name.into()).or_insert(number);
         }
         children

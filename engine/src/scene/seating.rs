@@ -38,7 +38,7 @@ impl Seating {
         let stores = world.component_types().zip(world.components.all());
         Self {
             slots: slots().collect(),
-            rows: slots().map(|slot: u32| world.tree.place(slot).row).collect(),
+            rows: slots().map(|slot| world.tree.place(slot).row).collect(),
             components: (stores.filter(|(_, store)| store.len() > 1))
                 .map(|(info, store)| {
                     (info.name().into(), store.slots().into_iter().filter(is_live).collect())
@@ -50,11 +50,10 @@ impl Seating {
     /// Fills an empty world. If the seating does not fit the nuts, as when a prefab has gained one,
     /// they go where there is room.
     pub fn attach(&self, world: &mut World, nuts: Subtree) {
-        let (count, most): (usize, usize) = (nuts.nut_count(), world.options.max_nuts);
+        let (count, most) = (nuts.nut_count(), world.options.max_nuts);
         let all = self.slots.numbers().zip(self.rows.numbers()).take(count + 1);
         let mut seats: Vec<Seat> = all.map(|(slot, row)| Seat { slot, row }).collect();
-        if seats.len() != count || seats.iter().any(|it: &Seat| it.slot.max(it.row) as usize > most)
-        {
+        if seats.len() != count || seats.iter().any(|it| it.slot.max(it.row) as usize > most) {
             return world.attach_as_root(nuts);
         }
         seats.reverse();
@@ -73,7 +72,7 @@ impl Seating {
 
 impl Runs {
     fn numbers(&self) -> impl Iterator<Item = u32> {
-        self.0.iter().flat_map(|&[first, last]: &[u32; 2]| first..=last)
+        self.0.iter().flat_map(|&[first, last]| first..=last)
     }
 }
 

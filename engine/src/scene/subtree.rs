@@ -1,13 +1,13 @@
 //! Nuts that are made but not attached, laid out as the changes that will attach them.
 
+use super::Lints;
 use super::header::Header;
-use super::{Lints, Seat};
 use crate::error::{Error, ErrorKind};
 use crate::id::NutId;
 use crate::queue::{Deed, Entry, Queue, Target};
 use crate::resources::prepare_solid;
 use crate::tree::{Flag, Stock};
-use crate::types::{Builtin, Component, Kind, Layers, NutType, Registry};
+use crate::types::{Builtin, Component, Layers, NutType, Registry};
 use crate::world::World;
 use scurry_assets::AssetError;
 use scurry_assets::json::Overlay;
@@ -114,12 +114,12 @@ impl Drop for Subtree {
 
 impl<T: NutType> Deed for Make<T> {
     fn run(self, world: &mut World, parent: NutId, _: &[Entry]) -> NutId {
-        let Header { kind, name, transform, keep_running, is_from_prefab }: Header = self.header;
+        let Header { kind, name, transform, keep_running, is_from_prefab } = self.header;
         let Some(kind) = kind_in::<T>(&world.types, kind) else {
             world.refuse(NutId::ROOT, ErrorKind::Unregistered, &[&type_name::<T>(), &"register"]);
             return NutId::NONE;
         };
-        let seat: Option<Seat> = world.seats.pop();
+        let seat = world.seats.pop();
         let Some(id) = world.make::<T>(kind, parent, seat, self.parts) else { return NutId::NONE };
         world.rename(id, name);
         if T::Ground::SPATIAL {
@@ -138,8 +138,7 @@ impl<T: NutType> Deed for Make<T> {
 /// The index of a nut's type. Another engine may have read the nut, and numbered its types otherwise.
 #[inline]
 fn kind_in<T: NutType>(types: &Registry, read_as: u32) -> Option<u32> {
-    let there: Option<&TypeId> =
-        types.kinds.get(read_as as usize).and_then(|kind: &Kind| kind.info.lineage.last());
+    let there = types.kinds.get(read_as as usize).and_then(|kind| kind.info.lineage.last());
     if there == Some(&TypeId::of::<T>()) {
         Some(read_as)
     } else {
@@ -158,12 +157,12 @@ impl NutMaker {
     pub fn of<T: NutType>() -> Self {
         Self {
             read: |object, header, parent, queue| {
-                let parts: (T::Layers, T::Ground) = (Layers::read(object)?, Builtin::read(object)?);
+                let parts = (Layers::read(object)?, Builtin::read(object)?);
                 Ok(queue.change(NutId::ROOT, parent, Make::<T> { header, parts }))
             },
             copy: |change, header, parent, queue| {
-                let layers: T::Layers = T::Layers::IS_EMPTY.then(Default::default)?;
-                let ground: T::Ground = queue.deed::<Make<T>>(change)?.parts.1.clone();
+                let layers = T::Layers::IS_EMPTY.then(Default::default)?;
+                let ground = queue.deed::<Make<T>>(change)?.parts.1.clone();
                 Some(queue.change(
                     NutId::ROOT,
                     parent,

@@ -3,10 +3,10 @@
 
 use super::pool::Desk;
 use super::runner::Runner;
-use crate::context::{Context, Turn};
+use crate::context::Turn;
 use crate::id::NutId;
 use crate::store::drop_each;
-use crate::tree::{Flag, Page};
+use crate::tree::Flag;
 use crate::types::{Layered, Layers, Stage};
 use scurry_jobs::JobPool;
 use std::any::Any;
@@ -68,12 +68,12 @@ fn halve<L: Layers>(
     division: &Division<'_>,
 ) {
     if let [desk] = desks {
-        let len: usize = rows.len().min(division.rows_per_chunk);
+        let len = rows.len().min(division.rows_per_chunk);
         return (division.job)(first_row, &mut &mut rows[..len], desk);
     }
-    let middle: usize = desks.len() / 2 * division.rows_per_chunk;
-    let (low_desks, high_desks): (&mut [Desk], &mut [Desk]) = desks.split_at_mut(desks.len() / 2);
-    let (low, high): (&mut [Option<L>], &mut [Option<L>]) = rows.split_at_mut(middle);
+    let middle = desks.len() / 2 * division.rows_per_chunk;
+    let (low_desks, high_desks) = desks.split_at_mut(desks.len() / 2);
+    let (low, high) = rows.split_at_mut(middle);
     // As trait objects, so that the pool's own code is not compiled again for each type.
     let low: &mut (dyn FnMut() + Send) = &mut || halve(low, first_row, low_desks, division);
     let high: &mut (dyn FnMut() + Send) =
@@ -117,17 +117,15 @@ fn tick<L: Layers, const STAGE: usize>(
     habits: &mut Vec<u32>,
     mut runner: Runner<'_>,
 ) {
-    let (paused, len): (bool, usize) = (runner.world.time.is_paused(), rows.len());
+    let (paused, len) = (runner.world.time.is_paused(), rows.len());
     for (first, rows) in (0..).step_by(READ_AHEAD).zip(rows.chunks_mut(READ_AHEAD)) {
         runner.read_ahead(habits.iter().skip(first).take(READ_AHEAD));
         for ((row, &id), at) in rows.iter_mut().zip(&ids[first..]).zip(first..) {
             let Some(layers) = row else { continue };
-            let page: &Page = runner.world.tree.page(id.slot);
+            let page = runner.world.tree.page(id.slot);
             if page.has(id.slot, Flag::Active) && (!paused || page.has(id.slot, Flag::RunsPaused)) {
-                let mut turn: Turn = Turn::new(id, runner.queue, 0);
-                runner.call(page, &mut turn, |cx: &mut Context<'_>| {
-                    layers.tick(Stage::HOOKED[STAGE], cx)
-                });
+                let mut turn = Turn::new(id, runner.queue, 0);
+                runner.call(page, &mut turn, |cx| layers.tick(Stage::HOOKED[STAGE], cx));
                 runner.finish(&turn);
                 match (turn.looked_up.into_inner(), habits.as_mut_slice().get_mut(at)) {
                     (0, _) => {}

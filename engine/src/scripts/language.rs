@@ -167,7 +167,7 @@ pub(crate) fn each_nut(
     match value {
         Value::Object(fields) => match (fields.len(), fields.get_mut(NUT_TAG)) {
             (1, Some(nut)) => visit(nut),
-            _ => fields.values_mut().for_each(|field: &mut Value| each_nut(None, field, visit)),
+            _ => fields.values_mut().for_each(|field| each_nut(None, field, visit)),
         },
         Value::Array(items) => items.iter_mut().for_each(|item| each_nut(None, item, visit)),
         _ if kind == Some(PropertyKind::Nut) => visit(value),
@@ -196,7 +196,7 @@ impl Language {
             read: |path| Ok(ScriptHandle(Arc::new(path.read::<Handle<S>>()?))),
             machines,
             endings: S::ENDINGS,
-            check: |assets: &Assets, path: &str| assets.load::<Checked<S>>(path).map(drop),
+            check: |assets, path| assets.load::<Checked<S>>(path).map(drop),
             check_all: Vec::new(),
             editor_files: S::editor_files,
         }
@@ -204,7 +204,7 @@ impl Language {
 
     /// Whether the file at a path is written in it.
     pub fn has(&self, path: &str) -> bool {
-        self.endings.iter().any(|ending: &&str| path.to_lowercase().ends_with(ending))
+        self.endings.iter().any(|ending| path.to_lowercase().ends_with(ending))
     }
 }
 
@@ -212,7 +212,7 @@ impl<S: Script> Resource for Checked<S> {
     const NAME: &str = S::NAME;
 
     fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
-        S::check(source).map(|(): ()| Self(PhantomData))
+        S::check(source).map(|()| Self(PhantomData))
     }
 }
 
@@ -276,7 +276,7 @@ impl<'w> ScriptContext<'w> {
                 }
             }
         }
-        let mut value: Value = marking(write)?;
+        let mut value = marking(write)?;
         tag(&mut value);
         Ok(value)
     }
@@ -315,7 +315,7 @@ impl<'w> ScriptContext<'w> {
     /// Sets one of this nut's properties, which others see after the sync point. See
     /// [`World::set_property`] and [`reading_script_values`].
     pub fn set_property(&mut self, name: &str, value: Value) {
-        let (id, write): (NutId, Write) = (self.id(), Write { name: name.into(), value });
+        let (id, write) = (self.id(), Write { name: name.into(), value });
         if same_name(name, SCRIPT) {
             // It must wait for a round, in which the new script is made ready.
             self.cx.queue.change(id, Target::Nut(id), write);

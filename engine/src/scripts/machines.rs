@@ -12,7 +12,7 @@ use super::language::{Machine, ScriptContext, ScriptHook};
 use super::post::Call;
 use super::runner::{Runner, disable};
 use super::share::Share;
-use crate::context::{Context, Turn};
+use crate::context::Turn;
 use crate::error::Error;
 use crate::queue::Queue;
 use crate::store::ones;
@@ -70,7 +70,7 @@ struct Outbox {
 
 impl Machines {
     pub fn new(machines: Vec<Box<dyn Machine>>) -> Self {
-        let shard = |machine: Box<dyn Machine>| {
+        let shard = |machine| {
             let (runs, inbox, outbox) = Default::default();
             Mutex::new(Shard { machine, runs, inbox, outbox, spent: [FIRST_GUESS; _] })
         };
@@ -84,7 +84,7 @@ impl Machines {
 
     /// Notes the seat that `add` gets from this slot's machine.
     pub fn seat(&mut self, slot: u32, add: impl FnOnce(&mut dyn Machine) -> u32) {
-        let (shard, run, at): (&mut Shard, usize, usize) = self.place(slot);
+        let (shard, run, at) = self.place(slot);
         if shard.runs.len() <= run {
             shard.runs.resize(run + 1, Run::default());
         }
@@ -92,14 +92,14 @@ impl Machines {
     }
 
     pub fn unseat(&mut self, slot: u32) {
-        let (shard, run, at): (&mut Shard, usize, usize) = self.place(slot);
+        let (shard, run, at) = self.place(slot);
         shard.runs[run].ready &= !(1 << at);
         shard.machine.remove(shard.runs[run].seats[at]);
     }
 
     /// Runs a closure with a slot's machine and seat, unless the machines are running.
     pub fn with<R>(&self, slot: u32, work: impl FnOnce(&mut dyn Machine, u32) -> R) -> Option<R> {
-        let (run, count): (usize, usize) = (slot as usize / RUN, self.shards.len());
+        let (run, count) = (slot as usize / RUN, self.shards.len());
         let shard: &mut Shard = &mut self.shards[run.checked_rem(count)?].lock();
         Some(work(&mut *shard.machine, shard.runs[run / count].seats[slot as usize % RUN]))
     }
@@ -107,9 +107,9 @@ impl Machines {
     /// Posts a call for the next [`deliver`](Self::deliver). A script gets `ready` once, and
     /// nothing before it.
     pub fn post(&mut self, slot: u32, call: Call) {
-        let key: u64 = u64::from(slot) << 32 | self.posted as u64;
-        let (shard, run, at): (&mut Shard, usize, usize) = self.place(slot);
-        let ready: &mut u32 = &mut shard.runs[run].ready;
+        let key = u64::from(slot) << 32 | self.posted as u64;
+        let (shard, run, at) = self.place(slot);
+        let ready = &mut shard.runs[run].ready;
         if (*ready >> at & 1 == 0) == matches!(call, Call::Ready) {
             *ready |= 1 << at;
             shard.inbox.push((key, call));
@@ -132,23 +132,23 @@ impl Machines {
 
     /// Calls a stage's hook on every script.
     pub fn tick(&mut self, stage: Stage, world: &World) {
-        let (count, paused): (usize, bool) = (self.shards.len(), world.time.is_paused());
+        let (count, paused) = (self.shards.len(), world.time.is_paused());
         let spent = self.shards.iter_mut().map(|shard| shard.get_mut().spent[stage as usize]);
         let work: Duration = spent.sum();
-        world.jobs.for_each(&mut self.shards, work, |index: usize, shard: &mut Mutex<Shard>| {
-            let Shard { machine, runs, outbox, spent, .. }: &mut Shard = shard.get_mut();
-            let start: Instant = Instant::now();
+        world.jobs.for_each(&mut self.shards, work, |index, shard| {
+            let Shard { machine, runs, outbox, spent, .. } = shard.get_mut();
+            let start = Instant::now();
             let runs: &[Run] = if machine.runs_in(stage) { runs } else { &[] };
             let numbered = runs.iter().zip((index..).step_by(count));
             for (Run { ready, seats }, run) in numbered.filter(|(run, _)| run.ready != 0) {
-                outbox.fill(run, world, |runner: &mut Runner<'_>| {
-                    let page: &Page = world.tree.page((run * RUN) as u32);
+                outbox.fill(run, world, |runner| {
+                    let page = world.tree.page((run * RUN) as u32);
                     for at in ones(u64::from(*ready)) {
-                        let slot: u32 = (run * RUN + at) as u32;
+                        let slot = (run * RUN + at) as u32;
                         if page.has(slot, Flag::Active)
                             && (!paused || page.has(slot, Flag::RunsPaused))
                         {
-                            let mut visit: Visit<'_, '_> = Visit::new(runner, world, slot, 0);
+                            let mut visit = Visit::new(runner, world, slot, 0);
                             visit.call(&mut **machine, seats[at], ScriptHook::Stage(stage));
                             visit.finish();
                         }
@@ -161,20 +161,20 @@ impl Machines {
 
     /// Makes the posted calls: by slot, and for each slot in the order they were posted.
     pub fn deliver(&mut self, world: &World, letters: &[Queue]) {
-        let count: usize = self.shards.len();
-        let work: Duration = CALL_COST * std::mem::take(&mut self.posted) as u32;
-        let slot_of = |&(key, _): &(u64, Call)| -> usize { (key >> 32) as usize };
-        world.jobs.for_each(&mut self.shards, work, |_, shard: &mut Mutex<Shard>| {
-            let Shard { machine, runs, inbox, outbox, .. }: &mut Shard = shard.get_mut();
+        let count = self.shards.len();
+        let work = CALL_COST * std::mem::take(&mut self.posted) as u32;
+        let slot_of = |&(key, _): &(u64, Call)| (key >> 32) as usize;
+        world.jobs.for_each(&mut self.shards, work, |_, shard| {
+            let Shard { machine, runs, inbox, outbox, .. } = shard.get_mut();
             inbox.sort_unstable_by_key(|&(key, _)| key);
             for of_run in inbox.chunk_by(|a, b| slot_of(a) / RUN == slot_of(b) / RUN) {
-                let run: usize = slot_of(&of_run[0]) / RUN;
-                outbox.fill(run, world, |runner: &mut Runner<'_>| {
+                let run = slot_of(&of_run[0]) / RUN;
+                outbox.fill(run, world, |runner| {
                     for calls in of_run.chunk_by(|a, b| slot_of(a) == slot_of(b)) {
-                        let slot: usize = slot_of(&calls[0]);
-                        let seat: u32 = runs[run / count].seats[slot % RUN];
-                        let salt: u32 = 1 + u32::from(matches!(calls[0].1, Call::Letter { .. }));
-                        let mut visit: Visit<'_, '_> = Visit::new(runner, world, slot as u32, salt);
+                        let slot = slot_of(&calls[0]);
+                        let seat = runs[run / count].seats[slot % RUN];
+                        let salt = 1 + u32::from(matches!(calls[0].1, Call::Letter { .. }));
+                        let mut visit = Visit::new(runner, world, slot as u32, salt);
                         let share = Share::new(visit.runner, calls.len());
                         for (handled, &(_, call)) in calls.iter().enumerate() {
                             if share.cuts_off(visit.runner, visit.turn.id, handled) {
@@ -193,8 +193,8 @@ impl Machines {
     /// Hands over the queues that the last pass wrote to, in the order of their runs.
     pub fn collect(&mut self, mut take: impl FnMut(&mut Queue)) {
         for (index, shard) in self.shards.iter_mut().enumerate() {
-            let Outbox { queues, used }: &mut Outbox = &mut shard.get_mut().outbox;
-            self.order.extend((0..std::mem::take(used)).map(|at: usize| [queues[at].0, index, at]));
+            let Outbox { queues, used } = &mut shard.get_mut().outbox;
+            self.order.extend((0..std::mem::take(used)).map(|at| [queues[at].0, index, at]));
         }
         self.order.sort_unstable();
         for [_, index, at] in self.order.drain(..) {
@@ -204,7 +204,7 @@ impl Machines {
 
     /// A slot's shard, the index of its run there, and its place in that run.
     fn place(&mut self, slot: u32) -> (&mut Shard, usize, usize) {
-        let (run, count): (usize, usize) = (slot as usize / RUN, self.shards.len());
+        let (run, count) = (slot as usize / RUN, self.shards.len());
         (self.shards[run % count].get_mut(), run / count, slot as usize % RUN)
     }
 }
@@ -215,7 +215,7 @@ impl Outbox {
         if self.used == self.queues.len() {
             self.queues.push(Default::default());
         }
-        let (owner, queue): &mut (usize, Queue) = &mut self.queues[self.used];
+        let (owner, queue) = &mut self.queues[self.used];
         *owner = run;
         turns(&mut Runner::new(world, queue, false));
         self.used += usize::from(!queue.is_empty());
@@ -233,12 +233,12 @@ struct Visit<'a, 'w> {
 impl<'a, 'w> Visit<'a, 'w> {
     #[inline(always)]
     fn new(runner: &'a mut Runner<'w>, world: &'a World, slot: u32, salt: u32) -> Self {
-        let turn: Turn = Turn::new(world.tree.id(slot), runner.queue, SALT | salt);
+        let turn = Turn::new(world.tree.id(slot), runner.queue, SALT | salt);
         Self { runner, world, page: world.tree.page(slot), turn }
     }
 
     fn make(&mut self, call: Call, letters: &[Queue], machine: &mut dyn Machine, seat: u32) {
-        let (world, slot): (&World, u32) = (self.world, self.turn.id.slot);
+        let (world, slot) = (self.world, self.turn.id.slot);
         // The nut's own hook, just before, may have ended it.
         if !matches!(call, Call::Destroyed) && !self.page.has(slot, Flag::Active) {
             return;
@@ -256,20 +256,18 @@ impl<'a, 'w> Visit<'a, 'w> {
 
     #[inline(always)]
     fn call(&mut self, machine: &mut dyn Machine, seat: u32, hook: ScriptHook<'_>) {
-        let Self { runner, world, page, turn }: &mut Self = self;
+        let Self { runner, world, page, turn } = self;
         if turn.stopped {
             return;
         }
-        let mut base: () = ();
-        let outcome: Result<(), Box<dyn Any + Send>> =
-            runner.try_call(page, turn, |cx: &mut Context<'_>| {
-                let cx: &mut ScriptContext<'_> =
-                    &mut ScriptContext { cx: cx.above(&mut base), world };
-                if let Err(error) = machine.call(seat, hook, cx) {
-                    // Unwinding is how a hook is taken back. This way calls no panic handler.
-                    resume_unwind(Box::new(error));
-                }
-            });
+        let mut base = ();
+        let outcome = runner.try_call(page, turn, |cx| {
+            let cx = &mut ScriptContext { cx: cx.above(&mut base), world };
+            if let Err(error) = machine.call(seat, hook, cx) {
+                // Unwinding is how a hook is taken back. This way calls no panic handler.
+                resume_unwind(Box::new(error));
+            }
+        });
         match outcome.map_err(<Box<dyn Any + Send>>::downcast::<Error>) {
             Ok(()) => {}
             Err(Ok(error)) => runner.queue.report(turn.id, *error),

@@ -23,7 +23,7 @@ pub(crate) use post::{Call, Mailbox};
 pub(crate) use runner::Pass;
 pub(crate) use share::FEW_MESSAGES;
 pub use task::Task;
-pub(crate) use task::{TaskSlot, Tasks};
+pub(crate) use task::Tasks;
 
 use crate::context::{Context, Turn};
 use crate::id::NutId;
@@ -46,7 +46,7 @@ impl Scripts {
     /// Pools for so many types, with the root's script in the first.
     pub fn new(kinds: usize, chunk_size: usize, workers: usize) -> Self {
         let mut pools: Vec<Pool> =
-            (0..kinds).map(|kind: usize| Pool::new(kind, chunk_size, workers)).collect();
+            (0..kinds).map(|kind| Pool::new(kind, chunk_size, workers)).collect();
         pools[0].insert(0, ());
         Self { pools, post: Post::default() }
     }
@@ -59,14 +59,14 @@ impl Scripts {
         queue: &mut Queue,
         hook: impl FnOnce(&mut T, &mut Context<'_>) -> R,
     ) -> Option<R> {
-        let Place { kind, row }: Place = world.tree.place(nut.slot);
+        let Place { kind, row } = world.tree.place(nut.slot);
         let stack = self.pools[kind as usize].get_mut(row)?.stack_mut::<T>()?;
         // No task and no letter has this salt.
-        let (mut turn, mut result): (Turn, Option<R>) = (Turn::new(nut, queue, u32::MAX), None);
-        let spatial: bool = world.tree.has(nut.slot, Flag::Spatial);
-        let mut runner: Runner<'_> = Runner::new(world, queue, spatial);
-        runner.call(world.tree.page(nut.slot), &mut turn, |cx: &mut Context<'_>| {
-            stack.call(cx, |nut: &mut T, cx: &mut Context<'_>| result = Some(hook(nut, cx)));
+        let (mut turn, mut result) = (Turn::new(nut, queue, u32::MAX), None);
+        let spatial = world.tree.has(nut.slot, Flag::Spatial);
+        let mut runner = Runner::new(world, queue, spatial);
+        runner.call(world.tree.page(nut.slot), &mut turn, |cx| {
+            stack.call(cx, |nut, cx| result = Some(hook(nut, cx)));
         });
         runner.finish(&turn);
         result
@@ -74,13 +74,13 @@ impl Scripts {
 
     /// About how long a stage's hooks will take.
     pub fn stage_work(&self, stage: Stage, pass: Pass<'_>) -> Duration {
-        self.pools.iter().map(|pool: &Pool| pool.stage_work(stage, pass)).sum()
+        self.pools.iter().map(|pool| pool.stage_work(stage, pass)).sum()
     }
 
     /// Calls a stage's hook on every nut.
     pub fn tick(&mut self, stage: Stage, pass: Pass<'_>) {
-        let work = |pool: &Pool| -> Duration { pool.stage_work(stage, pass) };
-        each(&mut self.pools, pass, work, |pool: &mut Pool| pool.tick(stage, pass));
+        let work = |pool: &Pool| pool.stage_work(stage, pass);
+        each(&mut self.pools, pass, work, |pool| pool.tick(stage, pass));
     }
 
     /// Makes the calls that `fill` posts, and returns how many there were. `extent` is how many
@@ -92,15 +92,10 @@ impl Scripts {
         extent: (usize, usize),
         fill: impl Fn(Range<usize>, &mut Mailbox<'_>) + Sync,
     ) -> usize {
-        let Self { pools, post }: &mut Self = self;
-        post.sort(pass, pools.iter_mut().map(|pool: &mut Pool| pool.lay_out(pass)), extent, fill);
-        each(
-            pools,
-            pass,
-            |pool: &Pool| pool.post_work(post),
-            |pool: &mut Pool| pool.deliver(pass, post, queues),
-        );
-        (0..pools.len()).map(|kind: usize| post.count(kind)).sum()
+        let Self { pools, post } = self;
+        post.sort(pass, pools.iter_mut().map(|pool| pool.lay_out(pass)), extent, fill);
+        each(pools, pass, |pool| pool.post_work(post), |pool| pool.deliver(pass, post, queues));
+        (0..pools.len()).map(|kind| post.count(kind)).sum()
     }
 }
 
@@ -116,5 +111,5 @@ fn each(
         .iter()
         .map(work)
         .fold(Default::default(), |(sum, most), work| (sum + work, most.max(work)));
-    pass.jobs.for_each(pools, sum - most, |_, pool: &mut Pool| job(pool));
+    pass.jobs.for_each(pools, sum - most, |_, pool| job(pool));
 }

@@ -7,13 +7,12 @@ use super::block::{Block, Chunk, Division};
 use super::post::{Call, Post, Posted};
 use super::runner::{Pass, Runner};
 use super::share::Share;
-use crate::context::{Context, Turn};
+use crate::context::Turn;
 use crate::id::NutId;
 use crate::queue::Queue;
-use crate::snapshot::Roster;
 use crate::store::BLOCK;
-use crate::tree::{Flag, Page};
-use crate::types::{Event, Kind, Layered, Layers, Stage};
+use crate::tree::Flag;
+use crate::types::{Event, Layered, Layers, Stage};
 use scurry_profiling::Zone;
 use std::any::Any;
 use std::time::{Duration, Instant};
@@ -67,11 +66,11 @@ impl Pool {
 
     #[inline]
     pub fn insert<L: Layers>(&mut self, row: u32, layers: L) {
-        let (block, index): (usize, usize) = (row as usize / BLOCK, row as usize % BLOCK);
+        let (block, index) = (row as usize / BLOCK, row as usize % BLOCK);
         if block >= self.blocks.len() {
             self.grow::<L>(block);
         }
-        let rows: &mut Vec<Option<L>> = self.rows(block);
+        let rows = self.rows(block);
         if index >= rows.len() {
             rows.resize_with(index + 1, || None);
         }
@@ -122,16 +121,15 @@ impl Pool {
 
     /// Calls a stage's hook on every nut.
     pub fn tick(&mut self, stage: Stage, pass: Pass<'_>) {
-        let (kind, roster): (&Kind, &Roster) =
-            (&pass.world.types.kinds[self.kind], &pass.world.rosters[self.kind]);
-        let work: Duration = self.stage_work(stage, pass);
+        let (kind, roster) = (&pass.world.types.kinds[self.kind], &pass.world.rosters[self.kind]);
+        let work = self.stage_work(stage, pass);
         if work.is_zero() {
             return;
         }
         self.lay_out(pass);
         self.run(pass, work, stage as usize, roster.rows.in_use(), &|first_row, rows, desk| {
             if kind.runs_in(stage) {
-                let _zone: Zone = Zone::named(kind.info.name());
+                let _zone = Zone::named(kind.info.name());
                 rows.tick(
                     stage,
                     roster.ids.run_from(first_row),
@@ -144,9 +142,8 @@ impl Pool {
 
     /// Makes the posted calls: by row, and for each row in the order they were posted.
     pub(super) fn deliver(&mut self, pass: Pass<'_>, post: &Post, queues: &[Queue]) {
-        let (index, calls): (usize, usize) = (self.kind, post.count(self.kind));
-        let (kind, roster): (&Kind, &Roster) =
-            (&pass.world.types.kinds[index], &pass.world.rosters[index]);
+        let (index, calls) = (self.kind, post.count(self.kind));
+        let (kind, roster) = (&pass.world.types.kinds[index], &pass.world.rosters[index]);
         if calls == 0 {
             return;
         }
@@ -156,17 +153,14 @@ impl Pool {
             Stage::HOOKED.len(),
             calls,
             &|first_row, rows, desk| {
-                let keyed = |(&Posted { row, call }, order): (&Posted, u64)| {
-                    (u64::from(row) << 32 | order, call)
-                };
+                let keyed = |(&Posted { row, call }, order)| (u64::from(row) << 32 | order, call);
                 desk.inbox.extend(post.for_chunk(index, first_row).zip(0..).map(keyed));
                 desk.inbox.sort_unstable_by_key(|&(key, _)| key);
 
-                let _zone: Option<Zone> =
-                    (!desk.inbox.is_empty()).then(|| Zone::named(kind.info.name()));
-                let mut runner: Runner<'_> = Runner::new(pass.world, &mut desk.queue, kind.spatial);
+                let _zone = (!desk.inbox.is_empty()).then(|| Zone::named(kind.info.name()));
+                let mut runner = Runner::new(pass.world, &mut desk.queue, kind.spatial);
                 for calls in desk.inbox.chunk_by(|(a, _), (b, _)| a >> 32 == b >> 32) {
-                    let row: usize = (calls[0].0 >> 32) as usize;
+                    let row = (calls[0].0 >> 32) as usize;
                     if let Some(layers) = rows.get_mut(row - first_row) {
                         desk.undelivered +=
                             take_turn(&mut runner, roster.ids[row], layers, calls, queues);
@@ -180,8 +174,8 @@ impl Pool {
     /// Hands over the queues that the last pass wrote to, in order, and returns how many letters
     /// nobody took.
     pub fn collect(&mut self, mut take: impl FnMut(&mut Queue)) -> u64 {
-        let desks: usize = if std::mem::take(&mut self.has_run) { self.open_desks } else { 0 };
-        let empty = |desk: &mut Desk| -> u64 {
+        let desks = if std::mem::take(&mut self.has_run) { self.open_desks } else { 0 };
+        let empty = |desk: &mut Desk| {
             take(&mut desk.queue);
             std::mem::take(&mut desk.undelivered)
         };
@@ -194,7 +188,7 @@ impl Pool {
 
     /// Cuts the rows into chunks for the next pass, and returns their number and their size.
     pub(super) fn lay_out(&mut self, pass: Pass<'_>) -> (usize, usize) {
-        let rows: usize = pass.world.rosters[self.kind].rows.end();
+        let rows = pass.world.rosters[self.kind].rows.end();
         self.rows_per_chunk = match self.sizing {
             (0, 1) => BLOCK,
             (0, workers) => 1 << (rows / (workers * CHUNKS_PER_WORKER)).clamp(1, BLOCK).ilog2(),
@@ -216,15 +210,15 @@ impl Pool {
         calls: usize,
         job: &(dyn Fn(usize, &mut dyn Chunk, &mut Desk) + Sync),
     ) {
-        let timed = |first_row: usize, rows: &mut dyn Chunk, desk: &mut Desk| {
-            let start: Instant = Instant::now();
+        let timed = |first_row, rows: &mut dyn Chunk, desk: &mut Desk| {
+            let start = Instant::now();
             job(first_row, rows, desk);
             desk.spent = start.elapsed();
         };
-        let division: Division<'_> =
+        let division =
             Division { jobs: pass.jobs, rows_per_chunk: self.rows_per_chunk, work, job: &timed };
-        let desks: &mut [Desk] = &mut self.desks[..self.open_desks];
-        let each_block = |at: usize, block: &mut [Box<dyn Block>], desks: &mut [Desk]| {
+        let desks = &mut self.desks[..self.open_desks];
+        let each_block = |at, block: &mut [Box<dyn Block>], desks: &mut [Desk]| {
             block[0].divide(at * BLOCK, desks, &division);
         };
         pass.jobs.for_each_pair(
@@ -233,7 +227,7 @@ impl Pool {
             work,
             each_block,
         );
-        let spent: Duration = desks.iter().map(|desk: &Desk| desk.spent).sum();
+        let spent: Duration = desks.iter().map(|desk| desk.spent).sum();
         self.nanos_per_call[which] = spent.as_nanos() as f32 / calls as f32;
         self.has_run = true;
     }
@@ -241,7 +235,7 @@ impl Pool {
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        self.blocks.iter_mut().for_each(|block: &mut Box<dyn Block>| block.drop_all());
+        self.blocks.iter_mut().for_each(|block| block.drop_all());
     }
 }
 
@@ -253,19 +247,19 @@ fn take_turn(
     calls: &[(u64, Call)],
     queues: &[Queue],
 ) -> u64 {
-    let page: &Page = runner.world.tree.page(id.slot);
-    let salt: u32 = if matches!(calls[0].1, Call::Letter { .. }) { 1 } else { 2 };
-    let mut turn: Turn = Turn::new(id, runner.queue, salt);
-    let mut undelivered: u64 = 0;
+    let page = runner.world.tree.page(id.slot);
+    let salt = if matches!(calls[0].1, Call::Letter { .. }) { 1 } else { 2 };
+    let mut turn = Turn::new(id, runner.queue, salt);
+    let mut undelivered = 0;
     let share = Share::new(runner, calls.len());
     for (handled, &(_, call)) in calls.iter().enumerate() {
         if share.cuts_off(runner, id, handled) {
             undelivered += (calls.len() - handled) as u64;
             break;
         }
-        let mut taken: bool = false;
+        let mut taken = false;
         if !turn.stopped {
-            runner.call(page, &mut turn, |cx: &mut Context<'_>| {
+            runner.call(page, &mut turn, |cx| {
                 taken = true;
                 match call {
                     Call::Ready if page.has(id.slot, Flag::Restored) => {

@@ -69,8 +69,8 @@ pub(crate) struct Mailbox<'a> {
 impl Mailbox<'_> {
     #[inline]
     pub fn post(&mut self, Place { kind, row }: Place, call: Call) {
-        let District { first_chunk, shift }: District = self.districts[kind as usize];
-        let chunk: u32 = first_chunk + (row >> shift);
+        let District { first_chunk, shift } = self.districts[kind as usize];
+        let chunk = first_chunk + (row >> shift);
         self.sorter.starts[chunk as usize] += 1;
         self.sorter.unsorted.push((chunk, Posted { row, call }));
     }
@@ -86,23 +86,23 @@ impl Post {
         (sources, calls): (usize, usize),
         fill: impl Fn(Range<usize>, &mut Mailbox<'_>) + Sync,
     ) {
-        let mut total: u32 = 0;
+        let mut total = 0;
         self.districts.clear();
         for (count, size) in chunks.chain([(0, 1)]) {
             self.districts.push(District { first_chunk: total, shift: size.ilog2() });
             total += count as u32;
         }
-        let most: usize = sources.min(pass.jobs.workers() * SORTERS_PER_WORKER);
-        let in_use: usize = (calls / LEAST_SORTED).min(most).max(1);
+        let most = sources.min(pass.jobs.workers() * SORTERS_PER_WORKER);
+        let in_use = (calls / LEAST_SORTED).min(most).max(1);
         self.sorters.resize_with(self.sorters.len().max(in_use), Sorter::default);
         self.in_use = in_use;
 
-        let work: Duration = CALL_COST * calls as u32;
-        pass.jobs.for_each(&mut self.sorters[..in_use], work, |at: usize, sorter: &mut Sorter| {
+        let work = CALL_COST * calls as u32;
+        pass.jobs.for_each(&mut self.sorters[..in_use], work, |at, sorter| {
             scurry_profiling::zone!("sort mail");
             sorter.starts.clear();
             sorter.starts.resize(total as usize + 1, 0);
-            let share: Range<usize> = at * sources / in_use..(at + 1) * sources / in_use;
+            let share = at * sources / in_use..(at + 1) * sources / in_use;
             fill(share, &mut Mailbox { sorter, districts: &self.districts });
             sorter.sort();
         });
@@ -110,20 +110,19 @@ impl Post {
 
     /// How many calls there are for the nuts of one type.
     pub(super) fn count(&self, kind: usize) -> usize {
-        let chunks: Range<u32> =
-            self.districts[kind].first_chunk..self.districts[kind + 1].first_chunk;
+        let chunks = self.districts[kind].first_chunk..self.districts[kind + 1].first_chunk;
         self.runs(chunks).map(<[Posted]>::len).sum()
     }
 
     /// The calls for the chunk that has this row, in the order they were posted.
     pub(super) fn for_chunk(&self, kind: usize, row: usize) -> impl Iterator<Item = &Posted> {
-        let District { first_chunk, shift }: District = self.districts[kind];
-        let chunk: u32 = first_chunk + (row as u32 >> shift);
+        let District { first_chunk, shift } = self.districts[kind];
+        let chunk = first_chunk + (row as u32 >> shift);
         self.runs(chunk..chunk + 1).flatten()
     }
 
     fn runs(&self, Range { start, end }: Range<u32>) -> impl Iterator<Item = &[Posted]> {
-        self.sorters[..self.in_use].iter().map(move |Sorter { sorted, starts, .. }: &Sorter| {
+        self.sorters[..self.in_use].iter().map(move |Sorter { sorted, starts, .. }| {
             &sorted[starts[start as usize] as usize..starts[end as usize] as usize]
         })
     }
@@ -131,7 +130,7 @@ impl Post {
 
 impl Sorter {
     fn sort(&mut self) {
-        let mut end: u32 = 0;
+        let mut end = 0;
         for count in &mut self.starts {
             end += *count;
             *count = end;

@@ -3,11 +3,9 @@
 use crate::context::{Context, Turn};
 use crate::error::{Error, ErrorKind};
 use crate::id::NutId;
-use crate::queue::{Checkpoint, Queue, deed};
+use crate::queue::{Queue, deed};
 use crate::snapshot::Snapshot;
-use crate::transform::Transform;
 use crate::tree::{Fields, Flag, Marks, Page};
-use crate::world::World;
 use scurry_jobs::{JobPool, panic_message};
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -36,7 +34,7 @@ impl<'w> Runner<'w> {
     /// Has the processor fetch what hooks are likely to read of the nuts in these slots.
     #[inline(never)]
     pub fn read_ahead<'a>(&self, slots: impl Iterator<Item = &'a u32>) {
-        slots.for_each(|&slot: &u32| self.world.tree.page(slot).warm_position(slot));
+        slots.for_each(|&slot| self.world.tree.page(slot).warm_position(slot));
     }
 
     /// Calls `hook`. If that panics, takes back all that it did to the world, and returns the panic.
@@ -47,16 +45,13 @@ impl<'w> Runner<'w> {
         turn: &mut Turn,
         hook: impl FnOnce(&mut Context<'_>),
     ) -> Result<(), Box<dyn Any + Send>> {
-        let checkpoint: Checkpoint = self.queue.checkpoint();
-        let written: Fields = turn.written;
-        let earlier: Option<Transform> =
-            (written != Fields::NONE).then(|| page.local(turn.id.slot, written));
+        let checkpoint = self.queue.checkpoint();
+        let written = turn.written;
+        let earlier = (written != Fields::NONE).then(|| page.local(turn.id.slot, written));
         turn.first_own_of_hook = checkpoint.own;
 
-        let mut cx: Context<'_> =
-            Context { world: self.world, page, queue: self.queue, turn, base: &mut () };
-        let outcome: Result<(), Box<dyn Any + Send>> =
-            catch_unwind(AssertUnwindSafe(|| hook(&mut cx)));
+        let mut cx = Context { world: self.world, page, queue: self.queue, turn, base: &mut () };
+        let outcome = catch_unwind(AssertUnwindSafe(|| hook(&mut cx)));
         if outcome.is_err() {
             self.queue.roll_back(checkpoint);
             (turn.written, turn.stopped) = (written, true);
@@ -90,10 +85,7 @@ impl<'w> Runner<'w> {
 #[cold]
 pub(super) fn disable(queue: &mut Queue, id: NutId, panic: &(dyn Any + Send)) {
     // At once, since the round may hold another pass. The report waits for its turn.
-    queue.change_own(
-        id,
-        deed(|world: &mut World, id: NutId| world.snapshot.tree.set(id.slot, Flag::Active, false)),
-    );
+    queue.change_own(id, deed(|world, id| world.snapshot.tree.set(id.slot, Flag::Active, false)));
     let message: String = panic_message(panic).into();
-    queue.defer(id, move |world: &mut World| world.disable(id, &message));
+    queue.defer(id, move |world| world.disable(id, &message));
 }

@@ -1,10 +1,9 @@
 //! A pass over every nut that has one type of component, as if each had a hook for it.
 
 use super::runner::{Pass, Runner};
-use crate::components::Store;
 use crate::context::{Context, Turn};
 use crate::queue::Queue;
-use crate::tree::{Flag, Page};
+use crate::tree::Flag;
 use crate::types::Component;
 use std::marker::PhantomData;
 use std::time::{Duration, Instant};
@@ -43,23 +42,22 @@ impl<C, F> Sweep<C, F> {
 
 impl<C: Component, F: Fn(&mut Context<'_>, &C) + Send + Sync> AnySweep for Sweep<C, F> {
     fn run(&mut self, Pass { world, jobs }: Pass<'_>, salt: u32) {
-        let Some(store): Option<&Store<C>> = world.components.store() else { return };
-        let chunks: usize = store.count().div_ceil(CHUNK);
+        let Some(store) = world.components.store() else { return };
+        let chunks = store.count().div_ceil(CHUNK);
         if self.desks.len() < chunks {
             self.desks.resize_with(chunks, || Desk { queue: Queue::default(), spent: FIRST_GUESS });
         }
-        let (desks, paused): (&mut [Desk], bool) =
-            (&mut self.desks[..chunks], world.time.is_paused());
-        let cost: Duration = desks.iter().map(|desk: &Desk| desk.spent).sum();
-        jobs.for_each(desks, cost, |chunk: usize, Desk { queue, spent }: &mut Desk| {
-            let start: Instant = Instant::now();
-            let mut runner: Runner<'_> = Runner::new(world, queue, false);
+        let (desks, paused) = (&mut self.desks[..chunks], world.time.is_paused());
+        let cost: Duration = desks.iter().map(|desk| desk.spent).sum();
+        jobs.for_each(desks, cost, |chunk, Desk { queue, spent }| {
+            let start = Instant::now();
+            let mut runner = Runner::new(world, queue, false);
             for &(slot, ref component) in store.run_from(chunk * CHUNK).iter().take(CHUNK) {
-                let page: &Page = world.tree.page(slot);
+                let page = world.tree.page(slot);
                 if page.has(slot, Flag::Active) && (!paused || page.has(slot, Flag::RunsPaused)) {
-                    let mut turn: Turn = Turn::new(world.tree.id(slot), runner.queue, salt);
+                    let mut turn = Turn::new(world.tree.id(slot), runner.queue, salt);
                     runner.spatial = page.has(slot, Flag::Spatial);
-                    runner.call(page, &mut turn, |cx: &mut Context<'_>| (self.work)(cx, component));
+                    runner.call(page, &mut turn, |cx| (self.work)(cx, component));
                     runner.finish(&turn);
                 }
             }
@@ -68,6 +66,6 @@ impl<C: Component, F: Fn(&mut Context<'_>, &C) + Send + Sync> AnySweep for Sweep
     }
 
     fn collect(&mut self, take: &mut dyn FnMut(&mut Queue)) {
-        self.desks.iter_mut().for_each(|desk: &mut Desk| take(&mut desk.queue));
+        self.desks.iter_mut().for_each(|desk| take(&mut desk.queue));
     }
 }

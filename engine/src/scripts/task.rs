@@ -135,8 +135,7 @@ impl Task {
     }
 
     fn of(name: &str, stage: Stage, work: Work) -> Self {
-        let task: TaskSlot =
-            TaskSlot { name: name.into(), work: Some(work), ..TaskSlot::default() };
+        let task = TaskSlot { name: name.into(), work: Some(work), ..TaskSlot::default() };
         Self {
             stage,
             spec: TaskSpec { name: name.into(), after: Vec::new(), cost: Duration::ZERO, task },
@@ -159,8 +158,8 @@ impl Tasks {
         }
         let graphs: Result<Vec<TaskGraph<TaskSlot>>, GraphError> =
             by_stage.into_iter().map(TaskGraph::new).collect();
-        graphs.map(Self).map_err(|error: GraphError| {
-            let names: String = match error {
+        graphs.map(Self).map_err(|error| {
+            let names = match error {
                 GraphError::Unknown(task, missing) => format!("{task} (after {missing})"),
                 GraphError::Circle(tasks) => tasks.join(", "),
             };
@@ -186,11 +185,11 @@ impl TaskSlot {
 
     /// Runs it, if it [is shared](Self::is_shared).
     pub fn run_shared(&mut self, pass: Pass<'_>) {
-        let is_due: bool = self.runs_in(pass.world);
+        let is_due = self.runs_in(pass.world);
         let (Some(Work::Shared(work)), true) = (&mut self.work, is_due) else { return };
-        let _zone: Zone = Zone::named(&self.name);
-        let mut turn: Turn = Turn::new(NutId::ROOT, &self.queue, self.number);
-        let mut runner: Runner<'_> = Runner::new(pass.world, &mut self.queue, false);
+        let _zone = Zone::named(&self.name);
+        let mut turn = Turn::new(NutId::ROOT, &self.queue, self.number);
+        let mut runner = Runner::new(pass.world, &mut self.queue, false);
         if let Err(panic) = runner.try_call(pass.world.root().page, &mut turn, work) {
             runner.queue.report(NutId::ROOT, panicked(&self.name, &*panic));
             self.work = None;
@@ -200,7 +199,7 @@ impl TaskSlot {
 
     /// Runs it, if it [takes a turn](Self::takes_a_turn).
     pub fn take_turn(&mut self, world: &mut World) {
-        let _zone: Zone = Zone::named(&self.name);
+        let _zone = Zone::named(&self.name);
         match &mut self.work {
             Some(Work::Each(sweep)) => sweep.run(Pass { world, jobs: &world.jobs }, self.number),
             Some(Work::Exclusive(work)) => {
@@ -223,7 +222,7 @@ impl TaskSlot {
 
     fn runs_in(&self, world: &Snapshot) -> bool {
         (self.also_in_host || !world.is_host())
-            && self.state.as_ref().is_none_or(|own: &String| same_name(own, world.state()))
+            && self.state.as_ref().is_none_or(|own| same_name(own, world.state()))
     }
 }
 

@@ -49,7 +49,7 @@ pub(crate) fn time_left(journey: f32, dt: f32) -> f32 {
 
 impl Body {
     pub fn new(id: NutId, desc: BodyDesc, pose: Pose, is_live: bool, born: u64) -> Self {
-        let standing: Standing = if is_live { Standing::Live } else { Standing::Dormant };
+        let standing = if is_live { Standing::Live } else { Standing::Dormant };
         Self { id, desc, previous: pose, pose, seen: pose, standing, journey: [0.0; 2], born }
     }
 
@@ -72,9 +72,8 @@ impl Body {
 
     /// Where a step from this pose is to take the parts that are on a journey.
     pub fn waypoint(&self, from: Pose, dt: f32) -> Pose {
-        let [goes_on, turns_on]: [bool; 2] =
-            self.journey.map(|left: f32| time_left(left, dt) > 0.0);
-        let mut to: Pose = self.seen;
+        let [goes_on, turns_on] = self.journey.map(|left| time_left(left, dt) > 0.0);
+        let mut to = self.seen;
         if goes_on {
             to.position = from.position.lerp(to.position, dt / self.journey[0]);
         }
@@ -94,20 +93,20 @@ impl Body {
 impl Blend<'_> {
     #[inline]
     pub fn turn(self) -> Quat {
-        let (from, to): (Quat, Quat) = (self.body.previous.rotation, self.body.pose.rotation);
+        let (from, to) = (self.body.previous.rotation, self.body.pose.rotation);
         if from == to { Quat::IDENTITY } else { from.lerp(to, self.share) * to.inverse() }
     }
 
     #[inline]
     pub fn position(self, position: Vec3) -> Vec3 {
-        let (from, to): (Vec3, Vec3) = (self.body.previous.position, self.body.pose.position);
-        let offset: Vec3 = if position == to { Vec3::ZERO } else { self.turn() * (position - to) };
+        let (from, to) = (self.body.previous.position, self.body.pose.position);
+        let offset = if position == to { Vec3::ZERO } else { self.turn() * (position - to) };
         from.lerp(to, self.share) + offset
     }
 
     #[inline]
     pub fn matrix(self, matrix: Affine3A) -> Affine3A {
-        let translation: Vec3 = self.position(matrix.translation.into());
+        let translation = self.position(matrix.translation.into());
         Affine3A {
             matrix3: Mat3A::from_quat(self.turn()) * matrix.matrix3,
             translation: translation.into(),
@@ -118,7 +117,7 @@ impl Blend<'_> {
 impl Snapshot {
     /// The state of a nut's body, which for a nut in its `destroyed` hook is the last that it had.
     pub(crate) fn body_state(&self, id: NutId) -> Option<BodyState> {
-        match &self.bodies.get(id.slot).filter(|body: &&Body| body.id == id)?.standing {
+        match &self.bodies.get(id.slot).filter(|body| body.id == id)?.standing {
             Standing::Dormant => None,
             Standing::Live => self.physics.body(body_id(id)),
             Standing::Gone(last) => Some(**last),
@@ -130,12 +129,10 @@ impl Snapshot {
     pub(crate) fn blend(&self, slot: u32) -> Option<Blend<'_>> {
         let moves =
             |body: &&Body| body.desc.motion == Motion::Dynamic || body.previous != body.pose;
-        let body: &Body = self
+        let body = self
             .tree
             .lineage(slot)
-            .filter_map(|above: u32| {
-                self.bodies.get(above).filter(|_| self.tree.has(above, Flag::Body))
-            })
+            .filter_map(|above| self.bodies.get(above).filter(|_| self.tree.has(above, Flag::Body)))
             .find(moves)?;
         Some(Blend { body, share: self.time.blend() })
     }

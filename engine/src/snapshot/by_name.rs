@@ -17,13 +17,13 @@ impl Snapshot {
 
     /// Whether a type is `base`, or is based on it.
     pub fn is_based_on(&self, of: &TypeInfo, base: &TypeInfo) -> bool {
-        let is_rusts_own: bool = (self.types.index_of(rust_type(base)))
-            .is_some_and(|index: u32| self.types.kinds[index as usize].info.name == base.name);
+        let is_rusts_own = (self.types.index_of(rust_type(base)))
+            .is_some_and(|index| self.types.kinds[index as usize].info.name == base.name);
         if is_rusts_own {
             return of.lineage.contains(&rust_type(base));
         }
         let mut bases = std::iter::successors(Some(of), |it| self.type_named(it.base()?).ok());
-        bases.any(|it: &TypeInfo| it.name == base.name)
+        bases.any(|it| it.name == base.name)
     }
 
     /// As [`all`](Self::all).
@@ -50,7 +50,7 @@ impl Snapshot {
     /// Reads JSON by the rules of a file, and loads the resources that it names.
     pub fn read_json<T: DeserializeOwned>(&self, value: &Value) -> Result<T, Error> {
         (self.loader.assets.scope(|| from_json(value)))
-            .map_err(|cause: String| Error::new(ErrorKind::FileFlaw, &[&cause]))
+            .map_err(|cause| Error::new(ErrorKind::FileFlaw, &[&cause]))
     }
 }
 

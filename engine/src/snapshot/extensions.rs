@@ -1,7 +1,7 @@
 //! A world's extensions, as any hook may read them.
 
 use super::Snapshot;
-use crate::extension::{AnyExtension, AnySettings, Extension, ExtensionKind, Settings};
+use crate::extension::{AnyExtension, AnySettings, Extension, Settings};
 use crate::id::NutId;
 use crate::types::TypeInfo;
 use std::any::Any;
@@ -27,8 +27,7 @@ impl Snapshot {
     /// begun, or while a hook of its own is running.
     #[inline]
     pub fn extension<E: Extension>(&self) -> Option<&E> {
-        let latest: &Instance =
-            self.extensions.instances[self.types.extensions.index_of::<E>()?].last()?;
+        let latest = self.extensions.instances[self.types.extensions.index_of::<E>()?].last()?;
         let value: &dyn Any = latest.value.as_deref()?;
         value.downcast_ref()
     }
@@ -41,6 +40,6 @@ impl Snapshot {
 
     /// Every extension, with its settings as its properties.
     pub fn extension_types(&self) -> impl Iterator<Item = &TypeInfo> {
-        self.types.extensions.all.iter().map(|kind: &ExtensionKind| &kind.info)
+        self.types.extensions.all.iter().map(|kind| &kind.info)
     }
 }

@@ -14,7 +14,7 @@ pub use nut_ref::NutRef;
 pub use picking::Ray;
 pub use queries::{Filter, RayHit};
 
-use crate::components::{AnyStore, Components};
+use crate::components::Components;
 use crate::device::Window;
 use crate::drawing::PictureTarget;
 use crate::error::Error;
@@ -24,8 +24,8 @@ use crate::options::{Options, PLAY};
 use crate::scene::{Loader, Subtree};
 use crate::store::{Blocks, Numbers, Sparse};
 use crate::time::Time;
-use crate::tree::{Flag, Page, Place, Tree};
-use crate::types::{CameraNut, Component, ComponentKind, Kind, NutType, Registry, TypeInfo};
+use crate::tree::{Flag, Place, Tree};
+use crate::types::{CameraNut, Component, Kind, NutType, Registry, TypeInfo};
 use near::Grids;
 use scurry_assets::{Handle, Resource};
 use scurry_physics::Physics;
@@ -97,7 +97,7 @@ pub struct PoolUse<'w> {
 
 impl Roster {
     pub fn take_row(&mut self, wanted: Option<u32>) -> u32 {
-        let row: u32 = self.rows.take_preferring(wanted);
+        let row = self.rows.take_preferring(wanted);
         while row as usize >= self.ids.len() {
             self.ids.push(NutId::NONE);
         }
@@ -107,9 +107,9 @@ impl Roster {
 
 impl Snapshot {
     pub(crate) fn new(options: &Options, loader: Loader, physics: Box<dyn Physics>) -> Self {
-        let types: Arc<Registry> = Arc::clone(&loader.types);
+        let types = Arc::clone(&loader.types);
         let mut rosters: Vec<Roster> = types.kinds.iter().map(|_| Roster::default()).collect();
-        let root: Place = Place { kind: 0, row: rosters[0].take_row(None) };
+        let root = Place { kind: 0, row: rosters[0].take_row(None) };
         rosters[0].ids[0] = NutId::ROOT;
         Self {
             tree: Tree::new(root),
@@ -145,7 +145,7 @@ impl Snapshot {
     /// The nut with this id, unless it is gone or is still being attached.
     #[inline(always)]
     pub fn nut(&self, id: NutId) -> Option<NutRef<'_>> {
-        let page: &Page = self.tree.page_of(id)?;
+        let page = self.tree.page_of(id)?;
         page.has(id.slot, Flag::Live).then_some(NutRef { world: self, page, id })
     }
 
@@ -242,12 +242,12 @@ impl Snapshot {
 
     /// Every type of nut, in the order of registration.
     pub fn types(&self) -> impl Iterator<Item = &TypeInfo> {
-        self.types.kinds.iter().map(|kind: &Kind| &kind.info)
+        self.types.kinds.iter().map(|kind| &kind.info)
     }
 
     /// Every type of component, in the order of registration.
     pub fn component_types(&self) -> impl Iterator<Item = &TypeInfo> {
-        self.types.components.iter().map(|kind: &ComponentKind| &kind.info)
+        self.types.components.iter().map(|kind| &kind.info)
     }
 
     /// How full each pool is.
@@ -259,7 +259,7 @@ impl Snapshot {
             capacity: roster.ids.capacity(),
         });
         let components = self.component_types().zip(self.components.all());
-        nuts.chain(components.map(|(info, store): (&TypeInfo, &dyn AnyStore)| PoolUse {
+        nuts.chain(components.map(|(info, store)| PoolUse {
             name: info.name(),
             is_component: true,
             used: store.len(),
@@ -284,6 +284,6 @@ impl Snapshot {
             .zip(&self.rosters)
             .filter(move |(info, _)| info.lineage.contains(&rust_type));
         let ids = pools.flat_map(|(_, roster)| roster.ids.iter().take(roster.rows.end()));
-        ids.filter_map(|&id: &NutId| self.nut(id))
+        ids.filter_map(|&id| self.nut(id))
     }
 }

@@ -46,7 +46,7 @@ struct Point {
 impl Grids {
     pub fn new(types: &Registry) -> Self {
         let lineages = types.kinds.iter().flat_map(|kind| &kind.info.lineage);
-        let by_type = lineages.map(|&rust_type: &TypeId| (rust_type, Default::default())).collect();
+        let by_type = lineages.map(|&rust_type| (rust_type, Default::default())).collect();
         Self { by_type, any_built: AtomicBool::new(false) }
     }
 
@@ -67,19 +67,15 @@ impl Grid {
     fn fill<'w>(&mut self, class: usize, nuts: impl Iterator<Item = NutRef<'w>>) {
         scurry_profiling::zone!("build near grid");
         self.cells_per_metre = if class + 1 == CLASSES { 0.0 } else { cell_size(class).recip() };
-        let mut unsorted: Vec<Point> = std::mem::take(&mut self.unsorted);
+        let mut unsorted = std::mem::take(&mut self.unsorted);
         unsorted.clear();
-        unsorted.extend(
-            nuts.map(|nut: NutRef<'w>| Point {
-                position: nut.global_position(),
-                slot: nut.id.slot,
-            }),
-        );
+        unsorted
+            .extend(nuts.map(|nut| Point { position: nut.global_position(), slot: nut.id.slot }));
 
         self.starts.clear();
         self.starts.resize(unsorted.len().next_power_of_two() + 1, 0);
         for point in &unsorted {
-            let bucket: usize = self.bucket(self.cell(point.position));
+            let bucket = self.bucket(self.cell(point.position));
             self.starts[bucket] += 1;
         }
         for bucket in 1..self.starts.len() {
@@ -87,7 +83,7 @@ impl Grid {
         }
         self.points.resize(unsorted.len(), Point::default());
         for point in unsorted.iter().rev() {
-            let bucket: usize = self.bucket(self.cell(point.position));
+            let bucket = self.bucket(self.cell(point.position));
             self.starts[bucket] -= 1;
             self.points[self.starts[bucket] as usize] = *point;
         }
@@ -102,28 +98,26 @@ impl Grid {
     /// Neighbours along X are neighbours in memory.
     #[inline]
     fn bucket(&self, cell: IVec3) -> usize {
-        let row: u32 =
+        let row =
             (cell.y as u32).wrapping_mul(0x9e37_79b1) ^ (cell.z as u32).wrapping_mul(0x85eb_ca6b);
         (row ^ row >> 15).wrapping_add(cell.x as u32) as usize & (self.starts.len() - 2)
     }
 
     #[inline]
     fn within(&self, centre: Vec3, radius: f32) -> impl Iterator<Item = u32> {
-        let (low, high): (IVec3, IVec3) = (self.cell(centre - radius), self.cell(centre + radius));
-        let rows =
-            (low.z..=high.z).flat_map(move |z: i32| (low.y..=high.y).map(move |y: i32| (y, z)));
-        let cells =
-            rows.flat_map(move |(y, z)| (low.x..=high.x).map(move |x: i32| IVec3::new(x, y, z)));
-        cells.flat_map(move |cell: IVec3| {
-            let bucket: usize = self.bucket(cell);
-            let points: &[Point] =
+        let (low, high) = (self.cell(centre - radius), self.cell(centre + radius));
+        let rows = (low.z..=high.z).flat_map(move |z| (low.y..=high.y).map(move |y| (y, z)));
+        let cells = rows.flat_map(move |(y, z)| (low.x..=high.x).map(move |x| IVec3::new(x, y, z)));
+        cells.flat_map(move |cell| {
+            let bucket = self.bucket(cell);
+            let points =
                 &self.points[self.starts[bucket] as usize..self.starts[bucket + 1] as usize];
             // Two cells may share a bucket, and a point must come only once.
             let inside = move |point: &&Point| {
                 point.position.distance_squared(centre) <= radius * radius
                     && self.cell(point.position) == cell
             };
-            points.iter().filter(inside).map(|point: &Point| point.slot)
+            points.iter().filter(inside).map(|point| point.slot)
         })
     }
 }
@@ -146,17 +140,16 @@ impl Snapshot {
         centre: Vec3,
         radius: f32,
     ) -> impl Iterator<Item = NutRef<'_>> {
-        let grid: Option<&Grid> = self.grid(of, radius);
-        let slots = grid.into_iter().flat_map(move |grid: &Grid| grid.within(centre, radius));
+        let grid = self.grid(of, radius);
+        let slots = grid.into_iter().flat_map(move |grid| grid.within(centre, radius));
         // With the world in hand, a nut may have been destroyed since the grid was built.
-        slots.map(|slot: u32| self.at(slot)).filter(|nut: &NutRef<'_>| nut.is_live())
+        slots.map(|slot| self.at(slot)).filter(|nut| nut.is_live())
     }
 
     fn grid(&self, rust_type: TypeId, radius: f32) -> Option<&Grid> {
-        let class: usize = (0..CLASSES - 1)
-            .find(|&class: &usize| cell_size(class) >= radius)
-            .unwrap_or(CLASSES - 1);
-        let lazy: &LazyGrid = &self.grids.by_type.get(&rust_type).filter(|_| radius >= 0.0)?[class];
+        let class =
+            (0..CLASSES - 1).find(|&class| cell_size(class) >= radius).unwrap_or(CLASSES - 1);
+        let lazy = &self.grids.by_type.get(&rust_type).filter(|_| radius >= 0.0)?[class];
         Some(lazy.built.get_or_init(|| {
             self.grids.any_built.store(true, Relaxed);
             let mut grid: Grid = std::mem::take(&mut lazy.spare.lock());

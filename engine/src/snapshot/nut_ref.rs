@@ -62,13 +62,13 @@ impl<'w> NutRef<'w> {
 
     /// Its parent. Only the root has none.
     pub fn parent(self) -> Option<Self> {
-        self.world.tree.parent(self.id.slot).map(|slot: u32| self.world.at(slot))
+        self.world.tree.parent(self.id.slot).map(|slot| self.world.at(slot))
     }
 
     /// Its children, in the order that they came under it.
     pub fn children(self) -> impl Iterator<Item = Self> {
         let children = self.world.tree.children(self.id.slot);
-        children.map(move |slot: u32| self.world.at(slot)).filter(|child: &Self| child.is_live())
+        children.map(move |slot| self.world.at(slot)).filter(|child| child.is_live())
     }
 
     /// The nut at a path: names joined by `/`. The path starts from this nut, or from the root if
@@ -133,29 +133,29 @@ impl<'w> NutRef<'w> {
     /// Where it is drawn in this frame. For a body and its children, that lies between the last two
     /// physics steps. A camera that follows a body should follow this.
     pub fn drawn_position(self) -> Vec3 {
-        let position: Vec3 = self.global_position();
+        let position = self.global_position();
         self.world.blend(self.id.slot).map_or(position, |blend| blend.position(position))
     }
 
     /// The rotation that it is drawn with in this frame.
     pub fn drawn_rotation(self) -> Quat {
-        let rotation: Quat = self.global_rotation();
+        let rotation = self.global_rotation();
         self.world.blend(self.id.slot).map_or(rotation, |blend| blend.turn() * rotation)
     }
 
     /// Its body's velocity in metres a second, or zero if it has no body.
     pub fn linear_velocity(self) -> Vec3 {
-        self.body().map_or(Vec3::ZERO, |body: BodyState| body.linear_velocity)
+        self.body().map_or(Vec3::ZERO, |body| body.linear_velocity)
     }
 
     /// Its body's spin, in radians a second about each world axis, or zero if it has no body.
     pub fn angular_velocity(self) -> Vec3 {
-        self.body().map_or(Vec3::ZERO, |body: BodyState| body.angular_velocity)
+        self.body().map_or(Vec3::ZERO, |body| body.angular_velocity)
     }
 
     /// Its body's mass, or zero if it has no body.
     pub fn mass(self) -> f32 {
-        self.body().map_or(0.0, |body: BodyState| body.mass)
+        self.body().map_or(0.0, |body| body.mass)
     }
 
     /// Whether a property of this name is a part of the nut's transform. `"yawPitchRoll"` is not, if
@@ -167,7 +167,7 @@ impl<'w> NutRef<'w> {
 
     /// Whether its body has come to rest and is not being simulated.
     pub fn is_sleeping(self) -> bool {
-        self.body().is_some_and(|body: BodyState| body.sleeping)
+        self.body().is_some_and(|body| body.sleeping)
     }
 
     pub(crate) fn body(self) -> Option<BodyState> {

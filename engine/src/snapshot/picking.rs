@@ -16,7 +16,7 @@ pub struct Ray {
 impl Ray {
     /// Where it meets the plane through `point` that faces along `normal`, from either side.
     pub fn meet_plane(self, point: Vec3, normal: Vec3) -> Option<Vec3> {
-        let distance: f32 = (point - self.origin).dot(normal) / self.direction.dot(normal);
+        let distance = (point - self.origin).dot(normal) / self.direction.dot(normal);
         (distance.is_finite() && distance >= 0.0).then(|| self.origin + self.direction * distance)
     }
 }
@@ -33,10 +33,10 @@ struct Lens {
 
 impl Lens {
     fn of(world: &Snapshot) -> Self {
-        let nut: Option<NutRef<'_>> = world.active_camera();
-        let whole: (Vec2, UVec2) = (Vec2::ZERO, world.input().window_size());
+        let nut = world.active_camera();
+        let whole = (Vec2::ZERO, world.input().window_size());
         let (corner, size) = world.picture_target.as_ref().map_or(whole, |it| (it.corner, it.size));
-        let half: Vec2 = size.max(UVec2::ONE).as_vec2() / 2.0;
+        let half = size.max(UVec2::ONE).as_vec2() / 2.0;
         Self {
             position: nut.map_or(Vec3::ZERO, NutRef::drawn_position),
             rotation: nut.map_or(Quat::IDENTITY, NutRef::drawn_rotation),
@@ -48,7 +48,7 @@ impl Lens {
 
     /// The metres that a pixel spans at a depth. Pixels count downward, so the Y is negative.
     fn pitch(&self, depth: f32) -> Vec2 {
-        let half_height: f32 = match self.camera.orthographic_height {
+        let half_height = match self.camera.orthographic_height {
             height if height > 0.0 => height / 2.0,
             _ => depth * (self.camera.fov.to_radians() / 2.0).tan(),
         };
@@ -82,17 +82,16 @@ impl Snapshot {
 
     /// What the [active camera](Self::active_camera) sees at a pixel, from the window's top left.
     pub fn ray_through(&self, pixel: Vec2) -> Ray {
-        let lens: Lens = Lens::of(self);
-        let [near, far]: [Vec3; 2] =
-            [0.0, 1.0].map(|depth: f32| lens.rotation * lens.point(pixel, depth));
+        let lens = Lens::of(self);
+        let [near, far] = [0.0, 1.0].map(|depth| lens.rotation * lens.point(pixel, depth));
         Ray { origin: lens.position + near, direction: (far - near).normalize() }
     }
 
     /// The pixel at which that camera sees a point, unless the point is behind it. It may lie off
     /// the window.
     pub fn pixel_of(&self, point: Vec3) -> Option<Vec2> {
-        let lens: Lens = Lens::of(self);
-        let seen: Vec3 = lens.rotation.inverse() * (point - lens.position);
+        let lens = Lens::of(self);
+        let seen = lens.rotation.inverse() * (point - lens.position);
         (seen.z > 0.0).then(|| lens.middle + seen.truncate() / lens.pitch(seen.z))
     }
 }

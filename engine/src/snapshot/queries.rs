@@ -5,7 +5,7 @@ use crate::id::NutId;
 use crate::resources::solid;
 use glam::{Quat, Vec3};
 use scurry_assets::Shape;
-use scurry_physics::{self as physics, BodyId, Motion, Pose};
+use scurry_physics::{self as physics, Motion, Pose};
 
 /// Which bodies a query sees. By default: those of every layer, but no triggers.
 #[derive(Clone, Copy, Debug, Default)]
@@ -52,7 +52,7 @@ impl Snapshot {
         max_distance: f32,
         filter: Filter,
     ) -> Option<RayHit<'_>> {
-        let physics::RayHit { body, point, normal, distance }: physics::RayHit =
+        let physics::RayHit { body, point, normal, distance } =
             self.physics.cast_ray(origin, direction, max_distance, filter.0)?;
         Some(RayHit { nut: self.nut(body.0.into())?, point, normal, distance })
     }
@@ -65,9 +65,9 @@ impl Snapshot {
         rotation: Quat,
         filter: Filter,
     ) -> Vec<NutRef<'_>> {
-        let mut bodies: Vec<BodyId> = Vec::new();
-        let shape: physics::Shape = solid(&shape, Vec3::ONE, Motion::Static);
+        let mut bodies = Vec::new();
+        let shape = solid(&shape, Vec3::ONE, Motion::Static);
         self.physics.overlap(shape, Pose { position, rotation }, filter.0, &mut bodies);
-        bodies.iter().filter_map(|body: &BodyId| self.nut(body.0.into())).collect()
+        bodies.iter().filter_map(|body| self.nut(body.0.into())).collect()
     }
 }

@@ -160,8 +160,8 @@ macro_rules! compounds {
                 $($key: &'static str,)?
                 value: &T,
             ) -> Result<(), Error> {
-                let part: Exact = Exact::of(value)?;
-                $(let part: (Exact, Exact) = (Exact::Text($key.into()), part);)?
+                let part = Exact::of(value)?;
+                $(let part = (Exact::Text($key.into()), part);)?
                 self.parts.push(part);
                 Ok(())
             }

@@ -19,13 +19,13 @@ impl StateHasher {
     pub fn bytes(&mut self, bytes: &[u8]) {
         self.word(bytes.len() as u64);
         for piece in bytes.chunks(8) {
-            self.word(piece.iter().fold(0, |word: u64, &byte: &u8| word << 8 | u64::from(byte)));
+            self.word(piece.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
         }
     }
 
     /// Adds a value. One that fails to serialise counts as far as it got.
     pub fn add<T: Serialize + ?Sized>(&mut self, value: &T) {
-        let failed: bool = value.serialize(&mut *self).is_err();
+        let failed = value.serialize(&mut *self).is_err();
         self.0 ^= u64::from(failed);
     }
 

@@ -27,13 +27,13 @@ pub(crate) fn to_json<T: Serialize>(value: &T) -> Result<Value, serde_json::Erro
 /// JSON has no infinity and no NaN. A field with one is `null` if that is its default, and
 /// otherwise an error, since it would come back as another value.
 pub(crate) fn fields_of<T: Serialize + Default>(value: &T) -> Result<Fields, serde_json::Error> {
-    let mut fields: Fields = shown_fields(value)?;
+    let mut fields = shown_fields(value)?;
     for field in Exact::fields_of(value)? {
         if let (Exact::Text(name), contents) = &field
             && !contents.is_finite()
         {
             if !Exact::fields_of(&T::default())?.contains(&field) {
-                let cause: String = format!("\"{name}\" is infinite or not a number");
+                let cause = format!("\"{name}\" is infinite or not a number");
                 return Err(serde::ser::Error::custom(cause));
             }
             fields.insert(name.clone(), Value::Null);
@@ -57,7 +57,7 @@ fn shown_fields<T: Serialize>(value: &T) -> Result<Fields, serde_json::Error> {
 
 /// Reads JSON by the rules of a file.
 pub(crate) fn from_json<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
-    read_json(value, |node: Node<'_>| node.read())
+    read_json(value, |node| node.read())
 }
 
 /// Hands JSON to a reader of files.
@@ -66,8 +66,8 @@ pub(crate) fn read_json<T>(
     read: impl FnOnce(Node<'_>) -> Result<T, AssetError>,
 ) -> Result<T, String> {
     Document::parse("", value.to_string().as_bytes())
-        .and_then(|document: Document| read(document.root()))
-        .map_err(|error: AssetError| error.message)
+        .and_then(|document| read(document.root()))
+        .map_err(|error| error.message)
 }
 
 /// Serialises a value and, if `has_changed` then says so, puts what was written in its place.
@@ -75,7 +75,7 @@ pub(crate) fn reread<T: Serialize + DeserializeOwned>(
     value: &mut T,
     has_changed: impl FnOnce() -> bool,
 ) -> Result<(), serde_json::Error> {
-    let copy: Exact = Exact::of(value)?;
+    let copy = Exact::of(value)?;
     if has_changed() {
         *value = T::deserialize(copy)?;
     }
@@ -88,15 +88,15 @@ pub(crate) fn patch<T: Serialize + DeserializeOwned + Default>(
     name: &str,
     value: Value,
 ) -> Result<(), String> {
-    let in_words = |error: serde_json::Error| -> String { error.to_string() };
-    let mut file: Fields = fields_of(&T::default()).map_err(in_words)?;
+    let in_words = |error: serde_json::Error| error.to_string();
+    let mut file = fields_of(&T::default()).map_err(in_words)?;
     file.insert(name.into(), value);
     let donor: T = from_json(&Value::Object(file))?;
 
-    let name: Exact = Exact::Text(name.into());
-    let mut fields: Vec<(Exact, Exact)> = Exact::fields_of(target).map_err(in_words)?;
+    let name = Exact::Text(name.into());
+    let mut fields = Exact::fields_of(target).map_err(in_words)?;
     fields.retain(|(key, _)| *key != name);
-    let donated: Vec<(Exact, Exact)> = Exact::fields_of(&donor).map_err(in_words)?;
+    let donated = Exact::fields_of(&donor).map_err(in_words)?;
     fields.extend(donated.into_iter().find(|(key, _)| *key == name));
     *target = T::deserialize(Exact::Map(fields)).map_err(in_words)?;
     Ok(())

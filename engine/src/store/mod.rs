@@ -17,7 +17,7 @@ pub(crate) const BLOCK: usize = scurry_render::PAGE;
 #[inline]
 pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let place: Option<usize> = (word != 0).then(|| word.trailing_zeros() as usize);
+        let place = (word != 0).then(|| word.trailing_zeros() as usize);
         word &= word.wrapping_sub(1);
         place
     })

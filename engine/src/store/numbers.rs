@@ -23,8 +23,8 @@ impl Numbers {
         while self.free[self.first_word] == 0 {
             self.first_word += 1;
         }
-        let word: &mut u64 = &mut self.free[self.first_word];
-        let bit: u32 = word.trailing_zeros();
+        let word = &mut self.free[self.first_word];
+        let bit = word.trailing_zeros();
         *word &= *word - 1;
         self.free_count -= 1;
         self.first_word as u32 * 64 + bit
@@ -33,7 +33,7 @@ impl Numbers {
     /// Takes this number if it is free, and otherwise the lowest that is.
     #[inline]
     pub fn take_preferring(&mut self, wanted: Option<u32>) -> u32 {
-        wanted.filter(|&number: &u32| self.claim(number as usize)).unwrap_or_else(|| self.take())
+        wanted.filter(|&number| self.claim(number as usize)).unwrap_or_else(|| self.take())
     }
 
     #[cold]
@@ -44,15 +44,15 @@ impl Numbers {
             self.first_word = self.first_word.min(self.end / 64);
             (self.end, self.free_count) = (self.end + 1, self.free_count + 1);
         }
-        let (word, bit): (&mut u64, u64) = (&mut self.free[number / 64], 1 << (number % 64));
-        let is_free: bool = *word & bit != 0;
+        let (word, bit) = (&mut self.free[number / 64], 1 << (number % 64));
+        let is_free = *word & bit != 0;
         *word &= !bit;
         self.free_count -= usize::from(is_free);
         is_free
     }
 
     pub fn release(&mut self, number: u32) {
-        let word: usize = number as usize / 64;
+        let word = number as usize / 64;
         self.free[word] |= 1 << (number % 64);
         self.free_count += 1;
         self.first_word = self.first_word.min(word);

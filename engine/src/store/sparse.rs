@@ -37,7 +37,7 @@ impl<T> Sparse<T> {
 
     #[inline]
     pub fn get_mut(&mut self, slot: u32) -> Option<&mut T> {
-        let place: usize = self.place(slot)?;
+        let place = self.place(slot)?;
         Some(&mut self.dense[place].1)
     }
 
@@ -51,8 +51,8 @@ impl<T> Sparse<T> {
     }
 
     pub fn remove(&mut self, slot: u32) -> Option<T> {
-        let place: usize = self.place(slot)?;
-        let mut removed: (u32, T) = self.dense.pop()?;
+        let place = self.place(slot)?;
+        let mut removed = self.dense.pop()?;
         if place < self.dense.len() {
             self.set_place(removed.0, place as u32);
             std::mem::swap(&mut self.dense[place], &mut removed);
@@ -67,7 +67,7 @@ impl<T> Sparse<T> {
             std::iter::from_fn(|| self.dense.pop()).map(Some).collect();
         rest.reverse();
         let front: Vec<(u32, T)> =
-            slots.filter_map(|slot: u32| rest[self.place(slot)?].take()).collect();
+            slots.filter_map(|slot| rest[self.place(slot)?].take()).collect();
         for (slot, value) in front.into_iter().chain(rest.into_iter().flatten()) {
             self.set_place(slot, self.dense.len() as u32);
             self.dense.push((slot, value));
@@ -90,12 +90,12 @@ impl<T> Sparse<T> {
 
     #[inline]
     fn place(&self, slot: u32) -> Option<usize> {
-        let place: u32 = self.places.get(slot as usize / BLOCK)?.as_ref()?[slot as usize % BLOCK];
+        let place = self.places.get(slot as usize / BLOCK)?.as_ref()?[slot as usize % BLOCK];
         (place != ABSENT).then_some(place as usize)
     }
 
     fn set_place(&mut self, slot: u32, place: u32) {
-        let page: usize = slot as usize / BLOCK;
+        let page = slot as usize / BLOCK;
         if page >= self.places.len() {
             self.places.resize_with(page + 1, || None);
         }

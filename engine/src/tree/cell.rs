@@ -14,7 +14,7 @@ pub(super) struct Vec3Cell([AtomicU32; 3]);
 impl Vec3Cell {
     #[inline(always)]
     pub fn get(&self) -> Vec3 {
-        let part = |index: usize| -> f32 { f32::from_bits(self.0[index].load(Relaxed)) };
+        let part = |index: usize| f32::from_bits(self.0[index].load(Relaxed));
         Vec3::new(part(0), part(1), part(2))
     }
 
@@ -50,7 +50,7 @@ impl Vec4Cell {
 
     #[inline(always)]
     pub fn set(&self, value: Vec4) {
-        let [low, high]: [u64; 2] = bytemuck::cast(value);
+        let [low, high] = bytemuck::cast(value);
         self.0[0].store(low, Relaxed);
         self.0[1].store(high, Relaxed);
     }
@@ -83,12 +83,12 @@ impl PageSet {
     }
 
     pub fn len(&self) -> usize {
-        self.0.iter().map(|word: &AtomicU64| word.load(Relaxed).count_ones() as usize).sum()
+        self.0.iter().map(|word| word.load(Relaxed).count_ones() as usize).sum()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = usize> {
         let words = self.0.iter().enumerate();
-        words.flat_map(|(at, word)| ones(word.load(Relaxed)).map(move |bit: usize| at * 64 + bit))
+        words.flat_map(|(at, word)| ones(word.load(Relaxed)).map(move |bit| at * 64 + bit))
     }
 
     pub fn add_all(&mut self, other: &Self) {

@@ -27,12 +27,12 @@ impl Tree {
     }
 
     pub fn children(&self, slot: u32) -> impl Iterator<Item = u32> {
-        std::iter::successors(self.first_child(slot), |&child: &u32| self.next_sibling(child))
+        std::iter::successors(self.first_child(slot), |&child| self.next_sibling(child))
     }
 
     /// The nut, its parent, and so on up to the root.
     pub fn lineage(&self, slot: u32) -> impl Iterator<Item = u32> {
-        std::iter::successors(Some(slot), |&below: &u32| self.parent(below))
+        std::iter::successors(Some(slot), |&below| self.parent(below))
     }
 
     pub fn depth(&self, slot: u32) -> u32 {
@@ -47,7 +47,7 @@ impl Tree {
             return Some(child);
         }
         while slot != top {
-            let links: &Links = self.links(slot);
+            let links = self.links(slot);
             if links.next != NO_SLOT {
                 return Some(links.next);
             }
@@ -58,13 +58,13 @@ impl Tree {
 
     /// The nut and all below it, parents before their children.
     pub fn subtree(&self, top: u32) -> impl Iterator<Item = u32> {
-        std::iter::successors(Some(top), move |&slot: &u32| self.step(top, slot, true))
+        std::iter::successors(Some(top), move |&slot| self.step(top, slot, true))
     }
 
     /// Which of two nuts comes first in a walk over the whole tree.
     pub fn order(&self, a: u32, b: u32) -> Ordering {
-        let depth: u32 = self.depth(a).min(self.depth(b));
-        let from_depth = |slot: u32| self.lineage(slot).skip((self.depth(slot) - depth) as usize);
+        let depth = self.depth(a).min(self.depth(b));
+        let from_depth = |slot| self.lineage(slot).skip((self.depth(slot) - depth) as usize);
         match from_depth(a).zip(from_depth(b)).take_while(|(a, b)| a != b).last() {
             Some((a, b)) => self.sibling_order(a, b),
             None => self.depth(a).cmp(&self.depth(b)),
@@ -93,9 +93,9 @@ impl Tree {
     /// Takes a nut out from among its siblings. It still knows its parent.
     pub fn unlink(&mut self, slot: u32) {
         self.unindex_name(slot);
-        let Links { parent, next, .. }: Links = *self.links(slot);
-        let previous: u32 = self.back_links(slot).previous;
-        let first: u32 = self.links(parent).first_child;
+        let Links { parent, next, .. } = *self.links(slot);
+        let previous = self.back_links(slot).previous;
+        let first = self.links(parent).first_child;
         if slot == first {
             self.links_mut(parent).first_child = next;
         } else {
@@ -112,20 +112,20 @@ impl Tree {
             self.back_links_mut(slot).previous = slot;
             return;
         };
-        let last: u32 = std::mem::replace(&mut self.back_links_mut(first).previous, slot);
+        let last = std::mem::replace(&mut self.back_links_mut(first).previous, slot);
         self.links_mut(last).next = slot;
-        let rank: u32 = self.back_links(last).rank.wrapping_add(1);
-        let own: &mut BackLinks = self.back_links_mut(slot);
+        let rank = self.back_links(last).rank.wrapping_add(1);
+        let own = self.back_links_mut(slot);
         (own.previous, own.rank) = (last, rank);
     }
 
     /// Derives what a nut takes from its parent.
     pub(super) fn inherit(&mut self, slot: u32) {
-        let mut runs_paused: bool = self.has(slot, Flag::KeepsRunning);
+        let mut runs_paused = self.has(slot, Flag::KeepsRunning);
         if let Some(parent) = self.parent(slot) {
             runs_paused |= self.has(parent, Flag::RunsPaused);
             self.back_links_mut(slot).depth = self.depth(parent) + 1;
-            let nested: bool = self.has(parent, Flag::Spatial) || self.has(parent, Flag::Nested);
+            let nested = self.has(parent, Flag::Spatial) || self.has(parent, Flag::Nested);
             self.set(slot, Flag::Nested, nested);
             if nested {
                 self.set(parent, Flag::Carrier, true);
@@ -143,7 +143,7 @@ impl Tree {
     }
 
     fn inherit_below(&mut self, top: u32) {
-        let mut next: Option<u32> = Some(top);
+        let mut next = Some(top);
         while let Some(slot) = next {
             self.set(slot, Flag::Carrier, false);
             self.inherit(slot);

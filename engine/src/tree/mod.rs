@@ -50,7 +50,7 @@ pub(crate) struct Tree {
 impl Tree {
     /// A tree of just the root, whose script is at `root`.
     pub fn new(root: Place) -> Self {
-        let mut tree: Self = Self {
+        let mut tree = Self {
             pages: Vec::new(),
             stock: Stock::default(),
             slots: Numbers::default(),
@@ -64,7 +64,7 @@ impl Tree {
             settled: true,
             propagation: Propagation::default(),
         };
-        let slot: u32 = tree.allocate(root, None).slot;
+        let slot = tree.allocate(root, None).slot;
         for flag in [Flag::Live, Flag::Readied, Flag::Active] {
             tree.set(slot, flag, true);
         }
@@ -122,7 +122,7 @@ impl Tree {
         spatial: bool,
         wanted: Option<u32>,
     ) -> NutId {
-        let id: NutId = self.allocate(place, wanted);
+        let id = self.allocate(place, wanted);
         self.set(id.slot, Flag::Spatial, spatial);
         self.link(id.slot, parent);
         self.inherit(id.slot);
@@ -132,7 +132,7 @@ impl Tree {
     /// Makes a dormant nut live, and with `active`, lets it get hooks.
     #[inline]
     pub fn wake(&mut self, slot: u32, active: bool) {
-        let page: &mut Page = self.page_mut(slot);
+        let page = self.page_mut(slot);
         page.set(slot, Flag::Live, true);
         page.set(slot, Flag::Readied, active);
         page.set(slot, Flag::Active, active);
@@ -142,7 +142,7 @@ impl Tree {
     /// Ends a nut's id. Its columns stay readable until it is freed.
     #[inline]
     pub fn kill(&mut self, slot: u32) {
-        let page: &mut Page = self.page_mut(slot);
+        let page = self.page_mut(slot);
         page.generations[index(slot)] = page.generations[index(slot)].wrapping_add(1);
         page.set(slot, Flag::Live, false);
         page.set(slot, Flag::Active, false);
@@ -152,7 +152,7 @@ impl Tree {
     /// Gives back the slot of a killed nut, after those of its children.
     pub fn free(&mut self, slot: u32) {
         self.rename(slot, Default::default());
-        let page: &mut Page = self.page_mut(slot);
+        let page = self.page_mut(slot);
         for plane in &mut page.flags {
             plane[word(slot)] &= !(1 << (slot % 64));
         }
@@ -163,7 +163,7 @@ impl Tree {
     }
 
     fn allocate(&mut self, place: Place, wanted: Option<u32>) -> NutId {
-        let slot: u32 = self.slots.take_preferring(wanted);
+        let slot = self.slots.take_preferring(wanted);
         while slot as usize >= self.pages.len() * BLOCK {
             self.pages.push(self.stock.page());
             for set in [
@@ -176,7 +176,7 @@ impl Tree {
                 set.make_room(self.pages.len());
             }
         }
-        let page: &mut Page = self.page_mut(slot);
+        let page = self.page_mut(slot);
         page.generations[index(slot)] += 1;
         page.places[index(slot)] = place;
         page.links[index(slot)] = Links { parent: NO_SLOT, first_child: NO_SLOT, next: NO_SLOT };

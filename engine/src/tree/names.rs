@@ -1,7 +1,7 @@
 //! Names, and the index that finds a child by its name without a scan of its siblings.
 
 use super::page::{BackLinks, index};
-use super::{Flag, NO_SLOT, Page, Tree};
+use super::{Flag, NO_SLOT, Tree};
 use crate::random::mix;
 use crate::store::BLOCK;
 use hashbrown::HashTable;
@@ -38,7 +38,7 @@ struct Address {
 
 impl Address {
     fn of(parent: u32, name: &str) -> Self {
-        let hash: u64 = mix(FxBuildHasher.hash_one((parent, name)));
+        let hash = mix(FxBuildHasher.hash_one((parent, name)));
         Self { shard: hash as usize % SHARDS, key: (hash >> 32) as u32 }
     }
 }
@@ -59,7 +59,7 @@ impl Tree {
             return;
         }
         self.unindex_name(slot);
-        let page: &mut Page = &mut self.pages[slot as usize / BLOCK];
+        let page = &mut self.pages[slot as usize / BLOCK];
         page.names.get_or_insert_with(|| self.stock.names())[index(slot)] = name;
         self.index_name(slot);
     }
@@ -81,7 +81,7 @@ impl Tree {
 
     pub(super) fn index_name(&mut self, slot: u32) {
         self.list_namesake(slot);
-        let (parent, name): (u32, &str) = (self.links(slot).parent, self.name(slot));
+        let (parent, name) = (self.links(slot).parent, self.name(slot));
         if name.is_empty() {
             return;
         }
@@ -102,16 +102,16 @@ impl Tree {
 
     pub(super) fn unindex_name(&mut self, slot: u32) {
         self.unlist_namesake(slot);
-        let BackLinks { previous_namesake: previous, next_namesake: next, .. }: BackLinks =
+        let BackLinks { previous_namesake: previous, next_namesake: next, .. } =
             *self.back_links(slot);
         if next == NO_SLOT {
             return;
         }
         self.join_namesakes(previous, next);
         self.back_links_mut(slot).next_namesake = NO_SLOT;
-        let address: Address = Address::of(self.links(slot).parent, self.name(slot));
-        let table: &mut HashTable<Entry> = &mut self.names.0[address.shard];
-        match table.find_entry(spread(address.key), |entry: &Entry| entry.slot == slot) {
+        let address = Address::of(self.links(slot).parent, self.name(slot));
+        let table = &mut self.names.0[address.shard];
+        match table.find_entry(spread(address.key), |entry| entry.slot == slot) {
             Ok(entry) if next == slot => drop(entry.remove()),
             Ok(mut entry) => entry.get_mut().slot = next,
             Err(_) => {}
@@ -119,7 +119,7 @@ impl Tree {
     }
 
     fn entry(&self, address: &Address, parent: u32, name: &str) -> Option<Entry> {
-        let matches = |entry: &Entry| -> bool {
+        let matches = |entry: &Entry| {
             entry.key == address.key
                 && self.links(entry.slot).parent == parent
                 && self.name(entry.slot) == name

@@ -219,7 +219,7 @@ impl Page {
 
     #[inline(always)]
     pub(super) fn set(&mut self, slot: u32, flag: Flag, on: bool) {
-        let bits: &mut u64 = &mut self.flags[flag as usize][word(slot)];
+        let bits = &mut self.flags[flag as usize][word(slot)];
         *bits = *bits & !(1 << (slot % 64)) | u64::from(on) << (slot % 64);
     }
 
@@ -257,7 +257,7 @@ impl Page {
         if self.has(slot, Flag::Scaled) {
             return Global::of(&self.local(slot, Fields::NONE));
         }
-        let matrix3: Mat3A = Mat3A::from_quat(self.rotation(slot, Fields::NONE));
+        let matrix3 = Mat3A::from_quat(self.rotation(slot, Fields::NONE));
         let translation: Vec3A = self.position(slot, Fields::NONE).into();
         Global { matrix: Affine3A { matrix3, translation }, stretch: 1.0 }
     }
@@ -297,7 +297,7 @@ impl Page {
         match self.stored(slot) {
             Some(globals) => globals.origins[index(slot)].get(),
             None if self.has(slot, Flag::Scaled) => {
-                let stretch: f32 = self.scale(slot, Fields::NONE).abs().max_element();
+                let stretch = self.scale(slot, Fields::NONE).abs().max_element();
                 self.position(slot, Fields::NONE).extend(stretch)
             }
             None => self.position(slot, Fields::NONE).extend(1.0),
@@ -308,31 +308,28 @@ impl Page {
     /// one has a loop of its own, with no branch in it.
     #[inline(always)]
     pub fn origins(&self, word: usize, bits: u64, mut each: impl FnMut(usize, [f32; 4])) {
-        let first: usize = word % WORDS * 64;
-        let nested: u64 = bits & self.flag_word(Flag::Nested, word);
-        let scaled: u64 = bits & !nested & self.flag_word(Flag::Scaled, word);
-        let (plain, fronts): (u64, u64) =
+        let first = word % WORDS * 64;
+        let nested = bits & self.flag_word(Flag::Nested, word);
+        let scaled = bits & !nested & self.flag_word(Flag::Scaled, word);
+        let (plain, fronts) =
             (bits & !nested & !scaled, self.fronts[Field::Position as usize][word]);
         for (column, bits) in self.positions.iter().zip([plain & !fronts, plain & fronts]) {
-            for_ones(bits, |bit: usize| {
-                let position: Vec3 = column[first + bit].get();
+            for_ones(bits, |bit| {
+                let position = column[first + bit].get();
                 each(first + bit, [position.x, position.y, position.z, 1.0]);
             });
         }
         if let Some(globals) = &self.globals {
-            for_ones(nested, |bit: usize| {
-                each(first + bit, globals.origins[first + bit].get().into())
-            });
+            for_ones(nested, |bit| each(first + bit, globals.origins[first + bit].get().into()));
         }
-        ones(scaled)
-            .for_each(|bit: usize| each(first + bit, self.origin((first + bit) as u32).into()));
+        ones(scaled).for_each(|bit| each(first + bit, self.origin((first + bit) as u32).into()));
     }
 
     /// Has the processor fetch what [`global`](Self::global) will read for a word's `bits`, and
     /// culling has not. Fetched here, the cache misses overlap.
     #[inline(always)]
     pub fn warm_globals(&self, word: usize, bits: u64) {
-        for slot in ones(bits).map(|bit: usize| (word * 64 + bit) as u32) {
+        for slot in ones(bits).map(|bit| (word * 64 + bit) as u32) {
             match self.stored(slot) {
                 Some(globals) => {
                     globals.bases[index(slot)].iter().step_by(2).for_each(Vec4Cell::warm)
@@ -359,21 +356,19 @@ impl Page {
     #[inline(always)]
     pub fn global(&self, slot: u32) -> Global {
         let Some(globals) = self.stored(slot) else { return self.own(slot) };
-        let axis =
-            |axis: usize| -> Vec3A { Vec3A::from_vec4(globals.bases[index(slot)][axis].get()) };
-        let origin: Vec4 = globals.origins[index(slot)].get();
-        let matrix: Affine3A =
-            Affine3A::from_cols(axis(0), axis(1), axis(2), Vec3A::from_vec4(origin));
+        let axis = |axis: usize| Vec3A::from_vec4(globals.bases[index(slot)][axis].get());
+        let origin = globals.origins[index(slot)].get();
+        let matrix = Affine3A::from_cols(axis(0), axis(1), axis(2), Vec3A::from_vec4(origin));
         Global { matrix, stretch: origin.w }
     }
 
     /// Stores the global transform of a nested nut.
     #[inline(always)]
     pub(super) fn set_global(&self, slot: u32, global: &Global) {
-        let globals: &Globals = self.globals.as_ref().expect("a nested nut's page has globals");
-        let Affine3A { matrix3, translation }: Affine3A = global.matrix;
+        let globals = self.globals.as_ref().expect("a nested nut's page has globals");
+        let Affine3A { matrix3, translation } = global.matrix;
         globals.origins[index(slot)].set(translation.extend(global.stretch));
-        let [x, y, z]: &[Vec4Cell; 3] = &globals.bases[index(slot)];
+        let [x, y, z] = &globals.bases[index(slot)];
         x.set(bytemuck::cast(matrix3.x_axis));
         y.set(bytemuck::cast(matrix3.y_axis));
         z.set(bytemuck::cast(matrix3.z_axis));
@@ -394,7 +389,7 @@ impl Page {
 
     #[inline(always)]
     fn side(&self, slot: u32, field: Field, back: Fields) -> usize {
-        let front: u64 = self.fronts[field as usize][word(slot)] >> (slot % 64);
+        let front = self.fronts[field as usize][word(slot)] >> (slot % 64);
         (front as usize ^ usize::from(back.has(field))) & 1
     }
 }

@@ -5,7 +5,7 @@
 //! even one huge subtree over the workers.
 
 use super::page::{Links, WORDS, index};
-use super::{Flag, Global, NO_SLOT, Page, Tree};
+use super::{Flag, Global, NO_SLOT, Tree};
 use crate::store::{BLOCK, ones};
 use scurry_jobs::JobPool;
 use std::time::Duration;
@@ -40,17 +40,16 @@ impl Tree {
     /// Adds to `tangled` every page in which it recomputes something.
     pub(super) fn propagate(&mut self, pool: &JobPool) {
         scurry_profiling::zone!("propagate");
-        let mut buffers: Propagation = std::mem::take(&mut self.propagation);
-        let Propagation { pages, frontier, walkers }: &mut Propagation = &mut buffers;
+        let mut buffers = std::mem::take(&mut self.propagation);
+        let Propagation { pages, frontier, walkers } = &mut buffers;
         walkers.resize_with(pool.workers() * JOBS_PER_WORKER, Walker::default);
         pages.clear();
         pages.extend(self.tangled.iter());
 
-        let words =
-            pages.iter().flat_map(|&at: &usize| (0..WORDS).map(move |word: usize| (at, word)));
+        let words = pages.iter().flat_map(|&at| (0..WORDS).map(move |word| (at, word)));
         let stale: u32 =
             words.map(|(at, word)| self.pages[at].tangled_word(word).count_ones()).sum();
-        share(pages, walkers, pool, STALE_NUT_COST * stale, |walker: &mut Walker, at: usize| {
+        share(pages, walkers, pool, STALE_NUT_COST * stale, |walker, at| {
             walker.find_heads(self, at);
         });
 
@@ -62,13 +61,13 @@ impl Tree {
                 break;
             }
             // How much lies below is unknown, so workers are woken only once it has proved a lot.
-            let mut walked: usize = 0;
+            let mut walked = 0;
             while walked < LONG_WALK / 2
                 && let Some(top) = frontier.pop()
             {
                 walked += walkers[0].descend(self, top);
             }
-            share(frontier, walkers, pool, Duration::MAX, |walker: &mut Walker, top: u32| {
+            share(frontier, walkers, pool, Duration::MAX, |walker, top| {
                 walker.descend(self, top);
             });
             frontier.clear();
@@ -85,8 +84,8 @@ fn share<T: Copy + Sync>(
     work: Duration,
     job: impl Fn(&mut Walker, T) + Sync,
 ) {
-    let jobs: usize = items.len().min(walkers.len());
-    pool.for_each(&mut walkers[..jobs], work, |at: usize, walker: &mut Walker| {
+    let jobs = items.len().min(walkers.len());
+    pool.for_each(&mut walkers[..jobs], work, |at, walker| {
         for &item in &items[at * items.len() / jobs..(at + 1) * items.len() / jobs] {
             job(walker, item);
         }
@@ -95,13 +94,13 @@ fn share<T: Copy + Sync>(
 
 impl Walker {
     fn find_heads(&mut self, tree: &Tree, at: usize) {
-        let page: &Page = &tree.pages[at];
+        let page = &tree.pages[at];
         for word in 0..WORDS {
             for bit in ones(page.tangled_word(word)) {
-                let slot: u32 = (at * BLOCK + word * 64 + bit) as u32;
+                let slot = (at * BLOCK + word * 64 + bit) as u32;
                 if page.has(slot, Flag::Nested) {
-                    let parent: u32 = page.links[index(slot)].parent;
-                    let stale = |above: u32| -> bool { tree.has(above, Flag::Stale) };
+                    let parent = page.links[index(slot)].parent;
+                    let stale = |above| tree.has(above, Flag::Stale);
                     if stale(parent) || tree.spatial_ancestors(parent).any(stale) {
                         continue;
                     }
@@ -116,21 +115,21 @@ impl Walker {
 
     /// Recomputes what lies below `top`, and returns how many nuts that was.
     fn descend(&mut self, tree: &Tree, top: u32) -> usize {
-        let mut parent: Global = tree.page(top).global(top);
-        let mut slot: u32 = tree.links(top).first_child;
-        let mut walked: usize = 0;
+        let mut parent = tree.page(top).global(top);
+        let mut slot = tree.links(top).first_child;
+        let mut walked = 0;
         loop {
             while slot == NO_SLOT {
                 let Some(above) = self.stack.pop() else { return walked };
                 (slot, parent) = above;
             }
-            let page: &Page = tree.page(slot);
-            let global: Global = parent.then(&page.own(slot));
+            let page = tree.page(slot);
+            let global = parent.then(&page.own(slot));
             page.set_global(slot, &global);
             tree.tangled.insert(slot as usize / BLOCK);
             walked += 1;
 
-            let Links { first_child, next, .. }: Links = page.links[index(slot)];
+            let Links { first_child, next, .. } = page.links[index(slot)];
             if first_child == NO_SLOT {
                 slot = next;
             } else if walked < LONG_WALK {

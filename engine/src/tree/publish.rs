@@ -6,7 +6,7 @@ use super::{Field, Fields, Flag, NO_SLOT, Page, Tree};
 use crate::store::{BLOCK, ones};
 use glam::{Quat, Vec3};
 use scurry_jobs::JobPool;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 /// About what it takes to go over the bits of one page.
@@ -60,10 +60,10 @@ impl Drop for Marks<'_> {
 impl Tree {
     /// Brings to the front what hooks have written. Nothing else may write a transform before this.
     pub fn publish(&mut self, pool: &JobPool) {
-        let Self { pages, touched, tangled, noticed, .. }: &mut Self = self;
-        for_pages(pages, touched, pool, |at: usize, page: &mut Page| {
+        let Self { pages, touched, tangled, noticed, .. } = self;
+        for_pages(pages, touched, pool, |at, page| {
             page.flip();
-            if (0..WORDS).any(|word: usize| page.tangled_word(word) != 0) {
+            if (0..WORDS).any(|word| page.tangled_word(word) != 0) {
                 tangled.insert(at);
             } else if page.conclude() {
                 noticed.insert(at);
@@ -81,8 +81,8 @@ impl Tree {
             return;
         }
         self.propagate(pool);
-        let Self { pages, tangled, noticed, .. }: &mut Self = self;
-        for_pages(pages, tangled, pool, |at: usize, page: &mut Page| {
+        let Self { pages, tangled, noticed, .. } = self;
+        for_pages(pages, tangled, pool, |at, page| {
             for (stale, carried) in
                 page.flags[Flag::Stale as usize].iter_mut().zip(&mut page.carried)
             {
@@ -100,9 +100,9 @@ impl Tree {
     /// Appends, in order, the slots with a body or observers that have moved since the last call.
     pub fn take_noticed(&mut self, slots: &mut Vec<u32>) {
         for at in self.noticed.iter() {
-            let plane: Plane = std::mem::take(&mut self.pages[at].flags[Flag::Noticed as usize]);
+            let plane = std::mem::take(&mut self.pages[at].flags[Flag::Noticed as usize]);
             for (word, bits) in plane.into_iter().enumerate() {
-                slots.extend(ones(bits).map(|bit: usize| (at * BLOCK + word * 64 + bit) as u32));
+                slots.extend(ones(bits).map(|bit| (at * BLOCK + word * 64 + bit) as u32));
             }
         }
         self.noticed.clear();
@@ -111,7 +111,7 @@ impl Tree {
     /// Marks a subtree as drawn between two poses of the body at its top.
     #[inline]
     pub fn blend(&mut self, top: u32) {
-        let mut next: Option<u32> = Some(top);
+        let mut next = Some(top);
         while let Some(slot) = next {
             self.set(slot, Flag::Blended, true);
             self.blended.insert(slot as usize / BLOCK);
@@ -122,8 +122,8 @@ impl Tree {
     /// Has every nut drawn where it is again.
     pub fn end_blends(&mut self) {
         for at in self.blended.iter() {
-            let flags: &mut [Plane] = &mut self.pages[at].flags;
-            let blended: Plane = std::mem::take(&mut flags[Flag::Blended as usize]);
+            let flags = &mut self.pages[at].flags;
+            let blended = std::mem::take(&mut flags[Flag::Blended as usize]);
             flags[Flag::Moved as usize]
                 .iter_mut()
                 .zip(blended)
@@ -142,17 +142,16 @@ impl Tree {
         position: Option<Vec3>,
         rotation: Option<Quat>,
     ) -> bool {
-        let page: &Page = self.page(slot);
-        let alone: bool = [Flag::Nested, Flag::Carrier, Flag::Watched]
-            .iter()
-            .all(|&flag: &Flag| !page.has(slot, flag));
+        let page = self.page(slot);
+        let alone =
+            [Flag::Nested, Flag::Carrier, Flag::Watched].iter().all(|&flag| !page.has(slot, flag));
         if alone {
             position
                 .into_iter()
-                .for_each(|position: Vec3| page.set_position(slot, Fields::NONE, position));
+                .for_each(|position| page.set_position(slot, Fields::NONE, position));
             rotation
                 .into_iter()
-                .for_each(|rotation: Quat| page.set_rotation(slot, Fields::NONE, rotation));
+                .for_each(|rotation| page.set_rotation(slot, Fields::NONE, rotation));
         }
         alone
     }
@@ -169,8 +168,8 @@ impl Tree {
 impl Page {
     fn flip(&mut self) {
         for field in [Field::Position, Field::Rotation, Field::Scale] {
-            let written: &mut [AtomicU64; WORDS] = &mut self.written[field as usize];
-            let bits: Plane = written.each_mut().map(|word: &mut AtomicU64| *word.get_mut());
+            let written = &mut self.written[field as usize];
+            let bits = written.each_mut().map(|word| *word.get_mut());
             if bits == Plane::default() {
                 continue;
             }
@@ -188,17 +187,17 @@ impl Page {
     /// The stale nuts of a word whose change reaches a stored global transform.
     #[inline]
     pub(super) fn tangled_word(&self, word: usize) -> u64 {
-        let bits = |flag: Flag| -> u64 { self.flag_word(flag, word) };
+        let bits = |flag| self.flag_word(flag, word);
         bits(Flag::Stale) & (bits(Flag::Nested) | bits(Flag::Carrier))
     }
 
     /// Turns stale nuts into moved ones, and says whether any of them is noticed.
     fn conclude(&mut self) -> bool {
-        let stale: Plane = std::mem::take(&mut self.flags[Flag::Stale as usize]);
-        let mut any: bool = false;
+        let stale = std::mem::take(&mut self.flags[Flag::Stale as usize]);
+        let mut any = false;
         for (word, stale) in stale.into_iter().enumerate() {
             self.flags[Flag::Moved as usize][word] |= stale;
-            let noticed: u64 =
+            let noticed =
                 stale & (self.flag_word(Flag::Body, word) | self.flag_word(Flag::Watched, word));
             if noticed != 0 {
                 self.flags[Flag::Noticed as usize][word] |= noticed;
@@ -216,11 +215,11 @@ fn for_pages(
     job: impl Fn(usize, &mut Page) + Sync,
 ) {
     // Handing out every page pays only when a good part of them has work.
-    let count: usize = set.len();
+    let count = set.len();
     if count * 8 < pages.len() {
-        return set.iter().for_each(|at: usize| job(at, &mut pages[at]));
+        return set.iter().for_each(|at| job(at, &mut pages[at]));
     }
-    pool.for_each(pages, PAGE_COST * count as u32, |at: usize, page: &mut Box<Page>| {
+    pool.for_each(pages, PAGE_COST * count as u32, |at, page| {
         if set.contains(at) {
             job(at, page);
         }

@@ -1,6 +1,6 @@
 //! Reading global transforms, and writing local ones at the sync point.
 
-use super::{Fields, Flag, Global, Tree};
+use super::{Fields, Flag, Tree};
 use crate::store::BLOCK;
 use crate::transform::{Space, Transform, is_sound};
 use glam::{Affine3A, Quat, Vec3};
@@ -17,8 +17,7 @@ impl Tree {
         if self.settled {
             return self.page(slot).global(slot).matrix;
         }
-        let outward =
-            |inner: Global, above: u32| -> Global { self.page(above).own(above).then(&inner) };
+        let outward = |inner, above| self.page(above).own(above).then(&inner);
         self.spatial_ancestors(slot).fold(self.page(slot).own(slot), outward).matrix
     }
 
@@ -37,25 +36,25 @@ impl Tree {
     /// The rotations of all the nut's ancestors together.
     #[inline]
     pub fn inherited_rotation(&self, slot: u32) -> Option<Quat> {
-        let rotations = self.spatial_ancestors(slot).map(|above: u32| self.local(above).rotation);
-        rotations.reduce(|inner: Quat, outer: Quat| outer * inner).map(Quat::normalize)
+        let rotations = self.spatial_ancestors(slot).map(|above| self.local(above).rotation);
+        rotations.reduce(|inner, outer| outer * inner).map(Quat::normalize)
     }
 
     /// The scales of all the nut's ancestors together, axis by axis.
     pub fn inherited_scale(&self, slot: u32) -> Vec3 {
-        self.spatial_ancestors(slot).map(|above: u32| self.local(above).scale).product()
+        self.spatial_ancestors(slot).map(|above| self.local(above).scale).product()
     }
 
     /// The global rotation that a nut has with this local one.
     #[inline]
     pub fn to_global_rotation(&self, slot: u32, local: Quat) -> Quat {
-        self.inherited_rotation(slot).map_or(local, |inherited: Quat| inherited * local)
+        self.inherited_rotation(slot).map_or(local, |inherited| inherited * local)
     }
 
     /// The local rotation that gives a nut this global one.
     #[inline]
     pub fn to_local_rotation(&self, slot: u32, global: Quat) -> Quat {
-        self.inherited_rotation(slot).map_or(global, |inherited: Quat| inherited.inverse() * global)
+        self.inherited_rotation(slot).map_or(global, |inherited| inherited.inverse() * global)
     }
 
     /// The local rotation of a nut that has the one given, after a further turn.
@@ -75,8 +74,9 @@ impl Tree {
     pub fn to_local_position(&self, slot: u32, global: Vec3) -> Option<Vec3> {
         match self.world_from_parent(slot) {
             // What is not a number is passed on, for the setter to refuse by name.
-            Some(parent) if is_sound(global) => Some(parent.inverse().transform_point3(global))
-                .filter(|&local: &Vec3| is_sound(local)),
+            Some(parent) if is_sound(global) => {
+                Some(parent.inverse().transform_point3(global)).filter(|&local| is_sound(local))
+            }
             _ => Some(global),
         }
     }

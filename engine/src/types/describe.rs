@@ -1,6 +1,6 @@
 //! What one serde struct contributes to a type: its properties, and the messages that it receives.
 
-use super::{Component, Got, Home, Layered, Nut, Property, PropertyKind, Receive, Set, probe};
+use super::{Component, Home, Layered, Nut, Property, PropertyKind, Receive, Set, probe};
 use crate::components::Components;
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, suggestion};
@@ -49,17 +49,17 @@ pub(crate) struct Receiver {
 impl<T> Describe<T> {
     /// Gives a property its line of help.
     pub fn help(&mut self, property: &str, help: &str) -> &mut Self {
-        self.refine(property, |property: &mut Property| property.help = help.into())
+        self.refine(property, |property| property.help = help.into())
     }
 
     /// Says which values of a number make sense.
     pub fn range(&mut self, property: &str, range: RangeInclusive<f64>) -> &mut Self {
-        self.refine(property, |property: &mut Property| property.range = Some(range))
+        self.refine(property, |property| property.range = Some(range))
     }
 
     /// Corrects a property's kind.
     pub fn kind(&mut self, property: &str, kind: PropertyKind) -> &mut Self {
-        self.refine(property, |property: &mut Property| property.kind = kind)
+        self.refine(property, |property| property.kind = kind)
     }
 
     /// Has messages of the type `M` delivered to [`Receive::receive`].
@@ -71,24 +71,21 @@ impl<T> Describe<T> {
             if let (Some(stack), Some(message)) =
                 (layers.stack_mut::<T>(), message.downcast_ref::<M>())
             {
-                stack.call(cx, |nut: &mut T, cx: &mut Context<'_>| nut.receive(cx, message));
+                stack.call(cx, |nut, cx| nut.receive(cx, message));
             }
         };
-        let receivers: &mut Vec<Receiver> = &mut self.description.receivers;
-        receivers.retain(|known: &Receiver| known.message != TypeId::of::<M>());
+        let receivers = &mut self.description.receivers;
+        receivers.retain(|known| known.message != TypeId::of::<M>());
         receivers.push(Receiver { message: TypeId::of::<M>(), call });
         self
     }
 
     fn refine(&mut self, name: &str, change: impl FnOnce(&mut Property)) -> &mut Self {
-        let Description { properties, fault, rust_name, .. }: &mut Description =
-            &mut self.description;
-        match properties.iter_mut().find(|property: &&mut Property| same_name(&property.name, name))
-        {
+        let Description { properties, fault, rust_name, .. } = &mut self.description;
+        match properties.iter_mut().find(|property| same_name(&property.name, name)) {
             Some(property) => change(property),
             None => {
-                let hint: String =
-                    suggestion(name, properties.iter().map(|known: &Property| known.name.as_str()));
+                let hint = suggestion(name, properties.iter().map(|known| known.name.as_str()));
                 *fault = Some(Error::new(ErrorKind::UnknownProperty, &[rust_name, &name, &hint]));
             }
         }
@@ -98,9 +95,8 @@ impl<T> Describe<T> {
 
 impl Description {
     pub fn of_layer<T: Nut>() -> Self {
-        let get = |layers: &dyn Layered, name: &str| -> Got {
-            Some(field_of(&layers.stack::<T>()?.own, name))
-        };
+        let get =
+            |layers: &dyn Layered, name: &str| Some(field_of(&layers.stack::<T>()?.own, name));
         let set = |layers: &mut dyn Layered, name: &str, value: Value| -> Set {
             Some(patch(&mut layers.stack_mut::<T>()?.own, name, value))
         };
@@ -108,10 +104,10 @@ impl Description {
     }
 
     pub fn of_component<C: Component>() -> Self {
-        let get = |components: &Components, slot: u32, name: &str| -> Got {
+        let get = |components: &Components, slot, name: &str| {
             Some(field_of(components.store::<C>()?.get(slot)?, name))
         };
-        let set = |components: &mut Components, slot: u32, name: &str, value: Value| -> Set {
+        let set = |components: &mut Components, slot, name: &str, value: Value| -> Set {
             Some(patch(components.store_mut::<C>()?.get_mut(slot)?, name, value))
         };
         Self::of::<C>(Home::Component { get, set }, C::describe)
@@ -121,7 +117,7 @@ impl Description {
         home: Home,
         refine: fn(&mut Describe<T>),
     ) -> Self {
-        let mut description: Self = Self {
+        let mut description = Self {
             rust_type: TypeId::of::<T>(),
             rust_name: type_name::<T>(),
             properties: Vec::new(),
@@ -132,7 +128,7 @@ impl Description {
         match fields_of(&T::default()) {
             Ok(defaults) => {
                 description.properties.extend(defaults.into_iter().map(|(name, default)| {
-                    let mut property: Property = Property::new(name, default, home);
+                    let mut property = Property::new(name, default, home);
                     property.kind = probe::kind_of::<T>(&property.name).unwrap_or(property.kind);
                     if property.kind == PropertyKind::Other {
                         property.fields = inner_fields::<T>(&property).unwrap_or_default();
@@ -145,7 +141,7 @@ impl Description {
                     Some(Error::new(ErrorKind::BadType, &[&type_name::<T>(), &cause]))
             }
         }
-        let mut describe: Describe<T> = Describe { description, of: PhantomData };
+        let mut describe = Describe { description, of: PhantomData };
         refine(&mut describe);
         describe.description
     }
@@ -155,13 +151,13 @@ impl Description {
 fn inner_fields<T: Default + Serialize + DeserializeOwned>(
     outer: &Property,
 ) -> Option<Vec<Property>> {
-    let mut sample: T = T::default();
+    let mut sample = T::default();
     if outer.default.is_null() {
         patch(&mut sample, &outer.name, Value::Object(Default::default())).ok()?;
     }
     let Value::Object(defaults) = field_of(&sample, &outer.name).ok()? else { return None };
-    let describe = |(name, default): (String, Value)| -> Option<Property> {
-        let plain: Property = Property::new(name, default, Home::Extra);
+    let describe = |(name, default)| {
+        let plain = Property::new(name, default, Home::Extra);
         Some(match probe::inner_kind_of::<T>(&outer.name, &plain.name)? {
             PropertyKind::Other => plain,
             kind => Property { kind, ..plain },

@@ -123,8 +123,7 @@ impl TypeInfo {
 
     /// The property of that name, whatever its case.
     pub fn property(&self, name: &str) -> Option<&Property> {
-        let loosely =
-            || self.properties.iter().find(|property: &&Property| same_name(&property.name, name));
+        let loosely = || self.properties.iter().find(|property| same_name(&property.name, name));
         self.exact_property(name).or_else(loosely)
     }
 
@@ -139,11 +138,11 @@ impl TypeInfo {
     }
 
     pub(crate) fn exact_property(&self, name: &str) -> Option<&Property> {
-        self.properties.iter().find(|property: &&Property| property.name == name)
+        self.properties.iter().find(|property| property.name == name)
     }
 
     pub(crate) fn property_names(&self) -> impl Iterator<Item = &str> {
-        self.properties.iter().map(|property: &Property| property.name.as_str())
+        self.properties.iter().map(|property| property.name.as_str())
     }
 }
 
@@ -151,10 +150,10 @@ impl Property {
     /// Refuses a number outside the range.
     pub(crate) fn check(&self, number: f64) -> Result<(), Error> {
         let Some(range) = &self.range else { return Ok(()) };
-        let (least, most): (f64, f64) = (*range.start(), *range.end());
+        let (least, most) = (*range.start(), *range.end());
         // Most fractions are `f32`, in which a limit such as pi is a little beyond itself.
-        let rounded: RangeInclusive<f32> = least as f32..=most as f32;
-        let is_whole: bool = self.kind == PropertyKind::Integer;
+        let rounded = least as f32..=most as f32;
+        let is_whole = self.kind == PropertyKind::Integer;
         if range.contains(&number) || (!is_whole && rounded.contains(&(number as f32))) {
             return Ok(());
         }
@@ -186,7 +185,7 @@ impl Property {
 
     /// A property whose kind follows from the look of its default.
     pub(crate) fn new(name: String, default: Value, home: Home) -> Self {
-        let kind: PropertyKind = match &default {
+        let kind = match &default {
             Value::Bool(_) => PropertyKind::Bool,
             Value::Number(number) if number.is_f64() => PropertyKind::Number,
             Value::Number(_) => PropertyKind::Integer,

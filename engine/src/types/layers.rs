@@ -114,7 +114,7 @@ impl<T: Nut> Stack<T> {
 impl<T: Nut> Layered for Stack<T> {
     fn event(&mut self, event: Event<'_>, cx: &mut Context<'_>) {
         self.base.event(event, cx);
-        self.call(cx, |nut: &mut T, cx: &mut Context<'_>| match event {
+        self.call(cx, |nut, cx| match event {
             Event::Ready => nut.ready(cx),
             Event::Restored => nut.restored(cx),
             Event::Destroyed => nut.destroyed(cx),
@@ -144,7 +144,7 @@ impl<T: Nut> Layered for Stack<T> {
     }
 
     fn relink(&mut self) -> Result<(), serde_json::Error> {
-        self.base.relink().and_then(|(): ()| relink(&mut self.own))
+        self.base.relink().and_then(|()| relink(&mut self.own))
     }
 }
 

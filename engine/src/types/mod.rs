@@ -16,7 +16,7 @@ pub use builtin::{
 pub use describe::Describe;
 pub(crate) use describe::Description;
 pub(crate) use hooks::Hook;
-pub(crate) use info::{Got, Home, Set};
+pub(crate) use info::{Home, Set};
 pub use info::{Property, PropertyKind, TypeInfo};
 pub(crate) use layers::{Blueprint, Event, Layered, Layers};
 pub use nut::{Collision, Component, Nut, NutType, Receive, Stage};

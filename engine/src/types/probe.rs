@@ -68,9 +68,8 @@ impl<'de> Deserializer<'de> for Probe<'_> {
         _: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Found> {
-        let inner: &str = self.0.ok_or(Found(None))?;
-        let found: Option<Found> =
-            visitor.visit_map(MapDeserializer::new(once((inner, Probe(None))))).err();
+        let inner = self.0.ok_or(Found(None))?;
+        let found = visitor.visit_map(MapDeserializer::new(once((inner, Probe(None))))).err();
         Err(Found(found.and_then(|Found(kind)| kind).or(Some(PropertyKind::Other))))
     }
 

@@ -87,8 +87,8 @@ impl Kind {
 
 impl Registry {
     pub fn with_builtins() -> Self {
-        let mut registry: Self = Self::default();
-        let added: Result<(), Error> =
+        let mut registry = Self::default();
+        let added =
             registry.add::<PlainNut>(PlainNut::NAME).and(registry.add::<WorldNut>(WorldNut::NAME));
         added.expect("the built-in types are sound");
         registry
@@ -98,25 +98,21 @@ impl Registry {
         if self.index_of(TypeId::of::<T>()).is_some() {
             return Err(Error::new(ErrorKind::RegisteredTwice, &[&type_name::<T>()]));
         }
-        let spatial: bool = <T as Blueprint>::Ground::SPATIAL;
-        let mut lineage: Vec<TypeId> = vec![TypeId::of::<PlainNut>()];
+        let spatial = <T as Blueprint>::Ground::SPATIAL;
+        let mut lineage = vec![TypeId::of::<PlainNut>()];
         lineage.extend(spatial.then(TypeId::of::<WorldNut>));
-        let mut descriptions: Vec<Description> =
-            Vec::from_iter(<T as Blueprint>::Ground::description());
-        let first_layer: usize = descriptions.len();
+        let mut descriptions = Vec::from_iter(<T as Blueprint>::Ground::description());
+        let first_layer = descriptions.len();
         <T as Blueprint>::Layers::describe(&mut descriptions);
-        lineage.extend(descriptions.iter().map(|part: &Description| part.rust_type));
+        lineage.extend(descriptions.iter().map(|part| part.rust_type));
 
         // A base that is not registered yet has only its name in Rust.
-        let base: Option<String> =
-            lineage.iter().rev().nth(1).and_then(|base: &TypeId| match self.index_of(*base) {
-                Some(index) => Some(self.kinds[index as usize].info.name.clone()),
-                None => {
-                    descriptions.iter().rev().nth(1).map(|base: &Description| base.rust_name.into())
-                }
-            });
-        let properties: Vec<Property> = if spatial { transform_properties() } else { Vec::new() };
-        let mut kind: Kind = Kind {
+        let base = lineage.iter().rev().nth(1).and_then(|base| match self.index_of(*base) {
+            Some(index) => Some(self.kinds[index as usize].info.name.clone()),
+            None => descriptions.iter().rev().nth(1).map(|base| base.rust_name.into()),
+        });
+        let properties = if spatial { transform_properties() } else { Vec::new() };
+        let mut kind = Kind {
             info: TypeInfo { name: name.into(), base, properties, lineage },
             spatial,
             other_keys: structure().collect(),
@@ -151,8 +147,8 @@ impl Registry {
                 &[&name, &"its defaults must be an object"],
             ));
         };
-        let base: &Kind = &self.kinds[self.named(base)? as usize];
-        let mut kind: Kind = Kind {
+        let base = &self.kinds[self.named(base)? as usize];
+        let mut kind = Kind {
             info: TypeInfo {
                 name: name.into(),
                 base: Some(base.info.name.clone()),
@@ -178,7 +174,7 @@ impl Registry {
         if self.components.iter().any(clashes) {
             return Err(Error::new(ErrorKind::RegisteredTwice, &[&name]));
         }
-        let Description { rust_type, properties, keys, fault, .. }: Description =
+        let Description { rust_type, properties, keys, fault, .. } =
             Description::of_component::<C>();
         fault.map_or(Ok(()), Err)?;
         self.components.push(ComponentKind {
@@ -199,8 +195,7 @@ impl Registry {
     }
 
     pub fn find(&self, name: &str) -> Option<u32> {
-        let loosely =
-            || self.kinds.iter().position(|kind: &Kind| same_name(kind.info.name(), name));
+        let loosely = || self.kinds.iter().position(|kind| same_name(kind.info.name(), name));
         self.by_name.get(name).copied().or_else(|| Some(loosely()? as u32))
     }
 
@@ -209,11 +204,8 @@ impl Registry {
     }
 
     pub fn component_named(&self, name: &str) -> Result<usize, Error> {
-        let found: Option<usize> =
-            self.components.iter().position(|known| same_name(known.info.name(), name));
-        found.ok_or_else(|| {
-            unknown(name, self.components.iter().map(|known: &ComponentKind| known.info.name()))
-        })
+        let found = self.components.iter().position(|known| same_name(known.info.name(), name));
+        found.ok_or_else(|| unknown(name, self.components.iter().map(|known| known.info.name())))
     }
 
     /// Whether any type receives this type of message.
@@ -227,21 +219,21 @@ impl Registry {
         let is_claimed = |name: &str| claimed.iter().any(|it| same_name(it, name));
         kind.info.properties.retain(|it| !it.yields || !is_claimed(&it.name));
 
-        let name: &str = kind.info.name();
+        let name = kind.info.name();
         if self.named(name).is_ok() {
             return Err(Error::new(ErrorKind::RegisteredTwice, &[&name]));
         }
         // Two layers would read the same key, and only one of their values could be saved.
         let mut taken: Vec<&str> = structure().chain(["version"]).collect();
         for property in kind.info.property_names() {
-            if taken.iter().any(|known: &&str| same_name(known, property)) {
-                let cause: String =
+            if taken.iter().any(|known| same_name(known, property)) {
+                let cause =
                     format!("it, a base or every nut already has a property \"{property}\"");
                 return Err(Error::new(ErrorKind::BadType, &[&name, &cause]));
             }
             taken.push(property);
         }
-        self.received.extend(kind.receivers.iter().map(|receiver: &Receiver| receiver.message));
+        self.received.extend(kind.receivers.iter().map(|receiver| receiver.message));
         self.by_name.insert(name.into(), self.kinds.len() as u32);
         self.kinds.push(kind);
         Ok(())
@@ -250,7 +242,7 @@ impl Registry {
 
 /// The keys of a nut in a file that belong to no type.
 fn structure() -> impl Iterator<Item = &'static str> {
-    NutKey::ALL.iter().skip_while(|key: &&NutKey| **key != NutKey::Type).map(|key| key.text())
+    NutKey::ALL.iter().skip_while(|key| **key != NutKey::Type).map(|key| key.text())
 }
 
 fn unknown<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Error {
@@ -258,7 +250,7 @@ fn unknown<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Error {
 }
 
 fn transform_properties() -> Vec<Property> {
-    let property = |name: &str, default: f64, help: &str| Property {
+    let property = |name: &str, default, help: &str| Property {
         kind: PropertyKind::Vec3,
         help: help.into(),
         ..Property::new(name.into(), json!([default, default, default]), Home::Transform)

@@ -3,7 +3,7 @@
 use super::World;
 use crate::components::AnyStore;
 use crate::edit::Edit;
-use crate::error::{Error, ErrorKind};
+use crate::error::ErrorKind;
 use crate::id::NutId;
 use crate::queue::{Deed, Entry, Target};
 use crate::scene::Subtree;
@@ -41,16 +41,15 @@ struct Budget {
 
 impl Deed for Attach {
     fn run(self, world: &mut World, target: NutId, _: &[Entry]) -> NutId {
-        let (subtree, parent, old): (Subtree, NutId, NutId) =
-            match (self, world.tree.parent(target.slot)) {
-                (Self::Under(subtree), _) => (subtree, target, NutId::NONE),
-                (Self::InPlace(subtree), Some(parent)) => (subtree, world.tree.id(parent), target),
-                (Self::InPlace(_), None) => {
-                    world.refuse(target, ErrorKind::RootIsFixed, &[]);
-                    return NutId::NONE;
-                }
-            };
-        let at_once: bool = subtree.nut_count() <= SMALL.min(world.options.attach_budget);
+        let (subtree, parent, old) = match (self, world.tree.parent(target.slot)) {
+            (Self::Under(subtree), _) => (subtree, target, NutId::NONE),
+            (Self::InPlace(subtree), Some(parent)) => (subtree, world.tree.id(parent), target),
+            (Self::InPlace(_), None) => {
+                world.refuse(target, ErrorKind::RootIsFixed, &[]);
+                return NutId::NONE;
+            }
+        };
+        let at_once = subtree.nut_count() <= SMALL.min(world.options.attach_budget);
         world.begin_attachment(subtree, parent, old, at_once)
     }
 }
@@ -59,13 +58,13 @@ impl World {
     /// Adds a subtree as the last child of `parent`, all at once however large it is. To spread a
     /// large one over frames, use [`Context::attach`](crate::Context::attach).
     pub fn attach(&mut self, parent: NutId, subtree: Subtree) -> Edit<'_> {
-        let root: NutId = self.begin_attachment(subtree, parent, NutId::NONE, true);
+        let root = self.begin_attachment(subtree, parent, NutId::NONE, true);
         self.edit(root)
     }
 
     /// Ends every nut without its last hook, and frees them all. It runs a sync point.
     pub(crate) fn clear(&mut self) {
-        let root: u32 = NutId::ROOT.slot;
+        let root = NutId::ROOT.slot;
         for slot in self.tree.subtree(root).skip(1).collect::<Vec<u32>>() {
             self.snapshot.tree.set(slot, Flag::Disabled, true);
         }
@@ -81,9 +80,9 @@ impl World {
 
     /// Attaches a subtree whose first change makes no nut, and stands for the root.
     pub(crate) fn attach_as_root(&mut self, mut subtree: Subtree) {
-        subtree.flaws.drain(..).for_each(|flaw: Error| self.reporter.report(flaw));
-        let missing: usize = subtree.nut_count();
-        let mut attachment: Attachment =
+        subtree.flaws.drain(..).for_each(|flaw| self.reporter.report(flaw));
+        let missing = subtree.nut_count();
+        let mut attachment =
             Attachment { subtree, root: NutId::ROOT, old: NutId::NONE, next: 0, missing };
         self.advance(&mut attachment, &mut Budget { nuts: usize::MAX, colliders: usize::MAX });
         for child in self.tree.children(NutId::ROOT.slot).collect::<Vec<u32>>() {
@@ -94,7 +93,7 @@ impl World {
 
     /// Does a frame's share of attaching, oldest first, and of calling `ready` on what is in.
     pub(crate) fn advance_attachments(&mut self) {
-        let mut budget: Budget =
+        let mut budget =
             Budget { nuts: self.options.attach_budget, colliders: self.options.collider_budget };
         while let Some(mut attachment) = self.attachments.pop_front() {
             zone!("attach");
@@ -111,11 +110,11 @@ impl World {
                 self.attachments.push_front(attachment);
                 break;
             }
-            let first: usize = self.life.unready.len();
+            let first = self.life.unready.len();
             self.go_live(&attachment);
             self.put_off_ready(first);
         }
-        let mut due: usize = self.options.ready_budget;
+        let mut due = self.options.ready_budget;
         while due > 0
             && let Some(id) = self.life.backlog.pop_front()
         {
@@ -131,10 +130,10 @@ impl World {
     /// A body is simulated from now on, so bodies go first, each after what lies below it.
     fn put_off_ready(&mut self, first: usize) {
         let (mut early, mut late): (Vec<NutId>, Vec<NutId>) = Default::default();
-        let mut body_depth: Option<u32> = None;
+        let mut body_depth = None;
         for &id in &self.life.unready[first..] {
-            let depth: u32 = self.tree.depth(id.slot);
-            body_depth = (body_depth.filter(|&above: &u32| above < depth)).or(self
+            let depth = self.tree.depth(id.slot);
+            body_depth = (body_depth.filter(|&above| above < depth)).or(self
                 .components
                 .bodies
                 .contains(id.slot)
@@ -159,14 +158,14 @@ impl World {
             return NutId::NONE;
         }
         subtree.queue.changes[0].target = Target::Nut(parent);
-        let root: NutId = self.commit(&mut subtree.queue, 0);
+        let root = self.commit(&mut subtree.queue, 0);
         if root == NutId::NONE {
             return root;
         }
         self.snapshot.tree.set(root.slot, Flag::Held, true);
         self.snapshot.tree.set(root.slot, Flag::Restored, subtree.restored);
-        let missing: usize = subtree.nut_count() - 1;
-        let mut attachment: Attachment = Attachment { subtree, root, old, next: 1, missing };
+        let missing = subtree.nut_count() - 1;
+        let mut attachment = Attachment { subtree, root, old, next: 1, missing };
         if at_once {
             self.advance(&mut attachment, &mut Budget { nuts: usize::MAX, colliders: usize::MAX });
             self.go_live(&attachment);
@@ -179,13 +178,12 @@ impl World {
     /// Makes nuts while the budget lasts. True only if all were in before the call, so that the
     /// frame in which a level goes live has little else to do.
     fn advance(&mut self, attachment: &mut Attachment, budget: &mut Budget) -> bool {
-        let Attachment { subtree, next, missing, .. }: &mut Attachment = attachment;
-        let was_complete: bool = *next >= subtree.queue.changes.len();
+        let Attachment { subtree, next, missing, .. } = attachment;
+        let was_complete = *next >= subtree.queue.changes.len();
         swap(&mut self.snapshot.tree.stock, &mut subtree.stock);
         while *next < subtree.queue.changes.len() && budget.nuts > 0 && budget.colliders > 0 {
-            let (nuts, colliders): (usize, usize) =
-                (self.life.existing, self.components.bodies.len());
-            let id: NutId = self.commit(&mut subtree.queue, *next);
+            let (nuts, colliders) = (self.life.existing, self.components.bodies.len());
+            let id = self.commit(&mut subtree.queue, *next);
             *next += 1;
             if subtree.restored && id != NutId::NONE {
                 self.snapshot.tree.set(id.slot, Flag::Restored, true);

@@ -7,9 +7,9 @@ use crate::resources::solid;
 use crate::snapshot::{Body, NutRef, Snapshot, body_id};
 use crate::tree::Flag;
 use crate::types::PhysicsNut;
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use scurry_assets::{Handle, Shape};
-use scurry_physics::{Action, BodyDesc, BodyState, Command, Motion, Parts, Pose, StepOutput};
+use scurry_physics::{Action, BodyDesc, Command, Motion, Parts, Pose, StepOutput};
 use smol_str::SmolStr;
 use std::mem::take;
 
@@ -48,16 +48,16 @@ pub(super) struct Identity {
 impl World {
     /// Tells the physics service what has changed, and observers what has moved. The tree is settled.
     pub(super) fn follow_bodies(&mut self) {
-        let mut slots: Vec<u32> = take(&mut self.simulation.slots);
+        let mut slots = take(&mut self.simulation.slots);
         self.snapshot.components.bodies.take_changed(&mut slots);
-        slots.drain(..).for_each(|slot: u32| self.reconcile(slot));
+        slots.drain(..).for_each(|slot| self.reconcile(slot));
 
         self.snapshot.tree.take_noticed(&mut slots);
         self.follow_moves(&mut slots);
         self.simulation.slots = slots;
 
-        let mut nudges: Vec<(NutId, Action)> = take(&mut self.simulation.nudges);
-        nudges.retain(|&(id, ref action): &(NutId, Action)| {
+        let mut nudges = take(&mut self.simulation.nudges);
+        nudges.retain(|&(id, ref action)| {
             match action {
                 _ if !self.tree.exists(id) => {}
                 Action::Teleport { .. } => self.end_journeys(id.slot),
@@ -90,13 +90,12 @@ impl World {
     /// At the end of a sync point, reports the ready nuts that needed a body and did not get one.
     pub(super) fn check_bodies(&mut self) {
         self.simulation.syncs += 1;
-        let (mut shapeless, mut nudges): (Vec<NutId>, Vec<(NutId, Action)>) =
+        let (mut shapeless, mut nudges) =
             (take(&mut self.simulation.shapeless), take(&mut self.simulation.nudges));
-        let may_yet = |world: &Self, id: NutId| {
-            world.tree.exists(id) && !world.tree.has(id.slot, Flag::Readied)
-        };
-        shapeless.retain(|&id: &NutId| {
-            let body: Option<&PhysicsNut> = self.nut(id).and_then(NutRef::get);
+        let may_yet =
+            |world: &Self, id| world.tree.exists(id) && !world.tree.has(id.slot, Flag::Readied);
+        shapeless.retain(|&id| {
+            let body = self.nut(id).and_then(NutRef::get);
             if !may_yet(self, id)
                 && body.is_some_and(|body: &PhysicsNut| body.collision_shape.is_none())
             {
@@ -104,9 +103,9 @@ impl World {
             }
             may_yet(self, id)
         });
-        nudges.retain(|&(id, _): &(NutId, Action)| {
+        nudges.retain(|&(id, _)| {
             if !may_yet(self, id)
-                && self.nut(id).is_some_and(|nut: NutRef<'_>| nut.get::<PhysicsNut>().is_none())
+                && self.nut(id).is_some_and(|nut| nut.get::<PhysicsNut>().is_none())
             {
                 self.refuse(id, ErrorKind::NoComponent, &[&"PhysicsNut"]);
             }
@@ -124,13 +123,13 @@ impl World {
     }
 
     pub(super) fn global_pose(&self, slot: u32) -> Pose {
-        let nut: NutRef<'_> = self.at(slot);
+        let nut = self.at(slot);
         Pose { position: nut.global_position(), rotation: nut.global_rotation() }
     }
 
     /// Gives a slot the body that its component asks for, or none.
     fn reconcile(&mut self, slot: u32) {
-        let id: NutId = self.tree.id(slot);
+        let id = self.tree.id(slot);
         let Some(desc) = self.describe_body(id) else { return self.remove_body(id) };
         if let Some(body) = self.snapshot.bodies.get_mut(slot).filter(|body| body.is_live()) {
             if body.desc != desc {
@@ -142,9 +141,8 @@ impl World {
             }
             return;
         }
-        let (pose, is_live): (Pose, bool) =
-            (self.global_pose(slot), self.tree.has(slot, Flag::Live));
-        let body: Body = Body::new(id, desc.clone(), pose, is_live, self.simulation.syncs);
+        let (pose, is_live) = (self.global_pose(slot), self.tree.has(slot, Flag::Live));
+        let body = Body::new(id, desc.clone(), pose, is_live, self.simulation.syncs);
         self.snapshot.bodies.insert(slot, body);
         self.snapshot.tree.set(slot, Flag::Body, true);
         self.command(
@@ -156,8 +154,8 @@ impl World {
     /// A destroyed nut's body is remembered for its last hook. Freeing the component brings the slot
     /// here again, which ends that.
     fn remove_body(&mut self, id: NutId) {
-        let slot: u32 = id.slot;
-        let has_component: bool = self.components.bodies.contains(slot);
+        let slot = id.slot;
+        let has_component = self.components.bodies.contains(slot);
         let Some(body) = self.bodies.get(slot) else { return };
         if body.is_gone() {
             if !has_component || body.id != id {
@@ -168,8 +166,8 @@ impl World {
         if body.is_live() {
             self.simulation.departed.push(self.identity(slot));
         }
-        let has_last_hook: bool = has_component && !self.tree.exists(id) && self.has_code(slot);
-        let last: Option<BodyState> = has_last_hook.then(|| self.body_state(id)).flatten();
+        let has_last_hook = has_component && !self.tree.exists(id) && self.has_code(slot);
+        let last = has_last_hook.then(|| self.body_state(id)).flatten();
         match self.snapshot.bodies.get_mut(slot).zip(last) {
             Some((body, last)) => body.depart(last),
             None => drop(self.snapshot.bodies.remove(slot)),
@@ -179,8 +177,7 @@ impl World {
     }
 
     fn describe_body(&mut self, id: NutId) -> Option<BodyDesc> {
-        let body: &PhysicsNut =
-            self.snapshot.components.bodies.get(id.slot).filter(|_| self.tree.exists(id))?;
+        let body = self.snapshot.components.bodies.get(id.slot).filter(|_| self.tree.exists(id))?;
         let Some(shape) = body.collision_shape.as_ref().map(Handle::<Shape>::get) else {
             self.simulation.shapeless.push(id);
             return None;
@@ -192,7 +189,7 @@ impl World {
             self.refuse(id, ErrorKind::BadShape, &[&cause]);
             return None;
         }
-        let scale: Vec3 = match body.scale_shape {
+        let scale = match body.scale_shape {
             true => self.at(id.slot).scale() * self.tree.inherited_scale(id.slot),
             false => Vec3::ONE,
         };
@@ -220,27 +217,26 @@ impl World {
 
     /// Moves a body to where a script has put its nut, or one of the nut's ancestors.
     fn follow_move(&mut self, slot: u32) {
-        if self.components.bodies.get(slot).is_some_and(|body: &PhysicsNut| body.scale_shape) {
+        if self.components.bodies.get(slot).is_some_and(|body| body.scale_shape) {
             self.reconcile(slot);
         }
-        let now: Pose = self.global_pose(slot);
-        let Snapshot { bodies, time, .. }: &mut Snapshot = &mut self.snapshot;
+        let now = self.global_pose(slot);
+        let Snapshot { bodies, time, .. } = &mut self.snapshot;
         let Some(body) = bodies.get_mut(slot).filter(|body| body.seen != now && body.is_live())
         else {
             return;
         };
-        let (id, written): (NutId, Parts) =
+        let (id, written) =
             (body.id, Parts::differing(std::mem::replace(&mut body.seen, now), now));
         // One that its `ready` puts in place does not travel there from where it was made.
-        let travels: bool =
-            body.desc.motion == Motion::Kinematic && body.born != self.simulation.syncs;
+        let travels = body.desc.motion == Motion::Kinematic && body.born != self.simulation.syncs;
 
         // Only what was written snaps. A body that is steered step by step is drawn on its way.
         if !(travels && time.before_physics) {
             body.snap(written);
         }
         if !travels {
-            let (position, rotation): (Option<Vec3>, Option<Quat>) = written.of(now);
+            let (position, rotation) = written.of(now);
             return self.command(id, Action::Teleport { position, rotation });
         }
         if body.steered() == Parts::NONE {
@@ -253,7 +249,7 @@ impl World {
 
     /// Puts each kinematic body of a subtree where it was about to travel.
     fn end_journeys(&mut self, top: u32) {
-        let mut next: Option<u32> = Some(top);
+        let mut next = Some(top);
         while let Some(slot) = next {
             self.end_journey(slot);
             next = self.tree.step(top, slot, true);
@@ -262,11 +258,11 @@ impl World {
 
     fn end_journey(&mut self, slot: u32) {
         let Some(body) = self.snapshot.bodies.get_mut(slot) else { return };
-        let (id, parts): (NutId, Parts) = (body.id, body.steered());
+        let (id, parts) = (body.id, body.steered());
         if body.is_live() && parts != Parts::NONE {
             body.journey = [0.0; 2];
             body.snap(parts);
-            let (position, rotation): (Option<Vec3>, Option<Quat>) = parts.of(body.seen);
+            let (position, rotation) = parts.of(body.seen);
             self.command(id, Action::Teleport { position, rotation });
         }
     }

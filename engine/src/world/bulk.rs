@@ -26,11 +26,11 @@ impl World {
             );
         };
         let (world, work): (&Snapshot, Duration) = (self, CHANGE_COST * store.count() as u32);
-        let each_block = |_: usize, block: &mut Vec<(u32, C)>| {
+        let each_block = |_, block: &mut Vec<(u32, C)>| {
             let live = block.iter_mut().filter(|(slot, _)| world.tree.has(*slot, Flag::Live));
             live.for_each(|(slot, value)| change(world.at(*slot), value));
         };
-        let outcome: std::thread::Result<()> = catch_unwind(AssertUnwindSafe(|| {
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
             self.jobs.for_each(store.blocks_mut(), work, each_block);
         }));
         store.touch_where(|_| true);

@@ -3,10 +3,9 @@
 use super::World;
 use crate::error::ErrorKind;
 use crate::id::NutId;
-use crate::types::Registry;
 use glam::Vec3;
 use scurry_jobs::panic_message;
-use scurry_physics::{self as physics, BodyId};
+use scurry_physics::{self as physics};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
@@ -30,12 +29,12 @@ pub struct Contact {
 
 impl World {
     pub(super) fn tell_of_contacts(&mut self, contacts: &[physics::Contact]) {
-        let types: Arc<Registry> = Arc::clone(&self.types);
+        let types = Arc::clone(&self.types);
         for tell in &types.contact_watchers {
-            for started in contacts.iter().filter(|contact: &&physics::Contact| contact.started) {
+            for started in contacts.iter().filter(|contact| contact.started) {
                 let physics::Contact { bodies, point, normal, impulse, trigger, .. } = *started;
-                let nuts: [NutId; 2] = bodies.map(|body: BodyId| body.0.into());
-                let contact: Contact = Contact { nuts, point, normal, impulse, trigger };
+                let nuts = bodies.map(|body| body.0.into());
+                let contact = Contact { nuts, point, normal, impulse, trigger };
                 if let Err(panic) = catch_unwind(AssertUnwindSafe(|| tell(self, &contact))) {
                     self.refuse(NutId::ROOT, ErrorKind::ChangePanicked, &[&panic_message(&*panic)]);
                 }

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::device::{Window, WindowChange};
-use crate::error::{Error, ErrorKind};
+use crate::error::ErrorKind;
 use crate::id::NutId;
 use crate::input::{Binding, Capture};
 use crate::options::is_dead_zone;
@@ -24,7 +24,7 @@ impl World {
 
     /// Binds an action anew, or adds it, for every state. A key that is held does not press it.
     pub fn bind(&mut self, action: &str, bindings: &[Binding]) {
-        match bindings.iter().find_map(|binding: &Binding| binding.checked().err()) {
+        match bindings.iter().find_map(|binding| binding.checked().err()) {
             Some(cause) => self.refuse(NutId::ROOT, ErrorKind::BadBinding, &[&action, &cause]),
             None => self.snapshot.inputs.bind(action, bindings),
         }
@@ -42,7 +42,7 @@ impl World {
     /// Changes the window after this frame. A new size comes back as input, also in a headless run.
     pub fn change_window(&mut self, change: WindowChange) {
         if matches!(change, WindowChange::Size(size) if !Window::allows(&size.into())) {
-            let range: &str = "1 to 16384 on each side";
+            let range = "1 to 16384 on each side";
             return self.refuse(NutId::ROOT, ErrorKind::BadSetting, &[&"a window's size", &range]);
         }
         self.snapshot.window.apply(change.clone());
@@ -50,10 +50,10 @@ impl World {
     }
 
     pub(super) fn end_input(&mut self) {
-        let kept_open: bool = std::mem::take(&mut self.kept_open);
+        let kept_open = std::mem::take(&mut self.kept_open);
         self.quitting |= self.raw_input().close_requested() && !kept_open;
         for name in self.inputs.take_unknown_actions() {
-            let error: Error = self.raw_input().no_action(&name);
+            let error = self.raw_input().no_action(&name);
             self.reporter.report(error);
         }
         self.snapshot.inputs.end_frame();

@@ -4,7 +4,6 @@ use super::{Changes, World};
 use crate::components::Store;
 use crate::error::ErrorKind;
 use crate::id::NutId;
-use crate::snapshot::NutRef;
 use crate::transform::{Transform, is_sound, unit};
 use crate::tree::{Flag, Place};
 use crate::types::{Component, Layered, Nut};
@@ -43,24 +42,23 @@ impl World {
             self.tally.dropped += 1;
             return;
         }
-        let is_live = |id: NutId| -> bool { self.tree.has(id.slot, Flag::Live) };
-        let is_leaf: bool = nut != parent && self.tree.first_child(nut.slot).is_none();
-        if !is_leaf && self.tree.lineage(parent.slot).any(|above: u32| above == nut.slot) {
+        let is_live = |id: NutId| self.tree.has(id.slot, Flag::Live);
+        let is_leaf = nut != parent && self.tree.first_child(nut.slot).is_none();
+        if !is_leaf && self.tree.lineage(parent.slot).any(|above| above == nut.slot) {
             return self.refuse(nut, ErrorKind::Cycle, &[&self.at(parent.slot).to_string()]);
         } else if is_live(nut) && !is_live(parent) {
             return self.refuse(nut, ErrorKind::NotInYet, &[]);
         }
 
-        let before: NutRef<'_> = self.at(nut.slot);
-        let (position, rotation): (Vec3, Quat) =
-            (before.global_position(), before.global_rotation());
-        let scale: Vec3 = before.scale() * self.tree.inherited_scale(nut.slot);
+        let before = self.at(nut.slot);
+        let (position, rotation) = (before.global_position(), before.global_rotation());
+        let scale = before.scale() * self.tree.inherited_scale(nut.slot);
         self.snapshot.tree.reparent(nut.slot, parent.slot);
         if former != parent.slot && self.tree.has(nut.slot, Flag::Spatial) {
             self.set_global_position(nut, position);
             self.set_global_rotation(nut, rotation);
             // Under a scale of zero, no scale of its own keeps its size.
-            let scale: Vec3 = scale / self.tree.inherited_scale(nut.slot);
+            let scale = scale / self.tree.inherited_scale(nut.slot);
             if is_sound(scale) {
                 self.set_scale(nut, scale);
             }
@@ -126,7 +124,7 @@ impl World {
         nut: NutId,
         change: impl FnOnce(&mut C),
     ) {
-        match self.store_for::<C>(nut).map(|store: &mut Store<C>| store.get_mut(nut.slot)) {
+        match self.store_for::<C>(nut).map(|store| store.get_mut(nut.slot)) {
             Some(Some(component)) => {
                 change(component);
                 self.note(nut.slot, Changes::COMPONENTS);
@@ -144,12 +142,12 @@ impl World {
     }
 
     pub(super) fn layers(&self, slot: u32) -> &dyn Layered {
-        let Place { kind, row }: Place = self.tree.place(slot);
+        let Place { kind, row } = self.tree.place(slot);
         self.scripts.pools[kind as usize].get(row).expect("a nut has its row until it is freed")
     }
 
     pub(crate) fn layers_mut(&mut self, slot: u32) -> &mut dyn Layered {
-        let Place { kind, row }: Place = self.tree.place(slot);
+        let Place { kind, row } = self.tree.place(slot);
         self.scripts.pools[kind as usize].get_mut(row).expect("a nut has its row until it is freed")
     }
 

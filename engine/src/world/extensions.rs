@@ -2,13 +2,11 @@
 
 use super::World;
 use crate::error::{Error, ErrorKind};
-use crate::extension::{AnyExtension, AnySettings, Extension, ExtensionKind, Scope, Stored};
+use crate::extension::{AnyExtension, Extension, ExtensionKind, Scope, Stored};
 use crate::id::NutId;
 use crate::scene::link_extension;
 use crate::snapshot::Instance;
 use crate::state::Fields;
-use crate::types::Registry;
-use scurry_assets::Assets;
 use scurry_jobs::panic_message;
 use serde_json::Value;
 use std::any::{Any, type_name};
@@ -25,7 +23,7 @@ pub(super) struct Arrival {
 impl World {
     /// The extension of the type `E`, to change. See [`extension`](crate::Snapshot::extension).
     pub fn extension_mut<E: Extension>(&mut self) -> Option<&mut E> {
-        let index: usize = self.types.extensions.index_of::<E>()?;
+        let index = self.types.extensions.index_of::<E>()?;
         let value: &mut dyn Any =
             self.snapshot.extensions.instances[index].last_mut()?.value.as_deref_mut()?;
         value.downcast_mut()
@@ -55,31 +53,29 @@ impl World {
         index: usize,
         work: impl FnOnce(&mut E, &mut Self) -> R,
     ) -> Option<R> {
-        let owner: NutId = self.extensions.instances[index].last()?.owner;
-        let outcome =
-            self.lend(index, owner, |value: &mut dyn AnyExtension, world: &mut Self| {
-                (value as &mut dyn Any).downcast_mut().map(|value: &mut E| work(value, world))
-            })?;
+        let owner = self.extensions.instances[index].last()?.owner;
+        let outcome = self.lend(index, owner, |value, world| {
+            (value as &mut dyn Any).downcast_mut().map(|value| work(value, world))
+        })?;
         outcome.unwrap_or_else(|panic| resume_unwind(panic))
     }
 
     /// The value of an extension's setting, as options.json would give it.
     pub fn setting(&self, extension: &str, name: &str) -> Result<Value, Error> {
-        let index: usize = self.types.extensions.named(extension)?;
-        let name: &str = &self.types.extensions.all[index].setting(name)?.name;
-        let mut fields: Fields = (self.extensions.settings.0[index].fields())
-            .map_err(|cause: serde_json::Error| Error::new(ErrorKind::Unwritable, &[&cause]))?;
+        let index = self.types.extensions.named(extension)?;
+        let name = &self.types.extensions.all[index].setting(name)?.name;
+        let mut fields = (self.extensions.settings.0[index].fields())
+            .map_err(|cause| Error::new(ErrorKind::Unwritable, &[&cause]))?;
         Ok(fields.remove(name).unwrap_or_default())
     }
 
     /// Changes an extension's setting for every state, by the rules of options.json, and calls
     /// [`Extension::settings_changed`]. A value that is refused changes nothing.
     pub fn set_setting(&mut self, extension: &str, name: &str, value: Value) -> Result<(), Error> {
-        let index: usize = self.types.extensions.named(extension)?;
-        let kind: &ExtensionKind = &self.types.extensions.all[index];
-        let before: &Arc<dyn AnySettings> = &self.extensions.settings.0[index];
-        let after: Arc<dyn AnySettings> =
-            self.loader.assets.round_trip(|| kind.set(before, name, value))?;
+        let index = self.types.extensions.named(extension)?;
+        let kind = &self.types.extensions.all[index];
+        let before = &self.extensions.settings.0[index];
+        let after = self.loader.assets.round_trip(|| kind.set(before, name, value))?;
         kind.check(&*after)?;
         self.snapshot.extensions.settings.0[index] = after;
         self.tell_of_settings();
@@ -97,7 +93,7 @@ impl World {
     /// Makes those that a world has from its start, and does not have yet.
     pub(crate) fn start_extensions(&mut self) {
         for index in 0..self.types.extensions.all.len() {
-            let is_due: bool = self.types.extensions.all[index].scope != Scope::Scene;
+            let is_due = self.types.extensions.all[index].scope != Scope::Scene;
             if is_due && self.extensions.instances[index].is_empty() {
                 self.begin(index, NutId::ROOT);
             }
@@ -124,12 +120,11 @@ impl World {
 
     /// Calls `settings_changed` on each extension that has not heard the latest.
     pub(crate) fn tell_of_settings(&mut self) {
-        let latest: Vec<Arc<dyn AnySettings>> = self.extensions.settings.0.clone();
-        let is_behind = |index: usize, it: &Instance| -> bool {
-            it.value.is_some() && !Arc::ptr_eq(&it.heard, &latest[index])
-        };
+        let latest = self.extensions.settings.0.clone();
+        let is_behind =
+            |index, it: &Instance| it.value.is_some() && !Arc::ptr_eq(&it.heard, &latest[index]);
         for (index, owner) in self.living(is_behind) {
-            let settings: Arc<dyn AnySettings> = Arc::clone(&self.extensions.settings.0[index]);
+            let settings = Arc::clone(&self.extensions.settings.0[index]);
             if let Some(instance) = self.instance(index, owner) {
                 instance.heard = Arc::clone(&settings);
             }
@@ -139,7 +134,7 @@ impl World {
 
     /// Has an extension made anew from what a file holds, once the nut that it came with is live.
     pub(crate) fn expect_extension(&mut self, owner: NutId, index: usize, stored: Stored) {
-        let place: usize = self.arrivals.partition_point(|it: &Arrival| it.index <= index);
+        let place = self.arrivals.partition_point(|it| it.index <= index);
         self.arrivals.insert(place, Arrival { owner, index, stored });
     }
 
@@ -147,18 +142,18 @@ impl World {
     /// False if there were none.
     #[inline]
     pub(super) fn follow_scenes(&mut self) -> bool {
-        let mut any: bool = false;
+        let mut any = false;
         for index in (0..self.extensions.instances.len()).rev() {
             while let Some(owner) = (self.extensions.instances[index].iter())
-                .map(|instance: &Instance| instance.owner)
-                .rfind(|&owner: &NutId| !self.tree.exists(owner))
+                .map(|instance| instance.owner)
+                .rfind(|&owner| !self.tree.exists(owner))
             {
                 self.end(index, owner);
                 any = true;
             }
         }
         while let Some(at) = self.arrivals.iter().position(|it| !self.is_attaching(it.owner)) {
-            let Arrival { owner, index, mut stored }: Arrival = self.arrivals.remove(at);
+            let Arrival { owner, index, mut stored } = self.arrivals.remove(at);
             if self.tree.exists(owner) {
                 if let Stored::Text(value) = &mut stored {
                     link_extension(self, owner, value);
@@ -172,15 +167,15 @@ impl World {
 
     /// What each extension of a nut's own keeps, by name. Those of the game are the root's.
     pub(crate) fn stored_extensions(&self, owner: NutId) -> Result<Fields, Error> {
-        let mut fields: Fields = Fields::new();
+        let mut fields = Fields::new();
         for (kind, instances) in self.types.extensions.all.iter().zip(&self.extensions.instances) {
             let own = instances.iter().filter(|it| kind.scope >= Scope::Game && it.owner == owner);
             for Instance { value, .. } in own {
-                let name: &str = kind.info.name();
-                let value: &dyn AnyExtension = value
+                let name = kind.info.name();
+                let value = value
                     .as_deref()
                     .ok_or_else(|| Error::new(ErrorKind::ExtensionBusy, &[&name]))?;
-                let stored: Stored = catch_unwind(AssertUnwindSafe(|| value.save()))
+                let stored = catch_unwind(AssertUnwindSafe(|| value.save()))
                     .map_err(|panic| panicked(name, &*panic))??;
                 fields.insert(name.into(), stored.into_json());
             }
@@ -197,13 +192,13 @@ impl World {
     }
 
     fn arrive(&mut self, nut: NutId, index: usize, stored: &Stored) {
-        let is_of_scene: bool = self.types.extensions.all[index].scope == Scope::Scene;
-        let owner: NutId = if is_of_scene { nut } else { NutId::ROOT };
+        let is_of_scene = self.types.extensions.all[index].scope == Scope::Scene;
+        let owner = if is_of_scene { nut } else { NutId::ROOT };
         self.end(index, owner);
         self.begin(index, owner);
         if *stored != Stored::Nothing {
-            let assets: Assets = self.loader.assets.clone();
-            self.call(index, owner, |value: &mut dyn AnyExtension, world: &mut Self| {
+            let assets = self.loader.assets.clone();
+            self.call(index, owner, |value, world| {
                 if let Err(error) = assets.round_trip(|| value.load(stored, world)) {
                     world.report_of(nut, error);
                 }
@@ -212,12 +207,12 @@ impl World {
     }
 
     fn begin(&mut self, index: usize, owner: NutId) {
-        let types: Arc<Registry> = Arc::clone(&self.types);
-        let ExtensionKind { new, info, .. }: &ExtensionKind = &types.extensions.all[index];
-        let heard: Arc<dyn AnySettings> = Arc::clone(&self.extensions.settings.0[index]);
+        let types = Arc::clone(&self.types);
+        let ExtensionKind { new, info, .. } = &types.extensions.all[index];
+        let heard = Arc::clone(&self.extensions.settings.0[index]);
         match catch_unwind(AssertUnwindSafe(|| new(&*heard, self))) {
             Ok(value) => {
-                let instance: Instance = Instance { value: Some(value), owner, heard };
+                let instance = Instance { value: Some(value), owner, heard };
                 self.snapshot.extensions.instances[index].push(instance);
             }
             Err(panic) => self.reporter.report(panicked(info.name(), &*panic)),
@@ -225,9 +220,9 @@ impl World {
     }
 
     fn end(&mut self, index: usize, owner: NutId) {
-        self.call(index, owner, |value: &mut dyn AnyExtension, world| value.unload(world));
-        let instances: &mut Vec<Instance> = &mut self.snapshot.extensions.instances[index];
-        let ended: Option<Instance> = instances.extract_if(.., |it| it.owner == owner).next();
+        self.call(index, owner, |value, world| value.unload(world));
+        let instances = &mut self.snapshot.extensions.instances[index];
+        let ended = instances.extract_if(.., |it| it.owner == owner).next();
         if let Err(panic) = catch_unwind(AssertUnwindSafe(|| drop(ended))) {
             self.reporter.report(panicked(self.types.extensions.all[index].info.name(), &*panic));
         }
@@ -252,10 +247,9 @@ impl World {
         owner: NutId,
         work: impl FnOnce(&mut dyn AnyExtension, &mut Self) -> R,
     ) -> Option<std::thread::Result<R>> {
-        let mut value: Box<dyn AnyExtension> = self.instance(index, owner)?.value.take()?;
-        let outcome: std::thread::Result<R> =
-            catch_unwind(AssertUnwindSafe(|| work(&mut *value, self)));
-        let latest: Arc<dyn AnySettings> = Arc::clone(&self.extensions.settings.0[index]);
+        let mut value = self.instance(index, owner)?.value.take()?;
+        let outcome = catch_unwind(AssertUnwindSafe(|| work(&mut *value, self)));
+        let latest = Arc::clone(&self.extensions.settings.0[index]);
         if let Some(instance) = self.instance(index, owner) {
             instance.value = Some(value);
             // It may have changed a setting of its own, of which it could not be told meanwhile.

@@ -1,7 +1,7 @@
 //! One number for the state of the whole world.
 
 use super::World;
-use crate::state::{Fields, StateHasher};
+use crate::state::StateHasher;
 use crate::store::BLOCK;
 use crate::transform::Transform;
 use crate::tree::{Flag, NO_SLOT};
@@ -16,22 +16,22 @@ impl World {
     /// and its scenes save. Two runs that differ in any bit of those differ in this.
     /// It is the `world_hash` of `--report`.
     pub fn hash(&self) -> u64 {
-        let mut sums: Vec<u64> = vec![0; self.tree.page_count()];
+        let mut sums = vec![0; self.tree.page_count()];
         self.jobs.enter(|| {
             self.jobs.for_each(
                 &mut sums,
                 PAGE_COST * self.tree.page_count() as u32,
-                |page: usize, sum: &mut u64| {
-                    let slots = (page * BLOCK..(page + 1) * BLOCK).map(|slot: usize| slot as u32);
-                    let live = slots.filter(|&slot: &u32| self.tree.has(slot, Flag::Live));
-                    *sum = live.map(|slot: u32| self.hash_nut(slot)).fold(0, u64::wrapping_add);
+                |page, sum| {
+                    let slots = (page * BLOCK..(page + 1) * BLOCK).map(|slot| slot as u32);
+                    let live = slots.filter(|&slot| self.tree.has(slot, Flag::Live));
+                    *sum = live.map(|slot| self.hash_nut(slot)).fold(0, u64::wrapping_add);
                 },
             );
         });
         for owner in self.extension_owners() {
-            let stored: Option<Fields> = self.stored_extensions(owner).ok();
-            if stored.as_ref().is_none_or(|stored: &Fields| !stored.is_empty()) {
-                let mut hasher: StateHasher = StateHasher::default();
+            let stored = self.stored_extensions(owner).ok();
+            if stored.as_ref().is_none_or(|stored| !stored.is_empty()) {
+                let mut hasher = StateHasher::default();
                 hasher.add(&(owner, stored));
                 sums.push(hasher.finish());
             }
@@ -45,12 +45,11 @@ impl World {
     }
 
     fn hash_nut(&self, slot: u32) -> u64 {
-        let mut hasher: StateHasher = StateHasher::default();
-        let links: [u32; 2] = [self.tree.parent(slot), self.tree.next_sibling(slot)]
+        let mut hasher = StateHasher::default();
+        let links = [self.tree.parent(slot), self.tree.next_sibling(slot)]
             .map(|link| link.unwrap_or(NO_SLOT));
-        let flags: [bool; 2] =
-            [Flag::Active, Flag::KeepsRunning].map(|flag: Flag| self.tree.has(slot, flag));
-        let Transform { position, rotation, scale }: Transform = self.tree.local(slot);
+        let flags = [Flag::Active, Flag::KeepsRunning].map(|flag| self.tree.has(slot, flag));
+        let Transform { position, rotation, scale } = self.tree.local(slot);
         hasher.add(&(
             self.tree.id(slot),
             self.kind(slot).info.name(),
@@ -72,7 +71,7 @@ impl World {
         }
         self.components.all().for_each(|store| store.hash(slot, &mut hasher));
         self.layers(slot).hash(&mut hasher);
-        self.hash_script(slot).inspect(|script: &(&str, u64)| hasher.add(script));
+        self.hash_script(slot).inspect(|script| hasher.add(script));
         hasher.finish()
     }
 }

@@ -14,9 +14,9 @@ use crate::error::ErrorKind;
 use crate::id::NutId;
 use crate::queue::{Deed, Entry};
 use crate::scene::Seat;
-use crate::snapshot::{Roster, Snapshot};
+use crate::snapshot::Snapshot;
 use crate::tree::{Flag, Place};
-use crate::types::{Blueprint, Builtin, Hook, Kind, NutType};
+use crate::types::{Blueprint, Builtin, Hook, NutType};
 use scurry_jobs::panic_message;
 use std::any::{TypeId, type_name};
 use std::collections::VecDeque;
@@ -67,7 +67,7 @@ impl World {
 
     /// Makes a nut as the last child of `parent`. If that is gone, the id is [`NutId::NONE`].
     pub fn spawn_under<T: NutType>(&mut self, parent: NutId, nut: T) -> Edit<'_> {
-        let id: NutId = self.run_now(parent, Spawn(nut));
+        let id = self.run_now(parent, Spawn(nut));
         self.edit(id)
     }
 
@@ -85,7 +85,7 @@ impl World {
         seat: Option<Seat>,
         (layers, ground): (T::Layers, T::Ground),
     ) -> Option<NutId> {
-        let (id, row): (NutId, u32) = self.enrol(kind, parent, seat)?;
+        let (id, row) = self.enrol(kind, parent, seat)?;
         self.scripts.pools[kind as usize].insert(row, layers);
         ground.install(&mut self.snapshot.components, id.slot);
         Some(id)
@@ -93,7 +93,7 @@ impl World {
 
     /// Whether `count` more nuts fit. If not, it says so and names the type.
     pub(super) fn has_room(&mut self, count: usize, kind: u32) -> bool {
-        let fits: bool = self.life.existing + count <= self.options.max_nuts;
+        let fits = self.life.existing + count <= self.options.max_nuts;
         if !fits {
             let name: String = self.types.kinds[kind as usize].info.name().into();
             self.refuse(
@@ -111,9 +111,9 @@ impl World {
         if self.tree.has(top, Flag::Live) || !self.tree.has(parent, Flag::Live) {
             return;
         }
-        let mut next: Option<u32> = Some(top);
+        let mut next = Some(top);
         while let Some(slot) = next {
-            let held: bool = self.tree.has(slot, Flag::Held);
+            let held = self.tree.has(slot, Flag::Held);
             if !held {
                 self.wake_one(slot);
             }
@@ -128,7 +128,7 @@ impl World {
         };
         self.snapshot.tree.unlink(nut.slot);
         self.note(parent, Changes::CHILDREN);
-        let mut doomed: Vec<u32> = std::mem::take(&mut self.life.scratch);
+        let mut doomed = std::mem::take(&mut self.life.scratch);
         doomed.extend(self.tree.subtree(nut.slot));
         for &slot in &doomed {
             self.kill(slot);
@@ -140,7 +140,7 @@ impl World {
 
     /// Frees a frame's share of the dead.
     pub(super) fn free_dead(&mut self) {
-        let dead: usize = self.life.graveyard.len();
+        let dead = self.life.graveyard.len();
         self.free(self.options.free_budget.max(dead / LEAST_FREED_SHARE));
     }
 
@@ -148,7 +148,7 @@ impl World {
     pub(super) fn free(&mut self, count: usize) {
         for _ in 0..count {
             let Some(slot) = self.life.graveyard.pop_front() else { return };
-            let Place { kind, row }: Place = self.tree.place(slot);
+            let Place { kind, row } = self.tree.place(slot);
             // These run the game's destructors. What a panic leaves is dropped by the next try.
             while let Err(panic) = catch_unwind(AssertUnwindSafe(|| {
                 self.scripts.pools[kind as usize].remove(row);
@@ -165,12 +165,10 @@ impl World {
     fn enrol(&mut self, kind: u32, parent: NutId, seat: Option<Seat>) -> Option<(NutId, u32)> {
         self.has_room(1, kind).then_some(())?;
         self.life.existing += 1;
-        let Snapshot { tree, types, rosters, components, .. }: &mut Snapshot = &mut self.snapshot;
-        let (of, roster): (&Kind, &mut Roster) =
-            (&types.kinds[kind as usize], &mut rosters[kind as usize]);
-        let row: u32 = roster.take_row(seat.map(|it: Seat| it.row));
-        let id: NutId =
-            tree.create(parent.slot, Place { kind, row }, of.spatial, seat.map(|it: Seat| it.slot));
+        let Snapshot { tree, types, rosters, components, .. } = &mut self.snapshot;
+        let (of, roster) = (&types.kinds[kind as usize], &mut rosters[kind as usize]);
+        let row = roster.take_row(seat.map(|it| it.row));
+        let id = tree.create(parent.slot, Place { kind, row }, of.spatial, seat.map(|it| it.slot));
         roster.ids[row as usize] = id;
         if !of.extra.is_empty() {
             components.extra.insert(id.slot, of.extra.clone());
@@ -188,7 +186,7 @@ impl World {
     fn wake_one(&mut self, slot: u32) {
         let waits = self.has_code(slot);
         // A nut that is never ready gets no hook.
-        let lives: bool = !self.is_host();
+        let lives = !self.is_host();
         self.snapshot.tree.wake(slot, lives && !waits);
         if lives && waits {
             self.life.unready.push(self.tree.id(slot));
@@ -209,8 +207,7 @@ impl World {
         self.snapshot.tree.kill(slot);
         self.tell_physics(slot);
         self.watchers.touch(slot);
-        let gets_hooks: bool =
-            self.tree.has(slot, Flag::Readied) && !self.tree.has(slot, Flag::Disabled);
+        let gets_hooks = self.tree.has(slot, Flag::Readied) && !self.tree.has(slot, Flag::Disabled);
         if gets_hooks && self.may_have(slot, Hook::Destroyed) {
             self.life.dying.push(slot);
         }

@@ -7,7 +7,7 @@ use super::World;
 use crate::scene::{Loader, Pending};
 use scurry_jobs::Priority;
 use serde::{Deserialize, Serialize};
-use std::sync::{Arc, Weak};
+use std::sync::Weak;
 
 /// News of the load of this number. Loads are numbered in the order they were asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,25 +53,26 @@ impl World {
     pub(crate) fn poll_loads(&self, frames: u32, events: &mut Vec<LoadEvent>) {
         for Load { number, first_frame, pending } in &self.loads.running {
             let Some(pending) = pending.upgrade() else { continue };
-            let progress: Option<f32> = match (frames, self.time.played - first_frame) {
+            let progress = match (frames, self.time.played - first_frame) {
                 (0, _) => pending.true_progress(),
                 (_, age) => (age < frames.into()).then(|| age as f32 / frames as f32),
             };
-            events.push(progress.map_or(LoadEvent::Done(*number), |share: f32| {
-                LoadEvent::Progress(*number, share)
-            }));
+            events.push(
+                progress
+                    .map_or(LoadEvent::Done(*number), |share| LoadEvent::Progress(*number, share)),
+            );
         }
     }
 
     /// Passes news on to the promises. For a load that is said to be done, the frame waits.
     pub(super) fn apply_loads(&mut self, events: &[LoadEvent]) {
-        let running: &mut Vec<Load> = &mut self.loads.running;
+        let running = &mut self.loads.running;
         for &event in events {
-            let (LoadEvent::Progress(number, _) | LoadEvent::Done(number)): LoadEvent = event;
-            let Ok(at) = running.binary_search_by_key(&number, |load: &Load| load.number) else {
+            let (LoadEvent::Progress(number, _) | LoadEvent::Done(number)) = event;
+            let Ok(at) = running.binary_search_by_key(&number, |load| load.number) else {
                 continue;
             };
-            let Some(pending): Option<Arc<Pending>> = running[at].pending.upgrade() else {
+            let Some(pending) = running[at].pending.upgrade() else {
                 continue;
             };
             match event {
@@ -82,6 +83,6 @@ impl World {
                 }
             }
         }
-        running.retain(|load: &Load| load.pending.strong_count() > 0);
+        running.retain(|load| load.pending.strong_count() > 0);
     }
 }

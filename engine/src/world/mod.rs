@@ -41,7 +41,7 @@ pub(crate) use watchers::Watcher;
 use crate::device::WindowChange;
 use crate::drawing::Easel;
 use crate::edit::{Edit, Sink};
-use crate::error::{Error, ErrorKind, Reporter};
+use crate::error::{ErrorKind, Reporter};
 use crate::id::NutId;
 use crate::modules::Modules;
 use crate::options::Options;
@@ -143,9 +143,8 @@ impl World {
         modules: Arc<Modules>,
         reporter: Reporter,
     ) -> Self {
-        let scripts: Scripts =
-            Scripts::new(loader.types.kinds.len(), options.chunk_size, jobs.workers());
-        let period: Duration = Duration::from_secs_f64(options.hot_reload_period);
+        let scripts = Scripts::new(loader.types.kinds.len(), options.chunk_size, jobs.workers());
+        let period = Duration::from_secs_f64(options.hot_reload_period);
         Self {
             watchers: watchers::Watchers::new(&loader.types.watchers),
             arrivals: Vec::new(),
@@ -228,13 +227,13 @@ impl World {
     /// no library is named, or if it cannot be used, which is reported.
     #[doc(hidden)]
     pub fn audio_module(&mut self) -> Option<Instance<AudioRef<'static>>> {
-        let module: Option<Instance<AudioRef<'static>>> = self.modules.audio();
+        let module = self.modules.audio();
         self.report_module_faults();
         module
     }
 
     pub(crate) fn report_module_faults(&mut self) {
-        self.modules.take_faults().into_iter().for_each(|fault: Error| self.reporter.report(fault));
+        self.modules.take_faults().into_iter().for_each(|fault| self.reporter.report(fault));
     }
 
     pub(crate) fn is_quitting(&self) -> bool {

@@ -26,7 +26,7 @@ pub(crate) enum Nudge {
 impl Nudge {
     /// What it is called, if it holds something that is not a finite number.
     pub fn flaw(self) -> Option<&'static str> {
-        let (vector, name): (Vec3, &str) = match self {
+        let (vector, name) = match self {
             Self::LinearVelocity(velocity) => (velocity, "velocity"),
             Self::AngularVelocity(spin) => (spin, "spin"),
             Self::Force(force) => (force, "force"),
@@ -74,7 +74,7 @@ impl World {
 
 impl Deed for Nudge {
     fn run(self, world: &mut World, target: NutId, _: &[Entry]) -> NutId {
-        let action: Action = self.action(world.time.simulated_dt());
+        let action = self.action(world.time.simulated_dt());
         match self.flaw() {
             Some(name) => world.refuse(target, ErrorKind::NotFinite, &[&name]),
             None => world.simulation.nudges.push((target, action)),

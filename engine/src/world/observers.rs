@@ -61,14 +61,14 @@ impl Parcel for Notice {
 impl World {
     pub(crate) fn observe(&mut self, nut: NutId, observer: NutId, changes: Changes) {
         self.snapshot.tree.set(nut.slot, Flag::Watched, true);
-        let watch: &mut Watch = self.observers.watches.entry(nut).or_default();
+        let watch = self.observers.watches.entry(nut).or_default();
         if changes.is_empty() {
             watch.observers.remove(&observer);
         } else {
             watch.observers.insert(observer, changes);
         }
         if watch.observers.len() >= watch.weed_at {
-            watch.observers.retain(|&observer: &NutId, _| self.snapshot.tree.exists(observer));
+            watch.observers.retain(|&observer, _| self.snapshot.tree.exists(observer));
             watch.weed_at = watch.observers.len() * 2;
         }
     }
@@ -83,10 +83,10 @@ impl World {
 
     /// Sends each observer one notice of all that has happened to a nut since the last.
     pub(super) fn tell_observers(&mut self) {
-        let Observers { watches, changed }: &mut Observers = &mut self.observers;
+        let Observers { watches, changed } = &mut self.observers;
         for nut in changed.drain(..) {
             let Some(watch) = watches.get_mut(&nut) else { continue };
-            let untold: Changes = std::mem::take(&mut watch.untold);
+            let untold = std::mem::take(&mut watch.untold);
             for (&observer, &wanted) in &watch.observers {
                 if untold.intersects(wanted) && self.snapshot.tree.exists(observer) {
                     self.outbox.post(nut, Target::Nut(observer), Notice(nut, untold & wanted));

@@ -6,12 +6,9 @@ use crate::error::{Error, ErrorKind, suggestion};
 use crate::id::NutId;
 use crate::state::{Fields, field_of, from_json, read_json, to_json};
 use crate::transform::{AngleOrder, Transform};
-use crate::types::{
-    ComponentKind, Got, Home, Kind, Property, PropertyKind, Registry, Set, TypeInfo,
-};
+use crate::types::{ComponentKind, Home, Property, PropertyKind, Registry, TypeInfo};
 use glam::Vec3;
-use scurry_assets::json::Node;
-use scurry_assets::{Assets, NutKey};
+use scurry_assets::NutKey;
 use serde_json::Value;
 use std::sync::Arc;
 
@@ -26,9 +23,8 @@ impl World {
         if let Some(part) = self.script_part(nut, name) {
             return self.script_property(nut, part);
         }
-        let (_, Property { name, home, .. }): (&TypeInfo, &Property) =
-            self.find_property(&self.types, nut, name)?;
-        let value: Got = match home {
+        let (_, Property { name, home, .. }) = self.find_property(&self.types, nut, name)?;
+        let value = match home {
             Home::Layer { get, .. } => get(self.layers(nut.slot), name),
             Home::Component { get, .. } => get(&self.components, nut.slot, name),
             Home::Extra => self.components.extra.get(nut.slot).map(|extra| field_of(extra, name)),
@@ -41,7 +37,7 @@ impl World {
                 .map(|(_, vector)| to_json(vector)),
         };
         (value.unwrap_or(Ok(Value::Null)))
-            .map_err(|cause: serde_json::Error| self.fault(nut, ErrorKind::Unwritable, &[&cause]))
+            .map_err(|cause| self.fault(nut, ErrorKind::Unwritable, &[&cause]))
     }
 
     /// Sets a property by the rules of a file. See [`property`](Self::property) for its name.
@@ -52,37 +48,35 @@ impl World {
         if let Some(part) = self.script_part(nut, name) {
             return self.set_script_property(nut, part, value);
         }
-        let (types, assets): (Arc<Registry>, Assets) =
-            (Arc::clone(&self.types), self.loader.assets.clone());
-        let (owner, property): (&TypeInfo, &Property) = self.find_property(&types, nut, name)?;
-        let value: Value = match value {
+        let (types, assets) = (Arc::clone(&self.types), self.loader.assets.clone());
+        let (owner, property) = self.find_property(&types, nut, name)?;
+        let value = match value {
             Value::Null => property.default.clone(),
             Value::String(path) if property.kind == PropertyKind::Nut => {
                 u64::from(self.follow_path(nut, &path)).into()
             }
             value => value,
         };
-        if let Some(error) =
-            from_json(&value).ok().and_then(|number: f64| property.check(number).err())
+        if let Some(error) = from_json(&value).ok().and_then(|number| property.check(number).err())
         {
             return Err(error.of_nut(self.at(nut.slot).to_string()));
         }
         let name: &str = &property.name;
-        let outcome: Set = assets.round_trip(|| match property.home {
+        let outcome = assets.round_trip(|| match property.home {
             Home::Layer { set, .. } => set(self.layers_mut(nut.slot), name, value),
             Home::Component { set, .. } => {
-                let outcome: Set = set(&mut self.snapshot.components, nut.slot, name, value);
+                let outcome = set(&mut self.snapshot.components, nut.slot, name, value);
                 if outcome == Some(Ok(())) {
                     self.note(nut.slot, Changes::COMPONENTS);
                 }
                 outcome
             }
             Home::Extra => self.snapshot.components.extra.get_mut(nut.slot).map(|extra| {
-                let value: Value = read_json(&value, |node: Node<'_>| property.read(node))?;
+                let value = read_json(&value, |node| property.read(node))?;
                 extra.insert(name.into(), value);
                 Ok(())
             }),
-            Home::Transform => Some(from_json(&value).map(|vector: Vec3| match name {
+            Home::Transform => Some(from_json(&value).map(|vector| match name {
                 "position" => self.set_position(nut, vector),
                 "scale" => self.set_scale(nut, vector),
                 "eulerAngles" => self.set_rotation(nut, AngleOrder::Euler.rotation(vector)),
@@ -91,12 +85,12 @@ impl World {
         });
         outcome
             .ok_or_else(|| self.fault(nut, ErrorKind::NoComponent, &[&owner.name()]))?
-            .map_err(|cause: String| self.fault(nut, ErrorKind::BadProperty, &[&name, &cause]))
+            .map_err(|cause| self.fault(nut, ErrorKind::BadProperty, &[&name, &cause]))
     }
 
     /// The values of all the properties of a nut's type.
     pub(crate) fn written_fields(&self, slot: u32) -> Result<Fields, serde_json::Error> {
-        let (kind, mut fields): (&Kind, Fields) = (self.kind(slot), Fields::new());
+        let (kind, mut fields) = (self.kind(slot), Fields::new());
         if kind.spatial {
             for (name, vector) in self.transform_fields(slot) {
                 fields.insert(name.into(), to_json(&vector)?);
@@ -117,17 +111,17 @@ impl World {
         slot: u32,
         of_its_type: bool,
     ) -> impl Iterator<Item = (&ComponentKind, &dyn AnyStore)> {
-        let info: &TypeInfo = &self.kind(slot).info;
+        let info = &self.kind(slot).info;
         let all = self.types.components.iter().zip(self.components.all());
         // A game's struct may be both a type of nut and a component, and the two are apart.
-        let is_part = |component: &ComponentKind| -> bool {
+        let is_part = |component: &ComponentKind| {
             component.new_store.is_none() && info.lineage.contains(&component.rust_type)
         };
         all.filter(move |(component, _)| is_part(component) == of_its_type)
     }
 
     fn transform_fields(&self, slot: u32) -> [(&'static str, Vec3); 3] {
-        let Transform { position, rotation, scale }: Transform = self.tree.local(slot);
+        let Transform { position, rotation, scale } = self.tree.local(slot);
         [
             ("position", position),
             ("eulerAngles", AngleOrder::Euler.shortest_angles(rotation)),
@@ -145,15 +139,15 @@ impl World {
         if !self.tree.exists(nut) {
             return Err(Error::new(ErrorKind::NoSuchNut, &[&format_args!("{nut:?}")]));
         }
-        let own: &TypeInfo = &types.kinds[self.tree.place(nut.slot).kind as usize].info;
-        let (info, name): (&TypeInfo, &str) = match name.split_once('.') {
+        let own = &types.kinds[self.tree.place(nut.slot).kind as usize].info;
+        let (info, name) = match name.split_once('.') {
             Some((component, field)) if own.property(name).is_none() => {
                 (&types.components[types.component_named(component)?].info, field)
             }
             _ => (own, name),
         };
-        let property: Option<&Property> = info.property(name);
-        property.map(|property: &Property| (info, property)).ok_or_else(|| {
+        let property = info.property(name);
+        property.map(|property| (info, property)).ok_or_else(|| {
             self.fault(
                 nut,
                 ErrorKind::UnknownProperty,

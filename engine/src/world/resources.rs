@@ -4,7 +4,6 @@ use super::World;
 use crate::error::{Error, ErrorKind};
 use crate::id::NutId;
 use crate::resources::{Watch, flaw};
-use crate::types::PhysicsNut;
 use scurry_assets::{Handle, Mesh, Reloaded, Resource, Shape, identity};
 use std::any::Any;
 
@@ -16,9 +15,8 @@ impl World {
         if let Some(Err(cause)) = any.downcast_ref().map(Shape::check) {
             return self.refuse(NutId::ROOT, ErrorKind::BadShape, &[&cause]);
         }
-        let may_collide: bool =
-            any.is::<Shape>() || (any.is::<Mesh>() && self.simulation.has_had_meshes);
-        let changed: Vec<usize> = self.loader.assets.replace(resource, value);
+        let may_collide = any.is::<Shape>() || (any.is::<Mesh>() && self.simulation.has_had_meshes);
+        let changed = self.loader.assets.replace(resource, value);
         if may_collide {
             self.reshape_bodies(&changed);
         }
@@ -61,12 +59,12 @@ impl World {
     /// Has the next sync point look again at each body that uses one of these sorted identities.
     fn reshape_bodies(&mut self, changed: &[usize]) {
         let is_changed = |resource: &usize| changed.binary_search(resource).is_ok();
-        let has_meshes: bool = self.simulation.has_had_meshes;
+        let has_meshes = self.simulation.has_had_meshes;
         let is_stale = |shape: &Handle<Shape>| {
             is_changed(&identity(shape))
                 || (has_meshes && shape.get().uses().iter().any(is_changed))
         };
         (self.snapshot.components.bodies)
-            .touch_where(|body: &PhysicsNut| body.collision_shape.as_ref().is_some_and(is_stale));
+            .touch_where(|body| body.collision_shape.as_ref().is_some_and(is_stale));
     }
 }

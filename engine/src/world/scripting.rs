@@ -10,10 +10,9 @@ use crate::scripts::{
     Call, Machine, Machines, Owner, QUALIFIER, SCRIPT, ScriptHandle, each_nut, read_property,
     unqualified,
 };
-use crate::snapshot::NutRef;
 use crate::state::{Fields, read_json};
 use crate::tree::Flag;
-use crate::types::{Hook, Property, PropertyKind, Registry, Stage, TypeInfo};
+use crate::types::{Hook, Property, PropertyKind, Stage};
 use scurry_assets::json::same_name;
 use scurry_profiling::Phase;
 use serde::ser::Error as _;
@@ -31,9 +30,8 @@ impl World {
     /// Why a nut's [script](crate::NutRef::script) does not run: its file could not be loaded, or a
     /// hook has failed. It is gone once the file is mended and reloaded.
     pub fn script_error(&self, nut: NutId) -> Option<Error> {
-        let (view, script): (NutRef<'_>, _) =
-            self.nut(nut).and_then(|it| Some((it, it.script()?)))?;
-        let error: Error = match script.failure() {
+        let (view, script) = self.nut(nut).and_then(|it| Some((it, it.script()?)))?;
+        let error = match script.failure() {
             Some(cause) => Error::caused_by(ErrorKind::Script, cause),
             None => self.machines.with(nut.slot, |machine, seat| machine.error(seat))??,
         };
@@ -43,13 +41,13 @@ impl World {
     /// Gives a nut a script in place of any that it has, which gets no further hook.
     pub(crate) fn put_script(&mut self, nut: NutId, script: Option<ScriptHandle>, given: Fields) {
         self.drop_script(nut.slot);
-        let types: Arc<Registry> = Arc::clone(&self.types);
+        let types = Arc::clone(&self.types);
         let Some((script, language)) = script.zip(types.language.as_ref()) else { return };
         if self.machines.is_empty() {
             self.machines = Machines::new((language.machines)(self));
             assert!(!self.machines.is_empty(), "a language needs a machine");
         }
-        self.machines.seat(nut.slot, |machine: &mut dyn Machine| machine.add(&script, given));
+        self.machines.seat(nut.slot, |machine| machine.add(&script, given));
         self.snapshot.components.scripts.insert(nut.slot, script);
         self.snapshot.tree.set(nut.slot, Flag::Scripted, true);
         // A body reports its contacts only if there is code to hear of them.
@@ -87,8 +85,8 @@ impl World {
     #[inline]
     pub(super) fn tick_scripts(&mut self, stage: Stage, phase: Phase) {
         if self.machines.runs_in(stage) {
-            self.script_pass(|world: &mut Self, machines: &mut Machines| {
-                world.timed(phase, |world: &mut Self| machines.tick(stage, world));
+            self.script_pass(|world, machines| {
+                world.timed(phase, |world| machines.tick(stage, world));
             });
             self.timed(Phase::Sync, Self::sync);
         }
@@ -109,7 +107,7 @@ impl World {
         }
         for (Queue { mail, changes, .. }, queue) in queues.iter().zip(0..) {
             for &Entry { target, stamp, .. } in mail {
-                let id: NutId = target.resolve(changes);
+                let id = target.resolve(changes);
                 if self.tree.exists(id) {
                     self.post_to_script(id.slot, Call::Letter { queue, stamp });
                 }
@@ -122,17 +120,17 @@ impl World {
     #[inline]
     pub(super) fn call_scripts(&mut self, letters: &[Queue]) {
         if self.machines.has_post() {
-            self.script_pass(|world: &mut Self, machines| machines.deliver(world, letters));
+            self.script_pass(|world, machines| machines.deliver(world, letters));
             self.settle();
         }
     }
 
     fn script_pass(&mut self, pass: impl FnOnce(&mut Self, &mut Machines)) {
-        let mut machines: Machines = take(&mut self.machines);
+        let mut machines = take(&mut self.machines);
         pass(self, &mut machines);
         self.machines = machines;
-        self.gather(|Self { machines, queues, .. }: &mut Self| {
-            machines.collect(|queue: &mut Queue| queues.admit(queue));
+        self.gather(|Self { machines, queues, .. }| {
+            machines.collect(|queue| queues.admit(queue));
         });
     }
 }
@@ -154,10 +152,10 @@ impl World {
         let Part::Property(property) = part else {
             return Ok(self.components.scripts.get(nut.slot).map(ScriptHandle::path).into());
         };
-        let Property { name, default, .. }: Property = *property;
-        let mut fields: Fields = (self.machines.with(nut.slot, |it, seat| it.properties(seat)))
+        let Property { name, default, .. } = *property;
+        let mut fields = (self.machines.with(nut.slot, |it, seat| it.properties(seat)))
             .ok_or_else(|| self.fault(nut, ErrorKind::ScriptBusy, &[&name]))?
-            .map_err(|cause: String| self.fault(nut, ErrorKind::Unwritable, &[&cause]))?;
+            .map_err(|cause| self.fault(nut, ErrorKind::Unwritable, &[&cause]))?;
         Ok(fields.remove(&name).unwrap_or(default))
     }
 
@@ -167,29 +165,27 @@ impl World {
         part: Part,
         value: Value,
     ) -> Result<(), Error> {
-        let refuse = |world: &Self, name: &str, cause: String| -> Error {
-            world.fault(nut, ErrorKind::BadProperty, &[&name, &cause])
-        };
+        let refuse =
+            |world: &Self, name, cause| world.fault(nut, ErrorKind::BadProperty, &[&name, &cause]);
         let Part::Property(property) = part else {
             let language = self.types.language.as_ref().filter(|_| !value.is_null());
-            let script: Option<ScriptHandle> = (self.loader.assets)
+            let script = (self.loader.assets)
                 .scope(|| language.map(|language| read_json(&value, language.read)).transpose())
-                .map_err(|cause: String| refuse(self, SCRIPT, cause))?;
+                .map_err(|cause| refuse(self, SCRIPT, cause))?;
             self.put_script(nut, script, Fields::new());
             return Ok(());
         };
-        let value: Result<Value, String> = match value {
+        let value = match value {
             Value::Null => Ok(property.default.clone()),
             Value::String(path) if property.kind == PropertyKind::Nut => {
                 Ok(u64::from(self.follow_path(nut, &path)).into())
             }
             value => read_json(&value, |node| read_property(Some(&property), node)),
         };
-        let set = |machine: &mut dyn Machine, seat: u32| -> Result<(), String> {
-            machine.set_property(seat, &property.name, value?)
-        };
+        let set =
+            |machine: &mut dyn Machine, seat| machine.set_property(seat, &property.name, value?);
         (self.machines.with(nut.slot, set).unwrap_or(Ok(())))
-            .map_err(|cause: String| refuse(self, &property.name, cause))
+            .map_err(|cause| refuse(self, &property.name, cause))
     }
 
     /// Adds a nut's script and its state to what a file says of that nut.
@@ -218,13 +214,13 @@ impl World {
     /// Each property of a script, and whether it has an id. Those are as this thread serialises them.
     fn script_state(&self, slot: u32) -> serde_json::Result<Vec<(String, Value, bool)>> {
         let Some(script) = self.components.scripts.get(slot) else { return Ok(Vec::new()) };
-        let info: Option<Arc<TypeInfo>> = script.type_info();
+        let info = script.type_info();
         let fields = self.machines.with(slot, |machine, seat| machine.properties(seat));
-        let fields: Option<Fields> = fields.transpose().map_err(serde_json::Error::custom)?;
+        let fields = fields.transpose().map_err(serde_json::Error::custom)?;
         let serialise = |(name, mut value): (String, Value)| {
             let kind = info.as_ref().and_then(|info| info.property(&name)).map(|it| it.kind);
-            let mut has_id: bool = false;
-            each_nut(kind, &mut value, &mut |nut: &mut Value| {
+            let mut has_id = false;
+            each_nut(kind, &mut value, &mut |nut| {
                 if let Some(bits) = nut.as_u64() {
                     (*nut, has_id) = (json!(NutId::from(bits)), true);
                 }
@@ -235,7 +231,7 @@ impl World {
     }
 
     pub(super) fn hash_script(&self, slot: u32) -> Option<(&str, u64)> {
-        let script: &ScriptHandle = self.components.scripts.get(slot)?;
+        let script = self.components.scripts.get(slot)?;
         Some((script.path(), self.machines.with(slot, |machine, seat| machine.hash(seat))?))
     }
 }

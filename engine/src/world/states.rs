@@ -29,7 +29,7 @@ impl World {
     /// An empty world for a state, which cannot be played before this one is handed over to it.
     pub(crate) fn sibling(&self, state: &str) -> Self {
         let (options, jobs) = (self.options.clone(), Arc::clone(&self.jobs));
-        let mut world: Self = Self::new(
+        let mut world = Self::new(
             options,
             self.loader.clone(),
             Tasks::default(),
@@ -60,7 +60,7 @@ impl World {
         next.snapshot.extensions.settings.clone_from(&self.extensions.settings);
         for index in 0..self.types.extensions.all.len() {
             if self.types.extensions.all[index].scope == Scope::Engine {
-                let own: &mut Vec<_> = &mut self.snapshot.extensions.instances[index];
+                let own = &mut self.snapshot.extensions.instances[index];
                 swap(own, &mut next.snapshot.extensions.instances[index]);
             }
         }

@@ -10,8 +10,7 @@ use crate::scripts::ScriptHook;
 use crate::snapshot::{Body, Snapshot, body_id, time_left};
 use crate::tree::Flag;
 use crate::types::{Collision, Event, Hook, Layered};
-use glam::{Quat, Vec3};
-use scurry_physics::{Action, BodyId, BodyState, Contact, Motion, Moved, Parts, Pose, StepOutput};
+use scurry_physics::{Action, BodyId, BodyState, Contact, Motion, Moved, Parts};
 use scurry_physics::{Command, RapierPhysics};
 use scurry_profiling::zone;
 use std::mem::{replace, take};
@@ -24,7 +23,7 @@ struct Touch {
 
 impl Touch {
     fn seen_in<'a>(&'a self, world: &'a Snapshot) -> Collision<'a> {
-        let Contact { trigger, point, normal, impulse, .. }: Contact = self.contact;
+        let Contact { trigger, point, normal, impulse, .. } = self.contact;
         Collision {
             other: self.other.id,
             other_name: &self.other.name,
@@ -39,22 +38,21 @@ impl Touch {
 
 impl Parcel for Touch {
     fn deliver(&self, layers: &mut dyn Layered, cx: &mut Context<'_>) -> bool {
-        let (hit, started): (&Collision<'_>, bool) =
-            (&self.seen_in(cx.world), self.contact.started);
+        let (hit, started) = (&self.seen_in(cx.world), self.contact.started);
         layers
             .event(if started { Event::CollisionStart(hit) } else { Event::CollisionEnd(hit) }, cx);
         true
     }
 
     fn show(&self, world: &Snapshot, hook: &mut dyn FnMut(ScriptHook<'_>)) {
-        let (hit, started): (&Collision<'_>, bool) = (&self.seen_in(world), self.contact.started);
+        let (hit, started) = (&self.seen_in(world), self.contact.started);
         hook(if started { ScriptHook::CollisionStart(hit) } else { ScriptHook::CollisionEnd(hit) });
     }
 }
 
 impl World {
     pub(crate) fn step_physics(&mut self) {
-        let mut output: StepOutput = take(&mut self.simulation.output);
+        let mut output = take(&mut self.simulation.output);
         for moved in output.moved.drain(..) {
             if let Some(body) = self.body_mut(moved.body) {
                 body.previous = body.pose;
@@ -62,7 +60,7 @@ impl World {
         }
         self.snapshot.tree.end_blends();
         self.steer_travellers();
-        let Snapshot { physics, time, .. }: &mut Snapshot = &mut self.snapshot;
+        let Snapshot { physics, time, .. } = &mut self.snapshot;
         self.jobs.parallel(|| physics.step(time.fixed_dt(), &mut output));
         time.before_physics = false;
         self.write_poses(&output.moved);
@@ -81,7 +79,7 @@ impl World {
     /// Makes every body anew, at rest where it is.
     #[cold]
     fn fall_back_to_rapier(&mut self) {
-        let anew = |(_, body): (u32, &Body)| -> Command {
+        let anew = |(_, body): (u32, &Body)| {
             let make = if body.is_live() { Action::Create } else { Action::Prepare };
             Command { body: body_id(body.id), action: make(body.desc.clone(), body.pose) }
         };
@@ -93,25 +91,25 @@ impl World {
 
     fn body_mut(&mut self, body: BodyId) -> Option<&mut Body> {
         let id: NutId = body.0.into();
-        self.snapshot.bodies.get_mut(id.slot).filter(|body: &&mut Body| body.id == id)
+        self.snapshot.bodies.get_mut(id.slot).filter(|body| body.id == id)
     }
 
     /// Tells each kinematic body that a script has moved how far to get in this step.
     fn steer_travellers(&mut self) {
-        let mut travellers: Vec<NutId> = take(&mut self.simulation.travellers);
+        let mut travellers = take(&mut self.simulation.travellers);
         travellers.sort_unstable();
         travellers.dedup();
-        let dt: f32 = self.time.fixed_dt();
-        travellers.retain(|&id: &NutId| {
-            let body: Option<&Body> = self.bodies.get(id.slot);
+        let dt = self.time.fixed_dt();
+        travellers.retain(|&id| {
+            let body = self.bodies.get(id.slot);
             let Some((body, BodyState { pose: from, .. })) = body
-                .filter(|body: &&Body| body.is_live() && body.steered() != Parts::NONE)
+                .filter(|body| body.is_live() && body.steered() != Parts::NONE)
                 .zip(self.body_state(id))
             else {
                 return false;
             };
-            let to: Pose = body.waypoint(from, dt);
-            let (position, rotation): (Option<Vec3>, Option<Quat>) = body.steered().of(to);
+            let to = body.waypoint(from, dt);
+            let (position, rotation) = body.steered().of(to);
             self.command(id, Action::MoveTo { position, rotation });
             true
         });
@@ -121,10 +119,10 @@ impl World {
 
     /// Apart from the poses, since a sleeping body that is sent to where it is does not wake.
     fn shorten_journeys(&mut self) {
-        let dt: f32 = self.time.fixed_dt();
-        self.simulation.travellers.retain(|id: &NutId| {
-            self.snapshot.bodies.get_mut(id.slot).is_some_and(|body: &mut Body| {
-                body.journey = body.journey.map(|left: f32| time_left(left, dt));
+        let dt = self.time.fixed_dt();
+        self.simulation.travellers.retain(|id| {
+            self.snapshot.bodies.get_mut(id.slot).is_some_and(|body| {
+                body.journey = body.journey.map(|left| time_left(left, dt));
                 body.steered() != Parts::NONE
             })
         });
@@ -132,21 +130,21 @@ impl World {
 
     fn write_poses(&mut self, moved: &[Moved]) {
         zone!("write poses");
-        let mut nested: Vec<(u32, Parts)> = take(&mut self.simulation.nested);
-        let mut carries: bool = false;
+        let mut nested = take(&mut self.simulation.nested);
+        let mut carries = false;
         for &Moved { body, mut pose } in moved {
             let Some(body) = self.body_mut(body) else { continue };
             // Where a kinematic body is steered, its nut is there already.
-            let steered: Parts = body.steered();
+            let steered = body.steered();
             steered.copy(body.seen, &mut pose);
             body.previous = replace(&mut body.pose, pose);
-            let parts: Parts = Parts::differing(body.previous, pose).without(steered);
+            let parts = Parts::differing(body.previous, pose).without(steered);
             parts.copy(pose, &mut body.seen);
-            let (slot, motion): (u32, Motion) = (body.id.slot, body.desc.motion);
+            let (slot, motion) = (body.id.slot, body.desc.motion);
             if body.previous != pose {
                 self.snapshot.tree.blend(slot);
             }
-            let (position, rotation): (Option<Vec3>, Option<Quat>) = parts.of(pose);
+            let (position, rotation) = parts.of(pose);
             if parts == Parts::NONE || self.snapshot.tree.place_alone(slot, position, rotation) {
                 continue;
             }
@@ -174,7 +172,7 @@ impl World {
     /// Gives nested nuts the local transforms that put them at their bodies, and settles the tree.
     fn write_nested(&mut self, nested: &mut [(u32, Parts)]) {
         // Parents first, since a local transform is relative to where the parent is now.
-        nested.sort_unstable_by_key(|&(slot, _): &(u32, Parts)| (self.tree.depth(slot), slot));
+        nested.sort_unstable_by_key(|&(slot, _)| (self.tree.depth(slot), slot));
         for &(slot, parts) in &*nested {
             let Some(&Body { id, pose, .. }) = self.bodies.get(slot) else { continue };
             if parts.position {
@@ -186,7 +184,7 @@ impl World {
         }
         self.snapshot.tree.settle(&self.jobs);
         for &(slot, parts) in &*nested {
-            let seen: Pose = self.global_pose(slot);
+            let seen = self.global_pose(slot);
             if let Some(body) = self.snapshot.bodies.get_mut(slot) {
                 parts.copy(seen, &mut body.seen);
             }
@@ -195,17 +193,17 @@ impl World {
 
     /// A dynamic body that did not move stays where it is, even if a body above it did move.
     fn leave_riders_behind(&mut self, nested: &mut Vec<(u32, Parts)>) {
-        let mut slots: Vec<u32> = take(&mut self.simulation.slots);
+        let mut slots = take(&mut self.simulation.slots);
         self.snapshot.tree.take_noticed(&mut slots);
-        let was_dragged = |&slot: &u32| -> bool {
+        let was_dragged = |&slot: &u32| {
             self.tree.has(slot, Flag::Nested)
-                && self.bodies.get(slot).is_some_and(|body: &Body| {
+                && self.bodies.get(slot).is_some_and(|body| {
                     body.is_live()
                         && body.desc.motion == Motion::Dynamic
                         && body.seen != self.global_pose(slot)
                 })
         };
-        let placed: usize = nested.len();
+        let placed = nested.len();
         nested.extend(slots.iter().copied().filter(was_dragged).map(|slot| (slot, Parts::BOTH)));
         if nested.len() > placed {
             self.write_nested(nested);
@@ -217,11 +215,11 @@ impl World {
     }
 
     fn post_contacts(&mut self, contacts: &[Contact]) {
-        if contacts.iter().any(|contact: &Contact| !contact.started) {
-            self.simulation.departed.sort_unstable_by_key(|gone: &Identity| gone.id);
+        if contacts.iter().any(|contact| !contact.started) {
+            self.simulation.departed.sort_unstable_by_key(|gone| gone.id);
         }
         for &contact in contacts {
-            let [first, second]: [NutId; 2] = contact.bodies.map(|body: BodyId| body.0.into());
+            let [first, second] = contact.bodies.map(|body| body.0.into());
             self.post_touch(first, second, Contact { normal: -contact.normal, ..contact });
             self.post_touch(second, first, contact);
         }
@@ -229,14 +227,14 @@ impl World {
     }
 
     fn post_touch(&mut self, nut: NutId, other: NutId, contact: Contact) {
-        let hook: Hook = if contact.started { Hook::CollisionStart } else { Hook::CollisionEnd };
+        let hook = if contact.started { Hook::CollisionStart } else { Hook::CollisionEnd };
         // A contact also gets a streamed nut ready early, whether or not that has the hook.
         let matters = |slot| self.may_have(slot, hook) || !self.tree.has(slot, Flag::Readied);
         if !self.tree.exists(nut) || !matters(nut.slot) {
             return;
         }
-        let departed: &[Identity] = &self.simulation.departed;
-        let other: Option<Identity> = match self.tree.exists(other) {
+        let departed = &self.simulation.departed;
+        let other = match self.tree.exists(other) {
             true => Some(self.identity(other.slot)),
             false => departed
                 .binary_search_by_key(&other, |gone| gone.id)

@@ -10,7 +10,7 @@
 use super::World;
 use crate::error::ErrorKind;
 use crate::id::NutId;
-use crate::queue::{Entry, Queue};
+use crate::queue::Queue;
 use crate::scripts::FEW_MESSAGES;
 use crate::snapshot::Snapshot;
 
@@ -80,7 +80,7 @@ impl World {
         let (tree, sizes) = (&self.snapshot.tree, &mut self.storms.inbox_sizes);
         let slots = || {
             let targets = queues.iter().flat_map(|Queue { mail, changes, .. }| {
-                mail.iter().map(|message: &Entry| message.target.resolve(changes))
+                mail.iter().map(|message| message.target.resolve(changes))
             });
             targets.filter(|&target| tree.exists(target)).map(|target| target.slot as usize)
         };

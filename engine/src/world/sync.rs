@@ -13,7 +13,7 @@ use crate::error::ErrorKind;
 use crate::id::NutId;
 use crate::queue::{DeedLane, Entry, Queue, Target};
 use crate::scripts::{Call, Mailbox, Pass};
-use crate::tree::{Flag, Page};
+use crate::tree::Flag;
 use crate::types::{Hook, Nut};
 use scurry_jobs::panic_message;
 use scurry_profiling::zone;
@@ -35,7 +35,7 @@ impl Queues {
     /// Lines a queue up for the next round, and leaves an empty one in its place.
     pub fn admit(&mut self, queue: &mut Queue) {
         if !queue.is_empty() {
-            let spare: Queue = self.spare.pop().unwrap_or_default();
+            let spare = self.spare.pop().unwrap_or_default();
             self.waiting.push(replace(queue, spare));
         }
     }
@@ -45,12 +45,12 @@ impl World {
     /// Runs rounds until nothing is left to do, or `"Max Sync Rounds"` is reached.
     pub(crate) fn sync(&mut self) {
         zone!("sync");
-        let number: u64 = self.moment[0] + 1;
-        let mut observers_told: bool = false;
+        let number = self.moment[0] + 1;
+        let mut observers_told = false;
         for round in 1..=self.options.max_sync_rounds {
             self.snapshot.moment = [number, round as u64];
             self.round();
-            let last: bool = self.is_quiet() || round == self.options.max_sync_rounds;
+            let last = self.is_quiet() || round == self.options.max_sync_rounds;
             if last && !replace(&mut observers_told, true) {
                 self.tell_observers();
             }
@@ -77,13 +77,13 @@ impl World {
     /// Takes in what a pass has done. `others` lines up further queues, after those of the pools.
     pub(super) fn gather(&mut self, others: impl FnOnce(&mut Self)) {
         self.snapshot.tree.publish(&self.jobs);
-        let first: usize = self.queues.waiting.len();
+        let first = self.queues.waiting.len();
         for pool in &mut self.scripts.pools {
-            self.tally.dropped += pool.collect(|queue: &mut Queue| self.queues.admit(queue));
+            self.tally.dropped += pool.collect(|queue| self.queues.admit(queue));
         }
         others(self);
 
-        let mut waiting: Vec<Queue> = take(&mut self.queues.waiting);
+        let mut waiting = take(&mut self.queues.waiting);
         for Queue { own, deeds, .. } in &mut waiting[first..] {
             for entry in own.drain(..) {
                 self.commit_entry(deeds.lane_mut(entry.stamp), entry, &[]);
@@ -104,8 +104,8 @@ impl World {
         hook: impl FnOnce(&mut T, &mut Context<'_>) -> R,
     ) -> Option<R> {
         (self.tree.exists(nut) && self.tree.has(nut.slot, Flag::Active)).then_some(())?;
-        let mut queue: Queue = self.queues.spare.pop().unwrap_or_default();
-        let result: Option<R> = self.scripts.call_one(&self.snapshot, nut, &mut queue, hook);
+        let mut queue = self.queues.spare.pop().unwrap_or_default();
+        let result = self.scripts.call_one(&self.snapshot, nut, &mut queue, hook);
         self.snapshot.tree.publish(&self.jobs);
         for entry in queue.own.drain(..) {
             self.commit_entry(queue.deeds.lane_mut(entry.stamp), entry, &[]);
@@ -120,15 +120,15 @@ impl World {
     /// Makes the change at this index of a queue, and notes there which nut it changed or made.
     #[inline]
     pub(super) fn commit(&mut self, queue: &mut Queue, at: usize) -> NutId {
-        let entry: Entry = queue.changes[at];
-        let id: NutId = self.commit_entry(queue.deeds.lane_mut(entry.stamp), entry, &queue.changes);
+        let entry = queue.changes[at];
+        let id = self.commit_entry(queue.deeds.lane_mut(entry.stamp), entry, &queue.changes);
         queue.changes[at].target = Target::Nut(id);
         id
     }
 
     #[inline]
     fn commit_entry(&mut self, lane: &mut dyn DeedLane, entry: Entry, earlier: &[Entry]) -> NutId {
-        let target: NutId = entry.target.resolve(earlier);
+        let target = entry.target.resolve(earlier);
         if !self.tree.exists(target) {
             self.tally.dropped += 1;
             return NutId::NONE;
@@ -142,16 +142,14 @@ impl World {
     }
 
     fn is_quiet(&self) -> bool {
-        let has_work =
-            |queue: &Queue| -> bool { !queue.changes.is_empty() || !queue.mail.is_empty() };
+        let has_work = |queue: &Queue| !queue.changes.is_empty() || !queue.mail.is_empty();
         self.watchers.is_quiet()
             && !has_work(&self.outbox)
             && !self.queues.waiting.iter().any(has_work)
     }
 
     fn round(&mut self) {
-        let mut queues: Vec<Queue> =
-            replace(&mut self.queues.waiting, take(&mut self.queues.spare_list));
+        let mut queues = replace(&mut self.queues.waiting, take(&mut self.queues.spare_list));
         for queue in &mut queues {
             zone!("commit");
             for at in 0..queue.changes.len() {
@@ -159,7 +157,7 @@ impl World {
             }
         }
         // What `World::run_hook` has lined up meanwhile is not committed yet, and waits for the next round.
-        let called: usize = self.queues.waiting.len();
+        let called = self.queues.waiting.len();
         self.queues.admit(&mut self.outbox);
         queues.extend(self.queues.waiting.drain(called..));
         self.settle();
@@ -191,22 +189,21 @@ impl World {
     }
 
     fn call_destroyed(&mut self) {
-        let mut dying: Vec<u32> = take(&mut self.life.dying);
+        let mut dying = take(&mut self.life.dying);
         self.call_each(&dying, Call::Destroyed);
-        dying.drain(..).for_each(|slot: u32| self.post_to_script(slot, Call::Destroyed));
+        dying.drain(..).for_each(|slot| self.post_to_script(slot, Call::Destroyed));
         self.call_scripts(&[]);
         self.life.dying = dying;
     }
 
     fn call_ready(&mut self, queues: &[Queue]) {
-        let mut unready: Vec<NutId> = take(&mut self.life.unready);
+        let mut unready = take(&mut self.life.unready);
         // Mail does not wait for the budget, and no nut gets any before it is ready.
         if !self.life.backlog.is_empty() {
-            let mut targets: Vec<NutId> = Vec::new();
+            let mut targets = Vec::new();
             for queue in queues {
-                let all =
-                    queue.mail.iter().map(|letter: &Entry| letter.target.resolve(&queue.changes));
-                targets.extend(all.filter(|&id: &NutId| self.awaits_ready(id)));
+                let all = queue.mail.iter().map(|letter| letter.target.resolve(&queue.changes));
+                targets.extend(all.filter(|&id| self.awaits_ready(id)));
             }
             targets.sort_unstable();
             targets.dedup();
@@ -218,12 +215,11 @@ impl World {
             );
         }
 
-        unready.retain(|&id: &NutId| self.nut(id).is_some());
-        unready.sort_unstable_by_key(|id: &NutId| self.tree.depth(id.slot));
-        let mut wave: Vec<u32> = take(&mut self.life.scratch);
-        while let Some(depth) = unready.last().map(|id: &NutId| self.tree.depth(id.slot)) {
-            while let Some(id) = unready.pop_if(|id: &mut NutId| self.tree.depth(id.slot) == depth)
-            {
+        unready.retain(|&id| self.nut(id).is_some());
+        unready.sort_unstable_by_key(|id| self.tree.depth(id.slot));
+        let mut wave = take(&mut self.life.scratch);
+        while let Some(depth) = unready.last().map(|id| self.tree.depth(id.slot)) {
+            while let Some(id) = unready.pop_if(|id| self.tree.depth(id.slot) == depth) {
                 if self.awaits_ready(id) {
                     self.activate(id.slot);
                     let is_restored = self.tree.has(id.slot, Flag::Restored);
@@ -246,29 +242,29 @@ impl World {
     }
 
     fn deliver_mail(&mut self, queues: &[Queue]) {
-        let letters: usize = queues.iter().map(|queue: &Queue| queue.mail.len()).sum();
+        let letters: usize = queues.iter().map(|queue| queue.mail.len()).sum();
         if letters == 0 {
             return;
         }
-        let pass: Pass<'_> = Pass { world: &self.snapshot, jobs: &self.jobs };
+        let pass = Pass { world: &self.snapshot, jobs: &self.jobs };
         let post = |numbers: Range<usize>, mailbox: &mut Mailbox<'_>| {
             for (Queue { mail, changes, .. }, queue) in
                 queues[numbers.clone()].iter().zip(numbers.start as u32..)
             {
                 for &Entry { target, stamp, .. } in mail {
-                    let id: NutId = target.resolve(changes);
+                    let id = target.resolve(changes);
                     if pass
                         .world
                         .tree
                         .page_of(id)
-                        .is_some_and(|page: &Page| page.has(id.slot, Flag::Active))
+                        .is_some_and(|page| page.has(id.slot, Flag::Active))
                     {
                         mailbox.post(pass.world.tree.place(id.slot), Call::Letter { queue, stamp });
                     }
                 }
             }
         };
-        let posted: usize = self.scripts.call(pass, queues, (queues.len(), letters), post);
+        let posted = self.scripts.call(pass, queues, (queues.len(), letters), post);
         self.tally.made += posted as u64;
         self.tally.dropped += (letters - posted) as u64;
         self.gather(|_| {});
@@ -281,17 +277,10 @@ impl World {
         if slots.is_empty() {
             return;
         }
-        let pass: Pass<'_> = Pass { world: &self.snapshot, jobs: &self.jobs };
-        self.scripts.call(
-            pass,
-            &[],
-            (slots.len(), slots.len()),
-            |share: Range<usize>, mailbox: &mut Mailbox<'_>| {
-                slots[share]
-                    .iter()
-                    .for_each(|&nut: &u32| mailbox.post(pass.world.tree.place(nut), call));
-            },
-        );
+        let pass = Pass { world: &self.snapshot, jobs: &self.jobs };
+        self.scripts.call(pass, &[], (slots.len(), slots.len()), |share, mailbox| {
+            slots[share].iter().for_each(|&nut| mailbox.post(pass.world.tree.place(nut), call));
+        });
         self.gather(|_| {});
         self.settle();
     }

@@ -27,7 +27,7 @@ impl Timings {
 impl World {
     /// The engine's clocks, as they stand.
     pub fn timings(&self) -> Timings {
-        let phases = Phase::ALL.map(|phase: Phase| self.stats.phase(phase));
+        let phases = Phase::ALL.map(|phase| self.stats.phase(phase));
         Timings { frames: self.stats.frames(), total: self.stats.total(), phases }
     }
 

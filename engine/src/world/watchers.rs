@@ -79,19 +79,19 @@ impl World {
         if self.watchers.is_quiet() {
             return false;
         }
-        let spare: Vec<u32> = take(&mut self.watchers.spare);
-        let mut slots: Vec<u32> = std::mem::replace(&mut self.watchers.touched, spare);
+        let spare = take(&mut self.watchers.spare);
+        let mut slots = std::mem::replace(&mut self.watchers.touched, spare);
         for index in 0..self.watchers.all.len() {
-            let Watcher { has, tell }: Watcher = self.watchers.all[index].0.clone();
+            let Watcher { has, tell } = self.watchers.all[index].0.clone();
             for &slot in &slots {
-                let holds: bool = self.tree.has(slot, Flag::Live) && has(&self.components, slot);
-                let now: Option<NutId> = holds.then(|| self.tree.id(slot));
-                let known: &mut Sparse<NutId> = &mut self.watchers.all[index].1;
+                let holds = self.tree.has(slot, Flag::Live) && has(&self.components, slot);
+                let now = holds.then(|| self.tree.id(slot));
+                let known = &mut self.watchers.all[index].1;
                 if known.get(slot) == now.as_ref() {
                     continue;
                 }
-                let before: Option<NutId> = known.remove(slot);
-                now.into_iter().for_each(|nut: NutId| known.insert(slot, nut));
+                let before = known.remove(slot);
+                now.into_iter().for_each(|nut| known.insert(slot, nut));
                 for (nut, presence) in [(before, Presence::Removed), (now, Presence::Added)] {
                     let Some(nut) = nut else { continue };
                     if let Err(panic) = catch_unwind(AssertUnwindSafe(|| tell(self, nut, presence)))

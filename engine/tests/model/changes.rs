@@ -120,7 +120,7 @@ fn changes_commit_by_phase_then_type_then_row_then_issue() {
             }));
             game.add("", Elder);
             game.step();
-            let phase = |on: On| {
+            let phase = |on| {
                 (0..CROWD).flat_map(move |n| ["a", "b"].map(|part| format!("{on:?} {n} {part}")))
             };
             let wanted = phase(On::Fixed).chain(["elder".into()]).chain(phase(On::Update));

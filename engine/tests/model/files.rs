@@ -10,7 +10,7 @@ const OPTIONS: &str = r#"{"Window Name": "Test", "Window Size": [64, 64], "On Lo
 /// A project whose first scene is `main`.
 pub fn project(main: impl AsRef<[u8]>) -> TempDir {
     let folder = TempDir::new().unwrap();
-    let files: [(&str, &[u8]); 5] = [
+    let files = [
         ("options.json", OPTIONS.as_bytes()),
         ("main.nut", main.as_ref()),
         ("tri.obj", b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"),
@@ -225,7 +225,7 @@ fn a_fault_gives_file_line_nut_and_the_manuals_code() {
         assert_eq!(error.code(), code, "{error}");
     }
     let game = Game::new(app());
-    let fault = |text: &str| game.world().instantiate_text(text).unwrap_err();
+    let fault = |text| game.world().instantiate_text(text).unwrap_err();
     assert_eq!(fault(r#"{"type": "Nut"}"#).code(), 17);
     for text in ["", "[]", "null", "{\"type\": "] {
         assert_eq!(fault(text).kind(), ErrorKind::Malformed, "{text}");

@@ -309,8 +309,7 @@ fn a_save_whose_bookmark_is_older_or_makes_no_sense_still_gives_every_nut() {
     game.world().finish_saves().unwrap();
     let (file, nuts) = (folder.path().join("Saves/s.nut"), game.world().dump(NutId::ROOT));
     let (good, count) = (fs::read(&file).unwrap(), game.world().nut_count());
-    let seating =
-        |runs: Value| json!({"slots": runs, "rows": runs, "components": {"Health": runs}});
+    let seating = |runs| json!({"slots": runs, "rows": runs, "components": {"Health": runs}});
     let cases = [
         json!({}),
         json!({"frame": u64::MAX, "unstepped": 1e300}),

@@ -268,7 +268,7 @@ fn a_nut_counts_as_each_of_its_bases() {
 #[test]
 fn a_base_knows_its_name_whenever_it_is_registered() {
     let game = Game::new(army());
-    let base = |name: &str| game.world().types().find(|ty| ty.name() == name).unwrap().base();
+    let base = |name| game.world().types().find(|ty| ty.name() == name).unwrap().base();
     let bases = ["King", "Boss", "Enemy", "MeshNut", "WorldNut"].map(|name| base(name).unwrap());
     assert_eq!(bases, ["Boss", "Enemy", "MeshNut", "WorldNut", "Nut"]);
     assert_eq!(base("Nut"), None);
@@ -324,7 +324,7 @@ fn a_hook_may_call_par_iter_and_keeps_its_order() {
 
 #[test]
 fn two_engines_share_nothing() {
-    let play = |app: App| {
+    let play = |app| {
         let mut game = Game::new(app);
         game.crowd(actor(|_, cx, _| {
             let step = cx.random().direction();

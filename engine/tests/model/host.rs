@@ -62,7 +62,7 @@ fn counter(engine: &Engine) -> &Counter {
 #[test]
 fn none_of_the_games_code_runs_in_a_host() {
     let ran = Arc::new(Mutex::new(Vec::new()));
-    let note = |name: &'static str| {
+    let note = |name| {
         let ran = Arc::clone(&ran);
         move |_: &mut World| ran.lock().unwrap().push(name)
     };
@@ -78,7 +78,7 @@ fn none_of_the_games_code_runs_in_a_host() {
 #[test]
 fn quitting_comes_back_to_the_host_and_takes_back_what_the_game_did() {
     let mut engine = app().state("menu", |_| {}).args(["--tool"]).build().unwrap();
-    let cube: Handle<Mesh> = engine.world().load("builtin:cube").unwrap();
+    let cube = engine.world().load("builtin:cube").unwrap();
     for _ in 0..2 {
         engine.edit(|world| world.play_text(SCENE.into()));
         engine.step().unwrap();

@@ -91,7 +91,7 @@ fn all_the_rounds_of_a_sync_point_make_one_notice() {
 #[test]
 fn nuts_that_answer_each_other_hear_once_in_each_sync_point() {
     each(|game| {
-        let restless = |other: &'static str| {
+        let restless = |other| {
             actor(move |_, cx, on| match on {
                 On::Ready => cx.observe(cx.find(other).unwrap(), Changes::TRANSFORM),
                 On::Observed(..) => cx.translate(Vec3::X),

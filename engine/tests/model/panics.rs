@@ -12,7 +12,7 @@ fn live_a_full_life(game: &mut Game, actor: Actor, restored: bool) -> NutId {
     body.gravity_scale = 0.0;
     let (victim, zone) = game.edit(|world| {
         let zone = world.spawn(PhysicsNut::trigger(ball())).set_name("Zone").id();
-        let victim = world.attach(NutId::ROOT, subtree).modify(move |me: &mut Actor| *me = actor);
+        let victim = world.attach(NutId::ROOT, subtree).modify(move |me| *me = actor);
         (victim.insert(body).id(), zone)
     });
     game.steps(3);
@@ -29,8 +29,7 @@ fn a_hook_that_panics_loses_its_changes_and_is_the_nuts_last() {
     let observed = Observed(NutId::NONE, Changes::empty());
     for fatal in [Ready, Restored, Fixed, Update, Late, Touch, Part, Poke(1), observed, Destroyed] {
         each(|game| {
-            let is_fatal =
-                move |on: On| std::mem::discriminant(&on) == std::mem::discriminant(&fatal);
+            let is_fatal = move |on| std::mem::discriminant(&on) == std::mem::discriminant(&fatal);
             let witness = actor(|_, cx, _| {
                 let victim = cx.find("/Victim");
                 assert!(
@@ -149,7 +148,7 @@ fn a_closure_that_panics_at_the_commit_disables_the_nut_that_queued_it() {
 #[test]
 fn a_task_that_panics_loses_its_changes_and_runs_no_more() {
     let app = || {
-        let spawner = |name: &'static str| {
+        let spawner = |name| {
             Task::new(name, Stage::Update, move |cx| {
                 cx.spawn(PlainNut).set_name(name);
                 assert!(name != "Bad", "boom");

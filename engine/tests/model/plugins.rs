@@ -130,7 +130,7 @@ fn all_components_of_a_type_change_in_place_and_observers_hear() {
 #[test]
 fn exclusive_tasks_fill_every_stage_around_the_engines_own() {
     let log = Log::new();
-    let probe = |name: &'static str, stage| {
+    let probe = |name, stage| {
         let log = log.clone();
         Task::exclusive(name, stage, move |world| {
             log.push((name, world.find("Ball").unwrap().position().y < 0.0));

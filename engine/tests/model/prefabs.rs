@@ -119,7 +119,7 @@ fn a_model_can_be_placed_as_a_prefab() {
 
 #[test]
 fn a_scene_that_includes_itself_shows_the_chain() {
-    let places = |file: &str| scene(&format!(r#"{{"prefab": "{file}"}}"#));
+    let places = |file| scene(&format!(r#"{{"prefab": "{file}"}}"#));
     assert_says(&fault(&places("MAIN.nut"), &[]), &["./main.nut:2", "./main.nut > ./main.nut"]);
     let added =
         r#"{"prefab": "gun.nut", "overrides": {"Sight": {"children": [{"prefab": "./a.nut"}]}}}"#;
@@ -132,7 +132,7 @@ fn a_scene_that_includes_itself_shows_the_chain() {
 
 #[test]
 fn a_scene_that_expands_beyond_the_limits_is_refused_before_it_does() {
-    let tower = |floors: usize, copies: usize, ground: &str| {
+    let tower = |floors, copies, ground| {
         let floor =
             |n: usize| scene(&vec![format!(r#"{{"prefab": "{}.nut"}}"#, n + 1); copies].join(","));
         let folder = armoury(&floor(0), &[(&format!("{floors}.nut"), ground)]);

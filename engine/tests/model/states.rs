@@ -104,7 +104,7 @@ fn a_restart_begins_the_state_anew_and_extensions_hear_of_every_switch() {
 #[test]
 fn a_task_runs_in_its_own_state_and_a_held_key_stays_down_but_is_not_pressed_again() {
     let log = Log::new();
-    let reader = |name: &'static str| {
+    let reader = |name| {
         let log = log.clone();
         Task::new(name, Stage::FixedUpdate, move |cx| {
             log.push((name, cx.input().is_down(Key::Enter), cx.input().pressed(Key::Enter)));
@@ -147,7 +147,7 @@ fn an_unknown_state_is_an_error_that_suggests_a_known_one() {
 
 #[test]
 fn a_switch_that_a_ready_hook_asks_for_at_the_start_is_made() {
-    let forwarding = |to: &'static str| {
+    let forwarding = |to| {
         move |world: &mut World| {
             world.spawn(once(On::Ready, move |_, cx| cx.switch_state(to)));
         }

@@ -80,7 +80,7 @@ fn an_order_that_cannot_be_kept_stops_the_start() {
 fn a_hook_that_is_run_at_once_commits_as_any_other_does() {
     each(|game| {
         let [direct, deferred] = ["A", "B"].map(|name| game.add(name, Actor::default()));
-        let run = |world: &mut World, nut: NutId| {
+        let run = |world: &mut World, nut| {
             world.run_hook(nut, |me: &mut Actor, cx| {
                 me.count += 1;
                 cx.set_position(Vec3::X);

@@ -112,7 +112,7 @@ fn any_edits_of_nested_prefabs_load_back_the_same() {
                 all.extend(game.nut(id).children().map(NutRef::id));
                 at += 1;
             }
-            let mut any = |from: usize| all.get(from + random.bits() as usize % all.len()).copied();
+            let mut any = |from| all.get(from + random.bits() as usize % all.len()).copied();
             let (Some(nut), Some(other)) = (any(1), any(0)) else { continue };
             let is_below = std::iter::successors(Some(game.nut(other)), |it| it.parent())
                 .any(|it| it.id() == nut);

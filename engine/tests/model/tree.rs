@@ -56,7 +56,7 @@ fn destroying_a_parent_cancels_an_attach_under_it() {
 #[test]
 fn of_two_moves_that_would_make_a_cycle_the_later_is_refused() {
     each(|game| {
-        let under = |path: &'static str| {
+        let under = |path| {
             once(On::Update, move |_, cx| {
                 let (me, other) = (cx.me(), cx.find(path).unwrap());
                 cx.edit(me).reparent(other);
@@ -143,7 +143,7 @@ fn siblings_are_destroyed_one_by_one_in_linear_time() {
         let start = Instant::now();
         let parent = game.add("Parent", WorldNut);
         // From each end and from the middle, since a scan may start at either.
-        let orders: [fn(usize) -> usize; 3] = [|n| n, |n| COUNT - 1 - n, |n| n * 7919 % COUNT];
+        let orders = [|n| n, |n| COUNT - 1 - n, |n| n * 7919 % COUNT];
         for order in orders {
             let ids: Vec<NutId> = game.edit(|world| {
                 (0..COUNT)
@@ -278,7 +278,7 @@ fn paths_start_from_the_nut_or_from_the_root() {
         let player = game.add_under(scene, "Main Player", WorldNut);
         let eye = game.add_under(player, "Eye", CameraNut::default());
         let unnamed = game.add_under(player, "", WorldNut);
-        let find = |path: &str| game.nut(player).find(path).map(NutRef::id);
+        let find = |path| game.nut(player).find(path).map(NutRef::id);
         for path in ["Eye", "./Eye", "Eye/", "../Main Player/Eye", "/Scene/Main Player/Eye"] {
             assert_eq!(find(path), Some(eye), "{path}");
         }
@@ -328,7 +328,7 @@ fn every_nut_is_found_by_the_path_that_a_file_gives_it() {
     each(|game| {
         let home = game.add("Home", PlainNut);
         let nuts = STEPS.map(|(name, _)| game.add_under(home, name, PlainNut));
-        let find = |path: &str| game.nut(home).find(path).map(NutRef::id);
+        let find = |path| game.nut(home).find(path).map(NutRef::id);
         for (nut, (_, step)) in nuts.into_iter().zip(STEPS) {
             assert_eq!(game.nut(nut).path(), format!("/Home/{step}"));
             assert_eq!(find(step), Some(nut), "{step}");
@@ -343,7 +343,7 @@ fn numbered_paths_follow_every_change_among_many_siblings() {
     each(|game| {
         let home = game.add("Home", PlainNut);
         game.edit(|world| {
-            let name = |at: usize| ["Coin", "", "a/b"][at % 3];
+            let name = |at| ["Coin", "", "a/b"][at % 3];
             let mut nuts = Vec::new();
             for at in 0..600 {
                 nuts.push(world.spawn_under(home, PlainNut).set_name(name(at)).id());

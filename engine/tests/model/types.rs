@@ -188,7 +188,7 @@ fn a_refused_value_names_the_nut_and_changes_nothing() {
 #[test]
 fn setting_one_property_leaves_the_others_exactly_as_they_were() {
     let mut game = Game::new(turrets());
-    let cube: Handle<Mesh> = game.world().load("builtin:cube").unwrap();
+    let cube = game.world().load("builtin:cube").unwrap();
     let hull = Handle::new(Shape::Sphere { radius: 2.0 });
     let mut turret = Turret {
         aim: vec2(f32::NEG_INFINITY, f32::MIN_POSITIVE / 8.0),

@@ -278,7 +278,7 @@ fn a_destroyed_level_does_not_hold_up_the_next_one_getting_ready() {
 fn replace_swaps_two_levels_at_one_sync_point_under_a_standing_body() {
     each_with(budgets(&[("Attach Budget", 100)]), |game| {
         let level =
-            |floor: &str| group("Level", many(300, "Nut").chain([block(floor, Vec3::ZERO, true)]));
+            |floor| group("Level", many(300, "Nut").chain([block(floor, Vec3::ZERO, true)]));
         let old = game.stream(game.id("Scene"), &level("Old"));
         game.run_until(|game| game.has("Scene/Level"));
         let (hits, floors) = (Log::new(), Log::new());

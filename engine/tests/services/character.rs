@@ -543,14 +543,13 @@ fn in_a_heap_of_rubble_it_never_enters_a_body_and_can_always_jump_again() {
 #[test]
 fn a_crowd_on_the_course_gives_the_same_bits_at_any_worker_count() {
     let hashes = [1, 2, 5].map(|workers| {
-        let wander =
-            Task::each("wander", Stage::FixedUpdate, |cx: &mut Context, _: &CharacterNut| {
-                let (way, leaps) =
-                    (-cx.global_position().normalize() * 6.0, cx.time().frame() % 20 == 3);
-                let me = cx.get_mut::<CharacterNut>().unwrap();
-                me.walk(way);
-                me.jump(if leaps { 3.0 } else { 0.0 });
-            });
+        let wander = Task::each("wander", Stage::FixedUpdate, |cx, _: &CharacterNut| {
+            let (way, leaps) =
+                (-cx.global_position().normalize() * 6.0, cx.time().frame() % 20 == 3);
+            let me = cx.get_mut::<CharacterNut>().unwrap();
+            me.walk(way);
+            me.jump(if leaps { 3.0 } else { 0.0 });
+        });
         let course = &mut Course::new(Stuff::Triangles, App::new().workers(workers).task(wander));
         course.ramp(1.0, 20.0);
         course.game.body("Crate", PhysicsNut::dynamic(CUBE), vec3(-3.5, 2.5, 0.5));

@@ -229,7 +229,7 @@ fn rays_and_overlaps_see_bodies_at_once_and_heed_their_filters() {
         assert!(cast(2.4, all).is_none());
         assert_eq!(world.cast_ray(Vec3::Z * 3.0, Vec3::X, 1.0, all).unwrap().distance, 0.0);
 
-        let within = |shape, z: f32| {
+        let within = |shape, z| {
             Vec::from_iter(
                 world
                     .overlap(shape, Vec3::Z * z, Quat::IDENTITY, all)

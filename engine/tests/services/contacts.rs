@@ -185,7 +185,7 @@ fn queries_see_spawned_moved_and_destroyed_bodies_at_the_next_sync_point() {
             });
             let looker = mover.and(On::Late, move |cx| {
                 let hit = cx.cast_ray(Vec3::ZERO, Vec3::Z, 100.0);
-                let near = |z: f32| cx.overlap(BALL, Vec3::Z * z).len();
+                let near = |z| cx.overlap(BALL, Vec3::Z * z).len();
                 log.push((hit.map(|hit| hit.distance), near(5.5), near(90.5)));
             });
             // Its own body lies across the ray, and no frame holds a step.

@@ -87,7 +87,7 @@ fn frames_go_on_while_the_background_lane_is_full() {
 fn loads_start_by_priority_and_one_that_was_dropped_never() {
     each_with(in_real_time, |game| {
         let gate = Gate::closed();
-        let mut ask = |name: &'static str, priority| {
+        let mut ask = |name, priority| {
             game.write(name, gate.nut(name));
             let promise = game.act(move |cx| cx.instantiate_multithread(name, priority));
             game.run_until(|_| !gate.arrivals().is_empty());

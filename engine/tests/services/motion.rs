@@ -139,7 +139,7 @@ fn gravity_scale_damping_elasticity_and_sleep_reach_the_body() {
     each(|game| {
         let floor = game.floor();
         game.set(floor, |nut| nut.modify_component(|body: &mut PhysicsNut| body.elasticity = 0.8));
-        let mut ball = |x: f32, tune: fn(&mut PhysicsNut)| {
+        let mut ball = |x, tune: fn(&mut PhysicsNut)| {
             game.body("", tuned(PhysicsNut::dynamic(BALL), tune), vec3(x, 2.5, 0.0))
         };
         let rising = ball(0.0, |body| body.gravity_scale = -0.5);
@@ -184,7 +184,7 @@ fn a_locked_axis_does_not_turn_and_a_script_still_can_turn_it() {
 fn a_body_changes_between_static_dynamic_and_kinematic() {
     each(|game| {
         let id = game.body("", PhysicsNut::fixed(CUBE), Vec3::ZERO);
-        let mut fall_as = |is_static: bool, kinematic: bool| {
+        let mut fall_as = |is_static, kinematic| {
             game.set(id, |nut| {
                 nut.modify_component(move |body: &mut PhysicsNut| {
                     (body.is_static, body.kinematic) = (is_static, kinematic)
@@ -411,7 +411,7 @@ impl Nut for Popcorn {
 
 #[test]
 fn hundreds_of_bodies_that_come_and_go_give_the_same_hash_at_any_worker_count() {
-    let play = |workers: usize| {
+    let play = |workers| {
         let mut game = Game::new(App::new().workers(workers).register::<Popcorn>("Popcorn"));
         game.floor();
         let stirrer = Actor::on(On::Ready, |cx| {

@@ -112,7 +112,7 @@ fn the_first_active_camera_in_tree_order_draws_and_with_none_a_default_one() {
         cube(game, colour, AHEAD.with_x(x));
     }
     let scene = game.id("Scene");
-    let mut camera = |parent, x: f32| {
+    let mut camera = |parent, x| {
         game.edit(|world| {
             world.spawn_under(parent, CameraNut::active(70.0)).set_position(Vec3::X * x).id()
         })
@@ -270,7 +270,7 @@ fn a_model_shows_a_placeholder_until_its_texture_comes_and_then_follows_each_edi
         let header = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 3, 0, 1, 0, 24, 0];
         String::from_utf8([&header, pixels.as_flattened()].concat()).unwrap()
     };
-    let shows = |game: &mut Game, colours: [Vec3; 3]| {
+    let shows = |game: &mut Game, colours| {
         row(game).iter().zip(colours).all(|(seen, wanted)| seen.abs_diff_eq(wanted / 2.0, 0.15))
     };
     let game = &mut Game::new(reloading(App::new()).workers(2).option("Headless Drawing", true));
@@ -404,7 +404,7 @@ fn no_pixel_shows_a_level_before_all_of_it_is_in() {
     let game = &mut Game::new(app);
     game.attach(&daylight());
     let old = cube(game, BLUE, AHEAD);
-    let cube = |at: Vec3| json!({"type": "MeshNut", "name": "Cube", "mesh": "builtin:cube", "position": at, "material": {"diffuse": [0.5, 0, 0]}});
+    let cube = |at| json!({"type": "MeshNut", "name": "Cube", "mesh": "builtin:cube", "position": at, "material": {"diffuse": [0.5, 0, 0]}});
     let eye = json!({"type": "CameraNut", "name": "Eye", "isActive": true, "position": [0, 50, 0]});
     let (left, right) = (cube(LEFT + Vec3::Y * 50.0), cube(RIGHT + Vec3::Y * 50.0));
     let early = [eye, daylight(), left, cube(LEFT)];
@@ -478,7 +478,7 @@ fn a_camera_with_a_target_draws_there_and_not_in_the_window() {
 fn lines_last_for_one_frame_and_colliders_are_outlined_on_request() {
     let game = &mut dark_studio();
     // The leftmost and the rightmost column that have a colour.
-    let span = |game: &mut Game, rgb: [u8; 3]| {
+    let span = |game: &mut Game, rgb| {
         let image = game.engine.screenshot().unwrap();
         let columns = (0..64 * 64).filter(|at| image.rgba[4 * at..][..3] == rgb).map(|at| at % 64);
         columns.clone().min().zip(columns.max())

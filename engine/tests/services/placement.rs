@@ -115,7 +115,7 @@ fn a_moving_body_carries_static_and_kinematic_children_and_leaves_dynamic_ones()
 fn a_kinematic_body_pushes_what_it_travels_to_unless_it_is_placed_there() {
     const GOAL: Vec3 = vec3(2.0, 0.0, 0.0);
     each_with(weightless, |game| {
-        let mut disturbs = |actor: Actor, then: fn(&mut World, NutId, NutId)| {
+        let mut disturbs = |actor, then: fn(&mut World, NutId, NutId)| {
             let bystander = game.body("", PhysicsNut::dynamic(BALL), Vec3::X);
             let parent = game.edit(|world| world.spawn(WorldNut).id());
             let id = game.edit(|world| {

@@ -30,7 +30,7 @@ fn the_forward_pass_draws_until_a_preset_is_asked_for_and_each_preset_adds_passe
         game.attach(&json!({"type": "EnvironmentNut", "name": preset, "renderPreset": preset}));
         passes(game)
     });
-    let has = |passes: &[String], name: &str| passes.iter().any(|pass| pass == name);
+    let has = |passes: &[String], name| passes.iter().any(|pass| pass == name);
     assert!(has(&low, "atmosphere") && !has(&low, "forward") && !has(&low, "bloom"));
     assert!(has(&medium, "bloom") && !has(&medium, "lensFlare") && has(&high, "lensFlare"));
     assert!(auto == low || auto == high);
@@ -104,12 +104,12 @@ fn middle(game: &mut Game) -> [u8; 3] {
 #[test]
 fn shader_files_reload_and_a_broken_one_is_named_and_keeps_its_last_good_version() {
     let game = &mut Game::new(drawn().option("Hot Reload", true).option("Hot Reload Period", 0));
-    let paint = |light: &str| {
+    let paint = |light| {
         format!(
             "fn paint(in: Fragment, s: Surface) -> Surface {{\n var it = s; it.emissive = {light}; return it; }}"
         )
     };
-    let effect = |order: &str| {
+    let effect = |order| {
         let head = "@group(2) @binding(0) var<uniform> gain: f32; fn effect(p: Pixel) -> vec3f";
         format!(
             "{head} {{\n return gain * textureSample(picture, linear_sampler, p.uv).{order}; }}"

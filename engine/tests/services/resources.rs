@@ -135,7 +135,7 @@ fn a_compound_is_scaled_and_mirrored_with_its_nut() {
 
 #[test]
 fn a_body_follows_a_mesh_that_code_builds_and_rebuilds() {
-    let tent = |height: f32| {
+    let tent = |height| {
         let corners = [vec3(-1.0, height, -1.0), vec3(0.0, height, 1.0), vec3(1.0, height, -1.0)];
         Mesh::new(corners.map(|at| Vertex::new(at, Vec2::ZERO)).into(), vec![0, 1, 2]).unwrap()
     };

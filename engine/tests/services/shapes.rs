@@ -85,7 +85,7 @@ fn scale_changes_a_shape_only_when_asked() {
                         nut.set_scale(vec3(1.0, -2.0, 1.0)).id()
                     })
                 });
-        let mut tops_at = |scale: Vec3, tops: [f32; 4]| {
+        let mut tops_at = |scale, tops| {
             game.set(parent, |nut| nut.set_scale(scale));
             ids.into_iter()
                 .zip(tops)

@@ -34,9 +34,8 @@ impl Callbacks for Cube {
     fn init(world: &mut World) -> Result<Self, Error> {
         world.spawn(CameraNut::active(60.0)).set_position(vec3(0.0, 0.0, -2.5));
         world.spawn(LightNut::new(LightType::Directional, Vec3::ONE));
-        let cube: MeshNut =
-            MeshNut::new(Mesh::cube().into(), Material::colored(vec3(1.0, 0.6, 0.2)).into());
-        let nut: NutId = world.spawn(cube).set_name("Cube").id();
+        let cube = MeshNut::new(Mesh::cube().into(), Material::colored(vec3(1.0, 0.6, 0.2)).into());
+        let nut = world.spawn(cube).set_name("Cube").id();
         Ok(Self { nut, radians: 0.0, frames: 0, seconds: 0.0 })
     }
 
@@ -44,12 +43,12 @@ impl Callbacks for Cube {
         self.radians += dt;
         (self.frames, self.seconds) = (self.frames + 1, self.seconds + dt);
         if self.seconds >= 1.0 {
-            let rate: f32 = self.frames as f32 / self.seconds;
+            let rate = self.frames as f32 / self.seconds;
             world.change_window(WindowChange::Name(format!("Cube, {rate:.0} frames a second")));
             (self.frames, self.seconds) = (0, 0.0);
         }
 
-        let &Window { size, fullscreen, vsync, .. }: &Window = world.window();
+        let &Window { size, fullscreen, vsync, .. } = world.window();
         for (action, change) in [
             ("fullscreen", WindowChange::Fullscreen(!fullscreen)),
             ("vsync", WindowChange::VSync(!vsync)),

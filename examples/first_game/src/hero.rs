@@ -12,8 +12,8 @@ impl Nut for Hero {
     type Base = CharacterNut;
 
     fn fixed_update(&mut self, cx: &mut Context) {
-        let stick: Vec2 = cx.input().direction("right", "forward");
-        let jumps: bool = cx.input().pressed("jump");
+        let stick = cx.input().direction("right", "forward");
+        let jumps = cx.input().pressed("jump");
         let Some(body) = cx.get_mut::<CharacterNut>() else { return };
         body.walk(vec3(stick.x, 0.0, stick.y) * self.speed);
         if jumps {

@@ -78,17 +78,17 @@ pub struct QuestLog {
 impl QuestLog {
     /// The oldest that are not done. The others wait their turn.
     pub fn active(&self) -> impl Iterator<Item = &Quest> {
-        let open = self.quests.iter().filter(|quest: &&Quest| quest.steps_left > 0);
+        let open = self.quests.iter().filter(|quest| quest.steps_left > 0);
         open.take(self.settings.most_active)
     }
 
     /// Those that are done.
     pub fn done(&self) -> impl Iterator<Item = &Quest> {
-        self.quests.iter().filter(|quest: &&Quest| quest.steps_left == 0)
+        self.quests.iter().filter(|quest| quest.steps_left == 0)
     }
 
     fn quest(&mut self, title: &str) -> Option<&mut Quest> {
-        self.quests.iter_mut().find(|quest: &&mut Quest| quest.title == title)
+        self.quests.iter_mut().find(|quest| quest.title == title)
     }
 }
 
@@ -130,12 +130,12 @@ impl Extension for QuestLog {
 
 /// Enters a goal's quest in the log, unless it is there.
 fn offer(world: &mut World, nut: NutId, presence: Presence) {
-    let goal: Option<Goal> = world.nut(nut).and_then(NutRef::get).cloned();
+    let goal = world.nut(nut).and_then(NutRef::get).cloned();
     if let (Presence::Added, Some(Goal { quest: title, .. })) = (presence, goal)
         && let Some(log) = world.extension_mut::<QuestLog>()
         && log.quest(&title).is_none()
     {
-        let steps_left: u32 = log.settings.steps.get(&title).copied().unwrap_or(1);
+        let steps_left = log.settings.steps.get(&title).copied().unwrap_or(1);
         log.quests.push(Quest { title, steps_left });
     }
 }
@@ -145,10 +145,10 @@ fn reach(cx: &mut Context, goal: &Goal) {
     let Some(log) = cx.extension::<QuestLog>() else { return };
     let Some(hero) = cx.find(&log.settings.hero) else { return };
     if hero.global_position().distance(cx.global_position()) <= goal.radius
-        && log.active().any(|quest: &Quest| quest.title == goal.quest)
+        && log.active().any(|quest| quest.title == goal.quest)
     {
         cx.remove::<Goal>();
-        let title: String = goal.quest.clone();
+        let title = goal.quest.clone();
         cx.modify_extension(move |log: &mut QuestLog| {
             if let Some(quest) = log.quest(&title) {
                 quest.steps_left = quest.steps_left.saturating_sub(1);

@@ -23,7 +23,7 @@ impl Nut for Mirror {
 
     fn late_update(&mut self, cx: &mut Context) {
         let Some(eye) = cx.world().active_camera() else { return };
-        let [x, y, z, w]: [f32; 4] = eye.global_rotation().to_array();
+        let [x, y, z, w] = eye.global_rotation().to_array();
         cx.set_position(eye.global_position() * vec3(1.0, -1.0, 1.0));
         cx.set_rotation(Quat::from_xyzw(-x, y, -z, w));
         if let (Some(lens), Some(own)) = (eye.get::<CameraNut>(), cx.get_mut::<CameraNut>()) {
@@ -51,41 +51,39 @@ impl Nut for Lantern {
 }
 
 fn is_open_water(at: Vec2) -> bool {
-    let is_by_causeway: bool = at.y < 0.0 && at.x.abs() < FOOTPRINT.1 + 0.8;
+    let is_by_causeway = at.y < 0.0 && at.x.abs() < FOOTPRINT.1 + 0.8;
     let is_off = |(middle, radius, _): &(Vec2, f32, f32)| at.distance(*middle) > radius + 0.7;
     !is_by_causeway && at.length() > FOOTPRINT.0 + 0.7 && ISLETS.iter().all(is_off)
 }
 
 pub fn build(world: &mut World, random: &mut Random) -> Result<(), Error> {
     // A target of floats takes light, so the reflection is exposed along with all else.
-    let rows: u32 = world.window().size.y.clamp(64, 1024);
+    let rows = world.window().size.y.clamp(64, 1024);
     let reflection: Handle<Texture> =
         Texture::hdr([2 * rows, rows], vec![0.0; (8 * rows * rows) as usize])?.into();
-    let mut camera: CameraNut = CameraNut::active(45.0);
+    let mut camera = CameraNut::active(45.0);
     camera.target = Some(reflection.clone());
     world.spawn(Mirror {}).set_name("Mirror").insert(camera);
 
-    let mut water: Material = plain(vec3(0.03, 0.07, 0.08), 0.1, 0.0);
+    let mut water = plain(vec3(0.03, 0.07, 0.08), 0.1, 0.0);
     (water.shader, water.emissive_map) =
         (Some(world.load("Resources/water.wgsl")?), Some(reflection));
     (water.smoothness, water.uniforms) = (0.125, [("ripple".into(), vec![0.009])].into());
     place(world, (&Mesh::plane().into(), &water.into()), Vec3::ZERO)
         .set_scale(vec3(900.0, 1.0, 900.0));
 
-    let profile: [[f32; 2]; 5] =
-        [[0.07, -AFLOAT], [0.11, -0.05], [0.12, 0.02], [0.1, 0.1], [0.07, 0.14]];
-    let shade: Handle<Mesh> = Draft::default().lathe(10, &profile, |_, _| 1.0).finish()?;
-    let glow =
-        |_, y: u32| bytes(vec3(1.0, 0.42, 0.14).lerp(vec3(1.0, 0.75, 0.4), y as f32 / 7.0), 1.0);
-    let mut paper: Material = plain(vec3(0.5, 0.3, 0.2), 1.0, 0.0);
+    let profile = [[0.07, -AFLOAT], [0.11, -0.05], [0.12, 0.02], [0.1, 0.1], [0.07, 0.14]];
+    let shade = Draft::default().lathe(10, &profile, |_, _| 1.0).finish()?;
+    let glow = |_, y| bytes(vec3(1.0, 0.42, 0.14).lerp(vec3(1.0, 0.75, 0.4), y as f32 / 7.0), 1.0);
+    let mut paper = plain(vec3(0.5, 0.3, 0.2), 1.0, 0.0);
     (paper.emissive, paper.emissive_intensity) = (Vec3::ONE, 2.6);
     (paper.emissive_map, paper.double_sided) = (Some(Texture::from_fn([1, 8], glow)?.into()), true);
     (paper.uv_scale.y, paper.uv_offset.y, paper.texture_wrap) = (4.0, 0.3, TextureWrap::Clamp);
-    let lantern: MeshNut = MeshNut::new(shade, paper.into());
+    let lantern = MeshNut::new(shade, paper.into());
 
-    let mut left: usize = LANTERNS;
+    let mut left = LANTERNS;
     while left > 0 {
-        let at: Vec2 = LAUNCH + Vec2::from_angle(random.range(0.0..TAU)) * 75.0 * random.fraction();
+        let at = LAUNCH + Vec2::from_angle(random.range(0.0..TAU)) * 75.0 * random.fraction();
         if is_open_water(at) {
             let nut = world.spawn(Lantern { phase: random.range(0.0..TAU) });
             nut.insert(lantern.clone())

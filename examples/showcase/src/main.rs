@@ -21,7 +21,7 @@ use scurry::prelude::*;
 use scurry::{Error, Random};
 
 fn build(world: &mut World) -> Result<(), Error> {
-    let random: &mut Random = &mut Random::new(7);
+    let random = &mut Random::new(7);
     land::build(world, random)?;
     plants::build(world, random)?;
     temple::build(world)?;
@@ -34,7 +34,7 @@ fn showcase(app: App) -> App {
         .register::<visitor::Visitor>("Visitor")
         .register::<lake::Mirror>("Mirror")
         .register::<lake::Lantern>("Lantern")
-        .setup(|world: &mut World| build(world).unwrap_or_else(|error: Error| world.fail(error)))
+        .setup(|world| build(world).unwrap_or_else(|error| world.fail(error)))
 }
 
 fn main() -> ExitCode {

@@ -9,7 +9,7 @@ const SIDE: u32 = 256;
 
 /// A material with no maps.
 pub fn plain(color: Vec3, roughness: f32, metalness: f32) -> Material {
-    let mut material: Material = Material::colored(color);
+    let mut material = Material::colored(color);
     (material.roughness, material.metalness) = (Some(roughness), metalness);
     material
 }
@@ -21,20 +21,19 @@ fn mapped(
     relief: f32,
     at: impl Fn(Vec2) -> (Vec3, f32, f32),
 ) -> Result<Material, Error> {
-    let uv = |index: u32| vec2((index % SIDE) as f32, (index / SIDE) as f32) / SIDE as f32;
+    let uv = |index| vec2((index % SIDE) as f32, (index / SIDE) as f32) / SIDE as f32;
     let points: Vec<(Vec3, f32, f32)> = (0..SIDE * SIDE).map(uv).map(at).collect();
-    let point = |x: u32, y: u32| points[(y % SIDE * SIDE + x % SIDE) as usize];
-    let normal = |x: u32, y: u32| -> [u8; 4] {
-        let right: f32 = point(x + SIDE - 1, y).1 - point(x + 1, y).1;
-        let up: f32 = point(x, y + 1).1 - point(x, y + SIDE - 1).1;
+    let point = |x, y| points[(y % SIDE * SIDE + x % SIDE) as usize];
+    let normal = |x, y| {
+        let right = point(x + SIDE - 1, y).1 - point(x + 1, y).1;
+        let up = point(x, y + 1).1 - point(x, y + SIDE - 1).1;
         bytes(vec3(right, up, 2.0 / (relief * SIDE as f32)).normalize() / 2.0 + 0.5, 1.0)
     };
     // Height and occlusion are read from red, and roughness from green.
-    let shares = |x: u32, y: u32| bytes(vec3(point(x, y).1, point(x, y).2, 0.0), 1.0);
-    let shares: Option<Handle<Texture>> = Some(Texture::from_fn([SIDE; 2], shares)?.into());
+    let shares = |x, y| bytes(vec3(point(x, y).1, point(x, y).2, 0.0), 1.0);
+    let shares = Some(Texture::from_fn([SIDE; 2], shares)?.into());
 
-    let mut it: Material =
-        Material::textured(Texture::from_fn([SIDE; 2], |x, y| bytes(point(x, y).0, 1.0))?);
+    let mut it = Material::textured(Texture::from_fn([SIDE; 2], |x, y| bytes(point(x, y).0, 1.0))?);
     it.normal_map = Some(Texture::from_fn([SIDE; 2], normal)?.into());
     (it.height_map, it.occlusion_map, it.roughness_map) = (shares.clone(), shares.clone(), shares);
     it.uv_scale = Vec2::splat(metres.recip());
@@ -43,12 +42,12 @@ fn mapped(
 
 /// Flat, with the depth of its joints from parallax.
 pub fn cobbles() -> Result<Material, Error> {
-    let mut material: Material = mapped(2.0, 0.02, |uv: Vec2| {
+    let mut material = mapped(2.0, 0.02, |uv| {
         let ((inset, stone), grain) = (cells(uv * 6.0, 6), clouds(uv, 12));
-        let top: f32 = ramp(0.02, 0.3, inset).sqrt();
-        let color: Vec3 =
+        let top = ramp(0.02, 0.3, inset).sqrt();
+        let color =
             vec3(0.46, 0.45, 0.46).lerp(vec3(0.66, 0.56, 0.46), stone) * (0.7 + 0.5 * grain);
-        let color: Vec3 = vec3(0.2, 0.23, 0.13).lerp(color, ramp(0.1, 0.5, top));
+        let color = vec3(0.2, 0.23, 0.13).lerp(color, ramp(0.1, 0.5, top));
         (color, top * (0.75 + 0.1 * stone) + 0.15 * grain, 0.85 - 0.6 * top + 0.3 * grain)
     })?;
     material.parallax = 0.02;
@@ -57,9 +56,9 @@ pub fn cobbles() -> Result<Material, Error> {
 
 /// Weathered, with its repeats shuffled.
 pub fn limestone() -> Result<Material, Error> {
-    let mut material: Material = mapped(1.6, 0.03, |uv: Vec2| {
-        let (stain, pits): (f32, f32) = (clouds(uv, 3), clouds(uv, 16));
-        let color: Vec3 = vec3(0.8, 0.73, 0.62).lerp(vec3(0.9, 0.84, 0.74), ramp(0.2, 0.65, stain));
+    let mut material = mapped(1.6, 0.03, |uv| {
+        let (stain, pits) = (clouds(uv, 3), clouds(uv, 16));
+        let color = vec3(0.8, 0.73, 0.62).lerp(vec3(0.9, 0.84, 0.74), ramp(0.2, 0.65, stain));
         (color * (0.9 + 0.15 * pits), 0.75 + 0.25 * ramp(0.15, 0.6, pits), 0.5 + 0.35 * pits)
     })?;
     material.stochastic_tiling = true;
@@ -68,8 +67,8 @@ pub fn limestone() -> Result<Material, Error> {
 
 /// Grey, for vertex colours to tint. Its repeats are shuffled too.
 pub fn rough_ground(metres: f32) -> Result<Material, Error> {
-    let mut material: Material = mapped(metres, 0.25, |uv: Vec2| {
-        let lumps: f32 = clouds(uv, 8);
+    let mut material = mapped(metres, 0.25, |uv| {
+        let lumps = clouds(uv, 8);
         (Vec3::splat(0.6 + 0.4 * lumps), 0.6 + 0.4 * lumps, 1.0)
     })?;
     (material.stochastic_tiling, material.smoothness) = (true, 0.0);

@@ -37,8 +37,8 @@ pub struct Switchboard {
 
 impl Switchboard {
     fn list(&self) -> Result<RenderPasses, Error> {
-        let on = self.passes.iter().filter(|name: &&String| !self.off.contains(name));
-        RenderPasses::new(&Vec::from_iter(on.filter_map(|name: &String| match &**name {
+        let on = self.passes.iter().filter(|name| !self.off.contains(name));
+        RenderPasses::new(&Vec::from_iter(on.filter_map(|name| match &**name {
             "geometry" | "ambientOcclusion" if self.forward => None,
             "lighting" if self.forward => Some("forward"),
             name => Some(name),
@@ -54,19 +54,19 @@ impl Nut for Switchboard {
     }
 
     fn update(&mut self, cx: &mut Context) {
-        let input: &Input = cx.input();
+        let input = cx.input();
         for (_, pass) in SWITCHES.into_iter().filter(|&(key, _)| input.pressed(key)) {
-            match self.off.iter().position(|name: &String| name == pass) {
+            match self.off.iter().position(|name| name == pass) {
                 Some(at) => drop(self.off.swap_remove(at)),
                 None => self.off.push(pass.into()),
             }
         }
         self.forward ^= input.pressed(Key::F);
         self.view = (self.view + usize::from(input.pressed(Key::G))) % VIEWS.len();
-        let mut blur: Blur = Blur::default();
+        let mut blur = Blur::default();
         blur.sigma = 8.0 * (1.0 - cx.time().elapsed() as f32 / FOCUS_TIME).max(0.0);
 
-        let passes: Option<RenderPasses> = self.list().map_err(|error| cx.report(error)).ok();
+        let passes = self.list().map_err(|error| cx.report(error)).ok();
         if let Some(look) = cx.get_mut::<EnvironmentNut>() {
             (look.render_passes, look.blur) = (passes, Some(blur));
             look.debug_view = (!self.forward).then_some(VIEWS[self.view]);

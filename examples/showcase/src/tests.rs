@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::switchboard::SWITCHES;
+use scurry::InputEvent;
 use scurry::serde_json::json;
-use scurry::{Image, InputEvent};
 
 #[test]
 fn every_pass_draws_and_each_switch_changes_the_picture() {
@@ -14,7 +14,7 @@ fn every_pass_draws_and_each_switch_changes_the_picture() {
     // Time stands still while the picture is still a little out of focus.
     engine.step_by(std::time::Duration::from_millis(100)).unwrap();
     engine.edit(|world| world.set_time_scale(0.0));
-    let mut press = |keys: &[Key]| -> Image {
+    let mut press = |keys: &[Key]| {
         for &key in keys {
             engine.input(InputEvent::Press(key));
             engine.input(InputEvent::Release(key));

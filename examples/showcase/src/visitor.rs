@@ -16,16 +16,16 @@ impl Nut for Visitor {
     type Base = CameraNut;
 
     fn update(&mut self, cx: &mut Context) {
-        let input: &Input = cx.input();
+        let input = cx.input();
         if input.is_down(Key::MouseRight) {
-            let turn: Vec2 = input.mouse_delta() * SENSITIVITY;
-            let ahead: Vec3 = cx.forward();
-            let pitch: f32 = (turn.y - ahead.y.asin()).clamp(-1.4, 1.4);
-            let yaw: f32 = ahead.x.atan2(ahead.z) + turn.x;
+            let turn = input.mouse_delta() * SENSITIVITY;
+            let ahead = cx.forward();
+            let pitch = (turn.y - ahead.y.asin()).clamp(-1.4, 1.4);
+            let yaw = ahead.x.atan2(ahead.z) + turn.x;
             cx.set_rotation(Quat::from_rotation_y(yaw) * Quat::from_rotation_x(pitch));
         }
-        let way: Vec3 = vec3(input.axis(Key::A, Key::D), 0.0, input.axis(Key::S, Key::W));
-        let next: Vec3 = cx.position() + cx.rotation() * way * SPEED * cx.dt();
+        let way = vec3(input.axis(Key::A, Key::D), 0.0, input.axis(Key::S, Key::W));
+        let next = cx.position() + cx.rotation() * way * SPEED * cx.dt();
         cx.set_position(next.with_y(next.y.max(LOWEST)));
     }
 }

@@ -42,13 +42,13 @@ impl Builder {
     pub const PATH: &str = "/Game/Builder";
 
     fn show(&self, cx: &mut Context, plot: Vec3, works: Option<Works>) {
-        let gold: u32 = Treasury::coffers(cx.world()).gold;
-        let is_able: bool = works.and_then(Works::price).is_some_and(|price: u32| price <= gold);
-        let material: &Option<Handle<Material>> = if is_able { &self.able } else { &self.unable };
+        let gold = Treasury::coffers(cx.world()).gold;
+        let is_able = works.and_then(Works::price).is_some_and(|price| price <= gold);
+        let material = if is_able { &self.able } else { &self.unable };
         for (nut, width) in
             [(self.marker, PLOT), (self.ring, 2.0 * works.map_or(0.0, Works::range))]
         {
-            let material: Option<Handle<Material>> = material.clone();
+            let material = material.clone();
             cx.edit(nut)
                 .set_position(plot.with_y(0.1))
                 .set_scale(vec3(width, 0.1, width))
@@ -69,14 +69,14 @@ impl Nut for Builder {
     type Base = PlainNut;
 
     fn update(&mut self, cx: &mut Context) {
-        let kind: Kind = cx.get::<Plan>().map(|plan: &Plan| plan.kind).unwrap_or_default();
+        let kind = cx.get::<Plan>().map(|plan| plan.kind).unwrap_or_default();
         let (Some(plot), Some(map)) = (plot_under_cursor(cx.world()), cx.find(Map::PATH)) else {
             cx.insert(Plan { kind, works: None });
             return self.hide(cx);
         };
-        let tower: Option<NutRef> = cx.near::<Tower>(plot, PLOT / 2.0).next();
-        let is_clear: bool = map.get().is_some_and(|road: &Road| is_clear(road, plot));
-        let works: Option<Works> = match tower {
+        let tower = cx.near::<Tower>(plot, PLOT / 2.0).next();
+        let is_clear = map.get().is_some_and(|road| is_clear(road, plot));
+        let works = match tower {
             Some(tower) => tower.get().copied(),
             None => is_clear.then_some(Works { kind, level: 0 }),
         };
@@ -84,8 +84,7 @@ impl Nut for Builder {
         self.show(cx, plot, works);
 
         // Whether there is gold for it is for the treasury to say.
-        let (builds, sells): (bool, bool) =
-            (cx.input().pressed("build"), cx.input().pressed("sell"));
+        let (builds, sells) = (cx.input().pressed("build"), cx.input().pressed("sell"));
         match (tower, self.towers.get(&kind)) {
             (Some(tower), _) if sells => cx.edit(tower).destroy(),
             (Some(tower), _) if builds => cx.send(tower, Upgrade),
@@ -102,7 +101,7 @@ pub fn is_clear(road: &Road, plot: Vec3) -> bool {
 }
 
 fn plot_under_cursor(world: &Snapshot) -> Option<Vec3> {
-    let ground: Vec3 = world.cursor_ray()?.meet_plane(Vec3::ZERO, Vec3::Y)?;
-    let plot: Vec3 = (((ground / PLOT).floor() + 0.5) * PLOT).with_y(0.0);
+    let ground = world.cursor_ray()?.meet_plane(Vec3::ZERO, Vec3::Y)?;
+    let plot = (((ground / PLOT).floor() + 0.5) * PLOT).with_y(0.0);
     plot.abs().cmple(FIELD).all().then_some(plot)
 }

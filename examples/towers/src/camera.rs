@@ -23,8 +23,8 @@ impl Nut for Camera {
     type Base = CameraNut;
 
     fn update(&mut self, cx: &mut Context) {
-        let input: &Input = cx.input();
-        let way: Vec3 = vec3(input.value("east"), 0.0, input.value("north"));
+        let input = cx.input();
+        let way = vec3(input.value("east"), 0.0, input.value("north"));
         self.zoom = (self.zoom * 1.15_f32.powf(input.wheel())).clamp(1.0, 4.0);
         self.focus =
             (self.focus + way * 40.0 / self.zoom * cx.time().real_dt()).clamp(-FIELD, FIELD);

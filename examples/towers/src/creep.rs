@@ -62,7 +62,7 @@ impl Nut for Creep {
     }
 
     fn fixed_update(&mut self, cx: &mut Context) {
-        let mut stride: f32 = self.speed * cx.dt();
+        let mut stride = self.speed * cx.dt();
         if self.chill > 0.0 {
             stride *= CHILLED_PACE;
             self.set_chill(cx, self.chill - cx.dt());
@@ -84,7 +84,7 @@ impl Receive<Hit> for Creep {
         // It gets no message after this, so two shots in one step earn one bounty.
         cx.destroy();
         Treasury::claim(cx, Claim::Earn(self.bounty));
-        let toss: Vec3 = cx.random().direction().with_y(3.0) * 2.5;
+        let toss = cx.random().direction().with_y(3.0) * 2.5;
         Spark::leave(cx, cx.scale(), toss);
     }
 }

@@ -35,7 +35,7 @@ impl Nut for Hud {
     }
 
     fn update(&mut self, cx: &mut Context) {
-        if let Some(order) = ORDERS.into_iter().find(|&order: &&str| cx.input().pressed(order))
+        if let Some(order) = ORDERS.into_iter().find(|&order| cx.input().pressed(order))
             && !cx.time().is_paused()
         {
             obey(cx, order);
@@ -43,10 +43,10 @@ impl Nut for Hud {
     }
 
     fn late_update(&mut self, cx: &mut Context) {
-        let plan: Option<&Plan> = cx.find(Builder::PATH).and_then(NutRef::get);
+        let plan = cx.find(Builder::PATH).and_then(NutRef::get);
         let (Some(siege), Some(plan)) = (Map::siege(cx.world()), plan) else { return };
-        let Coffers { gold, acorns }: Coffers = Treasury::coffers(cx.world());
-        let texts: [(NutId, String); 4] = [
+        let Coffers { gold, acorns } = Treasury::coffers(cx.world());
+        let texts = [
             (self.gold, format!("{gold} gold")),
             (self.acorns, format!("{acorns} acorns")),
             (self.status, status(siege, cx.world().all::<Creep>().count())),
@@ -56,7 +56,7 @@ impl Nut for Hud {
             cx.modify(label, |label: &mut LabelNut| label.text = text);
         }
         for button in cx.nut(self.toolbar).into_iter().flat_map(NutRef::children) {
-            let is_lit: bool = match button.name() {
+            let is_lit = match button.name() {
                 "Wave" => siege.phase == Phase::Resting,
                 "Speed" => cx.time().scale() == FAST,
                 name => kind_named(name) == Some(plan.kind),
@@ -106,9 +106,9 @@ fn status(Siege { title, called, waves, phase }: &Siege, creeps: usize) -> Strin
 }
 
 fn hint(plan: &Plan) -> String {
-    let works: Works = plan.works.unwrap_or(Works { kind: plan.kind, level: 0 });
-    let Works { kind, level }: Works = works;
-    let knack: &str = match kind {
+    let works = plan.works.unwrap_or(Works { kind: plan.kind, level: 0 });
+    let Works { kind, level } = works;
+    let knack = match kind {
         Kind::Bolt => "fires fast at the toughest creep",
         Kind::Mortar => "shells the head of the swarm",
         Kind::Frost => "slows the nearest creeps down",

@@ -64,9 +64,9 @@ impl Map {
 
     /// Lets this step's creeps out. False once all are.
     fn release(&mut self, cx: &mut Context, wave: usize) -> bool {
-        let before: f32 = self.clock;
+        let before = self.clock;
         self.clock += cx.dt();
-        let mut has_more: bool = false;
+        let mut has_more = false;
         for swarm in self.waves.get(wave).into_iter().flatten() {
             let out_by = |time: f32| (swarm.count as f32 * (time / swarm.seconds).min(1.0)) as u32;
             for _ in out_by(before)..out_by(self.clock) {

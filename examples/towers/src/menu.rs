@@ -1,6 +1,6 @@
 //! Pausing, saving and loading.
 
-use crate::map::{Map, Phase, Siege};
+use crate::map::{Map, Phase};
 use crate::treasury::Treasury;
 use scurry::prelude::*;
 use scurry_gui::prelude::*;
@@ -31,7 +31,7 @@ impl Nut for Menu {
     }
 
     fn update(&mut self, cx: &mut Context) {
-        let input: &Input = cx.input();
+        let input = cx.input();
         if input.pressed("load") && has_save(cx) {
             cx.load_game(SAVE);
         } else if self.over {
@@ -65,7 +65,7 @@ impl Receive<Pressed> for Menu {
 impl Menu {
     fn open(&self, cx: &mut Context, title: &'static str) {
         cx.modify(self.title, |label: &mut LabelNut| label.text = title.into());
-        let goes_on: bool = !self.over;
+        let goes_on = !self.over;
         for (button, enabled) in
             [(self.resume, goes_on), (self.save, goes_on), (self.load, has_save(cx))]
         {
@@ -89,12 +89,12 @@ fn show(cx: &mut Context, shown: bool) {
 }
 
 fn has_save(cx: &Context) -> bool {
-    cx.world().saved_games().is_ok_and(|names: Vec<String>| names.iter().any(|name| name == SAVE))
+    cx.world().saved_games().is_ok_and(|names| names.iter().any(|name| name == SAVE))
 }
 
 fn verdict(world: &Snapshot) -> Option<&'static str> {
     if Treasury::coffers(world).acorns == 0 {
         return Some("The store is empty");
     }
-    Map::siege(world).is_some_and(|it: &Siege| it.phase == Phase::Won).then_some("Winter can come")
+    Map::siege(world).is_some_and(|it| it.phase == Phase::Won).then_some("Winter can come")
 }

@@ -34,11 +34,11 @@ impl Road {
     }
 
     pub fn bearing(&self, point: Vec3) -> Bearing {
-        let (mut best, mut behind): (Bearing, f32) = (Bearing { along: 0.0, aside: f32::MAX }, 0.0);
+        let (mut best, mut behind) = (Bearing { along: 0.0, aside: f32::MAX }, 0.0);
         for [from, to] in self.stretches() {
-            let (way, length): (Vec3, f32) = (to - from).normalize_and_length();
-            let ahead: f32 = (point - from).dot(way).clamp(0.0, length);
-            let aside: f32 = point.distance(from + way * ahead);
+            let (way, length) = (to - from).normalize_and_length();
+            let ahead = (point - from).dot(way).clamp(0.0, length);
+            let aside = point.distance(from + way * ahead);
             if aside < best.aside {
                 best = Bearing { along: behind + ahead, aside };
             }

@@ -34,8 +34,8 @@ impl Nut for Shot {
     fn fixed_update(&mut self, cx: &mut Context) {
         self.to = cx.nut(self.target).map_or(self.to, NutRef::position);
         self.age += cx.dt();
-        let flown: f32 = (self.age / self.flight).min(1.0);
-        let height: f32 = 4.0 * self.arc * flown * (1.0 - flown);
+        let flown = (self.age / self.flight).min(1.0);
+        let height = 4.0 * self.arc * flown * (1.0 - flown);
         cx.set_position(self.from.lerp(self.to, flown) + Vec3::Y * height);
         if flown == 1.0 {
             for creep in cx.near::<Creep>(self.to, self.splash) {

@@ -23,7 +23,7 @@ impl Spark {
         let (Some(look), Some(parent)) = (cx.get::<MeshNut>().cloned(), cx.me().parent()) else {
             return;
         };
-        let transform: Transform = Transform { scale: size, ..cx.transform() };
+        let transform = Transform { scale: size, ..cx.transform() };
         cx.spawn_under(parent, Self { size, velocity, age: 0.0 })
             .insert(look)
             .set_transform(transform);

@@ -36,7 +36,7 @@ impl Component for Works {}
 impl Works {
     /// That of the next level, if there is one.
     pub fn price(self) -> Option<u32> {
-        let first: u32 = match self.kind {
+        let first = match self.kind {
             Kind::Bolt => 40,
             Kind::Mortar => 100,
             Kind::Frost => 70,
@@ -45,7 +45,7 @@ impl Works {
     }
 
     pub fn range(self) -> f32 {
-        let first: f32 = match self.kind {
+        let first = match self.kind {
             Kind::Bolt => 7.5,
             Kind::Mortar => 10.0,
             Kind::Frost => 6.5,
@@ -99,7 +99,7 @@ impl Nut for Tower {
 
 impl Receive<Upgrade> for Tower {
     fn receive(&mut self, cx: &mut Context, _: &Upgrade) {
-        if let Some(price) = cx.get::<Works>().and_then(|works: &Works| works.price()) {
+        if let Some(price) = cx.get::<Works>().and_then(|works| works.price()) {
             Treasury::claim(cx, Claim::Buy { buyer: cx.id(), price });
         }
     }
@@ -111,7 +111,7 @@ impl Receive<Receipt> for Tower {
         match receipt {
             Receipt::Paid(price) => {
                 (works.level, self.worth) = (works.level + 1, self.worth + price);
-                let height: f32 = 1.0 + 0.25 * works.upgrades();
+                let height = 1.0 + 0.25 * works.upgrades();
                 cx.set_scale(Vec3::ONE.with_y(height));
             }
             // The sync point that made it is not over, so it is never drawn.
@@ -123,11 +123,10 @@ impl Receive<Receipt> for Tower {
 
 impl Tower {
     fn fire(&self, cx: &mut Context) -> Option<()> {
-        let works: Works = *cx.get()?;
-        let target: NutRef = pick(cx, works)?;
-        let (head, map): (NutRef, NutRef) = (cx.find("Head")?, cx.me().parent()?);
-        let (from, aim): (Vec3, (NutId, Vec3)) =
-            (head.global_position(), (target.id(), target.position()));
+        let works = *cx.get()?;
+        let target = pick(cx, works)?;
+        let (head, map) = (cx.find("Head")?, cx.me().parent()?);
+        let (from, aim) = (head.global_position(), (target.id(), target.position()));
         cx.edit(head).look_at(target.position().with_y(from.y));
         cx.spawn_scene(map, self.shot.as_ref()?)
             .set_position(from)
@@ -137,9 +136,9 @@ impl Tower {
 }
 
 fn pick<'w>(cx: &Context<'w>, works: Works) -> Option<NutRef<'w>> {
-    let (here, road): (Vec3, &Road) = (cx.position(), Road::of(cx.world())?);
+    let (here, road) = (cx.position(), Road::of(cx.world())?);
     let appeal = |creep: NutRef| match works.kind {
-        Kind::Bolt => creep.get::<Health>().map_or(0.0, |health: &Health| health.points),
+        Kind::Bolt => creep.get::<Health>().map_or(0.0, |health| health.points),
         Kind::Mortar => road.bearing(creep.position()).along,
         Kind::Frost => -creep.position().distance(here),
     };

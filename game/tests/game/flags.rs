@@ -24,7 +24,7 @@ fn set_overrides_an_option_and_the_last_one_wins() {
     let project = Project::bare([]);
     project.write("options.json", with(options(), json!({"Worker Count": 5})));
     project.write("other.nut", level(7));
-    let report = |flags: &str| project.report(&format!("--frames 1 {flags}"));
+    let report = |flags| project.report(&format!("--frames 1 {flags}"));
     assert_eq!(report("")["workers"], 5);
     assert_eq!(report("--set Worker_Count=2 --workers 3")["workers"], 3);
     assert_eq!(report("--workers 3 --set worker_count=2")["workers"], 2);
@@ -49,7 +49,7 @@ fn a_headless_second_is_target_fps_frames_and_holds_every_fixed_step() {
 #[test]
 fn headless_has_no_limiter_and_needs_a_device_only_for_a_screenshot() {
     let project = Project::bare([]);
-    let without_driver = |flags: &str| {
+    let without_driver = |flags| {
         let mut command = project.command(&format!("--project . --headless {flags}"));
         let nowhere = project.path("no driver");
         Running::new(command.env("VK_ICD_FILENAMES", &nowhere).env("VK_DRIVER_FILES", &nowhere))
@@ -149,7 +149,7 @@ fn tune_recommends_a_count_and_stores_it_only_with_write() {
     let project = Project::new([]);
     let before = project.read("options.json").replacen('{', "{ // Mine.", 1);
     project.write("options.json", &before);
-    let tune = |flags: &str| -> usize {
+    let tune = |flags| -> usize {
         let said = project.run(&format!("--tune --frames 5 {flags}")).ok().stdout;
         assert!(said.contains("median ms") && said.contains("\n      1 "), "{said}");
         let (_, advice) = said.split_once("Recommended: \"Worker Count\": ").unwrap();

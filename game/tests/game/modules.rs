@@ -56,7 +56,7 @@ fn the_collider_view_draws_bodies_and_leaves_the_hash_as_it_was() {
     // The enemy's near face is 1 m by 2 m, 11.5 m ahead of the eye, and it stands on the floor.
     let picture = project.picture("shot.png");
     let scale = 60.0 / 35f32.to_radians().tan() / 11.5;
-    let has = |color: [u8; 3], x: f32, y: f32| {
+    let has = |color, x, y| {
         let (x, y) = ((80.0 + x * scale) as u32, (60.0 - y * scale) as u32);
         (x - 1..=x + 1).any(|x| (y - 1..=y + 1).any(|y| picture.at(x, y) == color))
     };
@@ -146,7 +146,7 @@ fn neither_a_recording_nor_a_check_loads_a_library() {
 
     // The loader of GNU's C library says what it opens.
     choose(&project, json!({"Plugins": ["odd"], "Modules": {"Physics": "odd"}}));
-    let opens = |flags: &str| {
+    let opens = |flags| {
         let mut command = project.command(&format!("--project . {flags}"));
         Running::new(command.env("LD_DEBUG", "files")).wait().stderr.contains("libodd.so [0]")
     };
@@ -194,7 +194,7 @@ fn the_header_is_also_cpp() {
 fn a_library_that_cannot_be_used_gives_way_to_the_built_in_service() {
     let project = Project::new([]);
     let hash = project.report("--frames 20")["world_hash"].clone();
-    let refused = |choice: Value, causes: &[&str]| {
+    let refused = |choice, causes: &[&str]| {
         choose(&project, choice);
         project.run("--frames 20 --report report.json").says(0, causes);
         assert_eq!(project.json("report.json")["world_hash"], hash);

@@ -61,7 +61,7 @@ fn the_mouse_turns_the_player_and_pitches_its_camera_only_while_locked() {
 #[test]
 fn a_pad_walks_turns_and_shoots_as_far_as_it_is_pushed() {
     let project = Project::new([]);
-    let push = |axis: &str, value: f32| json!([{"frame": 0, "axis": axis, "value": value}]);
+    let push = |axis, value: f32| json!([{"frame": 0, "axis": axis, "value": value}]);
     // Half of the travel beyond the dead zone.
     project.script([push("PadLeftY", 0.575)]);
     assert_near(vector(&project.after(60), PLAYER, "position"), [0.0, 1.0, 2.0], 0.1);

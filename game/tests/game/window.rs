@@ -108,7 +108,7 @@ fn with_no_sound_device_there_is_one_warning_and_the_game_runs() {
 fn the_whole_game_is_played_with_mouse_and_keys() {
     let project = Project::own();
     let mut desktop = Desktop::open(&project, "--set Window_Size=[256,144]");
-    let press = |desktop: &mut Desktop, key: &str, name: &str| {
+    let press = |desktop: &mut Desktop, key: &str, name| {
         let releases = || project.read("run.rec").matches(&format!(r#"release":"{name}""#)).count();
         let before = releases();
         desktop.xdotool(key);
@@ -216,7 +216,7 @@ fn a_refused_mouse_grab_is_tried_again_with_one_warning() {
 fn drawing_resumes_after_rapid_resizes_and_after_being_hidden() {
     let project = Project::new(red_cube());
     let mut desktop = Desktop::open(&project, "");
-    let resize = |desktop: &Desktop, width: u32, height: u32| {
+    let resize = |desktop: &Desktop, width, height| {
         let size = ConfigureWindowAux::new().width(width).height(height);
         desktop.x.configure_window(desktop.window, &size).unwrap().check().unwrap();
     };

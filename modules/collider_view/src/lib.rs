@@ -44,7 +44,7 @@ impl Graphics for ColliderView {
                 self.lines.solid(collider, solid, solid.points.of(points));
             }
         }
-        touches.iter().for_each(|touch: &Touch| self.lines.touch(touch));
+        touches.iter().for_each(|touch| self.lines.touch(touch));
         Ok(())
     }
 

@@ -21,9 +21,9 @@ pub struct Lines {
 
 impl Lines {
     pub fn solid(&mut self, collider: &Collider, solid: &Solid, points: &[Vec3]) {
-        let (color, half): (Vec3, Vec3) = (color(collider), solid.half_extents);
-        let mut line = |from: Vec3, to: Vec3| {
-            let end = |point: Vec3| [collider.pose.transform(solid.pose.transform(point)), color];
+        let (color, half) = (color(collider), solid.half_extents);
+        let mut line = |from, to| {
+            let end = |point| [collider.pose.transform(solid.pose.transform(point)), color];
             self.ends.extend([end(from), end(to)]);
         };
         match solid.kind {
@@ -34,12 +34,12 @@ impl Lines {
                     [(a, b), (b, c), (c, a)].into_iter().for_each(|(from, to)| line(from, to));
                 }
             }
-            _ => points.iter().for_each(|&point: &Vec3| cross(point, &mut line)),
+            _ => points.iter().for_each(|&point| cross(point, &mut line)),
         }
     }
 
     pub fn touch(&mut self, &Touch { point, normal }: &Touch) {
-        let mut line = |from: Vec3, to: Vec3| self.ends.extend([[from, Vec3::X], [to, Vec3::X]]);
+        let mut line = |from, to| self.ends.extend([[from, Vec3::X], [to, Vec3::X]]);
         cross(point, &mut line);
         line(point, point + normal * 4.0 * CROSS);
     }
@@ -56,15 +56,12 @@ fn color(collider: &Collider) -> Vec3 {
 }
 
 fn cross(centre: Vec3, line: &mut impl FnMut(Vec3, Vec3)) {
-    Vec3::AXES
-        .into_iter()
-        .for_each(|axis: Vec3| line(centre - axis * CROSS, centre + axis * CROSS));
+    Vec3::AXES.into_iter().for_each(|axis| line(centre - axis * CROSS, centre + axis * CROSS));
 }
 
 fn cuboid(half: Vec3, line: &mut impl FnMut(Vec3, Vec3)) {
     for axis in 0..3 {
-        let [along, across, up]: [Vec3; 3] =
-            [0, 1, 2].map(|next| Vec3::AXES[(axis + next) % 3] * half);
+        let [along, across, up] = [0, 1, 2].map(|next| Vec3::AXES[(axis + next) % 3] * half);
         for middle in [across + up, across - up, up - across, -across - up] {
             line(middle - along, middle + along);
         }
@@ -73,15 +70,15 @@ fn cuboid(half: Vec3, line: &mut impl FnMut(Vec3, Vec3)) {
 
 /// Two upright outlines, and a ring at each end of the cylinder. A sphere's cylinder is flat.
 fn capsule(radius: f32, half_height: f32, line: &mut impl FnMut(Vec3, Vec3)) {
-    let on_circle = |piece: usize| Vec2::from_angle(piece as f32 * TAU / PIECES as f32) * radius;
+    let on_circle = |piece| Vec2::from_angle(piece as f32 * TAU / PIECES as f32) * radius;
     for piece in 0..PIECES {
-        let (from, to): (Vec2, Vec2) = (on_circle(piece), on_circle(piece + 1));
-        let lift: Vec3 = Vec3::Y * half_height.copysign(from.y + to.y);
+        let (from, to) = (on_circle(piece), on_circle(piece + 1));
+        let lift = Vec3::Y * half_height.copysign(from.y + to.y);
         for side in [Vec3::X, Vec3::Z] {
             line(side * from.x + Vec3::Y * from.y + lift, side * to.x + Vec3::Y * to.y + lift);
         }
-        let [from, to]: [Vec3; 2] = [from, to].map(|it: Vec2| Vec3::new(it.x, 0.0, it.y));
-        [lift, -lift].into_iter().for_each(|lift: Vec3| line(from + lift, to + lift));
+        let [from, to] = [from, to].map(|it| Vec3::new(it.x, 0.0, it.y));
+        [lift, -lift].into_iter().for_each(|lift| line(from + lift, to + lift));
         if piece % (PIECES / 4) == 0 {
             line(from + lift, from - lift);
         }

@@ -28,38 +28,35 @@ struct Frame {
 
 impl Screen {
     pub fn open(window: NativeWindow) -> Outcome<Self> {
-        let instance: wgpu::Instance =
+        let instance =
             wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        let surface: Option<wgpu::Surface<'static>> =
-            window.is_open().then(|| instance.create_surface(window)).transpose()?;
-        let wanted: wgpu::RequestAdapterOptions = wgpu::RequestAdapterOptions {
+        let surface = window.is_open().then(|| instance.create_surface(window)).transpose()?;
+        let wanted = wgpu::RequestAdapterOptions {
             compatible_surface: surface.as_ref(),
             ..Default::default()
         };
-        let adapter: wgpu::Adapter = pollster::block_on(instance.request_adapter(&wanted))?;
-        let (device, queue): (wgpu::Device, wgpu::Queue) =
-            pollster::block_on(adapter.request_device(&Default::default()))?;
-        let pipeline: wgpu::RenderPipeline = pipeline(&device);
+        let adapter = pollster::block_on(instance.request_adapter(&wanted))?;
+        let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
+        let pipeline = pipeline(&device);
         Ok(Self { device, queue, pipeline, window: surface.map(|it| (it, None)), latest: None })
     }
 
     pub fn draw(&mut self, camera: Camera, ends: &[End]) -> Outcome {
-        let buffer = |contents: &[u8], usage: BufferUsages| -> wgpu::Buffer {
+        let buffer = |contents: &[u8], usage| {
             self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
                 label: None,
                 contents,
                 usage,
             })
         };
-        let matrix: wgpu::Buffer =
-            buffer(bytemuck::bytes_of(&clip_from_world(camera)), BufferUsages::UNIFORM);
-        let group: wgpu::BindGroup = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+        let matrix = buffer(bytemuck::bytes_of(&clip_from_world(camera)), BufferUsages::UNIFORM);
+        let group = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
             layout: &self.pipeline.get_bind_group_layout(0),
             entries: &[wgpu::BindGroupEntry { binding: 0, resource: matrix.as_entire_binding() }],
         });
-        let ends: wgpu::Buffer = buffer(bytemuck::cast_slice(ends), BufferUsages::VERTEX);
-        let frame: Frame = Frame { size: camera.size, camera: group, ends };
+        let ends = buffer(bytemuck::cast_slice(ends), BufferUsages::VERTEX);
+        let frame = Frame { size: camera.size, camera: group, ends };
         if let Some(picture) = self.next_picture(camera.size) {
             self.queue.submit([self.record(&frame, &picture.texture).finish()]);
             self.queue.present(picture);
@@ -70,10 +67,9 @@ impl Screen {
     }
 
     pub fn capture(&self) -> Outcome<Vec<u8>> {
-        let frame: &Frame =
-            self.latest.as_ref().ok_or_else(|| Failure::new("nothing has been drawn"))?;
-        let Size { width, height }: Size = frame.size;
-        let texture: wgpu::Texture = self.device.create_texture(&wgpu::TextureDescriptor {
+        let frame = self.latest.as_ref().ok_or_else(|| Failure::new("nothing has been drawn"))?;
+        let Size { width, height } = frame.size;
+        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
             size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
             mip_level_count: 1,
@@ -83,35 +79,30 @@ impl Screen {
             usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC,
             view_formats: &[],
         });
-        let row: u32 = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer: wgpu::Buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+        let row = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
             size: u64::from(row) * u64::from(height),
             usage: BufferUsages::COPY_DST | BufferUsages::MAP_READ,
             mapped_at_creation: false,
         });
-        let layout: wgpu::TexelCopyBufferLayout =
-            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row), ..Default::default() };
-        let mut commands: wgpu::CommandEncoder = self.record(frame, &texture);
-        let to: wgpu::TexelCopyBufferInfo = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row), ..Default::default() };
+        let mut commands = self.record(frame, &texture);
+        let to = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
         commands.copy_texture_to_buffer(texture.as_image_copy(), to, texture.size());
         commands.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., drop);
         self.queue.submit([commands.finish()]);
         self.device.poll(wgpu::PollType::wait_indefinitely())?;
-        let rows: wgpu::BufferView = buffer.get_mapped_range(..)?;
-        let pixels =
-            rows.chunks(row as usize).flat_map(|row: &[u8]| &row.as_chunks().0[..width as usize]);
-        Ok(pixels
-            .flat_map(|&[blue, green, red, alpha]: &[u8; 4]| [red, green, blue, alpha])
-            .collect())
+        let rows = buffer.get_mapped_range(..)?;
+        let pixels = rows.chunks(row as usize).flat_map(|row| &row.as_chunks().0[..width as usize]);
+        Ok(pixels.flat_map(|&[blue, green, red, alpha]| [red, green, blue, alpha]).collect())
     }
 
     /// None if there is no window, or it cannot take a picture just now.
     fn next_picture(&mut self, size: Size) -> Option<wgpu::SurfaceTexture> {
-        let (surface, configured): &mut (wgpu::Surface<'static>, Option<Size>) =
-            self.window.as_mut()?;
+        let (surface, configured) = self.window.as_mut()?;
         if configured.replace(size) != Some(size) {
-            let config: wgpu::SurfaceConfiguration = wgpu::SurfaceConfiguration {
+            let config = wgpu::SurfaceConfiguration {
                 usage: TextureUsages::RENDER_ATTACHMENT,
                 format: FORMAT,
                 color_space: wgpu::SurfaceColorSpace::Auto,
@@ -133,21 +124,19 @@ impl Screen {
     }
 
     fn record(&self, frame: &Frame, target: &wgpu::Texture) -> wgpu::CommandEncoder {
-        let mut commands: wgpu::CommandEncoder =
-            self.device.create_command_encoder(&Default::default());
-        let mut pass: wgpu::RenderPass<'_> =
-            commands.begin_render_pass(&wgpu::RenderPassDescriptor {
-                color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                    view: &target.create_view(&Default::default()),
-                    depth_slice: None,
-                    resolve_target: None,
-                    ops: wgpu::Operations {
-                        load: wgpu::LoadOp::Clear(BACKGROUND),
-                        store: wgpu::StoreOp::Store,
-                    },
-                })],
-                ..Default::default()
-            });
+        let mut commands = self.device.create_command_encoder(&Default::default());
+        let mut pass = commands.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: &target.create_view(&Default::default()),
+                depth_slice: None,
+                resolve_target: None,
+                ops: wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(BACKGROUND),
+                    store: wgpu::StoreOp::Store,
+                },
+            })],
+            ..Default::default()
+        });
         if let count @ 1.. = (frame.ends.size() / size_of::<End>() as u64) as u32 {
             pass.set_pipeline(&self.pipeline);
             pass.set_bind_group(0, &frame.camera, &[]);
@@ -160,8 +149,8 @@ impl Screen {
 }
 
 fn pipeline(device: &wgpu::Device) -> wgpu::RenderPipeline {
-    let module: wgpu::ShaderModule = device.create_shader_module(wgpu::include_wgsl!("lines.wgsl"));
-    let ends: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
+    let module = device.create_shader_module(wgpu::include_wgsl!("lines.wgsl"));
+    let ends = wgpu::VertexBufferLayout {
         array_stride: size_of::<End>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
         attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3],
@@ -194,10 +183,10 @@ fn pipeline(device: &wgpu::Device) -> wgpu::RenderPipeline {
 
 fn clip_from_world(camera: Camera) -> Mat4 {
     use scurry_module::glam::camera::lh::proj::directx::{orthographic, perspective};
-    let Camera { pose, fov_y, near_plane, far_plane, size, .. }: Camera = camera;
-    let aspect: f32 = size.width as f32 / size.height as f32;
-    let half: Vec2 = Vec2::new(aspect, 1.0) * camera.orthographic_height / 2.0;
-    let lens: Mat4 = match half {
+    let Camera { pose, fov_y, near_plane, far_plane, size, .. } = camera;
+    let aspect = size.width as f32 / size.height as f32;
+    let half = Vec2::new(aspect, 1.0) * camera.orthographic_height / 2.0;
+    let lens = match half {
         Vec2::ZERO => perspective(fov_y, aspect, near_plane, far_plane),
         _ => orthographic(-half.x, half.x, -half.y, half.y, near_plane, far_plane),
     };

@@ -36,8 +36,8 @@ export!(AudioRef, FileAudio);
 
 impl Module for FileAudio {
     fn create(host: HostRef<'static>) -> Outcome<Self> {
-        let Settings { file }: Settings = serde_json::from_str(&host.settings()?)?;
-        let mut file: File =
+        let Settings { file } = serde_json::from_str(&host.settings()?)?;
+        let mut file =
             File::create(&file).map_err(|cause| Failure::new(format!("{file}: {cause}")))?;
         file.write_all(&header(0))?;
         Ok(Self { file, seconds: 0.0, written: 0, clips: BTreeMap::new(), voices: BTreeMap::new() })
@@ -46,7 +46,7 @@ impl Module for FileAudio {
 
 impl Audio for FileAudio {
     fn load(&mut self, clip: u64, sample_rate: u32, samples: &[f32]) -> Outcome {
-        let samples: Vec<[f32; 2]> = samples.as_chunks().0.to_vec();
+        let samples = samples.as_chunks().0.to_vec();
         self.clips.insert(clip, Arc::new(Clip { sample_rate: sample_rate.into(), samples }));
         Ok(())
     }
@@ -69,12 +69,11 @@ impl Audio for FileAudio {
             }
         }
         self.seconds += f64::from(dt);
-        let due: u32 = (self.seconds * f64::from(SAMPLE_RATE)).round() as u32;
-        let mut mix: Vec<[f32; 2]> = vec![[0.0; 2]; (due - self.written) as usize];
+        let due = (self.seconds * f64::from(SAMPLE_RATE)).round() as u32;
+        let mut mix = vec![[0.0; 2]; (due - self.written) as usize];
         self.voices
             .retain(|_, (voice, clip)| mix.iter_mut().all(|sum| add_sample(voice, clip, sum)));
-        let bytes =
-            mix.as_flattened().iter().flat_map(|it: &f32| ((it * 32767.0) as i16).to_le_bytes());
+        let bytes = mix.as_flattened().iter().flat_map(|it| ((it * 32767.0) as i16).to_le_bytes());
         self.file.seek(SeekFrom::End(0))?;
         self.file.write_all(&bytes.collect::<Vec<u8>>())?;
         // Each time, so that the file is whole however the game ends.
@@ -86,24 +85,23 @@ impl Audio for FileAudio {
 
 /// Adds a voice's next sample, unless it has ended.
 fn add_sample(voice: &mut Voice, clip: &Clip, sum: &mut [f32; 2]) -> bool {
-    let mut at: usize = (voice.from_seconds * clip.sample_rate) as usize;
+    let mut at = (voice.from_seconds * clip.sample_rate) as usize;
     if voice.flags.has(VoiceFlags::LOOPING) {
         at %= clip.samples.len().max(1);
     }
     let Some(&[left, right]) = clip.samples.get(at) else { return false };
-    let sample: [f32; 2] =
+    let sample =
         if voice.flags.has(VoiceFlags::MONO) { [left.midpoint(right); 2] } else { [left, right] };
-    (0..2).for_each(|side: usize| sum[side] += sample[side] * voice.gains[side]);
+    (0..2).for_each(|side| sum[side] += sample[side] * voice.gains[side]);
     voice.from_seconds += f64::from(voice.speed) / f64::from(SAMPLE_RATE);
     true
 }
 
 fn header(samples: u32) -> Vec<u8> {
     let (bytes, number): (u32, fn(u32) -> [u8; 4]) = (samples.saturating_mul(4), u32::to_le_bytes);
-    let (pcm_stereo, four_bytes_of_16_bits): ([u8; 4], [u8; 4]) = ([1, 0, 2, 0], [4, 0, 16, 0]);
-    let riff: [[u8; 4]; 3] = [*b"RIFF", number(bytes.saturating_add(36)), *b"WAVE"];
-    let rates: [[u8; 4]; 2] = [number(SAMPLE_RATE), number(SAMPLE_RATE * 4)];
-    let format: [[u8; 4]; 6] =
-        [*b"fmt ", number(16), pcm_stereo, rates[0], rates[1], four_bytes_of_16_bits];
+    let (pcm_stereo, four_bytes_of_16_bits) = ([1, 0, 2, 0], [4, 0, 16, 0]);
+    let riff = [*b"RIFF", number(bytes.saturating_add(36)), *b"WAVE"];
+    let rates = [number(SAMPLE_RATE), number(SAMPLE_RATE * 4)];
+    let format = [*b"fmt ", number(16), pcm_stereo, rates[0], rates[1], four_bytes_of_16_bits];
     [&riff[..], &format, &[*b"data", number(bytes)]].concat().concat()
 }

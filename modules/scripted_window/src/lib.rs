@@ -41,18 +41,14 @@ impl Window for ScriptedWindow {
     }
 
     fn poll(&mut self, mut events: Out<'_, Event>) -> Outcome {
-        for cue in self.cues.iter().filter(|cue: &&Cue| cue.frame == self.frame) {
-            let cued: [Option<Event>; 4] = [
-                cue.press.as_deref().map(|key: &str| Event::named(EventKind::PRESS, key)),
-                cue.release.as_deref().map(|key: &str| Event::named(EventKind::RELEASE, key)),
-                cue.mouse.map(|[x, y]: [f32; 2]| Event {
-                    x,
-                    y,
-                    ..Event::named(EventKind::MOUSE, "")
-                }),
+        for cue in self.cues.iter().filter(|cue| cue.frame == self.frame) {
+            let cued = [
+                cue.press.as_deref().map(|key| Event::named(EventKind::PRESS, key)),
+                cue.release.as_deref().map(|key| Event::named(EventKind::RELEASE, key)),
+                cue.mouse.map(|[x, y]| Event { x, y, ..Event::named(EventKind::MOUSE, "") }),
                 cue.close.then(|| Event::named(EventKind::CLOSE, "")),
             ];
-            cued.into_iter().flatten().for_each(|event: Event| events.push(event));
+            cued.into_iter().flatten().for_each(|event| events.push(event));
         }
         self.frame += 1;
         Ok(())

@@ -57,9 +57,9 @@ impl HostRef<'_> {
     ) -> Outcome {
         /// Enough for any number of workers to share evenly.
         const PIECES: usize = 64;
-        let length: usize = items.len().div_ceil(PIECES).max(1);
+        let length = items.len().div_ceil(PIECES).max(1);
         let mut chunks = items.chunks_mut(length);
-        let count: usize = chunks.len();
+        let count = chunks.len();
         let pieces: [Mutex<&mut [T]>; PIECES] =
             std::array::from_fn(|_| Mutex::new(chunks.next().unwrap_or_default()));
         let run = |piece: usize| {
@@ -67,6 +67,6 @@ impl HostRef<'_> {
             (items.iter_mut().zip(piece * length..)).for_each(|(item, index)| body(index, item));
         };
         self.parallel_for(count, Job::new(&run))
-            .map_err(|failure: Failure| Failure::new(format!("in a parallel loop, {failure}")))
+            .map_err(|failure| Failure::new(format!("in a parallel loop, {failure}")))
     }
 }

@@ -76,14 +76,14 @@ codes! {
 impl Event {
     /// An event with a name, of which 32 bytes are kept.
     pub fn named(kind: EventKind, name: &str) -> Self {
-        let mut event: Self = Self { kind, ..Self::default() };
+        let mut event = Self { kind, ..Self::default() };
         event.name.iter_mut().zip(name.bytes()).for_each(|(to, byte)| *to = byte);
         event
     }
 
     /// Its name, or nothing if that is not UTF-8.
     pub fn name(&self) -> &str {
-        let name: &[u8] = self.name.split(|&byte: &u8| byte == 0).next().unwrap_or_default();
+        let name = self.name.split(|&byte| byte == 0).next().unwrap_or_default();
         str::from_utf8(name).unwrap_or_default()
     }
 }

@@ -19,7 +19,7 @@ pub struct Body {
 
 impl Body {
     pub fn new(id: u64, (desc, shape): (BodyDesc, Shape), pose: Pose) -> Self {
-        let (velocity, spin): (Vec3, Vec3) = (Vec3::ZERO, Vec3::ZERO);
+        let (velocity, spin) = (Vec3::ZERO, Vec3::ZERO);
         Self { id, desc, pose, velocity, shape, spin, goal: Default::default(), is_steered: false }
     }
 
@@ -52,7 +52,7 @@ impl Body {
         if motion == Motion::DYNAMIC {
             self.velocity =
                 (self.velocity + gravity * gravity_scale * dt) / (1.0 + linear_damping * dt);
-            let locks: [bool; 3] =
+            let locks =
                 [BodyFlags::LOCK_X, BodyFlags::LOCK_Y, BodyFlags::LOCK_Z].map(|lock| self.is(lock));
             self.spin = Vec3::select(BVec3::from(locks), Vec3::ZERO, self.spin)
                 / (1.0 + angular_damping * dt);
@@ -65,11 +65,10 @@ impl Body {
     }
 
     pub fn advance(&mut self, dt: f32) {
-        let turned: Quat = Quat::from_scaled_axis(self.spin * dt) * self.pose.quat();
-        let rotation: Quat =
-            if self.spin == Vec3::ZERO { self.pose.quat() } else { turned.normalize() };
+        let turned = Quat::from_scaled_axis(self.spin * dt) * self.pose.quat();
+        let rotation = if self.spin == Vec3::ZERO { self.pose.quat() } else { turned.normalize() };
         self.pose = Pose::new(self.pose.position + self.velocity * dt, rotation);
-        let (parts, goal): (Parts, Pose) = std::mem::take(&mut self.goal);
+        let (parts, goal) = std::mem::take(&mut self.goal);
         self.place(parts, goal);
     }
 

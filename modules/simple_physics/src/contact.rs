@@ -20,19 +20,19 @@ pub struct Meeting {
 /// Each moving body looks for its own, on the engine's workers. They are joined in the order of the
 /// bodies, so the number of workers changes nothing.
 pub fn find(host: &HostRef<'_>, bodies: &[&mut Body], dt: f32) -> Outcome<Vec<Meeting>> {
-    let swept = |body: &&mut Body| -> [Vec3; 2] {
-        let ([low, high], path): ([Vec3; 2], Vec3) = (body.placed().bounds(), body.velocity * dt);
+    let swept = |body: &&mut Body| {
+        let ([low, high], path) = (body.placed().bounds(), body.velocity * dt);
         [low.min(low + path) - MARGIN, high.max(high + path)]
     };
     let bounds: Vec<[Vec3; 2]> = bodies.iter().map(swept).collect();
-    let movers = (0..bodies.len()).filter(|&index: &usize| !bodies[index].is_static());
+    let movers = (0..bodies.len()).filter(|&index| !bodies[index].is_static());
     let mut found: Vec<(usize, Vec<Meeting>)> = movers.map(|index| (index, Vec::new())).collect();
-    host.for_each(&mut found, |_, (own, meetings): &mut (usize, Vec<Meeting>)| {
-        let [low, high]: [Vec3; 2] = bounds[*own];
-        let near = (0..bodies.len()).filter(|&other: &usize| {
+    host.for_each(&mut found, |_, (own, meetings)| {
+        let [low, high] = bounds[*own];
+        let near = (0..bodies.len()).filter(|&other| {
             bounds[other][0].cmple(high).all() && low.cmple(bounds[other][1]).all()
         });
-        let others = near.filter(|&other: &usize| other > *own || bodies[other].is_static());
+        let others = near.filter(|&other| other > *own || bodies[other].is_static());
         meetings.extend(
             others.filter_map(|other| meet(bodies, [other.min(*own), other.max(*own)], dt)),
         );
@@ -41,25 +41,24 @@ pub fn find(host: &HostRef<'_>, bodies: &[&mut Body], dt: f32) -> Outcome<Vec<Me
 }
 
 fn meet(bodies: &[&mut Body], pair: [usize; 2], dt: f32) -> Option<Meeting> {
-    let [a, b]: [&Body; 2] = pair.map(|index: usize| &*bodies[index]);
-    let is_trigger: bool = a.is(BodyFlags::TRIGGER) || b.is(BodyFlags::TRIGGER);
-    let can_meet: bool = a.desc.layers & b.desc.mask != 0
+    let [a, b] = pair.map(|index| &*bodies[index]);
+    let is_trigger = a.is(BodyFlags::TRIGGER) || b.is(BodyFlags::TRIGGER);
+    let can_meet = a.desc.layers & b.desc.mask != 0
         && b.desc.layers & a.desc.mask != 0
         && (is_trigger || [a, b].iter().any(|body| body.desc.motion == Motion::DYNAMIC));
-    let shapes: [Shape; 2] = can_meet.then(|| [a.placed(), b.placed()])?;
-    let gap: Gap = Some(shapes[0].gap(&shapes[1]))
-        .filter(|gap: &Gap| gap.width <= if is_trigger { 0.0 } else { MARGIN })
+    let shapes = can_meet.then(|| [a.placed(), b.placed()])?;
+    let gap = Some(shapes[0].gap(&shapes[1]))
+        .filter(|gap| gap.width <= if is_trigger { 0.0 } else { MARGIN })
         .or_else(|| sweep(shapes, (a.velocity - b.velocity) * dt))?;
     Some(Meeting { bodies: pair, gap, is_trigger, impulse: 0.0 })
 }
 
 /// Where the first, going along `path`, would meet the second. The thinner counts as a ball.
 fn sweep([a, b]: [Shape; 2], path: Vec3) -> Option<Gap> {
-    let (ball, wall, sign): (Shape, Shape, f32) =
-        if a.core() <= b.core() { (a, b, 1.0) } else { (b, a, -1.0) };
-    let ray: Ray =
+    let (ball, wall, sign) = if a.core() <= b.core() { (a, b, 1.0) } else { (b, a, -1.0) };
+    let ray =
         Ray { origin: ball.centre, direction: path.try_normalize()? * sign, length: path.length() };
-    let (distance, outward): (f32, Vec3) = wall.cast(ray, ball.core()).filter(|hit| hit.0 > 0.0)?;
+    let (distance, outward) = wall.cast(ray, ball.core()).filter(|hit| hit.0 > 0.0)?;
     Some(Gap {
         width: -distance * ray.direction.dot(outward),
         normal: -outward * sign,
@@ -70,8 +69,7 @@ fn sweep([a, b]: [Shape; 2], path: Vec3) -> Option<Gap> {
 impl Meeting {
     /// What is reported of it, if it is new.
     pub fn start(&self, bodies: [u64; 2]) -> Contact {
-        let flags: ContactFlags =
-            ContactFlags::STARTED.with(ContactFlags::TRIGGER, self.is_trigger);
+        let flags = ContactFlags::STARTED.with(ContactFlags::TRIGGER, self.is_trigger);
         Contact {
             bodies,
             flags,

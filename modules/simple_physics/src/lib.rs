@@ -52,7 +52,7 @@ impl Physics for SimplePhysics {
     ) -> Outcome {
         for command in commands {
             let make_up = || -> Outcome<(BodyDesc, Shape)> {
-                let desc: &BodyDesc = descs
+                let desc = descs
                     .get(command.desc as usize)
                     .ok_or_else(|| Failure::new("no such description"))?;
                 Ok((*desc, Shape::around(desc.solids.of(solids), points)))
@@ -78,26 +78,26 @@ impl Physics for SimplePhysics {
         mut contacts: Out<'_, Contact>,
     ) -> Outcome {
         let mut bodies: Vec<&mut Body> = self.bodies.values_mut().collect();
-        bodies.iter_mut().for_each(|body: &mut &mut Body| body.accelerate(self.gravity, dt));
-        let mut meetings: Vec<Meeting> = contact::find(&self.host, &bodies, dt)?;
+        bodies.iter_mut().for_each(|body| body.accelerate(self.gravity, dt));
+        let mut meetings = contact::find(&self.host, &bodies, dt)?;
         solver::solve(&mut bodies, &mut meetings, dt);
-        for body in bodies.iter_mut().filter(|body: &&mut &mut Body| !body.is_static()) {
+        for body in bodies.iter_mut().filter(|body| !body.is_static()) {
             body.advance(dt);
             moved.push(Moved { body: body.id, pose: body.pose, reserved: 0 });
         }
 
-        let touching = |meeting: &Meeting| -> ([u64; 2], Touching) {
-            let pair: [&Body; 2] = meeting.bodies.map(|index: usize| &*bodies[index]);
-            let is_reported: bool = pair.iter().any(|body| body.is(BodyFlags::REPORTS_CONTACTS));
-            let start: Contact = meeting.start(pair.map(|body: &Body| body.id));
+        let touching = |meeting: &Meeting| {
+            let pair = meeting.bodies.map(|index| &*bodies[index]);
+            let is_reported = pair.iter().any(|body| body.is(BodyFlags::REPORTS_CONTACTS));
+            let start = meeting.start(pair.map(|body| body.id));
             (start.bodies, Touching { start, is_reported })
         };
         let now: BTreeMap<[u64; 2], Touching> = meetings.iter().map(touching).collect();
         for Contact { bodies, flags, .. } in only_in(&self.touching, &now) {
-            let flags: ContactFlags = ContactFlags(flags.0 & ContactFlags::TRIGGER.0);
+            let flags = ContactFlags(flags.0 & ContactFlags::TRIGGER.0);
             contacts.push(Contact { bodies, flags, ..Contact::default() });
         }
-        only_in(&now, &self.touching).for_each(|start: Contact| contacts.push(start));
+        only_in(&now, &self.touching).for_each(|start| contacts.push(start));
         self.touching = now;
         Ok(())
     }
@@ -107,8 +107,8 @@ impl Physics for SimplePhysics {
     }
 
     fn cast_ray(&self, ray: Ray, filter: Filter) -> Outcome<Option<RayHit>> {
-        let hit = |body: &Body| -> Option<RayHit> {
-            let (distance, normal): (f32, Vec3) = body.placed().cast(ray, 0.0)?;
+        let hit = |body: &Body| {
+            let (distance, normal) = body.placed().cast(ray, 0.0)?;
             Some(RayHit { body: body.id, normal, distance })
         };
         Ok(self.seen(filter).filter_map(hit).min_by(|a, b| a.distance.total_cmp(&b.distance)))
@@ -122,10 +122,9 @@ impl Physics for SimplePhysics {
         filter: Filter,
         mut out: Out<'_, u64>,
     ) -> Outcome {
-        let shape: Shape = Shape::around(solids, points).at(pose);
-        let inside =
-            self.seen(filter).filter(|body: &&Body| shape.gap(&body.placed()).width <= 0.0);
-        inside.for_each(|body: &Body| out.push(body.id));
+        let shape = Shape::around(solids, points).at(pose);
+        let inside = self.seen(filter).filter(|body| shape.gap(&body.placed()).width <= 0.0);
+        inside.for_each(|body| out.push(body.id));
         Ok(())
     }
 
@@ -139,7 +138,7 @@ impl Physics for SimplePhysics {
 
 impl SimplePhysics {
     fn seen(&self, filter: Filter) -> impl Iterator<Item = &Body> {
-        self.bodies.values().filter(move |body: &&Body| filter.sees(body.id, &body.desc))
+        self.bodies.values().filter(move |body| filter.sees(body.id, &body.desc))
     }
 }
 
@@ -148,9 +147,9 @@ fn only_in<'a>(
     own: &'a BTreeMap<[u64; 2], Touching>,
     other: &'a BTreeMap<[u64; 2], Touching>,
 ) -> impl Iterator<Item = Contact> + 'a {
-    let is_shared = |own: &Touching| -> bool {
+    let is_shared = |own: &Touching| {
         let same = |it: &Touching| it.is_reported && it.start.flags == own.start.flags;
         other.get(&own.start.bodies).is_some_and(same)
     };
-    own.values().filter(move |it: &&Touching| it.is_reported && !is_shared(it)).map(|it| it.start)
+    own.values().filter(move |it| it.is_reported && !is_shared(it)).map(|it| it.start)
 }

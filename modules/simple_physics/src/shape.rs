@@ -27,25 +27,24 @@ pub struct Gap {
 impl Shape {
     /// A lone box or sphere as it is, and anything else as the box around it.
     pub fn around(solids: &[Solid], points: &[Vec3]) -> Self {
-        let own = |solid: &Solid| -> Self {
-            let span: &[Vec3] = solid.points.of(points);
-            let corners: [Vec3; 2] = [-solid.half_extents, solid.half_extents];
-            let shape: Self =
+        let own = |solid: &Solid| {
+            let span = solid.points.of(points);
+            let corners = [-solid.half_extents, solid.half_extents];
+            let shape =
                 Self::holding(if span.is_empty() { &corners } else { span }.iter().copied());
             Self { is_round: solid.kind == SolidKind::SPHERE, ..shape }.at(solid.pose)
         };
         match solids {
             [solid] => own(solid),
-            _ => Self::holding(solids.iter().flat_map(|solid: &Solid| own(solid).bounds())),
+            _ => Self::holding(solids.iter().flat_map(|solid| own(solid).bounds())),
         }
     }
 
     fn holding(points: impl Iterator<Item = Vec3>) -> Self {
         let spread =
             |[low, high]: [Vec3; 2], [point, _]: [Vec3; 2]| [low.min(point), high.max(point)];
-        let [low, high]: [Vec3; 2] =
-            points.map(|point: Vec3| [point; 2]).reduce(spread).unwrap_or_default();
-        let half_extents: Vec3 = ((high - low) / 2.0).max(Vec3::splat(THINNEST));
+        let [low, high] = points.map(|point| [point; 2]).reduce(spread).unwrap_or_default();
+        let half_extents = ((high - low) / 2.0).max(Vec3::splat(THINNEST));
         Self { centre: low.midpoint(high), rotation: Quat::IDENTITY, half_extents, is_round: false }
     }
 
@@ -69,48 +68,47 @@ impl Shape {
 
     /// Its lowest and its highest corner, along the world's axes.
     pub fn bounds(&self) -> [Vec3; 2] {
-        let reach: Vec3 = Vec3::AXES.map(|axis: Vec3| self.reach(axis)).into();
+        let reach: Vec3 = Vec3::AXES.map(|axis| self.reach(axis)).into();
         [self.centre - reach, self.centre + reach]
     }
 
     /// By the separating axis theorem: the widest gap along any axis that could part the two.
     pub fn gap(&self, other: &Self) -> Gap {
-        let toward: Vec3 = other.centre - self.centre;
-        let [own, theirs]: [[Vec3; 3]; 2] =
-            [self, other].map(|it: &Self| Vec3::AXES.map(|axis: Vec3| it.rotation * axis));
-        let nearest: Vec3 = match (self.is_round, other.is_round) {
+        let toward = other.centre - self.centre;
+        let [own, theirs] = [self, other].map(|it| Vec3::AXES.map(|axis| it.rotation * axis));
+        let nearest = match (self.is_round, other.is_round) {
             (true, true) => toward,
             (true, false) => other.nearest(self.centre) - self.centre,
             (false, _) => other.centre - self.nearest(other.centre),
         };
-        let edges = own.into_iter().flat_map(|a: Vec3| theirs.map(|b: Vec3| a.cross(b)));
+        let edges = own.into_iter().flat_map(|a| theirs.map(|b| a.cross(b)));
         let axes = own.into_iter().chain(theirs).chain([nearest]).chain(edges);
-        let mut widest: (f32, Vec3) = (f32::MIN, Vec3::Y);
-        for axis in axes.filter(|axis: &Vec3| axis.length_squared() > 1e-8).map(Vec3::normalize) {
-            let width: f32 = toward.dot(axis).abs() - self.reach(axis) - other.reach(axis);
+        let mut widest = (f32::MIN, Vec3::Y);
+        for axis in axes.filter(|axis| axis.length_squared() > 1e-8).map(Vec3::normalize) {
+            let width = toward.dot(axis).abs() - self.reach(axis) - other.reach(axis);
             // A face wins over an axis that is wider only by rounding.
             if width > widest.0 + 1e-5 {
                 widest = (width, axis * toward.dot(axis).signum());
             }
         }
-        let (small, large): (&Self, &Self) =
+        let (small, large) =
             if self.volume() < other.volume() { (self, other) } else { (other, self) };
         Gap { width: widest.0, normal: widest.1, point: small.nearest(large.nearest(small.centre)) }
     }
 
     /// How far a ray goes until it is within `margin` of the shape, and the normal there.
     pub fn cast(&self, Ray { origin, direction, length }: Ray, margin: f32) -> Option<(f32, Vec3)> {
-        let inverse: Quat = self.rotation.inverse();
-        let (from, along): (Vec3, Vec3) = (inverse * (origin - self.centre), inverse * direction);
-        let half: Vec3 = self.half_extents + margin;
-        let (enters, leaves, normal): (f32, f32, Vec3) = if self.is_round {
-            let middle: f32 = -from.dot(along);
+        let inverse = self.rotation.inverse();
+        let (from, along) = (inverse * (origin - self.centre), inverse * direction);
+        let half = self.half_extents + margin;
+        let (enters, leaves, normal) = if self.is_round {
+            let middle = -from.dot(along);
             // Not a number if the ray misses.
-            let chord: f32 = (half.x * half.x - (from + along * middle).length_squared()).sqrt();
+            let chord = (half.x * half.x - (from + along * middle).length_squared()).sqrt();
             (middle - chord, middle + chord, (from + along * (middle - chord)) / half.x)
         } else {
-            let [a, b]: [Vec3; 2] = [-half, half].map(|face: Vec3| (face - from) / along);
-            let axis: Vec3 = Vec3::AXES[a.min(b).max_position()];
+            let [a, b] = [-half, half].map(|face| (face - from) / along);
+            let axis = Vec3::AXES[a.min(b).max_position()];
             (a.min(b).max_element(), a.max(b).min_element(), axis * -along.dot(axis).signum())
         };
         (enters <= leaves && leaves >= 0.0 && enters <= length).then(|| {
@@ -120,14 +118,14 @@ impl Shape {
 
     /// How far it reaches from its centre along a unit vector.
     fn reach(&self, axis: Vec3) -> f32 {
-        let local: Vec3 = Mat3::from_quat(self.rotation).transpose() * axis;
+        let local = Mat3::from_quat(self.rotation).transpose() * axis;
         if self.is_round { self.half_extents.x } else { local.abs().dot(self.half_extents) }
     }
 
     /// Its point that is nearest to another, which is that point itself if it is inside.
     fn nearest(&self, point: Vec3) -> Vec3 {
-        let local: Vec3 = self.rotation.inverse() * (point - self.centre);
-        let inside: Vec3 = match self.is_round {
+        let local = self.rotation.inverse() * (point - self.centre);
+        let inside = match self.is_round {
             true => local.clamp_length_max(self.half_extents.x),
             false => local.clamp(-self.half_extents, self.half_extents),
         };

@@ -14,23 +14,23 @@ const LEAST_BOUNCE: f32 = 1.0;
 
 pub fn solve(bodies: &mut [&mut Body], meetings: &mut [Meeting], dt: f32) {
     let mut solids: Vec<(&mut Meeting, f32, Vec3)> = (meetings.iter_mut())
-        .filter(|meeting: &&mut Meeting| !meeting.is_trigger)
-        .map(|meeting: &mut Meeting| {
-            let parting: f32 = least_parting(bodies, meeting, dt);
+        .filter(|meeting| !meeting.is_trigger)
+        .map(|meeting| {
+            let parting = least_parting(bodies, meeting, dt);
             (meeting, parting, Vec3::ZERO)
         })
         .collect();
     for _ in 0..ROUNDS {
         for (Meeting { bodies: pair, gap, impulse, .. }, parting, friction) in &mut solids {
             let Ok([a, b]) = bodies.get_disjoint_mut(*pair) else { continue };
-            let mass: f32 = (a.inverse_mass() + b.inverse_mass()).recip();
-            let relative: Vec3 = b.velocity - a.velocity;
-            let before: Vec3 = gap.normal * *impulse + *friction;
+            let mass = (a.inverse_mass() + b.inverse_mass()).recip();
+            let relative = b.velocity - a.velocity;
+            let before = gap.normal * *impulse + *friction;
             *impulse = (*impulse + (*parting - relative.dot(gap.normal)) * mass).max(0.0);
-            let grip: f32 = *impulse * a.desc.friction.midpoint(b.desc.friction);
+            let grip = *impulse * a.desc.friction.midpoint(b.desc.friction);
             *friction = (*friction - relative.reject_from_normalized(gap.normal) * mass)
                 .clamp_length_max(grip);
-            let change: Vec3 = gap.normal * *impulse + *friction - before;
+            let change = gap.normal * *impulse + *friction - before;
             a.velocity -= change * a.inverse_mass();
             b.velocity += change * b.inverse_mass();
         }
@@ -38,7 +38,7 @@ pub fn solve(bodies: &mut [&mut Body], meetings: &mut [Meeting], dt: f32) {
     // Overlaps are undone by moving, which unlike an impulse adds no energy.
     for (Meeting { bodies: pair, gap, .. }, ..) in solids {
         let Ok([a, b]) = bodies.get_disjoint_mut(*pair) else { continue };
-        let shift: Vec3 =
+        let shift =
             gap.normal * (-gap.width - SLOP).max(0.0) * 0.5 / (a.inverse_mass() + b.inverse_mass());
         a.pose.position -= shift * a.inverse_mass();
         b.pose.position += shift * b.inverse_mass();
@@ -47,8 +47,8 @@ pub fn solve(bodies: &mut [&mut Body], meetings: &mut [Meeting], dt: f32) {
 
 /// The least speed at which two must part: that of their bounce, or else what just closes the gap.
 fn least_parting(bodies: &[&mut Body], meeting: &Meeting, dt: f32) -> f32 {
-    let [a, b]: [&Body; 2] = meeting.bodies.map(|index: usize| &*bodies[index]);
-    let closing: f32 = (a.velocity - b.velocity).dot(meeting.gap.normal);
-    let bounce: f32 = closing * a.desc.elasticity.midpoint(b.desc.elasticity);
+    let [a, b] = meeting.bodies.map(|index| &*bodies[index]);
+    let closing = (a.velocity - b.velocity).dot(meeting.gap.normal);
+    let bounce = closing * a.desc.elasticity.midpoint(b.desc.elasticity);
     if closing > LEAST_BOUNCE && bounce > 0.0 { bounce } else { -meeting.gap.width.max(0.0) / dt }
 }

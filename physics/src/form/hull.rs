@@ -15,17 +15,17 @@ const MAX_CORNERS: usize = 256;
 const LEAST_THICKNESS: f32 = 0.002;
 
 pub(crate) fn around(points: impl IntoIterator<Item = Vec3>) -> SharedShape {
-    let mut points: Vec<Vec3> = distinct(points.into_iter().map(limits::point));
+    let mut points = distinct(points.into_iter().map(limits::point));
     if points.is_empty() {
         points.push(Vec3::ZERO);
     }
-    let frame: Frame = Frame::of(&points);
+    let frame = Frame::of(&points);
     if points.len() > MAX_CORNERS {
         points = outermost(&points, &frame);
     }
-    for axis in (0..3).filter(|&axis: &usize| frame.size[axis] < frame.thickness) {
-        let step: Vec3 = frame.axes.col(axis) * frame.thickness / 2.0;
-        points = points.into_iter().flat_map(|point: Vec3| [point - step, point + step]).collect();
+    for axis in (0..3).filter(|&axis| frame.size[axis] < frame.thickness) {
+        let step = frame.axes.col(axis) * frame.thickness / 2.0;
+        points = points.into_iter().flat_map(|point| [point - step, point + step]).collect();
     }
     (solid(&points).or_else(|| solid(&frame.corners())))
         .unwrap_or_else(|| SharedShape::ball(MIN_SIZE))
@@ -33,32 +33,32 @@ pub(crate) fn around(points: impl IntoIterator<Item = Vec3>) -> SharedShape {
 
 /// Rapier asserts where rounding has tangled a hull's faces.
 fn solid(points: &[Vec3]) -> Option<SharedShape> {
-    let hull: SharedShape = panic::catch_unwind(|| SharedShape::convex_hull(points)).ok()??;
+    let hull = panic::catch_unwind(|| SharedShape::convex_hull(points)).ok()??;
     hull.mass_properties(1.0).mass().is_normal().then_some(hull)
 }
 
 fn distinct(points: impl Iterator<Item = Vec3>) -> Vec<Vec3> {
-    let mut seen: FxHashSet<[u32; 3]> = FxHashSet::default();
-    points.filter(|point: &Vec3| seen.insert(point.to_array().map(f32::to_bits))).collect()
+    let mut seen = FxHashSet::default();
+    points.filter(|point| seen.insert(point.to_array().map(f32::to_bits))).collect()
 }
 
 /// The farthest point in each of a spread of directions, which is even across the frame's box.
 fn outermost(points: &[Vec3], frame: &Frame) -> Vec<Vec3> {
     const GOLDEN_ANGLE: f32 = 2.399_963;
     const SPIRAL: usize = MAX_CORNERS - 6;
-    let on_spiral = |step: usize| {
-        let height: f32 = 1.0 - (2 * step + 1) as f32 / SPIRAL as f32;
-        let (sin, cos): (f32, f32) = (GOLDEN_ANGLE * step as f32).sin_cos();
-        let even: Vec3 = (Vec3::new(cos, sin, 0.0) * (1.0 - height * height).sqrt()).with_z(height);
+    let on_spiral = |step| {
+        let height = 1.0 - (2 * step + 1) as f32 / SPIRAL as f32;
+        let (sin, cos) = (GOLDEN_ANGLE * step as f32).sin_cos();
+        let even = (Vec3::new(cos, sin, 0.0) * (1.0 - height * height).sqrt()).with_z(height);
         frame.axes * (even / frame.size.max(Vec3::splat(frame.thickness)))
     };
-    let along_axes = Vec3::AXES.into_iter().flat_map(|axis: Vec3| [axis, -axis]);
+    let along_axes = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
     let directions = along_axes.chain((0..SPIRAL).map(on_spiral));
-    distinct(directions.map(|toward: Vec3| farthest(points, |point: Vec3| point.dot(toward))))
+    distinct(directions.map(|toward| farthest(points, |point| point.dot(toward))))
 }
 
 fn farthest(points: &[Vec3], distance: impl Fn(Vec3) -> f32) -> Vec3 {
-    let further = |best: (f32, Vec3), &point: &Vec3| match distance(point) {
+    let further = |best: (f32, Vec3), &point| match distance(point) {
         reach if reach > best.0 => (reach, point),
         _ => best,
     };
@@ -76,31 +76,31 @@ struct Frame {
 
 impl Frame {
     fn of(points: &[Vec3]) -> Self {
-        let start: Vec3 = farthest(points, |point: Vec3| point.distance_squared(points[0]));
-        let end: Vec3 = farthest(points, |point: Vec3| point.distance_squared(start));
-        let x: Vec3 = (end - start).normalize_or(Vec3::X);
-        let across = |point: Vec3| x.cross(point - start);
-        let widest: Vec3 = across(farthest(points, |point: Vec3| across(point).length_squared()));
+        let start = farthest(points, |point| point.distance_squared(points[0]));
+        let end = farthest(points, |point| point.distance_squared(start));
+        let x = (end - start).normalize_or(Vec3::X);
+        let across = |point| x.cross(point - start);
+        let widest = across(farthest(points, |point| across(point).length_squared()));
         // Projected again, since for points in a line it is only rounding.
-        let z: Vec3 = match widest.normalize_or_zero().reject_from_normalized(x) {
+        let z = match widest.normalize_or_zero().reject_from_normalized(x) {
             z if z.length_squared() > 0.5 => z.normalize(),
             _ => x.any_orthonormal_vector(),
         };
-        let axes: Mat3 = Mat3::from_cols(x, z.cross(x), z);
+        let axes = Mat3::from_cols(x, z.cross(x), z);
 
-        let local = points.iter().map(|&point: &Vec3| axes.transpose() * (point - start));
-        let grow = |[min, max]: [Vec3; 2], point: Vec3| [min.min(point), max.max(point)];
-        let [min, max]: [Vec3; 2] = local.fold([Vec3::ZERO; 2], grow);
-        let size: Vec3 = max - min;
+        let local = points.iter().map(|&point| axes.transpose() * (point - start));
+        let grow = |[min, max]: [Vec3; 2], point| [min.min(point), max.max(point)];
+        let [min, max] = local.fold([Vec3::ZERO; 2], grow);
+        let size = max - min;
         // Far from the origin, a thinner one would be rounded away.
-        let least: f32 = (2.0 * MIN_SIZE).max(start.length() * 1e-5);
-        let thickness: f32 = least.max(size.x * LEAST_THICKNESS);
+        let least = (2.0 * MIN_SIZE).max(start.length() * 1e-5);
+        let thickness = least.max(size.x * LEAST_THICKNESS);
         Self { axes, center: start + axes * min.midpoint(max), size, thickness }
     }
 
     fn corners(&self) -> [Vec3; 8] {
-        let size: Vec3 = self.size.max(Vec3::splat(self.thickness));
-        std::array::from_fn(|corner: usize| {
+        let size = self.size.max(Vec3::splat(self.thickness));
+        std::array::from_fn(|corner| {
             let side: Vec3 = [0, 1, 2].map(|axis: usize| (corner >> axis & 1) as f32 - 0.5).into();
             self.center + self.axes * (side * size)
         })

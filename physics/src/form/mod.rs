@@ -36,7 +36,7 @@ impl Form {
 
     /// Gives the corners of a hull, or those of each triangle, and says whether it is the latter.
     pub(crate) fn points(&self, each: impl FnMut(Vec3)) -> bool {
-        let shape: &SharedShape = &self.0.plain;
+        let shape = &self.0.plain;
         if let Some(mesh) = shape.as_trimesh() {
             mesh.triangles()
                 .flat_map(|triangle| [triangle.a, triangle.b, triangle.c])
@@ -59,7 +59,7 @@ impl Form {
             }
             TypedShape::ConvexPolyhedron(solid) => {
                 for edge in solid.edges() {
-                    each(edge.vertices.map(|index: u32| solid.points()[index as usize]));
+                    each(edge.vertices.map(|index| solid.points()[index as usize]));
                 }
             }
             _ => {}
@@ -82,18 +82,18 @@ impl Form {
         {
             return shape.clone();
         }
-        let is_copied: bool = is_harmless(scale, plain.compute_local_aabb());
-        let shape: SharedShape = match plain.as_typed_shape() {
+        let is_copied = is_harmless(scale, plain.compute_local_aabb());
+        let shape = match plain.as_typed_shape() {
             TypedShape::TriMesh(mesh) if is_copied => SharedShape::new(mesh.clone().scaled(scale)),
             TypedShape::ConvexPolyhedron(solid) if is_copied => {
                 solid.clone().scaled(scale).map_or_else(|| plain.clone(), SharedShape::new)
             }
             TypedShape::TriMesh(mesh) => {
-                let corner = |index: u32| mesh.vertices()[index as usize] * scale;
-                surface(mesh.indices().iter().map(|triangle: &[u32; 3]| triangle.map(corner)))
+                let corner = |index| mesh.vertices()[index as usize] * scale;
+                surface(mesh.indices().iter().map(|triangle| triangle.map(corner)))
             }
             TypedShape::ConvexPolyhedron(solid) => {
-                hull::around(solid.points().iter().map(|&point: &Vec3| point * scale))
+                hull::around(solid.points().iter().map(|&point| point * scale))
             }
             _ => plain.clone(),
         };
@@ -104,8 +104,8 @@ impl Form {
 
 /// Whether `scale` is the same along each axis, and leaves a shape of these bounds a sound size.
 fn is_harmless(scale: Vec3, bounds: Aabb) -> bool {
-    let reach: f32 = bounds.mins.abs().max(bounds.maxs.abs()).max_element() * scale.x;
-    let length: f32 = bounds.extents().max_element() * scale.x;
+    let reach = bounds.mins.abs().max(bounds.maxs.abs()).max_element() * scale.x;
+    let length = bounds.extents().max_element() * scale.x;
     scale.abs_diff_eq(Vec3::splat(scale.x), scale.x * 1e-5)
         && length >= 100.0 * MIN_SIZE
         && reach <= MAX_SIZE
@@ -114,10 +114,10 @@ fn is_harmless(scale: Vec3, bounds: Aabb) -> bool {
 fn surface(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> SharedShape {
     let points: Vec<Vec3> = triangles.into_iter().flatten().map(limits::point).collect();
     let has_area = |corners: &[u32; 3]| {
-        let [a, b, c]: [Vec3; 3] = corners.map(|index: u32| points[index as usize]);
+        let [a, b, c] = corners.map(|index| points[index as usize]);
         (b - a).cross(c - a).try_normalize().is_some()
     };
-    let triangle = |first: u32| [first, first + 1, first + 2];
+    let triangle = |first| [first, first + 1, first + 2];
     let indices: Vec<[u32; 3]> =
         (0..points.len() as u32).step_by(3).map(triangle).filter(has_area).collect();
     if indices.is_empty() {

@@ -39,7 +39,7 @@ pub struct ModulePhysics {
 impl ModulePhysics {
     /// Takes a module that has no bodies yet.
     pub fn new(module: Instance<PhysicsRef<'static>>, gravity: Vec3) -> Self {
-        let mut physics: Self = Self {
+        let mut physics = Self {
             module,
             fault: OnceLock::new(),
             gravity: Vec3::ZERO,
@@ -55,8 +55,8 @@ impl ModulePhysics {
     }
 
     fn translate(&mut self, Command { body, action }: &Command) -> Option<abi::Command> {
-        let of = |action: abi::Action| abi::Command { body: body.0, action, ..Default::default() };
-        let kick = |action: abi::Action, linear: Vec3, angular: Vec3| -> Option<abi::Command> {
+        let of = |action| abi::Command { body: body.0, action, ..Default::default() };
+        let kick = |action, linear, angular| {
             let [linear, angular] =
                 [linear, angular].map(|it| limits::vector(it, limits::MAX_IMPULSE));
             Some(abi::Command { linear: linear?, angular: angular?, ..of(action) })
@@ -73,8 +73,8 @@ impl ModulePhysics {
             Action::Create(ref desc, Pose { position, rotation }) => {
                 self.live.insert(*body, Known::new(desc, false));
                 self.descs.push(self.solids.describe(desc));
-                let pose: Pose = limits::pose(Some(position), Some(rotation), Pose::default());
-                let desc: u32 = self.descs.len() as u32 - 1;
+                let pose = limits::pose(Some(position), Some(rotation), Pose::default());
+                let desc = self.descs.len() as u32 - 1;
                 Some(abi::Command { desc, pose: pose.into(), ..of(abi::Action::CREATE) })
             }
             _ if !self.live.contains_key(body) => None,
@@ -92,13 +92,12 @@ impl ModulePhysics {
             Action::Teleport { position, rotation } | Action::MoveTo { position, rotation } => {
                 let (position, rotation) =
                     (position.and_then(limits::position), rotation.and_then(limits::rotation));
-                let parts: abi::Parts = abi::Parts::default()
+                let parts = abi::Parts::default()
                     .with(abi::Parts::POSITION, position.is_some())
                     .with(abi::Parts::ROTATION, rotation.is_some());
                 let pose: abi::Pose = limits::pose(position, rotation, Pose::default()).into();
-                let travels: bool = matches!(action, Action::MoveTo { .. });
-                let action: abi::Action =
-                    if travels { abi::Action::MOVE_TO } else { abi::Action::TELEPORT };
+                let travels = matches!(action, Action::MoveTo { .. });
+                let action = if travels { abi::Action::MOVE_TO } else { abi::Action::TELEPORT };
                 Some(abi::Command { parts, pose, ..of(action) })
             }
             Action::SetLinearVelocity(velocity) => kick(
@@ -116,7 +115,7 @@ impl ModulePhysics {
             Action::ImpulseAt { impulse, point } => {
                 // The arm is from where the commands so far have put the body.
                 self.flush();
-                let arm: Vec3 = point - self.body(*body)?.pose.position;
+                let arm = point - self.body(*body)?.pose.position;
                 kick(abi::Action::IMPULSE, impulse, arm.cross(impulse))
             }
             Action::Push { linear, angular } => kick(abi::Action::PUSH, linear, angular),
@@ -124,7 +123,7 @@ impl ModulePhysics {
     }
 
     fn flush(&mut self) {
-        let Self { module, fault, commands, descs, solids, .. }: &mut Self = self;
+        let Self { module, fault, commands, descs, solids, .. } = self;
         if !commands.is_empty() {
             attempt(fault, || module.lend().apply(commands, descs, &solids.solids, &solids.points));
         }
@@ -137,7 +136,7 @@ impl ModulePhysics {
 impl Physics for ModulePhysics {
     fn apply(&mut self, commands: &[Command]) {
         for command in commands {
-            let translated: Option<abi::Command> = self.translate(command);
+            let translated = self.translate(command);
             self.commands.extend(translated);
         }
         self.flush();
@@ -145,7 +144,7 @@ impl Physics for ModulePhysics {
 
     fn step(&mut self, dt: f32, out: &mut StepOutput) {
         out.clear();
-        let Self { module, fault, moved, contacts, .. }: &mut Self = self;
+        let Self { module, fault, moved, contacts, .. } = self;
         if dt >= limits::MIN_DT {
             attempt(fault, || {
                 module.lend().step(dt.min(limits::MAX_DT), Out::to(moved), Out::to(contacts))
@@ -157,7 +156,7 @@ impl Physics for ModulePhysics {
                 None => drop(fault.set("it put a body at a pose that is not finite".into())),
             }
         }
-        out.contacts.extend(contacts.drain(..).map(|contact: abi::Contact| Contact {
+        out.contacts.extend(contacts.drain(..).map(|contact| Contact {
             bodies: contact.bodies.map(BodyId),
             started: contact.flags.has(ContactFlags::STARTED),
             trigger: contact.flags.has(ContactFlags::TRIGGER),
@@ -179,7 +178,7 @@ impl Physics for ModulePhysics {
     }
 
     fn body(&self, id: BodyId) -> Option<BodyState> {
-        let state: abi::BodyState = attempt(&self.fault, || self.module.body(id.0))??;
+        let state = attempt(&self.fault, || self.module.body(id.0))??;
         Some(BodyState {
             pose: sound(state.pose)?,
             linear_velocity: finite(state.linear_velocity),
@@ -200,13 +199,11 @@ impl Physics for ModulePhysics {
         length: f32,
         filter: Filter,
     ) -> Option<RayHit> {
-        let (origin, direction): (Vec3, Vec3) =
-            (limits::position(origin)?, limits::direction(direction)?);
-        let ray: abi::Ray =
-            abi::Ray { origin, direction, length: (length >= 0.0).then_some(length)? };
-        let abi::RayHit { body, normal, distance }: abi::RayHit =
+        let (origin, direction) = (limits::position(origin)?, limits::direction(direction)?);
+        let ray = abi::Ray { origin, direction, length: (length >= 0.0).then_some(length)? };
+        let abi::RayHit { body, normal, distance } =
             attempt(&self.fault, || self.module.cast_ray(ray, filter.into()))??;
-        let point: Vec3 = limits::position(origin + direction * distance)?;
+        let point = limits::position(origin + direction * distance)?;
         Some(RayHit { body: BodyId(body), point, normal: finite(normal), distance })
     }
 
@@ -214,7 +211,7 @@ impl Physics for ModulePhysics {
         let (mut flat, mut ids): (Solids, Vec<u64>) = Default::default();
         flat.add(&limits::shape(&shape));
         if let Some(pose) = sound(pose.into()) {
-            let Solids { solids, points }: &Solids = &flat;
+            let Solids { solids, points } = &flat;
             attempt(&self.fault, || {
                 self.module.overlap(solids, points, pose.into(), filter.into(), Out::to(&mut ids))
             });
@@ -244,18 +241,14 @@ impl Physics for ModulePhysics {
 
 impl From<Filter> for abi::Filter {
     fn from(Filter { mask, exclude, triggers }: Filter) -> Self {
-        Self {
-            except: exclude.map_or(u64::MAX, |id: BodyId| id.0),
-            mask,
-            triggers: triggers.into(),
-        }
+        Self { except: exclude.map_or(u64::MAX, |id| id.0), mask, triggers: triggers.into() }
     }
 }
 
 /// Makes a call unless an earlier one has failed.
 fn attempt<T>(fault: &OnceLock<String>, call: impl FnOnce() -> Outcome<T>) -> Option<T> {
-    let outcome: Outcome<T> = fault.get().is_none().then(call)?;
-    outcome.map_err(|failure: abi::Failure| fault.set(failure.to_string())).ok()
+    let outcome = fault.get().is_none().then(call)?;
+    outcome.map_err(|failure| fault.set(failure.to_string())).ok()
 }
 
 fn sound(pose: abi::Pose) -> Option<Pose> {

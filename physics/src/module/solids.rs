@@ -17,8 +17,8 @@ pub struct Solids {
 impl Solids {
     /// Adds a body's shape, and describes the body.
     pub fn describe(&mut self, desc: &BodyDesc) -> abi::BodyDesc {
-        let desc: BodyDesc = limits::desc(desc);
-        let [x, y, z]: [bool; 3] = desc.lock_rotation;
+        let desc = limits::desc(desc);
+        let [x, y, z] = desc.lock_rotation;
         abi::BodyDesc {
             solids: self.add(&desc.shape),
             motion: match desc.motion {
@@ -52,26 +52,26 @@ impl Solids {
     }
 
     pub(super) fn add(&mut self, shape: &Shape) -> Span {
-        let first: usize = self.solids.len();
+        let first = self.solids.len();
         self.add_part(shape, Pose::default());
         (first..self.solids.len()).into()
     }
 
     fn add_part(&mut self, shape: &Shape, pose: Pose) {
-        let first: usize = self.points.len();
-        let (kind, half_extents): (SolidKind, Vec3) = match *shape {
+        let first = self.points.len();
+        let (kind, half_extents) = match *shape {
             Shape::Box { half_extents } => (SolidKind::BOX, half_extents),
             Shape::Sphere { radius } => (SolidKind::SPHERE, Vec3::splat(radius)),
             Shape::Capsule { radius, half_height } => {
                 (SolidKind::CAPSULE, Vec3::new(radius, radius + half_height, radius))
             }
             Shape::Mesh { ref form, scale } => {
-                let is_surface: bool = form.points(|point: Vec3| self.points.push(point * scale));
+                let is_surface = form.points(|point| self.points.push(point * scale));
                 (if is_surface { SolidKind::TRIANGLES } else { SolidKind::HULL }, Vec3::ZERO)
             }
             Shape::Compound(ref parts) => {
                 for (place, part) in parts.iter() {
-                    let position: Vec3 = pose.position + pose.rotation * place.position;
+                    let position = pose.position + pose.rotation * place.position;
                     self.add_part(
                         part,
                         Pose { position, rotation: pose.rotation * place.rotation },

@@ -10,7 +10,7 @@ use rapier3d::prelude::{Aabb, SharedShape};
 use super::ModulePhysics;
 use crate::rapier::convert;
 use crate::walk::{Obstacle, Terrain};
-use crate::{BodyDesc, BodyId, BodyState, Filter, Motion, Physics, Pose, Shape, limits};
+use crate::{BodyDesc, BodyId, Filter, Motion, Physics, Pose, Shape, limits};
 
 /// What is kept of a body on this side.
 pub(super) struct Known {
@@ -29,15 +29,15 @@ impl Known {
 
 impl Terrain for ModulePhysics {
     fn each_near(&self, bounds: Aabb, filter: Filter, visit: &mut dyn FnMut(Obstacle<'_>)) {
-        let mut near: Vec<BodyId> = Vec::new();
-        let around: Pose = Pose { position: bounds.center(), ..Pose::default() };
+        let mut near = Vec::new();
+        let around = Pose { position: bounds.center(), ..Pose::default() };
         self.overlap(Shape::Box { half_extents: bounds.half_extents() }, around, filter, &mut near);
         for body in near {
             if let (Some(Known { desc, solid, .. }), Some(state)) =
                 (self.live.get(&body), self.body(body))
             {
-                let solid: &SharedShape = solid.get_or_init(|| convert::solid(&desc.shape));
-                let pose: convert::Isometry = convert::to_isometry(state.pose);
+                let solid = solid.get_or_init(|| convert::solid(&desc.shape));
+                let pose = convert::to_isometry(state.pose);
                 visit(Obstacle {
                     body,
                     motion: desc.motion,
@@ -54,8 +54,8 @@ impl Terrain for ModulePhysics {
     }
 
     fn course(&self, body: BodyId, dt: f32) -> Option<(Pose, Pose)> {
-        let (known, state): (&Known, BodyState) = (self.live.get(&body)?, self.body(body)?);
-        let dt: f32 = if known.coasts || known.desc.motion == Motion::Dynamic { dt } else { 0.0 };
+        let (known, state) = (self.live.get(&body)?, self.body(body)?);
+        let dt = if known.coasts || known.desc.motion == Motion::Dynamic { dt } else { 0.0 };
         Some((
             state.pose,
             state.pose.moved_by(state.linear_velocity * dt, state.angular_velocity * dt),

@@ -4,13 +4,12 @@
 //! `limits`. After each call the colliders' poses and the broad phase's tree are fit for queries.
 //! Called by the thread that applies and steps.
 
-use glam::Vec3;
 use rapier3d::prelude::{
-    Aabb, Collider, ColliderHandle, EventHandler, NarrowPhase, PhysicsWorld, RigidBody,
-    RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
+    ColliderHandle, EventHandler, PhysicsWorld, RigidBody, RigidBodyBuilder, RigidBodyHandle,
+    RigidBodyType,
 };
 
-use super::convert::{self, Isometry, index};
+use super::convert::{self, index};
 use super::inert::{self, Gate};
 use super::slots::Slots;
 use crate::{BodyDesc, BodyId, Motion, Pose};
@@ -57,7 +56,7 @@ impl Bodies {
 
     /// The collider of a body that is neither unknown nor dormant.
     pub(super) fn find(&self, id: BodyId) -> Option<ColliderHandle> {
-        let handle: ColliderHandle = self.slots.get(id)?;
+        let handle = self.slots.get(id)?;
         (!self.gate.is_inert(handle)).then_some(handle)
     }
 
@@ -74,12 +73,12 @@ impl Bodies {
     }
 
     pub(super) fn rigid_body_mut(&mut self, handle: ColliderHandle) -> Option<&mut RigidBody> {
-        let parent: RigidBodyHandle = self.parent(handle)?;
+        let parent = self.parent(handle)?;
         self.world.bodies.get_mut(parent)
     }
 
     pub(super) fn create(&mut self, id: BodyId, desc: &BodyDesc, pose: Pose) {
-        let handle: ColliderHandle = match self.slots.get(id) {
+        let handle = match self.slots.get(id) {
             Some(handle) if self.is_prepared_as(handle, desc, pose) => {
                 self.set_inert(handle, false);
                 handle
@@ -94,7 +93,7 @@ impl Bodies {
     }
 
     pub(super) fn prepare(&mut self, id: BodyId, desc: &BodyDesc, pose: Pose) {
-        let handle: ColliderHandle = self.insert(id, desc, pose);
+        let handle = self.insert(id, desc, pose);
         self.set_inert(handle, true);
         if let Some(body) = self.rigid_body_mut(handle) {
             inert::suspend(body);
@@ -117,7 +116,7 @@ impl Bodies {
     }
 
     pub(super) fn configure(&mut self, handle: ColliderHandle, desc: &BodyDesc) {
-        let old: &BodyDesc = self.desc(handle);
+        let old = self.desc(handle);
         if old == desc {
             return;
         }
@@ -132,7 +131,7 @@ impl Bodies {
             return;
         }
         self.records[index(handle)].desc = desc.clone();
-        let collider: &mut Collider = &mut self.world.colliders[handle];
+        let collider = &mut self.world.colliders[handle];
         convert::weigh(collider, desc);
         collider.set_friction(desc.friction);
         collider.set_restitution(desc.elasticity);
@@ -148,7 +147,7 @@ impl Bodies {
         if self.pose(handle) == pose {
             return;
         }
-        let isometry: Isometry = convert::to_isometry(pose);
+        let isometry = convert::to_isometry(pose);
         self.world.colliders[handle].set_position(isometry);
         match self.rigid_body_mut(handle) {
             Some(body) => body.set_position(isometry, true),
@@ -196,14 +195,14 @@ impl Bodies {
             self.unlist(id, old);
             self.free(old);
         }
-        let mut collider: Collider = convert::collider(id, desc);
-        let isometry: Isometry = convert::to_isometry(pose);
-        let body_type: Option<RigidBodyType> = match desc.motion {
+        let mut collider = convert::collider(id, desc);
+        let isometry = convert::to_isometry(pose);
+        let body_type = match desc.motion {
             Motion::Static => None,
             Motion::Dynamic => Some(RigidBodyType::Dynamic),
             Motion::Kinematic => Some(RigidBodyType::KinematicVelocityBased),
         };
-        let handle: ColliderHandle = if let Some(body_type) = body_type {
+        let handle = if let Some(body_type) = body_type {
             self.world.insert(RigidBodyBuilder::new(body_type).pose(isometry), collider).1
         } else {
             collider.set_position(isometry);
@@ -221,9 +220,8 @@ impl Bodies {
 
     /// Swaps a live body for a new one at the same pose and, if that is dynamic, the same velocity.
     fn replace(&mut self, handle: ColliderHandle, desc: &BodyDesc) {
-        let id: BodyId = convert::id_of(&self.world.colliders[handle]);
-        let velocity: Option<(Vec3, Vec3)> =
-            self.rigid_body(handle).map(|body: &RigidBody| (body.linvel(), body.angvel()));
+        let id = convert::id_of(&self.world.colliders[handle]);
+        let velocity = self.rigid_body(handle).map(|body| (body.linvel(), body.angvel()));
         self.create(id, desc, self.pose(handle));
         if desc.motion == Motion::Dynamic
             && let Some((linear, angular)) = velocity
@@ -253,8 +251,8 @@ impl Bodies {
         let Some(parent) = self.parent(handle) else {
             return;
         };
-        let collider: &Collider = &self.world.colliders[handle];
-        let desc: &BodyDesc = &self.records[index(handle)].desc;
+        let collider = &self.world.colliders[handle];
+        let desc = &self.records[index(handle)].desc;
         convert::tune(&mut self.world.bodies[parent], convert::id_of(collider), desc);
         if desc.continuous && desc.motion == Motion::Dynamic {
             self.newly_continuous.push(parent);
@@ -268,7 +266,7 @@ impl Bodies {
 
     /// Has the next step wake the collider's neighbours and work out its contacts afresh.
     pub(super) fn refresh_pairs(&mut self, handle: ColliderHandle) {
-        let pairs: &NarrowPhase = &self.world.narrow_phase;
+        let pairs = &self.world.narrow_phase;
         if pairs.contact_pairs_with(handle).next().is_some()
             || pairs.intersection_pairs_with(handle).next().is_some()
         {
@@ -278,8 +276,8 @@ impl Bodies {
     }
 
     fn show_to_queries(&mut self, handle: ColliderHandle) {
-        let world: &mut PhysicsWorld = &mut self.world;
-        let bounds: Aabb = world.colliders[handle]
+        let world = &mut self.world;
+        let bounds = world.colliders[handle]
             .compute_broad_phase_aabb(&world.integration_parameters, &world.bodies);
         world.broad_phase.set_aabb(&world.integration_parameters, handle, bounds);
     }

@@ -3,7 +3,7 @@
 //! Called by the thread that applies.
 
 use glam::{Quat, Vec3};
-use rapier3d::prelude::{ColliderHandle, RigidBody};
+use rapier3d::prelude::RigidBody;
 
 use super::drives::Drive;
 use super::{RapierPhysics, convert};
@@ -30,14 +30,14 @@ impl RapierPhysics {
             Action::Teleport { position, rotation } => self.teleport(id, position, rotation)?,
             Action::MoveTo { position, rotation } => match self.motion(id)? {
                 Motion::Kinematic => {
-                    let drive: &mut Drive = self.drives.entry(id);
+                    let drive = self.drives.entry(id);
                     drive.position = position.and_then(limits::position).or(drive.position);
                     drive.rotation = rotation.and_then(limits::rotation).or(drive.rotation);
                 }
                 Motion::Static | Motion::Dynamic => self.teleport(id, position, rotation)?,
             },
             Action::SetLinearVelocity(linear) => {
-                let linear: Vec3 = limits::vector(linear, MAX_SPEED)?;
+                let linear = limits::vector(linear, MAX_SPEED)?;
                 match self.motion(id)? {
                     Motion::Kinematic => {
                         self.drives.entry(id).velocity.get_or_insert_default().0 = linear
@@ -46,7 +46,7 @@ impl RapierPhysics {
                 }
             }
             Action::SetAngularVelocity(angular) => {
-                let angular: Vec3 = limits::vector(angular, MAX_SPIN)?;
+                let angular = limits::vector(angular, MAX_SPIN)?;
                 match self.motion(id)? {
                     Motion::Kinematic => {
                         self.drives.entry(id).velocity.get_or_insert_default().1 = angular
@@ -59,16 +59,16 @@ impl RapierPhysics {
             Action::Impulse(linear) => strike(self.dynamic(id)?, linear, Vec3::ZERO)?,
             Action::AngularImpulse(angular) => strike(self.dynamic(id)?, Vec3::ZERO, angular)?,
             Action::ImpulseAt { impulse, point } => {
-                let linear: Vec3 = limits::vector(impulse, MAX_IMPULSE)?;
-                let body: &mut RigidBody = self.dynamic(id)?;
-                let arm: Vec3 = limits::position(point)? - body.center_of_mass();
+                let linear = limits::vector(impulse, MAX_IMPULSE)?;
+                let body = self.dynamic(id)?;
+                let arm = limits::position(point)? - body.center_of_mass();
                 strike(body, linear, arm.cross(linear))?;
             }
             Action::Push { linear, angular } => {
-                let linear: Vec3 = limits::vector(linear, MAX_IMPULSE)?;
-                let angular: Vec3 = limits::vector(angular, MAX_IMPULSE)?;
+                let linear = limits::vector(linear, MAX_IMPULSE)?;
+                let angular = limits::vector(angular, MAX_IMPULSE)?;
                 if self.motion(id)? == Motion::Dynamic {
-                    let drive: &mut Drive = self.drives.entry(id);
+                    let drive = self.drives.entry(id);
                     drive.push = (drive.push.0 + linear, drive.push.1 + angular);
                 }
             }
@@ -81,17 +81,17 @@ impl RapierPhysics {
     }
 
     fn dynamic(&mut self, id: BodyId) -> Option<&mut RigidBody> {
-        let body: &mut RigidBody = self.bodies.rigid_body_mut(self.bodies.find(id)?)?;
+        let body = self.bodies.rigid_body_mut(self.bodies.find(id)?)?;
         body.is_dynamic().then_some(body)
     }
 
     fn configure(&mut self, id: BodyId, desc: &BodyDesc) -> Option<()> {
-        let handle: ColliderHandle = self.bodies.find(id)?;
-        let is_same_motion: bool = self.bodies.desc(handle).motion == desc.motion;
+        let handle = self.bodies.find(id)?;
+        let is_same_motion = self.bodies.desc(handle).motion == desc.motion;
         self.bodies.configure(handle, desc);
         if !is_same_motion && let Some(drive) = self.drives.get_mut(id) {
             // What a kinematic body was told to do, and has not yet done, carries over.
-            let Drive { position, rotation, velocity, .. }: Drive = std::mem::take(drive);
+            let Drive { position, rotation, velocity, .. } = std::mem::take(drive);
             self.teleport(id, position, rotation);
             if let Some((linear, angular)) = velocity
                 && let Some(body) = self.dynamic(id)
@@ -109,7 +109,7 @@ impl RapierPhysics {
         position: Option<Vec3>,
         rotation: Option<Quat>,
     ) -> Option<()> {
-        let handle: ColliderHandle = self.bodies.find(id)?;
+        let handle = self.bodies.find(id)?;
         self.bodies.teleport(handle, limits::pose(position, rotation, self.bodies.pose(handle)));
         // The later command wins over an earlier `MoveTo`.
         if let Some(drive) = self.drives.get_mut(id) {
@@ -126,8 +126,8 @@ fn usable(pose: Pose, fallback: Pose) -> Pose {
 
 /// Applies an impulse, and holds the velocity that results within its limits.
 fn strike(body: &mut RigidBody, linear: Vec3, angular: Vec3) -> Option<()> {
-    let linear: Vec3 = limits::vector(linear, MAX_IMPULSE)?;
-    let angular: Vec3 = limits::vector(angular, MAX_IMPULSE)?;
+    let linear = limits::vector(linear, MAX_IMPULSE)?;
+    let angular = limits::vector(angular, MAX_IMPULSE)?;
     body.apply_impulse(linear, true);
     body.apply_torque_impulse(angular, true);
     body.set_linvel(limits::vector(body.linvel(), MAX_SPEED).unwrap_or_default(), true);

@@ -9,9 +9,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use glam::Vec3;
 use rapier3d::parry::query;
 use rapier3d::prelude::{
-    Collider, ColliderHandle, ColliderSet, CollisionEvent, ContactManifold, ContactManifoldData,
-    ContactPair, EventHandler, NarrowPhase, RigidBody, RigidBodyHandle, RigidBodySet, SoftBodySet,
-    SoftBodyTearEvent,
+    Collider, ColliderHandle, ColliderSet, CollisionEvent, ContactPair, EventHandler, NarrowPhase,
+    RigidBodySet, SoftBodySet, SoftBodyTearEvent,
 };
 use rustc_hash::FxHashMap;
 
@@ -51,7 +50,7 @@ impl Contacts {
             }
         }
         for group in changes.chunk_by(same_subject) {
-            let Some(start) = group.iter().find(|change: &&Change| change.contact.started) else {
+            let Some(start) = group.iter().find(|change| change.contact.started) else {
                 continue;
             };
             match balance(group) {
@@ -79,20 +78,18 @@ impl EventHandler for Contacts {
         event: CollisionEvent,
         solid: Option<&ContactPair>,
     ) {
-        let mut pair: Pair = [event.collider1(), event.collider2()];
-        pair.sort_unstable_by_key(|handle: &ColliderHandle| handle.into_raw_parts());
-        let mut ledger: MutexGuard<Ledger> = self.ledger();
-        let contact: Option<Contact> = if event.started() {
-            let both: [&Collider; 2] =
-                [&colliders[event.collider1()], &colliders[event.collider2()]];
-            let contact: Contact = start(both, solid, bodies);
-            let is_new: bool =
-                ledger.touching.insert(pair, (contact.bodies, contact.trigger)).is_none();
+        let mut pair = [event.collider1(), event.collider2()];
+        pair.sort_unstable_by_key(|handle| handle.into_raw_parts());
+        let mut ledger = self.ledger();
+        let contact = if event.started() {
+            let both = [&colliders[event.collider1()], &colliders[event.collider2()]];
+            let contact = start(both, solid, bodies);
+            let is_new = ledger.touching.insert(pair, (contact.bodies, contact.trigger)).is_none();
             is_new.then_some(contact)
         } else {
             ledger.touching.remove(&pair).map(end)
         };
-        ledger.changes.extend(contact.map(|contact: Contact| Change { contact, pair }));
+        ledger.changes.extend(contact.map(|contact| Change { contact, pair }));
     }
 
     fn handle_contact_force_event(
@@ -110,7 +107,7 @@ impl EventHandler for Contacts {
 
 /// Starts less ends.
 fn balance(group: &[Change]) -> i32 {
-    group.iter().map(|change: &Change| if change.contact.started { 1 } else { -1 }).sum()
+    group.iter().map(|change| if change.contact.started { 1 } else { -1 }).sum()
 }
 
 fn end((bodies, trigger): ([BodyId; 2], bool)) -> Contact {
@@ -119,10 +116,9 @@ fn end((bodies, trigger): ([BodyId; 2], bool)) -> Contact {
 
 /// Describes a meeting before the solver has parted the two.
 fn start(both: [&Collider; 2], solid: Option<&ContactPair>, bodies: &RigidBodySet) -> Contact {
-    let (point, normal): (Vec3, Vec3) = solid
-        .and_then(|pair: &ContactPair| patch(pair, bodies))
-        .unwrap_or_else(|| closest_approach(both));
-    let [first, second]: [BodyId; 2] = both.map(convert::id_of);
+    let (point, normal) =
+        solid.and_then(|pair| patch(pair, bodies)).unwrap_or_else(|| closest_approach(both));
+    let [first, second] = both.map(convert::id_of);
     Contact {
         bodies: [first.min(second), first.max(second)],
         started: true,
@@ -136,16 +132,15 @@ fn start(both: [&Collider; 2], solid: Option<&ContactPair>, bodies: &RigidBodySe
 /// The middle and the normal of the patch where two solids meet.
 pub(super) fn patch(pair: &ContactPair, bodies: &RigidBodySet) -> Option<(Vec3, Vec3)> {
     // Meshes and compounds have a manifold for each piece that is near, touching or not.
-    let manifold: &ContactManifoldData = (pair.solver_manifolds().iter())
-        .map(|manifold: &ContactManifold| &manifold.data)
-        .find(|data: &&ContactManifoldData| !data.solver_contacts.is_empty())?;
-    let mut sum: Vec3 = Vec3::ZERO;
+    let manifold = (pair.solver_manifolds().iter())
+        .map(|manifold| &manifold.data)
+        .find(|data| !data.solver_contacts.is_empty())?;
+    let mut sum = Vec3::ZERO;
     for contact in &manifold.solver_contacts {
-        let (on_first, on_second): (Vec3, Vec3) =
-            manifold.solver_contact_world_points(contact, bodies);
+        let (on_first, on_second) = manifold.solver_contact_world_points(contact, bodies);
         sum += on_first.midpoint(on_second);
     }
-    let point: Vec3 = sum / manifold.solver_contacts.len() as f32;
+    let point = sum / manifold.solver_contacts.len() as f32;
     point.is_finite().then_some((point, manifold.normal.try_normalize()?))
 }
 
@@ -172,11 +167,10 @@ fn closest_approach([first, second]: [&Collider; 2]) -> (Vec3, Vec3) {
 
 /// What it would take to stop the two from closing, were they to meet head on.
 fn stopping_impulse(both: [&Collider; 2], point: Vec3, normal: Vec3, bodies: &RigidBodySet) -> f32 {
-    let mut closing_speed: f32 = 0.0;
-    let mut inverse_mass: f32 = 0.0;
+    let mut closing_speed = 0.0;
+    let mut inverse_mass = 0.0;
     for (collider, toward_other) in both.into_iter().zip([normal, -normal]) {
-        let body: Option<&RigidBody> =
-            collider.parent().and_then(|parent: RigidBodyHandle| bodies.get(parent));
+        let body = collider.parent().and_then(|parent| bodies.get(parent));
         if let Some(body) = body {
             closing_speed += body.velocity_at_point(point).dot(toward_other);
             inverse_mass += body.mass_properties().effective_inv_mass.x;
@@ -187,9 +181,9 @@ fn stopping_impulse(both: [&Collider; 2], point: Vec3, normal: Vec3, bodies: &Ri
 
 /// A slow pair may not close its last 2 cm within the step. Then the estimate stands.
 fn with_solved_impulse(start: &Change, narrow_phase: &NarrowPhase) -> Contact {
-    let solved: f32 = narrow_phase
+    let solved = narrow_phase
         .contact_pair(start.pair[0], start.pair[1])
         .map_or(0.0, ContactPair::total_impulse_magnitude);
-    let is_usable: bool = solved > 0.0 && solved.is_finite();
+    let is_usable = solved > 0.0 && solved.is_finite();
     Contact { impulse: if is_usable { solved } else { start.contact.impulse }, ..start.contact }
 }

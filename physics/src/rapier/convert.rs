@@ -6,7 +6,7 @@
 use glam::{BVec3, Vec3};
 use rapier3d::parry::shape::TypedShape;
 use rapier3d::prelude::{
-    Aabb, ActiveCollisionTypes, ActiveEvents, Collider, ColliderBuilder, ColliderHandle, Group,
+    ActiveCollisionTypes, ActiveEvents, Collider, ColliderBuilder, ColliderHandle, Group,
     InteractionGroups, InteractionTestMode, MassProperties, RigidBody, RigidBodyActivation,
     SharedShape,
 };
@@ -51,7 +51,7 @@ pub(crate) fn solid(shape: &Shape) -> SharedShape {
 
 /// One part of a compound as convex shapes, which are all that Rapier's compounds hold.
 fn convex((pose, shape): &(Pose, Shape)) -> Vec<(Isometry, SharedShape)> {
-    let (place, whole): (Isometry, SharedShape) = (to_isometry(*pose), solid(shape));
+    let (place, whole) = (to_isometry(*pose), solid(shape));
     let moved = |(inner, part): &(Isometry, SharedShape)| (place * *inner, part.clone());
     match whole.as_typed_shape() {
         TypedShape::Compound(inner) => inner.shapes().iter().map(moved).collect(),
@@ -66,11 +66,11 @@ pub(super) fn weigh(collider: &mut Collider, desc: &BodyDesc) {
     if !matches!(desc.shape, Shape::Mesh { .. } | Shape::Compound(_)) {
         return collider.set_density(desc.density);
     }
-    let mut mass: MassProperties = match collider.shape().as_trimesh() {
+    let mut mass = match collider.shape().as_trimesh() {
         Some(mesh) => {
-            let bounds: Aabb = mesh.local_aabb();
-            let half_extents: Vec3 = bounds.half_extents().max(Vec3::splat(MIN_SIZE));
-            let centered: MassProperties = MassProperties::from_cuboid(desc.density, half_extents);
+            let bounds = mesh.local_aabb();
+            let half_extents = bounds.half_extents().max(Vec3::splat(MIN_SIZE));
+            let centered = MassProperties::from_cuboid(desc.density, half_extents);
             MassProperties { local_com: bounds.center(), ..centered }
         }
         None => collider.shape().mass_properties(desc.density),
@@ -83,13 +83,13 @@ pub(super) fn weigh(collider: &mut Collider, desc: &BodyDesc) {
 }
 
 pub(super) fn collider(id: BodyId, desc: &BodyDesc) -> Collider {
-    let mut meets: ActiveCollisionTypes = ActiveCollisionTypes::default();
+    let mut meets = ActiveCollisionTypes::default();
     if desc.trigger {
         meets |= ActiveCollisionTypes::KINEMATIC_KINEMATIC | ActiveCollisionTypes::KINEMATIC_FIXED;
     }
-    let mut events: ActiveEvents = ActiveEvents::empty();
+    let mut events = ActiveEvents::empty();
     events.set(ActiveEvents::COLLISION_EVENTS, desc.reports_contacts);
-    let mut collider: Collider = ColliderBuilder::new(solid(&desc.shape))
+    let mut collider = ColliderBuilder::new(solid(&desc.shape))
         .friction(desc.friction)
         .restitution(desc.elasticity)
         .sensor(desc.trigger)
@@ -112,7 +112,7 @@ pub(super) fn largest_inertia(body: &RigidBody) -> f32 {
 
 /// Gives a rigid body the settings in `desc`, and wakes it.
 pub(super) fn tune(body: &mut RigidBody, id: BodyId, desc: &BodyDesc) {
-    let [lock_x, lock_y, lock_z]: [bool; 3] = desc.lock_rotation;
+    let [lock_x, lock_y, lock_z] = desc.lock_rotation;
     body.user_data = id.0.into();
     body.set_gravity_scale(desc.gravity_scale, false);
     if desc.motion == Motion::Dynamic {
@@ -121,7 +121,7 @@ pub(super) fn tune(body: &mut RigidBody, id: BodyId, desc: &BodyDesc) {
     }
     body.set_enabled_rotations(!lock_x, !lock_y, !lock_z, false);
     // Precession would leak spin into a locked axis.
-    let is_free: bool = !(lock_x || lock_y || lock_z);
+    let is_free = !(lock_x || lock_y || lock_z);
     body.enable_gyroscopic_forces(is_free && largest_inertia(body) < MAX_PRECESSING_INERTIA);
     set_spin(body, body.angvel());
     body.enable_ccd(desc.continuous);
@@ -134,6 +134,6 @@ pub(super) fn tune(body: &mut RigidBody, id: BodyId, desc: &BodyDesc) {
 
 /// Rapier's locks stop torques, but would let a spin that is already there go on.
 pub(super) fn set_spin(body: &mut RigidBody, spin: Vec3) {
-    let locked: BVec3 = BVec3::from(body.is_rotation_locked());
+    let locked = BVec3::from(body.is_rotation_locked());
     body.set_angvel(Vec3::select(locked, Vec3::ZERO, spin), true);
 }

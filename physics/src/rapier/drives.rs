@@ -52,7 +52,7 @@ impl Drives {
     }
 
     pub(super) fn entry(&mut self, id: BodyId) -> &mut Drive {
-        let place: usize = *self.places.entry(id).or_insert_with(|| {
+        let place = *self.places.entry(id).or_insert_with(|| {
             self.list.push((id, Drive::default()));
             self.list.len() - 1
         });
@@ -82,7 +82,7 @@ impl Drives {
     }
 
     pub(super) fn end_step(&mut self, bodies: &mut Bodies) {
-        self.list.retain_mut(|(id, drive): &mut (BodyId, Drive)| {
+        self.list.retain_mut(|(id, drive)| {
             let Some(handle) = bodies.find(*id) else { return false };
             if drive.push != Default::default()
                 && let Some(body) = bodies.rigid_body_mut(handle)
@@ -90,13 +90,12 @@ impl Drives {
                 body.reset_forces(false);
                 body.reset_torques(false);
             }
-            let has_target: bool = drive.has_target();
+            let has_target = drive.has_target();
             if has_target {
-                let reached: Pose = bodies.pose(handle);
+                let reached = bodies.pose(handle);
                 bodies.teleport(handle, limits::pose(drive.position, drive.rotation, reached));
             }
-            let velocity: Option<(Vec3, Vec3)> =
-                drive.velocity.filter(|set: &(Vec3, Vec3)| *set != Default::default());
+            let velocity = drive.velocity.filter(|set| *set != Default::default());
             *drive = Drive { velocity, ..Drive::default() };
             // A body that has arrived keeps its entry, for the next step to stop it.
             has_target || velocity.is_some()
@@ -110,9 +109,9 @@ impl Drives {
 
 /// A push beyond what would reverse the body at its top speed could only overflow.
 fn push(body: &mut RigidBody, (linear, angular): (Vec3, Vec3), dt: f32) {
-    let inertia: f32 = convert::largest_inertia(body);
-    let force: Option<Vec3> = limits::vector(linear, 2.0 * limits::MAX_SPEED * body.mass());
-    let torque: Option<Vec3> = limits::vector(angular, 2.0 * limits::MAX_SPIN * inertia);
+    let inertia = convert::largest_inertia(body);
+    let force = limits::vector(linear, 2.0 * limits::MAX_SPEED * body.mass());
+    let torque = limits::vector(angular, 2.0 * limits::MAX_SPIN * inertia);
     body.add_force(force.unwrap_or_default() / dt, true);
     body.add_torque(torque.unwrap_or_default() / dt, true);
 }
@@ -120,13 +119,12 @@ fn push(body: &mut RigidBody, (linear, angular): (Vec3, Vec3), dt: f32) {
 /// Kinematic bodies are driven by velocity. Rapier can derive that from a target itself, but for a
 /// turned body at rest it gets rounding noise, which keeps all that touches the body awake.
 fn steer(body: &mut RigidBody, drive: &mut Drive, dt: f32) {
-    let (mut linear, mut angular): (Vec3, Vec3) = drive.velocity.unwrap_or_default();
+    let (mut linear, mut angular) = drive.velocity.unwrap_or_default();
     if drive.has_target() {
-        let from: Pose = convert::to_pose(body.position());
+        let from = convert::to_pose(body.position());
         // With no spin the rotation keeps its bits, which Rapier would normalise.
         drive.rotation = drive.rotation.or((angular == Vec3::ZERO).then_some(from.rotation));
-        let needed: (Vec3, Vec3) =
-            velocity_between(from, limits::pose(drive.position, drive.rotation, from), dt);
+        let needed = velocity_between(from, limits::pose(drive.position, drive.rotation, from), dt);
         linear = drive.position.map_or(linear, |_| needed.0);
         angular = drive.rotation.map_or(angular, |_| needed.1);
     }
@@ -135,10 +133,9 @@ fn steer(body: &mut RigidBody, drive: &mut Drive, dt: f32) {
 }
 
 fn velocity_between(from: Pose, to: Pose, dt: f32) -> (Vec3, Vec3) {
-    let turn: Quat = to.rotation * from.rotation.inverse();
-    let shortest: Quat = if turn.w < 0.0 { -turn } else { turn };
-    let angle: Vec3 =
-        if from.rotation == to.rotation { Vec3::ZERO } else { shortest.to_scaled_axis() };
+    let turn = to.rotation * from.rotation.inverse();
+    let shortest = if turn.w < 0.0 { -turn } else { turn };
+    let angle = if from.rotation == to.rotation { Vec3::ZERO } else { shortest.to_scaled_axis() };
     (
         limits::vector((to.position - from.position) / dt, limits::MAX_SPEED).unwrap_or_default(),
         limits::vector(angle / dt, limits::MAX_SPIN).unwrap_or_default(),

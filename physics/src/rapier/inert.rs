@@ -65,7 +65,7 @@ impl Gate {
         is_inert: bool,
         colliders: &mut ColliderSet,
     ) {
-        let state: &mut State = &mut self.states[index(handle)];
+        let state = &mut self.states[index(handle)];
         if *state == State::Live {
             colliders[handle].set_active_hooks(GUARD);
         }
@@ -74,10 +74,9 @@ impl Gate {
 
     /// Drops the guard of each collider that something came near.
     pub(super) fn end_step(&mut self, colliders: &mut ColliderSet) {
-        let approached: &mut Vec<ColliderHandle> =
-            self.approached.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let approached = self.approached.get_mut().unwrap_or_else(PoisonError::into_inner);
         // Sorted, so that scheduling cannot reorder Rapier's list of changed colliders.
-        approached.sort_unstable_by_key(|handle: &ColliderHandle| index(*handle));
+        approached.sort_unstable_by_key(|handle| index(*handle));
         for handle in approached.drain(..) {
             colliders[handle].set_active_hooks(ActiveHooks::empty());
             self.states[index(handle)] = State::Live;

@@ -21,17 +21,17 @@ mod terrain;
 mod tests;
 
 use glam::Vec3;
-use rapier3d::prelude::{Collider, ColliderHandle, PhysicsWorld, RigidBody};
+use rapier3d::prelude::{PhysicsWorld, RigidBody};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use scurry_module::Touch;
 
 use self::bodies::Bodies;
 use self::contacts::Contacts;
-use self::drives::{Drive, Drives};
+use self::drives::Drives;
 use self::sweeper::Sweeper;
 use crate::{
-    BodyDesc, BodyId, BodyState, Command, Filter, Moved, Physics, Pose, RayHit, Shape, StepOutput,
-    Stride, Walked, Walker, limits, walk,
+    BodyId, BodyState, Command, Filter, Moved, Physics, Pose, RayHit, Shape, StepOutput, Stride,
+    Walked, Walker, limits, walk,
 };
 
 /// Rigid-body physics on Rapier, with its default solver settings.
@@ -53,7 +53,7 @@ pub struct RapierPhysics {
 impl RapierPhysics {
     /// An empty world. Gravity that is not finite counts as none.
     pub fn new(gravity: Vec3) -> Self {
-        let mut bodies: Bodies = Bodies::default();
+        let mut bodies = Bodies::default();
         bodies.world.gravity = limits::vector(gravity, limits::MAX_GRAVITY).unwrap_or_default();
         Self {
             bodies,
@@ -77,8 +77,8 @@ impl RapierPhysics {
         if rayon::current_thread_index().is_some() {
             return step();
         }
-        let pool: &ThreadPool = self.own_pool.get_or_insert_with(|| {
-            let builder: ThreadPoolBuilder = ThreadPoolBuilder::new().num_threads(1);
+        let pool = self.own_pool.get_or_insert_with(|| {
+            let builder = ThreadPoolBuilder::new().num_threads(1);
             builder.build().expect("the system can start a thread for physics")
         });
         pool.install(step);
@@ -88,7 +88,7 @@ impl RapierPhysics {
     fn mend_broken(&mut self, broken: &[BodyId]) {
         for &id in broken {
             if let Some(handle) = self.bodies.find(id) {
-                let desc: BodyDesc = self.bodies.desc(handle).clone();
+                let desc = self.bodies.desc(handle).clone();
                 self.bodies.create(id, &desc, self.bodies.pose(handle));
                 self.drives.forget(id);
                 self.is_dirty = true;
@@ -97,9 +97,9 @@ impl RapierPhysics {
     }
 
     fn collect_bodies(&self, out: &mut StepOutput) {
-        let world: &PhysicsWorld = &self.bodies.world;
+        let world = &self.bodies.world;
         for handle in world.islands.active_bodies() {
-            let rigid: &RigidBody = &world.bodies[handle];
+            let rigid = &world.bodies[handle];
             if let Some(body) = inert::owner(rigid) {
                 // Rapier disables a body whose pose has gone, but not one whose velocity has.
                 if !rigid.is_enabled() || !(rigid.linvel() + rigid.angvel()).is_finite() {
@@ -123,7 +123,7 @@ impl Physics for RapierPhysics {
         if dt.is_nan() || dt < limits::MIN_DT || self.is_idle() {
             return;
         }
-        let dt: f32 = dt.min(limits::MAX_DT);
+        let dt = dt.min(limits::MAX_DT);
         self.is_dirty = false;
 
         self.drives.begin_step(&mut self.bodies, dt);
@@ -150,14 +150,14 @@ impl Physics for RapierPhysics {
     }
 
     fn body(&self, id: BodyId) -> Option<BodyState> {
-        let handle: ColliderHandle = self.bodies.find(id)?;
-        let collider: &Collider = &self.bodies.world.colliders[handle];
-        let rigid: Option<&RigidBody> = self.bodies.rigid_body(handle);
-        let (linear_velocity, angular_velocity): (Vec3, Vec3) = self
+        let handle = self.bodies.find(id)?;
+        let collider = &self.bodies.world.colliders[handle];
+        let rigid = self.bodies.rigid_body(handle);
+        let (linear_velocity, angular_velocity) = self
             .drives
             .get(id)
-            .and_then(|drive: &Drive| drive.velocity)
-            .or(rigid.map(|rigid: &RigidBody| (rigid.linvel(), rigid.angvel())))
+            .and_then(|drive| drive.velocity)
+            .or(rigid.map(|rigid| (rigid.linvel(), rigid.angvel())))
             .unwrap_or_default();
         Some(BodyState {
             pose: convert::to_pose(collider.position()),
@@ -169,9 +169,9 @@ impl Physics for RapierPhysics {
     }
 
     fn touches(&self, out: &mut Vec<Touch>) {
-        let PhysicsWorld { narrow_phase, bodies, .. }: &PhysicsWorld = &self.bodies.world;
+        let PhysicsWorld { narrow_phase, bodies, .. } = &self.bodies.world;
         let patches = narrow_phase.contact_pairs().filter_map(|pair| contacts::patch(pair, bodies));
-        out.extend(patches.map(|(point, normal): (Vec3, Vec3)| Touch { point, normal }));
+        out.extend(patches.map(|(point, normal)| Touch { point, normal }));
     }
 
     fn body_count(&self) -> usize {

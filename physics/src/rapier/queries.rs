@@ -5,12 +5,12 @@ use std::cell::Cell;
 use glam::{Vec3, Vec3A};
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::partitioning::{Bvh, BvhNode};
-use rapier3d::parry::query::{self, Ray, RayIntersection};
+use rapier3d::parry::query::{self, Ray};
 use rapier3d::parry::shape::{Ball, Capsule, Cuboid, Shape as Solid};
-use rapier3d::prelude::{Aabb, Collider, ColliderHandle, SharedShape};
+use rapier3d::prelude::{Aabb, Collider, SharedShape};
 
 use super::bodies::Bodies;
-use super::convert::{self, Isometry};
+use super::convert::{self};
 use crate::limits;
 use crate::{BodyId, Filter, Pose, RayHit, Shape};
 
@@ -26,28 +26,27 @@ pub(super) fn cast_ray(
     max_distance: f32,
     filter: Filter,
 ) -> Option<RayHit> {
-    let ray: Ray = Ray::new(limits::position(origin)?, limits::direction(direction)?);
-    let reach: f32 = (max_distance >= 0.0).then(|| max_distance.min(MAX_RAY_LENGTH))?;
+    let ray = Ray::new(limits::position(origin)?, limits::direction(direction)?);
+    let reach = (max_distance >= 0.0).then(|| max_distance.min(MAX_RAY_LENGTH))?;
     let start: Vec3A = ray.origin.into();
-    let inverse: Vec3A =
-        Vec3A::from(ray.dir).recip().clamp(Vec3A::splat(-1e20), Vec3A::splat(1e20));
-    let entry_distance = |node: &BvhNode, _: f32| {
-        let low: Vec3A = (Vec3A::from(node.mins()) - start - TREE_SLACK) * inverse;
-        let high: Vec3A = (Vec3A::from(node.maxs()) - start + TREE_SLACK) * inverse;
-        let entry: f32 = low.min(high).max_element().max(0.0);
+    let inverse = Vec3A::from(ray.dir).recip().clamp(Vec3A::splat(-1e20), Vec3A::splat(1e20));
+    let entry_distance = |node: &BvhNode, _| {
+        let low = (Vec3A::from(node.mins()) - start - TREE_SLACK) * inverse;
+        let high = (Vec3A::from(node.maxs()) - start + TREE_SLACK) * inverse;
+        let entry = low.min(high).max_element().max(0.0);
         if entry <= low.max(high).min_element() { entry } else { f32::MAX }
     };
 
-    let nearest: Cell<Option<RayHit>> = Cell::new(None);
+    let nearest = Cell::new(None);
     // The search prunes all that is not strictly nearer, so each bound is widened to admit ties.
-    tree(bodies).find_best(reach.next_up(), entry_distance, |leaf: u32, _: f32| {
-        let collider: &Collider = visible(bodies, leaf, filter)?;
-        let found: RayIntersection =
+    tree(bodies).find_best(reach.next_up(), entry_distance, |leaf, _| {
+        let collider = visible(bodies, leaf, filter)?;
+        let found =
             collider.shape().cast_ray_and_get_normal(collider.position(), &ray, reach, true)?;
-        let distance: f32 = (found.time_of_impact <= reach).then_some(found.time_of_impact)?;
-        let body: BodyId = convert::id_of(collider);
+        let distance = (found.time_of_impact <= reach).then_some(found.time_of_impact)?;
+        let body = convert::id_of(collider);
         if nearest.get().is_none_or(|best: RayHit| (distance, body) < (best.distance, best.body)) {
-            let normal: Vec3 =
+            let normal =
                 if distance > 0.0 { found.normal.normalize_or(-ray.dir) } else { -ray.dir };
             nearest.set(Some(RayHit { body, point: ray.point_at(distance), normal, distance }));
         }
@@ -69,7 +68,7 @@ pub(super) fn overlap(
     else {
         return;
     };
-    let at: Isometry = convert::to_isometry(Pose { position, rotation });
+    let at = convert::to_isometry(Pose { position, rotation });
     let built: SharedShape;
     let solid: &dyn Solid = match limits::shape(&shape) {
         Shape::Box { half_extents } => &Cuboid::new(half_extents),
@@ -97,10 +96,10 @@ pub(super) fn near(
     bounds: Aabb,
     filter: Filter,
 ) -> impl Iterator<Item = &Collider> {
-    let bounds: Aabb = bounds.loosened(TREE_SLACK);
+    let bounds = bounds.loosened(TREE_SLACK);
     tree(bodies)
-        .leaves(move |node: &BvhNode| node.aabb().intersects(&bounds))
-        .filter_map(move |leaf: u32| visible(bodies, leaf, filter))
+        .leaves(move |node| node.aabb().intersects(&bounds))
+        .filter_map(move |leaf| visible(bodies, leaf, filter))
 }
 
 fn tree(bodies: &Bodies) -> &Bvh {
@@ -109,9 +108,8 @@ fn tree(bodies: &Bodies) -> &Bvh {
 
 /// A freed collider keeps its leaf until the next step.
 fn visible(bodies: &Bodies, leaf: u32, filter: Filter) -> Option<&Collider> {
-    let (collider, handle): (&Collider, ColliderHandle) =
-        bodies.world.colliders.get_unknown_gen(leaf)?;
-    let passes: bool = !bodies.gate.is_inert(handle)
+    let (collider, handle) = bodies.world.colliders.get_unknown_gen(leaf)?;
+    let passes = !bodies.gate.is_inert(handle)
         && collider.collision_groups().memberships.bits() & filter.mask != 0
         && (filter.triggers || !collider.is_sensor())
         && filter.exclude != Some(convert::id_of(collider));

@@ -21,7 +21,7 @@ pub(super) struct Slots {
 
 impl Slots {
     pub(super) fn get(&self, id: BodyId) -> Option<ColliderHandle> {
-        let (generation, handle): (u32, ColliderHandle) = self.entry(id)?;
+        let (generation, handle) = self.entry(id)?;
         (generation == generation_of(id)).then_some(handle)
     }
 
@@ -32,24 +32,24 @@ impl Slots {
 
     /// Fills or empties this id's slot.
     pub(super) fn set(&mut self, id: BodyId, handle: Option<ColliderHandle>) {
-        let (page, offset): (usize, usize) = place(id);
+        let (page, offset) = place(id);
         if self.pages.len() <= page {
             self.pages.resize_with(page + 1, Box::default);
         }
         if self.pages[page].is_empty() {
             self.pages[page] = vec![None; PAGE_SIZE].into();
         }
-        self.pages[page][offset] = handle.map(|handle: ColliderHandle| (generation_of(id), handle));
+        self.pages[page][offset] = handle.map(|handle| (generation_of(id), handle));
     }
 
     fn entry(&self, id: BodyId) -> Entry {
-        let (page, offset): (usize, usize) = place(id);
+        let (page, offset) = place(id);
         *self.pages.get(page)?.get(offset)?
     }
 }
 
 fn place(id: BodyId) -> (usize, usize) {
-    let slot: usize = id.0 as u32 as usize;
+    let slot = id.0 as u32 as usize;
     (slot / PAGE_SIZE, slot % PAGE_SIZE)
 }
 

@@ -10,10 +10,8 @@
 
 use glam::Vec3;
 use rapier3d::parry::bounding_volume::BoundingVolume;
-use rapier3d::parry::query::{self, ShapeCastHit, ShapeCastOptions};
-use rapier3d::prelude::{
-    Aabb, Collider, ColliderHandle, ContactPair, PhysicsWorld, RigidBody, RigidBodyHandle,
-};
+use rapier3d::parry::query::{self, ShapeCastOptions};
+use rapier3d::prelude::{Collider, ColliderHandle, ContactPair, RigidBodyHandle};
 
 use super::bodies::Bodies;
 use super::convert::{self, Isometry};
@@ -34,11 +32,10 @@ impl Sweeper {
             for handle in bodies.newly_continuous.drain(..) {
                 self.tracked.push((handle, Vec3::ZERO));
             }
-            self.tracked
-                .sort_unstable_by_key(|entry: &(RigidBodyHandle, Vec3)| entry.0.into_raw_parts());
-            self.tracked.dedup_by_key(|entry: &mut (RigidBodyHandle, Vec3)| entry.0);
+            self.tracked.sort_unstable_by_key(|entry| entry.0.into_raw_parts());
+            self.tracked.dedup_by_key(|entry| entry.0);
         }
-        self.tracked.retain_mut(|(handle, start): &mut (RigidBodyHandle, Vec3)| {
+        self.tracked.retain_mut(|(handle, start)| {
             let Some(body) = bodies.world.bodies.get(*handle) else {
                 return false;
             };
@@ -50,8 +47,8 @@ impl Sweeper {
     pub(super) fn end_step(&mut self, bodies: &mut Bodies) {
         self.caught.clear();
         for &(handle, start) in &self.tracked {
-            let body: &RigidBody = &bodies.world.bodies[handle];
-            let collider: ColliderHandle = body.colliders()[0];
+            let body = &bodies.world.bodies[handle];
+            let collider = body.colliders()[0];
             if body.is_enabled()
                 && let Some(position) = self.missed_hit(bodies, collider, start)
             {
@@ -63,26 +60,26 @@ impl Sweeper {
 
     /// Where the body should have stopped, if it went into or through one that moves.
     fn missed_hit(&self, bodies: &Bodies, handle: ColliderHandle, start: Vec3) -> Option<Vec3> {
-        let world: &PhysicsWorld = &bodies.world;
-        let bullet: &Collider = &world.colliders[handle];
-        let travel: Vec3 = bullet.translation() - start;
-        let thickness: f32 = bullet.shape().ccd_thickness();
+        let world = &bodies.world;
+        let bullet = &world.colliders[handle];
+        let travel = bullet.translation() - start;
+        let thickness = bullet.shape().ccd_thickness();
         if bullet.is_sensor() || travel.length() <= thickness {
             return None;
         }
-        let filter: Filter = Filter { exclude: Some(convert::id_of(bullet)), ..Filter::default() };
-        let bounds: Aabb = bullet.compute_aabb();
+        let filter = Filter { exclude: Some(convert::id_of(bullet)), ..Filter::default() };
+        let bounds = bullet.compute_aabb();
         // Wide enough for a target as fast as the bullet.
-        let search: Aabb = bounds.merged(&bounds.translated(-travel)).loosened(travel.length());
+        let search = bounds.merged(&bounds.translated(-travel)).loosened(travel.length());
 
-        let mut first: Option<(f32, BodyId, Vec3)> = None;
+        let mut first = None;
         for target in queries::near(bodies, search, filter) {
             let Some(parent) = target.parent() else {
                 continue;
             };
-            let body: &RigidBody = &world.bodies[parent];
-            let relative: Vec3 = travel - body.linvel() * world.integration_parameters.dt;
-            let id: BodyId = convert::id_of(target);
+            let body = &world.bodies[parent];
+            let relative = travel - body.linvel() * world.integration_parameters.dt;
+            let id = convert::id_of(target);
             if bounds.intersects_moving_aabb(&target.compute_aabb(), relative)
                 && bullet.collision_groups().test(target.collision_groups())
                 && !self.caught.contains(&id)
@@ -102,9 +99,9 @@ impl Sweeper {
 
 /// How far along a `path` that ends where the bullet is now it first meets the target.
 fn time_of_impact(bullet: &Collider, path: Vec3, target: &Collider) -> Option<f32> {
-    let from: Isometry = Isometry::from_parts(bullet.translation() - path, bullet.rotation());
-    let options: ShapeCastOptions = ShapeCastOptions::with_max_time_of_impact(1.0);
-    let hit: ShapeCastHit = query::cast_shapes(
+    let from = Isometry::from_parts(bullet.translation() - path, bullet.rotation());
+    let options = ShapeCastOptions::with_max_time_of_impact(1.0);
+    let hit = query::cast_shapes(
         &from,
         path,
         bullet.shape(),

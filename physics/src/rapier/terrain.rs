@@ -1,9 +1,7 @@
 //! Rapier's bodies, as a character finds them.
 
-use glam::Vec3;
-use rapier3d::prelude::{Aabb, ColliderHandle, RigidBody};
+use rapier3d::prelude::Aabb;
 
-use super::drives::Drive;
 use super::{RapierPhysics, convert, queries};
 use crate::walk::{Obstacle, Terrain};
 use crate::{BodyId, Filter, Motion, Pose};
@@ -30,12 +28,11 @@ impl Terrain for RapierPhysics {
     }
 
     fn course(&self, body: BodyId, dt: f32) -> Option<(Pose, Pose)> {
-        let handle: ColliderHandle = self.bodies.find(body)?;
-        let (pose, rigid): (Pose, Option<&RigidBody>) =
-            (self.bodies.pose(handle), self.bodies.rigid_body(handle));
+        let handle = self.bodies.find(body)?;
+        let (pose, rigid) = (self.bodies.pose(handle), self.bodies.rigid_body(handle));
         // A kinematic body's own velocity is that of its last step, which says nothing of the next.
-        let driven: Option<(Vec3, Vec3)> = self.drives.get(body).and_then(|it: &Drive| it.velocity);
-        let next: Pose = match (rigid, driven) {
+        let driven = self.drives.get(body).and_then(|it| it.velocity);
+        let next = match (rigid, driven) {
             (Some(rigid), _) if rigid.is_dynamic() && rigid.is_moving() => {
                 convert::to_pose(&rigid.predict_position_using_velocity(dt))
             }

@@ -65,8 +65,8 @@ impl Feeler<'_> {
     ) -> Option<(f32, Touch)> {
         let mut first: Option<(f32, Touch)> = None;
         // A peer can come as far again from the other side.
-        let reach: Aabb = self.bounds(from).merged(&self.bounds(from + motion));
-        self.each_part(reach, motion.length(), |part: &Part<'_>| {
+        let reach = self.bounds(from).merged(&self.bounds(from + motion));
+        self.each_part(reach, motion.length(), |part| {
             let hit: Option<(f32, Touch)> = blocks(part.body, part.motion)
                 .then(|| self.sweep_part(part, from, motion))
                 .flatten();
@@ -82,9 +82,9 @@ impl Feeler<'_> {
 
     /// The part that reaches deepest into the capsule's skin, among those that `counts` accepts.
     pub fn deepest(&self, at: Vec3, counts: impl Fn(&Touch) -> bool) -> Option<Touch> {
-        let mut deepest: Option<Touch> = None;
-        self.each_part(self.bounds(at), 0.0, |part: &Part<'_>| {
-            let mut touch: Touch = self.touch(part, at);
+        let mut deepest = None;
+        self.each_part(self.bounds(at), 0.0, |part| {
+            let mut touch = self.touch(part, at);
             touch.gap -= self.padding(part);
             if touch.gap < SKIN - SLOP
                 && counts(&touch)
@@ -98,9 +98,9 @@ impl Feeler<'_> {
 
     /// The normal of the first surface within `depth` below a point. Inside a solid there is none.
     pub fn surface_below(&self, from: Vec3, depth: f32) -> Option<Vec3> {
-        let ray: Ray = Ray::new(from, Vec3::NEG_Y);
-        let mut first: Option<(f32, BodyId, Vec3)> = None;
-        self.each_part(Aabb::new(ray.point_at(depth), from), 0.0, |part: &Part<'_>| {
+        let ray = Ray::new(from, Vec3::NEG_Y);
+        let mut first = None;
+        self.each_part(Aabb::new(ray.point_at(depth), from), 0.0, |part| {
             if let Some(RayIntersection { time_of_impact, normal, .. }) =
                 part.solid.cast_ray_and_get_normal(&part.pose, &ray, depth, true)
                 && first.is_none_or(|(best, body, _)| (time_of_impact, part.body) < (best, body))
@@ -115,11 +115,11 @@ impl Feeler<'_> {
     /// The gap is a convex function of the way along, so Newton's method nears it from one side and
     /// never passes through.
     fn sweep_part(&self, part: &Part<'_>, from: Vec3, motion: Vec3) -> Option<(f32, Touch)> {
-        let (padding, least_closing): (f32, f32) = (self.padding(part), GRAZING * motion.length());
-        let (mut share, mut stop): (f32, Option<(f32, Touch)>) = (0.0, None);
-        let mut touch: Touch = self.touch(part, from);
+        let (padding, least_closing) = (self.padding(part), GRAZING * motion.length());
+        let (mut share, mut stop) = (0.0, None);
+        let mut touch = self.touch(part, from);
         for _ in 0..NEWTON_STEPS {
-            let (gap, closing): (f32, f32) = (touch.gap - padding, -touch.normal.dot(motion));
+            let (gap, closing) = (touch.gap - padding, -touch.normal.dot(motion));
             if closing <= least_closing {
                 return None;
             }
@@ -146,13 +146,13 @@ impl Feeler<'_> {
 
     /// Along the capsule's axis the distance is convex too, and its slope is the normal's Y.
     fn touch(&self, part: &Part<'_>, at: Vec3) -> Touch {
-        let Walker { radius, half_height, .. }: Walker = self.walker;
-        let nearest = |height: f32| -> Touch {
-            let local: Vec3 = part.pose.inverse_transform_point(at + Vec3::Y * height);
+        let Walker { radius, half_height, .. } = self.walker;
+        let nearest = |height| {
+            let local = part.pose.inverse_transform_point(at + Vec3::Y * height);
             let PointProjection { point, is_inside, .. } =
                 part.solid.project_local_point(local, false);
-            let sign: f32 = if is_inside { -1.0 } else { 1.0 };
-            let away: Vec3 = part.pose.rotation * (local - point);
+            let sign = if is_inside { -1.0 } else { 1.0 };
+            let away = part.pose.rotation * (local - point);
             Touch {
                 body: part.body,
                 motion: part.motion,
@@ -161,17 +161,17 @@ impl Feeler<'_> {
                 gap: away.length() * sign - radius,
             }
         };
-        let foot: Touch = nearest(-half_height);
+        let foot = nearest(-half_height);
         if foot.normal.y >= 0.0 {
             return foot;
         }
-        let mut side: Touch = nearest(half_height);
+        let mut side = nearest(half_height);
         if side.normal.y <= 0.0 {
             return side;
         }
-        let (mut low, mut high): (f32, f32) = (-half_height, half_height);
+        let (mut low, mut high) = (-half_height, half_height);
         for _ in 0..BISECTIONS {
-            let middle: f32 = low.midpoint(high);
+            let middle = low.midpoint(high);
             side = nearest(middle);
             match side.normal.y {
                 slope if slope.abs() < GRAZING => break,
@@ -180,35 +180,34 @@ impl Feeler<'_> {
             }
         }
         // If the normal never turns sideways, the axis goes right through, and the way out is up.
-        let is_beside: bool = side.normal.xz().length() > 0.5;
+        let is_beside = side.normal.xz().length() > 0.5;
         side.normal = if is_beside { side.normal.with_y(0.0).normalize() } else { Vec3::Y };
         side
     }
 
     fn bounds(&self, at: Vec3) -> Aabb {
-        let half: Vec3 = Vec3::Y * self.walker.half_height + self.walker.radius + SKIN;
+        let half = Vec3::Y * self.walker.half_height + self.walker.radius + SKIN;
         Aabb::from_half_extents(at, half)
     }
 
     /// Visits the parts that may reach into `bounds`, and the peers that may be within `margin` of it.
     fn each_part(&self, bounds: Aabb, margin: f32, mut visit: impl FnMut(&Part<'_>)) {
-        let Walker { body, position, layers, mask, .. }: Walker = self.walker;
-        let filter: Filter = Filter { mask, exclude: Some(body), triggers: false };
-        let wide: Aabb = bounds.loosened(margin).translated(position);
-        self.terrain.each_near(wide, filter, &mut |obstacle: Obstacle<'_>| {
-            let Obstacle { body, motion, mask, mut pose, solid }: Obstacle<'_> = obstacle;
+        let Walker { body, position, layers, mask, .. } = self.walker;
+        let filter = Filter { mask, exclude: Some(body), triggers: false };
+        let wide = bounds.loosened(margin).translated(position);
+        self.terrain.each_near(wide, filter, &mut |obstacle| {
+            let Obstacle { body, motion, mask, mut pose, solid } = obstacle;
             if mask & layers == 0 {
                 return;
             }
             pose.translation -= position;
-            let is_peer: bool =
-                motion == Motion::Kinematic && solid.shape_type() == ShapeType::Capsule;
+            let is_peer = motion == Motion::Kinematic && solid.shape_type() == ShapeType::Capsule;
             let Some(whole) = solid.as_composite_shape() else {
                 return visit(&Part { body, motion, pose, solid, is_peer });
             };
             for index in whole.bvh().intersect_aabb(&bounds.transform_by(&pose.inverse())) {
                 whole.map_part_at(index, &mut |inner, solid, _| {
-                    let pose: Isometry = inner.map_or(pose, |inner: &Isometry| pose * *inner);
+                    let pose = inner.map_or(pose, |inner| pose * *inner);
                     visit(&Part { body, motion, pose, solid, is_peer });
                 });
             }

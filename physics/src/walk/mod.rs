@@ -12,7 +12,7 @@ use glam::Vec3;
 
 use self::feeler::{Feeler, SKIN, SLOP, Touch};
 pub(crate) use self::terrain::{Obstacle, Terrain};
-use crate::{BodyId, Ground, Motion, Pose, Stride, Walked, Walker, limits};
+use crate::{BodyId, Ground, Motion, Stride, Walked, Walker, limits};
 
 /// The most surfaces that one motion slides along, and that one step gets out of.
 const MOST_SLIDES: usize = 5;
@@ -50,10 +50,10 @@ pub(crate) fn walk(terrain: &dyn Terrain, walker: Walker, stride: Stride) -> Wal
     let Some(legs) = Legs::new(terrain, walker) else {
         return Walked { position: walker.position, ..Walked::default() };
     };
-    let motion: Vec3 = limits::vector(stride.motion, LONGEST_STRIDE).unwrap_or_default();
-    let (start, across): (Vec3, Vec3) = (legs.get_clear(), motion.with_y(0.0));
-    let (mut at, mut walls): (Vec3, Walls) = legs.go_across(start, across);
-    let (mut ground, mut hit_ceiling): (Option<Touch>, bool) = (None, false);
+    let motion = limits::vector(stride.motion, LONGEST_STRIDE).unwrap_or_default();
+    let (start, across) = (legs.get_clear(), motion.with_y(0.0));
+    let (mut at, mut walls) = legs.go_across(start, across);
+    let (mut ground, mut hit_ceiling) = (None, false);
     if stride.grounded {
         if let Some(stepped) = walls.lowest.and_then(|wall| legs.step_up(start, across, wall, at)) {
             ((at, ground), walls) = stepped;
@@ -62,7 +62,7 @@ pub(crate) fn walk(terrain: &dyn Terrain, walker: Walker, stride: Stride) -> Wal
         }
     }
     if ground.is_none() && motion.y > 0.0 {
-        let overhead = |touch: &Touch| -> bool { -touch.normal.y >= legs.flat_enough };
+        let overhead = |touch: &Touch| -touch.normal.y >= legs.flat_enough;
         let ceiling: Option<Touch>;
         (at, ceiling) = legs.slide(at, Vec3::Y * motion.y, |_, _| true, overhead);
         hit_ceiling = ceiling.is_some();
@@ -75,10 +75,10 @@ pub(crate) fn walk(terrain: &dyn Terrain, walker: Walker, stride: Stride) -> Wal
     }
     Walked {
         position: walker.position + at,
-        ground: ground.and_then(|touch: Touch| describe(terrain, &touch, stride.dt)),
+        ground: ground.and_then(|touch| describe(terrain, &touch, stride.dt)),
         pushed: walls
             .dynamic
-            .map(|touch: Touch| (touch.body, touch.normal.with_y(0.0).normalize_or_zero())),
+            .map(|touch| (touch.body, touch.normal.with_y(0.0).normalize_or_zero())),
         hit_ceiling,
     }
 }
@@ -90,18 +90,18 @@ pub(crate) fn carry(terrain: &dyn Terrain, walker: Walker, offset: Vec3, ground:
     else {
         return walker.position;
     };
-    let blocks = |body: BodyId, motion: Motion| body != ground && motion != Motion::Kinematic;
+    let blocks = |body, motion| body != ground && motion != Motion::Kinematic;
     walker.position + legs.slide(Vec3::ZERO, offset, blocks, |_| false).0
 }
 
 fn describe(terrain: &dyn Terrain, touch: &Touch, dt: f32) -> Option<Ground> {
-    let (pose, next_pose): (Pose, Pose) = terrain.course(touch.body, dt)?;
+    let (pose, next_pose) = terrain.course(touch.body, dt)?;
     Some(Ground { body: touch.body, normal: touch.normal, pose, next_pose })
 }
 
 impl<'w> Legs<'w> {
     fn new(terrain: &'w dyn Terrain, walker: Walker) -> Option<Self> {
-        let walker: Walker = Walker {
+        let walker = Walker {
             position: limits::position(walker.position)?,
             radius: limits::number(walker.radius, 2.0 * SKIN, limits::MAX_SIZE, 0.5),
             half_height: limits::number(walker.half_height, 0.0, limits::MAX_SIZE, 0.5),
@@ -118,12 +118,12 @@ impl<'w> Legs<'w> {
 
     /// Gets out of whatever is inside the skin, without passing through anything that stands firm.
     fn get_clear(&self) -> Vec3 {
-        let mut at: Vec3 = Vec3::ZERO;
+        let mut at = Vec3::ZERO;
         for _ in 0..MOST_SLIDES {
-            let counts = |touch: &Touch| -> bool { self.yields_to(touch) };
+            let counts = |touch: &Touch| self.yields_to(touch);
             let Some(Touch { normal, gap, .. }) = self.feeler.deepest(at, counts) else { break };
-            let way: Vec3 = if self.is_flat(normal) { Vec3::Y / normal.y } else { normal };
-            let blocks = |_: BodyId, motion: Motion| -> bool { motion != Motion::Kinematic };
+            let way = if self.is_flat(normal) { Vec3::Y / normal.y } else { normal };
+            let blocks = |_, motion| motion != Motion::Kinematic;
             at = self.slide(at, way * (SKIN - gap), blocks, |_| false).0;
         }
         at
@@ -132,7 +132,7 @@ impl<'w> Legs<'w> {
     /// A dynamic body gives way by itself, unless it is underfoot or jammed. One that is pushed can end
     /// a step inside a wall, and the capsule that follows it would hold it there.
     fn yields_to(&self, touch: &Touch) -> bool {
-        let is_slow = |speed: f32| -> bool { speed < JAMMED_SPEED };
+        let is_slow = |speed| speed < JAMMED_SPEED;
         let is_jammed =
             || touch.gap < -SLOP && self.feeler.terrain.speed(touch.body).is_some_and(is_slow);
         touch.motion != Motion::Dynamic || self.is_flat(touch.normal) || is_jammed()
@@ -141,17 +141,17 @@ impl<'w> Legs<'w> {
     /// Keeps its horizontal speed on a slope that it can stand on, and takes any other for an upright
     /// wall.
     fn go_across(&self, mut at: Vec3, mut left: Vec3) -> (Vec3, Walls) {
-        let (wanted, mut walls): (Vec3, Walls) = (left, Walls::default());
+        let (wanted, mut walls) = (left, Walls::default());
         for _ in 0..MOST_SLIDES {
             let Some(touch) = self.advance(&mut at, &mut left, |_, _| true) else { break };
-            let outward: Vec3 = touch.normal.with_y(0.0);
+            let outward = touch.normal.with_y(0.0);
             if self.is_flat(touch.normal) {
                 left.y = -outward.dot(left) / touch.normal.y;
                 continue;
             }
             walls.lowest = Some(walls.lowest.unwrap_or(f32::INFINITY).min(touch.point.y));
             walls.dynamic = walls.dynamic.or((touch.motion == Motion::Dynamic).then_some(touch));
-            let (level, outward): (Vec3, Vec3) = (left.with_y(0.0), outward.normalize_or_zero());
+            let (level, outward) = (left.with_y(0.0), outward.normalize_or_zero());
             left = level - outward * level.dot(outward).min(0.0);
             // In a corner, one wall sends it back along the other.
             if left.dot(wanted) <= 0.0 {
@@ -169,25 +169,25 @@ impl<'w> Legs<'w> {
         wall_height: f32,
         blocked: Vec3,
     ) -> Option<(Landing, Walls)> {
-        let Walker { radius, half_height, step_height, .. }: Walker = self.feeler.walker;
+        let Walker { radius, half_height, step_height, .. } = self.feeler.walker;
         // Half-way over an edge, the capsule's bottom is below what it stands on.
-        let highest: f32 = self.go_down(from, 2.0 * SKIN).1?.point.y + step_height + SLOP;
+        let highest = self.go_down(from, 2.0 * SKIN).1?.point.y + step_height + SLOP;
         if wall_height > highest {
             return None;
         }
-        let (mut at, mut rise): (Vec3, Vec3) =
+        let (mut at, mut rise) =
             (from, Vec3::Y * (highest + SKIN + radius + half_height - from.y).max(0.0));
         self.advance(&mut at, &mut rise, |_, _| true);
-        let (over, walls): (Vec3, Walls) = self.go_across(at, across);
-        let (end, ground): Landing = self.go_down(over, over.y - from.y + 2.0 * SKIN);
-        let is_further: bool = (end - blocked).dot(across) > NEGLIGIBLE * across.length();
+        let (over, walls) = self.go_across(at, across);
+        let (end, ground) = self.go_down(over, over.y - from.y + 2.0 * SKIN);
+        let is_further = (end - blocked).dot(across) > NEGLIGIBLE * across.length();
         (is_further && ground?.point.y <= highest).then_some(((end, ground), walls))
     }
 
     /// Sinks until it stands, and slides off what it cannot stand on.
     fn go_down(&self, from: Vec3, depth: f32) -> Landing {
-        let (mut surface, mut last): (Option<Vec3>, Option<Touch>) = (None, None);
-        let (at, ground): Landing = self.slide(
+        let (mut surface, mut last) = (None, None);
+        let (at, ground) = self.slide(
             from,
             Vec3::NEG_Y * depth,
             |_, _| true,
@@ -197,9 +197,9 @@ impl<'w> Legs<'w> {
             },
         );
         // Between two steep slopes it gets no further, and stands all the same.
-        let is_wedged: bool = depth > SKIN && from.distance_squared(at) < (depth * 1e-3).powi(2);
-        let ground: Option<Touch> = ground.or(last.filter(|_| is_wedged));
-        (at, ground.map(|touch: Touch| Touch { normal: surface.unwrap_or(Vec3::Y), ..touch }))
+        let is_wedged = depth > SKIN && from.distance_squared(at) < (depth * 1e-3).powi(2);
+        let ground = ground.or(last.filter(|_| is_wedged));
+        (at, ground.map(|touch| Touch { normal: surface.unwrap_or(Vec3::Y), ..touch }))
     }
 
     /// The normal of the surface that a touch is on, if that can be stood on.
@@ -210,11 +210,11 @@ impl<'w> Legs<'w> {
         if self.is_flat(touch.normal) {
             return Some(touch.normal);
         }
-        let outward: Vec3 = (touch.normal.y > LEAST_LEAN).then_some(touch.normal.with_y(0.0))?;
-        let (above, aside): (Vec3, Vec3) =
+        let outward = (touch.normal.y > LEAST_LEAN).then_some(touch.normal.with_y(0.0))?;
+        let (above, aside) =
             (touch.point + Vec3::Y * ABOVE_EDGE, outward.normalize_or_zero() * BESIDE_EDGE);
-        let top: Vec3 = self.feeler.surface_below(above - aside, 2.0 * ABOVE_EDGE)?;
-        let depth: f32 = ABOVE_EDGE + self.feeler.walker.step_height + BESIDE_EDGE;
+        let top = self.feeler.surface_below(above - aside, 2.0 * ABOVE_EDGE)?;
+        let depth = ABOVE_EDGE + self.feeler.walker.step_height + BESIDE_EDGE;
         (self.is_flat(top) && self.feeler.surface_below(above + aside, depth).is_some())
             .then_some(top)
     }
@@ -227,7 +227,7 @@ impl<'w> Legs<'w> {
         blocks: impl Fn(BodyId, Motion) -> bool + Copy,
         mut stops: impl FnMut(&Touch) -> bool,
     ) -> (Vec3, Option<Touch>) {
-        let mut former: Vec3 = Vec3::ZERO;
+        let mut former = Vec3::ZERO;
         for _ in 0..MOST_SLIDES {
             let Some(touch) = self.advance(&mut at, &mut left, blocks) else { break };
             if stops(&touch) {
@@ -252,15 +252,15 @@ impl<'w> Legs<'w> {
         if left.length_squared() < NEGLIGIBLE * NEGLIGIBLE {
             return None;
         }
-        let hit: Option<(f32, Touch)> = self.feeler.sweep(*at, *left, blocks);
-        let share: f32 = hit.map_or(1.0, |(share, _)| share);
+        let hit = self.feeler.sweep(*at, *left, blocks);
+        let share = hit.map_or(1.0, |(share, _)| share);
         (*at, *left) = (*at + *left * share, *left * (1.0 - share));
         hit.map(|(_, touch)| touch)
     }
 
     /// How far the ground can fall away within a stride, and still be followed.
     fn greatest_drop(&self, across: Vec3) -> f32 {
-        let Walker { step_height, max_slope, .. }: Walker = self.feeler.walker;
+        let Walker { step_height, max_slope, .. } = self.feeler.walker;
         step_height.max(across.length() * max_slope.tan()) + 2.0 * SKIN
     }
 

@@ -60,8 +60,8 @@ pub(crate) struct Tier {
 
 impl Default for Event {
     fn default() -> Self {
-        let Style { volume, pitch, bus, min_distance, range }: Style = Style::PLAIN;
-        let (volume, pitch): (Spread, Spread) = (Spread::Fixed(volume), Spread::Fixed(pitch));
+        let Style { volume, pitch, bus, min_distance, range } = Style::PLAIN;
+        let (volume, pitch) = (Spread::Fixed(volume), Spread::Fixed(pitch));
         Self { files: Vec::new(), volume, pitch, bus, min_distance, range }
     }
 }
@@ -75,14 +75,14 @@ impl Default for Tier {
 impl Event {
     /// Draws a variation. It is not the file at `avoid`, if there is another. Returns its place too.
     pub fn draw(&self, random: &mut Random, avoid: Option<usize>) -> (Take, usize) {
-        let count: usize = self.files.len();
-        let place: usize = match avoid {
+        let count = self.files.len();
+        let place = match avoid {
             Some(last) if count > 1 => (last + 1 + random.below(count - 1)) % count,
             _ => random.below(count),
         };
-        let Self { bus, min_distance, range, .. }: Self = *self;
-        let (volume, pitch): (f32, f32) = (self.volume.draw(random), self.pitch.draw(random));
-        let style: Style = Style { volume, pitch, bus, min_distance, range };
+        let Self { bus, min_distance, range, .. } = *self;
+        let (volume, pitch) = (self.volume.draw(random), self.pitch.draw(random));
+        let style = Style { volume, pitch, bus, min_distance, range };
         (Take { clip: self.files[place].clone(), style }, place)
     }
 
@@ -109,12 +109,12 @@ impl Spread {
     }
 
     fn draw(self, random: &mut Random) -> f32 {
-        let [from, to]: [f32; 2] = self.ends();
+        let [from, to] = self.ends();
         from + (to - from) * random.fraction()
     }
 
     fn check(self, name: &str, range: &RangeInclusive<f32>) -> Result<(), String> {
-        match self.ends().into_iter().find(|end: &f32| !range.contains(end)) {
+        match self.ends().into_iter().find(|end| !range.contains(end)) {
             Some(end) if end < *range.start() => {
                 Err(format!("\"{name}\" is {end}, and the least is {}", range.start()))
             }
@@ -138,13 +138,12 @@ impl Resource for Bank {
         let mut bank: Self = source.versioned_json(VERSION)?;
         for (name, event) in &bank.events {
             (event.check(name))
-                .map_err(|cause: String| source.error(format!("the event \"{name}\": {cause}")))?;
+                .map_err(|cause| source.error(format!("the event \"{name}\": {cause}")))?;
         }
         for (name, tiers) in &mut bank.impacts {
-            (tiers.iter().try_for_each(Tier::check)).map_err(|cause: String| {
-                source.error(format!("the surface \"{name}\": {cause}"))
-            })?;
-            tiers.sort_by(|a: &Tier, b: &Tier| a.min_impulse.total_cmp(&b.min_impulse));
+            (tiers.iter().try_for_each(Tier::check))
+                .map_err(|cause| source.error(format!("the surface \"{name}\": {cause}")))?;
+            tiers.sort_by(|a, b| a.min_impulse.total_cmp(&b.min_impulse));
         }
         Ok(bank)
     }

@@ -25,9 +25,9 @@ impl Clip {
     /// Sound that was made in code: pairs of left and right, from -1 to 1. The rate is held within
     /// 1 to 384 kHz.
     pub fn new(sample_rate: u32, samples: impl IntoIterator<Item = [f32; 2]>) -> Self {
-        let sample_rate: u32 = sample_rate.clamp(*SAMPLE_RATES.start(), *SAMPLE_RATES.end());
-        let samples: Arc<[Stereo]> = samples.into_iter().map(|it: Stereo| it.map(tamed)).collect();
-        let seconds: f64 = samples.len() as f64 / f64::from(sample_rate);
+        let sample_rate = sample_rate.clamp(*SAMPLE_RATES.start(), *SAMPLE_RATES.end());
+        let samples: Arc<[Stereo]> = samples.into_iter().map(|it| it.map(tamed)).collect();
+        let seconds = samples.len() as f64 / f64::from(sample_rate);
         Self { samples: Samples::Decoded { sample_rate, samples }, seconds }
     }
 
@@ -44,15 +44,15 @@ impl Clip {
     fn read(file: Vec<u8>) -> Result<Self, String> {
         let rebuilt = Wave::parse(&file).map(|wave| wave.rebuild()).transpose()?;
         let file: Arc<[u8]> = rebuilt.unwrap_or(file).into();
-        let mut decoder: Decoder = Decoder::open(&file)?;
-        let rate: u32 = decoder.sample_rate;
+        let mut decoder = Decoder::open(&file)?;
+        let rate = decoder.sample_rate;
         if !SAMPLE_RATES.contains(&rate) {
             return Err(format!("its sample rate is {rate} Hz, outside 1 to 384 kHz"));
         }
-        let count: u64 = Decoder::open(&file)?.count()?;
-        let is_streamed: bool = count > LONGEST_DECODED * u64::from(rate);
+        let count = Decoder::open(&file)?.count()?;
+        let is_streamed = count > LONGEST_DECODED * u64::from(rate);
         // The start of a stream is decoded too, so that a file that cannot play fails now.
-        let mut samples: Vec<Stereo> = Vec::new();
+        let mut samples = Vec::new();
         while (!is_streamed || samples.is_empty()) && decoder.read(&mut samples)? {}
         if samples.is_empty() {
             Err("it holds no sound".into())
@@ -68,7 +68,7 @@ impl Resource for Clip {
     const NAME: &str = "Sound";
 
     fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
-        Self::read(source.bytes()?).map_err(|cause: String| source.error(cause))
+        Self::read(source.bytes()?).map_err(|cause| source.error(cause))
     }
 
     fn placeholder() -> Option<Self> {

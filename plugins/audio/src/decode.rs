@@ -7,7 +7,6 @@ use crate::riff::Wave;
 use crate::samples::{Stereo, tamed};
 use std::io::{Cursor, ErrorKind};
 use std::sync::Arc;
-use symphonia::core::audio::GenericAudioBufferRef;
 use symphonia::core::codecs::CodecParameters;
 use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::errors::Error;
@@ -40,27 +39,27 @@ impl AsRef<[u8]> for Untagged {
         let [b'I', b'D', b'3', _, _, _, a, b, c, d, ref rest @ ..] = *self.0 else {
             return &self.0;
         };
-        let add_digit = |size: usize, digit: u8| size << 7 | usize::from(digit & 0x7f);
+        let add_digit = |size, digit| size << 7 | usize::from(digit & 0x7f);
         rest.get([a, b, c, d].into_iter().fold(0, add_digit)..).unwrap_or_default()
     }
 }
 
 impl Decoder {
     pub fn open(file: &Arc<[u8]>) -> Result<Self, String> {
-        let bytes: Box<Cursor<Untagged>> = Box::new(Cursor::new(Untagged(Arc::clone(file))));
-        let stream: MediaSourceStream<'_> = MediaSourceStream::new(bytes, Default::default());
-        let format: Box<dyn FormatReader> = symphonia::default::get_probe()
+        let bytes = Box::new(Cursor::new(Untagged(Arc::clone(file))));
+        let stream = MediaSourceStream::new(bytes, Default::default());
+        let format = symphonia::default::get_probe()
             .probe(&Hint::new(), stream, Default::default(), Default::default())
-            .map_err(|cause: Error| format!("it is not WAV, Ogg Vorbis, MP3 or FLAC ({cause})"))?;
+            .map_err(|cause| format!("it is not WAV, Ogg Vorbis, MP3 or FLAC ({cause})"))?;
         let Some(Track { id, codec_params: Some(CodecParameters::Audio(parameters)), .. }) =
             format.default_track(TrackType::Audio)
         else {
             return Err("it has no sound track".into());
         };
-        let codec: Box<dyn AudioDecoder> = symphonia::default::get_codecs()
+        let codec = symphonia::default::get_codecs()
             .make_audio_decoder(parameters, &Default::default())
             .map_err(|_| "its sound is not encoded as PCM, ADPCM, Vorbis, MP3 or FLAC")?;
-        let (track, sample_rate): (u32, u32) = (*id, parameters.sample_rate.unwrap_or(0));
+        let (track, sample_rate) = (*id, parameters.sample_rate.unwrap_or(0));
         let adpcm_frames = Wave::parse(file).and_then(|wave| wave.adpcm_frames());
         let interleaved = Vec::new();
         Ok(Self { format, codec, track, sample_rate, sought: None, adpcm_frames, interleaved })
@@ -80,8 +79,8 @@ impl Decoder {
         self.sought = Some(sample);
         // symphonia seeks in ADPCM as if a block were one frame, so `read` skips its blocks instead.
         if sample > RUN_UP && self.adpcm_frames.is_none() {
-            let ts: Timestamp = Timestamp::new((sample - RUN_UP) as i64);
-            let to: SeekTo = SeekTo::Timestamp { ts, track_id: self.track };
+            let ts = Timestamp::new((sample - RUN_UP) as i64);
+            let to = SeekTo::Timestamp { ts, track_id: self.track };
             if self.format.seek(SeekMode::Accurate, to).is_ok() {
                 self.codec.reset();
             }
@@ -95,16 +94,16 @@ impl Decoder {
         if self.adpcm_frames.is_some() && self.sought.is_some_and(|sought| end <= sought as i64) {
             return Ok(true);
         }
-        let decoded: GenericAudioBufferRef<'_> = match self.codec.decode(&packet) {
+        let decoded = match self.codec.decode(&packet) {
             Ok(decoded) => decoded,
             Err(_) if self.sought.is_some() => return Ok(true),
             Err(cause) => return Err(damaged(cause)),
         };
-        let channels: usize = decoded.num_planes();
+        let channels = decoded.num_planes();
         if !(1..=2).contains(&channels) {
             return Err(format!("it has {channels} channels, and only mono and stereo can play"));
         }
-        let mut wanted: usize = decoded.frames();
+        let mut wanted = decoded.frames();
         if let Some(sought) = self.sought {
             wanted = wanted.min((end - sought as i64).max(0) as usize);
             self.sought = self.sought.filter(|_| wanted == 0);
@@ -113,7 +112,7 @@ impl Decoder {
         let frames = self.interleaved.chunks_exact(channels).skip(decoded.frames() - wanted);
         let padding = self.adpcm_frames.map_or(0, |length| (end as u64).saturating_sub(length));
         let frames = frames.take(wanted.saturating_sub(padding as usize));
-        samples.extend(frames.map(|frame: &[f32]| [frame[0], frame[channels - 1]].map(tamed)));
+        samples.extend(frames.map(|frame| [frame[0], frame[channels - 1]].map(tamed)));
         Ok(true)
     }
 

@@ -1,11 +1,11 @@
 //! The sounds of bodies that hit each other.
 
-use crate::bank::{Bank, Tier};
+use crate::bank::Tier;
 use crate::lookup::{in_banks, unknown};
 use crate::play::Play;
 use crate::sound::Sound;
 use crate::soundscape::Soundscape;
-use scurry::{Component, Contact, Describe, Error, NutId, NutRef, PropertyKind, Snapshot, World};
+use scurry::{Component, Contact, Describe, Error, NutRef, PropertyKind, Snapshot, World};
 use serde::{Deserialize, Serialize};
 
 /// Makes a body sound when it is hit: the harder, the louder.
@@ -27,15 +27,15 @@ impl Surface {
 
     /// Its sound and volume at an impulse, unless that is too slight to be heard.
     fn sound_at(&self, world: &Snapshot, impulse: f32) -> Result<Option<(Sound, f32)>, Error> {
-        let choose = |tiers: &[Tier]| -> Option<(Sound, f32)> {
-            let tier: &Tier = tiers.iter().rfind(|tier: &&Tier| impulse >= tier.min_impulse)?;
-            let sound: &Sound = if self.sound.is_silence() { &tier.sound } else { &self.sound };
+        let choose = |tiers: &[Tier]| {
+            let tier = tiers.iter().rfind(|tier| impulse >= tier.min_impulse)?;
+            let sound = if self.sound.is_silence() { &tier.sound } else { &self.sound };
             (!sound.is_silence()).then(|| (sound.clone(), (impulse / tier.full_impulse).min(1.0)))
         };
         if self.material.is_empty() {
             return Ok(choose(&[Tier::default()]));
         }
-        in_banks(world, |bank: &Bank| Some(choose(bank.impacts.get(&self.material)?)))
+        in_banks(world, |bank| Some(choose(bank.impacts.get(&self.material)?)))
             .ok_or_else(|| unknown("surface material", &self.material))
     }
 }
@@ -53,15 +53,15 @@ pub(crate) fn hear(world: &mut World, contact: &Contact) {
     if contact.trigger {
         return;
     }
-    let [first, second]: [Option<(Sound, f32)>; 2] = contact.nuts.map(|nut: NutId| {
+    let [first, second] = contact.nuts.map(|nut| {
         let surface: &Surface = world.nut(nut)?.get()?;
-        surface.sound_at(world, contact.impulse).unwrap_or_else(|error: Error| {
-            let path: String = world.nut(nut).map(NutRef::path).unwrap_or_default();
+        surface.sound_at(world, contact.impulse).unwrap_or_else(|error| {
+            let path = world.nut(nut).map(NutRef::path).unwrap_or_default();
             world.report(Error::custom(format_args!("{path}: {error}")));
             None
         })
     });
-    let second: Option<(Sound, f32)> = second.filter(|second| Some(second) != first.as_ref());
+    let second = second.filter(|second| Some(second) != first.as_ref());
     for (sound, volume) in first.into_iter().chain(second) {
         if let Some(soundscape) = world.extension_mut::<Soundscape>() {
             soundscape.add_impact(Play::new(sound).at(contact.point).volume(volume));

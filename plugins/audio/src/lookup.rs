@@ -1,18 +1,16 @@
 //! From a sound's name to one clip to play, by way of the game's banks.
 
 use crate::bank::Bank;
-use crate::clip::Clip;
 use crate::extension::Audio;
 use crate::settings::AudioSettings;
 use crate::sound::{Origin, Sound};
 use crate::style::{Style, Take};
 use scurry::{Error, Handle, Random, Snapshot};
-use std::sync::Arc;
 
 /// What the last bank to have something has of it.
 pub(crate) fn in_banks<T>(world: &Snapshot, mut find: impl FnMut(&Bank) -> Option<T>) -> Option<T> {
-    let AudioSettings { banks, .. }: &AudioSettings = world.settings::<Audio>()?;
-    banks.iter().rev().map(Handle::get).find_map(|bank: Arc<Bank>| find(&bank))
+    let AudioSettings { banks, .. } = world.settings::<Audio>()?;
+    banks.iter().rev().map(Handle::get).find_map(|bank| find(&bank))
 }
 
 impl Sound {
@@ -23,13 +21,13 @@ impl Sound {
         random: &mut Random,
         last: &mut Option<usize>,
     ) -> Result<Option<Take>, Error> {
-        let clip: Handle<Clip> = match &self.0 {
+        let clip = match &self.0 {
             Origin::Silence => return Ok(None),
             Origin::Clip(clip) => clip.clone(),
             Origin::Path(path) => world.load(path)?,
             Origin::Event(name) => {
                 let draw = |bank: &Bank| Some(bank.events.get(name.as_str())?.draw(random, *last));
-                let (take, place): (Take, usize) =
+                let (take, place) =
                     in_banks(world, draw).ok_or_else(|| unknown("sound event", name))?;
                 *last = Some(place);
                 return Ok(Some(take));

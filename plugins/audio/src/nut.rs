@@ -1,10 +1,9 @@
 //! A source of sound in the tree.
 
-use crate::clip::Clip;
 use crate::sound::{Origin, Sound};
 use crate::soundscape::Soundscape;
-use crate::style::{Accent, Bus, PITCHES, Style, Take, VOLUMES};
-use scurry::{Context, Describe, Error, Handle, Nut, NutId, PropertyKind, Random, WorldNut};
+use crate::style::{Accent, Bus, PITCHES, Take, VOLUMES};
+use scurry::{Context, Describe, Error, Nut, NutId, PropertyKind, Random, WorldNut};
 use serde::{Deserialize, Serialize};
 
 /// A [`WorldNut`] that sounds from where it is. It stands still in a pause, as any nut does.
@@ -104,27 +103,27 @@ impl SoundNut {
     /// Moves on by a frame. Doppler is left out, so the end comes whoever listens.
     fn advance(&mut self, cx: &mut Context<'_>) -> Result<Option<Cue>, Error> {
         if let Origin::Path(path) = &self.sound.0 {
-            let clip: Handle<Clip> = cx.load(path)?;
+            let clip = cx.load(path)?;
             self.sound = clip.into();
         }
         if self.time == 0.0 {
             self.variation = cx.random().bits() as u32;
         }
-        let mut random: Random = Random::new(self.variation.into());
+        let mut random = Random::new(self.variation.into());
         let Some(Take { clip, style }) = self.sound.draw(cx.world(), &mut random, &mut None)?
         else {
             return Ok(None);
         };
-        let Self { volume, pitch, bus, min_distance, range, looping, spatial, .. }: Self = *self;
-        let style: Style = style.with(Accent { volume, pitch, bus, min_distance, range })?;
-        let (from, length): (f64, f64) = (self.time.max(0.0), clip.get().seconds());
-        let to: f64 = from + f64::from(cx.time().real_dt() * style.pitch);
-        let to: Option<f64> = match looping {
+        let Self { volume, pitch, bus, min_distance, range, looping, spatial, .. } = *self;
+        let style = style.with(Accent { volume, pitch, bus, min_distance, range })?;
+        let (from, length) = (self.time.max(0.0), clip.get().seconds());
+        let to = from + f64::from(cx.time().real_dt() * style.pitch);
+        let to = match looping {
             // Never 0, which would draw another variation.
             true => Some((to % length).max(f64::MIN_POSITIVE)),
-            false => Some(to).filter(|to: &f64| *to < length),
+            false => Some(to).filter(|to| *to < length),
         };
-        let take: Take = Take { clip, style };
+        let take = Take { clip, style };
         Ok((length > 0.0).then_some(Cue { nut: cx.id(), take, looping, spatial, from, to }))
     }
 }
@@ -161,11 +160,11 @@ impl Nut for SoundNut {
         if !self.playing {
             return;
         }
-        let cue: Option<Cue> = self.advance(cx).unwrap_or_else(|error: Error| {
+        let cue = self.advance(cx).unwrap_or_else(|error| {
             cx.report(error);
             None
         });
-        match cue.as_ref().and_then(|cue: &Cue| cue.to) {
+        match cue.as_ref().and_then(|cue| cue.to) {
             Some(time) => self.time = time,
             None => self.stop(),
         }

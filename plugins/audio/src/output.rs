@@ -40,14 +40,14 @@ pub(crate) struct Capture {
 
 impl Capture {
     pub fn create(path: &str) -> Result<Self, Error> {
-        let file: WavWriter =
+        let file =
             WavWriter::create(path, SAMPLE_RATE).map_err(|cause| unwritable(path, &cause))?;
         Ok(Self { path: path.into(), file, seconds: 0.0, samples: Vec::new() })
     }
 
     fn record(&mut self, mixer: &mut dyn Mixer, dt: f32) -> Result<(), Error> {
         let samples_by = |seconds: f64| (seconds * f64::from(SAMPLE_RATE)).round() as usize;
-        let before: usize = samples_by(self.seconds);
+        let before = samples_by(self.seconds);
         self.seconds += f64::from(dt);
         self.samples.clear();
         self.samples.resize(samples_by(self.seconds) - before, [0.0; 2]);
@@ -68,8 +68,8 @@ impl Default for Output {
 
 impl Output {
     pub fn new(mixer: Box<dyn Mixer>, capture: Option<Capture>) -> Self {
-        let (commands, faults): (Vec<Command>, Vec<Fault>) = (Vec::new(), Vec::new());
-        let loaded: FxHashMap<usize, Loaded> = FxHashMap::default();
+        let (commands, faults) = (Vec::new(), Vec::new());
+        let loaded = FxHashMap::default();
         let mixer = Mutex::new(mixer);
         Self { mixer, capture, commands, faults, loaded, serial: 0, serial_at_opening: 0 }
     }
@@ -102,9 +102,9 @@ impl Output {
 
     /// The mixer's number for a clip, which it is sent unless it has it.
     pub fn clip_id(&mut self, clip: &Arc<Clip>, path: Option<&str>) -> ClipId {
-        let load = || -> Loaded {
+        let load = || {
             self.serial += 1;
-            let id: ClipId = ClipId(self.serial);
+            let id = ClipId(self.serial);
             self.commands.push(Command::Load { clip: id, samples: clip.samples.clone() });
             Loaded { id, clip: Arc::clone(clip), path: path.map(String::from) }
         };
@@ -113,19 +113,18 @@ impl Output {
 
     /// Hands the frame's commands over, and records its sound if that goes to a file.
     pub fn end_frame(&mut self, world: &mut World) {
-        let mixer: &mut dyn Mixer = &mut **self.mixer.get_mut();
+        let mixer = &mut **self.mixer.get_mut();
         mixer.apply(&self.commands, &mut self.faults);
         mixer.advance(world.time().real_dt());
         self.commands.clear();
         for Fault { clip, cause } in self.faults.drain(..) {
-            let loaded: Option<&Loaded> = self.loaded.values().find(|it: &&Loaded| it.id == clip);
-            let path: &str = loaded.and_then(|it: &Loaded| it.path.as_deref()).unwrap_or("a sound");
+            let loaded = self.loaded.values().find(|it| it.id == clip);
+            let path = loaded.and_then(|it| it.path.as_deref()).unwrap_or("a sound");
             // When a device comes upon it is a matter of timing, so it must not end a strict run.
             world.report(Error::warning(cause).in_file(path, None));
         }
-        let unused = self.loaded.extract_if(|_, it: &mut Loaded| Arc::strong_count(&it.clip) == 1);
-        self.commands
-            .extend(unused.map(|(_, it): (usize, Loaded)| Command::Unload { clip: it.id }));
+        let unused = self.loaded.extract_if(|_, it| Arc::strong_count(&it.clip) == 1);
+        self.commands.extend(unused.map(|(_, it)| Command::Unload { clip: it.id }));
         if let Some(capture) = &mut self.capture
             && let Err(error) = capture.record(mixer, world.time().real_dt())
         {

@@ -27,8 +27,7 @@ pub struct Play {
 impl Play {
     /// Plays it as it was recorded, from nowhere in particular.
     pub fn new(sound: impl Into<Sound>) -> Self {
-        let accent: Accent =
-            Accent { volume: 1.0, pitch: 1.0, bus: None, min_distance: None, range: None };
+        let accent = Accent { volume: 1.0, pitch: 1.0, bus: None, min_distance: None, range: None };
         Self { sound: sound.into(), accent, position: None }
     }
 

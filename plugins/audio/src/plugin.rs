@@ -28,8 +28,8 @@ impl AudioPlugin {
     }
 
     fn open(self, world: &mut World) -> Output {
-        let path: Option<&str> = world.settings::<Audio>().and_then(|it| it.out.as_deref());
-        let capture: Option<Capture> = match path.map(Capture::create).transpose() {
+        let path = world.settings::<Audio>().and_then(|it| it.out.as_deref());
+        let capture = match path.map(Capture::create).transpose() {
             Ok(capture) => capture,
             Err(error) => {
                 world.fail(error);
@@ -45,7 +45,7 @@ impl AudioPlugin {
             None if world.is_headless() => Ok(Box::new(NullMixer)),
             None => mixer::on_default_device(),
         };
-        let mixer: Box<dyn Mixer> = mixer.unwrap_or_else(|cause: String| {
+        let mixer = mixer.unwrap_or_else(|cause| {
             world.report(Error::warning(format_args!("the game goes on without sound: {cause}")));
             Box::new(NullMixer)
         });
@@ -56,7 +56,7 @@ impl AudioPlugin {
 impl Plugin for AudioPlugin {
     fn build(self, app: App) -> App {
         // A set-up runs again when its state is restarted.
-        let mut unopened: Option<Self> = Some(self);
+        let mut unopened = Some(self);
         let open = move |world: &mut World| {
             if let Some(plugin) = unopened.take() {
                 world.with_extension(|audio: &mut Audio, world| audio.output = plugin.open(world));
@@ -74,7 +74,7 @@ impl Plugin for AudioPlugin {
 }
 
 fn play_frame(world: &mut World) {
-    world.with_extension(|audio: &mut Audio, world: &mut World| {
+    world.with_extension(|audio: &mut Audio, world| {
         audio.output.begin_frame(world);
         world.with_extension(|sounds: &mut Soundscape, world| sounds.play_frame(world, audio));
         audio.output.end_frame(world);

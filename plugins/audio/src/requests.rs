@@ -34,7 +34,7 @@ pub(crate) trait Asks {
 
 impl Asks for Context<'_> {
     fn ask(&mut self, request: Request) {
-        self.defer(move |world: &mut World| world.ask(request));
+        self.defer(move |world| world.ask(request));
     }
 }
 

@@ -61,8 +61,8 @@ impl<'a> Wave<'a> {
                 rest = rest.get(1..).unwrap_or_default();
             }
         }
-        let format: &[u8] = format?;
-        let field = |at: usize| format.get(at..)?.first_chunk().copied().map(u16::from_le_bytes);
+        let format = format?;
+        let field = |at| format.get(at..)?.first_chunk().copied().map(u16::from_le_bytes);
         Some(Self {
             tag: if field(0)? == EXTENSIBLE { field(24)? } else { field(0)? },
             channels: field(2)?,

@@ -10,7 +10,6 @@ use crate::space::{Listener, Mover};
 use crate::style::{Accent, Bus, Style, Take, not_finite};
 use crate::voice::Voice;
 use rustc_hash::FxHashMap;
-use scurry::glam::Vec3;
 use scurry::{Error, Extension, Need, NutId, NutRef, Random, Scope, Snapshot, World};
 use std::collections::BTreeMap;
 use std::mem::take;
@@ -85,9 +84,9 @@ impl Extension for Soundscape {
     }
 
     fn leaving(&mut self, world: &mut World) {
-        world.with_extension(|audio: &mut Audio, world: &mut World| {
+        world.with_extension(|audio, world| {
             self.follow_requests(world, audio);
-            self.voices().for_each(|voice: &mut Voice| voice.silence(&mut audio.output));
+            self.voices().for_each(|voice| voice.silence(&mut audio.output));
         });
     }
 }
@@ -95,9 +94,9 @@ impl Extension for Soundscape {
 impl Soundscape {
     /// Keeps an impact, if it is among the loudest of the frame.
     pub fn add_impact(&mut self, play: Play) {
-        let position: Vec3 = play.position.unwrap_or_default();
-        let loudness: f32 = play.accent.volume * self.listener.fading(position, &Style::PLAIN);
-        let place: usize = self.impacts.partition_point(|(other, _)| *other >= loudness);
+        let position = play.position.unwrap_or_default();
+        let loudness = play.accent.volume * self.listener.fading(position, &Style::PLAIN);
+        let place = self.impacts.partition_point(|(other, _)| *other >= loudness);
         self.impacts.insert(place, (loudness, play));
         self.impacts.truncate(MOST_IMPACTS);
     }
@@ -107,13 +106,13 @@ impl Soundscape {
         self.listener.follow(world);
         self.follow_requests(world, audio);
         self.follow_nuts(world, &mut audio.output);
-        let (dt, paused): (f32, bool) = (world.time().real_dt(), world.time().is_paused());
+        let (dt, paused) = (world.time().real_dt(), world.time().is_paused());
         for Shot { voice, of_pause } in &mut self.shots {
             voice.held = paused && !*of_pause;
         }
-        self.music.retain_mut(|Music { voice, slope, .. }: &mut Music| {
+        self.music.retain_mut(|Music { voice, slope, .. }| {
             voice.fade = (voice.fade + *slope * dt).clamp(0.0, 1.0);
-            let stays: bool = voice.fade > 0.0 || *slope > 0.0;
+            let stays = voice.fade > 0.0 || *slope > 0.0;
             if !stays {
                 voice.silence(&mut audio.output);
             }
@@ -122,14 +121,14 @@ impl Soundscape {
         if let Some(settings) = world.settings::<Audio>() {
             self.mix(dt, settings, audio);
         }
-        self.shots.retain(|shot: &Shot| !shot.voice.has_ended());
-        audio.roaming.retain(|voice: &Voice| !voice.has_ended());
+        self.shots.retain(|shot| !shot.voice.has_ended());
+        audio.roaming.retain(|voice| !voice.has_ended());
     }
 
     fn voices(&mut self) -> impl Iterator<Item = &mut Voice> {
-        let music = self.music.iter_mut().map(|music: &mut Music| &mut music.voice);
-        let emitters = self.emitters.values_mut().map(|emitter: &mut Emitter| &mut emitter.voice);
-        music.chain(emitters).chain(self.shots.iter_mut().map(|shot: &mut Shot| &mut shot.voice))
+        let music = self.music.iter_mut().map(|music| &mut music.voice);
+        let emitters = self.emitters.values_mut().map(|emitter| &mut emitter.voice);
+        music.chain(emitters).chain(self.shots.iter_mut().map(|shot| &mut shot.voice))
     }
 
     /// Gives the places in the mix to the strongest claims. Of equal ones, the first wins.
@@ -137,16 +136,16 @@ impl Soundscape {
         let (listener, Audio { output, roaming, claims }) = (self.listener, audio);
         let voices = self.voices().chain(&mut *roaming);
         claims.clear();
-        claims.extend(voices.map(|voice: &mut Voice| voice.listen(&listener, settings)));
-        let (mut least, mut ties): (f32, usize) = (0.0, 0);
+        claims.extend(voices.map(|voice| voice.listen(&listener, settings)));
+        let (mut least, mut ties) = (0.0, 0);
         if claims.len() > settings.voices {
             let (above, &mut last, _) =
                 claims.select_nth_unstable_by(settings.voices - 1, |a, b| b.total_cmp(a));
             (least, ties) = (last, 1 + above.iter().filter(|claim| **claim == last).count());
         }
         for voice in self.voices().chain(roaming) {
-            voice.sound(dt, output, |claim: f32| {
-                let wins_tie: bool = claim == least && ties > 0;
+            voice.sound(dt, output, |claim| {
+                let wins_tie = claim == least && ties > 0;
                 ties -= usize::from(wins_tie);
                 claim > least || wins_tie
             });
@@ -154,14 +153,14 @@ impl Soundscape {
     }
 
     fn follow_requests(&mut self, world: &mut World, audio: &mut Audio) {
-        let mut requests: Vec<Request> = take(&mut self.requests);
+        let mut requests = take(&mut self.requests);
         requests.extend(self.impacts.drain(..).map(|(_, play)| Request::Sound(play)));
         for request in requests.drain(..) {
-            let outcome: Result<(), Error> = match request {
+            let outcome = match request {
                 Request::Sound(play) => self.start_shot(&play, world, audio),
                 Request::Music(play, fade) => self.change_music(play, fade, world),
             };
-            outcome.unwrap_or_else(|error: Error| world.report(error));
+            outcome.unwrap_or_else(|error| world.report(error));
         }
         self.requests = requests;
     }
@@ -177,10 +176,10 @@ impl Soundscape {
 
     fn change_music(&mut self, mut play: Play, fade: f32, world: &World) -> Result<(), Error> {
         play.accent = Accent { bus: play.accent.bus.or(Some(Bus::Music)), ..play.accent };
-        let fresh: Option<Voice> = self.voice_for(&play, world)?;
-        let slope: f32 = 1.0 / fade.max(1e-6);
-        self.music.iter_mut().for_each(|music: &mut Music| music.slope = -slope);
-        match (self.music.iter_mut().find(|music: &&mut Music| music.sound == play.sound), fresh) {
+        let fresh = self.voice_for(&play, world)?;
+        let slope = 1.0 / fade.max(1e-6);
+        self.music.iter_mut().for_each(|music| music.slope = -slope);
+        match (self.music.iter_mut().find(|music| music.sound == play.sound), fresh) {
             (Some(music), Some(voice)) => {
                 (music.slope, music.voice.style.volume) = (slope, voice.style.volume);
             }
@@ -194,13 +193,13 @@ impl Soundscape {
     }
 
     fn voice_for(&mut self, play: &Play, world: &Snapshot) -> Result<Option<Voice>, Error> {
-        if play.position.is_some_and(|position: Vec3| !position.is_finite()) {
+        if play.position.is_some_and(|position| !position.is_finite()) {
             return Err(not_finite());
         }
-        let take: Option<Take> = match play.sound.0 {
+        let take = match play.sound.0 {
             Origin::Event(_) | Origin::Path(_) => {
                 let (last, hold) = self.played.entry(play.sound.clone()).or_default();
-                let take: Option<Take> = play.sound.draw(world, &mut self.random, last)?;
+                let take = play.sound.draw(world, &mut self.random, last)?;
                 // A file is read once. Music is too large to keep.
                 if let Some(Take { clip, .. }) =
                     take.as_ref().filter(|it| !it.clip.get().is_streamed())
@@ -212,19 +211,18 @@ impl Soundscape {
             _ => play.sound.draw(world, &mut self.random, &mut None)?,
         };
         let Some(Take { clip, style }) = take else { return Ok(None) };
-        let take: Take = Take { clip, style: style.with(play.accent)? };
+        let take = Take { clip, style: style.with(play.accent)? };
         Ok(Some(Voice::new(take, play.position.map(Mover::still), false)))
     }
 
     /// A playing nut that gave no cue stands still, in a pause or for good, and is held.
     fn follow_nuts(&mut self, world: &World, output: &mut Output) {
-        self.emitters.values_mut().for_each(|emitter: &mut Emitter| emitter.voice.held = true);
-        let mut cues: Vec<Cue> = take(&mut self.cues);
-        cues.drain(..).for_each(|cue: Cue| self.follow_cue(cue, world, output));
+        self.emitters.values_mut().for_each(|emitter| emitter.voice.held = true);
+        let mut cues = take(&mut self.cues);
+        cues.drain(..).for_each(|cue| self.follow_cue(cue, world, output));
         self.cues = cues;
-        self.emitters.retain(|&nut: &NutId, Emitter { voice, .. }: &mut Emitter| {
-            let stays: bool =
-                !voice.held || world.fields(nut).is_some_and(|it: &SoundNut| it.playing);
+        self.emitters.retain(|&nut, Emitter { voice, .. }| {
+            let stays = !voice.held || world.fields(nut).is_some_and(|it: &SoundNut| it.playing);
             if !stays {
                 voice.silence(output);
             }
@@ -233,9 +231,9 @@ impl Soundscape {
     }
 
     fn follow_cue(&mut self, cue: Cue, world: &World, output: &mut Output) {
-        let Cue { nut, take, looping, spatial, from, to }: Cue = cue;
+        let Cue { nut, take, looping, spatial, from, to } = cue;
         let Some(position) = world.nut(nut).map(NutRef::drawn_position) else { return };
-        let goes_on = |Emitter { voice, expected }: &&mut Emitter| -> bool {
+        let goes_on = |Emitter { voice, expected }: &&mut Emitter| {
             (*expected, voice.looping, voice.mover.is_some()) == (from, looping, spatial)
                 && Arc::ptr_eq(&voice.clip, &take.clip.get())
         };
@@ -245,10 +243,9 @@ impl Soundscape {
                 mover.go_to(position, world.time().real_dt());
             }
         } else {
-            let mut voice: Voice =
-                Voice::new(take, spatial.then(|| Mover::still(position)), looping);
+            let mut voice = Voice::new(take, spatial.then(|| Mover::still(position)), looping);
             voice.time = if looping { from % voice.clip.seconds() } else { from };
-            let fresh: Emitter = Emitter { voice, expected: to.unwrap_or_default() };
+            let fresh = Emitter { voice, expected: to.unwrap_or_default() };
             if let Some(mut former) = self.emitters.insert(nut, fresh) {
                 former.voice.silence(output);
             }

@@ -3,7 +3,7 @@
 use crate::samples::Stereo;
 use crate::style::Style;
 use scurry::glam::{Quat, Vec3};
-use scurry::{NutId, NutRef, Snapshot};
+use scurry::{NutId, Snapshot};
 use std::f32::consts::FRAC_PI_4;
 
 /// In air, in metres a second.
@@ -39,7 +39,7 @@ impl Mover {
     }
 
     pub fn go_to(&mut self, position: Vec3, dt: f32) {
-        let velocity: Vec3 = (position - self.position) / dt;
+        let velocity = (position - self.position) / dt;
         self.velocity = if velocity.length() < FASTEST { velocity } else { Vec3::ZERO };
         self.position = position;
     }
@@ -48,7 +48,7 @@ impl Mover {
 impl Listener {
     /// With no active camera, it is at the origin as the picture is. A cut makes no doppler.
     pub fn follow(&mut self, world: &Snapshot) {
-        let camera: NutRef<'_> = world.active_camera().unwrap_or(world.root());
+        let camera = world.active_camera().unwrap_or(world.root());
         match self.camera.replace(camera.id()) == Some(camera.id()) {
             true => self.mover.go_to(camera.drawn_position(), world.time().real_dt()),
             false => self.mover = Mover::still(camera.drawn_position()),
@@ -58,8 +58,8 @@ impl Listener {
 
     /// The share of a sound's amplitude that arrives from a point.
     pub fn fading(&self, source: Vec3, style: &Style) -> f32 {
-        let distance: f32 = source.distance(self.mover.position);
-        let fringe: f32 = match style.range > 0.0 {
+        let distance = source.distance(self.mover.position);
+        let fringe = match style.range > 0.0 {
             true => ((1.0 - distance / style.range) / FRINGE).clamp(0.0, 1.0),
             false => 1.0,
         };
@@ -69,15 +69,15 @@ impl Listener {
     /// What each ear gets of it. Their powers add up to 1. Within its `min_distance` a sound comes
     /// to the middle, so that it does not leap from ear to ear as it passes through the head.
     pub fn panning(&self, source: Vec3, style: &Style) -> Stereo {
-        let offset: Vec3 = self.rotation.inverse() * (source - self.mover.position);
-        let side: f32 = offset.x / offset.length().max(style.min_distance);
-        let (right, left): (f32, f32) = ((1.0 + WIDTH * side) * FRAC_PI_4).sin_cos();
+        let offset = self.rotation.inverse() * (source - self.mover.position);
+        let side = offset.x / offset.length().max(style.min_distance);
+        let (right, left) = ((1.0 + WIDTH * side) * FRAC_PI_4).sin_cos();
         [left, right]
     }
 
     /// What the motion of the two multiplies the pitch by.
     pub fn doppler(&self, source: &Mover, strength: f32) -> f32 {
-        let way: Vec3 = (self.mover.position - source.position).normalize_or_zero();
+        let way = (self.mover.position - source.position).normalize_or_zero();
         let along = |mover: &Mover| (mover.velocity.dot(way) * strength).clamp(-FASTEST, FASTEST);
         (SPEED_OF_SOUND - along(&self.mover)) / (SPEED_OF_SOUND - along(source))
     }

@@ -56,9 +56,9 @@ impl Style {
         Self { volume: 1.0, pitch: 1.0, bus: Bus::Effects, min_distance: 1.0, range: 0.0 };
 
     pub fn with(self, accent: Accent) -> Result<Self, Error> {
-        let (volume, pitch): (f32, f32) = (self.volume * accent.volume, self.pitch * accent.pitch);
-        let min_distance: f32 = accent.min_distance.unwrap_or(self.min_distance);
-        let range: f32 = accent.range.unwrap_or(self.range);
+        let (volume, pitch) = (self.volume * accent.volume, self.pitch * accent.pitch);
+        let min_distance = accent.min_distance.unwrap_or(self.min_distance);
+        let range = accent.range.unwrap_or(self.range);
         if ![volume, pitch, min_distance, range].into_iter().all(f32::is_finite) {
             return Err(not_finite());
         }

@@ -63,16 +63,16 @@ impl Voice {
 
     /// Works out how it is heard in this frame, and returns its claim to be.
     pub fn listen(&mut self, listener: &Listener, settings: &AudioSettings) -> f32 {
-        let gain: f32 = self.style.volume * self.fade * settings.gain(self.style.bus);
+        let gain = self.style.volume * self.fade * settings.gain(self.style.bus);
         self.blend = Blend { gains: [gain; 2], speed: self.style.pitch };
         if let Some(mover) = &self.mover {
-            let gain: f32 = gain * listener.fading(mover.position, &self.style);
+            let gain = gain * listener.fading(mover.position, &self.style);
             self.blend.gains = listener.panning(mover.position, &self.style).map(|ear| ear * gain);
             self.blend.speed *= listener.doppler(mover, settings.doppler);
         }
-        let loudness: f32 = self.blend.gains[0] + self.blend.gains[1];
+        let loudness = self.blend.gains[0] + self.blend.gains[1];
         // Most sounds die away, so a new one counts for more than the tail of an old one.
-        let left: f32 = match self.looping {
+        let left = match self.looping {
             true => 1.0,
             false => (1.0 - self.time / self.clip.seconds()) as f32,
         };
@@ -97,8 +97,8 @@ impl Voice {
                 output.send(Command::Change { voice: *voice, blend: self.blend });
             }
         } else {
-            let Self { time, looping, blend, .. }: Self = *self;
-            let (voice, mono): (VoiceId, bool) = (output.new_voice(), self.mover.is_some());
+            let Self { time, looping, blend, .. } = *self;
+            let (voice, mono) = (output.new_voice(), self.mover.is_some());
             let clip = output.clip_id(&self.clip, self.source.path());
             output.send(Command::Play { voice, clip, from_seconds: time, looping, mono, blend });
             self.mixed = Some((voice, blend));

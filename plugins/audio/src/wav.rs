@@ -16,7 +16,7 @@ pub(crate) struct WavWriter {
 
 impl WavWriter {
     pub fn create(path: &str, sample_rate: u32) -> io::Result<Self> {
-        let mut writer: Self =
+        let mut writer =
             Self { file: File::create(path)?, sample_rate, size: HEADER_BYTES, bytes: Vec::new() };
         writer.write_header().map(|()| writer)
     }
@@ -25,7 +25,7 @@ impl WavWriter {
         let encode = |sample: &f32| ((sample * f32::from(i16::MAX)).round() as i16).to_le_bytes();
         self.bytes.clear();
         self.bytes.extend(samples.as_flattened().iter().flat_map(encode));
-        let size: u32 = u32::try_from(self.size as usize + self.bytes.len())
+        let size = u32::try_from(self.size as usize + self.bytes.len())
             .map_err(|_| io::Error::other("a WAV file cannot hold more than 4 GiB"))?;
         self.file.seek(SeekFrom::Start(self.size.into()))?;
         self.file.write_all(&self.bytes)?;
@@ -35,7 +35,7 @@ impl WavWriter {
 
     fn write_header(&mut self) -> io::Result<()> {
         let halves = |low: u32, high: u32| (low | high << 16).to_le_bytes();
-        let header: [[u8; 4]; 11] = [
+        let header = [
             *b"RIFF",
             (self.size - 8).to_le_bytes(),
             *b"WAVE",

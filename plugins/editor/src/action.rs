@@ -71,7 +71,7 @@ impl Tab {
 /// An action that has two is shown with the first.
 pub fn shortcuts() -> [(Action, KeyboardShortcut); 21] {
     use egui::Key::*;
-    let (plain, command): (Modifiers, Modifiers) = (Modifiers::NONE, Modifiers::COMMAND);
+    let (plain, command) = (Modifiers::NONE, Modifiers::COMMAND);
     [
         (Action::SaveAs, command | Modifiers::SHIFT, S),
         (Action::Redo, command | Modifiers::SHIFT, Z),

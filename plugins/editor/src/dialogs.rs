@@ -56,10 +56,9 @@ impl Naming {
             Purpose::Prefab(_) => "Export as a prefab",
             Purpose::New(_) => "New file",
         });
-        let id: Id = Id::unique("path");
+        let id = Id::unique("path");
         if !ui.is_sizing_pass() && !std::mem::replace(&mut self.has_begun, true) {
-            let folder: usize =
-                self.typed.rfind('/').map_or(0, |at: usize| self.typed[..=at].chars().count());
+            let folder = self.typed.rfind('/').map_or(0, |at| self.typed[..=at].chars().count());
             focus_all(ui, id, folder..self.typed.chars().count());
         }
         ui.add(
@@ -69,8 +68,8 @@ impl Naming {
                 .desired_width(f32::INFINITY),
         )
         .accessible_name("Path");
-        let path: String = session.desk.folder.true_path(&self.path());
-        let accept: Option<&str> = match session.desk.folder.place(&path) {
+        let path = session.desk.folder.true_path(&self.path());
+        let accept = match session.desk.folder.place(&path) {
             _ if path.ends_with(&format!("/{}", self.ending)) => None,
             Ok(place) if !place.exists() => Some("Save"),
             Ok(_) => {
@@ -86,7 +85,7 @@ impl Naming {
             }
         };
         accept
-            .map(|words: &str| (words, Answer::Accept))
+            .map(|words| (words, Answer::Accept))
             .into_iter()
             .chain([("Cancel", Answer::Cancel)])
             .collect()
@@ -96,19 +95,19 @@ impl Naming {
 impl Dialog {
     /// Escape cancels. Enter gives the first answer, unless that would replace or delete a file.
     pub fn ask(&mut self, egui: &egui::Context, session: &Session) -> Option<Answer> {
-        let [is_entered, is_escaped]: [bool; 2] =
+        let [is_entered, is_escaped] =
             [egui::Key::Enter, egui::Key::Escape].map(|key| egui.input(|it| it.key_pressed(key)));
-        let contents = |ui: &mut Ui| -> Option<Answer> {
+        let contents = |ui: &mut Ui| {
             ui.set_width(380.0);
             ui.spacing_mut().item_spacing.y = 8.0;
-            let mut chosen: Option<Answer> = is_escaped.then_some(Answer::Cancel);
-            let buttons: Vec<(&str, Answer)> = self.contents(ui, session, &mut chosen);
-            ui.horizontal(|ui: &mut Ui| {
+            let mut chosen = is_escaped.then_some(Answer::Cancel);
+            let buttons = self.contents(ui, session, &mut chosen);
+            ui.horizontal(|ui| {
                 ui.spacing_mut().button_padding = egui::vec2(10.0, 4.0);
                 for (at, (words, answer)) in buttons.into_iter().enumerate() {
-                    let is_default: bool = at == 0 && matches!(words, "Save" | "Recover" | "Close");
+                    let is_default = at == 0 && matches!(words, "Save" | "Recover" | "Close");
                     let button = ui.add(egui::Button::new(words).selected(is_default));
-                    let has_enter: bool =
+                    let has_enter =
                         is_default && is_entered && ui.memory(|it| it.focused().is_none());
                     chosen = (button.clicked() || has_enter).then_some(answer).or(chosen.take());
                 }
@@ -126,7 +125,7 @@ impl Dialog {
         chosen: &mut Option<Answer>,
     ) -> Vec<(&'static str, Answer)> {
         use Answer::{Accept, Cancel, Discard};
-        let mut say = |title: &str, words: String| _ = (ui.heading(title), ui.label(words));
+        let mut say = |title, words| _ = (ui.heading(title), ui.label(words));
         match self {
             Self::Unsaved(action) => {
                 let names: Vec<&str> = match action {
@@ -173,11 +172,9 @@ impl Dialog {
             Self::Name(naming) => naming.ask(ui, session),
             Self::Open => {
                 ui.heading("Open a scene");
-                let scenes = session
-                    .files
-                    .iter()
-                    .filter(|path: &&String| FileKind::of(path) == FileKind::Scene);
-                ScrollArea::vertical().max_height(300.0).show(ui, |ui: &mut Ui| {
+                let scenes =
+                    session.files.iter().filter(|path| FileKind::of(path) == FileKind::Scene);
+                ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
                     let clicked =
                         scenes.filter(|path| ui.selectable_label(false, *path).clicked()).last();
                     *chosen = clicked.cloned().map(Answer::Scene).or(chosen.take());

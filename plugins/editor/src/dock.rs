@@ -51,11 +51,11 @@ impl Panels {
 
 impl Default for Dock {
     fn default() -> Self {
-        let mut state: DockState<Tab> = DockState::new(vec![Tab::Viewport]);
+        let mut state = DockState::new(vec![Tab::Viewport]);
         let tree = state.main_surface_mut();
-        let [rest, _]: [NodeIndex; 2] =
+        let [rest, _] =
             tree.split_right(NodeIndex::root(), 0.745, vec![Tab::Inspector, Tab::Settings]);
-        let [middle, left]: [NodeIndex; 2] = tree.split_left(rest, 0.24, vec![Tab::Hierarchy]);
+        let [middle, left] = tree.split_left(rest, 0.24, vec![Tab::Hierarchy]);
         tree.split_below(left, 0.52, vec![Tab::Assets]);
         tree.split_below(middle, 0.7, vec![Tab::Console, Tab::Text, Tab::Textures, Tab::Stats]);
         Self(state)
@@ -70,12 +70,10 @@ impl Dock {
         session: &mut Session,
         world: &mut World,
     ) {
-        let mut style: Style = Style::from_egui(ui.style());
+        let mut style = Style::from_egui(ui.style());
         style.tab.tab_body.inner_margin = 4.into();
-        let area: DockArea<'_, Tab> =
-            DockArea::new(&mut self.0).style(style).show_close_buttons(false);
-        let area: DockArea<'_, Tab> =
-            area.show_leaf_collapse_buttons(false).show_leaf_close_all_buttons(false);
+        let area = DockArea::new(&mut self.0).style(style).show_close_buttons(false);
+        let area = area.show_leaf_collapse_buttons(false).show_leaf_close_all_buttons(false);
         area.show_inside(ui, &mut Viewer { panels, session, world });
     }
 
@@ -112,7 +110,7 @@ impl TabViewer for Viewer<'_> {
     fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
         // The dock makes each panel's `Ui` afresh.
         dress(ui.style_mut());
-        let Self { panels, session, world }: &mut Self = self;
+        let Self { panels, session, world } = self;
         match tab {
             Tab::Viewport => panels.viewport.show(ui, session, world),
             Tab::Hierarchy => panels.hierarchy.show(ui, session, world),
@@ -129,7 +127,7 @@ impl TabViewer for Viewer<'_> {
 
 /// The editor's look, which the game's own GUI does not get.
 pub fn dress(style: &mut egui::Style) {
-    let visuals: &mut egui::Visuals = &mut style.visuals;
+    let visuals = &mut style.visuals;
     visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(170);
     (visuals.error_fg_color, visuals.warn_fg_color) =
         (Color32::from_rgb(255, 115, 105), Color32::from_rgb(240, 190, 80));

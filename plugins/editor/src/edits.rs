@@ -7,7 +7,7 @@ use crate::placing::{Frame, Stance, tidy};
 use crate::session::Session;
 use rustc_hash::FxHashSet;
 use scurry::glam::Vec3;
-use scurry::{Error, NutRef, Transform, World};
+use scurry::{Error, NutRef, World};
 use scurry_assets::FileKind;
 use serde_json::json;
 
@@ -22,11 +22,10 @@ impl Session {
         at: Option<Vec3>,
         world: &mut World,
     ) -> Option<Key> {
-        let nuts: Vec<Key> = self.apply(label, Command::Insert { place, text })?;
+        let nuts = self.apply(label, Command::Insert { place, text })?;
         self.follow(world);
         for &nut in &nuts {
-            let stance: Option<Stance> =
-                self.mirror.nut(nut, world).and_then(|live| Stance::of(nut, live));
+            let stance = self.mirror.nut(nut, world).and_then(|live| Stance::of(nut, live));
             if let Some(position) = stance.zip(at).and_then(|(stance, at)| stance.parent.local(at))
             {
                 self.apply(label, Command::set(nut, "position", tidy(position, 4)));
@@ -44,8 +43,7 @@ impl Session {
         at: Option<Vec3>,
         world: &mut World,
     ) -> Option<Key> {
-        if self.desk.scene_path().is_some_and(|scene: &str| self.includes(vec![path.into()], scene))
-        {
+        if self.desk.scene_path().is_some_and(|scene| self.includes(vec![path.into()], scene)) {
             return self
                 .check(Err(Error::custom("the scene would include itself").in_file(path, None)));
         }
@@ -60,7 +58,7 @@ impl Session {
 
     /// Does what dropping a file on a nut means, if anything: it becomes its material or its script.
     pub fn give(&mut self, nut: Key, path: &str, world: &World) {
-        let key: &str = match FileKind::of(path) {
+        let key = match FileKind::of(path) {
             FileKind::Material => "material",
             FileKind::Shape => "collisionShape",
             _ => "script",
@@ -80,7 +78,7 @@ impl Session {
         let is_new = |nut: &Key| self.tree().parent(*nut) != Some(place.parent);
         let mut due: Vec<Key> =
             self.desk.document.topmost(&nuts).into_iter().filter(is_new).collect();
-        let mut stances: Vec<(Stance, Transform)> = Vec::new();
+        let mut stances = Vec::new();
         while let Some(nut) = due.pop() {
             let Some(live) = self.mirror.nut(nut, world) else { continue };
             match Stance::of(nut, live) {
@@ -103,9 +101,8 @@ impl Session {
 
     /// Adds the clipboard's nuts after the selection, or else at the end of the scene.
     pub fn paste(&mut self) {
-        let end: Place = Place::under(self.desk.document.root());
-        let place: Place =
-            self.selection.primary().and_then(|nut| self.place_of(nut, 1)).unwrap_or(end);
+        let end = Place::under(self.desk.document.root());
+        let place = self.selection.primary().and_then(|nut| self.place_of(nut, 1)).unwrap_or(end);
         if let Some(clip) = self.clipboard.clone()
             && let Some(nuts) = self.apply("Paste", Command::Paste(place, clip))
         {
@@ -115,21 +112,21 @@ impl Session {
 
     /// The place that is `offset` after that of a nut.
     pub fn place_of(&self, nut: Key, offset: usize) -> Option<Place> {
-        let parent: Key = self.tree().parent(nut)?;
-        let index: usize = self.tree().children(parent).iter().position(|it: &Key| *it == nut)?;
+        let parent = self.tree().parent(nut)?;
+        let index = self.tree().children(parent).iter().position(|it| *it == nut)?;
         Some(Place { parent, index: index + offset })
     }
 
     /// Writes a subtree to a file, and places that as a prefab where the subtree was.
     pub fn export_prefab(&mut self, nut: Key, path: &str) -> Result<(), Error> {
         self.desk.document.check_editable(FileId::SCENE)?;
-        let path: String = self.desk.folder.true_path(path);
+        let path = self.desk.folder.true_path(path);
         if self.desk.scene_path() == Some(&path)
             || self.includes(prefabs(&self.desk.document, nut), &path)
         {
             return Err(Error::custom("the prefab would include itself").in_file(path, None));
         }
-        let mut properties: Properties = standing_alone(&self.desk.document, nut);
+        let mut properties = standing_alone(&self.desk.document, nut);
         let mut instance = Properties::new();
         instance.insert("prefab".into(), path.as_str().into());
         instance.insert("name".into(), self.tree().name(nut).into());
@@ -146,22 +143,20 @@ impl Session {
 
     /// Whether the scene, as it is edited, places a file at any remove.
     pub fn places(&self, path: &str) -> bool {
-        let document: &Document = &self.desk.document;
+        let document = &self.desk.document;
         self.includes(prefabs(document, document.root()), &self.desk.folder.true_path(path))
     }
 
     /// Whether one of these prefabs is a file, or places it at any remove.
     fn includes(&self, mut due: Vec<String>, file: &str) -> bool {
-        let mut seen: FxHashSet<String> = FxHashSet::default();
-        while let Some(path) = due.pop().map(|it: String| self.desk.folder.true_path(&it)) {
+        let mut seen = FxHashSet::default();
+        while let Some(path) = due.pop().map(|it| self.desk.folder.true_path(&it)) {
             if path == file {
                 return true;
             } else if FileKind::of(&path) == FileKind::Scene && seen.insert(path.clone()) {
                 let read =
                     self.desk.folder.read(&path).and_then(|bytes| Document::new(&path, &bytes));
-                due.extend(
-                    read.iter().flat_map(|it: &Document| prefabs(it, it.root_of(FileId::SCENE))),
-                );
+                due.extend(read.iter().flat_map(|it| prefabs(it, it.root_of(FileId::SCENE))));
             }
         }
         false
@@ -171,6 +166,6 @@ impl Session {
 /// The paths of the prefabs that a subtree places, each once.
 fn prefabs(document: &Document, top: Key) -> Vec<String> {
     let paths =
-        document.tree().subtree(top).filter_map(|nut: Key| document.tree().text_of(nut, "prefab"));
+        document.tree().subtree(top).filter_map(|nut| document.tree().text_of(nut, "prefab"));
     FxHashSet::from_iter(paths).into_iter().map(String::from).collect()
 }

@@ -35,11 +35,9 @@ pub struct Message {
 
 impl From<&Error> for Message {
     fn from(error: &Error) -> Self {
-        let level: Level =
-            if error.severity() == Severity::Warning { Level::Warn } else { Level::Error };
-        let text: String = describe(error);
-        let own =
-            error.file().filter(|it: &&str| *it != NO_FILE).map(|it: &str| (it, error.line()));
+        let level = if error.severity() == Severity::Warning { Level::Warn } else { Level::Error };
+        let text = describe(error);
+        let own = error.file().filter(|it| *it != NO_FILE).map(|it| (it, error.line()));
         // A file that cannot be loaded is named within the error of the one that needs it.
         let (file, line) = text.split(": ").filter_map(place).last().or(own).unzip();
         Self { level, file: file.map(String::from), line: line.flatten(), text, count: 1 }
@@ -56,7 +54,7 @@ impl Journal {
     }
 
     pub fn log(&self, record: &Record<'_>) {
-        let text: String = record.args().to_string();
+        let text = record.args().to_string();
         self.add(Message { level: record.level(), text, file: None, line: None, count: 1 });
     }
 
@@ -66,7 +64,7 @@ impl Journal {
 
     /// Forgets the errors in a file, which will come again if it still has them.
     pub fn absolve(&self, file: &str) {
-        self.read().faults.retain(|fault: &Message| fault.file.as_deref() != Some(file));
+        self.read().faults.retain(|fault| fault.file.as_deref() != Some(file));
     }
 
     fn add(&self, message: Message) {
@@ -89,7 +87,7 @@ impl Journal {
 
 /// An error in words, without a place that means nothing to the user.
 pub fn describe(error: &Error) -> String {
-    let text: String = error.to_string();
+    let text = error.to_string();
     match text.split_once(": ").filter(|_| error.file() == Some(NO_FILE)) {
         Some((_, cause)) => cause.into(),
         None => text,
@@ -98,6 +96,6 @@ pub fn describe(error: &Error) -> String {
 
 /// The file and the line in words such as `./spin.lua:3`.
 fn place(words: &str) -> Option<(&str, Option<u32>)> {
-    let (file, line): (&str, &str) = words.rsplit_once(':').filter(|_| words.starts_with("./"))?;
+    let (file, line) = words.rsplit_once(':').filter(|_| words.starts_with("./"))?;
     Some((file, Some(line.parse().ok()?)))
 }

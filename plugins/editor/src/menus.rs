@@ -7,7 +7,7 @@ use crate::panels::console;
 use crate::recipes::{NEW_FILES, common_nuts, nut_of};
 use crate::session::{Dragged, Session};
 use crate::viewport::Viewport;
-use scurry::{TypeInfo, World};
+use scurry::World;
 use scurry_gui::egui::text::{CCursor, CCursorRange};
 use scurry_gui::egui::{
     self, Align2, Button, DragAndDrop, Id, Label, MenuBar, RichText, ScrollArea, Sense, TextEdit,
@@ -16,31 +16,24 @@ use scurry_gui::egui::{
 use std::ops::Range;
 
 pub fn bar(ui: &mut Ui, session: &mut Session, world: &World) {
-    MenuBar::new().ui(ui, |ui: &mut Ui| {
-        ui.menu_button("File", |ui: &mut Ui| file(ui, session, world));
-        ui.menu_button("Edit", |ui: &mut Ui| {
-            let labels = session
-                .desk
-                .document
-                .labels()
-                .map(|label: Option<&str>| label.map(str::to_lowercase));
+    MenuBar::new().ui(ui, |ui| {
+        ui.menu_button("File", |ui| file(ui, session, world));
+        ui.menu_button("Edit", |ui| {
+            let labels = session.desk.document.labels().map(|label| label.map(str::to_lowercase));
             for ((verb, action), label) in
                 [("Undo", Action::Undo), ("Redo", Action::Redo)].into_iter().zip(labels)
             {
-                let words: String =
-                    label.as_ref().map_or(verb.into(), |label: &String| format!("{verb} {label}"));
-                ui.add_enabled_ui(label.is_some(), |ui: &mut Ui| {
-                    item(ui, &words, action, session, world)
-                });
+                let words = label.as_ref().map_or(verb.into(), |label| format!("{verb} {label}"));
+                ui.add_enabled_ui(label.is_some(), |ui| item(ui, &words, action, session, world));
             }
             ui.separator();
             edits(ui, session, world);
             item(ui, "Select all", Action::SelectAll, session, world);
         });
-        ui.menu_button("Window", |ui: &mut Ui| {
-            Tab::ALL.into_iter().for_each(|tab: Tab| {
-                item(ui, &format!("{tab:?}"), Action::Show(tab), session, world)
-            });
+        ui.menu_button("Window", |ui| {
+            Tab::ALL
+                .into_iter()
+                .for_each(|tab| item(ui, &format!("{tab:?}"), Action::Show(tab), session, world));
             ui.separator();
             item(ui, "Reset layout", Action::ResetLayout, session, world);
         });
@@ -52,7 +45,7 @@ pub fn bar(ui: &mut Ui, session: &mut Session, world: &World) {
 fn file(ui: &mut Ui, session: &mut Session, world: &World) {
     item(ui, "New scene", Action::NewScene, session, world);
     item(ui, "Open scene…", Action::ChooseScene, session, world);
-    ui.menu_button("New file", |ui: &mut Ui| new_files(ui, session));
+    ui.menu_button("New file", |ui| new_files(ui, session));
     ui.separator();
     item(ui, "Save", Action::Save, session, world);
     item(ui, "Save scene as…", Action::SaveAs, session, world);
@@ -65,14 +58,14 @@ fn file(ui: &mut Ui, session: &mut Session, world: &World) {
 
 fn transport(ui: &mut Ui, session: &mut Session, world: &World) {
     ui.visuals_mut().widgets.inactive.weak_bg_fill = egui::Color32::from_gray(55);
-    let (is_playing, is_paused): (bool, bool) = (!world.is_host(), world.time().is_paused());
+    let (is_playing, is_paused) = (!world.is_host(), world.time().is_paused());
     for (name, action, is_on) in [
         (if is_playing { "Stop" } else { "Play" }, Action::Play, is_playing),
         ("Pause", Action::Pause, is_playing && is_paused),
         ("Step", Action::Step, false),
         ("Restart", Action::Restart, false),
     ] {
-        let button: Button<'_> =
+        let button =
             Button::new(name).selected(is_on).sense(Sense::CLICK).min_size(vec2(56.0, 0.0));
         let response = ui.add_enabled(is_playing || action == Action::Play, button);
         session
@@ -83,7 +76,7 @@ fn transport(ui: &mut Ui, session: &mut Session, world: &World) {
 
 /// The menu of a row of the hierarchy.
 pub fn of_nut(ui: &mut Ui, nut: Key, session: &mut Session, world: &World) {
-    ui.menu_button("Add child", |ui: &mut Ui| create(ui, Some(nut), session, world));
+    ui.menu_button("Add child", |ui| create(ui, Some(nut), session, world));
     ui.separator();
     edits(ui, session, world);
 }
@@ -100,14 +93,14 @@ fn edits(ui: &mut Ui, session: &mut Session, world: &World) {
 /// The nuts that can be made.
 pub fn create(ui: &mut Ui, parent: Option<Key>, session: &mut Session, world: &World) {
     let mut offer = |ui: &mut Ui, nut: serde_json::Value| {
-        let is_wanted: bool = ui.button(nut["name"].as_str().unwrap_or_default()).clicked();
+        let is_wanted = ui.button(nut["name"].as_str().unwrap_or_default()).clicked();
         session.requests.extend(is_wanted.then(|| Action::Create(nut.to_string(), parent)));
     };
     common_nuts().into_iter().for_each(|nut| offer(ui, nut));
     ui.separator();
-    ui.menu_button("By type", |ui: &mut Ui| {
+    ui.menu_button("By type", |ui| {
         ScrollArea::vertical()
-            .show(ui, |ui| world.types().for_each(|info: &TypeInfo| offer(ui, nut_of(info))));
+            .show(ui, |ui| world.types().for_each(|info| offer(ui, nut_of(info))));
     });
 }
 
@@ -117,10 +110,10 @@ pub fn new_files(ui: &mut Ui, session: &mut Session) {
 }
 
 fn item(ui: &mut Ui, words: &str, action: Action, session: &mut Session, world: &World) {
-    let is_possible: bool = (world.is_host() || action.works_in_play())
+    let is_possible = (world.is_host() || action.works_in_play())
         && (session.selection.primary().is_some() || !action.needs_selection())
         && (session.clipboard.is_some() || action != Action::Paste);
-    let button: Button<'_> = Button::new(words).shortcut_text(keys_of(&action, ui));
+    let button = Button::new(words).shortcut_text(keys_of(&action, ui));
     session.requests.extend(
         ui.add_enabled(is_possible, button).accessible_name(words).clicked().then_some(action),
     );
@@ -133,12 +126,11 @@ fn keys_of(action: &Action, ui: &Ui) -> String {
 
 /// Takes the shortcuts that were pressed, in the order they were.
 pub fn listen(ui: &Ui, session: &mut Session) {
-    let is_busy: bool =
-        ui.text_edit_focused() || Viewport::is_flying(ui) || ui.dragged_id().is_some();
+    let is_busy = ui.text_edit_focused() || Viewport::is_flying(ui) || ui.dragged_id().is_some();
     let known = Vec::from_iter(
         shortcuts().into_iter().filter(|(action, _)| !is_busy || action.works_while_typing()),
     );
-    ui.input(|input: &egui::InputState| {
+    ui.input(|input| {
         for event in &input.events {
             let egui::Event::Key { key, pressed: true, modifiers, .. } = event else { continue };
             let found = known
@@ -151,20 +143,19 @@ pub fn listen(ui: &Ui, session: &mut Session) {
 
 /// The files that have changed under unsaved edits, or else the latest message.
 pub fn status(ui: &mut Ui, session: &mut Session) {
-    ui.horizontal(|ui: &mut Ui| {
-        let mark: &str = if session.desk.unsaved(true).is_empty() { "" } else { " *" };
+    ui.horizontal(|ui| {
+        let mark = if session.desk.unsaved(true).is_empty() { "" } else { " *" };
         ui.strong(format!("{}{mark}", session.desk.scene_title()));
         ui.separator();
-        let changed: Option<String> = session.desk.changed_on_disk().next().map(String::from);
-        let latest: Option<Message> = session.journal.read().messages.back().cloned();
+        let changed = session.desk.changed_on_disk().next().map(String::from);
+        let latest = session.journal.read().messages.back().cloned();
         if let Some(path) = changed {
             ui.colored_label(ui.visuals().warn_fg_color, format!("{path} has changed on disk."));
             if ui.button("Reload").clicked() {
                 session.desk.reload(&path).iter().for_each(|error| session.journal.report(error));
             }
         } else if let Some(Message { level, text, .. }) = latest {
-            let words: RichText =
-                RichText::new(text.replace('\n', "  ")).color(console::color(level, ui));
+            let words = RichText::new(text.replace('\n', "  ")).color(console::color(level, ui));
             let label = ui.add(Label::new(words).truncate().selectable(false).sense(Sense::CLICK));
             session.requests.extend(label.clicked().then_some(Action::Show(Tab::Console)));
         }
@@ -177,15 +168,15 @@ pub fn name_dragged(ui: &Ui, session: &Session) {
     else {
         return;
     };
-    let words: String = match &*dragged {
+    let words = match &*dragged {
         Dragged::File(path) => path.rsplit('/').next().unwrap_or(path).into(),
         Dragged::Nuts(nuts) if nuts.len() == 1 => session.tree().name(nuts[0]).into(),
         Dragged::Nuts(nuts) => format!("{} nuts", nuts.len()),
     };
     let area =
         egui::Area::new(Id::unique("dragged")).order(egui::Order::Tooltip).interactable(false);
-    area.pivot(Align2::LEFT_TOP).fixed_pos(at + vec2(14.0, 10.0)).show(ui.ctx(), |ui: &mut Ui| {
-        egui::Frame::popup(ui.style()).show(ui, |ui: &mut Ui| ui.add(Label::new(words).extend()));
+    area.pivot(Align2::LEFT_TOP).fixed_pos(at + vec2(14.0, 10.0)).show(ui.ctx(), |ui| {
+        egui::Frame::popup(ui.style()).show(ui, |ui| ui.add(Label::new(words).extend()));
     });
 }
 

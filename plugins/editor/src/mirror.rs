@@ -40,7 +40,7 @@ struct Shown {
 
 impl Mirror {
     pub fn id(&self, nut: Key) -> Option<NutId> {
-        self.shown.get(&nut).map(|shown: &Shown| shown.id)
+        self.shown.get(&nut).map(|shown| shown.id)
     }
 
     pub fn nut<'w>(&self, nut: Key, world: &'w World) -> Option<NutRef<'w>> {
@@ -53,8 +53,8 @@ impl Mirror {
 
     /// The nut of the document that a live one is, or came with as a part of its prefab.
     pub fn owner(&self, nut: NutRef<'_>) -> Option<Key> {
-        let mut lineage = std::iter::successors(Some(nut), |below: &NutRef<'_>| below.parent());
-        lineage.find_map(|nut: NutRef<'_>| self.keys.get(&nut.id()).copied())
+        let mut lineage = std::iter::successors(Some(nut), |below| below.parent());
+        lineage.find_map(|nut| self.keys.get(&nut.id()).copied())
     }
 
     /// What the scripts declare that have been met since the last call.
@@ -64,7 +64,7 @@ impl Mirror {
 
     /// Removes every nut, so that the next call to [`follow`](Self::follow) makes them all.
     pub fn clear(&mut self, world: &mut World) {
-        std::mem::take(self).root.into_iter().for_each(|root: NutId| world.edit(root).destroy());
+        std::mem::take(self).root.into_iter().for_each(|root| world.edit(root).destroy());
     }
 
     /// Brings the world up to date, at a cost that follows what has changed.
@@ -98,15 +98,15 @@ impl Mirror {
         }
         parents.sort_unstable();
         parents.dedup();
-        parents.into_iter().for_each(|parent: Key| self.fill(document, parent, world));
+        parents.into_iter().for_each(|parent| self.fill(document, parent, world));
     }
 
     /// Sets what differs on the live nut. False if it has to be made again.
     fn patch(&mut self, tree: &Tree, nut: Key, world: &mut World) -> bool {
         let Some(Shown { id, body, fault }) = self.shown.get_mut(&nut) else { return true };
-        let before: Arc<Body> = std::mem::replace(body, Arc::clone(tree.body(nut)));
-        let is_prefab: bool = tree.get(nut, &["prefab"]).is_some();
-        let mut set = |name: &str, value: Option<&Value>| -> bool {
+        let before = std::mem::replace(body, Arc::clone(tree.body(nut)));
+        let is_prefab = tree.get(nut, &["prefab"]).is_some();
+        let mut set = |name: &str, value: Option<&Value>| {
             if same_name(name, "name") {
                 return value.is_some_and(Value::is_string);
             }
@@ -114,7 +114,7 @@ impl Mirror {
             let is_harmless = |error: Error| error.kind() == ErrorKind::UnknownProperty;
             (value.is_some() || !is_prefab)
                 && (world.set_property(*id, name, value.cloned().unwrap_or_default()))
-                    .map_or_else(is_harmless, |(): ()| true)
+                    .map_or_else(is_harmless, |()| true)
         };
         fault.is_none()
             && differences(&before.properties, tree.properties(nut)).all(|(key, former, value)| {
@@ -125,7 +125,7 @@ impl Mirror {
                                 .all(|it| patch_component(it, &mut set))
                     }
                     (true, ..) => false,
-                    _ => !STRUCTURE.iter().any(|it: &&str| same_name(it, key)) && set(key, value),
+                    _ => !STRUCTURE.iter().any(|it| same_name(it, key)) && set(key, value),
                 }
             })
     }
@@ -133,17 +133,16 @@ impl Mirror {
     /// Removes the children that a nut no longer has.
     fn prune(&mut self, tree: &Tree, parent: Key, world: &mut World) {
         let children = self.nut(parent, world).into_iter().flat_map(NutRef::children);
-        let own = children.filter_map(|child: NutRef<'_>| self.keys.get(&child.id()).copied());
-        let gone: Vec<Key> =
-            own.filter(|&child: &Key| tree.parent(child) != Some(parent)).collect();
-        gone.into_iter().for_each(|child: Key| self.remove(child, world));
+        let own = children.filter_map(|child| self.keys.get(&child.id()).copied());
+        let gone: Vec<Key> = own.filter(|&child| tree.parent(child) != Some(parent)).collect();
+        gone.into_iter().for_each(|child| self.remove(child, world));
     }
 
     fn remove(&mut self, nut: Key, world: &mut World) {
         let Some(top) = self.nut(nut, world) else { return };
-        let (id, mut due): (NutId, Vec<NutRef<'_>>) = (top.id(), vec![top]);
+        let (id, mut due) = (top.id(), vec![top]);
         while let Some(nut) = due.pop() {
-            self.keys.remove(&nut.id()).and_then(|key: Key| self.shown.remove(&key));
+            self.keys.remove(&nut.id()).and_then(|key| self.shown.remove(&key));
             due.extend(nut.children());
         }
         world.edit(id).destroy();
@@ -152,7 +151,7 @@ impl Mirror {
     /// Makes the children that a nut lacks, and puts all in order.
     fn fill(&mut self, document: &Document, parent: Key, world: &mut World) {
         let Some(above) = self.id(parent) else { return };
-        let children: &[Key] = document.tree().children(parent);
+        let children = document.tree().children(parent);
         for &child in children {
             match self.id(child) {
                 None => self.build(document, child, above, world),
@@ -164,35 +163,35 @@ impl Mirror {
 
     /// Makes a subtree. Where that fails, it makes all that it can around the nuts at fault.
     fn build(&mut self, document: &Document, top: Key, parent: NutId, world: &mut World) {
-        let tree: &Tree = document.tree();
-        let mut due: Vec<(Key, NutId, u32)> = vec![(top, parent, 0)];
+        let tree = document.tree();
+        let mut due = vec![(top, parent, 0)];
         while let Some((nut, parent, tries)) = due.pop() {
-            let properties: Properties = standing_alone(document, nut);
-            let mut make = |properties: &Properties, is_whole: bool| -> Result<NutId, Error> {
-                let text: String = tree.text_with(nut, properties, is_whole);
+            let properties = standing_alone(document, nut);
+            let mut make = |properties: &Properties, is_whole| -> Result<NutId, Error> {
+                let text = tree.text_with(nut, properties, is_whole);
                 world.instantiate_text(&text).map(|nuts| world.attach(parent, nuts).id())
             };
             if let Some(Ok(id)) = (tries < MOST_TRIES).then(|| make(&properties, true)) {
                 self.pair(tree, nut, id, world);
                 continue;
             }
-            let (id, fault): (NutId, Option<Error>) = match make(&properties, false) {
+            let (id, fault) = match make(&properties, false) {
                 Ok(id) => (id, None),
                 Err(fault) => {
-                    let placed: Result<NutId, Error> = make(&stand_in(tree, nut, true), false);
+                    let placed = make(&stand_in(tree, nut, true), false);
                     let made = placed.or_else(|_| make(&stand_in(tree, nut, false), false));
                     (made.unwrap_or(NutId::NONE), Some(fault))
                 }
             };
             self.note(tree, nut, id, fault.as_ref().map(describe));
-            fault.into_iter().for_each(|fault: Error| world.report(fault));
-            due.extend(tree.children(nut).iter().rev().map(|&child: &Key| (child, id, tries + 1)));
+            fault.into_iter().for_each(|fault| world.report(fault));
+            due.extend(tree.children(nut).iter().rev().map(|&child| (child, id, tries + 1)));
         }
     }
 
     /// Notes which live nut each one of a subtree is. A prefab's own children come first.
     fn pair(&mut self, tree: &Tree, top: Key, id: NutId, world: &World) {
-        let mut due: Vec<(Key, NutRef<'_>)> = Vec::from_iter(world.nut(id).map(|live| (top, live)));
+        let mut due = Vec::from_iter(world.nut(id).map(|live| (top, live)));
         while let Some((nut, live)) = due.pop() {
             self.note(tree, nut, live.id(), None);
             let script = live.script().and_then(|script| script.type_info());
@@ -221,9 +220,9 @@ pub fn differences<'p>(
     before: &'p Properties,
     after: &'p Properties,
 ) -> impl Iterator<Item = Difference<'p>> {
-    let keys = before.keys().filter(|key: &&String| !after.contains_key(*key)).chain(after.keys());
-    let value = |of: &'p Properties, key: &str| of.get(key).filter(|it: &&Value| !it.is_null());
-    keys.map(move |key: &String| (key.as_str(), value(before, key), value(after, key)))
+    let keys = before.keys().filter(|key| !after.contains_key(*key)).chain(after.keys());
+    let value = |of: &'p Properties, key| of.get(key).filter(|it| !it.is_null());
+    keys.map(move |key| (key.as_str(), value(before, key), value(after, key)))
         .filter(|(_, before, after)| before != after)
 }
 
@@ -239,7 +238,7 @@ fn patch_component(
 
 /// A nut's properties, with the scene's shared resources, for a text of which it is the root.
 pub fn standing_alone(document: &Document, nut: Key) -> Properties {
-    let mut properties: Properties = document.tree().properties(nut).clone();
+    let mut properties = document.tree().properties(nut).clone();
     if let Some(shared) =
         document.tree().get(document.root(), &["$shared"]).filter(|_| nut != document.root())
     {

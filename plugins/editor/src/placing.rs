@@ -36,42 +36,38 @@ impl Frame {
 
     /// A point of the world, as a child's position. Under a scale of zero there is none.
     pub fn local(&self, point: Vec3) -> Option<Vec3> {
-        let is_flat: bool = !self.world_from_local.matrix3.determinant().is_normal();
+        let is_flat = !self.world_from_local.matrix3.determinant().is_normal();
         (!is_flat).then(|| self.world_from_local.inverse().transform_point3(point))
     }
 
     /// How long each axis of a child is in the world, if it is turned so.
     fn stretch(&self, rotation: Quat) -> Vec3 {
-        let turn: Quat = self.rotation.inverse() * rotation;
-        Vec3::AXES
-            .map(|axis: Vec3| self.world_from_local.transform_vector3(turn * axis).length())
-            .into()
+        let turn = self.rotation.inverse() * rotation;
+        Vec3::AXES.map(|axis| self.world_from_local.transform_vector3(turn * axis).length()).into()
     }
 }
 
 impl Stance {
     /// Nothing if the nut has no place.
     pub fn of(nut: Key, live: NutRef<'_>) -> Option<Self> {
-        let parent: Frame = Frame::of(live.parent().filter(|_| live.is::<WorldNut>())?);
-        let (position, rotation): (Vec3, Quat) = (live.global_position(), live.global_rotation());
+        let parent = Frame::of(live.parent().filter(|_| live.is::<WorldNut>())?);
+        let (position, rotation) = (live.global_position(), live.global_rotation());
         let has_yaw_pitch_roll = live.is_transform_property(ANGLE_KEYS[0]);
         Some(Self { nut, position, rotation, scale: live.scale(), parent, has_yaw_pitch_roll })
     }
 
     /// The same place and size under another parent.
     pub fn under(self, parent: Frame) -> Self {
-        let scale: Vec3 =
-            self.scale * self.parent.stretch(self.rotation) / parent.stretch(self.rotation);
+        let scale = self.scale * self.parent.stretch(self.rotation) / parent.stretch(self.rotation);
         Self { scale: if scale.is_finite() { scale } else { self.scale }, parent, ..self }
     }
 
     /// Sets those of the nut's properties that differ from where it is `now`.
     pub fn take(&self, now: Transform, label: &str, session: &mut Session) {
-        let position: Vec3 = self.parent.local(self.position).unwrap_or(now.position);
-        let rotation: Quat = (self.parent.rotation.inverse() * self.rotation).normalize();
-        let is_turned: bool =
-            ![rotation, -rotation].iter().any(|it| it.abs_diff_eq(now.rotation, 2e-6));
-        let differs = |a: Vec3, b: Vec3| !a.abs_diff_eq(b, 5e-5 + 1e-6 * a.abs().max_element());
+        let position = self.parent.local(self.position).unwrap_or(now.position);
+        let rotation = (self.parent.rotation.inverse() * self.rotation).normalize();
+        let is_turned = ![rotation, -rotation].iter().any(|it| it.abs_diff_eq(now.rotation, 2e-6));
+        let differs = |a: Vec3, b| !a.abs_diff_eq(b, 5e-5 + 1e-6 * a.abs().max_element());
         // The nut keeps the spelling that its file has.
         let (angle_key, angles) = match session.tree().get(self.nut, &ANGLE_KEYS[..1]) {
             Some(_) if self.has_yaw_pitch_roll => {
@@ -93,8 +89,8 @@ impl Stance {
 
 /// A vector as a person would type it.
 pub fn tidy(vector: Vec3, decimals: i32) -> Value {
-    let scale: f64 = 10_f64.powi(decimals);
-    vector.to_array().map(|it: f32| number((f64::from(it) * scale).round() / scale)).into()
+    let scale = 10_f64.powi(decimals);
+    vector.to_array().map(|it| number((f64::from(it) * scale).round() / scale)).into()
 }
 
 /// A whole number is written without a point. One that is not finite is `null`.

@@ -14,10 +14,10 @@ struct Editor(Option<Workbench>);
 
 impl Plugin for EditorPlugin {
     fn build(self, app: App) -> App {
-        let journal: Journal = Journal::default();
-        let (of_log, of_errors): (Journal, Journal) = (journal.clone(), journal.clone());
+        let journal = Journal::default();
+        let (of_log, of_errors) = (journal.clone(), journal.clone());
         let frame = move |world: &mut World| {
-            world.with_extension(|Editor(workbench): &mut Editor, world: &mut World| {
+            world.with_extension(|Editor(workbench), world| {
                 if world.is_host() && workbench.is_none() {
                     *workbench = Some(Workbench::new(journal.clone(), world));
                 }

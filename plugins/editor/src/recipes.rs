@@ -29,9 +29,8 @@ pub const NEW_FILES: [(&str, &str, &str); 4] = [
 /// The nuts that most levels need, each with its name.
 pub fn common_nuts() -> [Value; 9] {
     let mesh = |name: &str| json!({"type": "MeshNut", "name": name, "mesh": format!("builtin:{}", name.to_lowercase())});
-    let light = |name: &str, kind: &str| json!({"type": "LightNut", "name": name, "lightType": kind, "ambientIntensity": 0});
-    let (mut lamp, mut spot): (Value, Value) =
-        (light("Point light", "point"), light("Spot light", "spot"));
+    let light = |name, kind| json!({"type": "LightNut", "name": name, "lightType": kind, "ambientIntensity": 0});
+    let (mut lamp, mut spot) = (light("Point light", "point"), light("Spot light", "spot"));
     (lamp["range"], spot["range"]) = (10.into(), 20.into());
     (spot["spotlightInnerAngle"], spot["spotlightOuterAngle"]) = (0.4.into(), 0.6.into());
     [
@@ -49,7 +48,7 @@ pub fn common_nuts() -> [Value; 9] {
 
 /// A nut of a type, with what it cannot be without.
 pub fn nut_of(info: &TypeInfo) -> Value {
-    let mut nut: Value = json!({"type": info.name(), "name": info.name()});
+    let mut nut = json!({"type": info.name(), "name": info.name()});
     if info.is::<PhysicsNut>() {
         nut["collisionShape"] = json!({"type": "box"});
     }
@@ -61,8 +60,8 @@ pub fn component_for(name: &str, tree: &Tree, nut: Key) -> Value {
     if name != "PhysicsNut" {
         return json!({});
     }
-    let model: Option<&str> = tree.text_of(nut, "prefab").filter(|path: &&str| is_model(path));
-    let shape: Value = match tree.text_of(nut, "mesh").or(model) {
+    let model = tree.text_of(nut, "prefab").filter(|path| is_model(path));
+    let shape = match tree.text_of(nut, "mesh").or(model) {
         None | Some("builtin:cube") => json!({"type": "box"}),
         Some("builtin:sphere") => json!({"type": "sphere"}),
         Some("builtin:capsule") => json!({"type": "capsule"}),

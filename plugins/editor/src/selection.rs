@@ -25,18 +25,18 @@ impl Selection {
 
     pub fn set(&mut self, nuts: impl IntoIterator<Item = Key>) {
         self.set.clear();
-        self.order = nuts.into_iter().filter(|&nut: &Key| self.set.insert(nut)).collect();
+        self.order = nuts.into_iter().filter(|&nut| self.set.insert(nut)).collect();
     }
 
     pub fn toggle(&mut self, nut: Key) {
         match self.set.insert(nut) {
             true => self.order.push(nut),
-            false => self.retain(|other: Key| other != nut),
+            false => self.retain(|other| other != nut),
         }
     }
 
     pub fn retain(&mut self, keeps: impl Fn(Key) -> bool) {
-        let order: Vec<Key> = std::mem::take(&mut self.order);
-        self.set(order.into_iter().filter(|&nut: &Key| keeps(nut)));
+        let order = std::mem::take(&mut self.order);
+        self.set(order.into_iter().filter(|&nut| keeps(nut)));
     }
 }

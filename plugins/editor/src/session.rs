@@ -2,7 +2,7 @@
 
 use crate::action::Action;
 use crate::desk::Desk;
-use crate::document::{Body, Change, Clip, Command, FileId, Key, Properties, Tree, assign};
+use crate::document::{Body, Change, Clip, Command, FileId, Key, Tree, assign};
 use crate::journal::Journal;
 use crate::mirror::Mirror;
 use crate::selection::Selection;
@@ -43,7 +43,7 @@ pub enum Dragged {
 
 impl Session {
     pub fn new(journal: Journal, world: &World) -> Self {
-        let mut session: Self = Self {
+        let mut session = Self {
             desk: Desk::new(world.folder()),
             selection: Selection::default(),
             chosen_sheet: None,
@@ -66,12 +66,12 @@ impl Session {
 
     /// Shows an error, if there is one.
     pub fn check<T>(&self, outcome: Result<T, Error>) -> Option<T> {
-        outcome.inspect_err(|error: &Error| self.journal.report(error)).ok()
+        outcome.inspect_err(|error| self.journal.report(error)).ok()
     }
 
     /// Carries out a command as a part of the open step, and returns the nuts that it made or moved.
     pub fn apply(&mut self, label: &str, command: Command) -> Option<Vec<Key>> {
-        let outcome: Result<Vec<Key>, Error> = self.desk.document.apply(label, command);
+        let outcome = self.desk.document.apply(label, command);
         self.check(outcome)
     }
 
@@ -82,8 +82,8 @@ impl Session {
 
     /// The object in a sheet. The engine is taken to have it as the disk does when it is first read.
     pub fn sheet(&mut self, path: &str) -> Result<Key, Error> {
-        let root: Key = self.desk.sheet(path)?;
-        let tree: &Tree = self.desk.document.tree();
+        let root = self.desk.sheet(path)?;
+        let tree = self.desk.document.tree();
         self.enacted.entry(tree.file(root)).or_insert_with(|| Arc::clone(tree.body(root)));
         Ok(root)
     }
@@ -111,12 +111,12 @@ impl Session {
         value: Option<Value>,
         world: &mut World,
     ) -> Result<(), Error> {
-        let nut: Key = self.sheet(path)?;
+        let nut = self.sheet(path)?;
         self.desk.document.check_editable(self.tree().file(nut))?;
-        let mut after: Properties = self.tree().properties(nut).clone();
+        let mut after = self.tree().properties(nut).clone();
         assign(&mut after, &address, value.clone());
         sheets::enact(path, self.tree().properties(nut), &after, world)?;
-        let label: String = format!("Set {}", address.join("."));
+        let label = format!("Set {}", address.join("."));
         self.desk.document.apply(&label, Command::Set { nut, address, value }).map(drop)
     }
 
@@ -126,8 +126,8 @@ impl Session {
         world: &mut World,
         open: impl FnOnce(&mut Desk) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let options: Option<Properties> =
-            self.sheet(sheets::OPTIONS).ok().map(|root: Key| self.tree().properties(root).clone());
+        let options =
+            self.sheet(sheets::OPTIONS).ok().map(|root| self.tree().properties(root).clone());
         open(&mut self.desk)?;
         (self.selection, self.outline) = (Selection::default(), self.outline + 1);
         self.clipboard.iter_mut().for_each(Clip::detach);
@@ -144,7 +144,7 @@ impl Session {
             ));
         }
         let all = world.types().chain(world.component_types());
-        all.for_each(|info: &TypeInfo| self.learn(info));
+        all.for_each(|info| self.learn(info));
         self.read_tabs_as_sheets();
         self.restore_sheets(world);
         Ok(())
@@ -165,7 +165,7 @@ impl Session {
     pub fn restore_sheets(&mut self, world: &mut World) {
         let unsaved =
             self.desk.files().map(|(file, _)| file).filter(|it| !self.desk.document.is_saved(*it));
-        Vec::from_iter(unsaved).into_iter().for_each(|file: FileId| self.enact(file, world));
+        Vec::from_iter(unsaved).into_iter().for_each(|file| self.enact(file, world));
     }
 
     /// Brings the editor's world and the selection up to date with the document.
@@ -174,8 +174,8 @@ impl Session {
             return;
         }
         self.desk.document.take_warnings().iter().for_each(|it| self.journal.report(it));
-        let changes: Vec<Change> = self.desk.document.take_changes();
-        let (mut sheets, mut is_reshaped): (Vec<FileId>, bool) = (Vec::new(), false);
+        let changes = self.desk.document.take_changes();
+        let (mut sheets, mut is_reshaped) = (Vec::new(), false);
         for &change in &changes {
             match change {
                 Change::Children(_) => is_reshaped = true,
@@ -183,18 +183,18 @@ impl Session {
                     sheets.push(self.tree().file(nut))
                 }
                 Change::Properties(nut) => {
-                    let was: Option<&str> = self.mirror.nut(nut, world).map(|live| live.name());
+                    let was = self.mirror.nut(nut, world).map(|live| live.name());
                     self.outline += u64::from(was != Some(self.tree().name(nut)));
                 }
             }
         }
         sheets.dedup();
-        sheets.into_iter().for_each(|file: FileId| self.enact(file, world));
+        sheets.into_iter().for_each(|file| self.enact(file, world));
         self.mirror.follow(&self.desk.document, &changes, world);
         self.mirror.take_scripts().iter().for_each(|info| self.learn(info));
         if is_reshaped {
             self.outline += 1;
-            self.selection.retain(|nut: Key| self.mirror.id(nut).is_some());
+            self.selection.retain(|nut| self.mirror.id(nut).is_some());
         }
     }
 
@@ -204,8 +204,8 @@ impl Session {
         else {
             return;
         };
-        let now: Arc<Body> = Arc::clone(self.tree().body(self.desk.document.root_of(file)));
-        let before: Arc<Body> = self.enacted.insert(file, Arc::clone(&now)).unwrap_or_default();
+        let now = Arc::clone(self.tree().body(self.desk.document.root_of(file)));
+        let before = self.enacted.insert(file, Arc::clone(&now)).unwrap_or_default();
         self.check(sheets::enact(&link.path, &before.properties, &now.properties, world));
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::document::Properties;
 use crate::mirror::differences;
-use scurry::{Error, ErrorKind, Handle, Material, Resource, Shape, TypeInfo, World};
+use scurry::{Error, ErrorKind, Handle, Material, Resource, Shape, World};
 use scurry_assets::FileKind;
 use scurry_assets::json::same_name;
 use serde_json::Value;
@@ -21,8 +21,7 @@ pub fn enact(
         FileKind::Shape => enact_resource::<Shape>(path, after, world),
         _ => {
             let outcomes = differences(before, after).map(|(key, before, after)| {
-                let is_section: bool =
-                    world.extension_types().any(|it: &TypeInfo| same_name(it.name(), key));
+                let is_section = world.extension_types().any(|it| same_name(it.name(), key));
                 match is_section {
                     true => enact_section(key, before, after, world),
                     false => world.set_option(key, after.cloned().unwrap_or_default()),
@@ -31,7 +30,7 @@ pub fn enact(
             // What this build does not know is for another one.
             let refusals =
                 outcomes.filter_map(Result::err).filter(|it| it.kind() != ErrorKind::UnknownOption);
-            refusals.reduce(|first: Error, _| first).map_or(Ok(()), Err)
+            refusals.reduce(|first, _| first).map_or(Ok(()), Err)
         }
     }
 }
@@ -41,7 +40,7 @@ fn enact_resource<T: Resource + Clone>(
     properties: &Properties,
     world: &mut World,
 ) -> Result<(), Error> {
-    let mut properties: Properties = properties.clone();
+    let mut properties = properties.clone();
     properties.remove("$schema");
     let value: Handle<T> = world.read_json(&properties.into())?;
     // Where the file itself cannot be loaded, the value counts once it is saved.
@@ -57,9 +56,8 @@ fn enact_section(
     after: Option<&Value>,
     world: &mut World,
 ) -> Result<(), Error> {
-    let none: Properties = Properties::new();
-    let [before, after]: [&Properties; 2] =
-        [before, after].map(|it| it.and_then(Value::as_object).unwrap_or(&none));
+    let none = Properties::new();
+    let [before, after] = [before, after].map(|it| it.and_then(Value::as_object).unwrap_or(&none));
     differences(before, after).try_for_each(|(key, _, value)| {
         world.set_setting(name, key, value.cloned().unwrap_or_default())
     })

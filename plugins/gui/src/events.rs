@@ -69,7 +69,7 @@ fn presses(key: Key) -> bool {
 
 impl Translator {
     pub fn translate(&mut self, input: &Input, setting: &Setting, events: &mut Vec<Event>) {
-        let point = |pixel: Option<scurry::glam::Vec2>| -> Option<Pos2> {
+        let point = |pixel: Option<scurry::glam::Vec2>| {
             Some(
                 Pos2::from(pixel.filter(|_| !setting.is_aiming)?.to_array())
                     / setting.pixels_per_point,
@@ -80,7 +80,7 @@ impl Translator {
         }
         for &event in input.events() {
             self.follow_modifier(event, events);
-            let modifiers: Modifiers = self.modifiers;
+            let modifiers = self.modifiers;
             match event {
                 InputEvent::Cursor(pixel) => self.point_at(point(Some(pixel)), events),
                 InputEvent::CursorLeft => self.point_at(None, events),
@@ -118,7 +118,7 @@ impl Translator {
     /// Event by event, since all of a quick Ctrl+S may fall within one slow frame.
     fn follow_modifier(&mut self, event: InputEvent, events: &mut Vec<Event>) {
         if let InputEvent::Press(key) | InputEvent::Release(key) = event
-            && let Some(at) = MODIFIERS.iter().position(|it: &Key| *it == key)
+            && let Some(at) = MODIFIERS.iter().position(|it| *it == key)
         {
             self.held_modifiers[at] = event == InputEvent::Press(key);
             self.tell_modifiers(events);
@@ -126,11 +126,11 @@ impl Translator {
     }
 
     fn tell_modifiers(&mut self, events: &mut Vec<Event>) {
-        let [shift, ctrl, alt, super_key]: [bool; 4] = [0, 2, 4, 6]
-            .map(|left: usize| self.held_modifiers[left] || self.held_modifiers[left + 1]);
-        let mac_cmd: bool = cfg!(target_os = "macos") && super_key;
-        let command: bool = if cfg!(target_os = "macos") { super_key } else { ctrl };
-        let modifiers: Modifiers = Modifiers { alt, ctrl, shift, mac_cmd, command };
+        let [shift, ctrl, alt, super_key] =
+            [0, 2, 4, 6].map(|left| self.held_modifiers[left] || self.held_modifiers[left + 1]);
+        let mac_cmd = cfg!(target_os = "macos") && super_key;
+        let command = if cfg!(target_os = "macos") { super_key } else { ctrl };
+        let modifiers = Modifiers { alt, ctrl, shift, mac_cmd, command };
         if std::mem::replace(&mut self.modifiers, modifiers) != modifiers {
             events.push(Event::ModifiersChanged(modifiers));
         }
@@ -155,8 +155,8 @@ impl Translator {
     }
 
     fn key(&mut self, key: Key, pressed: bool, events: &mut Vec<Event>) {
-        let modifiers: Modifiers = self.modifiers;
-        let button: PointerButton = match key {
+        let modifiers = self.modifiers;
+        let button = match key {
             Key::MouseLeft => PointerButton::Primary,
             Key::MouseRight => PointerButton::Secondary,
             Key::MouseMiddle => PointerButton::Middle,
@@ -173,7 +173,7 @@ impl Translator {
                 return events.extend(egui_key(key).map(|key| key_event(key, pressed, modifiers)));
             }
         };
-        let was_down: bool = self.buttons[button as usize];
+        let was_down = self.buttons[button as usize];
         self.buttons[button as usize] = pressed && self.pointer.is_some();
         match self.pointer {
             Some(pos) if pressed || was_down => {
@@ -200,7 +200,7 @@ impl Translator {
             }
             former => {
                 tap(key, events);
-                let repeats: bool = former.is_some_and(|(held, wait)| held == key && wait <= dt);
+                let repeats = former.is_some_and(|(held, wait)| held == key && wait <= dt);
                 (key, if repeats { REPEAT_PERIOD } else { REPEAT_DELAY })
             }
         });
@@ -208,7 +208,7 @@ impl Translator {
 }
 
 fn tap(key: egui::Key, events: &mut Vec<Event>) {
-    events.extend([true, false].map(|pressed: bool| key_event(key, pressed, Modifiers::NONE)));
+    events.extend([true, false].map(|pressed| key_event(key, pressed, Modifiers::NONE)));
 }
 
 /// egui works out for itself whether it is a repeat.

@@ -11,7 +11,7 @@ pub struct Font(Arc<FontData>);
 
 impl Font {
     pub(crate) fn definitions(font: Option<&Self>) -> FontDefinitions {
-        let mut fonts: FontDefinitions = FontDefinitions::default();
+        let mut fonts = FontDefinitions::default();
         if let Some(Self(data)) = font {
             fonts.font_data.insert(NAME.into(), Arc::clone(data));
             fonts.families.entry(FontFamily::Proportional).or_default().insert(0, NAME.into());
@@ -24,13 +24,13 @@ impl Resource for Font {
     const NAME: &str = "Font";
 
     fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
-        let bytes: Vec<u8> = source.bytes()?;
+        let bytes = source.bytes()?;
         if !matches!(bytes.first_chunk(), Some(b"\0\x01\0\0" | b"OTTO" | b"true" | b"ttcf")) {
             return Err(source.error("it is not a TrueType or OpenType font"));
         }
         // egui panics at a damaged font. Here that is a failed load, and later it would end the GUI.
-        let font: Self = Self(Arc::new(FontData::from_owned(bytes)));
-        let trial: egui::Context = egui::Context::default();
+        let font = Self(Arc::new(FontData::from_owned(bytes)));
+        let trial = egui::Context::default();
         trial.set_fonts(Self::definitions(Some(&font)));
         let write = |ui: &mut Ui| drop(ui.label("A"));
         trial.run_ui(RawInput::default(), write).textures_delta.clear();

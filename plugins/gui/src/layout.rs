@@ -55,35 +55,34 @@ fn lengths(size: scurry::glam::Vec2) -> Vec2 {
 
 impl<'w> Layout<'w> {
     pub fn of(root: NutRef<'w>, panel: &PanelNut, ui: &'w Ui, world: &'w World) -> Self {
-        let mut layout: Self = Self { items: Vec::new(), fault: None, ui, world };
-        let size: Vec2 = layout.add(root, 0).unwrap_or_default();
+        let mut layout = Self { items: Vec::new(), fault: None, ui, world };
+        let size = layout.add(root, 0).unwrap_or_default();
         let (align, window) = (panel.anchor.align(), ui.available_rect_before_wrap());
-        let inward = |axis: usize| -> f32 {
-            let offset: f32 = length(panel.offset[axis].abs()).copysign(panel.offset[axis]);
+        let inward = |axis| {
+            let offset = length(panel.offset[axis].abs()).copysign(panel.offset[axis]);
             if align[axis] == egui::Align::Max { -offset } else { offset }
         };
-        let corner: Pos2 = align.align_size_within_rect(size, window).min;
+        let corner = align.align_size_within_rect(size, window).min;
         layout.shift(0..layout.items.len(), corner.to_vec2() + Vec2::new(inward(0), inward(1)));
         layout
     }
 
     /// Adds a nut with its top left corner at the origin, if it is a widget that is shown.
     fn add(&mut self, nut: NutRef<'w>, depth: usize) -> Option<Vec2> {
-        let (world, id): (&'w World, NutId) = (self.world, nut.id());
-        let (look, size): (Look<'w>, Vec2) = if let Some(panel) = world.fields::<PanelNut>(id) {
+        let (world, id) = (self.world, nut.id());
+        let (look, size) = if let Some(panel) = world.fields::<PanelNut>(id) {
             return panel.visible.then(|| self.add_panel(nut, panel, depth));
         } else if let Some(label) = world.fields(id).filter(|it: &&LabelNut| it.visible) {
-            let text: Arc<Galley> = self.text(&label.text, label.text_size, length(label.width));
+            let text = self.text(&label.text, label.text_size, length(label.width));
             (Look::Label(label, Arc::clone(&text)), text.size())
         } else if let Some(button) = world.fields(id).filter(|it: &&ButtonNut| it.visible) {
-            let words: &str = if button.text.is_empty() { nut.name() } else { &button.text };
-            let text: Arc<Galley> = self.text(words, button.text_size, 0.0);
-            let size: Vec2 = lengths(button.size).max(text.size() + 2.0 * BUTTON_PADDING);
+            let words = if button.text.is_empty() { nut.name() } else { &button.text };
+            let text = self.text(words, button.text_size, 0.0);
+            let size = lengths(button.size).max(text.size() + 2.0 * BUTTON_PADDING);
             (Look::Button(button, text), size)
         } else if let Some(image) = world.fields(id).filter(|it: &&ImageNut| it.visible) {
-            let SizedTexture { id, size: own }: SizedTexture =
-                self.ui.texture(image.image.as_ref()?);
-            let size: Vec2 = match lengths(image.size) {
+            let SizedTexture { id, size: own } = self.ui.texture(image.image.as_ref()?);
+            let size = match lengths(image.size) {
                 Vec2 { x: 0.0, y: 0.0 } => own,
                 Vec2 { x: 0.0, y } => own * (y / own.y),
                 Vec2 { x, y: 0.0 } => own * (x / own.x),
@@ -91,7 +90,7 @@ impl<'w> Layout<'w> {
             };
             (Look::Image(image, id), size)
         } else {
-            let bar: &BarNut = world.fields(id).filter(|it: &&BarNut| it.visible)?;
+            let bar = world.fields(id).filter(|it: &&BarNut| it.visible)?;
             (Look::Bar(bar), lengths(bar.size))
         };
         self.items.push(Item { nut: id, look, rect: Rect::from_min_size(Pos2::ZERO, size) });
@@ -100,33 +99,32 @@ impl<'w> Layout<'w> {
 
     fn add_panel(&mut self, nut: NutRef<'w>, panel: &'w PanelNut, depth: usize) -> Vec2 {
         if depth == DEEPEST {
-            let cause: String = format!("{nut}: panels lie more than {DEEPEST} deep");
+            let cause = format!("{nut}: panels lie more than {DEEPEST} deep");
             self.fault = Some(Error::custom(cause));
             return Vec2::ZERO;
         }
-        let place: usize = self.items.len();
+        let place = self.items.len();
         self.items.push(Item { nut: nut.id(), look: Look::Panel(panel), rect: Rect::ZERO });
-        let (along, across): (usize, usize) =
-            if panel.direction == Direction::Row { (0, 1) } else { (1, 0) };
-        let share: f32 = match panel.align {
+        let (along, across) = if panel.direction == Direction::Row { (0, 1) } else { (1, 0) };
+        let share = match panel.align {
             Align::Start => 0.0,
             Align::Center => 0.5,
             Align::End => 1.0,
         };
         // The children are lined up on one line, and moved when the widest is known.
-        let (mut size, mut gap): (Vec2, f32) = (Vec2::ZERO, 0.0);
+        let (mut size, mut gap) = (Vec2::ZERO, 0.0);
         for child in nut.children() {
-            let first: usize = self.items.len();
+            let first = self.items.len();
             let Some(own) = self.add(child, depth + 1) else { continue };
-            let mut offset: Vec2 = Vec2::ZERO;
+            let mut offset = Vec2::ZERO;
             (offset[along], offset[across]) = (size[along] + gap, -share * own[across]);
             self.shift(first..self.items.len(), offset);
             (size[along], size[across]) =
                 (offset[along] + own[along], size[across].max(own[across]));
             gap = length(panel.spacing);
         }
-        let padding: Vec2 = Vec2::splat(length(panel.padding));
-        let mut offset: Vec2 = padding;
+        let padding = Vec2::splat(length(panel.padding));
+        let mut offset = padding;
         offset[across] += share * size[across];
         self.shift(place + 1..self.items.len(), offset);
         self.items[place].rect = Rect::from_min_size(Pos2::ZERO, size + 2.0 * padding);
@@ -134,14 +132,12 @@ impl<'w> Layout<'w> {
     }
 
     fn shift(&mut self, items: std::ops::Range<usize>, offset: Vec2) {
-        self.items[items]
-            .iter_mut()
-            .for_each(|it: &mut Item<'w>| it.rect = it.rect.translate(offset));
+        self.items[items].iter_mut().for_each(|it| it.rect = it.rect.translate(offset));
     }
 
     fn text(&self, text: &str, size: f32, width: f32) -> Arc<Galley> {
-        let font: FontId = FontId::proportional(length(size).clamp(1.0, LARGEST_TEXT));
-        let width: f32 = if width > 0.0 { width } else { f32::INFINITY };
+        let font = FontId::proportional(length(size).clamp(1.0, LARGEST_TEXT));
+        let width = if width > 0.0 { width } else { f32::INFINITY };
         self.ui.painter().layout(text.into(), font, Color32::PLACEHOLDER, width)
     }
 }

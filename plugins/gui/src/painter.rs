@@ -30,8 +30,8 @@ struct Pictures(Vec<Handle<Texture>>);
 /// What egui calls one of the engine's textures in this frame.
 pub(crate) fn texture_id(egui: &egui::Context, texture: &Handle<Texture>) -> TextureId {
     egui.data_mut(|data| {
-        let Pictures(all): &mut Pictures = data.get_temp_mut_or_default(Id::NULL);
-        let place: usize = all.iter().position(|it| it == texture).unwrap_or_else(|| {
+        let Pictures(all) = data.get_temp_mut_or_default(Id::NULL);
+        let place = all.iter().position(|it| it == texture).unwrap_or_else(|| {
             all.push(texture.clone());
             all.len() - 1
         });
@@ -41,7 +41,7 @@ pub(crate) fn texture_id(egui: &egui::Context, texture: &Handle<Texture>) -> Tex
 
 impl Default for Painter {
     fn default() -> Self {
-        let egui: egui::Context = egui::Context::default();
+        let egui = egui::Context::default();
         egui.set_theme(egui::Theme::Dark);
         egui.options_mut(|options| {
             options.zoom_with_keyboard = false;
@@ -55,11 +55,11 @@ impl Default for Painter {
 impl Painter {
     /// Moves the clock on by the frame, and describes the window. There are no events yet.
     pub fn next_input(&mut self, world: &World, pixels_per_point: f32) -> RawInput {
-        let dt: f32 = world.time().real_dt();
+        let dt = world.time().real_dt();
         self.seconds += f64::from(dt);
-        let pixels: glam::Vec2 = world.raw_input().window_size().as_vec2().max(glam::Vec2::ONE);
-        let points: Vec2 = Vec2::from(pixels.to_array()) / pixels_per_point;
-        let mut input: RawInput = RawInput {
+        let pixels = world.raw_input().window_size().as_vec2().max(glam::Vec2::ONE);
+        let points = Vec2::from(pixels.to_array()) / pixels_per_point;
+        let mut input = RawInput {
             screen_rect: Some(Rect::from_min_size(egui::Pos2::ZERO, points)),
             max_texture_side: Some(ATLAS_SIDE),
             time: Some(self.seconds),
@@ -79,9 +79,9 @@ impl Painter {
                 world.report(Error::custom(format_args!("refused an image of egui's: {cause}")));
             }
         }
-        let Pictures(pictures): Pictures =
+        let Pictures(pictures) =
             self.egui.data_mut(|data| data.remove_temp(Id::NULL)).unwrap_or_default();
-        let scale: f32 = output.pixels_per_point;
+        let scale = output.pixels_per_point;
         let pixel = |point: egui::Pos2| glam::vec2(point.x, point.y) * scale;
         for ClippedPrimitive { clip_rect, primitive } in self.egui.tessellate(output.shapes, scale)
         {
@@ -89,16 +89,14 @@ impl Painter {
                 continue;
             };
             self.vertices.clear();
-            self.vertices.extend(vertices.iter().map(|&Vertex { pos, uv, color }: &Vertex| {
-                OverlayVertex {
-                    position: pixel(pos),
-                    uv: glam::vec2(uv.x, uv.y),
-                    color: color.to_array(),
-                }
+            self.vertices.extend(vertices.iter().map(|&Vertex { pos, uv, color }| OverlayVertex {
+                position: pixel(pos),
+                uv: glam::vec2(uv.x, uv.y),
+                color: color.to_array(),
             }));
-            let plain: Overlay<'_> = Overlay::new(&self.vertices, &indices)
+            let plain = Overlay::new(&self.vertices, &indices)
                 .clip(pixel(clip_rect.min), pixel(clip_rect.max));
-            let filled: Option<Overlay<'_>> = match texture_id {
+            let filled = match texture_id {
                 TextureId::User(place) => pictures.get(place as usize).map(|it| plain.texture(it)),
                 managed => (self.canvases.get(&managed))
                     .map(|(canvas, options)| sampled(plain.canvas(canvas), options)),
@@ -107,16 +105,12 @@ impl Painter {
                 world.draw_overlay(overlay);
             }
         }
-        output
-            .textures_delta
-            .free
-            .drain()
-            .for_each(|id: TextureId| drop(self.canvases.remove(&id)));
+        output.textures_delta.free.drain().for_each(|id| drop(self.canvases.remove(&id)));
     }
 
     fn update(&mut self, id: TextureId, delta: &ImageDelta) -> Result<(), CanvasError> {
-        let ImageData::Color(image): &ImageData = &delta.image;
-        let narrow = |pair: [usize; 2]| pair.map(|it: usize| it.try_into().unwrap_or(u32::MAX));
+        let ImageData::Color(image) = &delta.image;
+        let narrow = |pair: [usize; 2]| pair.map(|it| it.try_into().unwrap_or(u32::MAX));
         if delta.is_whole() {
             self.canvases.insert(id, (Canvas::new(narrow(image.size))?, delta.options));
         }
@@ -126,11 +120,11 @@ impl Painter {
 }
 
 fn sampled<'a>(overlay: Overlay<'a>, options: &TextureOptions) -> Overlay<'a> {
-    let filter: TextureFilter = match options.magnification {
+    let filter = match options.magnification {
         egui::TextureFilter::Nearest => TextureFilter::Nearest,
         egui::TextureFilter::Linear => TextureFilter::Linear,
     };
-    let wrap: TextureWrap = match options.wrap_mode {
+    let wrap = match options.wrap_mode {
         TextureWrapMode::ClampToEdge => TextureWrap::Clamp,
         TextureWrapMode::Repeat => TextureWrap::Repeat,
         TextureWrapMode::MirroredRepeat => TextureWrap::Mirror,

@@ -25,7 +25,7 @@ pub(crate) struct Panels {
 
 impl Panels {
     pub fn covers(&self, point: Pos2) -> bool {
-        self.covered.iter().any(|rect: &Rect| rect.contains(point))
+        self.covered.iter().any(|rect| rect.contains(point))
     }
 
     pub fn has_menu(&self) -> bool {
@@ -33,7 +33,7 @@ impl Panels {
     }
 
     pub fn show(&mut self, ui: &Ui, world: &mut World) {
-        let root = |nut: NutRef<'_>| -> Option<(i32, NutId)> {
+        let root = |nut: NutRef<'_>| {
             let panel: &PanelNut = world.fields(nut.id())?;
             (panel.visible && !nut.parent()?.is::<PanelNut>()).then_some((panel.layer, nut.id()))
         };
@@ -42,13 +42,13 @@ impl Panels {
         self.roots.sort_unstable();
         self.covered.clear();
         let is_menu = |nut: &NutId| world.fields(*nut).is_some_and(|it: &PanelNut| it.menu);
-        let menu: Option<NutId> =
+        let menu =
             self.roots.iter().map(|(_, nut)| *nut).rfind(is_menu).filter(|_| !world.is_host());
         // The key that has brought a menu up is not for it.
-        let was_up: bool = std::mem::replace(&mut self.menu, menu) == menu;
-        let has_keys: bool = was_up && !ui.ctx().egui_wants_keyboard_input();
+        let was_up = std::mem::replace(&mut self.menu, menu) == menu;
+        let has_keys = was_up && !ui.ctx().egui_wants_keyboard_input();
         for at in 0..self.roots.len() {
-            let nut: NutId = self.roots[at].1;
+            let nut = self.roots[at].1;
             self.show_panel(nut, has_keys && menu == Some(nut), ui, world);
         }
     }
@@ -57,12 +57,12 @@ impl Panels {
         let (Some(root), Some(panel)) = (world.nut(nut), world.fields::<PanelNut>(nut)) else {
             return;
         };
-        let Layout { items, fault, .. }: Layout<'_> = Layout::of(root, panel, ui, world);
-        let window: Rect = ui.available_rect_before_wrap();
-        let painter: Painter = ui.painter_at(window);
+        let Layout { items, fault, .. } = Layout::of(root, panel, ui, world);
+        let window = ui.available_rect_before_wrap();
+        let painter = ui.painter_at(window);
         // In a host's world they are only there to be looked at.
-        let sense: Sense = if world.is_host() { Sense::hover() } else { Sense::CLICK };
-        let mut cover = |nut: NutId, rect: Rect| -> Response {
+        let sense = if world.is_host() { Sense::hover() } else { Sense::CLICK };
+        let mut cover = |nut, rect| {
             self.covered.push(rect);
             ui.interact(rect.intersect(window), Id::unique((world.state(), nut)), sense)
         };
@@ -72,15 +72,15 @@ impl Panels {
         if panel.backdrop > 0.0 {
             painter.rect_filled(window, 0.0, color(Vec3::ZERO, panel.backdrop));
             cover(nut, window);
-        } else if items.iter().any(|it: &Item<'_>| matches!(it.look, Look::Button(..))) {
+        } else if items.iter().any(|it| matches!(it.look, Look::Button(..))) {
             cover(nut, items[0].rect);
         }
         let responses: Vec<Response> = buttons.iter().map(|it| cover(it.nut, it.rect)).collect();
 
-        let mut selected: usize = panel.selected.min(buttons.len().saturating_sub(1));
-        let mut pressed: Vec<NutId> = Vec::new();
+        let mut selected = panel.selected.min(buttons.len().saturating_sub(1));
+        let mut pressed = Vec::new();
         let has_moved = |event: &Event| matches!(event, Event::PointerMoved(_));
-        let is_pointing: bool = ui.input(|input: &InputState| input.events.iter().any(has_moved));
+        let is_pointing = ui.input(|input| input.events.iter().any(has_moved));
         for (at, response) in responses.iter().enumerate() {
             if response.clicked() || (is_pointing && response.hovered()) {
                 selected = at;
@@ -88,21 +88,21 @@ impl Panels {
             pressed.extend(response.clicked().then_some(buttons[at].nut));
         }
         if has_keys && !buttons.is_empty() {
-            ui.input(|input: &InputState| {
+            ui.input(|input| {
                 follow_keys(input, &buttons, &mut selected, &mut pressed);
             });
         }
 
         for item in &items {
-            let place: Option<usize> = buttons.iter().position(|it| it.nut == item.nut);
-            let is_selected: bool = panel.menu && place == Some(selected);
-            draw(item, place.map(|at: usize| &responses[at]), is_selected, &painter);
+            let place = buttons.iter().position(|it| it.nut == item.nut);
+            let is_selected = panel.menu && place == Some(selected);
+            draw(item, place.map(|at| &responses[at]), is_selected, &painter);
         }
         if let Some(panel) = world.fields_mut(nut).filter(|it: &&mut PanelNut| it.menu) {
             panel.selected = selected;
         }
         fault.into_iter().for_each(|error| world.report(error));
-        pressed.into_iter().for_each(|button: NutId| announce(button, world));
+        pressed.into_iter().for_each(|button| announce(button, world));
     }
 }
 
@@ -112,7 +112,7 @@ fn follow_keys(
     at: &mut usize,
     pressed: &mut Vec<NutId>,
 ) {
-    let count: usize = buttons.len();
+    let count = buttons.len();
     for event in &input.events {
         let Event::Key { key, pressed: true, modifiers, .. } = event else { continue };
         match key {
@@ -129,11 +129,11 @@ fn follow_keys(
 
 /// The nearest button that lies wholly in a direction, or else the farthest the other way.
 fn neighbour(buttons: &[&Item<'_>], from: usize, way: Vec2) -> usize {
-    let here: Rect = buttons[from].rect;
-    let rank = |(at, item): (usize, &&Item<'_>)| -> Option<(bool, f32, usize)> {
-        let offset: Vec2 = item.rect.center() - here.center();
-        let (ahead, aside): (f32, f32) = (offset.dot(way), offset.dot(way.rot90()).abs());
-        let clear: f32 = (item.rect.size() + here.size()).dot(way).abs() / 2.0 - 0.5;
+    let here = buttons[from].rect;
+    let rank = |(at, item): (usize, &&Item<'_>)| {
+        let offset = item.rect.center() - here.center();
+        let (ahead, aside) = (offset.dot(way), offset.dot(way.rot90()).abs());
+        let clear = (item.rect.size() + here.size()).dot(way).abs() / 2.0 - 0.5;
         (ahead.abs() >= clear).then_some((ahead < 0.0, ahead + aside / 4.0, at))
     };
     let ranks = buttons.iter().enumerate().filter_map(rank);
@@ -142,8 +142,8 @@ fn neighbour(buttons: &[&Item<'_>], from: usize, way: Vec2) -> usize {
 
 fn announce(button: NutId, world: &mut World) {
     let Some(nut) = world.nut(button) else { return };
-    let message: Pressed = Pressed { button, name: nut.name().into() };
-    let mut next: Option<NutId> = Some(button);
+    let message = Pressed { button, name: nut.name().into() };
+    let mut next = Some(button);
     while let Some(nut) = next {
         next = world.nut(nut).and_then(NutRef::parent).map(NutRef::id);
         world.edit(nut).send(message.clone());
@@ -152,8 +152,8 @@ fn announce(button: NutId, world: &mut World) {
 
 /// Only a button that can be pressed has a response.
 fn draw(item: &Item<'_>, response: Option<&Response>, is_selected: bool, painter: &Painter) {
-    let rect: Rect = item.rect;
-    let fill = |rect: Rect, color: Color32| {
+    let rect = item.rect;
+    let fill = |rect, color: Color32| {
         if color.a() > 0 {
             painter.rect_filled(rect, ROUNDING, color);
         }
@@ -162,16 +162,16 @@ fn draw(item: &Item<'_>, response: Option<&Response>, is_selected: bool, painter
         Look::Panel(panel) => fill(rect, color(panel.color, panel.opacity)),
         Look::Label(label, text) => {
             // A shadow keeps it legible over any scene.
-            let shadow: Color32 = color(Vec3::ZERO, 0.7 * label.opacity);
+            let shadow = color(Vec3::ZERO, 0.7 * label.opacity);
             painter.galley(rect.min + Vec2::splat(1.0), Arc::<Galley>::clone(text), shadow);
             painter.galley(rect.min, Arc::clone(text), color(label.color, label.opacity));
         }
         Look::Image(image, texture) => {
-            let whole: Rect = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
+            let whole = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
             painter.image(*texture, rect, whole, color(image.color, image.opacity));
         }
         Look::Button(button, text) => {
-            let (glow, opacity): (f32, f32) = match response {
+            let (glow, opacity) = match response {
                 Some(response) if response.is_pointer_button_down_on() => (0.3, 1.0),
                 Some(response) if response.hovered() || is_selected => (0.15, 1.0),
                 Some(_) => (0.0, 1.0),
@@ -186,12 +186,12 @@ fn draw(item: &Item<'_>, response: Option<&Response>, is_selected: bool, painter
                     StrokeKind::Inside,
                 );
             }
-            let corner: Pos2 = rect.center() - text.size() / 2.0;
+            let corner = rect.center() - text.size() / 2.0;
             painter.galley(corner, Arc::clone(text), color(Vec3::ONE, opacity));
         }
         Look::Bar(bar) => {
             fill(rect, color(Vec3::ZERO, 0.55));
-            let share: f32 = (bar.value / bar.max).clamp(0.0, 1.0);
+            let share = (bar.value / bar.max).clamp(0.0, 1.0);
             if share > 0.0 {
                 fill(rect.with_max_x(rect.min.x + rect.width() * share), color(bar.color, 1.0));
             }
@@ -200,6 +200,6 @@ fn draw(item: &Item<'_>, response: Option<&Response>, is_selected: bool, painter
 }
 
 fn color(rgb: Vec3, opacity: f32) -> Color32 {
-    let [r, g, b, a]: [u8; 4] = rgb.extend(opacity).to_array().map(|it| (it * 255.0).round() as u8);
+    let [r, g, b, a] = rgb.extend(opacity).to_array().map(|it| (it * 255.0).round() as u8);
     Color32::from_rgba_unmultiplied(r, g, b, a)
 }

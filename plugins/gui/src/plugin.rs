@@ -42,7 +42,7 @@ impl Plugin for GuiPlugin {
             .register::<BarNut>("BarNut")
             .task(Task::exclusive("gui input", Stage::First, screen::begin_frame).also_in_host())
             .task(
-                Task::exclusive("gui", Stage::Last, |world: &mut World| {
+                Task::exclusive("gui", Stage::Last, |world| {
                     screen::end_frame(world);
                     stats::draw(world);
                 })
@@ -82,9 +82,8 @@ pub(crate) fn settings(world: &Snapshot) -> Option<&GuiSettings> {
 }
 
 pub(crate) fn pixels_per_point(world: &Snapshot) -> f32 {
-    let (scale, height): (f32, f32) =
-        settings(world).map_or((1.0, 0.0), |it| (it.scale, it.height));
-    let natural: f32 = match height > 0.0 {
+    let (scale, height) = settings(world).map_or((1.0, 0.0), |it| (it.scale, it.height));
+    let natural = match height > 0.0 {
         true => world.raw_input().window_size().y as f32 / height,
         false => world.raw_input().scale_factor(),
     };

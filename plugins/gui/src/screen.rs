@@ -14,7 +14,7 @@ use crate::plugin::{pixels_per_point, settings};
 use crate::queue::EventQueue;
 use crate::ui;
 use crate::widgets::PanelNut;
-use egui::{FullOutput, LayerId, Order, OutputCommand, Pos2, RawInput, Rect, Ui};
+use egui::{Order, OutputCommand, RawInput, Rect, Ui};
 use scurry::{Capture, Context, Error, Extension, Handle, InputEvent, Nut, NutId, Scope, World};
 use std::mem::{replace, take};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -74,16 +74,13 @@ impl ContextGui for Context<'_> {
         &mut self,
         draw: impl FnOnce(&mut T, &mut Ui, &mut Context<'_>) + Send + Sync + 'static,
     ) {
-        let me: NutId = self.id();
-        self.edit(me).with_world(move |world: &mut World, nut: NutId| {
+        let me = self.id();
+        self.edit(me).with_world(move |world, nut| {
             if world.fields::<T>(nut).is_none() {
-                let cause: String =
-                    format!("`gui` is for a nut that is a {}", std::any::type_name::<T>());
+                let cause = format!("`gui` is for a nut that is a {}", std::any::type_name::<T>());
                 return world.report(Error::custom(cause));
             }
-            draw_for(nut, world, |ui: &mut Ui, world: &mut World| {
-                world.run_hook(nut, |me: &mut T, cx: &mut Context<'_>| draw(me, ui, cx))
-            });
+            draw_for(nut, world, |ui, world| world.run_hook(nut, |me, cx| draw(me, ui, cx)));
         });
     }
 }
@@ -121,20 +118,20 @@ impl Screen {
     /// What the last frame's GUI takes of this frame's input.
     fn wants(&self, events: &[InputEvent]) -> Capture {
         let Some(free) = self.free else { return Capture::empty() };
-        let egui: &egui::Context = &self.painter.egui;
-        let is_covered = |point: Pos2| -> bool {
+        let egui = &self.painter.egui;
+        let is_covered = |point| {
             !free.contains(point)
                 || self.panels.covers(point)
-                || egui.layer_id_at(point).is_some_and(|it: LayerId| it.order != Order::Background)
+                || egui.layer_id_at(point).is_some_and(|it| it.order != Order::Background)
         };
-        let mut capture: Capture = Capture::empty();
-        let is_pointed_at: bool = self.translator.pointer.is_some_and(is_covered);
+        let mut capture = Capture::empty();
+        let is_pointed_at = self.translator.pointer.is_some_and(is_covered);
         capture.set(Capture::POINTER, is_pointed_at || egui.egui_is_using_pointer());
         capture.set(Capture::KEYBOARD, egui.text_edit_focused());
         // A menu leaves the other keys alone, so that the game sees the one that closes it.
         if self.panels.has_menu() || egui.egui_wants_keyboard_input() {
-            for event in events.iter().filter(|event: &&InputEvent| navigates(**event)) {
-                let is_pad: bool = matches!(event, InputEvent::PadPress(..));
+            for event in events.iter().filter(|event| navigates(**event)) {
+                let is_pad = matches!(event, InputEvent::PadPress(..));
                 capture |= if is_pad { Capture::PADS } else { Capture::KEYBOARD };
             }
         }
@@ -142,8 +139,7 @@ impl Screen {
     }
 
     fn follow_font(&mut self, world: &World) {
-        let font: Option<Arc<Font>> =
-            settings(world).and_then(|it| it.font.as_ref()).map(Handle::get);
+        let font = settings(world).and_then(|it| it.font.as_ref()).map(Handle::get);
         if font.as_ref().map(Arc::as_ptr) != self.font.as_ref().map(Arc::as_ptr) {
             self.painter.egui.set_fonts(Font::definitions(font.as_deref()));
             self.font = font;
@@ -160,29 +156,29 @@ fn draw_for<R>(
         world.report(Error::custom("cannot draw a GUI. Add the `GuiPlugin`"));
         return None;
     };
-    let egui: egui::Context = screen.open().then(|| screen.painter.egui.clone())?;
+    let egui = screen.open().then(|| screen.painter.egui.clone())?;
     ui::set_owner(&egui, world.state(), owner);
     // egui must get its root back, or nobody else could draw.
-    let outcome = egui.root_ui(|ui: &mut Ui| catch_unwind(AssertUnwindSafe(|| draw(ui, world))));
+    let outcome = egui.root_ui(|ui| catch_unwind(AssertUnwindSafe(|| draw(ui, world))));
     Some(outcome.unwrap_or_else(|panic| resume_unwind(panic)))
 }
 
 pub(crate) fn begin_frame(world: &mut World) {
-    world.with_extension(|screen: &mut Screen, world: &mut World| {
+    world.with_extension(|screen: &mut Screen, world| {
         screen.follow_font(world);
-        let setting: Setting = Setting {
+        let setting = Setting {
             pixels_per_point: pixels_per_point(world),
             dt: world.time().real_dt(),
             is_aiming: world.is_mouse_locked(),
             is_typing: screen.painter.egui.text_edit_focused(),
         };
-        let mut input: RawInput = screen.painter.next_input(world, setting.pixels_per_point);
+        let mut input = screen.painter.next_input(world, setting.pixels_per_point);
         screen.translator.translate(world.raw_input(), &setting, &mut input.events);
         screen.queue.exchange(&mut input.events);
-        let capture: Capture = screen.wants(world.raw_input().events());
+        let capture = screen.wants(world.raw_input().events());
         world.capture_input(capture);
         // egui must hear of every release, even while nothing is drawn.
-        let is_needed: bool = screen.was_drawn || !input.events.is_empty();
+        let is_needed = screen.was_drawn || !input.events.is_empty();
         screen.pass = Pass::Due(Box::new(input));
         if is_needed {
             screen.open();
@@ -191,7 +187,7 @@ pub(crate) fn begin_frame(world: &mut World) {
 }
 
 pub(crate) fn end_frame(world: &mut World) {
-    world.with_extension(|screen: &mut Screen, world: &mut World| {
+    world.with_extension(|screen: &mut Screen, world| {
         if world.all::<PanelNut>().next().is_some() {
             screen.open();
         }
@@ -199,11 +195,11 @@ pub(crate) fn end_frame(world: &mut World) {
         if !matches!(take(&mut screen.pass), Pass::Open) {
             return;
         }
-        screen.painter.egui.root_ui(|ui: &mut Ui| {
+        screen.painter.egui.root_ui(|ui| {
             screen.free = Some(ui.available_rect_before_wrap());
             screen.panels.show(ui, world);
         });
-        let mut output: FullOutput = screen.painter.egui.end_pass();
+        let mut output = screen.painter.egui.end_pass();
         for command in output.platform_output.commands.drain(..) {
             if let OutputCommand::CopyText(text) = command {
                 screen.translator.clipboard = text;

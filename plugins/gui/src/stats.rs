@@ -4,10 +4,7 @@
 //! can neither take a click nor move anything of the game's.
 
 use crate::painter::Painter;
-use egui::{
-    Align2, Area, Color32, Frame, FullOutput, Grid, Id, ProgressBar, RawInput, Rect, Sense,
-    TextStyle, Ui, Vec2, vec2,
-};
+use egui::{Align2, Area, Color32, Frame, Grid, Id, ProgressBar, Rect, Sense, TextStyle, Ui, vec2};
 use scurry::{Describe, Extension, PoolUse, Scope, Timings, World};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
@@ -62,15 +59,15 @@ struct Reading {
 impl Stats {
     /// Shows the overlay, or hides it. From a hook: `cx.defer(Stats::toggle)`.
     pub fn toggle(world: &mut World) {
-        let shown: bool = is_shown(world);
+        let shown = is_shown(world);
         (world.set_setting("Stats", "shown", (!shown).into()))
             .unwrap_or_else(|it| world.report(it));
     }
 
     /// Draws the overlay's figures in a `Ui`. Call it once a frame.
     pub fn show(ui: &mut Ui, world: &mut World) {
-        world.with_extension(|Self { panel, .. }: &mut Self, world: &mut World| {
-            let meter: &mut Meter = panel.get_or_insert_with(|| Meter::new(world));
+        world.with_extension(|Self { panel, .. }, world| {
+            let meter = panel.get_or_insert_with(|| Meter::new(world));
             meter.measure(world);
             meter.fill(ui, world);
         });
@@ -91,11 +88,11 @@ impl Extension for Stats {
 }
 
 fn is_shown(world: &World) -> bool {
-    world.settings::<Stats>().is_some_and(|settings: &StatsSettings| settings.shown)
+    world.settings::<Stats>().is_some_and(|settings| settings.shown)
 }
 
 pub(crate) fn draw(world: &mut World) {
-    world.with_extension(|Stats { overlay, .. }: &mut Stats, world: &mut World| {
+    world.with_extension(|Stats { overlay, .. }, world| {
         if !is_shown(world) {
             return *overlay = None;
         }
@@ -114,37 +111,35 @@ impl Reading {
 
 impl Meter {
     fn new(world: &World) -> Self {
-        let reading: Reading = Reading::take(world);
-        let (frames, total): (VecDeque<f32>, Duration) = (VecDeque::new(), reading.timings.total);
+        let reading = Reading::take(world);
+        let (frames, total) = (VecDeque::new(), reading.timings.total);
         Self { frames, total, frame: reading.timings.frames, readings: [reading.clone(), reading] }
     }
 
     fn measure(&mut self, world: &World) {
-        let total: Duration = world.timings().total;
+        let total = world.timings().total;
         // A panel may have been hidden for many frames, which would count as one.
-        let is_next: bool =
-            std::mem::replace(&mut self.frame, world.timings().frames) + 1 >= self.frame;
-        let time: f32 = milliseconds(std::mem::replace(&mut self.total, total), total);
+        let is_next = std::mem::replace(&mut self.frame, world.timings().frames) + 1 >= self.frame;
+        let time = milliseconds(std::mem::replace(&mut self.total, total), total);
         self.frames.extend(is_next.then_some(time));
         if self.frames.len() > HISTORY {
             self.frames.pop_front();
         }
-        let [earlier, later]: &mut [Reading; 2] = &mut self.readings;
-        let unread: u64 = world.timings().frames.abs_diff(later.timings.frames);
+        let [earlier, later] = &mut self.readings;
+        let unread = world.timings().frames.abs_diff(later.timings.frames);
         if later.at.elapsed() >= PERIOD || unread >= HISTORY as u64 || self.frames.len() == 2 {
             *earlier = std::mem::replace(later, Reading::take(world));
         }
     }
 
     fn draw(&self, painter: &mut Painter, world: &mut World) {
-        let scale: f32 = world.raw_input().scale_factor().clamp(0.1, 8.0);
-        let input: RawInput = painter.next_input(world, scale);
-        let output: FullOutput = painter.egui.run_ui(input, |ui: &mut Ui| {
-            let area: Area = Area::new(Id::NULL).anchor(Align2::RIGHT_TOP, [-8.0, 8.0]);
-            area.fade_in(false).show(ui.ctx(), |ui: &mut Ui| {
-                let frame: Frame =
-                    Frame::new().fill(Color32::from_black_alpha(210)).inner_margin(8);
-                frame.corner_radius(4).show(ui, |ui: &mut Ui| self.fill(ui, world));
+        let scale = world.raw_input().scale_factor().clamp(0.1, 8.0);
+        let input = painter.next_input(world, scale);
+        let output = painter.egui.run_ui(input, |ui| {
+            let area = Area::new(Id::NULL).anchor(Align2::RIGHT_TOP, [-8.0, 8.0]);
+            area.fade_in(false).show(ui.ctx(), |ui| {
+                let frame = Frame::new().fill(Color32::from_black_alpha(210)).inner_margin(8);
+                frame.corner_radius(4).show(ui, |ui| self.fill(ui, world));
             });
         });
         painter.paint(output, world);
@@ -152,16 +147,16 @@ impl Meter {
 
     fn fill(&self, ui: &mut Ui, world: &World) {
         ui.set_width(WIDTH);
-        let style: &mut egui::Style = ui.style_mut();
+        let style = ui.style_mut();
         style.override_text_style = Some(TextStyle::Monospace);
         style.visuals.override_text_color = Some(Color32::from_gray(230));
         (style.spacing.item_spacing.y, style.spacing.interact_size.y) = (1.0, 14.0);
 
-        let [earlier, later]: &[Reading; 2] = &self.readings;
-        let frames: f32 = later.timings.frames.saturating_sub(earlier.timings.frames).max(1) as f32;
-        let wall_ms: f32 = (later.at - earlier.at).as_secs_f32().max(1e-3) * 1e3;
-        let mean: f32 = milliseconds(earlier.timings.total, later.timings.total) / frames;
-        let longest: f32 = self.frames.iter().copied().fold(0.0, f32::max);
+        let [earlier, later] = &self.readings;
+        let frames = later.timings.frames.saturating_sub(earlier.timings.frames).max(1) as f32;
+        let wall_ms = (later.at - earlier.at).as_secs_f32().max(1e-3) * 1e3;
+        let mean = milliseconds(earlier.timings.total, later.timings.total) / frames;
+        let longest = self.frames.iter().copied().fold(0.0, f32::max);
         ui.label(format!("{:.0} fps  {mean:.2} ms  max {longest:.1}", frames * 1e3 / wall_ms));
         self.graph(ui, longest);
         let phases = earlier.timings.phases().zip(later.timings.phases());
@@ -174,28 +169,28 @@ impl Meter {
         );
         ui.separator();
         for (number, (&before, &after)) in earlier.workers.iter().zip(&later.workers).enumerate() {
-            let load: f32 = (milliseconds(before, after) / wall_ms).min(1.0);
-            let text: String = format!("worker {number}  {:3.0}%", load * 100.0);
+            let load = (milliseconds(before, after) / wall_ms).min(1.0);
+            let text = format!("worker {number}  {:3.0}%", load * 100.0);
             ui.add(ProgressBar::new(load).text(text).fill(GREEN).corner_radius(2));
         }
         ui.separator();
         let mut pools: Vec<PoolUse<'_>> = world.pools().filter(|it| it.used > 0).collect();
-        pools.sort_by_key(|pool: &PoolUse<'_>| Reverse(pool.used));
+        pools.sort_by_key(|pool| Reverse(pool.used));
         table(
             ui,
             "pools",
-            pools.iter().take(MOST_POOLS).map(|pool: &PoolUse<'_>| {
-                let mark: &str = if pool.is_component { "+" } else { "" };
+            pools.iter().take(MOST_POOLS).map(|pool| {
+                let mark = if pool.is_component { "+" } else { "" };
                 (format!("{mark}{}", pool.name), format!("{:6} / {}", pool.used, pool.capacity))
             }),
         );
     }
 
     fn graph(&self, ui: &mut Ui, longest: f32) {
-        let (rect, _): (Rect, _) = ui.allocate_exact_size(vec2(WIDTH, 40.0), Sense::hover());
+        let (rect, _) = ui.allocate_exact_size(vec2(WIDTH, 40.0), Sense::hover());
         ui.painter().rect_filled(rect, 0.0, Color32::from_white_alpha(12));
         for (age, time) in self.frames.iter().rev().enumerate() {
-            let size: Vec2 = vec2(2.0, rect.height() * time / longest.max(1.0));
+            let size = vec2(2.0, rect.height() * time / longest.max(1.0));
             let foot = rect.right_bottom() - vec2(2.0 * age as f32, 0.0);
             ui.painter().rect_filled(Rect::from_min_max(foot - size, foot), 0.0, GREEN);
         }
@@ -207,7 +202,7 @@ fn table(
     name: &str,
     rows: impl Iterator<Item = (impl Into<egui::WidgetText>, String)>,
 ) {
-    Grid::new(name).min_col_width(WIDTH / 2.0 - 8.0).show(ui, |ui: &mut Ui| {
+    Grid::new(name).min_col_width(WIDTH / 2.0 - 8.0).show(ui, |ui| {
         for (name, figure) in rows {
             ui.label(name);
             ui.label(figure);

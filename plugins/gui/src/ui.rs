@@ -2,10 +2,7 @@
 
 use crate::painter::texture_id;
 use egui::load::SizedTexture;
-use egui::{
-    Align2, Area, FocusDirection, Frame, Id, InputState, Key, Memory, Order, Rect, TextStyle, Ui,
-    Vec2,
-};
+use egui::{Align2, Area, FocusDirection, Frame, Id, Key, Order, TextStyle, Ui, Vec2};
 use scurry::{Handle, NutId, Texture};
 use serde::{Deserialize, Serialize};
 use std::panic::Location;
@@ -62,7 +59,7 @@ pub trait GameUi: crate::sealed::Sealed {
 
 impl Anchor {
     pub(crate) fn align(self) -> Align2 {
-        let along = |place: usize| [egui::Align::Min, egui::Align::Center, egui::Align::Max][place];
+        let along = |place| [egui::Align::Min, egui::Align::Center, egui::Align::Max][place];
         Align2([along(self as usize % 3), along(self as usize / 3)])
     }
 }
@@ -74,8 +71,8 @@ pub(crate) fn set_owner(egui: &egui::Context, state: &str, nut: NutId) {
 /// An area that is told from others by who draws it, from which line, and where.
 #[track_caller]
 fn area(ui: &Ui, anchor: Anchor) -> Area {
-    let owner: Id = ui.data(|data| data.get_temp(Id::NULL)).map_or(Id::NULL, |Owner(id)| id);
-    let free: Rect = ui.available_rect_before_wrap().shrink(MARGIN);
+    let owner = ui.data(|data| data.get_temp(Id::NULL)).map_or(Id::NULL, |Owner(id)| id);
+    let free = ui.available_rect_before_wrap().shrink(MARGIN);
     Area::new(owner.with((Location::caller(), anchor)))
         .anchor(anchor.align(), Vec2::ZERO)
         .constrain_to(free)
@@ -84,8 +81,8 @@ fn area(ui: &Ui, anchor: Anchor) -> Area {
 
 impl GameUi for Ui {
     fn hud<R>(&mut self, anchor: Anchor, contents: impl FnOnce(&mut Ui) -> R) -> R {
-        let fill = |ui: &mut Ui| -> R {
-            let style: &mut egui::Style = ui.style_mut();
+        let fill = |ui: &mut Ui| {
+            let style = ui.style_mut();
             style.wrap_mode = Some(egui::TextWrapMode::Extend);
             style.interaction.selectable_labels = false;
             style.visuals.override_text_color = Some(egui::Color32::WHITE);
@@ -96,18 +93,18 @@ impl GameUi for Ui {
     }
 
     fn menu<R>(&mut self, contents: impl FnOnce(&mut Ui) -> R) -> R {
-        let fill = |ui: &mut Ui| -> R {
+        let fill = |ui: &mut Ui| {
             ui.set_width(MENU_WIDTH);
-            let style: &mut egui::Style = ui.style_mut();
+            let style = ui.style_mut();
             style.override_text_style = Some(TextStyle::Heading);
             style.interaction.selectable_labels = false;
             style.visuals.widgets.noninteractive.fg_stroke.color = egui::Color32::WHITE;
             (style.spacing.item_spacing.y, style.spacing.interact_size.y) = (8.0, 36.0);
             style.spacing.slider_width = MENU_WIDTH * 0.7;
             // The key that has brought the menu up is not for its first button.
-            let is_pressing: bool = ui
-                .input(|it: &InputState| it.key_pressed(Key::Enter) || it.key_pressed(Key::Space));
-            ui.memory_mut(|memory: &mut Memory| {
+            let is_pressing =
+                ui.input(|it| it.key_pressed(Key::Enter) || it.key_pressed(Key::Space));
+            ui.memory_mut(|memory| {
                 if memory.focused().is_none() && !is_pressing {
                     memory.move_focus(FocusDirection::Next);
                 }
@@ -119,7 +116,7 @@ impl GameUi for Ui {
     }
 
     fn texture(&self, texture: &Handle<Texture>) -> SizedTexture {
-        let size: [f32; 2] = texture.get().size().map(|side: u32| side as f32);
+        let size = texture.get().size().map(|side| side as f32);
         SizedTexture::new(texture_id(self.ctx(), texture), size)
     }
 }

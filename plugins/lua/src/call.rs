@@ -59,7 +59,7 @@ macro_rules! either {
         match $target {
             $crate::call::Target::Nut($nut) => $then,
             $crate::call::Target::Spawned(number) => {
-                let $nut: scurry::Spawned<'_> = $cx.spawned(number)?;
+                let $nut = $cx.spawned(number)?;
                 $then
             }
         }
@@ -109,9 +109,9 @@ impl<'a, 'w> Call<'a, 'w> {
     }
 
     pub fn spawned(&self, number: u64) -> Result<Spawned<'w>, String> {
-        let first: u64 = self.desk.spawns - self.spawned.len() as u64;
-        let at: Option<u64> = number.checked_sub(first);
-        (at.and_then(|at: u64| self.spawned.get(at as usize)).copied()).ok_or_else(|| {
+        let first = self.desk.spawns - self.spawned.len() as u64;
+        let at = number.checked_sub(first);
+        (at.and_then(|at| self.spawned.get(at as usize)).copied()).ok_or_else(|| {
             "what `spawn` returns is good only within its hook. `and_then` gives the nut".into()
         })
     }

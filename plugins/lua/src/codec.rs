@@ -20,12 +20,12 @@ impl Codec {
     pub fn new<M: Serialize + DeserializeOwned + Send + Sync + 'static>(name: &str) -> Self {
         Self {
             name: name.into(),
-            to_lua: |message: &dyn Any| {
+            to_lua: |message| {
                 let message: &M = message.downcast_ref()?;
                 let json = ScriptContext::to_tagged(message);
                 Some(json.map_err(|cause| cause.to_string()).and_then(|json| json::read(&json)))
             },
-            send: |cx: &mut Call<'_, '_>, nut: Target, value: &Value| {
+            send: |cx, nut, value| {
                 let message: M = ScriptContext::from_tagged(&json::for_rust(value)?)?;
                 edit!(cx, nut, send(message));
                 Ok(())

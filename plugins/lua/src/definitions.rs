@@ -36,7 +36,7 @@ const VECTOR_OPERATORS: [(&str, &str); 5] = [
 
 /// The text of a .d.luau file, from which an editor completes and checks scripts.
 pub(crate) fn definitions() -> String {
-    let mut text: String =
+    let mut text =
         format!("-- Scurry {}: what a script can call. This file is generated.\n", scurry::VERSION);
     for library in LIBRARIES {
         match library.place {
@@ -51,7 +51,7 @@ pub(crate) fn definitions() -> String {
 }
 
 fn class(library: &Library) -> String {
-    let mut text: String = format!("\ndeclare extern type {} with\n", library.name);
+    let mut text = format!("\ndeclare extern type {} with\n", library.name);
     if library.name == "Vec3" {
         text += "\tx: number\n\ty: number\n\tz: number\n";
         text.extend(
@@ -69,16 +69,16 @@ fn class(library: &Library) -> String {
     for function in library.functions().filter(|function| !function.help.is_empty()) {
         let rest = parameters(function).skip(usize::from(library.place == Place::Methods));
         let all: Vec<String> = ["self".into()].into_iter().chain(rest).collect();
-        let (name, output): (&str, String) = (function.name, (function.output)());
+        let (name, output) = (function.name, (function.output)());
         text += &format!("{}\tfunction {name}({}): {output}\n", help(function), all.join(", "));
     }
     text + "end\n"
 }
 
 fn global(library: &Library) -> String {
-    let line = |function: &Function| -> String {
+    let line = |function| {
         let all: Vec<String> = parameters(function).collect();
-        let (name, output): (&str, String) = (function.name, (function.output)());
+        let (name, output) = (function.name, (function.output)());
         format!("{}\t{name}: ({}) -> {output},\n", help(function), all.join(", "))
     };
     let lines: String = library.functions().map(line).collect();
@@ -90,5 +90,5 @@ fn parameters(function: &Function) -> impl Iterator<Item = String> {
 }
 
 fn help(function: &Function) -> String {
-    function.help.iter().map(|line: &&str| format!("\t---{line}\n")).collect()
+    function.help.iter().map(|line| format!("\t---{line}\n")).collect()
 }

@@ -49,8 +49,7 @@ pub(crate) fn exact(value: &Value) -> Result<Json, String> {
 
 /// For [`read_within`] to give back, with the same default.
 fn write_within(value: &Value, default: Option<&Value>) -> Result<Json, String> {
-    let parts =
-        |parts: &[f32]| floats(parts).unwrap_or_else(|| parts.iter().map(f32::to_string).collect());
+    let parts = |parts| floats(parts).unwrap_or_else(|| parts.iter().map(f32::to_string).collect());
     let is_name = |(key, _): &(Value, Value)| key.as_text().is_some_and(|it| !it.starts_with('$'));
     Ok(match value {
         Value::Nil => json!({ "$nil": true }),
@@ -182,21 +181,21 @@ fn object(
 
 /// Two names that differ only in ways that a file overlooks.
 pub(crate) fn twins(entries: &[(Value, Value)]) -> Option<[&str; 2]> {
-    let mut seen: FxHashMap<String, &str> = FxHashMap::default();
-    entries.iter().filter_map(|(key, _)| key.as_text()).find_map(|name: &str| {
+    let mut seen = FxHashMap::default();
+    entries.iter().filter_map(|(key, _)| key.as_text()).find_map(|name| {
         Some([seen.insert(name.to_lowercase().replace([' ', '_', '-'], ""), name)?, name])
     })
 }
 
 fn number(value: f64) -> Option<Json> {
-    let is_whole: bool =
+    let is_whole =
         value.abs() < LARGEST_WHOLE && (value as i64 as f64).to_bits() == value.to_bits();
     value.is_finite().then(|| if is_whole { (value as i64).into() } else { value.into() })
 }
 
 /// Going through text keeps each as short as it was typed.
 fn floats(parts: &[f32]) -> Option<Json> {
-    parts.iter().map(|part: &f32| number(part.to_string().parse().ok()?)).collect()
+    parts.iter().map(|part| number(part.to_string().parse().ok()?)).collect()
 }
 
 /// Whether it is three bare numbers in a place where the script's default is a vector.
@@ -228,7 +227,7 @@ fn float(json: &Json) -> Result<f64, String> {
 }
 
 fn parts<const N: usize>(json: &Json) -> Result<[f32; N], String> {
-    let parts = items(json)?.iter().map(|part: &Json| Ok(float(part)? as f32));
+    let parts = items(json)?.iter().map(|part| Ok(float(part)? as f32));
     (parts.collect::<Result<Vec<f32>, String>>()?.try_into())
         .map_err(|_| format!("expected {N} numbers, found {json}"))
 }

@@ -132,8 +132,8 @@ impl Plugin for LuaPlugin {
         let Self { codecs, receivers } = self;
         let codecs: Arc<[Codec]> = codecs.into();
         let known = Arc::clone(&codecs);
-        let machines = move |world: &World| -> Vec<Box<dyn Machine>> {
-            let settings: Settings = world.settings::<Limits>().cloned().unwrap_or_default();
+        let machines = move |world: &World| {
+            let settings = world.settings::<Limits>().cloned().unwrap_or_default();
             let catalog = SharedCatalog::default();
             let machine = |_| -> Box<dyn Machine> {
                 let (budget, codecs) = (settings.steps as i64, Arc::clone(&codecs));
@@ -142,7 +142,7 @@ impl Plugin for LuaPlugin {
             };
             (0..settings.machines).map(machine).collect()
         };
-        (receivers.into_iter().fold(app, |app: App, receive| receive(app)))
+        (receivers.into_iter().fold(app, |app, receive| receive(app)))
             .scripts_receive::<Message>()
             .extension::<Limits>("Lua")
             .component::<Shared>("Shared")

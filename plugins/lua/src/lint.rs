@@ -18,7 +18,7 @@ pub(crate) fn lint(files: ScriptFiles<'_>, codecs: &[Codec]) -> Vec<Error> {
     let tokens = Vec::from_iter(texts.iter().map(|file| tokens(&file.text)));
     // A method that the project defines itself need not be the engine's.
     let own: FxHashSet<&str> = tokens.iter().flat_map(|tokens| defined_methods(tokens)).collect();
-    let check = |method: &str, name: &str| match method {
+    let check = |method, name| match method {
         _ if own.contains(method) => None,
         "all" | "near" | "is" if is_script_name(name) => catalog.check_script(files, name),
         "send" | "and_then" if codecs.iter().all(|it| it.name != name) => {

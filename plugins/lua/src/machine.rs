@@ -114,19 +114,19 @@ impl LuaMachine {
         hook: ScriptHook,
         cx: &mut ScriptContext,
     ) -> Result<(), Box<Fault>> {
-        let Seat { script, aside, .. }: &mut Seat = &mut self.seats[seat as usize];
-        let is_first: bool = matches!(hook, ScriptHook::Ready | ScriptHook::Restored);
+        let Seat { script, aside, .. } = &mut self.seats[seat as usize];
+        let is_first = matches!(hook, ScriptHook::Ready | ScriptHook::Restored);
         match hook {
             ScriptHook::Ready => aside.owed = Some(Start::Ready),
             ScriptHook::Restored => aside.owed = Some(Start::Restored),
             _ => {}
         }
-        let is_halted: bool = self.scripts[*script].runaways.halt.is_some();
+        let is_halted = self.scripts[*script].runaways.halt.is_some();
         if aside.failure.is_some() || is_halted || self.prepare(seat)?.is_none() {
             return Ok(());
         }
         // If either fails, the engine takes both back, so the first is still owed.
-        let owed = self.seats[seat as usize].aside.owed.map(|start: Start| match start {
+        let owed = self.seats[seat as usize].aside.owed.map(|start| match start {
             Start::Ready => ScriptHook::Ready,
             Start::Restored => ScriptHook::Restored,
         });
@@ -231,8 +231,8 @@ impl LuaMachine {
 
     /// A copy of a nut's `self`, unless it cannot have one.
     fn state(&mut self, seat: u32) -> Option<Result<Value, String>> {
-        let (runtime, this): (&mut Runtime, &Ref) = self.prepare(seat).ok()??;
-        Some(runtime.state(this).map_err(|fault: Box<Fault>| fault.message))
+        let (runtime, this) = self.prepare(seat).ok()??;
+        Some(runtime.state(this).map_err(|fault| fault.message))
     }
 }
 
@@ -244,14 +244,14 @@ impl Seat {
 
     /// Drops its state, so that it starts anew once it is mended.
     fn evict(&mut self, runtime: &mut Runtime) {
-        self.this.take().into_iter().for_each(|this: Ref| runtime.vm.release(this));
+        self.this.take().into_iter().for_each(|this| runtime.vm.release(this));
         (self.is_held, self.aside.owed) = (true, Some(Start::Ready));
     }
 }
 
 impl Machine for LuaMachine {
     fn add(&mut self, script: &ScriptHandle, given: Map<String, Json>) -> u32 {
-        let handle: &Handle<LuaScript> = script.typed().expect("the language's scripts are Lua");
+        let handle = script.typed().expect("the language's scripts are Lua");
         let (script, serial) = (self.scripts.acquire(handle), Serial::default());
         let aside = Box::new(Aside { given, ..Aside::default() });
         let seat = Seat { script, this: None, serial, is_held: true, aside };
@@ -277,14 +277,14 @@ impl Machine for LuaMachine {
     }
 
     fn runs_in(&self, stage: Stage) -> bool {
-        let has_hook = |at: usize| self.scripts.iter().any(|(_, it)| it.script.hooks[at]);
+        let has_hook = |at| self.scripts.iter().any(|(_, it)| it.script.hooks[at]);
         self.seats.len() > self.vacant.len()
             && (hook_index(ScriptHook::Stage(stage)).is_some_and(has_hook)
                 || (stage == Stage::Update && self.rounds_owed > 0))
     }
 
     fn call(&mut self, seat: u32, hook: ScriptHook, cx: &mut ScriptContext) -> Result<(), Error> {
-        let Seat { is_held, aside, .. }: &mut Seat = &mut self.seats[seat as usize];
+        let Seat { is_held, aside, .. } = &mut self.seats[seat as usize];
         let outcome = match *is_held {
             false => self.run(seat, hook, cx),
             true if take(&mut aside.is_untold) => return aside.failure.clone().map_or(Ok(()), Err),
@@ -298,21 +298,21 @@ impl Machine for LuaMachine {
     }
 
     fn error(&self, seat: u32) -> Option<Error> {
-        let Seat { script, aside, .. }: &Seat = &self.seats[seat as usize];
+        let Seat { script, aside, .. } = &self.seats[seat as usize];
         aside.failure.as_ref().or(self.scripts[*script].runaways.halt.as_ref()).cloned()
     }
 
     fn properties(&mut self, seat: u32) -> Result<Map<String, Json>, String> {
-        let Seat { this, aside, .. }: &Seat = &self.seats[seat as usize];
+        let Seat { this, aside, .. } = &self.seats[seat as usize];
         if this.is_none() {
             return Ok(self.script_of(seat).with_defaults(&aside.given));
         }
-        let state: Value = self.state(seat).transpose()?.unwrap_or_default();
+        let state = self.state(seat).transpose()?.unwrap_or_default();
         self.script_of(seat).write_state(state)
     }
 
     fn set_property(&mut self, seat: u32, name: &str, value: Json) -> Result<(), String> {
-        let fields: Vec<(Value, Value)> = self.script_of(seat).read_property(name, &value)?;
+        let fields = self.script_of(seat).read_property(name, &value)?;
         let Seat { script, this, serial, aside, .. } = &mut self.seats[seat as usize];
         let Some((runtime, this)) = self.runtime.as_mut().zip(this.as_ref()) else {
             aside.given.insert(name.into(), value);
@@ -324,10 +324,10 @@ impl Machine for LuaMachine {
     }
 
     fn hash(&mut self, seat: u32) -> u64 {
-        let mut hasher: FxHasher = FxHasher::default();
-        let is_stopped: bool = self.error(seat).is_some();
+        let mut hasher = FxHasher::default();
+        let is_stopped = self.error(seat).is_some();
         // Making a `self` for one that has lost its own would undo that.
-        let has_state: bool = !is_stopped || self.seats[seat as usize].this.is_some();
+        let has_state = !is_stopped || self.seats[seat as usize].this.is_some();
         if let Some(Ok(state)) = has_state.then(|| self.state(seat)).flatten() {
             hash_bits(&state, &mut hasher);
         }

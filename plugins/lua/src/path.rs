@@ -15,8 +15,8 @@ pub(crate) fn keep_within(value: &Json) -> Result<(), String> {
 
 /// The file that `require(name)` means in the file `from`.
 pub(crate) fn required(from: &str, name: &str) -> Result<String, String> {
-    let folder: &str = from.rsplit_once('/').map_or(".", |(folder, _)| folder);
-    let path: String = match name.starts_with("./") || name.starts_with("../") {
+    let folder = from.rsplit_once('/').map_or(".", |(folder, _)| folder);
+    let path = match name.starts_with("./") || name.starts_with("../") {
         true => project_path(&format!("{folder}/{name}"))?,
         false => project_path(name)?,
     };

@@ -4,8 +4,8 @@ use crate::api::{LIBRARIES, Place};
 use crate::module::Module;
 use crate::value::Value;
 use crate::vm::{Fault, Ref, Serial, Vm};
+use mlua::Table;
 use mlua::chunk::{ChunkMode, Compiler};
-use mlua::{Function, Table};
 use scurry::Stage;
 use scurry::language::ScriptHook;
 use std::sync::LazyLock;
@@ -50,7 +50,7 @@ macro_rules! runtime {
 
         impl Runtime {
             fn from_table(mut vm: Vm, table: &Table) -> mlua::Result<Self> {
-                let mut keep = |name: &str| vm.keep(table.get(name)?);
+                let mut keep = |name| vm.keep(table.get(name)?);
                 Ok(Self { $($function: keep(stringify!($function))?,)* vm })
             }
         }
@@ -90,10 +90,10 @@ impl From<String> for Box<Fault> {
 impl Runtime {
     /// With `native`, scripts are compiled to machine code as they load.
     pub fn new(memory: usize, native: bool) -> Result<Self, Box<Fault>> {
-        let mut vm: Vm = Vm::new(memory)?;
-        let (natives, parts): (Table, Table) = (vm.lua().create_table()?, vm.lua().create_table()?);
+        let mut vm = Vm::new(memory)?;
+        let (natives, parts) = (vm.lua().create_table()?, vm.lua().create_table()?);
         for library in LIBRARIES {
-            let table: Table = vm.library(library.functions().map(|it| (it.name, it.entry)))?;
+            let table = vm.library(library.functions().map(|it| (it.name, it.entry)))?;
             match library.place {
                 Place::Field(field) => parts.set(field, table)?,
                 _ => natives.set(library.name, table)?,
@@ -101,7 +101,7 @@ impl Runtime {
         }
         natives.set("parts", parts)?;
         vm.lua().enable_jit(false);
-        let primitives: Table = vm.primitives()?;
+        let primitives = vm.primitives()?;
         let chunk = vm.lua().load(&**BYTECODE).set_mode(ChunkMode::Binary).set_name("=runtime");
         let table: Table = chunk.call((natives, primitives))?;
         vm.seal(table.get("cx")?)?;
@@ -126,7 +126,7 @@ impl Runtime {
         self.vm.make_headroom()?;
         self.on_behalf(0, &mut Serial::of_file(path), |Self { vm, run, .. }| {
             let chunk = vm.lua().load(&*module.chunk.bytecode).set_mode(ChunkMode::Binary);
-            let chunk: Function = chunk.set_name(format!("@{path}")).into_function()?;
+            let chunk = chunk.set_name(format!("@{path}")).into_function()?;
             let chunk = vm.keep(chunk)?;
             let outcome = vm.copy(run, (&key, path, &chunk, &keys), LOAD_STEPS);
             vm.release(chunk);
@@ -177,7 +177,7 @@ impl Runtime {
 
     pub fn unload(&mut self, Program { table, hooks, receiver }: Program) {
         let all = hooks.into_iter().chain([receiver, Some(table)]).flatten();
-        all.for_each(|kept: Ref| self.vm.release(kept));
+        all.for_each(|kept| self.vm.release(kept));
     }
 
     pub fn defaults(&mut self, program: &Program) -> Result<Value, Box<Fault>> {
@@ -190,7 +190,7 @@ impl Runtime {
 
     /// Makes a nut's `self`.
     pub fn adopt(&mut self, program: &Program, fields: &Value) -> Result<Ref, Box<Fault>> {
-        let this: Option<Ref> = self.vm.make(&self.adopt, (&program.table, fields), CHORE_STEPS)?;
+        let this = self.vm.make(&self.adopt, (&program.table, fields), CHORE_STEPS)?;
         Ok(this.expect("`adopt` returns its table"))
     }
 
@@ -237,9 +237,9 @@ impl Runtime {
 impl Fault {
     /// The file, the line and the cause. `script` is the file of a fault that names none.
     pub fn explain(&self, script: &str) -> (String, Option<u32>, String) {
-        let prefixed = || -> Option<(&str, u32, &str)> {
-            let (place, cause): (&str, &str) = self.message.split_once(": ")?;
-            let (file, line): (&str, &str) = place.rsplit_once(':')?;
+        let prefixed = || {
+            let (place, cause) = self.message.split_once(": ")?;
+            let (file, line) = place.rsplit_once(':')?;
             Some((file, line.parse().ok()?, cause))
         };
         let running =
@@ -251,7 +251,7 @@ impl Fault {
             }
             _ => (running, &self.message),
         };
-        let hint: &str = match cause.contains("readonly table") {
+        let hint = match cause.contains("readonly table") {
             true => ". What the top of a file declares cannot change, so keep state in `self`",
             false => "",
         };

@@ -86,11 +86,11 @@ impl LuaScript {
         if let Some([first, second]) = json::twins(defaults.entries()) {
             return Err(format!("a file could not tell `{first}` from `{second}`").into());
         }
-        let mut properties: Vec<(String, PropertyKind, Json)> = Vec::new();
+        let mut properties = Vec::new();
         for (key, default) in entries(defaults.clone()) {
-            let name: &str =
+            let name =
                 key.as_text().ok_or("a script's table may have only named fields".to_owned())?;
-            let shown: Json = json::write_like(&default, &default).unwrap_or_default();
+            let shown = json::write_like(&default, &default).unwrap_or_default();
             properties.push((name.into(), json::kind_of(&default), shown));
         }
         properties.push((REST.into(), PropertyKind::Other, Json::Object(Map::new())));
@@ -106,7 +106,7 @@ impl LuaScript {
         given: &Json,
     ) -> Result<Vec<(Value, Value)>, String> {
         // Keys that were read while the script was broken are spelled as in their file.
-        let name: &str = self.info.property(name).map_or(name, |known| &known.name);
+        let name = self.info.property(name).map_or(name, |known| &known.name);
         match (name, self.defaults.get(name)) {
             (REST, _) => Ok(entries(json::read(given)?)),
             (_, Some(default)) if given.is_null() => Ok(vec![(name.into(), default.clone())]),
@@ -117,16 +117,16 @@ impl LuaScript {
 
     /// The properties of a nut that has no `self` yet. What the script cannot take is kept as it is.
     pub(crate) fn with_defaults(&self, given: &Map<String, Json>) -> Map<String, Json> {
-        let state: Option<Value> = self.read_state(given).ok().filter(|_| self.module.is_some());
+        let state = self.read_state(given).ok().filter(|_| self.module.is_some());
         state.and_then(|state| self.write_state(state).ok()).unwrap_or_else(|| given.clone())
     }
 
     /// A new nut's `self`.
     pub(crate) fn read_state(&self, given: &Map<String, Json>) -> Result<Value, String> {
-        let mut fields: Vec<(Value, Value)> = self.defaults.entries().to_vec();
+        let mut fields = self.defaults.entries().to_vec();
         let declared = given.iter().filter(|(name, _)| *name != REST);
         for (name, value) in declared.chain(given.get_key_value(REST)) {
-            let named = |cause: String| format!("\"{name}\" cannot take that value: {cause}");
+            let named = |cause| format!("\"{name}\" cannot take that value: {cause}");
             for (key, value) in self.read_property(name, value).map_err(named)? {
                 match fields.iter_mut().take(self.defaults.entries().len()).find(|it| it.0 == key) {
                     Some(field) => field.1 = value,
@@ -139,15 +139,14 @@ impl LuaScript {
 
     /// A nut's `self`, as its properties.
     pub(crate) fn write_state(&self, state: Value) -> Result<Map<String, Json>, String> {
-        state.flaw().map_or(Ok(()), |flaw: String| Err(unsaveable(&flaw)))?;
-        let (mut properties, mut rest): (Map<String, Json>, Vec<(Value, Value)>) =
-            (Map::new(), entries(state));
+        state.flaw().map_or(Ok(()), |flaw| Err(unsaveable(&flaw)))?;
+        let (mut properties, mut rest) = (Map::new(), entries(state));
         for (key, default) in self.defaults.entries() {
-            let at: usize = rest.iter().position(|it| it.0 == *key).unwrap_or_else(|| {
+            let at = rest.iter().position(|it| it.0 == *key).unwrap_or_else(|| {
                 rest.push((key.clone(), Value::Nil));
                 rest.len() - 1
             });
-            let written: Option<Json> = json::write_like(&rest[at].1, default);
+            let written = json::write_like(&rest[at].1, default);
             if written.is_some() {
                 rest.remove(at);
             }
@@ -162,7 +161,7 @@ impl LuaScript {
 }
 
 fn in_words(source: &Source<'_>, fault: &Fault) -> AssetError {
-    let mut error: AssetError = source.error("");
+    let mut error = source.error("");
     (error.file, error.line, error.message) = fault.explain(source.path());
     error
 }
@@ -181,8 +180,8 @@ fn unsaveable(flaw: &str) -> String {
 
 /// What is wrong with a method whose name is nearly a hook's.
 fn slip(name: &str) -> Option<String> {
-    let loose = |name: &str| -> String { name.to_lowercase().replace('_', "") };
-    let meant: &str = HOOKS.into_iter().find(|hook: &&str| loose(hook) == loose(name))?;
+    let loose = |name: &str| name.to_lowercase().replace('_', "");
+    let meant = HOOKS.into_iter().find(|hook| loose(hook) == loose(name))?;
     (meant != name && !name.starts_with('_'))
         .then(|| format!("`{name}` would never be called. The hook is spelled `{meant}`"))
 }

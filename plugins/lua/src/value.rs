@@ -73,7 +73,7 @@ impl Value {
             Self::List(items) => (items.iter().zip(1..))
                 .find_map(|(item, at): (&Self, u32)| Some(format!("[{at}]{}", item.flaw()?))),
             Self::Table(entries) => entries.iter().find_map(|(key, value)| {
-                let flaw: String = value.flaw()?;
+                let flaw = value.flaw()?;
                 Some(match key {
                     Self::Text(name) => format!(".{name}{flaw}"),
                     Self::Number(at) => format!("[{at}]{flaw}"),
@@ -126,12 +126,12 @@ pub(crate) fn hash_bits(value: &Value, hasher: &mut impl Hasher) {
         Value::Opaque(what) => what.hash(hasher),
         Value::List(items) => {
             items.len().hash(hasher);
-            items.iter().for_each(|item: &Value| hash_bits(item, hasher));
+            items.iter().for_each(|item| hash_bits(item, hasher));
         }
         Value::Table(entries) => {
             entries.len().hash(hasher);
             let parts = entries.iter().flat_map(|(key, value)| [key, value]);
-            parts.for_each(|part: &Value| hash_bits(part, hasher));
+            parts.for_each(|part| hash_bits(part, hasher));
         }
     }
 }

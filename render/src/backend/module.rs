@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec3};
-use scurry_assets::{Part, Vertex};
+use scurry_assets::Vertex;
 use scurry_module::{
     self as abi, Graphics, GraphicsRef, Instance, Library, NativeWindow, Needs, Outcome, Size,
 };
@@ -43,7 +43,7 @@ impl ModuleBackend {
     ) -> Opener {
         // Windows gives a window's handles only on the thread that made it.
         #[expect(unsafe_code, reason = "handles cross the boundary without a lifetime")]
-        let native: NativeWindow = match window.as_deref() {
+        let native = match window.as_deref() {
             // SAFETY: only the module gets them, and the window is held until that is dropped.
             Some(window) => unsafe { NativeWindow::of(window) },
             None => NativeWindow::default(),
@@ -59,8 +59,8 @@ impl ModuleBackend {
         window: Option<Arc<dyn WindowHandle>>,
         native: NativeWindow,
     ) -> Outcome<Self> {
-        let mut module: Instance<GraphicsRef<'static>> = library.create()?;
-        let needs: Needs = module.lend().open(native)?.unwrap_or(Needs::OBJECTS);
+        let mut module = library.create()?;
+        let needs = module.lend().open(native)?.unwrap_or(Needs::OBJECTS);
         Ok(Self {
             module,
             _window: window,
@@ -78,7 +78,7 @@ impl ModuleBackend {
     }
 
     fn play(&mut self, packet: &Packet) -> Outcome {
-        packet.commands.iter().try_for_each(|command: &Command| self.obey(command))?;
+        packet.commands.iter().try_for_each(|command| self.obey(command))?;
         if self.needs.has(Needs::OBJECTS) {
             self.gather_objects(&packet.main);
             self.lights.clear();
@@ -89,7 +89,7 @@ impl ModuleBackend {
             return Ok(());
         }
         if self.needs.has(Needs::COLLIDERS) {
-            let Colliders { bodies, solids, points, touches }: &Colliders = &packet.colliders;
+            let Colliders { bodies, solids, points, touches } = &packet.colliders;
             self.module.lend().set_colliders(bodies, solids, points, touches)?;
         }
         if self.needs.has(Needs::OVERLAY) {
@@ -99,9 +99,8 @@ impl ModuleBackend {
     }
 
     fn obey(&mut self, command: &Command) -> Outcome {
-        let (objects, overlay): (bool, bool) =
-            (self.needs.has(Needs::OBJECTS), self.needs.has(Needs::OVERLAY));
-        let mut module: GraphicsRef<'_> = self.module.lend();
+        let (objects, overlay) = (self.needs.has(Needs::OBJECTS), self.needs.has(Needs::OVERLAY));
+        let mut module = self.module.lend();
         match command {
             Command::Reset => {
                 std::mem::take(&mut self.meshes)
@@ -123,8 +122,7 @@ impl ModuleBackend {
                 module.set_texture(id.0, size(texture.size()), &texture.to_rgba8())
             }
             Command::Paint(id, patch) if overlay => {
-                let pixels: &mut Vec<[u8; 4]> =
-                    self.textures.entry(*id).or_default().get_or_insert_default();
+                let pixels = self.textures.entry(*id).or_default().get_or_insert_default();
                 paint(pixels, patch);
                 module.set_texture(id.0, size(patch.canvas_size.into()), pixels.as_flattened())
             }
@@ -138,20 +136,19 @@ impl ModuleBackend {
 
     fn gather_objects(&mut self, sight: &Sight) {
         for instance in sight.instances.iter() {
-            let slot: usize = instance.slot as usize;
+            let slot = instance.slot as usize;
             self.transforms.resize(self.transforms.len().max(slot + 1), Default::default());
             self.transforms[slot] = bytemuck::cast(instance.world_from_local);
         }
         self.objects.clear();
         for Draw { material, mesh, part, objects, .. } in sight.draws.iter().chain(&sight.blended) {
             let Some(source) = self.meshes.get(mesh) else { continue };
-            let part: Option<&Part> = part.and_then(|part: u32| source.parts().get(part as usize));
-            let indices: abi::Span = part
-                .map_or((0..source.indices().len()).into(), |part: &Part| {
-                    (part.indices.start as usize..part.indices.end as usize).into()
-                });
+            let part = part.and_then(|part| source.parts().get(part as usize));
+            let indices = part.map_or((0..source.indices().len()).into(), |part| {
+                (part.indices.start as usize..part.indices.end as usize).into()
+            });
             for &slot in &sight.order[objects.start as usize..objects.end as usize] {
-                let transform: [Vec3; 4] = self.transforms[slot as usize];
+                let transform = self.transforms[slot as usize];
                 self.objects.push(abi::Object {
                     mesh: mesh.0,
                     indices,
@@ -174,15 +171,13 @@ impl ModuleBackend {
         draws.extend(
             overlays.draws.iter().map(|(brush, indices)| abi::OverlayDraw {
                 indices: (indices.start as usize..indices.end as usize).into(),
-                texture: brush.image.map_or(NONE, |id: TextureId| id.0),
+                texture: brush.image.map_or(NONE, |id| id.0),
                 premultiplied: brush
                     .image
                     .is_some_and(|id| matches!(self.textures.get(&id), Some(Some(_))))
                     .into(),
                 clip: bytemuck::cast(
-                    brush
-                        .clip
-                        .map(|corner: Vec2| (corner.min(Vec2::ONE) * pixels).round().as_uvec2()),
+                    brush.clip.map(|corner| (corner.min(Vec2::ONE) * pixels).round().as_uvec2()),
                 ),
             }),
         );
@@ -208,8 +203,8 @@ impl Backend for ModuleBackend {
     fn capture(&mut self) -> Result<Image, RenderError> {
         let failed =
             |cause: &dyn std::fmt::Display| RenderError::Capture(format!("{}: {cause}", self.name));
-        let rgba: Vec<u8> = self.module.lend().capture().map_err(|failure| failed(&failure))?;
-        let [width, height]: [u32; 2] = self.size;
+        let rgba = self.module.lend().capture().map_err(|failure| failed(&failure))?;
+        let [width, height] = self.size;
         if rgba.is_empty() || rgba.len() != 4 * width as usize * height as usize {
             return Err(failed(&format_args!(
                 "it gave {} bytes for {width} x {height} pixels",
@@ -232,7 +227,7 @@ impl Backend for ModuleBackend {
     }
 
     fn check(&self) -> Result<(), RenderError> {
-        self.fault.clone().map_or(Ok(()), |cause: String| Err(RenderError::DeviceLost(cause)))
+        self.fault.clone().map_or(Ok(()), |cause| Err(RenderError::DeviceLost(cause)))
     }
 }
 
@@ -271,7 +266,7 @@ fn camera(view: &View) -> abi::Camera {
 }
 
 fn light(light: &Light) -> abi::Light {
-    let [diffuse, ambient]: [Vec3; 2] = light.strengths(false);
+    let [diffuse, ambient] = light.strengths(false);
     abi::Light {
         kind: match light.kind {
             LightKind::Directional => abi::LightKind::DIRECTIONAL,

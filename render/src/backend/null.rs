@@ -40,11 +40,11 @@ impl Backend for NullBackend {
                         .insert(*id, 4 * u64::from(patch.canvas_size.element_product()));
                 }
                 Command::Fill(load, bytes) => {
-                    let len: Option<&u64> = match load {
+                    let len = match load {
                         Load::Mesh(id) => self.mesh_bytes.get(id),
                         Load::Texture(id) => self.texture_bytes.get(id),
                     };
-                    let fits: bool = len.is_none_or(|&len: &u64| bytes.end as u64 <= len);
+                    let fits = len.is_none_or(|&len| bytes.end as u64 <= len);
                     debug_assert!(fits, "an upload stays within what was announced");
                 }
                 Command::RemoveMesh(id) => {

@@ -12,7 +12,7 @@ pub(super) type Bits = [u64; WORDS];
 #[inline(always)]
 pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let lowest: Option<usize> = (word != 0).then(|| word.trailing_zeros() as usize);
+        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
         word &= word.wrapping_sub(1);
         lowest
     })

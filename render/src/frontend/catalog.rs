@@ -35,7 +35,7 @@ impl Skin {
         if let Some(shader) = &self.shader {
             self.desc.program = programs.get(shader, Role::Material);
             let misfits = self.desc.program.iter().flat_map(|it| it.misfits(&self.desc.uniforms));
-            programs.errors.extend(misfits.map(|cause: String| error_in(shader, (None, cause))));
+            programs.errors.extend(misfits.map(|cause| error_in(shader, (None, cause))));
         }
         outbox.push(Command::SetMaterial(id, Box::new(self.desc.clone())));
     }
@@ -80,14 +80,14 @@ impl Catalog {
 
     pub fn configure(&mut self, settings: Arc<Settings>) {
         self.outbox.push(Command::Configure(settings.clone()));
-        let limit: u32 = settings.max_texture_size;
+        let limit = settings.max_texture_size;
         if self.settings.replace(settings).map_or(0, |former| former.max_texture_size) != limit {
             self.images.resend_all(&mut self.outbox);
         }
     }
 
     pub fn add_mesh(&mut self, source: Arc<dyn MeshSource>) -> MeshId {
-        let id: MeshId = MeshId(self.meshes.insert(source.clone()) as u32);
+        let id = MeshId(self.meshes.insert(source.clone()) as u32);
         announce(id, source, &mut self.outbox);
         id
     }
@@ -96,7 +96,7 @@ impl Catalog {
         let Some(mesh) = self.meshes.get_mut(id.index()) else {
             return;
         };
-        let reach: f32 = source.reach();
+        let reach = source.reach();
         *mesh = source.clone();
         announce(id, source, &mut self.outbox);
         for (index, ()) in &self.live_batches {
@@ -116,8 +116,8 @@ impl Catalog {
     }
 
     pub fn add_material(&mut self, material: &Material) -> MaterialId {
-        let id: MaterialId = MaterialId(self.materials.vacant_key() as u32);
-        let skin: Skin = self.dress(id, material);
+        let id = MaterialId(self.materials.vacant_key() as u32);
+        let skin = self.dress(id, material);
         self.materials.insert(skin);
         id
     }
@@ -130,15 +130,15 @@ impl Catalog {
 
     /// Sends a material, and those of its textures that are new.
     fn dress(&mut self, id: MaterialId, material: &Material) -> Skin {
-        let Maps { base_color, emissive, normal, surface }: Maps = material.maps();
-        let maps: [Option<Handle<Texture>>; 4] = [base_color, emissive, normal, surface];
+        let Maps { base_color, emissive, normal, surface } = material.maps();
+        let maps = [base_color, emissive, normal, surface];
         let number = |map: &Option<Handle<Texture>>| {
-            map.as_ref().map(|map: &Handle<Texture>| self.images.texture(map, &mut self.outbox))
+            map.as_ref().map(|map| self.images.texture(map, &mut self.outbox))
         };
-        let desc: MaterialDesc = MaterialDesc::new(material, maps.each_ref().map(number));
+        let desc = MaterialDesc::new(material, maps.each_ref().map(number));
         self.styles.resize(self.styles.len().max(id.index() + 1), Style::Plain);
         self.styles[id.index()] = desc.style;
-        let mut skin: Skin = Skin { desc, _maps: maps, shader: material.shader.clone() };
+        let mut skin = Skin { desc, _maps: maps, shader: material.shader.clone() };
         skin.send(id, &mut self.programs, &mut self.outbox);
         skin
     }
@@ -163,9 +163,9 @@ impl Catalog {
     }
 
     pub fn add_batch(&mut self, mesh: MeshId, material: MaterialId) -> BatchId {
-        let batch: Batch = Batch { mesh, material, others: Box::default() };
-        let reach: f32 = self.meshes.get(mesh.index()).map_or(0.0, |mesh| mesh.reach());
-        let index: usize = self.live_batches.insert(());
+        let batch = Batch { mesh, material, others: Box::default() };
+        let reach = self.meshes.get(mesh.index()).map_or(0.0, |mesh| mesh.reach());
+        let index = self.live_batches.insert(());
         if index == self.batches.len() {
             self.batches.push(batch);
             self.reaches.push(reach);
@@ -177,7 +177,7 @@ impl Catalog {
 
     pub fn set_batch_materials(&mut self, id: BatchId, materials: &[MaterialId]) {
         if let ([first, others @ ..], true) = (materials, self.live_batches.contains(id.index())) {
-            let batch: &mut Batch = &mut self.batches[id.index()];
+            let batch = &mut self.batches[id.index()];
             (batch.material, batch.others) = (*first, others.into());
         }
     }
@@ -197,7 +197,7 @@ impl Catalog {
         }
         self.images.resend_all(&mut self.outbox);
         for (index, Skin { desc, .. }) in &self.materials {
-            let id: MaterialId = MaterialId(index as u32);
+            let id = MaterialId(index as u32);
             self.outbox.push(Command::SetMaterial(id, Box::new(desc.clone())));
         }
         self.outbox.rush();

@@ -20,7 +20,7 @@ impl Lanes {
     }
 
     pub fn get(&self, lane: usize) -> Vec3 {
-        Vec3::from(self.0.map(|lanes: Vec4| lanes[lane]))
+        Vec3::from(self.0.map(|lanes| lanes[lane]))
     }
 
     #[inline(always)]
@@ -68,14 +68,14 @@ impl Frustum {
         if view.size.contains(&0) || !view.position.is_finite() {
             return None;
         }
-        let axes: Mat3 = Mat3::from_quat(view.rotation);
+        let axes = Mat3::from_quat(view.rotation);
         let side = |slope: f32| match view.orthographic_height {
             Some(_) => [1.0, 0.0, slope],
             None => [1.0 / slope.hypot(1.0), slope / slope.hypot(1.0), 0.0],
         };
-        let [across, up]: [[f32; 3]; 2] = view.slopes().map(side);
-        let plane = |x: f32, y: f32, z: f32, offset: f32| -> Plane {
-            let outward: Vec3 = axes * Vec3::new(x, y, z);
+        let [across, up] = view.slopes().map(side);
+        let plane = |x, y, z, offset| {
+            let outward = axes * Vec3::new(x, y, z);
             Plane {
                 outward: Lanes::splat(outward),
                 outward_abs: Lanes::splat(outward.abs()),
@@ -102,7 +102,7 @@ impl Frustum {
     /// A bit for each sphere that reaches inside all six planes. One with a NaN is outside.
     #[inline(always)]
     pub fn touches(&self, centres: &Lanes, radii: Vec4) -> u32 {
-        let [across, up, near, far]: [Vec4; 4] = self.distances(centres);
+        let [across, up, near, far] = self.distances(centres);
         (across.cmplt(radii) & up.cmplt(radii) & near.cmplt(radii) & far.cmplt(radii)).bitmask()
     }
 
@@ -114,18 +114,18 @@ impl Frustum {
     /// How far each finite point is outside the plane that it is furthest outside of.
     #[inline(always)]
     pub fn clearances(&self, points: &Lanes) -> Vec4 {
-        let [across, up, near, far]: [Vec4; 4] = self.distances(points);
+        let [across, up, near, far] = self.distances(points);
         across.max(up).max(near.max(far))
     }
 
     /// How far points are outside the two sides, the top and bottom, the near and the far plane.
     #[inline(always)]
     fn distances(&self, points: &Lanes) -> [Vec4; 4] {
-        let offsets: Lanes = points.minus(&self.eye);
-        let depths: Vec4 = offsets.dot(&self.axes[2]);
+        let offsets = points.minus(&self.eye);
+        let depths = offsets.dot(&self.axes[2]);
         // The frustum is symmetric, so a point's distance from the axis serves two planes.
-        let beside = |axis: usize| -> Vec4 {
-            let [cos, sin, gap]: [Vec4; 3] = self.sides[axis];
+        let beside = |axis| {
+            let [cos, sin, gap] = self.sides[axis];
             offsets.dot(&self.axes[axis]).abs() * cos - (depths * sin + gap)
         };
         [beside(0), beside(1), self.near - depths, depths - self.far]
@@ -134,11 +134,11 @@ impl Frustum {
     /// A bit for each box that reaches inside all six planes, and one for each wholly inside.
     #[inline]
     pub fn classify(&self, boxes: &Boxes) -> (u32, u32) {
-        let centres: Lanes = boxes.centres.minus(&self.eye);
-        let (mut touching, mut inside): (BVec4A, BVec4A) = (BVec4A::TRUE, BVec4A::TRUE);
+        let centres = boxes.centres.minus(&self.eye);
+        let (mut touching, mut inside) = (BVec4A::TRUE, BVec4A::TRUE);
         for plane in &self.planes {
-            let distances: Vec4 = centres.dot(&plane.outward) - plane.offset;
-            let radii: Vec4 = boxes.half_extents.dot(&plane.outward_abs);
+            let distances = centres.dot(&plane.outward) - plane.offset;
+            let radii = boxes.half_extents.dot(&plane.outward_abs);
             touching &= distances.cmple(radii);
             inside &= distances.cmplt(-radii);
         }

@@ -1,7 +1,7 @@
 //! The textures and canvases that a backend has. Each goes there when it is first used, and stays
 //! while anything else holds it.
 
-use std::sync::{Arc, Weak};
+use std::sync::Weak;
 
 use rustc_hash::FxHashMap;
 use scurry_assets::{Handle, Texture, identity, is_sole};
@@ -29,7 +29,7 @@ impl Images {
     /// The number of a texture, which starts to upload if it is new.
     pub fn texture(&mut self, texture: &Handle<Texture>, outbox: &mut Outbox) -> TextureId {
         *self.by_address.entry(identity(texture)).or_insert_with(|| {
-            let id: TextureId = TextureId(self.all.insert(Image::Texture(texture.clone())) as u32);
+            let id = TextureId(self.all.insert(Image::Texture(texture.clone())) as u32);
             announce(id, texture, outbox);
             id
         })
@@ -42,8 +42,8 @@ impl Images {
 
     /// The number of a canvas, of which the next packet takes all that the backend lacks.
     pub fn canvas(&mut self, canvas: &Canvas, outbox: &mut Outbox) -> TextureId {
-        let pixels: Weak<Pixels> = canvas.downgrade();
-        let id: TextureId = *(self.by_address.entry(pixels.as_ptr().addr()))
+        let pixels = canvas.downgrade();
+        let id = *(self.by_address.entry(pixels.as_ptr().addr()))
             .or_insert_with(|| TextureId(self.all.insert(Image::Canvas(pixels, None)) as u32));
         if let Image::Canvas(_, version) = &mut self.all[id.0 as usize]
             && let Some(patch) = canvas.patch_since(version)
@@ -64,8 +64,8 @@ impl Images {
 
     /// Removes those that nothing else holds.
     pub fn sweep(&mut self, outbox: &mut Outbox) {
-        self.all.retain(|index: usize, image: &mut Image| {
-            let (address, is_held): (usize, bool) = match image {
+        self.all.retain(|index, image| {
+            let (address, is_held) = match image {
                 Image::Texture(texture) => (identity(texture), !is_sole(texture)),
                 Image::Canvas(pixels, _) => (pixels.as_ptr().addr(), pixels.strong_count() > 0),
             };
@@ -90,7 +90,7 @@ impl Images {
 }
 
 fn announce(id: TextureId, texture: &Handle<Texture>, outbox: &mut Outbox) {
-    let texture: Arc<Texture> = texture.get();
+    let texture = texture.get();
     outbox.start(Load::Texture(id), texture_len(&texture));
     outbox.push(Command::SetTexture(id, texture));
 }

@@ -26,10 +26,10 @@ fn steps(half_extents: Vec3) -> Vec4 {
 impl Leaf {
     /// Rounds spheres that lie within a box.
     pub fn new(centre: Vec3, half_extents: Vec3, spheres: impl Iterator<Item = Vec4>) -> Self {
-        let per_metre: Vec4 = steps(half_extents).recip();
-        let mut leaf: Self = Self::default();
+        let per_metre = steps(half_extents).recip();
+        let mut leaf = Self::default();
         for (member, sphere) in spheres.enumerate() {
-            let rounded: Vec4 = ((sphere - centre.extend(0.0)) * per_metre).round();
+            let rounded = ((sphere - centre.extend(0.0)) * per_metre).round();
             for (column, value) in leaf.0.iter_mut().zip(rounded.to_array()) {
                 // A flat box gives NaN here, and so 0.
                 column[member] = value as i8;
@@ -42,20 +42,19 @@ impl Leaf {
     /// box is the one that the leaf was made with.
     #[inline]
     pub fn classify(&self, centre: Vec3, half_extents: Vec3, frustum: &Frustum) -> (u32, u32) {
-        let steps: Vec4 = steps(half_extents);
+        let steps = steps(half_extents);
         // Half a step for the rounding to bytes, and the rest for that of floats.
-        let doubt: f32 = 0.6 * (steps.truncate().length() + steps.w)
+        let doubt = 0.6 * (steps.truncate().length() + steps.w)
             + 2.0 * f32::EPSILON * centre.abs().element_sum();
-        let (mut maybe, mut surely): (u32, u32) = (0, 0);
+        let (mut maybe, mut surely) = (0, 0);
         for first in (0..LEAF).step_by(4) {
-            let column = |at: usize| -> Vec4 {
-                let bytes: &[i8] = &self.0[at][first..first + 4];
+            let column = |at: usize| {
+                let bytes = &self.0[at][first..first + 4];
                 Vec4::new(bytes[0].into(), bytes[1].into(), bytes[2].into(), bytes[3].into())
                     * steps[at]
             };
-            let centres: Lanes =
-                Lanes([column(0) + centre.x, column(1) + centre.y, column(2) + centre.z]);
-            let gaps: Vec4 = frustum.clearances(&centres) - column(3);
+            let centres = Lanes([column(0) + centre.x, column(1) + centre.y, column(2) + centre.z]);
+            let gaps = frustum.clearances(&centres) - column(3);
             maybe |= gaps.cmple(Vec4::splat(doubt)).bitmask() << first;
             surely |= gaps.cmplt(Vec4::splat(-doubt)).bitmask() << first;
         }

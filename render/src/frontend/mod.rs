@@ -36,9 +36,9 @@ use self::page::Cull;
 use self::shadows::Planner;
 use self::sort::{Seen, Sorter};
 use crate::channel::Channel;
-use crate::overlay::{Brush, Layers, Picture};
+use crate::overlay::{Brush, Picture};
 use crate::packet::Sight;
-use crate::program::{Program, Role};
+use crate::program::Role;
 use crate::resource::TextureId;
 use crate::scratch::Scratch;
 use crate::{
@@ -127,7 +127,7 @@ impl Frontend {
 
     /// The pass that runs a shader's last sound version, if it has had one.
     pub fn own_pass(&mut self, name: &str, shader: &Handle<Shader>) -> Option<Pass> {
-        let program: Arc<Program> = self.catalog.programs.get(shader, Role::Pass)?;
+        let program = self.catalog.programs.get(shader, Role::Pass)?;
         Some(Pass::Own(OwnPass { name: name.into(), program }))
     }
 
@@ -179,37 +179,36 @@ impl Frontend {
 
     /// Puts a sketch for a window of this size into `packet`, ahead of [`record`](Self::record).
     pub fn record_sketch(&mut self, sketch: &Sketch, window_size: Vec2, packet: &mut Packet) {
-        let Catalog { images, outbox, .. }: &mut Catalog = &mut self.catalog;
-        let (from, to): (&Layers<Picture>, &mut Layers<TextureId>) =
-            (&sketch.overlays, &mut packet.overlays);
-        let share = |pixels: Vec2| -> Vec2 { pixels / window_size };
+        let Catalog { images, outbox, .. } = &mut self.catalog;
+        let (from, to) = (&sketch.overlays, &mut packet.overlays);
+        let share = |pixels| pixels / window_size;
         packet.lines.clone_from(&sketch.lines);
         to.clear();
         to.indices.extend_from_slice(&from.indices);
-        to.vertices.extend(from.vertices.iter().map(|&vertex: &OverlayVertex| OverlayVertex {
-            position: share(vertex.position),
-            ..vertex
-        }));
+        to.vertices.extend(
+            from.vertices
+                .iter()
+                .map(|&vertex| OverlayVertex { position: share(vertex.position), ..vertex }),
+        );
         for (Brush { image, sampling, clip }, indices) in &from.draws {
-            let image: Option<TextureId> = image.as_ref().map(|image: &Picture| match image {
+            let image = image.as_ref().map(|image| match image {
                 Picture::Canvas(canvas) => images.canvas(canvas, outbox),
                 Picture::Texture(texture) => images.texture(texture, outbox),
             });
-            let brush: Brush<TextureId> =
-                Brush { image, sampling: *sampling, clip: clip.map(share) };
+            let brush = Brush { image, sampling: *sampling, clip: clip.map(share) };
             to.draws.push((brush, indices.clone()));
         }
     }
 
     /// Has the next frame also draw a view into a texture, at that texture's size.
     pub fn add_camera(&mut self, view: &View, target: &Handle<Texture>) {
-        let id: TextureId = self.catalog.images.texture(target, &mut self.catalog.outbox);
+        let id = self.catalog.images.texture(target, &mut self.catalog.outbox);
         self.cameras.push((id, View { size: target.get().size(), ..*view }));
     }
 
     /// Has the next frame draw a view into a texture, at the view's size and in place of the main one.
     pub fn divert(&mut self, view: &View, target: &Handle<Texture>) {
-        let id: TextureId = self.catalog.images.texture(target, &mut self.catalog.outbox);
+        let id = self.catalog.images.texture(target, &mut self.catalog.outbox);
         self.cameras.push((id, *view));
         self.is_diverted = true;
     }
@@ -239,7 +238,7 @@ impl Frontend {
         if packet.is_bare {
             packet.main.view.position = Vec3::NAN;
         }
-        let visible: usize = self.see(pool, placements, Turn::Main, &mut packet.main);
+        let visible = self.see(pool, placements, Turn::Main, &mut packet.main);
         self.cast_shadows(
             pool,
             placements,
@@ -248,8 +247,7 @@ impl Frontend {
         );
         packet.cameras.clear();
         for at in 0..self.cameras.len() {
-            let (target, sight): &mut (TextureId, Sight) =
-                packet.cameras.push_with(|| (TextureId(0), Sight::default()));
+            let (target, sight) = packet.cameras.push_with(|| (TextureId(0), Sight::default()));
             (*target, sight.view) = (self.cameras[at].0, self.cameras[at].1.clamped());
             self.see(pool, placements, Turn::Camera, sight);
             self.cast_shadows(pool, placements, lights, sight);
@@ -260,7 +258,7 @@ impl Frontend {
 
         RecordStats {
             visible,
-            draw_calls: packet.sights().map(|it: &Sight| it.draws.len() + it.blended.len()).sum(),
+            draw_calls: packet.sights().map(|it| it.draws.len() + it.blended.len()).sum(),
             uploads: packet.main.instances.len(),
             bytes: packet.bytes(),
         }
@@ -274,9 +272,9 @@ impl Frontend {
         turn: Turn,
         sight: &mut Sight,
     ) -> usize {
-        let view: View = sight.view;
-        let frustum: Option<Frustum> = Frustum::new(&view);
-        let cull: Cull = Cull {
+        let view = sight.view;
+        let frustum = Frustum::new(&view);
+        let cull = Cull {
             frustum: frustum.as_ref(),
             reaches: self.catalog.reaches(),
             resized: self.catalog.resized(),
@@ -287,15 +285,15 @@ impl Frontend {
             Turn::Camera | Turn::Shadow => self.objects.cull_again(pool, placements, &cull),
         }
         self.objects.gather(pool, placements, &mut self.seen, &mut sight.instances);
-        let distance: &dyn Fn(u32) -> f32 = &|slot: u32| {
-            let (page, index): (usize, usize) = (slot as usize / PAGE, slot as usize % PAGE);
-            let offset: Vec3 = placements.page(page).origin(index).truncate() - view.position;
+        let distance: &dyn Fn(u32) -> f32 = &|slot| {
+            let (page, index) = (slot as usize / PAGE, slot as usize % PAGE);
+            let offset = placements.page(page).origin(index).truncate() - view.position;
             match view.orthographic_height {
                 Some(_) => offset.dot(view.rotation * Vec3::Z),
                 None => offset.length_squared(),
             }
         };
-        let blends: bool = turn != Turn::Shadow;
+        let blends = turn != Turn::Shadow;
         self.sorter.sort(&self.seen, &self.catalog, blends.then_some(distance), sight);
         self.seen.len()
     }

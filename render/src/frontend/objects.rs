@@ -66,17 +66,17 @@ struct GatherJob<'a> {
 impl Objects {
     #[inline]
     pub fn set(&mut self, slot: u32, batch: Option<BatchId>) -> Option<BatchId> {
-        let (number, index): (usize, usize) = (slot as usize / PAGE, slot as usize % PAGE);
+        let (number, index) = (slot as usize / PAGE, slot as usize % PAGE);
         if number >= self.entries.len() {
             batch?;
             self.entries.resize_with(number + 1, Entry::default);
         }
-        let entry: &mut Entry = &mut self.entries[number];
+        let entry = &mut self.entries[number];
         let page: &mut Page = match batch {
             Some(_) => entry.page.get_or_insert_with(Page::new),
             None => entry.page.as_mut()?,
         };
-        let former: Option<BatchId> = page.set(index, batch);
+        let former = page.set(index, batch);
         entry.objects = entry.objects + u16::from(batch.is_some()) - u16::from(former.is_some());
         self.sets += 1;
         former
@@ -94,8 +94,8 @@ impl Objects {
     /// Finds what is seen.
     pub fn cull(&mut self, pool: &JobPool, placements: &impl Placements, cull: &Cull) {
         zone!("cull");
-        let work: Duration = self.plan_cull();
-        pool.for_each(&mut self.entries, work, |number: usize, entry: &mut Entry| {
+        let work = self.plan_cull();
+        pool.for_each(&mut self.entries, work, |number, entry| {
             entry.tally = match &mut entry.page {
                 Some(page) if entry.objects > 0 => {
                     page.cull(&placements.page(number), cull, entry.tally.rebuild_due)
@@ -108,11 +108,11 @@ impl Objects {
     /// Finds what another view sees, in a frame that has had its [`cull`](Self::cull).
     pub fn cull_again(&mut self, pool: &JobPool, placements: &impl Placements, cull: &Cull) {
         zone!("cull again");
-        let work: Duration =
+        let work =
             Duration::from_nanos(self.entries.iter().map(Entry::nanos).sum::<usize>() as u64);
-        pool.for_each(&mut self.entries, work, |number: usize, entry: &mut Entry| {
+        pool.for_each(&mut self.entries, work, |number, entry| {
             if let Entry { page: Some(page), objects: 1.., tally } = entry {
-                let found: Tally = page.cull_again(&placements.page(number), cull);
+                let found = page.cull_again(&placements.page(number), cull);
                 (tally.seen, tally.stale) = (found.seen, found.stale);
             }
         });
@@ -120,14 +120,14 @@ impl Objects {
 
     /// Puts off the rebuilds that are over this frame's share, and estimates the cull.
     fn plan_cull(&mut self) -> Duration {
-        let is_due = |entry: &&Entry| -> bool { entry.tally.rebuild_due };
-        let due: usize = self.entries.iter().filter(is_due).count();
+        let is_due = |entry: &&Entry| entry.tally.rebuild_due;
+        let due = self.entries.iter().filter(is_due).count();
         // Taking every so many, rather than the first few, spreads them over the workers.
-        let stride: usize = (due / LEAST_REBUILDS).clamp(1, REBUILD_SHARE);
+        let stride = (due / LEAST_REBUILDS).clamp(1, REBUILD_SHARE);
         let mut passed: usize = 0;
-        let mut nanos: usize = std::mem::take(&mut self.sets) * TEST_NANOS;
+        let mut nanos = std::mem::take(&mut self.sets) * TEST_NANOS;
         for entry in &mut self.entries {
-            let tally: &mut Tally = &mut entry.tally;
+            let tally = &mut entry.tally;
             if tally.rebuild_due {
                 tally.rebuild_due = passed.is_multiple_of(stride);
                 passed += 1;
@@ -146,23 +146,23 @@ impl Objects {
         instances: &mut Scratch<Instance>,
     ) {
         zone!("gather");
-        let (all_seen, all_stale, _): (usize, usize, usize) = count(&self.entries, usize::MAX);
-        let mut rest: GatherJob = GatherJob {
+        let (all_seen, all_stale, _) = count(&self.entries, usize::MAX);
+        let mut rest = GatherJob {
             first_page: 0,
             entries: &mut self.entries,
             seen: seen.rewrite(all_seen),
             instances: instances.rewrite(all_stale),
         };
-        let share: usize = all_seen.div_ceil(GATHER_JOBS).max(LEAST_GATHERED);
+        let share = all_seen.div_ceil(GATHER_JOBS).max(LEAST_GATHERED);
         let mut jobs: [GatherJob; GATHER_JOBS] = std::array::from_fn(|_| GatherJob::default());
-        let mut len: usize = 0;
+        let mut len = 0;
         while !rest.seen.is_empty() {
             jobs[len] = rest.split_off(share);
             len += 1;
         }
-        let nanos: usize = all_seen * LIST_NANOS + all_stale * SEND_NANOS;
-        let work: Duration = Duration::from_nanos(nanos as u64);
-        pool.for_each(&mut jobs[..len], work, |_: usize, job: &mut GatherJob| {
+        let nanos = all_seen * LIST_NANOS + all_stale * SEND_NANOS;
+        let work = Duration::from_nanos(nanos as u64);
+        pool.for_each(&mut jobs[..len], work, |_, job| {
             job.run(placements);
         });
     }
@@ -170,7 +170,7 @@ impl Objects {
 
 /// The objects seen, the stale among them, and the pages, up to the page that makes it `enough`.
 fn count(entries: &[Entry], enough: usize) -> (usize, usize, usize) {
-    let (mut seen, mut stale, mut pages): (usize, usize, usize) = (0, 0, 0);
+    let (mut seen, mut stale, mut pages) = (0, 0, 0);
     while seen < enough && pages < entries.len() {
         seen += usize::from(entries[pages].tally.seen);
         stale += usize::from(entries[pages].tally.stale);
@@ -187,7 +187,7 @@ fn take_front<'a, T>(list: &mut &'a mut [T], len: usize) -> &'a mut [T] {
 impl GatherJob<'_> {
     /// Takes off the first pages, until they hold `share` objects that are seen.
     fn split_off(&mut self, share: usize) -> Self {
-        let (seen, stale, pages): (usize, usize, usize) = count(self.entries, share);
+        let (seen, stale, pages) = count(self.entries, share);
         self.first_page += pages;
         Self {
             first_page: self.first_page - pages,

@@ -78,13 +78,13 @@ impl Outbox {
     pub fn flush(&mut self, commands: &mut Vec<Command>) {
         commands.clear();
         commands.append(&mut self.commands);
-        let (mut bytes_left, mut loads_left): (usize, usize) = (self.budget, LOADS_PER_FRAME);
+        let (mut bytes_left, mut loads_left) = (self.budget, LOADS_PER_FRAME);
         while bytes_left > 0
             && loads_left > 0
             && let Some(load) = self.queue.pop_front()
         {
             let Some(Range { start, end }) = self.unsent.remove(&load) else { continue };
-            let stop: usize = end.min(start.saturating_add(bytes_left));
+            let stop = end.min(start.saturating_add(bytes_left));
             commands.push(Command::Fill(load, start..stop));
             bytes_left -= stop - start;
             loads_left -= 1;

@@ -10,11 +10,9 @@
 //!
 //! Moving and resting objects are *loose*, and are tested one by one in every frame.
 
-use glam::{Affine3A, Vec4};
-
 use super::bits::{Bits, WORDS, ones};
 use super::frustum::Frustum;
-use super::sieve::{Filler, Sieve};
+use super::sieve::Sieve;
 use super::sort::Seen;
 use super::tree::{Found, Tree};
 use crate::packet::Instance;
@@ -102,8 +100,8 @@ impl Page {
     /// Gives a slot a batch or none, and returns the one that it had.
     #[inline]
     pub fn set(&mut self, index: usize, batch: Option<BatchId>) -> Option<BatchId> {
-        let (word, bit): (&mut Word, u64) = (&mut self.words[index / 64], 1 << (index % 64));
-        let former: Option<BatchId> = (word.members & bit != 0).then_some(self.batches[index]);
+        let (word, bit) = (&mut self.words[index / 64], 1 << (index % 64));
+        let former = (word.members & bit != 0).then_some(self.batches[index]);
         word.disturb(bit);
         word.members &= !bit;
         word.objects &= !bit;
@@ -126,12 +124,12 @@ impl Page {
         if !cull.resized.is_empty() {
             self.unsettle(cull.resized);
         }
-        let (mut any_settled, mut any_resting): (u64, u64) = (0, 0);
+        let (mut any_settled, mut any_resting) = (0, 0);
         for (at, word) in self.words.iter_mut().enumerate() {
             if word.members == 0 {
                 continue;
             }
-            let before: u64 = word.objects;
+            let before = word.objects;
             word.objects = word.members & placed.shown(at);
             word.disturb(placed.moved(at) | before ^ word.objects);
             if cull.ends_period {
@@ -144,31 +142,31 @@ impl Page {
         if rebuild {
             self.rebuild(placed, cull.reaches);
         }
-        let mut tally: Tally = self.look(placed, cull, any_settled != 0 || rebuild);
+        let mut tally = self.look(placed, cull, any_settled != 0 || rebuild);
         tally.rebuild_due = any_resting != 0 && self.count_wasted_tests();
         tally
     }
 
     /// Finds what another view sees, in a frame that has had its [`cull`](Self::cull).
     pub fn cull_again(&mut self, placed: &impl PlacedPage, cull: &Cull) -> Tally {
-        self.look(placed, cull, self.words.iter().any(|word: &Word| word.settled != 0))
+        self.look(placed, cull, self.words.iter().any(|word| word.settled != 0))
     }
 
     #[inline(always)]
     fn look(&mut self, placed: &impl PlacedPage, cull: &Cull, has_tree: bool) -> Tally {
-        let mut tally: Tally = Tally::default();
-        let mut seen: Bits = [0; WORDS];
+        let mut tally = Tally::default();
+        let mut seen = [0; WORDS];
         if let Some(frustum) = cull.frustum {
-            let mut found: Found = Found::default();
+            let mut found = Found::default();
             if has_tree {
                 self.tree.search(frustum, &mut found);
             }
-            seen = std::array::from_fn(|at: usize| found.inside[at] & self.words[at].settled);
-            let doubtful: Bits = std::array::from_fn(|at: usize| {
-                let Word { objects, settled, .. }: Word = self.words[at];
+            seen = std::array::from_fn(|at| found.inside[at] & self.words[at].settled);
+            let doubtful = std::array::from_fn(|at| {
+                let Word { objects, settled, .. } = self.words[at];
                 objects & !settled | found.doubtful[at] & settled
             });
-            if doubtful.iter().any(|&bits: &u64| bits != 0) {
+            if doubtful.iter().any(|&bits| bits != 0) {
                 tally.tested =
                     self.test(&doubtful, placed, Sieve::new(frustum, &mut seen), cull.reaches);
             }
@@ -197,7 +195,7 @@ impl Page {
 
     /// Counts this frame's tests of resting objects, and tells whether a rebuild is now due.
     fn count_wasted_tests(&mut self) -> bool {
-        let mut members: u32 = 0;
+        let mut members = 0;
         for word in &self.words {
             members += (word.settled | word.resting).count_ones();
             self.wasted_tests = self.wasted_tests.saturating_add(word.resting.count_ones());
@@ -207,9 +205,9 @@ impl Page {
 
     #[inline(never)]
     fn rebuild(&mut self, placed: &impl PlacedPage, reaches: &[f32]) {
-        let wanted: Bits = self.words.map(|word: Word| word.settled | word.resting);
-        let taken: Bits = self.tree.build(&wanted, |index: usize| {
-            let origin: Vec4 = placed.origin(index);
+        let wanted = self.words.map(|word| word.settled | word.resting);
+        let taken = self.tree.build(&wanted, |index| {
+            let origin = placed.origin(index);
             origin.with_w(origin.w * reaches[self.batches[index].index()])
         });
         for (word, taken) in self.words.iter_mut().zip(taken) {
@@ -227,12 +225,12 @@ impl Page {
         mut sieve: Sieve<'_>,
         reaches: &[f32],
     ) -> u16 {
-        let mut tested: u32 = 0;
+        let mut tested = 0;
         for (at, &bits) in objects.iter().enumerate().filter(|(_, bits)| **bits != 0) {
-            let count: u32 = bits.count_ones();
+            let count = bits.count_ones();
             tested += count;
-            sieve.add(count as usize, |filler: &mut Filler<'_>| {
-                placed.origins(at, bits, |index: usize, [x, y, z, stretch]: [f32; 4]| {
+            sieve.add(count as usize, |filler| {
+                placed.origins(at, bits, |index, [x, y, z, stretch]| {
                     filler.push(
                         index,
                         [x, y, z, stretch * reaches[self.batches[index % PAGE].index()]],
@@ -253,15 +251,15 @@ impl Page {
         seen: &mut [Seen],
         instances: &mut [Instance],
     ) {
-        let (mut listed, mut sent): (usize, usize) = (0, 0);
+        let (mut listed, mut sent) = (0, 0);
         if !instances.is_empty() {
-            placed.warm(|at: usize| self.words[at].seen & self.words[at].stale);
+            placed.warm(|at| self.words[at].seen & self.words[at].stale);
         }
         for (at, word) in self.words.iter_mut().enumerate() {
-            let sending: u64 = word.seen & word.stale;
-            let mut mirrored: u64 = word.mirrored & !sending;
+            let sending = word.seen & word.stale;
+            let mut mirrored = word.mirrored & !sending;
             for bit in ones(sending) {
-                let world_from_local: Affine3A = placed.world_from_local(at * 64 + bit);
+                let world_from_local = placed.world_from_local(at * 64 + bit);
                 mirrored |= u64::from(world_from_local.matrix3.determinant() < 0.0) << bit;
                 instances[sent] = Instance {
                     slot: (first_slot + at * 64 + bit) as u32,
@@ -272,8 +270,8 @@ impl Page {
             word.stale &= !sending;
             word.mirrored = mirrored;
             for bit in ones(word.seen) {
-                let index: usize = at * 64 + bit;
-                let slot: u32 = (first_slot + index) as u32;
+                let index = at * 64 + bit;
+                let slot = (first_slot + index) as u32;
                 seen[listed] = Seen::new(slot, self.batches[index], mirrored >> bit & 1 != 0);
                 listed += 1;
             }

@@ -26,7 +26,7 @@ impl Programs {
     /// A shader's last sound version, if it has had one.
     pub fn get(&mut self, shader: &Handle<Shader>, role: Role) -> Option<Arc<Program>> {
         let new = || Entry { shader: shader.clone(), sound: FxHashMap::default() };
-        let entry: &mut Entry = self.entries.entry(identity(shader)).or_insert_with(new);
+        let entry = self.entries.entry(identity(shader)).or_insert_with(new);
         entry.sound.entry(role).or_insert_with(|| check(shader, role, &mut self.errors)).clone()
     }
 
@@ -34,13 +34,13 @@ impl Programs {
     pub fn refresh(&mut self, resource: usize, role: Role) -> bool {
         let Some(Entry { shader, sound }) = self.entries.get_mut(&resource) else { return false };
         let Some(last) = sound.get_mut(&role) else { return false };
-        let fresh: Option<Arc<Program>> = check(shader, role, &mut self.errors);
-        fresh.map(|program: Arc<Program>| *last = Some(program)).is_some()
+        let fresh = check(shader, role, &mut self.errors);
+        fresh.map(|program| *last = Some(program)).is_some()
     }
 
     /// Forgets those that nothing else holds.
     pub fn sweep(&mut self) {
-        self.entries.retain(|_, entry: &mut Entry| !is_sole(&entry.shader));
+        self.entries.retain(|_, entry| !is_sole(&entry.shader));
     }
 }
 
@@ -50,8 +50,8 @@ fn check(
     errors: &mut Vec<AssetError>,
 ) -> Option<Arc<Program>> {
     scurry_profiling::zone!("check a shader");
-    let checked: Result<Program, Flaw> = Program::new(shader.get().source(), role);
-    checked.map_err(|flaw: Flaw| errors.push(error_in(shader, flaw))).ok().map(Arc::new)
+    let checked = Program::new(shader.get().source(), role);
+    checked.map_err(|flaw| errors.push(error_in(shader, flaw))).ok().map(Arc::new)
 }
 
 pub(super) fn error_in(shader: &Handle<Shader>, (line, message): Flaw) -> AssetError {

@@ -5,7 +5,7 @@
 
 use std::f32::consts::FRAC_PI_4;
 
-use glam::{DQuat, DVec3, Quat, Vec2, Vec3};
+use glam::{DVec3, Quat, Vec2, Vec3};
 
 use super::frustum::Frustum;
 use crate::packet::{Shadow, Tile};
@@ -40,45 +40,44 @@ impl Planner {
         maps: &mut Reused<Shadow>,
     ) {
         let Some(frustum) = Frustum::new(view) else { return };
-        let Settings { shadows, quality, .. }: &Settings = settings;
-        let side: u32 = shadows.side(*quality);
+        let Settings { shadows, quality, .. } = settings;
+        let side = shadows.side(*quality);
         // The filter and the bias reach beyond what is seen, so each map has a margin.
-        let widening = |side: u32| side as f32 / (side as f32 - 4.0 * shadows.softness - 8.0);
+        let widening = |side| side as f32 / (side as f32 - 4.0 * shadows.softness - 8.0);
         let casting = || lights.iter().enumerate().filter(|(_, light)| casts(light));
-        let mut add = |light: usize, view: View, tile: Tile, fade: [f32; 2]| {
-            let map: &mut Shadow = maps.push_with(Shadow::default);
+        let mut add = |light, view: View, tile, fade| {
+            let map = maps.push_with(Shadow::default);
             (map.sight.view, map.light, map.tile, map.fade) = (view.clamped(), light, tile, fade);
         };
 
-        let mut cascades: u32 = 0;
+        let mut cascades = 0;
         if let Some((number, sun)) = casting().find(|(_, it)| it.kind == LightKind::Directional) {
             cascades = shadows.cascades.unwrap_or(quality.pick([2, 3, 4]));
-            let far: f32 = view.far.min(view.near + shadows.distance);
-            let mut fade: [f32; 2] = [view.near; 2];
+            let far = view.far.min(view.near + shadows.distance);
+            let mut fade = [view.near; 2];
             for layer in 0..cascades {
-                let end: f32 = split(view, far, (layer + 1) as f32 / cascades as f32);
-                let (ahead, radius): (f32, f32) = enclose(view, [fade[0], end]);
-                let centre: Vec3 = view.position + view.rotation * Vec3::Z * ahead;
-                let map: View = cascade(sun, centre, radius * widening(side), side);
+                let end = split(view, far, (layer + 1) as f32 / cascades as f32);
+                let (ahead, radius) = enclose(view, [fade[0], end]);
+                let centre = view.position + view.rotation * Vec3::Z * ahead;
+                let map = cascade(sun, centre, radius * widening(side), side);
                 fade = [end - BLEND * (end - fade[1]), end];
                 add(number, map, Tile { layer, origin: Vec2::ZERO, side: 1.0 }, fade);
             }
         }
 
         for (number, light) in casting().filter(|(_, it)| it.kind != LightKind::Directional) {
-            let (centre, radius): (Vec3, f32) = light.bounds(light.reach().min(shadows.distance));
-            let is_near: bool = centre.distance(view.position) - radius < shadows.distance;
+            let (centre, radius) = light.bounds(light.reach().min(shadows.distance));
+            let is_near = centre.distance(view.position) - radius < shadows.distance;
             if is_near && frustum.touches_sphere(centre, radius) {
                 self.candidates.push((light.position.distance(view.position), number));
             }
         }
         self.candidates.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        let (mut used, most): (u32, u32) =
-            (0, shadows.local_maps.unwrap_or(quality.pick([6, 12, 16])));
+        let (mut used, most) = (0, shadows.local_maps.unwrap_or(quality.pick([6, 12, 16])));
         for (_, number) in self.candidates.drain(..) {
-            let light: &Light = &lights[number];
+            let light = &lights[number];
             // In the order of `face_toward` in shadows.wgsl.
-            let faces: [Vec3; 6] = [Vec3::X, -Vec3::X, Vec3::Y, -Vec3::Y, Vec3::Z, -Vec3::Z];
+            let faces = [Vec3::X, -Vec3::X, Vec3::Y, -Vec3::Y, Vec3::Z, -Vec3::Z];
             let (axes, angle): (&[Vec3], f32) = match light.kind {
                 LightKind::Spot if light.outer_angle <= WIDEST_SPOT => {
                     (std::slice::from_ref(&light.direction), light.outer_angle)
@@ -89,7 +88,7 @@ impl Planner {
                 continue;
             }
             for &axis in axes {
-                let map: View = View {
+                let map = View {
                     position: light.position,
                     rotation: looking_along(axis),
                     fov_y_radians: 2.0 * (angle.tan() * widening(side / 2)).atan(),
@@ -98,7 +97,7 @@ impl Planner {
                     size: [side / 2; 2],
                     ..View::default()
                 };
-                let origin: Vec2 = Vec2::new((used % 2) as f32, (used / 2 % 2) as f32) / 2.0;
+                let origin = Vec2::new((used % 2) as f32, (used / 2 % 2) as f32) / 2.0;
                 add(number, map, Tile { layer: cascades + used / 4, origin, side: 0.5 }, [0.0; 2]);
                 used += 1;
             }
@@ -107,8 +106,7 @@ impl Planner {
 }
 
 fn casts(light: &Light) -> bool {
-    let is_aimed: bool =
-        light.kind == LightKind::Point || light.direction.try_normalize().is_some();
+    let is_aimed = light.kind == LightKind::Point || light.direction.try_normalize().is_some();
     light.cast_shadows && is_aimed && light.diffuse * light.intensity != Vec3::ZERO
 }
 
@@ -118,28 +116,28 @@ fn looking_along(direction: Vec3) -> Quat {
 
 /// The depth at which a share of the cascades ends.
 fn split(view: &View, far: f32, share: f32) -> f32 {
-    let even: f32 = view.near + (far - view.near) * share;
+    let even = view.near + (far - view.near) * share;
     // The first metre has no more detail to show than the next.
-    let start: f32 = view.near.max(far.min(1.0));
-    let weight: f32 = view.orthographic_height.map_or(LOGARITHMIC, |_| 0.0);
+    let start = view.near.max(far.min(1.0));
+    let weight = view.orthographic_height.map_or(LOGARITHMIC, |_| 0.0);
     even + (start * (far / start).powf(share) - even) * weight
 }
 
 /// The least sphere about a slice of a view: how far ahead its centre is, and its radius. Neither
 /// changes as the camera turns, and so the size of a texel does not.
 fn enclose(view: &View, [near, far]: [f32; 2]) -> (f32, f32) {
-    let [inner, outer]: [f32; 2] = [near, far].map(|it| view.half_extents_at(it).length_squared());
-    let ahead: f32 = ((near + far + (outer - inner) / (far - near)) / 2.0).min(far);
+    let [inner, outer] = [near, far].map(|it| view.half_extents_at(it).length_squared());
+    let ahead = ((near + far + (outer - inner) / (far - near)) / 2.0).min(far);
     (ahead, ((far - ahead).powi(2) + outer).sqrt())
 }
 
 /// The sun's view of a sphere. It moves only by whole texels, so that edges do not crawl.
 fn cascade(sun: &Light, centre: Vec3, radius: f32, side: u32) -> View {
-    let rotation: Quat = looking_along(sun.direction);
-    let turn: DQuat = rotation.as_dquat().normalize();
-    let texel: f64 = 2.0 * f64::from(radius) / f64::from(side);
-    let snapped: DVec3 = (turn.inverse() * centre.as_dvec3() / texel).round() * texel;
-    let back: f32 = radius + CASTER_REACH;
+    let rotation = looking_along(sun.direction);
+    let turn = rotation.as_dquat().normalize();
+    let texel = 2.0 * f64::from(radius) / f64::from(side);
+    let snapped = (turn.inverse() * centre.as_dvec3() / texel).round() * texel;
+    let back = radius + CASTER_REACH;
     View {
         position: (turn * (snapped - DVec3::Z * f64::from(back))).as_vec3(),
         rotation,

@@ -39,10 +39,10 @@ impl<'a> Sieve<'a> {
     /// Tests what has been added.
     #[inline(never)]
     pub fn flush(&mut self) {
-        let len: usize = std::mem::take(&mut self.len);
-        let mut touching: u64 = 0;
+        let len = std::mem::take(&mut self.len);
+        let mut touching = 0;
         for first in (0..len.min(ROOM - 3)).step_by(4) {
-            let [x, y, z, radii]: [Vec4; 4] =
+            let [x, y, z, radii] =
                 self.columns.each_ref().map(|column| Vec4::from_slice(&column[first..]));
             touching |= u64::from(self.frustum.touches(&Lanes([x, y, z]), radii)) << first;
         }

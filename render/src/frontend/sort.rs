@@ -16,10 +16,10 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use scurry_profiling::zone;
 
-use super::catalog::{Batch, Catalog};
+use super::catalog::Catalog;
+use crate::BatchId;
 use crate::material::Style;
 use crate::packet::{Draw, Sight};
-use crate::{BatchId, MaterialId};
 
 /// An object that is seen.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -38,7 +38,7 @@ impl Seen {
 
 fn sort_key(catalog: &Catalog, bucket: u32) -> u64 {
     const ID_MASK: u32 = (1 << 24) - 1;
-    let batch: &Batch = &catalog.batches()[bucket as usize / 2];
+    let batch = &catalog.batches()[bucket as usize / 2];
     (catalog.style(batch.material) as u64) << 49
         | u64::from(bucket % 2) << 48
         | u64::from(batch.material.0 & ID_MASK) << 24
@@ -54,10 +54,10 @@ fn add_draws(
     objects: Range<u32>,
     wanted: impl Fn(Style) -> bool,
 ) -> bool {
-    let batch: &Batch = &catalog.batches()[bucket as usize / 2];
+    let batch = &catalog.batches()[bucket as usize / 2];
     let (mesh, mirrored) = (batch.mesh, bucket % 2 == 1);
-    let mut is_all: bool = true;
-    let mut add = |material: MaterialId, part: Option<u32>| match draws.last_mut() {
+    let mut is_all = true;
+    let mut add = |material, part| match draws.last_mut() {
         _ if !wanted(catalog.style(material)) => is_all = false,
         Some(last)
             if (last.mesh, last.material, last.mirrored, last.part, last.objects.end)
@@ -97,9 +97,9 @@ impl Sorter {
         sight: &mut Sight,
     ) {
         zone!("sort");
-        let batches: usize = catalog.batches().len();
+        let batches = catalog.batches().len();
         self.cursors.resize(2 * batches, 0);
-        let cursors: &mut [u32] = &mut self.cursors;
+        let cursors = &mut self.cursors;
         // Room for every batch, so that no turn of the camera allocates.
         self.used.clear();
         self.used.reserve(batches);
@@ -107,7 +107,7 @@ impl Sorter {
         sight.draws.reserve(batches);
 
         for &Seen { bucket, .. } in seen {
-            let count: &mut u32 = &mut cursors[bucket as usize];
+            let count = &mut cursors[bucket as usize];
             *count += 1;
             if *count == 1 {
                 self.used.push((sort_key(catalog, bucket), bucket));
@@ -115,10 +115,10 @@ impl Sorter {
         }
         self.used.sort_unstable();
 
-        let (mut end, mut clear): (u32, usize) = (0, 0);
-        let is_solid = |style: Style| style != Style::Blended || distance.is_none();
+        let (mut end, mut clear) = (0, 0);
+        let is_solid = |style| style != Style::Blended || distance.is_none();
         for &(_, bucket) in &self.used {
-            let start: u32 = end;
+            let start = end;
             end += std::mem::replace(&mut cursors[bucket as usize], start);
             if !add_draws(&mut sight.draws, catalog, bucket, start..end, is_solid) {
                 self.clear_buckets.push((bucket, start..end));
@@ -126,9 +126,9 @@ impl Sorter {
             }
         }
 
-        let order: &mut [u32] = sight.order.rewrite(seen.len() + clear);
+        let order = sight.order.rewrite(seen.len() + clear);
         for &Seen { slot, bucket } in seen {
-            let place: u32 = cursors[bucket as usize];
+            let place = cursors[bucket as usize];
             cursors[bucket as usize] = place + 1;
             order[place as usize] = slot;
         }
@@ -139,14 +139,14 @@ impl Sorter {
         sight.blended.clear();
         let Some(distance) = distance else { return };
         for (bucket, Range { start, end }) in self.clear_buckets.drain(..) {
-            let measure = |&slot: &u32| (distance(slot), Seen { slot, bucket });
+            let measure = |&slot| (distance(slot), Seen { slot, bucket });
             self.clear_objects.extend(order[start as usize..end as usize].iter().map(measure));
         }
         self.clear_objects
             .sort_unstable_by(|(a, x), (b, y)| b.total_cmp(a).then(x.slot.cmp(&y.slot)));
         for (place, (_, Seen { slot, bucket })) in (end..).zip(self.clear_objects.drain(..)) {
             order[place as usize] = slot;
-            let is_clear = |style: Style| style == Style::Blended;
+            let is_clear = |style| style == Style::Blended;
             add_draws(&mut sight.blended, catalog, bucket, place..place + 1, is_clear);
         }
     }

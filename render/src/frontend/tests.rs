@@ -27,7 +27,7 @@ fn idle(stage: &mut Stage, frames: usize) {
 fn city(side: usize) -> Stage {
     let mut stage = Stage::new(2);
     let batch = stage.batch(cube(1.0), Vec3::ONE);
-    let place = |row: usize| 4.0 * row as f32 - 2.0 * side as f32;
+    let place = |row| 4.0 * row as f32 - 2.0 * side as f32;
     for slot in 0..side * side {
         stage.put(slot, batch, at(place(slot % side), 0.0, place(slot / side)));
     }
@@ -215,12 +215,12 @@ fn settling_changes_nothing_that_is_seen_even_far_from_the_origin() {
     for (offset, spacing) in [(0.0, 0.0), (0.0, 1e-3), (0.0, 1.0), (3e5, 0.3), (-1e7, 2.0)] {
         let mut stage = Stage::new(1);
         let batches = [0.0, 0.01, 1.0].map(|side| stage.batch(cube(side), Vec3::ONE));
-        let place = |slot: usize, prime: usize| offset + (slot * 7919 % prime) as f32 * spacing;
+        let place = |slot, prime| offset + (slot * 7919 % prime) as f32 * spacing;
         for slot in 0..1500 {
             stage.put(slot, batches[slot % 3], at(place(slot, 41), offset, place(slot, 43)));
         }
         stage.view.position = Vec3::splat(offset) + Vec3::new(20.0, 0.0, 9.0) * spacing;
-        let sweep = |stage: &mut Stage, moving: bool| {
+        let sweep = |stage: &mut Stage, moving| {
             Vec::from_iter((0..60).map(|turn| {
                 for slot in (0..1500).filter(|_| moving) {
                     stage.shift(slot, stage.world.objects[slot].unwrap().1);

@@ -64,13 +64,13 @@ impl Tree {
     /// Builds the tree over `wanted`, given each one's centre and radius, and returns those that
     /// it took: all but the huge and the not finite.
     pub fn build(&mut self, wanted: &Bits, sphere_of: impl Fn(usize) -> Vec4) -> Bits {
-        let mut spheres: [Vec4; PAGE] = [Vec4::ZERO; PAGE];
-        let mut taken: Bits = [0; WORDS];
+        let mut spheres = [Vec4::ZERO; PAGE];
+        let mut taken = [0; WORDS];
         self.len = 0;
         for (word, &bits) in wanted.iter().enumerate() {
             for bit in ones(bits) {
-                let index: usize = word * 64 + bit;
-                let sphere: Vec4 = sphere_of(index);
+                let index = word * 64 + bit;
+                let sphere = sphere_of(index);
                 if sphere.abs().cmplt(Vec4::splat(GREATEST_COORDINATE)).all() && sphere.w >= 0.0 {
                     spheres[index] = sphere;
                     taken[word] |= 1 << bit;
@@ -91,21 +91,21 @@ impl Tree {
 
     /// Fits the boxes of `node`, each over `span` members from `first` on, and those below.
     fn fit(&mut self, node: usize, first: usize, span: usize, spheres: &[Vec4; PAGE]) -> Bounds {
-        let mut all: Bounds = NO_BOUNDS;
+        let mut all = NO_BOUNDS;
         for (lane, first) in (first..self.len).step_by(span).take(4).enumerate() {
-            let (least, greatest): Bounds = if span == LEAF {
+            let (least, greatest) = if span == LEAF {
                 bounds(self.run(first, span), spheres, 1.0)
             } else {
                 self.fit(4 * node + 1 + lane, first, span / 4, spheres)
             };
-            let centre: Vec3A = (least + greatest) / 2.0;
+            let centre = (least + greatest) / 2.0;
             // Padded, so that rounding never leaves a part of a sphere outside its box.
-            let padding: Vec3A = least.abs().max(greatest.abs()) * (4.0 * f32::EPSILON);
-            let half_extents: Vec3A = (greatest - least) / 2.0 + padding;
+            let padding = least.abs().max(greatest.abs()) * (4.0 * f32::EPSILON);
+            let half_extents = (greatest - least) / 2.0 + padding;
             self.nodes[node].centres.set(lane, centre.into());
             self.nodes[node].half_extents.set(lane, half_extents.into());
             if span == LEAF {
-                let sphere = |&index: &u16| -> Vec4 { spheres[usize::from(index)] };
+                let sphere = |&index| spheres[usize::from(index)];
                 self.leaves[first / LEAF] = Leaf::new(
                     centre.into(),
                     half_extents.into(),
@@ -123,10 +123,10 @@ impl Tree {
     }
 
     fn visit(&self, node: usize, first: usize, span: usize, frustum: &Frustum, found: &mut Found) {
-        let (touching, inside): (u32, u32) = frustum.classify(&self.nodes[node]);
+        let (touching, inside) = frustum.classify(&self.nodes[node]);
         for lane in ones(touching.into()) {
-            let first: usize = first + lane * span;
-            let members: &[u16] = self.run(first, span);
+            let first = first + lane * span;
+            let members = self.run(first, span);
             if members.is_empty() {
                 break;
             } else if inside >> lane & 1 != 0 {
@@ -134,13 +134,13 @@ impl Tree {
                     insert(&mut found.inside, index);
                 }
             } else if span == LEAF {
-                let Boxes { centres, half_extents }: &Boxes = &self.nodes[node];
-                let leaf: &Leaf = &self.leaves[first / LEAF];
-                let (maybe, surely): (u32, u32) =
+                let Boxes { centres, half_extents } = &self.nodes[node];
+                let leaf = &self.leaves[first / LEAF];
+                let (maybe, surely) =
                     leaf.classify(centres.get(lane), half_extents.get(lane), frustum);
                 for member in ones(u64::from(maybe) & !(u64::MAX << members.len())) {
-                    let sure: bool = surely >> member & 1 != 0;
-                    let set: &mut Bits = if sure { &mut found.inside } else { &mut found.doubtful };
+                    let sure = surely >> member & 1 != 0;
+                    let set = if sure { &mut found.inside } else { &mut found.doubtful };
                     insert(set, members[member]);
                 }
             } else {
@@ -157,10 +157,9 @@ fn insert(set: &mut Bits, index: u16) {
 
 /// The box around some spheres, with their radii times `swell`.
 fn bounds(members: &[u16], spheres: &[Vec4; PAGE], swell: f32) -> Bounds {
-    let grow = |(least, greatest): Bounds, &index: &u16| -> Bounds {
-        let sphere: Vec4 = spheres[usize::from(index) % PAGE];
-        let (centre, radii): (Vec3A, Vec3A) =
-            (Vec3A::from_vec4(sphere), Vec3A::from_vec4(sphere.wwww()) * swell);
+    let grow = |(least, greatest): Bounds, &index| {
+        let sphere = spheres[usize::from(index) % PAGE];
+        let (centre, radii) = (Vec3A::from_vec4(sphere), Vec3A::from_vec4(sphere.wwww()) * swell);
         (least.min(centre - radii), greatest.max(centre + radii))
     };
     members.iter().fold(NO_BOUNDS, grow)
@@ -175,20 +174,20 @@ fn arrange(members: &mut [u16], half: usize, spheres: &[Vec4; PAGE], keys: &mut 
     if members.len() <= half {
         return arrange(members, half / 2, spheres, keys);
     }
-    let (least, greatest): Bounds = bounds(members, spheres, 0.0);
-    let axis: usize = Vec3::from(greatest - least).max_position();
+    let (least, greatest) = bounds(members, spheres, 0.0);
+    let axis = Vec3::from(greatest - least).max_position();
     // Each key is a place along the axis above an index, as integers are quicker to select among.
-    let keys: &mut [u32] = &mut keys[..members.len()];
-    let (start, per_metre): (f32, f32) = (least[axis], PLACES / (greatest[axis] - least[axis]));
+    let keys = &mut keys[..members.len()];
+    let (start, per_metre) = (least[axis], PLACES / (greatest[axis] - least[axis]));
     for (key, &index) in keys.iter_mut().zip(&*members) {
-        let along: f32 = spheres[usize::from(index) % PAGE].as_ref()[axis % 4];
+        let along = spheres[usize::from(index) % PAGE].as_ref()[axis % 4];
         *key = (((along - start) * per_metre) as u32) << PAGE.ilog2() | u32::from(index);
     }
     keys.select_nth_unstable(half);
     for (index, key) in members.iter_mut().zip(&*keys) {
         *index = (key % PAGE as u32) as u16;
     }
-    let (lower, upper): (&mut [u16], &mut [u16]) = members.split_at_mut(half);
+    let (lower, upper) = members.split_at_mut(half);
     arrange(lower, half / 2, spheres, keys);
     arrange(upper, half / 2, spheres, keys);
 }

@@ -27,10 +27,10 @@ impl Drop for Bell {
 }
 
 pub(crate) fn mailbox<T>(capacity: usize) -> (Outbox<T>, Inbox<T>) {
-    let (sender, receiver): (Sender<T>, Receiver<T>) = bounded(capacity);
-    let parker: Parker = Parker::new();
-    let bell: Bell = Bell(parker.unparker().clone());
-    let parker: Mutex<Parker> = Mutex::new(parker);
+    let (sender, receiver) = bounded(capacity);
+    let parker = Parker::new();
+    let bell = Bell(parker.unparker().clone());
+    let parker = Mutex::new(parker);
     (Outbox { sender, bell }, Inbox { receiver, parker })
 }
 
@@ -46,7 +46,7 @@ impl<T> Outbox<T> {
 impl<T> Inbox<T> {
     /// Waits for a message. Gives `None` once the outbox is gone and no message is left.
     pub fn receive(&mut self) -> Option<T> {
-        let parker: &Parker = self.parker.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let parker = self.parker.get_mut().unwrap_or_else(PoisonError::into_inner);
         loop {
             match self.receiver.try_recv() {
                 Ok(message) => return Some(message),

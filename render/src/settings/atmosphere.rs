@@ -37,7 +37,7 @@ impl Atmosphere {
     const DENSEST: f32 = 1000.0;
 
     fn check_colors(&self) -> Result<(), String> {
-        (0..3).try_for_each(|channel: usize| {
+        (0..3).try_for_each(|channel| {
             within("rayleigh", self.rayleigh[channel], 0.0..=Self::DENSEST)?;
             within("ground_color", self.ground_color[channel], 0.0..=1.0)
         })

@@ -46,8 +46,8 @@ macro_rules! group {
                         Self { $($field: $default,)* }
                     }
                 }
-                let Unchecked { $($field),* }: Unchecked = Unchecked::deserialize(from)?;
-                let group: Self = Self { $($field),* };
+                let Unchecked { $($field),* } = Unchecked::deserialize(from)?;
+                let group = Self { $($field),* };
                 $crate::Setting::check(&group).map_err(serde::de::Error::custom)?;
                 Ok(group)
             }
@@ -63,11 +63,11 @@ pub(crate) fn within<T: PartialOrd + std::fmt::Display>(
     value: impl Into<Option<T>>,
     range: std::ops::RangeInclusive<T>,
 ) -> Result<(), String> {
-    let Some(value) = value.into().filter(|value: &T| !range.contains(value)) else {
+    let Some(value) = value.into().filter(|value| !range.contains(value)) else {
         return Ok(());
     };
-    let mut words: std::str::Split<'_, char> = field.split('_');
-    let mut key: String = words.next().unwrap_or_default().to_owned();
-    words.for_each(|word: &str| key.extend([&word[..1].to_uppercase(), &word[1..]]));
+    let mut words = field.split('_');
+    let mut key = words.next().unwrap_or_default().to_owned();
+    words.for_each(|word| key.extend([&word[..1].to_uppercase(), &word[1..]]));
     Err(format!("\"{key}\" is {value}, outside its range of {} to {}", range.start(), range.end()))
 }

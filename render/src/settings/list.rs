@@ -27,16 +27,16 @@ impl Deref for PassList {
 impl PassList {
     /// The list, or the reason why it cannot work.
     pub fn new(passes: Vec<Pass>) -> Result<Self, String> {
-        let list: Self = Self(passes);
+        let list = Self(passes);
         for (at, pass) in list.iter().enumerate() {
-            list.check(at).map_err(|cause: String| format!("\"{}\" {cause}", pass.name()))?;
+            list.check(at).map_err(|cause| format!("\"{}\" {cause}", pass.name()))?;
         }
         if writer(&list, Channel::Picture).is_none() {
-            let advice: &str = "add \"forward\", or \"geometry\", \"lighting\" and \"toneMapping\"";
+            let advice = "add \"forward\", or \"geometry\", \"lighting\" and \"toneMapping\"";
             return Err(format!("no pass draws a picture: {advice}"));
         }
         for (at, pass) in list.iter().enumerate() {
-            list.check_use(at).map_err(|cause: String| format!("\"{}\" {cause}", pass.name()))?;
+            list.check_use(at).map_err(|cause| format!("\"{}\" {cause}", pass.name()))?;
         }
         Ok(list)
     }
@@ -52,32 +52,31 @@ impl PassList {
     }
 
     fn check(&self, at: usize) -> Result<(), String> {
-        let (before, from): (&[Pass], &[Pass]) = self.split_at(at);
-        let Flow { reads, takes, writes }: Flow = from[0].flow();
+        let (before, from) = self.split_at(at);
+        let Flow { reads, takes, writes } = from[0].flow();
         if before.contains(&from[0]) {
             return Err("is listed twice".to_owned());
         }
         for &channel in reads.iter().chain(takes) {
-            let noun: &str = channel.noun();
+            let noun = channel.noun();
             match (writer(before, channel), writer(&from[1..], channel)) {
                 (None, Some(later)) => {
                     return Err(format!("reads {noun}, so it must come after \"{later}\""));
                 }
                 (None, None) if reads.contains(&channel) => {
-                    let sources: String = those(|flow: Flow| makes(flow, channel));
+                    let sources = those(|flow| makes(flow, channel));
                     return Err(format!("reads {noun}, so it needs {sources} before it"));
                 }
                 _ => {}
             }
         }
-        for &channel in writes.iter().filter(|&&channel: &&Channel| makes(from[0].flow(), channel))
-        {
+        for &channel in writes.iter().filter(|&&channel| makes(from[0].flow(), channel)) {
             if let Some(earlier) = writer(before, channel) {
                 return Err(format!("would replace {} from \"{earlier}\"", channel.noun()));
             }
         }
-        let is_light: bool = from.contains(&Pass::ToneMapping);
-        if !is_light && reads.iter().chain(writes).any(|channel: &Channel| channel.is_linear()) {
+        let is_light = from.contains(&Pass::ToneMapping);
+        if !is_light && reads.iter().chain(writes).any(|channel| channel.is_linear()) {
             return Err("works in linear light, so it needs \"toneMapping\" after it".to_owned());
         }
         if is_light && reads.contains(&Channel::Screen) {
@@ -90,9 +89,9 @@ impl PassList {
     fn check_use(&self, at: usize) -> Result<(), String> {
         for &channel in self[at].flow().writes {
             let uses = |flow: Flow| flow.reads.contains(&channel) || flow.takes.contains(&channel);
-            let is_used: bool = self[at + 1..].iter().any(|pass: &Pass| uses(pass.flow()));
+            let is_used = self[at + 1..].iter().any(|pass| uses(pass.flow()));
             if !is_used && !channel.is_picture() && channel != Channel::Depth {
-                let (noun, users): (&str, String) = (channel.noun(), those(uses));
+                let (noun, users) = (channel.noun(), those(uses));
                 return Err(format!("writes {noun}, which nothing reads: add {users} after it"));
             }
         }
@@ -108,13 +107,13 @@ fn makes(flow: Flow, channel: Channel) -> bool {
 
 /// The name of the pass that makes a channel.
 fn writer(passes: &[Pass], channel: Channel) -> Option<&str> {
-    passes.iter().find(|pass: &&Pass| makes(pass.flow(), channel)).map(Pass::name)
+    passes.iter().find(|pass| makes(pass.flow(), channel)).map(Pass::name)
 }
 
 /// The built-in passes that pass a test, as `"a" or "b"`.
 fn those(test: impl Fn(Flow) -> bool) -> String {
-    let passes = Pass::ALL.iter().filter(|pass: &&Pass| test(pass.flow()));
-    Vec::from_iter(passes.map(|pass: &Pass| format!("\"{}\"", pass.name()))).join(" or ")
+    let passes = Pass::ALL.iter().filter(|pass| test(pass.flow()));
+    Vec::from_iter(passes.map(|pass| format!("\"{}\"", pass.name()))).join(" or ")
 }
 
 #[cfg(test)]

@@ -137,8 +137,7 @@ impl Quality {
             (ToneMapping, Self::Low),
             (Fxaa, Self::Medium),
         ];
-        let chosen = all.into_iter().filter(|(_, least): &(Pass, Self)| *least <= self);
-        PassList::new(chosen.map(|(pass, _): (Pass, Self)| pass).collect())
-            .expect("the presets are sound")
+        let chosen = all.into_iter().filter(|(_, least)| *least <= self);
+        PassList::new(chosen.map(|(pass, _)| pass).collect()).expect("the presets are sound")
     }
 }

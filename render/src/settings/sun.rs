@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use solar_positioning::time::JulianDate;
-use solar_positioning::{Location, RefractionCorrection, SolarPosition, SolarPositions, delta_t};
+use solar_positioning::{Location, RefractionCorrection, SolarPositions, delta_t};
 
 super::group::group! {
     /// A date, a time and a place, which aim the first directional light.
@@ -34,26 +34,25 @@ impl Sun {
     ///
     /// There is none for a date that does not exist, or that has run out of the years -2000 to 6000.
     pub fn direction(&self, elapsed: f64) -> Option<Vec3> {
-        let midnight: JulianDate = self.midnight()?;
-        let hours: f64 = self.hour - self.utc_offset + elapsed * self.speed / 3600.0;
-        let now: JulianDate =
+        let midnight = self.midnight()?;
+        let hours = self.hour - self.utc_offset + elapsed * self.speed / 3600.0;
+        let now =
             JulianDate::new(midnight.julian_date() + hours / 24.0, midnight.delta_t()).ok()?;
-        let place: Location = Location { latitude: self.latitude, longitude: self.longitude };
-        let air: Option<RefractionCorrection> = Some(RefractionCorrection::standard());
-        let seen: SolarPosition =
-            SolarPositions::new().at_from_julian(now, place, 0.0, air).ok()?;
-        let (east, north): (f64, f64) = (seen.azimuth() + self.north).to_radians().sin_cos();
-        let (level, up): (f64, f64) = seen.zenith_angle().to_radians().sin_cos();
+        let place = Location { latitude: self.latitude, longitude: self.longitude };
+        let air = Some(RefractionCorrection::standard());
+        let seen = SolarPositions::new().at_from_julian(now, place, 0.0, air).ok()?;
+        let (east, north) = (seen.azimuth() + self.north).to_radians().sin_cos();
+        let (level, up) = seen.zenith_angle().to_radians().sin_cos();
         Some(glam::dvec3(east * level, up, north * level).as_vec3())
     }
 
     fn midnight(&self) -> Option<JulianDate> {
-        let lag: f64 = delta_t::estimate_from_date(self.year, self.month).ok()?;
+        let lag = delta_t::estimate_from_date(self.year, self.month).ok()?;
         JulianDate::from_utc(self.year, self.month, self.day, 0, 0, 0.0, lag).ok()
     }
 
     fn check_date(&self) -> Result<(), String> {
-        let Self { year, month, day, .. }: &Self = self;
+        let Self { year, month, day, .. } = self;
         let missing = || format!("\"day\" is {day}, which month {month} of {year} does not have");
         self.midnight().map(drop).ok_or_else(missing)
     }

@@ -81,15 +81,14 @@ impl<'a> Elements<'a> {
         component: Component,
         width: usize,
     ) -> Result<Self, String> {
-        let size: usize = component.size() * width;
-        let stride: usize = if stride == 0 { size } else { stride };
+        let size = component.size() * width;
+        let stride = if stride == 0 { size } else { stride };
         if stride < size {
             return Err(format!("its elements of {size} bytes overlap at a stride of {stride}"));
         }
-        let last: Option<usize> = count.checked_sub(1);
-        let length: usize =
-            last.map_or(0, |last: usize| last.saturating_mul(stride).saturating_add(size));
-        let bytes: &[u8] = view.get(offset..offset.saturating_add(length)).ok_or_else(|| {
+        let last = count.checked_sub(1);
+        let length = last.map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
+        let bytes = view.get(offset..offset.saturating_add(length)).ok_or_else(|| {
             format!("its {count} elements do not fit in its buffer view of {} bytes", view.len())
         })?;
         Ok(Self { bytes, stride, count, component })
@@ -101,9 +100,9 @@ impl<'a> Elements<'a> {
 
     /// Where `value` is, in elements that rise.
     fn search(self, value: f64) -> Option<usize> {
-        let (mut low, mut high): (usize, usize) = (0, self.count);
+        let (mut low, mut high) = (0, self.count);
         while low < high {
-            let middle: usize = low.midpoint(high);
+            let middle = low.midpoint(high);
             (low, high) =
                 if self.get(middle, 0) < value { (middle + 1, high) } else { (low, middle) };
         }
@@ -117,12 +116,11 @@ pub(super) fn first_matrix(
     buffers: &Buffers,
     number: usize,
 ) -> Result<DAffine3, String> {
-    let from: &schema::Accessor = item(&root.accessors, number, "accessor")?;
+    let from = item(&root.accessors, number, "accessor")?;
     let Some(view) = from.buffer_view else { return Ok(DAffine3::IDENTITY) };
-    let first: Elements<'_> =
-        Elements::new(buffers.view(root, view)?, from.byte_offset, 1, Component::F32, 16)
-            .map_err(|message: String| format!("accessor {number}: {message}"))?;
-    let columns: [f64; 16] = std::array::from_fn(|lane: usize| first.get(0, lane));
+    let first = Elements::new(buffers.view(root, view)?, from.byte_offset, 1, Component::F32, 16)
+        .map_err(|message| format!("accessor {number}: {message}"))?;
+    let columns = std::array::from_fn(|lane| first.get(0, lane));
     Ok(DAffine3::from_mat4(DMat4::from_cols_array(&columns)))
 }
 
@@ -146,7 +144,7 @@ impl<'a> Accessor<'a> {
         least_width: usize,
     ) -> Result<Self, String> {
         Self::new(root, buffers, item(&root.accessors, number, "accessor")?, least_width)
-            .map_err(|message: String| format!("accessor {number}: {message}"))
+            .map_err(|message| format!("accessor {number}: {message}"))
     }
 
     fn new(
@@ -156,25 +154,24 @@ impl<'a> Accessor<'a> {
         least_width: usize,
     ) -> Result<Self, String> {
         let is_meant = |name: &&str| name.eq_ignore_ascii_case(&from.r#type);
-        let width: usize = (["SCALAR", "VEC2", "VEC3", "VEC4"].iter().position(is_meant))
-            .map(|place: usize| place + 1)
-            .filter(|&width: &usize| width >= least_width)
+        let width = (["SCALAR", "VEC2", "VEC3", "VEC4"].iter().position(is_meant))
+            .map(|place| place + 1)
+            .filter(|&width| width >= least_width)
             .ok_or_else(|| {
                 format!(
                     "it is of {:?}, where {least_width} numbers are needed",
                     excerpt(&from.r#type)
                 )
             })?;
-        let component: Component = Component::of(from.component_type)?;
-        let elements = |view: usize, offset: usize, count: usize, of: Component, width: usize| {
+        let component = Component::of(from.component_type)?;
+        let elements = |view, offset, count, of, width| {
             Elements::new(buffers.view(root, view)?, offset, count, of, width)
         };
-        let dense = |view: usize| elements(view, from.byte_offset, from.count, component, width);
+        let dense = |view| elements(view, from.byte_offset, from.count, component, width);
         let sparse = |Sparse { count, indices, values }: &Sparse| {
-            let of: Component = Component::of(indices.component_type)?;
-            let places: Elements<'a> =
-                elements(indices.buffer_view, indices.byte_offset, *count, of, 1)?;
-            if !(1..*count).all(|at: usize| places.get(at - 1, 0) < places.get(at, 0)) {
+            let of = Component::of(indices.component_type)?;
+            let places = elements(indices.buffer_view, indices.byte_offset, *count, of, 1)?;
+            if !(1..*count).all(|at| places.get(at - 1, 0) < places.get(at, 0)) {
                 return Err("its sparse indices do not rise".to_owned());
             }
             Ok((
@@ -199,21 +196,20 @@ impl<'a> Accessor<'a> {
 
     /// How many elements are listed one by one.
     pub fn sparse_count(&self) -> usize {
-        self.sparse.map_or(0, |(places, _): (Elements<'_>, Elements<'_>)| places.count)
+        self.sparse.map_or(0, |(places, _)| places.count)
     }
 
     /// How many elements the file has bytes for.
     pub fn stored_count(&self) -> usize {
-        self.dense.map_or(self.sparse_count(), |dense: Elements<'_>| dense.count)
+        self.dense.map_or(self.sparse_count(), |dense| dense.count)
     }
 
     /// An element below `count`, with 1 for the components that it lacks.
     pub fn vector(&self, element: usize) -> Vec4 {
-        let mut vector: Vec4 = Vec4::ONE;
-        let found: Option<(Elements<'_>, usize)> = self.find(element);
+        let mut vector = Vec4::ONE;
+        let found = self.find(element);
         for lane in 0..self.width {
-            let value: f64 =
-                found.map_or(0.0, |(list, at): (Elements<'_>, usize)| list.get(at, lane));
+            let value = found.map_or(0.0, |(list, at)| list.get(at, lane));
             vector[lane] = match self.normalized && self.component != Component::F32 {
                 true => (value / self.component.one()).max(-1.0) as f32,
                 false => value as f32,
@@ -224,13 +220,13 @@ impl<'a> Accessor<'a> {
 
     /// An element below `count`, as an index.
     pub fn index(&self, element: usize) -> usize {
-        self.find(element).map_or(0, |(list, at): (Elements<'_>, usize)| list.get(at, 0) as usize)
+        self.find(element).map_or(0, |(list, at)| list.get(at, 0) as usize)
     }
 
     fn find(&self, element: usize) -> Option<(Elements<'a>, usize)> {
         let listed = |(places, values): (Elements<'a>, Elements<'a>)| {
             Some((values, places.search(element as f64)?))
         };
-        self.sparse.and_then(listed).or(self.dense.map(|dense: Elements<'a>| (dense, element)))
+        self.sparse.and_then(listed).or(self.dense.map(|dense| (dense, element)))
     }
 }

@@ -7,8 +7,7 @@ use base64::alphabet::STANDARD;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use rustc_hash::FxHashMap;
 
-use super::schema::{Root, View};
-use crate::locate::Located;
+use super::schema::Root;
 use crate::model::item;
 use crate::model::look::find;
 use crate::{AssetError, Source};
@@ -33,26 +32,25 @@ impl Container {
         if !bytes.starts_with(b"glTF") {
             return Ok(Self { json: bytes, binary: None });
         }
-        let word = |at: usize| {
-            let four: Option<&[u8; 4]> = bytes.get(at..).and_then(<[u8]>::first_chunk);
-            four.map(|four: &[u8; 4]| u32::from_le_bytes(*four) as usize)
+        let word = |at| {
+            let four = bytes.get(at..).and_then(<[u8]>::first_chunk);
+            four.map(|four| u32::from_le_bytes(*four) as usize)
         };
         // The start and the end of the contents of the chunk at `at`, if it is of this `kind`.
-        let chunk = |at: usize, kind: &[u8]| {
-            let end: usize = word(at)?.saturating_add(at + 8);
+        let chunk = |at, kind| {
+            let end = word(at)?.saturating_add(at + 8);
             (bytes.get(at + 4..at + 8)? == kind).then_some((at + 8, end))
         };
-        let cut =
-            |end: usize| format!("the file is cut short: it has {} bytes of {end}", bytes.len());
+        let cut = |end| format!("the file is cut short: it has {} bytes of {end}", bytes.len());
         match word(4) {
             Some(2) => {}
             Some(other) => return Err(format!("this is GLB version {other}, and only 2 is read")),
             None => return Err(cut(20)),
         }
-        let (start, end): (usize, usize) = chunk(12, b"JSON").ok_or("the GLB has no JSON chunk")?;
-        let mut json: Vec<u8> = bytes.get(start..end).ok_or_else(|| cut(end))?.to_vec();
+        let (start, end) = chunk(12, b"JSON").ok_or("the GLB has no JSON chunk")?;
+        let mut json = bytes.get(start..end).ok_or_else(|| cut(end))?.to_vec();
         // The padding should be spaces, but some exporters write zeros.
-        while json.pop_if(|last: &mut u8| *last == 0).is_some() {}
+        while json.pop_if(|last| *last == 0).is_some() {}
 
         let Some((start, end)) = chunk(end, b"BIN\0").or(chunk(end.next_multiple_of(4), b"BIN\0"))
         else {
@@ -76,21 +74,20 @@ pub(super) enum Uri {
 
 impl Uri {
     pub fn parse(uri: &str) -> Result<Self, String> {
-        if !uri.get(..5).is_some_and(|scheme: &str| scheme.eq_ignore_ascii_case("data:")) {
-            let mut names: Vec<String> = Vec::from_iter(String::from_utf8(unescape(uri)));
+        if !uri.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:")) {
+            let mut names = Vec::from_iter(String::from_utf8(unescape(uri)));
             names.push(uri.to_owned());
             names.dedup();
             return Ok(Self::Names(names));
         }
-        let (header, contents): (&str, &str) =
-            uri.split_once(',').ok_or("its data URI has no comma")?;
-        let mut bytes: Vec<u8> = unescape(contents);
+        let (header, contents) = uri.split_once(',').ok_or("its data URI has no comma")?;
+        let mut bytes = unescape(contents);
         if !header.to_ascii_lowercase().ends_with(";base64") {
             return Ok(Self::Data(bytes));
         }
-        bytes.retain(|byte: &u8| !byte.is_ascii_whitespace());
+        bytes.retain(|byte| !byte.is_ascii_whitespace());
         (BASE64.decode(bytes).map(Self::Data))
-            .map_err(|error: base64::DecodeError| format!("its data URI is not base64: {error}"))
+            .map_err(|error| format!("its data URI is not base64: {error}"))
     }
 }
 
@@ -99,8 +96,8 @@ fn unescape(text: &str) -> Vec<u8> {
     let mut pieces = text.split('%');
     let mut bytes: Vec<u8> = pieces.next().unwrap_or_default().into();
     for piece in pieces {
-        let digit = |at: usize| char::from(*piece.as_bytes().get(at)?).to_digit(16);
-        let (byte, rest): (u8, &str) = match (digit(0), digit(1)) {
+        let digit = |at| char::from(*piece.as_bytes().get(at)?).to_digit(16);
+        let (byte, rest) = match (digit(0), digit(1)) {
             (Some(high), Some(low)) => ((high * 16 + low) as u8, &piece[2..]),
             _ => (b'%', piece),
         };
@@ -123,24 +120,23 @@ impl Buffers {
         root: &Root,
         mut binary: Option<Vec<u8>>,
     ) -> Result<Self, AssetError> {
-        let mut buffers: Self = Self { contents: Vec::new(), total_bytes: 0 };
-        let mut files: FxHashMap<String, usize> = FxHashMap::default();
-        let path: &str = source.path();
+        let mut buffers = Self { contents: Vec::new(), total_bytes: 0 };
+        let mut files = FxHashMap::default();
+        let path = source.path();
         for (number, buffer) in root.buffers.iter().enumerate() {
-            let named = |error: AssetError| AssetError {
+            let named = |error| AssetError {
                 file: path.to_owned(),
                 message: format!("buffer {number}: {error}"),
                 ..error
             };
-            let uri: Option<Uri> = (buffer.uri.as_deref().map(Uri::parse).transpose())
-                .map_err(|message: String| source.error(format!("buffer {number}: {message}")))?;
-            let bytes: Vec<u8> = match uri {
+            let uri = (buffer.uri.as_deref().map(Uri::parse).transpose())
+                .map_err(|message| source.error(format!("buffer {number}: {message}")))?;
+            let bytes = match uri {
                 None => binary.take().unwrap_or_default(),
                 Some(Uri::Data(bytes)) => bytes,
                 Some(Uri::Names(names)) => {
-                    let file: Located =
-                        source.locate(&find(source, path, &names)).map_err(named)?;
-                    let first: usize = *files.entry(file.path.clone()).or_insert(number);
+                    let file = source.locate(&find(source, path, &names)).map_err(named)?;
+                    let first = *files.entry(file.path.clone()).or_insert(number);
                     if first < number {
                         buffers.contents.push(Arc::clone(&buffers.contents[first]));
                         continue;
@@ -156,11 +152,11 @@ impl Buffers {
 
     /// The bytes of a buffer view, and its stride or 0.
     pub fn view(&self, root: &Root, number: usize) -> Result<(&[u8], usize), String> {
-        let view: &View = item(&root.buffer_views, number, "buffer view")?;
+        let view = item(&root.buffer_views, number, "buffer view")?;
         let buffer: &[u8] = item(&self.contents, view.buffer, "buffer")?;
-        let end: usize = view.byte_offset.saturating_add(view.byte_length);
-        let bytes: &[u8] = buffer.get(view.byte_offset..end).ok_or_else(|| {
-            let (owner, length): (usize, usize) = (view.buffer, buffer.len());
+        let end = view.byte_offset.saturating_add(view.byte_length);
+        let bytes = buffer.get(view.byte_offset..end).ok_or_else(|| {
+            let (owner, length) = (view.buffer, buffer.len());
             format!("buffer view {number} ends at byte {end}, but buffer {owner} has {length}")
         })?;
         Ok((bytes, view.byte_stride))

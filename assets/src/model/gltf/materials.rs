@@ -30,9 +30,8 @@ pub(super) struct Mapping {
 
 impl Mapping {
     fn of(texture: &TextureUse) -> Self {
-        let TextureTransform { offset, rotation, scale, tex_coord }: TextureTransform =
-            texture.extensions.transform;
-        let scale: Vec2 = scale.map_or(Vec2::ONE, Vec2::from);
+        let TextureTransform { offset, rotation, scale, tex_coord } = texture.extensions.transform;
+        let scale = scale.map_or(Vec2::ONE, Vec2::from);
         Self {
             set: tex_coord.unwrap_or(texture.tex_coord),
             // Counter-clockwise as seen, with V downward.
@@ -48,17 +47,16 @@ pub(super) fn convert(
     buffers: &Buffers,
     import: &mut Import,
 ) -> Result<Vec<Mapping>, String> {
-    let pictures: Vec<Picture> = images(source.path(), root, buffers, import)?;
-    let mut mappings: Vec<Mapping> = Vec::new();
+    let pictures = images(source.path(), root, buffers, import)?;
+    let mut mappings = Vec::new();
     for (number, from) in root.materials.iter().enumerate() {
-        let named = |message: String| format!("material {number}: {message}");
-        let mut look: Look = Look::plain(factors(from));
-        let mut first: Option<Mapping> = None;
+        let named = |message| format!("material {number}: {message}");
+        let mut look = Look::plain(factors(from));
+        let mut first = None;
         for (role, texture_use) in textures(from) {
-            let texture: &schema::Texture =
-                item(&root.textures, texture_use.index, "texture").map_err(named)?;
-            let mapping: Mapping = Mapping::of(texture_use);
-            let flaw: &str = match texture.source {
+            let texture = item(&root.textures, texture_use.index, "texture").map_err(named)?;
+            let mapping = Mapping::of(texture_use);
+            let flaw = match texture.source {
                 None => "a texture has no PNG or JPEG image, and is left out",
                 Some(_) if first.is_some_and(|first: Mapping| first.set != mapping.set) => {
                     "a map on a second set of texture coordinates is left out"
@@ -93,32 +91,29 @@ fn images(
     import: &mut Import,
 ) -> Result<Vec<Picture>, String> {
     let mut copies: FxHashMap<*const [u8], Arc<[u8]>> = FxHashMap::default();
-    let mut copied: usize = 0;
-    let mut pictures: Vec<Picture> = Vec::new();
+    let mut copied = 0;
+    let mut pictures = Vec::new();
     for (number, Image { uri, buffer_view }) in root.images.iter().enumerate() {
-        let mut picture: Picture = Picture::Embedded(number);
-        let contents: Result<Arc<[u8]>, String> =
-            match (buffer_view, uri.as_deref().map(Uri::parse)) {
-                (Some(view), _) => buffers.view(root, *view).map(|(bytes, _): (&[u8], usize)| {
-                    Arc::clone(copies.entry(bytes).or_insert_with(|| {
-                        copied += bytes.len();
-                        bytes.into()
-                    }))
-                }),
-                (None, Some(Ok(Uri::Data(bytes)))) => Ok(bytes.into()),
-                (None, Some(Ok(Uri::Names(names)))) => {
-                    picture = Picture::named(file, names);
-                    Err("it is a file of its own, which has its own path".to_owned())
-                }
-                (None, Some(Err(message))) => Err(message),
-                (None, None) => Err("it has neither a URI nor a buffer view".to_owned()),
-            };
+        let mut picture = Picture::Embedded(number);
+        let contents = match (buffer_view, uri.as_deref().map(Uri::parse)) {
+            (Some(view), _) => buffers.view(root, *view).map(|(bytes, _)| {
+                Arc::clone(copies.entry(bytes).or_insert_with(|| {
+                    copied += bytes.len();
+                    bytes.into()
+                }))
+            }),
+            (None, Some(Ok(Uri::Data(bytes)))) => Ok(bytes.into()),
+            (None, Some(Ok(Uri::Names(names)))) => {
+                picture = Picture::named(file, names);
+                Err("it is a file of its own, which has its own path".to_owned())
+            }
+            (None, Some(Err(message))) => Err(message),
+            (None, None) => Err("it has neither a URI nor a buffer view".to_owned()),
+        };
         if copied > buffers.total_bytes {
             return Err("its images overlap one another".to_owned());
         }
-        import
-            .images
-            .push(contents.map_err(|message: String| format!("image {number}: {message}")));
+        import.images.push(contents.map_err(|message| format!("image {number}: {message}")));
         pictures.push(picture);
     }
     Ok(pictures)
@@ -126,22 +121,21 @@ fn images(
 
 /// glTF's colours are linear, and a material's are as seen on screen.
 fn factors(from: &schema::Material) -> Material {
-    let MetalRough { base_color_factor, metallic_factor, roughness_factor, .. }: MetalRough =
+    let MetalRough { base_color_factor, metallic_factor, roughness_factor, .. } =
         from.pbr_metallic_roughness;
     let share = |value: Option<f32>| value.unwrap_or(1.0).clamp(0.0, 1.0);
-    let (color, metalness, roughness): (Option<[f32; 4]>, f32, f32) =
-        match &from.extensions.specular_gloss {
-            // A gloss map cannot be read, and its factor alone would make a mirror.
-            Some(gloss) if gloss.specular_glossiness_texture.is_some() => {
-                (gloss.diffuse_factor, 0.0, 0.6)
-            }
-            Some(gloss) => (gloss.diffuse_factor, 0.0, 1.0 - share(gloss.glossiness_factor)),
-            None => (base_color_factor, share(metallic_factor), share(roughness_factor)),
-        };
-    let [red, green, blue, alpha]: [f32; 4] = color.unwrap_or([1.0; 4]);
+    let (color, metalness, roughness) = match &from.extensions.specular_gloss {
+        // A gloss map cannot be read, and its factor alone would make a mirror.
+        Some(gloss) if gloss.specular_glossiness_texture.is_some() => {
+            (gloss.diffuse_factor, 0.0, 0.6)
+        }
+        Some(gloss) => (gloss.diffuse_factor, 0.0, 1.0 - share(gloss.glossiness_factor)),
+        None => (base_color_factor, share(metallic_factor), share(roughness_factor)),
+    };
+    let [red, green, blue, alpha] = color.unwrap_or([1.0; 4]);
     let glow: Vec3 = from.emissive_factor.into();
-    let strength: f32 = from.extensions.emission.emissive_strength.unwrap_or(1.0).max(0.0);
-    let material: Material = Material {
+    let strength = from.extensions.emission.emissive_strength.unwrap_or(1.0).max(0.0);
+    let material = Material {
         diffuse: Vec3::new(red, green, blue).map(to_srgb),
         roughness: Some(roughness),
         metalness,
@@ -151,11 +145,7 @@ fn factors(from: &schema::Material) -> Material {
         alpha_mode: from.alpha_mode,
         alpha_cutoff: from.alpha_cutoff.unwrap_or(0.5),
         double_sided: from.double_sided,
-        normal_strength: from
-            .normal_texture
-            .as_ref()
-            .and_then(|map: &TextureUse| map.scale)
-            .unwrap_or(1.0),
+        normal_strength: from.normal_texture.as_ref().and_then(|map| map.scale).unwrap_or(1.0),
         ..Material::default()
     };
     if from.extensions.unlit.is_none() {
@@ -175,14 +165,13 @@ fn factors(from: &schema::Material) -> Material {
 
 /// The material's textures, colour first.
 fn textures(from: &schema::Material) -> Vec<(Role, &TextureUse)> {
-    let pbr: &MetalRough = &from.pbr_metallic_roughness;
-    let (color, packed): (Option<&TextureUse>, Option<&TextureUse>) =
-        match &from.extensions.specular_gloss {
-            Some(gloss) => (gloss.diffuse_texture.as_ref(), None),
-            None => (pbr.base_color_texture.as_ref(), pbr.metallic_roughness_texture.as_ref()),
-        };
+    let pbr = &from.pbr_metallic_roughness;
+    let (color, packed) = match &from.extensions.specular_gloss {
+        Some(gloss) => (gloss.diffuse_texture.as_ref(), None),
+        None => (pbr.base_color_texture.as_ref(), pbr.metallic_roughness_texture.as_ref()),
+    };
     let occludes = |map: &&TextureUse| map.strength != Some(0.0);
-    let maps: Vec<(Role, Option<&TextureUse>)> = match from.extensions.unlit {
+    let maps = match from.extensions.unlit {
         Some(_) => vec![(Role::Color, color), (Role::Emissive, color)],
         None => vec![
             (Role::Color, color),
@@ -193,9 +182,7 @@ fn textures(from: &schema::Material) -> Vec<(Role, &TextureUse)> {
             (Role::Occlusion, from.occlusion_texture.as_ref().filter(occludes)),
         ],
     };
-    maps.into_iter()
-        .filter_map(|(role, map): (Role, Option<&TextureUse>)| Some((role, map?)))
-        .collect()
+    maps.into_iter().filter_map(|(role, map)| Some((role, map?))).collect()
 }
 
 /// A material wraps both axes alike. Where they differ, the one that tiles wins.

@@ -24,8 +24,7 @@ use crate::limits::{MAX_MATERIALS, MAX_NODES, within};
 use crate::text::{decode_escaping, excerpt};
 use crate::{AssetError, ErrorKind, Source};
 use buffers::{Buffers, Container};
-use materials::Mapping;
-use schema::{Root, Scene};
+use schema::Root;
 
 /// The extensions that a file may require. Lights are passed over, as cameras are.
 const EXTENSIONS: [&str; 6] = [
@@ -41,42 +40,40 @@ const EXTENSIONS: [&str; 6] = [
 const MAX_ITEMS: usize = 4 * MAX_NODES;
 
 pub(super) fn import(source: &mut Source<'_>) -> Result<Import, AssetError> {
-    let Container { json, binary }: Container =
-        Container::open(source.bytes()?).map_err(|message: String| source.error(message))?;
-    let root: Root = read(&Document::from_text(source.path(), decode_escaping(&json))?)?;
-    if root.extensions_used.iter().any(|name: &String| name == "EXT_mesh_gpu_instancing") {
-        let message: &str = "EXT_mesh_gpu_instancing is not read, so each such node shows once";
+    let Container { json, binary } =
+        Container::open(source.bytes()?).map_err(|message| source.error(message))?;
+    let root = read(&Document::from_text(source.path(), decode_escaping(&json))?)?;
+    if root.extensions_used.iter().any(|name| name == "EXT_mesh_gpu_instancing") {
+        let message = "EXT_mesh_gpu_instancing is not read, so each such node shows once";
         source.warn(AssetError::new(ErrorKind::Missing, source.path(), message));
     }
-    let buffers: Buffers = Buffers::load(source, &root, binary)?;
-    convert(source, &root, &buffers).map_err(|message: String| source.error(message))
+    let buffers = Buffers::load(source, &root, binary)?;
+    convert(source, &root, &buffers).map_err(|message| source.error(message))
 }
 
 fn convert(source: &mut Source<'_>, root: &Root, buffers: &Buffers) -> Result<Import, String> {
-    let (nodes, numbers): (Vec<Node>, Vec<usize>) = nodes(root)?;
-    let mut import: Import = Import { nodes, ..Import::default() };
+    let (nodes, numbers) = nodes(root)?;
+    let mut import = Import { nodes, ..Import::default() };
     if !root.skins.is_empty() {
         skins::place(root, buffers, &numbers, &mut import.nodes)?;
     }
-    let mappings: Vec<Mapping> = materials::convert(source, root, buffers, &mut import)?;
+    let mappings = materials::convert(source, root, buffers, &mut import)?;
     import.pieces = primitives::convert(root, buffers, &mappings)?;
     Ok(import)
 }
 
 /// Refuses what cannot be read before reading it, so that the message gives the true cause.
 fn read(document: &Document) -> Result<Root, AssetError> {
-    let root: json::Node<'_> = document.root();
-    let version: json::Node<'_> = (root
-        .get("asset")
-        .and_then(|asset: json::Node<'_>| asset.get("version")))
-    .ok_or_else(|| root.error("this is not a glTF file: it has no \"asset\" with a version"))?;
+    let root = document.root();
+    let version = (root.get("asset").and_then(|asset| asset.get("version")))
+        .ok_or_else(|| root.error("this is not a glTF file: it has no \"asset\" with a version"))?;
     let number: String = version.read()?;
     if number.split('.').next() != Some("2") {
-        let message: String = format!("this is glTF {}, and only 2.0 is read", excerpt(&number));
+        let message = format!("this is glTF {}, and only 2.0 is read", excerpt(&number));
         return Err(version.error(message));
     }
     for required in items(root, "extensionsRequired") {
-        let name: &str = required.as_str().unwrap_or_default();
+        let name = required.as_str().unwrap_or_default();
         if !EXTENSIONS.contains(&name) {
             return Err(required.error(format!(
                 "it requires the extension {}, which is not supported; export it without",
@@ -85,18 +82,16 @@ fn read(document: &Document) -> Result<Root, AssetError> {
         }
     }
     for (key, list) in root.entries().into_iter().flatten() {
-        let limit: usize = match key {
+        let limit = match key {
             _ if json::same_name(key, "nodes") => MAX_NODES,
             _ if json::same_name(key, "materials") => MAX_MATERIALS,
             _ => MAX_ITEMS,
         };
         within(list.items().map_or(0, Iterator::count), limit, &excerpt(key))
-            .map_err(|message: String| list.error(message))?;
+            .map_err(|message| list.error(message))?;
     }
-    let primitives =
-        items(root, "meshes").flat_map(|mesh: json::Node<'_>| items(mesh, "primitives"));
-    within(primitives.count(), MAX_ITEMS, "primitives")
-        .map_err(|message: String| root.error(message))?;
+    let primitives = items(root, "meshes").flat_map(|mesh| items(mesh, "primitives"));
+    within(primitives.count(), MAX_ITEMS, "primitives").map_err(|message| root.error(message))?;
     root.read_foreign()
 }
 
@@ -117,21 +112,21 @@ fn nodes(root: &Root) -> Result<(Vec<Node>, Vec<usize>), String> {
         return Ok((root.meshes.iter().enumerate().map(node).collect(), Vec::new()));
     }
     let (mut nodes, mut numbers): (Vec<Node>, Vec<usize>) = Default::default();
-    let mut is_placed: Vec<bool> = vec![false; root.nodes.len()];
+    let mut is_placed = vec![false; root.nodes.len()];
     let mut due: Vec<(usize, Option<usize>)> =
-        top_nodes(root)?.into_iter().rev().map(|number: usize| (number, None)).collect();
+        top_nodes(root)?.into_iter().rev().map(|number| (number, None)).collect();
     while let Some((number, parent)) = due.pop() {
-        let node: &schema::Node = item(&root.nodes, number, "node")?;
+        let node = item(&root.nodes, number, "node")?;
         // The format forbids it, and allowing it would let a few nodes multiply without end.
         if std::mem::replace(&mut is_placed[number], true) {
             return Err(format!("node {number} has two parents, or lies below itself"));
         }
-        let named = |message: String| format!("node {number}: {message}");
+        let named = |message| format!("node {number}: {message}");
         if let Some(mesh) = node.mesh {
             item(&root.meshes, mesh, "mesh").map_err(named)?;
         }
-        due.extend(node.children.iter().rev().map(|&child: &usize| (child, Some(nodes.len()))));
-        let placement: Placement = placement(node).map_err(named)?;
+        due.extend(node.children.iter().rev().map(|&child| (child, Some(nodes.len()))));
+        let placement = placement(node).map_err(named)?;
         nodes.push(Node { name: node.name.clone(), parent, placement, piece: node.mesh });
         numbers.push(number);
     }
@@ -141,15 +136,15 @@ fn nodes(root: &Root) -> Result<(Vec<Node>, Vec<usize>), String> {
 /// Those of the default scene, or else of the first, or else all that are nobody's child.
 fn top_nodes(root: &Root) -> Result<Vec<usize>, String> {
     if !root.scenes.is_empty() {
-        let scene: &Scene = item(&root.scenes, root.scene.unwrap_or(0), "scene")?;
+        let scene = item(&root.scenes, root.scene.unwrap_or(0), "scene")?;
         return Ok(scene.nodes.clone());
     }
-    let mut is_child: Vec<bool> = vec![false; root.nodes.len()];
-    for &child in root.nodes.iter().flat_map(|node: &schema::Node| &node.children) {
+    let mut is_child = vec![false; root.nodes.len()];
+    for &child in root.nodes.iter().flat_map(|node| &node.children) {
         item(&root.nodes, child, "node")?;
         is_child[child] = true;
     }
-    Ok((0..is_child.len()).filter(|&number: &usize| !is_child[number]).collect())
+    Ok((0..is_child.len()).filter(|&number| !is_child[number]).collect())
 }
 
 fn placement(node: &schema::Node) -> Result<Placement, String> {

@@ -29,13 +29,13 @@ pub(super) fn convert(
     mappings: &[Mapping],
 ) -> Result<Vec<Option<Piece>>, String> {
     // All are opened and counted first, so that too many are refused before any is built.
-    let mut meshes: Vec<Vec<Surface<'_>>> = Vec::new();
-    let (mut triangles, mut sparse): (usize, usize) = (0, 0);
+    let mut meshes = Vec::new();
+    let (mut triangles, mut sparse) = (0, 0);
     for (number, mesh) in root.meshes.iter().enumerate() {
-        let mut surfaces: Vec<Surface<'_>> = Vec::new();
+        let mut surfaces = Vec::new();
         for primitive in &mesh.primitives {
-            let opened: Option<Surface<'_>> = Surface::open(root, buffers, mappings, primitive)
-                .map_err(|message: String| format!("mesh {number}: {message}"))?;
+            let opened = Surface::open(root, buffers, mappings, primitive)
+                .map_err(|message| format!("mesh {number}: {message}"))?;
             let Some(surface) = opened else { continue };
             triangles += surface.triangles();
             sparse += surface.accessors().map(Accessor::sparse_count).sum::<usize>();
@@ -43,18 +43,16 @@ pub(super) fn convert(
             within(sparse, 8 * MAX_VERTICES, "sparse elements")?;
             surfaces.push(surface);
         }
-        surfaces.sort_by_key(|surface: &Surface<'_>| surface.material);
+        surfaces.sort_by_key(|surface| surface.material);
         meshes.push(surfaces);
     }
 
-    let mut builder: Builder = Builder::default();
-    let mut ids: Ids = Ids::default();
+    let mut builder = Builder::default();
+    let mut ids = Ids::default();
     let build = |(number, surfaces): (usize, Vec<Surface<'_>>)| {
-        (surfaces
-            .iter()
-            .try_for_each(|surface: &Surface<'_>| surface.add_to(&mut builder, &mut ids)))
-        .and_then(|(): ()| builder.finish())
-        .map_err(|message: String| format!("mesh {number}: {message}"))
+        (surfaces.iter().try_for_each(|surface| surface.add_to(&mut builder, &mut ids)))
+            .and_then(|()| builder.finish())
+            .map_err(|message| format!("mesh {number}: {message}"))
     };
     meshes.into_iter().enumerate().map(build).collect()
 }
@@ -68,7 +66,7 @@ struct Ids {
 
 impl Ids {
     fn reset(&mut self, count: usize) {
-        self.filled.drain(..).for_each(|element: u32| self.by_element[element as usize] = None);
+        self.filled.drain(..).for_each(|element| self.by_element[element as usize] = None);
         self.by_element.resize(count.max(self.by_element.len()), None);
     }
 
@@ -101,30 +99,28 @@ impl<'a> Surface<'a> {
         mappings: &[Mapping],
         from: &Primitive,
     ) -> Result<Option<Self>, String> {
-        let mode: u32 = match from.mode.unwrap_or(TRIANGLES) {
+        let mode = match from.mode.unwrap_or(TRIANGLES) {
             ..TRIANGLES => return Ok(None),
             mode @ ..=FAN => mode,
             other => return Err(format!("there is no primitive mode {other}")),
         };
-        let open = |number: Option<usize>, width: usize| {
-            number.map(|number: usize| Accessor::open(root, buffers, number, width)).transpose()
+        let open = |number: Option<usize>, width| {
+            number.map(|number| Accessor::open(root, buffers, number, width)).transpose()
         };
         let Some(positions) = open(from.attributes.get("POSITION").copied(), 3)? else {
             return Ok(None);
         };
-        let attribute =
-            |name: &str, width: usize| match open(from.attributes.get(name).copied(), width)? {
-                Some(list) if list.count < positions.count => Err(format!(
-                    "it has {} positions, but {} of {name}",
-                    positions.count, list.count
-                )),
-                list => Ok(list),
-            };
-        let mapping: Mapping = match from.material {
+        let attribute = |name, width| match open(from.attributes.get(name).copied(), width)? {
+            Some(list) if list.count < positions.count => {
+                Err(format!("it has {} positions, but {} of {name}", positions.count, list.count))
+            }
+            list => Ok(list),
+        };
+        let mapping = match from.material {
             Some(number) => *item(mappings, number, "material")?,
             None => Mapping::default(),
         };
-        let surface: Self = Self {
+        let surface = Self {
             mode,
             material: from.material,
             mapping,
@@ -135,17 +131,16 @@ impl<'a> Surface<'a> {
             colors: attribute("COLOR_0", 3)?.map(Accessor::normalized),
             positions,
         };
-        let corners: &Accessor<'_> = surface.corners();
+        let corners = surface.corners();
         if corners.count > MAX_UNSTORED + 4 * corners.stored_count() {
-            let stored: usize = corners.stored_count();
+            let stored = corners.stored_count();
             return Err(format!("it claims {} corners, but has data for {stored}", corners.count));
         }
-        Ok(Some(surface).filter(|surface: &Self| surface.triangles() > 0))
+        Ok(Some(surface).filter(|surface| surface.triangles() > 0))
     }
 
     fn accessors(&self) -> impl Iterator<Item = &Accessor<'a>> {
-        let optional: [&Option<Accessor<'a>>; 5] =
-            [&self.indices, &self.normals, &self.tangents, &self.uvs, &self.colors];
+        let optional = [&self.indices, &self.normals, &self.tangents, &self.uvs, &self.colors];
         optional.into_iter().flatten().chain([&self.positions])
     }
 
@@ -164,16 +159,16 @@ impl<'a> Surface<'a> {
     fn add_to(&self, builder: &mut Builder, ids: &mut Ids) -> Result<(), String> {
         ids.reset(self.positions.count);
         for number in 0..self.triangles() {
-            let corners: [usize; 3] = match self.mode {
+            let corners = match self.mode {
                 STRIP => [number, number + 1 + number % 2, number + 2 - number % 2],
                 FAN => [number + 1, number + 2, 0],
                 _ => [3 * number, 3 * number + 1, 3 * number + 2],
             };
-            let elements @ [a, b, c]: [usize; 3] = match &self.indices {
-                Some(indices) => corners.map(|corner: usize| indices.index(corner)),
+            let elements @ [a, b, c] = match &self.indices {
+                Some(indices) => corners.map(|corner| indices.index(corner)),
                 None => corners,
             };
-            let (highest, count): (usize, usize) = (a.max(b).max(c), self.positions.count);
+            let (highest, count) = (a.max(b).max(c), self.positions.count);
             if highest >= count {
                 return Err(format!("it uses index {highest} but has only {count} vertices"));
             }
@@ -182,11 +177,11 @@ impl<'a> Surface<'a> {
                 continue;
             }
             if self.normals.is_none() {
-                builder.polygon(&mut elements.map(|element: usize| self.vertex(element)))?;
+                builder.polygon(&mut elements.map(|element| self.vertex(element)))?;
                 continue;
             }
-            let id = |element: usize| ids.get(element, || builder.vertex(self.vertex(element)));
-            let triangle: [u32; 3] = elements.map(id);
+            let id = |element| ids.get(element, || builder.vertex(self.vertex(element)));
+            let triangle = elements.map(id);
             builder.triangle(triangle)?;
         }
         builder.end_part(self.material);
@@ -196,7 +191,7 @@ impl<'a> Surface<'a> {
     fn vertex(&self, element: usize) -> Vertex {
         let read = |list: &Option<Accessor<'_>>| Some(list.as_ref()?.vector(element));
         let direction = |vector: Vec4| unit(vector.truncate().as_dvec3());
-        let mut vertex: Vertex = Vertex {
+        let mut vertex = Vertex {
             position: self.positions.vector(element).truncate().into(),
             ..Vertex::default()
         };

@@ -7,7 +7,7 @@ use glam::DAffine3;
 
 use super::accessor::first_matrix;
 use super::buffers::Buffers;
-use super::schema::{Root, Skin};
+use super::schema::Root;
 use crate::model::import::{Node, Placement, mirrored, model_transforms};
 use crate::model::item;
 
@@ -19,29 +19,27 @@ pub(super) fn place(
     numbers: &[usize],
     nodes: &mut Vec<Node>,
 ) -> Result<(), String> {
-    let mut transforms: Vec<Option<DAffine3>> = vec![None; root.nodes.len()];
+    let mut transforms = vec![None; root.nodes.len()];
     for (&number, transform) in numbers.iter().zip(model_transforms(nodes)) {
         transforms[number] = Some(transform);
     }
     for (place, &number) in numbers.iter().enumerate() {
         let (Some(skin), Some(_)) = (root.nodes[number].skin, nodes[place].piece) else { continue };
-        let named = |message: String| format!("node {number}: {message}");
-        let skin: &Skin = item(&root.skins, skin, "skin").map_err(named)?;
-        let Some(joint) = skin.joints.first().and_then(|&joint: &usize| *transforms.get(joint)?)
-        else {
+        let named = |message| format!("node {number}: {message}");
+        let skin = item(&root.skins, skin, "skin").map_err(named)?;
+        let Some(joint) = skin.joints.first().and_then(|&joint| *transforms.get(joint)?) else {
             continue;
         };
-        let joint_from_mesh: DAffine3 = match skin.inverse_bind_matrices {
+        let joint_from_mesh = match skin.inverse_bind_matrices {
             Some(accessor) => first_matrix(root, buffers, accessor).map_err(named)?,
             None => DAffine3::IDENTITY,
         };
-        let wanted: DAffine3 = joint * mirrored(joint_from_mesh);
-        if transforms[number].is_some_and(|own: DAffine3| own.abs_diff_eq(wanted, 1e-5)) {
+        let wanted = joint * mirrored(joint_from_mesh);
+        if transforms[number].is_some_and(|own| own.abs_diff_eq(wanted, 1e-5)) {
             continue;
         }
-        let placement: Placement = Placement::from_matrix(mirrored(wanted)).map_err(named)?;
-        let (name, piece): (String, Option<usize>) =
-            (format!("{} Skin", nodes[place].name), nodes[place].piece.take());
+        let placement = Placement::from_matrix(mirrored(wanted)).map_err(named)?;
+        let (name, piece) = (format!("{} Skin", nodes[place].name), nodes[place].piece.take());
         nodes.push(Node { name, parent: None, placement, piece });
     }
     Ok(())

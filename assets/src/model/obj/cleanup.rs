@@ -5,9 +5,8 @@
 //! that lacked a texture coordinate or a normal points at a placeholder, the first of each list.
 //! Colours, objects and materials go round tobj, in lists beside the text.
 
-use std::borrow::Cow;
 use std::fmt::Write;
-use std::str::{SplitN, SplitWhitespace};
+use std::str::SplitWhitespace;
 
 use rustc_hash::FxHashMap;
 
@@ -71,7 +70,7 @@ impl Names {
         if let Some(&number) = self.numbers.get(name) {
             return Ok(number);
         }
-        let number: u32 = self.list.len() as u32;
+        let number = self.list.len() as u32;
         within(self.list.len(), limit, what)?;
         self.list.push((name.to_owned(), line));
         self.numbers.insert(name.to_owned(), number);
@@ -81,7 +80,7 @@ impl Names {
 
 /// Cleans `text`, the contents of `file`.
 pub(super) fn clean(file: &str, text: &str) -> Result<Cleaned, AssetError> {
-    let mut cleaner: Cleaner = Cleaner {
+    let mut cleaner = Cleaner {
         out: Cleaned { text: String::with_capacity(text.len()), ..Cleaned::default() },
         next: Face::default(),
         triangles: 0,
@@ -89,20 +88,20 @@ pub(super) fn clean(file: &str, text: &str) -> Result<Cleaned, AssetError> {
         lists: [("vertex", 0), ("texture coordinate", 1), ("normal", 1)].map(List::new),
     };
     cleaner.out.text.push_str(PLACEHOLDERS);
-    for_each(text, |statement: Statement<'_>| {
+    for_each(text, |statement| {
         (cleaner.statement(statement))
-            .map_err(|message: String| AssetError::malformed(file, statement.line, message))
+            .map_err(|message| AssetError::malformed(file, statement.line, message))
     })?;
 
-    if let Some(list) = cleaner.lists.iter().find(|list: &&List| list.highest > list.count) {
-        let message: String = format!(
+    if let Some(list) = cleaner.lists.iter().find(|list| list.highest > list.count) {
+        let message = format!(
             "a face uses {} {}, but the file has only {}",
             list.noun, list.highest, list.count
         );
         return Err(AssetError::malformed(file, list.highest_line, message));
     }
     if cleaner.out.faces.is_empty() {
-        let message: &str = "the file has no faces, or is not an OBJ model";
+        let message = "the file has no faces, or is not an OBJ model";
         return Err(AssetError::new(ErrorKind::Malformed, file, message));
     }
     Ok(cleaner.out)
@@ -125,7 +124,7 @@ impl List {
 
     /// What `word`, an index on `line`, becomes in the cleaned text.
     fn resolve(&mut self, word: &str, line: u32) -> Result<u32, String> {
-        let index: u32 = match word.parse::<i32>() {
+        let index = match word.parse::<i32>() {
             Ok(forward @ 1..) => forward.unsigned_abs(),
             Ok(back @ ..0) if back.unsigned_abs() <= self.count => {
                 self.count + 1 - back.unsigned_abs()
@@ -167,10 +166,10 @@ struct Cleaner {
 
 impl Cleaner {
     fn statement(&mut self, statement: Statement<'_>) -> Result<(), String> {
-        let Statement { keyword, rest, line }: Statement<'_> = statement;
-        let mut words: SplitWhitespace<'_> = statement.words();
+        let Statement { keyword, rest, line } = statement;
+        let mut words = statement.words();
         self.line = line;
-        let Self { out, next, .. }: &mut Self = self;
+        let Self { out, next, .. } = self;
         match keyword {
             "v" => return self.position(words),
             "vt" => return self.texture_coordinate(words),
@@ -179,7 +178,7 @@ impl Cleaner {
             "s" => {
                 next.smoothing = match words.next() {
                     Some(on) if on.eq_ignore_ascii_case("on") => 1,
-                    other => other.and_then(|group: &str| group.parse().ok()).unwrap_or(0),
+                    other => other.and_then(|group| group.parse().ok()).unwrap_or(0),
                 };
             }
             "o" => {
@@ -187,7 +186,7 @@ impl Cleaner {
             }
             "g" => next.group = out.groups.number(statement.name(), line, MAX_NODES, "groups")?,
             "usemtl" => {
-                let name: &str = if rest.starts_with("# ") { "" } else { rest };
+                let name = if rest.starts_with("# ") { "" } else { rest };
                 next.material = out.materials.number(name, line, MAX_MATERIALS, "materials")?;
             }
             "mtllib" => {
@@ -210,9 +209,9 @@ impl Cleaner {
         self.out.text.push('\n');
 
         if let (Some(red), Some(green), Some(blue)) = (words.next(), words.next(), words.next()) {
-            let color: [f32; 3] = [number(red)?.0, number(green)?.0, number(blue)?.0];
-            let full: f32 = if color.iter().any(|&value: &f32| value >= 2.0) { 255.0 } else { 1.0 };
-            let [red, green, blue]: [u8; 3] = color.map(|value: f32| to_byte(value / full));
+            let color = [number(red)?.0, number(green)?.0, number(blue)?.0];
+            let full = if color.iter().any(|&value| value >= 2.0) { 255.0 } else { 1.0 };
+            let [red, green, blue] = color.map(|value| to_byte(value / full));
             self.out.colors.resize(self.lists[0].count as usize - 1, [255; 4]);
             self.out.colors.push([red, green, blue, 255]);
         }
@@ -243,7 +242,7 @@ impl Cleaner {
     }
 
     fn number(&mut self, word: &str) -> Result<(), String> {
-        let plain: Cow<'_, str> = number(word)?.1;
+        let plain = number(word)?.1;
         self.out.text.push(' ');
         self.out.text.push_str(&plain);
         Ok(())
@@ -251,11 +250,11 @@ impl Cleaner {
 
     fn face(&mut self, words: SplitWhitespace<'_>) -> Result<(), String> {
         self.out.text.push('f');
-        let mut corners: usize = 0;
+        let mut corners = 0;
         for corner in words {
-            let mut parts: SplitN<'_, char> = corner.splitn(3, '/');
+            let mut parts = corner.splitn(3, '/');
             for (list, separator) in self.lists.iter_mut().zip([' ', '/', '/']) {
-                let index: u32 = list.resolve(parts.next().unwrap_or_default(), self.line)?;
+                let index = list.resolve(parts.next().unwrap_or_default(), self.line)?;
                 write!(self.out.text, "{separator}{index}").expect("a string takes any text");
                 if list.placeholders == 0 {
                     self.out.corners.push(index - 1);
@@ -267,7 +266,7 @@ impl Cleaner {
             return Err(format!("a face needs from 3 to {MAX_CORNERS} corners, but has {corners}"));
         }
         self.out.text.push('\n');
-        let first_corner: u32 = (self.out.corners.len() - corners) as u32;
+        let first_corner = (self.out.corners.len() - corners) as u32;
         self.out.faces.push(Face { first_corner, corners: corners as u32, ..self.next });
         self.triangles += corners - 2;
         check_size(0, self.triangles)
@@ -276,6 +275,6 @@ impl Cleaner {
 
 /// Whether `word` is a C library's spelling of NaN, such as `-nan(ind)`.
 fn is_nan(word: &str) -> bool {
-    let start: Option<&str> = word.trim_start_matches(['-', '+']).get(..3);
-    start.is_some_and(|start: &str| start.eq_ignore_ascii_case("nan"))
+    let start = word.trim_start_matches(['-', '+']).get(..3);
+    start.is_some_and(|start| start.eq_ignore_ascii_case("nan"))
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cleanup::{Cleaned, Face};
+use super::cleanup::Cleaned;
 use super::mtl;
 use super::statements::before_comment;
 use crate::json::suggestion;
@@ -35,43 +35,41 @@ pub(super) fn resolve(
     file: &Cleaned,
     looks: &mut Vec<Look>,
 ) -> Vec<Option<usize>> {
-    let mut places: Vec<Option<usize>> = vec![None; file.materials.list.len()];
-    let mut used: Vec<bool> = vec![false; places.len()];
-    file.faces.iter().for_each(|face: &Face| used[face.material as usize] = true);
+    let mut places = vec![None; file.materials.list.len()];
+    let mut used = vec![false; places.len()];
+    file.faces.iter().for_each(|face| used[face.material as usize] = true);
     if file.libraries.count() == 0 || !used[1..].contains(&true) {
         return places;
     }
 
-    let mut library: Library = Library::default();
+    let mut library = Library::default();
     for (names, line) in &file.libraries.list[1..] {
         for name in file_names(names).take(MAX_MATERIALS / file.libraries.count()) {
             library.read(source, name, *line);
         }
     }
     // An exact name wins, then one that differs in case or by a comment.
-    let loose = |name: &str| before_comment(name).to_lowercase();
-    let numbered = || library.looks.iter().map(|(name, look): &(String, Look)| (name, look));
+    let loose = |name| before_comment(name).to_lowercase();
+    let numbered = || library.looks.iter().map(|(name, look)| (name, look));
     let exact: FxHashMap<&String, &Look> = numbered().collect();
     let similar: FxHashMap<String, &Look> =
-        numbered().map(|(name, look): (&String, &Look)| (loose(name), look)).collect();
+        numbered().map(|(name, look)| (loose(name), look)).collect();
 
-    let mut unknown: usize = 0;
+    let mut unknown = 0;
     for (number, (name, line)) in file.materials.list.iter().enumerate().skip(1) {
-        let found: Option<&&Look> = exact.get(name).or_else(|| similar.get(&loose(name)));
+        let found = exact.get(name).or_else(|| similar.get(&loose(name)));
         if !used[number] || (found.is_none() && NO_MATERIAL.contains(&&*loose(name))) {
             continue;
         }
         if found.is_none() && !library.has_gap && unknown < MAX_SUGGESTIONS {
             unknown += 1;
-            let names = exact.keys().map(|known: &&String| known.as_str());
-            let advice: String = suggestion(name, names).unwrap_or_default();
-            let message: String = format!("there is no material {:?}{advice}", excerpt(name));
+            let names = exact.keys().map(|known| known.as_str());
+            let advice = suggestion(name, names).unwrap_or_default();
+            let message = format!("there is no material {:?}{advice}", excerpt(name));
             source.warn(AssetError { placeholder: true, ..source.error(message).at_line(*line) });
         }
         places[number] = Some(looks.len());
-        looks.push(
-            found.map_or_else(|| Look::plain(Material::missing()), |&look: &&Look| look.clone()),
-        );
+        looks.push(found.map_or_else(|| Look::plain(Material::missing()), |&look| look.clone()));
     }
     places
 }
@@ -79,12 +77,12 @@ pub(super) fn resolve(
 impl Library {
     /// Reads the file that `line` of the model names.
     fn read(&mut self, source: &mut Source<'_>, name: &str, line: u32) {
-        let mut paths: Vec<String> = candidates(source.path(), &[name.to_owned()]);
+        let mut paths = candidates(source.path(), &[name.to_owned()]);
         // A model that is renamed with its library still names the old one.
         paths.push(Path::new(source.path()).with_extension("mtl").display().to_string());
-        let Some(file) = paths.iter().find_map(|path: &String| source.locate(path).ok()) else {
+        let Some(file) = paths.iter().find_map(|path| source.locate(path).ok()) else {
             // Only a hint, since a nut with a material of its own needs no library.
-            let message: String = format!("its material file {:?} is missing", excerpt(name));
+            let message = format!("its material file {:?} is missing", excerpt(name));
             source.warn(AssetError::new(ErrorKind::Missing, source.path(), message).at_line(line));
             self.has_gap = true;
             return;
@@ -99,10 +97,9 @@ impl Library {
 
     fn parse(&mut self, source: &mut Source<'_>, file: &Located) -> Result<(), AssetError> {
         let text = decode_escaping(&source.read_located(file)?);
-        let looks: Vec<(String, Look)> =
-            mtl::parse(&file.path, &text, |flaw: AssetError| source.warn(flaw))?;
+        let looks = mtl::parse(&file.path, &text, |flaw| source.warn(flaw))?;
         within(self.looks.len() + looks.len(), MAX_MATERIALS, "materials")
-            .map_err(|message: String| source.error(message))?;
+            .map_err(|message| source.error(message))?;
         self.looks.extend(looks);
         Ok(())
     }
@@ -114,11 +111,10 @@ fn file_names(mut line: &str) -> impl Iterator<Item = &str> {
         let is_end = |window: &[u8]| {
             window[..4].eq_ignore_ascii_case(b".mtl") && b" \t\"".contains(&window[4])
         };
-        let length: usize =
-            line.as_bytes().windows(5).position(is_end).map_or(line.len(), |at: usize| at + 5);
-        let (name, rest): (&str, &str) = line.split_at(length);
+        let length = line.as_bytes().windows(5).position(is_end).map_or(line.len(), |at| at + 5);
+        let (name, rest) = line.split_at(length);
         line = rest;
-        let name: &str = name.trim().trim_matches('"');
+        let name = name.trim().trim_matches('"');
         (!name.is_empty() && !name.starts_with('#')).then_some(name)
     })
 }

@@ -21,30 +21,30 @@ use super::import::{Import, Node, Placement};
 use super::polygon::{area_vector, edges_at};
 use crate::text::decode_escaping;
 use crate::{AssetError, Source, Vertex};
-use cleanup::{Cleaned, Face, Names, clean};
+use cleanup::{Cleaned, Face, clean};
 
 /// The sum of the normals around a position, by that position's index and the smoothing group.
 type SmoothNormals = FxHashMap<(u32, u32), DVec3>;
 
 pub(super) fn import(source: &mut Source<'_>) -> Result<Import, AssetError> {
-    let mut file: Cleaned = clean(source.path(), &decode_escaping(&source.bytes()?))?;
+    let mut file = clean(source.path(), &decode_escaping(&source.bytes()?))?;
     let no_materials = |_: &Path| Err(LoadError::OpenFileFailed);
     // By default tobj keeps faces whole, and indexes positions, normals and textures apart.
-    let lists: tobj::Mesh = tobj::load_obj_buf(
+    let lists = tobj::load_obj_buf(
         &mut mem::take(&mut file.text).as_bytes(),
         &LoadOptions::default(),
         no_materials,
     )
-    .map_err(|error: LoadError| source.error(error.to_string()))?
+    .map_err(|error| source.error(error.to_string()))?
     .0
     .pop()
     .expect("the cleaned text is one object")
     .mesh;
 
-    let mut import: Import = Import::default();
-    let materials: Vec<Option<usize>> = library::resolve(source, &file, &mut import.materials);
+    let mut import = Import::default();
+    let materials = library::resolve(source, &file, &mut import.materials);
     (Faces { lists, file }.build(&materials, &mut import))
-        .map_err(|message: String| source.error(message))?;
+        .map_err(|message| source.error(message))?;
     Ok(import)
 }
 
@@ -56,22 +56,21 @@ struct Faces {
 
 impl Faces {
     fn build(&self, materials: &[Option<usize>], import: &mut Import) -> Result<(), String> {
-        let smooth: SmoothNormals = self.smooth_normals();
+        let smooth = self.smooth_normals();
         // Some exporters name their objects with `o`, and others with `g`.
-        let Cleaned { objects, groups, .. }: &Cleaned = &self.file;
-        let is_by_object: bool =
-            objects.count() > 1 || (objects.count() == 1 && groups.count() <= 1);
-        let names: &Names = if is_by_object { objects } else { groups };
+        let Cleaned { objects, groups, .. } = &self.file;
+        let is_by_object = objects.count() > 1 || (objects.count() == 1 && groups.count() <= 1);
+        let names = if is_by_object { objects } else { groups };
         let owner = |face: &Face| if is_by_object { face.object } else { face.group };
         let mut faces: Vec<&Face> = self.file.faces.iter().collect();
-        faces.sort_by_key(|face: &&Face| (owner(face), face.material));
+        faces.sort_by_key(|face| (owner(face), face.material));
 
-        let mut builder: Builder = Builder::default();
-        let mut corners: Vec<Vertex> = Vec::new();
-        for object in faces.chunk_by(|a: &&Face, b: &&Face| owner(a) == owner(b)) {
+        let mut builder = Builder::default();
+        let mut corners = Vec::new();
+        for object in faces.chunk_by(|a, b| owner(a) == owner(b)) {
             for face in object {
                 corners.clear();
-                corners.extend(range(face).map(|at: usize| self.vertex(at, face, &smooth)));
+                corners.extend(range(face).map(|at| self.vertex(at, face, &smooth)));
                 builder.polygon(&mut corners)?;
                 builder.end_part(materials[face.material as usize]);
             }
@@ -87,9 +86,9 @@ impl Faces {
     }
 
     fn vertex(&self, corner: usize, face: &Face, smooth: &SmoothNormals) -> Vertex {
-        let position: u32 = self.file.corners[corner];
+        let position = self.file.corners[corner];
         let smoothed = || smooth.get(&(position, face.smoothing))?.try_normalize();
-        let [u, v]: [f32; 2] =
+        let [u, v] =
             self.lists.texcoords.as_chunks().0[self.lists.texcoord_indices[corner] as usize];
         Vertex {
             position: self.position(corner).as_vec3().into(),
@@ -102,18 +101,18 @@ impl Faces {
 
     /// Weighted by the angle at each corner, so that how a surface is cut up makes no difference.
     fn smooth_normals(&self) -> SmoothNormals {
-        let mut sums: SmoothNormals = SmoothNormals::default();
-        let mut outline: Vec<DVec3> = Vec::new();
+        let mut sums = SmoothNormals::default();
+        let mut outline = Vec::new();
         for face in &self.file.faces {
-            if face.smoothing == 0 || range(face).all(|at: usize| self.normal(at).is_some()) {
+            if face.smoothing == 0 || range(face).all(|at| self.normal(at).is_some()) {
                 continue;
             }
             outline.clear();
-            outline.extend(range(face).map(|corner: usize| self.position(corner)));
-            let flat: DVec3 = area_vector(&outline).normalize_or_zero();
+            outline.extend(range(face).map(|corner| self.position(corner)));
+            let flat = area_vector(&outline).normalize_or_zero();
             for (index, corner) in range(face).enumerate() {
-                let (next, previous): (DVec3, DVec3) = edges_at(&outline, index);
-                let angle: f64 = next.cross(previous).length().atan2(next.dot(previous));
+                let (next, previous) = edges_at(&outline, index);
+                let angle = next.cross(previous).length().atan2(next.dot(previous));
                 *sums.entry((self.file.corners[corner], face.smoothing)).or_default() +=
                     flat * angle;
             }

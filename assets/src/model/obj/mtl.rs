@@ -13,9 +13,9 @@ pub(super) fn parse(
     text: &str,
     mut warn: impl FnMut(AssetError),
 ) -> Result<Vec<(String, Look)>, AssetError> {
-    let mut drafts: Vec<Draft> = Vec::new();
-    for_each(text, |statement: Statement<'_>| {
-        let at_line = |message: String| AssetError::malformed(file, statement.line, message);
+    let mut drafts = Vec::new();
+    for_each(text, |statement| {
+        let at_line = |message| AssetError::malformed(file, statement.line, message);
         if statement.keyword == "newmtl" {
             drafts.push(Draft { name: statement.rest.to_owned(), ..Draft::default() });
             return within(drafts.len(), MAX_MATERIALS, "materials").map_err(at_line);
@@ -31,10 +31,10 @@ pub(super) fn parse(
         return Err(AssetError::new(ErrorKind::Malformed, file, "this is not an MTL file"));
     }
     for line in drafts.iter().filter_map(Draft::lost_alpha_map) {
-        let message: &str = "map_d is left out: opacity is read from the alpha of map_Kd's image";
+        let message = "map_d is left out: opacity is read from the alpha of map_Kd's image";
         warn(AssetError::new(ErrorKind::Missing, file, message).at_line(line));
     }
-    Ok(drafts.into_iter().map(|draft: Draft| draft.finish(file)).collect())
+    Ok(drafts.into_iter().map(|draft| draft.finish(file)).collect())
 }
 
 /// A material whose statements may come in any order.
@@ -52,8 +52,8 @@ struct Draft {
 
 impl Draft {
     fn read(&mut self, statement: Statement<'_>) -> Result<(), String> {
-        let share = || scalar(statement).map(|value: f32| Some(value.clamp(0.0, 1.0)));
-        let material: &mut Material = &mut self.material;
+        let share = || scalar(statement).map(|value| Some(value.clamp(0.0, 1.0)));
+        let material = &mut self.material;
         match statement.keyword {
             "kd" => material.diffuse = color(statement)?.min(Vec3::ONE),
             "ks" => {
@@ -69,9 +69,9 @@ impl Draft {
             "map_d" => self.alpha_map = Map::parse(statement)?,
             keyword => {
                 if let Some(role) = role_of(keyword) {
-                    let map: Option<Map> = Map::parse(statement)?;
-                    self.maps.retain(|(other, _): &(Role, Map)| *other != role);
-                    self.maps.extend(map.map(|map: Map| (role, map)));
+                    let map = Map::parse(statement)?;
+                    self.maps.retain(|(other, _)| *other != role);
+                    self.maps.extend(map.map(|map| (role, map)));
                 }
             }
         }
@@ -80,18 +80,18 @@ impl Draft {
 
     /// The line of an opacity map that is not the colour map's image.
     fn lost_alpha_map(&self) -> Option<u32> {
-        let alpha: &Map = self.alpha_map.as_ref()?;
+        let alpha = self.alpha_map.as_ref()?;
         let is_same = |(role, map): &(Role, Map)| *role == Role::Color && map.file == alpha.file;
         (!self.maps.iter().any(is_same)).then_some(alpha.line)
     }
 
     fn finish(mut self, file: &str) -> (String, Look) {
-        self.maps.sort_by_key(|(role, _): &(Role, Map)| *role);
-        let map = |role: Role| self.maps.iter().find(|(other, _): &&(Role, Map)| *other == role);
-        let material: &mut Material = &mut self.material;
+        self.maps.sort_by_key(|(role, _)| *role);
+        let map = |role| self.maps.iter().find(|(other, _)| *other == role);
+        let material = &mut self.material;
 
         // `Tr` is 1 - `d`, but some exporters write it as `d`, and nobody means "invisible".
-        let opposite = |clear: f32| if clear < 1.0 { 1.0 - clear } else { 1.0 };
+        let opposite = |clear| if clear < 1.0 { 1.0 - clear } else { 1.0 };
         material.opacity = self.dissolve.or(self.transparency.map(opposite)).unwrap_or(1.0);
         material.alpha_mode = match (&self.alpha_map, map(Role::Color)) {
             _ if material.opacity < 1.0 => AlphaMode::Blend,
@@ -103,7 +103,7 @@ impl Draft {
         }
 
         // A factor of zero beside a map is an exporter's way to say that the map is all there is.
-        let is_unset = |role: Role, factor: f32| factor == 0.0 && map(role).is_some();
+        let is_unset = |role, factor| factor == 0.0 && map(role).is_some();
         if is_unset(Role::Color, material.diffuse.max_element()) {
             material.diffuse = Vec3::ONE;
         }
@@ -150,13 +150,13 @@ fn role_of(keyword: &str) -> Option<Role> {
 }
 
 fn scalar(statement: Statement<'_>) -> Result<f32, String> {
-    let word: Option<&str> = statement.words().find(|word: &&str| *word != "-halo");
+    let word = statement.words().find(|word| *word != "-halo");
     Ok(number(word.ok_or_else(|| format!("{} needs a number", statement.keyword))?)?.0)
 }
 
 /// Three numbers, or one for a grey.
 fn color(statement: Statement<'_>) -> Result<Vec3, String> {
-    let value = |word: &str| Ok(number(word)?.0.max(0.0));
+    let value = |word| Ok(number(word)?.0.max(0.0));
     match statement.words().take(3).map(value).collect::<Result<Vec<f32>, String>>()?[..] {
         [grey] => Ok(Vec3::splat(grey)),
         [red, green, blue] => Ok(Vec3::new(red, green, blue)),
@@ -177,7 +177,7 @@ struct Map {
 impl Map {
     /// `None` if it names no file.
     fn parse(statement: Statement<'_>) -> Result<Option<Self>, String> {
-        let mut map: Self = Self {
+        let mut map = Self {
             file: String::new(),
             line: statement.line,
             offset: Vec2::ZERO,
@@ -185,9 +185,9 @@ impl Map {
             strength: 1.0,
             wrap: TextureWrap::Repeat,
         };
-        let mut rest: &str = without_comment(statement.name());
+        let mut rest = without_comment(statement.name());
         while let Some((option, after)) = next_word(rest) {
-            let mut after: &str = after;
+            let mut after = after;
             match &*option.to_ascii_lowercase() {
                 "-o" => map.offset = numbers(&mut after, option, [0.0; 3])?.truncate(),
                 "-s" => map.scale = numbers(&mut after, option, [1.0; 3])?.truncate(),
@@ -207,16 +207,15 @@ impl Map {
             rest = after;
         }
         map.file = rest.trim_matches('"').to_owned();
-        Ok(Some(map).filter(|map: &Self| !matches!(&*map.file, "" | ".")))
+        Ok(Some(map).filter(|map| !matches!(&*map.file, "" | ".")))
     }
 }
 
 /// A `#` after a space starts a comment only once a file's extension has been seen.
 fn without_comment(text: &str) -> &str {
     let has_extension = |start: &str| {
-        let extension: Option<(&str, &str)> = start.rsplit_once('.');
-        extension
-            .is_some_and(|(_, end): (&str, &str)| end.trim_end().chars().all(char::is_alphabetic))
+        let extension = start.rsplit_once('.');
+        extension.is_some_and(|(_, end)| end.trim_end().chars().all(char::is_alphabetic))
     };
     match text.split_once(" #") {
         Some((start, _)) if has_extension(start) => start.trim_end(),
@@ -226,7 +225,7 @@ fn without_comment(text: &str) -> &str {
 
 /// A word and what follows it. The last word is left, since it belongs to the file's name.
 fn next_word(text: &str) -> Option<(&str, &str)> {
-    let (word, rest): (&str, &str) = text.split_once(char::is_whitespace)?;
+    let (word, rest) = text.split_once(char::is_whitespace)?;
     Some((word, rest.trim_start()))
 }
 
@@ -236,10 +235,9 @@ fn numbers<const N: usize>(
     option: &str,
     defaults: [f32; N],
 ) -> Result<Vec3, String> {
-    let mut values: Vec3 = Vec3::ZERO;
+    let mut values = Vec3::ZERO;
     for (at, default) in defaults.into_iter().enumerate() {
-        let found: Option<(f32, &str)> = next_word(text)
-            .and_then(|(word, rest): (&str, &str)| Some((number(word).ok()?.0, rest)));
+        let found = next_word(text).and_then(|(word, rest)| Some((number(word).ok()?.0, rest)));
         if found.is_none() && at == 0 {
             return Err(format!("{option} needs a number, and then the name of a file"));
         }

@@ -37,7 +37,7 @@ pub(super) fn for_each<E>(
     mut visit: impl FnMut(Statement<'_>) -> Result<(), E>,
 ) -> Result<(), E> {
     let (mut joined, mut keyword): (String, String) = Default::default();
-    let mut line: u32 = 1;
+    let mut line = 1;
     // The empty line at the end finishes a statement that the last line continues.
     for (number, text) in (1..).zip(lines(text).chain([""])) {
         if joined.is_empty() {
@@ -48,9 +48,9 @@ pub(super) fn for_each<E>(
             continue;
         }
         joined.push_str(text);
-        let whole: &str = joined.trim_start_matches('\u{feff}').trim();
+        let whole = joined.trim_start_matches('\u{feff}').trim();
         let is_end = |letter: char| letter.is_whitespace() || letter == '#';
-        let (first, rest): (&str, &str) = whole.split_at(whole.find(is_end).unwrap_or(whole.len()));
+        let (first, rest) = whole.split_at(whole.find(is_end).unwrap_or(whole.len()));
         keyword.replace_range(.., first);
         keyword.make_ascii_lowercase();
         visit(Statement { keyword: &keyword, rest: rest.trim_start(), line })?;
@@ -62,7 +62,7 @@ pub(super) fn for_each<E>(
 /// A finite number, and its plain spelling. Spaces part the numbers, so a comma inside one is a
 /// decimal comma.
 pub(super) fn number(word: &str) -> Result<(f32, Cow<'_, str>), String> {
-    let plain: Cow<'_, str> = match word.trim_end_matches(',') {
+    let plain = match word.trim_end_matches(',') {
         local if local.contains(',') => Cow::Owned(local.replace(',', ".")),
         plain => Cow::Borrowed(plain),
     };

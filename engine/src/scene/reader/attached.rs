@@ -6,7 +6,7 @@ use crate::queue::{Queue, Target};
 use crate::scene::extensions::read_extension;
 use crate::scene::flaws::read_clamped;
 use crate::scene::kept::Entries;
-use crate::types::{ComponentKind, PhysicsNut};
+use crate::types::PhysicsNut;
 use scurry_assets::json::{Node, Overlay, same_name};
 use scurry_assets::{Expansion, NutKey};
 use std::any::TypeId;
@@ -16,7 +16,7 @@ impl<'a> Reader<'a> {
     fn lists(&mut self, nut: &Expansion<'a>, key: NutKey) -> Result<Vec<Node<'a>>, Error> {
         let lists: Vec<Node<'a>> = nut.all(key).collect();
         let wrong = |list: &Node<'a>| list.expected(&format!("{} by name, in braces", key.text()));
-        match lists.iter().find(|list: &&Node<'a>| list.entries().is_none()) {
+        match lists.iter().find(|list| list.entries().is_none()) {
             Some(list) => self.or_default(nut, Err(wrong(list).into())),
             None => Ok(lists),
         }
@@ -27,17 +27,17 @@ impl<'a> Reader<'a> {
         nut: &Expansion<'a>,
         target: Target,
     ) -> Result<(), Error> {
-        let lists: Vec<Node<'a>> = self.lists(nut, NutKey::Components)?;
+        let lists = self.lists(nut, NutKey::Components)?;
         for (name, node) in Overlay::new(&lists).entries().filter(|(_, node)| !node.is_null()) {
             let given = |list: &Node<'a>| list.entries()?.find(|(key, _)| same_name(key, name));
             let values = lists.iter().filter_map(given).map(|(_, value)| value);
-            let objects: Vec<Node<'a>> = values.take_while(|it: &Node<'a>| !it.is_null()).collect();
-            if objects.first().map(|first: &Node<'a>| first.address()) != Some(node.address()) {
+            let objects: Vec<Node<'a>> = values.take_while(|it| !it.is_null()).collect();
+            if objects.first().map(|first| first.address()) != Some(node.address()) {
                 self.fault(nut, node.set_twice(name).into())?;
                 continue;
             }
-            let object: Overlay<'_, 'a> = Overlay::new(&objects);
-            let (name, unknown): (&str, Entries) = match self.types.component_named(name) {
+            let object = Overlay::new(&objects);
+            let (name, unknown) = match self.types.component_named(name) {
                 Ok(index) => match self.read_component(nut, index, object, target)? {
                     unknown if unknown.is_empty() => continue,
                     unknown => (self.types.components[index].info.name(), unknown),
@@ -61,7 +61,7 @@ impl<'a> Reader<'a> {
         object: Overlay<'_, 'a>,
         target: Target,
     ) -> Result<Entries, Error> {
-        let kind: &'a ComponentKind = &self.types.components[index];
+        let kind = &self.types.components[index];
         let read =
             |object: Overlay<'_, '_>, queue: &mut Queue| (kind.maker.read)(object, target, queue);
         let limits = self.flaws.clamp(nut, object, (&kind.info, kind.other_keys));
@@ -83,18 +83,17 @@ impl<'a> Reader<'a> {
         nut: &Expansion<'a>,
         target: Target,
     ) -> Result<(), Error> {
-        let lists: Vec<Node<'a>> = self.lists(nut, NutKey::Extensions)?;
+        let lists = self.lists(nut, NutKey::Extensions)?;
         for (name, node) in Overlay::new(&lists).entries() {
             match self.types.extensions.named(name) {
                 Ok(index) => {
-                    let queue: &mut Queue = &mut self.subtree.queue;
-                    let read: Result<(), Error> =
-                        read_extension(self.types, index, node, target, queue);
+                    let queue = &mut self.subtree.queue;
+                    let read = read_extension(self.types, index, node, target, queue);
                     self.or_default(nut, read)?;
                 }
                 Err(error) => {
                     self.unknown(nut, node, error)?;
-                    let entry: (String, String) = keep(name, node, self.shared, &mut self.kept);
+                    let entry = keep(name, node, self.shared, &mut self.kept);
                     self.kept.extensions.push(entry);
                 }
             }

@@ -9,14 +9,13 @@ use crate::scripts::{
     Owner, QUALIFIER, SCRIPT, ScriptHandle, each_nut, read_property, unqualified,
 };
 use crate::state::Fields;
-use crate::types::{Kind, Property, PropertyKind, TypeInfo};
+use crate::types::{Kind, Property, TypeInfo};
 use crate::world::World;
 use scurry_assets::json::{Node, same_name};
 use scurry_assets::{AssetError, Expansion};
 use serde::Deserialize;
 use serde_json::Value;
 use std::borrow::Cow;
-use std::sync::Arc;
 
 impl<'a> Reader<'a> {
     /// Returns the keys that the nut's script takes, if it has one.
@@ -30,12 +29,12 @@ impl<'a> Reader<'a> {
             return Ok(Vec::new());
         };
         let Some(path) = nut.overlay().get(SCRIPT) else { return Ok(Vec::new()) };
-        let script: Option<ScriptHandle> =
+        let script =
             self.or_default(nut, (language.read)(path).map(Some).map_err(in_key(SCRIPT)))?;
-        let info: Option<Arc<TypeInfo>> = script.as_ref().and_then(ScriptHandle::type_info);
+        let info = script.as_ref().and_then(ScriptHandle::type_info);
         let declared = info.iter().flat_map(|info| info.property_names());
         let mut keys: Vec<Cow<'a, str>> = declared.map(|name| name.to_owned().into()).collect();
-        let mut given: Fields = Fields::new();
+        let mut given = Fields::new();
         for (key, value) in nut.overlay().entries() {
             let name = unqualified(key);
             let property = info.as_ref().and_then(|info| info.property(name));
@@ -48,12 +47,12 @@ impl<'a> Reader<'a> {
             }
             keys.push(key.into());
             if !value.is_null() {
-                let read: Result<Value, Error> = read_value(property, value).map_err(in_key(key));
-                let name: &str = property.map_or(name, |property: &Property| &property.name);
+                let read = read_value(property, value).map_err(in_key(key));
+                let name = property.map_or(name, |property| &property.name);
                 given.insert(name.into(), self.or_default(nut, read)?);
             }
         }
-        let arrive = move |world: &mut World, id: NutId| world.put_script(id, script, given);
+        let arrive = move |world: &mut World, id| world.put_script(id, script, given);
         self.subtree.queue.change(NutId::ROOT, target, deed(arrive));
         Ok(keys)
     }
@@ -82,9 +81,9 @@ impl<'a> Reader<'a> {
 
 /// Each path of a nut becomes a ticket.
 fn read_value(property: Option<&Property>, node: Node<'_>) -> Result<Value, AssetError> {
-    let mut value: Value = read_property(property, node)?;
-    let kind: Option<PropertyKind> = property.map(|property: &Property| property.kind);
-    each_nut(kind, &mut value, &mut |nut: &mut Value| {
+    let mut value = read_property(property, node)?;
+    let kind = property.map(|property| property.kind);
+    each_nut(kind, &mut value, &mut |nut| {
         if let Some(Ok(ticket)) = nut.is_string().then(|| NutId::deserialize(&*nut)) {
             *nut = u64::from(ticket).into();
         }

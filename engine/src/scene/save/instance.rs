@@ -10,10 +10,9 @@ use super::sheet::{NULL, Sheet, lookup};
 use crate::error::Error;
 use crate::scene::kept::{Entries, Kept};
 use crate::scene::paths::live_children;
-use crate::tree::{Flag, Tree};
+use crate::tree::Flag;
 use rustc_hash::FxHashMap;
 use scurry_assets::NutKey;
-use std::rc::Rc;
 
 /// What has become of the children of one nut of a prefab.
 struct Matching {
@@ -30,21 +29,21 @@ impl Saver<'_> {
         else {
             return Ok(None);
         };
-        let is_circular: bool = self.file.is_some_and(|file| prefabs.files(path).contains(&file));
+        let is_circular = self.file.is_some_and(|file| prefabs.files(path).contains(&file));
         let Some(scene) = prefabs.scene(path).filter(|_| !is_circular) else { return Ok(None) };
-        let root: u32 = self.patterns.prefab(scene, prefabs)?;
+        let root = self.patterns.prefab(scene, prefabs)?;
 
-        let mut due: Vec<(u32, Option<u32>)> = Vec::new();
-        let mut instance: Object = self.changes(root, root, slot, &mut due)?;
+        let mut due = Vec::new();
+        let mut instance = self.changes(root, root, slot, &mut due)?;
         instance.entries.insert(0, (NutKey::Prefab.text().into(), quoted(path)));
         while let Some((pattern, nut)) = due.pop() {
-            let changes: Object = match nut {
+            let changes = match nut {
                 Some(nut) => self.changes(root, pattern, nut, &mut due)?,
                 None => Object::verbatim("false"),
             };
             if !changes.is_empty() {
-                let tree: &Tree = &self.patterns.world.tree;
-                let path: String = self.patterns.sitting.paths.between(tree, root, root, pattern);
+                let tree = &self.patterns.world.tree;
+                let path = self.patterns.sitting.paths.between(tree, root, root, pattern);
                 instance.overrides.push((path, changes));
             }
         }
@@ -66,11 +65,11 @@ impl Saver<'_> {
     ) -> Result<Object, Error> {
         let Matching { pairs, added } = self.match_children(pattern, nut);
         due.extend(pairs.into_iter().rev());
-        let mut sheet: Sheet = self.sheet(nut)?;
-        let before: Rc<Sheet> = self.patterns.sheet(root, pattern, &mut self.resources)?;
+        let mut sheet = self.sheet(nut)?;
+        let before = self.patterns.sheet(root, pattern, &mut self.resources)?;
 
         // Under another type, what the prefab does not say has other defaults.
-        let is_comparable: bool = sheet.kind == before.kind;
+        let is_comparable = sheet.kind == before.kind;
         subtract(&mut sheet.properties, &before.properties, is_comparable, &mut self.resources);
         let is_gone = |(name, _): &&(String, _)| lookup(&sheet.components, name).is_none();
         let gone: Vec<(String, Option<Entries>)> = before
@@ -81,11 +80,10 @@ impl Saver<'_> {
             .collect();
         let is_new = |(name, _): &mut (String, _)| lookup(&before.components, name).is_none();
         let components = sheet.components.extract_if(.., is_new).collect();
-        let mut new: Sheet = Sheet { kind: sheet.kind.clone(), components, ..Sheet::default() };
+        let mut new = Sheet { kind: sheet.kind.clone(), components, ..Sheet::default() };
         self.patterns.leave_out_defaults(&mut new, &mut self.resources);
         sheet.components.retain_mut(|(name, entries)| {
-            let former: Option<&Entries> =
-                lookup(&before.components, name).and_then(Option::as_ref);
+            let former = lookup(&before.components, name).and_then(Option::as_ref);
             entries.as_mut().zip(former).is_none_or(|(entries, former)| {
                 subtract(entries, former, true, &mut self.resources);
                 !entries.is_empty()
@@ -98,7 +96,7 @@ impl Saver<'_> {
     /// The prefab's children load first and in their order. So from the first nut that is new or
     /// out of order, all are written as added.
     fn match_children(&self, pattern: u32, nut: u32) -> Matching {
-        let (former, now): (&Tree, &Tree) = (&self.patterns.world.tree, &self.world.tree);
+        let (former, now) = (&self.patterns.world.tree, &self.world.tree);
         let mut pairs: Vec<(u32, Option<u32>)> =
             former.children(pattern).map(|it| (it, None)).collect();
         let mut children: Vec<u32> = live_children(now, nut).collect();
@@ -109,13 +107,12 @@ impl Saver<'_> {
         }
         // One of the prefab's can have been renamed only if no later nut has its name.
         let last_with: FxHashMap<&str, usize> =
-            children.iter().map(|&it: &u32| now.name(it).as_str()).zip(0..).collect();
-        let (mut next, mut matched): (usize, usize) = (0, 0);
-        for &child in children.iter().take_while(|&&it: &&u32| now.has(it, Flag::FromPrefab)) {
-            let namesake: Option<usize> =
-                places.get_mut(now.name(child).as_str()).and_then(|places| {
-                    std::iter::from_fn(|| places.pop()).find(|&at: &usize| at >= next)
-                });
+            children.iter().map(|&it| now.name(it).as_str()).zip(0..).collect();
+        let (mut next, mut matched) = (0, 0);
+        for &child in children.iter().take_while(|&&it| now.has(it, Flag::FromPrefab)) {
+            let namesake = places
+                .get_mut(now.name(child).as_str())
+                .and_then(|places| std::iter::from_fn(|| places.pop()).find(|&at| at >= next));
             let is_renamed = |&at: &usize| {
                 pairs.get(at).is_some_and(|&(slot, _)| {
                     former.place(slot).kind == now.place(child).kind
@@ -139,9 +136,8 @@ fn subtract(
     let is_gone = |(key, text): &&(String, String)| text != NULL && lookup(entries, key).is_none();
     let gone: Entries =
         former.iter().filter(is_gone).map(|(key, _)| (key.clone(), NULL.into())).collect();
-    entries.retain(|(key, text): &(String, String)| {
-        !is_comparable
-            || !lookup(former, key).is_some_and(|was: &String| resources.are_same(was, text))
+    entries.retain(|(key, text)| {
+        !is_comparable || !lookup(former, key).is_some_and(|was| resources.are_same(was, text))
     });
     entries.extend(gone);
 }

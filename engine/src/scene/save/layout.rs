@@ -43,7 +43,7 @@ impl Object {
         let component = |(name, entries): (String, Option<Entries>)| {
             (name, entries.map_or_else(|| Self::verbatim(NULL), Self::of))
         };
-        let components: Self = Self::holding(components.into_iter().map(component).collect());
+        let components = Self::holding(components.into_iter().map(component).collect());
         let inner = [(NutKey::Components, components), (NutKey::Extensions, Self::of(extensions))];
         let inner = inner.into_iter().filter(|(_, object)| !object.is_empty());
         let inner: Vec<(String, Self)> =
@@ -56,7 +56,7 @@ impl Object {
     }
 
     pub fn is_empty(&self) -> bool {
-        let lengths: usize = self.entries.len() + self.inner.len() + self.overrides.len();
+        let lengths = self.entries.len() + self.inner.len() + self.overrides.len();
         self.verbatim.is_none() && lengths + self.children.len() == 0
     }
 
@@ -99,30 +99,29 @@ impl Layout {
         if !object.overrides.is_empty() {
             object.inner.push((NutKey::Overrides.text().into(), Object::holding(object.overrides)));
         }
-        let mut lead: &str = "{";
+        let mut lead = "{";
         let mut start = |key: &str| {
             format!("{}{}{}: ", std::mem::replace(&mut lead, ","), new_line(depth + 1), quoted(key))
         };
         for (key, value) in &object.entries {
             self.text.extend([&start(key), value].map(String::as_str));
         }
-        let first: usize = self.due.len();
+        let first = self.due.len();
         for (key, inner) in object.inner {
             self.due.extend([Piece::Text(start(&key)), Piece::Object(inner.into(), depth + 1)]);
         }
         for (at, &child) in object.children.iter().enumerate() {
-            let before: String =
-                if at == 0 { start(NutKey::Children.text()) + "[" } else { ", ".into() };
+            let before = if at == 0 { start(NutKey::Children.text()) + "[" } else { ", ".into() };
             self.due.extend([Piece::Text(before), Piece::Nut(child, depth + 1)]);
         }
-        let end: &str = if object.children.is_empty() { "" } else { "]" };
+        let end = if object.children.is_empty() { "" } else { "]" };
         self.due.push(Piece::Text(format!("{end}{}}}", new_line(depth))));
         self.due[first..].reverse();
     }
 }
 
 pub(super) fn quoted(text: &str) -> String {
-    let mut out: String = String::new();
+    let mut out = String::new();
     quote(text, &mut out);
     out
 }

@@ -68,7 +68,7 @@ impl World {
         if self.nut(top).is_none() {
             return Err(Error::new(ErrorKind::NoSuchNut, &[&format_args!("{top:?}")]));
         }
-        let mut saver: Saver<'_> = Saver {
+        let mut saver = Saver {
             world: self,
             top: top.slot,
             file,
@@ -76,10 +76,10 @@ impl World {
             patterns: Patterns::new(self, purpose),
             resources: Resources::new(purpose),
         };
-        let mut root: Object = saver.object(top.slot)?;
+        let mut root = saver.object(top.slot)?;
         preamble.insert(0, ("version".into(), SCENE_VERSION.to_string()));
         root.entries.splice(..0, preamble);
-        let mut layout: Layout = Layout::new(root);
+        let mut layout = Layout::new(root);
         while let Some(slot) = layout.next_nut() {
             layout.fill(saver.object(slot)?);
         }
@@ -89,18 +89,17 @@ impl World {
 
 impl Saver<'_> {
     fn sheet(&mut self, slot: u32) -> Result<Sheet, Error> {
-        let mut sheet: Sheet =
-            self.sitting.sheet(self.world, self.top, slot, &mut self.resources)?;
+        let mut sheet = self.sitting.sheet(self.world, self.top, slot, &mut self.resources)?;
         self.patterns.spell_out_nones(&mut sheet, &mut self.resources);
         Ok(sheet)
     }
 
     fn object(&mut self, slot: u32) -> Result<Object, Error> {
-        let is_dump: bool = self.sitting.purpose == Purpose::Dump;
+        let is_dump = self.sitting.purpose == Purpose::Dump;
         if !is_dump && let Some(instance) = self.instance(slot)? {
             return Ok(instance);
         }
-        let mut sheet: Sheet = self.sheet(slot)?;
+        let mut sheet = self.sheet(slot)?;
         if !is_dump {
             self.patterns.leave_out_defaults(&mut sheet, &mut self.resources);
         }

@@ -9,9 +9,9 @@ use super::resources::Resources;
 use super::sheet::{NULL, Sheet, Sitting, lookup};
 use crate::error::Error;
 use crate::id::NutId;
+use crate::scene::Manner;
 use crate::scene::kept::Entries;
 use crate::scene::loader::scene_of;
-use crate::scene::{Manner, Subtree};
 use crate::scripts::SCRIPT;
 use crate::world::World;
 use rustc_hash::FxHashMap;
@@ -40,9 +40,9 @@ pub(super) struct Patterns {
 
 impl Patterns {
     pub fn new(origin: &World, purpose: Purpose) -> Self {
-        let mut world: World = origin.sibling("");
+        let mut world = origin.sibling("");
         (world.links.is_apart, world.options.max_nuts) = (true, usize::MAX);
-        let sitting: Sitting = Sitting::new(&world, purpose);
+        let sitting = Sitting::new(&world, purpose);
         let (defaults, roots, sheets) = Default::default();
         Self { world, sitting, defaults, roots, sheets }
     }
@@ -52,7 +52,7 @@ impl Patterns {
         if let Some(&root) = self.roots.get(&Arc::as_ptr(scene)) {
             return Ok(root);
         }
-        let root: u32 = self.load(scene, Some(Arc::clone(prefabs)))?;
+        let root = self.load(scene, Some(Arc::clone(prefabs)))?;
         self.sitting = Sitting::new(&self.world, self.sitting.purpose);
         self.roots.insert(Arc::as_ptr(scene), root);
         Ok(root)
@@ -68,16 +68,16 @@ impl Patterns {
         if let Some(sheet) = self.sheets.get(&slot) {
             return Ok(Rc::clone(sheet));
         }
-        let mut sheet: Sheet = self.sitting.sheet(&self.world, root, slot, resources)?;
+        let mut sheet = self.sitting.sheet(&self.world, root, slot, resources)?;
         self.spell_out_nones(&mut sheet, resources);
         Ok(Rc::clone(self.sheets.entry(slot).or_insert(Rc::new(sheet))))
     }
 
     /// Rewrites each `null` that would load as a default which is something else.
     pub fn spell_out_nones(&mut self, sheet: &mut Sheet, resources: &mut Resources) {
-        self.with_defaults(sheet, resources, |entries: &mut Entries, defaults: &Entries, _| {
+        self.with_defaults(sheet, resources, |entries, defaults, _| {
             for (key, text) in entries.iter_mut().filter(|(_, text)| text == NULL) {
-                if lookup(defaults, key).is_some_and(|default: &String| default != NULL) {
+                if lookup(defaults, key).is_some_and(|default| default != NULL) {
                     *text = NONE.into();
                 }
             }
@@ -85,16 +85,11 @@ impl Patterns {
     }
 
     pub fn leave_out_defaults(&mut self, sheet: &mut Sheet, resources: &mut Resources) {
-        self.with_defaults(
-            sheet,
-            resources,
-            |entries: &mut Entries, defaults: &Entries, resources| {
-                entries.retain(|(key, text): &(String, String)| {
-                    !lookup(defaults, key)
-                        .is_some_and(|default: &String| resources.are_same(default, text))
-                });
-            },
-        );
+        self.with_defaults(sheet, resources, |entries, defaults, resources| {
+            entries.retain(|(key, text)| {
+                !lookup(defaults, key).is_some_and(|default| resources.are_same(default, text))
+            });
+        });
     }
 
     /// Calls `change` on a sheet's own properties, and on those of each component.
@@ -107,10 +102,10 @@ impl Patterns {
         let components = (sheet.components.iter_mut())
             .filter_map(|(name, entries)| Some((Sort::Component(name.clone()), entries.as_mut()?)));
         let script = self.world.types.language.as_ref().and(lookup(&sheet.properties, SCRIPT));
-        let own: Sort = Sort::Nut(sheet.kind.clone(), script.cloned());
+        let own = Sort::Nut(sheet.kind.clone(), script.cloned());
         for (of, entries) in [(own, &mut sheet.properties)].into_iter().chain(components) {
             if !self.defaults.contains_key(&of) {
-                let defaults: Entries = self.read_defaults(&of, resources).unwrap_or_default();
+                let defaults = self.read_defaults(&of, resources).unwrap_or_default();
                 self.defaults.insert(of.clone(), defaults);
             }
             change(entries, &self.defaults[&of], resources);
@@ -118,7 +113,7 @@ impl Patterns {
     }
 
     fn read_defaults(&mut self, of: &Sort, resources: &mut Resources) -> Option<Entries> {
-        let text: String = match of {
+        let text = match of {
             Sort::Component(name) => {
                 format!(
                     r#"{{"type": "Nut", "name": "", "components": {{{}: {{}}}}}}"#,
@@ -130,8 +125,8 @@ impl Patterns {
                 format!(r#"{{"type": {}, "name": "", "{SCRIPT}": {script}}}"#, quoted(name))
             }
         };
-        let slot: u32 = self.load(&scene_of("", text.as_bytes()).ok()?, None).ok()?;
-        let mut sheet: Sheet = self.sitting.sheet(&self.world, slot, slot, resources).ok()?;
+        let slot = self.load(&scene_of("", text.as_bytes()).ok()?, None).ok()?;
+        let mut sheet = self.sitting.sheet(&self.world, slot, slot, resources).ok()?;
         let Sort::Nut(_, script) = of else { return sheet.components.pop()?.1 };
         // The type, the name and the script have no default.
         sheet.properties.retain(|(key, _)| script.is_none() || key != SCRIPT);
@@ -139,8 +134,8 @@ impl Patterns {
     }
 
     fn load(&mut self, scene: &Arc<Scene>, prefabs: Option<Arc<Prefabs>>) -> Result<u32, Error> {
-        let manner: Manner = Manner { is_lenient: true, ..Manner::default() };
-        let mut subtree: Subtree = self.world.loader.read(scene, prefabs, manner, None)?;
+        let manner = Manner { is_lenient: true, ..Manner::default() };
+        let mut subtree = self.world.loader.read(scene, prefabs, manner, None)?;
         subtree.flaws.clear();
         Ok(self.world.attach(NutId::ROOT, subtree).id().slot)
     }

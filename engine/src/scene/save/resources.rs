@@ -41,11 +41,11 @@ pub(super) struct Resources {
 
 impl Voice<'_> {
     pub fn entries(&mut self, fields: Fields) -> Entries {
-        fields.into_iter().map(|(key, value): (String, Value)| (key, self.text(&value))).collect()
+        fields.into_iter().map(|(key, value)| (key, self.text(&value))).collect()
     }
 
     fn text(&mut self, value: &Value) -> String {
-        let mut text: String = String::new();
+        let mut text = String::new();
         self.write(value, &mut text);
         text
     }
@@ -55,14 +55,14 @@ impl Voice<'_> {
         match value {
             Value::String(text) => self.write_text(text, out),
             Value::Array(items) => {
-                let items: Vec<String> = items.iter().map(|item: &Value| self.text(item)).collect();
+                let items: Vec<String> = items.iter().map(|item| self.text(item)).collect();
                 out.extend(["[", &items.join(", "), "]"]);
             }
             Value::Object(entries) => {
-                let mut keys: FxHashSet<String> = FxHashSet::default();
+                let mut keys = FxHashSet::default();
                 out.push('{');
                 for (key, value) in entries {
-                    let mut written: String = String::new();
+                    let mut written = String::new();
                     self.write_text(key, &mut written);
                     // All nuts that are gone have one path, and an object can have it only once.
                     if !keys.contains(&written) {
@@ -123,7 +123,7 @@ impl Resources {
     pub fn finish(mut self, text: String) -> Result<String, Error> {
         let (mut due, mut seen): (Vec<usize>, FxHashSet<usize>) =
             (numbers(&text).collect(), Default::default());
-        let mut repeated: Vec<usize> = Vec::new();
+        let mut repeated = Vec::new();
         while let Some(number) = due.pop() {
             match seen.insert(number) {
                 true => due.extend(numbers(&self.get(number)?.1)),
@@ -132,17 +132,17 @@ impl Resources {
         }
         repeated.sort_unstable();
         repeated.dedup();
-        let mut names: FxHashMap<usize, String> = FxHashMap::default();
+        let mut names = FxHashMap::default();
         for &number in &repeated {
-            names.extend(self.name(number)?.map(|name: String| (number, name)));
+            names.extend(self.name(number)?.map(|name| (number, name)));
         }
         for (number, name) in &names {
-            let (_, contents): (&str, Rc<str>) = self.get(*number)?;
-            let contents: String = self.spliced(&contents, &names, 0)?;
+            let (_, contents) = self.get(*number)?;
+            let contents = self.spliced(&contents, &names, 0)?;
             self.shared.insert(name.clone(), contents.into());
         }
 
-        let mut text: String = if seen.is_empty() { text } else { self.spliced(&text, &names, 0)? };
+        let mut text = if seen.is_empty() { text } else { self.spliced(&text, &names, 0)? };
         if !self.shared.is_empty() {
             let line = |(name, contents): (&String, &Arc<str>)| {
                 format!("\n    {}: {contents}", quoted(name))
@@ -157,13 +157,12 @@ impl Resources {
     /// Takes a name for a resource. It follows from the contents, so that the names in a scene and
     /// in its prefabs cannot stand for different things.
     fn name(&mut self, number: usize) -> Result<Option<String>, Error> {
-        let (kind, contents): (&str, Rc<str>) = self.get(number)?;
-        let mut hasher: StateHasher = StateHasher::default();
+        let (kind, contents) = self.get(number)?;
+        let mut hasher = StateHasher::default();
         hasher.bytes(self.expanded(&contents)?.as_bytes());
         // The number tells apart those that are alike.
-        let name: String = format!("{kind} {:016x}", hasher.finish());
-        let name: String =
-            if self.shared.contains_key(&name) { format!("{name} {number}") } else { name };
+        let name = format!("{kind} {:016x}", hasher.finish());
+        let name = if self.shared.contains_key(&name) { format!("{name} {number}") } else { name };
         Ok((&*contents != NULL).then(|| {
             self.shared.insert(name.clone(), "".into());
             name
@@ -179,14 +178,14 @@ impl Resources {
         if depth > MAX_LOAD_DEPTH {
             return Err(unwritable(&"a resource that was made in code holds itself"));
         }
-        let mut out: String = String::with_capacity(text.len());
+        let mut out = String::with_capacity(text.len());
         for (at, piece) in text.split(MARK).enumerate() {
             match (at % 2 == 1).then(|| piece.parse::<usize>().ok()).flatten() {
                 None => out.push_str(piece),
                 Some(number) => match names.get(&number) {
                     Some(name) => quote(&format!("{SHARED_PREFIX}{name}"), &mut out),
                     None => {
-                        let (_, contents): (&str, Rc<str>) = self.get(number)?;
+                        let (_, contents) = self.get(number)?;
                         out.push_str(&self.spliced(&contents, names, depth + 1)?);
                     }
                 },
@@ -203,22 +202,21 @@ impl Resources {
         let Some((kind, json)) = self.embedded.contents(number) else {
             return Ok(("", quoted(&format!("{MARK}{number}")).into()));
         };
-        let value: Value = (json.and_then(|json: String| serde_json::from_str(&json)))
-            .map_err(|cause: serde_json::Error| unwritable(&cause))?;
+        let value: Value = (json.and_then(|json| serde_json::from_str(&json)))
+            .map_err(|cause| unwritable(&cause))?;
         if value.is_null() && self.purpose != Purpose::Dump {
             return Err(unwritable(&format_args!(
                 "a {kind} that was made in code has no path, and its type has no `write_inline`"
             )));
         }
-        let mut voice: Voice<'_> =
-            Voice { path_to: &mut |_| String::new(), prefix: "", marks_nones: false };
+        let mut voice = Voice { path_to: &mut |_| String::new(), prefix: "", marks_nones: false };
         Ok(self.known.entry(number).or_insert((kind, voice.text(&value).into())).clone())
     }
 }
 
 /// The resources in a text.
 fn numbers(text: &str) -> impl Iterator<Item = usize> {
-    text.split(MARK).skip(1).step_by(2).filter_map(|number: &str| number.parse().ok())
+    text.split(MARK).skip(1).step_by(2).filter_map(|number| number.parse().ok())
 }
 
 fn unwritable(cause: &dyn std::fmt::Display) -> Error {

@@ -13,7 +13,6 @@ use crate::state::{Fields, to_json};
 use crate::transform::{AngleOrder, from_euler_angles};
 use crate::tree::Flag;
 use crate::world::World;
-use glam::Quat;
 use rustc_hash::FxHashMap;
 use scurry_assets::NutKey;
 
@@ -55,22 +54,21 @@ impl Sitting {
         slot: u32,
         resources: &mut Resources,
     ) -> Result<Sheet, Error> {
-        let id: NutId = world.tree.id(slot);
-        let unwritable =
-            |cause: serde_json::Error| world.fault(id, ErrorKind::Unwritable, &[&cause]);
+        let id = world.tree.id(slot);
+        let unwritable = |cause| world.fault(id, ErrorKind::Unwritable, &[&cause]);
         let (own, components, extensions) = resources.scope(|| {
             (self.own_fields(world, id), components(world, slot), self.extensions(world, id))
         });
-        let mut path_to = |to: NutId| match world.nut(to) {
+        let mut path_to = |to| match world.nut(to) {
             Some(_) => self.paths.between(&world.tree, top, slot, to.slot),
             None => world.links.astray(to).unwrap_or_default().into(),
         };
-        let mut voice: Voice<'_> = Voice { path_to: &mut path_to, prefix: "", marks_nones: true };
-        let mut sheet: Sheet = Sheet {
+        let mut voice = Voice { path_to: &mut path_to, prefix: "", marks_nones: true };
+        let mut sheet = Sheet {
             kind: world.kind(slot).info.name().into(),
             properties: voice.entries(own.map_err(unwritable)?),
             components: (components.map_err(unwritable)?.into_iter())
-                .map(|(name, fields): (&str, Fields)| (name.into(), Some(voice.entries(fields))))
+                .map(|(name, fields)| (name.into(), Some(voice.entries(fields))))
                 .collect(),
             extensions: Entries::new(),
         };
@@ -87,16 +85,16 @@ impl Sitting {
     }
 
     fn own_fields(&self, world: &World, id: NutId) -> serde_json::Result<Fields> {
-        let name: &str = if id == NutId::ROOT { "Root" } else { world.tree.name(id.slot) };
-        let kind: &str = world.unknown_type(id).unwrap_or(world.kind(id.slot).info.name());
-        let mut fields: Fields = Fields::new();
+        let name = if id == NutId::ROOT { "Root" } else { world.tree.name(id.slot) };
+        let kind = world.unknown_type(id).unwrap_or(world.kind(id.slot).info.name());
+        let mut fields = Fields::new();
         let mut add = |key: NutKey, value| fields.insert(key.text().into(), value);
         add(NutKey::Type, kind.into());
         add(NutKey::Name, name.into());
         fields.extend(world.written_fields(id.slot)?);
 
         let mut add = |key: NutKey, value| fields.insert(key.text().into(), value);
-        let rotation: Quat = world.tree.local(id.slot).rotation;
+        let rotation = world.tree.local(id.slot).rotation;
         if world.kind(id.slot).spatial
             && from_euler_angles(AngleOrder::Euler.shortest_angles(rotation)) != rotation
         {
@@ -112,11 +110,11 @@ impl Sitting {
     }
 
     fn extensions(&self, world: &World, id: NutId) -> Result<Fields, Error> {
-        let mut fields: Fields = world.stored_extensions(id)?;
+        let mut fields = world.stored_extensions(id)?;
         let kinds = &world.types.extensions;
         let is_of_scene =
             |name: &str| kinds.named(name).is_ok_and(|at| kinds.all[at].scope == Scope::Scene);
-        fields.retain(|name: &String, _| self.purpose != Purpose::Scene || is_of_scene(name));
+        fields.retain(|name, _| self.purpose != Purpose::Scene || is_of_scene(name));
         Ok(fields)
     }
 }

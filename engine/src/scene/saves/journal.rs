@@ -38,7 +38,7 @@ impl SaveReads {
     /// Makes a replay's saves look as the recorded frame found them.
     pub(super) fn apply(self, saves: &mut MemorySaves) {
         if let Some(names) = self.names {
-            let entry = |name: String| saves.remove_entry(&name).unwrap_or((name, None));
+            let entry = |name| saves.remove_entry(&name).unwrap_or((name, None));
             *saves = names.into_iter().map(entry).collect();
         }
         saves.extend(self.texts.into_iter().map(|(name, text)| (name, Some(text))));

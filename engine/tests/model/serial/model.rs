@@ -133,7 +133,7 @@ impl Model {
     /// Makes calls in source order. What nuts write to themselves shows only when all are made.
     fn pass(&mut self, mut calls: Vec<(Key, Call)>) {
         calls.sort_by_key(|(key, _)| (self.nodes[*key].sort, self.nodes[*key].row));
-        let mut drafts: BTreeMap<Key, Node> = BTreeMap::new();
+        let mut drafts = BTreeMap::new();
         for (key, call) in calls {
             let me = drafts.entry(key).or_insert_with(|| self.nodes[key].clone());
             match call {

@@ -4,7 +4,7 @@ use super::model::{Model, Sort};
 use super::plan::{Key, Plans, Step, Steps, Write, fold, sight};
 use crate::harness::*;
 use parking_lot::RwLock;
-use scurry::{NutType, Spawned};
+use scurry::NutType;
 use std::collections::HashMap;
 use std::marker::PhantomData;
 
@@ -88,8 +88,8 @@ impl<B: NutType + Default> Mob<B> {
     fn act(&mut self, cx: &mut Context, steps: &[Step]) {
         let shared = self.script.clone();
         let script = shared.read();
-        let id = |key: Key| script.ids.get(key).copied().unwrap_or_default();
-        let mut spawned: HashMap<Key, Spawned> = HashMap::new();
+        let id = |key| script.ids.get(key).copied().unwrap_or_default();
+        let mut spawned = HashMap::new();
         // Names a nut by its handle if this hook has spawned it, and otherwise by its id.
         macro_rules! with {
             ($nut:ident = $key:expr => $body:expr) => {

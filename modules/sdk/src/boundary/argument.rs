@@ -107,7 +107,7 @@ impl<T: Data> Argument for &[T] {
 
     #[cfg(test)]
     fn declare(header: &mut Header) -> String {
-        let item: String = <T as Data>::declare(header);
+        let item = <T as Data>::declare(header);
         header.list(&item)
     }
 }
@@ -188,7 +188,7 @@ impl<T: Data> Argument for Out<'_, T> {
 
     #[cfg(test)]
     fn declare(header: &mut Header) -> String {
-        let item: String = <T as Data>::declare(header);
+        let item = <T as Data>::declare(header);
         header.out(&item)
     }
 }

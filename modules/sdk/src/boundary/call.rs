@@ -31,7 +31,7 @@ impl Handle {
 
     /// Whether the table reaches as far as the function at this offset, and has one there.
     pub(crate) fn has(&self, offset: usize) -> bool {
-        let words: *const usize = self.table.cast();
+        let words = self.table.cast();
         // SAFETY: a table is as long as its first word says, and is all words. Each caller's
         // offset is that of a word.
         unsafe { offset + size_of::<usize>() <= *words && *words.byte_add(offset) != 0 }
@@ -40,7 +40,7 @@ impl Handle {
 
 /// The caller's end: turns a status and its reason into an outcome.
 pub fn call(function: impl FnOnce(Out<'_, u8>) -> Status) -> Outcome {
-    let mut message: String = String::new();
+    let mut message = String::new();
     match function(message.gather()) {
         Status::OK => Ok(()),
         status => Err(Failure { status, message }),
@@ -49,12 +49,12 @@ pub fn call(function: impl FnOnce(Out<'_, u8>) -> Status) -> Outcome {
 
 /// The callee's end: turns an outcome or a panic into a status and its reason.
 pub fn serve(why: Out<'_, u8>, function: impl FnOnce() -> Outcome) -> Status {
-    let Failure { status, message }: Failure = match catch_unwind(AssertUnwindSafe(function)) {
+    let Failure { status, message } = match catch_unwind(AssertUnwindSafe(function)) {
         Ok(Ok(())) => return Status::OK,
         Ok(Err(failure)) => failure,
         Err(panic) => {
-            let literal: Option<&str> = panic.downcast_ref().copied();
-            let message: Option<&str> = literal.or(panic.downcast_ref().map(String::as_str));
+            let literal = panic.downcast_ref().copied();
+            let message = literal.or(panic.downcast_ref().map(String::as_str));
             Failure { status: Status::PANICKED, message: message.unwrap_or("no message").into() }
         }
     };

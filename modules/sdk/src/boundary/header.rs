@@ -22,7 +22,7 @@ pub struct Function<'a> {
 }
 
 pub fn write() -> String {
-    let mut header: Header = Header::default();
+    let mut header = Header::default();
     <Status as Data>::declare(&mut header);
     <Kind as Data>::declare(&mut header);
     header.list("char");
@@ -34,7 +34,7 @@ pub fn write() -> String {
     WindowRef::declare(&mut header);
     AudioRef::declare(&mut header);
     PluginRef::declare(&mut header);
-    let frame: &str = include_str!("header_frame.h");
+    let frame = include_str!("header_frame.h");
     frame.replace("@VERSION", &ABI_VERSION.to_string()).replace("@TYPES\n", &header.text)
 }
 
@@ -56,21 +56,20 @@ impl Header {
     ) -> String {
         let mut body: String = String::new();
         for (docs, c_type, field) in fields {
-            let (item, length): (&str, &str) =
-                c_type.split_at(c_type.find('[').unwrap_or(c_type.len()));
+            let (item, length) = c_type.split_at(c_type.find('[').unwrap_or(c_type.len()));
             writeln!(body, "{}    {item} {field}{length};", comment(docs, "    ")).unwrap();
         }
-        let check: String = format!("SCURRY_CHECK_SIZE(Scurry{name}, {size});");
+        let check = format!("SCURRY_CHECK_SIZE(Scurry{name}, {size});");
         self.add(name, docs, &format!("typedef struct {{\n{body}}} Scurry{name};\n{check}"))
     }
 
     pub fn codes(&mut self, docs: &[&str], name: &str, values: &[(&[&str], &str, u32)]) -> String {
         let stem: Option<&str> = name.strip_suffix("Kind").or(name.strip_suffix("Flags"));
-        let words = stem.filter(|stem: &&str| !stem.is_empty()).unwrap_or(name).chars();
+        let words = stem.filter(|stem| !stem.is_empty()).unwrap_or(name).chars();
         let prefix: String =
             words.flat_map(|it| it.is_uppercase().then_some('_').into_iter().chain([it])).collect();
-        let prefix: String = format!("SCURRY{}", prefix.to_uppercase());
-        let mut body: String = String::new();
+        let prefix = format!("SCURRY{}", prefix.to_uppercase());
+        let mut body = String::new();
         for (docs, value, number) in values {
             writeln!(body, "{}    {prefix}_{value} = {number},", comment(docs, "    ")).unwrap();
         }
@@ -78,17 +77,17 @@ impl Header {
     }
 
     pub fn list(&mut self, item: &str) -> String {
-        let name: String = format!("{}List", short(item));
+        let name = format!("{}List", short(item));
         self.add(&name, &[], &format!("typedef SCURRY_LIST({item}) Scurry{name};"))
     }
 
     pub fn out(&mut self, item: &str) -> String {
-        let name: String = format!("{}Out", short(item));
+        let name = format!("{}Out", short(item));
         self.add(&name, &[], &format!("typedef SCURRY_OUT({item}) Scurry{name};"))
     }
 
     pub fn interface(&mut self, docs: &[&str], name: &str, functions: &[Function<'_>]) -> String {
-        let mut body: String = String::from("    size_t size;\n");
+        let mut body = String::from("    size_t size;\n");
         for Function { docs, name, required, arguments } in functions {
             let optional: &[&str] = if *required { &[] } else { &[" It may be NULL."] };
             let arguments: String =
@@ -97,8 +96,8 @@ impl Header {
             writeln!(body, "    ScurryStatus (*{name})(void *self{arguments}, ScurryCharOut why);")
                 .unwrap();
         }
-        let table: String = format!("typedef struct {{\n{body}}} Scurry{name}Table;");
-        let handle: String = format!(
+        let table = format!("typedef struct {{\n{body}}} Scurry{name}Table;");
+        let handle = format!(
             "typedef struct {{ void *self; const Scurry{name}Table *table; }} Scurry{name};"
         );
         self.add(name, docs, &format!("{table}\n{handle}"))
@@ -113,11 +112,11 @@ impl Header {
 }
 
 fn comment(lines: &[&str], indent: &str) -> String {
-    lines.iter().map(|line: &&str| format!("{indent}//{}\n", line.replace('\\', ""))).collect()
+    lines.iter().map(|line| format!("{indent}//{}\n", line.replace('\\', ""))).collect()
 }
 
 /// `ScurryPose` is `Pose`, and `uint32_t` is `Uint32`.
 fn short(c_type: &str) -> String {
-    let name: &str = c_type.trim_start_matches("Scurry").trim_end_matches("_t");
+    let name = c_type.trim_start_matches("Scurry").trim_end_matches("_t");
     name[..1].to_uppercase() + &name[1..]
 }

@@ -1,7 +1,7 @@
 //! A library's one entry point, from the engine's side.
 
 use super::entry::ABI_VERSION;
-use super::{Argument, Entry, Handle, Kind, Out, Service, call};
+use super::{Argument, Entry, Handle, Kind, Service, call};
 use crate::{Failure, Host, HostRef, Outcome};
 use std::ffi::c_void;
 use std::marker::PhantomData;
@@ -39,13 +39,12 @@ impl<S: Service> Library<S> {
     /// Loads a library. Like starting a program, this runs its code with all the caller's rights.
     pub fn open(path: &Path, host: impl Host + 'static) -> Outcome<Self> {
         // An absolute path keeps the system from searching elsewhere.
-        let path: std::path::PathBuf = std::fs::canonicalize(path)?;
+        let path = std::fs::canonicalize(path)?;
         // SAFETY: whoever names a library vouches for it, and a function of that name has this type.
-        let entry: *const Entry = unsafe {
-            let library: libloading::Library =
-                libloading::Library::new(&path).map_err(|cause| {
-                    Failure::new(format!("it is no library for this system ({cause})"))
-                })?;
+        let entry = unsafe {
+            let library = libloading::Library::new(&path).map_err(|cause| {
+                Failure::new(format!("it is no library for this system ({cause})"))
+            })?;
             let entry_point: unsafe extern "C" fn() -> *const Entry =
                 *library.get(b"scurry_module").map_err(|_| {
                     Failure::new("it is a library, but has no function `scurry_module`")
@@ -54,11 +53,11 @@ impl<S: Service> Library<S> {
             entry_point()
         };
         // SAFETY: an entry of any version starts with its size and its version.
-        let [size, version]: [u32; 2] = unsafe { entry.cast::<[u32; 2]>().as_ref() }
+        let [size, version] = unsafe { entry.cast::<[u32; 2]>().as_ref() }
             .copied()
             .ok_or_else(|| Failure::new("its function `scurry_module` gave nothing"))?;
         if version != ABI_VERSION {
-            let cause: String = format!(
+            let cause = format!(
                 "it was built for version {version} of the module interface, and this game has version {ABI_VERSION}"
             );
             return Err(Failure::new(cause));
@@ -71,18 +70,18 @@ impl<S: Service> Library<S> {
 
     pub(super) fn from_entry(entry: &'static Entry, host: impl Host + 'static) -> Outcome<Self> {
         if entry.kind != S::KIND {
-            let (found, wanted): (&str, &str) = (entry.kind.noun(), S::KIND.noun());
+            let (found, wanted) = (entry.kind.noun(), S::KIND.noun());
             return Err(Failure::new(format!("it holds {found}, and not {wanted}")));
         } else if entry.table.is_null() || entry.create.is_none() || entry.destroy.is_none() {
             return Err(Failure::new("its entry lacks `table`, `create` or `destroy`"));
         }
-        let table: Handle = Handle { object: std::ptr::null_mut(), table: entry.table };
+        let table = Handle { object: std::ptr::null_mut(), table: entry.table };
         for (&(function, required), at) in S::REQUIRED.iter().zip(1..) {
             if required && !table.has(at * size_of::<usize>()) {
                 return Err(Failure::new(format!("its table lacks the function `{function}`")));
             }
         }
-        let host: Handle = HostRef::to(Box::leak(Box::new(host))).send();
+        let host = HostRef::to(Box::leak(Box::new(host))).send();
         Ok(Self { entry, host, service: PhantomData })
     }
 
@@ -94,13 +93,13 @@ impl<S: Service> Library<S> {
 
     /// Has it make a module.
     pub fn create(&self) -> Outcome<Instance<S>> {
-        let mut object: *mut c_void = std::ptr::null_mut();
+        let mut object = std::ptr::null_mut();
         // SAFETY: `from_entry` has found the function, and the table to be of this service. The
         // object lives until the instance is dropped.
         unsafe {
             let create = self.entry.create.unwrap_unchecked();
-            call(|why: Out<'_, u8>| create(self.host, &raw mut object, why))?;
-            let service: S = S::receive(Handle { object, table: self.entry.table });
+            call(|why| create(self.host, &raw mut object, why))?;
+            let service = S::receive(Handle { object, table: self.entry.table });
             Ok(Instance { service, object: Object(object, self.entry) })
         }
     }
@@ -117,7 +116,7 @@ impl<S> Deref for Instance<S> {
 impl<S: Service> Instance<S> {
     /// The module, to change.
     pub fn lend(&mut self) -> S::Lent<'_> {
-        let Object(object, entry): Object = self.object;
+        let Object(object, entry) = self.object;
         // SAFETY: it is this service's object and table, and nothing else has them meanwhile.
         unsafe { Argument::receive(Handle { object, table: entry.table }) }
     }
@@ -125,7 +124,7 @@ impl<S: Service> Instance<S> {
 
 impl<S> Drop for Instance<S> {
     fn drop(&mut self) {
-        let Object(object, entry): Object = self.object;
+        let Object(object, entry) = self.object;
         // SAFETY: the entry has the function, and nothing calls the object after this.
         unsafe { entry.destroy.unwrap_unchecked()(object) }
     }

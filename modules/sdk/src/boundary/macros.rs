@@ -150,11 +150,11 @@ macro_rules! interface {
                             let given = unsafe {
                                 T::$method(&$($mutable)? *object.cast::<T>(), $(Argument::receive($arg)),*)
                             };
-                            $(let given: Outcome = given.map(|it: $answer| it.give(answer));)?
+                            $(let given = given.map(|it: $answer| it.give(answer));)?
                             given
                         })
                     })*
-                    let table: &'static $table = const {
+                    let table = const {
                         &$table { size: size_of::<$table>(), $($method: Some($method::<T>),)* }
                     };
                     std::ptr::from_ref(table).cast()
@@ -167,7 +167,7 @@ macro_rules! interface {
                     if self.0.has(std::mem::offset_of!($table, $method)) {
                         // SAFETY: the table is of this interface, and is long enough to have the
                         // function. Its object is borrowed as the trait says.
-                        call(|why: Out<'_, u8>| unsafe {
+                        call(|why| unsafe {
                             (*self.0.table.cast::<$table>()).$method.unwrap_unchecked()(
                                 self.0.object,
                                 $($arg.send(),)*
@@ -199,7 +199,7 @@ macro_rules! interface {
 
                 #[cfg(test)]
                 fn declare(header: &mut header::Header) -> String {
-                    let functions: Vec<header::Function<'_>> = vec![$(header::Function {
+                    let functions = vec![$(header::Function {
                         docs: &$method_docs,
                         name: stringify!($method),
                         required: $required,

@@ -70,27 +70,23 @@ impl NativeWindow {
             return Self::default();
         };
         let number = |pointer: NonNull<c_void>| pointer.expose_provenance().get() as u64;
-        let (system, screen, display, window): (WindowSystem, i32, Option<u64>, u64) =
-            match (display.as_raw(), window.as_raw()) {
-                (Display::Xlib(it), Window::Xlib(own)) => {
-                    (WindowSystem::XLIB, it.screen, it.display.map(number), own.window as _)
-                }
-                (Display::Xcb(it), Window::Xcb(own)) => (
-                    WindowSystem::XCB,
-                    it.screen,
-                    it.connection.map(number),
-                    own.window.get().into(),
-                ),
-                (Display::Wayland(it), Window::Wayland(own)) => {
-                    (WindowSystem::WAYLAND, 0, Some(number(it.display)), number(own.surface))
-                }
-                (_, Window::Win32(own)) => {
-                    let instance: Option<u64> = own.hinstance.map(|it| it.get() as u64);
-                    (WindowSystem::WIN32, 0, instance, own.hwnd.get() as u64)
-                }
-                (_, Window::AppKit(own)) => (WindowSystem::APPKIT, 0, None, number(own.ns_view)),
-                _ => return Self::default(),
-            };
+        let (system, screen, display, window) = match (display.as_raw(), window.as_raw()) {
+            (Display::Xlib(it), Window::Xlib(own)) => {
+                (WindowSystem::XLIB, it.screen, it.display.map(number), own.window as _)
+            }
+            (Display::Xcb(it), Window::Xcb(own)) => {
+                (WindowSystem::XCB, it.screen, it.connection.map(number), own.window.get().into())
+            }
+            (Display::Wayland(it), Window::Wayland(own)) => {
+                (WindowSystem::WAYLAND, 0, Some(number(it.display)), number(own.surface))
+            }
+            (_, Window::Win32(own)) => {
+                let instance = own.hinstance.map(|it| it.get() as u64);
+                (WindowSystem::WIN32, 0, instance, own.hwnd.get() as u64)
+            }
+            (_, Window::AppKit(own)) => (WindowSystem::APPKIT, 0, None, number(own.ns_view)),
+            _ => return Self::default(),
+        };
         Self { system, screen: screen as u32, display: display.unwrap_or(0), window }
     }
 
@@ -100,10 +96,8 @@ impl NativeWindow {
     }
 
     fn raw(&self) -> Option<(Display, Window)> {
-        let pointer =
-            |number: u64| NonNull::new(std::ptr::with_exposed_provenance_mut(number as usize));
-        let (display, screen): (Option<NonNull<c_void>>, i32) =
-            (pointer(self.display), self.screen as i32);
+        let pointer = |number| NonNull::new(std::ptr::with_exposed_provenance_mut(number as usize));
+        let (display, screen) = (pointer(self.display), self.screen as i32);
         Some(match self.system {
             WindowSystem::XLIB => (
                 raw::XlibDisplayHandle::new(display, screen).into(),
@@ -118,8 +112,7 @@ impl NativeWindow {
                 raw::WaylandWindowHandle::new(pointer(self.window)?).into(),
             ),
             WindowSystem::WIN32 => {
-                let mut window: raw::Win32WindowHandle =
-                    raw::Win32WindowHandle::new(NonZero::new(self.window as isize)?);
+                let mut window = raw::Win32WindowHandle::new(NonZero::new(self.window as isize)?);
                 window.hinstance = NonZero::new(self.display as isize);
                 (raw::WindowsDisplayHandle::new().into(), window.into())
             }
@@ -134,7 +127,7 @@ impl NativeWindow {
 
 impl raw::HasDisplayHandle for NativeWindow {
     fn display_handle(&self) -> Result<raw::DisplayHandle<'_>, HandleError> {
-        let (display, _): (Display, Window) = self.raw().ok_or(HandleError::Unavailable)?;
+        let (display, _) = self.raw().ok_or(HandleError::Unavailable)?;
         // SAFETY: it came from `of` or through the boundary, and both promise that it is open.
         Ok(unsafe { raw::DisplayHandle::borrow_raw(display) })
     }
@@ -142,7 +135,7 @@ impl raw::HasDisplayHandle for NativeWindow {
 
 impl raw::HasWindowHandle for NativeWindow {
     fn window_handle(&self) -> Result<raw::WindowHandle<'_>, HandleError> {
-        let (_, window): (Display, Window) = self.raw().ok_or(HandleError::Unavailable)?;
+        let (_, window) = self.raw().ok_or(HandleError::Unavailable)?;
         // SAFETY: likewise.
         Ok(unsafe { raw::WindowHandle::borrow_raw(window) })
     }

@@ -24,7 +24,7 @@ fn funnel() -> [[Vec3; 3]; 4] {
 
 /// A flat grid of squares of 1 m, 40 m along X.
 fn pavement() -> Vec<[Vec3; 3]> {
-    let square = |corner: Vec3| {
+    let square = |corner| {
         let [a, b, c, d] = [Vec3::ZERO, Vec3::Z, Vec3::X + Vec3::Z, Vec3::X].map(|to| corner + to);
         [[a, b, c], [a, c, d]]
     };
@@ -109,7 +109,7 @@ fn each_body_has_a_shared_mesh_at_its_own_scale() {
 #[test]
 fn a_table_stands_on_its_legs_and_a_ball_rolls_between_them() {
     at_each_thread_count(|| {
-        let leg = |x: f32| (at(vec3(x, 0.5, 0.0)), cuboid(0.1, 0.5, 1.0));
+        let leg = |x| (at(vec3(x, 0.5, 0.0)), cuboid(0.1, 0.5, 1.0));
         let legs = (Pose::default(), Shape::Compound([leg(-1.0), leg(1.0)].into()));
         let table = Shape::Compound([legs, (at(Vec3::Y * 1.1), cuboid(1.1, 0.1, 1.0))].into());
         let mut scene = Scene::with_floor();

@@ -187,7 +187,7 @@ fn motion_changes_at_run_time() {
 
 #[test]
 fn settings_change_at_run_time() {
-    let speed_after = |desc: BodyDesc| {
+    let speed_after = |desc| {
         let mut scene = Scene::with_sleeping_crate();
         scene.act(CRATE, Action::Configure(desc));
         scene.act(CRATE, Action::SetLinearVelocity(Vec3::X));

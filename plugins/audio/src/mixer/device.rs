@@ -176,7 +176,7 @@ impl Drop for DeviceMixer {
 impl<D: Driver> Supervisor<D> {
     fn run(mut self) {
         // The delay after the latest failure of an outage. Nothing while there is no outage.
-        let mut backoff: Option<Duration> = None;
+        let mut backoff = None;
         loop {
             backoff = match (self.play(), backoff) {
                 (Ending::MixerDropped, _) => return,

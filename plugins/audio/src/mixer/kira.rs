@@ -92,7 +92,7 @@ impl Mixer for KiraMixer {
                 }
             }
         }
-        self.voices.retain(|_, (clip, remote): &mut (ClipId, Remote)| {
+        self.voices.retain(|_, (clip, remote)| {
             if let Some(Err(cause)) = remote.outcome() {
                 faults.push(Fault { clip: *clip, cause: cause.clone() });
                 return false;

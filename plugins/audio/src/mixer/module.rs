@@ -26,24 +26,24 @@ impl ModuleMixer {
 
 impl Mixer for ModuleMixer {
     fn apply(&mut self, commands: &[Command], faults: &mut Vec<Fault>) {
-        self.attempt(|mut module: AudioRef<'_>, changes: &mut Vec<Voice>| {
-            commands.iter().try_for_each(|command: &Command| obey(&mut module, command, changes))
+        self.attempt(|mut module, changes| {
+            commands.iter().try_for_each(|command| obey(&mut module, command, changes))
         });
-        let silenced = |failure: Failure| -> Fault {
-            Fault { clip: ClipId(0), cause: format!("the audio module is silenced: {failure}") }
+        let silenced = |failure| Fault {
+            clip: ClipId(0),
+            cause: format!("the audio module is silenced: {failure}"),
         };
         faults.extend(self.failure.take().map(silenced));
     }
 
     fn advance(&mut self, dt: f32) {
-        self.attempt(|mut module: AudioRef<'_>, changes: &mut Vec<Voice>| module.play(changes, dt));
+        self.attempt(|mut module, changes| module.play(changes, dt));
         self.changes.clear();
     }
 }
 
 fn obey(module: &mut AudioRef<'_>, command: &Command, changes: &mut Vec<Voice>) -> Outcome {
-    let blended =
-        |id: u64, Blend { gains, speed }: Blend| Voice { id, gains, speed, ..Voice::default() };
+    let blended = |id, Blend { gains, speed }| Voice { id, gains, speed, ..Voice::default() };
     match *command {
         Command::Load { clip, samples: Samples::Decoded { sample_rate, ref samples } } => {
             module.load(clip.0, sample_rate, samples.as_flattened())?;
@@ -57,7 +57,7 @@ fn obey(module: &mut AudioRef<'_>, command: &Command, changes: &mut Vec<Voice>) 
             module.unload(clip.0)?;
         }
         Command::Play { voice, clip, from_seconds, looping, mono, blend } => {
-            let flags: VoiceFlags =
+            let flags =
                 VoiceFlags::START.with(VoiceFlags::LOOPING, looping).with(VoiceFlags::MONO, mono);
             changes.push(Voice { clip: clip.0, from_seconds, flags, ..blended(voice.0, blend) });
         }

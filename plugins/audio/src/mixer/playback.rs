@@ -67,19 +67,19 @@ impl Remote {
 impl Tape {
     /// Returns the sample rate too.
     fn open(samples: &Samples, from_seconds: f64) -> Result<(Self, u32), String> {
-        let place = |sample_rate: u32| (from_seconds * f64::from(sample_rate)).round() as usize;
+        let place = |sample_rate| (from_seconds * f64::from(sample_rate)).round() as usize;
         Ok(match *samples {
             Samples::Decoded { sample_rate, ref samples } => (
                 Self::Decoded { samples: Arc::clone(samples), next: place(sample_rate) },
                 sample_rate,
             ),
             Samples::Encoded(ref file) => {
-                let mut decoder: Decoder = Decoder::open(file)?;
-                let sample_rate: u32 = decoder.sample_rate;
+                let mut decoder = Decoder::open(file)?;
+                let sample_rate = decoder.sample_rate;
                 if from_seconds > 0.0 {
                     decoder.seek(place(sample_rate) as u64);
                 }
-                let file: Arc<[u8]> = Arc::clone(file);
+                let file = Arc::clone(file);
                 (Self::Stream { file, decoder, packet: Vec::new(), next: 0 }, sample_rate)
             }
         })
@@ -118,10 +118,10 @@ impl Playback {
         mono: bool,
         Blend { gains: [left, right], speed }: Blend,
     ) -> Result<(Self, Remote), String> {
-        let (tape, sample_rate): (Tape, u32) = Tape::open(samples, from_seconds)?;
+        let (tape, sample_rate) = Tape::open(samples, from_seconds)?;
         let (writer, orders) = command_writer_and_reader();
-        let remote: Remote = Remote { orders: writer, outcome: Outcome::default() };
-        let mut playback: Self = Self {
+        let remote = Remote { orders: writer, outcome: Outcome::default() };
+        let mut playback = Self {
             tape,
             sample_rate: sample_rate.into(),
             looping,
@@ -144,15 +144,15 @@ impl Playback {
     /// Slides the window on by a sample.
     #[inline]
     fn step(&mut self) -> Result<(), String> {
-        let mut sample: Option<Stereo> = self.tape.next()?;
+        let mut sample = self.tape.next()?;
         if sample.is_none() && self.looping {
             self.tape.rewind()?;
             sample = self.tape.next()?;
         }
         self.overrun += usize::from(sample.is_none());
-        let [left, right]: Stereo = sample.unwrap_or_default();
-        let frame: Frame = Frame::new(left, right);
-        let [_, a, b, c]: [Frame; 4] = self.window;
+        let [left, right] = sample.unwrap_or_default();
+        let frame = Frame::new(left, right);
+        let [_, a, b, c] = self.window;
         self.window = [a, b, c, if self.mono { frame.as_mono() } else { frame }];
         Ok(())
     }
@@ -164,14 +164,14 @@ impl Playback {
 
     /// Fills `out`, up to where the voice ends. False if it has.
     fn fill(&mut self, out: &mut [Frame], dt: f64) -> Result<bool, String> {
-        let (stride, slope): (f64, f64) = (self.sample_rate * self.speed * dt, dt / RAMP_SECONDS);
+        let (stride, slope) = (self.sample_rate * self.speed * dt, dt / RAMP_SECONDS);
         for frame in out {
             if self.overrun >= self.window.len() || (self.stopping && self.ramp >= 1.0) {
                 return Ok(false);
             }
             self.ramp = (self.ramp + slope).min(1.0);
-            let ([a, b, c, d], gain): ([Frame; 4], Frame) = (self.window, self.gain());
-            let sample: Frame = interpolate_frame(a, b, c, d, self.fraction as f32);
+            let ([a, b, c, d], gain) = (self.window, self.gain());
+            let sample = interpolate_frame(a, b, c, d, self.fraction as f32);
             *frame = Frame::new(sample.left * gain.left, sample.right * gain.right);
             self.fraction += stride;
             while self.fraction >= 1.0 {
@@ -186,9 +186,9 @@ impl Playback {
 impl Sound for Playback {
     fn on_start_processing(&mut self) {
         if let Some(order) = self.orders.read() {
-            let [left, right]: Stereo = order.map_or([0.0; 2], |blend: Blend| blend.gains);
+            let [left, right] = order.map_or([0.0; 2], |blend| blend.gains);
             (self.gains, self.ramp) = ([self.gain(), Frame::new(left, right)], 0.0);
-            self.speed = order.map_or(self.speed, |blend: Blend| blend.speed.into());
+            self.speed = order.map_or(self.speed, |blend| blend.speed.into());
             self.stopping = order.is_none();
         }
     }

@@ -43,7 +43,7 @@ fn a_nut_keeps_its_variation_until_it_starts_again() {
 
 #[test]
 fn a_bad_bank_stops_the_game_with_its_file_and_the_cause() {
-    let event = |more: Value| json!({"events": {"step": more}});
+    let event = |more| json!({"events": {"step": more}});
     let cases = [
         (json!({"version": 2}), "version 2"),
         (event(json!({})), "\"step\": it needs \"files\""),
@@ -115,7 +115,7 @@ fn impact(bullet: Value, wall: Option<Surface>, speed: f32) -> (Heard, Vec<Strin
 
 #[test]
 fn an_impact_sounds_by_its_force() {
-    let wood = |speed: f32| impact(json!({"material": "wood"}), None, speed).0;
+    let wood = |speed| impact(json!({"material": "wood"}), None, speed).0;
     assert_eq!(wood(0.7).peak(), 0.0);
     assert_near(wood(2.0).ears(400.0)[0], 0.707 * 2.0 / 8.0, 0.1);
     assert_near(wood(4.0).ears(400.0)[0], 0.707 * 4.0 / 8.0, 0.1);

@@ -46,7 +46,7 @@ pub fn wav(rate: u32, samples: &[f32]) -> Vec<u8> {
 }
 
 pub fn tone(hertz: f32, seconds: f32) -> Vec<u8> {
-    let sample = |at: u32| PEAK * (TAU * (hertz * at as f32 / 24_000.0).fract()).sin();
+    let sample = |at| PEAK * (TAU * (hertz * at as f32 / 24_000.0).fract()).sin();
     wav(24_000, &(0..(seconds * 24_000.0) as u32).map(sample).collect::<Vec<f32>>())
 }
 

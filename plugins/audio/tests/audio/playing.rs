@@ -209,7 +209,7 @@ fn cricket_project() -> Project {
 
 #[test]
 fn the_sound_is_the_same_at_any_worker_count_and_the_world_the_same_without_it() {
-    let run = |workers: usize| {
+    let run = |workers| {
         let mut game = cricket_project()
             .start_with(|app| crickets(app).workers(workers).option("Audio.voices", 16));
         assert!(game.hear(30).peak() > 0.05);
@@ -240,7 +240,7 @@ struct Spy(Arc<Mutex<Vec<String>>>);
 
 impl Mixer for Spy {
     fn apply(&mut self, commands: &[Command], _: &mut Vec<Fault>) {
-        let name = |command: &Command| format!("{command:?}").split(' ').next().unwrap().into();
+        let name = |command| format!("{command:?}").split(' ').next().unwrap().into();
         self.0.lock().unwrap().extend(commands.iter().map(name));
     }
 }

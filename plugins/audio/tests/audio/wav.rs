@@ -49,7 +49,7 @@ fn extensible(tag: u16, sample_bytes: u16, valid_bits: u16) -> Vec<u8> {
 
 /// A tenth of a second, in values that every encoding of 12 bits or more holds exactly.
 fn samples<const N: usize>(encode: impl Fn(i16) -> [u8; N]) -> Vec<u8> {
-    (0..1600).flat_map(|at: i16| encode((at % 41 - 20) * 512)).collect()
+    (0..1600).flat_map(|at| encode((at % 41 - 20) * 512)).collect()
 }
 
 /// The clip's seconds and all that is heard of it, or the error.
@@ -67,7 +67,7 @@ fn every_spelling_of_the_same_samples_sounds_the_same() {
     let (fmt, pcm) = (format(1, 2, 16, &[]), samples(i16::to_le_bytes));
     let data = chunk(b"data", &pcm);
     let plain = riff(&[&fmt, &data]);
-    let with_lengths = |riff_length: u32, data_length: u32, trailer: &[u8]| {
+    let with_lengths = |riff_length: u32, data_length, trailer| {
         let file = riff(&[&fmt, &chunk_of_length(b"data", data_length, &pcm), trailer]);
         patched(file, 4, &riff_length.to_le_bytes())
     };

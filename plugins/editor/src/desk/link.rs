@@ -45,8 +45,8 @@ impl Link {
         folder: &Folder,
         take: impl FnOnce(&str, Vec<u8>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let bytes: Vec<u8> = folder.read(&self.path)?;
-        let known: Digest = digest(&bytes);
+        let bytes = folder.read(&self.path)?;
+        let known = digest(&bytes);
         let has_mark = bytes.starts_with(BYTE_ORDER_MARK.as_bytes());
         let has_returns = bytes.windows(2).any(|pair| pair == b"\r\n");
         let taken = take(&self.path, bytes)?;
@@ -67,7 +67,7 @@ impl Link {
 
     /// Finds out whether the file has changed, by its contents. One that is gone has nothing to lose.
     pub fn compare(&mut self, folder: &Folder) -> bool {
-        let found: Option<Digest> = folder.read(&self.path).ok().map(|bytes| digest(&bytes));
+        let found = folder.read(&self.path).ok().map(|bytes| digest(&bytes));
         self.has_changed =
             folder.path().join(&self.path).exists() && (found.is_none() || found != self.known);
         self.has_changed
@@ -75,15 +75,14 @@ impl Link {
 
     /// Likewise, but only if its time or its length is new. False if neither is.
     pub fn glance(&mut self, folder: &Folder) -> bool {
-        let facts: Option<std::fs::Metadata> = folder.path().join(&self.path).metadata().ok();
-        let stamp: Option<(SystemTime, u64)> =
-            facts.and_then(|it| Some((it.modified().ok()?, it.len())));
+        let facts = folder.path().join(&self.path).metadata().ok();
+        let stamp = facts.and_then(|it| Some((it.modified().ok()?, it.len())));
         std::mem::replace(&mut self.stamp, stamp) != stamp && self.compare(folder)
     }
 }
 
 fn digest(bytes: &[u8]) -> Digest {
-    let mut hasher: DefaultHasher = DefaultHasher::new();
+    let mut hasher = DefaultHasher::new();
     hasher.write(bytes);
     hasher.finish()
 }

@@ -17,7 +17,6 @@ pub use text::is_script;
 use crate::document::{Command, Document, FileId, Key};
 use recovery::{Recovery, Role};
 use scurry::{Error, Folder};
-use std::path::PathBuf;
 use std::sync::Arc;
 use text::TextFile;
 
@@ -65,7 +64,7 @@ pub enum Unsaved {
 impl Desk {
     /// A desk with a new scene.
     pub fn new(folder: Folder) -> Self {
-        let (document, recovery): (Document, Recovery) = (new_document(), Recovery::default());
+        let (document, recovery) = (new_document(), Recovery::default());
         Self {
             folder,
             document,
@@ -79,7 +78,7 @@ impl Desk {
 
     /// Puts a scene's file, or else a new scene, in place of the document. Tabs stay open.
     pub fn open_scene(&mut self, path: Option<&str>) -> Result<(), Error> {
-        let mut link: Option<Link> = path.map(|path: &str| Link::new(&self.folder, path));
+        let mut link = path.map(|path| Link::new(&self.folder, path));
         self.document = match &mut link {
             Some(link) => link.read(&self.folder, |name, bytes| Document::new(name, &bytes))?,
             None => new_document(),
@@ -95,17 +94,17 @@ impl Desk {
 
     /// The scene's path, or what stands for it.
     pub fn scene_title(&self) -> &str {
-        self.scene_path().map_or(UNTITLED, |path: &str| path.trim_start_matches("./"))
+        self.scene_path().map_or(UNTITLED, |path| path.trim_start_matches("./"))
     }
 
     /// Each file of the document that has a path.
     pub fn files(&self) -> impl Iterator<Item = (FileId, &Link)> {
-        self.links.iter().map(|(file, link): &(FileId, Link)| (*file, link))
+        self.links.iter().map(|(file, link)| (*file, link))
     }
 
     /// The object in a *sheet*: a JSON file that is no scene. It joins the document if need be.
     pub fn sheet(&mut self, path: &str) -> Result<Key, Error> {
-        self.sheet_file(path).map(|file: FileId| self.document.root_of(file))
+        self.sheet_file(path).map(|file| self.document.root_of(file))
     }
 
     /// The document's file at a path, which is spelled as [`Folder::true_path`] does.
@@ -115,10 +114,10 @@ impl Desk {
 
     /// The names of the document's files that have unsaved edits, and of the texts if `with_texts`.
     pub fn unsaved(&self, with_texts: bool) -> Vec<&str> {
-        let is_due: bool = self.scene_path().is_none() && !self.document.is_saved(FileId::SCENE);
+        let is_due = self.scene_path().is_none() && !self.document.is_saved(FileId::SCENE);
         let files = self.files().filter(|(file, _)| !self.document.is_saved(*file)).map(|it| it.1);
         let texts = self.texts.iter().filter(|it| with_texts && !it.is_saved()).map(|it| &it.link);
-        let paths = files.chain(texts).map(|link: &Link| link.path.trim_start_matches("./"));
+        let paths = files.chain(texts).map(|link| link.path.trim_start_matches("./"));
         is_due.then_some(UNTITLED).into_iter().chain(paths).collect()
     }
 
@@ -128,33 +127,32 @@ impl Desk {
         if self.scene_path().is_none() && !self.document.is_saved(FileId::SCENE) {
             return Err(Unsaved::Untitled);
         }
-        let Self { folder, document, texts, links, .. }: &mut Self = self;
-        let is_due = |(file, link): &&mut (FileId, Link)| -> bool {
-            let is_gone: bool = *file == FileId::SCENE && !folder.path().join(&link.path).exists();
+        let Self { folder, document, texts, links, .. } = self;
+        let is_due = |(file, link): &&mut (FileId, Link)| {
+            let is_gone = *file == FileId::SCENE && !folder.path().join(&link.path).exists();
             is_gone || !document.is_saved(*file)
         };
         let mut files: Vec<&mut (FileId, Link)> = links.iter_mut().filter(is_due).collect();
         let mut texts: Vec<&mut TextFile> = texts.iter_mut().filter(|it| !it.is_saved()).collect();
         let all =
             files.iter_mut().map(|it| &mut it.1).chain(texts.iter_mut().map(|it| &mut it.link));
-        let changed: Vec<String> = all
-            .filter_map(|link: &mut Link| link.compare(folder).then(|| link.path.clone()))
-            .collect();
+        let changed: Vec<String> =
+            all.filter_map(|link| link.compare(folder).then(|| link.path.clone())).collect();
         if !changed.is_empty() && !overwrite {
             return Err(Unsaved::Conflict(changed));
         }
         let mut errors: Vec<Error> =
             texts.into_iter().filter_map(|it| it.write(folder).err()).collect();
         for (file, link) in files {
-            let written: Result<(), Error> = link.write(folder, &document.text(*file));
-            errors.extend(written.map(|(): ()| document.mark_saved(*file)).err());
+            let written = link.write(folder, &document.text(*file));
+            errors.extend(written.map(|()| document.mark_saved(*file)).err());
         }
         errors.is_empty().then_some(()).ok_or(Unsaved::Failed(errors))
     }
 
     /// Writes the scene to a path, whatever is there, and makes that its file.
     pub fn save_scene_as(&mut self, path: &str) -> Result<(), Error> {
-        let mut link: Link = Link::new(&self.folder, path);
+        let mut link = Link::new(&self.folder, path);
         if self.has_unsaved_text(&link.path) {
             let cause = "it has unsaved text. Save that, or close its tab";
             return Err(Error::custom(cause).in_file(&link.path, None));
@@ -169,36 +167,34 @@ impl Desk {
     /// Copies a file to the editor's trash folder, and returns its path there.
     pub fn copy_to_trash(&self, path: &str) -> Result<String, Error> {
         make_hidden_folder(&self.folder)?;
-        let name: &str = path.rsplit('/').next().unwrap_or(path);
+        let name = path.rsplit('/').next().unwrap_or(path);
         let mut free = (1..).map(|number: u32| format!("{HIDDEN}/trash/{number}-{name}"));
-        let trashed: String =
-            free.find(|it| !self.folder.path().join(it).exists()).unwrap_or_default();
-        self.folder.write(&trashed, &self.folder.read(path)?).map(|(): ()| trashed)
+        let trashed = free.find(|it| !self.folder.path().join(it).exists()).unwrap_or_default();
+        self.folder.write(&trashed, &self.folder.read(path)?).map(|()| trashed)
     }
 
     /// Likewise, and then removes the file.
     pub fn delete(&self, path: &str) -> Result<String, Error> {
-        let (place, trashed): (PathBuf, String) =
-            (self.folder.place(path)?, self.copy_to_trash(path)?);
+        let (place, trashed) = (self.folder.place(path)?, self.copy_to_trash(path)?);
         std::fs::remove_file(place).map_err(|cause| Error::custom(cause).in_file(path, None))?;
         Ok(trashed)
     }
 
     /// Reads again the files that have changed on disk and have no edits. The others are marked.
     pub fn follow_disk(&mut self) -> Vec<Error> {
-        let folder: Folder = self.folder.clone();
-        self.reload_where(|link: &mut Link, is_saved: bool| link.glance(&folder) && is_saved)
+        let folder = self.folder.clone();
+        self.reload_where(|link, is_saved| link.glance(&folder) && is_saved)
     }
 
     /// The paths of the open files that differ on disk from how they were read.
     pub fn changed_on_disk(&self) -> impl Iterator<Item = &str> {
         let all = self.files().map(|(_, link)| link).chain(self.texts.iter().map(|it| &it.link));
-        all.filter(|link: &&Link| link.has_changed).map(|link: &Link| link.path.as_str())
+        all.filter(|link| link.has_changed).map(|link| link.path.as_str())
     }
 
     /// Takes a changed file as the disk has it. In the document, that is a step that can be undone.
     pub fn reload(&mut self, path: &str) -> Vec<Error> {
-        self.reload_where(|link: &mut Link, _| link.path == path && link.has_changed)
+        self.reload_where(|link, _| link.path == path && link.has_changed)
     }
 
     /// Brings the recovery file up to date. With `waits`, it is written when this returns.
@@ -209,8 +205,7 @@ impl Desk {
         }
         let texts = self.texts.iter().filter(|it| !it.is_saved()).map(|it| it.text.clone());
         let saved = self.files().filter_map(|(_, link)| link.known).map(|it| it.to_string());
-        let now: Option<(u64, Vec<String>)> =
-            Some((self.document.clock(), texts.chain(saved).collect()));
+        let now = Some((self.document.clock(), texts.chain(saved).collect()));
         if now != self.kept && (waits || !self.recovery.is_writing()) {
             self.kept = now;
             self.recovery.keep(&self.folder, self.drafts())?;
@@ -265,10 +260,10 @@ impl Desk {
 
     /// Reads the files that pass a test, which is also told whether they are saved.
     fn reload_where(&mut self, mut is_due: impl FnMut(&mut Link, bool) -> bool) -> Vec<Error> {
-        let Self { folder, document, texts, links, .. }: &mut Self = self;
-        let mut errors: Vec<Error> = Vec::new();
+        let Self { folder, document, texts, links, .. } = self;
+        let mut errors = Vec::new();
         for text in texts {
-            let is_saved: bool = text.is_saved();
+            let is_saved = text.is_saved();
             errors.extend(
                 is_due(&mut text.link, is_saved).then(|| text.read(folder).err()).flatten(),
             );
@@ -276,13 +271,10 @@ impl Desk {
         for (file, link) in links {
             if is_due(link, document.is_saved(*file)) {
                 document.seal();
-                let read: Result<Vec<Key>, Error> =
-                    link.read(folder, |name: &str, bytes: Vec<u8>| {
-                        document.apply(
-                            "Reload",
-                            Command::Replace { file: *file, name: name.into(), bytes },
-                        )
-                    });
+                let read = link.read(folder, |name, bytes| {
+                    document
+                        .apply("Reload", Command::Replace { file: *file, name: name.into(), bytes })
+                });
                 errors.extend(read.map(|_| document.mark_saved(*file)).err());
                 errors.extend(document.syntax_error(*file).cloned());
             }
@@ -291,14 +283,13 @@ impl Desk {
     }
 
     fn sheet_file(&mut self, path: &str) -> Result<FileId, Error> {
-        let mut link: Link = Link::new(&self.folder, path);
+        let mut link = Link::new(&self.folder, path);
         let is_it =
             |(file, known): &(FileId, &Link)| *file != FileId::SCENE && known.path == link.path;
         if let Some((file, _)) = self.files().find(is_it) {
             return Ok(file);
         }
-        let file: FileId =
-            link.read(&self.folder, |name, bytes| self.document.add_file(name, &bytes))?;
+        let file = link.read(&self.folder, |name, bytes| self.document.add_file(name, &bytes))?;
         self.links.push((file, link));
         self.reconcile_tabs()?;
         Ok(file)
@@ -306,9 +297,9 @@ impl Desk {
 
     /// What makes the drafts of this moment. The text of a large scene takes longer than a frame.
     fn drafts(&self) -> impl FnOnce() -> Drafts + Send + use<> {
-        let draft = |role: Role, link: Option<&Link>, text: &str| -> Draft {
-            let path: String = link.map(|link: &Link| link.path.clone()).unwrap_or_default();
-            Draft { role, path, base: link.and_then(|link: &Link| link.known), text: text.into() }
+        let draft = |role, link: Option<&Link>, text: &str| {
+            let path = link.map(|link| link.path.clone()).unwrap_or_default();
+            Draft { role, path, base: link.and_then(|link| link.known), text: text.into() }
         };
         let untitled = self.scene_path().is_none().then_some((FileId::SCENE, None));
         let files = untitled.into_iter().chain(self.files().map(|(file, link)| (file, Some(link))));
@@ -335,6 +326,6 @@ fn new_document() -> Document {
 
 /// Makes it, such that version control passes it by.
 fn make_hidden_folder(folder: &Folder) -> Result<(), Error> {
-    let path: String = format!("{HIDDEN}/.gitignore");
+    let path = format!("{HIDDEN}/.gitignore");
     if folder.path().join(&path).exists() { Ok(()) } else { folder.write(&path, b"*\n") }
 }

@@ -9,8 +9,6 @@ use super::{HIDDEN, make_hidden_folder};
 use scurry::{Error, Folder};
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
-use std::io;
-use std::path::PathBuf;
 use std::thread::JoinHandle;
 
 const PREFIX: &str = "unsaved-";
@@ -62,39 +60,36 @@ impl Claim {
     /// stays where it is.
     pub fn left_behind(folder: &Folder) -> Option<(Self, Drafts)> {
         let entries = fs::read_dir(folder.path().join(HIDDEN)).ok()?.flatten();
-        entries.filter_map(|entry: fs::DirEntry| entry.file_name().into_string().ok()).find_map(
-            |name| {
-                let number: u32 = name.strip_prefix(PREFIX)?.strip_suffix(".json")?.parse().ok()?;
-                let claim: Self = Self::take(folder, number).ok()??;
-                let drafts: Drafts =
-                    serde_json::from_slice(&folder.read(&claim.path).ok()?).ok()?;
-                Some((claim, drafts))
-            },
-        )
+        entries.filter_map(|entry| entry.file_name().into_string().ok()).find_map(|name| {
+            let number = name.strip_prefix(PREFIX)?.strip_suffix(".json")?.parse().ok()?;
+            let claim = Self::take(folder, number).ok()??;
+            let drafts = serde_json::from_slice(&folder.read(&claim.path).ok()?).ok()?;
+            Some((claim, drafts))
+        })
     }
 
     /// Deletes the file.
     pub fn discard(self) {
-        let file: PathBuf = self.folder.path().join(&self.path);
+        let file = self.folder.path().join(&self.path);
         fs::remove_file(&file).ok();
         drop(self.lock);
     }
 
     /// Nothing if another editor has that number.
     fn take(folder: &Folder, number: u32) -> Result<Option<Self>, Error> {
-        let place: PathBuf = folder.place(&format!("{HIDDEN}/{PREFIX}{number}.lock"))?;
-        let failed = |cause: io::Error| Error::custom(cause).in_file(place.display(), None);
-        let lock: File = File::options().append(true).create(true).open(&place).map_err(failed)?;
+        let place = folder.place(&format!("{HIDDEN}/{PREFIX}{number}.lock"))?;
+        let failed = |cause| Error::custom(cause).in_file(place.display(), None);
+        let lock = File::options().append(true).create(true).open(&place).map_err(failed)?;
         // Where the system has no locks, going without is better than having no copy.
-        let is_taken: bool = matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock));
-        let path: String = format!("{HIDDEN}/{PREFIX}{number}.json");
+        let is_taken = matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock));
+        let path = format!("{HIDDEN}/{PREFIX}{number}.json");
         Ok((!is_taken).then(|| Self { folder: folder.clone(), path, lock }))
     }
 
     fn fresh(folder: &Folder) -> Result<Self, Error> {
         make_hidden_folder(folder)?;
         let is_unused = |claim: &Self| !folder.path().join(&claim.path).exists();
-        let mut number: u32 = 1;
+        let mut number = 1;
         loop {
             match Self::take(folder, number)?.filter(is_unused) {
                 Some(claim) => return Ok(claim),
@@ -112,7 +107,7 @@ impl Recovery {
     }
 
     pub fn is_writing(&self) -> bool {
-        self.writer.as_ref().is_some_and(|writer: &JoinHandle<_>| !writer.is_finished())
+        self.writer.as_ref().is_some_and(|writer| !writer.is_finished())
     }
 
     /// Has another thread make the drafts and write them. The error may be that of the last call.
@@ -121,13 +116,12 @@ impl Recovery {
         folder: &Folder,
         drafts: impl FnOnce() -> Drafts + Send + 'static,
     ) -> Result<(), Error> {
-        let former: Result<(), Error> = self.finish();
-        let claim: Claim = self.claim.take().map_or_else(|| Claim::fresh(folder), Ok)?;
-        let (folder, path): (Folder, String) =
-            (folder.clone(), self.claim.insert(claim).path.clone());
+        let former = self.finish();
+        let claim = self.claim.take().map_or_else(|| Claim::fresh(folder), Ok)?;
+        let (folder, path) = (folder.clone(), self.claim.insert(claim).path.clone());
         let write =
             move || folder.write(&path, &serde_json::to_vec(&drafts()).map_err(Error::custom)?);
-        let thread: std::thread::Builder = std::thread::Builder::new().name("recovery".into());
+        let thread = std::thread::Builder::new().name("recovery".into());
         self.writer = Some(thread.spawn(write).map_err(Error::custom)?);
         former
     }

@@ -112,7 +112,7 @@ impl Document {
     pub fn topmost(&self, nuts: &[Key]) -> Vec<Key> {
         let wanted: FxHashSet<Key> = nuts.iter().copied().collect();
         let mut due: Vec<Key> = self.tree().children(self.root()).iter().rev().copied().collect();
-        let mut found: Vec<Key> = Vec::new();
+        let mut found = Vec::new();
         while let Some(nut) = due.pop().filter(|_| found.len() < wanted.len()) {
             match wanted.contains(&nut) {
                 true => found.push(nut),
@@ -189,11 +189,11 @@ impl Editing<'_> {
         address: &[String],
         value: Option<Value>,
     ) -> Result<Vec<Key>, Error> {
-        let is_in_scene: bool = self.document.tree().file(nut) == FileId::SCENE;
-        if is_in_scene && address.first().is_some_and(|key: &String| same_name(key, "children")) {
+        let is_in_scene = self.document.tree().file(nut) == FileId::SCENE;
+        if is_in_scene && address.first().is_some_and(|key| same_name(key, "children")) {
             return Err(Error::custom("a nut's children are no property of it"));
         }
-        self.change(nut, |body: &mut Body| assign(&mut body.properties, address, value));
+        self.change(nut, |body| assign(&mut body.properties, address, value));
         Ok(Vec::new())
     }
 
@@ -202,8 +202,8 @@ impl Editing<'_> {
         let parsed = json::Document::parse("the new nuts", text.as_bytes())?;
         let nuts = self.document.contents.tree.read(FileId::SCENE, &parsed)?;
         for &nut in &nuts {
-            let is_own = |key: &String| !FILE_KEYS.iter().any(|it: &&str| same_name(it, key));
-            self.change(nut, |body: &mut Body| body.properties.retain(|key, _| is_own(key)));
+            let is_own = |key: &String| !FILE_KEYS.iter().any(|it| same_name(it, key));
+            self.change(nut, |body| body.properties.retain(|key, _| is_own(key)));
         }
         self.name_apart(place.parent, &nuts);
         self.link(&nuts, place);
@@ -219,9 +219,9 @@ impl Editing<'_> {
     }
 
     fn duplicate(&mut self, nuts: &[Key]) -> Vec<Key> {
-        let originals: Vec<Key> = self.document.topmost(nuts);
+        let originals = self.document.topmost(nuts);
         let copies: Vec<Key> =
-            originals.iter().map(|&nut: &Key| self.document.contents.tree.copy(nut)).collect();
+            originals.iter().map(|&nut| self.document.contents.tree.copy(nut)).collect();
         let tree = self.document.tree();
         let pairs = originals.iter().zip(&copies);
         let copy_of: FxHashMap<Key, Key> =
@@ -233,7 +233,7 @@ impl Editing<'_> {
             let former: Vec<Key> = self.document.tree().children(parent).into();
             let new: Vec<Key> = former.iter().filter_map(|nut| copy_of.get(nut).copied()).collect();
             self.name_apart(parent, &new);
-            let both = |nut: Key| std::iter::once(nut).chain(copy_of.get(&nut).copied());
+            let both = |nut| std::iter::once(nut).chain(copy_of.get(&nut).copied());
             self.swap(parent, Swap::Children(parent, former.into_iter().flat_map(both).collect()));
         }
         copies
@@ -243,7 +243,7 @@ impl Editing<'_> {
         self.check(place, &nuts)?;
         let moved: FxHashSet<Key> = nuts.iter().copied().collect();
         let earlier = self.document.tree().children(place.parent).iter().take(place.index);
-        let index: usize = earlier.filter(|nut: &&Key| !moved.contains(nut)).count();
+        let index = earlier.filter(|nut| !moved.contains(nut)).count();
         self.unlink(&nuts);
         self.link(&nuts, Place { index, ..place });
         Ok(nuts)
@@ -281,7 +281,7 @@ impl Editing<'_> {
         let above: FxHashSet<Key> = self.document.tree().lineage(parent).collect();
         if !above.contains(&self.document.root()) {
             Err(Error::custom("that place is not in the scene"))
-        } else if nuts.iter().any(|nut: &Key| above.contains(nut)) {
+        } else if nuts.iter().any(|nut| above.contains(nut)) {
             Err(Error::custom("a nut cannot be moved into itself"))
         } else {
             Ok(())
@@ -290,19 +290,18 @@ impl Editing<'_> {
 
     /// Numbers those of some unlinked nuts whose names are taken under a parent: `Wall 2`, `Wall 3`.
     fn name_apart(&mut self, parent: Key, nuts: &[Key]) {
-        let name_of =
-            |editing: &Self, nut: Key| -> String { editing.document.tree().name(nut).into() };
+        let name_of = |editing: &Self, nut| editing.document.tree().name(nut).into();
         let siblings = self.document.tree().children(parent).iter();
-        let mut taken: FxHashSet<String> = siblings.map(|&nut: &Key| name_of(self, nut)).collect();
+        let mut taken: FxHashSet<String> = siblings.map(|&nut| name_of(self, nut)).collect();
         // The last number that was tried after each name, so that many alike take linear time.
         let mut numbers: FxHashMap<String, u64> = FxHashMap::default();
         for &nut in nuts {
-            let wanted: String = name_of(self, nut);
+            let wanted = name_of(self, nut);
             let is_numbered = |(_, last): &(&str, &str)| last.parse::<u32>().is_ok();
             let bare: &str = wanted.rsplit_once(' ').filter(is_numbered).map_or(&wanted, |it| it.0);
-            let mut name: String = wanted.clone();
+            let mut name = wanted.clone();
             while !taken.insert(name.clone()) {
-                let number: &mut u64 = numbers.entry(bare.into()).or_insert(1);
+                let number = numbers.entry(bare.into()).or_insert(1);
                 *number += 1;
                 name = format!("{bare} {number}");
             }
@@ -315,8 +314,8 @@ impl Editing<'_> {
     }
 
     fn link(&mut self, nuts: &[Key], Place { parent, index }: Place) {
-        let former: &[Key] = self.document.tree().children(parent);
-        let (before, after): (&[Key], &[Key]) = former.split_at(index.min(former.len()));
+        let former = self.document.tree().children(parent);
+        let (before, after) = former.split_at(index.min(former.len()));
         self.swap(parent, Swap::Children(parent, [before, nuts, after].concat()));
     }
 
@@ -324,7 +323,7 @@ impl Editing<'_> {
         let gone: FxHashSet<Key> = nuts.iter().copied().collect();
         for parent in self.parents(nuts) {
             let children = self.document.tree().children(parent).iter().copied();
-            let left: Vec<Key> = children.filter(|nut: &Key| !gone.contains(nut)).collect();
+            let left: Vec<Key> = children.filter(|nut| !gone.contains(nut)).collect();
             self.swap(parent, Swap::Children(parent, left));
         }
     }
@@ -339,13 +338,13 @@ impl Editing<'_> {
     }
 
     fn change(&mut self, nut: Key, change: impl FnOnce(&mut Body)) {
-        let mut body: Body = Body::clone(self.document.tree().body(nut));
+        let mut body = Body::clone(self.document.tree().body(nut));
         change(&mut body);
         self.swap(nut, Swap::Body(nut, Arc::new(body)));
     }
 
     fn swap(&mut self, nut: Key, swap: Swap) {
-        let Document { history, contents, .. }: &mut Document = self.document;
+        let Document { history, contents, .. } = self.document;
         history.make(self.label, contents.tree.file(nut), swap, contents);
     }
 }

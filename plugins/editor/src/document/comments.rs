@@ -28,9 +28,9 @@ impl<'t> Scanner<'t> {
     /// `strings` are the spans of the text's string values, in order. Only the parser can tell
     /// where one ends, since a Windows path may be typed without escapes.
     pub fn new(text: &'t str, strings: impl Iterator<Item = Range<usize>>) -> Self {
-        let mut left: Vec<Range<usize>> = Vec::new();
+        let mut left = Vec::new();
         if text.contains("//") || text.contains("/*") {
-            let mut start: usize = 0;
+            let mut start = 0;
             for string in strings.chain(std::iter::once(text.len()..text.len())) {
                 find(&text[..string.start], start, &mut left);
                 start = string.end;
@@ -42,9 +42,9 @@ impl<'t> Scanner<'t> {
 
     /// Those that start before `end`, and those that follow it on its line with nothing between.
     pub fn take_until(&mut self, end: usize) -> impl Iterator<Item = String> {
-        let text: &str = self.text;
-        let is_due = move |span: &mut Range<usize>| -> bool {
-            let is_filler = |letter: char| matches!(letter, ' ' | '\t' | ',');
+        let text = self.text;
+        let is_due = move |span: &mut Range<usize>| {
+            let is_filler = |letter| matches!(letter, ' ' | '\t' | ',');
             span.start < end || text[end..span.start].chars().all(is_filler)
         };
         std::iter::from_fn(move || self.left.pop_if(is_due).map(|span| text[span].into()))
@@ -54,17 +54,17 @@ impl<'t> Scanner<'t> {
 /// Adds the comments from `at` on, in a text whose only strings from there on are keys.
 fn find(text: &str, mut at: usize, found: &mut Vec<Range<usize>>) {
     while let Some(offset) = text[at..].find(['"', '/']) {
-        let (start, rest): (usize, &str) = (at + offset, &text[at + offset + 1..]);
-        let length: Option<usize> = if text[start..].starts_with('"') {
-            let mut is_escaped: bool = false;
-            let closes = |letter: char| -> bool {
-                let closes: bool = letter == '"' && !is_escaped;
+        let (start, rest) = (at + offset, &text[at + offset + 1..]);
+        let length = if text[start..].starts_with('"') {
+            let mut is_escaped = false;
+            let closes = |letter| {
+                let closes = letter == '"' && !is_escaped;
                 is_escaped = letter == '\\' && !is_escaped;
                 closes
             };
-            rest.find(closes).map(|quote: usize| quote + 1)
+            rest.find(closes).map(|quote| quote + 1)
         } else if let Some(inside) = rest.strip_prefix('*') {
-            inside.find("*/").map(|close: usize| close + 3)
+            inside.find("*/").map(|close| close + 3)
         } else {
             rest.find(['\n', '\r'])
         };

@@ -102,7 +102,7 @@ impl Step {
     /// Takes it back, and so turns it into the step that does it again.
     fn reverse(mut self, contents: &mut Contents) -> Self {
         self.swaps.reverse();
-        self.swaps.iter_mut().for_each(|swap: &mut Swap| swap.make(contents));
+        self.swaps.iter_mut().for_each(|swap| swap.make(contents));
         self
     }
 }
@@ -144,7 +144,7 @@ impl History {
     /// Ends the open step. One that has come back to where it began is dropped.
     pub fn seal(&mut self, contents: &mut Contents) {
         let Some((step, _)) = self.open.take() else { return };
-        if step.swaps.iter().all(|swap: &Swap| swap.is_idle(contents)) {
+        if step.swaps.iter().all(|swap| swap.is_idle(contents)) {
             step.reverse(contents);
             return;
         }
@@ -162,17 +162,17 @@ impl History {
 
     pub fn undo(&mut self, contents: &mut Contents) {
         self.seal(contents);
-        self.undone.extend(self.done.pop_back().map(|step: Step| step.reverse(contents)));
+        self.undone.extend(self.done.pop_back().map(|step| step.reverse(contents)));
     }
 
     pub fn redo(&mut self, contents: &mut Contents) {
         self.seal(contents);
-        self.done.extend(self.undone.pop().map(|step: Step| step.reverse(contents)));
+        self.done.extend(self.undone.pop().map(|step| step.reverse(contents)));
     }
 
     /// The labels of what an undo and a redo would do.
     pub fn labels(&self) -> [Option<&str>; 2] {
-        let latest: Option<&Step> = self.open.as_ref().map(|(step, _)| step).or(self.done.back());
-        [latest, self.undone.last()].map(|step: Option<&Step>| step.map(|it| it.label.as_str()))
+        let latest = self.open.as_ref().map(|(step, _)| step).or(self.done.back());
+        [latest, self.undone.last()].map(|step| step.map(|it| it.label.as_str()))
     }
 }

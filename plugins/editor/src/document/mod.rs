@@ -53,13 +53,13 @@ pub struct Document {
 impl Document {
     /// A document of the scene with these contents. An error calls it by `name`.
     pub fn new(name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        let mut document: Self = Self::default();
+        let mut document = Self::default();
         document.add_file(name, bytes).map(|_| document)
     }
 
     /// Adds a file that is one object.
     pub fn add_file(&mut self, name: &str, bytes: &[u8]) -> Result<FileId, Error> {
-        let file: FileId = FileId(self.roots.len());
+        let file = FileId(self.roots.len());
         let (source, root) = self.contents.tree.read_file(file, name, bytes)?;
         if let Some(error) = source.error {
             return Err(error);

@@ -50,11 +50,11 @@ impl Tree {
     /// Makes unlinked nuts of a text that is one object or a list of them, and returns the topmost.
     /// Only in the scene is `"children"` more than a property.
     pub(super) fn read(&mut self, file: FileId, document: &Document) -> Result<Vec<Key>, Error> {
-        let root: Node<'_> = document.root();
+        let root = document.root();
         check_version(root, FORMAT_VERSION)?;
         let (mut keys, mut tops): (Vec<Key>, Vec<Key>) = Default::default();
         for (parent, body) in bodies(document, file == FileId::SCENE)? {
-            let key: Key = self.add(file, parent.map(|place: usize| keys[place]), Arc::new(body));
+            let key = self.add(file, parent.map(|place| keys[place]), Arc::new(body));
             tops.extend(parent.is_none().then_some(key));
             keys.push(key);
         }
@@ -69,17 +69,17 @@ pub fn plain_text(text: &str) -> String {
 
 /// Each nut with the place of its parent, in tree order.
 fn bodies(document: &Document, nests: bool) -> Result<Vec<(Option<usize>, Body)>, AssetError> {
-    let root: Node<'_> = document.root();
-    let mut comments: Scanner<'_> = Scanner::new(document.text(), strings(root));
-    let tops: Vec<Node<'_>> = root.items().map_or_else(|| vec![root], Iterator::collect);
+    let root = document.root();
+    let mut comments = Scanner::new(document.text(), strings(root));
+    let tops = root.items().map_or_else(|| vec![root], Iterator::collect);
     let mut due: Vec<Piece<'_>> = tops.into_iter().rev().map(|it| Piece::Open(it, None)).collect();
-    let mut nuts: Vec<(Option<usize>, Body)> = Vec::new();
+    let mut nuts = Vec::new();
     while let Some(piece) = due.pop() {
-        let (place, key, end): (usize, Option<&str>, usize) = match piece {
+        let (place, key, end) = match piece {
             Piece::Open(nut, parent) => {
                 let entries = nut.entries().ok_or_else(|| nut.expected("an object, in braces"))?;
-                let (place, first): (usize, usize) = (nuts.len(), due.len() + 1);
-                let is_last: bool = due.is_empty();
+                let (place, first) = (nuts.len(), due.len() + 1);
+                let is_last = due.is_empty();
                 due.push(Piece::Close(
                     place,
                     if is_last { document.text().len() } else { nut.span().end },
@@ -92,9 +92,9 @@ fn bodies(document: &Document, nests: bool) -> Result<Vec<(Option<usize>, Body)>
             Piece::Entry(place, key, list)
                 if nests && same_name(key, "children") && !list.is_null() =>
             {
-                let first: usize = due.len();
+                let first = due.len();
                 let children = list.items().ok_or_else(|| list.expected("a list of nuts"))?;
-                due.extend(children.map(|child: Node<'_>| Piece::Open(child, Some(place))));
+                due.extend(children.map(|child| Piece::Open(child, Some(place))));
                 due[first..].reverse();
                 continue;
             }
@@ -105,7 +105,7 @@ fn bodies(document: &Document, nests: bool) -> Result<Vec<(Option<usize>, Body)>
             }
             Piece::Close(place, end) => (place, None, end),
         };
-        let beside = comments.take_until(end).map(|text: String| (key.map(String::from), text));
+        let beside = comments.take_until(end).map(|text| (key.map(String::from), text));
         nuts[place].1.comments.0.extend(beside);
     }
     Ok(nuts)
@@ -120,13 +120,13 @@ fn json(value: Node<'_>) -> Result<Value, AssetError> {
 
 /// The spans of the string values within `root`, in order.
 fn strings(root: Node<'_>) -> impl Iterator<Item = Range<usize>> {
-    let mut due: Vec<Node<'_>> = vec![root];
+    let mut due = vec![root];
     let all = std::iter::from_fn(move || {
-        let (value, first): (Node<'_>, usize) = (due.pop()?, due.len());
+        let (value, first) = (due.pop()?, due.len());
         due.extend(value.items().into_iter().flatten());
         due.extend(value.entries().into_iter().flatten().map(|(_, inner)| inner));
         due[first..].reverse();
         Some(value)
     });
-    all.filter(|value: &Node<'_>| value.as_str().is_some()).map(Node::span)
+    all.filter(|value| value.as_str().is_some()).map(Node::span)
 }

@@ -60,8 +60,8 @@ impl Tree {
     /// The value at a path of keys, each in any spelling that a file may have, unless it is `null`.
     pub fn get(&self, nut: Key, address: &[impl AsRef<str>]) -> Option<&Value> {
         let (first, rest) = address.split_first()?;
-        let start: &Value = entry(self.properties(nut), first.as_ref())?;
-        rest.iter().try_fold(start, |value: &Value, key| entry(value.as_object()?, key.as_ref()))
+        let start = entry(self.properties(nut), first.as_ref())?;
+        rest.iter().try_fold(start, |value, key| entry(value.as_object()?, key.as_ref()))
     }
 
     /// The value of a property, if it is a text.
@@ -97,14 +97,14 @@ impl Tree {
 
     /// A nut, and then each of its ancestors.
     pub fn lineage(&self, nut: Key) -> impl Iterator<Item = Key> {
-        std::iter::successors(Some(nut), |&below: &Key| self.parent(below))
+        std::iter::successors(Some(nut), |&below| self.parent(below))
     }
 
     /// A nut and all below it, in tree order.
     pub fn subtree(&self, top: Key) -> impl Iterator<Item = Key> {
-        let mut due: Vec<Key> = vec![top];
+        let mut due = vec![top];
         std::iter::from_fn(move || {
-            due.pop().inspect(|&nut: &Key| due.extend(self.children(nut).iter().rev()))
+            due.pop().inspect(|&nut| due.extend(self.children(nut).iter().rev()))
         })
     }
 
@@ -115,7 +115,7 @@ impl Tree {
 
     /// Makes a nut, as the last child of `parent` if there is one.
     pub(super) fn add(&mut self, file: FileId, parent: Option<Key>, body: Arc<Body>) -> Key {
-        let key: Key = Key(self.0.len() as u32);
+        let key = Key(self.0.len() as u32);
         self.0.push(Nut { body, parent, children: Vec::new(), file });
         if let Some(parent) = parent {
             self.nut_mut(parent).children.push(key);
@@ -125,11 +125,11 @@ impl Tree {
 
     /// Makes an unlinked copy of a subtree.
     pub(super) fn copy(&mut self, top: Key) -> Key {
-        let first: Key = Key(self.0.len() as u32);
-        let mut due: Vec<(Key, Option<Key>)> = vec![(top, None)];
+        let first = Key(self.0.len() as u32);
+        let mut due = vec![(top, None)];
         while let Some((nut, parent)) = due.pop() {
-            let copy: Key = self.add(self.file(nut), parent, Arc::clone(self.body(nut)));
-            due.extend(self.children(nut).iter().rev().map(|&child: &Key| (child, Some(copy))));
+            let copy = self.add(self.file(nut), parent, Arc::clone(self.body(nut)));
+            due.extend(self.children(nut).iter().rev().map(|&child| (child, Some(copy))));
         }
         first
     }
@@ -140,9 +140,9 @@ impl Tree {
 
     /// The new children must have no other parent.
     pub(super) fn swap_children(&mut self, nut: Key, children: &mut Vec<Key>) {
-        let former: Vec<Key> = std::mem::take(&mut self.nut_mut(nut).children);
-        former.iter().for_each(|&child: &Key| self.nut_mut(child).parent = None);
-        children.iter().for_each(|&child: &Key| self.nut_mut(child).parent = Some(nut));
+        let former = std::mem::take(&mut self.nut_mut(nut).children);
+        former.iter().for_each(|&child| self.nut_mut(child).parent = None);
+        children.iter().for_each(|&child| self.nut_mut(child).parent = Some(nut));
         self.nut_mut(nut).children = std::mem::replace(children, former);
     }
 
@@ -158,14 +158,14 @@ impl Tree {
 /// The value of a key in any spelling, unless it is `null`.
 pub fn entry<'p>(properties: &'p Properties, key: &str) -> Option<&'p Value> {
     let loosely = || properties.iter().find(|(known, _)| same_name(known, key)).map(|it| it.1);
-    properties.get(key).or_else(loosely).filter(|value: &&Value| !value.is_null())
+    properties.get(key).or_else(loosely).filter(|value| !value.is_null())
 }
 
 /// Sets or removes the value at a path of keys. A key that is there keeps its place and spelling.
 pub fn assign(properties: &mut Properties, address: &[String], value: Option<Value>) {
     let Some((key, rest)) = address.split_first() else { return };
-    let spelled = properties.keys().filter(|known: &&String| same_name(known, key));
-    let key: String = spelled.min_by_key(|known: &&String| *known != key).unwrap_or(key).clone();
+    let spelled = properties.keys().filter(|known| same_name(known, key));
+    let key = spelled.min_by_key(|known| *known != key).unwrap_or(key).clone();
     match (value, rest.is_empty()) {
         (Some(value), true) => drop(properties.insert(key, value)),
         (None, true) => drop(properties.shift_remove(&key)),
@@ -182,6 +182,6 @@ pub fn assign(properties: &mut Properties, address: &[String], value: Option<Val
 
 /// A file's name, without its folders and its extension.
 pub fn stem(path: &str) -> &str {
-    let name: &str = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }

@@ -26,8 +26,8 @@ impl Tree {
 
     /// Likewise with other properties for the topmost, and without its children unless `is_whole`.
     pub fn text_with(&self, top: Key, properties: &Properties, is_whole: bool) -> String {
-        let mut out: String = String::new();
-        let mut due: Vec<Piece> = vec![Piece::Nut(top, 0)];
+        let mut out = String::new();
+        let mut due = vec![Piece::Nut(top, 0)];
         while let Some(piece) = due.pop() {
             match piece {
                 Piece::Comma => out.push(','),
@@ -36,9 +36,8 @@ impl Tree {
                     start_line(depth, &mut out).push('}');
                 }
                 Piece::Nut(nut, depth) => {
-                    let own: &Properties =
-                        if nut == top { properties } else { self.properties(nut) };
-                    let children: &[Key] = if is_whole { self.children(nut) } else { &[] };
+                    let own = if nut == top { properties } else { self.properties(nut) };
+                    let children = if is_whole { self.children(nut) } else { &[] };
                     open(self.body(nut), own, depth, &mut out);
                     if children.is_empty() {
                         start_line(depth, &mut out).push('}');
@@ -47,7 +46,7 @@ impl Tree {
                     out.extend((!own.is_empty()).then_some(','));
                     start_line(depth + 1, &mut out).push_str("\"children\": [");
                     due.push(Piece::Close(depth));
-                    let pieces = |&child: &Key| [Piece::Comma, Piece::Nut(child, depth + 2)];
+                    let pieces = |&child| [Piece::Comma, Piece::Nut(child, depth + 2)];
                     due.extend(children.iter().rev().flat_map(pieces).skip(1));
                 }
             }
@@ -58,14 +57,14 @@ impl Tree {
 
 /// Writes a nut as far as its last property.
 fn open(Body { comments, .. }: &Body, properties: &Properties, depth: usize, out: &mut String) {
-    let is_orphan = |key: &String| !properties.keys().any(|known: &String| same_name(known, key));
+    let is_orphan = |key: &String| !properties.keys().any(|known| same_name(known, key));
     for (_, comment) in comments.0.iter().filter(|(key, _)| key.as_ref().is_none_or(is_orphan)) {
         start_line(depth, out).push_str(comment);
     }
     start_line(depth, out).push('{');
     for (at, (key, value)) in properties.iter().enumerate() {
         out.extend((at > 0).then_some(','));
-        comments.above(key).for_each(|it: &str| start_line(depth + 1, out).push_str(it));
+        comments.above(key).for_each(|it| start_line(depth + 1, out).push_str(it));
         quote(key, start_line(depth + 1, out));
         out.push_str(": ");
         write(value, Some(depth + 1), out);
@@ -82,7 +81,7 @@ fn start_line(depth: usize, out: &mut String) -> &mut String {
 
 /// A value as JSON on one line.
 pub fn one_line(value: &Value) -> String {
-    let mut out: String = String::new();
+    let mut out = String::new();
     write(value, None, &mut out);
     out
 }
@@ -97,8 +96,8 @@ fn write(value: &Value, depth: Option<usize>, out: &mut String) {
         }
         scalar => return out.push_str(&scalar.to_string()),
     };
-    let is_flat: bool = items.iter().all(|(key, item)| key.is_none() && item.is_number());
-    let depth: Option<usize> = depth.filter(|_| !is_flat && one_line(value).len() > LONGEST_LINE);
+    let is_flat = items.iter().all(|(key, item)| key.is_none() && item.is_number());
+    let depth = depth.filter(|_| !is_flat && one_line(value).len() > LONGEST_LINE);
     out.push(brackets[0]);
     for (at, (key, item)) in items.into_iter().enumerate() {
         out.extend((at > 0).then_some(','));
@@ -110,8 +109,8 @@ fn write(value: &Value, depth: Option<usize>, out: &mut String) {
             quote(key, out);
             out.push_str(": ");
         }
-        write(item, depth.map(|depth: usize| depth + 1), out);
+        write(item, depth.map(|depth| depth + 1), out);
     }
-    depth.into_iter().for_each(|depth: usize| _ = start_line(depth, out));
+    depth.into_iter().for_each(|depth| _ = start_line(depth, out));
     out.push(brackets[1]);
 }

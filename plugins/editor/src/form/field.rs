@@ -44,7 +44,7 @@ impl Field {
 
     /// That of a property of which nothing is known but a value.
     pub fn like(name: &str, value: &Value) -> Self {
-        let kind: PropertyKind = match value {
+        let kind = match value {
             Value::Bool(_) => PropertyKind::Bool,
             Value::Number(_) => PropertyKind::Number,
             Value::String(_) => PropertyKind::Text,
@@ -84,9 +84,8 @@ pub fn of_resource(resource: &str, given: &Properties) -> Option<Vec<Field>> {
 
 fn material() -> Vec<Field> {
     use PropertyKind::*;
-    let map = |name: &str| Field::new(name, Resource("Texture"), Value::Null);
-    let choice =
-        |name: &str, words: &'static [&str]| Field::new(name, Choice(words), words[0].into());
+    let map = |name| Field::new(name, Resource("Texture"), Value::Null);
+    let choice = |name, words| Field::new(name, Choice(words), words[0].into());
     vec![
         Field::new("diffuse", Color, json!([1.0, 1.0, 1.0])),
         map("texture"),
@@ -122,10 +121,10 @@ fn material() -> Vec<Field> {
 /// Only those that the shape's type has a use for.
 fn shape(given: &Properties) -> Vec<Field> {
     use PropertyKind::*;
-    let spelled: &str = entry(given, "type").and_then(Value::as_str).unwrap_or("box");
-    let kind: &str = SHAPES.iter().find(|it: &&&str| same_name(it, spelled)).unwrap_or(&"box");
-    let size = |name: &str| Field::number(name, 0.5, 1e-3..=1e5);
-    let own: Vec<Field> = match kind {
+    let spelled = entry(given, "type").and_then(Value::as_str).unwrap_or("box");
+    let kind: &str = SHAPES.iter().find(|it| same_name(it, spelled)).unwrap_or(&"box");
+    let size = |name| Field::number(name, 0.5, 1e-3..=1e5);
+    let own = match kind {
         "box" => {
             vec![Field { kind: Vec3, default: json!([0.5, 0.5, 0.5]), ..size("boxHalfDimensions") }]
         }
@@ -136,7 +135,7 @@ fn shape(given: &Properties) -> Vec<Field> {
     };
     let angles = if entry(given, "eulerAngles").is_some() { "eulerAngles" } else { "yawPitchRoll" };
     let place = ["position", angles].into_iter().filter(|_| kind != "triangleMesh");
-    let place = place.map(|name: &str| Field::new(name, Vec3, json!([0.0, 0.0, 0.0])));
+    let place = place.map(|name| Field::new(name, Vec3, json!([0.0, 0.0, 0.0])));
     std::iter::once(Field::new("type", Choice(SHAPES), "box".into()))
         .chain(own)
         .chain(place)
@@ -145,7 +144,7 @@ fn shape(given: &Properties) -> Vec<Field> {
 
 /// What a shape must be given along with a new type, since it could not be loaded without.
 pub fn shape_needs(given: &Properties, kind: &str, mesh: &str) -> Option<(&'static str, Value)> {
-    let lacks = |keys: &[&str]| keys.iter().all(|key: &&str| entry(given, key).is_none());
+    let lacks = |keys: &[&str]| keys.iter().all(|key| entry(given, key).is_none());
     match kind {
         "box" | "sphere" | "capsule" => None,
         "compound" => lacks(&["shapes"]).then(|| ("shapes", json!([{"type": "box"}]))),

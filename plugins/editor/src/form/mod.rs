@@ -12,13 +12,13 @@ pub use pickers::matches;
 pub use widgets::{AXIS_COLORS, choice};
 
 use crate::action::Action;
-use crate::document::{Key, Properties, entry};
+use crate::document::{Key, entry};
 use crate::journal::describe;
 use crate::session::Session;
 use scurry::{Error, PropertyKind, World};
 use scurry_assets::FileKind;
 use scurry_gui::egui::{
-    Align, Button, CollapsingHeader, Id, Label, Layout, Rect, RichText, Ui, UiBuilder, vec2,
+    Align, Button, CollapsingHeader, Label, Layout, Rect, RichText, Ui, UiBuilder, vec2,
 };
 use serde_json::Value;
 
@@ -45,24 +45,19 @@ impl Form<'_> {
         given: Option<&Value>,
         set: impl FnOnce(&mut Self, Edit) -> Result<(), Error>,
     ) {
-        let (id, now): (Id, f64) =
-            (ui.make_persistent_id(("refusal", &field.name)), ui.input(|it| it.time));
+        let (id, now) = (ui.make_persistent_id(("refusal", &field.name)), ui.input(|it| it.time));
         if let Some(edit) = self.row(ui, field, given) {
-            let refusal: Option<(String, f64)> =
-                set(self, edit).err().map(|it| (describe(&it), now));
+            let refusal = set(self, edit).err().map(|it| (describe(&it), now));
             ui.data_mut(|data| data.insert_temp(id, refusal));
         }
         let refusal: Option<(String, f64)> = ui.data(|data| data.get_temp(id)).flatten();
         // In a scope of its own, so that the rows below keep their ids, and so their drags.
-        ui.push_id(id, |ui: &mut Ui| {
-            match refusal.filter(|(_, since)| now - since < REFUSAL_TIME) {
-                Some((cause, _)) => {
-                    _ = ui.add(
-                        Label::new(RichText::new(cause).color(ui.visuals().error_fg_color)).wrap(),
-                    )
-                }
-                None => ui.spacing_mut().item_spacing.y = 0.0,
+        ui.push_id(id, |ui| match refusal.filter(|(_, since)| now - since < REFUSAL_TIME) {
+            Some((cause, _)) => {
+                _ = ui
+                    .add(Label::new(RichText::new(cause).color(ui.visuals().error_fg_color)).wrap())
             }
+            None => ui.spacing_mut().item_spacing.y = 0.0,
         });
     }
 
@@ -73,16 +68,15 @@ impl Form<'_> {
 
     /// Shows the properties of a .mat or .shape file, to be edited in place.
     pub fn sheet(&mut self, ui: &mut Ui, path: &str) {
-        let given: Properties = match self.session.sheet(path) {
+        let given = match self.session.sheet(path) {
             Ok(root) => self.session.tree().properties(root).clone(),
             Err(error) => {
                 return drop(ui.colored_label(ui.visuals().error_fg_color, error.to_string()));
             }
         };
-        let resource: &str =
-            if FileKind::of(path) == FileKind::Shape { "Shape" } else { "Material" };
+        let resource = if FileKind::of(path) == FileKind::Shape { "Shape" } else { "Material" };
         for field in field::of_resource(resource, &given).unwrap_or_default() {
-            self.property(ui, &field, entry(&given, &field.name), |form: &mut Self, edit: Edit| {
+            self.property(ui, &field, entry(&given, &field.name), |form, edit| {
                 let changes = edit.assignments(&field, &given, form.owner()).unwrap_or_default();
                 changes.into_iter().try_for_each(|(key, value)| {
                     form.session.set_in_sheet(path, vec![key], value, form.world)
@@ -92,7 +86,7 @@ impl Form<'_> {
     }
 
     fn row(&mut self, ui: &mut Ui, field: &Field, given: Option<&Value>) -> Option<Edit> {
-        let value: &Value = given.unwrap_or(&field.default);
+        let value = given.unwrap_or(&field.default);
         let row = |ui: &mut Ui| match field.kind {
             PropertyKind::Resource(resource) => {
                 let picked = line(ui, field, given, |ui| {
@@ -100,32 +94,30 @@ impl Form<'_> {
                 });
                 picked.or(self.resource(ui, resource, value))
             }
-            PropertyKind::Nut if self.holder.is_some() => line(ui, field, given, |ui: &mut Ui| {
-                pickers::nut(ui, &field.name, value, self.session)
-            }),
+            PropertyKind::Nut if self.holder.is_some() => {
+                line(ui, field, given, |ui| pickers::nut(ui, &field.name, value, self.session))
+            }
             _ if !field.fields.is_empty() && (value.is_object() || value.is_null()) => {
-                let header: CollapsingHeader =
-                    CollapsingHeader::new(title(field, given, ui)).id_salt(&field.name);
-                let shown = header.show(ui, |ui: &mut Ui| {
+                let header = CollapsingHeader::new(title(field, given, ui)).id_salt(&field.name);
+                let shown = header.show(ui, |ui| {
                     let edit = self.object(ui, &field.fields, value);
-                    let is_reset: bool = given.is_some() && ui.small_button("Reset all").clicked();
+                    let is_reset = given.is_some() && ui.small_button("Reset all").clicked();
                     edit.or(is_reset.then_some(Edit::Reset))
                 });
                 shown.header_response.on_hover_text(help(field));
                 shown.body_returned.flatten()
             }
-            _ => line(ui, field, given, |ui: &mut Ui| widgets::plain(ui, field, value)),
+            _ => line(ui, field, given, |ui| widgets::plain(ui, field, value)),
         };
         ui.scope_builder(UiBuilder::new().scope_id(ui.make_persistent_id(&field.name)), row).inner
     }
 
     /// Shows what is inside a resource, if it can be edited. A file is edited in its sheet.
     fn resource(&mut self, ui: &mut Ui, resource: &str, value: &Value) -> Option<Edit> {
-        let header =
-            |title: &str| CollapsingHeader::new(RichText::new(title).weak()).id_salt("inside");
+        let header = |title| CollapsingHeader::new(RichText::new(title).weak()).id_salt("inside");
         match value {
             Value::Object(given) => {
-                let fields: Vec<Field> = field::of_resource(resource, given)?;
+                let fields = field::of_resource(resource, given)?;
                 header(resource)
                     .default_open(true)
                     .show(ui, |ui| self.object(ui, &fields, value))
@@ -139,8 +131,7 @@ impl Form<'_> {
                 None
             }
             Value::String(path) if matches!(resource, "Script" | "Shader") => {
-                let is_wanted: bool =
-                    ui.link(format!("Edit the {}", resource.to_lowercase())).clicked();
+                let is_wanted = ui.link(format!("Edit the {}", resource.to_lowercase())).clicked();
                 self.session
                     .requests
                     .extend(is_wanted.then(|| Action::OpenText(path.clone(), None)));
@@ -170,25 +161,21 @@ pub fn line(
     given: Option<&Value>,
     widget: impl FnOnce(&mut Ui) -> Option<Edit>,
 ) -> Option<Edit> {
-    let (free, height): (Rect, f32) =
-        (ui.available_rect_before_wrap(), ui.spacing().interact_size.y);
-    let right: f32 = free.right().min(ui.clip_rect().right() - 8.0);
-    let row: Rect = Rect::from_min_size(free.min, vec2((right - free.left()).max(120.0), height));
-    let (name, rest): (Rect, Rect) =
+    let (free, height) = (ui.available_rect_before_wrap(), ui.spacing().interact_size.y);
+    let right = free.right().min(ui.clip_rect().right() - 8.0);
+    let row = Rect::from_min_size(free.min, vec2((right - free.left()).max(120.0), height));
+    let (name, rest) =
         row.split_left_right_at_x(row.left() + (row.width() * NAME_SHARE).min(220.0));
-    let (middle, end): (Rect, Rect) = rest.split_left_right_at_x(rest.right() - RESET_WIDTH);
-    let mut part = |rect: Rect| {
+    let (middle, end) = rest.split_left_right_at_x(rest.right() - RESET_WIDTH);
+    let mut part = |rect| {
         ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Min)))
     };
-    let [mut left, mut between, mut last]: [Ui; 3] =
+    let [mut left, mut between, mut last] =
         [name, middle.with_max_x(middle.right() - 2.0), end].map(&mut part);
-    let label: Label =
-        Label::new(title(field, given, ui)).truncate().show_tooltip_when_elided(false);
-    left.horizontal_centered(|ui: &mut Ui| {
-        ui.add(label.selectable(false)).on_hover_text(help(field))
-    });
-    let edit: Option<Edit> = widget(&mut between);
-    let is_reset: bool = given.is_some() && {
+    let label = Label::new(title(field, given, ui)).truncate().show_tooltip_when_elided(false);
+    left.horizontal_centered(|ui| ui.add(label.selectable(false)).on_hover_text(help(field)));
+    let edit = widget(&mut between);
+    let is_reset = given.is_some() && {
         let button = last.add(Button::new(RichText::new("×").size(16.0).weak()).frame(false));
         button.on_hover_text("Reset").accessible_name(format!("Reset {}", field.name)).clicked()
     };
@@ -198,8 +185,8 @@ pub fn line(
 
 /// A field's name in words, which stands out if the file has it.
 fn title(field: &Field, given: Option<&Value>, ui: &Ui) -> RichText {
-    let mut words: String = String::new();
-    let mut was_lower: bool = false;
+    let mut words = String::new();
+    let mut was_lower = false;
     for letter in field.name.chars() {
         match letter {
             _ if words.is_empty() => words.extend(letter.to_uppercase()),

@@ -9,7 +9,7 @@ use crate::placing::{number as tidy_number, tidy};
 use scurry::PropertyKind;
 use scurry::glam::Vec3;
 use scurry_assets::json::{Document, same_name};
-use scurry_gui::egui::{self, Color32, ComboBox, DragValue, Id, Response, TextEdit, Ui, vec2};
+use scurry_gui::egui::{self, Color32, ComboBox, DragValue, Response, TextEdit, Ui, vec2};
 use serde_json::Value;
 
 /// Those of X, Y and Z.
@@ -23,19 +23,18 @@ pub fn plain(ui: &mut Ui, field: &Field, value: &Value) -> Option<Edit> {
     match field.kind {
         PropertyKind::Bool => flag(ui, &field.name, value).map(Edit::Set),
         PropertyKind::Integer | PropertyKind::Number => {
-            let mut number: f64 = as_number(value);
-            let response: Response =
-                drag(ui, field, &mut number, ui.available_width(), value.is_null());
+            let mut number = as_number(value);
+            let response = drag(ui, field, &mut number, ui.available_width(), value.is_null());
             response.accessible_name(&field.name);
             (number != as_number(value)).then(|| Edit::Set(tidy_number(number)))
         }
         PropertyKind::Text => {
             let mut text: String = value.as_str().unwrap_or_default().into();
-            let edit: TextEdit<'_> = match text.contains('\n') {
+            let edit = match text.contains('\n') {
                 true => TextEdit::multiline(&mut text).desired_rows(1),
                 false => TextEdit::singleline(&mut text),
             };
-            let response: Response = ui.add(edit.desired_width(f32::INFINITY));
+            let response = ui.add(edit.desired_width(f32::INFINITY));
             response.accessible_name(&field.name).changed().then(|| Edit::Set(text.into()))
         }
         PropertyKind::Vec2 => vector(ui, field, value, 2),
@@ -64,7 +63,7 @@ fn as_number(value: &Value) -> f64 {
 }
 
 fn flag(ui: &mut Ui, name: &str, value: &Value) -> Option<Value> {
-    let mut is_on: bool =
+    let mut is_on =
         *value == true || value.as_str().is_some_and(|it| it.eq_ignore_ascii_case("true"));
     ui.add(egui::Checkbox::without_text(&mut is_on))
         .accessible_name(name)
@@ -84,17 +83,16 @@ fn axis_flags(ui: &mut Ui, name: &str, flags: &[Value]) -> Option<Edit> {
 }
 
 fn drag(ui: &mut Ui, field: &Field, number: &mut f64, width: f32, is_unset: bool) -> Response {
-    let (least, most): (f64, f64) =
-        field.range.clone().map_or((f64::MIN, f64::MAX), |it| it.into_inner());
-    let is_whole: bool = field.kind == PropertyKind::Integer || field.default[0].is_u64();
-    let is_short: bool = most - least <= 10.0;
-    let (speed, suffix): (f64, &str) = match field.name.as_str() {
+    let (least, most) = field.range.clone().map_or((f64::MIN, f64::MAX), |it| it.into_inner());
+    let is_whole = field.kind == PropertyKind::Integer || field.default[0].is_u64();
+    let is_short = most - least <= 10.0;
+    let (speed, suffix) = match field.name.as_str() {
         _ if is_whole => (0.2, ""),
         name if ANGLE_KEYS.contains(&name) => (0.5, "°"),
         _ if is_short => ((most - least) / 200.0, ""),
         _ => ((number.abs() / 200.0).max(0.02), ""),
     };
-    let share: f32 = ((*number - least) / (most - least)) as f32;
+    let share = ((*number - least) / (most - least)) as f32;
     let spell = move |number: f64, _| match format!("{number:.4}")
         .trim_end_matches('0')
         .trim_end_matches('.')
@@ -105,11 +103,9 @@ fn drag(ui: &mut Ui, field: &Field, number: &mut f64, width: f32, is_unset: bool
         short => String::from(short),
     };
     let before = *number;
-    let widget: DragValue<'_> =
-        DragValue::new(number).speed(speed).suffix(suffix).custom_formatter(spell);
-    let widget: DragValue<'_> =
-        widget.range(least..=most).clamp_existing_to_range(false).clip_text(true);
-    let size: egui::Vec2 = vec2(width, ui.spacing().interact_size.y);
+    let widget = DragValue::new(number).speed(speed).suffix(suffix).custom_formatter(spell);
+    let widget = widget.range(least..=most).clamp_existing_to_range(false).clip_text(true);
+    let size = vec2(width, ui.spacing().interact_size.y);
     ui.spacing_mut().interact_size.x = width;
     let response = ui.add_sized(size, if is_whole { widget.max_decimals(0) } else { widget });
     // A field that is left reads its own text back, which is rounded.
@@ -123,7 +119,7 @@ fn drag(ui: &mut Ui, field: &Field, number: &mut f64, width: f32, is_unset: bool
 }
 
 fn underline(ui: &Ui, widget: &Response, share: f32, color: Color32) {
-    let rect: egui::Rect = widget.rect.shrink2(vec2(2.0, 0.0));
+    let rect = widget.rect.shrink2(vec2(2.0, 0.0));
     ui.painter().hline(
         rect.left()..=rect.left() + rect.width() * share,
         rect.bottom() - 1.0,
@@ -133,9 +129,9 @@ fn underline(ui: &Ui, widget: &Response, share: f32, color: Color32) {
 
 /// Angles are shown in degrees. A number that is not touched stays exactly as it is.
 fn vector(ui: &mut Ui, field: &Field, value: &Value, count: usize) -> Option<Edit> {
-    let unit: f64 = if ANGLE_KEYS.contains(&&*field.name) { 1_f64.to_degrees() } else { 1.0 };
+    let unit = if ANGLE_KEYS.contains(&&*field.name) { 1_f64.to_degrees() } else { 1.0 };
     ui.spacing_mut().item_spacing.x = 2.0;
-    let width: f32 =
+    let width =
         ((ui.available_width() - 2.0 * (count - 1) as f32) / count as f32).floor().max(16.0);
     let mut edit = None;
     for (index, (axis, color)) in ["x", "y", "z"].iter().zip(AXIS_COLORS).enumerate().take(count) {
@@ -156,23 +152,21 @@ fn vector(ui: &mut Ui, field: &Field, value: &Value, count: usize) -> Option<Edi
 }
 
 fn color(ui: &mut Ui, field: &Field, value: &Value) -> Option<Edit> {
-    let channel = |at: usize| (as_number(&value[at]).clamp(0.0, 1.0) * 255.0).round() as u8;
-    let mut bytes: [u8; 3] = [0, 1, 2].map(channel);
+    let channel = |at| (as_number(&value[at]).clamp(0.0, 1.0) * 255.0).round() as u8;
+    let mut bytes = [0, 1, 2].map(channel);
     ui.spacing_mut().interact_size.x = 28.0;
-    let is_picked: bool =
-        ui.color_edit_button_srgb(&mut bytes).accessible_name(&field.name).changed();
+    let is_picked = ui.color_edit_button_srgb(&mut bytes).accessible_name(&field.name).changed();
     let typed = vector(ui, &Field { range: Some(0.0..=f64::INFINITY), ..field.clone() }, value, 3);
     is_picked.then(|| Edit::Set(tidy(Vec3::from(bytes.map(f32::from)) / 255.0, 3))).or(typed)
 }
 
 pub fn choice(ui: &mut Ui, name: &str, words: &[&str], value: &Value) -> Option<Value> {
-    let now: &str = value.as_str().unwrap_or("unset");
-    let list: ComboBox<'_> =
-        ComboBox::from_id_salt(name).selected_text(now).width(ui.available_width());
-    let shown = list.truncate().height(400.0).show_ui(ui, |ui: &mut Ui| {
+    let now = value.as_str().unwrap_or("unset");
+    let list = ComboBox::from_id_salt(name).selected_text(now).width(ui.available_width());
+    let shown = list.truncate().height(400.0).show_ui(ui, |ui| {
         let clicked =
             words.iter().filter(|word| ui.selectable_label(same_name(word, now), **word).clicked());
-        clicked.last().map(|word: &&str| Value::from(*word))
+        clicked.last().map(|word| Value::from(*word))
     });
     shown.response.accessible_name(name);
     shown.inner.flatten()
@@ -180,17 +174,15 @@ pub fn choice(ui: &mut Ui, name: &str, words: &[&str], value: &Value) -> Option<
 
 /// The value as text. What is typed is kept while it has the focus, and counts whenever it is JSON.
 fn json(ui: &mut Ui, name: &str, value: &Value) -> Option<Edit> {
-    let id: Id = ui.make_persistent_id(name);
-    let draft: Option<String> =
-        ui.memory(|it| it.has_focus(id).then(|| it.data.get_temp(id)).flatten());
-    let mut text: String =
+    let id = ui.make_persistent_id(name);
+    let draft = ui.memory(|it| it.has_focus(id).then(|| it.data.get_temp(id)).flatten());
+    let mut text =
         draft.unwrap_or_else(|| if value.is_null() { String::new() } else { one_line(value) });
-    let color: Option<Color32> =
-        (!text.is_empty() && parse(&text).is_none()).then(|| ui.visuals().error_fg_color);
-    let edit: TextEdit<'_> = TextEdit::multiline(&mut text).id(id).font(egui::TextStyle::Monospace);
-    let edit: TextEdit<'_> = edit.desired_rows(1).desired_width(f32::INFINITY).hint_text("JSON");
-    let is_changed: bool = ui.add(edit.text_color_opt(color)).accessible_name(name).changed();
-    let new: Option<Value> = is_changed.then(|| parse(&text)).flatten();
+    let color = (!text.is_empty() && parse(&text).is_none()).then(|| ui.visuals().error_fg_color);
+    let edit = TextEdit::multiline(&mut text).id(id).font(egui::TextStyle::Monospace);
+    let edit = edit.desired_rows(1).desired_width(f32::INFINITY).hint_text("JSON");
+    let is_changed = ui.add(edit.text_color_opt(color)).accessible_name(name).changed();
+    let new = is_changed.then(|| parse(&text)).flatten();
     ui.data_mut(|data| data.insert_temp(id, text));
     new.map(|after| Edit::Retype { before: value.clone(), after })
 }

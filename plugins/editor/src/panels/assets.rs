@@ -7,8 +7,7 @@ use crate::form::matches;
 use crate::menus;
 use crate::session::{Dragged, Session};
 use scurry_assets::FileKind;
-use scurry_gui::egui::{Button, Color32, Response, RichText, ScrollArea, Sense, Ui, vec2};
-use std::ops::Range;
+use scurry_gui::egui::{Button, Color32, RichText, ScrollArea, Sense, Ui, vec2};
 
 #[derive(Default)]
 pub struct Assets {
@@ -17,8 +16,8 @@ pub struct Assets {
 
 impl Assets {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
-        ui.horizontal(|ui: &mut Ui| {
-            ui.menu_button("New", |ui: &mut Ui| menus::new_files(ui, session));
+        ui.horizontal(|ui| {
+            ui.menu_button("New", |ui| menus::new_files(ui, session));
             if ui.button("Refresh").clicked() {
                 session.list_files();
             }
@@ -28,31 +27,24 @@ impl Assets {
             .filter(|&at| matches(&session.files[at], &self.search))
             .collect();
         ui.spacing_mut().item_spacing.y = 1.0;
-        let height: f32 = ui.spacing().interact_size.y;
-        ScrollArea::vertical().auto_shrink(false).show_rows(
-            ui,
-            height,
-            found.len(),
-            |ui, rows: Range<usize>| {
-                for path in Vec::from_iter(rows.map(|row: usize| session.files[found[row]].clone()))
-                {
-                    row(ui, &path, session);
-                }
-            },
-        );
+        let height = ui.spacing().interact_size.y;
+        ScrollArea::vertical().auto_shrink(false).show_rows(ui, height, found.len(), |ui, rows| {
+            for path in Vec::from_iter(rows.map(|row| session.files[found[row]].clone())) {
+                row(ui, &path, session);
+            }
+        });
     }
 }
 
 fn row(ui: &mut Ui, path: &str, session: &mut Session) {
-    let (kind, shown): (FileKind, &str) = (FileKind::of(path), path.trim_start_matches("./"));
-    let (folder, name): (&str, &str) = shown.rsplit_once('/').unwrap_or(("", shown));
-    let is_chosen: bool =
+    let (kind, shown) = (FileKind::of(path), path.trim_start_matches("./"));
+    let (folder, name) = shown.rsplit_once('/').unwrap_or(("", shown));
+    let is_chosen =
         session.selection.primary().is_none() && session.chosen_sheet.as_deref() == Some(path);
     let words =
         (RichText::new(name).color(color(kind, path)), RichText::new(folder).small().weak());
-    let button: Button<'_> =
-        Button::selectable(is_chosen, words).truncate().sense(Sense::CLICK | Sense::DRAG);
-    let response: Response = ui
+    let button = Button::selectable(is_chosen, words).truncate().sense(Sense::CLICK | Sense::DRAG);
+    let response = ui
         .add(button.right_text("").min_size(vec2(ui.available_width(), 0.0)))
         .accessible_name(shown);
     response.dnd_set_drag_payload(Dragged::File(path.into()));
@@ -61,7 +53,7 @@ fn row(ui: &mut Ui, path: &str, session: &mut Session) {
         session.chosen_sheet = Some(path.into());
     }
     let text = || ("Edit as text", Action::OpenText(path.into(), None));
-    let offers: Vec<(&str, Action)> = match kind {
+    let offers = match kind {
         FileKind::Scene => vec![
             ("Open", Action::OpenScene(path.into())),
             ("Place", Action::Place(path.into())),
@@ -72,7 +64,7 @@ fn row(ui: &mut Ui, path: &str, session: &mut Session) {
         _ => vec![text()],
     };
     session.requests.extend(response.double_clicked().then(|| offers[0].1.clone()));
-    response.context_menu(|ui: &mut Ui| {
+    response.context_menu(|ui| {
         let all = offers.into_iter().chain([("Delete…", Action::DeleteFile(path.into()))]);
         session
             .requests

@@ -3,12 +3,11 @@
 use super::search_field;
 use crate::action::Action;
 use crate::form::matches;
-use crate::journal::{Journal, Message};
+use crate::journal::Message;
 use crate::session::Session;
 use log::Level;
 use scurry::World;
-use scurry_gui::egui::{Color32, Label, Response, RichText, ScrollArea, Sense, TextStyle, Ui};
-use std::ops::Range;
+use scurry_gui::egui::{Color32, Label, RichText, ScrollArea, Sense, TextStyle, Ui};
 
 #[derive(Default)]
 pub struct Console {
@@ -28,52 +27,45 @@ fn rank(level: Level) -> usize {
 
 impl Console {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, world: &mut World) {
-        let journal: Journal = session.journal.clone();
-        ui.horizontal(|ui: &mut Ui| {
+        let journal = session.journal.clone();
+        ui.horizontal(|ui| {
             if ui.button("Clear").clicked() {
                 journal.read().messages.clear();
                 world.forget_errors();
             }
             for (at, name) in ["Errors", "Warnings", "Messages"].into_iter().enumerate() {
-                let count: usize =
+                let count =
                     journal.read().messages.iter().filter(|it| rank(it.level) == at).count();
-                let button: Response =
-                    ui.selectable_label(!self.hidden[at], format!("{name} {count}"));
+                let button = ui.selectable_label(!self.hidden[at], format!("{name} {count}"));
                 self.hidden[at] ^= button.accessible_name(name).clicked();
             }
             search_field(ui, &mut self.search, "Search messages");
         });
         let is_shown =
             |it: &&Message| !self.hidden[rank(it.level)] && matches(&it.text, &self.search);
-        let count: usize = journal.read().messages.iter().filter(is_shown).count();
-        let area: ScrollArea = ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true);
-        area.show_rows(
-            ui,
-            ui.text_style_height(&TextStyle::Monospace),
-            count,
-            |ui, rows: Range<usize>| {
-                // Copies, since egui may log while it draws.
-                let shown: Vec<Message> = journal
-                    .read()
-                    .messages
-                    .iter()
-                    .filter(is_shown)
-                    .skip(rows.start)
-                    .take(rows.len())
-                    .cloned()
-                    .collect();
-                shown.into_iter().for_each(|message: Message| row(ui, message, session));
-            },
-        );
+        let count = journal.read().messages.iter().filter(is_shown).count();
+        let area = ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true);
+        area.show_rows(ui, ui.text_style_height(&TextStyle::Monospace), count, |ui, rows| {
+            // Copies, since egui may log while it draws.
+            let shown: Vec<Message> = journal
+                .read()
+                .messages
+                .iter()
+                .filter(is_shown)
+                .skip(rows.start)
+                .take(rows.len())
+                .cloned()
+                .collect();
+            shown.into_iter().for_each(|message| row(ui, message, session));
+        });
     }
 }
 
 fn row(ui: &mut Ui, Message { level, text, file, line, count }: Message, session: &mut Session) {
-    let times: String = if count > 1 { format!("{count} × ") } else { String::new() };
-    let words: RichText =
+    let times = if count > 1 { format!("{count} × ") } else { String::new() };
+    let words =
         RichText::new(times + &text.replace('\n', "  ")).monospace().color(color(level, ui));
-    let response: Response =
-        ui.add(Label::new(words).truncate().selectable(false).sense(Sense::CLICK));
+    let response = ui.add(Label::new(words).truncate().selectable(false).sense(Sense::CLICK));
     if let Some(file) = file.filter(|_| line.is_some() && response.clicked()) {
         session.requests.push(Action::OpenText(file, line));
     }

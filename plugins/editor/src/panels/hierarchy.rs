@@ -9,11 +9,10 @@ use crate::session::{Dragged, Session};
 use scurry::World;
 use scurry_assets::FileKind;
 use scurry_gui::egui::{
-    self, Align2, Color32, FontId, Id, Modifiers, Painter, Pos2, Rect, Response, ScrollArea, Sense,
-    Shape, StrokeKind, TextEdit, TextStyle, Ui, WidgetInfo, accesskit::Role, pos2, vec2,
+    self, Align2, Color32, FontId, Id, Modifiers, Pos2, Rect, Response, ScrollArea, Sense, Shape,
+    StrokeKind, TextEdit, TextStyle, Ui, WidgetInfo, accesskit::Role, pos2, vec2,
 };
 use std::ops::Range;
-use std::sync::Arc;
 
 const ROW_HEIGHT: f32 = 20.0;
 const INDENT: f32 = 14.0;
@@ -53,7 +52,7 @@ impl Hierarchy {
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, world: &mut World) {
-        ui.horizontal(|ui: &mut Ui| {
+        ui.horizontal(|ui| {
             ui.add_enabled_ui(world.is_host(), |ui| {
                 ui.menu_button("Add", |ui| menus::create(ui, None, session, world))
             });
@@ -62,16 +61,15 @@ impl Hierarchy {
         if world.is_host() && ui.memory(|it| it.focused().is_none()) {
             self.follow_keys(ui, session);
         }
-        let selected =
-            session.selection.primary().map(|nut: Key| (nut, session.tree().parent(nut)));
-        let is_new: bool = std::mem::replace(&mut self.revealed, selected) != selected;
-        let unseen: Option<Key> = session.selection.primary().filter(|_| is_new);
-        for above in unseen.into_iter().flat_map(|nut: Key| session.tree().lineage(nut).skip(1)) {
+        let selected = session.selection.primary().map(|nut| (nut, session.tree().parent(nut)));
+        let is_new = std::mem::replace(&mut self.revealed, selected) != selected;
+        let unseen = session.selection.primary().filter(|_| is_new);
+        for above in unseen.into_iter().flat_map(|nut| session.tree().lineage(nut).skip(1)) {
             self.outline.set_unfolded(above, true);
         }
         self.outline.refresh(&session.desk.document, session.outline, &self.search);
 
-        let mut area: ScrollArea = ScrollArea::vertical().auto_shrink(false);
+        let mut area = ScrollArea::vertical().auto_shrink(false);
         if let Some(at) = unseen
             .and_then(|nut| self.outline.position(nut))
             .filter(|at| !self.in_view.contains(at))
@@ -80,27 +78,21 @@ impl Hierarchy {
                 (at as f32 * ROW_HEIGHT - ui.available_height() / 2.0).max(0.0),
             );
         }
-        let empty: Response = ui.interact(
+        let empty = ui.interact(
             ui.available_rect_before_wrap(),
             ui.make_persistent_id("empty"),
             Sense::CLICK,
         );
         ui.spacing_mut().item_spacing.y = 0.0;
-        area.show_rows(
-            ui,
-            ROW_HEIGHT,
-            self.outline.rows.len(),
-            |ui: &mut Ui, rows: Range<usize>| {
-                self.in_view =
-                    rows.start..rows.start + (ui.clip_rect().height() / ROW_HEIGHT) as usize;
-                rows.for_each(|at: usize| self.row(ui, at, session, world));
-            },
-        );
+        area.show_rows(ui, ROW_HEIGHT, self.outline.rows.len(), |ui, rows| {
+            self.in_view = rows.start..rows.start + (ui.clip_rect().height() / ROW_HEIGHT) as usize;
+            rows.for_each(|at| self.row(ui, at, session, world));
+        });
         if empty.clicked() {
             session.selection.set([]);
         }
         if let Some(dragged) = empty.dnd_release_payload::<Dragged>().filter(|_| world.is_host()) {
-            let root: Key = session.desk.document.root();
+            let root = session.desk.document.root();
             receive(&dragged, root, Place::under(root), session, world);
         }
     }
@@ -112,10 +104,10 @@ impl Hierarchy {
             .into_iter()
             .find(|&key| ui.input(|it| it.key_pressed(key)));
         let Some((key, nut)) = pressed.zip(session.selection.primary()) else { return };
-        let neighbour = |step: isize| {
+        let neighbour = |step| {
             Some(self.outline.rows.get(self.outline.position(nut)?.checked_add_signed(step)?)?.nut)
         };
-        let next: Option<Key> = match key {
+        let next = match key {
             ArrowUp => neighbour(-1),
             ArrowDown => neighbour(1),
             ArrowLeft if !self.outline.is_unfolded(nut) => session.tree().parent(nut),
@@ -125,16 +117,16 @@ impl Hierarchy {
     }
 
     fn row(&mut self, ui: &mut Ui, at: usize, session: &mut Session, world: &mut World) {
-        let Row { nut, depth }: Row = self.outline.rows[at];
-        let (id, (_, rect)): (Id, (Id, Rect)) =
+        let Row { nut, depth } = self.outline.rows[at];
+        let (id, (_, rect)) =
             (Id::unique(("row", nut)), ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT)));
-        let response: Response = ui.interact(rect, id, Sense::CLICK | Sense::DRAG);
-        let is_selected: bool = session.selection.has(nut);
+        let response = ui.interact(rect, id, Sense::CLICK | Sense::DRAG);
+        let is_selected = session.selection.has(nut);
         response.widget_info(|| {
             WidgetInfo::selected(Role::TreeItem, true, is_selected, session.tree().name(nut))
         });
         if is_selected || response.hovered() {
-            let visuals: &egui::Visuals = ui.visuals();
+            let visuals = ui.visuals();
             ui.painter().rect_filled(
                 rect,
                 2.0,
@@ -145,8 +137,8 @@ impl Hierarchy {
                 },
             );
         }
-        let indent: f32 = (depth as f32 * INDENT).min(rect.width() / 2.0);
-        let (arrow, words): (Rect, Rect) = rect
+        let indent = (depth as f32 * INDENT).min(rect.width() / 2.0);
+        let (arrow, words) = rect
             .with_min_x(rect.left() + indent - INDENT)
             .split_left_right_at_x(rect.left() + indent + 4.0);
         if depth > 0 && !session.tree().children(nut).is_empty() {
@@ -163,7 +155,7 @@ impl Hierarchy {
             session
                 .requests
                 .extend((response.double_clicked() && is_selected).then_some(Action::Focus));
-            response.context_menu(|ui: &mut Ui| menus::of_nut(ui, nut, session, world));
+            response.context_menu(|ui| menus::of_nut(ui, nut, session, world));
             if response.drag_started() {
                 response.dnd_set_drag_payload(Dragged::Nuts(if is_selected {
                     session.selection.all().into()
@@ -176,11 +168,10 @@ impl Hierarchy {
     }
 
     fn fold(&mut self, ui: &Ui, rect: Rect, nut: Key, name: &str) {
-        let is_unfolded: bool = self.outline.is_unfolded(nut);
-        let response: Response = ui.interact(rect, Id::unique(("fold", nut)), Sense::CLICK);
+        let is_unfolded = self.outline.is_unfolded(nut);
+        let response = ui.interact(rect, Id::unique(("fold", nut)), Sense::CLICK);
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Fold {name}")));
-        let corner =
-            |(x, y): (f32, f32)| rect.center() + if is_unfolded { vec2(y, x) } else { vec2(x, y) };
+        let corner = |(x, y)| rect.center() + if is_unfolded { vec2(y, x) } else { vec2(x, y) };
         let corners: Vec<Pos2> = [(-2.5, -4.0), (3.5, 0.0), (-2.5, 4.0)].map(corner).into();
         ui.painter().add(Shape::convex_polygon(
             corners,
@@ -201,16 +192,16 @@ impl Hierarchy {
     }
 
     fn select(&mut self, at: usize, modifiers: Modifiers, session: &mut Session) {
-        let nut: Key = self.outline.rows[at].nut;
+        let nut = self.outline.rows[at].nut;
         match self
             .anchor
             .filter(|_| modifiers.shift)
-            .and_then(|anchor: Key| self.outline.position(anchor))
+            .and_then(|anchor| self.outline.position(anchor))
         {
             Some(from) => {
                 let between =
-                    self.outline.rows[from.min(at)..=from.max(at)].iter().map(|row: &Row| row.nut);
-                session.selection.set(between.filter(|&it: &Key| it != nut).chain([nut]));
+                    self.outline.rows[from.min(at)..=from.max(at)].iter().map(|row| row.nut);
+                session.selection.set(between.filter(|&it| it != nut).chain([nut]));
             }
             None if modifiers.command => session.selection.toggle(nut),
             None => session.selection.set([nut]),
@@ -224,22 +215,22 @@ fn name_field_id() -> Id {
 }
 
 fn paint_words(ui: &Ui, rect: Rect, nut: Key, session: &Session) {
-    let (painter, kind): (Painter, &str) = (ui.painter_at(rect), kind(session.tree(), nut));
-    let color: Color32 = match session.mirror.fault(nut) {
+    let (painter, kind) = (ui.painter_at(rect), kind(session.tree(), nut));
+    let color = match session.mirror.fault(nut) {
         Some(_) => ui.visuals().error_fg_color,
         None if session.selection.has(nut) => Color32::WHITE,
         None if kind == "prefab" => PREFAB_COLOR,
         None => ui.visuals().widgets.inactive.text_color(),
     };
-    let font: FontId = TextStyle::Body.resolve(ui.style());
-    let name: Rect = painter.text(
+    let font = TextStyle::Body.resolve(ui.style());
+    let name = painter.text(
         rect.left_center(),
         Align2::LEFT_CENTER,
         session.tree().name(nut),
         font,
         color,
     );
-    let after: Pos2 = pos2(name.right() + 8.0, rect.center().y + 1.0);
+    let after = pos2(name.right() + 8.0, rect.center().y + 1.0);
     painter.text(
         after,
         Align2::LEFT_CENTER,
@@ -263,10 +254,10 @@ fn offer_place(
     else {
         return;
     };
-    let share: f32 = (pointer.y - rect.top()) / rect.height();
-    let side: Option<usize> = (!(0.25..=0.75).contains(&share)).then_some(usize::from(share > 0.5));
-    let beside: Option<Place> = side.and_then(|offset: usize| session.place_of(nut, offset));
-    let stroke: egui::Stroke = ui.visuals().selection.stroke;
+    let share = (pointer.y - rect.top()) / rect.height();
+    let side = (!(0.25..=0.75).contains(&share)).then_some(usize::from(share > 0.5));
+    let beside = side.and_then(|offset| session.place_of(nut, offset));
+    let stroke = ui.visuals().selection.stroke;
     match beside {
         Some(_) => ui.painter().hline(
             rect.x_range(),
@@ -275,7 +266,7 @@ fn offer_place(
         ),
         None => ui.painter().rect_stroke(row.rect, 2.0, stroke, StrokeKind::Inside),
     };
-    let released: Option<Arc<Dragged>> = row.dnd_release_payload();
+    let released = row.dnd_release_payload();
     released.inspect(|dragged| {
         receive(dragged, nut, beside.unwrap_or(Place::under(nut)), session, world)
     });

@@ -24,9 +24,9 @@ enum Token {
 
 /// The text of a file, coloured by the rules that its name calls for.
 pub fn highlight(path: &str, text: &str, font: &FontId) -> LayoutJob {
-    let mut job: LayoutJob = LayoutJob::default();
+    let mut job = LayoutJob::default();
     for (token, piece) in tokens(text, is_script(path)) {
-        let [r, g, b]: [u8; 3] = match token {
+        let [r, g, b] = match token {
             Token::Plain => [210, 212, 216],
             Token::Keyword => [200, 140, 235],
             Token::Type => [100, 205, 190],
@@ -46,7 +46,7 @@ pub fn highlight(path: &str, text: &str, font: &FontId) -> LayoutJob {
 /// Cuts a text into pieces, of which none is empty.
 fn tokens(mut rest: &str, is_lua: bool) -> impl Iterator<Item = (Token, &str)> {
     std::iter::from_fn(move || {
-        let (token, length): (Token, usize) = next(rest, rest.chars().next()?, is_lua);
+        let (token, length) = next(rest, rest.chars().next()?, is_lua);
         let piece: &str;
         (piece, rest) = rest.split_at(length);
         Some((token, piece))
@@ -54,10 +54,9 @@ fn tokens(mut rest: &str, is_lua: bool) -> impl Iterator<Item = (Token, &str)> {
 }
 
 fn next(text: &str, first: char, is_lua: bool) -> (Token, usize) {
-    let run =
-        |goes_on: &dyn Fn(char) -> bool| text.find(|it: char| !goes_on(it)).unwrap_or(text.len());
+    let run = |goes_on: &dyn Fn(char) -> bool| text.find(|it| !goes_on(it)).unwrap_or(text.len());
     let is_of_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let line = || run(&|letter: char| letter != '\n');
+    let line = || run(&|letter| letter != '\n');
     match first {
         '-' if is_lua && text.starts_with("--") => {
             (Token::Comment, long_bracket(text, 2).unwrap_or_else(line))
@@ -66,11 +65,11 @@ fn next(text: &str, first: char, is_lua: bool) -> (Token, usize) {
         '/' if !is_lua && text.starts_with("//") => (Token::Comment, line()),
         '/' if !is_lua && text.starts_with("/*") => (Token::Comment, through(text, 2, "*/")),
         '"' | '\'' | '`' => (Token::Text, quoted(&text[..line()], first)),
-        '0'..='9' => (Token::Number, run(&|letter: char| is_of_word(letter) || letter == '.')),
+        '0'..='9' => (Token::Number, run(&|letter| is_of_word(letter) || letter == '.')),
         _ if first.is_whitespace() => (Token::Plain, run(&char::is_whitespace)),
         _ if !is_of_word(first) => (Token::Plain, first.len_utf8()),
         _ => {
-            let (word, after): (&str, &str) = text.split_at(run(&is_of_word));
+            let (word, after) = text.split_at(run(&is_of_word));
             (kind_of(word, after, is_lua), word.len())
         }
     }
@@ -83,10 +82,7 @@ fn kind_of(word: &str, after: &str, is_lua: bool) -> Token {
     let is_builtin = |start: &&str| {
         word.strip_prefix(*start).is_some_and(|it| goes_on(it) || start.ends_with('_'))
     };
-    if (if is_lua { LUA_WORDS } else { WGSL_WORDS })
-        .split_whitespace()
-        .any(|known: &str| known == word)
-    {
+    if (if is_lua { LUA_WORDS } else { WGSL_WORDS }).split_whitespace().any(|known| known == word) {
         Token::Keyword
     } else if word.starts_with(char::is_uppercase) || (!is_lua && WGSL_TYPES.iter().any(is_builtin))
     {
@@ -100,13 +96,13 @@ fn kind_of(word: &str, after: &str, is_lua: bool) -> Token {
 
 /// The length up to the end of a `closer` from `start` on, or else all.
 fn through(text: &str, start: usize, closer: &str) -> usize {
-    text[start..].find(closer).map_or(text.len(), |at: usize| start + at + closer.len())
+    text[start..].find(closer).map_or(text.len(), |at| start + at + closer.len())
 }
 
 /// The length up to the end of Lua's `[[...]]` or `[==[...]==]`, if one opens at `start`.
 fn long_bracket(text: &str, start: usize) -> Option<usize> {
-    let inside: &str = text[start..].strip_prefix('[')?;
-    let level: &str = &inside[..inside.len() - inside.trim_start_matches('=').len()];
+    let inside = text[start..].strip_prefix('[')?;
+    let level = &inside[..inside.len() - inside.trim_start_matches('=').len()];
     inside[level.len()..]
         .starts_with('[')
         .then(|| through(text, start + level.len() + 2, &format!("]{level}]")))

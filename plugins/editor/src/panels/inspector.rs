@@ -11,7 +11,6 @@ use scurry_assets::FileKind;
 use scurry_assets::json::same_name;
 use scurry_gui::egui::{CollapsingHeader, RichText, Ui, UiBuilder};
 use serde_json::Value;
-use std::sync::Arc;
 
 /// The keys that have a row or a section of their own, or that only files need.
 const SHOWN_APART: [&str; 8] =
@@ -36,20 +35,20 @@ pub fn show(ui: &mut Ui, session: &mut Session, world: &mut World) {
         ui.scope_builder(scope, |ui| Form { session, world, holder: None }.sheet(ui, &path));
         return;
     };
-    let live: Option<NutId> = if world.is_host() {
+    let live = if world.is_host() {
         loaded(nut, session)
     } else {
         ui.weak("These are the values in play. Stop to edit.");
         ui.disable();
         ui.set_opacity(1.0);
         let mut steps = Vec::from_iter(session.tree().lineage(nut)).into_iter().rev();
-        let down = |at: NutRef<'_>, key: Key| at.find(session.tree().name(key)).map(NutRef::id);
-        steps.try_fold(NutId::ROOT, |at: NutId, key: Key| down(world.nut(at)?, key))
+        let down = |at: NutRef<'_>, key| at.find(session.tree().name(key)).map(NutRef::id);
+        steps.try_fold(NutId::ROOT, |at, key| down(world.nut(at)?, key))
     };
-    let given: Properties = session.tree().properties(nut).clone();
-    let mut inspector: Inspector<'_> =
+    let given = session.tree().properties(nut).clone();
+    let mut inspector =
         Inspector { form: Form { session, world, holder: Some(nut) }, nut, live, given };
-    ui.scope_builder(UiBuilder::new().scope_id(ui.make_persistent_id(nut)), |ui: &mut Ui| {
+    ui.scope_builder(UiBuilder::new().scope_id(ui.make_persistent_id(nut)), |ui| {
         inspector.show(ui)
     });
 }
@@ -59,15 +58,13 @@ impl Inspector<'_> {
         self.head(ui);
         let mut known: Vec<String> = SHOWN_APART.map(String::from).into();
         for (title, fields) in self.sections() {
-            known.extend(fields.iter().map(|field: &Field| field.name.clone()));
-            section(ui, &title, |ui: &mut Ui| {
-                fields.iter().for_each(|it| self.property(ui, None, it))
-            });
+            known.extend(fields.iter().map(|field| field.name.clone()));
+            section(ui, &title, |ui| fields.iter().for_each(|it| self.property(ui, None, it)));
         }
         self.script(ui, &mut known);
-        let others: Vec<Field> = unknown(&self.given, &known);
+        let others = unknown(&self.given, &known);
         if !others.is_empty() {
-            section(ui, "Other properties", |ui: &mut Ui| {
+            section(ui, "Other properties", |ui| {
                 others.iter().for_each(|it| self.property(ui, None, it))
             });
         }
@@ -81,10 +78,10 @@ impl Inspector<'_> {
                 "{count} nuts are selected. A change goes to all that have the property."
             ));
         }
-        let name: Field = Field::new("name", PropertyKind::Text, session.tree().name(nut).into());
-        let prefab: Option<String> = session.tree().text_of(nut, "prefab").map(String::from);
-        let fault: Option<String> = session.mirror.fault(nut).map(String::from);
-        let mut fields: Vec<Field> = vec![name];
+        let name = Field::new("name", PropertyKind::Text, session.tree().name(nut).into());
+        let prefab = session.tree().text_of(nut, "prefab").map(String::from);
+        let fault = session.mirror.fault(nut).map(String::from);
+        let mut fields = vec![name];
         match &prefab {
             Some(path) => fields.push(Field::new(
                 "prefab",
@@ -95,29 +92,27 @@ impl Inspector<'_> {
         }
         // Neither can be taken out, so each is shown as its own default.
         for field in &fields {
-            self.form.property(ui, field, None, |form: &mut Form<'_>, edit: Edit| {
+            self.form.property(ui, field, None, |form, edit| {
                 let Edit::Set(value) = edit else { return Ok(()) };
                 let command = Command::set(nut, &field.name, value);
                 form.session.desk.document.apply(&format!("Set {}", field.name), command).map(drop)
             });
         }
-        if let Some(path) = prefab.filter(|path: &String| FileKind::of(path) == FileKind::Scene)
+        if let Some(path) = prefab.filter(|path| FileKind::of(path) == FileKind::Scene)
             && ui.link("Open the prefab").clicked()
         {
             self.form.session.requests.push(Action::OpenScene(path));
         }
-        let mut runs: Field = Field::new("keepRunning", PropertyKind::Bool, false.into());
+        let mut runs = Field::new("keepRunning", PropertyKind::Bool, false.into());
         runs.help = "Whether it and all below it get updates in a pause.".into();
         self.property(ui, None, &runs);
-        ui.scope(|ui: &mut Ui| {
-            fault.map(|cause: String| ui.colored_label(ui.visuals().error_fg_color, cause))
-        });
+        ui.scope(|ui| fault.map(|cause| ui.colored_label(ui.visuals().error_fg_color, cause)));
     }
 
     fn kind(&mut self, ui: &mut Ui) {
-        let Form { session, world, .. }: &mut Form<'_> = &mut self.form;
+        let Form { session, world, .. } = &mut self.form;
         let names: Vec<&str> = world.types().map(TypeInfo::name).collect();
-        let field: Field = Field::new(
+        let field = Field::new(
             "type",
             PropertyKind::Text,
             entry(&self.given, "type").cloned().unwrap_or_default(),
@@ -139,21 +134,18 @@ impl Inspector<'_> {
     /// The properties of the nut's type, under the name of the base that brings each.
     fn sections(&self) -> Vec<(String, Vec<Field>)> {
         let world: &World = self.form.world;
-        let named =
-            |name: &str| world.types().find(|info: &&TypeInfo| same_name(info.name(), name));
-        let of_live: Option<&TypeInfo> =
-            self.live.and_then(|id: NutId| Some(world.nut(id)?.type_info()));
-        let info: Option<&TypeInfo> =
-            of_live.or_else(|| named(entry(&self.given, "type")?.as_str()?));
+        let named = |name| world.types().find(|info| same_name(info.name(), name));
+        let of_live = self.live.and_then(|id| Some(world.nut(id)?.type_info()));
+        let info = of_live.or_else(|| named(entry(&self.given, "type")?.as_str()?));
         let bases: Vec<&TypeInfo> =
             std::iter::successors(info.or(named("WorldNut")), |it| named(it.base()?)).collect();
-        let mut taken: usize = 0;
-        let own = bases.into_iter().rev().map(|info: &TypeInfo| {
+        let mut taken = 0;
+        let own = bases.into_iter().rev().map(|info| {
             let fields = info
                 .properties()
                 .iter()
                 .skip(std::mem::replace(&mut taken, info.properties().len()));
-            let title: &str = if info.name() == "WorldNut" { "Transform" } else { info.name() };
+            let title = if info.name() == "WorldNut" { "Transform" } else { info.name() };
             (title.into(), fields.map(Field::from).collect())
         });
         own.filter(|(_, fields): &(String, Vec<Field>)| !fields.is_empty()).collect()
@@ -161,80 +153,68 @@ impl Inspector<'_> {
 
     /// The nut's script, and the properties that it declares, if the engine has a language.
     fn script(&mut self, ui: &mut Ui, known: &mut Vec<String>) {
-        let is_free =
-            |name: &str, known: &[String]| !known.iter().any(|it: &String| same_name(it, name));
+        let is_free = |name, known: &[String]| !known.iter().any(|it| same_name(it, name));
         let Some(id) = self.live.filter(|&id| {
             is_free("script", known) && self.form.world.property(id, "script").is_ok()
         }) else {
             return;
         };
-        let info: Option<Arc<TypeInfo>> =
-            self.form.world.nut(id).and_then(|nut| nut.script()?.type_info());
-        let declared =
-            info.iter().flat_map(|info: &Arc<TypeInfo>| info.properties()).map(|it: &Property| {
-                match is_free(&it.name, known) {
-                    true => Field::from(it),
-                    false => Field { name: format!("script.{}", it.name), ..Field::from(it) },
-                }
-            });
-        let path: Field = Field::new("script", PropertyKind::Resource("Script"), Value::Null);
-        let fields: Vec<Field> = std::iter::once(path).chain(declared).collect();
-        known.extend(fields.iter().map(|field: &Field| field.name.clone()));
-        section(ui, "Script", |ui: &mut Ui| {
-            fields.iter().for_each(|it: &Field| self.property(ui, None, it))
+        let info = self.form.world.nut(id).and_then(|nut| nut.script()?.type_info());
+        let declared = info.iter().flat_map(|info| info.properties()).map(|it| {
+            match is_free(&it.name, known) {
+                true => Field::from(it),
+                false => Field { name: format!("script.{}", it.name), ..Field::from(it) },
+            }
         });
+        let path = Field::new("script", PropertyKind::Resource("Script"), Value::Null);
+        let fields: Vec<Field> = std::iter::once(path).chain(declared).collect();
+        known.extend(fields.iter().map(|field| field.name.clone()));
+        section(ui, "Script", |ui| fields.iter().for_each(|it| self.property(ui, None, it)));
     }
 
     fn components(&mut self, ui: &mut Ui) {
-        let mut given: Properties = entry(&self.given, "components")
+        let mut given = entry(&self.given, "components")
             .and_then(Value::as_object)
             .cloned()
             .unwrap_or_default();
         let types: Vec<TypeInfo> = self.form.world.component_types().cloned().collect();
-        let own: Vec<(String, Vec<Field>)> = self.sections();
-        let is_of_type = |name: &str| own.iter().any(|(base, _)| base == name);
-        let is_prefab: bool = entry(&self.given, "prefab").is_some();
-        for info in types
-            .iter()
-            .filter(|it: &&TypeInfo| is_prefab && !is_of_type(it.name()) && self.has(it))
-        {
+        let own = self.sections();
+        let is_of_type = |name| own.iter().any(|(base, _)| base == name);
+        let is_prefab = entry(&self.given, "prefab").is_some();
+        for info in types.iter().filter(|it| is_prefab && !is_of_type(it.name()) && self.has(it)) {
             if entry(&given, info.name()).is_none() {
                 given.insert(info.name().into(), Properties::new().into());
             }
         }
         for (name, value) in given.iter().filter(|(_, value)| !value.is_null()) {
-            let info: Option<&TypeInfo> =
-                types.iter().find(|info: &&TypeInfo| same_name(info.name(), name));
+            let info = types.iter().find(|info| same_name(info.name(), name));
             let mut fields: Vec<Field> =
                 info.into_iter().flat_map(TypeInfo::properties).map(Field::from).collect();
-            let known: Vec<String> =
-                fields.iter().map(|field: &Field| field.name.clone()).collect();
-            fields.extend(
-                value.as_object().into_iter().flat_map(|given: &Properties| unknown(given, &known)),
-            );
-            section(ui, &format!("{name} component"), |ui: &mut Ui| {
-                fields.iter().for_each(|field: &Field| self.property(ui, Some(name), field));
+            let known: Vec<String> = fields.iter().map(|field| field.name.clone()).collect();
+            fields.extend(value.as_object().into_iter().flat_map(|given| unknown(given, &known)));
+            section(ui, &format!("{name} component"), |ui| {
+                fields.iter().for_each(|field| self.property(ui, Some(name), field));
                 if ui.small_button("Remove").accessible_name(format!("Remove {name}")).clicked() {
                     // Only a `null` takes away one that a prefab may have.
-                    self.set_component(name, "Remove component", |session: &Session, nut: Key| {
-                        let prefab: Option<&str> = session.tree().text_of(nut, "prefab");
+                    self.set_component(name, "Remove component", |session, nut| {
+                        let prefab = session.tree().text_of(nut, "prefab");
                         prefab
-                            .filter(|path: &&str| FileKind::of(path) == FileKind::Scene)
+                            .filter(|path| FileKind::of(path) == FileKind::Scene)
                             .map(|_| Value::Null)
                     });
                 }
             });
         }
         ui.add_space(6.0);
-        ui.menu_button("Add component", |ui: &mut Ui| {
+        ui.menu_button("Add component", |ui| {
             for name in types
                 .iter()
                 .map(TypeInfo::name)
                 .filter(|it| entry(&given, it).is_none() && !is_of_type(it))
             {
                 if ui.button(name).clicked() {
-                    self.set_component(name, "Add component", |session: &Session, nut: Key| {
-                        let kept: Option<&Value> = session.tree().get(nut, &["components", name]);
+                    self.set_component(name, "Add component", |session, nut| {
+                        let kept = session.tree().get(nut, &["components", name]);
                         Some(
                             kept.cloned()
                                 .unwrap_or_else(|| component_for(name, session.tree(), nut)),
@@ -250,7 +230,7 @@ impl Inspector<'_> {
         let value = |it: &Property| {
             self.form.world.property(self.live?, &format!("{}.{}", component.name(), it.name)).ok()
         };
-        component.properties().iter().filter_map(value).any(|value: Value| !value.is_null())
+        component.properties().iter().filter_map(value).any(|value| !value.is_null())
     }
 
     fn set_component(
@@ -292,13 +272,11 @@ impl Inspector<'_> {
 }
 
 fn unknown(given: &Properties, known: &[String]) -> Vec<Field> {
-    let others =
-        given.iter().filter(|(key, _)| !known.iter().any(|it: &String| same_name(it, key)));
-    others.map(|(key, value): (&String, &Value)| Field::like(key, value)).collect()
+    let others = given.iter().filter(|(key, _)| !known.iter().any(|it| same_name(it, key)));
+    others.map(|(key, value)| Field::like(key, value)).collect()
 }
 
 pub(super) fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
-    let header: CollapsingHeader =
-        CollapsingHeader::new(RichText::new(title).strong()).id_salt(title);
+    let header = CollapsingHeader::new(RichText::new(title).strong()).id_salt(title);
     header.default_open(true).show_background(true).show_unindented(ui, contents);
 }

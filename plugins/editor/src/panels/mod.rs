@@ -15,6 +15,6 @@ use scurry_gui::egui::{Response, TextEdit, Ui};
 
 /// A field for the words that a list is to have.
 fn search_field(ui: &mut Ui, search: &mut String, name: &str) -> Response {
-    let field: TextEdit<'_> = TextEdit::singleline(search).hint_text("Search");
+    let field = TextEdit::singleline(search).hint_text("Search");
     ui.add(field.desired_width(f32::INFINITY)).accessible_name(name)
 }

@@ -32,7 +32,7 @@ impl Outline {
     }
 
     pub fn position(&self, nut: Key) -> Option<usize> {
-        self.rows.iter().position(|row: &Row| row.nut == nut)
+        self.rows.iter().position(|row| row.nut == nut)
     }
 
     /// A search lists every nut that it finds by name or type, with no nesting.
@@ -46,7 +46,7 @@ impl Outline {
         }
         self.listed = Some((changes, search.into()));
         self.rows.clear();
-        let (tree, root): (&Tree, Key) = (document.tree(), document.root());
+        let (tree, root) = (document.tree(), document.root());
         if !search.trim().is_empty() {
             let is_found =
                 |nut: &Key| matches(tree.name(*nut), search) || matches(kind(tree, *nut), search);
@@ -54,12 +54,12 @@ impl Outline {
                 .rows
                 .extend(tree.subtree(root).filter(is_found).map(|nut| Row { nut, depth: 0 }));
         }
-        let mut due: Vec<Row> = vec![Row { nut: root, depth: 0 }];
+        let mut due = vec![Row { nut: root, depth: 0 }];
         while let Some(row @ Row { nut, depth }) = due.pop() {
             self.rows.push(row);
             if nut == root || self.is_unfolded(nut) {
                 due.extend(
-                    tree.children(nut).iter().rev().map(|&nut: &Key| Row { nut, depth: depth + 1 }),
+                    tree.children(nut).iter().rev().map(|&nut| Row { nut, depth: depth + 1 }),
                 );
             }
         }

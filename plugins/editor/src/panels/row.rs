@@ -97,7 +97,7 @@ impl Row<'_> {
         }
         let (document, label) = (&mut session.desk.document, format!("Set {name}"));
         let live = id.and_then(|id| world.nut(id));
-        let spells_rotation = |key: &str| live.is_some_and(|it| it.is_transform_property(key));
+        let spells_rotation = |key| live.is_some_and(|it| it.is_transform_property(key));
         if value.is_some()
             && ANGLE_KEYS.contains(&&*name)
             && ANGLE_KEYS.into_iter().all(spells_rotation)

@@ -7,7 +7,7 @@ use crate::form::{Edit, Field, Form, matches};
 use crate::session::Session;
 use crate::sheets::OPTIONS;
 use scurry::passes::RenderPasses;
-use scurry::{EnvironmentNut, Error, Property, TypeInfo, World};
+use scurry::{EnvironmentNut, TypeInfo, World};
 use scurry_gui::egui::{ScrollArea, Ui};
 use serde_json::Value;
 
@@ -22,7 +22,7 @@ pub struct Settings {
 
 impl Settings {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, world: &mut World) {
-        let root: Key = match session.sheet(OPTIONS) {
+        let root = match session.sheet(OPTIONS) {
             Ok(root) => root,
             Err(error) => {
                 return drop(ui.colored_label(ui.visuals().error_fg_color, error.to_string()));
@@ -32,29 +32,22 @@ impl Settings {
         if !world.is_host() {
             ui.disable();
         }
-        let environment: Option<&TypeInfo> =
-            world.types().find(|info: &&TypeInfo| info.is::<EnvironmentNut>());
+        let environment = world.types().find(|info| info.is::<EnvironmentNut>());
         let is_of_drawing =
             |it: &Field| environment.is_some_and(|info| info.property(&it.name).is_some());
-        let (drawing, others): (Vec<Field>, Vec<Field>) =
+        let (drawing, others) =
             world.option_types().iter().map(Field::from).partition(is_of_drawing);
         let of_plugin = |info: &TypeInfo| {
-            (
-                info.name().to_owned(),
-                true,
-                info.properties().iter().map(|it: &Property| it.into()).collect(),
-            )
+            (info.name().to_owned(), true, info.properties().iter().map(|it| it.into()).collect())
         };
         let own = [("Engine".into(), false, others), ("Drawing".into(), false, drawing)];
         let sections: Vec<(String, bool, Vec<Field>)> =
             own.into_iter().chain(world.extension_types().map(of_plugin)).collect();
 
-        let mut form: Form<'_> = Form { session, world, holder: None };
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui: &mut Ui| {
+        let mut form = Form { session, world, holder: None };
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             for (title, is_nested, mut fields) in sections {
-                fields.retain(|field: &Field| {
-                    matches(&format!("{title} {}", field.name), &self.search)
-                });
+                fields.retain(|field| matches(&format!("{title} {}", field.name), &self.search));
                 if !fields.is_empty() {
                     let within: Option<&str> = is_nested.then_some(&title);
                     section(ui, &title, |ui| {
@@ -75,7 +68,7 @@ impl Settings {
     ) {
         let address: Vec<String> =
             within.into_iter().chain([field.name.as_str()]).map(String::from).collect();
-        let given: Option<Value> = form.session.tree().get(root, &address).cloned();
+        let given = form.session.tree().get(root, &address).cloned();
         let set =
             |form: &mut Form<'_>, edit: Edit| match edit.apply(field, given.as_ref(), form.owner())
             {
@@ -86,25 +79,20 @@ impl Settings {
             return form.property(ui, field, given.as_ref(), set);
         }
         let listed = given.iter().filter_map(Value::as_array).flatten().filter_map(Value::as_str);
-        let mut passes: Vec<String> = self
+        let mut passes = self
             .draft
             .as_ref()
             .map_or_else(|| listed.map(String::from).collect(), |it| it.0.clone());
-        let shaders = form
-            .session
-            .files
-            .iter()
-            .map(String::as_str)
-            .filter(|path: &&str| path.ends_with(".wgsl"));
-        let offers: Vec<&str> =
-            RenderPasses::builtin().map(|name| -> &str { name }).chain(shaders).collect();
-        if ui.collapsing(PASSES, |ui: &mut Ui| edit_list(ui, &mut passes, &offers)).body_returned
+        let shaders =
+            form.session.files.iter().map(String::as_str).filter(|path| path.ends_with(".wgsl"));
+        let offers: Vec<&str> = RenderPasses::builtin().map(|name| name).chain(shaders).collect();
+        if ui.collapsing(PASSES, |ui| edit_list(ui, &mut passes, &offers)).body_returned
             == Some(true)
         {
             let edit =
                 if passes.is_empty() { Edit::Reset } else { Edit::Set(passes.clone().into()) };
             let refusal = set(form, edit).err();
-            self.draft = refusal.map(|error: Error| (passes, error.to_string()));
+            self.draft = refusal.map(|error| (passes, error.to_string()));
         }
         if let Some((_, cause)) = &self.draft {
             ui.colored_label(ui.visuals().warn_fg_color, format!("Not in force yet. {cause}"));
@@ -114,13 +102,13 @@ impl Settings {
 
 /// True if the list has changed.
 fn edit_list(ui: &mut Ui, passes: &mut Vec<String>, offers: &[&str]) -> bool {
-    let before: Vec<String> = passes.clone();
+    let before = passes.clone();
     if before.is_empty() {
         ui.weak("With no list, the preset decides.");
     }
     for (at, name) in before.iter().enumerate() {
-        ui.horizontal(|ui: &mut Ui| {
-            let mut button = |face: &str, verb: &str| {
+        ui.horizontal(|ui| {
+            let mut button = |face, verb| {
                 ui.small_button(face).accessible_name(format!("{verb} {name}")).clicked()
             };
             match [button("up", "Raise"), button("down", "Lower"), button("×", "Remove")] {
@@ -132,12 +120,9 @@ fn edit_list(ui: &mut Ui, passes: &mut Vec<String>, offers: &[&str]) -> bool {
             ui.label(name);
         });
     }
-    ui.menu_button("Add pass", |ui: &mut Ui| {
-        let unused =
-            offers.iter().filter(|name: &&&str| !before.iter().any(|it: &String| it == *name));
-        passes.extend(
-            unused.filter(|name: &&&str| ui.button(**name).clicked()).map(ToString::to_string),
-        );
+    ui.menu_button("Add pass", |ui| {
+        let unused = offers.iter().filter(|name| !before.iter().any(|it| it == *name));
+        passes.extend(unused.filter(|name| ui.button(**name).clicked()).map(ToString::to_string));
     });
     *passes != before
 }

@@ -6,8 +6,8 @@ use crate::journal::Message;
 use crate::session::Session;
 use scurry_gui::egui::text_edit::TextEditOutput;
 use scurry_gui::egui::{
-    Align, Align2, Button, Color32, FontId, Frame, Id, Rect, Response, RichText, ScrollArea,
-    TextBuffer, TextEdit, Ui, pos2, vec2,
+    Align, Align2, Button, FontId, Frame, Id, Rect, Response, RichText, ScrollArea, TextBuffer,
+    TextEdit, Ui, pos2, vec2,
 };
 
 /// The width of the column of line numbers.
@@ -44,13 +44,12 @@ impl TextEditor {
             return drop(ui.weak("Double-click a script or a shader in Assets to edit it here."));
         };
         self.current = self.current.min(last);
-        ui.horizontal_wrapped(|ui: &mut Ui| {
+        ui.horizontal_wrapped(|ui| {
             for (at, path) in desk.tabs().iter().enumerate() {
-                let name: &str = path.rsplit('/').next().unwrap_or(path);
-                let title: String =
-                    format!("{name}{}", if desk.is_saved(path) { "" } else { " *" });
+                let name = path.rsplit('/').next().unwrap_or(path);
+                let title = format!("{name}{}", if desk.is_saved(path) { "" } else { " *" });
                 ui.selectable_value(&mut self.current, at, title).on_hover_text(path);
-                let is_closed: bool =
+                let is_closed =
                     ui.small_button("×").accessible_name(format!("Close {name}")).clicked();
                 requests.extend(is_closed.then(|| Action::CloseText(path.into())));
             }
@@ -59,10 +58,10 @@ impl TextEditor {
         let is_its = |fault: &&Message| fault.file.as_ref() == Some(&path);
         let mut faults: Vec<Message> =
             journal.read().faults.iter().filter(is_its).cloned().collect();
-        ui.scope(|ui: &mut Ui| {
+        ui.scope(|ui| {
             for fault in faults.iter().take(3) {
-                let words: RichText = RichText::new(&fault.text).color(ui.visuals().error_fg_color);
-                let name: String = format!("Go to line {}", fault.line.unwrap_or(1));
+                let words = RichText::new(&fault.text).color(ui.visuals().error_fg_color);
+                let name = format!("Go to line {}", fault.line.unwrap_or(1));
                 if ui.add(Button::new(words).frame(false).wrap()).accessible_name(name).clicked() {
                     self.wanted = fault.line;
                 }
@@ -90,23 +89,22 @@ impl TextEditor {
     }
 
     fn page(&mut self, ui: &mut Ui, path: &str, text: &mut String, faults: &[Message]) -> Response {
-        let font: FontId = FontId::monospace(13.0);
-        let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _: f32| {
+        let font = FontId::monospace(13.0);
+        let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _| {
             ui.fonts_mut(|fonts| fonts.layout_job(highlight(path, text.as_str(), &font)))
         };
         ui.add_space(GUTTER);
-        let edit: TextEdit<'_> =
-            TextEdit::multiline(text).id(Id::unique(("text", path))).code_editor();
-        let edit: TextEdit<'_> =
+        let edit = TextEdit::multiline(text).id(Id::unique(("text", path))).code_editor();
+        let edit =
             edit.frame(Frame::NONE).desired_width(f32::INFINITY).min_size(ui.available_size());
         let TextEditOutput { response, galley, galley_pos, .. } =
             edit.layouter(&mut layouter).show(ui);
         response.response.clone().accessible_name("Source");
 
-        let red: Color32 = ui.visuals().error_fg_color;
+        let red = ui.visuals().error_fg_color;
         for (row, line) in galley.rows.iter().zip(1_u32..) {
-            let words: Rect = row.rect().translate(galley_pos.to_vec2());
-            if self.wanted.take_if(|wanted: &mut u32| *wanted == line).is_some() {
+            let words = row.rect().translate(galley_pos.to_vec2());
+            if self.wanted.take_if(|wanted| *wanted == line).is_some() {
                 ui.scroll_to_rect(
                     words.with_min_x(galley_pos.x - GUTTER).with_max_x(galley_pos.x),
                     Some(Align::Center),
@@ -123,14 +121,14 @@ impl TextEditor {
                 font.clone(),
                 ui.visuals().weak_text_color(),
             );
-            if let Some(fault) = faults.iter().find(|fault: &&Message| fault.line == Some(line)) {
-                let band: Rect = Rect::from_x_y_ranges(ui.clip_rect().x_range(), words.y_range());
+            if let Some(fault) = faults.iter().find(|fault| fault.line == Some(line)) {
+                let band = Rect::from_x_y_ranges(ui.clip_rect().x_range(), words.y_range());
                 let cause: &str = fault
                     .text
                     .rsplit_once(&format!(":{line}: "))
                     .map_or(&fault.text, |(_, cause)| cause);
                 ui.painter().rect_filled(band, 0.0, red.gamma_multiply(0.18));
-                let cause: &str = cause.lines().next().unwrap_or(cause);
+                let cause = cause.lines().next().unwrap_or(cause);
                 ui.painter().text(
                     words.right_top() + vec2(24.0, 0.0),
                     Align2::LEFT_TOP,

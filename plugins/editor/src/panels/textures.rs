@@ -2,11 +2,11 @@
 
 use crate::form::choice;
 use rustc_hash::FxHashSet;
-use scurry::{CameraNut, Handle, MeshNut, Property, PropertyKind, Texture, World};
+use scurry::{CameraNut, Handle, MeshNut, PropertyKind, Texture, World};
 use scurry_assets::identity;
 use scurry_gui::GameUi;
 use scurry_gui::egui::{
-    Color32, ComboBox, Painter, Pos2, Rect, Response, Sense, StrokeKind, Ui, Vec2, WidgetInfo,
+    Color32, ComboBox, Pos2, Rect, Response, Sense, StrokeKind, Ui, Vec2, WidgetInfo,
     accesskit::Role, pos2, vec2,
 };
 use serde_json::Value;
@@ -42,20 +42,20 @@ impl Textures {
     }
 
     pub fn show(&mut self, ui: &mut Ui, picture: &Handle<Texture>, world: &mut World) {
-        let whole: Source = Source {
+        let whole = Source {
             name: "The viewport's picture".into(),
             texture: picture.clone(),
             is_target: true,
         };
-        let Source { name, texture, is_target }: Source =
+        let Source { name, texture, is_target } =
             self.shown.get_or_insert_with(|| whole.clone()).clone();
-        let value: Arc<Texture> =
+        let value =
             is_target.then(|| world.read_back(&texture)).flatten().unwrap_or_else(|| texture.get());
         self.pixels.take_if(|(known, _)| !Arc::ptr_eq(known, &value));
-        let pixels: Texture =
+        let pixels =
             self.pixels.get_or_insert_with(|| (Arc::clone(&value), value.uncompressed())).1.clone();
-        let [width, height]: [u32; 2] = value.size();
-        ui.horizontal(|ui: &mut Ui| {
+        let [width, height] = value.size();
+        ui.horizontal(|ui| {
             let list = ComboBox::from_id_salt("texture")
                 .selected_text(name)
                 .width(220.0)
@@ -69,24 +69,20 @@ impl Textures {
                 });
             list.response.accessible_name("Texture");
             if texture == *picture {
-                ui.allocate_ui(vec2(100.0, ui.available_height()), |ui: &mut Ui| {
-                    choose_channel(ui, world)
-                });
+                ui.allocate_ui(vec2(100.0, ui.available_height()), |ui| choose_channel(ui, world));
             }
             self.view = self.view.filter(|_| !ui.button("Fit").clicked());
             ui.weak(format!("{width} × {height}, {:?}", value.format()));
         });
-        let size: Vec2 = ui.available_size() - vec2(0.0, ui.spacing().interact_size.y + 4.0);
-        let (response, painter): (Response, Painter) =
-            ui.allocate_painter(size.max(Vec2::splat(8.0)), Sense::DRAG);
+        let size = ui.available_size() - vec2(0.0, ui.spacing().interact_size.y + 4.0);
+        let (response, painter) = ui.allocate_painter(size.max(Vec2::splat(8.0)), Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Pixels"));
-        let placed: Rect = self.steer(ui, &response, vec2(width as f32, height as f32));
-        let zoom: f32 = placed.width() / width as f32;
+        let placed = self.steer(ui, &response, vec2(width as f32, height as f32));
+        let zoom = placed.width() / width as f32;
         let cell = |[x, y]: [u32; 2]| {
             Rect::from_min_size(placed.min + vec2(x as f32, y as f32) * zoom, Vec2::splat(zoom))
         };
-        let under =
-            |point: Pos2| [0, 1].map(|axis: usize| ((point - placed.min)[axis] / zoom) as u32);
+        let under = |point: Pos2| [0, 1].map(|axis| ((point - placed.min)[axis] / zoom) as u32);
 
         painter.rect_filled(response.rect, 0.0, ui.visuals().extreme_bg_color);
         if zoom < SHARP_ZOOM {
@@ -100,16 +96,16 @@ impl Textures {
             let ([left, top], [right, bottom]) =
                 (under(response.rect.min), under(response.rect.max));
             let mut mesh = scurry_gui::egui::Mesh::default();
-            for at in (top..=bottom).flat_map(|y: u32| (left..=right).map(move |x: u32| [x, y])) {
-                pixels.pixel(at).into_iter().for_each(|rgba: [f32; 4]| {
-                    mesh.add_colored_rect(cell(at), on_screen(rgba, &pixels))
-                });
+            for at in (top..=bottom).flat_map(|y| (left..=right).map(move |x| [x, y])) {
+                pixels
+                    .pixel(at)
+                    .into_iter()
+                    .for_each(|rgba| mesh.add_colored_rect(cell(at), on_screen(rgba, &pixels)));
             }
             painter.add(mesh);
         }
-        let hovered: Option<[u32; 2]> =
-            response.hover_pos().filter(|point: &Pos2| placed.contains(*point)).map(under);
-        match hovered.and_then(|at: [u32; 2]| Some((at, pixels.pixel(at)?))) {
+        let hovered = response.hover_pos().filter(|point| placed.contains(*point)).map(under);
+        match hovered.and_then(|at| Some((at, pixels.pixel(at)?))) {
             Some((at @ [x, y], [r, g, b, a])) => {
                 painter.rect_stroke(cell(at), 0.0, (1.0, Color32::WHITE), StrokeKind::Outside);
                 ui.monospace(format!("x {x}  y {y}    r {r:.3}  g {g:.3}  b {b:.3}  a {a:.3}"))
@@ -122,12 +118,12 @@ impl Textures {
 
     /// Pans and zooms, and returns where the texture is.
     fn steer(&mut self, ui: &Ui, response: &Response, size: Vec2) -> Rect {
-        let fitted: (Vec2, f32) = (size / 2.0, (response.rect.size() / size).min_elem());
-        let (mut middle, mut zoom): (Vec2, f32) = self.view.unwrap_or(fitted);
+        let fitted = (size / 2.0, (response.rect.size() / size).min_elem());
+        let (mut middle, mut zoom) = self.view.unwrap_or(fitted);
         middle -= response.drag_delta() / zoom;
         if let Some(pointer) = response.hover_pos() {
-            let (offset, before): (Vec2, f32) = (pointer - response.rect.center(), zoom);
-            let wheel: f32 = ui.input(|it| it.smooth_scroll_delta().y);
+            let (offset, before) = (pointer - response.rect.center(), zoom);
+            let wheel = ui.input(|it| it.smooth_scroll_delta().y);
             zoom =
                 (zoom * (wheel / 150.0).exp()).clamp(fitted.1.min(1.0) / 4.0, fitted.1.max(128.0));
             middle += offset / before - offset / zoom;
@@ -141,7 +137,7 @@ impl Textures {
 
 /// The cameras' targets, the textures that were loaded, and those of materials that were made in code.
 fn sources(world: &World) -> Vec<Source> {
-    let source = |name: String, texture: &Handle<Texture>, is_target: bool| Source {
+    let source = |name, texture: &Handle<Texture>, is_target| Source {
         name,
         texture: texture.clone(),
         is_target,
@@ -155,10 +151,8 @@ fn sources(world: &World) -> Vec<Source> {
     let name = |texture: &Handle<Texture>| {
         texture.path().unwrap_or_default().trim_start_matches("./").into()
     };
-    all.extend(
-        world.loaded::<Texture>().iter().map(|it: &Handle<Texture>| source(name(it), it, false)),
-    );
-    let mut materials: FxHashSet<usize> = FxHashSet::default();
+    all.extend(world.loaded::<Texture>().iter().map(|it| source(name(it), it, false)));
+    let mut materials = FxHashSet::default();
     for (nut, mesh) in world.all_with::<MeshNut>() {
         let Some(material) =
             mesh.material.as_ref().filter(|it| materials.insert(identity(it))).map(Handle::get)
@@ -172,25 +166,21 @@ fn sources(world: &World) -> Vec<Source> {
             &material.metalness_map,
             &material.occlusion_map,
         ]);
-        all.extend(
-            maps.flatten()
-                .map(|it: &Handle<Texture>| source(format!("A map of {}", nut.name()), it, false)),
-        );
+        all.extend(maps.flatten().map(|it| source(format!("A map of {}", nut.name()), it, false)));
     }
-    let mut seen: FxHashSet<usize> = FxHashSet::default();
-    all.retain(|source: &Source| seen.insert(identity(&source.texture)));
+    let mut seen = FxHashSet::default();
+    all.retain(|source| seen.insert(identity(&source.texture)));
     all
 }
 
 /// Picks a channel of the G-buffer for this run, and leaves options.json as it is.
 fn choose_channel(ui: &mut Ui, world: &mut World) {
-    let option: Option<Property> =
-        world.option_types().into_iter().find(|it: &Property| it.name == CHANNEL);
-    let Some(PropertyKind::Choice(words)) = option.map(|it: Property| it.kind) else { return };
-    let now: Value =
+    let option = world.option_types().into_iter().find(|it| it.name == CHANNEL);
+    let Some(PropertyKind::Choice(words)) = option.map(|it| it.kind) else { return };
+    let now =
         world.option(CHANNEL).ok().filter(Value::is_string).unwrap_or_else(|| words[0].into());
     if let Some(Err(error)) =
-        choice(ui, "Channel", words, &now).map(|it: Value| world.set_option(CHANNEL, it))
+        choice(ui, "Channel", words, &now).map(|it| world.set_option(CHANNEL, it))
     {
         world.report(error);
     }
@@ -202,7 +192,7 @@ fn on_screen([r, g, b, a]: [f32; 4], of: &Texture) -> Color32 {
             scurry_gui::egui::Rgba::from_rgba_unmultiplied(r, g, b, a.min(1.0)).into()
         }
         _ => {
-            let [r, g, b, a]: [u8; 4] = [r, g, b, a].map(|it: f32| (it * 255.0).round() as u8);
+            let [r, g, b, a] = [r, g, b, a].map(|it| (it * 255.0).round() as u8);
             Color32::from_rgba_unmultiplied(r, g, b, a)
         }
     }

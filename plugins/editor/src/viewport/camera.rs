@@ -44,8 +44,8 @@ impl Default for Camera {
 
 impl Camera {
     pub fn lens(&self, rect: Rect) -> Lens {
-        let focal: f32 = rect.height().max(1.0) / 2.0 / (FOV_DEGREES.to_radians() / 2.0).tan();
-        let near: f32 = (self.distance / 200.0).clamp(1e-3, 0.1);
+        let focal = rect.height().max(1.0) / 2.0 / (FOV_DEGREES.to_radians() / 2.0).tan();
+        let near = (self.distance / 200.0).clamp(1e-3, 0.1);
         Lens { eye: self.eye(), rotation: self.rotation(), near, centre: rect.center(), focal }
     }
 
@@ -56,7 +56,7 @@ impl Camera {
 
     /// Turns where it stands.
     pub fn look(&mut self, travel: Vec2) {
-        let eye: Vec3 = self.eye();
+        let eye = self.eye();
         self.orbit(travel * 0.7);
         self.pivot += eye - self.eye();
     }
@@ -73,7 +73,7 @@ impl Camera {
 
     /// Fits a box into the view.
     pub fn frame(&mut self, [least, most]: [Vec3; 2]) {
-        let radius: f32 = (least.distance(most) / 2.0).max(0.5);
+        let radius = (least.distance(most) / 2.0).max(0.5);
         if radius.is_finite() {
             (self.pivot, self.distance) =
                 (least.midpoint(most), radius / (FOV_DEGREES.to_radians() / 2.0).sin());
@@ -93,21 +93,21 @@ impl Camera {
 impl Lens {
     /// Where a point is on screen, unless it is behind the eye.
     pub fn project(&self, point: Vec3) -> Option<Pos2> {
-        let seen: Vec3 = self.seen(point);
+        let seen = self.seen(point);
         (seen.z >= self.near).then(|| self.flatten(seen))
     }
 
     /// The part of a line that is before the eye.
     pub fn project_line(&self, ends: [Vec3; 2]) -> Option<[Pos2; 2]> {
-        let [a, b]: [Vec3; 2] = ends.map(|end: Vec3| self.seen(end));
+        let [a, b] = ends.map(|end| self.seen(end));
         let cut = |end: Vec3| {
             if end.z >= self.near { end } else { a.lerp(b, (self.near - a.z) / (b.z - a.z)) }
         };
-        (a.z.max(b.z) >= self.near).then(|| [a, b].map(|end: Vec3| self.flatten(cut(end))))
+        (a.z.max(b.z) >= self.near).then(|| [a, b].map(|end| self.flatten(cut(end))))
     }
 
     pub fn ray(&self, pointer: Pos2) -> Ray {
-        let slope: Vec2 = (pointer - self.centre) / self.focal;
+        let slope = (pointer - self.centre) / self.focal;
         Ray {
             origin: self.eye,
             direction: self.rotation * Vec3::new(slope.x, -slope.y, 1.0).normalize(),
@@ -135,8 +135,8 @@ impl Ray {
 
     /// Where it meets a plane, unless that is behind it or all but along it.
     pub fn meet(&self, point: Vec3, normal: Vec3) -> Option<Vec3> {
-        let closing: f32 = self.direction.dot(normal);
-        let distance: f32 = (point - self.origin).dot(normal) / closing;
+        let closing = self.direction.dot(normal);
+        let distance = (point - self.origin).dot(normal) / closing;
         (closing.abs() > 0.01 && distance > 0.0).then(|| self.at(distance))
     }
 }

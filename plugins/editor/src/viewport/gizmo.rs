@@ -44,8 +44,8 @@ pub struct Gizmo {
 impl Gizmo {
     /// The handle under the pointer.
     pub fn grip_at(&self, pointer: Pos2, lens: &Lens) -> Option<Grip> {
-        let distance = |(grip, points): (Grip, Vec<Pos2>)| -> (Grip, f32) {
-            let edges = points.windows(2).map(|ends: &[Pos2]| to_line(pointer, ends[0], ends[1]));
+        let distance = |(grip, points): (Grip, Vec<Pos2>)| {
+            let edges = points.windows(2).map(|ends| to_line(pointer, ends[0], ends[1]));
             match grip {
                 Grip::Centre | Grip::Plane(_) => {
                     (grip, if is_inside(pointer, &points) { 0.0 } else { f32::INFINITY })
@@ -59,13 +59,13 @@ impl Gizmo {
 
     pub fn paint(&self, painter: &Painter, lens: &Lens, lit: Option<Grip>) {
         for (grip, points) in self.outlines(lens) {
-            let color: Color32 = match grip {
+            let color = match grip {
                 _ if lit == Some(grip) => LIT,
                 Grip::Axis(axis) | Grip::Plane(axis) | Grip::Ring(axis) => AXIS_COLORS[axis],
                 Grip::Centre => Color32::WHITE,
             };
             if let (Grip::Axis(_), &[from, tip]) = (grip, &points[..]) {
-                let way: egui::Vec2 = (tip - from).normalized() * 6.0;
+                let way = (tip - from).normalized() * 6.0;
                 painter.add(match self.tool {
                     Tool::Scale => Shape::rect_filled(
                         Rect::from_center_size(tip, egui::Vec2::splat(10.0)),
@@ -101,33 +101,31 @@ impl Gizmo {
         lens: &Lens,
         step: Option<f32>,
     ) -> Option<Box<dyn Fn(Stance) -> Stance>> {
-        let snap = |value: f32| step.map_or(value, |step: f32| (value / step).round() * step);
-        let (centre, middle): (Vec3, Pos2) = (self.centre, lens.project(self.centre)?);
+        let snap = |value: f32| step.map_or(value, |step| (value / step).round() * step);
+        let (centre, middle) = (self.centre, lens.project(self.centre)?);
         Some(match (self.tool, grip) {
             (Tool::Move, Grip::Axis(axis) | Grip::Plane(axis)) => {
-                let (way, is_along): (Vec3, bool) = (self.axis(axis), grip == Grip::Axis(axis));
-                let normal: Vec3 = if is_along {
+                let (way, is_along) = (self.axis(axis), grip == Grip::Axis(axis));
+                let normal = if is_along {
                     (centre - lens.eye).reject_from(way).try_normalize()?
                 } else {
                     way
                 };
-                let travel: Vec3 =
+                let travel =
                     lens.ray(to).meet(centre, normal)? - lens.ray(from).meet(centre, normal)?;
-                let free = (0..3)
-                    .filter(|&other: &usize| (other == axis) == is_along)
-                    .map(|it| self.axis(it));
+                let free =
+                    (0..3).filter(|&other| (other == axis) == is_along).map(|it| self.axis(it));
                 // Along the world's axes it lands on the grid, and along others it goes by whole steps.
                 let start =
-                    |way: Vec3| if self.rotation == Quat::IDENTITY { centre.dot(way) } else { 0.0 };
-                let offset: Vec3 = free
-                    .map(|way: Vec3| way * (snap(start(way) + travel.dot(way)) - start(way)))
-                    .sum();
-                Box::new(move |it: Stance| Stance { position: it.position + offset, ..it })
+                    |way| if self.rotation == Quat::IDENTITY { centre.dot(way) } else { 0.0 };
+                let offset: Vec3 =
+                    free.map(|way| way * (snap(start(way) + travel.dot(way)) - start(way))).sum();
+                Box::new(move |it| Stance { position: it.position + offset, ..it })
             }
             (_, Grip::Ring(axis)) => {
-                let clockwise: f32 = (to - middle).angle() - (from - middle).angle();
-                let sign: f32 = -self.axis(axis).dot(centre - lens.eye).signum();
-                let turn: Quat = Quat::from_axis_angle(
+                let clockwise = (to - middle).angle() - (from - middle).angle();
+                let sign = -self.axis(axis).dot(centre - lens.eye).signum();
+                let turn = Quat::from_axis_angle(
                     self.axis(axis),
                     snap((clockwise * sign).to_degrees()).to_radians(),
                 );
@@ -138,18 +136,18 @@ impl Gizmo {
                 })
             }
             (_, Grip::Axis(axis)) => {
-                let arm: egui::Vec2 = from - middle;
-                let factor: f32 = snap((to - middle).dot(arm) / arm.length_sq().max(1.0))
+                let arm = from - middle;
+                let factor = snap((to - middle).dot(arm) / arm.length_sq().max(1.0))
                     .max(step.unwrap_or(0.01));
-                Box::new(move |it: Stance| Stance {
+                Box::new(move |it| Stance {
                     scale: it.scale * (1.0 + Vec3::AXES[axis] * (factor - 1.0)),
                     ..it
                 })
             }
             _ => {
-                let factor: f32 = snap(((to.x - from.x - to.y + from.y) / LENGTH).exp2())
+                let factor = snap(((to.x - from.x - to.y + from.y) / LENGTH).exp2())
                     .max(step.unwrap_or(0.01));
-                Box::new(move |it: Stance| Stance {
+                Box::new(move |it| Stance {
                     position: centre.lerp(it.position, factor),
                     scale: it.scale * factor,
                     ..it
@@ -165,31 +163,27 @@ impl Gizmo {
     /// Each handle that can be seen well enough to use, as points on screen.
     fn outlines(&self, lens: &Lens) -> Vec<(Grip, Vec<Pos2>)> {
         let Some(middle) = lens.project(self.centre) else { return Vec::new() };
-        let (length, sight): (f32, Vec3) =
+        let (length, sight) =
             (LENGTH * lens.metres_per_point(self.centre), (self.centre - lens.eye).normalize());
         let flat = |offsets: &[Vec3]| {
-            offsets
-                .iter()
-                .filter_map(|it: &Vec3| lens.project(self.centre + *it * length))
-                .collect()
+            offsets.iter().filter_map(|it| lens.project(self.centre + *it * length)).collect()
         };
-        let mut all: Vec<(Grip, Vec<Pos2>)> = Vec::new();
+        let mut all = Vec::new();
         for axis in 0..3 {
-            let [way, u, v]: [Vec3; 3] = [0, 1, 2].map(|next: usize| self.axis(axis + next));
-            let facing: f32 = way.dot(sight).abs();
+            let [way, u, v] = [0, 1, 2].map(|next| self.axis(axis + next));
+            let facing = way.dot(sight).abs();
             if self.tool == Tool::Rotate {
-                let angles =
-                    (0..=RING_SEGMENTS).map(|at: usize| at as f32 / RING_SEGMENTS as f32 * TAU);
+                let angles = (0..=RING_SEGMENTS).map(|at| at as f32 / RING_SEGMENTS as f32 * TAU);
                 all.push((
                     Grip::Ring(axis),
-                    flat(&Vec::from_iter(angles.map(|it: f32| u * it.cos() + v * it.sin()))),
+                    flat(&Vec::from_iter(angles.map(|it| u * it.cos() + v * it.sin()))),
                 ));
             } else if facing < 0.98 {
                 all.push((Grip::Axis(axis), flat(&[way * 0.15, way])));
             }
             if self.tool == Tool::Move && facing > 0.2 {
                 let square = [(0.22, 0.22), (0.48, 0.22), (0.48, 0.48), (0.22, 0.48)]
-                    .map(|(a, b): (f32, f32)| u * a + v * b);
+                    .map(|(a, b)| u * a + v * b);
                 all.push((Grip::Plane(axis), flat(&square)));
             }
         }
@@ -203,14 +197,14 @@ impl Gizmo {
 }
 
 fn to_line(point: Pos2, from: Pos2, to: Pos2) -> f32 {
-    let share: f32 = (point - from).dot(to - from) / (to - from).length_sq().max(1e-6);
+    let share = (point - from).dot(to - from) / (to - from).length_sq().max(1e-6);
     point.distance(from.lerp(to, share.clamp(0.0, 1.0)))
 }
 
 /// For a convex polygon that runs either way round.
 fn is_inside(point: Pos2, corners: &[Pos2]) -> bool {
     let edges = corners.iter().zip(corners.iter().cycle().skip(1));
-    let to_the_left: usize =
+    let to_the_left =
         edges.filter(|(from, to)| (**to - **from).rot90().dot(point - **from) > 0.0).count();
     corners.len() > 2 && (to_the_left == 0 || to_the_left == corners.len())
 }
@@ -220,12 +214,12 @@ mod tests {
     use super::super::camera::Camera;
     use super::*;
     use crate::document::Document;
-    use scurry::{App, NutId, WorldNut};
+    use scurry::{App, WorldNut};
 
     #[test]
     fn a_handle_follows_the_pointer_from_any_side() {
         let mut engine = App::new().workers(1).build().unwrap();
-        let id: NutId =
+        let id =
             engine.edit(|world| world.spawn(WorldNut).set_position(Vec3::new(0.2, 0.0, 0.0)).id());
         let start =
             Stance::of(Document::new("", b"{}").unwrap().root(), engine.world().nut(id).unwrap())

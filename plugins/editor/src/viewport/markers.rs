@@ -27,16 +27,16 @@ pub struct Pen<'a> {
 
 /// Draws the plane at a height of 0 around the pivot, with cells of a power of ten that suits.
 pub fn grid(camera: &Camera, world: &mut World) {
-    let cell: f32 = 10_f32.powf((camera.distance / 5.0).log10().floor().max(-2.0));
-    let middle: Vec3 = (camera.pivot / cell).round();
+    let cell = 10_f32.powf((camera.distance / 5.0).log10().floor().max(-2.0));
+    let middle = (camera.pivot / cell).round();
     for (along, across, color) in [
         (Vec3::X, Vec3::Z, Vec3::new(0.8, 0.3, 0.3)),
         (Vec3::Z, Vec3::X, Vec3::new(0.3, 0.45, 0.9)),
     ] {
-        for number in (-GRID_LINES..=GRID_LINES).map(|step: i32| middle.dot(across) + step as f32) {
-            let centre: Vec3 = (along * middle + across * number) * cell;
-            let half: Vec3 = along * cell * GRID_LINES as f32;
-            let grey: Vec3 = Vec3::splat(if number % 10.0 == 0.0 { 0.3 } else { 0.48 });
+        for number in (-GRID_LINES..=GRID_LINES).map(|step| middle.dot(across) + step as f32) {
+            let centre = (along * middle + across * number) * cell;
+            let half = along * cell * GRID_LINES as f32;
+            let grey = Vec3::splat(if number % 10.0 == 0.0 { 0.3 } else { 0.48 });
             world.draw_line(centre - half, centre + half, if number == 0.0 { color } else { grey });
         }
     }
@@ -46,26 +46,23 @@ pub fn grid(camera: &Camera, world: &mut World) {
 pub fn marked<'w>(lens: &Lens, rect: Rect, world: &'w World) -> Vec<(NutRef<'w>, Pos2)> {
     let lights = world.all_with::<LightNut>().map(|(nut, _)| nut);
     let all = lights.chain(world.all_with::<CameraNut>().map(|(nut, _)| nut));
-    let placed =
-        all.filter_map(|nut: NutRef<'_>| Some((nut, lens.project(nut.global_position())?)));
+    let placed = all.filter_map(|nut| Some((nut, lens.project(nut.global_position())?)));
     placed.filter(|(_, at)| rect.contains(*at)).take(MOST_MARKERS).collect()
 }
 
 impl Pen<'_> {
     /// A badge for a light or a camera. A selected one also shows what it reaches.
     pub fn marker(self, nut: NutRef<'_>, at: Pos2, is_selected: bool) {
-        let pose: Affine3A =
+        let pose =
             Affine3A::from_rotation_translation(nut.global_rotation(), nut.global_position());
-        let length: f32 = 60.0 * self.lens.metres_per_point(nut.global_position());
-        let rim: Stroke =
-            Stroke::new(1.5, if is_selected { SELECTED } else { Color32::TRANSPARENT });
+        let length = 60.0 * self.lens.metres_per_point(nut.global_position());
+        let rim = Stroke::new(1.5, if is_selected { SELECTED } else { Color32::TRANSPARENT });
         self.painter.circle(at, MARKER_RADIUS, Color32::from_black_alpha(150), rim);
         if let Some(light) = nut.get::<LightNut>() {
-            let [r, g, b]: [u8; 3] = (light.diffuse_color.lerp(Vec3::new(1.0, 0.9, 0.4), 0.3)
-                * 255.0)
+            let [r, g, b] = (light.diffuse_color.lerp(Vec3::new(1.0, 0.9, 0.4), 0.3) * 255.0)
                 .to_array()
                 .map(|it| it as u8);
-            let color: Color32 = Color32::from_rgb(r, g, b);
+            let color = Color32::from_rgb(r, g, b);
             self.painter.circle_filled(at, 3.5, color);
             for way in (0..8).map(|step: u8| egui::Vec2::angled(f32::from(step) / 8.0 * TAU)) {
                 self.painter.line_segment([at + way * 5.5, at + way * 8.5], (1.2, color));
@@ -82,10 +79,10 @@ impl Pen<'_> {
                 Color32::WHITE,
                 Stroke::NONE,
             ));
-            let depth: f32 = if is_selected { 2.0 * length } else { 0.6 * length };
-            let up: f32 = (camera.fov.to_radians() / 2.0).tan().min(4.0) * depth;
+            let depth = if is_selected { 2.0 * length } else { 0.6 * length };
+            let up = (camera.fov.to_radians() / 2.0).tan().min(4.0) * depth;
             let far = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]
-                .map(|(x, y): (f32, f32)| Vec3::new(x * up * 16.0 / 9.0, y * up, depth));
+                .map(|(x, y)| Vec3::new(x * up * 16.0 / 9.0, y * up, depth));
             self.funnel(
                 pose,
                 &far,
@@ -99,23 +96,21 @@ impl Pen<'_> {
     pub fn character(self, nut: NutRef<'_>, character: &CharacterNut) {
         let (pose, color) =
             (Affine3A::from_translation(nut.global_position()), Color32::from_rgb(0, 255, 255));
-        let half: f32 = (character.height / 2.0 - character.radius).max(0.0);
+        let half = (character.height / 2.0 - character.radius).max(0.0);
         let stretch = |it: Vec3| it + Vec3::Y * half.copysign(it.y);
         self.polygon(pose, &circle(character.radius, 0.0).map(stretch), color);
         self.polygon(
             pose,
-            &circle(character.radius, 0.0).map(|it: Vec3| stretch(Vec3::new(0.0, it.y, it.x))),
+            &circle(character.radius, 0.0).map(|it| stretch(Vec3::new(0.0, it.y, it.x))),
             color,
         );
     }
 
     /// The edges of a box.
     pub fn cage(self, world_from_local: Affine3A, bounds: Bounds) {
-        let corners: [Vec3; 8] =
-            corners(bounds).map(|it: Vec3| world_from_local.transform_point3(it));
-        for (at, bit) in (0..8)
-            .flat_map(|at: usize| [1, 2, 4].map(|bit: usize| (at, bit)))
-            .filter(|(at, bit)| at & bit == 0)
+        let corners = corners(bounds).map(|it| world_from_local.transform_point3(it));
+        for (at, bit) in
+            (0..8).flat_map(|at| [1, 2, 4].map(|bit| (at, bit))).filter(|(at, bit)| at & bit == 0)
         {
             self.line([corners[at], corners[at | bit]], SELECTED);
         }
@@ -129,10 +124,10 @@ impl Pen<'_> {
         is_selected: bool,
         color: Color32,
     ) {
-        let reach: f32 = if light.range > 0.0 && is_selected { light.range } else { length };
+        let reach = if light.range > 0.0 && is_selected { light.range } else { length };
         match light.light_type {
             LightType::Point if is_selected && light.range > 0.0 => {
-                let facing: Affine3A = Affine3A::from_rotation_translation(
+                let facing = Affine3A::from_rotation_translation(
                     self.lens.rotation,
                     pose.translation.into(),
                 );
@@ -140,11 +135,11 @@ impl Pen<'_> {
             }
             LightType::Point => {}
             LightType::Spot => {
-                let way: Vec2 = Vec2::from_angle(light.spotlight_outer_angle) * reach;
+                let way = Vec2::from_angle(light.spotlight_outer_angle) * reach;
                 self.funnel(pose, &circle(way.y, way.x), 8, color);
             }
             _ => self.line(
-                [0.2, 1.0].map(|share: f32| pose.transform_point3(Vec3::Z * length * share)),
+                [0.2, 1.0].map(|share| pose.transform_point3(Vec3::Z * length * share)),
                 color,
             ),
         }
@@ -153,14 +148,14 @@ impl Pen<'_> {
     /// A polygon, with lines from the origin to every `step`th of its corners.
     fn funnel(self, pose: Affine3A, corners: &[Vec3], step: usize, color: Color32) {
         self.polygon(pose, corners, color);
-        corners.iter().step_by(step).for_each(|it: &Vec3| {
+        corners.iter().step_by(step).for_each(|it| {
             self.line([Vec3::ZERO, *it].map(|end| pose.transform_point3(end)), color)
         });
     }
 
     fn polygon(self, pose: Affine3A, corners: &[Vec3], color: Color32) {
         for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-            self.line([*from, *to].map(|end: Vec3| pose.transform_point3(end)), color);
+            self.line([*from, *to].map(|end| pose.transform_point3(end)), color);
         }
     }
 
@@ -173,7 +168,7 @@ impl Pen<'_> {
 
 /// About the Z axis, at a depth along it.
 fn circle(radius: f32, depth: f32) -> [Vec3; 32] {
-    std::array::from_fn(|at: usize| {
+    std::array::from_fn(|at| {
         (Vec2::from_angle((at as f32 + 0.5) / 32.0 * TAU) * radius).extend(depth)
     })
 }

@@ -12,7 +12,7 @@ use crate::session::{Dragged, Session};
 use camera::{Camera, FOV_DEGREES, Lens, Ray};
 use gizmo::{Gizmo, Grip, Tool};
 use markers::{MARKER_RADIUS, Pen};
-use pick::{Bounds, Picker, grown};
+use pick::{Picker, grown};
 use scurry::glam::{Affine3A, Quat, UVec2, Vec2, Vec3};
 use scurry::{
     CameraNut, CharacterNut, Handle, NutId, NutRef, PhysicsNut, PictureTarget, Texture, World,
@@ -20,10 +20,9 @@ use scurry::{
 use scurry_assets::FileKind;
 use scurry_gui::GameUi;
 use scurry_gui::egui::{
-    self, Color32, Painter, PointerButton, Pos2, Rect, Response, Sense, Ui, WidgetInfo,
-    accesskit::Role, pos2,
+    self, Color32, PointerButton, Pos2, Rect, Response, Sense, Ui, WidgetInfo, accesskit::Role,
+    pos2,
 };
-use std::sync::Arc;
 use toolbar::Toolbar;
 
 /// The nuts that a frame looks at to outline the selection.
@@ -52,10 +51,8 @@ enum Gesture {
 
 impl Viewport {
     pub fn new(world: &mut World) -> Self {
-        let eye: NutId =
-            world.spawn(CameraNut::active(FOV_DEGREES)).set_name("Editor's camera").id();
-        let picture: Texture =
-            Texture::new([1, 1], vec![0, 0, 0, 255]).expect("one pixel is a texture");
+        let eye = world.spawn(CameraNut::active(FOV_DEGREES)).set_name("Editor's camera").id();
+        let picture = Texture::new([1, 1], vec![0, 0, 0, 255]).expect("one pixel is a texture");
         let (camera, toolbar, picker) = Default::default();
         Self {
             picture: picture.into(),
@@ -72,11 +69,11 @@ impl Viewport {
         if world.is_host() {
             self.toolbar.show(ui);
         }
-        let rect: Rect = egui::emath::GuiRounding::round_to_pixels(
+        let rect = egui::emath::GuiRounding::round_to_pixels(
             ui.available_rect_before_wrap(),
             ui.pixels_per_point(),
         );
-        let painter: Painter = ui.painter_at(*self.rect.insert(rect));
+        let painter = ui.painter_at(*self.rect.insert(rect));
         painter.image(
             ui.texture(&self.picture).id,
             rect,
@@ -86,11 +83,11 @@ impl Viewport {
         if !world.is_host() {
             return;
         }
-        let response: Response =
+        let response =
             ui.interact(rect, ui.make_persistent_id("picture"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Scene view"));
         self.steer(ui, &response);
-        let lens: Lens = self.camera.lens(rect);
+        let lens = self.camera.lens(rect);
         self.handle(ui, &response, &lens, session, world);
         self.receive(&response, Pen { painter: &painter, lens: &lens }, session, world);
         session.follow(world);
@@ -99,21 +96,20 @@ impl Viewport {
 
     /// Tells the engine where and from where to draw, once the panels have been laid out.
     pub fn finish(&mut self, pixels_per_point: f32, session: &Session, world: &mut World) {
-        let rect: Rect = self.rect.unwrap_or(Rect::ZERO);
-        let size: UVec2 = UVec2::from(
-            <[f32; 2]>::from(rect.size() * pixels_per_point).map(|it: f32| it.round() as u32),
+        let rect = self.rect.unwrap_or(Rect::ZERO);
+        let size = UVec2::from(
+            <[f32; 2]>::from(rect.size() * pixels_per_point).map(|it| it.round() as u32),
         );
         // A hidden viewport keeps its last size, for the texture inspector.
         if self.rect.is_some() {
-            let corner: Vec2 = Vec2::new(rect.left(), rect.top()) * pixels_per_point;
-            let (texture, size): (Handle<Texture>, UVec2) =
-                (self.picture.clone(), size.max(UVec2::ONE));
+            let corner = Vec2::new(rect.left(), rect.top()) * pixels_per_point;
+            let (texture, size) = (self.picture.clone(), size.max(UVec2::ONE));
             world.set_picture_target(Some(PictureTarget { texture, corner, size }));
         }
         self.toolbar.enact(session, world);
         if world.is_host() {
-            let Lens { eye, rotation, near, .. }: Lens = self.camera.lens(rect);
-            let far: f32 = (self.camera.distance * 100.0).max(2000.0);
+            let Lens { eye, rotation, near, .. } = self.camera.lens(rect);
+            let far = (self.camera.distance * 100.0).max(2000.0);
             world
                 .edit(self.eye)
                 .set_position(eye)
@@ -127,13 +123,11 @@ impl Viewport {
 
     /// Fits the selection into the view, or else the whole scene.
     pub fn focus(&mut self, session: &Session, world: &World) {
-        let root: [Key; 1] = [session.desk.document.root()];
-        let nuts: &[Key] =
-            Some(session.selection.all()).filter(|all| !all.is_empty()).unwrap_or(&root);
-        let live = nuts.iter().filter_map(|&nut: &Key| session.mirror.nut(nut, world));
-        let mut budget: usize = usize::MAX;
-        let boxes = live
-            .filter_map(|nut: NutRef<'_>| self.picker.bounds(nut, Affine3A::IDENTITY, &mut budget));
+        let root = [session.desk.document.root()];
+        let nuts = Some(session.selection.all()).filter(|all| !all.is_empty()).unwrap_or(&root);
+        let live = nuts.iter().filter_map(|&nut| session.mirror.nut(nut, world));
+        let mut budget = usize::MAX;
+        let boxes = live.filter_map(|nut| self.picker.bounds(nut, Affine3A::IDENTITY, &mut budget));
         if let Some(bounds) = boxes.flatten().fold(None, grown) {
             self.camera.frame(bounds);
         }
@@ -146,7 +140,7 @@ impl Viewport {
         else {
             return;
         };
-        let Lens { eye: position, rotation, .. }: Lens = self.camera.lens(Rect::ZERO);
+        let Lens { eye: position, rotation, .. } = self.camera.lens(Rect::ZERO);
         if let Some(stance) = Stance::of(nut, live) {
             Stance { position, rotation, ..stance }.take(live.transform(), "Move", session);
         }
@@ -155,22 +149,22 @@ impl Viewport {
     /// Lifts a new nut, so that what it draws rests on the point where it was put.
     pub fn rest(&mut self, nut: Option<Key>, session: &mut Session, world: &mut World) {
         session.follow(world);
-        let Some((nut, live)) = nut.and_then(|it: Key| Some((it, session.mirror.nut(it, world)?)))
+        let Some((nut, live)) = nut.and_then(|it| Some((it, session.mirror.nut(it, world)?)))
         else {
             return;
         };
-        let mut budget: usize = OUTLINE_BUDGET;
+        let mut budget = OUTLINE_BUDGET;
         if let Some((stance, [least, _])) =
             Stance::of(nut, live).zip(self.picker.bounds(live, Affine3A::IDENTITY, &mut budget))
         {
-            let position: Vec3 = stance.position + Vec3::Y * (stance.position.y - least.y).max(0.0);
+            let position = stance.position + Vec3::Y * (stance.position.y - least.y).max(0.0);
             Stance { position, ..stance }.take(live.transform(), "Place", session);
         }
     }
 
     /// Where a new nut goes: on what is in the middle of the view.
     pub fn middle(&mut self, world: &World) -> Vec3 {
-        let rect: Rect = Rect::from_min_size(Pos2::ZERO, egui::Vec2::splat(100.0));
+        let rect = Rect::from_min_size(Pos2::ZERO, egui::Vec2::splat(100.0));
         self.ground(self.camera.lens(rect).ray(rect.center()), world)
     }
 
@@ -186,10 +180,10 @@ impl Viewport {
 
     /// The point of a mesh or of the grid that a ray comes to, snapped unless it is on a wall.
     fn ground(&mut self, ray: Ray, world: &World) -> Vec3 {
-        let floor: Option<Vec3> = ray
+        let floor = ray
             .meet(Vec3::ZERO, Vec3::Y)
             .filter(|it| it.distance(ray.origin) < 8.0 * self.camera.distance);
-        let point: Vec3 = self
+        let point = self
             .picker
             .hit(ray, world)
             .map(|(_, point)| point)
@@ -197,16 +191,16 @@ impl Viewport {
             .unwrap_or(ray.at(self.camera.distance));
         self.toolbar
             .step(Tool::Move, false)
-            .map_or(point, |step: f32| ((point / step).round() * step).with_y(point.y))
+            .map_or(point, |step| ((point / step).round() * step).with_y(point.y))
     }
 
     fn steer(&mut self, ui: &Ui, response: &Response) {
-        let travel: egui::Vec2 = response.drag_delta();
+        let travel = response.drag_delta();
         let (shift, dt, wheel) = ui
             .input(|it| (it.modifiers.shift, it.unstable_dt.min(0.1), it.smooth_scroll_delta().y));
-        let is_orbiting: bool = matches!(self.gesture, Gesture::Orbit);
+        let is_orbiting = matches!(self.gesture, Gesture::Orbit);
         if response.dragged_by(PointerButton::Middle) || (is_orbiting && shift) {
-            let scale: f32 = self.camera.lens(response.rect).metres_per_point(self.camera.pivot);
+            let scale = self.camera.lens(response.rect).metres_per_point(self.camera.pivot);
             self.camera.fly(Vec3::new(-travel.x, travel.y, 0.0) * scale);
         } else if is_orbiting {
             self.camera.orbit(travel);
@@ -215,7 +209,7 @@ impl Viewport {
             let axis = |[less, more]: [egui::Key; 2]| {
                 ui.input(|it| f32::from(it.key_down(more)) - f32::from(it.key_down(less)))
             };
-            let speed: f32 = self.camera.distance.max(2.0) * if shift { 2.0 } else { 0.6 };
+            let speed = self.camera.distance.max(2.0) * if shift { 2.0 } else { 0.6 };
             self.camera.look(travel);
             self.camera.fly(Vec3::from([[A, D], [Q, E], [S, W]].map(axis)) * speed * dt);
         }
@@ -225,10 +219,9 @@ impl Viewport {
     }
 
     fn gizmo(&self, session: &Session, world: &World) -> Option<Gizmo> {
-        let nut: Key = session.selection.primary()?;
-        let Stance { position, rotation, .. }: Stance =
-            Stance::of(nut, session.mirror.nut(nut, world)?)?;
-        let Toolbar { tool, is_local, .. }: Toolbar = self.toolbar;
+        let nut = session.selection.primary()?;
+        let Stance { position, rotation, .. } = Stance::of(nut, session.mirror.nut(nut, world)?)?;
+        let Toolbar { tool, is_local, .. } = self.toolbar;
         // A scale has no axes but the nut's own.
         Some(Gizmo {
             tool,
@@ -249,9 +242,8 @@ impl Viewport {
         let (origin, pointer, modifiers) =
             ui.input(|it| (it.pointer.press_origin(), it.pointer.interact_pos(), it.modifiers));
         if let Some(origin) = origin.filter(|_| response.drag_started_by(PointerButton::Primary)) {
-            let gizmo: Option<Gizmo> = self.gizmo(session, world).filter(|_| !modifiers.alt);
-            self.gesture = match gizmo
-                .and_then(|gizmo: Gizmo| Some((gizmo, gizmo.grip_at(origin, lens)?)))
+            let gizmo = self.gizmo(session, world).filter(|_| !modifiers.alt);
+            self.gesture = match gizmo.and_then(|gizmo| Some((gizmo, gizmo.grip_at(origin, lens)?)))
             {
                 Some((gizmo, grip)) => Gesture::Grip(gizmo, grip, origin, stances(session, world)),
                 None => Gesture::Orbit,
@@ -307,13 +299,12 @@ impl Viewport {
         if let Some(nut) = near.filter_map(|(nut, _)| session.mirror.owner(nut)).next_back() {
             return Some(nut);
         }
-        let (hit, _): (NutRef<'_>, Vec3) = self.picker.hit(lens.ray(pointer), world)?;
-        let mut lineage = std::iter::successors(Some(hit), |below: &NutRef<'_>| below.parent());
-        let body: Option<Key> = lineage
+        let (hit, _) = self.picker.hit(lens.ray(pointer), world)?;
+        let mut lineage = std::iter::successors(Some(hit), |below| below.parent());
+        let body = lineage
             .find(|it| it.get::<PhysicsNut>().is_some())
             .and_then(|it| session.mirror.owner(it));
-        body.filter(|&body: &Key| session.selection.all() != [body])
-            .or_else(|| session.mirror.owner(hit))
+        body.filter(|&body| session.selection.all() != [body]).or_else(|| session.mirror.owner(hit))
     }
 
     /// Takes a file that is dragged in: a prefab is placed, and anything else goes to the nut there.
@@ -324,22 +315,21 @@ impl Viewport {
         session: &mut Session,
         world: &mut World,
     ) {
-        let held: Option<(Arc<Dragged>, Pos2)> =
-            response.dnd_hover_payload().zip(response.ctx.pointer_hover_pos());
+        let held = response.dnd_hover_payload().zip(response.ctx.pointer_hover_pos());
         let Some((Dragged::File(path), pointer)) = held.as_ref().map(|(it, at)| (&**it, *at))
         else {
             return;
         };
-        let (ray, is_dropped): (Ray, bool) =
+        let (ray, is_dropped) =
             (pen.lens.ray(pointer), response.dnd_release_payload::<Dragged>().is_some());
         if matches!(FileKind::of(path), FileKind::Scene | FileKind::Model) {
-            let at: Vec3 = self.ground(ray, world);
+            let at = self.ground(ray, world);
             pen.cage(
                 Affine3A::from_translation(at),
                 [Vec3::new(-0.5, 0.0, -0.5), Vec3::new(0.5, 0.0, 0.5)],
             );
             if is_dropped {
-                let nut: Option<Key> = session.place_prefab(
+                let nut = session.place_prefab(
                     path,
                     Place::under(session.desk.document.root()),
                     Some(at),
@@ -367,28 +357,26 @@ impl Viewport {
                 .take(OUTLINE_BUDGET)
                 .for_each(|(nut, it)| pen.character(nut, it));
         }
-        let mut budget: usize = OUTLINE_BUDGET;
+        let mut budget = OUTLINE_BUDGET;
         for nut in session
             .selection
             .all()
             .iter()
             .rev()
             .take(200)
-            .filter_map(|&it: &Key| session.mirror.nut(it, world))
+            .filter_map(|&it| session.mirror.nut(it, world))
         {
             let Some(own) = pick::inverse(nut.global_matrix()) else { continue };
-            let bounds: Option<Bounds> = self.picker.bounds(nut, own, &mut budget);
+            let bounds = self.picker.bounds(nut, own, &mut budget);
             bounds
                 .filter(|_| budget > 0)
                 .into_iter()
-                .for_each(|it: Bounds| pen.cage(nut.global_matrix(), it));
+                .for_each(|it| pen.cage(nut.global_matrix(), it));
         }
         if let Some(gizmo) = self.gizmo(session, world) {
-            let lit: Option<Grip> = match self.gesture {
+            let lit = match self.gesture {
                 Gesture::Grip(_, grip, ..) => Some(grip),
-                _ => {
-                    response.hover_pos().and_then(|pointer: Pos2| gizmo.grip_at(pointer, pen.lens))
-                }
+                _ => response.hover_pos().and_then(|pointer| gizmo.grip_at(pointer, pen.lens)),
             };
             gizmo.paint(pen.painter, pen.lens, lit);
         }
@@ -397,12 +385,12 @@ impl Viewport {
 
 /// The selected nuts that have a place, but for those that another of them carries.
 fn stances(session: &Session, world: &World) -> Vec<Stance> {
-    let stance = |nut: Key| Stance::of(nut, session.mirror.nut(nut, world)?);
-    let carries = |above: Key| session.selection.has(above) && stance(above).is_some();
+    let stance = |nut| Stance::of(nut, session.mirror.nut(nut, world)?);
+    let carries = |above| session.selection.has(above) && stance(above).is_some();
     let free = session
         .selection
         .all()
         .iter()
-        .filter(|&&nut: &&Key| !session.tree().lineage(nut).skip(1).any(carries));
+        .filter(|&&nut| !session.tree().lineage(nut).skip(1).any(carries));
     free.copied().filter_map(stance).collect()
 }

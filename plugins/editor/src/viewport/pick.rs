@@ -17,18 +17,15 @@ impl Picker {
     /// The nearest mesh that a ray hits, and the point.
     pub fn hit<'w>(&mut self, ray: Ray, world: &'w World) -> Option<(NutRef<'w>, Vec3)> {
         self.0.retain(|_, (mesh, _)| mesh.strong_count() > 0);
-        let mut nearest: Option<(NutRef<'_>, f32)> = None;
+        let mut nearest = None;
         for (nut, drawn) in world.all_with::<MeshNut>().filter(|(_, drawn)| drawn.visible) {
             let Some(mesh) = drawn.mesh.as_ref().map(|it| it.get()) else { continue };
             let Some(own) = into_space_of(ray, nut.global_matrix()) else { continue };
-            let limit: f32 = nearest.map_or(f32::INFINITY, |(_, distance)| distance);
-            if enters(own, self.of_mesh(&mesh)).is_some_and(|distance: f32| distance < limit) {
-                let hits = mesh.triangles().filter_map(|corners: [Vec3; 3]| pierces(own, corners));
-                nearest = hits
-                    .filter(|it: &f32| *it < limit)
-                    .reduce(f32::min)
-                    .map(|it| (nut, it))
-                    .or(nearest);
+            let limit = nearest.map_or(f32::INFINITY, |(_, distance)| distance);
+            if enters(own, self.of_mesh(&mesh)).is_some_and(|distance| distance < limit) {
+                let hits = mesh.triangles().filter_map(|corners| pierces(own, corners));
+                nearest =
+                    hits.filter(|it| *it < limit).reduce(f32::min).map(|it| (nut, it)).or(nearest);
             }
         }
         nearest.map(|(nut, distance)| (nut, ray.at(distance)))
@@ -42,16 +39,16 @@ impl Picker {
         space_from_world: Affine3A,
         budget: &mut usize,
     ) -> Option<Bounds> {
-        let (mut drawn, mut placed): (Option<Bounds>, Option<Bounds>) = (None, None);
-        let mut due: Vec<NutRef<'_>> = vec![top];
+        let (mut drawn, mut placed) = (None, None);
+        let mut due = vec![top];
         while let Some(nut) = due.pop().filter(|_| *budget > 0) {
             *budget -= 1;
             due.extend(nut.children().take(budget.saturating_sub(due.len())));
-            let matrix: Affine3A = space_from_world * nut.global_matrix();
-            match nut.get::<MeshNut>().and_then(|it: &MeshNut| it.mesh.as_ref()) {
+            let matrix = space_from_world * nut.global_matrix();
+            match nut.get::<MeshNut>().and_then(|it| it.mesh.as_ref()) {
                 Some(mesh) => {
-                    let corners = corners(self.of_mesh(&mesh.get()))
-                        .map(|it: Vec3| matrix.transform_point3(it));
+                    let corners =
+                        corners(self.of_mesh(&mesh.get())).map(|it| matrix.transform_point3(it));
                     drawn = corners.into_iter().fold(drawn, grown);
                 }
                 None if nut.is::<WorldNut>() => placed = grown(placed, matrix.translation.into()),
@@ -70,12 +67,12 @@ impl Picker {
 }
 
 pub fn grown(bounds: Option<Bounds>, point: Vec3) -> Option<Bounds> {
-    Some(bounds.map_or([point; 2], |[least, most]: Bounds| [least.min(point), most.max(point)]))
+    Some(bounds.map_or([point; 2], |[least, most]| [least.min(point), most.max(point)]))
 }
 
 /// Each bit of a corner's number says which side it is on along one axis.
 pub fn corners([least, most]: Bounds) -> [Vec3; 8] {
-    std::array::from_fn(|at: usize| {
+    std::array::from_fn(|at| {
         Vec3::select(BVec3::new(at & 1 > 0, at & 2 > 0, at & 4 > 0), most, least)
     })
 }
@@ -87,7 +84,7 @@ pub fn inverse(matrix: Affine3A) -> Option<Affine3A> {
 
 /// Its direction keeps its stretch, so that distances along it are still the world's.
 fn into_space_of(ray: Ray, matrix: Affine3A) -> Option<Ray> {
-    let inverse: Affine3A = inverse(matrix)?;
+    let inverse = inverse(matrix)?;
     Some(Ray {
         origin: inverse.transform_point3(ray.origin),
         direction: inverse.transform_vector3(ray.direction),
@@ -96,18 +93,16 @@ fn into_space_of(ray: Ray, matrix: Affine3A) -> Option<Ray> {
 
 fn enters(ray: Ray, [least, most]: Bounds) -> Option<f32> {
     // The margin gives a flat mesh an inside.
-    let [a, b]: [Vec3; 2] =
-        [least - 1e-4, most + 1e-4].map(|side: Vec3| (side - ray.origin) / ray.direction);
-    let (entry, exit): (f32, f32) = (a.min(b).max_element().max(0.0), a.max(b).min_element());
+    let [a, b] = [least - 1e-4, most + 1e-4].map(|side| (side - ray.origin) / ray.direction);
+    let (entry, exit) = (a.min(b).max_element().max(0.0), a.max(b).min_element());
     (entry <= exit).then_some(entry)
 }
 
 /// Möller and Trumbore's test. It passes through the backs of triangles, as the eye does.
 fn pierces(ray: Ray, [a, b, c]: [Vec3; 3]) -> Option<f32> {
-    let (along, across, from): (Vec3, Vec3, Vec3) = (b - a, c - a, ray.origin - a);
-    let (p, q): (Vec3, Vec3) = (ray.direction.cross(across), from.cross(along));
-    let facing: f32 = along.dot(p);
-    let [u, v, distance]: [f32; 3] =
-        [from.dot(p), ray.direction.dot(q), across.dot(q)].map(|it: f32| it / facing);
+    let (along, across, from) = (b - a, c - a, ray.origin - a);
+    let (p, q) = (ray.direction.cross(across), from.cross(along));
+    let facing = along.dot(p);
+    let [u, v, distance] = [from.dot(p), ray.direction.dot(q), across.dot(q)].map(|it| it / facing);
     (facing > 0.0 && u >= 0.0 && v >= 0.0 && u + v <= 1.0 && distance > 0.0).then_some(distance)
 }

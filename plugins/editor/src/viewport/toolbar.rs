@@ -6,7 +6,6 @@ use crate::session::Session;
 use crate::sheets::OPTIONS;
 use scurry::World;
 use scurry_gui::egui::{DragValue, Key, Popup, Ui};
-use serde_json::Value;
 
 const SHOW_COLLIDERS: &str = "Show Colliders";
 
@@ -25,7 +24,7 @@ pub struct Toolbar {
 
 impl Default for Toolbar {
     fn default() -> Self {
-        let (tool, steps): (Tool, [f32; 3]) = (Tool::Move, [0.5, 15.0, 0.25]);
+        let (tool, steps) = (Tool::Move, [0.5, 15.0, 0.25]);
         Self {
             tool,
             is_local: false,
@@ -46,12 +45,11 @@ impl Toolbar {
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
-        let has_keys: bool =
+        let has_keys =
             !Viewport::is_flying(ui) && !ui.text_edit_focused() && !Popup::is_any_open(ui.ctx());
-        let is_pressed = |ui: &Ui, key: Key| {
-            has_keys && ui.input(|it| it.modifiers.is_none() && it.key_pressed(key))
-        };
-        ui.horizontal(|ui: &mut Ui| {
+        let is_pressed =
+            |ui: &Ui, key| has_keys && ui.input(|it| it.modifiers.is_none() && it.key_pressed(key));
+        ui.horizontal(|ui| {
             for (tool, key) in [(Tool::Move, Key::W), (Tool::Rotate, Key::E), (Tool::Scale, Key::R)]
             {
                 let button = ui
@@ -68,7 +66,7 @@ impl Toolbar {
             self.is_local ^= space.clicked() || is_pressed(ui, Key::X);
             ui.toggle_value(&mut self.snaps, "Snap")
                 .on_hover_text("Holding Ctrl does the opposite");
-            let step: DragValue<'_> = DragValue::new(&mut self.steps[self.tool as usize])
+            let step = DragValue::new(&mut self.steps[self.tool as usize])
                 .range(0.001..=360.0)
                 .speed(0.05);
             ui.add(step.suffix([" m", "°", " ×"][self.tool as usize])).accessible_name("Snap step");
@@ -86,12 +84,12 @@ impl Toolbar {
         let given = options.and_then(|(file, _)| {
             session.tree().get(session.desk.document.root_of(file), &[SHOW_COLLIDERS])
         });
-        let wanted: Value = if world.is_host() {
+        let wanted = if world.is_host() {
             self.has_colliders.into()
         } else {
             given.cloned().unwrap_or_default()
         };
-        if world.option(SHOW_COLLIDERS).is_ok_and(|now: Value| now != wanted) {
+        if world.option(SHOW_COLLIDERS).is_ok_and(|now| now != wanted) {
             session.check(world.set_option(SHOW_COLLIDERS, wanted));
         }
     }

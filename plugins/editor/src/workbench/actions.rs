@@ -6,10 +6,9 @@ use crate::desk::Unsaved;
 use crate::desk::is_script;
 use crate::dialogs::{Dialog, Naming, Purpose};
 use crate::dock::Dock;
-use crate::document::{Command, FileId, Key, Place, stem};
+use crate::document::{Command, FileId, Place, stem};
 use crate::recipes::NEW_FILES;
 use crate::session::Session;
-use crate::viewport::Viewport;
 use scurry::{Error, Texture, World};
 use scurry_gui::egui;
 use serde_json::json;
@@ -21,7 +20,7 @@ impl Workbench {
             return;
         }
         let desk = &self.session.desk;
-        let would_drop_work: bool = match &action {
+        let would_drop_work = match &action {
             Action::NewScene | Action::OpenScene(_) => !desk.unsaved(false).is_empty(),
             Action::Quit => !desk.unsaved(true).is_empty(),
             Action::CloseText(path) => desk.has_unsaved_text(path),
@@ -73,7 +72,7 @@ impl Workbench {
             Action::Show(tab) => self.dock.raise(tab),
             Action::ResetLayout => self.dock = Dock::default(),
             Action::OpenText(path, line) => {
-                let opened: Result<usize, Error> = self.session.open_tab(&path);
+                let opened = self.session.open_tab(&path);
                 if let Some(at) = self.session.check(opened) {
                     self.panels.text.open(at, line);
                     self.dock.raise(Tab::Text);
@@ -92,15 +91,13 @@ impl Workbench {
     }
 
     fn edit(&mut self, action: Action, egui: &egui::Context, world: &mut World) {
-        let (session, viewport): (&mut Session, &mut Viewport) =
-            (&mut self.session, &mut self.panels.viewport);
-        let (root, selected): (Key, Vec<Key>) =
-            (session.desk.document.root(), session.selection.all().into());
+        let (session, viewport) = (&mut self.session, &mut self.panels.viewport);
+        let (root, selected) = (session.desk.document.root(), session.selection.all().into());
         match action {
             Action::Undo => session.desk.document.undo(),
             Action::Redo => session.desk.document.redo(),
             Action::Copy | Action::Cut => {
-                session.copy().into_iter().for_each(|text: &str| egui.copy_text(text.into()));
+                session.copy().into_iter().for_each(|text| egui.copy_text(text.into()));
                 if action == Action::Cut {
                     session.apply("Cut", Command::Remove(selected));
                     for warning in session.desk.document.take_warnings() {
@@ -112,8 +109,7 @@ impl Workbench {
             }
             Action::Paste => session.paste(),
             Action::Duplicate => {
-                let copies: Option<Vec<Key>> =
-                    session.apply("Duplicate", Command::Duplicate(selected));
+                let copies = session.apply("Duplicate", Command::Duplicate(selected));
                 copies
                     .filter(|all| !all.is_empty())
                     .into_iter()
@@ -199,7 +195,7 @@ impl Workbench {
     }
 
     pub(super) fn fail(&mut self, errors: &[Error], world: &mut World) {
-        errors.iter().for_each(|error: &Error| self.session.journal.report(error));
+        errors.iter().for_each(|error| self.session.journal.report(error));
         if !errors.is_empty() {
             self.ask(
                 Dialog::Failure(Vec::from_iter(errors.iter().map(Error::to_string)).join("\n")),
@@ -210,16 +206,15 @@ impl Workbench {
 
     /// Asks for a path, and offers one beside the scene.
     fn ask_name(&mut self, purpose: Purpose, world: &mut World) {
-        let scene: &str = self.session.desk.scene_title();
-        let (name, ending): (String, &'static str) = match purpose {
+        let scene = self.session.desk.scene_title();
+        let (name, ending) = match purpose {
             Purpose::SaveAs(_) => (stem(scene).into(), ".nut"),
             Purpose::Prefab(nut) => (self.session.tree().name(nut).to_lowercase(), ".nut"),
             Purpose::New(contents) => {
                 ("new".into(), NEW_FILES.iter().find(|it| it.2 == contents).map_or("", |it| it.1))
             }
         };
-        let typed: String =
-            format!("{}{name}", &scene[..scene.rfind('/').map_or(0, |at: usize| at + 1)]);
+        let typed = format!("{}{name}", &scene[..scene.rfind('/').map_or(0, |at| at + 1)]);
         self.ask(Dialog::Name(Naming { purpose, typed, ending, has_begun: false }), world);
     }
 
@@ -239,8 +234,8 @@ impl Workbench {
         egui: &egui::Context,
         world: &mut World,
     ) {
-        let Session { desk, journal, .. }: &mut Session = &mut self.session;
-        let names: String = desk.unsaved(true).join(", ");
+        let Session { desk, journal, .. } = &mut self.session;
+        let names = desk.unsaved(true).join(", ");
         let texts: Vec<String> =
             desk.tabs().iter().filter(|it| !desk.is_saved(it)).cloned().collect();
         match desk.save(overwrite) {
@@ -249,13 +244,13 @@ impl Workbench {
                 if !names.is_empty() {
                     journal.say(format!("Saved {names}"));
                 }
-                texts.iter().for_each(|path: &String| journal.absolve(path));
+                texts.iter().for_each(|path| journal.absolve(path));
                 let broken = desk.files().filter_map(|(file, _)| desk.document.syntax_error(file));
                 broken.for_each(|error| journal.report(error));
                 self.session.read_tabs_as_sheets();
                 world.forget_errors();
-                texts.iter().for_each(|path: &String| try_script(path, world));
-                then.into_iter().for_each(|action: Action| self.perform(action, egui, world));
+                texts.iter().for_each(|path| try_script(path, world));
+                then.into_iter().for_each(|action| self.perform(action, egui, world));
             }
             Err(Unsaved::Untitled) => self.ask_name(Purpose::SaveAs(then), world),
             Err(Unsaved::Conflict(paths)) => self.ask(Dialog::Conflict(paths, then), world),

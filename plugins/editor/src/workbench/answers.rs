@@ -16,7 +16,7 @@ impl Workbench {
         egui: &egui::Context,
         world: &mut World,
     ) {
-        let outcome: Result<(), Error> = match (dialog, answer) {
+        let outcome = match (dialog, answer) {
             (Dialog::Unsaved(action), Answer::Accept) => {
                 return self.save(false, Some(action), egui, world);
             }
@@ -50,8 +50,8 @@ impl Workbench {
         egui: &egui::Context,
         world: &mut World,
     ) -> Result<(), Error> {
-        let session: &mut Session = &mut self.session;
-        let path: String = session.desk.folder.true_path(&naming.path());
+        let session = &mut self.session;
+        let path = session.desk.folder.true_path(&naming.path());
         if session.desk.folder.place(&path)?.exists() {
             session.desk.copy_to_trash(&path)?;
         }
@@ -84,7 +84,7 @@ impl Workbench {
 
     /// The scene of a deleted file stays open if it has unsaved edits, so that those are not lost.
     fn delete(&mut self, path: &str, world: &mut World) -> Result<(), Error> {
-        let Session { desk, journal, .. }: &mut Session = &mut self.session;
+        let Session { desk, journal, .. } = &mut self.session;
         journal.say(format!("Moved {path} to {}", desk.delete(path)?));
         if desk.scene_path() == Some(path) && desk.unsaved(false).is_empty() {
             self.open_scene(None, world);

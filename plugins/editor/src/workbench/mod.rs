@@ -17,7 +17,7 @@ use crate::journal::Journal;
 use crate::menus;
 use crate::session::Session;
 use scurry::glam::UVec2;
-use scurry::{Error, InputEvent, WindowChange, World};
+use scurry::{InputEvent, WindowChange, World};
 use scurry_gui::egui::{Id, Panel, Ui, UiBuilder};
 
 /// The seconds between two looks at the open files, and between two copies of unsaved work.
@@ -44,11 +44,9 @@ pub struct Workbench {
 impl Workbench {
     /// Opens the scene that the game starts with.
     pub fn new(journal: Journal, world: &mut World) -> Self {
-        let (panels, mut session): (Panels, Session) =
-            (Panels::new(world), Session::new(journal, world));
+        let (panels, mut session) = (Panels::new(world), Session::new(journal, world));
         let first = world.option("On Load Nut").unwrap_or_default();
-        let opened: Result<(), Error> =
-            session.replace_document(world, |desk| desk.open_scene(first.as_str()));
+        let opened = session.replace_document(world, |desk| desk.open_scene(first.as_str()));
         if session.check(opened).is_none() {
             session.replace_document(world, |desk| desk.open_scene(None)).ok();
         }
@@ -78,15 +76,15 @@ impl Workbench {
     /// Draws the editor in the window, and leaves that `Ui` the viewport for whatever else draws.
     pub fn frame(&mut self, window: &mut Ui, world: &mut World) {
         self.prepare(world);
-        let ui: &mut Ui = &mut window.new_child(UiBuilder::new().id_salt("editor"));
+        let ui = &mut window.new_child(UiBuilder::new().id_salt("editor"));
         dress(ui.style_mut());
         match self.dialog {
             None => menus::listen(ui, &mut self.session),
             Some(_) => ui.disable(),
         }
         ui.set_opacity(1.0);
-        Panel::top("menus").show(ui, |ui: &mut Ui| menus::bar(ui, &mut self.session, world));
-        Panel::bottom("status").show(ui, |ui: &mut Ui| menus::status(ui, &mut self.session));
+        Panel::top("menus").show(ui, |ui| menus::bar(ui, &mut self.session, world));
+        Panel::bottom("status").show(ui, |ui| menus::status(ui, &mut self.session));
         self.panels.viewport.rect = None;
         self.dock.show(ui, &mut self.panels, &mut self.session, world);
         menus::name_dragged(ui, &self.session);
@@ -124,7 +122,7 @@ impl Workbench {
 
     /// Takes in what has happened outside the editor since the last frame.
     fn prepare(&mut self, world: &mut World) {
-        let session: &mut Session = &mut self.session;
+        let session = &mut self.session;
         if std::mem::replace(&mut self.was_playing, !world.is_host()) && world.is_host() {
             session.restore_sheets(world);
         }
@@ -132,7 +130,7 @@ impl Workbench {
             return world.quit();
         } else if world.raw_input().close_requested() {
             world.keep_open();
-            self.dialog.take_if(|it: &mut Dialog| !matches!(it, Dialog::Unsaved(Action::Quit)));
+            self.dialog.take_if(|it| !matches!(it, Dialog::Unsaved(Action::Quit)));
             session.requests.push(Action::Quit);
         }
         if world.raw_input().events().contains(&InputEvent::FocusGained) {
@@ -141,9 +139,9 @@ impl Workbench {
         self.since_upkeep += world.time().real_dt();
         if self.since_upkeep >= UPKEEP_PERIOD {
             self.since_upkeep = 0.0;
-            let mut errors: Vec<Error> = session.desk.follow_disk();
+            let mut errors = session.desk.follow_disk();
             errors.extend(session.desk.keep_copy(false).err());
-            errors.iter().for_each(|error: &Error| session.journal.report(error));
+            errors.iter().for_each(|error| session.journal.report(error));
         }
         if world.is_host() {
             session.follow(world);
@@ -152,7 +150,7 @@ impl Workbench {
 
     /// One step of the history lasts as long as a button is held, or one text field is typed in.
     fn end_step(&mut self, ui: &Ui) {
-        let typing: Option<Id> = ui.memory(|it| it.focused()).filter(|_| ui.text_edit_focused());
+        let typing = ui.memory(|it| it.focused()).filter(|_| ui.text_edit_focused());
         let former = std::mem::replace(&mut self.typing, typing);
         // The press that leaves a field ends its step, and the drag that follows is another.
         let is_over = match former {
@@ -165,8 +163,8 @@ impl Workbench {
     }
 
     fn name_window(&self, world: &mut World) {
-        let mark: &str = if self.session.desk.unsaved(true).is_empty() { "" } else { " *" };
-        let name: String = format!("{}{mark} - Scurry editor", self.session.desk.scene_title());
+        let mark = if self.session.desk.unsaved(true).is_empty() { "" } else { " *" };
+        let name = format!("{}{mark} - Scurry editor", self.session.desk.scene_title());
         if world.window().name != name {
             world.change_window(WindowChange::Name(name));
         }

@@ -140,7 +140,7 @@ fn the_world_is_the_same_at_any_worker_count() {
 
 #[test]
 fn the_stats_take_no_click_and_leave_the_hash_alone() {
-    let run = |app: App| {
+    let run = |app| {
         let mut game = shop(app, json!({}));
         game.click(600.0, 30.0);
         game.click(420.0, 220.0);
@@ -200,7 +200,7 @@ fn a_closure_that_panics_disables_its_nut_and_the_others_draw_on() {
 #[test]
 fn scripted_clicks_are_recorded_and_replay() {
     let folder = tempfile::tempdir().unwrap();
-    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+    let path = |name| folder.path().join(name).to_str().unwrap().to_owned();
     let script = json!([
         {"frame": 4, "cursor": [320, 200], "press": "MouseLeft"},
         {"frame": 5, "release": "MouseLeft"},

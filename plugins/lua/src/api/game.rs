@@ -58,7 +58,7 @@ functions! { GAME, cx = method;
         }
         let (extension, name, value): (String, String, Json) =
             (extension.into(), name.into(), json::plain(&value)?);
-        cx.changing().defer(move |world: &mut World| {
+        cx.changing().defer(move |world| {
             world.set_setting(&extension, &name, value).unwrap_or_else(|error| world.report(error));
         })
     }
@@ -105,8 +105,8 @@ functions! { INNER, cx = anywhere;
         match (first.map(f64::floor), second.map(f64::floor)) {
             (None, _) => random.fraction().into(),
             (Some(first), second) => {
-                let (least, most): (f64, f64) = second.map_or((1.0, first), |most: f64| (first, most));
-                let span: f64 = (least <= most).then_some(most - least).ok_or("the range is empty")?;
+                let (least, most) = second.map_or((1.0, first), |most| (first, most));
+                let span = (least <= most).then_some(most - least).ok_or("the range is empty")?;
                 least + random.below((span + 1.0) as usize) as f64
             }
         }

@@ -29,7 +29,7 @@ functions! { INPUT, cx = method;
     /// How far the mouse has just moved, right and down.
     fn mouse_delta() -> Vec3 { cx.input().mouse_delta().extend(0.0) }
     /// The pixel that the cursor is at, unless it has left the window.
-    fn cursor() -> Option<Vec3> { cx.input().cursor().map(|pixel: Vec2| pixel.extend(0.0)) }
+    fn cursor() -> Option<Vec3> { cx.input().cursor().map(|pixel| pixel.extend(0.0)) }
     /// How many lines the wheel has just turned, away from the player.
     fn wheel() -> f32 { cx.input().wheel() }
     /// The width and the height of the picture, in pixels.
@@ -56,7 +56,7 @@ fn button<'a>(input: &Input, name: &'a str) -> Result<Button<'a>, String> {
     if input.action_id(name).is_some() {
         return Ok(Button::Action(name));
     }
-    match name.parse().map_err(|cause: String| format!("{cause}, and no such action"))? {
+    match name.parse().map_err(|cause| format!("{cause}, and no such action"))? {
         Control::Key(key) => Ok(key.into()),
         Control::PadButton(button) => Ok(button.into()),
         _ => Err(format!("\"{name}\" is an axis, and not a button")),

@@ -25,7 +25,7 @@ macro_rules! functions {
                     let $cx = $open(args, hook)?;
                     $(let $arg: $type = $crate::api::types::next(args, stringify!($arg))?;)*
                     let _ = &$cx;
-                    let output: Self::Output = $body;
+                    let output = $body;
                     Ok(output)
                 }
             }

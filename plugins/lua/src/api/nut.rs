@@ -22,7 +22,7 @@ functions! { READ, cx = in_hook;
     /// "coin.lua", whether it has that script. One that is gone is nothing.
     fn is(this: NutId, kind: Name<'_>) -> bool {
         let kind = Kind::named(cx, kind)?;
-        cx.view(this).is_ok_and(|nut: NutRef<'_>| kind.has(cx.world(), nut))
+        cx.view(this).is_ok_and(|nut| kind.has(cx.world(), nut))
     }
     /// Its parent. The root has none.
     fn parent(this: NutId) -> Option<NutId> { cx.view(this)?.parent().map(NutRef::id) }

@@ -13,7 +13,6 @@ use scurry::prelude::*;
 use scurry::{Error, PropertyKind, ToNut, TypeInfo};
 use scurry::{from_euler_angles, from_yaw_pitch_roll, to_euler_angles, to_yaw_pitch_roll};
 use serde_json::Value as Json;
-use std::sync::Arc;
 
 /// How a property takes its values.
 #[derive(Clone, Copy)]
@@ -51,7 +50,7 @@ functions! { OWN, cx = method;
             ("scale", &Value::Vec3(scale)) => cx.set_scale(finite(scale)?),
             _ => {
                 cx.charge(HEAVY_STEPS);
-                let value: Json = Dialect::of_nut(cx.whole_world(), cx.id(), name).write(&value)?;
+                let value = Dialect::of_nut(cx.whole_world(), cx.id(), name).write(&value)?;
                 cx.changing().set_property(name, value);
             }
         }
@@ -80,12 +79,12 @@ functions! { OF_NUT, cx = in_hook;
     /// Sets one of its properties, or one of its script's.
     fn set(this: Target, name: &str, value: Value) {
         cx.charge(HEAVY_STEPS);
-        let value: Value = portable(value)?;
+        let value = portable(value)?;
         either!(cx, this, |nut| set_later(cx, nut, name, value))
     }
     /// A copy of what its script has published under this name, or nil.
     fn shared(this: NutId, name: &str) -> Value {
-        let shared: Option<&Shared> = cx.view(this)?.get();
+        let shared = cx.view(this)?.get();
         shared.and_then(|shared: &Shared| shared.values.get(name)).cloned().unwrap_or_default()
     }
     /// Sends it a message.
@@ -114,12 +113,12 @@ impl Dialect {
 
     fn of_nut(world: &World, nut: NutId, name: &str) -> Self {
         let Some(nut) = world.nut(nut) else { return Self::Rust(PropertyKind::Other) };
-        let of_component = |(component, field)| -> Option<(&TypeInfo, &str)> {
-            Some((world.component_types().find(|it: &&TypeInfo| it.name() == component)?, field))
+        let of_component = |(component, field)| {
+            Some((world.component_types().find(|it| it.name() == component)?, field))
         };
-        let (of, name): (&TypeInfo, &str) =
+        let (of, name) =
             name.split_once('.').and_then(of_component).unwrap_or((nut.type_info(), name));
-        let script: Option<Arc<TypeInfo>> = nut.script().and_then(ScriptHandle::type_info);
+        let script = nut.script().and_then(ScriptHandle::type_info);
         Self::of(of, script.as_deref(), name)
     }
 
@@ -151,15 +150,14 @@ fn to_lua(cx: &mut Call<'_, '_>, nut: NutId, name: &str, value: &Json) -> Result
 /// Only at the sync point is it known, of any nut, what the property takes.
 pub(super) fn set_later(cx: &mut Call<'_, '_>, nut: impl ToNut, name: &str, value: Value) {
     let (name, asker): (String, Option<ScriptHandle>) = (name.into(), cx.me().script().cloned());
-    cx.changing().edit(nut).with_world(move |world: &mut World, nut: NutId| {
-        let json: Result<Json, String> = Dialect::of_nut(world, nut, &name).write(&value);
-        let json: Result<Json, Error> = json.map_err(|cause: String| {
-            let path: String = world.nut(nut).map(|it| it.to_string()).unwrap_or_default();
+    cx.changing().edit(nut).with_world(move |world, nut| {
+        let json = Dialect::of_nut(world, nut, &name).write(&value);
+        let json = json.map_err(|cause| {
+            let path = world.nut(nut).map(|it| it.to_string()).unwrap_or_default();
             Error::script(format!("cannot set \"{name}\" of {path}: {cause}"))
         });
-        let set = |json: Json| {
-            reading_script_values(&json, || world.set_property(nut, &name, json.clone()))
-        };
+        let set =
+            |json| reading_script_values(&json, || world.set_property(nut, &name, json.clone()));
         for error in json.and_then(set).err().into_iter().chain(ambiguity(world, nut, &name)) {
             world.report(error.in_file(asker.as_ref().map_or("", ScriptHandle::path), None));
         }

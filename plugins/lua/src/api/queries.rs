@@ -32,35 +32,35 @@ functions! { QUERIES, cx = method;
     fn active_camera() -> Option<NutId> { cx.world().active_camera().map(NutRef::id) }
     /// Every nut of a kind: a type, or the end of a script's path.
     fn all(kind: Name<'_>) -> Vec<NutId> {
-        let world: &Snapshot = cx.world();
+        let world = cx.world();
         match Kind::named(cx, kind)? {
             Kind::Type(of) => cx.list(world.all_of_type(of)),
-            kind => cx.sift(world.all_scripted(), |nut: NutRef<'_>| kind.has(world, nut)),
+            kind => cx.sift(world.all_scripted(), |nut| kind.has(world, nut)),
         }
     }
     /// The other nuts of a kind within `radius` of a point, in no order of distance.
     fn near(kind: Name<'_>, centre: Vec3, radius: f32) -> Vec<NutId> {
-        let (world, me): (&Snapshot, NutId) = (cx.world(), cx.id());
-        let kind: Kind<'_> = Kind::named(cx, kind)?;
-        let among: &TypeInfo = match kind {
+        let (world, me) = (cx.world(), cx.id());
+        let kind = Kind::named(cx, kind)?;
+        let among = match kind {
             Kind::Type(of) => of,
             Kind::Script(_) => world.type_named("WorldNut").map_err(in_words)?,
         };
         let around = world.near_of_type(among, finite(centre)?, radius);
-        cx.sift(around, |nut: NutRef<'_>| nut.id() != me && kind.has(world, nut))
+        cx.sift(around, |nut| nut.id() != me && kind.has(world, nut))
     }
     /// The first body along a ray. By default it overlooks this nut and triggers.
     fn cast_ray(origin: Vec3, direction: Vec3, reach: f32, filter: Option<FilterTable>)
     -> Option<HitTable> {
-        let filter: Filter = read_filter(cx, filter)?;
+        let filter = read_filter(cx, filter)?;
         cx.world().cast_ray(finite(origin)?, finite(direction)?, reach, filter).map(hit_table)
     }
     /// The nuts whose bodies overlap a shape, which is what a .shape file would hold.
     fn overlap(shape: Fields, position: Vec3, filter: Option<FilterTable>) -> Vec<NutId> {
-        let filter: Filter = read_filter(cx, filter)?;
+        let filter = read_filter(cx, filter)?;
         let shape: Json = json::plain(&shape.0)?;
         keep_within(&shape)?;
-        let shape: Shape = cx.world().read_json(&shape).map_err(in_words)?;
+        let shape = cx.world().read_json(&shape).map_err(in_words)?;
         let found = cx.world().overlap(shape, finite(position)?, Quat::IDENTITY, filter);
         cx.list(found.into_iter())
     }
@@ -85,8 +85,8 @@ impl<'a> Kind<'a> {
         match self {
             Self::Type(of) => world.is_based_on(nut.type_info(), of),
             Self::Script(end) => (nut.script().map(ScriptHandle::path))
-                .and_then(|path: &str| path.strip_suffix(end))
-                .is_some_and(|start: &str| start.is_empty() || start.ends_with('/')),
+                .and_then(|path| path.strip_suffix(end))
+                .is_some_and(|start| start.is_empty() || start.ends_with('/')),
         }
     }
 }
@@ -118,9 +118,8 @@ fn hit_table(RayHit { nut, point, normal, distance, .. }: RayHit<'_>) -> HitTabl
 fn read_filter(cx: &mut Call<'_, '_>, table: Option<FilterTable>) -> Result<Filter, String> {
     cx.charge(QUERY_STEPS);
     let entries: &[(Value, Value)] = table.as_ref().map_or(&[], |table| table.0.entries());
-    entries.iter().try_fold(
-        Filter::default().except(cx.id()),
-        |filter: Filter, (key, value)| match (key.as_text(), value) {
+    entries.iter().try_fold(Filter::default().except(cx.id()), |filter, (key, value)| {
+        match (key.as_text(), value) {
             (Some("layers"), Value::Number(mask)) => Ok(filter.layers(*mask as u32)),
             (Some("except"), Value::Nut(nut)) => Ok(filter.except(*nut)),
             (Some("triggers"), Value::Bool(true)) => Ok(filter.with_triggers()),
@@ -128,6 +127,6 @@ fn read_filter(cx: &mut Call<'_, '_>, table: Option<FilterTable>) -> Result<Filt
             _ => {
                 Err("a filter has a number `layers`, a nut `except` or a boolean `triggers`".into())
             }
-        },
-    )
+        }
+    })
 }

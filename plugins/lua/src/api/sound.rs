@@ -37,7 +37,7 @@ impl Arg<'_> for PlayTable {
 fn play(sound: &str, how: Option<PlayTable>) -> Result<Play, String> {
     project_path(sound)?;
     let entries: &[(Value, Value)] = how.as_ref().map_or(&[], |table| table.0.entries());
-    entries.iter().try_fold(Play::new(sound), |play: Play, (key, value)| {
+    entries.iter().try_fold(Play::new(sound), |play, (key, value)| {
         Ok(match (key.as_text(), value) {
             (Some("at"), Value::Vec3(point)) => play.at(finite(*point)?),
             (Some("volume"), Value::Number(volume)) => play.volume(*volume as f32),

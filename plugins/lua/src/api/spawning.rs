@@ -7,7 +7,7 @@ use crate::call::{Call, HEAVY_STEPS, Target, either};
 use crate::value::Value;
 use scurry::language::{ScriptHandle, project_path, reading_script_values};
 use scurry::prelude::*;
-use scurry::{Error, PropertyKind, Scene, Snapshot, Spawned, Subtree, TypeInfo};
+use scurry::{Error, PropertyKind, Snapshot, Spawned, Subtree, TypeInfo};
 use serde_json::{Map, Value as Json};
 
 /// A scene of more nuts is a level, whose text is not worth keeping.
@@ -18,22 +18,22 @@ functions! { SPAWNING, cx = method;
     /// The result can be changed within this hook, and `and_then` gives it for keeps.
     fn spawn(what: PathOrTable, parent: Option<Target>) -> Target {
         let subtree: Subtree = make(cx, &what.0)?;
-        let parent: Target = parent.unwrap_or(Target::Nut(NutId::ROOT));
-        let nut: Spawned<'_> = either!(cx, parent, |it| cx.changing().attach(it, subtree).id());
+        let parent = parent.unwrap_or(Target::Nut(NutId::ROOT));
+        let nut = either!(cx, parent, |it| cx.changing().attach(it, subtree).id());
         finish(cx, nut, &what.0)
     }
     /// Spawns beside `old`, and destroys that at the sync point at which the new nuts go live.
     fn replace(old: Target, what: PathOrTable) -> Target {
         let subtree: Subtree = make(cx, &what.0)?;
-        let nut: Spawned<'_> = either!(cx, old, |it| cx.changing().replace(it, subtree).id());
+        let nut = either!(cx, old, |it| cx.changing().replace(it, subtree).id());
         finish(cx, nut, &what.0)
     }
     /// Starts to load a .nut file in the background, for this nut's next `spawn` or `replace` of it.
     fn instantiate_multithread(path: &str) {
-        let path: String = project_path(path)?;
+        let path = project_path(path)?;
         if promise(cx, &path).is_none() {
             cx.charge(HEAVY_STEPS);
-            let promise: Promise = cx.changing().instantiate_multithread(&path, Priority::Normal);
+            let promise = cx.changing().instantiate_multithread(&path, Priority::Normal);
             cx.desk.loads.entry(cx.seat).or_default().insert(path, promise);
         }
     }
@@ -55,20 +55,20 @@ fn take_promise(cx: &mut Call<'_, '_>, path: &str) -> Option<Promise> {
 
 fn make(cx: &mut Call<'_, '_>, what: &Value) -> Result<Subtree, String> {
     cx.charge(HEAVY_STEPS);
-    let subtree: Result<Subtree, Error> = match what {
+    let subtree = match what {
         Value::Text(path) => {
-            let path: String = project_path(path)?;
-            let loaded = take_promise(cx, &path).and_then(|mut promise: Promise| promise.take());
+            let path = project_path(path)?;
+            let loaded = take_promise(cx, &path).and_then(|mut promise| promise.take());
             loaded.unwrap_or_else(|| from_file(cx, &path))
         }
         table => {
-            let mut nut: Map<String, Json> = nut_json(cx.world(), table)?;
-            nut.retain(|key: &String, _| !references(cx.world(), table).any(|it| it.0 == key));
+            let mut nut = nut_json(cx.world(), table)?;
+            nut.retain(|key, _| !references(cx.world(), table).any(|it| it.0 == key));
             let nut = Json::from(nut);
             reading_script_values(&nut, || cx.world().instantiate_text(&nut.to_string()))
         }
     };
-    let subtree: Subtree = subtree.map_err(in_words)?;
+    let subtree = subtree.map_err(in_words)?;
     // A large level may be spawned, but not in a loop.
     cx.charge((HEAVY_STEPS * subtree.nut_count() as i64).min(cx.budget() / 8));
     Ok(subtree)
@@ -95,8 +95,8 @@ fn type_of<'w>(world: &'w Snapshot, table: &Value) -> Option<&'w TypeInfo> {
 }
 
 fn from_file(cx: &mut Call<'_, '_>, path: &str) -> Result<Subtree, Error> {
-    let scene: Handle<Scene> = cx.load(path)?;
-    let subtree: Subtree = cx.instantiate(path)?;
+    let scene = cx.load(path)?;
+    let subtree = cx.instantiate(path)?;
     if subtree.nut_count() <= SMALL {
         let script = cx.me().script().map_or("", ScriptHandle::path);
         cx.desk.scenes.entry(script.into()).or_default().insert(scene);

@@ -31,7 +31,7 @@ pub(crate) struct Name<'a> {
 
 impl Words {
     pub fn each(&self) -> impl Iterator<Item = Result<&str, String>> {
-        let words: &[Value] = match &self.0 {
+        let words = match &self.0 {
             Value::List(words) => words,
             other => std::slice::from_ref(other),
         };
@@ -93,7 +93,7 @@ macro_rules! read {
 read! { args;
     bool => args.truth(),
     f64 => args.number(),
-    f32 => args.number().map(|number: f64| number as f32),
+    f32 => args.number().map(|number| number as f32),
     &'a str => args.text(),
     Name<'a> => args.text().map(|text| Name { text, args: *args }),
     Vec3 => args.vector(),
@@ -121,7 +121,7 @@ macro_rules! push {
         impl Push for $type {
             #[inline(always)]
             fn push(&self, out: &mut Out) -> c_int {
-                let $it: &Self = self;
+                let $it = self;
                 out.$method($value);
                 1
             }
@@ -166,7 +166,7 @@ impl<T: Push + ?Sized> Push for &T {
 
 impl<const N: usize> Push for [f32; N] {
     fn push(&self, out: &mut Out) -> c_int {
-        self.iter().map(|part: &f32| part.push(out)).sum()
+        self.iter().map(|part| part.push(out)).sum()
     }
 }
 

@@ -6,7 +6,7 @@ use super::{Args, Entry, Meter, Native, Out, Push};
 use crate::call::{Call, Target};
 use mlua::ffi::{self, lua_State};
 use scurry::prelude::{NutId, Vec3};
-use std::ffi::{CStr, c_char, c_int, c_void};
+use std::ffi::{CStr, c_int, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// For runtime.luau alone.
@@ -19,11 +19,11 @@ pub(super) const PRIMITIVES: [(&str, Entry); 4] = [
 
 pub(super) unsafe extern "C-unwind" fn native<N: Native>(state: *mut lua_State) -> c_int {
     // SAFETY: only a `Vm` has this function.
-    let meter: &Meter = unsafe { Meter::of(state) };
+    let meter = unsafe { Meter::of(state) };
     // SAFETY: see "The context" in the module's comment.
-    let mut hook: Option<&mut Call<'_, '_>> = unsafe { meter.hook.get().as_mut() };
+    let mut hook = unsafe { meter.hook.get().as_mut() };
     let run = || N::run(&mut Args { state, meter, at: 0 }, hook.as_deref_mut());
-    let outcome: Result<N::Output, String> =
+    let outcome =
         catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| Err("the engine panicked".into()));
     meter.spend(hook.map_or(0, Call::take_charge));
     match outcome {
@@ -74,7 +74,7 @@ pub(super) unsafe extern "C-unwind" fn count_bytes(
     _tag: c_int,
 ) {
     // SAFETY: only a `Vm` has this callback.
-    let meter: &Meter = unsafe { Meter::of(state) };
+    let meter = unsafe { Meter::of(state) };
     meter.allocated.set(meter.allocated.get() + new_size.saturating_sub(old_size));
     if meter.allocated.get() > meter.memory.get() {
         meter.steps.set(-1);
@@ -103,10 +103,10 @@ pub(super) unsafe extern "C-unwind" fn note_place(state: *mut lua_State) -> c_in
 pub(super) unsafe fn innermost_script(state: *mut lua_State) -> Option<(String, u32)> {
     // SAFETY: all zeros is a valid `lua_Debug`, and "sl" fills in the two fields that are read.
     unsafe {
-        let mut frame: ffi::lua_Debug = std::mem::zeroed();
-        let mut place = |level: c_int| -> Option<Option<(String, u32)>> {
+        let mut frame = std::mem::zeroed();
+        let mut place = |level| {
             (ffi::lua_getinfo(state, level, c"sl".as_ptr(), &mut frame) != 0).then(|| {
-                let file: &str = CStr::from_ptr(frame.source).to_str().ok()?.strip_prefix('@')?;
+                let file = CStr::from_ptr(frame.source).to_str().ok()?.strip_prefix('@')?;
                 Some((file.into(), frame.currentline.try_into().ok()?))
             })
         };
@@ -127,9 +127,9 @@ unsafe extern "C-unwind" fn upvalue(state: *mut lua_State) -> c_int {
     // SAFETY: the function is checked to have that upvalue, and to be Lua's before it is cloned. The
     // comments give the stack.
     unsafe {
-        let number: c_int = ffi::luaL_checkinteger_(state, 2);
+        let number = ffi::luaL_checkinteger_(state, 2);
         ffi::lua_settop(state, 2);
-        let name: *const c_char = ffi::lua_getupvalue(state, 1, number);
+        let name = ffi::lua_getupvalue(state, 1, number);
         if name.is_null() {
             return 0;
         } else if ffi::lua_isLfunction(state, 1) == 0 {
@@ -141,7 +141,7 @@ unsafe extern "C-unwind" fn upvalue(state: *mut lua_State) -> c_int {
         ffi::lua_pushvalue(state, 4);
         ffi::lua_setupvalue(state, 4, number);
         ffi::lua_getupvalue(state, 1, number); // f, n, value, clone, what f now sees
-        let is_shared: bool = ffi::lua_rawequal(state, 4, 5) != 0;
+        let is_shared = ffi::lua_rawequal(state, 4, 5) != 0;
         ffi::lua_pushvalue(state, 3);
         ffi::lua_setupvalue(state, 4, number);
         ffi::lua_pushstring_(state, name);
@@ -163,10 +163,10 @@ unsafe extern "C-unwind" fn set_upvalue(state: *mut lua_State) -> c_int {
 
 /// `set_metatables(of_vectors, of_nuts, of_rotations)`, once. Returns the id of no nut.
 unsafe extern "C-unwind" fn set_metatables(state: *mut lua_State) -> c_int {
-    let out: &mut Out = &mut Out(state);
+    let out = &mut Out(state);
     // SAFETY: the three are checked to be tables. Each call takes its table from the top.
     unsafe {
-        (1..=3).for_each(|at: c_int| ffi::luaL_checktype(state, at, ffi::LUA_TTABLE));
+        (1..=3).for_each(|at| ffi::luaL_checktype(state, at, ffi::LUA_TTABLE));
         ffi::lua_settop(state, 3);
         ffi::lua_setuserdatametatable(state, QUAT_TAG);
         ffi::lua_setlightuserdataname(state, NUT_TAG, c"Nut".as_ptr());

@@ -37,7 +37,7 @@ use mlua::ffi::{self, lua_State};
 use mlua::{Function, Lua, LuaOptions, StdLib, Table};
 use serial::Serials;
 use std::cell::{Cell, RefCell};
-use std::ffi::{c_int, c_void};
+use std::ffi::c_int;
 use std::ptr::null_mut;
 use std::rc::Rc;
 
@@ -132,7 +132,7 @@ impl Meter {
         // SAFETY: `Vm::new` gives both of its threads the meter before any callback, and that outlives
         // the state. A coroutine has no data.
         unsafe {
-            let own: Option<&Self> = ffi::lua_getthreaddata(state).cast::<Self>().as_ref();
+            let own = ffi::lua_getthreaddata(state).cast::<Self>().as_ref();
             own.unwrap_or_else(|| &*ffi::lua_getthreaddata(ffi::lua_mainthread(state)).cast())
         }
     }
@@ -147,19 +147,19 @@ impl Entry {
 impl Vm {
     /// A state with the harmless libraries, in which one call may allocate `memory` bytes.
     pub fn new(memory: usize) -> mlua::Result<Self> {
-        let libraries: StdLib = (StdLib::COROUTINE | StdLib::TABLE | StdLib::STRING | StdLib::UTF8)
+        let libraries = (StdLib::COROUTINE | StdLib::TABLE | StdLib::STRING | StdLib::UTF8)
             | (StdLib::BIT | StdLib::MATH | StdLib::BUFFER | StdLib::VECTOR);
         // Before the state, so that it is dropped after it if anything here fails.
-        let meter: Rc<Meter> =
+        let meter =
             Rc::new(Meter { steps: i64::MAX.into(), memory: memory.into(), ..Meter::default() });
-        let lua: Lua = Lua::new_with(libraries, LuaOptions::new())?;
+        let lua = Lua::new_with(libraries, LuaOptions::new())?;
         lua.set_memory_limit(memory * HEADROOM)?;
-        let mut thread: *mut lua_State = null_mut();
+        let mut thread = null_mut();
         // SAFETY: this runs protected. The registry keeps the thread, and mlua uses neither
         // a thread's data nor, unless it is asked to, these callbacks.
         unsafe {
-            lua.exec_raw::<()>((), |state: *mut lua_State| {
-                let data: *mut c_void = Rc::as_ptr(&meter).cast_mut().cast();
+            lua.exec_raw::<()>((), |state| {
+                let data = Rc::as_ptr(&meter).cast_mut().cast();
                 ffi::lua_setthreaddata(ffi::lua_mainthread(state), data);
                 (*ffi::lua_callbacks(state)).interrupt = Some(count_step);
                 (*ffi::lua_callbacks(state)).onallocate = Some(count_bytes);
@@ -189,10 +189,10 @@ impl Vm {
     ) -> mlua::Result<Table> {
         // Luau calls a method fastest if no other key has taken its first place in the table.
         let entries: Vec<(&str, Entry)> = entries.collect();
-        let table: Table = self.lua.create_table_with_capacity(0, entries.len() * SPARSENESS)?;
+        let table = self.lua.create_table_with_capacity(0, entries.len() * SPARSENESS)?;
         for (name, Entry(function)) in entries {
             // SAFETY: every `Entry` is a function of this module.
-            let function: Function = unsafe { self.lua.create_c_function(function) }?;
+            let function = unsafe { self.lua.create_c_function(function) }?;
             table.raw_set(name, function)?;
         }
         Ok(table)
@@ -205,10 +205,10 @@ impl Vm {
 
     /// Makes the globals read-only, so that the compiler's fast calls are valid, and takes `cx`.
     pub fn seal(&mut self, context: Table) -> mlua::Result<()> {
-        let thread: *mut lua_State = self.thread;
+        let thread = self.thread;
         // SAFETY: this runs protected, with the table on top. The thread is idle, and has room.
         unsafe {
-            self.lua.exec_raw(context, |state: *mut lua_State| {
+            self.lua.exec_raw(context, |state| {
                 ffi::luaL_sandbox_(state);
                 ffi::lua_xmove(state, thread, 1);
                 ffi::lua_replace(thread, CONTEXT);
@@ -217,7 +217,7 @@ impl Vm {
     }
 
     pub fn keep(&mut self, function: Function) -> mlua::Result<Ref> {
-        let mut kept: Ref = Ref(ffi::LUA_REFNIL);
+        let mut kept = Ref(ffi::LUA_REFNIL);
         // SAFETY: this runs protected, with the function on top.
         unsafe { self.lua.exec_raw::<()>(function, |state| kept = Ref(ffi::lua_ref(state, -1))) }?;
         Ok(kept)
@@ -266,7 +266,7 @@ impl Vm {
     #[inline]
     pub fn tick(&mut self, function: &Ref, this: &Ref, hook: &mut Call) -> Result<(), Box<Fault>> {
         self.set_dt(hook.dt())?;
-        let out: &mut Out = &mut Out(self.thread);
+        let out = &mut Out(self.thread);
         out.kept(function);
         out.kept(this);
         // SAFETY: the idle thread holds three values and has room for 20, and none of these pushes
@@ -283,8 +283,8 @@ impl Vm {
         hook: &mut Call,
     ) -> Result<(), Box<Fault>> {
         self.set_dt(hook.dt())?;
-        self.protect(hook.budget(), Some(hook), &mut |state: *mut lua_State| {
-            let out: &mut Out = &mut Out(state);
+        self.protect(hook.budget(), Some(hook), &mut |state| {
+            let out = &mut Out(state);
             out.kept(function);
             out.kept(this);
             // SAFETY: `protect` has passed `cx` on, and each count is that of the values pushed.
@@ -302,7 +302,7 @@ impl Vm {
         args: impl Push,
         steps: i64,
     ) -> Result<Value, Box<Fault>> {
-        self.call(function, args, steps, |result: Args<'_>| result.value())
+        self.call(function, args, steps, |result| result.value())
     }
 
     /// As [`copy`](Self::copy), with no limits, for a function that is known to end.
@@ -334,9 +334,9 @@ impl Vm {
         steps: i64,
         take: impl Fn(Args<'_>) -> R,
     ) -> Result<R, Box<Fault>> {
-        let mut result: Option<R> = None;
-        self.protect(steps, None, &mut |state: *mut lua_State| {
-            let out: &mut Out = &mut Out(state);
+        let mut result = None;
+        self.protect(steps, None, &mut |state| {
+            let out = &mut Out(state);
             out.kept(function);
             // SAFETY: the count is that of the values pushed, and the one result is on top.
             unsafe {
@@ -353,7 +353,7 @@ impl Vm {
         if dt.to_bits() != self.dt.to_bits() {
             self.dt = dt;
             // SAFETY: `protect` has passed `cx` on, which is a table.
-            self.protect(i64::MAX, None, &mut |state: *mut lua_State| unsafe {
+            self.protect(i64::MAX, None, &mut |state| unsafe {
                 ffi::lua_pushnumber(state, dt.into());
                 ffi::lua_setreadonly(state, CONTEXT, 0);
                 ffi::lua_rawsetfield(state, CONTEXT, c"dt".as_ptr());
@@ -385,18 +385,18 @@ impl Vm {
         self.meter.start(steps);
         self.meter.hook.set(hook.map_or(null_mut(), |hook| std::ptr::from_mut(hook).cast()));
         // SAFETY: the callers have pushed just that. No error and no panic passes `lua_pcall`.
-        let status: c_int = unsafe { ffi::lua_pcall(self.thread, 2, 0, HANDLER) };
+        let status = unsafe { ffi::lua_pcall(self.thread, 2, 0, HANDLER) };
         self.meter.hook.set(null_mut());
         if status == ffi::LUA_OK && self.meter.spend(0) { Ok(()) } else { Err(self.fault(steps)) }
     }
 
     #[cold]
     fn fault(&mut self, steps: i64) -> Box<Fault> {
-        let meter: &Meter = &self.meter;
-        let error: Args<'_> = Args { state: self.thread, meter, at: WORKER + 1 };
-        let is_greedy: bool =
+        let meter = &self.meter;
+        let error = Args { state: self.thread, meter, at: WORKER + 1 };
+        let is_greedy =
             meter.allocated.get() > meter.memory.get() || error.text() == Some("not enough memory");
-        let message: String = match error.text() {
+        let message = match error.text() {
             _ if is_greedy => format!("it asked for more than {} MiB", meter.memory.get() >> 20),
             _ if !meter.spend(0) => {
                 format!("it ran for more than {steps} steps. Does a loop not end?")

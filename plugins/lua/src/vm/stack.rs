@@ -65,15 +65,15 @@ impl<'a> Args<'a> {
 
     #[inline(always)]
     pub fn number(&self) -> Option<f64> {
-        let mut is_number: c_int = 0;
+        let mut is_number = 0;
         // SAFETY: as in `truth`.
-        let number: f64 = unsafe { ffi::lua_tonumberx(self.state, self.at, &mut is_number) };
+        let number = unsafe { ffi::lua_tonumberx(self.state, self.at, &mut is_number) };
         (is_number != 0).then_some(number)
     }
 
     #[inline(always)]
     pub fn text(&self) -> Option<&'a str> {
-        let bytes: &[u8] = self.bytes()?;
+        let bytes = self.bytes()?;
         // Whoever asks is likely to copy it.
         self.meter.spend(bytes.len() as i64 / 8);
         str::from_utf8(bytes).ok()
@@ -82,11 +82,11 @@ impl<'a> Args<'a> {
     #[inline(always)]
     pub fn bytes(&self) -> Option<&'a [u8]> {
         (self.kind() == ffi::LUA_TSTRING).then_some(())?;
-        let mut len: usize = 0;
+        let mut len = 0;
         // SAFETY: it is a string, so nothing is converted. Strings never move or change, and this
         // one stays on the stack for `'a`, except in `entries`, which copies it first.
         unsafe {
-            let start: *const u8 = ffi::lua_tolstring(self.state, self.at, &mut len).cast();
+            let start = ffi::lua_tolstring(self.state, self.at, &mut len).cast();
             Some(std::slice::from_raw_parts(start, len))
         }
     }
@@ -95,7 +95,7 @@ impl<'a> Args<'a> {
     pub fn vector(&self) -> Option<Vec3> {
         // SAFETY: the pointer is null, or is to the three floats of a value on the stack.
         unsafe { ffi::lua_tovector(self.state, self.at).cast::<[f32; 3]>().as_ref() }
-            .map(|parts: &[f32; 3]| Vec3::from(*parts))
+            .map(|parts| Vec3::from(*parts))
     }
 
     #[inline(always)]
@@ -104,13 +104,13 @@ impl<'a> Args<'a> {
         unsafe {
             ffi::lua_touserdatatagged(self.state, self.at, QUAT_TAG).cast::<[f32; 4]>().as_ref()
         }
-        .map(|parts: &[f32; 4]| Quat::from_array(*parts))
+        .map(|parts| Quat::from_array(*parts))
     }
 
     #[inline(always)]
     pub fn target(&self) -> Option<Target> {
         // SAFETY: as in `truth`.
-        let (tag, bits): (c_int, *mut c_void) = unsafe {
+        let (tag, bits) = unsafe {
             (
                 ffi::lua_lightuserdatatag(self.state, self.at),
                 ffi::lua_tolightuserdata(self.state, self.at),
@@ -164,11 +164,11 @@ impl<'a> Args<'a> {
 
     /// `open` has the tables that the value lies within.
     fn copy(&self, open: &mut Vec<*const c_void>) -> Value {
-        let text: Option<&str> = self.text();
+        let text = self.text();
         if !self.meter.spend(VALUE_STEPS) {
             return Value::Opaque("more than the budget can copy");
         }
-        let value: Option<Value> = match self.kind() {
+        let value = match self.kind() {
             ffi::LUA_TNONE | ffi::LUA_TNIL => Some(Value::Nil),
             ffi::LUA_TBOOLEAN => self.truth().map(Value::Bool),
             ffi::LUA_TNUMBER => self.number().map(Value::Number),
@@ -184,11 +184,11 @@ impl<'a> Args<'a> {
     }
 
     fn entries(&self, open: &mut Vec<*const c_void>) -> Result<Vec<(Value, Value)>, &'static str> {
-        let (state, table): (*mut lua_State, c_int) = (self.state, self.at);
+        let (state, table) = (self.state, self.at);
         // SAFETY: `table` is the positive index of a table. There is room for what is pushed, each
         // step pops its own, and none of these calls raises an error or runs a metamethod.
         unsafe {
-            let address: *const c_void = ffi::lua_topointer(state, table);
+            let address = ffi::lua_topointer(state, table);
             if open.contains(&address) {
                 return Err("a table that holds itself");
             } else if open.len() == DEEPEST || ffi::lua_checkstack(state, 2) == 0 {
@@ -208,7 +208,7 @@ impl<'a> Args<'a> {
                 ffi::lua_settop(state, top);
             }
             open.pop();
-            match entries.iter().all(|(key, _): &(Value, Value)| key.is_key()) {
+            match entries.iter().all(|(key, _)| key.is_key()) {
                 _ if next >= 0 => Err("more than the budget can copy"),
                 true => Ok(entries),
                 false => Err("a table with a table, a function or a rotation for a key"),
@@ -260,7 +260,7 @@ impl Out {
 
     #[inline(always)]
     pub fn target(&mut self, target: Target) {
-        let (bits, tag): (u64, c_int) = match target {
+        let (bits, tag) = match target {
             Target::Nut(id) => (id.into(), NUT_TAG),
             Target::Spawned(number) => (number, SPAWNED_TAG),
         };

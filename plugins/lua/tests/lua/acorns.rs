@@ -72,7 +72,7 @@ fn the_project_is_sound() {
 #[test]
 fn a_round_is_won_and_heard_and_is_the_same_at_any_worker_count() {
     let folder = tempfile::tempdir().unwrap();
-    let play = |workers: usize| {
+    let play = |workers| {
         let heard = folder.path().join(format!("{workers}.wav"));
         let mut player = Player::start(app(workers).option("Audio.out", heard.to_str()));
         let (verdict, _) = player.play_out(Player::forage);

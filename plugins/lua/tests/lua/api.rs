@@ -197,7 +197,7 @@ fn a_body_that_gets_its_script_in_play_hears_of_contacts_and_knows_its_last_spee
         destroyed = function(_, cx) cx:find("/Scene/It"):send("tell", cx:linear_velocity()) end,
         ready = function(_, cx) cx:set_linear_velocity(vec3(3, 0, 0)) end,
     }"#;
-    let body = |name: &str, x: f32| {
+    let body = |name, x: f32| {
         json!({"type": "PhysicsNut", "name": name, "position": [x, 0, 0], "gravityScale": 0,
             "trigger": x > 0.0, "collisionShape": {"type": "sphere"}})
     };

@@ -10,8 +10,7 @@ fn an_error_names_its_place_once_takes_the_hook_back_and_stops_only_that_script(
     let mut game = draft().file("a.lua", updating(body)).start(nuts);
     game.steps(5);
     game.says(&["./a.lua:3: /Scene/Bad: attempt to index nil with 'field'"]);
-    let spawned =
-        |name: &str| game.world().root().children().filter(|it| it.name() == name).count();
+    let spawned = |name| game.world().root().children().filter(|it| it.name() == name).count();
     assert_eq!([spawned("Bad"), spawned("Good")], [1, 5]);
     assert_eq!([&game.get("Bad", "position")[0], &game.get("Good", "position")[0]], [1.0, 5.0]);
 

@@ -79,7 +79,7 @@ impl Draft {
         let Self { app, folder } = self.scene(nuts);
         let errors = Arc::new(Mutex::new(Vec::new()));
         let log = Arc::clone(&errors);
-        let app = app.project(folder.path()).on_error(move |error: &Error| {
+        let app = app.project(folder.path()).on_error(move |error| {
             log.lock().unwrap().push(error.to_string());
             Response::GoOn
         });

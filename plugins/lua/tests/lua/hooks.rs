@@ -76,7 +76,7 @@ fn children_are_ready_first() {
         local child = cx:me():children()[1]
         cx:share("height", if child then child:shared("height") + 1 else 0)
     end }"#;
-    let wrap = |child: Value, _| scripted("It", "it.lua", json!({"children": [child]}));
+    let wrap = |child, _| scripted("It", "it.lua", json!({"children": [child]}));
     let tower = (0..40).fold(scripted("It", "it.lua", json!({})), wrap);
     let game = draft().file("it.lua", script).start([tower]);
     assert_eq!(game.get("It", "Shared.values"), json!({"height": 40}));
@@ -144,7 +144,7 @@ return Crowd"#;
 
 #[test]
 fn the_hash_is_the_same_at_any_count_of_workers_and_of_machines() {
-    let hashes = |workers: usize, machines: u32| -> Vec<u64> {
+    let hashes = |workers, machines: u32| -> Vec<u64> {
         let nut = |at: u32| {
             scripted("It", "crowd.lua", json!({"position": [at % 7, at / 7 % 7, at / 49]}))
         };

@@ -37,7 +37,7 @@ fn the_budget_counts_work_and_each_hook_has_its_own() {
     game.steps(3);
     assert_eq!(game.get("It", "count"), 270_000);
 
-    let stopped_at = |workers: usize| {
+    let stopped_at = |workers| {
         let endless = updating("while true do self.count += 1 end");
         let mut game = frugal().with(|app| app.workers(workers)).alone(endless);
         game.steps(1);

@@ -84,7 +84,7 @@ fn what_cannot_be_saved_is_named() {
 
 #[test]
 fn the_hash_sees_all_of_self_but_hidden_fields_and_the_order_of_keys() {
-    let hash = |body: &str| {
+    let hash = |body| {
         let mut game = draft().alone(updating(body));
         game.steps(1);
         game.world().hash()

@@ -17,8 +17,8 @@ pub(super) struct Arena {
 impl Arena {
     /// Adds a uniform, and returns its buffer, offset and size.
     pub fn push(&mut self, gpu: &Gpu, data: &[u8]) -> (wgpu::Buffer, u64, u64) {
-        let size: usize = data.len().max(1).next_multiple_of(ALIGNMENT);
-        let mut start: usize = self.bytes.len();
+        let size = data.len().max(1).next_multiple_of(ALIGNMENT);
+        let mut start = self.bytes.len();
         if start % BLOCK + size > BLOCK {
             start = start.next_multiple_of(BLOCK);
         }

@@ -17,7 +17,7 @@ pub(super) struct GrowingBuffer {
 
 impl GrowingBuffer {
     pub fn new(gpu: &Gpu, label: &'static str, usage: wgpu::BufferUsages) -> Self {
-        let limit: u64 = if usage.contains(wgpu::BufferUsages::STORAGE) {
+        let limit = if usage.contains(wgpu::BufferUsages::STORAGE) {
             gpu.limits.max_storage_buffer_binding_size
         } else {
             gpu.limits.max_buffer_size
@@ -32,10 +32,10 @@ impl GrowingBuffer {
 
     /// Makes room for `size` bytes, keeping the contents, and tells whether there is that much.
     pub fn reserve(&mut self, gpu: &Gpu, size: u64) -> bool {
-        let grown_size: u64 = size.next_power_of_two().min(self.limit);
+        let grown_size = size.next_power_of_two().min(self.limit);
         if grown_size > self.buffer.size() {
-            let grown: wgpu::Buffer = gpu.buffer(self.label, grown_size, self.buffer.usage());
-            gpu.submit(|encoder: &mut wgpu::CommandEncoder| {
+            let grown = gpu.buffer(self.label, grown_size, self.buffer.usage());
+            gpu.submit(|encoder| {
                 encoder.copy_buffer_to_buffer(&self.buffer, 0, &grown, 0, self.buffer.size());
             });
             self.buffer = grown;
@@ -53,8 +53,8 @@ impl GrowingBuffer {
     /// Writes items from byte `offset` on, and returns how many of them fit.
     pub fn write<T: bytemuck::Pod>(&mut self, gpu: &Gpu, offset: u64, items: &[T]) -> usize {
         self.reserve(gpu, offset + size_of_val(items) as u64);
-        let room: usize = self.buffer.size().saturating_sub(offset) as usize / size_of::<T>();
-        let items: &[T] = &items[..items.len().min(room)];
+        let room = self.buffer.size().saturating_sub(offset) as usize / size_of::<T>();
+        let items = &items[..items.len().min(room)];
         if !items.is_empty() {
             gpu.queue.write_buffer(&self.buffer, offset, bytemuck::cast_slice(items));
         }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::arena::Arena;
 use super::device::Gpu;
-use super::frame::{Channels, Destination, Frame, attach};
+use super::frame::{Destination, Frame, attach};
 use super::passes::{self, GpuPass};
 use super::scene::Scene;
 use super::setup::{Outline, Setup};
@@ -13,7 +13,6 @@ use super::target::{HDR, Target};
 use super::textures::Views;
 use super::timer::Timer;
 use super::views::ViewData;
-use crate::channel::Channel;
 use crate::resource::TextureId;
 use crate::{Pass, PassList, Settings};
 
@@ -53,7 +52,7 @@ fn leaves_light(list: &PassList, at: usize) -> bool {
 }
 
 fn replaces_picture(pass: &Pass) -> bool {
-    pass.flow().writes.iter().any(|channel: &Channel| channel.is_picture())
+    pass.flow().writes.iter().any(|channel| channel.is_picture())
 }
 
 fn lights_objects(pass: &Pass) -> bool {
@@ -70,10 +69,10 @@ impl Chain {
         output: wgpu::TextureFormat,
         former: Option<Self>,
     ) -> Self {
-        let (list, outline): (&PassList, Outline) = (&settings.passes, Outline::of(settings));
-        let setup: Setup = Setup { gpu, shared, list: outline, name: "ending", format: output };
-        let mut spares: Vec<(Pass, bool, Box<dyn GpuPass>)> = Vec::new();
-        let ending: Vec<Box<dyn GpuPass>> = match former.filter(|it| it.outline == outline) {
+        let (list, outline) = (&settings.passes, Outline::of(settings));
+        let setup = Setup { gpu, shared, list: outline, name: "ending", format: output };
+        let mut spares = Vec::new();
+        let ending = match former.filter(|it| it.outline == outline) {
             Some(Self { list, mut passes, .. }) => {
                 let built = passes.drain(..list.len()).enumerate();
                 spares
@@ -82,9 +81,9 @@ impl Chain {
             }
             None => passes::build_ending(&setup),
         };
-        let build = |(at, pass): (usize, &Pass)| -> Box<dyn GpuPass> {
-            let is_light: bool = leaves_light(list, at);
-            let format: wgpu::TextureFormat = if is_light { HDR } else { output };
+        let build = |(at, pass)| {
+            let is_light = leaves_light(list, at);
+            let format = if is_light { HDR } else { output };
             match spares.iter().position(|spare| (&spare.0, spare.1) == (pass, is_light)) {
                 Some(found) => spares.swap_remove(found).2,
                 None => passes::build(pass, &Setup { name: pass.name(), format, ..setup }),
@@ -120,17 +119,16 @@ impl Chain {
         dt: Option<f32>,
     ) -> wgpu::SubmissionIndex {
         self.timer.collect(gpu, &self.list);
-        gpu.frames.update(|count: u64| count + 1);
-        gpu.submit(|encoder: &mut wgpu::CommandEncoder| {
+        gpu.frames.update(|count| count + 1);
+        gpu.submit(|encoder| {
             let shot = |view, output, target| Shot { gpu, shared, scene, view, output, target, dt };
             for (id, view) in scene.cameras.iter() {
                 let Some(Views { raw, .. }) = scene.textures.get(*id) else { continue };
-                let target: &wgpu::Texture = raw.texture();
+                let target = raw.texture();
                 // By way of another texture, since a camera may see its own picture.
-                let film: wgpu::TextureView =
-                    self.film.sized(gpu, [target.width(), target.height()]).clone();
+                let film = self.film.sized(gpu, [target.width(), target.height()]).clone();
                 // Overlays belong to the window, and a target of floats takes the scene's own light.
-                let count: usize = match target.format() {
+                let count = match target.format() {
                     HDR => self.list.iter().rposition(lights_objects).map_or(0, |at| at + 1),
                     _ => self.passes.len() - 1,
                 };
@@ -138,7 +136,7 @@ impl Chain {
                 let (from, to) = (picture.texture().as_image_copy(), target.as_image_copy());
                 encoder.copy_texture_to_texture(from, to, target.size());
             }
-            let all: usize = self.passes.len();
+            let all = self.passes.len();
             if scene.is_bare {
                 let color_attachments = &[attach(output, Some(wgpu::Color::BLACK))];
                 encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -146,7 +144,7 @@ impl Chain {
                     ..Default::default()
                 });
             }
-            let passes: Range<usize> = if scene.is_bare { all - 1..all } else { 0..all };
+            let passes = if scene.is_bare { all - 1..all } else { 0..all };
             self.draw_view(&shot(&scene.main, output.clone(), None), passes, encoder);
             self.fresh = false;
             self.timer.end_frame(encoder);
@@ -161,9 +159,9 @@ impl Chain {
         passes: Range<usize>,
         encoder: &mut wgpu::CommandEncoder,
     ) -> wgpu::TextureView {
-        let &Shot { gpu, shared, scene, view, ref output, target, dt }: &Shot = shot;
-        let mut channels: Channels = shared.empty.clone();
-        let last: Option<usize> = self.list.iter().rposition(replaces_picture);
+        let &Shot { gpu, shared, scene, view, ref output, target, dt } = shot;
+        let mut channels = shared.empty.clone();
+        let last = self.list.iter().rposition(replaces_picture);
         for (at, pass) in self.passes[..passes.end].iter_mut().enumerate().skip(passes.start) {
             self.timer.owner = dt.map(|_| at);
             pass.draw(&mut Frame {
@@ -193,7 +191,7 @@ impl Chain {
 
     /// Each pass's name, and the device's milliseconds in it in the average frame.
     pub fn times(&self) -> Vec<(String, f64)> {
-        let names = self.list.iter().map(|pass: &Pass| pass.name().to_owned());
+        let names = self.list.iter().map(|pass| pass.name().to_owned());
         names.zip(self.timer.means()).collect()
     }
 }

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 
 use crate::View;
 
@@ -49,25 +49,25 @@ pub(super) struct Clusters {
 impl Clusters {
     /// The grid, and `clusters` of shading.wgsl, for spheres in view space numbered from `first`.
     pub fn sort(&mut self, view: &View, spheres: &[Vec4], first: u32) -> (Grid, &[u32]) {
-        let ends = spheres.iter().map(|sphere: &Vec4| sphere.z + sphere.w);
-        let deepest: f32 = ends.fold(0.0, f32::max).min(view.far) * SLACK;
+        let ends = spheres.iter().map(|sphere| sphere.z + sphere.w);
+        let deepest = ends.fold(0.0, f32::max).min(view.far) * SLACK;
         if deepest <= view.near {
             return (Grid::default(), &[]);
         }
-        let slice_scale: f32 = SLICES as f32 / (deepest / FIRST_DEPTH).max(2.0).log2();
-        let grid: Grid = Grid {
-            size: [COLUMNS, ROWS, SLICES].map(|count: usize| count as u32),
+        let slice_scale = SLICES as f32 / (deepest / FIRST_DEPTH).max(2.0).log2();
+        let grid = Grid {
+            size: [COLUMNS, ROWS, SLICES].map(|count| count as u32),
             slice_scale,
             slice_bias: -FIRST_DEPTH.log2() * slice_scale,
         };
-        let starts: [f32; SLICES + 1] = std::array::from_fn(|slice: usize| grid.start_of(slice));
+        let starts: [f32; SLICES + 1] = std::array::from_fn(|slice| grid.start_of(slice));
         self.runs.clear();
         for (number, sphere) in (first..).zip(spheres) {
-            let (centre, radius): (Vec3, f32) = (sphere.truncate(), sphere.w * SLACK);
-            let last: usize = grid.slice_of(centre.z + radius).min(SLICES - 1);
+            let (centre, radius) = (sphere.truncate(), sphere.w * SLACK);
+            let last = grid.slice_of(centre.z + radius).min(SLICES - 1);
             for slice in grid.slice_of(centre.z - radius)..=last {
-                let near: f32 = starts[slice].max(centre.z - radius).max(view.near);
-                let far: f32 = starts[slice + 1].min(centre.z + radius);
+                let near = starts[slice].max(centre.z - radius).max(view.near);
+                let far = starts[slice + 1].min(centre.z + radius);
                 if near <= far {
                     self.add(view, number, slice, (centre, radius), [near, far]);
                 }
@@ -78,10 +78,10 @@ impl Clusters {
         self.cells.resize(CELLS + 1, 0);
         let each = |cells: &Range<u32>| cells.start as usize..cells.end as usize;
         for (_, cells) in &self.runs {
-            self.cells[each(cells)].iter_mut().for_each(|count: &mut u32| *count += 1);
+            self.cells[each(cells)].iter_mut().for_each(|count| *count += 1);
         }
         // Each cell gets its end, which filling it backward turns into its start.
-        let mut end: u32 = CELLS as u32 + 1;
+        let mut end = CELLS as u32 + 1;
         for count in &mut self.cells {
             end += *count;
             *count = end;
@@ -90,7 +90,7 @@ impl Clusters {
         for (number, cells) in self.runs.iter().rev() {
             for cell in each(cells) {
                 self.cells[cell] -= 1;
-                let place: usize = self.cells[cell] as usize;
+                let place = self.cells[cell] as usize;
                 self.cells[place] = *number;
             }
         }
@@ -106,27 +106,25 @@ impl Clusters {
         sphere: (Vec3, f32),
         depths: [f32; 2],
     ) {
-        let ((centre, radius), [near, far]): ((Vec3, f32), [f32; 2]) = (sphere, depths);
-        let narrowed =
-            |radius: f32, gap: f32| -> f32 { (radius * radius - gap * gap).max(0.0).sqrt() };
-        let radius: f32 = narrowed(radius, centre.z.clamp(near, far) - centre.z);
-        let [near, far]: [Vec2; 2] = depths.map(|depth: f32| view.half_extents_at(depth));
+        let ((centre, radius), [near, far]) = (sphere, depths);
+        let narrowed = |radius: f32, gap: f32| (radius * radius - gap * gap).max(0.0).sqrt();
+        let radius = narrowed(radius, centre.z.clamp(near, far) - centre.z);
+        let [near, far] = depths.map(|depth| view.half_extents_at(depth));
         // The tiles that an interval covers along one axis, counted from the axis's low end.
-        let tiles = |axis: usize, middle: f32, half: f32, count: usize| -> Range<usize> {
+        let tiles = |axis, middle, half, count| {
             let (low, high): (f32, f32) = (middle - half, middle + half);
             let low: f32 = (low / near[axis]).min(low / far[axis]);
-            let high: f32 = (high / near[axis]).max(high / far[axis]);
-            let tile = |at: f32| -> f32 { (at + 1.0) / 2.0 * count as f32 };
+            let high = (high / near[axis]).max(high / far[axis]);
+            let tile = |at| (at + 1.0) / 2.0 * count as f32;
             tile(low) as usize..(tile(high).ceil() as usize).min(count)
         };
         for row in tiles(1, -centre.y, radius, ROWS) {
-            let [top, bottom]: [f32; 2] =
-                [row, row + 1].map(|at| at as f32 / ROWS as f32 * 2.0 - 1.0);
-            let top: f32 = (top * near.y).min(top * far.y);
-            let bottom: f32 = (bottom * near.y).max(bottom * far.y);
-            let gap: f32 = (top + centre.y).max(-centre.y - bottom).max(0.0);
-            let columns: Range<usize> = tiles(0, centre.x, narrowed(radius, gap), COLUMNS);
-            let start: usize = (slice * ROWS + row) * COLUMNS;
+            let [top, bottom] = [row, row + 1].map(|at| at as f32 / ROWS as f32 * 2.0 - 1.0);
+            let top = (top * near.y).min(top * far.y);
+            let bottom = (bottom * near.y).max(bottom * far.y);
+            let gap = (top + centre.y).max(-centre.y - bottom).max(0.0);
+            let columns = tiles(0, centre.x, narrowed(radius, gap), COLUMNS);
+            let start = (slice * ROWS + row) * COLUMNS;
             if !columns.is_empty() {
                 self.runs
                     .push((number, (start + columns.start) as u32..(start + columns.end) as u32));
@@ -138,6 +136,7 @@ impl Clusters {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use glam::Vec2;
 
     #[test]
     fn a_point_finds_every_light_that_reaches_it_and_few_others() {

@@ -35,56 +35,49 @@ impl Gpu {
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface>,
     ) -> Result<Self, RenderError> {
-        let options: wgpu::RequestAdapterOptions = wgpu::RequestAdapterOptions {
+        let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::from_env()
                 .unwrap_or(wgpu::PowerPreference::HighPerformance),
             compatible_surface: surface,
             ..Default::default()
         };
-        let adapter: wgpu::Adapter = pollster::block_on(instance.request_adapter(&options))
-            .map_err(|error: wgpu::RequestAdapterError| {
-                RenderError::Start(format!(
-                    "is a Vulkan, Metal or Direct3D 12 driver installed? {error}"
-                ))
-            })?;
+        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|error| {
+            RenderError::Start(format!(
+                "is a Vulkan, Metal or Direct3D 12 driver installed? {error}"
+            ))
+        })?;
 
         // The least that wgpu promises is enough. Only sizes grow with what the adapter offers.
-        let offered: wgpu::Limits = adapter.limits();
-        let max_buffer_size: u64 = offered.max_buffer_size.min(GREATEST_BUFFER);
-        let limits: wgpu::Limits = wgpu::Limits {
+        let offered = adapter.limits();
+        let max_buffer_size = offered.max_buffer_size.min(GREATEST_BUFFER);
+        let limits = wgpu::Limits {
             max_buffer_size,
             max_storage_buffer_binding_size: offered
                 .max_storage_buffer_binding_size
                 .min(max_buffer_size),
             ..wgpu::Limits::downlevel_defaults().using_resolution(offered)
         };
-        let wanted: wgpu::Features =
-            wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::TEXTURE_COMPRESSION_BC;
-        let descriptor: wgpu::DeviceDescriptor = wgpu::DeviceDescriptor {
+        let wanted = wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::TEXTURE_COMPRESSION_BC;
+        let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features() & wanted,
             required_limits: limits.clone(),
             ..Default::default()
         };
-        let (device, queue): (wgpu::Device, wgpu::Queue) = pollster::block_on(
-            adapter.request_device(&descriptor),
-        )
-        .map_err(|error: wgpu::RequestDeviceError| {
-            RenderError::Start(format!("{}: {error}", adapter.get_info().name))
-        })?;
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|error| RenderError::Start(format!("{}: {error}", adapter.get_info().name)))?;
 
         let fault: Arc<OnceLock<String>> = Arc::default();
-        let (on_loss, on_error): (Arc<OnceLock<String>>, Arc<OnceLock<String>>) =
-            (fault.clone(), fault.clone());
-        device.set_device_lost_callback(move |reason: wgpu::DeviceLostReason, message: String| {
+        let (on_loss, on_error) = (fault.clone(), fault.clone());
+        device.set_device_lost_callback(move |reason, message| {
             on_loss.get_or_init(|| match reason {
                 wgpu::DeviceLostReason::Destroyed => "it was destroyed".to_owned(),
                 wgpu::DeviceLostReason::Unknown => message,
             });
         });
-        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+        device.on_uncaptured_error(Arc::new(move |error| {
             on_error.get_or_init(|| error.to_string());
         }));
-        let has_bc: bool = device.features().contains(wgpu::Features::TEXTURE_COMPRESSION_BC);
+        let has_bc = device.features().contains(wgpu::Features::TEXTURE_COMPRESSION_BC);
         Ok(Self {
             adapter,
             device,
@@ -113,16 +106,14 @@ impl Gpu {
 
     /// Records some commands, and submits them after the writes that wait in the queue.
     pub fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> wgpu::SubmissionIndex {
-        let mut encoder: wgpu::CommandEncoder =
-            self.device.create_command_encoder(&Default::default());
+        let mut encoder = self.device.create_command_encoder(&Default::default());
         record(&mut encoder);
         self.queue.submit([encoder.finish()])
     }
 
     /// Waits for a submission, or for all of them.
     pub fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) {
-        let until: wgpu::PollType =
-            wgpu::PollType::Wait { submission_index, timeout: Some(PATIENCE) };
+        let until = wgpu::PollType::Wait { submission_index, timeout: Some(PATIENCE) };
         if self.fault.get().is_none()
             && let Err(error) = self.device.poll(until)
         {
@@ -184,7 +175,7 @@ impl Gpu {
         resources: impl IntoIterator<Item = (u32, wgpu::BindingResource<'a>)>,
     ) -> wgpu::BindGroup {
         let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
-        let entries: &[wgpu::BindGroupEntry] = &Vec::from_iter(resources.into_iter().map(entry));
+        let entries = &Vec::from_iter(resources.into_iter().map(entry));
         self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
     }
 
@@ -206,7 +197,7 @@ impl Gpu {
 
     /// Builds a pipeline and counts it.
     pub fn render_pipeline(&self, desc: &wgpu::RenderPipelineDescriptor) -> wgpu::RenderPipeline {
-        self.pipelines_built.update(|count: usize| count + 1);
+        self.pipelines_built.update(|count| count + 1);
         self.device.create_render_pipeline(desc)
     }
 
@@ -217,7 +208,7 @@ impl Gpu {
         entry: &str,
         layout: Option<&wgpu::PipelineLayout>,
     ) -> wgpu::ComputePipeline {
-        self.pipelines_built.update(|count: usize| count + 1);
+        self.pipelines_built.update(|count| count + 1);
         self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(entry),
             layout,
@@ -233,9 +224,9 @@ impl Gpu {
 /// the device in use.
 pub(super) fn attempt<T>(device: &wgpu::Device, build: impl FnOnce() -> T) -> Option<T> {
     let [outer, inner] = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation]
-        .map(|filter: wgpu::ErrorFilter| device.push_error_scope(filter));
-    let built: T = build();
-    let errors: [Option<wgpu::Error>; 2] = [inner, outer].map(|it| pollster::block_on(it.pop()));
+        .map(|filter| device.push_error_scope(filter));
+    let built = build();
+    let errors = [inner, outer].map(|it| pollster::block_on(it.pop()));
     let Some(error) = errors.into_iter().flatten().next() else { return Some(built) };
     log::error!("the graphics device refuses a shader, so it is left out: {error}");
     None

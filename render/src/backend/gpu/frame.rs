@@ -87,8 +87,8 @@ pub(super) fn attach(
     view: &TextureView,
     clear: Option<wgpu::Color>,
 ) -> Option<wgpu::RenderPassColorAttachment<'_>> {
-    let load: wgpu::LoadOp<wgpu::Color> = clear.map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear);
-    let ops: wgpu::Operations<wgpu::Color> = wgpu::Operations { load, store: wgpu::StoreOp::Store };
+    let load = clear.map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear);
+    let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
     Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })
 }
 
@@ -97,16 +97,16 @@ pub(super) fn attach_depth(
     view: &TextureView,
     clear: bool,
 ) -> Option<wgpu::RenderPassDepthStencilAttachment<'_>> {
-    let load: wgpu::LoadOp<f32> = if clear { wgpu::LoadOp::Clear(0.0) } else { wgpu::LoadOp::Load };
-    let store: wgpu::StoreOp = wgpu::StoreOp::Store;
-    let depth_ops: Option<wgpu::Operations<f32>> = Some(wgpu::Operations { load, store });
+    let load = if clear { wgpu::LoadOp::Clear(0.0) } else { wgpu::LoadOp::Load };
+    let store = wgpu::StoreOp::Store;
+    let depth_ops = Some(wgpu::Operations { load, store });
     Some(wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None })
 }
 
 impl Frame<'_> {
     /// Replaces the picture by what a step makes. The step reads the former one as `picture`.
     pub fn filter(&mut self, step: &Fullscreen, inputs: &[(&str, Input)]) {
-        let next: TextureView = self.next_picture();
+        let next = self.next_picture();
         self.fullscreen(step, &next, inputs);
         self.channels.picture = next;
     }
@@ -116,8 +116,8 @@ impl Frame<'_> {
         match &mut self.destination {
             Destination::Output(output) => (*output).clone(),
             Destination::Between([first, second]) => {
-                let first: &TextureView = first.sized(self.gpu, self.size);
-                let is_taken: bool = *first == self.channels.picture;
+                let first = first.sized(self.gpu, self.size);
+                let is_taken = *first == self.channels.picture;
                 if is_taken { second.sized(self.gpu, self.size) } else { first }.clone()
             }
         }
@@ -130,8 +130,8 @@ impl Frame<'_> {
         target: &TextureView,
         inputs: &[(&str, Input)],
     ) {
-        let clear: Option<wgpu::Color> = (!step.blends).then_some(wgpu::Color::BLACK);
-        let mut pass: wgpu::RenderPass = self.begin(&[attach(target, clear)], None);
+        let clear = (!step.blends).then_some(wgpu::Color::BLACK);
+        let mut pass = self.begin(&[attach(target, clear)], None);
         self.set_step(&mut pass, step, inputs);
         pass.draw(0..3, 0..1);
     }
@@ -159,23 +159,22 @@ impl Frame<'_> {
         inputs: &[(&str, Input); N],
     ) {
         let wgpu::Extent3d { width, height, depth_or_array_layers } = result.texture().size();
-        let name: &str = if depth_or_array_layers > 1 { "result_3d" } else { "result" };
-        let mut all: [(&str, Input); 8] = [(name, Input::Texture(result)); 8];
+        let name = if depth_or_array_layers > 1 { "result_3d" } else { "result" };
+        let mut all = [(name, Input::Texture(result)); 8];
         all[1..=N].copy_from_slice(inputs);
         self.compute(step, [width.div_ceil(8), height.div_ceil(8), depth_or_array_layers], &all);
     }
 
     /// Runs a step in so many workgroups. An input that is not given is the channel of its name.
     pub fn compute(&mut self, step: &Compute, [x, y, z]: [u32; 3], inputs: &[(&str, Input)]) {
-        let groups: [wgpu::BindGroup; 2] =
-            [self.view_group(&self.view.sight), self.input_group(step, inputs)];
+        let groups = [self.view_group(&self.view.sight), self.input_group(step, inputs)];
         let timestamp_writes =
             self.timer.span().map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
                 query_set,
                 beginning_of_pass_write_index: Some(first),
                 end_of_pass_write_index: Some(first + 1),
             });
-        let mut pass: wgpu::ComputePass = self
+        let mut pass = self
             .encoder
             .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
         pass.set_pipeline(&step.pipeline);
@@ -196,7 +195,7 @@ impl Frame<'_> {
                 beginning_of_pass_write_index: Some(first),
                 end_of_pass_write_index: Some(first + 1),
             });
-        let descriptor: wgpu::RenderPassDescriptor = wgpu::RenderPassDescriptor {
+        let descriptor = wgpu::RenderPassDescriptor {
             color_attachments,
             depth_stencil_attachment,
             timestamp_writes,
@@ -236,25 +235,25 @@ impl Frame<'_> {
     }
 
     fn input_group<P>(&mut self, step: &Step<P>, given: &[(&str, Input)]) -> wgpu::BindGroup {
-        let find = |name: &str| -> Input {
-            let own: Option<&(&str, Input)> = given.iter().find(|(known, _)| *known == name);
+        let find = |name| {
+            let own = given.iter().find(|(known, _)| *known == name);
             (own.map(|&(_, input)| input).or_else(|| self.channels.named(name)))
                 .unwrap_or_else(|| panic!("a step was not given its input {name}"))
         };
         let placed: Vec<Option<(wgpu::Buffer, u64, u64)>> = (step.inputs.iter())
-            .map(|(name, _): &(String, u32)| match find(name) {
+            .map(|(name, _)| match find(name) {
                 Input::Data(data) => Some(self.arena.push(self.gpu, data)),
                 _ => None,
             })
             .collect();
         let entries = step.inputs.iter().zip(&placed).filter_map(|((name, binding), placed)| {
-            let resource: Resource = match find(name) {
+            let resource = match find(name) {
                 Input::Texture(view) => Resource::TextureView(view),
                 Input::Buffer(buffer) => buffer.as_entire_binding(),
                 Input::Sampler(sampler) => Resource::Sampler(sampler),
                 Input::Data(_) => {
                     let &(ref buffer, offset, size) = placed.as_ref()?;
-                    let size: Option<wgpu::BufferSize> = wgpu::BufferSize::new(size);
+                    let size = wgpu::BufferSize::new(size);
                     Resource::Buffer(wgpu::BufferBinding { buffer, offset, size })
                 }
             };

@@ -7,7 +7,7 @@ use super::buffer::GrowingBuffer;
 use super::clusters::{Clusters, Grid};
 use super::device::Gpu;
 use crate::packet::{Shadow, Sight};
-use crate::{Light, LightKind, Settings, View};
+use crate::{Light, LightKind, Settings};
 
 /// The least fall in cosine across a spot's edge, which makes a sharp edge of equal angles.
 const SHARPEST_EDGE: f32 = 1e-5;
@@ -63,16 +63,16 @@ impl Lights {
     }
 
     pub fn update(&mut self, gpu: &Gpu, sight: &Sight, lights: &[Light], settings: &Settings) {
-        let view: &View = &sight.view;
-        let linear: bool = settings.passes.is_linear();
-        let [suns, endless, bounded]: &mut [Vec<LightRow>; 3] = &mut self.sorted;
+        let view = &sight.view;
+        let linear = settings.passes.is_linear();
+        let [suns, endless, bounded] = &mut self.sorted;
         [&mut *suns, endless, bounded].into_iter().for_each(Vec::clear);
         self.spheres.clear();
         for (number, light) in lights.iter().enumerate() {
             let Some(mut row) = LightRow::new(light, view.position, linear) else { continue };
             if light.cast_shadows {
                 let is_own = |map: &&Shadow| map.light == number;
-                let first: usize = sight.shadows.iter().take_while(|map| !is_own(map)).count();
+                let first = sight.shadows.iter().take_while(|map| !is_own(map)).count();
                 row.shadow =
                     [first, sight.shadows.iter().filter(is_own).count()].map(|it| it as u32);
             }
@@ -81,8 +81,8 @@ impl Lights {
             } else if row.per_range == 0.0 {
                 endless.push(row);
             } else {
-                let (centre, radius): (Vec3, f32) = light.bounds(row.per_range.recip());
-                let centre: Vec3 = view.rotation.inverse() * (centre - view.position);
+                let (centre, radius) = light.bounds(row.per_range.recip());
+                let centre = view.rotation.inverse() * (centre - view.position);
                 self.spheres.push(centre.extend(radius));
                 bounded.push(row);
             }
@@ -90,17 +90,17 @@ impl Lights {
         (self.to_sun, self.sun_color) =
             suns.first().map_or_else(Default::default, |sun| (sun.source.truncate(), sun.diffuse));
 
-        let global_count: u32 = (suns.len() + endless.len()) as u32;
-        let (grid, cells): (Grid, &[u32]) = self.sorter.sort(view, &self.spheres, global_count);
+        let global_count = (suns.len() + endless.len()) as u32;
+        let (grid, cells) = self.sorter.sort(view, &self.spheres, global_count);
         self.clusters.write(gpu, 0, cells);
-        let header: Header = Header {
+        let header = Header {
             global_count,
             grid,
             shadow_taps: settings.shadows.taps.unwrap_or(settings.quality.pick([4, 8, 16])),
             shadow_softness: settings.shadows.softness,
         };
         self.rows.write(gpu, 0, &[header]);
-        let mut offset: usize = size_of::<Header>();
+        let mut offset = size_of::<Header>();
         for rows in &self.sorted {
             offset += self.rows.write(gpu, offset as u64, rows) * size_of::<LightRow>();
         }
@@ -110,10 +110,10 @@ impl Lights {
 impl LightRow {
     /// The row of a light, unless it has a value that would spoil every pixel.
     fn new(light: &Light, eye: Vec3, linear: bool) -> Option<Self> {
-        let axis: Vec3 = light.direction.normalize_or_zero();
-        let attenuation: Vec2 = Vec2::new(light.linear_attenuation, light.quadratic_attenuation);
-        let [diffuse, ambient]: [Vec3; 2] = light.strengths(linear);
-        let mut row: Self = Self {
+        let axis = light.direction.normalize_or_zero();
+        let attenuation = Vec2::new(light.linear_attenuation, light.quadratic_attenuation);
+        let [diffuse, ambient] = light.strengths(linear);
+        let mut row = Self {
             source: (light.position - eye).extend(1.0),
             axis,
             cone_slope: 0.0,
@@ -130,13 +130,13 @@ impl LightRow {
             }
             LightKind::Point => {}
             LightKind::Spot => {
-                let [inner, outer]: [f32; 2] = [light.inner_angle, light.outer_angle]
-                    .map(|angle: f32| angle.clamp(0.0, std::f32::consts::PI).cos());
+                let [inner, outer] = [light.inner_angle, light.outer_angle]
+                    .map(|angle| angle.clamp(0.0, std::f32::consts::PI).cos());
                 row.cone_slope = 1.0 / (inner - outer).max(SHARPEST_EDGE);
                 row.cone_bias = -outer * row.cone_slope;
             }
         }
         let values: &[f32] = bytemuck::cast_slice(std::slice::from_ref(&row));
-        values.iter().all(|value: &f32| value.is_finite()).then_some(row)
+        values.iter().all(|value| value.is_finite()).then_some(row)
     }
 }

@@ -9,7 +9,7 @@ use wgpu::BindingResource as Resource;
 use super::buffer::GrowingBuffer;
 use super::device::Gpu;
 use super::shared::Shared;
-use super::textures::{Textures, Views};
+use super::textures::Textures;
 use super::uniforms;
 use super::views::ViewData;
 use crate::material::{MaterialDesc, MaterialRow};
@@ -40,7 +40,7 @@ pub(super) struct Materials {
 
 impl Materials {
     pub fn new(gpu: &Gpu, shared: &Shared) -> Self {
-        let desc: MaterialDesc = MaterialDesc::new(&Default::default(), [None; 4]);
+        let desc = MaterialDesc::new(&Default::default(), [None; 4]);
         Self {
             rows: GrowingBuffer::new(gpu, "materials", wgpu::BufferUsages::UNIFORM),
             uniforms: BTreeMap::new(),
@@ -61,7 +61,7 @@ impl Materials {
 
     /// A material, and the group of its maps.
     pub fn get(&self, id: MaterialId) -> Option<(&Material, &wgpu::BindGroup)> {
-        let material: &Material = self.all.get(&id)?;
+        let material = self.all.get(&id)?;
         Some((material, material.group.as_ref().unwrap_or(&self.bare)))
     }
 
@@ -74,7 +74,7 @@ impl Materials {
     }
 
     pub fn set(&mut self, gpu: &Gpu, id: MaterialId, desc: &MaterialDesc) {
-        let offset: u64 = u64::from(id.0) * STRIDE;
+        let offset = u64::from(id.0) * STRIDE;
         if self.rows.write(gpu, offset, &[desc.row]) == 1 {
             self.unbound |= desc.maps != [None; 4] || desc.program.is_some();
             if desc.program.is_some() {
@@ -96,8 +96,7 @@ impl Materials {
         }
         for (id, Material { desc, group, .. }) in &mut self.all {
             let mut maps = desc.maps.iter().flatten();
-            let is_new: bool =
-                group.is_none() && (desc.maps != [None; 4] || desc.program.is_some());
+            let is_new = group.is_none() && (desc.maps != [None; 4] || desc.program.is_some());
             if is_new || maps.any(|map| textures.changed.contains(map)) {
                 *group = Some(bind(gpu, shared, textures, desc, self.uniforms.get(id)));
             }
@@ -107,7 +106,7 @@ impl Materials {
 
     /// The shader of each material that has one.
     pub fn programs(&self) -> impl Iterator<Item = &Arc<Program>> {
-        self.uniforms.keys().filter_map(|id: &MaterialId| self.all[id].desc.program.as_ref())
+        self.uniforms.keys().filter_map(|id| self.all[id].desc.program.as_ref())
     }
 
     /// Writes their uniforms for a frame.
@@ -138,14 +137,14 @@ fn bind(
     desc: &MaterialDesc,
     uniforms: Option<&wgpu::Buffer>,
 ) -> wgpu::BindGroup {
-    let stand_ins: [&Views; 4] = [&shared.white, &shared.black, &shared.flat, &shared.white];
-    let [base, emissive, normal, surface]: [&Views; 4] = std::array::from_fn(|at: usize| {
+    let stand_ins = [&shared.white, &shared.black, &shared.flat, &shared.white];
+    let [base, emissive, normal, surface] = std::array::from_fn(|at| {
         desc.maps[at].and_then(|map| textures.get(map)).unwrap_or(stand_ins[at])
     });
     let views = [&base.decoded, &emissive.decoded, &normal.raw, &surface.raw];
     let maps = (2..).zip(views.map(Resource::TextureView));
-    let sampler: Resource = Resource::Sampler(shared.sampler(desc.sampling));
+    let sampler = Resource::Sampler(shared.sampler(desc.sampling));
     // Without a shader nothing reads it, so any buffer will do.
-    let uniforms: Resource = uniforms.unwrap_or(&shared.empty.sky).as_entire_binding();
+    let uniforms = uniforms.unwrap_or(&shared.empty.sky).as_entire_binding();
     gpu.bind_at(&shared.maps_layout, maps.chain([(0, uniforms), (1, sampler)]))
 }

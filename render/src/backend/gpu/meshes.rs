@@ -19,7 +19,7 @@ pub(super) struct Mesh {
 impl Mesh {
     /// The indices of a part, or of all. A part that it lacks has none.
     pub fn indices(&self, part: Option<u32>) -> Range<u32> {
-        let of = |part: u32| self.parts.get(part as usize).cloned().unwrap_or_default();
+        let of = |part| self.parts.get(part as usize).cloned().unwrap_or_default();
         part.map_or(0..self.indices, of)
     }
 
@@ -59,18 +59,17 @@ impl Meshes {
     }
 
     pub fn bytes(&self) -> u64 {
-        let of = |Entry { drawn, upload }: &Entry| -> u64 {
-            let filling: Option<&wgpu::Buffer> =
-                upload.as_ref().and_then(|upload: &Upload| upload.buffer.as_ref());
-            drawn.as_ref().map_or(0, |mesh: &Mesh| mesh.buffer.size())
+        let of = |Entry { drawn, upload }: &Entry| {
+            let filling = upload.as_ref().and_then(|upload| upload.buffer.as_ref());
+            drawn.as_ref().map_or(0, |mesh| mesh.buffer.size())
                 + filling.map_or(0, wgpu::Buffer::size)
         };
         self.entries.values().map(of).sum()
     }
 
     pub fn announce(&mut self, gpu: &Gpu, id: MeshId, source: &Arc<dyn MeshSource>) {
-        let entry: &mut Entry = self.entries.entry(id).or_default();
-        let (len, limit): (u64, u64) = (byte_len(&**source) as u64, gpu.limits.max_buffer_size);
+        let entry = self.entries.entry(id).or_default();
+        let (len, limit) = (byte_len(&**source) as u64, gpu.limits.max_buffer_size);
         if len > limit {
             log::error!("a mesh of {len} bytes is not drawn: the graphics device allows {limit}");
         }
@@ -90,8 +89,8 @@ impl Meshes {
 
     /// Finishes every upload, and tells whether there was any.
     pub fn fill_all(&mut self, gpu: &Gpu) -> bool {
-        let waiting = self.entries.values_mut().filter(|entry: &&mut Entry| entry.upload.is_some());
-        waiting.map(|entry: &mut Entry| entry.fill(gpu, usize::MAX)).count() > 0
+        let waiting = self.entries.values_mut().filter(|entry| entry.upload.is_some());
+        waiting.map(|entry| entry.fill(gpu, usize::MAX)).count() > 0
     }
 
     pub fn remove(&mut self, id: MeshId) {
@@ -108,14 +107,13 @@ impl Entry {
         let Some(Upload { source, buffer, filled }) = &mut self.upload else {
             return;
         };
-        let vertices: &[u8] = bytemuck::cast_slice(source.vertices());
-        let indices: &[u8] = bytemuck::cast_slice(source.indices());
-        let len: usize = vertices.len() + indices.len();
-        let usage: wgpu::BufferUsages = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::INDEX;
-        let buffer: &wgpu::Buffer =
-            buffer.get_or_insert_with(|| gpu.buffer("mesh", len as u64, usage));
+        let vertices = bytemuck::cast_slice(source.vertices());
+        let indices = bytemuck::cast_slice(source.indices());
+        let len = vertices.len() + indices.len();
+        let usage = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::INDEX;
+        let buffer = buffer.get_or_insert_with(|| gpu.buffer("mesh", len as u64, usage));
         for (start, part) in [(0, vertices), (vertices.len(), indices)] {
-            let stop: usize = end.min(start + part.len());
+            let stop = end.min(start + part.len());
             if *filled < stop {
                 gpu.queue.write_buffer(
                     buffer,

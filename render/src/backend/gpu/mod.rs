@@ -52,21 +52,20 @@ use crate::{Image, Packet, RenderError, Settings};
 /// Prepares a backend that draws to a texture.
 pub(crate) fn offscreen() -> Opener {
     Box::new(|| {
-        let gpu: Gpu = Gpu::open(&device::instance(), None)?;
+        let gpu = Gpu::open(&device::instance(), None)?;
         Ok(Box::new(GpuBackend::new(gpu, None)?))
     })
 }
 
 /// Prepares a backend that draws to a window. Some systems demand the main thread for this.
 pub(crate) fn window(handle: Arc<dyn WindowHandle>) -> Result<Opener, RenderError> {
-    let instance: wgpu::Instance = device::instance();
-    let surface: wgpu::Surface<'static> =
-        instance.create_surface(handle).map_err(|error: wgpu::CreateSurfaceError| {
-            RenderError::Start(format!("no surface for the window: {error}"))
-        })?;
+    let instance = device::instance();
+    let surface = instance
+        .create_surface(handle)
+        .map_err(|error| RenderError::Start(format!("no surface for the window: {error}")))?;
     Ok(Box::new(move || {
-        let gpu: Gpu = Gpu::open(&instance, Some(&surface))?;
-        let window: Window = Window::new(&gpu, surface)?;
+        let gpu = Gpu::open(&instance, Some(&surface))?;
+        let window = Window::new(&gpu, surface)?;
         Ok(Box::new(GpuBackend::new(gpu, Some(window))?))
     }))
 }
@@ -89,10 +88,9 @@ struct GpuBackend {
 
 impl GpuBackend {
     fn new(gpu: Gpu, window: Option<Window>) -> Result<Self, RenderError> {
-        let format: wgpu::TextureFormat =
-            window.as_ref().map_or(wgpu::TextureFormat::Rgba8Unorm, Window::format);
-        let shared: Shared = Shared::new(&gpu);
-        let backend: Self = Self {
+        let format = window.as_ref().map_or(wgpu::TextureFormat::Rgba8Unorm, Window::format);
+        let shared = Shared::new(&gpu);
+        let backend = Self {
             scene: Scene::new(&gpu, &shared, format),
             shared,
             chain: None,
@@ -112,10 +110,9 @@ impl GpuBackend {
     /// Builds the chain, unless it suits the settings. With `warm`, each pipeline is also used once.
     fn follow_settings(&mut self, warm: bool) {
         let (gpu, shared, scene, format) = (&self.gpu, &self.shared, &self.scene, self.format);
-        if !self.chain.as_ref().is_some_and(|chain: &Chain| chain.suits(&scene.settings)) {
+        if !self.chain.as_ref().is_some_and(|chain| chain.suits(&scene.settings)) {
             scurry_profiling::zone!("build passes");
-            let mut chain: Chain =
-                Chain::new(gpu, shared, &scene.settings, format, self.chain.take());
+            let mut chain = Chain::new(gpu, shared, &scene.settings, format, self.chain.take());
             if warm {
                 warm_up::run(gpu, shared, &mut chain, &scene.settings, format);
             }
@@ -127,7 +124,7 @@ impl GpuBackend {
 
 impl Backend for GpuBackend {
     fn description(&self) -> String {
-        let info: wgpu::AdapterInfo = self.gpu.adapter.get_info();
+        let info = self.gpu.adapter.get_info();
         format!("{} on {:?}", info.name, info.backend)
     }
 
@@ -143,10 +140,10 @@ impl Backend for GpuBackend {
     fn draw(&mut self, packet: &Packet) {
         self.scene.apply(&self.gpu, &self.shared, packet);
         self.follow_settings(self.is_live);
-        let Self { gpu, shared, scene, chain, picture, window, in_flight, .. }: &mut Self = self;
-        let mut drawn: Option<wgpu::SubmissionIndex> = None;
+        let Self { gpu, shared, scene, chain, picture, window, in_flight, .. } = self;
+        let mut drawn = None;
         if let (Some(size), Some(chain)) = (gpu.drawable(scene.main.view.size), chain) {
-            let mut draw = |picture: &wgpu::TextureView| -> wgpu::SubmissionIndex {
+            let mut draw = |picture: &wgpu::TextureView| {
                 chain.draw(gpu, shared, scene, picture, Some(packet.dt))
             };
             drawn = match window {
@@ -155,7 +152,7 @@ impl Backend for GpuBackend {
             };
         }
         // A frame with no picture is submitted too, or its writes would pile up in the queue.
-        let frame: wgpu::SubmissionIndex = drawn.unwrap_or_else(|| gpu.queue.submit([]));
+        let frame = drawn.unwrap_or_else(|| gpu.queue.submit([]));
         // The device is never more than one frame behind.
         if let Some(former) = in_flight.replace(frame) {
             gpu.wait(Some(former));
@@ -163,11 +160,10 @@ impl Backend for GpuBackend {
     }
 
     fn capture(&mut self) -> Result<Image, RenderError> {
-        let Self { gpu, shared, scene, chain, picture, window, in_flight, .. }: &mut Self = self;
-        let size @ [width, height]: [u32; 2] = scene.main.view.size;
-        let refuse = |cause: &str| -> Result<Image, RenderError> {
-            Err(RenderError::Capture(format!("a size of {width} x {height} {cause}")))
-        };
+        let Self { gpu, shared, scene, chain, picture, window, in_flight, .. } = self;
+        let size @ [width, height] = scene.main.view.size;
+        let refuse =
+            |cause| Err(RenderError::Capture(format!("a size of {width} x {height} {cause}")));
         let (Some(chain), Some(_)) = (chain, in_flight) else {
             return Err(RenderError::Capture("no frame has been submitted".to_owned()));
         };
@@ -178,7 +174,7 @@ impl Backend for GpuBackend {
             }
             Some(_) => {}
         }
-        let picture: &wgpu::TextureView = picture.sized(gpu, size);
+        let picture = picture.sized(gpu, size);
         if scene.finish_uploads(gpu, shared) || window.is_some() {
             chain.draw(gpu, shared, scene, picture, None);
         }
@@ -204,6 +200,6 @@ impl Backend for GpuBackend {
     }
 
     fn check(&self) -> Result<(), RenderError> {
-        self.gpu.fault().map_or(Ok(()), |cause: String| Err(RenderError::DeviceLost(cause)))
+        self.gpu.fault().map_or(Ok(()), |cause| Err(RenderError::DeviceLost(cause)))
     }
 }

@@ -11,13 +11,13 @@ use crate::program::{Field, Flaw, Number, Program, Role, UNIFORM_BYTES};
 
 /// Fills in a program that has only its source.
 pub(crate) fn reflect(program: &mut Program, role: Role) -> Result<(), Flaw> {
-    let own: &str = &program.source;
-    let source: String = match role {
+    let own = &program.source;
+    let source = match role {
         Role::Material => compose(&surfaces::sources(own), Outline::default()),
         Role::Pass => compose(&[own, passes::OWN_ENTRY, SCREEN], Outline::default()),
     };
-    let (module, info): (naga::Module, naga::valid::ModuleInfo) = parse(&source)?;
-    let own_line = |span: naga::Span| -> Option<u32> {
+    let (module, info) = parse(&source)?;
+    let own_line = |span: naga::Span| {
         (span.to_range()?.start < own.len()).then(|| span.location(&source).line_number)
     };
     let overrides = module.overrides.iter().map(|(it, _)| module.overrides.get_span(it));
@@ -26,18 +26,18 @@ pub(crate) fn reflect(program: &mut Program, role: Role) -> Result<(), Flaw> {
     }
 
     for (handle, global) in module.global_variables.iter() {
-        let name: &str = global.name.as_deref().unwrap_or_default();
+        let name = global.name.as_deref().unwrap_or_default();
         let users = module.entry_points.iter().enumerate();
         let mut users = users.filter(|(at, _)| !info.get_entry_point(*at)[handle].is_empty());
-        let group: Option<u32> = global.binding.map(|it: ResourceBinding| it.group);
+        let group = global.binding.map(|it| it.group);
         match own_line(module.global_variables.get_span(handle)) {
             Some(_) if global.space == AddressSpace::Private => {}
             Some(line) => {
-                let place: ResourceBinding = ResourceBinding { group: 2, binding: 0 };
-                let is_placed: bool =
+                let place = ResourceBinding { group: 2, binding: 0 };
+                let is_placed =
                     (global.space, global.binding) == (AddressSpace::Uniform, Some(place));
                 if !is_placed || !program.uniforms.is_empty() {
-                    let rule: &str = "its inputs must be one `@group(2) @binding(0) var<uniform>`";
+                    let rule = "its inputs must be one `@group(2) @binding(0) var<uniform>`";
                     return Err((Some(line), format!("it cannot declare `{name}`: {rule}")));
                 }
                 program.uniforms = name.into();
@@ -74,8 +74,8 @@ fn channel_of(name: &str) -> Option<Channel> {
 
 /// The members of a struct of uniforms, or else the one uniform itself.
 fn fields(module: &naga::Module, name: &str, ty: Handle<naga::Type>) -> Result<Vec<Field>, String> {
-    let field = |name: &str, ty: Handle<naga::Type>, start: u32| -> Result<Field, String> {
-        let (scalar, columns, rows): (naga::Scalar, usize, usize) = match module.types[ty].inner {
+    let field = |name: &str, ty, start| {
+        let (scalar, columns, rows) = match module.types[ty].inner {
             TypeInner::Scalar(scalar) => (scalar, 1, 1),
             TypeInner::Vector { size, scalar } => (scalar, 1, size as usize),
             TypeInner::Matrix { columns, rows, scalar } => {
@@ -85,9 +85,8 @@ fn fields(module: &naga::Module, name: &str, ty: Handle<naga::Type>) -> Result<V
                 return Err(format!("the uniform `{name}` must be a number, a vector or a matrix"));
             }
         };
-        let offset =
-            |at: usize| start as usize + 4 * (at / rows * rows.next_power_of_two() + at % rows);
-        let number: Number = match scalar.kind {
+        let offset = |at| start as usize + 4 * (at / rows * rows.next_power_of_two() + at % rows);
+        let number = match scalar.kind {
             naga::ScalarKind::Sint => Number::Signed,
             naga::ScalarKind::Uint => Number::Unsigned,
             _ => Number::Float,

@@ -58,7 +58,7 @@ impl Scene {
                 Command::Configure(settings) => self.settings = settings.clone(),
                 Command::SetMesh(id, source) => self.meshes.announce(gpu, *id, source),
                 Command::SetTexture(id, source) => {
-                    let limit: u32 = match self.settings.max_texture_size {
+                    let limit = match self.settings.max_texture_size {
                         0 => gpu.limits.max_texture_dimension_2d,
                         wanted => gpu.limits.max_texture_dimension_2d.min(wanted),
                     };
@@ -76,11 +76,9 @@ impl Scene {
         self.cameras.clear();
         for (target, sight) in packet.cameras.iter() {
             let Some(size) = gpu.drawable(sight.view.size) else { continue };
-            let is_light: bool =
-                self.settings.passes.is_linear() && self.textures.holds_light(*target);
+            let is_light = self.settings.passes.is_linear() && self.textures.holds_light(*target);
             self.textures.film(gpu, *target, size, if is_light { HDR } else { self.format });
-            let (id, view): &mut (TextureId, ViewData) =
-                self.cameras.push_with(|| (*target, ViewData::new(gpu)));
+            let (id, view) = self.cameras.push_with(|| (*target, ViewData::new(gpu)));
             *id = *target;
             view.update(gpu, sight, packet, &self.settings);
         }
@@ -94,7 +92,7 @@ impl Scene {
 
     /// Uploads all that is still on its way, and tells whether there was any.
     pub fn finish_uploads(&mut self, gpu: &Gpu, shared: &Shared) -> bool {
-        let any: bool = self.meshes.fill_all(gpu) | self.textures.fill_all(gpu);
+        let any = self.meshes.fill_all(gpu) | self.textures.fill_all(gpu);
         self.materials.bind_maps(gpu, shared, &mut self.textures);
         any
     }

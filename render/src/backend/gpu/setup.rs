@@ -5,7 +5,7 @@ use super::shared::Shared;
 use super::step::Shader;
 use crate::channel::Channel;
 use crate::program::Flaw;
-use crate::{Pass, PassList, Quality, Settings};
+use crate::{Pass, Quality, Settings};
 
 pub(super) const COMMON: &str = include_str!("wgsl/common.wgsl");
 pub(super) const SCREEN: &str = include_str!("wgsl/screen.wgsl");
@@ -32,10 +32,10 @@ pub(super) struct Outline {
 
 impl Outline {
     pub fn of(settings: &Settings) -> Self {
-        let list: &PassList = &settings.passes;
+        let list = &settings.passes;
         let reads_depth = |pass: &Pass| pass.flow().reads.contains(&Channel::Depth);
         // Only a forward pass whose depth and background are its own takes several samples.
-        let is_alone: bool = !list.iter().any(reads_depth) && !list.writes(Channel::Sky);
+        let is_alone = !list.iter().any(reads_depth) && !list.writes(Channel::Sky);
         Self {
             is_linear: list.is_linear(),
             has_shadows: list.writes(Channel::ShadowMaps),
@@ -67,7 +67,7 @@ impl<'a> Setup<'a> {
 
     /// The same for the engine's own WGSL, which is sound.
     pub fn shader(&self, sources: &[&str]) -> Shader<'a> {
-        self.try_shader(sources).unwrap_or_else(|(line, cause): Flaw| {
+        self.try_shader(sources).unwrap_or_else(|(line, cause)| {
             panic!("the shader of {} is wrong at line {line:?}: {cause}", self.name)
         })
     }
@@ -82,7 +82,7 @@ pub(super) fn module(device: &wgpu::Device, label: &str, source: &str) -> wgpu::
 
 /// Joins WGSL with common.wgsl and a list's constants. The first source keeps its line numbers.
 pub(super) fn compose(sources: &[&str], list: Outline) -> String {
-    let mut source: String = sources.join("\n") + "\n" + COMMON;
+    let mut source = sources.join("\n") + "\n" + COMMON;
     for (name, value) in [
         ("LINEAR", list.is_linear),
         ("HAS_SHADOWS", list.has_shadows),

@@ -35,32 +35,32 @@ pub(super) struct Shared {
 
 impl Shared {
     pub fn new(gpu: &Gpu) -> Self {
-        let buffer = |ty: wgpu::BufferBindingType, has_dynamic_offset: bool| -> Type {
-            Type::Buffer { ty, has_dynamic_offset, min_binding_size: None }
+        let buffer = |ty, has_dynamic_offset| Type::Buffer {
+            ty,
+            has_dynamic_offset,
+            min_binding_size: None,
         };
-        let uniform: Type = buffer(wgpu::BufferBindingType::Uniform, false);
-        let storage: Type = buffer(wgpu::BufferBindingType::Storage { read_only: true }, false);
-        let sampler: Type = Type::Sampler(wgpu::SamplerBindingType::Filtering);
-        let texture = |view_dimension: Shape| -> Type {
+        let uniform = buffer(wgpu::BufferBindingType::Uniform, false);
+        let storage = buffer(wgpu::BufferBindingType::Storage { read_only: true }, false);
+        let sampler = Type::Sampler(wgpu::SamplerBindingType::Filtering);
+        let texture = |view_dimension| {
             let sample_type = wgpu::TextureSampleType::Float { filterable: true };
             Type::Texture { sample_type, view_dimension, multisampled: false }
         };
-        let layout = |entries: &[(u32, Stages, Type)]| -> wgpu::BindGroupLayout {
+        let layout = |entries: &[(u32, Stages, Type)]| {
             gpu.group_layout(&Vec::from_iter(entries.iter().map(|&(binding, visibility, ty)| {
                 wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }
             })))
         };
-        let (all, pixels): (Stages, Stages) =
-            (Stages::VERTEX_FRAGMENT | Stages::COMPUTE, Stages::FRAGMENT);
-        let clamping =
-            |filter: wgpu::FilterMode, compare: Option<wgpu::CompareFunction>| -> wgpu::Sampler {
-                gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-                    mag_filter: filter,
-                    min_filter: filter,
-                    compare,
-                    ..Default::default()
-                })
-            };
+        let (all, pixels) = (Stages::VERTEX_FRAGMENT | Stages::COMPUTE, Stages::FRAGMENT);
+        let clamping = |filter, compare| {
+            gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter: filter,
+                min_filter: filter,
+                compare,
+                ..Default::default()
+            })
+        };
         Self {
             view_layout: layout(&[
                 (0, all, uniform),
@@ -117,7 +117,7 @@ impl Shared {
 }
 
 fn samplers(gpu: &Gpu) -> Vec<(Sampling, wgpu::Sampler)> {
-    let mut all: Vec<(Sampling, wgpu::Sampler)> = Vec::new();
+    let mut all = Vec::new();
     for (filter, mode, anisotropy_clamp) in [
         // A software driver has no time for anisotropy.
         (TextureFilter::Linear, wgpu::FilterMode::Linear, if gpu.is_accelerated() { 8 } else { 1 }),
@@ -128,7 +128,7 @@ fn samplers(gpu: &Gpu) -> Vec<(Sampling, wgpu::Sampler)> {
             (TextureWrap::Clamp, wgpu::AddressMode::ClampToEdge),
             (TextureWrap::Mirror, wgpu::AddressMode::MirrorRepeat),
         ] {
-            let sampler: wgpu::Sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 address_mode_u: address,
                 address_mode_v: address,
                 mag_filter: mode,
@@ -144,11 +144,11 @@ fn samplers(gpu: &Gpu) -> Vec<(Sampling, wgpu::Sampler)> {
 }
 
 fn empty_channels(gpu: &Gpu) -> Channels {
-    let texture = |format: wgpu::TextureFormat, size: [u32; 3]| -> wgpu::TextureView {
+    let texture = |format, size| {
         gpu.texture(format, size, 1, wgpu::TextureUsages::empty()).create_view(&Default::default())
     };
-    let black: wgpu::TextureView = texture(HDR, [1; 3]);
-    let exposure: wgpu::Buffer = gpu.buffer("exposure", 4, wgpu::BufferUsages::STORAGE);
+    let black = texture(HDR, [1; 3]);
+    let exposure = gpu.buffer("exposure", 4, wgpu::BufferUsages::STORAGE);
     gpu.queue.write_buffer(&exposure, 0, &1_f32.to_ne_bytes());
     Channels {
         picture: black.clone(),

@@ -28,9 +28,9 @@ impl SketchData {
     }
 
     pub fn update(&mut self, gpu: &Gpu, packet: &Packet) {
-        let Layers { vertices, indices, draws }: &Layers<TextureId> = &packet.overlays;
+        let Layers { vertices, indices, draws } = &packet.overlays;
         self.vertices.write(gpu, 0, vertices);
-        let written: u32 = self.indices.write(gpu, 0, indices) as u32;
+        let written = self.indices.write(gpu, 0, indices) as u32;
         self.overlays.clear();
         self.overlays.extend(draws.iter().filter(|(_, run)| run.end <= written).cloned());
         self.line_ends = self.lines.write(gpu, 0, &packet.lines) as u32;

@@ -59,26 +59,24 @@ pub(super) struct Shader<'a> {
 /// Parses and validates WGSL for the least that a device offers. An error has its line, if known.
 pub(super) fn parse(source: &str) -> Result<(naga::Module, naga::valid::ModuleInfo), Flaw> {
     let line = |span: naga::Span| span.is_defined().then(|| span.location(source).line_number);
-    let parsed: naga::Module =
-        naga::front::wgsl::parse_str(source).map_err(|error: naga::front::wgsl::ParseError| {
-            let first: Option<u32> = error.labels().filter_map(|(span, _)| line(span)).min();
-            (first, error.message().to_owned())
-        })?;
-    let mut validator: naga::valid::Validator =
+    let parsed = naga::front::wgsl::parse_str(source).map_err(|error| {
+        let first = error.labels().filter_map(|(span, _)| line(span)).min();
+        (first, error.message().to_owned())
+    })?;
+    let mut validator =
         naga::valid::Validator::new(Default::default(), naga::valid::Capabilities::empty());
-    let info: naga::valid::ModuleInfo =
-        validator.validate(&parsed).map_err(|error: naga::WithSpan<_>| {
-            let first: &dyn std::error::Error = error.as_inner();
-            let causes = std::iter::successors(Some(first), |cause| cause.source());
-            let innermost: Option<u32> = error.spans().filter_map(|(span, _)| line(*span)).last();
-            (innermost, Vec::from_iter(causes.map(ToString::to_string)).join(": "))
-        })?;
+    let info = validator.validate(&parsed).map_err(|error| {
+        let first: &dyn std::error::Error = error.as_inner();
+        let causes = std::iter::successors(Some(first), |cause| cause.source());
+        let innermost = error.spans().filter_map(|(span, _)| line(*span)).last();
+        (innermost, Vec::from_iter(causes.map(ToString::to_string)).join(": "))
+    })?;
     Ok((parsed, info))
 }
 
 impl<'a> Shader<'a> {
     pub fn new(setup: Setup<'a>, source: &str) -> Result<Self, Flaw> {
-        let (parsed, info): (naga::Module, naga::valid::ModuleInfo) = parse(source)?;
+        let (parsed, info) = parse(source)?;
         Ok(Self { setup, module: module(&setup.gpu.device, setup.name, source), parsed, info })
     }
 
@@ -89,7 +87,7 @@ impl<'a> Shader<'a> {
         format: wgpu::TextureFormat,
         blend: Option<wgpu::BlendState>,
     ) -> Fullscreen {
-        let topology: wgpu::PrimitiveTopology = wgpu::PrimitiveTopology::TriangleList;
+        let topology = wgpu::PrimitiveTopology::TriangleList;
         let vertices = Vertices { entry: "fullscreen", topology, stride: 0, attributes: &[] };
         self.render(&vertices, entry, format, blend)
     }
@@ -102,19 +100,19 @@ impl<'a> Shader<'a> {
         format: wgpu::TextureFormat,
         blend: Option<wgpu::BlendState>,
     ) -> Fullscreen {
-        let &Vertices { topology, stride, attributes, .. }: &Vertices = vertices;
-        let buffer: [Option<wgpu::VertexBufferLayout>; 1] = [Some(wgpu::VertexBufferLayout {
+        let &Vertices { topology, stride, attributes, .. } = vertices;
+        let buffer = [Some(wgpu::VertexBufferLayout {
             array_stride: stride as u64,
             step_mode: wgpu::VertexStepMode::Vertex,
             attributes,
         })];
-        let vertex: wgpu::VertexState = wgpu::VertexState {
+        let vertex = wgpu::VertexState {
             module: &self.module,
             entry_point: Some(vertices.entry),
             compilation_options: Default::default(),
             buffers: if attributes.is_empty() { &[] } else { &buffer },
         };
-        let step: Fullscreen = self.step(entry, |layout: &wgpu::PipelineLayout| {
+        let step = self.step(entry, |layout| {
             self.setup.gpu.render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(entry),
                 layout: Some(layout),
@@ -137,30 +135,29 @@ impl<'a> Shader<'a> {
 
     /// A step that runs a `@compute` entry point.
     pub fn compute(&self, entry: &str) -> Compute {
-        self.step(entry, |layout: &wgpu::PipelineLayout| {
+        self.step(entry, |layout| {
             self.setup.gpu.compute_pipeline(&self.module, entry, Some(layout))
         })
     }
 
     fn step<P>(&self, entry: &str, build: impl FnOnce(&wgpu::PipelineLayout) -> P) -> Step<P> {
-        let entries: &[naga::EntryPoint] = &self.parsed.entry_points;
-        let index: usize =
-            (entries.iter().position(|found: &naga::EntryPoint| found.name == entry))
-                .unwrap_or_else(|| panic!("{} has no entry point {entry}", self.setup.name));
-        let visibility: wgpu::ShaderStages = match entries[index].stage {
+        let entries = &self.parsed.entry_points;
+        let index = (entries.iter().position(|found| found.name == entry))
+            .unwrap_or_else(|| panic!("{} has no entry point {entry}", self.setup.name));
+        let visibility = match entries[index].stage {
             naga::ShaderStage::Compute => wgpu::ShaderStages::COMPUTE,
             _ => wgpu::ShaderStages::FRAGMENT,
         };
-        let uses: &naga::valid::FunctionInfo = self.info.get_entry_point(index);
-        let mut bindings: Vec<wgpu::BindGroupLayoutEntry> = Vec::new();
-        let (mut inputs, mut shades): (Vec<(String, u32)>, bool) = (Vec::new(), false);
+        let uses = self.info.get_entry_point(index);
+        let mut bindings = Vec::new();
+        let (mut inputs, mut shades) = (Vec::new(), false);
         for (handle, global) in self.parsed.global_variables.iter() {
             match global.binding.filter(|_| !uses[handle].is_empty()) {
                 Some(naga::ResourceBinding { group: 1, .. }) => shades = true,
                 Some(naga::ResourceBinding { group: 2, binding }) => {
-                    let filterable: bool = uses.sampling_set.iter().any(|key| key.image == handle);
-                    let inner: &TypeInner = &self.parsed.types[global.ty].inner;
-                    let ty: wgpu::BindingType = binding_type(global.space, inner, filterable);
+                    let filterable = uses.sampling_set.iter().any(|key| key.image == handle);
+                    let inner = &self.parsed.types[global.ty].inner;
+                    let ty = binding_type(global.space, inner, filterable);
                     bindings.push(wgpu::BindGroupLayoutEntry {
                         binding,
                         visibility,
@@ -172,9 +169,9 @@ impl<'a> Shader<'a> {
                 _ => {}
             }
         }
-        let Setup { gpu, shared, .. }: Setup = self.setup;
-        let layout: wgpu::BindGroupLayout = gpu.group_layout(&bindings);
-        let pipeline: P = build(&gpu.pipeline_layout(&[
+        let Setup { gpu, shared, .. } = self.setup;
+        let layout = gpu.group_layout(&bindings);
+        let pipeline = build(&gpu.pipeline_layout(&[
             Some(&shared.view_layout),
             shades.then_some(&shared.shading_layout),
             Some(&layout),
@@ -186,9 +183,9 @@ impl<'a> Shader<'a> {
 fn binding_type(space: AddressSpace, inner: &TypeInner, filterable: bool) -> wgpu::BindingType {
     use wgpu::{BindingType as Type, TextureSampleType as Sample, TextureViewDimension as Shape};
     let buffer = |ty| Type::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-    let (class, view_dimension): (ImageClass, Shape) = match (space, inner) {
+    let (class, view_dimension) = match (space, inner) {
         (AddressSpace::Storage { access }, _) => {
-            let read_only: bool = !access.contains(naga::StorageAccess::STORE);
+            let read_only = !access.contains(naga::StorageAccess::STORE);
             return buffer(wgpu::BufferBindingType::Storage { read_only });
         }
         (_, TypeInner::Sampler { .. }) => {
@@ -199,17 +196,17 @@ fn binding_type(space: AddressSpace, inner: &TypeInner, filterable: bool) -> wgp
         (_, &TypeInner::Image { class, .. }) => (class, Shape::D2),
         _ => return buffer(wgpu::BufferBindingType::Uniform),
     };
-    let sample_type: Sample = match class {
+    let sample_type = match class {
         ImageClass::Storage { format, .. } => {
             // The formats that every device can store to.
-            let format: wgpu::TextureFormat = match format {
+            let format = match format {
                 naga::StorageFormat::Rgba8Unorm => wgpu::TextureFormat::Rgba8Unorm,
                 naga::StorageFormat::R32Float => wgpu::TextureFormat::R32Float,
                 naga::StorageFormat::R32Uint => wgpu::TextureFormat::R32Uint,
                 naga::StorageFormat::Rgba32Float => wgpu::TextureFormat::Rgba32Float,
                 _ => wgpu::TextureFormat::Rgba16Float,
             };
-            let access: wgpu::StorageTextureAccess = wgpu::StorageTextureAccess::WriteOnly;
+            let access = wgpu::StorageTextureAccess::WriteOnly;
             return Type::StorageTexture { access, format, view_dimension };
         }
         ImageClass::Depth { .. } => Sample::Depth,

@@ -7,8 +7,7 @@ use wgpu::Face;
 use super::device::attempt;
 use super::frame::Frame;
 use super::materials::Material;
-use super::setup::{Outline, SHADING, SURFACE, Setup, compose, module};
-use super::shared::Shared;
+use super::setup::{SHADING, SURFACE, Setup, compose, module};
 use super::target::DEPTH;
 use super::views::SightData;
 use super::workshop::{Pipelines, Workshop};
@@ -78,9 +77,9 @@ impl Job {
 
     /// The variants that a draw takes, in turn.
     fn choose(self, material: &Material, mirrored: bool) -> [Option<Variant>; 2] {
-        let [outer, inner]: [Face; 2] =
+        let [outer, inner] =
             if mirrored { [Face::Back, Face::Front] } else { [Face::Front, Face::Back] };
-        let variant: Variant = match material.desc.style {
+        let variant = match material.desc.style {
             Style::Plain | Style::Mapped if self == Self::Cast => Variant::Mapped(None),
             Style::Plain => Variant::Plain(inner),
             Style::Mapped => Variant::Mapped(Some(inner)),
@@ -89,7 +88,7 @@ impl Job {
             Style::Masked | Style::Blended => Variant::Cut,
         };
         // The far side of something clear goes first.
-        let has_far_side: bool = self == Self::Blend && material.desc.two_sided;
+        let has_far_side = self == Self::Blend && material.desc.two_sided;
         [has_far_side.then_some(Variant::Mapped(Some(outer))), Some(variant)]
     }
 }
@@ -115,24 +114,24 @@ impl SurfacesDesc {
         layout: &wgpu::PipelineLayout,
         variant: Variant,
     ) -> wgpu::RenderPipeline {
-        let blends: bool = self.job == Job::Blend;
-        let blend: Option<wgpu::BlendState> = blends.then_some(wgpu::BlendState::ALPHA_BLENDING);
+        let blends = self.job == Job::Blend;
+        let blend = blends.then_some(wgpu::BlendState::ALPHA_BLENDING);
         let target =
             |&format: &wgpu::TextureFormat| Some(wgpu::ColorTargetState { blend, ..format.into() });
-        let constants: [(&str, f64); 3] = [
+        let constants = [
             ("MAPPED", !matches!(variant, Variant::Plain(_))),
             ("CUT", variant == Variant::Cut),
             ("BLENDS", blends),
         ]
-        .map(|(name, value): (&str, bool)| (name, u8::from(value).into()));
-        let options: wgpu::PipelineCompilationOptions =
+        .map(|(name, value)| (name, u8::from(value).into()));
+        let options =
             wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-        let entry: &str = match self.job {
+        let entry = match self.job {
             Job::Light | Job::Blend => "light_fragment",
             Job::Store => "store_fragment",
             Job::Cast => "cast_fragment",
         };
-        let casts: bool = self.job == Job::Cast;
+        let casts = self.job == Job::Cast;
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(entry),
             layout: Some(layout),
@@ -194,26 +193,21 @@ impl SurfacesDesc {
 
 impl Surfaces {
     pub fn new(setup: &Setup, desc: SurfacesDesc) -> Self {
-        let shared: &Shared = setup.shared;
-        let layout: wgpu::PipelineLayout = setup.gpu.pipeline_layout(&[
+        let shared = setup.shared;
+        let layout = setup.gpu.pipeline_layout(&[
             Some(&shared.view_layout),
             desc.job.shades().then_some(&shared.shading_layout),
             Some(&shared.maps_layout),
             Some(&shared.material_layout),
         ]);
-        let (job, device, list): (Job, wgpu::Device, Outline) =
-            (desc.job, setup.gpu.device.clone(), setup.list);
-        let build = move |device: &wgpu::Device, own: &str, variants: &[Variant]| -> Pipelines {
-            let module: wgpu::ShaderModule =
-                module(device, "objects", &compose(&sources(own), list));
-            variants
-                .iter()
-                .map(|&it: &Variant| desc.pipeline(device, &module, &layout, it))
-                .collect()
+        let (job, device, list) = (desc.job, setup.gpu.device.clone(), setup.list);
+        let build = move |device: &wgpu::Device, own: &str, variants: &[Variant]| {
+            let module = module(device, "objects", &compose(&sources(own), list));
+            variants.iter().map(|&it| desc.pipeline(device, &module, &layout, it)).collect()
         };
-        let usual: String = HOOKS.map(|(_, stand_in)| stand_in).concat();
+        let usual = HOOKS.map(|(_, stand_in)| stand_in).concat();
         let pipelines: Pipelines = build(&device, &usual, job.variants());
-        setup.gpu.pipelines_built.update(|count: usize| count + pipelines.len());
+        setup.gpu.pipelines_built.update(|count| count + pipelines.len());
         // A material with a shader is never plain.
         let mapped: &[Variant] = &job.variants()[..job.variants().len().min(4)];
         let recipe = move |own: &str| attempt(&device, || build(&device, own, mapped));
@@ -236,11 +230,11 @@ impl Surfaces {
         if draws.is_empty() {
             return;
         }
-        let Frame { scene, gpu, shared, .. }: &Frame = frame;
+        let Frame { scene, gpu, shared, .. } = frame;
         pass.set_bind_group(0, &frame.view_group(sight), &[]);
         let shading = self.job.shades().then(|| frame.shading_group());
         pass.set_bind_group(1, shading.as_ref(), &[]);
-        let rows: wgpu::BindGroup = gpu.bind(&shared.material_layout, [scene.materials.binding()]);
+        let rows = gpu.bind(&shared.material_layout, [scene.materials.binding()]);
         pass.set_vertex_buffer(1, sight.order.slice(..));
         for draw in draws {
             let (Some(mesh), Some((material, maps))) =
@@ -251,11 +245,10 @@ impl Surfaces {
             pass.set_bind_group(2, maps, &[]);
             pass.set_bind_group(3, &rows, &[material.offset]);
             mesh.bind(pass);
-            let own: Option<&Pipelines> =
-                material.desc.program.as_ref().and_then(|it| self.workshop.get(it));
-            let pipelines: &Pipelines = own.unwrap_or(&self.pipelines);
+            let own = material.desc.program.as_ref().and_then(|it| self.workshop.get(it));
+            let pipelines = own.unwrap_or(&self.pipelines);
             for variant in self.job.choose(material, draw.mirrored).into_iter().flatten() {
-                let place: Option<usize> = self.job.variants().iter().position(|it| *it == variant);
+                let place = self.job.variants().iter().position(|it| *it == variant);
                 pass.set_pipeline(&pipelines[place.expect("a job has what it chooses")]);
                 pass.draw_indexed(mesh.indices(draw.part), 0, draw.objects.clone());
             }

@@ -15,11 +15,11 @@ const GREATEST_AREA: f64 = 36e6;
 
 /// A size shrunk until the device can draw it, or none if it has no pixels.
 pub(super) fn drawable(size: [u32; 2], greatest_side: u32) -> Option<[u32; 2]> {
-    let [width, height]: [f64; 2] = size.map(f64::from);
-    let scale: f64 = (f64::from(greatest_side) / width.max(height))
+    let [width, height] = size.map(f64::from);
+    let scale = (f64::from(greatest_side) / width.max(height))
         .min((GREATEST_AREA / (width * height)).sqrt())
         .min(1.0);
-    (!size.contains(&0)).then(|| [width, height].map(|side: f64| ((side * scale) as u32).max(1)))
+    (!size.contains(&0)).then(|| [width, height].map(|side| ((side * scale) as u32).max(1)))
 }
 
 /// A texture for each size that is wanted. One that no view of a frame has wanted is freed.
@@ -39,7 +39,7 @@ impl Target {
 
     /// One that cannot be read if it has several samples to a pixel.
     pub fn multisampled(format: wgpu::TextureFormat, samples: u32) -> Self {
-        let mut usage: wgpu::TextureUsages = wgpu::TextureUsages::RENDER_ATTACHMENT;
+        let mut usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
         usage.set(wgpu::TextureUsages::TEXTURE_BINDING, samples == 1);
         usage.set(wgpu::TextureUsages::COPY_SRC, samples == 1 && format.has_color_aspect());
         Self { format, samples, usage, views: Vec::new() }
@@ -51,13 +51,12 @@ impl Target {
     }
 
     pub fn sized(&mut self, gpu: &Gpu, [width, height]: [u32; 2]) -> &wgpu::TextureView {
-        let size: wgpu::Extent3d = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
-        let now: u64 = gpu.frames.get();
+        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+        let now = gpu.frames.get();
         self.views.retain(|(view, used)| view.texture().size() == size || used + 1 >= now);
-        let found: Option<usize> =
-            self.views.iter().position(|(it, _)| it.texture().size() == size);
-        let at: usize = found.unwrap_or_else(|| {
-            let texture: wgpu::Texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+        let found = self.views.iter().position(|(it, _)| it.texture().size() == size);
+        let at = found.unwrap_or_else(|| {
+            let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
                 label: Some("target"),
                 size,
                 mip_level_count: 1,
@@ -70,7 +69,7 @@ impl Target {
             self.views.push((texture.create_view(&Default::default()), now));
             self.views.len() - 1
         });
-        let (view, used): &mut (wgpu::TextureView, u64) = &mut self.views[at];
+        let (view, used) = &mut self.views[at];
         *used = now;
         view
     }
@@ -78,7 +77,7 @@ impl Target {
 
 /// Square layers of depth, as one view.
 pub(super) fn depth_layers(gpu: &Gpu, side: u32, layers: u32) -> wgpu::TextureView {
-    let texture: wgpu::Texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+    let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
         label: Some("shadow maps"),
         size: wgpu::Extent3d { width: side, height: side, depth_or_array_layers: layers },
         mip_level_count: 1,
@@ -88,7 +87,7 @@ pub(super) fn depth_layers(gpu: &Gpu, side: u32, layers: u32) -> wgpu::TextureVi
         usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
         view_formats: &[],
     });
-    let dimension: Option<wgpu::TextureViewDimension> = Some(wgpu::TextureViewDimension::D2Array);
+    let dimension = Some(wgpu::TextureViewDimension::D2Array);
     texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
 }
 
@@ -106,7 +105,7 @@ impl Pyramid {
 
     /// The levels from half of this size down, as far as both sides stay above 1.
     pub fn sized(&mut self, gpu: &Gpu, size: [u32; 2]) -> &[wgpu::TextureView] {
-        let halve = |size: &[u32; 2]| Some(size.map(|side: u32| side.div_ceil(2)));
+        let halve = |size: &[u32; 2]| Some(size.map(|side| side.div_ceil(2)));
         let sizes = std::iter::successors(halve(&size), halve).enumerate();
         let sizes = sizes.take_while(|(level, size)| *level == 0 || !size.contains(&1));
         let levels = self.targets.iter_mut().zip(sizes);
@@ -123,8 +122,7 @@ pub(super) fn read_back(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Image, Ren
 
 /// Likewise for a camera's target, which may hold light.
 pub(super) fn read_target(gpu: &Gpu, texture: &wgpu::Texture) -> Option<Texture> {
-    let (size, bytes): ([u32; 2], Vec<u8>) =
-        ([texture.width(), texture.height()], read_pixels(gpu, texture).ok()?);
+    let (size, bytes) = ([texture.width(), texture.height()], read_pixels(gpu, texture).ok()?);
     if texture.format() == HDR {
         Texture::from_halves(size, bytes)
     } else {
@@ -134,26 +132,25 @@ pub(super) fn read_target(gpu: &Gpu, texture: &wgpu::Texture) -> Option<Texture>
 }
 
 fn read_pixels(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Vec<u8>, RenderError> {
-    let (width, height): (u32, u32) = (texture.width(), texture.height());
-    let row_len: u32 = width * texture.format().block_copy_size(None).unwrap_or(4);
-    let stride: u32 = row_len.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-    let size: u64 = u64::from(stride) * u64::from(height);
-    let buffer: wgpu::Buffer = gpu.buffer("capture", size, wgpu::BufferUsages::MAP_READ);
-    let destination: wgpu::TexelCopyBufferInfo = wgpu::TexelCopyBufferInfo {
+    let (width, height) = (texture.width(), texture.height());
+    let row_len = width * texture.format().block_copy_size(None).unwrap_or(4);
+    let stride = row_len.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    let size = u64::from(stride) * u64::from(height);
+    let buffer = gpu.buffer("capture", size, wgpu::BufferUsages::MAP_READ);
+    let destination = wgpu::TexelCopyBufferInfo {
         buffer: &buffer,
         layout: wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() },
     };
-    gpu.submit(|encoder: &mut wgpu::CommandEncoder| {
+    gpu.submit(|encoder| {
         encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
     });
     // A mapping that fails shows below, as a buffer that is not mapped.
-    buffer.map_async(wgpu::MapMode::Read, .., |_: Result<(), wgpu::BufferAsyncError>| {});
+    buffer.map_async(wgpu::MapMode::Read, .., |_| {});
     gpu.wait(None);
-    let rows: wgpu::BufferView = buffer
-        .get_mapped_range(..)
-        .map_err(|error: wgpu::MapRangeError| RenderError::Capture(error.to_string()))?;
+    let rows =
+        buffer.get_mapped_range(..).map_err(|error| RenderError::Capture(error.to_string()))?;
 
-    let mut rgba: Vec<u8> = Vec::with_capacity(row_len as usize * height as usize);
+    let mut rgba = Vec::with_capacity(row_len as usize * height as usize);
     for row in rows.chunks(stride as usize) {
         rgba.extend_from_slice(&row[..row_len as usize]);
     }

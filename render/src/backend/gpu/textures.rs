@@ -24,20 +24,20 @@ pub(super) struct Views {
 impl Views {
     /// The views of a texture from [`colors`], from a level on.
     fn new(texture: &wgpu::Texture, base_mip_level: u32, premultiplied: bool) -> Self {
-        let view = |format: wgpu::TextureFormat| -> wgpu::TextureView {
+        let view = |format| {
             texture.create_view(&wgpu::TextureViewDescriptor {
                 format: Some(format),
                 base_mip_level,
                 ..Default::default()
             })
         };
-        let format: wgpu::TextureFormat = texture.format();
+        let format = texture.format();
         Self { raw: view(format), decoded: view(format.add_srgb_suffix()), premultiplied }
     }
 
     /// A single pixel.
     pub fn solid(gpu: &Gpu, rgba: [u8; 4]) -> Self {
-        let texture: wgpu::Texture = colors(gpu, wgpu::TextureFormat::Rgba8Unorm, [1; 2], 1);
+        let texture = colors(gpu, wgpu::TextureFormat::Rgba8Unorm, [1; 2], 1);
         write(gpu, &texture, 0, [0; 2], [1; 2], &rgba);
         Self::new(&texture, 0, false)
     }
@@ -73,7 +73,7 @@ fn write(
     [width, height]: [u32; 2],
     bytes: &[u8],
 ) {
-    let rows: u32 = height / texture.format().block_dimensions().1;
+    let rows = height / texture.format().block_dimensions().1;
     gpu.queue.write_texture(
         wgpu::TexelCopyTextureInfo {
             mip_level,
@@ -108,40 +108,38 @@ struct Upload {
 impl Upload {
     /// Uploads the whole rows as far as byte `end`. Returns the views if there are more levels.
     fn fill(&mut self, gpu: &Gpu, end: usize) -> Option<Views> {
-        let (whole, format): ([u32; 2], TextureFormat) = (self.source.size(), self.source.format());
-        let skipped: u32 = self.skipped;
-        let (texture, pixels): &(wgpu::Texture, Texture) = self.made.get_or_insert_with(|| {
-            let size: [u32; 2] = level_size(whole, skipped);
-            let fits: bool = gpu.has_bc && size.iter().all(|side: &u32| side.is_multiple_of(4));
-            let pixels: Texture =
+        let (whole, format) = (self.source.size(), self.source.format());
+        let skipped = self.skipped;
+        let (texture, pixels) = self.made.get_or_insert_with(|| {
+            let size = level_size(whole, skipped);
+            let fits = gpu.has_bc && size.iter().all(|side| side.is_multiple_of(4));
+            let pixels =
                 if fits { Texture::clone(&self.source) } else { self.source.uncompressed() };
             (colors(gpu, device_format(pixels.format()), size, level_count(size)), pixels)
         });
-        let [block, stored_block]: [u32; 2] =
+        let [block, stored_block] =
             [format, pixels.format()].map(|format| if format.is_compressed() { 4 } else { 1 });
-        let levels_before: u32 = self.levels_left;
+        let levels_before = self.levels_left;
         while self.levels_left > skipped {
-            let level: u32 = self.levels_left - 1;
-            let [width, height]: [u32; 2] = level_size(whole, level);
-            let row_len: usize = format.byte_len([width, 1]);
-            let rows_left: u32 = (height - self.rows_done).div_ceil(block);
-            let rows: usize = (end.saturating_sub(self.filled) / row_len).min(rows_left as usize);
+            let level = self.levels_left - 1;
+            let [width, height] = level_size(whole, level);
+            let row_len = format.byte_len([width, 1]);
+            let rows_left = (height - self.rows_done).div_ceil(block);
+            let rows = (end.saturating_sub(self.filled) / row_len).min(rows_left as usize);
             if rows == 0 {
                 break;
             }
-            let (top, bottom): (u32, u32) =
-                (self.rows_done, height.min(self.rows_done + rows as u32 * block));
-            let [start, stop]: [usize; 2] =
-                [top, bottom].map(|y: u32| pixels.format().byte_len([width, y]));
-            let size: [u32; 2] = [width, bottom - top].map(|it| it.next_multiple_of(stored_block));
-            let bytes: &[u8] = pixels.levels().nth(level as usize)?;
+            let (top, bottom) = (self.rows_done, height.min(self.rows_done + rows as u32 * block));
+            let [start, stop] = [top, bottom].map(|y| pixels.format().byte_len([width, y]));
+            let size = [width, bottom - top].map(|it| it.next_multiple_of(stored_block));
+            let bytes = pixels.levels().nth(level as usize)?;
             write(gpu, texture, level - skipped, [0, top], size, &bytes[start..stop]);
             self.filled += rows * row_len;
             self.rows_done = bottom % height;
             self.levels_left -= u32::from(bottom == height);
         }
-        let base: u32 = self.levels_left - skipped;
-        let is_shown: bool = self.levels_left < levels_before && (base == 0 || !self.replaces);
+        let base = self.levels_left - skipped;
+        let is_shown = self.levels_left < levels_before && (base == 0 || !self.replaces);
         if base == 0 {
             self.levels_left = 0;
         }
@@ -180,7 +178,7 @@ pub(super) struct Textures {
 
 impl Textures {
     pub fn get(&self, id: TextureId) -> Option<&Views> {
-        let entry: &Entry = self.entries.get(&id)?;
+        let entry = self.entries.get(&id)?;
         entry.filmed.as_ref().or(entry.shown.as_ref())
     }
 
@@ -189,14 +187,14 @@ impl Textures {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.entries.values().map(|entry: &Entry| entry.bytes).sum()
+        self.entries.values().map(|entry| entry.bytes).sum()
     }
 
     /// Expects a texture's bytes, of which it keeps the levels that have no side above `limit`.
     pub fn announce(&mut self, id: TextureId, source: &Arc<Texture>, limit: u32) {
         let sizes = (0..level_count(source.size())).map(|level| level_size(source.size(), level));
-        let kept = sizes.filter(|size: &[u32; 2]| size[0].max(size[1]) <= limit);
-        let entry: &mut Entry = self.entries.entry(id).or_default();
+        let kept = sizes.filter(|size| size[0].max(size[1]) <= limit);
+        let entry = self.entries.entry(id).or_default();
         self.changed.extend(entry.filmed.take().map(|_| id));
         entry.bytes = kept.clone().map(|size| source.format().byte_len(size) as u64).sum();
         entry.holds_light = source.format() == TextureFormat::Rgba16Float;
@@ -216,7 +214,7 @@ impl Textures {
         let Some(entry) = self.entries.get_mut(&id) else { return };
         if let Some(views) = entry.upload.as_mut().and_then(|upload| upload.fill(gpu, end)) {
             entry.shown = Some(views);
-            entry.upload.take_if(|upload: &mut Upload| upload.levels_left == 0);
+            entry.upload.take_if(|upload| upload.levels_left == 0);
             self.changed.insert(id);
         }
     }
@@ -225,35 +223,34 @@ impl Textures {
     pub fn fill_all(&mut self, gpu: &Gpu) -> bool {
         let waiting = self.entries.iter().filter(|(_, entry)| entry.upload.is_some());
         let waiting: Vec<TextureId> = waiting.map(|(&id, _)| id).collect();
-        waiting.iter().for_each(|&id: &TextureId| self.fill(gpu, id, usize::MAX));
+        waiting.iter().for_each(|&id| self.fill(gpu, id, usize::MAX));
         !waiting.is_empty()
     }
 
     pub fn paint(&mut self, gpu: &Gpu, id: TextureId, patch: &Patch) {
-        let (size, limit): (glam::UVec2, u32) =
-            (patch.canvas_size, gpu.limits.max_texture_dimension_2d);
+        let (size, limit) = (patch.canvas_size, gpu.limits.max_texture_dimension_2d);
         if size.max_element() > limit {
             return log::error!(
                 "a canvas of {size} is not drawn: the device allows {limit} a side"
             );
         }
-        let entry: &mut Entry = self.entries.entry(id).or_default();
+        let entry = self.entries.entry(id).or_default();
         entry.bytes = 4 * u64::from(size.element_product());
         let make = || colors(gpu, wgpu::TextureFormat::Rgba8Unorm, size.into(), 1);
-        let views: &Views = entry.shown.get_or_insert_with(|| Views::new(&make(), 0, true));
-        let bytes: &[u8] = patch.rgba.as_flattened();
+        let views = entry.shown.get_or_insert_with(|| Views::new(&make(), 0, true));
+        let bytes = patch.rgba.as_flattened();
         write(gpu, views.raw.texture(), 0, patch.origin.into(), patch.size.into(), bytes);
     }
 
     pub fn holds_light(&self, id: TextureId) -> bool {
-        self.entries.get(&id).is_some_and(|entry: &Entry| entry.holds_light)
+        self.entries.get(&id).is_some_and(|entry| entry.holds_light)
     }
 
     /// Makes a texture one that pictures of this size and format are copied to.
     pub fn film(&mut self, gpu: &Gpu, id: TextureId, size: [u32; 2], format: wgpu::TextureFormat) {
-        let filmed: &mut Option<Views> = &mut self.entries.entry(id).or_default().filmed;
+        let filmed = &mut self.entries.entry(id).or_default().filmed;
         let shape = |it: &wgpu::Texture| ([it.width(), it.height()], it.format());
-        if filmed.as_ref().map(|views: &Views| shape(views.raw.texture())) != Some((size, format)) {
+        if filmed.as_ref().map(|views| shape(views.raw.texture())) != Some((size, format)) {
             *filmed = Some(Views::new(&colors(gpu, format, size, 1), 0, true));
             self.changed.insert(id);
         }

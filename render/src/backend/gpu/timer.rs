@@ -28,9 +28,9 @@ pub(super) struct Timer {
 
 impl Timer {
     pub fn new(gpu: &Gpu, passes: usize) -> Self {
-        let has_clock: bool = gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
-        let queries = || -> (wgpu::QuerySet, wgpu::Buffer) {
-            let descriptor: wgpu::QuerySetDescriptor = wgpu::QuerySetDescriptor {
+        let has_clock = gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
+        let queries = || {
+            let descriptor = wgpu::QuerySetDescriptor {
                 label: None,
                 ty: wgpu::QueryType::Timestamp,
                 count: 2 * SPANS,
@@ -52,7 +52,7 @@ impl Timer {
 
     /// The first of two queries, for the start and the end of some of the running pass's work.
     pub fn span(&mut self) -> Option<(&wgpu::QuerySet, u32)> {
-        let owners: &mut Vec<usize> = &mut self.readbacks[0].owners;
+        let owners = &mut self.readbacks[0].owners;
         let (queries, _) = self.queries.as_ref().filter(|_| owners.len() < SPANS as usize)?;
         owners.push(self.owner?);
         Some((queries, 2 * (owners.len() as u32 - 1)))
@@ -60,7 +60,7 @@ impl Timer {
 
     /// Ends a frame's commands by sending its timestamps back.
     pub fn end_frame(&mut self, encoder: &mut wgpu::CommandEncoder) {
-        let Readback { buffer, owners }: &Readback = &self.readbacks[0];
+        let Readback { buffer, owners } = &self.readbacks[0];
         if let Some((queries, resolved)) = self.queries.as_ref().filter(|_| !owners.is_empty()) {
             encoder.resolve_query_set(queries, 0..2 * owners.len() as u32, resolved, 0);
             encoder.copy_buffer_to_buffer(resolved, 0, buffer, 0, BYTES);
@@ -72,12 +72,12 @@ impl Timer {
 
     /// Takes in the timestamps of the frame before the latest, which the device must have finished.
     pub fn collect(&mut self, gpu: &Gpu, passes: &[Pass]) {
-        let Readback { buffer, owners }: &mut Readback = &mut self.readbacks[0];
+        let Readback { buffer, owners } = &mut self.readbacks[0];
         if owners.is_empty() {
             return;
         }
         if let Ok(bytes) = buffer.get_mapped_range(..) {
-            let tick_ms: f64 = f64::from(gpu.queue.get_timestamp_period()) / 1e6;
+            let tick_ms = f64::from(gpu.queue.get_timestamp_period()) / 1e6;
             let spans = bytes.chunks_exact(16).map(bytemuck::pod_read_unaligned::<[u64; 2]>);
             for (at, pass) in passes.iter().enumerate() {
                 let own = spans.clone().zip(&*owners).filter(|(_, owner)| **owner == at);
@@ -95,6 +95,6 @@ impl Timer {
     /// Each pass's milliseconds in the average frame. Empty until a frame has been timed.
     pub fn means(&self) -> impl Iterator<Item = f64> {
         let timed = self.sums.iter().filter(|_| self.frames > 0);
-        timed.map(|sum: &f64| sum / f64::from(self.frames))
+        timed.map(|sum| sum / f64::from(self.frames))
     }
 }

@@ -23,9 +23,8 @@ pub(super) struct Transforms {
 
 impl Transforms {
     pub fn new(gpu: &Gpu) -> Self {
-        let module: wgpu::ShaderModule =
-            gpu.device.create_shader_module(wgpu::include_wgsl!("scatter.wgsl"));
-        let scatter: wgpu::ComputePipeline = gpu.compute_pipeline(&module, "scatter", None);
+        let module = gpu.device.create_shader_module(wgpu::include_wgsl!("scatter.wgsl"));
+        let scatter = gpu.compute_pipeline(&module, "scatter", None);
         Self {
             by_slot: GrowingBuffer::new(gpu, "objects", wgpu::BufferUsages::STORAGE),
             changes: GrowingBuffer::new(gpu, "moved objects", wgpu::BufferUsages::STORAGE),
@@ -44,20 +43,19 @@ impl Transforms {
 
     /// Stores instances, of which no two have the same slot.
     pub fn update(&mut self, gpu: &Gpu, instances: &[Instance]) {
-        if let Some(last) = instances.iter().map(|instance: &Instance| instance.slot).max() {
+        if let Some(last) = instances.iter().map(|instance| instance.slot).max() {
             self.by_slot.reserve(gpu, (u64::from(last) + 1) * TRANSFORM_BYTES);
         }
         for changes in instances.chunks(CHANGES_PER_PASS) {
             self.changes.write(gpu, 0, changes);
-            let written: wgpu::BindingResource =
-                wgpu::BindingResource::Buffer(wgpu::BufferBinding {
-                    buffer: &self.changes,
-                    offset: 0,
-                    size: wgpu::BufferSize::new(size_of_val(changes) as u64),
-                });
-            let group: wgpu::BindGroup = gpu.bind(&self.layout, [written, self.binding()]);
-            gpu.submit(|encoder: &mut wgpu::CommandEncoder| {
-                let mut pass: wgpu::ComputePass = encoder.begin_compute_pass(&Default::default());
+            let written = wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+                buffer: &self.changes,
+                offset: 0,
+                size: wgpu::BufferSize::new(size_of_val(changes) as u64),
+            });
+            let group = gpu.bind(&self.layout, [written, self.binding()]);
+            gpu.submit(|encoder| {
+                let mut pass = encoder.begin_compute_pass(&Default::default());
                 pass.set_pipeline(&self.scatter);
                 pass.set_bind_group(0, &group, &[]);
                 pass.dispatch_workgroups(changes.len().div_ceil(WORKGROUP) as u32, 1, 1);

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 
 use super::views::ViewData;
+use crate::Settings;
 use crate::program::{Program, UNIFORM_BYTES};
-use crate::{Settings, View};
 
 /// A program's uniforms: from its material's values, or else the settings', or else the engine's.
 pub(super) fn fill(
@@ -15,12 +15,12 @@ pub(super) fn fill(
     settings: &Settings,
     data: &ViewData,
 ) -> [u8; UNIFORM_BYTES] {
-    let view: &View = &data.view;
-    let forward: Vec3 = view.rotation * Vec3::Z;
+    let view = &data.view;
+    let forward = view.rotation * Vec3::Z;
     let engine: [(&str, &[f32]); 9] = [
         ("time", &[data.time]),
         ("dt", &[data.dt]),
-        ("screen_size", &view.size.map(|side: u32| side as f32)),
+        ("screen_size", &view.size.map(|side| side as f32)),
         ("camera_position", view.position.as_ref()),
         ("camera_forward", forward.as_ref()),
         ("camera_near", &[view.near]),

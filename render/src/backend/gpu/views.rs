@@ -66,19 +66,19 @@ impl SightData {
 
     /// `shared` has what does not depend on the view.
     fn update(&mut self, gpu: &Gpu, sight: &Sight, shared: FrameRow) {
-        let view: &View = &sight.view;
+        let view = &sight.view;
         self.order.write(gpu, 0, &sight.order);
         self.draws.clone_from(&sight.draws);
         self.blended.clone_from(&sight.blended);
-        let size: Option<[u32; 2]> = gpu.drawable(view.size);
-        let row: FrameRow = FrameRow {
+        let size = gpu.drawable(view.size);
+        let row = FrameRow {
             clip_from_offset: view.clip_from_offset(),
             view_from_offset: Mat4::from_quat(view.rotation.inverse()),
             eye: view.position,
             orthographic: view.orthographic_height.is_some().into(),
             near: view.near,
             far: view.far,
-            size: size.unwrap_or([1; 2]).map(|side: u32| side as f32).into(),
+            size: size.unwrap_or([1; 2]).map(|side| side as f32).into(),
             slopes: view.slopes().into(),
             ..shared
         };
@@ -106,7 +106,7 @@ pub(super) struct ViewData {
 
 impl ViewData {
     pub fn new(gpu: &Gpu) -> Self {
-        let shadow_bytes: u64 = size_of::<[ShadowRow; SHADOW_ROWS]>() as u64;
+        let shadow_bytes = size_of::<[ShadowRow; SHADOW_ROWS]>() as u64;
         Self {
             view: View::default(),
             background: wgpu::Color::BLACK,
@@ -120,19 +120,19 @@ impl ViewData {
     }
 
     pub fn update(&mut self, gpu: &Gpu, sight: &Sight, packet: &Packet, settings: &Settings) {
-        let view: &View = &sight.view;
+        let view = &sight.view;
         (self.view, self.time, self.dt) = (*view, packet.time, packet.dt);
         self.lights.update(gpu, sight, &packet.lights, settings);
 
         // Rounded to a pixel value here, because devices round halves differently.
-        let mut background: Vec3 =
-            view.background.map(|it: f32| f32::from((it * 255.0).round() as u8) / 255.0);
+        let mut background =
+            view.background.map(|it| f32::from((it * 255.0).round() as u8) / 255.0);
         if settings.passes.is_linear() {
             background = linear_from_srgb(background);
         }
         let [r, g, b]: [f64; 3] = background.as_dvec3().into();
         self.background = wgpu::Color { r, g, b, a: 1.0 };
-        let shared: FrameRow = FrameRow {
+        let shared = FrameRow {
             time: packet.time,
             background,
             to_sun: self.lights.to_sun,
@@ -143,11 +143,10 @@ impl ViewData {
 
         self.shadows.clear();
         if !sight.shadows.is_empty() {
-            let mut rows: [ShadowRow; SHADOW_ROWS] = [ShadowRow::zeroed(); SHADOW_ROWS];
+            let mut rows = [ShadowRow::zeroed(); SHADOW_ROWS];
             for (shadow, row) in sight.shadows.iter().zip(&mut rows) {
                 *row = ShadowRow::new(shadow, view.position, settings.shadows.bias);
-                let (tile, data): &mut (Tile, SightData) =
-                    self.shadows.push_with(|| (shadow.tile, SightData::new(gpu)));
+                let (tile, data) = self.shadows.push_with(|| (shadow.tile, SightData::new(gpu)));
                 *tile = shadow.tile;
                 data.update(gpu, &shadow.sight, shared);
             }
@@ -165,7 +164,7 @@ impl ViewData {
 
 impl ShadowRow {
     fn new(shadow: &Shadow, eye: Vec3, bias: f32) -> Self {
-        let (view, Tile { layer, origin, side }): (&View, Tile) = (&shadow.sight.view, shadow.tile);
+        let (view, Tile { layer, origin, side }) = (&shadow.sight.view, shadow.tile);
         Self {
             clip_from_offset: view.clip_from_offset() * Mat4::from_translation(eye - view.position),
             origin,

@@ -26,8 +26,8 @@ pub(super) fn run(
     settings: &Settings,
     format: wgpu::TextureFormat,
 ) {
-    let packet: Packet = some_of_everything(settings);
-    let mut scene: Scene = Scene::new(gpu, shared, format);
+    let packet = some_of_everything(settings);
+    let mut scene = Scene::new(gpu, shared, format);
     scene.apply(gpu, shared, &packet);
     chain.draw(gpu, shared, &scene, Target::new(format).sized(gpu, scene.main.view.size), None);
     chain.fresh = true;
@@ -35,8 +35,8 @@ pub(super) fn run(
 }
 
 fn some_of_everything(settings: &Settings) -> Packet {
-    let settings: Settings = Settings { debug_view: DebugView::Albedo, ..settings.clone() };
-    let mut packet: Packet = Packet {
+    let settings = Settings { debug_view: DebugView::Albedo, ..settings.clone() };
+    let mut packet = Packet {
         commands: vec![
             Command::Configure(Arc::new(settings)),
             Command::SetMesh(MESH, Arc::new(Mesh::cube())),
@@ -45,33 +45,33 @@ fn some_of_everything(settings: &Settings) -> Packet {
         main: cubes(),
         ..Packet::default()
     };
-    let plain: MaterialDesc = MaterialDesc::new(&Material::default(), [None; 4]);
-    packet.commands.extend(STYLES.map(|style: Style| {
-        let desc: MaterialDesc = MaterialDesc { style, ..plain.clone() };
+    let plain = MaterialDesc::new(&Material::default(), [None; 4]);
+    packet.commands.extend(STYLES.map(|style| {
+        let desc = MaterialDesc { style, ..plain.clone() };
         Command::SetMaterial(MaterialId(style as u32), Box::new(desc))
     }));
-    let corner = |position: Vec2| OverlayVertex { position, ..Default::default() };
+    let corner = |position| OverlayVertex { position, ..Default::default() };
     packet.overlays.vertices = [Vec2::ZERO, Vec2::X, Vec2::Y].map(corner).into();
     packet.overlays.indices = vec![0, 1, 2];
     let brush = Brush { image: None, sampling: plain.sampling, clip: [Vec2::ZERO, Vec2::ONE] };
     packet.overlays.draws.push((brush, 0..3));
     packet.lines =
         [Vec3::Z, Vec3::ONE].map(|position| LineEnd { position, color: Vec3::ONE }).into();
-    let shadow: &mut Shadow = packet.main.shadows.push_with(Shadow::default);
+    let shadow = packet.main.shadows.push_with(Shadow::default);
     (shadow.sight, shadow.tile.side) = (cubes(), 1.0 / 16.0);
     packet
 }
 
 /// A cube in each style, as it is and mirrored.
 fn cubes() -> Sight {
-    let mut sight: Sight = Sight::default();
+    let mut sight = Sight::default();
     sight.view.size = [8, 8];
     sight.order.rewrite(1)[0] = 0;
-    let world_from_local: [f32; 12] = Affine3A::from_translation(Vec3::Z).to_cols_array();
+    let world_from_local = Affine3A::from_translation(Vec3::Z).to_cols_array();
     sight.instances.rewrite(1)[0] = Instance { slot: 0, world_from_local };
     for style in STYLES {
         let draws = if style == Style::Blended { &mut sight.blended } else { &mut sight.draws };
-        draws.extend([false, true].map(|mirrored: bool| Draw {
+        draws.extend([false, true].map(|mirrored| Draw {
             mirrored,
             material: MaterialId(style as u32),
             mesh: MESH,

@@ -21,17 +21,17 @@ pub(super) struct Window {
 
 impl Window {
     pub fn new(gpu: &Gpu, surface: wgpu::Surface<'static>) -> Result<Self, RenderError> {
-        let offered: Vec<wgpu::TextureFormat> = surface.get_capabilities(&gpu.adapter).formats;
-        let format: wgpu::TextureFormat = FORMATS
+        let offered = surface.get_capabilities(&gpu.adapter).formats;
+        let format = FORMATS
             .into_iter()
             .chain(FORMATS.iter().map(wgpu::TextureFormat::add_srgb_suffix))
-            .find(|format: &wgpu::TextureFormat| offered.contains(format))
+            .find(|format| offered.contains(format))
             .ok_or_else(|| {
                 RenderError::Start(format!(
                     "the window offers no 8-bit colour format, only {offered:?}"
                 ))
             })?;
-        let config: wgpu::SurfaceConfiguration = wgpu::SurfaceConfiguration {
+        let config = wgpu::SurfaceConfiguration {
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
             format,
             color_space: wgpu::SurfaceColorSpace::Auto,
@@ -58,11 +58,11 @@ impl Window {
         vsync: bool,
         draw: impl FnOnce(&wgpu::TextureView) -> T,
     ) -> Option<T> {
-        let mode: wgpu::PresentMode =
+        let mode =
             if vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
         self.configured &= std::mem::replace(&mut self.config.present_mode, mode) == mode;
-        let next: wgpu::SurfaceTexture = self.next(gpu, size)?;
-        let drawn: T = draw(&next.texture.create_view(&wgpu::TextureViewDescriptor {
+        let next = self.next(gpu, size)?;
+        let drawn = draw(&next.texture.create_view(&wgpu::TextureViewDescriptor {
             format: Some(self.format()),
             ..Default::default()
         }));
@@ -93,10 +93,9 @@ impl Window {
 
     fn configure(&mut self, gpu: &Gpu, size: [u32; 2]) -> bool {
         [self.config.width, self.config.height] = size;
-        let scope: wgpu::ErrorScopeGuard =
-            gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
         self.surface.configure(&gpu.device, &self.config);
-        let error: Option<wgpu::Error> = pollster::block_on(scope.pop());
+        let error = pollster::block_on(scope.pop());
         self.configured = error.is_none();
         self.failures = if self.configured { 0 } else { self.failures + 1 };
         if let Some(error) = error

@@ -41,14 +41,14 @@ impl Workshop {
             let is_due =
                 |(_, thread): &mut (_, JoinHandle<_>)| frame.may_wait || thread.is_finished();
             if let Some((program, thread)) = self.building.take_if(is_due) {
-                let pipelines: Option<Pipelines> = thread.join().ok().flatten();
-                let count: usize = pipelines.as_ref().map_or(0, Vec::len);
-                frame.gpu.pipelines_built.update(|before: usize| before + count);
+                let pipelines = thread.join().ok().flatten();
+                let count = pipelines.as_ref().map_or(0, Vec::len);
+                frame.gpu.pipelines_built.update(|before| before + count);
                 self.built.push((Arc::downgrade(&program), pipelines));
             }
             let new = frame.scene.materials.programs().find(|it| self.find(it).is_none());
             let (None, Some(program)) = (&self.building, new) else { return };
-            let (recipe, own): (Arc<Recipe>, Arc<Program>) = (self.recipe.clone(), program.clone());
+            let (recipe, own) = (self.recipe.clone(), program.clone());
             match thread::Builder::new().name("shaders".into()).spawn(move || recipe(&own.source)) {
                 Ok(thread) => self.building = Some((program.clone(), thread)),
                 Err(_) => {

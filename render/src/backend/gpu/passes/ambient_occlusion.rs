@@ -1,10 +1,10 @@
 //! Estimates from the depth buffer how much ambient light reaches each pixel.
 
 use bytemuck::{Pod, Zeroable};
-use wgpu::{TextureFormat, TextureView};
+use wgpu::TextureFormat;
 
 use super::{Frame, GpuPass, Setup};
-use crate::backend::gpu::step::{Fullscreen, Input, Shader};
+use crate::backend::gpu::step::{Fullscreen, Input};
 use crate::backend::gpu::target::Target;
 use crate::{OcclusionMethod, Quality};
 
@@ -33,7 +33,7 @@ pub(super) struct AmbientOcclusion {
 
 impl AmbientOcclusion {
     pub fn new(setup: &Setup) -> Self {
-        let shader: Shader = setup.shader(&[include_str!("ambient_occlusion.wgsl")]);
+        let shader = setup.shader(&[include_str!("ambient_occlusion.wgsl")]);
         Self {
             ssao: shader.fullscreen("ssao", ESTIMATES, None),
             hbao: shader.fullscreen("hbao", ESTIMATES, None),
@@ -46,21 +46,19 @@ impl AmbientOcclusion {
 
 impl GpuPass for AmbientOcclusion {
     fn draw(&mut self, frame: &mut Frame) {
-        let (settings, quality): (&crate::AmbientOcclusion, Quality) =
-            (&frame.settings.ambient_occlusion, frame.settings.quality);
-        let search: Search = Search {
+        let (settings, quality) = (&frame.settings.ambient_occlusion, frame.settings.quality);
+        let search = Search {
             radius: settings.radius,
             intensity: settings.intensity,
             least_sine: settings.bias.sin(),
             samples: settings.samples.unwrap_or(quality.pick([8, 16, 32])),
             stride: if settings.half_size.unwrap_or(quality < Quality::High) { 2 } else { 1 },
         };
-        let size: [u32; 2] = frame.size.map(|side: u32| side.div_ceil(search.stride));
-        let estimates: &TextureView = self.estimates.sized(frame.gpu, size);
-        let occlusion: &TextureView = self.occlusion.sized(frame.gpu, frame.size);
-        let inputs: [(&str, Input); 2] =
-            [("search", Input::data(&search)), ("estimates", Input::Texture(estimates))];
-        let (chosen, other): (&Fullscreen, &Fullscreen) = match settings.method {
+        let size = frame.size.map(|side| side.div_ceil(search.stride));
+        let estimates = self.estimates.sized(frame.gpu, size);
+        let occlusion = self.occlusion.sized(frame.gpu, frame.size);
+        let inputs = [("search", Input::data(&search)), ("estimates", Input::Texture(estimates))];
+        let (chosen, other) = match settings.method {
             OcclusionMethod::Ssao => (&self.ssao, &self.hbao),
             OcclusionMethod::Hbao => (&self.hbao, &self.ssao),
         };

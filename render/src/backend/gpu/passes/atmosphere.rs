@@ -14,7 +14,7 @@ use wgpu::{BufferUsages, TextureView};
 
 use super::{Frame, GpuPass, Setup};
 use crate::backend::gpu::shared::SKY_BYTES;
-use crate::backend::gpu::step::{Compute, Input, Shader};
+use crate::backend::gpu::step::{Compute, Input};
 use crate::backend::gpu::target::{HDR, Target};
 use crate::color::linear_from_srgb;
 
@@ -69,10 +69,10 @@ pub(super) struct Atmosphere {
 
 impl Atmosphere {
     pub fn new(setup: &Setup) -> Self {
-        let shader: Shader =
+        let shader =
             setup.shader(&[include_str!("atmosphere.wgsl"), include_str!("../wgsl/sky.wgsl")]);
-        let stored: wgpu::TextureUsages = wgpu::TextureUsages::STORAGE_BINDING;
-        let table = |entry: &str, size: [u32; 3]| Table {
+        let stored = wgpu::TextureUsages::STORAGE_BINDING;
+        let table = |entry, size| Table {
             step: shader.compute(entry),
             view: setup.gpu.texture(HDR, size, 1, stored).create_view(&Default::default()),
         };
@@ -92,10 +92,10 @@ impl Atmosphere {
 
 impl GpuPass for Atmosphere {
     fn draw(&mut self, frame: &mut Frame) {
-        let (air, outlook): (Air, Outlook) = wanted(frame);
-        let size: [u32; 2] = frame.settings.quality.pick([[64, 64], [128, 96], [192, 128]]);
-        let sky_view: &TextureView = self.sky_view.sized(frame.gpu, size);
-        let inputs: [(&str, Input); 6] = [
+        let (air, outlook) = wanted(frame);
+        let size = frame.settings.quality.pick([[64, 64], [128, 96], [192, 128]]);
+        let sky_view = self.sky_view.sized(frame.gpu, size);
+        let inputs = [
             ("air", Input::data(&air)),
             ("outlook", Input::data(&outlook)),
             ("transmittance", Input::Texture(&self.transmittance.view)),
@@ -103,8 +103,8 @@ impl GpuPass for Atmosphere {
             ("sharp", Input::Texture(sky_view)),
             ("summary", Input::Buffer(&self.sky)),
         ];
-        let made: Option<(Air, Outlook)> = self.made.replace((air, outlook));
-        if made.is_none_or(|(former, _): (Air, Outlook)| former != air) {
+        let made = self.made.replace((air, outlook));
+        if made.is_none_or(|(former, _)| former != air) {
             for Table { step, view } in [&self.transmittance, &self.multiple] {
                 frame.fill(step, view, &inputs);
             }
@@ -124,8 +124,8 @@ impl GpuPass for Atmosphere {
 
 /// What this frame's tables depend on, in kilometres.
 fn wanted(frame: &Frame) -> (Air, Outlook) {
-    let settings: &crate::Atmosphere = &frame.settings.atmosphere;
-    let air: Air = Air {
+    let settings = &frame.settings.atmosphere;
+    let air = Air {
         rayleigh: settings.rayleigh / 1e3,
         mie: settings.mie / 1e3,
         ground: linear_from_srgb(settings.ground_color),
@@ -133,9 +133,9 @@ fn wanted(frame: &Frame) -> (Air, Outlook) {
         anisotropy: settings.mie_anisotropy,
         multiple: settings.multiple_scattering,
     };
-    let height: f32 = settings.altitude + frame.view.view.position.y;
-    let height: f32 = height.max(*HEIGHTS.start()).min(*HEIGHTS.end());
-    let outlook: Outlook = Outlook {
+    let height = settings.altitude + frame.view.view.position.y;
+    let height = height.max(*HEIGHTS.start()).min(*HEIGHTS.end());
+    let outlook = Outlook {
         height: ((height.log2() * HEIGHT_STEPS).round() / HEIGHT_STEPS).exp2() / 1e3,
         sun_sine: frame.view.lights.to_sun.y,
         sun_radius: settings.sun_radius,

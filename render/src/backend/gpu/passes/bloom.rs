@@ -3,10 +3,8 @@
 //! Each level has an equal part in the glow, which so falls with the square of distance, as glare in
 //! an eye does. There is no threshold, and every filter's weights sum to 1, so light is conserved.
 
-use wgpu::TextureView;
-
 use super::{Frame, GpuPass, Setup};
-use crate::backend::gpu::step::{Compute, Fullscreen, Input, Shader};
+use crate::backend::gpu::step::{Compute, Fullscreen, Input};
 use crate::backend::gpu::target::{HDR, Pyramid};
 
 /// Enough for a glow as wide as the greatest picture.
@@ -22,7 +20,7 @@ pub(super) struct Bloom {
 
 impl Bloom {
     pub fn new(setup: &Setup) -> Self {
-        let shader: Shader = setup.shader(&[include_str!("bloom.wgsl")]);
+        let shader = setup.shader(&[include_str!("bloom.wgsl")]);
         Self {
             shrink: shader.compute("shrink"),
             grow: shader.compute("grow"),
@@ -35,22 +33,21 @@ impl Bloom {
 
 impl GpuPass for Bloom {
     fn draw(&mut self, frame: &mut Frame) {
-        let crate::Bloom { strength, radius }: crate::Bloom = frame.settings.bloom;
-        let [pictures, glows]: [&[TextureView]; 2] =
-            self.pyramids.each_mut().map(|it: &mut Pyramid| it.sized(frame.gpu, frame.size));
+        let crate::Bloom { strength, radius } = frame.settings.bloom;
+        let [pictures, glows] = self.pyramids.each_mut().map(|it| it.sized(frame.gpu, frame.size));
         // Not a whole number, so that the glow grows smoothly with the radius.
-        let depth: f32 = (radius * frame.size[1] as f32).log2().clamp(1.0, pictures.len() as f32);
-        let pictures: &[TextureView] = &pictures[..depth.ceil() as usize];
+        let depth = (radius * frame.size[1] as f32).log2().clamp(1.0, pictures.len() as f32);
+        let pictures = &pictures[..depth.ceil() as usize];
 
-        let whole: TextureView = frame.channels.picture.clone();
-        let mut source: &TextureView = &whole;
+        let whole = frame.channels.picture.clone();
+        let mut source = &whole;
         for picture in pictures {
             frame.fill(&self.shrink, picture, &[("source", Input::Texture(source))]);
             source = picture;
         }
         for (level, (picture, glow)) in pictures.iter().zip(glows).enumerate().rev().skip(1) {
-            let share: f32 = 1.0 - (depth - level as f32).recip();
-            let inputs: [(&str, Input); 3] = [
+            let share = 1.0 - (depth - level as f32).recip();
+            let inputs = [
                 ("picture", Input::Texture(picture)),
                 ("source", Input::Texture(source)),
                 ("share", Input::data(&share)),
@@ -58,8 +55,7 @@ impl GpuPass for Bloom {
             frame.fill(&self.grow, glow, &inputs);
             source = glow;
         }
-        let inputs: [(&str, Input); 2] =
-            [("source", Input::Texture(source)), ("share", Input::data(&strength))];
+        let inputs = [("source", Input::Texture(source)), ("share", Input::data(&strength))];
         frame.filter(&self.combine, &inputs);
     }
 }

@@ -5,7 +5,7 @@ use glam::Vec2;
 use wgpu::TextureView;
 
 use super::{Frame, GpuPass, Setup};
-use crate::backend::gpu::step::{Fullscreen, Input, Shader};
+use crate::backend::gpu::step::{Fullscreen, Input};
 use crate::backend::gpu::target::{HDR, Target};
 
 /// The kernel ends at so many standard deviations, which hold 99.7% of it.
@@ -24,14 +24,14 @@ struct Kernel {
 
 impl Kernel {
     fn new(sigma: f32) -> Self {
-        let sigma: f32 = sigma.clamp(0.1, crate::Blur::WIDEST);
-        let weight = |texel: f32| -> f32 { (-0.5 * (texel / sigma).powi(2)).exp() };
-        let count: usize = (REACH * sigma / 2.0).ceil() as usize;
-        let mut kernel: Self = Self { count: count as u32, total: 1.0, ..Self::zeroed() };
+        let sigma = sigma.clamp(0.1, crate::Blur::WIDEST);
+        let weight = |texel: f32| (-0.5 * (texel / sigma).powi(2)).exp();
+        let count = (REACH * sigma / 2.0).ceil() as usize;
+        let mut kernel = Self { count: count as u32, total: 1.0, ..Self::zeroed() };
         // A sample between two texels weighs them both, which halves the samples.
         for (pair, tap) in kernel.taps[..count].iter_mut().enumerate() {
-            let near: f32 = 2.0 * pair as f32 + 1.0;
-            let both: f32 = weight(near) + weight(near + 1.0);
+            let near = 2.0 * pair as f32 + 1.0;
+            let both = weight(near) + weight(near + 1.0);
             *tap = [near + weight(near + 1.0) / both, both, 0.0, 0.0];
             kernel.total += 2.0 * both;
         }
@@ -47,7 +47,7 @@ pub(super) struct Blur {
 
 impl Blur {
     pub fn new(setup: &Setup) -> Self {
-        let shader: Shader = setup.shader(&[include_str!("blur.wgsl")]);
+        let shader = setup.shader(&[include_str!("blur.wgsl")]);
         Self {
             across: shader.fullscreen("blur", HDR, None),
             down: shader.fullscreen("blur", setup.format, None),
@@ -57,15 +57,14 @@ impl Blur {
 
     /// Blurs one texture into another of its size, or into itself. `sigma` is in texels.
     pub fn apply(&mut self, frame: &mut Frame, from: &TextureView, to: &TextureView, sigma: f32) {
-        let size: [u32; 2] = [from.texture().width(), from.texture().height()];
-        let between: &TextureView = self.between.sized(frame.gpu, size);
-        let mut kernel: Kernel = Kernel::new(sigma);
+        let size = [from.texture().width(), from.texture().height()];
+        let between = self.between.sized(frame.gpu, size);
+        let mut kernel = Kernel::new(sigma);
         for (axis, step, from, to) in
             [(0, &self.across, from, between), (1, &self.down, between, to)]
         {
             kernel.stride = Vec2::AXES[axis] / size[axis] as f32;
-            let inputs: [(&str, Input); 2] =
-                [("picture", Input::Texture(from)), ("kernel", Input::data(&kernel))];
+            let inputs = [("picture", Input::Texture(from)), ("kernel", Input::data(&kernel))];
             frame.fullscreen(step, to, &inputs);
         }
     }
@@ -73,8 +72,7 @@ impl Blur {
 
 impl GpuPass for Blur {
     fn draw(&mut self, frame: &mut Frame) {
-        let (from, to): (TextureView, TextureView) =
-            (frame.channels.picture.clone(), frame.next_picture());
+        let (from, to) = (frame.channels.picture.clone(), frame.next_picture());
         self.apply(frame, &from, &to, frame.settings.blur.sigma);
         frame.channels.picture = to;
     }

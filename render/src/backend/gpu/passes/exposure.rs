@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use bytemuck::{Pod, Zeroable};
 
 use super::{Frame, GpuPass, Setup};
-use crate::backend::gpu::step::{Compute, Input, Shader};
+use crate::backend::gpu::step::{Compute, Input};
 use crate::resource::TextureId;
 
 /// The most samples across and down, so that the cost does not grow with the picture.
@@ -39,7 +39,7 @@ pub(super) struct Exposure {
 
 impl Exposure {
     pub fn new(setup: &Setup) -> Self {
-        let shader: Shader = setup.shader(&[include_str!("exposure.wgsl")]);
+        let shader = setup.shader(&[include_str!("exposure.wgsl")]);
         Self {
             count: shader.compute("count"),
             adapt: shader.compute("adapt"),
@@ -51,28 +51,28 @@ impl Exposure {
 
 impl GpuPass for Exposure {
     fn draw(&mut self, frame: &mut Frame) {
-        let settings: &crate::Exposure = &frame.settings.exposure;
-        let step = |time: f32| -> f32 {
+        let settings = &frame.settings.exposure;
+        let step = |time: f32| {
             if time > 0.0 { 1.0 - (-frame.dt.max(0.0) / time).exp() } else { 1.0 }
         };
-        let metering: Metering = Metering {
-            grid: frame.size.map(|side: u32| side.min(GRID)),
+        let metering = Metering {
+            grid: frame.size.map(|side| side.min(GRID)),
             stops: [-settings.most_darkening, settings.most_brightening],
             shares: [settings.ignore_darkest, 1.0 - settings.ignore_brightest],
             steps: [settings.darkening_time, settings.brightening_time].map(step),
             key: settings.key,
             fresh: frame.fresh.into(),
         };
-        let is_drawn = |id: TextureId| frame.scene.cameras.iter().any(|(target, _)| *target == id);
-        self.eyes.retain(|target: &Option<TextureId>, _| target.is_none_or(is_drawn));
+        let is_drawn = |id| frame.scene.cameras.iter().any(|(target, _)| *target == id);
+        self.eyes.retain(|target, _| target.is_none_or(is_drawn));
         let unopened = || frame.gpu.buffer("exposure", 12, wgpu::BufferUsages::STORAGE);
-        let eye: &wgpu::Buffer = self.eyes.entry(frame.target).or_insert_with(unopened);
-        let inputs: [(&str, Input); 3] = [
+        let eye = self.eyes.entry(frame.target).or_insert_with(unopened);
+        let inputs = [
             ("metering", Input::data(&metering)),
             ("histogram", Input::Buffer(&self.histogram)),
             ("eye", Input::Buffer(eye)),
         ];
-        let [across, down]: [u32; 2] = metering.grid.map(|side: u32| side.div_ceil(TILE));
+        let [across, down] = metering.grid.map(|side| side.div_ceil(TILE));
         frame.compute(&self.count, [across, down, 1], &inputs);
         frame.compute(&self.adapt, [1; 3], &inputs);
         frame.channels.exposure = eye.clone();

@@ -6,7 +6,6 @@ use crate::backend::gpu::setup::{SHADING, SURFACE};
 use crate::backend::gpu::step::Fullscreen;
 use crate::backend::gpu::surfaces::{Job, Surfaces, SurfacesDesc};
 use crate::backend::gpu::target::{DEPTH, Target};
-use crate::backend::gpu::views::SightData;
 
 const BACKDROP: &str = "@fragment fn fill(pixel: Pixel) -> @location(0) vec4f { return vec4f(backdrop(pixel.uv), 1.0); }";
 
@@ -23,10 +22,9 @@ pub(super) struct Forward {
 
 impl Forward {
     pub fn new(setup: &Setup) -> Self {
-        let samples: u32 = setup.list.samples;
-        let surfaces = |job: Job| -> Surfaces {
-            Surfaces::new(setup, SurfacesDesc { job, formats: vec![setup.format], samples })
-        };
+        let samples = setup.list.samples;
+        let surfaces =
+            |job| Surfaces::new(setup, SurfacesDesc { job, formats: vec![setup.format], samples });
         Self {
             solid: surfaces(Job::Light),
             blended: (!setup.list.has_transparent).then(|| surfaces(Job::Blend)),
@@ -42,14 +40,14 @@ impl Forward {
 impl GpuPass for Forward {
     fn draw(&mut self, frame: &mut Frame) {
         self.solid.follow(frame);
-        self.blended.iter_mut().for_each(|blended: &mut Surfaces| blended.follow(frame));
-        let sight: &SightData = &frame.view.sight;
-        let picture: wgpu::TextureView = frame.next_picture();
+        self.blended.iter_mut().for_each(|blended| blended.follow(frame));
+        let sight = &frame.view.sight;
+        let picture = frame.next_picture();
         if let Some(backdrop) = &self.backdrop {
             frame.fullscreen(backdrop, &picture, &[]);
         }
-        let clear: Option<wgpu::Color> = self.backdrop.is_none().then_some(frame.view.background);
-        let color: Option<wgpu::RenderPassColorAttachment> = match &mut self.multisampled {
+        let clear = self.backdrop.is_none().then_some(frame.view.background);
+        let color = match &mut self.multisampled {
             Some(target) => Some(wgpu::RenderPassColorAttachment {
                 view: target.sized(frame.gpu, frame.size),
                 depth_slice: None,
@@ -61,8 +59,8 @@ impl GpuPass for Forward {
             }),
             None => attach(&picture, clear),
         };
-        let depth: &wgpu::TextureView = self.depth.sized(frame.gpu, frame.size);
-        let mut depths: Option<wgpu::RenderPassDepthStencilAttachment> = attach_depth(depth, true);
+        let depth = self.depth.sized(frame.gpu, frame.size);
+        let mut depths = attach_depth(depth, true);
         // Only lines read a depth of several samples.
         if let Some(ops) = depths.as_mut().and_then(|it| it.depth_ops.as_mut())
             && depth.texture().sample_count() > 1
@@ -70,7 +68,7 @@ impl GpuPass for Forward {
         {
             ops.store = wgpu::StoreOp::Discard;
         }
-        let mut pass: wgpu::RenderPass = frame.begin(&[color], depths);
+        let mut pass = frame.begin(&[color], depths);
         self.solid.draw(frame, &mut pass, sight, &sight.draws);
         if let Some(blended) = &self.blended {
             blended.draw(frame, &mut pass, sight, &sight.blended);

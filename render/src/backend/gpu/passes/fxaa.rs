@@ -13,9 +13,9 @@ impl Fxaa {
 
 impl GpuPass for Fxaa {
     fn draw(&mut self, frame: &mut Frame) {
-        let crate::Fxaa { threshold, subpixel }: crate::Fxaa = frame.settings.fxaa;
-        let steps: u32 = frame.settings.quality.pick([4, 8, 12]);
-        let smoothing: [u32; 3] = [threshold.to_bits(), subpixel.to_bits(), steps];
+        let crate::Fxaa { threshold, subpixel } = frame.settings.fxaa;
+        let steps = frame.settings.quality.pick([4, 8, 12]);
+        let smoothing = [threshold.to_bits(), subpixel.to_bits(), steps];
         frame.filter(&self.0, &[("smoothing", Input::data(&smoothing))]);
     }
 }

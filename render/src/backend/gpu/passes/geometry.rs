@@ -6,7 +6,6 @@ use super::{Frame, GpuPass, Setup};
 use crate::backend::gpu::frame::{attach, attach_depth};
 use crate::backend::gpu::surfaces::{Job, Surfaces, SurfacesDesc};
 use crate::backend::gpu::target::{DEPTH, HDR, Target};
-use crate::backend::gpu::views::SightData;
 
 /// As wgpu counts them these come to 32 bytes a pixel, which is its default limit.
 const FORMATS: [TextureFormat; 4] =
@@ -22,8 +21,7 @@ pub(super) struct Geometry {
 
 impl Geometry {
     pub fn new(setup: &Setup) -> Self {
-        let desc: SurfacesDesc =
-            SurfacesDesc { job: Job::Store, formats: FORMATS.to_vec(), samples: 1 };
+        let desc = SurfacesDesc { job: Job::Store, formats: FORMATS.to_vec(), samples: 1 };
         Self {
             surfaces: Surfaces::new(setup, desc),
             takes_blended: !setup.list.has_transparent,
@@ -36,13 +34,11 @@ impl Geometry {
 impl GpuPass for Geometry {
     fn draw(&mut self, frame: &mut Frame) {
         self.surfaces.follow(frame);
-        let maps: [wgpu::TextureView; 4] =
-            self.maps.each_mut().map(|map: &mut Target| map.sized(frame.gpu, frame.size).clone());
-        let depth: &wgpu::TextureView = self.depth.sized(frame.gpu, frame.size);
+        let maps = self.maps.each_mut().map(|map| map.sized(frame.gpu, frame.size).clone());
+        let depth = self.depth.sized(frame.gpu, frame.size);
         let clear = |map| attach(map, Some(wgpu::Color::TRANSPARENT));
-        let mut pass: wgpu::RenderPass =
-            frame.begin(&maps.each_ref().map(clear), attach_depth(depth, true));
-        let sight: &SightData = &frame.view.sight;
+        let mut pass = frame.begin(&maps.each_ref().map(clear), attach_depth(depth, true));
+        let sight = &frame.view.sight;
         self.surfaces.draw(frame, &mut pass, sight, &sight.draws);
         if self.takes_blended {
             self.surfaces.draw(frame, &mut pass, sight, &sight.blended);

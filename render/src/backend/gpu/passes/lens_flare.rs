@@ -1,11 +1,10 @@
 //! Ghosts and a halo, made from the picture's brightest parts at a quarter of its size.
 
 use bytemuck::{Pod, Zeroable};
-use wgpu::TextureView;
 
 use super::blur::Blur;
 use super::{Frame, GpuPass, Setup};
-use crate::backend::gpu::step::{Fullscreen, Input, Shader};
+use crate::backend::gpu::step::{Fullscreen, Input};
 use crate::backend::gpu::target::{HDR, Target};
 
 /// `Lens` in lens_flare.wgsl.
@@ -32,7 +31,7 @@ pub(super) struct LensFlare {
 
 impl LensFlare {
     pub fn new(setup: &Setup) -> Self {
-        let shader: Shader = setup.shader(&[include_str!("lens_flare.wgsl")]);
+        let shader = setup.shader(&[include_str!("lens_flare.wgsl")]);
         Self {
             pick: shader.fullscreen("pick", HDR, None),
             blur: Blur::new(setup),
@@ -45,8 +44,8 @@ impl LensFlare {
 
 impl GpuPass for LensFlare {
     fn draw(&mut self, frame: &mut Frame) {
-        let settings: &crate::LensFlare = &frame.settings.lens_flare;
-        let lens: Lens = Lens {
+        let settings = &frame.settings.lens_flare;
+        let lens = Lens {
             threshold: settings.threshold / frame.settings.gain(),
             ghosts: settings.ghosts,
             ghost_spacing: settings.ghost_spacing,
@@ -55,10 +54,9 @@ impl GpuPass for LensFlare {
             halo_strength: settings.halo_strength,
             aberration: settings.chromatic_aberration,
         };
-        let lens: (&str, Input) = ("lens", Input::data(&lens));
-        let size: [u32; 2] = frame.size.map(|side: u32| side.div_ceil(4));
-        let [bright, flare]: [&TextureView; 2] =
-            self.targets.each_mut().map(|target: &mut Target| target.sized(frame.gpu, size));
+        let lens = ("lens", Input::data(&lens));
+        let size = frame.size.map(|side| side.div_ceil(4));
+        let [bright, flare] = self.targets.each_mut().map(|target| target.sized(frame.gpu, size));
         frame.fullscreen(&self.pick, bright, &[lens]);
         // Blurred first, or a ghost that is smaller than its light would flicker.
         self.blur.apply(frame, bright, bright, settings.softness * frame.size[1] as f32 / 4.0);

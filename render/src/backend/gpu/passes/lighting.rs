@@ -8,7 +8,7 @@ pub(super) struct Lighting(Fullscreen);
 
 impl Lighting {
     pub fn new(setup: &Setup) -> Self {
-        let sources: [&str; 3] = [include_str!("lighting.wgsl"), SHADING, SURFACE];
+        let sources = [include_str!("lighting.wgsl"), SHADING, SURFACE];
         Self(setup.shader(&sources).fullscreen("light_pixel", setup.format, None))
     }
 }

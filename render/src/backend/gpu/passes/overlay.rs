@@ -5,16 +5,14 @@ use glam::{UVec2, Vec2};
 use super::{Frame, GpuPass, Setup};
 use crate::OverlayVertex;
 use crate::backend::gpu::frame::attach;
-use crate::backend::gpu::sketch::SketchData;
-use crate::backend::gpu::step::{Fullscreen, Input, Shader, Vertices};
-use crate::backend::gpu::textures::Views;
+use crate::backend::gpu::step::{Fullscreen, Input, Vertices};
 
 pub(super) struct Overlay(Fullscreen);
 
 impl Overlay {
     pub fn new(setup: &Setup) -> Self {
-        let shader: Shader = setup.shader(&[include_str!("overlay.wgsl")]);
-        let vertices: Vertices = Vertices {
+        let shader = setup.shader(&[include_str!("overlay.wgsl")]);
+        let vertices = Vertices {
             entry: "place_corner",
             topology: wgpu::PrimitiveTopology::TriangleList,
             stride: size_of::<OverlayVertex>(),
@@ -27,25 +25,24 @@ impl Overlay {
 
 impl GpuPass for Overlay {
     fn draw(&mut self, frame: &mut Frame) {
-        let Frame { scene, shared, .. }: Frame = *frame;
-        let sketch: &SketchData = &scene.sketch;
+        let Frame { scene, shared, .. } = *frame;
+        let sketch = &scene.sketch;
         if sketch.overlays.is_empty() {
             return;
         }
-        let picture: wgpu::TextureView = frame.next_picture();
-        let mut pass: wgpu::RenderPass = frame.begin(&[attach(&picture, None)], None);
+        let picture = frame.next_picture();
+        let mut pass = frame.begin(&[attach(&picture, None)], None);
         pass.set_vertex_buffer(0, sketch.vertices.slice(..));
         pass.set_index_buffer(sketch.indices.slice(..), wgpu::IndexFormat::Uint32);
         let size: UVec2 = frame.size.into();
         for (brush, indices) in &sketch.overlays {
             let pixel = |share: Vec2| (share * size.as_vec2()).round().as_uvec2().min(size);
-            let [start, end]: [UVec2; 2] = brush.clip.map(pixel);
-            let image: Option<&Views> =
-                brush.image.map_or(Some(&shared.white), |image| scene.textures.get(image));
+            let [start, end] = brush.clip.map(pixel);
+            let image = brush.image.map_or(Some(&shared.white), |image| scene.textures.get(image));
             let Some(image) = image.filter(|_| start.cmplt(end).all()) else { continue };
-            let is_light: bool = image.raw.texture().format() == wgpu::TextureFormat::Rgba16Float;
+            let is_light = image.raw.texture().format() == wgpu::TextureFormat::Rgba16Float;
             let coding: [u32; 2] = [is_light.into(), image.premultiplied.into()];
-            let inputs: [(&str, Input); 3] = [
+            let inputs = [
                 ("image", Input::Texture(&image.raw)),
                 ("image_sampler", Input::Sampler(shared.sampler(brush.sampling))),
                 ("coding", Input::data(&coding)),

@@ -7,7 +7,7 @@ use super::{Frame, GpuPass, Setup};
 use crate::backend::gpu::device::attempt;
 use crate::backend::gpu::step::{Fullscreen, Input, Shader};
 use crate::backend::gpu::uniforms;
-use crate::program::{Program, UNIFORM_BYTES};
+use crate::program::Program;
 
 pub(in crate::backend::gpu) const ENTRY: &str = "
 @fragment
@@ -28,18 +28,17 @@ impl Own {
         let build = |shader: Shader| shader.fullscreen("run_effect", setup.format, None);
         // It was checked under other constants than this list's.
         let own = || setup.try_shader(&[&program.source, ENTRY]).map(build);
-        let step: Option<Fullscreen> = attempt(&setup.gpu.device, own).and_then(|built| {
+        let step = attempt(&setup.gpu.device, own).and_then(|built| {
             built.inspect_err(|(_, cause)| log::error!("{} is left out: {cause}", setup.name)).ok()
         });
-        let step: Fullscreen = step.unwrap_or_else(|| build(setup.shader(&[UNCHANGED, ENTRY])));
+        let step = step.unwrap_or_else(|| build(setup.shader(&[UNCHANGED, ENTRY])));
         Self { step, program: program.clone() }
     }
 }
 
 impl GpuPass for Own {
     fn draw(&mut self, frame: &mut Frame) {
-        let bytes: [u8; UNIFORM_BYTES] =
-            uniforms::fill(&self.program, &BTreeMap::new(), frame.settings, frame.view);
+        let bytes = uniforms::fill(&self.program, &BTreeMap::new(), frame.settings, frame.view);
         frame.filter(&self.step, &[(&self.program.uniforms, Input::Data(&bytes))]);
     }
 }

@@ -1,13 +1,10 @@
 //! Draws the depth that each shadow map sees. The frontend has chosen the maps and culled for them.
 
-use glam::Vec2;
-
 use super::{Frame, GpuPass, Setup};
 use crate::backend::gpu::device::Gpu;
 use crate::backend::gpu::frame::attach_depth;
 use crate::backend::gpu::surfaces::{Job, Surfaces, SurfacesDesc};
 use crate::backend::gpu::target::depth_layers;
-use crate::backend::gpu::views::ViewData;
 
 pub(super) struct Shadows {
     surfaces: Surfaces,
@@ -22,8 +19,8 @@ struct Maps {
 
 impl Maps {
     fn new(gpu: &Gpu, side: u32, count: u32) -> Self {
-        let all: wgpu::TextureView = depth_layers(gpu, side, count);
-        let layer = |base_array_layer: u32| -> wgpu::TextureView {
+        let all = depth_layers(gpu, side, count);
+        let layer = |base_array_layer| {
             all.texture().create_view(&wgpu::TextureViewDescriptor {
                 dimension: Some(wgpu::TextureViewDimension::D2),
                 base_array_layer,
@@ -37,7 +34,7 @@ impl Maps {
 
 impl Shadows {
     pub fn new(setup: &Setup) -> Self {
-        let desc: SurfacesDesc = SurfacesDesc { job: Job::Cast, formats: Vec::new(), samples: 1 };
+        let desc = SurfacesDesc { job: Job::Cast, formats: Vec::new(), samples: 1 };
         Self { surfaces: Surfaces::new(setup, desc), maps: None }
     }
 }
@@ -45,21 +42,19 @@ impl Shadows {
 impl GpuPass for Shadows {
     fn draw(&mut self, frame: &mut Frame) {
         self.surfaces.follow(frame);
-        let view: &ViewData = frame.view;
+        let view = frame.view;
         let Some((last, _)) = view.shadows.last() else { return };
-        let side: u32 = frame.settings.shadows.side(frame.settings.quality);
-        let side: u32 = side.min(frame.gpu.limits.max_texture_dimension_2d);
-        self.maps.take_if(|Maps { all, layers }: &mut Maps| {
+        let side = frame.settings.shadows.side(frame.settings.quality);
+        let side = side.min(frame.gpu.limits.max_texture_dimension_2d);
+        self.maps.take_if(|Maps { all, layers }| {
             all.texture().width() != side || layers.len() <= last.layer as usize
         });
-        let maps: &Maps =
-            self.maps.get_or_insert_with(|| Maps::new(frame.gpu, side, last.layer + 1));
+        let maps = self.maps.get_or_insert_with(|| Maps::new(frame.gpu, side, last.layer + 1));
         for tiles in view.shadows.chunk_by(|(a, _), (b, _)| a.layer == b.layer) {
-            let layer: &wgpu::TextureView = &maps.layers[tiles[0].0.layer as usize];
-            let mut pass: wgpu::RenderPass = frame.begin(&[], attach_depth(layer, true));
+            let layer = &maps.layers[tiles[0].0.layer as usize];
+            let mut pass = frame.begin(&[], attach_depth(layer, true));
             for (tile, sight) in tiles {
-                let (corner, side): (Vec2, f32) =
-                    (tile.origin * side as f32, tile.side * side as f32);
+                let (corner, side) = (tile.origin * side as f32, tile.side * side as f32);
                 pass.set_viewport(corner.x, corner.y, side, side, 0.0, 1.0);
                 self.surfaces.draw(frame, &mut pass, sight, &sight.draws);
             }

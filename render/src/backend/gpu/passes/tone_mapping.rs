@@ -7,15 +7,14 @@ pub(super) struct ToneMapping(Fullscreen);
 
 impl ToneMapping {
     pub fn new(setup: &Setup) -> Self {
-        let source: &str = include_str!("tone_mapping.wgsl");
+        let source = include_str!("tone_mapping.wgsl");
         Self(setup.shader(&[source]).fullscreen("tone", setup.format, None))
     }
 }
 
 impl GpuPass for ToneMapping {
     fn draw(&mut self, frame: &mut Frame) {
-        let toning: [u32; 2] =
-            [frame.settings.tone_mapping as u32, frame.settings.gain().to_bits()];
+        let toning = [frame.settings.tone_mapping as u32, frame.settings.gain().to_bits()];
         frame.filter(&self.0, &[("toning", Input::data(&toning))]);
     }
 }

@@ -3,14 +3,12 @@
 use super::{Frame, GpuPass, Setup};
 use crate::backend::gpu::frame::{Channels, attach, attach_depth};
 use crate::backend::gpu::surfaces::{Job, Surfaces, SurfacesDesc};
-use crate::backend::gpu::views::SightData;
 
 pub(super) struct Transparent(Surfaces);
 
 impl Transparent {
     pub fn new(setup: &Setup) -> Self {
-        let desc: SurfacesDesc =
-            SurfacesDesc { job: Job::Blend, formats: vec![setup.format], samples: 1 };
+        let desc = SurfacesDesc { job: Job::Blend, formats: vec![setup.format], samples: 1 };
         Self(Surfaces::new(setup, desc))
     }
 }
@@ -18,11 +16,10 @@ impl Transparent {
 impl GpuPass for Transparent {
     fn draw(&mut self, frame: &mut Frame) {
         self.0.follow(frame);
-        let sight: &SightData = &frame.view.sight;
+        let sight = &frame.view.sight;
         if !sight.blended.is_empty() {
-            let Channels { picture, depth, .. }: Channels = frame.channels.clone();
-            let mut pass: wgpu::RenderPass =
-                frame.begin(&[attach(&picture, None)], attach_depth(&depth, false));
+            let Channels { picture, depth, .. } = frame.channels.clone();
+            let mut pass = frame.begin(&[attach(&picture, None)], attach_depth(&depth, false));
             self.0.draw(frame, &mut pass, sight, &sight.blended);
         }
     }

@@ -42,7 +42,7 @@ fn each_curve_matches_its_formula() {
     }
     let mut studio = Studio::with_wall();
     studio.passes(DEFERRED);
-    let mut check = |curve, has_gamma: bool, formula: fn(f32) -> f32| {
+    let mut check = |curve, has_gamma, formula: fn(f32) -> f32| {
         for (levels, stops) in [([0.02, 0.1, 0.4], 0.0), ([0.25, 0.75, 5.0], 2.0_f32)] {
             studio.set(|it| (it.tone_mapping, it.exposure_compensation) = (curve, stops));
             let lights = [0, 1, 2].map(|at| Light {

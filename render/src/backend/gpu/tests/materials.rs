@@ -280,7 +280,7 @@ fn stochastic_tiling_hides_the_period_and_keeps_the_mean() {
             it.stochastic_tiling = stochastic_tiling;
         });
         let image = studio.shoot();
-        let red = |at: u32, shift: u32| light(&image, at % 112 + shift, at / 112).x;
+        let red = |at, shift| light(&image, at % 112 + shift, at / 112).x;
         let mean = |of: &dyn Fn(u32) -> f32| (0..112 * 128).map(of).sum::<f32>() / (112.0 * 128.0);
         assert_close(mean(&|at| red(at, 0)), 0.5, 0.1);
         mean(&|at| (red(at, 0) - red(at, 16)).abs())

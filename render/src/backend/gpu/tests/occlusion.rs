@@ -42,7 +42,7 @@ fn a_flat_surface_is_not_darkened_at_any_slant() {
 /// In a right-angled crease half of the sky is hidden. The filter averages that with what is beside it.
 #[test]
 fn a_crease_darkens_by_up_to_half_and_only_within_the_radius() {
-    let wall = |side: f32| (Vec3::Z * 6.0, Vec3::new(side, 0.0, -1.0).normalize(), 40.0);
+    let wall = |side| (Vec3::Z * 6.0, Vec3::new(side, 0.0, -1.0).normalize(), 40.0);
     each_way(&[wall(1.0), wall(-1.0)], |studio, way| {
         for height in [None, Some(12.0)] {
             studio.stage.view.orthographic_height = height;

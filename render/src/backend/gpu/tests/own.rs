@@ -93,7 +93,7 @@ fn a_broken_shader_shows_its_error_and_keeps_its_last_sound_version() {
 #[test]
 fn what_a_device_would_refuse_is_refused_with_the_cause() {
     let (mut frontend, plain) = (Frontend::default(), painting("vec3f()"));
-    let declaring = |declaration: &str| format!("{plain}\n{declaration}");
+    let declaring = |declaration| format!("{plain}\n{declaration}");
     let uniform = "@group(2) @binding(0) var<uniform>";
     for (text, line, cause) in [
         (String::new(), None, "must define `fn paint(in: Fragment"),

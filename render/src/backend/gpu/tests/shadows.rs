@@ -103,7 +103,7 @@ fn an_edge_keeps_still_as_the_camera_moves_and_is_as_soft_as_it_is_told() {
     studio.set(|it| (it.shadows.resolution, it.shadows.taps) = (Some(128), Some(1)));
     studio.stage.lights = vec![casting(sun(Vec3::new(0.02, -1.0, 0.01)))];
     let row =
-        |image: &Image, from: u32| Vec::from_iter((from..from + 60).map(|x| light(image, x, 64).x));
+        |image: &Image, from| Vec::from_iter((from..from + 60).map(|x| light(image, x, 64).x));
     let before = row(&studio.shoot(), 40);
     assert!(before.iter().any(|&lit| lit > 0.1 && lit < 0.9), "{before:?}");
     for pixels in 1..6 {
@@ -142,7 +142,7 @@ fn cascades_join_without_a_seam_and_the_last_fades_out() {
 #[test]
 fn the_nearest_lights_get_the_maps_and_a_list_without_shadows_plans_none() {
     let mut studio = yard(SHADOWED, Vec3::Y);
-    let spot = |x: f32| Light {
+    let spot = |x| Light {
         kind: LightKind::Spot,
         position: Vec3::new(x, 2.0, 0.0),
         direction: Vec3::NEG_Y,

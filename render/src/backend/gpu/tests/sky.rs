@@ -206,7 +206,7 @@ fn the_tables_are_made_again_only_when_they_would_differ() {
         studio.renderer.resources().unwrap().pass_ms[1].1
     };
     // A mean over the frames timed so far, which are all but the last two.
-    let turn = |studio: &mut Studio, frame: f32| {
+    let turn = |studio: &mut Studio, frame| {
         studio.stage.view.position.x = frame * 100.0;
         studio.stage.view.rotation = Quat::from_rotation_y(frame);
         studio.stage.lights = vec![Light { intensity: frame, ..sun(-toward(30.0, 0.0)) }];

@@ -115,7 +115,7 @@ fn a_camera_with_a_target_has_its_own_exposure_and_shows_lines() {
     studio.set(|it| it.exposure.key = 0.25);
     // Behind the eye is a wall with an eighth of the light. The window shows the target as it is.
     studio.add_cube(1, srgb([0.125; 3]), at(0.0, 0.0, -10.0) * scaled(40.0, 40.0, 1.0));
-    let corner = |uv: Vec2| OverlayVertex { position: uv * 33.0, uv, color: [255; 4] };
+    let corner = |uv| OverlayVertex { position: uv * 33.0, uv, color: [255; 4] };
     let corners = [Vec2::ZERO, Vec2::X * 2.0, Vec2::Y * 2.0].map(corner);
     let overlay = Overlay::new(&corners, &[0, 1, 2]).texture(&target);
     studio.stage.sketch.add_overlay(overlay).unwrap();
