@@ -38,95 +38,66 @@
 
 #![warn(missing_debug_implementations, unnameable_types)]
 
-mod airlock;
-mod app;
-mod character;
-mod components;
-mod context;
-mod device;
-mod disk;
-mod drawing;
-mod edit;
-mod engine;
-mod error;
-mod extension;
-mod folder;
-mod id;
-mod input;
-mod library_plugin;
-mod modules;
-mod options;
-mod project;
-mod queue;
-mod random;
-mod report;
-mod resources;
-mod scene;
-mod scripts;
-mod snapshot;
-mod state;
-mod store;
-mod time;
-mod transform;
-mod tree;
-mod types;
-mod version;
+mod base;
+mod features;
+mod runtime;
 mod world;
 
-pub use airlock::{Airlock, AirlockNut, AirlockState};
-pub use app::{App, Callbacks, Plugin};
-pub use context::Context;
-pub use device::{Window, WindowChange};
-pub use drawing::{EnvironmentNut, PictureTarget};
-pub use edit::{Edit, Spawned, ToNut};
-pub use engine::Engine;
-pub use error::{Error, ErrorKind, Response, Severity};
-pub use extension::{Extension, Need, Scope, Stored};
-pub use folder::Folder;
-pub use id::NutId;
-pub use input::{
+pub use base::error::{Error, ErrorKind, Response, Severity};
+pub use base::id::NutId;
+pub use base::input::{
     ActionId, Binding, Button, ButtonState, Capture, Control, Input, InputEvent, Key, Modifiers,
     Pad, PadAxis, PadButton,
 };
-pub use project::Project;
-pub use random::Random;
-pub use report::Report;
-pub use scene::{Promise, Subtree};
-pub use scripts::Task;
-pub use snapshot::{Filter, NutRef, PoolUse, Ray, RayHit, Snapshot};
-pub use time::Time;
-pub use transform::{
+pub use base::random::Random;
+pub use base::serialize::StateHasher;
+pub use base::time::Time;
+pub use base::transform::{
     Space, Transform, from_euler_angles, from_yaw_pitch_roll, to_euler_angles, to_yaw_pitch_roll,
 };
-pub use types::{
-    CameraNut, CharacterNut, Collision, Component, Describe, LightNut, LightType, MeshNut, Nut,
-    NutType, PhysicsNut, PlainNut, Property, PropertyKind, Receive, Stage, TypeInfo, WorldNut,
+pub use base::version::{VERSION, VERSION_MAJOR, VERSION_MINOR, VERSION_PATCH};
+pub use base::window::{Window, WindowChange};
+pub use features::physics::{CharacterNut, Contact, Filter, PhysicsNut, RayHit};
+pub use features::rendering::{
+    CameraNut, EnvironmentNut, LightNut, LightType, MeshNut, PictureTarget, Ray,
 };
-pub use version::{VERSION, VERSION_MAJOR, VERSION_MINOR, VERSION_PATCH};
-pub use world::{Changes, Contact, Presence, Timings, World};
+pub use features::scenes::Subtree;
+pub use features::streaming::{Airlock, AirlockNut, AirlockState, Promise};
+pub use runtime::app::{App, Callbacks, Plugin};
+pub use runtime::engine::Engine;
+pub use runtime::folder::Folder;
+pub use runtime::project::Project;
+pub use runtime::report::Report;
+pub use world::{
+    ChangeTracker, ChangedResources, Changes, Collision, Component, Context, Describe, Edit,
+    Extension, Feature, HookPass, JobHandle, Messages, Need, Nut, NutRef, NutType, PlainNut,
+    PoolUse, Presence, Property, PropertyKind, Receive, Scope, Snapshot, Spawned, Stage, Stored,
+    Task, Timings, ToNut, TreeChanges, TypeInfo, World, WorldNut,
+};
 
 pub use scurry_assets::{
     AlphaMode, AssetError, Figures, Handle, Material, Mesh, Model, ModelNode, PackSummary, Part,
     Resource, Scene, Shader, Shape, ShapePart, Source, Texture, TextureFilter, TextureFormat,
     TextureWrap, Uniforms, Vertex,
 };
-pub use scurry_jobs::Priority;
+pub use scurry_jobs::{Job, Priority};
 pub use scurry_profiling::{plot, zone};
 pub use scurry_render::{Canvas, CanvasError, Image, Overlay, OverlayVertex};
 pub use {glam, serde, serde_json};
 
 /// What a plugin implements to give nuts scripts in another language. See [`App::language`].
 pub mod language {
-    pub use crate::scripts::{
-        Machine, Owner, Script, ScriptContext, ScriptFiles, ScriptHandle, ScriptHook,
+    pub use crate::features::scripting::{
+        Machine, Owner, Script, ScriptContext, ScriptFiles, ScriptHandle,
     };
+    pub use crate::world::ScriptHook;
     pub use scurry_assets::json::{Tagged, nearest};
     pub use scurry_assets::{project_path, reading_script_values};
 }
 
 /// The render passes and their settings, as an [`EnvironmentNut`] holds them.
 pub mod passes {
-    pub use crate::drawing::{PassPlace, RenderPasses, RenderPreset};
+    pub use crate::features::rendering::{PassPlace, RenderPasses, RenderPreset};
     pub use scurry_render::{
         AmbientOcclusion, Atmosphere, Bloom, Blur, DebugView, Exposure, Fxaa, LensFlare,
         OcclusionMethod, Shadows, Sun, ToneMapping,

@@ -1,11 +1,9 @@
 //! Changing every component of one type at once.
 
-use super::{Changes, World};
-use crate::error::ErrorKind;
-use crate::id::NutId;
-use crate::snapshot::{NutRef, Snapshot};
-use crate::tree::Flag;
-use crate::types::Component;
+use super::{Changes, Component, NutRef, Snapshot, World};
+use crate::base::error::ErrorKind;
+use crate::base::id::NutId;
+use crate::base::tree::Flag;
 use std::any::type_name;
 use std::mem::take;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -19,22 +17,22 @@ impl World {
     /// Meanwhile the closure can read all of the world but the other components of that type.
     pub fn modify_components<C: Component>(&mut self, change: impl Fn(NutRef<'_>, &mut C) + Sync) {
         let Some(mut store) = self.snapshot.components.store_mut::<C>().map(take) else {
-            return self.refuse(
+            return self.report_at(
                 NutId::ROOT,
                 ErrorKind::Unregistered,
                 &[&type_name::<C>(), &"component"],
             );
         };
-        let (world, work): (&Snapshot, Duration) = (self, CHANGE_COST * store.count() as u32);
+        let (world, work): (&Snapshot, Duration) = (self, CHANGE_COST * store.dense().len() as u32);
         let each_block = |_, block: &mut Vec<(u32, C)>| {
             let live = block.iter_mut().filter(|(slot, _)| world.tree.has(*slot, Flag::Live));
             live.for_each(|(slot, value)| change(world.at(*slot), value));
         };
         let outcome = catch_unwind(AssertUnwindSafe(|| {
-            self.jobs.for_each(store.blocks_mut(), work, each_block);
+            self.services.jobs.for_each(store.blocks_mut(), work, each_block);
         }));
         store.touch_where(|_| true);
-        if self.observers.is_any() {
+        if self.private.observers.is_any() {
             store.iter().for_each(|(slot, _)| self.note(slot, Changes::COMPONENTS));
         }
         if let Some(place) = self.snapshot.components.store_mut() {

@@ -1,41 +1,85 @@
-//! What a game asks of its input and its window.
+//! What a game asks of its clock, its input and its window.
 
 use super::World;
-use crate::device::{Window, WindowChange};
-use crate::error::ErrorKind;
-use crate::id::NutId;
-use crate::input::{Binding, Capture};
-use crate::options::is_dead_zone;
+use crate::base::error::ErrorKind;
+use crate::base::id::NutId;
+use crate::base::input::{Binding, Capture};
+use crate::base::options::is_dead_zone;
+use crate::base::window::{Window, WindowChange};
+
+/// Beyond this time scale, the fixed steps of one frame would take longer than any player waits.
+const FASTEST_TIME: f32 = 100.0;
 
 impl World {
+    /// Pauses the game, or lets it go on. In a pause there are no fixed steps, and only tasks and
+    /// nuts that [keep running](Edit::set_keep_running) get `update` and `late_update`.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.snapshot.time.paused = paused;
+    }
+
+    /// Sets how fast game time runs from the next frame on, from 0 to 100 times real time.
+    pub fn set_time_scale(&mut self, scale: f32) {
+        if scale.is_finite() {
+            self.snapshot.time.scale = scale.clamp(0.0, FASTEST_TIME);
+        } else {
+            self.report_at(NutId::ROOT, ErrorKind::NotFinite, &[&"time scale"]);
+        }
+    }
+
+    /// Hides the mouse and holds it in the window, or lets it go.
+    pub fn set_mouse_locked(&mut self, locked: bool) {
+        self.snapshot.mouse_locked = locked;
+    }
+
+    /// Ends the game after this frame. Saves are finished, loads are cancelled, and scripts are
+    /// dropped without a `destroyed` hook.
+    ///
+    /// Under a [host](crate::App::host), it goes back to that.
+    pub fn quit(&mut self) {
+        match self.services.host.clone().filter(|_| !self.is_host()) {
+            Some(host) => self.switch_state(&host),
+            None => self.snapshot.services.quitting = true,
+        }
+    }
+
+    /// Whether the run has no window. A service then leaves its device alone. The game itself must
+    /// not depend on this, or a recording would not replay.
+    pub fn is_headless(&self) -> bool {
+        self.services.headless
+    }
+
+    pub(crate) fn is_quitting(&self) -> bool {
+        self.services.quitting
+    }
+
     /// Keeps one frame's input from the game, so that a click on a menu does not also fire a gun.
     ///
     /// A task of [`Stage::First`](crate::Stage::First) captures that same frame's, and any later call
     /// the next frame's. Calls add up. [`raw_input`](crate::Snapshot::raw_input) still has it all.
     pub fn capture_input(&mut self, capture: Capture) {
-        self.snapshot.inputs.capture |= capture;
+        self.snapshot.services.inputs.capture |= capture;
     }
 
     /// Refuses this frame's [request to close](crate::Input::close_requested) the window, such as to
     /// ask about unsaved work. [`quit`](Self::quit) ends the game later.
     pub fn keep_open(&mut self) {
-        self.kept_open = true;
+        self.snapshot.services.kept_open = true;
     }
 
     /// Binds an action anew, or adds it, for every state. A key that is held does not press it.
     pub fn bind(&mut self, action: &str, bindings: &[Binding]) {
         match bindings.iter().find_map(|binding| binding.checked().err()) {
-            Some(cause) => self.refuse(NutId::ROOT, ErrorKind::BadBinding, &[&action, &cause]),
-            None => self.snapshot.inputs.bind(action, bindings),
+            Some(cause) => self.report_at(NutId::ROOT, ErrorKind::BadBinding, &[&action, &cause]),
+            None => self.snapshot.services.inputs.bind(action, bindings),
         }
     }
 
     /// Sets the share of its travel in which a pad's stick, and its trigger, reads 0: 0 to 0.9 each.
     pub fn set_dead_zones(&mut self, stick: f32, trigger: f32) {
         if is_dead_zone(&stick) && is_dead_zone(&trigger) {
-            self.snapshot.inputs.set_dead_zones(stick, trigger);
+            self.snapshot.services.inputs.set_dead_zones(stick, trigger);
         } else {
-            self.refuse(NutId::ROOT, ErrorKind::BadSetting, &[&"a dead zone", &"0 to 0.9"]);
+            self.report_at(NutId::ROOT, ErrorKind::BadSetting, &[&"a dead zone", &"0 to 0.9"]);
         }
     }
 
@@ -43,19 +87,23 @@ impl World {
     pub fn change_window(&mut self, change: WindowChange) {
         if matches!(change, WindowChange::Size(size) if !Window::allows(&size.into())) {
             let range = "1 to 16384 on each side";
-            return self.refuse(NutId::ROOT, ErrorKind::BadSetting, &[&"a window's size", &range]);
+            return self.report_at(
+                NutId::ROOT,
+                ErrorKind::BadSetting,
+                &[&"a window's size", &range],
+            );
         }
-        self.snapshot.window.apply(change.clone());
-        self.window_changes.push(change);
+        self.snapshot.services.window.apply(change.clone());
+        self.snapshot.services.window_changes.push(change);
     }
 
     pub(super) fn end_input(&mut self) {
-        let kept_open = std::mem::take(&mut self.kept_open);
-        self.quitting |= self.raw_input().close_requested() && !kept_open;
-        for name in self.inputs.take_unknown_actions() {
+        let kept_open = std::mem::take(&mut self.snapshot.services.kept_open);
+        self.snapshot.services.quitting |= self.raw_input().close_requested() && !kept_open;
+        for name in self.services.inputs.take_unknown_actions() {
             let error = self.raw_input().no_action(&name);
-            self.reporter.report(error);
+            self.report(error);
         }
-        self.snapshot.inputs.end_frame();
+        self.snapshot.services.inputs.end_frame();
     }
 }

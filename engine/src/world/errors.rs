@@ -1,39 +1,62 @@
 //! Reporting what has gone wrong, under the path of the nut that it concerns.
 
 use super::World;
-use crate::error::{Error, ErrorKind};
-use crate::id::NutId;
+use crate::base::error::{Error, ErrorKind};
+use crate::base::id::NutId;
+use crate::base::tree::Flag;
+use scurry_jobs::panic_message;
 use std::fmt::Display;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 impl World {
     /// Reports an error that the game survives: once, to the log and the error handler.
     pub fn report(&mut self, error: Error) {
-        self.reporter.report(error);
+        self.snapshot.services.reporter.report(error);
     }
 
     /// Reports an error that ends the game after this frame, with that error's code.
     pub fn fail(&mut self, error: Error) {
-        self.reporter.fail(error);
+        self.snapshot.services.reporter.fail(error);
     }
 
     /// Reports an error under the path of the nut that it concerns, unless it names one already.
     pub(crate) fn report_of(&mut self, nut: NutId, mut error: Error) {
-        if !self.reporter.listens(error.kind()) {
+        if !self.services.reporter.listens(error.kind()) {
             return;
         }
         if nut != NutId::ROOT && error.nut().is_none() && self.tree.id(nut.slot) == nut {
             error = error.of_nut(self.at(nut.slot).to_string());
         }
-        self.reporter.report(error);
+        self.snapshot.services.reporter.report(error);
     }
 
     #[cold]
-    pub(crate) fn refuse(&mut self, nut: NutId, kind: ErrorKind, details: &[&dyn Display]) {
+    pub(crate) fn report_at(&mut self, nut: NutId, kind: ErrorKind, details: &[&dyn Display]) {
         self.report_of(nut, Error::new(kind, details));
     }
 
+    /// Keeps all further hooks from a nut whose code has panicked.
+    #[cold]
+    pub(crate) fn disable(&mut self, nut: NutId, message: &str) {
+        if nut == NutId::ROOT {
+            return self.report_at(nut, ErrorKind::ChangePanicked, &[&message]);
+        }
+        if self.tree.id(nut.slot) == nut {
+            self.snapshot.tree.set(nut.slot, Flag::Active, false);
+            self.snapshot.tree.set(nut.slot, Flag::Disabled, true);
+        }
+        self.report_at(nut, ErrorKind::HookPanicked, &[&message]);
+    }
+
+    /// Runs a plugin's code, and reports a panic of that code as an error.
+    pub(crate) fn contain(&mut self, work: impl FnOnce(&mut Self)) {
+        if let Err(panic) = catch_unwind(AssertUnwindSafe(|| work(self))) {
+            self.disable(NutId::ROOT, panic_message(&*panic));
+        }
+    }
+
     /// An error under the path of a nut, to return and not to report.
-    pub(crate) fn fault(&self, nut: NutId, kind: ErrorKind, details: &[&dyn Display]) -> Error {
+    pub(crate) fn error_at(&self, nut: NutId, kind: ErrorKind, details: &[&dyn Display]) -> Error {
         Error::new(kind, details).of_nut(self.at(nut.slot).to_string())
     }
 }

@@ -5,61 +5,60 @@
 //!                            > update > sync > late_update > sync > last tasks > free > save and load
 //! ```
 
-use super::{LoadEvent, World};
-use crate::input::InputEvent;
-use crate::scripts::Pass;
-use crate::snapshot::BETWEEN_FRAMES;
-use crate::types::Stage;
+use super::hooks::{Pass, TaskSlot};
+use super::state::SyncClock;
+use super::{HookPass, JobEvent, Stage, World};
+use crate::base::input::InputEvent;
+use scurry_jobs::TaskGraph;
 use scurry_profiling::{Phase, Zone};
-use std::ops::Range;
 use std::time::Instant;
 
 impl World {
     /// Plays a frame. These arguments are all that it takes from outside.
-    pub(crate) fn play_frame(&mut self, real_dt: f64, input: &[InputEvent], loads: &[LoadEvent]) {
+    pub(crate) fn play_frame(&mut self, real_dt: f64, input: &[InputEvent], loads: &[JobEvent]) {
         self.snapshot.time.begin_frame(real_dt);
-        self.snapshot.moment = [0; 2];
-        self.snapshot.inputs.begin_frame(input);
+        self.snapshot.sync_clock = SyncClock::default();
+        self.snapshot.services.inputs.begin_frame(input);
         self.timed(Phase::Sync, |world| {
-            world.apply_loads(loads);
+            world.apply_job_events(loads);
             world.follow_files();
-            world.refresh_scripts();
+            world.each_feature(|feature, world| (feature.frame_started)(world));
         });
-        self.run_stage(Stage::First, Phase::Sync);
-        self.snapshot.inputs.route();
+        self.run_stage(Stage::First);
+        self.snapshot.services.inputs.route();
 
         // Each step starts alike, whether or not a frame has ended since the last: its sync points are
         // counted from 0, and the rows of the dead are free. So steps do not depend on the frame rate.
-        let (moment, mut follows_a_step) = (self.moment, false);
+        let (sync_clock, mut follows_a_step) = (self.sync_clock, false);
         while self.snapshot.time.next_fixed_step() {
             if std::mem::replace(&mut follows_a_step, true) {
                 self.timed(Phase::Sync, Self::free_dead);
             }
-            self.snapshot.moment = [0; 2];
-            self.run_stage(Stage::FixedUpdate, Phase::FixedUpdate);
-            self.run_stage(Stage::Physics, Phase::Physics);
-            self.snapshot.inputs.end_fixed_step();
+            self.snapshot.sync_clock = SyncClock::default();
+            self.run_stage(Stage::FixedUpdate);
+            self.run_stage(Stage::Physics);
+            self.snapshot.services.inputs.end_fixed_step();
         }
-        self.snapshot.moment = moment;
+        self.snapshot.sync_clock = sync_clock;
         // What is pressed in a pause is not for the first step after it.
         if self.time.is_paused() || self.time.scale() == 0.0 {
-            self.snapshot.inputs.end_fixed_step();
+            self.snapshot.services.inputs.end_fixed_step();
         }
-        self.run_stage(Stage::Update, Phase::Update);
-        self.run_stage(Stage::LateUpdate, Phase::LateUpdate);
-        self.run_stage(Stage::Last, Phase::LateUpdate);
+        self.run_stage(Stage::Update);
+        self.run_stage(Stage::LateUpdate);
+        self.run_stage(Stage::Last);
 
         self.timed(Phase::Sync, |world| {
             world.free_dead();
             world.end_input();
             world.snapshot.time.end_frame();
-            world.snapshot.moment = BETWEEN_FRAMES;
+            world.snapshot.sync_clock = SyncClock::BETWEEN_FRAMES;
             // Last, so that a saved game is just what the next frame starts from.
-            world.run_errands();
+            world.each_feature(|feature, world| (feature.frame_ended)(world));
         });
         // A load that is running leaves its flaws when it happens to, and one may end the run.
-        if self.loads.is_idle() {
-            self.report_file_flaws();
+        if self.private.jobs.is_idle() {
+            self.report_asset_warnings();
         }
     }
 
@@ -68,56 +67,50 @@ impl World {
         let _zone = Zone::named(phase.name());
         let start = Instant::now();
         let result = work(self);
-        self.stats.add(phase, start.elapsed());
+        self.snapshot.services.stats.add(phase, start.elapsed());
         result
     }
 
-    fn run_stage(&mut self, stage: Stage, phase: Phase) {
-        for wave in 0..self.tasks.of(stage).waves().max(1) {
-            let slots = self.tasks.of(stage).wave(wave);
-            let count = slots.len();
+    fn run_stage(&mut self, stage: Stage) {
+        // Out of the world meanwhile, since a task changes itself while it reads the world.
+        let mut tasks = std::mem::take(&mut self.snapshot.services.tasks);
+        let (graph, phase) = (tasks.of(stage), stage.phase());
+        for wave in 0..graph.waves().max(1) {
             let has_hooks = wave == 0 && stage.hook().is_some();
-            if has_hooks || slots.iter().any(|task| task.is_shared(&self.snapshot)) {
-                self.timed(phase, |world| world.run_wave(stage, wave));
-                self.sync_after(stage, wave, 0..count);
+            if has_hooks || graph.wave(wave).iter().any(|task| task.is_shared(self)) {
+                self.timed(phase, |world| world.run_wave(stage, graph, wave));
+                self.sync_after(graph.wave(wave));
             }
             if has_hooks {
-                self.tick_scripts(stage, phase);
+                self.after_hooks(HookPass::Stage(stage));
             }
-            for at in 0..count {
-                let slot = &mut self.tasks.of(stage).wave(wave)[at];
-                if slot.takes_a_turn(&self.snapshot) {
-                    let mut task = std::mem::take(slot);
+            for task in graph.wave(wave) {
+                if task.takes_a_turn(self) {
                     self.timed(phase, |world| task.take_turn(world));
-                    self.tasks.of(stage).wave(wave)[at] = task;
-                    self.sync_after(stage, wave, at..at + 1);
+                    self.sync_after(std::slice::from_mut(task));
                 }
             }
         }
+        self.snapshot.services.tasks = tasks;
     }
 
-    /// The sync point after a pass in which these tasks of a wave have run.
-    fn sync_after(&mut self, stage: Stage, wave: usize, ran: Range<usize>) {
+    /// The sync point after a pass in which these tasks have run.
+    fn sync_after(&mut self, tasks: &mut [TaskSlot]) {
         self.timed(Phase::Sync, |world| {
-            world.gather(|Self { tasks, queues, .. }| {
-                for task in &mut tasks.of(stage).wave(wave)[ran] {
-                    task.collect(|queue| queues.admit(queue));
-                }
-            });
+            world.gather(|_, admit| tasks.iter_mut().for_each(|task| task.collect(&mut *admit)));
             world.sync();
         });
     }
 
-    /// Runs a wave of tasks, and beside the first one the stage's hooks.
-    fn run_wave(&mut self, stage: Stage, wave: usize) {
-        let pass = Pass { world: &self.snapshot, jobs: &self.jobs };
-        let graph = self.tasks.of(stage);
+    /// Runs a wave of tasks, and beside the first wave the stage's hooks.
+    fn run_wave(&mut self, stage: Stage, graph: &mut TaskGraph<TaskSlot>, wave: usize) {
+        let (pass, pools) = (Pass::new(&self.snapshot), &mut self.private.pools);
         if wave > 0 {
             return graph.run(wave, pass.jobs, |task| task.run_shared(pass));
         }
         pass.jobs.join(
-            graph.cost(wave).min(self.scripts.stage_work(stage, pass)),
-            || self.scripts.tick(stage, pass),
+            graph.cost(wave).min(pools.stage_work(stage, pass)),
+            || pools.tick(stage, pass),
             || graph.run(wave, pass.jobs, |task| task.run_shared(pass)),
         );
     }

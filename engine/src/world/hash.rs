@@ -1,77 +1,102 @@
 //! One number for the state of the whole world.
 
-use super::World;
-use crate::state::StateHasher;
-use crate::store::BLOCK;
-use crate::transform::Transform;
-use crate::tree::{Flag, NO_SLOT};
-use scurry_physics::BodyState;
+use super::state::PrivateState;
+use super::{Entry, Queue, Snapshot, World};
+use crate::base::serialize::StateHasher;
+use crate::base::store::BLOCK;
 use std::time::Duration;
 
+/// What hashing one page of nuts is taken to cost.
 const PAGE_COST: Duration = Duration::from_micros(100);
 
 impl World {
-    /// A hash of every live nut: its id, type, name, place in the tree, transform, body, components
-    /// and the fields of its script that serde sees. It also covers what the extensions of the game
-    /// and its scenes save. Two runs that differ in any bit of those differ in this.
+    /// A hash of all that decides what happens next: every nut with its id, name, links, transform,
+    /// components and the fields that serde sees; the free ids, the clock, observers, waiting
+    /// messages and background jobs; and the state of each feature and of the game's extensions.
     /// It is the `world_hash` of `--report`.
+    ///
+    /// A message or a command that still waits counts by its source and its target alone.
     pub fn hash(&self) -> u64 {
-        let mut sums = vec![0; self.tree.page_count()];
-        self.jobs.enter(|| {
-            self.jobs.for_each(
-                &mut sums,
-                PAGE_COST * self.tree.page_count() as u32,
-                |page, sum| {
-                    let slots = (page * BLOCK..(page + 1) * BLOCK).map(|slot| slot as u32);
-                    let live = slots.filter(|&slot| self.tree.has(slot, Flag::Live));
-                    *sum = live.map(|slot| self.hash_nut(slot)).fold(0, u64::wrapping_add);
-                },
-            );
-        });
-        for owner in self.extension_owners() {
-            let stored = self.stored_extensions(owner).ok();
-            if stored.as_ref().is_none_or(|stored| !stored.is_empty()) {
-                let mut hasher = StateHasher::default();
-                hasher.add(&(owner, stored));
-                sums.push(hasher.finish());
+        let Snapshot {
+            tree,
+            row_tables,
+            components,
+            features: _,
+            extensions: _,
+            time,
+            sync_clock,
+            seed,
+            mouse_locked,
+            state_name,
+            types,
+            services: _,
+            grids: _,
+            message_quota: _,
+        } = &self.snapshot;
+        let PrivateState {
+            pools,
+            lifecycle,
+            waiting,
+            outbox,
+            storms,
+            observers,
+            watchers,
+            tree_changes,
+            arrivals,
+            jobs,
+            unresolved_paths,
+            switch,
+        } = &self.private;
+
+        let mut hasher = StateHasher::default();
+        hasher.add(&self.hash_each_nut(|slot, hasher| {
+            tree.hash_nut(slot, hasher);
+            components.hash_nut(slot, hasher);
+            pools.get(tree.place(slot)).hash(hasher);
+        }));
+        tree.hash_ids(&mut hasher);
+        row_tables.iter().for_each(|table| table.rows.hash(&mut hasher));
+        components.all().for_each(|store| hasher.add(&store.slots()));
+        hasher.add(&(time, sync_clock, seed, mouse_locked, state_name, switch));
+        hasher.add(&(lifecycle, storms, observers, watchers, jobs, unresolved_paths));
+        hasher.add(&(&tree_changes.woke, &tree_changes.killed, &tree_changes.moved));
+        // The queues' own boundaries follow the worker count, so only their entries count.
+        for list in
+            [|it: &Queue| &it.changes, |it: &Queue| &it.messages] as [fn(&Queue) -> &Vec<Entry>; 2]
+        {
+            for queue in waiting.iter().chain([outbox]) {
+                list(queue).iter().for_each(|it| hasher.add(&(it.source, it.target.resolve(&[]))));
             }
         }
-        sums.into_iter().fold(0, u64::wrapping_add)
+        arrivals.iter().for_each(|arrival| arrival.hash(&mut hasher));
+        for owner in self.extension_owners() {
+            hasher.add(&(owner, self.stored_extensions(owner).ok()));
+        }
+        types.features.iter().for_each(|feature| (feature.hash)(self, &mut hasher));
+        hasher.finish()
     }
 
     /// The hash as files hold it. As a number it would not survive every reader of JSON.
     pub(crate) fn hash_text(&self) -> String {
         format!("{:016x}", self.hash())
     }
+}
 
-    fn hash_nut(&self, slot: u32) -> u64 {
-        let mut hasher = StateHasher::default();
-        let links = [self.tree.parent(slot), self.tree.next_sibling(slot)]
-            .map(|link| link.unwrap_or(NO_SLOT));
-        let flags = [Flag::Active, Flag::KeepsRunning].map(|flag| self.tree.has(slot, flag));
-        let Transform { position, rotation, scale } = self.tree.local(slot);
-        hasher.add(&(
-            self.tree.id(slot),
-            self.kind(slot).info.name(),
-            self.tree.name(slot).as_str(),
-            links,
-            flags,
-        ));
-        hasher.add(&(position, rotation, scale, self.components.extra.get(slot)));
-        if let Some(BodyState { pose, linear_velocity, angular_velocity, sleeping, .. }) =
-            self.at(slot).body()
-        {
-            hasher.add(&(
-                pose.position,
-                pose.rotation,
-                linear_velocity,
-                angular_velocity,
-                sleeping,
-            ));
-        }
-        self.components.all().for_each(|store| store.hash(slot, &mut hasher));
-        self.layers(slot).hash(&mut hasher);
-        self.hash_script(slot).inspect(|script| hasher.add(script));
-        hasher.finish()
+impl Snapshot {
+    /// Hashes something of every nut that is live or is being attached, on all workers.
+    pub(crate) fn hash_each_nut(&self, hash: impl Fn(u32, &mut StateHasher) + Sync) -> Vec<u64> {
+        let (mut pages, jobs) = (vec![0; self.tree.page_count()], &self.services.jobs);
+        let work = PAGE_COST * pages.len() as u32;
+        jobs.enter(|| {
+            jobs.for_each(&mut pages, work, |page, sum| {
+                let mut hasher = StateHasher::default();
+                let slots = (page * BLOCK) as u32..((page + 1) * BLOCK) as u32;
+                slots
+                    .filter(|&slot| self.tree.is_occupied(slot))
+                    .for_each(|it| hash(it, &mut hasher));
+                *sum = hasher.finish();
+            });
+        });
+        pages
     }
 }

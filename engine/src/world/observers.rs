@@ -1,14 +1,11 @@
 //! Who observes which nut, and what they have yet to hear.
 
-use super::World;
-use crate::context::Context;
-use crate::id::NutId;
-use crate::queue::{Parcel, Target};
-use crate::scripts::ScriptHook;
-use crate::snapshot::Snapshot;
-use crate::tree::Flag;
-use crate::types::{Event, Layered};
+use super::{Context, Layered, Message, ScriptHook, Snapshot, Target, World};
+use crate::base::id::NutId;
+use crate::base::invariant::{Validity, ensure};
+use crate::base::tree::{Flag, Tree};
 use rustc_hash::FxHashMap;
+use serde::Serialize;
 use std::collections::BTreeMap;
 
 bitflags::bitflags! {
@@ -30,26 +27,26 @@ bitflags::bitflags! {
     }
 }
 
-#[derive(Default)]
-pub(super) struct Observers {
-    watches: FxHashMap<NutId, Watch>,
+#[derive(Default, Serialize)]
+pub(crate) struct Observers {
+    observed: FxHashMap<NutId, ObservedNut>,
     /// The watched nuts with changes that are still to be told, in the order of their first.
     changed: Vec<NutId>,
 }
 
-#[derive(Default)]
-struct Watch {
-    observers: BTreeMap<NutId, Changes>,
-    untold: Changes,
+#[derive(Default, Serialize)]
+struct ObservedNut {
+    observers: BTreeMap<NutId, u32>,
+    pending: u32,
     /// At this many observers, those that are gone are weeded out.
-    weed_at: usize,
+    prune_at: usize,
 }
 
-struct Notice(NutId, Changes);
+struct ChangeEvent(NutId, Changes);
 
-impl Parcel for Notice {
+impl Message for ChangeEvent {
     fn deliver(&self, layers: &mut dyn Layered, cx: &mut Context<'_>) -> bool {
-        layers.event(Event::Observed(self.0, self.1), cx);
+        layers.event(ScriptHook::Observed(self.0, self.1), cx);
         true
     }
 
@@ -61,39 +58,44 @@ impl Parcel for Notice {
 impl World {
     pub(crate) fn observe(&mut self, nut: NutId, observer: NutId, changes: Changes) {
         self.snapshot.tree.set(nut.slot, Flag::Watched, true);
-        let watch = self.observers.watches.entry(nut).or_default();
+        let entry = self.private.observers.observed.entry(nut).or_default();
         if changes.is_empty() {
-            watch.observers.remove(&observer);
+            entry.observers.remove(&observer);
         } else {
-            watch.observers.insert(observer, changes);
+            entry.observers.insert(observer, changes.bits());
         }
-        if watch.observers.len() >= watch.weed_at {
-            watch.observers.retain(|&observer, _| self.snapshot.tree.exists(observer));
-            watch.weed_at = watch.observers.len() * 2;
+        if entry.observers.len() >= entry.prune_at {
+            entry.observers.retain(|&observer, _| self.snapshot.tree.exists(observer));
+            entry.prune_at = entry.observers.len() * 2;
         }
     }
 
     /// Notes a change for the nut's observers, if it has any.
     #[inline(always)]
-    pub(super) fn note(&mut self, slot: u32, changes: Changes) {
+    pub(crate) fn note(&mut self, slot: u32, changes: Changes) {
         if self.tree.has(slot, Flag::Watched) {
-            self.observers.note(self.tree.id(slot), changes);
+            self.private.observers.note(self.tree.id(slot), changes);
         }
     }
 
     /// Sends each observer one notice of all that has happened to a nut since the last.
-    pub(super) fn tell_observers(&mut self) {
-        let Observers { watches, changed } = &mut self.observers;
+    pub(super) fn notify_observers(&mut self) {
+        let Observers { observed, changed } = &mut self.private.observers;
         for nut in changed.drain(..) {
-            let Some(watch) = watches.get_mut(&nut) else { continue };
-            let untold = std::mem::take(&mut watch.untold);
-            for (&observer, &wanted) in &watch.observers {
-                if untold.intersects(wanted) && self.snapshot.tree.exists(observer) {
-                    self.outbox.post(nut, Target::Nut(observer), Notice(nut, untold & wanted));
+            let Some(entry) = observed.get_mut(&nut) else { continue };
+            let pending = Changes::from_bits_retain(std::mem::take(&mut entry.pending));
+            for (&observer, &wanted) in &entry.observers {
+                let wanted = Changes::from_bits_retain(wanted);
+                if pending.intersects(wanted) && self.snapshot.tree.exists(observer) {
+                    self.private.outbox.post(
+                        nut,
+                        Target::Nut(observer),
+                        ChangeEvent(nut, pending & wanted),
+                    );
                 }
             }
-            if untold.contains(Changes::DESTROYED) {
-                watches.remove(&nut);
+            if pending.contains(Changes::DESTROYED) {
+                observed.remove(&nut);
             }
         }
     }
@@ -101,15 +103,29 @@ impl World {
 
 impl Observers {
     pub fn is_any(&self) -> bool {
-        !self.watches.is_empty()
+        !self.observed.is_empty()
+    }
+
+    pub fn validate(&self, tree: &Tree) -> Validity {
+        self.observed.iter().try_for_each(|(&nut, entry)| {
+            let is_listed = self.changed.contains(&nut);
+            ensure(is_listed == (entry.pending != 0), nut.slot, "each pending change is listed")?;
+            let is_marked =
+                if tree.exists(nut) { tree.has(nut.slot, Flag::Watched) } else { is_listed };
+            ensure(
+                is_marked,
+                nut.slot,
+                "an observed nut is marked, and is forgotten once it is gone",
+            )
+        })
     }
 
     fn note(&mut self, nut: NutId, changes: Changes) {
-        if let Some(watch) = self.watches.get_mut(&nut) {
-            if watch.untold.is_empty() {
+        if let Some(entry) = self.observed.get_mut(&nut) {
+            if entry.pending == 0 {
                 self.changed.push(nut);
             }
-            watch.untold |= changes;
+            entry.pending |= changes.bits();
         }
     }
 }

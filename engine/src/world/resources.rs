@@ -1,11 +1,26 @@
-//! Brings the picture and the bodies up to date with resources that have a new value.
+//! Gives resources new values, and tells the features of those.
 
-use super::World;
-use crate::error::{Error, ErrorKind};
-use crate::id::NutId;
-use crate::resources::{Watch, flaw};
-use scurry_assets::{Handle, Mesh, Reloaded, Resource, Shape, identity};
-use std::any::Any;
+use super::{Services, World};
+use crate::base::error::{Error, ErrorKind, asset_warning};
+use crate::base::id::NutId;
+use scurry_assets::{Handle, Reloaded, Resource, Shape, identity};
+use std::any::{Any, TypeId};
+
+/// Resources that have just got new values, with all that are made from them.
+#[derive(Debug)]
+pub struct ChangedResources {
+    /// Sorted.
+    pub(crate) identities: Vec<usize>,
+    /// The type of the one resource that the game has set. A reload may bring any.
+    pub(crate) set_type: Option<TypeId>,
+}
+
+impl ChangedResources {
+    /// Whether a resource is among them.
+    pub fn contains<T: Resource>(&self, resource: &Handle<T>) -> bool {
+        self.identities.binary_search(&identity(resource)).is_ok()
+    }
+}
 
 impl World {
     /// Gives a resource a new value, for every nut that uses it. To change it for one nut alone,
@@ -13,58 +28,47 @@ impl World {
     pub fn set_shared<T: Resource>(&mut self, resource: &Handle<T>, value: T) {
         let any: &dyn Any = &value;
         if let Some(Err(cause)) = any.downcast_ref().map(Shape::check) {
-            return self.refuse(NutId::ROOT, ErrorKind::BadShape, &[&cause]);
+            return self.report_at(NutId::ROOT, ErrorKind::BadShape, &[&cause]);
         }
-        let may_collide = any.is::<Shape>() || (any.is::<Mesh>() && self.simulation.has_had_meshes);
-        let changed = self.loader.assets.replace(resource, value);
-        if may_collide {
-            self.reshape_bodies(&changed);
-        }
-        self.edited.extend(changed);
+        let identities = self.services.assets.replace(resource, value);
+        self.announce(&ChangedResources { identities, set_type: Some(TypeId::of::<T>()) });
     }
 
     /// Takes back every [`set_shared`](Self::set_shared) of a resource that has a path, by loading
     /// it again while the frame waits.
     pub fn revert_resources(&mut self) {
-        self.take_in(self.loader.assets.revert());
+        self.apply_reloaded(self.services.assets.revert());
     }
 
-    /// Takes in what hot reload has loaded since the last frame.
+    /// Applies what hot reload has loaded since the last frame.
     pub(super) fn follow_files(&mut self) {
-        let poll = |watch: &mut Watch| watch.poll(&self.snapshot.loader.background);
-        let Some(reloaded) = self.watch.as_mut().and_then(poll) else { return };
+        let Services { hot_reload, jobs, .. } = &mut self.snapshot.services;
+        let Some(reloaded) = hot_reload.as_mut().and_then(|it| it.poll(jobs.background())) else {
+            return;
+        };
         if !reloaded.changed.is_empty() {
             log::info!("reloaded changed files");
         }
-        self.take_in(reloaded);
+        self.apply_reloaded(reloaded);
     }
 
-    fn take_in(&mut self, Reloaded { changed, errors }: Reloaded) {
+    /// Reports the problems of resources that have loaded all the same.
+    pub(crate) fn report_asset_warnings(&mut self) {
+        for warning in self.services.assets.take_warnings() {
+            self.report(asset_warning(warning));
+        }
+    }
+
+    fn apply_reloaded(&mut self, Reloaded { changed, errors }: Reloaded) {
         for cause in errors {
-            self.reporter.report(Error::caused_by(ErrorKind::NotReloaded, cause));
+            self.report(Error::caused_by(ErrorKind::NotReloaded, cause));
         }
         if !changed.is_empty() {
-            self.reshape_bodies(&changed);
-            self.edited.extend(changed);
+            self.announce(&ChangedResources { identities: changed, set_type: None });
         }
     }
 
-    /// Reports what was wrong with resources, where the game could go on all the same.
-    pub(crate) fn report_file_flaws(&mut self) {
-        for warning in self.loader.assets.take_warnings() {
-            self.reporter.report(flaw(warning));
-        }
-    }
-
-    /// Has the next sync point look again at each body that uses one of these sorted identities.
-    fn reshape_bodies(&mut self, changed: &[usize]) {
-        let is_changed = |resource: &usize| changed.binary_search(resource).is_ok();
-        let has_meshes = self.simulation.has_had_meshes;
-        let is_stale = |shape: &Handle<Shape>| {
-            is_changed(&identity(shape))
-                || (has_meshes && shape.get().uses().iter().any(is_changed))
-        };
-        (self.snapshot.components.bodies)
-            .touch_where(|body| body.collision_shape.as_ref().is_some_and(is_stale));
+    fn announce(&mut self, resources: &ChangedResources) {
+        self.each_feature(|feature, world| (feature.resources_changed)(world, resources));
     }
 }

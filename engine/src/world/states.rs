@@ -1,13 +1,13 @@
 //! A world's side of a switch between the engine's states.
 
-use super::World;
-use crate::extension::Scope;
-use crate::scripts::Tasks;
+use super::{Scope, Snapshot, World};
+use serde::Serialize;
 use std::mem::swap;
 use std::sync::Arc;
 
 /// A switch that is to be made at the end of the frame.
-pub(crate) struct Switch {
+#[derive(Serialize)]
+pub(crate) struct StateSwitch {
     pub state: String,
     pub restart: bool,
     /// The scene that the state is to have from now on.
@@ -18,50 +18,32 @@ impl World {
     /// Has the engine play another state from the next frame on, as that state was left. This world
     /// stands still until it is switched to again.
     pub fn switch_state(&mut self, state: &str) {
-        self.switch = Some(Switch { state: state.into(), restart: false, text: None });
+        self.private.switch = Some(StateSwitch { state: state.into(), restart: false, text: None });
     }
 
     /// Has the engine make a state's world anew at the end of this frame, and play that.
     pub fn restart_state(&mut self, state: &str) {
-        self.switch = Some(Switch { state: state.into(), restart: true, text: None });
+        self.private.switch = Some(StateSwitch { state: state.into(), restart: true, text: None });
     }
 
-    /// An empty world for a state, which cannot be played before this one is handed over to it.
-    pub(crate) fn sibling(&self, state: &str) -> Self {
-        let (options, jobs) = (self.options.clone(), Arc::clone(&self.jobs));
-        let mut world = Self::new(
-            options,
-            self.loader.clone(),
-            Tasks::default(),
-            jobs,
-            Arc::clone(&self.modules),
-            Default::default(),
-        );
-        (world.snapshot.state, world.snapshot.host) = (state.into(), self.host.clone());
+    /// An empty world for another state. It cannot be played before it is handed the services.
+    pub(crate) fn sibling(&mut self, state: &str) -> Self {
+        let mut world = Self::new(Arc::clone(&self.types), self.services.placeholder(), state);
+        self.hand_over(&mut world);
+        world.start_features();
+        world.hand_over(self);
         world
     }
 
-    /// Gives another world all that the engine has only one of.
+    /// Gives another world the services, and the extensions that live as long as the engine.
     pub(crate) fn hand_over(&mut self, next: &mut Self) {
-        swap(&mut self.reporter, &mut next.reporter);
-        swap(&mut self.stats, &mut next.stats);
-        swap(&mut self.tally, &mut next.tally);
-        swap(&mut self.tasks, &mut next.tasks);
-        swap(&mut self.edited, &mut next.edited);
-        swap(&mut self.easel, &mut next.easel);
-        next.options.clone_from(&self.options);
-        (next.quitting, next.headless) = (self.quitting, self.headless);
-
-        next.snapshot.inputs.carry_on_from(&self.inputs);
-        next.snapshot.picture_target = self.snapshot.picture_target.take();
-        next.snapshot.window.clone_from(&self.window);
-        swap(&mut self.window_changes, &mut next.window_changes);
-
-        next.snapshot.extensions.settings.clone_from(&self.extensions.settings);
-        for index in 0..self.types.extensions.all.len() {
-            if self.types.extensions.all[index].scope == Scope::Engine {
-                let own = &mut self.snapshot.extensions.instances[index];
-                swap(own, &mut next.snapshot.extensions.instances[index]);
+        let Snapshot { services, extensions, types, .. } = &mut self.snapshot;
+        services.inputs.forget_presses();
+        swap(services, &mut next.snapshot.services);
+        let pairs = extensions.iter_mut().zip(&mut next.snapshot.extensions);
+        for ((own, other), kind) in pairs.zip(&types.extensions.all) {
+            if kind.scope == Scope::Engine {
+                swap(own, other);
             }
         }
     }

@@ -7,21 +7,18 @@
 //! before any hook runs, so no worker needs to look at another's count, and a storm is cut at the
 //! same message at any worker count.
 
-use super::World;
-use crate::error::ErrorKind;
-use crate::id::NutId;
-use crate::queue::Queue;
-use crate::scripts::FEW_MESSAGES;
-use crate::snapshot::Snapshot;
+use super::hooks::FEW_MESSAGES;
+use super::{Queue, Snapshot, World};
+use crate::base::error::ErrorKind;
+use crate::base::id::NutId;
+use serde::Serialize;
 
-#[derive(Default)]
-pub(super) struct Storms {
+#[derive(Default, Serialize)]
+pub(crate) struct Storms {
     /// Whether the last round had messages, so that this round's are answers.
     is_answering: bool,
     /// The types that get no messages until the rounds have run out of work.
     muted: Vec<Species>,
-    /// Scratch: the number of messages for each slot. All are zero between uses.
-    inbox_sizes: Vec<u32>,
 }
 
 /// A nut's type, and the path of its script.
@@ -30,13 +27,13 @@ type Species = (u32, Option<String>);
 impl World {
     /// Drops a round's messages to muted nuts, and sets the share of each busy nut.
     pub(super) fn ration_messages(&mut self, queues: &mut [Queue]) {
-        if !self.storms.muted.is_empty() {
+        if !self.private.storms.muted.is_empty() {
             self.drop_muted(queues);
         }
-        let has_messages = queues.iter().any(|queue| !queue.mail.is_empty());
-        let is_answering = std::mem::replace(&mut self.storms.is_answering, has_messages);
+        let has_messages = queues.iter().any(|queue| !queue.messages.is_empty());
+        let is_answering = std::mem::replace(&mut self.private.storms.is_answering, has_messages);
         let busy = if is_answering { self.count_for_busy_nuts(queues) } else { 0 };
-        self.snapshot.message_quota = self.options.max_messages as f64 / busy as f64;
+        self.snapshot.message_quota = self.services.options.max_messages as f64 / busy as f64;
     }
 
     /// Reports a nut that has used up its share, and mutes all of its type.
@@ -44,43 +41,44 @@ impl World {
     pub(crate) fn stop_storm(&mut self, nut: NutId) {
         let (kind, script) = species(self, nut.slot);
         let species = (kind, script.map(String::from));
-        if !self.storms.muted.contains(&species) {
+        if !self.private.storms.muted.contains(&species) {
             let name = script.unwrap_or(self.kind(nut.slot).info.name()).to_owned();
-            let limit = self.options.max_messages;
-            self.storms.muted.push(species);
-            self.refuse(nut, ErrorKind::MessageStorm, &[&name, &limit]);
+            let limit = self.services.options.max_messages;
+            self.private.storms.muted.push(species);
+            self.report_at(nut, ErrorKind::MessageStorm, &[&name, &limit]);
         }
     }
 
     /// Called when no message is left. It says whether there was a storm.
     pub(super) fn end_storms(&mut self) -> bool {
-        self.storms.is_answering = false;
-        self.storms.muted.drain(..).count() > 0
+        self.private.storms.is_answering = false;
+        self.private.storms.muted.drain(..).count() > 0
     }
 
     #[cold]
     fn drop_muted(&mut self, queues: &mut [Queue]) {
-        let Self { snapshot, storms, tally, .. } = self;
+        let (snapshot, storms, mut dropped) = (&self.snapshot, &self.private.storms, 0);
         let is_muted = |nut: NutId| {
             let (kind, script) = species(snapshot, nut.slot);
             storms.muted.iter().any(|muted| (muted.0, muted.1.as_deref()) == (kind, script))
         };
-        for Queue { mail, changes, .. } in queues {
-            let before = mail.len();
-            mail.retain(|message| {
+        for Queue { messages, changes, .. } in queues {
+            let before = messages.len();
+            messages.retain(|message| {
                 let target = message.target.resolve(changes);
                 !(snapshot.tree.exists(target) && is_muted(target))
             });
-            tally.dropped += (before - mail.len()) as u64;
+            dropped += (before - messages.len()) as u64;
         }
+        self.snapshot.services.change_counts.dropped += dropped;
     }
 
     /// How many of a round's messages go to busy nuts.
     fn count_for_busy_nuts(&mut self, queues: &[Queue]) -> usize {
-        let (tree, sizes) = (&self.snapshot.tree, &mut self.storms.inbox_sizes);
+        let (tree, sizes) = (&self.snapshot.tree, &mut self.scratch.inbox_sizes);
         let slots = || {
-            let targets = queues.iter().flat_map(|Queue { mail, changes, .. }| {
-                mail.iter().map(|message| message.target.resolve(changes))
+            let targets = queues.iter().flat_map(|Queue { messages, changes, .. }| {
+                messages.iter().map(|message| message.target.resolve(changes))
             });
             targets.filter(|&target| tree.exists(target)).map(|target| target.slot as usize)
         };
@@ -94,5 +92,5 @@ impl World {
 }
 
 fn species(world: &Snapshot, slot: u32) -> (u32, Option<&str>) {
-    (world.tree.place(slot).kind, world.components.scripts.get(slot).map(|script| script.path()))
+    (world.tree.place(slot).kind, world.types.script_path.and_then(|path_of| path_of(world, slot)))
 }

@@ -2,94 +2,86 @@
 //!
 //! ```text
 //! gather   publish own transforms, make own changes, line the queues up in source order
-//! round    commit > settle > extensions and watchers > destroyed > ready, deepest first > mail
+//! round    commit > features > extensions and watchers > destroyed > ready, deepest first > mail
 //! ```
 //!
 //! Each pass of hooks ends with a gathering, and what that finds is the next round's work.
 
-use super::World;
-use crate::context::Context;
-use crate::error::ErrorKind;
-use crate::id::NutId;
-use crate::queue::{DeedLane, Entry, Queue, Target};
-use crate::scripts::{Call, Mailbox, Pass};
-use crate::tree::Flag;
-use crate::types::{Hook, Nut};
+use super::commands::CommandLane;
+use super::hooks::{CallSink, Pass};
+use super::state::SyncClock;
+use super::{Call, Context, Entry, Hook, HookPass, Messages, Nut, Queue, Snapshot, Target, World};
+use crate::base::error::ErrorKind;
+use crate::base::id::NutId;
+use crate::base::store::TypeMap;
+use crate::base::tree::Flag;
 use scurry_jobs::panic_message;
 use scurry_profiling::zone;
 use std::mem::{replace, take};
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-#[derive(Default)]
-pub(super) struct Queues {
-    /// Those of the next round, in source order.
-    waiting: Vec<Queue>,
-    /// Empty ones, with their buffers.
-    spare: Vec<Queue>,
-    /// An empty list, which takes turns with `waiting`.
-    spare_list: Vec<Queue>,
-}
-
-impl Queues {
-    /// Lines a queue up for the next round, and leaves an empty one in its place.
-    pub fn admit(&mut self, queue: &mut Queue) {
-        if !queue.is_empty() {
-            let spare = self.spare.pop().unwrap_or_default();
-            self.waiting.push(replace(queue, spare));
-        }
-    }
-}
+/// Takes a queue for the next round, and leaves an empty one in its place.
+pub(crate) type Admit<'a> = dyn FnMut(&mut Queue) + 'a;
 
 impl World {
     /// Runs rounds until nothing is left to do, or `"Max Sync Rounds"` is reached.
     pub(crate) fn sync(&mut self) {
         zone!("sync");
-        let number = self.moment[0] + 1;
+        let point = self.sync_clock.point + 1;
         let mut observers_told = false;
-        for round in 1..=self.options.max_sync_rounds {
-            self.snapshot.moment = [number, round as u64];
+        for round in 1..=self.services.options.max_sync_rounds {
+            self.snapshot.sync_clock = SyncClock { point, round: round as u64 };
             self.round();
-            let last = self.is_quiet() || round == self.options.max_sync_rounds;
+            let last = self.is_quiet() || round == self.services.options.max_sync_rounds;
             if last && !replace(&mut observers_told, true) {
-                self.tell_observers();
+                self.notify_observers();
             }
             if self.is_quiet() {
                 break;
             }
         }
         // The hooks that follow key their random numbers by this, and other nuts decide the rounds.
-        self.snapshot.moment[1] = 0;
+        self.snapshot.sync_clock.round = 0;
         if self.is_quiet() {
             if self.end_storms() {
                 // Their buffers have grown to the size of the storm.
-                self.queues.spare.clear();
+                self.scratch.spare_queues.clear();
             }
-            return self.check_bodies();
+            return self.each_feature(|feature, world| (feature.sync_ended)(world));
         }
-        self.refuse(
+        self.report_at(
             NutId::ROOT,
             ErrorKind::TooManyRounds,
-            &[&self.options.max_sync_rounds.to_string()],
+            &[&self.services.options.max_sync_rounds.to_string()],
         );
     }
 
-    /// Takes in what a pass has done. `others` lines up further queues, after those of the pools.
-    pub(super) fn gather(&mut self, others: impl FnOnce(&mut Self)) {
-        self.snapshot.tree.publish(&self.jobs);
-        let first = self.queues.waiting.len();
-        for pool in &mut self.scripts.pools {
-            self.tally.dropped += pool.collect(|queue| self.queues.admit(queue));
+    /// Takes in what a pass has done. `others` lines up the queues of tasks or of a feature, after
+    /// those of the pools.
+    pub(crate) fn gather(&mut self, others: impl FnOnce(&mut TypeMap, &mut Admit<'_>)) {
+        let Self { snapshot: Snapshot { tree, features, services, .. }, private, scratch } = self;
+        tree.publish(&services.jobs);
+        let first = private.waiting.len();
+        let mut admit = |queue: &mut Queue| {
+            if !queue.is_empty() {
+                private
+                    .waiting
+                    .push(replace(queue, scratch.spare_queues.pop().unwrap_or_default()));
+            }
+        };
+        for pool in &mut private.pools.pools {
+            services.change_counts.dropped += pool.collect(&mut admit);
         }
-        others(self);
+        others(features, &mut admit);
 
-        let mut waiting = take(&mut self.queues.waiting);
-        for Queue { own, deeds, .. } in &mut waiting[first..] {
+        let mut waiting = take(&mut self.private.waiting);
+        for Queue { own, command_lanes, .. } in &mut waiting[first..] {
             for entry in own.drain(..) {
-                self.commit_entry(deeds.lane_mut(entry.stamp), entry, &[]);
+                self.commit_entry(command_lanes.lane_mut(entry.payload), entry, &[]);
             }
         }
-        self.queues.waiting = waiting;
+        self.private.waiting = waiting;
     }
 
     /// Runs a closure now, as a hook of a nut that is a `T` or is based on one. So it can borrow what
@@ -104,37 +96,43 @@ impl World {
         hook: impl FnOnce(&mut T, &mut Context<'_>) -> R,
     ) -> Option<R> {
         (self.tree.exists(nut) && self.tree.has(nut.slot, Flag::Active)).then_some(())?;
-        let mut queue = self.queues.spare.pop().unwrap_or_default();
-        let result = self.scripts.call_one(&self.snapshot, nut, &mut queue, hook);
-        self.snapshot.tree.publish(&self.jobs);
+        let mut queue = self.scratch.spare_queues.pop().unwrap_or_default();
+        let result = self.private.pools.call_one(&self.snapshot, nut, &mut queue, hook);
+        self.snapshot.tree.publish(&self.snapshot.services.jobs);
         for entry in queue.own.drain(..) {
-            self.commit_entry(queue.deeds.lane_mut(entry.stamp), entry, &[]);
+            self.commit_entry(queue.command_lanes.lane_mut(entry.payload), entry, &[]);
         }
         match queue.is_empty() {
-            true => self.queues.spare.push(queue),
-            false => self.queues.waiting.push(queue),
+            true => self.scratch.spare_queues.push(queue),
+            false => self.private.waiting.push(queue),
         }
         result
     }
 
     /// Makes the change at this index of a queue, and notes there which nut it changed or made.
     #[inline]
-    pub(super) fn commit(&mut self, queue: &mut Queue, at: usize) -> NutId {
+    pub(crate) fn commit(&mut self, queue: &mut Queue, at: usize) -> NutId {
         let entry = queue.changes[at];
-        let id = self.commit_entry(queue.deeds.lane_mut(entry.stamp), entry, &queue.changes);
+        let id =
+            self.commit_entry(queue.command_lanes.lane_mut(entry.payload), entry, &queue.changes);
         queue.changes[at].target = Target::Nut(id);
         id
     }
 
     #[inline]
-    fn commit_entry(&mut self, lane: &mut dyn DeedLane, entry: Entry, earlier: &[Entry]) -> NutId {
+    fn commit_entry(
+        &mut self,
+        lane: &mut dyn CommandLane,
+        entry: Entry,
+        earlier: &[Entry],
+    ) -> NutId {
         let target = entry.target.resolve(earlier);
         if !self.tree.exists(target) {
-            self.tally.dropped += 1;
+            self.snapshot.services.change_counts.dropped += 1;
             return NutId::NONE;
         }
-        self.tally.made += 1;
-        catch_unwind(AssertUnwindSafe(|| lane.run(entry.stamp.index, self, target, earlier)))
+        self.snapshot.services.change_counts.made += 1;
+        catch_unwind(AssertUnwindSafe(|| lane.run(entry.payload.index, self, target, earlier)))
             .unwrap_or_else(|panic| {
                 self.disable(entry.source, panic_message(&*panic));
                 NutId::NONE
@@ -142,33 +140,34 @@ impl World {
     }
 
     fn is_quiet(&self) -> bool {
-        let has_work = |queue: &Queue| !queue.changes.is_empty() || !queue.mail.is_empty();
-        self.watchers.is_quiet()
-            && !has_work(&self.outbox)
-            && !self.queues.waiting.iter().any(has_work)
+        let has_work = |queue: &Queue| !queue.changes.is_empty() || !queue.messages.is_empty();
+        self.private.watchers.is_quiet()
+            && self.private.lifecycle.is_quiet()
+            && !has_work(&self.private.outbox)
+            && !self.private.waiting.iter().any(has_work)
     }
 
     fn round(&mut self) {
-        let mut queues = replace(&mut self.queues.waiting, take(&mut self.queues.spare_list));
+        let mut queues = replace(&mut self.private.waiting, take(&mut self.scratch.queue_list));
         for queue in &mut queues {
             zone!("commit");
             for at in 0..queue.changes.len() {
                 self.commit(queue, at);
             }
         }
-        // What `World::run_hook` has lined up meanwhile is not committed yet, and waits for the next round.
-        let called = self.queues.waiting.len();
-        self.queues.admit(&mut self.outbox);
-        queues.extend(self.queues.waiting.drain(called..));
-        self.settle();
+        if !self.private.outbox.is_empty() {
+            let spare = self.scratch.spare_queues.pop().unwrap_or_default();
+            queues.push(replace(&mut self.private.outbox, spare));
+        }
+        self.sync_features();
 
-        if self.follow_scenes() | self.tell_watchers() {
-            self.settle();
+        if self.follow_scenes() | self.notify_watchers() {
+            self.sync_features();
         }
         self.call_destroyed();
         self.ration_messages(&mut queues);
         self.call_ready(&queues);
-        self.deliver_mail(&queues);
+        self.deliver_messages(&queues);
 
         // In reverse, so that in a steady game each chunk gets the same buffers back.
         while let Some(mut queue) = queues.pop() {
@@ -176,33 +175,39 @@ impl World {
             while let Err(panic) = catch_unwind(AssertUnwindSafe(|| queue.clear())) {
                 self.disable(NutId::ROOT, panic_message(&*panic));
             }
-            self.queues.spare.push(queue);
+            self.scratch.spare_queues.push(queue);
         }
-        self.queues.spare_list = queues;
+        self.scratch.queue_list = queues;
     }
 
-    /// Brings global transforms, bodies and `near` up to date.
-    pub(super) fn settle(&mut self) {
-        self.snapshot.tree.settle(&self.jobs);
-        self.follow_bodies();
-        self.snapshot.grids.invalidate();
+    pub(super) fn after_hooks(&mut self, pass: HookPass<'_>) {
+        self.each_feature(|feature, world| (feature.after_hooks)(world, pass));
     }
 
     fn call_destroyed(&mut self) {
-        let mut dying = take(&mut self.life.dying);
-        self.call_each(&dying, Call::Destroyed);
-        dying.drain(..).for_each(|slot| self.post_to_script(slot, Call::Destroyed));
-        self.call_scripts(&[]);
-        self.life.dying = dying;
+        if self.private.lifecycle.dying.is_empty() {
+            return;
+        }
+        let mut dying = take(&mut self.private.lifecycle.dying);
+        let mut slots = take(&mut self.scratch.slots);
+        let has_hook = |&slot: &u32| !self.kind(slot).can_skip(Hook::Destroyed);
+        slots.extend(dying.iter().map(|nut| nut.slot).filter(has_hook));
+        self.call_each(slots, Call::Destroyed);
+        self.after_hooks(HookPass::Destroyed(&dying));
+        // A feature may have destroyed more, which are the next round's work.
+        dying.clear();
+        dying.append(&mut self.private.lifecycle.dying);
+        self.private.lifecycle.dying = dying;
     }
 
     fn call_ready(&mut self, queues: &[Queue]) {
-        let mut unready = take(&mut self.life.unready);
+        let mut unready = take(&mut self.private.lifecycle.unready);
         // Mail does not wait for the budget, and no nut gets any before it is ready.
-        if !self.life.backlog.is_empty() {
+        if !self.private.lifecycle.backlog.is_empty() {
             let mut targets = Vec::new();
             for queue in queues {
-                let all = queue.mail.iter().map(|letter| letter.target.resolve(&queue.changes));
+                let all =
+                    queue.messages.iter().map(|message| message.target.resolve(&queue.changes));
                 targets.extend(all.filter(|&id| self.awaits_ready(id)));
             }
             targets.sort_unstable();
@@ -217,41 +222,42 @@ impl World {
 
         unready.retain(|&id| self.nut(id).is_some());
         unready.sort_unstable_by_key(|id| self.tree.depth(id.slot));
-        let mut wave = take(&mut self.life.scratch);
         while let Some(depth) = unready.last().map(|id| self.tree.depth(id.slot)) {
-            while let Some(id) = unready.pop_if(|id| self.tree.depth(id.slot) == depth) {
+            let first = unready.partition_point(|id| self.tree.depth(id.slot) < depth);
+            let mut slots = take(&mut self.scratch.slots);
+            for &id in &unready[first..] {
                 if self.awaits_ready(id) {
                     self.activate(id.slot);
                     let is_restored = self.tree.has(id.slot, Flag::Restored);
                     let hook = if is_restored { Hook::Restored } else { Hook::Ready };
                     if !self.kind(id.slot).can_skip(hook) {
-                        wave.push(id.slot);
+                        slots.push(id.slot);
                     }
                 }
-                self.post_to_script(id.slot, Call::Ready);
             }
-            self.call_each(&wave, Call::Ready);
-            self.call_scripts(&[]);
-            wave.clear();
+            self.call_each(slots, Call::Ready);
+            self.after_hooks(HookPass::Ready(&unready[first..]));
+            unready.truncate(first);
         }
-        (self.life.unready, self.life.scratch) = (unready, wave);
+        unready.append(&mut self.private.lifecycle.unready);
+        self.private.lifecycle.unready = unready;
     }
 
     fn awaits_ready(&self, id: NutId) -> bool {
         self.nut(id).is_some() && !self.tree.has(id.slot, Flag::Readied)
     }
 
-    fn deliver_mail(&mut self, queues: &[Queue]) {
-        let letters: usize = queues.iter().map(|queue| queue.mail.len()).sum();
-        if letters == 0 {
+    fn deliver_messages(&mut self, queues: &[Queue]) {
+        let messages: usize = queues.iter().map(|queue| queue.messages.len()).sum();
+        if messages == 0 {
             return;
         }
-        let pass = Pass { world: &self.snapshot, jobs: &self.jobs };
-        let post = |numbers: Range<usize>, mailbox: &mut Mailbox<'_>| {
-            for (Queue { mail, changes, .. }, queue) in
+        let pass = Pass::new(&self.snapshot);
+        let post = |numbers: Range<usize>, sink: &mut CallSink<'_>| {
+            for (Queue { messages, changes, .. }, queue) in
                 queues[numbers.clone()].iter().zip(numbers.start as u32..)
             {
-                for &Entry { target, stamp, .. } in mail {
+                for &Entry { target, payload, .. } in messages {
                     let id = target.resolve(changes);
                     if pass
                         .world
@@ -259,29 +265,32 @@ impl World {
                         .page_of(id)
                         .is_some_and(|page| page.has(id.slot, Flag::Active))
                     {
-                        mailbox.post(pass.world.tree.place(id.slot), Call::Letter { queue, stamp });
+                        sink.post(pass.world.tree.place(id.slot), Call::Message { queue, payload });
                     }
                 }
             }
         };
-        let posted = self.scripts.call(pass, queues, (queues.len(), letters), post);
-        self.tally.made += posted as u64;
-        self.tally.dropped += (letters - posted) as u64;
-        self.gather(|_| {});
-        self.settle();
-        self.mail_scripts(queues);
+        let posted = self.private.pools.call(pass, queues, (queues.len(), messages), post);
+        self.snapshot.services.change_counts.made += posted as u64;
+        self.snapshot.services.change_counts.dropped += (messages - posted) as u64;
+        self.gather(|_, _| {});
+        self.sync_features();
+        self.after_hooks(HookPass::Messages(Messages(queues)));
     }
 
-    /// Runs one hook on each of these nuts, as a pass of its own.
-    fn call_each(&mut self, slots: &[u32], call: Call) {
-        if slots.is_empty() {
-            return;
+    /// Runs one hook on each of these nuts, as a pass of its own. The list goes back to the scratch.
+    fn call_each(&mut self, mut slots: Vec<u32>, call: Call) {
+        let (pass, count) = (Pass::new(&self.snapshot), slots.len());
+        if count > 0 {
+            self.private.pools.call(pass, &[], (count, count), |share, sink| {
+                slots[share].iter().for_each(|&slot| sink.post(pass.world.tree.place(slot), call));
+            });
         }
-        let pass = Pass { world: &self.snapshot, jobs: &self.jobs };
-        self.scripts.call(pass, &[], (slots.len(), slots.len()), |share, mailbox| {
-            slots[share].iter().for_each(|&nut| mailbox.post(pass.world.tree.place(nut), call));
-        });
-        self.gather(|_| {});
-        self.settle();
+        slots.clear();
+        self.scratch.slots = slots;
+        if count > 0 {
+            self.gather(|_, _| {});
+            self.sync_features();
+        }
     }
 }

@@ -27,12 +27,12 @@ impl Timings {
 impl World {
     /// The engine's clocks, as they stand.
     pub fn timings(&self) -> Timings {
-        let phases = Phase::ALL.map(|phase| self.stats.phase(phase));
-        Timings { frames: self.stats.frames(), total: self.stats.total(), phases }
+        let phases = Phase::ALL.map(|phase| self.services.stats.phase(phase));
+        Timings { frames: self.services.stats.frames(), total: self.services.stats.total(), phases }
     }
 
     /// The processor time that each worker has used. Asking wakes them all, so do not in every frame.
     pub fn worker_times(&self) -> Vec<Duration> {
-        self.jobs.worker_times()
+        self.services.jobs.worker_times()
     }
 }

@@ -1,14 +1,11 @@
 //! Telling plugins when the components that they care about come and go.
 
-use super::World;
-use crate::components::Components;
-use crate::id::NutId;
-use crate::store::Sparse;
-use crate::tree::Flag;
-use crate::types::Component;
-use scurry_jobs::panic_message;
+use super::{Component, Components, World};
+use crate::base::id::NutId;
+use crate::base::store::Sparse;
+use crate::base::tree::Flag;
+use serde::{Serialize, Serializer};
 use std::mem::take;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 /// What has happened to a component. See [`App::watch`](crate::App::watch).
@@ -29,7 +26,7 @@ pub(crate) struct Watcher {
 }
 
 #[derive(Default)]
-pub(super) struct Watchers {
+pub(crate) struct Watchers {
     /// Each, with the nuts that it was told have the component.
     all: Vec<(Watcher, Sparse<NutId>)>,
     /// The slots that may have gained or lost one since they were last told.
@@ -50,6 +47,14 @@ impl Watcher {
         tell: impl Fn(&mut World, NutId, Presence) + Send + Sync + 'static,
     ) -> Self {
         Self { has, tell: Arc::new(tell) }
+    }
+}
+
+/// Serialises what each watcher knows and has yet to hear, for the hash.
+impl Serialize for Watchers {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let known = self.all.iter().map(|(_, known)| Vec::from_iter(known.iter()));
+        (Vec::from_iter(known), &self.touched).serialize(serializer)
     }
 }
 
@@ -75,18 +80,18 @@ impl World {
     /// Tells each watcher what has come and gone, in the order that it did. False if nothing can
     /// have.
     #[inline]
-    pub(super) fn tell_watchers(&mut self) -> bool {
-        if self.watchers.is_quiet() {
+    pub(super) fn notify_watchers(&mut self) -> bool {
+        if self.private.watchers.is_quiet() {
             return false;
         }
-        let spare = take(&mut self.watchers.spare);
-        let mut slots = std::mem::replace(&mut self.watchers.touched, spare);
-        for index in 0..self.watchers.all.len() {
-            let Watcher { has, tell } = self.watchers.all[index].0.clone();
+        let spare = take(&mut self.private.watchers.spare);
+        let mut slots = std::mem::replace(&mut self.private.watchers.touched, spare);
+        for index in 0..self.private.watchers.all.len() {
+            let Watcher { has, tell } = self.private.watchers.all[index].0.clone();
             for &slot in &slots {
                 let holds = self.tree.has(slot, Flag::Live) && has(&self.components, slot);
                 let now = holds.then(|| self.tree.id(slot));
-                let known = &mut self.watchers.all[index].1;
+                let known = &mut self.private.watchers.all[index].1;
                 if known.get(slot) == now.as_ref() {
                     continue;
                 }
@@ -94,15 +99,12 @@ impl World {
                 now.into_iter().for_each(|nut| known.insert(slot, nut));
                 for (nut, presence) in [(before, Presence::Removed), (now, Presence::Added)] {
                     let Some(nut) = nut else { continue };
-                    if let Err(panic) = catch_unwind(AssertUnwindSafe(|| tell(self, nut, presence)))
-                    {
-                        self.disable(NutId::ROOT, panic_message(&*panic));
-                    }
+                    self.contain(|world| tell(world, nut, presence));
                 }
             }
         }
         slots.clear();
-        self.watchers.spare = slots;
+        self.private.watchers.spare = slots;
         true
     }
 }

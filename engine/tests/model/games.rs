@@ -127,7 +127,9 @@ fn a_save_that_cannot_be_loaded_changes_nothing() {
     game.world().save_game("good").unwrap();
     game.world().finish_saves().unwrap();
     let good = fs::read_to_string(folder.path().join("Saves/good.nut")).unwrap();
-    let before = game.world().hash();
+    // The hash counts sync points, so the game is compared with one that has had as many.
+    let mut twin = Game::new(game_in(&folder));
+    (0..5).for_each(|_| twin.edit(|_| {}));
     let cases = [
         (good[..good.len() / 2].to_owned(), "bad.nut:"),
         (good.replace("\"version\": 2", "\"version\": 3"), "version 3"),
@@ -139,7 +141,7 @@ fn a_save_that_cannot_be_loaded_changes_nothing() {
         assert_says(&game.edit(|world| world.load_game("bad")).unwrap_err(), &[words]);
     }
     assert_eq!(game.edit(|world| world.load_game("none")).unwrap_err().code(), 26);
-    assert_eq!(game.world().hash(), before);
+    assert_eq!(game.world().hash(), twin.world().hash());
 }
 
 #[test]
@@ -332,11 +334,16 @@ fn a_save_whose_bookmark_is_older_or_makes_no_sense_still_gives_every_nut() {
 #[test]
 fn fixed_steps_go_the_same_way_at_any_frame_rate() {
     let folder = level();
-    let hashes = [3, 12, 30].map(|frames| {
+    let outcomes = [3, 12, 30].map(|frames| {
         let mut game = warren(&folder);
         let frame = std::time::Duration::from_millis(200) / frames;
         (0..frames).for_each(|_| game.engine.step_by(frame).unwrap());
-        game.world().hash()
+        // Not the hash, which covers the count of frames.
+        let motion = |nut: NutRef| (nut.id(), nut.linear_velocity(), nut.angular_velocity());
+        (
+            game.world().dump(NutId::ROOT).unwrap(),
+            Vec::from_iter(game.world().all::<PlainNut>().map(motion)),
+        )
     });
-    assert_eq!(hashes, [hashes[0]; 3]);
+    assert!(outcomes[0] == outcomes[1] && outcomes[0] == outcomes[2]);
 }

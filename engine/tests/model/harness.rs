@@ -13,6 +13,21 @@ pub const WORKERS: [usize; 3] = [1, 2, 5];
 /// Enough nuts to fill several blocks of a pool, and to be worth sharing out.
 pub const CROWD: usize = 2500;
 
+/// Drops the world's scratch in every round of every sync point, and after each pass of hooks.
+pub struct Forgetful;
+
+impl scurry::Feature for Forgetful {
+    fn new(_: &mut World) -> Self {
+        Self
+    }
+
+    fn sync(world: &mut World, _: &scurry::TreeChanges) {
+        world.drop_scratch();
+    }
+
+    fn hash(&self, _: &Snapshot, _: &mut scurry::StateHasher) {}
+}
+
 /// A list that hooks and the test share.
 pub struct Log<T>(Arc<Mutex<Vec<T>>>);
 
@@ -226,6 +241,7 @@ impl Game {
 
     pub fn step(&mut self) {
         self.engine.step().unwrap();
+        self.world().validate().unwrap();
     }
 
     pub fn steps(&mut self, frames: usize) {

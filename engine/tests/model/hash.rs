@@ -82,8 +82,50 @@ fn what_is_undone_or_skipped_by_serde_leaves_the_hash_alone() {
     let undone: Change = |w, [s, a, .., d]| {
         w.edit(d).set_name("E").set_scale(Vec3::X).insert(health(1)).reparent(a);
         w.edit(d).set_name("D").set_scale(Vec3::ONE).remove::<Health>().reparent(s);
-        w.spawn(WorldNut).destroy();
         w.edit(a).send(Poke(1)).id()
     };
     assert_eq!(hash_after(2, SCENE, undone), hash_after(2, SCENE, |_, [s, ..]| s));
+}
+
+#[test]
+fn state_that_no_live_nut_shows_changes_it() {
+    type Act = fn(&mut Actor, &mut Context);
+    fn level(cx: &Context) -> scurry::Subtree {
+        let children = vec![json!({"type": "Nut", "name": ""}); 20];
+        let text = json!({"type": "Nut", "name": "Level", "children": children}).to_string();
+        cx.world().instantiate_text(&text).unwrap()
+    }
+    let acts: [Act; 8] = [
+        |_, _| {},
+        // A freed slot, whose next nut gets another id.
+        |_, cx| cx.spawn(WorldNut).destroy(),
+        |_, cx| cx.observe(NutId::ROOT, Changes::NAME),
+        |_, cx| cx.observe(NutId::ROOT, Changes::PARENT),
+        |_, cx| _ = cx.attach(NutId::ROOT, level(cx)),
+        |_, cx| std::mem::forget(cx.spawn_job("wait", Priority::Low, |_| Ok(()))),
+        |_, cx| cx.set_time_scale(0.5),
+        |_, cx| cx.set_mouse_locked(true),
+    ];
+    let hashes = acts.map(|act| {
+        let [one, other] = [1, 3].map(|workers| {
+            let mut game = Game::new(app().workers(workers).option("Attach Budget", 4));
+            game.run(act);
+            game.world().hash()
+        });
+        assert_eq!(one, other);
+        one
+    });
+    assert_eq!(std::collections::BTreeSet::from(hashes).len(), hashes.len(), "{hashes:?}");
+}
+
+#[test]
+fn a_message_that_waits_changes_it() {
+    let mut game = Game::new(app());
+    let nut = game.add("A", Actor::default());
+    let (before, after) = game.edit(|world| {
+        let before = world.hash();
+        world.edit(nut).send(Poke(1));
+        (before, world.hash())
+    });
+    assert_ne!(before, after);
 }

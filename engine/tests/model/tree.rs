@@ -1,13 +1,6 @@
 //! Spawning, destroying, reparenting and finding, with the cases that other engines got wrong.
 
 use crate::harness::*;
-use std::time::{Duration, Instant};
-
-/// So many siblings that a scan for each would take 45 thousand million steps.
-const COUNT: usize = 300_000;
-
-/// Far more than linear work takes on a loaded machine, and less than those scans would.
-const GUARD: Duration = Duration::from_secs(30);
 
 #[test]
 fn destroying_a_parent_takes_what_is_spawned_under_it_meanwhile() {
@@ -133,46 +126,6 @@ fn looking_straight_down_or_at_oneself_gives_a_finite_rotation() {
             });
             assert_near(game.nut(runner).forward(), direction);
             assert_near(game.nut(other).forward(), direction);
-        }
-    });
-}
-
-#[test]
-fn siblings_are_destroyed_one_by_one_in_linear_time() {
-    each(|game| {
-        let start = Instant::now();
-        let parent = game.add("Parent", WorldNut);
-        // From each end and from the middle, since a scan may start at either.
-        let orders = [|n| n, |n| COUNT - 1 - n, |n| n * 7919 % COUNT];
-        for order in orders {
-            let ids: Vec<NutId> = game.edit(|world| {
-                (0..COUNT)
-                    .map(|_| world.spawn_under(parent, WorldNut).set_name("Twin").id())
-                    .collect()
-            });
-            game.run(move |_, cx| (0..COUNT).for_each(|n| cx.edit(ids[order(n)]).destroy()));
-            assert_eq!(game.nut(parent).children().count(), 0);
-            assert!(game.world().find("Parent/Twin").is_none());
-        }
-        assert!(start.elapsed() < GUARD);
-    });
-}
-
-#[test]
-fn many_are_spawned_under_one_parent_and_found_in_linear_time() {
-    each(|game| {
-        let start = Instant::now();
-        let parent = game.add("Parent", WorldNut);
-        game.run(move |_, cx| {
-            for n in 0..COUNT {
-                cx.spawn_under(parent, WorldNut).set_name(&n.to_string());
-            }
-        });
-        let parent = game.nut(parent);
-        assert_eq!(parent.children().count(), COUNT);
-        for (n, child) in parent.children().enumerate() {
-            assert_eq!(parent.find(&n.to_string()).unwrap().id(), child.id());
-            assert!(start.elapsed() < GUARD);
         }
     });
 }

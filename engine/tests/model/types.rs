@@ -163,7 +163,7 @@ fn properties_are_set_by_the_rules_of_a_file_and_null_is_the_default() {
 fn a_refused_value_names_the_nut_and_changes_nothing() {
     let mut game = Game::new(turrets());
     let nut = game.add("Gun", Turret::default());
-    let before = game.world().hash();
+    let before = game.world().dump(NutId::ROOT).unwrap();
     let cases = [
         ("fireRate", json!(10), ErrorKind::OutOfRange, "0.1 to 9.9"),
         ("rounds", json!(100_000_001), ErrorKind::OutOfRange, "100000001"),
@@ -182,7 +182,7 @@ fn a_refused_value_names_the_nut_and_changes_nothing() {
     }
     assert_says(&set(&mut game, nut, "Helth.points", json!(1)).unwrap_err(), &["Health"]);
     assert_eq!(game.world().property(nut, "Health.points").unwrap(), Value::Null);
-    assert_eq!(game.world().hash(), before);
+    assert_eq!(game.world().dump(NutId::ROOT).unwrap(), before);
 }
 
 #[test]

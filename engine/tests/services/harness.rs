@@ -244,12 +244,14 @@ impl Game {
 
     pub fn run(&mut self, frames: usize) {
         self.engine.on_pool(|engine| (0..frames).for_each(|_| engine.step().unwrap()));
+        self.engine.world().validate().unwrap();
     }
 
     /// Plays frames that are each this many fixed steps long.
     pub fn run_by(&mut self, frames: usize, steps: f64) {
         let dt = Duration::from_secs_f64(steps / 60.0);
         self.engine.on_pool(|engine| (0..frames).for_each(|_| engine.step_by(dt).unwrap()));
+        self.engine.world().validate().unwrap();
     }
 
     /// Plays until something holds, and says how many frames that took.

@@ -392,8 +392,9 @@ fn a_screenshot_is_the_same_whether_or_not_frames_are_drawn_and_changes_nothing(
             game.set(id, |nut| nut.translate(Vec3::X));
             let hash = game.world().hash();
             game.engine.screenshot().unwrap();
+            assert_eq!(game.world().hash(), hash);
             game.run(1);
-            assert_eq!((game.world().hash(), game.engine.report().gpu_meshes), (hash, 1));
+            assert_eq!(game.engine.report().gpu_meshes, 1);
         }
     }
 }

@@ -34,6 +34,9 @@ fn play(seed: u64) -> u64 {
             .workers(workers)
             .option("Chunk Size", chunk_size)
             .option("Free Budget", 1 << 20);
+        // One of the engines also shows that no result depends on the scratch.
+        let app =
+            if (workers, chunk_size) == SETTINGS[1] { app.feature::<Forgetful>() } else { app };
         Game::new(
             app.register::<Mob<WorldNut>>("Mover")
                 .register::<Mob<PlainNut>>("Folder")

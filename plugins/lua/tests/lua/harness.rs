@@ -127,6 +127,7 @@ impl Game {
 
     pub fn steps(&mut self, frames: usize) {
         (0..frames).for_each(|_| self.engine.step().unwrap());
+        self.world().validate().unwrap();
     }
 
     #[track_caller]

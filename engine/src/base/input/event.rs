@@ -1,0 +1,73 @@
+//! What a frame is told of the player.
+
+use super::{ActionId, Key, Pad, PadAxis, PadButton};
+use glam::{UVec2, Vec2};
+use serde::{Deserialize, Serialize};
+
+/// Something that the player did. A window, a script, a recording or a test can be its source.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum InputEvent {
+    /// A key went down.
+    Press(Key),
+    /// A key that is held repeats, as it does in a text field.
+    Repeat(Key),
+    /// A key came up.
+    Release(Key),
+    /// A character was typed, in the player's own layout. It is never a control character.
+    Text(char),
+    /// The mouse moved by this much, right and down.
+    Mouse(Vec2),
+    /// The cursor is now at this pixel, from the top left.
+    Cursor(Vec2),
+    /// The cursor left the window.
+    CursorLeft,
+    /// The wheel turned by this many lines, away from the player.
+    Wheel(f32),
+    /// The wheel or the touchpad scrolled by this many lines, so that the content moves right.
+    SideWheel(f32),
+    /// The window got the keyboard.
+    FocusGained,
+    /// The window lost the keyboard, which releases every key.
+    FocusLost,
+    /// The window is now this many pixels in size.
+    Resize(UVec2),
+    /// The display now has this many pixels to a point.
+    Scale(f32),
+    /// The player asked to close the window. See [`World::keep_open`](crate::World::keep_open).
+    CloseRequested,
+    /// The pad with this number was plugged in. Any other event of a pad implies this one.
+    PadConnected(u8),
+    /// A pad was unplugged, which releases its buttons and centres its sticks.
+    PadDisconnected(u8),
+    /// A pad's button went down.
+    PadPress(u8, PadButton),
+    /// A pad's button came up.
+    PadRelease(u8, PadButton),
+    /// A pad's axis now has this value, before any dead zone.
+    PadAxis(u8, PadAxis, f32),
+    /// An action is held at this value, as if by one more binding. 0 lets it go.
+    Action(ActionId, f32),
+}
+
+impl InputEvent {
+    /// Whether it could have happened. One that could not is left out.
+    pub(super) fn is_finite(self) -> bool {
+        let is_pad = |pad| pad < Pad::MOST;
+        match self {
+            Self::Text(message) => !message.is_control(),
+            Self::Mouse(vector) | Self::Cursor(vector) => vector.is_finite(),
+            Self::Wheel(value) | Self::SideWheel(value) | Self::Action(_, value) => {
+                value.is_finite()
+            }
+            Self::Scale(factor) => factor.is_finite() && factor > 0.0,
+            Self::PadAxis(pad, _, value) => is_pad(pad) && value.is_finite(),
+            Self::PadConnected(pad)
+            | Self::PadDisconnected(pad)
+            | Self::PadPress(pad, _)
+            | Self::PadRelease(pad, _) => is_pad(pad),
+            _ => true,
+        }
+    }
+}

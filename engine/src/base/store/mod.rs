@@ -1,0 +1,33 @@
+//! Containers that grow a block at a time, since a doubling `Vec` is a frame spike.
+
+mod blocks;
+mod id_pool;
+mod sparse;
+mod type_map;
+
+pub(crate) use blocks::Blocks;
+pub(crate) use id_pool::IdPool;
+pub(crate) use sparse::Sparse;
+pub(crate) use type_map::TypeMap;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// The items in a block, the slots in a page of the tree, and the most rows in a chunk.
+pub(crate) const BLOCK: usize = scurry_render::PAGE;
+
+/// The places of a word's set bits, lowest first.
+#[inline]
+pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        place
+    })
+}
+
+/// Empties a list of the game's values. Had two of their destructors panicked in one `Vec::clear`,
+/// the process would abort.
+pub(crate) fn drop_each<T>(values: &mut Vec<T>) {
+    let mut drain = || while values.pop().is_some() {};
+    while std::mem::needs_drop::<T>() && catch_unwind(AssertUnwindSafe(&mut drain)).is_err() {}
+}

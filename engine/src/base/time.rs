@@ -1,0 +1,180 @@
+//! The game's clock, and how a frame's time is cut into fixed steps.
+
+use serde::{Deserialize, Serialize};
+
+/// A frame's time comes in whole nanoseconds. Being this near to a step counts as being on it, so
+/// that two frames of 1/120 s always make a step of 1/60 s.
+const SLACK: f64 = 1e-6;
+
+/// The game's clock. All times are in seconds.
+#[derive(Clone, Debug, Serialize)]
+pub struct Time {
+    frame: u64,
+    /// The fixed steps that have begun.
+    steps: u64,
+    /// The frames of this world, which unlike `frame` no saved game sets.
+    pub(crate) played: u64,
+    /// What the hooks now running get as their `dt`.
+    dt: f32,
+    real_dt: f64,
+    /// The frame's time at the scale that it began with.
+    scaled_dt: f64,
+    began_paused: bool,
+    pub(crate) elapsed: f64,
+    fixed_dt: f64,
+    longest_frame: f64,
+    /// Game time that no fixed step has covered yet.
+    unstepped: f64,
+    in_fixed_step: bool,
+    /// This fixed step has yet to move the bodies.
+    pub(crate) before_physics: bool,
+    pub(crate) scale: f32,
+    pub(crate) paused: bool,
+    /// The next frame is to be one fixed step, and this one is such a frame.
+    pub(crate) is_step_due: bool,
+    is_one_step: bool,
+}
+
+/// How far a clock has got, as a saved game keeps it.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Progress {
+    elapsed: f64,
+    frame: u64,
+    steps: u64,
+    unstepped: f64,
+}
+
+impl Time {
+    pub(crate) fn new(fixed_dt: f64, longest_frame: f64) -> Self {
+        Self {
+            frame: 0,
+            steps: 0,
+            played: 0,
+            dt: 0.0,
+            real_dt: 0.0,
+            scaled_dt: 0.0,
+            began_paused: false,
+            elapsed: 0.0,
+            fixed_dt,
+            longest_frame,
+            unstepped: 0.0,
+            in_fixed_step: false,
+            before_physics: false,
+            scale: 1.0,
+            paused: false,
+            is_step_due: false,
+            is_one_step: false,
+        }
+    }
+
+    /// The number of this frame, counted from 0. A saved game goes on from its own.
+    #[inline]
+    pub fn frame(&self) -> u64 {
+        self.frame
+    }
+
+    /// The time that the running hook covers: the fixed step in `fixed_update` and in collision
+    /// hooks, and otherwise the frame's time, scaled.
+    #[inline]
+    pub fn dt(&self) -> f32 {
+        self.dt
+    }
+
+    /// The frame's time, whatever the time scale.
+    pub fn real_dt(&self) -> f32 {
+        self.real_dt as f32
+    }
+
+    /// The length of a fixed step.
+    pub fn fixed_dt(&self) -> f32 {
+        self.fixed_dt as f32
+    }
+
+    /// The game time since the start. It follows the time scale, and stands still in a pause.
+    pub fn elapsed(&self) -> f64 {
+        self.elapsed
+    }
+
+    /// How fast game time runs. 1 is real time.
+    pub fn scale(&self) -> f32 {
+        self.scale
+    }
+
+    /// Whether the game is paused.
+    pub fn is_paused(&self) -> bool {
+        self.paused
+    }
+
+    pub(crate) fn in_fixed_step(&self) -> bool {
+        self.in_fixed_step
+    }
+
+    /// The part of [`dt`](Self::dt) that bodies live through, which in a pause is none.
+    pub(crate) fn simulated_dt(&self) -> f32 {
+        if self.began_paused && !self.in_fixed_step { 0.0 } else { self.dt }
+    }
+
+    /// The simulated time in which a kinematic body goes to where it is put now. From `update`, that
+    /// reaches to the end of a next frame like this one, so its speed is even at any frame rate.
+    pub(crate) fn time_to_target(&self) -> f32 {
+        let ahead = if self.in_fixed_step { 0.0 } else { self.unstepped + self.scaled_dt };
+        ahead.max(self.fixed_dt) as f32
+    }
+
+    /// How far the frame is from the last fixed step toward the next, from 0 to 1.
+    pub(crate) fn blend(&self) -> f32 {
+        (self.unstepped / self.fixed_dt).clamp(0.0, 1.0) as f32
+    }
+
+    /// Starts a frame. Time beyond `"Max Frame Time"` is dropped, which bounds the catch-up.
+    pub(crate) fn begin_frame(&mut self, real_dt: f64) {
+        self.real_dt = real_dt.min(self.longest_frame);
+        self.scaled_dt = self.real_dt * f64::from(self.scale);
+        self.is_one_step = std::mem::take(&mut self.is_step_due);
+        if self.is_one_step {
+            // The frame that paused may have left a whole step.
+            (self.scaled_dt, self.unstepped, self.paused) = (self.fixed_dt, 0.0, false);
+        }
+        (self.dt, self.began_paused) = (self.scaled_dt as f32, self.paused);
+        if !self.paused {
+            self.elapsed += self.scaled_dt;
+            self.unstepped += self.scaled_dt;
+        }
+    }
+
+    /// Enters the next fixed step if one is due, and otherwise the rest of the frame.
+    pub(crate) fn next_fixed_step(&mut self) -> bool {
+        self.in_fixed_step = !self.paused && self.unstepped + SLACK >= self.fixed_dt;
+        self.before_physics = self.in_fixed_step;
+        if self.in_fixed_step {
+            self.steps = self.steps.wrapping_add(1);
+            let left = self.unstepped - self.fixed_dt;
+            self.unstepped = if left < SLACK { 0.0 } else { left };
+        }
+        self.dt = if self.in_fixed_step { self.fixed_dt } else { self.scaled_dt } as f32;
+        self.in_fixed_step
+    }
+
+    pub(crate) fn end_frame(&mut self) {
+        self.paused |= self.is_one_step;
+        (self.frame, self.played) = (self.frame.wrapping_add(1), self.played + 1);
+    }
+
+    /// Tells the fixed step that is running, or else the frame, from every other.
+    pub(crate) fn beat(&self) -> u64 {
+        if self.in_fixed_step { !self.steps } else { self.frame }
+    }
+
+    pub(crate) fn progress(&self) -> Progress {
+        let Self { elapsed, frame, steps, unstepped, .. } = *self;
+        Progress { elapsed, frame, steps, unstepped }
+    }
+
+    /// Goes on from a saved game. No file can ask for more catching up than a frame could.
+    pub(crate) fn resume(&mut self, Progress { elapsed, frame, steps, unstepped }: Progress) {
+        let most = self.longest_frame * f64::from(self.scale) + self.fixed_dt;
+        (self.elapsed, self.frame, self.steps) = (elapsed, frame, steps);
+        self.unstepped = unstepped.clamp(0.0, most);
+    }
+}

@@ -1,0 +1,156 @@
+//! A position, a rotation and a scale, and the conventions for turning.
+
+pub use scurry_assets::{from_euler_angles, from_yaw_pitch_roll};
+
+use glam::{Affine3A, DVec3, EulerRot, Mat3, Quat, Vec3};
+
+/// Where something is, relative to its parent: scaled first, then rotated, then moved.
+///
+/// Space is left-handed: +X is right, +Y up and +Z forward. Units are metres and radians.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Transform {
+    /// The offset from the parent.
+    pub position: Vec3,
+    /// The rotation, of unit length.
+    pub rotation: Quat,
+    /// The scale along each of its own axes.
+    pub scale: Vec3,
+}
+
+impl Transform {
+    /// No offset, no rotation, and a scale of one.
+    pub const IDENTITY: Self =
+        Self { position: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+
+    /// The matrix that takes its own space to its parent's.
+    #[inline]
+    pub fn matrix(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.position)
+    }
+}
+
+impl Default for Transform {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
+/// The space that the axis of a turn is given in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Space {
+    /// The world's, whatever the nut's parents do.
+    Global,
+    /// The parent's.
+    Local,
+    /// The nut's own: `Vec3::X` is its right, wherever it faces. This is what pitches a camera.
+    SuperLocal,
+}
+
+/// The yaw, pitch and roll of a rotation: the reverse of [`from_yaw_pitch_roll`]. The pitch is at
+/// most a quarter turn.
+pub fn to_yaw_pitch_roll(rotation: Quat) -> (f32, f32, f32) {
+    let angles: DVec3 = rotation.as_dquat().normalize().to_euler(EulerRot::YXZ).into();
+    (Vec3::ZERO - angles.as_vec3()).into()
+}
+
+/// The `"eulerAngles"` of a rotation. Of the two sets that give it, this is the one that turns least.
+pub fn to_euler_angles(rotation: Quat) -> Vec3 {
+    use std::f64::consts::PI;
+    // In `f32`, a rotation near a quarter turn about Y would be off by degrees.
+    let angles: DVec3 = rotation.as_dquat().normalize().to_euler(EulerRot::XYZ).into();
+    let opposite = |angle| angle - PI.copysign(angle);
+    let twin = DVec3::new(opposite(angles.x), -opposite(angles.y), opposite(angles.z));
+    let smaller = twin.abs().element_sum() < angles.abs().element_sum();
+    // Subtracting, unlike negating, never gives -0.
+    Vec3::ZERO - if smaller { twin } else { angles }.as_vec3()
+}
+
+/// One of the two properties that spell a rotation as three angles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum AngleOrder {
+    Euler,
+    YawPitchRoll,
+}
+
+impl AngleOrder {
+    #[inline]
+    pub fn rotation(self, angles: Vec3) -> Quat {
+        match self {
+            Self::Euler => from_euler_angles(angles),
+            Self::YawPitchRoll => from_yaw_pitch_roll(angles.x, angles.y, angles.z),
+        }
+    }
+
+    /// The angles of a rotation, with as few decimals as give it back bit for bit, if any do.
+    pub fn shortest_angles(self, rotation: Quat) -> Vec3 {
+        let angles = match self {
+            Self::Euler => to_euler_angles(rotation),
+            Self::YawPitchRoll => to_yaw_pitch_roll(rotation).into(),
+        };
+        // Adding zero turns -0 into 0.
+        let rounded =
+            |scale: f64| ((angles.as_dvec3() * scale).round() / scale).as_vec3() + Vec3::ZERO;
+        let mut candidates = [1e1, 1e2, 1e3, 1e4, 1e5, 1e6].into_iter().map(rounded);
+        candidates.find(|&short| self.rotation(short) == rotation).unwrap_or(angles)
+    }
+}
+
+/// A turn about an axis of any length, with the sign of `"eulerAngles"`.
+#[inline]
+pub(crate) fn turn(axis: Vec3, angle: f32) -> Quat {
+    if axis == Vec3::ZERO {
+        Quat::IDENTITY
+    } else {
+        Quat::from_axis_angle(axis.normalize(), -angle)
+    }
+}
+
+/// The upright rotation whose forward is `direction`, unless that has no length.
+pub(crate) fn facing(direction: Vec3) -> Option<Quat> {
+    let forward = direction.try_normalize()?;
+    let right = Vec3::Y.cross(forward).normalize_or(Vec3::X);
+    Some(Quat::from_mat3(&Mat3::from_cols(right, forward.cross(right), forward)).normalize())
+}
+
+/// Whether all three are finite, in one comparison.
+#[inline(always)]
+pub(crate) fn is_finite(vector: Vec3) -> bool {
+    vector.element_sum().is_finite()
+}
+
+/// The rotation at unit length, if it has a length. One that is near enough is left bit for bit.
+#[inline(always)]
+pub(crate) fn unit(rotation: Quat) -> Option<Quat> {
+    #[cold]
+    fn rescale(rotation: Quat) -> Option<Quat> {
+        glam::Vec4::from(rotation).try_normalize().map(Quat::from_vec4)
+    }
+    // As integers, which keeps the test off the units that the hook's own maths is waiting for.
+    const NEAR_ONE: std::ops::Range<u32> = 0.99999_f32.to_bits()..1.00001_f32.to_bits();
+    if NEAR_ONE.contains(&rotation.length_squared().to_bits()) {
+        Some(rotation)
+    } else {
+        rescale(rotation)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn positive_angles_look_up_and_turn_left() {
+        assert!((from_euler_angles(Vec3::new(0.5, 0.0, 0.0)) * Vec3::Z).y > 0.4);
+        assert!((from_euler_angles(Vec3::new(0.0, 0.5, 0.0)) * Vec3::Z).x < -0.4);
+        assert_eq!(turn(Vec3::Y * 3.0, 0.5), from_euler_angles(Vec3::new(0.0, 0.5, 0.0)));
+    }
+
+    #[test]
+    fn angles_come_back_as_they_were_written() {
+        for angles in [[0.0, 3.0, 0.0], [-1.6, 0.0, 0.0], [0.3, -0.4, 0.5], [0.0, -2.0, 0.0]] {
+            let angles = Vec3::from(angles);
+            let back = to_euler_angles(from_euler_angles(angles));
+            assert!(back.abs_diff_eq(angles, 1e-5), "{angles} came back as {back}");
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! The nut tree: ids, links, names and transforms, in pages of dense columns.
+//!
+//! It knows nothing of types, scripts or services. During a pass every worker reads it, and writes
+//! only the back copies of its own nuts' transforms. All else changes at the sync point.
+
+mod cell;
+mod links;
+mod names;
+mod page;
+mod paths;
+mod propagate;
+mod publish;
+mod spare_pages;
+mod spatial;
+mod validate;
+
+pub(crate) use page::{Flag, Page, Place, TransformField, TransformFields};
+pub(crate) use publish::Marks;
+pub(crate) use spare_pages::SparePages;
+
+use crate::base::id::NutId;
+use crate::base::store::{BLOCK, IdPool};
+use cell::PageSet;
+use glam::{Quat, Vec3};
+use names::NameIndex;
+use page::{BackLinks, Links, NO_SLOT, index, word};
+use paths::Namesakes;
+use propagate::Propagation;
+
+#[cfg(test)]
+thread_local! {
+    /// How often this thread has looked a slot's page up.
+    pub(crate) static ACCESSES: std::cell::Cell<u64> = const { std::cell::Cell::new(0) };
+}
+
+pub(crate) struct Tree {
+    pages: Vec<Box<Page>>,
+    pub spare_pages: SparePages,
+    slots: IdPool,
+    names: NameIndex,
+    namesakes: Namesakes,
+    /// Pages with writes that are not published yet.
+    touched: PageSet,
+    /// Pages with stale nuts that are nested or carry others.
+    dirty_pages: PageSet,
+    /// Pages with [`Flag::Noticed`] nuts.
+    noticed: PageSet,
+    /// Pages with [`Flag::Moved`] nuts.
+    moved: PageSet,
+    /// Pages with [`Flag::Blended`] nuts.
+    blended: PageSet,
+    /// Whether stored global transforms can be trusted.
+    propagated: bool,
+    propagation: Propagation,
+}
+
+impl Tree {
+    /// A tree of just the root, whose script is at `root`.
+    pub fn new(root: Place) -> Self {
+        let mut tree = Self {
+            pages: Vec::new(),
+            spare_pages: SparePages::default(),
+            slots: IdPool::default(),
+            names: NameIndex::default(),
+            namesakes: Namesakes::default(),
+            touched: PageSet::default(),
+            dirty_pages: PageSet::default(),
+            noticed: PageSet::default(),
+            moved: PageSet::default(),
+            blended: PageSet::default(),
+            propagated: true,
+            propagation: Propagation::default(),
+        };
+        let slot = tree.allocate(root, None).slot;
+        for flag in [Flag::Live, Flag::Readied, Flag::Active] {
+            tree.set(slot, flag, true);
+        }
+        tree
+    }
+
+    #[inline(always)]
+    pub fn page(&self, slot: u32) -> &Page {
+        #[cfg(test)]
+        ACCESSES.set(ACCESSES.get() + 1);
+        &self.pages[slot as usize / BLOCK]
+    }
+
+    pub fn page_count(&self) -> usize {
+        self.pages.len()
+    }
+
+    /// The nut's page, if the nut is live or is being attached.
+    #[inline(always)]
+    pub fn page_of(&self, id: NutId) -> Option<&Page> {
+        let page: &Page = self.pages.get(id.slot as usize / BLOCK)?;
+        (page.generations[index(id.slot)] == id.generation).then_some(page)
+    }
+
+    #[inline]
+    pub fn exists(&self, id: NutId) -> bool {
+        self.page_of(id).is_some()
+    }
+
+    /// The id of the nut in a slot, which may be one that was destroyed and is not freed yet.
+    #[inline]
+    pub fn id(&self, slot: u32) -> NutId {
+        NutId { slot, generation: self.page(slot).generations[index(slot)].wrapping_sub(1) | 1 }
+    }
+
+    #[inline(always)]
+    pub fn has(&self, slot: u32, flag: Flag) -> bool {
+        self.page(slot).has(slot, flag)
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, slot: u32, flag: Flag, on: bool) {
+        self.page_mut(slot).set(slot, flag, on);
+    }
+
+    #[inline]
+    pub fn place(&self, slot: u32) -> Place {
+        self.page(slot).places[index(slot)]
+    }
+
+    /// Makes a last child of `parent`. It is dormant, unnamed, and has the identity transform.
+    /// It gets the `wanted` slot if that is free.
+    pub fn create(
+        &mut self,
+        parent: u32,
+        place: Place,
+        spatial: bool,
+        wanted: Option<u32>,
+    ) -> NutId {
+        let id = self.allocate(place, wanted);
+        self.set(id.slot, Flag::Spatial, spatial);
+        self.link(id.slot, parent);
+        self.inherit(id.slot);
+        id
+    }
+
+    /// Makes a dormant nut live, and with `active`, lets it get hooks.
+    #[inline]
+    pub fn wake(&mut self, slot: u32, active: bool) {
+        let page = self.page_mut(slot);
+        page.set(slot, Flag::Live, true);
+        page.set(slot, Flag::Readied, active);
+        page.set(slot, Flag::Active, active);
+        self.list_namesake(slot);
+    }
+
+    /// Ends a nut's id. Its columns stay readable until it is freed.
+    #[inline]
+    pub fn kill(&mut self, slot: u32) {
+        let page = self.page_mut(slot);
+        page.generations[index(slot)] = page.generations[index(slot)].wrapping_add(1);
+        page.set(slot, Flag::Live, false);
+        page.set(slot, Flag::Active, false);
+        self.forget_namesakes(slot);
+    }
+
+    /// Gives back the slot of a killed nut, after those of its children.
+    pub fn free(&mut self, slot: u32) {
+        self.rename(slot, Default::default());
+        let page = self.page_mut(slot);
+        for plane in &mut page.flags {
+            plane[word(slot)] &= !(1 << (slot % 64));
+        }
+        // A slot that has been through every generation is retired, or an old id would match again.
+        if page.generations[index(slot)] != 0 {
+            self.slots.release(slot);
+        }
+    }
+
+    /// Frees the caches and buffers, which are made again when they are needed.
+    pub fn drop_scratch(&mut self) {
+        (self.namesakes, self.propagation) = Default::default();
+    }
+
+    fn allocate(&mut self, place: Place, wanted: Option<u32>) -> NutId {
+        let slot = self.slots.take_preferring(wanted);
+        while slot as usize >= self.pages.len() * BLOCK {
+            self.pages.push(self.spare_pages.page());
+            for set in [
+                &mut self.touched,
+                &mut self.dirty_pages,
+                &mut self.noticed,
+                &mut self.moved,
+                &mut self.blended,
+            ] {
+                set.make_room(self.pages.len());
+            }
+        }
+        let page = self.page_mut(slot);
+        page.generations[index(slot)] += 1;
+        page.places[index(slot)] = place;
+        page.links[index(slot)] = Links { parent: NO_SLOT, first_child: NO_SLOT, next: NO_SLOT };
+        page.back_links[index(slot)] = BackLinks { next_namesake: NO_SLOT, ..BackLinks::default() };
+        page.set_position(slot, TransformFields::NONE, Vec3::ZERO);
+        page.set_rotation(slot, TransformFields::NONE, Quat::IDENTITY);
+        NutId { slot, generation: page.generations[index(slot)] }
+    }
+
+    #[inline(always)]
+    fn page_mut(&mut self, slot: u32) -> &mut Page {
+        #[cfg(test)]
+        ACCESSES.set(ACCESSES.get() + 1);
+        &mut self.pages[slot as usize / BLOCK]
+    }
+}

@@ -1,0 +1,415 @@
+//! The columns of 1,024 slots.
+//!
+//! Position, rotation and scale are each stored twice. A bit per slot says which copy is the front,
+//! the one that everybody reads. A hook writes its own nut's back copy, and publishing flips the bit:
+//!
+//! ```text
+//! front   0 1 1 0 0 ...      the snapshot
+//! written 1 1 0 0 1 ...      set by hooks
+//! front ^ written            the next snapshot, 64 nuts to an instruction, and nothing is copied
+//! ```
+
+use super::cell::{Vec3Cell, Vec4Cell, raise};
+use crate::base::store::{BLOCK, ones};
+use crate::base::transform::Transform;
+use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A, Vec4};
+use smol_str::SmolStr;
+use std::array::from_fn;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicU64;
+
+pub(crate) const WORDS: usize = BLOCK / 64;
+
+/// In a link: no nut.
+pub(crate) const NO_SLOT: u32 = u32::MAX;
+
+/// A bit for each slot of a page.
+pub(super) type Plane = [u64; WORDS];
+
+/// The parts of a transform, which are written and published apart.
+#[derive(Clone, Copy)]
+pub(crate) enum TransformField {
+    Position,
+    Rotation,
+    Scale,
+}
+
+/// What is kept as one bit for each nut.
+#[derive(Clone, Copy)]
+pub(crate) enum Flag {
+    /// Part of the game: no longer being attached, and not yet destroyed.
+    Live,
+    /// The root of a subtree that is still being attached.
+    Held,
+    /// Its `ready` has been called, or is about to be.
+    Readied,
+    /// It came from a save, and gets `restored` in place of `ready`.
+    Restored,
+    /// It gets hooks: readied, and neither destroyed nor disabled.
+    Active,
+    /// It panicked, and gets no hook ever again.
+    Disabled,
+    /// It has a transform of its own.
+    Spatial,
+    /// It has a spatial ancestor, and so a stored global transform. Other nuts need none.
+    Nested,
+    /// It has had nested children.
+    HasSpatialChildren,
+    /// Its scale may differ from one. Otherwise the scale column is not even read.
+    Scaled,
+    /// Its global transform, and those below it, are out of date.
+    Stale,
+    /// It is to be drawn somewhere else than in the last frame.
+    Moved,
+    /// It is drawn between two poses of a body: its own or an ancestor's. It counts as moved.
+    Blended,
+    /// It has a body.
+    Body,
+    /// It has a script in the game's scripting language.
+    Scripted,
+    /// It has observers.
+    Watched,
+    /// It has a body or observers, and they have yet to hear that it moved.
+    Noticed,
+    /// It came with a prefab that is placed above it.
+    FromPrefab,
+    /// It was marked to keep running in a pause.
+    KeepsRunning,
+    /// It or an ancestor keeps running in a pause.
+    RunsPaused,
+}
+
+const FLAGS: usize = Flag::RunsPaused as usize + 1;
+
+/// The links that walks over the tree read.
+#[derive(Clone, Copy)]
+pub(crate) struct Links {
+    pub parent: u32,
+    pub first_child: u32,
+    pub next: u32,
+}
+
+/// The links that only changes to the tree read.
+#[derive(Clone, Copy, Default)]
+pub(super) struct BackLinks {
+    /// The previous sibling. For the first child it is the last.
+    pub previous: u32,
+    /// Grows from one sibling to the next.
+    pub rank: u32,
+    pub depth: u32,
+    /// A ring through the siblings of one name, oldest first.
+    pub next_namesake: u32,
+    pub previous_namesake: u32,
+}
+
+/// Where a nut's script is: its type's index, and its row in that type's pool.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Place {
+    pub kind: u32,
+    pub row: u32,
+}
+
+/// A global transform, with a bound on how much it lengthens any vector.
+#[derive(Clone, Copy)]
+pub(crate) struct Global {
+    pub matrix: Affine3A,
+    pub stretch: f32,
+}
+
+pub(super) type Names = [SmolStr; BLOCK];
+
+/// Culling reads the origins alone, so they are a column of their own.
+pub(super) struct Globals {
+    /// The position, and the stretch as the fourth part.
+    origins: [Vec4Cell; BLOCK],
+    bases: [[Vec4Cell; 3]; BLOCK],
+}
+
+#[repr(C, align(64))]
+pub(crate) struct Page {
+    pub(super) fronts: [Plane; 3],
+    pub(super) flags: [Plane; FLAGS],
+    pub(super) written: [[AtomicU64; WORDS]; 3],
+    /// Slots whose global transform was recomputed because an ancestor's changed.
+    pub(super) carried: [AtomicU64; WORDS],
+    pub(super) globals: Option<Box<Globals>>,
+    /// These two are made on first use.
+    scales: OnceLock<Box<[[Vec3Cell; BLOCK]; 2]>>,
+    pub(super) names: Option<Box<Names>>,
+    pub(super) generations: [u32; BLOCK],
+    positions: [[Vec3Cell; BLOCK]; 2],
+    rotations: [[Vec4Cell; BLOCK]; 2],
+    pub(super) places: [Place; BLOCK],
+    pub(super) links: [Links; BLOCK],
+    pub(super) back_links: [BackLinks; BLOCK],
+}
+
+// From 128 KiB on, malloc maps each page apart, at the same offset within 4 KiB. The bits of all
+// pages would then compete for a few cache sets.
+const _: () = assert!(size_of::<Page>() < 120 << 10);
+
+/// Which fields to take from the back copy, as a bit for each.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct TransformFields(u8);
+
+impl TransformFields {
+    pub const NONE: Self = Self(0);
+
+    #[inline(always)]
+    pub fn with(self, field: TransformField) -> Self {
+        Self(self.0 | 1 << field as u8)
+    }
+
+    #[inline(always)]
+    pub fn has(self, field: TransformField) -> bool {
+        self.0 >> field as u8 & 1 == 1
+    }
+}
+
+impl Global {
+    #[inline(always)]
+    pub fn of(local: &Transform) -> Self {
+        Self { matrix: local.matrix(), stretch: local.scale.abs().max_element() }
+    }
+
+    #[inline(always)]
+    pub fn then(&self, child: &Self) -> Self {
+        Self { matrix: self.matrix * child.matrix, stretch: self.stretch * child.stretch }
+    }
+}
+
+impl Globals {
+    pub fn new() -> Box<Self> {
+        Box::new(Self {
+            origins: from_fn(|_| Vec4Cell::default()),
+            bases: from_fn(|_| Default::default()),
+        })
+    }
+}
+
+/// Every method takes a slot of the tree, of which only the part within the page counts.
+impl Page {
+    pub(super) fn new() -> Box<Self> {
+        Box::new(Self {
+            fronts: Default::default(),
+            flags: Default::default(),
+            written: Default::default(),
+            carried: Default::default(),
+            globals: None,
+            generations: [0; BLOCK],
+            positions: from_fn(|_| from_fn(|_| Vec3Cell::default())),
+            rotations: from_fn(|_| from_fn(|_| Vec4Cell::default())),
+            scales: OnceLock::new(),
+            places: [Place::default(); BLOCK],
+            links: [Links { parent: NO_SLOT, first_child: NO_SLOT, next: NO_SLOT }; BLOCK],
+            back_links: [BackLinks::default(); BLOCK],
+            names: None,
+        })
+    }
+
+    #[inline(always)]
+    pub fn has(&self, slot: u32, flag: Flag) -> bool {
+        self.flags[flag as usize][word(slot)] >> (slot % 64) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn flag_word(&self, flag: Flag, word: usize) -> u64 {
+        self.flags[flag as usize][word]
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, slot: u32, flag: Flag, on: bool) {
+        let bits = &mut self.flags[flag as usize][word(slot)];
+        *bits = *bits & !(1 << (slot % 64)) | u64::from(on) << (slot % 64);
+    }
+
+    #[inline(always)]
+    pub fn position(&self, slot: u32, back: TransformFields) -> Vec3 {
+        self.positions[self.side(slot, TransformField::Position, back)][index(slot)].get()
+    }
+
+    #[inline(always)]
+    pub fn rotation(&self, slot: u32, back: TransformFields) -> Quat {
+        Quat::from_vec4(
+            self.rotations[self.side(slot, TransformField::Rotation, back)][index(slot)].get(),
+        )
+    }
+
+    #[inline(always)]
+    pub fn scale(&self, slot: u32, back: TransformFields) -> Vec3 {
+        if back.has(TransformField::Scale) || self.has(slot, Flag::Scaled) {
+            self.scales()[self.side(slot, TransformField::Scale, back)][index(slot)].get()
+        } else {
+            Vec3::ONE
+        }
+    }
+
+    #[inline(always)]
+    pub fn local(&self, slot: u32, back: TransformFields) -> Transform {
+        Transform {
+            position: self.position(slot, back),
+            rotation: self.rotation(slot, back),
+            scale: self.scale(slot, back),
+        }
+    }
+
+    /// The local transform as a matrix.
+    #[inline(always)]
+    pub(super) fn own(&self, slot: u32) -> Global {
+        if self.has(slot, Flag::Scaled) {
+            return Global::of(&self.local(slot, TransformFields::NONE));
+        }
+        let matrix3 = Mat3A::from_quat(self.rotation(slot, TransformFields::NONE));
+        let translation: Vec3A = self.position(slot, TransformFields::NONE).into();
+        Global { matrix: Affine3A { matrix3, translation }, stretch: 1.0 }
+    }
+
+    #[inline(always)]
+    pub fn set_position(&self, slot: u32, back: TransformFields, position: Vec3) {
+        self.positions[self.side(slot, TransformField::Position, back)][index(slot)].set(position);
+    }
+
+    #[inline(always)]
+    pub fn set_rotation(&self, slot: u32, back: TransformFields, rotation: Quat) {
+        self.rotations[self.side(slot, TransformField::Rotation, back)][index(slot)]
+            .set(rotation.into());
+    }
+
+    #[inline(always)]
+    pub fn set_scale(&self, slot: u32, back: TransformFields, scale: Vec3) {
+        self.scales()[self.side(slot, TransformField::Scale, back)][index(slot)].set(scale);
+    }
+
+    /// Puts back what the back copies of the `written` fields held.
+    #[cold]
+    pub fn restore(&self, slot: u32, written: TransformFields, earlier: &Transform) {
+        if written.has(TransformField::Position) {
+            self.set_position(slot, written, earlier.position);
+        }
+        if written.has(TransformField::Rotation) {
+            self.set_rotation(slot, written, earlier.rotation);
+        }
+        if written.has(TransformField::Scale) {
+            self.set_scale(slot, written, earlier.scale);
+        }
+    }
+
+    /// The global position and the stretch, as of the last time that the tree settled.
+    #[inline(always)]
+    pub fn origin(&self, slot: u32) -> Vec4 {
+        match self.stored(slot) {
+            Some(globals) => globals.origins[index(slot)].get(),
+            None if self.has(slot, Flag::Scaled) => {
+                let stretch = self.scale(slot, TransformFields::NONE).abs().max_element();
+                self.position(slot, TransformFields::NONE).extend(stretch)
+            }
+            None => self.position(slot, TransformFields::NONE).extend(1.0),
+        }
+    }
+
+    /// The [`origin`](Self::origin) of each of a word's `bits`, with its index. Each way of finding
+    /// one has a loop of its own, with no branch in it.
+    #[inline(always)]
+    pub fn origins(&self, word: usize, bits: u64, mut each: impl FnMut(usize, [f32; 4])) {
+        let first = word % WORDS * 64;
+        let nested = bits & self.flag_word(Flag::Nested, word);
+        let scaled = bits & !nested & self.flag_word(Flag::Scaled, word);
+        let (plain, fronts) =
+            (bits & !nested & !scaled, self.fronts[TransformField::Position as usize][word]);
+        for (column, bits) in self.positions.iter().zip([plain & !fronts, plain & fronts]) {
+            for_ones(bits, |bit| {
+                let position = column[first + bit].get();
+                each(first + bit, [position.x, position.y, position.z, 1.0]);
+            });
+        }
+        if let Some(globals) = &self.globals {
+            for_ones(nested, |bit| each(first + bit, globals.origins[first + bit].get().into()));
+        }
+        ones(scaled).for_each(|bit| each(first + bit, self.origin((first + bit) as u32).into()));
+    }
+
+    /// Has the processor fetch what [`global`](Self::global) will read for a word's `bits`, and
+    /// culling has not. Fetched here, the cache misses overlap.
+    #[inline(always)]
+    pub fn warm_globals(&self, word: usize, bits: u64) {
+        for slot in ones(bits).map(|bit| (word * 64 + bit) as u32) {
+            match self.stored(slot) {
+                Some(globals) => {
+                    globals.bases[index(slot)].iter().step_by(2).for_each(Vec4Cell::warm)
+                }
+                None => self.rotations
+                    [self.side(slot, TransformField::Rotation, TransformFields::NONE)][index(slot)]
+                .warm(),
+            }
+        }
+    }
+
+    /// Likewise for what another nut most often reads: whether this one lives, and where it is.
+    #[inline(always)]
+    pub fn warm_position(&self, slot: u32) {
+        std::hint::black_box(self.generations[index(slot)]);
+        match self.stored(slot) {
+            Some(globals) => globals.origins[index(slot)].warm(),
+            None => self.positions
+                [self.side(slot, TransformField::Position, TransformFields::NONE)][index(slot)]
+            .warm(),
+        }
+    }
+
+    /// The global transform, as of the last time that the tree settled.
+    #[inline(always)]
+    pub fn global(&self, slot: u32) -> Global {
+        let Some(globals) = self.stored(slot) else { return self.own(slot) };
+        let axis = |axis: usize| Vec3A::from_vec4(globals.bases[index(slot)][axis].get());
+        let origin = globals.origins[index(slot)].get();
+        let matrix = Affine3A::from_cols(axis(0), axis(1), axis(2), Vec3A::from_vec4(origin));
+        Global { matrix, stretch: origin.w }
+    }
+
+    /// Stores the global transform of a nested nut.
+    #[inline(always)]
+    pub(super) fn set_global(&self, slot: u32, global: &Global) {
+        let globals = self.globals.as_ref().expect("a nested nut's page has globals");
+        let Affine3A { matrix3, translation } = global.matrix;
+        globals.origins[index(slot)].set(translation.extend(global.stretch));
+        let [x, y, z] = &globals.bases[index(slot)];
+        x.set(bytemuck::cast(matrix3.x_axis));
+        y.set(bytemuck::cast(matrix3.y_axis));
+        z.set(bytemuck::cast(matrix3.z_axis));
+        if !self.has(slot, Flag::Stale) {
+            raise(&self.carried[word(slot)], 1 << (slot % 64));
+        }
+    }
+
+    #[inline(always)]
+    fn scales(&self) -> &[[Vec3Cell; BLOCK]; 2] {
+        self.scales.get_or_init(|| Box::new(from_fn(|_| from_fn(|_| Vec3Cell::default()))))
+    }
+
+    #[inline(always)]
+    fn stored(&self, slot: u32) -> Option<&Globals> {
+        self.globals.as_deref().filter(|_| self.has(slot, Flag::Nested))
+    }
+
+    #[inline(always)]
+    fn side(&self, slot: u32, field: TransformField, back: TransformFields) -> usize {
+        let front = self.fronts[field as usize][word(slot)] >> (slot % 64);
+        (front as usize ^ usize::from(back.has(field))) & 1
+    }
+}
+
+/// Calls `each` with the place of every set bit. A full word takes a loop that can be unrolled.
+#[inline(always)]
+fn for_ones(bits: u64, mut each: impl FnMut(usize)) {
+    if bits == u64::MAX { (0..64).for_each(&mut each) } else { ones(bits).for_each(&mut each) }
+}
+
+#[inline(always)]
+pub(super) fn index(slot: u32) -> usize {
+    slot as usize % BLOCK
+}
+
+#[inline(always)]
+pub(super) fn word(slot: u32) -> usize {
+    index(slot) / 64
+}

@@ -1,0 +1,144 @@
+//! Recomputes the global transforms below whatever has changed.
+//!
+//! The stale nuts with no stale ancestor head subtrees that share no nut, so workers walk them side
+//! by side. A walk that grows long leaves its remaining branches for the next round, which spreads
+//! even one huge subtree over the workers.
+
+use super::page::{Global, Links, NO_SLOT, WORDS, index};
+use super::{Flag, Tree};
+use crate::base::store::{BLOCK, ones};
+use scurry_jobs::JobPool;
+use std::time::Duration;
+
+/// After this many nuts, a walk stops descending.
+const LONG_WALK: usize = 2048;
+
+/// Jobs in a round, for each worker.
+const JOBS_PER_WORKER: usize = 16;
+
+const STALE_NUT_COST: Duration = Duration::from_nanos(5);
+
+/// Buffers that last from one settling to the next.
+#[derive(Default)]
+pub(super) struct Propagation {
+    pages: Vec<usize>,
+    /// Nuts whose own global transform is right, and whose descendants' are not.
+    frontier: Vec<u32>,
+    walkers: Vec<Walker>,
+}
+
+#[derive(Default)]
+#[repr(align(128))]
+struct Walker {
+    /// For each level above the walk: the sibling to go on with, and its parent's transform.
+    stack: Vec<(u32, Global)>,
+    /// Its part of the next frontier.
+    left: Vec<u32>,
+}
+
+impl Tree {
+    /// Adds to `dirty_pages` every page in which it recomputes something.
+    pub(super) fn propagate(&mut self, pool: &JobPool) {
+        scurry_profiling::zone!("propagate");
+        let mut buffers = std::mem::take(&mut self.propagation);
+        let Propagation { pages, frontier, walkers } = &mut buffers;
+        walkers.resize_with(pool.workers() * JOBS_PER_WORKER, Walker::default);
+        pages.clear();
+        pages.extend(self.dirty_pages.iter());
+
+        let words = pages.iter().flat_map(|&at| (0..WORDS).map(move |word| (at, word)));
+        let stale: u32 =
+            words.map(|(at, word)| self.pages[at].tangled_word(word).count_ones()).sum();
+        share(pages, walkers, pool, STALE_NUT_COST * stale, |walker, at| {
+            walker.find_heads(self, at);
+        });
+
+        loop {
+            for walker in walkers.iter_mut() {
+                frontier.append(&mut walker.left);
+            }
+            if frontier.is_empty() {
+                break;
+            }
+            // How much lies below is unknown, so workers are woken only once it has proved a lot.
+            let mut walked = 0;
+            while walked < LONG_WALK / 2
+                && let Some(top) = frontier.pop()
+            {
+                walked += walkers[0].descend(self, top);
+            }
+            share(frontier, walkers, pool, Duration::MAX, |walker, top| {
+                walker.descend(self, top);
+            });
+            frontier.clear();
+        }
+        self.propagation = buffers;
+    }
+}
+
+/// Gives each walker an equal run of the items.
+fn share<T: Copy + Sync>(
+    items: &[T],
+    walkers: &mut [Walker],
+    pool: &JobPool,
+    work: Duration,
+    job: impl Fn(&mut Walker, T) + Sync,
+) {
+    let jobs = items.len().min(walkers.len());
+    pool.for_each(&mut walkers[..jobs], work, |at, walker| {
+        for &item in &items[at * items.len() / jobs..(at + 1) * items.len() / jobs] {
+            job(walker, item);
+        }
+    });
+}
+
+impl Walker {
+    fn find_heads(&mut self, tree: &Tree, at: usize) {
+        let page = &tree.pages[at];
+        for word in 0..WORDS {
+            for bit in ones(page.tangled_word(word)) {
+                let slot = (at * BLOCK + word * 64 + bit) as u32;
+                if page.has(slot, Flag::Nested) {
+                    let parent = page.links[index(slot)].parent;
+                    let stale = |above| tree.has(above, Flag::Stale);
+                    if stale(parent) || tree.spatial_ancestors(parent).any(stale) {
+                        continue;
+                    }
+                    page.set_global(slot, &tree.page(parent).global(parent).then(&page.own(slot)));
+                }
+                if page.has(slot, Flag::HasSpatialChildren) {
+                    self.left.push(slot);
+                }
+            }
+        }
+    }
+
+    /// Recomputes what lies below `top`, and returns how many nuts that was.
+    fn descend(&mut self, tree: &Tree, top: u32) -> usize {
+        let mut parent = tree.page(top).global(top);
+        let mut slot = tree.links(top).first_child;
+        let mut walked = 0;
+        loop {
+            while slot == NO_SLOT {
+                let Some(above) = self.stack.pop() else { return walked };
+                (slot, parent) = above;
+            }
+            let page = tree.page(slot);
+            let global = parent.then(&page.own(slot));
+            page.set_global(slot, &global);
+            tree.dirty_pages.insert(slot as usize / BLOCK);
+            walked += 1;
+
+            let Links { first_child, next, .. } = page.links[index(slot)];
+            if first_child == NO_SLOT {
+                slot = next;
+            } else if walked < LONG_WALK {
+                self.stack.push((next, parent));
+                (slot, parent) = (first_child, global);
+            } else {
+                self.left.push(slot);
+                slot = next;
+            }
+        }
+    }
+}

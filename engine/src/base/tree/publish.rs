@@ -1,0 +1,228 @@
+//! How writes to transforms become the next snapshot, at a cost that follows the pages written.
+
+use super::cell::PageSet;
+use super::page::{NO_SLOT, Plane, WORDS, word};
+use super::{Flag, Page, TransformField, TransformFields, Tree};
+use crate::base::store::{BLOCK, ones};
+use glam::{Quat, Vec3};
+use scurry_jobs::JobPool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+/// About what it takes to go over the bits of one page.
+const PAGE_COST: Duration = Duration::from_nanos(200);
+
+/// Collects which back copies a chunk of hooks has written, so that 64 nuts share one atomic write.
+pub(crate) struct Marks<'t> {
+    tree: &'t Tree,
+    /// The first slot that `bits` stands for.
+    first: u32,
+    bits: [u64; 3],
+}
+
+impl<'t> Marks<'t> {
+    pub fn new(tree: &'t Tree) -> Self {
+        Self { tree, first: NO_SLOT, bits: [0; 3] }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, slot: u32, fields: TransformFields) {
+        if slot & !63 != self.first {
+            self.flush();
+            self.first = slot & !63;
+        }
+        for field in [TransformField::Position, TransformField::Rotation, TransformField::Scale] {
+            self.bits[field as usize] |= u64::from(fields.has(field)) << (slot % 64);
+        }
+    }
+
+    fn flush(&mut self) {
+        if self.first == NO_SLOT {
+            return;
+        }
+        self.tree.touched.insert(self.first as usize / BLOCK);
+        for (plane, bits) in
+            self.tree.page(self.first).written.iter().zip(std::mem::take(&mut self.bits))
+        {
+            if bits != 0 {
+                plane[word(self.first)].fetch_or(bits, Relaxed);
+            }
+        }
+    }
+}
+
+impl Drop for Marks<'_> {
+    fn drop(&mut self) {
+        self.flush();
+    }
+}
+
+impl Tree {
+    /// Brings to the front what hooks have written. Nothing else may write a transform before this.
+    pub fn publish(&mut self, pool: &JobPool) {
+        let Self { pages, touched, dirty_pages, noticed, .. } = self;
+        for_pages(pages, touched, pool, |at, page| {
+            page.flip();
+            if (0..WORDS).any(|word| page.tangled_word(word) != 0) {
+                dirty_pages.insert(at);
+            } else if page.conclude() {
+                noticed.insert(at);
+            }
+        });
+        self.moved.add_all(&self.touched);
+        self.touched.clear();
+        self.propagated = self.dirty_pages.len() == 0;
+    }
+
+    /// Makes every global transform right.
+    pub fn propagate_transforms(&mut self, pool: &JobPool) {
+        self.publish(pool);
+        if self.propagated {
+            return;
+        }
+        self.propagate(pool);
+        let Self { pages, dirty_pages, noticed, .. } = self;
+        for_pages(pages, dirty_pages, pool, |at, page| {
+            for (stale, carried) in
+                page.flags[Flag::Stale as usize].iter_mut().zip(&mut page.carried)
+            {
+                *stale |= std::mem::take(carried.get_mut());
+            }
+            if page.conclude() {
+                noticed.insert(at);
+            }
+        });
+        self.moved.add_all(&self.dirty_pages);
+        self.dirty_pages.clear();
+        self.propagated = true;
+    }
+
+    /// Appends, in order, the slots with a body or observers that have moved since the last call.
+    pub fn take_noticed(&mut self, slots: &mut Vec<u32>) {
+        for at in self.noticed.iter() {
+            let plane = std::mem::take(&mut self.pages[at].flags[Flag::Noticed as usize]);
+            for (word, bits) in plane.into_iter().enumerate() {
+                slots.extend(ones(bits).map(|bit| (at * BLOCK + word * 64 + bit) as u32));
+            }
+        }
+        self.noticed.clear();
+    }
+
+    /// Marks a subtree as drawn between two poses of the body at its top.
+    #[inline]
+    pub fn blend(&mut self, top: u32) {
+        let mut next = Some(top);
+        while let Some(slot) = next {
+            self.set(slot, Flag::Blended, true);
+            self.blended.insert(slot as usize / BLOCK);
+            next = self.step(top, slot, self.has(slot, Flag::HasSpatialChildren));
+        }
+    }
+
+    /// Has every nut drawn where it is again.
+    pub fn end_blends(&mut self) {
+        for at in self.blended.iter() {
+            let flags = &mut self.pages[at].flags;
+            let blended = std::mem::take(&mut flags[Flag::Blended as usize]);
+            flags[Flag::Moved as usize]
+                .iter_mut()
+                .zip(blended)
+                .for_each(|(moved, bits)| *moved |= bits);
+        }
+        self.moved.add_all(&self.blended);
+        self.blended.clear();
+    }
+
+    /// Moves a blended nut, if no other transform and no observer depends on where it is. Nothing is
+    /// then left to settle or to notice.
+    #[inline]
+    pub fn place_alone(
+        &mut self,
+        slot: u32,
+        position: Option<Vec3>,
+        rotation: Option<Quat>,
+    ) -> bool {
+        let page = self.page(slot);
+        let alone = [Flag::Nested, Flag::HasSpatialChildren, Flag::Watched]
+            .iter()
+            .all(|&flag| !page.has(slot, flag));
+        if alone {
+            position
+                .into_iter()
+                .for_each(|position| page.set_position(slot, TransformFields::NONE, position));
+            rotation
+                .into_iter()
+                .for_each(|rotation| page.set_rotation(slot, TransformFields::NONE, rotation));
+        }
+        alone
+    }
+
+    /// Starts a new frame's record of what has moved.
+    pub fn forget_moves(&mut self) {
+        for at in self.moved.iter() {
+            self.pages[at].flags[Flag::Moved as usize] = Plane::default();
+        }
+        self.moved.clear();
+    }
+}
+
+impl Page {
+    fn flip(&mut self) {
+        for field in [TransformField::Position, TransformField::Rotation, TransformField::Scale] {
+            let written = &mut self.written[field as usize];
+            let bits = written.each_mut().map(|word| *word.get_mut());
+            if bits == Plane::default() {
+                continue;
+            }
+            *written = Default::default();
+            for (word, bits) in bits.into_iter().enumerate() {
+                self.fronts[field as usize][word] ^= bits;
+                self.flags[Flag::Stale as usize][word] |= bits;
+                if matches!(field, TransformField::Scale) {
+                    self.flags[Flag::Scaled as usize][word] |= bits;
+                }
+            }
+        }
+    }
+
+    /// The stale nuts of a word whose change reaches a stored global transform.
+    #[inline]
+    pub(super) fn tangled_word(&self, word: usize) -> u64 {
+        let bits = |flag| self.flag_word(flag, word);
+        bits(Flag::Stale) & (bits(Flag::Nested) | bits(Flag::HasSpatialChildren))
+    }
+
+    /// Turns stale nuts into moved ones, and says whether any of them is noticed.
+    fn conclude(&mut self) -> bool {
+        let stale = std::mem::take(&mut self.flags[Flag::Stale as usize]);
+        let mut any = false;
+        for (word, stale) in stale.into_iter().enumerate() {
+            self.flags[Flag::Moved as usize][word] |= stale;
+            let noticed =
+                stale & (self.flag_word(Flag::Body, word) | self.flag_word(Flag::Watched, word));
+            if noticed != 0 {
+                self.flags[Flag::Noticed as usize][word] |= noticed;
+                any = true;
+            }
+        }
+        any
+    }
+}
+
+fn for_pages(
+    pages: &mut [Box<Page>],
+    set: &PageSet,
+    pool: &JobPool,
+    job: impl Fn(usize, &mut Page) + Sync,
+) {
+    // Handing out every page pays only when a good part of them has work.
+    let count = set.len();
+    if count * 8 < pages.len() {
+        return set.iter().for_each(|at| job(at, &mut pages[at]));
+    }
+    pool.for_each(pages, PAGE_COST * count as u32, |at, page| {
+        if set.contains(at) {
+            job(at, page);
+        }
+    });
+}

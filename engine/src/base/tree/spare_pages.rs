@@ -1,0 +1,40 @@
+//! Pages and their optional columns, made ahead on another thread.
+//!
+//! Half of what attaching a level costs is the first touch of new memory.
+
+use super::Page;
+use super::page::{Globals, Names};
+use crate::base::store::BLOCK;
+
+/// What the tree takes from before it allocates.
+#[derive(Default)]
+pub(crate) struct SparePages {
+    pages: Vec<Box<Page>>,
+    names: Vec<Box<Names>>,
+    globals: Vec<Box<Globals>>,
+}
+
+impl SparePages {
+    /// Enough for about this many named and nested nuts.
+    pub fn for_nuts(count: usize) -> Self {
+        let (mut spare_pages, mut none): (Self, Self) = Default::default();
+        for _ in 0..count / BLOCK {
+            spare_pages.pages.push(none.page());
+            spare_pages.names.push(none.names());
+            spare_pages.globals.push(none.globals());
+        }
+        spare_pages
+    }
+
+    pub(super) fn page(&mut self) -> Box<Page> {
+        self.pages.pop().unwrap_or_else(Page::new)
+    }
+
+    pub(super) fn names(&mut self) -> Box<Names> {
+        self.names.pop().unwrap_or_else(|| Box::new(std::array::from_fn(|_| Default::default())))
+    }
+
+    pub(super) fn globals(&mut self) -> Box<Globals> {
+        self.globals.pop().unwrap_or_else(Globals::new)
+    }
+}

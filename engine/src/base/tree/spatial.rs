@@ -1,0 +1,118 @@
+//! Reading global transforms, and writing local ones at the sync point.
+
+use super::{Flag, TransformFields, Tree};
+use crate::base::store::BLOCK;
+use crate::base::transform::{Space, Transform, is_finite};
+use glam::{Affine3A, Quat, Vec3};
+
+impl Tree {
+    #[inline]
+    pub fn local(&self, slot: u32) -> Transform {
+        self.page(slot).local(slot, TransformFields::NONE)
+    }
+
+    /// Right at any time: between a write and the next settling, it multiplies up the tree.
+    #[inline]
+    pub fn global(&self, slot: u32) -> Affine3A {
+        if self.propagated {
+            return self.page(slot).global(slot).matrix;
+        }
+        let outward = |inner, above| self.page(above).own(above).then(&inner);
+        self.spatial_ancestors(slot).fold(self.page(slot).own(slot), outward).matrix
+    }
+
+    /// Whether stored global transforms are up to date.
+    #[inline(always)]
+    pub fn is_propagated(&self) -> bool {
+        self.propagated
+    }
+
+    /// The matrix from the space that a nut's position is given in to the world's.
+    #[inline]
+    pub fn world_from_parent(&self, slot: u32) -> Option<Affine3A> {
+        self.has(slot, Flag::Nested).then(|| self.global(self.links(slot).parent))
+    }
+
+    /// The rotations of all the nut's ancestors together.
+    #[inline]
+    pub fn inherited_rotation(&self, slot: u32) -> Option<Quat> {
+        let rotations = self.spatial_ancestors(slot).map(|above| self.local(above).rotation);
+        rotations.reduce(|inner, outer| outer * inner).map(Quat::normalize)
+    }
+
+    /// The scales of all the nut's ancestors together, axis by axis.
+    pub fn inherited_scale(&self, slot: u32) -> Vec3 {
+        self.spatial_ancestors(slot).map(|above| self.local(above).scale).product()
+    }
+
+    /// The global rotation that a nut has with this local one.
+    #[inline]
+    pub fn to_global_rotation(&self, slot: u32, local: Quat) -> Quat {
+        self.inherited_rotation(slot).map_or(local, |inherited| inherited * local)
+    }
+
+    /// The local rotation that gives a nut this global one.
+    #[inline]
+    pub fn to_local_rotation(&self, slot: u32, global: Quat) -> Quat {
+        self.inherited_rotation(slot).map_or(global, |inherited| inherited.inverse() * global)
+    }
+
+    /// The local rotation of a nut that has the one given, after a further turn.
+    #[inline]
+    pub fn turned(&self, slot: u32, local: Quat, space: Space, turn: Quat) -> Quat {
+        match space {
+            Space::Global => {
+                self.to_local_rotation(slot, turn * self.to_global_rotation(slot, local))
+            }
+            Space::Local => turn * local,
+            Space::SuperLocal => local * turn,
+        }
+    }
+
+    /// The local position that puts a nut at this global one. Under a scale of zero there is none.
+    #[inline]
+    pub fn to_local_position(&self, slot: u32, global: Vec3) -> Option<Vec3> {
+        match self.world_from_parent(slot) {
+            // What is not a number is passed on, for the setter to refuse by name.
+            Some(parent) if is_finite(global) => {
+                Some(parent.inverse().transform_point3(global)).filter(|&local| is_finite(local))
+            }
+            _ => Some(global),
+        }
+    }
+
+    #[inline]
+    pub fn set_position(&mut self, slot: u32, position: Vec3) {
+        self.page(slot).set_position(slot, TransformFields::NONE, position);
+        self.mark_stale(slot);
+    }
+
+    #[inline]
+    pub fn set_rotation(&mut self, slot: u32, rotation: Quat) {
+        self.page(slot).set_rotation(slot, TransformFields::NONE, rotation);
+        self.mark_stale(slot);
+    }
+
+    #[inline]
+    pub fn set_scale(&mut self, slot: u32, scale: Vec3) {
+        if scale != Vec3::ONE {
+            self.page(slot).set_scale(slot, TransformFields::NONE, scale);
+        }
+        self.set(slot, Flag::Scaled, scale != Vec3::ONE);
+        self.mark_stale(slot);
+    }
+
+    #[inline]
+    pub(super) fn mark_stale(&mut self, slot: u32) {
+        self.set(slot, Flag::Stale, true);
+        self.touched.insert(slot as usize / BLOCK);
+        self.propagated = false;
+    }
+
+    /// The ancestors up to the highest spatial one, nearest first.
+    #[inline]
+    pub(super) fn spatial_ancestors(&self, slot: u32) -> impl Iterator<Item = u32> {
+        let above = |&below: &u32| self.has(below, Flag::Nested).then(|| self.links(below).parent);
+        std::iter::successors(above(&slot), above)
+    }
+}

@@ -1,0 +1,13 @@
+//! The third floor: what the engine does with a world, with a folder for each feature.
+//!
+//! A feature joins the sync point through [`Feature`](crate::Feature), and keeps its own
+//! `impl World`, `impl Snapshot` and `impl Context` blocks. Features import each other one way.
+
+pub(crate) mod modules;
+pub(crate) mod physics;
+pub(crate) mod properties;
+pub(crate) mod rendering;
+pub(crate) mod saves;
+pub(crate) mod scenes;
+pub(crate) mod scripting;
+pub(crate) mod streaming;

@@ -1,0 +1,166 @@
+//! A character's fixed step: gravity, its walk, the platform under it, and what it pushes.
+//!
+//! Every character takes it at once, on the workers, after the `fixed_update` hooks and before the
+//! physics step. Each reads the bodies as they stand, and writes only to itself.
+
+use super::body::body_id;
+use super::{CharacterNut, PhysicsNut};
+use crate::base::error::{Error, ErrorKind};
+use crate::base::id::NutId;
+use crate::world::{Components, Context, Snapshot};
+use glam::{Quat, Vec3};
+use scurry_assets::Shape;
+use scurry_physics::{BodyId, BodyState, Ground, Stride, Walked, Walker};
+
+impl CharacterNut {
+    /// Whether it stood on something at the end of the last fixed step.
+    pub fn is_grounded(&self) -> bool {
+        self.ground_normal != Vec3::ZERO
+    }
+
+    /// Sets the horizontal part of its velocity, and leaves the rest to gravity.
+    pub fn walk(&mut self, velocity: Vec3) {
+        self.velocity = velocity.with_y(self.velocity.y);
+    }
+
+    /// Sends it up at this speed, if it is grounded. Says whether it was.
+    pub fn jump(&mut self, speed: f32) -> bool {
+        if self.is_grounded() {
+            self.velocity.y = speed;
+        }
+        self.is_grounded()
+    }
+
+    /// Gives a new character its body.
+    pub(crate) fn embody(&self, components: &mut Components, slot: u32) {
+        components.of_mut().insert(slot, self.body(None));
+    }
+
+    pub(crate) fn step(cx: &mut Context, before: &Self) {
+        let mut me = before.clone();
+        if !(me.velocity + me.ground_velocity + me.gravity_scale).is_finite() {
+            cx.report(Error::new(ErrorKind::NotFinite, &[&"character's velocity"]));
+            return cx.insert(Self { velocity: Vec3::ZERO, ground_velocity: Vec3::ZERO, ..me });
+        }
+        if !cx.get().is_some_and(|body| me.fits(body)) {
+            cx.insert(me.body(cx.get()));
+        }
+        let (world, dt) = (cx.world(), cx.dt());
+        let (walker, stride) = (me.walker(cx), me.take_stride(world, dt));
+        let Walked { mut position, ground, pushed, hit_ceiling } =
+            world.simulation().service.walk(walker, stride);
+        if let Some((body, normal)) = pushed {
+            me.push(cx, body, -normal);
+        }
+        if ground.is_some() || hit_ceiling {
+            me.velocity.y = 0.0;
+        }
+        if let Some(ground) = ground {
+            let (offset, yaw) = ride(world, &ground, position, dt);
+            // What it drifted through the air in this step is a part of the ride.
+            let drifted = (stride.motion - me.velocity * dt).with_y(0.0);
+            if offset != Vec3::ZERO {
+                let rest = if stride.grounded { offset } else { offset - drifted };
+                position = world.simulation().service.carry(
+                    Walker { position, ..walker },
+                    rest,
+                    ground.body,
+                );
+            }
+            if yaw != 0.0 {
+                cx.set_global_rotation(Quat::from_rotation_y(yaw) * cx.global_rotation());
+            }
+            me.ground_velocity = offset / dt;
+        }
+        me.ground = ground.map_or(NutId::NONE, |ground| ground.body.0.into());
+        me.ground_normal = ground.map_or(Vec3::ZERO, |ground| ground.normal);
+        if position != walker.position {
+            cx.set_global_position(position);
+        }
+        if me != *before {
+            cx.insert(me);
+        }
+    }
+
+    /// Applies gravity. In the air it keeps the velocity of the ground that it left.
+    fn take_stride(&mut self, world: &Snapshot, dt: f32) -> Stride {
+        let grounded = self.is_grounded() && self.velocity.y <= 0.0;
+        if self.is_grounded() && !grounded {
+            self.velocity.y += self.ground_velocity.y.max(0.0);
+        }
+        let gained = world.simulation().service.gravity().y * self.gravity_scale * dt;
+        let drift = if grounded { Vec3::ZERO } else { self.ground_velocity.with_y(0.0) };
+        // The mean velocity of the step, so that a jump is as high at any rate of steps.
+        let motion = (self.velocity + drift + Vec3::Y * gained / 2.0) * dt;
+        self.velocity.y += gained;
+        Stride { motion, grounded, dt }
+    }
+
+    /// The character never enters a dynamic body's place, so all that moves that body is this force.
+    /// A wall behind it can hold against that, as it could not against a kinematic body.
+    fn push(&self, cx: &mut Context, body: BodyId, toward: Vec3) {
+        let id: NutId = body.0.into();
+        if let Some(BodyState { linear_velocity, mass, .. }) =
+            cx.world().simulation().body_state(id)
+        {
+            let closing = (self.velocity + self.ground_velocity - linear_velocity).dot(toward);
+            let force = (closing * mass / cx.dt()).min(self.push_force);
+            if closing > 0.0 {
+                cx.edit(id).add_force(toward * force);
+            }
+        }
+    }
+
+    fn walker(&self, cx: &Context) -> Walker {
+        Walker {
+            body: body_id(cx.id()),
+            position: cx.global_position(),
+            radius: self.radius,
+            half_height: self.half_height(),
+            step_height: self.step_height,
+            max_slope: self.max_slope,
+            layers: self.layers,
+            mask: self.mask,
+        }
+    }
+
+    fn half_height(&self) -> f32 {
+        (self.height / 2.0 - self.radius).max(0.005)
+    }
+
+    fn shape(&self) -> Shape {
+        Shape::Capsule { radius: self.radius, half_height: self.half_height() }
+    }
+
+    fn fits(&self, body: &PhysicsNut) -> bool {
+        (body.kinematic, body.is_static, body.layers, body.mask)
+            == (true, false, self.layers, self.mask)
+            && body.collision_shape.as_ref().is_some_and(|shape| *shape.get() == self.shape())
+    }
+
+    /// What the character does not decide, such as friction, stays as it was.
+    fn body(&self, former: Option<&PhysicsNut>) -> PhysicsNut {
+        PhysicsNut {
+            collision_shape: Some(self.shape().into()),
+            kinematic: true,
+            is_static: false,
+            layers: self.layers,
+            mask: self.mask,
+            ..former.cloned().unwrap_or_default()
+        }
+    }
+}
+
+/// How far the next physics step takes a point that rides on the ground, and turns it about Y.
+fn ride(world: &Snapshot, ground: &Ground, point: Vec3, dt: f32) -> (Vec3, f32) {
+    let (from, mut to) = (ground.pose, ground.next_pose);
+    if let Some(body) = world.simulation().bodies.get(NutId::from(ground.body.0).slot) {
+        body.steered().copy(body.waypoint(from, dt), &mut to);
+    }
+    let (shift, arm) = (to.position - from.position, point - from.position);
+    if to.rotation == from.rotation {
+        return (shift, 0.0);
+    }
+    let turn = to.rotation * from.rotation.inverse();
+    (shift + turn * arm - arm, 2.0 * (turn.y / turn.w).atan())
+}

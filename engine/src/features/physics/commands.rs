@@ -1,0 +1,140 @@
+//! What a script can do to a body's motion.
+
+use super::PhysicsNut;
+use crate::base::error::ErrorKind;
+use crate::base::id::NutId;
+use crate::base::transform::is_finite;
+use crate::world::{Command, Edit, Entry, ToNut, World};
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+use scurry_physics::{Action, Motion};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy)]
+pub(crate) enum BodyAction {
+    LinearVelocity(Vec3),
+    AngularVelocity(Vec3),
+    Force(Vec3),
+    Torque(Vec3),
+    Impulse(Vec3),
+    /// An impulse, and the point where it acts.
+    ImpulseAt(Vec3, Vec3),
+    /// Puts the bodies at and below the nut where their nuts are, without a journey.
+    Teleport,
+}
+
+impl BodyAction {
+    /// What it is called, if it holds something that is not a finite number.
+    pub fn non_finite_part(self) -> Option<&'static str> {
+        let (vector, name) = match self {
+            Self::LinearVelocity(velocity) => (velocity, "velocity"),
+            Self::AngularVelocity(spin) => (spin, "spin"),
+            Self::Force(force) => (force, "force"),
+            Self::Torque(torque) => (torque, "torque"),
+            Self::Impulse(impulse) => (impulse, "kick"),
+            Self::ImpulseAt(impulse, point) => (impulse + point, "kick"),
+            Self::Teleport => return None,
+        };
+        (!is_finite(vector)).then_some(name)
+    }
+
+    /// The command for it, if the hook that gave it covers `dt`.
+    fn action(self, dt: f32) -> Action {
+        match self {
+            Self::LinearVelocity(velocity) => Action::SetLinearVelocity(velocity),
+            Self::AngularVelocity(spin) => Action::SetAngularVelocity(spin),
+            Self::Force(force) => Action::Push { linear: force * dt, angular: Vec3::ZERO },
+            Self::Torque(torque) => Action::Push { linear: Vec3::ZERO, angular: torque * dt },
+            Self::Impulse(impulse) => Action::Impulse(impulse),
+            Self::ImpulseAt(impulse, point) => Action::ImpulseAt { impulse, point },
+            // It only marks the nut: `follow_bodies` ends the journeys once the tree has settled.
+            Self::Teleport => Action::Teleport { position: None, rotation: None },
+        }
+    }
+}
+
+/// A nut's `"$state"`.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Velocities {
+    linear_velocity: Vec3,
+    angular_velocity: Vec3,
+}
+
+impl Command for Velocities {
+    fn run(self, world: &mut World, nut: NutId, _: &[Entry]) -> NutId {
+        BodyAction::LinearVelocity(self.linear_velocity).run(world, nut, &[]);
+        BodyAction::AngularVelocity(self.angular_velocity).run(world, nut, &[])
+    }
+}
+
+impl World {
+    /// The velocities of each dynamic body that moves, with those that are about to be set.
+    pub(crate) fn velocities(&self) -> FxHashMap<NutId, Velocities> {
+        let dynamic =
+            self.all_with::<PhysicsNut>().filter(|(_, body)| body.motion() == Motion::Dynamic);
+        let mut all = FxHashMap::from_iter(dynamic.map(|(nut, _)| {
+            let (linear_velocity, angular_velocity) =
+                (nut.linear_velocity(), nut.angular_velocity());
+            (nut.id(), Velocities { linear_velocity, angular_velocity })
+        }));
+        for (id, action) in &self.simulation().body_actions {
+            match (all.get_mut(id), action) {
+                (Some(it), Action::SetLinearVelocity(velocity)) => it.linear_velocity = *velocity,
+                (Some(it), Action::SetAngularVelocity(spin)) => it.angular_velocity = *spin,
+                _ => {}
+            }
+        }
+        all.retain(|_, it| *it != Velocities::default());
+        all
+    }
+}
+
+impl Command for BodyAction {
+    fn run(self, world: &mut World, target: NutId, _: &[Entry]) -> NutId {
+        let action = self.action(world.time.simulated_dt());
+        match self.non_finite_part() {
+            Some(name) => world.report_at(target, ErrorKind::NotFinite, &[&name]),
+            None => world.simulation_mut().body_actions.push((target, action)),
+        }
+        target
+    }
+}
+
+/// The body. See the methods of the same names on [`Context`].
+impl<N: ToNut> Edit<'_, N> {
+    /// Sets its velocity.
+    pub fn set_linear_velocity(self, velocity: Vec3) -> Self {
+        self.run(BodyAction::LinearVelocity(velocity))
+    }
+
+    /// Sets its spin.
+    pub fn set_angular_velocity(self, spin: Vec3) -> Self {
+        self.run(BodyAction::AngularVelocity(spin))
+    }
+
+    /// Pushes it with a force, which lasts for the calling hook's `dt`.
+    pub fn add_force(self, force: Vec3) -> Self {
+        self.run(BodyAction::Force(force))
+    }
+
+    /// Twists it with a torque, which lasts for the calling hook's `dt`.
+    pub fn add_torque(self, torque: Vec3) -> Self {
+        self.run(BodyAction::Torque(torque))
+    }
+
+    /// Kicks it through its centre.
+    pub fn add_impulse(self, impulse: Vec3) -> Self {
+        self.run(BodyAction::Impulse(impulse))
+    }
+
+    /// Kicks it at a point in the world.
+    pub fn add_impulse_at(self, impulse: Vec3, point: Vec3) -> Self {
+        self.run(BodyAction::ImpulseAt(impulse, point))
+    }
+
+    /// Puts it at a point in the world, without travelling there.
+    pub fn teleport(self, position: Vec3) -> Self {
+        self.set_global_position(position).run(BodyAction::Teleport)
+    }
+}

@@ -1,0 +1,141 @@
+//! Tells nuts of their contacts, and plugins of every contact that starts.
+
+use crate::base::id::NutId;
+use crate::base::tree::Flag;
+use crate::world::{
+    Collision, Context, Hook, Layered, Message, ScriptHook, Snapshot, Target, World,
+};
+use glam::Vec3;
+use smol_str::SmolStr;
+use std::sync::Arc;
+
+use scurry_physics as physics;
+
+type ContactWatcher = Box<dyn Fn(&mut World, &Contact) + Send + Sync>;
+
+/// The closures of [`App::watch_contacts`](crate::App::watch_contacts).
+#[derive(Default)]
+pub(crate) struct ContactWatchers(pub Vec<ContactWatcher>);
+
+/// Two bodies have begun to touch. See [`App::watch_contacts`](crate::App::watch_contacts).
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Contact {
+    /// Their nuts.
+    pub nuts: [NutId; 2],
+    /// Where they touched, in world space.
+    pub point: Vec3,
+    /// A unit vector from the first toward the second.
+    pub normal: Vec3,
+    /// How hard they hit, in newton seconds.
+    pub impulse: f32,
+    /// Whether either is a trigger, so that they overlap and do not push.
+    pub trigger: bool,
+}
+
+/// What a collision hook is told of the other nut.
+#[derive(Clone)]
+pub(super) struct NutIdentity {
+    pub id: NutId,
+    pub kind: u32,
+    pub name: SmolStr,
+}
+
+/// A contact on its way to one of its nuts. Its normal points toward that nut.
+struct ContactMessage {
+    contact: physics::Contact,
+    other: NutIdentity,
+}
+
+impl ContactMessage {
+    fn seen_in<'a>(&'a self, world: &'a Snapshot) -> Collision<'a> {
+        let physics::Contact { trigger, point, normal, impulse, .. } = self.contact;
+        Collision {
+            other: self.other.id,
+            other_name: &self.other.name,
+            other_type: &world.types.kinds[self.other.kind as usize].info,
+            point,
+            normal,
+            impulse,
+            trigger,
+        }
+    }
+}
+
+impl Message for ContactMessage {
+    fn deliver(&self, layers: &mut dyn Layered, cx: &mut Context<'_>) -> bool {
+        let (hit, started) = (&self.seen_in(cx.world), self.contact.started);
+        layers.event(
+            if started { ScriptHook::CollisionStart(hit) } else { ScriptHook::CollisionEnd(hit) },
+            cx,
+        );
+        true
+    }
+
+    fn show(&self, world: &Snapshot, hook: &mut dyn FnMut(ScriptHook<'_>)) {
+        let (hit, started) = (&self.seen_in(world), self.contact.started);
+        hook(if started { ScriptHook::CollisionStart(hit) } else { ScriptHook::CollisionEnd(hit) });
+    }
+}
+
+impl World {
+    pub(super) fn identity(&self, slot: u32) -> NutIdentity {
+        NutIdentity {
+            id: self.tree.id(slot),
+            kind: self.tree.place(slot).kind,
+            name: self.tree.name(slot).clone(),
+        }
+    }
+
+    pub(super) fn post_contacts(&mut self, contacts: &[physics::Contact]) {
+        if contacts.iter().any(|contact| !contact.started) {
+            self.simulation_mut().removed.sort_unstable_by_key(|gone| gone.id);
+        }
+        for &contact in contacts {
+            let [first, second] = contact.bodies.map(|body| body.0.into());
+            self.post_contact(
+                first,
+                second,
+                physics::Contact { normal: -contact.normal, ..contact },
+            );
+            self.post_contact(second, first, contact);
+        }
+        self.simulation_mut().removed.clear();
+    }
+
+    fn post_contact(&mut self, nut: NutId, other: NutId, contact: physics::Contact) {
+        let hook = if contact.started { Hook::CollisionStart } else { Hook::CollisionEnd };
+        // A contact also gets a streamed nut ready early, whether or not that has the hook.
+        let matters = |slot| {
+            !self.kind(slot).can_skip(hook)
+                || self.tree.has(slot, Flag::Scripted)
+                || !self.tree.has(slot, Flag::Readied)
+        };
+        if !self.tree.exists(nut) || !matters(nut.slot) {
+            return;
+        }
+        let removed = &self.simulation().removed;
+        let other = match self.tree.exists(other) {
+            true => Some(self.identity(other.slot)),
+            false => removed
+                .binary_search_by_key(&other, |gone| gone.id)
+                .ok()
+                .map(|at| removed[at].clone()),
+        };
+        if let Some(other) = other {
+            self.private.outbox.post(other.id, Target::Nut(nut), ContactMessage { contact, other });
+        }
+    }
+
+    pub(super) fn notify_contact_watchers(&mut self, contacts: &[physics::Contact]) {
+        let types = Arc::clone(&self.types);
+        for tell in &types.of_features.of::<ContactWatchers>().0 {
+            for started in contacts.iter().filter(|contact| contact.started) {
+                let physics::Contact { bodies, point, normal, impulse, trigger, .. } = *started;
+                let nuts = bodies.map(|body| body.0.into());
+                let contact = Contact { nuts, point, normal, impulse, trigger };
+                self.contain(|world| tell(world, &contact));
+            }
+        }
+    }
+}

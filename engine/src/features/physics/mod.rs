@@ -1,0 +1,168 @@
+//! Rigid bodies, characters, contacts and queries, on the physics service.
+//!
+//! `sync` tells the service what the game has changed, and `step` brings its results back.
+
+mod body;
+mod character;
+mod colliders;
+mod commands;
+mod components;
+mod contacts;
+mod own_body;
+mod queries;
+mod step;
+mod sync;
+
+pub(crate) use commands::Velocities;
+pub use components::{CharacterNut, PhysicsNut};
+pub use contacts::Contact;
+pub(crate) use contacts::ContactWatchers;
+pub use queries::{Filter, RayHit};
+
+use crate::base::id::NutId;
+use crate::base::invariant::ensure;
+use crate::base::serialize::StateHasher;
+use crate::base::store::Sparse;
+use crate::base::tree::Flag;
+use crate::features::modules::Modules;
+use crate::world::{ChangeTracker, ChangedResources, Feature, Snapshot, TreeChanges, World};
+use body::Body;
+use contacts::NutIdentity;
+use scurry_assets::{Handle, Mesh, Shape, identity};
+use scurry_physics::{Action, BodyState, Command, Parts, Physics, RapierPhysics, StepOutput};
+use std::any::TypeId;
+use std::sync::Arc;
+
+/// One world's physics.
+pub(crate) struct Simulation {
+    pub service: Box<dyn Physics>,
+    pub bodies: Sparse<Body>,
+    changes: ChangeTracker<PhysicsNut>,
+    /// Velocities, forces and impulses from the game. Each waits here until its nut has a body.
+    body_actions: Vec<(NutId, Action)>,
+    /// The bodies removed since the last step, for the ends of their contacts.
+    removed: Vec<NutIdentity>,
+    /// That of the last step, whose moved bodies are drawn between two poses.
+    output: StepOutput,
+    /// Kinematic bodies on their way to a target, and some that have arrived.
+    moving_kinematics: Vec<NutId>,
+    /// Nuts whose `PhysicsNut` has no shape. Their `ready` may yet give it one.
+    shapeless: Vec<NutId>,
+    /// The number of sync points that have ended.
+    syncs: u64,
+    /// Whether any body has had a shape made from a mesh. If not, no mesh's change matters.
+    has_had_meshes: bool,
+    scratch: PhysicsScratch,
+}
+
+#[derive(Default)]
+struct PhysicsScratch {
+    commands: Vec<Command>,
+    nuts: Vec<NutId>,
+    /// Bodies under a spatial parent, with the parts of their poses that a step has decided.
+    nested: Vec<(u32, Parts)>,
+}
+
+impl Feature for Simulation {
+    fn new(world: &mut World) -> Self {
+        let gravity = world.services.options.gravity;
+        let modules = world.services.of_features.get::<Arc<Modules>>();
+        let module = modules.and_then(|modules| modules.physics(gravity));
+        Self {
+            service: module.unwrap_or_else(|| Box::new(RapierPhysics::new(gravity))),
+            bodies: Sparse::default(),
+            changes: world.track_changes().expect("a built-in component is registered"),
+            body_actions: Vec::new(),
+            removed: Vec::new(),
+            output: StepOutput::default(),
+            moving_kinematics: Vec::new(),
+            shapeless: Vec::new(),
+            syncs: 0,
+            has_had_meshes: false,
+            scratch: PhysicsScratch::default(),
+        }
+    }
+
+    fn sync(world: &mut World, changes: &TreeChanges) {
+        world.sync_bodies(&changes.moved);
+    }
+
+    fn sync_ended(world: &mut World) {
+        world.report_missing_bodies();
+    }
+
+    /// Has the next sync look again at each body whose shape is among the resources.
+    fn resources_changed(world: &mut World, resources: &ChangedResources) {
+        let has_meshes = world.simulation().has_had_meshes;
+        let matters =
+            |of| of == TypeId::of::<Shape>() || (has_meshes && of == TypeId::of::<Mesh>());
+        let is_changed = |resource: &usize| resources.identities.binary_search(resource).is_ok();
+        let is_stale = |shape: &Handle<Shape>| {
+            is_changed(&identity(shape))
+                || (has_meshes && shape.get().uses().iter().any(is_changed))
+        };
+        if resources.set_type.is_none_or(matters) {
+            let bodies = world.snapshot.components.of_mut::<PhysicsNut>();
+            bodies.touch_where(|body| body.collision_shape.as_ref().is_some_and(is_stale));
+        }
+    }
+
+    /// The service's contact caches show only through the motion that they cause.
+    fn hash(&self, world: &Snapshot, hasher: &mut StateHasher) {
+        hasher.add(&world.hash_each_nut(|slot, hasher| {
+            let Some(body) = self.bodies.get(slot) else { return };
+            hasher.add(&(slot, body.time_to_target));
+            if let Some(BodyState { pose, linear_velocity, angular_velocity, sleeping, .. }) =
+                self.body_state(body.id)
+            {
+                hasher.add(&(
+                    pose.position,
+                    pose.rotation,
+                    linear_velocity,
+                    angular_velocity,
+                    sleeping,
+                ));
+            }
+        }));
+        let waiting = Vec::from_iter(self.body_actions.iter().map(|it| format!("{it:?}")));
+        let removed = Vec::from_iter(self.removed.iter().map(|nut| nut.id));
+        hasher.add(&(waiting, removed, &self.moving_kinematics, &self.shapeless));
+    }
+
+    fn validate(&self, world: &Snapshot) -> Result<(), String> {
+        self.bodies.validate()?;
+        self.bodies.iter().filter(|(_, body)| !body.is_gone()).try_for_each(|(slot, body)| {
+            let is_owned = world.tree.exists(body.id) && world.tree.has(slot, Flag::Body);
+            ensure(
+                is_owned && world.components.has::<PhysicsNut>(slot),
+                slot,
+                "a body has its nut",
+            )?;
+            let is_live = world.tree.has(slot, Flag::Live);
+            ensure(body.is_live() == is_live, slot, "a body is simulated while its nut is live")?;
+            ensure(
+                !is_live || self.body_state(body.id).is_some(),
+                slot,
+                "the service has each body",
+            )
+        })
+    }
+
+    fn drop_scratch(&mut self) {
+        self.scratch = PhysicsScratch::default();
+    }
+}
+
+impl Snapshot {
+    #[inline]
+    pub(crate) fn simulation(&self) -> &Simulation {
+        self.features.of()
+    }
+}
+
+impl World {
+    #[inline]
+    fn simulation_mut(&mut self) -> &mut Simulation {
+        self.snapshot.features.of_mut()
+    }
+}

@@ -1,0 +1,185 @@
+//! From the physics service to the tree: a step's poses and contacts.
+
+use super::Simulation;
+use super::body::{Body, body_id, time_left};
+use crate::base::error::ErrorKind;
+use crate::base::id::NutId;
+use crate::base::store::Sparse;
+use crate::base::tree::Flag;
+use crate::world::{Snapshot, World};
+use glam::Vec3;
+use scurry_physics::{Action, BodyId, BodyState, Command, Motion, Moved, Parts, RapierPhysics};
+use scurry_profiling::zone;
+use std::mem::{replace, take};
+
+impl World {
+    pub(crate) fn step_physics(&mut self) {
+        let simulation = self.simulation_mut();
+        let mut output = take(&mut simulation.output);
+        for moved in output.moved.drain(..) {
+            if let Some(body) = body_mut(&mut simulation.bodies, moved.body) {
+                body.previous = body.pose;
+            }
+        }
+        self.snapshot.tree.end_blends();
+        let Snapshot { features, time, services, .. } = &mut self.snapshot;
+        let simulation = features.of_mut::<Simulation>();
+        simulation.steer_kinematics(time.fixed_dt());
+        services.jobs.parallel(|| simulation.service.step(time.fixed_dt(), &mut output));
+        time.before_physics = false;
+        self.write_poses(&output.moved);
+        self.post_contacts(&output.contacts);
+        self.notify_contact_watchers(&output.contacts);
+        for body in &output.broken {
+            self.report_at(body.0.into(), ErrorKind::BodyBroke, &[]);
+        }
+        self.simulation_mut().output = output;
+        if let Some(cause) = self.simulation().service.fault() {
+            self.report(self.modules().physics_failed(cause));
+            let gravity = self.services.options.gravity;
+            self.simulation_mut().fall_back_to_rapier(gravity);
+        }
+    }
+
+    fn write_poses(&mut self, moved: &[Moved]) {
+        zone!("write poses");
+        let Snapshot { tree, features, time, .. } = &mut self.snapshot;
+        let simulation = features.of_mut::<Simulation>();
+        let mut nested = take(&mut simulation.scratch.nested);
+        let mut carries = false;
+        for &Moved { body, mut pose } in moved {
+            let Some(body) = body_mut(&mut simulation.bodies, body) else { continue };
+            // Where a kinematic body is steered, its nut is there already.
+            let steered = body.steered();
+            steered.copy(body.last_synced_pose, &mut pose);
+            body.previous = replace(&mut body.pose, pose);
+            let parts = Parts::differing(body.previous, pose).without(steered);
+            parts.copy(pose, &mut body.last_synced_pose);
+            let (slot, motion) = (body.id.slot, body.desc.motion);
+            if body.previous != pose {
+                tree.blend(slot);
+            }
+            let (position, rotation) = parts.of(pose);
+            if parts == Parts::NONE || tree.place_alone(slot, position, rotation) {
+                continue;
+            }
+            carries |= tree.has(slot, Flag::HasSpatialChildren);
+            if tree.has(slot, Flag::Nested) {
+                nested.push((slot, if motion == Motion::Dynamic { Parts::BOTH } else { parts }));
+                continue;
+            }
+            if parts.position {
+                tree.set_position(slot, pose.position);
+            }
+            if parts.rotation {
+                tree.set_rotation(slot, pose.rotation);
+            }
+        }
+        simulation.advance_kinematics(time.fixed_dt());
+        self.write_nested(&mut nested);
+        if carries {
+            self.leave_riders_behind(&mut nested);
+        }
+        nested.clear();
+        self.simulation_mut().scratch.nested = nested;
+    }
+
+    /// Gives nested nuts the local transforms that put them at their bodies, and settles the tree.
+    fn write_nested(&mut self, nested: &mut [(u32, Parts)]) {
+        // Parents first, since a local transform is relative to where the parent is now.
+        nested.sort_unstable_by_key(|&(slot, _)| (self.tree.depth(slot), slot));
+        for &(slot, parts) in &*nested {
+            let Some(&Body { id, pose, .. }) = self.simulation().bodies.get(slot) else { continue };
+            if parts.position {
+                self.set_global_position(id, pose.position);
+            }
+            if parts.rotation {
+                self.set_global_rotation(id, pose.rotation);
+            }
+        }
+        self.propagate_transforms();
+        for &(slot, parts) in &*nested {
+            let last_synced_pose = self.global_pose(slot);
+            if let Some(body) = self.simulation_mut().bodies.get_mut(slot) {
+                parts.copy(last_synced_pose, &mut body.last_synced_pose);
+            }
+        }
+    }
+
+    /// A dynamic body that did not move stays where it is, even if a body above it did move.
+    fn leave_riders_behind(&mut self, nested: &mut Vec<(u32, Parts)>) {
+        let mut moved = take(&mut self.simulation_mut().scratch.nuts);
+        moved.extend(self.collect_moves());
+        let was_dragged = |&slot: &u32| {
+            self.tree.has(slot, Flag::Nested)
+                && self.simulation().bodies.get(slot).is_some_and(|body| {
+                    body.is_live()
+                        && body.desc.motion == Motion::Dynamic
+                        && body.last_synced_pose != self.global_pose(slot)
+                })
+        };
+        let placed = nested.len();
+        nested.extend(
+            moved.iter().map(|nut| nut.slot).filter(was_dragged).map(|slot| (slot, Parts::BOTH)),
+        );
+        if nested.len() > placed {
+            self.write_nested(nested);
+            moved.extend(&self.collect_moves()[moved.len()..]);
+        }
+        moved.drain(..).for_each(|nut| self.follow_move(nut.slot));
+        self.simulation_mut().apply_commands();
+        self.simulation_mut().scratch.nuts = moved;
+    }
+}
+
+impl Simulation {
+    /// Makes every body anew, at rest where it is.
+    #[cold]
+    fn fall_back_to_rapier(&mut self, gravity: Vec3) {
+        let anew = |(_, body): (u32, &Body)| {
+            let make = if body.is_live() { Action::Create } else { Action::Prepare };
+            Command { body: body_id(body.id), action: make(body.desc.clone(), body.pose) }
+        };
+        let commands: Vec<Command> =
+            self.bodies.iter().filter(|(_, body)| !body.is_gone()).map(anew).collect();
+        self.service = Box::new(RapierPhysics::new(gravity));
+        self.service.apply(&commands);
+    }
+
+    /// Tells each kinematic body that a script has moved how far to get in this step.
+    fn steer_kinematics(&mut self, dt: f32) {
+        let mut moving_kinematics = take(&mut self.moving_kinematics);
+        moving_kinematics.sort_unstable();
+        moving_kinematics.dedup();
+        moving_kinematics.retain(|&id| {
+            let body = self.bodies.get(id.slot);
+            let Some((body, BodyState { pose: from, .. })) = body
+                .filter(|body| body.is_live() && body.steered() != Parts::NONE)
+                .zip(self.body_state(id))
+            else {
+                return false;
+            };
+            let to = body.waypoint(from, dt);
+            let (position, rotation) = body.steered().of(to);
+            self.command(id, Action::MoveTo { position, rotation });
+            true
+        });
+        self.moving_kinematics = moving_kinematics;
+        self.apply_commands();
+    }
+
+    /// Apart from the poses, since a sleeping body that is sent to where it is does not wake.
+    fn advance_kinematics(&mut self, dt: f32) {
+        self.moving_kinematics.retain(|id| {
+            self.bodies.get_mut(id.slot).is_some_and(|body| {
+                body.time_to_target = body.time_to_target.map(|left| time_left(left, dt));
+                body.steered() != Parts::NONE
+            })
+        });
+    }
+}
+
+fn body_mut(bodies: &mut Sparse<Body>, body: BodyId) -> Option<&mut Body> {
+    let id = NutId::from(body.0);
+    bodies.get_mut(id.slot).filter(|body| body.id == id)
+}

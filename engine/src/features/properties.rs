@@ -1,0 +1,163 @@
+//! A nut's properties by name, for tools that do not know its type.
+
+use crate::base::error::{Error, ErrorKind, suggestion};
+use crate::base::id::NutId;
+use crate::base::serialize::{Fields, field_of, from_json, read_json, to_json};
+use crate::base::transform::{AngleOrder, Transform};
+use crate::world::{
+    AnyStore, Changes, ComponentKind, Property, PropertyKind, PropertyStorage, Registry, TypeInfo,
+    World,
+};
+use glam::Vec3;
+use scurry_assets::NutKey;
+use serde_json::Value;
+use std::sync::Arc;
+
+impl World {
+    /// The value of a property, as a file would give it. A property of a component that is no part
+    /// of the nut's type is named with that component: `"Health.points"`. It is `null` if the nut
+    /// lacks that component, and so is a float that is not finite. A [`NutId`] is its number.
+    ///
+    /// In a game with a [language](crate::App::language), `"script"` is the path of the nut's script,
+    /// and what that declares are properties too. `"script.scale"` is one whose name the type has taken.
+    pub fn property(&self, nut: NutId, name: &str) -> Result<Value, Error> {
+        if let Some(part) = self.script_part(nut, name) {
+            return self.script_property(nut, part);
+        }
+        let (_, Property { name, storage, .. }) = self.find_property(&self.types, nut, name)?;
+        let value = match storage {
+            PropertyStorage::Layer { get, .. } => get(self.layers(nut.slot), name),
+            PropertyStorage::Component { get, .. } => get(&self.components, nut.slot, name),
+            PropertyStorage::Extra => {
+                self.components.extra.get(nut.slot).map(|extra| field_of(extra, name))
+            }
+            PropertyStorage::Transform if name == NutKey::YawPitchRoll.text() => {
+                let rotation = self.tree.local(nut.slot).rotation;
+                Some(to_json(&AngleOrder::YawPitchRoll.shortest_angles(rotation)))
+            }
+            PropertyStorage::Transform => (self.transform_fields(nut.slot).iter())
+                .find(|(key, _)| key == name)
+                .map(|(_, vector)| to_json(vector)),
+        };
+        (value.unwrap_or(Ok(Value::Null)))
+            .map_err(|cause| self.error_at(nut, ErrorKind::Unwritable, &[&cause]))
+    }
+
+    /// Sets a property by the rules of a file. See [`property`](Self::property) for its name.
+    ///
+    /// A [`NutId`] is set by its number or by a path.
+    /// The struct that holds it goes through serde, so its skipped fields become their defaults.
+    pub fn set_property(&mut self, nut: NutId, name: &str, value: Value) -> Result<(), Error> {
+        if let Some(part) = self.script_part(nut, name) {
+            return self.set_script_property(nut, part, value);
+        }
+        let (types, assets) = (Arc::clone(&self.types), self.services.assets.clone());
+        let (owner, property) = self.find_property(&types, nut, name)?;
+        let value = match value {
+            Value::Null => property.default.clone(),
+            Value::String(path) if property.kind == PropertyKind::Nut => {
+                u64::from(self.resolve_path(nut, &path)).into()
+            }
+            value => value,
+        };
+        if let Some(error) = from_json(&value).ok().and_then(|number| property.check(number).err())
+        {
+            return Err(error.of_nut(self.at(nut.slot).to_string()));
+        }
+        let name: &str = &property.name;
+        let outcome = assets.round_trip(|| match property.storage {
+            PropertyStorage::Layer { set, .. } => set(self.layers_mut(nut.slot), name, value),
+            PropertyStorage::Component { set, .. } => {
+                let outcome = set(&mut self.snapshot.components, nut.slot, name, value);
+                if outcome == Some(Ok(())) {
+                    self.note(nut.slot, Changes::COMPONENTS);
+                }
+                outcome
+            }
+            PropertyStorage::Extra => {
+                self.snapshot.components.extra.get_mut(nut.slot).map(|extra| {
+                    let value = read_json(&value, |node| property.read(node))?;
+                    extra.insert(name.into(), value);
+                    Ok(())
+                })
+            }
+            PropertyStorage::Transform => Some(from_json(&value).map(|vector| match name {
+                "position" => self.set_position(nut, vector),
+                "scale" => self.set_scale(nut, vector),
+                "eulerAngles" => self.set_rotation(nut, AngleOrder::Euler.rotation(vector)),
+                _ => self.set_rotation(nut, AngleOrder::YawPitchRoll.rotation(vector)),
+            })),
+        });
+        outcome
+            .ok_or_else(|| self.error_at(nut, ErrorKind::NoComponent, &[&owner.name()]))?
+            .map_err(|cause| self.error_at(nut, ErrorKind::BadProperty, &[&name, &cause]))
+    }
+
+    /// The values of all the properties of a nut's type.
+    pub(crate) fn written_fields(&self, slot: u32) -> Result<Fields, serde_json::Error> {
+        let (kind, mut fields) = (self.kind(slot), Fields::new());
+        if kind.spatial {
+            for (name, vector) in self.transform_fields(slot) {
+                fields.insert(name.into(), to_json(&vector)?);
+            }
+        }
+        for (_, store) in self.stores(slot, true) {
+            fields.extend(store.save(slot).transpose()?.into_iter().flatten());
+        }
+        self.layers(slot).save(&mut fields)?;
+        fields.extend(self.components.extra.get(slot).cloned().into_iter().flatten());
+        self.save_script(slot, &mut fields)?;
+        Ok(fields)
+    }
+
+    /// The stores of the components that are part of a nut's type, or of all the others.
+    pub(crate) fn stores(
+        &self,
+        slot: u32,
+        of_its_type: bool,
+    ) -> impl Iterator<Item = (&ComponentKind, &dyn AnyStore)> {
+        let info = &self.kind(slot).info;
+        let all = self.types.components.iter().zip(self.components.all());
+        // A game's struct may be both a type of nut and a component, and the two are apart.
+        let is_part = |component: &ComponentKind| {
+            component.is_builtin && info.lineage.contains(&component.rust_type)
+        };
+        all.filter(move |(component, _)| is_part(component) == of_its_type)
+    }
+
+    fn transform_fields(&self, slot: u32) -> [(&'static str, Vec3); 3] {
+        let Transform { position, rotation, scale } = self.tree.local(slot);
+        [
+            ("position", position),
+            ("eulerAngles", AngleOrder::Euler.shortest_angles(rotation)),
+            ("scale", scale),
+        ]
+    }
+
+    /// A property, and the type or the component that it was named with.
+    fn find_property<'t>(
+        &self,
+        types: &'t Registry,
+        nut: NutId,
+        name: &str,
+    ) -> Result<(&'t TypeInfo, &'t Property), Error> {
+        if !self.tree.exists(nut) {
+            return Err(Error::new(ErrorKind::NoSuchNut, &[&format_args!("{nut:?}")]));
+        }
+        let own = &types.kinds[self.tree.place(nut.slot).kind as usize].info;
+        let (info, name) = match name.split_once('.') {
+            Some((component, field)) if own.property(name).is_none() => {
+                (&types.components[types.component_named(component)?].info, field)
+            }
+            _ => (own, name),
+        };
+        let property = info.property(name);
+        property.map(|property| (info, property)).ok_or_else(|| {
+            self.error_at(
+                nut,
+                ErrorKind::UnknownProperty,
+                &[&info.name(), &name, &suggestion(name, info.property_names())],
+            )
+        })
+    }
+}

@@ -1,0 +1,113 @@
+//! The frontend's meshes, materials and batches, made for handles as nuts come to use them.
+//!
+//! A resource stays on the device while anything else holds its handle, so a bullet's mesh is
+//! uploaded once however rarely one flies.
+
+use super::MeshNut;
+use rustc_hash::FxHashMap;
+use scurry_assets::{Handle, Material, Mesh, Part, identity, is_sole};
+use scurry_render::{BatchId, Frontend, MaterialId, MeshId};
+
+/// Stands for the identity of a nut's material where it has none, and the mesh's own are drawn.
+const OWN: usize = 0;
+
+pub(super) struct Batches {
+    meshes: FxHashMap<usize, (Handle<Mesh>, MeshId)>,
+    materials: FxHashMap<usize, (Handle<Material>, MaterialId)>,
+    /// By the identities of a mesh and a material.
+    batches: FxHashMap<(usize, usize), BatchId>,
+    plain: Handle<Material>,
+}
+
+impl Default for Batches {
+    fn default() -> Self {
+        Self {
+            meshes: FxHashMap::default(),
+            materials: FxHashMap::default(),
+            batches: FxHashMap::default(),
+            plain: Handle::new(Material::default()),
+        }
+    }
+}
+
+impl Batches {
+    /// The batch that draws this, unless it has no mesh. A new mesh starts to upload.
+    #[inline]
+    pub fn of(&mut self, frontend: &mut Frontend, nut: &MeshNut) -> Option<BatchId> {
+        let key = (identity(nut.mesh.as_ref()?), nut.material.as_ref().map_or(OWN, identity));
+        self.batches.get(&key).copied().or_else(|| self.add(frontend, nut, key))
+    }
+
+    /// Sends the new value of the resource with this identity, if it is in use.
+    pub fn refresh(&mut self, frontend: &mut Frontend, resource: usize) {
+        if let Some((mesh, id)) = self.meshes.get(&resource).cloned() {
+            frontend.replace_mesh(id, mesh.get());
+            if let Some(&batch) = self.batches.get(&(resource, OWN)) {
+                let materials = self.own_materials(frontend, &mesh.get());
+                frontend.set_batch_materials(batch, &materials);
+            }
+        } else if let Some((material, id)) = self.materials.get(&resource) {
+            frontend.replace_material(*id, &material.get());
+        } else {
+            frontend.refresh(resource);
+        }
+    }
+
+    /// Removes the resources that nothing else holds, with their batches. Those have no objects,
+    /// since an object's nut holds both of its handles, and a mesh holds its own materials.
+    pub fn sweep(&mut self, frontend: &mut Frontend) {
+        let (mut meshes, mut materials): (Vec<MeshId>, Vec<MaterialId>) = Default::default();
+        meshes.extend(self.meshes.extract_if(|_, (mesh, _)| is_sole(mesh)).map(|(_, (_, id))| id));
+        materials.extend(
+            self.materials.extract_if(|_, (material, _)| is_sole(material)).map(|(_, (_, id))| id),
+        );
+        if !meshes.is_empty() || !materials.is_empty() {
+            let is_gone = |&(mesh, material): &(usize, usize), _: &mut BatchId| {
+                !self.meshes.contains_key(&mesh)
+                    || (material != OWN && !self.materials.contains_key(&material))
+            };
+            for (_, batch) in self.batches.extract_if(is_gone) {
+                frontend.remove_batch(batch);
+            }
+        }
+        meshes.into_iter().for_each(|mesh| frontend.remove_mesh(mesh));
+        materials.into_iter().for_each(|material| frontend.remove_material(material));
+        frontend.sweep();
+    }
+
+    #[cold]
+    fn add(
+        &mut self,
+        frontend: &mut Frontend,
+        nut: &MeshNut,
+        key: (usize, usize),
+    ) -> Option<BatchId> {
+        let mesh = nut.mesh.as_ref()?;
+        let new_mesh = || (mesh.clone(), frontend.add_mesh(mesh.get()));
+        let id = self.meshes.entry(key.0).or_insert_with(new_mesh).1;
+        let materials = match &nut.material {
+            Some(material) => vec![self.material(frontend, Some(material))],
+            None => self.own_materials(frontend, &mesh.get()),
+        };
+        let batch = frontend.add_batch(id, materials[0]);
+        frontend.set_batch_materials(batch, &materials);
+        self.batches.insert(key, batch);
+        Some(batch)
+    }
+
+    /// One for each part, of which a mesh has at least one.
+    fn own_materials(&mut self, frontend: &mut Frontend, mesh: &Mesh) -> Vec<MaterialId> {
+        let of = |part: &Part| self.material(frontend, part.material.as_ref());
+        mesh.parts().iter().map(of).collect()
+    }
+
+    fn material(
+        &mut self,
+        frontend: &mut Frontend,
+        given: Option<&Handle<Material>>,
+    ) -> MaterialId {
+        let material = given.unwrap_or(&self.plain);
+        let add = || (material.clone(), frontend.add_material(&material.get()));
+        self.materials.entry(identity(material)).or_insert_with(add).1
+    }
+}

@@ -1,0 +1,120 @@
+//! How a scene is drawn: `EnvironmentNut`, whose properties are options as well.
+
+use super::passes::PassEntry;
+use super::{RenderPasses, RenderPreset};
+use crate::world::{Component, Describe, builtin_type};
+use scurry_assets::json::Node;
+use scurry_assets::{AssetError, Uniforms};
+use scurry_render::*;
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize, Serializer};
+
+/// Declares each property with its option's name. Those after the `;;` are fields of [`Settings`].
+macro_rules! environment {
+    (
+        $(#[doc = $own_help:literal] $own:ident: $own_type:ty, $own_key:literal;)* ;;
+        $(#[doc = $help:literal] $field:ident: $type:ty, $key:literal;)*
+    ) => {
+        environment!(@nut $($own_help $own $own_type, $own_key)* $($help $field $type, $key)*);
+
+        impl EnvironmentNut {
+            /// Puts the values that it has into `settings`, unless one of them is out of range.
+            pub(super) fn apply(&self, settings: &mut Settings) -> Result<(), (&'static str, String)> {
+                $(if let Some(value) = &self.$field {
+                    value.check().map_err(|cause| ($key, cause))?;
+                    settings.$field.clone_from(value);
+                })*
+                Ok(())
+            }
+        }
+    };
+    (@nut $($help:literal $field:ident $type:ty, $key:literal)*) => {
+        /// A nut that says how the game is drawn while it is in the tree. Of several, the last in
+        /// tree order counts.
+        ///
+        /// Each property has an option of the same name, which holds where the property is `None`.
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(default, rename_all = "camelCase")]
+        #[non_exhaustive]
+        pub struct EnvironmentNut {
+            $(#[doc = $help] pub $field: Option<$type>,)*
+        }
+
+        impl Component for EnvironmentNut {
+            fn describe(ty: &mut Describe<Self>) {
+                $(ty.help(stringify!($field), $help.trim());)*
+            }
+        }
+
+        impl EnvironmentNut {
+            pub(crate) const OPTIONS: &[&str] = &[$($key),*];
+
+            /// Sets the property of one of [`OPTIONS`](Self::OPTIONS), and ignores any other.
+            pub(crate) fn set_option(&mut self, key: &str, value: Node<'_>) -> Result<(), AssetError> {
+                $(if key == $key {
+                    self.$field = value.read()?;
+                })*
+                Ok(())
+            }
+
+            /// Writes the values that it has under their options' names.
+            pub(crate) fn as_options<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                let mut map = serializer.serialize_map(None)?;
+                $(if let Some(value) = &self.$field {
+                    map.serialize_entry($key, value)?;
+                })*
+                map.end()
+            }
+        }
+    };
+}
+
+environment! {
+    /// The passes that draw a frame, in order. With none and no preset, the forward pass draws.
+    render_passes: RenderPasses, "Render Passes";
+    /// What drawing may cost. It also gives the passes, where no list does.
+    render_preset: RenderPreset, "Render Preset";
+    /// A date, a time and a place, which aim the first directional light.
+    sun: Sun, "Sun";
+    ;;
+    /// How the picture's brightness follows the scene's.
+    exposure: Exposure, "Exposure";
+    /// The glow around what is bright.
+    bloom: Bloom, "Bloom";
+    /// The blur of the whole picture.
+    blur: Blur, "Blur";
+    /// The ghosts and the halo of bright lights.
+    lens_flare: LensFlare, "Lens Flare";
+    /// The smoothing of jagged edges.
+    fxaa: Fxaa, "FXAA";
+    /// The dimming of ambient light in creases and corners.
+    ambient_occlusion: AmbientOcclusion, "Ambient Occlusion";
+    /// The air that makes the sky, its light and its fog.
+    atmosphere: Atmosphere, "Atmosphere";
+    /// The shadows of lights that cast them.
+    shadows: Shadows, "Shadows";
+    /// Textures are halved on the device until no side is longer. 0 sets no limit.
+    max_texture_size: u32, "Max Texture Size";
+    /// Inputs by name for all of the game's own shaders.
+    uniforms: Uniforms, "Uniforms";
+    /// A channel of the G-buffer to show in place of the picture.
+    debug_view: DebugView, "Debug View";
+    /// Whether colliders are outlined.
+    show_colliders: bool, "Show Colliders";
+    /// The curve from light to screen colours.
+    tone_mapping: ToneMapping, "Tone Mapping";
+    /// The stops by which the picture is brightened before that curve.
+    exposure_compensation: f32, "Exposure Compensation";
+}
+
+impl EnvironmentNut {
+    /// Whether it chooses passes that include shadows, as every preset's do.
+    pub(crate) fn draws_shadows(&self) -> bool {
+        match &self.render_passes {
+            Some(passes) => passes.0.contains(&PassEntry::Builtin(Pass::Shadows)),
+            None => self.render_preset.is_some(),
+        }
+    }
+}
+
+builtin_type!(EnvironmentNut, spatial: false);

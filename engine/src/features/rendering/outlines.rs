@@ -1,0 +1,70 @@
+//! The outlines of colliders, as the physics service was told of them.
+
+use crate::features::physics::PhysicsNut;
+use crate::world::Snapshot;
+use glam::{Affine3A, Vec2, Vec3};
+use scurry_physics::{BodyDesc, Motion, Shape};
+use scurry_render::Packet;
+use std::f32::consts::TAU;
+
+/// The lines in a circle. It is even, so that a capsule can be parted at the middle.
+const SEGMENTS: usize = 24;
+
+/// Adds the lines of every body, where its nut is drawn.
+pub(super) fn outline_all(world: &Snapshot, packet: &mut Packet) {
+    for (nut, _) in world.all_with::<PhysicsNut>() {
+        let Some(body) = world.simulation().bodies.get(nut.id.slot) else { continue };
+        let color = match body.desc {
+            BodyDesc { trigger: true, .. } => Vec3::new(1.0, 1.0, 0.0),
+            BodyDesc { motion: Motion::Static, .. } => Vec3::new(0.0, 1.0, 0.0),
+            BodyDesc { motion: Motion::Kinematic, .. } => Vec3::new(0.0, 1.0, 1.0),
+            BodyDesc { motion: Motion::Dynamic, .. } => Vec3::new(1.0, 0.0, 1.0),
+        };
+        let pose = Affine3A::from_rotation_translation(nut.drawn_rotation(), nut.drawn_position());
+        outline(&body.desc.shape, pose, &mut |ends| packet.add_line(ends, color));
+    }
+}
+
+fn outline(shape: &Shape, pose: Affine3A, add: &mut dyn FnMut([Vec3; 2])) {
+    let mut line = |ends: [Vec3; 2]| add(ends.map(|end| pose.transform_point3(end)));
+    match *shape {
+        Shape::Box { half_extents } => {
+            // Four edges along each axis, from the corners that differ in an even number of signs.
+            for signs in [[1.0, 1.0, 1.0], [1.0, -1.0, -1.0], [-1.0, 1.0, -1.0], [-1.0, -1.0, 1.0]]
+            {
+                let corner = Vec3::from(signs) * half_extents;
+                Vec3::AXES.into_iter().for_each(|axis| line([corner, corner * (1.0 - 2.0 * axis)]));
+            }
+        }
+        Shape::Sphere { radius } => capsule(radius, 0.0, line),
+        Shape::Capsule { radius, half_height } => capsule(radius, half_height, line),
+        Shape::Mesh { ref form, scale } => form.edges(|ends| line(ends.map(|end| end * scale))),
+        Shape::Compound(ref parts) => {
+            for (at, part) in parts.iter() {
+                outline(
+                    part,
+                    pose * Affine3A::from_rotation_translation(at.rotation, at.position),
+                    add,
+                );
+            }
+        }
+    }
+}
+
+fn capsule(radius: f32, half_height: f32, mut line: impl FnMut([Vec3; 2])) {
+    let top = Vec3::Y * half_height;
+    for step in 0..SEGMENTS {
+        let arc =
+            [step, step + 1].map(|at| Vec2::from_angle(at as f32 / SEGMENTS as f32 * TAU) * radius);
+        let centre = if step < SEGMENTS / 2 { top } else { -top };
+        for across in [Vec3::X, Vec3::Z] {
+            line(arc.map(|point| centre + across * point.x + Vec3::Y * point.y));
+        }
+        for centre in [top, -top] {
+            line(arc.map(|point| centre + Vec3::new(point.x, 0.0, point.y)));
+        }
+    }
+    for side in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
+        line([side * radius + top, side * radius - top]);
+    }
+}

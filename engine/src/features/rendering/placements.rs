@@ -1,0 +1,77 @@
+//! The tree's transforms as the render frontend reads them, with moving bodies between two poses.
+
+use crate::base::store::{BLOCK, ones};
+use crate::base::tree::{Flag, Page};
+use crate::features::physics::Simulation;
+use crate::world::Snapshot;
+use glam::{Affine3A, Vec4};
+use scurry_render::{PlacedPage, Placements};
+
+pub(super) struct Drawn<'w>(pub &'w Snapshot, pub &'w Simulation);
+
+pub(super) struct DrawnPage<'w> {
+    world: &'w Snapshot,
+    simulation: &'w Simulation,
+    page: &'w Page,
+    first: u32,
+}
+
+impl Placements for Drawn<'_> {
+    type Page<'a>
+        = DrawnPage<'a>
+    where
+        Self: 'a;
+
+    #[inline]
+    fn page(&self, index: usize) -> DrawnPage<'_> {
+        let first = (index * BLOCK) as u32;
+        DrawnPage { world: self.0, simulation: self.1, page: self.0.tree.page(first), first }
+    }
+}
+
+impl PlacedPage for DrawnPage<'_> {
+    #[inline(always)]
+    fn moved(&self, word: usize) -> u64 {
+        self.page.flag_word(Flag::Moved, word) | self.page.flag_word(Flag::Blended, word)
+    }
+
+    #[inline(always)]
+    fn shown(&self, word: usize) -> u64 {
+        self.page.flag_word(Flag::Live, word)
+    }
+
+    #[inline(always)]
+    fn origin(&self, index: usize) -> Vec4 {
+        let origin = self.page.origin(index as u32);
+        if !self.page.has(index as u32, Flag::Blended) {
+            return origin;
+        }
+        let blend = self.simulation.blend(self.world, self.first + index as u32);
+        blend.map_or(origin, |blend| blend.position(origin.truncate()).extend(origin.w))
+    }
+
+    #[inline(always)]
+    fn origins(&self, word: usize, bits: u64, mut each: impl FnMut(usize, [f32; 4])) {
+        let blended = bits & self.page.flag_word(Flag::Blended, word);
+        self.page.origins(word, bits & !blended, &mut each);
+        for index in ones(blended).map(|bit| word * 64 + bit) {
+            each(index, self.origin(index).into());
+        }
+    }
+
+    #[inline(always)]
+    fn warm(&self, slots: impl Fn(usize) -> u64) {
+        (0..BLOCK / 64).for_each(|word| self.page.warm_globals(word, slots(word)));
+    }
+
+    #[inline(always)]
+    fn world_from_local(&self, index: usize) -> Affine3A {
+        let matrix = self.page.global(index as u32).matrix;
+        if !self.page.has(index as u32, Flag::Blended) {
+            return matrix;
+        }
+        self.simulation
+            .blend(self.world, self.first + index as u32)
+            .map_or(matrix, |blend| blend.matrix(matrix))
+    }
+}

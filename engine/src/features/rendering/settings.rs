@@ -1,0 +1,124 @@
+//! The settings in force: the options', under those of the scene's `EnvironmentNut`.
+
+use super::passes::{AddedPass, PassEntry};
+use super::{EnvironmentNut, PassPlace, RenderPreset};
+use crate::base::error::{Error, ErrorKind};
+use crate::base::id::NutId;
+use crate::world::World;
+use scurry_assets::{Handle, Shader, identity};
+use scurry_render::{DebugView, Frontend, Pass, PassList, Quality, Setting, Settings, Sun};
+use std::sync::Arc;
+
+/// The option at fault, and the cause.
+type InvalidOption = (&'static str, String);
+
+#[derive(Default)]
+pub(super) struct ResolvedSettings {
+    /// None if the settings are to be made anew.
+    source: Option<Source>,
+    /// Those of the list's own passes.
+    shaders: Vec<Handle<Shader>>,
+    pub current: Arc<Settings>,
+    pub sun: Option<Sun>,
+}
+
+/// What settings are made from.
+struct Source {
+    options: EnvironmentNut,
+    scene: Option<EnvironmentNut>,
+    accelerated: bool,
+    added: Vec<AddedPass>,
+}
+
+impl ResolvedSettings {
+    /// Notes that the resource with this identity has a new value.
+    pub fn refresh(&mut self, resource: usize) {
+        if self.shaders.iter().any(|shader| identity(shader) == resource) {
+            self.source = None;
+        }
+    }
+
+    /// Tells the frontend of any change. A value out of range is reported, and changes nothing.
+    pub fn follow(&mut self, world: &mut World, accelerated: bool, frontend: &mut Frontend) {
+        let last = world.all_with().max_by(|(a, _), (b, _)| world.tree.order(a.id.slot, b.id.slot));
+        let (nut, scene) = last.map_or((NutId::ROOT, None), |(nut, scene)| (nut.id, Some(scene)));
+        let added = &world.render_service().added_passes;
+        let is_current = |was: &Source| {
+            (was.scene.as_ref(), was.accelerated, &was.added) == (scene, accelerated, added)
+                && was.options == world.render_service().environment
+        };
+        if self.source.as_ref().is_some_and(is_current) {
+            return;
+        }
+        let options = world.render_service().environment.clone();
+        let source = Source { options, scene: scene.cloned(), accelerated, added: added.clone() };
+        let layers = || std::iter::once(&source.options).chain(&source.scene);
+        let preset = layers().rev().find_map(|layer| layer.render_preset);
+        let quality = preset.unwrap_or(RenderPreset::Auto).quality(accelerated);
+        let listed = match layers().rev().find_map(|it| it.render_passes.as_ref()) {
+            Some(list) => list.0.clone(),
+            None => {
+                let usual = preset.map(|_| quality.passes()).unwrap_or_default();
+                usual.iter().cloned().map(PassEntry::Builtin).collect()
+            }
+        };
+        let passes = self.list(listed, &source.added, world, frontend);
+        let passes = passes.map_err(|cause| ("Render Passes", cause));
+        match passes.and_then(|passes| resolve(layers(), passes, quality)) {
+            Ok((settings, sun)) => {
+                (self.current, self.sun) = (Arc::new(settings), sun);
+                frontend.configure(Arc::clone(&self.current));
+            }
+            Err((key, cause)) => world.report_at(nut, ErrorKind::BadProperty, &[&key, &cause]),
+        }
+        self.source = Some(source);
+    }
+
+    /// The whole list. An own pass that cannot be read, or has never been sound, is left out.
+    fn list(
+        &mut self,
+        listed: Vec<PassEntry>,
+        added: &[AddedPass],
+        world: &mut World,
+        frontend: &mut Frontend,
+    ) -> Result<PassList, String> {
+        // Held until the end, so that no file is read again.
+        let _former = std::mem::take(&mut self.shaders);
+        let mut own = |name: &str, shader: &Handle<Shader>| {
+            self.shaders.push(shader.clone());
+            frontend.own_pass(name, shader)
+        };
+        let mut passes = Vec::new();
+        for entry in listed {
+            match entry {
+                PassEntry::Builtin(pass) => passes.push(pass),
+                PassEntry::File(path) => match world.services.assets.load(&path) {
+                    Ok(shader) => passes.extend(own(&path, &shader)),
+                    Err(cause) => world.report(Error::caused_by(ErrorKind::BadShader, cause)),
+                },
+            }
+        }
+        for AddedPass { name, shader, place } in added {
+            let is_after = |pass| (pass, place) == (&Pass::ToneMapping, &PassPlace::Light);
+            let at = passes.iter().position(is_after).unwrap_or(passes.len());
+            passes.splice(at..at, own(name, shader));
+        }
+        PassList::new(passes)
+    }
+}
+
+/// The settings of some environments, of which later ones count for more.
+fn resolve<'a>(
+    layers: impl DoubleEndedIterator<Item = &'a EnvironmentNut> + Clone,
+    passes: PassList,
+    quality: Quality,
+) -> Result<(Settings, Option<Sun>), InvalidOption> {
+    let mut settings = Settings { passes, quality, ..Settings::default() };
+    layers.clone().try_for_each(|layer| layer.apply(&mut settings))?;
+    if settings.debug_view != DebugView::None && !settings.passes.contains(&Pass::Geometry) {
+        return Err(("Debug View", "it shows the G-buffer, so the list needs \"geometry\"".into()));
+    }
+    let sun = layers.rev().find_map(|layer| layer.sun.as_ref());
+    sun.map_or(Ok(()), Sun::check).map_err(|cause| ("Sun", cause))?;
+    Ok((settings, sun.cloned()))
+}

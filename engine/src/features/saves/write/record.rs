@@ -1,0 +1,147 @@
+//! All that a file could say of one nut, but for its children.
+
+use super::Purpose;
+use super::paths::Paths;
+use super::resources::{IdFormat, Resources};
+use crate::base::error::{Error, ErrorKind};
+use crate::base::id::NutId;
+use crate::base::serialize::{Fields, to_json};
+use crate::base::transform::{AngleOrder, from_euler_angles};
+use crate::base::tree::Flag;
+use crate::features::physics::Velocities;
+use crate::features::scenes::{Entries, UnknownData};
+use crate::world::{PATH_PREFIX, Scope, World};
+use rustc_hash::FxHashMap;
+use scurry_assets::NutKey;
+
+pub(super) const NULL: &str = "null";
+
+#[derive(Clone, Default)]
+pub(super) struct NutRecord {
+    /// The name of the registered type that it is, or that stands in for it.
+    pub kind: String,
+    /// Its type and its name come first.
+    pub properties: Entries,
+    /// One with no entries at all is taken away from a prefab.
+    pub components: Vec<(String, Option<Entries>)>,
+    pub extensions: Entries,
+}
+
+/// What the making of one world's sheets remembers.
+pub(super) struct SaveContext {
+    pub purpose: Purpose,
+    pub paths: Paths,
+    velocities: FxHashMap<NutId, Velocities>,
+}
+
+pub(super) fn lookup<'e, T>(entries: &'e [(String, T)], key: &str) -> Option<&'e T> {
+    entries.iter().find(|(known, _)| known == key).map(|(_, value)| value)
+}
+
+impl SaveContext {
+    pub fn new(world: &World, purpose: Purpose) -> Self {
+        let velocities =
+            if purpose == Purpose::Game { world.velocities() } else { FxHashMap::default() };
+        Self { purpose, paths: Paths::default(), velocities }
+    }
+
+    /// The sheet of a nut at or below `top`.
+    pub fn record(
+        &mut self,
+        world: &World,
+        top: u32,
+        slot: u32,
+        resources: &mut Resources,
+    ) -> Result<NutRecord, Error> {
+        let id = world.tree.id(slot);
+        let unwritable = |cause| world.error_at(id, ErrorKind::Unwritable, &[&cause]);
+        let (own, components, extensions) = resources.scope(|| {
+            (self.own_fields(world, id), components(world, slot), self.extensions(world, id))
+        });
+        let mut path_to = |to| match world.nut(to) {
+            Some(_) => self.paths.between(&world.tree, top, slot, to.slot),
+            None => world.private.unresolved_paths.path_of(to).unwrap_or_default().into(),
+        };
+        let mut id_format = IdFormat { path_to: &mut path_to, prefix: "", marks_nones: true };
+        let mut record = NutRecord {
+            kind: world.kind(slot).info.name().into(),
+            properties: id_format.entries(own.map_err(unwritable)?),
+            components: (components.map_err(unwritable)?.into_iter())
+                .map(|(name, fields)| (name.into(), Some(id_format.entries(fields))))
+                .collect(),
+            extensions: Entries::new(),
+        };
+        // An extension reads its value later, when the file's shared resources are gone.
+        (id_format.prefix, id_format.marks_nones) = (PATH_PREFIX, false);
+        for (name, text) in id_format.entries(extensions?) {
+            record.extensions.push((name, resources.expanded(&text)?));
+        }
+        if let Some(unknown) = world.scenes().unknown.get(slot) {
+            record.add_kept(world, unknown);
+            resources.keep(&unknown.shared);
+        }
+        Ok(record)
+    }
+
+    fn own_fields(&self, world: &World, id: NutId) -> serde_json::Result<Fields> {
+        let name = if id == NutId::ROOT { "Root" } else { world.tree.name(id.slot) };
+        let kind = world.unknown_type(id).unwrap_or(world.kind(id.slot).info.name());
+        let mut fields = Fields::new();
+        let mut add = |key: NutKey, value| fields.insert(key.text().into(), value);
+        add(NutKey::Type, kind.into());
+        add(NutKey::Name, name.into());
+        fields.extend(world.written_fields(id.slot)?);
+
+        let mut add = |key: NutKey, value| fields.insert(key.text().into(), value);
+        let rotation = world.tree.local(id.slot).rotation;
+        if world.kind(id.slot).spatial
+            && from_euler_angles(AngleOrder::Euler.shortest_angles(rotation)) != rotation
+        {
+            add(NutKey::Rotation, to_json(&rotation)?);
+        }
+        if world.tree.has(id.slot, Flag::KeepsRunning) {
+            add(NutKey::KeepRunning, true.into());
+        }
+        if let Some(velocities) = self.velocities.get(&id) {
+            add(NutKey::State, to_json(velocities)?);
+        }
+        Ok(fields)
+    }
+
+    fn extensions(&self, world: &World, id: NutId) -> Result<Fields, Error> {
+        let mut fields = world.stored_extensions(id)?;
+        let kinds = &world.types.extensions;
+        let is_of_scene =
+            |name: &str| kinds.named(name).is_ok_and(|at| kinds.all[at].scope == Scope::Scene);
+        fields.retain(|name, _| self.purpose != Purpose::Scene || is_of_scene(name));
+        Ok(fields)
+    }
+}
+
+fn components(world: &World, slot: u32) -> serde_json::Result<Vec<(&str, Fields)>> {
+    (world.stores(slot, false))
+        .filter_map(|(kind, store)| {
+            Some(store.save(slot)?.map(|fields| (kind.info.name(), fields)))
+        })
+        .collect()
+}
+
+impl NutRecord {
+    fn add_kept(&mut self, world: &World, unknown: &UnknownData) {
+        // A struct that takes any key, through a flattened map, has written its own.
+        let add = |entries: &mut Entries, unknown: &Entries| {
+            let is_new = |(key, _): &&(String, String)| lookup(entries, key).is_none();
+            let new: Entries = unknown.iter().filter(is_new).cloned().collect();
+            entries.extend(new);
+        };
+        add(&mut self.properties, &unknown.properties);
+        add(&mut self.extensions, &unknown.extensions);
+        for (name, unknown) in &unknown.components {
+            match self.components.iter_mut().find(|(known, _)| known == name) {
+                Some((_, entries)) => add(entries.get_or_insert_default(), unknown),
+                None if world.types.component_named(name).is_ok() => {}
+                None => self.components.push((name.clone(), Some(unknown.clone()))),
+            }
+        }
+    }
+}

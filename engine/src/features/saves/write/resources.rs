@@ -1,0 +1,224 @@
+//! Values as text, and the resources without a path that they hold.
+//!
+//! Until a file is finished, it is not known which of those are used twice. So a text has a number
+//! between two [`MARK`]s where one belongs.
+
+use super::Purpose;
+use super::layout::quoted;
+use super::record::NULL;
+use crate::base::error::{Error, ErrorKind};
+use crate::base::id::{NutId, marked, marking};
+use crate::base::serialize::{Fields, StateHasher};
+use crate::features::scenes::Entries;
+use rustc_hash::{FxHashMap, FxHashSet};
+use scurry_assets::json::{MARK, NONE, quote};
+use scurry_assets::limits::MAX_LOAD_DEPTH;
+use scurry_assets::{Embedded, SHARED_PREFIX};
+use serde_json::Value;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// Writes values on one line each.
+pub(super) struct IdFormat<'v> {
+    /// Gives an empty path for a nut that is gone.
+    pub path_to: &'v mut dyn FnMut(NutId) -> String,
+    /// Starts each path.
+    pub prefix: &'v str,
+    /// Whether a `null` within a struct is written so that it cannot be taken for its default.
+    pub marks_nones: bool,
+}
+
+pub(super) struct Resources {
+    purpose: Purpose,
+    embedded: Embedded,
+    /// By number: the name of its type, and its text.
+    known: FxHashMap<usize, (&'static str, Rc<str>)>,
+    /// What is to go under `"$shared"`.
+    shared: BTreeMap<String, Arc<str>>,
+}
+
+impl IdFormat<'_> {
+    pub fn entries(&mut self, fields: Fields) -> Entries {
+        fields.into_iter().map(|(key, value)| (key, self.text(&value))).collect()
+    }
+
+    fn text(&mut self, value: &Value) -> String {
+        let mut text = String::new();
+        self.write(value, &mut text);
+        text
+    }
+
+    /// It recurses no deeper than serde_json has read.
+    fn write(&mut self, value: &Value, out: &mut String) {
+        match value {
+            Value::String(text) => self.write_text(text, out),
+            Value::Array(items) => {
+                let items: Vec<String> = items.iter().map(|item| self.text(item)).collect();
+                out.extend(["[", &items.join(", "), "]"]);
+            }
+            Value::Object(entries) => {
+                let mut keys = FxHashSet::default();
+                out.push('{');
+                for (key, value) in entries {
+                    let mut written = String::new();
+                    self.write_text(key, &mut written);
+                    // All nuts that are gone have one path, and an object can have it only once.
+                    if !keys.contains(&written) {
+                        out.extend([if keys.is_empty() { "" } else { ", " }, &written, ": "]);
+                        match value {
+                            Value::Null if self.marks_nones => out.push_str(NONE),
+                            value => self.write(value, out),
+                        }
+                        keys.insert(written);
+                    }
+                }
+                out.push('}');
+            }
+            plain => out.push_str(&plain.to_string()),
+        }
+    }
+
+    fn write_text(&mut self, text: &str, out: &mut String) {
+        match (marked(text), text.strip_prefix(MARK).map(str::parse::<usize>)) {
+            (Some(id), _) => quote(&format!("{}{}", self.prefix, (self.path_to)(id)), out),
+            (_, Some(Ok(_))) => out.extend(text.chars().chain([MARK])),
+            _ => quote(text, out),
+        }
+    }
+}
+
+impl Resources {
+    pub fn new(purpose: Purpose) -> Self {
+        Self {
+            purpose,
+            embedded: Embedded::default(),
+            known: Default::default(),
+            shared: BTreeMap::new(),
+        }
+    }
+
+    /// Runs `work`, in which ids and resources are serialised as a [`IdFormat`] needs them.
+    pub fn scope<R>(&self, work: impl FnOnce() -> R) -> R {
+        self.embedded.scope(|| marking(work))
+    }
+
+    /// Adds shared resources that were never loaded.
+    pub fn keep(&mut self, shared: &[(String, Arc<str>)]) {
+        self.shared.extend(shared.iter().cloned());
+    }
+
+    /// Whether two texts say the same, if each resource is taken for its contents.
+    pub fn are_same(&mut self, a: &str, b: &str) -> bool {
+        a == b || (a.contains(MARK) && b.contains(MARK) && self.expanded(a) == self.expanded(b))
+    }
+
+    /// A text with the contents of each resource in its place.
+    pub fn expanded(&mut self, text: &str) -> Result<String, Error> {
+        self.spliced(text, &FxHashMap::default(), 0)
+    }
+
+    /// Completes the text of a file.
+    pub fn finish(mut self, text: String) -> Result<String, Error> {
+        let (mut due, mut seen): (Vec<usize>, FxHashSet<usize>) =
+            (numbers(&text).collect(), Default::default());
+        let mut repeated = Vec::new();
+        while let Some(number) = due.pop() {
+            match seen.insert(number) {
+                true => due.extend(numbers(&self.get(number)?.1)),
+                false => repeated.push(number),
+            }
+        }
+        repeated.sort_unstable();
+        repeated.dedup();
+        let mut names = FxHashMap::default();
+        for &number in &repeated {
+            names.extend(self.name(number)?.map(|name| (number, name)));
+        }
+        for (number, name) in &names {
+            let (_, contents) = self.get(*number)?;
+            let contents = self.spliced(&contents, &names, 0)?;
+            self.shared.insert(name.clone(), contents.into());
+        }
+
+        let mut text = if seen.is_empty() { text } else { self.spliced(&text, &names, 0)? };
+        if !self.shared.is_empty() {
+            let line = |(name, contents): (&String, &Arc<str>)| {
+                format!("\n    {}: {contents}", quoted(name))
+            };
+            let lines: Vec<String> = self.shared.iter().map(line).collect();
+            text.truncate(text.len() - "\n}".len());
+            text.extend([",\n  \"$shared\": {", &lines.join(","), "\n  }\n}"]);
+        }
+        Ok(text + "\n")
+    }
+
+    /// Takes a name for a resource. It follows from the contents, so that the names in a scene and
+    /// in its prefabs cannot stand for different things.
+    fn name(&mut self, number: usize) -> Result<Option<String>, Error> {
+        let (kind, contents) = self.get(number)?;
+        let mut hasher = StateHasher::default();
+        hasher.add(&self.expanded(&contents)?);
+        // The number tells apart those that are alike.
+        let name = format!("{kind} {:016x}", hasher.finish());
+        let name = if self.shared.contains_key(&name) { format!("{name} {number}") } else { name };
+        Ok((&*contents != NULL).then(|| {
+            self.shared.insert(name.clone(), "".into());
+            name
+        }))
+    }
+
+    fn spliced(
+        &mut self,
+        text: &str,
+        names: &FxHashMap<usize, String>,
+        depth: usize,
+    ) -> Result<String, Error> {
+        if depth > MAX_LOAD_DEPTH {
+            return Err(unwritable(&"a resource that was made in code holds itself"));
+        }
+        let mut out = String::with_capacity(text.len());
+        for (at, piece) in text.split(MARK).enumerate() {
+            match (at % 2 == 1).then(|| piece.parse::<usize>().ok()).flatten() {
+                None => out.push_str(piece),
+                Some(number) => match names.get(&number) {
+                    Some(name) => quote(&format!("{SHARED_PREFIX}{name}"), &mut out),
+                    None => {
+                        let (_, contents) = self.get(number)?;
+                        out.push_str(&self.spliced(&contents, names, depth + 1)?);
+                    }
+                },
+            }
+        }
+        Ok(out)
+    }
+
+    fn get(&mut self, number: usize) -> Result<(&'static str, Rc<str>), Error> {
+        if let Some(known) = self.known.get(&number) {
+            return Ok(known.clone());
+        }
+        // If there is none, it was a text of the game's that only looked like a resource.
+        let Some((kind, json)) = self.embedded.contents(number) else {
+            return Ok(("", quoted(&format!("{MARK}{number}")).into()));
+        };
+        let value: Value = (json.and_then(|json| serde_json::from_str(&json)))
+            .map_err(|cause| unwritable(&cause))?;
+        if value.is_null() && self.purpose != Purpose::Dump {
+            return Err(unwritable(&format_args!(
+                "a {kind} that was made in code has no path, and its type has no `write_inline`"
+            )));
+        }
+        let mut id_format =
+            IdFormat { path_to: &mut |_| String::new(), prefix: "", marks_nones: false };
+        Ok(self.known.entry(number).or_insert((kind, id_format.text(&value).into())).clone())
+    }
+}
+
+/// The resources in a text.
+fn numbers(text: &str) -> impl Iterator<Item = usize> {
+    text.split(MARK).skip(1).step_by(2).filter_map(|number| number.parse().ok())
+}
+
+fn unwritable(cause: &dyn std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Unwritable, &[cause])
+}

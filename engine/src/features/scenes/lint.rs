@@ -1,0 +1,198 @@
+//! Finds what a scene says correctly, and yet most likely in vain: a spot light with no cone, a
+//! camera that is never active, degrees where radians belong.
+//!
+//! Code may set such things right later, so each is a warning, and nuts that have code are spared
+//! those that code commonly settles. A value that cannot be read is left for the reader to report.
+
+use super::diagnostics::locate;
+use crate::base::error::{Error, ErrorKind};
+use crate::features::physics::PhysicsNut;
+use crate::features::rendering::{CameraNut, LightNut, LightType, MeshNut};
+use crate::features::scripting::SCRIPT;
+use crate::world::{BuiltinNut, Kind, NutType, Registry};
+use glam::Vec3;
+use rustc_hash::FxHashSet;
+use scurry_assets::json::{Node, Overlay};
+use scurry_assets::{Expansion, Material, NutKey};
+use serde::de::DeserializeOwned;
+use std::f32::consts::TAU;
+
+/// Past this many, a scene's warnings are all alike.
+const MOST_WARNINGS: usize = 100;
+
+/// What the linter found in one scene.
+#[derive(Default)]
+pub(crate) struct Lints {
+    pub warnings: Vec<Error>,
+    /// A warning that holds if the scene is all there is in its world, as a state's scene is.
+    pub no_active_camera: Option<Error>,
+    /// A warning that holds if nothing turns the shadow pass on.
+    pub no_shadow_pass: Option<Error>,
+    /// Whether the scene chooses the render passes.
+    pub sets_passes: bool,
+}
+
+struct Linter<'w, 'a> {
+    nut: &'w Expansion<'a>,
+    /// None for a type that is not registered.
+    kind: Option<&'w Kind>,
+    found: &'w mut Findings,
+}
+
+#[derive(Default)]
+struct Findings {
+    lints: Lints,
+    may_have_camera: bool,
+    /// For each nut so far: whether it, or one above it, is scaled.
+    is_scaled: Vec<bool>,
+    /// The values that have been warned of. One in a prefab counts once, however often it is placed.
+    blamed: FxHashSet<usize>,
+}
+
+pub(super) fn lint(types: &Registry, nuts: &mut Expansion<'_>) -> Lints {
+    let mut found = Findings::default();
+    while nuts.advance() == Ok(true) {
+        let name = nuts.get(NutKey::Type).and_then(Node::as_str);
+        let kind = name.and_then(|name| types.find(name)).map(|at| &types.kinds[at as usize]);
+        Linter { nut: nuts, kind, found: &mut found }.lint_nut();
+    }
+    found.lints.no_active_camera.take_if(|_| found.may_have_camera);
+    found.lints
+}
+
+impl<'a> Linter<'_, 'a> {
+    fn lint_nut(&mut self) {
+        let is_spatial = self.kind.is_none_or(|kind| kind.spatial);
+        let scale = self.nut.vector(NutKey::Scale).ok().flatten().filter(|_| is_spatial);
+        let inherits = self.nut.parent().and_then(|at| self.found.is_scaled.get(at as usize));
+        let is_scaled = inherits == Some(&true) || scale.is_some_and(|scale| scale != Vec3::ONE);
+        self.found.is_scaled.push(is_scaled);
+
+        if is_spatial {
+            self.lint_angles();
+        }
+        self.with::<LightNut>(Self::lint_light);
+        self.with::<CameraNut>(Self::lint_camera);
+        self.with::<MeshNut>(Self::lint_material);
+        if is_scaled {
+            self.with::<PhysicsNut>(Self::lint_scaled_body);
+        }
+        let components = self.nut.all(NutKey::Components).filter_map(|it| it.get("EnvironmentNut"));
+        self.found.lints.sets_passes |= (components
+            .chain(self.nut.overlay().objects().iter().copied()))
+        .any(|object| object.get("renderPasses").or(object.get("renderPreset")).is_some());
+        self.found.may_have_camera |=
+            self.kind.is_none() && get(self.nut.overlay(), "isActive") == Some(true);
+    }
+
+    fn lint_angles(&mut self) {
+        let is_rotation = |key: &NutKey| {
+            self.nut.overlay().get(SCRIPT).is_none()
+                && self.kind.is_some_and(|it| it.is_transform_key(key.text(), None))
+        };
+        let keys = Vec::from_iter(Some(NutKey::YawPitchRoll).filter(is_rotation));
+        for key in keys.into_iter().chain([NutKey::EulerAngles]) {
+            let Some(value) = self.nut.get(key) else { continue };
+            let largest = value.read().map_or(0.0, |angles: Vec3| angles.abs().max_element());
+            if largest > TAU + 0.1 {
+                let (key, radians) = (key.text(), largest.to_radians());
+                let text = format!(
+                    "\"{key}\" is in radians, and {largest} is more than a whole turn. \
+                     {largest} degrees are {radians:.4}"
+                );
+                self.warn(value, &text);
+            }
+        }
+    }
+
+    fn lint_light(&mut self, object: Overlay<'_, 'a>) {
+        let Ok(light) = object.read::<LightNut>() else { return };
+        let at = |key| object.get(key).unwrap_or(object.top());
+        if light.cast_shadows && self.found.lints.no_shadow_pass.is_none() {
+            let text = "\"castShadows\" does nothing without the pass \"shadows\". \
+                        Set \"Render Preset\" in options.json";
+            self.found.lints.no_shadow_pass = Some(self.warning(at("castShadows"), text));
+        }
+        if self.has_code() {
+            return;
+        }
+        let (inner, outer) = (light.spotlight_inner_angle, light.spotlight_outer_angle);
+        if light.light_type == LightType::Spot && inner.max(outer) == 0.0 {
+            self.warn(at("lightType"), "this spot light has no cone. Set \"spotlightOuterAngle\"");
+        } else if object.get("lightType").is_none() && outer > 0.0 {
+            let text = "\"spotlightOuterAngle\" does nothing without \"lightType\": \"spot\"";
+            self.warn(at("spotlightOuterAngle"), text);
+        }
+    }
+
+    fn lint_camera(&mut self, camera: Overlay<'_, 'a>) {
+        let default = CameraNut::default();
+        let near = get(camera, "near").unwrap_or(default.near);
+        if near >= get(camera, "far").unwrap_or(default.far) {
+            self.warn(
+                camera.top(),
+                "this camera sees nothing, since \"near\" is not below \"far\"",
+            );
+        }
+        if camera.get("target").is_some() {
+            return;
+        }
+        let is_active = camera.get("isActive").is_some_and(|value| value.read() != Ok(false));
+        self.found.may_have_camera |= is_active || self.has_code();
+        if self.found.lints.no_active_camera.is_none() {
+            let text = "no camera is active, so a default one at the origin draws. \
+                        Set \"isActive\": true";
+            self.found.lints.no_active_camera = Some(self.warning(camera.top(), text));
+        }
+    }
+
+    /// A material in an object is used as it is, since that is also how code's own are saved.
+    fn lint_material(&mut self, mesh: Overlay<'_, 'a>) {
+        let Some(object) = mesh.get("material").filter(|it| it.entries().is_some()) else { return };
+        let diagnostics = object.read().map(|mut material: Material| material.clamp());
+        if let Some(flaw) = diagnostics.unwrap_or_default().first() {
+            self.warn(object, flaw);
+        }
+    }
+
+    fn lint_scaled_body(&mut self, body: Overlay<'_, 'a>) {
+        if body.get("scaleShape").is_none() {
+            let text = "this nut is scaled and its collision shape is not. \
+                        Set \"scaleShape\" to true, or to false if that is meant";
+            self.warn(body.top(), text);
+        }
+    }
+
+    /// Calls `lint` with the nut's properties as a `T`, if it is one or has that component.
+    fn with<T: NutType + BuiltinNut>(&mut self, lint: fn(&mut Self, Overlay<'_, 'a>)) {
+        let nut = self.nut;
+        if self.kind.is_some_and(|kind| kind.info.is::<T>()) {
+            return lint(self, nut.overlay());
+        }
+        let lists = Vec::from_iter(nut.all(NutKey::Components));
+        if !lists.is_empty() && Overlay::new(&lists).get(T::NAME).is_some() {
+            let objects = Vec::from_iter(lists.iter().filter_map(|list| list.get(T::NAME)));
+            lint(self, Overlay::new(&objects));
+        }
+    }
+
+    fn has_code(&self) -> bool {
+        self.kind.is_none_or(Kind::is_scripted) || self.nut.overlay().get(SCRIPT).is_some()
+    }
+
+    fn warn(&mut self, value: Node<'_>, text: &str) {
+        let has_room = self.found.lints.warnings.len() < MOST_WARNINGS;
+        if has_room && self.found.blamed.insert(value.address()) {
+            let warning = self.warning(value, text);
+            self.found.lints.warnings.push(warning);
+        }
+    }
+
+    fn warning(&self, value: Node<'_>, text: &str) -> Error {
+        locate(self.nut, Error::new(ErrorKind::Lint, &[&text]).at(value))
+    }
+}
+
+fn get<T: DeserializeOwned>(object: Overlay<'_, '_>, key: &str) -> Option<T> {
+    object.get(key)?.read().ok()
+}

@@ -1,0 +1,124 @@
+//! What turns a path into a [`Subtree`]. It needs no world, so any thread can do it.
+
+use super::lint::lint;
+use super::reader::Reader;
+use super::{Lints, Subtree};
+use crate::base::error::Error;
+use crate::base::id::reading_paths;
+use crate::base::options::Options;
+use crate::world::{Context, Registry, Snapshot};
+use scurry_assets::json::Document;
+use scurry_assets::{Assets, Expansion, Handle, Prefabs, Scene, Shared, StandIns};
+use scurry_jobs::{Background, Job};
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub(crate) struct Loader {
+    pub types: Arc<Registry>,
+    pub assets: Assets,
+    pub background: Background,
+    /// Whether a scene that is loaded by its path is [linted](Self::lint) too.
+    pub lints: bool,
+    /// How the game's own scenes are read.
+    read_options: ReadOptions,
+}
+
+/// How to read a scene.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ReadOptions {
+    /// An unknown type or a body without a shape is a flaw, and does not end the load.
+    pub is_lenient: bool,
+    /// Every fault is a flaw, so that all are found. The subtree is not fit to be attached.
+    pub is_thorough: bool,
+    /// The scene's root stands for the root of the world.
+    pub is_game: bool,
+}
+
+impl Loader {
+    pub fn new(
+        types: Arc<Registry>,
+        assets: Assets,
+        background: Background,
+        options: &Options,
+    ) -> Self {
+        let read_options =
+            ReadOptions { is_lenient: options.keep_unknown_types, ..ReadOptions::default() };
+        Self { types, assets, background, lints: false, read_options }
+    }
+
+    /// With a `job`, it tells that job its progress, and gives up when the job is cancelled.
+    pub fn instantiate(&self, path: &str, job: Option<&Job>) -> Result<Subtree, Error> {
+        scurry_profiling::zone!("instantiate");
+        let scene = self.assets.load(path)?;
+        let mut subtree = self.instantiate_scene(&scene, job)?;
+        if self.lints {
+            subtree.lints = self.lint(&scene.get());
+            subtree.diagnostics.append(&mut subtree.lints.warnings);
+        }
+        Ok(subtree)
+    }
+
+    /// Looks for what a scene most likely says in vain.
+    pub fn lint(&self, scene: &Arc<Scene>) -> Lints {
+        let (shared, stand_ins, prefabs) =
+            (Shared::default(), StandIns::default(), OnceCell::new());
+        let mut nuts = Expansion::new(scene, &self.assets, &shared, &prefabs);
+        self.assets.scope_with_stand_ins(&stand_ins, || lint(&self.types, &mut nuts))
+    }
+
+    pub fn instantiate_scene(
+        &self,
+        scene: &Handle<Scene>,
+        job: Option<&Job>,
+    ) -> Result<Subtree, Error> {
+        self.read(&scene.get(), None, self.read_options, job)
+    }
+
+    pub fn instantiate_text(&self, text: &str) -> Result<Subtree, Error> {
+        self.read(&scene_of("(text)", text.as_bytes())?, None, self.read_options, None)
+    }
+
+    /// Without `prefabs`, they are loaded as they are now.
+    pub fn read(
+        &self,
+        scene: &Arc<Scene>,
+        prefabs: Option<Arc<Prefabs>>,
+        read_options: ReadOptions,
+        job: Option<&Job>,
+    ) -> Result<Subtree, Error> {
+        let prefabs = prefabs.map(Ok).map_or_else(OnceCell::new, OnceCell::from);
+        let (shared, stand_ins): (Shared, StandIns) = Default::default();
+        let mut nuts = Expansion::new(scene, &self.assets, &shared, &prefabs);
+        let read = || Reader::new(self, read_options, &shared, &stand_ins).read(&mut nuts, job);
+        self.assets.scope_with_stand_ins(&stand_ins, || shared.scope(|| reading_paths(read)))
+    }
+}
+
+pub(crate) fn scene_of(file: &str, bytes: &[u8]) -> Result<Arc<Scene>, Error> {
+    Ok(Arc::new(Document::parse(file, bytes)?.into()))
+}
+
+impl Snapshot {
+    /// Makes the nuts of a .nut file or of a model, ready to be attached. The frame waits, so this
+    /// is for small scenes. One that is made often is for [`spawn_scene`](crate::Context::spawn_scene).
+    pub fn instantiate(&self, path: &str) -> Result<Subtree, Error> {
+        self.loader().instantiate(path, None)
+    }
+
+    /// Makes the nuts that the text of a .nut file describes.
+    pub fn instantiate_text(&self, text: &str) -> Result<Subtree, Error> {
+        self.loader().instantiate_text(text)
+    }
+
+    pub(crate) fn loader(&self) -> &Loader {
+        self.services.of_features.of()
+    }
+}
+
+impl Context<'_> {
+    /// Makes the nuts of a small .nut file, while the frame waits. See [`Snapshot::instantiate`].
+    pub fn instantiate(&self, path: &str) -> Result<Subtree, Error> {
+        self.world.instantiate(path)
+    }
+}

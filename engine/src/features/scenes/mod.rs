@@ -1,0 +1,66 @@
+//! .nut files: from a file to a detached subtree, on this thread or another.
+
+mod diagnostics;
+mod extensions;
+mod header;
+mod links;
+mod lint;
+mod loader;
+mod reader;
+mod references;
+mod subtree;
+mod unknown;
+
+pub(crate) use lint::Lints;
+pub(crate) use loader::{Loader, ReadOptions, scene_of};
+pub use subtree::Subtree;
+pub(crate) use unknown::{Entries, UnknownData};
+
+use crate::base::id::NutId;
+use crate::base::invariant::ensure;
+use crate::base::serialize::StateHasher;
+use crate::base::store::Sparse;
+use crate::world::{Feature, Snapshot, World};
+use links::LinkTarget;
+
+/// What one world remembers of the files that its nuts came from.
+#[derive(Default)]
+pub(crate) struct Scenes {
+    /// Only a prefab's root, or a nut with unknown properties, has an entry.
+    pub unknown: Sparse<UnknownData>,
+    /// Nuts with paths that lead out of their subtree, until that subtree is live.
+    pending_links: Vec<(NutId, Vec<LinkTarget>)>,
+}
+
+impl Feature for Scenes {
+    fn new(_: &mut World) -> Self {
+        Self::default()
+    }
+
+    fn nuts_freed(world: &mut World, nuts: &[NutId]) {
+        let unknown = &mut world.scenes_mut().unknown;
+        nuts.iter().for_each(|nut| drop(unknown.remove(nut.slot)));
+    }
+
+    fn hash(&self, _: &Snapshot, hasher: &mut StateHasher) {
+        self.unknown.iter().for_each(|entry| hasher.add(&entry));
+        hasher.add(&self.pending_links);
+    }
+
+    fn validate(&self, world: &Snapshot) -> Result<(), String> {
+        self.unknown.validate()?;
+        self.unknown.iter().try_for_each(|(slot, _)| {
+            ensure(world.tree.is_allocated(slot), slot, "a freed nut has no unknown data")
+        })
+    }
+}
+
+impl World {
+    pub(crate) fn scenes(&self) -> &Scenes {
+        self.features.of()
+    }
+
+    fn scenes_mut(&mut self) -> &mut Scenes {
+        self.snapshot.features.of_mut()
+    }
+}

@@ -1,0 +1,103 @@
+//! Reads what a nut has besides its type: components and extensions.
+
+use super::{Reader, keep};
+use crate::base::error::Error;
+use crate::features::physics::PhysicsNut;
+use crate::features::scenes::Entries;
+use crate::features::scenes::diagnostics::read_clamped;
+use crate::features::scenes::extensions::read_extension;
+use crate::world::{Queue, Target};
+use scurry_assets::json::{Node, Overlay, same_name};
+use scurry_assets::{Expansion, NutKey};
+use std::any::TypeId;
+
+impl<'a> Reader<'a> {
+    /// What the nut's objects have for a key whose value has things by name, topmost first.
+    fn lists(&mut self, nut: &Expansion<'a>, key: NutKey) -> Result<Vec<Node<'a>>, Error> {
+        let lists: Vec<Node<'a>> = nut.all(key).collect();
+        let wrong = |list: &Node<'a>| list.expected(&format!("{} by name, in braces", key.text()));
+        match lists.iter().find(|list| list.entries().is_none()) {
+            Some(list) => self.or_default(nut, Err(wrong(list).into())),
+            None => Ok(lists),
+        }
+    }
+
+    pub(super) fn read_components(
+        &mut self,
+        nut: &Expansion<'a>,
+        target: Target,
+    ) -> Result<(), Error> {
+        let lists = self.lists(nut, NutKey::Components)?;
+        for (name, node) in Overlay::new(&lists).entries().filter(|(_, node)| !node.is_null()) {
+            let given = |list: &Node<'a>| list.entries()?.find(|(key, _)| same_name(key, name));
+            let values = lists.iter().filter_map(given).map(|(_, value)| value);
+            let objects: Vec<Node<'a>> = values.take_while(|it| !it.is_null()).collect();
+            if objects.first().map(|first| first.address()) != Some(node.address()) {
+                self.fault(nut, node.set_twice(name).into())?;
+                continue;
+            }
+            let object = Overlay::new(&objects);
+            let (name, unknown) = match self.types.component_named(name) {
+                Ok(index) => match self.read_component(nut, index, object, target)? {
+                    unknown if unknown.is_empty() => continue,
+                    unknown => (self.types.components[index].info.name(), unknown),
+                },
+                Err(error) if node.entries().is_none() => return self.fault(nut, error.at(node)),
+                Err(error) => {
+                    self.unknown(nut, node, error)?;
+                    (name, self.check(nut, object, (None, &[])))
+                }
+            };
+            self.unknown.components.push((name.into(), unknown));
+        }
+        Ok(())
+    }
+
+    /// Returns its unknown properties.
+    fn read_component(
+        &mut self,
+        nut: &Expansion<'a>,
+        index: usize,
+        object: Overlay<'_, 'a>,
+        target: Target,
+    ) -> Result<Entries, Error> {
+        let kind = &self.types.components[index];
+        let read =
+            |object: Overlay<'_, '_>, queue: &mut Queue| (kind.maker.read)(object, target, queue);
+        let limits = self.diagnostics.clamp(nut, object, (&kind.info, kind.other_keys));
+        match read_clamped(object, limits.as_ref(), |it| read(it, &mut self.subtree.queue)) {
+            Ok(change) => self.components.push((index, change)),
+            Err(cause) => {
+                self.fault(nut, cause.into())?;
+                self.find_other_faults(nut, object, read)?;
+            }
+        }
+        if kind.rust_type == TypeId::of::<PhysicsNut>() {
+            self.check_shape(nut, object, &kind.info)?;
+        }
+        Ok(self.check(nut, object, (Some(&kind.info), kind.other_keys)))
+    }
+
+    pub(super) fn read_extensions(
+        &mut self,
+        nut: &Expansion<'a>,
+        target: Target,
+    ) -> Result<(), Error> {
+        let lists = self.lists(nut, NutKey::Extensions)?;
+        for (name, node) in Overlay::new(&lists).entries() {
+            match self.types.extensions.named(name) {
+                Ok(index) => {
+                    let queue = &mut self.subtree.queue;
+                    let read = read_extension(self.types, index, node, target, queue);
+                    self.or_default(nut, read)?;
+                }
+                Err(error) => {
+                    self.unknown(nut, node, error)?;
+                    let entry = keep(name, node, self.shared, &mut self.unknown);
+                    self.unknown.extensions.push(entry);
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,364 @@
+//! Reads the nuts of a scene, one by one, into the changes that will make them.
+
+mod attached;
+mod scripted;
+
+use super::diagnostics::{Diagnostics, locate, read_clamped};
+use super::header::{in_key, read_key, transform};
+use super::references::{Holder, Outline};
+use super::{Entries, Loader, ReadOptions, Subtree, UnknownData};
+use crate::base::error::{Error, ErrorKind, stand_in_errors};
+use crate::base::id::{NutId, take_paths};
+use crate::features::physics::{PhysicsNut, Velocities};
+use crate::features::scripting::SCRIPT;
+use crate::world::{
+    BuiltinNut, Kind, NutHeader, PlainNut, Queue, Registry, Target, TypeInfo, World, WorldNut,
+    command,
+};
+use rustc_hash::FxHashMap;
+use scurry_assets::json::{Node, Overlay};
+use scurry_assets::{AssetError, Expansion, NutKey, Orphan, Shared, StandIns};
+use scurry_jobs::Job;
+use std::borrow::Cow;
+use std::sync::Arc;
+
+/// The nuts between two looks at whether the load is still wanted.
+const NUTS_PER_LOOK: u32 = 256;
+
+pub(super) struct Reader<'a> {
+    types: &'a Registry,
+    read_options: ReadOptions,
+    shared: &'a Shared,
+    stand_ins: &'a StandIns,
+    subtree: Subtree,
+    outline: Outline<'a>,
+    diagnostics: Diagnostics,
+    templates: FxHashMap<usize, Template>,
+    /// Of the nut being read: what is kept of it, and the kind and the change of each component.
+    unknown: UnknownData,
+    components: Vec<(usize, u32)>,
+}
+
+/// A packed nut that has been read, and that those like it are copied from.
+struct Template {
+    kind: u32,
+    change: u32,
+    components: Vec<(usize, u32)>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(
+        loader: &'a Loader,
+        read_options: ReadOptions,
+        shared: &'a Shared,
+        stand_ins: &'a StandIns,
+    ) -> Self {
+        Self {
+            types: &loader.types,
+            read_options,
+            shared,
+            stand_ins,
+            subtree: Subtree::new(loader.background.clone()),
+            outline: Outline::default(),
+            diagnostics: Diagnostics::new(read_options),
+            templates: FxHashMap::default(),
+            unknown: UnknownData::default(),
+            components: Vec::new(),
+        }
+    }
+
+    pub fn read(mut self, nuts: &mut Expansion<'a>, job: Option<&Job>) -> Result<Subtree, Error> {
+        loop {
+            match nuts.advance() {
+                Ok(true) => {}
+                Ok(false) => break,
+                Err(cause) => {
+                    self.fault(nuts, cause.into())?;
+                    continue;
+                }
+            }
+            let number = match self.copy_nut(nuts) {
+                Some(change) => self.outline.push(nuts.parent(), change, nuts.name().unwrap_or("")),
+                None => self.read_nut(nuts)?,
+            };
+            if let Some(job) = job.filter(|_| number.is_multiple_of(NUTS_PER_LOOK)) {
+                nuts.progress().into_iter().for_each(|share| job.set_progress(share));
+                if job.is_cancelled() {
+                    break;
+                }
+            }
+        }
+        nuts.take_orphans().into_iter().for_each(|orphan| self.keep_orphan(orphan));
+        self.subtree.first_link = self.subtree.queue.changes.len();
+        self.outline.link(
+            &mut self.subtree.queue,
+            &mut self.diagnostics.all,
+            self.diagnostics.room,
+        );
+        self.subtree.diagnostics = self.diagnostics.all;
+        Ok(self.subtree)
+    }
+
+    /// Ends the load with an error, unless all are to be found.
+    #[cold]
+    fn fault(&mut self, nut: &Expansion<'a>, error: Error) -> Result<(), Error> {
+        if !self.read_options.is_thorough {
+            return Err(locate(nut, error));
+        } else if self.diagnostics.all.len() < self.diagnostics.room {
+            self.diagnostics.add(locate(nut, error));
+        }
+        Ok(())
+    }
+
+    /// What was read, or after a fault that the reading survives, the default.
+    #[inline]
+    fn or_default<T: Default>(
+        &mut self,
+        nut: &Expansion<'a>,
+        read: Result<T, Error>,
+    ) -> Result<T, Error> {
+        read.or_else(|error| self.fault(nut, error).map(|()| T::default()))
+    }
+
+    #[inline]
+    fn parent(&self, nut: &Expansion<'a>) -> Target {
+        nut.parent().map_or(Target::Nut(NutId::ROOT), |number| self.outline.target(number))
+    }
+
+    /// Makes a packed nut from the first that had its template, and returns its change.
+    #[inline]
+    fn copy_nut(&mut self, nut: &Expansion<'a>) -> Option<u32> {
+        let Template { kind, change, components } = self.templates.get(&nut.template()?)?;
+        let of = &self.types.kinds[*kind as usize];
+        let (header, parent) = (NutHeader::read(nut, *kind, self.types).ok()?, self.parent(nut));
+        let queue = &mut self.subtree.queue;
+        let made = (of.maker.copy)(*change, header, parent, queue)?;
+        for &(kind, change) in components {
+            (self.types.components[kind].maker.copy)(change, Target::Spawned(made), queue);
+        }
+        self.subtree.nuts += 1;
+        Some(made)
+    }
+
+    /// Returns the nut's number.
+    fn read_nut(&mut self, nut: &Expansion<'a>) -> Result<u32, Error> {
+        let index = self.kind_of(nut)?;
+        let kind = &self.types.kinds[index as usize];
+        let change = self.make(nut, index, kind)?;
+        let number = self.outline.push(nut.parent(), change, nut.name().unwrap_or(""));
+        self.outline.former_names.extend(nut.former_name().map(|name| (number, name)));
+        let target = Target::Spawned(change);
+
+        let is_known = self.unknown.type_name.is_none();
+        self.unknown.properties = match is_known {
+            true if self.types.language().is_some() => {
+                let of_script = self.read_script(nut, kind, target)?;
+                let keys = kind.other_keys.iter().copied().chain([SCRIPT]);
+                let keys: Vec<&str> = keys.chain(of_script.iter().map(Cow::as_ref)).collect();
+                self.check(nut, nut.overlay(), (Some(&kind.info), &keys))
+            }
+            true => self.check(nut, nut.overlay(), (Some(&kind.info), &kind.other_keys)),
+            false => {
+                let is_used = |key: &&str| *key != NutKey::State.text();
+                let used = kind.info.property_names().chain(kind.other_keys.iter().copied());
+                self.check(nut, nut.overlay(), (None, &used.filter(is_used).collect::<Vec<&str>>()))
+            }
+        };
+        if kind.info.is::<PhysicsNut>() {
+            self.check_shape(nut, nut.overlay(), &kind.info)?;
+        }
+        if !kind.extra.is_empty() {
+            self.read_extra(nut, kind, target)?;
+        }
+        self.components.clear();
+        if nut.get(NutKey::Components).is_some() {
+            self.read_components(nut, target)?;
+        }
+        if nut.get(NutKey::Extensions).is_some() {
+            self.read_extensions(nut, target)?;
+        }
+        if is_known && nut.get(NutKey::State).is_some() {
+            let motion: Velocities = self.or_default(nut, read_key(nut, NutKey::State))?;
+            self.subtree.queue.change(NutId::ROOT, target, motion);
+        }
+        self.finish_nut(nut, number, Template { kind: index, change, components: Vec::new() });
+        Ok(number)
+    }
+
+    /// Takes note of what reading a nut has left: placeholders, paths and what is to be kept.
+    fn finish_nut(&mut self, nut: &Expansion<'a>, number: u32, mut template: Template) {
+        for error in stand_in_errors(self.stand_ins, nut.overlay().objects()) {
+            self.diagnostics.add(locate(nut, error));
+        }
+        self.unknown.prefab =
+            nut.prefab().map(|(path, prefabs)| (path.into(), Arc::clone(prefabs)));
+        let queue = &mut self.subtree.queue;
+        if !self.unknown.is_empty() {
+            queue.change(
+                NutId::ROOT,
+                Target::Spawned(template.change),
+                std::mem::take(&mut self.unknown),
+            );
+        }
+        let paths = take_paths();
+        if !paths.is_empty() {
+            self.outline.holders.push(Holder {
+                number,
+                paths,
+                objects: nut.overlay().objects().into(),
+            });
+        } else if let Some(key) = nut.template() {
+            // Any other object may be a resource, which each nut must have to itself.
+            let objects = 1 + nut.all(NutKey::Components).count() + self.components.len();
+            let changes = queue.changes.len() - template.change as usize;
+            if changes == 1 + self.components.len() && nut.overlay().top().object_count() == objects
+            {
+                template.components.clone_from(&self.components);
+                self.templates.insert(key, template);
+            }
+        }
+    }
+
+    /// The index of the nut's type, or of the one that stands in for it.
+    fn kind_of(&mut self, nut: &Expansion<'a>) -> Result<u32, Error> {
+        let value = nut.get(NutKey::Type).unwrap_or(nut.overlay().top());
+        let name = value.as_str();
+        match name.map_or(Err(Error::of(ErrorKind::NoType)), |name| self.types.named(name)) {
+            Ok(index) => return Ok(index),
+            Err(error) if name.is_some() => self.unknown(nut, value, error)?,
+            Err(error) => self.fault(nut, error.at(value))?,
+        }
+        self.unknown.type_name = Some(name.unwrap_or_default().into());
+        let spatial = self.types.named(WorldNut::NAME)?;
+        let has_transform = transform(nut, &self.types.kinds[spatial as usize], self.types).is_ok();
+        if has_transform { Ok(spatial) } else { self.types.named(PlainNut::NAME) }
+    }
+
+    /// Deals with a type, a component or an extension that is not registered.
+    fn unknown(&mut self, nut: &Expansion<'a>, value: Node<'a>, error: Error) -> Result<(), Error> {
+        if !self.read_options.is_lenient {
+            return self.fault(nut, error.at(value));
+        }
+        self.diagnostics.blame(nut, value, || Error::new(ErrorKind::UnknownKept, &[&error]));
+        Ok(())
+    }
+
+    /// Queues the making of the nut, and returns that change.
+    fn make(&mut self, nut: &Expansion<'a>, index: u32, kind: &Kind) -> Result<u32, Error> {
+        let parent = self.parent(nut);
+        let nothing = |queue: &mut Queue| queue.change(NutId::ROOT, parent, command(|_, _| {}));
+        if self.read_options.is_game && nut.parent().is_none() {
+            return Ok(nothing(&mut self.subtree.queue));
+        } else if self.subtree.nuts == 0 {
+            self.subtree.root_kind = index;
+        }
+        self.subtree.nuts += 1;
+        let limits = self.diagnostics.clamp(nut, nut.overlay(), (&kind.info, &kind.other_keys));
+        let read = |object: Overlay<'_, '_>, header, queue: &mut Queue| {
+            (kind.maker.read)(object, header, parent, queue)
+        };
+        let made = |header| {
+            let queue = &mut self.subtree.queue;
+            Ok(read_clamped(nut.overlay(), limits.as_ref(), |object| read(object, header, queue))?)
+        };
+        match NutHeader::read(nut, index, self.types).and_then(made) {
+            Ok(change) => return Ok(change),
+            Err(error) => self.fault(nut, error)?,
+        }
+        NutHeader::faults(nut, kind.spatial).into_iter().try_for_each(|it| self.fault(nut, it))?;
+        self.find_other_faults(nut, nut.overlay(), |one, queue| {
+            read(one, NutHeader::default(), queue)
+        })?;
+        Ok(nothing(&mut self.subtree.queue))
+    }
+
+    /// Reads each property by itself.
+    fn find_other_faults(
+        &mut self,
+        nut: &Expansion<'a>,
+        object: Overlay<'_, 'a>,
+        read: impl Fn(Overlay<'_, 'a>, &mut Queue) -> Result<u32, AssetError>,
+    ) -> Result<(), Error> {
+        let mut spare = Queue::default();
+        for (_, alone) in object.each_alone() {
+            let fault = read(alone, &mut spare).err();
+            if let Some(cause) = fault.filter(AssetError::is_of_property) {
+                self.fault(nut, cause.into())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// See [`Flaws::check`]. Returns the unknown properties.
+    fn check(
+        &mut self,
+        nut: &Expansion<'a>,
+        object: Overlay<'_, 'a>,
+        known: (Option<&TypeInfo>, &[&str]),
+    ) -> Entries {
+        let mut unknown = Entries::new();
+        self.diagnostics.check(nut, object, known, |key, value| {
+            unknown.push(keep(key, value, self.shared, &mut self.unknown));
+        });
+        unknown
+    }
+
+    fn check_shape(
+        &mut self,
+        nut: &Expansion<'a>,
+        body: Overlay<'_, 'a>,
+        info: &TypeInfo,
+    ) -> Result<(), Error> {
+        let error = || Error::new(ErrorKind::NoShape, &[&info.name()]);
+        match body.get("collisionShape") {
+            None if self.read_options.is_lenient => self.diagnostics.blame(nut, body.top(), error),
+            None => self.fault(nut, error().at(body.top()))?,
+            Some(_) => {}
+        }
+        Ok(())
+    }
+
+    fn read_extra(
+        &mut self,
+        nut: &Expansion<'a>,
+        kind: &Kind,
+        target: Target,
+    ) -> Result<(), Error> {
+        let mut extra = kind.extra.clone();
+        for (name, value) in &mut extra {
+            if let Some((given, property)) =
+                nut.overlay().get(name).zip(kind.info.exact_property(name))
+            {
+                *value = self.or_default(nut, property.read(given).map_err(in_key(name)))?;
+            }
+        }
+        let insert =
+            |world: &mut World, id: NutId| world.snapshot.components.extra.insert(id.slot, extra);
+        self.subtree.queue.change(NutId::ROOT, target, command(insert));
+        Ok(())
+    }
+
+    fn keep_orphan(&mut self, Orphan { owner, is_outermost, path, value, nearest }: Orphan<'a>) {
+        if self.diagnostics.all.len() < self.diagnostics.room {
+            let hint = nearest.map(|step| format!(" ({step:?}?)")).unwrap_or_default();
+            let flaw = Error::new(ErrorKind::NoSuchOverride, &[&path, &hint]).at(value);
+            self.diagnostics.add(flaw.of_nut(self.outline.path(owner)));
+        }
+        if is_outermost {
+            let mut unknown = UnknownData::default();
+            unknown.overrides = vec![keep(path, value, self.shared, &mut unknown)];
+            self.subtree.queue.change(NutId::ROOT, self.outline.target(owner), unknown);
+        }
+    }
+}
+
+/// An entry for `unknown`, which is given the resources that it needs.
+fn keep(
+    key: &str,
+    value: Node<'_>,
+    shared: &Shared,
+    unknown: &mut UnknownData,
+) -> (String, String) {
+    unknown.shared.extend(shared.needed_by(value));
+    (key.into(), value.to_text())
+}

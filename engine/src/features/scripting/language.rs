@@ -1,0 +1,328 @@
+//! What a scripting language gives the engine, and what its hooks are handed.
+
+use super::ScriptFiles;
+use crate::base::error::Error;
+use crate::base::id::{NutId, marked, marking};
+use crate::base::serialize::{read_json, tag_vectors, tagging_vectors};
+use crate::world::{
+    Command, Context, Entry, Property, PropertyKind, ScriptHook, Stage, Target, TypeInfo, World,
+};
+use scurry_assets::json::{NUT_TAG, Node, Tagged, same_name};
+use scurry_assets::{AssetError, Assets, Handle, Resource, Source, reading_script_values};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value, json};
+use std::any::Any;
+use std::marker::PhantomData;
+use std::mem::take;
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+/// The key by which a nut names its script.
+pub(crate) const SCRIPT: &str = "script";
+
+/// A file of a scripting language, which any nut can name as its `"script"`. See
+/// [`App::language`](crate::App::language).
+pub trait Script: Resource {
+    /// How the names of the language's files end: `".lua"`.
+    const ENDINGS: &[&str];
+
+    /// The properties that it adds to a nut.
+    fn type_info(&self) -> Arc<TypeInfo>;
+
+    /// What [`Project::check`](crate::Project::check) does with each of those files, which may be a
+    /// mere part of some script.
+    fn check(source: &mut Source<'_>) -> Result<(), AssetError>;
+
+    /// Names and texts of files that help an editor with the language. They go with the
+    /// [schemas](crate::Project::write_schemas).
+    fn editor_files() -> Vec<(&'static str, String)> {
+        Vec::new()
+    }
+}
+
+/// One interpreter, which holds the state of its share of the scripted nuts.
+///
+/// A nut's id decides its machine, and machines run side by side. Each calls its nuts in the order
+/// of their slots, and their changes commit in that order too, so neither the number of workers nor
+/// that of machines shows in the result.
+///
+/// State comes and goes as JSON. A property of the kind [`Nut`](PropertyKind::Nut) is the number of
+/// an id, and deeper within a value a nut is `{"$nut": NUMBER}`. Files hold paths in both places.
+/// Likewise a vector within a value is `{"$vec3": [X, Y, Z]}`, and a bare list is a list.
+pub trait Machine: Send {
+    /// Takes in a nut's script with the properties that a file has set. Returns its seat, the
+    /// number by which the other methods name it.
+    fn add(&mut self, script: &ScriptHandle, properties: Map<String, Value>) -> u32;
+
+    /// Drops a script's state.
+    fn remove(&mut self, seat: u32);
+
+    /// Whether any of its scripts may have a hook for this stage.
+    fn runs_in(&self, stage: Stage) -> bool;
+
+    /// Runs a hook. On an error, the engine takes back what the hook did and reports it under the
+    /// nut's path. Whether the script gets further hooks is for the machine to say.
+    fn call(&mut self, seat: u32, hook: ScriptHook, cx: &mut ScriptContext) -> Result<(), Error>;
+
+    /// A script's state, as a file holds it.
+    fn properties(&mut self, seat: u32) -> Result<Map<String, Value>, String>;
+
+    /// Sets one of a script's properties.
+    fn set_property(&mut self, seat: u32, name: &str, value: Value) -> Result<(), String>;
+
+    /// The error that has stopped a script, until that is mended.
+    fn error(&self, seat: u32) -> Option<Error>;
+
+    /// A hash of a script's state.
+    fn hash(&mut self, seat: u32) -> u64;
+
+    /// Takes in the scripts that have been reloaded, as a frame starts. True if there were any.
+    fn refresh(&mut self) -> bool {
+        false
+    }
+}
+
+/// The [`Context`] of a script's hook, which also reaches properties by name.
+pub struct ScriptContext<'w> {
+    pub(crate) cx: Context<'w>,
+    pub(crate) world: &'w World,
+}
+
+impl std::fmt::Debug for ScriptContext<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("ScriptContext").field("nut", &self.me()).finish_non_exhaustive()
+    }
+}
+
+/// The handle of a [`Script`], whatever its language.
+#[derive(Clone)]
+pub struct ScriptHandle(Arc<dyn AnyScript>);
+
+impl std::fmt::Debug for ScriptHandle {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("ScriptHandle").field(&self.path()).finish()
+    }
+}
+
+trait AnyScript: Any + Send + Sync {
+    fn file(&self) -> &str;
+    fn info(&self) -> Option<Arc<TypeInfo>>;
+    fn failure(&self) -> Option<AssetError>;
+}
+
+type MakeMachines = dyn Fn(&World) -> Vec<Box<dyn Machine>> + Send + Sync;
+type CheckAll = dyn Fn(ScriptFiles<'_>) -> Vec<Error> + Send + Sync;
+
+/// The one language of an engine.
+pub(crate) struct Language {
+    pub read: fn(Node<'_>) -> Result<ScriptHandle, AssetError>,
+    pub machines: Box<MakeMachines>,
+    pub endings: &'static [&'static str],
+    pub check: fn(&Assets, &str) -> Result<(), AssetError>,
+    /// See [`App::check_scripts`](crate::App::check_scripts).
+    pub check_all: Vec<Box<CheckAll>>,
+    pub editor_files: fn() -> Vec<(&'static str, String)>,
+}
+
+/// A file that has passed [`Script::check`].
+struct Checked<S>(PhantomData<S>);
+
+/// A nut's new value of one of its own properties.
+struct Write {
+    name: String,
+    value: Value,
+}
+
+/// Visits what stands for each nut in the value of a script's property.
+pub(crate) fn each_nut(
+    kind: Option<PropertyKind>,
+    value: &mut Value,
+    visit: &mut impl FnMut(&mut Value),
+) {
+    match value {
+        Value::Object(fields) => match (fields.len(), fields.get_mut(NUT_TAG)) {
+            (1, Some(nut)) => visit(nut),
+            _ => fields.values_mut().for_each(|field| each_nut(None, field, visit)),
+        },
+        Value::Array(items) => items.iter_mut().for_each(|item| each_nut(None, item, visit)),
+        _ if kind == Some(PropertyKind::Nut) => visit(value),
+        _ => {}
+    }
+}
+
+/// Reads the value of a script's property. There is no `property` if the script is broken.
+pub(crate) fn read_property(
+    property: Option<&Property>,
+    node: Node<'_>,
+) -> Result<Value, AssetError> {
+    match property {
+        Some(property) if property.kind != PropertyKind::Other => property.read(node),
+        // Whether an outermost list is a vector has always been for the script's default to say.
+        _ if node.items().is_some() => {
+            Ok(node.read::<Vec<Tagged>>()?.into_iter().map(|Tagged(item)| item).collect())
+        }
+        _ => Ok(node.read::<Tagged>()?.0),
+    }
+}
+
+impl Language {
+    pub fn new<S: Script>(machines: Box<MakeMachines>) -> Self {
+        Self {
+            read: |path| Ok(ScriptHandle(Arc::new(path.read::<Handle<S>>()?))),
+            machines,
+            endings: S::ENDINGS,
+            check: |assets, path| assets.load::<Checked<S>>(path).map(drop),
+            check_all: Vec::new(),
+            editor_files: S::editor_files,
+        }
+    }
+
+    /// Whether the file at a path is written in it.
+    pub fn has(&self, path: &str) -> bool {
+        self.endings.iter().any(|ending| path.to_lowercase().ends_with(ending))
+    }
+}
+
+impl<S: Script> Resource for Checked<S> {
+    const NAME: &str = S::NAME;
+
+    fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
+        S::check(source).map(|()| Self(PhantomData))
+    }
+}
+
+impl<S: Script> AnyScript for Handle<S> {
+    fn file(&self) -> &str {
+        self.path().unwrap_or_default()
+    }
+
+    fn info(&self) -> Option<Arc<TypeInfo>> {
+        (!self.is_placeholder()).then(|| self.get().type_info())
+    }
+
+    fn failure(&self) -> Option<AssetError> {
+        self.error()
+    }
+}
+
+impl ScriptHandle {
+    /// The handle itself, if the script is an `S`.
+    pub fn typed<S: Script>(&self) -> Option<&Handle<S>> {
+        (&*self.0 as &dyn Any).downcast_ref()
+    }
+
+    /// The script's file.
+    pub fn path(&self) -> &str {
+        self.0.file()
+    }
+
+    /// The properties that it adds to a nut, unless its file could not be loaded.
+    pub fn type_info(&self) -> Option<Arc<TypeInfo>> {
+        self.0.info()
+    }
+
+    pub(crate) fn failure(&self) -> Option<AssetError> {
+        self.0.failure()
+    }
+}
+
+impl<'w> ScriptContext<'w> {
+    /// The whole world as of the last sync point. No Rust hook runs beside a script, so even the
+    /// fields of a [`Nut`](crate::Nut) can be read. Those of other scripts cannot.
+    pub fn whole_world(&self) -> &'w World {
+        self.world
+    }
+
+    /// Has `write` serialise something, and gives each [`NutId`] in that as `{"$nut": NUMBER}`.
+    pub fn tag_nuts<E>(write: impl FnOnce() -> Result<Value, E>) -> Result<Value, E> {
+        fn tag(value: &mut Value) {
+            match value {
+                Value::Array(items) => items.iter_mut().for_each(tag),
+                Value::Object(fields) => {
+                    let number =
+                        |key: String| marked(&key).map_or(key, |id| u64::from(id).to_string());
+                    *fields = take(fields).into_iter().map(|(key, it)| (number(key), it)).collect();
+                    fields.values_mut().for_each(tag);
+                }
+                _ => {
+                    if let Some(id) = value.as_str().and_then(marked) {
+                        *value = json!({ NUT_TAG: u64::from(id) });
+                    }
+                }
+            }
+        }
+        let mut value = marking(write)?;
+        tag(&mut value);
+        Ok(value)
+    }
+
+    /// As [`tag_nuts`](Self::tag_nuts), for a `read` of properties, options or settings by name.
+    /// It also gives each Rust vector as `{"$vec3": [X, Y, Z]}`.
+    pub fn tag_values<E>(read: impl FnOnce() -> Result<Value, E>) -> Result<Value, E> {
+        Self::tag_nuts(|| tagging_vectors(read))
+    }
+
+    /// A Rust value as JSON, with its nuts and vectors [tagged](Self::tag_values).
+    pub fn to_tagged(value: &impl Serialize) -> serde_json::Result<Value> {
+        Self::tag_values(|| tag_vectors(value, serde_json::to_value(value)?))
+    }
+
+    /// The reverse of [`to_tagged`](Self::to_tagged). Fields that `T` lacks are ignored.
+    pub fn from_tagged<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
+        reading_script_values(value, || read_json(value, |node| node.read_foreign()))
+    }
+
+    /// The project's scripts.
+    pub fn script_files(&self) -> ScriptFiles<'w> {
+        ScriptFiles { types: &self.world.types, assets: &self.world.services.assets }
+    }
+
+    /// One of this nut's properties, with what it has set since the last sync point. See
+    /// [`World::property`].
+    pub fn property(&self, name: &str) -> Result<Value, Error> {
+        let mut writes = self.cx.queue.own_commands::<Write>(self.cx.state.first_own);
+        match writes.rfind(|(_, write)| same_name(&write.name, name)) {
+            Some((_, write)) => Ok(write.value.clone()),
+            None => self.world.property(self.id(), name),
+        }
+    }
+
+    /// Sets one of this nut's properties, which others see after the sync point. See
+    /// [`World::set_property`] and [`reading_script_values`].
+    pub fn set_property(&mut self, name: &str, value: Value) {
+        let (id, write) = (self.id(), Write { name: name.into(), value });
+        if same_name(name, SCRIPT) {
+            // It must wait for a round, in which the new script is made ready.
+            self.cx.queue.change(id, Target::Nut(id), write);
+        } else {
+            self.cx.queue.change_own(id, write);
+        }
+    }
+}
+
+impl Command for Write {
+    fn run(self, world: &mut World, nut: NutId, _: &[Entry]) -> NutId {
+        let set = || world.set_property(nut, &self.name, self.value.clone());
+        if let Err(error) = reading_script_values(&self.value, set) {
+            world.report_of(nut, error);
+        }
+        nut
+    }
+}
+
+impl<'w> Deref for ScriptContext<'w> {
+    type Target = Context<'w>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Context<'w> {
+        &self.cx
+    }
+}
+
+impl DerefMut for ScriptContext<'_> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.cx
+    }
+}

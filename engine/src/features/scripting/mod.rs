@@ -1,0 +1,214 @@
+//! Gives nuts scripts in a language that a plugin brings, and fits their passes into the frame.
+//!
+//! Scripts have a pass of their own after each pass of Rust hooks, and see what those hooks did.
+
+mod files;
+mod language;
+mod machines;
+mod owner;
+mod properties;
+
+pub use files::ScriptFiles;
+pub(crate) use language::{Language, SCRIPT, each_nut, read_property};
+pub use language::{Machine, Script, ScriptContext, ScriptHandle};
+pub use owner::Owner;
+pub(crate) use owner::{QUALIFIER, unqualified};
+
+use crate::base::error::{Error, ErrorKind};
+use crate::base::id::NutId;
+use crate::base::invariant::ensure;
+use crate::base::serialize::{Fields, StateHasher};
+use crate::base::store::Sparse;
+use crate::base::tree::Flag;
+use crate::world::{
+    Call, Entry, Feature, HookPass, Messages, NutRef, Queue, Registry, Snapshot, Stage, World,
+};
+use machines::Machines;
+use scurry_profiling::Phase;
+use std::mem::take;
+
+/// One world's scripts.
+#[derive(Default)]
+pub(crate) struct Scripting {
+    /// Each nut's script, whose state is in a machine.
+    scripts: Sparse<ScriptHandle>,
+    machines: Machines,
+}
+
+impl Feature for Scripting {
+    fn new(_: &mut World) -> Self {
+        Self::default()
+    }
+
+    fn frame_started(world: &mut World) {
+        // An error that outlives an attempt to mend it is reported again.
+        if world.scripting_mut().machines.refresh() {
+            world.snapshot.services.reporter.forget(ErrorKind::Script);
+        }
+    }
+
+    fn after_hooks(world: &mut World, pass: HookPass<'_>) {
+        let Snapshot { tree, features, .. } = &mut world.snapshot;
+        let machines = &mut features.of_mut::<Self>().machines;
+        if machines.is_empty() {
+            return;
+        }
+        let mut post = |nut: NutId, call| {
+            if tree.has(nut.slot, Flag::Scripted) {
+                machines.post(nut.slot, call);
+            }
+        };
+        let mut queues: &[Queue] = &[];
+        match pass {
+            HookPass::Stage(stage) => return world.tick_scripts(stage),
+            HookPass::Ready(nuts) => nuts.iter().for_each(|&nut| post(nut, Call::Ready)),
+            HookPass::Destroyed(nuts) => nuts.iter().for_each(|&nut| post(nut, Call::Destroyed)),
+            HookPass::Messages(Messages(all)) => queues = all,
+        }
+        for (Queue { messages, changes, .. }, queue) in queues.iter().zip(0..) {
+            for &Entry { target, payload, .. } in messages {
+                let nut = target.resolve(changes);
+                if tree.exists(nut) {
+                    post(nut, Call::Message { queue, payload });
+                }
+            }
+        }
+        if machines.has_post() {
+            world.script_pass(|world, machines| machines.deliver(world, queues));
+            world.sync_features();
+        }
+    }
+
+    fn nuts_freed(world: &mut World, nuts: &[NutId]) {
+        if !world.scripting().machines.is_empty() {
+            nuts.iter().for_each(|nut| world.drop_script(nut.slot));
+        }
+    }
+
+    fn hash(&self, world: &Snapshot, hasher: &mut StateHasher) {
+        hasher.add(&Vec::from_iter(self.scripts.iter().map(|(slot, it)| (slot, it.path()))));
+        hasher.add(&world.hash_each_nut(|slot, hasher| {
+            if self.scripts.contains(slot) {
+                hasher.add(&self.machines.with(slot, |machine, seat| machine.hash(seat)));
+            }
+        }));
+    }
+
+    fn validate(&self, world: &Snapshot) -> Result<(), String> {
+        self.scripts.validate()?;
+        let linked = world.tree.subtree(NutId::ROOT.slot);
+        linked.chain(self.scripts.iter().map(|(slot, _)| slot)).try_for_each(|slot| {
+            let is_marked = world.tree.has(slot, Flag::Scripted);
+            ensure(is_marked == self.scripts.contains(slot), slot, "a nut with a script is marked")
+        })
+    }
+
+    fn drop_scratch(&mut self) {
+        self.machines.drop_scratch();
+    }
+}
+
+impl<'w> NutRef<'w> {
+    /// Its script, in the game's [language](crate::App::language).
+    #[inline]
+    pub fn script(self) -> Option<&'w ScriptHandle> {
+        self.world.scripting().scripts.get(self.id.slot)
+    }
+
+    /// Whether a property of this name is a part of the nut's transform. `"yawPitchRoll"` is not, if
+    /// the nut's type or script has a property of its own by that name.
+    pub fn is_transform_property(self, name: &str) -> bool {
+        let script = self.script().and_then(ScriptHandle::type_info);
+        self.world.kind(self.id.slot).is_transform_key(name, script.as_deref())
+    }
+}
+
+impl Snapshot {
+    /// Every nut that has a [script](NutRef::script).
+    pub fn all_scripted(&self) -> impl Iterator<Item = NutRef<'_>> {
+        self.scripting().scripts.iter().map(|(slot, _)| self.at(slot)).filter(|nut| nut.is_live())
+    }
+
+    /// The path of the script in a slot.
+    pub(crate) fn script_path(&self, slot: u32) -> Option<&str> {
+        self.scripting().scripts.get(slot).map(ScriptHandle::path)
+    }
+
+    #[inline]
+    fn scripting(&self) -> &Scripting {
+        self.features.of()
+    }
+}
+
+impl World {
+    /// Why a nut's [script](crate::NutRef::script) does not run: its file could not be loaded, or a
+    /// hook has failed. It is gone once the file is mended and reloaded.
+    pub fn script_error(&self, nut: NutId) -> Option<Error> {
+        let (view, script) = self.nut(nut).and_then(|it| Some((it, it.script()?)))?;
+        let error = match script.failure() {
+            Some(cause) => Error::caused_by(ErrorKind::Script, cause),
+            None => {
+                self.scripting().machines.with(nut.slot, |machine, seat| machine.error(seat))??
+            }
+        };
+        Some(error.of_nut(view.to_string()))
+    }
+
+    /// Gives a nut a script in place of any that it has, which gets no further hook.
+    pub(crate) fn put_script(&mut self, nut: NutId, script: Option<ScriptHandle>, given: Fields) {
+        self.drop_script(nut.slot);
+        let Some((script, language)) = script.zip(self.types.language()) else { return };
+        if self.scripting().machines.is_empty() {
+            let machines = Machines::new((language.machines)(self));
+            assert!(!machines.is_empty(), "a language needs a machine");
+            self.scripting_mut().machines = machines;
+        }
+        let Scripting { scripts, machines } = self.scripting_mut();
+        machines.seat(nut.slot, |machine| machine.add(&script, given));
+        scripts.insert(nut.slot, script);
+        self.snapshot.tree.set(nut.slot, Flag::Scripted, true);
+        // A body reports its contacts only if there is code to hear of them.
+        self.snapshot.components.touch_lifecycle(nut.slot);
+        if self.tree.has(nut.slot, Flag::Readied) {
+            self.snapshot.tree.set(nut.slot, Flag::Restored, false);
+            self.private.lifecycle.unready.push(nut);
+        }
+    }
+
+    fn drop_script(&mut self, slot: u32) {
+        if self.tree.has(slot, Flag::Scripted) {
+            self.snapshot.tree.set(slot, Flag::Scripted, false);
+            let Scripting { scripts, machines } = self.scripting_mut();
+            scripts.remove(slot);
+            machines.unseat(slot);
+        }
+    }
+
+    fn tick_scripts(&mut self, stage: Stage) {
+        if self.scripting_mut().machines.runs_in(stage) {
+            self.script_pass(|world, machines| {
+                world.timed(stage.phase(), |world| machines.tick(stage, world));
+            });
+            self.timed(Phase::Sync, Self::sync);
+        }
+    }
+
+    /// Runs a pass, during which the world lacks its machines, and gathers what that pass queued.
+    fn script_pass(&mut self, pass: impl FnOnce(&mut Self, &mut Machines)) {
+        let mut machines = take(&mut self.scripting_mut().machines);
+        pass(self, &mut machines);
+        self.scripting_mut().machines = machines;
+        self.gather(|features, admit| features.of_mut::<Scripting>().machines.collect(admit));
+    }
+
+    fn scripting_mut(&mut self) -> &mut Scripting {
+        self.snapshot.features.of_mut()
+    }
+}
+
+impl Registry {
+    /// The game's scripting language, if it has one.
+    pub fn language(&self) -> Option<&Language> {
+        self.of_features.get()
+    }
+}

@@ -1,0 +1,116 @@
+//! A script's state as named properties: to read, to set and to save.
+
+use super::{
+    Machine, Owner, QUALIFIER, SCRIPT, ScriptHandle, each_nut, read_property, unqualified,
+};
+use crate::base::error::{Error, ErrorKind};
+use crate::base::id::NutId;
+use crate::base::serialize::{Fields, read_json};
+use crate::world::{Property, PropertyKind, World};
+use scurry_assets::json::same_name;
+use serde::ser::Error as _;
+use serde_json::{Value, json};
+
+/// Which part of its script a name of a nut's property stands for.
+pub(crate) enum ScriptPart {
+    Path,
+    Property(Box<Property>),
+}
+
+impl World {
+    /// What a name means to a nut's script, unless the nut's type owns that name.
+    pub(crate) fn script_part(&self, nut: NutId, name: &str) -> Option<ScriptPart> {
+        self.types.language().filter(|_| self.tree.exists(nut))?;
+        let script = self.scripting().scripts.get(nut.slot).and_then(ScriptHandle::type_info);
+        match Owner::of(name, &self.kind(nut.slot).info, script.as_deref()) {
+            Some(Owner::Type | Owner::Both) => None,
+            _ if same_name(name, SCRIPT) => Some(ScriptPart::Path),
+            _ => Some(ScriptPart::Property(script?.property(unqualified(name))?.clone().into())),
+        }
+    }
+
+    pub(crate) fn script_property(&self, nut: NutId, part: ScriptPart) -> Result<Value, Error> {
+        let ScriptPart::Property(property) = part else {
+            return Ok(self.scripting().scripts.get(nut.slot).map(ScriptHandle::path).into());
+        };
+        let Property { name, default, .. } = *property;
+        let mut fields = (self.scripting().machines.with(nut.slot, |it, seat| it.properties(seat)))
+            .ok_or_else(|| self.error_at(nut, ErrorKind::ScriptBusy, &[&name]))?
+            .map_err(|cause| self.error_at(nut, ErrorKind::Unwritable, &[&cause]))?;
+        Ok(fields.remove(&name).unwrap_or(default))
+    }
+
+    pub(crate) fn set_script_property(
+        &mut self,
+        nut: NutId,
+        part: ScriptPart,
+        value: Value,
+    ) -> Result<(), Error> {
+        let bad_value = |world: &Self, name, cause| {
+            world.error_at(nut, ErrorKind::BadProperty, &[&name, &cause])
+        };
+        let ScriptPart::Property(property) = part else {
+            let language = self.types.language().filter(|_| !value.is_null());
+            let script = (self.services.assets)
+                .scope(|| language.map(|language| read_json(&value, language.read)).transpose())
+                .map_err(|cause| bad_value(self, SCRIPT, cause))?;
+            self.put_script(nut, script, Fields::new());
+            return Ok(());
+        };
+        let value = match value {
+            Value::Null => Ok(property.default.clone()),
+            Value::String(path) if property.kind == PropertyKind::Nut => {
+                Ok(u64::from(self.resolve_path(nut, &path)).into())
+            }
+            value => read_json(&value, |node| read_property(Some(&property), node)),
+        };
+        let set =
+            |machine: &mut dyn Machine, seat| machine.set_property(seat, &property.name, value?);
+        (self.scripting().machines.with(nut.slot, set).unwrap_or(Ok(())))
+            .map_err(|cause| bad_value(self, &property.name, cause))
+    }
+
+    /// Adds a nut's script and its state to what a file says of that nut.
+    pub(crate) fn save_script(&self, slot: u32, fields: &mut Fields) -> serde_json::Result<()> {
+        let Some(script) = self.scripting().scripts.get(slot) else { return Ok(()) };
+        fields.insert(SCRIPT.into(), script.path().into());
+        let (kind, info) = (self.kind(slot), script.type_info());
+        // What is left out loads as its default, just as a `null` would.
+        for (name, value, _) in self.script_state(slot)?.into_iter().filter(|it| !it.1.is_null()) {
+            let is_free = kind.leaves_to_script(&name, info.as_deref());
+            fields.insert(if is_free { name } else { format!("{QUALIFIER}{name}") }, value);
+        }
+        Ok(())
+    }
+
+    /// Exchanges the tickets in a script's state for the ids that they stand for.
+    pub(crate) fn relink_script(&self, slot: u32) -> serde_json::Result<()> {
+        for (name, value, _) in self.script_state(slot)?.into_iter().filter(|it| it.2) {
+            let set = self
+                .scripting()
+                .machines
+                .with(slot, |machine, seat| machine.set_property(seat, &name, value));
+            set.transpose().map_err(serde_json::Error::custom)?;
+        }
+        Ok(())
+    }
+
+    /// Each property of a script, and whether it has an id. Those are as this thread serialises them.
+    fn script_state(&self, slot: u32) -> serde_json::Result<Vec<(String, Value, bool)>> {
+        let Some(script) = self.scripting().scripts.get(slot) else { return Ok(Vec::new()) };
+        let info = script.type_info();
+        let fields = self.scripting().machines.with(slot, |machine, seat| machine.properties(seat));
+        let fields = fields.transpose().map_err(serde_json::Error::custom)?;
+        let serialise = |(name, mut value): (String, Value)| {
+            let kind = info.as_ref().and_then(|info| info.property(&name)).map(|it| it.kind);
+            let mut has_id = false;
+            each_nut(kind, &mut value, &mut |nut| {
+                if let Some(bits) = nut.as_u64() {
+                    (*nut, has_id) = (json!(NutId::from(bits)), true);
+                }
+            });
+            (name, value, has_id)
+        };
+        Ok(fields.into_iter().flatten().map(serialise).collect())
+    }
+}

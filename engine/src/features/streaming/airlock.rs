@@ -1,0 +1,200 @@
+//! A volume that streams a level in. It is a script like any other, as a game's own could be.
+
+use super::Promise;
+use crate::base::error::{Error, ErrorKind};
+use crate::base::id::NutId;
+use crate::features::physics::PhysicsNut;
+use crate::features::scenes::Subtree;
+use crate::world::{Collision, Component, Context, Describe, Nut};
+use scurry_assets::check_script_path;
+use scurry_jobs::Priority;
+use serde::{Deserialize, Deserializer, Serialize};
+
+/// A trigger volume that loads a scene in the background when a body enters it, and can unload the
+/// level behind. Its [`Airlock`] component says when the door may open.
+///
+/// It needs a `collisionShape`, and makes itself a static trigger. It fires once. Its paths start
+/// from the airlock, or from the root if they begin with `/`.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct AirlockNut {
+    /// The .nut file to load.
+    #[serde(deserialize_with = "file_path")]
+    pub scene: String,
+    /// The path of the nut that sets it off. If empty, any moving body on its `mask` does.
+    pub visitor: String,
+    /// The path of the nut that the scene goes under. If empty, that is the root.
+    pub attach_to: String,
+    /// The path of a nut to destroy at the sync point at which the scene goes live. The scene then
+    /// takes its place, whatever `attachTo` says.
+    pub unload: String,
+    #[serde(skip)]
+    promise: Option<Promise>,
+}
+
+/// What an [`AirlockNut`] lets others read. Observe its [`Changes::COMPONENTS`], or poll it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Airlock {
+    /// How far it has got.
+    pub state: AirlockState,
+    /// How much of the file is loaded, from 0 to 1.
+    pub progress: f32,
+    /// The root of the scene, once that is being attached. It is not kept through a save.
+    pub level: NutId,
+}
+
+/// The stages of an [`AirlockNut`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum AirlockState {
+    /// Nothing has entered it yet.
+    #[default]
+    Waiting,
+    /// A background job is reading the scene.
+    Loading,
+    /// The scene is being attached.
+    Attaching,
+    /// The scene is live, so the door may open.
+    Open,
+    /// The scene could not be loaded or attached, and the error has been reported.
+    Failed,
+}
+
+impl Component for Airlock {}
+
+/// Reads a path that is loaded later. Like a handle's, it stays within the project if a script set it.
+fn file_path<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    let path = String::deserialize(deserializer)?;
+    check_script_path(&path).map_err(serde::de::Error::custom)?;
+    Ok(path)
+}
+
+impl AirlockNut {
+    /// An airlock that loads this .nut file under the root, for any body that enters.
+    pub fn new(scene: &str) -> Self {
+        Self { scene: scene.into(), ..Self::default() }
+    }
+
+    /// The nut at the path that a property holds, or nothing if the path is empty.
+    fn locate(cx: &Context, property: &str, path: &str) -> Result<Option<NutId>, Error> {
+        if path.is_empty() {
+            return Ok(None);
+        }
+        cx.find(path).map(|nut| Some(nut.id())).ok_or_else(|| {
+            let cause = format!("there is no nut at \"{path}\"");
+            Error::new(ErrorKind::BadProperty, &[&property, &cause])
+        })
+    }
+
+    fn attach(&self, cx: &mut Context, scene: Subtree) -> Result<(), Error> {
+        // The way ahead should open even if the level behind is gone already.
+        let old = Self::locate(cx, "unload", &self.unload).unwrap_or_else(|error| {
+            cx.report(error);
+            None
+        });
+        let me = cx.id();
+        let level = match old {
+            Some(old) => cx.replace(old, scene),
+            None => {
+                let parent = Self::locate(cx, "attachTo", &self.attach_to)?;
+                cx.attach(parent.unwrap_or(NutId::ROOT), scene)
+            }
+        };
+        // This runs only if the scene was let in, and then at the same sync point.
+        level.with_world(move |world, level| {
+            let state = match world.is_attaching(level) {
+                true => AirlockState::Attaching,
+                false => AirlockState::Open,
+            };
+            world.edit(me).insert(Airlock { state, progress: 1.0, level });
+        });
+        Ok(())
+    }
+
+    fn admits(&self, cx: &mut Context, nut: NutId) -> bool {
+        match Self::locate(cx, "visitor", &self.visitor) {
+            Ok(visitor) => visitor.is_none_or(|visitor| visitor == nut),
+            // Only a warning, since the visitor may have died.
+            Err(error) => {
+                cx.report(Error::new(ErrorKind::FileHint, &[&error]));
+                false
+            }
+        }
+    }
+
+    fn poll(&mut self, cx: &mut Context) {
+        // One that was saved in mid-load has no promise, and starts over.
+        let promise = self
+            .promise
+            .get_or_insert_with(|| cx.instantiate_multithread(&self.scene, Priority::Normal));
+        let (progress, outcome) = (promise.progress(), promise.take());
+        cx.insert(Airlock { state: AirlockState::Loading, progress, level: NutId::NONE });
+        let Some(outcome) = outcome else { return };
+        self.promise = None;
+        // It stays so unless the scene is let in, which sets the state again at the sync point.
+        set_state(cx, AirlockState::Failed);
+        if let Err(error) = outcome.and_then(|scene| self.attach(cx, scene)) {
+            cx.report(error);
+        }
+    }
+}
+
+impl Nut for AirlockNut {
+    type Base = PhysicsNut;
+
+    fn describe(ty: &mut Describe<Self>) {
+        ty.help("scene", "The .nut file to load.")
+            .help(
+                "visitor",
+                "The path of the nut that sets it off. If empty, any moving body does.",
+            )
+            .help("attachTo", "The path of the nut that the scene goes under. If empty, the root.")
+            .help("unload", "The path of a nut that the scene replaces.");
+    }
+
+    fn ready(&mut self, cx: &mut Context) {
+        if let Some(body) = cx.get_mut::<PhysicsNut>() {
+            (body.is_static, body.trigger) = (true, true);
+        }
+        // A save holds neither a level that was still being attached, nor the ids of this run.
+        let saved = cx.get::<Airlock>().copied().unwrap_or_default();
+        let state = match saved.state {
+            AirlockState::Attaching => AirlockState::Loading,
+            state => state,
+        };
+        cx.insert(Airlock { state, level: NutId::NONE, ..saved });
+    }
+
+    fn restored(&mut self, cx: &mut Context) {
+        self.ready(cx);
+    }
+
+    fn collision_start(&mut self, cx: &mut Context, hit: &Collision) {
+        let is_waiting = |airlock: &Airlock| airlock.state == AirlockState::Waiting;
+        if cx.get().is_some_and(is_waiting) && self.admits(cx, hit.other) {
+            self.poll(cx);
+        }
+    }
+
+    fn update(&mut self, cx: &mut Context) {
+        let Some(&Airlock { state, level, .. }) = cx.get::<Airlock>() else { return };
+        match state {
+            AirlockState::Loading => self.poll(cx),
+            AirlockState::Attaching if cx.nut(level).is_some() => set_state(cx, AirlockState::Open),
+            AirlockState::Attaching if !cx.world().is_attaching(level) => {
+                set_state(cx, AirlockState::Failed)
+            }
+            _ => {}
+        }
+    }
+}
+
+fn set_state(cx: &mut Context, state: AirlockState) {
+    if let Some(airlock) = cx.get_mut::<Airlock>() {
+        airlock.state = state;
+    }
+}

@@ -1,0 +1,161 @@
+//! What a plugin is, and what it can add besides types and tasks.
+
+use super::App;
+use super::args::CustomFlag;
+use crate::base::error::{Error, ErrorKind};
+use crate::base::id::NutId;
+use crate::features::physics::{Contact, ContactWatchers};
+use crate::features::scripting::{Language, Machine, Script, ScriptFiles};
+use crate::world::{
+    Component, Extension, Feature, FeatureKind, Presence, Snapshot, Watcher, World,
+};
+use std::any::TypeId;
+
+/// A feature that can be added to any game: its types, components, tasks and extensions.
+///
+/// ```
+/// use scurry::prelude::*;
+///
+/// struct Wind(Vec3);
+///
+/// impl Plugin for Wind {
+///     fn build(self, app: App) -> App {
+///         let blow = move |cx: &mut Context, _: &PhysicsNut| cx.add_force(self.0);
+///         app.task(Task::each("wind", Stage::FixedUpdate, blow))
+///     }
+/// }
+///
+/// let app = App::new().plugin(Wind(Vec3::X));
+/// ```
+pub trait Plugin: 'static {
+    /// Adds it all. A plugin that stands on another adds that one here.
+    fn build(self, app: App) -> App;
+}
+
+impl App {
+    /// Adds a plugin, unless one of its type is there already.
+    pub fn plugin<P: Plugin>(mut self, plugin: P) -> Self {
+        if self.plugins.contains(&TypeId::of::<P>()) {
+            return self;
+        }
+        self.plugins.push(TypeId::of::<P>());
+        plugin.build(self)
+    }
+
+    /// Adds an extension, under the name that options.json and scenes call it by.
+    pub fn extension<E: Extension>(mut self, name: &str) -> Self {
+        let outcome = self.types.extensions.add::<E>(name);
+        self.check(outcome)
+    }
+
+    /// Gives each world a value of a feature, which joins its sync point.
+    pub fn feature<F: Feature>(mut self) -> Self {
+        let name = std::any::type_name::<F>();
+        if self.types.features.iter().any(|known| known.name == name) {
+            return self.check(Err(Error::new(ErrorKind::RegisteredTwice, &[&name])));
+        }
+        self.types.features.push(FeatureKind::of::<F>());
+        self
+    }
+
+    /// Has a closure called whenever a live nut comes to have the component `C`, or stops having
+    /// it. It runs at the sync point, before the new nut's `ready` and the old one's `destroyed`.
+    /// A component that comes and goes within one round of a sync point is not heard of.
+    pub fn watch<C: Component>(
+        mut self,
+        tell: impl Fn(&mut World, NutId, Presence) + Send + Sync + 'static,
+    ) -> Self {
+        self.types.watchers.push(Watcher::new::<C>(tell));
+        self
+    }
+
+    /// Has a closure called for every two bodies that begin to touch or overlap. It runs straight
+    /// after the physics step, so no collision hook has destroyed either of them yet.
+    pub fn watch_contacts(
+        mut self,
+        tell: impl Fn(&mut World, &Contact) + Send + Sync + 'static,
+    ) -> Self {
+        self.types.of_features.of_mut::<ContactWatchers>().0.push(Box::new(tell));
+        self
+    }
+
+    /// Lets any nut name a script of the type `S` as its `"script"`. A world calls `machines` when
+    /// it gets its first, and needs at least one. A game has one language.
+    pub fn language<S: Script>(
+        mut self,
+        machines: impl Fn(&World) -> Vec<Box<dyn Machine>> + Send + Sync + 'static,
+    ) -> Self {
+        if self.types.language().is_some() {
+            return self.check(Err(Error::new(ErrorKind::RegisteredTwice, &[&"a language"])));
+        }
+        self.types.of_features.insert(Language::new::<S>(Box::new(machines)));
+        self.types.script_path = Some(Snapshot::script_path);
+        self
+    }
+
+    /// Has [`Project::check`](crate::Project::check) look at all the scripts together, for mistakes
+    /// that no single file shows. Call it after [`language`](Self::language).
+    pub fn check_scripts(
+        mut self,
+        check: impl Fn(ScriptFiles<'_>) -> Vec<Error> + Send + Sync + 'static,
+    ) -> Self {
+        let Some(language) = self.types.of_features.get_mut::<Language>() else {
+            return self
+                .check(Err(Error::new(ErrorKind::Unregistered, &[&"a language", &"language"])));
+        };
+        language.check_all.push(Box::new(check));
+        self
+    }
+
+    /// Says that scripts receive messages of the type `M`, so that sending one to a nut that
+    /// ignores it is no mistake.
+    pub fn scripts_receive<M: Send + Sync + 'static>(mut self) -> Self {
+        self.types.received.insert(TypeId::of::<M>());
+        self
+    }
+
+    /// Adds a flag that is short for `--set` of an option or a setting. With a word after its name,
+    /// as in `"--save-to FILE"`, it sets the text that follows it. Otherwise it sets `true`.
+    pub fn flag(mut self, usage: &str, option: &str, help: &str) -> Self {
+        self.flags.push(CustomFlag {
+            usage: usage.into(),
+            option: option.into(),
+            value: true.into(),
+            help: help.into(),
+        });
+        self
+    }
+
+    /// Adds a state that hosts the game, as an editor does, and a flag that makes it `"First State"`.
+    /// A run that starts elsewhere does not have it.
+    ///
+    /// - Its world is paused, its nuts get no hooks, and only tasks that are
+    ///   [`also_in_host`](crate::Task::also_in_host) run.
+    /// - The game's own states are made when they are switched to, and quitting comes back to the
+    ///   host. That ends their worlds, and takes back their changes to settings and to resources.
+    /// - `"Keep Unknown Types"` and `"Hot Reload"` are on.
+    pub fn host(mut self, state: &str, flag: &str, help: &str) -> Self {
+        self.flags.push(CustomFlag {
+            usage: flag.into(),
+            option: "First State".into(),
+            value: state.into(),
+            help: help.into(),
+        });
+        self.hosts.push(state.into());
+        self
+    }
+
+    /// Has a closure called with each error that is reported. Unlike the game's one
+    /// [handler](Self::on_error), it decides nothing.
+    pub fn watch_errors(mut self, tell: impl Fn(&Error) + Send + Sync + 'static) -> Self {
+        self.reporter.listeners.push(Box::new(tell));
+        self
+    }
+
+    /// Has a closure called, on any thread, with each line of the log but the
+    /// [errors](Self::watch_errors). This needs the logger that [`run`](Self::run) starts.
+    pub fn watch_log(mut self, tell: impl Fn(&log::Record<'_>) + Send + Sync + 'static) -> Self {
+        self.log_listeners.push(Box::new(tell));
+        self
+    }
+}

@@ -1,0 +1,232 @@
+//! The file of `--record` and `--replay`: one JSON object to a line.
+//!
+//! ```text
+//! {"format":"scurry-recording","version":3,"engine":"0.2.0 x86_64 linux","options":{...}}
+//! {"nanos":16666667,"input":[{"press":"W"}],"loads":[{"done":0}],"hash":"9f3c..."}    each frame
+//! "end"
+//! ```
+//!
+//! Each line is written as its frame ends, so a crash loses none but the last.
+
+use crate::base::disk::unwritable;
+use crate::base::error::{Error, ErrorKind};
+use crate::base::input::InputEvent;
+use crate::base::serialize::{Fields, fields_of};
+use crate::features::saves::SaveReads;
+use crate::runtime::options::GameOptions;
+use crate::world::{JobEvent, World};
+use scurry_assets::json::same_name;
+use scurry_assets::limits::MAX_FILE_BYTES;
+use serde::{Deserialize, Serialize};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+
+const FORMAT: &str = "scurry-recording";
+const VERSION: u32 = 3;
+/// The first version that holds the saved games which its run read.
+const VERSION_WITH_SAVES: u32 = 3;
+const END: &[u8] = b"\"end\"";
+
+/// No header comes near this. It keeps a file of another sort from filling the memory.
+const LONGEST_HEADER: u64 = 64 << 20;
+/// Room for a saved game of the largest size, with every character escaped.
+const LONGEST_FRAME: u64 = 2 * MAX_FILE_BYTES + LONGEST_HEADER;
+
+/// Options that cannot change what happens, and so are left to the machine that replays. So are
+/// libraries and the place of saves: a recording from a stranger must not be able to choose those.
+const LOCAL_OPTIONS: &[&str] = &[
+    "Modules",
+    "Plugins",
+    "Worker Count",
+    "Background Workers",
+    "Chunk Size",
+    "Headless Drawing",
+    "Error Texts",
+    "Save Folder",
+    "Former Save Folder",
+    "Game Id",
+];
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format: String,
+    version: u32,
+    /// What made it. See [`this_engine`].
+    #[serde(default)]
+    engine: String,
+    #[serde(default)]
+    options: Fields,
+}
+
+/// All that a frame took from outside, and the world's hash after it.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Frame {
+    pub nanos: u64,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub input: Vec<InputEvent>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub loads: Vec<JobEvent>,
+    /// Those of the first frame include what the game read as it started.
+    #[serde(default, skip_serializing_if = "SaveReads::is_empty")]
+    pub saves: SaveReads,
+    pub hash: String,
+}
+
+pub(super) struct Recorder {
+    path: PathBuf,
+    file: File,
+}
+
+pub(super) struct Replay {
+    path: PathBuf,
+    file: BufReader<File>,
+    line: Vec<u8>,
+    lines_read: u32,
+    engine: String,
+    has_diverged: bool,
+    /// The first frame, which is read ahead for the saved games that the game's start needs.
+    first: Option<Result<Next, Error>>,
+    /// Whether the file holds the saved games that its run read. An older one does not.
+    pub has_saves: bool,
+    /// The recorded options, as keys and JSON.
+    pub options: Vec<(String, String)>,
+}
+
+/// What comes next in a recording.
+pub(super) enum Next {
+    Frame(Frame),
+    End,
+    /// The file stops short of its end mark.
+    Cut,
+}
+
+impl Recorder {
+    pub fn create(path: &Path, world: &World) -> Result<Self, Error> {
+        let file = File::create(path).map_err(|cause| unwritable(path, &cause))?;
+        let mut options =
+            fields_of(&GameOptions::of(world)).map_err(|cause| unwritable(path, &cause))?;
+        let settings = world.services.settings.of_worlds(&world.types.extensions);
+        options.extend(settings.map_err(|cause| unwritable(path, &cause))?);
+        options.retain(|key, value| !LOCAL_OPTIONS.contains(&key.as_str()) && !value.is_null());
+        let mut recorder = Self { path: path.into(), file };
+        recorder.write(&Header {
+            format: FORMAT.into(),
+            version: VERSION,
+            engine: this_engine(),
+            options,
+        })?;
+        Ok(recorder)
+    }
+
+    pub fn write(&mut self, line: &impl Serialize) -> Result<(), Error> {
+        let text = serde_json::to_string(line).map_err(Into::into);
+        text.and_then(|text| self.file.write_all((text + "\n").as_bytes()))
+            .map_err(|cause| unwritable(&self.path, &cause))
+    }
+
+    pub fn finish(mut self) -> Result<(), Error> {
+        self.write(&"end")
+    }
+}
+
+impl Replay {
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let file = File::open(path).map_err(|cause| unreadable(path, &cause))?;
+        let mut replay = Self {
+            path: path.into(),
+            file: BufReader::new(file),
+            line: Vec::new(),
+            lines_read: 0,
+            engine: String::new(),
+            has_diverged: false,
+            first: None,
+            has_saves: false,
+            options: Vec::new(),
+        };
+        replay.read_line(LONGEST_HEADER)?;
+        let header = serde_json::from_slice(replay.text()).ok();
+        let Some(Header { version, engine, options, .. }) =
+            header.filter(|header: &Header| header.format == FORMAT)
+        else {
+            return Err(
+                replay.error(ErrorKind::Malformed, &[&"this is not a recording made by --record"])
+            );
+        };
+        if version > VERSION {
+            return Err(replay.error(ErrorKind::NewerFormat, &[&version, &VERSION]));
+        }
+        replay.engine = engine;
+        replay.options = (options.into_iter())
+            .filter(|(key, _)| !LOCAL_OPTIONS.iter().any(|local| same_name(local, key)))
+            .map(|(key, value)| (key, value.to_string()))
+            .collect();
+        replay.has_saves = version >= VERSION_WITH_SAVES;
+        replay.first = Some(replay.next());
+        Ok(replay)
+    }
+
+    /// The saved games that the recorded run read as it started, and in its first frame.
+    pub fn take_first_saves(&mut self) -> SaveReads {
+        match &mut self.first {
+            Some(Ok(Next::Frame(frame))) => std::mem::take(&mut frame.saves),
+            _ => SaveReads::default(),
+        }
+    }
+
+    pub fn next(&mut self) -> Result<Next, Error> {
+        if let Some(first) = self.first.take() {
+            return first;
+        }
+        self.read_line(LONGEST_FRAME)?;
+        match serde_json::from_slice(self.text()) {
+            Ok(frame) => Ok(Next::Frame(frame)),
+            Err(_) if self.text() == END => Ok(Next::End),
+            Err(_) if !self.line.ends_with(b"\n") => Ok(Next::Cut),
+            Err(cause) => {
+                let cause = cause.to_string();
+                let cause = cause.split(" at line ").next().unwrap_or_default();
+                Err(self.error(
+                    ErrorKind::Malformed,
+                    &[&format_args!("this is no frame of a recording: {cause}")],
+                ))
+            }
+        }
+    }
+
+    /// What to say of a frame whose hash differs. Another engine need not give the same bits, so its
+    /// recording plays on, after one warning.
+    pub fn diverged(&mut self, frame: u64) -> Result<Option<Error>, Error> {
+        if self.engine == this_engine() {
+            return Err(self.error(ErrorKind::ReplayDiverged, &[&frame]));
+        }
+        let is_news = !std::mem::replace(&mut self.has_diverged, true);
+        Ok(is_news.then(|| self.error(ErrorKind::ReplayOfOtherVersion, &[&frame, &self.engine])))
+    }
+
+    /// An error at the line that was read last.
+    pub fn error(&self, kind: ErrorKind, details: &[&dyn std::fmt::Display]) -> Error {
+        Error::new(kind, details).in_file(self.path.display(), Some(self.lines_read))
+    }
+
+    fn read_line(&mut self, longest: u64) -> Result<(), Error> {
+        self.line.clear();
+        self.lines_read += 1;
+        let read = self.file.by_ref().take(longest).read_until(b'\n', &mut self.line);
+        read.map(drop).map_err(|cause| unreadable(&self.path, &cause))
+    }
+
+    fn text(&self) -> &[u8] {
+        self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line).trim_ascii()
+    }
+}
+
+/// Within one version on one platform, runs repeat exactly.
+fn this_engine() -> String {
+    format!("{} {} {}", VERSION, std::env::consts::ARCH, std::env::consts::OS)
+}
+
+fn unreadable(path: &Path, cause: &io::Error) -> Error {
+    Error::new(ErrorKind::Unreadable, &[&format_args!("cannot read the recording: {cause}")])
+        .in_file(path.display(), None)
+}

@@ -1,0 +1,230 @@
+//! From an [`App`] to an [`Engine`]: options, threads, the first scene and the renderer.
+
+use super::args::Args;
+use super::recording::Replay;
+use super::{App, files};
+use crate::base::error::{Error, ErrorKind, Reporter, Severity, graphics_error};
+use crate::base::options::{Options, PLAY};
+use crate::features::modules::{Modules, Workers};
+use crate::features::rendering::RenderService;
+use crate::features::saves::{DiskAccess, Saves};
+use crate::features::scenes::{Loader, Subtree};
+use crate::runtime::device::{Device, NullDevice};
+use crate::runtime::engine::{Engine, GameStates};
+use crate::runtime::library_plugin::add_plugin;
+use crate::runtime::options::{GameOptions, read_options_file};
+use crate::runtime::project::Project;
+use crate::world::{HotReload, Services, Settings, Task, Tasks, World};
+use rustc_hash::FxHashMap;
+use scurry_assets::Assets;
+use scurry_assets::json::Document;
+use scurry_jobs::JobPool;
+use scurry_render::Renderer;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// A game whose files have been read, and none of whose code has run. No window is open yet.
+pub(super) struct Prepared {
+    pub world: World,
+    pub args: Args,
+    states: GameStates,
+    /// One for each state.
+    scenes: Vec<Option<Subtree>>,
+}
+
+/// What follows from the options.
+struct Gathered {
+    options: GameOptions,
+    settings: Settings,
+    states: GameStates,
+    tasks: Tasks,
+    jobs: Arc<JobPool>,
+    modules: Modules,
+}
+
+impl App {
+    /// Any error that this returns has been logged.
+    pub(super) fn prepare(mut self, replay: Option<&Replay>) -> Result<Prepared, Error> {
+        let mut reporter = std::mem::take(&mut self.reporter);
+        reporter.strict = self.args.strict;
+        let assets = (self.home().map_or_else(|| Ok(Assets::new(".")), Assets::open))
+            .map_err(|cause| reporter.fail(cause.into()))?;
+        let Gathered { options, settings, states, tasks, jobs, modules } =
+            self.gather(replay, &assets, &mut reporter).map_err(|error| reporter.fail(error))?;
+        let (GameOptions { engine: options, environment }, types) = (options, Arc::new(self.types));
+        let background = jobs.background().clone();
+        let mut loader = Loader::new(Arc::clone(&types), assets.clone(), background, &options);
+        loader.lints = self.args.strict;
+        let mut saves = Saves::new(assets.dir(), &options);
+        configure_saves(&mut saves, &self.args, replay);
+
+        let period = Duration::from_secs_f64(options.hot_reload_period);
+        let hot_reload = options.hot_reload.then(|| HotReload::start(assets.clone(), period));
+        let mut services = Services {
+            settings,
+            hot_reload,
+            reporter,
+            tasks,
+            ..Services::new(options, jobs, assets)
+        };
+        services.of_features.insert(loader);
+        services.of_features.insert(RenderService::new(environment));
+        services.of_features.insert(saves);
+        services.of_features.insert(Arc::new(modules));
+        let mut world = World::new(types, services, PLAY);
+        world.start_features();
+        let scenes = states
+            .read_scenes(&world)
+            .map_err(|error| world.snapshot.services.reporter.fail(error))?;
+        Ok(Prepared { world, args: self.args, states, scenes })
+    }
+
+    /// See [`App::open`]. It reads the sources alone, whatever pack lies among them.
+    pub(super) fn open_project(mut self) -> Result<Project, Error> {
+        let dir = self.home().unwrap_or(Path::new("."));
+        if !dir.is_dir() {
+            let error = Error::new(ErrorKind::OptionsUnreadable, &[&"there is no such folder"]);
+            return Err(error.in_file(dir.display(), None));
+        }
+        let (assets, mut problems) = (Assets::new(dir), Vec::new());
+        let (GameOptions { engine: options, environment }, _) =
+            self.read_options(None, &assets, &mut problems)?;
+        problems.extend(error_texts(&options, &assets).err());
+        problems.extend(GameStates::new(&options, self.setups, &self.hosts).err());
+        let jobs = start_threads(1, 1)?;
+        let loader = Loader::new(Arc::new(self.types), assets, jobs.background().clone(), &options);
+        Ok(Project { loader, options, environment, problems, _jobs: jobs })
+    }
+
+    /// The folder with options.json or the pack, if the game has either.
+    pub(super) fn home(&self) -> Option<&Path> {
+        self.args.project.as_ref().or_else(|| files::choose_home(&self.homes)).map(PathBuf::as_path)
+    }
+
+    /// What is wrong with the file goes to `problems`. The error is a mistake of the program's.
+    fn read_options(
+        &mut self,
+        replay: Option<&Replay>,
+        assets: &Assets,
+        problems: &mut Vec<Error>,
+    ) -> Result<(GameOptions, Settings), Error> {
+        self.fault.take().map_or(Ok(()), Err)?;
+        self.types.extensions.sort_by_needs()?;
+        let kinds = &self.types.extensions;
+        if let Some(taken) = kinds.names().find(|name| GameOptions::known(name, &[]).is_ok()) {
+            return Err(Error::new(ErrorKind::BadType, &[&taken, &"an option has that name"]));
+        }
+        let file = (self.home())
+            .and_then(|_| read_options_file(assets).map_err(|error| problems.push(error)).ok());
+        let recorded: &[(String, String)] = replay.map_or(&[], |replay| &replay.options);
+        let (of_settings, of_options): (Vec<_>, Vec<_>) =
+            ([&self.overrides, recorded, &self.args.overrides].concat().into_iter())
+                .partition(|(key, _)| Settings::claims(kinds, key));
+        let sections: Vec<&str> = kinds.names().collect();
+        let mut options = GameOptions::gather(file.as_ref(), &of_options, &sections, problems)?;
+        self.actions.append(&mut options.engine.actions);
+        options.engine.actions = std::mem::take(&mut self.actions);
+        let settings =
+            assets.round_trip(|| Settings::gather(kinds, file.as_ref(), &of_settings, problems));
+        Ok((options, settings.map_err(|error| problems.push(error)).unwrap_or_default()))
+    }
+
+    /// Their settings are among the options, so they come first. A recording has no say in them.
+    fn load_plugins(&mut self, assets: &Assets, workers: &Workers, reporter: &mut Reporter) {
+        let file = self.home().and_then(|_| read_options_file(assets).ok());
+        let overrides = [&self.overrides[..], &self.args.overrides].concat();
+        for choice in GameOptions::plugins(file.as_ref(), &overrides) {
+            let added = add_plugin(&choice, &mut self.types, assets, workers);
+            self.tasks.extend(added.map_err(|error| reporter.report(error)));
+        }
+    }
+
+    fn gather(
+        &mut self,
+        replay: Option<&Replay>,
+        assets: &Assets,
+        reporter: &mut Reporter,
+    ) -> Result<Gathered, Error> {
+        let (workers, mut problems): (Workers, Vec<Error>) = Default::default();
+        self.load_plugins(assets, &workers, reporter);
+        let (mut all, settings) = self.read_options(replay, assets, &mut problems)?;
+        let options = &mut all.engine;
+        if let Some(fault) = problems.iter().find(|it| it.severity() > Severity::Warning) {
+            return Err(fault.clone());
+        }
+        reporter.texts = error_texts(options, assets)?;
+        problems.into_iter().for_each(|warning| reporter.report(warning));
+
+        let states = GameStates::new(options, std::mem::take(&mut self.setups), &self.hosts)?;
+        if states.host().is_some() {
+            options.suit_a_host();
+        }
+        for state in self.tasks.iter().filter_map(Task::state) {
+            states.named(state)?;
+        }
+        let tasks = Tasks::new(std::mem::take(&mut self.tasks))?;
+        scurry_profiling::start();
+        let jobs = Arc::new(start_threads(options.worker_count, options.background_workers)?);
+        workers.get_or_init(|| Arc::downgrade(&jobs));
+        let modules = Modules::open(&options.modules, assets, &workers);
+        modules.take_errors().into_iter().for_each(|fault| reporter.report(fault));
+        Ok(Gathered { options: all, settings, states, tasks, jobs, modules })
+    }
+}
+
+/// A replay and a trial run must never change the player's own saved games.
+fn configure_saves(saves: &mut Saves, args: &Args, replay: Option<&Replay>) {
+    saves.chosen_folder.clone_from(&args.saves);
+    saves.disk_access = match replay {
+        Some(replay) if replay.has_saves => DiskAccess::None,
+        Some(_) => DiskAccess::ReadOnly,
+        None if args.scratch_saves => DiskAccess::ReadOnly,
+        None => DiskAccess::ReadWrite,
+    };
+    if args.record.is_some() {
+        saves.record();
+    }
+}
+
+fn error_texts(options: &Options, assets: &Assets) -> Result<FxHashMap<ErrorKind, String>, Error> {
+    let Some(path) = &options.error_texts else { return Ok(FxHashMap::default()) };
+    Ok(Document::parse(path, &assets.bytes(path)?)?.root().read()?)
+}
+
+fn start_threads(workers: usize, background_workers: usize) -> Result<JobPool, Error> {
+    JobPool::new(workers, background_workers)
+        .map_err(|cause| Error::new(ErrorKind::Threads, &[&cause]))
+}
+
+impl Prepared {
+    pub fn headless(mut self) -> Result<Engine, Error> {
+        self.world.snapshot.services.headless = true;
+        let drawing = match self
+            .world
+            .services
+            .options
+            .headless_drawing
+            .then(|| self.world.modules().renderer(None))
+        {
+            Some(Err(cause)) => {
+                self.world.report(Error::new(ErrorKind::NoGraphics, &[&cause]));
+                None
+            }
+            started => started.and_then(Result::ok),
+        };
+        match drawing.map_or_else(Renderer::null, Ok) {
+            Ok(renderer) => self.start(renderer, Box::<NullDevice>::default()),
+            Err(cause) => Err(self.world.snapshot.services.reporter.fail(graphics_error(cause))),
+        }
+    }
+
+    /// Attaches each state's scene, and runs the game's set-up and the first `ready` hooks.
+    pub fn start(self, renderer: Renderer, device: Box<dyn Device>) -> Result<Engine, Error> {
+        let Self { world, states, scenes, .. } = self;
+        let mut engine = Engine::new(world, states, renderer, device);
+        engine.on_pool(|engine| engine.start_states(scenes));
+        engine.reset_report();
+        engine.world.services.reporter.failure().cloned().map_or(Ok(engine), Err)
+    }
+}

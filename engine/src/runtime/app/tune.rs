@@ -1,0 +1,145 @@
+//! `--tune`: times the game at each worker count, and recommends one.
+//!
+//! Each run is a process of its own, with this one's arguments, so that it starts as cold as the game
+//! does and nothing of the game's has to be built twice.
+
+use super::App;
+use super::run::say;
+use crate::base::disk;
+use crate::base::error::{Error, ErrorKind};
+use crate::base::options::OPTIONS_FILE;
+use crate::runtime::options::{read_options_file, with_option};
+use crate::runtime::report::Report;
+use scurry_assets::Assets;
+use std::io;
+use std::path::Path;
+use std::process::{Command, ExitCode, Output, Stdio};
+
+const KEY: &str = "Worker Count";
+const DEFAULT_FRAMES: u64 = 600;
+
+/// The counts take turns this often, so that a busy moment of the machine hits them all alike.
+const ROUNDS: usize = 3;
+
+/// Fewer workers are preferred while their frames are within this share of the best, or within
+/// this many milliseconds.
+const NEAR_ENOUGH: (f64, f64) = (0.05, 0.02);
+
+pub(super) fn tune(app: &App) -> Result<ExitCode, Error> {
+    let home = app.home().filter(|_| app.args.write);
+    if app.args.write && home.is_none() {
+        return Err(Error::new(
+            ErrorKind::Usage,
+            &[&"--write needs a project, and this game has none"],
+        ));
+    }
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let frames = app.args.frames.unwrap_or(DEFAULT_FRAMES);
+    let mut runs: Vec<(usize, Vec<Report>)> =
+        counts(cores).map(|count| (count, Vec::new())).collect();
+    say(&format!(
+        "Timing {frames} headless frames at each worker count, {ROUNDS} times, on {cores} cores."
+    ));
+    for _ in 0..ROUNDS {
+        for (count, reports) in &mut runs {
+            match time(*count, frames).map_err(|cause| Error::new(ErrorKind::Threads, &[&cause]))? {
+                Ok(report) => reports.push(report),
+                Err(code) => return Ok(code),
+            }
+        }
+    }
+
+    say("\nworkers  median ms     p99 ms     max ms  serial");
+    let mut medians = Vec::new();
+    for (count, mut reports) in runs {
+        reports.sort_by(|a, b| a.median_ms.total_cmp(&b.median_ms));
+        let Report { median_ms, p99_ms, max_ms, serial_share, .. } = reports[ROUNDS / 2];
+        say(&format!(
+            "{count:7} {median_ms:10.3} {p99_ms:10.3} {max_ms:10.3} {:6.0}%",
+            serial_share * 100.0
+        ));
+        medians.push((count, median_ms));
+    }
+    let count = recommend(&medians);
+    say(&format!("\nRecommended: \"{KEY}\": {count}"));
+    if let Some(home) = home {
+        store(home, count)?;
+        say(&format!("Stored in {}", home.join(OPTIONS_FILE).display()));
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Every count up to 8, then every fourth, and that of the cores.
+fn counts(cores: usize) -> impl Iterator<Item = usize> {
+    (1..=cores).filter(move |&count| count <= 8 || count.is_multiple_of(4) || count == cores)
+}
+
+fn recommend(medians: &[(usize, f64)]) -> usize {
+    let best = medians.iter().map(|&(_, ms)| ms).fold(f64::INFINITY, f64::min);
+    let limit = best + (best * NEAR_ENOUGH.0).max(NEAR_ENOUGH.1);
+    medians.iter().find(|&&(_, ms)| ms <= limit).map_or(1, |&(count, _)| count)
+}
+
+/// The report of one run, or else its exit code, once what it said has been passed on.
+fn time(workers: usize, frames: u64) -> io::Result<Result<Report, ExitCode>> {
+    let folder = tempfile::tempdir()?;
+    let report = folder.path().join("report.json");
+    let Output { status, stderr, .. } = Command::new(std::env::current_exe()?)
+        .args(std::env::args_os().skip(1).filter(|arg| arg != "--tune" && arg != "--write"))
+        .args([
+            "--headless",
+            "--scratch-saves",
+            "--workers",
+            &workers.to_string(),
+            "--frames",
+            &frames.to_string(),
+            "--report",
+        ])
+        .arg(&report)
+        .stdout(Stdio::null())
+        .output()?;
+    if !status.success() {
+        io::Write::write_all(&mut io::stderr(), &stderr)?;
+        return Ok(Err(status.code().map_or(ExitCode::FAILURE, |code| ExitCode::from(code as u8))));
+    }
+    Ok(Ok(serde_json::from_slice(&std::fs::read(report)?)?))
+}
+
+/// Changes or adds the one value, and keeps the rest of the file's text.
+fn store(home: &Path, count: usize) -> Result<(), Error> {
+    let file = with_option(&read_options_file(&Assets::new(home))?, KEY, count.into())?;
+    disk::write(&home.join(OPTIONS_FILE), file.text().as_bytes())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_fewest_workers_that_are_about_as_fast_are_recommended() {
+        assert_eq!(recommend(&[(1, 8.0), (2, 4.2), (3, 3.1), (4, 3.0)]), 3);
+        assert_eq!(recommend(&[(1, 0.03), (2, 0.02)]), 1);
+        assert_eq!(Vec::from_iter(counts(18)), [1, 2, 3, 4, 5, 6, 7, 8, 12, 16, 18]);
+    }
+
+    #[test]
+    fn storing_a_count_keeps_the_rest_of_the_text() {
+        let utf16 = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_be_bytes));
+        let cases = [
+            (
+                b"{\r\n\t\"a\": 1, // one\r\n}".into(),
+                "{\r\n\t\"Worker Count\": 12,\r\n\t\"a\": 1, // one\r\n}",
+            ),
+            (b"{\"worker count\" : null}".into(), "{\"worker count\" : 12}"),
+            (b"{}".into(), "{\"Worker Count\": 12}"),
+            ("\u{feff}{\"Worker Count\":3,\"é\":1}".into(), "{\"Worker Count\":12,\"é\":1}"),
+            (utf16("\u{feff}{\"Worker Count\":3,\"🐿\":1}"), "{\"Worker Count\":12,\"🐿\":1}"),
+        ];
+        let home = tempfile::tempdir().unwrap();
+        for (before, after) in cases {
+            std::fs::write(home.path().join(OPTIONS_FILE), before).unwrap();
+            store(home.path(), 12).unwrap();
+            assert_eq!(std::fs::read_to_string(home.path().join(OPTIONS_FILE)).unwrap(), after);
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! The device layer: where input comes from, and where the picture goes.
+
+#[cfg(feature = "graphics")]
+mod keys;
+mod module;
+#[cfg(feature = "gamepad")]
+mod pads;
+#[cfg(feature = "graphics")]
+mod window;
+
+use crate::base::error::{Error, ErrorKind};
+use crate::base::input::InputEvent;
+use crate::base::window::{Window, WindowChange};
+use crate::features::modules::Modules;
+use glam::UVec2;
+use scurry_render::{RenderError, Renderer};
+use std::sync::Arc;
+
+/// A window and the pads, as the game's thread sees them. The default bodies are those of no window at all.
+pub(crate) trait Device: Send {
+    /// Adds what has happened since the last call, and says whether the window is still open.
+    fn poll(&mut self, _events: &mut Vec<InputEvent>, _warnings: &mut Vec<Error>) -> bool {
+        true
+    }
+
+    /// Called in every frame with what the game wants.
+    fn set_mouse_locked(&mut self, _locked: bool) {}
+
+    fn change_window(&mut self, _change: WindowChange) {}
+
+    /// Restarts the renderer, on the thread where that is allowed.
+    fn restart(&mut self, renderer: &mut Renderer) -> Result<(), RenderError> {
+        renderer.restart()
+    }
+}
+
+/// No window. It grants any size that the game asks for.
+#[derive(Default)]
+pub(crate) struct NullDevice {
+    new_size: Option<UVec2>,
+}
+
+impl Device for NullDevice {
+    fn poll(&mut self, events: &mut Vec<InputEvent>, _: &mut Vec<Error>) -> bool {
+        events.extend(self.new_size.take().map(InputEvent::Resize));
+        true
+    }
+
+    fn change_window(&mut self, change: WindowChange) {
+        if let WindowChange::Size(size) = change {
+            self.new_size = Some(size);
+        }
+    }
+}
+
+/// Plays a game in the window module's window, or else in the built-in one. Call it on the main thread.
+pub(crate) fn with_window<R: Send>(
+    wanted: &Window,
+    modules: &Arc<Modules>,
+    game: impl FnOnce(Renderer, Box<dyn Device>) -> R + Send,
+) -> Result<R, Error> {
+    let played = module::with_window(wanted, modules, game);
+    #[cfg(feature = "graphics")]
+    return played.unwrap_or_else(|game| window::with_window(wanted, modules, game));
+    #[cfg(not(feature = "graphics"))]
+    played.unwrap_or_else(|_| {
+        Err(Error::new(ErrorKind::Window, &[&crate::features::modules::NO_GRAPHICS]))
+    })
+}
+
+/// Plays a game on a thread of its own, while this one serves its window.
+fn play_beside<R: Send>(
+    game: impl FnOnce() -> Result<R, Error> + Send,
+    serve: impl FnOnce(),
+) -> Result<R, Error> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().name("game".into()).spawn_scoped(scope, game);
+        let thread = thread.map_err(|cause| Error::new(ErrorKind::Threads, &[&cause]))?;
+        serve();
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,185 @@
+//! A window module as the game's [`Device`]. The main thread serves it, as it does the built-in one.
+
+use super::{Device, play_beside};
+use crate::base::error::{Error, ErrorKind, graphics_error};
+use crate::base::input::{Control, InputEvent};
+use crate::base::window::WindowChange;
+use crate::features::modules::Modules;
+use crossbeam::channel::{Receiver, Sender, bounded};
+use glam::Vec2;
+use scurry_module::{
+    Event, EventKind, Instance, NativeWindow, Out, Outcome, Size, Window, WindowRef,
+};
+use scurry_render::{RenderError, Renderer};
+use std::sync::Arc;
+
+/// What the main thread is lent for one call. The game's thread waits to get it back.
+enum Request {
+    Poll(Vec<Event>),
+    LockMouse(bool),
+    Change(WindowChange),
+    Restart(Box<Renderer>, Result<(), RenderError>),
+}
+
+struct Remote {
+    path: String,
+    requests: Sender<Request>,
+    replies: Receiver<(Request, Outcome)>,
+    events: Vec<Event>,
+    mouse_locked: bool,
+    faults: Vec<Error>,
+}
+
+/// Plays `game` on another thread while this one serves the window module. If there is none that
+/// works, `game` is given back.
+pub(super) fn with_window<R: Send, G: FnOnce(Renderer, Box<dyn Device>) -> R + Send>(
+    wanted: &crate::base::window::Window,
+    modules: &Modules,
+    game: G,
+) -> Result<Result<R, Error>, G> {
+    let Some((path, mut module)) = modules.window() else { return Err(game) };
+    let native = match open(&mut module, wanted) {
+        Ok(native) => native,
+        Err(failure) => {
+            modules.refuse(path, &failure);
+            return Err(game);
+        }
+    };
+    let renderer =
+        if native.is_open() { modules.renderer(Some(Arc::new(native))) } else { Renderer::null() };
+    let ((requests, inbox), (outbox, replies)) = (bounded(1), bounded(1));
+    let remote = Remote {
+        path: path.into(),
+        requests,
+        replies,
+        events: Vec::new(),
+        mouse_locked: false,
+        faults: Vec::new(),
+    };
+    // The game, and with it the renderer, has ended before the module is dropped.
+    Ok(play_beside(
+        move || Ok(game(renderer.map_err(graphics_error)?, Box::new(remote))),
+        || {
+            for mut request in inbox {
+                let outcome = serve(module.lend(), &mut request);
+                drop(outbox.send((request, outcome)));
+            }
+        },
+    ))
+}
+
+fn open(
+    module: &mut Instance<WindowRef<'static>>,
+    wanted: &crate::base::window::Window,
+) -> Outcome<NativeWindow> {
+    let [width, height]: [u32; 2] = wanted.size.into();
+    let native = module.lend().open(&wanted.name, Size { width, height })?;
+    if wanted.fullscreen {
+        module.lend().set_fullscreen(1)?;
+    }
+    Ok(native.unwrap_or_default())
+}
+
+fn serve(mut window: WindowRef<'_>, request: &mut Request) -> Outcome {
+    match request {
+        Request::Poll(events) => window.poll(Out::to(events)),
+        Request::LockMouse(locked) => window.lock_mouse((*locked).into()),
+        Request::Change(WindowChange::Name(name)) => window.set_title(name),
+        Request::Change(WindowChange::Size(size)) => {
+            window.set_size(Size { width: size.x, height: size.y })
+        }
+        Request::Change(WindowChange::Fullscreen(on)) => window.set_fullscreen((*on).into()),
+        Request::Change(WindowChange::VSync(_) | WindowChange::HighDpi(_)) => Ok(()),
+        Request::Restart(renderer, outcome) => {
+            *outcome = renderer.restart();
+            Ok(())
+        }
+    }
+}
+
+impl Remote {
+    /// Gives the request back, unless it failed.
+    fn ask(&mut self, request: Request) -> Option<Request> {
+        self.requests.send(request).ok()?;
+        let (request, outcome) = self.replies.recv().ok()?;
+        outcome.map(|()| request).map_err(|failure| self.note(&failure)).ok()
+    }
+
+    fn note(&mut self, cause: &dyn std::fmt::Display) {
+        self.faults.push(Error::new(ErrorKind::ModuleFailed, &[cause]).in_file(&self.path, None));
+    }
+}
+
+impl Device for Remote {
+    /// A window that cannot be polled counts as closed, since nobody could close it any more.
+    fn poll(&mut self, events: &mut Vec<InputEvent>, warnings: &mut Vec<Error>) -> bool {
+        let spare = std::mem::take(&mut self.events);
+        let is_open = if let Some(Request::Poll(mut polled)) = self.ask(Request::Poll(spare)) {
+            for event in polled.drain(..) {
+                events.extend(translate(&event).map_err(|cause| self.note(&cause)));
+            }
+            self.events = polled;
+            true
+        } else {
+            false
+        };
+        warnings.append(&mut self.faults);
+        is_open
+    }
+
+    fn set_mouse_locked(&mut self, locked: bool) {
+        if std::mem::replace(&mut self.mouse_locked, locked) != locked {
+            self.ask(Request::LockMouse(locked));
+        }
+    }
+
+    fn change_window(&mut self, change: WindowChange) {
+        self.ask(Request::Change(change));
+    }
+
+    fn restart(&mut self, renderer: &mut Renderer) -> Result<(), RenderError> {
+        let lent = Box::new(std::mem::replace(renderer, Renderer::null()?));
+        let Some(Request::Restart(restarted, outcome)) = self.ask(Request::Restart(lent, Ok(())))
+        else {
+            return Ok(());
+        };
+        *renderer = *restarted;
+        outcome
+    }
+}
+
+fn translate(event @ &Event { kind, number, x, y, .. }: &Event) -> Result<InputEvent, String> {
+    let (pad, at) = (number.try_into().unwrap_or(u8::MAX), Vec2::new(x, y));
+    Ok(match kind {
+        EventKind::PRESS | EventKind::RELEASE | EventKind::AXIS => {
+            match (kind, event.name().parse()?) {
+                (EventKind::PRESS, Control::Key(key)) => InputEvent::Press(key),
+                (EventKind::RELEASE, Control::Key(key)) => InputEvent::Release(key),
+                (EventKind::PRESS, Control::PadButton(button)) => InputEvent::PadPress(pad, button),
+                (EventKind::RELEASE, Control::PadButton(button)) => {
+                    InputEvent::PadRelease(pad, button)
+                }
+                (EventKind::AXIS, Control::PadAxis(axis)) => InputEvent::PadAxis(pad, axis, x),
+                _ => {
+                    return Err(format!(
+                        "\"{}\" does not go with that kind of event",
+                        event.name()
+                    ));
+                }
+            }
+        }
+        EventKind::TEXT => {
+            InputEvent::Text(char::from_u32(number).unwrap_or(char::REPLACEMENT_CHARACTER))
+        }
+        EventKind::MOUSE => InputEvent::Mouse(at),
+        EventKind::CURSOR => InputEvent::Cursor(at),
+        EventKind::WHEEL => InputEvent::Wheel(y),
+        EventKind::RESIZE => InputEvent::Resize(at.as_uvec2()),
+        EventKind::SCALE => InputEvent::Scale(x),
+        EventKind::FOCUS_GAINED => InputEvent::FocusGained,
+        EventKind::FOCUS_LOST => InputEvent::FocusLost,
+        EventKind::CLOSE => InputEvent::CloseRequested,
+        EventKind::PAD_GONE => InputEvent::PadDisconnected(pad),
+        EventKind(unknown) => return Err(format!("there is no kind of event {unknown}")),
+    })
+}

@@ -1,0 +1,381 @@
+//! A real window, on winit.
+//!
+//! The main thread only serves the window, since every platform wants that done there. The game runs
+//! on another, so it does not freeze while Windows holds the main thread during a drag.
+
+#[cfg(feature = "gamepad")]
+use super::pads::Pads;
+use super::{Device, keys, play_beside};
+use crate::base::error::{Error, ErrorKind, graphics_error};
+use crate::base::input::{InputEvent, Key};
+use crate::base::window::WindowChange;
+use crate::features::modules::Modules;
+use crossbeam::channel::{Sender, bounded};
+use glam::{DVec2, UVec2, Vec2};
+use parking_lot::Mutex;
+use scurry_render::{RenderError, Renderer};
+use std::sync::Arc;
+use std::time::Duration;
+use winit::application::ApplicationHandler;
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use winit::event::{
+    DeviceEvent, DeviceId, ElementState, KeyEvent, MouseScrollDelta, StartCause, WindowEvent,
+};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::window::{CursorGrabMode, Fullscreen, Window, WindowId};
+
+/// How soon a grab of the mouse that was refused is tried again.
+const GRAB_RETRY: Duration = Duration::from_millis(100);
+/// How often the wait for a restart looks whether the window is still there.
+const CLOSE_CHECK: Duration = Duration::from_millis(100);
+
+/// What a touchpad scrolls by for each line that a wheel would.
+const PIXELS_PER_LINE: f64 = 40.0;
+
+/// The renderer of a window that has opened, or why none has.
+type Opened = Result<Renderer, Error>;
+
+/// From the game's thread to the main thread.
+enum Request {
+    LockMouse(bool),
+    Change(WindowChange),
+    Restart(Box<Renderer>, Sender<(Box<Renderer>, Result<(), RenderError>)>),
+    Exit,
+}
+
+/// From the main thread to the game's.
+#[derive(Default)]
+struct WindowEvents {
+    events: Vec<InputEvent>,
+    warnings: Vec<Error>,
+    closed: bool,
+}
+
+/// The game's end.
+struct Remote {
+    news: Arc<Mutex<WindowEvents>>,
+    requests: EventLoopProxy<Request>,
+    mouse_locked: bool,
+    #[cfg(feature = "gamepad")]
+    pads: Option<Pads>,
+}
+
+/// The main thread's end.
+struct Host {
+    modules: Arc<Modules>,
+    wanted: crate::base::window::Window,
+    news: Arc<Mutex<WindowEvents>>,
+    /// Takes the renderer to the game's thread, once there is a window.
+    opened: Option<Sender<Opened>>,
+    window: Option<Arc<Window>>,
+    resize_due: bool,
+    focused: bool,
+    /// The modifiers that are held make a key a command, and not text.
+    in_shortcut: bool,
+    wants_grab: bool,
+    grab: CursorGrabMode,
+    /// The latest motion of the mouse, if a copy of it is still to come.
+    echo: Option<DVec2>,
+}
+
+/// Opens a window, and serves it on this thread while `game` runs on another. This must be the main
+/// thread, and a process can do it only once.
+pub(super) fn with_window<R: Send>(
+    wanted: &crate::base::window::Window,
+    modules: &Arc<Modules>,
+    game: impl FnOnce(Renderer, Box<dyn Device>) -> R + Send,
+) -> Result<R, Error> {
+    let event_loop = EventLoop::with_user_event().build().map_err(|cause| no_window(&cause))?;
+    let (opened, renderer) = bounded(1);
+    let news = Arc::default();
+    let remote = Remote {
+        news: Arc::clone(&news),
+        requests: event_loop.create_proxy(),
+        mouse_locked: false,
+        #[cfg(feature = "gamepad")]
+        pads: {
+            let WindowEvents { events, warnings, .. }: &mut WindowEvents = &mut news.lock();
+            Pads::open(events).map_err(|warning| warnings.push(warning)).ok()
+        },
+    };
+    let mut host = Host {
+        modules: Arc::clone(modules),
+        wanted: wanted.clone(),
+        news,
+        opened: Some(opened),
+        window: None,
+        resize_due: false,
+        focused: true,
+        in_shortcut: false,
+        wants_grab: false,
+        grab: CursorGrabMode::None,
+        echo: None,
+    };
+
+    let play = move || {
+        let renderer = renderer.recv().map_err(|_| no_window(&"the display went away"))??;
+        Ok(game(renderer, Box::new(remote)))
+    };
+    play_beside(play, || {
+        if let Err(cause) = event_loop.run_app(&mut host) {
+            log::error!("the window stopped: {cause}");
+        }
+        host.opened = None;
+        host.news.lock().closed = true;
+    })
+}
+
+/// winit's own messages start with where in its source they arose.
+fn no_window(cause: &dyn std::fmt::Display) -> Error {
+    let cause = cause.to_string();
+    let plain = cause.split_once(".rs:").and_then(|(_, rest)| Some(rest.split_once(": ")?.1));
+    Error::new(ErrorKind::Window, &[&plain.unwrap_or(&cause).trim_end_matches('.')])
+}
+
+impl Device for Remote {
+    fn poll(&mut self, events: &mut Vec<InputEvent>, warnings: &mut Vec<Error>) -> bool {
+        #[cfg(feature = "gamepad")]
+        if let Some(pads) = &mut self.pads {
+            pads.poll(events);
+        }
+        let news = &mut self.news.lock();
+        events.append(&mut news.events);
+        warnings.append(&mut news.warnings);
+        !news.closed
+    }
+
+    fn set_mouse_locked(&mut self, locked: bool) {
+        if std::mem::replace(&mut self.mouse_locked, locked) != locked {
+            self.request(Request::LockMouse(locked));
+        }
+    }
+
+    fn change_window(&mut self, change: WindowChange) {
+        self.request(Request::Change(change));
+    }
+
+    fn restart(&mut self, renderer: &mut Renderer) -> Result<(), RenderError> {
+        let (reply, answer) = bounded(1);
+        self.request(Request::Restart(
+            Box::new(std::mem::replace(renderer, Renderer::null()?)),
+            reply,
+        ));
+        // A request that arrives as the event loop ends may be neither answered nor dropped.
+        while !self.news.lock().closed {
+            if let Ok((restarted, outcome)) = answer.recv_timeout(CLOSE_CHECK) {
+                *renderer = *restarted;
+                return outcome;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Remote {
+    /// Once the event loop has ended there is nobody to ask, and `poll` says so.
+    fn request(&self, request: Request) {
+        drop(self.requests.send_event(request));
+    }
+}
+
+impl Drop for Remote {
+    fn drop(&mut self) {
+        self.request(Request::Exit);
+    }
+}
+
+impl Host {
+    fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<Renderer, Error> {
+        let attributes = Window::default_attributes()
+            .with_title(&self.wanted.name)
+            .with_inner_size(self.size())
+            .with_fullscreen(self.fullscreen());
+        let window =
+            Arc::new(event_loop.create_window(attributes).map_err(|cause| no_window(&cause))?);
+        self.tell(resized(window.inner_size()));
+        self.tell(InputEvent::Scale(window.scale_factor() as f32));
+        self.window = Some(Arc::clone(&window));
+        self.modules.renderer(Some(window)).map_err(graphics_error)
+    }
+
+    fn size(&self) -> Size {
+        let [width, height]: [u32; 2] = self.wanted.size.into();
+        match self.wanted.high_dpi {
+            true => LogicalSize::new(width, height).into(),
+            false => PhysicalSize::new(width, height).into(),
+        }
+    }
+
+    fn fullscreen(&self) -> Option<Fullscreen> {
+        self.wanted.fullscreen.then_some(Fullscreen::Borderless(None))
+    }
+
+    fn change(&mut self, change: WindowChange) {
+        self.wanted.apply(change.clone());
+        let Some(window) = &self.window else { return };
+        match change {
+            WindowChange::Name(name) => window.set_title(&name),
+            WindowChange::Fullscreen(_) => window.set_fullscreen(self.fullscreen()),
+            WindowChange::Size(_) | WindowChange::HighDpi(_) => self.resize_due = true,
+            // The frame packet carries it.
+            WindowChange::VSync(_) => {}
+        }
+        // A size that is asked for in fullscreen is for when that ends.
+        if !self.wanted.fullscreen
+            && std::mem::take(&mut self.resize_due)
+            && let Some(granted) = window.request_inner_size(self.size())
+        {
+            self.tell(resized(granted));
+        }
+    }
+
+    fn tell_keyboard(&self, event: &KeyEvent, is_synthetic: bool) {
+        let key = keys::from_keyboard(event.physical_key);
+        // These tell of what is held as the focus comes. The Tab of Alt+Tab is not for the game.
+        if is_synthetic {
+            return self.tell_key(key.filter(|key| key.is_modifier()), event.state);
+        }
+        match key {
+            Some(key) if event.repeat => self.tell(InputEvent::Repeat(key)),
+            _ => self.tell_key(key, event.state),
+        }
+        if let (Some(text), true) = (&event.text, event.state.is_pressed() && !self.in_shortcut) {
+            let messages = text.chars().filter(|message| !message.is_control());
+            messages.for_each(|message| self.tell(InputEvent::Text(message)));
+        }
+    }
+
+    fn tell_wheel(&self, delta: MouseScrollDelta) {
+        let lines = match delta {
+            MouseScrollDelta::LineDelta(x, y) => Vec2::new(x, y),
+            MouseScrollDelta::PixelDelta(by) => {
+                (DVec2::new(by.x, by.y) / PIXELS_PER_LINE).as_vec2()
+            }
+        };
+        if lines.x != 0.0 {
+            self.tell(InputEvent::SideWheel(lines.x));
+        }
+        if lines.y != 0.0 {
+            self.tell(InputEvent::Wheel(lines.y));
+        }
+    }
+
+    fn tell(&self, event: InputEvent) {
+        self.news.lock().events.push(event);
+    }
+
+    fn tell_key(&self, key: Option<Key>, state: ElementState) {
+        if let Some(key) = key {
+            self.tell(if state.is_pressed() {
+                InputEvent::Press(key)
+            } else {
+                InputEvent::Release(key)
+            });
+        }
+    }
+
+    /// X11 reports each motion twice in a row to the client that confines the pointer: once for the
+    /// grab, and once as to any other. Wayland locks the pointer and does not confine it.
+    fn tell_motion(&mut self, delta: DVec2) {
+        if self.echo.take() != Some(delta) {
+            let on_x11 = cfg!(all(unix, not(target_vendor = "apple")));
+            self.echo = (on_x11 && self.grab == CursorGrabMode::Confined).then_some(delta);
+            self.tell(InputEvent::Mouse(delta.as_vec2()));
+        }
+    }
+
+    /// Holds the mouse while the game wants it and the window has the focus. Each platform has only
+    /// one of the two modes, and any may refuse for a while.
+    fn follow_grab(&mut self, event_loop: &ActiveEventLoop) {
+        let (Some(window), wanted) = (&self.window, self.wants_grab && self.focused) else {
+            return;
+        };
+        event_loop.set_control_flow(ControlFlow::Wait);
+        window.set_cursor_visible(!wanted);
+        let modes: &[CursorGrabMode] = match wanted {
+            true => &[CursorGrabMode::Locked, CursorGrabMode::Confined],
+            false => &[CursorGrabMode::None],
+        };
+        let granted = modes.iter().find(|mode| window.set_cursor_grab(**mode).is_ok());
+        (self.grab, self.echo) = (granted.copied().unwrap_or(CursorGrabMode::None), None);
+        if wanted && granted.is_none() {
+            self.news.lock().warnings.push(Error::of(ErrorKind::MouseLock));
+            event_loop.set_control_flow(ControlFlow::wait_duration(GRAB_RETRY));
+        }
+    }
+}
+
+fn resized(size: PhysicalSize<u32>) -> InputEvent {
+    InputEvent::Resize(UVec2::new(size.width, size.height))
+}
+
+impl ApplicationHandler<Request> for Host {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some(opened) = self.opened.take() {
+            drop(opened.send(self.open(event_loop)));
+        }
+    }
+
+    fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {
+        if matches!(cause, StartCause::ResumeTimeReached { .. })
+            && self.grab == CursorGrabMode::None
+        {
+            self.follow_grab(event_loop);
+        }
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, request: Request) {
+        match request {
+            Request::LockMouse(locked) => {
+                self.wants_grab = locked;
+                self.follow_grab(event_loop);
+            }
+            Request::Change(change) => self.change(change),
+            Request::Restart(mut renderer, reply) => {
+                let outcome = renderer.restart();
+                drop(reply.send((renderer, outcome)));
+            }
+            Request::Exit => event_loop.exit(),
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match event {
+            WindowEvent::CloseRequested => self.tell(InputEvent::CloseRequested),
+            WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
+                self.tell(InputEvent::Scale(scale_factor as f32))
+            }
+            WindowEvent::Destroyed => self.news.lock().closed = true,
+            WindowEvent::Resized(size) => self.tell(resized(size)),
+            WindowEvent::Focused(focused) => {
+                self.focused = focused;
+                self.tell(if focused { InputEvent::FocusGained } else { InputEvent::FocusLost });
+                self.follow_grab(event_loop);
+            }
+            WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
+                self.tell_keyboard(&event, is_synthetic)
+            }
+            WindowEvent::ModifiersChanged(now) => {
+                // Control with Alt is how Windows reports AltGr, which types.
+                let held = now.state();
+                self.in_shortcut = held.super_key() || (held.control_key() && !held.alt_key());
+            }
+            WindowEvent::MouseInput { state, button, .. } => {
+                self.tell_key(keys::from_mouse(button), state)
+            }
+            WindowEvent::CursorMoved { position, .. } => {
+                self.echo = None;
+                self.tell(InputEvent::Cursor(DVec2::new(position.x, position.y).as_vec2()));
+            }
+            WindowEvent::CursorLeft { .. } => self.tell(InputEvent::CursorLeft),
+            WindowEvent::MouseWheel { delta, .. } => self.tell_wheel(delta),
+            _ => {}
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (DeviceEvent::MouseMotion { delta }, true) = (event, self.focused) {
+            self.tell_motion(delta.into());
+        }
+    }
+}

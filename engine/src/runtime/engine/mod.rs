@@ -1,0 +1,291 @@
+//! A running game: the world, and what draws it.
+
+mod states;
+
+pub(crate) use states::{GameStates, Setup};
+
+use crate::base::error::{Error, ErrorKind, graphics_error};
+use crate::base::input::InputEvent;
+use crate::features::rendering::SceneRenderer;
+use crate::runtime::device::Device;
+use crate::runtime::report::Report;
+use crate::world::{JobEvent, Services, World};
+use glam::UVec2;
+use scurry_assets::CacheStats;
+use scurry_profiling::{FrameStats, Phase, Summary, plot};
+use scurry_render::{Image, RecordStats, RenderError, Renderer};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// A backend is given up when it fails on probation after this many restarts in a row.
+const MOST_RESTARTS: u32 = 3;
+
+/// The frames after a restart by which it has proved sound. A fault shows two frames late.
+const PROBATION_FRAMES: u64 = 10;
+
+/// A game that a test or a tool steps by hand. [`App::build`](crate::App::build) makes one.
+///
+/// ```
+/// use scurry::prelude::*;
+///
+/// let mut engine = App::new().workers(2).build()?;
+/// let shape = Shape::Sphere { radius: 0.5 };
+/// let ball = engine.edit(|world| world.spawn(PhysicsNut::dynamic(shape)).id());
+/// for _ in 0..60 {
+///     engine.step()?;
+/// }
+/// assert!(engine.world().nut(ball).unwrap().position().y < -4.0);
+/// # Ok::<(), scurry::Error>(())
+/// ```
+pub struct Engine {
+    pub(crate) world: World,
+    pub(crate) renderer: Renderer,
+    /// After the renderer, whose surface must go before its window does.
+    pub(crate) device: Box<dyn Device>,
+    /// What the next frame will be told.
+    pub(crate) input: Vec<InputEvent>,
+    pub(crate) loads: Vec<JobEvent>,
+    /// The size to draw at, where that is not the size that the game is told.
+    pub(crate) picture_size: Option<UVec2>,
+    /// The frames played so far, in all states together.
+    pub(crate) frames: u64,
+    states: GameStates,
+    drawing: SceneRenderer,
+    last_record: RecordStats,
+    /// The restarts in a row, and the frame of the latest.
+    restarts: (u32, u64),
+    /// The pool's clocks when the figures were last reset.
+    parallel_before: Duration,
+    worker_times_before: Vec<Duration>,
+}
+
+impl std::fmt::Debug for Engine {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Engine").field("world", &self.world).finish_non_exhaustive()
+    }
+}
+
+impl Engine {
+    pub(crate) fn new(
+        world: World,
+        states: GameStates,
+        renderer: Renderer,
+        device: Box<dyn Device>,
+    ) -> Self {
+        let mut drawing = SceneRenderer::default();
+        drawing.frontend.set_upload_budget(world.services.options.upload_budget);
+        Self {
+            world,
+            renderer,
+            device,
+            input: Vec::new(),
+            loads: Vec::new(),
+            picture_size: None,
+            frames: 0,
+            states,
+            drawing,
+            last_record: RecordStats::default(),
+            restarts: (0, 0),
+            parallel_before: Duration::ZERO,
+            worker_times_before: Vec::new(),
+        }
+    }
+
+    /// The world of the state that is being played, as the last frame left it.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// Changes the world between two frames, and then runs a sync point.
+    pub fn edit<R: Send>(&mut self, change: impl FnOnce(&mut World) -> R + Send) -> R {
+        self.on_pool(|engine| {
+            let result = change(&mut engine.world);
+            engine.world.sync();
+            engine.world.apply_loaded_game();
+            engine.follow_switch();
+            result
+        })
+    }
+
+    /// Adds to what the next frame is told of the player.
+    pub fn input(&mut self, event: InputEvent) {
+        self.input.push(event);
+    }
+
+    /// Plays and records one frame of 1 / `"Target FPS"` seconds. The error is the one that ends the
+    /// run: a fatal one, any under [`strict`](crate::App::strict), or one that the handler stopped at.
+    pub fn step(&mut self) -> Result<(), Error> {
+        self.step_by(self.world.services.options.frame_time())
+    }
+
+    /// Plays and records one frame of this length, or of `"Max Frame Time"` if that is less.
+    pub fn step_by(&mut self, dt: Duration) -> Result<(), Error> {
+        self.poll_device();
+        self.world.poll_jobs(self.world.services.options.headless_load_frames, &mut self.loads);
+        self.on_pool(|engine| engine.frame(dt))
+    }
+
+    /// Whether the game has asked to quit.
+    pub fn is_quitting(&self) -> bool {
+        self.world.is_quitting()
+    }
+
+    /// Runs a closure on one of the engine's workers, as [`App::run`](crate::App::run) runs its loop.
+    /// Steps within it are spared a change of thread, which takes up to 80 µs.
+    pub fn on_pool<R: Send>(&mut self, work: impl FnOnce(&mut Self) -> R + Send) -> R {
+        let jobs = Arc::clone(&self.world.services.jobs);
+        jobs.enter(|| work(self))
+    }
+
+    /// Draws the world as it stands, at `"Window Size"`. This needs a graphics device, and
+    /// opens one each time unless `"Headless Drawing"` is on.
+    pub fn screenshot(&mut self) -> Result<Image, Error> {
+        let size = self.world.services.window.size;
+        self.on_pool(|Self { world, drawing, renderer, .. }| {
+            let (has_device, modules) =
+                (world.services.options.headless_drawing, Arc::clone(&world.modules()));
+            let mut picture = |renderer: &mut Renderer, drawing: &mut SceneRenderer| {
+                let mut packet = renderer.acquire()?;
+                drawing.record(world, renderer, size, &mut packet);
+                renderer.submit(packet);
+                renderer.capture()
+            };
+            if has_device && let Ok(image) = picture(renderer, drawing) {
+                return Ok(image);
+            }
+            let mut spare = modules.renderer(None)?;
+            drawing.frontend.resend_all();
+            let image = picture(&mut spare, drawing);
+            drawing.frontend.resend_all();
+            world.report_module_errors();
+            image
+        })
+        .map_err(graphics_error)
+    }
+
+    /// The figures since the start. The times cover only the frames since they were last reset.
+    pub fn report(&mut self) -> Report {
+        let Services { stats, jobs, change_counts, .. } = &self.world.services;
+        let Summary { median_ms, p99_ms, max_ms } = stats.summary();
+        let share = |time: Duration| {
+            if stats.total().is_zero() {
+                0.0
+            } else {
+                time.div_duration_f64(stats.total()).min(1.0)
+            }
+        };
+        let worker_times = jobs.worker_times().into_iter().zip(&self.worker_times_before);
+        let worker_busy: Vec<f64> =
+            worker_times.map(|(now, &before)| share(now.saturating_sub(before))).collect();
+        let CacheStats { live, reads } = self.world.services.assets.stats();
+        let gpu = self.renderer.resources().unwrap_or_default();
+        Report {
+            frames: stats.frames(),
+            workers: jobs.workers(),
+            nuts: self.world.nut_count(),
+            visible: self.last_record.visible,
+            draw_calls: self.last_record.draw_calls,
+            packet_bytes: self.last_record.bytes,
+            median_ms,
+            p99_ms,
+            max_ms,
+            phase_ms: Phase::ALL.map(|phase| (phase.name().into(), stats.mean_ms(phase))).into(),
+            worker_busy,
+            serial_share: 1.0 - share(jobs.parallel_time() - self.parallel_before),
+            changes: change_counts.made,
+            dropped_changes: change_counts.dropped,
+            resources: live,
+            files_read: reads,
+            renderer: self.renderer.description().into(),
+            gpu_meshes: gpu.meshes,
+            gpu_textures: gpu.textures,
+            gpu_bytes: gpu.buffer_bytes + gpu.texture_bytes,
+            gpu_pass_ms: gpu.pass_ms.into_iter().collect(),
+            gpu_pipelines: gpu.pipelines_built,
+            world_hash: self.world.hash_text(),
+        }
+    }
+
+    /// Forgets the times of the frames so far, such as those of a warm-up.
+    pub fn reset_report(&mut self) {
+        self.world.snapshot.services.stats = FrameStats::default();
+        self.parallel_before = self.world.services.jobs.parallel_time();
+        self.worker_times_before = self.world.services.jobs.worker_times();
+    }
+
+    /// Adds the device's events to the next frame's, and says whether it still has its window.
+    pub(crate) fn poll_device(&mut self) -> bool {
+        let mut warnings = Vec::new();
+        let open = self.device.poll(&mut self.input, &mut warnings);
+        warnings.into_iter().for_each(|warning| self.world.report(warning));
+        open
+    }
+
+    /// Plays and records a frame with the input and the news of loads that are waiting. Call it on
+    /// a worker.
+    pub(crate) fn frame(&mut self, dt: Duration) -> Result<(), Error> {
+        let (start, changes_before) = (Instant::now(), self.world.services.change_counts.made);
+        self.world.play_frame(dt.as_secs_f64(), &self.input, &self.loads);
+        self.input.clear();
+        self.loads.clear();
+        self.draw();
+        self.follow_switch();
+        self.device.set_mouse_locked(self.world.is_mouse_locked());
+        let changes = self.world.snapshot.services.window_changes.drain(..);
+        changes.for_each(|change| self.device.change_window(change));
+        self.frames += 1;
+        self.world.snapshot.services.stats.end_frame(start.elapsed());
+
+        plot!("nuts", self.world.nut_count());
+        plot!("changes", self.world.services.change_counts.made - changes_before);
+        plot!("visible objects", self.last_record.visible);
+        plot!("draws", self.last_record.draw_calls);
+        scurry_profiling::frame_mark();
+        self.world.services.reporter.failure().cloned().map_or(Ok(()), Err)
+    }
+
+    fn draw(&mut self) {
+        self.world.render_service_mut().immediate.end_frame();
+        let mut packet = match self.world.timed(Phase::RenderWait, |_| self.renderer.acquire()) {
+            Ok(packet) => packet,
+            Err(fault) => return self.restart_renderer(&fault),
+        };
+        self.last_record = self.world.timed(Phase::Record, |world| {
+            let size = self.picture_size.unwrap_or(world.input().window_size());
+            let stats = self.drawing.record(world, &self.renderer, size, &mut packet);
+            packet.vsync = world.services.window.vsync;
+            self.renderer.submit(packet);
+            world.render_service_mut().targets.read(&self.drawing.frontend, &mut self.renderer);
+            stats
+        });
+    }
+
+    #[cold]
+    fn restart_renderer(&mut self, fault: &RenderError) {
+        if self.world.services.reporter.failure().is_some() {
+            return;
+        }
+        let (frame, (count, latest)) = (self.frames + 1, self.restarts);
+        self.restarts = (if frame - latest < PROBATION_FRAMES { count + 1 } else { 1 }, frame);
+        let outcome = match self.restarts.0 {
+            ..=MOST_RESTARTS => self.device.restart(&mut self.renderer),
+            _ => Err(fault.clone()),
+        };
+        match outcome {
+            Ok(()) => {
+                self.drawing.frontend.resend_all();
+                self.world.report(Error::new(ErrorKind::GraphicsRestarted, &[fault]));
+            }
+            Err(cause) => drop(self.world.snapshot.services.reporter.fail(graphics_error(cause))),
+        }
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        self.on_pool(Self::shut_down);
+    }
+}
+
+#[cfg(all(test, feature = "graphics"))]
+mod tests;

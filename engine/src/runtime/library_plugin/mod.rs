@@ -1,0 +1,158 @@
+//! A library's plugin, as an extension of each world with a task and watchers.
+
+mod view;
+
+use crate::base::error::{Error, ErrorKind};
+use crate::base::id::NutId;
+use crate::base::options::Choice;
+use crate::features::modules::{Opened, Workers, unusable};
+use crate::world::{
+    AnyExtension, AnySettings, Presence, Property, PropertyStorage, Registry, Scope, Stage, Stored,
+    Task, Watcher, World,
+};
+use parking_lot::Mutex;
+use scurry_assets::Assets;
+use scurry_module::{Clock, Failure, Instance, Outcome, Plugin, PluginRef, RegistryRef, WorldRef};
+use serde_json::Value;
+use view::View;
+
+/// What a plugin asks for. None of it is added unless the plugin's call succeeds.
+#[derive(Default)]
+struct Subscriptions {
+    /// Each one's name, base and defaults.
+    types: Vec<(String, String, Value)>,
+    settings: Vec<Property>,
+    watched: Vec<String>,
+}
+
+/// The plugin in one world.
+struct Loaded {
+    name: &'static str,
+    path: String,
+    /// None once it has failed. The lock is never taken: it lets what is not `Sync` live in a world.
+    module: Option<Mutex<Instance<PluginRef<'static>>>>,
+    has_begun: bool,
+}
+
+/// Opens a library, adds what its plugin asks for, and gives the task that updates it.
+pub(crate) fn add_plugin(
+    choice: &Choice,
+    types: &mut Registry,
+    assets: &Assets,
+    workers: &Workers,
+) -> Result<Task, Error> {
+    let Opened { library, path }: Opened<PluginRef<'static>> =
+        Opened::new(choice, assets, workers)?;
+    let (name, mut subscriptions) = (library.name(), Subscriptions::default());
+    let refused = |cause: &dyn std::fmt::Display| unusable(&choice.path, cause);
+    let mut first = library.create().map_err(|it| refused(&it))?;
+    first.lend().describe(RegistryRef::to(&mut subscriptions)).map_err(|it| refused(&it))?;
+
+    let watched = subscriptions.watched.iter().map(|component| types.component_named(component));
+    let watched: Vec<usize> = watched.collect::<Result<_, Error>>().map_err(|it| refused(&it))?;
+    for (type_name, base, defaults) in subscriptions.types {
+        types.define(&type_name, &base, defaults).map_err(|it| refused(&it))?;
+    }
+    let first = Mutex::new(Some(first));
+    let new = move |_: &dyn AnySettings, world: &mut World| -> Box<dyn AnyExtension> {
+        let module: Outcome<Instance<PluginRef<'static>>> =
+            first.lock().take().map_or_else(|| library.create(), Ok);
+        let module =
+            module.map_err(|failure| world.report(unusable(&path, &failure))).ok().map(Mutex::new);
+        Box::new(Loaded { name, path: path.clone(), module, has_begun: false })
+    };
+    types
+        .extensions
+        .define(name, Scope::Plugin, subscriptions.settings, Box::new(new))
+        .map_err(|it| refused(&it))?;
+
+    for (index, component) in watched.into_iter().zip(subscriptions.watched) {
+        let tell = move |world: &mut World, nut: NutId, presence: Presence| {
+            call(world, name, |mut plugin: PluginRef<'_>, world: WorldRef<'_>| match presence {
+                Presence::Added => plugin.component_added(world, &component, nut.into()),
+                Presence::Removed => plugin.component_removed(world, &component, nut.into()),
+            });
+        };
+        types.watchers.push(Watcher::of(types.components[index].has, tell));
+    }
+    Ok(Task::exclusive(name, Stage::Update, move |world| {
+        let time = world.time();
+        let clock = Clock {
+            frame: time.frame(),
+            elapsed: time.elapsed(),
+            dt: time.dt(),
+            real_dt: time.real_dt(),
+        };
+        call(world, name, |mut plugin, world| plugin.update(world, clock));
+    }))
+}
+
+fn call(world: &mut World, name: &str, hook: impl FnOnce(PluginRef<'_>, WorldRef<'_>) -> Outcome) {
+    world.with_defined_extension(name, |loaded: &mut Loaded, world| loaded.call(world, hook));
+}
+
+impl Loaded {
+    /// Calls a hook, and `init` before the first.
+    fn call(
+        &mut self,
+        world: &mut World,
+        hook: impl FnOnce(PluginRef<'_>, WorldRef<'_>) -> Outcome,
+    ) {
+        let Some(module) = self.module.as_mut().map(Mutex::get_mut) else { return };
+        let mut view = View { world, plugin: self.name };
+        let begun = match std::mem::replace(&mut self.has_begun, true) {
+            true => Ok(()),
+            false => module.lend().init(WorldRef::to(&mut view)),
+        };
+        if let Err(failure) = begun.and_then(|()| hook(module.lend(), WorldRef::to(&mut view))) {
+            world
+                .report(Error::new(ErrorKind::ModuleFailed, &[&failure]).in_file(&self.path, None));
+            self.module = None;
+        }
+    }
+}
+
+impl AnyExtension for Loaded {
+    fn settings_changed(&mut self, _: &dyn AnySettings, world: &mut World) {
+        self.call(world, |mut plugin, world| plugin.settings_changed(world));
+    }
+
+    fn save(&self) -> Result<Stored, Error> {
+        Ok(Stored::Nothing)
+    }
+
+    fn load(&mut self, _: &Stored, _: &mut World) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn entered(&mut self, world: &mut World) {
+        self.call(world, |_, _| Ok(()));
+    }
+
+    fn leaving(&mut self, _: &mut World) {}
+
+    fn unload(&mut self, _: &mut World) {}
+}
+
+impl scurry_module::Registry for Subscriptions {
+    fn add_type(&mut self, name: &str, base: &str, defaults: &str) -> Outcome {
+        self.types.push((name.into(), base.into(), parse(name, defaults)?));
+        Ok(())
+    }
+
+    fn add_setting(&mut self, name: &str, value: &str, help: &str) -> Outcome {
+        let setting = Property::new(name.into(), parse(name, value)?, PropertyStorage::Extra);
+        self.settings.push(Property { help: help.into(), ..setting });
+        Ok(())
+    }
+
+    fn watch(&mut self, component: &str) -> Outcome {
+        self.watched.push(component.into());
+        Ok(())
+    }
+}
+
+fn parse(name: &str, json: &str) -> Outcome<Value> {
+    serde_json::from_str(json)
+        .map_err(|cause| Failure::new(format!("\"{name}\" is not given JSON: {cause}")))
+}

@@ -1,0 +1,66 @@
+//! The options by name, for tools that do not know them.
+
+use super::{GameOptions, REQUIRED};
+use crate::base::error::{Error, ErrorKind};
+use crate::base::serialize::{field_of, fields_of, read_json};
+use crate::features::rendering::EnvironmentNut;
+use crate::world::{Property, PropertyKind, PropertyStorage, World};
+use serde_json::Value;
+
+impl World {
+    /// Every option of options.json but the extensions' settings.
+    pub fn option_types(&self) -> Vec<Property> {
+        let defaults = fields_of(&GameOptions::default()).unwrap_or_default();
+        let environment = self.types().find(|it| it.is::<EnvironmentNut>());
+        let describe = |key| {
+            if let Some(property) = environment.and_then(|info| info.property(key)) {
+                return Property { name: key.into(), ..property.clone() };
+            }
+            let default = defaults.get(key).cloned().unwrap_or_default();
+            let plain = Property::new(key.into(), default, PropertyStorage::Extra);
+            let kind = match key {
+                "On Load Nut" => PropertyKind::Resource("Scene"),
+                "Background Color" => PropertyKind::Color,
+                "Error Texts" | "Former Save Folder" | "Game Id" => PropertyKind::Text,
+                _ => plain.kind,
+            };
+            Property { kind, ..plain }
+        };
+        GameOptions::keys().map(describe).collect()
+    }
+
+    /// The value of an option, as options.json would give it.
+    pub fn option(&self, key: &str) -> Result<Value, Error> {
+        field_of(&GameOptions::of(self), GameOptions::known(key, &[])?)
+            .map_err(|cause| Error::new(ErrorKind::Unwritable, &[&cause]))
+    }
+
+    /// Changes an option by the rules of options.json, in which `null` is its default. A value that
+    /// is refused changes nothing.
+    ///
+    /// How the game is drawn follows at once. Gravity, the clock's rates and the seed hold for the
+    /// worlds that are made from now on. The window, the input, the threads and the states are set
+    /// up only as the game starts.
+    pub fn set_option(&mut self, key: &str, value: Value) -> Result<(), Error> {
+        let key = GameOptions::known(key, &[])?;
+        let refuse =
+            |cause: &dyn std::fmt::Display| Error::new(ErrorKind::BadOption, &[&key, cause]);
+        let value = match value {
+            Value::Null if REQUIRED.iter().any(|(name, ..)| *name == key) => {
+                return Err(refuse(&"it is required"));
+            }
+            Value::Null => {
+                field_of(&GameOptions::default(), key).map_err(|cause| refuse(&cause))?
+            }
+            value => value,
+        };
+        let mut options = GameOptions::of(self);
+        read_json(&value, |node| options.set(key, node)).map_err(|cause| refuse(&cause))?;
+        if self.services.host.is_some() {
+            options.engine.suit_a_host();
+        }
+        self.snapshot.services.options = options.engine;
+        self.render_service_mut().environment = options.environment;
+        Ok(())
+    }
+}

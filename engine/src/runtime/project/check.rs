@@ -1,0 +1,172 @@
+//! Finds every problem of a project, by loading each of its files.
+
+use super::Project;
+use crate::base::disk;
+use crate::base::error::{Error, ErrorKind, asset_warning};
+use crate::base::options::OPTIONS_FILE;
+use crate::features::scenes::{Lints, ReadOptions};
+use crate::features::scripting::ScriptFiles;
+use rustc_hash::FxHashSet;
+use scurry_assets::json::{Document, Node, Overlay};
+use scurry_assets::{
+    AssetError, Assets, FileKind, Material, Model, Resource, Scene, Shape, Texture,
+};
+use serde::de::DeserializeOwned;
+use std::any::Any;
+
+impl Project {
+    /// All that is wrong with the options and with each scene, material, shape, model, image and
+    /// script in the project's folder, sorted by file and line. A syntax error hides the rest of its file.
+    pub fn check(&self) -> Vec<Error> {
+        self.find_problems(false)
+    }
+
+    pub(super) fn find_problems(&self, is_lenient: bool) -> Vec<Error> {
+        let mut problems = self.problems.clone();
+        problems.retain(|it| !is_lenient || it.kind() != ErrorKind::UnknownOption);
+        let mut files = self.files().unwrap_or_else(|error| {
+            problems.push(error);
+            Vec::new()
+        });
+        let first_scenes = self.check_named_files(&mut problems);
+        files.retain(|path| !first_scenes.contains(path));
+
+        let assets = &self.loader.assets;
+        let is_lenient = is_lenient || self.options.keep_unknown_types;
+        let read_options = ReadOptions { is_lenient, is_thorough: true, ..ReadOptions::default() };
+        let scenes = first_scenes.iter().map(|path| (path, FileKind::Scene));
+        // Each is held until the next is loaded, which mostly needs the same resources.
+        let mut _held = None;
+        let mut lints = Vec::new();
+        for (path, kind) in scenes.chain(files.iter().map(|path| (path, FileKind::of(path)))) {
+            let loaded = match kind {
+                FileKind::Scene => {
+                    self.check_scene(path, read_options, &mut problems).inspect(|_| {
+                        lints.extend(self.lint(path, first_scenes.contains(path)));
+                    })
+                }
+                FileKind::Material => check_json::<Material>(assets, path, &mut problems),
+                FileKind::Shape => check_json::<Shape>(assets, path, &mut problems),
+                FileKind::Model => load::<Model>(assets, path),
+                FileKind::Texture => load::<Texture>(assets, path),
+                FileKind::Other => match self.loader.types.language() {
+                    Some(language) if language.has(path) => {
+                        problems.extend((language.check)(assets, path).err().map(Error::from));
+                        continue;
+                    }
+                    _ => continue,
+                },
+            };
+            _held = loaded.map_err(|error| problems.push(error)).ok();
+        }
+        let has_shadows = self.environment.draws_shadows() || lints.iter().any(|it| it.sets_passes);
+        for Lints { warnings, no_active_camera, no_shadow_pass, .. } in lints {
+            problems.extend(warnings.into_iter().chain(no_active_camera));
+            problems.extend(no_shadow_pass.filter(|_| !has_shadows));
+        }
+        // A lenient check may lack the game's own types, and with them the messages that they take.
+        if let Some(language) = self.loader.types.language().filter(|_| !is_lenient) {
+            problems.extend(
+                language
+                    .check_all
+                    .iter()
+                    .flat_map(|it| it(ScriptFiles { types: &self.loader.types, assets })),
+            );
+        }
+        problems.extend(
+            assets.take_warnings().into_iter().map(|it| asset_warning(with_line(assets, it))),
+        );
+
+        // One in a prefab is found again wherever that is placed.
+        let mut seen = FxHashSet::default();
+        problems.retain(|it| {
+            let is_noise = is_lenient && it.kind() == ErrorKind::UnknownKept;
+            !is_noise && seen.insert(it.clone().of_nut(String::new()))
+        });
+        problems.sort_by(|a, b| (a.file(), a.line()).cmp(&(b.file(), b.line())));
+        problems
+    }
+
+    /// Looks for what the options name, and returns the true paths of the scenes among that.
+    fn check_named_files(&self, problems: &mut Vec<Error>) -> Vec<String> {
+        let (assets, options) = (&self.loader.assets, &self.options);
+        let file = read(assets, OPTIONS_FILE);
+        let at = |key, error: Error| {
+            let line = file.as_ref().and_then(|it| it.root().get(key)).map(Node::line);
+            error.in_file(self.path().join(OPTIONS_FILE).display(), line)
+        };
+        if let Err(error) = disk::save_folder(self.path(), &options.save_folder) {
+            problems.push(at(
+                "Save Folder",
+                Error::new(ErrorKind::BadOption, &[&"Save Folder", &error]),
+            ));
+        }
+        let states = options.states.values().map(|path| ("States", path));
+        let mut scenes = Vec::new();
+        for (key, path) in
+            options.on_load_nut.iter().map(|path| ("On Load Nut", path)).chain(states)
+        {
+            match assets.load::<Scene>(path) {
+                Err(cause) if cause.line.is_none() => {
+                    problems
+                        .push(at(key, Error::new(Error::from(cause.clone()).kind(), &[&cause])));
+                }
+                _ => scenes.push(assets.true_path(path)),
+            }
+        }
+        scenes
+    }
+
+    /// A scene that no state starts with may get its camera from another.
+    fn lint(&self, path: &str, is_of_state: bool) -> Option<Lints> {
+        let mut lints = self.loader.lint(&self.loader.assets.load(path).ok()?.get());
+        lints.no_active_camera.take_if(|_| !is_of_state);
+        Some(lints)
+    }
+
+    fn check_scene(
+        &self,
+        path: &str,
+        read_options: ReadOptions,
+        problems: &mut Vec<Error>,
+    ) -> Result<Box<dyn Any>, Error> {
+        let scene = self.loader.assets.load(path)?;
+        let mut subtree = self.loader.read(&scene.get(), None, read_options, None)?;
+        problems.append(&mut subtree.diagnostics);
+        subtree.check_size(self.options.max_nuts).map_err(|it| it.in_file(path, None))?;
+        Ok(Box::new(subtree))
+    }
+}
+
+fn load<T: Resource>(assets: &Assets, path: &str) -> Result<Box<dyn Any>, Error> {
+    Ok(Box::new(assets.load::<T>(path)?))
+}
+
+fn read(assets: &Assets, path: &str) -> Option<Document> {
+    Document::parse(path, &assets.bytes(path).ok()?).ok()
+}
+
+/// Loading stops at the first property that is wrong, so after that each is read by itself.
+fn check_json<T: Resource + DeserializeOwned>(
+    assets: &Assets,
+    path: &str,
+    problems: &mut Vec<Error>,
+) -> Result<Box<dyn Any>, Error> {
+    load::<T>(assets, path).inspect_err(|_| {
+        let Some(file) = read(assets, path) else { return };
+        let root = [file.root()];
+        for (_, alone) in Overlay::new(&root).each_alone().filter(|(key, _)| *key != "version") {
+            let fault = assets.scope_with_placeholders(|| alone.read::<T>().err());
+            problems.extend(fault.filter(AssetError::is_of_property).map(Error::from));
+        }
+    })
+}
+
+/// Gives a line to a warning about a whole file that starts by naming one of its properties.
+fn with_line(assets: &Assets, warning: AssetError) -> AssetError {
+    let line = || {
+        let (key, _) = warning.message.strip_prefix('"')?.split_once('"')?;
+        Some(read(assets, &warning.file)?.root().get(key)?.line())
+    };
+    AssetError { line: warning.line.or_else(line), ..warning }
+}

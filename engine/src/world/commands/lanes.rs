@@ -1,0 +1,106 @@
+//! Values of many types without an allocation for each: a reusable `Vec`, a lane, for each type.
+
+use std::any::{Any, TypeId};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// Where a value is: its lane, and its place in that lane.
+#[derive(Clone, Copy)]
+pub(crate) struct LaneIndex {
+    pub lane: u32,
+    pub index: u32,
+}
+
+/// A `Vec<T>`, whatever its `T`.
+pub(crate) trait Lane: Send + Sync {
+    fn clear(&mut self);
+    fn as_any(&self) -> &dyn Any;
+    fn as_any_mut(&mut self) -> &mut dyn Any;
+}
+
+impl<T: Send + Sync + 'static> Lane for Vec<T> {
+    fn clear(&mut self) {
+        // One at a time, since a second destructor that panicked in one `clear` would abort.
+        while std::mem::needs_drop::<T>() && self.pop().is_some() {}
+        Vec::clear(self);
+    }
+
+    fn as_any(&self) -> &dyn Any {
+        self
+    }
+
+    fn as_any_mut(&mut self) -> &mut dyn Any {
+        self
+    }
+}
+
+/// `L` is the trait object through which the values are used.
+pub(crate) struct Lanes<L: Lane + ?Sized> {
+    lanes: Vec<(TypeId, Box<L>)>,
+    /// Whether there is anything to clear.
+    used: bool,
+}
+
+impl<L: Lane + ?Sized> Drop for Lanes<L> {
+    fn drop(&mut self) {
+        while catch_unwind(AssertUnwindSafe(|| self.clear())).is_err() {}
+    }
+}
+
+impl<L: Lane + ?Sized> Default for Lanes<L> {
+    fn default() -> Self {
+        Self { lanes: Vec::new(), used: false }
+    }
+}
+
+impl<L: Lane + ?Sized> Lanes<L> {
+    #[inline]
+    pub fn push<T: 'static>(&mut self, value: T, erase: fn(Box<Vec<T>>) -> Box<L>) -> LaneIndex {
+        let lane = self.lane_of::<T>().unwrap_or_else(|| {
+            self.lanes.push((TypeId::of::<T>(), erase(Box::default())));
+            self.lanes.len() - 1
+        });
+        self.used = true;
+        let values: &mut Vec<T> =
+            self.lanes[lane].1.as_any_mut().downcast_mut().expect("a lane holds its own type");
+        values.push(value);
+        LaneIndex { lane: lane as u32, index: values.len() as u32 - 1 }
+    }
+
+    /// The value, if it is a `T`.
+    pub fn get<T: 'static>(&self, payload: LaneIndex) -> Option<&T> {
+        self.lane(payload).as_any().downcast_ref::<Vec<T>>()?.get(payload.index as usize)
+    }
+
+    pub fn get_mut<T: 'static>(&mut self, payload: LaneIndex) -> Option<&mut T> {
+        self.lane_mut(payload)
+            .as_any_mut()
+            .downcast_mut::<Vec<T>>()?
+            .get_mut(payload.index as usize)
+    }
+
+    #[inline]
+    pub fn lane(&self, payload: LaneIndex) -> &L {
+        &self.lanes[payload.lane as usize].1
+    }
+
+    #[inline]
+    pub fn lane_mut(&mut self, payload: LaneIndex) -> &mut L {
+        &mut self.lanes[payload.lane as usize].1
+    }
+
+    pub fn is_used(&self) -> bool {
+        self.used
+    }
+
+    pub fn clear(&mut self) {
+        if self.used {
+            self.lanes.iter_mut().for_each(|(_, lane)| lane.clear());
+            self.used = false;
+        }
+    }
+
+    #[inline]
+    fn lane_of<T: 'static>(&self) -> Option<usize> {
+        self.lanes.iter().position(|(of, _)| *of == TypeId::of::<T>())
+    }
+}

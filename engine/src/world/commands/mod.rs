@@ -1,0 +1,202 @@
+//! The change queue: what one chunk of hooks wants done at the sync point, in the order it asked.
+//!
+//! A queue has one writer, so it needs no lock, and queues commit in the order of their chunks. It
+//! holds two sorts of things. A [`Command`] changes the world, on one thread. A [`Message`] is delivered
+//! to one nut's script, and different nuts get theirs in parallel.
+
+mod lanes;
+
+pub(crate) use lanes::LaneIndex;
+
+use super::{Context, Layered, ScriptHook, Snapshot, World};
+use crate::base::error::Error;
+use crate::base::id::NutId;
+use lanes::{Lane, Lanes};
+
+/// The nut that a change is for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Target {
+    Nut(NutId),
+    /// The one that an earlier change of the same queue spawns, by that change's index.
+    Spawned(u32),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Entry {
+    pub source: NutId,
+    /// Once a change is committed, this is the nut that it changed or made.
+    pub target: Target,
+    pub payload: LaneIndex,
+}
+
+pub(crate) trait Command: Send + Sync + 'static {
+    /// Does it to `target`, which exists, and returns the nut that it changed or made.
+    fn run(self, world: &mut World, target: NutId, earlier: &[Entry]) -> NutId;
+}
+
+pub(crate) trait Message: Send + Sync + 'static {
+    /// Hands it to a nut's script, and says whether that was the sort to take it.
+    fn deliver(&self, layers: &mut dyn Layered, cx: &mut Context<'_>) -> bool;
+
+    /// Calls `hook` with what it is to a script of the game's language, if anything.
+    fn show(&self, _world: &Snapshot, _hook: &mut dyn FnMut(ScriptHook<'_>)) {}
+}
+
+pub(crate) trait CommandLane: Lane {
+    fn run(&mut self, index: u32, world: &mut World, target: NutId, earlier: &[Entry]) -> NutId;
+}
+
+pub(crate) trait MessageLane: Lane {
+    fn deliver(&self, index: u32, layers: &mut dyn Layered, cx: &mut Context<'_>) -> bool;
+    fn show(&self, index: u32, world: &Snapshot, hook: &mut dyn FnMut(ScriptHook<'_>));
+}
+
+/// A closure as a deed.
+pub(crate) struct FnCommand<F>(pub F);
+
+#[derive(Default)]
+pub(crate) struct Queue {
+    /// Nuts' changes to themselves. They cannot conflict, and come before all others.
+    pub own: Vec<Entry>,
+    pub changes: Vec<Entry>,
+    pub messages: Vec<Entry>,
+    pub command_lanes: Lanes<dyn CommandLane>,
+    pub message_lanes: Lanes<dyn MessageLane>,
+}
+
+/// How long a queue's lists were at some point.
+#[derive(Clone, Copy)]
+pub(crate) struct QueueMark {
+    pub own: usize,
+    changes: usize,
+    messages: usize,
+}
+
+impl Target {
+    #[inline]
+    pub fn resolve(self, earlier: &[Entry]) -> NutId {
+        match self {
+            Self::Nut(id) => id,
+            Self::Spawned(index) => match earlier.get(index as usize) {
+                Some(Entry { target: Self::Nut(id), .. }) => *id,
+                _ => NutId::NONE,
+            },
+        }
+    }
+}
+
+/// Makes a closure a deed, and tells the compiler the types of its arguments.
+pub(crate) fn command<F: FnOnce(&mut World, NutId) + Send + Sync + 'static>(
+    change: F,
+) -> FnCommand<F> {
+    FnCommand(change)
+}
+
+impl<F: FnOnce(&mut World, NutId) + Send + Sync + 'static> Command for FnCommand<F> {
+    #[inline]
+    fn run(self, world: &mut World, target: NutId, _: &[Entry]) -> NutId {
+        self.0(world, target);
+        target
+    }
+}
+
+impl<D: Command> CommandLane for Vec<Option<D>> {
+    fn run(&mut self, index: u32, world: &mut World, target: NutId, earlier: &[Entry]) -> NutId {
+        self[index as usize]
+            .take()
+            .map_or(NutId::NONE, |command| command.run(world, target, earlier))
+    }
+}
+
+impl<P: Message> MessageLane for Vec<P> {
+    fn deliver(&self, index: u32, layers: &mut dyn Layered, cx: &mut Context<'_>) -> bool {
+        self[index as usize].deliver(layers, cx)
+    }
+
+    fn show(&self, index: u32, world: &Snapshot, hook: &mut dyn FnMut(ScriptHook<'_>)) {
+        self[index as usize].show(world, hook);
+    }
+}
+
+impl Queue {
+    /// Adds a change, and returns its index.
+    #[inline]
+    pub fn change(&mut self, source: NutId, target: Target, command: impl Command) -> u32 {
+        let payload = self.command_lanes.push(Some(command), |lane| lane);
+        self.changes.push(Entry { source, target, payload });
+        self.changes.len() as u32 - 1
+    }
+
+    #[inline]
+    pub fn change_own(&mut self, source: NutId, command: impl Command) {
+        let payload = self.command_lanes.push(Some(command), |lane| lane);
+        self.own.push(Entry { source, target: Target::Nut(source), payload });
+    }
+
+    #[inline]
+    pub fn post(&mut self, source: NutId, target: Target, message: impl Message) {
+        let payload = self.message_lanes.push(message, |lane| lane);
+        self.messages.push(Entry { source, target, payload });
+    }
+
+    /// Adds a change that needs no target. It happens even if its source is gone by then.
+    pub fn defer(
+        &mut self,
+        source: NutId,
+        change: impl FnOnce(&mut World) + Send + Sync + 'static,
+    ) {
+        self.change(source, Target::Nut(NutId::ROOT), command(move |world, _| change(world)));
+    }
+
+    /// Reports an error at the sync point, so that errors too come in source order.
+    #[cold]
+    pub fn report(&mut self, source: NutId, error: Error) {
+        self.defer(source, move |world| world.report_of(source, error));
+    }
+
+    /// The change at an index, if it is a `D` and is still to be made.
+    #[inline]
+    pub fn command<D: Command>(&self, index: u32) -> Option<&D> {
+        self.command_lanes.get::<Option<D>>(self.changes[index as usize].payload)?.as_ref()
+    }
+
+    /// The deeds of the type `D` among the own changes from `first` on.
+    pub fn own_commands<D: Command>(
+        &self,
+        first: usize,
+    ) -> impl DoubleEndedIterator<Item = (usize, &D)> {
+        (first..self.own.len()).filter_map(|at| {
+            Some((at, self.command_lanes.get::<Option<D>>(self.own[at].payload)?.as_ref()?))
+        })
+    }
+
+    pub fn own_command_mut<D: Command>(&mut self, at: usize) -> Option<&mut D> {
+        self.command_lanes.get_mut::<Option<D>>(self.own[at].payload)?.as_mut()
+    }
+
+    #[inline(always)]
+    pub fn mark(&self) -> QueueMark {
+        QueueMark {
+            own: self.own.len(),
+            changes: self.changes.len(),
+            messages: self.messages.len(),
+        }
+    }
+
+    /// Forgets what was added since. The values stay in their lanes until the queue is cleared.
+    pub fn roll_back(&mut self, to: QueueMark) {
+        self.own.truncate(to.own);
+        self.changes.truncate(to.changes);
+        self.messages.truncate(to.messages);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.command_lanes.is_used() && !self.message_lanes.is_used()
+    }
+
+    pub fn clear(&mut self) {
+        self.roll_back(QueueMark { own: 0, changes: 0, messages: 0 });
+        self.command_lanes.clear();
+        self.message_lanes.clear();
+    }
+}

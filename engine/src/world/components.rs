@@ -1,0 +1,280 @@
+//! A dense store for each type of component. Hooks read the stores, and the sync point writes them.
+
+use super::{BuiltinNut, Component, ComponentKind, Snapshot, World};
+use crate::base::id::{NutId, relink};
+use crate::base::invariant::{Validity, ensure};
+use crate::base::serialize::{Fields, StateHasher, fields_of};
+use crate::base::store::Sparse;
+use crate::base::tree::Tree;
+use rustc_hash::FxHashMap;
+use std::any::{Any, TypeId};
+use std::marker::PhantomData;
+
+pub(crate) struct Store<C> {
+    values: Sparse<C>,
+    /// One for each [`ChangeTracker`].
+    change_lists: Vec<ChangeList>,
+}
+
+struct ChangeList {
+    slots: Vec<u32>,
+    /// Whether a nut that goes live or is destroyed counts as a change to its component.
+    follows_lifecycle: bool,
+}
+
+/// Names one list of the nuts whose component `C` has changed. See [`World::track_changes`].
+#[derive(Debug)]
+pub struct ChangeTracker<C>(usize, PhantomData<fn() -> C>);
+
+/// A store, whatever its component.
+pub(crate) trait AnyStore: Any + Send + Sync {
+    fn len(&self) -> usize;
+    fn capacity(&self) -> usize;
+    fn discard(&mut self, slot: u32);
+    /// Tells the trackers that follow the lifecycle of a change, if the slot has a component.
+    fn touch_lifecycle(&mut self, slot: u32);
+    /// The slots that have a component, in the order of iteration.
+    fn slots(&self) -> Vec<u32>;
+    fn arrange(&mut self, slots: &mut dyn Iterator<Item = u32>);
+    fn hash(&self, slot: u32, hasher: &mut StateHasher);
+    fn save(&self, slot: u32) -> Option<Result<Fields, serde_json::Error>>;
+    fn relink(&mut self, slot: u32) -> Result<(), serde_json::Error>;
+    fn validate(&self) -> Validity;
+}
+
+pub(crate) struct Components {
+    /// In the order of the registry's components.
+    stores: Vec<Box<dyn AnyStore>>,
+    by_type: FxHashMap<TypeId, usize>,
+    /// The stores that have a tracker which follows the lifecycle.
+    lifecycle_tracked: Vec<usize>,
+    /// The values of properties that were defined at run time.
+    pub extra: Sparse<Fields>,
+}
+
+impl<C> Clone for ChangeTracker<C> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<C> Copy for ChangeTracker<C> {}
+
+impl<C> Default for Store<C> {
+    fn default() -> Self {
+        Self { values: Sparse::default(), change_lists: Vec::new() }
+    }
+}
+
+impl<C> std::ops::Deref for Store<C> {
+    type Target = Sparse<C>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Sparse<C> {
+        &self.values
+    }
+}
+
+impl<C> Store<C> {
+    pub fn get_mut(&mut self, slot: u32) -> Option<&mut C> {
+        self.touch(slot);
+        self.values.get_mut(slot)
+    }
+
+    #[inline]
+    pub fn insert(&mut self, slot: u32, value: C) {
+        self.touch(slot);
+        self.values.insert(slot, value);
+    }
+
+    #[inline]
+    pub fn remove(&mut self, slot: u32) {
+        if self.values.remove(slot).is_some() {
+            self.touch(slot);
+        }
+    }
+
+    /// All slots and values. A caller that writes to them must [touch](Self::touch_where) them.
+    pub fn blocks_mut(&mut self) -> &mut [Vec<(u32, C)>] {
+        self.values.dense_mut().blocks_mut()
+    }
+
+    /// Tells every tracker that the components which pass a test have changed.
+    pub fn touch_where(&mut self, test: impl Fn(&C) -> bool) {
+        for ChangeList { slots, .. } in &mut self.change_lists {
+            slots.extend(self.values.iter().filter(|(_, it)| test(it)).map(|(slot, _)| slot));
+        }
+    }
+
+    /// Starts a list of the slots whose component comes, is written or goes.
+    pub fn track_writes(&mut self) -> ChangeTracker<C> {
+        self.change_lists.push(ChangeList { slots: Vec::new(), follows_lifecycle: false });
+        ChangeTracker(self.change_lists.len() - 1, PhantomData)
+    }
+
+    /// A tracker's list, for its owner to drain. A slot may be in it more than once.
+    pub fn changes(&mut self, tracker: ChangeTracker<C>) -> &mut Vec<u32> {
+        &mut self.change_lists[tracker.0].slots
+    }
+
+    #[inline]
+    fn touch(&mut self, slot: u32) {
+        self.change_lists.iter_mut().for_each(|list| list.push(slot));
+    }
+}
+
+impl ChangeList {
+    #[inline]
+    fn push(&mut self, slot: u32) {
+        if self.slots.last() != Some(&slot) {
+            self.slots.push(slot);
+        }
+    }
+}
+
+impl<C: Component> AnyStore for Store<C> {
+    fn len(&self) -> usize {
+        self.values.len()
+    }
+
+    fn capacity(&self) -> usize {
+        self.values.capacity()
+    }
+
+    fn discard(&mut self, slot: u32) {
+        self.remove(slot);
+    }
+
+    fn touch_lifecycle(&mut self, slot: u32) {
+        if self.values.contains(slot) {
+            let lists = self.change_lists.iter_mut().filter(|list| list.follows_lifecycle);
+            lists.for_each(|list| list.push(slot));
+        }
+    }
+
+    fn slots(&self) -> Vec<u32> {
+        self.iter().map(|(slot, _)| slot).collect()
+    }
+
+    fn arrange(&mut self, slots: &mut dyn Iterator<Item = u32>) {
+        self.values.arrange(slots);
+    }
+
+    fn hash(&self, slot: u32, hasher: &mut StateHasher) {
+        hasher.add(&self.get(slot));
+    }
+
+    fn save(&self, slot: u32) -> Option<Result<Fields, serde_json::Error>> {
+        self.get(slot).map(fields_of)
+    }
+
+    fn relink(&mut self, slot: u32) -> Result<(), serde_json::Error> {
+        self.values.get_mut(slot).map_or(Ok(()), relink)
+    }
+
+    fn validate(&self) -> Validity {
+        self.values.validate()
+    }
+}
+
+impl Components {
+    pub fn new(kinds: &[ComponentKind]) -> Self {
+        Self {
+            stores: kinds.iter().map(|kind| (kind.new_store)()).collect(),
+            by_type: kinds.iter().map(|kind| kind.rust_type).zip(0..).collect(),
+            lifecycle_tracked: Vec::new(),
+            extra: Sparse::default(),
+        }
+    }
+
+    pub fn has<C: Component>(&self, slot: u32) -> bool {
+        self.store::<C>().is_some_and(|store| store.contains(slot))
+    }
+
+    /// The store of `C`, unless that is not registered.
+    #[inline]
+    pub fn store<C: Component>(&self) -> Option<&Store<C>> {
+        let store: &dyn Any = &*self.stores[*self.by_type.get(&TypeId::of::<C>())?];
+        store.downcast_ref()
+    }
+
+    #[inline]
+    pub fn store_mut<C: Component>(&mut self) -> Option<&mut Store<C>> {
+        let store: &mut dyn Any = &mut *self.stores[*self.by_type.get(&TypeId::of::<C>())?];
+        store.downcast_mut()
+    }
+
+    /// The store of a component that every game has.
+    #[inline]
+    pub fn of<C: Component + BuiltinNut>(&self) -> &Store<C> {
+        self.store().expect("a built-in component is registered")
+    }
+
+    #[inline]
+    pub fn of_mut<C: Component + BuiltinNut>(&mut self) -> &mut Store<C> {
+        self.store_mut().expect("a built-in component is registered")
+    }
+
+    /// Every store, in the order of the registry's components.
+    pub fn all(&self) -> impl Iterator<Item = &dyn AnyStore> {
+        self.stores.iter().map(Box::as_ref)
+    }
+
+    pub fn all_mut(&mut self) -> impl Iterator<Item = &mut dyn AnyStore> {
+        self.stores.iter_mut().map(Box::as_mut)
+    }
+
+    /// Tells trackers that a nut has gone live, has been destroyed, or has been given a script.
+    #[inline]
+    pub fn touch_lifecycle(&mut self, slot: u32) {
+        self.lifecycle_tracked.iter().for_each(|&at| self.stores[at].touch_lifecycle(slot));
+    }
+
+    /// Drops every component of a slot.
+    pub fn clear(&mut self, slot: u32) {
+        self.extra.remove(slot);
+        self.stores.iter_mut().for_each(|store| store.discard(slot));
+    }
+
+    pub fn hash_nut(&self, slot: u32, hasher: &mut StateHasher) {
+        hasher.add(&self.extra.get(slot));
+        self.all().for_each(|store| store.hash(slot, hasher));
+    }
+
+    pub fn validate(&self, tree: &Tree) -> Validity {
+        self.all().try_for_each(AnyStore::validate).and(self.extra.validate())?;
+        let mut slots =
+            self.all().flat_map(AnyStore::slots).chain(self.extra.iter().map(|it| it.0));
+        slots.try_for_each(|slot| {
+            ensure(tree.is_allocated(slot), slot, "a freed nut has no component")
+        })
+    }
+}
+
+impl World {
+    /// Starts a list of the nuts whose component `C` is added, written or removed, or that go live or
+    /// are destroyed while they have one. There is none if `C` is not registered.
+    ///
+    /// Make a tracker in [`Feature::new`](crate::Feature::new), and [empty](Self::take_changes) it in
+    /// each [`Feature::sync`](crate::Feature::sync).
+    pub fn track_changes<C: Component>(&mut self) -> Option<ChangeTracker<C>> {
+        let components = &mut self.snapshot.components;
+        let store = components.store_mut::<C>()?;
+        let tracker = store.track_writes();
+        store.change_lists[tracker.0].follows_lifecycle = true;
+        let index = components.by_type[&TypeId::of::<C>()];
+        if !components.lifecycle_tracked.contains(&index) {
+            components.lifecycle_tracked.push(index);
+        }
+        Some(tracker)
+    }
+
+    /// Moves the nuts that a tracker of this world has listed to the end of `nuts`, in the order of
+    /// their changes. A nut may come more than once, and may be gone or not live yet.
+    pub fn take_changes<C: Component>(&mut self, tracker: ChangeTracker<C>, nuts: &mut Vec<NutId>) {
+        let Snapshot { tree, components, .. } = &mut self.snapshot;
+        if let Some(store) = components.store_mut() {
+            nuts.extend(store.changes(tracker).drain(..).map(|slot| tree.id(slot)));
+        }
+    }
+}

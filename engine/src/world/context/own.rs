@@ -1,0 +1,124 @@
+//! The nut itself: its id, its bases, its components, its random numbers and its end.
+
+use super::{Context, HookState};
+use crate::base::error::Error;
+use crate::base::id::NutId;
+use crate::base::random::Random;
+use crate::base::tree::Flag;
+use crate::world::state::SyncClock;
+use crate::world::{
+    Changes, Command, Component, Entry, Nut, NutRef, Snapshot, ToNut, World, command,
+};
+
+/// A nut's new value of its own component, or its removal.
+struct Write<C>(Option<C>);
+
+impl<C: Component> Command for Write<C> {
+    fn run(self, world: &mut World, target: NutId, _: &[Entry]) -> NutId {
+        world.put_component(target, self.0);
+        target
+    }
+}
+
+impl<'w> Context<'w> {
+    /// This nut's id.
+    #[inline]
+    pub fn id(&self) -> NutId {
+        self.state.id
+    }
+
+    /// This nut as others see it: its name, its parent, its children, and nothing that it has
+    /// written since the last sync point.
+    #[inline]
+    pub fn me(&self) -> NutRef<'w> {
+        NutRef { world: self.world, page: self.page, id: self.state.id }
+    }
+
+    /// The seconds that this hook covers. See [`Time::dt`](crate::Time::dt).
+    #[inline(always)]
+    pub fn dt(&self) -> f32 {
+        self.world.time.dt()
+    }
+
+    /// The fields of `T`, if that is among the bases of the type whose hook this is.
+    pub fn base<T: Nut>(&mut self) -> Option<&mut T> {
+        Some(&mut self.base.stack_mut::<T>()?.own)
+    }
+
+    /// Random numbers that follow from the `"Seed"` option, this nut and this hook call alone. In
+    /// a fixed step, they do not depend on which frame that falls in.
+    pub fn random(&mut self) -> &mut Random {
+        let Snapshot { seed, time, sync_clock: SyncClock { point, round }, .. } = self.world;
+        let HookState { id, random_stream, random, .. } = self.state;
+        random.get_or_insert_with(|| {
+            // A saved game keeps the slot, and no two nuts have the same one at one sync point.
+            Random::keyed(&[
+                *seed,
+                id.slot.into(),
+                time.beat(),
+                *point,
+                *round,
+                random_stream.0.into(),
+            ])
+        })
+    }
+
+    /// This nut's component of the type `C`.
+    #[inline]
+    pub fn get<C: Component>(&self) -> Option<&C> {
+        match self.queue.own_commands::<Write<C>>(self.state.first_own).next_back() {
+            Some((_, Write(written))) => written.as_ref(),
+            None => self.me().get(),
+        }
+    }
+
+    /// This nut's component of the type `C`, to change. It is cloned on first use in a hook.
+    pub fn get_mut<C: Component>(&mut self) -> Option<&mut C> {
+        let written: Option<(usize, &Write<C>)> =
+            self.queue.own_commands(self.state.first_own_of_hook).next_back();
+        let at = match written {
+            Some((at, _)) => at,
+            None => {
+                self.insert(self.get::<C>()?.clone());
+                self.queue.own.len() - 1
+            }
+        };
+        self.queue.own_command_mut::<Write<C>>(at)?.0.as_mut()
+    }
+
+    /// Gives this nut a component, in place of any of the same type.
+    pub fn insert<C: Component>(&mut self, component: C) {
+        self.queue.change_own(self.state.id, Write(Some(component)));
+    }
+
+    /// Takes away this nut's component of the type `C`.
+    pub fn remove<C: Component>(&mut self) {
+        self.queue.change_own(self.state.id, Write::<C>(None));
+    }
+
+    /// Destroys this nut and all below it, at the sync point. It gets no more hooks but `destroyed`.
+    pub fn destroy(&mut self) {
+        self.edit(self.id()).destroy();
+        // A task has the root's id, and `destroyed` is past stopping.
+        if self.id() != NutId::ROOT && self.me().is_live() {
+            self.state.stopped = true;
+            let stop = |world: &mut World, id: NutId| {
+                world.snapshot.tree.set(id.slot, Flag::Active, false)
+            };
+            self.queue.change_own(self.state.id, command(stop));
+        }
+    }
+
+    /// Has [`Nut::observed`] called on this nut, once in each sync point at which `nut` changes in
+    /// any of these ways. A later call replaces an earlier one, and an empty mask ends it.
+    pub fn observe(&mut self, nut: impl ToNut, changes: Changes) {
+        let observer = self.id();
+        self.edit(nut).with_world(move |world, target| world.observe(target, observer, changes));
+    }
+
+    /// Reports an error that the game survives, as the engine does its own: once, with this nut's
+    /// path, to the log and the error handler.
+    pub fn report(&mut self, error: Error) {
+        self.queue.report(self.state.id, error);
+    }
+}

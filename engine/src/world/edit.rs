@@ -1,0 +1,322 @@
+//! One way to change a nut, whether from a hook, where it is queued, or with the world in hand.
+
+use super::{
+    Command, Component, Context, Entry, Layered, Message, Nut, NutRef, Queue, ScriptHook, Snapshot,
+    Target, World, command,
+};
+use crate::base::error::{Error, ErrorKind};
+use crate::base::id::NutId;
+use crate::base::transform::{Space, Transform, facing, is_finite, turn};
+use crate::base::tree::Flag;
+use glam::{Quat, Vec3};
+use smol_str::SmolStr;
+use std::any::{TypeId, type_name};
+use std::marker::PhantomData;
+
+/// Changes one nut. Calls chain, and take effect in the order written, except that messages and a
+/// hook's [`modify`](Self::modify) come after all other changes.
+///
+/// From a [`Context`] they are made at the next sync point, after the nut's own writes. Of two
+/// nuts' writes to one field, the later in source order wins; forces, impulses, messages and
+/// closures all apply. From a [`World`] they are made at once, except that messages wait.
+pub struct Edit<'a, N = NutId> {
+    pub(crate) nut: N,
+    pub(crate) sink: Sink<'a>,
+}
+
+impl<N: std::fmt::Debug> std::fmt::Debug for Edit<'_, N> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Edit").field("nut", &self.nut).finish_non_exhaustive()
+    }
+}
+
+pub(crate) enum Sink<'a> {
+    Later { queue: &'a mut Queue, source: NutId },
+    Now(&'a mut World),
+}
+
+/// Stands for a nut that a hook has asked for and that has no id yet. It cannot outlive the hook:
+///
+/// ```compile_fail
+/// # use scurry::prelude::*;
+/// fn keep(cx: &mut Context) -> scurry::Spawned<'static> {
+///     cx.spawn(WorldNut).id()
+/// }
+/// ```
+///
+/// [`Edit::then`] gives the id.
+#[derive(Clone, Copy, Debug)]
+pub struct Spawned<'w> {
+    change: u32,
+    hook: PhantomData<&'w ()>,
+}
+
+/// Anything that names a nut: a [`NutId`], a [`NutRef`] or a [`Spawned`].
+#[expect(private_bounds, reason = "how a queue names nuts is no part of the API")]
+pub trait ToNut: Copy + Targets {}
+
+pub(crate) trait Targets {
+    fn target(self) -> Target;
+}
+
+impl Spawned<'_> {
+    pub(crate) fn new(change: u32) -> Self {
+        Self { change, hook: PhantomData }
+    }
+}
+
+impl ToNut for NutId {}
+impl ToNut for NutRef<'_> {}
+impl ToNut for Spawned<'_> {}
+
+impl Targets for NutId {
+    #[inline]
+    fn target(self) -> Target {
+        Target::Nut(self)
+    }
+}
+
+impl Targets for NutRef<'_> {
+    #[inline]
+    fn target(self) -> Target {
+        Target::Nut(self.id())
+    }
+}
+
+impl Targets for Spawned<'_> {
+    #[inline]
+    fn target(self) -> Target {
+        Target::Spawned(self.change)
+    }
+}
+
+/// The tree.
+impl<N: ToNut> Edit<'_, N> {
+    /// The nut that is being changed.
+    pub fn id(self) -> N {
+        self.nut
+    }
+
+    /// Names it. Names need not differ, and one with a `/` cannot be found by path.
+    pub fn set_name(self, name: &str) -> Self {
+        let name: SmolStr = name.into();
+        self.with_world(move |world, id| world.rename(id, name))
+    }
+
+    /// Makes it the last child of `parent`, and keeps it where it is in the world. A move under
+    /// itself or one of its descendants is refused.
+    ///
+    /// A plain nut has no place to keep, so those below it move with their new ancestors.
+    pub fn reparent(self, parent: impl ToNut) -> Self {
+        self.run(Reparent(parent.target()))
+    }
+
+    /// Whether it and all below it get `update` and `late_update` while the game is paused.
+    pub fn set_keep_running(self, keep_running: bool) -> Self {
+        self.with_world(move |world, id| {
+            world.snapshot.tree.set_keeps_running(id.slot, keep_running)
+        })
+    }
+
+    /// Destroys it and all below it.
+    #[inline]
+    pub fn destroy(self) {
+        self.with_world(World::destroy);
+    }
+
+    /// Runs a closure with the whole world and this nut's id, unless the nut is gone. See
+    /// [`Context::defer`].
+    #[inline]
+    pub fn with_world(
+        self,
+        change: impl FnOnce(&mut World, NutId) + Send + Sync + 'static,
+    ) -> Self {
+        self.run(command(change))
+    }
+
+    #[inline]
+    pub(crate) fn run(mut self, command: impl Command) -> Self {
+        match &mut self.sink {
+            Sink::Later { queue, source } => _ = queue.change(*source, self.nut.target(), command),
+            Sink::Now(world) => _ = world.run_now(self.nut.target().resolve(&[]), command),
+        }
+        self
+    }
+}
+
+/// The transform. See the methods of the same names on [`Context`].
+impl<N: ToNut> Edit<'_, N> {
+    /// Sets its transform, relative to its parent.
+    #[inline]
+    pub fn set_transform(self, transform: Transform) -> Self {
+        self.with_world(move |world, id| world.set_transform(id, transform))
+    }
+
+    /// Sets its position, relative to its parent.
+    #[inline]
+    pub fn set_position(self, position: Vec3) -> Self {
+        self.with_world(move |world, id| world.set_position(id, position))
+    }
+
+    /// Sets its rotation, relative to its parent.
+    #[inline]
+    pub fn set_rotation(self, rotation: Quat) -> Self {
+        self.with_world(move |world, id| world.set_rotation(id, rotation))
+    }
+
+    /// Sets its scale, relative to its parent.
+    #[inline]
+    pub fn set_scale(self, scale: Vec3) -> Self {
+        self.with_world(move |world, id| world.set_scale(id, scale))
+    }
+
+    /// Sets its position in the world.
+    pub fn set_global_position(self, position: Vec3) -> Self {
+        self.with_world(move |world, id| world.set_global_position(id, position))
+    }
+
+    /// Sets its rotation in the world.
+    pub fn set_global_rotation(self, rotation: Quat) -> Self {
+        self.with_world(move |world, id| world.set_global_rotation(id, rotation))
+    }
+
+    /// Moves it by an offset in its parent's space. Several nuts' offsets add up.
+    pub fn translate(self, offset: Vec3) -> Self {
+        self.with_world(move |world, id| {
+            world.set_position(id, world.at(id.slot).position() + offset)
+        })
+    }
+
+    /// Turns it about an axis.
+    pub fn rotate(self, space: Space, axis: Vec3, radians: f32) -> Self {
+        self.with_world(move |world, id| {
+            let before = world.at(id.slot).rotation();
+            world.set_rotation(id, world.tree.turned(id.slot, before, space, turn(axis, radians)));
+        })
+    }
+
+    /// Turns it upright to face a point in the world.
+    pub fn look_at(self, target: Vec3) -> Self {
+        self.with_world(move |world, id| {
+            if !is_finite(target) {
+                world.report_at(id, ErrorKind::NotFinite, &[&"point to look at"]);
+            } else if let Some(rotation) = facing(target - world.at(id.slot).global_position()) {
+                world.set_global_rotation(id, rotation);
+            }
+        })
+    }
+}
+
+/// Components and the script.
+impl<N: ToNut> Edit<'_, N> {
+    /// Gives it a component, in place of any of the same type.
+    #[inline]
+    pub fn insert<C: Component>(self, component: C) -> Self {
+        self.with_world(move |world, id| world.put_component(id, Some(component)))
+    }
+
+    /// Takes away its component of the type `C`.
+    pub fn remove<C: Component>(self) -> Self {
+        self.with_world(|world, id| world.put_component::<C>(id, None))
+    }
+
+    /// Changes its component of the type `C`, which it must have.
+    pub fn modify_component<C: Component>(
+        self,
+        change: impl FnOnce(&mut C) + Send + Sync + 'static,
+    ) -> Self {
+        self.with_world(move |world, id| world.change_component(id, change))
+    }
+
+    /// Changes its own fields, if it is a `T` or is based on one. The data of a built-in
+    /// type such as [`MeshNut`](crate::MeshNut) is a [component](Self::modify_component).
+    ///
+    /// The closures for different nuts run in parallel, in order with each nut's messages. On a
+    /// [`Spawned`] nut, the closure runs before `ready`. On any other it counts as that nut's
+    /// hook, so a panic disables the nut that it was changing.
+    ///
+    /// To hand over what cannot be cloned, use [`World::fields_mut`] in [`Context::defer`].
+    #[inline]
+    pub fn modify<T: Nut>(
+        mut self,
+        change: impl FnOnce(&mut T) + Clone + Send + Sync + 'static,
+    ) -> Self {
+        if let (Sink::Later { queue, source }, target @ Target::Nut(_)) =
+            (&mut self.sink, self.nut.target())
+        {
+            queue.post(*source, target, Modify(change, PhantomData));
+            return self;
+        }
+        self.with_world(move |world, id| world.change_script(id, change))
+    }
+
+    /// Sends it a message, which it handles if it [receives](crate::Receive) that type.
+    #[inline]
+    pub fn send<M: Send + Sync + 'static>(mut self, message: M) -> Self {
+        match &mut self.sink {
+            Sink::Later { queue, source } => {
+                queue.post(*source, self.nut.target(), UserMessage(message))
+            }
+            Sink::Now(world) => {
+                world.private.outbox.post(NutId::ROOT, self.nut.target(), UserMessage(message))
+            }
+        }
+        self
+    }
+}
+
+impl Edit<'_, Spawned<'_>> {
+    /// Hands the new nut's id to the nut that asked for it, before the new nut's `ready`. `T` is
+    /// the asker's type: write `|me: &mut Self, id| ...`.
+    pub fn then<T: Nut>(self, deliver: impl FnOnce(&mut T, NutId) + Send + Sync + 'static) -> Self {
+        let Sink::Later { source, .. } = self.sink else { return self };
+        self.with_world(move |world, id| {
+            if world.tree.exists(source) {
+                world.change_script(source, |asker| deliver(asker, id));
+            }
+        })
+    }
+}
+
+struct Reparent(Target);
+
+impl Command for Reparent {
+    fn run(self, world: &mut World, target: NutId, earlier: &[Entry]) -> NutId {
+        world.reparent(target, self.0.resolve(earlier));
+        target
+    }
+}
+
+/// Every worker reads the queue, so the closure is cloned out of it. Taking it would need a lock,
+/// and the neighbours in its cache line belong to other workers.
+struct Modify<T, F>(F, PhantomData<fn(&mut T)>);
+
+impl<T: Nut, F: FnOnce(&mut T) + Clone + Send + Sync + 'static> Message for Modify<T, F> {
+    fn deliver(&self, layers: &mut dyn Layered, _: &mut Context<'_>) -> bool {
+        layers.stack_mut::<T>().map(|stack| self.0.clone()(&mut stack.own)).is_some()
+    }
+}
+
+/// A message of the game's own.
+pub(super) struct UserMessage<M>(pub M);
+
+impl<M: Send + Sync + 'static> Message for UserMessage<M> {
+    fn deliver(&self, layers: &mut dyn Layered, cx: &mut Context<'_>) -> bool {
+        let mut received = false;
+        for receiver in &cx.world.kind(cx.slot()).receivers {
+            if receiver.message == TypeId::of::<M>() {
+                (receiver.call)(layers, cx, &self.0);
+                received = true;
+            }
+        }
+        // A wall may ignore damage, but a message that nothing at all receives is a slip.
+        if !received && !cx.world.types.is_received(TypeId::of::<M>()) {
+            cx.queue.report(NutId::ROOT, Error::new(ErrorKind::NoReceiver, &[&type_name::<M>()]));
+        }
+        received || cx.page.has(cx.slot(), Flag::Scripted)
+    }
+
+    fn show(&self, _: &Snapshot, hook: &mut dyn FnMut(ScriptHook<'_>)) {
+        hook(ScriptHook::Message(&self.0));
+    }
+}

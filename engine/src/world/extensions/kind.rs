@@ -1,0 +1,156 @@
+//! The extensions of one engine with their types erased, in an order that meets their needs.
+
+use super::settings::{DefinedSettings, SettingsOf};
+use super::{AnySettings, Extension, Need, Scope, Stored};
+use crate::base::error::{Error, ErrorKind, suggestion};
+use crate::world::{Description, Property, PropertyStorage, TypeInfo, World};
+use rustc_hash::FxHashMap;
+use scurry_assets::json::same_name;
+use std::any::{Any, TypeId};
+use std::sync::Arc;
+
+/// An [`Extension`], whatever its type.
+pub(crate) trait AnyExtension: Any + Send + Sync {
+    fn settings_changed(&mut self, settings: &dyn AnySettings, world: &mut World);
+    fn save(&self) -> Result<Stored, Error>;
+    fn load(&mut self, stored: &Stored, world: &mut World) -> Result<(), Error>;
+    fn entered(&mut self, world: &mut World);
+    fn leaving(&mut self, world: &mut World);
+    fn unload(&mut self, world: &mut World);
+}
+
+impl<E: Extension> AnyExtension for E {
+    fn settings_changed(&mut self, settings: &dyn AnySettings, world: &mut World) {
+        Extension::settings_changed(self, settings.of::<E>(), world);
+    }
+
+    fn save(&self) -> Result<Stored, Error> {
+        Extension::save(self)
+    }
+
+    fn load(&mut self, stored: &Stored, world: &mut World) -> Result<(), Error> {
+        Extension::load(self, stored, world)
+    }
+
+    fn entered(&mut self, world: &mut World) {
+        Extension::entered(self, world);
+    }
+
+    fn leaving(&mut self, world: &mut World) {
+        Extension::leaving(self, world);
+    }
+
+    fn unload(&mut self, world: &mut World) {
+        Extension::unload(self, world);
+    }
+}
+
+type New = Box<dyn Fn(&dyn AnySettings, &mut World) -> Box<dyn AnyExtension> + Send + Sync>;
+
+pub(crate) struct ExtensionKind {
+    /// Its name, and its settings as properties.
+    pub info: TypeInfo,
+    pub scope: Scope,
+    pub new: New,
+    pub(super) defaults: Arc<dyn AnySettings>,
+    rust_type: TypeId,
+    needs: Vec<Need>,
+}
+
+#[derive(Default)]
+pub(crate) struct ExtensionKinds {
+    pub all: Vec<ExtensionKind>,
+    by_type: FxHashMap<TypeId, usize>,
+}
+
+impl ExtensionKinds {
+    pub fn add<E: Extension>(&mut self, name: &str) -> Result<(), Error> {
+        let rust_type = TypeId::of::<E>();
+        if self.all.iter().any(|known| known.rust_type == rust_type) {
+            return Err(Error::new(ErrorKind::RegisteredTwice, &[&name]));
+        }
+        let Description { properties, fault, .. } =
+            Description::of::<E::Settings>(PropertyStorage::Extra, E::describe);
+        fault.map_or(Ok(()), Err)?;
+        self.push(ExtensionKind {
+            info: TypeInfo::without_base(name, properties),
+            scope: E::SCOPE,
+            new: Box::new(|settings, world| Box::new(E::new(settings.of::<E>(), world))),
+            defaults: Arc::new(SettingsOf::<E>(E::Settings::default())),
+            rust_type,
+            needs: E::needs(),
+        })
+    }
+
+    /// Adds one whose settings no Rust type stands for. It is found by name alone.
+    pub fn define(
+        &mut self,
+        name: &str,
+        scope: Scope,
+        properties: Vec<Property>,
+        new: New,
+    ) -> Result<(), Error> {
+        self.push(ExtensionKind {
+            defaults: Arc::new(DefinedSettings(properties.clone())),
+            info: TypeInfo::without_base(name, properties),
+            scope,
+            new,
+            rust_type: TypeId::of::<DefinedSettings>(),
+            needs: Vec::new(),
+        })
+    }
+
+    fn push(&mut self, kind: ExtensionKind) -> Result<(), Error> {
+        let name = kind.info.name();
+        if self.named(name).is_ok() {
+            return Err(Error::new(ErrorKind::RegisteredTwice, &[&name]));
+        } else if name.contains('.') {
+            return Err(bad(name, "a dot would run its name into those of its settings"));
+        }
+        self.all.push(kind);
+        Ok(())
+    }
+
+    /// Puts each after those that it needs, and otherwise in the order they were added.
+    pub fn sort_by_needs(&mut self) -> Result<(), Error> {
+        for ExtensionKind { info, scope, needs, .. } in &self.all {
+            for Need { rust_type, rust_name } in needs {
+                let cause = match self.all.iter().find(|it| it.rust_type == *rust_type) {
+                    None => "is not added",
+                    Some(needed) if needed.scope > *scope => "does not live as long",
+                    Some(_) => continue,
+                };
+                return Err(bad(info.name(), &format!("it needs {rust_name}, which {cause}")));
+            }
+        }
+        let mut waiting = std::mem::take(&mut self.all);
+        while let Some(first) = waiting.first() {
+            let is_met = |need: &Need| self.by_type.contains_key(&need.rust_type);
+            let Some(next) = waiting.iter().position(|kind| kind.needs.iter().all(is_met)) else {
+                return Err(bad(first.info.name(), "its needs lead round in a circle"));
+            };
+            self.by_type.insert(waiting[next].rust_type, self.all.len());
+            self.all.push(waiting.remove(next));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn index_of<E: Extension>(&self) -> Option<usize> {
+        self.by_type.get(&TypeId::of::<E>()).copied()
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.all.iter().map(|kind| kind.info.name())
+    }
+
+    pub fn named(&self, name: &str) -> Result<usize, Error> {
+        self.names().position(|known| same_name(known, name)).ok_or_else(|| {
+            Error::new(ErrorKind::UnknownExtension, &[&name, &suggestion(name, self.names())])
+        })
+    }
+}
+
+fn bad(name: &str, cause: &str) -> Error {
+    Error::new(ErrorKind::BadType, &[&name, &cause])
+}

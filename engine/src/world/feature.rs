@@ -1,0 +1,225 @@
+//! The one seam through which physics, rendering, scripting and any plugin join the sync point.
+
+use super::edit::UserMessage;
+use super::{ChangedResources, Changes, Entry, Queue, Snapshot, Stage, World};
+use crate::base::id::NutId;
+use crate::base::invariant::Validity;
+use crate::base::serialize::StateHasher;
+use crate::base::tree::Flag;
+use std::any::{Any, type_name};
+use std::mem::{replace, take};
+
+/// State that each world has for itself, and that must keep in step with the tree: bodies, say, or
+/// a navigation mesh. Add one with [`App::feature`](crate::App::feature).
+///
+/// The value stays in the world, where hooks read it with [`Snapshot::feature`]. So the callbacks
+/// take the world in place of `self`, and reach the value with [`World::feature_mut`]. Features are
+/// called in the order they were added, with whole batches of nuts. A panic is reported as an error.
+#[expect(unused_variables, reason = "the names are documentation")]
+pub trait Feature: Any + Send + Sync + Sized {
+    /// Makes the value for a world that has no nuts yet.
+    fn new(world: &mut World) -> Self;
+
+    /// Runs before a frame's first task, when finished jobs and reloaded files are known.
+    fn frame_started(world: &mut World) {}
+
+    /// Runs whenever changes have been committed and global transforms are up to date, and before
+    /// any hook sees those changes. That is several times a frame, so return early without work.
+    fn sync(world: &mut World, changes: &TreeChanges) {}
+
+    /// Runs after each pass of the nuts' Rust hooks, for a feature with hooks of its own.
+    fn after_hooks(world: &mut World, pass: HookPass<'_>) {}
+
+    /// Runs when a sync point has no work left.
+    fn sync_ended(world: &mut World) {}
+
+    /// Runs just before these destroyed nuts lose their components, and their slots can be reused.
+    fn nuts_freed(world: &mut World, nuts: &[NutId]) {}
+
+    /// Runs when resources have got new values, from the game or by hot reload.
+    fn resources_changed(world: &mut World, resources: &ChangedResources) {}
+
+    /// Runs last in a frame, when no command and no message is under way.
+    fn frame_ended(world: &mut World) {}
+
+    /// Adds all that can affect the game to the [world's hash](World::hash), and no cache.
+    fn hash(&self, world: &Snapshot, hasher: &mut StateHasher);
+
+    /// Checks the feature's invariants for [`World::validate`]. An error says which is broken.
+    fn validate(&self, world: &Snapshot) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Frees the feature's buffers and caches, for [`World::drop_scratch`].
+    fn drop_scratch(&mut self) {}
+}
+
+/// What has happened in the tree since the last [`Feature::sync`]. A nut may be in several lists,
+/// and may be gone by now.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct TreeChanges {
+    /// The nuts that went live, parents first.
+    pub woke: Vec<NutId>,
+    /// The nuts that were destroyed. They keep their components until they are freed.
+    pub killed: Vec<NutId>,
+    /// The nuts whose global transform has changed, of those that have a body or observers, or whose
+    /// moves are [followed](World::follow_moves).
+    pub moved: Vec<NutId>,
+}
+
+/// A pass of hooks that has just run.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum HookPass<'a> {
+    /// `fixed_update`, `update` or `late_update`, with the sync point after it.
+    Stage(Stage),
+    /// `ready` or `restored`, on these nuts. Only those with a script or of a game's own type count.
+    Ready(&'a [NutId]),
+    /// `destroyed`, likewise.
+    Destroyed(&'a [NutId]),
+    /// The delivery of a round's messages.
+    Messages(Messages<'a>),
+}
+
+/// The messages of one round of a sync point.
+#[derive(Clone, Copy)]
+pub struct Messages<'a>(pub(crate) &'a [Queue]);
+
+/// A [`Feature`] with its type erased.
+#[derive(Clone, Copy)]
+pub(crate) struct FeatureKind {
+    pub name: &'static str,
+    pub start: fn(&mut World),
+    pub frame_started: fn(&mut World),
+    pub sync: fn(&mut World, &TreeChanges),
+    pub after_hooks: fn(&mut World, HookPass<'_>),
+    pub sync_ended: fn(&mut World),
+    pub nuts_freed: fn(&mut World, &[NutId]),
+    pub resources_changed: fn(&mut World, &ChangedResources),
+    pub frame_ended: fn(&mut World),
+    pub hash: fn(&Snapshot, &mut StateHasher),
+    pub validate: fn(&Snapshot) -> Validity,
+    pub drop_scratch: fn(&mut Snapshot),
+}
+
+impl<'a> Messages<'a> {
+    /// Each message of the type `M` with the nut that it was sent to, in source order.
+    pub fn of<M: Send + Sync + 'static>(self) -> impl Iterator<Item = (NutId, &'a M)> {
+        self.0.iter().flat_map(|Queue { messages, changes, message_lanes, .. }| {
+            messages.iter().filter_map(|Entry { target, payload, .. }| {
+                Some((target.resolve(changes), &message_lanes.get::<UserMessage<M>>(*payload)?.0))
+            })
+        })
+    }
+}
+
+impl std::fmt::Debug for Messages<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} messages", self.0.iter().map(|queue| queue.messages.len()).sum::<usize>())
+    }
+}
+
+impl TreeChanges {
+    pub(super) fn is_empty(&self) -> bool {
+        self.woke.is_empty() && self.killed.is_empty() && self.moved.is_empty()
+    }
+}
+
+impl FeatureKind {
+    pub fn of<F: Feature>() -> Self {
+        Self {
+            name: type_name::<F>(),
+            start: World::start_feature::<F>,
+            frame_started: F::frame_started,
+            sync: F::sync,
+            after_hooks: F::after_hooks,
+            sync_ended: F::sync_ended,
+            nuts_freed: F::nuts_freed,
+            resources_changed: F::resources_changed,
+            frame_ended: F::frame_ended,
+            hash: |world, hasher| {
+                world.feature::<F>().into_iter().for_each(|it| it.hash(world, hasher))
+            },
+            validate: |world| world.feature::<F>().map_or(Ok(()), |it| it.validate(world)),
+            drop_scratch: |world| world.features.get_mut().into_iter().for_each(F::drop_scratch),
+        }
+    }
+}
+
+impl Snapshot {
+    /// This world's value of a feature, if that feature was added.
+    #[inline]
+    pub fn feature<F: Feature>(&self) -> Option<&F> {
+        self.features.get()
+    }
+}
+
+impl World {
+    /// This world's value of a feature, to change.
+    #[inline]
+    pub fn feature_mut<F: Feature>(&mut self) -> Option<&mut F> {
+        self.snapshot.features.get_mut()
+    }
+
+    /// Has a nut listed in [`TreeChanges::moved`] from now on, whenever it or an ancestor moves.
+    pub fn follow_moves(&mut self, nut: NutId) {
+        if self.tree.exists(nut) {
+            self.snapshot.tree.set(nut.slot, Flag::Watched, true);
+        }
+    }
+
+    pub(crate) fn start_features(&mut self) {
+        self.each_feature(|feature, world| (feature.start)(world));
+    }
+
+    pub(crate) fn start_feature<F: Feature>(&mut self) {
+        let value = F::new(self);
+        self.snapshot.features.insert(value);
+    }
+
+    #[inline]
+    pub(super) fn each_feature(&mut self, call: impl Fn(&FeatureKind, &mut Self)) {
+        for index in 0..self.types.features.len() {
+            let feature = self.types.features[index];
+            self.contain(|world| call(&feature, world));
+        }
+    }
+
+    /// Brings global transforms, `near` and every feature up to date with the committed changes.
+    pub(crate) fn sync_features(&mut self) {
+        // A feature may itself spawn or move nuts, which the others must hear of.
+        for _ in 0..self.services.options.max_sync_rounds {
+            self.propagate_transforms();
+            self.collect_moves();
+            self.snapshot.grids.invalidate();
+            let spare = take(&mut self.scratch.tree_changes);
+            let mut changes = replace(&mut self.private.tree_changes, spare);
+            self.each_feature(|feature, world| (feature.sync)(world, &changes));
+            [&mut changes.woke, &mut changes.killed, &mut changes.moved]
+                .into_iter()
+                .for_each(Vec::clear);
+            self.scratch.tree_changes = changes;
+            if self.tree.is_propagated() && self.private.tree_changes.is_empty() {
+                break;
+            }
+        }
+    }
+
+    pub(crate) fn propagate_transforms(&mut self) {
+        self.snapshot.tree.propagate_transforms(&self.snapshot.services.jobs);
+    }
+
+    /// Notes the nuts that propagation has moved, for their observers and for the next
+    /// [`Feature::sync`]. Returns all that this sync will list so far.
+    pub(crate) fn collect_moves(&mut self) -> &[NutId] {
+        let mut slots = take(&mut self.scratch.slots);
+        self.snapshot.tree.take_noticed(&mut slots);
+        for slot in slots.drain(..) {
+            self.note(slot, Changes::TRANSFORM);
+            self.private.tree_changes.moved.push(self.tree.id(slot));
+        }
+        self.scratch.slots = slots;
+        &self.private.tree_changes.moved
+    }
+}

@@ -1,0 +1,102 @@
+//! Calls one hook on one nut, and contains its panic.
+
+use crate::base::error::{Error, ErrorKind};
+use crate::base::id::NutId;
+use crate::base::tree::{Flag, Marks, Page, TransformFields};
+use crate::world::{Context, HookState, Queue, Snapshot, command};
+use scurry_jobs::{JobPool, panic_message};
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// What every chunk of a pass shares.
+#[derive(Clone, Copy)]
+pub(crate) struct Pass<'w> {
+    pub world: &'w Snapshot,
+    pub jobs: &'w JobPool,
+}
+
+impl<'w> Pass<'w> {
+    pub fn new(world: &'w Snapshot) -> Self {
+        Self { world, jobs: &world.services.jobs }
+    }
+}
+
+/// Runs the hooks of one chunk.
+pub(crate) struct Runner<'w> {
+    pub world: &'w Snapshot,
+    pub queue: &'w mut Queue,
+    marks: Marks<'w>,
+    /// Whether the nut whose turn it is has a transform.
+    pub spatial: bool,
+}
+
+impl<'w> Runner<'w> {
+    pub fn new(world: &'w Snapshot, queue: &'w mut Queue, spatial: bool) -> Self {
+        Self { world, queue, marks: Marks::new(&world.tree), spatial }
+    }
+
+    /// Has the processor fetch what hooks are likely to read of the nuts in these slots.
+    #[inline(never)]
+    pub fn read_ahead<'a>(&self, slots: impl Iterator<Item = &'a u32>) {
+        slots.for_each(|&slot| self.world.tree.page(slot).warm_position(slot));
+    }
+
+    /// Calls `hook`. If that panics, takes back all that it did to the world, and returns the panic.
+    #[inline(always)]
+    pub fn try_call(
+        &mut self,
+        page: &Page,
+        state: &mut HookState,
+        hook: impl FnOnce(&mut Context<'_>),
+    ) -> Result<(), Box<dyn Any + Send>> {
+        let mark = self.queue.mark();
+        let written = state.written;
+        let earlier =
+            (written != TransformFields::NONE).then(|| page.local(state.id.slot, written));
+        state.first_own_of_hook = mark.own;
+
+        let mut cx = Context { world: self.world, page, queue: self.queue, state, base: &mut () };
+        let outcome = catch_unwind(AssertUnwindSafe(|| hook(&mut cx)));
+        if outcome.is_err() {
+            self.queue.roll_back(mark);
+            (state.written, state.stopped) = (written, true);
+            if let Some(earlier) = earlier {
+                page.restore(state.id.slot, written, &earlier);
+            }
+        }
+        outcome
+    }
+
+    /// Calls a nut's hook, and disables the nut if that panics.
+    #[inline(always)]
+    pub fn call(
+        &mut self,
+        page: &Page,
+        state: &mut HookState,
+        hook: impl FnOnce(&mut Context<'_>),
+    ) {
+        if let Err(panic) = self.try_call(page, state, hook) {
+            disable(self.queue, state.id, &*panic);
+        }
+    }
+
+    /// Ends a nut's turn, and marks what it wrote to its transform for publishing.
+    #[inline(always)]
+    pub fn finish(&mut self, state: &HookState) {
+        if state.written == TransformFields::NONE {
+        } else if self.spatial {
+            self.marks.add(state.id.slot, state.written);
+        } else {
+            self.queue.report(state.id, Error::of(ErrorKind::NoTransform));
+        }
+    }
+}
+
+#[cold]
+pub(crate) fn disable(queue: &mut Queue, id: NutId, panic: &(dyn Any + Send)) {
+    // At once, since the round may hold another pass. The report waits for its turn.
+    queue
+        .change_own(id, command(|world, id| world.snapshot.tree.set(id.slot, Flag::Active, false)));
+    let message: String = panic_message(panic).into();
+    queue.defer(id, move |world| world.disable(id, &message));
+}

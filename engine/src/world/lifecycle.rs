@@ -1,0 +1,271 @@
+//! A nut's life.
+//!
+//! ```text
+//! made      it has an id, a row and components, and is dormant
+//! woken     others see it and it is drawn
+//! readied   it gets hooks
+//! killed    its id is dead, and only its `destroyed` hook can still read it
+//! freed     its slot and its row can be given out again
+//! ```
+
+use super::{Blueprint, BuiltinNut, Changes, Command, Edit, Entry, NutType, Snapshot, World};
+use crate::base::error::ErrorKind;
+use crate::base::id::NutId;
+use crate::base::invariant::{Validity, ensure};
+use crate::base::tree::{Flag, Place, Tree};
+use scurry_jobs::panic_message;
+use serde::Serialize;
+use std::any::{TypeId, type_name};
+use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// A frame frees at least this part of the dead, so that no rate of dying outruns the budget.
+const LEAST_FREED_SHARE: usize = 16;
+
+#[derive(Default, Serialize)]
+pub(crate) struct Lifecycle {
+    /// The nuts that have an id, apart from the root.
+    pub existing: usize,
+    /// Woken nuts whose `ready` is due in this round.
+    pub unready: Vec<NutId>,
+    /// Streamed nuts whose `ready` waits for the budget, children first.
+    pub backlog: VecDeque<NutId>,
+    /// Killed nuts whose `destroyed` is due in this round.
+    pub dying: Vec<NutId>,
+    /// Killed nuts, children first.
+    graveyard: VecDeque<u32>,
+}
+
+/// A nut's slot in the tree, and its row in its type's pool.
+#[derive(Clone, Copy)]
+pub(crate) struct SlotAndRow {
+    pub slot: u32,
+    pub row: u32,
+}
+
+impl Lifecycle {
+    /// Whether no `ready` and no `destroyed` is due.
+    pub fn is_quiet(&self) -> bool {
+        self.unready.is_empty() && self.dying.is_empty()
+    }
+
+    pub fn validate(&self, tree: &Tree) -> Validity {
+        tree.validate(self.graveyard.len())?;
+        let linked = tree.subtree(NutId::ROOT.slot).skip(1);
+        ensure(linked.count() == self.existing, 0, "the count of nuts is that of the tree")?;
+        self.graveyard.iter().try_for_each(|&slot| {
+            let is_dead = !tree.is_occupied(slot) && !tree.has(slot, Flag::Live);
+            ensure(
+                is_dead && tree.is_allocated(slot),
+                slot,
+                "a destroyed nut keeps its slot until it is freed",
+            )
+        })
+    }
+}
+
+/// A new nut under the target.
+pub(crate) struct Spawn<T>(pub T);
+
+impl<T: NutType> Command for Spawn<T> {
+    #[inline]
+    fn run(self, world: &mut World, parent: NutId, _: &[Entry]) -> NutId {
+        let Some(kind) = world.types.index_of(TypeId::of::<T>()) else {
+            world.report_at(
+                NutId::ROOT,
+                ErrorKind::Unregistered,
+                &[&type_name::<T>(), &"register"],
+            );
+            return NutId::NONE;
+        };
+        let Some(id) = world.make::<T>(kind, parent, None, self.0.into_parts()) else {
+            return NutId::NONE;
+        };
+        world.wake(id.slot);
+        id
+    }
+}
+
+impl World {
+    /// Makes a nut under the root.
+    pub fn spawn<T: NutType>(&mut self, nut: T) -> Edit<'_> {
+        self.spawn_under(NutId::ROOT, nut)
+    }
+
+    /// Makes a nut as the last child of `parent`. If that is gone, the id is [`NutId::NONE`].
+    pub fn spawn_under<T: NutType>(&mut self, parent: NutId, nut: T) -> Edit<'_> {
+        let id = self.run_now(parent, Spawn(nut));
+        self.edit(id)
+    }
+
+    /// How many nuts there are besides the root, with those that are still being attached.
+    pub fn nut_count(&self) -> usize {
+        self.private.lifecycle.existing
+    }
+
+    /// Makes a dormant nut, if there is room for one.
+    #[inline]
+    pub(crate) fn make<T: Blueprint>(
+        &mut self,
+        kind: u32,
+        parent: NutId,
+        seat: Option<SlotAndRow>,
+        (layers, ground): (T::Layers, T::Ground),
+    ) -> Option<NutId> {
+        let (id, row) = self.allocate_nut(kind, parent, seat)?;
+        self.private.pools.pools[kind as usize].insert(row, layers);
+        ground.install(&mut self.snapshot.components, id.slot);
+        Some(id)
+    }
+
+    /// Whether `count` more nuts fit. If not, it says so and names the type.
+    pub(crate) fn has_room(&mut self, count: usize, kind: u32) -> bool {
+        let fits = self.private.lifecycle.existing + count <= self.services.options.max_nuts;
+        if !fits {
+            let name: String = self.types.kinds[kind as usize].info.name().into();
+            self.report_at(
+                NutId::ROOT,
+                ErrorKind::TooManyNuts,
+                &[&name, &self.services.options.max_nuts.to_string()],
+            );
+        }
+        fits
+    }
+
+    /// Wakes a dormant nut and all below it, unless it or an ancestor is still being attached.
+    pub(crate) fn wake(&mut self, top: u32) {
+        let Some(parent) = self.tree.parent(top) else { return };
+        if self.tree.has(top, Flag::Live) || !self.tree.has(parent, Flag::Live) {
+            return;
+        }
+        let mut next = Some(top);
+        while let Some(slot) = next {
+            let held = self.tree.has(slot, Flag::Held);
+            if !held {
+                self.wake_one(slot);
+            }
+            next = self.tree.step(top, slot, !held);
+        }
+        self.note(parent, Changes::CHILDREN);
+    }
+
+    pub(crate) fn destroy(&mut self, nut: NutId) {
+        let Some(parent) = self.tree.parent(nut.slot) else {
+            return self.report_at(nut, ErrorKind::RootIsFixed, &[]);
+        };
+        self.snapshot.tree.unlink(nut.slot);
+        self.note(parent, Changes::CHILDREN);
+        let mut doomed = std::mem::take(&mut self.scratch.slots);
+        doomed.extend(self.tree.subtree(nut.slot));
+        for &slot in &doomed {
+            self.kill(slot);
+        }
+        self.private.lifecycle.existing -= doomed.len();
+        self.private.lifecycle.graveyard.extend(doomed.drain(..).rev());
+        self.scratch.slots = doomed;
+    }
+
+    /// Frees a frame's share of the dead.
+    pub(super) fn free_dead(&mut self) {
+        let dead = self.private.lifecycle.graveyard.len();
+        self.free(self.services.options.free_budget.max(dead / LEAST_FREED_SHARE));
+    }
+
+    /// Frees up to `count` of the dead. A sync point must have followed their end.
+    pub(crate) fn free(&mut self, count: usize) {
+        let mut nuts = std::mem::take(&mut self.scratch.ids);
+        let graveyard = &mut self.private.lifecycle.graveyard;
+        let due = graveyard.drain(..count.min(graveyard.len()));
+        nuts.extend(due.map(|slot| self.snapshot.tree.id(slot)));
+        if !nuts.is_empty() {
+            self.each_feature(|feature, world| (feature.nuts_freed)(world, &nuts));
+        }
+        for NutId { slot, .. } in nuts.drain(..) {
+            let Place { kind, row } = self.tree.place(slot);
+            // These run the game's destructors. What a panic leaves is dropped by the next try.
+            while let Err(panic) = catch_unwind(AssertUnwindSafe(|| {
+                self.private.pools.pools[kind as usize].remove(row);
+                self.snapshot.components.clear(slot);
+            })) {
+                self.disable(self.tree.id(slot), panic_message(&*panic));
+            }
+            self.snapshot.row_tables[kind as usize].rows.release(row);
+            self.snapshot.tree.free(slot);
+        }
+        self.scratch.ids = nuts;
+    }
+
+    /// Ends every nut without its last hook, and frees them all. It runs a sync point.
+    pub(crate) fn clear(&mut self) {
+        let root = NutId::ROOT.slot;
+        for slot in Vec::from_iter(self.tree.subtree(root).skip(1)) {
+            self.snapshot.tree.set(slot, Flag::Disabled, true);
+        }
+        while let Some(child) = self.tree.first_child(root) {
+            self.destroy(self.tree.id(child));
+        }
+        self.each_feature(|feature, world| (feature.nuts_freed)(world, &[NutId::ROOT]));
+        self.snapshot.components.clear(root);
+        self.private.watchers.touch(root);
+        self.sync();
+        self.free(usize::MAX);
+    }
+
+    fn allocate_nut(
+        &mut self,
+        kind: u32,
+        parent: NutId,
+        seat: Option<SlotAndRow>,
+    ) -> Option<(NutId, u32)> {
+        self.has_room(1, kind).then_some(())?;
+        self.private.lifecycle.existing += 1;
+        let Snapshot { tree, types, row_tables, components, .. } = &mut self.snapshot;
+        let (of, row_table) = (&types.kinds[kind as usize], &mut row_tables[kind as usize]);
+        let row = row_table.take_row(seat.map(|it| it.row));
+        let id = tree.create(parent.slot, Place { kind, row }, of.spatial, seat.map(|it| it.slot));
+        row_table.ids[row as usize] = id;
+        if !of.extra.is_empty() {
+            components.extra.insert(id.slot, of.extra.clone());
+        }
+        Some((id, row))
+    }
+
+    /// Whether a nut's type is the game's own, or the nut has a script. Only such nuts get hooks.
+    #[inline]
+    pub(crate) fn has_code(&self, slot: u32) -> bool {
+        self.kind(slot).is_scripted() || self.tree.has(slot, Flag::Scripted)
+    }
+
+    #[inline]
+    fn wake_one(&mut self, slot: u32) {
+        let waits = self.has_code(slot);
+        // A nut that is never ready gets no hook.
+        let lives = !self.is_host();
+        self.snapshot.tree.wake(slot, lives && !waits);
+        if lives && waits {
+            self.private.lifecycle.unready.push(self.tree.id(slot));
+        }
+        self.private.tree_changes.woke.push(self.tree.id(slot));
+        self.snapshot.components.touch_lifecycle(slot);
+        self.private.watchers.touch(slot);
+    }
+
+    #[inline]
+    pub(super) fn activate(&mut self, slot: u32) {
+        self.snapshot.tree.set(slot, Flag::Readied, true);
+        self.snapshot.tree.set(slot, Flag::Active, true);
+    }
+
+    #[inline]
+    fn kill(&mut self, slot: u32) {
+        self.note(slot, Changes::DESTROYED);
+        self.snapshot.tree.kill(slot);
+        self.private.tree_changes.killed.push(self.tree.id(slot));
+        self.snapshot.components.touch_lifecycle(slot);
+        self.private.watchers.touch(slot);
+        let gets_hooks = self.tree.has(slot, Flag::Readied) && !self.tree.has(slot, Flag::Disabled);
+        if gets_hooks && self.has_code(slot) {
+            self.private.lifecycle.dying.push(self.tree.id(slot));
+        }
+    }
+}

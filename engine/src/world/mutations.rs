@@ -1,0 +1,193 @@
+//! The changes behind [`Edit`](crate::Edit). Each takes a nut that exists, and checks all else.
+
+use super::components::Store;
+use super::edit::Sink;
+use super::{Changes, Command, Component, Edit, Layered, Nut, World};
+use crate::base::error::ErrorKind;
+use crate::base::id::NutId;
+use crate::base::transform::{Transform, is_finite, unit};
+use crate::base::tree::{Flag, Place};
+use glam::{Quat, Vec3};
+use smol_str::SmolStr;
+use std::any::type_name;
+
+impl World {
+    /// Changes a nut at once. If it is gone, nothing happens.
+    pub fn edit(&mut self, nut: NutId) -> Edit<'_> {
+        Edit { nut, sink: Sink::Now(self) }
+    }
+
+    pub(crate) fn run_now(&mut self, target: NutId, command: impl Command) -> NutId {
+        if self.tree.exists(target) {
+            return command.run(self, target, &[]);
+        }
+        self.snapshot.services.change_counts.dropped += 1;
+        NutId::NONE
+    }
+
+    /// A nut's own fields, if it is a `T` or is based on one.
+    pub fn fields<T: Nut>(&self, nut: NutId) -> Option<&T> {
+        self.tree.exists(nut).then_some(())?;
+        Some(&self.layers(nut.slot).stack::<T>()?.own)
+    }
+
+    /// A nut's own fields to change, if it is a `T` or is based on one.
+    pub fn fields_mut<T: Nut>(&mut self, nut: NutId) -> Option<&mut T> {
+        self.tree.exists(nut).then_some(())?;
+        Some(&mut self.layers_mut(nut.slot).stack_mut::<T>()?.own)
+    }
+
+    pub(crate) fn rename(&mut self, nut: NutId, name: SmolStr) {
+        if nut == NutId::ROOT {
+            return self.report_at(nut, ErrorKind::RootIsFixed, &[]);
+        }
+        if *self.tree.name(nut.slot) != name {
+            self.snapshot.tree.rename(nut.slot, name);
+            self.note(nut.slot, Changes::NAME);
+        }
+    }
+
+    pub(crate) fn reparent(&mut self, nut: NutId, parent: NutId) {
+        let Some(former) = self.tree.parent(nut.slot) else {
+            return self.report_at(nut, ErrorKind::RootIsFixed, &[]);
+        };
+        if !self.tree.exists(parent) {
+            self.snapshot.services.change_counts.dropped += 1;
+            return;
+        }
+        let is_live = |id: NutId| self.tree.has(id.slot, Flag::Live);
+        let is_leaf = nut != parent && self.tree.first_child(nut.slot).is_none();
+        if !is_leaf && self.tree.lineage(parent.slot).any(|above| above == nut.slot) {
+            return self.report_at(nut, ErrorKind::Cycle, &[&self.at(parent.slot).to_string()]);
+        } else if is_live(nut) && !is_live(parent) {
+            return self.report_at(nut, ErrorKind::NotInYet, &[]);
+        }
+
+        let before = self.at(nut.slot);
+        let (position, rotation) = (before.global_position(), before.global_rotation());
+        let scale = before.scale() * self.tree.inherited_scale(nut.slot);
+        self.snapshot.tree.reparent(nut.slot, parent.slot);
+        if former != parent.slot && self.tree.has(nut.slot, Flag::Spatial) {
+            self.set_global_position(nut, position);
+            self.set_global_rotation(nut, rotation);
+            // Under a scale of zero, no scale of its own keeps its size.
+            let scale = scale / self.tree.inherited_scale(nut.slot);
+            if is_finite(scale) {
+                self.set_scale(nut, scale);
+            }
+        }
+        self.note(nut.slot, Changes::PARENT);
+        self.note(former, Changes::CHILDREN);
+        self.note(parent.slot, Changes::CHILDREN);
+        self.wake(nut.slot);
+    }
+
+    #[inline]
+    pub(crate) fn set_transform(&mut self, nut: NutId, transform: Transform) {
+        self.set_position(nut, transform.position);
+        self.set_rotation(nut, transform.rotation);
+        self.set_scale(nut, transform.scale);
+    }
+
+    #[inline]
+    pub(crate) fn set_position(&mut self, nut: NutId, position: Vec3) {
+        if let Some(position) = self.admit(nut, is_finite(position).then_some(position), "position")
+        {
+            self.snapshot.tree.set_position(nut.slot, position);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn set_rotation(&mut self, nut: NutId, rotation: Quat) {
+        if let Some(rotation) = self.admit(nut, unit(rotation), "rotation") {
+            self.snapshot.tree.set_rotation(nut.slot, rotation);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn set_scale(&mut self, nut: NutId, scale: Vec3) {
+        if let Some(scale) = self.admit(nut, is_finite(scale).then_some(scale), "scale") {
+            self.snapshot.tree.set_scale(nut.slot, scale);
+        }
+    }
+
+    pub(crate) fn set_global_position(&mut self, nut: NutId, position: Vec3) {
+        if let Some(local) = self.tree.to_local_position(nut.slot, position) {
+            self.set_position(nut, local);
+        }
+    }
+
+    pub(crate) fn set_global_rotation(&mut self, nut: NutId, rotation: Quat) {
+        self.set_rotation(nut, self.tree.to_local_rotation(nut.slot, rotation));
+    }
+
+    #[inline]
+    pub(crate) fn put_component<C: Component>(&mut self, nut: NutId, component: Option<C>) {
+        match (self.store_for::<C>(nut), component) {
+            (Some(store), Some(component)) => store.insert(nut.slot, component),
+            (Some(store), None) if store.contains(nut.slot) => store.remove(nut.slot),
+            _ => return,
+        }
+        self.private.watchers.touch(nut.slot);
+        self.note(nut.slot, Changes::COMPONENTS);
+    }
+
+    pub(crate) fn change_component<C: Component>(
+        &mut self,
+        nut: NutId,
+        change: impl FnOnce(&mut C),
+    ) {
+        match self.store_for::<C>(nut).map(|store| store.get_mut(nut.slot)) {
+            Some(Some(component)) => {
+                change(component);
+                self.note(nut.slot, Changes::COMPONENTS);
+            }
+            Some(None) => self.report_at(nut, ErrorKind::NoComponent, &[&short_name::<C>()]),
+            None => {}
+        }
+    }
+
+    pub(crate) fn change_script<T: Nut>(&mut self, nut: NutId, change: impl FnOnce(&mut T)) {
+        match self.layers_mut(nut.slot).stack_mut::<T>() {
+            Some(stack) => change(&mut stack.own),
+            None => self.snapshot.services.change_counts.dropped += 1,
+        }
+    }
+
+    pub(crate) fn layers(&self, slot: u32) -> &dyn Layered {
+        self.private.pools.get(self.tree.place(slot))
+    }
+
+    pub(crate) fn layers_mut(&mut self, slot: u32) -> &mut dyn Layered {
+        let Place { kind, row } = self.tree.place(slot);
+        self.private.pools.pools[kind as usize]
+            .get_mut(row)
+            .expect("a nut has its row until it is freed")
+    }
+
+    /// The store in which a nut's component is about to change.
+    #[inline]
+    fn store_for<C: Component>(&mut self, nut: NutId) -> Option<&mut Store<C>> {
+        if self.components.store::<C>().is_none() {
+            self.report_at(nut, ErrorKind::Unregistered, &[&type_name::<C>(), &"component"]);
+        }
+        self.snapshot.components.store_mut()
+    }
+
+    /// Passes a sound part of a transform on to a nut that has one, and otherwise says why not.
+    #[inline]
+    fn admit<T>(&mut self, nut: NutId, value: Option<T>, what: &str) -> Option<T> {
+        if !self.tree.has(nut.slot, Flag::Spatial) {
+            self.report_at(nut, ErrorKind::NoTransform, &[]);
+            return None;
+        }
+        if value.is_none() {
+            self.report_at(nut, ErrorKind::NotFinite, &[&what]);
+        }
+        value
+    }
+}
+
+fn short_name<T>() -> &'static str {
+    type_name::<T>().rsplit("::").next().unwrap_or_default()
+}

@@ -1,0 +1,75 @@
+//! What an engine has only one of, whichever of its worlds is being played.
+
+use super::{HotReload, Settings, Tasks};
+use crate::base::error::Reporter;
+use crate::base::input::Views;
+use crate::base::options::Options;
+use crate::base::store::TypeMap;
+use crate::base::window::{Window, WindowChange};
+use scurry_assets::Assets;
+use scurry_jobs::JobPool;
+use scurry_profiling::FrameStats;
+use std::sync::Arc;
+
+/// The world that is being played holds these. Every other holds a [placeholder](Self::placeholder).
+pub(crate) struct Services {
+    pub options: Options,
+    /// The extensions' settings.
+    pub settings: Settings,
+    pub jobs: Arc<JobPool>,
+    pub assets: Assets,
+    pub hot_reload: Option<HotReload>,
+    pub reporter: Reporter,
+    pub tasks: Tasks,
+    pub inputs: Box<Views>,
+    pub window: Window,
+    /// What the real window has not been told yet.
+    pub window_changes: Vec<WindowChange>,
+    /// Whether the game has refused this frame's request to close the window.
+    pub kept_open: bool,
+    pub quitting: bool,
+    pub headless: bool,
+    /// The name of the run's host state, if it has one.
+    pub host: Option<String>,
+    pub stats: FrameStats,
+    pub change_counts: ChangeCounts,
+    /// The services of features, such as the store of saved games.
+    pub of_features: TypeMap,
+}
+
+/// How many queued commands and messages have been carried out, and how many dropped.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ChangeCounts {
+    pub made: u64,
+    /// Those whose nut was gone, or was not of a type that takes them.
+    pub dropped: u64,
+}
+
+impl Services {
+    pub fn new(options: Options, jobs: Arc<JobPool>, assets: Assets) -> Self {
+        Self {
+            settings: Settings::default(),
+            hot_reload: None,
+            reporter: Reporter::default(),
+            tasks: Tasks::default(),
+            inputs: Box::new(options.inputs()),
+            window: options.window(),
+            window_changes: Vec::new(),
+            kept_open: false,
+            quitting: false,
+            headless: false,
+            host: None,
+            stats: FrameStats::default(),
+            change_counts: ChangeCounts::default(),
+            of_features: TypeMap::default(),
+            options,
+            jobs,
+            assets,
+        }
+    }
+
+    /// Services for a world that is not being played: the same options, workers and files.
+    pub fn placeholder(&self) -> Self {
+        Self::new(self.options.clone(), Arc::clone(&self.jobs), self.assets.clone())
+    }
+}

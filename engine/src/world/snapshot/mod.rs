@@ -1,0 +1,184 @@
+//! The world as it stood at the last sync point. Every worker reads it, and none can change it.
+
+mod by_name;
+mod near;
+mod nut_ref;
+
+pub(crate) use near::Grids;
+pub use nut_ref::NutRef;
+
+use super::{Component, Kind, NutType, Snapshot, TypeInfo};
+use crate::base::error::Error;
+use crate::base::id::NutId;
+use crate::base::input::Input;
+use crate::base::store::{Blocks, IdPool};
+use crate::base::time::Time;
+use crate::base::tree::Flag;
+use crate::base::window::Window;
+use scurry_assets::{Handle, Resource};
+use std::any::TypeId;
+
+/// Which nut is in each row of one type's pool.
+#[derive(Default)]
+pub(crate) struct RowTable {
+    pub ids: Blocks<NutId>,
+    pub rows: IdPool,
+}
+
+/// How full one pool is.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct PoolUse<'w> {
+    /// The type of nut or the component that it holds.
+    pub name: &'w str,
+    /// Whether it holds a component.
+    pub is_component: bool,
+    /// The rows in use, with those of nuts that are being attached or are waiting to be freed.
+    pub used: usize,
+    /// The rows that it has room for. It grows by 1,024 at a time.
+    pub capacity: usize,
+}
+
+impl RowTable {
+    pub fn take_row(&mut self, wanted: Option<u32>) -> u32 {
+        let row = self.rows.take_preferring(wanted);
+        while row as usize >= self.ids.len() {
+            self.ids.push(NutId::NONE);
+        }
+        row
+    }
+}
+
+impl Snapshot {
+    /// The unnamed nut above all others.
+    pub fn root(&self) -> NutRef<'_> {
+        self.at(NutId::ROOT.slot)
+    }
+
+    /// The nut with this id, unless it is gone or is still being attached.
+    #[inline(always)]
+    pub fn nut(&self, id: NutId) -> Option<NutRef<'_>> {
+        let page = self.tree.page_of(id)?;
+        page.has(id.slot, Flag::Live).then_some(NutRef { world: self, page, id })
+    }
+
+    /// Whether this nut has an id and is still being attached, so that it is not live yet.
+    pub fn is_attaching(&self, id: NutId) -> bool {
+        self.tree.exists(id) && self.nut(id).is_none()
+    }
+
+    /// The nut at a path from the root: names joined by `/`. See [`NutRef::find`].
+    pub fn find(&self, path: &str) -> Option<NutRef<'_>> {
+        self.root().find(path)
+    }
+
+    /// Every nut that is a `T` or is based on one, by type and then by place in the pool.
+    pub fn all<T: NutType>(&self) -> impl Iterator<Item = NutRef<'_>> {
+        self.all_of(TypeId::of::<T>())
+    }
+
+    /// Every nut that has the component `C`, with that component.
+    pub fn all_with<C: Component>(&self) -> impl Iterator<Item = (NutRef<'_>, &C)> {
+        let values = self.components.store::<C>().into_iter().flat_map(|store| store.iter());
+        values
+            .filter(|(slot, _)| self.tree.has(*slot, Flag::Live))
+            .map(|(slot, value)| (self.at(slot), value))
+    }
+
+    /// The game's clock.
+    #[inline]
+    pub fn time(&self) -> &Time {
+        &self.time
+    }
+
+    /// The name of the engine's state whose world this is.
+    pub fn state(&self) -> &str {
+        &self.state_name
+    }
+
+    /// The keyboard, the mouse, the pads and the actions, less what a GUI has
+    /// [captured](crate::World::capture_input). In [`Stage::First`](crate::Stage::First) it is all there.
+    pub fn input(&self) -> &Input {
+        self.services.inputs.current(self.time.in_fixed_step())
+    }
+
+    /// This frame's input, whatever is captured. It is what a GUI reads.
+    pub fn raw_input(&self) -> &Input {
+        &self.services.inputs.raw
+    }
+
+    /// The window, as the game has asked for it.
+    pub fn window(&self) -> &Window {
+        &self.services.window
+    }
+
+    /// Whether the game has asked for the mouse to be hidden and held in the window.
+    pub fn is_mouse_locked(&self) -> bool {
+        self.mouse_locked
+    }
+
+    /// The mesh, material, shape or scene at a path in the project. Unless it is in memory already,
+    /// this reads the file and the frame waits. It is freed when its last handle goes.
+    ///
+    /// `builtin:cube`, `builtin:sphere`, `builtin:capsule` and `builtin:plane` need no file.
+    pub fn load<T: Resource>(&self, path: &str) -> Result<Handle<T>, Error> {
+        Ok(self.services.assets.load(path)?)
+    }
+
+    /// Whether a resource in memory was made from a file, so that hot reload would follow it.
+    pub fn is_in_use(&self, path: &str) -> bool {
+        self.services.assets.is_in_use(path)
+    }
+
+    /// The resources of one type that have been loaded and are still in memory, sorted by path.
+    pub fn loaded<T: Resource>(&self) -> Vec<Handle<T>> {
+        self.services.assets.loaded()
+    }
+
+    /// Every type of nut, in the order of registration.
+    pub fn types(&self) -> impl Iterator<Item = &TypeInfo> {
+        self.types.kinds.iter().map(|kind| &kind.info)
+    }
+
+    /// Every type of component, in the order of registration.
+    pub fn component_types(&self) -> impl Iterator<Item = &TypeInfo> {
+        self.types.components.iter().map(|kind| &kind.info)
+    }
+
+    /// How full each pool is.
+    pub fn pools(&self) -> impl Iterator<Item = PoolUse<'_>> {
+        let nuts = self.types().zip(&self.row_tables).map(|(info, row_table)| PoolUse {
+            name: info.name(),
+            is_component: false,
+            used: row_table.rows.in_use(),
+            capacity: row_table.ids.capacity(),
+        });
+        let components = self.component_types().zip(self.components.all());
+        nuts.chain(components.map(|(info, store)| PoolUse {
+            name: info.name(),
+            is_component: true,
+            used: store.len(),
+            capacity: store.capacity(),
+        }))
+    }
+
+    /// The nut in a slot, even a dormant or a destroyed one.
+    #[inline]
+    pub(crate) fn at(&self, slot: u32) -> NutRef<'_> {
+        NutRef { world: self, page: self.tree.page(slot), id: self.tree.id(slot) }
+    }
+
+    #[inline]
+    pub(crate) fn kind(&self, slot: u32) -> &Kind {
+        &self.types.kinds[self.tree.place(slot).kind as usize]
+    }
+
+    fn all_of(&self, rust_type: TypeId) -> impl Iterator<Item = NutRef<'_>> {
+        let pools = self
+            .types()
+            .zip(&self.row_tables)
+            .filter(move |(info, _)| info.lineage.contains(&rust_type));
+        let ids = pools.flat_map(|(_, row_table)| row_table.ids.iter().take(row_table.rows.end()));
+        ids.filter_map(|&id| self.nut(id))
+    }
+}

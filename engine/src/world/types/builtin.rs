@@ -1,0 +1,133 @@
+//! The built-in types.
+//!
+//! Those that have data of their own are also components, and that is where the data is kept. So
+//! any nut can read another's light or body, and any spatial nut can be given one.
+
+use super::Description;
+use crate::world::Components;
+use scurry_assets::AssetError;
+use scurry_assets::json::Overlay;
+
+/// What only a built-in type can be: the bottom of a chain of bases.
+pub(crate) trait BuiltinNut: Clone + Default + Send + Sync + 'static {
+    const NAME: &'static str;
+    const SPATIAL: bool = true;
+
+    fn read(_nut: Overlay<'_, '_>) -> Result<Self, AssetError> {
+        Ok(Self::default())
+    }
+
+    fn install(self, _components: &mut Components, _slot: u32) {}
+
+    fn description() -> Option<Description> {
+        None
+    }
+}
+
+/// A nut with a name and a place in the tree, and nothing else: `"Nut"` in files. It passes its
+/// parent's transform through to its children.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PlainNut;
+
+/// A nut with a position, a rotation and a scale, which its children inherit.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct WorldNut;
+
+impl BuiltinNut for PlainNut {
+    const NAME: &'static str = "Nut";
+    const SPATIAL: bool = false;
+}
+
+impl BuiltinNut for WorldNut {
+    const NAME: &'static str = "WorldNut";
+}
+
+/// Declares a built-in component. Each field's description is also its property's line of help.
+macro_rules! component {
+    (
+        $(#[$meta:meta])*
+        $name:ident $(brings $companions:path)? $(, on_load $on_load:path)? {
+            $(
+                #[doc = $help:literal]
+                $field:ident $(as $key:literal)?: $type:ty = $default:expr $(, in $range:expr)? $(=> $kind:ident)?;
+            )*
+        }
+    ) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[serde(default, rename_all = "camelCase")]
+        #[non_exhaustive]
+        pub struct $name {
+            $(#[doc = $help] $(#[serde(rename = $key)])? pub $field: $type,)*
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($field: $default,)* }
+            }
+        }
+
+        impl $crate::Component for $name {
+            fn describe(ty: &mut $crate::Describe<Self>) {
+                $(ty.help([$($key,)? stringify!($field)][0], $help.trim())
+                    $(.range(stringify!($field), $range))?
+                    $(.kind(stringify!($field), $crate::PropertyKind::$kind))?;)*
+            }
+
+            $(fn on_load(&self) {
+                $on_load(self);
+            })?
+        }
+
+        $crate::world::builtin_type!($name, spatial: true $(, brings $companions)?);
+    };
+}
+pub(crate) use component;
+
+/// Makes a component a built-in type of nut as well. `brings` names a function that installs the
+/// other components which that type needs.
+macro_rules! builtin_type {
+    ($name:ident, spatial: $spatial:literal $(, brings $companions:path)?) => {
+        impl $crate::world::BuiltinNut for $name {
+            const NAME: &'static str = stringify!($name);
+            const SPATIAL: bool = $spatial;
+
+            fn read(nut: scurry_assets::json::Overlay<'_, '_>) -> Result<Self, scurry_assets::AssetError> {
+                nut.read().inspect(<Self as $crate::Component>::on_load)
+            }
+
+            #[inline]
+            fn install(self, components: &mut $crate::world::Components, slot: u32) {
+                $($companions(&self, components, slot);)?
+                components.of_mut::<Self>().insert(slot, self);
+            }
+
+            fn description() -> Option<$crate::world::Description> {
+                Some($crate::world::Description::of_component::<Self>())
+            }
+        }
+
+        $crate::world::blueprint!($name);
+    };
+}
+pub(crate) use builtin_type;
+
+/// Makes a built-in type the bottom of a chain of bases.
+macro_rules! blueprint {
+    ($name:ident) => {
+        impl $crate::world::Blueprint for $name {
+            type Layers = ();
+            type Ground = Self;
+
+            fn into_parts(self) -> ((), Self) {
+                ((), self)
+            }
+        }
+
+        impl $crate::NutType for $name {}
+    };
+}
+pub(crate) use blueprint;
+
+blueprint!(PlainNut);
+blueprint!(WorldNut);

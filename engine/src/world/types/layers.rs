@@ -1,0 +1,201 @@
+//! How a nut's script is stored: its own type's fields on top of its base's, in one row.
+//!
+//! A `Boss` on `Enemy` on `PhysicsNut` is a `Stack<Boss>` that holds a `Stack<Enemy>` that holds
+//! `()`. A built-in type has no layer, since its data is a component that others can read.
+
+use super::{BuiltinNut, Description, Nut, ScriptHook, Stage};
+use crate::base::id::relink;
+use crate::base::serialize::{Fields, StateHasher, fields_of};
+use crate::world::Context;
+use scurry_assets::AssetError;
+use scurry_assets::json::Overlay;
+use std::any::{Any, TypeId};
+
+/// What a type of nut is made of.
+pub(crate) trait Blueprint: Sized + Send + Sync + 'static {
+    type Layers: Layers;
+    /// The built-in type at the bottom.
+    type Ground: BuiltinNut;
+
+    /// The value as a whole nut, with defaults for its bases.
+    fn into_parts(self) -> (Self::Layers, Self::Ground);
+}
+
+/// A row of a pool, whatever its type.
+pub(crate) trait Layered: Send + Sync + 'static {
+    fn event(&mut self, event: ScriptHook<'_>, cx: &mut Context<'_>);
+    fn find(&self, stack: TypeId) -> Option<&dyn Any>;
+    fn find_mut(&mut self, stack: TypeId) -> Option<&mut dyn Any>;
+    fn hash(&self, hasher: &mut StateHasher);
+    fn save(&self, fields: &mut Fields) -> Result<(), serde_json::Error>;
+    /// See [`relink`].
+    fn relink(&mut self) -> Result<(), serde_json::Error>;
+}
+
+/// A row of a pool, for code that knows its type.
+pub(crate) trait Layers: Layered + Default {
+    /// Whether there is no layer at all.
+    const IS_EMPTY: bool = false;
+
+    fn tick(&mut self, stage: Stage, cx: &mut Context<'_>);
+    /// Runs a loop over hooks. See [`BesideHooks`].
+    fn host(hook_loop: impl FnOnce());
+    fn read(nut: Overlay<'_, '_>) -> Result<Self, AssetError>;
+    /// Adds a description of each layer, base first.
+    fn describe(layers: &mut Vec<Description>);
+}
+
+/// The compiler puts a method in the same unit as its type's others. There a loop is the one caller
+/// of the type's hook, so the hook is inlined, and its context then lives in registers. A free
+/// function would be compiled apart, and each nut would pay for a call and a context in memory.
+trait BesideHooks {
+    #[inline(never)]
+    fn run(hook_loop: impl FnOnce()) {
+        hook_loop();
+    }
+}
+
+impl<T: Nut> BesideHooks for T {}
+
+pub(crate) struct Stack<T: Nut> {
+    pub base: <T::Base as Blueprint>::Layers,
+    pub own: T,
+}
+
+impl dyn Layered {
+    pub fn stack<T: Nut>(&self) -> Option<&Stack<T>> {
+        self.find(TypeId::of::<Stack<T>>())?.downcast_ref()
+    }
+
+    pub fn stack_mut<T: Nut>(&mut self) -> Option<&mut Stack<T>> {
+        self.find_mut(TypeId::of::<Stack<T>>())?.downcast_mut()
+    }
+}
+
+impl<T: Nut> Blueprint for T {
+    type Layers = Stack<T>;
+    type Ground = <T::Base as Blueprint>::Ground;
+
+    fn into_parts(self) -> (Stack<T>, Self::Ground) {
+        (Stack { base: Default::default(), own: self }, Default::default())
+    }
+}
+
+impl<T: Nut> Default for Stack<T> {
+    fn default() -> Self {
+        Self { base: Default::default(), own: T::default() }
+    }
+}
+
+impl<T: Nut> Stack<T> {
+    /// Calls a hook of the top layer, unless the nut has destroyed itself.
+    #[inline(always)]
+    pub fn call(&mut self, cx: &mut Context<'_>, hook: impl FnOnce(&mut T, &mut Context<'_>)) {
+        if !cx.has_stopped() {
+            hook(&mut self.own, &mut cx.above(&mut self.base));
+        }
+    }
+}
+
+impl<T: Nut> Layered for Stack<T> {
+    fn event(&mut self, event: ScriptHook<'_>, cx: &mut Context<'_>) {
+        self.base.event(event, cx);
+        self.call(cx, |nut, cx| match event {
+            ScriptHook::Ready => nut.ready(cx),
+            ScriptHook::Restored => nut.restored(cx),
+            ScriptHook::Destroyed => nut.destroyed(cx),
+            ScriptHook::CollisionStart(hit) => nut.collision_start(cx, hit),
+            ScriptHook::CollisionEnd(hit) => nut.collision_end(cx, hit),
+            ScriptHook::Observed(id, changes) => nut.observed(cx, id, changes),
+            // These have loops and tables of their own.
+            ScriptHook::Stage(_) | ScriptHook::Message(_) => {}
+        });
+    }
+
+    fn find(&self, stack: TypeId) -> Option<&dyn Any> {
+        if stack == TypeId::of::<Self>() { Some(self) } else { self.base.find(stack) }
+    }
+
+    fn find_mut(&mut self, stack: TypeId) -> Option<&mut dyn Any> {
+        if stack == TypeId::of::<Self>() { Some(self) } else { self.base.find_mut(stack) }
+    }
+
+    fn hash(&self, hasher: &mut StateHasher) {
+        self.base.hash(hasher);
+        hasher.add(&self.own);
+    }
+
+    fn save(&self, fields: &mut Fields) -> Result<(), serde_json::Error> {
+        self.base.save(fields)?;
+        fields.extend(fields_of(&self.own)?);
+        Ok(())
+    }
+
+    fn relink(&mut self) -> Result<(), serde_json::Error> {
+        self.base.relink().and_then(|()| relink(&mut self.own))
+    }
+}
+
+impl<T: Nut> Layers for Stack<T> {
+    #[inline(always)]
+    fn tick(&mut self, stage: Stage, cx: &mut Context<'_>) {
+        self.base.tick(stage, cx);
+        match stage {
+            Stage::FixedUpdate => self.call(cx, T::fixed_update),
+            Stage::Update => self.call(cx, T::update),
+            Stage::LateUpdate => self.call(cx, T::late_update),
+            Stage::First | Stage::Physics | Stage::Last => {}
+        }
+    }
+
+    #[inline(always)]
+    fn host(hook_loop: impl FnOnce()) {
+        <T as BesideHooks>::run(hook_loop);
+    }
+
+    fn read(nut: Overlay<'_, '_>) -> Result<Self, AssetError> {
+        Ok(Self { base: Layers::read(nut)?, own: nut.read()? })
+    }
+
+    fn describe(layers: &mut Vec<Description>) {
+        <T::Base as Blueprint>::Layers::describe(layers);
+        layers.push(Description::of_layer::<T>());
+    }
+}
+
+impl Layered for () {
+    fn event(&mut self, _: ScriptHook<'_>, _: &mut Context<'_>) {}
+
+    fn find(&self, _: TypeId) -> Option<&dyn Any> {
+        None
+    }
+
+    fn find_mut(&mut self, _: TypeId) -> Option<&mut dyn Any> {
+        None
+    }
+
+    fn hash(&self, _: &mut StateHasher) {}
+
+    fn save(&self, _: &mut Fields) -> Result<(), serde_json::Error> {
+        Ok(())
+    }
+
+    fn relink(&mut self) -> Result<(), serde_json::Error> {
+        Ok(())
+    }
+}
+
+impl Layers for () {
+    const IS_EMPTY: bool = true;
+
+    #[inline(always)]
+    fn tick(&mut self, _: Stage, _: &mut Context<'_>) {}
+
+    fn host(_: impl FnOnce()) {}
+
+    fn read(_: Overlay<'_, '_>) -> Result<Self, AssetError> {
+        Ok(())
+    }
+
+    fn describe(_: &mut Vec<Description>) {}
+}

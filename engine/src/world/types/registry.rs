@@ -1,0 +1,275 @@
+//! The types of one engine, by name, by Rust type and by index. It is fixed once the engine runs.
+
+use super::describe::Receiver;
+use super::hooks::AbsentHooks;
+use super::maker::{ComponentMaker, NutMaker};
+use super::{
+    Blueprint, BuiltinNut, Component, Description, Hook, Layers, NutType, PlainNut, Property,
+    PropertyKind, PropertyStorage, Stage, TypeInfo, WorldNut,
+};
+use crate::base::error::{Error, ErrorKind, suggestion};
+use crate::base::serialize::Fields;
+use crate::base::store::TypeMap;
+use crate::world::components::Store;
+use crate::world::extensions::ExtensionKinds;
+use crate::world::{AnyStore, Components, FeatureKind, Snapshot, Watcher};
+use rustc_hash::{FxHashMap, FxHashSet};
+use scurry_assets::NutKey;
+use scurry_assets::json::same_name;
+use serde_json::{Value, json};
+use std::any::{TypeId, type_name};
+
+/// A type of nut. Its index is the order of registration, which is the order that changes commit in.
+pub(crate) struct Kind {
+    pub info: TypeInfo,
+    pub spatial: bool,
+    /// Keys that a file may give besides the properties.
+    pub other_keys: Vec<&'static str>,
+    pub receivers: Vec<Receiver>,
+    /// The defaults of properties that were defined at run time.
+    pub extra: Fields,
+    pub maker: NutMaker,
+    pub absent_hooks: AbsentHooks,
+}
+
+pub(crate) struct ComponentKind {
+    pub info: TypeInfo,
+    pub rust_type: TypeId,
+    pub other_keys: &'static [&'static str],
+    /// Whether it is the data of a built-in type of nut.
+    pub is_builtin: bool,
+    pub new_store: fn() -> Box<dyn AnyStore>,
+    pub maker: ComponentMaker,
+    pub has: fn(&Components, u32) -> bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Registry {
+    pub kinds: Vec<Kind>,
+    pub components: Vec<ComponentKind>,
+    pub extensions: ExtensionKinds,
+    pub watchers: Vec<Watcher>,
+    pub features: Vec<FeatureKind>,
+    /// What features have been told as the game was set up, such as its scripting language.
+    pub of_features: TypeMap,
+    /// Finds the path of the script in a slot, if the game has a language.
+    pub script_path: Option<fn(&Snapshot, u32) -> Option<&str>>,
+    by_name: FxHashMap<String, u32>,
+    by_type: FxHashMap<TypeId, u32>,
+    pub received: FxHashSet<TypeId>,
+}
+
+impl Kind {
+    /// Whether calling a hook is known to do nothing. See [`AbsentHooks`] for what may rest on it.
+    #[inline]
+    pub fn can_skip(&self, hook: Hook) -> bool {
+        self.absent_hooks.contains(hook)
+    }
+
+    #[inline]
+    pub fn runs_in(&self, stage: Stage) -> bool {
+        stage.hook().is_some_and(|hook| !self.can_skip(hook))
+    }
+
+    /// Whether this key of a nut in a file means anything to the type.
+    pub fn takes(&self, key: &str) -> bool {
+        self.info.property(key).is_some() || self.other_keys.iter().any(|it| same_name(it, key))
+    }
+
+    /// Whether it has any code of the game's.
+    #[inline]
+    pub fn is_scripted(&self) -> bool {
+        self.absent_hooks.layers().len() > 0
+    }
+}
+
+impl Registry {
+    pub fn with_builtins() -> Self {
+        let mut registry = Self::default();
+        let added =
+            registry.add::<PlainNut>(PlainNut::NAME).and(registry.add::<WorldNut>(WorldNut::NAME));
+        added.expect("the built-in types are sound");
+        registry
+    }
+
+    pub fn add<T: NutType>(&mut self, name: &str) -> Result<(), Error> {
+        if self.index_of(TypeId::of::<T>()).is_some() {
+            return Err(Error::new(ErrorKind::RegisteredTwice, &[&type_name::<T>()]));
+        }
+        let spatial = <T as Blueprint>::Ground::SPATIAL;
+        let mut lineage = vec![TypeId::of::<PlainNut>()];
+        lineage.extend(spatial.then(TypeId::of::<WorldNut>));
+        let mut descriptions = Vec::from_iter(<T as Blueprint>::Ground::description());
+        let first_layer = descriptions.len();
+        <T as Blueprint>::Layers::describe(&mut descriptions);
+        lineage.extend(descriptions.iter().map(|part| part.rust_type));
+
+        // A base that is not registered yet has only its name in Rust.
+        let base = lineage.iter().rev().nth(1).and_then(|base| match self.index_of(*base) {
+            Some(index) => Some(self.kinds[index as usize].info.name.clone()),
+            None => descriptions.iter().rev().nth(1).map(|base| base.rust_name.into()),
+        });
+        let properties = if spatial { transform_properties() } else { Vec::new() };
+        let mut kind = Kind {
+            info: TypeInfo { name: name.into(), base, properties, lineage },
+            spatial,
+            other_keys: structure().collect(),
+            receivers: Vec::new(),
+            extra: Fields::new(),
+            maker: NutMaker::of::<T>(),
+            absent_hooks: AbsentHooks::new(
+                descriptions[first_layer..].iter().map(|it| it.rust_type),
+            ),
+        };
+        for description in descriptions {
+            description.fault.map_or(Ok(()), Err)?;
+            kind.info.properties.extend(description.properties);
+            kind.other_keys.extend(description.keys);
+            kind.receivers.extend(description.receivers);
+        }
+        self.push(kind)?;
+        self.by_type.insert(TypeId::of::<T>(), self.kinds.len() as u32 - 1);
+        for earlier in &mut self.kinds {
+            if earlier.info.base() == Some(type_name::<T>()) {
+                earlier.info.base = Some(name.into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a type that has the hooks of `base`, and more properties.
+    pub fn define(&mut self, name: &str, base: &str, defaults: Value) -> Result<(), Error> {
+        let Value::Object(defaults) = defaults else {
+            return Err(Error::new(
+                ErrorKind::BadType,
+                &[&name, &"its defaults must be an object"],
+            ));
+        };
+        let base = &self.kinds[self.named(base)? as usize];
+        let mut kind = Kind {
+            info: TypeInfo {
+                name: name.into(),
+                base: Some(base.info.name.clone()),
+                ..base.info.clone()
+            },
+            other_keys: base.other_keys.clone(),
+            receivers: base.receivers.clone(),
+            extra: base.extra.clone(),
+            absent_hooks: AbsentHooks::new(base.absent_hooks.layers()),
+            ..*base
+        };
+        for (name, default) in defaults {
+            kind.info.properties.push(Property::new(
+                name.clone(),
+                default.clone(),
+                PropertyStorage::Extra,
+            ));
+            kind.extra.insert(name, default);
+        }
+        self.push(kind)
+    }
+
+    pub fn add_component<C: Component>(&mut self, name: &str) -> Result<(), Error> {
+        let clashes = |known: &ComponentKind| {
+            known.rust_type == TypeId::of::<C>() || same_name(&known.info.name, name)
+        };
+        if self.components.iter().any(clashes) {
+            return Err(Error::new(ErrorKind::RegisteredTwice, &[&name]));
+        }
+        let Description { rust_type, properties, keys, fault, .. } =
+            Description::of_component::<C>();
+        fault.map_or(Ok(()), Err)?;
+        self.components.push(ComponentKind {
+            info: TypeInfo::without_base(name, properties),
+            rust_type,
+            other_keys: keys,
+            is_builtin: self
+                .index_of(rust_type)
+                .is_some_and(|at| !self.kinds[at as usize].is_scripted()),
+            new_store: || Box::new(Store::<C>::default()),
+            maker: ComponentMaker::of::<C>(),
+            has: Components::has::<C>,
+        });
+        Ok(())
+    }
+
+    #[inline]
+    pub fn index_of(&self, rust_type: TypeId) -> Option<u32> {
+        self.by_type.get(&rust_type).copied()
+    }
+
+    pub fn find(&self, name: &str) -> Option<u32> {
+        let loosely = || self.kinds.iter().position(|kind| same_name(kind.info.name(), name));
+        self.by_name.get(name).copied().or_else(|| Some(loosely()? as u32))
+    }
+
+    pub fn named(&self, name: &str) -> Result<u32, Error> {
+        self.find(name).ok_or_else(|| unknown(name, self.kinds.iter().map(|it| it.info.name())))
+    }
+
+    pub fn component_named(&self, name: &str) -> Result<usize, Error> {
+        let found = self.components.iter().position(|known| same_name(known.info.name(), name));
+        found.ok_or_else(|| unknown(name, self.components.iter().map(|known| known.info.name())))
+    }
+
+    /// Whether any type receives this type of message.
+    pub fn is_received(&self, message: TypeId) -> bool {
+        self.received.contains(&message)
+    }
+
+    fn push(&mut self, mut kind: Kind) -> Result<(), Error> {
+        let claimed = kind.info.properties.iter().filter(|it| !it.yields).map(|it| it.name.clone());
+        let claimed = Vec::from_iter(claimed.chain(kind.other_keys.iter().map(|&it| it.into())));
+        let is_claimed = |name: &str| claimed.iter().any(|it| same_name(it, name));
+        kind.info.properties.retain(|it| !it.yields || !is_claimed(&it.name));
+
+        let name = kind.info.name();
+        if self.named(name).is_ok() {
+            return Err(Error::new(ErrorKind::RegisteredTwice, &[&name]));
+        }
+        // Two layers would read the same key, and only one of their values could be saved.
+        let mut taken: Vec<&str> = structure().chain(["version"]).collect();
+        for property in kind.info.property_names() {
+            if taken.iter().any(|known| same_name(known, property)) {
+                let cause =
+                    format!("it, a base or every nut already has a property \"{property}\"");
+                return Err(Error::new(ErrorKind::BadType, &[&name, &cause]));
+            }
+            taken.push(property);
+        }
+        self.received.extend(kind.receivers.iter().map(|receiver| receiver.message));
+        self.by_name.insert(name.into(), self.kinds.len() as u32);
+        self.kinds.push(kind);
+        Ok(())
+    }
+}
+
+/// The keys of a nut in a file that belong to no type.
+fn structure() -> impl Iterator<Item = &'static str> {
+    NutKey::ALL.iter().skip_while(|key| **key != NutKey::Type).map(|key| key.text())
+}
+
+fn unknown<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Error {
+    Error::new(ErrorKind::UnknownType, &[&name, &suggestion(name, known)])
+}
+
+fn transform_properties() -> Vec<Property> {
+    let property = |name: &str, default, help: &str| Property {
+        kind: PropertyKind::Vec3,
+        help: help.into(),
+        ..Property::new(name.into(), json!([default, default, default]), PropertyStorage::Transform)
+    };
+    vec![
+        property("position", 0.0, "The offset from the parent, in metres."),
+        Property {
+            yields: true,
+            ..property("yawPitchRoll", 0.0, "Radians to turn left, then look up, then roll right.")
+        },
+        property(
+            "eulerAngles",
+            0.0,
+            "The same rotation as radians about the parent's X, Y and Z, with X last.",
+        ),
+        property("scale", 1.0, "The scale along each of the nut's own axes."),
+    ]
+}
