@@ -1,14 +1,14 @@
-//! The two ways in which files spell a rotation as three angles.
+//! The two ways in which files write a rotation as three angles.
 //!
-//! Both are in radians and have the same signs: a positive angle about X looks up, one about Y turns
-//! left, and one about Z lowers the right side.
+//! Both are in radians and have the same signs: a positive angle about X looks up, one about Y
+//! turns left, and one about Z lowers the right side.
 
 use glam::{Quat, Vec3};
 
 /// The rotation that `"eulerAngles"` means: about the parent's Z, then its Y, then its X.
 ///
-/// Since the pitch comes last and is about the parent's X, it looks down for a nut that has turned
-/// round. [`from_yaw_pitch_roll`] has no such surprise.
+/// The pitch comes last and is about the parent's X, so a positive pitch looks down on a nut that
+/// has turned round. [`from_yaw_pitch_roll`] has no such surprise.
 #[inline]
 pub fn from_euler_angles(angles: Vec3) -> Quat {
     Quat::from_rotation_x(-angles.x)

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 /// Enough steps of linear light for each of the 256 sRGB values to survive a round trip.
 const STEPS: usize = 1 << 14;
 
-/// Both conversions for 8-bit sRGB, as look-ups.
+/// Lookup tables between 8-bit sRGB and linear light.
 pub(crate) struct Tables {
     linear: [f32; 256],
     srgb: Box<[u8]>,
@@ -32,7 +32,7 @@ fn to_linear(srgb: f32) -> f32 {
     if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
 }
 
-/// Clamped, and exact at 0 and 1.
+/// Encodes linear light as sRGB, clamped to 0 to 1 and exact at both ends.
 pub(crate) fn to_srgb(linear: f32) -> f32 {
     match linear {
         1.0.. => 1.0,
@@ -41,7 +41,7 @@ pub(crate) fn to_srgb(linear: f32) -> f32 {
     }
 }
 
-/// 0 to 1 as 0 to 255, rounded and clamped.
+/// Maps 0 to 1 onto 0 to 255, rounded and clamped.
 #[inline]
 pub(crate) fn to_byte(value: f32) -> u8 {
     (value * 255.0 + 0.5) as u8

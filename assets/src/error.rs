@@ -1,4 +1,4 @@
-//! The one error of this crate, which serves for its warnings too.
+//! The crate's one error type, which also serves for warnings.
 
 use std::fmt;
 
@@ -7,7 +7,7 @@ use std::fmt;
 pub enum ErrorKind {
     /// No file has that path.
     Missing,
-    /// Something is there, but it cannot be read: a folder, a device, too large, or not permitted.
+    /// The path exists but cannot be read: a folder, a device, too large, or not permitted.
     Unreadable,
     /// The file was read, and its contents are wrong.
     Malformed,
@@ -15,19 +15,19 @@ pub enum ErrorKind {
     Mesh,
 }
 
-/// What is wrong and where. It displays as `file:line: message`.
+/// A problem with a file, and its location. It displays as `file:line: message`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AssetError {
-    /// The class of the fault.
+    /// The category of the error.
     #[doc(hidden)]
     pub kind: ErrorKind,
     /// The file, as its project names it. Empty for a resource made in code.
     pub file: String,
-    /// The line, counted from 1, where the fault has one.
+    /// The line, counted from 1, if the error has one.
     pub line: Option<u32>,
     /// The cause, and the remedy where one is known.
     pub message: String,
-    /// Whether this is a warning that a placeholder stands in for what could not be loaded.
+    /// Whether this is a warning that a placeholder replaces a resource that failed to load.
     #[doc(hidden)]
     pub placeholder: bool,
 }
@@ -35,13 +35,8 @@ pub struct AssetError {
 impl AssetError {
     /// An error about a whole file.
     pub(crate) fn new(kind: ErrorKind, file: &str, message: impl Into<String>) -> Self {
-        Self {
-            kind,
-            file: file.to_owned(),
-            line: None,
-            message: message.into(),
-            placeholder: false,
-        }
+        let (file, message) = (file.to_owned(), message.into());
+        Self { kind, file, line: None, message, placeholder: false }
     }
 
     /// The same error, at a line counted from 1.
@@ -49,13 +44,13 @@ impl AssetError {
         Self { line: Some(line), ..self }
     }
 
-    /// Whether it is about the value of one property, and not about an object as a whole.
+    /// Whether the error is about one property's value, and not about an object as a whole.
     #[doc(hidden)]
     pub fn is_of_property(&self) -> bool {
         self.message.starts_with('"')
     }
 
-    /// An error about what one line of a file says.
+    /// A [`Malformed`](ErrorKind::Malformed) error at one line of a file.
     pub(crate) fn malformed(file: &str, line: u32, message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Malformed, file, message).at_line(line)
     }

@@ -1,4 +1,4 @@
-//! The sizes above which a file is refused. Each is checked before the memory is taken.
+//! The sizes above which a file is refused. Each is checked before the memory is allocated.
 
 /// Bytes in one file. Decoding text at most triples them, so offsets into it fit a `u32`.
 pub const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -11,7 +11,7 @@ pub const MAX_LOAD_DEPTH: usize = 32;
 pub const MAX_VERTICES: usize = 1 << 24;
 /// Triangles in a mesh, and in all the meshes of a model.
 pub const MAX_TRIANGLES: usize = 1 << 24;
-/// Corners of one face. Cutting up a face that crosses itself takes far more than linear time.
+/// Corners of one face. Triangulating a self-intersecting face takes far more than linear time.
 pub const MAX_CORNERS: usize = 4096;
 /// Nodes in a model.
 pub const MAX_NODES: usize = 1 << 20;
@@ -37,8 +37,8 @@ pub const MAX_SHAPE_PARTS: usize = 4096;
 /// Numbers in one of a material's uniforms.
 pub const MAX_UNIFORM_NUMBERS: usize = 16;
 
-/// Refuses a `count` of `what` that is over `limit`.
-pub(crate) fn within(count: usize, limit: usize, what: &str) -> Result<(), String> {
+/// Refuses a `count` above `limit`. The message calls the counted items `what`.
+pub(crate) fn check_limit(count: usize, limit: usize, what: &str) -> Result<(), String> {
     if count <= limit {
         return Ok(());
     }

@@ -1,13 +1,13 @@
-//! What can be told from the text of a path, without a look at any file.
+//! Operations on the text of a path. None of them touches the disk.
 
 use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
-/// The kind and the number of something inside a model.
+/// The kind and the index of a sub-resource of a model, as in `#mesh/2`.
 pub(crate) type Fragment<'a> = (&'a str, usize);
 
-/// Parts `ship.glb#mesh/2` into its file and its fragment. Any other `#` belongs to a name.
+/// Splits `ship.glb#mesh/2` into its file and its fragment. Any other `#` belongs to a name.
 pub(crate) fn split_fragment(path: &str) -> (&str, Option<Fragment<'_>>) {
     let split = || {
         let (file, fragment) = path.rsplit_once('#')?;
@@ -19,7 +19,7 @@ pub(crate) fn split_fragment(path: &str) -> (&str, Option<Fragment<'_>>) {
     split().unwrap_or((path, None))
 }
 
-/// The path of `name`, from the folder of `file`.
+/// The path of `name`, which is relative to the folder of `file`.
 pub(crate) fn beside(file: &str, name: &str) -> String {
     let folder = file.rsplit_once('/').map_or(".", |(folder, _)| folder);
     format!("{folder}/{name}")
@@ -30,7 +30,7 @@ pub fn is_model(path: &str) -> bool {
     matches!(&*extension(path), "obj" | "gltf" | "glb" | "vrm" | "fbx")
 }
 
-/// In lower case, without its dot.
+/// The extension of `path`, in lower case and without its dot.
 pub(crate) fn extension(path: &str) -> String {
     Path::new(path).extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
@@ -40,13 +40,13 @@ pub(crate) fn is_image(path: &str) -> bool {
     matches!(&*extension(path), "png" | "jpg" | "jpeg" | "tga" | "bmp" | "hdr")
 }
 
-/// What the spellings of one name have in common: they may differ in case, and in whether an
-/// accented letter is one code point or two, which macOS and Windows decide differently.
-pub(crate) fn fold(name: &str) -> String {
+/// A key that is equal for all spellings of a name. They may differ in case, and in Unicode
+/// normalisation, which macOS and Windows choose differently.
+pub(crate) fn fold_case(name: &str) -> String {
     name.to_lowercase().nfc().collect()
 }
 
-/// Whether two spellings of a name are the same to a reader.
-pub(crate) fn look_alike(a: &str, b: &str) -> bool {
+/// Whether two names are equal apart from Unicode normalisation.
+pub(crate) fn eq_normalized(a: &str, b: &str) -> bool {
     a.nfc().eq(b.nfc())
 }

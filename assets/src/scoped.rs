@@ -1,9 +1,9 @@
-//! The way to hand something to serde, which passes no context on.
+//! Scoped thread-locals, for passing context through serde, which has no parameter for it.
 
 use std::cell::RefCell;
 use std::thread::LocalKey;
 
-/// Runs `work` with `value` in a thread-local, and puts the outer value back, after a panic too.
+/// Runs `work` with `value` in a thread-local, and restores the outer value, after a panic too.
 pub fn scoped<T, R>(
     key: &'static LocalKey<RefCell<Option<T>>>,
     value: T,

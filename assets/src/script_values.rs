@@ -1,8 +1,8 @@
-//! Hands a script's values to Rust types, and keeps the files that they name within the project.
+//! Hands a script's values to Rust types, and confines the paths among them to the project.
 //!
-//! Only the type that reads a text knows whether that text is a path. So every text that would lead
-//! outside is noted beforehand, and is refused only if it is then read as a path. This module owns
-//! one thread-local, which is empty outside [`reading_script_values`].
+//! Only the type that reads a string knows whether it is a path. So every string that would lead
+//! outside the project is recorded first, and is refused only if it is then read as a path. The
+//! thread-local here is empty outside [`reading_script_values`].
 
 use std::cell::RefCell;
 
@@ -15,7 +15,7 @@ thread_local! {
     static OUTSIDE: RefCell<Option<FxHashSet<String>>> = const { RefCell::new(None) };
 }
 
-/// A path as its project spells it, such as `./Levels/cellar.nut`, unless it leads outside.
+/// Normalises a path, as in `./Levels/cellar.nut`. A path that leaves the project is an error.
 pub fn project_path(path: &str) -> Result<String, String> {
     let mut parts = vec!["."];
     for (at, part) in path.split(['/', '\\']).map(str::trim).enumerate() {
@@ -32,24 +32,24 @@ pub fn project_path(path: &str) -> Result<String, String> {
     Ok(parts.join("/"))
 }
 
-/// Runs `work`, in which Rust types read `values`, which a script has made. They see the contents
-/// of each tag, and a text among the values that is read as a path must stay within the project.
+/// Runs `work`, in which Rust types deserialise a script's `values`. Tagged values read as their
+/// contents, and a string among the values that is read as a path must stay inside the project.
 pub fn reading_script_values<R>(values: &Value, work: impl FnOnce() -> R) -> R {
-    let (mut due, mut refused) = (vec![values], FxHashSet::default());
-    while let Some(value) = due.pop() {
+    let (mut stack, mut refused) = (vec![values], FxHashSet::default());
+    while let Some(value) = stack.pop() {
         match value {
             Value::String(text) if !text.is_empty() && project_path(text).is_err() => {
                 refused.insert(text.clone());
             }
-            Value::Array(items) => due.extend(items),
-            Value::Object(fields) => due.extend(fields.values()),
+            Value::Array(items) => stack.extend(items),
+            Value::Object(fields) => stack.extend(fields.values()),
             _ => {}
         }
     }
     scoped(&OUTSIDE, refused, work)
 }
 
-/// Refuses the path of a file, if a script gave it and it leads outside the project.
+/// Refuses a path that came from a script and leads outside the project.
 pub fn check_script_path(path: &str) -> Result<(), String> {
     let is_refused =
         OUTSIDE.with_borrow(|texts| texts.as_ref().is_some_and(|it| it.contains(path)));

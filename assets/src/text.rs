@@ -6,28 +6,27 @@ use std::borrow::Cow;
 
 use encoding_rs::{DecoderResult, UTF_8};
 
+use crate::AssetError;
 use crate::file::check_size;
-use crate::{AssetError, ErrorKind};
 
 /// The text of a file, without its byte-order mark. A file that is not valid text is refused, at
-/// the line of its first stray byte.
+/// the line of its first invalid byte.
 pub(crate) fn decode(file: &str, bytes: &[u8]) -> Result<String, AssetError> {
     check_size(bytes.len() as u64, file)?;
     let (text, _, is_malformed) = UTF_8.decode(bytes);
-    let stray = is_malformed.then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten();
-    match stray.or_else(|| text.find('\0')) {
+    let invalid = is_malformed.then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten();
+    match invalid.or_else(|| text.find('\0')) {
         None => Ok(text.into_owned()),
         Some(at) => {
-            let line = lines(&text[..text.ceil_char_boundary(at + 1)]).count() as u32;
             let message = "this line is not valid text. Save the file as UTF-8";
-            Err(AssetError::new(ErrorKind::Malformed, file, message).at_line(line))
+            Err(AssetError::malformed(file, line_at(&text, at), message))
         }
     }
 }
 
 /// The text of a model file, whose exporter may have written comments and names in any code page.
 ///
-/// A stray byte becomes `%` and its value in hexadecimal. The usual replacement character would
+/// An invalid byte becomes `%` and its value in hexadecimal. The usual replacement character would
 /// merge names that differ only in such bytes, and faces would get each other's materials.
 pub(crate) fn decode_escaping(mut bytes: &[u8]) -> String {
     let mut decoder = UTF_8.new_decoder();
@@ -39,8 +38,8 @@ pub(crate) fn decode_escaping(mut bytes: &[u8]) -> String {
             DecoderResult::OutputFull => text.reserve(bytes.len() + 4),
             DecoderResult::Malformed(length, after) => {
                 let end = read.saturating_sub(after.into());
-                let strays = &bytes[end.saturating_sub(length.into())..end];
-                text.extend(strays.iter().map(|byte| format!("%{byte:02X}")));
+                let invalid = &bytes[end.saturating_sub(length.into())..end];
+                text.extend(invalid.iter().map(|byte| format!("%{byte:02X}")));
             }
         }
         bytes = &bytes[read..];
@@ -60,6 +59,11 @@ pub(crate) fn lines(mut text: &str) -> impl Iterator<Item = &str> {
         text = rest;
         (length > 0).then_some(line)
     })
+}
+
+/// The line, counted from 1, that holds the byte at `offset`, or else the last line.
+pub(crate) fn line_at(text: &str, offset: usize) -> u32 {
+    lines(&text[..text.ceil_char_boundary(offset + 1)]).count().max(1) as u32
 }
 
 /// `text`, cut to a length that suits a message.

@@ -10,8 +10,8 @@ use crate::json::Node;
 /// that it reads. A file with none is Squirrel's, which version 1 only adds to.
 pub const FORMAT_VERSION: u32 = 1;
 
-/// Likewise for .nut files and saved games. Version 2 changed how a
-/// [script's values](crate::json::Tagged) spell a vector.
+/// The same for .nut files and saved games. Version 2 changed how a [script's
+/// values](crate::json::Tagged) write a vector.
 pub const SCENE_VERSION: u32 = 2;
 
 /// Refuses a file whose outermost object has a `"version"` above `newest`.
@@ -29,11 +29,11 @@ pub(crate) fn check(version: u32, newest: u32) -> Result<(), String> {
     Err(format!("its format is version {version}, and this build reads up to version {newest}"))
 }
 
-/// A version up to [`FORMAT_VERSION`].
+/// A `"version"` field that deserialises only if it is at most [`FORMAT_VERSION`].
 #[derive(Clone, Copy)]
-pub(crate) struct Readable;
+pub(crate) struct SupportedVersion;
 
-impl<'de> Deserialize<'de> for Readable {
+impl<'de> Deserialize<'de> for SupportedVersion {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         check(u32::deserialize(deserializer)?, FORMAT_VERSION).map_err(Error::custom)?;
         Ok(Self)

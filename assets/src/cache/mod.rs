@@ -1,11 +1,20 @@
-//! The resource cache of one project. Any thread may call it.
+//! The resource cache of one project, with its handles. Any thread may call it.
 //!
-//! It holds only weak references, apart from edited resources. No lock is held while a file is read
-//! or decoded: threads that want the same file wait on that load alone.
+//! The cache holds only weak references, except to edited resources. No lock is held while a file
+//! is read or decoded: threads that want the same file wait on that load alone.
+//!
+//! The files of this folder depend on each other, because loading is recursive: [`Assets`] runs a
+//! [`Resource`]'s loader, whose [`Source`] loads its dependencies through [`Assets`], as does a
+//! [`Handle`] that it deserialises. The cycle ends here: nothing in it names a resource type.
 
-mod flight;
+mod embed;
+mod handle;
+mod pending;
 mod placeholder;
+mod reference;
 mod reload;
+mod resource;
+mod source;
 mod watch;
 
 use std::any::{Any, TypeId};
@@ -19,71 +28,71 @@ use std::sync::{Arc, OnceLock, Weak};
 use parking_lot::{Mutex, RwLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use embed::is_embedding;
+pub use embed::{Embedded, SHARED_PREFIX, Shared};
+pub(crate) use handle::{Derived, Slot, State};
+pub use handle::{Handle, identity, is_sole};
+pub(crate) use pending::is_within_load_of;
 pub use placeholder::StandIns;
 pub use reload::Reloaded;
-pub(crate) use reload::{AnySlot, Origin};
+pub use resource::{Builtin, Resource};
+pub use source::Source;
 
-pub(crate) use flight::is_within_load_of;
-use flight::{Flight, Waits};
-use reload::Files;
-use watch::Stamps;
-
-use crate::handle::State;
-use crate::locate::{Located, Locator};
-use crate::pack::{Form, PACK_FILE, Pack, unpack};
 use crate::path::split_fragment;
-use crate::resource::{Builtin, noun};
-use crate::source::Trail;
-use crate::{
-    AssetError, ErrorKind, Handle, Mesh, Model, Resource, Source, identity, json, read_file,
-};
+use crate::vfs::{EntryKind, Located, Locator, PACK_FILE, Pack, project_files};
+use crate::{AssetError, ErrorKind, json, read_file};
+use pending::{PendingLoad, Waits};
+use reload::{AnySlot, Files, Origin};
+use resource::noun;
+use source::Dependencies;
+use watch::FileStamps;
 
 /// The resources of one project. Clones share one cache.
 #[derive(Clone)]
 pub struct Assets(Arc<Cache>);
 
-/// What a cache holds and has done.
+/// The counters of a cache.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct CacheStats {
     /// Resources with a path that are in memory, built-in ones included.
     pub live: usize,
-    /// Files read so far, whether or not they proved sound.
+    /// Files read so far, valid or not.
     pub reads: u64,
 }
 
+#[derive(Default)]
 struct Cache {
     locator: Locator,
-    shelves: RwLock<Shelves>,
+    by_type: RwLock<FxHashMap<TypeId, TypeCache>>,
     waits: Waits,
     /// Edited resources, by identity. Were one freed, the next load would undo the edit.
     pinned: Mutex<FxHashMap<usize, Arc<dyn AnySlot>>>,
-    /// A set, so that neither their order nor their number depends on which thread came first.
+    /// The warnings not yet taken. A set, so that thread timing affects neither order nor number.
     warnings: Mutex<BTreeSet<AssetError>>,
-    /// All that have been given since the last reload.
+    /// Every warning given since the last reload.
     warned: Mutex<FxHashSet<AssetError>>,
-    /// Held for the length of a reload.
+    /// Held for the duration of a reload.
     reloading: Mutex<()>,
     /// Set once the files are watched.
-    stamps: OnceLock<Stamps>,
+    stamps: OnceLock<FileStamps>,
     reads: AtomicU64,
 }
 
-type Shelves = FxHashMap<TypeId, Shelf>;
 type ByPath = FxHashMap<Box<str>, Weak<dyn AnySlot>>;
 type Outcome = Result<Arc<dyn AnySlot>, Failure>;
 
 /// The resources of one type.
 #[derive(Default)]
-struct Shelf {
-    /// By each spelling that has been asked for, so that asking again is one look-up.
+struct TypeCache {
+    /// By each spelling that has been requested, so that a repeated request is one lookup.
     spellings: ByPath,
-    /// By true path.
+    /// By canonical path.
     loaded: ByPath,
-    /// By true path, while they load.
-    loading: FxHashMap<Box<str>, Arc<Flight>>,
-    /// By path and by each spelling. One stays here once a reload has mended it.
+    /// The loads in progress, by canonical path.
+    loading: FxHashMap<Box<str>, Arc<PendingLoad>>,
+    /// By canonical path and by each spelling. An entry stays after a reload has repaired it.
     placeholders: ByPath,
-    /// The models that cannot be read, each with a placeholder for something inside it.
+    /// The models that failed to parse. An entry holds while its sub-resource's placeholder lives.
     broken_models: FxHashMap<String, (Weak<dyn AnySlot>, Failure)>,
 }
 
@@ -93,16 +102,22 @@ pub(crate) struct Failure {
     pub error: Box<AssetError>,
     /// The path that the resource would have had.
     pub path: String,
-    /// The files whose change could mend it.
+    /// The files whose change could make the load succeed.
     pub files: Files,
-    /// The path of the resource that it needed, if that is what failed.
+    /// The path of the dependency that failed, if the load failed because of one.
     cause: Option<String>,
 }
 
 impl Failure {
     fn new(error: AssetError, file: &Located) -> Self {
-        let files = vec![Arc::from([file.on_disk.clone()])];
-        Self { error: error.into(), path: file.path.clone(), files, cause: None }
+        Self {
+            files: vec![Arc::from([file.on_disk.clone()])],
+            ..Self::without_files(error, &file.path)
+        }
+    }
+
+    fn without_files(error: AssetError, path: &str) -> Self {
+        Self { error: error.into(), path: path.to_owned(), files: Files::new(), cause: None }
     }
 }
 
@@ -114,14 +129,13 @@ impl Assets {
 
     /// The cache of a project that may have been packed.
     ///
-    /// If `project` is a pack, every file comes from that. If it is a folder with a [`PACK_FILE`],
-    /// those do that the folder lacks.
+    /// If `project` is a pack, every file comes from the pack. If it is a folder with a
+    /// [`PACK_FILE`], the pack supplies the files that the folder lacks.
     pub fn open(project: &Path) -> Result<Self, AssetError> {
         let is_pack = project.extension().is_some_and(|it| it == "pack") && !project.is_dir();
         let (dir, pack) = match project.parent().filter(|_| is_pack) {
-            Some(dir) => {
-                (if dir.as_os_str().is_empty() { Path::new(".") } else { dir }, project.into())
-            }
+            Some(dir) if dir.as_os_str().is_empty() => (Path::new("."), project.into()),
+            Some(dir) => (dir, project.into()),
             None => (project, project.join(PACK_FILE)),
         };
         let mut locator = Locator::new(dir.into());
@@ -132,32 +146,33 @@ impl Assets {
     }
 
     fn with_locator(locator: Locator) -> Self {
-        Self(Arc::new(Cache {
-            locator,
-            shelves: RwLock::default(),
-            waits: Waits::default(),
-            pinned: Mutex::default(),
-            warnings: Mutex::default(),
-            warned: Mutex::default(),
-            reloading: Mutex::default(),
-            stamps: OnceLock::new(),
-            reads: AtomicU64::new(0),
-        }))
+        Self(Arc::new(Cache { locator, ..Cache::default() }))
     }
 
     /// The project's folder.
     pub fn dir(&self) -> &Path {
-        self.0.locator.dir()
+        &self.0.locator.dir
     }
 
-    /// The one spelling of a path, as [`Handle::path`] gives it. The file need not exist.
+    /// The canonical spelling of a path, as [`Handle::path`] gives it. The file need not exist.
     pub fn true_path(&self, path: &str) -> String {
         self.locator().locate(path).unwrap_or_else(|_| self.locator().guess(path)).path
     }
 
-    /// The true paths of the files in its pack, sorted.
+    /// The canonical paths of the files in the project's pack, sorted.
     pub fn packed_files(&self) -> Vec<&str> {
         self.locator().pack.as_deref().map(Pack::files).unwrap_or_default()
+    }
+
+    /// The canonical paths of the project's files, in its folder and in its pack, and of the files
+    /// outside it that have been loaded so far. Each call lists every folder again.
+    pub fn available_files(&self) -> Result<BTreeSet<String>, AssetError> {
+        let mut files = self.locator().found();
+        files.extend(self.packed_files().into_iter().map(String::from));
+        if self.locator().uses_disk {
+            files.extend(project_files(self.dir(), &[])?);
+        }
+        Ok(files)
     }
 
     /// Whether the file at `path` would come from the pack.
@@ -165,7 +180,7 @@ impl Assets {
         self.locator().locate(path).is_ok_and(|file| file.pack.is_some())
     }
 
-    /// Reads the file at `path`, and keeps nothing.
+    /// Reads the file at `path`, without caching it.
     pub fn bytes(&self, path: &str) -> Result<Vec<u8>, AssetError> {
         self.read(&self.locator().locate(path)?)
     }
@@ -175,22 +190,22 @@ impl Assets {
         self.0.locator.mount(path, bytes.into());
     }
 
-    /// The resource at `path`, which is read on this thread unless it is in memory or on its way.
+    /// The resource at `path`. It is read on this thread, unless it is cached or already loading.
     ///
     /// Case and the direction of slashes do not matter, though a wrong case earns a warning. A
     /// failure is not remembered, so the next call tries again. The resource itself is never a
     /// placeholder, but the meshes, materials and textures that it names may be.
     pub fn load<T: Resource>(&self, path: &str) -> Result<Handle<T>, AssetError> {
-        self.attempt(path).map_err(flight::pass_up)
+        self.try_load(path).map_err(pending::propagate)
     }
 
     /// Gives the resource a new value, which every holder of the handle sees.
     ///
-    /// One that has a path then stays in memory as long as the cache does, so what a later load
-    /// gives does not depend on when its handles were dropped. The file is not touched.
+    /// A resource with a path then stays in memory as long as the cache does, so the result of a
+    /// later load does not depend on when handles were dropped. The file is not touched.
     ///
-    /// Returns the sorted identities that changed: its own, and for a texture those of the
-    /// [`Maps`](crate::Maps) made from it.
+    /// Returns the sorted identities that changed: the resource's own, and for a texture those of
+    /// the [`Maps`](crate::Maps) derived from it.
     pub fn replace<T: Resource>(&self, handle: &Handle<T>, value: T) -> Vec<usize> {
         if handle.path().is_some() {
             self.0.pinned.lock().insert(identity(handle), handle.0.clone());
@@ -200,10 +215,10 @@ impl Assets {
         changed
     }
 
-    /// The cache's figures. Counting takes time in proportion to the paths ever loaded.
+    /// The cache's counters. Counting takes time in proportion to the paths ever loaded.
     pub fn stats(&self) -> CacheStats {
-        let live = (self.0.shelves.read().values())
-            .flat_map(|shelf| shelf.loaded.values())
+        let live = (self.0.by_type.read().values())
+            .flat_map(|entries| entries.loaded.values())
             .filter(|slot| slot.strong_count() > 0)
             .count();
         CacheStats { live, reads: self.0.reads.load(Ordering::Relaxed) }
@@ -214,7 +229,7 @@ impl Assets {
         std::mem::take(&mut *self.0.warnings.lock()).into_iter().collect()
     }
 
-    /// Adds a warning unless it has been given. `named_by` is the file that led to it.
+    /// Adds a warning unless it was given before. `named_by` is the file that names the bad path.
     pub(crate) fn warn_once(&self, mut warning: AssetError, named_by: Option<String>) {
         if self.0.warned.lock().insert(warning.clone()) {
             warning.message.extend(named_by.map(|file| format!(" (named by {file})")));
@@ -232,57 +247,52 @@ impl Assets {
         }
         let bytes = match (&file.mounted, &file.pack) {
             (Some(bytes), _) => bytes.to_vec(),
-            (_, Some(pack)) => {
-                pack.read(&file.path, Form::Bytes).ok_or_else(|| pack.lacks(&file.path))??
-            }
+            (_, Some(pack)) => pack
+                .read(&file.path, EntryKind::Bytes)
+                .ok_or_else(|| pack.missing_entry(&file.path))??,
             _ => read_file(&file.on_disk, &file.path)?,
         };
         self.0.reads.fetch_add(1, Ordering::Relaxed);
         Ok(bytes)
     }
 
-    /// [`load`](Self::load), with all that is known of a failure.
-    pub(crate) fn attempt<T: Resource>(&self, path: &str) -> Result<Handle<T>, Failure> {
-        match self.recall(|shelf| shelf.spellings.get(path)) {
+    /// As [`load`](Self::load), with the details of a failure.
+    pub(crate) fn try_load<T: Resource>(&self, path: &str) -> Result<Handle<T>, Failure> {
+        match self.lookup(|entries| entries.spellings.get(path)) {
             Some(handle) => Ok(handle),
-            None => self.fetch::<T>(path).map(typed).map_err(|failure| Failure {
+            None => self.fetch::<T>(path).map(downcast).map_err(|failure| Failure {
                 error: classify::<T>(*failure.error).into(),
                 ..failure
             }),
         }
     }
 
-    /// The live resource that `find` picks from the type's shelf.
-    fn recall<T: Resource>(
+    /// The live resource that `find` picks from the entries of type `T`.
+    fn lookup<T: Resource>(
         &self,
-        find: impl FnOnce(&Shelf) -> Option<&Weak<dyn AnySlot>>,
+        find: impl FnOnce(&TypeCache) -> Option<&Weak<dyn AnySlot>>,
     ) -> Option<Handle<T>> {
-        find(self.0.shelves.read().get(&TypeId::of::<T>())?)?.upgrade().map(typed)
+        find(self.0.by_type.read().get(&TypeId::of::<T>())?)?.upgrade().map(downcast)
     }
 
-    /// Finds out what `spelling` names, and loads that if need be.
+    /// Resolves `spelling`, and loads its resource unless that is already in memory.
     #[cold]
     fn fetch<T: Resource>(&self, spelling: &str) -> Outcome {
-        let no_file = |error: AssetError| Failure {
-            error: error.into(),
-            path: spelling.to_owned(),
-            files: Files::new(),
-            cause: None,
-        };
+        let no_file = |error| Failure::without_files(error, spelling);
         let slot = match builtin::<T>(spelling).map_err(no_file)? {
             Some((path, make)) => self.load_once(path, || Ok((make(), Origin::default())))?,
             None => {
                 let file = self.find(spelling)?;
                 let slot = self.load_once(&file.path, || {
-                    let (value, trail): (T, Trail) = self.make(&file)?;
-                    Ok((value, trail.origin))
+                    let (value, dependencies) = self.run_loader::<T>(&file)?;
+                    Ok((value, dependencies.origin))
                 })?;
                 file.warning.into_iter().for_each(|hint| self.warn_once(hint, None));
                 slot
             }
         };
-        self.with_shelf::<T, _>(|shelf| {
-            shelf.spellings.insert(spelling.into(), Arc::downgrade(&slot))
+        self.with_type_cache::<T, _>(|entries| {
+            entries.spellings.insert(spelling.into(), Arc::downgrade(&slot))
         });
         Ok(slot)
     }
@@ -292,73 +302,68 @@ impl Assets {
         locator.locate(spelling).map_err(|error| Failure::new(error, &locator.guess(spelling)))
     }
 
-    /// The resource whose true path is `path`. Of the threads that ask at once, one runs `make`.
+    /// The resource with this canonical `path`. Of the threads that ask at once, one runs `make`.
     fn load_once<T: Resource>(
         &self,
         path: &str,
         make: impl FnOnce() -> Result<(T, Origin), Failure>,
     ) -> Outcome {
-        let mut is_mine = false;
-        let flight =
-            self.with_shelf::<T, _>(|shelf| match shelf.loaded.get(path).and_then(Weak::upgrade) {
-                Some(slot) => Arc::new(Flight::landed(slot)),
-                None => Arc::clone(shelf.loading.entry(path.into()).or_insert_with(|| {
-                    is_mine = true;
-                    Arc::new(Flight::start())
+        let mut is_owner = false;
+        let pending = self.with_type_cache::<T, _>(|entries| {
+            match entries.loaded.get(path).and_then(Weak::upgrade) {
+                Some(slot) => Arc::new(PendingLoad::finished(slot)),
+                None => Arc::clone(entries.loading.entry(path.into()).or_insert_with(|| {
+                    is_owner = true;
+                    Arc::new(PendingLoad::start())
                 })),
-            });
-        if !is_mine {
-            return self.0.waits.wait(&flight).unwrap_or_else(|| {
-                Err(Failure::new(flight::cycle(path), &self.locator().guess(path)))
+            }
+        });
+        if !is_owner {
+            return self.0.waits.wait(&pending).unwrap_or_else(|| {
+                Err(Failure::new(pending::cycle(path), &self.locator().guess(path)))
             });
         }
         let outcome = make().map(|(value, origin)| {
-            Handle::loaded(value, path, State::Faithful, origin).0 as Arc<dyn AnySlot>
+            Handle::loaded(value, path, State::Loaded, origin).0 as Arc<dyn AnySlot>
         });
-        // One step, so that a newcomer finds either the flight or the resource.
-        self.with_shelf::<T, _>(|shelf| {
-            shelf.loading.remove(path);
+        // Under one lock, so that another thread finds either the pending load or the resource.
+        self.with_type_cache::<T, _>(|entries| {
+            entries.loading.remove(path);
             if let Ok(slot) = &outcome {
-                shelf.loaded.insert(path.into(), Arc::downgrade(slot));
+                entries.loaded.insert(path.into(), Arc::downgrade(slot));
             }
         });
-        flight.land(outcome.clone());
+        pending.finish(outcome.clone());
         outcome
     }
 
     /// Runs the type's loader on `file`.
-    fn make<T: Resource>(&self, file: &Located) -> Result<(T, Trail), Failure> {
-        flight::enter(&file.path).map_err(|error| Failure::new(error, file))?;
+    fn run_loader<T: Resource>(&self, file: &Located) -> Result<(T, Dependencies), Failure> {
+        pending::enter(&file.path).map_err(|error| Failure::new(error, file))?;
         let mut source = Source::new(self, file);
-        let load = || unpack(&source).unwrap_or_else(|| T::load(&mut source));
-        let load = AssertUnwindSafe(|| self.scope_with_placeholders(load));
-        let outcome =
-            panic::catch_unwind(load).unwrap_or_else(|panic| Err(source.error(panicked(&*panic))));
+        let load = AssertUnwindSafe(|| self.scope_with_placeholders(|| T::load(&mut source)));
+        let outcome = panic::catch_unwind(load)
+            .unwrap_or_else(|panic| Err(source.error(panic_message(&*panic))));
 
-        let mut trail = source.trail;
-        trail.origin.files.extend(flight::leave());
-        trail.origin.files.push(std::mem::take(&mut trail.files).into());
-        reload::dedup(&mut trail.origin.files);
+        let mut dependencies = source.dependencies;
+        dependencies.origin.files.extend(pending::leave());
+        dependencies.origin.files.push(std::mem::take(&mut dependencies.files).into());
+        reload::dedup(&mut dependencies.origin.files);
         match outcome {
-            Ok(value) => Ok((value, trail)),
+            Ok(value) => Ok((value, dependencies)),
             Err(mut error) => {
                 if error.file.is_empty() {
                     error.file = split_fragment(&file.path).0.to_owned();
                 }
-                let path = file.path.clone();
-                Err(Failure {
-                    error: error.into(),
-                    path,
-                    files: trail.origin.files,
-                    cause: trail.failed,
-                })
+                let (files, cause) = (dependencies.origin.files, dependencies.failed);
+                Err(Failure { files, cause, ..Failure::without_files(error, &file.path) })
             }
         }
     }
 
-    fn with_shelf<T: Resource, R>(&self, work: impl FnOnce(&mut Shelf) -> R) -> R {
-        let mut shelves = self.0.shelves.write();
-        work(shelves.entry(TypeId::of::<T>()).or_default())
+    fn with_type_cache<T: Resource, R>(&self, work: impl FnOnce(&mut TypeCache) -> R) -> R {
+        let mut by_type = self.0.by_type.write();
+        work(by_type.entry(TypeId::of::<T>()).or_default())
     }
 }
 
@@ -368,18 +373,18 @@ impl fmt::Debug for Assets {
     }
 }
 
-fn typed<T: Resource>(slot: Arc<dyn AnySlot>) -> Handle<T> {
+fn downcast<T: Resource>(slot: Arc<dyn AnySlot>) -> Handle<T> {
     let any: Arc<dyn Any + Send + Sync> = slot;
-    Handle(any.downcast().expect("a shelf holds only its own type"))
+    Handle(any.downcast().expect("a type cache holds only its own type"))
 }
 
-fn panicked(panic: &(dyn Any + Send)) -> String {
+fn panic_message(panic: &(dyn Any + Send)) -> String {
     let formatted = panic.downcast_ref().map(String::as_str);
     let words = formatted.or(panic.downcast_ref().copied());
     format!("its loader panicked: {}", words.unwrap_or("no reason was given"))
 }
 
-/// Loads `path` with no cache and no project, which only a built-in resource allows.
+/// Loads `path` without a cache or a project. Only built-in resources can be loaded so.
 pub(crate) fn load_detached<T: Resource>(path: &str) -> Result<Handle<T>, AssetError> {
     let no_project = || {
         let message = "a file cannot be loaded here, where no project is in scope";
@@ -387,7 +392,7 @@ pub(crate) fn load_detached<T: Resource>(path: &str) -> Result<Handle<T>, AssetE
     };
     let (path, make) =
         builtin::<T>(path).and_then(|found| found.ok_or_else(no_project)).map_err(classify::<T>)?;
-    Ok(Handle::loaded(make(), path, State::Faithful, Origin::default()))
+    Ok(Handle::loaded(make(), path, State::Loaded, Origin::default()))
 }
 
 /// The built-in resource that `spelling` names, or `None` if it names a file.
@@ -405,8 +410,7 @@ fn builtin<T: Resource>(spelling: &str) -> Result<Option<Builtin<T>>, AssetError
     Err(AssetError::new(ErrorKind::Missing, spelling, message))
 }
 
-/// Every failure to load a mesh or a model is of one kind.
+/// Applies the type's [`Resource::ERROR_KIND`] to `error`.
 fn classify<T: Resource>(error: AssetError) -> AssetError {
-    let is_mesh = [TypeId::of::<Mesh>(), TypeId::of::<Model>()].contains(&TypeId::of::<T>());
-    AssetError { kind: if is_mesh { ErrorKind::Mesh } else { error.kind }, ..error }
+    AssetError { kind: T::ERROR_KIND.unwrap_or(error.kind), ..error }
 }

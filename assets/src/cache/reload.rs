@@ -1,7 +1,7 @@
-//! Hot reload: which files lie behind the live resources, and loading again what a change touches.
+//! Hot reload: tracks the files behind the live resources, and reloads those that a change affects.
 //!
-//! Handles stay as they are and only their values change, so a resource that holds a handle needs
-//! no reload when that handle's file changes. One that was made from another's value does.
+//! Handles stay and only their values change, so a resource that holds a handle needs no reload
+//! when that handle's file changes. A resource built from another's value does need one.
 
 use std::any::{Any, TypeId};
 use std::collections::BTreeSet;
@@ -12,31 +12,30 @@ use std::sync::{Arc, Weak};
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Assets, Failure, Shelf, builtin, classify, typed};
-use crate::handle::{Slot, State};
-use crate::source::Trail;
-use crate::{AssetError, Handle, Material, Resource, Shape, identity};
+use super::{Assets, Dependencies, Failure, Handle, Resource, Slot, State, TypeCache};
+use super::{builtin, classify, downcast, identity};
+use crate::AssetError;
 
-/// Lists of files. A model's list is shared by everything inside it.
+/// Lists of files. A model's list is shared by all its sub-resources.
 pub(crate) type Files = Vec<Arc<[PathBuf]>>;
 
-/// What a resource was made from.
+/// The files and resources from which a resource was built.
 #[derive(Default)]
 pub(crate) struct Origin {
-    /// The files that were read or looked for, by its loader or by those of `uses`.
+    /// The files read or looked for by the resource's loader, or by the loaders of `uses`.
     pub files: Files,
-    /// The paths of the resources whose values went into it.
+    /// The paths of the resources whose values the loader read.
     pub uses: Vec<String>,
-    /// Above the rank of each of those.
+    /// The order of reloading: higher than the rank of each resource in `uses`.
     pub rank: u32,
-    /// One of them that stays in memory as long as this does.
-    pub kept: Option<Arc<dyn AnySlot>>,
-    /// Why a placeholder stands in for it.
+    /// A resource in `uses` that stays in memory as long as this one.
+    pub retained: Option<Arc<dyn AnySlot>>,
+    /// The load error, while the value is a placeholder.
     pub error: Option<Box<AssetError>>,
 }
 
 impl Origin {
-    /// Notes that the value of `other` went into this resource.
+    /// Records that the value of `other` went into this resource.
     pub fn inherit(&mut self, other: &dyn AnySlot) {
         let theirs = other.origin().lock();
         self.files.extend(theirs.files.iter().cloned());
@@ -45,37 +44,38 @@ impl Origin {
     }
 }
 
-/// Leaves each list in once.
+/// Removes repeats of the same shared list.
 pub(super) fn dedup(files: &mut Files) {
     files.sort_unstable_by_key(|list| list.as_ptr());
     files.dedup_by_key(|list| list.as_ptr());
 }
 
-/// A handle's slot, of whichever type.
+/// A handle's slot, with its type erased.
 pub(crate) trait AnySlot: Any + Send + Sync {
     fn true_path(&self) -> &str;
     fn origin(&self) -> &Mutex<Origin>;
-    fn reload(self: Arc<Self>, assets: &Assets, pass: &mut Pass);
+    fn reload(self: Arc<Self>, assets: &Assets, pass: &mut ReloadPass);
+    fn after_reload(self: Arc<Self>, changed: &[usize]) -> bool;
 }
 
-/// What a reload did.
+/// The result of a reload.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Reloaded {
     /// The [`identity`] of each resource that has a new value, of the [`Maps`](crate::Maps) made
     /// from such textures, and of the cached materials and shapes that hold any of these. Sorted.
     pub changed: Vec<usize>,
-    /// One error for each broken file. What came from it keeps its last value.
+    /// One error for each broken file. Its resources keep their last values.
     pub errors: Vec<AssetError>,
 }
 
-/// A reload under way.
+/// The state of a reload in progress.
 #[derive(Default)]
-pub(crate) struct Pass {
+pub(crate) struct ReloadPass {
     changed: BTreeSet<usize>,
     errors: BTreeSet<AssetError>,
-    /// The paths that failed. What was made from them is left alone.
+    /// The paths that failed to reload. Resources built from them are skipped.
     broken: FxHashSet<String>,
-    /// Held, so that a model is parsed once for all that is inside it.
+    /// Dependencies, held so that a model is parsed once for all its sub-resources.
     used: Vec<Arc<dyn AnySlot>>,
 }
 
@@ -88,24 +88,24 @@ impl<T: Resource> AnySlot for Slot<T> {
         &self.origin
     }
 
-    fn reload(self: Arc<Self>, assets: &Assets, pass: &mut Pass) {
+    fn reload(self: Arc<Self>, assets: &Assets, pass: &mut ReloadPass) {
         if self.origin.lock().uses.iter().any(|used| pass.broken.contains(used)) {
             return;
         }
         let handle = Handle(self);
         if let Ok(Some((_, make))) = builtin::<T>(handle.0.true_path()) {
-            return pass.changed.extend(handle.set(make(), State::Faithful));
+            return pass.changed.extend(handle.set(make(), State::Loaded));
         }
-        let made = assets.find(handle.0.true_path()).and_then(|file| assets.make(&file));
+        let made = assets.find(handle.0.true_path()).and_then(|file| assets.run_loader(&file));
         match made {
-            Ok((value, Trail { mut origin, used, .. })) => {
+            Ok((value, Dependencies { mut origin, used, .. })) => {
                 if handle.is_placeholder() {
-                    assets.shelve(&handle);
-                } else if handle.0.origin.lock().kept.is_none() {
-                    origin.kept = None;
+                    assets.register_repaired(&handle);
+                } else if handle.0.origin.lock().retained.is_none() {
+                    origin.retained = None;
                 }
                 let _old = mem::replace(&mut *handle.0.origin.lock(), origin);
-                pass.changed.extend(handle.set(value, State::Faithful));
+                pass.changed.extend(handle.set(value, State::Loaded));
                 pass.used.extend(used);
             }
             Err(Failure { error, files, cause, .. }) => {
@@ -126,11 +126,15 @@ impl<T: Resource> AnySlot for Slot<T> {
             }
         }
     }
+
+    fn after_reload(self: Arc<Self>, changed: &[usize]) -> bool {
+        Handle(self).get().after_reload(changed)
+    }
 }
 
 impl Assets {
-    /// The files behind the live resources, as sorted absolute paths. It includes what they depend
-    /// on, such as a model's .mtl or .bin, and missing files that would mend a placeholder.
+    /// The files behind the live resources, as sorted absolute paths. These include dependencies,
+    /// such as a model's .mtl or .bin, and missing files that would repair a placeholder.
     pub fn files(&self) -> Vec<PathBuf> {
         let mut lists = Files::new();
         for slot in self.live() {
@@ -153,8 +157,7 @@ impl Assets {
     /// Undoes every [`replace`](Self::replace) of a resource that has a path, by loading it again.
     pub fn revert(&self) -> Reloaded {
         let _alone = self.0.reloading.lock();
-        let edited: Vec<Arc<dyn AnySlot>> =
-            mem::take(&mut *self.0.pinned.lock()).into_values().collect();
+        let edited: Vec<_> = mem::take(&mut *self.0.pinned.lock()).into_values().collect();
         self.reload_each(&edited)
     }
 
@@ -163,98 +166,80 @@ impl Assets {
         !self.touched_by([path]).is_empty()
     }
 
-    /// The live resources of one type that have a path, sorted by that.
+    /// The live resources of one type that have a path, sorted by path.
     pub fn loaded<T: Resource>(&self) -> Vec<Handle<T>> {
-        let slots: Vec<Arc<dyn AnySlot>> = (self.0.shelves.read().get(&TypeId::of::<T>()))
-            .map(|shelf| shelf.live().collect())
-            .unwrap_or_default();
-        let mut handles: Vec<Handle<T>> = slots.into_iter().map(typed).collect();
+        let of_type = |entries: &TypeCache| entries.live().map(downcast).collect::<Vec<_>>();
+        let mut handles = self.0.by_type.read().get(&TypeId::of::<T>()).map_or(Vec::new(), of_type);
         handles.sort_by(|a, b| (a.path(), identity(a)).cmp(&(b.path(), identity(b))));
         handles.dedup();
         handles
     }
 
-    fn reload_each(&self, due: &[Arc<dyn AnySlot>]) -> Reloaded {
-        if due.is_empty() {
+    fn reload_each(&self, affected: &[Arc<dyn AnySlot>]) -> Reloaded {
+        if affected.is_empty() {
             return Reloaded::default();
         }
         self.0.warned.lock().clear();
-        self.0.shelves.write().values_mut().for_each(|shelf| shelf.broken_models.clear());
+        self.0.by_type.write().values_mut().for_each(|entries| entries.broken_models.clear());
 
-        let mut pass = Pass::default();
-        for slot in due {
+        let mut pass = ReloadPass::default();
+        for slot in affected {
             Arc::clone(slot).reload(self, &mut pass);
         }
-        for material in self.add_holders(&mut pass.changed, Material::uses) {
-            // The mipmaps of a new texture are made here, and not by whoever draws it first.
-            material.get().maps();
-        }
-        self.add_holders(&mut pass.changed, Shape::uses);
+        let reloaded = Vec::from_iter(pass.changed.iter().copied());
+        let holders = self.live().into_iter().filter(|slot| slot.clone().after_reload(&reloaded));
+        pass.changed.extend(holders.map(|slot| Arc::as_ptr(&slot).addr()));
         Reloaded {
             changed: pass.changed.into_iter().collect(),
             errors: pass.errors.into_iter().collect(),
         }
     }
 
-    /// The resources that depend on `changed`, each after those that it is made from.
+    /// The resources that depend on the `changed` files, each after its own dependencies.
     fn touched_by<P: AsRef<Path>>(
         &self,
         changed: impl IntoIterator<Item = P>,
     ) -> Vec<Arc<dyn AnySlot>> {
         let key = |path: &Path| self.locator().key(path);
-        let changed: FxHashSet<String> =
-            changed.into_iter().map(|path| key(path.as_ref())).collect();
-        let mut verdicts = FxHashMap::default();
+        let changed: FxHashSet<_> = changed.into_iter().map(|path| key(path.as_ref())).collect();
+        let mut touched_lists = FxHashMap::default();
         let mut is_touched = |list: &Arc<[PathBuf]>| {
-            let judge = || list.iter().any(|file| changed.contains(&key(file)));
-            *verdicts.entry(list.as_ptr()).or_insert_with(judge)
+            let check = || list.iter().any(|file| changed.contains(&key(file)));
+            *touched_lists.entry(list.as_ptr()).or_insert_with(check)
         };
         let live = self.live();
-        let mut due: Vec<Arc<dyn AnySlot>> = (live.iter())
+        let mut affected: Vec<Arc<dyn AnySlot>> = (live.iter())
             .filter(|slot| slot.origin().lock().files.iter().any(&mut is_touched))
             .cloned()
             .collect();
-        due.sort_by_cached_key(|slot| (slot.origin().lock().rank, slot.true_path().to_owned()));
-        due
+        affected
+            .sort_by_cached_key(|slot| (slot.origin().lock().rank, slot.true_path().to_owned()));
+        affected
     }
 
     /// Every live resource with a path, once.
     fn live(&self) -> Vec<Arc<dyn AnySlot>> {
-        let mut slots: Vec<Arc<dyn AnySlot>> =
-            self.0.shelves.read().values().flat_map(Shelf::live).collect();
+        let mut slots: Vec<_> = self.0.by_type.read().values().flat_map(TypeCache::live).collect();
         let address = |slot: &Arc<dyn AnySlot>| Arc::as_ptr(slot).addr();
         slots.sort_unstable_by_key(address);
         slots.dedup_by_key(|slot| address(slot));
         slots
     }
 
-    /// Lets a direct load find a placeholder that has been mended.
-    fn shelve<T: Resource>(&self, mended: &Handle<T>) {
-        let Ok(file) = self.locator().locate(mended.0.true_path()) else { return };
-        let slot = Arc::downgrade(&mended.0);
-        self.with_shelf::<T, _>(|shelf| {
+    /// Lets [`load`](Self::load) find a former placeholder that a reload has repaired.
+    fn register_repaired<T: Resource>(&self, repaired: &Handle<T>) {
+        let Ok(file) = self.locator().locate(repaired.0.true_path()) else { return };
+        let slot = Arc::downgrade(&repaired.0);
+        self.with_type_cache::<T, _>(|entries| {
             let is_gone = |other: &Weak<dyn AnySlot>| other.strong_count() == 0;
-            if shelf.loaded.get(&*file.path).is_none_or(is_gone) {
-                shelf.loaded.insert(file.path.into(), slot);
+            if entries.loaded.get(&*file.path).is_none_or(is_gone) {
+                entries.loaded.insert(file.path.into(), slot);
             }
         });
     }
-
-    /// Adds the cached `T`s that hold something in `changed`, and returns them.
-    fn add_holders<T: Resource>(
-        &self,
-        changed: &mut BTreeSet<usize>,
-        uses: fn(&T) -> Vec<usize>,
-    ) -> Vec<Handle<T>> {
-        let is_holder =
-            |holder: &Handle<T>| uses(&holder.get()).iter().any(|held| changed.contains(held));
-        let holders: Vec<Handle<T>> = self.loaded().into_iter().filter(is_holder).collect();
-        changed.extend(holders.iter().map(identity));
-        holders
-    }
 }
 
-impl Shelf {
+impl TypeCache {
     fn live(&self) -> impl Iterator<Item = Arc<dyn AnySlot>> {
         self.loaded.values().chain(self.placeholders.values()).filter_map(Weak::upgrade)
     }

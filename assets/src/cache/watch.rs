@@ -1,9 +1,9 @@
-//! Notices which files have changed since they were read, by asking for their size and time.
+//! Detects changed files by polling their size and modification time.
 //!
-//! Asking needs no thread of its own and no support from the file system, and sees a file that is
-//! saved by renaming, or whose folder has yet to be made.
+//! Polling needs no thread of its own and no support from the file system. It also sees a file that
+//! is saved by renaming, or whose folder does not exist yet.
 
-use std::fs::{self};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -12,28 +12,28 @@ use rustc_hash::FxHashMap;
 
 use super::{Assets, Reloaded};
 
-/// What tells one version of a file from the next. A missing file has none.
+/// A file's size and modification time, or `None` if it is missing.
 type Stamp = Option<(u64, Option<SystemTime>)>;
 
 #[derive(Default)]
-pub(super) struct Stamps(Mutex<FxHashMap<PathBuf, Versions>>);
+pub(super) struct FileStamps(Mutex<FxHashMap<PathBuf, Versions>>);
 
 #[derive(Default)]
 struct Versions {
-    /// The oldest that a resource may have been made from.
+    /// The oldest version from which a live resource may have been built.
     loaded: Stamp,
-    /// As of the last look.
+    /// The version at the last poll.
     seen: Stamp,
 }
 
-impl Stamps {
-    /// Call it before reading the file, so that a change during the read counts as one.
+impl FileStamps {
+    /// Records the file's version. Call it before reading, so that a change during the read counts.
     pub fn note(&self, file: &Path) {
         let now = stamp(file);
         self.0.lock().entry(file.to_owned()).or_insert(Versions { loaded: now, seen: now });
     }
 
-    /// Whether the file has changed, and has been left alone since the last look.
+    /// Whether the file has changed since it was loaded, and not since the last poll.
     fn is_due(&self, file: &Path, now: Stamp) -> bool {
         let all = &mut self.0.lock();
         let Versions { loaded, seen } = all.entry(file.to_owned()).or_default();
@@ -42,12 +42,12 @@ impl Stamps {
 }
 
 impl Assets {
-    /// From now on, notes the version of each file that is read.
+    /// From now on, records the version of each file that is read.
     pub fn watch(&self) {
-        self.0.stamps.get_or_init(Stamps::default);
+        self.0.stamps.get_or_init(FileStamps::default);
     }
 
-    /// [Reloads](Self::reload) what has changed on disk, if the cache is [watched](Self::watch).
+    /// [Reloads](Self::reload) the files changed on disk, if the cache is [watched](Self::watch).
     ///
     /// A change counts once two calls in a row have seen it, so a file that is still being written
     /// is left for later.

@@ -16,14 +16,14 @@ use super::{Node, parse};
 use crate::file::check_size;
 use crate::{AssetError, text};
 
-/// What a token is.
+/// The type of a token.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
     Null,
     True,
     False,
     Number,
-    /// A string that is just what stands between its quotes.
+    /// A string without escapes: its value is the text between its quotes.
     Text,
     /// A string with escapes. Its link indexes [`Tape::escaped`].
     EscapedText,
@@ -56,17 +56,17 @@ pub struct Document {
     file: String,
     text: String,
     pub(super) tape: Tape,
-    /// Built when a line is first asked for, so that parsing need not count them.
+    /// Built on the first request for a line number, so that parsing need not count lines.
     line_ends: OnceLock<Vec<u32>>,
 }
 
-/// What the parser makes of a text.
+/// The parser's output.
 #[derive(Clone, Default)]
 pub(super) struct Tape {
     pub tokens: Vec<Token>,
     /// The strings that had escapes, decoded and laid end to end.
     pub unescaped: String,
-    /// Where each of them is in `unescaped`.
+    /// The range of each such string in `unescaped`.
     pub escaped: Vec<Range<usize>>,
 }
 
@@ -82,7 +82,7 @@ impl Tape {
         }
     }
 
-    /// The index of the token that follows the value at `index` and all that is inside it.
+    /// The index of the token after the value at `index` and all its descendants.
     #[inline]
     pub fn after(&self, index: u32) -> u32 {
         let token = self.tokens[index as usize];
@@ -102,12 +102,8 @@ impl Document {
     /// As [`parse`](Self::parse), for text that is decoded already.
     pub(crate) fn from_text(file: &str, text: String) -> Result<Self, AssetError> {
         check_size(text.len() as u64, file)?;
-        Ok(Self {
-            file: file.to_owned(),
-            tape: parse::parse(file, &text)?,
-            text,
-            line_ends: OnceLock::new(),
-        })
+        let tape = parse::parse(file, &text)?;
+        Ok(Self { file: file.to_owned(), text, tape, line_ends: OnceLock::new() })
     }
 
     /// The outermost value.
@@ -135,12 +131,12 @@ impl Document {
     /// The line, counted from 1, that holds the byte at `offset`.
     pub(super) fn line_at(&self, offset: u32) -> u32 {
         let ends = self.line_ends.get_or_init(|| {
-            text::lines(&self.text)
-                .scan(0, |end, line| {
-                    *end += line.len() as u32;
-                    Some(*end)
-                })
-                .collect()
+            let mut end = 0;
+            let advance = |line: &str| {
+                end += line.len() as u32;
+                end
+            };
+            text::lines(&self.text).map(advance).collect()
         });
         ends.partition_point(|&end| end <= offset) as u32 + 1
     }

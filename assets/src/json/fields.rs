@@ -63,22 +63,23 @@ impl<'de> Deserializer<'de> for Probe<'_> {
     }
 }
 
-/// Lets a struct read from any deserializer's map, with its keys matched as in a file.
+/// Reads a struct from any deserializer's map, and matches its keys by
+/// [`same_name`](super::same_name).
 ///
-/// A value that may be either a path or an object has to be asked for as "anything", before the
-/// fields are known. This brings the rule for names back once it has turned out to be an object.
-pub(crate) struct Respelled<A> {
+/// A value that may be a path or an object must be read with `deserialize_any`, which knows no
+/// fields. This wrapper restores lenient key matching once the value proves to be an object.
+pub(crate) struct LenientKeys<A> {
     map: A,
     fields: Names,
 }
 
-impl<A> Respelled<A> {
+impl<A> LenientKeys<A> {
     pub fn new(map: A) -> Self {
         Self { map, fields: &[] }
     }
 }
 
-impl<'de, A: MapAccess<'de>> Deserializer<'de> for Respelled<A> {
+impl<'de, A: MapAccess<'de>> Deserializer<'de> for LenientKeys<A> {
     type Error = A::Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, A::Error> {
@@ -100,7 +101,7 @@ impl<'de, A: MapAccess<'de>> Deserializer<'de> for Respelled<A> {
     }
 }
 
-impl<'de, A: MapAccess<'de>> MapAccess<'de> for Respelled<A> {
+impl<'de, A: MapAccess<'de>> MapAccess<'de> for LenientKeys<A> {
     type Error = A::Error;
 
     fn next_key_seed<S>(&mut self, seed: S) -> Result<Option<S::Value>, A::Error>

@@ -12,9 +12,15 @@
 //!   that string's backslashes stand for themselves.
 //!
 //! A key that appears twice in one object is an error.
+//!
+//! # Why not `serde_json`
+//! It rejects all of the above, which Squirrel's files and hand-edited ones contain. Its `Value`
+//! has no positions, but a scene is interpreted long after it is parsed, and errors then need
+//! their line, as the editor needs each value's span. A `Value` also takes an allocation for each
+//! string and container, and recurses to parse and to drop, which limits how deep nuts can nest.
 
 mod document;
-mod fault;
+mod error;
 mod fields;
 mod names;
 mod node;
@@ -33,7 +39,7 @@ pub use overlay::Overlay;
 pub use tagged::{NUT_TAG, Tagged, VECTOR_TAG};
 pub use write::{MARK, NONE, quote};
 
-pub(crate) use fault::caused_by;
-pub(crate) use fields::Respelled;
+pub(crate) use error::caused_by;
+pub(crate) use fields::LenientKeys;
 pub(crate) use names::{suggestion, unknown};
 pub(crate) use node::Children;

@@ -1,4 +1,4 @@
-//! When two spellings are one name, and which name a misspelling was meant to be. It is stateless.
+//! Lenient comparison of names, and suggestions for misspelt ones.
 
 use crate::text::excerpt;
 
@@ -34,7 +34,7 @@ fn ascii_letters(name: &str) -> impl Iterator<Item = u8> {
     name.bytes().filter(|&b| !is_separator(b.into())).map(|b| b.to_ascii_lowercase())
 }
 
-/// The position in `names` of the one that `word` spells. An exact spelling wins.
+/// The index of the name that matches `word` by [`same_name`]. An exact spelling wins.
 #[inline]
 pub(super) fn position(word: &str, names: &[&str]) -> Option<usize> {
     let exact = names.iter().position(|&name| name == word);

@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::de::DeserializeOwned;
 
 use super::document::{Kind, Token};
-use super::read::{Strangers, read};
+use super::read::{UnknownKeys, read};
 use super::{Document, NodeIndex, same_name};
 use crate::AssetError;
 use crate::text::excerpt;
@@ -19,7 +19,7 @@ pub struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
-    /// What [`Document::node`] takes to find this value again.
+    /// The index with which [`Document::node`] finds this value again.
     #[inline]
     pub fn index(self) -> NodeIndex {
         NodeIndex(self.index)
@@ -57,7 +57,7 @@ impl<'a> Node<'a> {
         (self.kind() == Kind::Array).then(|| self.children())
     }
 
-    /// The keys and values of an object, in file order, with those that are `null`.
+    /// The keys and values of an object, in file order, including values that are `null`.
     #[inline]
     pub fn entries(self) -> Option<impl Iterator<Item = (&'a str, Node<'a>)> + Clone> {
         (self.kind() == Kind::Object).then(|| {
@@ -92,7 +92,7 @@ impl<'a> Node<'a> {
     ///
     /// Serde buffers what is under `flatten`, `untagged` or `tag` and reads it strictly.
     pub fn read<T: DeserializeOwned>(self) -> Result<T, AssetError> {
-        read(self, Strangers::Refuse)
+        read(self, UnknownKeys::Refuse)
     }
 
     /// As [`read`](Self::read), for one of several types that share this object.
@@ -100,12 +100,12 @@ impl<'a> Node<'a> {
     /// Properties of the object itself that `T` does not know are ignored, and a unit struct reads
     /// from any object.
     pub fn read_layer<T: DeserializeOwned>(self) -> Result<T, AssetError> {
-        read(self, Strangers::Ignore)
+        read(self, UnknownKeys::Ignore)
     }
 
     /// As [`read`](Self::read), for another program's format, of which `T` knows only a part.
     pub fn read_foreign<T: DeserializeOwned>(self) -> Result<T, AssetError> {
-        read(self, Strangers::IgnoreAll)
+        read(self, UnknownKeys::IgnoreAll)
     }
 
     /// An error at this value's file and line.
@@ -113,13 +113,13 @@ impl<'a> Node<'a> {
         AssetError::malformed(self.document.file(), self.line(), message)
     }
 
-    /// An error that says that this value is not what was `wanted`.
+    /// The error that this value is not the `wanted` kind of value.
     #[cold]
     pub fn expected(self, wanted: &str) -> AssetError {
         self.error(format!("expected {wanted}, found {}", self.describe()))
     }
 
-    /// An error that says that this is the second value of one `key`.
+    /// The error that this value is the second for one `key`.
     #[cold]
     pub fn set_twice(self, key: &str) -> AssetError {
         self.error(format!("{key:?} is set twice, in two spellings"))
@@ -127,12 +127,12 @@ impl<'a> Node<'a> {
 
     /// Every string within the value, keys too, in file order.
     pub(crate) fn strings(self) -> impl Iterator<Item = &'a str> {
-        self.within().filter_map(Self::as_str)
+        self.subtree().filter_map(Self::as_str)
     }
 
-    /// How many objects the value is or holds.
+    /// The number of objects within the value, including the value itself.
     pub fn object_count(self) -> usize {
-        self.within().filter(|node| node.kind() == Kind::Object).count()
+        self.subtree().filter(|node| node.kind() == Kind::Object).count()
     }
 
     /// A number that no other value of any living document has.
@@ -141,7 +141,7 @@ impl<'a> Node<'a> {
     }
 
     /// The value, and every token inside it.
-    fn within(self) -> impl Iterator<Item = Self> {
+    fn subtree(self) -> impl Iterator<Item = Self> {
         (self.index..self.document.tape.after(self.index)).map(move |index| Self { index, ..self })
     }
 
@@ -150,7 +150,7 @@ impl<'a> Node<'a> {
         self.document
     }
 
-    /// A few words that say what the value is, such as `the number 7` or `a list of 2 items`.
+    /// A short description of the value, such as `the number 7` or `a list of 2 items`.
     pub fn describe(self) -> String {
         match self.kind() {
             Kind::Null | Kind::True | Kind::False => self.source().to_ascii_lowercase(),
@@ -186,11 +186,8 @@ impl<'a> Node<'a> {
     /// The items of an array, or the keys and values of an object in turn.
     #[inline]
     pub(crate) fn children(self) -> Children<'a> {
-        Children {
-            document: self.document,
-            next: self.index + 1,
-            end: self.document.tape.after(self.index),
-        }
+        let Self { document, index } = self;
+        Children { document, next: index + 1, end: document.tape.after(index) }
     }
 }
 

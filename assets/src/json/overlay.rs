@@ -1,16 +1,16 @@
-//! Several objects, which may be of several files, read as if they were one.
+//! Reads several objects, possibly from different files, as one.
 
 use std::cell::Cell;
 
 use serde::de::{DeserializeOwned, DeserializeSeed, Deserializer, MapAccess, Visitor};
 
-use super::fault::Fault;
+use super::error::ReadError;
 use super::read::{Names, Properties};
 use super::{Node, same_name};
 use crate::AssetError;
 
-/// One or more objects, of which the first that has a property decides it. A `null` there gives the
-/// property its default, whatever the later objects say.
+/// One or more objects, of which the first that has a property decides its value. A `null` there
+/// gives the property its default, whatever the later objects say.
 #[derive(Clone, Copy)]
 pub struct Overlay<'s, 'a> {
     objects: &'s [Node<'a>],
@@ -24,10 +24,10 @@ impl<'s, 'a> Overlay<'s, 'a> {
         Self { objects, only: None }
     }
 
-    /// Each key, with these objects as if they had no other property. Serde stops at an object's
-    /// first fault, so this is how to find the others.
+    /// Each key, with an overlay that shows only that property. Serde stops at an object's first
+    /// error, so reading these one by one is how to find the others.
     pub fn each_alone(self) -> impl Iterator<Item = (&'s str, Self)> {
-        /// Reading one passes over all the rest, so trying any number would take their square.
+        /// Each read scans all the properties, so without a limit the time would be quadratic.
         const MOST: usize = 256;
         self.entries().take(MOST).map(move |(key, _)| (key, Self { only: Some(key), ..self }))
     }
@@ -48,7 +48,7 @@ impl<'s, 'a> Overlay<'s, 'a> {
         self.objects
     }
 
-    /// Each property that decides, with its key. It may be `null`.
+    /// Each property with the value that decides it, which may be `null`.
     #[inline]
     pub fn entries(self) -> impl Iterator<Item = (&'a str, Node<'a>)> {
         self.objects.iter().enumerate().flat_map(move |(at, object)| {
@@ -57,7 +57,7 @@ impl<'s, 'a> Overlay<'s, 'a> {
         })
     }
 
-    /// Reads them as [`Node::read_layer`] reads one.
+    /// Reads the merged object as [`Node::read_layer`] reads a single one.
     #[inline]
     pub fn read<T: DeserializeOwned>(self) -> Result<T, AssetError> {
         if let ([object], None) = (self.objects, self.only) {
@@ -65,7 +65,7 @@ impl<'s, 'a> Overlay<'s, 'a> {
         }
         let at = Cell::new(0);
         T::deserialize(Reader { overlay: self, at: &at })
-            .map_err(|fault| fault.finish(self.objects[at.get()]))
+            .map_err(|error| error.finish(self.objects[at.get()]))
     }
 
     #[inline]
@@ -82,21 +82,25 @@ fn has(object: Node<'_>, key: &str) -> bool {
 #[derive(Clone, Copy)]
 struct Reader<'s, 'a> {
     overlay: Overlay<'s, 'a>,
-    /// The object that is being read, in whose file a fault lies.
+    /// The index of the object being read, whose file an error must name.
     at: &'s Cell<usize>,
 }
 
 impl<'a> Reader<'_, 'a> {
-    fn visit<V: Visitor<'a>>(self, fields: Option<Names>, visitor: V) -> Result<V::Value, Fault> {
+    fn visit<V: Visitor<'a>>(
+        self,
+        fields: Option<Names>,
+        visitor: V,
+    ) -> Result<V::Value, ReadError> {
         let current = Properties::of_layer(self.overlay.top(), fields)?;
         visitor.visit_map(Merged { reader: self, fields, current })
     }
 }
 
 impl<'a> Deserializer<'a> for Reader<'_, 'a> {
-    type Error = Fault;
+    type Error = ReadError;
 
-    fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, ReadError> {
         self.visit(None, visitor)
     }
 
@@ -105,7 +109,7 @@ impl<'a> Deserializer<'a> for Reader<'_, 'a> {
         _name: &'static str,
         fields: Names,
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, ReadError> {
         self.visit(Some(fields), visitor)
     }
 
@@ -113,7 +117,7 @@ impl<'a> Deserializer<'a> for Reader<'_, 'a> {
         self,
         _name: &'static str,
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, ReadError> {
         visitor.visit_unit()
     }
 
@@ -121,7 +125,7 @@ impl<'a> Deserializer<'a> for Reader<'_, 'a> {
         self,
         _name: &'static str,
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, ReadError> {
         visitor.visit_newtype_struct(self)
     }
 
@@ -139,9 +143,9 @@ struct Merged<'s, 'a> {
 }
 
 impl<'a> MapAccess<'a> for Merged<'_, 'a> {
-    type Error = Fault;
+    type Error = ReadError;
 
-    fn next_key_seed<S>(&mut self, seed: S) -> Result<Option<S::Value>, Fault>
+    fn next_key_seed<S>(&mut self, seed: S) -> Result<Option<S::Value>, ReadError>
     where
         S: DeserializeSeed<'a>,
     {
@@ -153,7 +157,7 @@ impl<'a> MapAccess<'a> for Merged<'_, 'a> {
                 }
                 Some(_) => {}
                 None if at.get() + 1 == overlay.objects.len() => {
-                    // What is missing now is missing from the first.
+                    // Report a missing property at the first object.
                     at.set(0);
                     return Ok(None);
                 }
@@ -165,7 +169,7 @@ impl<'a> MapAccess<'a> for Merged<'_, 'a> {
         }
     }
 
-    fn next_value_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<S::Value, Fault> {
+    fn next_value_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<S::Value, ReadError> {
         self.current.next_value_seed(seed)
     }
 }

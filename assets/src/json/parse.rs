@@ -1,11 +1,11 @@
-//! Text to tape, in one pass. Open containers wait on a stack of their own, so depth costs no
-//! call stack.
+//! Parses text into a tape in one pass. Open containers are on an explicit stack, so deep nesting
+//! cannot overflow the call stack.
 
 use std::str::Chars;
 
 use super::document::{Kind, Tape, Token};
 use crate::AssetError;
-use crate::text::{excerpt, lines};
+use crate::text::{excerpt, line_at, lines};
 
 /// Keeps the tape within 1 GiB. A nut takes about 25 tokens.
 const MAX_TOKENS: usize = 1 << 26;
@@ -208,18 +208,18 @@ impl Parser<'_> {
             );
             return Err(self.error(self.at, message));
         }
-        let mut sound = end > first;
+        let mut is_valid = end > first;
         if self.byte(end) == Some(b'.') {
             let fraction = end + 1;
             end = digits(fraction);
-            sound |= end > fraction;
+            is_valid |= end > fraction;
         }
         if matches!(self.byte(end), Some(b'e' | b'E')) {
             let exponent = sign(end + 1);
             end = digits(exponent);
-            sound &= end > exponent;
+            is_valid &= end > exponent;
         }
-        if !sound || self.byte(end).is_some_and(is_in_word) {
+        if !is_valid || self.byte(end).is_some_and(is_in_word) {
             return Err(self.expected("a number"));
         }
         self.push(Kind::Number, end, 0);
@@ -288,19 +288,13 @@ impl Parser<'_> {
         &self.text[self.at..self.skip_while(self.at, is_in_word)]
     }
 
-    /// The line that holds the byte at `offset`, or the last line.
-    fn line_at(&self, offset: usize) -> u32 {
-        let through = &self.text[..self.text.ceil_char_boundary(offset + 1)];
-        lines(through).count().max(1) as u32
-    }
-
     fn line_of(&self, token: u32) -> u32 {
-        self.line_at(self.tape.tokens[token as usize].start as usize)
+        line_at(self.text, self.tape.tokens[token as usize].start as usize)
     }
 
     #[cold]
     fn error(&self, offset: usize, message: impl Into<String>) -> Box<AssetError> {
-        Box::new(AssetError::malformed(self.file, self.line_at(offset), message))
+        Box::new(AssetError::malformed(self.file, line_at(self.text, offset), message))
     }
 
     #[cold]
@@ -356,7 +350,7 @@ enum BadEscape {
     HalfAPair,
 }
 
-/// Appends what `raw`, the inside of a string, stands for.
+/// Appends `raw`, the text between a string's quotes, with its escapes decoded.
 fn unescape(raw: &str, out: &mut String) -> Result<(), BadEscape> {
     let mut rest = raw;
     while let Some((plain, escape)) = rest.split_once('\\') {
@@ -378,7 +372,7 @@ fn unescape(raw: &str, out: &mut String) -> Result<(), BadEscape> {
     Ok(())
 }
 
-/// Reads what follows `\u`, with the second half of a surrogate pair where it takes one.
+/// Reads the digits after `\u`, and the second half of a surrogate pair if one is needed.
 fn unicode_escape(chars: &mut Chars<'_>) -> Result<char, BadEscape> {
     let unit = |chars: &mut Chars<'_>| {
         (0..4).try_fold(0, |sum, _: u8| Some(sum << 4 | chars.next()?.to_digit(16)? as u16))

@@ -1,4 +1,4 @@
-//! Booleans and numbers, from any spelling that can mean only one value. It keeps no state.
+//! Reads booleans and numbers from any unambiguous spelling.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use super::Node;
 use super::document::Kind;
-use super::fault::Fault;
+use super::error::ReadError;
 
 /// The text of a number or a boolean, in quotes or not.
 #[inline]
@@ -18,30 +18,30 @@ fn spelling(node: Node<'_>) -> &str {
 }
 
 /// `true`, `false`, `1` or `0`.
-pub(super) fn boolean(node: Node<'_>) -> Result<bool, Fault> {
+pub(super) fn boolean(node: Node<'_>) -> Result<bool, ReadError> {
     match spelling(node) {
         word if word == "1" || word.eq_ignore_ascii_case("true") => Ok(true),
         word if word == "0" || word.eq_ignore_ascii_case("false") => Ok(false),
-        _ => Err(Fault::mismatch(node, "true or false")),
+        _ => Err(ReadError::mismatch(node, "true or false")),
     }
 }
 
 /// A finite float, rounded once. An `f32` read by way of an `f64` would be rounded twice.
 #[inline]
-pub(super) fn float<F>(node: Node<'_>, largest: F) -> Result<F, Fault>
+pub(super) fn float<F>(node: Node<'_>, largest: F) -> Result<F, ReadError>
 where
     F: FromStr + Copy + Into<f64> + std::fmt::LowerExp,
 {
     match spelling(node).parse::<F>() {
         Ok(value) if value.into().is_finite() => Ok(value),
-        Ok(_) => Err(Fault::mismatch(node, format_args!("a number within ±{largest:.1e}"))),
-        Err(_) => Err(Fault::mismatch(node, "a number")),
+        Ok(_) => Err(ReadError::mismatch(node, format_args!("a number within ±{largest:.1e}"))),
+        Err(_) => Err(ReadError::mismatch(node, "a number")),
     }
 }
 
-/// A whole number. `range` is that of `I`, for the message.
+/// A whole number. `range` is the range of `I`, for the error message.
 #[inline]
-pub(super) fn integer<I>(node: Node<'_>, range: RangeInclusive<I>) -> Result<I, Fault>
+pub(super) fn integer<I>(node: Node<'_>, range: RangeInclusive<I>) -> Result<I, ReadError>
 where
     I: FromStr + TryFrom<i128> + Display,
 {
@@ -49,10 +49,10 @@ where
     if let Ok(value) = text.parse::<I>() {
         return Ok(value);
     }
-    let value = whole(text).ok_or_else(|| Fault::mismatch(node, "a whole number"))?;
+    let value = whole(text).ok_or_else(|| ReadError::mismatch(node, "a whole number"))?;
     I::try_from(value).map_err(|_| {
         let (low, high) = range.into_inner();
-        Fault::mismatch(node, format_args!("a whole number from {low} to {high}"))
+        ReadError::mismatch(node, format_args!("a whole number from {low} to {high}"))
     })
 }
 

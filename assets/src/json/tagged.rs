@@ -20,10 +20,10 @@ pub const NUT_TAG: &str = "$nut";
 /// The tags whose contents are a list.
 const LIST_TAGS: [&str; 3] = [VECTOR_TAG, "$quat", "$list"];
 
-/// The newtype name by which the reader knows a [`Tagged`].
+/// The newtype name by which the deserializer recognises a [`Tagged`].
 pub(super) const NEWTYPE: &str = "Tagged by a script";
 
-/// A script's value with its tags, in today's spelling whatever the version of its file.
+/// A script's value with its tags, in the current format whatever the version of its file.
 #[derive(Clone, Debug)]
 pub struct Tagged(pub Value);
 
@@ -60,9 +60,9 @@ impl<'a> Node<'a> {
     }
 }
 
-/// Respells a value that was read from `document`, if that is of version 1.
+/// Converts a value from `document` to the current format, if the document is of version 1.
 pub(super) fn upgrade(value: &mut Value, document: &Document) {
-    // A packed scene is a list of objects, of which the first is its root's.
+    // A packed scene is a list of objects, of which the first is the root nut's.
     let root = document.root().items().and_then(|mut all| all.next()).unwrap_or(document.root());
     if root.get("version").is_some_and(|version| version.read() == Ok(1_u32)) {
         tag_triples(value);

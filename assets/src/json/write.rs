@@ -1,4 +1,4 @@
-//! A value as strict JSON again, on one line, without recursion.
+//! Writes a node as strict JSON, on one line and without recursion.
 
 use std::fmt::Write;
 
@@ -6,11 +6,11 @@ use super::Node;
 use super::document::Kind;
 use super::node::Children;
 
-/// What stands for a `None` where `null` would give a default that is not `None`.
+/// The JSON for a `None`, where `null` would give a default that is not `None`.
 pub const NONE: &str = r#"{"$none": true}"#;
 
-/// Starts a string that stands for something else while a save is being made. It is one of
-/// Unicode's noncharacters, and [`quote`] escapes it.
+/// Starts a marker string, which a save replaces before it is written. It is a Unicode
+/// noncharacter, and [`quote`] escapes it, so no real text starts with it.
 pub const MARK: char = '\u{fdd0}';
 
 /// Appends `text` as a JSON string.
@@ -36,7 +36,7 @@ impl Node<'_> {
     }
 
     pub(crate) fn write(self, out: &mut String) {
-        // For each open container: what is left in it, its closer, and how much is written.
+        // For each open container: its remaining children, its closer, and the count written.
         let mut open: Vec<(Children<'_>, char, usize)> = Vec::new();
         let mut next = self;
         loop {
@@ -75,7 +75,7 @@ impl Node<'_> {
     }
 }
 
-/// Mends `+1`, `.5` and `1.`.
+/// Writes a number, with `+1`, `.5` and `1.` turned into strict JSON.
 fn write_number(source: &str, out: &mut String) {
     let digits = source.trim_start_matches(['+', '-']);
     let (mantissa, exponent) = digits.split_at(digits.find(['e', 'E']).unwrap_or(digits.len()));

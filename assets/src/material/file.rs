@@ -1,4 +1,4 @@
-//! A material as a .mat file spells it. What is default is left out when it is written.
+//! The .mat file format. Properties at their default are not written.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -9,18 +9,18 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{AlphaMode, Material, TextureFilter, TextureWrap};
 use crate::limits::MAX_UNIFORM_NUMBERS;
-use crate::version::Readable;
+use crate::version::SupportedVersion;
 use crate::{Handle, Shader, Texture};
 
 /// `plain` fields have a default, and `optional` ones are options in [`Material`] too.
 macro_rules! material_file {
     (plain { $($plain:ident: $plain_type:ty,)* } optional { $($optional:ident: $optional_type:ty,)* }) => {
-        /// Its options make `null` mean the default under any deserializer.
+        /// Every field is an `Option`, so that `null` means the default under any deserializer.
         #[derive(Serialize, Deserialize)]
         #[serde(rename = "Material", rename_all = "camelCase")]
         pub(super) struct MaterialFile {
             #[serde(rename = "version", skip_serializing)]
-            _version: Option<Readable>,
+            _version: Option<SupportedVersion>,
             $(#[serde(skip_serializing_if = "Option::is_none")] $plain: Option<$plain_type>,)*
             $(#[serde(skip_serializing_if = "Option::is_none")] $optional: Option<$optional_type>,)*
             #[serde(skip_serializing_if = "Option::is_none")]
@@ -87,18 +87,18 @@ material_file! {
     }
 }
 
-/// A file's defaults. Three differ from [`Material::default`] where that would cancel a property
-/// that the file does set.
+/// The defaults of a .mat file. Three differ from [`Material::default`], where the usual default
+/// would cancel a map or an opacity that the file sets.
 fn defaults(
     metalness_map: &Option<Handle<Texture>>,
     emissive_map: &Option<Handle<Texture>>,
     opacity: Option<f32>,
 ) -> Material {
-    let is_clear = opacity.is_some_and(|opacity| opacity < 1.0);
+    let is_transparent = opacity.is_some_and(|opacity| opacity < 1.0);
     Material {
         metalness: if metalness_map.is_some() { 1.0 } else { 0.0 },
         emissive: if emissive_map.is_some() { Vec3::ONE } else { Vec3::ZERO },
-        alpha_mode: if is_clear { AlphaMode::Blend } else { AlphaMode::Opaque },
+        alpha_mode: if is_transparent { AlphaMode::Blend } else { AlphaMode::Opaque },
         ..Material::default()
     }
 }

@@ -1,4 +1,4 @@
-//! How a surface looks. Plain data, for any thread.
+//! Materials: the appearance of a surface. Plain data, for any thread.
 
 mod file;
 
@@ -6,19 +6,15 @@ use std::collections::BTreeMap;
 use std::slice;
 
 use glam::{Vec2, Vec3};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
-use crate::path::{extension, is_image, is_model};
-use crate::resource::Builtin;
-use crate::texture::Derived;
-use crate::{
-    AssetError, FORMAT_VERSION, Handle, Resource, Shader, Source, Texture, identity, model,
-};
+use crate::texture::DerivedTexture;
+use crate::{Handle, Shader, Texture, identity};
 use file::MaterialFile;
 pub use file::Uniforms;
 
-/// How a surface takes light. Colours are as seen on screen, from 0 to 1, and each factor
-/// multiplies its map. A .mat file spells the fields in camelCase.
+/// How a surface is shaded. Colours are sRGB, from 0 to 1, and each factor multiplies its map. A
+/// .mat file spells the fields in camelCase.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "MaterialFile", into = "MaterialFile")]
 #[non_exhaustive]
@@ -31,31 +27,31 @@ pub struct Material {
     pub specularity: f32,
     /// The strength of highlights, from 0 for matte to 1 for polished. 0.25 by default.
     pub smoothness: f32,
-    /// The colour of each point, with its opacity in alpha.
+    /// The base colour map, with opacity in alpha.
     pub texture: Option<Handle<Texture>>,
-    /// The slope of each point, with red toward the image's right and green toward its top.
+    /// A tangent-space normal map, with red toward the image's right and green toward its top.
     pub normal_map: Option<Handle<Texture>>,
     /// Roughness, in grey or in the green channel.
     pub roughness_map: Option<Handle<Texture>>,
     /// Metalness, in grey or in the blue channel.
     pub metalness_map: Option<Handle<Texture>>,
-    /// How much ambient light arrives, in grey or in the red channel.
+    /// Ambient occlusion, in grey or in the red channel. White is unoccluded.
     pub occlusion_map: Option<Handle<Texture>>,
     /// Height for [`parallax`](Self::parallax), in grey or in the red channel. White is highest.
     pub height_map: Option<Handle<Texture>>,
-    /// The light that each point gives off.
+    /// The colour map of the emitted light.
     pub emissive_map: Option<Handle<Texture>>,
     /// From 0 for a mirror to 1 for matte. By default it follows `specularity` and `smoothness`.
     pub roughness: Option<f32>,
     /// From 0, the default, to 1 for bare metal.
     pub metalness: f32,
-    /// The colour of the light that it gives off. Black by default.
+    /// The colour of the emitted light. Black by default.
     pub emissive: Vec3,
-    /// Multiplies that light. 1 by default.
+    /// Multiplies the emitted light. 1 by default.
     pub emissive_intensity: f32,
-    /// From 0 for clear to 1, the default. [`AlphaMode::Opaque`] ignores it.
+    /// From 0 for transparent to 1, the default. [`AlphaMode::Opaque`] ignores it.
     pub opacity: f32,
-    /// What opacity does.
+    /// How opacity is applied.
     pub alpha_mode: AlphaMode,
     /// The opacity below which [`AlphaMode::Mask`] leaves a hole. 0.5 by default.
     pub alpha_cutoff: f32,
@@ -67,9 +63,9 @@ pub struct Material {
     pub uv_scale: Vec2,
     /// See [`uv_scale`](Self::uv_scale). 0 by default.
     pub uv_offset: Vec2,
-    /// What lies beyond the edges of the maps.
+    /// How the maps are sampled beyond their edges.
     pub texture_wrap: TextureWrap,
-    /// How maps are read between their pixels.
+    /// How the maps are sampled between their pixels.
     pub texture_filter: TextureFilter,
     /// The depth of the height map, in texture widths. 0, the default, is flat.
     pub parallax: f32,
@@ -77,56 +73,56 @@ pub struct Material {
     pub stochastic_tiling: bool,
     /// The game's own shader for this surface.
     pub shader: Option<Handle<Shader>>,
-    /// That shader's inputs by name, each of 1 to 16 numbers.
+    /// The inputs of [`shader`](Self::shader) by name, each of 1 to 16 numbers.
     pub uniforms: BTreeMap<String, Vec<f32>>,
 }
 
-/// What a material's opacity does.
+/// How a material's opacity is applied.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum AlphaMode {
-    /// Nothing.
+    /// Opacity is ignored.
     #[default]
     Opaque,
-    /// It cuts holes where it is below [`Material::alpha_cutoff`].
+    /// Pixels with an opacity below [`Material::alpha_cutoff`] are discarded.
     Mask,
-    /// It lets what is behind show through.
+    /// The surface is blended with whatever lies behind it.
     Blend,
 }
 
-/// What lies beyond the edges of a texture.
+/// How a texture is sampled beyond its edges.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum TextureWrap {
-    /// The texture again.
+    /// The texture tiles.
     #[default]
     Repeat,
-    /// The pixel at the edge.
+    /// The edge pixels extend outward.
     Clamp,
-    /// Its mirror image.
+    /// The texture tiles, with every other tile mirrored.
     Mirror,
 }
 
-/// How a texture is read between its pixels.
+/// How a texture is sampled between its pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum TextureFilter {
-    /// Smoothly.
+    /// By linear interpolation.
     #[default]
     Linear,
     /// As the nearest pixel, for pixel art.
     Nearest,
 }
 
-/// A material's textures as the GPU takes them, with their mipmaps made.
+/// A material's textures in the form that the GPU takes, with their mipmaps built.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Maps {
-    /// Colour and opacity, in sRGB unless it is of floats.
+    /// Colour and opacity, in sRGB unless the texture is HDR.
     pub base_color: Option<Handle<Texture>>,
-    /// The light given off, in sRGB unless it is of floats.
+    /// The emitted light, in sRGB unless the texture is HDR.
     pub emissive: Option<Handle<Texture>>,
     /// Linear. Only red and green are to be read.
     pub normal: Option<Handle<Texture>>,
@@ -145,8 +141,8 @@ impl Material {
         Self { texture: Some(texture.into()), ..Self::default() }
     }
 
-    /// The magenta checks that stand in for a material that cannot be loaded. They glow, to be seen
-    /// in the dark. Its path is `builtin:missing`.
+    /// The magenta checkers that replace a material that fails to load. They glow, to be seen in
+    /// the dark. The path is `builtin:missing`.
     pub fn missing() -> Self {
         let checks =
             crate::cache::load_detached("builtin:missing").expect("the texture is built in");
@@ -158,7 +154,7 @@ impl Material {
         }
     }
 
-    /// The identities of its textures and its shader. It changes when one of them does.
+    /// The identities of the material's textures and shader.
     #[doc(hidden)]
     pub fn uses(&self) -> Vec<usize> {
         let textures = [
@@ -170,18 +166,14 @@ impl Material {
             &self.height_map,
             &self.emissive_map,
         ];
-        textures
-            .into_iter()
-            .flatten()
-            .map(identity)
-            .chain(self.shader.iter().map(identity))
-            .collect()
+        let shader = self.shader.iter().map(identity);
+        textures.into_iter().flatten().map(identity).chain(shader).collect()
     }
 
-    /// Its textures, ready to upload. Materials that name the same textures get the same handles.
+    /// The textures, ready to upload. Materials that name the same textures get the same handles.
     ///
-    /// The first call for a set of textures filters and packs them. Loading a material does that,
-    /// and later calls are look-ups.
+    /// The first call for a set of textures filters and packs them. Loading a material makes that
+    /// call, so later calls are lookups.
     #[doc(hidden)]
     pub fn maps(&self) -> Maps {
         for color in [&self.texture, &self.emissive_map].into_iter().flatten() {
@@ -192,16 +184,16 @@ impl Material {
         Maps {
             base_color: self.texture.clone(),
             emissive: self.emissive_map.clone(),
-            normal: Derived::normal(self.normal_map.as_ref()),
-            surface: Derived::surface(surface.map(Option::as_ref)),
+            normal: DerivedTexture::normal(self.normal_map.as_ref()),
+            surface: DerivedTexture::surface(surface.map(Option::as_ref)),
         }
     }
 
-    /// Brings each number into the range that files allow, and returns a message for each property
-    /// that was outside it.
+    /// Clamps each number to the range that files allow. Returns a message for each clamped
+    /// property.
     #[doc(hidden)]
     pub fn clamp(&mut self) -> Vec<String> {
-        let shares: [(&str, &mut [f32]); 6] = [
+        let unit_ranges: [(&str, &mut [f32]); 6] = [
             ("diffuse", self.diffuse.as_mut()),
             ("specular", self.specular.as_mut()),
             ("roughness", self.roughness.as_mut_slice()),
@@ -214,7 +206,7 @@ impl Material {
             values.iter_mut().for_each(|value| *value = value.clamp(0.0, 1.0));
             Some(format!("\"{name}\" has {outside}, outside its range of 0 to 1"))
         };
-        shares.into_iter().filter_map(clamp).collect()
+        unit_ranges.into_iter().filter_map(clamp).collect()
     }
 
     /// Does the slow part of [`maps`](Self::maps) now, on the loading thread.
@@ -256,48 +248,5 @@ impl Default for Material {
             shader: None,
             uniforms: BTreeMap::new(),
         }
-    }
-}
-
-/// What to write in place of `path`, if it is a kind of file that is often taken for a material.
-fn instead_of(path: &str) -> Option<String> {
-    Some(match &*extension(path) {
-        _ if is_image(path) => {
-            format!("write {{\"texture\": {path:?}}}")
-        }
-        "mtl" => "an OBJ model uses its own, if its nut has no material".to_owned(),
-        _ if is_model(path) => format!("for a model's first, write \"{path}#material/0\""),
-        _ => return None,
-    })
-}
-
-impl Resource for Material {
-    const NAME: &'static str = "Material";
-    const BUILTINS: &'static [Builtin<Self>] = &[("builtin:missing", Self::missing)];
-
-    fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
-        if source.fragment().is_some() {
-            return model::material(source).map(Self::prepared);
-        }
-        if let Some(advice) = instead_of(source.path()) {
-            return Err(source.error(format!("this is not a .mat file: {advice}")));
-        }
-        let mut material: Self = source.versioned_json(FORMAT_VERSION)?;
-        for flaw in material.clamp() {
-            source.warn(source.error(flaw));
-        }
-        Ok(material.prepared())
-    }
-
-    fn placeholder() -> Option<Self> {
-        Some(Self::missing())
-    }
-
-    fn write_inline<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.serialize(serializer)
-    }
-
-    fn read_inline<'de, D: Deserializer<'de>>(object: D) -> Result<Self, D::Error> {
-        Self::deserialize(object).map(Self::prepared)
     }
 }

@@ -1,4 +1,4 @@
-//! The meshes that need no file. Each is centred on the origin and is 1 m across.
+//! The built-in meshes. Each is centred on the origin and is 1 m across.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
@@ -15,7 +15,7 @@ const BANDS: u32 = 6;
 impl Mesh {
     /// A cube from -0.5 to 0.5. Its path is `builtin:cube`.
     pub fn cube() -> Self {
-        let mut mesh = Draft::default();
+        let mut mesh = MeshBuilder::default();
         for normal in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
             mesh.add_square(normal * 0.5, normal, Vec3::Y);
         }
@@ -26,29 +26,29 @@ impl Mesh {
 
     /// A 1 x 1 square that faces +Y. Its path is `builtin:plane`.
     pub fn plane() -> Self {
-        let mut mesh = Draft::default();
+        let mut mesh = MeshBuilder::default();
         mesh.add_square(Vec3::ZERO, Vec3::Y, Vec3::Z);
         mesh.finish()
     }
 
     /// A sphere of radius 0.5. Its path is `builtin:sphere`.
     pub fn sphere() -> Self {
-        Draft::rounded(0.0)
+        MeshBuilder::rounded(0.0)
     }
 
     /// A capsule along Y, of radius 0.5 and 2 long in all. Its path is `builtin:capsule`.
     pub fn capsule() -> Self {
-        Draft::rounded(0.5)
+        MeshBuilder::rounded(0.5)
     }
 }
 
 #[derive(Default)]
-struct Draft {
+struct MeshBuilder {
     vertices: Vec<Vertex>,
     indices: Vec<u32>,
 }
 
-impl Draft {
+impl MeshBuilder {
     fn finish(self) -> Mesh {
         Mesh::new(self.vertices, self.indices).expect("a built-in mesh is sound")
     }
@@ -70,7 +70,7 @@ impl Draft {
 
     /// Two hemispheres, each `half_height` from the middle, joined by a cylinder.
     fn rounded(half_height: f32) -> Mesh {
-        let mut mesh = Draft::default();
+        let mut mesh = MeshBuilder::default();
         for band in (0..=BANDS).rev() {
             mesh.add_ring(band, 1.0, half_height);
         }
@@ -99,12 +99,12 @@ impl Draft {
     /// Adds the circle that is `band` steps from the equator, on the `side` of Y that is 1 or -1.
     fn add_ring(&mut self, band: u32, side: f32, half_height: f32) {
         let latitude = FRAC_PI_2 * band as f32 / BANDS as f32;
-        let (rise, reach) = (latitude.sin(), latitude.cos().max(0.0));
+        let (rise, ring_radius) = (latitude.sin(), latitude.cos().max(0.0));
         let from_middle = (half_height + RADIUS * latitude) / (half_height + RADIUS * FRAC_PI_2);
         for segment in 0..=SEGMENTS {
-            // The last vertex lies exactly on the first, and differs only in its texture's edge.
+            // The last vertex lies exactly on the first, and differs only in U.
             let (sin, cos) = (TAU * (segment % SEGMENTS) as f32 / SEGMENTS as f32).sin_cos();
-            let normal = Vec3::new(cos * reach, side * rise, sin * reach);
+            let normal = Vec3::new(cos * ring_radius, side * rise, sin * ring_radius);
             self.vertices.push(Vertex {
                 position: (normal * RADIUS + Vec3::Y * side * half_height).into(),
                 normal: normal.into(),

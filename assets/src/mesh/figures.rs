@@ -11,25 +11,25 @@ use super::Mesh;
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Figures {
-    /// How many triangles it has.
+    /// The number of triangles.
     pub triangles: usize,
-    /// How many of those have no area.
+    /// The number of triangles with no area.
     pub degenerate_triangles: usize,
-    /// How many vertices it has.
+    /// The number of vertices.
     pub vertices: usize,
-    /// How many parts it has. Each is a draw call.
+    /// The number of parts. Each is a draw call.
     pub parts: usize,
-    /// The area of its triangles.
+    /// The total area of the triangles.
     pub area: f64,
-    /// What it encloses, if it is closed. Below zero, it is inside out.
+    /// The enclosed volume, if the mesh is closed. It is negative if the mesh is inside out.
     pub volume: f64,
-    /// The three extents of its bounding box.
+    /// The three extents of the bounding box.
     pub size: Vec3,
-    /// The lowest corner of that box.
+    /// The lowest corner of the bounding box.
     pub min: Vec3,
-    /// The highest corner of that box.
+    /// The highest corner of the bounding box.
     pub max: Vec3,
-    /// What its vertices and indices take in memory.
+    /// The memory that the vertices and indices take.
     pub bytes: usize,
 }
 
@@ -48,7 +48,7 @@ impl Mesh {
         *self.geometry.bounds.get_or_init(measure)
     }
 
-    /// Measures it, in linear time.
+    /// Measures the mesh, in linear time.
     pub fn figures(&self) -> Figures {
         let [min, max] = self.bounds();
         let mut figures = Figures {

@@ -1,10 +1,9 @@
 //! Triangle meshes: built in, made in code, or read from a model file.
 //!
-//! A mesh is checked when it is made and never changes, so its users need check nothing.
+//! A mesh is validated when it is made and never changes, so its users need check nothing.
 
 mod builtin;
 mod figures;
-mod form;
 mod frames;
 
 use std::any::Any;
@@ -14,26 +13,22 @@ use std::sync::{Arc, OnceLock};
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
-use serde::{Deserializer, Serializer};
 
 pub use figures::Figures;
-pub(crate) use form::{mesh_of, parts_of};
 pub(crate) use frames::pack_tangent;
 
-use crate::bulky::Bulky;
-use crate::limits::{MAX_TRIANGLES, MAX_VERTICES, within};
-use crate::resource::Builtin;
-use crate::{AssetError, ErrorKind, Handle, Material, Resource, Source, model};
+use crate::limits::{MAX_TRIANGLES, MAX_VERTICES, check_limit};
+use crate::{AssetError, ErrorKind, Handle, Material};
 
 /// A corner of one or more triangles, laid out as the GPU takes it.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Vertex {
-    /// Where it is in the mesh's own space.
+    /// The position in the mesh's own space.
     pub position: [f32; 3],
     /// The unit vector that points out of the surface. [`Mesh::new`] makes one if it is zero.
     pub normal: [f32; 3],
-    /// Where it is on a texture, from (0, 0) at the top left to (1, 1).
+    /// The texture coordinates, from (0, 0) at the top left to (1, 1).
     pub uv: [f32; 2],
     /// The direction of a normal map's red, from -127 to 127, and then a sign `w` of ±127. Its
     /// green is along `normal.cross(tangent) * w`. [`Mesh::new`] makes one if it is zero.
@@ -60,9 +55,9 @@ impl Default for Vertex {
 /// A run of a mesh's triangles that share a material.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Part {
-    /// Its stretch of [`Mesh::indices`].
+    /// The part's range of [`Mesh::indices`].
     pub indices: Range<u32>,
-    /// What it is drawn with, unless the nut has a material of its own.
+    /// The material that the part is drawn with, unless the nut has one of its own.
     pub material: Option<Handle<Material>>,
 }
 
@@ -78,7 +73,7 @@ pub struct Mesh {
 struct Geometry {
     vertices: Vec<Vertex>,
     indices: Vec<u32>,
-    reach: f32,
+    bounding_radius: f32,
     bounds: OnceLock<[Vec3; 2]>,
     companion: OnceLock<Box<dyn Any + Send + Sync>>,
 }
@@ -89,8 +84,8 @@ impl PartialEq for Geometry {
     }
 }
 
-/// A value that the clones of `mesh` share, and that is freed with its triangles. It is for what
-/// is slow to make from them, such as a collider, and must always be of the same type.
+/// A cache slot that the clones of `mesh` share, and that is freed with its triangles. It is for
+/// data that is slow to derive from them, such as a collider. `T` must always be the same type.
 pub fn companion<T: Any + Default + Send + Sync>(mesh: &Mesh) -> &T {
     (mesh.geometry.companion.get_or_init(|| Box::new(T::default())).downcast_ref())
         .expect("a mesh has one type of companion")
@@ -100,35 +95,35 @@ impl Mesh {
     /// A mesh of one part, with a triangle for each three `indices`.
     ///
     /// It needs at least one triangle, indices within `vertices`, and finite numbers. A missing
-    /// normal is the mean of the triangles that share the vertex. Where a texture is mirrored
-    /// across a vertex that has no tangent, a copy of the vertex is appended.
+    /// normal is the mean of the triangles that share the vertex, and a missing tangent is
+    /// MikkTSpace's. Where the texture is mirrored across such a vertex, a copy is appended.
     pub fn new(mut vertices: Vec<Vertex>, mut indices: Vec<u32>) -> Result<Self, AssetError> {
-        check(&vertices, &indices).map_err(refuse)?;
+        check(&vertices, &indices).map_err(invalid)?;
         frames::fill_normals(&mut vertices, &indices);
         frames::fill_tangents(&mut vertices, &mut indices);
-        check_size(vertices.len(), indices.len() / 3).map_err(refuse)?;
+        check_size(vertices.len(), indices.len() / 3).map_err(invalid)?;
 
         let distance = |vertex: &Vertex| Vec3::from(vertex.position).as_dvec3().length_squared();
-        let reach = vertices.iter().map(distance).fold(0.0, f64::max).sqrt() as f32;
+        let bounding_radius = vertices.iter().map(distance).fold(0.0, f64::max).sqrt() as f32;
         Ok(Self {
             parts: vec![Part { indices: 0..indices.len() as u32, material: None }],
             geometry: Arc::new(Geometry {
                 vertices,
                 indices,
-                reach,
+                bounding_radius,
                 bounds: OnceLock::new(),
                 companion: OnceLock::new(),
             }),
         })
     }
 
-    /// The same triangles, divided anew. The parts must cover the indices in order, and each must
-    /// be one or more whole triangles.
+    /// The same triangles, divided into `parts`. These must cover the indices in order, and each
+    /// must be one or more whole triangles.
     pub fn with_parts(self, parts: Vec<Part>) -> Result<Self, AssetError> {
         let mut covered = 0;
         for (number, Part { indices, .. }) in parts.iter().enumerate() {
             if indices.start != covered || indices.is_empty() || !indices.end.is_multiple_of(3) {
-                return Err(refuse(format!(
+                return Err(invalid(format!(
                     "part {number} has indices {indices:?}, but must be whole triangles from \
                      {covered} on"
                 )));
@@ -137,7 +132,7 @@ impl Mesh {
         }
         match self.indices().len() {
             all if all == covered as usize => Ok(Self { parts, ..self }),
-            all => Err(refuse(format!("the parts cover {covered} indices of {all}"))),
+            all => Err(invalid(format!("the parts cover {covered} indices of {all}"))),
         }
     }
 
@@ -147,13 +142,13 @@ impl Mesh {
         Self { parts: vec![Part { indices, material: Some(material.into()) }], ..self }
     }
 
-    /// The greatest distance of a corner from the origin.
+    /// The bounding radius: the greatest distance of a vertex from the origin.
     #[doc(hidden)]
     pub fn reach(&self) -> f32 {
-        self.geometry.reach
+        self.geometry.bounding_radius
     }
 
-    /// The corners.
+    /// The vertices.
     pub fn vertices(&self) -> &[Vertex] {
         &self.geometry.vertices
     }
@@ -169,14 +164,14 @@ impl Mesh {
     }
 }
 
-fn refuse(message: String) -> AssetError {
+fn invalid(message: String) -> AssetError {
     AssetError::new(ErrorKind::Mesh, "", message)
 }
 
 /// Refuses more vertices or triangles than the limits allow.
 pub(crate) fn check_size(vertices: usize, triangles: usize) -> Result<(), String> {
-    within(triangles, MAX_TRIANGLES, "triangles")?;
-    within(vertices, MAX_VERTICES, "vertices")
+    check_limit(triangles, MAX_TRIANGLES, "triangles")?;
+    check_limit(vertices, MAX_VERTICES, "vertices")
 }
 
 fn check(vertices: &[Vertex], indices: &[u32]) -> Result<(), String> {
@@ -191,10 +186,10 @@ fn check(vertices: &[Vertex], indices: &[u32]) -> Result<(), String> {
         let count = vertices.len();
         return Err(format!("the mesh uses index {index} but has only {count} vertices"));
     }
-    let is_unsound = |Vertex { position, normal, uv, .. }: &Vertex| {
+    let is_non_finite = |Vertex { position, normal, uv, .. }: &Vertex| {
         !position.iter().chain(normal).chain(uv).copied().all(f32::is_finite)
     };
-    match vertices.iter().position(is_unsound) {
+    match vertices.iter().position(is_non_finite) {
         Some(index) => Err(format!("vertex {index} of the mesh is not finite")),
         None => Ok(()),
     }
@@ -207,31 +202,5 @@ impl fmt::Debug for Mesh {
             .field("triangles", &(self.indices().len() / 3))
             .field("parts", &self.parts.len())
             .finish()
-    }
-}
-
-impl Resource for Mesh {
-    const NAME: &'static str = "Mesh";
-    const BUILTINS: &'static [Builtin<Self>] = &[
-        ("builtin:cube", Self::cube),
-        ("builtin:sphere", Self::sphere),
-        ("builtin:capsule", Self::capsule),
-        ("builtin:plane", Self::plane),
-    ];
-
-    fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
-        model::mesh(source)
-    }
-
-    fn placeholder() -> Option<Self> {
-        Some(Self::cube().with_material(Material::missing()))
-    }
-
-    fn write_inline<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.write_form(serializer)
-    }
-
-    fn read_inline<'de, D: Deserializer<'de>>(object: D) -> Result<Self, D::Error> {
-        Self::read_form(object)
     }
 }

@@ -1,237 +1,266 @@
-//! A whole project in one file, for shipping. Any thread may read from it.
-//!
-//! ```text
-//! header   "SCURRYPK", the version, and the checksum, start and length of the index
-//! blobs    each stored once, with LZ4 where that pays
-//! index    a record for each entry, and then all their paths
-//! ```
-//!
-//! An entry is a path in some [`Form`]. Numbers are little-endian, and a CRC-32 covers every byte.
+//! Writes a pack, whose layout [`crate::vfs`] defines. The same project gives the same bytes.
 
-mod files;
-mod forms;
-mod write;
+pub(crate) mod blobs;
 
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{DefaultHasher, Hasher};
+use std::io::{self, Seek, SeekFrom, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
 
-use bytemuck::{Pod, Zeroable};
-use parking_lot::Mutex;
-use rustc_hash::FxHashMap;
+use bytemuck::Zeroable;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use files::{FileKind, project_files};
-pub(crate) use forms::unpack;
-pub use write::{PackSummary, Packer};
+use crate::file::check_size;
+use crate::import::ImportedModel;
+use crate::scene::Table;
+use crate::texture::{Content, DerivedTexture, compress};
+use crate::vfs::{Blob, EntryKind, Header, MAGIC, PACK_VERSION, Record, join};
+use crate::{
+    AlphaMode, AssetError, Assets, ErrorKind, FileKind, Handle, Material, Mesh, Texture,
+    TextureFilter, TextureFormat,
+};
 
-use crate::bulky::values;
-use crate::limits::MAX_FILE_BYTES;
-use crate::path::{fold, split_fragment};
-use crate::{AssetError, ErrorKind, version};
-
-/// The pack that a project's folder may have.
-pub const PACK_FILE: &str = "game.pack";
-
-const MAGIC: [u8; 8] = *b"SCURRYPK";
-
-/// The version that this build writes and reads. A pack is made anew, and never converted.
-/// Version 2 only adds to 1: a column of scenes for `"yawPitchRoll"`.
-const PACK_VERSION: u32 = 2;
-
-/// A pack of up to this size is checked whole as it is opened. Each blob is as it is read, too.
-const CHECKED_AT_ONCE: u64 = 256 << 20;
-
-/// LZ4 expands no further.
-const GREATEST_RATIO: u64 = 255;
-
-const _: () = assert!(cfg!(target_endian = "little"), "packs are read as they lie in memory");
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Header {
-    magic: [u8; 8],
-    version: u32,
-    index_checksum: u32,
-    index_start: u64,
-    index_length: u64,
+/// The totals of a finished pack.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PackSummary {
+    /// The number of project files in the pack.
+    pub files: usize,
+    /// The number of textures that were compressed for the GPU.
+    pub compressed_textures: usize,
+    /// The size of the pack.
+    pub bytes: u64,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Pod, Zeroable)]
-#[repr(C)]
-struct Blob {
-    start: u64,
-    /// It is compressed if this is less than `length`.
-    stored: u32,
-    length: u32,
-    checksum: u32,
-    _unused: u32,
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Record {
-    blob: Blob,
-    form: u32,
-    /// Where its path ends. It starts where that of the record before ends.
-    path_end: u32,
-}
-
-/// What has been made of a file, or of something inside a model.
+/// The use that a project's materials make of an image. An image with two uses is `Exact`.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Form {
-    /// Nothing: it is as it was.
-    Bytes,
-    Scene,
-    Mesh,
-    Model,
-    Material,
-    Texture,
+enum Usage {
+    Color,
+    Normal,
+    /// An image that would suffer from compression: data, or pixel art.
+    Exact,
 }
 
-/// An open pack.
-pub(crate) struct Pack {
-    name: String,
-    file: Mutex<File>,
-    /// By true path, and then by form.
-    entries: FxHashMap<String, Vec<(u32, Blob)>>,
-    /// The true paths of its files, by their lower case.
-    spellings: FxHashMap<String, String>,
+/// A pack that is being written.
+pub struct Packer<'a, W> {
+    assets: &'a Assets,
+    out: W,
+    /// Whether a type of nut is known to have a transform.
+    is_spatial: &'a dyn Fn(&str) -> bool,
+    /// The name of a file at the top of the project, and the contents to pack in its place.
+    replaced: Option<(&'a str, &'a [u8])>,
+    records: Vec<Record>,
+    paths: String,
+    /// The blobs written so far, by length, checksum and hash, so that equal ones are shared.
+    blobs: FxHashMap<(usize, u32, u64), Blob>,
+    usages: BTreeMap<String, Usage>,
+    /// The images embedded in models, still encoded.
+    images: Vec<(String, Arc<[u8]>)>,
+    /// The files that models were built from, such as .mtl and .bin, which need no entry.
+    consumed: FxHashSet<PathBuf>,
+    summary: PackSummary,
 }
 
-impl Pack {
-    pub fn open(path: &Path) -> Result<Self, AssetError> {
-        let name = path.display().to_string();
-        let refuse = |why| AssetError::new(ErrorKind::Unreadable, &name, why);
-        if !path.is_file() {
-            return Err(refuse("there is no such pack".into()));
+impl<'a, W: Write + Seek> Packer<'a, W> {
+    /// A packer that writes to `out`, which must be empty.
+    pub fn new(assets: &'a Assets, out: W, is_spatial: &'a dyn Fn(&str) -> bool) -> Self {
+        let summary = PackSummary { bytes: size_of::<Header>() as u64, ..Default::default() };
+        let (replaced, records, paths, blobs, usages, images, consumed) = Default::default();
+        Self {
+            assets,
+            out,
+            is_spatial,
+            replaced,
+            records,
+            paths,
+            blobs,
+            usages,
+            images,
+            consumed,
+            summary,
         }
-        let (size, file) = File::open(path)
-            .and_then(|file| Ok((file.metadata()?.len(), file)))
-            .map_err(|cause| refuse(format!("the pack cannot be read: {cause}")))?;
-        let (entries, spellings) = Default::default();
-        let mut pack = Self { name, file: Mutex::new(file), entries, spellings };
-        let index = pack.read_index(size)?;
-        let blobs = pack.enter(&index, size).ok_or_else(|| pack.damaged("its index"))?;
-        if size <= CHECKED_AT_ONCE {
-            blobs.into_iter().try_for_each(|blob| pack.stored(blob, "a file in it").map(drop))?;
-        }
-        Ok(pack)
     }
 
-    /// The true spelling of a file that it has in any form.
-    pub fn find(&self, path: &str) -> Option<&str> {
-        let exact = self.entries.get_key_value(path).map(|(known, _)| known);
-        exact.or_else(|| self.spellings.get(&fold(path))).map(String::as_str)
+    /// Packs `contents` in place of the file `name` at the top of the project.
+    pub fn replace(self, name: &'a str, contents: &'a [u8]) -> Self {
+        Self { replaced: Some((name, contents)), ..self }
     }
 
-    pub fn files(&self) -> Vec<&str> {
-        let is_file = |path: &&str| split_fragment(path).1.is_none();
-        let mut files: Vec<&str> =
-            self.entries.keys().map(String::as_str).filter(is_file).collect();
-        files.sort_unstable();
-        files
-    }
-
-    /// The contents of an entry, if there is one.
-    pub fn read(&self, path: &str, form: Form) -> Option<Result<Vec<u8>, AssetError>> {
-        let &(_, blob) = self.entries.get(path)?.iter().find(|(it, _)| *it == form as u32)?;
-        Some(self.stored(blob, path).and_then(|stored| {
-            if blob.stored == blob.length {
-                return Ok(stored);
+    /// Packs `files`, and every other file that the cache has found, even outside the project.
+    /// `progress` gets the number of files done, the total, and the next path.
+    ///
+    /// An error that names no file comes from writing the pack.
+    pub fn pack(
+        mut self,
+        files: &[String],
+        progress: &mut dyn FnMut(usize, usize, &str),
+    ) -> Result<PackSummary, AssetError> {
+        self.out.write_all(bytemuck::bytes_of(&Header::zeroed())).map_err(write_error)?;
+        let mut all: BTreeSet<String> = files.iter().cloned().collect();
+        let mut done = BTreeSet::new();
+        loop {
+            all.extend(self.assets.locator().found());
+            // Images and other files come last: materials and models decide how they are stored.
+            let mut remaining: Vec<String> = all.difference(&done).cloned().collect();
+            remaining.sort_by_key(|path| {
+                matches!(FileKind::of(path), FileKind::Texture | FileKind::Other)
+            });
+            if remaining.is_empty() {
+                break;
             }
-            let whole = lz4_flex::decompress(&stored, blob.length as usize).ok();
-            whole.filter(|it| it.len() == blob.length as usize).ok_or_else(|| self.damaged(path))
-        }))
-    }
-
-    /// The error for what it has in no form that will do.
-    pub fn lacks(&self, path: &str) -> AssetError {
-        let message = format!("{} does not have this as that type of resource", self.name);
-        AssetError::new(ErrorKind::Missing, path, message)
-    }
-
-    fn damaged(&self, part: &str) -> AssetError {
-        let message = format!("the pack is damaged, in {part}; copy or make it again");
-        AssetError::new(ErrorKind::Malformed, &self.name, message)
-    }
-
-    fn read_index(&self, size: u64) -> Result<Vec<u8>, AssetError> {
-        let refuse = |why| AssetError::new(ErrorKind::Malformed, &self.name, why);
-        let start = self.read_at(0, size.min(size_of::<Header>() as u64) as usize)?;
-        if !start.starts_with(&MAGIC) {
-            return Err(refuse("this is no pack, or its start is damaged".into()));
+            for path in remaining {
+                progress(done.len(), all.len(), &path);
+                self.add_file(&path)?;
+                done.insert(path);
+            }
         }
-        let header: Header =
-            bytemuck::try_pod_read_unaligned(&start).map_err(|_| self.damaged("its header"))?;
-        version::check(header.version, PACK_VERSION).map_err(refuse)?;
-        if header.index_start.checked_add(header.index_length) != Some(size) {
-            return Err(self.damaged("its length"));
-        } else if header.version == 0 || header.index_length > MAX_FILE_BYTES {
-            return Err(self.damaged("its header"));
+        for (path, encoded) in std::mem::take(&mut self.images) {
+            progress(done.len(), all.len(), &path);
+            if !self.add_compressed(&path)? {
+                self.add(&path, EntryKind::Bytes, &encoded)?;
+            }
         }
-        let (start, length) = (header.index_start, header.index_length as u32);
-        let checksum = header.index_checksum;
-        self.stored(Blob { start, stored: length, length, checksum, _unused: 0 }, "its index")
+        self.summary.files = done.len();
+        self.finish().map_err(write_error)
     }
 
-    /// Takes in the entries and returns their blobs, each once, unless they make no sense.
-    fn enter(&mut self, index: &[u8], size: u64) -> Option<Vec<Blob>> {
-        let [records, paths] = sections(index)?;
-        let (records, paths) = (values(records)?, str::from_utf8(paths).ok()?);
-        let (mut blobs, mut start) = (Vec::new(), 0);
-        for Record { blob, form, path_end } in records {
-            let path = paths.get(std::mem::replace(&mut start, path_end as usize)..start)?;
-            let most = MAX_FILE_BYTES.min(u64::from(blob.stored) * GREATEST_RATIO);
-            (blob.stored <= blob.length && u64::from(blob.length) <= most).then_some(())?;
-            (blob.start.checked_add(blob.stored.into())? <= size).then_some(())?;
-            let file = split_fragment(path).0;
-            self.spellings.entry(fold(file)).or_insert_with(|| file.into());
-            self.entries.entry(path.into()).or_default().push((form, blob));
-            blobs.push(blob);
+    fn add_file(&mut self, path: &str) -> Result<(), AssetError> {
+        if let Some((name, contents)) = self.replaced
+            && path.strip_prefix("./").is_some_and(|own| own.eq_ignore_ascii_case(name))
+        {
+            return self.add(path, EntryKind::Bytes, contents);
         }
-        blobs.sort_unstable_by_key(|blob| (blob.start, blob.stored));
-        blobs.dedup();
-        // Blobs that overlapped would make the check of a small pack take its square.
-        blobs.is_sorted_by(|a, b| a.start + u64::from(a.stored) <= b.start).then_some(blobs)
+        match FileKind::of(path) {
+            FileKind::Scene => {
+                let scene = self.assets.load(path)?.get();
+                let (table, templates) = Table::build(&scene, self.is_spatial)?;
+                return self.add(path, EntryKind::Scene, &blobs::write_scene(&table, &templates));
+            }
+            FileKind::Model => return self.add_model(path),
+            FileKind::Material => self.note_usages(&self.assets.load(path)?.get()),
+            FileKind::Texture if self.add_compressed(path)? => return Ok(()),
+            FileKind::Other
+                if self.consumed.contains(&self.assets.locator().guess(path).on_disk) =>
+            {
+                return Ok(());
+            }
+            FileKind::Shape | FileKind::Texture | FileKind::Other => {}
+        }
+        self.add(path, EntryKind::Bytes, &self.assets.bytes(path)?)
     }
 
-    fn stored(&self, blob: Blob, part: &str) -> Result<Vec<u8>, AssetError> {
-        let bytes = self.read_at(blob.start, blob.stored as usize)?;
-        if crc32fast::hash(&bytes) == blob.checksum { Ok(bytes) } else { Err(self.damaged(part)) }
+    fn add_model(&mut self, path: &str) -> Result<(), AssetError> {
+        // Held to keep the parsed file in memory, as `model` keeps the materials and textures.
+        let handle: Handle<ImportedModel> = self.assets.load(path)?;
+        let (imported, model) = (handle.get(), self.assets.load(path)?);
+        self.consumed.extend(handle.0.origin.lock().files.iter().flat_map(|list| list.to_vec()));
+        self.add(path, EntryKind::Model, &blobs::write_model(&model.get()))?;
+        // A file may be too large to be one mesh, or have nothing but nodes.
+        if let Ok(whole) = self.assets.load::<Mesh>(path) {
+            self.add(path, EntryKind::Mesh, &blobs::write_mesh(&whole.get()))?;
+        }
+        for (number, _) in imported.meshes.iter().enumerate().filter(|(_, mesh)| mesh.is_some()) {
+            let path = format!("{path}#mesh/{number}");
+            self.add(&path, EntryKind::Mesh, &blobs::write_mesh(&self.assets.load(&path)?.get()))?;
+        }
+        for path in (0..imported.materials.len()).map(|at| format!("{path}#material/{at}")) {
+            let material = self.assets.load(&path)?.get();
+            self.note_usages(&material);
+            self.add(&path, EntryKind::Material, &blobs::to_json(&*material))?;
+        }
+        for (number, image) in imported.images.iter().enumerate() {
+            self.images
+                .extend(image.clone().map(|bytes| (format!("{path}#image/{number}"), bytes)));
+        }
+        Ok(())
     }
 
-    fn read_at(&self, start: u64, length: usize) -> Result<Vec<u8>, AssetError> {
-        let mut bytes = vec![0; length];
-        let file = &mut self.file.lock();
-        file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(&mut bytes)).map_err(
-            |cause| {
-                AssetError::new(
-                    ErrorKind::Unreadable,
-                    &self.name,
-                    format!("the pack cannot be read: {cause}"),
-                )
-            },
-        )?;
-        Ok(bytes)
+    fn note_usages(&mut self, material: &Material) {
+        let maps = [
+            (&material.texture, Usage::Color),
+            (&material.emissive_map, Usage::Color),
+            (&material.normal_map, Usage::Normal),
+            (&material.roughness_map, Usage::Exact),
+            (&material.metalness_map, Usage::Exact),
+            (&material.occlusion_map, Usage::Exact),
+            (&material.height_map, Usage::Exact),
+        ];
+        for (map, usage) in maps {
+            if let Some(path) = map.as_ref().and_then(Handle::path) {
+                let known = self.usages.entry(path.into()).or_insert(usage);
+                if *known != usage || needs_exact_maps(material) {
+                    *known = Usage::Exact;
+                }
+            }
+        }
+    }
+
+    /// Adds a GPU-compressed texture. Returns false if the image must stay uncompressed.
+    fn add_compressed(&mut self, path: &str) -> Result<bool, AssetError> {
+        let usage = self.usages.get(path).copied().unwrap_or(Usage::Exact);
+        let image =
+            (usage != Usage::Exact).then(|| self.assets.load::<Texture>(path).ok()).flatten();
+        let compressed = image.and_then(|image| match usage {
+            _ if image.get().format() != TextureFormat::Rgba8 => None,
+            Usage::Normal => {
+                compress(&DerivedTexture::normal(Some(&image))?.get(), Content::Normal)
+            }
+            _ => compress(&image.get(), Content::Color),
+        });
+        let Some(texture) = compressed else { return Ok(false) };
+        self.summary.compressed_textures += 1;
+        self.add(path, EntryKind::Texture, &blobs::write_texture(&texture)).map(|()| true)
+    }
+
+    fn add(&mut self, path: &str, kind: EntryKind, bytes: &[u8]) -> Result<(), AssetError> {
+        check_size(bytes.len() as u64, path)?;
+        let mut hasher = DefaultHasher::new();
+        hasher.write(bytes);
+        let key = (bytes.len(), crc32fast::hash(bytes), hasher.finish());
+        if !self.blobs.contains_key(&key) {
+            // Scenes stay uncompressed: decompressing one would double its load time.
+            let small = (kind != EntryKind::Scene).then(|| lz4_flex::compress(bytes));
+            let pays = |small: &&[u8]| small.len() < bytes.len() / 8 * 7;
+            let stored = small.as_deref().filter(pays).unwrap_or(bytes);
+            self.out.write_all(stored).map_err(write_error)?;
+            let (start, checksum) = (self.summary.bytes, crc32fast::hash(stored));
+            let [stored, length] = [stored.len() as u32, bytes.len() as u32];
+            self.blobs.insert(key, Blob { start, stored, length, checksum, _unused: 0 });
+            self.summary.bytes += u64::from(stored);
+        }
+        self.paths.push_str(path);
+        let path_end = self.paths.len() as u32;
+        self.records.push(Record { blob: self.blobs[&key], kind: kind as u32, path_end });
+        Ok(())
+    }
+
+    fn finish(mut self) -> io::Result<PackSummary> {
+        let index = join(&[bytemuck::cast_slice(&self.records), self.paths.as_bytes()]);
+        let header = Header {
+            magic: MAGIC,
+            version: PACK_VERSION,
+            index_checksum: crc32fast::hash(&index),
+            index_start: self.summary.bytes,
+            index_length: index.len() as u64,
+        };
+        self.out.write_all(&index)?;
+        self.out.seek(SeekFrom::Start(0))?;
+        self.out.write_all(bytemuck::bytes_of(&header))?;
+        Ok(PackSummary { bytes: header.index_start + header.index_length, ..self.summary })
     }
 }
 
-/// Lays parts end to end, each after its length.
-fn join(parts: &[&[u8]]) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    for part in parts {
-        bytes.extend((part.len() as u32).to_le_bytes());
-        bytes.extend_from_slice(part);
-    }
-    bytes
+/// Whether a small compression error in one of the material's textures could be large on screen.
+fn needs_exact_maps(material: &Material) -> bool {
+    // With a cutoff near 0 or 1, wholly opaque or wholly transparent pixels could cross it.
+    let has_extreme_cutoff =
+        material.alpha_mode == AlphaMode::Mask && !(0.1..=0.9).contains(&material.alpha_cutoff);
+    material.texture_filter == TextureFilter::Nearest
+        || material.shader.is_some()
+        || has_extreme_cutoff
 }
 
-/// What [`join`] was given, unless that was not `N` parts.
-fn sections<const N: usize>(mut bytes: &[u8]) -> Option<[&[u8]; N]> {
-    let mut parts: [&[u8]; N] = [&[]; N];
-    for part in &mut parts {
-        let (length, rest) = bytes.split_first_chunk()?;
-        (*part, bytes) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
-    }
-    bytes.is_empty().then_some(parts)
+fn write_error(cause: io::Error) -> AssetError {
+    AssetError::new(ErrorKind::Unreadable, "", cause.to_string())
 }

@@ -1,7 +1,7 @@
 //! Walks a scene in tree order, with its prefabs in place and their overrides applied.
 //!
-//! A nut is a pile of objects, each from a file of some *level*: 0 for the scene itself, 1 for the
-//! prefabs that it places, and so on. The lowest level lies on top, and decides.
+//! A nut is a stack of *layers*: JSON objects, each from a file of some *level*. Level 0 is the
+//! scene itself, 1 the prefabs that it places, and so on. The lowest level lies on top, and wins.
 //!
 //! ```text
 //! level 0   "overrides": {"Gun": {"scale": [2, 2, 2]}}      in level.nut
@@ -19,43 +19,44 @@ use super::{NutKey, Orphan, Prefabs, Scene, SceneNut, SceneNuts};
 use crate::json::{Node, Overlay};
 use crate::{AssetError, Assets, Shared};
 
-/// A walk over a scene. Its methods tell of the nut that [`advance`](Self::advance) has come to.
+/// A cursor over a scene's nuts. Its methods describe the nut that [`advance`](Self::advance)
+/// reached.
 ///
 /// It does not recurse, and a scene without prefabs pays nothing for them.
 pub struct Expansion<'a> {
     assets: &'a Assets,
     shared: &'a Shared,
-    /// Gathered when the first one is met.
+    /// Loaded when the walk meets its first prefab.
     prefabs: &'a OnceCell<Result<Arc<Prefabs>, AssetError>>,
     scene: &'a Arc<Scene>,
     has_begun: bool,
     /// The ancestors of the nut, outermost first.
     open: Vec<Open<'a>>,
-    /// The nuts so far.
+    /// The number of nuts visited so far.
     count: u32,
     orphans: Vec<Orphan<'a>>,
 
-    /// The nut's objects, topmost first, with their levels and again without.
-    pile: Vec<(u32, SceneNut<'a>)>,
+    /// The current nut's layers, topmost first, each with its level. `objects` has just the nodes.
+    layers: Vec<(u32, SceneNut<'a>)>,
     objects: Vec<Node<'a>>,
-    /// Where in the pile the object is that a list of children holds.
+    /// The index of the layer that the parent's `"children"` holds. Those above it are overrides.
     own: usize,
     name: Option<&'a str>,
-    /// The nut as a parent, if it has children or overrides for any.
+    /// The current nut as a parent, if it has children or overrides for any.
     opening: Option<Open<'a>>,
 }
 
 struct Open<'a> {
     number: u32,
     name: Option<&'a str>,
-    /// The children that each object of its pile has, with their level. The last come first.
+    /// The remaining children of each layer, with their level. The last list is walked first.
     lists: Vec<(u32, SceneNuts<'a>)>,
     /// The lowest level first.
     overrides: Vec<Overrides<'a>>,
 }
 
 impl<'a> Expansion<'a> {
-    /// A walk that is about to come to the root. The scenes' shared resources go to `shared`.
+    /// A cursor before the root of `scene`. Each file's shared resources are added to `shared`.
     pub fn new(
         scene: &'a Arc<Scene>,
         assets: &'a Assets,
@@ -71,7 +72,7 @@ impl<'a> Expansion<'a> {
             open: Vec::new(),
             count: 0,
             orphans: Vec::new(),
-            pile: Vec::new(),
+            layers: Vec::new(),
             objects: Vec::new(),
             own: 0,
             name: None,
@@ -79,7 +80,8 @@ impl<'a> Expansion<'a> {
         }
     }
 
-    /// Comes to the next nut, if there is one. After an error it goes on with that nut's siblings.
+    /// Moves to the next nut, if there is one. After an error, the walk resumes at that nut's
+    /// siblings.
     #[inline]
     pub fn advance(&mut self) -> Result<bool, AssetError> {
         if !std::mem::replace(&mut self.has_begun, true) {
@@ -90,7 +92,7 @@ impl<'a> Expansion<'a> {
             self.open.push(opening);
         }
         while let Some(parent) = self.open.last_mut() {
-            self.pile.clear();
+            self.layers.clear();
             let Some((level, list)) = parent.lists.last_mut() else {
                 self.orphans.extend(parent.overrides.drain(..).flat_map(Overrides::orphans));
                 self.open.pop();
@@ -108,61 +110,61 @@ impl<'a> Expansion<'a> {
         Ok(false)
     }
 
-    /// The number of its parent. Nuts are numbered from 0, as they are come to.
+    /// The number of the nut's parent. Nuts are numbered from 0, in the order of the walk.
     #[inline]
     pub fn parent(&self) -> Option<u32> {
         self.open.last().map(|parent| parent.number)
     }
 
-    /// Its name, if it has one that is a text.
+    /// The nut's name, if it has one that is a string.
     #[inline]
     pub fn name(&self) -> Option<&'a str> {
         self.name
     }
 
-    /// The name that it has in the file of its parent, if an override gives it another.
+    /// The nut's name in its parent's file, if an override renames it.
     #[inline]
     pub fn former_name(&self) -> Option<&'a str> {
-        let mut names = self.pile[self.own..].iter().filter_map(|(_, nut)| nut.name());
+        let mut names = self.layers[self.own..].iter().filter_map(|(_, nut)| nut.name());
         (self.own > 0).then(|| names.next().filter(|name| Some(*name) != self.name)).flatten()
     }
 
-    /// The names from the root down to it, for a message.
+    /// The names from the root down to the nut, for a message.
     pub fn path(&self) -> String {
-        let own = (!self.pile.is_empty()).then_some(self.name);
+        let own = (!self.layers.is_empty()).then_some(self.name);
         let names = self.open.iter().map(|open| open.name).chain(own);
         names.map(|name| name.unwrap_or("<no name>")).collect::<Vec<&str>>().join("/")
     }
 
-    /// Its properties.
+    /// The nut's properties.
     #[inline]
     pub fn overlay(&self) -> Overlay<'_, 'a> {
         Overlay::new(&self.objects)
     }
 
-    /// The value that decides a key, unless it is `null`.
+    /// The value of `key` in the topmost layer that has it, unless that value is `null`.
     #[inline]
     pub fn get(&self, key: NutKey) -> Option<Node<'a>> {
-        let given = self.pile.iter().find_map(|(_, nut)| nut.given(key));
+        let given = self.layers.iter().find_map(|(_, nut)| nut.given(key));
         given.filter(|value| !value.is_null())
     }
 
-    /// What each of its objects has for a key, topmost first.
+    /// The value of `key` in each layer, topmost first.
     pub fn all(&self, key: NutKey) -> impl Iterator<Item = Node<'a>> {
-        self.pile.iter().filter_map(move |(_, nut)| nut.get(key))
+        self.layers.iter().filter_map(move |(_, nut)| nut.get(key))
     }
 
-    /// How many of the nut's objects lie above the topmost one that has this key.
+    /// The index of the topmost layer that has `key`.
     #[inline]
     pub fn depth_of(&self, key: NutKey) -> Option<usize> {
         let has = |nut: &SceneNut<'a>| nut.given(key).is_some() || nut.packed_vector(key).is_some();
-        self.pile.iter().position(|(_, nut)| has(nut))
+        self.layers.iter().position(|(_, nut)| has(nut))
     }
 
-    /// Its position, angles or scale.
+    /// The nut's position, angles or scale, as `key` selects.
     #[inline]
     pub fn vector(&self, key: NutKey) -> Result<Option<Vec3>, AssetError> {
-        for (_, nut) in &self.pile {
+        for (_, nut) in &self.layers {
             if let Some(vector) = nut.packed_vector(key) {
                 return Ok(Some(vector));
             } else if let Some(value) = nut.given(key) {
@@ -174,36 +176,37 @@ impl<'a> Expansion<'a> {
 
     /// Whether a value is written in the scene that is being walked, and not in one of its prefabs.
     pub fn is_in_outermost_file(&self, value: Node<'_>) -> bool {
-        std::ptr::eq(value.document(), &self.scene.document)
+        std::ptr::eq(value.document(), &*self.scene.document)
     }
 
-    /// Whether one of its objects is the outermost of a file.
+    /// Whether one of the nut's layers is the root of a file.
     pub fn has_root(&self) -> bool {
-        self.open.is_empty() || self.pile.len() > self.own + 1
+        self.open.is_empty() || self.layers.len() > self.own + 1
     }
 
-    /// Whether it came with a prefab that is placed above it.
+    /// Whether the nut comes from a prefab that one of its ancestors places.
     #[inline]
     pub fn is_from_prefab(&self) -> bool {
-        self.pile[self.own].0 > 0
+        self.layers[self.own].0 > 0
     }
 
-    /// The path of the prefab that it places, and where to find that.
+    /// The path of the prefab that the nut places, and the table in which to look it up.
     #[inline]
     pub fn prefab(&self) -> Option<(&'a str, &'a Arc<Prefabs>)> {
-        let path = self.pile[self.own].1.get(NutKey::Prefab)?.as_str()?;
+        let path = self.layers[self.own].1.get(NutKey::Prefab)?.as_str()?;
         Some((path, self.prefabs.get()?.as_ref().ok()?))
     }
 
-    /// A number that it shares with the packed nuts that differ from it only in name and transform.
+    /// An id shared by the packed nuts that differ from this one only in name and transform.
     #[inline]
     pub fn template(&self) -> Option<usize> {
-        if let [(_, only)] = &self.pile[..] { only.template() } else { None }
+        if let [(_, only)] = &self.layers[..] { only.template() } else { None }
     }
 
-    /// How far the walk is through the outermost file, if the nut is in that.
+    /// How far the walk is through the outermost file, from 0 to 1, unless the nut is from a
+    /// prefab.
     pub fn progress(&self) -> Option<f32> {
-        (!self.is_from_prefab()).then(|| self.pile[self.own].1.progress())
+        (!self.is_from_prefab()).then(|| self.layers[self.own].1.progress())
     }
 
     /// The overrides that have turned out to name no nut.
@@ -213,25 +216,25 @@ impl<'a> Expansion<'a> {
 
     fn root_of(&self, scene: &'a Arc<Scene>) -> Result<SceneNut<'a>, AssetError> {
         let root = SceneNut::root(scene)?;
-        self.shared.define(scene, root.node()).map(|()| root)
+        self.shared.define(&scene.document, root.node()).map(|()| root)
     }
 
-    /// Piles up a nut. False if an override removes it.
+    /// Makes `nut` current and collects its layers. Returns false if an override removes it.
     #[inline]
     fn place(&mut self, nut: SceneNut<'a>, level: u32) -> Result<bool, AssetError> {
-        self.pile.push((level, nut));
+        self.layers.push((level, nut));
         (self.own, self.name) = (0, nut.name());
         let mut overrides = Vec::new();
         if nut.given(NutKey::Prefab).or(nut.given(NutKey::Overrides)).is_some() {
-            self.pile_prefabs(&mut overrides)?;
+            self.add_prefab_layers(&mut overrides)?;
         }
-        if level > 0 && !self.pile_overrides(level, &mut overrides)? {
+        if level > 0 && !self.add_override_layers(level, &mut overrides)? {
             return Ok(false);
         }
 
         let mut lists = Vec::new();
         self.objects.clear();
-        for (level, nut) in &self.pile {
+        for (level, nut) in &self.layers {
             self.objects.push(nut.node());
             if let Some(list) = nut.children()? {
                 lists.push((*level, list));
@@ -244,9 +247,9 @@ impl<'a> Expansion<'a> {
         Ok(true)
     }
 
-    /// Lays the root of the nut's prefab under it, and that of the root's, and so on.
-    fn pile_prefabs(&mut self, overrides: &mut Vec<Overrides<'a>>) -> Result<(), AssetError> {
-        while let Some(&(level, nut)) = self.pile.last() {
+    /// Adds the root of the nut's prefab as a lower layer, then the root of that root's, and so on.
+    fn add_prefab_layers(&mut self, overrides: &mut Vec<Overrides<'a>>) -> Result<(), AssetError> {
+        while let Some(&(level, nut)) = self.layers.last() {
             let path = match (nut.get(NutKey::Prefab), nut.get(NutKey::Overrides)) {
                 (None, None) => break,
                 (None, Some(list)) => return Err(list.error("\"overrides\" go with a \"prefab\"")),
@@ -261,14 +264,14 @@ impl<'a> Expansion<'a> {
                 self.prefabs.get_or_init(gather).as_ref().map_err(Clone::clone)?;
             let root = self.root_of(prefabs.named_by(path)?)?;
             self.name = self.name.or(root.name());
-            self.pile.push((level + 1, root));
+            self.layers.push((level + 1, root));
         }
         Ok(())
     }
 
-    /// Lays on what the files above say of the nut, each of which knows it by the name that it has
-    /// in the one below. False if one removes it.
-    fn pile_overrides(
+    /// Adds the outer files' overrides as upper layers. Each file knows the nut by its name in the
+    /// next file inward. Returns false if an override removes the nut.
+    fn add_override_layers(
         &mut self,
         level: u32,
         below: &mut Vec<Overrides<'a>>,
@@ -288,7 +291,7 @@ impl<'a> Expansion<'a> {
                 return Err(key.error("an override cannot place a prefab; add one as a child"));
             }
             self.name = nut.name().or(self.name);
-            self.pile.insert(0, (overrides.level, nut));
+            self.layers.insert(0, (overrides.level, nut));
             self.own += 1;
         }
         Ok(true)

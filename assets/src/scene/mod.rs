@@ -1,12 +1,14 @@
 //! A .nut file, parsed and not yet interpreted. It never changes, so any thread may instantiate it.
 //!
-//! This module knows how nuts nest and which keys every nut may have. Their types are the engine's.
+//! This module knows how nuts nest and which keys every nut may have. The engine knows the types.
 
 mod expansion;
 mod overrides;
 mod prefabs;
 mod steps;
 mod table;
+
+use std::sync::Arc;
 
 use glam::Vec3;
 
@@ -17,35 +19,24 @@ pub use steps::Steps;
 pub(crate) use table::Table;
 
 use crate::json::{Children, Document, Node, NodeIndex, same_name};
-use crate::{AssetError, Resource, SCENE_VERSION, Source, check_version, is_model, model};
+use crate::{AssetError, SCENE_VERSION, check_version};
 
 /// A tree of nuts as its .nut file describes it, ready to be instantiated any number of times.
 ///
-/// A model file loads as one too, with a nut for each of its nodes.
+/// A model file also loads as a scene, with a nut for each of its nodes.
 ///
-/// Loading one checks only that it is JSON. The resources that it names load with its nuts.
+/// Loading a scene checks only that it is JSON. The resources that it names load with its nuts.
 #[derive(Clone, Debug)]
 pub struct Scene {
-    pub(crate) document: Document,
-    /// In a packed scene, the document is a list of templates, and this has the nuts.
+    pub(crate) document: Arc<Document>,
+    /// The nuts of a packed scene, whose document is then a list of templates.
     pub(crate) table: Option<Table>,
 }
 
 #[doc(hidden)]
 impl From<Document> for Scene {
     fn from(document: Document) -> Self {
-        Self { document, table: None }
-    }
-}
-
-impl Resource for Scene {
-    const NAME: &'static str = "Scene";
-
-    fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
-        if is_model(source.path()) {
-            return model::document(source).map(Self::from);
-        }
-        source.document().map(Self::from)
+        Self { document: document.into(), table: None }
     }
 }
 
@@ -58,10 +49,10 @@ macro_rules! keys {
         }
 
         impl NutKey {
-            /// Those of a transform come first.
+            /// Every key, with the transform's first.
             pub const ALL: &[Self] = &[$(Self::$name),*];
 
-            /// As a file spells it.
+            /// The key as a file spells it.
             pub fn text(self) -> &'static str {
                 match self { $(Self::$name => $text,)* }
             }
@@ -94,11 +85,11 @@ keys! {
     State = "$state",
 }
 
-/// Where an object has each [`NutKey`]. No property is at the index of a document's root.
+/// The value of each [`NutKey`] in an object. The root's index marks an absent key.
 #[derive(Clone, Copy, Debug)]
-struct Keys([NodeIndex; NutKey::ALL.len()]);
+struct KeyIndices([NodeIndex; NutKey::ALL.len()]);
 
-impl Keys {
+impl KeyIndices {
     #[inline]
     fn of(object: Node<'_>) -> Result<Self, AssetError> {
         let entries = object.entries().ok_or_else(|| object.expected("a nut, in braces"))?;
@@ -117,12 +108,12 @@ impl Keys {
 #[derive(Clone, Copy)]
 pub(crate) struct SceneNut<'a> {
     node: Node<'a>,
-    keys: Keys,
+    keys: KeyIndices,
     row: Option<(&'a Table, u32)>,
 }
 
 impl<'a> SceneNut<'a> {
-    /// The outermost nut, unless the file is of a newer version.
+    /// The root nut. A file of a newer version is an error.
     pub fn root(scene: &'a Scene) -> Result<Self, AssetError> {
         let root = match &scene.table {
             Some(table) => table.nut(&scene.document, 0),
@@ -134,11 +125,11 @@ impl<'a> SceneNut<'a> {
     /// The nut that an object describes.
     #[inline]
     pub fn of(node: Node<'a>) -> Result<Self, AssetError> {
-        Ok(Self { node, keys: Keys::of(node)?, row: None })
+        Ok(Self { node, keys: KeyIndices::of(node)?, row: None })
     }
 
-    /// The object with its properties. A packed nut's lacks its name and its children, and may lack
-    /// its transform.
+    /// The object with the nut's properties. In a packed scene it lacks the name and the children,
+    /// and may lack the transform.
     #[inline]
     pub fn node(&self) -> Node<'a> {
         self.node
@@ -157,51 +148,46 @@ impl<'a> SceneNut<'a> {
         self.given(key).filter(|value| !value.is_null())
     }
 
-    /// Its name, if it has one that is a text.
+    /// The nut's name, if it has one that is a string.
     #[inline]
     pub fn name(&self) -> Option<&'a str> {
         let packed = self.row.and_then(|(table, row)| table.name(row));
         packed.or_else(|| self.given(NutKey::Name)?.as_str())
     }
 
-    /// Its position, angles or scale, if packing has taken that out of its object.
+    /// The nut's position, angles or scale, if packing has moved that value into the table.
     #[inline]
     pub fn packed_vector(&self, key: NutKey) -> Option<Vec3> {
         self.row.and_then(|(table, row)| table.vector(row, key))
     }
 
-    /// A number that it shares with the other packed nuts that have the very same object, if any do.
+    /// An id shared by the packed nuts that have the same template, if there are several.
     #[inline]
     pub fn template(&self) -> Option<usize> {
         self.row.and_then(|(table, row)| table.shared_template(row))
     }
 
-    /// About how many bytes of text it takes, without its children.
-    pub fn weight(&self) -> usize {
+    /// About how many bytes of text the nut takes, without its children.
+    pub fn text_len(&self) -> usize {
         let children = self.given(NutKey::Children).map_or(0, |list| list.span().len());
         self.node.span().len() - children
     }
 
-    /// Its children, unless it has none.
+    /// The nut's children, unless it has none.
     #[inline]
     pub fn children(&self) -> Result<Option<SceneNuts<'a>>, AssetError> {
         let document = self.node.document();
         if let Some((table, row)) = self.row {
             let (next, end) = (row + 1, table.end(row));
-            return Ok((next < end).then_some(SceneNuts(Rest::Rows {
-                document,
-                table,
-                next,
-                end,
-            })));
+            return Ok((next < end).then_some(SceneNuts::Rows { document, table, next, end }));
         }
         match self.get(NutKey::Children) {
             Some(list) if list.items().is_none() => Err(list.expected("a list of nuts")),
-            list => Ok(list.map(|list| SceneNuts(Rest::Items(list.children())))),
+            list => Ok(list.map(|list| SceneNuts::Items(list.children()))),
         }
     }
 
-    /// How far through its file it is, from 0 to 1.
+    /// How far through its file the nut is, from 0 to 1.
     pub fn progress(&self) -> f32 {
         match self.row {
             Some((table, row)) => row as f32 / table.end(0) as f32,
@@ -211,9 +197,7 @@ impl<'a> SceneNut<'a> {
 }
 
 /// The children of a [`SceneNut`].
-pub(crate) struct SceneNuts<'a>(Rest<'a>);
-
-enum Rest<'a> {
+pub(crate) enum SceneNuts<'a> {
     Items(Children<'a>),
     Rows { document: &'a Document, table: &'a Table, next: u32, end: u32 },
 }
@@ -223,10 +207,10 @@ impl<'a> Iterator for SceneNuts<'a> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        match &mut self.0 {
-            Rest::Items(items) => items.next().map(SceneNut::of),
-            Rest::Rows { next, end, .. } if *next >= *end => None,
-            Rest::Rows { document, table, next, .. } => {
+        match self {
+            Self::Items(items) => items.next().map(SceneNut::of),
+            Self::Rows { next, end, .. } if *next >= *end => None,
+            Self::Rows { document, table, next, .. } => {
                 let row = std::mem::replace(next, table.end(*next));
                 Some(Ok(table.nut(document, row)))
             }

@@ -1,4 +1,4 @@
-//! The `"overrides"` of one placed prefab, on their way down to the nuts that they name.
+//! Routes the `"overrides"` of one placed prefab down the tree, to the nuts that they name.
 
 use std::borrow::Cow;
 
@@ -12,7 +12,7 @@ use crate::json::{Node, nearest};
 #[derive(Clone, Copy)]
 pub(super) struct Override<'a> {
     path: &'a str,
-    /// What is left of the path.
+    /// The steps of the path that are still to be followed.
     rest: &'a str,
     pub value: Node<'a>,
 }
@@ -21,22 +21,22 @@ pub(super) struct Override<'a> {
 pub struct Orphan<'a> {
     /// The number of the nut that places the prefab.
     pub owner: u32,
-    /// Whether that nut is in the outermost file.
+    /// Whether the nut that places the prefab is in the outermost file.
     pub is_outermost: bool,
-    /// Its key.
+    /// The override's key.
     pub path: &'a str,
-    /// Its value.
+    /// The override's value.
     pub value: Node<'a>,
-    /// The step that was probably meant, where the path went astray.
+    /// The name that was probably meant, at the first step that matches no nut.
     pub nearest: Option<String>,
 }
 
-/// Those that are for the children of one nut, or for what lies below them.
+/// The overrides for the descendants of one nut.
 pub(super) struct Overrides<'a> {
-    /// That of the file which has them. They reach only nuts of a higher level.
+    /// The level of the file that has the overrides. They apply only to nuts of a higher level.
     pub level: u32,
     owner: u32,
-    /// By their next step.
+    /// The overrides not yet matched, by the next step of their paths.
     waiting: FxHashMap<&'a str, Vec<Override<'a>>>,
     steps: Steps<'a>,
     passed: Vec<Cow<'a, str>>,
@@ -59,7 +59,7 @@ impl<'a> Overrides<'a> {
         Self { level, owner, waiting, steps: Steps::default(), passed: Vec::new() }
     }
 
-    /// Moves on to the next child. Returns its own override, and those for the nuts below it.
+    /// Moves to the next child. Returns that child's override, and those for its descendants.
     pub fn descend(
         &mut self,
         name: &'a str,
@@ -70,7 +70,7 @@ impl<'a> Overrides<'a> {
         let step = self.steps.next(name);
         let entries = self.waiting.remove(&*step).unwrap_or_default();
         self.passed.push(step);
-        let (own, below): (Vec<Override<'a>>, Vec<Override<'a>>) =
+        let (own, below): (Vec<_>, Vec<_>) =
             entries.into_iter().partition(|entry| entry.rest.is_empty());
         if let [first, second, ..] = own[..] {
             return Err(second.value.set_twice(first.path));
@@ -80,9 +80,10 @@ impl<'a> Overrides<'a> {
         Ok((own.first().map(|entry| entry.value), below))
     }
 
-    /// Those that are left once all children have been passed, in file order.
+    /// The overrides left unmatched after all the children, in file order.
     pub fn orphans(self) -> Vec<Orphan<'a>> {
-        /// Each search compares with every child, so a file full of orphans would take its square.
+        /// Each search scans every child, so without a limit many orphans would take quadratic
+        /// time.
         const MOST_SEARCHES: usize = 16;
 
         let waiting =

@@ -1,7 +1,7 @@
-//! All the prefabs that a scene places, at any remove.
+//! All the prefabs that a scene places, directly or through other prefabs.
 //!
 //! Each is loaded and measured once, so a scene that would expand beyond the limits is refused in
-//! time that follows the size of its files.
+//! time proportional to the size of its files.
 
 use std::sync::Arc;
 
@@ -19,11 +19,11 @@ pub struct Prefabs(FxHashMap<String, Result<Prefab, AssetError>>);
 struct Prefab {
     scene: Arc<Scene>,
     size: Size,
-    /// The spellings of the prefabs that it places itself.
+    /// The paths, as spelled, of the prefabs that this one places directly.
     places: FxHashSet<String>,
 }
 
-/// What a scene comes to with its prefabs expanded.
+/// The size of a scene with its prefabs expanded.
 #[derive(Clone, Copy, Default)]
 struct Size {
     nuts: u64,
@@ -32,7 +32,7 @@ struct Size {
 }
 
 impl Prefabs {
-    /// Loads what `scene` needs. A prefab that cannot be placed is an error only where it is named.
+    /// Loads the prefabs of `scene`. A bad prefab becomes an error only at the nut that names it.
     pub(super) fn gather(assets: &Assets, scene: &Scene) -> Result<Self, AssetError> {
         let mut prefabs = Self::default();
         let (size, _) = prefabs.measure(assets, scene, &mut Vec::new());
@@ -64,13 +64,13 @@ impl Prefabs {
         self.prefab(spelling).map(|prefab| &prefab.scene)
     }
 
-    /// The files of a prefab and of all that it places, at any remove.
+    /// The files of a prefab and of all the prefabs that it places, directly or indirectly.
     pub fn files<'s>(&'s self, spelling: &'s str) -> Vec<&'s str> {
-        let (mut due, mut seen, mut files) = (vec![spelling], FxHashSet::default(), Vec::new());
-        while let Some(spelling) = due.pop() {
+        let (mut stack, mut seen, mut files) = (vec![spelling], FxHashSet::default(), Vec::new());
+        while let Some(spelling) = stack.pop() {
             if let Some(prefab) = self.prefab(spelling).filter(|_| seen.insert(spelling)) {
                 files.push(prefab.scene.document.file());
-                due.extend(prefab.places.iter().map(String::as_str));
+                stack.extend(prefab.places.iter().map(String::as_str));
             }
         }
         files
@@ -80,7 +80,8 @@ impl Prefabs {
         self.0.get(spelling)?.as_ref().ok()
     }
 
-    /// `chain` has the files that led here. What is malformed is left for the reading to find.
+    /// The expanded size of `scene`, and the prefabs that it places. `chain` has the files that led
+    /// here. Malformed nuts are skipped, since the expansion reports them.
     fn measure(
         &mut self,
         assets: &Assets,
@@ -98,7 +99,7 @@ impl Prefabs {
                 places.insert(spelling.into());
             }
             size.nuts = size.nuts.saturating_add(own.nuts);
-            size.bytes = size.bytes.saturating_add(own.bytes).saturating_add(nut.weight() as u64);
+            size.bytes = size.bytes.saturating_add(own.bytes).saturating_add(nut.text_len() as u64);
             size.depth = size.depth.max(own.depth);
 
             let overrides =
@@ -117,7 +118,7 @@ impl Prefabs {
     fn size_of(&mut self, assets: &Assets, spelling: &str, chain: &mut Vec<String>) -> Size {
         if !self.0.contains_key(spelling) {
             let prefab = self.load(assets, spelling, chain);
-            // If it has been entered meanwhile, that was as the end of a circle.
+            // An entry added meanwhile is the error of a cycle, and must stay.
             self.0.entry(spelling.into()).or_insert(prefab);
         }
         self.prefab(spelling).map(|prefab| prefab.size).unwrap_or_default()
@@ -131,10 +132,10 @@ impl Prefabs {
     ) -> Result<Prefab, AssetError> {
         let scene: Arc<Scene> = assets.load(spelling)?.get();
         let file = scene.document.file();
-        let refuse = |why| AssetError::new(ErrorKind::Malformed, file, why);
-        let too_deep = || refuse(format!("prefabs are nested more than {MAX_PREFAB_DEPTH} deep"));
+        let error = |why| AssetError::new(ErrorKind::Malformed, file, why);
+        let too_deep = || error(format!("prefabs are nested more than {MAX_PREFAB_DEPTH} deep"));
         if chain.iter().any(|outer| outer == file) {
-            return Err(refuse(format!("it includes itself: {} > {file}", chain.join(" > "))));
+            return Err(error(format!("it includes itself: {} > {file}", chain.join(" > "))));
         } else if chain.len() > MAX_PREFAB_DEPTH {
             return Err(too_deep());
         }

@@ -1,4 +1,4 @@
-//! The steps of a path, by which every nut can be told from its siblings.
+//! The steps of a nut's path, which tell every nut from its siblings.
 //!
 //! A step is a name. The second child of that name is `Name#2`, and so on. A name that could be
 //! taken for something else, such as an empty one, always has its number, and `%2F` stands for `/`.
@@ -30,8 +30,8 @@ impl<'a> Steps<'a> {
 
     /// The step to the child that has this escaped name and this number, counted from 1.
     pub fn join(name: Cow<'_, str>, number: u32) -> Cow<'_, str> {
-        let is_clear = Self::split(&name).is_none() && !matches!(&*name, "" | "." | "..");
-        if number == 1 && is_clear { name } else { format!("{name}#{number}").into() }
+        let is_unambiguous = Self::split(&name).is_none() && !matches!(&*name, "" | "." | "..");
+        if number == 1 && is_unambiguous { name } else { format!("{name}#{number}").into() }
     }
 
     /// The escaped name and the number of a step that ends in a number.

@@ -1,14 +1,14 @@
 //! A scene as a pack holds it: a row of numbers for each nut, in tree order.
 //!
-//! What tells the nuts of a level apart is mostly a name and a transform, so those are columns. All
-//! else that a file says of a nut is a *template*: a JSON object, kept once however many nuts have
-//! it. So a scene can be packed without knowing its types.
+//! The nuts of a level differ mostly in name and transform, so those are columns. All other
+//! properties form a *template*: a JSON object, stored once however many nuts have it. So a scene
+//! can be packed without knowing its types.
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::{Keys, NutKey, Scene, SceneNut};
+use super::{KeyIndices, NutKey, Scene, SceneNut};
 use crate::AssetError;
 use crate::json::{Document, Node, NodeIndex, quote};
 
@@ -16,7 +16,7 @@ use crate::json::{Document, Node, NodeIndex, quote};
 const VECTORS: [NutKey; 4] =
     [NutKey::Position, NutKey::EulerAngles, NutKey::Scale, NutKey::YawPitchRoll];
 
-/// The one bit of [`Row::has`] that stands for no vector.
+/// The bit of [`Row::has`] for the name. All other bits are for vectors.
 const HAS_NAME: u32 = 1 << 3;
 
 /// A key's bit in [`Row::has`], or 0 if the key has no column.
@@ -35,9 +35,9 @@ fn bit_of(key: NutKey) -> u32 {
 #[repr(C)]
 pub(crate) struct Row {
     template: u32,
-    /// The row after its last descendant.
+    /// The row after the nut's last descendant.
     end: u32,
-    /// Where its name ends in `names`. It starts where that of the row before ends.
+    /// The end of the nut's name in `names`. The name starts where the previous row's ends.
     name_end: u32,
     first_vector: u32,
     has: u32,
@@ -54,13 +54,13 @@ pub(crate) struct Table {
 #[derive(Clone, Debug)]
 struct Template {
     object: NodeIndex,
-    keys: Keys,
+    keys: KeyIndices,
     uses: u32,
 }
 
 impl Table {
     /// The table of `scene`, and the text of its templates. A nut keeps its transform in its
-    /// template unless its type `is_spatial`, since another might mean something else by those keys.
+    /// template unless its type `is_spatial`, since other types may use those keys differently.
     pub fn build(
         scene: &Scene,
         is_spatial: &dyn Fn(&str) -> bool,
@@ -71,7 +71,7 @@ impl Table {
         let mut nut = SceneNut::root(scene)?;
         loop {
             let type_name = nut.get(NutKey::Type).and_then(Node::as_str);
-            let (mut row, text) = table.divide(&nut, type_name.is_some_and(is_spatial));
+            let (mut row, text) = table.split_nut(&nut, type_name.is_some_and(is_spatial));
             row.template = *numbers.entry(text).or_insert_with_key(|text| {
                 texts.push(text.clone());
                 texts.len() as u32 - 1
@@ -91,7 +91,7 @@ impl Table {
         }
     }
 
-    /// The scene that these columns make with their `templates`, unless they do not fit together.
+    /// The scene of these columns and `templates`, or `None` if they are inconsistent.
     pub fn into_scene(
         rows: Vec<Row>,
         names: String,
@@ -99,10 +99,9 @@ impl Table {
         templates: Document,
     ) -> Option<Scene> {
         let template = |object: Node<'_>| {
-            Some(Template { object: object.index(), keys: Keys::of(object).ok()?, uses: 0 })
+            Some(Template { object: object.index(), keys: KeyIndices::of(object).ok()?, uses: 0 })
         };
-        let mut known: Vec<Template> =
-            templates.root().items()?.map(template).collect::<Option<_>>()?;
+        let mut known: Vec<_> = templates.root().items()?.map(template).collect::<Option<_>>()?;
         let (mut ends, mut name_start) = (vec![rows.first()?.end], 0);
         (ends[0] as usize == rows.len()).then_some(())?;
         for (at, row) in (0..).zip(&rows) {
@@ -117,7 +116,7 @@ impl Table {
         }
         vectors.as_flattened().iter().all(|number| number.is_finite()).then_some(())?;
         let table = Self { rows, names, vectors, templates: known };
-        Some(Scene { document: templates, table: Some(table) })
+        Some(Scene { document: templates.into(), table: Some(table) })
     }
 
     #[inline]
@@ -156,11 +155,11 @@ impl Table {
         &self.templates[self.rows[row as usize].template as usize]
     }
 
-    /// Adds what is a nut's own to the columns, and returns its row and its template.
-    fn divide(&mut self, nut: &SceneNut<'_>, is_spatial: bool) -> (Row, String) {
+    /// Adds a nut's name and transform to the columns, and returns its row and its template.
+    fn split_nut(&mut self, nut: &SceneNut<'_>, is_spatial: bool) -> (Row, String) {
         let mut row = Row { first_vector: self.vectors.len() as u32, ..Row::zeroed() };
         let mut taken = vec![NutKey::Children];
-        // A script may have a property of its own by that name.
+        // A script may have its own property named `yawPitchRoll`.
         let is_free = |key| key != NutKey::YawPitchRoll || nut.node().get("script").is_none();
         for key in VECTORS.into_iter().filter(|&key| is_spatial && is_free(key)) {
             if let Some(Ok(vector)) = nut.get(key).map(Node::read) {

@@ -1,13 +1,13 @@
-//! A shape as a .shape file spells it.
+//! The .shape file format.
 
 use glam::{Quat, Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
 use super::{Shape, ShapePart};
-use crate::version::Readable;
+use crate::version::SupportedVersion;
 use crate::{Handle, Mesh, Vertex};
 
-/// A size that a file leaves out, which makes the shape fit the built-in mesh of its kind.
+/// The default of every size, which makes a shape fit the built-in mesh of its kind.
 const DEFAULT_SIZE: f32 = 0.5;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -24,12 +24,12 @@ enum ShapeType {
 
 macro_rules! shape_file {
     ($($field:ident: $type:ty,)*) => {
-        /// A .shape file, which may also hold the sizes of the types that it is not.
+        /// A .shape file. It may also hold the sizes of other types of shape, which are ignored.
         #[derive(Serialize, Deserialize)]
         #[serde(rename = "Shape", rename_all = "camelCase")]
         pub(super) struct ShapeFile {
             #[serde(rename = "version", skip_serializing)]
-            _version: Option<Readable>,
+            _version: Option<SupportedVersion>,
             r#type: ShapeType,
             $(#[serde(skip_serializing_if = "Option::is_none")] $field: Option<$type>,)*
         }
@@ -58,7 +58,7 @@ shape_file! {
 }
 
 impl ShapeFile {
-    /// Appends the shapes that this describes, inside a compound at this place.
+    /// Appends this file's shapes to `parts`, transformed by `origin` and `turn`.
     fn flatten(
         mut self,
         origin: Vec3,
@@ -126,9 +126,9 @@ impl ShapeFile {
         mesh.map(Handle::new).map_err(|error| error.message)
     }
 
-    /// A mesh that no path stands for is written out, so that the shape loads back.
+    /// A mesh without a path is written as points and triangles, so that the shape loads back.
     fn of_mesh(r#type: ShapeType, mesh: Handle<Mesh>) -> Self {
-        if mesh.faithful_path().is_some() {
+        if mesh.unedited_path().is_some() {
             return Self { mesh: Some(mesh), ..Self::bare(r#type) };
         }
         let point = |vertex: &Vertex| Vec3::from(vertex.position);

@@ -1,12 +1,12 @@
-//! What a body collides as. Plain data, for any thread.
+//! Collision shapes. Plain data, for any thread.
 
 mod file;
 
 use glam::{Quat, Vec3};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
-use crate::limits::{MAX_SHAPE_PARTS, within};
-use crate::{AssetError, FORMAT_VERSION, Handle, Mesh, Resource, Source, identity, is_model};
+use crate::limits::{MAX_SHAPE_PARTS, check_limit};
+use crate::{Handle, Mesh, identity};
 use file::ShapeFile;
 
 /// A collision shape, in its body's space. Sizes are in metres, and 0.5 where a file has none.
@@ -36,12 +36,12 @@ pub enum Shape {
         /// The mesh.
         mesh: Handle<Mesh>,
     },
-    /// A mesh with its hollows filled, and at most 256 corners.
+    /// The convex hull of a mesh, with at most 256 vertices.
     ConvexHull {
         /// The mesh.
         mesh: Handle<Mesh>,
     },
-    /// The very triangles of a mesh. It has no inside, so a dynamic body takes the hull instead.
+    /// The exact triangles of a mesh. It has no inside, so a dynamic body takes the hull instead.
     TriangleMesh {
         /// The mesh.
         mesh: Handle<Mesh>,
@@ -58,14 +58,14 @@ pub enum Shape {
 pub struct ShapePart {
     /// The shape.
     pub shape: Shape,
-    /// Where its origin is.
+    /// The position of the shape's origin in the compound.
     pub position: Vec3,
-    /// How it is turned about its origin.
+    /// The shape's rotation about its origin.
     pub rotation: Quat,
 }
 
 impl Shape {
-    /// Says what is wrong with it, such as a size that is not positive. A shape from a file has passed.
+    /// Reports an invalid shape, such as one with a size of zero. A shape from a file has passed.
     pub fn check(&self) -> Result<(), String> {
         let positive = |name, size: f32| {
             if size > 0.0 && size.is_finite() {
@@ -80,16 +80,14 @@ impl Shape {
             Self::Capsule { radius, half_height } => {
                 positive("capsuleRadius", radius).and(positive("capsuleHalfHeight", half_height))
             }
-            Self::BoundingBox { .. } | Self::ConvexHull { .. } | Self::TriangleMesh { .. } => {
-                Ok(())
-            }
             Self::Compound { ref parts } if parts.is_empty() => {
                 Err("a compound needs one or more \"shapes\"".to_owned())
             }
             Self::Compound { ref parts } => {
-                within(parts.len(), MAX_SHAPE_PARTS, "shapes")?;
+                check_limit(parts.len(), MAX_SHAPE_PARTS, "shapes")?;
                 parts.iter().try_for_each(ShapePart::check)
             }
+            _ => Ok(()),
         }
     }
 
@@ -98,16 +96,14 @@ impl Shape {
         ShapePart { shape: self, position, rotation: Quat::IDENTITY }
     }
 
-    /// The identities of the meshes that it is made from. It changes when one of them does.
+    /// The identities of the meshes that the shape is built from.
     #[doc(hidden)]
     pub fn uses(&self) -> Vec<usize> {
         match self {
             Self::Box { .. } | Self::Sphere { .. } | Self::Capsule { .. } => Vec::new(),
             Self::BoundingBox { mesh }
             | Self::ConvexHull { mesh }
-            | Self::TriangleMesh { mesh } => {
-                vec![identity(mesh)]
-            }
+            | Self::TriangleMesh { mesh } => vec![identity(mesh)],
             Self::Compound { parts } => parts.iter().flat_map(|part| part.shape.uses()).collect(),
         }
     }
@@ -115,7 +111,7 @@ impl Shape {
 
 impl ShapePart {
     fn check(&self) -> Result<(), String> {
-        let fault = match self.shape {
+        let error = match self.shape {
             Shape::Compound { .. } => "a compound cannot hold another compound",
             Shape::TriangleMesh { .. } => {
                 "a triangle mesh cannot be moved, turned or put in a compound; use a convex hull"
@@ -125,28 +121,6 @@ impl ShapePart {
             }
             _ => return self.shape.check(),
         };
-        Err(fault.to_owned())
-    }
-}
-
-impl Resource for Shape {
-    const NAME: &'static str = "Shape";
-
-    fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
-        if is_model(source.path()) {
-            return Err(source.error(format!(
-                "this is not a .shape file: write {{\"type\": \"convexHull\", \"mesh\": {:?}}}",
-                source.full_path()
-            )));
-        }
-        source.versioned_json(FORMAT_VERSION)
-    }
-
-    fn write_inline<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.serialize(serializer)
-    }
-
-    fn read_inline<'de, D: Deserializer<'de>>(object: D) -> Result<Self, D::Error> {
-        Self::deserialize(object)
+        Err(error.to_owned())
     }
 }

@@ -1,4 +1,4 @@
-//! Compresses pixels into blocks, and expands them again. It keeps no state.
+//! Compresses pixels into BC blocks for the GPU, and decompresses them.
 
 use block_compression::encode::compress_rgba8;
 use block_compression::{BC7Settings, CompressionVariant};

@@ -1,8 +1,8 @@
-//! Compresses a texture for the GPU, where that does not change how it looks.
+//! Compresses a texture for the GPU, if that does not visibly change it.
 //!
 //! Each level is compressed, expanded again and compared with its source. The error of a pixel is
-//! that of its worst channel, in steps of 1/255. A mean alone would hide one wrong swatch in a large
-//! atlas, so the worst block and the worst pixel are limited too.
+//! that of its worst channel, in steps of 1/255. A mean alone would hide one wrong swatch in a
+//! large atlas, so the worst block and the worst pixel are limited too.
 
 use glam::{Vec4, Vec4Swizzles};
 
@@ -17,7 +17,7 @@ pub(crate) enum Content {
     Normal,
 }
 
-/// The errors of one level, or the most that they may be.
+/// The compression errors of one level, or their limits.
 #[derive(Clone, Copy)]
 struct Errors {
     /// The root mean square over the level.
@@ -40,7 +40,7 @@ const SMALL_PIXELS: u32 = 128 * 128;
 const MIPMAP_TOLERANCE: Errors = Errors { overall: 20.0, block: 20.0, pixel: 48.0 };
 
 /// An [`Rgba8`](TextureFormat::Rgba8) texture in the smallest format that keeps every level within
-/// its tolerance. Nothing if none does, or if a side is not a multiple of 4.
+/// its tolerance. `None` if no format does, or if a side is not a multiple of 4.
 pub(crate) fn compress(texture: &Texture, content: Content) -> Option<Texture> {
     texture.size.iter().all(|side| side.is_multiple_of(4)).then_some(())?;
     let formats: &[TextureFormat] = match content {

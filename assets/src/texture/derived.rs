@@ -1,63 +1,64 @@
-//! The textures that materials make from others: a normal map with linear mipmaps, and four grey
+//! The textures that materials derive from others: a normal map with linear mipmaps, and four grey
 //! maps packed into one.
 //!
-//! Each is kept by its sources, so materials that name the same textures share it, and it is made
-//! anew in place when one of them gets a new value. Any thread may ask for one.
+//! Each is held by its sources, so materials that name the same textures share it. It is rebuilt in
+//! place when a source gets a new value. Any thread may ask for one.
 
+use std::any::Any;
 use std::sync::{Arc, OnceLock, Weak};
 
 use super::Texture;
 use super::resample::{Encoding, read_floats};
+use crate::cache::{Derived, Slot, State};
 use crate::color::to_byte;
-use crate::handle::{Slot, State};
 use crate::limits::MAX_IMAGE_PIXELS;
 use crate::{Handle, identity};
 
-/// The channel that is read of the occlusion, roughness, metalness and height maps. With glTF's
-/// choice, both grey images and packed ones work.
+/// The source channel of the occlusion, roughness, metalness and height maps. With glTF's choice,
+/// both grey images and packed ones work.
 const CHANNELS: [usize; 4] = [0, 1, 2, 0];
 
 type Sources<T> = [Option<T>; 4];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Recipe {
+enum MapKind {
     Normal,
     Surface,
 }
 
-/// A texture that is made from others.
-pub(crate) struct Derived {
-    recipe: Recipe,
+pub(crate) struct DerivedTexture {
+    kind: MapKind,
     sources: Sources<Weak<Slot<Texture>>>,
     made: OnceLock<Handle<Texture>>,
 }
 
-impl Derived {
-    /// `map`, ready to be a normal map.
-    pub fn normal(map: Option<&Handle<Texture>>) -> Option<Handle<Texture>> {
-        Self::shared(Recipe::Normal, [map, None, None, None])
-    }
-
-    /// The occlusion, roughness, metalness and height maps, as the channels of one.
-    pub fn surface(maps: Sources<&Handle<Texture>>) -> Option<Handle<Texture>> {
-        Self::shared(Recipe::Surface, maps)
-    }
-
-    /// Makes it from its sources as they are now, and returns its identity.
-    pub fn remake(&self) -> Option<usize> {
+impl Derived for DerivedTexture {
+    fn rebuild(&self) -> Option<usize> {
         let fresh = self.make()?;
         let made = self.made.get_or_init(|| Handle::new(fresh.clone()));
         made.set(fresh, State::Edited);
         Some(identity(made))
     }
+}
 
-    fn shared(recipe: Recipe, maps: Sources<&Handle<Texture>>) -> Option<Handle<Texture>> {
+impl DerivedTexture {
+    /// `map` with linear mipmaps, as a normal map needs.
+    pub fn normal(map: Option<&Handle<Texture>>) -> Option<Handle<Texture>> {
+        Self::shared(MapKind::Normal, [map, None, None, None])
+    }
+
+    /// The occlusion, roughness, metalness and height maps, as the channels of one.
+    pub fn surface(maps: Sources<&Handle<Texture>>) -> Option<Handle<Texture>> {
+        Self::shared(MapKind::Surface, maps)
+    }
+
+    fn shared(kind: MapKind, maps: Sources<&Handle<Texture>>) -> Option<Handle<Texture>> {
         let first: &Handle<Texture> = maps.iter().flatten().next()?;
         let weak = |map: &Handle<Texture>| Arc::downgrade(&map.0);
-        let wanted = Self { recipe, sources: maps.map(|map| map.map(weak)), made: OnceLock::new() };
-        let (derived, is_new) = {
+        let wanted = Self { kind, sources: maps.map(|map| map.map(weak)), made: OnceLock::new() };
+        let (shared, is_new) = {
             let mut known = first.0.derived.lock();
-            match known.iter().find(|other| other.key() == wanted.key()) {
+            match known.iter().find(|other| Self::downcast(other).key() == wanted.key()) {
                 Some(found) => (Arc::clone(found), false),
                 None => {
                     known.push(Arc::new(wanted));
@@ -67,22 +68,30 @@ impl Derived {
         };
         for map in maps.into_iter().flatten().filter(|_| is_new) {
             let mut known = map.0.derived.lock();
-            known.retain(|other| other.is_whole() && !Arc::ptr_eq(other, &derived));
-            known.push(Arc::clone(&derived));
+            known.retain(|other| {
+                Self::downcast(other).has_all_sources() && !Arc::ptr_eq(other, &shared)
+            });
+            known.push(Arc::clone(&shared));
         }
+        let derived = Self::downcast(&shared);
         let make = || Handle::new(derived.make().expect("the caller holds the sources"));
         Some(derived.made.get_or_init(make).clone())
     }
 
-    fn key(&self) -> (Recipe, Sources<*const Slot<Texture>>) {
-        (self.recipe, std::array::from_fn(|at| self.sources[at].as_ref().map(Weak::as_ptr)))
+    fn downcast(derived: &Arc<dyn Derived>) -> &Self {
+        let any: &dyn Any = &**derived;
+        any.downcast_ref().expect("only textures are derived from textures")
     }
 
-    fn is_whole(&self) -> bool {
+    fn key(&self) -> (MapKind, Sources<*const Slot<Texture>>) {
+        (self.kind, std::array::from_fn(|at| self.sources[at].as_ref().map(Weak::as_ptr)))
+    }
+
+    fn has_all_sources(&self) -> bool {
         self.sources.iter().flatten().all(|source| source.strong_count() > 0)
     }
 
-    /// `None` once a source is gone.
+    /// Builds the texture from its sources' current values. `None` once a source is gone.
     fn make(&self) -> Option<Texture> {
         let mut maps = Sources::default();
         for (map, source) in maps.iter_mut().zip(&self.sources) {
@@ -90,9 +99,9 @@ impl Derived {
                 *map = Some(Handle(source.upgrade()?).get());
             }
         }
-        let made = match (self.recipe, &maps[0]) {
-            (Recipe::Normal, Some(map)) if map.format.is_compressed() => Texture::clone(map),
-            (Recipe::Normal, Some(map)) => {
+        let made = match (self.kind, &maps[0]) {
+            (MapKind::Normal, Some(map)) if map.format.is_compressed() => Texture::clone(map),
+            (MapKind::Normal, Some(map)) => {
                 Texture::from_top(map.size, Encoding::Linear, bytes(map))
             }
             _ => pack(&maps),

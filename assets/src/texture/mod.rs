@@ -1,30 +1,28 @@
-//! Pictures for materials: read from an image file, or made in code.
+//! Textures: read from an image file, or made in code.
 //!
-//! A texture is checked when it is made and never changes. Its mipmaps are made once, by the first
-//! thread that needs them, which for a material from a file is the thread that loads it.
+//! A texture is validated when it is made and never changes. Its mipmaps are built once, by the
+//! first thread that needs them, which for a material from a file is the loading thread.
 
 mod blocks;
 mod compression;
 mod decode;
 mod derived;
-mod form;
 mod resample;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use half::f16;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 pub(crate) use compression::{Content, compress};
 pub(crate) use decode::{decode, image_size};
-pub(crate) use derived::Derived;
-use resample::Encoding;
+pub(crate) use derived::DerivedTexture;
+use resample::{Encoding, read_floats};
 
-use crate::bulky::Bulky;
+use crate::color::{to_byte, to_srgb};
 use crate::limits::{MAX_IMAGE_PIXELS, MAX_IMAGE_SIDE};
-use crate::resource::Builtin;
-use crate::{AssetError, ErrorKind, Resource, Source, color, model};
+use crate::{AssetError, ErrorKind};
 
 /// How a texture's pixels are stored. Rows run from the top, with no padding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -50,7 +48,7 @@ impl TextureFormat {
         !matches!(self, Self::Rgba8 | Self::Rgba16Float)
     }
 
-    /// The length of a level of this size.
+    /// The size in bytes of a mip level of `size` pixels.
     #[doc(hidden)]
     pub fn byte_len(self, size: [u32; 2]) -> usize {
         let side = if self.is_compressed() { 4 } else { 1 };
@@ -63,12 +61,12 @@ impl TextureFormat {
     }
 }
 
-/// A picture with its mipmaps. Clones share their pixels.
+/// An image with its mipmaps. Clones share their pixels.
 #[derive(Clone)]
 pub struct Texture {
     size: [u32; 2],
     format: TextureFormat,
-    /// What its mipmaps take the pixels to mean.
+    /// How pixels are averaged for the mipmaps.
     encoding: Encoding,
     top: Arc<Vec<u8>>,
     mipmaps: Arc<OnceLock<Vec<Vec<u8>>>>,
@@ -77,9 +75,7 @@ pub struct Texture {
 impl Texture {
     /// A texture of `[width, height]` pixels, each four bytes of RGBA, in rows from the top.
     pub fn new(size: [u32; 2], rgba: Vec<u8>) -> Result<Self, AssetError> {
-        check_size(size)
-            .and_then(|()| check_level(size, TextureFormat::Rgba8, &rgba))
-            .map_err(refuse)?;
+        check_level(size, TextureFormat::Rgba8, &rgba).map_err(invalid)?;
         Ok(Self::from_top(size, Encoding::Srgb, Arc::new(rgba)))
     }
 
@@ -88,7 +84,7 @@ impl Texture {
         size: [u32; 2],
         mut pixel: impl FnMut(u32, u32) -> [u8; 4],
     ) -> Result<Self, AssetError> {
-        check_size(size).map_err(refuse)?;
+        check_size(size).map_err(invalid)?;
         let at = |index| pixel(index % size[0], index / size[0]);
         Self::new(size, (0..size[0] * size[1]).flat_map(at).collect())
     }
@@ -97,17 +93,16 @@ impl Texture {
     ///
     /// Numbers are clamped to 0 to 65,504, and NaN becomes 0.
     pub fn hdr(size: [u32; 2], rgba: impl IntoIterator<Item = f32>) -> Result<Self, AssetError> {
-        check_size(size).map_err(refuse)?;
+        check_size(size).map_err(invalid)?;
         let wanted = TextureFormat::Rgba16Float.byte_len(size);
         let half = |value: f32| f16::from_f32(value.max(0.0)).min(f16::MAX).to_le_bytes();
         let bytes: Vec<u8> = rgba.into_iter().take(wanted / 2 + 1).flat_map(half).collect();
         Self::from_halves(size, bytes)
     }
 
-    /// Likewise, from the bytes of [`TextureFormat::Rgba16Float`].
+    /// An HDR texture from the bytes of [`TextureFormat::Rgba16Float`].
     pub fn from_halves(size: [u32; 2], bytes: Vec<u8>) -> Result<Self, AssetError> {
-        check_size(size).map_err(refuse)?;
-        check_level(size, TextureFormat::Rgba16Float, &bytes).map_err(refuse)?;
+        check_level(size, TextureFormat::Rgba16Float, &bytes).map_err(invalid)?;
         Ok(Self::from_top(size, Encoding::Float, Arc::new(bytes)))
     }
 
@@ -119,18 +114,17 @@ impl Texture {
         format: TextureFormat,
         mut levels: Vec<Vec<u8>>,
     ) -> Result<Self, AssetError> {
-        check_size(size).map_err(refuse)?;
+        check_size(size).map_err(invalid)?;
         if format.is_compressed() && !size.iter().all(|side| side.is_multiple_of(4)) {
-            return Err(refuse(format!(
-                "the sides of {format:?} must be multiples of 4: {size:?}"
-            )));
+            let message = format!("the sides of {format:?} must be multiples of 4: {size:?}");
+            return Err(invalid(message));
         }
         let (wanted, given) = (level_sizes(size).count(), levels.len());
         if given != wanted {
-            return Err(refuse(format!("a texture of {size:?} has {wanted} levels, not {given}")));
+            return Err(invalid(format!("a texture of {size:?} has {wanted} levels, not {given}")));
         }
         for (size, level) in level_sizes(size).zip(&levels) {
-            check_level(size, format, level).map_err(refuse)?;
+            check_level(size, format, level).map_err(invalid)?;
         }
         let is_float = format == TextureFormat::Rgba16Float;
         let encoding = if is_float { Encoding::Float } else { Encoding::Srgb };
@@ -138,7 +132,7 @@ impl Texture {
         Ok(Self { size, format, encoding, top, mipmaps: Arc::new(levels.into()) })
     }
 
-    /// The magenta checks that stand in for a texture that cannot be loaded. Its path is
+    /// The magenta checkers that replace a texture that fails to load. The path is
     /// `builtin:missing`.
     pub fn missing() -> Self {
         let check = |x, y| match (x / 8 + y / 8) % 2 {
@@ -156,17 +150,17 @@ impl Texture {
         Self { size, format, encoding, top, mipmaps: Arc::default() }
     }
 
-    /// Its width and height in pixels.
+    /// The width and height in pixels.
     pub fn size(&self) -> [u32; 2] {
         self.size
     }
 
-    /// How its levels are stored.
+    /// How the pixels are stored.
     pub fn format(&self) -> TextureFormat {
         self.format
     }
 
-    /// The picture and then its mipmaps. Each halves the sides, rounding down, as far as 1 x 1.
+    /// The image and then its mipmaps. Each level halves the sides, rounding down, as far as 1 x 1.
     pub fn levels(&self) -> impl Iterator<Item = &[u8]> {
         let mipmaps = self.mipmaps.get_or_init(|| {
             let mut made: Vec<Vec<u8>> = Vec::new();
@@ -178,8 +172,8 @@ impl Texture {
         std::iter::once(&*self.top).chain(mipmaps).map(Vec::as_slice)
     }
 
-    /// The red, green, blue and alpha at `[x, y]` from the top left, as they are stored: bytes as
-    /// shares of 255. Nothing if that is outside it, or if it is [compressed](Self::uncompressed).
+    /// The stored RGBA at `[x, y]` from the top left, with bytes divided by 255. `None` outside the
+    /// image, and for a [compressed](Self::uncompressed) texture.
     pub fn pixel(&self, [x, y]: [u32; 2]) -> Option<[f32; 4]> {
         let at = (x < self.size[0]).then(|| y as usize * self.size[0] as usize + x as usize)?;
         match self.format {
@@ -187,38 +181,32 @@ impl Texture {
                 Some(self.top.as_chunks().0.get(at)?.map(|it| f32::from(it) / 255.0))
             }
             TextureFormat::Rgba16Float => {
-                let halves = self.top.as_chunks().0.as_chunks().0.get(at)?;
-                Some(halves.map(|it| f16::from_le_bytes(it).into()))
+                Some(read_floats(*self.top.as_chunks().0.get(at)?).into())
             }
             _ => None,
         }
     }
 
-    /// Whether its pixels are all but colourless, as those of a height map are.
+    /// Whether every pixel is nearly grey, as in a height map.
     pub(crate) fn is_grey(&self) -> bool {
         let is_grey = |&[r, g, b, _]: &[u8; 4]| r.abs_diff(g).max(r.abs_diff(b)) <= 8;
         self.format == TextureFormat::Rgba8 && self.top.as_chunks().0.iter().all(is_grey)
     }
 
-    /// The largest level as rows of 8-bit red, green, blue and alpha. Light above white is white.
+    /// The largest level as rows of 8-bit RGBA. HDR values above white are clamped.
     pub fn to_rgba8(&self) -> Vec<u8> {
-        let top = &self.top;
+        let encode = |&pixel| {
+            let [r, g, b, alpha] = read_floats(pixel).to_array();
+            [to_srgb(r), to_srgb(g), to_srgb(b), alpha].map(to_byte)
+        };
         match self.format {
-            TextureFormat::Rgba8 => top.to_vec(),
-            TextureFormat::Rgba16Float => {
-                let values =
-                    top.as_chunks().0.iter().map(|&bits| half::f16::from_le_bytes(bits).to_f32());
-                let seen = |(at, value)| {
-                    if at % 4 == 3 { value } else { color::to_srgb(value) }
-                };
-                values.enumerate().map(seen).map(color::to_byte).collect()
-            }
-            format => blocks::expand(format, self.size, top),
+            TextureFormat::Rgba8 => self.top.to_vec(),
+            TextureFormat::Rgba16Float => self.top.as_chunks().0.iter().flat_map(encode).collect(),
+            format => blocks::expand(format, self.size, &self.top),
         }
     }
 
-    /// A compressed texture as [`TextureFormat::Rgba8`], for a device without BC, and any other as
-    /// it is.
+    /// The texture as [`TextureFormat::Rgba8`] if it is compressed, for a device without BC.
     #[doc(hidden)]
     pub fn uncompressed(&self) -> Self {
         if !self.format.is_compressed() {
@@ -235,7 +223,7 @@ fn level_sizes(size: [u32; 2]) -> impl Iterator<Item = [u32; 2]> {
     (0..count).map(move |level| size.map(|side| (side >> level).max(1)))
 }
 
-fn refuse(message: String) -> AssetError {
+fn invalid(message: String) -> AssetError {
     AssetError::new(ErrorKind::Malformed, "", message)
 }
 
@@ -251,6 +239,7 @@ fn check_size([width, height]: [u32; 2]) -> Result<(), String> {
 }
 
 fn check_level(size: [u32; 2], format: TextureFormat, level: &[u8]) -> Result<(), String> {
+    check_size(size)?;
     let (wanted, given) = (format.byte_len(size), level.len());
     if wanted == given {
         return Ok(());
@@ -261,32 +250,5 @@ fn check_level(size: [u32; 2], format: TextureFormat, level: &[u8]) -> Result<()
 impl fmt::Debug for Texture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Texture").field("size", &self.size).field("format", &self.format).finish()
-    }
-}
-
-impl Resource for Texture {
-    const NAME: &'static str = "Texture";
-    const BUILTINS: &'static [Builtin<Self>] = &[("builtin:missing", Self::missing)];
-
-    fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
-        match source.fragment() {
-            Some(_) => decode::decode(&model::image(source)?).map_err(|message| AssetError {
-                file: source.full_path().to_owned(),
-                ..source.error(message)
-            }),
-            None => decode::decode(&source.bytes()?).map_err(|message| source.error(message)),
-        }
-    }
-
-    fn placeholder() -> Option<Self> {
-        Some(Self::missing())
-    }
-
-    fn write_inline<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.write_form(serializer)
-    }
-
-    fn read_inline<'de, D: Deserializer<'de>>(object: D) -> Result<Self, D::Error> {
-        Self::read_form(object)
     }
 }

@@ -1,17 +1,17 @@
-//! Resizes pixels, for mipmaps and for maps that are packed together. It keeps no state.
+//! Resizes images, for mipmaps and for maps that are packed together.
 
 use glam::Vec4;
 use half::f16;
 
 use crate::color::{TABLES, to_byte};
 
-/// Added to each pixel's alpha as its weight, so that a wholly clear patch keeps its colour.
+/// Added to each pixel's alpha as its weight, so that a transparent patch keeps its colour.
 const LEAST_WEIGHT: f32 = 1.0 / 4096.0;
 
 /// What the numbers of a pixel mean, which decides how pixels are averaged.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Encoding {
-    /// Bytes of colour. They are averaged as light, and a clear pixel's colour hardly counts.
+    /// sRGB bytes. They are averaged as linear light, weighted by alpha.
     Srgb,
     /// Bytes of four unrelated values.
     Linear,
@@ -20,7 +20,7 @@ pub(super) enum Encoding {
 }
 
 impl Encoding {
-    /// `pixels`, of the size `from`, at the size `to`.
+    /// Resizes `pixels` from the size `from` to the size `to`.
     pub fn resample(self, pixels: &[u8], from: [u32; 2], to: [u32; 2]) -> Vec<u8> {
         let tables = &TABLES;
         match self {
@@ -56,7 +56,7 @@ pub(super) fn read_floats(pixel: [u8; 8]) -> Vec4 {
     halves.map(|half| f16::from_le_bytes(half).to_f32()).into()
 }
 
-/// A source pixel along one axis, and its share in a new one.
+/// The index of a source pixel along one axis, and its weight in an output pixel.
 type Tap = (usize, f32);
 
 fn filter<const N: usize>(
@@ -72,27 +72,27 @@ fn filter<const N: usize>(
     let mut line = vec![Vec4::ZERO; from[0] as usize];
     for rows in taps(from[1], to[1]) {
         line.fill(Vec4::ZERO);
-        for (y, share) in rows {
+        for (y, weight) in rows {
             for (sum, &pixel) in line.iter_mut().zip(&pixels[y * from[0] as usize..]) {
-                *sum += read(pixel) * share;
+                *sum += read(pixel) * weight;
             }
         }
-        let tap = |&(x, share)| line[x] * share;
+        let tap = |&(x, weight)| line[x] * weight;
         out.extend(columns.iter().map(|taps| write(taps.iter().map(tap).sum())));
     }
     out.into_flattened()
 }
 
-/// For each new pixel, the old ones under a box around its centre. The box is at least one old
-/// pixel wide, which averages by area when shrinking and interpolates when enlarging.
+/// For each output pixel, the source pixels under a box around its centre. The box is at least one
+/// source pixel wide, which averages by area when shrinking and interpolates when enlarging.
 fn taps(from: u32, to: u32) -> Vec<Vec<Tap>> {
     let step = f64::from(from) / f64::from(to);
-    let reach = step.max(1.0) / 2.0;
+    let radius = step.max(1.0) / 2.0;
     let around = |new| {
         let center = (f64::from(new) + 0.5) * step;
-        let (start, end) = ((center - reach).max(0.0), (center + reach).min(from.into()));
-        let share = |old| (end.min(old as f64 + 1.0) - start.max(old as f64)) / (end - start);
-        (start as usize..end.ceil() as usize).map(|old| (old, share(old) as f32)).collect()
+        let (start, end) = ((center - radius).max(0.0), (center + radius).min(from.into()));
+        let weight = |old| (end.min(old as f64 + 1.0) - start.max(old as f64)) / (end - start);
+        (start as usize..end.ceil() as usize).map(|old| (old, weight(old) as f32)).collect()
     };
     (0..to).map(around).collect()
 }

@@ -1,0 +1,157 @@
+//! The part of glTF 2.0's JSON that is read. Objects refer to each other by index.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::AlphaMode;
+
+/// Declares structs whose properties are all optional.
+macro_rules! objects {
+    ($($name:ident { $($(#[$meta:meta])* $field:ident: $type:ty,)* })*) => {$(
+        #[derive(Default, Deserialize)]
+        #[serde(default, rename_all = "camelCase")]
+        pub(super) struct $name {
+            $($(#[$meta])* pub $field: $type,)*
+        }
+    )*};
+}
+
+objects! {
+    Root {
+        extensions_used: Vec<String>,
+        scene: Option<usize>,
+        scenes: Vec<Scene>,
+        nodes: Vec<Node>,
+        meshes: Vec<Mesh>,
+        skins: Vec<Skin>,
+        accessors: Vec<Accessor>,
+        buffer_views: Vec<View>,
+        buffers: Vec<Buffer>,
+        materials: Vec<Material>,
+        textures: Vec<Texture>,
+        samplers: Vec<Sampler>,
+        images: Vec<Image>,
+    }
+    Scene {
+        nodes: Vec<usize>,
+    }
+    Node {
+        name: String,
+        children: Vec<usize>,
+        mesh: Option<usize>,
+        skin: Option<usize>,
+        matrix: Option<Box<[f64; 16]>>,
+        translation: [f64; 3],
+        rotation: [f64; 4],
+        scale: Option<[f64; 3]>,
+    }
+    Mesh {
+        name: String,
+        primitives: Vec<Primitive>,
+    }
+    Skin {
+        joints: Vec<usize>,
+        inverse_bind_matrices: Option<usize>,
+    }
+    Primitive {
+        attributes: BTreeMap<String, usize>,
+        indices: Option<usize>,
+        material: Option<usize>,
+        mode: Option<u32>,
+    }
+    Accessor {
+        buffer_view: Option<usize>,
+        byte_offset: usize,
+        component_type: u32,
+        normalized: bool,
+        count: usize,
+        r#type: String,
+        sparse: Option<Box<Sparse>>,
+    }
+    Sparse {
+        count: usize,
+        indices: SparseList,
+        values: SparseList,
+    }
+    SparseList {
+        buffer_view: usize,
+        byte_offset: usize,
+        component_type: u32,
+    }
+    View {
+        buffer: usize,
+        byte_offset: usize,
+        byte_length: usize,
+        byte_stride: usize,
+    }
+    Buffer {
+        uri: Option<String>,
+    }
+    Image {
+        uri: Option<String>,
+        buffer_view: Option<usize>,
+    }
+    Texture {
+        sampler: Option<usize>,
+        source: Option<usize>,
+    }
+    Sampler {
+        mag_filter: u32,
+        wrap_s: u32,
+        wrap_t: u32,
+    }
+    Material {
+        pbr_metallic_roughness: MetalRough,
+        normal_texture: Option<TextureUse>,
+        occlusion_texture: Option<TextureUse>,
+        emissive_texture: Option<TextureUse>,
+        emissive_factor: [f32; 3],
+        alpha_mode: AlphaMode,
+        alpha_cutoff: Option<f32>,
+        double_sided: bool,
+        extensions: MaterialExtensions,
+    }
+    MetalRough {
+        base_color_factor: Option<[f32; 4]>,
+        base_color_texture: Option<TextureUse>,
+        metallic_factor: Option<f32>,
+        roughness_factor: Option<f32>,
+        metallic_roughness_texture: Option<TextureUse>,
+    }
+    MaterialExtensions {
+        #[serde(rename = "KHR_materials_emissive_strength")]
+        emission: Emission,
+        #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
+        specular_gloss: Option<SpecularGloss>,
+        #[serde(rename = "KHR_materials_unlit")]
+        unlit: Option<Unlit>,
+    }
+    Emission {
+        emissive_strength: Option<f32>,
+    }
+    SpecularGloss {
+        diffuse_factor: Option<[f32; 4]>,
+        diffuse_texture: Option<TextureUse>,
+        glossiness_factor: Option<f32>,
+        specular_glossiness_texture: Option<TextureUse>,
+    }
+    Unlit {}
+    TextureUse {
+        index: usize,
+        tex_coord: u32,
+        scale: Option<f32>,
+        strength: Option<f32>,
+        extensions: TextureExtensions,
+    }
+    TextureExtensions {
+        #[serde(rename = "KHR_texture_transform")]
+        transform: TextureTransform,
+    }
+    TextureTransform {
+        offset: [f32; 2],
+        rotation: f32,
+        scale: Option<[f32; 2]>,
+        tex_coord: Option<u32>,
+    }
+}

@@ -1,0 +1,86 @@
+//! Bakes a model's nodes into one mesh, with a part for each material.
+
+use std::collections::BTreeMap;
+
+use glam::{DAffine3, DMat3, Vec3};
+
+use super::builder::unit;
+use super::parsed::{ImportedMesh, ImportedModel, model_transforms};
+use crate::mesh::{check_size, pack_tangent};
+use crate::{Mesh, Part, Vertex};
+
+/// Triangles of one node, with the index of its first vertex and whether it is mirrored.
+type Run<'a> = (&'a [u32], u32, bool);
+
+pub(super) fn merge(import: &ImportedModel) -> Result<ImportedMesh, String> {
+    let mut placed = Vec::new();
+    let (mut vertex_count, mut index_count) = (0, 0);
+    for (node, model_from_local) in import.nodes.iter().zip(model_transforms(&import.nodes)) {
+        if let Some(imported) = node.mesh.and_then(|at| import.meshes[at].as_ref()) {
+            placed.push((imported, model_from_local));
+            vertex_count += imported.mesh.vertices().len();
+            index_count += imported.mesh.indices().len();
+            check_size(vertex_count, index_count / 3).map_err(|excess| {
+                format!("as one mesh, {excess}; as a model, its nodes would share their meshes")
+            })?;
+        }
+    }
+    match placed[..] {
+        [] => return Err("the file has no triangles".to_owned()),
+        [(only, transform)] if transform == DAffine3::IDENTITY => return Ok(only.clone()),
+        _ => {}
+    }
+
+    let mut vertices = Vec::with_capacity(vertex_count);
+    let mut runs: BTreeMap<Option<usize>, Vec<Run<'_>>> = BTreeMap::new();
+    for (ImportedMesh { mesh, materials }, transform) in placed {
+        let is_mirrored = transform.matrix3.determinant() < 0.0;
+        for (Part { indices, .. }, &material) in mesh.parts().iter().zip(materials) {
+            let triangles = &mesh.indices()[indices.start as usize..indices.end as usize];
+            runs.entry(material).or_default().push((triangles, vertices.len() as u32, is_mirrored));
+        }
+        match transform == DAffine3::IDENTITY {
+            true => vertices.extend(mesh.vertices()),
+            false => vertices.extend(moved(mesh.vertices(), transform, is_mirrored)),
+        }
+    }
+
+    let mut indices = Vec::with_capacity(index_count);
+    let mut parts = Vec::new();
+    for runs in runs.values() {
+        let start = indices.len() as u32;
+        for &(triangles, first, is_mirrored) in runs {
+            for &[a, b, c] in triangles.as_chunks().0 {
+                let corners = if is_mirrored { [a, c, b] } else { [a, b, c] };
+                indices.extend(corners.map(|index| first + index));
+            }
+        }
+        parts.push(Part { indices: start..indices.len() as u32, material: None });
+    }
+    let mesh = Mesh::new(vertices, indices)
+        .and_then(|mesh| mesh.with_parts(parts))
+        .map_err(|error| error.message)?;
+    Ok(ImportedMesh { mesh, materials: runs.into_keys().collect() })
+}
+
+fn moved(
+    vertices: &[Vertex],
+    transform: DAffine3,
+    is_mirrored: bool,
+) -> impl Iterator<Item = Vertex> {
+    let sign = if is_mirrored { -1.0 } else { 1.0 };
+    let DMat3 { x_axis: x, y_axis: y, z_axis: z } = transform.matrix3;
+    // The cofactors turn normals as the inverse transpose does, and exist when a scale is zero.
+    let for_normals = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * f64::from(sign);
+    vertices.iter().map(move |vertex| {
+        let [x, y, z, w] = vertex.tangent.map(f32::from);
+        let tangent = transform.transform_vector3(Vec3::new(x, y, z).as_dvec3());
+        let position = transform.transform_point3(Vec3::from(vertex.position).as_dvec3());
+        Vertex {
+            position: position.as_vec3().into(),
+            normal: unit(for_normals * Vec3::from(vertex.normal).as_dvec3()),
+            tangent: pack_tangent(unit(tangent).into(), w * sign),
+            ..*vertex
+        }
+    })
+}

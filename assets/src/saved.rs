@@ -1,0 +1,74 @@
+//! The saved-game form of a mesh, a texture or a shader that was made in code.
+//!
+//! These are too large to write anywhere else: in a world hash or a property value they are `null`.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use bytemuck::Pod;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::cache::is_embedding;
+use crate::vfs::cast_to_vec;
+use crate::{AssetError, Handle, Material, Mesh, Part, TextureFormat, Vertex};
+
+/// Serialises `saved()` while a game is being saved, and `null` at any other time.
+pub(crate) fn write<T: Serialize, S: Serializer>(
+    serializer: S,
+    saved: impl FnOnce() -> T,
+) -> Result<S::Ok, S::Error> {
+    if is_embedding() { saved().serialize(serializer) } else { serializer.serialize_none() }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedShader {
+    pub source: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedTexture {
+    pub size: [u32; 2],
+    pub format: TextureFormat,
+    pub levels: Vec<Base64<u8>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedMesh {
+    pub vertices: Base64<Vertex>,
+    pub indices: Base64<u32>,
+    pub parts: Parts,
+}
+
+/// For each part of a mesh: its index range and its material. Packs use it too.
+type Parts = Vec<(u32, u32, Option<Handle<Material>>)>;
+
+pub(crate) fn parts_of(mesh: &Mesh) -> Parts {
+    let plain = |part: &Part| (part.indices.start, part.indices.end, part.material.clone());
+    mesh.parts().iter().map(plain).collect()
+}
+
+pub(crate) fn mesh_of(
+    vertices: Vec<Vertex>,
+    indices: Vec<u32>,
+    parts: Parts,
+) -> Result<Mesh, AssetError> {
+    let parts =
+        parts.into_iter().map(|(start, end, material)| Part { indices: start..end, material });
+    Mesh::new(vertices, indices)?.with_parts(parts.collect())
+}
+
+/// Plain-old-data values, serialised as the Base64 of their bytes.
+pub(crate) struct Base64<T>(pub Vec<T>);
+
+impl<T: Pod> Serialize for Base64<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&BASE64_STANDARD.encode(bytemuck::cast_slice(&self.0)))
+    }
+}
+
+impl<'de, T: Pod> Deserialize<'de> for Base64<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let bytes =
+            BASE64_STANDARD.decode(String::deserialize(deserializer)?).map_err(Error::custom)?;
+        cast_to_vec(&bytes).map(Self).ok_or_else(|| Error::custom("the data is cut short"))
+    }
+}
