@@ -1,38 +1,40 @@
-//! Rewrites an OBJ file as the plain subset that tobj reads rightly, and finds the line of any
-//! fault, which tobj does not tell. It keeps no state between files.
+//! Prepares an OBJ file for tobj, and covers only what tobj (version 4.0) gets wrong.
 //!
-//! The result has only `v`, `vt`, `vn` and `f` lines. Every corner has three positive indices: one
-//! that lacked a texture coordinate or a normal points at a placeholder, the first of each list.
-//! Colours, objects and materials go round tobj, in lists beside the text.
+//! | tobj | so this module |
+//! |---|---|
+//! | misreads capitals, `\`, trailing comments, CR and decimal commas | copies tidy lines |
+//! | accepts NaN, divides by a weight, and refuses `vt` with one number | drops or fills these |
+//! | overflows on a wild index, and names no line in an error | checks each index |
+//! | gives a corner without a UV or a normal the previous corner's | records which have them |
+//! | mismatches colours unless every vertex has one | keeps the colours |
+//! | ignores `s`, merges `o` with `g`, and drops unknown material names | keeps these by face |
+//!
+//! So tobj sees only `v`, `vt`, `vn` and `f` lines, and reads them as one mesh.
 
-use std::fmt::Write;
 use std::str::SplitWhitespace;
 
 use rustc_hash::FxHashMap;
 
-use super::statements::{Statement, for_each, number};
+use super::statements::{Statement, before_comment, for_each, number};
 use crate::color::to_byte;
 use crate::limits::{MAX_CORNERS, MAX_MATERIALS, MAX_NODES, check_limit};
 use crate::mesh::check_size;
 use crate::text::excerpt;
 use crate::{AssetError, ErrorKind};
 
-/// The texture's top left, and a normal of no length, which asks for one to be made.
-const PLACEHOLDERS: &str = "vt 0 1\nvn 0 0 0\n";
-
-/// A file that tobj can be trusted with.
+/// The text for tobj, and the data that tobj would lose.
 #[derive(Default)]
 pub(super) struct Cleaned {
     pub text: String,
     pub faces: Vec<Face>,
-    /// The position of each corner, counted from 0 in the file's order.
-    pub corners: Vec<u32>,
-    /// The colour of each position, as far as the last that has one.
+    /// Each corner's position, UV and normal indices, counted from 1, with 0 for none.
+    pub corners: Vec<[u32; 3]>,
+    /// The colour of each position, up to the last position that has one.
     pub colors: Vec<[u8; 4]>,
     pub objects: Names,
     pub groups: Names,
     pub materials: Names,
-    /// What follows each `mtllib`.
+    /// The argument of each `mtllib`.
     pub libraries: Names,
 }
 
@@ -40,7 +42,7 @@ pub(super) struct Cleaned {
 pub(super) struct Face {
     pub first_corner: u32,
     pub corners: u32,
-    /// Its smoothing group, or 0 for a flat face.
+    /// The smoothing group, or 0 for a flat face.
     pub smoothing: u32,
     pub object: u32,
     pub group: u32,
@@ -49,7 +51,7 @@ pub(super) struct Face {
 
 /// Names, numbered in the order of their first mention. Number 0 is the empty name.
 pub(super) struct Names {
-    /// Each with the line of that mention.
+    /// Each name with the line of its first mention.
     pub list: Vec<(String, u32)>,
     numbers: FxHashMap<String, u32>,
 }
@@ -61,7 +63,7 @@ impl Default for Names {
 }
 
 impl Names {
-    /// How many there are, apart from the empty one.
+    /// The number of names, without the empty one.
     pub fn count(&self) -> usize {
         self.list.len() - 1
     }
@@ -84,21 +86,23 @@ pub(super) fn clean(file: &str, text: &str) -> Result<Cleaned, AssetError> {
         out: Cleaned { text: String::with_capacity(text.len()), ..Cleaned::default() },
         next: Face::default(),
         triangles: 0,
-        line: 1,
-        lists: [("vertex", 0), ("texture coordinate", 1), ("normal", 1)].map(List::new),
+        lists: ["vertex", "texture coordinate", "normal"].map(|noun| List {
+            noun,
+            count: 0,
+            highest: 0,
+            highest_line: 0,
+        }),
     };
-    cleaner.out.text.push_str(PLACEHOLDERS);
     for_each(text, |statement| {
         (cleaner.statement(statement))
             .map_err(|message| AssetError::malformed(file, statement.line, message))
     })?;
 
-    if let Some(list) = cleaner.lists.iter().find(|list| list.highest > list.count) {
-        let message = format!(
-            "a face uses {} {}, but the file has only {}",
-            list.noun, list.highest, list.count
-        );
-        return Err(AssetError::malformed(file, list.highest_line, message));
+    for List { noun, count, highest, highest_line } in cleaner.lists {
+        if highest > count {
+            let message = format!("a face uses {noun} {highest}, but the file has only {count}");
+            return Err(AssetError::malformed(file, highest_line, message));
+        }
     }
     if cleaner.out.faces.is_empty() {
         let message = "the file has no faces, or is not an OBJ model";
@@ -110,56 +114,42 @@ pub(super) fn clean(file: &str, text: &str) -> Result<Cleaned, AssetError> {
 /// One of the three lists that faces index.
 struct List {
     noun: &'static str,
-    placeholders: u32,
     count: u32,
-    /// A face may come before what it uses, so the highest index is checked at the end.
+    /// A face may precede its vertices, so the highest index is checked at the end of the file.
     highest: u32,
     highest_line: u32,
 }
 
 impl List {
-    fn new((noun, placeholders): (&'static str, u32)) -> Self {
-        Self { noun, placeholders, count: 0, highest: 0, highest_line: 0 }
-    }
-
-    /// What `word`, an index on `line`, becomes in the cleaned text.
-    fn resolve(&mut self, word: &str, line: u32) -> Result<u32, String> {
+    /// Checks `word`, an index on `line`, and makes it absolute. An `is_optional` index may be 0.
+    fn resolve(&mut self, word: &str, is_optional: bool, line: u32) -> Result<u32, String> {
+        let Self { noun, count, .. } = *self;
         let index = match word.parse::<i32>() {
             Ok(forward @ 1..) => forward.unsigned_abs(),
-            Ok(back @ ..0) if back.unsigned_abs() <= self.count => {
-                self.count + 1 - back.unsigned_abs()
-            }
+            Ok(back @ ..0) if back.unsigned_abs() <= count => count + 1 - back.unsigned_abs(),
             Ok(back @ ..0) => {
-                return Err(format!(
-                    "a face uses {} {back}, but only {} come before it",
-                    self.noun, self.count
-                ));
+                return Err(format!("a face uses {noun} {back}, but only {count} come before it"));
             }
             // Some exporters write 0 for "none".
-            Ok(0) if self.placeholders > 0 => 0,
-            Err(_) if self.placeholders > 0 && word.is_empty() => 0,
+            Ok(0) if is_optional => 0,
+            Err(_) if is_optional && word.is_empty() => 0,
             _ => {
-                return Err(format!(
-                    "expected the index of a {}, counted from 1, found {:?}",
-                    self.noun,
-                    excerpt(word)
-                ));
+                let (wanted, found) = (format!("the index of a {noun}"), excerpt(word));
+                return Err(format!("expected {wanted}, counted from 1, found {found:?}"));
             }
         };
         if index > self.highest {
             (self.highest, self.highest_line) = (index, line);
         }
-        Ok(index + self.placeholders)
+        Ok(index)
     }
 }
 
 struct Cleaner {
     out: Cleaned,
-    /// What the next face belongs to.
+    /// The object, group, material and smoothing group of the next face.
     next: Face,
     triangles: usize,
-    /// The line on which the current statement starts.
-    line: u32,
     /// Positions, texture coordinates and normals.
     lists: [List; 3],
 }
@@ -168,13 +158,21 @@ impl Cleaner {
     fn statement(&mut self, statement: Statement<'_>) -> Result<(), String> {
         let Statement { keyword, rest, line } = statement;
         let mut words = statement.words();
-        self.line = line;
         let Self { out, next, .. } = self;
         match keyword {
             "v" => return self.position(words),
-            "vt" => return self.texture_coordinate(words),
-            "vn" => return self.normal(words),
-            "f" | "fo" => return self.face(words),
+            "vt" => {
+                let missing = "a texture coordinate needs a number";
+                let uv = [words.next(), words.next().or(Some("0"))];
+                return self.copy_numbers(1, uv, missing);
+            }
+            "vn" => {
+                // Exporters write NaN for the normal of a face with no area.
+                let is_nan = words.clone().any(is_nan);
+                let normal = [(); 3].map(|()| if is_nan { Some("0") } else { words.next() });
+                return self.copy_numbers(2, normal, "a normal needs three coordinates");
+            }
+            "f" | "fo" => return self.face(statement),
             "s" => {
                 next.smoothing = match words.next() {
                     Some(on) if on.eq_ignore_ascii_case("on") => 1,
@@ -198,15 +196,10 @@ impl Cleaner {
         Ok(())
     }
 
-    /// A weight may follow the three coordinates, or a colour from 0 to 1 or from 0 to 255.
+    /// Handles a `v`, whose coordinates may be followed by a weight or a colour, in 0-1 or 0-255.
     fn position(&mut self, mut words: SplitWhitespace<'_>) -> Result<(), String> {
-        self.lists[0].count += 1;
-        check_size(self.lists[0].count as usize, 0)?;
-        self.out.text.push('v');
-        for _ in 0..3 {
-            self.number(words.next().ok_or("a vertex needs three coordinates")?)?;
-        }
-        self.out.text.push('\n');
+        check_size(self.lists[0].count as usize + 1, 0)?;
+        self.copy_numbers(0, [(); 3].map(|()| words.next()), "a vertex needs three coordinates")?;
 
         if let (Some(red), Some(green), Some(blue)) = (words.next(), words.next(), words.next()) {
             let color = [number(red)?.0, number(green)?.0, number(blue)?.0];
@@ -218,59 +211,51 @@ impl Cleaner {
         Ok(())
     }
 
-    fn texture_coordinate(&mut self, mut words: SplitWhitespace<'_>) -> Result<(), String> {
-        self.lists[1].count += 1;
-        self.out.text.push_str("vt");
-        self.number(words.next().ok_or("a texture coordinate needs a number")?)?;
-        self.number(words.next().unwrap_or("0"))?;
-        self.out.text.push('\n');
-        Ok(())
-    }
-
-    fn normal(&mut self, mut words: SplitWhitespace<'_>) -> Result<(), String> {
-        self.lists[2].count += 1;
-        // Exporters write NaN for the normal of a face with no area.
-        if words.clone().any(is_nan) {
-            words = "0 0 0".split_whitespace();
-        }
-        self.out.text.push_str("vn");
-        for _ in 0..3 {
-            self.number(words.next().ok_or("a normal needs three coordinates")?)?;
-        }
-        self.out.text.push('\n');
-        Ok(())
-    }
-
-    fn number(&mut self, word: &str) -> Result<(), String> {
-        let plain = number(word)?.1;
-        self.out.text.push(' ');
-        self.out.text.push_str(&plain);
-        Ok(())
-    }
-
-    fn face(&mut self, words: SplitWhitespace<'_>) -> Result<(), String> {
-        self.out.text.push('f');
-        let mut corners = 0;
-        for corner in words {
-            let mut parts = corner.splitn(3, '/');
-            for (list, separator) in self.lists.iter_mut().zip([' ', '/', '/']) {
-                let index = list.resolve(parts.next().unwrap_or_default(), self.line)?;
-                write!(self.out.text, "{separator}{index}").expect("a string takes any text");
-                if list.placeholders == 0 {
-                    self.out.corners.push(index - 1);
-                }
+    /// Copies the line of one more item of a `list`. Only an unusual number is parsed here.
+    fn copy_numbers<const N: usize>(
+        &mut self,
+        list: usize,
+        words: [Option<&str>; N],
+        missing: &str,
+    ) -> Result<(), String> {
+        self.lists[list].count += 1;
+        self.out.text.push_str(["\nv", "\nvt", "\nvn"][list]);
+        for word in words {
+            match word.ok_or(missing)? {
+                word if is_plain_decimal(word) => self.out.text.extend([" ", word]),
+                word => self.out.text.extend([" ", &number(word)?.1]),
             }
-            corners += 1;
         }
+        Ok(())
+    }
+
+    fn face(&mut self, statement: Statement<'_>) -> Result<(), String> {
+        let first = self.out.corners.len();
+        for corner in statement.words() {
+            let (mut parts, mut indices) = (corner.splitn(3, '/'), [0; 3]);
+            for (at, list) in self.lists.iter_mut().enumerate() {
+                indices[at] = list.resolve(parts.next().unwrap_or(""), at > 0, statement.line)?;
+            }
+            self.out.corners.push(indices);
+        }
+        let corners = self.out.corners.len() - first;
         if !(3..=MAX_CORNERS).contains(&corners) {
             return Err(format!("a face needs from 3 to {MAX_CORNERS} corners, but has {corners}"));
         }
-        self.out.text.push('\n');
-        let first_corner = (self.out.corners.len() - corners) as u32;
-        self.out.faces.push(Face { first_corner, corners: corners as u32, ..self.next });
+        self.out.text.extend(["\nf ", before_comment(statement.rest)]);
+        let (first_corner, count) = (first as u32, corners as u32);
+        self.out.faces.push(Face { first_corner, corners: count, ..self.next });
         self.triangles += corners - 2;
         check_size(0, self.triangles)
     }
+}
+
+/// Whether `word` is like `-1.25`, and short enough to be a finite `f32`.
+fn is_plain_decimal(word: &str) -> bool {
+    let digits = word.strip_prefix('-').unwrap_or(word);
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    (1..=38).contains(&whole.len())
+        && whole.bytes().chain(fraction.bytes()).all(|b| b.is_ascii_digit())
 }
 
 /// Whether `word` is a C library's spelling of NaN, such as `-nan(ind)`.

@@ -14,7 +14,7 @@ use std::path::Path;
 
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
-use tobj::{LoadError, LoadOptions};
+use tobj::LoadError;
 
 use super::builder::Builder;
 use super::parsed::{ImportedModel, Node, NodeTransform};
@@ -30,16 +30,12 @@ pub(super) fn import(source: &mut Source<'_>) -> Result<ImportedModel, AssetErro
     let mut file = clean(source.path(), &decode_escaping(&source.bytes()?))?;
     let no_materials = |_: &Path| Err(LoadError::OpenFileFailed);
     // By default tobj keeps faces whole, and indexes positions, normals and textures apart.
-    let lists = tobj::load_obj_buf(
-        &mut mem::take(&mut file.text).as_bytes(),
-        &LoadOptions::default(),
-        no_materials,
-    )
-    .map_err(|error| source.error(error.to_string()))?
-    .0
-    .pop()
-    .expect("the cleaned text is one object")
-    .mesh;
+    let text = mem::take(&mut file.text);
+    let (mut models, _) =
+        tobj::load_obj_buf(&mut text.as_bytes(), &Default::default(), no_materials)
+            .map_err(|error| source.error(error.to_string()))?;
+    drop(text);
+    let lists = models.pop().expect("the cleaned text is one object").mesh;
 
     let mut import = ImportedModel::default();
     let materials = library::resolve(source, &file, &mut import.materials);
@@ -86,20 +82,22 @@ impl Faces {
     }
 
     fn vertex(&self, corner: usize, face: &Face, smooth: &SmoothNormals) -> Vertex {
-        let position = self.file.corners[corner];
+        let [position, uv, _] = self.file.corners[corner];
         let smoothed = || smooth.get(&(position, face.smoothing))?.try_normalize();
-        let [u, v] =
-            self.lists.texcoords.as_chunks().0[self.lists.texcoord_indices[corner] as usize];
+        let [u, v] = match uv {
+            0 => [0.0, 1.0],
+            _ => self.lists.texcoords.as_chunks().0[self.lists.texcoord_indices[corner] as usize],
+        };
         Vertex {
             position: self.position(corner).as_vec3().into(),
             normal: self.normal(corner).or_else(smoothed).unwrap_or_default().as_vec3().into(),
             uv: [u, 1.0 - v],
             tangent: [0; 4],
-            color: self.file.colors.get(position as usize).copied().unwrap_or([255; 4]),
+            color: self.file.colors.get(position as usize - 1).copied().unwrap_or([255; 4]),
         }
     }
 
-    /// Weighted by the angle at each corner, so that how a surface is cut up makes no difference.
+    /// Sums face normals, weighted by each corner's angle so that triangulation does not matter.
     fn smooth_normals(&self) -> SmoothNormals {
         let mut sums = SmoothNormals::default();
         let mut outline = Vec::new();
@@ -113,7 +111,7 @@ impl Faces {
             for (index, corner) in range(face).enumerate() {
                 let (next, previous) = edges_at(&outline, index);
                 let angle = next.cross(previous).length().atan2(next.dot(previous));
-                *sums.entry((self.file.corners[corner], face.smoothing)).or_default() +=
+                *sums.entry((self.file.corners[corner][0], face.smoothing)).or_default() +=
                     flat * angle;
             }
         }
@@ -124,8 +122,11 @@ impl Faces {
         vector(&self.lists.positions, self.lists.indices[corner])
     }
 
-    /// The file's own normal, unless it has no direction.
+    /// The corner's normal from the file, unless it is missing or has no direction.
     fn normal(&self, corner: usize) -> Option<DVec3> {
+        if self.file.corners[corner][2] == 0 {
+            return None;
+        }
         vector(&self.lists.normals, self.lists.normal_indices[corner]).try_normalize()
     }
 }
