@@ -4,7 +4,8 @@
 
 mod builtin;
 mod figures;
-mod frames;
+mod normals;
+mod tangents;
 
 use std::any::Any;
 use std::fmt;
@@ -15,7 +16,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 
 pub use figures::Figures;
-pub(crate) use frames::pack_tangent;
+pub(crate) use tangents::pack_tangent;
 
 use crate::limits::{MAX_TRIANGLES, MAX_VERTICES, check_limit};
 use crate::{AssetError, ErrorKind, Handle, Material};
@@ -99,8 +100,8 @@ impl Mesh {
     /// MikkTSpace's. Where the texture is mirrored across such a vertex, a copy is appended.
     pub fn new(mut vertices: Vec<Vertex>, mut indices: Vec<u32>) -> Result<Self, AssetError> {
         check(&vertices, &indices).map_err(invalid)?;
-        frames::fill_normals(&mut vertices, &indices);
-        frames::fill_tangents(&mut vertices, &mut indices);
+        normals::fill_normals(&mut vertices, &indices);
+        tangents::fill_tangents(&mut vertices, &mut indices);
         check_size(vertices.len(), indices.len() / 3).map_err(invalid)?;
 
         let distance = |vertex: &Vertex| Vec3::from(vertex.position).as_dvec3().length_squared();

@@ -266,6 +266,32 @@ fn vertices_keep_their_colours_in_either_range() {
 }
 
 #[test]
+fn equal_vertices_get_one_tangent_as_in_mikktspace() {
+    // Two right angles meet at the origin. U runs along X in one, and along X + Y in the other.
+    let corners = [[0, 0, 0, 0], [0, 1, 0, -1], [1, 0, 1, 0], [-1, 0, -1, -1]];
+    let vertex = |corner: usize| {
+        let [x, y, u, v] = corners[corner].map(|value| value as f32);
+        Vertex::new(Vec3::new(x, y, 0.0), Vec2::new(u, v))
+    };
+    let mesh = Mesh::new([0, 1, 2, 0, 3, 1].map(vertex).into(), (0..6).collect()).unwrap();
+    // Half of 45 degrees.
+    assert_eq!([0, 3].map(|at| mesh.vertices()[at].tangent), [[117, 49, 0, -127]; 2]);
+}
+
+#[test]
+fn a_fan_of_any_size_gets_tangents_even_with_its_normals_behind_it() {
+    const COUNT: u32 = 20_000;
+    let rim = (0..COUNT).map(|at| Vec2::from_angle(TAU * at as f32 / COUNT as f32));
+    let vertex = |at: Vec2| Vertex {
+        normal: [0.0, 0.0, -1.0],
+        ..Vertex::new(at.extend(0.0), Vec2::new(at.x, -at.y))
+    };
+    let indices = (0..COUNT).flat_map(|at| [COUNT, at, (at + 1) % COUNT]).collect();
+    let mesh = Mesh::new(rim.chain([Vec2::ZERO]).map(vertex).collect(), indices).unwrap();
+    assert!(mesh.vertices().iter().all(|vertex| vertex.tangent == [127, 0, 0, -127]));
+}
+
+#[test]
 fn tangents_follow_the_texture_and_part_where_it_is_mirrored() {
     let corner = |x, y| Vertex::new(Vec3::new(x, y, 0.0), Vec2::new(x.abs(), -y));
     let corners = vec![corner(0.0, 0.0), corner(0.0, 1.0), corner(1.0, 0.0), corner(-1.0, 0.0)];
