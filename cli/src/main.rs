@@ -10,7 +10,6 @@ mod inspect;
 mod new;
 mod notices;
 mod pack;
-mod plugins;
 mod preflight;
 mod run;
 mod schema;
@@ -109,7 +108,7 @@ fn help() -> String {
 
 /// A game with every type that the tool knows.
 fn app() -> App {
-    plugins::add(App::new())
+    scurry_cli::add_plugins(App::new())
 }
 
 /// The game in the project that the next argument names, with all that follow as its flags.

@@ -117,9 +117,3 @@ pub mod prelude {
     pub use serde::{Deserialize, Serialize};
     pub use std::process::ExitCode;
 }
-
-/// Has the code of these pages compiled.
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/nuts.md")]
-#[doc = include_str!("../../docs/physics.md")]
-struct Manual;

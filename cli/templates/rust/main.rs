@@ -10,7 +10,7 @@ use scurry_gui::GuiPlugin;
 /// All that the game adds to the engine. Scenes call its types by these names.
 fn game(app: App) -> App {
     #[cfg(feature = "editor")]
-    let app: App = app.plugin(scurry_editor::EditorPlugin);
+    let app = app.plugin(scurry_editor::EditorPlugin);
     app.plugin(AudioPlugin::default())
         .plugin(GuiPlugin)
         .register::<spinner::Spinner>("Spinner")

@@ -11,6 +11,7 @@ mod manual;
 mod mistakes;
 mod pack;
 mod project;
+mod samples;
 mod saves;
 mod schema;
 mod shipping;

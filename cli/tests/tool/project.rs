@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use tempfile::TempDir;
 
@@ -51,6 +51,22 @@ pub const FILES: [(&str, &str); 6] = [
         "v -1 -1 0\nv 1 -1 0\nv 1 2 0\nv -1 2 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 4/4 3/3 2/2 1/1\n",
     ),
 ];
+
+pub fn checkout() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+pub fn names(folder: PathBuf) -> Vec<String> {
+    let entries = fs::read_dir(folder).unwrap();
+    let mut names =
+        Vec::from_iter(entries.map(|it| it.unwrap().file_name().into_string().unwrap()));
+    names.sort();
+    names
+}
+
+pub fn read(file: PathBuf) -> String {
+    fs::read_to_string(&file).unwrap_or_else(|cause| panic!("{file:?}: {cause}")).replace('\r', "")
+}
 
 /// The project is `game`, within the folder that the tool runs in.
 pub struct Project(TempDir);

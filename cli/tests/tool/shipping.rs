@@ -2,24 +2,7 @@
 
 use crate::project::*;
 use std::fs;
-use std::path::{Path, PathBuf};
 use std::process::Command;
-
-fn checkout() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
-}
-
-fn names(folder: PathBuf) -> Vec<String> {
-    let entries = fs::read_dir(folder).unwrap();
-    let mut names =
-        Vec::from_iter(entries.map(|it| it.unwrap().file_name().into_string().unwrap()));
-    names.sort();
-    names
-}
-
-fn read(file: PathBuf) -> String {
-    fs::read_to_string(&file).unwrap_or_else(|cause| panic!("{file:?}: {cause}")).replace('\r', "")
-}
 
 #[test]
 fn a_new_lua_game_is_sound_and_its_cube_turns() {
@@ -57,50 +40,6 @@ fn new_writes_over_nothing() {
     assert_eq!(read(project.path("game/options.json")), FILES[0].1);
     project.write("Resources/Cargo.lock", "ours");
     project.tool("new game/Resources").says(34, &["Cargo.lock", "in the way"]);
-}
-
-/// That example is built and tested with the workspace.
-#[test]
-fn following_the_tutorial_gives_the_first_game() {
-    let project = Project::new();
-    project.tool("new coins").says(0, &[]);
-    let tutorial = read(checkout().join("docs/tutorial.md"));
-    let parts = Vec::from_iter(tutorial.split("```"));
-    for step in parts.chunks_exact(2) {
-        let (language, block) = step[1].split_once('\n').unwrap();
-        if language == "sh" {
-            continue;
-        }
-        let file = project.path("coins").join(step[0].rsplit('`').nth(1).unwrap());
-        let side = |other| {
-            let lines = block.lines().filter(|line| !line.starts_with(other));
-            String::from_iter(lines.map(|line| format!("{}\n", &line[1..])))
-        };
-        let text = match language {
-            "diff" => read(file.clone()).replacen(&side('+'), &side('-'), 1),
-            _ => block.into(),
-        };
-        fs::write(file, text).unwrap();
-    }
-    let example = checkout().join("examples/first_game");
-    // Every new game has an id of its own.
-    let options = project.path("coins/options.json");
-    let id = project.json("coins/options.json")["Game Id"].to_string();
-    assert!(id.starts_with("\"coins-") && !read(example.join("options.json")).contains(&id));
-    fs::write(&options, read(options.clone()).replace(&id, "\"coins-5d2f81c07ab4\"")).unwrap();
-    for folder in ["src", "Resources"] {
-        let files = names(project.path("coins").join(folder));
-        assert_eq!(files, names(example.join(folder)));
-        for file in
-            files.iter().map(|name| format!("{folder}/{name}")).chain(["options.json".into()])
-        {
-            assert_eq!(
-                read(project.path("coins").join(&file)),
-                read(example.join(&file)),
-                "{file}"
-            );
-        }
-    }
 }
 
 #[test]

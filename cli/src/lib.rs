@@ -1,10 +1,14 @@
-//! What a project with no Rust of its own can use. The tool and the player share this file.
+//! The code that the `scurry` tool and `scurry-player` share.
+
+#[cfg(doctest)]
+mod manual;
 
 use scurry::App;
 use scurry_audio::AudioPlugin;
 use scurry_gui::GuiPlugin;
 
-pub fn add(app: App) -> App {
+/// Adds the plugins that a project with no Rust of its own can use.
+pub fn add_plugins(app: App) -> App {
     let app = app.plugin(AudioPlugin::default()).plugin(GuiPlugin);
     #[cfg(feature = "lua")]
     let app = app.plugin(scurry_lua::LuaPlugin::default());

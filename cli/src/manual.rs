@@ -1,0 +1,35 @@
+//! Makes a doctest of every Rust sample in the manual. They are here because this crate depends on
+//! every plugin. `tests/tool/samples.rs` fails if a page is missing, and covers the other samples.
+
+macro_rules! pages {
+    ($($name:ident: $file:literal,)*) => {
+        $(#[doc = include_str!(concat!("../../", $file))] mod $name {})*
+    };
+}
+
+pages! {
+    readme: "README.md",
+    architecture: "docs/architecture.md",
+    audio: "docs/audio.md",
+    callbacks: "docs/callbacks.md",
+    character: "docs/character.md",
+    determinism: "docs/determinism.md",
+    editor: "docs/editor.md",
+    errors: "docs/errors.md",
+    formats: "docs/formats.md",
+    gui: "docs/gui.md",
+    input: "docs/input.md",
+    lua: "docs/lua.md",
+    models: "docs/models.md",
+    modules: "docs/modules.md",
+    nuts: "docs/nuts.md",
+    options: "docs/options.md",
+    performance: "docs/performance.md",
+    physics: "docs/physics.md",
+    plugins: "docs/plugins.md",
+    rendering: "docs/rendering.md",
+    shaders: "docs/shaders.md",
+    squirrel: "docs/squirrel.md",
+    streaming: "docs/streaming.md",
+    tool: "docs/tool.md",
+}

@@ -1,0 +1,214 @@
+//! Every Rust and Lua sample in the manual is compiled or run.
+//!
+//! Rust samples are doctests, through `src/manual.rs`. The tests here check that none escapes,
+//! follow the tutorial, and play the Lua samples.
+
+use crate::project::*;
+use std::fs;
+
+const TUTORIAL: &str = "docs/tutorial.md";
+
+/// What may follow an opening fence. Any other tag, such as `ignore` or `rs`, could hide a sample.
+const FENCE_TAGS: [&str; 9] =
+    ["rust", "rust no_run", "lua", "diff", "json", "sh", "text", "toml", "wgsl"];
+
+/// The manual's pages, as paths from the checkout.
+fn pages() -> Vec<String> {
+    let (mut pages, mut paths) = (Vec::new(), vec!["README.md".to_owned(), "docs".into()]);
+    while let Some(path) = paths.pop() {
+        if checkout().join(&path).is_dir() {
+            paths.extend(names(checkout().join(&path)).iter().map(|name| format!("{path}/{name}")));
+        } else if path.ends_with(".md") {
+            pages.push(path);
+        }
+    }
+    pages
+}
+
+/// The tag and the code of each fenced block in a page.
+fn blocks(page: &str) -> Vec<(String, String)> {
+    let text = read(checkout().join(page));
+    assert!(!text.contains("~~~"), "{page}: fence code with backticks");
+    let blocks = text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap());
+    blocks.map(|(tag, code)| (tag.into(), code.into())).collect()
+}
+
+#[test]
+fn every_page_but_the_tutorial_is_among_the_doctests() {
+    let listing = read(checkout().join("cli/src/manual.rs"));
+    let code = listing.lines().filter(|line| !line.trim_start().starts_with("//"));
+    let listed = Vec::from_iter(code.filter_map(|line| line.split('"').nth(1)));
+    for page in pages().iter().filter(|page| *page != TUTORIAL) {
+        assert!(listed.contains(&page.as_str()), "add {page} to cli/src/manual.rs");
+    }
+}
+
+#[test]
+fn no_sample_is_exempt_or_needs_what_its_reader_lacks() {
+    for page in pages() {
+        for (tag, code) in blocks(&page) {
+            assert!(FENCE_TAGS.contains(&tag.as_str()), "{page}: no test knows the tag {tag:?}");
+            assert!(tag != "diff" || page == TUTORIAL, "{page}: no test applies this diff");
+            if tag.starts_with("rust") {
+                let is_hidden = |line: &str| line.split_whitespace().next() == Some("#");
+                assert!(!code.lines().any(is_hidden), "{page}: a code host shows `# ` lines");
+                // Doctests can reach these two crates, but they are not public API.
+                for internal in ["scurry_assets", "scurry_cli"] {
+                    assert!(!code.contains(internal), "{page}: {internal} is internal");
+                }
+            }
+        }
+    }
+}
+
+/// The tutorial's samples are parts of `examples/first_game`, which the workspace builds and tests.
+#[test]
+fn following_the_tutorial_gives_the_first_game() {
+    let project = Project::new();
+    project.tool("new coins").says(0, &[]);
+    let tutorial = read(checkout().join(TUTORIAL));
+    let example = checkout().join("examples/first_game");
+    let parts = Vec::from_iter(tutorial.split("```"));
+    for step in parts.chunks_exact(2) {
+        let (language, block) = step[1].split_once('\n').unwrap();
+        if language == "sh" {
+            continue;
+        }
+        let name = step[0].rsplit('`').nth(1).unwrap();
+        let file = project.path("coins").join(name);
+        let side = |other| {
+            let lines = block.lines().filter(|line| !line.starts_with(other));
+            String::from_iter(lines.map(|line| format!("{}\n", &line[1..])))
+        };
+        let text = match language {
+            "diff" => read(file.clone()).replacen(&side('+'), &side('-'), 1),
+            _ => block.into(),
+        };
+        if language.starts_with("rust") {
+            assert_eq!(block, read(example.join(name)), "nothing compiles this sample");
+        }
+        fs::write(file, text).unwrap();
+    }
+    // Every new game has an id of its own.
+    let options = project.path("coins/options.json");
+    let id = project.json("coins/options.json")["Game Id"].to_string();
+    assert!(id.starts_with("\"coins-") && !read(example.join("options.json")).contains(&id));
+    fs::write(&options, read(options.clone()).replace(&id, "\"coins-5d2f81c07ab4\"")).unwrap();
+    for folder in ["src", "Resources"] {
+        let files = names(project.path("coins").join(folder));
+        assert_eq!(files, names(example.join(folder)));
+        for file in
+            files.iter().map(|name| format!("{folder}/{name}")).chain(["options.json".into()])
+        {
+            assert_eq!(
+                read(project.path("coins").join(&file)),
+                read(example.join(&file)),
+                "{file}"
+            );
+        }
+    }
+}
+
+#[cfg(feature = "lua")]
+mod lua {
+    use super::*;
+    use scurry::InputEvent;
+    use scurry::prelude::*;
+    use serde_json::{Value, json};
+
+    type Test = fn(&Project);
+
+    /// Each Lua sample is a whole script, known by the table that it returns. Its test must reach
+    /// every call, since Lua finds a missing function only when it is called.
+    const TESTS: [(&str, Test); 4] =
+        [("Cannon", cannon), ("Menu", menu), ("Rise", rise), ("Stairs", stairs)];
+
+    #[test]
+    fn every_sample_does_what_its_page_says() {
+        let mut played = Vec::new();
+        for page in pages() {
+            for (_, code) in blocks(&page).into_iter().filter(|(tag, _)| tag == "lua") {
+                let test =
+                    TESTS.iter().find(|(name, _)| code.ends_with(&format!("return {name}\n")));
+                let (name, test) = test.unwrap_or_else(|| panic!("{page}: no test plays\n{code}"));
+                let project = Project::new();
+                project.write("sample.lua", &code);
+                test(&project);
+                // The test must fail when any method or hook that the sample uses is renamed.
+                for at in method_name_ends(&code) {
+                    let (before, after) = code.split_at(at);
+                    project.write("sample.lua", format!("{before}_renamed{after}"));
+                    let has_failed = std::panic::catch_unwind(|| test(&project)).is_err();
+                    assert!(has_failed, "{page}: no test reaches the last name in\n{before}");
+                }
+                played.push(*name);
+            }
+        }
+        played.sort_unstable();
+        assert_eq!(played, TESTS.map(|(name, _)| name));
+    }
+
+    /// The offset of the bracket in each `:name(`.
+    fn method_name_ends(code: &str) -> impl Iterator<Item = usize> {
+        let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+        let brackets = code.match_indices('(').map(|(at, _)| at);
+        brackets.filter(move |&at| code[..at].trim_end_matches(is_in_name).ends_with(':'))
+    }
+
+    /// Plays one second with `nut` at `/Garden/Sample`, and the sample as its script.
+    fn play(project: &Project, mut nut: Value) -> Engine {
+        (nut["name"], nut["script"]) = (json!("Sample"), json!("./sample.lua"));
+        let scene = json!({"type": "Nut", "name": "Garden", "children": [nut]});
+        project.write("Resources/main.nut", scene.to_string());
+        let app = scurry_cli::add_plugins(App::new()).project(project.path("game"));
+        let mut engine = app.strict().build().unwrap();
+        (0..60).for_each(|_| engine.step().unwrap());
+        engine
+    }
+
+    fn property(world: &World, path: &str, name: &str) -> Value {
+        world.property(world.find(path).unwrap().id(), name).unwrap()
+    }
+
+    fn rise(project: &Project) {
+        let engine = play(project, json!({"type": "WorldNut", "speed": 2}));
+        let position = engine.world().find("/Garden/Sample").unwrap().position();
+        assert!(position.abs_diff_eq(vec3(0.0, 2.0, 0.0), 1e-3), "{position}");
+    }
+
+    fn cannon(project: &Project) {
+        let shot = json!({
+            "type": "PhysicsNut", "name": "Shot", "script": "./shot.lua",
+            "collisionShape": "./Resources/ball.shape",
+        });
+        project.write("shot.nut", shot.to_string());
+        project.write("shot.lua", "return { owner = NO_NUT }");
+        let engine = play(project, json!({"type": "WorldNut"}));
+        let world = engine.world();
+        let (cannon, shot) = (world.find("/Garden/Sample").unwrap(), world.find("/Shot").unwrap());
+        assert!((shot.position().z - 20.0).abs() < 1.0, "{}", shot.position());
+        assert_eq!(property(world, "/Shot", "owner"), json!(cannon.id()));
+        assert_eq!(property(world, "/Garden/Sample", "last_shot"), json!(shot.id()));
+    }
+
+    fn stairs(project: &Project) {
+        project.write("cellar.nut", json!({"type": "Nut", "name": "Cellar"}).to_string());
+        let engine = play(project, json!({"type": "Nut"}));
+        assert!(engine.world().find("/Cellar").is_some());
+        assert!(engine.world().find("/Garden").is_none());
+    }
+
+    fn menu(project: &Project) {
+        let widgets =
+            json!([{"type": "LabelNut", "name": "Score"}, {"type": "ButtonNut", "name": "Quit"}]);
+        let panel = json!({"type": "PanelNut", "menu": true, "found": 3, "children": widgets});
+        let mut engine = play(project, panel);
+        assert_eq!(property(engine.world(), "/Garden/Sample/Score", "text"), "Acorns: 3");
+        assert!(!engine.is_quitting());
+        for event in [InputEvent::Press(Key::Enter), InputEvent::Release(Key::Enter)] {
+            engine.input(event);
+            engine.step().unwrap();
+        }
+        assert!(engine.is_quitting());
+    }
+}
