@@ -1,4 +1,4 @@
-//! What the tool asks of Cargo, for a game in Rust.
+//! Runs Cargo to build a Rust game, and to list the crates that are linked into it.
 
 use crate::Failure;
 use serde_json::Value;
@@ -12,50 +12,48 @@ pub struct Package {
     pub name: String,
     /// An SPDX expression, or empty.
     pub license: String,
-    /// The file with its terms, where its manifest names one.
+    /// The licence file that the crate's manifest names, if any.
     pub license_file: Option<PathBuf>,
     pub authors: Vec<String>,
     pub repository: String,
     pub folder: PathBuf,
-    /// Its enabled features.
+    /// The enabled features.
     pub features: Vec<String>,
 }
 
 /// The Cargo profile that a game is shipped with, unless the user names another.
 pub const EXPORT_PROFILE: &str = "export";
 
-/// Builds a game, and gives its executable.
+/// Builds a game, and returns the path of its executable.
 pub fn build(dir: &Path, profile: &str) -> Result<PathBuf, Failure> {
-    // With this, a game need not define that profile.
+    // Defines the export profile for a game whose manifest lacks it.
     let inherit = format!("--config=profile.{EXPORT_PROFILE}.inherits='release'");
     let flags =
         ["build", "--message-format=json-render-diagnostics", &inherit, "--profile", profile];
-    let messages = ask(dir, &flags)?;
+    let messages = run_cargo(dir, &flags)?;
     let manifest = dir.join("Cargo.toml").canonicalize().ok();
     let executable = |line| {
         let message: Value = serde_json::from_str(line).ok()?;
         let is_own = Path::new(message["manifest_path"].as_str()?).canonicalize().ok() == manifest;
         message["executable"].as_str().filter(|_| is_own).map(PathBuf::from)
     };
-    match &messages.lines().filter_map(executable).collect::<Vec<PathBuf>>()[..] {
+    match &messages.lines().filter_map(executable).collect::<Vec<_>>()[..] {
         [only] => Ok(only.clone()),
-        all => {
-            Err(Failure::at(dir, format_args!("it builds {} executables, and not one", all.len())))
-        }
+        all => Err(Failure::at(dir, format!("it builds {} executables, and not one", all.len()))),
     }
 }
 
-/// The crates whose code is in a game, without the game itself and without what only the `pruned`
-/// crates bring.
+/// The crates that are linked into a game. Omits the game itself, the `pruned` crates, and
+/// dependencies that only the `pruned` crates have.
 ///
 /// Procedural macros and build dependencies run in the compiler, and are left out. The exception is
 /// a build dependency named `*-src`, which by convention holds a C library that is linked in.
 pub fn linked_packages(dir: &Path, pruned: &[&str]) -> Result<Vec<Package>, Failure> {
-    // The metadata also has what only a workspace's other members need, and their tests.
+    // `cargo metadata` also lists the dependencies of tests and of other workspace members.
     let tree = |edges| {
         let mut arguments = vec!["tree", "--edges", edges, "--prefix=none", "--format={p}|{f}|"];
         arguments.extend(pruned.iter().flat_map(|name| ["--prune", name]));
-        ask(dir, &arguments)
+        run_cargo(dir, &arguments)
     };
     let (normal, with_build) = (tree("normal,no-proc-macro")?, tree("normal,build,no-proc-macro")?);
     let sources =
@@ -63,7 +61,8 @@ pub fn linked_packages(dir: &Path, pruned: &[&str]) -> Result<Vec<Package>, Fail
     let features: BTreeMap<_, _> =
         sources.chain(normal.lines().skip(1).filter_map(tree_line)).collect();
 
-    let metadata = ask(dir, &["metadata", "--format-version=1", "--filter-platform=host-tuple"])?;
+    let metadata =
+        run_cargo(dir, &["metadata", "--format-version=1", "--filter-platform=host-tuple"])?;
     let metadata: Value =
         serde_json::from_str(&metadata).map_err(|cause| Failure::at(dir, cause))?;
     let linked = |package: &Value| {
@@ -90,8 +89,8 @@ fn tree_line(line: &str) -> Option<((&str, &str), &str)> {
     Some(((words.next()?, words.next()?.strip_prefix('v')?), features))
 }
 
-/// Its progress and its complaints go to the terminal.
-fn ask(dir: &Path, arguments: &[&str]) -> Result<String, Failure> {
+/// Runs Cargo and returns its stdout. Cargo's progress and errors go to the terminal.
+fn run_cargo(dir: &Path, arguments: &[&str]) -> Result<String, Failure> {
     let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
     let Output { status, stdout, .. } = (cargo.args(arguments).current_dir(dir))
         .stderr(Stdio::inherit())

@@ -1,8 +1,8 @@
-//! `scurry check`.
+//! `scurry check`: lists the errors and warnings of a project.
 
-use crate::{Command, game};
+use crate::{Subcommand, game};
 
-pub const COMMAND: Command = Command {
+pub const SUBCOMMAND: Subcommand = Subcommand {
     name: "check",
     arguments: "DIR",
     help: "list every problem of a project, with file and line",

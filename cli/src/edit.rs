@@ -1,9 +1,9 @@
-//! `scurry edit`.
+//! `scurry edit`: opens a project in the editor.
 
-use crate::{Command, game};
+use crate::{Subcommand, game};
 use scurry_editor::EditorPlugin;
 
-pub const COMMAND: Command = Command {
+pub const SUBCOMMAND: Subcommand = Subcommand {
     name: "edit",
     arguments: "DIR [FLAGS]",
     help: "open a project in the editor",

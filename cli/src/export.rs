@@ -1,8 +1,9 @@
-//! `scurry export`.
+//! `scurry export`: makes a folder with a game's executable, pack, libraries and licences.
 
 use crate::staging::{self, Staging};
 use crate::{
-    Command, Failure, app, cargo, files, missing, notices, pack, path_and_flags, preflight, say,
+    Failure, Subcommand, app, cargo, files, missing, notices, pack, path_and_flags, preflight,
+    print_line,
 };
 use lexopt::{Parser, ValueExt};
 use scurry_assets::PACK_FILE;
@@ -10,15 +11,15 @@ use std::env::consts::EXE_SUFFIX;
 use std::path::{Component, Path, PathBuf};
 use std::process::ExitCode;
 
-pub const COMMAND: Command = Command {
+pub const SUBCOMMAND: Subcommand = Subcommand {
     name: "export",
     arguments: "DIR --out OUT [--profile NAME]",
     help: "make a folder to ship: an executable, its pack and the licences",
     run,
 };
 
-/// What tells an earlier export from any other folder.
-const MARK: &str = "licenses/scurry.txt";
+/// A folder with this file is an earlier export, and so may be overwritten.
+const MARKER_FILE: &str = "licenses/scurry.txt";
 
 fn run(parser: Parser) -> Result<ExitCode, Failure> {
     let (mut out, mut profile) = (None, cargo::EXPORT_PROFILE.into());
@@ -35,14 +36,14 @@ fn run(parser: Parser) -> Result<ExitCode, Failure> {
     let project = app().project(&dir).open()?;
     let libraries = project.libraries();
     for library in &libraries {
-        if !is_within(library) {
+        if !is_within_project(library) {
             let cause = "a library must be within the project to be shipped with it";
             return Err(Failure::at(library, cause));
         } else if !dir.join(library).is_file() {
             return Err(Failure::at(&dir.join(library), "options.json names this missing library"));
         }
     }
-    let is_export = out.join(MARK).is_file() && !out.join("options.json").exists();
+    let is_export = out.join(MARKER_FILE).is_file() && !out.join("options.json").exists();
     if out.is_file() || !(is_export || staging::is_vacant(&out)) {
         return Err(Failure::at(&out, "this holds something other than an earlier export"));
     }
@@ -57,14 +58,15 @@ fn run(parser: Parser) -> Result<ExitCode, Failure> {
 
     let staging = Staging::new(&out)?;
     let staged = staging.path();
+    let (pack_file, licenses) = (staged.join(PACK_FILE), staged.join("licenses"));
     match is_rust {
-        true => pack::write_by_game(&executable, &dir, &staged.join(PACK_FILE))?,
-        false => say(format_args!("packed {}", pack::write(&project, &staged.join(PACK_FILE))?)),
+        true => pack::write_by_game(&executable, &dir, &pack_file)?,
+        false => print_line(format_args!("packed {}", pack::write(&project, &pack_file)?)),
     }
-    files::write(&staged.join(MARK), include_str!("../licenses/scurry.txt"))?;
-    files::write(&staged.join("licenses/third-party.txt"), third_party)?;
-    for own in files::list(&dir).iter().filter(|file| notices::is_terms(file)) {
-        files::copy(own, &staged.join("licenses").join(own.file_name().unwrap_or_default()))?;
+    files::write(&staged.join(MARKER_FILE), include_str!("../licenses/scurry.txt"))?;
+    files::write(&licenses.join("third-party.txt"), third_party)?;
+    for license in files::list(&dir).iter().filter(|file| notices::is_terms(file)) {
+        files::copy(license, &licenses.join(license.file_name().unwrap_or_default()))?;
     }
     for library in &libraries {
         files::copy(&dir.join(library), &staged.join(library))?;
@@ -72,7 +74,7 @@ fn run(parser: Parser) -> Result<ExitCode, Failure> {
     let name = files::name_of(&dir)? + EXE_SUFFIX;
     files::copy(&executable, &staged.join(&name))?;
     staging.commit()?;
-    say(format_args!("exported {}", out.join(name).display()));
+    print_line(format_args!("exported {}", out.join(name).display()));
     Ok(ExitCode::SUCCESS)
 }
 
@@ -86,6 +88,6 @@ fn player() -> Result<PathBuf, Failure> {
     }
 }
 
-fn is_within(path: &Path) -> bool {
+fn is_within_project(path: &Path) -> bool {
     path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }

@@ -1,12 +1,12 @@
-//! `scurry inspect`.
+//! `scurry inspect`: describes a resource or a pack, as text or as JSON.
 
-use crate::{Command, Failure, complain, missing, path_and_flags, say};
+use crate::{Failure, Subcommand, eprint_line, missing, path_and_flags, print_line};
 use lexopt::Parser;
 use scurry::serde::Serialize;
 use scurry_assets::json::Node;
 use scurry_assets::{
-    AssetError, Assets, Expansion, FileKind, Handle, Material, Mesh, Model, NutKey, Scene, Shape,
-    Shared, Texture,
+    AssetError, Assets, Expansion, FileKind, Material, Mesh, Model, NutKey, Scene, Shape, Shared,
+    Texture,
 };
 use serde_json::{Value, json};
 use std::cell::OnceCell;
@@ -15,7 +15,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-pub const COMMAND: Command = Command {
+pub const SUBCOMMAND: Subcommand = Subcommand {
     name: "inspect",
     arguments: "FILE [--json]",
     help: "describe a model, image, material, shape, scene or pack",
@@ -28,12 +28,12 @@ fn run(parser: Parser) -> Result<ExitCode, Failure> {
         as_json |= flag == "json";
         Ok(flag == "json")
     })?;
-    let facts = describe(&file.ok_or_else(|| missing("a file"))?)?;
+    let summary = describe(&file.ok_or_else(|| missing("a file"))?)?;
     if as_json {
-        say(format_args!("{facts:#}"));
+        print_line(format_args!("{summary:#}"));
     } else {
-        for (key, value) in facts.as_object().into_iter().flatten() {
-            say(format_args!("{key:20} {}", in_words(value)));
+        for (key, value) in summary.as_object().into_iter().flatten() {
+            print_line(format_args!("{key:20} {}", to_text(value)));
         }
     }
     Ok(ExitCode::SUCCESS)
@@ -43,16 +43,16 @@ fn describe(file: &Path) -> Result<Value, Failure> {
     if file.extension().is_some_and(|extension| extension == "pack") {
         return Ok(json!({"kind": "pack", "files": Assets::open(file)?.packed_files()}));
     }
-    // The paths in a file start from its project, if it is in one.
-    let whole = file.canonicalize().or_else(|_| std::path::absolute(file)).unwrap_or_default();
-    let project = whole.ancestors().find(|above| above.join("options.json").is_file());
-    let assets = Assets::new(project.or(whole.parent()).unwrap_or(&whole));
-    let path = &whole.to_string_lossy();
-    let (kind, facts) = match FileKind::of(path) {
+    // Paths inside the file are relative to its project, or else to its own folder.
+    let absolute = file.canonicalize().or_else(|_| std::path::absolute(file)).unwrap_or_default();
+    let project = absolute.ancestors().find(|folder| folder.join("options.json").is_file());
+    let assets = Assets::new(project.or(absolute.parent()).unwrap_or(&absolute));
+    let path = &absolute.to_string_lossy();
+    let (kind, summary) = match FileKind::of(path) {
         FileKind::Model => ("model", model(&assets, path)?),
         FileKind::Texture => ("texture", texture(&assets.load(path)?.get())),
-        FileKind::Material => ("material", plain(&*assets.load::<Material>(path)?.get())),
-        FileKind::Shape => ("shape", plain(&*assets.load::<Shape>(path)?.get())),
+        FileKind::Material => ("material", to_json(&*assets.load::<Material>(path)?.get())),
+        FileKind::Shape => ("shape", to_json(&*assets.load::<Shape>(path)?.get())),
         FileKind::Scene => ("scene", scene(&assets, &assets.load(path)?.get())?),
         FileKind::Other => {
             let cause = format!("the name of {} shows no type of resource", file.display());
@@ -60,22 +60,17 @@ fn describe(file: &Path) -> Result<Value, Failure> {
         }
     };
     for warning in assets.take_warnings() {
-        complain(format_args!("warning: {warning}"));
+        eprint_line(format_args!("warning: {warning}"));
     }
-    Ok(joined(json!({"kind": kind}), facts))
+    Ok(merge_objects(json!({"kind": kind}), summary))
 }
 
 fn model(assets: &Assets, path: &str) -> Result<Value, AssetError> {
-    let (model, whole): (Handle<Model>, Arc<Mesh>) = (assets.load(path)?, assets.load(path)?.get());
-    let materials: Vec<Value> = whole
-        .parts()
-        .iter()
-        .filter_map(|part| Some(plain(&*part.material.as_ref()?.get())))
-        .collect();
-    Ok(joined(
-        plain(&whole.figures()),
-        json!({"nodes": model.get().nodes().len(), "materials": materials}),
-    ))
+    let (model, mesh) = (assets.load::<Model>(path)?, assets.load::<Mesh>(path)?.get());
+    let materials = mesh.parts().iter().filter_map(|part| part.material.as_ref());
+    let materials: Vec<_> = materials.map(|material| to_json(&*material.get())).collect();
+    let details = json!({"nodes": model.get().nodes().len(), "materials": materials});
+    Ok(merge_objects(to_json(&mesh.figures()), details))
 }
 
 fn texture(texture: &Texture) -> Value {
@@ -83,37 +78,36 @@ fn texture(texture: &Texture) -> Value {
     json!({"size": texture.size(), "format": texture.format(), "levels": texture.levels().count(), "bytes": bytes})
 }
 
-/// With its prefabs expanded. This needs no types, so it works on the scenes of any game.
+/// Counts a scene's nuts, with prefabs expanded. Needs no registered types, so any game's will do.
 fn scene(assets: &Assets, scene: &Arc<Scene>) -> Result<Value, AssetError> {
     let (shared, loaded): (Shared, OnceCell<_>) = Default::default();
     let mut nuts = Expansion::new(scene, assets, &shared, &loaded);
     let (mut types, mut prefabs): (BTreeMap<&str, usize>, BTreeSet<&str>) = Default::default();
     while nuts.advance()? {
-        *types
-            .entry(nuts.get(NutKey::Type).and_then(Node::as_str).unwrap_or("(none)"))
-            .or_default() += 1;
+        let type_name = nuts.get(NutKey::Type).and_then(Node::as_str).unwrap_or("(none)");
+        *types.entry(type_name).or_default() += 1;
         prefabs.extend(nuts.all(NutKey::Prefab).filter_map(Node::as_str));
     }
     Ok(json!({"nuts": types.values().sum::<usize>(), "types": types, "prefabs": prefabs}))
 }
 
-/// By way of text, which keeps an `f32` short.
-fn plain(value: &impl Serialize) -> Value {
+/// Converts through text, since `serde_json::to_value` widens an `f32` and prints extra digits.
+fn to_json(value: &impl Serialize) -> Value {
     serde_json::to_string(value)
         .and_then(|text| serde_json::from_str(&text))
         .expect("it is plain data")
 }
 
-fn joined(first: Value, second: Value) -> Value {
+fn merge_objects(first: Value, second: Value) -> Value {
     let entries = [first, second].into_iter().filter_map(|value| value.as_object().cloned());
     entries.flatten().collect()
 }
 
-fn in_words(value: &Value) -> String {
+fn to_text(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
         Value::Array(items) if !items.iter().any(Value::is_number) => {
-            items.iter().map(in_words).collect::<Vec<String>>().join(&format!("\n{:21}", ""))
+            items.iter().map(to_text).collect::<Vec<_>>().join(&format!("\n{:21}", ""))
         }
         other => other.to_string(),
     }

@@ -1,4 +1,4 @@
-//! The `scurry` tool. Each command has a file of its own, and a line in [`COMMANDS`].
+//! The `scurry` tool. Each subcommand has a file of its own, and a line in [`SUBCOMMANDS`].
 
 mod cargo;
 mod check;
@@ -24,25 +24,25 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-const COMMANDS: &[Command] = &[
-    new::COMMAND,
+const SUBCOMMANDS: &[Subcommand] = &[
+    new::SUBCOMMAND,
     #[cfg(feature = "editor")]
-    edit::COMMAND,
-    run::COMMAND,
-    check::COMMAND,
-    inspect::COMMAND,
-    pack::COMMAND,
-    export::COMMAND,
-    schema::COMMAND,
+    edit::SUBCOMMAND,
+    run::SUBCOMMAND,
+    check::SUBCOMMAND,
+    inspect::SUBCOMMAND,
+    pack::SUBCOMMAND,
+    export::SUBCOMMAND,
+    schema::SUBCOMMAND,
 ];
 
 /// The exit code for a wrong command line, as in every game.
 const USAGE: u8 = 64;
 
-/// The exit code for a file that cannot be made, as in every game.
+/// The exit code for a file that cannot be written, as in every game.
 const UNWRITABLE: u8 = 34;
 
-struct Command {
+struct Subcommand {
     name: &'static str,
     arguments: &'static str,
     help: &'static str,
@@ -50,11 +50,11 @@ struct Command {
 }
 
 enum Failure {
-    /// Not a mistake: the command line asks for the help.
+    /// Not an error: the command line asks for the help text.
     Help,
     Usage(lexopt::Error),
     Engine(scurry::Error),
-    /// What the tool was to make, it could not.
+    /// The tool could not produce its output. Holds the message.
     Output(String),
 }
 
@@ -62,15 +62,15 @@ fn main() -> ExitCode {
     match dispatch(Parser::from_env()) {
         Ok(code) => code,
         Err(Failure::Help) => {
-            say(help());
+            print_line(help());
             ExitCode::SUCCESS
         }
         Err(Failure::Usage(cause)) => {
-            complain(format_args!("error: {cause}\n\n{}", help()));
+            eprint_line(format_args!("error: {cause}\n\n{}", help()));
             USAGE.into()
         }
         Err(Failure::Output(cause)) => {
-            complain(format_args!("error: {cause} [code {UNWRITABLE}]"));
+            eprint_line(format_args!("error: {cause} [code {UNWRITABLE}]"));
             UNWRITABLE.into()
         }
         Err(Failure::Engine(error)) => {
@@ -85,25 +85,25 @@ fn dispatch(mut parser: Parser) -> Result<ExitCode, Failure> {
         Some(Arg::Value(name)) if name == "help" => return Err(Failure::Help),
         Some(Arg::Value(name)) => name.to_string_lossy().into_owned(),
         Some(Arg::Long("version") | Arg::Short('V')) => {
-            say(format_args!("scurry {}", scurry::VERSION));
+            print_line(format_args!("scurry {}", scurry::VERSION));
             return Ok(ExitCode::SUCCESS);
         }
         Some(other) => return Err(unexpected(other)),
         None => return Err(Failure::Usage("name a command".into())),
     };
-    let Some(command) = COMMANDS.iter().find(|command| command.name == name) else {
-        let hint = nearest(&name, COMMANDS.iter().map(|command| command.name));
-        let hint = hint.map(|meant| format!(" ({meant:?}?)")).unwrap_or_default();
+    let Some(command) = SUBCOMMANDS.iter().find(|command| command.name == name) else {
+        let hint = nearest(&name, SUBCOMMANDS.iter().map(|command| command.name));
+        let hint = hint.map(|name| format!(" ({name:?}?)")).unwrap_or_default();
         return Err(Failure::Usage(format!("there is no command {name:?}{hint}").into()));
     };
     (command.run)(parser)
 }
 
 fn help() -> String {
-    let line = |Command { name, arguments, help, .. }: &Command| {
+    let line = |Subcommand { name, arguments, help, .. }: &Subcommand| {
         format!("\n  scurry {:38} {help}", format!("{name} {arguments}"))
     };
-    format!("usage:{}", COMMANDS.iter().map(line).collect::<String>())
+    format!("usage:{}", SUBCOMMANDS.iter().map(line).collect::<String>())
 }
 
 /// A game with every type that the tool knows.
@@ -111,7 +111,7 @@ fn app() -> App {
     scurry_cli::add_plugins(App::new())
 }
 
-/// The game in the project that the next argument names, with all that follow as its flags.
+/// The game whose project is the next argument. The remaining arguments are the game's flags.
 fn game(mut parser: Parser) -> Result<App, Failure> {
     match parser.next()? {
         Some(Arg::Value(project)) => Ok(app().project(project).args(parser.raw_args()?)),
@@ -120,18 +120,18 @@ fn game(mut parser: Parser) -> Result<App, Failure> {
     }
 }
 
-/// Reads a command line of at most one path, and of flags that `take` says are its own.
+/// Parses at most one path, and long flags. `parse_flag` returns false for an unknown flag.
 fn path_and_flags(
     mut parser: Parser,
-    mut take: impl FnMut(&str, &mut Parser) -> Result<bool, lexopt::Error>,
+    mut parse_flag: impl FnMut(&str, &mut Parser) -> Result<bool, lexopt::Error>,
 ) -> Result<Option<PathBuf>, Failure> {
     let mut path = None;
     while let Some(arg) = parser.next()? {
         match arg {
             Arg::Value(value) if path.is_none() => path = Some(value.into()),
             Arg::Long(flag) => {
-                let flag: String = flag.into();
-                if !take(&flag, &mut parser)? {
+                let flag = flag.to_owned();
+                if !parse_flag(&flag, &mut parser)? {
                     return Err(unexpected(Arg::Long(&flag)));
                 }
             }
@@ -152,19 +152,19 @@ fn missing(what: &str) -> Failure {
     Failure::Usage(format!("name {what}").into())
 }
 
-/// Prints a line. Unlike `println!`, it does not panic when nobody reads.
-fn say(line: impl Display) {
+/// Prints to stdout. Unlike `println!`, this does not panic on a closed pipe.
+fn print_line(line: impl Display) {
     writeln!(std::io::stdout(), "{line}").ok();
 }
 
-fn complain(line: impl Display) {
+fn eprint_line(line: impl Display) {
     writeln!(std::io::stderr(), "{line}").ok();
 }
 
 fn report(error: &scurry::Error) {
     match error.severity() {
-        scurry::Severity::Warning => complain(format_args!("warning: {error}")),
-        _ => complain(format_args!("error: {error} [code {}]", error.code())),
+        scurry::Severity::Warning => eprint_line(format_args!("warning: {error}")),
+        _ => eprint_line(format_args!("error: {error} [code {}]", error.code())),
     }
 }
 

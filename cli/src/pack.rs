@@ -1,6 +1,6 @@
-//! `scurry pack`.
+//! `scurry pack`: checks a project, and writes it as one file.
 
-use crate::{Command, Failure, app, missing, path_and_flags, report, say};
+use crate::{Failure, Subcommand, app, missing, path_and_flags, print_line, report};
 use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 use lexopt::Parser;
 use scurry::{PackSummary, Project};
@@ -8,7 +8,7 @@ use scurry_assets::PACK_FILE;
 use std::path::Path;
 use std::process::{ExitCode, Stdio};
 
-pub const COMMAND: Command = Command {
+pub const SUBCOMMAND: Subcommand = Subcommand {
     name: "pack",
     arguments: "DIR [--out FILE]",
     help: "write a project as one file for shipping, DIR/game.pack",
@@ -25,11 +25,11 @@ fn run(parser: Parser) -> Result<ExitCode, Failure> {
     })?;
     let project = app().project(dir.ok_or_else(|| missing("the project's folder"))?).open()?;
     let out = out.unwrap_or_else(|| project.path().join(PACK_FILE));
-    say(format_args!("wrote {}: {}", out.display(), write(&project, &out)?));
+    print_line(format_args!("wrote {}: {}", out.display(), write(&project, &out)?));
     Ok(ExitCode::SUCCESS)
 }
 
-/// Shows its progress and the project's problems, and returns a summary in words.
+/// Writes a pack under a progress bar, prints the project's problems, and returns a summary.
 pub fn write(project: &Project, out: &Path) -> Result<String, Failure> {
     let style = ProgressStyle::with_template("[{bar:30}] {pos}/{len} {wide_msg}")
         .expect("the template is sound")

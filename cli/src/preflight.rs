@@ -1,8 +1,8 @@
 //! Finds the files that a Rust game lacks, before its slow optimised build.
 //!
-//! The tool can check only the types that it knows. In a property of the game's own types, a text
-//! such as `"./pop.wav"` may name a resource or may be just a text, and only the game can tell. So
-//! if such a text leads to no file, the game's quick development build is asked.
+//! The tool can check only the types that it knows. In a property of the game's own types, a
+//! string such as `"./pop.wav"` may or may not name a resource, and only the game can tell. If such
+//! a string matches no file, the game's quick development build checks the project.
 
 use crate::staging::Staging;
 use crate::{Failure, cargo, pack};
@@ -21,7 +21,7 @@ pub fn require_files(project: &Project, out: &Path) -> Result<(), Failure> {
     Ok(())
 }
 
-/// Whether the options or a scene hold a text that looks like the path of a file, and is not one.
+/// Whether the options or a scene hold a string that looks like a path, but names no file.
 fn may_lack_files(dir: &Path) -> Result<bool, Failure> {
     let assets = Assets::new(dir);
     for path in project_files(dir, &[])? {

@@ -1,8 +1,8 @@
-//! `scurry run`.
+//! `scurry run`: plays a project or a pack.
 
-use crate::{Command, game};
+use crate::{Subcommand, game};
 
-pub const COMMAND: Command = Command {
+pub const SUBCOMMAND: Subcommand = Subcommand {
     name: "run",
     arguments: "DIR [FLAGS]",
     help: "play a project or a pack, with the flags of any game",

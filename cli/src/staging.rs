@@ -1,11 +1,11 @@
-//! Fills a folder out of sight, so that a failure leaves its destination as it was.
+//! Builds output in a temporary folder, so that a failure leaves the destination unchanged.
 
 use crate::{Failure, files};
 use std::fs;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
-/// How the name of a staging folder begins. Hidden folders are left out of a pack.
+/// The start of a staging folder's name. The dot hides the folder, which keeps it out of packs.
 const PREFIX: &str = ".scurry-staging-";
 
 /// A temporary folder on the file system of its destination. Dropping it deletes it.
@@ -16,7 +16,7 @@ pub struct Staging {
 
 impl Staging {
     pub fn new(destination: &Path) -> Result<Self, Failure> {
-        let nearest = destination.ancestors().find(|above| above.exists());
+        let nearest = destination.ancestors().find(|folder| folder.exists());
         let folder = TempDir::with_prefix_in(PREFIX, nearest.unwrap_or(Path::new(".")))
             .map_err(|cause| Failure::at(destination, cause))?;
         let staging = Self { folder, destination: destination.into() };
@@ -29,7 +29,7 @@ impl Staging {
         self.folder.path().join("contents")
     }
 
-    /// Moves the contents to the destination. Files there with other names stay.
+    /// Moves the contents to the destination. Existing files with other names are kept.
     pub fn commit(self) -> Result<(), Failure> {
         self.destination.parent().map_or(Ok(()), files::make_folder)?;
         merge(&self.path(), &self.destination)

@@ -1,13 +1,13 @@
 //! Chooses among the licences that a crate offers, and recognises their texts.
 
-use spdx::{Expression, LicenseId, LicenseReq, ParseMode};
+use spdx::{Expression, LicenseReq, ParseMode};
 use std::collections::HashSet;
 
-/// The share of a standard text's phrases that a file must have to count as that licence. Copies
+/// The share of a standard text's trigrams that a file must have to count as that licence. Copies
 /// differ in their titles and appendices.
-const LEAST_LIKENESS: f32 = 0.7;
+const MIN_SIMILARITY: f32 = 0.7;
 
-/// What is taken of a crate's licence expression. Both lists are empty if that is not SPDX.
+/// The licences chosen from a crate's expression. Both lists are empty if it is not valid SPDX.
 #[derive(Default)]
 pub struct Choice {
     pub taken: Vec<LicenseReq>,
@@ -21,7 +21,7 @@ impl Choice {
             return Self::default();
         };
         let mut offered: Vec<_> = expression.requirements().map(|it| it.req.clone()).collect();
-        offered.sort_by_key(|license| (std::cmp::Reverse(burden(license)), license.to_string()));
+        offered.sort_by_key(|license| (std::cmp::Reverse(rank(license)), license.to_string()));
         offered.dedup();
         let mut choice = Self::default();
         for license in offered {
@@ -35,7 +35,7 @@ impl Choice {
 }
 
 /// Ranks licences for a choice: MIT first, since Scurry is under it, and copyleft last.
-fn burden(license: &LicenseReq) -> u8 {
+fn rank(license: &LicenseReq) -> u8 {
     match license.license.id() {
         Some(id) if id.name == "MIT" => 0,
         Some(id) if id.name == "Apache-2.0" && license.addition.is_none() => 1,
@@ -48,24 +48,24 @@ fn burden(license: &LicenseReq) -> u8 {
 /// Whether a text contains the terms of a licence.
 pub fn contains(text: &str, license: &LicenseReq) -> bool {
     let Some(id) = license.license.id() else { return false };
-    let (found, wanted) = (phrases(text), phrases(id.text()));
-    found.intersection(&wanted).count() as f32 >= LEAST_LIKENESS * wanted.len() as f32
+    let (found, wanted) = (trigrams(text), trigrams(id.text()));
+    found.intersection(&wanted).count() as f32 >= MIN_SIMILARITY * wanted.len() as f32
 }
 
-/// Every run of three words.
-fn phrases(text: &str) -> HashSet<String> {
+/// Every sequence of three words in a text.
+fn trigrams(text: &str) -> HashSet<String> {
     let text = text.to_lowercase();
     let words = text.split(|letter: char| !letter.is_alphabetic());
     let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
     words.windows(3).map(|run| run.join(" ")).collect()
 }
 
-/// A licence's standard text under a copyright line, which replaces the text's blank one.
+/// A licence's standard text under a copyright line, which replaces the text's placeholder.
 pub fn standard_text(license: &LicenseReq, copyright: &str) -> Option<String> {
-    let is_blank = |line: &&str| {
+    let is_placeholder = |line: &&str| {
         line.starts_with("Copyright") && ["<year>", "YEAR"].iter().any(|it| line.contains(it))
     };
-    let lines = license.license.id().map(LicenseId::text)?.lines().filter(|line| !is_blank(line));
+    let lines = license.license.id()?.text().lines().filter(|line| !is_placeholder(line));
     let exception = license.addition.as_ref().and_then(|addition| addition.id());
     let lines = [copyright].into_iter().chain(lines).chain(exception.map(|id| id.text()));
     Some(Vec::from_iter(lines).join("\n"))

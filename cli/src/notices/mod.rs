@@ -1,4 +1,4 @@
-//! The notices that the crates and fonts in an executable ask to be shipped with it.
+//! Writes the licence notices that an executable's crates and fonts require it to ship with.
 
 mod licenses;
 mod terms;
@@ -11,7 +11,7 @@ use crate::cargo::Package;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-/// The crates that `scurry.txt` covers, after their prefix `scurry-`.
+/// The crates that `scurry.txt` covers, without their prefix `scurry-`.
 const ENGINE_CRATES: [&str; 11] = [
     "assets",
     "audio",
@@ -32,12 +32,12 @@ struct Notice {
     text: String,
 }
 
-/// Lists packages, each with the licence that is taken, and then their terms. A text that many
-/// share stands once, under all their copyright lines.
+/// Lists the packages with their chosen licences, and then the licence texts. A text that several
+/// packages share appears once, under all their copyright lines.
 pub fn third_party(packages: &[Package]) -> String {
     let std = standard_library();
     let mut index = BTreeSet::new();
-    // By the text's letters alone: the text, and those whose it is.
+    // Each licence text and its owners, keyed by the text's letters so that layout does not matter.
     let mut texts: BTreeMap<String, (String, BTreeSet<String>)> = BTreeMap::new();
     for package in packages.iter().filter(|package| !is_engine(package)).chain([&std]) {
         let choice = licenses::Choice::of(&package.license);
@@ -75,7 +75,7 @@ fn is_engine(package: &Package) -> bool {
     package.name.strip_prefix("scurry-").is_some_and(|name| ENGINE_CRATES.contains(&name))
 }
 
-/// It is in every Rust program, and Cargo does not list it.
+/// The standard library is in every Rust program, but Cargo does not list it.
 fn standard_library() -> Package {
     Package {
         name: "std".into(),
@@ -86,7 +86,7 @@ fn standard_library() -> Package {
     }
 }
 
-/// Whether a line names a holder, and is neither a part of a sentence nor a form to fill in.
+/// Whether a line names a copyright holder, and is not part of a sentence or a placeholder.
 fn is_copyright(line: &str) -> bool {
     line.trim_start().strip_prefix("Copyright ").is_some_and(|rest| {
         !rest.starts_with(|letter: char| letter.is_lowercase() || "[{<".contains(letter))

@@ -1,7 +1,7 @@
 //! Finds the terms that apply to one crate, among the files of its package.
 //!
-//! Every file of terms applies, including those of vendored code, unless it is the text of a licence
-//! that was declined. A licence that was taken and has no file gets its standard text.
+//! Every licence file applies, including those of vendored code, unless it is the text of a
+//! declined licence. A chosen licence that has no file gets its standard text.
 
 use super::Notice;
 use super::licenses::{self, Choice};
@@ -9,7 +9,7 @@ use crate::cargo::Package;
 use crate::files;
 use std::path::{Path, PathBuf};
 
-/// The name of a file with terms has one of these as a word.
+/// A licence file has one of these words in its name.
 const TERMS: [&str; 10] = [
     "LICENSE",
     "LICENCE",
@@ -29,22 +29,22 @@ const CODE: [&str; 8] = ["rs", "c", "h", "cpp", "py", "sh", "toml", "json"];
 /// Nothing in these folders is compiled into a library.
 const UNLINKED_FOLDERS: [&str; 6] = ["benches", "doc", "docs", "examples", "target", "tests"];
 
-/// Files that do not apply to a crate's library, which nothing in its package says to a program.
+/// Licence files that do not cover their crate's library, though no metadata says so.
 const INAPPLICABLE: [(&str, &str); 2] = [
-    // The terms of its examples and tests.
+    // Covers only the crate's examples and tests.
     ("crossbeam-channel", "LICENSE-THIRD-PARTY"),
     // The terms of KDE's protocol descriptions. The crate's bindings to them are under MIT.
     ("wayland-protocols-plasma", "COPYING.LIB"),
 ];
 
-/// A font in [`FONT_CRATE`], whose files of terms do not say which font they are for.
+/// A font in [`FONT_CRATE`], whose licence files do not say which font they cover.
 struct Font {
     name: &'static str,
-    /// The crate's feature that embeds it, if it is not always embedded.
+    /// The crate feature that embeds the font. `None` if the font is always embedded.
     feature: Option<&'static str>,
     license: &'static str,
     terms_file: &'static str,
-    /// The notice in the font itself, where the file of terms lacks it.
+    /// The font's own copyright notice, if the licence file lacks it.
     copyright: &'static str,
 }
 
@@ -116,7 +116,7 @@ pub(super) fn notices(package: &Package, choice: &Choice) -> Vec<Notice> {
     let (mut texts, mut lacking) = (Vec::new(), choice.taken.clone());
     for path in paths {
         let text = read(&path);
-        // Terms in a subfolder are those of other people's code, whatever was chosen for the crate.
+        // Terms in a subfolder cover vendored code, so the crate's choice does not affect them.
         if path.parent() == Some(&package.folder) {
             let has = |license: &_| licenses::contains(&text, license);
             if choice.declined.iter().any(has) && !choice.taken.iter().any(has) {
@@ -162,7 +162,7 @@ fn embedded_fonts(package: &Package) -> impl Iterator<Item = &'static Font> {
     FONTS.iter().filter(move |font| font.feature.is_none_or(is_on))
 }
 
-/// Those of the fonts, and that of the few lines of code around them.
+/// The notices of the embedded fonts, and of the font crate's own code.
 fn font_notices(package: &Package) -> Vec<Notice> {
     let of_font = |font: &Font| Notice {
         subject: format!("the font {}", font.name),

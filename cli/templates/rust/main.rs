@@ -7,7 +7,7 @@ use scurry::prelude::*;
 use scurry_audio::AudioPlugin;
 use scurry_gui::GuiPlugin;
 
-/// All that the game adds to the engine. Scenes call its types by these names.
+/// Adds the game's plugins and types to the engine. Scenes refer to the types by these names.
 fn game(app: App) -> App {
     #[cfg(feature = "editor")]
     let app = app.plugin(scurry_editor::EditorPlugin);
@@ -24,7 +24,7 @@ fn main() -> ExitCode {
 mod tests {
     use super::*;
 
-    /// It needs no window and no GPU.
+    /// A test needs no window and no GPU.
     #[test]
     fn the_cube_turns() -> Result<(), scurry::Error> {
         let app = App::new().project(env!("CARGO_MANIFEST_DIR")).strict();

@@ -2,7 +2,7 @@
 
 use scurry::prelude::*;
 
-/// Its fields are its properties: a .nut file sets them, and a saved game keeps them.
+/// A nut's fields are its properties: a .nut file sets them, and a saved game keeps them.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Spinner {
@@ -11,7 +11,7 @@ pub struct Spinner {
 }
 
 impl Nut for Spinner {
-    /// The type that it builds on, whose properties it has too.
+    /// The built-in type that a spinner builds on, and whose properties it also has.
     type Base = MeshNut;
 
     /// Runs in every frame, on any core. Through `cx` it changes its own nut, reads all others, and
