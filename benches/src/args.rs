@@ -1,4 +1,4 @@
-//! The command line.
+//! Parses the benchmark's command line.
 
 use crate::scenes::Scene;
 use lexopt::{Arg, Parser, ValueExt};
@@ -52,7 +52,7 @@ pub struct Args {
     pub each: bool,
     pub json: bool,
     pub peers: PathBuf,
-    /// What is passed on to the engine.
+    /// The flags that are passed on to the engine.
     pub game: Vec<OsString>,
 }
 

@@ -4,6 +4,7 @@ use crate::Failure;
 use crate::args::Args;
 use crate::scenes::{Scene, airlock};
 use scurry::prelude::*;
+use serde_json::json;
 use std::path::Path;
 use std::time::Instant;
 use tempfile::TempDir;
@@ -16,7 +17,7 @@ pub fn compare(args: &Args) -> Result<(), Failure> {
     let pack = shipped.path().join("game.pack");
     project.pack(&pack, |_, _, _| {})?;
 
-    // In turn, so that whatever else the machine does falls on both.
+    // Interleaved, so that other load on the machine affects both alike.
     let mut times: [Vec<f64>; 2] = Default::default();
     for _ in 0..args.rounds {
         times[0].push(load_ms(sources.path())?);
@@ -28,17 +29,15 @@ pub fn compare(args: &Args) -> Result<(), Failure> {
     });
     let ratio = json_ms / pack_ms;
     if args.json {
-        println!(
-            "{}",
-            serde_json::json!({"count": count, "json_ms": json_ms, "pack_ms": pack_ms, "ratio": ratio})
-        );
+        let line = json!({"count": count, "json_ms": json_ms, "pack_ms": pack_ms, "ratio": ratio});
+        println!("{line}");
     } else {
         println!("{count} objects: JSON {json_ms:.1} ms, pack {pack_ms:.1} ms, {ratio:.1}x faster");
     }
     Ok(())
 }
 
-/// From the path to a subtree with all its resources, in an engine that has none of them yet.
+/// The time to instantiate the level with all its resources, in an engine with a cold cache.
 fn load_ms(project: &Path) -> Result<f64, Failure> {
     let engine = airlock::add(App::new()).project(project).workers(1).build()?;
     let start = Instant::now();

@@ -11,7 +11,7 @@ mod tests;
 use args::{Args, Mode};
 use scurry::prelude::ExitCode;
 
-/// Whatever ends a benchmark early.
+/// An error that ends a benchmark early.
 type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 fn main() -> ExitCode {
@@ -22,21 +22,20 @@ fn main() -> ExitCode {
             return ExitCode::from(64);
         }
     };
-    let outcome = match args.mode {
-        Mode::Help => {
-            println!("{}", args::HELP);
-            Ok(ExitCode::SUCCESS)
-        }
-        Mode::Time => measure::time(&args)
-            .and_then(|outcome| outcome.print(args.json))
-            .map(|()| ExitCode::SUCCESS),
-        Mode::Load => load::compare(&args).map(|()| ExitCode::SUCCESS),
-        Mode::Play => measure::play(&args),
-        Mode::Sweep => compare::sweep(&args).map(|()| ExitCode::SUCCESS),
-        Mode::Compare => compare::compare(&args).map(|()| ExitCode::SUCCESS),
-    };
-    outcome.unwrap_or_else(|cause| {
+    run(&args).unwrap_or_else(|cause| {
         eprintln!("error: {cause}");
         cause.downcast_ref().map_or(ExitCode::FAILURE, |error: &scurry::Error| error.code().into())
     })
+}
+
+fn run(args: &Args) -> Result<ExitCode, Failure> {
+    match args.mode {
+        Mode::Help => println!("{}", args::HELP),
+        Mode::Time => measure::time(args)?.print(args.json)?,
+        Mode::Load => load::compare(args)?,
+        Mode::Play => return measure::play(args),
+        Mode::Sweep => compare::sweep(args)?,
+        Mode::Compare => compare::compare(args)?,
+    }
+    Ok(ExitCode::SUCCESS)
 }

@@ -1,8 +1,8 @@
-//! Times one scene, with a clock of its own round each whole frame.
+//! Times one scene. Each whole frame is timed from outside the engine.
 
 use crate::Failure;
 use crate::args::Args;
-use crate::scenes::airlock::{ASK_AT, STAY, Streamer};
+use crate::scenes::airlock::{HOLD_FRAMES, REQUEST_FRAME, Streamer};
 use crate::scenes::{Scene, airlock, chase};
 use scurry::prelude::*;
 use serde_json::Value;
@@ -13,10 +13,10 @@ use std::time::{Duration, Instant};
 const WARM_UP: usize = 30;
 const DEFAULT_FRAMES: usize = 200;
 
-/// The line of JSON. The fields from `draw_calls` on are the engine's alone.
+/// One run's results, as `--json` prints them. Peers omit the fields from `draw_calls` on.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Outcome {
+pub struct Measurement {
     pub scene: String,
     pub count: usize,
     pub workers: usize,
@@ -41,7 +41,7 @@ pub struct Outcome {
     pub each_ms: Option<Vec<f64>>,
 }
 
-impl Outcome {
+impl Measurement {
     pub fn print(&self, json: bool) -> Result<(), Failure> {
         match serde_json::to_value(self)? {
             Value::Object(fields) if !json => {
@@ -53,13 +53,13 @@ impl Outcome {
     }
 }
 
-/// The game of a scene, and the folder that its files must stay in while it runs.
+/// A scene's game, and its temporary project folder, which must outlive the run.
 fn game(args: &Args) -> Result<(App, Option<tempfile::TempDir>), Failure> {
     let scene = args.scenes[0];
     let count = args.count.unwrap_or(scene.default_count());
     let app = scene.app(count, args.colliders).workers(args.workers).args(&args.game);
     let write: &dyn Fn(&Path) -> std::io::Result<()> = match scene {
-        Scene::Airlock => &|folder: &Path| airlock::write_project(folder, count, args.colliders),
+        Scene::Airlock => &|folder| airlock::write_project(folder, count, args.colliders),
         #[cfg(feature = "lua")]
         Scene::LuaSwarm => &crate::scenes::lua_swarm::write_project,
         _ => return Ok((app, None)),
@@ -73,38 +73,37 @@ pub fn play(args: &Args) -> Result<ExitCode, Failure> {
     let (app, _project) = game(args)?;
     let frames = args.frames.iter().map(|frames| format!("--frames={frames}"));
     let sun = |world: &mut World| {
-        world
-            .spawn(LightNut::new(LightType::Directional, Vec3::ONE))
-            .look_at(vec3(1.0, -3.0, -2.0));
+        let light = LightNut::new(LightType::Directional, Vec3::ONE);
+        world.spawn(light).look_at(vec3(1.0, -3.0, -2.0));
     };
     Ok(app.args(frames).setup(sun).run())
 }
 
-pub fn time(args: &Args) -> Result<Outcome, Failure> {
+pub fn time(args: &Args) -> Result<Measurement, Failure> {
     let scene = args.scenes[0];
     let (app, _project) = game(args)?;
     let mut engine = app.strict().build()?;
-    let mut outcome = Outcome::default();
+    let mut measurement = Measurement::default();
     let mut times = engine.on_pool(|engine| {
         if scene == Scene::Airlock {
-            return time_airlock(engine, &mut outcome);
+            return time_airlock(engine, &mut measurement);
         }
         (0..WARM_UP).try_for_each(|_| engine.step())?;
         engine.reset_report();
         let mut watch = Stopwatch::new(args.paced);
-        let times: Result<Vec<f64>, Failure> =
-            (0..args.frames.unwrap_or(DEFAULT_FRAMES)).map(|_| Ok(watch.step(engine)?.1)).collect();
-        outcome.checksum =
+        let frames = 0..args.frames.unwrap_or(DEFAULT_FRAMES);
+        let times = frames.map(|_| Ok(watch.step(engine)?.1)).collect();
+        measurement.checksum =
             checksum(engine.world().all::<MeshNut>().chain(dynamic_bodies(engine.world())));
-        outcome.hits = (scene == Scene::Chase).then(|| chase::hits(engine.world()));
+        measurement.hits = (scene == Scene::Chase).then(|| chase::hits(engine.world()));
         times
     })?;
 
-    outcome.each_ms = args.each.then(|| times.clone());
+    measurement.each_ms = args.each.then(|| times.clone());
     times.sort_by(f64::total_cmp);
     let percentile = |percent: usize| times[(times.len() * percent).div_ceil(100) - 1];
     let report = engine.report();
-    Ok(Outcome {
+    Ok(Measurement {
         scene: scene.name().into(),
         count: args.count.unwrap_or(scene.default_count()),
         workers: report.workers,
@@ -120,29 +119,27 @@ pub fn time(args: &Args) -> Result<Outcome, Failure> {
         worker_busy: report.worker_busy.into_iter().map(rounded).collect(),
         phase_ms: report.phase_ms.into_iter().map(|(phase, ms)| (phase, rounded(ms))).collect(),
         world_hash: report.world_hash,
-        ..outcome
+        ..measurement
     })
 }
 
-/// Plays `airlock` at 60 frames a second until the game quits, and returns how long each timed one was busy.
-fn time_airlock(engine: &mut Engine, outcome: &mut Outcome) -> Result<Vec<f64>, Failure> {
+/// Plays `airlock` at 60 frames a second until it quits. Returns each timed frame's busy time.
+fn time_airlock(engine: &mut Engine, measurement: &mut Measurement) -> Result<Vec<f64>, Failure> {
     let (mut times, mut watch) = (Vec::new(), Stopwatch::new(true));
-    let mut asked = Instant::now();
+    let mut requested = Instant::now();
     while !engine.is_quitting() {
         let (start, busy) = watch.step(engine)?;
-        if times.len() as u64 == ASK_AT {
-            asked = start;
+        if times.len() as u64 == REQUEST_FRAME {
+            requested = start;
         }
         times.push(busy);
 
         let world = engine.world();
-        let streamer = world.find("Streamer").and_then(|nut| world.fields(nut.id()));
-        match streamer
-            .and_then(|streamer: &Streamer| Some((streamer.age, world.nut(streamer.level)?)))
-        {
-            Some((1, _)) => outcome.load_ms = Some(milliseconds(asked.elapsed())),
-            Some((age, level)) if age == STAY + 1 => {
-                outcome.checksum = checksum(level.children().flat_map(NutRef::children))
+        let streamer = world.find("Streamer").and_then(|nut| world.fields::<Streamer>(nut.id()));
+        match streamer.and_then(|streamer| Some((streamer.age, world.nut(streamer.level)?))) {
+            Some((1, _)) => measurement.load_ms = Some(milliseconds(requested.elapsed())),
+            Some((age, level)) if age == HOLD_FRAMES + 1 => {
+                measurement.checksum = checksum(level.children().flat_map(NutRef::children))
             }
             _ => {}
         }
@@ -150,7 +147,7 @@ fn time_airlock(engine: &mut Engine, outcome: &mut Outcome) -> Result<Vec<f64>, 
     Ok(times.split_off(WARM_UP))
 }
 
-/// Times frames, and waits between them if it is paced.
+/// Times frames. A paced stopwatch also sleeps, to hold 60 frames a second.
 struct Stopwatch {
     period: Duration,
     due: Instant,
@@ -161,7 +158,7 @@ impl Stopwatch {
         Self { period: Duration::from_secs(paced.into()) / 60, due: Instant::now() }
     }
 
-    /// Plays a frame once it is due, and returns when it began and how long it was busy.
+    /// Plays a frame once it is due, and returns its start and its busy time in milliseconds.
     fn step(&mut self, engine: &mut Engine) -> Result<(Instant, f64), Failure> {
         std::thread::sleep(self.due.saturating_duration_since(Instant::now()));
         let start = Instant::now();
@@ -187,7 +184,7 @@ fn rounded(number: f64) -> f64 {
     (number * 1e4).round() / 1e4
 }
 
-/// Linux only.
+/// The process's peak resident memory. `None` except on Linux.
 fn peak_rss_mib() -> Option<f64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let kib =

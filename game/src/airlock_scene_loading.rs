@@ -1,4 +1,4 @@
-//! Loading a level in the background by hand. Squirrel Engine's example project names this type.
+//! Loading a level in the background by hand. Squirrel Engine's example project uses this type.
 //! The levels here use the built-in `AirlockNut`, which needs no code.
 
 use crate::player::PLAYER_PATH;

@@ -6,10 +6,10 @@ use scurry::prelude::*;
 /// Metres a second.
 const SPEED: f32 = 100.0;
 
-/// The seconds after which one that has hit nothing is gone.
+/// The seconds until a bullet that has hit nothing is destroyed.
 const LIFETIME: f32 = 3.0;
 
-/// Flies along its forward until it hits something.
+/// Flies straight ahead until it hits something.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Bullet {
@@ -22,7 +22,7 @@ impl Nut for Bullet {
     fn ready(&mut self, cx: &mut Context) {
         if let Some(body) = cx.get_mut::<PhysicsNut>() {
             body.mask &= !PLAYER_LAYER;
-            // It covers 1.7 m in a step, and would skip over an enemy.
+            // A bullet covers 1.7 m in a step, and would otherwise tunnel through an enemy.
             body.continuous = true;
         }
         cx.set_linear_velocity(cx.forward() * SPEED);

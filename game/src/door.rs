@@ -7,13 +7,13 @@ use scurry_audio::{Sound, Sounds};
 /// Metres a second.
 const SPEED: f32 = 5.0;
 
-/// A kinematic body that slides open once the level behind it is in.
+/// A kinematic body that slides open once the level behind it has loaded.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Door {
-    /// The path of the `AirlockNut` that it waits for.
+    /// The path of the `AirlockNut` that the door waits for.
     airlock: String,
-    /// Where it slides to.
+    /// The door's position when fully open.
     open_position: Vec3,
     sound: Sound,
     opening: bool,

@@ -1,7 +1,7 @@
 //! Reading another nut, and changing one.
 
 use crate::bullet::Bullet;
-use crate::player::{ABYSS, PLAYER_PATH, Player};
+use crate::player::{KILL_HEIGHT, PLAYER_PATH, Player};
 use crate::round::Round;
 use crate::shard::Shard;
 use scurry::prelude::*;
@@ -16,15 +16,15 @@ const STING_INTERVAL: f32 = 1.0;
 pub struct Enemy {
     /// Metres a second.
     speed: f32,
-    /// How far it sees, in metres. With none, it sees everything.
+    /// The distance within which the enemy gives chase, in metres. `None` is unlimited.
     sight: Option<f32>,
-    /// The impulse with which it throws the player back.
+    /// The knockback impulse of a sting.
     shove: f32,
-    /// How many pieces it bursts into.
+    /// How many shards the enemy bursts into.
     shards: u8,
     sting_sound: Sound,
     burst_sound: Sound,
-    /// The seconds until it stings, while it touches the player.
+    /// The seconds until the next sting. `None` unless the enemy touches the player.
     next_sting: Option<f32>,
 }
 
@@ -39,7 +39,7 @@ impl Nut for Enemy {
 
     fn fixed_update(&mut self, cx: &mut Context) {
         let here = cx.global_position();
-        if here.y < ABYSS {
+        if here.y < KILL_HEIGHT {
             return cx.destroy();
         }
         let Some(player) = cx.find(PLAYER_PATH) else { return };

@@ -8,11 +8,11 @@ const SPEED: f32 = 3.0;
 /// Radians for each count of the mouse.
 const SENSITIVITY: f32 = 0.0025;
 
-/// Radians a second, with the stick all the way over.
+/// Radians a second, at full stick deflection.
 const STICK_RATE: f32 = 2.5;
 
-/// Just short of straight up or down.
-const STEEPEST_PITCH: f32 = 1.5;
+/// In radians: just short of straight up or down.
+const MAX_PITCH: f32 = 1.5;
 
 /// A camera that flies freely, for looking at a level.
 #[derive(Default, Serialize, Deserialize)]
@@ -33,8 +33,8 @@ impl Nut for FpvCamera {
     }
 }
 
-/// How far a view turns to the left and up in this frame, in radians. The mouse counts while it is
-/// locked: Q locks it, and E frees it.
+/// How far a view turns to the left and up in this frame, in radians. The mouse turns the view
+/// only while locked: Q locks the mouse, and E frees it.
 pub fn look_around(cx: &mut Context, forward: Vec3) -> Option<(f32, f32)> {
     let input = cx.input();
     if input.pressed(Key::Q) || input.pressed(Key::E) {
@@ -48,5 +48,5 @@ pub fn look_around(cx: &mut Context, forward: Vec3) -> Option<(f32, f32)> {
         return None;
     }
     let pitch = forward.y.clamp(-1.0, 1.0).asin();
-    Some((motion.x, (pitch + motion.y).clamp(-STEEPEST_PITCH, STEEPEST_PITCH) - pitch))
+    Some((motion.x, (pitch + motion.y).clamp(-MAX_PITCH, MAX_PITCH) - pitch))
 }

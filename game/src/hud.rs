@@ -4,7 +4,7 @@ use crate::round::{FULL_HEALTH, Round};
 use scurry::prelude::*;
 use scurry_gui::prelude::*;
 
-/// A panel that shows the round in its bar "Health" and its label "Score".
+/// A panel that shows the round's state in its bar "Health" and its label "Score".
 #[derive(Default, Serialize, Deserialize)]
 pub struct Hud {
     #[serde(skip)]
@@ -15,7 +15,7 @@ impl Nut for Hud {
     type Base = PanelNut;
 
     fn ready(&mut self, cx: &mut Context) {
-        // The last sting pauses the game, and must still show.
+        // The last sting pauses the game, and the health bar must still drop to zero.
         cx.edit(cx.id()).set_keep_running(true);
     }
 

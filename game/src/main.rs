@@ -1,5 +1,5 @@
-//! A small shooter, to play and to copy. Each file here is one type of nut, and the levels in
-//! `Resources/` name them. Get through the airlock, and reach the golden acorn in the forest.
+//! A small shooter, to play and to copy. Each file here is one type of nut, which the levels in
+//! `Resources/` use. Get through the airlock, and reach the golden acorn in the forest.
 //!
 //! Besides the actions below, Q locks the mouse and E frees it, and K turns the player's collider
 //! into a ball.

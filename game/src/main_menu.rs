@@ -33,7 +33,7 @@ impl Receive<Pressed> for MainMenu {
 
 fn toggle_music(cx: &mut Context, button: NutId) {
     let is_on = |settings: &AudioSettings| settings.music > 0.0;
-    let (volume, text): (f32, &str) = match cx.world().settings::<Audio>().is_some_and(is_on) {
+    let (volume, text) = match cx.world().settings::<Audio>().is_some_and(is_on) {
         true => (0.0, "Music: off"),
         false => (1.0, "Music: on"),
     };

@@ -2,17 +2,17 @@
 
 use scurry::prelude::*;
 
-/// Hatches a scene as its child, and hatches another whenever one is gone.
+/// A spawner. Spawns a scene as its child, and replaces each child that is destroyed.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Nest {
-    /// The .nut file. As a handle, it is read with the level and stays in memory.
+    /// The .nut file to spawn. A handle is loaded with the level, and stays in memory.
     scene: Option<Handle<Scene>>,
-    /// The most that are alive at once.
+    /// The most children that are alive at once.
     brood: usize,
-    /// The seconds that each takes to hatch.
+    /// The seconds between two spawns.
     interval: f32,
-    /// The seconds until the next.
+    /// The seconds until the next spawn.
     wait: f32,
 }
 

@@ -5,7 +5,7 @@ use scurry::prelude::*;
 use scurry_audio::{Sound, Sounds};
 use scurry_gui::prelude::*;
 
-/// Where the player looks for one.
+/// The path at which the player's nut looks for the pause menu.
 pub const PAUSE_MENU_PATH: &str = "/Scene/Pause Menu";
 
 /// A panel that shows in a pause, and when the round is over. It has the label "Title", and the
@@ -33,10 +33,10 @@ impl Nut for PauseMenu {
         if self.over {
             return;
         }
-        if let Some(verdict) = cx.extension::<Round>().and_then(Round::verdict) {
+        if let Some(end_message) = cx.extension::<Round>().and_then(Round::end_message) {
             self.over = true;
             if let (Some(title), Some(resume)) = (cx.find("Title"), cx.find("Resume")) {
-                cx.modify(title, move |label: &mut LabelNut| label.text = verdict.into());
+                cx.modify(title, move |label: &mut LabelNut| label.text = end_message.into());
                 cx.modify(resume, |button: &mut ButtonNut| button.visible = false);
             }
             show(cx, true);

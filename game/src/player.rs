@@ -14,8 +14,8 @@ pub const PLAYER_PATH: &str = "/Scene/Main Player";
 /// The player's collision layer, which bullets pass through.
 pub const PLAYER_LAYER: u32 = 1 << 1;
 
-/// Whatever is lower than this has fallen off the level.
-pub const ABYSS: f32 = -30.0;
+/// A body below this height has fallen off the level.
+pub const KILL_HEIGHT: f32 = -30.0;
 
 /// A body 2 m tall. Its first child is its camera.
 #[derive(Serialize, Deserialize)]
@@ -63,7 +63,7 @@ impl Nut for Player {
     }
 
     fn fixed_update(&mut self, cx: &mut Context) {
-        if cx.global_position().y < ABYSS {
+        if cx.global_position().y < KILL_HEIGHT {
             cx.teleport(self.start);
             cx.set_linear_velocity(Vec3::ZERO);
         } else if is_on_ground(cx) {
@@ -128,7 +128,7 @@ fn load_ammunition(cx: &Context) -> Result<(Handle<Shape>, MeshNut), Error> {
     Ok((cx.load("./Resources/bullet.shape")?, mesh))
 }
 
-/// A sole and not a ray, which would miss the ledge that the player stands on.
+/// Tests a flat box under the feet. A ray would miss the ground when the player is on a ledge.
 fn is_on_ground(cx: &Context) -> bool {
     let sole = Shape::Box { half_extents: vec3(0.35, 0.08, 0.35) };
     !cx.overlap(sole, cx.global_position() - Vec3::Y).is_empty()

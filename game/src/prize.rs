@@ -12,7 +12,7 @@ const SPIN: f32 = 0.8;
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Prize {
-    /// How near, in metres.
+    /// The pickup distance, in metres.
     reach: f32,
     sound: Sound,
 }

@@ -6,10 +6,10 @@ use scurry::{Error, Stored};
 /// The stings that the player can take.
 pub const FULL_HEALTH: u32 = 5;
 
-/// How the game is going. It lasts from level to level, and is new at each restart.
+/// The score and the player's health. A round lasts from level to level, until a restart.
 #[derive(Serialize, Deserialize)]
 pub struct Round {
-    /// The enemies that were shot.
+    /// How many enemies have been shot.
     pub popped: u32,
     /// The round is lost at 0.
     pub health: u32,
@@ -18,8 +18,8 @@ pub struct Round {
 }
 
 impl Round {
-    /// What to tell the player, once it is over.
-    pub fn verdict(&self) -> Option<&'static str> {
+    /// The message for the player if the round is over.
+    pub fn end_message(&self) -> Option<&'static str> {
         match (self.won, self.health) {
             (true, _) => Some("The golden acorn is yours!"),
             (false, 0) => Some("Burred out"),

@@ -2,13 +2,13 @@
 
 use scurry::prelude::*;
 
-/// Its width at first, in metres.
+/// A shard's initial width, in metres.
 const SIZE: f32 = 0.3;
 
 /// Seconds.
 const LIFETIME: f32 = 1.5;
 
-/// A piece of something that has burst. It tumbles, shrinks and is gone.
+/// Debris that tumbles, shrinks and then destroys itself.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Shard {
@@ -16,11 +16,11 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// Throws shards from the nut whose hook this is. They are small copies of its first mesh.
+    /// Throws shards from the calling hook's nut. Each is a small copy of that nut's first mesh.
     pub fn scatter(cx: &mut Context, count: u8) {
         let Some(mesh) = cx.me().children().find_map(NutRef::get::<MeshNut>) else { return };
         let mut body = PhysicsNut::dynamic(Shape::Sphere { radius: SIZE / 2.0 });
-        // They bounce off the level, which is on layer 1, and leave the player and each other be.
+        // Shards collide with the level, on layer 1, but not with the player or each other.
         (body.layers, body.mask) = (1 << 2, 1);
         for _ in 0..count {
             let outward = cx.random().direction();

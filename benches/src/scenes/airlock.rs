@@ -1,6 +1,6 @@
-//! Streaming: a level is loaded, attached and destroyed while another scene plays.
+//! Measures streaming: a level is loaded, attached and destroyed while another scene plays.
 
-use super::common::{BOUND, MATERIALS, MESHES, color, signed3};
+use super::common::{BOUND, MATERIALS, MESHES, color, signed3, write_options};
 use scurry::prelude::*;
 use serde_json::{Value, json};
 use std::fs::{self, File};
@@ -8,11 +8,11 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 /// The objects under one parent.
-const GROUP: usize = 100;
-/// The frame in which the level is asked for: the twentieth after the warm-up.
-pub const ASK_AT: u64 = 50;
-/// The frames that are played once the level is in, and again once it is destroyed.
-pub const STAY: u64 = 30;
+const GROUP_SIZE: usize = 100;
+/// The frame in which the level is requested: the twentieth after the warm-up.
+pub const REQUEST_FRAME: u64 = 50;
+/// The frames that are played once the level is attached, and again once it is destroyed.
+pub const HOLD_FRAMES: u64 = 30;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -28,7 +28,7 @@ impl Nut for Streamer {
     type Base = PlainNut;
 
     fn update(&mut self, cx: &mut Context) {
-        if cx.time().frame() == ASK_AT {
+        if cx.time().frame() == REQUEST_FRAME {
             self.promise = Some(cx.instantiate_multithread("level.nut", Priority::Normal));
         }
         match self.promise.as_mut().and_then(Promise::take) {
@@ -39,9 +39,9 @@ impl Nut for Streamer {
             None => {}
         }
         self.age += u64::from(self.age > 0 || cx.nut(self.level).is_some());
-        if self.age == STAY + 2 {
+        if self.age == HOLD_FRAMES + 2 {
             cx.edit(self.level).destroy();
-        } else if self.age == 2 * STAY + 2 {
+        } else if self.age == 2 * HOLD_FRAMES + 2 {
             cx.quit();
         }
     }
@@ -51,26 +51,22 @@ pub fn add(app: App) -> App {
     app.option("Headless Load Frames", 0).register::<Streamer>("Streamer")
 }
 
-/// Writes the level and all that it needs. Its first `colliders` objects have static bodies.
+/// Writes the level and its resources. The first `colliders` objects have static bodies.
 pub fn write_project(folder: &Path, count: usize, colliders: usize) -> io::Result<()> {
     let write = |name: &str, value: Value| fs::write(folder.join(name), value.to_string());
-    let options = json!({
-        "Window Name": "airlock", "Window Size": [1280, 720], "On Load Nut": "start.nut",
-        "Background Color": [0.1, 0.1, 0.1], "Target FPS": 60,
-    });
-    write("options.json", options)?;
+    write_options(folder, "airlock")?;
     write("start.nut", json!({"type": "Streamer", "name": "Streamer"}))?;
     write("cube.shape", json!({"type": "box", "boxHalfDimensions": [0.5, 0.5, 0.5]}))?;
     (0..MATERIALS).try_for_each(|at| write(&format!("{at}.mat"), json!({"diffuse": color(at)})))?;
     (0..MESHES).try_for_each(|at| write_cube(&folder.join(format!("{at}.obj"))))?;
 
-    // Piece by piece, to keep the file out of the peak memory.
+    // Written group by group, so that the file's text does not count toward peak memory.
     let mut level = BufWriter::new(File::create(folder.join("level.nut"))?);
     write!(level, r#"{{"type":"Nut","name":"Level","children":["#)?;
-    for first in (0..count).step_by(GROUP) {
-        let objects: Vec<Value> =
-            (first..count.min(first + GROUP)).map(|i| object(i, i < colliders)).collect();
-        let group = json!({"type": "WorldNut", "name": format!("Group {}", first / GROUP), "children": objects});
+    for first in (0..count).step_by(GROUP_SIZE) {
+        let objects: Vec<_> =
+            (first..count.min(first + GROUP_SIZE)).map(|i| object(i, i < colliders)).collect();
+        let group = json!({"type": "WorldNut", "name": format!("Group {}", first / GROUP_SIZE), "children": objects});
         writeln!(level, "{}{group}", if first == 0 { "" } else { "," })?;
     }
     writeln!(level, "]}}")?;

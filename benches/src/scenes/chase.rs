@@ -1,4 +1,4 @@
-//! Reading and changing other nuts.
+//! Measures reading and changing other nuts.
 
 use super::common::{BOUND, Cubes, signed3, still_camera, stream};
 use scurry::prelude::*;
@@ -22,7 +22,7 @@ impl Nut for Chaser {
             cx.translate(toward * (5.0 * cx.dt() / distance));
         }
         if (u64::from(self.index) + cx.time().frame()).is_multiple_of(10) {
-            cx.modify(target, |quarry: &mut Self| quarry.hits += 1);
+            cx.modify(target, |target: &mut Self| target.hits += 1);
         }
     }
 }
@@ -33,9 +33,9 @@ pub fn add(app: App, count: usize) -> App {
         still_camera(world);
         let spawn = |i| {
             let chaser = Chaser { index: i as u32, ..Chaser::default() };
-            world.spawn(chaser).insert(cubes.look(i)).set_position(BOUND * signed3(i, 0)).id()
+            world.spawn(chaser).insert(cubes.mesh(i)).set_position(BOUND * signed3(i, 0)).id()
         };
-        let ids: Vec<NutId> = (0..count).map(spawn).collect();
+        let ids: Vec<_> = (0..count).map(spawn).collect();
         for (i, &id) in ids.iter().enumerate() {
             let target = ids[(stream(i, 7).bits() % count as u64) as usize];
             world.edit(id).modify(move |chaser: &mut Chaser| chaser.target = target);

@@ -1,9 +1,10 @@
-//! Spawning and destroying.
+//! Measures spawning and destroying.
 
 use super::common::{BOUND, Cubes, signed3, still_camera};
 use super::swarm::Flyer;
 use scurry::prelude::*;
 
+/// In frames.
 const LIFETIME: u32 = 50;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -20,10 +21,10 @@ impl Nut for Mayfly {
         self.flyer.fly(cx);
         self.age += 1;
         if self.age == LIFETIME {
-            let (look, transform): (MeshNut, Transform) =
-                (cx.get().cloned().unwrap_or_default(), cx.transform());
+            let mesh = cx.get::<MeshNut>().cloned().unwrap_or_default();
+            let transform = cx.transform();
             cx.destroy();
-            cx.spawn(Self { age: 0, ..*self }).insert(look).set_transform(transform);
+            cx.spawn(Self { age: 0, ..*self }).insert(mesh).set_transform(transform);
         }
     }
 }
@@ -34,7 +35,7 @@ pub fn add(app: App, count: usize) -> App {
         still_camera(world);
         for i in 0..count {
             let mayfly = Mayfly { flyer: Flyer::new(i), age: i as u32 % LIFETIME };
-            world.spawn(mayfly).insert(cubes.look(i)).set_position(BOUND * signed3(i, 0));
+            world.spawn(mayfly).insert(cubes.mesh(i)).set_position(BOUND * signed3(i, 0));
         }
     })
 }

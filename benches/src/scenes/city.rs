@@ -1,4 +1,4 @@
-//! Cost that follows change, and not the size of the world.
+//! Measures whether a frame's cost follows the nuts that move, and not the size of the world.
 
 use super::common::{Cubes, camera, stream};
 use scurry::prelude::*;
@@ -37,11 +37,10 @@ pub fn add(app: App, count: usize) -> App {
         let side = (count as f64).sqrt().ceil() as usize;
         let along = |step| 4.0 * step as f32 - 2.0 * side as f32;
         for i in 0..count {
+            let bobber = || Bobber { phase: TAU * stream(i, 0).fraction() };
             let object = match i % 100 {
-                0 => world
-                    .spawn(Bobber { phase: TAU * stream(i, 0).fraction() })
-                    .insert(cubes.look(i)),
-                _ => world.spawn(cubes.look(i)),
+                0 => world.spawn(bobber()).insert(cubes.mesh(i)),
+                _ => world.spawn(cubes.mesh(i)),
             };
             object.set_position(vec3(along(i % side), 0.0, along(i / side)));
         }

@@ -1,21 +1,22 @@
-//! The scenes' random numbers, cubes and camera.
+//! The scenes' random numbers, cubes, camera and options.
 
 use scurry::prelude::*;
 use scurry::{Edit, NutType, Random};
 use std::array::from_fn;
 use std::f32::consts::PI;
+use std::path::Path;
 
 /// Half the side of the cube that most scenes fill.
 pub const BOUND: f32 = 200.0;
 pub const MESHES: usize = 4;
 pub const MATERIALS: usize = 16;
 
-/// Object `i`'s stream number `k`.
+/// Random stream number `k` of object `i`.
 pub fn stream(i: usize, k: u64) -> Random {
     Random::new(i as u64 * 16 + k)
 }
 
-/// From -1 to 1.
+/// A random number from -1 to 1, from stream `k` of object `i`.
 pub fn signed(i: usize, k: u64) -> f32 {
     2.0 * stream(i, k).fraction() - 1.0
 }
@@ -51,7 +52,7 @@ impl Cubes {
         }
     }
 
-    pub fn look(&self, i: usize) -> MeshNut {
+    pub fn mesh(&self, i: usize) -> MeshNut {
         MeshNut::new(self.meshes[i % MESHES].clone(), self.materials[i % MATERIALS].clone())
     }
 }
@@ -65,4 +66,13 @@ pub fn camera<T: NutType>(world: &mut World, nut: T, far: f32) -> Edit<'_> {
 
 pub fn still_camera(world: &mut World) -> Edit<'_> {
     camera(world, CameraNut::default(), 1000.0)
+}
+
+/// Writes the options.json of a project that starts with `start.nut`.
+pub fn write_options(folder: &Path, name: &str) -> std::io::Result<()> {
+    let options = serde_json::json!({
+        "Window Name": name, "Window Size": [1280, 720], "On Load Nut": "start.nut",
+        "Background Color": [0.1, 0.1, 0.1], "Target FPS": 60,
+    });
+    std::fs::write(folder.join("options.json"), options.to_string())
 }

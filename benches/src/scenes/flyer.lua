@@ -1,10 +1,11 @@
+-- The logic of `Flyer` in swarm.rs, for the scene lua-swarm.
 local BOUND = 200
 local UP = vec3(0, 1, 0)
 
 local Flyer = { velocity = vec3(0, 0, 0), spin = 0 }
 
-local function bounced(speed: number, place: number): number
-	return if math.abs(place) > BOUND and place * speed > 0 then -speed else speed
+local function bounced(speed: number, coordinate: number): number
+	return if math.abs(coordinate) > BOUND and coordinate * speed > 0 then -speed else speed
 end
 
 function Flyer:update(cx)

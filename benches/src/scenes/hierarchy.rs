@@ -1,10 +1,10 @@
-//! Transform propagation.
+//! Measures transform propagation.
 
 use super::common::{BOUND, Cubes, signed3, spin, still_camera, turn};
 use scurry::prelude::*;
 
 /// The nodes of a complete 4-ary tree of six levels.
-const TREE: usize = 1365;
+const TREE_NODES: usize = 1365;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -24,14 +24,15 @@ pub fn add(app: App, count: usize) -> App {
     app.register::<Spinner>("Spinner").setup(move |world| {
         let cubes = Cubes::new();
         still_camera(world);
-        let mut nodes = [NutId::NONE; TREE];
-        for i in 0..count / TREE * TREE {
-            let (parent, reach) = match i % TREE {
+        let mut nodes = [NutId::NONE; TREE_NODES];
+        for i in 0..count / TREE_NODES * TREE_NODES {
+            let (parent, spread) = match i % TREE_NODES {
                 0 => (NutId::ROOT, BOUND),
                 node => (nodes[(node - 1) / 4], 4.0),
             };
             let node = world.spawn_under(parent, Spinner { spin: spin(i) });
-            nodes[i % TREE] = node.insert(cubes.look(i)).set_position(reach * signed3(i, 0)).id();
+            nodes[i % TREE_NODES] =
+                node.insert(cubes.mesh(i)).set_position(spread * signed3(i, 0)).id();
         }
     })
 }

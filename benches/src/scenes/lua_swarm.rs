@@ -1,6 +1,6 @@
 //! `swarm`, with its logic in a script.
 
-use super::common::{BOUND, Cubes, signed3, still_camera};
+use super::common::{BOUND, Cubes, signed3, still_camera, write_options};
 use super::swarm::Flyer;
 use scurry::prelude::*;
 use serde_json::json;
@@ -13,7 +13,7 @@ pub fn add(app: App, count: usize) -> App {
         still_camera(world);
         for i in 0..count {
             let Flyer { velocity, spin } = Flyer::new(i);
-            let nut = world.spawn(cubes.look(i)).set_position(BOUND * signed3(i, 0)).id();
+            let nut = world.spawn(cubes.mesh(i)).set_position(BOUND * signed3(i, 0)).id();
             let properties = [
                 ("script", json!("flyer.lua")),
                 ("velocity", json!(velocity)),
@@ -27,11 +27,7 @@ pub fn add(app: App, count: usize) -> App {
 }
 
 pub fn write_project(folder: &Path) -> io::Result<()> {
-    let options = json!({
-        "Window Name": "lua-swarm", "Window Size": [1280, 720], "On Load Nut": "start.nut",
-        "Background Color": [0.1, 0.1, 0.1], "Target FPS": 60,
-    });
-    fs::write(folder.join("options.json"), options.to_string())?;
+    write_options(folder, "lua-swarm")?;
     fs::write(folder.join("start.nut"), json!({"type": "Nut", "name": "Start"}).to_string())?;
     fs::write(folder.join("flyer.lua"), include_str!("flyer.lua"))
 }

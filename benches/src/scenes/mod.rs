@@ -1,4 +1,4 @@
-//! The scenes, and what they share.
+//! The list of benchmark scenes, with their names and default sizes.
 
 pub mod airlock;
 pub mod chase;
@@ -36,7 +36,7 @@ pub enum Scene {
 }
 
 impl Scene {
-    /// Those that every build has.
+    /// The scenes that need no Cargo feature.
     pub const ALL: [Self; 7] = [
         Self::Swarm,
         Self::Hierarchy,
@@ -73,7 +73,7 @@ impl Scene {
         }
     }
 
-    /// The scene as a game, with `count` objects. Only `Airlock` has any use for `colliders`.
+    /// The scene as a game, with `count` objects. Only `Airlock` uses `colliders`.
     pub fn app(self, count: usize, colliders: usize) -> App {
         let app = App::new().option("Window Name", self.name()).option("Max Nuts", 1 << 30);
         match self {

@@ -1,4 +1,4 @@
-//! Physics.
+//! Measures physics, with a pile of cubes that never sleep.
 
 use super::common::{Cubes, signed, still_camera};
 use scurry::prelude::*;
@@ -12,7 +12,7 @@ pub fn add(app: App, count: usize) -> App {
         (ground.elasticity, cube.elasticity, cube.can_sleep) = (0.0, 0.0, false);
         world.spawn(ground).set_position(Vec3::NEG_Y);
         for i in 0..count {
-            world.spawn(cube.clone()).insert(cubes.look(i)).set_position(vec3(
+            world.spawn(cube.clone()).insert(cubes.mesh(i)).set_position(vec3(
                 1.5 * (i % 20) as f32 - 15.0 + 0.2 * signed(i, 0),
                 1.0 + 1.5 * (i / 400) as f32,
                 1.5 * (i / 20 % 20) as f32 - 15.0 + 0.2 * signed(i, 1),

@@ -1,4 +1,4 @@
-//! Per-object logic, writes to the nut's own transform, and culling.
+//! Measures per-object logic, writes to the nut's own transform, and culling.
 
 use super::common::{BOUND, Cubes, signed3, spin, still_camera, turn};
 use scurry::prelude::*;
@@ -41,7 +41,7 @@ pub fn add(app: App, count: usize) -> App {
         let cubes = Cubes::new();
         still_camera(world);
         for i in 0..count {
-            world.spawn(Flyer::new(i)).insert(cubes.look(i)).set_position(BOUND * signed3(i, 0));
+            world.spawn(Flyer::new(i)).insert(cubes.mesh(i)).set_position(BOUND * signed3(i, 0));
         }
     })
 }

@@ -1,3 +1,4 @@
+-- A pickup that tells the referee when the squirrel touches it.
 local Acorn = { referee = NO_NUT }
 
 function Acorn:collision_start(cx: Context, hit: Collision)

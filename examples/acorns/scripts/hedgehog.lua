@@ -1,4 +1,4 @@
--- Trundles after its quarry, pricks it, and then rests.
+-- An enemy that chases the nut `quarry`, pricks it, and then rests.
 local REACH = 1
 
 local Hedgehog = { quarry = NO_NUT, speed = 2.2, rest = 1 }
@@ -9,13 +9,13 @@ function Hedgehog:update(cx: Context)
 		return
 	end
 	local offset = self.quarry:global_position() - cx:global_position()
-	local way = offset:with_y(0):normalize_or_zero()
+	local direction = offset:with_y(0):normalize_or_zero()
 	if offset:length() < REACH then
-		self.quarry:send("pricked", way)
+		self.quarry:send("pricked", direction)
 		self.rest = 2
-	elseif way ~= vector.zero then
-		cx:look_at(cx:global_position() + way)
-		cx:translate(way * self.speed * cx.dt)
+	elseif direction ~= vector.zero then
+		cx:look_at(cx:global_position() + direction)
+		cx:translate(direction * self.speed * cx.dt)
 	end
 end
 

@@ -1,4 +1,4 @@
--- Serves the title's buttons, and those of a round that is paused or over.
+-- Handles the buttons of the title screen, the pause menu and the game-over menu.
 local Menu = { can_toggle = false }
 
 local function show(cx: Context, is_shown: boolean)
@@ -13,9 +13,9 @@ function Menu:update(cx: Context)
 	end
 end
 
-function Menu:on_over(cx: Context, verdict: string)
+function Menu:on_over(cx: Context, message: string)
 	self.can_toggle = false
-	cx:find("Heading"):set("text", verdict)
+	cx:find("Heading"):set("text", message)
 	cx:find("Resume"):set("visible", false)
 	show(cx, true)
 end

@@ -38,11 +38,11 @@ function Referee:on_pricked(cx: Context)
 	self.seconds -= self.penalty
 end
 
-function Referee:finish(cx: Context, verdict: string, sound: string)
+function Referee:finish(cx: Context, message: string, sound: string)
 	if not self.is_over then
 		self.is_over = true
 		cx:play_sound(sound, { bus = "interface" })
-		cx:find("Menu"):send("over", verdict)
+		cx:find("Menu"):send("over", message)
 	end
 end
 

@@ -1,4 +1,4 @@
-//! The callback form. You should see an orange cube spin before a blue background, and
+//! A game as five callbacks. You should see an orange cube spin before a blue background, and
 //! the frame rate in the window's title.
 //!
 //! F goes fullscreen, V turns vsync on and off, S switches between two sizes, and Escape quits.
@@ -15,7 +15,7 @@ const SIZE: UVec2 = uvec2(640, 480);
 struct Cube {
     nut: NutId,
     radians: f32,
-    /// Since the frame rate was last shown.
+    /// The frames and seconds since the frame rate was last shown.
     frames: u32,
     seconds: f32,
 }

@@ -14,7 +14,7 @@ use scurry::prelude::*;
 use scurry::{Error, Presence, Stored};
 use std::collections::BTreeMap;
 
-/// The plugin.
+/// The plugin that adds the quest log and its goals to a game.
 pub struct Quests;
 
 impl Plugin for Quests {
@@ -44,7 +44,7 @@ impl Default for Goal {
 
 impl Component for Goal {}
 
-/// What options.json holds under `"QuestLog"`.
+/// The plugin's settings, which options.json holds under `"QuestLog"`.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Settings {
@@ -63,26 +63,26 @@ impl Default for Settings {
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Quest {
-    /// Its name.
+    /// The name by which goals refer to the quest.
     pub title: String,
-    /// It is done at 0.
+    /// The goals still to reach. The quest is done at 0.
     pub steps_left: u32,
 }
 
-/// Every quest that has been offered, oldest first. It lasts from level to level.
+/// Every quest that has been offered, oldest first. The log lasts from level to level.
 pub struct QuestLog {
     quests: Vec<Quest>,
     settings: Settings,
 }
 
 impl QuestLog {
-    /// The oldest that are not done. The others wait their turn.
+    /// The oldest unfinished quests, up to the setting `mostActive`. Later quests wait.
     pub fn active(&self) -> impl Iterator<Item = &Quest> {
         let open = self.quests.iter().filter(|quest| quest.steps_left > 0);
         open.take(self.settings.most_active)
     }
 
-    /// Those that are done.
+    /// The finished quests.
     pub fn done(&self) -> impl Iterator<Item = &Quest> {
         self.quests.iter().filter(|quest| quest.steps_left == 0)
     }
@@ -128,7 +128,7 @@ impl Extension for QuestLog {
     }
 }
 
-/// Enters a goal's quest in the log, unless it is there.
+/// Enters a goal's quest in the log, unless the log already has it.
 fn offer(world: &mut World, nut: NutId, presence: Presence) {
     let goal = world.nut(nut).and_then(NutRef::get).cloned();
     if let (Presence::Added, Some(Goal { quest: title, .. })) = (presence, goal)
@@ -140,7 +140,7 @@ fn offer(world: &mut World, nut: NutId, presence: Presence) {
     }
 }
 
-/// Runs for every goal, on every worker.
+/// Completes a goal if the hero is near. Runs for every goal, in parallel.
 fn reach(cx: &mut Context, goal: &Goal) {
     let Some(log) = cx.extension::<QuestLog>() else { return };
     let Some(hero) = cx.find(&log.settings.hero) else { return };

@@ -1,4 +1,4 @@
-// A pass of the game's own: it dims the corners. "Uniforms" in options.json says by how much.
+// A custom pass that dims the corners. "Uniforms" in options.json sets the strength.
 
 @group(2) @binding(0) var<uniform> vignette: f32;
 

@@ -1,9 +1,9 @@
 //! Every pass of the renderer in one scene. You should see a round temple on a mountain lake at
 //! sunset, among a thousand floating lanterns. All of its meshes and textures are made in code.
 //!
-//! WASD flies, and the mouse looks while its right button is held. The keys 1 to 9 and 0 each switch
-//! a pass off and on, F changes between deferred and forward shading, and G steps through the
-//! G-buffer. The .wgsl files reload as they are saved.
+//! WASD flies, and the mouse looks while its right button is held. The keys 1 to 9 and 0 each
+//! switch a pass off and on, F changes between deferred and forward shading, and G steps through
+//! the G-buffer. The .wgsl files reload as they are saved.
 
 mod lake;
 mod land;

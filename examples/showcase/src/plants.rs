@@ -1,13 +1,13 @@
 //! Islets with oaks and reeds: masked and double-sided materials, with a shader.
 
-use crate::noise::smooth;
-use crate::shapes::{Draft, bytes, place, tinted};
+use crate::noise::value_noise;
+use crate::shapes::{MeshBuilder, place, rgba8, tinted};
 use crate::surfaces::{plain, rough_ground};
 use scurry::prelude::*;
 use scurry::{AlphaMode, Error, Random};
 use std::f32::consts::TAU;
 
-/// The X and Z of each, its radius, and the size of its oak.
+/// Each islet's X and Z, its radius, and the scale of its oak, which is 0 if it has none.
 pub const ISLETS: [(Vec2, f32, f32); 4] = [
     (vec2(10.5, 5.0), 5.0, 1.25),
     (vec2(-15.0, 34.0), 5.0, 0.9),
@@ -18,26 +18,26 @@ pub const ISLETS: [(Vec2, f32, f32); 4] = [
 /// An oak's bark, and the cards that hold its leaves.
 #[derive(Default)]
 struct Oak {
-    wood: Draft,
-    leaves: Draft,
+    wood: MeshBuilder,
+    leaves: MeshBuilder,
 }
 
 impl Oak {
-    fn branch(mut self, random: &mut Random, foot: Vec3, way: Vec3, radius: f32) -> Self {
+    fn branch(mut self, random: &mut Random, foot: Vec3, direction: Vec3, radius: f32) -> Self {
         let (length, tip) = (3.3 * radius.powf(0.35), 0.66 * radius);
-        let (turn, bow) = (Quat::from_rotation_arc(Vec3::Y, way), random.direction() * 0.15);
-        self.wood = self.wood.sheet([8, 4], |step, row| {
+        let (turn, bow) = (Quat::from_rotation_arc(Vec3::Y, direction), random.direction() * 0.15);
+        self.wood = self.wood.grid([8, 4], |step, row| {
             let (along, angle) = (row as f32 / 4.0, TAU * step as f32 / 8.0);
             let out = vec3(-angle.sin(), 0.0, angle.cos()) * (radius + (tip - radius) * along);
-            let middle = foot + (way + bow * 4.0 * (1.0 - along)) * length * along;
+            let middle = foot + (direction + bow * 4.0 * (1.0 - along)) * length * along;
             tinted(middle + turn * out, vec2(angle, along), vec3(0.36, 0.28, 0.22))
         });
-        let end = foot + way * length;
+        let end = foot + direction * length;
         if radius < 0.1 {
             (0..7).for_each(|_| self.card(random, end));
         }
         for _ in 0..if radius > 0.05 { 3 } else { 0 } {
-            let next = (way + random.direction() * 0.9 + Vec3::Y * 0.1).normalize();
+            let next = (direction + random.direction() * 0.9 + Vec3::Y * 0.1).normalize();
             self = self.branch(random, end, next, tip * 0.9);
         }
         self
@@ -47,34 +47,34 @@ impl Oak {
         let middle = near + random.direction() * random.range(0.1..0.8);
         let (u, v) = random.direction().any_orthonormal_pair();
         let color = vec3(0.75, 0.26, 0.08).lerp(vec3(0.95, 0.66, 0.16), random.fraction());
-        self.leaves = std::mem::take(&mut self.leaves).sheet([1, 1], |column, row| {
+        self.leaves = std::mem::take(&mut self.leaves).grid([1, 1], |column, row| {
             let uv = vec2(column as f32, row as f32);
             tinted(middle + u * (uv.x - 0.5) + v * (uv.y - 0.5), uv, color)
         });
     }
 }
 
-/// Lobed leaves, strewn over a clear ground.
+/// A texture of lobed leaves, scattered over a transparent background.
 fn leaves(random: &mut Random) -> Result<Texture, Error> {
-    let strew = |_| {
+    let random_leaf = |_| {
         let middle = vec2(random.range(0.14..0.86), random.range(0.14..0.86));
         (middle, Vec2::from_angle(random.range(0.0..TAU)), random.range(0.7..1.0))
     };
-    let all: [(Vec2, Vec2, f32); 20] = std::array::from_fn(strew);
+    let all: [(Vec2, Vec2, f32); 20] = std::array::from_fn(random_leaf);
     Ok(Texture::from_fn([128; 2], |x, y| {
         let covers = |&&(middle, turn, _): &&(Vec2, Vec2, f32)| {
             let at = turn.rotate(vec2(x as f32, y as f32) / 128.0 - middle) / 0.13;
             at.y.abs() < (1.0 - at.x * at.x) * (0.45 + 0.12 * (at.x * 13.0).cos())
         };
-        all.iter().find(covers).map_or([255, 255, 255, 0], |leaf| bytes(Vec3::splat(leaf.2), 1.0))
+        all.iter().find(covers).map_or([255, 255, 255, 0], |leaf| rgba8(Vec3::splat(leaf.2), 1.0))
     })?)
 }
 
-fn reeds(random: &mut Random) -> Draft {
-    (0..14).fold(Draft::default(), |draft, _| {
+fn reeds(random: &mut Random) -> MeshBuilder {
+    (0..14).fold(MeshBuilder::default(), |builder, _| {
         let lean = random.direction().with_y(0.0);
         let (tall, side) = (random.range(0.5..1.1), lean.cross(Vec3::Y).normalize());
-        draft.sheet([1, 4], |column, row| {
+        builder.grid([1, 4], |column, row| {
             let along = row as f32 / 4.0;
             let across = side * (column as f32 - 0.5) * 0.03 * (1.1 - along * along);
             let at = lean * (0.15 + 0.4 * along * along) + Vec3::Y * tall * along + across;
@@ -96,10 +96,10 @@ pub fn build(world: &mut World, random: &mut Random) -> Result<(), Error> {
     for (middle, radius, size) in ISLETS {
         let ground = |at: Vec2| {
             let dome = 1.0 - at.length_squared() / (radius * radius);
-            let y = radius * dome * (0.08 + 0.08 * smooth(at + middle, 64)) - 0.02;
+            let y = radius * dome * (0.08 + 0.08 * value_noise(at + middle, 64)) - 0.02;
             vec3(at.x, y.max(-0.02), at.y)
         };
-        let mound = Draft::default().sheet([24; 2], |column, row| {
+        let mound = MeshBuilder::default().grid([24; 2], |column, row| {
             let at = (vec2(column as f32, row as f32) / 12.0 - 1.0) * radius;
             tinted(ground(at), at, vec3(0.25, 0.27, 0.12))
         });
@@ -112,8 +112,8 @@ pub fn build(world: &mut World, random: &mut Random) -> Result<(), Error> {
         }
         if size > 0.0 {
             let Oak { wood, leaves } = Oak::default().branch(random, Vec3::ZERO, Vec3::Y, 0.5);
-            for (draft, material) in [(wood, &earth), (leaves, &crown)] {
-                place(world, (&draft.finish()?, material), middle).set_scale(Vec3::splat(size));
+            for (builder, material) in [(wood, &earth), (leaves, &crown)] {
+                place(world, (&builder.finish()?, material), middle).set_scale(Vec3::splat(size));
             }
         }
     }

@@ -4,7 +4,7 @@ use scurry::Error;
 use scurry::passes::{Blur, DebugView, RenderPasses};
 use scurry::prelude::*;
 
-/// The key of each pass that a list can do without.
+/// Each optional render pass, and the key that toggles it.
 pub const SWITCHES: [(Key, &str); 10] = [
     (Key::Digit1, "shadows"),
     (Key::Digit2, "ambientOcclusion"),
@@ -23,7 +23,7 @@ const VIEWS: [DebugView; 9] = {
     [None, Albedo, Normal, Roughness, Metalness, Specular, Emissive, Occlusion, Depth]
 };
 
-/// The seconds in which the picture comes into focus.
+/// The seconds over which the initial blur fades.
 const FOCUS_TIME: f32 = 0.5;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -67,9 +67,9 @@ impl Nut for Switchboard {
         blur.sigma = 8.0 * (1.0 - cx.time().elapsed() as f32 / FOCUS_TIME).max(0.0);
 
         let passes = self.list().map_err(|error| cx.report(error)).ok();
-        if let Some(look) = cx.get_mut::<EnvironmentNut>() {
-            (look.render_passes, look.blur) = (passes, Some(blur));
-            look.debug_view = (!self.forward).then_some(VIEWS[self.view]);
+        if let Some(environment) = cx.get_mut::<EnvironmentNut>() {
+            (environment.render_passes, environment.blur) = (passes, Some(blur));
+            environment.debug_view = (!self.forward).then_some(VIEWS[self.view]);
         }
     }
 }

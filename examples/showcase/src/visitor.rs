@@ -1,4 +1,4 @@
-//! The camera.
+//! A camera that flies freely.
 
 use scurry::prelude::*;
 
@@ -6,8 +6,8 @@ use scurry::prelude::*;
 const SPEED: f32 = 6.0;
 /// Radians for each count of the mouse.
 const SENSITIVITY: f32 = 0.003;
-/// It stays above the lake.
-const LOWEST: f32 = 0.8;
+/// The camera's least height, which keeps it above the lake.
+const MIN_HEIGHT: f32 = 0.8;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Visitor {}
@@ -24,8 +24,8 @@ impl Nut for Visitor {
             let yaw = ahead.x.atan2(ahead.z) + turn.x;
             cx.set_rotation(Quat::from_rotation_y(yaw) * Quat::from_rotation_x(pitch));
         }
-        let way = vec3(input.axis(Key::A, Key::D), 0.0, input.axis(Key::S, Key::W));
-        let next = cx.position() + cx.rotation() * way * SPEED * cx.dt();
-        cx.set_position(next.with_y(next.y.max(LOWEST)));
+        let direction = vec3(input.axis(Key::A, Key::D), 0.0, input.axis(Key::S, Key::W));
+        let next = cx.position() + cx.rotation() * direction * SPEED * cx.dt();
+        cx.set_position(next.with_y(next.y.max(MIN_HEIGHT)));
     }
 }

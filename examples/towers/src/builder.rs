@@ -1,4 +1,4 @@
-//! From the mouse to a place in the world.
+//! Picking a point on the ground with the mouse, and building a tower there.
 
 use crate::map::Map;
 use crate::road::{ROAD_WIDTH, Road};
@@ -10,16 +10,16 @@ use std::collections::BTreeMap;
 /// Towers stand on a grid of plots of this width, in metres.
 pub const PLOT: f32 = 2.0;
 
-/// From the middle of the field to its last plots.
+/// The offset from the middle of the field to its outermost plots.
 pub const FIELD: Vec3 = vec3(29.0, 0.0, 17.0);
 
-/// What a click would buy, for the HUD to tell.
+/// The purchase that a click would make. A component, so that the HUD can read it.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Plan {
     /// The kind of the next new tower.
     pub kind: Kind,
-    /// The tower under the cursor, or the one of level 0 that could stand there.
+    /// The tower under the cursor, or a tower of level 0 if the plot is free.
     pub works: Option<Works>,
 }
 
@@ -33,7 +33,7 @@ pub struct Builder {
     /// The nuts that mark the plot, and the range of a tower on it.
     marker: NutId,
     ring: NutId,
-    /// The materials for a click that would buy something, and for one that would not.
+    /// The markers' materials when a click would buy something, and when it would not.
     able: Option<Handle<Material>>,
     unable: Option<Handle<Material>>,
 }
@@ -43,24 +43,23 @@ impl Builder {
 
     fn show(&self, cx: &mut Context, plot: Vec3, works: Option<Works>) {
         let gold = Treasury::coffers(cx.world()).gold;
-        let is_able = works.and_then(Works::price).is_some_and(|price| price <= gold);
-        let material = if is_able { &self.able } else { &self.unable };
-        for (nut, width) in
-            [(self.marker, PLOT), (self.ring, 2.0 * works.map_or(0.0, Works::range))]
-        {
+        let is_affordable = works.and_then(Works::price).is_some_and(|price| price <= gold);
+        let material = if is_affordable { &self.able } else { &self.unable };
+        let range = works.map_or(0.0, Works::range);
+        for (nut, width) in [(self.marker, PLOT), (self.ring, 2.0 * range)] {
             let material = material.clone();
             cx.edit(nut)
                 .set_position(plot.with_y(0.1))
                 .set_scale(vec3(width, 0.1, width))
-                .modify_component(|look: &mut MeshNut| {
-                    (look.material, look.visible) = (material, true)
+                .modify_component(|mesh: &mut MeshNut| {
+                    (mesh.material, mesh.visible) = (material, true)
                 });
         }
     }
 
     fn hide(&self, cx: &mut Context) {
         for nut in [self.marker, self.ring] {
-            cx.edit(nut).modify_component(|look: &mut MeshNut| look.visible = false);
+            cx.edit(nut).modify_component(|mesh: &mut MeshNut| mesh.visible = false);
         }
     }
 }
@@ -83,7 +82,7 @@ impl Nut for Builder {
         cx.insert(Plan { kind, works });
         self.show(cx, plot, works);
 
-        // Whether there is gold for it is for the treasury to say.
+        // The treasury decides whether there is enough gold.
         let (builds, sells) = (cx.input().pressed("build"), cx.input().pressed("sell"));
         match (tower, self.towers.get(&kind)) {
             (Some(tower), _) if sells => cx.edit(tower).destroy(),
@@ -97,7 +96,7 @@ impl Nut for Builder {
 }
 
 pub fn is_clear(road: &Road, plot: Vec3) -> bool {
-    road.bearing(plot).aside > ROAD_WIDTH / 2.0
+    road.project(plot).aside > ROAD_WIDTH / 2.0
 }
 
 fn plot_under_cursor(world: &Snapshot) -> Option<Vec3> {

@@ -3,7 +3,7 @@
 use crate::builder::FIELD;
 use scurry::prelude::*;
 
-/// From the point that it looks at to the camera, at a zoom of 1.
+/// The camera's offset from its focus, at a zoom of 1.
 const BOOM: Vec3 = vec3(0.0, 58.0, -42.0);
 
 #[derive(Serialize, Deserialize)]
@@ -24,10 +24,10 @@ impl Nut for Camera {
 
     fn update(&mut self, cx: &mut Context) {
         let input = cx.input();
-        let way = vec3(input.value("east"), 0.0, input.value("north"));
+        let direction = vec3(input.value("east"), 0.0, input.value("north"));
         self.zoom = (self.zoom * 1.15_f32.powf(input.wheel())).clamp(1.0, 4.0);
         self.focus =
-            (self.focus + way * 40.0 / self.zoom * cx.time().real_dt()).clamp(-FIELD, FIELD);
+            (self.focus + direction * 40.0 / self.zoom * cx.time().real_dt()).clamp(-FIELD, FIELD);
         cx.set_position(self.focus + BOOM / self.zoom);
         cx.look_at(self.focus);
     }

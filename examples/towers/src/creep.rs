@@ -1,14 +1,14 @@
-//! The nut that there are 10,000 of. In most steps it touches nothing but its own position.
+//! The enemy, of which there are up to 10,000. In most steps a creep writes only its own position.
 
 use crate::road::{ROAD_WIDTH, Road};
 use crate::spark::Spark;
-use crate::treasury::{Claim, Treasury};
+use crate::treasury::{Transaction, Treasury};
 use scurry::prelude::*;
 
 /// The share of its speed that a chilled creep keeps.
-const CHILLED_PACE: f32 = 0.45;
+const CHILLED_SPEED: f32 = 0.45;
 
-/// A component, since towers choose by it.
+/// A creep's hit points. A component, so that towers can read it to choose a target.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Health {
@@ -23,26 +23,26 @@ impl Component for Health {}
 pub struct Creep {
     /// Metres a second.
     speed: f32,
-    /// The gold that its death earns.
+    /// The gold that a kill earns.
     bounty: u32,
-    /// The acorns that it steals if it gets through.
+    /// The acorns that the creep steals if it gets through.
     appetite: u32,
-    /// Its material while it is chilled.
+    /// The material while chilled.
     frost: Option<Handle<Material>>,
-    /// How far from the middle of the road it keeps.
+    /// The creep's offset from the middle of the road.
     lane: Vec3,
-    /// The corner that it is making for, and its own spot there.
+    /// The index of the road's next corner. `goal` is that corner plus `lane`.
     corner: usize,
     goal: Vec3,
-    /// The seconds until it thaws.
+    /// The seconds until the creep thaws.
     chill: f32,
 }
 
-/// A shot has come down on it.
+/// The message that a shot sends to each creep that it hits.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Hit {
     pub damage: f32,
-    /// In seconds.
+    /// The seconds for which the creep is slowed.
     pub chill: f32,
 }
 
@@ -57,19 +57,19 @@ impl Nut for Creep {
         let mut aside = || cx.random().range(-0.45..0.45) * ROAD_WIDTH;
         self.lane = vec3(aside(), 0.0, aside());
         self.speed *= cx.random().range(0.9..1.1);
-        self.make_for(cx, 0);
+        self.head_to_corner(cx, 0);
         cx.set_position(self.goal);
     }
 
     fn fixed_update(&mut self, cx: &mut Context) {
         let mut stride = self.speed * cx.dt();
         if self.chill > 0.0 {
-            stride *= CHILLED_PACE;
+            stride *= CHILLED_SPEED;
             self.set_chill(cx, self.chill - cx.dt());
         }
         cx.set_position(cx.position().move_towards(self.goal, stride));
         if cx.position() == self.goal {
-            self.make_for(cx, self.corner + 1);
+            self.head_to_corner(cx, self.corner + 1);
         }
     }
 }
@@ -81,18 +81,18 @@ impl Receive<Hit> for Creep {
         if health.points > 0.0 {
             return self.set_chill(cx, self.chill.max(hit.chill));
         }
-        // It gets no message after this, so two shots in one step earn one bounty.
+        // A destroyed nut gets no more messages, so two shots in one step earn one bounty.
         cx.destroy();
-        Treasury::claim(cx, Claim::Earn(self.bounty));
+        Treasury::submit(cx, Transaction::Earn(self.bounty));
         let toss = cx.random().direction().with_y(3.0) * 2.5;
-        Spark::leave(cx, cx.scale(), toss);
+        Spark::emit(cx, cx.scale(), toss);
     }
 }
 
 impl Creep {
-    fn make_for(&mut self, cx: &mut Context, corner: usize) {
+    fn head_to_corner(&mut self, cx: &mut Context, corner: usize) {
         let Some(&middle) = Road::of(cx.world()).and_then(|road| road.corners.get(corner)) else {
-            Treasury::claim(cx, Claim::Steal(self.appetite));
+            Treasury::submit(cx, Transaction::Steal(self.appetite));
             return cx.destroy();
         };
         (self.corner, self.goal) = (corner, middle + self.lane);
@@ -101,9 +101,9 @@ impl Creep {
 
     fn set_chill(&mut self, cx: &mut Context, seconds: f32) {
         if (seconds > 0.0) != (self.chill > 0.0)
-            && let Some(look) = cx.get_mut::<MeshNut>()
+            && let Some(mesh) = cx.get_mut::<MeshNut>()
         {
-            look.material = self.frost.clone().filter(|_| seconds > 0.0);
+            mesh.material = self.frost.clone().filter(|_| seconds > 0.0);
         }
         self.chill = seconds;
     }

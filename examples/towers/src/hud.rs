@@ -1,4 +1,4 @@
-//! Widgets that a file declares, and that this nut knows by their ids.
+//! Widgets that a file declares, and that a nut refers to by id.
 
 use crate::builder::{Builder, Plan};
 use crate::creep::Creep;
@@ -8,12 +8,13 @@ use crate::treasury::{Coffers, Treasury};
 use scurry::prelude::*;
 use scurry_gui::prelude::*;
 
-/// Each is the name of a button on the toolbar, and of the action that does the same.
-const ORDERS: [&str; 6] = ["Bolt", "Mortar", "Frost", "Upgrade", "Speed", "Wave"];
+/// Each command is the name of a toolbar button, and of the input action with the same effect.
+const COMMANDS: [&str; 6] = ["Bolt", "Mortar", "Frost", "Upgrade", "Speed", "Wave"];
 
+/// The time scale of fast-forward.
 const FAST: f32 = 3.0;
 
-/// The colours of a button that is on, and of one that is not.
+/// The colours of a highlighted button and of a normal one.
 const LIT: Vec3 = vec3(0.62, 0.42, 0.1);
 const UNLIT: Vec3 = vec3(0.2, 0.23, 0.28);
 
@@ -35,10 +36,10 @@ impl Nut for Hud {
     }
 
     fn update(&mut self, cx: &mut Context) {
-        if let Some(order) = ORDERS.into_iter().find(|&order| cx.input().pressed(order))
+        if let Some(command) = COMMANDS.into_iter().find(|&command| cx.input().pressed(command))
             && !cx.time().is_paused()
         {
-            obey(cx, order);
+            run_command(cx, command);
         }
     }
 
@@ -61,26 +62,25 @@ impl Nut for Hud {
                 "Speed" => cx.time().scale() == FAST,
                 name => kind_named(name) == Some(plan.kind),
             };
-            cx.modify(button, move |it: &mut ButtonNut| {
-                it.color = if is_lit { LIT } else { UNLIT }
-            });
+            let color = if is_lit { LIT } else { UNLIT };
+            cx.modify(button, move |button: &mut ButtonNut| button.color = color);
         }
     }
 }
 
 impl Receive<Pressed> for Hud {
     fn receive(&mut self, cx: &mut Context, pressed: &Pressed) {
-        obey(cx, &pressed.name);
+        run_command(cx, &pressed.name);
     }
 }
 
-fn obey(cx: &mut Context, order: &str) {
+fn run_command(cx: &mut Context, command: &str) {
     let (Some(builder), Some(map)) = (cx.find(Builder::PATH), cx.find(Map::PATH)) else { return };
-    match (order, kind_named(order)) {
+    match (command, kind_named(command)) {
         (_, Some(kind)) => {
             _ = cx.edit(builder).modify_component(move |it: &mut Plan| it.kind = kind)
         }
-        // They all ask at once, and as many get it as there is gold for.
+        // Every tower asks for an upgrade at once, and the treasury pays until the gold runs out.
         ("Upgrade", _) => cx.world().all::<Tower>().for_each(|tower| cx.send(tower, Upgrade)),
         ("Speed", _) => cx.set_time_scale(if cx.time().scale() == FAST { 1.0 } else { FAST }),
         ("Wave", _) => cx.send(map, CallWave),
@@ -108,14 +108,14 @@ fn status(Siege { title, called, waves, phase }: &Siege, creeps: usize) -> Strin
 fn hint(plan: &Plan) -> String {
     let works = plan.works.unwrap_or(Works { kind: plan.kind, level: 0 });
     let Works { kind, level } = works;
-    let knack = match kind {
+    let description = match kind {
         Kind::Bolt => "fires fast at the toughest creep",
         Kind::Mortar => "shells the head of the swarm",
         Kind::Frost => "slows the nearest creeps down",
     };
     match works.price() {
         Some(price) if level == 0 => {
-            format!("{kind:?}, {price} gold: {knack}. Click on the grass to build it.")
+            format!("{kind:?}, {price} gold: {description}. Click on the grass to build it.")
         }
         Some(price) => format!(
             "{kind:?}, level {level}. A click doubles its damage for {price} gold, and a right click sells it."

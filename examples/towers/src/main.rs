@@ -3,8 +3,8 @@
 //! Click on the grass to build a tower and on a tower to upgrade it, and right-click to sell one.
 //! The other controls are the actions below.
 //!
-//! All that decides the battle is done in `fixed_update` or in answer to a message, and lies in
-//! fields that serde sees. That is all it takes for a saved game to go on as it would have.
+//! The battle's logic runs only in `fixed_update` and in message handlers, and its state is all in
+//! serialised fields. A loaded game therefore continues exactly as the saved one would have.
 
 mod builder;
 mod camera;

@@ -1,15 +1,15 @@
-//! Waves, and streaming the next map in behind the last of them.
+//! Spawning waves, and streaming the next map in after the last wave.
 
 use crate::creep::{Creep, Health};
 use crate::road::{ROAD_WIDTH, Road};
 use scurry::prelude::*;
 
-/// How a map stands, for the HUD and the menu to read.
+/// A map's progress through its waves, for the HUD and the menu to read.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Siege {
     pub title: String,
-    /// How many waves have been called, and of how many.
+    /// How many waves have been started, out of `waves`.
     pub called: usize,
     pub waves: usize,
     pub phase: Phase,
@@ -23,7 +23,7 @@ pub enum Phase {
     #[default]
     Resting,
     Fighting,
-    /// The next map is on its way.
+    /// The next map is loading.
     Leaving,
     Won,
 }
@@ -44,7 +44,7 @@ pub struct Map {
     pub waves: Vec<Vec<Swarm>>,
     /// The file of the map after this one, if any.
     next: Option<String>,
-    /// What the road is laid with: a slab of one metre.
+    /// The road's mesh: a slab of one metre, which is scaled to each stretch.
     paving: MeshNut,
     /// The seconds since the wave was called.
     clock: f32,
@@ -52,7 +52,7 @@ pub struct Map {
     promise: Option<Promise>,
 }
 
-/// Starts the next wave, unless one is on.
+/// Starts the next wave, unless a wave is in progress.
 pub struct CallWave;
 
 impl Map {
@@ -62,17 +62,17 @@ impl Map {
         world.find(Self::PATH)?.get()
     }
 
-    /// Lets this step's creeps out. False once all are.
-    fn release(&mut self, cx: &mut Context, wave: usize) -> bool {
+    /// Spawns the creeps that are due in this step. Returns false once the whole wave has spawned.
+    fn spawn_creeps(&mut self, cx: &mut Context, wave: usize) -> bool {
         let before = self.clock;
         self.clock += cx.dt();
         let mut has_more = false;
         for swarm in self.waves.get(wave).into_iter().flatten() {
-            let out_by = |time: f32| (swarm.count as f32 * (time / swarm.seconds).min(1.0)) as u32;
-            for _ in out_by(before)..out_by(self.clock) {
+            let due_by = |time: f32| (swarm.count as f32 * (time / swarm.seconds).min(1.0)) as u32;
+            for _ in due_by(before)..due_by(self.clock) {
                 cx.spawn_scene(cx.id(), &swarm.creep).insert(Health { points: swarm.health });
             }
-            has_more |= out_by(before) < swarm.count;
+            has_more |= due_by(before) < swarm.count;
         }
         has_more
     }
@@ -85,7 +85,8 @@ impl Map {
         };
     }
 
-    /// This map stays until all of the next is in. A save has no promise, and so loads it anew.
+    /// Replaces this map once the next has loaded. The promise is not saved, so a loaded game
+    /// requests the next map again.
     fn leave(&mut self, cx: &mut Context) {
         let Some(next) = &self.next else { return };
         let load = || cx.instantiate_multithread(next, Priority::Normal);
@@ -120,7 +121,7 @@ impl Nut for Map {
         if phase == Phase::Leaving {
             self.leave(cx);
         } else if phase == Phase::Fighting
-            && !self.release(cx, called.saturating_sub(1))
+            && !self.spawn_creeps(cx, called.saturating_sub(1))
             && cx.world().all::<Creep>().next().is_none()
             && let Some(siege) = cx.get_mut::<Siege>()
         {

@@ -7,7 +7,7 @@ use scurry_gui::prelude::*;
 
 const SAVE: &str = "towers";
 
-/// A panel that shows in a pause, and when the game is over. Its file has it keep running.
+/// A panel that shows in a pause, and when the game is over. Its .nut file keeps it running.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Menu {
@@ -25,7 +25,7 @@ impl Nut for Menu {
         ty.receives::<Pressed>();
     }
 
-    /// So the player has a moment to see how things stand.
+    /// Pauses after a load, to give the player a moment to look around.
     fn restored(&mut self, cx: &mut Context) {
         self.open(cx, "Loaded");
     }
@@ -35,10 +35,10 @@ impl Nut for Menu {
         if input.pressed("load") && has_save(cx) {
             cx.load_game(SAVE);
         } else if self.over {
-            // Only a load or a restart leads on from here.
-        } else if let Some(verdict) = verdict(cx.world()) {
+            // Once the game is over, only a load or a restart continues it.
+        } else if let Some(end_message) = end_message(cx.world()) {
             self.over = true;
-            self.open(cx, verdict);
+            self.open(cx, end_message);
         } else if input.pressed("save") {
             self.save(cx);
         } else if input.pressed("pause") && cx.time().is_paused() {
@@ -65,10 +65,9 @@ impl Receive<Pressed> for Menu {
 impl Menu {
     fn open(&self, cx: &mut Context, title: &'static str) {
         cx.modify(self.title, |label: &mut LabelNut| label.text = title.into());
-        let goes_on = !self.over;
-        for (button, enabled) in
-            [(self.resume, goes_on), (self.save, goes_on), (self.load, has_save(cx))]
-        {
+        let is_live = !self.over;
+        let buttons = [(self.resume, is_live), (self.save, is_live), (self.load, has_save(cx))];
+        for (button, enabled) in buttons {
             cx.modify(button, move |button: &mut ButtonNut| button.enabled = enabled);
         }
         show(cx, true);
@@ -92,7 +91,7 @@ fn has_save(cx: &Context) -> bool {
     cx.world().saved_games().is_ok_and(|names| names.iter().any(|name| name == SAVE))
 }
 
-fn verdict(world: &Snapshot) -> Option<&'static str> {
+fn end_message(world: &Snapshot) -> Option<&'static str> {
     if Treasury::coffers(world).acorns == 0 {
         return Some("The store is empty");
     }

@@ -1,4 +1,4 @@
-//! The way that creeps take, as data that creeps, towers and the builder all read.
+//! The path that creeps follow, as data that creeps, towers and the builder all read.
 
 use crate::map::Map;
 use scurry::prelude::*;
@@ -6,21 +6,22 @@ use scurry::prelude::*;
 /// In metres.
 pub const ROAD_WIDTH: f32 = 4.0;
 
-/// A component of the map.
+/// The road's corners, as a component of the map.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Road {
-    /// From the burrow to the store. Each stretch runs along X or Z.
+    /// In order from the burrow to the store. Each stretch runs along X or Z.
     pub corners: Vec<Vec3>,
 }
 
 impl Component for Road {}
 
-/// Where a point lies, seen from the nearest point in the middle of the road.
+/// A point's projection onto the centre line of the road.
 #[derive(Clone, Copy)]
-pub struct Bearing {
-    /// The metres from the burrow to there.
+pub struct Projection {
+    /// The metres along the road from the burrow.
     pub along: f32,
+    /// The metres from the centre line.
     pub aside: f32,
 }
 
@@ -33,14 +34,14 @@ impl Road {
         self.corners.array_windows().copied()
     }
 
-    pub fn bearing(&self, point: Vec3) -> Bearing {
-        let (mut best, mut behind) = (Bearing { along: 0.0, aside: f32::MAX }, 0.0);
+    pub fn project(&self, point: Vec3) -> Projection {
+        let (mut best, mut behind) = (Projection { along: 0.0, aside: f32::MAX }, 0.0);
         for [from, to] in self.stretches() {
-            let (way, length) = (to - from).normalize_and_length();
-            let ahead = (point - from).dot(way).clamp(0.0, length);
-            let aside = point.distance(from + way * ahead);
+            let (direction, length) = (to - from).normalize_and_length();
+            let ahead = (point - from).dot(direction).clamp(0.0, length);
+            let aside = point.distance(from + direction * ahead);
             if aside < best.aside {
-                best = Bearing { along: behind + ahead, aside };
+                best = Projection { along: behind + ahead, aside };
             }
             behind += length;
         }

@@ -1,17 +1,17 @@
-//! Keeping another nut's id, which may die at any time and which a saved game keeps right.
+//! Storing another nut's id. That nut may be destroyed at any time, and the id survives a save.
 
 use crate::creep::{Creep, Hit};
 use crate::spark::Spark;
 use scurry::prelude::*;
 
-/// Follows a creep in an arc, and hits all that are near where it lands.
+/// Follows a creep in an arc, and hits every creep near the point of impact.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Shot {
-    /// The seconds that it flies, and how high.
+    /// The flight's seconds, and the height of its arc.
     flight: f32,
     arc: f32,
-    /// The radius that it hits.
+    /// The radius of the splash damage.
     splash: f32,
     hit: Hit,
     target: NutId,
@@ -41,7 +41,7 @@ impl Nut for Shot {
             for creep in cx.near::<Creep>(self.to, self.splash) {
                 cx.send(creep, self.hit);
             }
-            Spark::leave(cx, vec3(2.0, 0.4, 2.0) * self.splash, Vec3::ZERO);
+            Spark::emit(cx, vec3(2.0, 0.4, 2.0) * self.splash, Vec3::ZERO);
             cx.destroy();
         }
     }

@@ -1,4 +1,4 @@
-//! What is left of a creep or a shot, for a moment.
+//! A short-lived particle that marks a kill or an impact.
 
 use scurry::prelude::*;
 
@@ -18,15 +18,13 @@ pub struct Spark {
 }
 
 impl Spark {
-    /// Leaves one that looks like the nut whose hook this is, in its place.
-    pub fn leave(cx: &mut Context, size: Vec3, velocity: Vec3) {
-        let (Some(look), Some(parent)) = (cx.get::<MeshNut>().cloned(), cx.me().parent()) else {
-            return;
-        };
+    /// Spawns a spark with the mesh and the transform of the calling hook's nut.
+    pub fn emit(cx: &mut Context, size: Vec3, velocity: Vec3) {
+        let Some(mesh) = cx.get::<MeshNut>().cloned() else { return };
+        let Some(parent) = cx.me().parent() else { return };
         let transform = Transform { scale: size, ..cx.transform() };
-        cx.spawn_under(parent, Self { size, velocity, age: 0.0 })
-            .insert(look)
-            .set_transform(transform);
+        let spark = Self { size, velocity, age: 0.0 };
+        cx.spawn_under(parent, spark).insert(mesh).set_transform(transform);
     }
 }
 

@@ -3,13 +3,13 @@
 use crate::creep::{Creep, Health};
 use crate::road::Road;
 use crate::shot::Shot;
-use crate::treasury::{Claim, Receipt, Treasury};
+use crate::treasury::{Receipt, Transaction, Treasury};
 use scurry::prelude::*;
 
 const TOP_LEVEL: u32 = 5;
 
 /// The seconds until a tower that has seen no creep looks again.
-const GLANCE: f32 = 0.1;
+const RETARGET_DELAY: f32 = 0.1;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Kind {
@@ -22,19 +22,19 @@ pub enum Kind {
     Frost,
 }
 
-/// What a tower is, for the builder and the HUD to read.
+/// A tower's kind and level, for the builder and the HUD to read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Works {
     pub kind: Kind,
-    /// It is 0 until the tower is paid for.
+    /// The level is 0 until the tower is paid for.
     pub level: u32,
 }
 
 impl Component for Works {}
 
 impl Works {
-    /// That of the next level, if there is one.
+    /// The price of the next level. `None` at the top level.
     pub fn price(self) -> Option<u32> {
         let first = match self.kind {
             Kind::Bolt => 40,
@@ -58,19 +58,19 @@ impl Works {
     }
 }
 
-/// Has a [`Works`], and a child `"Head"` that turns and that shots leave from.
+/// Has a [`Works`], and a child `"Head"` that aims and is the origin of shots.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Tower {
     shot: Option<Handle<Scene>>,
-    /// The seconds between two shots, and until the next.
+    /// The seconds between two shots, and until the next shot.
     reload: f32,
     wait: f32,
-    /// The gold that has gone into it, which selling gives back.
+    /// The gold spent on the tower, which selling refunds.
     worth: u32,
 }
 
-/// Has a tower buy its next level.
+/// The message that makes a tower buy its next level.
 pub struct Upgrade;
 
 impl Nut for Tower {
@@ -87,20 +87,20 @@ impl Nut for Tower {
     fn fixed_update(&mut self, cx: &mut Context) {
         self.wait -= cx.dt();
         if self.wait <= 0.0 {
-            self.wait = self.fire(cx).map_or(GLANCE, |()| self.reload);
+            self.wait = self.fire(cx).map_or(RETARGET_DELAY, |()| self.reload);
         }
     }
 
-    /// It has been sold, or its map has been left behind.
+    /// Refunds the tower when it is sold, or when its map is replaced.
     fn destroyed(&mut self, cx: &mut Context) {
-        Treasury::claim(cx, Claim::Earn(self.worth));
+        Treasury::submit(cx, Transaction::Earn(self.worth));
     }
 }
 
 impl Receive<Upgrade> for Tower {
     fn receive(&mut self, cx: &mut Context, _: &Upgrade) {
         if let Some(price) = cx.get::<Works>().and_then(|works| works.price()) {
-            Treasury::claim(cx, Claim::Buy { buyer: cx.id(), price });
+            Treasury::submit(cx, Transaction::Buy { buyer: cx.id(), price });
         }
     }
 }
@@ -114,7 +114,7 @@ impl Receive<Receipt> for Tower {
                 let height = 1.0 + 0.25 * works.upgrades();
                 cx.set_scale(Vec3::ONE.with_y(height));
             }
-            // The sync point that made it is not over, so it is never drawn.
+            // An unpaid tower dies in the sync point that spawned it, and so is never drawn.
             Receipt::Refused if works.level == 0 => cx.destroy(),
             Receipt::Refused => {}
         }
@@ -124,7 +124,7 @@ impl Receive<Receipt> for Tower {
 impl Tower {
     fn fire(&self, cx: &mut Context) -> Option<()> {
         let works = *cx.get()?;
-        let target = pick(cx, works)?;
+        let target = pick_target(cx, works)?;
         let (head, map) = (cx.find("Head")?, cx.me().parent()?);
         let (from, aim) = (head.global_position(), (target.id(), target.position()));
         cx.edit(head).look_at(target.position().with_y(from.y));
@@ -135,13 +135,13 @@ impl Tower {
     }
 }
 
-fn pick<'w>(cx: &Context<'w>, works: Works) -> Option<NutRef<'w>> {
+fn pick_target<'w>(cx: &Context<'w>, works: Works) -> Option<NutRef<'w>> {
     let (here, road) = (cx.position(), Road::of(cx.world())?);
-    let appeal = |creep: NutRef| match works.kind {
+    let score = |creep: NutRef| match works.kind {
         Kind::Bolt => creep.get::<Health>().map_or(0.0, |health| health.points),
-        Kind::Mortar => road.bearing(creep.position()).along,
+        Kind::Mortar => road.project(creep.position()).along,
         Kind::Frost => -creep.position().distance(here),
     };
-    let rated = cx.near::<Creep>(here, works.range()).map(|creep| (appeal(creep), creep));
-    rated.max_by(|(a, _), (b, _)| a.total_cmp(b)).map(|(_, creep)| creep)
+    let scored = cx.near::<Creep>(here, works.range()).map(|creep| (score(creep), creep));
+    scored.max_by(|(a, _), (b, _)| a.total_cmp(b)).map(|(_, creep)| creep)
 }

@@ -1,13 +1,13 @@
-//! Shared gold. Whatever is contested decides for itself, one message at a time.
+//! Gold that all towers share. One nut owns it and handles requests one message at a time.
 
 use scurry::prelude::*;
 
-/// What there is to spend and to lose. It is a component, so that any nut can read it.
+/// The player's gold and acorns. A component, so that any nut can read it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Coffers {
     pub gold: u32,
-    /// The game is lost when the last is gone.
+    /// The game is lost when the last acorn is stolen.
     pub acorns: u32,
 }
 
@@ -17,8 +17,8 @@ impl Component for Coffers {}
 #[derive(Default, Serialize, Deserialize)]
 pub struct Treasury;
 
-/// What can be asked of the treasury.
-pub enum Claim {
+/// A message that asks the treasury to change the [`Coffers`].
+pub enum Transaction {
     Earn(u32),
     /// The buyer gets a [`Receipt`] within the same sync point.
     Buy {
@@ -36,9 +36,9 @@ pub enum Receipt {
 impl Treasury {
     pub const PATH: &str = "/Game/Treasury";
 
-    pub fn claim(cx: &mut Context, claim: Claim) {
+    pub fn submit(cx: &mut Context, transaction: Transaction) {
         if let Some(treasury) = cx.find(Self::PATH) {
-            cx.send(treasury, claim);
+            cx.send(treasury, transaction);
         }
     }
 
@@ -51,22 +51,22 @@ impl Nut for Treasury {
     type Base = PlainNut;
 
     fn describe(ty: &mut Describe<Self>) {
-        ty.receives::<Claim>();
+        ty.receives::<Transaction>();
     }
 }
 
-impl Receive<Claim> for Treasury {
-    fn receive(&mut self, cx: &mut Context, claim: &Claim) {
+impl Receive<Transaction> for Treasury {
+    fn receive(&mut self, cx: &mut Context, transaction: &Transaction) {
         // A nut reads back its own writes, so the second buyer sees what the first has left.
         let Some(coffers) = cx.get_mut::<Coffers>() else { return };
-        match *claim {
-            Claim::Earn(gold) => coffers.gold = coffers.gold.saturating_add(gold),
-            Claim::Steal(acorns) => coffers.acorns = coffers.acorns.saturating_sub(acorns),
-            Claim::Buy { buyer, price } if price <= coffers.gold => {
+        match *transaction {
+            Transaction::Earn(gold) => coffers.gold = coffers.gold.saturating_add(gold),
+            Transaction::Steal(acorns) => coffers.acorns = coffers.acorns.saturating_sub(acorns),
+            Transaction::Buy { buyer, price } if price <= coffers.gold => {
                 coffers.gold -= price;
                 cx.send(buyer, Receipt::Paid(price));
             }
-            Claim::Buy { buyer, .. } => cx.send(buyer, Receipt::Refused),
+            Transaction::Buy { buyer, .. } => cx.send(buyer, Receipt::Refused),
         }
     }
 }
