@@ -1,4 +1,4 @@
-//! From the engine's input events to egui's. A pad becomes the arrow keys and Enter.
+//! Translates the engine's input events to egui's. A gamepad becomes the arrow keys and Enter.
 
 use egui::{
     Event, Modifiers, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Vec2,
@@ -6,7 +6,7 @@ use egui::{
 use scurry::{Input, InputEvent, Key, PadAxis, PadButton};
 
 /// How far a stick is pushed when it counts as a direction.
-const STICK_PUSH: f32 = 0.5;
+const STICK_THRESHOLD: f32 = 0.5;
 
 /// The seconds until a held direction first repeats, and then between repeats.
 const REPEAT_DELAY: f32 = 0.4;
@@ -26,35 +26,36 @@ const MODIFIERS: [Key; 8] = {
 
 #[derive(Default)]
 pub(crate) struct Translator {
-    /// What was last cut or copied within the game.
+    /// The text last cut or copied within the game.
     pub clipboard: String,
-    /// Where egui was last told that the pointer is.
+    /// The pointer position last sent to egui.
     pub pointer: Option<Pos2>,
     last_seen: Pos2,
     /// The mouse buttons that egui knows to be down.
     buttons: [bool; egui::NUM_POINTER_BUTTONS],
     modifiers: Modifiers,
-    /// For each of [`MODIFIERS`].
+    /// Whether each of [`MODIFIERS`] is down.
     held_modifiers: [bool; 8],
     /// The direction that a pad is held in, and the seconds until it repeats.
     held: Option<(egui::Key, f32)>,
 }
 
-/// What a frame's translation depends on besides the input.
-pub(crate) struct Setting {
+/// The frame's state that translation needs besides the input.
+pub(crate) struct FrameInfo {
     pub pixels_per_point: f32,
     pub dt: f32,
-    /// The mouse is locked, so that it points at nothing.
-    pub is_aiming: bool,
+    /// A locked mouse points at nothing.
+    pub is_mouse_locked: bool,
     /// A text field has the keyboard.
     pub is_typing: bool,
 }
 
-/// Whether an event moves through a menu or presses its button.
-pub(crate) fn navigates(event: InputEvent) -> bool {
+/// Whether an event moves a menu's selection or presses the selected button.
+pub(crate) fn is_navigation(event: InputEvent) -> bool {
     match event {
         InputEvent::Press(key) | InputEvent::Repeat(key) => {
-            presses(key) || matches!(key, Key::Up | Key::Down | Key::Left | Key::Right | Key::Tab)
+            is_activation(key)
+                || matches!(key, Key::Up | Key::Down | Key::Left | Key::Right | Key::Tab)
         }
         InputEvent::PadPress(_, button) => {
             button == PadButton::South || DIRECTIONS.iter().any(|(it, ..)| *it == button)
@@ -63,30 +64,30 @@ pub(crate) fn navigates(event: InputEvent) -> bool {
     }
 }
 
-fn presses(key: Key) -> bool {
+fn is_activation(key: Key) -> bool {
     matches!(key, Key::Enter | Key::NumpadEnter | Key::Space)
 }
 
 impl Translator {
-    pub fn translate(&mut self, input: &Input, setting: &Setting, events: &mut Vec<Event>) {
+    pub fn translate(&mut self, input: &Input, frame: &FrameInfo, events: &mut Vec<Event>) {
         let point = |pixel: Option<scurry::glam::Vec2>| {
             Some(
-                Pos2::from(pixel.filter(|_| !setting.is_aiming)?.to_array())
-                    / setting.pixels_per_point,
+                Pos2::from(pixel.filter(|_| !frame.is_mouse_locked)?.to_array())
+                    / frame.pixels_per_point,
             )
         };
-        if setting.is_aiming {
+        if frame.is_mouse_locked {
             self.point_at(None, events);
         }
         for &event in input.events() {
-            self.follow_modifier(event, events);
+            self.track_modifiers(event, events);
             let modifiers = self.modifiers;
             match event {
                 InputEvent::Cursor(pixel) => self.point_at(point(Some(pixel)), events),
                 InputEvent::CursorLeft => self.point_at(None, events),
                 InputEvent::Press(key) => self.key(key, true, events),
                 // A held Enter would press whatever button its first press has brought up.
-                InputEvent::Repeat(key) if setting.is_typing || !presses(key) => {
+                InputEvent::Repeat(key) if frame.is_typing || !is_activation(key) => {
                     self.key(key, true, events)
                 }
                 InputEvent::Release(key) => self.key(key, false, events),
@@ -97,35 +98,35 @@ impl Translator {
                 InputEvent::SideWheel(lines) => events.push(self.wheel(Vec2::X * lines)),
                 InputEvent::FocusGained => events.push(Event::WindowFocused(true)),
                 InputEvent::FocusLost => {
-                    // It releases every button, and must not click what the pointer is on.
+                    // Losing focus releases every button, which must not click the hovered widget.
                     self.point_at(None, events);
                     for key in [Key::MouseLeft, Key::MouseRight, Key::MouseMiddle] {
                         self.key(key, false, events);
                     }
                     self.held_modifiers.fill(false);
-                    self.tell_modifiers(events);
+                    self.emit_modifiers(events);
                     events.push(Event::WindowFocused(false));
                 }
                 InputEvent::PadPress(_, PadButton::South) => tap(egui::Key::Enter, events),
                 _ => {}
             }
         }
-        // The scale may have changed, or the mouse been let go, under a cursor that lies still.
+        // A still cursor may need an update too, if the scale changed or the mouse was unlocked.
         self.point_at(point(input.cursor()), events);
-        self.steer(input, setting.dt, events);
+        self.navigate_with_pad(input, frame.dt, events);
     }
 
-    /// Event by event, since all of a quick Ctrl+S may fall within one slow frame.
-    fn follow_modifier(&mut self, event: InputEvent, events: &mut Vec<Event>) {
+    /// Tracks modifiers event by event, since all of a quick Ctrl+S may fall within one slow frame.
+    fn track_modifiers(&mut self, event: InputEvent, events: &mut Vec<Event>) {
         if let InputEvent::Press(key) | InputEvent::Release(key) = event
             && let Some(at) = MODIFIERS.iter().position(|it| *it == key)
         {
             self.held_modifiers[at] = event == InputEvent::Press(key);
-            self.tell_modifiers(events);
+            self.emit_modifiers(events);
         }
     }
 
-    fn tell_modifiers(&mut self, events: &mut Vec<Event>) {
+    fn emit_modifiers(&mut self, events: &mut Vec<Event>) {
         let [shift, ctrl, alt, super_key] =
             [0, 2, 4, 6].map(|left| self.held_modifiers[left] || self.held_modifiers[left + 1]);
         let mac_cmd = cfg!(target_os = "macos") && super_key;
@@ -179,7 +180,7 @@ impl Translator {
             Some(pos) if pressed || was_down => {
                 events.push(Event::PointerButton { pos, button, pressed, modifiers })
             }
-            // A drag that has left the window ends where it did so. The detour makes it no click.
+            // End a drag where it left the window. The extra move keeps egui from seeing a click.
             None if was_down => events.extend([
                 Event::PointerMoved(self.last_seen + Vec2::splat(1e3)),
                 Event::PointerMoved(self.last_seen),
@@ -190,9 +191,9 @@ impl Translator {
         }
     }
 
-    fn steer(&mut self, input: &Input, dt: f32, events: &mut Vec<Event>) {
+    fn navigate_with_pad(&mut self, input: &Input, dt: f32, events: &mut Vec<Event>) {
         let direction = DIRECTIONS.into_iter().find(|&(button, axis, sign, _)| {
-            input.is_down(button) || input.pad_axis(axis) * sign > STICK_PUSH
+            input.is_down(button) || input.pad_axis(axis) * sign > STICK_THRESHOLD
         });
         self.held = direction.map(|(button, _, _, key)| match self.held {
             Some((held, wait)) if held == key && !input.pressed(button) && wait > dt => {
@@ -211,7 +212,7 @@ fn tap(key: egui::Key, events: &mut Vec<Event>) {
     events.extend([true, false].map(|pressed| key_event(key, pressed, Modifiers::NONE)));
 }
 
-/// egui works out for itself whether it is a repeat.
+/// `repeat` is always false, because egui detects repeats itself.
 fn key_event(key: egui::Key, pressed: bool, modifiers: Modifiers) -> Event {
     Event::Key { key, physical_key: Some(key), pressed, repeat: false, modifiers }
 }

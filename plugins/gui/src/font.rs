@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 const NAME: &str = "game";
 
-/// A TrueType or OpenType file. Letters that it lacks come from the built-in font.
+/// A TrueType or OpenType file. Missing glyphs come from the built-in font.
 pub struct Font(Arc<FontData>);
 
 impl Font {
@@ -28,7 +28,7 @@ impl Resource for Font {
         if !matches!(bytes.first_chunk(), Some(b"\0\x01\0\0" | b"OTTO" | b"true" | b"ttcf")) {
             return Err(source.error("it is not a TrueType or OpenType font"));
         }
-        // egui panics at a damaged font. Here that is a failed load, and later it would end the GUI.
+        // egui panics on a damaged font. A trial run makes that a failed load, not a dead GUI.
         let font = Self(Arc::new(FontData::from_owned(bytes)));
         let trial = egui::Context::default();
         trial.set_fonts(Self::definitions(Some(&font)));

@@ -1,34 +1,34 @@
-//! The size and the place of every widget of a panel.
+//! Computes the rectangle of every widget in a panel.
 //!
-//! egui's own layouts learn a size by drawing, so an anchored one is a frame late whenever its text
-//! changes. Widgets are data, so they are measured first.
+//! egui's layouts learn a size by drawing, so an anchored layout is a frame late whenever its text
+//! changes. Widget nuts are data, so they can be measured before drawing.
 
 use crate::ui::GameUi;
 use crate::widgets::{
-    Align, BarNut, ButtonNut, Direction, ImageNut, LARGEST_TEXT, LabelNut, PanelNut,
+    Align, BarNut, ButtonNut, Direction, ImageNut, LabelNut, MAX_TEXT_SIZE, PanelNut,
 };
 use egui::load::SizedTexture;
 use egui::{Color32, FontId, Galley, Pos2, Rect, TextureId, Ui, Vec2};
 use scurry::{Error, NutId, NutRef, World};
 use std::sync::Arc;
 
-/// How deep panels can lie in one another.
-const DEEPEST: usize = 32;
+/// How deep panels can be nested.
+const MAX_DEPTH: usize = 32;
 
-/// The longest length, in points.
-const LONGEST: f32 = 1e4;
+/// The upper limit of any length, in points.
+const MAX_LENGTH: f32 = 1e4;
 
-/// The least room around a button's text.
+/// The minimum padding around a button's text.
 const BUTTON_PADDING: Vec2 = Vec2::new(16.0, 6.0);
 
 /// One widget, ready to be drawn.
 pub(crate) struct Item<'w> {
     pub nut: NutId,
-    pub look: Look<'w>,
+    pub widget: Widget<'w>,
     pub rect: Rect,
 }
 
-pub(crate) enum Look<'w> {
+pub(crate) enum Widget<'w> {
     Panel(&'w PanelNut),
     Label(&'w LabelNut, Arc<Galley>),
     Image(&'w ImageNut, TextureId),
@@ -39,14 +39,14 @@ pub(crate) enum Look<'w> {
 /// A panel's widgets, each parent before its children.
 pub(crate) struct Layout<'w> {
     pub items: Vec<Item<'w>>,
-    pub fault: Option<Error>,
+    pub error: Option<Error>,
     ui: &'w Ui,
     world: &'w World,
 }
 
-/// Code can put any number in a field, and egui panics at some.
+/// Clamps a length. Code can put any number in a field, and egui panics on some.
 fn length(points: f32) -> f32 {
-    if points.is_nan() { 0.0 } else { points.clamp(0.0, LONGEST) }
+    if points.is_nan() { 0.0 } else { points.clamp(0.0, MAX_LENGTH) }
 }
 
 fn lengths(size: scurry::glam::Vec2) -> Vec2 {
@@ -55,7 +55,7 @@ fn lengths(size: scurry::glam::Vec2) -> Vec2 {
 
 impl<'w> Layout<'w> {
     pub fn of(root: NutRef<'w>, panel: &PanelNut, ui: &'w Ui, world: &'w World) -> Self {
-        let mut layout = Self { items: Vec::new(), fault: None, ui, world };
+        let mut layout = Self { items: Vec::new(), error: None, ui, world };
         let size = layout.add(root, 0).unwrap_or_default();
         let (align, window) = (panel.anchor.align(), ui.available_rect_before_wrap());
         let inward = |axis| {
@@ -67,19 +67,19 @@ impl<'w> Layout<'w> {
         layout
     }
 
-    /// Adds a nut with its top left corner at the origin, if it is a widget that is shown.
+    /// Adds a visible widget nut with its top left corner at the origin, and returns its size.
     fn add(&mut self, nut: NutRef<'w>, depth: usize) -> Option<Vec2> {
         let (world, id) = (self.world, nut.id());
-        let (look, size) = if let Some(panel) = world.fields::<PanelNut>(id) {
+        let (widget, size) = if let Some(panel) = world.fields::<PanelNut>(id) {
             return panel.visible.then(|| self.add_panel(nut, panel, depth));
         } else if let Some(label) = world.fields(id).filter(|it: &&LabelNut| it.visible) {
             let text = self.text(&label.text, label.text_size, length(label.width));
-            (Look::Label(label, Arc::clone(&text)), text.size())
+            (Widget::Label(label, Arc::clone(&text)), text.size())
         } else if let Some(button) = world.fields(id).filter(|it: &&ButtonNut| it.visible) {
             let words = if button.text.is_empty() { nut.name() } else { &button.text };
             let text = self.text(words, button.text_size, 0.0);
             let size = lengths(button.size).max(text.size() + 2.0 * BUTTON_PADDING);
-            (Look::Button(button, text), size)
+            (Widget::Button(button, text), size)
         } else if let Some(image) = world.fields(id).filter(|it: &&ImageNut| it.visible) {
             let SizedTexture { id, size: own } = self.ui.texture(image.image.as_ref()?);
             let size = match lengths(image.size) {
@@ -88,30 +88,30 @@ impl<'w> Layout<'w> {
                 Vec2 { x, y: 0.0 } => own * (x / own.x),
                 size => size,
             };
-            (Look::Image(image, id), size)
+            (Widget::Image(image, id), size)
         } else {
             let bar = world.fields(id).filter(|it: &&BarNut| it.visible)?;
-            (Look::Bar(bar), lengths(bar.size))
+            (Widget::Bar(bar), lengths(bar.size))
         };
-        self.items.push(Item { nut: id, look, rect: Rect::from_min_size(Pos2::ZERO, size) });
+        self.items.push(Item { nut: id, widget, rect: Rect::from_min_size(Pos2::ZERO, size) });
         Some(size)
     }
 
     fn add_panel(&mut self, nut: NutRef<'w>, panel: &'w PanelNut, depth: usize) -> Vec2 {
-        if depth == DEEPEST {
-            let cause = format!("{nut}: panels lie more than {DEEPEST} deep");
-            self.fault = Some(Error::custom(cause));
+        if depth == MAX_DEPTH {
+            let cause = format!("{nut}: panels lie more than {MAX_DEPTH} deep");
+            self.error = Some(Error::custom(cause));
             return Vec2::ZERO;
         }
         let place = self.items.len();
-        self.items.push(Item { nut: nut.id(), look: Look::Panel(panel), rect: Rect::ZERO });
+        self.items.push(Item { nut: nut.id(), widget: Widget::Panel(panel), rect: Rect::ZERO });
         let (along, across) = if panel.direction == Direction::Row { (0, 1) } else { (1, 0) };
         let share = match panel.align {
             Align::Start => 0.0,
             Align::Center => 0.5,
             Align::End => 1.0,
         };
-        // The children are lined up on one line, and moved when the widest is known.
+        // Align the children on one axis, and shift them all once the widest is known.
         let (mut size, mut gap) = (Vec2::ZERO, 0.0);
         for child in nut.children() {
             let first = self.items.len();
@@ -136,7 +136,7 @@ impl<'w> Layout<'w> {
     }
 
     fn text(&self, text: &str, size: f32, width: f32) -> Arc<Galley> {
-        let font = FontId::proportional(length(size).clamp(1.0, LARGEST_TEXT));
+        let font = FontId::proportional(length(size).clamp(1.0, MAX_TEXT_SIZE));
         let width = if width > 0.0 { width } else { f32::INFINITY };
         self.ui.painter().layout(text.into(), font, Color32::PLACEHOLDER, width)
     }

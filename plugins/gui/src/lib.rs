@@ -34,8 +34,8 @@
 //!
 //! A .nut file can also declare a [`PanelNut`] of widgets, whose buttons send [`Pressed`].
 //!
-//! egui is told of nothing but the engine's input events and its frames' time. So clicks replay,
-//! `--input` scripts them, and a headless game does as one in a window.
+//! egui sees only the engine's input events and frame times. So clicks replay, `--input` scripts
+//! them, and a headless game behaves like one in a window.
 
 mod events;
 mod font;
@@ -58,7 +58,7 @@ pub use stats::{Stats, StatsSettings};
 pub use ui::{Anchor, GameUi};
 pub use widgets::{Align, BarNut, ButtonNut, Direction, ImageNut, LabelNut, PanelNut, Pressed};
 
-/// What a file that draws a GUI needs.
+/// The imports for a file that draws a GUI.
 pub mod prelude {
     pub use crate::{
         Anchor, BarNut, ButtonNut, ContextGui, GameUi, GuiPlugin, ImageNut, LabelNut, PanelNut,

@@ -1,4 +1,4 @@
-//! From what egui has drawn to the engine's overlays.
+//! Converts egui's output to the engine's overlays.
 
 use egui::epaint::{ClippedPrimitive, ImageDelta, Mesh, Primitive, Vertex};
 use egui::{
@@ -11,7 +11,7 @@ use scurry::{
 };
 use std::collections::BTreeMap;
 
-/// The greatest side of egui's atlas of glyphs.
+/// The maximum side of egui's glyph atlas, in pixels.
 const ATLAS_SIDE: usize = 4096;
 
 /// An egui context, with the textures that it has made.
@@ -19,18 +19,18 @@ pub(crate) struct Painter {
     pub egui: egui::Context,
     canvases: BTreeMap<TextureId, (Canvas, TextureOptions)>,
     vertices: Vec<OverlayVertex>,
-    /// The sum of the frames' lengths.
+    /// egui's clock: the sum of all frame times.
     seconds: f64,
 }
 
 /// The engine's textures that this frame draws, by the number of their [`TextureId::User`].
 #[derive(Clone, Default)]
-struct Pictures(Vec<Handle<Texture>>);
+struct UserTextures(Vec<Handle<Texture>>);
 
-/// What egui calls one of the engine's textures in this frame.
+/// Registers an engine texture with egui for this frame.
 pub(crate) fn texture_id(egui: &egui::Context, texture: &Handle<Texture>) -> TextureId {
     egui.data_mut(|data| {
-        let Pictures(all) = data.get_temp_mut_or_default(Id::NULL);
+        let UserTextures(all) = data.get_temp_mut_or_default(Id::NULL);
         let place = all.iter().position(|it| it == texture).unwrap_or_else(|| {
             all.push(texture.clone());
             all.len() - 1
@@ -45,7 +45,7 @@ impl Default for Painter {
         egui.set_theme(egui::Theme::Dark);
         egui.options_mut(|options| {
             options.zoom_with_keyboard = false;
-            // egui waits for a click, so a text field would keep the keys during a drag elsewhere.
+            // By default a text field keeps the focus until a click, even during a drag elsewhere.
             options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
         });
         Self { egui, canvases: BTreeMap::new(), vertices: Vec::new(), seconds: 0.0 }
@@ -53,7 +53,7 @@ impl Default for Painter {
 }
 
 impl Painter {
-    /// Moves the clock on by the frame, and describes the window. There are no events yet.
+    /// Advances the clock by a frame, and returns the window's state with no events yet.
     pub fn next_input(&mut self, world: &World, pixels_per_point: f32) -> RawInput {
         let dt = world.time().real_dt();
         self.seconds += f64::from(dt);
@@ -79,7 +79,7 @@ impl Painter {
                 world.report(Error::custom(format_args!("refused an image of egui's: {cause}")));
             }
         }
-        let Pictures(pictures) =
+        let UserTextures(textures) =
             self.egui.data_mut(|data| data.remove_temp(Id::NULL)).unwrap_or_default();
         let scale = output.pixels_per_point;
         let pixel = |point: egui::Pos2| glam::vec2(point.x, point.y) * scale;
@@ -97,7 +97,7 @@ impl Painter {
             let plain = Overlay::new(&self.vertices, &indices)
                 .clip(pixel(clip_rect.min), pixel(clip_rect.max));
             let filled = match texture_id {
-                TextureId::User(place) => pictures.get(place as usize).map(|it| plain.texture(it)),
+                TextureId::User(place) => textures.get(place as usize).map(|it| plain.texture(it)),
                 managed => (self.canvases.get(&managed))
                     .map(|(canvas, options)| sampled(plain.canvas(canvas), options)),
             };

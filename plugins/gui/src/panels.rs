@@ -1,6 +1,6 @@
-//! Drawing the panels of the tree, and working their buttons.
+//! Draws the tree's panels, and handles their buttons.
 
-use crate::layout::{Item, Layout, Look};
+use crate::layout::{Item, Layout, Widget};
 use crate::widgets::{ButtonNut, PanelNut, Pressed};
 use egui::{
     Color32, Event, Galley, Id, InputState, Key, Painter, Pos2, Rect, Response, Sense, Stroke,
@@ -15,11 +15,11 @@ const ROUNDING: f32 = 6.0;
 
 #[derive(Default)]
 pub(crate) struct Panels {
-    /// Those that are shown and lie in no other, each with its layer, from the bottom up.
+    /// The visible top-level panels, each with its layer, from the bottom up.
     roots: Vec<(i32, NutId)>,
-    /// Where they took the pointer in the last frame.
+    /// The rectangles that captured the pointer in the last frame.
     covered: Vec<Rect>,
-    /// The one that had the keys.
+    /// The menu that had the keyboard in the last frame.
     menu: Option<NutId>,
 }
 
@@ -44,7 +44,7 @@ impl Panels {
         let is_menu = |nut: &NutId| world.fields(*nut).is_some_and(|it: &PanelNut| it.menu);
         let menu =
             self.roots.iter().map(|(_, nut)| *nut).rfind(is_menu).filter(|_| !world.is_host());
-        // The key that has brought a menu up is not for it.
+        // A menu must ignore the key press that opened it.
         let was_up = std::mem::replace(&mut self.menu, menu) == menu;
         let has_keys = was_up && !ui.ctx().egui_wants_keyboard_input();
         for at in 0..self.roots.len() {
@@ -57,22 +57,23 @@ impl Panels {
         let (Some(root), Some(panel)) = (world.nut(nut), world.fields::<PanelNut>(nut)) else {
             return;
         };
-        let Layout { items, fault, .. } = Layout::of(root, panel, ui, world);
+        let Layout { items, error, .. } = Layout::of(root, panel, ui, world);
         let window = ui.available_rect_before_wrap();
         let painter = ui.painter_at(window);
-        // In a host's world they are only there to be looked at.
+        // In a host's world, such as the editor's, panels are a preview and take no clicks.
         let sense = if world.is_host() { Sense::hover() } else { Sense::CLICK };
         let mut cover = |nut, rect| {
             self.covered.push(rect);
             ui.interact(rect.intersect(window), Id::unique((world.state(), nut)), sense)
         };
-        let is_button =
-            |it: &&Item<'_>| matches!(it.look, Look::Button(ButtonNut { enabled: true, .. }, _));
+        let is_button = |it: &&Item<'_>| {
+            matches!(it.widget, Widget::Button(ButtonNut { enabled: true, .. }, _))
+        };
         let buttons: Vec<&Item<'_>> = items.iter().filter(is_button).collect();
         if panel.backdrop > 0.0 {
             painter.rect_filled(window, 0.0, color(Vec3::ZERO, panel.backdrop));
             cover(nut, window);
-        } else if items.iter().any(|it| matches!(it.look, Look::Button(..))) {
+        } else if items.iter().any(|it| matches!(it.widget, Widget::Button(..))) {
             cover(nut, items[0].rect);
         }
         let responses: Vec<Response> = buttons.iter().map(|it| cover(it.nut, it.rect)).collect();
@@ -89,7 +90,7 @@ impl Panels {
         }
         if has_keys && !buttons.is_empty() {
             ui.input(|input| {
-                follow_keys(input, &buttons, &mut selected, &mut pressed);
+                handle_keys(input, &buttons, &mut selected, &mut pressed);
             });
         }
 
@@ -101,12 +102,12 @@ impl Panels {
         if let Some(panel) = world.fields_mut(nut).filter(|it: &&mut PanelNut| it.menu) {
             panel.selected = selected;
         }
-        fault.into_iter().for_each(|error| world.report(error));
-        pressed.into_iter().for_each(|button| announce(button, world));
+        error.into_iter().for_each(|error| world.report(error));
+        pressed.into_iter().for_each(|button| send_pressed(button, world));
     }
 }
 
-fn follow_keys(
+fn handle_keys(
     input: &InputState,
     buttons: &[&Item<'_>],
     at: &mut usize,
@@ -127,20 +128,20 @@ fn follow_keys(
     }
 }
 
-/// The nearest button that lies wholly in a direction, or else the farthest the other way.
-fn neighbour(buttons: &[&Item<'_>], from: usize, way: Vec2) -> usize {
+/// The nearest button wholly in a direction, or else, wrapping around, the farthest opposite one.
+fn neighbour(buttons: &[&Item<'_>], from: usize, direction: Vec2) -> usize {
     let here = buttons[from].rect;
     let rank = |(at, item): (usize, &&Item<'_>)| {
         let offset = item.rect.center() - here.center();
-        let (ahead, aside) = (offset.dot(way), offset.dot(way.rot90()).abs());
-        let clear = (item.rect.size() + here.size()).dot(way).abs() / 2.0 - 0.5;
-        (ahead.abs() >= clear).then_some((ahead < 0.0, ahead + aside / 4.0, at))
+        let (ahead, sideways) = (offset.dot(direction), offset.dot(direction.rot90()).abs());
+        let clear = (item.rect.size() + here.size()).dot(direction).abs() / 2.0 - 0.5;
+        (ahead.abs() >= clear).then_some((ahead < 0.0, ahead + sideways / 4.0, at))
     };
     let ranks = buttons.iter().enumerate().filter_map(rank);
     ranks.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map_or(from, |(.., at)| at)
 }
 
-fn announce(button: NutId, world: &mut World) {
+fn send_pressed(button: NutId, world: &mut World) {
     let Some(nut) = world.nut(button) else { return };
     let message = Pressed { button, name: nut.name().into() };
     let mut next = Some(button);
@@ -150,7 +151,7 @@ fn announce(button: NutId, world: &mut World) {
     }
 }
 
-/// Only a button that can be pressed has a response.
+/// Draws a widget. Only an enabled button has a `response`.
 fn draw(item: &Item<'_>, response: Option<&Response>, is_selected: bool, painter: &Painter) {
     let rect = item.rect;
     let fill = |rect, color: Color32| {
@@ -158,19 +159,19 @@ fn draw(item: &Item<'_>, response: Option<&Response>, is_selected: bool, painter
             painter.rect_filled(rect, ROUNDING, color);
         }
     };
-    match &item.look {
-        Look::Panel(panel) => fill(rect, color(panel.color, panel.opacity)),
-        Look::Label(label, text) => {
-            // A shadow keeps it legible over any scene.
+    match &item.widget {
+        Widget::Panel(panel) => fill(rect, color(panel.color, panel.opacity)),
+        Widget::Label(label, text) => {
+            // A shadow keeps the text legible over any scene.
             let shadow = color(Vec3::ZERO, 0.7 * label.opacity);
             painter.galley(rect.min + Vec2::splat(1.0), Arc::<Galley>::clone(text), shadow);
             painter.galley(rect.min, Arc::clone(text), color(label.color, label.opacity));
         }
-        Look::Image(image, texture) => {
+        Widget::Image(image, texture) => {
             let whole = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
             painter.image(*texture, rect, whole, color(image.color, image.opacity));
         }
-        Look::Button(button, text) => {
+        Widget::Button(button, text) => {
             let (glow, opacity) = match response {
                 Some(response) if response.is_pointer_button_down_on() => (0.3, 1.0),
                 Some(response) if response.hovered() || is_selected => (0.15, 1.0),
@@ -189,7 +190,7 @@ fn draw(item: &Item<'_>, response: Option<&Response>, is_selected: bool, painter
             let corner = rect.center() - text.size() / 2.0;
             painter.galley(corner, Arc::clone(text), color(Vec3::ONE, opacity));
         }
-        Look::Bar(bar) => {
+        Widget::Bar(bar) => {
             fill(rect, color(Vec3::ZERO, 0.55));
             let share = (bar.value / bar.max).clamp(0.0, 1.0);
             if share > 0.0 {

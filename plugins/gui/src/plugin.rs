@@ -24,7 +24,7 @@ pub struct Gui;
 pub struct GuiSettings {
     /// Multiplies the size of everything.
     pub scale: f32,
-    /// The window's height in points, so that the GUI grows with it. With 0, a point is the display's.
+    /// The window's height in points, so that the GUI scales with it. 0 uses the display's scale.
     pub height: f32,
     /// The font of all text that is not monospaced.
     pub font: Option<Handle<Font>>,
@@ -60,7 +60,7 @@ impl Default for GuiSettings {
 
 impl Extension for Gui {
     type Settings = GuiSettings;
-    // The settings decide what a click hits, and a recording keeps those of this scope.
+    // The settings decide what a click hits, and recordings store the settings of this scope.
     const SCOPE: Scope = Scope::Plugin;
 
     fn describe(ty: &mut Describe<GuiSettings>) {
@@ -76,7 +76,7 @@ impl Extension for Gui {
     }
 }
 
-/// The game's settings, unless it shares egui with a host, whose own GUI they are not meant for.
+/// The game's GUI settings, or `None` if egui is shared with a host, which they must not restyle.
 pub(crate) fn settings(world: &Snapshot) -> Option<&GuiSettings> {
     world.settings::<Gui>().filter(|_| world.host().is_none())
 }
@@ -87,6 +87,6 @@ pub(crate) fn pixels_per_point(world: &Snapshot) -> f32 {
         true => world.raw_input().window_size().y as f32 / height,
         false => world.raw_input().scale_factor(),
     };
-    // Beyond this, glyphs would not fit in egui's atlas.
+    // At a larger scale, glyphs would not fit in egui's atlas.
     (natural * scale).clamp(0.1, 8.0)
 }

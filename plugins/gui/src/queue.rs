@@ -8,18 +8,18 @@
 use egui::Event;
 use std::collections::VecDeque;
 
-/// More events than this go to one pass, so that a script cannot make the GUI lag ever further.
-const MOST_WAITING: usize = 512;
+/// A longer queue is flushed in one pass, so that scripted input cannot make the GUI lag forever.
+const MAX_QUEUED: usize = 512;
 
-/// The events that egui has not been told of yet.
+/// The events not yet sent to egui.
 #[derive(Default)]
 pub(crate) struct EventQueue(VecDeque<Event>);
 
 impl EventQueue {
-    /// Adds a frame's events, and leaves in their place those that are due in its pass.
+    /// Queues a frame's events, and replaces them with the events for this frame's pass.
     pub fn exchange(&mut self, events: &mut Vec<Event>) {
         self.0.extend(events.drain(..));
-        let due = self.first_to_wait().filter(|_| self.0.len() <= MOST_WAITING);
+        let due = self.first_to_wait().filter(|_| self.0.len() <= MAX_QUEUED);
         events.extend(self.0.drain(..due.unwrap_or(self.0.len())));
     }
 

@@ -6,7 +6,7 @@
 //! "gui"         panels draw, the pass ends, and its triangles go to the picture
 //! ```
 
-use crate::events::{Setting, Translator, navigates};
+use crate::events::{FrameInfo, Translator, is_navigation};
 use crate::font::Font;
 use crate::painter::Painter;
 use crate::panels::Panels;
@@ -27,11 +27,11 @@ pub(crate) struct Screen {
     queue: EventQueue,
     panels: Panels,
     pass: Pass,
-    /// The font that egui has.
+    /// The font that is installed in egui.
     font: Option<Arc<Font>>,
-    /// The part of the window that egui's docked panels left in the last frame, if it had a pass.
+    /// The area outside egui's docked panels in the last frame, if that frame had a pass.
     free: Option<Rect>,
-    /// The last frame drew something, so this one must have a pass for egui to see that it is gone.
+    /// The last frame drew something, so egui needs a pass in this frame to see it disappear.
     was_drawn: bool,
 }
 
@@ -39,8 +39,8 @@ pub(crate) struct Screen {
 enum Pass {
     /// Between two frames, when nothing can be drawn.
     #[default]
-    Over,
-    Due(Box<RawInput>),
+    Closed,
+    Pending(Box<RawInput>),
     Open,
 }
 
@@ -50,19 +50,19 @@ pub trait ContextGui: crate::sealed::Sealed {
     /// Has `draw` run at the next sync point, as one more hook of this nut: with its fields, the
     /// whole window as a [`Ui`], and its context. Write `|me: &mut Self, ui, cx| ...`.
     ///
-    /// What it draws shows in this frame alone, so call it from `update` or `late_update`. The
-    /// closures of all nuts run one at a time, in source order.
+    /// The drawing lasts for one frame, so call this from `update` or `late_update`. The closures
+    /// of all nuts run one at a time, in source order.
     fn gui<T: Nut>(
         &mut self,
         draw: impl FnOnce(&mut T, &mut Ui, &mut Context<'_>) + Send + Sync + 'static,
     );
 }
 
-/// Drawing egui with the whole world in hand.
+/// Drawing egui from code that has the [`World`].
 #[expect(private_bounds, reason = "it is sealed")]
 pub trait WorldGui: crate::sealed::Sealed {
-    /// Runs `draw` now, with the whole window as a [`Ui`]. What it draws shows in this frame alone.
-    /// Outside a frame, or after the task `"gui"`, it is not run.
+    /// Runs `draw` now, with the whole window as a [`Ui`]. The drawing lasts for one frame. Outside
+    /// a frame, or after the task `"gui"`, `draw` is not run.
     fn gui<R>(&mut self, draw: impl FnOnce(&mut Ui, &mut World) -> R) -> Option<R>;
 
     /// egui's context, to set its style or its options. It lasts for the whole run.
@@ -108,15 +108,15 @@ impl Screen {
     /// Begins this frame's pass, unless it has begun. False outside a frame.
     fn open(&mut self) -> bool {
         match replace(&mut self.pass, Pass::Open) {
-            Pass::Over => self.pass = Pass::Over,
-            Pass::Due(input) => self.painter.egui.begin_pass(*input),
+            Pass::Closed => self.pass = Pass::Closed,
+            Pass::Pending(input) => self.painter.egui.begin_pass(*input),
             Pass::Open => {}
         }
         matches!(self.pass, Pass::Open)
     }
 
-    /// What the last frame's GUI takes of this frame's input.
-    fn wants(&self, events: &[InputEvent]) -> Capture {
+    /// Which devices the GUI captures in this frame, going by the last frame's layout.
+    fn input_capture(&self, events: &[InputEvent]) -> Capture {
         let Some(free) = self.free else { return Capture::empty() };
         let egui = &self.painter.egui;
         let is_covered = |point| {
@@ -128,9 +128,9 @@ impl Screen {
         let is_pointed_at = self.translator.pointer.is_some_and(is_covered);
         capture.set(Capture::POINTER, is_pointed_at || egui.egui_is_using_pointer());
         capture.set(Capture::KEYBOARD, egui.text_edit_focused());
-        // A menu leaves the other keys alone, so that the game sees the one that closes it.
+        // A menu captures only navigation keys, so that the game sees the key that closes it.
         if self.panels.has_menu() || egui.egui_wants_keyboard_input() {
-            for event in events.iter().filter(|event| navigates(**event)) {
+            for event in events.iter().filter(|event| is_navigation(**event)) {
                 let is_pad = matches!(event, InputEvent::PadPress(..));
                 capture |= if is_pad { Capture::PADS } else { Capture::KEYBOARD };
             }
@@ -138,7 +138,7 @@ impl Screen {
         capture
     }
 
-    fn follow_font(&mut self, world: &World) {
+    fn sync_font(&mut self, world: &World) {
         let font = settings(world).and_then(|it| it.font.as_ref()).map(Handle::get);
         if font.as_ref().map(Arc::as_ptr) != self.font.as_ref().map(Arc::as_ptr) {
             self.painter.egui.set_fonts(Font::definitions(font.as_deref()));
@@ -158,28 +158,28 @@ fn draw_for<R>(
     };
     let egui = screen.open().then(|| screen.painter.egui.clone())?;
     ui::set_owner(&egui, world.state(), owner);
-    // egui must get its root back, or nobody else could draw.
+    // Catch a panic so that egui gets its root `Ui` back, or nobody else could draw.
     let outcome = egui.root_ui(|ui| catch_unwind(AssertUnwindSafe(|| draw(ui, world))));
     Some(outcome.unwrap_or_else(|panic| resume_unwind(panic)))
 }
 
 pub(crate) fn begin_frame(world: &mut World) {
     world.with_extension(|screen: &mut Screen, world| {
-        screen.follow_font(world);
-        let setting = Setting {
+        screen.sync_font(world);
+        let frame = FrameInfo {
             pixels_per_point: pixels_per_point(world),
             dt: world.time().real_dt(),
-            is_aiming: world.is_mouse_locked(),
+            is_mouse_locked: world.is_mouse_locked(),
             is_typing: screen.painter.egui.text_edit_focused(),
         };
-        let mut input = screen.painter.next_input(world, setting.pixels_per_point);
-        screen.translator.translate(world.raw_input(), &setting, &mut input.events);
+        let mut input = screen.painter.next_input(world, frame.pixels_per_point);
+        screen.translator.translate(world.raw_input(), &frame, &mut input.events);
         screen.queue.exchange(&mut input.events);
-        let capture = screen.wants(world.raw_input().events());
+        let capture = screen.input_capture(world.raw_input().events());
         world.capture_input(capture);
-        // egui must hear of every release, even while nothing is drawn.
+        // egui must see every release event, even while nothing is drawn.
         let is_needed = screen.was_drawn || !input.events.is_empty();
-        screen.pass = Pass::Due(Box::new(input));
+        screen.pass = Pass::Pending(Box::new(input));
         if is_needed {
             screen.open();
         }

@@ -1,7 +1,7 @@
 //! The overlay of frame times, the workers' load and the pools.
 //!
-//! What it shows depends on timing. So it has an egui context of its own that gets no input, and
-//! can neither take a click nor move anything of the game's.
+//! The figures depend on timing. So the overlay has its own egui context with no input, and can
+//! neither take a click nor move the game's widgets.
 
 use crate::painter::Painter;
 use egui::{Align2, Area, Color32, Frame, Grid, Id, ProgressBar, Rect, Sense, TextStyle, Ui, vec2};
@@ -11,14 +11,14 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-/// The frames in the graph.
+/// The number of frames in the graph.
 const HISTORY: usize = 120;
 
-/// How long the figures stand, unless the graph is through sooner.
+/// How often the figures refresh, unless [`HISTORY`] frames pass sooner.
 const PERIOD: Duration = Duration::from_millis(500);
 
-/// The pools that are listed, from the fullest down.
-const MOST_POOLS: usize = 10;
+/// The number of pools listed, fullest first.
+const MAX_POOLS: usize = 10;
 
 const WIDTH: f32 = 2.0 * HISTORY as f32;
 const GREEN: Color32 = Color32::from_rgb(70, 150, 90);
@@ -26,9 +26,9 @@ const GREEN: Color32 = Color32::from_rgb(70, 150, 90);
 /// The extension `"Stats"`: an overlay of frame times, each worker's load and the pools.
 #[derive(Default)]
 pub struct Stats {
-    overlay: Option<Box<(Meter, Painter)>>,
-    /// That of [`Stats::show`].
-    panel: Option<Meter>,
+    overlay: Option<Box<(FrameStats, Painter)>>,
+    /// The figures of [`Stats::show`].
+    panel: Option<FrameStats>,
 }
 
 /// The settings of [`Stats`].
@@ -36,21 +36,21 @@ pub struct Stats {
 #[serde(default)]
 #[non_exhaustive]
 pub struct StatsSettings {
-    /// Whether the overlay is shown. While it is not, it costs nothing.
+    /// Whether the overlay is shown. A hidden overlay costs nothing.
     pub shown: bool,
 }
 
-struct Meter {
-    /// The milliseconds of the latest frames, and the total and the count when the last was taken.
+struct FrameStats {
+    /// The latest frame times in milliseconds. `total` and `frame` are as of the last entry.
     frames: VecDeque<f32>,
     total: Duration,
     frame: u64,
-    /// The two latest readings, between which the figures are averages.
-    readings: [Reading; 2],
+    /// The figures are averages between these two latest samples.
+    samples: [Sample; 2],
 }
 
 #[derive(Clone)]
-struct Reading {
+struct Sample {
     at: Instant,
     timings: Timings,
     workers: Vec<Duration>,
@@ -67,9 +67,9 @@ impl Stats {
     /// Draws the overlay's figures in a `Ui`. Call it once a frame.
     pub fn show(ui: &mut Ui, world: &mut World) {
         world.with_extension(|Self { panel, .. }, world| {
-            let meter = panel.get_or_insert_with(|| Meter::new(world));
-            meter.measure(world);
-            meter.fill(ui, world);
+            let stats = panel.get_or_insert_with(|| FrameStats::new(world));
+            stats.measure(world);
+            stats.fill(ui, world);
         });
     }
 }
@@ -96,39 +96,39 @@ pub(crate) fn draw(world: &mut World) {
         if !is_shown(world) {
             return *overlay = None;
         }
-        let (meter, painter): &mut (Meter, Painter) =
-            overlay.get_or_insert_with(|| Box::new((Meter::new(world), Painter::default())));
-        meter.measure(world);
-        meter.draw(painter, world);
+        let (stats, painter): &mut (FrameStats, Painter) =
+            overlay.get_or_insert_with(|| Box::new((FrameStats::new(world), Painter::default())));
+        stats.measure(world);
+        stats.draw(painter, world);
     });
 }
 
-impl Reading {
+impl Sample {
     fn take(world: &World) -> Self {
         Self { at: Instant::now(), timings: world.timings(), workers: world.worker_times() }
     }
 }
 
-impl Meter {
+impl FrameStats {
     fn new(world: &World) -> Self {
-        let reading = Reading::take(world);
-        let (frames, total) = (VecDeque::new(), reading.timings.total);
-        Self { frames, total, frame: reading.timings.frames, readings: [reading.clone(), reading] }
+        let sample = Sample::take(world);
+        let (frames, total) = (VecDeque::new(), sample.timings.total);
+        Self { frames, total, frame: sample.timings.frames, samples: [sample.clone(), sample] }
     }
 
     fn measure(&mut self, world: &World) {
         let total = world.timings().total;
-        // A panel may have been hidden for many frames, which would count as one.
+        // Skip the entry after a panel was hidden, when many frames would count as one.
         let is_next = std::mem::replace(&mut self.frame, world.timings().frames) + 1 >= self.frame;
         let time = milliseconds(std::mem::replace(&mut self.total, total), total);
         self.frames.extend(is_next.then_some(time));
         if self.frames.len() > HISTORY {
             self.frames.pop_front();
         }
-        let [earlier, later] = &mut self.readings;
+        let [earlier, later] = &mut self.samples;
         let unread = world.timings().frames.abs_diff(later.timings.frames);
         if later.at.elapsed() >= PERIOD || unread >= HISTORY as u64 || self.frames.len() == 2 {
-            *earlier = std::mem::replace(later, Reading::take(world));
+            *earlier = std::mem::replace(later, Sample::take(world));
         }
     }
 
@@ -152,7 +152,7 @@ impl Meter {
         style.visuals.override_text_color = Some(Color32::from_gray(230));
         (style.spacing.item_spacing.y, style.spacing.interact_size.y) = (1.0, 14.0);
 
-        let [earlier, later] = &self.readings;
+        let [earlier, later] = &self.samples;
         let frames = later.timings.frames.saturating_sub(earlier.timings.frames).max(1) as f32;
         let wall_ms = (later.at - earlier.at).as_secs_f32().max(1e-3) * 1e3;
         let mean = milliseconds(earlier.timings.total, later.timings.total) / frames;
@@ -179,7 +179,7 @@ impl Meter {
         table(
             ui,
             "pools",
-            pools.iter().take(MOST_POOLS).map(|pool| {
+            pools.iter().take(MAX_POOLS).map(|pool| {
                 let mark = if pool.is_component { "+" } else { "" };
                 (format!("{mark}{}", pool.name), format!("{:6} / {}", pool.used, pool.capacity))
             }),
@@ -211,7 +211,7 @@ fn table(
     });
 }
 
-/// The engine's clocks start again when a benchmark has warmed up.
+/// Saturates at 0, because the engine's clocks restart when a benchmark has warmed up.
 fn milliseconds(before: Duration, after: Duration) -> f32 {
     after.saturating_sub(before).as_secs_f32() * 1e3
 }

@@ -1,4 +1,4 @@
-//! What a game adds to egui's `Ui`: HUDs, menus and the engine's textures.
+//! Extensions to egui's `Ui` for games: HUDs, menus and the engine's textures.
 
 use crate::painter::texture_id;
 use egui::load::SizedTexture;
@@ -37,14 +37,14 @@ pub enum Anchor {
     BottomRight,
 }
 
-/// Whose closure is drawing. Each state counts its nuts from the start.
+/// Identifies the drawing nut, together with its state, since nut ids repeat between states.
 #[derive(Clone, Copy)]
 struct Owner(Id);
 
 /// A game's additions to [`Ui`].
 #[expect(private_bounds, reason = "it is sealed")]
 pub trait GameUi: crate::sealed::Sealed {
-    /// Draws in a corner, at an edge or in the middle. The pointer goes through it to the game.
+    /// Draws in a corner, at an edge or in the middle. Clicks pass through to the game.
     #[track_caller]
     fn hud<R>(&mut self, anchor: Anchor, contents: impl FnOnce(&mut Ui) -> R) -> R;
 
@@ -53,7 +53,7 @@ pub trait GameUi: crate::sealed::Sealed {
     #[track_caller]
     fn menu<R>(&mut self, contents: impl FnOnce(&mut Ui) -> R) -> R;
 
-    /// One of the engine's textures, for [`Ui::image`] and the like, in this frame alone.
+    /// Makes an engine texture usable by [`Ui::image`] and the like, for this frame only.
     fn texture(&self, texture: &Handle<Texture>) -> SizedTexture;
 }
 
@@ -68,7 +68,7 @@ pub(crate) fn set_owner(egui: &egui::Context, state: &str, nut: NutId) {
     egui.data_mut(|data| data.insert_temp(Id::NULL, Owner(Id::unique((state, nut)))));
 }
 
-/// An area that is told from others by who draws it, from which line, and where.
+/// An area whose id comes from the drawing nut, the caller's source line and the anchor.
 #[track_caller]
 fn area(ui: &Ui, anchor: Anchor) -> Area {
     let owner = ui.data(|data| data.get_temp(Id::NULL)).map_or(Id::NULL, |Owner(id)| id);
@@ -101,7 +101,7 @@ impl GameUi for Ui {
             style.visuals.widgets.noninteractive.fg_stroke.color = egui::Color32::WHITE;
             (style.spacing.item_spacing.y, style.spacing.interact_size.y) = (8.0, 36.0);
             style.spacing.slider_width = MENU_WIDTH * 0.7;
-            // The key that has brought the menu up is not for its first button.
+            // The key press that opened the menu must not press its first button.
             let is_pressing =
                 ui.input(|it| it.key_pressed(Key::Enter) || it.key_pressed(Key::Space));
             ui.memory_mut(|memory| {

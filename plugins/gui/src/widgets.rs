@@ -1,4 +1,4 @@
-//! The nuts that a file makes a HUD or a menu of. They are data, which the task `"gui"` draws.
+//! The widget nuts, for HUDs and menus in .nut files. They are data, which the task `"gui"` draws.
 
 use crate::ui::Anchor;
 use scurry::glam::{Vec2, Vec3, vec2, vec3};
@@ -7,10 +7,10 @@ use scurry::{
 };
 use serde::{Deserialize, Serialize};
 
-/// The greatest size of text, in points.
-pub(crate) const LARGEST_TEXT: f32 = 256.0;
+/// The maximum text size, in points.
+pub(crate) const MAX_TEXT_SIZE: f32 = 256.0;
 
-/// Which way a panel's widgets follow each other.
+/// The direction in which a panel lays out its widgets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -21,7 +21,7 @@ pub enum Direction {
     Row,
 }
 
-/// Where a panel's widgets lie across its direction.
+/// The alignment of a panel's widgets across its direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -66,11 +66,11 @@ pub enum Align {
 pub struct Pressed {
     /// The button.
     pub button: NutId,
-    /// Its name.
+    /// The button's name.
     pub name: String,
 }
 
-/// Declares a widget. Each field's description is also its property's line of help.
+/// Declares a widget. Each field's doc comment is also its property's help text.
 macro_rules! widget {
     (
         $(#[$meta:meta])*
@@ -83,7 +83,7 @@ macro_rules! widget {
         #[serde(default, rename_all = "camelCase")]
         #[non_exhaustive]
         pub struct $name {
-            /// Whether it is shown. One that is not takes no room.
+            /// Whether the widget is shown. A hidden widget takes no room.
             pub visible: bool,
             $(#[doc = $help] pub $field: $type,)*
         }
@@ -98,7 +98,7 @@ macro_rules! widget {
             type Base = PlainNut;
 
             fn describe(ty: &mut Describe<Self>) {
-                ty.help("visible", "Whether it is shown. One that is not takes no room.");
+                ty.help("visible", "Whether the widget is shown. A hidden widget takes no room.");
                 $(ty.help(stringify!($field), $help.trim())
                     $(.range(stringify!($field), $range))?
                     $(.kind(stringify!($field), PropertyKind::$kind))?;)*
@@ -106,39 +106,39 @@ macro_rules! widget {
             }
 
             fn ready(&mut self, cx: &mut Context<'_>) {
-                warn_if_stray(cx);
+                warn_if_outside_panel(cx);
             }
         }
     };
 }
 
 widget! {
-    /// Lays its children out in a column or a row. One that is not in another panel is anchored
-    /// in the window. Sizes are in points.
+    /// Lays its children out in a column or a row. A top-level panel is anchored in the window.
+    /// Sizes are in points.
     PanelNut {
-        /// Where it lies in the window.
+        /// The panel's place in the window.
         anchor: Anchor = Anchor::TopLeft;
-        /// How far it lies from its anchor: inward from an edge, and otherwise right and down.
+        /// The offset from the anchor: inward from an edge, and otherwise right and down.
         offset: Vec2 = Vec2::ZERO;
-        /// Which way its children follow each other.
+        /// The direction in which the children are laid out.
         direction: Direction = Direction::Column;
-        /// Where they lie across that.
+        /// The children's alignment across that direction.
         align: Align = Align::Center;
-        /// The gap between two of them.
+        /// The gap between two children.
         spacing: f32 = 8.0, in 0.0..=1e4;
-        /// The gap around them.
+        /// The gap around the children.
         padding: f32 = 0.0, in 0.0..=1e4;
-        /// The colour behind them.
+        /// The background colour.
         color: Vec3 = vec3(0.06, 0.07, 0.09) => Color;
-        /// How much of that colour shows.
+        /// The background's opacity.
         opacity: f32 = 0.0, in 0.0..=1.0;
-        /// How much the window behind it is darkened. Above 0, no click gets past it.
+        /// How much the window is darkened behind the panel. Above 0, this blocks all clicks.
         backdrop: f32 = 0.0, in 0.0..=1.0;
-        /// A panel on a higher layer is drawn over it.
+        /// A panel on a higher layer is drawn on top.
         layer: i32 = 0;
-        /// Whether keys and pads work its buttons. Of several menus, the topmost has them.
+        /// Whether keys and gamepads work the buttons. Only the topmost menu gets them.
         menu: bool = false;
-        /// Which of a menu's buttons is selected, counting those that can be pressed from 0.
+        /// The index of a menu's selected button, among its enabled buttons.
         selected: usize = 0;
     }
 }
@@ -146,15 +146,15 @@ widget! {
 widget! {
     /// Text in a [`PanelNut`].
     LabelNut {
-        /// What it says, in any number of lines.
+        /// The text, in any number of lines.
         text: String = String::new();
-        /// The height of its letters, in points.
-        text_size: f32 = 20.0, in 1.0..=f64::from(LARGEST_TEXT);
-        /// The width at which its lines wrap. With 0, they do not.
+        /// The font size, in points.
+        text_size: f32 = 20.0, in 1.0..=f64::from(MAX_TEXT_SIZE);
+        /// The width at which lines wrap. 0 turns wrapping off.
         width: f32 = 0.0, in 0.0..=1e4;
-        /// The colour of its letters.
+        /// The text colour.
         color: Vec3 = Vec3::ONE => Color;
-        /// How much of it shows.
+        /// The opacity.
         opacity: f32 = 1.0, in 0.0..=1.0;
     }
 }
@@ -164,11 +164,11 @@ widget! {
     ImageNut {
         /// The picture.
         image: Option<Handle<Texture>> = None;
-        /// Its width and height. One that is 0 follows the other, and with both a pixel is a point.
+        /// The width and height. A 0 keeps the aspect ratio, and two make a pixel a point.
         size: Vec2 = Vec2::ZERO;
-        /// Multiplies its colours.
+        /// Multiplies the picture's colours.
         color: Vec3 = Vec3::ONE => Color;
-        /// How much of it shows.
+        /// The opacity.
         opacity: f32 = 1.0, in 0.0..=1.0;
     }
 }
@@ -176,17 +176,17 @@ widget! {
 widget! {
     /// A button in a [`PanelNut`]. It sends [`Pressed`].
     ButtonNut receives Pressed {
-        /// What it says. With no text, it says its name.
+        /// The label. If it is empty, the nut's name is shown.
         text: String = String::new();
-        /// The height of its letters, in points.
-        text_size: f32 = 20.0, in 1.0..=f64::from(LARGEST_TEXT);
-        /// Its least width and height.
+        /// The font size, in points.
+        text_size: f32 = 20.0, in 1.0..=f64::from(MAX_TEXT_SIZE);
+        /// The minimum width and height.
         size: Vec2 = vec2(220.0, 44.0);
-        /// Its colour, which lightens when it is pointed at or selected.
+        /// The colour, which lightens while the button is hovered or selected.
         color: Vec3 = vec3(0.2, 0.23, 0.28) => Color;
-        /// Whether it can be pressed.
+        /// Whether the button can be pressed.
         enabled: bool = true;
-        /// How often it has been pressed.
+        /// How often the button has been pressed.
         presses: u32 = 0;
     }
 }
@@ -194,13 +194,13 @@ widget! {
 widget! {
     /// A bar in a [`PanelNut`] that fills from the left, as for health.
     BarNut {
-        /// How full it is, from 0 to `max`.
+        /// How full the bar is, from 0 to `max`.
         value: f32 = 1.0;
-        /// The value at which it is full.
+        /// The value at which the bar is full.
         max: f32 = 1.0;
-        /// Its width and height.
+        /// The width and height.
         size: Vec2 = vec2(220.0, 16.0);
-        /// The colour of what is filled.
+        /// The colour of the filled part.
         color: Vec3 = vec3(0.35, 0.75, 0.35) => Color;
     }
 }
@@ -218,7 +218,7 @@ impl Receive<Pressed> for ButtonNut {
     }
 }
 
-fn warn_if_stray(cx: &mut Context<'_>) {
+fn warn_if_outside_panel(cx: &mut Context<'_>) {
     if !cx.me().is::<PanelNut>() && !cx.me().parent().is_some_and(NutRef::is::<PanelNut>) {
         cx.report(Error::warning("it is not shown, since its parent is not a PanelNut"));
     }
