@@ -1,4 +1,4 @@
-//! One running hook, as the functions that it calls see it.
+//! The context of one running hook, as the API's functions see it.
 
 use crate::catalog::Catalog;
 use crate::codec::Codec;
@@ -9,7 +9,7 @@ use scurry::{Scene, Spawned};
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
-/// The steps that a queued change counts as, and those of reading a file or making a nut.
+/// The step cost of queueing a change, and of heavy work such as reading a file or making a nut.
 const CHANGE_STEPS: i64 = 20;
 pub(crate) const HEAVY_STEPS: i64 = 500;
 
@@ -17,44 +17,44 @@ pub(crate) const HEAVY_STEPS: i64 = 500;
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Target {
     Nut(NutId),
-    /// One that has no id yet, by the number of its spawning in this machine.
+    /// A nut with no id yet, identified by this machine's spawn counter.
     Spawned(u64),
 }
 
-/// What the hooks of one machine share.
+/// The state that all hooks of one machine share.
 #[derive(Default)]
-pub(crate) struct Desk {
+pub(crate) struct MachineContext {
     /// The steps that one hook may take.
     pub budget: i64,
     pub codecs: Arc<[Codec]>,
     pub catalog: Arc<Catalog>,
     /// By a script's path: the scenes that its nuts have spawned, kept so that each is parsed once.
     pub scenes: FxHashMap<String, FxHashSet<Handle<Scene>>>,
-    /// Each nut's background loads, by its seat and their path.
+    /// Each nut's background loads, by instance slot and then by path.
     pub loads: FxHashMap<u32, FxHashMap<String, Promise>>,
-    /// How many nuts its hooks have spawned.
+    /// The number of nuts that this machine's hooks have spawned.
     pub spawns: u64,
 }
 
 pub(crate) struct Call<'a, 'w> {
     cx: &'a mut ScriptContext<'w>,
-    pub desk: &'a mut Desk,
-    pub seat: u32,
-    /// The latest of the desk's spawns.
+    pub machine: &'a mut MachineContext,
+    pub slot: u32,
+    /// The nuts that this hook has spawned, which are the machine's latest.
     spawned: Vec<Spawned<'w>>,
     changes: i64,
     charge: i64,
 }
 
-/// Calls a method of `Edit` for a [`Target`], or returns why that cannot be.
+/// Calls a method of `Edit` on a [`Target`], or returns an error if the target has expired.
 macro_rules! edit {
     ($cx:expr, $nut:expr, $($change:tt)*) => {
-        $crate::call::either!($cx, $nut, |nut| { $cx.changing().edit(nut).$($change)*; })
+        $crate::call::with_target!($cx, $nut, |nut| { $cx.for_write().edit(nut).$($change)*; })
     };
 }
 
-/// Evaluates an expression with a [`Target`] as something that is `ToNut`.
-macro_rules! either {
+/// Evaluates an expression with a [`Target`] resolved to a `ToNut` value.
+macro_rules! with_target {
     ($cx:expr, $target:expr, |$nut:ident| $then:expr) => {
         match $target {
             $crate::call::Target::Nut($nut) => $then,
@@ -65,17 +65,17 @@ macro_rules! either {
         }
     };
 }
-pub(crate) use {edit, either};
+pub(crate) use {edit, with_target};
 
 impl<'a, 'w> Call<'a, 'w> {
     #[inline(always)]
-    pub fn new(cx: &'a mut ScriptContext<'w>, desk: &'a mut Desk, seat: u32) -> Self {
-        Self { cx, desk, seat, spawned: Vec::new(), changes: 0, charge: 0 }
+    pub fn new(cx: &'a mut ScriptContext<'w>, machine: &'a mut MachineContext, slot: u32) -> Self {
+        Self { cx, machine, slot, spawned: Vec::new(), changes: 0, charge: 0 }
     }
 
     #[inline(always)]
     pub fn budget(&self) -> i64 {
-        self.desk.budget
+        self.machine.budget
     }
 
     /// Counts the engine's work against the hook's budget.
@@ -84,15 +84,15 @@ impl<'a, 'w> Call<'a, 'w> {
         self.charge += steps;
     }
 
-    /// The context, for queueing one change.
-    pub fn changing(&mut self) -> &mut ScriptContext<'w> {
+    /// The context, charged for queueing one change.
+    pub fn for_write(&mut self) -> &mut ScriptContext<'w> {
         self.charge(CHANGE_STEPS);
         self.changes += 1;
         self.cx
     }
 
-    /// The context, for a read that goes through the changes which the hook has queued.
-    pub fn looking_back(&mut self) -> &mut ScriptContext<'w> {
+    /// The context, charged for a read that scans the changes which this hook has queued.
+    pub fn for_read(&mut self) -> &mut ScriptContext<'w> {
         self.charge(self.changes);
         self.cx
     }
@@ -102,14 +102,14 @@ impl<'a, 'w> Call<'a, 'w> {
         std::mem::take(&mut self.charge)
     }
 
-    pub fn note_spawn(&mut self, nut: Spawned<'w>) -> Target {
+    pub fn record_spawn(&mut self, nut: Spawned<'w>) -> Target {
         self.spawned.push(nut);
-        self.desk.spawns += 1;
-        Target::Spawned(self.desk.spawns - 1)
+        self.machine.spawns += 1;
+        Target::Spawned(self.machine.spawns - 1)
     }
 
     pub fn spawned(&self, number: u64) -> Result<Spawned<'w>, String> {
-        let first = self.desk.spawns - self.spawned.len() as u64;
+        let first = self.machine.spawns - self.spawned.len() as u64;
         let at = number.checked_sub(first);
         (at.and_then(|at| self.spawned.get(at as usize)).copied()).ok_or_else(|| {
             "what `spawn` returns is good only within its hook. `and_then` gives the nut".into()

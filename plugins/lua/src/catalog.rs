@@ -1,7 +1,7 @@
-//! The names that mean something anywhere in a project: its scripts, and the messages they handle.
+//! The project's script paths and handled messages, for detecting typos.
 //!
-//! One nut may lack a script or ignore a message, but a name that the whole project lacks is a typo.
-//! Each part is made when it is first needed. If the files cannot be listed, nothing counts as a typo.
+//! One nut may lack a script or ignore a message, but a name that the whole project lacks is a
+//! typo. Each set is built lazily. If the files cannot be listed, nothing counts as a typo.
 
 use crate::compile::LuaFile;
 use crate::message::Message;
@@ -14,15 +14,15 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 #[derive(Default)]
 pub(crate) struct Catalog {
     paths: OnceLock<Option<Vec<String>>>,
-    /// Every way to name a script: its path, and what follows each slash in that.
+    /// Every way to name a script: its path, and each suffix that follows a slash.
     endings: OnceLock<Option<FxHashSet<String>>>,
-    /// The messages whose handlers some file names. Nothing if a Rust type may take any message.
+    /// The messages whose handler name appears in a file. `None` if a Rust type takes any message.
     named: OnceLock<Option<FxHashSet<String>>>,
-    /// The messages that some script proves to handle once it has run, since code can make handlers.
+    /// The messages that loaded scripts really handle, which includes handlers made by code.
     handled: OnceLock<FxHashSet<String>>,
 }
 
-/// The one catalog of a world's machines.
+/// The catalog that all machines of a world share.
 #[derive(Clone, Default)]
 pub(crate) struct SharedCatalog(Arc<Mutex<Arc<Catalog>>>);
 
@@ -31,7 +31,7 @@ impl Catalog {
         self.paths.get_or_init(|| files.paths().ok()).as_deref()
     }
 
-    /// What is wrong with the end of a script's path, if anything.
+    /// An error message, if no script's path ends in `end`.
     #[inline]
     pub fn check_script(&self, files: ScriptFiles<'_>, end: &str) -> Option<String> {
         let endings = self.endings.get_or_init(|| {
@@ -44,7 +44,7 @@ impl Catalog {
         Some(format!("the project has no script \"{end}\"{}", hint(end, endings)))
     }
 
-    /// What is wrong with the name of a message that no Rust type is registered under, if anything.
+    /// An error message, if no script handles the message `name`. Rust message types skip this.
     #[inline]
     pub fn check_message(&self, files: ScriptFiles<'_>, name: &str) -> Option<String> {
         let named = self.named.get_or_init(|| {
@@ -77,8 +77,8 @@ impl SharedCatalog {
         Arc::clone(&self.0.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    /// Starts anew, since the project's files have changed.
-    pub fn forget(&self) {
+    /// Drops the catalog, after the project's files have changed.
+    pub fn invalidate(&self) {
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Arc::default();
     }
 }

@@ -1,4 +1,4 @@
-//! Rust types of message that scripts know by name.
+//! Converts registered Rust message types to and from Lua values.
 
 use crate::call::{Call, Target, edit};
 use crate::json;
@@ -11,7 +11,7 @@ use std::any::Any;
 #[derive(Clone)]
 pub(crate) struct Codec {
     pub name: String,
-    /// Gives nothing for a message of another type.
+    /// Returns `None` for a message of another type.
     pub to_lua: fn(&dyn Any) -> Option<Result<Value, String>>,
     pub send: fn(&mut Call<'_, '_>, Target, &Value) -> Result<(), String>,
 }

@@ -1,16 +1,16 @@
-//! Turns the text of a file into bytecode that runs alike in every machine.
+//! Compiles Lua source to bytecode that behaves the same in every machine.
 //!
-//! Luau walks a table in the order of its keys' hashes, and hashes a table or a function by its
-//! address. Nothing can hook that loop, so each `for ... in X do` is compiled as
-//! `for ... in __ordered(X) do`. That function is in [`vm::order`](crate::vm). No line moves.
+//! Luau iterates a table in hash order, and hashes tables and functions by address. That loop
+//! cannot be hooked, so each `for ... in X do` is compiled as `for ... in __ordered(X) do`, with a
+//! function from [`vm::order`](crate::vm). Line numbers are preserved.
 
 use crate::tokens::{Token, tokens};
-use crate::vm::Fault;
+use crate::vm::LuaError;
 use mlua::chunk::Compiler;
 use scurry::{AssetError, Resource, Source};
 
-/// Stands after `in`. runtime.luau defines the global.
-const OPENER: &str = " __ordered(";
+/// Inserted after `in`. runtime.luau defines the global.
+const ORDERED_CALL: &str = " __ordered(";
 
 /// A compiled file.
 pub(crate) struct Chunk {
@@ -33,10 +33,10 @@ impl Resource for LuaFile {
 }
 
 impl LuaFile {
-    pub fn compile(&self) -> Result<Chunk, Box<Fault>> {
+    pub fn compile(&self) -> Result<Chunk, Box<LuaError>> {
         let Self { path, text } = self;
         let tokens = tokens(text);
-        // A syntax error is worded for the text that its author wrote.
+        // On failure, compile the original text, so that a syntax error quotes the author's code.
         let compiled = compile(&order_loops(text, &tokens));
         let bytecode = match compiled.or_else(|error| compile(text).and(Err(error))) {
             Ok(bytecode) => bytecode,
@@ -65,12 +65,12 @@ fn order_loops(source: &str, tokens: &[Token<'_>]) -> String {
     let mut insertions = Vec::new();
     for (at, keyword) in tokens.iter().enumerate().filter(|(_, token)| token.is("in")) {
         let header = &tokens[at + 1..];
-        // `ipairs` has an order already, and an instruction of its own.
+        // `ipairs` is already ordered, and has its own fast instruction.
         if header.first().is_none_or(|first| first.is("ipairs") || first.is("do")) {
             continue;
         }
         let Some(end) = end_of_header(source, header) else { return source.into() };
-        insertions.extend([(keyword.start + keyword.text.len(), OPENER), (end, ") ")]);
+        insertions.extend([(keyword.start + keyword.text.len(), ORDERED_CALL), (end, ") ")]);
     }
     insertions.sort_unstable();
     let (mut ordered, mut copied) = (String::new(), 0);
@@ -81,7 +81,7 @@ fn order_loops(source: &str, tokens: &[Token<'_>]) -> String {
     ordered + &source[copied..]
 }
 
-/// The offset of the `do` that ends the expressions with which `header` starts.
+/// The offset of the `do` that ends a `for` header. `header` starts after `in`.
 fn end_of_header(source: &str, header: &[Token<'_>]) -> Option<usize> {
     let mut has_function = false;
     let end = header.iter().find(|token| {
@@ -94,7 +94,7 @@ fn end_of_header(source: &str, header: &[Token<'_>]) -> Option<usize> {
     end.map(|token| token.start)
 }
 
-/// An assignment to `__mode`. `setmetatable` refuses a weak metatable, and cannot see it become one.
+/// Finds an assignment to `__mode`, which could make a metatable weak after `setmetatable` checked.
 fn weak_mode<'a>(tokens: &[Token<'a>]) -> Option<Token<'a>> {
     let assigns = |[before, name, after]: &&[Token<'_>; 3]| {
         (before.is(".") && name.is("__mode") && after.is("="))

@@ -1,8 +1,8 @@
-//! Writes the API out as Luau's type definitions.
+//! Generates Luau type definitions for the API.
 
-use crate::api::{Function, LIBRARIES, Library, Place};
+use crate::api::{Function, LIBRARIES, Library, LibraryKind};
 
-/// The tables that hooks and queries give and take.
+/// The table types that hooks and queries use.
 const RECORDS: &str = "\
 export type Collision = {
 \tother: Nut,
@@ -39,9 +39,9 @@ pub(crate) fn definitions() -> String {
     let mut text =
         format!("-- Scurry {}: what a script can call. This file is generated.\n", scurry::VERSION);
     for library in LIBRARIES {
-        match library.place {
-            Place::Hidden => {}
-            Place::Global => text += &global(library),
+        match library.kind {
+            LibraryKind::Hidden => {}
+            LibraryKind::Global => text += &global(library),
             _ => text += &class(library),
         }
     }
@@ -58,16 +58,16 @@ fn class(library: &Library) -> String {
             VECTOR_OPERATORS
                 .map(|(name, other)| format!("\tfunction __{name}(self{other}): Vec3\n")),
         );
-    } else if library.place == Place::Context {
+    } else if library.kind == LibraryKind::Context {
         text += "\t--- The seconds that this hook covers.\n\tdt: number\n";
-        for Library { name, place, .. } in LIBRARIES {
-            if let Place::Field(field) = place {
+        for Library { name, kind, .. } in LIBRARIES {
+            if let LibraryKind::Field(field) = kind {
                 text += &format!("\t{field}: {name}\n");
             }
         }
     }
     for function in library.functions().filter(|function| !function.help.is_empty()) {
-        let rest = parameters(function).skip(usize::from(library.place == Place::Methods));
+        let rest = parameters(function).skip(usize::from(library.kind == LibraryKind::Methods));
         let all: Vec<String> = ["self".into()].into_iter().chain(rest).collect();
         let (name, output) = (function.name, (function.output)());
         text += &format!("{}\tfunction {name}({}): {output}\n", help(function), all.join(", "));

@@ -1,7 +1,7 @@
-//! Lua values as JSON.
+//! Converts between Lua values and JSON.
 //!
-//! The length of a list never decides its type. A vector, and whatever else JSON lacks, is an object
-//! with one `$` key. Only the default of a script's property lets a file leave such a tag out.
+//! A list's length never decides its type. A vector, or any other type that JSON lacks, is an
+//! object with one `$` key, its *tag*. Files may omit a tag that a script's default implies.
 
 use crate::value::Value;
 use rustc_hash::FxHashMap;
@@ -13,13 +13,13 @@ use serde::{Deserializer, Serializer};
 use serde_json::{Map, Value as Json, json};
 
 /// Whole numbers up to here are written without a fraction.
-const LARGEST_WHOLE: f64 = (1_u64 << 53) as f64;
+const MAX_INTEGER: f64 = (1_u64 << 53) as f64;
 
-/// With no tags.
+/// Converts to JSON with no tags.
 pub(crate) fn plain(value: &Value) -> Result<Json, String> {
     Ok(match value {
         Value::Nil => Json::Null,
-        Value::Bool(truth) => (*truth).into(),
+        Value::Bool(boolean) => (*boolean).into(),
         Value::Number(value) => number(*value).ok_or("a number is not finite")?,
         Value::Text(text) => text.as_str().into(),
         Value::Vec3(vector) => floats(&vector.to_array()).ok_or("a vector is not finite")?,
@@ -31,7 +31,7 @@ pub(crate) fn plain(value: &Value) -> Result<Json, String> {
     })
 }
 
-/// For a Rust type to read through the engine, which drops each tag that the type has no use for.
+/// Converts to JSON for a Rust type. The engine drops the tags that the type does not use.
 pub(crate) fn for_rust(value: &Value) -> Result<Json, String> {
     Ok(match value {
         Value::Vec3(_) => json!({ "$vec3": plain(value)? }),
@@ -42,12 +42,12 @@ pub(crate) fn for_rust(value: &Value) -> Result<Json, String> {
     })
 }
 
-/// For [`read`] to give back.
+/// Converts to fully tagged JSON, from which [`read`] restores the same value.
 pub(crate) fn exact(value: &Value) -> Result<Json, String> {
     write_within(value, None)
 }
 
-/// For [`read_within`] to give back, with the same default.
+/// Converts to JSON from which [`read_within`], with the same default, restores the same value.
 fn write_within(value: &Value, default: Option<&Value>) -> Result<Json, String> {
     let parts = |parts| floats(parts).unwrap_or_else(|| parts.iter().map(f32::to_string).collect());
     let is_name = |(key, _): &(Value, Value)| key.as_text().is_some_and(|it| !it.starts_with('$'));
@@ -60,9 +60,11 @@ fn write_within(value: &Value, default: Option<&Value>) -> Result<Json, String> 
         Value::List(items) => {
             let item = |(at, item)| write_within(item, default_item(default, at));
             let list = items.iter().enumerate().map(item).collect::<Result<Json, String>>()?;
-            if stands_for_vector(&list, default) { json!({ "$list": list }) } else { list }
+            if is_untagged_vector(&list, default) { json!({ "$list": list }) } else { list }
         }
-        Value::Table(entries) if entries.iter().all(is_name) && twins(entries).is_none() => {
+        Value::Table(entries)
+            if entries.iter().all(is_name) && colliding_keys(entries).is_none() =>
+        {
             let field = |name: &str, field: &Value| {
                 write_within(field, default.and_then(|it| it.get(name)))
             };
@@ -76,19 +78,19 @@ fn write_within(value: &Value, default: Option<&Value>) -> Result<Json, String> 
     })
 }
 
-/// Reads a value of which nothing is known but its tags.
+/// Converts from JSON, going by its tags alone.
 pub(crate) fn read(json: &Json) -> Result<Value, String> {
     read_within(json, None)
 }
 
-/// Reads a value whose place in a script's defaults holds `default`.
+/// Converts from JSON, with the matching part of the script's defaults as a type hint.
 fn read_within(json: &Json, default: Option<&Value>) -> Result<Value, String> {
     Ok(match json {
         Json::Null => Value::Nil,
-        Json::Bool(truth) => Value::Bool(*truth),
+        Json::Bool(boolean) => Value::Bool(*boolean),
         Json::Number(number) => Value::Number(number.as_f64().unwrap_or_default()),
         Json::String(text) => text.as_str().into(),
-        Json::Array(_) if stands_for_vector(json, default) => Value::Vec3(parts(json)?.into()),
+        Json::Array(_) if is_untagged_vector(json, default) => Value::Vec3(parts(json)?.into()),
         Json::Array(_) => list(json, default)?,
         Json::Object(fields) => match fields.iter().next() {
             Some((tag, inner)) if fields.len() == 1 && tag.starts_with('$') => tagged(tag, inner)?,
@@ -105,7 +107,7 @@ fn read_within(json: &Json, default: Option<&Value>) -> Result<Value, String> {
     })
 }
 
-/// Reads what a Rust type's property of this kind holds.
+/// Converts from the JSON of a Rust property of this kind.
 pub(crate) fn read_kind(json: &Json, kind: PropertyKind) -> Result<Value, String> {
     match kind {
         PropertyKind::Nut if json.is_u64() => tagged("$nut", json),
@@ -115,7 +117,7 @@ pub(crate) fn read_kind(json: &Json, kind: PropertyKind) -> Result<Value, String
     }
 }
 
-/// Reads the value of a script's property, in the light of its default.
+/// Converts from the JSON of a script's property, with its default as a type hint.
 pub(crate) fn read_like(json: &Json, default: &Value) -> Result<Value, String> {
     match (default, json) {
         (Value::Quat(_), Json::Array(_)) => tagged("$quat", json),
@@ -128,7 +130,7 @@ pub(crate) fn read_like(json: &Json, default: &Value) -> Result<Value, String> {
     }
 }
 
-/// Writes the value of a script's property, unless [`read_like`] would not give it back.
+/// Converts a script's property to JSON. `None` if [`read_like`] could not restore the value.
 pub(crate) fn write_like(value: &Value, default: &Value) -> Option<Json> {
     match (default, value) {
         (Value::List(_) | Value::Table(_), Value::Table(_) | Value::List(_)) => {
@@ -179,8 +181,8 @@ fn object(
     entries.iter().map(field).collect()
 }
 
-/// Two names that differ only in ways that a file overlooks.
-pub(crate) fn twins(entries: &[(Value, Value)]) -> Option<[&str; 2]> {
+/// Finds two keys that differ only in case or separators, which files ignore.
+pub(crate) fn colliding_keys(entries: &[(Value, Value)]) -> Option<[&str; 2]> {
     let mut seen = FxHashMap::default();
     entries.iter().filter_map(|(key, _)| key.as_text()).find_map(|name| {
         Some([seen.insert(name.to_lowercase().replace([' ', '_', '-'], ""), name)?, name])
@@ -188,25 +190,24 @@ pub(crate) fn twins(entries: &[(Value, Value)]) -> Option<[&str; 2]> {
 }
 
 fn number(value: f64) -> Option<Json> {
-    let is_whole =
-        value.abs() < LARGEST_WHOLE && (value as i64 as f64).to_bits() == value.to_bits();
+    let is_whole = value.abs() < MAX_INTEGER && (value as i64 as f64).to_bits() == value.to_bits();
     value.is_finite().then(|| if is_whole { (value as i64).into() } else { value.into() })
 }
 
-/// Going through text keeps each as short as it was typed.
+/// Converts through text, so that each `f32` keeps its shortest decimal form.
 fn floats(parts: &[f32]) -> Option<Json> {
     parts.iter().map(|part| number(part.to_string().parse().ok()?)).collect()
 }
 
-/// Whether it is three bare numbers in a place where the script's default is a vector.
-fn stands_for_vector(json: &Json, default: Option<&Value>) -> bool {
+/// Whether `json` is three untagged numbers where the script's default is a vector.
+fn is_untagged_vector(json: &Json, default: Option<&Value>) -> bool {
     matches!(default, Some(Value::Vec3(_)))
         && json
             .as_array()
             .is_some_and(|items| items.len() == 3 && items.iter().all(Json::is_number))
 }
 
-/// The default for an item of a list. Past the end of the default list, that is its last item.
+/// The default for a list item. Items past the end of the default list use its last item.
 fn default_item(default: Option<&Value>, at: usize) -> Option<&Value> {
     let Some(Value::List(items)) = default else { return None };
     items.get(at).or(items.last())

@@ -46,7 +46,7 @@ pub use message::{Message, Shared};
 pub use script::LuaScript;
 pub use value::Value;
 
-use call::Desk;
+use call::MachineContext;
 use catalog::SharedCatalog;
 use codec::Codec;
 use machine::LuaMachine;
@@ -63,7 +63,7 @@ pub struct LuaPlugin {
     receivers: Vec<fn(App) -> App>,
 }
 
-/// Holds the settings. A world reads them when it gets its first script.
+/// The extension `"Lua"`. A world reads its settings when it gets its first script.
 struct Limits;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -111,8 +111,7 @@ impl LuaPlugin {
     ///     amount: u32,
     /// }
     ///
-    /// // In Lua: `cx:send(nut, "damage", { amount = 3 })`, and `function Enemy:on_damage(cx, damage)`.
-    /// let app = App::new().plugin(scurry_lua::LuaPlugin::default().message::<Damage>("damage"));
+    /// // In Lua: `cx:send(nut, "damage", { amount = 3 })` calls `Enemy:on_damage(cx, damage)`.
     /// ```
     pub fn message<M: Serialize + DeserializeOwned + Send + Sync + 'static>(
         mut self,
@@ -135,10 +134,11 @@ impl Plugin for LuaPlugin {
         let machines = move |world: &World| {
             let settings = world.settings::<Limits>().cloned().unwrap_or_default();
             let catalog = SharedCatalog::default();
+            let (budget, memory) = (settings.steps as i64, (settings.memory as usize) << 20);
             let machine = |_| -> Box<dyn Machine> {
-                let (budget, codecs) = (settings.steps as i64, Arc::clone(&codecs));
-                let desk = Desk { budget, codecs, catalog: catalog.current(), ..Desk::default() };
-                Box::new(LuaMachine::new(desk, catalog.clone(), (settings.memory as usize) << 20))
+                let (codecs, current) = (Arc::clone(&codecs), catalog.current());
+                let context = MachineContext { budget, codecs, catalog: current, ..<_>::default() };
+                Box::new(LuaMachine::new(context, catalog.clone(), memory))
             };
             (0..settings.machines).map(machine).collect()
         };

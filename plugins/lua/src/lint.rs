@@ -1,4 +1,4 @@
-//! Finds misspelt names of scripts and messages without running a hook, where a call spells them out.
+//! Finds misspelt script and message names in string literals, without running a hook.
 
 use crate::api::is_script_name;
 use crate::catalog::Catalog;
@@ -16,7 +16,7 @@ pub(crate) fn lint(files: ScriptFiles<'_>, codecs: &[Codec]) -> Vec<Error> {
     let texts =
         Vec::from_iter(paths.filter_map(|path| Some(files.load::<LuaFile>(path).ok()?.get())));
     let tokens = Vec::from_iter(texts.iter().map(|file| tokens(&file.text)));
-    // A method that the project defines itself need not be the engine's.
+    // Skip methods that the project defines itself, since a call may not be to the engine's.
     let own: FxHashSet<&str> = tokens.iter().flat_map(|tokens| defined_methods(tokens)).collect();
     let check = |method, name| match method {
         _ if own.contains(method) => None,
@@ -53,7 +53,7 @@ fn defined_methods<'a>(tokens: &[Token<'a>]) -> impl Iterator<Item = &'a str> {
     })
 }
 
-/// The argument after `skipped` others in the call that `tokens` start with, if it is just a string.
+/// The argument at index `skipped` of the call that `tokens` start with, if it is a string literal.
 fn literal_argument<'a>(tokens: &[Token<'a>], skipped: usize) -> Option<&'a str> {
     let (first, rest) = tokens.split_first()?;
     if !first.is("(") {

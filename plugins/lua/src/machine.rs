@@ -1,19 +1,19 @@
 //! One Luau state with its share of the scripted nuts.
 //!
-//! The sync point only books a seat. The state, a script's machine code and a nut's `self` are each
-//! made when a hook first needs them, and so on every worker.
+//! The sync point only allocates an instance slot. The Luau state, a script's machine code and a
+//! nut's `self` are each made when a hook first needs them, so that this work runs in parallel.
 
 mod memory;
 mod scripts;
 
 use crate::api::HookValues;
-use crate::call::{Call, Desk};
+use crate::call::{Call, MachineContext};
 use crate::catalog::SharedCatalog;
 use crate::message::Message;
 use crate::runtime::{Runtime, hook_index};
 use crate::script::LuaScript;
 use crate::value::{Value, hash_bits};
-use crate::vm::{Fault, Ref, Serial};
+use crate::vm::{LuaError, Ref, Serial};
 use rustc_hash::FxHasher;
 use scripts::{Loaded, Runaways, Scripts, category};
 use scurry::Error;
@@ -28,65 +28,65 @@ use std::sync::Arc;
 pub(crate) struct LuaMachine {
     runtime: Option<Runtime>,
     scripts: Scripts,
-    seats: Vec<Seat>,
-    vacant: Vec<u32>,
-    desk: Desk,
+    instances: Vec<Instance>,
+    free_slots: Vec<u32>,
+    context: MachineContext,
     catalog: SharedCatalog,
     /// The bytes that the nuts of one script may keep.
     memory: usize,
-    /// The bytes in the whole state at which the scripts are weighed again.
+    /// The state's total size in bytes at which the next memory audit runs.
     next_audit: usize,
-    /// For so many more frames, `update` visits every seat, since some may have news.
-    rounds_owed: u8,
+    /// For this many more frames `update` visits every instance, to deliver pending work.
+    full_updates: u8,
 }
 
-struct Seat {
+struct Instance {
     script: u32,
     this: Option<Ref>,
-    /// The number of the last object that it made.
+    /// The serial number of the last object that this nut made.
     serial: Serial,
-    /// Whether it is anything but running as usual.
-    is_held: bool,
-    aside: Box<Aside>,
+    /// The instance is new, stopped or failed, so its hooks take the slow path.
+    is_suspended: bool,
+    cold: Box<ColdState>,
 }
 
-/// What the hooks of a steady frame do not look at.
+/// The instance state that hooks on the fast path never read.
 #[derive(Default)]
-struct Aside {
-    /// What its file set, until it has a `self`.
-    given: Map<String, Json>,
-    /// The first hook, if that has yet to run to its end.
-    owed: Option<Start>,
+struct ColdState {
+    /// The properties from the nut's file, until the nut has a `self`.
+    properties: Map<String, Json>,
+    /// The first hook, until it has run to its end.
+    pending: Option<FirstHook>,
     failure: Option<Error>,
-    /// The failure arose outside its hooks, and the next one reports it.
-    is_untold: bool,
+    /// `failure` arose outside the nut's hooks, so its next hook reports it.
+    is_unreported: bool,
 }
 
 #[derive(Clone, Copy)]
-enum Start {
+enum FirstHook {
     Ready,
     Restored,
 }
 
 impl LuaMachine {
-    pub fn new(desk: Desk, catalog: SharedCatalog, memory: usize) -> Self {
-        let (runtime, scripts, seats, vacant) = Default::default();
+    pub fn new(context: MachineContext, catalog: SharedCatalog, memory: usize) -> Self {
+        let (runtime, scripts, instances, free_slots) = Default::default();
         Self {
             runtime,
             scripts,
-            seats,
-            vacant,
-            desk,
+            instances,
+            free_slots,
+            context,
             catalog,
             memory,
             next_audit: memory,
-            rounds_owed: 0,
+            full_updates: 0,
         }
     }
 
-    /// Makes what a seat's hooks need, unless its script is a placeholder.
-    fn prepare(&mut self, seat: u32) -> Result<Option<(&mut Runtime, &Ref)>, Box<Fault>> {
-        let Seat { script: index, this, serial, aside, .. } = &mut self.seats[seat as usize];
+    /// Lazily makes an instance's runtime, program and `self`. `None` for a placeholder script.
+    fn prepare(&mut self, slot: u32) -> Result<Option<(&mut Runtime, &Ref)>, Box<LuaError>> {
+        let Instance { script: index, this, serial, cold, .. } = &mut self.instances[slot as usize];
         let Loaded { script, program, .. } = &mut self.scripts[*index];
         let Some(module) = &script.module else { return Ok(None) };
         let runtime = match &mut self.runtime {
@@ -98,54 +98,56 @@ impl LuaMachine {
             none => none.insert(runtime.load(module)?),
         };
         if this.is_none() {
-            let fields = script.read_state(&aside.given)?;
-            *this =
-                Some(runtime.on_behalf(category(*index), serial, |it| it.adopt(program, &fields))?);
-            aside.given = Map::new();
+            let fields = script.read_state(&cold.properties)?;
+            *this = Some(
+                runtime
+                    .with_owner(category(*index), serial, |it| it.instantiate(program, &fields))?,
+            );
+            cold.properties = Map::new();
         }
         Ok(this.as_ref().map(|this| (runtime, this)))
     }
 
-    /// Calls a hook of a seat that is not running as usual, after what it is owed.
+    /// The slow path: calls a hook of a suspended instance, after its pending first hook.
     #[cold]
-    fn catch_up(
+    fn run_suspended(
         &mut self,
-        seat: u32,
+        slot: u32,
         hook: ScriptHook,
         cx: &mut ScriptContext,
-    ) -> Result<(), Box<Fault>> {
-        let Seat { script, aside, .. } = &mut self.seats[seat as usize];
+    ) -> Result<(), Box<LuaError>> {
+        let Instance { script, cold, .. } = &mut self.instances[slot as usize];
         let is_first = matches!(hook, ScriptHook::Ready | ScriptHook::Restored);
         match hook {
-            ScriptHook::Ready => aside.owed = Some(Start::Ready),
-            ScriptHook::Restored => aside.owed = Some(Start::Restored),
+            ScriptHook::Ready => cold.pending = Some(FirstHook::Ready),
+            ScriptHook::Restored => cold.pending = Some(FirstHook::Restored),
             _ => {}
         }
         let is_halted = self.scripts[*script].runaways.halt.is_some();
-        if aside.failure.is_some() || is_halted || self.prepare(seat)?.is_none() {
+        if cold.failure.is_some() || is_halted || self.prepare(slot)?.is_none() {
             return Ok(());
         }
-        // If either fails, the engine takes both back, so the first is still owed.
-        let owed = self.seats[seat as usize].aside.owed.map(|start| match start {
-            Start::Ready => ScriptHook::Ready,
-            Start::Restored => ScriptHook::Restored,
+        // If either hook fails, the engine rolls both back, so the first hook stays pending.
+        let pending = self.instances[slot as usize].cold.pending.map(|start| match start {
+            FirstHook::Ready => ScriptHook::Ready,
+            FirstHook::Restored => ScriptHook::Restored,
         });
-        for hook in owed.into_iter().chain((!is_first).then_some(hook)) {
-            self.run(seat, hook, cx)?;
+        for hook in pending.into_iter().chain((!is_first).then_some(hook)) {
+            self.run(slot, hook, cx)?;
         }
-        let Seat { is_held, aside, .. } = &mut self.seats[seat as usize];
-        (*is_held, aside.owed) = (false, None);
+        let Instance { is_suspended, cold, .. } = &mut self.instances[slot as usize];
+        (*is_suspended, cold.pending) = (false, None);
         Ok(())
     }
 
     #[inline(always)]
     fn run(
         &mut self,
-        seat: u32,
+        slot: u32,
         hook: ScriptHook,
         cx: &mut ScriptContext,
-    ) -> Result<(), Box<Fault>> {
-        let Seat { script, this, serial, .. } = &mut self.seats[seat as usize];
+    ) -> Result<(), Box<LuaError>> {
+        let Instance { script, this, serial, .. } = &mut self.instances[slot as usize];
         let (Some(runtime), Some(program), Some(this)) =
             (&mut self.runtime, &self.scripts[*script].program, &*this)
         else {
@@ -153,33 +155,33 @@ impl LuaMachine {
         };
         let function = hook_index(hook).map_or(&program.receiver, |at| &program.hooks[at]);
         let Some(function) = function else { return Ok(()) };
-        let call = &mut Call::new(cx, &mut self.desk, seat);
-        runtime.on_behalf(category(*script), serial, |Runtime { vm, .. }| match hook {
-            ScriptHook::Stage(_) => vm.tick(function, this, call),
+        let call = &mut Call::new(cx, &mut self.context, slot);
+        runtime.with_owner(category(*script), serial, |Runtime { vm, .. }| match hook {
+            ScriptHook::Stage(_) => vm.call_stage(function, this, call),
             ScriptHook::Message(any) => match any.downcast_ref() {
                 Some(Message { name, value, sender }) => {
-                    vm.event([function, this], (name.as_str(), value, *sender), call)
+                    vm.call_event([function, this], (name.as_str(), value, *sender), call)
                 }
-                None => match decode(call.desk, any) {
+                None => match decode(call.machine, any) {
                     Some((name, value)) => {
-                        vm.event([function, this], (name, value?, NutId::NONE), call)
+                        vm.call_event([function, this], (name, value?, NutId::NONE), call)
                     }
                     None => Ok(()),
                 },
             },
-            _ => vm.event([function, this], HookValues(hook), call),
+            _ => vm.call_event([function, this], HookValues(hook), call),
         })
     }
 
     #[cold]
-    fn fail(&mut self, seat: u32, fault: &Fault) -> Error {
-        self.desk.loads.remove(&seat);
-        let Seat { script, is_held, aside, .. } = &mut self.seats[seat as usize];
+    fn fail(&mut self, slot: u32, failure: &LuaError) -> Error {
+        self.context.loads.remove(&slot);
+        let Instance { script, is_suspended, cold, .. } = &mut self.instances[slot as usize];
         let (index, loaded) = (*script, &mut self.scripts[*script]);
-        let error = loaded.blame(fault);
-        (*is_held, aside.failure, aside.is_untold) = (true, Some(error.clone()), false);
+        let error = loaded.record_error(failure);
+        (*is_suspended, cold.failure, cold.is_unreported) = (true, Some(error.clone()), false);
         if loaded.runaways.halt.is_some() {
-            self.seats.iter_mut().for_each(|seat| seat.is_held |= seat.script == index);
+            self.instances.iter_mut().for_each(|it| it.is_suspended |= it.script == index);
         }
         error
     }
@@ -187,10 +189,11 @@ impl LuaMachine {
     /// Moves the nuts of a script to its new version.
     fn reload(&mut self, index: u32, script: Arc<LuaScript>) {
         let loaded = &mut self.scripts[index];
-        let mut seats = Vec::from_iter(self.seats.iter_mut().filter(|seat| seat.script == index));
+        let mut instances =
+            Vec::from_iter(self.instances.iter_mut().filter(|it| it.script == index));
         (loaded.script, loaded.runaways) = (script, Runaways::default());
-        for seat in &mut seats {
-            (seat.aside.failure, seat.aside.is_untold) = (None, false);
+        for instance in &mut instances {
+            (instance.cold.failure, instance.cold.is_unreported) = (None, false);
         }
         let (Some(runtime), Some(module), Some(_)) =
             (&mut self.runtime, &loaded.script.module, &loaded.program)
@@ -199,24 +202,26 @@ impl LuaMachine {
         };
         let new = match runtime.load(module) {
             Ok(new) => new,
-            Err(fault) => {
-                let error = loaded.blame(&fault);
-                return seats.into_iter().for_each(|seat| seat.hold(error.clone()));
+            Err(failure) => {
+                let error = loaded.record_error(&failure);
+                return instances.into_iter().for_each(|it| it.suspend(error.clone()));
             }
         };
         let Some(old) = loaded.program.take() else { return };
-        for seat in seats {
-            let Some(this) = &seat.this else { continue };
-            let shift = |it: &mut Runtime| it.shift(this, [&old, &new], &loaded.script.defaults);
-            if let Err(fault) = runtime.on_behalf(category(index), &mut seat.serial, shift) {
-                seat.hold(loaded.blame(&fault));
+        for instance in instances {
+            let Some(this) = &instance.this else { continue };
+            let migrate =
+                |it: &mut Runtime| it.migrate(this, [&old, &new], &loaded.script.defaults);
+            if let Err(failure) = runtime.with_owner(category(index), &mut instance.serial, migrate)
+            {
+                instance.suspend(loaded.record_error(&failure));
             }
         }
         runtime.unload(old);
         loaded.program = Some(new);
     }
 
-    /// Gives up the programs of freed scripts, and with the last of those the whole Luau state.
+    /// Unloads the programs of freed scripts, and drops the Luau state with the last program.
     fn unload_freed(&mut self) {
         let Some(runtime) = &mut self.runtime else { return };
         self.scripts.unload_freed(runtime);
@@ -225,27 +230,27 @@ impl LuaMachine {
         }
     }
 
-    fn script_of(&self, seat: u32) -> &LuaScript {
-        &self.scripts[self.seats[seat as usize].script].script
+    fn script_of(&self, slot: u32) -> &LuaScript {
+        &self.scripts[self.instances[slot as usize].script].script
     }
 
-    /// A copy of a nut's `self`, unless it cannot have one.
-    fn state(&mut self, seat: u32) -> Option<Result<Value, String>> {
-        let (runtime, this) = self.prepare(seat).ok()??;
-        Some(runtime.state(this).map_err(|fault| fault.message))
+    /// A copy of a nut's `self`, or `None` if `self` cannot be made.
+    fn state(&mut self, slot: u32) -> Option<Result<Value, String>> {
+        let (runtime, this) = self.prepare(slot).ok()??;
+        Some(runtime.state(this).map_err(|failure| failure.message))
     }
 }
 
-impl Seat {
-    /// Stops it for an error, which its next hook reports.
-    fn hold(&mut self, error: Error) {
-        (self.is_held, self.aside.failure, self.aside.is_untold) = (true, Some(error), true);
+impl Instance {
+    /// Stops the instance with an error, which its next hook reports.
+    fn suspend(&mut self, error: Error) {
+        (self.is_suspended, self.cold.failure, self.cold.is_unreported) = (true, Some(error), true);
     }
 
-    /// Drops its state, so that it starts anew once it is mended.
+    /// Drops the instance's `self`, so that it starts anew once its script is fixed.
     fn evict(&mut self, runtime: &mut Runtime) {
         self.this.take().into_iter().for_each(|this| runtime.vm.release(this));
-        (self.is_held, self.aside.owed) = (true, Some(Start::Ready));
+        (self.is_suspended, self.cold.pending) = (true, Some(FirstHook::Ready));
     }
 }
 
@@ -253,90 +258,92 @@ impl Machine for LuaMachine {
     fn add(&mut self, script: &ScriptHandle, given: Map<String, Json>) -> u32 {
         let handle = script.typed().expect("the language's scripts are Lua");
         let (script, serial) = (self.scripts.acquire(handle), Serial::default());
-        let aside = Box::new(Aside { given, ..Aside::default() });
-        let seat = Seat { script, this: None, serial, is_held: true, aside };
-        let Some(at) = self.vacant.pop() else {
-            self.seats.push(seat);
-            return self.seats.len() as u32 - 1;
+        let cold = Box::new(ColdState { properties: given, ..ColdState::default() });
+        let instance = Instance { script, this: None, serial, is_suspended: true, cold };
+        let Some(at) = self.free_slots.pop() else {
+            self.instances.push(instance);
+            return self.instances.len() as u32 - 1;
         };
-        self.seats[at as usize] = seat;
+        self.instances[at as usize] = instance;
         at
     }
 
-    fn remove(&mut self, seat: u32) {
+    fn remove(&mut self, slot: u32) {
         if let Some((runtime, this)) =
-            self.runtime.as_mut().zip(self.seats[seat as usize].this.take())
+            self.runtime.as_mut().zip(self.instances[slot as usize].this.take())
         {
             runtime.vm.release(this);
         }
-        self.desk.loads.remove(&seat);
-        if let Some(script) = self.scripts.release(self.seats[seat as usize].script) {
-            self.desk.scenes.remove(script.path().unwrap_or_default());
+        self.context.loads.remove(&slot);
+        if let Some(script) = self.scripts.release(self.instances[slot as usize].script) {
+            self.context.scenes.remove(script.path().unwrap_or_default());
         }
-        self.vacant.push(seat);
+        self.free_slots.push(slot);
     }
 
     fn runs_in(&self, stage: Stage) -> bool {
         let has_hook = |at| self.scripts.iter().any(|(_, it)| it.script.hooks[at]);
-        self.seats.len() > self.vacant.len()
+        self.instances.len() > self.free_slots.len()
             && (hook_index(ScriptHook::Stage(stage)).is_some_and(has_hook)
-                || (stage == Stage::Update && self.rounds_owed > 0))
+                || (stage == Stage::Update && self.full_updates > 0))
     }
 
-    fn call(&mut self, seat: u32, hook: ScriptHook, cx: &mut ScriptContext) -> Result<(), Error> {
-        let Seat { is_held, aside, .. } = &mut self.seats[seat as usize];
-        let outcome = match *is_held {
-            false => self.run(seat, hook, cx),
-            true if take(&mut aside.is_untold) => return aside.failure.clone().map_or(Ok(()), Err),
-            true => self.catch_up(seat, hook, cx),
+    fn call(&mut self, slot: u32, hook: ScriptHook, cx: &mut ScriptContext) -> Result<(), Error> {
+        let Instance { is_suspended, cold, .. } = &mut self.instances[slot as usize];
+        let outcome = match *is_suspended {
+            false => self.run(slot, hook, cx),
+            true if take(&mut cold.is_unreported) => {
+                return cold.failure.clone().map_or(Ok(()), Err);
+            }
+            true => self.run_suspended(slot, hook, cx),
         };
-        let outcome = outcome.map_err(|fault| self.fail(seat, &fault));
+        let outcome = outcome.map_err(|failure| self.fail(slot, &failure));
         if self.runtime.as_ref().is_some_and(|runtime| runtime.vm.memory() > self.next_audit) {
-            return outcome.and(self.audit_memory().map_err(|fault| self.fail(seat, &fault)));
+            return outcome.and(self.audit_memory().map_err(|failure| self.fail(slot, &failure)));
         }
         outcome
     }
 
-    fn error(&self, seat: u32) -> Option<Error> {
-        let Seat { script, aside, .. } = &self.seats[seat as usize];
-        aside.failure.as_ref().or(self.scripts[*script].runaways.halt.as_ref()).cloned()
+    fn error(&self, slot: u32) -> Option<Error> {
+        let Instance { script, cold, .. } = &self.instances[slot as usize];
+        cold.failure.as_ref().or(self.scripts[*script].runaways.halt.as_ref()).cloned()
     }
 
-    fn properties(&mut self, seat: u32) -> Result<Map<String, Json>, String> {
-        let Seat { this, aside, .. } = &self.seats[seat as usize];
+    fn properties(&mut self, slot: u32) -> Result<Map<String, Json>, String> {
+        let Instance { this, cold, .. } = &self.instances[slot as usize];
         if this.is_none() {
-            return Ok(self.script_of(seat).with_defaults(&aside.given));
+            return Ok(self.script_of(slot).with_defaults(&cold.properties));
         }
-        let state = self.state(seat).transpose()?.unwrap_or_default();
-        self.script_of(seat).write_state(state)
+        let state = self.state(slot).transpose()?.unwrap_or_default();
+        self.script_of(slot).write_state(state)
     }
 
-    fn set_property(&mut self, seat: u32, name: &str, value: Json) -> Result<(), String> {
-        let fields = self.script_of(seat).read_property(name, &value)?;
-        let Seat { script, this, serial, aside, .. } = &mut self.seats[seat as usize];
+    fn set_property(&mut self, slot: u32, name: &str, value: Json) -> Result<(), String> {
+        let fields = self.script_of(slot).read_property(name, &value)?;
+        let Instance { script, this, serial, cold, .. } = &mut self.instances[slot as usize];
         let Some((runtime, this)) = self.runtime.as_mut().zip(this.as_ref()) else {
-            aside.given.insert(name.into(), value);
+            cold.properties.insert(name.into(), value);
             return Ok(());
         };
         let set =
             |it: &mut Runtime| fields.iter().try_for_each(|(key, new)| it.set(this, key, new));
-        runtime.on_behalf(category(*script), serial, set).map_err(|fault| fault.message)
+        runtime.with_owner(category(*script), serial, set).map_err(|failure| failure.message)
     }
 
-    fn hash(&mut self, seat: u32) -> u64 {
+    fn hash(&mut self, slot: u32) -> u64 {
         let mut hasher = FxHasher::default();
-        let is_stopped = self.error(seat).is_some();
-        // Making a `self` for one that has lost its own would undo that.
-        let has_state = !is_stopped || self.seats[seat as usize].this.is_some();
-        if let Some(Ok(state)) = has_state.then(|| self.state(seat)).flatten() {
+        let is_stopped = self.error(slot).is_some();
+        // Do not make a `self` for a stopped nut, which would undo an eviction.
+        let has_state = !is_stopped || self.instances[slot as usize].this.is_some();
+        if let Some(Ok(state)) = has_state.then(|| self.state(slot)).flatten() {
             hash_bits(&state, &mut hasher);
         }
-        (&self.seats[seat as usize].aside.given, is_stopped).hash(&mut hasher);
+        (&self.instances[slot as usize].cold.properties, is_stopped).hash(&mut hasher);
         hasher.finish()
     }
 
     fn refresh(&mut self) -> bool {
-        self.rounds_owed = self.rounds_owed.saturating_sub(1);
+        self.full_updates = self.full_updates.saturating_sub(1);
         self.unload_freed();
         let latest = self.scripts.iter().map(|(index, it)| (index, it.handle.get()));
         let stale = |(index, latest): &(u32, _)| !Arc::ptr_eq(latest, &self.scripts[*index].script);
@@ -344,15 +351,18 @@ impl Machine for LuaMachine {
         let any = !reloaded.is_empty();
         for (index, script) in reloaded {
             self.reload(index, script);
-            self.catalog.forget();
-            self.rounds_owed = 1;
+            self.catalog.invalidate();
+            self.full_updates = 1;
         }
-        self.desk.catalog = self.catalog.current();
+        self.context.catalog = self.catalog.current();
         any
     }
 }
 
 /// A message's name and its value, if scripts know its Rust type.
-fn decode(desk: &Desk, message: &dyn Any) -> Option<(String, Result<Value, String>)> {
-    desk.codecs.iter().find_map(|codec| (codec.to_lua)(message).map(|it| (codec.name.clone(), it)))
+fn decode(context: &MachineContext, message: &dyn Any) -> Option<(String, Result<Value, String>)> {
+    context
+        .codecs
+        .iter()
+        .find_map(|codec| (codec.to_lua)(message).map(|it| (codec.name.clone(), it)))
 }

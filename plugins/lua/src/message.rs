@@ -1,4 +1,4 @@
-//! What scripts and Rust nuts tell each other, and what scripts let others read.
+//! Messages between scripts and Rust nuts, and the values that scripts publish.
 
 use crate::value::Value;
 use scurry::prelude::*;
@@ -9,11 +9,11 @@ use std::collections::BTreeMap;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Message {
-    /// What follows `on_` in the name of the method that handles it.
+    /// The message's name, which follows `on_` in its handler's name.
     pub name: String,
-    /// What it carries.
+    /// The payload.
     pub value: Value,
-    /// The nut whose script sent it, or else [`NutId::NONE`].
+    /// The nut whose script sent the message, or else [`NutId::NONE`].
     pub sender: NutId,
 }
 
@@ -22,7 +22,7 @@ pub struct Message {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Shared {
-    /// By name.
+    /// The published values, by name.
     pub values: BTreeMap<String, Value>,
 }
 

@@ -1,52 +1,52 @@
-//! A file together with the files that it requires, and how those are found.
+//! Loads a Lua file together with the files that it requires.
 
 use crate::compile::{Chunk, LuaFile};
 use crate::runtime::Runtime;
-use crate::vm::Fault;
+use crate::vm::LuaError;
 use rustc_hash::FxHashMap;
 use scurry::Source;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-/// The files that one script may be made of, and the memory that each may take to load.
-const MOST_MODULES: usize = 256;
+/// The limits on one script's number of files, and on the memory that loading each may take.
+const MAX_MODULES: usize = 256;
 const LOAD_MEMORY: usize = 128 << 20;
 
 /// A compiled file that is known to run.
 pub(crate) struct Module {
     pub chunk: Chunk,
-    /// What it requires, each by the path that `require` resolves to.
+    /// The required modules, each with the path that `require` resolves to.
     pub requires: Vec<(String, Arc<Self>)>,
-    /// A hash of its path, its code and the keys of what it requires. Running a file reads nothing
-    /// else, so a machine runs it once for all the scripts that bring a module of this key.
+    /// A hash of the path, the bytecode and the required modules' keys. Running a file reads
+    /// nothing else, so a machine runs each key once for all scripts.
     pub key: u64,
 }
 
-/// Finds what a file requires, by running it in a state of its own.
-struct Gatherer<'s, 'a> {
+/// Discovers a file's dependencies by running it in a separate Luau state.
+struct ModuleLoader<'s, 'a> {
     source: &'s mut Source<'a>,
     runtime: Runtime,
-    /// By true path.
+    /// The finished modules, by canonical path.
     done: FxHashMap<String, Arc<Module>>,
-    /// The files that wait for one that they require, outermost first.
+    /// The chain of files being loaded, outermost first.
     waiting: Vec<String>,
 }
 
 impl Module {
-    /// Compiles a file and all that it requires. The state that is returned has run them.
-    pub fn gather(
+    /// Compiles a file and its dependencies. The returned runtime has run them all.
+    pub fn load(
         file: &LuaFile,
         source: &mut Source<'_>,
-    ) -> Result<(Arc<Self>, Runtime), Box<Fault>> {
+    ) -> Result<(Arc<Self>, Runtime), Box<LuaError>> {
         let runtime = Runtime::new(LOAD_MEMORY, false)?;
-        let mut gatherer =
-            Gatherer { source, runtime, done: FxHashMap::default(), waiting: Vec::new() };
-        Ok((gatherer.module(file)?, gatherer.runtime))
+        let mut loader =
+            ModuleLoader { source, runtime, done: FxHashMap::default(), waiting: Vec::new() };
+        Ok((loader.module(file)?, loader.runtime))
     }
 }
 
-impl Gatherer<'_, '_> {
-    fn module(&mut self, file: &LuaFile) -> Result<Arc<Module>, Box<Fault>> {
+impl ModuleLoader<'_, '_> {
+    fn module(&mut self, file: &LuaFile) -> Result<Arc<Module>, Box<LuaError>> {
         if let Some(module) = self.done.get(&file.path) {
             return Ok(Arc::clone(module));
         }
@@ -54,19 +54,22 @@ impl Gatherer<'_, '_> {
         let mut module =
             Module { key: hash((&chunk.path, &chunk.bytecode)), chunk, requires: Vec::new() };
         self.waiting.push(file.path.clone());
-        // Each try runs until the file requires one that it has not been given.
+        // Each attempt runs until the file requires a module that is not loaded yet.
         loop {
             let outcome = self.runtime.run(&module);
-            let Some(wanted) = self.runtime.take_wanted()? else {
+            let Some(missing) = self.runtime.take_missing()? else {
                 outcome?;
                 break;
             };
-            let place = outcome.err().and_then(|fault| fault.place);
-            let required =
-                self.read(&wanted).map_err(|message| Fault { message, place, ran_away: false })?;
+            let location = outcome.err().and_then(|failure| failure.location);
+            let required = self.read(&missing).map_err(|message| LuaError {
+                message,
+                location,
+                is_runaway: false,
+            })?;
             let required = self.module(&required)?;
             module.key = hash((module.key, required.key));
-            module.requires.push((wanted, required));
+            module.requires.push((missing, required));
         }
         self.waiting.pop();
         Ok(Arc::clone(self.done.entry(file.path.clone()).or_insert(module.into())))
@@ -77,10 +80,10 @@ impl Gatherer<'_, '_> {
         let file = self.source.value::<LuaFile>(path).map_err(|cause| refuse(&cause.message))?;
         if self.waiting.contains(&file.path) {
             Err(format!("these files require each other: {}, {path}", self.waiting.join(", ")))
-        } else if self.done.len() + self.waiting.len() == MOST_MODULES
+        } else if self.done.len() + self.waiting.len() == MAX_MODULES
             && !self.done.contains_key(&file.path)
         {
-            Err(refuse(&format!("a script may be made of {MOST_MODULES} files")))
+            Err(refuse(&format!("a script may be made of {MAX_MODULES} files")))
         } else {
             Ok(file)
         }

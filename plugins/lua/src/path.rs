@@ -3,12 +3,12 @@
 use scurry::language::project_path;
 use serde_json::Value as Json;
 
-/// Refuses a resource that names a file outside. Any text in it is a path or a keyword.
-pub(crate) fn keep_within(value: &Json) -> Result<(), String> {
+/// Refuses a resource with a path outside the project. Each of its strings is a path or a keyword.
+pub(crate) fn check_paths(value: &Json) -> Result<(), String> {
     match value {
         Json::String(text) if !text.is_empty() => project_path(text).map(drop),
-        Json::Array(items) => items.iter().try_for_each(keep_within),
-        Json::Object(fields) => fields.values().try_for_each(keep_within),
+        Json::Array(items) => items.iter().try_for_each(check_paths),
+        Json::Object(fields) => fields.values().try_for_each(check_paths),
         _ => Ok(()),
     }
 }

@@ -1,5 +1,5 @@
--- Runs once in each machine, before its globals are sealed. It shapes what scripts see, loads
--- their modules, and keeps one nut's hook from leaving anything behind for another's.
+-- Runs once in each machine, before its globals are sealed. It builds the sandbox, loads modules,
+-- and keeps one nut's hook from leaving state behind for another nut's.
 
 local natives, primitives = ...
 local upvalue, set_upvalue, spend = primitives.upvalue, primitives.set_upvalue, primitives.spend
@@ -44,7 +44,7 @@ freeze(cx)
 
 -- The sandbox ---------------------------------------------------------------------------------
 
--- These reach files, load code, change a function's globals, or tell when the collector has run.
+-- Remove the globals that reach files, load code, change environments or reveal garbage collection.
 for _, name in { "loadstring", "getfenv", "setfenv", "collectgarbage", "gcinfo", "newproxy" } do
 	_G[name] = nil
 end
@@ -57,7 +57,7 @@ function _G.setmetatable(subject, metatable)
 	return raw_setmetatable(subject, metatable)
 end
 
--- One call of these can go through a whole table, so it pays for each item that it may touch.
+-- These table functions can scan a whole table in one call, so charge steps for each item.
 local function size(list): number
 	return if type(list) == "table" then rawlen(list) else 0
 end
@@ -88,7 +88,7 @@ for name, items in {
 	end
 end
 
--- No address may show, in the order of a table's keys or in a text.
+-- Hide addresses, which would show in a table's iteration order and in `tostring`.
 local function walk_sorted(subject, keys)
 	local at = 0
 	return function()
@@ -134,13 +134,13 @@ end
 
 -- Modules -------------------------------------------------------------------------------------
 
--- The files that have been run, by key. Each has its `value`, the files that it `requires` by path,
--- and the `variables` that its functions or theirs could assign to. Only programs keep them alive,
--- and `held` while a script loads. All are frozen, so no script can tell when one is collected.
-local files, held = raw_setmetatable({}, { __mode = "v" }), {}
+-- The files that have run, by key. Each has its `value`, the files that it `requires` by path, and
+-- the `variables` that functions could assign to. Only programs keep a file alive, and `pinned`
+-- while a script loads. All are frozen, so no script can tell when a file is collected.
+local files, pinned = raw_setmetatable({}, { __mode = "v" }), {}
 
--- The file that is running, and the first path that it has required in vain.
-local running, wanted = nil, nil
+-- The running file, and the first path that it required and that was not loaded.
+local running, missing = nil, nil
 
 function _G.require(name: string)
 	if not running then
@@ -148,13 +148,13 @@ function _G.require(name: string)
 	end
 	local path = natives.inner.resolve(running.path, name)
 	if not running.requires[path] then
-		wanted = wanted or path
+		missing = missing or path
 		fail("%s is not loaded", path)
 	end
 	return running.requires[path].value
 end
 
--- Luau's own functions and tables can be keys too.
+-- Number Luau's built-in functions and tables, since they can be table keys too.
 for _, global in _G do
 	primitives.number_object(global)
 	for _, member in if type(global) == "table" then global else {} do
@@ -171,8 +171,9 @@ raw_setmetatable(_G, freeze({
 	end,
 }))
 
--- Calls `visit` once with each string and each own object that `root` leads to, unless that is in
--- `seen`. It also visits each variable that a function assigns to, and each iterator with a state.
+-- Calls `visit` once with each string and each own object (see `is_own`) reachable from `root` and
+-- not in `seen`. It also visits each upvalue that a function assigns to, and each stateful
+-- iterator.
 local function walk(root, seen, visit)
 	local open = {}
 	local function reach(value)
@@ -203,7 +204,7 @@ local function walk(root, seen, visit)
 			elseif is_assigned then
 				visit({ value, number, name, inner }, "variable")
 			elseif is_assigned == nil then
-				-- Only `coroutine.wrap` and `string.gmatch` make C functions, and each call moves those on.
+				-- Only `coroutine.wrap` and `string.gmatch` make C closures, and both keep state.
 				visit(value, "iterator")
 			end
 			reach(inner)
@@ -217,7 +218,7 @@ local CHANGING = {
 	iterator = "a function from `coroutine.wrap` or `string.gmatch`",
 }
 
--- Freezes all that a file has made and its value leads to, and notes the variables among that.
+-- Freezes the tables that a file made and exports, and records their assignable upvalues.
 local function seal(file)
 	walk(file.value, {}, function(value, kind)
 		if kind == "variable" then
@@ -230,7 +231,7 @@ local function seal(file)
 	end)
 end
 
--- Gives each variable the value that it was loaded with, and names one that had another.
+-- Resets each upvalue to its value at load time, and returns the name of one that had changed.
 local function restore(variables): string?
 	local changed = nil
 	for _, variable in variables do
@@ -249,7 +250,7 @@ local function guarded(hook, variables)
 		return hook
 	end
 	return function(...)
-		-- A hook that failed may have left them changed.
+		-- A hook that failed may have left upvalues changed.
 		restore(variables)
 		hook(...)
 		local changed = restore(variables)
@@ -267,18 +268,18 @@ end
 
 local runtime = { cx = cx }
 
--- Whether a file has been run. If so, it is held.
-function runtime.hold(key: string): boolean
-	held[key] = files[key]
-	return held[key] ~= nil
+-- Pins a file if it has already run, and returns whether it has.
+function runtime.pin(key: string): boolean
+	pinned[key] = files[key]
+	return pinned[key] ~= nil
 end
 
--- Runs a file and holds it. The files that it requires are held, and `keys` has theirs by path.
+-- Runs a file and pins it. Its required files are pinned already, and `keys` maps paths to them.
 function runtime.run(key: string, path: string, chunk, keys)
 	local file, seen = { path = path, requires = {}, variables = {} }, {}
 	for required_path, required_key in keys do
-		file.requires[required_path] = held[required_key]
-		for _, variable in held[required_key].variables do
+		file.requires[required_path] = pinned[required_key]
+		for _, variable in pinned[required_key].variables do
 			if not seen[variable] then
 				seen[variable] = true
 				table.insert(file.variables, variable)
@@ -294,23 +295,23 @@ function runtime.run(key: string, path: string, chunk, keys)
 		fail("%s assigned to `%s` of a module, which is constant once it has loaded", path, changed)
 	end
 	seal(file)
-	files[key], held[key] = file, file
+	files[key], pinned[key] = file, file
 end
 
-function runtime.take_wanted(): string?
-	local path = wanted
-	wanted = nil
+function runtime.take_missing(): string?
+	local path = missing
+	missing = nil
 	return path
 end
 
--- Ends a load, however that went.
-function runtime.let_go()
-	held, running = {}, nil
+-- Unpins all files, whether or not the load succeeded.
+function runtime.end_load()
+	pinned, running = {}, nil
 end
 
--- The program of a script whose file is held.
+-- Builds the program of a script whose file is pinned.
 function runtime.program(key: string)
-	local file = held[key]
+	local file = pinned[key]
 	local class, variables = file.value, file.variables
 	if type(class) ~= "table" then
 		fail("a script must end by returning its table")
@@ -370,13 +371,13 @@ function runtime.receiver(program)
 	return program.receive
 end
 
-function runtime.adopt(program, self)
+function runtime.instantiate(program, self)
 	return raw_setmetatable(self, program.metatable)
 end
 
 -- Moves a nut's table to a reloaded script. A field that still has its old default takes the new
 -- one, of which `fresh` has a copy.
-function runtime.shift(old, new, self, fresh)
+function runtime.migrate(old, new, self, fresh)
 	for key, default in fresh do
 		local value = rawget(self, key)
 		if value == old.defaults[key] then
@@ -401,14 +402,14 @@ function runtime.state(self)
 	return state
 end
 
-function runtime.new_tally()
+function runtime.new_set()
 	return {}
 end
 
--- About how many bytes a nut's table holds on to, besides those that `tally` has seen.
-function runtime.weigh(tally, self): number
+-- Estimates the bytes reachable from a nut's table, skipping the objects in `seen`.
+function runtime.measure(seen, self): number
 	local bytes = 0
-	walk(self, tally, function(value, kind)
+	walk(self, seen, function(value, kind)
 		if kind == "table" then
 			bytes += 48
 			for _ in next, value do

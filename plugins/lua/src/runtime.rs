@@ -1,9 +1,9 @@
-//! A sandboxed state with the engine's API in it, and the Rust side of runtime.luau.
+//! A sandboxed Luau state with the engine's API, and the Rust side of runtime.luau.
 
-use crate::api::{LIBRARIES, Place};
+use crate::api::{LIBRARIES, LibraryKind};
 use crate::module::Module;
 use crate::value::Value;
-use crate::vm::{Fault, Ref, Serial, Vm};
+use crate::vm::{LuaError, Ref, Serial, Vm};
 use mlua::Table;
 use mlua::chunk::{ChunkMode, Compiler};
 use scurry::Stage;
@@ -26,18 +26,18 @@ pub(crate) const HOOKS: [&str; 9] = [
 /// The steps that a file may take to load. It is no setting, since any engine may load any file.
 const LOAD_STEPS: i64 = 50_000_000;
 
-/// The runtime's own functions end, but the state that they copy may be a vast web of tables.
-const CHORE_STEPS: i64 = 100_000_000;
+/// The runtime's own functions always end, but the state that they copy may be huge.
+const INTERNAL_STEPS: i64 = 100_000_000;
 
 static BYTECODE: LazyLock<Vec<u8>> = LazyLock::new(|| {
     Compiler::new().compile(include_str!("runtime.luau")).expect("runtime.luau compiles")
 });
 
-/// A script within one state.
+/// A script as loaded into one Luau state.
 pub(crate) struct Program {
     table: Ref,
     pub hooks: [Option<Ref>; HOOKS.len()],
-    /// What hands a message to the method of its name.
+    /// The function that dispatches a message to its `on_` method.
     pub receiver: Option<Ref>,
 }
 
@@ -50,15 +50,15 @@ macro_rules! runtime {
 
         impl Runtime {
             fn from_table(mut vm: Vm, table: &Table) -> mlua::Result<Self> {
-                let mut keep = |name| vm.keep(table.get(name)?);
+                let mut keep = |name| vm.create_ref(table.get(name)?);
                 Ok(Self { $($function: keep(stringify!($function))?,)* vm })
             }
         }
     };
 }
-runtime!(hold run take_wanted program let_go defaults method_names hook receiver adopt shift set state new_tally weigh);
+runtime!(pin run take_missing program end_load defaults method_names hook receiver instantiate migrate set state new_set measure);
 
-/// The place among [`HOOKS`]. A message has none.
+/// A hook's index in [`HOOKS`]. A message has none.
 #[inline(always)]
 pub(crate) fn hook_index(hook: ScriptHook<'_>) -> Option<usize> {
     Some(match hook {
@@ -75,27 +75,27 @@ pub(crate) fn hook_index(hook: ScriptHook<'_>) -> Option<usize> {
     })
 }
 
-impl From<mlua::Error> for Box<Fault> {
+impl From<mlua::Error> for Box<LuaError> {
     fn from(error: mlua::Error) -> Self {
         error.to_string().into()
     }
 }
 
-impl From<String> for Box<Fault> {
+impl From<String> for Box<LuaError> {
     fn from(message: String) -> Self {
-        Box::new(Fault { message, place: None, ran_away: false })
+        Box::new(LuaError { message, location: None, is_runaway: false })
     }
 }
 
 impl Runtime {
     /// With `native`, scripts are compiled to machine code as they load.
-    pub fn new(memory: usize, native: bool) -> Result<Self, Box<Fault>> {
+    pub fn new(memory: usize, native: bool) -> Result<Self, Box<LuaError>> {
         let mut vm = Vm::new(memory)?;
         let (natives, parts) = (vm.lua().create_table()?, vm.lua().create_table()?);
         for library in LIBRARIES {
             let table = vm.library(library.functions().map(|it| (it.name, it.entry)))?;
-            match library.place {
-                Place::Field(field) => parts.set(field, table)?,
+            match library.kind {
+                LibraryKind::Field(field) => parts.set(field, table)?,
                 _ => natives.set(library.name, table)?,
             }
         }
@@ -110,11 +110,11 @@ impl Runtime {
         Ok(Self::from_table(vm, &table)?)
     }
 
-    /// Runs a file after those that it requires, leaving out each that this state has run. All stay
-    /// in memory until the next [`load`](Self::load) ends, and from then on while a program needs them.
-    pub fn run(&mut self, module: &Module) -> Result<(), Box<Fault>> {
+    /// Runs a file after its dependencies, skipping those that this state has run. All stay pinned
+    /// until the next [`load`](Self::load) ends, and then live while a program needs them.
+    pub fn run(&mut self, module: &Module) -> Result<(), Box<LuaError>> {
         let key = module.key.to_string();
-        if self.vm.copy(&self.hold, &key, CHORE_STEPS)? == Value::Bool(true) {
+        if self.vm.call_copy(&self.pin, &key, INTERNAL_STEPS)? == Value::Bool(true) {
             return Ok(());
         }
         module.requires.iter().try_for_each(|(_, required)| self.run(required))?;
@@ -124,45 +124,45 @@ impl Runtime {
             .map(|(path, it)| (path.as_str().into(), it.key.to_string().into()));
         let (keys, path) = (Value::Table(keys.collect()), module.chunk.path.as_str());
         self.vm.make_headroom()?;
-        self.on_behalf(0, &mut Serial::of_file(path), |Self { vm, run, .. }| {
+        self.with_owner(0, &mut Serial::of_file(path), |Self { vm, run, .. }| {
             let chunk = vm.lua().load(&*module.chunk.bytecode).set_mode(ChunkMode::Binary);
             let chunk = chunk.set_name(format!("@{path}")).into_function()?;
-            let chunk = vm.keep(chunk)?;
-            let outcome = vm.copy(run, (&key, path, &chunk, &keys), LOAD_STEPS);
+            let chunk = vm.create_ref(chunk)?;
+            let outcome = vm.call_copy(run, (&key, path, &chunk, &keys), LOAD_STEPS);
             vm.release(chunk);
             outcome.map(drop)
         })
     }
 
     /// The first path that the last [`run`](Self::run) required and that its module lacked.
-    pub fn take_wanted(&mut self) -> Result<Option<String>, Box<Fault>> {
-        Ok(self.vm.copy(&self.take_wanted, (), CHORE_STEPS)?.as_text().map(String::from))
+    pub fn take_missing(&mut self) -> Result<Option<String>, Box<LuaError>> {
+        Ok(self.vm.call_copy(&self.take_missing, (), INTERNAL_STEPS)?.as_text().map(String::from))
     }
 
-    /// Runs a script's files, and takes its table apart.
-    pub fn load(&mut self, module: &Module) -> Result<Program, Box<Fault>> {
+    /// Runs a script's files, and extracts its hooks.
+    pub fn load(&mut self, module: &Module) -> Result<Program, Box<LuaError>> {
         let program = self.run(module).and_then(|()| {
-            self.on_behalf(0, &mut Serial::of_programs(), |runtime| runtime.make_program(module))
+            self.with_owner(0, &mut Serial::of_programs(), |runtime| runtime.make_program(module))
         });
-        self.vm.copy(&self.let_go, (), CHORE_STEPS)?;
+        self.vm.call_copy(&self.end_load, (), INTERNAL_STEPS)?;
         program
     }
 
-    fn make_program(&mut self, module: &Module) -> Result<Program, Box<Fault>> {
-        let table = self.vm.make(&self.program, module.key.to_string(), CHORE_STEPS)?;
+    fn make_program(&mut self, module: &Module) -> Result<Program, Box<LuaError>> {
+        let table = self.vm.call_ref(&self.program, module.key.to_string(), INTERNAL_STEPS)?;
         let table = table.expect("`program` returns a table");
-        let receiver = self.vm.make(&self.receiver, &table, CHORE_STEPS)?;
+        let receiver = self.vm.call_ref(&self.receiver, &table, INTERNAL_STEPS)?;
         let mut hooks: [Option<Ref>; HOOKS.len()] = Default::default();
         for (hook, name) in hooks.iter_mut().zip(HOOKS) {
-            *hook = self.vm.make(&self.hook, (&table, name), CHORE_STEPS)?;
+            *hook = self.vm.call_ref(&self.hook, (&table, name), INTERNAL_STEPS)?;
         }
         Ok(Program { table, hooks, receiver })
     }
 
-    /// Runs `work` for one nut or one file. The objects that it makes are numbered from `serial` on,
+    /// Runs `work` for one nut or one file. Its new objects are numbered from `serial` on,
     /// and their memory counts under `category`.
     #[inline(always)]
-    pub fn on_behalf<R>(
+    pub fn with_owner<R>(
         &mut self,
         category: u8,
         serial: &mut Serial,
@@ -177,73 +177,76 @@ impl Runtime {
 
     pub fn unload(&mut self, Program { table, hooks, receiver }: Program) {
         let all = hooks.into_iter().chain([receiver, Some(table)]).flatten();
-        all.for_each(|kept| self.vm.release(kept));
+        all.for_each(|reference| self.vm.release(reference));
     }
 
-    pub fn defaults(&mut self, program: &Program) -> Result<Value, Box<Fault>> {
-        self.vm.copy(&self.defaults, &program.table, CHORE_STEPS)
+    pub fn defaults(&mut self, program: &Program) -> Result<Value, Box<LuaError>> {
+        self.vm.call_copy(&self.defaults, &program.table, INTERNAL_STEPS)
     }
 
-    pub fn method_names(&mut self, program: &Program) -> Result<Value, Box<Fault>> {
-        self.vm.copy(&self.method_names, &program.table, CHORE_STEPS)
+    pub fn method_names(&mut self, program: &Program) -> Result<Value, Box<LuaError>> {
+        self.vm.call_copy(&self.method_names, &program.table, INTERNAL_STEPS)
     }
 
     /// Makes a nut's `self`.
-    pub fn adopt(&mut self, program: &Program, fields: &Value) -> Result<Ref, Box<Fault>> {
-        let this = self.vm.make(&self.adopt, (&program.table, fields), CHORE_STEPS)?;
+    pub fn instantiate(&mut self, program: &Program, fields: &Value) -> Result<Ref, Box<LuaError>> {
+        let this = self.vm.call_ref(&self.instantiate, (&program.table, fields), INTERNAL_STEPS)?;
         Ok(this.expect("`adopt` returns its table"))
     }
 
     /// Moves a nut's `self` to a reloaded script, which has these defaults.
-    pub fn shift(
+    pub fn migrate(
         &mut self,
         this: &Ref,
         [old, new]: [&Program; 2],
         defaults: &Value,
-    ) -> Result<(), Box<Fault>> {
-        self.vm.copy(&self.shift, (&old.table, &new.table, this, defaults), CHORE_STEPS).map(drop)
+    ) -> Result<(), Box<LuaError>> {
+        self.vm
+            .call_copy(&self.migrate, (&old.table, &new.table, this, defaults), INTERNAL_STEPS)
+            .map(drop)
     }
 
-    pub fn set(&mut self, this: &Ref, key: &Value, value: &Value) -> Result<(), Box<Fault>> {
-        self.vm.copy(&self.set, (this, key, value), CHORE_STEPS).map(drop)
+    pub fn set(&mut self, this: &Ref, key: &Value, value: &Value) -> Result<(), Box<LuaError>> {
+        self.vm.call_copy(&self.set, (this, key, value), INTERNAL_STEPS).map(drop)
     }
 
-    pub fn state(&mut self, this: &Ref) -> Result<Value, Box<Fault>> {
-        self.vm.copy(&self.state, this, CHORE_STEPS)
+    pub fn state(&mut self, this: &Ref) -> Result<Value, Box<LuaError>> {
+        self.vm.call_copy(&self.state, this, INTERNAL_STEPS)
     }
 
-    /// About how many bytes each of these nuts holds on to. Whatever several hold counts for the first.
-    pub fn weigh<'a>(
+    /// Estimates the bytes that each nut keeps alive. Shared objects count for the first nut.
+    pub fn measure<'a>(
         &mut self,
         nuts: impl Iterator<Item = &'a Ref>,
-    ) -> Result<Vec<usize>, Box<Fault>> {
-        let tally = self.vm.make(&self.new_tally, (), CHORE_STEPS)?.expect("a tally is a table");
-        let weigh = |this| {
-            let bytes = self.vm.copy_unmetered(&self.weigh, (&tally, this))?;
+    ) -> Result<Vec<usize>, Box<LuaError>> {
+        let seen =
+            self.vm.call_ref(&self.new_set, (), INTERNAL_STEPS)?.expect("a tally is a table");
+        let measure = |this| {
+            let bytes = self.vm.call_unmetered(&self.measure, (&seen, this))?;
             Ok(bytes.as_number().unwrap_or_default() as usize)
         };
-        let weights = nuts.map(weigh).collect();
-        self.vm.release(tally);
-        weights
+        let sizes = nuts.map(measure).collect();
+        self.vm.release(seen);
+        sizes
     }
 
     /// Collects all garbage, and returns the bytes that are left.
-    pub fn collect(&mut self) -> Result<usize, Box<Fault>> {
+    pub fn collect(&mut self) -> Result<usize, Box<LuaError>> {
         self.vm.lua().gc_collect()?;
         Ok(self.vm.memory())
     }
 }
 
-impl Fault {
-    /// The file, the line and the cause. `script` is the file of a fault that names none.
+impl LuaError {
+    /// Splits the error into file, line and cause. `script` is the file if the error names none.
     pub fn explain(&self, script: &str) -> (String, Option<u32>, String) {
         let prefixed = || {
-            let (place, cause) = self.message.split_once(": ")?;
-            let (file, line) = place.rsplit_once(':')?;
+            let (location, cause) = self.message.split_once(": ")?;
+            let (file, line) = location.rsplit_once(':')?;
             Some((file, line.parse().ok()?, cause))
         };
         let running =
-            self.place.as_ref().map_or((script, None), |(file, line)| (file, Some(*line)));
+            self.location.as_ref().map_or((script, None), |(file, line)| (file, Some(*line)));
         let ((file, line), cause): ((&str, Option<u32>), &str) = match prefixed() {
             Some(("runtime", _, cause)) => (running, cause),
             Some((file, line, cause)) if file.starts_with('.') || file == script => {

@@ -1,5 +1,5 @@
-//! A .lua file as a resource: compiled, with all that it requires, and run once to learn its table.
-//! Any thread may load one.
+//! A .lua file as a resource: compiled with its dependencies, and run once to find its properties
+//! and hooks. Any thread may load it.
 
 use crate::compile::LuaFile;
 use crate::definitions::definitions;
@@ -7,7 +7,7 @@ use crate::json;
 use crate::module::Module;
 use crate::runtime::{HOOKS, Runtime};
 use crate::value::Value;
-use crate::vm::Fault;
+use crate::vm::LuaError;
 use scurry::language::Script;
 use scurry::{AssetError, PropertyKind, Resource, Source, TypeInfo};
 use serde_json::{Map, Value as Json};
@@ -15,19 +15,19 @@ use std::sync::Arc;
 
 /// The property that holds the fields which the script's table does not declare, and those whose
 /// value is no longer of their default's type.
-const REST: &str = "scriptState";
+const STATE_PROPERTY: &str = "scriptState";
 
-/// Starts the name of a method that handles a message.
+/// The prefix of a message handler's name.
 pub(crate) const HANDLER: &str = "on_";
 
 /// A Lua script. A nut's `"script"` is the path of one.
 pub struct LuaScript {
-    /// A placeholder has none.
+    /// `None` for the placeholder of a script that failed to load.
     pub(crate) module: Option<Arc<Module>>,
-    /// A table of its properties.
+    /// A table of the script's properties and their default values.
     pub(crate) defaults: Value,
     pub(crate) hooks: [bool; HOOKS.len()],
-    /// The names of the messages that it handles.
+    /// The names of the messages that the script handles.
     pub(crate) messages: Vec<String>,
     info: Arc<TypeInfo>,
 }
@@ -41,7 +41,7 @@ impl Script for LuaScript {
 
     fn check(source: &mut Source<'_>) -> Result<(), AssetError> {
         let file = LuaFile::load(source)?;
-        Module::gather(&file, source).map(drop).map_err(|fault| in_words(source, &fault))
+        Module::load(&file, source).map(drop).map_err(|failure| asset_error(source, &failure))
     }
 
     fn editor_files() -> Vec<(&'static str, String)> {
@@ -55,8 +55,8 @@ impl Resource for LuaScript {
     fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
         let file = LuaFile::load(source)?;
         let script =
-            Module::gather(&file, source).and_then(|(it, runtime)| Self::examine(it, runtime));
-        script.map_err(|fault| in_words(source, &fault))
+            Module::load(&file, source).and_then(|(it, runtime)| Self::inspect(it, runtime));
+        script.map_err(|failure| asset_error(source, &failure))
     }
 
     fn placeholder() -> Option<Self> {
@@ -72,18 +72,18 @@ impl Resource for LuaScript {
 }
 
 impl LuaScript {
-    fn examine(module: Arc<Module>, mut runtime: Runtime) -> Result<Self, Box<Fault>> {
+    fn inspect(module: Arc<Module>, mut runtime: Runtime) -> Result<Self, Box<LuaError>> {
         let program = runtime.load(&module)?;
         let methods = entries(runtime.method_names(&program)?);
         let methods = || methods.iter().filter_map(|(_, name)| name.as_text());
-        methods().filter_map(slip).min().map_or(Ok(()), Err)?;
+        methods().filter_map(misspelt_hook).min().map_or(Ok(()), Err)?;
         let messages =
             methods().filter_map(|it| it.strip_prefix(HANDLER)).map(String::from).collect();
         let defaults = runtime.defaults(&program)?;
-        if let Some(flaw) = defaults.flaw() {
-            return Err(unsaveable(&flaw).into());
+        if let Some(opaque) = defaults.find_opaque() {
+            return Err(unsaveable(&opaque).into());
         }
-        if let Some([first, second]) = json::twins(defaults.entries()) {
+        if let Some([first, second]) = json::colliding_keys(defaults.entries()) {
             return Err(format!("a file could not tell `{first}` from `{second}`").into());
         }
         let mut properties = Vec::new();
@@ -93,39 +93,39 @@ impl LuaScript {
             let shown = json::write_like(&default, &default).unwrap_or_default();
             properties.push((name.into(), json::kind_of(&default), shown));
         }
-        properties.push((REST.into(), PropertyKind::Other, Json::Object(Map::new())));
+        properties.push((STATE_PROPERTY.into(), PropertyKind::Other, Json::Object(Map::new())));
         let info: Arc<TypeInfo> = TypeInfo::of_script(&module.chunk.path, properties).into();
         let hooks = program.hooks.each_ref().map(Option::is_some);
         Ok(Self { module: Some(module), defaults, hooks, messages, info })
     }
 
-    /// The fields of `self` that one property of a file stands for.
+    /// Converts one property from a file to the fields of `self` that it sets.
     pub(crate) fn read_property(
         &self,
         name: &str,
         given: &Json,
     ) -> Result<Vec<(Value, Value)>, String> {
-        // Keys that were read while the script was broken are spelled as in their file.
+        // Keys read while the script was broken keep their file's spelling, so normalise them.
         let name = self.info.property(name).map_or(name, |known| &known.name);
         match (name, self.defaults.get(name)) {
-            (REST, _) => Ok(entries(json::read(given)?)),
+            (STATE_PROPERTY, _) => Ok(entries(json::read(given)?)),
             (_, Some(default)) if given.is_null() => Ok(vec![(name.into(), default.clone())]),
             (_, Some(default)) => Ok(vec![(name.into(), json::read_like(given, default)?)]),
             (_, None) => Ok(vec![(name.into(), json::read(given)?)]),
         }
     }
 
-    /// The properties of a nut that has no `self` yet. What the script cannot take is kept as it is.
+    /// The properties of a nut with no `self` yet. If the script rejects `given`, it is returned.
     pub(crate) fn with_defaults(&self, given: &Map<String, Json>) -> Map<String, Json> {
         let state = self.read_state(given).ok().filter(|_| self.module.is_some());
         state.and_then(|state| self.write_state(state).ok()).unwrap_or_else(|| given.clone())
     }
 
-    /// A new nut's `self`.
+    /// Builds a new nut's `self` from the defaults and the `given` properties.
     pub(crate) fn read_state(&self, given: &Map<String, Json>) -> Result<Value, String> {
         let mut fields = self.defaults.entries().to_vec();
-        let declared = given.iter().filter(|(name, _)| *name != REST);
-        for (name, value) in declared.chain(given.get_key_value(REST)) {
+        let declared = given.iter().filter(|(name, _)| *name != STATE_PROPERTY);
+        for (name, value) in declared.chain(given.get_key_value(STATE_PROPERTY)) {
             let named = |cause| format!("\"{name}\" cannot take that value: {cause}");
             for (key, value) in self.read_property(name, value).map_err(named)? {
                 match fields.iter_mut().take(self.defaults.entries().len()).find(|it| it.0 == key) {
@@ -137,9 +137,9 @@ impl LuaScript {
         Ok(Value::Table(fields))
     }
 
-    /// A nut's `self`, as its properties.
+    /// Converts a nut's `self` to its properties.
     pub(crate) fn write_state(&self, state: Value) -> Result<Map<String, Json>, String> {
-        state.flaw().map_or(Ok(()), |flaw| Err(unsaveable(&flaw)))?;
+        state.find_opaque().map_or(Ok(()), |opaque| Err(unsaveable(&opaque)))?;
         let (mut properties, mut rest) = (Map::new(), entries(state));
         for (key, default) in self.defaults.entries() {
             let at = rest.iter().position(|it| it.0 == *key).unwrap_or_else(|| {
@@ -154,15 +154,15 @@ impl LuaScript {
                 .insert(key.as_text().unwrap_or_default().into(), written.unwrap_or_default());
         }
         if !rest.is_empty() {
-            properties.insert(REST.into(), json::exact(&Value::Table(rest))?);
+            properties.insert(STATE_PROPERTY.into(), json::exact(&Value::Table(rest))?);
         }
         Ok(properties)
     }
 }
 
-fn in_words(source: &Source<'_>, fault: &Fault) -> AssetError {
+fn asset_error(source: &Source<'_>, failure: &LuaError) -> AssetError {
     let mut error = source.error("");
-    (error.file, error.line, error.message) = fault.explain(source.path());
+    (error.file, error.line, error.message) = failure.explain(source.path());
     error
 }
 
@@ -174,12 +174,12 @@ fn entries(table: Value) -> Vec<(Value, Value)> {
     }
 }
 
-fn unsaveable(flaw: &str) -> String {
-    format!("self{flaw}, which cannot be saved. A field whose name starts with _ is left out")
+fn unsaveable(opaque: &str) -> String {
+    format!("self{opaque}, which cannot be saved. A field whose name starts with _ is left out")
 }
 
-/// What is wrong with a method whose name is nearly a hook's.
-fn slip(name: &str) -> Option<String> {
+/// An error message, if a method's name differs from a hook's only in case or underscores.
+fn misspelt_hook(name: &str) -> Option<String> {
     let loose = |name: &str| name.to_lowercase().replace('_', "");
     let meant = HOOKS.into_iter().find(|hook| loose(hook) == loose(name))?;
     (meant != name && !name.starts_with('_'))

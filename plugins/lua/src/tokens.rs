@@ -1,8 +1,7 @@
-//! Splits Luau source into tokens, as far as finding its loops and its literal strings needs.
+//! A minimal Luau lexer, for finding `for` loops and string literals.
 //!
 //! Luau's own parser is not part of its C API. This lexer leaves all syntax errors to the compiler.
 
-/// What a token is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
     /// A name, a keyword or a number.
@@ -18,12 +17,12 @@ pub(crate) struct Token<'a> {
     pub kind: Kind,
     /// For a string, the text between its quotes, with escapes as they are written.
     pub text: &'a str,
-    /// The offset of its first byte.
+    /// The token's byte offset in the source.
     pub start: usize,
 }
 
 impl<'a> Token<'a> {
-    /// Whether it is this word or operator, and no string that reads the same.
+    /// Whether the token is this word or operator. A string literal never matches.
     pub fn is(&self, code: &str) -> bool {
         self.kind != Kind::Text && self.text == code
     }
@@ -33,7 +32,7 @@ impl<'a> Token<'a> {
         (self.kind == Kind::Text && !self.text.contains('\\')).then_some(self.text)
     }
 
-    /// Its line in the source, counted from 1.
+    /// The token's line in the source, counted from 1.
     pub fn line(&self, source: &str) -> u32 {
         source[..self.start].matches('\n').count() as u32 + 1
     }
@@ -42,7 +41,7 @@ impl<'a> Token<'a> {
 /// The tokens of a file, without its comments.
 pub(crate) fn tokens(source: &str) -> Vec<Token<'_>> {
     let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-    // For each open brace: whether an interpolated string goes on after its partner.
+    // For each open brace: whether an interpolated string resumes after its closing brace.
     let mut braces = Vec::new();
     let (mut tokens, mut rest) = (Vec::new(), source.trim_start());
     while let Some(first) = rest.chars().next() {

@@ -27,7 +27,7 @@ pub enum Value {
     List(Vec<Value>),
     /// Any other table. One that comes from Lua is sorted by its keys.
     Table(Vec<(Value, Value)>),
-    /// What cannot leave its machine, in words: `"a function"`. No message or file holds one.
+    /// A description of a value that cannot be copied: `"a function"`. Never in a message or file.
     #[doc(hidden)]
     Opaque(&'static str),
 }
@@ -38,12 +38,12 @@ impl Value {
         self.entries().iter().find(|(key, _)| key.as_text() == Some(name)).map(|(_, value)| value)
     }
 
-    /// The number, if it is one.
+    /// The number, if the value is one.
     pub fn as_number(&self) -> Option<f64> {
         if let Self::Number(number) = self { Some(*number) } else { None }
     }
 
-    /// The string, if it is one.
+    /// The string, if the value is one.
     pub fn as_text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
@@ -57,7 +57,7 @@ impl Value {
         Self::Table(fields.map(|(name, value)| (name.into(), value)).into())
     }
 
-    /// The table of these entries, whatever their order.
+    /// Sorts entries into a table, or into a list if their keys count up from 1.
     pub(crate) fn table(mut entries: Vec<(Self, Self)>) -> Self {
         entries.sort_by(|(a, _), (b, _)| a.order(b));
         if entries.iter().zip(1..).all(|((key, _), at)| *key == Self::Number(f64::from(at))) {
@@ -66,25 +66,26 @@ impl Value {
         Self::Table(entries)
     }
 
-    /// The first thing in it that cannot leave its machine, with the way there: `.gun[2] is ...`.
-    pub(crate) fn flaw(&self) -> Option<String> {
+    /// Describes the first [`Opaque`](Self::Opaque) value within, with its path: `.gun[2] is ...`.
+    pub(crate) fn find_opaque(&self) -> Option<String> {
         match self {
             Self::Opaque(what) => Some(format!(" is {what}")),
-            Self::List(items) => (items.iter().zip(1..))
-                .find_map(|(item, at): (&Self, u32)| Some(format!("[{at}]{}", item.flaw()?))),
+            Self::List(items) => (items.iter().zip(1..)).find_map(|(item, at): (&Self, u32)| {
+                Some(format!("[{at}]{}", item.find_opaque()?))
+            }),
             Self::Table(entries) => entries.iter().find_map(|(key, value)| {
-                let flaw = value.flaw()?;
+                let opaque = value.find_opaque()?;
                 Some(match key {
-                    Self::Text(name) => format!(".{name}{flaw}"),
-                    Self::Number(at) => format!("[{at}]{flaw}"),
-                    _ => format!("[...]{flaw}"),
+                    Self::Text(name) => format!(".{name}{opaque}"),
+                    Self::Number(at) => format!("[{at}]{opaque}"),
+                    _ => format!("[...]{opaque}"),
                 })
             }),
             _ => None,
         }
     }
 
-    /// Whether it means the same as a key in any machine and in any run.
+    /// Whether the value is the same table key in every machine and every run.
     pub(crate) fn is_key(&self) -> bool {
         matches!(
             self,
@@ -92,13 +93,13 @@ impl Value {
         )
     }
 
-    /// An order of [keys](Self::is_key).
+    /// A total order of [keys](Self::is_key).
     fn order(&self, other: &Self) -> Ordering {
         let rank = |key: &Self| -> (u8, [u64; 3]) {
             match key {
                 Self::Number(_) => (0, [0; 3]),
                 Self::Text(_) => (1, [0; 3]),
-                Self::Bool(truth) => (2, [u64::from(*truth); 3]),
+                Self::Bool(boolean) => (2, [u64::from(*boolean); 3]),
                 Self::Nut(id) => (3, [u64::from(*id); 3]),
                 Self::Vec3(vector) => (4, vector.to_array().map(|part| part.to_bits().into())),
                 _ => (5, [0; 3]),
@@ -112,12 +113,12 @@ impl Value {
     }
 }
 
-/// Floats count by their bits, so that any difference between two runs shows.
+/// Hashes floats by their bits, so that any difference between two runs shows.
 pub(crate) fn hash_bits(value: &Value, hasher: &mut impl Hasher) {
     std::mem::discriminant(value).hash(hasher);
     match value {
         Value::Nil => {}
-        Value::Bool(truth) => truth.hash(hasher),
+        Value::Bool(boolean) => boolean.hash(hasher),
         Value::Number(number) => number.to_bits().hash(hasher),
         Value::Text(text) => text.hash(hasher),
         Value::Vec3(vector) => vector.to_array().map(f32::to_bits).hash(hasher),

@@ -1,6 +1,6 @@
-//! The game as a whole: its clock, its random numbers, its options, its states and its saves.
+//! The Lua API for the whole game: time, random numbers, options, states and saves.
 
-use super::{anywhere, in_words, method};
+use super::{anywhere, method, to_message};
 use crate::call::HEAVY_STEPS;
 use crate::value::Value;
 use crate::{json, path};
@@ -10,13 +10,13 @@ use scurry::prelude::*;
 use serde_json::Value as Json;
 
 functions! { TIME, cx = method;
-    /// The frames that this state has played.
+    /// The number of frames that this state has played.
     fn frame() -> f64 { cx.time().frame() as f64 }
-    /// The game's seconds so far.
+    /// The game time so far, in seconds.
     fn elapsed() -> f64 { cx.time().elapsed() }
-    /// The seconds of this frame, whatever the time scale and also in a pause.
+    /// This frame's duration in seconds, ignoring the time scale and pauses.
     fn real_dt() -> f32 { cx.time().real_dt() }
-    /// The seconds of a physics step.
+    /// The duration of a physics step, in seconds.
     fn fixed_dt() -> f32 { cx.time().fixed_dt() }
     /// How fast game time runs.
     fn scale() -> f32 { cx.time().scale() }
@@ -33,7 +33,7 @@ functions! { RANDOM, cx = method;
     fn below(count: f64) -> f64 { cx.random().below(count as usize) as f64 }
     /// True with this probability.
     fn chance(probability: f32) -> bool { cx.random().chance(probability) }
-    /// A vector of length 1, in any direction alike.
+    /// A unit vector in a uniformly random direction.
     fn direction() -> Vec3 { cx.random().direction() }
 }
 
@@ -45,12 +45,12 @@ functions! { GAME, cx = method;
             Some((extension, name)) => cx.whole_world().setting(extension, name),
             None => cx.whole_world().option(key),
         });
-        json::read(&value.map_err(in_words)?)?
+        json::read(&value.map_err(to_message)?)?
     }
-    /// Changes a plugin's setting to a number, a boolean or a vector. A text could name a file.
+    /// Sets a plugin's setting to a number, a boolean or a vector. A string could name a file.
     fn set_setting(extension: &str, name: &str, value: Value) {
         cx.charge(HEAVY_STEPS);
-        cx.whole_world().setting(extension, name).map_err(in_words)?;
+        cx.whole_world().setting(extension, name).map_err(to_message)?;
         if extension.eq_ignore_ascii_case("Lua") {
             Err("a script cannot change its own limits")?;
         } else if !matches!(value, Value::Number(_) | Value::Bool(_) | Value::Vec3(_)) {
@@ -58,42 +58,42 @@ functions! { GAME, cx = method;
         }
         let (extension, name, value): (String, String, Json) =
             (extension.into(), name.into(), json::plain(&value)?);
-        cx.changing().defer(move |world| {
+        cx.for_write().defer(move |world| {
             world.set_setting(&extension, &name, value).unwrap_or_else(|error| world.report(error));
         })
     }
-    /// The name of the engine's state that this nut is in.
+    /// The name of the game state that this nut is in.
     fn state() -> String { cx.world().state().into() }
-    /// Plays another state from the next frame on, as it was left.
-    fn switch_state(state: &str) { cx.changing().switch_state(state) }
+    /// Switches to another state in the next frame, resuming it where it was left.
+    fn switch_state(state: &str) { cx.for_write().switch_state(state) }
     /// Plays a state from its start.
-    fn restart_state(state: &str) { cx.changing().restart_state(state) }
+    fn restart_state(state: &str) { cx.for_write().restart_state(state) }
     /// Saves the whole world under a name, at the end of the frame.
     fn save_game(name: &str) {
         cx.charge(cx.budget() / 8);
         cx.save_game(name)
     }
-    /// Puts a saved game in the place of the whole world, at the end of the frame.
+    /// Replaces the whole world with a saved game, at the end of the frame.
     fn load_game(name: &str) {
         cx.charge(cx.budget() / 8);
         cx.load_game(name)
     }
-    /// The names of the saved games, sorted. A replay may find others.
+    /// The names of the saved games, sorted. The list may differ in a replay.
     fn saved_games() -> Vec<String> {
         cx.charge(HEAVY_STEPS);
-        cx.whole_world().saved_games().map_err(in_words)?
+        cx.whole_world().saved_games().map_err(to_message)?
     }
-    /// Pauses the game, or lets it go on.
-    fn set_paused(paused: bool) { cx.changing().set_paused(paused) }
+    /// Pauses or resumes the game.
+    fn set_paused(paused: bool) { cx.for_write().set_paused(paused) }
     /// Sets how fast game time runs.
-    fn set_time_scale(scale: f32) { cx.changing().set_time_scale(scale) }
+    fn set_time_scale(scale: f32) { cx.for_write().set_time_scale(scale) }
     /// Ends the game after this frame.
-    fn quit() { cx.changing().quit() }
+    fn quit() { cx.for_write().quit() }
 }
 
 functions! { INNER, cx = anywhere;
     fn resolve(from: &str, name: &str) -> String { path::required(from, name)? }
-    // A file is loaded once in each machine, so only hooks are heard.
+    // Only hooks print, since a file's top level runs once in every machine.
     fn print(line: &str) {
         if let Some(cx) = cx {
             cx.charge(HEAVY_STEPS);

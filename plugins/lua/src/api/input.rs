@@ -1,7 +1,7 @@
-//! Keys, the mouse, pads and actions.
+//! The Lua API for keys, the mouse, gamepads and actions.
 
 use super::method;
-use super::types::Words;
+use super::types::StringList;
 use scurry::prelude::*;
 use scurry::{Binding, Button, Control, WindowChange};
 
@@ -16,15 +16,15 @@ functions! { INPUT, cx = method;
     fn axis(negative: &str, positive: &str) -> f32 {
         cx.input().axis(button(cx.input(), negative)?, button(cx.input(), positive)?)
     }
-    /// An action as an axis, or else a pad's axis such as "PadLeftX".
+    /// The value of an action, or else of a gamepad axis such as "PadLeftX".
     fn value(name: &str) -> f32 { value(cx.input(), name)? }
-    /// Two such axes as the x and y of a direction, of a length of at most 1.
+    /// Two actions or gamepad axes as the x and y of a direction, of a length of at most 1.
     fn direction(x: &str, y: &str) -> Vec3 {
         vec3(value(cx.input(), x)?, value(cx.input(), y)?, 0.0).clamp_length_max(1.0)
     }
     /// The first control that the player has just pressed, as `bind` takes it.
     fn any_pressed() -> Option<String> { cx.input().any_pressed().map(String::from) }
-    /// What has just been typed.
+    /// The text that has just been typed.
     fn text() -> String { cx.input().text().into() }
     /// How far the mouse has just moved, right and down.
     fn mouse_delta() -> Vec3 { cx.input().mouse_delta().extend(0.0) }
@@ -34,22 +34,22 @@ functions! { INPUT, cx = method;
     fn wheel() -> f32 { cx.input().wheel() }
     /// The width and the height of the picture, in pixels.
     fn window_size() -> Vec3 { cx.input().window_size().as_vec2().extend(0.0) }
-    /// Whether the window has the keyboard.
+    /// Whether the window has the keyboard focus.
     fn has_focus() -> bool { cx.input().has_focus() }
 }
 
 functions! { CONTROLS, cx = method;
     /// Binds an action anew, or adds it. The bindings are as under "Actions" in options.json.
-    fn bind(action: &str, bindings: Words) {
+    fn bind(action: &str, bindings: StringList) {
         let bindings: Vec<Binding> = bindings.each().map(|text| text?.parse()).collect::<Result<_, _>>()?;
-        cx.changing().bind(action, &bindings)
+        cx.for_write().bind(action, &bindings)
     }
-    /// Hides the mouse and holds it in the window, or lets it go.
-    fn set_mouse_locked(locked: bool) { cx.changing().set_mouse_locked(locked) }
-    /// Whether the mouse is held in the window.
+    /// Hides the mouse and locks it in the window, or unlocks it.
+    fn set_mouse_locked(locked: bool) { cx.for_write().set_mouse_locked(locked) }
+    /// Whether the mouse is locked in the window.
     fn is_mouse_locked() -> bool { cx.world().is_mouse_locked() }
     /// Fills the screen, or goes back to a window.
-    fn set_fullscreen(on: bool) { cx.changing().change_window(WindowChange::Fullscreen(on)) }
+    fn set_fullscreen(on: bool) { cx.for_write().change_window(WindowChange::Fullscreen(on)) }
 }
 
 fn button<'a>(input: &Input, name: &'a str) -> Result<Button<'a>, String> {

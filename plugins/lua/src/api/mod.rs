@@ -1,8 +1,7 @@
-//! What scripts can call. Each function is declared once, and that gives both the binding and its
-//! line in the type definitions.
+//! The Lua API. One declaration gives both a function's binding and its type definition.
 
-/// Declares a group of functions. `$open` makes `$cx` from the running hook. A body may use `?`.
-/// One with no help is left out of the definitions.
+/// Declares a group of functions. `$open` makes `$cx` from the running hook. A body may use `?`. A
+/// function with no doc comment is left out of the type definitions.
 macro_rules! functions {
     (
         $group:ident, $cx:ident = $open:path;
@@ -77,38 +76,38 @@ type TypeName = fn() -> String;
 /// The methods of one type, or a table of functions.
 pub(crate) struct Library {
     pub name: &'static str,
-    pub place: Place,
+    pub kind: LibraryKind,
     groups: &'static [&'static [Function]],
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Place {
-    /// `cx` itself.
+pub(crate) enum LibraryKind {
+    /// The methods of `cx`.
     Context,
-    /// This field of `cx`.
+    /// The methods of this field of `cx`.
     Field(&'static str),
-    /// Methods, each of which has its value as its first parameter.
+    /// The methods of a value type, which take the value as their first parameter.
     Methods,
     Global,
-    /// For runtime.luau.
+    /// Visible only to runtime.luau.
     Hidden,
 }
 
 pub(crate) const LIBRARIES: &[Library] = &[
-    Library { name: "Vec3", place: Place::Methods, groups: &[maths::VEC3] },
-    Library { name: "Quat", place: Place::Methods, groups: &[maths::QUAT] },
-    Library { name: "quat", place: Place::Global, groups: &[maths::NEW_QUAT] },
+    Library { name: "Vec3", kind: LibraryKind::Methods, groups: &[maths::VEC3] },
+    Library { name: "Quat", kind: LibraryKind::Methods, groups: &[maths::QUAT] },
+    Library { name: "quat", kind: LibraryKind::Global, groups: &[maths::NEW_QUAT] },
     Library {
         name: "Nut",
-        place: Place::Methods,
+        kind: LibraryKind::Methods,
         groups: &[nut::READ, nut::CHANGE, nut::PURE, properties::OF_NUT],
     },
-    Library { name: "Input", place: Place::Field("input"), groups: &[input::INPUT] },
-    Library { name: "Time", place: Place::Field("time"), groups: &[game::TIME] },
-    Library { name: "Random", place: Place::Field("random"), groups: &[game::RANDOM] },
+    Library { name: "Input", kind: LibraryKind::Field("input"), groups: &[input::INPUT] },
+    Library { name: "Time", kind: LibraryKind::Field("time"), groups: &[game::TIME] },
+    Library { name: "Random", kind: LibraryKind::Field("random"), groups: &[game::RANDOM] },
     Library {
         name: "Context",
-        place: Place::Context,
+        kind: LibraryKind::Context,
         groups: &[
             own::OWN,
             properties::OWN,
@@ -120,10 +119,10 @@ pub(crate) const LIBRARIES: &[Library] = &[
             sound::SOUND,
         ],
     },
-    Library { name: "inner", place: Place::Hidden, groups: &[game::INNER] },
+    Library { name: "inner", kind: LibraryKind::Hidden, groups: &[game::INNER] },
 ];
 
-/// What a hook is given after `self` and `cx`.
+/// A hook's arguments after `self` and `cx`.
 pub(crate) struct HookValues<'a>(pub ScriptHook<'a>);
 
 impl Library {
@@ -187,14 +186,14 @@ fn method<'c, 'a, 'w>(
     }
 }
 
-/// Reports a name that the project lacks, once for its line. The hook goes on.
+/// Reports an unknown script or message name, once per source line, without failing the hook.
 #[cold]
 fn report_typo(cx: &mut Call<'_, '_>, name: Name<'_>, cause: String) {
-    let (file, line) = name.args.place().unzip();
+    let (file, line) = name.args.location().unzip();
     let error = Error::script(cause).in_file(file.unwrap_or_default(), line);
-    cx.changing().defer(move |world| world.report(error));
+    cx.for_write().defer(move |world| world.report(error));
 }
 
-fn in_words(error: impl ToString) -> String {
+fn to_message(error: impl ToString) -> String {
     error.to_string()
 }

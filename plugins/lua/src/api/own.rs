@@ -1,94 +1,94 @@
-//! The hook's own nut: its transform, its body and its end.
+//! The Lua API for the hook's own nut: its transform, its body, observing and destruction.
 
-use super::maths::{finite, sound};
+use super::maths::{finite, valid_rotation};
 use super::method;
-use super::types::Words;
-use crate::call::{Call, Target, either};
+use super::types::StringList;
+use crate::call::{Call, Target, with_target};
 use scurry::prelude::*;
 
 functions! { OWN, cx = method;
-    /// This nut. Through it, a hook reads what others see, and its changes wait as theirs do.
+    /// This nut as others see it: reads give the last sync point, and writes wait for the next.
     fn me() -> NutId { cx.id() }
-    /// Its position, relative to its parent.
+    /// This nut's position, relative to its parent.
     fn position() -> Vec3 { cx.position() }
-    /// Its rotation, relative to its parent.
+    /// This nut's rotation, relative to its parent.
     fn rotation() -> Quat { cx.rotation() }
-    /// Its scale, relative to its parent.
+    /// This nut's scale, relative to its parent.
     fn scale() -> Vec3 { cx.scale() }
-    /// Its position in the world.
+    /// This nut's position in the world.
     fn global_position() -> Vec3 { cx.global_position() }
-    /// Its rotation in the world.
+    /// This nut's rotation in the world.
     fn global_rotation() -> Quat { cx.global_rotation() }
-    /// Where its +Z points in the world.
+    /// This nut's +Z axis in world space.
     fn forward() -> Vec3 { cx.forward() }
-    /// Where its +X points in the world.
+    /// This nut's +X axis in world space.
     fn right() -> Vec3 { cx.right() }
-    /// Where its +Y points in the world.
+    /// This nut's +Y axis in world space.
     fn up() -> Vec3 { cx.up() }
-    /// Sets its position, relative to its parent.
+    /// Sets this nut's position, relative to its parent.
     fn set_position(position: Vec3) { cx.set_position(finite(position)?) }
-    /// Sets its rotation, relative to its parent.
-    fn set_rotation(rotation: Quat) { cx.set_rotation(sound(rotation)?) }
-    /// Sets its scale, relative to its parent.
+    /// Sets this nut's rotation, relative to its parent.
+    fn set_rotation(rotation: Quat) { cx.set_rotation(valid_rotation(rotation)?) }
+    /// Sets this nut's scale, relative to its parent.
     fn set_scale(scale: Vec3) { cx.set_scale(finite(scale)?) }
-    /// Sets its position in the world.
+    /// Sets this nut's position in the world.
     fn set_global_position(position: Vec3) { cx.set_global_position(finite(position)?) }
-    /// Sets its rotation in the world.
-    fn set_global_rotation(rotation: Quat) { cx.set_global_rotation(sound(rotation)?) }
-    /// Moves it by an offset in its parent's space.
+    /// Sets this nut's rotation in the world.
+    fn set_global_rotation(rotation: Quat) { cx.set_global_rotation(valid_rotation(rotation)?) }
+    /// Moves this nut by an offset in its parent's space.
     fn translate(offset: Vec3) {
         let position: Vec3 = finite(cx.position() + offset)?;
         cx.set_position(position)
     }
-    /// Turns it about an axis. A positive angle about X looks up, and one about Y turns left.
+    /// Turns this nut about an axis. A positive angle about X looks up, and one about Y turns left.
     fn rotate(space: Space, axis: Vec3, radians: f32) {
         finite(axis * radians)?;
         cx.rotate(space, axis, radians)
     }
-    /// Turns it upright to face a point in the world.
+    /// Turns this nut upright to face a point in the world.
     fn look_at(target: Vec3) { cx.look_at(finite(target)?) }
 
-    /// Its body's velocity, with what the hook has set and the impulses that it has added.
-    fn linear_velocity() -> Vec3 { cx.looking_back().linear_velocity() }
-    /// Its body's spin.
-    fn angular_velocity() -> Vec3 { cx.looking_back().angular_velocity() }
-    /// Sets its body's velocity.
-    fn set_linear_velocity(velocity: Vec3) { cx.changing().set_linear_velocity(finite(velocity)?) }
-    /// Sets its body's spin.
-    fn set_angular_velocity(spin: Vec3) { cx.changing().set_angular_velocity(finite(spin)?) }
-    /// Pushes it with a force in newtons, for this hook's `dt`.
-    fn add_force(force: Vec3) { cx.changing().add_force(finite(force)?) }
-    /// Twists it with a torque, for this hook's `dt`.
-    fn add_torque(torque: Vec3) { cx.changing().add_torque(finite(torque)?) }
-    /// Kicks it through its centre.
-    fn add_impulse(impulse: Vec3) { cx.changing().add_impulse(finite(impulse)?) }
-    /// Kicks it at a point in the world.
+    /// The linear velocity of this nut's body, including this hook's changes and impulses.
+    fn linear_velocity() -> Vec3 { cx.for_read().linear_velocity() }
+    /// The angular velocity of this nut's body.
+    fn angular_velocity() -> Vec3 { cx.for_read().angular_velocity() }
+    /// Sets the linear velocity of this nut's body.
+    fn set_linear_velocity(velocity: Vec3) { cx.for_write().set_linear_velocity(finite(velocity)?) }
+    /// Sets the angular velocity of this nut's body.
+    fn set_angular_velocity(spin: Vec3) { cx.for_write().set_angular_velocity(finite(spin)?) }
+    /// Applies a force in newtons to this nut's body, for this hook's `dt`.
+    fn add_force(force: Vec3) { cx.for_write().add_force(finite(force)?) }
+    /// Applies a torque to this nut's body, for this hook's `dt`.
+    fn add_torque(torque: Vec3) { cx.for_write().add_torque(finite(torque)?) }
+    /// Applies an impulse at the centre of this nut's body.
+    fn add_impulse(impulse: Vec3) { cx.for_write().add_impulse(finite(impulse)?) }
+    /// Applies an impulse to this nut's body at a point in the world.
     fn add_impulse_at(impulse: Vec3, point: Vec3) {
-        cx.changing().add_impulse_at(finite(impulse)?, finite(point)?)
+        cx.for_write().add_impulse_at(finite(impulse)?, finite(point)?)
     }
-    /// Puts it at a point in the world, without travelling there.
-    fn teleport(position: Vec3) { cx.changing().teleport(finite(position)?) }
+    /// Moves this nut to a point in the world at once, without sweeping through the space between.
+    fn teleport(position: Vec3) { cx.for_write().teleport(finite(position)?) }
 
     /// Sets the horizontal velocity of a character, which lasts until the next call.
     fn walk(velocity: Vec3) { character(cx)?.walk(finite(velocity)?) }
-    /// Sends a character up at this speed, if it is grounded. Says whether it was.
+    /// Makes a grounded character jump at this speed. Returns whether it was grounded.
     fn jump(speed: f32) -> bool { character(cx)?.jump(finite(Vec3::splat(speed))?.y) }
-    /// Whether it is a character that stands on something.
+    /// Whether this nut is a character that stands on the ground.
     fn is_grounded() -> bool { cx.me().get().is_some_and(CharacterNut::is_grounded) }
 
-    /// Destroys it and all below it. It gets no more hooks but `destroyed`.
-    fn destroy() { cx.changing().destroy() }
+    /// Destroys this nut and its descendants. It gets no more hooks but `destroyed`.
+    fn destroy() { cx.for_write().destroy() }
     /// Has `observed` called when a nut changes in these ways: "transform", "parent", "children",
-    /// "components", "name" or "destroyed". An empty list ends that.
-    fn observe(nut: Target, changes: Words) {
+    /// "components", "name" or "destroyed". An empty list stops observing.
+    fn observe(nut: Target, changes: StringList) {
         let changes: Changes = changes.each().map(|word| change(word?)).collect::<Result<_, _>>()?;
-        either!(cx, nut, |nut| cx.changing().observe(nut, changes))
+        with_target!(cx, nut, |nut| cx.for_write().observe(nut, changes))
     }
 }
 
 fn character<'c>(cx: &'c mut Call<'_, '_>) -> Result<&'c mut CharacterNut, &'static str> {
-    cx.looking_back();
-    cx.changing().get_mut().ok_or("the nut is no CharacterNut")
+    cx.for_read();
+    cx.for_write().get_mut().ok_or("the nut is no CharacterNut")
 }
 
 fn change(word: &str) -> Result<Changes, String> {

@@ -1,12 +1,12 @@
-//! Properties by name, shared values, and messages.
+//! The Lua API for properties, shared values and messages.
 
 use super::maths::finite;
 use super::types::Name;
-use super::{in_hook, in_words, method, report_typo};
-use crate::call::{Call, HEAVY_STEPS, Target, edit, either};
+use super::{in_hook, method, report_typo, to_message};
+use crate::call::{Call, HEAVY_STEPS, Target, edit, with_target};
 use crate::json;
 use crate::message::{Message, Shared};
-use crate::path::keep_within;
+use crate::path::check_paths;
 use crate::value::Value;
 use scurry::language::{Owner, ScriptContext, ScriptHandle, reading_script_values};
 use scurry::prelude::*;
@@ -14,9 +14,9 @@ use scurry::{Error, PropertyKind, ToNut, TypeInfo};
 use scurry::{from_euler_angles, from_yaw_pitch_roll, to_euler_angles, to_yaw_pitch_roll};
 use serde_json::Value as Json;
 
-/// How a property takes its values.
+/// How a Lua value is converted to JSON for a property.
 #[derive(Clone, Copy)]
-pub(super) enum Dialect {
+pub(super) enum ValueFormat {
     Rust(PropertyKind),
     Script,
 }
@@ -33,8 +33,8 @@ functions! { OWN, cx = method;
             }
             "scale" => cx.scale().into(),
             _ => {
-                let value = ScriptContext::tag_values(|| cx.looking_back().property(name));
-                to_lua(cx, cx.id(), name, &value.map_err(in_words)?)?
+                let value = ScriptContext::tag_values(|| cx.for_read().property(name));
+                to_lua(cx, cx.id(), name, &value.map_err(to_message)?)?
             }
         }
     }
@@ -50,18 +50,18 @@ functions! { OWN, cx = method;
             ("scale", &Value::Vec3(scale)) => cx.set_scale(finite(scale)?),
             _ => {
                 cx.charge(HEAVY_STEPS);
-                let value = Dialect::of_nut(cx.whole_world(), cx.id(), name).write(&value)?;
-                cx.changing().set_property(name, value);
+                let value = ValueFormat::of_nut(cx.whole_world(), cx.id(), name).write(&value)?;
+                cx.for_write().set_property(name, value);
             }
         }
     }
-    /// Publishes a value under a name, for any nut to read with `shared`. Nil takes it back.
+    /// Publishes a value under a name, for any nut to read with `shared`. Nil removes the value.
     fn share(name: &str, value: Value) {
         let (name, value): (String, Value) = (name.into(), portable(value)?);
-        if cx.looking_back().get::<Shared>().is_none() {
-            cx.changing().insert(Shared::default());
+        if cx.for_read().get::<Shared>().is_none() {
+            cx.for_write().insert(Shared::default());
         }
-        if let Some(Shared { values }) = cx.changing().get_mut() {
+        if let Some(Shared { values }) = cx.for_write().get_mut() {
             if value == Value::Nil { values.remove(&name) } else { values.insert(name, value) };
         }
     }
@@ -70,38 +70,38 @@ functions! { OWN, cx = method;
 }
 
 functions! { OF_NUT, cx = in_hook;
-    /// One of its properties. Those of its script are private: see `shared`.
+    /// One of the nut's properties. Its script's properties are private: see `shared`.
     fn get(this: NutId, name: &str) -> Value {
         cx.view(this)?;
         let value = ScriptContext::tag_values(|| cx.whole_world().property(this, name));
-        to_lua(cx, this, name, &value.map_err(in_words)?)?
+        to_lua(cx, this, name, &value.map_err(to_message)?)?
     }
-    /// Sets one of its properties, or one of its script's.
+    /// Sets a property of the nut or of its script.
     fn set(this: Target, name: &str, value: Value) {
         cx.charge(HEAVY_STEPS);
         let value = portable(value)?;
-        either!(cx, this, |nut| set_later(cx, nut, name, value))
+        with_target!(cx, this, |nut| set_later(cx, nut, name, value))
     }
-    /// A copy of what its script has published under this name, or nil.
+    /// A copy of the value that the nut's script has published under this name, or nil.
     fn shared(this: NutId, name: &str) -> Value {
         let shared = cx.view(this)?.get();
         shared.and_then(|shared: &Shared| shared.values.get(name)).cloned().unwrap_or_default()
     }
-    /// Sends it a message.
+    /// Sends the nut a message.
     fn send(this: Target, name: Name<'_>, value: Value) { send(cx, this, name, value)? }
-    /// Sends the hook's own nut a message with this nut, once that has an id.
+    /// Once the nut has an id, sends it as a message's value to the hook's own nut.
     fn and_then(this: Target, name: Name<'_>) {
         check_message(cx, name);
-        let (asker, name) = (cx.id(), name.text.to_owned());
+        let (caller, name) = (cx.id(), name.text.to_owned());
         let tell = move |world: &mut World, nut: NutId| {
-            world.edit(asker).send(Message { name, value: nut.into(), sender: nut });
+            world.edit(caller).send(Message { name, value: nut.into(), sender: nut });
         };
         edit!(cx, this, with_world(tell))
     }
 }
 
-impl Dialect {
-    /// For a nut of this type and with this script. An unknown name is the engine's to refuse.
+impl ValueFormat {
+    /// The format for a nut with this type and script. The engine refuses unknown names later.
     fn of(nut: &TypeInfo, script: Option<&TypeInfo>, name: &str) -> Self {
         match (Owner::of(name, nut, script), nut.property(name)) {
             (Some(Owner::Script), _) => Self::Script,
@@ -122,8 +122,8 @@ impl Dialect {
         Self::of(of, script.as_deref(), name)
     }
 
-    /// A resource that names a file outside the project is refused here, so that the error has a line.
-    /// A path deeper within a value is refused as it is read.
+    /// Converts a value. A resource path outside the project is refused here, so that the error has
+    /// a line. Paths nested deeper in a value are refused when the engine reads them.
     pub fn write(self, value: &Value) -> Result<Json, String> {
         match (self, value) {
             (_, Value::Nil | Value::Number(_)) => json::plain(value),
@@ -132,7 +132,7 @@ impl Dialect {
                 Ok([vector.x, vector.y].into())
             }
             (Self::Rust(PropertyKind::Resource(_)), _) => {
-                json::for_rust(value).and_then(|json| keep_within(&json).map(|()| json))
+                json::for_rust(value).and_then(|json| check_paths(&json).map(|()| json))
             }
             _ => json::for_rust(value),
         }
@@ -141,17 +141,17 @@ impl Dialect {
 
 fn to_lua(cx: &mut Call<'_, '_>, nut: NutId, name: &str, value: &Json) -> Result<Value, String> {
     cx.charge(HEAVY_STEPS);
-    match Dialect::of_nut(cx.whole_world(), nut, name) {
-        Dialect::Rust(kind) => json::read_kind(value, kind),
-        Dialect::Script => json::read(value),
+    match ValueFormat::of_nut(cx.whole_world(), nut, name) {
+        ValueFormat::Rust(kind) => json::read_kind(value, kind),
+        ValueFormat::Script => json::read(value),
     }
 }
 
-/// Only at the sync point is it known, of any nut, what the property takes.
+/// Queues a property change. Another nut's property type is known only at the sync point.
 pub(super) fn set_later(cx: &mut Call<'_, '_>, nut: impl ToNut, name: &str, value: Value) {
-    let (name, asker): (String, Option<ScriptHandle>) = (name.into(), cx.me().script().cloned());
-    cx.changing().edit(nut).with_world(move |world, nut| {
-        let json = Dialect::of_nut(world, nut, &name).write(&value);
+    let (name, caller): (String, Option<ScriptHandle>) = (name.into(), cx.me().script().cloned());
+    cx.for_write().edit(nut).with_world(move |world, nut| {
+        let json = ValueFormat::of_nut(world, nut, &name).write(&value);
         let json = json.map_err(|cause| {
             let path = world.nut(nut).map(|it| it.to_string()).unwrap_or_default();
             Error::script(format!("cannot set \"{name}\" of {path}: {cause}"))
@@ -159,7 +159,7 @@ pub(super) fn set_later(cx: &mut Call<'_, '_>, nut: impl ToNut, name: &str, valu
         let set =
             |json| reading_script_values(&json, || world.set_property(nut, &name, json.clone()));
         for error in json.and_then(set).err().into_iter().chain(ambiguity(world, nut, &name)) {
-            world.report(error.in_file(asker.as_ref().map_or("", ScriptHandle::path), None));
+            world.report(error.in_file(caller.as_ref().map_or("", ScriptHandle::path), None));
         }
     });
 }
@@ -173,7 +173,7 @@ fn ambiguity(world: &World, nut: NutId, name: &str) -> Option<Error> {
 }
 
 fn send(cx: &mut Call<'_, '_>, nut: Target, name: Name<'_>, value: Value) -> Result<(), String> {
-    if let Some(codec) = cx.desk.codecs.iter().find(|codec| codec.name == name.text) {
+    if let Some(codec) = cx.machine.codecs.iter().find(|codec| codec.name == name.text) {
         return (codec.send)(cx, nut, &value);
     }
     let message = Message { name: name.text.into(), value: portable(value)?, sender: cx.id() };
@@ -183,13 +183,13 @@ fn send(cx: &mut Call<'_, '_>, nut: Target, name: Name<'_>, value: Value) -> Res
 }
 
 fn check_message(cx: &mut Call<'_, '_>, name: Name<'_>) {
-    if let Some(cause) = cx.desk.catalog.check_message(cx.script_files(), name.text) {
+    if let Some(cause) = cx.machine.catalog.check_message(cx.script_files(), name.text) {
         report_typo(cx, name, cause);
     }
 }
 
 fn portable(value: Value) -> Result<Value, String> {
     value
-        .flaw()
-        .map_or(Ok(value), |flaw| Err(format!("value{flaw}, which cannot leave its script")))
+        .find_opaque()
+        .map_or(Ok(value), |opaque| Err(format!("value{opaque}, which cannot leave its script")))
 }

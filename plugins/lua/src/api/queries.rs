@@ -1,11 +1,11 @@
-//! Finding nuts: by path, by kind, by distance, and through physics.
+//! The Lua API for finding nuts: by path, by kind, by distance, and by physics queries.
 
 use super::maths::finite;
 use super::types::{Fields, FilterTable, HitTable, Name};
-use super::{in_words, method, report_typo};
+use super::{method, report_typo, to_message};
 use crate::call::Call;
 use crate::json;
-use crate::path::keep_within;
+use crate::path::check_paths;
 use crate::value::Value;
 use scurry::language::ScriptHandle;
 use scurry::prelude::*;
@@ -15,7 +15,7 @@ use serde_json::Value as Json;
 /// The steps that a physics query counts as.
 const QUERY_STEPS: i64 = 100;
 
-/// What a script means by a sort of nut.
+/// A script's filter for nuts: by type or by script.
 #[derive(Clone, Copy)]
 pub(super) enum Kind<'a> {
     Type(&'a TypeInfo),
@@ -24,43 +24,43 @@ pub(super) enum Kind<'a> {
 }
 
 functions! { QUERIES, cx = method;
-    /// The nut above all others.
+    /// The root of the tree.
     fn root() -> NutId { NutId::ROOT }
     /// The nut at a path from this one, or from the root if it begins with a slash.
     fn find(path: &str) -> Option<NutId> { cx.find(path).map(NutRef::id) }
-    /// The camera that the picture is taken with.
+    /// The camera that the frame is rendered from.
     fn active_camera() -> Option<NutId> { cx.world().active_camera().map(NutRef::id) }
     /// Every nut of a kind: a type, or the end of a script's path.
     fn all(kind: Name<'_>) -> Vec<NutId> {
         let world = cx.world();
         match Kind::named(cx, kind)? {
             Kind::Type(of) => cx.list(world.all_of_type(of)),
-            kind => cx.sift(world.all_scripted(), |nut| kind.has(world, nut)),
+            kind => cx.filter_ids(world.all_scripted(), |nut| kind.has(world, nut)),
         }
     }
-    /// The other nuts of a kind within `radius` of a point, in no order of distance.
+    /// The other nuts of a kind within `radius` of a point, not sorted by distance.
     fn near(kind: Name<'_>, centre: Vec3, radius: f32) -> Vec<NutId> {
         let (world, me) = (cx.world(), cx.id());
         let kind = Kind::named(cx, kind)?;
         let among = match kind {
             Kind::Type(of) => of,
-            Kind::Script(_) => world.type_named("WorldNut").map_err(in_words)?,
+            Kind::Script(_) => world.type_named("WorldNut").map_err(to_message)?,
         };
         let around = world.near_of_type(among, finite(centre)?, radius);
-        cx.sift(around, |nut| nut.id() != me && kind.has(world, nut))
+        cx.filter_ids(around, |nut| nut.id() != me && kind.has(world, nut))
     }
-    /// The first body along a ray. By default it overlooks this nut and triggers.
+    /// The first body along a ray. By default the ray ignores this nut and triggers.
     fn cast_ray(origin: Vec3, direction: Vec3, reach: f32, filter: Option<FilterTable>)
     -> Option<HitTable> {
         let filter = read_filter(cx, filter)?;
         cx.world().cast_ray(finite(origin)?, finite(direction)?, reach, filter).map(hit_table)
     }
-    /// The nuts whose bodies overlap a shape, which is what a .shape file would hold.
+    /// The nuts whose bodies overlap a shape, given as a table with the keys of a .shape file.
     fn overlap(shape: Fields, position: Vec3, filter: Option<FilterTable>) -> Vec<NutId> {
         let filter = read_filter(cx, filter)?;
         let shape: Json = json::plain(&shape.0)?;
-        keep_within(&shape)?;
-        let shape = cx.world().read_json(&shape).map_err(in_words)?;
+        check_paths(&shape)?;
+        let shape = cx.world().read_json(&shape).map_err(to_message)?;
         let found = cx.world().overlap(shape, finite(position)?, Quat::IDENTITY, filter);
         cx.list(found.into_iter())
     }
@@ -74,8 +74,8 @@ pub(crate) fn is_script_name(name: &str) -> bool {
 impl<'a> Kind<'a> {
     pub fn named<'w: 'a>(cx: &mut Call<'_, 'w>, name: Name<'a>) -> Result<Self, String> {
         if !is_script_name(name.text) {
-            return cx.world().type_named(name.text).map(Self::Type).map_err(in_words);
-        } else if let Some(cause) = cx.desk.catalog.check_script(cx.script_files(), name.text) {
+            return cx.world().type_named(name.text).map(Self::Type).map_err(to_message);
+        } else if let Some(cause) = cx.machine.catalog.check_script(cx.script_files(), name.text) {
             report_typo(cx, name, cause);
         }
         Ok(Self::Script(name.text))
@@ -93,11 +93,11 @@ impl<'a> Kind<'a> {
 
 impl Call<'_, '_> {
     pub(super) fn list<'w>(&mut self, nuts: impl Iterator<Item = NutRef<'w>>) -> Vec<NutId> {
-        self.sift(nuts, |_| true)
+        self.filter_ids(nuts, |_| true)
     }
 
-    /// The ids of the nuts that pass a test. Each that is tested counts as a step.
-    fn sift<'w>(
+    /// The ids of the nuts that pass a test. Each nut tested costs a step.
+    fn filter_ids<'w>(
         &mut self,
         nuts: impl Iterator<Item = NutRef<'w>>,
         test: impl Fn(NutRef<'w>) -> bool,

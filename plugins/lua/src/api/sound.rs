@@ -1,25 +1,25 @@
-//! Sounds and music.
+//! The Lua API for sounds and music.
 
 use super::maths::finite;
 use super::types::{Arg, Typed};
-use super::{in_words, method};
+use super::{method, to_message};
 use crate::value::Value;
 use crate::vm::Args;
 use scurry::language::project_path;
 use scurry_audio::{Play, Sounds};
 
-/// How a sound is to be played.
+/// The options table of `play_sound` and `play_music`.
 struct PlayTable(Value);
 
 functions! { SOUND, cx = method;
     /// Plays a file, or an event of a bank, once.
-    fn play_sound(sound: &str, how: Option<PlayTable>) { cx.changing().play_sound(play(sound, how)?) }
-    /// Loops this state's music, and fades to it from any other in so many seconds.
+    fn play_sound(sound: &str, how: Option<PlayTable>) { cx.for_write().play_sound(play(sound, how)?) }
+    /// Loops this state's music, and crossfades from any other over `fade` seconds.
     fn play_music(music: &str, fade: Option<f32>, how: Option<PlayTable>) {
-        cx.changing().play_music(play(music, how)?, fade.unwrap_or(0.0))
+        cx.for_write().play_music(play(music, how)?, fade.unwrap_or(0.0))
     }
     /// Fades this state's music out.
-    fn stop_music(fade: Option<f32>) { cx.changing().stop_music(fade.unwrap_or(0.0)) }
+    fn stop_music(fade: Option<f32>) { cx.for_write().stop_music(fade.unwrap_or(0.0)) }
 }
 
 impl Typed for PlayTable {
@@ -44,7 +44,7 @@ fn play(sound: &str, how: Option<PlayTable>) -> Result<Play, String> {
             (Some("pitch"), Value::Number(pitch)) => play.pitch(*pitch as f32),
             (Some("min_distance"), Value::Number(metres)) => play.min_distance(*metres as f32),
             (Some("bus"), Value::Text(bus)) => {
-                play.bus(serde_json::from_value(bus.as_str().into()).map_err(in_words)?)
+                play.bus(serde_json::from_value(bus.as_str().into()).map_err(to_message)?)
             }
             _ => Err(
                 "it takes a vector `at`, a string `bus`, and the numbers `volume`, `pitch` and \

@@ -11,25 +11,25 @@ pub(crate) trait Typed {
 }
 
 pub(crate) trait Arg<'a>: Typed + Sized {
-    /// Nothing if the value is of another type.
+    /// `None` if the value is of another type.
     fn read(args: &Args<'a>) -> Option<Self>;
 }
 
-/// These are values that the definitions give a narrower type.
+/// Wrappers that give a [`Value`] a narrower type in the type definitions.
 pub(crate) struct PathOrTable(pub Value);
 pub(crate) struct Fields(pub Value);
-pub(crate) struct Words(Value);
+pub(crate) struct StringList(Value);
 pub(crate) struct FilterTable(pub Value);
 pub(crate) struct HitTable(pub Value);
 
-/// A string that names a script or a message, with the means to say where it was written.
+/// The name of a script or a message, with the arguments that give an error its source line.
 #[derive(Clone, Copy)]
 pub(crate) struct Name<'a> {
     pub text: &'a str,
     pub args: Args<'a>,
 }
 
-impl Words {
+impl StringList {
     pub fn each(&self) -> impl Iterator<Item = Result<&str, String>> {
         let words = match &self.0 {
             Value::List(words) => words,
@@ -39,7 +39,7 @@ impl Words {
     }
 }
 
-/// The next argument.
+/// Reads the next argument, or reports a type mismatch.
 #[inline(always)]
 pub(crate) fn next<'a, T: Arg<'a>>(args: &mut Args<'a>, name: &str) -> Result<T, String> {
     #[cold]
@@ -74,7 +74,7 @@ typed! {
     "\"global\" | \"local\" | \"super_local\"": Space;
     "string | { [string]: any }": PathOrTable;
     "{ [string]: any }": Fields;
-    "{ string }": Words;
+    "{ string }": StringList;
     "Filter": FilterTable;
     "RayHit": HitTable;
 }
@@ -91,7 +91,7 @@ macro_rules! read {
 }
 
 read! { args;
-    bool => args.truth(),
+    bool => args.boolean(),
     f64 => args.number(),
     f32 => args.number().map(|number| number as f32),
     &'a str => args.text(),
@@ -102,7 +102,7 @@ read! { args;
     Value => Some(args.value()),
     PathOrTable => (args.is_table() || args.text().is_some()).then(|| Self(args.value())),
     Fields => args.is_table().then(|| Self(args.value())),
-    Words => args.is_table().then(|| Self(args.value())),
+    StringList => args.is_table().then(|| Self(args.value())),
     FilterTable => args.is_table().then(|| Self(args.value())),
     Space => match args.bytes()? {
         b"global" => Some(Space::Global),
@@ -130,7 +130,7 @@ macro_rules! push {
 }
 
 push! { it;
-    bool => truth(*it),
+    bool => boolean(*it),
     f64 => number(*it),
     f32 => number(f64::from(*it)),
     str => text(it),
@@ -141,7 +141,7 @@ push! { it;
     NutId => target(Target::Nut(*it)),
     Value => value(it),
     HitTable => value(&it.0),
-    Ref => kept(it),
+    Ref => reference(it),
     Vec<NutId> => value(&Value::List(it.iter().copied().map(Value::Nut).collect())),
     Vec<String> => value(&Value::List(it.iter().cloned().map(Value::Text).collect())),
 }

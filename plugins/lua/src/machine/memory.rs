@@ -1,28 +1,28 @@
-//! Holds each script to the memory limit, by what its own nuts in this machine keep.
+//! Enforces the memory limit per script, counting the data that its nuts in this machine keep.
 //!
-//! What files make as they load is constant, and counts against no nut. Weighing is slow, so it waits
-//! until the machine has grown by enough that some script could have passed the limit.
+//! Data made while files load is constant, and counts against no nut. Measuring is slow, so it
+//! waits until the machine has grown enough for some script to have passed the limit.
 
 use super::LuaMachine;
 use super::scripts::category;
-use crate::vm::Fault;
+use crate::vm::LuaError;
 
-/// A machine grows by at least this part of the limit between two audits.
-const LEAST_GROWTH: usize = 8;
+/// Between two audits, a machine grows by at least the limit divided by this.
+const GROWTH_DIVISOR: usize = 8;
 
-/// What the nuts of one script hold.
-struct Holding {
+/// The memory that the nuts of one script keep alive.
+struct MemoryUse {
     script: u32,
     bytes: usize,
-    /// The seat of the nut that holds most.
+    /// The slot of the nut that keeps the most.
     heaviest: usize,
 }
 
 impl LuaMachine {
-    /// While a script's nuts hold more than the limit, takes the state from the one that holds most.
-    /// The garbage goes first, so the outcome does not depend on when the collector last ran.
+    /// Evicts a script's largest nut until its nuts fit the limit. Garbage is collected first, so
+    /// the outcome does not depend on when the collector last ran.
     #[cold]
-    pub(super) fn audit_memory(&mut self) -> Result<(), Box<Fault>> {
+    pub(super) fn audit_memory(&mut self) -> Result<(), Box<LuaError>> {
         let mut has_evicted = false;
         while let Some(runtime) = &mut self.runtime {
             let alive = runtime.collect()?;
@@ -30,11 +30,11 @@ impl LuaMachine {
                 break;
             }
             runtime.vm.make_headroom()?;
-            match self.holdings()?.into_iter().max_by_key(|holding| holding.bytes) {
+            match self.usages()?.into_iter().max_by_key(|usage| usage.bytes) {
                 Some(largest) if largest.bytes > self.memory => self.evict(&largest),
                 largest => {
                     let room = self.memory - largest.map_or(0, |it| it.bytes);
-                    self.next_audit = alive + room.max(self.memory / LEAST_GROWTH);
+                    self.next_audit = alive + room.max(self.memory / GROWTH_DIVISOR);
                     break;
                 }
             }
@@ -43,44 +43,49 @@ impl LuaMachine {
         Ok(())
     }
 
-    fn holdings(&mut self) -> Result<Vec<Holding>, Box<Fault>> {
+    fn usages(&mut self) -> Result<Vec<MemoryUse>, Box<LuaError>> {
         let Some(runtime) = &mut self.runtime else { return Ok(Vec::new()) };
         let allocated: Vec<_> = (0..=u8::MAX).map(|it| runtime.vm.memory_in(it)).collect();
-        let seats = self.seats.iter().enumerate();
-        let mut nuts =
-            Vec::from_iter(seats.filter_map(|(at, it)| Some((it.script, at, it.this.as_ref()?))));
+        let instances = self.instances.iter().enumerate();
+        let mut nuts = Vec::from_iter(
+            instances.filter_map(|(at, it)| Some((it.script, at, it.this.as_ref()?))),
+        );
         nuts.sort_by_key(|&(script, ..)| script);
-        let mut holdings = Vec::new();
+        let mut usages = Vec::new();
         for nuts in nuts.chunk_by(|a, b| a.0 == b.0) {
-            let weights = runtime.weigh(nuts.iter().map(|&(.., this)| this))?;
-            let most = weights.iter().zip(nuts).max_by_key(|(weight, _)| **weight);
+            let sizes = runtime.measure(nuts.iter().map(|&(.., this)| this))?;
+            let most = sizes.iter().zip(nuts).max_by_key(|(size, _)| **size);
             let &(script, heaviest, _) = most.map_or(&nuts[0], |(_, nut)| nut);
-            holdings.push(Holding { script, bytes: weights.iter().sum(), heaviest });
+            usages.push(MemoryUse { script, bytes: sizes.iter().sum(), heaviest });
         }
-        // Weighing misses the stacks of coroutines and the spare room in tables. Luau's own count
-        // has those, but also the strings that this script made and only another one keeps.
-        let total: usize = holdings.iter().map(|holding| holding.bytes).sum();
-        for holding in holdings.iter_mut().filter(|it| category(it.script) != 0) {
-            let allocated = allocated[usize::from(category(holding.script))];
-            holding.bytes = holding.bytes.max(allocated.saturating_sub(total - holding.bytes));
+        // Measuring misses coroutine stacks and spare table capacity. Luau's own count has those,
+        // but also the strings that this script made and only another script keeps.
+        let total: usize = usages.iter().map(|usage| usage.bytes).sum();
+        for usage in usages.iter_mut().filter(|it| category(it.script) != 0) {
+            let allocated = allocated[usize::from(category(usage.script))];
+            usage.bytes = usage.bytes.max(allocated.saturating_sub(total - usage.bytes));
         }
-        Ok(holdings)
+        Ok(usages)
     }
 
-    fn evict(&mut self, &Holding { script, heaviest, .. }: &Holding) {
+    fn evict(&mut self, &MemoryUse { script, heaviest, .. }: &MemoryUse) {
         let Some(runtime) = &mut self.runtime else { return };
         let message = format!(
             "the nuts of this script hold more than {} MiB, and it held most. Its state is dropped",
             self.memory >> 20
         );
         let loaded = &mut self.scripts[script];
-        self.seats[heaviest].hold(loaded.blame(&Fault { message, place: None, ran_away: true }));
-        self.seats[heaviest].evict(runtime);
-        self.rounds_owed = 2;
-        // Where very many are a little too large, taking them one by one would never end.
+        self.instances[heaviest].suspend(loaded.record_error(&LuaError {
+            message,
+            location: None,
+            is_runaway: true,
+        }));
+        self.instances[heaviest].evict(runtime);
+        self.full_updates = 2;
+        // Evict all at once: with very many oversized nuts, one by one would take too long.
         if loaded.runaways.halt.is_some() {
-            let others = self.seats.iter_mut().filter(|seat| seat.script == script);
-            others.for_each(|seat| seat.evict(runtime));
+            let others = self.instances.iter_mut().filter(|it| it.script == script);
+            others.for_each(|it| it.evict(runtime));
         }
     }
 }

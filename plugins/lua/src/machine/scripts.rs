@@ -1,33 +1,33 @@
-//! The scripts that one machine's nuts have.
+//! The scripts in use in one machine.
 //!
-//! A script's handle goes with its last nut here. Its program stays for as long as anything else
-//! holds the script, so nuts that come and go among the machines do not have it compiled again.
+//! A script's handle is dropped with its last nut here. Its program stays while anything else holds
+//! the script, so nuts that come and go do not have it compiled again.
 
 use crate::runtime::{Program, Runtime};
 use crate::script::LuaScript;
-use crate::vm::Fault;
+use crate::vm::LuaError;
 use rustc_hash::FxHashMap;
 use scurry::Error;
 use scurry::prelude::*;
 use std::ops::{Index, IndexMut};
 use std::sync::{Arc, Weak};
 
-/// When this many nuts of one script have run away, its others in the machine are stopped too.
+/// After this many of a script's nuts exceed a limit, its other nuts in the machine stop too.
 /// Otherwise one endless loop in ten thousand nuts would hold a frame up for minutes.
-const MOST_RUNAWAYS: u32 = 4;
+const MAX_RUNAWAYS: u32 = 4;
 
 #[derive(Default)]
 pub(super) struct Scripts {
     loaded: Vec<Option<Loaded>>,
     /// The programs of scripts that have no nut here.
     idle: Vec<(Weak<LuaScript>, Program)>,
-    /// The runaways of such scripts, by their modules' keys, so that freeing a script pardons nothing.
+    /// The runaway counts of scripts with no nut, by module key, so that freeing resets no count.
     records: FxHashMap<u64, Runaways>,
 }
 
 pub(super) struct Loaded {
     pub handle: Handle<LuaScript>,
-    /// What the handle held when the frame began.
+    /// The handle's value at the start of the frame.
     pub script: Arc<LuaScript>,
     pub program: Option<Program>,
     pub runaways: Runaways,
@@ -37,12 +37,12 @@ pub(super) struct Loaded {
 #[derive(Default)]
 pub(super) struct Runaways {
     count: u32,
-    /// The error that has stopped all the script's nuts, after too many.
+    /// The error that stopped all the script's nuts, after too many runaways.
     pub halt: Option<Error>,
 }
 
-/// Luau's memory category for the nuts of the script at an index. Category 0 has what files make as
-/// they load, and the scripts for which no other is left.
+/// Luau's memory category for the nuts of the script at `index`. Category 0 is for data made while
+/// files load, and for scripts beyond the first 255.
 #[inline(always)]
 pub(super) fn category(index: u32) -> u8 {
     u8::try_from(index + 1).unwrap_or(0)
@@ -69,14 +69,12 @@ impl Scripts {
         Some(handle)
     }
 
-    /// Gives up the programs of the scripts that have been freed.
     pub fn unload_freed(&mut self, runtime: &mut Runtime) {
         for (_, program) in self.idle.extract_if(.., |(script, _)| script.strong_count() == 0) {
             runtime.unload(program);
         }
     }
 
-    /// Whether it has no script and no program.
     pub fn is_empty(&self) -> bool {
         self.idle.is_empty() && self.iter().next().is_none()
     }
@@ -117,11 +115,11 @@ impl IndexMut<u32> for Scripts {
 }
 
 impl Loaded {
-    /// Puts the fault of one of its nuts into words, and halts it at one runaway too many.
-    pub fn blame(&mut self, fault: &Fault) -> Error {
-        let (file, line, mut cause) = fault.explain(self.handle.path().unwrap_or_default());
-        self.runaways.count += u32::from(fault.ran_away);
-        let is_last = fault.ran_away && self.runaways.count >= MOST_RUNAWAYS;
+    /// Converts a nut's failure to an error, counts runaways, and halts the script at too many.
+    pub fn record_error(&mut self, failure: &LuaError) -> Error {
+        let (file, line, mut cause) = failure.explain(self.handle.path().unwrap_or_default());
+        self.runaways.count += u32::from(failure.is_runaway);
+        let is_last = failure.is_runaway && self.runaways.count >= MAX_RUNAWAYS;
         if is_last {
             cause += " (This keeps happening, so other nuts with this script are stopped too.)";
         }

@@ -9,7 +9,7 @@ use scurry::prelude::{NutId, Vec3};
 use std::ffi::{CStr, c_int, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-/// For runtime.luau alone.
+/// The primitives that only runtime.luau gets.
 pub(super) const PRIMITIVES: [(&str, Entry); 4] = [
     ("spend", Entry(spend)),
     ("upvalue", Entry(upvalue)),
@@ -53,8 +53,8 @@ pub(super) unsafe extern "C-unwind" fn run_work(state: *mut lua_State) -> c_int 
     0
 }
 
-/// Runs at each call, return and turn of a loop. Once the budget is spent it raises an error at
-/// every one of them, so `pcall` cannot go on.
+/// The interrupt callback, run at each call, return and loop iteration. Once the budget is spent it
+/// raises an error every time, so `pcall` cannot keep a script running.
 pub(super) unsafe extern "C-unwind" fn count_step(state: *mut lua_State, collector: c_int) {
     // SAFETY: only a `Vm` has this callback, and it may raise an error outside the collector.
     unsafe {
@@ -84,15 +84,15 @@ pub(super) unsafe extern "C-unwind" fn count_bytes(
     }
 }
 
-pub(super) unsafe extern "C-unwind" fn note_free(state: *mut lua_State, block: *mut c_void) {
+pub(super) unsafe extern "C-unwind" fn track_free(state: *mut lua_State, block: *mut c_void) {
     // SAFETY: only a `Vm` has this callback.
     unsafe { Meter::of(state) }.serials.remove(block.addr());
 }
 
-/// The error handler. It runs no Lua, so it works when the budget is spent.
-pub(super) unsafe extern "C-unwind" fn note_place(state: *mut lua_State) -> c_int {
+/// The error handler, which records the source location. It runs no Lua, so it needs no budget.
+pub(super) unsafe extern "C-unwind" fn record_location(state: *mut lua_State) -> c_int {
     // SAFETY: only a `Vm` has this function, and it is running.
-    unsafe { Meter::of(state).place.replace(innermost_script(state)) };
+    unsafe { Meter::of(state).location.replace(innermost_script(state)) };
     1
 }
 
@@ -104,13 +104,13 @@ pub(super) unsafe fn innermost_script(state: *mut lua_State) -> Option<(String, 
     // SAFETY: all zeros is a valid `lua_Debug`, and "sl" fills in the two fields that are read.
     unsafe {
         let mut frame = std::mem::zeroed();
-        let mut place = |level| {
+        let mut location = |level| {
             (ffi::lua_getinfo(state, level, c"sl".as_ptr(), &mut frame) != 0).then(|| {
                 let file = CStr::from_ptr(frame.source).to_str().ok()?.strip_prefix('@')?;
                 Some((file.into(), frame.currentline.try_into().ok()?))
             })
         };
-        (1..).map_while(&mut place).flatten().next()
+        (1..).map_while(&mut location).flatten().next()
     }
 }
 
@@ -121,11 +121,11 @@ unsafe extern "C-unwind" fn spend(state: *mut lua_State) -> c_int {
     0
 }
 
-/// `upvalue(f, n)`: the name and the value of a function's upvalue, and whether any code assigns to
-/// it. Only then does a clone of the function share it. For a C function, that is not known, and nil.
+/// `upvalue(f, n)`: an upvalue's name and value, and whether any code assigns to it. Only then does
+/// a clone of the function share the upvalue. For a C function the third result is nil.
 unsafe extern "C-unwind" fn upvalue(state: *mut lua_State) -> c_int {
-    // SAFETY: the function is checked to have that upvalue, and to be Lua's before it is cloned. The
-    // comments give the stack.
+    // SAFETY: the function is checked to have that upvalue, and to be Lua's before it is cloned.
+    // The comments give the stack.
     unsafe {
         let number = ffi::luaL_checkinteger_(state, 2);
         ffi::lua_settop(state, 2);
@@ -146,12 +146,12 @@ unsafe extern "C-unwind" fn upvalue(state: *mut lua_State) -> c_int {
         ffi::lua_setupvalue(state, 4, number);
         ffi::lua_pushstring_(state, name);
         ffi::lua_pushvalue(state, 3);
-        Out(state).truth(is_shared);
+        Out(state).boolean(is_shared);
     }
     3
 }
 
-/// `set_upvalue(f, n, value)`, for one that `upvalue` has found to be shared, or for a C function.
+/// `set_upvalue(f, n, value)`, for an upvalue that `upvalue` found shared, or a C function's.
 unsafe extern "C-unwind" fn set_upvalue(state: *mut lua_State) -> c_int {
     // SAFETY: Luau checks the function and the number, and the value is on top.
     unsafe {
@@ -161,7 +161,7 @@ unsafe extern "C-unwind" fn set_upvalue(state: *mut lua_State) -> c_int {
     0
 }
 
-/// `set_metatables(of_vectors, of_nuts, of_rotations)`, once. Returns the id of no nut.
+/// `set_metatables(of_vectors, of_nuts, of_rotations)`, called once. Returns `NutId::NONE`.
 unsafe extern "C-unwind" fn set_metatables(state: *mut lua_State) -> c_int {
     let out = &mut Out(state);
     // SAFETY: the three are checked to be tables. Each call takes its table from the top.

@@ -1,7 +1,8 @@
 //! One Luau state, and the calls into it and out of it. All of the crate's `unsafe` is in here.
 //!
-//! mlua makes the state, compiles and loads. Calls go through its raw API, since its safe one takes
-//! a lock and a scope of userdata for each, which is more than a whole hook may cost.
+//! mlua makes the state, compiles and loads. The calls are hand-written on Luau's C API, because
+//! mlua's safe API takes a lock and opens a userdata scope for each call, which costs more than a
+//! whole hook may. It also lacks the allocation callbacks that meter memory and number objects.
 //!
 //! # Why it is sound
 //! - **One thread.** A [`Vm`] is not `Sync`, and nothing that a script can call reaches it, so its
@@ -10,14 +11,14 @@
 //! - **The context.** [`Meter::hook`] points to a [`Call`] only while [`Vm::enter`] holds that
 //!   `&mut`. A [`Native`] gets it for any lifetime, so it cannot keep it, and runs no Lua, so no
 //!   second borrow can arise. A `cx` that a script keeps is a table of functions, with no pointer.
-//! - **Errors.** Luau raises C++ exceptions, which run Rust's destructors on their way. Whatever may
+//! - **Errors.** Luau raises C++ exceptions, which run Rust's destructors. Every call that may
 //!   raise one is within `lua_pcall`, and not within `catch_unwind`.
 //! - **Panics.** A native's is caught before it meets Luau's frames, and becomes a Lua error.
 //!   Nothing else that runs under those frames panics: it only copies values in and out.
 //! - **The stack.** A [`Push`] returns the number of values that it pushed, which is at most four.
 //!   Calls and returns take its word for that.
-//! - **References.** A [`Ref`] goes back only to the `Vm` that made it: a `Runtime` has one `Vm`, and
-//!   a machine one `Runtime`.
+//! - **References.** A [`Ref`] goes back only to the `Vm` that made it: a `Runtime` has one `Vm`,
+//!   and a machine one `Runtime`.
 //! - **Bytecode** comes only from Luau's compiler in this process.
 
 #![expect(unsafe_code, reason = "the safe API is several times slower")]
@@ -32,7 +33,7 @@ pub(crate) use stack::{Args, Out, Ref};
 
 use crate::call::Call;
 use crate::value::Value;
-use callbacks::{count_bytes, count_step, native, note_free, note_place, run_work};
+use callbacks::{count_bytes, count_step, native, record_location, run_work, track_free};
 use mlua::ffi::{self, lua_State};
 use mlua::{Function, Lua, LuaOptions, StdLib, Table};
 use serial::Serials;
@@ -41,31 +42,30 @@ use std::ffi::c_int;
 use std::ptr::null_mut;
 use std::rc::Rc;
 
-/// What lies on the stack of a [`Vm`]'s thread while it is idle: `note_place`, `cx` and `run_work`.
+/// The stack indices of `record_location`, `cx` and `run_work` while a [`Vm`]'s thread is idle.
 const HANDLER: c_int = 1;
 const CONTEXT: c_int = 2;
 const WORKER: c_int = 3;
 
-/// The allocator refuses at this many times the limit above what the state is known to hold. Garbage
-/// and one greedy hook fit below that, so only a single vast request meets it, whenever the collector
-/// last ran.
+/// The allocator refuses at this multiple of the limit above the state's known size. Garbage and
+/// one greedy hook fit below that, so only a single huge request fails, whenever the collector ran.
 const HEADROOM: usize = 4;
 
-/// The places that a table of functions has for each of them.
-const SPARSENESS: usize = 6;
+/// The hash slots that a library table reserves for each function.
+const SLOTS_PER_FUNCTION: usize = 6;
 
 /// A function of the engine that Lua can call.
 pub(crate) trait Native {
     const NAME: &str;
     type Output: Push;
 
-    /// There is no hook while a file is being loaded.
+    /// `hook` is `None` while a file is being loaded.
     fn run(args: &mut Args<'_>, hook: Option<&mut Call<'_, '_>>) -> Result<Self::Output, String>;
 }
 
-/// What can be handed to Lua, as a few values or none.
+/// A Rust value that can be pushed as zero or more Lua values.
 pub(crate) trait Push {
-    /// Returns exactly how many it pushed. See "The stack" in the module's comment.
+    /// Returns the exact number of values pushed. See "The stack" in the module's comment.
     fn push(&self, out: &mut Out) -> c_int;
 }
 
@@ -75,31 +75,31 @@ pub(crate) struct Entry(ffi::lua_CFunction);
 
 /// Why a call into Lua failed.
 #[derive(Clone, Debug)]
-pub(crate) struct Fault {
+pub(crate) struct LuaError {
     pub message: String,
     /// The innermost script that was running, and its line.
-    pub place: Option<(String, u32)>,
-    /// It ran out of steps or of memory.
-    pub ran_away: bool,
+    pub location: Option<(String, u32)>,
+    /// The call exceeded its step or memory limit.
+    pub is_runaway: bool,
 }
 
 pub(crate) struct Vm {
-    /// Owns the state. It comes before the meter, which the state's callbacks use to the last.
+    /// Owns the state. Declared before `meter`, which the callbacks use until the state is dropped.
     lua: Lua,
     thread: *mut lua_State,
     /// Not a `Box`, which the state's pointer to it would alias.
     meter: Rc<Meter>,
     dt: f32,
-    /// Luau's memory category for what the thread allocates.
+    /// Luau's memory category for the thread's allocations.
     category: u8,
     /// The bytes at which the allocator refuses.
     ceiling: usize,
 }
 
-// SAFETY: a Luau state may move between threads, and nothing but the `Vm` refers to it or its meter.
+// SAFETY: a Luau state may move between threads, and only the `Vm` refers to it or its meter.
 unsafe impl Send for Vm {}
 
-/// What the state's callbacks share with the call that is running.
+/// The budgets and the context that the state's callbacks share with the running call.
 #[derive(Default)]
 struct Meter {
     steps: Cell<i64>,
@@ -108,11 +108,11 @@ struct Meter {
     memory: Cell<usize>,
     serials: Serials,
     hook: Cell<*mut Call<'static, 'static>>,
-    place: RefCell<Option<(String, u32)>>,
+    location: RefCell<Option<(String, u32)>>,
 }
 
 impl Meter {
-    /// Takes steps from the budget, and says whether it could pay.
+    /// Takes steps from the budget. Returns false if the budget is overdrawn.
     #[inline(always)]
     fn spend(&self, steps: i64) -> bool {
         self.steps.set(self.steps.get().saturating_sub(steps));
@@ -129,8 +129,8 @@ impl Meter {
     /// `state` must be a thread of a living [`Vm`].
     #[inline(always)]
     unsafe fn of<'a>(state: *mut lua_State) -> &'a Self {
-        // SAFETY: `Vm::new` gives both of its threads the meter before any callback, and that outlives
-        // the state. A coroutine has no data.
+        // SAFETY: `Vm::new` gives both of its threads the meter before any callback, and the meter
+        // outlives the state. A coroutine has no data.
         unsafe {
             let own = ffi::lua_getthreaddata(state).cast::<Self>().as_ref();
             own.unwrap_or_else(|| &*ffi::lua_getthreaddata(ffi::lua_mainthread(state)).cast())
@@ -149,7 +149,7 @@ impl Vm {
     pub fn new(memory: usize) -> mlua::Result<Self> {
         let libraries = (StdLib::COROUTINE | StdLib::TABLE | StdLib::STRING | StdLib::UTF8)
             | (StdLib::BIT | StdLib::MATH | StdLib::BUFFER | StdLib::VECTOR);
-        // Before the state, so that it is dropped after it if anything here fails.
+        // Made before the state, so that it is dropped after the state if anything here fails.
         let meter =
             Rc::new(Meter { steps: i64::MAX.into(), memory: memory.into(), ..Meter::default() });
         let lua = Lua::new_with(libraries, LuaOptions::new())?;
@@ -163,12 +163,12 @@ impl Vm {
                 ffi::lua_setthreaddata(ffi::lua_mainthread(state), data);
                 (*ffi::lua_callbacks(state)).interrupt = Some(count_step);
                 (*ffi::lua_callbacks(state)).onallocate = Some(count_bytes);
-                (*ffi::lua_callbacks(state)).onfree = Some(note_free);
+                (*ffi::lua_callbacks(state)).onfree = Some(track_free);
                 thread = ffi::lua_newthread(state);
                 ffi::lua_setthreaddata(thread, data);
                 ffi::lua_ref(state, -1);
                 ffi::lua_pop(state, 1);
-                ffi::lua_pushcfunction(thread, note_place);
+                ffi::lua_pushcfunction(thread, record_location);
                 ffi::lua_newtable(thread);
                 ffi::lua_pushcfunction(thread, run_work);
             })?;
@@ -176,7 +176,7 @@ impl Vm {
         Ok(Self { lua, thread, meter, dt: f32::NAN, category: 0, ceiling: memory * HEADROOM })
     }
 
-    /// The safe API, for setting up. It is on no budget.
+    /// mlua's safe API, for setup. It has no step limit.
     pub fn lua(&mut self) -> &Lua {
         self.meter.start(i64::MAX);
         &self.lua
@@ -187,9 +187,9 @@ impl Vm {
         &self,
         entries: impl Iterator<Item = (&'a str, Entry)>,
     ) -> mlua::Result<Table> {
-        // Luau calls a method fastest if no other key has taken its first place in the table.
+        // Luau's method calls are fastest when the key has no hash collision, so over-allocate.
         let entries: Vec<(&str, Entry)> = entries.collect();
-        let table = self.lua.create_table_with_capacity(0, entries.len() * SPARSENESS)?;
+        let table = self.lua.create_table_with_capacity(0, entries.len() * SLOTS_PER_FUNCTION)?;
         for (name, Entry(function)) in entries {
             // SAFETY: every `Entry` is a function of this module.
             let function = unsafe { self.lua.create_c_function(function) }?;
@@ -198,7 +198,7 @@ impl Vm {
         Ok(table)
     }
 
-    /// What the runtime needs and Lua cannot do.
+    /// The functions that runtime.luau needs and that Lua itself cannot express.
     pub fn primitives(&self) -> mlua::Result<Table> {
         self.library(callbacks::PRIMITIVES.into_iter().chain(order::PRIMITIVES))
     }
@@ -216,16 +216,18 @@ impl Vm {
         }
     }
 
-    pub fn keep(&mut self, function: Function) -> mlua::Result<Ref> {
-        let mut kept = Ref(ffi::LUA_REFNIL);
+    pub fn create_ref(&mut self, function: Function) -> mlua::Result<Ref> {
+        let mut reference = Ref(ffi::LUA_REFNIL);
         // SAFETY: this runs protected, with the function on top.
-        unsafe { self.lua.exec_raw::<()>(function, |state| kept = Ref(ffi::lua_ref(state, -1))) }?;
-        Ok(kept)
+        unsafe {
+            self.lua.exec_raw::<()>(function, |state| reference = Ref(ffi::lua_ref(state, -1)))
+        }?;
+        Ok(reference)
     }
 
-    pub fn release(&mut self, kept: Ref) {
+    pub fn release(&mut self, reference: Ref) {
         // SAFETY: a `Ref` cannot be copied, so it is released once. This raises no error.
-        unsafe { ffi::lua_unref(self.thread, kept.0) };
+        unsafe { ffi::lua_unref(self.thread, reference.0) };
     }
 
     /// The bytes in use, garbage included.
@@ -241,7 +243,7 @@ impl Vm {
         unsafe { ffi::lua_totalbytes(self.thread, category.into()) }
     }
 
-    /// Chooses the category under which the objects of the next calls count, until they are freed.
+    /// Sets the memory category that new objects count under, until they are freed.
     #[inline(always)]
     pub fn set_category(&mut self, category: u8) {
         if std::mem::replace(&mut self.category, category) != category {
@@ -250,43 +252,47 @@ impl Vm {
         }
     }
 
-    /// Exchanges the number that the next new object gets.
+    /// Swaps the serial counter that numbers new objects.
     #[inline(always)]
     pub fn swap_serial(&mut self, serial: &mut Serial) {
         *serial = self.meter.serials.next.replace(*serial);
     }
 
-    /// Takes all that the state holds now as its due, and has the allocator leave room above that.
+    /// Raises the allocator's ceiling to leave [`HEADROOM`] above the state's current size.
     pub fn make_headroom(&mut self) -> mlua::Result<()> {
         self.ceiling = self.ceiling.max(self.memory() + self.meter.memory.get() * HEADROOM);
         self.lua.set_memory_limit(self.ceiling).map(drop)
     }
 
-    /// Calls `function(this, cx)`. It is the path of every frame, and allocates nothing.
+    /// Calls `function(this, cx)`. This is the per-frame hot path, and allocates nothing.
     #[inline]
-    pub fn tick(&mut self, function: &Ref, this: &Ref, hook: &mut Call) -> Result<(), Box<Fault>> {
+    pub fn call_stage(
+        &mut self,
+        function: &Ref,
+        this: &Ref,
+        hook: &mut Call,
+    ) -> Result<(), Box<LuaError>> {
         self.set_dt(hook.dt())?;
         let out = &mut Out(self.thread);
-        out.kept(function);
-        out.kept(this);
-        // SAFETY: the idle thread holds three values and has room for 20, and none of these pushes
-        // allocates.
+        out.reference(function);
+        out.reference(this);
+        // SAFETY: the idle thread holds three values and has room for 20, and no push allocates.
         unsafe { ffi::lua_pushvalue(self.thread, CONTEXT) };
         self.enter(hook.budget(), Some(hook))
     }
 
     /// Calls `function(this, cx, ...)`.
-    pub fn event(
+    pub fn call_event(
         &mut self,
         [function, this]: [&Ref; 2],
         rest: impl Push,
         hook: &mut Call,
-    ) -> Result<(), Box<Fault>> {
+    ) -> Result<(), Box<LuaError>> {
         self.set_dt(hook.dt())?;
         self.protect(hook.budget(), Some(hook), &mut |state| {
             let out = &mut Out(state);
-            out.kept(function);
-            out.kept(this);
+            out.reference(function);
+            out.reference(this);
             // SAFETY: `protect` has passed `cx` on, and each count is that of the values pushed.
             unsafe {
                 ffi::lua_pushvalue(state, CONTEXT);
@@ -296,32 +302,36 @@ impl Vm {
     }
 
     /// Calls a function outside any hook, and copies its result.
-    pub fn copy(
+    pub fn call_copy(
         &mut self,
         function: &Ref,
         args: impl Push,
         steps: i64,
-    ) -> Result<Value, Box<Fault>> {
+    ) -> Result<Value, Box<LuaError>> {
         self.call(function, args, steps, |result| result.value())
     }
 
-    /// As [`copy`](Self::copy), with no limits, for a function that is known to end.
-    pub fn copy_unmetered(&mut self, function: &Ref, args: impl Push) -> Result<Value, Box<Fault>> {
+    /// As [`call_copy`](Self::call_copy), with no limits, for a function that is known to end.
+    pub fn call_unmetered(
+        &mut self,
+        function: &Ref,
+        args: impl Push,
+    ) -> Result<Value, Box<LuaError>> {
         self.lua.set_memory_limit(0)?;
         let memory = self.meter.memory.replace(usize::MAX);
-        let outcome = self.copy(function, args, i64::MAX);
+        let outcome = self.call_copy(function, args, i64::MAX);
         self.meter.memory.set(memory);
         self.lua.set_memory_limit(self.ceiling)?;
         outcome
     }
 
-    /// Calls a function outside any hook, and keeps its result unless that is nil.
-    pub fn make(
+    /// Calls a function outside any hook, and returns a reference to its result unless that is nil.
+    pub fn call_ref(
         &mut self,
         function: &Ref,
         args: impl Push,
         steps: i64,
-    ) -> Result<Option<Ref>, Box<Fault>> {
+    ) -> Result<Option<Ref>, Box<LuaError>> {
         // SAFETY: this runs protected, and the index is that of the result.
         let keep = |result: Args<'_>| Ref(unsafe { ffi::lua_ref(result.state, result.at) });
         Ok(Some(self.call(function, args, steps, keep)?).filter(|it| it.0 != ffi::LUA_REFNIL))
@@ -333,11 +343,11 @@ impl Vm {
         args: impl Push,
         steps: i64,
         take: impl Fn(Args<'_>) -> R,
-    ) -> Result<R, Box<Fault>> {
+    ) -> Result<R, Box<LuaError>> {
         let mut result = None;
         self.protect(steps, None, &mut |state| {
             let out = &mut Out(state);
-            out.kept(function);
+            out.reference(function);
             // SAFETY: the count is that of the values pushed, and the one result is on top.
             unsafe {
                 ffi::lua_call(state, args.push(out), 1);
@@ -349,7 +359,7 @@ impl Vm {
     }
 
     #[inline(always)]
-    fn set_dt(&mut self, dt: f32) -> Result<(), Box<Fault>> {
+    fn set_dt(&mut self, dt: f32) -> Result<(), Box<LuaError>> {
         if dt.to_bits() != self.dt.to_bits() {
             self.dt = dt;
             // SAFETY: `protect` has passed `cx` on, which is a table.
@@ -369,8 +379,8 @@ impl Vm {
         steps: i64,
         hook: Option<&mut Call>,
         mut work: &mut dyn FnMut(*mut lua_State),
-    ) -> Result<(), Box<Fault>> {
-        // SAFETY: the idle thread has room. `run_work` is called by `enter` alone, while `work` lives.
+    ) -> Result<(), Box<LuaError>> {
+        // SAFETY: the idle thread has room. Only `enter` calls `run_work`, while `work` lives.
         unsafe {
             ffi::lua_pushvalue(self.thread, WORKER);
             ffi::lua_pushlightuserdata(self.thread, (&raw mut work).cast());
@@ -381,23 +391,29 @@ impl Vm {
 
     /// Calls the function that lies below two values on the thread's stack.
     #[inline(always)]
-    fn enter(&mut self, steps: i64, hook: Option<&mut Call>) -> Result<(), Box<Fault>> {
+    fn enter(&mut self, steps: i64, hook: Option<&mut Call>) -> Result<(), Box<LuaError>> {
         self.meter.start(steps);
         self.meter.hook.set(hook.map_or(null_mut(), |hook| std::ptr::from_mut(hook).cast()));
-        // SAFETY: the callers have pushed just that. No error and no panic passes `lua_pcall`.
+        // SAFETY: the callers have pushed those three. No error and no panic passes `lua_pcall`.
         let status = unsafe { ffi::lua_pcall(self.thread, 2, 0, HANDLER) };
         self.meter.hook.set(null_mut());
-        if status == ffi::LUA_OK && self.meter.spend(0) { Ok(()) } else { Err(self.fault(steps)) }
+        if status == ffi::LUA_OK && self.meter.spend(0) {
+            Ok(())
+        } else {
+            Err(self.take_error(steps))
+        }
     }
 
     #[cold]
-    fn fault(&mut self, steps: i64) -> Box<Fault> {
+    fn take_error(&mut self, steps: i64) -> Box<LuaError> {
         let meter = &self.meter;
         let error = Args { state: self.thread, meter, at: WORKER + 1 };
-        let is_greedy =
+        let is_over_memory =
             meter.allocated.get() > meter.memory.get() || error.text() == Some("not enough memory");
         let message = match error.text() {
-            _ if is_greedy => format!("it asked for more than {} MiB", meter.memory.get() >> 20),
+            _ if is_over_memory => {
+                format!("it asked for more than {} MiB", meter.memory.get() >> 20)
+            }
             _ if !meter.spend(0) => {
                 format!("it ran for more than {steps} steps. Does a loop not end?")
             }
@@ -406,10 +422,10 @@ impl Vm {
         };
         // SAFETY: this drops the error, if there is one.
         unsafe { ffi::lua_settop(self.thread, WORKER) };
-        Box::new(Fault {
+        Box::new(LuaError {
             message,
-            place: meter.place.take(),
-            ran_away: is_greedy || !meter.spend(0),
+            location: meter.location.take(),
+            is_runaway: is_over_memory || !meter.spend(0),
         })
     }
 }

@@ -1,7 +1,7 @@
-//! Keeps addresses from showing: in the order of a table's keys, and in the text of an object.
+//! Hides addresses from scripts, both in table iteration order and in the text of an object.
 //!
-//! A table whose keys Luau hashes by value is walked by Luau's own loop. Any other is walked with its
-//! keys sorted: numbers, strings and the like by value, and then objects by their [`Serial`].
+//! A table whose keys Luau hashes by value uses Luau's own loop. Any other is iterated in sorted
+//! order: numbers, strings and the like by value, and then objects by their [`Serial`].
 //! See the [module above](super) for why this is sound.
 
 use super::callbacks::raise;
@@ -11,7 +11,7 @@ use mlua::ffi::{self, lua_State};
 use std::ffi::{CStr, c_int};
 use std::ops::ControlFlow;
 
-/// For runtime.luau alone.
+/// The primitives that only runtime.luau gets.
 pub(super) const PRIMITIVES: [(&str, Entry); 5] = [
     ("next", Entry(next)),
     ("make_ordered", Entry(make_ordered)),
@@ -20,14 +20,14 @@ pub(super) const PRIMITIVES: [(&str, Entry); 5] = [
     ("is_own", Entry(is_own)),
 ];
 
-/// The steps that sorting counts as for each key, and the keys that a search passes for one step.
+/// The step cost of sorting one key, and the number of keys that one step of a search covers.
 const SORT_STEPS: i64 = 4;
 const SEARCHED_PER_STEP: i64 = 8;
 
-/// The place of a key among those of a sorted table.
+/// The sort key of a table key.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank<'a> {
-    /// The bits of a float, turned so that they order as the float does.
+    /// A float's bits, transformed to sort in numeric order.
     Number(i64),
     Integer(i64),
     Text(&'a [u8]),
@@ -68,7 +68,7 @@ impl<'a> Args<'a> {
     }
 
     /// # Safety
-    /// It raises an error for a rotation. Those are made too often to be given numbers.
+    /// Raises an error for a rotation. Rotations are made too often to get serial numbers.
     unsafe fn rank(&self) -> Rank<'a> {
         match (self.kind(), self.target()) {
             (_, Some(Target::Nut(id))) => Rank::Nut(id.into()),
@@ -82,7 +82,7 @@ impl<'a> Args<'a> {
                 ffi::lua_tointeger64(self.state, self.at, std::ptr::null_mut())
             }),
             (ffi::LUA_TSTRING, _) => Rank::Text(self.bytes().unwrap_or_default()),
-            (ffi::LUA_TBOOLEAN, _) => Rank::Bool(self.truth().unwrap_or_default()),
+            (ffi::LUA_TBOOLEAN, _) => Rank::Bool(self.boolean().unwrap_or_default()),
             (ffi::LUA_TVECTOR, _) => {
                 Rank::Vector(self.vector().unwrap_or_default().to_array().map(f32::to_bits))
             }
@@ -94,7 +94,7 @@ impl<'a> Args<'a> {
         }
     }
 
-    /// Visits the keys of a table from a place on, each with the place at which `lua_rawiter` finds it.
+    /// Visits a table's keys from iterator position `place` on, each with its own position.
     ///
     /// # Safety
     /// The value must be a table, and `visit` must leave it and the stack as they are.
@@ -132,8 +132,8 @@ impl<'a> Args<'a> {
         }
     }
 
-    /// Whether a `for` over the value walks its keys, and calls no metamethod.
-    fn is_walked(&self) -> bool {
+    /// Whether a `for` over the value iterates its keys directly, with no metamethod.
+    fn is_iterated(&self) -> bool {
         // SAFETY: this runs protected. A field that is found is popped.
         let has = |name: &CStr| unsafe {
             let is_found = ffi::luaL_getmetafield_(self.state, self.at, name.as_ptr()) != 0;
@@ -146,8 +146,8 @@ impl<'a> Args<'a> {
     }
 }
 
-/// `next(table, key)`. It gives the ordinary keys in Luau's order, and then the others in theirs.
-/// Sorting all would make asking whether a table is empty take as long as walking it.
+/// `next(table, key)`: the value-hashed keys in Luau's order, and then the other keys sorted.
+/// Sorting all keys would make an emptiness test as slow as a full iteration.
 unsafe extern "C-unwind" fn next(state: *mut lua_State) -> c_int {
     // SAFETY: only a `Vm` has this function. The table is checked, and the key is on top whenever
     // `lua_next` is called.
@@ -191,7 +191,7 @@ unsafe extern "C-unwind" fn make_ordered(state: *mut lua_State) -> c_int {
     1
 }
 
-/// Takes the generator, the state and the control of a `for`, and gives those to loop over.
+/// `__ordered`: maps a `for` loop's generator, state and control to deterministic ones.
 unsafe extern "C-unwind" fn ordered(state: *mut lua_State) -> c_int {
     // SAFETY: only `make_ordered` makes this function, with two upvalues. `table` is checked to be
     // one. It keeps the strings in `keys` alive, and no Lua runs until those have been used.
@@ -199,15 +199,15 @@ unsafe extern "C-unwind" fn ordered(state: *mut lua_State) -> c_int {
         ffi::lua_settop(state, 3);
         let is_next = ffi::lua_rawequal(state, 1, ffi::lua_upvalueindex(1)) != 0;
         let table = Args::at(state, if is_next { 2 } else { 1 });
-        let is_walked = table.is_walked();
-        if !is_walked && !(is_next && table.is_table())
+        let is_iterated = table.is_iterated();
+        if !(is_iterated || is_next && table.is_table())
             || is_next && !(Args { at: 3, ..table }).is_nil()
         {
             return 3;
         } else if table.each_unordered_key(|_, _| ControlFlow::Break(())).is_continue() {
             // The bare table gets Luau's fastest loop.
-            ffi::lua_settop(state, if is_walked { table.at } else { 3 });
-            return if is_walked { 1 } else { 3 };
+            ffi::lua_settop(state, if is_iterated { table.at } else { 3 });
+            return if is_iterated { 1 } else { 3 };
         }
         let mut keys = Vec::new();
         _ = table.each_key(0, |key, place| {
@@ -230,7 +230,7 @@ unsafe extern "C-unwind" fn ordered(state: *mut lua_State) -> c_int {
     1
 }
 
-/// `name_objects(...)` gives its arguments, with a text in place of each that would show an address.
+/// `name_objects(...)` returns its arguments, with each object replaced by its type and serial.
 unsafe extern "C-unwind" fn name_objects(state: *mut lua_State) -> c_int {
     // SAFETY: only a `Vm` has this function. Each turn leaves the stack as high as it found it.
     unsafe {
@@ -248,7 +248,7 @@ unsafe extern "C-unwind" fn name_objects(state: *mut lua_State) -> c_int {
     }
 }
 
-/// `number_object(value)`, for an object that Luau made before any was numbered.
+/// `number_object(value)` gives a serial to an object that Luau made before numbering began.
 unsafe extern "C-unwind" fn number_object(state: *mut lua_State) -> c_int {
     // SAFETY: only a `Vm` has this function.
     let value = unsafe { Args::at(state, 1) };
@@ -258,10 +258,10 @@ unsafe extern "C-unwind" fn number_object(state: *mut lua_State) -> c_int {
     0
 }
 
-/// `is_own(value)`: whether it is an object that the running file made, or outside files, a nut.
+/// `is_own(value)`: whether the running file made the object, or with no file running, any nut.
 unsafe extern "C-unwind" fn is_own(state: *mut lua_State) -> c_int {
     // SAFETY: only a `Vm` has this function.
     let value = unsafe { Args::at(state, 1) };
-    Out(state).truth(is_object(value.kind()) && value.meter.serials.is_own(value.address()));
+    Out(state).boolean(is_object(value.kind()) && value.meter.serials.is_own(value.address()));
     1
 }

@@ -1,4 +1,4 @@
-//! Numbers that stand in for the addresses of tables, functions, coroutines and buffers.
+//! Serial numbers that replace the addresses of tables, functions, coroutines and buffers.
 //!
 //! Each nut and each file counts the objects that it makes. So an object's number is the same in
 //! every run, whichever other nuts share its machine and whichever files were loaded before.
@@ -14,11 +14,11 @@ use std::hash::BuildHasher;
 
 const OF_NUT: u64 = 1 << 63;
 
-/// The number of an object. The default is a nut's first.
+/// An object's serial number. The default starts a nut's count.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Serial(pub(super) u64);
 
-/// The numbers of one state's objects.
+/// The serials of one Luau state's objects.
 pub(super) struct Serials {
     pub next: Cell<Serial>,
     by_address: RefCell<FxHashMap<usize, Serial>>,
@@ -31,21 +31,21 @@ impl Default for Serial {
 }
 
 impl Serial {
-    /// The first of the runtime's own objects. Those that were never numbered count as this.
+    /// Starts the runtime's own count. Objects that were never numbered have this serial.
     const OF_RUNTIME: Self = Self(0);
 
-    /// The first of a file's objects.
+    /// Starts a file's count.
     pub fn of_file(path: &str) -> Self {
         Self(((FxBuildHasher.hash_one(path) >> 33).max(2)) << 32)
     }
 
-    /// The first of the objects that the runtime makes from a script's table.
+    /// Starts the count of the objects that the runtime makes from a script's table.
     pub fn of_programs() -> Self {
         Self(1 << 32)
     }
 
-    /// Tells apart the files, and all of them from the nuts.
-    fn maker(self) -> u64 {
+    /// Identifies the file that made the object. All nuts share one value.
+    fn owner(self) -> u64 {
         self.0.min(OF_NUT) >> 32
     }
 }
@@ -75,6 +75,6 @@ impl Serials {
 
     /// Whether the running file made an object. With no file running, whether a nut did.
     pub fn is_own(&self, address: usize) -> bool {
-        self.get(address).maker() == self.next.get().maker()
+        self.get(address).owner() == self.next.get().owner()
     }
 }

@@ -9,7 +9,7 @@ use scurry::prelude::{NutId, Quat, Vec3};
 use std::ffi::{c_int, c_void};
 use std::ptr::without_provenance_mut;
 
-/// Light userdata, whose 64 bits are no pointer: a nut costs no allocation, and can be a key.
+/// Nuts are light userdata that hold an id, so they cost no allocation and can be table keys.
 pub(super) const NUT_TAG: c_int = 1;
 pub(super) const SPAWNED_TAG: c_int = 2;
 const _: () = assert!(usize::BITS == 64, "a nut's id must fit in a pointer");
@@ -17,8 +17,8 @@ const _: () = assert!(usize::BITS == 64, "a nut's id must fit in a pointer");
 /// Userdata of four floats.
 pub(super) const QUAT_TAG: c_int = 1;
 
-/// A file's reader takes 128 levels, of which one table may need three.
-const DEEPEST: usize = 32;
+/// The JSON reader allows 128 levels, and one table may need three.
+const MAX_DEPTH: usize = 32;
 
 /// The steps that copying one value out of Lua counts as.
 const VALUE_STEPS: i64 = 8;
@@ -32,7 +32,7 @@ pub(crate) struct Ref(pub(super) c_int);
 pub(crate) struct Args<'a> {
     pub(super) state: *mut lua_State,
     pub(super) meter: &'a Meter,
-    /// The index of the one last taken.
+    /// The stack index of the current value.
     pub(super) at: c_int,
 }
 
@@ -40,7 +40,7 @@ pub(crate) struct Args<'a> {
 pub(crate) struct Out(pub(super) *mut lua_State);
 
 impl<'a> Args<'a> {
-    /// Moves on to the next value, which the other methods read. Past the last, that is none.
+    /// Moves to the next value, which the other methods read. Past the last, they read nil.
     #[inline(always)]
     pub fn advance(&mut self) {
         self.at += 1;
@@ -57,7 +57,7 @@ impl<'a> Args<'a> {
     }
 
     #[inline(always)]
-    pub fn truth(&self) -> Option<bool> {
+    pub fn boolean(&self) -> Option<bool> {
         // SAFETY: the state is running, and any positive index may be read.
         (self.kind() == ffi::LUA_TBOOLEAN)
             .then(|| unsafe { ffi::lua_toboolean(self.state, self.at) } != 0)
@@ -66,7 +66,7 @@ impl<'a> Args<'a> {
     #[inline(always)]
     pub fn number(&self) -> Option<f64> {
         let mut is_number = 0;
-        // SAFETY: as in `truth`.
+        // SAFETY: as in `boolean`.
         let number = unsafe { ffi::lua_tonumberx(self.state, self.at, &mut is_number) };
         (is_number != 0).then_some(number)
     }
@@ -74,7 +74,7 @@ impl<'a> Args<'a> {
     #[inline(always)]
     pub fn text(&self) -> Option<&'a str> {
         let bytes = self.bytes()?;
-        // Whoever asks is likely to copy it.
+        // Charge for the length, since the caller is likely to copy the string.
         self.meter.spend(bytes.len() as i64 / 8);
         str::from_utf8(bytes).ok()
     }
@@ -109,7 +109,7 @@ impl<'a> Args<'a> {
 
     #[inline(always)]
     pub fn target(&self) -> Option<Target> {
-        // SAFETY: as in `truth`.
+        // SAFETY: as in `boolean`.
         let (tag, bits) = unsafe {
             (
                 ffi::lua_lightuserdatatag(self.state, self.at),
@@ -129,7 +129,7 @@ impl<'a> Args<'a> {
     }
 
     /// The script that made the running call, and its line.
-    pub fn place(&self) -> Option<(String, u32)> {
+    pub fn location(&self) -> Option<(String, u32)> {
         // SAFETY: the state is running.
         unsafe { innermost_script(self.state) }
     }
@@ -158,11 +158,11 @@ impl<'a> Args<'a> {
 
     #[inline(always)]
     pub(super) fn kind(&self) -> c_int {
-        // SAFETY: as in `truth`.
+        // SAFETY: as in `boolean`.
         unsafe { ffi::lua_type(self.state, self.at) }
     }
 
-    /// `open` has the tables that the value lies within.
+    /// `open` lists the enclosing tables, to detect cycles.
     fn copy(&self, open: &mut Vec<*const c_void>) -> Value {
         let text = self.text();
         if !self.meter.spend(VALUE_STEPS) {
@@ -170,7 +170,7 @@ impl<'a> Args<'a> {
         }
         let value = match self.kind() {
             ffi::LUA_TNONE | ffi::LUA_TNIL => Some(Value::Nil),
-            ffi::LUA_TBOOLEAN => self.truth().map(Value::Bool),
+            ffi::LUA_TBOOLEAN => self.boolean().map(Value::Bool),
             ffi::LUA_TNUMBER => self.number().map(Value::Number),
             ffi::LUA_TSTRING => text.map(Value::from),
             ffi::LUA_TVECTOR => self.vector().map(Value::Vec3),
@@ -191,7 +191,7 @@ impl<'a> Args<'a> {
             let address = ffi::lua_topointer(state, table);
             if open.contains(&address) {
                 return Err("a table that holds itself");
-            } else if open.len() == DEEPEST || ffi::lua_checkstack(state, 2) == 0 {
+            } else if open.len() == MAX_DEPTH || ffi::lua_checkstack(state, 2) == 0 {
                 return Err("a table that is nested too deeply");
             } else if !ffi::lua_getmetatablepointer(state, table).is_null() {
                 return Err("a table with a metatable");
@@ -217,7 +217,7 @@ impl<'a> Args<'a> {
     }
 }
 
-/// Each pushes one value. A C function has room for 20, and a table makes room for its contents.
+/// Each method pushes one value. A C function has room for 20, and a table reserves its own.
 impl Out {
     #[inline(always)]
     pub fn nil(&mut self) {
@@ -226,9 +226,9 @@ impl Out {
     }
 
     #[inline(always)]
-    pub fn truth(&mut self, truth: bool) {
+    pub fn boolean(&mut self, boolean: bool) {
         // SAFETY: as in `nil`.
-        unsafe { ffi::lua_pushboolean(self.0, truth.into()) }
+        unsafe { ffi::lua_pushboolean(self.0, boolean.into()) }
     }
 
     #[inline(always)]
@@ -271,14 +271,14 @@ impl Out {
     }
 
     #[inline(always)]
-    pub fn kept(&mut self, kept: &Ref) {
+    pub fn reference(&mut self, reference: &Ref) {
         // SAFETY: as in `nil`. Any index of the registry may be read.
-        unsafe { ffi::lua_rawgeti_(self.0, ffi::LUA_REGISTRYINDEX, kept.0) };
+        unsafe { ffi::lua_rawgeti_(self.0, ffi::LUA_REGISTRYINDEX, reference.0) };
     }
 
     /// A new table with a copy of each entry.
     fn table(&mut self, list: &[Value], entries: &[(Value, Value)]) {
-        // SAFETY: as in `nil`. The table is at -2 below one value, and at -3 below a key and a value.
+        // SAFETY: as in `nil`. The table is at -2 below a value, and at -3 below a key and value.
         unsafe {
             ffi::luaL_checkstack_(self.0, 3, c"a table is nested too deeply".as_ptr());
             ffi::lua_createtable(self.0, list.len() as c_int, entries.len() as c_int);
@@ -297,7 +297,7 @@ impl Out {
     pub fn value(&mut self, value: &Value) {
         match value {
             Value::Nil | Value::Opaque(_) => self.nil(),
-            Value::Bool(truth) => self.truth(*truth),
+            Value::Bool(boolean) => self.boolean(*boolean),
             Value::Number(number) => self.number(*number),
             Value::Text(text) => self.text(text),
             Value::Vec3(vector) => self.vector(*vector),

@@ -90,3 +90,25 @@ fn an_observer_hears_what_has_changed() {
     game.engine.edit(|world| _ = world.edit(scene).set_name("Stage"));
     assert_eq!(game.world().property(it, "heard").unwrap(), "Stage true nil");
 }
+
+#[test]
+fn a_message_storm_is_stopped_and_names_its_script() {
+    let gossip = r#"return { heard = 0,
+        on_rumour = function(self, cx)
+            self.heard += 1
+            for _, other in cx:all("gossip.lua") do other:send("rumour") end
+        end }"#;
+    let gossips = ["A", "B", "C"].map(|name| scripted(name, "gossip.lua", json!({})));
+    let draft = draft().with(|app| app.option("Max Messages", 5000));
+    let mut game = draft.file("gossip.lua", gossip).start(gossips);
+    let first = game.id("A");
+    game.engine.edit(|world| _ = world.edit(first).send(Message::new("rumour", true)));
+    game.steps(2);
+    game.says(&["gossip.lua answers", "5000", "\"Max Messages\""]);
+
+    let heard = |game: &Game| ["A", "B", "C"].map(|it| game.get(it, "heard").as_u64().unwrap());
+    let after_storm = heard(&game);
+    assert!((1000..20_000).contains(&after_storm.iter().sum::<u64>()), "{after_storm:?}");
+    game.steps(2);
+    assert_eq!(heard(&game), after_storm);
+}

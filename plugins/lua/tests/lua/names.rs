@@ -95,7 +95,7 @@ impl Receive<Message> for Listener {
 #[test]
 fn a_name_that_anything_in_the_project_could_mean_is_no_typo() {
     let maker = "local It = {} for _, name in { 'open' } do It['on_' .. name] = function() end end return It";
-    let cases: [(fn() -> Draft, &str); 5] = [
+    let cases: [(fn() -> Draft, _); _] = [
         (
             with_guard,
             "cx:me():send('alarm') cx:root():send('alarm', 'text') cx:me():send('al' .. 'arm', 'text')",
