@@ -85,6 +85,25 @@ pub use scurry_profiling::{plot, zone};
 pub use scurry_render::{Canvas, CanvasError, Image, Overlay, OverlayVertex};
 pub use {glam, serde, serde_json};
 
+/// A project's files as the engine reads them, for tools such as an editor.
+///
+/// A [`Document`](files::Document) is JSON in the engine's lenient dialect, with the source span of
+/// each [`Node`](files::Node). Compare its keys with [`same_name`](files::same_name).
+///
+/// ```
+/// use scurry::files::{Document, FileKind};
+///
+/// let path = "./lamp.nut";
+/// assert_eq!(FileKind::of(path), FileKind::Scene);
+/// let document = Document::parse(path, br#"{"Light Type": "spot" /* a comment */}"#)?;
+/// assert_eq!(document.root().get("lightType").and_then(|it| it.as_str()), Some("spot"));
+/// # Ok::<(), scurry::AssetError>(())
+/// ```
+pub mod files {
+    pub use scurry_assets::json::{Document, Node, quote, same_name};
+    pub use scurry_assets::{FORMAT_VERSION, FileKind, Steps, check_version, project_files};
+}
+
 /// What a plugin implements to give nuts scripts in another language. See [`App::language`].
 pub mod language {
     pub use crate::features::scripting::{

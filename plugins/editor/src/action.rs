@@ -1,4 +1,4 @@
-//! What a menu, a shortcut or a panel can ask of the editor.
+//! The actions that menus, shortcuts and panels can request.
 
 use crate::document::Key;
 use scurry_gui::egui::{self, KeyboardShortcut, Modifiers};
@@ -10,7 +10,7 @@ pub enum Action {
     OpenScene(String),
     Save,
     SaveAs,
-    /// A file whose name ends so.
+    /// Creates a file with this extension.
     NewFile(&'static str),
     DeleteFile(String),
     Quit,
@@ -24,13 +24,13 @@ pub enum Action {
     Delete,
     Rename,
     SelectAll,
-    /// A nut from this text, under this one or else at the scene's top.
+    /// Creates a nut from JSON text, under the given parent or else under the scene's root.
     Create(String, Option<Key>),
-    /// A scene or a model, as a prefab in the middle of the view.
+    /// Places a scene or a model as a prefab, in the middle of the view.
     Place(String),
     ExportPrefab,
     Focus,
-    /// Gives the selected nut the place and the direction of the editor's camera.
+    /// Gives the selected nut the position and rotation of the editor's camera.
     MoveToView,
 
     /// Plays, or stops playing.
@@ -40,7 +40,7 @@ pub enum Action {
     Restart,
 
     Show(Tab),
-    /// A file, at a line.
+    /// Opens a file in the text editor, optionally at a line.
     OpenText(String, Option<u32>),
     CloseText(String),
     InspectTexture(String),
@@ -68,7 +68,7 @@ impl Tab {
     };
 }
 
-/// An action that has two is shown with the first.
+/// The keyboard shortcuts. Menus show an action's first shortcut.
 pub fn shortcuts() -> [(Action, KeyboardShortcut); 21] {
     use egui::Key::*;
     let (plain, command) = (Modifiers::NONE, Modifiers::COMMAND);
@@ -99,7 +99,7 @@ pub fn shortcuts() -> [(Action, KeyboardShortcut); 21] {
 }
 
 impl Action {
-    /// Whether it can be done while the game is played.
+    /// Whether the action can be done while the game is played.
     pub fn works_in_play(&self) -> bool {
         use Action::*;
         self.works_while_typing()
@@ -109,13 +109,13 @@ impl Action {
             )
     }
 
-    /// Whether its shortcut goes to the editor even from a text field.
+    /// Whether the action's shortcut goes to the editor even from a text field.
     pub fn works_while_typing(&self) -> bool {
         use Action::*;
         matches!(self, Save | SaveAs | Quit | Play | Pause | Step | Restart)
     }
 
-    /// Whether it acts on the selection.
+    /// Whether the action acts on the selection.
     pub fn needs_selection(&self) -> bool {
         use Action::*;
         matches!(self, Cut | Copy | Duplicate | Delete | Rename | ExportPrefab | MoveToView)

@@ -1,36 +1,36 @@
-//! The questions that the editor asks. Each only collects its answer.
+//! The modal dialogs. They only collect answers, which the workbench acts on.
 
 use crate::action::Action;
-use crate::desk::{Claim, Draft, Drafts};
 use crate::document::Key;
 use crate::menus::focus_all;
+use crate::open_files::{Draft, Drafts, RecoveryFile};
 use crate::session::Session;
-use scurry_assets::FileKind;
+use scurry::files::FileKind;
 use scurry_gui::egui::{self, Id, Modal, ScrollArea, TextEdit, Ui};
 
 pub enum Dialog {
     /// This action would drop unsaved work.
     Unsaved(Action),
-    /// Saving would overwrite what has changed in these files. The action follows a save.
+    /// Saving would overwrite outside changes to these files. The action runs after a save.
     Conflict(Vec<String>, Option<Action>),
-    Name(Naming),
+    Name(PathPrompt),
     Open,
     Delete(String),
-    Recover(Claim, Drafts),
+    Recover(RecoveryFile, Drafts),
     Failure(String),
 }
 
-/// The asking for a new file's path.
-pub struct Naming {
+/// A prompt for a new file's path.
+pub struct PathPrompt {
     pub purpose: Purpose,
-    /// What is typed, which may lack its `ending`.
+    /// The typed path, which may lack its extension.
     pub typed: String,
-    pub ending: &'static str,
+    pub extension: &'static str,
     pub has_begun: bool,
 }
 
 pub enum Purpose {
-    /// The action follows the save.
+    /// The action runs after the save.
     SaveAs(Option<Action>),
     Prefab(Key),
     /// A file with these contents.
@@ -45,9 +45,9 @@ pub enum Answer {
     Scene(String),
 }
 
-impl Naming {
+impl PathPrompt {
     pub fn path(&self) -> String {
-        format!("{}{}", self.typed.trim().trim_end_matches(self.ending), self.ending)
+        format!("{}{}", self.typed.trim().trim_end_matches(self.extension), self.extension)
     }
 
     fn ask(&mut self, ui: &mut Ui, session: &Session) -> Vec<(&'static str, Answer)> {
@@ -61,16 +61,11 @@ impl Naming {
             let folder = self.typed.rfind('/').map_or(0, |at| self.typed[..=at].chars().count());
             focus_all(ui, id, folder..self.typed.chars().count());
         }
-        ui.add(
-            TextEdit::singleline(&mut self.typed)
-                .id(id)
-                .suffix(self.ending)
-                .desired_width(f32::INFINITY),
-        )
-        .accessible_name("Path");
-        let path = session.desk.folder.true_path(&self.path());
-        let accept = match session.desk.folder.place(&path) {
-            _ if path.ends_with(&format!("/{}", self.ending)) => None,
+        let field = TextEdit::singleline(&mut self.typed).id(id).suffix(self.extension);
+        ui.add(field.desired_width(f32::INFINITY)).accessible_name("Path");
+        let path = session.files.folder.true_path(&self.path());
+        let accept = match session.files.folder.place(&path) {
+            _ if path.ends_with(&format!("/{}", self.extension)) => None,
             Ok(place) if !place.exists() => Some("Save"),
             Ok(_) => {
                 ui.colored_label(
@@ -84,11 +79,8 @@ impl Naming {
                 None
             }
         };
-        accept
-            .map(|words| (words, Answer::Accept))
-            .into_iter()
-            .chain([("Cancel", Answer::Cancel)])
-            .collect()
+        let accept = accept.map(|words| (words, Answer::Accept));
+        accept.into_iter().chain([("Cancel", Answer::Cancel)]).collect()
     }
 }
 
@@ -130,50 +122,40 @@ impl Dialog {
             Self::Unsaved(action) => {
                 let names: Vec<&str> = match action {
                     Action::CloseText(path) => vec![path],
-                    _ => session.desk.unsaved(*action == Action::Quit),
+                    _ => session.files.unsaved(*action == Action::Quit),
                 };
                 say("Save your changes?", names.join("\n"));
                 vec![("Save", Accept), ("Discard", Discard), ("Cancel", Cancel)]
             }
             Self::Conflict(paths, _) => {
-                say(
-                    "Changed on disk",
-                    format!(
-                        "Something else has changed this since it was read:\n{}",
-                        paths.join("\n")
-                    ),
-                );
+                let paths = paths.join("\n");
+                let words = format!("Something else has changed this since it was read:\n{paths}");
+                say("Changed on disk", words);
                 vec![("Overwrite", Accept), ("Load theirs", Discard), ("Cancel", Cancel)]
             }
             Self::Delete(path) => {
-                say(
-                    "Delete this file?",
-                    format!("{path}\nIt is moved to .scurry/trash in the project."),
-                );
+                let words = format!("{path}\nIt is moved to .scurry/trash in the project.");
+                say("Delete this file?", words);
                 vec![("Delete", Accept), ("Cancel", Cancel)]
             }
             Self::Recover(_, Drafts { files, .. }) => {
                 let names = files
                     .iter()
                     .map(|Draft { path, .. }| if path.is_empty() { "A new scene" } else { path });
-                say(
-                    "Recover unsaved work?",
-                    format!(
-                        "The editor ended before this was saved:\n{}",
-                        Vec::from_iter(names).join("\n")
-                    ),
-                );
+                let names = Vec::from_iter(names).join("\n");
+                let words = format!("The editor ended before this was saved:\n{names}");
+                say("Recover unsaved work?", words);
                 vec![("Recover", Accept), ("Discard", Discard), ("Later", Cancel)]
             }
             Self::Failure(cause) => {
                 say("That did not work", cause.clone());
                 vec![("Close", Cancel)]
             }
-            Self::Name(naming) => naming.ask(ui, session),
+            Self::Name(prompt) => prompt.ask(ui, session),
             Self::Open => {
                 ui.heading("Open a scene");
                 let scenes =
-                    session.files.iter().filter(|path| FileKind::of(path) == FileKind::Scene);
+                    session.listing.iter().filter(|path| FileKind::of(path) == FileKind::Scene);
                 ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
                     let clicked =
                         scenes.filter(|path| ui.selectable_label(false, *path).clicked()).last();

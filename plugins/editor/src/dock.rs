@@ -1,4 +1,4 @@
-//! The panels, and where they are docked.
+//! The panels and their docking layout.
 
 use crate::action::Tab;
 use crate::panels::assets::Assets;
@@ -15,7 +15,7 @@ use scurry::World;
 use scurry_gui::Stats;
 use scurry_gui::egui::{self, Color32, Id, Response, Ui, WidgetInfo, WidgetText, accesskit::Role};
 
-/// What each panel remembers.
+/// The state of each panel.
 pub struct Panels {
     pub viewport: Viewport,
     pub hierarchy: Hierarchy,
@@ -94,8 +94,8 @@ impl TabViewer for Viewer<'_> {
     }
 
     fn title(&mut self, tab: &mut Tab) -> WidgetText {
-        let desk = &self.session.desk;
-        let is_unsaved = *tab == Tab::Text && desk.tabs().iter().any(|path| !desk.is_saved(path));
+        let files = &self.session.files;
+        let is_unsaved = *tab == Tab::Text && files.tabs().iter().any(|path| !files.is_saved(path));
         format!("{tab:?}{}", if is_unsaved { " *" } else { "" }).into()
     }
 
@@ -109,7 +109,7 @@ impl TabViewer for Viewer<'_> {
 
     fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
         // The dock makes each panel's `Ui` afresh.
-        dress(ui.style_mut());
+        apply_style(ui.style_mut());
         let Self { panels, session, world } = self;
         match tab {
             Tab::Viewport => panels.viewport.show(ui, session, world),
@@ -125,8 +125,8 @@ impl TabViewer for Viewer<'_> {
     }
 }
 
-/// The editor's look, which the game's own GUI does not get.
-pub fn dress(style: &mut egui::Style) {
+/// Applies the editor's style, which the game's own GUI does not get.
+pub fn apply_style(style: &mut egui::Style) {
     let visuals = &mut style.visuals;
     visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(170);
     (visuals.error_fg_color, visuals.warn_fg_color) =

@@ -1,19 +1,18 @@
-//! The edits of the scene that take more than one command, or need to know the world.
+//! The scene edits that take several commands, or that need the live world.
 
-use crate::desk::is_script;
 use crate::document::{Command, Document, FileId, Key, Place, Properties, assign, entry, stem};
-use crate::mirror::standing_alone;
-use crate::placing::{Frame, Stance, tidy};
+use crate::mirror::standalone_properties;
+use crate::open_files::is_script;
+use crate::placement::{ParentSpace, Placement, rounded};
 use crate::session::Session;
 use rustc_hash::FxHashSet;
+use scurry::files::FileKind;
 use scurry::glam::Vec3;
 use scurry::{Error, NutRef, World};
-use scurry_assets::FileKind;
 use serde_json::json;
 
 impl Session {
-    /// Adds nuts, selects them and returns the last. Those that have a place are put `at` a point of
-    /// the world.
+    /// Adds nuts, selects them and returns the last. Spatial nuts are put at the world point `at`.
     pub fn insert(
         &mut self,
         label: &str,
@@ -23,12 +22,11 @@ impl Session {
         world: &mut World,
     ) -> Option<Key> {
         let nuts = self.apply(label, Command::Insert { place, text })?;
-        self.follow(world);
+        self.sync(world);
         for &nut in &nuts {
-            let stance = self.mirror.nut(nut, world).and_then(|live| Stance::of(nut, live));
-            if let Some(position) = stance.zip(at).and_then(|(stance, at)| stance.parent.local(at))
+            if let Some(position) = at.and_then(|at| self.placement(nut, world)?.0.parent.local(at))
             {
-                self.apply(label, Command::set(nut, "position", tidy(position, 4)));
+                self.apply(label, Command::set(nut, "position", rounded(position, 4)));
             }
         }
         self.selection.set(nuts);
@@ -43,21 +41,16 @@ impl Session {
         at: Option<Vec3>,
         world: &mut World,
     ) -> Option<Key> {
-        if self.desk.scene_path().is_some_and(|scene| self.includes(vec![path.into()], scene)) {
+        if self.files.scene_path().is_some_and(|scene| self.includes(vec![path.into()], scene)) {
             return self
                 .check(Err(Error::custom("the scene would include itself").in_file(path, None)));
         }
-        self.insert(
-            "Place",
-            json!({"prefab": path, "name": stem(path)}).to_string(),
-            place,
-            at,
-            world,
-        )
+        let text = json!({"prefab": path, "name": stem(path)}).to_string();
+        self.insert("Place", text, place, at, world)
     }
 
-    /// Does what dropping a file on a nut means, if anything: it becomes its material or its script.
-    pub fn give(&mut self, nut: Key, path: &str, world: &World) {
+    /// Handles a file dropped on a nut, which may become the nut's material, shape or script.
+    pub fn assign_file(&mut self, nut: Key, path: &str, world: &World) {
         let key = match FileKind::of(path) {
             FileKind::Material => "material",
             FileKind::Shape => "collisionShape",
@@ -68,40 +61,42 @@ impl Session {
             && (key != "script" || is_script(path))
         {
             true => _ = self.apply(&format!("Set {key}"), Command::set(nut, key, path)),
-            false => self.journal.say(format!("{} has no use for {path}", self.tree().name(nut))),
+            false => self.log.info(format!("{} has no use for {path}", self.tree().name(nut))),
         }
     }
 
     /// Moves nuts in the tree, and keeps each where it is in the world.
     pub fn reparent(&mut self, nuts: Vec<Key>, place: Place, world: &World) {
-        let Some(frame) = self.mirror.nut(place.parent, world).map(Frame::of) else { return };
+        let Some(space) = self.mirror.nut(place.parent, world).map(ParentSpace::of) else { return };
         let is_new = |nut: &Key| self.tree().parent(*nut) != Some(place.parent);
-        let mut due: Vec<Key> =
-            self.desk.document.topmost(&nuts).into_iter().filter(is_new).collect();
-        let mut stances = Vec::new();
-        while let Some(nut) = due.pop() {
+        let mut stack: Vec<Key> =
+            self.files.document.topmost(&nuts).into_iter().filter(is_new).collect();
+        let mut placements = Vec::new();
+        while let Some(nut) = stack.pop() {
             let Some(live) = self.mirror.nut(nut, world) else { continue };
-            match Stance::of(nut, live) {
-                Some(stance) => stances.push((stance.under(frame), live.transform())),
-                // A plain nut passes its parent's space on.
-                None => due.extend(self.tree().children(nut)),
+            match Placement::of(nut, live) {
+                Some(placement) => placements.push((placement.under(space), live.transform())),
+                // A plain nut has no transform, so its children must be adjusted instead.
+                None => stack.extend(self.tree().children(nut)),
             }
         }
         if let Some(moved) = self.apply("Reparent", Command::Move(nuts, place)) {
-            stances.into_iter().for_each(|(stance, now)| stance.take(now, "Reparent", self));
+            placements
+                .into_iter()
+                .for_each(|(placement, now)| placement.apply(now, "Reparent", self));
             self.selection.set(moved);
         }
     }
 
     /// Puts the selection on the clipboard, and returns its text.
     pub fn copy(&mut self) -> Option<&str> {
-        let clip = self.desk.document.copy(self.selection.all())?;
+        let clip = self.files.document.copy(self.selection.all())?;
         Some(&self.clipboard.insert(clip).text)
     }
 
     /// Adds the clipboard's nuts after the selection, or else at the end of the scene.
     pub fn paste(&mut self) {
-        let end = Place::under(self.desk.document.root());
+        let end = Place::under(self.files.document.root());
         let place = self.selection.primary().and_then(|nut| self.place_of(nut, 1)).unwrap_or(end);
         if let Some(clip) = self.clipboard.clone()
             && let Some(nuts) = self.apply("Paste", Command::Paste(place, clip))
@@ -110,23 +105,23 @@ impl Session {
         }
     }
 
-    /// The place that is `offset` after that of a nut.
+    /// The insertion point `offset` siblings after a nut's own.
     pub fn place_of(&self, nut: Key, offset: usize) -> Option<Place> {
         let parent = self.tree().parent(nut)?;
         let index = self.tree().children(parent).iter().position(|it| *it == nut)?;
         Some(Place { parent, index: index + offset })
     }
 
-    /// Writes a subtree to a file, and places that as a prefab where the subtree was.
+    /// Writes a subtree to a file, and replaces the subtree with an instance of that prefab.
     pub fn export_prefab(&mut self, nut: Key, path: &str) -> Result<(), Error> {
-        self.desk.document.check_editable(FileId::SCENE)?;
-        let path = self.desk.folder.true_path(path);
-        if self.desk.scene_path() == Some(&path)
-            || self.includes(prefabs(&self.desk.document, nut), &path)
+        self.files.document.check_editable(FileId::SCENE)?;
+        let path = self.files.folder.true_path(path);
+        if self.files.scene_path() == Some(&path)
+            || self.includes(prefabs(&self.files.document, nut), &path)
         {
             return Err(Error::custom("the prefab would include itself").in_file(path, None));
         }
-        let mut properties = standing_alone(&self.desk.document, nut);
+        let mut properties = standalone_properties(&self.files.document, nut);
         let mut instance = Properties::new();
         instance.insert("prefab".into(), path.as_str().into());
         instance.insert("name".into(), self.tree().name(nut).into());
@@ -134,29 +129,29 @@ impl Session {
             assign(&mut properties, &["position".into()], None);
             instance.insert("position".into(), position);
         }
-        self.desk.folder.write(&path, self.tree().text_with(nut, &properties, true).as_bytes())?;
-        if nut != self.desk.document.root() {
-            self.desk.document.apply("Export prefab", Command::Collapse(nut, instance))?;
+        self.files.folder.write(&path, self.tree().text_with(nut, &properties, true).as_bytes())?;
+        if nut != self.files.document.root() {
+            self.files.document.apply("Export prefab", Command::Collapse(nut, instance))?;
         }
         Ok(())
     }
 
-    /// Whether the scene, as it is edited, places a file at any remove.
+    /// Whether the edited scene includes a file as a prefab, directly or indirectly.
     pub fn places(&self, path: &str) -> bool {
-        let document = &self.desk.document;
-        self.includes(prefabs(document, document.root()), &self.desk.folder.true_path(path))
+        let document = &self.files.document;
+        self.includes(prefabs(document, document.root()), &self.files.folder.true_path(path))
     }
 
-    /// Whether one of these prefabs is a file, or places it at any remove.
-    fn includes(&self, mut due: Vec<String>, file: &str) -> bool {
+    /// Whether one of these prefabs is `file`, or includes it directly or indirectly.
+    fn includes(&self, mut stack: Vec<String>, file: &str) -> bool {
         let mut seen = FxHashSet::default();
-        while let Some(path) = due.pop().map(|it| self.desk.folder.true_path(&it)) {
+        while let Some(path) = stack.pop().map(|it| self.files.folder.true_path(&it)) {
             if path == file {
                 return true;
             } else if FileKind::of(&path) == FileKind::Scene && seen.insert(path.clone()) {
                 let read =
-                    self.desk.folder.read(&path).and_then(|bytes| Document::new(&path, &bytes));
-                due.extend(read.iter().flat_map(|it| prefabs(it, it.root_of(FileId::SCENE))));
+                    self.files.folder.read(&path).and_then(|bytes| Document::new(&path, &bytes));
+                stack.extend(read.iter().flat_map(|it| prefabs(it, it.root_of(FileId::SCENE))));
             }
         }
         false

@@ -1,7 +1,7 @@
 //! The scene editor of the Scurry engine.
 //!
-//! A game that adds the [`EditorPlugin`] gets the flag `--edit`, which opens its project with its own
-//! types. Put that behind a feature, so that the shipped game leaves the editor out:
+//! A game that adds the [`EditorPlugin`] gets the flag `--edit`, which opens its project with its
+//! own types. Put the plugin behind a feature, so that the shipped game leaves the editor out:
 //!
 //! ```no_run
 //! use scurry::prelude::*;
@@ -16,33 +16,33 @@
 //! }
 //! ```
 //!
-//! Its parts depend on each other one way, from the top of this list down:
+//! The editor uses only the engine's public API. Its modules depend one way, from the top down:
 //!
 //! | part | job |
 //! |---|---|
 //! | `workbench` | one frame, and what each action and each answer does |
 //! | `dock`, `panels`, `viewport`, `form`, `menus`, `dialogs` | the widgets |
-//! | `session`, `edits`, `mirror`, `sheets` | what the panels share, and the document's likeness in the world |
-//! | `desk` | the open files, saving and recovery |
+//! | `session`, `edits`, `mirror`, `data_files` | the panels' shared state, and the live nuts |
+//! | `open_files` | the open files, saving and recovery |
 //! | `document` | the scene as plain data, its commands and their history |
 
 mod action;
-mod desk;
+mod data_files;
 mod dialogs;
 mod dock;
 mod document;
 mod edits;
 mod form;
-mod journal;
 mod menus;
+mod message_log;
 mod mirror;
+mod open_files;
 mod panels;
-mod placing;
+mod placement;
 mod plugin;
-mod recipes;
 mod selection;
 mod session;
-mod sheets;
+mod templates;
 mod viewport;
 mod workbench;
 

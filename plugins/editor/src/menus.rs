@@ -1,11 +1,11 @@
-//! The menus, the shortcuts and the bars above and below the panels. They only ask for actions.
+//! The menus, the shortcuts, the menu bar and the status bar. They only request actions.
 
 use crate::action::{Action, Tab, shortcuts};
 use crate::document::Key;
-use crate::journal::Message;
+use crate::message_log::Message;
 use crate::panels::console;
-use crate::recipes::{NEW_FILES, common_nuts, nut_of};
 use crate::session::{Dragged, Session};
+use crate::templates::{NEW_FILES, common_nuts, nut_of};
 use crate::viewport::Viewport;
 use scurry::World;
 use scurry_gui::egui::text::{CCursor, CCursorRange};
@@ -19,7 +19,7 @@ pub fn bar(ui: &mut Ui, session: &mut Session, world: &World) {
     MenuBar::new().ui(ui, |ui| {
         ui.menu_button("File", |ui| file(ui, session, world));
         ui.menu_button("Edit", |ui| {
-            let labels = session.desk.document.labels().map(|label| label.map(str::to_lowercase));
+            let labels = session.files.document.labels().map(|label| label.map(str::to_lowercase));
             for ((verb, action), label) in
                 [("Undo", Action::Undo), ("Redo", Action::Redo)].into_iter().zip(labels)
             {
@@ -38,7 +38,7 @@ pub fn bar(ui: &mut Ui, session: &mut Session, world: &World) {
             item(ui, "Reset layout", Action::ResetLayout, session, world);
         });
         ui.add_space((ui.max_rect().center().x - 130.0 - ui.cursor().left()).max(0.0));
-        transport(ui, session, world);
+        play_controls(ui, session, world);
     });
 }
 
@@ -49,14 +49,14 @@ fn file(ui: &mut Ui, session: &mut Session, world: &World) {
     ui.separator();
     item(ui, "Save", Action::Save, session, world);
     item(ui, "Save scene as…", Action::SaveAs, session, world);
-    if let Some(path) = session.desk.scene_path() {
+    if let Some(path) = session.files.scene_path() {
         item(ui, "Delete scene…", Action::DeleteFile(path.into()), session, world);
     }
     ui.separator();
     item(ui, "Quit", Action::Quit, session, world);
 }
 
-fn transport(ui: &mut Ui, session: &mut Session, world: &World) {
+fn play_controls(ui: &mut Ui, session: &mut Session, world: &World) {
     ui.visuals_mut().widgets.inactive.weak_bg_fill = egui::Color32::from_gray(55);
     let (is_playing, is_paused) = (!world.is_host(), world.time().is_paused());
     for (name, action, is_on) in [
@@ -74,7 +74,7 @@ fn transport(ui: &mut Ui, session: &mut Session, world: &World) {
     }
 }
 
-/// The menu of a row of the hierarchy.
+/// The context menu of a hierarchy row.
 pub fn of_nut(ui: &mut Ui, nut: Key, session: &mut Session, world: &World) {
     ui.menu_button("Add child", |ui| create(ui, Some(nut), session, world));
     ui.separator();
@@ -90,7 +90,7 @@ fn edits(ui: &mut Ui, session: &mut Session, world: &World) {
     item(ui, "Export as prefab…", ExportPrefab, session, world);
 }
 
-/// The nuts that can be made.
+/// The menu of nuts to create.
 pub fn create(ui: &mut Ui, parent: Option<Key>, session: &mut Session, world: &World) {
     let mut offer = |ui: &mut Ui, nut: serde_json::Value| {
         let is_wanted = ui.button(nut["name"].as_str().unwrap_or_default()).clicked();
@@ -106,7 +106,7 @@ pub fn create(ui: &mut Ui, parent: Option<Key>, session: &mut Session, world: &W
 
 pub fn new_files(ui: &mut Ui, session: &mut Session) {
     let wanted = NEW_FILES.into_iter().filter(|(name, ..)| ui.button(format!("{name}…")).clicked());
-    session.requests.extend(wanted.map(|(_, ending, _)| Action::NewFile(ending)));
+    session.requests.extend(wanted.map(|(_, extension, _)| Action::NewFile(extension)));
 }
 
 fn item(ui: &mut Ui, words: &str, action: Action, session: &mut Session, world: &World) {
@@ -124,8 +124,8 @@ fn keys_of(action: &Action, ui: &Ui) -> String {
     shortcut.map(|(_, keys)| ui.format_shortcut(&keys)).unwrap_or_default()
 }
 
-/// Takes the shortcuts that were pressed, in the order they were.
-pub fn listen(ui: &Ui, session: &mut Session) {
+/// Requests the actions of this frame's shortcuts, in the order pressed.
+pub fn read_shortcuts(ui: &Ui, session: &mut Session) {
     let is_busy = ui.text_edit_focused() || Viewport::is_flying(ui) || ui.dragged_id().is_some();
     let known = Vec::from_iter(
         shortcuts().into_iter().filter(|(action, _)| !is_busy || action.works_while_typing()),
@@ -141,18 +141,18 @@ pub fn listen(ui: &Ui, session: &mut Session) {
     });
 }
 
-/// The files that have changed under unsaved edits, or else the latest message.
+/// The status bar: a file that changed on disk under unsaved edits, or else the latest message.
 pub fn status(ui: &mut Ui, session: &mut Session) {
     ui.horizontal(|ui| {
-        let mark = if session.desk.unsaved(true).is_empty() { "" } else { " *" };
-        ui.strong(format!("{}{mark}", session.desk.scene_title()));
+        let mark = if session.files.unsaved(true).is_empty() { "" } else { " *" };
+        ui.strong(format!("{}{mark}", session.files.scene_title()));
         ui.separator();
-        let changed = session.desk.changed_on_disk().next().map(String::from);
-        let latest = session.journal.read().messages.back().cloned();
+        let changed = session.files.changed_on_disk().next().map(String::from);
+        let latest = session.log.read().messages.back().cloned();
         if let Some(path) = changed {
             ui.colored_label(ui.visuals().warn_fg_color, format!("{path} has changed on disk."));
             if ui.button("Reload").clicked() {
-                session.desk.reload(&path).iter().for_each(|error| session.journal.report(error));
+                session.files.reload(&path).iter().for_each(|error| session.log.report(error));
             }
         } else if let Some(Message { level, text, .. }) = latest {
             let words = RichText::new(text.replace('\n', "  ")).color(console::color(level, ui));
@@ -162,8 +162,8 @@ pub fn status(ui: &mut Ui, session: &mut Session) {
     });
 }
 
-/// Names what is being dragged, beside the pointer.
-pub fn name_dragged(ui: &Ui, session: &Session) {
+/// Labels the drag payload, beside the pointer.
+pub fn drag_label(ui: &Ui, session: &Session) {
     let Some((dragged, at)) = DragAndDrop::payload::<Dragged>(ui.ctx()).zip(ui.pointer_hover_pos())
     else {
         return;

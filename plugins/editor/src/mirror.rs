@@ -1,74 +1,73 @@
-//! The scene as live nuts in the editor's world, which the real renderer draws.
+//! Mirrors the document's scene as live nuts in the editor's world, which the real renderer draws.
 //!
-//! The document is the truth, and nothing is ever read back from here into it. The engine's own
-//! loader makes the nuts from the document's text, so they are what the game would get.
+//! The document is the source of truth, and nothing is read back into it. The engine's own loader
+//! makes the nuts from the document's text, so they are what the game would get.
 
-use crate::document::{Body, Change, Document, Key, Properties, Tree, entry};
-use crate::journal::describe;
+use crate::document::{Change, Document, Key, NutData, Properties, Tree, entry};
+use crate::message_log::describe;
 use rustc_hash::{FxHashMap, FxHashSet};
+use scurry::files::same_name;
 use scurry::{Error, ErrorKind, NutId, NutRef, TypeInfo, World};
-use scurry_assets::json::same_name;
 use serde_json::Value;
 use std::sync::Arc;
 
-/// The keys that decide what a nut is made of. When one changes, the nut is made again.
+/// The keys whose change rebuilds a nut, where other changes only patch it.
 const STRUCTURE: [&str; 6] = ["type", "prefab", "overrides", "extensions", "$shared", "script"];
 
-/// Below so many ancestors that could not be made whole, nuts are made one by one. Trying each
-/// subtree of a long chain would take its square.
-const MOST_TRIES: u32 = 8;
+/// Below this many ancestors that failed to load whole, nuts are loaded one by one. Trying each
+/// subtree of a long chain would take quadratic time.
+const MAX_TRIES: u32 = 8;
 
-/// Order shows only among widgets and environments, and keeping it costs a move for each sibling.
-const MOST_ORDERED: usize = 1024;
+/// More siblings are not reordered: each costs a move, and only widgets and environments care.
+const MAX_ORDERED: usize = 1024;
 
 #[derive(Default)]
 pub struct Mirror {
-    shown: FxHashMap<Key, Shown>,
+    live_nuts: FxHashMap<Key, LiveNut>,
     keys: FxHashMap<NutId, Key>,
     root: Option<NutId>,
-    /// The scripts of the nuts that were made since they were last taken.
+    /// The script types seen since the last [`take_scripts`](Self::take_scripts).
     scripts: Vec<Arc<TypeInfo>>,
 }
 
-struct Shown {
+struct LiveNut {
     id: NutId,
-    /// What it was made from.
-    body: Arc<Body>,
-    /// Why it could not be made, if an empty nut stands in for it.
-    fault: Option<String>,
+    /// The data that the live nut was built from.
+    data: Arc<NutData>,
+    /// The load error, if the live nut is a placeholder.
+    error: Option<String>,
 }
 
 impl Mirror {
     pub fn id(&self, nut: Key) -> Option<NutId> {
-        self.shown.get(&nut).map(|shown| shown.id)
+        self.live_nuts.get(&nut).map(|it| it.id)
     }
 
     pub fn nut<'w>(&self, nut: Key, world: &'w World) -> Option<NutRef<'w>> {
         world.nut(self.id(nut).filter(|_| world.is_host())?)
     }
 
-    pub fn fault(&self, nut: Key) -> Option<&str> {
-        self.shown.get(&nut)?.fault.as_deref()
+    pub fn load_error(&self, nut: Key) -> Option<&str> {
+        self.live_nuts.get(&nut)?.error.as_deref()
     }
 
-    /// The nut of the document that a live one is, or came with as a part of its prefab.
+    /// The document's nut for a live nut, or for the prefab instance that the live nut is part of.
     pub fn owner(&self, nut: NutRef<'_>) -> Option<Key> {
-        let mut lineage = std::iter::successors(Some(nut), |below| below.parent());
-        lineage.find_map(|nut| self.keys.get(&nut.id()).copied())
+        let mut ancestors = std::iter::successors(Some(nut), |below| below.parent());
+        ancestors.find_map(|nut| self.keys.get(&nut.id()).copied())
     }
 
-    /// What the scripts declare that have been met since the last call.
     pub fn take_scripts(&mut self) -> Vec<Arc<TypeInfo>> {
         std::mem::take(&mut self.scripts)
     }
 
-    /// Removes every nut, so that the next call to [`follow`](Self::follow) makes them all.
+    /// Removes every live nut, so that the next [`sync`](Self::sync) rebuilds them all.
     pub fn clear(&mut self, world: &mut World) {
         std::mem::take(self).root.into_iter().for_each(|root| world.edit(root).destroy());
     }
 
-    /// Brings the world up to date, at a cost that follows what has changed.
-    pub fn follow(&mut self, document: &Document, changes: &[Change], world: &mut World) {
+    /// Brings the world up to date, at a cost in proportion to the changes.
+    pub fn sync(&mut self, document: &Document, changes: &[Change], world: &mut World) {
         let (tree, mut seen) = (document.tree(), FxHashSet::default());
         let (mut parents, mut edited) = (Vec::new(), Vec::new());
         for &change in changes.iter().filter(|change| seen.insert(**change)) {
@@ -77,7 +76,7 @@ impl Mirror {
                 Change::Properties(nut) => edited.push(nut),
             }
         }
-        // Names and places come first, since the engine follows a path as soon as it is set.
+        // Names and parents come first, since the engine resolves a path as soon as it is set.
         for &nut in &edited {
             if let Some((id, name)) = self.id(nut).zip(tree.text_of(nut, "name")) {
                 world.edit(id).set_name(name);
@@ -101,22 +100,22 @@ impl Mirror {
         parents.into_iter().for_each(|parent| self.fill(document, parent, world));
     }
 
-    /// Sets what differs on the live nut. False if it has to be made again.
+    /// Sets the changed properties on the live nut. Returns false if the nut must be rebuilt.
     fn patch(&mut self, tree: &Tree, nut: Key, world: &mut World) -> bool {
-        let Some(Shown { id, body, fault }) = self.shown.get_mut(&nut) else { return true };
-        let before = std::mem::replace(body, Arc::clone(tree.body(nut)));
+        let Some(LiveNut { id, data, error }) = self.live_nuts.get_mut(&nut) else { return true };
+        let before = std::mem::replace(data, Arc::clone(tree.data(nut)));
         let is_prefab = tree.get(nut, &["prefab"]).is_some();
         let mut set = |name: &str, value: Option<&Value>| {
             if same_name(name, "name") {
                 return value.is_some_and(Value::is_string);
             }
-            // What a prefab says in place of a value that is taken away, only the loader knows.
+            // Removing a prefab's override needs a rebuild: only the loader knows the base value.
             let is_harmless = |error: Error| error.kind() == ErrorKind::UnknownProperty;
             (value.is_some() || !is_prefab)
                 && (world.set_property(*id, name, value.cloned().unwrap_or_default()))
                     .map_or_else(is_harmless, |()| true)
         };
-        fault.is_none()
+        error.is_none()
             && differences(&before.properties, tree.properties(nut)).all(|(key, former, value)| {
                 match (same_name(key, "components"), former, value) {
                     (true, Some(Value::Object(former)), Some(Value::Object(components))) => {
@@ -140,10 +139,10 @@ impl Mirror {
 
     fn remove(&mut self, nut: Key, world: &mut World) {
         let Some(top) = self.nut(nut, world) else { return };
-        let (id, mut due) = (top.id(), vec![top]);
-        while let Some(nut) = due.pop() {
-            self.keys.remove(&nut.id()).and_then(|key| self.shown.remove(&key));
-            due.extend(nut.children());
+        let (id, mut stack) = (top.id(), vec![top]);
+        while let Some(nut) = stack.pop() {
+            self.keys.remove(&nut.id()).and_then(|key| self.live_nuts.remove(&key));
+            stack.extend(nut.children());
         }
         world.edit(id).destroy();
     }
@@ -155,67 +154,67 @@ impl Mirror {
         for &child in children {
             match self.id(child) {
                 None => self.build(document, child, above, world),
-                Some(id) if children.len() <= MOST_ORDERED => _ = world.edit(id).reparent(above),
+                Some(id) if children.len() <= MAX_ORDERED => _ = world.edit(id).reparent(above),
                 Some(_) => {}
             }
         }
     }
 
-    /// Makes a subtree. Where that fails, it makes all that it can around the nuts at fault.
+    /// Builds a subtree. Nuts that fail to load get placeholders, and the rest is still built.
     fn build(&mut self, document: &Document, top: Key, parent: NutId, world: &mut World) {
         let tree = document.tree();
-        let mut due = vec![(top, parent, 0)];
-        while let Some((nut, parent, tries)) = due.pop() {
-            let properties = standing_alone(document, nut);
+        let mut stack = vec![(top, parent, 0)];
+        while let Some((nut, parent, tries)) = stack.pop() {
+            let properties = standalone_properties(document, nut);
             let mut make = |properties: &Properties, is_whole| -> Result<NutId, Error> {
                 let text = tree.text_with(nut, properties, is_whole);
                 world.instantiate_text(&text).map(|nuts| world.attach(parent, nuts).id())
             };
-            if let Some(Ok(id)) = (tries < MOST_TRIES).then(|| make(&properties, true)) {
-                self.pair(tree, nut, id, world);
+            if let Some(Ok(id)) = (tries < MAX_TRIES).then(|| make(&properties, true)) {
+                self.record_subtree(tree, nut, id, world);
                 continue;
             }
-            let (id, fault) = match make(&properties, false) {
+            let (id, error) = match make(&properties, false) {
                 Ok(id) => (id, None),
-                Err(fault) => {
-                    let placed = make(&stand_in(tree, nut, true), false);
-                    let made = placed.or_else(|_| make(&stand_in(tree, nut, false), false));
-                    (made.unwrap_or(NutId::NONE), Some(fault))
+                Err(error) => {
+                    let placed = make(&placeholder(tree, nut, true), false);
+                    let made = placed.or_else(|_| make(&placeholder(tree, nut, false), false));
+                    (made.unwrap_or(NutId::NONE), Some(error))
                 }
             };
-            self.note(tree, nut, id, fault.as_ref().map(describe));
-            fault.into_iter().for_each(|fault| world.report(fault));
-            due.extend(tree.children(nut).iter().rev().map(|&child| (child, id, tries + 1)));
+            self.record(tree, nut, id, error.as_ref().map(describe));
+            error.into_iter().for_each(|error| world.report(error));
+            stack.extend(tree.children(nut).iter().rev().map(|&child| (child, id, tries + 1)));
         }
     }
 
-    /// Notes which live nut each one of a subtree is. A prefab's own children come first.
-    fn pair(&mut self, tree: &Tree, top: Key, id: NutId, world: &World) {
-        let mut due = Vec::from_iter(world.nut(id).map(|live| (top, live)));
-        while let Some((nut, live)) = due.pop() {
-            self.note(tree, nut, live.id(), None);
+    /// Maps each nut of a subtree to its live nut. A prefab's own children come before the added.
+    fn record_subtree(&mut self, tree: &Tree, top: Key, id: NutId, world: &World) {
+        let mut stack = Vec::from_iter(world.nut(id).map(|live| (top, live)));
+        while let Some((nut, live)) = stack.pop() {
+            self.record(tree, nut, live.id(), None);
             let script = live.script().and_then(|script| script.type_info());
             let is_new = |info: &_| !self.scripts.iter().any(|known| Arc::ptr_eq(known, info));
             self.scripts.extend(script.filter(is_new));
             if !tree.children(nut).is_empty() {
                 let children: Vec<NutRef<'_>> = live.children().collect();
-                due.extend(
+                stack.extend(
                     tree.children(nut).iter().copied().rev().zip(children.into_iter().rev()),
                 );
             }
         }
     }
 
-    fn note(&mut self, tree: &Tree, nut: Key, id: NutId, fault: Option<String>) {
+    fn record(&mut self, tree: &Tree, nut: Key, id: NutId, error: Option<String>) {
         self.keys.insert(id, nut);
-        self.shown.insert(nut, Shown { id, body: Arc::clone(tree.body(nut)), fault });
+        self.live_nuts.insert(nut, LiveNut { id, data: Arc::clone(tree.data(nut)), error });
     }
 }
 
 /// A key, with its values before and after.
 pub type Difference<'p> = (&'p str, Option<&'p Value>, Option<&'p Value>);
 
-/// The keys whose values are not the same. Those that are gone come first.
+/// The keys whose values differ. Removed keys come first.
 pub fn differences<'p>(
     before: &'p Properties,
     after: &'p Properties,
@@ -236,8 +235,8 @@ fn patch_component(
     differences(before, after).all(|(key, _, value)| set(&format!("{name}.{key}"), value))
 }
 
-/// A nut's properties, with the scene's shared resources, for a text of which it is the root.
-pub fn standing_alone(document: &Document, nut: Key) -> Properties {
+/// A nut's properties plus the scene's shared resources, so that it can be the root of a file.
+pub fn standalone_properties(document: &Document, nut: Key) -> Properties {
     let mut properties = document.tree().properties(nut).clone();
     if let Some(shared) =
         document.tree().get(document.root(), &["$shared"]).filter(|_| nut != document.root())
@@ -247,7 +246,7 @@ pub fn standing_alone(document: &Document, nut: Key) -> Properties {
     properties
 }
 
-fn stand_in(tree: &Tree, nut: Key, is_placed: bool) -> Properties {
+fn placeholder(tree: &Tree, nut: Key, is_placed: bool) -> Properties {
     let given = |key: &str| Some((key.into(), entry(tree.properties(nut), key)?.clone()));
     let place = ["position", "yawPitchRoll", "eulerAngles", "scale"]
         .into_iter()
@@ -302,8 +301,8 @@ mod tests {
 
     /// Each nut's path, type, place and some properties, in tree order.
     fn summary(top: NutId, world: &World) -> Vec<String> {
-        let (mut due, mut lines) = (vec![world.nut(top).unwrap()], Vec::new());
-        while let Some(nut) = due.pop() {
+        let (mut stack, mut lines) = (vec![world.nut(top).unwrap()], Vec::new());
+        while let Some(nut) = stack.pop() {
             let values =
                 ["intensity", "CameraNut.fov"].map(|name| world.property(nut.id(), name).ok());
             lines.push(format!(
@@ -311,7 +310,7 @@ mod tests {
                 nut.type_info().name(),
                 nut.global_position()
             ));
-            due.extend(nut.children());
+            stack.extend(nut.children());
         }
         lines
     }
@@ -352,10 +351,10 @@ mod tests {
                         }
                         _ => drop(document.apply("", any_command(&mut rng, &nuts))),
                     }
-                    document.seal();
+                    document.commit();
                 }
                 let changes = document.take_changes();
-                engine.edit(|world| mirror.follow(&document, &changes, world));
+                engine.edit(|world| mirror.sync(&document, &changes, world));
                 let text = document.text(FileId::SCENE);
                 texts.push(text.clone().into_bytes());
                 let loaded = engine.edit(|world| {

@@ -1,6 +1,6 @@
-//! The plugin: the editor's state, and its place in the frame.
+//! The plugin: registers the editor's state and its task.
 
-use crate::journal::Journal;
+use crate::message_log::MessageLog;
 use crate::workbench::Workbench;
 use scurry::{App, Extension, Plugin, Scope, Stage, Task, World};
 use scurry_gui::{GuiPlugin, WorldGui};
@@ -14,12 +14,12 @@ struct Editor(Option<Workbench>);
 
 impl Plugin for EditorPlugin {
     fn build(self, app: App) -> App {
-        let journal = Journal::default();
-        let (of_log, of_errors) = (journal.clone(), journal.clone());
+        let log = MessageLog::default();
+        let (of_log, of_errors) = (log.clone(), log.clone());
         let frame = move |world: &mut World| {
             world.with_extension(|Editor(workbench), world| {
                 if world.is_host() && workbench.is_none() {
-                    *workbench = Some(Workbench::new(journal.clone(), world));
+                    *workbench = Some(Workbench::new(log.clone(), world));
                 }
                 workbench
                     .as_mut()
@@ -29,7 +29,7 @@ impl Plugin for EditorPlugin {
         app.plugin(GuiPlugin)
             .extension::<Editor>("Editor")
             .host("editor", "--edit", "open the project in the editor")
-            .watch_log(move |record| of_log.log(record))
+            .watch_log(move |record| of_log.record(record))
             .watch_errors(move |error| of_errors.report(error))
             .task(Task::exclusive("editor", Stage::First, frame).after("gui input").also_in_host())
     }

@@ -3,7 +3,7 @@
 use crate::document::Key;
 use rustc_hash::FxHashSet;
 
-/// In the order of their selecting. The last is the one that the inspector shows.
+/// The selected nuts, oldest first. The last is the *primary*, which the inspector shows.
 #[derive(Default)]
 pub struct Selection {
     order: Vec<Key>,

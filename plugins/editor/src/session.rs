@@ -1,186 +1,190 @@
-//! What all panels share: the open files, the selection, and their likeness in the world.
+//! The state that all panels share: the open files, the selection and the mirror.
 
 use crate::action::Action;
-use crate::desk::Desk;
-use crate::document::{Body, Change, Clip, Command, FileId, Key, Tree, assign};
-use crate::journal::Journal;
+use crate::data_files::{self, OPTIONS};
+use crate::document::{Change, Command, CopiedNuts, FileId, Key, NutData, Tree, assign};
+use crate::message_log::MessageLog;
 use crate::mirror::Mirror;
+use crate::open_files::OpenFiles;
+use crate::placement::Placement;
 use crate::selection::Selection;
-use crate::sheets;
 use rustc_hash::FxHashMap;
-use scurry::{Error, Property, PropertyKind, TypeInfo, World};
-use scurry_assets::{FileKind, project_files};
+use scurry::files::{FileKind, project_files};
+use scurry::{Error, NutRef, Property, PropertyKind, TypeInfo, World};
 use serde_json::Value;
 use std::sync::Arc;
 
 pub struct Session {
-    pub desk: Desk,
+    pub files: OpenFiles,
     pub selection: Selection,
     /// The material or the shape that the inspector shows while no nut is selected.
-    pub chosen_sheet: Option<String>,
+    pub selected_file: Option<String>,
     pub mirror: Mirror,
-    pub journal: Journal,
+    pub log: MessageLog,
     /// The project's files, sorted.
-    pub files: Vec<String>,
-    /// What is to be done once the panels are drawn.
+    pub listing: Vec<String>,
+    /// The actions to perform once the panels are drawn.
     pub requests: Vec<Action>,
-    /// The nuts that were cut or copied.
-    pub clipboard: Option<Clip>,
-    /// Keys are being typed in the text editor. The world does not follow the document meanwhile,
-    /// since the engine would report each half-typed path and name.
+    pub clipboard: Option<CopiedNuts>,
+    /// Keys are being typed in the text editor. The world is not synced meanwhile, since the engine
+    /// would report each half-typed path and name.
     pub is_typing: bool,
-    /// Counts the changes to the scene's shape, and to the names and types in it.
+    /// Counts the changes to the scene's structure, names and types.
     pub outline: u64,
-    /// What the engine was last given of each sheet.
-    enacted: FxHashMap<FileId, Arc<Body>>,
+    /// The contents of each data file that were last applied to the engine.
+    applied: FxHashMap<FileId, Arc<NutData>>,
 }
 
-/// What is dragged from one panel to another.
+/// The drag-and-drop payload.
 pub enum Dragged {
     File(String),
     Nuts(Vec<Key>),
 }
 
 impl Session {
-    pub fn new(journal: Journal, world: &World) -> Self {
+    pub fn new(log: MessageLog, world: &World) -> Self {
         let mut session = Self {
-            desk: Desk::new(world.folder()),
+            files: OpenFiles::new(world.folder()),
             selection: Selection::default(),
-            chosen_sheet: None,
+            selected_file: None,
             mirror: Mirror::default(),
-            journal,
-            files: Vec::new(),
+            log,
+            listing: Vec::new(),
             requests: Vec::new(),
             clipboard: None,
             is_typing: false,
             outline: 0,
-            enacted: FxHashMap::default(),
+            applied: FxHashMap::default(),
         };
         session.list_files();
         session
     }
 
     pub fn tree(&self) -> &Tree {
-        self.desk.document.tree()
+        self.files.document.tree()
     }
 
-    /// Shows an error, if there is one.
+    /// A nut's placement and its live nut, if it is mirrored and has a transform.
+    pub fn placement<'w>(&self, nut: Key, world: &'w World) -> Option<(Placement, NutRef<'w>)> {
+        let live = self.mirror.nut(nut, world)?;
+        Some((Placement::of(nut, live)?, live))
+    }
+
+    /// Logs the error of a failed outcome.
     pub fn check<T>(&self, outcome: Result<T, Error>) -> Option<T> {
-        outcome.inspect_err(|error| self.journal.report(error)).ok()
+        outcome.inspect_err(|error| self.log.report(error)).ok()
     }
 
-    /// Carries out a command as a part of the open step, and returns the nuts that it made or moved.
+    /// Executes a command within the open undo step, and returns the nuts that it made or moved.
     pub fn apply(&mut self, label: &str, command: Command) -> Option<Vec<Key>> {
-        let outcome = self.desk.document.apply(label, command);
+        let outcome = self.files.document.apply(label, command);
         self.check(outcome)
     }
 
     pub fn list_files(&mut self) {
-        let listed = project_files(self.desk.folder.path(), &[]).map_err(Error::from);
-        self.files = self.check(listed).unwrap_or_default();
+        let listed = project_files(self.files.folder.path(), &[]).map_err(Error::from);
+        self.listing = self.check(listed).unwrap_or_default();
     }
 
-    /// The object in a sheet. The engine is taken to have it as the disk does when it is first read.
-    pub fn sheet(&mut self, path: &str) -> Result<Key, Error> {
-        let root = self.desk.sheet(path)?;
-        let tree = self.desk.document.tree();
-        self.enacted.entry(tree.file(root)).or_insert_with(|| Arc::clone(tree.body(root)));
+    /// A data file's root. On first opening, the engine is assumed to have the disk's version.
+    pub fn data_file(&mut self, path: &str) -> Result<Key, Error> {
+        let root = self.files.data_file(path)?;
+        let tree = self.files.document.tree();
+        self.applied.entry(tree.file(root)).or_insert_with(|| Arc::clone(tree.data(root)));
         Ok(root)
     }
 
-    /// Gives a file a tab in the text editor, and returns its place among the tabs.
+    /// Opens a file in the text editor, and returns its tab's index.
     pub fn open_tab(&mut self, path: &str) -> Result<usize, Error> {
-        self.desk.open_tab(path).inspect(|_| self.read_tabs_as_sheets())
+        self.files.open_tab(path).inspect(|_| self.parse_open_tabs())
     }
 
-    /// Has the materials and shapes that have tabs join the document, so that what is typed in them
-    /// is in force. One that does not parse on disk stays plain text.
-    pub fn read_tabs_as_sheets(&mut self) {
-        for path in self.desk.tabs().to_vec() {
+    /// Opens the tabs' materials and shapes as data files, so that typing in them applies live. A
+    /// file that does not parse on disk stays plain text.
+    pub fn parse_open_tabs(&mut self) {
+        for path in self.files.tabs().to_vec() {
             if matches!(FileKind::of(&path), FileKind::Material | FileKind::Shape) {
-                self.sheet(&path).ok();
+                self.data_file(&path).ok();
             }
         }
     }
 
-    /// Sets a value in a sheet, unless the engine refuses it.
-    pub fn set_in_sheet(
+    /// Sets a value in a data file, unless the engine refuses it.
+    pub fn set_in_file(
         &mut self,
         path: &str,
         address: Vec<String>,
         value: Option<Value>,
         world: &mut World,
     ) -> Result<(), Error> {
-        let nut = self.sheet(path)?;
-        self.desk.document.check_editable(self.tree().file(nut))?;
+        let nut = self.data_file(path)?;
+        self.files.document.check_editable(self.tree().file(nut))?;
         let mut after = self.tree().properties(nut).clone();
         assign(&mut after, &address, value.clone());
-        sheets::enact(path, self.tree().properties(nut), &after, world)?;
+        data_files::apply(path, self.tree().properties(nut), &after, world)?;
         let label = format!("Set {}", address.join("."));
-        self.desk.document.apply(&label, Command::Set { nut, address, value }).map(drop)
+        self.files.document.apply(&label, Command::Set { nut, address, value }).map(drop)
     }
 
-    /// Has `open` put another document on the desk, and takes back what the former one had changed.
+    /// Has `open` replace the document, and reverts the former document's effects on the engine.
     pub fn replace_document(
         &mut self,
         world: &mut World,
-        open: impl FnOnce(&mut Desk) -> Result<(), Error>,
+        open: impl FnOnce(&mut OpenFiles) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let options =
-            self.sheet(sheets::OPTIONS).ok().map(|root| self.tree().properties(root).clone());
-        open(&mut self.desk)?;
+        let options = self.data_file(OPTIONS).ok().map(|root| self.tree().properties(root).clone());
+        open(&mut self.files)?;
         (self.selection, self.outline) = (Selection::default(), self.outline + 1);
-        self.clipboard.iter_mut().for_each(Clip::detach);
-        self.enacted.clear();
+        self.clipboard.iter_mut().for_each(CopiedNuts::detach);
+        self.applied.clear();
         self.mirror.clear(world);
         world.revert_resources();
         world.forget_errors();
-        if let (Some(before), Ok(root)) = (options, self.sheet(sheets::OPTIONS)) {
-            self.check(sheets::enact(
-                sheets::OPTIONS,
-                &before,
-                self.tree().properties(root),
-                world,
-            ));
+        if let (Some(before), Ok(root)) = (options, self.data_file(OPTIONS)) {
+            let after = self.tree().properties(root);
+            self.check(data_files::apply(OPTIONS, &before, after, world));
         }
         let all = world.types().chain(world.component_types());
-        all.for_each(|info| self.learn(info));
-        self.read_tabs_as_sheets();
-        self.restore_sheets(world);
+        all.for_each(|info| self.add_reference_keys(info));
+        self.parse_open_tabs();
+        self.reapply_unsaved(world);
         Ok(())
     }
 
     /// Notes which of a type's properties hold the path of a nut, at any depth.
-    fn learn(&mut self, info: &TypeInfo) {
-        let mut due: Vec<&Property> = info.properties().iter().collect();
-        while let Some(property) = due.pop() {
+    fn add_reference_keys(&mut self, info: &TypeInfo) {
+        let mut stack: Vec<&Property> = info.properties().iter().collect();
+        while let Some(property) = stack.pop() {
             if property.kind == PropertyKind::Nut {
-                self.desk.document.add_reference_key(&property.name);
+                self.files.document.add_reference_key(&property.name);
             }
-            due.extend(&property.fields);
+            stack.extend(&property.fields);
         }
     }
 
-    /// Gives the engine the unsaved sheets again, after it has gone back to the files.
-    pub fn restore_sheets(&mut self, world: &mut World) {
-        let unsaved =
-            self.desk.files().map(|(file, _)| file).filter(|it| !self.desk.document.is_saved(*it));
-        Vec::from_iter(unsaved).into_iter().for_each(|file| self.enact(file, world));
+    /// Applies the unsaved data files again, after the engine has reverted to the files on disk.
+    pub fn reapply_unsaved(&mut self, world: &mut World) {
+        let unsaved = self
+            .files
+            .disk_files()
+            .map(|(file, _)| file)
+            .filter(|it| !self.files.document.is_saved(*it));
+        Vec::from_iter(unsaved).into_iter().for_each(|file| self.apply_file(file, world));
     }
 
     /// Brings the editor's world and the selection up to date with the document.
-    pub fn follow(&mut self, world: &mut World) {
+    pub fn sync(&mut self, world: &mut World) {
         if self.is_typing {
             return;
         }
-        self.desk.document.take_warnings().iter().for_each(|it| self.journal.report(it));
-        let changes = self.desk.document.take_changes();
-        let (mut sheets, mut is_reshaped) = (Vec::new(), false);
+        self.files.document.take_warnings().iter().for_each(|it| self.log.report(it));
+        let changes = self.files.document.take_changes();
+        let (mut data_files, mut is_reshaped) = (Vec::new(), false);
         for &change in &changes {
             match change {
                 Change::Children(_) => is_reshaped = true,
                 Change::Properties(nut) if self.tree().file(nut) != FileId::SCENE => {
-                    sheets.push(self.tree().file(nut))
+                    data_files.push(self.tree().file(nut))
                 }
                 Change::Properties(nut) => {
                     let was = self.mirror.nut(nut, world).map(|live| live.name());
@@ -188,24 +192,24 @@ impl Session {
                 }
             }
         }
-        sheets.dedup();
-        sheets.into_iter().for_each(|file| self.enact(file, world));
-        self.mirror.follow(&self.desk.document, &changes, world);
-        self.mirror.take_scripts().iter().for_each(|info| self.learn(info));
+        data_files.dedup();
+        data_files.into_iter().for_each(|file| self.apply_file(file, world));
+        self.mirror.sync(&self.files.document, &changes, world);
+        self.mirror.take_scripts().iter().for_each(|info| self.add_reference_keys(info));
         if is_reshaped {
             self.outline += 1;
             self.selection.retain(|nut| self.mirror.id(nut).is_some());
         }
     }
 
-    fn enact(&mut self, file: FileId, world: &mut World) {
-        let Some((_, link)) =
-            self.desk.files().find(|(it, _)| *it == file && file != FileId::SCENE)
+    fn apply_file(&mut self, file: FileId, world: &mut World) {
+        let Some((_, disk)) =
+            self.files.disk_files().find(|(it, _)| *it == file && file != FileId::SCENE)
         else {
             return;
         };
-        let now = Arc::clone(self.tree().body(self.desk.document.root_of(file)));
-        let before = self.enacted.insert(file, Arc::clone(&now)).unwrap_or_default();
-        self.check(sheets::enact(&link.path, &before.properties, &now.properties, world));
+        let now = Arc::clone(self.tree().data(self.files.document.root_of(file)));
+        let before = self.applied.insert(file, Arc::clone(&now)).unwrap_or_default();
+        self.check(data_files::apply(&disk.path, &before.properties, &now.properties, world));
     }
 }

@@ -1,65 +1,60 @@
 //! The edits that can be made to a document, as plain data.
 
 use super::history::Swap;
-use super::references::{Reference, Respelling, Spelling};
-use super::tree::{Body, FileId, Key, Properties, Tree, assign};
-use super::{Clip, Document};
+use super::references::{PathRewriter, Reference, WrittenPath};
+use super::tree::{FileId, Key, NutData, Properties, Tree, assign};
+use super::{CopiedNuts, Document};
 use rustc_hash::{FxHashMap, FxHashSet};
 use scurry::Error;
-use scurry_assets::json::{self, same_name};
+use scurry::files::{self, same_name};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// The keys that are about a file, and so belong to its root alone.
+/// The keys that describe a file, and so belong only to its root.
 const FILE_KEYS: [&str; 3] = ["version", "$schema", "$game"];
 
-/// One edit. Where it names several nuts, one that lies below another of them goes with that one.
+/// One edit. In a list of nuts, a descendant of another listed nut simply goes with its ancestor.
 #[derive(Clone, Debug)]
 pub enum Command {
     /// Sets or removes a value.
     Set {
-        /// The nut, or the root of a file that is no scene.
+        /// The nut, or the root of a data file.
         nut: Key,
         /// A property, and then any keys within its value.
         address: Vec<String>,
-        /// With none, the key is removed.
+        /// `None` removes the key.
         value: Option<Value>,
     },
     /// Adds nuts. Each gets a name that none of its siblings has.
     Insert {
-        /// Where they go.
         place: Place,
-        /// A nut as a file has it, or a list of them.
+        /// The JSON of a nut, or of a list of nuts.
         text: String,
     },
-    /// Likewise, and the paths to nuts that were cut lead to the pasted ones.
-    Paste(Place, Clip),
+    /// Like `Insert`, and also redirects references from the cut nuts to the pasted nuts.
+    Paste(Place, CopiedNuts),
     /// Puts a copy of each nut after it, under a name of its own.
     Duplicate(Vec<Key>),
-    /// Removes nuts.
     Remove(Vec<Key>),
     /// Moves nuts, which keep their order.
     Move(Vec<Key>, Place),
-    /// Has a nut place a prefab of its own subtree: it gets these properties, and loses its children.
+    /// Turns a nut into a prefab instance: it gets these properties, and loses its children.
     Collapse(Key, Properties),
-    /// Gives a file another text, which need not parse. A nut whose path is the same keeps its key.
+    /// Replaces a file's text, which need not parse. A nut whose path is the same keeps its key.
     Replace {
-        /// The file.
         file: FileId,
-        /// What an error calls it.
+        /// The file's name in errors.
         name: String,
-        /// The contents.
         bytes: Vec<u8>,
     },
 }
 
-/// A place in the scene.
+/// An insertion point in the scene's tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
-    /// The nut above it.
     pub parent: Key,
-    /// The child that it comes before, counted as they are now. Any larger number is the end.
+    /// The index of the child to insert before, as of before the edit. A larger index appends.
     pub index: usize,
 }
 
@@ -76,7 +71,7 @@ impl Command {
         Self::Set { nut, address: vec![key.into()], value: Some(value.into()) }
     }
 
-    /// Whether it may change the path of a nut.
+    /// Whether the command may change the path of a nut.
     fn moves_paths(&self) -> bool {
         match self {
             Self::Set { address, .. } => matches!(&address[..], [key] if same_name(key, "name")),
@@ -87,10 +82,10 @@ impl Command {
 }
 
 impl Document {
-    /// Carries out a command as a part of the open step, which gets this label unless it has one.
-    /// Returns the topmost nuts that it has made or moved. One that is refused changes nothing.
+    /// Executes a command within the open undo step, which gets this label unless it has one.
+    /// Returns the topmost nuts that it made or moved. A refused command changes nothing.
     ///
-    /// Paths in properties are spelled anew, so that they lead to the nuts that they did.
+    /// Paths in properties are rewritten, so that they keep their targets.
     pub fn apply(&mut self, label: &str, command: Command) -> Result<Vec<Key>, Error> {
         match &command {
             Command::Replace { .. } => {}
@@ -101,38 +96,37 @@ impl Document {
             true => self.paths().references(&self.reference_keys),
             false => Vec::new(),
         };
-        let mut editing = Editing { document: self, label, references };
-        let nuts = editing.carry_out(command)?;
-        editing.respell();
+        let mut transaction = Transaction { document: self, label, references };
+        let nuts = transaction.execute(command)?;
+        transaction.rewrite_paths();
         Ok(nuts)
     }
 
-    /// Those of these nuts that are in the scene and lie below no other of them, in tree order. The
-    /// root does not count.
+    /// The given nuts that are in the scene with no ancestor among them, in tree order. Never the root.
     pub fn topmost(&self, nuts: &[Key]) -> Vec<Key> {
         let wanted: FxHashSet<Key> = nuts.iter().copied().collect();
-        let mut due: Vec<Key> = self.tree().children(self.root()).iter().rev().copied().collect();
+        let mut stack = Vec::from_iter(self.tree().children(self.root()).iter().rev().copied());
         let mut found = Vec::new();
-        while let Some(nut) = due.pop().filter(|_| found.len() < wanted.len()) {
+        while let Some(nut) = stack.pop().filter(|_| found.len() < wanted.len()) {
             match wanted.contains(&nut) {
                 true => found.push(nut),
-                false => due.extend(self.tree().children(nut).iter().rev()),
+                false => stack.extend(self.tree().children(nut).iter().rev()),
             }
         }
         found
     }
 }
 
-/// A command under way.
-struct Editing<'d> {
+/// A command that is being executed.
+struct Transaction<'d> {
     document: &'d mut Document,
     label: &'d str,
-    /// The paths that must lead to the same nuts once it is done.
+    /// The references that must have the same targets after the command.
     references: Vec<Reference>,
 }
 
-impl Editing<'_> {
-    fn carry_out(&mut self, command: Command) -> Result<Vec<Key>, Error> {
+impl Transaction<'_> {
+    fn execute(&mut self, command: Command) -> Result<Vec<Key>, Error> {
         match command {
             Command::Set { nut, address, value } => self.set(nut, &address, value),
             Command::Insert { place, text } => self.insert(place, &text),
@@ -142,9 +136,12 @@ impl Editing<'_> {
                 self.unlink(&self.document.topmost(&nuts));
                 Ok(Vec::new())
             }
-            Command::Move(nuts, place) => self.shift(self.document.topmost(&nuts), place),
+            Command::Move(nuts, place) => self.move_nuts(self.document.topmost(&nuts), place),
             Command::Collapse(nut, properties) => {
-                self.swap(nut, Swap::Body(nut, Arc::new(Body { properties, ..Body::default() })));
+                self.swap(
+                    nut,
+                    Swap::NutData(nut, Arc::new(NutData { properties, ..NutData::default() })),
+                );
                 self.swap(nut, Swap::Children(nut, Vec::new()));
                 Ok(vec![nut])
             }
@@ -152,34 +149,35 @@ impl Editing<'_> {
         }
     }
 
-    /// Rewrites each reference that no longer leads to its nut, and notes those whose nut is gone.
-    fn respell(&mut self) {
+    /// Rewrites each reference that no longer reaches its target, and records the dangling ones.
+    fn rewrite_paths(&mut self) {
         let mut paths = self.document.paths();
-        let mut changes: BTreeMap<Key, FxHashMap<Spelling, String>> = BTreeMap::new();
-        let mut severed = Vec::new();
+        let mut changes: BTreeMap<Key, FxHashMap<WrittenPath, String>> = BTreeMap::new();
+        let mut dangling = Vec::new();
         for mut reference in std::mem::take(&mut self.references) {
             if !paths.contains(reference.holder) {
                 continue;
             }
-            if let Some(new) = paths.respelling(&reference) {
-                let old = std::mem::replace(&mut reference.spelling, new.clone());
+            if let Some(new) = paths.updated_path(&reference) {
+                let old = std::mem::replace(&mut reference.written, new.clone());
                 changes.entry(reference.holder).or_default().insert(old, new.path);
             }
             if !paths.contains(reference.target.nut) {
-                severed.push(reference);
+                dangling.push(reference);
             }
         }
         for (holder, paths) in changes {
-            let mut body = Body::clone(self.document.tree().body(holder));
-            Respelling { keys: &self.document.reference_keys, paths }.rewrite(&mut body.properties);
-            self.swap(holder, Swap::Body(holder, Arc::new(body)));
+            let mut data = NutData::clone(self.document.tree().data(holder));
+            PathRewriter { keys: &self.document.reference_keys, paths }
+                .rewrite(&mut data.properties);
+            self.swap(holder, Swap::NutData(holder, Arc::new(data)));
         }
-        for reference in severed {
+        for reference in dangling {
             let (holder, path) =
-                (self.document.tree().name(reference.holder), &reference.spelling.path);
+                (self.document.tree().name(reference.holder), &reference.written.path);
             let warning = format!("{holder} refers to \"{path}\", which is not in the scene");
             self.document.warnings.push(Error::warning(warning));
-            self.document.severed.push(reference);
+            self.document.dangling.push(reference);
         }
     }
 
@@ -193,28 +191,28 @@ impl Editing<'_> {
         if is_in_scene && address.first().is_some_and(|key| same_name(key, "children")) {
             return Err(Error::custom("a nut's children are no property of it"));
         }
-        self.change(nut, |body| assign(&mut body.properties, address, value));
+        self.change(nut, |data| assign(&mut data.properties, address, value));
         Ok(Vec::new())
     }
 
     fn insert(&mut self, place: Place, text: &str) -> Result<Vec<Key>, Error> {
         self.check(place, &[])?;
-        let parsed = json::Document::parse("the new nuts", text.as_bytes())?;
+        let parsed = files::Document::parse("the new nuts", text.as_bytes())?;
         let nuts = self.document.contents.tree.read(FileId::SCENE, &parsed)?;
         for &nut in &nuts {
             let is_own = |key: &String| !FILE_KEYS.iter().any(|it| same_name(it, key));
-            self.change(nut, |body| body.properties.retain(|key, _| is_own(key)));
+            self.change(nut, |data| data.properties.retain(|key, _| is_own(key)));
         }
-        self.name_apart(place.parent, &nuts);
+        self.make_names_unique(place.parent, &nuts);
         self.link(&nuts, place);
         Ok(nuts)
     }
 
-    fn paste(&mut self, place: Place, clip: Clip) -> Result<Vec<Key>, Error> {
-        let awaiting = self.document.awaiting(&clip);
+    fn paste(&mut self, place: Place, clip: CopiedNuts) -> Result<Vec<Key>, Error> {
+        let dangling = self.document.dangling_to(&clip);
         let nuts = self.insert(place, &clip.text)?;
         let pasted = nuts.iter().flat_map(|&nut| self.document.tree().subtree(nut));
-        self.references.extend(clip.references_among(pasted, awaiting));
+        self.references.extend(clip.references_among(pasted, dangling));
         Ok(nuts)
     }
 
@@ -232,14 +230,14 @@ impl Editing<'_> {
         for parent in self.parents(&originals) {
             let former: Vec<Key> = self.document.tree().children(parent).into();
             let new: Vec<Key> = former.iter().filter_map(|nut| copy_of.get(nut).copied()).collect();
-            self.name_apart(parent, &new);
+            self.make_names_unique(parent, &new);
             let both = |nut| std::iter::once(nut).chain(copy_of.get(&nut).copied());
             self.swap(parent, Swap::Children(parent, former.into_iter().flat_map(both).collect()));
         }
         copies
     }
 
-    fn shift(&mut self, nuts: Vec<Key>, place: Place) -> Result<Vec<Key>, Error> {
+    fn move_nuts(&mut self, nuts: Vec<Key>, place: Place) -> Result<Vec<Key>, Error> {
         self.check(place, &nuts)?;
         let moved: FxHashSet<Key> = nuts.iter().copied().collect();
         let earlier = self.document.tree().children(place.parent).iter().take(place.index);
@@ -250,22 +248,22 @@ impl Editing<'_> {
     }
 
     fn replace(&mut self, file: FileId, name: &str, bytes: &[u8]) -> Result<Vec<Key>, Error> {
-        // Typing replaces a file at every key, so only the nuts that differ may join the document.
+        // Typing replaces the file at every key and nuts are never freed, so add only new nuts.
         let mut parsed = Tree::default();
         let (source, root) = parsed.read_file(file, name, bytes)?;
-        let mut due = Vec::from_iter(root.map(|new| (self.document.root_of(file), new)));
-        while let Some((nut, new)) = due.pop() {
-            if !self.document.tree().body(nut).is_same(parsed.body(new)) {
-                self.swap(nut, Swap::Body(nut, Arc::clone(parsed.body(new))));
+        let mut stack = Vec::from_iter(root.map(|new| (self.document.root_of(file), new)));
+        while let Some((nut, new)) = stack.pop() {
+            if !self.document.tree().data(nut).is_same(parsed.data(new)) {
+                self.swap(nut, Swap::NutData(nut, Arc::clone(parsed.data(new))));
             }
             let tree = &mut self.document.contents.tree;
             let mut former: FxHashMap<String, Key> = tree.children_by_step(nut).collect();
             let mut children = Vec::new();
             for (step, child) in parsed.children_by_step(new) {
-                let add = || tree.add(file, None, Arc::clone(parsed.body(child)));
+                let add = || tree.add(file, None, Arc::clone(parsed.data(child)));
                 let key = former.remove(&step).unwrap_or_else(add);
                 children.push(key);
-                due.push((key, child));
+                stack.push((key, child));
             }
             if tree.children(nut) != children {
                 self.swap(nut, Swap::Children(nut, children));
@@ -278,7 +276,7 @@ impl Editing<'_> {
 
     /// Refuses a place that is not in the scene, or that lies within one of these nuts.
     fn check(&self, Place { parent, .. }: Place, nuts: &[Key]) -> Result<(), Error> {
-        let above: FxHashSet<Key> = self.document.tree().lineage(parent).collect();
+        let above: FxHashSet<Key> = self.document.tree().ancestors(parent).collect();
         if !above.contains(&self.document.root()) {
             Err(Error::custom("that place is not in the scene"))
         } else if nuts.iter().any(|nut| above.contains(nut)) {
@@ -288,12 +286,12 @@ impl Editing<'_> {
         }
     }
 
-    /// Numbers those of some unlinked nuts whose names are taken under a parent: `Wall 2`, `Wall 3`.
-    fn name_apart(&mut self, parent: Key, nuts: &[Key]) {
-        let name_of = |editing: &Self, nut| editing.document.tree().name(nut).into();
+    /// Numbers the unlinked nuts whose names are taken under a parent: `Wall 2`, `Wall 3`.
+    fn make_names_unique(&mut self, parent: Key, nuts: &[Key]) {
+        let name_of = |transaction: &Self, nut| transaction.document.tree().name(nut).into();
         let siblings = self.document.tree().children(parent).iter();
         let mut taken: FxHashSet<String> = siblings.map(|&nut| name_of(self, nut)).collect();
-        // The last number that was tried after each name, so that many alike take linear time.
+        // The last number tried for each name, so that many equal names take linear time.
         let mut numbers: FxHashMap<String, u64> = FxHashMap::default();
         for &nut in nuts {
             let wanted = name_of(self, nut);
@@ -328,7 +326,7 @@ impl Editing<'_> {
         }
     }
 
-    /// Each once.
+    /// The distinct parents of some nuts.
     fn parents(&self, nuts: &[Key]) -> Vec<Key> {
         let mut parents: Vec<Key> =
             nuts.iter().filter_map(|&it| self.document.tree().parent(it)).collect();
@@ -337,10 +335,10 @@ impl Editing<'_> {
         parents
     }
 
-    fn change(&mut self, nut: Key, change: impl FnOnce(&mut Body)) {
-        let mut body = Body::clone(self.document.tree().body(nut));
-        change(&mut body);
-        self.swap(nut, Swap::Body(nut, Arc::new(body)));
+    fn change(&mut self, nut: Key, change: impl FnOnce(&mut NutData)) {
+        let mut data = NutData::clone(self.document.tree().data(nut));
+        change(&mut data);
+        self.swap(nut, Swap::NutData(nut, Arc::new(data)));
     }
 
     fn swap(&mut self, nut: Key, swap: Swap) {

@@ -1,16 +1,16 @@
-//! Carries a file's comments through a save. Each stays with the property that it stood beside.
+//! Preserves a file's comments through a save. Each comment stays with its neighbouring property.
 
-use scurry_assets::json::same_name;
+use scurry::files::same_name;
 use std::ops::Range;
 
-/// Those of one object, each with the key that it goes above. With none, it goes above the object.
+/// One object's comments, each with the key that it goes above, or `None` to go above the object.
 #[derive(Clone, Default)]
 pub(super) struct Comments(pub Vec<(Option<String>, String)>);
 
-/// Hands out the comments of a text, which must be asked for in order.
+/// Yields a text's comments in source order.
 pub(super) struct Scanner<'t> {
     text: &'t str,
-    /// The first last.
+    /// The spans of the remaining comments, in reverse order.
     left: Vec<Range<usize>>,
 }
 
@@ -40,18 +40,18 @@ impl<'t> Scanner<'t> {
         Self { text, left }
     }
 
-    /// Those that start before `end`, and those that follow it on its line with nothing between.
+    /// Takes the comments that start before `end`, or that directly follow `end` on its line.
     pub fn take_until(&mut self, end: usize) -> impl Iterator<Item = String> {
         let text = self.text;
-        let is_due = move |span: &mut Range<usize>| {
+        let is_needed = move |span: &mut Range<usize>| {
             let is_filler = |letter| matches!(letter, ' ' | '\t' | ',');
             span.start < end || text[end..span.start].chars().all(is_filler)
         };
-        std::iter::from_fn(move || self.left.pop_if(is_due).map(|span| text[span].into()))
+        std::iter::from_fn(move || self.left.pop_if(is_needed).map(|span| text[span].into()))
     }
 }
 
-/// Adds the comments from `at` on, in a text whose only strings from there on are keys.
+/// Appends the comment spans from `at` on. The only strings in that part must be keys.
 fn find(text: &str, mut at: usize, found: &mut Vec<Range<usize>>) {
     while let Some(offset) = text[at..].find(['"', '/']) {
         let (start, rest) = (at + offset, &text[at + offset + 1..]);

@@ -1,18 +1,18 @@
 //! Undo and redo.
 //!
-//! Every change to a tree is a [`Swap`], which holds what the tree does not. Making one again takes
-//! it back, so no command needs an inverse of its own.
+//! Every change to a tree is a [`Swap`], which exchanges its own value with the tree's. Applying a
+//! swap again undoes it, so no command needs an inverse of its own.
 
-use super::tree::{Body, FileId, Key, Tree};
+use super::tree::{FileId, Key, NutData, Tree};
 use rustc_hash::FxHashSet;
 use scurry::Error;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-/// Older steps are forgotten.
-const MOST_STEPS: usize = 1000;
+/// Older undo steps are dropped.
+const MAX_STEPS: usize = 1000;
 
-/// What has changed in a tree, for whoever keeps a picture of it.
+/// A change notification, for views of the tree such as the mirror.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Change {
     /// This nut's properties.
@@ -22,7 +22,7 @@ pub enum Change {
 }
 
 pub(super) enum Swap {
-    Body(Key, Arc<Body>),
+    NutData(Key, Arc<NutData>),
     Children(Key, Vec<Key>),
     Revision(FileId, Revision),
 }
@@ -30,31 +30,31 @@ pub(super) enum Swap {
 /// One state of a file.
 #[derive(Clone, Default)]
 pub(super) struct Revision {
-    /// No other state of the file has this number, so it tells whether the file is as it was saved.
+    /// Unique among the file's states, so it tells whether the file is as it was saved.
     pub number: u64,
-    /// The text that was read or typed. An edit of the tree outdates it, and leaves none.
+    /// The text that was read or typed. `None` after an edit of the tree.
     pub source: Option<Arc<Source>>,
 }
 
 /// A file's exact text.
 pub(super) struct Source {
     pub text: String,
-    /// Why the text does not parse. The tree is then that of the last text that did.
+    /// The text's syntax error. The tree is then from the last text that parsed.
     pub error: Option<Error>,
 }
 
-/// What swaps are made on.
+/// The state that swaps act on.
 #[derive(Default)]
 pub(super) struct Contents {
     pub tree: Tree,
-    /// By file.
+    /// Indexed by [`FileId`].
     pub revisions: Vec<Revision>,
     pub changes: Vec<Change>,
     /// Counts every swap.
     pub clock: u64,
 }
 
-/// What one undo takes back.
+/// One undo step.
 struct Step {
     label: String,
     swaps: Vec<Swap>,
@@ -64,7 +64,7 @@ struct Step {
 pub(super) struct History {
     done: VecDeque<Step>,
     undone: Vec<Step>,
-    /// The step that swaps are being added to, and the nuts whose former bodies it has.
+    /// The open step, which swaps are added to, and the nuts whose former data it already holds.
     open: Option<(Step, FxHashSet<Key>)>,
 }
 
@@ -72,8 +72,8 @@ impl Swap {
     fn make(&mut self, contents: &mut Contents) {
         contents.clock += 1;
         match self {
-            Self::Body(nut, body) => {
-                contents.tree.swap_body(*nut, body);
+            Self::NutData(nut, data) => {
+                contents.tree.swap_data(*nut, data);
                 contents.changes.push(Change::Properties(*nut));
             }
             Self::Children(nut, children) => {
@@ -86,10 +86,10 @@ impl Swap {
         }
     }
 
-    /// Whether taking it back would change nothing.
-    fn is_idle(&self, Contents { tree, revisions, .. }: &Contents) -> bool {
+    /// Whether undoing the swap would change nothing.
+    fn is_no_op(&self, Contents { tree, revisions, .. }: &Contents) -> bool {
         match self {
-            Self::Body(nut, body) => body.is_same(tree.body(*nut)),
+            Self::NutData(nut, data) => data.is_same(tree.data(*nut)),
             Self::Children(nut, children) => tree.children(*nut) == children,
             Self::Revision(file, former) => revisions[file.0].source.as_ref().is_none_or(|now| {
                 former.source.as_ref().is_some_and(|former| former.text == now.text)
@@ -99,7 +99,7 @@ impl Swap {
 }
 
 impl Step {
-    /// Takes it back, and so turns it into the step that does it again.
+    /// Undoes the step, which turns it into its own redo step.
     fn reverse(mut self, contents: &mut Contents) -> Self {
         self.swaps.reverse();
         self.swaps.iter_mut().for_each(|swap| swap.make(contents));
@@ -108,13 +108,13 @@ impl Step {
 }
 
 impl History {
-    /// Makes a swap in a file, as a part of the open step. The first one gives that its label.
+    /// Applies a swap within the open step. The first swap gives the step its label.
     pub fn make(&mut self, label: &str, file: FileId, mut swap: Swap, contents: &mut Contents) {
         self.revise(label, file, None, contents);
         swap.make(contents);
-        let (step, bodies) = self.open_step(label);
-        // A drag sets the same nuts in every frame, and only how it found them matters.
-        if !matches!(swap, Swap::Body(nut, _) if !bodies.insert(nut)) {
+        let (step, nut_data) = self.open_step(label);
+        // A drag sets the same nuts in every frame, and undo needs only their first values.
+        if !matches!(swap, Swap::NutData(nut, _) if !nut_data.insert(nut)) {
             step.swaps.push(swap);
         }
     }
@@ -141,36 +141,36 @@ impl History {
         self.open.get_or_insert_with(step)
     }
 
-    /// Ends the open step. One that has come back to where it began is dropped.
-    pub fn seal(&mut self, contents: &mut Contents) {
+    /// Ends the open step. A step with no net effect is dropped.
+    pub fn commit(&mut self, contents: &mut Contents) {
         let Some((step, _)) = self.open.take() else { return };
-        if step.swaps.iter().all(|swap| swap.is_idle(contents)) {
+        if step.swaps.iter().all(|swap| swap.is_no_op(contents)) {
             step.reverse(contents);
             return;
         }
         self.undone.clear();
-        if self.done.len() == MOST_STEPS {
+        if self.done.len() == MAX_STEPS {
             self.done.pop_front();
         }
         self.done.push_back(step);
     }
 
-    /// Takes back the open step, and forgets it.
-    pub fn abandon(&mut self, contents: &mut Contents) {
+    /// Undoes the open step, and forgets it.
+    pub fn roll_back(&mut self, contents: &mut Contents) {
         self.open.take().map(|(step, _)| step.reverse(contents));
     }
 
     pub fn undo(&mut self, contents: &mut Contents) {
-        self.seal(contents);
+        self.commit(contents);
         self.undone.extend(self.done.pop_back().map(|step| step.reverse(contents)));
     }
 
     pub fn redo(&mut self, contents: &mut Contents) {
-        self.seal(contents);
+        self.commit(contents);
         self.done.extend(self.undone.pop().map(|step| step.reverse(contents)));
     }
 
-    /// The labels of what an undo and a redo would do.
+    /// The labels of the next undo and the next redo.
     pub fn labels(&self) -> [Option<&str>; 2] {
         let latest = self.open.as_ref().map(|(step, _)| step).or(self.done.back());
         [latest, self.undone.last()].map(|step| step.map(|it| it.label.as_str()))

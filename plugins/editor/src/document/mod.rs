@@ -1,14 +1,14 @@
-//! What is being edited: a scene, and the other JSON files that are edited beside it, such as
-//! materials and options.json. They share one history.
+//! The editor's model: a scene, and the *data files* that are edited beside it, such as materials
+//! and options.json. They share one undo history.
 //!
-//! This is plain data, and knows no engine, disk or widget. It holds what the files say and not
-//! what the engine makes of it, so whatever this build does not know is saved as it was read.
+//! A document is plain data, and knows no engine, disk or widget. It holds the files' JSON and not
+//! the engine's types, so anything unknown to this build is saved as it was read.
 //!
 //! A file is edited as a tree or as text, and the two never disagree. Typing brings the tree up to
 //! date, and an edit of the tree has the text written anew. While the text does not parse, it is
 //! kept as typed and the tree refuses edits.
 
-mod clip;
+mod clipboard;
 mod command;
 mod comments;
 mod history;
@@ -21,12 +21,12 @@ mod write;
 #[cfg(test)]
 mod tests;
 
-pub use clip::Clip;
+pub use clipboard::CopiedNuts;
 pub use command::{Command, Place};
 pub use history::Change;
 pub use paths::Paths;
 pub use read::plain_text;
-pub use tree::{Body, FileId, Key, Properties, Tree, assign, entry, stem};
+pub use tree::{FileId, Key, NutData, Properties, Tree, assign, entry, stem};
 pub use write::one_line;
 
 use history::{Contents, History, Revision, Source};
@@ -40,24 +40,24 @@ use std::sync::Arc;
 pub struct Document {
     contents: Contents,
     history: History,
-    /// By file.
+    /// Indexed by [`FileId`].
     roots: Vec<Key>,
-    /// The revision at which each file was last as it is on disk.
+    /// Each file's revision number when it was last read or saved.
     saved: Vec<u64>,
     reference_keys: ReferenceKeys,
-    /// The references whose nuts were removed. Pasting such a nut mends them.
-    severed: Vec<Reference>,
+    /// The references whose targets were removed. Pasting such a target repairs them.
+    dangling: Vec<Reference>,
     warnings: Vec<Error>,
 }
 
 impl Document {
-    /// A document of the scene with these contents. An error calls it by `name`.
+    /// Parses a scene. `name` is the file's name in errors.
     pub fn new(name: &str, bytes: &[u8]) -> Result<Self, Error> {
         let mut document = Self::default();
         document.add_file(name, bytes).map(|_| document)
     }
 
-    /// Adds a file that is one object.
+    /// Adds a file that holds one JSON object.
     pub fn add_file(&mut self, name: &str, bytes: &[u8]) -> Result<FileId, Error> {
         let file = FileId(self.roots.len());
         let (source, root) = self.contents.tree.read_file(file, name, bytes)?;
@@ -70,7 +70,6 @@ impl Document {
         Ok(file)
     }
 
-    /// The nuts of all its files.
     pub fn tree(&self) -> &Tree {
         &self.contents.tree
     }
@@ -80,18 +79,16 @@ impl Document {
         self.root_of(FileId::SCENE)
     }
 
-    /// The object that a file is.
     pub fn root_of(&self, file: FileId) -> Key {
         self.roots[file.0]
     }
 
-    /// What the text editor shows of a file, and what a save writes.
+    /// A file's text, as the text editor shows it and a save writes it.
     pub fn text(&self, file: FileId) -> String {
         self.deferred_text(file, self.tree())()
     }
 
-    /// Likewise, for another thread that has a clone of the tree: writing a large scene takes
-    /// longer than a frame.
+    /// Like `text`, for another thread with a clone of the tree: a large scene outlasts a frame.
     pub fn deferred_text<T: Deref<Target = Tree>>(
         &self,
         file: FileId,
@@ -101,16 +98,15 @@ impl Document {
         move || source.map_or_else(|| tree.text(root), |source| source.text.clone())
     }
 
-    /// Why a file's text does not parse, if it does not.
     pub fn syntax_error(&self, file: FileId) -> Option<&Error> {
         let Source { error, .. } = self.contents.revisions[file.0].source.as_deref()?;
         error.as_ref()
     }
 
-    /// Refuses a file whose tree cannot be edited, as that would write over text that does not parse.
+    /// Refuses to edit a file's tree while its text does not parse, since the text would be lost.
     pub fn check_editable(&self, file: FileId) -> Result<(), Error> {
-        let refusal = |error| Error::custom(format_args!("mend or undo the text first: {error}"));
-        self.syntax_error(file).map(refusal).map_or(Ok(()), Err)
+        let rejection = |error| Error::custom(format_args!("mend or undo the text first: {error}"));
+        self.syntax_error(file).map(rejection).map_or(Ok(()), Err)
     }
 
     /// The paths between the nuts of the scene.
@@ -125,27 +121,26 @@ impl Document {
         }
     }
 
-    /// Ends the open step, so that the next command starts another. All between two calls is one.
-    pub fn seal(&mut self) {
-        self.history.seal(&mut self.contents);
+    /// Ends the open undo step. All commands between two calls are undone together.
+    pub fn commit(&mut self) {
+        self.history.commit(&mut self.contents);
     }
 
-    /// Takes back the open step, as if it had never been made.
-    pub fn abandon(&mut self) {
-        self.history.abandon(&mut self.contents);
+    /// Undoes the open step, and leaves no trace of it in the history.
+    pub fn roll_back(&mut self) {
+        self.history.roll_back(&mut self.contents);
     }
 
-    /// Takes back the latest step, if there is one.
     pub fn undo(&mut self) {
         self.history.undo(&mut self.contents);
     }
 
-    /// Makes the step again that was last taken back, if nothing has been edited since.
+    /// Redoes the last undone step, if nothing has been edited since.
     pub fn redo(&mut self) {
         self.history.redo(&mut self.contents);
     }
 
-    /// The labels of the steps that an undo and a redo would be of.
+    /// The labels of the next undo and the next redo.
     pub fn labels(&self) -> [Option<&str>; 2] {
         self.history.labels()
     }
@@ -155,9 +150,9 @@ impl Document {
         self.contents.revisions[file.0].number == self.saved[file.0]
     }
 
-    /// Notes that the disk has a file as it is now.
+    /// Records that a file's current state is on disk.
     pub fn mark_saved(&mut self, file: FileId) {
-        self.seal();
+        self.commit();
         self.saved[file.0] = self.contents.revisions[file.0].number;
     }
 
@@ -166,12 +161,12 @@ impl Document {
         self.contents.clock
     }
 
-    /// What has changed since the last call. A change may be listed more than once.
+    /// The changes since the last call. A change may be listed more than once.
     pub fn take_changes(&mut self) -> Vec<Change> {
         std::mem::take(&mut self.contents.changes)
     }
 
-    /// What the commands since the last call have broken: a warning for each path left without a nut.
+    /// A warning for each reference that the commands since the last call have left dangling.
     pub fn take_warnings(&mut self) -> Vec<Error> {
         std::mem::take(&mut self.warnings)
     }

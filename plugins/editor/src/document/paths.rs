@@ -1,14 +1,14 @@
-//! Spelling and following the paths between the nuts of a scene.
+//! Builds and resolves the paths between the nuts of a scene.
 
 use super::tree::{Key, Tree};
 use rustc_hash::FxHashMap;
-use scurry_assets::Steps;
+use scurry::files::Steps;
 
-/// Spells and follows paths in a tree, which must not change meanwhile.
+/// A path resolver with caches, so the tree must not change while it is in use.
 pub struct Paths<'t> {
     pub(super) tree: &'t Tree,
     pub(super) root: Key,
-    /// The children of each parent that has been looked at, by their steps and the other way round.
+    /// Caches for each visited parent: its children by path segment, and each child's segment.
     children: FxHashMap<Key, FxHashMap<String, Key>>,
     steps: FxHashMap<Key, String>,
 }
@@ -17,7 +17,7 @@ pub struct Paths<'t> {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Target {
     pub nut: Key,
-    /// The steps that go on into the prefab that the nut places.
+    /// The rest of the path, which continues inside the nut's prefab.
     pub inside: String,
 }
 
@@ -29,8 +29,8 @@ impl<'t> Paths<'t> {
 
     /// The path that leads from one nut to another, or with no `from`, from the root of the world.
     pub fn between(&mut self, from: Option<Key>, to: Key) -> String {
-        let mut ups: Vec<Key> = from.into_iter().flat_map(|it| self.tree.lineage(it)).collect();
-        let mut downs: Vec<Key> = self.tree.lineage(to).collect();
+        let mut ups: Vec<Key> = from.into_iter().flat_map(|it| self.tree.ancestors(it)).collect();
+        let mut downs: Vec<Key> = self.tree.ancestors(to).collect();
         while !ups.is_empty() && ups.last() == downs.last() {
             ups.pop();
             downs.pop();
@@ -46,7 +46,7 @@ impl<'t> Paths<'t> {
 
     /// Whether a nut is in the scene, and has not been removed.
     pub(super) fn contains(&self, nut: Key) -> bool {
-        self.tree.lineage(nut).last() == Some(self.root)
+        self.tree.ancestors(nut).last() == Some(self.root)
     }
 
     pub(super) fn follow(&mut self, from: Key, path: &str) -> Option<Target> {

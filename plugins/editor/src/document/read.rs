@@ -1,28 +1,27 @@
-//! From a file's text to nuts. It asks nothing of their types, so what is unknown is kept as it is.
+//! Parses a file's text into nuts. It knows no nut types, so unknown properties are kept.
 
 use super::comments::Scanner;
 use super::history::Source;
-use super::tree::{Body, FileId, Key, Tree};
+use super::tree::{FileId, Key, NutData, Tree};
+use scurry::files::{Document, FORMAT_VERSION, Node, check_version, same_name};
 use scurry::{AssetError, Error};
-use scurry_assets::json::{Document, Node, same_name};
-use scurry_assets::{FORMAT_VERSION, check_version};
 use serde_json::Value;
 use std::ops::Range;
 use std::sync::Arc;
 
 /// A piece of the text that is still to be read.
 enum Piece<'a> {
-    /// A nut, with the place of its parent.
+    /// A nut, with its parent's index.
     Open(Node<'a>, Option<usize>),
-    /// A property of the nut at this place.
+    /// A property of the nut at this index.
     Entry(usize, &'a str, Node<'a>),
-    /// The end of that nut, at this offset.
+    /// The end of the nut at this index, and its byte offset.
     Close(usize, usize),
 }
 
 impl Tree {
-    /// Makes the nuts of a whole file, and returns its text and its root. Text that does not parse
-    /// has no root, and says why. The error is for bytes that are no text at all.
+    /// Parses a whole file, and returns its source and its root. After a syntax error there is no
+    /// root, and the source holds the error. `Err` is for bytes that are not text.
     pub(super) fn read_file(
         &mut self,
         file: FileId,
@@ -47,14 +46,14 @@ impl Tree {
         }
     }
 
-    /// Makes unlinked nuts of a text that is one object or a list of them, and returns the topmost.
-    /// Only in the scene is `"children"` more than a property.
+    /// Parses one object or a list of objects into unlinked nuts, and returns the topmost.
+    /// `"children"` nests nuts only in the scene. Elsewhere it is a plain property.
     pub(super) fn read(&mut self, file: FileId, document: &Document) -> Result<Vec<Key>, Error> {
         let root = document.root();
         check_version(root, FORMAT_VERSION)?;
         let (mut keys, mut tops): (Vec<Key>, Vec<Key>) = Default::default();
-        for (parent, body) in bodies(document, file == FileId::SCENE)? {
-            let key = self.add(file, parent.map(|place| keys[place]), Arc::new(body));
+        for (parent, data) in nut_data(document, file == FileId::SCENE)? {
+            let key = self.add(file, parent.map(|place| keys[place]), Arc::new(data));
             tops.extend(parent.is_none().then_some(key));
             keys.push(key);
         }
@@ -62,40 +61,41 @@ impl Tree {
     }
 }
 
-/// A text as it is edited: with no byte-order mark, and with bare line feeds.
+/// Normalises a text for editing: no byte-order mark, and LF line endings.
 pub fn plain_text(text: &str) -> String {
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n")
 }
 
-/// Each nut with the place of its parent, in tree order.
-fn bodies(document: &Document, nests: bool) -> Result<Vec<(Option<usize>, Body)>, AssetError> {
+/// Each nut's data with its parent's index, in tree order.
+fn nut_data(document: &Document, nests: bool) -> Result<Vec<(Option<usize>, NutData)>, AssetError> {
     let root = document.root();
     let mut comments = Scanner::new(document.text(), strings(root));
     let tops = root.items().map_or_else(|| vec![root], Iterator::collect);
-    let mut due: Vec<Piece<'_>> = tops.into_iter().rev().map(|it| Piece::Open(it, None)).collect();
+    let mut stack: Vec<Piece<'_>> =
+        tops.into_iter().rev().map(|it| Piece::Open(it, None)).collect();
     let mut nuts = Vec::new();
-    while let Some(piece) = due.pop() {
+    while let Some(piece) = stack.pop() {
         let (place, key, end) = match piece {
             Piece::Open(nut, parent) => {
                 let entries = nut.entries().ok_or_else(|| nut.expected("an object, in braces"))?;
-                let (place, first) = (nuts.len(), due.len() + 1);
-                let is_last = due.is_empty();
-                due.push(Piece::Close(
+                let (place, first) = (nuts.len(), stack.len() + 1);
+                let is_last = stack.is_empty();
+                stack.push(Piece::Close(
                     place,
                     if is_last { document.text().len() } else { nut.span().end },
                 ));
-                due.extend(entries.map(|(key, value)| Piece::Entry(place, key, value)));
-                due[first..].reverse();
-                nuts.push((parent, Body::default()));
+                stack.extend(entries.map(|(key, value)| Piece::Entry(place, key, value)));
+                stack[first..].reverse();
+                nuts.push((parent, NutData::default()));
                 (place, None, nut.span().start)
             }
             Piece::Entry(place, key, list)
                 if nests && same_name(key, "children") && !list.is_null() =>
             {
-                let first = due.len();
+                let first = stack.len();
                 let children = list.items().ok_or_else(|| list.expected("a list of nuts"))?;
-                due.extend(children.map(|child| Piece::Open(child, Some(place))));
-                due[first..].reverse();
+                stack.extend(children.map(|child| Piece::Open(child, Some(place))));
+                stack[first..].reverse();
                 continue;
             }
             Piece::Entry(_, key, _) if nests && same_name(key, "children") => continue,
@@ -120,12 +120,12 @@ fn json(value: Node<'_>) -> Result<Value, AssetError> {
 
 /// The spans of the string values within `root`, in order.
 fn strings(root: Node<'_>) -> impl Iterator<Item = Range<usize>> {
-    let mut due = vec![root];
+    let mut stack = vec![root];
     let all = std::iter::from_fn(move || {
-        let (value, first) = (due.pop()?, due.len());
-        due.extend(value.items().into_iter().flatten());
-        due.extend(value.entries().into_iter().flatten().map(|(_, inner)| inner));
-        due[first..].reverse();
+        let (value, first) = (stack.pop()?, stack.len());
+        stack.extend(value.items().into_iter().flatten());
+        stack.extend(value.entries().into_iter().flatten().map(|(_, inner)| inner));
+        stack[first..].reverse();
         Some(value)
     });
     all.filter(|value| value.as_str().is_some()).map(Node::span)

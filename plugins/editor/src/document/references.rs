@@ -1,16 +1,15 @@
-//! The paths in nuts' properties, and how each is spelled once nuts have been renamed, moved,
-//! copied or removed.
+//! Finds the nut paths in properties, and rewrites them when nuts are renamed, moved or removed.
 
 use super::paths::{Paths, Target};
 use super::tree::{Key, Properties};
 use rustc_hash::{FxHashMap, FxHashSet};
-use scurry_assets::json::same_name;
+use scurry::files::same_name;
 use serde_json::Value;
 
 /// The properties whose texts are never paths of nuts.
 const NOT_PATHS: [&str; 3] = ["name", "type", "prefab"];
 
-/// Ends a path whose nut is removed, if the path would otherwise lead to a namesake of that nut.
+/// Appended to a removed nut's path, if the path would otherwise reach another nut of that name.
 const REMOVED: &str = " (removed)";
 
 /// The names of the properties that are known to hold the path of a nut.
@@ -20,24 +19,24 @@ pub(super) type ReferenceKeys = FxHashSet<String>;
 #[derive(Clone, Debug)]
 pub(super) struct Reference {
     pub holder: Key,
-    pub spelling: Spelling,
+    pub written: WrittenPath,
     pub target: Target,
 }
 
-/// A path as it is written. Within one holder, equal spellings lead to the same nut.
+/// A path as it is written. Within one holder, equal paths have the same target.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Spelling {
+pub(super) struct WrittenPath {
     /// How far below the holder the path starts. Only a path in `"overrides"` starts below it.
     depth: usize,
     pub path: String,
 }
 
-/// What the place of a value in a nut's properties says about the texts in it.
+/// Where a value lies in a nut's properties, which decides whether its strings can be paths.
 #[derive(Clone, Copy)]
-struct Site {
+struct PathContext {
     role: Role,
     depth: usize,
-    /// The nearest key above it is one of the [`ReferenceKeys`].
+    /// The nearest enclosing key is one of the [`ReferenceKeys`].
     holds_paths: bool,
 }
 
@@ -51,7 +50,7 @@ enum Role {
 }
 
 impl Reference {
-    /// The same reference among copies, given the copy of each nut that has one.
+    /// Remaps the holder and the target to their copies, where they have one.
     pub fn among(mut self, copies: &FxHashMap<Key, Key>) -> Self {
         for nut in [&mut self.holder, &mut self.target.nut] {
             *nut = copies.get(nut).copied().unwrap_or(*nut);
@@ -60,7 +59,7 @@ impl Reference {
     }
 }
 
-impl Spelling {
+impl WrittenPath {
     /// The path from the holder. There is none if the path stays within the holder's prefab.
     fn at_holder(&self) -> Option<&str> {
         if self.path.starts_with('/') {
@@ -72,10 +71,10 @@ impl Spelling {
     }
 }
 
-impl Site {
+impl PathContext {
     const NUT: Self = Self { role: Role::Nut, depth: 0, holds_paths: false };
 
-    /// The site of the value under a key, unless that value can hold no path.
+    /// The context of the value under a key, or `None` if that value cannot hold a path.
     fn under(self, key: &str, keys: &ReferenceKeys) -> Option<Self> {
         let (role, steps) = match self.role {
             Role::Overrides => {
@@ -89,17 +88,17 @@ impl Site {
         Some(Self { role, depth: self.depth + steps, holds_paths: keys.contains(key) })
     }
 
-    /// A text counts as a path if its property is known to hold one, or if it starts as only a path
-    /// does. So the paths of types that this build does not know are found too.
-    fn spelling(self, text: &str) -> Option<Spelling> {
+    /// A string counts as a path if its property is known to hold one, or if it starts with `/` or
+    /// `../`. The second rule finds the paths in types that this build does not know.
+    fn as_path(self, text: &str) -> Option<WrittenPath> {
         let is_path = text.starts_with("../") || text.starts_with('/');
         (self.role == Role::Property && (is_path || (self.holds_paths && !text.is_empty())))
-            .then(|| Spelling { depth: self.depth, path: text.into() })
+            .then(|| WrittenPath { depth: self.depth, path: text.into() })
     }
 
-    /// Likewise for the key of a map. A struct's keys look the same, so only the text can tell.
-    fn key_spelling(self, key: &str) -> Option<Spelling> {
-        Self { holds_paths: false, ..self }.spelling(key)
+    /// A map's key as a path. A struct's keys look the same, so only the key's prefix can tell.
+    fn key_as_path(self, key: &str) -> Option<WrittenPath> {
+        Self { holds_paths: false, ..self }.as_path(key)
     }
 }
 
@@ -108,21 +107,22 @@ impl Paths<'_> {
     pub(super) fn references(&mut self, keys: &ReferenceKeys) -> Vec<Reference> {
         let (tree, mut found) = (self.tree, Vec::new());
         for holder in tree.subtree(self.root) {
-            for spelling in spellings(tree.properties(holder), keys) {
-                let target = self.target_of(holder, &spelling);
-                found.extend(target.map(|target| Reference { holder, spelling, target }));
+            for written in written_paths(tree.properties(holder), keys) {
+                let target = self.target_of(holder, &written);
+                found.extend(target.map(|target| Reference { holder, written, target }));
             }
         }
         found
     }
 
-    /// The path that a reference must have now, if that is not the one that it has.
-    pub(super) fn respelling(&mut self, reference: &Reference) -> Option<Spelling> {
-        let Reference { holder, spelling: spelling @ Spelling { depth, path }, target } = reference;
+    /// The path that a reference needs now, if that differs from its written path.
+    pub(super) fn updated_path(&mut self, reference: &Reference) -> Option<WrittenPath> {
+        let Reference { holder, written: written @ WrittenPath { depth, path }, target } =
+            reference;
         if !self.contains(target.nut) {
-            let is_misled = self.leads_somewhere(reference);
-            return is_misled.then(|| Spelling { depth: *depth, path: removed(path, target) });
-        } else if self.target_of(*holder, spelling).as_ref() == Some(target) {
+            let is_misled = self.resolves(reference);
+            return is_misled.then(|| WrittenPath { depth: *depth, path: removed(path, target) });
+        } else if self.target_of(*holder, written).as_ref() == Some(target) {
             return None;
         }
         let mut path = match path.starts_with('/') {
@@ -132,82 +132,92 @@ impl Paths<'_> {
         if !target.inside.is_empty() {
             path = format!("{path}/{}", target.inside);
         }
-        Some(Spelling { depth: *depth, path })
+        Some(WrittenPath { depth: *depth, path })
     }
 
-    /// Whether a reference leads to any nut. A step that no child has may name a part of a prefab,
-    /// so a path that goes further into a prefab than it was meant to leads nowhere.
-    pub(super) fn leads_somewhere(&mut self, reference: &Reference) -> bool {
-        let found = self.target_of(reference.holder, &reference.spelling);
+    /// Whether a reference resolves to any nut. An unknown segment may name a part of a prefab, so
+    /// a path that enters a prefab further than the original did counts as unresolved.
+    pub(super) fn resolves(&mut self, reference: &Reference) -> bool {
+        let found = self.target_of(reference.holder, &reference.written);
         found.is_some_and(|found| found.inside == reference.target.inside)
     }
 
-    fn target_of(&mut self, holder: Key, spelling: &Spelling) -> Option<Target> {
-        self.follow(holder, spelling.at_holder()?)
+    fn target_of(&mut self, holder: Key, written: &WrittenPath) -> Option<Target> {
+        self.follow(holder, written.at_holder()?)
     }
 }
 
-/// A path with the step of its removed nut marked.
+/// Appends [`REMOVED`] to the path segment of the removed target.
 fn removed(path: &str, Target { inside, .. }: &Target) -> String {
     let to_nut = path.strip_suffix(inside.as_str()).unwrap_or(path).trim_end_matches('/');
     format!("{to_nut}{REMOVED}{}", &path[to_nut.len()..])
 }
 
-/// The texts in a nut's properties that may be paths.
-pub(super) fn spellings(properties: &Properties, keys: &ReferenceKeys) -> Vec<Spelling> {
-    fn in_object(object: &Properties, site: Site, keys: &ReferenceKeys, found: &mut Vec<Spelling>) {
+/// The strings in a nut's properties that may be paths.
+pub(super) fn written_paths(properties: &Properties, keys: &ReferenceKeys) -> Vec<WrittenPath> {
+    fn in_object(
+        object: &Properties,
+        context: PathContext,
+        keys: &ReferenceKeys,
+        found: &mut Vec<WrittenPath>,
+    ) {
         for (key, value) in object {
-            found.extend(site.key_spelling(key));
-            if let Some(site) = site.under(key, keys) {
-                in_value(value, site, keys, found);
+            found.extend(context.key_as_path(key));
+            if let Some(context) = context.under(key, keys) {
+                in_value(value, context, keys, found);
             }
         }
     }
-    fn in_value(value: &Value, site: Site, keys: &ReferenceKeys, found: &mut Vec<Spelling>) {
+    fn in_value(
+        value: &Value,
+        context: PathContext,
+        keys: &ReferenceKeys,
+        found: &mut Vec<WrittenPath>,
+    ) {
         match value {
-            Value::String(text) => found.extend(site.spelling(text)),
-            Value::Array(items) => items.iter().for_each(|it| in_value(it, site, keys, found)),
-            Value::Object(object) => in_object(object, site, keys, found),
+            Value::String(text) => found.extend(context.as_path(text)),
+            Value::Array(items) => items.iter().for_each(|it| in_value(it, context, keys, found)),
+            Value::Object(object) => in_object(object, context, keys, found),
             _ => {}
         }
     }
     let mut found = Vec::new();
-    in_object(properties, Site::NUT, keys, &mut found);
+    in_object(properties, PathContext::NUT, keys, &mut found);
     found
 }
 
-/// New paths for one holder. All are written in one pass, since two paths may trade places.
-pub(super) struct Respelling<'a> {
+/// Rewrites one holder's paths. All are replaced in one pass, since two paths may trade places.
+pub(super) struct PathRewriter<'a> {
     pub keys: &'a ReferenceKeys,
-    pub paths: FxHashMap<Spelling, String>,
+    pub paths: FxHashMap<WrittenPath, String>,
 }
 
-impl Respelling<'_> {
+impl PathRewriter<'_> {
     pub fn rewrite(&self, properties: &mut Properties) {
-        self.object(properties, Site::NUT);
+        self.object(properties, PathContext::NUT);
     }
 
-    fn object(&self, object: &mut Properties, site: Site) {
+    fn object(&self, object: &mut Properties, context: PathContext) {
         for (mut key, mut value) in std::mem::take(object) {
-            if let Some(site) = site.under(&key, self.keys) {
-                self.value(&mut value, site);
+            if let Some(context) = context.under(&key, self.keys) {
+                self.value(&mut value, context);
             }
-            self.text(site.key_spelling(&key), &mut key);
+            self.text(context.key_as_path(&key), &mut key);
             object.insert(key, value);
         }
     }
 
-    fn value(&self, value: &mut Value, site: Site) {
+    fn value(&self, value: &mut Value, context: PathContext) {
         match value {
-            Value::String(text) => self.text(site.spelling(text), text),
-            Value::Array(items) => items.iter_mut().for_each(|item| self.value(item, site)),
-            Value::Object(object) => self.object(object, site),
+            Value::String(text) => self.text(context.as_path(text), text),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.value(item, context)),
+            Value::Object(object) => self.object(object, context),
             _ => {}
         }
     }
 
-    fn text(&self, spelling: Option<Spelling>, text: &mut String) {
-        if let Some(path) = spelling.and_then(|it| self.paths.get(&it)) {
+    fn text(&self, written: Option<WrittenPath>, text: &mut String) {
+        if let Some(path) = written.and_then(|it| self.paths.get(&it)) {
             text.clone_from(path);
         }
     }

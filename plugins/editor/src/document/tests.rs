@@ -29,11 +29,16 @@ fn names(document: &Document) -> Vec<&str> {
 
 fn edit(document: &mut Document, command: Command) {
     document.apply("Edit", command).unwrap();
-    document.seal();
+    document.commit();
 }
 
 /// Any command, of any nuts that the document has ever had. Some are refused.
-fn any_command(rng: &mut Rng, document: &Document, known: &[Key], sheet: (FileId, Key)) -> Command {
+fn any_command(
+    rng: &mut Rng,
+    document: &Document,
+    known: &[Key],
+    data_file: (FileId, Key),
+) -> Command {
     let nut = |rng: &mut Rng| known[rng.usize(..known.len())];
     let nuts = |rng: &mut Rng| Vec::from_iter((0..rng.usize(..4)).map(|_| nut(rng)));
     let place = |rng: &mut Rng| Place { parent: nut(rng), index: rng.usize(..4) };
@@ -42,7 +47,7 @@ fn any_command(rng: &mut Rng, document: &Document, known: &[Key], sheet: (FileId
     };
     match rng.u8(..16) {
         0..5 => Command::Set {
-            nut: if rng.u8(..5) == 0 { sheet.1 } else { nut(rng) },
+            nut: if rng.u8(..5) == 0 { data_file.1 } else { nut(rng) },
             address: (0..rng.usize(..3)).map(|_| word(rng).into()).collect(),
             value: rng
                 .choice([
@@ -70,7 +75,7 @@ fn any_command(rng: &mut Rng, document: &Document, known: &[Key], sheet: (FileId
         _ => {
             let bytes = rng.choice([LEVEL, LEVEL, "{} // empty", "[]", "{"]).unwrap().into();
             Command::Replace {
-                file: rng.choice([FileId::SCENE, sheet.0]).unwrap(),
+                file: rng.choice([FileId::SCENE, data_file.0]).unwrap(),
                 name: "new".into(),
                 bytes,
             }
@@ -82,9 +87,10 @@ fn any_command(rng: &mut Rng, document: &Document, known: &[Key], sheet: (FileId
 fn any_edits_undone_give_back_the_original_and_redone_the_result() {
     for seed in 0..300 {
         let (mut rng, mut document) = (Rng::with_seed(seed), open(LEVEL));
-        let sheet = document.add_file("red.mat", b"{\"diffuse\": [1, 0, 0]}").unwrap();
+        let data_file = document.add_file("red.mat", b"{\"diffuse\": [1, 0, 0]}").unwrap();
         document.add_reference_key("exit");
-        let texts = |document: &Document| [FileId::SCENE, sheet].map(|file| document.text(file));
+        let texts =
+            |document: &Document| [FileId::SCENE, data_file].map(|file| document.text(file));
         // The texts after each step that can be undone or redone, and which of them it is at.
         let (mut past, mut at) = (vec![texts(&document)], 0);
         let mut known: Vec<Key> = document.tree().subtree(document.root()).collect();
@@ -106,7 +112,7 @@ fn any_edits_undone_give_back_the_original_and_redone_the_result() {
                             &mut rng,
                             &document,
                             &known,
-                            (sheet, document.root_of(sheet)),
+                            (data_file, document.root_of(data_file)),
                         );
                         match document.apply(&label, command) {
                             Ok(nuts) => known
@@ -115,9 +121,9 @@ fn any_edits_undone_give_back_the_original_and_redone_the_result() {
                         }
                     }
                     if turn == 2 {
-                        document.abandon()
+                        document.roll_back()
                     } else {
-                        document.seal()
+                        document.commit()
                     }
                     if document.labels()[0] == Some(&label) {
                         past.truncate(at + 1);
@@ -137,7 +143,7 @@ fn any_edits_undone_give_back_the_original_and_redone_the_result() {
         }
         (0..at).for_each(|_| document.undo());
         assert_eq!(texts(&document), past[0], "seed {seed}");
-        assert!(document.is_saved(FileId::SCENE) && document.is_saved(sheet), "seed {seed}");
+        assert!(document.is_saved(FileId::SCENE) && document.is_saved(data_file), "seed {seed}");
         assert_eq!(document.labels()[0], None);
         (1..past.len()).for_each(|_| document.redo());
         assert_eq!(Some(&texts(&document)), past.last(), "seed {seed}");
@@ -152,7 +158,7 @@ fn a_drag_is_one_step_and_one_that_ends_where_it_began_is_none() {
         for x in [1, 2, end] {
             document.apply("Move", Command::set(door, "position", json!([x, 0, 0]))).unwrap();
         }
-        document.seal();
+        document.commit();
     }
     document.mark_saved(FileId::SCENE);
     document.undo();
@@ -187,7 +193,7 @@ fn get(document: &Document, nut: &str, key: &str) -> Value {
     document.tree().get(named(document, nut), &[key]).unwrap().clone()
 }
 
-fn cut(document: &mut Document, nuts: Vec<Key>) -> Clip {
+fn cut(document: &mut Document, nuts: Vec<Key>) -> CopiedNuts {
     let clip = document.copy(&nuts).unwrap();
     edit(document, Command::Remove(nuts));
     clip
@@ -283,8 +289,8 @@ fn typing_keeps_the_exact_text_and_the_keys_of_the_nuts_that_stay() {
     assert_eq!((names(&document), named(&document, "Door")), (vec!["Lever", "Hall", "Cook"], door));
 
     edit(&mut document, retype("{\n oops"));
-    let refusal = document.apply("Delete", Command::Remove(vec![door])).unwrap_err();
-    assert!(refusal.to_string().contains("level.nut:2"), "{refusal}");
+    let rejection = document.apply("Delete", Command::Remove(vec![door])).unwrap_err();
+    assert!(rejection.to_string().contains("level.nut:2"), "{rejection}");
     assert_eq!(document.text(FileId::SCENE), "{\n oops");
     document.undo();
     edit(&mut document, Command::Remove(vec![door]));

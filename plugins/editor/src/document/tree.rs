@@ -1,21 +1,19 @@
 //! The nuts of a document: JSON objects, linked into one tree for each file.
 //!
-//! A nut is never freed. Removing one only unlinks it, so its [`Key`] is good again after an undo.
+//! A nut is never freed. Removing it only unlinks it, so its [`Key`] is valid again after an undo.
 
 use super::comments::Comments;
-use scurry_assets::Steps;
-use scurry_assets::json::same_name;
+use scurry::files::{Steps, same_name};
 use serde_json::Value;
 use std::sync::Arc;
 
-/// What a file says of a nut apart from its children, in the file's order and spelling.
+/// A nut's JSON without its children, with keys in the file's order and spelling.
 pub type Properties = serde_json::Map<String, Value>;
 
-/// Names one nut of a document for as long as that is open.
+/// Identifies a nut for as long as its document is open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Key(u32);
 
-/// Names one file of a document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FileId(pub(super) usize);
 
@@ -25,22 +23,21 @@ pub struct Tree(Vec<Nut>);
 
 #[derive(Clone)]
 struct Nut {
-    body: Arc<Body>,
+    data: Arc<NutData>,
     parent: Option<Key>,
     children: Vec<Key>,
     file: FileId,
 }
 
-/// All that a file says of a nut but its children. An edit makes a new one.
+/// A nut's properties and comments. They are shared, so an edit makes a new copy.
 #[derive(Clone, Default)]
-pub struct Body {
-    /// Its properties.
+pub struct NutData {
     pub properties: Properties,
     pub(super) comments: Comments,
 }
 
-impl Body {
-    /// Whether the two would be written alike.
+impl NutData {
+    /// Whether both would be written as the same text.
     pub(super) fn is_same(&self, other: &Self) -> bool {
         self.properties.iter().eq(&other.properties) && self.comments.0 == other.comments.0
     }
@@ -52,9 +49,8 @@ impl FileId {
 }
 
 impl Tree {
-    /// A nut's properties.
     pub fn properties(&self, nut: Key) -> &Properties {
-        &self.body(nut).properties
+        &self.data(nut).properties
     }
 
     /// The value at a path of keys, each in any spelling that a file may have, unless it is `null`.
@@ -64,12 +60,11 @@ impl Tree {
         rest.iter().try_fold(start, |value, key| entry(value.as_object()?, key.as_ref()))
     }
 
-    /// The value of a property, if it is a text.
     pub fn text_of(&self, nut: Key, key: &str) -> Option<&str> {
         self.get(nut, &[key])?.as_str()
     }
 
-    /// A nut's name. A prefab that is placed with none goes by that of its file.
+    /// A nut's name. An unnamed prefab instance takes its file's stem.
     pub fn name(&self, nut: Key) -> &str {
         self.text_of(nut, "name").or_else(|| self.text_of(nut, "prefab").map(stem)).unwrap_or("")
     }
@@ -79,44 +74,42 @@ impl Tree {
         self.nut(nut).parent
     }
 
-    /// A nut's children, in order.
     pub fn children(&self, nut: Key) -> &[Key] {
         &self.nut(nut).children
     }
 
-    /// A nut's children in order, each with the step of a path that leads to it.
+    /// A nut's children in order, each with its path segment.
     pub(super) fn children_by_step(&self, nut: Key) -> impl Iterator<Item = (String, Key)> {
         let mut steps = Steps::default();
         self.children(nut).iter().map(move |&child| (steps.next(self.name(child)).into(), child))
     }
 
-    /// The file that a nut belongs to.
     pub fn file(&self, nut: Key) -> FileId {
         self.nut(nut).file
     }
 
     /// A nut, and then each of its ancestors.
-    pub fn lineage(&self, nut: Key) -> impl Iterator<Item = Key> {
+    pub fn ancestors(&self, nut: Key) -> impl Iterator<Item = Key> {
         std::iter::successors(Some(nut), |&below| self.parent(below))
     }
 
-    /// A nut and all below it, in tree order.
+    /// A nut and its descendants, in tree order.
     pub fn subtree(&self, top: Key) -> impl Iterator<Item = Key> {
-        let mut due = vec![top];
+        let mut stack = vec![top];
         std::iter::from_fn(move || {
-            due.pop().inspect(|&nut| due.extend(self.children(nut).iter().rev()))
+            stack.pop().inspect(|&nut| stack.extend(self.children(nut).iter().rev()))
         })
     }
 
-    /// A nut's properties as they are now, to keep without a copy.
-    pub fn body(&self, nut: Key) -> &Arc<Body> {
-        &self.nut(nut).body
+    /// A nut's current data, which can be kept without a copy.
+    pub fn data(&self, nut: Key) -> &Arc<NutData> {
+        &self.nut(nut).data
     }
 
     /// Makes a nut, as the last child of `parent` if there is one.
-    pub(super) fn add(&mut self, file: FileId, parent: Option<Key>, body: Arc<Body>) -> Key {
+    pub(super) fn add(&mut self, file: FileId, parent: Option<Key>, data: Arc<NutData>) -> Key {
         let key = Key(self.0.len() as u32);
-        self.0.push(Nut { body, parent, children: Vec::new(), file });
+        self.0.push(Nut { data, parent, children: Vec::new(), file });
         if let Some(parent) = parent {
             self.nut_mut(parent).children.push(key);
         }
@@ -126,16 +119,16 @@ impl Tree {
     /// Makes an unlinked copy of a subtree.
     pub(super) fn copy(&mut self, top: Key) -> Key {
         let first = Key(self.0.len() as u32);
-        let mut due = vec![(top, None)];
-        while let Some((nut, parent)) = due.pop() {
-            let copy = self.add(self.file(nut), parent, Arc::clone(self.body(nut)));
-            due.extend(self.children(nut).iter().rev().map(|&child| (child, Some(copy))));
+        let mut stack = vec![(top, None)];
+        while let Some((nut, parent)) = stack.pop() {
+            let copy = self.add(self.file(nut), parent, Arc::clone(self.data(nut)));
+            stack.extend(self.children(nut).iter().rev().map(|&child| (child, Some(copy))));
         }
         first
     }
 
-    pub(super) fn swap_body(&mut self, nut: Key, body: &mut Arc<Body>) {
-        std::mem::swap(&mut self.nut_mut(nut).body, body);
+    pub(super) fn swap_data(&mut self, nut: Key, data: &mut Arc<NutData>) {
+        std::mem::swap(&mut self.nut_mut(nut).data, data);
     }
 
     /// The new children must have no other parent.
@@ -161,7 +154,7 @@ pub fn entry<'p>(properties: &'p Properties, key: &str) -> Option<&'p Value> {
     properties.get(key).or_else(loosely).filter(|value| !value.is_null())
 }
 
-/// Sets or removes the value at a path of keys. A key that is there keeps its place and spelling.
+/// Sets or removes the value at a path of keys. An existing key keeps its order and spelling.
 pub fn assign(properties: &mut Properties, address: &[String], value: Option<Value>) {
     let Some((key, rest)) = address.split_first() else { return };
     let spelled = properties.keys().filter(|known| same_name(known, key));

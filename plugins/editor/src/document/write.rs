@@ -1,15 +1,15 @@
-//! From nuts to a file's text, with a line for each property so that files merge. It does not
-//! recurse over nuts, so any depth will do.
+//! Serialises nuts with one line per property, so that files merge well. It does not recurse over
+//! nuts, so any depth works.
 
-use super::tree::{Body, Key, Properties, Tree};
-use scurry_assets::json::{quote, same_name};
+use super::tree::{Key, NutData, Properties, Tree};
+use scurry::files::{quote, same_name};
 use serde_json::Value;
 
-/// Deeper nuts are indented no further, or a long chain's file would grow with its square.
-const DEEPEST_INDENT: usize = 32;
+/// Deeper nuts are indented no further, or a long chain's file size would be quadratic.
+const MAX_INDENT: usize = 32;
 
 /// A list or an object that would be longer than this takes a line for each of its items.
-const LONGEST_LINE: usize = 80;
+const MAX_LINE: usize = 80;
 
 enum Piece {
     Nut(Key, usize),
@@ -19,16 +19,16 @@ enum Piece {
 }
 
 impl Tree {
-    /// A nut and all below it, as the text of a file.
+    /// Serialises a nut and its descendants.
     pub fn text(&self, top: Key) -> String {
         self.text_with(top, self.properties(top), true)
     }
 
-    /// Likewise with other properties for the topmost, and without its children unless `is_whole`.
+    /// Like `text`, with other properties for `top`, and without its children unless `is_whole`.
     pub fn text_with(&self, top: Key, properties: &Properties, is_whole: bool) -> String {
         let mut out = String::new();
-        let mut due = vec![Piece::Nut(top, 0)];
-        while let Some(piece) = due.pop() {
+        let mut stack = vec![Piece::Nut(top, 0)];
+        while let Some(piece) = stack.pop() {
             match piece {
                 Piece::Comma => out.push(','),
                 Piece::Close(depth) => {
@@ -38,16 +38,16 @@ impl Tree {
                 Piece::Nut(nut, depth) => {
                     let own = if nut == top { properties } else { self.properties(nut) };
                     let children = if is_whole { self.children(nut) } else { &[] };
-                    open(self.body(nut), own, depth, &mut out);
+                    open(self.data(nut), own, depth, &mut out);
                     if children.is_empty() {
                         start_line(depth, &mut out).push('}');
                         continue;
                     }
                     out.extend((!own.is_empty()).then_some(','));
                     start_line(depth + 1, &mut out).push_str("\"children\": [");
-                    due.push(Piece::Close(depth));
+                    stack.push(Piece::Close(depth));
                     let pieces = |&child| [Piece::Comma, Piece::Nut(child, depth + 2)];
-                    due.extend(children.iter().rev().flat_map(pieces).skip(1));
+                    stack.extend(children.iter().rev().flat_map(pieces).skip(1));
                 }
             }
         }
@@ -56,7 +56,12 @@ impl Tree {
 }
 
 /// Writes a nut as far as its last property.
-fn open(Body { comments, .. }: &Body, properties: &Properties, depth: usize, out: &mut String) {
+fn open(
+    NutData { comments, .. }: &NutData,
+    properties: &Properties,
+    depth: usize,
+    out: &mut String,
+) {
     let is_orphan = |key: &String| !properties.keys().any(|known| same_name(known, key));
     for (_, comment) in comments.0.iter().filter(|(key, _)| key.as_ref().is_none_or(is_orphan)) {
         start_line(depth, out).push_str(comment);
@@ -75,7 +80,7 @@ fn start_line(depth: usize, out: &mut String) -> &mut String {
     if !out.is_empty() {
         out.push('\n');
     }
-    (0..depth.min(DEEPEST_INDENT)).for_each(|_| out.push_str("  "));
+    (0..depth.min(MAX_INDENT)).for_each(|_| out.push_str("  "));
     out
 }
 
@@ -86,7 +91,7 @@ pub fn one_line(value: &Value) -> String {
     out
 }
 
-/// With a `depth`, it may take several lines.
+/// Writes a value. With a `depth`, a long value is split over indented lines.
 fn write(value: &Value, depth: Option<usize>, out: &mut String) {
     let (brackets, items): ([char; 2], Vec<(Option<&String>, &Value)>) = match value {
         Value::String(text) => return quote(text, out),
@@ -97,7 +102,7 @@ fn write(value: &Value, depth: Option<usize>, out: &mut String) {
         scalar => return out.push_str(&scalar.to_string()),
     };
     let is_flat = items.iter().all(|(key, item)| key.is_none() && item.is_number());
-    let depth = depth.filter(|_| !is_flat && one_line(value).len() > LONGEST_LINE);
+    let depth = depth.filter(|_| !is_flat && one_line(value).len() > MAX_LINE);
     out.push(brackets[0]);
     for (at, (key, item)) in items.into_iter().enumerate() {
         out.extend((at > 0).then_some(','));

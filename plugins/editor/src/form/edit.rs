@@ -1,12 +1,12 @@
-//! What the user has done to a value.
+//! A user's edit of a property value.
 //!
-//! An edit names only the part that was changed. So it can be made to each selected nut's own value,
-//! and leave the rest of that value as it is.
+//! An edit names only the part that was changed. So it can be applied to each selected nut's own
+//! value, and leave the rest of that value alone.
 
 use super::field::{self, Field};
 use crate::document::{Document, Key, Properties, assign, entry};
 use scurry::PropertyKind;
-use scurry_assets::is_model;
+use scurry::files::FileKind;
 use serde_json::Value;
 
 /// A change to a property, or to a part of one.
@@ -25,7 +25,7 @@ pub enum Edit {
     Field(String, Box<Edit>),
 }
 
-/// Why an edit has passed a value by.
+/// Why an edit did not apply to a value.
 pub enum Skipped {
     /// The value has no such field, as a box has no radius.
     NoSuchField,
@@ -33,17 +33,16 @@ pub enum Skipped {
     Shared(String),
 }
 
-/// Whose value is edited.
+/// The document and the nut that own an edited value.
 #[derive(Clone, Copy)]
 pub struct Owner<'d> {
     pub document: &'d Document,
-    /// The nut, unless the value is in a sheet.
+    /// `None` if the value is in a data file.
     pub nut: Option<Key>,
 }
 
 impl Edit {
-    /// The value of a field after this edit, where the file had it as `given`. With no value, the
-    /// field is to be taken out of the file.
+    /// The field's value after this edit, from its `given` value. `None` removes it from the file.
     pub fn apply(
         &self,
         field: &Field,
@@ -61,7 +60,7 @@ impl Edit {
                 items[*index] = value.clone();
                 items.into()
             }
-            Self::Retype { before, after } => carry_over(before, after, current),
+            Self::Retype { before, after } => apply_difference(before, after, current),
             Self::Field(name, edit) => {
                 let mut object = owner.object(field, current)?;
                 let fields = field.fields_of(&object);
@@ -78,8 +77,8 @@ impl Edit {
         }))
     }
 
-    /// The keys to assign in an object, for this edit of one of its fields. What a shape's new type
-    /// cannot be loaded without comes first.
+    /// The keys to assign in an object for this edit of one field. If a shape's type changes, the
+    /// keys that the new type requires come first.
     pub fn assignments(
         &self,
         field: &Field,
@@ -99,10 +98,10 @@ impl<'d> Owner<'d> {
     /// The mesh or the model that the nut draws.
     fn mesh(self) -> Option<&'d str> {
         let text = |key| self.document.tree().text_of(self.nut?, key);
-        text("mesh").or(text("prefab").filter(|path| is_model(path)))
+        text("mesh").or(text("prefab").filter(|path| FileKind::of(path) == FileKind::Model))
     }
 
-    /// The fields that a value has, unless an object in its place would lose what it stands for.
+    /// A value as an object to edit. Fails if an inline object would replace a shared resource.
     fn object(self, field: &Field, value: &Value) -> Result<Properties, Skipped> {
         // With no material of its own, a model is drawn with those in its file.
         let model = self.mesh().filter(|mesh| !mesh.starts_with("builtin:"));
@@ -120,8 +119,8 @@ impl<'d> Owner<'d> {
     }
 }
 
-/// Makes the change from `before` to `after` in another value, as deep as the three are of one form.
-fn carry_over(before: &Value, after: &Value, other: &Value) -> Value {
+/// Applies the difference between `before` and `after` to `other`, as deep as their shapes match.
+fn apply_difference(before: &Value, after: &Value, other: &Value) -> Value {
     match (before, after, other) {
         _ if before == other => after.clone(),
         _ if before == after => other.clone(),
@@ -131,7 +130,7 @@ fn carry_over(before: &Value, after: &Value, other: &Value) -> Value {
             for (key, new) in after.iter().filter(|(key, new)| before.get(*key) != Some(new)) {
                 let both = before.get(key).zip(other.get(key));
                 let value =
-                    both.map_or_else(|| new.clone(), |(old, own)| carry_over(old, new, own));
+                    both.map_or_else(|| new.clone(), |(old, own)| apply_difference(old, new, own));
                 merged.insert(key.clone(), value);
             }
             merged.into()
@@ -140,7 +139,7 @@ fn carry_over(before: &Value, after: &Value, other: &Value) -> Value {
             if before.len() == after.len() && before.len() == other.len() =>
         {
             let items = before.iter().zip(after).zip(other);
-            items.map(|((old, new), own)| carry_over(old, new, own)).collect()
+            items.map(|((old, new), own)| apply_difference(old, new, own)).collect()
         }
         _ => after.clone(),
     }

@@ -1,8 +1,8 @@
-//! What the form knows of a property, and the properties of materials and shapes.
+//! The form's description of a property, and the fields of materials and shapes.
 
 use crate::document::{Properties, entry};
+use scurry::files::same_name;
 use scurry::{Property, PropertyKind};
-use scurry_assets::json::same_name;
 use serde_json::{Value, json};
 use std::ops::RangeInclusive;
 
@@ -10,7 +10,7 @@ const SHAPES: &[&str] =
     &["box", "sphere", "capsule", "boundingBox", "convexHull", "triangleMesh", "compound"];
 const ANY: f64 = f64::INFINITY;
 
-/// As a [`Property`], which only the engine can make.
+/// The editor's copy of a [`Property`], which only the engine can construct.
 #[derive(Clone)]
 pub struct Field {
     pub name: String,
@@ -18,7 +18,7 @@ pub struct Field {
     pub default: Value,
     pub range: Option<RangeInclusive<f64>>,
     pub help: String,
-    /// Its own, if it is a struct.
+    /// The nested fields, if the property is a struct.
     pub fields: Vec<Field>,
 }
 
@@ -42,7 +42,7 @@ impl Field {
         }
     }
 
-    /// That of a property of which nothing is known but a value.
+    /// Infers the field of an unknown property from its value.
     pub fn like(name: &str, value: &Value) -> Self {
         let kind = match value {
             Value::Bool(_) => PropertyKind::Bool,
@@ -56,7 +56,7 @@ impl Field {
         Self::new(name, kind, Value::Null)
     }
 
-    /// The fields inside its value: those of a struct, or of a resource that has the `given` ones.
+    /// The nested fields of a struct, or of an inline resource with the `given` properties.
     pub fn fields_of(&self, given: &Properties) -> Vec<Self> {
         match self.kind {
             PropertyKind::Resource(resource) => of_resource(resource, given).unwrap_or_default(),
@@ -73,7 +73,7 @@ impl Field {
     }
 }
 
-/// The fields of a resource that is edited in place, given those that it has.
+/// The fields of an inline material or shape with the `given` properties.
 pub fn of_resource(resource: &str, given: &Properties) -> Option<Vec<Field>> {
     match resource {
         "Material" => Some(material()),
@@ -118,7 +118,7 @@ fn material() -> Vec<Field> {
     ]
 }
 
-/// Only those that the shape's type has a use for.
+/// The fields that apply to the shape's type.
 fn shape(given: &Properties) -> Vec<Field> {
     use PropertyKind::*;
     let spelled = entry(given, "type").and_then(Value::as_str).unwrap_or("box");
@@ -142,7 +142,7 @@ fn shape(given: &Properties) -> Vec<Field> {
         .collect()
 }
 
-/// What a shape must be given along with a new type, since it could not be loaded without.
+/// The property that a shape must gain with a new type, or it would not load.
 pub fn shape_needs(given: &Properties, kind: &str, mesh: &str) -> Option<(&'static str, Value)> {
     let lacks = |keys: &[&str]| keys.iter().all(|key| entry(given, key).is_none());
     match kind {
@@ -156,13 +156,40 @@ pub fn shape_needs(given: &Properties, kind: &str, mesh: &str) -> Option<(&'stat
 mod tests {
     use super::*;
     use scurry::Material;
-    use scurry_assets::json::field_names;
+    use serde::de::{Error as _, Visitor, value};
+    use serde::{Deserialize, Deserializer};
+
+    /// Fails to deserialise a struct, with the names of its fields as the error.
+    struct FieldNames;
+
+    impl<'de> Deserializer<'de> for FieldNames {
+        type Error = value::Error;
+
+        fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, value::Error> {
+            Err(value::Error::custom("no struct"))
+        }
+
+        fn deserialize_struct<V: Visitor<'de>>(
+            self,
+            _: &'static str,
+            fields: &'static [&'static str],
+            _: V,
+        ) -> Result<V::Value, value::Error> {
+            Err(value::Error::custom(fields.join(" ")))
+        }
+
+        serde::forward_to_deserialize_any! {
+            bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
+            unit_struct newtype_struct seq tuple tuple_struct map enum identifier ignored_any
+        }
+    }
 
     #[test]
     fn the_material_fields_are_those_of_the_format_with_its_defaults() {
         let mut names: Vec<String> =
             material().into_iter().map(|it| it.name).chain(["version".into()]).collect();
-        let mut wanted: Vec<&str> = field_names::<Material>().unwrap().into();
+        let fields = Material::deserialize(FieldNames).unwrap_err().to_string();
+        let mut wanted = Vec::from_iter(fields.split(' '));
         names.sort_unstable();
         wanted.sort_unstable();
         assert_eq!(names, wanted);

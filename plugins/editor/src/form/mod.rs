@@ -1,5 +1,5 @@
-//! Rows of properties, which the inspector and the settings are made of. A row's widget follows from
-//! its [`Field`] alone, so a new type needs no code here.
+//! Property rows, for the inspector and the settings. A row's widget follows from its [`Field`]
+//! alone, so a new type needs no code here.
 
 mod edit;
 mod field;
@@ -13,21 +13,21 @@ pub use widgets::{AXIS_COLORS, choice};
 
 use crate::action::Action;
 use crate::document::{Key, entry};
-use crate::journal::describe;
+use crate::message_log::describe;
 use crate::session::Session;
+use scurry::files::FileKind;
 use scurry::{Error, PropertyKind, World};
-use scurry_assets::FileKind;
 use scurry_gui::egui::{
     Align, Button, CollapsingHeader, Label, Layout, Rect, RichText, Ui, UiBuilder, vec2,
 };
 use serde_json::Value;
 
-/// The share of a row that its name takes, and the width of the button at its end.
+/// The fraction of a row that its label takes, and the width of its reset button.
 const NAME_SHARE: f32 = 0.36;
 const RESET_WIDTH: f32 = 18.0;
 
-/// The seconds for which a refusal shows under its row.
-const REFUSAL_TIME: f64 = 6.0;
+/// How long an error shows under its row, in seconds.
+const ERROR_SECONDS: f64 = 6.0;
 
 pub struct Form<'a> {
     pub session: &'a mut Session,
@@ -37,7 +37,7 @@ pub struct Form<'a> {
 }
 
 impl Form<'_> {
-    /// Shows a property, which the file has as `given`, and has `set` make any change to it.
+    /// Shows a property whose value in the file is `given`, and passes any edit to `set`.
     pub fn property(
         &mut self,
         ui: &mut Ui,
@@ -47,12 +47,12 @@ impl Form<'_> {
     ) {
         let (id, now) = (ui.make_persistent_id(("refusal", &field.name)), ui.input(|it| it.time));
         if let Some(edit) = self.row(ui, field, given) {
-            let refusal = set(self, edit).err().map(|it| (describe(&it), now));
-            ui.data_mut(|data| data.insert_temp(id, refusal));
+            let rejection = set(self, edit).err().map(|it| (describe(&it), now));
+            ui.data_mut(|data| data.insert_temp(id, rejection));
         }
-        let refusal: Option<(String, f64)> = ui.data(|data| data.get_temp(id)).flatten();
-        // In a scope of its own, so that the rows below keep their ids, and so their drags.
-        ui.push_id(id, |ui| match refusal.filter(|(_, since)| now - since < REFUSAL_TIME) {
+        let rejection: Option<(String, f64)> = ui.data(|data| data.get_temp(id)).flatten();
+        // The error has its own id scope, so that the rows below keep their ids and their drags.
+        ui.push_id(id, |ui| match rejection.filter(|(_, since)| now - since < ERROR_SECONDS) {
             Some((cause, _)) => {
                 _ = ui
                     .add(Label::new(RichText::new(cause).color(ui.visuals().error_fg_color)).wrap())
@@ -61,14 +61,13 @@ impl Form<'_> {
         });
     }
 
-    /// The owner of the values that it shows.
     pub fn owner(&self) -> Owner<'_> {
-        Owner { document: &self.session.desk.document, nut: self.holder }
+        Owner { document: &self.session.files.document, nut: self.holder }
     }
 
     /// Shows the properties of a .mat or .shape file, to be edited in place.
-    pub fn sheet(&mut self, ui: &mut Ui, path: &str) {
-        let given = match self.session.sheet(path) {
+    pub fn data_file(&mut self, ui: &mut Ui, path: &str) {
+        let given = match self.session.data_file(path) {
             Ok(root) => self.session.tree().properties(root).clone(),
             Err(error) => {
                 return drop(ui.colored_label(ui.visuals().error_fg_color, error.to_string()));
@@ -79,7 +78,7 @@ impl Form<'_> {
             self.property(ui, &field, entry(&given, &field.name), |form, edit| {
                 let changes = edit.assignments(&field, &given, form.owner()).unwrap_or_default();
                 changes.into_iter().try_for_each(|(key, value)| {
-                    form.session.set_in_sheet(path, vec![key], value, form.world)
+                    form.session.set_in_file(path, vec![key], value, form.world)
                 })
             });
         }
@@ -112,7 +111,7 @@ impl Form<'_> {
         ui.scope_builder(UiBuilder::new().scope_id(ui.make_persistent_id(&field.name)), row).inner
     }
 
-    /// Shows what is inside a resource, if it can be edited. A file is edited in its sheet.
+    /// Shows a resource's fields, if they can be edited. A resource file is edited as a data file.
     fn resource(&mut self, ui: &mut Ui, resource: &str, value: &Value) -> Option<Edit> {
         let header = |title| CollapsingHeader::new(RichText::new(title).weak()).id_salt("inside");
         match value {
@@ -127,7 +126,7 @@ impl Form<'_> {
                 if matches!(FileKind::of(path), FileKind::Material | FileKind::Shape) =>
             {
                 header(&format!("Edit the {} file", resource.to_lowercase()))
-                    .show(ui, |ui| self.sheet(ui, path));
+                    .show(ui, |ui| self.data_file(ui, path));
                 None
             }
             Value::String(path) if matches!(resource, "Script" | "Shader") => {
@@ -141,7 +140,7 @@ impl Form<'_> {
         }
     }
 
-    /// Shows the fields of an object, and returns the edit of one.
+    /// Shows the fields of an object, and returns the edit that the user made, if any.
     fn object(&mut self, ui: &mut Ui, fields: &[Field], value: &Value) -> Option<Edit> {
         let mut edited = None;
         for field in fields {
@@ -154,7 +153,7 @@ impl Form<'_> {
     }
 }
 
-/// A name, a widget, and for a value that the file has, a button that takes it out.
+/// Draws a row: a label, a widget, and a reset button if the file sets the value.
 pub fn line(
     ui: &mut Ui,
     field: &Field,
@@ -183,7 +182,7 @@ pub fn line(
     edit.or(is_reset.then_some(Edit::Reset))
 }
 
-/// A field's name in words, which stands out if the file has it.
+/// A field's name as a label, which is highlighted if the file sets the field.
 fn title(field: &Field, given: Option<&Value>, ui: &Ui) -> RichText {
     let mut words = String::new();
     let mut was_lower = false;

@@ -1,20 +1,20 @@
-//! Choosing a resource or a nut: from a list that can be searched, or by dropping one.
+//! Pickers for a resource or a nut: a searchable list that is also a drop target.
 
 use super::Edit;
-use crate::desk::is_script;
+use crate::open_files::is_script;
 use crate::session::{Dragged, Session};
+use scurry::files::FileKind;
 use scurry::{Mesh, Resource};
-use scurry_assets::FileKind;
 use scurry_gui::egui::{
     Button, Popup, PopupCloseBehavior, Response, ScrollArea, StrokeKind, TextEdit, Ui, vec2,
 };
 use serde_json::{Value, json};
 
-/// A longer list has to be searched.
-const MOST_OFFERS: usize = 200;
+/// A picker lists at most this many items. Others must be found by searching.
+const MAX_ITEMS: usize = 200;
 
-/// What a picker lists: the words, and what they stand for. With nothing, the property is unset.
-type Offer<T> = (String, Option<T>);
+/// A label and its value. `None` unsets the property.
+type PickerItem<T> = (String, Option<T>);
 
 /// Whether a text has every word of a search, in any case.
 pub fn matches(text: &str, search: &str) -> bool {
@@ -26,8 +26,8 @@ pub fn matches(text: &str, search: &str) -> bool {
     search.split_whitespace().all(has)
 }
 
-/// Whether a file can be a resource of this name. Of a game's own sort, any unknown file may be.
-fn suits(resource: &str, path: &str) -> bool {
+/// Whether a file suits a resource type. A game's own type accepts any file of unknown kind.
+fn accepts(resource: &str, path: &str) -> bool {
     match (resource, FileKind::of(path)) {
         ("Script", _) => is_script(path),
         ("Shader", _) => path.ends_with(".wgsl"),
@@ -61,30 +61,31 @@ pub fn resource(
         let own = own.map(|it| (format!("A new {} of its own", resource.to_lowercase()), Some(it)));
         let builtins =
             Mesh::BUILTINS.iter().filter(|_| resource == Mesh::NAME).map(|(path, _)| *path);
-        let files = session.files.iter().map(String::as_str).filter(|path| suits(resource, path));
+        let files =
+            session.listing.iter().map(String::as_str).filter(|path| accepts(resource, path));
         let paths =
             builtins.chain(files).map(|it| (it.trim_start_matches("./").into(), Some(it.into())));
-        let offers = [("None".into(), None)].into_iter().chain(own).chain(paths);
-        offers.filter(|(words, _)| matches(words, search)).take(MOST_OFFERS).collect()
+        let items = [("None".into(), None)].into_iter().chain(own).chain(paths);
+        items.filter(|(words, _)| matches(words, search)).take(MAX_ITEMS).collect()
     });
     let button = value.as_str().into_iter().fold(button, Response::on_hover_text);
     let picked = picked.or_else(|| {
         dropped(ui, &button, |it| match it {
-            Dragged::File(path) if suits(resource, path) => Some(Some(path.as_str().into())),
+            Dragged::File(path) if accepts(resource, path) => Some(Some(path.as_str().into())),
             _ => None,
         })
     });
     picked.map(|value| value.map_or(Edit::Reset, Edit::Set))
 }
 
-/// The value is a path.
+/// A picker for a nut reference, whose `value` is a path.
 pub fn nut(ui: &mut Ui, name: &str, value: &Value, session: &Session) -> Option<Edit> {
     let shown = value.as_str().filter(|path| !path.is_empty()).unwrap_or("None");
     let (button, picked) = pick(ui, name, shown, |search| {
-        let all = session.tree().subtree(session.desk.document.root());
-        let found = all.filter(|&nut| matches(session.tree().name(nut), search)).take(MOST_OFFERS);
+        let all = session.tree().subtree(session.files.document.root());
+        let found = all.filter(|&nut| matches(session.tree().name(nut), search)).take(MAX_ITEMS);
         let describe = |nut| {
-            let names = session.tree().lineage(nut).take(2).map(|it| session.tree().name(it));
+            let names = session.tree().ancestors(nut).take(2).map(|it| session.tree().name(it));
             (Vec::from_iter(names).join(" in "), Some(nut))
         };
         [("None".into(), None)]
@@ -99,12 +100,12 @@ pub fn nut(ui: &mut Ui, name: &str, value: &Value, session: &Session) -> Option<
     Some(target.map_or(Edit::Reset, Edit::Target))
 }
 
-/// A button that opens a list. Enter picks the first that a search has found.
+/// A button that opens a searchable list. Enter picks the first match.
 fn pick<T>(
     ui: &mut Ui,
     name: &str,
     shown: &str,
-    offers: impl FnOnce(&str) -> Vec<Offer<T>>,
+    items: impl FnOnce(&str) -> Vec<PickerItem<T>>,
 ) -> (Response, Option<Option<T>>) {
     let size = vec2(ui.available_width(), ui.spacing().interact_size.y);
     let button =
@@ -116,20 +117,20 @@ fn pick<T>(
             ui.data(|it| it.get_temp(id)).filter(|_| !button.clicked()).unwrap_or_default();
         let is_entered = ui.input(|it| it.key_pressed(scurry_gui::egui::Key::Enter));
         ui.add(TextEdit::singleline(&mut search).hint_text("Search")).request_focus();
-        let mut offers = offers(&search);
-        let mut picked = (is_entered && !search.is_empty() && !offers.is_empty()).then_some(0);
+        let mut items = items(&search);
+        let mut picked = (is_entered && !search.is_empty() && !items.is_empty()).then_some(0);
         ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
             let clicked =
-                offers.iter().enumerate().filter(|(_, (words, _))| ui.button(words).clicked());
+                items.iter().enumerate().filter(|(_, (words, _))| ui.button(words).clicked());
             picked = clicked.last().map(|(at, _)| at).or(picked);
         });
         ui.data_mut(|it| it.insert_temp(id, search));
-        picked.inspect(|_| ui.close()).map(|at| offers.swap_remove(at).1)
+        picked.inspect(|_| ui.close()).map(|at| items.swap_remove(at).1)
     });
     (button, list.and_then(|it| it.inner))
 }
 
-/// What `take` makes of a thing that is let go on a widget. Until then, the widget lights up.
+/// Makes a widget a drop target for payloads that `take` accepts, and highlights it on hover.
 fn dropped<T>(ui: &Ui, widget: &Response, take: impl Fn(&Dragged) -> Option<T>) -> Option<T> {
     let taken = widget.dnd_hover_payload().and_then(|it| take(&it))?;
     ui.painter().rect_stroke(widget.rect, 2.0, ui.visuals().selection.stroke, StrokeKind::Outside);

@@ -1,18 +1,16 @@
 //! The widget for each plain kind of value. Each returns the edit that the user has made, if any.
 //!
-//! They read values as leniently as the loader does, and never change one by being shown.
+//! The widgets read values as leniently as the loader does, and showing a value never changes it.
 
 use super::{Edit, Field};
 use crate::document::one_line;
-use crate::placing::ANGLE_KEYS;
-use crate::placing::{number as tidy_number, tidy};
+use crate::placement::{ANGLE_KEYS, json_number, rounded};
 use scurry::PropertyKind;
+use scurry::files::{Document, same_name};
 use scurry::glam::Vec3;
-use scurry_assets::json::{Document, same_name};
 use scurry_gui::egui::{self, Color32, ComboBox, DragValue, Response, TextEdit, Ui, vec2};
 use serde_json::Value;
 
-/// Those of X, Y and Z.
 pub const AXIS_COLORS: [Color32; 3] = [
     Color32::from_rgb(235, 85, 85),
     Color32::from_rgb(125, 205, 70),
@@ -26,7 +24,7 @@ pub fn plain(ui: &mut Ui, field: &Field, value: &Value) -> Option<Edit> {
             let mut number = as_number(value);
             let response = drag(ui, field, &mut number, ui.available_width(), value.is_null());
             response.accessible_name(&field.name);
-            (number != as_number(value)).then(|| Edit::Set(tidy_number(number)))
+            (number != as_number(value)).then(|| Edit::Set(json_number(number)))
         }
         PropertyKind::Text => {
             let mut text: String = value.as_str().unwrap_or_default().into();
@@ -108,7 +106,7 @@ fn drag(ui: &mut Ui, field: &Field, number: &mut f64, width: f32, is_unset: bool
     let size = vec2(width, ui.spacing().interact_size.y);
     ui.spacing_mut().interact_size.x = width;
     let response = ui.add_sized(size, if is_whole { widget.max_decimals(0) } else { widget });
-    // A field that is left reads its own text back, which is rounded.
+    // On losing focus a field parses its own rounded text, which must not change the value.
     if response.lost_focus() && !is_unset && spell(*number, 0..=0) == spell(before, 0..=0) {
         *number = before;
     }
@@ -144,7 +142,7 @@ fn vector(ui: &mut Ui, field: &Field, value: &Value, count: usize) -> Option<Edi
         underline(ui, &response, 1.0, color.gamma_multiply(0.5));
         response.accessible_name(format!("{} {axis}", field.name));
         if number != before {
-            let value = tidy_number((number / unit * 1e7).round() / 1e7);
+            let value = json_number((number / unit * 1e7).round() / 1e7);
             edit = Some(Edit::Component { index, count, value });
         }
     }
@@ -157,7 +155,7 @@ fn color(ui: &mut Ui, field: &Field, value: &Value) -> Option<Edit> {
     ui.spacing_mut().interact_size.x = 28.0;
     let is_picked = ui.color_edit_button_srgb(&mut bytes).accessible_name(&field.name).changed();
     let typed = vector(ui, &Field { range: Some(0.0..=f64::INFINITY), ..field.clone() }, value, 3);
-    is_picked.then(|| Edit::Set(tidy(Vec3::from(bytes.map(f32::from)) / 255.0, 3))).or(typed)
+    is_picked.then(|| Edit::Set(rounded(Vec3::from(bytes.map(f32::from)) / 255.0, 3))).or(typed)
 }
 
 pub fn choice(ui: &mut Ui, name: &str, words: &[&str], value: &Value) -> Option<Value> {
@@ -172,7 +170,7 @@ pub fn choice(ui: &mut Ui, name: &str, words: &[&str], value: &Value) -> Option<
     shown.inner.flatten()
 }
 
-/// The value as text. What is typed is kept while it has the focus, and counts whenever it is JSON.
+/// Edits a value as JSON. The draft is kept while focused, and applies whenever it parses.
 fn json(ui: &mut Ui, name: &str, value: &Value) -> Option<Edit> {
     let id = ui.make_persistent_id(name);
     let draft = ui.memory(|it| it.has_focus(id).then(|| it.data.get_temp(id)).flatten());

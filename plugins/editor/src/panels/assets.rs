@@ -2,11 +2,11 @@
 
 use super::search_field;
 use crate::action::Action;
-use crate::desk::is_script;
 use crate::form::matches;
 use crate::menus;
+use crate::open_files::is_script;
 use crate::session::{Dragged, Session};
-use scurry_assets::FileKind;
+use scurry::files::FileKind;
 use scurry_gui::egui::{Button, Color32, RichText, ScrollArea, Sense, Ui, vec2};
 
 #[derive(Default)]
@@ -23,13 +23,13 @@ impl Assets {
             }
             search_field(ui, &mut self.search, "Search files");
         });
-        let found: Vec<usize> = (0..session.files.len())
-            .filter(|&at| matches(&session.files[at], &self.search))
+        let found: Vec<usize> = (0..session.listing.len())
+            .filter(|&at| matches(&session.listing[at], &self.search))
             .collect();
         ui.spacing_mut().item_spacing.y = 1.0;
         let height = ui.spacing().interact_size.y;
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, height, found.len(), |ui, rows| {
-            for path in Vec::from_iter(rows.map(|row| session.files[found[row]].clone())) {
+            for path in Vec::from_iter(rows.map(|row| session.listing[found[row]].clone())) {
                 row(ui, &path, session);
             }
         });
@@ -40,7 +40,7 @@ fn row(ui: &mut Ui, path: &str, session: &mut Session) {
     let (kind, shown) = (FileKind::of(path), path.trim_start_matches("./"));
     let (folder, name) = shown.rsplit_once('/').unwrap_or(("", shown));
     let is_chosen =
-        session.selection.primary().is_none() && session.chosen_sheet.as_deref() == Some(path);
+        session.selection.primary().is_none() && session.selected_file.as_deref() == Some(path);
     let words =
         (RichText::new(name).color(color(kind, path)), RichText::new(folder).small().weak());
     let button = Button::selectable(is_chosen, words).truncate().sense(Sense::CLICK | Sense::DRAG);
@@ -50,7 +50,7 @@ fn row(ui: &mut Ui, path: &str, session: &mut Session) {
     response.dnd_set_drag_payload(Dragged::File(path.into()));
     if response.clicked() && matches!(kind, FileKind::Material | FileKind::Shape) {
         session.selection.set([]);
-        session.chosen_sheet = Some(path.into());
+        session.selected_file = Some(path.into());
     }
     let text = || ("Edit as text", Action::OpenText(path.into(), None));
     let offers = match kind {

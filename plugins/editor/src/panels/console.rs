@@ -1,9 +1,9 @@
-//! The journal's messages, by level and by words.
+//! The console: the log's messages, filtered by level and by a search.
 
 use super::search_field;
 use crate::action::Action;
 use crate::form::matches;
-use crate::journal::Message;
+use crate::message_log::Message;
 use crate::session::Session;
 use log::Level;
 use scurry::World;
@@ -12,7 +12,7 @@ use scurry_gui::egui::{Color32, Label, RichText, ScrollArea, Sense, TextStyle, U
 #[derive(Default)]
 pub struct Console {
     search: String,
-    /// For errors, warnings and all the rest.
+    /// Whether errors, warnings and other messages are hidden.
     hidden: [bool; 3],
 }
 
@@ -27,15 +27,14 @@ fn rank(level: Level) -> usize {
 
 impl Console {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, world: &mut World) {
-        let journal = session.journal.clone();
+        let log = session.log.clone();
         ui.horizontal(|ui| {
             if ui.button("Clear").clicked() {
-                journal.read().messages.clear();
+                log.read().messages.clear();
                 world.forget_errors();
             }
             for (at, name) in ["Errors", "Warnings", "Messages"].into_iter().enumerate() {
-                let count =
-                    journal.read().messages.iter().filter(|it| rank(it.level) == at).count();
+                let count = log.read().messages.iter().filter(|it| rank(it.level) == at).count();
                 let button = ui.selectable_label(!self.hidden[at], format!("{name} {count}"));
                 self.hidden[at] ^= button.accessible_name(name).clicked();
             }
@@ -43,19 +42,14 @@ impl Console {
         });
         let is_shown =
             |it: &&Message| !self.hidden[rank(it.level)] && matches(&it.text, &self.search);
-        let count = journal.read().messages.iter().filter(is_shown).count();
+        let count = log.read().messages.iter().filter(is_shown).count();
         let area = ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true);
         area.show_rows(ui, ui.text_style_height(&TextStyle::Monospace), count, |ui, rows| {
-            // Copies, since egui may log while it draws.
-            let shown: Vec<Message> = journal
-                .read()
-                .messages
-                .iter()
-                .filter(is_shown)
-                .skip(rows.start)
-                .take(rows.len())
-                .cloned()
-                .collect();
+            // Copy the messages and unlock the log, since egui may log while it draws.
+            let entries = log.read();
+            let visible = entries.messages.iter().filter(is_shown).skip(rows.start);
+            let shown = Vec::from_iter(visible.take(rows.len()).cloned());
+            drop(entries);
             shown.into_iter().for_each(|message| row(ui, message, session));
         });
     }

@@ -7,7 +7,7 @@ use crate::document::{Command, Key, Place};
 use crate::menus;
 use crate::session::{Dragged, Session};
 use scurry::World;
-use scurry_assets::FileKind;
+use scurry::files::FileKind;
 use scurry_gui::egui::{
     self, Align2, Color32, FontId, Id, Modifiers, Pos2, Rect, Response, ScrollArea, Sense, Shape,
     StrokeKind, TextEdit, TextStyle, Ui, WidgetInfo, accesskit::Role, pos2, vec2,
@@ -22,9 +22,9 @@ const PREFAB_COLOR: Color32 = Color32::from_rgb(130, 185, 255);
 pub struct Hierarchy {
     outline: Outline,
     search: String,
-    /// The nut whose name is being typed, that name, and whether its field has had the focus.
+    /// The nut being renamed, the typed name, and whether the text field has had the focus.
     renaming: Option<(Key, String, bool)>,
-    /// The selected nut that was last brought into view, and its parent then.
+    /// The selected nut that was last scrolled into view, and its parent at the time.
     revealed: Option<(Key, Option<Key>)>,
     /// Where a range that is selected with Shift starts.
     anchor: Option<Key>,
@@ -39,8 +39,8 @@ impl Hierarchy {
         self.revealed = None;
     }
 
-    /// Gives a nut the name that was typed for it, once the field has lost the focus or an action is
-    /// due. Its row need not be in view by then. Escape keeps the former name.
+    /// Applies a rename once its field loses the focus or an action is requested, even if the row
+    /// is out of view. Escape cancels.
     pub fn end_rename(&mut self, ui: &Ui, session: &mut Session) {
         let goes_on = session.requests.is_empty() && ui.memory(|it| it.has_focus(name_field_id()));
         if let Some((nut, name, _)) =
@@ -59,15 +59,15 @@ impl Hierarchy {
             search_field(ui, &mut self.search, "Search nuts");
         });
         if world.is_host() && ui.memory(|it| it.focused().is_none()) {
-            self.follow_keys(ui, session);
+            self.handle_keys(ui, session);
         }
         let selected = session.selection.primary().map(|nut| (nut, session.tree().parent(nut)));
         let is_new = std::mem::replace(&mut self.revealed, selected) != selected;
         let unseen = session.selection.primary().filter(|_| is_new);
-        for above in unseen.into_iter().flat_map(|nut| session.tree().lineage(nut).skip(1)) {
+        for above in unseen.into_iter().flat_map(|nut| session.tree().ancestors(nut).skip(1)) {
             self.outline.set_unfolded(above, true);
         }
-        self.outline.refresh(&session.desk.document, session.outline, &self.search);
+        self.outline.refresh(&session.files.document, session.outline, &self.search);
 
         let mut area = ScrollArea::vertical().auto_shrink(false);
         if let Some(at) = unseen
@@ -92,13 +92,13 @@ impl Hierarchy {
             session.selection.set([]);
         }
         if let Some(dragged) = empty.dnd_release_payload::<Dragged>().filter(|_| world.is_host()) {
-            let root = session.desk.document.root();
-            receive(&dragged, root, Place::under(root), session, world);
+            let root = session.files.document.root();
+            handle_drop(&dragged, root, Place::under(root), session, world);
         }
     }
 
-    /// The arrows move through the rows, and fold them.
-    fn follow_keys(&mut self, ui: &Ui, session: &mut Session) {
+    /// The arrow keys move through the rows, and fold them.
+    fn handle_keys(&mut self, ui: &Ui, session: &mut Session) {
         use egui::Key::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp};
         let pressed = [ArrowUp, ArrowDown, ArrowLeft, ArrowRight]
             .into_iter()
@@ -126,16 +126,9 @@ impl Hierarchy {
             WidgetInfo::selected(Role::TreeItem, true, is_selected, session.tree().name(nut))
         });
         if is_selected || response.hovered() {
-            let visuals = ui.visuals();
-            ui.painter().rect_filled(
-                rect,
-                2.0,
-                if is_selected {
-                    visuals.selection.bg_fill
-                } else {
-                    visuals.widgets.inactive.bg_fill
-                },
-            );
+            let egui::Visuals { selection, widgets, .. } = ui.visuals();
+            let fill = if is_selected { selection.bg_fill } else { widgets.inactive.bg_fill };
+            ui.painter().rect_filled(rect, 2.0, fill);
         }
         let indent = (depth as f32 * INDENT).min(rect.width() / 2.0);
         let (arrow, words) = rect
@@ -146,7 +139,7 @@ impl Hierarchy {
         }
         match self.renaming.as_ref().is_some_and(|(renamed, ..)| *renamed == nut) {
             true => self.name_field(ui, words),
-            false => paint_words(ui, words, nut, session),
+            false => paint_label(ui, words, nut, session),
         }
         if response.clicked() || (response.secondary_clicked() && !is_selected) {
             self.select(at, ui.input(|it| it.modifiers), session);
@@ -157,13 +150,10 @@ impl Hierarchy {
                 .extend((response.double_clicked() && is_selected).then_some(Action::Focus));
             response.context_menu(|ui| menus::of_nut(ui, nut, session, world));
             if response.drag_started() {
-                response.dnd_set_drag_payload(Dragged::Nuts(if is_selected {
-                    session.selection.all().into()
-                } else {
-                    vec![nut]
-                }));
+                let nuts = if is_selected { session.selection.all().into() } else { vec![nut] };
+                response.dnd_set_drag_payload(Dragged::Nuts(nuts));
             }
-            offer_place(ui, &response, words, nut, session, world);
+            drop_target(ui, &response, words, nut, session, world);
         }
     }
 
@@ -173,11 +163,8 @@ impl Hierarchy {
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Fold {name}")));
         let corner = |(x, y)| rect.center() + if is_unfolded { vec2(y, x) } else { vec2(x, y) };
         let corners: Vec<Pos2> = [(-2.5, -4.0), (3.5, 0.0), (-2.5, 4.0)].map(corner).into();
-        ui.painter().add(Shape::convex_polygon(
-            corners,
-            ui.style().interact(&response).text_color(),
-            egui::Stroke::NONE,
-        ));
+        let color = ui.style().interact(&response).text_color();
+        ui.painter().add(Shape::convex_polygon(corners, color, egui::Stroke::NONE));
         if response.clicked() {
             self.outline.set_unfolded(nut, !is_unfolded);
         }
@@ -193,11 +180,8 @@ impl Hierarchy {
 
     fn select(&mut self, at: usize, modifiers: Modifiers, session: &mut Session) {
         let nut = self.outline.rows[at].nut;
-        match self
-            .anchor
-            .filter(|_| modifiers.shift)
-            .and_then(|anchor| self.outline.position(anchor))
-        {
+        let anchor = self.anchor.filter(|_| modifiers.shift);
+        match anchor.and_then(|anchor| self.outline.position(anchor)) {
             Some(from) => {
                 let between =
                     self.outline.rows[from.min(at)..=from.max(at)].iter().map(|row| row.nut);
@@ -206,7 +190,7 @@ impl Hierarchy {
             None if modifiers.command => session.selection.toggle(nut),
             None => session.selection.set([nut]),
         }
-        self.anchor = self.anchor.filter(|_| modifiers.shift).or(Some(nut));
+        self.anchor = anchor.or(Some(nut));
     }
 }
 
@@ -214,34 +198,23 @@ fn name_field_id() -> Id {
     Id::unique("rename")
 }
 
-fn paint_words(ui: &Ui, rect: Rect, nut: Key, session: &Session) {
+fn paint_label(ui: &Ui, rect: Rect, nut: Key, session: &Session) {
     let (painter, kind) = (ui.painter_at(rect), kind(session.tree(), nut));
-    let color = match session.mirror.fault(nut) {
+    let color = match session.mirror.load_error(nut) {
         Some(_) => ui.visuals().error_fg_color,
         None if session.selection.has(nut) => Color32::WHITE,
         None if kind == "prefab" => PREFAB_COLOR,
         None => ui.visuals().widgets.inactive.text_color(),
     };
     let font = TextStyle::Body.resolve(ui.style());
-    let name = painter.text(
-        rect.left_center(),
-        Align2::LEFT_CENTER,
-        session.tree().name(nut),
-        font,
-        color,
-    );
+    let (name, align) = (session.tree().name(nut), Align2::LEFT_CENTER);
+    let name = painter.text(rect.left_center(), align, name, font, color);
     let after = pos2(name.right() + 8.0, rect.center().y + 1.0);
-    painter.text(
-        after,
-        Align2::LEFT_CENTER,
-        kind,
-        FontId::proportional(10.0),
-        color.gamma_multiply(0.5),
-    );
+    painter.text(after, align, kind, FontId::proportional(10.0), color.gamma_multiply(0.5));
 }
 
-/// Shows where a dragged thing would go, and puts it there: in a nut, or at its edge beside it.
-fn offer_place(
+/// Previews and handles a drop on a row: into the nut, or beside it at the row's edges.
+fn drop_target(
     ui: &Ui,
     row: &Response,
     rect: Rect,
@@ -268,17 +241,17 @@ fn offer_place(
     };
     let released = row.dnd_release_payload();
     released.inspect(|dragged| {
-        receive(dragged, nut, beside.unwrap_or(Place::under(nut)), session, world)
+        handle_drop(dragged, nut, beside.unwrap_or(Place::under(nut)), session, world)
     });
 }
 
-fn receive(dragged: &Dragged, on: Key, place: Place, session: &mut Session, world: &mut World) {
+fn handle_drop(dragged: &Dragged, on: Key, place: Place, session: &mut Session, world: &mut World) {
     match dragged {
         Dragged::Nuts(nuts) if nuts.contains(&on) => {}
         Dragged::Nuts(nuts) => session.reparent(nuts.clone(), place, world),
         Dragged::File(path) if matches!(FileKind::of(path), FileKind::Scene | FileKind::Model) => {
             session.place_prefab(path, place, None, world);
         }
-        Dragged::File(path) => session.give(on, path, world),
+        Dragged::File(path) => session.assign_file(on, path, world),
     }
 }

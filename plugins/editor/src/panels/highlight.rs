@@ -1,6 +1,6 @@
-//! Colours the words of Lua, and of WGSL and JSON, which one set of rules serves.
+//! Syntax highlighting, with one set of rules for Lua and another for both WGSL and JSON.
 
-use crate::desk::is_script;
+use crate::open_files::is_script;
 use scurry_gui::egui::text::LayoutJob;
 use scurry_gui::egui::{Color32, FontId, TextFormat};
 
@@ -22,7 +22,7 @@ enum Token {
     Comment,
 }
 
-/// The text of a file, coloured by the rules that its name calls for.
+/// Highlights a file's text, choosing the language by its path.
 pub fn highlight(path: &str, text: &str, font: &FontId) -> LayoutJob {
     let mut job = LayoutJob::default();
     for (token, piece) in tokens(text, is_script(path)) {
@@ -43,7 +43,7 @@ pub fn highlight(path: &str, text: &str, font: &FontId) -> LayoutJob {
     job
 }
 
-/// Cuts a text into pieces, of which none is empty.
+/// Splits a text into non-empty tokens.
 fn tokens(mut rest: &str, is_lua: bool) -> impl Iterator<Item = (Token, &str)> {
     std::iter::from_fn(move || {
         let (token, length) = next(rest, rest.chars().next()?, is_lua);
@@ -94,7 +94,7 @@ fn kind_of(word: &str, after: &str, is_lua: bool) -> Token {
     }
 }
 
-/// The length up to the end of a `closer` from `start` on, or else all.
+/// The length through the first `closer` from `start` on, or else the whole length.
 fn through(text: &str, start: usize, closer: &str) -> usize {
     text[start..].find(closer).map_or(text.len(), |at| start + at + closer.len())
 }

@@ -4,35 +4,34 @@ use super::row::{Row, loaded};
 use crate::action::Action;
 use crate::document::{Command, Key, Properties, entry};
 use crate::form::{Edit, Field, Form, line};
-use crate::recipes::component_for;
 use crate::session::Session;
+use crate::templates::component_for;
+use scurry::files::{FileKind, same_name};
 use scurry::{NutId, NutRef, Property, PropertyKind, TypeInfo, World};
-use scurry_assets::FileKind;
-use scurry_assets::json::same_name;
 use scurry_gui::egui::{CollapsingHeader, RichText, Ui, UiBuilder};
 use serde_json::Value;
 
 /// The keys that have a row or a section of their own, or that only files need.
-const SHOWN_APART: [&str; 8] =
+const SPECIAL_KEYS: [&str; 8] =
     ["name", "type", "prefab", "components", "keepRunning", "version", "$schema", "$rotation"];
 
 struct Inspector<'a> {
     form: Form<'a>,
     nut: Key,
-    /// Its likeness, or in play the nut at its path.
+    /// The nut's mirror, or in play the game's nut at the same path.
     live: Option<NutId>,
     given: Properties,
 }
 
 pub fn show(ui: &mut Ui, session: &mut Session, world: &mut World) {
     let Some(nut) = session.selection.primary() else {
-        let Some(path) = session.chosen_sheet.clone() else {
+        let Some(path) = session.selected_file.clone() else {
             return drop(ui.weak("Nothing is selected."));
         };
         ui.strong(path.trim_start_matches("./"));
         let mut scope = UiBuilder::new().scope_id(ui.make_persistent_id(&path));
         scope.disabled = !world.is_host();
-        ui.scope_builder(scope, |ui| Form { session, world, holder: None }.sheet(ui, &path));
+        ui.scope_builder(scope, |ui| Form { session, world, holder: None }.data_file(ui, &path));
         return;
     };
     let live = if world.is_host() {
@@ -41,7 +40,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, world: &mut World) {
         ui.weak("These are the values in play. Stop to edit.");
         ui.disable();
         ui.set_opacity(1.0);
-        let mut steps = Vec::from_iter(session.tree().lineage(nut)).into_iter().rev();
+        let mut steps = Vec::from_iter(session.tree().ancestors(nut)).into_iter().rev();
         let down = |at: NutRef<'_>, key| at.find(session.tree().name(key)).map(NutRef::id);
         steps.try_fold(NutId::ROOT, |at, key| down(world.nut(at)?, key))
     };
@@ -56,7 +55,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, world: &mut World) {
 impl Inspector<'_> {
     fn show(&mut self, ui: &mut Ui) {
         self.head(ui);
-        let mut known: Vec<String> = SHOWN_APART.map(String::from).into();
+        let mut known: Vec<String> = SPECIAL_KEYS.map(String::from).into();
         for (title, fields) in self.sections() {
             known.extend(fields.iter().map(|field| field.name.clone()));
             section(ui, &title, |ui| fields.iter().for_each(|it| self.property(ui, None, it)));
@@ -80,7 +79,7 @@ impl Inspector<'_> {
         }
         let name = Field::new("name", PropertyKind::Text, session.tree().name(nut).into());
         let prefab = session.tree().text_of(nut, "prefab").map(String::from);
-        let fault = session.mirror.fault(nut).map(String::from);
+        let error = session.mirror.load_error(nut).map(String::from);
         let mut fields = vec![name];
         match &prefab {
             Some(path) => fields.push(Field::new(
@@ -90,12 +89,12 @@ impl Inspector<'_> {
             )),
             None => self.kind(ui),
         }
-        // Neither can be taken out, so each is shown as its own default.
+        // The name and the prefab cannot be reset, so each is shown as its own default.
         for field in &fields {
             self.form.property(ui, field, None, |form, edit| {
                 let Edit::Set(value) = edit else { return Ok(()) };
                 let command = Command::set(nut, &field.name, value);
-                form.session.desk.document.apply(&format!("Set {}", field.name), command).map(drop)
+                form.session.files.document.apply(&format!("Set {}", field.name), command).map(drop)
             });
         }
         if let Some(path) = prefab.filter(|path| FileKind::of(path) == FileKind::Scene)
@@ -106,23 +105,20 @@ impl Inspector<'_> {
         let mut runs = Field::new("keepRunning", PropertyKind::Bool, false.into());
         runs.help = "Whether it and all below it get updates in a pause.".into();
         self.property(ui, None, &runs);
-        ui.scope(|ui| fault.map(|cause| ui.colored_label(ui.visuals().error_fg_color, cause)));
+        ui.scope(|ui| error.map(|cause| ui.colored_label(ui.visuals().error_fg_color, cause)));
     }
 
     fn kind(&mut self, ui: &mut Ui) {
         let Form { session, world, .. } = &mut self.form;
         let names: Vec<&str> = world.types().map(TypeInfo::name).collect();
-        let field = Field::new(
-            "type",
-            PropertyKind::Text,
-            entry(&self.given, "type").cloned().unwrap_or_default(),
-        );
+        let current = entry(&self.given, "type").cloned().unwrap_or_default();
+        let field = Field::new("type", PropertyKind::Text, current);
         let picked = line(ui, &field, None, |ui| {
             crate::form::choice(ui, "type", &names, &field.default).map(Edit::Set)
         });
         let Some(Edit::Set(name)) = picked else { return };
         let Some(info) = world.types().find(|it| name == it.name()) else { return };
-        let Value::Object(needs) = crate::recipes::nut_of(info) else { return };
+        let Value::Object(needs) = crate::templates::nut_of(info) else { return };
         for (key, value) in
             needs.into_iter().filter(|(key, _)| key == "type" || entry(&self.given, key).is_none())
         {
@@ -131,7 +127,7 @@ impl Inspector<'_> {
         session.outline += 1;
     }
 
-    /// The properties of the nut's type, under the name of the base that brings each.
+    /// The properties of the nut's type, grouped by the base type that declares them.
     fn sections(&self) -> Vec<(String, Vec<Field>)> {
         let world: &World = self.form.world;
         let named = |name| world.types().find(|info| same_name(info.name(), name));
@@ -151,7 +147,7 @@ impl Inspector<'_> {
         own.filter(|(_, fields): &(String, Vec<Field>)| !fields.is_empty()).collect()
     }
 
-    /// The nut's script, and the properties that it declares, if the engine has a language.
+    /// Shows the nut's script and its properties, if the engine has a script language.
     fn script(&mut self, ui: &mut Ui, known: &mut Vec<String>) {
         let is_free = |name, known: &[String]| !known.iter().any(|it| same_name(it, name));
         let Some(id) = self.live.filter(|&id| {
@@ -195,7 +191,7 @@ impl Inspector<'_> {
             section(ui, &format!("{name} component"), |ui| {
                 fields.iter().for_each(|field| self.property(ui, Some(name), field));
                 if ui.small_button("Remove").accessible_name(format!("Remove {name}")).clicked() {
-                    // Only a `null` takes away one that a prefab may have.
+                    // Only an explicit `null` removes a component that the prefab may have.
                     self.set_component(name, "Remove component", |session, nut| {
                         let prefab = session.tree().text_of(nut, "prefab");
                         prefab
@@ -207,25 +203,19 @@ impl Inspector<'_> {
         }
         ui.add_space(6.0);
         ui.menu_button("Add component", |ui| {
-            for name in types
-                .iter()
-                .map(TypeInfo::name)
-                .filter(|it| entry(&given, it).is_none() && !is_of_type(it))
-            {
+            let names = types.iter().map(TypeInfo::name);
+            for name in names.filter(|it| entry(&given, it).is_none() && !is_of_type(it)) {
                 if ui.button(name).clicked() {
                     self.set_component(name, "Add component", |session, nut| {
-                        let kept = session.tree().get(nut, &["components", name]);
-                        Some(
-                            kept.cloned()
-                                .unwrap_or_else(|| component_for(name, session.tree(), nut)),
-                        )
+                        let kept = session.tree().get(nut, &["components", name]).cloned();
+                        kept.or_else(|| Some(component_for(name, session.tree(), nut)))
                     });
                 }
             }
         });
     }
 
-    /// Whether the live nut has a component, whose properties are otherwise all `null`.
+    /// Whether the live nut has a component. A missing component's properties all read `null`.
     fn has(&self, component: &TypeInfo) -> bool {
         let value = |it: &Property| {
             self.form.world.property(self.live?, &format!("{}.{}", component.name(), it.name)).ok()
@@ -243,21 +233,15 @@ impl Inspector<'_> {
         for nut in session.selection.all().to_vec() {
             let (address, value) = (vec!["components".into(), name.into()], value(session, nut));
             session.apply(label, Command::Set { nut, address, value });
-            if session
-                .tree()
-                .get(nut, &["components"])
-                .and_then(Value::as_object)
-                .is_some_and(Properties::is_empty)
-            {
-                session.apply(
-                    label,
-                    Command::Set { nut, address: vec!["components".into()], value: None },
-                );
+            let left = session.tree().get(nut, &["components"]).and_then(Value::as_object);
+            if left.is_some_and(Properties::is_empty) {
+                let address = vec!["components".into()];
+                session.apply(label, Command::Set { nut, address, value: None });
             }
         }
     }
 
-    /// One row. Where the file has no value, it shows that of the live nut, which may be a prefab's.
+    /// Shows one row. With no value in the file it shows the live nut's, such as a prefab's.
     fn property(&mut self, ui: &mut Ui, component: Option<&str>, field: &Field) {
         let row = Row { component, field };
         let live = self.live.and_then(|id| row.live_value(id, self.form.world));

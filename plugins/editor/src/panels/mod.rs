@@ -13,7 +13,7 @@ pub mod textures;
 
 use scurry_gui::egui::{Response, TextEdit, Ui};
 
-/// A field for the words that a list is to have.
+/// A search box that filters a list.
 fn search_field(ui: &mut Ui, search: &mut String, name: &str) -> Response {
     let field = TextEdit::singleline(search).hint_text("Search");
     ui.add(field.desired_width(f32::INFINITY)).accessible_name(name)

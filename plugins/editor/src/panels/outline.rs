@@ -1,5 +1,5 @@
-//! The rows of the hierarchy: which nuts are unfolded or found. They are listed again only when the
-//! scene's outline changes, so a frame's cost follows the rows on screen.
+//! The hierarchy's visible rows. They are rebuilt only when the scene's structure changes, so a
+//! frame's cost depends only on the rows on screen.
 
 use crate::document::{Document, Key, Tree};
 use crate::form::matches;
@@ -16,7 +16,7 @@ pub struct Outline {
     pub rows: Vec<Row>,
     /// The root is always unfolded.
     unfolded: FxHashSet<Key>,
-    /// The session's count of changes and the search that the rows are for, unless they are stale.
+    /// The session's outline counter and the search that `rows` was built for. `None` if stale.
     listed: Option<(u64, String)>,
 }
 
@@ -35,13 +35,9 @@ impl Outline {
         self.rows.iter().position(|row| row.nut == nut)
     }
 
-    /// A search lists every nut that it finds by name or type, with no nesting.
+    /// Rebuilds stale rows. A search gives a flat list of the nuts that match by name or type.
     pub fn refresh(&mut self, document: &Document, changes: u64, search: &str) {
-        if self
-            .listed
-            .as_ref()
-            .is_some_and(|(count, words)| (*count, words.as_str()) == (changes, search))
-        {
+        if self.listed.as_ref().is_some_and(|it| it.0 == changes && it.1 == search) {
             return;
         }
         self.listed = Some((changes, search.into()));
@@ -54,11 +50,11 @@ impl Outline {
                 .rows
                 .extend(tree.subtree(root).filter(is_found).map(|nut| Row { nut, depth: 0 }));
         }
-        let mut due = vec![Row { nut: root, depth: 0 }];
-        while let Some(row @ Row { nut, depth }) = due.pop() {
+        let mut stack = vec![Row { nut: root, depth: 0 }];
+        while let Some(row @ Row { nut, depth }) = stack.pop() {
             self.rows.push(row);
             if nut == root || self.is_unfolded(nut) {
-                due.extend(
+                stack.extend(
                     tree.children(nut).iter().rev().map(|&nut| Row { nut, depth: depth + 1 }),
                 );
             }
@@ -66,7 +62,7 @@ impl Outline {
     }
 }
 
-/// What a row says that a nut is.
+/// A row's type label.
 pub fn kind(tree: &Tree, nut: Key) -> &str {
     tree.text_of(nut, "prefab")
         .map(|_| "prefab")

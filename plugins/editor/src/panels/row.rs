@@ -2,7 +2,7 @@
 
 use crate::document::{Command, FileId, Key};
 use crate::form::{Edit, Field, Form, Owner, Skipped};
-use crate::placing::ANGLE_KEYS;
+use crate::placement::ANGLE_KEYS;
 use crate::session::Session;
 use scurry::{Error, ErrorKind, NutId, PropertyKind, World};
 use serde_json::Value;
@@ -14,19 +14,19 @@ pub struct Row<'a> {
 }
 
 impl Row<'_> {
-    /// Its keys in a file.
+    /// The property's path of keys in a file.
     pub fn address(&self) -> Vec<String> {
         let within = self.component.into_iter().flat_map(|name| ["components", name]);
         within.chain([self.field.name.as_str()]).map(String::from).collect()
     }
 
-    /// Its name in the engine.
+    /// The property's name in the engine.
     fn name(&self) -> String {
         let name = &self.field.name;
         self.component.map_or(name.clone(), |component| format!("{component}.{name}"))
     }
 
-    /// A live reference is a number, which means nothing in a file.
+    /// The live nut's value, except for a nut reference, whose id means nothing in a file.
     pub fn live_value(&self, id: NutId, world: &World) -> Option<Value> {
         world.property(id, &self.name()).ok().filter(|_| self.field.kind != PropertyKind::Nut)
     }
@@ -35,27 +35,27 @@ impl Row<'_> {
         Field { default: live.unwrap_or_else(|| self.field.default.clone()), ..self.field.clone() }
     }
 
-    /// Makes an edit to the `primary` nut, and if that takes it, to each other selected nut that has
-    /// the property. The error tells of the nuts that are left as they were.
+    /// Applies an edit to the `primary` nut and, if that succeeds, to each other selected nut that
+    /// has the property. The error describes the nuts that were left unchanged.
     pub fn edit_selection(
         &self,
         primary: Key,
         edit: &Edit,
         form: &mut Form<'_>,
     ) -> Result<(), Error> {
-        form.session.desk.document.check_editable(FileId::SCENE)?;
+        form.session.files.document.check_editable(FileId::SCENE)?;
         self.edit(primary, edit, form)?;
         let mut others = form.session.selection.all().to_vec();
         others.retain(|&nut| nut != primary && self.belongs_to(nut, form));
-        let refusals: Vec<Error> =
+        let rejections: Vec<Error> =
             others.into_iter().filter_map(|nut| self.edit(nut, edit, form).err()).collect();
-        let warning = Error::warning(match &refusals[..] {
+        let warning = Error::warning(match &rejections[..] {
             [] => return Ok(()),
             [only] => only.to_string(),
             [first, rest @ ..] => format!("{first}. Other nuts left unchanged: {}", rest.len()),
         });
-        // The end of a long row, where the error shows, may be out of view.
-        form.session.journal.report(&warning);
+        // Log the warning too, since the end of a long row may be out of view.
+        form.session.log.report(&warning);
         Err(warning)
     }
 
@@ -70,7 +70,7 @@ impl Row<'_> {
             || live.is_some_and(|it| has_owner || !it.is_null())
     }
 
-    /// Makes an edit to one nut's own value, unless the engine refuses the result.
+    /// Applies an edit to one nut's own value, unless the engine refuses the result.
     fn edit(
         &self,
         nut: Key,
@@ -79,7 +79,7 @@ impl Row<'_> {
     ) -> Result<(), Error> {
         let (id, address, name) = (loaded(nut, session), self.address(), self.name());
         let field = self.with_default(id.and_then(|id| self.live_value(id, world)));
-        let owner = Owner { document: &session.desk.document, nut: Some(nut) };
+        let owner = Owner { document: &session.files.document, nut: Some(nut) };
         let value = match edit.apply(&field, session.tree().get(nut, &address), owner) {
             Ok(value) => value,
             Err(Skipped::NoSuchField) => return Ok(()),
@@ -95,7 +95,7 @@ impl Row<'_> {
         {
             return Err(error);
         }
-        let (document, label) = (&mut session.desk.document, format!("Set {name}"));
+        let (document, label) = (&mut session.files.document, format!("Set {name}"));
         let live = id.and_then(|id| world.nut(id));
         let spells_rotation = |key| live.is_some_and(|it| it.is_transform_property(key));
         if value.is_some()
@@ -109,7 +109,7 @@ impl Row<'_> {
     }
 }
 
-/// A nut's likeness in the editor's world, unless an empty nut stands in for it.
+/// A nut's mirror in the editor's world, unless that is a placeholder.
 pub fn loaded(nut: Key, session: &Session) -> Option<NutId> {
-    session.mirror.id(nut).filter(|_| session.mirror.fault(nut).is_none())
+    session.mirror.id(nut).filter(|_| session.mirror.load_error(nut).is_none())
 }

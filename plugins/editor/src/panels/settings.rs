@@ -2,10 +2,10 @@
 
 use super::inspector::section;
 use super::search_field;
+use crate::data_files::OPTIONS;
 use crate::document::Key;
 use crate::form::{Edit, Field, Form, matches};
 use crate::session::Session;
-use crate::sheets::OPTIONS;
 use scurry::passes::RenderPasses;
 use scurry::{EnvironmentNut, TypeInfo, World};
 use scurry_gui::egui::{ScrollArea, Ui};
@@ -16,13 +16,13 @@ const PASSES: &str = "Render Passes";
 #[derive(Default)]
 pub struct Settings {
     search: String,
-    /// A list of passes that is on its way to one that works, and why it does not yet.
+    /// An edited list of render passes that is not valid yet, and the reason.
     draft: Option<(Vec<String>, String)>,
 }
 
 impl Settings {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, world: &mut World) {
-        let root = match session.sheet(OPTIONS) {
+        let root = match session.data_file(OPTIONS) {
             Ok(root) => root,
             Err(error) => {
                 return drop(ui.colored_label(ui.visuals().error_fg_color, error.to_string()));
@@ -72,7 +72,7 @@ impl Settings {
         let set =
             |form: &mut Form<'_>, edit: Edit| match edit.apply(field, given.as_ref(), form.owner())
             {
-                Ok(value) => form.session.set_in_sheet(OPTIONS, address, value, form.world),
+                Ok(value) => form.session.set_in_file(OPTIONS, address, value, form.world),
                 Err(_) => Ok(()),
             };
         if field.name != PASSES {
@@ -84,15 +84,16 @@ impl Settings {
             .as_ref()
             .map_or_else(|| listed.map(String::from).collect(), |it| it.0.clone());
         let shaders =
-            form.session.files.iter().map(String::as_str).filter(|path| path.ends_with(".wgsl"));
-        let offers: Vec<&str> = RenderPasses::builtin().map(|name| name).chain(shaders).collect();
+            form.session.listing.iter().map(String::as_str).filter(|path| path.ends_with(".wgsl"));
+        let mut offers = Vec::from_iter(RenderPasses::builtin());
+        offers.extend(shaders);
         if ui.collapsing(PASSES, |ui| edit_list(ui, &mut passes, &offers)).body_returned
             == Some(true)
         {
             let edit =
                 if passes.is_empty() { Edit::Reset } else { Edit::Set(passes.clone().into()) };
-            let refusal = set(form, edit).err();
-            self.draft = refusal.map(|error| (passes, error.to_string()));
+            let rejection = set(form, edit).err();
+            self.draft = rejection.map(|error| (passes, error.to_string()));
         }
         if let Some((_, cause)) = &self.draft {
             ui.colored_label(ui.visuals().warn_fg_color, format!("Not in force yet. {cause}"));
@@ -100,7 +101,7 @@ impl Settings {
     }
 }
 
-/// True if the list has changed.
+/// Edits the list of passes. Returns true if the list has changed.
 fn edit_list(ui: &mut Ui, passes: &mut Vec<String>, offers: &[&str]) -> bool {
     let before = passes.clone();
     if before.is_empty() {

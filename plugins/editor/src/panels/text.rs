@@ -1,8 +1,8 @@
-//! The text editor. Saving is what reloads a script or a shader, and its errors show on their lines.
+//! The text editor. Saving reloads a script or a shader, and errors show on their lines.
 
 use super::highlight::highlight;
 use crate::action::Action;
-use crate::journal::Message;
+use crate::message_log::Message;
 use crate::session::Session;
 use scurry_gui::egui::text_edit::TextEditOutput;
 use scurry_gui::egui::{
@@ -13,12 +13,12 @@ use scurry_gui::egui::{
 /// The width of the column of line numbers.
 const GUTTER: f32 = 40.0;
 
-/// The seconds after a key at which typing counts as paused.
+/// Typing counts as paused this many seconds after the last key.
 const TYPING_PAUSE: f64 = 0.5;
 
 #[derive(Default)]
 pub struct TextEditor {
-    /// The place of the file that is shown among the desk's tabs.
+    /// The index of the shown tab.
     current: usize,
     /// The line to bring into view.
     wanted: Option<u32>,
@@ -31,7 +31,7 @@ impl TextEditor {
         *self = Self { current, wanted: line, last_key: None };
     }
 
-    /// Whether a key has just been typed in it, and more may follow.
+    /// Whether a key has just been typed in the text editor, so that more may follow.
     pub fn is_typing(&self, ui: &Ui) -> bool {
         self.last_key.is_some_and(|(field, time)| {
             ui.memory(|it| it.has_focus(field)) && ui.input(|it| it.time) - time < TYPING_PAUSE
@@ -39,56 +39,56 @@ impl TextEditor {
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
-        let Session { desk, journal, requests, is_typing, .. } = session;
-        let Some(last) = desk.tabs().len().checked_sub(1) else {
+        let Session { files, log, requests, is_typing, .. } = session;
+        let Some(last) = files.tabs().len().checked_sub(1) else {
             return drop(ui.weak("Double-click a script or a shader in Assets to edit it here."));
         };
         self.current = self.current.min(last);
         ui.horizontal_wrapped(|ui| {
-            for (at, path) in desk.tabs().iter().enumerate() {
+            for (at, path) in files.tabs().iter().enumerate() {
                 let name = path.rsplit('/').next().unwrap_or(path);
-                let title = format!("{name}{}", if desk.is_saved(path) { "" } else { " *" });
+                let title = format!("{name}{}", if files.is_saved(path) { "" } else { " *" });
                 ui.selectable_value(&mut self.current, at, title).on_hover_text(path);
                 let is_closed =
                     ui.small_button("×").accessible_name(format!("Close {name}")).clicked();
                 requests.extend(is_closed.then(|| Action::CloseText(path.into())));
             }
         });
-        let path = desk.tabs()[self.current].clone();
-        let is_its = |fault: &&Message| fault.file.as_ref() == Some(&path);
-        let mut faults: Vec<Message> =
-            journal.read().faults.iter().filter(is_its).cloned().collect();
+        let path = files.tabs()[self.current].clone();
+        let is_its = |error: &&Message| error.file.as_ref() == Some(&path);
+        let mut errors: Vec<Message> =
+            log.read().file_errors.iter().filter(is_its).cloned().collect();
         ui.scope(|ui| {
-            for fault in faults.iter().take(3) {
-                let words = RichText::new(&fault.text).color(ui.visuals().error_fg_color);
-                let name = format!("Go to line {}", fault.line.unwrap_or(1));
+            for error in errors.iter().take(3) {
+                let words = RichText::new(&error.text).color(ui.visuals().error_fg_color);
+                let name = format!("Go to line {}", error.line.unwrap_or(1));
                 if ui.add(Button::new(words).frame(false).wrap()).accessible_name(name).clicked() {
-                    self.wanted = fault.line;
+                    self.wanted = error.line;
                 }
             }
         });
         // A syntax error comes and goes with each key. It shows on its line alone, so that the
         // text does not jump.
-        let syntax_error = desk.file(&path).and_then(|file| desk.document.syntax_error(file));
-        faults.splice(..0, syntax_error.map(Message::from));
+        let syntax_error = files.file(&path).and_then(|file| files.document.syntax_error(file));
+        errors.splice(..0, syntax_error.map(Message::from));
         let area = ScrollArea::both().id_salt(&path).auto_shrink(false);
-        let mut text = desk.text(&path);
+        let mut text = files.text(&path);
         let page =
-            |ui: &mut Ui| ui.horizontal_top(|ui| self.page(ui, &path, &mut text, &faults)).inner;
+            |ui: &mut Ui| ui.horizontal_top(|ui| self.page(ui, &path, &mut text, &errors)).inner;
         let frame = Frame::new().fill(ui.visuals().extreme_bg_color);
         let response = frame.show(ui, |ui| area.show(ui, page).inner).inner;
         if response.changed() {
             self.last_key = Some((response.id, ui.input(|it| it.time)));
             *is_typing = true;
-            // The edits that a syntax error had refused are no news once it is being mended.
-            syntax_error.inspect(|_| journal.absolve(&path));
-            if let Err(error) = desk.set_text(&path, text) {
-                journal.report(&error);
+            // Once the user fixes a syntax error, the errors of edits that it blocked are stale.
+            syntax_error.inspect(|_| log.clear_errors(&path));
+            if let Err(error) = files.set_text(&path, text) {
+                log.report(&error);
             }
         }
     }
 
-    fn page(&mut self, ui: &mut Ui, path: &str, text: &mut String, faults: &[Message]) -> Response {
+    fn page(&mut self, ui: &mut Ui, path: &str, text: &mut String, errors: &[Message]) -> Response {
         let font = FontId::monospace(13.0);
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _| {
             ui.fonts_mut(|fonts| fonts.layout_job(highlight(path, text.as_str(), &font)))
@@ -113,29 +113,19 @@ impl TextEditor {
             if !ui.clip_rect().y_range().intersects(words.y_range()) {
                 continue;
             }
-            let number = pos2(galley_pos.x - 12.0, words.top());
-            ui.painter().text(
-                number,
-                Align2::RIGHT_TOP,
-                line,
-                font.clone(),
-                ui.visuals().weak_text_color(),
-            );
-            if let Some(fault) = faults.iter().find(|fault| fault.line == Some(line)) {
+            let (number, weak) =
+                (pos2(galley_pos.x - 12.0, words.top()), ui.visuals().weak_text_color());
+            ui.painter().text(number, Align2::RIGHT_TOP, line, font.clone(), weak);
+            if let Some(error) = errors.iter().find(|error| error.line == Some(line)) {
                 let band = Rect::from_x_y_ranges(ui.clip_rect().x_range(), words.y_range());
-                let cause: &str = fault
+                let cause: &str = error
                     .text
                     .rsplit_once(&format!(":{line}: "))
-                    .map_or(&fault.text, |(_, cause)| cause);
+                    .map_or(&error.text, |(_, cause)| cause);
                 ui.painter().rect_filled(band, 0.0, red.gamma_multiply(0.18));
                 let cause = cause.lines().next().unwrap_or(cause);
-                ui.painter().text(
-                    words.right_top() + vec2(24.0, 0.0),
-                    Align2::LEFT_TOP,
-                    cause,
-                    font.clone(),
-                    red,
-                );
+                let after = words.right_top() + vec2(24.0, 0.0);
+                ui.painter().text(after, Align2::LEFT_TOP, cause, font.clone(), red);
             }
         }
         response.response

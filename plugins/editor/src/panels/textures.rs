@@ -1,18 +1,18 @@
 //! The texture inspector: any loaded texture or render target, down to the values of its pixels.
 
 use crate::form::choice;
+use crate::viewport::WHOLE_IMAGE;
 use rustc_hash::FxHashSet;
 use scurry::{CameraNut, Handle, MeshNut, PropertyKind, Texture, World};
-use scurry_assets::identity;
 use scurry_gui::GameUi;
 use scurry_gui::egui::{
     Color32, ComboBox, Pos2, Rect, Response, Sense, StrokeKind, Ui, Vec2, WidgetInfo,
-    accesskit::Role, pos2, vec2,
+    accesskit::Role, vec2,
 };
 use serde_json::Value;
 use std::sync::Arc;
 
-/// From so many points to a pixel, each pixel is a sharp square.
+/// From this many points per texel, texels are drawn as sharp squares.
 const SHARP_ZOOM: f32 = 6.0;
 
 /// The option that shows a channel of the G-buffer in place of the picture.
@@ -21,9 +21,9 @@ const CHANNEL: &str = "Debug View";
 #[derive(Default)]
 pub struct Textures {
     shown: Option<Source>,
-    /// The pixel in the middle and the points to a pixel, unless the whole is fitted in.
+    /// The centre texel and the zoom in points per texel. `None` fits the whole texture.
     view: Option<(Vec2, f32)>,
-    /// A texture's value, and that uncompressed.
+    /// The shown texture, and its uncompressed copy.
     pixels: Option<(Arc<Texture>, Texture)>,
 }
 
@@ -31,7 +31,7 @@ pub struct Textures {
 struct Source {
     name: String,
     texture: Handle<Texture>,
-    /// Whether a camera draws it, so that only the device has its pixels.
+    /// Whether the texture is a render target, whose pixels only the GPU has.
     is_target: bool,
 }
 
@@ -53,7 +53,7 @@ impl Textures {
             is_target.then(|| world.read_back(&texture)).flatten().unwrap_or_else(|| texture.get());
         self.pixels.take_if(|(known, _)| !Arc::ptr_eq(known, &value));
         let pixels =
-            self.pixels.get_or_insert_with(|| (Arc::clone(&value), value.uncompressed())).1.clone();
+            self.pixels.get_or_insert_with(|| (Arc::clone(&value), readable(&value))).1.clone();
         let [width, height] = value.size();
         ui.horizontal(|ui| {
             let list = ComboBox::from_id_salt("texture")
@@ -77,7 +77,7 @@ impl Textures {
         let size = ui.available_size() - vec2(0.0, ui.spacing().interact_size.y + 4.0);
         let (response, painter) = ui.allocate_painter(size.max(Vec2::splat(8.0)), Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Pixels"));
-        let placed = self.steer(ui, &response, vec2(width as f32, height as f32));
+        let placed = self.pan_and_zoom(ui, &response, vec2(width as f32, height as f32));
         let zoom = placed.width() / width as f32;
         let cell = |[x, y]: [u32; 2]| {
             Rect::from_min_size(placed.min + vec2(x as f32, y as f32) * zoom, Vec2::splat(zoom))
@@ -86,21 +86,15 @@ impl Textures {
 
         painter.rect_filled(response.rect, 0.0, ui.visuals().extreme_bg_color);
         if zoom < SHARP_ZOOM {
-            painter.image(
-                ui.texture(&texture).id,
-                placed,
-                Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
-                Color32::WHITE,
-            );
+            painter.image(ui.texture(&texture).id, placed, WHOLE_IMAGE, Color32::WHITE);
         } else {
             let ([left, top], [right, bottom]) =
                 (under(response.rect.min), under(response.rect.max));
             let mut mesh = scurry_gui::egui::Mesh::default();
             for at in (top..=bottom).flat_map(|y| (left..=right).map(move |x| [x, y])) {
-                pixels
-                    .pixel(at)
-                    .into_iter()
-                    .for_each(|rgba| mesh.add_colored_rect(cell(at), on_screen(rgba, &pixels)));
+                if let Some(rgba) = pixels.pixel(at) {
+                    mesh.add_colored_rect(cell(at), on_screen(rgba, &pixels));
+                }
             }
             painter.add(mesh);
         }
@@ -116,8 +110,8 @@ impl Textures {
         };
     }
 
-    /// Pans and zooms, and returns where the texture is.
-    fn steer(&mut self, ui: &Ui, response: &Response, size: Vec2) -> Rect {
+    /// Pans and zooms, and returns the texture's rectangle on screen.
+    fn pan_and_zoom(&mut self, ui: &Ui, response: &Response, size: Vec2) -> Rect {
         let fitted = (size / 2.0, (response.rect.size() / size).min_elem());
         let (mut middle, mut zoom) = self.view.unwrap_or(fitted);
         middle -= response.drag_delta() / zoom;
@@ -135,7 +129,8 @@ impl Textures {
     }
 }
 
-/// The cameras' targets, the textures that were loaded, and those of materials that were made in code.
+/// The textures to offer: camera targets, loaded textures, and the maps of materials made in code.
+#[expect(clippy::mutable_key_type, reason = "a handle is hashed by its address")]
 fn sources(world: &World) -> Vec<Source> {
     let source = |name, texture: &Handle<Texture>, is_target| Source {
         name,
@@ -155,7 +150,7 @@ fn sources(world: &World) -> Vec<Source> {
     let mut materials = FxHashSet::default();
     for (nut, mesh) in world.all_with::<MeshNut>() {
         let Some(material) =
-            mesh.material.as_ref().filter(|it| materials.insert(identity(it))).map(Handle::get)
+            mesh.material.as_ref().filter(|it| materials.insert(*it)).map(Handle::get)
         else {
             continue;
         };
@@ -169,7 +164,7 @@ fn sources(world: &World) -> Vec<Source> {
         all.extend(maps.flatten().map(|it| source(format!("A map of {}", nut.name()), it, false)));
     }
     let mut seen = FxHashSet::default();
-    all.retain(|source| seen.insert(identity(&source.texture)));
+    all.retain(|source| seen.insert(source.texture.clone()));
     all
 }
 
@@ -184,6 +179,12 @@ fn choose_channel(ui: &mut Ui, world: &mut World) {
     {
         world.report(error);
     }
+}
+
+/// A texture whose pixels can be read, which those of a compressed texture cannot.
+fn readable(texture: &Texture) -> Texture {
+    let expand = || Texture::new(texture.size(), texture.to_rgba8()).ok();
+    texture.format().is_compressed().then(expand).flatten().unwrap_or_else(|| texture.clone())
 }
 
 fn on_screen([r, g, b, a]: [f32; 4], of: &Texture) -> Color32 {

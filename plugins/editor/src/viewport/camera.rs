@@ -1,4 +1,4 @@
-//! The editor's eye, and the way between points of the world and of the screen.
+//! The editor's camera, and projection between world and screen.
 
 use scurry::glam::{Quat, Vec3};
 use scurry_gui::egui::{Pos2, Rect, Vec2, vec2};
@@ -6,27 +6,27 @@ use std::f32::consts::FRAC_PI_2;
 
 pub const FOV_DEGREES: f32 = 55.0;
 
-/// The radians that a point of the pointer's travel turns it.
-const TURN: f32 = 0.006;
+/// The camera's rotation per point of pointer movement, in radians.
+const RADIANS_PER_POINT: f32 = 0.006;
 
-/// It looks at a pivot, which it orbits, and which it carries along when it flies.
+/// An orbit camera. Flying carries its pivot along.
 #[derive(Clone, Copy)]
 pub struct Camera {
     pub pivot: Vec3,
     pub distance: f32,
-    /// To the right and down, in radians.
+    /// Positive to the right and down, in radians.
     yaw: f32,
     pitch: f32,
 }
 
-/// A camera, and the part of the window that it draws.
+/// A camera's pose and projection onto a rectangle of the window.
 #[derive(Clone, Copy)]
-pub struct Lens {
+pub struct View {
     pub eye: Vec3,
     pub rotation: Quat,
     pub near: f32,
     centre: Pos2,
-    /// The points that a metre takes at the distance of a metre.
+    /// The focal length, in points.
     focal: f32,
 }
 
@@ -43,25 +43,25 @@ impl Default for Camera {
 }
 
 impl Camera {
-    pub fn lens(&self, rect: Rect) -> Lens {
+    pub fn view(&self, rect: Rect) -> View {
         let focal = rect.height().max(1.0) / 2.0 / (FOV_DEGREES.to_radians() / 2.0).tan();
         let near = (self.distance / 200.0).clamp(1e-3, 0.1);
-        Lens { eye: self.eye(), rotation: self.rotation(), near, centre: rect.center(), focal }
+        View { eye: self.eye(), rotation: self.rotation(), near, centre: rect.center(), focal }
     }
 
     pub fn orbit(&mut self, travel: Vec2) {
-        self.yaw += travel.x * TURN;
-        self.pitch = (self.pitch + travel.y * TURN).clamp(-FRAC_PI_2, FRAC_PI_2);
+        self.yaw += travel.x * RADIANS_PER_POINT;
+        self.pitch = (self.pitch + travel.y * RADIANS_PER_POINT).clamp(-FRAC_PI_2, FRAC_PI_2);
     }
 
-    /// Turns where it stands.
+    /// Turns the camera in place.
     pub fn look(&mut self, travel: Vec2) {
         let eye = self.eye();
         self.orbit(travel * 0.7);
         self.pivot += eye - self.eye();
     }
 
-    /// Moves by an offset in its own space.
+    /// Moves the camera by an offset in its own space.
     pub fn fly(&mut self, offset: Vec3) {
         self.pivot += self.rotation() * offset;
     }
@@ -90,20 +90,20 @@ impl Camera {
     }
 }
 
-impl Lens {
-    /// Where a point is on screen, unless it is behind the eye.
+impl View {
+    /// Projects a point onto the screen, unless it is behind the near plane.
     pub fn project(&self, point: Vec3) -> Option<Pos2> {
-        let seen = self.seen(point);
-        (seen.z >= self.near).then(|| self.flatten(seen))
+        let point = self.view_space(point);
+        (point.z >= self.near).then(|| self.screen_space(point))
     }
 
-    /// The part of a line that is before the eye.
+    /// Projects a line onto the screen, clipped to the near plane.
     pub fn project_line(&self, ends: [Vec3; 2]) -> Option<[Pos2; 2]> {
-        let [a, b] = ends.map(|end| self.seen(end));
+        let [a, b] = ends.map(|end| self.view_space(end));
         let cut = |end: Vec3| {
             if end.z >= self.near { end } else { a.lerp(b, (self.near - a.z) / (b.z - a.z)) }
         };
-        (a.z.max(b.z) >= self.near).then(|| [a, b].map(|end| self.flatten(cut(end))))
+        (a.z.max(b.z) >= self.near).then(|| [a, b].map(|end| self.screen_space(cut(end))))
     }
 
     pub fn ray(&self, pointer: Pos2) -> Ray {
@@ -114,17 +114,17 @@ impl Lens {
         }
     }
 
-    /// How long a point of the screen is at a place in the world.
+    /// The world size of one screen point at a position.
     pub fn metres_per_point(&self, at: Vec3) -> f32 {
-        self.seen(at).z.max(self.near) / self.focal
+        self.view_space(at).z.max(self.near) / self.focal
     }
 
-    fn seen(&self, point: Vec3) -> Vec3 {
+    fn view_space(&self, point: Vec3) -> Vec3 {
         self.rotation.inverse() * (point - self.eye)
     }
 
-    fn flatten(&self, seen: Vec3) -> Pos2 {
-        self.centre + vec2(seen.x, -seen.y) * self.focal / seen.z.max(self.near)
+    fn screen_space(&self, point: Vec3) -> Pos2 {
+        self.centre + vec2(point.x, -point.y) * self.focal / point.z.max(self.near)
     }
 }
 
@@ -133,8 +133,8 @@ impl Ray {
         self.origin + self.direction * distance
     }
 
-    /// Where it meets a plane, unless that is behind it or all but along it.
-    pub fn meet(&self, point: Vec3, normal: Vec3) -> Option<Vec3> {
+    /// The intersection with a plane, unless it is behind the ray or the two are nearly parallel.
+    pub fn intersect_plane(&self, point: Vec3, normal: Vec3) -> Option<Vec3> {
         let closing = self.direction.dot(normal);
         let distance = (point - self.origin).dot(normal) / closing;
         (closing.abs() > 0.01 && distance > 0.0).then(|| self.at(distance))

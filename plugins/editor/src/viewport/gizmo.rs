@@ -1,18 +1,21 @@
-//! The handles that move, turn and scale the selection. This is their geometry, and edits nothing.
+//! The transform gizmo: the geometry of the move, rotate and scale handles. It edits nothing.
+//!
+//! The gizmo is hand-written because `transform-gizmo-egui` lags behind the GUI's version of egui,
+//! and would hold back every upgrade. The geometry is small, and reuses the viewport's [`View`].
 
-use super::camera::Lens;
+use super::camera::View;
 use crate::form::AXIS_COLORS;
-use crate::placing::Stance;
+use crate::placement::Placement;
 use scurry::glam::{Quat, Vec3};
 use scurry_gui::egui::{self, Color32, Painter, Pos2, Rect, Shape, Stroke};
 use std::f32::consts::TAU;
 
-/// In points: an axis, and how near the pointer must be to a handle.
+/// An axis handle's length, and the pointer's pick distance, both in points.
 const LENGTH: f32 = 85.0;
-const REACH: f32 = 8.0;
+const PICK_RADIUS: f32 = 8.0;
 
 const RING_SEGMENTS: usize = 48;
-const LIT: Color32 = Color32::from_rgb(255, 220, 70);
+const HIGHLIGHT: Color32 = Color32::from_rgb(255, 220, 70);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tool {
@@ -22,14 +25,14 @@ pub enum Tool {
     Scale,
 }
 
-/// A handle, with the number of its axis.
+/// A handle of the gizmo, with the index of its axis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Grip {
+pub enum GizmoPart {
     Axis(usize),
-    /// The plane that the axis stands on.
+    /// The plane normal to the axis.
     Plane(usize),
     Ring(usize),
-    /// It scales evenly.
+    /// The uniform scale handle.
     Centre,
 }
 
@@ -37,35 +40,39 @@ pub enum Grip {
 pub struct Gizmo {
     pub tool: Tool,
     pub centre: Vec3,
-    /// That of its axes.
+    /// The orientation of the gizmo's axes.
     pub rotation: Quat,
 }
 
 impl Gizmo {
     /// The handle under the pointer.
-    pub fn grip_at(&self, pointer: Pos2, lens: &Lens) -> Option<Grip> {
-        let distance = |(grip, points): (Grip, Vec<Pos2>)| {
-            let edges = points.windows(2).map(|ends| to_line(pointer, ends[0], ends[1]));
-            match grip {
-                Grip::Centre | Grip::Plane(_) => {
-                    (grip, if is_inside(pointer, &points) { 0.0 } else { f32::INFINITY })
+    pub fn part_at(&self, pointer: Pos2, view: &View) -> Option<GizmoPart> {
+        let distance = |(part, points): (GizmoPart, Vec<Pos2>)| {
+            let edges =
+                points.windows(2).map(|ends| distance_to_segment(pointer, ends[0], ends[1]));
+            match part {
+                GizmoPart::Centre | GizmoPart::Plane(_) => {
+                    (part, if is_inside(pointer, &points) { 0.0 } else { f32::INFINITY })
                 }
-                _ => (grip, edges.fold(f32::INFINITY, f32::min)),
+                _ => (part, edges.fold(f32::INFINITY, f32::min)),
             }
         };
-        let near = self.outlines(lens).into_iter().map(distance).filter(|(_, it)| *it <= REACH);
-        near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(grip, _)| grip)
+        let near =
+            self.outlines(view).into_iter().map(distance).filter(|(_, it)| *it <= PICK_RADIUS);
+        near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(part, _)| part)
     }
 
-    pub fn paint(&self, painter: &Painter, lens: &Lens, lit: Option<Grip>) {
-        for (grip, points) in self.outlines(lens) {
-            let color = match grip {
-                _ if lit == Some(grip) => LIT,
-                Grip::Axis(axis) | Grip::Plane(axis) | Grip::Ring(axis) => AXIS_COLORS[axis],
-                Grip::Centre => Color32::WHITE,
+    pub fn paint(&self, painter: &Painter, view: &View, hovered: Option<GizmoPart>) {
+        for (part, points) in self.outlines(view) {
+            let color = match part {
+                _ if hovered == Some(part) => HIGHLIGHT,
+                GizmoPart::Axis(axis) | GizmoPart::Plane(axis) | GizmoPart::Ring(axis) => {
+                    AXIS_COLORS[axis]
+                }
+                GizmoPart::Centre => Color32::WHITE,
             };
-            if let (Grip::Axis(_), &[from, tip]) = (grip, &points[..]) {
-                let way = (tip - from).normalized() * 6.0;
+            if let (GizmoPart::Axis(_), &[from, tip]) = (part, &points[..]) {
+                let dir = (tip - from).normalized() * 6.0;
                 painter.add(match self.tool {
                     Tool::Scale => Shape::rect_filled(
                         Rect::from_center_size(tip, egui::Vec2::splat(10.0)),
@@ -74,17 +81,17 @@ impl Gizmo {
                     ),
                     _ => Shape::convex_polygon(
                         vec![
-                            tip + way,
-                            tip - way * 1.5 - way.rot90(),
-                            tip - way * 1.5 + way.rot90(),
+                            tip + dir,
+                            tip - dir * 1.5 - dir.rot90(),
+                            tip - dir * 1.5 + dir.rot90(),
                         ],
                         color,
                         Stroke::NONE,
                     ),
                 });
             }
-            painter.add(match grip {
-                Grip::Centre | Grip::Plane(_) => {
+            painter.add(match part {
+                GizmoPart::Centre | GizmoPart::Plane(_) => {
                     Shape::convex_polygon(points, color.gamma_multiply(0.45), (1.0, color))
                 }
                 _ => Shape::line(points, (2.5, color)),
@@ -92,54 +99,55 @@ impl Gizmo {
         }
     }
 
-    /// What dragging a handle between two points does to a nut. With a `step`, it snaps: in metres,
-    /// in degrees or as a factor. Nothing if the pointer has left the handle's plane.
+    /// The change of placement from dragging a handle between two screen points. A `step` snaps in
+    /// metres, in degrees or as a factor. `None` if the pointer has left the handle's plane.
     pub fn drag(
         &self,
-        grip: Grip,
+        part: GizmoPart,
         [from, to]: [Pos2; 2],
-        lens: &Lens,
+        view: &View,
         step: Option<f32>,
-    ) -> Option<Box<dyn Fn(Stance) -> Stance>> {
+    ) -> Option<Box<dyn Fn(Placement) -> Placement>> {
         let snap = |value: f32| step.map_or(value, |step| (value / step).round() * step);
-        let (centre, middle) = (self.centre, lens.project(self.centre)?);
-        Some(match (self.tool, grip) {
-            (Tool::Move, Grip::Axis(axis) | Grip::Plane(axis)) => {
-                let (way, is_along) = (self.axis(axis), grip == Grip::Axis(axis));
+        let (centre, middle) = (self.centre, view.project(self.centre)?);
+        Some(match (self.tool, part) {
+            (Tool::Move, GizmoPart::Axis(axis) | GizmoPart::Plane(axis)) => {
+                let (dir, is_along) = (self.axis(axis), part == GizmoPart::Axis(axis));
                 let normal = if is_along {
-                    (centre - lens.eye).reject_from(way).try_normalize()?
+                    (centre - view.eye).reject_from(dir).try_normalize()?
                 } else {
-                    way
+                    dir
                 };
-                let travel =
-                    lens.ray(to).meet(centre, normal)? - lens.ray(from).meet(centre, normal)?;
+                let travel = view.ray(to).intersect_plane(centre, normal)?
+                    - view.ray(from).intersect_plane(centre, normal)?;
                 let free =
                     (0..3).filter(|&other| (other == axis) == is_along).map(|it| self.axis(it));
-                // Along the world's axes it lands on the grid, and along others it goes by whole steps.
-                let start =
-                    |way| if self.rotation == Quat::IDENTITY { centre.dot(way) } else { 0.0 };
+                // Snap to the grid along world axes, and by whole steps along local axes.
+                let start = |dir| {
+                    if self.rotation == Quat::IDENTITY { centre.dot(dir) } else { 0.0 }
+                };
                 let offset: Vec3 =
-                    free.map(|way| way * (snap(start(way) + travel.dot(way)) - start(way))).sum();
-                Box::new(move |it| Stance { position: it.position + offset, ..it })
+                    free.map(|dir| dir * (snap(start(dir) + travel.dot(dir)) - start(dir))).sum();
+                Box::new(move |it| Placement { position: it.position + offset, ..it })
             }
-            (_, Grip::Ring(axis)) => {
+            (_, GizmoPart::Ring(axis)) => {
                 let clockwise = (to - middle).angle() - (from - middle).angle();
-                let sign = -self.axis(axis).dot(centre - lens.eye).signum();
+                let sign = -self.axis(axis).dot(centre - view.eye).signum();
                 let turn = Quat::from_axis_angle(
                     self.axis(axis),
                     snap((clockwise * sign).to_degrees()).to_radians(),
                 );
-                Box::new(move |it| Stance {
+                Box::new(move |it| Placement {
                     position: centre + turn * (it.position - centre),
                     rotation: turn * it.rotation,
                     ..it
                 })
             }
-            (_, Grip::Axis(axis)) => {
+            (_, GizmoPart::Axis(axis)) => {
                 let arm = from - middle;
                 let factor = snap((to - middle).dot(arm) / arm.length_sq().max(1.0))
                     .max(step.unwrap_or(0.01));
-                Box::new(move |it| Stance {
+                Box::new(move |it| Placement {
                     scale: it.scale * (1.0 + Vec3::AXES[axis] * (factor - 1.0)),
                     ..it
                 })
@@ -147,7 +155,7 @@ impl Gizmo {
             _ => {
                 let factor = snap(((to.x - from.x - to.y + from.y) / LENGTH).exp2())
                     .max(step.unwrap_or(0.01));
-                Box::new(move |it| Stance {
+                Box::new(move |it| Placement {
                     position: centre.lerp(it.position, factor),
                     scale: it.scale * factor,
                     ..it
@@ -160,48 +168,48 @@ impl Gizmo {
         self.rotation * Vec3::AXES[axis % 3]
     }
 
-    /// Each handle that can be seen well enough to use, as points on screen.
-    fn outlines(&self, lens: &Lens) -> Vec<(Grip, Vec<Pos2>)> {
-        let Some(middle) = lens.project(self.centre) else { return Vec::new() };
-        let (length, sight) =
-            (LENGTH * lens.metres_per_point(self.centre), (self.centre - lens.eye).normalize());
+    /// The screen outline of each handle that is not too edge-on to use.
+    fn outlines(&self, view: &View) -> Vec<(GizmoPart, Vec<Pos2>)> {
+        let Some(middle) = view.project(self.centre) else { return Vec::new() };
+        let (length, view_direction) =
+            (LENGTH * view.metres_per_point(self.centre), (self.centre - view.eye).normalize());
         let flat = |offsets: &[Vec3]| {
-            offsets.iter().filter_map(|it| lens.project(self.centre + *it * length)).collect()
+            offsets.iter().filter_map(|it| view.project(self.centre + *it * length)).collect()
         };
         let mut all = Vec::new();
         for axis in 0..3 {
-            let [way, u, v] = [0, 1, 2].map(|next| self.axis(axis + next));
-            let facing = way.dot(sight).abs();
+            let [dir, u, v] = [0, 1, 2].map(|next| self.axis(axis + next));
+            let facing = dir.dot(view_direction).abs();
             if self.tool == Tool::Rotate {
                 let angles = (0..=RING_SEGMENTS).map(|at| at as f32 / RING_SEGMENTS as f32 * TAU);
                 all.push((
-                    Grip::Ring(axis),
+                    GizmoPart::Ring(axis),
                     flat(&Vec::from_iter(angles.map(|it| u * it.cos() + v * it.sin()))),
                 ));
             } else if facing < 0.98 {
-                all.push((Grip::Axis(axis), flat(&[way * 0.15, way])));
+                all.push((GizmoPart::Axis(axis), flat(&[dir * 0.15, dir])));
             }
             if self.tool == Tool::Move && facing > 0.2 {
                 let square = [(0.22, 0.22), (0.48, 0.22), (0.48, 0.48), (0.22, 0.48)]
                     .map(|(a, b)| u * a + v * b);
-                all.push((Grip::Plane(axis), flat(&square)));
+                all.push((GizmoPart::Plane(axis), flat(&square)));
             }
         }
         if self.tool == Tool::Scale {
             let square = [(-8.0, -8.0), (8.0, -8.0), (8.0, 8.0), (-8.0, 8.0)]
                 .map(|it| middle + egui::Vec2::from(it));
-            all.push((Grip::Centre, square.into()));
+            all.push((GizmoPart::Centre, square.into()));
         }
         all
     }
 }
 
-fn to_line(point: Pos2, from: Pos2, to: Pos2) -> f32 {
+fn distance_to_segment(point: Pos2, from: Pos2, to: Pos2) -> f32 {
     let share = (point - from).dot(to - from) / (to - from).length_sq().max(1e-6);
     point.distance(from.lerp(to, share.clamp(0.0, 1.0)))
 }
 
-/// For a convex polygon that runs either way round.
+/// Whether a point is inside a convex polygon of either winding.
 fn is_inside(point: Pos2, corners: &[Pos2]) -> bool {
     let edges = corners.iter().zip(corners.iter().cycle().skip(1));
     let to_the_left =
@@ -221,18 +229,20 @@ mod tests {
         let mut engine = App::new().workers(1).build().unwrap();
         let id =
             engine.edit(|world| world.spawn(WorldNut).set_position(Vec3::new(0.2, 0.0, 0.0)).id());
-        let start =
-            Stance::of(Document::new("", b"{}").unwrap().root(), engine.world().nut(id).unwrap())
-                .unwrap();
+        let start = Placement::of(
+            Document::new("", b"{}").unwrap().root(),
+            engine.world().nut(id).unwrap(),
+        )
+        .unwrap();
         for travel in [[0.0, 0.0], [480.0, 20.0], [200.0, -190.0]] {
             let mut camera = Camera::default();
             camera.orbit(travel.into());
-            let lens = camera.lens(Rect::from_min_size(Pos2::ZERO, egui::vec2(800.0, 600.0)));
-            let length = LENGTH * lens.metres_per_point(start.position);
+            let view = camera.view(Rect::from_min_size(Pos2::ZERO, egui::vec2(800.0, 600.0)));
+            let length = LENGTH * view.metres_per_point(start.position);
             let dragged = |tool, offsets: [Vec3; 2], step| {
                 let gizmo = Gizmo { tool, centre: start.position, rotation: Quat::IDENTITY };
-                let ends = offsets.map(|it| lens.project(start.position + it * length).unwrap());
-                gizmo.drag(gizmo.grip_at(ends[0], &lens).unwrap(), ends, &lens, step).unwrap()(
+                let ends = offsets.map(|it| view.project(start.position + it * length).unwrap());
+                gizmo.drag(gizmo.part_at(ends[0], &view).unwrap(), ends, &view, step).unwrap()(
                     start,
                 )
             };

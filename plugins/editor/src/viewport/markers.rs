@@ -1,31 +1,31 @@
-//! What the viewport draws that is no part of the scene: the grid, and marks of what has no mesh.
+//! The viewport's overlays: the grid, and markers for nuts that have no mesh.
 
-use super::camera::{Camera, Lens};
+use super::camera::{Camera, View};
 use super::pick::{Bounds, corners};
 use scurry::glam::{Affine3A, Vec2, Vec3};
 use scurry::{CameraNut, CharacterNut, LightNut, LightType, NutRef, World};
 use scurry_gui::egui::{self, Color32, Painter, Pos2, Rect, Shape, Stroke, vec2};
 use std::f32::consts::TAU;
 
-/// The lines of the grid to each side of its middle.
+/// The number of grid lines on each side of the centre.
 const GRID_LINES: i32 = 30;
 
-/// More would only hide the scene.
-const MOST_MARKERS: usize = 500;
+/// More markers would only hide the scene.
+const MAX_MARKERS: usize = 500;
 
 /// In points.
 pub const MARKER_RADIUS: f32 = 11.0;
 
 pub const SELECTED: Color32 = Color32::from_rgb(255, 160, 50);
 
-/// Draws lines in space, over the picture.
+/// Draws world-space lines over the viewport.
 #[derive(Clone, Copy)]
-pub struct Pen<'a> {
+pub struct WirePainter<'a> {
     pub painter: &'a Painter,
-    pub lens: &'a Lens,
+    pub view: &'a View,
 }
 
-/// Draws the plane at a height of 0 around the pivot, with cells of a power of ten that suits.
+/// Draws the ground grid around the pivot. The cell size is a power of ten that suits the zoom.
 pub fn grid(camera: &Camera, world: &mut World) {
     let cell = 10_f32.powf((camera.distance / 5.0).log10().floor().max(-2.0));
     let middle = (camera.pivot / cell).round();
@@ -43,19 +43,19 @@ pub fn grid(camera: &Camera, world: &mut World) {
 }
 
 /// The lights and cameras in view, each with its place on screen.
-pub fn marked<'w>(lens: &Lens, rect: Rect, world: &'w World) -> Vec<(NutRef<'w>, Pos2)> {
+pub fn markers_in_view<'w>(view: &View, rect: Rect, world: &'w World) -> Vec<(NutRef<'w>, Pos2)> {
     let lights = world.all_with::<LightNut>().map(|(nut, _)| nut);
     let all = lights.chain(world.all_with::<CameraNut>().map(|(nut, _)| nut));
-    let placed = all.filter_map(|nut| Some((nut, lens.project(nut.global_position())?)));
-    placed.filter(|(_, at)| rect.contains(*at)).take(MOST_MARKERS).collect()
+    let placed = all.filter_map(|nut| Some((nut, view.project(nut.global_position())?)));
+    placed.filter(|(_, at)| rect.contains(*at)).take(MAX_MARKERS).collect()
 }
 
-impl Pen<'_> {
-    /// A badge for a light or a camera. A selected one also shows what it reaches.
+impl WirePainter<'_> {
+    /// Draws a light's or a camera's icon, and for a selected nut its range or frustum.
     pub fn marker(self, nut: NutRef<'_>, at: Pos2, is_selected: bool) {
         let pose =
             Affine3A::from_rotation_translation(nut.global_rotation(), nut.global_position());
-        let length = 60.0 * self.lens.metres_per_point(nut.global_position());
+        let length = 60.0 * self.view.metres_per_point(nut.global_position());
         let rim = Stroke::new(1.5, if is_selected { SELECTED } else { Color32::TRANSPARENT });
         self.painter.circle(at, MARKER_RADIUS, Color32::from_black_alpha(150), rim);
         if let Some(light) = nut.get::<LightNut>() {
@@ -64,31 +64,23 @@ impl Pen<'_> {
                 .map(|it| it as u8);
             let color = Color32::from_rgb(r, g, b);
             self.painter.circle_filled(at, 3.5, color);
-            for way in (0..8).map(|step: u8| egui::Vec2::angled(f32::from(step) / 8.0 * TAU)) {
-                self.painter.line_segment([at + way * 5.5, at + way * 8.5], (1.2, color));
+            for direction in (0..8).map(|step: u8| egui::Vec2::angled(f32::from(step) / 8.0 * TAU))
+            {
+                self.painter
+                    .line_segment([at + direction * 5.5, at + direction * 8.5], (1.2, color));
             }
             self.light(light, pose, length, is_selected, color);
         } else if let Some(camera) = nut.get::<CameraNut>() {
-            self.painter.rect_filled(
-                Rect::from_center_size(at - vec2(2.0, 0.0), vec2(9.0, 8.0)),
-                1.5,
-                Color32::WHITE,
-            );
-            self.painter.add(Shape::convex_polygon(
-                vec![at + vec2(1.5, 0.0), at + vec2(7.0, -4.0), at + vec2(7.0, 4.0)],
-                Color32::WHITE,
-                Stroke::NONE,
-            ));
+            let case = Rect::from_center_size(at - vec2(2.0, 0.0), vec2(9.0, 8.0));
+            let lens = vec![at + vec2(1.5, 0.0), at + vec2(7.0, -4.0), at + vec2(7.0, 4.0)];
+            self.painter.rect_filled(case, 1.5, Color32::WHITE);
+            self.painter.add(Shape::convex_polygon(lens, Color32::WHITE, Stroke::NONE));
             let depth = if is_selected { 2.0 * length } else { 0.6 * length };
             let up = (camera.fov.to_radians() / 2.0).tan().min(4.0) * depth;
             let far = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]
                 .map(|(x, y)| Vec3::new(x * up * 16.0 / 9.0, y * up, depth));
-            self.funnel(
-                pose,
-                &far,
-                1,
-                Color32::from_white_alpha(if is_selected { 220 } else { 110 }),
-            );
+            let color = Color32::from_white_alpha(if is_selected { 220 } else { 110 });
+            self.cone(pose, &far, 1, color);
         }
     }
 
@@ -98,16 +90,13 @@ impl Pen<'_> {
             (Affine3A::from_translation(nut.global_position()), Color32::from_rgb(0, 255, 255));
         let half = (character.height / 2.0 - character.radius).max(0.0);
         let stretch = |it: Vec3| it + Vec3::Y * half.copysign(it.y);
-        self.polygon(pose, &circle(character.radius, 0.0).map(stretch), color);
-        self.polygon(
-            pose,
-            &circle(character.radius, 0.0).map(|it| stretch(Vec3::new(0.0, it.y, it.x))),
-            color,
-        );
+        let circle = circle(character.radius, 0.0);
+        self.polygon(pose, &circle.map(stretch), color);
+        self.polygon(pose, &circle.map(|it| stretch(Vec3::new(0.0, it.y, it.x))), color);
     }
 
     /// The edges of a box.
-    pub fn cage(self, world_from_local: Affine3A, bounds: Bounds) {
+    pub fn wire_box(self, world_from_local: Affine3A, bounds: Bounds) {
         let corners = corners(bounds).map(|it| world_from_local.transform_point3(it));
         for (at, bit) in
             (0..8).flat_map(|at| [1, 2, 4].map(|bit| (at, bit))).filter(|(at, bit)| at & bit == 0)
@@ -128,15 +117,15 @@ impl Pen<'_> {
         match light.light_type {
             LightType::Point if is_selected && light.range > 0.0 => {
                 let facing = Affine3A::from_rotation_translation(
-                    self.lens.rotation,
+                    self.view.rotation,
                     pose.translation.into(),
                 );
                 self.polygon(facing, &circle(reach, 0.0), color);
             }
             LightType::Point => {}
             LightType::Spot => {
-                let way = Vec2::from_angle(light.spotlight_outer_angle) * reach;
-                self.funnel(pose, &circle(way.y, way.x), 8, color);
+                let direction = Vec2::from_angle(light.spotlight_outer_angle) * reach;
+                self.cone(pose, &circle(direction.y, direction.x), 8, color);
             }
             _ => self.line(
                 [0.2, 1.0].map(|share| pose.transform_point3(Vec3::Z * length * share)),
@@ -146,7 +135,7 @@ impl Pen<'_> {
     }
 
     /// A polygon, with lines from the origin to every `step`th of its corners.
-    fn funnel(self, pose: Affine3A, corners: &[Vec3], step: usize, color: Color32) {
+    fn cone(self, pose: Affine3A, corners: &[Vec3], step: usize, color: Color32) {
         self.polygon(pose, corners, color);
         corners.iter().step_by(step).for_each(|it| {
             self.line([Vec3::ZERO, *it].map(|end| pose.transform_point3(end)), color)
@@ -160,13 +149,13 @@ impl Pen<'_> {
     }
 
     fn line(self, ends: [Vec3; 2], color: Color32) {
-        if let Some(ends) = self.lens.project_line(ends) {
+        if let Some(ends) = self.view.project_line(ends) {
             self.painter.line_segment(ends, (1.2, color));
         }
     }
 }
 
-/// About the Z axis, at a depth along it.
+/// A circle around the Z axis, at a depth along that axis.
 fn circle(radius: f32, depth: f32) -> [Vec3; 32] {
     std::array::from_fn(|at| {
         (Vec2::from_angle((at as f32 + 0.5) / 32.0 * TAU) * radius).extend(depth)

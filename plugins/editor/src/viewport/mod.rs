@@ -1,4 +1,4 @@
-//! The scene as the engine draws it, and the pointer's work in it. In play it shows the game.
+//! The scene view: rendering, navigation, picking and gizmo drags. In play it shows the game.
 
 mod camera;
 mod gizmo;
@@ -7,29 +7,32 @@ mod pick;
 mod toolbar;
 
 use crate::document::{Key, Place};
-use crate::placing::Stance;
+use crate::placement::Placement;
 use crate::session::{Dragged, Session};
-use camera::{Camera, FOV_DEGREES, Lens, Ray};
-use gizmo::{Gizmo, Grip, Tool};
-use markers::{MARKER_RADIUS, Pen};
-use pick::{Picker, grown};
+use camera::{Camera, FOV_DEGREES, Ray, View};
+use gizmo::{Gizmo, GizmoPart, Tool};
+use markers::{MARKER_RADIUS, WirePainter};
+use pick::{Picker, grow};
+use scurry::files::FileKind;
 use scurry::glam::{Affine3A, Quat, UVec2, Vec2, Vec3};
 use scurry::{
     CameraNut, CharacterNut, Handle, NutId, NutRef, PhysicsNut, PictureTarget, Texture, World,
 };
-use scurry_assets::FileKind;
 use scurry_gui::GameUi;
+use scurry_gui::egui::emath::GuiRounding;
 use scurry_gui::egui::{
     self, Color32, PointerButton, Pos2, Rect, Response, Sense, Ui, WidgetInfo, accesskit::Role,
     pos2,
 };
 use toolbar::Toolbar;
 
-/// The nuts that a frame looks at to outline the selection.
+/// The most nuts that a frame visits to outline the selection.
 const OUTLINE_BUDGET: usize = 2000;
+/// The texture coordinates of a whole image.
+pub const WHOLE_IMAGE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
 
 pub struct Viewport {
-    /// What the engine draws the picture into.
+    /// The render target that the engine draws the scene into.
     pub picture: Handle<Texture>,
     /// Where the picture is in this frame, if it is shown.
     pub rect: Option<Rect>,
@@ -41,12 +44,12 @@ pub struct Viewport {
     gesture: Gesture,
 }
 
-/// What the left button is doing.
+/// The left mouse button's current drag.
 enum Gesture {
     None,
     Orbit,
-    /// The gizmo and the nuts as they were when the handle was taken, and where that was.
-    Grip(Gizmo, Grip, Pos2, Vec<Stance>),
+    /// The gizmo, the handle, the pointer and the nuts' placements at the start of the drag.
+    Drag(Gizmo, GizmoPart, Pos2, Vec<Placement>),
 }
 
 impl Viewport {
@@ -69,46 +72,41 @@ impl Viewport {
         if world.is_host() {
             self.toolbar.show(ui);
         }
-        let rect = egui::emath::GuiRounding::round_to_pixels(
-            ui.available_rect_before_wrap(),
-            ui.pixels_per_point(),
-        );
+        let rect = ui.available_rect_before_wrap().round_to_pixels(ui.pixels_per_point());
         let painter = ui.painter_at(*self.rect.insert(rect));
-        painter.image(
-            ui.texture(&self.picture).id,
-            rect,
-            Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
-            Color32::WHITE,
-        );
+        painter.image(ui.texture(&self.picture).id, rect, WHOLE_IMAGE, Color32::WHITE);
         if !world.is_host() {
             return;
         }
         let response =
             ui.interact(rect, ui.make_persistent_id("picture"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Scene view"));
-        self.steer(ui, &response);
-        let lens = self.camera.lens(rect);
-        self.handle(ui, &response, &lens, session, world);
-        self.receive(&response, Pen { painter: &painter, lens: &lens }, session, world);
-        session.follow(world);
-        self.annotate(&response, Pen { painter: &painter, lens: &lens }, session, world);
+        self.navigate(ui, &response);
+        let view = self.camera.view(rect);
+        self.handle_left_button(ui, &response, &view, session, world);
+        self.handle_drop(&response, WirePainter { painter: &painter, view: &view }, session, world);
+        session.sync(world);
+        self.draw_overlays(
+            &response,
+            WirePainter { painter: &painter, view: &view },
+            session,
+            world,
+        );
     }
 
-    /// Tells the engine where and from where to draw, once the panels have been laid out.
+    /// Sets the engine's render target and camera, once the panels have been laid out.
     pub fn finish(&mut self, pixels_per_point: f32, session: &Session, world: &mut World) {
         let rect = self.rect.unwrap_or(Rect::ZERO);
-        let size = UVec2::from(
-            <[f32; 2]>::from(rect.size() * pixels_per_point).map(|it| it.round() as u32),
-        );
+        let size = Vec2::new(rect.width(), rect.height()) * pixels_per_point;
         // A hidden viewport keeps its last size, for the texture inspector.
         if self.rect.is_some() {
             let corner = Vec2::new(rect.left(), rect.top()) * pixels_per_point;
-            let (texture, size) = (self.picture.clone(), size.max(UVec2::ONE));
+            let (texture, size) = (self.picture.clone(), size.round().as_uvec2().max(UVec2::ONE));
             world.set_picture_target(Some(PictureTarget { texture, corner, size }));
         }
-        self.toolbar.enact(session, world);
+        self.toolbar.apply_options(session, world);
         if world.is_host() {
-            let Lens { eye, rotation, near, .. } = self.camera.lens(rect);
+            let View { eye, rotation, near, .. } = self.camera.view(rect);
             let far = (self.camera.distance * 100.0).max(2000.0);
             world
                 .edit(self.eye)
@@ -123,84 +121,72 @@ impl Viewport {
 
     /// Fits the selection into the view, or else the whole scene.
     pub fn focus(&mut self, session: &Session, world: &World) {
-        let root = [session.desk.document.root()];
+        let root = [session.files.document.root()];
         let nuts = Some(session.selection.all()).filter(|all| !all.is_empty()).unwrap_or(&root);
         let live = nuts.iter().filter_map(|&nut| session.mirror.nut(nut, world));
         let mut budget = usize::MAX;
         let boxes = live.filter_map(|nut| self.picker.bounds(nut, Affine3A::IDENTITY, &mut budget));
-        if let Some(bounds) = boxes.flatten().fold(None, grown) {
+        if let Some(bounds) = boxes.flatten().fold(None, grow) {
             self.camera.frame(bounds);
         }
     }
 
-    /// Has the selected nut stand and look as the editor's camera does, which is how to aim a camera.
+    /// Gives the selected nut the pose of the editor's camera, to aim a scene's camera.
     pub fn move_to_view(&self, session: &mut Session, world: &World) {
-        let Some((nut, live)) =
-            session.selection.primary().and_then(|it| Some((it, session.mirror.nut(it, world)?)))
-        else {
-            return;
-        };
-        let Lens { eye: position, rotation, .. } = self.camera.lens(Rect::ZERO);
-        if let Some(stance) = Stance::of(nut, live) {
-            Stance { position, rotation, ..stance }.take(live.transform(), "Move", session);
+        let View { eye: position, rotation, .. } = self.camera.view(Rect::ZERO);
+        let selected = session.selection.primary().and_then(|nut| session.placement(nut, world));
+        if let Some((placement, live)) = selected {
+            Placement { position, rotation, ..placement }.apply(live.transform(), "Move", session);
         }
     }
 
-    /// Lifts a new nut, so that what it draws rests on the point where it was put.
-    pub fn rest(&mut self, nut: Option<Key>, session: &mut Session, world: &mut World) {
-        session.follow(world);
-        let Some((nut, live)) = nut.and_then(|it| Some((it, session.mirror.nut(it, world)?)))
-        else {
-            return;
-        };
+    /// Lifts a new nut, so that the bottom of its meshes rests on the point where it was put.
+    pub fn lift(&mut self, nut: Option<Key>, session: &mut Session, world: &mut World) {
+        session.sync(world);
         let mut budget = OUTLINE_BUDGET;
-        if let Some((stance, [least, _])) =
-            Stance::of(nut, live).zip(self.picker.bounds(live, Affine3A::IDENTITY, &mut budget))
+        if let Some((placement, live)) = nut.and_then(|nut| session.placement(nut, world))
+            && let Some([least, _]) = self.picker.bounds(live, Affine3A::IDENTITY, &mut budget)
         {
-            let position = stance.position + Vec3::Y * (stance.position.y - least.y).max(0.0);
-            Stance { position, ..stance }.take(live.transform(), "Place", session);
+            let position = placement.position + Vec3::Y * (placement.position.y - least.y).max(0.0);
+            Placement { position, ..placement }.apply(live.transform(), "Place", session);
         }
     }
 
-    /// Where a new nut goes: on what is in the middle of the view.
+    /// The position for a new nut: the surface in the middle of the view.
     pub fn middle(&mut self, world: &World) -> Vec3 {
         let rect = Rect::from_min_size(Pos2::ZERO, egui::Vec2::splat(100.0));
-        self.ground(self.camera.lens(rect).ray(rect.center()), world)
+        self.drop_point(self.camera.view(rect).ray(rect.center()), world)
     }
 
-    /// Where the game's own GUI goes. While editing it would hide the scene, and shows on request.
+    /// The area for the game's own GUI. While editing it is empty, unless toggled on.
     pub fn room_for_gui(&self, world: &World) -> Rect {
         self.rect.filter(|_| self.toolbar.has_gui || !world.is_host()).unwrap_or(Rect::ZERO)
     }
 
-    /// Whether the keys are the camera's.
+    /// Whether the right mouse button is held, so that the keys fly the camera.
     pub fn is_flying(ui: &Ui) -> bool {
         ui.input(|it| it.pointer.secondary_down())
     }
 
-    /// The point of a mesh or of the grid that a ray comes to, snapped unless it is on a wall.
-    fn ground(&mut self, ray: Ray, world: &World) -> Vec3 {
+    /// Where a ray hits a mesh or the grid. With snapping on, x and z are snapped.
+    fn drop_point(&mut self, ray: Ray, world: &World) -> Vec3 {
         let floor = ray
-            .meet(Vec3::ZERO, Vec3::Y)
+            .intersect_plane(Vec3::ZERO, Vec3::Y)
             .filter(|it| it.distance(ray.origin) < 8.0 * self.camera.distance);
-        let point = self
-            .picker
-            .hit(ray, world)
-            .map(|(_, point)| point)
-            .or(floor)
-            .unwrap_or(ray.at(self.camera.distance));
+        let hit = self.picker.hit(ray, world).map(|(_, point)| point);
+        let point = hit.or(floor).unwrap_or(ray.at(self.camera.distance));
         self.toolbar
             .step(Tool::Move, false)
             .map_or(point, |step| ((point / step).round() * step).with_y(point.y))
     }
 
-    fn steer(&mut self, ui: &Ui, response: &Response) {
+    fn navigate(&mut self, ui: &Ui, response: &Response) {
         let travel = response.drag_delta();
         let (shift, dt, wheel) = ui
             .input(|it| (it.modifiers.shift, it.unstable_dt.min(0.1), it.smooth_scroll_delta().y));
         let is_orbiting = matches!(self.gesture, Gesture::Orbit);
         if response.dragged_by(PointerButton::Middle) || (is_orbiting && shift) {
-            let scale = self.camera.lens(response.rect).metres_per_point(self.camera.pivot);
+            let scale = self.camera.view(response.rect).metres_per_point(self.camera.pivot);
             self.camera.fly(Vec3::new(-travel.x, travel.y, 0.0) * scale);
         } else if is_orbiting {
             self.camera.orbit(travel);
@@ -220,22 +206,19 @@ impl Viewport {
 
     fn gizmo(&self, session: &Session, world: &World) -> Option<Gizmo> {
         let nut = session.selection.primary()?;
-        let Stance { position, rotation, .. } = Stance::of(nut, session.mirror.nut(nut, world)?)?;
+        let Placement { position, rotation, .. } = session.placement(nut, world)?.0;
         let Toolbar { tool, is_local, .. } = self.toolbar;
-        // A scale has no axes but the nut's own.
-        Some(Gizmo {
-            tool,
-            centre: position,
-            rotation: if is_local || tool == Tool::Scale { rotation } else { Quat::IDENTITY },
-        })
+        // Scaling works only along the nut's own axes.
+        let rotation = if is_local || tool == Tool::Scale { rotation } else { Quat::IDENTITY };
+        Some(Gizmo { tool, centre: position, rotation })
     }
 
     /// The left button: a click selects, and a drag takes a handle or else orbits.
-    fn handle(
+    fn handle_left_button(
         &mut self,
         ui: &Ui,
         response: &Response,
-        lens: &Lens,
+        view: &View,
         session: &mut Session,
         world: &World,
     ) {
@@ -243,29 +226,27 @@ impl Viewport {
             ui.input(|it| (it.pointer.press_origin(), it.pointer.interact_pos(), it.modifiers));
         if let Some(origin) = origin.filter(|_| response.drag_started_by(PointerButton::Primary)) {
             let gizmo = self.gizmo(session, world).filter(|_| !modifiers.alt);
-            self.gesture = match gizmo.and_then(|gizmo| Some((gizmo, gizmo.grip_at(origin, lens)?)))
+            self.gesture = match gizmo.and_then(|gizmo| Some((gizmo, gizmo.part_at(origin, view)?)))
             {
-                Some((gizmo, grip)) => Gesture::Grip(gizmo, grip, origin, stances(session, world)),
+                Some((gizmo, part)) => {
+                    Gesture::Drag(gizmo, part, origin, placements(session, world))
+                }
                 None => Gesture::Orbit,
             };
         }
-        if let (Gesture::Grip(gizmo, grip, from, stances), Some(to)) = (&self.gesture, pointer) {
-            let change = gizmo.drag(
-                *grip,
-                [*from, to],
-                lens,
-                self.toolbar.step(gizmo.tool, modifiers.command),
-            );
+        if let (Gesture::Drag(gizmo, part, from, placements), Some(to)) = (&self.gesture, pointer) {
+            let step = self.toolbar.step(gizmo.tool, modifiers.command);
+            let change = gizmo.drag(*part, [*from, to], view, step);
             if ui.input(|it| it.key_pressed(egui::Key::Escape)) {
-                session.desk.document.abandon();
+                session.files.document.roll_back();
                 self.gesture = Gesture::None;
             } else if let Some(change) = change {
-                for &stance in stances {
-                    let Some(now) = session.mirror.nut(stance.nut, world).map(NutRef::transform)
+                for &placement in placements {
+                    let Some(now) = session.mirror.nut(placement.nut, world).map(NutRef::transform)
                     else {
                         continue;
                     };
-                    change(stance).take(now, &format!("{:?}", gizmo.tool), session);
+                    change(placement).apply(now, &format!("{:?}", gizmo.tool), session);
                 }
             }
         }
@@ -273,10 +254,8 @@ impl Viewport {
             self.gesture = Gesture::None;
         }
         if let Some(pointer) = pointer.filter(|_| response.clicked()) {
-            match (
-                self.nut_at(pointer, response.rect, lens, session, world),
-                modifiers.command || modifiers.shift,
-            ) {
+            let nut = self.nut_at(pointer, response.rect, view, session, world);
+            match (nut, modifiers.command || modifiers.shift) {
                 (Some(nut), true) => session.selection.toggle(nut),
                 (nut, false) => session.selection.set(nut),
                 (None, true) => {}
@@ -284,34 +263,34 @@ impl Viewport {
         }
     }
 
-    /// A mesh in a body stands for that body, until that is selected.
+    /// Picks a nut. A click on a body's mesh selects the body first, and the mesh the next time.
     fn nut_at(
         &mut self,
         pointer: Pos2,
         rect: Rect,
-        lens: &Lens,
+        view: &View,
         session: &Session,
         world: &World,
     ) -> Option<Key> {
-        let near = markers::marked(lens, rect, world)
+        let near = markers::markers_in_view(view, rect, world)
             .into_iter()
             .filter(|(_, at)| at.distance(pointer) <= MARKER_RADIUS);
         if let Some(nut) = near.filter_map(|(nut, _)| session.mirror.owner(nut)).next_back() {
             return Some(nut);
         }
-        let (hit, _) = self.picker.hit(lens.ray(pointer), world)?;
-        let mut lineage = std::iter::successors(Some(hit), |below| below.parent());
-        let body = lineage
+        let (hit, _) = self.picker.hit(view.ray(pointer), world)?;
+        let mut ancestors = std::iter::successors(Some(hit), |below| below.parent());
+        let body = ancestors
             .find(|it| it.get::<PhysicsNut>().is_some())
             .and_then(|it| session.mirror.owner(it));
         body.filter(|&body| session.selection.all() != [body]).or_else(|| session.mirror.owner(hit))
     }
 
-    /// Takes a file that is dragged in: a prefab is placed, and anything else goes to the nut there.
-    fn receive(
+    /// Handles a dropped file: places a prefab, or assigns any other file to the nut under it.
+    fn handle_drop(
         &mut self,
         response: &Response,
-        pen: Pen<'_>,
+        wires: WirePainter<'_>,
         session: &mut Session,
         world: &mut World,
     ) {
@@ -321,76 +300,65 @@ impl Viewport {
             return;
         };
         let (ray, is_dropped) =
-            (pen.lens.ray(pointer), response.dnd_release_payload::<Dragged>().is_some());
+            (wires.view.ray(pointer), response.dnd_release_payload::<Dragged>().is_some());
         if matches!(FileKind::of(path), FileKind::Scene | FileKind::Model) {
-            let at = self.ground(ray, world);
-            pen.cage(
-                Affine3A::from_translation(at),
-                [Vec3::new(-0.5, 0.0, -0.5), Vec3::new(0.5, 0.0, 0.5)],
-            );
+            let at = self.drop_point(ray, world);
+            let half = Vec3::new(0.5, 0.0, 0.5);
+            wires.wire_box(Affine3A::from_translation(at), [-half, half]);
             if is_dropped {
-                let nut = session.place_prefab(
-                    path,
-                    Place::under(session.desk.document.root()),
-                    Some(at),
-                    world,
-                );
-                self.rest(nut, session, world);
+                let place = Place::under(session.files.document.root());
+                let nut = session.place_prefab(path, place, Some(at), world);
+                self.lift(nut, session, world);
             }
         } else if is_dropped
             && let Some(nut) =
                 self.picker.hit(ray, world).and_then(|(hit, _)| session.mirror.owner(hit))
         {
-            session.give(nut, path, world);
+            session.assign_file(nut, path, world);
         }
     }
 
     /// Draws the markers, the selection's outlines and the gizmo.
-    fn annotate(&mut self, response: &Response, pen: Pen<'_>, session: &Session, world: &World) {
+    fn draw_overlays(
+        &mut self,
+        response: &Response,
+        wires: WirePainter<'_>,
+        session: &Session,
+        world: &World,
+    ) {
         if self.toolbar.has_markers {
-            for (nut, at) in markers::marked(pen.lens, response.rect, world) {
+            for (nut, at) in markers::markers_in_view(wires.view, response.rect, world) {
                 let Some(owner) = session.mirror.owner(nut) else { continue };
-                pen.marker(nut, at, session.selection.has(owner));
+                wires.marker(nut, at, session.selection.has(owner));
             }
             world
                 .all_with::<CharacterNut>()
                 .take(OUTLINE_BUDGET)
-                .for_each(|(nut, it)| pen.character(nut, it));
+                .for_each(|(nut, it)| wires.character(nut, it));
         }
         let mut budget = OUTLINE_BUDGET;
-        for nut in session
-            .selection
-            .all()
-            .iter()
-            .rev()
-            .take(200)
-            .filter_map(|&it| session.mirror.nut(it, world))
-        {
+        let latest = session.selection.all().iter().rev().take(200);
+        for nut in latest.filter_map(|&it| session.mirror.nut(it, world)) {
             let Some(own) = pick::inverse(nut.global_matrix()) else { continue };
             let bounds = self.picker.bounds(nut, own, &mut budget);
-            bounds
-                .filter(|_| budget > 0)
-                .into_iter()
-                .for_each(|it| pen.cage(nut.global_matrix(), it));
+            if let Some(bounds) = bounds.filter(|_| budget > 0) {
+                wires.wire_box(nut.global_matrix(), bounds);
+            }
         }
         if let Some(gizmo) = self.gizmo(session, world) {
-            let lit = match self.gesture {
-                Gesture::Grip(_, grip, ..) => Some(grip),
-                _ => response.hover_pos().and_then(|pointer| gizmo.grip_at(pointer, pen.lens)),
+            let hovered = match self.gesture {
+                Gesture::Drag(_, part, ..) => Some(part),
+                _ => response.hover_pos().and_then(|pointer| gizmo.part_at(pointer, wires.view)),
             };
-            gizmo.paint(pen.painter, pen.lens, lit);
+            gizmo.paint(wires.painter, wires.view, hovered);
         }
     }
 }
 
-/// The selected nuts that have a place, but for those that another of them carries.
-fn stances(session: &Session, world: &World) -> Vec<Stance> {
-    let stance = |nut| Stance::of(nut, session.mirror.nut(nut, world)?);
-    let carries = |above| session.selection.has(above) && stance(above).is_some();
-    let free = session
-        .selection
-        .all()
-        .iter()
-        .filter(|&&nut| !session.tree().lineage(nut).skip(1).any(carries));
-    free.copied().filter_map(stance).collect()
+/// The placements of the selected spatial nuts, except those that a selected ancestor moves.
+fn placements(session: &Session, world: &World) -> Vec<Placement> {
+    let placement = |nut| Some(session.placement(nut, world)?.0);
+    let carries = |above| session.selection.has(above) && placement(above).is_some();
+    let is_free = |nut: &Key| !session.tree().ancestors(*nut).skip(1).any(carries);
+    session.selection.all().iter().copied().filter(is_free).filter_map(placement).collect()
 }

@@ -1,4 +1,4 @@
-//! What is drawn where: rays against meshes, and the boxes around nuts. It needs no collider.
+//! Picking: ray casts against meshes, and the bounding boxes of nuts. It needs no colliders.
 
 use super::camera::Ray;
 use rustc_hash::FxHashMap;
@@ -9,7 +9,7 @@ use std::sync::{Arc, Weak};
 /// The lowest and the highest corner.
 pub type Bounds = [Vec3; 2];
 
-/// The bounds of each mesh, by its address. The weak reference keeps that from being used again.
+/// Caches each mesh's bounds by address. The weak reference keeps the address from being reused.
 #[derive(Default)]
 pub struct Picker(FxHashMap<usize, (Weak<Mesh>, Bounds)>);
 
@@ -20,10 +20,10 @@ impl Picker {
         let mut nearest = None;
         for (nut, drawn) in world.all_with::<MeshNut>().filter(|(_, drawn)| drawn.visible) {
             let Some(mesh) = drawn.mesh.as_ref().map(|it| it.get()) else { continue };
-            let Some(own) = into_space_of(ray, nut.global_matrix()) else { continue };
+            let Some(own) = local_ray(ray, nut.global_matrix()) else { continue };
             let limit = nearest.map_or(f32::INFINITY, |(_, distance)| distance);
-            if enters(own, self.of_mesh(&mesh)).is_some_and(|distance| distance < limit) {
-                let hits = mesh.triangles().filter_map(|corners| pierces(own, corners));
+            if ray_box(own, self.of_mesh(&mesh)).is_some_and(|distance| distance < limit) {
+                let hits = mesh.triangles().filter_map(|corners| ray_triangle(own, corners));
                 nearest =
                     hits.filter(|it| *it < limit).reduce(f32::min).map(|it| (nut, it)).or(nearest);
             }
@@ -31,8 +31,8 @@ impl Picker {
         nearest.map(|(nut, distance)| (nut, ray.at(distance)))
     }
 
-    /// The box, in some space, around what a subtree draws, or else around its places. It looks at
-    /// no more nuts than `budget`, and takes them off that.
+    /// The bounds in a given space of a subtree's meshes, or else of its positions. Each nut
+    /// visited takes one from `budget`, and the walk stops at zero.
     pub fn bounds(
         &mut self,
         top: NutRef<'_>,
@@ -40,18 +40,18 @@ impl Picker {
         budget: &mut usize,
     ) -> Option<Bounds> {
         let (mut drawn, mut placed) = (None, None);
-        let mut due = vec![top];
-        while let Some(nut) = due.pop().filter(|_| *budget > 0) {
+        let mut stack = vec![top];
+        while let Some(nut) = stack.pop().filter(|_| *budget > 0) {
             *budget -= 1;
-            due.extend(nut.children().take(budget.saturating_sub(due.len())));
+            stack.extend(nut.children().take(budget.saturating_sub(stack.len())));
             let matrix = space_from_world * nut.global_matrix();
             match nut.get::<MeshNut>().and_then(|it| it.mesh.as_ref()) {
                 Some(mesh) => {
                     let corners =
                         corners(self.of_mesh(&mesh.get())).map(|it| matrix.transform_point3(it));
-                    drawn = corners.into_iter().fold(drawn, grown);
+                    drawn = corners.into_iter().fold(drawn, grow);
                 }
-                None if nut.is::<WorldNut>() => placed = grown(placed, matrix.translation.into()),
+                None if nut.is::<WorldNut>() => placed = grow(placed, matrix.translation.into()),
                 None => {}
             }
         }
@@ -66,11 +66,11 @@ impl Picker {
     }
 }
 
-pub fn grown(bounds: Option<Bounds>, point: Vec3) -> Option<Bounds> {
+pub fn grow(bounds: Option<Bounds>, point: Vec3) -> Option<Bounds> {
     Some(bounds.map_or([point; 2], |[least, most]| [least.min(point), most.max(point)]))
 }
 
-/// Each bit of a corner's number says which side it is on along one axis.
+/// A box's corners. Each bit of a corner's index selects the side along one axis.
 pub fn corners([least, most]: Bounds) -> [Vec3; 8] {
     std::array::from_fn(|at| {
         Vec3::select(BVec3::new(at & 1 > 0, at & 2 > 0, at & 4 > 0), most, least)
@@ -82,8 +82,8 @@ pub fn inverse(matrix: Affine3A) -> Option<Affine3A> {
     matrix.matrix3.determinant().is_normal().then(|| matrix.inverse())
 }
 
-/// Its direction keeps its stretch, so that distances along it are still the world's.
-fn into_space_of(ray: Ray, matrix: Affine3A) -> Option<Ray> {
+/// Transforms a ray to local space. The direction is not normalised, so distances stay the world's.
+fn local_ray(ray: Ray, matrix: Affine3A) -> Option<Ray> {
     let inverse = inverse(matrix)?;
     Some(Ray {
         origin: inverse.transform_point3(ray.origin),
@@ -91,15 +91,15 @@ fn into_space_of(ray: Ray, matrix: Affine3A) -> Option<Ray> {
     })
 }
 
-fn enters(ray: Ray, [least, most]: Bounds) -> Option<f32> {
-    // The margin gives a flat mesh an inside.
+fn ray_box(ray: Ray, [least, most]: Bounds) -> Option<f32> {
+    // The margin gives a flat mesh some thickness.
     let [a, b] = [least - 1e-4, most + 1e-4].map(|side| (side - ray.origin) / ray.direction);
     let (entry, exit) = (a.min(b).max_element().max(0.0), a.max(b).min_element());
     (entry <= exit).then_some(entry)
 }
 
-/// Möller and Trumbore's test. It passes through the backs of triangles, as the eye does.
-fn pierces(ray: Ray, [a, b, c]: [Vec3; 3]) -> Option<f32> {
+/// The Möller-Trumbore test. It ignores back faces, as the renderer does.
+fn ray_triangle(ray: Ray, [a, b, c]: [Vec3; 3]) -> Option<f32> {
     let (along, across, from) = (b - a, c - a, ray.origin - a);
     let (p, q) = (ray.direction.cross(across), from.cross(along));
     let facing = along.dot(p);

@@ -1,9 +1,9 @@
-//! The viewport's choices: the tool, its space and its steps, and what is drawn besides the scene.
+//! The viewport's toolbar: the tool, its space, snapping and the overlays.
 
 use super::Viewport;
 use super::gizmo::Tool;
+use crate::data_files::OPTIONS;
 use crate::session::Session;
-use crate::sheets::OPTIONS;
 use scurry::World;
 use scurry_gui::egui::{DragValue, Key, Popup, Ui};
 
@@ -18,7 +18,7 @@ pub struct Toolbar {
     pub has_gui: bool,
     has_colliders: bool,
     snaps: bool,
-    /// For each tool: metres, degrees and a factor.
+    /// Each tool's snap step: metres, degrees and a factor.
     steps: [f32; 3],
 }
 
@@ -39,7 +39,7 @@ impl Default for Toolbar {
 }
 
 impl Toolbar {
-    /// What a tool snaps to, if anything. Holding Ctrl `inverts` whether it does.
+    /// A tool's snap step, if snapping is on. Holding Ctrl `inverts` the snap toggle.
     pub fn step(&self, tool: Tool, inverts: bool) -> Option<f32> {
         (self.snaps != inverts).then_some(self.steps[tool as usize])
     }
@@ -78,11 +78,11 @@ impl Toolbar {
         });
     }
 
-    /// Has the engine outline colliders in the editor, and in play as options.json says.
-    pub fn enact(&self, session: &Session, world: &mut World) {
-        let options = session.desk.files().find(|(_, link)| link.path == OPTIONS);
+    /// Sets "Show Colliders": from the toolbar while editing, and from options.json in play.
+    pub fn apply_options(&self, session: &Session, world: &mut World) {
+        let options = session.files.disk_files().find(|(_, disk)| disk.path == OPTIONS);
         let given = options.and_then(|(file, _)| {
-            session.tree().get(session.desk.document.root_of(file), &[SHOW_COLLIDERS])
+            session.tree().get(session.files.document.root_of(file), &[SHOW_COLLIDERS])
         });
         let wanted = if world.is_host() {
             self.has_colliders.into()

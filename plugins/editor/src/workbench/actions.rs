@@ -1,29 +1,29 @@
-//! What each [`Action`] does.
+//! Performs each [`Action`].
 
 use super::Workbench;
 use crate::action::{Action, Tab};
-use crate::desk::Unsaved;
-use crate::desk::is_script;
-use crate::dialogs::{Dialog, Naming, Purpose};
+use crate::dialogs::{Dialog, PathPrompt, Purpose};
 use crate::dock::Dock;
 use crate::document::{Command, FileId, Place, stem};
-use crate::recipes::NEW_FILES;
+use crate::open_files::{SaveError, is_script};
 use crate::session::Session;
-use scurry::{Error, Texture, World};
+use crate::templates::NEW_FILES;
+use scurry::{Error, NutId, Texture, World};
 use scurry_gui::egui;
 use serde_json::json;
+use std::mem::take;
 
 impl Workbench {
-    /// Does an action if it can be done now, or first asks about the work that it would drop.
+    /// Performs an action if that is possible now, or first asks about work that it would drop.
     pub(super) fn request(&mut self, action: Action, egui: &egui::Context, world: &mut World) {
         if self.dialog.is_some() || !(world.is_host() || action.works_in_play()) {
             return;
         }
-        let desk = &self.session.desk;
+        let files = &self.session.files;
         let would_drop_work = match &action {
-            Action::NewScene | Action::OpenScene(_) => !desk.unsaved(false).is_empty(),
-            Action::Quit => !desk.unsaved(true).is_empty(),
-            Action::CloseText(path) => desk.has_unsaved_text(path),
+            Action::NewScene | Action::OpenScene(_) => !files.unsaved(false).is_empty(),
+            Action::Quit => !files.unsaved(true).is_empty(),
+            Action::CloseText(path) => files.has_unsaved_text(path),
             _ => false,
         };
         match would_drop_work {
@@ -32,9 +32,9 @@ impl Workbench {
         }
     }
 
-    /// Each action is one step of the history.
+    /// Performs an action as one undo step.
     pub(super) fn perform(&mut self, action: Action, egui: &egui::Context, world: &mut World) {
-        self.session.desk.document.seal();
+        self.session.files.document.commit();
         match action {
             Action::NewScene => self.open_scene(None, world),
             Action::OpenScene(path) => self.open_scene(Some(&path), world),
@@ -43,23 +43,21 @@ impl Workbench {
                 self.ask(Dialog::Open, world);
             }
             Action::Save
-                if self.session.desk.scene_path().is_some()
-                    || !self.session.desk.unsaved(true).is_empty() =>
+                if self.session.files.scene_path().is_some()
+                    || !self.session.files.unsaved(true).is_empty() =>
             {
                 self.save(false, None, egui, world);
             }
             Action::Save | Action::SaveAs => self.ask_name(Purpose::SaveAs(None), world),
-            Action::NewFile(ending) => {
-                let sort = NEW_FILES.into_iter().find(|(_, known, _)| *known == ending);
-                sort.into_iter()
-                    .for_each(|(.., contents)| self.ask_name(Purpose::New(contents), world));
+            Action::NewFile(extension) => {
+                if let Some((.., contents)) = NEW_FILES.into_iter().find(|it| it.1 == extension) {
+                    self.ask_name(Purpose::New(contents), world);
+                }
             }
             Action::ExportPrefab => {
-                self.session
-                    .selection
-                    .primary()
-                    .into_iter()
-                    .for_each(|nut| self.ask_name(Purpose::Prefab(nut), world));
+                if let Some(nut) = self.session.selection.primary() {
+                    self.ask_name(Purpose::Prefab(nut), world);
+                }
             }
             Action::DeleteFile(path) => self.ask(Dialog::Delete(path), world),
             Action::Quit => {
@@ -78,7 +76,7 @@ impl Workbench {
                     self.dock.raise(Tab::Text);
                 }
             }
-            Action::CloseText(path) => self.session.desk.close_tab(&path),
+            Action::CloseText(path) => self.session.files.close_tab(&path),
             Action::InspectTexture(path) => {
                 if let Some(texture) = self.session.check(world.load::<Texture>(&path)) {
                     self.panels.textures.open(path.trim_start_matches("./"), texture);
@@ -87,22 +85,22 @@ impl Workbench {
             }
             edit => self.edit(edit, egui, world),
         }
-        self.session.desk.document.seal();
+        self.session.files.document.commit();
     }
 
     fn edit(&mut self, action: Action, egui: &egui::Context, world: &mut World) {
         let (session, viewport) = (&mut self.session, &mut self.panels.viewport);
-        let (root, selected) = (session.desk.document.root(), session.selection.all().into());
+        let (root, selected) = (session.files.document.root(), session.selection.all().into());
         match action {
-            Action::Undo => session.desk.document.undo(),
-            Action::Redo => session.desk.document.redo(),
+            Action::Undo => session.files.document.undo(),
+            Action::Redo => session.files.document.redo(),
             Action::Copy | Action::Cut => {
                 session.copy().into_iter().for_each(|text| egui.copy_text(text.into()));
                 if action == Action::Cut {
                     session.apply("Cut", Command::Remove(selected));
-                    for warning in session.desk.document.take_warnings() {
+                    for warning in session.files.document.take_warnings() {
                         session
-                            .journal
+                            .log
                             .report(&Error::warning(format!("{warning} until it is pasted")));
                     }
                 }
@@ -110,10 +108,9 @@ impl Workbench {
             Action::Paste => session.paste(),
             Action::Duplicate => {
                 let copies = session.apply("Duplicate", Command::Duplicate(selected));
-                copies
-                    .filter(|all| !all.is_empty())
-                    .into_iter()
-                    .for_each(|all| session.selection.set(all));
+                if let Some(copies) = copies.filter(|all| !all.is_empty()) {
+                    session.selection.set(copies);
+                }
             }
             Action::Delete => drop(session.apply("Delete", Command::Remove(selected))),
             Action::Rename => {
@@ -121,56 +118,45 @@ impl Workbench {
                 self.dock.raise(Tab::Hierarchy);
             }
             Action::SelectAll => {
-                session.selection.set(session.desk.document.tree().subtree(root).skip(1))
+                session.selection.set(session.files.document.tree().subtree(root).skip(1))
             }
             Action::Create(text, Some(parent)) => {
                 _ = session.insert("Add", text, Place::under(parent), None, world)
             }
             Action::Create(text, None) => {
-                let nut = session.insert(
-                    "Add",
-                    text,
-                    Place::under(root),
-                    Some(viewport.middle(world)),
-                    world,
-                );
-                viewport.rest(nut, session, world);
+                let at = Some(viewport.middle(world));
+                let nut = session.insert("Add", text, Place::under(root), at, world);
+                viewport.lift(nut, session, world);
             }
             Action::Place(path) => {
-                let nut = session.place_prefab(
-                    &path,
-                    Place::under(root),
-                    Some(viewport.middle(world)),
-                    world,
-                );
-                viewport.rest(nut, session, world);
+                let at = Some(viewport.middle(world));
+                let nut = session.place_prefab(&path, Place::under(root), at, world);
+                viewport.lift(nut, session, world);
             }
             Action::MoveToView => viewport.move_to_view(session, world),
             _ => viewport.focus(session, world),
         }
-        session.follow(world);
+        session.sync(world);
     }
 
-    /// The game is made anew from the document's text, in a world of its own. So nothing that it
-    /// does can reach the document.
+    /// Handles the play controls. The game starts from the document's text in a separate world, so
+    /// it cannot change the document.
     fn play(&mut self, action: &Action, egui: &egui::Context, world: &mut World) {
         match (action, world.is_host()) {
             (Action::Play, false) => world.quit(),
             (Action::Play, true) | (Action::Restart, false) => {
-                if let Some(error) = self.session.desk.document.syntax_error(FileId::SCENE) {
-                    return self.session.journal.report(error);
+                if let Some(error) = self.session.files.document.syntax_error(FileId::SCENE) {
+                    return self.session.log.report(error);
                 }
-                // Or the widget with the focus would take the game's keys.
+                // Drop the focus, or the focused widget would take the game's keys.
                 egui.memory_mut(|it| it.focused().map(|id| it.surrender_focus(id)));
                 self.dock.raise(Tab::Viewport);
                 world.forget_errors();
-                world.play_text(self.session.desk.document.text(FileId::SCENE));
+                world.play_text(self.session.files.document.text(FileId::SCENE));
             }
             (Action::Pause, false) if world.time().is_paused() => {
                 world.set_paused(false);
-                world.set_mouse_locked(
-                    std::mem::take(&mut self.had_mouse) || world.is_mouse_locked(),
-                );
+                world.set_mouse_locked(take(&mut self.had_mouse) || world.is_mouse_locked());
             }
             (Action::Pause, false) => self.pause(world),
             (Action::Step, false) => {
@@ -195,19 +181,17 @@ impl Workbench {
     }
 
     pub(super) fn fail(&mut self, errors: &[Error], world: &mut World) {
-        errors.iter().for_each(|error| self.session.journal.report(error));
+        errors.iter().for_each(|error| self.session.log.report(error));
         if !errors.is_empty() {
-            self.ask(
-                Dialog::Failure(Vec::from_iter(errors.iter().map(Error::to_string)).join("\n")),
-                world,
-            );
+            let cause = Vec::from_iter(errors.iter().map(Error::to_string)).join("\n");
+            self.ask(Dialog::Failure(cause), world);
         }
     }
 
-    /// Asks for a path, and offers one beside the scene.
+    /// Asks for a path, and suggests one in the scene's folder.
     fn ask_name(&mut self, purpose: Purpose, world: &mut World) {
-        let scene = self.session.desk.scene_title();
-        let (name, ending) = match purpose {
+        let scene = self.session.files.scene_title();
+        let (name, extension) = match purpose {
             Purpose::SaveAs(_) => (stem(scene).into(), ".nut"),
             Purpose::Prefab(nut) => (self.session.tree().name(nut).to_lowercase(), ".nut"),
             Purpose::New(contents) => {
@@ -215,18 +199,18 @@ impl Workbench {
             }
         };
         let typed = format!("{}{name}", &scene[..scene.rfind('/').map_or(0, |at| at + 1)]);
-        self.ask(Dialog::Name(Naming { purpose, typed, ending, has_begun: false }), world);
+        self.ask(Dialog::Name(PathPrompt { purpose, typed, extension, has_begun: false }), world);
     }
 
     pub(super) fn open_scene(&mut self, path: Option<&str>, world: &mut World) {
-        match self.session.replace_document(world, |desk| desk.open_scene(path)) {
+        match self.session.replace_document(world, |files| files.open_scene(path)) {
             Ok(()) => self.panels.hierarchy = Default::default(),
             Err(error) => self.fail(&[error], world),
         }
-        self.session.follow(world);
+        self.session.sync(world);
     }
 
-    /// Saves everything, and only if that has worked goes on with `then`.
+    /// Saves everything, and performs `then` only if the save succeeded.
     pub(super) fn save(
         &mut self,
         overwrite: bool,
@@ -234,42 +218,39 @@ impl Workbench {
         egui: &egui::Context,
         world: &mut World,
     ) {
-        let Session { desk, journal, .. } = &mut self.session;
-        let names = desk.unsaved(true).join(", ");
+        let Session { files, log, .. } = &mut self.session;
+        let names = files.unsaved(true).join(", ");
         let texts: Vec<String> =
-            desk.tabs().iter().filter(|it| !desk.is_saved(it)).cloned().collect();
-        match desk.save(overwrite) {
+            files.tabs().iter().filter(|it| !files.is_saved(it)).cloned().collect();
+        match files.save(overwrite) {
             Ok(()) => {
-                desk.discard_copy();
+                files.discard_autosave();
                 if !names.is_empty() {
-                    journal.say(format!("Saved {names}"));
+                    log.info(format!("Saved {names}"));
                 }
-                texts.iter().for_each(|path| journal.absolve(path));
-                let broken = desk.files().filter_map(|(file, _)| desk.document.syntax_error(file));
-                broken.for_each(|error| journal.report(error));
-                self.session.read_tabs_as_sheets();
+                texts.iter().for_each(|path| log.clear_errors(path));
+                let broken =
+                    files.disk_files().filter_map(|(file, _)| files.document.syntax_error(file));
+                broken.for_each(|error| log.report(error));
+                self.session.parse_open_tabs();
                 world.forget_errors();
                 texts.iter().for_each(|path| try_script(path, world));
                 then.into_iter().for_each(|action| self.perform(action, egui, world));
             }
-            Err(Unsaved::Untitled) => self.ask_name(Purpose::SaveAs(then), world),
-            Err(Unsaved::Conflict(paths)) => self.ask(Dialog::Conflict(paths, then), world),
-            Err(Unsaved::Failed(errors)) => self.fail(&errors, world),
+            Err(SaveError::Untitled) => self.ask_name(Purpose::SaveAs(then), world),
+            Err(SaveError::Conflict(paths)) => self.ask(Dialog::Conflict(paths, then), world),
+            Err(SaveError::Failed(errors)) => self.fail(&errors, world),
         }
     }
 }
 
-/// Has a script's errors reported even if no nut uses it. Hot reload sees only to those in use.
+/// Reports a script's errors even if no nut uses it. Hot reload covers only the scripts in use.
 fn try_script(path: &str, world: &mut World) {
-    if is_script(path)
-        && !world.is_in_use(path)
-        && world.is_host()
-        && world.property(scurry::NutId::ROOT, "script").is_ok()
-    {
-        match world
-            .instantiate_text(&json!({"type": "Nut", "name": "", "script": path}).to_string())
-        {
-            Ok(nut) => world.attach(scurry::NutId::ROOT, nut).destroy(),
+    let is_unused = is_script(path) && !world.is_in_use(path);
+    if is_unused && world.is_host() && world.property(NutId::ROOT, "script").is_ok() {
+        let text = json!({"type": "Nut", "name": "", "script": path}).to_string();
+        match world.instantiate_text(&text) {
+            Ok(nut) => world.attach(NutId::ROOT, nut).destroy(),
             Err(error) => world.report(error),
         }
     }

@@ -1,11 +1,11 @@
-//! What follows from the answer to each [`Dialog`].
+//! Acts on the answer to each [`Dialog`].
 
 use super::Workbench;
 use crate::action::Action;
-use crate::dialogs::{Answer, Dialog, Naming, Purpose};
+use crate::dialogs::{Answer, Dialog, PathPrompt, Purpose};
 use crate::session::Session;
+use scurry::files::FileKind;
 use scurry::{Error, World};
-use scurry_assets::FileKind;
 use scurry_gui::egui;
 
 impl Workbench {
@@ -26,18 +26,18 @@ impl Workbench {
             }
             (Dialog::Conflict(paths, _), Answer::Discard) => {
                 let errors: Vec<Error> =
-                    paths.iter().flat_map(|it| self.session.desk.reload(it)).collect();
+                    paths.iter().flat_map(|it| self.session.files.reload(it)).collect();
                 return self.fail(&errors, world);
             }
             (Dialog::Open, Answer::Scene(path)) => {
                 return self.request(Action::OpenScene(path), egui, world);
             }
-            (Dialog::Name(naming), Answer::Accept) => self.write(naming, egui, world),
+            (Dialog::Name(prompt), Answer::Accept) => self.write(prompt, egui, world),
             (Dialog::Delete(path), Answer::Accept) => self.delete(&path, world),
-            (Dialog::Recover(claim, drafts), Answer::Accept) => {
-                self.session.replace_document(world, |desk| desk.recover(claim, drafts))
+            (Dialog::Recover(recovered, drafts), Answer::Accept) => {
+                self.session.replace_document(world, |files| files.recover(recovered, drafts))
             }
-            (Dialog::Recover(claim, _), Answer::Discard) => return claim.discard(),
+            (Dialog::Recover(recovered, _), Answer::Discard) => return recovered.discard(),
             _ => return,
         };
         self.session.list_files();
@@ -46,47 +46,47 @@ impl Workbench {
 
     fn write(
         &mut self,
-        naming: Naming,
+        prompt: PathPrompt,
         egui: &egui::Context,
         world: &mut World,
     ) -> Result<(), Error> {
         let session = &mut self.session;
-        let path = session.desk.folder.true_path(&naming.path());
-        if session.desk.folder.place(&path)?.exists() {
-            session.desk.copy_to_trash(&path)?;
+        let path = session.files.folder.true_path(&prompt.path());
+        if session.files.folder.place(&path)?.exists() {
+            session.files.copy_to_trash(&path)?;
         }
-        match naming.purpose {
+        match prompt.purpose {
             Purpose::SaveAs(_) if session.places(&path) => {
                 return Err(Error::custom("the scene would include itself").in_file(path, None));
             }
             Purpose::SaveAs(then) => {
-                session.desk.save_scene_as(&path)?;
-                session.journal.say(format!("Saved {}", session.desk.scene_title()));
+                session.files.save_scene_as(&path)?;
+                session.log.info(format!("Saved {}", session.files.scene_title()));
                 self.save(false, then, egui, world);
             }
             Purpose::Prefab(nut) => {
                 session.export_prefab(nut, &path)?;
-                // Other nuts may place the file that was there before.
+                // Rebuild, since other nuts may be instances of the overwritten prefab.
                 session.mirror.clear(world);
             }
             Purpose::New(contents) => {
-                session.desk.folder.write(&path, contents.as_bytes())?;
+                session.files.folder.write(&path, contents.as_bytes())?;
                 if FileKind::of(&path) == FileKind::Other {
                     session.requests.push(Action::OpenText(path, None));
                 } else {
                     session.selection.set([]);
-                    session.chosen_sheet = Some(path);
+                    session.selected_file = Some(path);
                 }
             }
         }
         Ok(())
     }
 
-    /// The scene of a deleted file stays open if it has unsaved edits, so that those are not lost.
+    /// Deletes a file. Its scene stays open if it has unsaved edits, so that they are not lost.
     fn delete(&mut self, path: &str, world: &mut World) -> Result<(), Error> {
-        let Session { desk, journal, .. } = &mut self.session;
-        journal.say(format!("Moved {path} to {}", desk.delete(path)?));
-        if desk.scene_path() == Some(path) && desk.unsaved(false).is_empty() {
+        let Session { files, log, .. } = &mut self.session;
+        log.info(format!("Moved {path} to {}", files.delete(path)?));
+        if files.scene_path() == Some(path) && files.unsaved(false).is_empty() {
             self.open_scene(None, world);
         }
         Ok(())

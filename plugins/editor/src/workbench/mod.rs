@@ -1,30 +1,30 @@
-//! The running editor: one frame of it, from the disk's news to the picture.
+//! The running editor and its frame loop.
 //!
 //! ```text
-//! look at the disk > shortcuts > panels > dialog > actions > the world follows the document
+//! poll the disk > shortcuts > panels > dialog > actions > sync the world to the document
 //! ```
 //!
-//! It runs before the game's hooks, so that in play those draw their GUI into the viewport.
+//! The editor runs before the game's hooks, so that in play they draw their GUI into the viewport.
 
 mod actions;
 mod answers;
 
 use crate::action::Action;
-use crate::desk::Claim;
 use crate::dialogs::Dialog;
-use crate::dock::{Dock, Panels, dress};
-use crate::journal::Journal;
+use crate::dock::{Dock, Panels, apply_style};
 use crate::menus;
+use crate::message_log::MessageLog;
+use crate::open_files::RecoveryFile;
 use crate::session::Session;
 use scurry::glam::UVec2;
 use scurry::{InputEvent, WindowChange, World};
 use scurry_gui::egui::{Id, Panel, Ui, UiBuilder};
 
-/// The seconds between two looks at the open files, and between two copies of unsaved work.
+/// The interval of polling the open files and of autosaving, in seconds.
 const UPKEEP_PERIOD: f32 = 1.0;
 
-/// A game's smaller window is made this large.
-const LEAST_SIZE: UVec2 = UVec2::new(1280, 720);
+/// A smaller game window is enlarged to this size.
+const MIN_SIZE: UVec2 = UVec2::new(1280, 720);
 
 pub struct Workbench {
     session: Session,
@@ -32,33 +32,33 @@ pub struct Workbench {
     panels: Panels,
     dialog: Option<Dialog>,
     since_upkeep: f32,
-    /// The text field that the open step of the history belongs to.
+    /// The text field that the open undo step belongs to.
     typing: Option<Id>,
     was_playing: bool,
     /// Whether the game had locked the mouse when it was paused.
     had_mouse: bool,
-    /// It quits as soon as the game has stopped, and drops what is unsaved.
+    /// The editor quits as soon as the game has stopped, and discards unsaved work.
     is_leaving: bool,
 }
 
 impl Workbench {
     /// Opens the scene that the game starts with.
-    pub fn new(journal: Journal, world: &mut World) -> Self {
-        let (panels, mut session) = (Panels::new(world), Session::new(journal, world));
+    pub fn new(log: MessageLog, world: &mut World) -> Self {
+        let (panels, mut session) = (Panels::new(world), Session::new(log, world));
         let first = world.option("On Load Nut").unwrap_or_default();
-        let opened = session.replace_document(world, |desk| desk.open_scene(first.as_str()));
+        let opened = session.replace_document(world, |files| files.open_scene(first.as_str()));
         if session.check(opened).is_none() {
-            session.replace_document(world, |desk| desk.open_scene(None)).ok();
+            session.replace_document(world, |files| files.open_scene(None)).ok();
         }
-        session.follow(world);
+        session.sync(world);
         if world.window().fullscreen {
             world.change_window(WindowChange::Fullscreen(false));
         }
-        if !world.is_headless() && world.window().size.cmplt(LEAST_SIZE).any() {
-            world.change_window(WindowChange::Size(world.window().size.max(LEAST_SIZE)));
+        if !world.is_headless() && world.window().size.cmplt(MIN_SIZE).any() {
+            world.change_window(WindowChange::Size(world.window().size.max(MIN_SIZE)));
         }
-        let dialog = Claim::left_behind(&session.desk.folder)
-            .map(|(claim, drafts)| Dialog::Recover(claim, drafts));
+        let dialog = RecoveryFile::find_abandoned(&session.files.folder)
+            .map(|(recovered, drafts)| Dialog::Recover(recovered, drafts));
         let (since_upkeep, typing, was_playing, had_mouse, is_leaving) = Default::default();
         Self {
             session,
@@ -73,13 +73,13 @@ impl Workbench {
         }
     }
 
-    /// Draws the editor in the window, and leaves that `Ui` the viewport for whatever else draws.
+    /// Draws the editor, and shrinks `window` to the viewport for whatever draws later.
     pub fn frame(&mut self, window: &mut Ui, world: &mut World) {
         self.prepare(world);
         let ui = &mut window.new_child(UiBuilder::new().id_salt("editor"));
-        dress(ui.style_mut());
+        apply_style(ui.style_mut());
         match self.dialog {
-            None => menus::listen(ui, &mut self.session),
+            None => menus::read_shortcuts(ui, &mut self.session),
             Some(_) => ui.disable(),
         }
         ui.set_opacity(1.0);
@@ -87,7 +87,7 @@ impl Workbench {
         Panel::bottom("status").show(ui, |ui| menus::status(ui, &mut self.session));
         self.panels.viewport.rect = None;
         self.dock.show(ui, &mut self.panels, &mut self.session, world);
-        menus::name_dragged(ui, &self.session);
+        menus::drag_label(ui, &self.session);
 
         if let Some(mut dialog) = self.dialog.take() {
             match dialog.ask(ui.ctx(), &self.session) {
@@ -103,28 +103,28 @@ impl Workbench {
             self.request(action, ui.ctx(), world);
         }
         if world.is_host() {
-            self.session.follow(world);
+            self.session.sync(world);
         }
         self.panels.viewport.finish(ui.pixels_per_point(), &self.session, world);
-        self.name_window(world);
+        self.update_title(world);
         *window =
             window.new_child(UiBuilder::new().max_rect(self.panels.viewport.room_for_gui(world)));
     }
 
-    /// Leaves a copy of any unsaved work, however the run has come to its end.
+    /// Autosaves any unsaved work, unless the user has chosen to discard it.
     pub fn close(&mut self) {
         if self.is_leaving {
-            self.session.desk.discard_copy();
-        } else if let Err(error) = self.session.desk.keep_copy(true) {
+            self.session.files.discard_autosave();
+        } else if let Err(error) = self.session.files.autosave(true) {
             log::error!("{error}");
         }
     }
 
-    /// Takes in what has happened outside the editor since the last frame.
+    /// Handles what has happened outside the editor since the last frame.
     fn prepare(&mut self, world: &mut World) {
         let session = &mut self.session;
         if std::mem::replace(&mut self.was_playing, !world.is_host()) && world.is_host() {
-            session.restore_sheets(world);
+            session.reapply_unsaved(world);
         }
         if self.is_leaving {
             return world.quit();
@@ -139,16 +139,16 @@ impl Workbench {
         self.since_upkeep += world.time().real_dt();
         if self.since_upkeep >= UPKEEP_PERIOD {
             self.since_upkeep = 0.0;
-            let mut errors = session.desk.follow_disk();
-            errors.extend(session.desk.keep_copy(false).err());
-            errors.iter().for_each(|error| session.journal.report(error));
+            let mut errors = session.files.reload_changed();
+            errors.extend(session.files.autosave(false).err());
+            errors.iter().for_each(|error| session.log.report(error));
         }
         if world.is_host() {
-            session.follow(world);
+            session.sync(world);
         }
     }
 
-    /// One step of the history lasts as long as a button is held, or one text field is typed in.
+    /// Ends the undo step, unless a button is still held or the same text field is still in use.
     fn end_step(&mut self, ui: &Ui) {
         let typing = ui.memory(|it| it.focused()).filter(|_| ui.text_edit_focused());
         let former = std::mem::replace(&mut self.typing, typing);
@@ -158,13 +158,13 @@ impl Workbench {
             None => !ui.input(|it| it.pointer.any_down()),
         };
         if is_over {
-            self.session.desk.document.seal();
+            self.session.files.document.commit();
         }
     }
 
-    fn name_window(&self, world: &mut World) {
-        let mark = if self.session.desk.unsaved(true).is_empty() { "" } else { " *" };
-        let name = format!("{}{mark} - Scurry editor", self.session.desk.scene_title());
+    fn update_title(&self, world: &mut World) {
+        let mark = if self.session.files.unsaved(true).is_empty() { "" } else { " *" };
+        let name = format!("{}{mark} - Scurry editor", self.session.files.scene_title());
         if world.window().name != name {
             world.change_window(WindowChange::Name(name));
         }

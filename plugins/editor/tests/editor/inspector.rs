@@ -149,10 +149,8 @@ fn one_spelling_of_a_rotation_replaces_the_other() {
     editor.click("Eye");
     editor.fill("yawPitchRoll y", "30");
     let eye = &saved(&mut editor, &project)[0];
-    assert_eq!(
-        (&eye["yawPitchRoll"], eye.get("eulerAngles")),
-        (&json!([3.0, 0.5235988, 0.0]), None)
-    );
+    let pitch = (30_f64.to_radians() * 1e7).round() / 1e7;
+    assert_eq!((&eye["yawPitchRoll"], eye.get("eulerAngles")), (&json!([3.0, pitch, 0.0]), None));
     assert!((editor.nut("Eye").unwrap().forward().y - 0.5).abs() < 1e-5);
 
     editor.ctrl(Key::Z);

@@ -1,36 +1,35 @@
 //! The tabs of the text editor.
 //!
-//! Every open file has one owner. The scene and the sheets belong to the document, and a tab only
-//! shows the document's text of them. Any other file with a tab is a [`TextFile`].
+//! Every open file has one owner. The scene and the data files belong to the document, and a tab
+//! only shows the document's text. Any other file with a tab is a [`TextFile`].
 
-use super::Desk;
-use super::link::Link;
+use super::OpenFiles;
+use super::disk_file::DiskFile;
 use crate::document::{Command, FileId, plain_text};
 use scurry::{Error, Folder};
 
-/// The text widget lays out all of a file after each key.
-const MOST_BYTES: usize = 1 << 20;
+/// Larger files are refused, because the text widget lays out the whole file after each key.
+const MAX_BYTES: usize = 1 << 20;
 
 /// A script, a shader or any other text that is not in the document.
 pub(super) struct TextFile {
-    pub link: Link,
-    /// As it is edited: with no byte-order mark, and with bare line feeds.
+    pub disk: DiskFile,
+    /// The edited text, with no byte-order mark and with LF line endings.
     pub text: String,
     saved: String,
 }
 
 impl TextFile {
-    pub fn new(link: Link) -> Self {
-        Self { link, text: String::new(), saved: String::new() }
+    pub fn new(disk: DiskFile) -> Self {
+        Self { disk, text: String::new(), saved: String::new() }
     }
 
-    /// Whether it is as it was read or written.
     pub fn is_saved(&self) -> bool {
         self.text == self.saved
     }
 
     pub fn read(&mut self, folder: &Folder) -> Result<(), Error> {
-        let text = self.link.read(folder, |path, bytes| {
+        let text = self.disk.read(folder, |path, bytes| {
             check_size(path, bytes.len())?;
             String::from_utf8(bytes)
                 .map_err(|_| Error::custom("it is not UTF-8 text").in_file(path, None))
@@ -41,19 +40,19 @@ impl TextFile {
     }
 
     pub fn write(&mut self, folder: &Folder) -> Result<(), Error> {
-        self.link.write(folder, &self.text)?;
+        self.disk.write(folder, &self.text)?;
         self.saved.clone_from(&self.text);
         Ok(())
     }
 }
 
-impl Desk {
+impl OpenFiles {
     /// The paths of the files that have a tab, in the order of their opening.
     pub fn tabs(&self) -> &[String] {
         &self.tabs
     }
 
-    /// Gives a file a tab unless it has one, and returns its place among the [`tabs`](Self::tabs).
+    /// Opens a tab for a file unless it has one, and returns its index in [`tabs`](Self::tabs).
     pub fn open_tab(&mut self, path: &str) -> Result<usize, Error> {
         let path = self.folder.true_path(path);
         if let Some(at) = self.tabs.iter().position(|tab| *tab == path) {
@@ -65,10 +64,10 @@ impl Desk {
         Ok(self.tabs.len() - 1)
     }
 
-    /// Closes a tab. The document keeps what was typed in its own files, and other text is dropped.
+    /// Closes a tab. Edits to the document's files are kept, and other unsaved text is dropped.
     pub fn close_tab(&mut self, path: &str) {
         self.tabs.retain(|tab| tab != path);
-        self.texts.retain(|file| file.link.path != path);
+        self.texts.retain(|file| file.disk.path != path);
     }
 
     /// Whether a file has unsaved text that only its tab holds.
@@ -90,19 +89,19 @@ impl Desk {
         }
     }
 
-    /// Gives an open file the text that was typed. In the document, that joins the open step.
+    /// Replaces an open file's text. For a file in the document, this joins the open undo step.
     pub fn set_text(&mut self, path: &str, text: String) -> Result<(), Error> {
         if let Some(file) = self.file(path) {
             let command = Command::Replace { file, name: path.into(), bytes: text.into() };
             self.document.apply("Typing", command)?;
-        } else if let Some(file) = self.texts.iter_mut().find(|file| file.link.path == path) {
+        } else if let Some(file) = self.texts.iter_mut().find(|file| file.disk.path == path) {
             file.text = text;
         }
         Ok(())
     }
 
     /// Gives each tab's file one owner again, after files have joined or left the document. Unsaved
-    /// text goes into the document as a step, and a tab whose file cannot be read is closed.
+    /// text enters the document as an undo step, and a tab whose file cannot be read is closed.
     pub(super) fn reconcile_tabs(&mut self) -> Result<(), Error> {
         for path in self.tabs.clone() {
             match self.file(&path) {
@@ -114,25 +113,25 @@ impl Desk {
         Ok(())
     }
 
-    /// Moves a file that the document has just read out of the text files.
+    /// Transfers a file that the document has just opened from its [`TextFile`] to the document.
     fn take_over(&mut self, file: FileId, path: &str) -> Result<(), Error> {
-        let taken = self.texts.extract_if(.., |text| text.link.path == path).last();
-        let Some(TextFile { link, text, .. }) = taken.filter(|text| !text.is_saved()) else {
+        let taken = self.texts.extract_if(.., |text| text.disk.path == path).last();
+        let Some(TextFile { disk, text, .. }) = taken.filter(|text| !text.is_saved()) else {
             return Ok(());
         };
-        // The typing began from what the tab read, and the disk may have changed since.
-        self.links.retain(|(known, _)| *known != file);
-        self.links.push((file, link));
-        self.document.seal();
+        // Keep the tab's digest: the edits began from it, and the disk may have changed since.
+        self.disk_files.retain(|(known, _)| *known != file);
+        self.disk_files.push((file, disk));
+        self.document.commit();
         self.set_text(path, text)?;
-        self.document.seal();
+        self.document.commit();
         Ok(())
     }
 
     /// Reads a file as text, unless it is open.
     fn read_for_tab(&mut self, path: &str) -> Result<(), Error> {
         if self.file(path).is_none() && self.text_file(path).is_none() {
-            let mut file = TextFile::new(Link::new(&self.folder, path));
+            let mut file = TextFile::new(DiskFile::new(&self.folder, path));
             file.read(&self.folder)?;
             self.texts.push(file);
         }
@@ -140,18 +139,17 @@ impl Desk {
     }
 
     fn text_file(&self, path: &str) -> Option<&TextFile> {
-        self.texts.iter().find(|file| file.link.path == path)
+        self.texts.iter().find(|file| file.disk.path == path)
     }
 }
 
 fn check_size(path: &str, bytes: usize) -> Result<(), Error> {
     match bytes {
-        ..=MOST_BYTES => Ok(()),
+        ..=MAX_BYTES => Ok(()),
         _ => Err(Error::custom("the text editor opens files of up to 1 MiB").in_file(path, None)),
     }
 }
 
-/// Whether a file is Lua, going by its name.
 pub fn is_script(path: &str) -> bool {
     path.ends_with(".lua") || path.ends_with(".luau")
 }

@@ -1,45 +1,44 @@
-//! A file on disk, and how the editor last knew it, so that nobody else's change is overwritten.
+//! Tracks the last known contents of a file on disk, so that outside changes are not overwritten.
 
 use crate::document::plain_text;
 use scurry::{Error, Folder};
 use std::hash::{DefaultHasher, Hasher};
 use std::time::SystemTime;
 
-/// Stands for a file's contents.
+/// A hash of a file's contents.
 pub type Digest = u64;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-/// A file in the project.
 #[derive(Clone)]
-pub struct Link {
-    /// As [`Folder::true_path`] spells it.
+pub struct DiskFile {
+    /// The canonical path, from [`Folder::true_path`].
     pub path: String,
-    /// Of what was last read or written. With none, there was no file.
+    /// The digest of the contents last read or written. `None` if there was no file.
     pub known: Option<Digest>,
-    /// Whether the latest look found other contents than those.
+    /// Whether the last check found contents that differ from `known`.
     pub has_changed: bool,
-    /// The time and the length at that look.
+    /// The modification time and the length at the last poll.
     stamp: Option<(SystemTime, u64)>,
-    /// Whether what was read had a byte-order mark, and carriage returns. A write keeps both.
-    has_mark: bool,
-    has_returns: bool,
+    /// Whether the file had a byte-order mark and CRLF line endings. A write preserves both.
+    has_bom: bool,
+    has_crlf: bool,
 }
 
-impl Link {
-    /// A link to a file that is taken not to exist.
+impl DiskFile {
+    /// Starts out assuming that the file does not exist.
     pub fn new(folder: &Folder, path: &str) -> Self {
         Self {
             path: folder.true_path(path),
             known: None,
             has_changed: false,
             stamp: None,
-            has_mark: false,
-            has_returns: false,
+            has_bom: false,
+            has_crlf: false,
         }
     }
 
-    /// Reads the file, and has `take` accept its contents. Only then are those known.
+    /// Reads the file and passes it to `take`. The contents become `known` only if `take` succeeds.
     pub fn read<T>(
         &mut self,
         folder: &Folder,
@@ -47,25 +46,25 @@ impl Link {
     ) -> Result<T, Error> {
         let bytes = folder.read(&self.path)?;
         let known = digest(&bytes);
-        let has_mark = bytes.starts_with(BYTE_ORDER_MARK.as_bytes());
-        let has_returns = bytes.windows(2).any(|pair| pair == b"\r\n");
+        let has_bom = bytes.starts_with(BYTE_ORDER_MARK.as_bytes());
+        let has_crlf = bytes.windows(2).any(|pair| pair == b"\r\n");
         let taken = take(&self.path, bytes)?;
         (self.known, self.has_changed) = (Some(known), false);
-        (self.has_mark, self.has_returns) = (has_mark, has_returns);
+        (self.has_bom, self.has_crlf) = (has_bom, has_crlf);
         Ok(taken)
     }
 
-    /// Writes the file atomically, whatever is there, with the mark and the line endings that it had.
+    /// Overwrites the file atomically, with its former byte-order mark and line endings.
     pub fn write(&mut self, folder: &Folder, text: &str) -> Result<(), Error> {
-        let mark = if self.has_mark { BYTE_ORDER_MARK } else { "" };
-        let lines = plain_text(text).replace('\n', if self.has_returns { "\r\n" } else { "\n" });
+        let mark = if self.has_bom { BYTE_ORDER_MARK } else { "" };
+        let lines = plain_text(text).replace('\n', if self.has_crlf { "\r\n" } else { "\n" });
         let bytes = &format!("{mark}{lines}").into_bytes();
         folder.write(&self.path, bytes)?;
         (self.known, self.has_changed) = (Some(digest(bytes)), false);
         Ok(())
     }
 
-    /// Finds out whether the file has changed, by its contents. One that is gone has nothing to lose.
+    /// Checks whether the contents have changed on disk. A deleted file counts as unchanged.
     pub fn compare(&mut self, folder: &Folder) -> bool {
         let found = folder.read(&self.path).ok().map(|bytes| digest(&bytes));
         self.has_changed =
@@ -73,10 +72,10 @@ impl Link {
         self.has_changed
     }
 
-    /// Likewise, but only if its time or its length is new. False if neither is.
-    pub fn glance(&mut self, folder: &Folder) -> bool {
-        let facts = folder.path().join(&self.path).metadata().ok();
-        let stamp = facts.and_then(|it| Some((it.modified().ok()?, it.len())));
+    /// Like `compare`, but returns false at once if the time and the length are unchanged.
+    pub fn poll(&mut self, folder: &Folder) -> bool {
+        let metadata = folder.path().join(&self.path).metadata().ok();
+        let stamp = metadata.and_then(|it| Some((it.modified().ok()?, it.len())));
         std::mem::replace(&mut self.stamp, stamp) != stamp && self.compare(folder)
     }
 }

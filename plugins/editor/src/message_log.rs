@@ -1,4 +1,4 @@
-//! The messages of a run: the log, the engine's errors and the editor's own. Any thread adds to it.
+//! The console's messages: the log, the engine's errors and the editor's own. Any thread can add.
 
 use log::{Level, Record};
 use parking_lot::{Mutex, MutexGuard};
@@ -7,20 +7,20 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// Older messages are dropped.
-const MOST_MESSAGES: usize = 5000;
+const MAX_MESSAGES: usize = 5000;
 
-/// What the engine calls a scene that it was given as text. Its lines are those of no file.
+/// The engine's file name for a scene loaded from text. Its line numbers match no real file.
 const NO_FILE: &str = "(text)";
 
-/// Clones share their messages. Nothing may be logged while they are [held](Self::read).
+/// Clones share their messages. Logging while they are [locked](Self::read) would deadlock.
 #[derive(Clone, Default)]
-pub struct Journal(Arc<Mutex<Pages>>);
+pub struct MessageLog(Arc<Mutex<Entries>>);
 
 #[derive(Default)]
-pub struct Pages {
+pub struct Entries {
     pub messages: VecDeque<Message>,
     /// The errors in files that have not been saved since.
-    pub faults: Vec<Message>,
+    pub file_errors: Vec<Message>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -29,7 +29,7 @@ pub struct Message {
     pub text: String,
     pub file: Option<String>,
     pub line: Option<u32>,
-    /// How often it has come in a row.
+    /// How often the message has been repeated in a row.
     pub count: u32,
 }
 
@@ -38,22 +38,22 @@ impl From<&Error> for Message {
         let level = if error.severity() == Severity::Warning { Level::Warn } else { Level::Error };
         let text = describe(error);
         let own = error.file().filter(|it| *it != NO_FILE).map(|it| (it, error.line()));
-        // A file that cannot be loaded is named within the error of the one that needs it.
-        let (file, line) = text.split(": ").filter_map(place).last().or(own).unzip();
+        // Prefer the innermost location: a failed dependency is named within its user's error.
+        let (file, line) = text.split(": ").filter_map(parse_location).last().or(own).unzip();
         Self { level, file: file.map(String::from), line: line.flatten(), text, count: 1 }
     }
 }
 
-impl Journal {
-    pub fn read(&self) -> MutexGuard<'_, Pages> {
+impl MessageLog {
+    pub fn read(&self) -> MutexGuard<'_, Entries> {
         self.0.lock()
     }
 
-    pub fn say(&self, text: String) {
+    pub fn info(&self, text: String) {
         self.add(Message { level: Level::Info, text, file: None, line: None, count: 1 });
     }
 
-    pub fn log(&self, record: &Record<'_>) {
+    pub fn record(&self, record: &Record<'_>) {
         let text = record.args().to_string();
         self.add(Message { level: record.level(), text, file: None, line: None, count: 1 });
     }
@@ -62,15 +62,18 @@ impl Journal {
         self.add(error.into());
     }
 
-    /// Forgets the errors in a file, which will come again if it still has them.
-    pub fn absolve(&self, file: &str) {
-        self.read().faults.retain(|fault| fault.file.as_deref() != Some(file));
+    /// Forgets the errors in a file. Any that remain will be reported again.
+    pub fn clear_errors(&self, file: &str) {
+        self.read().file_errors.retain(|error| error.file.as_deref() != Some(file));
     }
 
     fn add(&self, message: Message) {
-        let Pages { messages, faults }: &mut Pages = &mut self.read();
-        if message.file.is_some() && !faults.contains(&message) && faults.len() < MOST_MESSAGES {
-            faults.push(message.clone());
+        let Entries { messages, file_errors }: &mut Entries = &mut self.read();
+        if message.file.is_some()
+            && !file_errors.contains(&message)
+            && file_errors.len() < MAX_MESSAGES
+        {
+            file_errors.push(message.clone());
         }
         match messages
             .back_mut()
@@ -79,13 +82,13 @@ impl Journal {
             Some(last) => last.count = last.count.saturating_add(1),
             None => messages.push_back(message),
         }
-        if messages.len() > MOST_MESSAGES {
+        if messages.len() > MAX_MESSAGES {
             messages.pop_front();
         }
     }
 }
 
-/// An error in words, without a place that means nothing to the user.
+/// An error's text, without the meaningless location of a scene loaded from text.
 pub fn describe(error: &Error) -> String {
     let text = error.to_string();
     match text.split_once(": ").filter(|_| error.file() == Some(NO_FILE)) {
@@ -94,8 +97,8 @@ pub fn describe(error: &Error) -> String {
     }
 }
 
-/// The file and the line in words such as `./spin.lua:3`.
-fn place(words: &str) -> Option<(&str, Option<u32>)> {
+/// Parses a location such as `./spin.lua:3`.
+fn parse_location(words: &str) -> Option<(&str, Option<u32>)> {
     let (file, line) = words.rsplit_once(':').filter(|_| words.starts_with("./"))?;
     Some((file, Some(line.parse().ok()?)))
 }

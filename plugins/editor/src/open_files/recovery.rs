@@ -1,11 +1,11 @@
-//! Copies of unsaved work, which outlive a crash.
+//! Autosaves of unsaved work, for recovery after a crash.
 //!
-//! An editor has one file in the project's hidden folder, from its first edit until all is saved or
-//! discarded. It holds a lock beside that file, which the system lets go however the editor ends.
-//! So a file whose lock is free was left behind, and two editors keep out of each other's way.
+//! Each editor has one recovery file in the project's hidden folder, from its first edit until all
+//! is saved or discarded. It holds a lock file, which the system releases however the editor ends.
+//! So a file with a free lock was abandoned, and two editors never share a file.
 
-use super::link::Digest;
-use super::{HIDDEN, make_hidden_folder};
+use super::disk_file::Digest;
+use super::{EDITOR_FOLDER, make_editor_folder};
 use scurry::{Error, Folder};
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
@@ -13,12 +13,11 @@ use std::thread::JoinHandle;
 
 const PREFIX: &str = "unsaved-";
 
-/// All that was unsaved.
+/// The contents of a recovery file.
 #[derive(Serialize, Deserialize)]
 pub struct Drafts {
     /// The scene that was open, unless it had no file yet.
     pub scene: Option<String>,
-    /// The files that had edits.
     pub files: Vec<Draft>,
 }
 
@@ -26,73 +25,71 @@ pub struct Drafts {
 #[derive(Serialize, Deserialize)]
 pub struct Draft {
     pub(super) role: Role,
-    /// Its path. That of a scene with no file is empty.
+    /// Empty for a scene with no file.
     pub path: String,
-    /// Of the contents that the edits began from.
+    /// The digest of the contents that the edits began from.
     pub(super) base: Option<Digest>,
     pub(super) text: String,
 }
 
-/// What a file was open as.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) enum Role {
     Scene,
-    Sheet,
+    #[serde(rename = "Sheet")]
+    Data,
     Text,
 }
 
-/// A recovery file that no other editor has.
-pub struct Claim {
+/// A recovery file that this editor has locked.
+pub struct RecoveryFile {
     folder: Folder,
     path: String,
     lock: File,
 }
 
-/// Keeps one editor's copy.
+/// Writes one editor's autosaves.
 #[derive(Default)]
 pub(super) struct Recovery {
-    claim: Option<Claim>,
+    file: Option<RecoveryFile>,
     writer: Option<JoinHandle<Result<(), Error>>>,
 }
 
-impl Claim {
-    /// The work that an editor has left behind in a project, if any has. A file that cannot be read
-    /// stays where it is.
-    pub fn left_behind(folder: &Folder) -> Option<(Self, Drafts)> {
-        let entries = fs::read_dir(folder.path().join(HIDDEN)).ok()?.flatten();
+impl RecoveryFile {
+    /// Locks and reads an abandoned recovery file, if any. An unreadable file is left in place.
+    pub fn find_abandoned(folder: &Folder) -> Option<(Self, Drafts)> {
+        let entries = fs::read_dir(folder.path().join(EDITOR_FOLDER)).ok()?.flatten();
         entries.filter_map(|entry| entry.file_name().into_string().ok()).find_map(|name| {
             let number = name.strip_prefix(PREFIX)?.strip_suffix(".json")?.parse().ok()?;
-            let claim = Self::take(folder, number).ok()??;
-            let drafts = serde_json::from_slice(&folder.read(&claim.path).ok()?).ok()?;
-            Some((claim, drafts))
+            let file = Self::take(folder, number).ok()??;
+            let drafts = serde_json::from_slice(&folder.read(&file.path).ok()?).ok()?;
+            Some((file, drafts))
         })
     }
 
-    /// Deletes the file.
     pub fn discard(self) {
         let file = self.folder.path().join(&self.path);
         fs::remove_file(&file).ok();
         drop(self.lock);
     }
 
-    /// Nothing if another editor has that number.
+    /// `None` if another editor has locked this number.
     fn take(folder: &Folder, number: u32) -> Result<Option<Self>, Error> {
-        let place = folder.place(&format!("{HIDDEN}/{PREFIX}{number}.lock"))?;
+        let place = folder.place(&format!("{EDITOR_FOLDER}/{PREFIX}{number}.lock"))?;
         let failed = |cause| Error::custom(cause).in_file(place.display(), None);
         let lock = File::options().append(true).create(true).open(&place).map_err(failed)?;
-        // Where the system has no locks, going without is better than having no copy.
+        // On a system without file locks, an unlocked autosave is better than none.
         let is_taken = matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock));
-        let path = format!("{HIDDEN}/{PREFIX}{number}.json");
+        let path = format!("{EDITOR_FOLDER}/{PREFIX}{number}.json");
         Ok((!is_taken).then(|| Self { folder: folder.clone(), path, lock }))
     }
 
     fn fresh(folder: &Folder) -> Result<Self, Error> {
-        make_hidden_folder(folder)?;
-        let is_unused = |claim: &Self| !folder.path().join(&claim.path).exists();
+        make_editor_folder(folder)?;
+        let is_unused = |file: &Self| !folder.path().join(&file.path).exists();
         let mut number = 1;
         loop {
             match Self::take(folder, number)?.filter(is_unused) {
-                Some(claim) => return Ok(claim),
+                Some(file) => return Ok(file),
                 None => number += 1,
             }
         }
@@ -100,25 +97,25 @@ impl Claim {
 }
 
 impl Recovery {
-    /// Goes on with a file that was left behind, so that its work is never without a copy.
-    pub fn adopt(&mut self, claim: Claim) {
+    /// Takes over an abandoned recovery file, so that its work is never without a copy.
+    pub fn adopt(&mut self, file: RecoveryFile) {
         self.clear();
-        self.claim = Some(claim);
+        self.file = Some(file);
     }
 
     pub fn is_writing(&self) -> bool {
         self.writer.as_ref().is_some_and(|writer| !writer.is_finished())
     }
 
-    /// Has another thread make the drafts and write them. The error may be that of the last call.
+    /// Builds and writes the drafts on another thread. The error may be the previous write's.
     pub fn keep(
         &mut self,
         folder: &Folder,
         drafts: impl FnOnce() -> Drafts + Send + 'static,
     ) -> Result<(), Error> {
         let former = self.finish();
-        let claim = self.claim.take().map_or_else(|| Claim::fresh(folder), Ok)?;
-        let (folder, path) = (folder.clone(), self.claim.insert(claim).path.clone());
+        let file = self.file.take().map_or_else(|| RecoveryFile::fresh(folder), Ok)?;
+        let (folder, path) = (folder.clone(), self.file.insert(file).path.clone());
         let write =
             move || folder.write(&path, &serde_json::to_vec(&drafts()).map_err(Error::custom)?);
         let thread = std::thread::Builder::new().name("recovery".into());
@@ -126,7 +123,7 @@ impl Recovery {
         former
     }
 
-    /// Waits until the copy is written.
+    /// Waits until the autosave is written.
     pub fn finish(&mut self) -> Result<(), Error> {
         let ended = self.writer.take().map(JoinHandle::join);
         ended
@@ -134,9 +131,9 @@ impl Recovery {
             .unwrap_or_else(|_| Err(Error::custom("the recovery thread panicked")))
     }
 
-    /// Deletes the copy.
+    /// Deletes the recovery file.
     pub fn clear(&mut self) {
         self.finish().ok();
-        self.claim.take().into_iter().for_each(Claim::discard);
+        self.file.take().into_iter().for_each(RecoveryFile::discard);
     }
 }

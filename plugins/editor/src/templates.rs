@@ -1,8 +1,8 @@
-//! What new nuts, components and files start as.
+//! Templates for new nuts, components and files.
 
 use crate::document::{Key, Tree};
+use scurry::files::FileKind;
 use scurry::{PhysicsNut, TypeInfo};
-use scurry_assets::is_model;
 use serde_json::{Value, json};
 
 const NEW_SCRIPT: &str = "local Script = { speed = 1 }
@@ -18,7 +18,7 @@ const NEW_SHADER: &str = "fn paint(in: Fragment, surface: Surface) -> Surface {
 }
 ";
 
-/// The sorts of file that can be made: what each is called, how its name ends, and its contents.
+/// The label, the extension and the initial contents of each kind of new file.
 pub const NEW_FILES: [(&str, &str, &str); 4] = [
     ("Material", ".mat", "{\n  \"version\": 1\n}\n"),
     ("Shape", ".shape", "{\n  \"version\": 1,\n  \"type\": \"box\"\n}\n"),
@@ -46,7 +46,7 @@ pub fn common_nuts() -> [Value; 9] {
     ]
 }
 
-/// A nut of a type, with what it cannot be without.
+/// A new nut of a type, with its required properties.
 pub fn nut_of(info: &TypeInfo) -> Value {
     let mut nut = json!({"type": info.name(), "name": info.name()});
     if info.is::<PhysicsNut>() {
@@ -55,12 +55,12 @@ pub fn nut_of(info: &TypeInfo) -> Value {
     nut
 }
 
-/// A component for a nut. A body is static, and has the shape of what the nut draws.
+/// A new component for a nut. A new body is static, and has the shape of the nut's mesh.
 pub fn component_for(name: &str, tree: &Tree, nut: Key) -> Value {
     if name != "PhysicsNut" {
         return json!({});
     }
-    let model = tree.text_of(nut, "prefab").filter(|path| is_model(path));
+    let model = tree.text_of(nut, "prefab").filter(|path| FileKind::of(path) == FileKind::Model);
     let shape = match tree.text_of(nut, "mesh").or(model) {
         None | Some("builtin:cube") => json!({"type": "box"}),
         Some("builtin:sphere") => json!({"type": "sphere"}),

@@ -1,0 +1,342 @@
+//! The open files: loading, saving, reloading and crash recovery.
+//!
+//! Opening writes nothing, each write is atomic, and a file changed outside the editor is
+//! overwritten only on request. Like the document, this module knows no widget and no world.
+
+mod disk_file;
+mod recovery;
+mod text;
+
+#[cfg(test)]
+mod tests;
+
+pub use disk_file::DiskFile;
+pub use recovery::{Draft, Drafts, RecoveryFile};
+pub use text::is_script;
+
+use crate::document::{Command, Document, FileId, Key};
+use recovery::{Recovery, Role};
+use scurry::{Error, Folder};
+use std::sync::Arc;
+use text::TextFile;
+
+/// The editor's own folder in a project. Packs leave hidden folders out.
+const EDITOR_FOLDER: &str = ".scurry";
+
+/// The title of a scene with no file.
+const UNTITLED: &str = "Untitled";
+
+/// A new scene has a light and a camera, so that it shows something when it is played.
+const NEW_SCENE: &str = r#"{"version": 1, "type": "Nut", "name": "Scene", "children": [
+    {"type": "LightNut", "name": "Sun", "position": [-4, 5, 0], "yawPitchRoll": [-0.7, -0.75, 0],
+     "lightType": "directional", "intensity": 0.7, "ambientIntensity": 0.45},
+    {"type": "CameraNut", "name": "Camera", "position": [0, 4, -8], "yawPitchRoll": [0, -0.4, 0], "isActive": true}
+]}"#;
+
+/// Everything that is open in one project.
+pub struct OpenFiles {
+    pub folder: Folder,
+    /// The scene and the data files.
+    pub document: Document,
+    /// The paths of the files that the text editor shows.
+    tabs: Vec<String>,
+    /// The open text files that are not in the document.
+    texts: Vec<TextFile>,
+    /// The document's files. A scene that has never been saved is not among them.
+    disk_files: Vec<(FileId, DiskFile)>,
+    recovery: Recovery,
+    /// The document's clock, the unsaved texts and the files' digests at the last autosave.
+    autosaved: Option<(u64, Vec<String>)>,
+}
+
+#[derive(Debug)]
+pub enum SaveError {
+    /// The scene needs a name. Nothing was written.
+    Untitled,
+    /// These files have changed on disk. Nothing was written.
+    Conflict(Vec<String>),
+    /// These writes failed and left their files untouched. The other files are saved.
+    Failed(Vec<Error>),
+}
+
+impl OpenFiles {
+    /// Starts with a new, untitled scene.
+    pub fn new(folder: Folder) -> Self {
+        let (document, recovery) = (new_document(), Recovery::default());
+        Self {
+            folder,
+            document,
+            tabs: Vec::new(),
+            texts: Vec::new(),
+            disk_files: Vec::new(),
+            recovery,
+            autosaved: None,
+        }
+    }
+
+    /// Replaces the document with a scene file, or with a new scene. Tabs stay open.
+    pub fn open_scene(&mut self, path: Option<&str>) -> Result<(), Error> {
+        let mut disk = path.map(|path| DiskFile::new(&self.folder, path));
+        self.document = match &mut disk {
+            Some(disk) => disk.read(&self.folder, |name, bytes| Document::new(name, &bytes))?,
+            None => new_document(),
+        };
+        (self.disk_files, self.autosaved) =
+            (Vec::from_iter(disk.map(|it| (FileId::SCENE, it))), None);
+        self.reconcile_tabs()
+    }
+
+    pub fn scene_path(&self) -> Option<&str> {
+        self.disk_files()
+            .find(|(file, _)| *file == FileId::SCENE)
+            .map(|(_, disk)| disk.path.as_str())
+    }
+
+    /// The scene's path, or "Untitled".
+    pub fn scene_title(&self) -> &str {
+        self.scene_path().map_or(UNTITLED, |path| path.trim_start_matches("./"))
+    }
+
+    /// Each file of the document that has a path.
+    pub fn disk_files(&self) -> impl Iterator<Item = (FileId, &DiskFile)> {
+        self.disk_files.iter().map(|(file, disk)| (*file, disk))
+    }
+
+    /// The root object of a *data file*, any JSON file but the scene. Opens it if needed.
+    pub fn data_file(&mut self, path: &str) -> Result<Key, Error> {
+        self.open_data_file(path).map(|file| self.document.root_of(file))
+    }
+
+    /// The document's file at a canonical path, from [`Folder::true_path`].
+    pub fn file(&self, path: &str) -> Option<FileId> {
+        self.disk_files().find(|(_, disk)| disk.path == path).map(|(file, _)| file)
+    }
+
+    /// The names of the document's unsaved files, and of the unsaved text files if `with_texts`.
+    pub fn unsaved(&self, with_texts: bool) -> Vec<&str> {
+        let is_needed = self.scene_path().is_none() && !self.document.is_saved(FileId::SCENE);
+        let files =
+            self.disk_files().filter(|(file, _)| !self.document.is_saved(*file)).map(|it| it.1);
+        let texts = self.texts.iter().filter(|it| with_texts && !it.is_saved()).map(|it| &it.disk);
+        let paths = files.chain(texts).map(|disk| disk.path.trim_start_matches("./"));
+        is_needed.then_some(UNTITLED).into_iter().chain(paths).collect()
+    }
+
+    /// Writes every file that has edits, and a scene whose file is gone.
+    pub fn save(&mut self, overwrite: bool) -> Result<(), SaveError> {
+        self.document.commit();
+        if self.scene_path().is_none() && !self.document.is_saved(FileId::SCENE) {
+            return Err(SaveError::Untitled);
+        }
+        let Self { folder, document, texts, disk_files, .. } = self;
+        let is_needed = |(file, disk): &&mut (FileId, DiskFile)| {
+            let is_gone = *file == FileId::SCENE && !folder.path().join(&disk.path).exists();
+            is_gone || !document.is_saved(*file)
+        };
+        let mut files: Vec<&mut (FileId, DiskFile)> =
+            disk_files.iter_mut().filter(is_needed).collect();
+        let mut texts: Vec<&mut TextFile> = texts.iter_mut().filter(|it| !it.is_saved()).collect();
+        let all =
+            files.iter_mut().map(|it| &mut it.1).chain(texts.iter_mut().map(|it| &mut it.disk));
+        let changed: Vec<String> =
+            all.filter_map(|disk| disk.compare(folder).then(|| disk.path.clone())).collect();
+        if !changed.is_empty() && !overwrite {
+            return Err(SaveError::Conflict(changed));
+        }
+        let mut errors: Vec<Error> =
+            texts.into_iter().filter_map(|it| it.write(folder).err()).collect();
+        for (file, disk) in files {
+            let written = disk.write(folder, &document.text(*file));
+            errors.extend(written.map(|()| document.mark_saved(*file)).err());
+        }
+        errors.is_empty().then_some(()).ok_or(SaveError::Failed(errors))
+    }
+
+    /// Writes the scene to a new path, overwriting any file there, and keeps editing it there.
+    pub fn save_scene_as(&mut self, path: &str) -> Result<(), Error> {
+        let mut disk = DiskFile::new(&self.folder, path);
+        if self.has_unsaved_text(&disk.path) {
+            let cause = "it has unsaved text. Save that, or close its tab";
+            return Err(Error::custom(cause).in_file(&disk.path, None));
+        }
+        disk.write(&self.folder, &self.document.text(FileId::SCENE))?;
+        self.document.mark_saved(FileId::SCENE);
+        self.disk_files.retain(|(file, _)| *file != FileId::SCENE);
+        self.disk_files.push((FileId::SCENE, disk));
+        self.reconcile_tabs()
+    }
+
+    /// Copies a file to the editor's trash folder, and returns its path there.
+    pub fn copy_to_trash(&self, path: &str) -> Result<String, Error> {
+        make_editor_folder(&self.folder)?;
+        let name = path.rsplit('/').next().unwrap_or(path);
+        let mut free = (1..).map(|number: u32| format!("{EDITOR_FOLDER}/trash/{number}-{name}"));
+        let trashed = free.find(|it| !self.folder.path().join(it).exists()).unwrap_or_default();
+        self.folder.write(&trashed, &self.folder.read(path)?).map(|()| trashed)
+    }
+
+    /// Moves a file to the editor's trash folder, and returns its path there.
+    pub fn delete(&self, path: &str) -> Result<String, Error> {
+        let (place, trashed) = (self.folder.place(path)?, self.copy_to_trash(path)?);
+        std::fs::remove_file(place).map_err(|cause| Error::custom(cause).in_file(path, None))?;
+        Ok(trashed)
+    }
+
+    /// Reloads the files that changed on disk and have no edits. Edited files are only flagged.
+    pub fn reload_changed(&mut self) -> Vec<Error> {
+        let folder = self.folder.clone();
+        self.reload_where(|disk, is_saved| disk.poll(&folder) && is_saved)
+    }
+
+    /// The paths of the open files that differ on disk from how they were read.
+    pub fn changed_on_disk(&self) -> impl Iterator<Item = &str> {
+        let all =
+            self.disk_files().map(|(_, disk)| disk).chain(self.texts.iter().map(|it| &it.disk));
+        all.filter(|disk| disk.has_changed).map(|disk| disk.path.as_str())
+    }
+
+    /// Reloads a file that changed on disk. For a file in the document, this can be undone.
+    pub fn reload(&mut self, path: &str) -> Vec<Error> {
+        self.reload_where(|disk, _| disk.path == path && disk.has_changed)
+    }
+
+    /// Updates the recovery file. With `waits`, blocks until the file is written.
+    pub fn autosave(&mut self, waits: bool) -> Result<(), Error> {
+        if self.unsaved(true).is_empty() {
+            self.discard_autosave();
+            return Ok(());
+        }
+        let texts = self.texts.iter().filter(|it| !it.is_saved()).map(|it| it.text.clone());
+        let saved = self.disk_files().filter_map(|(_, disk)| disk.known).map(|it| it.to_string());
+        let now = Some((self.document.clock(), texts.chain(saved).collect()));
+        if now != self.autosaved && (waits || !self.recovery.is_writing()) {
+            self.autosaved = now;
+            self.recovery.keep(&self.folder, self.drafts())?;
+        }
+        if self.recovery.is_writing() && !waits { Ok(()) } else { self.recovery.finish() }
+    }
+
+    /// Deletes the recovery file, once its work is saved or discarded.
+    pub fn discard_autosave(&mut self) {
+        self.recovery.clear();
+        self.autosaved = None;
+    }
+
+    /// Restores a recovery file's work as unsaved edits. After an error, the file is kept.
+    pub fn recover(
+        &mut self,
+        recovered: RecoveryFile,
+        Drafts { scene, files }: Drafts,
+    ) -> Result<(), Error> {
+        if self.open_scene(scene.as_deref()).is_err() {
+            self.open_scene(None)?;
+        }
+        for Draft { role, path, base, text } in files {
+            let mut disk = DiskFile::new(&self.folder, &path);
+            // Read the file only to detect its line endings.
+            disk.read(&self.folder, |_, _| Ok(())).ok();
+            disk.known = base;
+            let file = match role {
+                Role::Scene => FileId::SCENE,
+                Role::Data => {
+                    self.open_data_file(&path).or_else(|_| self.document.add_file(&path, b"{}"))?
+                }
+                Role::Text => {
+                    self.close_tab(&disk.path);
+                    self.tabs.push(disk.path.clone());
+                    let mut file = TextFile::new(disk.clone());
+                    file.read(&self.folder).ok();
+                    (file.disk, file.text) = (disk, text);
+                    self.texts.push(file);
+                    continue;
+                }
+            };
+            self.disk_files.retain(|(known, _)| *known != file);
+            self.disk_files.extend((!path.is_empty()).then_some((file, disk)));
+            let command = Command::Replace { file, name: path.clone(), bytes: text.into() };
+            self.document.apply("Recover", command)?;
+            if self.document.syntax_error(file).is_some() {
+                self.open_tab(&path).ok();
+            }
+        }
+        self.document.commit();
+        self.reconcile_tabs()?;
+        self.recovery.adopt(recovered);
+        Ok(())
+    }
+
+    /// Reloads the files that pass a test, which also gets whether the file is saved.
+    fn reload_where(
+        &mut self,
+        mut is_needed: impl FnMut(&mut DiskFile, bool) -> bool,
+    ) -> Vec<Error> {
+        let Self { folder, document, texts, disk_files, .. } = self;
+        let mut errors = Vec::new();
+        for text in texts {
+            let is_saved = text.is_saved();
+            errors.extend(
+                is_needed(&mut text.disk, is_saved).then(|| text.read(folder).err()).flatten(),
+            );
+        }
+        for (file, disk) in disk_files {
+            if is_needed(disk, document.is_saved(*file)) {
+                document.commit();
+                let read = disk.read(folder, |name, bytes| {
+                    document
+                        .apply("Reload", Command::Replace { file: *file, name: name.into(), bytes })
+                });
+                errors.extend(read.map(|_| document.mark_saved(*file)).err());
+                errors.extend(document.syntax_error(*file).cloned());
+            }
+        }
+        errors
+    }
+
+    fn open_data_file(&mut self, path: &str) -> Result<FileId, Error> {
+        let mut disk = DiskFile::new(&self.folder, path);
+        let is_it =
+            |(file, known): &(FileId, &DiskFile)| *file != FileId::SCENE && known.path == disk.path;
+        if let Some((file, _)) = self.disk_files().find(is_it) {
+            return Ok(file);
+        }
+        let file = disk.read(&self.folder, |name, bytes| self.document.add_file(name, &bytes))?;
+        self.disk_files.push((file, disk));
+        self.reconcile_tabs()?;
+        Ok(file)
+    }
+
+    /// Snapshots the unsaved work for another thread: serialising a large scene outlasts a frame.
+    fn drafts(&self) -> impl FnOnce() -> Drafts + Send + use<> {
+        let draft = |role, disk: Option<&DiskFile>, text: &str| {
+            let path = disk.map(|disk| disk.path.clone()).unwrap_or_default();
+            Draft { role, path, base: disk.and_then(|disk| disk.known), text: text.into() }
+        };
+        let untitled = self.scene_path().is_none().then_some((FileId::SCENE, None));
+        let files =
+            untitled.into_iter().chain(self.disk_files().map(|(file, disk)| (file, Some(disk))));
+        let tree = Arc::new(self.document.tree().clone());
+        let of_file = |(file, disk)| {
+            let role = if file == FileId::SCENE { Role::Scene } else { Role::Data };
+            (draft(role, disk, ""), self.document.deferred_text(file, Arc::clone(&tree)))
+        };
+        let files: Vec<_> =
+            files.filter(|(file, _)| !self.document.is_saved(*file)).map(of_file).collect();
+        let texts = self.texts.iter().filter(|it| !it.is_saved());
+        let texts: Vec<_> = texts.map(|it| draft(Role::Text, Some(&it.disk), &it.text)).collect();
+        let scene = self.scene_path().map(String::from);
+        move || {
+            let files = files.into_iter().map(|(draft, text)| Draft { text: text(), ..draft });
+            Drafts { scene, files: files.chain(texts).collect() }
+        }
+    }
+}
+
+fn new_document() -> Document {
+    Document::new(UNTITLED, NEW_SCENE.as_bytes()).expect("the new scene is sound")
+}
+
+/// Creates the editor's folder, with a .gitignore that hides it from version control.
+fn make_editor_folder(folder: &Folder) -> Result<(), Error> {
+    let path = format!("{EDITOR_FOLDER}/.gitignore");
+    if folder.path().join(&path).exists() { Ok(()) } else { folder.write(&path, b"*\n") }
+}
