@@ -51,12 +51,20 @@ pub use physics::*;
 pub use plugin::*;
 pub use window::*;
 
+/// A running module, as the game holds it. The engine's `World::audio_module` returns one.
+///
+/// It dereferences to its service, such as [`AudioRef`], for calls that take `&self`.
+/// [`lend`](Instance::lend) gives the service for calls that take `&mut self`.
+///
+#[cfg(feature = "load")]
+pub use boundary::Instance;
+
 // For `export!`, and for the engine's side of the boundary.
-#[doc(hidden)]
-pub use boundary::{Entry, Service};
 #[cfg(feature = "load")]
 #[doc(hidden)]
-pub use boundary::{Instance, Library};
+pub use boundary::Library;
+#[doc(hidden)]
+pub use boundary::{Entry, Service};
 
 use boundary::Kind;
 use failure::Status;

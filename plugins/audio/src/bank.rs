@@ -1,8 +1,8 @@
 //! Sound banks: named events with variations, and the sounds of surfaces.
 
 use crate::clip::Clip;
+use crate::params::{Bus, PITCHES, PlayParams, VOLUMES, Variation};
 use crate::sound::{Sound, is_path};
-use crate::style::{Bus, PITCHES, Style, Take, VOLUMES};
 use scurry::{AssetError, Handle, Random, Resource, Source};
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -13,8 +13,8 @@ const VERSION: u32 = 1;
 
 const NOT_NEGATIVE: RangeInclusive<f32> = 0.0..=f32::MAX;
 
-/// A file of named events, each with variations, and of the sounds that surfaces make when hit.
-/// The setting `"banks"` lists those of a game.
+/// A file of named sound events, each with variations, and of the impact sounds of surfaces. The
+/// setting `"banks"` lists a game's banks.
 ///
 /// ```json
 /// {
@@ -27,32 +27,32 @@ const NOT_NEGATIVE: RangeInclusive<f32> = 0.0..=f32::MAX;
 #[serde(default)]
 pub struct Bank {
     pub(crate) events: BTreeMap<String, Event>,
-    pub(crate) impacts: BTreeMap<String, Vec<Tier>>,
+    pub(crate) impacts: BTreeMap<String, Vec<ImpactTier>>,
 }
 
 #[derive(Deserialize)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub(crate) struct Event {
     files: Vec<Handle<Clip>>,
-    volume: Spread,
-    pitch: Spread,
+    volume: ValueRange,
+    pitch: ValueRange,
     bus: Bus,
     min_distance: f32,
     range: f32,
 }
 
-/// One number, or two between which one is drawn.
+/// A fixed number, or a range to pick a random number from.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(untagged, expecting = "expected a number, or the lowest and the highest in brackets")]
-enum Spread {
+enum ValueRange {
     Fixed(f32),
     Between([f32; 2]),
 }
 
-/// What a surface sounds like from some force on.
+/// A surface's sound for impacts of at least `min_impulse`.
 #[derive(Deserialize)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
-pub(crate) struct Tier {
+pub(crate) struct ImpactTier {
     pub sound: Sound,
     pub min_impulse: f32,
     pub full_impulse: f32,
@@ -60,30 +60,30 @@ pub(crate) struct Tier {
 
 impl Default for Event {
     fn default() -> Self {
-        let Style { volume, pitch, bus, min_distance, range } = Style::PLAIN;
-        let (volume, pitch) = (Spread::Fixed(volume), Spread::Fixed(pitch));
+        let PlayParams { volume, pitch, bus, min_distance, range } = PlayParams::DEFAULT;
+        let (volume, pitch) = (ValueRange::Fixed(volume), ValueRange::Fixed(pitch));
         Self { files: Vec::new(), volume, pitch, bus, min_distance, range }
     }
 }
 
-impl Default for Tier {
+impl Default for ImpactTier {
     fn default() -> Self {
         Self { sound: Sound::default(), min_impulse: 0.05, full_impulse: 5.0 }
     }
 }
 
 impl Event {
-    /// Draws a variation. It is not the file at `avoid`, if there is another. Returns its place too.
-    pub fn draw(&self, random: &mut Random, avoid: Option<usize>) -> (Take, usize) {
+    /// Picks a random variation and returns it with its index, which is `avoid` only if it must be.
+    pub fn pick(&self, random: &mut Random, avoid: Option<usize>) -> (Variation, usize) {
         let count = self.files.len();
-        let place = match avoid {
+        let index = match avoid {
             Some(last) if count > 1 => (last + 1 + random.below(count - 1)) % count,
             _ => random.below(count),
         };
         let Self { bus, min_distance, range, .. } = *self;
-        let (volume, pitch) = (self.volume.draw(random), self.pitch.draw(random));
-        let style = Style { volume, pitch, bus, min_distance, range };
-        (Take { clip: self.files[place].clone(), style }, place)
+        let (volume, pitch) = (self.volume.pick(random), self.pitch.pick(random));
+        let params = PlayParams { volume, pitch, bus, min_distance, range };
+        (Variation { clip: self.files[index].clone(), params }, index)
     }
 
     fn check(&self, name: &str) -> Result<(), String> {
@@ -95,12 +95,12 @@ impl Event {
         }
         self.volume.check("volume", &VOLUMES)?;
         self.pitch.check("pitch", &PITCHES)?;
-        Spread::Fixed(self.min_distance).check("minDistance", &NOT_NEGATIVE)?;
-        Spread::Fixed(self.range).check("range", &NOT_NEGATIVE)
+        ValueRange::Fixed(self.min_distance).check("minDistance", &NOT_NEGATIVE)?;
+        ValueRange::Fixed(self.range).check("range", &NOT_NEGATIVE)
     }
 }
 
-impl Spread {
+impl ValueRange {
     fn ends(self) -> [f32; 2] {
         match self {
             Self::Fixed(value) => [value; 2],
@@ -108,7 +108,7 @@ impl Spread {
         }
     }
 
-    fn draw(self, random: &mut Random) -> f32 {
+    fn pick(self, random: &mut Random) -> f32 {
         let [from, to] = self.ends();
         from + (to - from) * random.fraction()
     }
@@ -124,10 +124,10 @@ impl Spread {
     }
 }
 
-impl Tier {
+impl ImpactTier {
     fn check(&self) -> Result<(), String> {
-        Spread::Fixed(self.min_impulse).check("minImpulse", &NOT_NEGATIVE)?;
-        Spread::Fixed(self.full_impulse).check("fullImpulse", &NOT_NEGATIVE)
+        ValueRange::Fixed(self.min_impulse).check("minImpulse", &NOT_NEGATIVE)?;
+        ValueRange::Fixed(self.full_impulse).check("fullImpulse", &NOT_NEGATIVE)
     }
 }
 
@@ -141,7 +141,7 @@ impl Resource for Bank {
                 .map_err(|cause| source.error(format!("the event \"{name}\": {cause}")))?;
         }
         for (name, tiers) in &mut bank.impacts {
-            (tiers.iter().try_for_each(Tier::check))
+            (tiers.iter().try_for_each(ImpactTier::check))
                 .map_err(|cause| source.error(format!("the surface \"{name}\": {cause}")))?;
             tiers.sort_by(|a, b| a.min_impulse.total_cmp(&b.min_impulse));
         }

@@ -1,42 +1,42 @@
-//! One recording, as a resource.
+//! An audio clip, as a resource.
 
 use crate::decode::Decoder;
 use crate::riff::Wave;
-use crate::samples::{Samples, Stereo, tamed};
+use crate::samples::{Samples, Stereo, sanitize};
 use scurry::{AssetError, Resource, Source};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-/// A file of more seconds than this is streamed. Decoded, it would take 4 MB or more.
-const LONGEST_DECODED: u64 = 10;
+/// Longer files are streamed, because their decoded samples would take 4 MB or more.
+const MAX_DECODED_SECONDS: u64 = 10;
 
 const SAMPLE_RATES: RangeInclusive<u32> = 1000..=384_000;
 
 /// A WAV, Ogg Vorbis, MP3 or FLAC file, in mono or stereo.
 ///
-/// Up to 10 seconds are decoded as they are loaded. A longer file is streamed: it stays in memory
-/// as it is on disk, and is decoded while it plays.
+/// A file of up to 10 seconds is decoded on loading. A longer file is streamed: it stays encoded in
+/// memory, and is decoded while it plays.
 pub struct Clip {
     pub(crate) samples: Samples,
     seconds: f64,
 }
 
 impl Clip {
-    /// Sound that was made in code: pairs of left and right, from -1 to 1. The rate is held within
-    /// 1 to 384 kHz.
+    /// Makes a clip from pairs of left and right samples, from -1 to 1. The sample rate is clamped
+    /// between 1 and 384 kHz.
     pub fn new(sample_rate: u32, samples: impl IntoIterator<Item = [f32; 2]>) -> Self {
         let sample_rate = sample_rate.clamp(*SAMPLE_RATES.start(), *SAMPLE_RATES.end());
-        let samples: Arc<[Stereo]> = samples.into_iter().map(|it| it.map(tamed)).collect();
+        let samples: Arc<[Stereo]> = samples.into_iter().map(|it| it.map(sanitize)).collect();
         let seconds = samples.len() as f64 / f64::from(sample_rate);
         Self { samples: Samples::Decoded { sample_rate, samples }, seconds }
     }
 
-    /// How long it lasts at a pitch of 1.
+    /// The clip's duration at a pitch of 1.
     pub fn seconds(&self) -> f64 {
         self.seconds
     }
 
-    /// Whether it is decoded while it plays.
+    /// Whether the clip is decoded while it plays.
     pub fn is_streamed(&self) -> bool {
         matches!(self.samples, Samples::Encoded(_))
     }
@@ -50,7 +50,7 @@ impl Clip {
             return Err(format!("its sample rate is {rate} Hz, outside 1 to 384 kHz"));
         }
         let count = Decoder::open(&file)?.count()?;
-        let is_streamed = count > LONGEST_DECODED * u64::from(rate);
+        let is_streamed = count > MAX_DECODED_SECONDS * u64::from(rate);
         // The start of a stream is decoded too, so that a file that cannot play fails now.
         let mut samples = Vec::new();
         while (!is_streamed || samples.is_empty()) && decoder.read(&mut samples)? {}

@@ -1,10 +1,10 @@
-//! From the bytes of a WAV, Ogg Vorbis, MP3 or FLAC file to samples, a packet at a time.
+//! Decodes a WAV, Ogg Vorbis, MP3 or FLAC file to samples, a packet at a time.
 //!
-//! kira's own streams decode on a thread each, so what they give depends on timing. This is driven
-//! by whoever wants the samples.
+//! kira's streams decode on a thread each, so their output depends on timing. This decoder runs on
+//! its caller's thread.
 
 use crate::riff::Wave;
-use crate::samples::{Stereo, tamed};
+use crate::samples::{Stereo, sanitize};
 use std::io::{Cursor, ErrorKind};
 use std::sync::Arc;
 use symphonia::core::codecs::CodecParameters;
@@ -16,22 +16,22 @@ use symphonia::core::io::MediaSourceStream;
 use symphonia::core::packet::Packet;
 use symphonia::core::units::Timestamp;
 
-/// The samples that are decoded and dropped after a seek, since a packet leans on those before it.
-const RUN_UP: u64 = 8192;
+/// Samples decoded and dropped after a seek, because a packet depends on the packets before it.
+const PREROLL_SAMPLES: u64 = 8192;
 
 pub(crate) struct Decoder {
     format: Box<dyn FormatReader>,
     codec: Box<dyn AudioDecoder>,
     track: u32,
     pub sample_rate: u32,
-    /// The sample that a seek has asked for, until it is reached.
-    sought: Option<u64>,
+    /// The target sample of a seek, until decoding reaches it.
+    seek_target: Option<u64>,
     /// The length of an ADPCM sound. symphonia would play the padding of its last block too.
     adpcm_frames: Option<u64>,
     interleaved: Vec<f32>,
 }
 
-/// A file without the ID3 tag at its start, in which a cover picture could pass for sound.
+/// A file without its leading ID3 tag, whose cover picture could be mistaken for audio frames.
 struct Untagged(Arc<[u8]>);
 
 impl AsRef<[u8]> for Untagged {
@@ -62,10 +62,10 @@ impl Decoder {
         let (track, sample_rate) = (*id, parameters.sample_rate.unwrap_or(0));
         let adpcm_frames = Wave::parse(file).and_then(|wave| wave.adpcm_frames());
         let interleaved = Vec::new();
-        Ok(Self { format, codec, track, sample_rate, sought: None, adpcm_frames, interleaved })
+        Ok(Self { format, codec, track, sample_rate, seek_target: None, adpcm_frames, interleaved })
     }
 
-    /// The samples that are left, without decoding them. A header's count may be missing or wrong.
+    /// Counts the remaining samples without decoding. A header's count may be missing or wrong.
     pub fn count(mut self) -> Result<u64, String> {
         let mut samples: u64 = 0;
         while let Some(packet) = self.next_packet()? {
@@ -74,12 +74,12 @@ impl Decoder {
         Ok(self.adpcm_frames.unwrap_or(samples))
     }
 
-    /// Goes on from a later sample. In a file that cannot seek, all before it is decoded.
+    /// Skips ahead to a sample. An unseekable file is decoded up to that sample.
     pub fn seek(&mut self, sample: u64) {
-        self.sought = Some(sample);
-        // symphonia seeks in ADPCM as if a block were one frame, so `read` skips its blocks instead.
-        if sample > RUN_UP && self.adpcm_frames.is_none() {
-            let ts = Timestamp::new((sample - RUN_UP) as i64);
+        self.seek_target = Some(sample);
+        // symphonia seeks in ADPCM as if a block were one frame, so `read` skips blocks instead.
+        if sample > PREROLL_SAMPLES && self.adpcm_frames.is_none() {
+            let ts = Timestamp::new((sample - PREROLL_SAMPLES) as i64);
             let to = SeekTo::Timestamp { ts, track_id: self.track };
             if self.format.seek(SeekMode::Accurate, to).is_ok() {
                 self.codec.reset();
@@ -91,12 +91,14 @@ impl Decoder {
     pub fn read(&mut self, samples: &mut Vec<Stereo>) -> Result<bool, String> {
         let Some(packet) = self.next_packet()? else { return Ok(false) };
         let end = packet.pts.get() + (packet.trim_start.get() + packet.dur.get()) as i64;
-        if self.adpcm_frames.is_some() && self.sought.is_some_and(|sought| end <= sought as i64) {
+        if self.adpcm_frames.is_some()
+            && self.seek_target.is_some_and(|seek_target| end <= seek_target as i64)
+        {
             return Ok(true);
         }
         let decoded = match self.codec.decode(&packet) {
             Ok(decoded) => decoded,
-            Err(_) if self.sought.is_some() => return Ok(true),
+            Err(_) if self.seek_target.is_some() => return Ok(true),
             Err(cause) => return Err(damaged(cause)),
         };
         let channels = decoded.num_planes();
@@ -104,19 +106,19 @@ impl Decoder {
             return Err(format!("it has {channels} channels, and only mono and stereo can play"));
         }
         let mut wanted = decoded.frames();
-        if let Some(sought) = self.sought {
-            wanted = wanted.min((end - sought as i64).max(0) as usize);
-            self.sought = self.sought.filter(|_| wanted == 0);
+        if let Some(seek_target) = self.seek_target {
+            wanted = wanted.min((end - seek_target as i64).max(0) as usize);
+            self.seek_target = self.seek_target.filter(|_| wanted == 0);
         }
         decoded.copy_to_vec_interleaved(&mut self.interleaved);
         let frames = self.interleaved.chunks_exact(channels).skip(decoded.frames() - wanted);
         let padding = self.adpcm_frames.map_or(0, |length| (end as u64).saturating_sub(length));
         let frames = frames.take(wanted.saturating_sub(padding as usize));
-        samples.extend(frames.map(|frame| [frame[0], frame[channels - 1]].map(tamed)));
+        samples.extend(frames.map(|frame| [frame[0], frame[channels - 1]].map(sanitize)));
         Ok(true)
     }
 
-    /// A file that was cut short ends where it was cut, and a chain of Ogg streams with the first.
+    /// A truncated file ends at the cut, and a chained Ogg file ends with its first stream.
     fn next_packet(&mut self) -> Result<Option<Packet>, String> {
         loop {
             return match self.format.next_packet() {

@@ -1,4 +1,4 @@
-//! The part of the plugin that lasts for the whole run, whichever state is playing.
+//! The audio state that lasts for the whole run, across game states.
 
 use crate::output::Output;
 use crate::settings::AudioSettings;
@@ -9,10 +9,10 @@ use scurry::{Describe, Extension, Scope, World};
 #[derive(Default)]
 pub struct Audio {
     pub(crate) output: Output,
-    /// The sounds of the interface, which belong to no state.
-    pub(crate) roaming: Vec<Voice>,
-    /// Room for the claims of a frame's voices.
-    pub(crate) claims: Vec<f32>,
+    /// The voices of [`Bus::Interface`](crate::Bus::Interface), which outlive a game state.
+    pub(crate) ui_voices: Vec<Voice>,
+    /// Scratch space for the priorities of a frame's voices.
+    pub(crate) priorities: Vec<f32>,
 }
 
 impl Extension for Audio {

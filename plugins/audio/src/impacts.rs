@@ -1,6 +1,6 @@
-//! The sounds of bodies that hit each other.
+//! Impact sounds for bodies that collide.
 
-use crate::bank::Tier;
+use crate::bank::ImpactTier;
 use crate::lookup::{in_banks, unknown};
 use crate::play::Play;
 use crate::sound::Sound;
@@ -8,32 +8,32 @@ use crate::soundscape::Soundscape;
 use scurry::{Component, Contact, Describe, Error, NutRef, PropertyKind, Snapshot, World};
 use serde::{Deserialize, Serialize};
 
-/// Makes a body sound when it is hit: the harder, the louder.
+/// Gives a body an impact sound, which is louder for a harder hit.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Surface {
-    /// What it is made of: a name among the `"impacts"` of a [`Bank`].
+    /// The surface's material: a name among the `"impacts"` of a [`Bank`](crate::Bank).
     pub material: String,
-    /// A sound of this nut's own, in place of its material's.
+    /// A sound that overrides the material's.
     pub sound: Sound,
 }
 
 impl Surface {
-    /// A surface that sounds as the banks say that this material does.
+    /// A surface with the impact sounds of a bank's material.
     pub fn of(material: &str) -> Self {
         Self { material: material.into(), ..Self::default() }
     }
 
-    /// Its sound and volume at an impulse, unless that is too slight to be heard.
+    /// The sound and volume for an impulse, or `None` if the impulse is too weak.
     fn sound_at(&self, world: &Snapshot, impulse: f32) -> Result<Option<(Sound, f32)>, Error> {
-        let choose = |tiers: &[Tier]| {
+        let choose = |tiers: &[ImpactTier]| {
             let tier = tiers.iter().rfind(|tier| impulse >= tier.min_impulse)?;
             let sound = if self.sound.is_silence() { &tier.sound } else { &self.sound };
             (!sound.is_silence()).then(|| (sound.clone(), (impulse / tier.full_impulse).min(1.0)))
         };
         if self.material.is_empty() {
-            return Ok(choose(&[Tier::default()]));
+            return Ok(choose(&[ImpactTier::default()]));
         }
         in_banks(world, |bank| Some(choose(bank.impacts.get(&self.material)?)))
             .ok_or_else(|| unknown("surface material", &self.material))
@@ -48,8 +48,8 @@ impl Component for Surface {
     }
 }
 
-/// Sounds the surface of each of the two bodies. Two that sound the same are heard as one.
-pub(crate) fn hear(world: &mut World, contact: &Contact) {
+/// Plays the impact sound of each of a contact's two bodies, or one sound if both are equal.
+pub(crate) fn play_impacts(world: &mut World, contact: &Contact) {
     if contact.trigger {
         return;
     }

@@ -24,25 +24,26 @@
 //! }
 //! ```
 //!
-//! [`Sounds`] plays a sound or music from any hook, a [`SoundNut`] is a source that lasts, and a
-//! [`Surface`] makes a body sound when it is hit.
+//! [`Sounds`] plays a sound or music from any hook, a [`SoundNut`] is a lasting source, and a
+//! [`Surface`] gives a body impact sounds. The module [`mixer`] lets a game bring its own output.
 //!
-//! How far a sound has got is counted in the frames' time, and never asked of the device. So a game
-//! runs the same with any device, or with none.
+//! Playback positions are counted in frame time, and never read from the device. So a game runs the
+//! same with any device, or with none.
 //!
 //! # Features
 //! - `device` (default): a sound card.
 
 mod bank;
+mod capture;
 mod clip;
 mod decode;
 mod extension;
 mod impacts;
 mod lookup;
-#[doc(hidden)]
 pub mod mixer;
 mod nut;
 mod output;
+mod params;
 mod play;
 mod plugin;
 mod requests;
@@ -52,18 +53,16 @@ mod settings;
 mod sound;
 mod soundscape;
 mod space;
-mod style;
 mod voice;
-mod wav;
 
 pub use bank::Bank;
 pub use clip::Clip;
 pub use extension::Audio;
 pub use impacts::Surface;
 pub use nut::SoundNut;
+pub use params::Bus;
 pub use play::Play;
 pub use plugin::AudioPlugin;
 pub use requests::Sounds;
 pub use settings::AudioSettings;
 pub use sound::Sound;
-pub use style::Bus;

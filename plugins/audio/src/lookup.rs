@@ -1,39 +1,39 @@
-//! From a sound's name to one clip to play, by way of the game's banks.
+//! Resolves a sound to one clip, through the game's banks.
 
 use crate::bank::Bank;
 use crate::extension::Audio;
+use crate::params::{PlayParams, Variation};
 use crate::settings::AudioSettings;
 use crate::sound::{Origin, Sound};
-use crate::style::{Style, Take};
 use scurry::{Error, Handle, Random, Snapshot};
 
-/// What the last bank to have something has of it.
+/// The result of `find` for the last bank that has one, so that later banks override earlier ones.
 pub(crate) fn in_banks<T>(world: &Snapshot, mut find: impl FnMut(&Bank) -> Option<T>) -> Option<T> {
     let AudioSettings { banks, .. } = world.settings::<Audio>()?;
     banks.iter().rev().map(Handle::get).find_map(|bank| find(&bank))
 }
 
 impl Sound {
-    /// Draws a variation, other than the one that `last` says, and notes which it was there.
-    pub(crate) fn draw(
+    /// Picks a variation other than `last`, and stores its index in `last`.
+    pub(crate) fn pick(
         &self,
         world: &Snapshot,
         random: &mut Random,
         last: &mut Option<usize>,
-    ) -> Result<Option<Take>, Error> {
+    ) -> Result<Option<Variation>, Error> {
         let clip = match &self.0 {
             Origin::Silence => return Ok(None),
             Origin::Clip(clip) => clip.clone(),
             Origin::Path(path) => world.load(path)?,
             Origin::Event(name) => {
-                let draw = |bank: &Bank| Some(bank.events.get(name.as_str())?.draw(random, *last));
-                let (take, place) =
-                    in_banks(world, draw).ok_or_else(|| unknown("sound event", name))?;
-                *last = Some(place);
-                return Ok(Some(take));
+                let pick = |bank: &Bank| Some(bank.events.get(name.as_str())?.pick(random, *last));
+                let (variation, index) =
+                    in_banks(world, pick).ok_or_else(|| unknown("sound event", name))?;
+                *last = Some(index);
+                return Ok(Some(variation));
             }
         };
-        Ok(Some(Take { clip, style: Style::PLAIN }))
+        Ok(Some(Variation { clip, params: PlayParams::DEFAULT }))
     }
 }
 

@@ -1,12 +1,12 @@
 //! A source of sound in the tree.
 
+use crate::params::{Bus, Overrides, PITCHES, VOLUMES, Variation};
 use crate::sound::{Origin, Sound};
 use crate::soundscape::Soundscape;
-use crate::style::{Accent, Bus, PITCHES, Take, VOLUMES};
 use scurry::{Context, Describe, Error, Nut, NutId, PropertyKind, Random, WorldNut};
 use serde::{Deserialize, Serialize};
 
-/// A [`WorldNut`] that sounds from where it is. It stands still in a pause, as any nut does.
+/// A [`WorldNut`] that plays a sound from its position. It pauses with the game, as any nut does.
 ///
 /// ```
 /// # use scurry::prelude::*;
@@ -22,41 +22,41 @@ use serde::{Deserialize, Serialize};
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct SoundNut {
-    /// What it plays.
+    /// The sound to play.
     pub sound: Sound,
-    /// Whether it starts when it is ready.
+    /// Whether the sound starts when the nut is ready.
     pub autoplay: bool,
-    /// Whether it starts again at its end.
+    /// Whether the sound repeats.
     pub looping: bool,
     /// Multiplies the amplitude.
     pub volume: f32,
     /// Multiplies the speed and the pitch.
     pub pitch: f32,
-    /// Whether it is placed in 3D. Otherwise it is heard as it was recorded, from anywhere.
+    /// Whether the sound is positioned in 3D. Otherwise it has no panning or attenuation.
     pub spatial: bool,
-    /// Its bus. With none, it is its event's, or else effects.
+    /// The bus. `None` means the event's bus, or else effects.
     pub bus: Option<Bus>,
-    /// The distance from which it fades, in metres. With none, it is its event's, or else 1.
+    /// The distance at which attenuation starts, in metres. `None` means the event's, or else 1.
     pub min_distance: Option<f32>,
-    /// The distance by which it has faded to nothing. With none, it is its event's. 0 sets no limit.
+    /// The distance at which the sound is silent, or 0 for no limit. `None` means the event's.
     pub range: Option<f32>,
-    /// Whether it is playing. This turns false at the sound's end.
+    /// Whether the sound is playing. This turns false at the sound's end.
     pub playing: bool,
-    /// How many seconds into the sound it is. Set it to seek.
+    /// The playback position, in seconds. Set it to seek.
     pub time: f64,
-    /// Says which of an event's variations is playing. It is drawn as the sound starts.
+    /// The seed that picks the event's variation. It is chosen at random as the sound starts.
     pub variation: u32,
 }
 
-/// What a playing nut asks to have heard in this frame.
-pub(crate) struct Cue {
+/// A playing [`SoundNut`]'s report to the soundscape for one frame.
+pub(crate) struct EmitterUpdate {
     pub nut: NutId,
-    pub take: Take,
+    pub variation: Variation,
     pub looping: bool,
     pub spatial: bool,
-    /// Its time as the frame began.
+    /// The playback position at the start of the frame.
     pub from: f64,
-    /// Its time now, unless the sound ends in this frame.
+    /// The playback position at the end of the frame, or `None` if the sound ends in it.
     pub to: Option<f64>,
 }
 
@@ -80,12 +80,12 @@ impl Default for SoundNut {
 }
 
 impl SoundNut {
-    /// One that plays a sound once, when it is ready.
+    /// A nut that plays a sound once, when it is ready.
     pub fn once(sound: impl Into<Sound>) -> Self {
         Self { sound: sound.into(), autoplay: true, ..Self::default() }
     }
 
-    /// One that loops a sound, from when it is ready.
+    /// A nut that loops a sound, from when it is ready.
     pub fn looped(sound: impl Into<Sound>) -> Self {
         Self { looping: true, ..Self::once(sound) }
     }
@@ -95,13 +95,13 @@ impl SoundNut {
         (self.playing, self.time) = (true, 0.0);
     }
 
-    /// Stops, and goes back to the start. To keep the place, set [`playing`](Self::playing) alone.
+    /// Stops and rewinds. To pause instead, clear [`playing`](Self::playing).
     pub fn stop(&mut self) {
         (self.playing, self.time) = (false, 0.0);
     }
 
-    /// Moves on by a frame. Doppler is left out, so the end comes whoever listens.
-    fn advance(&mut self, cx: &mut Context<'_>) -> Result<Option<Cue>, Error> {
+    /// Advances by a frame. Doppler is ignored, so that the end does not depend on the listener.
+    fn advance(&mut self, cx: &mut Context<'_>) -> Result<Option<EmitterUpdate>, Error> {
         if let Origin::Path(path) = &self.sound.0 {
             let clip = cx.load(path)?;
             self.sound = clip.into();
@@ -110,21 +110,29 @@ impl SoundNut {
             self.variation = cx.random().bits() as u32;
         }
         let mut random = Random::new(self.variation.into());
-        let Some(Take { clip, style }) = self.sound.draw(cx.world(), &mut random, &mut None)?
+        let Some(Variation { clip, params }) =
+            self.sound.pick(cx.world(), &mut random, &mut None)?
         else {
             return Ok(None);
         };
         let Self { volume, pitch, bus, min_distance, range, looping, spatial, .. } = *self;
-        let style = style.with(Accent { volume, pitch, bus, min_distance, range })?;
+        let params = params.with(Overrides { volume, pitch, bus, min_distance, range })?;
         let (from, length) = (self.time.max(0.0), clip.get().seconds());
-        let to = from + f64::from(cx.time().real_dt() * style.pitch);
+        let to = from + f64::from(cx.time().real_dt() * params.pitch);
         let to = match looping {
-            // Never 0, which would draw another variation.
+            // Never 0, which would pick another variation.
             true => Some((to % length).max(f64::MIN_POSITIVE)),
             false => Some(to).filter(|to| *to < length),
         };
-        let take = Take { clip, style };
-        Ok((length > 0.0).then_some(Cue { nut: cx.id(), take, looping, spatial, from, to }))
+        let variation = Variation { clip, params };
+        Ok((length > 0.0).then_some(EmitterUpdate {
+            nut: cx.id(),
+            variation,
+            looping,
+            spatial,
+            from,
+            to,
+        }))
     }
 }
 
@@ -160,14 +168,14 @@ impl Nut for SoundNut {
         if !self.playing {
             return;
         }
-        let cue = self.advance(cx).unwrap_or_else(|error| {
+        let update = self.advance(cx).unwrap_or_else(|error| {
             cx.report(error);
             None
         });
-        match cue.as_ref().and_then(|cue| cue.to) {
+        match update.as_ref().and_then(|update| update.to) {
             Some(time) => self.time = time,
             None => self.stop(),
         }
-        cx.modify_extension(move |soundscape: &mut Soundscape| soundscape.cues.extend(cue));
+        cx.modify_extension(move |soundscape: &mut Soundscape| soundscape.updates.extend(update));
     }
 }

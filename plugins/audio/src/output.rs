@@ -1,10 +1,8 @@
-//! The way to the mixer: a frame's commands, the clips that it holds, and the file that it fills.
+//! Owns the mixer: batches a frame's commands, tracks loaded clips, and captures to a file.
 
+use crate::capture::Capture;
 use crate::clip::Clip;
-use crate::mixer::{
-    ClipId, Command, DeviceEvent, Fault, Mixer, NullMixer, SAMPLE_RATE, Stereo, VoiceId,
-};
-use crate::wav::WavWriter;
+use crate::mixer::{ClipError, ClipId, Command, DeviceEvent, Mixer, NullMixer, VoiceId};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use scurry::{Error, World};
@@ -15,12 +13,12 @@ pub(crate) struct Output {
     mixer: Mutex<Box<dyn Mixer>>,
     capture: Option<Capture>,
     commands: Vec<Command>,
-    faults: Vec<Fault>,
-    /// By the address of the clip, which the entry keeps from being used again.
+    errors: Vec<ClipError>,
+    /// Keyed by the clip's address, which cannot be reused while the entry holds the clip.
     loaded: FxHashMap<usize, Loaded>,
-    /// The latest number that a clip or a voice was given.
+    /// The last id given to a clip or a voice.
     serial: u64,
-    /// What `serial` was when the mixer last opened a device, and so lost its voices.
+    /// The value of `serial` when the mixer last opened a device, and so lost its voices.
     serial_at_opening: u64,
 }
 
@@ -28,36 +26,6 @@ struct Loaded {
     id: ClipId,
     clip: Arc<Clip>,
     path: Option<String>,
-}
-
-/// The sound on its way to a file.
-pub(crate) struct Capture {
-    path: String,
-    file: WavWriter,
-    seconds: f64,
-    samples: Vec<Stereo>,
-}
-
-impl Capture {
-    pub fn create(path: &str) -> Result<Self, Error> {
-        let file =
-            WavWriter::create(path, SAMPLE_RATE).map_err(|cause| unwritable(path, &cause))?;
-        Ok(Self { path: path.into(), file, seconds: 0.0, samples: Vec::new() })
-    }
-
-    fn record(&mut self, mixer: &mut dyn Mixer, dt: f32) -> Result<(), Error> {
-        let samples_by = |seconds: f64| (seconds * f64::from(SAMPLE_RATE)).round() as usize;
-        let before = samples_by(self.seconds);
-        self.seconds += f64::from(dt);
-        self.samples.clear();
-        self.samples.resize(samples_by(self.seconds) - before, [0.0; 2]);
-        mixer.render(&mut self.samples);
-        self.file.append(&self.samples).map_err(|cause| unwritable(&self.path, &cause))
-    }
-}
-
-fn unwritable(path: &str, cause: &std::io::Error) -> Error {
-    Error::custom(format_args!("cannot write the sound: {cause}")).in_file(path, None)
 }
 
 impl Default for Output {
@@ -68,13 +36,12 @@ impl Default for Output {
 
 impl Output {
     pub fn new(mixer: Box<dyn Mixer>, capture: Option<Capture>) -> Self {
-        let (commands, faults) = (Vec::new(), Vec::new());
-        let loaded = FxHashMap::default();
+        let (commands, errors, loaded) = Default::default();
         let mixer = Mutex::new(mixer);
-        Self { mixer, capture, commands, faults, loaded, serial: 0, serial_at_opening: 0 }
+        Self { mixer, capture, commands, errors, loaded, serial: 0, serial_at_opening: 0 }
     }
 
-    /// Takes in what has happened to the device since the last frame.
+    /// Handles the device events since the last frame.
     pub fn begin_frame(&mut self, world: &mut World) {
         while let Some(event) = self.mixer.get_mut().poll() {
             match event {
@@ -100,7 +67,7 @@ impl Output {
         VoiceId(self.serial)
     }
 
-    /// The mixer's number for a clip, which it is sent unless it has it.
+    /// The mixer's id for a clip. The first call loads the clip into the mixer.
     pub fn clip_id(&mut self, clip: &Arc<Clip>, path: Option<&str>) -> ClipId {
         let load = || {
             self.serial += 1;
@@ -111,16 +78,16 @@ impl Output {
         self.loaded.entry(Arc::as_ptr(clip).addr()).or_insert_with(load).id
     }
 
-    /// Hands the frame's commands over, and records its sound if that goes to a file.
+    /// Submits the frame's commands, and captures the frame's sound if there is an output file.
     pub fn end_frame(&mut self, world: &mut World) {
         let mixer = &mut **self.mixer.get_mut();
-        mixer.apply(&self.commands, &mut self.faults);
+        mixer.apply(&self.commands, &mut self.errors);
         mixer.advance(world.time().real_dt());
         self.commands.clear();
-        for Fault { clip, cause } in self.faults.drain(..) {
+        for ClipError { clip, cause } in self.errors.drain(..) {
             let loaded = self.loaded.values().find(|it| it.id == clip);
             let path = loaded.and_then(|it| it.path.as_deref()).unwrap_or("a sound");
-            // When a device comes upon it is a matter of timing, so it must not end a strict run.
+            // Only a warning: its timing depends on the device, so it must not end a strict run.
             world.report(Error::warning(cause).in_file(path, None));
         }
         let unused = self.loaded.extract_if(|_, it| Arc::strong_count(&it.clip) == 1);

@@ -1,10 +1,10 @@
-//! A sound with the way that it is to be played.
+//! A request to play a sound, with its options.
 
+use crate::params::{Bus, Overrides};
 use crate::sound::Sound;
-use crate::style::{Accent, Bus};
 use scurry::glam::Vec3;
 
-/// A sound, and how it is to be played. Whatever names a [`Sound`] converts into one.
+/// A sound with its playback options. Anything that converts to a [`Sound`] converts to this too.
 ///
 /// ```
 /// # use scurry::prelude::*;
@@ -20,44 +20,45 @@ use scurry::glam::Vec3;
 #[must_use]
 pub struct Play {
     pub(crate) sound: Sound,
-    pub(crate) accent: Accent,
+    pub(crate) overrides: Overrides,
     pub(crate) position: Option<Vec3>,
 }
 
 impl Play {
-    /// Plays it as it was recorded, from nowhere in particular.
+    /// Plays a sound unchanged, with no position.
     pub fn new(sound: impl Into<Sound>) -> Self {
-        let accent = Accent { volume: 1.0, pitch: 1.0, bus: None, min_distance: None, range: None };
-        Self { sound: sound.into(), accent, position: None }
+        let overrides =
+            Overrides { volume: 1.0, pitch: 1.0, bus: None, min_distance: None, range: None };
+        Self { sound: sound.into(), overrides, position: None }
     }
 
-    /// Has it come from a point in the world.
+    /// Positions the sound at a point in the world.
     pub fn at(mut self, position: Vec3) -> Self {
         self.position = Some(position);
         self
     }
 
-    /// Multiplies its amplitude, by up to 16.
+    /// Multiplies the sound's amplitude, by up to 16.
     pub fn volume(mut self, volume: f32) -> Self {
-        self.accent.volume = volume;
+        self.overrides.volume = volume;
         self
     }
 
-    /// Multiplies its speed and its pitch, by 1/16 to 16.
+    /// Multiplies the sound's speed and its pitch, by 1/16 to 16.
     pub fn pitch(mut self, pitch: f32) -> Self {
-        self.accent.pitch = pitch;
+        self.overrides.pitch = pitch;
         self
     }
 
-    /// Puts it on a bus, whichever its event names.
+    /// Overrides the bus that the sound's event names.
     pub fn bus(mut self, bus: Bus) -> Self {
-        self.accent.bus = Some(bus);
+        self.overrides.bus = Some(bus);
         self
     }
 
-    /// Sets the distance from which it fades, in metres.
+    /// Sets the distance at which attenuation starts, in metres.
     pub fn min_distance(mut self, metres: f32) -> Self {
-        self.accent.min_distance = Some(metres);
+        self.overrides.min_distance = Some(metres);
         self
     }
 }

@@ -1,10 +1,11 @@
-//! The plugin: what it adds to a game, and which mixer it opens.
+//! The plugin: registers the audio types and tasks, and chooses the mixer.
 
+use crate::capture::Capture;
 use crate::extension::Audio;
 use crate::impacts::{self, Surface};
 use crate::mixer::{self, Mixer, ModuleMixer, NullMixer, OfflineMixer};
 use crate::nut::SoundNut;
-use crate::output::{Capture, Output};
+use crate::output::Output;
 use crate::soundscape::Soundscape;
 use scurry::{App, Error, Plugin, Stage, Task, World};
 
@@ -18,9 +19,8 @@ pub struct AudioPlugin {
 }
 
 impl AudioPlugin {
-    /// Plays through another mixer, also in a headless game. `open` is called as the game starts.
-    /// If it fails, the game gets one warning and runs in silence.
-    #[doc(hidden)]
+    /// Plays through a custom [`Mixer`], even in a headless game. `open` is called as the game
+    /// starts. If it fails, the game gets one warning and runs in silence.
     pub fn with_mixer(
         open: impl FnOnce() -> Result<Box<dyn Mixer>, String> + Send + 'static,
     ) -> Self {
@@ -55,7 +55,7 @@ impl AudioPlugin {
 
 impl Plugin for AudioPlugin {
     fn build(self, app: App) -> App {
-        // A set-up runs again when its state is restarted.
+        // Setup runs again when its state is restarted, and the mixer must open only once.
         let mut unopened = Some(self);
         let open = move |world: &mut World| {
             if let Some(plugin) = unopened.take() {
@@ -66,7 +66,7 @@ impl Plugin for AudioPlugin {
             .extension::<Soundscape>("Soundscape")
             .register::<SoundNut>("SoundNut")
             .component::<Surface>("Surface")
-            .watch_contacts(impacts::hear)
+            .watch_contacts(impacts::play_impacts)
             .task(Task::exclusive("audio", Stage::Last, play_frame).also_in_host())
             .flag("--audio-out FILE", "Audio.out", "write what is heard as a WAV file")
             .setup(open)

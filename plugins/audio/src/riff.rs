@@ -1,8 +1,8 @@
-//! Turns a WAV file as tools write it into one that is to the letter of the format.
+//! Repairs malformed WAV files before they are decoded.
 //!
-//! A tool that writes to a pipe, or that is killed, leaves the lengths in the header unset or wrong.
-//! Others leave out padding, or write tags and format chunks of odd sizes. symphonia refuses such
-//! files. So the format and the samples are found here, and put in a plain file for it to decode.
+//! A tool that writes to a pipe, or is killed, leaves the header's lengths unset or wrong. Others
+//! omit padding, or write tags and format chunks of odd sizes. symphonia refuses such files, so
+//! this module finds the format and the samples, and rebuilds a minimal valid file from them.
 
 const PCM: u16 = 0x01;
 const MS_ADPCM: u16 = 0x02;
@@ -19,7 +19,7 @@ const TRAILERS: [&[u8; 4]; 5] = [b"LIST", b"id3 ", b"ID3 ", b"cue ", b"smpl"];
 /// How many bytes at the end of a file are searched for [`TRAILERS`].
 const TRAILER_SEARCH: usize = 1 << 16;
 
-/// The parts of a WAV file that make its sound.
+/// The format and the sample data of a WAV file.
 pub(crate) struct Wave<'a> {
     /// The format tag. For an extensible format, the tag within its GUID.
     tag: u16,
@@ -34,8 +34,8 @@ pub(crate) struct Wave<'a> {
 }
 
 impl<'a> Wave<'a> {
-    /// Nothing if the file is not a little-endian WAV with a format and a data chunk. The RIFF
-    /// length is ignored, since the file's own length says the same.
+    /// `None` unless the file is a little-endian WAV with a format and a data chunk. The RIFF
+    /// length is ignored in favour of the file's real length.
     pub fn parse(file: &'a [u8]) -> Option<Self> {
         let (header, mut rest) = file.split_at_checked(12)?;
         if !matches!(&header[..4], b"RIFF" | b"RF64" | b"BW64") || &header[8..] != b"WAVE" {
@@ -74,8 +74,7 @@ impl<'a> Wave<'a> {
         })
     }
 
-    /// The length in frames of an ADPCM sound, whose last block is filled up with padding. Nothing
-    /// for other encodings.
+    /// An ADPCM sound's length in frames, without its last block's padding. `None` if not ADPCM.
     pub fn adpcm_frames(&self) -> Option<u64> {
         // A block's header holds its first frames, and each further sample takes half a byte.
         let (header_bytes, header_frames) = match self.tag {
@@ -89,15 +88,15 @@ impl<'a> Wave<'a> {
             samples.map_or(0, |samples| header_frames + samples / channels)
         };
         let (bytes, block) = (self.data.len() as u64, u64::from(self.block_align.max(1)));
-        let held = bytes / block * frames_in(block) + frames_in(bytes % block);
-        // Like the lengths, the stated count may be unset. A true one lies in the last block.
+        let stored = bytes / block * frames_in(block) + frames_in(bytes % block);
+        // The stated count may be unset too. A valid count ends within the last block.
         let stated = self.stated_frames.map(u64::from);
-        let is_true =
-            |&stated: &u64| stated > 0 && stated <= held && held - stated < frames_in(block);
-        Some(stated.filter(is_true).unwrap_or(held))
+        let is_valid =
+            |&stated: &u64| stated > 0 && stated <= stored && stored - stated < frames_in(block);
+        Some(stated.filter(is_valid).unwrap_or(stored))
     }
 
-    /// A file with the same sound, and nothing else.
+    /// A valid file with only the format and the samples.
     pub fn rebuild(&self) -> Result<Vec<u8>, String> {
         let Self { tag, channels, block_align, .. } = *self;
         if tag == MP3 {
@@ -141,7 +140,7 @@ fn chunk(id: &[u8; 4], body: &[u8], length: usize) -> Vec<u8> {
     bytes
 }
 
-/// A chunk's id, its stated length, and all that follows its header.
+/// A chunk's id, its stated length, and the bytes after its header.
 fn chunk_header(bytes: &[u8]) -> Option<(&[u8; 4], usize, &[u8])> {
     let (id, rest) = bytes.split_first_chunk()?;
     let (length, rest) = rest.split_first_chunk()?;
@@ -154,7 +153,7 @@ fn starts_with_chunk(bytes: &[u8]) -> bool {
     })
 }
 
-/// The samples of a data chunk of unknown length: all up to the chunks that end the file.
+/// The samples of a data chunk of unknown length: everything before the trailing chunks.
 fn without_trailers(mut bytes: &[u8]) -> &[u8] {
     for start in (bytes.len().saturating_sub(TRAILER_SEARCH)..bytes.len()).rev() {
         if let Some((id, length, rest)) = chunk_header(&bytes[start..])

@@ -1,19 +1,19 @@
-//! What options.json holds under `"Audio"`.
+//! The settings under `"Audio"` in options.json.
 
 use crate::bank::Bank;
-use crate::style::Bus;
+use crate::params::Bus;
 use scurry::{Describe, Handle};
 use serde::{Deserialize, Serialize};
 
-/// The most that `"voices"` can be.
-pub(crate) const MOST_VOICES: usize = 256;
+/// The upper limit of the setting `"voices"`.
+pub(crate) const MAX_VOICES: usize = 256;
 
 /// The settings of [`Audio`](crate::Audio). A volume multiplies the amplitude.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct AudioSettings {
-    /// The volume of everything.
+    /// The master volume.
     pub volume: f32,
     /// The volume of [`Bus::Effects`].
     pub effects: f32,
@@ -25,13 +25,13 @@ pub struct AudioSettings {
     pub speech: f32,
     /// The volume of [`Bus::Ambience`].
     pub ambience: f32,
-    /// The sound banks. Of two with the same event, the later counts.
+    /// The sound banks. A later bank's event overrides an earlier one of the same name.
     pub banks: Vec<Handle<Bank>>,
     /// How many sounds are mixed at once. The loudest are chosen.
     pub voices: usize,
-    /// How strongly motion changes pitch. 1 is as in air.
+    /// The strength of the Doppler effect. 1 is as in air.
     pub doppler: f32,
-    /// A WAV file that gets the sound in place of the device. It is read at the start only.
+    /// A WAV file to write the sound to, in place of the device. It is read only at startup.
     pub out: Option<String>,
 }
 
@@ -59,7 +59,7 @@ impl AudioSettings {
             ty.range(bus, 0.0..=1.0).help(bus, "The volume of the bus of this name.");
         }
         ty.help("banks", "The sound banks. Of two with the same event, the later counts.")
-            .range("voices", 1.0..=MOST_VOICES as f64)
+            .range("voices", 1.0..=MAX_VOICES as f64)
             .help("voices", "How many sounds are mixed at once. The loudest are chosen.")
             .range("doppler", 0.0..=10.0)
             .help("doppler", "How strongly motion changes pitch. 1 is as in air.")

@@ -1,4 +1,4 @@
-//! What names a sound, in code and in files.
+//! A reference to a sound, in code and in files.
 
 use crate::clip::Clip;
 use scurry::Handle;
@@ -10,9 +10,9 @@ use std::fmt;
 
 /// A sound file, or an event of a [`Bank`](crate::Bank). The default is silence.
 ///
-/// In a file it is a text: a path if it has a dot or a slash, and otherwise the name of an event.
-/// A path in a file is loaded with that file. One from code is loaded when it is first played, and
-/// the frame waits.
+/// In a file it is a string: a path if it has a dot or a slash, and otherwise an event's name. A
+/// path in a file is loaded with that file. A path from code is loaded when it is first played,
+/// which blocks the frame.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Sound(pub(crate) Origin);
 
@@ -30,7 +30,7 @@ pub(crate) fn is_path(name: &str) -> bool {
 }
 
 impl Sound {
-    /// Whether it names nothing.
+    /// Whether this is the default, which plays nothing.
     pub fn is_silence(&self) -> bool {
         self.0 == Origin::Silence
     }

@@ -1,58 +1,61 @@
-//! A sound that is under way, whether or not the mixer has room for it.
+//! A playing sound, which is virtual while the mixer has no room for it.
 //!
-//! A voice keeps its own time. While it is held, or is not among the loudest, the mixer knows
-//! nothing of it, and it is played from that time when it is heard again. The same brings it
-//! back on a new device.
+//! A voice keeps its own playback position. While it is paused or not among the loudest, the mixer
+//! does not have it. It restarts from that position when it is audible again, or on a new device.
 
 use crate::clip::Clip;
-use crate::mixer::{Blend, Command, VoiceId};
+use crate::mixer::{Command, VoiceId, VoiceMix};
 use crate::output::Output;
+use crate::params::{Bus, PlayParams, Variation};
 use crate::settings::AudioSettings;
-use crate::space::{Listener, Mover};
-use crate::style::{Bus, Style, Take};
+use crate::space::{Listener, Motion};
 use scurry::Handle;
 use std::sync::Arc;
 
-/// Below half a step of 16 bits.
-const FAINTEST: f32 = 1.0 / 65536.0;
+/// Half a step of 16-bit audio.
+const MIN_AUDIBLE_GAIN: f32 = 1.0 / 65536.0;
 
-/// How much louder a sound must be to take another's place, so that two do not take turns.
-const STAYING_POWER: f32 = 1.5;
+/// How much louder a sound must be to steal another's voice, so that two do not alternate.
+const HYSTERESIS: f32 = 1.5;
 
 pub(crate) struct Voice {
     pub source: Handle<Clip>,
-    /// What `source` was as it began. A reload does not change a sound half way.
+    /// The value of `source` when the voice began, so that a hot reload cannot change it midway.
     pub clip: Arc<Clip>,
-    pub style: Style,
+    pub params: PlayParams,
     pub looping: bool,
-    /// Where it is, if it is placed in 3D.
-    pub mover: Option<Mover>,
-    /// Multiplies its volume, from 0 to 1.
+    /// `None` unless the sound is positioned in 3D.
+    pub motion: Option<Motion>,
+    /// Multiplies the volume, from 0 to 1.
     pub fade: f32,
-    /// It is silent in this frame, and its time stands still.
-    pub held: bool,
-    /// The seconds of the clip that lie behind it.
+    /// The voice is silent in this frame, and its `time` stands still.
+    pub paused: bool,
+    /// The playback position, in seconds.
     pub time: f64,
-    blend: Blend,
-    /// Its claim to a place in the mix. 0 is none.
-    claim: f32,
-    /// Its number in the mixer while it is there, and what the mixer was last told.
-    mixed: Option<(VoiceId, Blend)>,
+    mix: VoiceMix,
+    /// The voice's priority for the mix. At 0 it is never mixed.
+    priority: f32,
+    /// While the voice is in the mixer: its id there, and the last gains and speed sent.
+    mixed: Option<(VoiceId, VoiceMix)>,
 }
 
 impl Voice {
-    pub fn new(Take { clip, style }: Take, mover: Option<Mover>, looping: bool) -> Self {
+    pub fn new(
+        Variation { clip, params }: Variation,
+        motion: Option<Motion>,
+        looping: bool,
+    ) -> Self {
         Self {
             clip: clip.get(),
             source: clip,
-            style,
+            params,
             looping,
-            mover,
+            motion,
             fade: 1.0,
-            held: false,
+            paused: false,
             time: 0.0,
-            blend: Blend { gains: [0.0; 2], speed: 1.0 },
-            claim: 0.0,
+            mix: VoiceMix { gains: [0.0; 2], speed: 1.0 },
+            priority: 0.0,
             mixed: None,
         }
     }
@@ -61,57 +64,57 @@ impl Voice {
         self.time >= self.clip.seconds()
     }
 
-    /// Works out how it is heard in this frame, and returns its claim to be.
-    pub fn listen(&mut self, listener: &Listener, settings: &AudioSettings) -> f32 {
-        let gain = self.style.volume * self.fade * settings.gain(self.style.bus);
-        self.blend = Blend { gains: [gain; 2], speed: self.style.pitch };
-        if let Some(mover) = &self.mover {
-            let gain = gain * listener.fading(mover.position, &self.style);
-            self.blend.gains = listener.panning(mover.position, &self.style).map(|ear| ear * gain);
-            self.blend.speed *= listener.doppler(mover, settings.doppler);
+    /// Computes this frame's gains and speed, and returns the voice's priority.
+    pub fn update_priority(&mut self, listener: &Listener, settings: &AudioSettings) -> f32 {
+        let gain = self.params.volume * self.fade * settings.gain(self.params.bus);
+        self.mix = VoiceMix { gains: [gain; 2], speed: self.params.pitch };
+        if let Some(motion) = &self.motion {
+            let gain = gain * listener.attenuation(motion.position, &self.params);
+            self.mix.gains = listener.panning(motion.position, &self.params).map(|ear| ear * gain);
+            self.mix.speed *= listener.doppler(motion, settings.doppler);
         }
-        let loudness = self.blend.gains[0] + self.blend.gains[1];
+        let loudness = self.mix.gains[0] + self.mix.gains[1];
         // Most sounds die away, so a new one counts for more than the tail of an old one.
         let left = match self.looping {
             true => 1.0,
             false => (1.0 - self.time / self.clip.seconds()) as f32,
         };
-        self.claim = match self.style.bus {
-            _ if self.held || self.has_ended() || !loudness.is_finite() => 0.0,
-            _ if loudness < FAINTEST => 0.0,
+        self.priority = match self.params.bus {
+            _ if self.paused || self.has_ended() || !loudness.is_finite() => 0.0,
+            _ if loudness < MIN_AUDIBLE_GAIN => 0.0,
             Bus::Music | Bus::Speech => f32::MAX,
-            _ if self.mixed.is_some() => loudness * left * STAYING_POWER,
+            _ if self.mixed.is_some() => loudness * left * HYSTERESIS,
             _ => loudness * left,
         };
-        self.claim
+        self.priority
     }
 
-    /// Has it mixed for the next `dt` seconds if `admit` accepts its claim, and moves its time on.
-    pub fn sound(&mut self, dt: f32, output: &mut Output, admit: impl FnOnce(f32) -> bool) {
-        if self.claim <= 0.0 || !admit(self.claim) {
+    /// Mixes the voice for this frame if `admit` accepts its priority, and advances its time.
+    pub fn advance(&mut self, dt: f32, output: &mut Output, admit: impl FnOnce(f32) -> bool) {
+        if self.priority <= 0.0 || !admit(self.priority) {
             self.silence(output);
-        } else if let Some((voice, told)) = &mut self.mixed
+        } else if let Some((voice, sent)) = &mut self.mixed
             && !output.has_lost(*voice)
         {
-            if std::mem::replace(told, self.blend) != self.blend {
-                output.send(Command::Change { voice: *voice, blend: self.blend });
+            if std::mem::replace(sent, self.mix) != self.mix {
+                output.send(Command::Change { voice: *voice, mix: self.mix });
             }
         } else {
-            let Self { time, looping, blend, .. } = *self;
-            let (voice, mono) = (output.new_voice(), self.mover.is_some());
+            let Self { time, looping, mix, .. } = *self;
+            let (voice, mono) = (output.new_voice(), self.motion.is_some());
             let clip = output.clip_id(&self.clip, self.source.path());
-            output.send(Command::Play { voice, clip, from_seconds: time, looping, mono, blend });
-            self.mixed = Some((voice, blend));
+            output.send(Command::Play { voice, clip, from_seconds: time, looping, mono, mix });
+            self.mixed = Some((voice, mix));
         }
-        if !self.held {
-            self.time += f64::from(dt * self.blend.speed);
+        if !self.paused {
+            self.time += f64::from(dt * self.mix.speed);
             if self.looping && self.clip.seconds() > 0.0 {
                 self.time %= self.clip.seconds();
             }
         }
     }
 
-    /// Takes it out of the mix. One that has ended needs no more than to be dropped.
+    /// Removes the voice from the mix. A voice that has ended can simply be dropped.
     pub fn silence(&mut self, output: &mut Output) {
         if let Some((voice, _)) = self.mixed.take() {
             output.send(Command::Stop { voice });

@@ -13,10 +13,10 @@ impl Driver for CpalDriver {
     type Stream = Stream;
 
     fn open(&mut self, link: &mut StreamLink) -> Result<Stream, String> {
-        // ALSA prints a page of its own at each failure. This sends the calling thread's messages
-        // to a buffer, and frees the buffer of the last attempt.
+        // ALSA prints a page of errors at each failure. Redirect this thread's messages to a
+        // buffer, which also frees the previous attempt's buffer.
         #[cfg(target_os = "linux")]
-        let _hushed = alsa::Output::local_error_handler();
+        let _silenced = alsa::Output::local_error_handler();
         open_default(link).map_err(|cause| cause.to_string())
     }
 }

@@ -4,40 +4,40 @@
 //! stalls, the supervisor closes it and opens another, with exponential backoff. Opening can block
 //! for seconds, so after the first attempt the game never waits for it.
 //!
-//! Each stream gets a new, empty mix. The game keeps every voice's time, and starts the voices again
-//! where they have got to: see [`DeviceEvent::Opened`].
+//! Each stream gets a new, empty mix. The game keeps every voice's playback position, and restarts
+//! the voices from there: see [`DeviceEvent::Opened`].
 
 use super::kira::{KiraMixer, Manager, new_mix};
-use super::{Command, DeviceEvent, Fault, Mixer};
+use super::{ClipError, Command, DeviceEvent, Mixer};
 use kira::backend::Renderer;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
-/// The delays between attempts to open a device double from the first to the longest.
+/// The backoff between attempts to open a device starts here, and doubles up to the maximum.
 const FIRST_DELAY: Duration = Duration::from_millis(250);
-const LONGEST_DELAY: Duration = Duration::from_secs(4);
+const MAX_DELAY: Duration = Duration::from_secs(4);
 
 /// A stream that takes no samples for this long has stalled, and one that has played for this long
 /// ends an outage. A Bluetooth headset may need a few seconds to wake.
 const WATCHDOG_PERIOD: Duration = Duration::from_secs(5);
 
-/// Opens streams on a sound device. Only the supervisor thread calls it.
+/// An output backend for [`DeviceMixer`], which calls it on a supervisor thread of its own.
 pub trait Driver: Send + 'static {
-    /// Plays until it is dropped.
+    /// An open stream, which plays until it is dropped.
     type Stream;
 
     /// Starts a stream that takes its samples from `link`, and reports its failure there.
     fn open(&mut self, link: &mut StreamLink) -> Result<Self::Stream, String>;
 
-    /// Blocks until `signal` has a value or `time` has passed. Tests put their own clock here.
+    /// Blocks until `signal` has a value or `time` has passed. Override it to use another clock.
     fn wait<T>(&mut self, signal: &Receiver<T>, time: Duration) -> Result<T, RecvTimeoutError> {
         signal.recv_timeout(time)
     }
 }
 
-/// The samples that a device takes.
+/// A device's sample format.
 #[derive(Clone, Copy, Debug)]
 pub struct Format {
     /// The frames in a second.
@@ -46,7 +46,7 @@ pub struct Format {
     pub channels: u16,
 }
 
-/// What connects one stream to the mixer and to the supervisor.
+/// Connects one stream to the mixer and to the supervisor.
 pub struct StreamLink {
     manager: Option<Manager>,
     /// Set by each [`Feed::fill`], and cleared by the watchdog.
@@ -61,7 +61,7 @@ pub struct Feed {
     heartbeat: Arc<AtomicBool>,
 }
 
-/// Plays through a [`Driver`].
+/// A [`Mixer`] that plays through a [`Driver`], and reopens a stream that fails or stalls.
 pub struct DeviceMixer {
     mixer: KiraMixer,
     /// The outcome of the first attempt to open a stream, until it is polled.
@@ -70,14 +70,14 @@ pub struct DeviceMixer {
     signals: Sender<Signal>,
 }
 
-/// What the supervisor tells the mixer.
+/// A message from the supervisor to the mixer.
 enum Report {
     Opened(Box<Manager>),
     Closed,
     Unavailable(String),
 }
 
-/// What wakes the supervisor.
+/// A message that wakes the supervisor.
 enum Signal {
     StreamFailed(String),
     MixerDropped,
@@ -91,8 +91,7 @@ struct Supervisor<D> {
     signal_sender: Sender<Signal>,
 }
 
-/// How an attempt to play has ended.
-enum Ending {
+enum StreamEnd {
     /// A stream that had played well has failed. Another device may be ready to take over.
     Interrupted,
     /// No stream could be opened, or a new one failed at once.
@@ -101,15 +100,15 @@ enum Ending {
 }
 
 impl StreamLink {
-    /// Makes the stream's mix.
+    /// Makes the stream's mix. [`Driver::open`] must call this before it returns a stream.
     pub fn feed(&mut self, Format { sample_rate, channels }: Format) -> Feed {
         let (manager, renderer) = new_mix(sample_rate);
         self.manager = Some(manager);
         Feed { renderer, channels, heartbeat: Arc::clone(&self.heartbeat) }
     }
 
-    /// A function that has the stream closed, for a cause. A broken stream may call it in a tight
-    /// loop, so only the first call counts.
+    /// A callback that reports the stream's failure and has the stream closed. A broken stream may
+    /// call it in a tight loop, so only the first call counts.
     pub fn failure_callback(&self) -> impl FnMut(String) + Send + use<> {
         let mut unused = Some(self.signals.clone());
         move |cause| {
@@ -162,8 +161,8 @@ impl Mixer for DeviceMixer {
         }
     }
 
-    fn apply(&mut self, commands: &[Command], faults: &mut Vec<Fault>) {
-        self.mixer.apply(commands, faults);
+    fn apply(&mut self, commands: &[Command], errors: &mut Vec<ClipError>) {
+        self.mixer.apply(commands, errors);
     }
 }
 
@@ -175,19 +174,19 @@ impl Drop for DeviceMixer {
 
 impl<D: Driver> Supervisor<D> {
     fn run(mut self) {
-        // The delay after the latest failure of an outage. Nothing while there is no outage.
+        // The delay after an outage's latest failure. `None` while there is no outage.
         let mut backoff = None;
         loop {
             backoff = match (self.play(), backoff) {
-                (Ending::MixerDropped, _) => return,
-                (Ending::Interrupted, _) => None,
-                (Ending::Failed(_), Some(last)) => Some(LONGEST_DELAY.min(2 * last)),
-                (Ending::Failed(cause), None) => {
+                (StreamEnd::MixerDropped, _) => return,
+                (StreamEnd::Interrupted, _) => None,
+                (StreamEnd::Failed(_), Some(last)) => Some(MAX_DELAY.min(2 * last)),
+                (StreamEnd::Failed(cause), None) => {
                     self.reports.send(Report::Unavailable(cause)).ok();
                     Some(FIRST_DELAY)
                 }
             };
-            // The closed stream may have left a failure, which must not be blamed on the next.
+            // Drain the closed stream's failure, which must not count against the next stream.
             if self.signals.try_iter().any(|signal| matches!(signal, Signal::MixerDropped))
                 || backoff.is_some_and(|delay| self.driver.wait(&self.signals, delay).is_ok())
             {
@@ -197,12 +196,12 @@ impl<D: Driver> Supervisor<D> {
     }
 
     /// Opens a stream, and keeps it for as long as it plays.
-    fn play(&mut self) -> Ending {
+    fn play(&mut self) -> StreamEnd {
         let signals = self.signal_sender.clone();
         let mut link = StreamLink { manager: None, heartbeat: Arc::default(), signals };
         let _stream = match self.driver.open(&mut link) {
             Ok(stream) => stream,
-            Err(cause) => return Ending::Failed(cause),
+            Err(cause) => return StreamEnd::Failed(cause),
         };
         let manager = link.manager.expect("an open stream has taken its feed");
         self.reports.send(Report::Opened(Box::new(manager))).ok();
@@ -210,13 +209,13 @@ impl<D: Driver> Supervisor<D> {
         let mut has_played = false;
         let cause = loop {
             match self.driver.wait(&self.signals, WATCHDOG_PERIOD) {
-                Ok(Signal::MixerDropped) => return Ending::MixerDropped,
+                Ok(Signal::MixerDropped) => return StreamEnd::MixerDropped,
                 Ok(Signal::StreamFailed(cause)) => break cause,
                 Err(_) if link.heartbeat.swap(false, Ordering::Relaxed) => has_played = true,
                 Err(_) => break "the device takes no samples".into(),
             }
         };
         self.reports.send(Report::Closed).ok();
-        if has_played { Ending::Interrupted } else { Ending::Failed(cause) }
+        if has_played { StreamEnd::Interrupted } else { StreamEnd::Failed(cause) }
     }
 }

@@ -1,8 +1,8 @@
-//! Carries out a mixer's commands on kira. Whoever holds the [`Renderer`] gets the sound.
+//! Executes mixer commands on kira. The owner of the [`Renderer`] pulls the samples.
 
-use super::playback::{Playback, Remote};
-use super::{ClipId, Command, Fault, Mixer, SAMPLE_RATE, Samples, Stereo, VoiceId};
-use crate::settings::MOST_VOICES;
+use super::playback::{Playback, PlaybackHandle};
+use super::{ClipError, ClipId, Command, Mixer, SAMPLE_RATE, Samples, Stereo, VoiceId};
+use crate::settings::MAX_VOICES;
 use kira::backend::{Backend, Renderer};
 use kira::effect::compressor::CompressorBuilder;
 use kira::track::MainTrackBuilder;
@@ -19,10 +19,10 @@ pub(super) struct Detached(Option<Renderer>);
 
 #[derive(Default)]
 pub(super) struct KiraMixer {
-    /// While there is none, clips are kept and voices are not started.
+    /// `None` without a device. Clips are then still loaded, but voices are not started.
     manager: Option<Manager>,
     clips: FxHashMap<ClipId, Samples>,
-    voices: FxHashMap<VoiceId, (ClipId, Remote)>,
+    voices: FxHashMap<VoiceId, (ClipId, PlaybackHandle)>,
 }
 
 /// A mixer that gives the same samples for the same commands.
@@ -33,15 +33,15 @@ pub(crate) struct OfflineMixer {
 
 /// Makes the two ends of an empty mix.
 pub(super) fn new_mix(sample_rate: u32) -> (Manager, Renderer) {
-    // Loud sounds together are turned down, where they would be clipped.
+    // A limiter turns a loud mix down before it clips.
     let limiter = CompressorBuilder::new()
         .threshold(-0.5)
         .ratio(100.0)
         .attack_duration(Duration::from_micros(10))
         .release_duration(Duration::from_millis(100));
-    // Beside those that play, there are those that fade out.
+    // The capacity leaves room for voices that are fading out.
     let main_track_builder =
-        MainTrackBuilder::new().sound_capacity(4 * MOST_VOICES).with_effect(limiter);
+        MainTrackBuilder::new().sound_capacity(4 * MAX_VOICES).with_effect(limiter);
     let Ok(mut manager) = Manager::new(AudioManagerSettings {
         main_track_builder,
         backend_settings: sample_rate,
@@ -52,7 +52,7 @@ pub(super) fn new_mix(sample_rate: u32) -> (Manager, Renderer) {
 }
 
 impl KiraMixer {
-    /// Goes on with another mix, or with none. The voices of the former mix end with it.
+    /// Switches to another mix, or to none. The former mix's voices end.
     pub fn connect(&mut self, manager: Option<Manager>) {
         self.manager = manager;
         self.voices.clear();
@@ -60,44 +60,44 @@ impl KiraMixer {
 }
 
 impl Mixer for KiraMixer {
-    fn apply(&mut self, commands: &[Command], faults: &mut Vec<Fault>) {
+    fn apply(&mut self, commands: &[Command], errors: &mut Vec<ClipError>) {
         for command in commands {
             match *command {
                 Command::Load { clip, ref samples } => {
                     drop(self.clips.insert(clip, samples.clone()))
                 }
                 Command::Unload { clip } => drop(self.clips.remove(&clip)),
-                Command::Play { voice, clip, from_seconds, looping, mono, blend } => {
+                Command::Play { voice, clip, from_seconds, looping, mono, mix } => {
                     let Some(manager) = &mut self.manager else { continue };
                     let Some(samples) = self.clips.get(&clip) else { continue };
-                    match Playback::new(samples, from_seconds, looping, mono, blend) {
+                    match Playback::new(samples, from_seconds, looping, mono, mix) {
                         // kira is full only if its device has stalled, and then nothing is heard.
-                        Ok((playback, remote)) => {
+                        Ok((playback, handle)) => {
                             if manager.play(playback).is_ok() {
-                                self.voices.insert(voice, (clip, remote));
+                                self.voices.insert(voice, (clip, handle));
                             }
                         }
-                        Err(cause) => faults.push(Fault { clip, cause }),
+                        Err(cause) => errors.push(ClipError { clip, cause }),
                     }
                 }
-                Command::Change { voice, blend } => {
-                    if let Some((_, remote)) = self.voices.get_mut(&voice) {
-                        remote.change(blend);
+                Command::Change { voice, mix } => {
+                    if let Some((_, handle)) = self.voices.get_mut(&voice) {
+                        handle.change(mix);
                     }
                 }
                 Command::Stop { voice } => {
-                    if let Some((_, mut remote)) = self.voices.remove(&voice) {
-                        remote.stop();
+                    if let Some((_, mut handle)) = self.voices.remove(&voice) {
+                        handle.stop();
                     }
                 }
             }
         }
-        self.voices.retain(|_, (clip, remote)| {
-            if let Some(Err(cause)) = remote.outcome() {
-                faults.push(Fault { clip: *clip, cause: cause.clone() });
+        self.voices.retain(|_, (clip, handle)| {
+            if let Some(Err(cause)) = handle.outcome() {
+                errors.push(ClipError { clip: *clip, cause: cause.clone() });
                 return false;
             }
-            !matches!(remote.outcome(), Some(Ok(())))
+            !matches!(handle.outcome(), Some(Ok(())))
         });
     }
 }
@@ -110,8 +110,8 @@ impl OfflineMixer {
 }
 
 impl Mixer for OfflineMixer {
-    fn apply(&mut self, commands: &[Command], faults: &mut Vec<Fault>) {
-        self.mixer.apply(commands, faults);
+    fn apply(&mut self, commands: &[Command], errors: &mut Vec<ClipError>) {
+        self.mixer.apply(commands, errors);
     }
 
     fn render(&mut self, samples: &mut [Stereo]) {

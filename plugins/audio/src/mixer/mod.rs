@@ -1,8 +1,11 @@
-//! The audio service: what turns clips into sound. It is public only so that tests can listen in.
+//! The mixer interface, for a game that replaces the audio output.
 //!
-//! A mixer knows nothing of nuts, space, buses or pauses. It gets one batch of commands a frame, in
-//! which the caller has chosen every number, and the game hears nothing back from it. Faults and
-//! changes of the device come back only as warnings.
+//! A mixer knows nothing of nuts, space, buses or pauses. It gets one batch of [`Command`]s a
+//! frame, with final gains and speeds. Its errors and device changes become warnings, and never
+//! affect the game.
+//!
+//! Give [`AudioPlugin::with_mixer`](crate::AudioPlugin::with_mixer) a [`Mixer`] of your own, or a
+//! [`DeviceMixer`] with your own [`Driver`] to keep the built-in mixing.
 
 #[cfg(feature = "device")]
 mod cpal;
@@ -16,27 +19,26 @@ pub use crate::samples::{Samples, Stereo};
 pub use device::{DeviceMixer, Driver, Feed, Format, StreamLink};
 pub(crate) use module::ModuleMixer;
 
-/// The samples in a second of [`Mixer::render`].
+/// The sample rate of [`Mixer::render`], in Hz.
 pub const SAMPLE_RATE: u32 = 48_000;
 
-/// Plays clips. One thread at a time calls it, which may be another in each frame.
+/// Plays clips. Calls never overlap, but may come from a different thread in each frame.
 #[expect(unused_variables, reason = "the names are documentation")]
 pub trait Mixer: Send {
-    /// The next thing that has happened to its device. It is asked before each frame's commands are
-    /// chosen, until there is no more.
+    /// The next device event. It is called until it returns `None`, before each frame's commands.
     fn poll(&mut self) -> Option<DeviceEvent> {
         None
     }
 
-    /// Carries out a frame's commands in order, and adds the faults since the last call. A command
+    /// Executes a frame's commands in order, and appends the errors since the last call. A command
     /// for a voice that has ended is ignored.
-    fn apply(&mut self, commands: &[Command], faults: &mut Vec<Fault>);
+    fn apply(&mut self, commands: &[Command], errors: &mut Vec<ClipError>);
 
-    /// Follows each `apply`, with the real seconds that its frame lasts.
+    /// Called after each `apply`, with the frame's real duration in seconds.
     fn advance(&mut self, dt: f32) {}
 
-    /// Mixes what comes next over `samples`, which are silent. It is called in every frame of a game
-    /// whose sound goes to a file. A mixer that plays on a device leaves them as they are.
+    /// Mixes the next samples into a zeroed buffer. It is called in every frame while the sound is
+    /// captured to a file. A mixer that plays on a device leaves the buffer alone.
     fn render(&mut self, samples: &mut [Stereo]) {}
 }
 
@@ -50,65 +52,66 @@ pub(crate) fn on_default_device() -> Result<Box<dyn Mixer>, String> {
 
 /// A change of a mixer's device.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum DeviceEvent {
     /// A device has been opened. The mixer still has its clips, and none of its voices.
     Opened,
-    /// An outage has begun, for this cause.
+    /// A device outage has begun, for this reason.
     Unavailable(String),
 }
 
 /// The mixer that plays nothing.
-pub struct NullMixer;
+pub(crate) struct NullMixer;
 
 impl Mixer for NullMixer {
-    fn apply(&mut self, _: &[Command], _: &mut Vec<Fault>) {}
+    fn apply(&mut self, _: &[Command], _: &mut Vec<ClipError>) {}
 }
 
-/// Names a clip. No number is used twice.
+/// Identifies a loaded clip. Ids are never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ClipId(pub u64);
 
-/// Names one playing of a clip. No number is used twice.
+/// Identifies one playback of a clip. Ids are never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct VoiceId(pub u64);
 
-/// What a [`Mixer`] is told.
+/// An instruction to a [`Mixer`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Command {
-    /// Keeps a clip.
+    /// Loads a clip.
     Load {
-        /// Its name from now on.
+        /// The new clip's id.
         clip: ClipId,
-        /// Its sound.
+        /// The clip's audio data.
         samples: Samples,
     },
-    /// Forgets a clip. Voices that are playing it go on.
+    /// Unloads a clip. Voices that are playing it go on.
     Unload {
         /// The clip.
         clip: ClipId,
     },
     /// Starts a voice. Unless it loops, it ends with its clip.
     Play {
-        /// Its name from now on.
+        /// The new voice's id.
         voice: VoiceId,
-        /// What it plays.
+        /// The clip to play.
         clip: ClipId,
-        /// How far into the clip it starts.
+        /// The start position in the clip.
         from_seconds: f64,
-        /// Whether the clip's start follows its end.
+        /// Whether the clip repeats.
         looping: bool,
-        /// Whether both channels get the mean of the clip's two.
+        /// Whether the clip is mixed down to mono before the gains apply.
         mono: bool,
-        /// How it sounds at first.
-        blend: Blend,
+        /// The initial gains and speed.
+        mix: VoiceMix,
     },
-    /// Takes a voice to another blend, without a click.
+    /// Changes a voice's gains and speed, without a click.
     Change {
         /// The voice.
         voice: VoiceId,
-        /// How it is to sound.
-        blend: Blend,
+        /// The new gains and speed.
+        mix: VoiceMix,
     },
     /// Ends a voice, without a click.
     Stop {
@@ -117,20 +120,20 @@ pub enum Command {
     },
 }
 
-/// How a voice enters the mix.
+/// A voice's gains and playback speed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Blend {
-    /// What each channel is multiplied by.
+pub struct VoiceMix {
+    /// The left and right gain.
     pub gains: Stereo,
-    /// The seconds of the clip that pass in a second.
+    /// The playback speed, where 1 is the clip's own.
     pub speed: f32,
 }
 
 /// A clip could not be played to its end.
 #[derive(Clone, Debug)]
-pub struct Fault {
+pub struct ClipError {
     /// The clip.
     pub clip: ClipId,
-    /// Why not, in words.
+    /// The reason, for the user.
     pub cause: String,
 }

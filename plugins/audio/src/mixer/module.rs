@@ -1,10 +1,10 @@
 //! An audio module as a [`Mixer`].
 
-use super::{Blend, ClipId, Command, Fault, Mixer, Samples};
+use super::{ClipError, ClipId, Command, Mixer, Samples, VoiceMix};
 use scurry_module::{Audio, AudioRef, Failure, Instance, Outcome, Voice, VoiceFlags};
 
 pub(crate) struct ModuleMixer {
-    /// None once it has failed.
+    /// `None` once the module has failed.
     module: Option<Instance<AudioRef<'static>>>,
     changes: Vec<Voice>,
     failure: Option<Failure>,
@@ -25,15 +25,15 @@ impl ModuleMixer {
 }
 
 impl Mixer for ModuleMixer {
-    fn apply(&mut self, commands: &[Command], faults: &mut Vec<Fault>) {
+    fn apply(&mut self, commands: &[Command], errors: &mut Vec<ClipError>) {
         self.attempt(|mut module, changes| {
-            commands.iter().try_for_each(|command| obey(&mut module, command, changes))
+            commands.iter().try_for_each(|command| forward(&mut module, command, changes))
         });
-        let silenced = |failure| Fault {
+        let silenced = |failure| ClipError {
             clip: ClipId(0),
             cause: format!("the audio module is silenced: {failure}"),
         };
-        faults.extend(self.failure.take().map(silenced));
+        errors.extend(self.failure.take().map(silenced));
     }
 
     fn advance(&mut self, dt: f32) {
@@ -42,8 +42,8 @@ impl Mixer for ModuleMixer {
     }
 }
 
-fn obey(module: &mut AudioRef<'_>, command: &Command, changes: &mut Vec<Voice>) -> Outcome {
-    let blended = |id, Blend { gains, speed }| Voice { id, gains, speed, ..Voice::default() };
+fn forward(module: &mut AudioRef<'_>, command: &Command, changes: &mut Vec<Voice>) -> Outcome {
+    let voice_with = |id, VoiceMix { gains, speed }| Voice { id, gains, speed, ..Voice::default() };
     match *command {
         Command::Load { clip, samples: Samples::Decoded { sample_rate, ref samples } } => {
             module.load(clip.0, sample_rate, samples.as_flattened())?;
@@ -52,16 +52,16 @@ fn obey(module: &mut AudioRef<'_>, command: &Command, changes: &mut Vec<Voice>) 
             module.load_file(clip.0, file)?
         }
         Command::Unload { clip } => {
-            // A voice of this clip may be among those that wait.
+            // Flush the pending changes first, since one may start a voice of this clip.
             module.play(&std::mem::take(changes), 0.0)?;
             module.unload(clip.0)?;
         }
-        Command::Play { voice, clip, from_seconds, looping, mono, blend } => {
+        Command::Play { voice, clip, from_seconds, looping, mono, mix } => {
             let flags =
                 VoiceFlags::START.with(VoiceFlags::LOOPING, looping).with(VoiceFlags::MONO, mono);
-            changes.push(Voice { clip: clip.0, from_seconds, flags, ..blended(voice.0, blend) });
+            changes.push(Voice { clip: clip.0, from_seconds, flags, ..voice_with(voice.0, mix) });
         }
-        Command::Change { voice, blend } => changes.push(blended(voice.0, blend)),
+        Command::Change { voice, mix } => changes.push(voice_with(voice.0, mix)),
         Command::Stop { voice } => {
             changes.push(Voice { id: voice.0, flags: VoiceFlags::STOP, ..Voice::default() })
         }

@@ -1,9 +1,9 @@
-//! One voice on the mixing thread, as a kind of sound of kira's.
+//! One voice on the mixing thread, as a custom kira sound.
 //!
-//! kira's own kinds fall silent at -60 dB, and drop one of a clip's channels as they pan. Its
-//! streams depend on timing. This one has a gain for each ear, and decodes a stream as it needs it.
+//! kira's own sounds fall silent at -60 dB and drop a channel as they pan, and its streams depend
+//! on timing. A [`Playback`] has a gain for each ear, and decodes a stream on demand.
 
-use super::{Blend, Samples, Stereo};
+use super::{Samples, Stereo, VoiceMix};
 use crate::decode::Decoder;
 use kira::command::{CommandReader, CommandWriter, command_writer_and_reader};
 use kira::info::Info;
@@ -12,51 +12,51 @@ use kira::{Frame, interpolate_frame};
 use std::convert::Infallible;
 use std::sync::{Arc, OnceLock};
 
-/// How long a change of gain takes: too long for a click, and shorter than a frame.
+/// The duration of a gain change: long enough not to click, and shorter than a frame.
 const RAMP_SECONDS: f64 = 0.008;
 
-/// How a voice has ended.
+/// Set when a voice ends, with the decoding error if there was one.
 type Outcome = Arc<OnceLock<Result<(), String>>>;
 
 pub(super) struct Playback {
-    tape: Tape,
+    reader: SampleReader,
     sample_rate: f64,
     looping: bool,
     mono: bool,
-    /// The four samples around its place, which lies `fraction` past the second.
+    /// The four samples to interpolate. The play position is `fraction` past the second.
     window: [Frame; 4],
     fraction: f64,
-    /// How many of those lie beyond the clip's end.
+    /// How many samples have been read past the clip's end.
     overrun: usize,
-    /// The gains ramp from the first to the second, and have gone this share of the way.
+    /// The start and end gains of the current ramp. `ramp` is its progress, from 0 to 1.
     gains: [Frame; 2],
     ramp: f64,
     speed: f64,
     stopping: bool,
-    /// A new blend, or with none the order to stop.
-    orders: CommandReader<Option<Blend>>,
+    /// New gains and speed, or `None` to stop.
+    commands: CommandReader<Option<VoiceMix>>,
     outcome: Outcome,
 }
 
 /// The game's end of a [`Playback`].
-pub(super) struct Remote {
-    orders: CommandWriter<Option<Blend>>,
+pub(super) struct PlaybackHandle {
+    commands: CommandWriter<Option<VoiceMix>>,
     outcome: Outcome,
 }
 
-/// A clip's samples, one after another.
-enum Tape {
+/// Reads a clip's samples in order.
+enum SampleReader {
     Decoded { samples: Arc<[Stereo]>, next: usize },
     Stream { file: Arc<[u8]>, decoder: Decoder, packet: Vec<Stereo>, next: usize },
 }
 
-impl Remote {
-    pub fn change(&mut self, blend: Blend) {
-        self.orders.write(Some(blend));
+impl PlaybackHandle {
+    pub fn change(&mut self, mix: VoiceMix) {
+        self.commands.write(Some(mix));
     }
 
     pub fn stop(&mut self) {
-        self.orders.write(None);
+        self.commands.write(None);
     }
 
     pub fn outcome(&self) -> Option<&Result<(), String>> {
@@ -64,20 +64,20 @@ impl Remote {
     }
 }
 
-impl Tape {
-    /// Returns the sample rate too.
+impl SampleReader {
+    /// Opens a clip at a position, and also returns its sample rate.
     fn open(samples: &Samples, from_seconds: f64) -> Result<(Self, u32), String> {
-        let place = |sample_rate| (from_seconds * f64::from(sample_rate)).round() as usize;
+        let index = |sample_rate| (from_seconds * f64::from(sample_rate)).round() as usize;
         Ok(match *samples {
             Samples::Decoded { sample_rate, ref samples } => (
-                Self::Decoded { samples: Arc::clone(samples), next: place(sample_rate) },
+                Self::Decoded { samples: Arc::clone(samples), next: index(sample_rate) },
                 sample_rate,
             ),
             Samples::Encoded(ref file) => {
                 let mut decoder = Decoder::open(file)?;
                 let sample_rate = decoder.sample_rate;
                 if from_seconds > 0.0 {
-                    decoder.seek(place(sample_rate) as u64);
+                    decoder.seek(index(sample_rate) as u64);
                 }
                 let file = Arc::clone(file);
                 (Self::Stream { file, decoder, packet: Vec::new(), next: 0 }, sample_rate)
@@ -116,13 +116,13 @@ impl Playback {
         from_seconds: f64,
         looping: bool,
         mono: bool,
-        Blend { gains: [left, right], speed }: Blend,
-    ) -> Result<(Self, Remote), String> {
-        let (tape, sample_rate) = Tape::open(samples, from_seconds)?;
-        let (writer, orders) = command_writer_and_reader();
-        let remote = Remote { orders: writer, outcome: Outcome::default() };
+        VoiceMix { gains: [left, right], speed }: VoiceMix,
+    ) -> Result<(Self, PlaybackHandle), String> {
+        let (reader, sample_rate) = SampleReader::open(samples, from_seconds)?;
+        let (writer, commands) = command_writer_and_reader();
+        let handle = PlaybackHandle { commands: writer, outcome: Outcome::default() };
         let mut playback = Self {
-            tape,
+            reader,
             sample_rate: sample_rate.into(),
             looping,
             mono,
@@ -130,24 +130,24 @@ impl Playback {
             fraction: 0.0,
             overrun: 0,
             gains: [Frame::ZERO, Frame::new(left, right)],
-            // A clip's own start keeps its attack. Anywhere else it would click.
+            // Fade in to avoid a click, except at the clip's start, which keeps its attack.
             ramp: if from_seconds > 0.0 { 0.0 } else { 1.0 },
             speed: speed.into(),
             stopping: false,
-            orders,
-            outcome: Arc::clone(&remote.outcome),
+            commands,
+            outcome: Arc::clone(&handle.outcome),
         };
         (0..3).try_for_each(|_| playback.step())?;
-        Ok((playback, remote))
+        Ok((playback, handle))
     }
 
     /// Slides the window on by a sample.
     #[inline]
     fn step(&mut self) -> Result<(), String> {
-        let mut sample = self.tape.next()?;
+        let mut sample = self.reader.next()?;
         if sample.is_none() && self.looping {
-            self.tape.rewind()?;
-            sample = self.tape.next()?;
+            self.reader.rewind()?;
+            sample = self.reader.next()?;
         }
         self.overrun += usize::from(sample.is_none());
         let [left, right] = sample.unwrap_or_default();
@@ -162,14 +162,14 @@ impl Playback {
         self.gains[0] + (self.gains[1] - self.gains[0]) * self.ramp as f32
     }
 
-    /// Fills `out`, up to where the voice ends. False if it has.
+    /// Fills `out` up to the voice's end. Returns false if the voice has ended.
     fn fill(&mut self, out: &mut [Frame], dt: f64) -> Result<bool, String> {
-        let (stride, slope) = (self.sample_rate * self.speed * dt, dt / RAMP_SECONDS);
+        let (stride, ramp_step) = (self.sample_rate * self.speed * dt, dt / RAMP_SECONDS);
         for frame in out {
             if self.overrun >= self.window.len() || (self.stopping && self.ramp >= 1.0) {
                 return Ok(false);
             }
-            self.ramp = (self.ramp + slope).min(1.0);
+            self.ramp = (self.ramp + ramp_step).min(1.0);
             let ([a, b, c, d], gain) = (self.window, self.gain());
             let sample = interpolate_frame(a, b, c, d, self.fraction as f32);
             *frame = Frame::new(sample.left * gain.left, sample.right * gain.right);
@@ -185,11 +185,11 @@ impl Playback {
 
 impl Sound for Playback {
     fn on_start_processing(&mut self) {
-        if let Some(order) = self.orders.read() {
-            let [left, right] = order.map_or([0.0; 2], |blend| blend.gains);
+        if let Some(command) = self.commands.read() {
+            let [left, right] = command.map_or([0.0; 2], |mix| mix.gains);
             (self.gains, self.ramp) = ([self.gain(), Frame::new(left, right)], 0.0);
-            self.speed = order.map_or(self.speed, |blend| blend.speed.into());
-            self.stopping = order.is_none();
+            self.speed = command.map_or(self.speed, |mix| mix.speed.into());
+            self.stopping = command.is_none();
         }
     }
 

@@ -3,7 +3,7 @@
 use crate::harness::*;
 use scurry::prelude::*;
 use scurry::serde_json::json;
-use scurry_audio::mixer::{Command, Fault, Mixer};
+use scurry_audio::mixer::{ClipError, Command, Mixer};
 use scurry_audio::{AudioPlugin, Bus, Clip, Play, Sound, SoundNut, Sounds};
 use std::sync::{Arc, Mutex};
 
@@ -239,7 +239,7 @@ fn with_no_device_there_is_one_warning_and_the_game_runs() {
 struct Spy(Arc<Mutex<Vec<String>>>);
 
 impl Mixer for Spy {
-    fn apply(&mut self, commands: &[Command], _: &mut Vec<Fault>) {
+    fn apply(&mut self, commands: &[Command], _: &mut Vec<ClipError>) {
         let name = |command| format!("{command:?}").split(' ').next().unwrap().into();
         self.0.lock().unwrap().extend(commands.iter().map(name));
     }

@@ -1,4 +1,4 @@
-//! How a sound is played: its bus, its volume, its pitch and how far it carries.
+//! A sound's playback parameters: bus, volume, pitch and attenuation distances.
 
 use crate::clip::Clip;
 use scurry::{Error, Handle};
@@ -13,27 +13,27 @@ pub(crate) const PITCHES: RangeInclusive<f32> = 0.0625..=16.0;
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Bus {
-    /// What happens in the world.
+    /// Sound effects in the world.
     #[default]
     Effects,
     /// Music, which never loses its voice to a louder sound.
     Music,
-    /// Menus. What a hook plays here goes on through a pause and a switch of states.
+    /// Menu sounds. What a hook plays here goes on through a pause and a switch of states.
     Interface,
-    /// Talk, which never loses its voice to a louder sound.
+    /// Dialogue, which never loses its voice to a louder sound.
     Speech,
     /// Wind, rain and the hum of rooms.
     Ambience,
 }
 
-/// One playing of a sound: the variation that was drawn.
-pub(crate) struct Take {
+/// The clip and the parameters that were picked for one playback of a sound.
+pub(crate) struct Variation {
     pub clip: Handle<Clip>,
-    pub style: Style,
+    pub params: PlayParams,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Style {
+pub(crate) struct PlayParams {
     pub volume: f32,
     pub pitch: f32,
     pub bus: Bus,
@@ -41,9 +41,9 @@ pub(crate) struct Style {
     pub range: f32,
 }
 
-/// What a player of a sound changes of its style. The volume and the pitch multiply.
+/// A caller's changes to a sound's [`PlayParams`]. The volume and the pitch multiply.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Accent {
+pub(crate) struct Overrides {
     pub volume: f32,
     pub pitch: f32,
     pub bus: Option<Bus>,
@@ -51,21 +51,21 @@ pub(crate) struct Accent {
     pub range: Option<f32>,
 }
 
-impl Style {
-    pub const PLAIN: Self =
+impl PlayParams {
+    pub const DEFAULT: Self =
         Self { volume: 1.0, pitch: 1.0, bus: Bus::Effects, min_distance: 1.0, range: 0.0 };
 
-    pub fn with(self, accent: Accent) -> Result<Self, Error> {
-        let (volume, pitch) = (self.volume * accent.volume, self.pitch * accent.pitch);
-        let min_distance = accent.min_distance.unwrap_or(self.min_distance);
-        let range = accent.range.unwrap_or(self.range);
+    pub fn with(self, overrides: Overrides) -> Result<Self, Error> {
+        let (volume, pitch) = (self.volume * overrides.volume, self.pitch * overrides.pitch);
+        let min_distance = overrides.min_distance.unwrap_or(self.min_distance);
+        let range = overrides.range.unwrap_or(self.range);
         if ![volume, pitch, min_distance, range].into_iter().all(f32::is_finite) {
             return Err(not_finite());
         }
         Ok(Self {
             volume: volume.clamp(*VOLUMES.start(), *VOLUMES.end()),
             pitch: pitch.clamp(*PITCHES.start(), *PITCHES.end()),
-            bus: accent.bus.unwrap_or(self.bus),
+            bus: overrides.bus.unwrap_or(self.bus),
             min_distance: min_distance.max(0.001),
             range,
         })
