@@ -13,16 +13,16 @@ use thread_priority::{ThreadPriority, ThreadPriorityValue};
 /// On a scale of 0 to 99. The lowest would starve a load whenever another program is busy.
 const THREAD_PRIORITY: u8 = 25;
 
-/// Which waiting job starts first. Equals start in the order they came, and none is interrupted.
+/// The order in which queued jobs start. Equal priorities start in order, and no job is preempted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Priority {
     /// Before all others.
     High,
-    /// The usual.
+    /// The default.
     #[default]
     Normal,
-    /// When nothing else waits.
+    /// Only when no other job is queued.
     Low,
 }
 
@@ -34,14 +34,14 @@ pub struct Background {
     queues: [Sender<Work>; 3],
 }
 
-/// What a running job shares with its [`Ticket`].
+/// The state that a running job shares with its [`Ticket`].
 #[derive(Default)]
 pub struct Job {
     cancelled: AtomicBool,
     progress: AtomicU32,
 }
 
-/// The claim on a job's result. Dropping it cancels the job without waiting.
+/// A handle to a job's result. Dropping it cancels the job without waiting.
 pub struct Ticket<T> {
     job: Arc<Job>,
     result: Receiver<Result<T, Panicked>>,
@@ -89,7 +89,7 @@ impl Background {
         ticket
     }
 
-    /// Frees something large away from the frame.
+    /// Drops a large value on a background thread, so that no frame pays for freeing it.
     pub fn discard<T: Send + 'static>(&self, value: T) {
         self.send(Priority::High, move || drop(value));
     }
@@ -104,7 +104,7 @@ impl Background {
 fn serve(name: &str, [high, normal, low]: &[Receiver<Work>; 3]) {
     scurry_profiling::name_thread(name);
     if let Ok(value) = ThreadPriorityValue::try_from(THREAD_PRIORITY) {
-        // Where the system refuses, jobs still run, and compete with the frame on equal terms.
+        // If the system refuses, jobs still run, at the frame's priority.
         let _ = ThreadPriority::Crossplatform(value).set_for_current();
     }
     let next = || {
@@ -113,23 +113,24 @@ fn serve(name: &str, [high, normal, low]: &[Receiver<Work>; 3]) {
             recv(normal) -> work => work,
             recv(low) -> work => work,
         };
-        // Once the handles are gone, an empty queue answers at once while the others still hold jobs.
+        // Once the handles are gone, an empty queue returns at once while others may still hold
+        // jobs.
         work.ok().or_else(|| normal.recv().ok()).or_else(|| low.recv().ok())
     };
     while let Some(work) = next() {
         scurry_profiling::zone!("background job");
-        // A job catches its own panics. This is for the destructors of what it leaves behind.
+        // A job catches its own panics. This catches panics in destructors.
         let _ = catch_unwind(AssertUnwindSafe(work));
     }
 }
 
 impl Job {
-    /// Whether nobody wants the result any more. A long job asks now and then, and returns early.
+    /// Whether the ticket was dropped. A long job should poll this, and return early.
     pub fn is_cancelled(&self) -> bool {
         self.cancelled.load(Relaxed)
     }
 
-    /// Tells how much is done, from 0 to 1.
+    /// Reports progress, from 0 to 1.
     pub fn set_progress(&self, share: f32) {
         self.progress.store(share.to_bits(), Relaxed);
     }
@@ -141,7 +142,7 @@ impl<T> Ticket<T> {
         !self.result.is_empty()
     }
 
-    /// What the job last told of its progress.
+    /// The progress that the job last reported.
     pub fn progress(&self) -> f32 {
         f32::from_bits(self.job.progress.load(Relaxed))
     }

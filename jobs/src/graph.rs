@@ -1,31 +1,31 @@
-//! Tasks with ordering needs, laid out in waves whose members run side by side.
+//! A task graph: tasks with dependencies, grouped into waves whose members run in parallel.
 
 use crate::JobPool;
 use std::ops::Range;
 use std::time::Duration;
 
-/// A task as it is added.
+/// A task and its dependencies.
 pub struct TaskSpec<T> {
-    /// What other tasks call it.
+    /// The name by which other tasks depend on this one.
     pub name: String,
-    /// The tasks that must have finished before it starts.
+    /// The tasks that must finish before this one starts.
     pub after: Vec<String>,
-    /// About how long it takes. A wave of cheap tasks runs inline.
+    /// The estimated run time. A wave of cheap tasks runs inline.
     pub cost: Duration,
-    /// Whatever running it needs.
+    /// The task's payload.
     pub task: T,
 }
 
 /// Why tasks cannot be ordered.
 #[derive(Debug, PartialEq, Eq)]
 pub enum GraphError {
-    /// The first task comes after the second, which does not exist.
+    /// The first task depends on the second, which does not exist.
     Unknown(String, String),
-    /// These tasks are in a circle, or wait for one.
+    /// These tasks are in a dependency cycle, or depend on one.
     Circle(Vec<String>),
 }
 
-/// Each task is in the earliest wave that its needs allow, and within it in the order given.
+/// Tasks in waves. Each is in the earliest wave that its dependencies allow, in the order given.
 pub struct TaskGraph<T> {
     tasks: Vec<T>,
     waves: Vec<(Range<usize>, Duration)>,

@@ -1,8 +1,8 @@
 //! The frame workers, and the parallel loops that run on them.
 //!
-//! They are a rayon pool, so physics and a game's own `par_iter` land on the same threads. Work that
-//! may outlast a frame goes to the [`Background`] lane instead: a worker that waits in a `join`
-//! would steal it, and the frame would wait with it.
+//! The workers are a rayon pool, so physics and a game's own `par_iter` use the same threads. Work
+//! that may outlast a frame goes to the [`Background`] lane instead: a worker that waits in a
+//! `join` would steal it, and stall the frame.
 
 use crate::Background;
 use cpu_time::ThreadTime;
@@ -44,7 +44,7 @@ impl Drop for Region<'_> {
 }
 
 impl JobPool {
-    /// Starts the threads. No `workers` means one for each core.
+    /// Starts the threads. `workers == 0` means one for each core.
     pub fn new(workers: usize, background_workers: usize) -> io::Result<Self> {
         let workers = match workers {
             0 => std::thread::available_parallelism().map_or(1, usize::from),
@@ -81,8 +81,8 @@ impl JobPool {
         self.frame.install(work)
     }
 
-    /// Calls `job` with each item and its index: on every worker if `work`, the estimated time of
-    /// all the calls together, is worth it, and otherwise inline.
+    /// Calls `job` with each item and its index. Runs in parallel if `work`, the estimated total
+    /// time, is worth waking the workers, and otherwise inline.
     pub fn for_each<T: Send>(
         &self,
         items: &mut [T],
@@ -116,7 +116,7 @@ impl JobPool {
         }
     }
 
-    /// Runs both closures, side by side if the lesser one's `work` is worth it.
+    /// Runs both closures, in parallel if `work`, the shorter one's estimated time, is worth it.
     pub fn join(&self, work: Duration, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
         if self.shares(2, work) {
             self.parallel(|| rayon::join(first, second));
@@ -133,7 +133,7 @@ impl JobPool {
         self.enter(work)
     }
 
-    /// The time during which work was open to every worker. The rest of a frame is serial.
+    /// The total time spent in parallel regions. The rest of a frame is serial.
     pub fn parallel_time(&self) -> Duration {
         Duration::from_nanos(self.parallel_nanos.load(Relaxed))
     }

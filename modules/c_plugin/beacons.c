@@ -15,7 +15,7 @@ typedef struct {
     double brightest;
 } Beacons;
 
-// An answer goes into memory of our own. These keep as much as fits.
+// Buffers that receive the engine's answers. Anything that does not fit is dropped.
 typedef struct { char bytes[256]; size_t count; } Text;
 typedef struct { uint64_t ids[256]; size_t count; } Nuts;
 

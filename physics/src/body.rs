@@ -1,4 +1,4 @@
-//! What a body is: its name, its place and its make-up. Plain data, for any thread.
+//! A body's id, pose, description and state. Plain data, for any thread.
 
 use std::sync::Arc;
 
@@ -6,16 +6,16 @@ use glam::{Quat, Vec3};
 
 use crate::Form;
 
-/// A body's name, chosen by the caller: a slot in the low 32 bits, a generation in the high 32.
+/// A body's id, chosen by the caller: a slot in the low 32 bits, a generation in the high 32.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BodyId(pub u64);
 
-/// Where a body is and which way it faces. The default is the origin, unturned.
+/// A position and a rotation. The default is the identity.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Pose {
-    /// The origin of the shape, held to within 10,000 km of the origin on each axis.
+    /// The shape's origin, clamped to 10,000 km from the world's origin on each axis.
     pub position: Vec3,
-    /// Normalised on the way in.
+    /// Normalised on input.
     pub rotation: Quat,
 }
 
@@ -49,7 +49,7 @@ impl Parts {
         }
     }
 
-    /// These parts of a pose.
+    /// The selected parts of a pose.
     #[inline]
     pub fn of(self, pose: Pose) -> (Option<Vec3>, Option<Quat>) {
         (self.position.then_some(pose.position), self.rotation.then_some(pose.rotation))
@@ -64,7 +64,7 @@ impl Parts {
     }
 }
 
-/// A solid in its body's space. Each measure is held to between 1 mm and 100 km.
+/// A collision shape in its body's space. Each dimension is clamped to between 1 mm and 100 km.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
     /// A cuboid.
@@ -86,27 +86,27 @@ pub enum Shape {
     },
     /// A convex hull or a triangle mesh.
     Mesh {
-        /// What was built from its points.
+        /// The prebuilt geometry.
         form: Form,
-        /// Multiplies those points. It mirrors them where it is negative.
+        /// Scales the geometry. A negative component mirrors it.
         scale: Vec3,
     },
-    /// Several shapes, each at its place. A triangle mesh among them counts as its hull.
+    /// Several shapes, each with a local pose. A triangle mesh among them counts as its hull.
     Compound(Arc<[(Pose, Shape)]>),
 }
 
-/// What moves a body.
+/// How a body moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Motion {
-    /// Nothing but a teleport.
+    /// Only by a teleport.
     Static,
-    /// Gravity, forces and collisions.
+    /// By gravity, forces and collisions.
     Dynamic,
-    /// The caller. It pushes dynamic bodies, and nothing stops it.
+    /// By the caller's commands. It pushes dynamic bodies, and nothing stops it.
     Kinematic,
 }
 
-/// A body's make-up. A number outside its range is clamped, and NaN means the default.
+/// A body's description. A number outside its range is clamped, and NaN means the default.
 #[derive(Clone, Debug, PartialEq)]
 pub struct BodyDesc {
     /// Default: a cube of 1 m.
@@ -121,9 +121,9 @@ pub struct BodyDesc {
     pub elasticity: f32,
     /// Multiplies gravity, from -1,000 to 1,000. Default: 1.
     pub gravity_scale: f32,
-    /// How fast motion dies away, per second, from 0 to 1,000,000. Default: 0.
+    /// The damping of linear velocity, per second, from 0 to 1,000,000. Default: 0.
     pub linear_damping: f32,
-    /// How fast spin dies away, per second, from 0 to 1,000,000. Default: 0.
+    /// The damping of angular velocity, per second, from 0 to 1,000,000. Default: 0.
     pub angular_damping: f32,
     /// The world axes about which a dynamic body does not spin. Default: none.
     pub lock_rotation: [bool; 3],
@@ -133,9 +133,9 @@ pub struct BodyDesc {
     pub continuous: bool,
     /// Stops being simulated once it is at rest. Default: true.
     pub can_sleep: bool,
-    /// The layers that it is on, a bit for each. Default: the first.
+    /// The body's collision layers, a bit for each. Default: the first.
     pub layers: u32,
-    /// The layers that it meets. Each body of a pair must accept the other. Default: all.
+    /// The layers that the body collides with. Each of a pair must accept the other. Default: all.
     pub mask: u32,
     /// A pair is reported when either of its bodies has this.
     pub reports_contacts: bool,
@@ -163,10 +163,10 @@ impl Default for BodyDesc {
     }
 }
 
-/// A body as it stands, with every command so far taken into account.
+/// A body's current state, with every command so far applied.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BodyState {
-    /// Where it is.
+    /// The pose in world space.
     pub pose: Pose,
     /// Metres a second.
     pub linear_velocity: Vec3,
@@ -174,12 +174,12 @@ pub struct BodyState {
     pub angular_velocity: Vec3,
     /// Density times volume, whatever its motion. A triangle mesh has the volume of its bounds.
     pub mass: f32,
-    /// It came to rest and is not being simulated. Never true of a static body.
+    /// The body is at rest and is not simulated. Never true of a static body.
     pub sleeping: bool,
 }
 
 impl Pose {
-    /// After a move, and a turn about each world axis.
+    /// The pose after a translation, and a rotation given as a scaled axis in world space.
     pub(crate) fn moved_by(self, offset: Vec3, turn: Vec3) -> Self {
         Self {
             position: self.position + offset,

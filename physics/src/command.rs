@@ -7,7 +7,7 @@ use crate::{BodyDesc, BodyId, Pose};
 /// One change to one body.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Command {
-    /// Whom it is for. Unless the action brings the body into being, an unknown id drops it.
+    /// The target. Unless the action creates the body, an unknown id drops the command.
     pub body: BodyId,
     /// What to do.
     pub action: Action,
@@ -22,12 +22,12 @@ pub struct Command {
 pub enum Action {
     /// Adds a body at rest, in place of any other in the same slot.
     Create(BodyDesc, Pose),
-    /// Adds a dormant body, which touches nothing, is seen by no query, and heeds only `Create`
-    /// and `Remove`. The next step does the costly part of adding it, so that a later `Create`
-    /// with the same description and pose is cheap.
+    /// Adds a dormant body, which touches nothing, is hidden from queries, and accepts only
+    /// `Create` and `Remove`. The next step does the costly part of adding it, so that a later
+    /// `Create` with the same description and pose is cheap.
     Prepare(BodyDesc, Pose),
-    /// Changes a body's make-up. It keeps its pose and its contacts. It also keeps its velocity,
-    /// unless it becomes static or kinematic.
+    /// Changes a body's description. The body keeps its pose and its contacts. It also keeps its
+    /// velocity, unless it becomes static or kinematic.
     Configure(BodyDesc),
     /// Takes the body out of the world. Its contacts end in the next step.
     Remove,
@@ -41,14 +41,14 @@ pub enum Action {
     /// A kinematic body gets there during the next step, carrying what stands on it. Any other
     /// body is teleported.
     MoveTo {
-        /// The new position. With none, it follows its linear velocity.
+        /// The new position. With `None`, the body follows its linear velocity.
         position: Option<Vec3>,
-        /// The new rotation. With none, it follows its spin.
+        /// The new rotation. With `None`, the body follows its angular velocity.
         rotation: Option<Quat>,
     },
     /// Sets a dynamic body's velocity, or the one that a kinematic body follows from now on.
     SetLinearVelocity(Vec3),
-    /// Likewise for spin, in radians a second about each world axis.
+    /// Like `SetLinearVelocity`, in radians a second about each world axis.
     SetAngularVelocity(Vec3),
     /// An impulse through the centre of mass.
     Impulse(Vec3),
@@ -56,7 +56,7 @@ pub enum Action {
     ImpulseAt {
         /// Newton seconds.
         impulse: Vec3,
-        /// Where it acts, in world space.
+        /// The point of application, in world space.
         point: Vec3,
     },
     /// An impulse that only spins the body.

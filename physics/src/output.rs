@@ -1,4 +1,4 @@
-//! What a step reports. Plain data that the caller owns and hands back for reuse.
+//! The results of a step. Plain data that the caller owns and hands back for reuse.
 
 use glam::Vec3;
 
@@ -24,7 +24,7 @@ impl StepOutput {
     }
 }
 
-/// Where a step left a body.
+/// A body's pose after a step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Moved {
     /// The body.
@@ -46,10 +46,11 @@ pub struct Contact {
     pub started: bool,
     /// One of the two is a trigger. When that changes, the contact ends and another starts.
     pub trigger: bool,
-    /// The middle of where they meet. Zero in an end.
+    /// The centre of the contact patch. Zero in an end.
     pub point: Vec3,
     /// A unit vector from `bodies[0]` toward `bodies[1]`. Zero in an end.
     pub normal: Vec3,
-    /// How hard they met, in newton seconds along the normal. Zero in an end, and for a trigger.
+    /// The collision's impulse along the normal, in newton seconds. Zero in an end, and for a
+    /// trigger.
     pub impulse: f32,
 }

@@ -1,4 +1,4 @@
-//! The questions and answers of spatial queries. Plain data, for any thread.
+//! The filters and results of spatial queries. Plain data, for any thread.
 
 use glam::Vec3;
 
@@ -9,7 +9,7 @@ use crate::BodyId;
 pub struct Filter {
     /// A body must be on one of these layers.
     pub mask: u32,
-    /// A body to overlook, usually the one that asks.
+    /// A body to ignore, usually the querying one.
     pub exclude: Option<BodyId>,
     /// Whether triggers count.
     pub triggers: bool,

@@ -31,7 +31,7 @@ pub trait Physics: Send + Sync {
     /// How many bodies there are, not counting dormant ones.
     fn body_count(&self) -> usize;
 
-    /// The nearest body along a ray; among equally near ones, that with the lowest id.
+    /// The nearest body along a ray. Ties go to the lowest id.
     ///
     /// `direction` may have any length. If it is zero or not finite, nothing is hit.
     fn cast_ray(
@@ -45,16 +45,16 @@ pub trait Physics: Send + Sync {
     /// Clears `out`, and fills it with the bodies that overlap a shape, in id order.
     fn overlap(&self, shape: Shape, pose: Pose, filter: Filter, out: &mut Vec<BodyId>);
 
-    /// Where a character's step would end, among the bodies as they stand. It moves nothing.
+    /// Computes where a character's move would end, among the current bodies. Changes nothing.
     fn walk(&self, walker: Walker, stride: Stride) -> Walked;
 
-    /// Where a character would be left by the `ground` that takes it along by `offset`.
+    /// Computes where a character ends up when its `ground` carries it by `offset`.
     fn carry(&self, walker: Walker, offset: Vec3, ground: BodyId) -> Vec3;
 
-    /// Adds the places where solids touch now, for a view of them.
+    /// Appends the current contact points, for debug drawing.
     fn touches(&self, out: &mut Vec<Touch>);
 
-    /// Why it has stopped working, if it has.
+    /// Why the service has stopped working, if it has.
     fn fault(&self) -> Option<&str> {
         None
     }

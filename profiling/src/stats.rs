@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-/// A part of the frame whose time is counted apart.
+/// A part of the frame that is timed separately.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
     /// `fixed_update` hooks and the tasks beside them.
@@ -50,7 +50,7 @@ impl Phase {
 /// Percentiles cover this many of the latest frames: 18 minutes at 60 a second.
 const WINDOW: usize = 1 << 16;
 
-/// What the frames of a run took.
+/// The frame times of a run.
 pub struct FrameStats {
     /// A ring of the latest frames' milliseconds.
     latest: Vec<f32>,

@@ -1,6 +1,6 @@
-//! Pixels for overlays that are changed in part, such as an atlas of glyphs. Any thread may paint.
+//! Overlay images that can be updated in part, such as a glyph atlas. Any thread may paint.
 //!
-//! A canvas keeps its pixels, so a backend that is built anew gets them again.
+//! A canvas keeps a CPU copy of its pixels, so a restarted backend can get them again.
 
 use std::fmt;
 use std::sync::{Arc, Weak};
@@ -8,13 +8,13 @@ use std::sync::{Arc, Weak};
 use glam::UVec2;
 use parking_lot::Mutex;
 
-/// The greatest side of a texture that every graphics card takes.
+/// The largest texture side that every GPU supports.
 const GREATEST_SIDE: u32 = 8192;
 
-/// A picture for overlays that can be painted on: screen colours with premultiplied alpha.
+/// A paintable image for overlays, in sRGB with premultiplied alpha.
 ///
-/// Only what was painted is uploaded, in the next frame that draws it. Clones share their pixels,
-/// and the last one to go frees them on the graphics device too.
+/// Only the painted region is uploaded, in the next frame that draws the canvas. Clones share their
+/// pixels, and dropping the last clone also frees the GPU texture.
 #[derive(Clone)]
 pub struct Canvas(Arc<Pixels>);
 
@@ -25,15 +25,14 @@ pub(crate) struct Pixels {
 
 struct Paint {
     rgba: Vec<[u8; 4]>,
-    /// How many patches were taken.
+    /// Counts the patches taken so far.
     version: u64,
-    /// The corners of what was painted since the latest.
+    /// The corners of the region painted since the latest patch.
     wet: Option<[UVec2; 2]>,
 }
 
-/// A rectangle of a canvas, on its way to a backend.
+/// A rectangle of a canvas to upload.
 pub(crate) struct Patch {
-    /// Of the whole canvas.
     pub canvas_size: UVec2,
     pub origin: UVec2,
     pub size: UVec2,
@@ -45,7 +44,7 @@ pub(crate) struct Patch {
 pub struct CanvasError(String);
 
 impl Canvas {
-    /// A clear canvas of `[width, height]` pixels, each from 1 to 8,192.
+    /// A transparent canvas of `[width, height]` pixels, each from 1 to 8,192.
     pub fn new(size @ [width, height]: [u32; 2]) -> Result<Self, CanvasError> {
         if !size.iter().all(|side| (1..=GREATEST_SIDE).contains(side)) {
             return Err(CanvasError(format!(
@@ -91,7 +90,7 @@ impl Canvas {
         Arc::downgrade(&self.0)
     }
 
-    /// What one who has `version` lacks, if anything. That version becomes the latest.
+    /// The pixels that a backend at `version` lacks, if any. Brings `version` up to date.
     pub(crate) fn patch_since(&self, version: &mut Option<u64>) -> Option<Patch> {
         let canvas_size = self.0.size;
         let mut paint = self.0.paint.lock();

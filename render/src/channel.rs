@@ -1,19 +1,19 @@
-//! What passes hand to each other.
+//! The resources that passes exchange, by which a pass list is validated.
 
-/// Something that one pass writes and others read.
+/// A texture or buffer that one pass writes and others read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Channel {
-    /// The picture so far: light up to `toneMapping`, and screen colours from there on or without it.
+    /// The colour buffer in either range: HDR before `toneMapping`, and sRGB after or without it.
     Picture,
-    /// The picture, while it is light.
+    /// The colour buffer in linear HDR.
     Light,
-    /// The picture, once it is screen colours.
+    /// The colour buffer in sRGB, after tone mapping.
     Screen,
     Depth,
     GBuffer,
     ShadowMaps,
     Occlusion,
-    /// The sky, with its light and its fog.
+    /// The sky's lookup tables, for the background, ambient light and fog.
     Sky,
     Exposure,
 }
@@ -23,7 +23,7 @@ impl Channel {
         matches!(self, Self::Picture | Self::Light | Self::Screen)
     }
 
-    /// Whether it makes sense only in a list that works in linear light.
+    /// Whether the resource needs a pass list that shades in linear HDR.
     pub fn is_linear(self) -> bool {
         matches!(self, Self::Light | Self::Sky | Self::Exposure)
     }

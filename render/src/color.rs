@@ -1,4 +1,4 @@
-//! From screen colours to linear light.
+//! Converts sRGB colours to linear ones.
 
 use glam::Vec3;
 

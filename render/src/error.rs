@@ -1,4 +1,4 @@
-//! What can go wrong in rendering.
+//! The errors of rendering.
 
 use std::fmt;
 
@@ -8,9 +8,9 @@ use std::fmt;
 pub enum RenderError {
     /// The backend could not start: there is no graphics device, or none that suits the window.
     Start(String),
-    /// The device or the window's surface stopped working. A restart may mend it.
+    /// The device or the window's surface stopped working. A restart may recover.
     DeviceLost(String),
-    /// The render thread panicked, with this message. A restart may mend it.
+    /// The render thread panicked, with this message. A restart may recover.
     Panicked(String),
     /// There is no picture to capture. The backend goes on working.
     Capture(String),

@@ -1,6 +1,6 @@
 //! A captured picture.
 
-/// An opaque picture, with colours as seen on screen.
+/// An opaque image, in sRGB.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Image {
     /// The width in pixels.

@@ -9,8 +9,8 @@
 //! render thread   apply commands > update instances > draw
 //! ```
 //!
-//! Space is left-handed (+X right, +Y up, +Z forward), in metres and radians. Colours run from 0
-//! to 1 and are as seen on screen: 0.2 is the pixel value 51.
+//! Space is left-handed (+X right, +Y up, +Z forward), in metres and radians. Colours are sRGB from
+//! 0 to 1: 0.2 is the pixel value 51.
 
 #![cfg_attr(
     not(feature = "wgpu"),

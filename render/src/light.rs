@@ -6,12 +6,12 @@ use glam::Vec3;
 
 use crate::color::linear_from_srgb;
 
-/// A light with no range of its own ends where it has faded to this, a quarter of a pixel's step.
+/// A light without a range ends where it has faded to this, a quarter of an 8-bit step.
 const FAINTEST: f32 = 1.0 / 1024.0;
-/// A light that reaches further is taken to reach everywhere.
+/// A light with a longer range counts as unbounded.
 const GREATEST_REACH: f32 = 1e6;
 
-/// Where a light's rays come from.
+/// The type of a light source.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum LightKind {
     /// From infinitely far away, along `direction`. It has no distance, so it never fades.
@@ -29,7 +29,7 @@ pub enum LightKind {
 /// `1 + linear_attenuation * d + quadratic_attenuation * d * d`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Light {
-    /// Where the rays come from.
+    /// The type of source.
     pub kind: LightKind,
     /// The world position of a point or spot light.
     pub position: Vec3,
@@ -54,7 +54,7 @@ pub struct Light {
     pub quadratic_attenuation: f32,
     /// The distance by which a point or spot light has dimmed to nothing, or 0 for no such limit.
     pub range: f32,
-    /// Whether objects block it, in a list that has the `shadows` pass.
+    /// Whether the light casts shadows, in a pass list that has `shadows`.
     pub cast_shadows: bool,
 }
 
@@ -79,14 +79,14 @@ impl Default for Light {
 }
 
 impl Light {
-    /// The diffuse and the ambient colour times their intensities, as light or as screen colours.
+    /// The diffuse and ambient colours times their intensities, in linear or in sRGB.
     pub(crate) fn strengths(&self, linear: bool) -> [Vec3; 2] {
         [(self.diffuse, self.intensity), (self.ambient, self.ambient_intensity)].map(
             |(color, intensity)| intensity * if linear { linear_from_srgb(color) } else { color },
         )
     }
 
-    /// The distance at which it ends. May be infinite.
+    /// The distance at which the light has faded out. May be infinite.
     pub(crate) fn reach(&self) -> f32 {
         let [diffuse, ambient] = self.strengths(false);
         let excess = ((diffuse.abs() + ambient.abs()).max_element() / FAINTEST).max(1.0);
@@ -99,7 +99,7 @@ impl Light {
         if is_bounded { reach } else { f32::INFINITY }
     }
 
-    /// A sphere around all that it lights within a distance.
+    /// A bounding sphere of the volume lit within `range`.
     pub(crate) fn bounds(&self, reach: f32) -> (Vec3, f32) {
         let angle = self.outer_angle.max(0.0);
         let is_cone = self.kind == LightKind::Spot

@@ -1,4 +1,4 @@
-//! A material as a backend takes it.
+//! A material in the form that backends consume.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -10,15 +10,15 @@ use scurry_assets::{AlphaMode, Material, TextureFilter, TextureWrap};
 use crate::program::Program;
 use crate::resource::TextureId;
 
-/// Which pipelines draw a material. Opaque draws go in this order, so that those which can discard
-/// a pixel come when most of the depth is there.
+/// Selects a material's pipelines. Opaque draws go in this order, so that alpha-tested ones come
+/// when most of the depth buffer is filled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Style {
     /// Opaque, with no maps.
     #[default]
     Plain,
     Mapped,
-    /// Opaque, and seen from behind too.
+    /// Opaque, with no back-face culling.
     TwoSided,
     Masked,
     Blended,
@@ -52,12 +52,12 @@ pub(crate) struct MaterialDesc {
     /// Base colour, emissive, normal and surface.
     pub maps: [Option<TextureId>; 4],
     pub sampling: Sampling,
-    /// The last sound version of its shader.
+    /// The last valid version of the material's custom shader.
     pub program: Option<Arc<Program>>,
     pub uniforms: BTreeMap<String, Vec<f32>>,
 }
 
-/// How a texture is read.
+/// A sampler's settings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Sampling {
     pub filter: TextureFilter,

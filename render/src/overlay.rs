@@ -1,4 +1,4 @@
-//! What is drawn over the finished picture: flat triangles, and lines in space.
+//! Geometry drawn over the finished picture: 2D overlays, and debug lines in the world.
 
 use std::ops::Range;
 
@@ -15,13 +15,13 @@ use crate::material::Sampling;
 pub struct OverlayVertex {
     /// In pixels from the window's top left corner.
     pub position: Vec2,
-    /// Where it is on the image, from (0, 0) at the top left to (1, 1).
+    /// The texture coordinate, from (0, 0) at the top left to (1, 1).
     pub uv: Vec2,
-    /// A screen colour with premultiplied alpha, which multiplies the image's.
+    /// An sRGB colour with premultiplied alpha, which multiplies the image's.
     pub color: [u8; 4],
 }
 
-/// Triangles to draw over the picture, of either winding. They blend in screen colours.
+/// Triangles to draw over the picture, of either winding. They blend in sRGB.
 #[derive(Clone, Debug)]
 pub struct Overlay<'a> {
     vertices: &'a [OverlayVertex],
@@ -35,7 +35,7 @@ pub(crate) enum Picture {
     Texture(Handle<Texture>),
 }
 
-/// How some triangles are filled.
+/// The image, sampler and scissor rectangle of one overlay.
 #[derive(Clone, Debug)]
 pub(crate) struct Brush<T> {
     pub image: Option<T>,
@@ -52,26 +52,26 @@ impl<'a> Overlay<'a> {
         Self { vertices, indices, brush: Brush { image: None, sampling, clip } }
     }
 
-    /// Fills them from a canvas.
+    /// Textures the triangles with a canvas.
     pub fn canvas(mut self, canvas: &Canvas) -> Self {
         self.brush.image = Some(Picture::Canvas(canvas.clone()));
         self
     }
 
-    /// Fills them from a texture, whose alpha is not premultiplied. It may be a camera's target.
-    /// A new one sharpens over a few frames if it is larger than `"Upload Budget"`.
+    /// Textures the triangles with a texture, whose alpha is not premultiplied. It may be a
+    /// camera's target. A new texture larger than `"Upload Budget"` sharpens over a few frames.
     pub fn texture(mut self, texture: &Handle<Texture>) -> Self {
         self.brush.image = Some(Picture::Texture(texture.clone()));
         self
     }
 
-    /// Says how the image is read. By default it is filtered smoothly, and clamped.
+    /// Sets how the image is sampled. The default is linear filtering, clamped.
     pub fn sampling(mut self, filter: TextureFilter, wrap: TextureWrap) -> Self {
         self.brush.sampling = Sampling { filter, wrap };
         self
     }
 
-    /// Leaves out what is outside a rectangle, whose corners are rounded to whole pixels.
+    /// Clips to a rectangle, whose corners are rounded to whole pixels.
     pub fn clip(mut self, top_left: Vec2, bottom_right: Vec2) -> Self {
         self.brush.clip = [top_left, bottom_right];
         self
@@ -82,7 +82,7 @@ impl<'a> Overlay<'a> {
 pub(crate) struct Layers<T> {
     pub vertices: Vec<OverlayVertex>,
     pub indices: Vec<u32>,
-    /// Each with its run of `indices`.
+    /// Each overlay's style, and its range of `indices`.
     pub draws: Vec<(Brush<T>, Range<u32>)>,
 }
 
@@ -104,7 +104,7 @@ impl<T> Layers<T> {
 #[repr(C)]
 pub(crate) struct LineEnd {
     pub position: Vec3,
-    /// As seen on screen.
+    /// In sRGB.
     pub color: Vec3,
 }
 
@@ -116,7 +116,7 @@ impl LineEnd {
     }
 }
 
-/// All that one frame draws besides its objects. Its buffers are used again.
+/// One frame's overlays and debug lines. The buffers are reused from frame to frame.
 #[derive(Default)]
 pub struct Sketch {
     pub(crate) overlays: Layers<Picture>,
@@ -124,7 +124,7 @@ pub struct Sketch {
 }
 
 impl Sketch {
-    /// Adds an overlay above the others, or says what is wrong with its indices.
+    /// Adds an overlay on top of the others. Fails if its indices are invalid.
     pub fn add_overlay(&mut self, overlay: Overlay<'_>) -> Result<(), String> {
         let (count, len) = (overlay.vertices.len(), overlay.indices.len());
         if !len.is_multiple_of(3) {
@@ -146,7 +146,7 @@ impl Sketch {
         self.lines.extend(LineEnd::pair(ends, color));
     }
 
-    /// Forgets all of it.
+    /// Removes all overlays and lines.
     pub fn clear(&mut self) {
         self.overlays.clear();
         self.lines.clear();

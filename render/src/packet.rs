@@ -19,22 +19,22 @@ use crate::resource::TextureId;
 use crate::scratch::{Reused, Scratch};
 use crate::{Light, MaterialId, MeshId, MeshSource, Settings, View};
 
-/// One frame, described. Its buffers are used again from frame to frame.
+/// The description of one frame. Its buffers are reused from frame to frame.
 #[derive(Default)]
 pub struct Packet {
     /// Carried out in order, before anything is drawn.
     pub(crate) commands: Vec<Command>,
     pub(crate) main: Sight,
-    /// The main view sees nothing, so that only the overlays need be drawn.
+    /// The main view is empty, so the window needs only its overlays.
     pub(crate) is_bare: bool,
-    /// Drawn in order, before the main view, each into a texture.
+    /// Render-to-texture views, drawn in order before the main view.
     pub(crate) cameras: Reused<(TextureId, Sight)>,
     pub(crate) lights: Vec<Light>,
-    /// Their positions and clips are shares of the picture's size.
+    /// Positions and clip rectangles are fractions of the picture's size.
     pub(crate) overlays: Layers<TextureId>,
     /// Filled only for a renderer that [wants them](crate::Renderer::wants_colliders).
     pub colliders: Colliders,
-    /// Two to a line.
+    /// Debug lines, two vertices each.
     pub(crate) lines: Vec<LineEnd>,
     /// Game time, in seconds.
     pub time: f32,
@@ -47,31 +47,31 @@ pub struct Packet {
 /// Every body, and where they touch.
 #[derive(Default)]
 pub struct Colliders {
-    /// Each has a span of `solids`.
+    /// The bodies, each with a span of `solids`.
     pub bodies: Vec<Collider>,
-    /// Each may have a span of `points`.
+    /// The bodies' shapes. A hull or triangle mesh has a span of `points`.
     pub solids: Vec<Solid>,
-    /// Of hulls and triangle meshes.
+    /// The vertices of hulls and triangle meshes.
     pub points: Vec<glam::Vec3>,
-    /// In the world.
+    /// Contact points, in world space.
     pub touches: Vec<Touch>,
 }
 
-/// A view, and the objects that it sees.
+/// A view, and the sorted draws of its visible objects.
 #[derive(Default)]
 pub(crate) struct Sight {
     /// Already clamped.
     pub view: View,
-    /// Those whose transform the backend lacks, by rising slot. In a finished packet the main view
-    /// has those of all other views too, after its own, so a backend need read no others.
+    /// The visible objects' transforms that the backend lacks, by ascending slot. In a finished
+    /// packet the main view also holds those of all other views, so a backend reads only that list.
     pub instances: Scratch<Instance>,
-    /// Their slots, draw by draw.
+    /// The visible objects' slots, in draw order.
     pub order: Scratch<u32>,
-    /// By rising sort key.
+    /// The opaque draws, by ascending sort key.
     pub draws: Vec<Draw>,
-    /// The draws of blended materials, from back to front.
+    /// The transparent draws, from back to front.
     pub blended: Vec<Draw>,
-    /// The maps for this view. Those of one light follow each other.
+    /// The shadow maps for this view. The maps of one light are adjacent.
     pub shadows: Reused<Shadow>,
 }
 
@@ -79,10 +79,10 @@ pub(crate) struct Sight {
 #[derive(Default)]
 pub(crate) struct Shadow {
     pub sight: Sight,
-    /// Its light's place in the packet.
+    /// An index into the packet's lights.
     pub light: usize,
     pub tile: Tile,
-    /// If it is a cascade, the depths in the view over which it gives way to the next.
+    /// For a cascade, the view depths over which it blends into the next.
     pub fade: [f32; 2],
 }
 
@@ -90,7 +90,7 @@ pub(crate) struct Shadow {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Tile {
     pub layer: u32,
-    /// These two are shares of the layer's side.
+    /// `origin` and `side` are fractions of the layer's side.
     pub origin: Vec2,
     pub side: f32,
 }
@@ -99,15 +99,15 @@ pub(crate) struct Tile {
 pub(crate) enum Command {
     /// Drops every resource.
     Reset,
-    /// Sets how frames are drawn. If the list is another, its pipelines are built.
+    /// Sets the render settings. A new pass list builds its pipelines.
     Configure(Arc<Settings>),
-    /// Announces a mesh. Until all its bytes are in, the handle draws what it drew before.
+    /// Starts a mesh's upload. The id draws its previous mesh until the upload completes.
     SetMesh(MeshId, Arc<dyn MeshSource>),
-    /// Announces a texture. A new handle shows the levels that are in so far.
+    /// Starts a texture's upload. A new id shows the mip levels uploaded so far.
     SetTexture(TextureId, Arc<Texture>),
-    /// Uploads more of the bytes that were announced.
+    /// Uploads a further range of a mesh's or texture's bytes.
     Fill(Load, Range<usize>),
-    /// Changes a part of a canvas, which its first patch makes.
+    /// Updates a rectangle of a canvas. The first patch creates the texture.
     Paint(TextureId, Box<Patch>),
     RemoveMesh(MeshId),
     RemoveTexture(TextureId),
@@ -115,14 +115,14 @@ pub(crate) enum Command {
     RemoveMaterial(MaterialId),
 }
 
-/// What is uploaded under the budget.
+/// A resource that is uploaded under the budget.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Load {
     Mesh(MeshId),
     Texture(TextureId),
 }
 
-/// An object's transform, which the backend keeps until the slot's next one.
+/// An object's transform, which the backend keeps until the slot gets another.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Instance {
@@ -136,18 +136,18 @@ const _: () = assert!(size_of::<Instance>() == 52);
 /// One instanced draw call.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Draw {
-    /// Whether the transforms turn the triangles' winding round.
+    /// Whether the transforms reverse the triangles' winding.
     pub mirrored: bool,
     pub material: MaterialId,
     pub mesh: MeshId,
-    /// Which of the mesh's parts, if not all of them.
+    /// The mesh part to draw, or `None` for the whole mesh.
     pub part: Option<u32>,
-    /// A run of [`Sight::order`].
+    /// A range of [`ViewDraws::order`].
     pub objects: Range<u32>,
 }
 
 impl Packet {
-    /// Adds a line to those of the sketch that it was given.
+    /// Adds a line to the debug lines already recorded.
     pub fn add_line(&mut self, ends: [Vec3; 2], color: Vec3) {
         self.lines.extend(LineEnd::pair(ends, color));
     }

@@ -12,23 +12,23 @@ pub trait Placements: Sync {
     where
         Self: 'a;
 
-    /// The page of that number. Only pages that hold an object are asked for.
+    /// The page with this index. Only pages that hold an object are requested.
     fn page(&self, index: usize) -> Self::Page<'_>;
 }
 
-/// The transforms of [`PAGE`] slots. Only those of objects are asked for.
+/// The transforms of [`PAGE`] slots. Only slots that hold an object are read.
 pub trait PlacedPage {
     /// A bit for each of the slots `word * 64..`, set if its transform has changed since the last
     /// record. The bits of slots that are not objects are ignored.
     fn moved(&self, word: usize) -> u64;
 
-    /// A bit for each of those slots, set if its object may be drawn. So a whole level can come or
-    /// go in one frame, while its objects are set and unset over many.
+    /// A bit for each of the slots `word * 64..`, set if its object may be drawn. So a whole level
+    /// can appear or vanish in one frame, while its objects are set and unset over many.
     fn shown(&self, _word: usize) -> u64 {
         u64::MAX
     }
 
-    /// The world position in `xyz`, and in `w` an upper bound of how much the transform stretches.
+    /// The world position in `xyz`, and in `w` an upper bound on the transform's scale.
     fn origin(&self, index: usize) -> Vec4;
 
     /// Calls `each` with the index and the [`origin`](Self::origin) of each of the slots
@@ -38,9 +38,9 @@ pub trait PlacedPage {
         indices.for_each(|index| each(index, self.origin(index).into()));
     }
 
-    /// A hint that the whole transforms of these slots, given for each word, are wanted next.
+    /// Hints that the full transforms of these slots, given as a mask for each word, are read next.
     fn warm(&self, _slots: impl Fn(usize) -> u64) {}
 
-    /// The whole transform. Asked for only when an object is seen and the backend's copy is stale.
+    /// The full transform. Read only when an object is visible and the backend's copy is stale.
     fn world_from_local(&self, index: usize) -> Affine3A;
 }

@@ -1,4 +1,4 @@
-//! A game's own WGSL, once it is known to be sound, and the filling of its uniforms by name.
+//! A game's validated WGSL, and the filling of its uniforms by name.
 
 use std::collections::BTreeMap;
 
@@ -6,10 +6,10 @@ use scurry_assets::json::{nearest, same_name};
 
 use crate::channel::Channel;
 
-/// The most that a program's uniforms may take.
+/// The size limit of a program's uniforms.
 pub(crate) const UNIFORM_BYTES: usize = 1024;
 
-/// The functions of a material's shader, each with what stands in for it.
+/// The functions that a material's shader may define, each with its default implementation.
 pub(crate) const HOOKS: [(&str, &str); 2] = [
     ("paint", "fn paint(in: Fragment, surface: Surface) -> Surface { return surface; }"),
     (
@@ -26,17 +26,17 @@ pub(crate) enum Role {
     Pass,
 }
 
-/// What is wrong with a shader: the line, if it is one of its own, and the cause.
+/// A shader error: the line, if it is in the game's source, and the cause.
 pub(crate) type Flaw = (Option<u32>, String);
 
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Program {
-    /// With a stand-in for each function that it leaves out.
+    /// The game's WGSL, plus the default for each hook that it omits.
     pub source: String,
-    /// The name of its `var<uniform>`.
+    /// The name of the shader's `var<uniform>`.
     pub uniforms: String,
     pub fields: Vec<Field>,
-    /// What it needs of earlier passes, if it is a pass.
+    /// For a pass, the resources that earlier passes must have written.
     pub reads: Vec<Channel>,
 }
 
@@ -44,7 +44,7 @@ pub(crate) struct Program {
 #[derive(Debug, PartialEq)]
 pub(crate) struct Field {
     pub name: String,
-    /// Where each of its numbers goes, in bytes.
+    /// The byte offset of each component.
     pub offsets: Vec<usize>,
     pub number: Number,
 }
@@ -57,7 +57,8 @@ pub(crate) enum Number {
 }
 
 impl Program {
-    /// Checks some WGSL beside the engine's. A build that cannot draw checks only what it defines.
+    /// Validates WGSL together with the engine's. Without `wgpu`, checks only that the required
+    /// functions are defined.
     pub fn new(text: &str, role: Role) -> Result<Self, Flaw> {
         let mut program =
             Self { source: text.into(), reads: vec![Channel::Picture], ..Self::default() };
@@ -77,7 +78,8 @@ impl Program {
         #[cfg(feature = "wgpu")]
         crate::backend::gpu::reflect(&mut program, role).map_err(|(line, cause)| {
             match line.filter(|&line| line as usize > text.split('\n').count()) {
-                // The engine's code is sound, so it is its call of the game's that is wrong.
+                // The engine's WGSL is valid, so an error in it means that a hook's signature is
+                // wrong.
                 Some(_) => (None, format!("it must define `{wanted}`: {cause}")),
                 None => (line, cause),
             }
@@ -85,7 +87,7 @@ impl Program {
         Ok(program)
     }
 
-    /// What is wrong with each of these values that does not fit a uniform.
+    /// An error message for each value that matches no uniform, or has the wrong size.
     pub fn misfits(&self, values: &BTreeMap<String, Vec<f32>>) -> impl Iterator<Item = String> {
         let checked = values.iter().filter(|_| cfg!(feature = "wgpu"));
         checked.filter_map(|(name, numbers)| {
@@ -103,7 +105,8 @@ impl Program {
         })
     }
 
-    /// Its uniforms. Each is the first of `values` that has its name, and 0 where that ends.
+    /// The uniform buffer's bytes. Each uniform takes the first of `values` with its name, and is
+    /// padded with zeros.
     pub fn fill<'a>(
         &self,
         values: impl Iterator<Item = (&'a str, &'a [f32])> + Clone,

@@ -1,4 +1,4 @@
-//! The handles of a frontend's resources. A removed handle's number is given out again.
+//! Handles to a frontend's resources. A removed handle's index is reused.
 
 use scurry_assets::{Mesh, Part, Texture, Vertex};
 
@@ -39,15 +39,15 @@ impl BatchId {
     }
 }
 
-/// Triangles that never change. The render thread reads them in place.
+/// Immutable mesh data, which the render thread reads in place.
 pub trait MeshSource: Send + Sync {
-    /// The corners.
+    /// The vertices.
     fn vertices(&self) -> &[Vertex];
 
     /// Three to a triangle. For a triangle `(a, b, c)`, `(b - a).cross(c - a)` points outward.
     fn indices(&self) -> &[u32];
 
-    /// The runs of indices that can each have a material of their own.
+    /// The index ranges that can each have their own material.
     fn parts(&self) -> &[Part] {
         &[]
     }
@@ -79,7 +79,7 @@ pub(crate) fn byte_len(source: &dyn MeshSource) -> usize {
     size_of_val(source.vertices()) + size_of_val(source.indices())
 }
 
-/// The levels of a texture of this size, down to 1 x 1.
+/// The number of mip levels of a texture of this size, down to 1 x 1.
 pub(crate) fn level_count(size: [u32; 2]) -> u32 {
     size[0].max(size[1]).ilog2() + 1
 }
@@ -88,7 +88,7 @@ pub(crate) fn level_size(size: [u32; 2], level: u32) -> [u32; 2] {
     size.map(|side| (side >> level).max(1))
 }
 
-/// The length of a texture's bytes: its levels, smallest first.
+/// The length of a texture's bytes: all mip levels, smallest first.
 pub(crate) fn texture_len(texture: &Texture) -> usize {
     let len = |level| texture.format().byte_len(level_size(texture.size(), level));
     (0..level_count(texture.size())).map(len).sum()

@@ -11,7 +11,7 @@ pub(crate) struct Scratch<T> {
 }
 
 impl<T: Pod> Scratch<T> {
-    /// Makes the list `len` long. The caller overwrites all of it.
+    /// Sets the length to `len`. The caller must overwrite every item.
     pub fn rewrite(&mut self, len: usize) -> &mut [T] {
         if len > self.items.len() {
             // Zeroed memory costs nothing until it is touched, so room to spare is cheap.
@@ -21,7 +21,7 @@ impl<T: Pod> Scratch<T> {
         &mut self.items[..len]
     }
 
-    /// Moves the items of another list to its end.
+    /// Moves the items of `other` to the end of this list.
     pub fn append(&mut self, other: &mut Self) {
         let (start, end) = (self.len, self.len + other.len);
         if end > self.items.len() {
@@ -54,7 +54,7 @@ impl<T> Reused<T> {
         self.0.len = 0;
     }
 
-    /// Adds an item for the caller to overwrite: a former one, or else a new one.
+    /// Adds an item for the caller to overwrite, reusing a cleared one if there is any.
     pub fn push_with(&mut self, new: impl FnOnce() -> T) -> &mut T {
         let Scratch { items, len } = &mut self.0;
         if *len == items.len() {

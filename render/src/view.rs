@@ -4,12 +4,12 @@ use std::f32::consts::PI;
 
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 
-/// The narrowest field of view, and how far short of a half turn the widest stops.
+/// The field of view is clamped to this many radians from 0 and from π.
 const FOV_MARGIN: f32 = 1e-3;
 const LEAST_NEAR: f32 = 1e-4;
 /// Stands in for an infinite far plane, and leaves room to compute with.
 const GREATEST_FAR: f32 = 1e30;
-/// An orthographic view spreads its depth evenly, so a far plane beyond this would blur all of it.
+/// The far limit of an orthographic view, whose depth is linear and would lose all precision.
 const GREATEST_EVEN_DEPTH: f32 = 1e5;
 
 /// A camera that looks along its own +Z. Values out of range are clamped.
@@ -17,7 +17,7 @@ const GREATEST_EVEN_DEPTH: f32 = 1e5;
 pub struct View {
     /// Where the camera is. It sees nothing from a position that is not finite.
     pub position: Vec3,
-    /// How the camera is turned.
+    /// The camera's orientation.
     pub rotation: Quat,
     /// The vertical field of view, between 0 and π.
     pub fov_y_radians: f32,
@@ -49,7 +49,7 @@ impl Default for View {
 }
 
 impl View {
-    /// The nearest view whose lens and rotation are in range.
+    /// A copy with the projection and the rotation clamped to their ranges.
     pub(crate) fn clamped(&self) -> Self {
         let usual = Self::default();
         let or = |value: f32, usual| {

@@ -4,7 +4,7 @@ use scurry_module::glam::{Vec2, Vec3};
 use scurry_module::{BodyFlags, Collider, Motion, Solid, SolidKind, Touch};
 use std::f32::consts::TAU;
 
-/// The straight pieces of a circle.
+/// The line segments in a circle.
 const PIECES: usize = 24;
 
 /// Half the width of a cross, in metres.
@@ -15,7 +15,7 @@ pub type End = [Vec3; 2];
 
 #[derive(Default)]
 pub struct Lines {
-    /// Two to a line.
+    /// Two for each line.
     pub ends: Vec<End>,
 }
 

@@ -1,4 +1,4 @@
-//! Draws lines with a graphics device of the module's own, to a window or to be read back.
+//! Draws lines with the module's own GPU device, to a window or for a capture.
 
 use crate::lines::End;
 use scurry_module::glam::{Mat4, Vec2, Vec3};
@@ -6,7 +6,7 @@ use scurry_module::{Camera, Failure, NativeWindow, Outcome, Size};
 use wgpu::util::DeviceExt;
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
-/// Every desktop's windows have it, and it stores colours as they are given.
+/// Every desktop's windows support this format, and it stores colours without conversion.
 const FORMAT: TextureFormat = TextureFormat::Bgra8Unorm;
 
 const BACKGROUND: wgpu::Color = wgpu::Color { r: 0.05, g: 0.05, b: 0.08, a: 1.0 };
@@ -15,7 +15,7 @@ pub struct Screen {
     device: wgpu::Device,
     queue: wgpu::Queue,
     pipeline: wgpu::RenderPipeline,
-    /// With the size of its swap chain, if that is up to date.
+    /// The surface, and the size of its swap chain if that is up to date.
     window: Option<(wgpu::Surface<'static>, Option<Size>)>,
     latest: Option<Frame>,
 }
@@ -98,7 +98,7 @@ impl Screen {
         Ok(pixels.flat_map(|&[blue, green, red, alpha]| [red, green, blue, alpha]).collect())
     }
 
-    /// None if there is no window, or it cannot take a picture just now.
+    /// The next swap chain image, or `None` if there is no window or no image is available.
     fn next_picture(&mut self, size: Size) -> Option<wgpu::SurfaceTexture> {
         let (surface, configured) = self.window.as_mut()?;
         if configured.replace(size) != Some(size) {

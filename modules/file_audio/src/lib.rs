@@ -28,7 +28,7 @@ struct FileAudio {
     seconds: f64,
     written: u32,
     clips: BTreeMap<u64, Arc<Clip>>,
-    /// Each one's `from_seconds` is how far it has got.
+    /// The playing voices. Each voice's `from_seconds` is its playback position.
     voices: BTreeMap<u64, (Voice, Arc<Clip>)>,
 }
 
@@ -76,7 +76,7 @@ impl Audio for FileAudio {
         let bytes = mix.as_flattened().iter().flat_map(|it| ((it * 32767.0) as i16).to_le_bytes());
         self.file.seek(SeekFrom::End(0))?;
         self.file.write_all(&bytes.collect::<Vec<u8>>())?;
-        // Each time, so that the file is whole however the game ends.
+        // The header is rewritten in every frame, so that the file is valid however the game ends.
         self.written = due;
         self.file.rewind()?;
         Ok(self.file.write_all(&header(due))?)

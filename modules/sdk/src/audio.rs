@@ -1,49 +1,49 @@
 //! The audio service: a mixer, which knows nothing of nuts, space or buses.
 
 interface! {
-    /// Plays clips. One frame worker at a time calls it, which may be another in each frame.
+    /// Plays clips. One frame worker at a time calls it, but not always the same one.
     trait Audio: Send, AudioTable, AudioRef;
     required {
-        /// Keeps a clip. Its samples are left, right, left, right, and so on, from -1 to 1.
+        /// Stores a clip. Its samples are interleaved stereo, from -1 to 1.
         fn load(&mut self, clip: u64, sample_rate: u32, samples: &[f32]);
-        /// Forgets a clip. Voices that are playing it go on.
+        /// Releases a clip. Voices that are playing it continue.
         fn unload(&mut self, clip: u64);
-        /// Carries out a frame's changes in order. That frame lasts `dt` seconds.
+        /// Applies a frame's changes in order. The frame lasts `dt` seconds.
         fn play(&mut self, changes: &[Voice], dt: f32);
     }
     optional {
-        /// Keeps a clip of over ten seconds, as a whole WAV, Ogg Vorbis, MP3 or FLAC file. Without
-        /// this, such a clip is unknown and its voices are silent.
+        /// Stores a clip of over ten seconds, as a whole WAV, Ogg Vorbis, MP3 or FLAC file. Without
+        /// this function, such a clip is unknown and its voices are silent.
         fn load_file(&mut self, clip: u64, file: &[u8]);
     }
 }
 
 data! {
-    /// A change to one playing of a clip. One to a voice that has ended is to be ignored.
+    /// A change to a voice: one playback of a clip. Ignore a change to a voice that has ended.
     Voice {
-        /// Its number. No number is used twice.
+        /// The voice's id. Ids are never reused.
         id: u64,
-        /// With `START`: what it plays. Unless it loops, it ends with that.
+        /// With `START`: the clip to play. Unless it loops, the voice ends with the clip.
         clip: u64,
-        /// With `START`: how far into the clip it starts.
+        /// With `START`: the start position in the clip.
         from_seconds: f64,
-        /// What happens to it. With neither `START` nor `STOP`, its gains and speed change.
+        /// The change. With neither `START` nor `STOP`, only the gains and the speed change.
         flags: VoiceFlags,
-        /// What the left and the right channel are multiplied by.
+        /// The gains of the left and the right channel.
         gains: [f32; 2],
-        /// The seconds of the clip that pass in a second.
+        /// The playback rate: 1 is normal speed.
         speed: f32,
     }
 }
 
 flags! {
-    /// What happens to a voice.
+    /// The kinds of change to a voice.
     VoiceFlags {
-        /// It starts.
+        /// The voice starts.
         START = 1,
-        /// It ends.
+        /// The voice stops.
         STOP = 2,
-        /// With `START`: the clip's start follows its end.
+        /// With `START`: the clip loops.
         LOOPING = 4,
         /// With `START`: both channels get the mean of the clip's two.
         MONO = 8,

@@ -1,4 +1,4 @@
-//! Places and shapes, which physics and graphics share.
+//! Poses and shapes, which physics and graphics share.
 //!
 //! Space is left-handed: +X right, +Y up, +Z forward. Units are metres, kilograms and radians.
 
@@ -6,37 +6,37 @@ use glam::{Quat, Vec3};
 use std::ops::Range;
 
 data! {
-    /// A place and a turn.
+    /// A position and a rotation.
     Pose {
-        /// Metres.
+        /// The position, in metres.
         position: Vec3,
         /// A unit quaternion: x, y, z, w.
         rotation: [f32; 4],
     }
 
-    /// A run of items in another list of the same call.
+    /// A range of items in another list of the same call.
     Span {
-        /// The index of the first.
+        /// The index of the first item.
         first: u32,
-        /// How many.
+        /// The number of items.
         count: u32,
     }
 
     /// One part of a body's shape.
     Solid {
-        /// What it is.
+        /// The type of shape.
         kind: SolidKind,
-        /// Where it is within its body.
+        /// The pose relative to the body.
         pose: Pose,
         /// For a box, a sphere or a capsule: half its size along each axis.
         half_extents: Vec3,
-        /// For a hull or triangles: its points.
+        /// For a hull or triangles: the vertices, in `points`.
         points: Span,
     }
 
-    /// A place where two bodies touch.
+    /// A contact point between two bodies.
     Touch {
-        /// In the world.
+        /// The position in world space.
         point: Vec3,
         /// A unit vector from one body toward the other.
         normal: Vec3,
@@ -44,7 +44,7 @@ data! {
 }
 
 codes! {
-    /// The sorts of solid.
+    /// The types of shape.
     SolidKind {
         /// A cuboid.
         BOX = 0,
@@ -58,35 +58,35 @@ codes! {
         TRIANGLES = 4,
     }
 
-    /// What moves a body.
+    /// How a body moves.
     Motion {
-        /// Nothing but a teleport.
+        /// Only by a teleport.
         STATIC = 0,
-        /// Gravity, forces and collisions.
+        /// By gravity, forces and collisions.
         DYNAMIC = 1,
-        /// The game. It pushes dynamic bodies, and nothing stops it.
+        /// By the game's commands. It pushes dynamic bodies, and nothing stops it.
         KINEMATIC = 2,
     }
 }
 
 flags! {
-    /// What is so of a body.
+    /// A body's options and state.
     BodyFlags {
-        /// It notices overlaps, and blocks nothing.
+        /// The body reports overlaps, and blocks nothing.
         TRIGGER = 1,
-        /// When it is fast, it must not pass through moving bodies either.
+        /// Continuous collision: when fast, the body must not tunnel through moving bodies either.
         CONTINUOUS = 2,
-        /// It may stop being simulated once it is at rest.
+        /// The body may sleep once it is at rest.
         CAN_SLEEP = 4,
-        /// Its contacts are wanted. A pair is reported when either body has this.
+        /// Contacts are reported. A pair is reported when either body has this flag.
         REPORTS_CONTACTS = 8,
-        /// It does not spin about the world's X.
+        /// Locks rotation about the world's X.
         LOCK_X = 16,
-        /// It does not spin about the world's Y.
+        /// Locks rotation about the world's Y.
         LOCK_Y = 32,
-        /// It does not spin about the world's Z.
+        /// Locks rotation about the world's Z.
         LOCK_Z = 64,
-        /// It is not being simulated.
+        /// The body is asleep, and is not simulated.
         SLEEPING = 128,
     }
 }
@@ -97,19 +97,19 @@ impl Pose {
         Self { position, rotation: rotation.into() }
     }
 
-    /// Its rotation, as glam's type.
+    /// The rotation, as glam's type.
     pub fn quat(&self) -> Quat {
         Quat::from_array(self.rotation)
     }
 
-    /// Takes a point from within it to outside.
+    /// Transforms a point from the pose's local space to its parent's.
     pub fn transform(&self, point: Vec3) -> Vec3 {
         self.position + self.quat() * point
     }
 }
 
 impl Span {
-    /// Its items, or none if it lies outside the list.
+    /// The items in the span, or none if it lies outside the list.
     pub fn of<T>(self, list: &[T]) -> &[T] {
         list.get(self.first as usize..self.first as usize + self.count as usize).unwrap_or(&[])
     }

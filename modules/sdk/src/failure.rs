@@ -1,18 +1,18 @@
-//! How a call fails.
+//! The error type of calls across the boundary.
 
 use std::fmt::{self, Display};
 
-/// What a call gives.
+/// The result of a call.
 pub type Outcome<T = ()> = Result<T, Failure>;
 
 codes! {
-    /// What every function of a table returns.
+    /// The status code that every function of a table returns.
     Status {
-        /// It did its work.
+        /// Success.
         OK = 0,
-        /// It could not, and has said why.
+        /// The call failed, and put the reason in `why`.
         FAILED = 1,
-        /// It panicked, or caught an exception.
+        /// The call panicked, or caught an exception.
         PANICKED = 2,
     }
 }

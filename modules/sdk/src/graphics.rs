@@ -6,11 +6,11 @@ use glam::Vec3;
 interface! {
     /// Draws frames. Only the render thread calls it, while the game plays the next frame.
     ///
-    /// After a call fails it is destroyed, and the engine makes another and sends it everything
-    /// again. Colours run from 0 to 1, as seen on screen. A removed resource's number is used again.
+    /// After a call fails the module is destroyed, and the engine creates another and sends every
+    /// resource again. Colours are sRGB, from 0 to 1. A removed resource's id is reused.
     trait Graphics, GraphicsTable, GraphicsRef;
     required {
-        /// Gets ready to draw to a window, or to none, and says what it is to be sent.
+        /// Prepares to draw to a window, or offscreen. Returns which data the module needs.
         fn open(&mut self, window: NativeWindow) -> Option<Needs>;
         /// Draws a frame, and shows it if there is a window. The objects are those in the camera's
         /// view, with equal meshes and materials side by side.
@@ -19,26 +19,26 @@ interface! {
     optional {
         /// The latest frame, at its camera's size, as rows of 8-bit RGBA from the top.
         fn capture(&mut self) -> Vec<u8>;
-        /// Keeps a mesh, in place of any of that number. For a triangle a, b, c, the cross product of
+        /// Stores a mesh, replacing any with that id. For a triangle a, b, c, the cross product of
         /// b - a and c - a points outward.
         fn set_mesh(&mut self, mesh: u32, vertices: &[Vertex], indices: &[u32]);
-        /// Forgets a mesh.
+        /// Releases a mesh.
         fn remove_mesh(&mut self, mesh: u32);
-        /// Keeps a texture, as rows of 8-bit RGBA from the top.
+        /// Stores a texture, given as rows of 8-bit RGBA from the top.
         fn set_texture(&mut self, texture: u32, size: Size, pixels: &[u8]);
-        /// Forgets a texture.
+        /// Releases a texture.
         fn remove_texture(&mut self, texture: u32);
-        /// Keeps a material.
+        /// Stores a material.
         fn set_material(&mut self, material: u32, desc: Material);
-        /// Every body, and where they touch. It comes before each `draw`.
+        /// Sets every body's collider, and the contact points. Called before each `draw`.
         fn set_colliders(&mut self, colliders: &[Collider], solids: &[Solid], points: &[Vec3], touches: &[Touch]);
-        /// The menus and the HUD, to be drawn last, in order. It comes before each `draw`.
+        /// Sets the menus and the HUD, to be drawn last, in order. Called before each `draw`.
         fn set_overlay(&mut self, vertices: &[OverlayVertex], indices: &[u32], draws: &[OverlayDraw]);
     }
 }
 
 flags! {
-    /// What a graphics module is to be sent. What it does not ask for costs the game nothing.
+    /// The data that a graphics module needs. Data that is not requested costs the game nothing.
     Needs {
         /// Meshes, materials, textures, objects and lights.
         OBJECTS = 1,
@@ -50,13 +50,13 @@ flags! {
 }
 
 data! {
-    /// What a frame is seen through. It looks along its own +Z.
+    /// A frame's camera, which looks along its own +Z.
     Camera {
-        /// Where it is.
+        /// The pose in world space.
         pose: Pose,
         /// The vertical field of view, in radians.
         fov_y: f32,
-        /// The height of the picture in metres, if it has no perspective. Otherwise 0.
+        /// The picture's height in metres for an orthographic camera, and otherwise 0.
         orthographic_height: f32,
         /// The distance of the near plane.
         near_plane: f32,
@@ -68,79 +68,79 @@ data! {
         background: Vec3,
     }
 
-    /// A corner of a mesh's triangles.
+    /// A vertex of a mesh.
     Vertex {
-        /// Where it is.
+        /// The position in the mesh's space.
         position: Vec3,
         /// A unit vector out of the surface.
         normal: Vec3,
-        /// Its place in a texture, from the top left.
+        /// The texture coordinate, from the top left.
         uv: [f32; 2],
     }
 
-    /// A surface.
+    /// A surface's material.
     Material {
-        /// Its colour and its opacity.
+        /// The base colour and the opacity.
         color: [f32; 4],
-        /// The light that it gives off.
+        /// The emitted light.
         emissive: Vec3,
         /// From 0 to 1.
         metalness: f32,
         /// From 0 to 1.
         roughness: f32,
-        /// The texture that multiplies its colour, or the greatest number for none.
+        /// The id of the base colour's texture, or `UINT32_MAX` for none.
         texture: u32,
     }
 
-    /// A mesh, or a part of one, at a place.
+    /// An instance of a mesh, or of a part of one.
     Object {
-        /// Its mesh.
+        /// The mesh's id.
         mesh: u32,
-        /// The indices of that mesh that it draws.
+        /// The range of the mesh's indices to draw.
         indices: Span,
-        /// Its material.
+        /// The material's id.
         material: u32,
-        /// Takes the mesh to the world: its X, Y and Z axes, and its origin.
+        /// The transform from the mesh to the world: the X, Y and Z axes, and the origin.
         transform: [Vec3; 4],
     }
 
     /// A light. At a distance d it is divided by 1 + attenuation\[0\] d + attenuation\[1\] d d.
     Light {
-        /// Where its rays come from.
+        /// The type of source.
         kind: LightKind,
-        /// Of a point or a spot.
+        /// The position of a point or spot light.
         position: Vec3,
         /// The way that a directional light or a spot shines.
         direction: Vec3,
-        /// Its colour times its intensity.
+        /// The colour times the intensity.
         diffuse: Vec3,
-        /// What reaches a surface whichever way it faces.
+        /// The light that reaches a surface whichever way it faces.
         ambient: Vec3,
-        /// How it fades.
+        /// The linear and the quadratic attenuation.
         attenuation: [f32; 2],
-        /// The half angles, in radians, at which a spot starts to fade and has gone.
+        /// A spot's inner and outer half angle, in radians.
         cone: [f32; 2],
     }
 
-    /// A body, as it is drawn.
+    /// A physics body, for drawing.
     Collider {
-        /// Where it is.
+        /// The pose in world space.
         pose: Pose,
-        /// Its shape, in `solids`.
+        /// The body's shape, in `solids`.
         solids: Span,
-        /// What moves it.
+        /// How the body moves.
         motion: Motion,
-        /// What else is so.
+        /// The body's options and state.
         flags: BodyFlags,
     }
 
-    /// A corner of an overlay's triangles.
+    /// A vertex of an overlay.
     OverlayVertex {
         /// In pixels from the top left.
         position: [f32; 2],
-        /// Its place in a texture.
+        /// The texture coordinate.
         uv: [f32; 2],
-        /// 8-bit RGBA, already multiplied by its opacity. It multiplies the texture.
+        /// 8-bit RGBA with premultiplied alpha, which multiplies the texture.
         color: [u8; 4],
     }
 
@@ -148,17 +148,17 @@ data! {
     OverlayDraw {
         /// Three to a triangle.
         indices: Span,
-        /// Their texture, or the greatest number for none.
+        /// The texture's id, or `UINT32_MAX` for none.
         texture: u32,
-        /// 1 if that texture's colours are already multiplied by its opacity, or 0.
+        /// 1 if the texture has premultiplied alpha, and otherwise 0.
         premultiplied: u32,
-        /// The left, top, right and bottom of the pixels that they may cover.
+        /// The scissor rectangle in pixels: left, top, right and bottom.
         clip: [u32; 4],
     }
 }
 
 codes! {
-    /// Where a light's rays come from.
+    /// The types of light source.
     LightKind {
         /// From infinitely far away. It never fades.
         DIRECTIONAL = 0,

@@ -1,10 +1,10 @@
-//! What the engine offers to every module.
+//! The services that the engine offers to every module.
 
 use crate::{Failure, Job, Out, Outcome, Vertex};
 use std::sync::{Mutex, PoisonError};
 
 codes! {
-    /// How much a line of the log matters.
+    /// The severity of a log line.
     Level {
         /// Something went wrong.
         ERROR = 1,
@@ -31,8 +31,9 @@ interface! {
         fn load_mesh(&self, path: &str, vertices: Out<'_, Vertex>, indices: Out<'_, u32>);
         /// A texture of the project, as rows of 8-bit RGBA from the top. The answer is its size.
         fn load_texture(&self, path: &str, pixels: Out<'_, u8>) -> Option<Size>;
-        /// Runs a job once for each index below `count`, on the engine's workers, and waits. A
-        /// frame waits for them too, so this is for a frame's work. A module starts no pool.
+        /// Runs a job for each index below `count` on the frame workers, and waits. Frames need the
+        /// same workers, so use this only for a frame's work. A module should start no pool of its
+        /// own.
         fn parallel_for(&self, count: usize, job: Job<'_>);
     }
     optional {}
@@ -41,9 +42,9 @@ interface! {
 data! {
     /// A size in pixels.
     Size {
-        /// Across.
+        /// The width.
         width: u32,
-        /// Down.
+        /// The height.
         height: u32,
     }
 }

@@ -6,19 +6,19 @@ use glam::Vec3;
 interface! {
     /// A world of rigid bodies. The engine makes one for each of its states.
     ///
-    /// Frame workers call it. `set_gravity`, `apply` and `step` come from one at a time, and in
-    /// between any number may ask the rest at once. For a game to repeat exactly, the same calls
-    /// must give the same bits in the same order, at any number of workers.
+    /// Frame workers call it. `set_gravity`, `apply` and `step` come from one thread at a time. In
+    /// between, any number of threads may query at once. For a game to be deterministic, the same
+    /// calls must give the same bits in the same order, at any number of workers.
     trait Physics: Send + Sync, PhysicsTable, PhysicsRef;
     required {
         /// Sets the acceleration of free fall.
         fn set_gravity(&mut self, gravity: Vec3);
         /// Carries out commands in order. Queries see the result at once.
         fn apply(&mut self, commands: &[Command], bodies: &[BodyDesc], solids: &[Solid], points: &[Vec3]);
-        /// Advances by `dt` seconds. It gives each dynamic or kinematic body that is awake, then the
-        /// contacts that ended, and then those that started. Each start has exactly one end.
+        /// Advances by `dt` seconds. Outputs each dynamic or kinematic body that is awake, then the
+        /// contacts that ended, and then the contacts that started. Each start has exactly one end.
         fn step(&mut self, dt: f32, moved: Out<'_, Moved>, contacts: Out<'_, Contact>);
-        /// A body as it stands, if there is one of that id.
+        /// The state of the body with this id, if there is one.
         fn body(&self, id: u64) -> Option<BodyState>;
         /// The nearest body along a ray, whose direction is a unit vector.
         fn cast_ray(&self, ray: Ray, filter: Filter) -> Option<RayHit>;
@@ -26,7 +26,7 @@ interface! {
         fn overlap(&self, solids: &[Solid], points: &[Vec3], pose: Pose, filter: Filter, bodies: Out<'_, u64>);
     }
     optional {
-        /// Where bodies touch now, for a view of them.
+        /// The current contact points, for debug drawing.
         fn touches(&self, touches: Out<'_, Touch>);
     }
 }
@@ -36,49 +36,49 @@ data! {
     Command {
         /// The body. Unless the action is `CREATE`, an unknown id drops the command.
         body: u64,
-        /// What to do.
+        /// The operation.
         action: Action,
         /// For `CREATE` and `CONFIGURE`: an index into `bodies`.
         desc: u32,
-        /// For `TELEPORT` and `MOVE_TO`: which parts of the pose count.
+        /// For `TELEPORT` and `MOVE_TO`: which parts of the pose to use.
         parts: Parts,
         /// For `CREATE`, `TELEPORT` and `MOVE_TO`.
         pose: Pose,
         /// A velocity or an impulse.
         linear: Vec3,
-        /// A spin about each world axis, or an angular impulse.
+        /// An angular velocity or an angular impulse, about the world's axes.
         angular: Vec3,
     }
 
-    /// A body's make-up.
+    /// The description of a body.
     BodyDesc {
-        /// Its shape, in `solids`.
+        /// The body's shape, in `solids`.
         solids: Span,
-        /// What moves it.
+        /// How the body moves.
         motion: Motion,
-        /// What else is so.
+        /// The body's options.
         flags: BodyFlags,
         /// Kilograms in a cubic metre.
         density: f32,
-        /// A pair uses the mean of the two.
+        /// The friction coefficient. A pair uses the mean of the two.
         friction: f32,
         /// The share of speed kept in a bounce. A pair uses the mean of the two.
         elasticity: f32,
         /// Multiplies gravity.
         gravity_scale: f32,
-        /// How fast motion dies away, per second.
+        /// The damping of linear velocity, per second.
         linear_damping: f32,
-        /// How fast spin dies away, per second.
+        /// The damping of angular velocity, per second.
         angular_damping: f32,
-        /// The layers that it is on, a bit for each.
+        /// The body's collision layers, a bit for each.
         layers: u32,
-        /// The layers that it meets. Each body of a pair must accept the other.
+        /// The layers that the body collides with. Each body of a pair must accept the other.
         mask: u32,
     }
 
-    /// A body as it stands.
+    /// A body's current state.
     BodyState {
-        /// Where it is.
+        /// The pose in world space.
         pose: Pose,
         /// Metres a second.
         linear_velocity: Vec3,
@@ -90,44 +90,44 @@ data! {
         flags: BodyFlags,
     }
 
-    /// Where a step left a body.
+    /// A body's pose after a step.
     Moved {
         /// The body.
         body: u64,
-        /// Its new pose.
+        /// The new pose.
         pose: Pose,
         /// Zero.
         reserved: u32,
     }
 
-    /// Two bodies began or ceased to touch. Of two solids one is dynamic, and of a pair with a
-    /// trigger one is not static.
+    /// Two bodies started or stopped touching. A solid pair includes a dynamic body, and a pair
+    /// with a trigger includes a body that is not static.
     Contact {
         /// The lower id first. An end may name a body that has been removed.
         bodies: [u64; 2],
-        /// What happened.
+        /// The kind of event.
         flags: ContactFlags,
-        /// In a start: the middle of where they meet.
+        /// In a start: the centre of the contact patch.
         point: Vec3,
         /// In a start: a unit vector from the first body toward the second.
         normal: Vec3,
-        /// In a start: how hard they met, in newton seconds.
+        /// In a start: the collision's impulse, in newton seconds.
         impulse: f32,
     }
 
-    /// A piece of a line.
+    /// A ray of finite length.
     Ray {
-        /// Where it starts.
+        /// The start, in world space.
         origin: Vec3,
-        /// Which way it goes.
+        /// The direction.
         direction: Vec3,
-        /// How far.
+        /// The length, in metres.
         length: f32,
     }
 
     /// Which bodies a query sees.
     Filter {
-        /// A body to overlook, or the greatest number for none.
+        /// The id of a body to ignore, or `UINT64_MAX` for none.
         except: u64,
         /// A body must be on one of these layers.
         mask: u32,
@@ -147,25 +147,25 @@ data! {
 }
 
 codes! {
-    /// What a command does. One that a module does not know is to be ignored.
+    /// A command's operation. A module must ignore any that it does not know.
     Action {
         /// Adds a body at rest.
         CREATE = 0,
-        /// Changes its make-up. It keeps its pose, and if it is dynamic its velocity.
+        /// Changes the body's description. It keeps its pose and, if dynamic, its velocity.
         CONFIGURE = 1,
-        /// Takes it out. Its contacts end in the next step.
+        /// Removes the body. Its contacts end in the next step.
         REMOVE = 2,
-        /// Puts it elsewhere at once, keeping its velocity.
+        /// Moves the body at once, keeping its velocity.
         TELEPORT = 3,
-        /// A kinematic body gets there during the next step. Any other is teleported.
+        /// Moves a kinematic body to the pose during the next step. Any other body is teleported.
         MOVE_TO = 4,
-        /// Sets its velocity to `linear`.
+        /// Sets the linear velocity to `linear`.
         SET_LINEAR_VELOCITY = 5,
-        /// Sets its spin to `angular`.
+        /// Sets the angular velocity to `angular`.
         SET_ANGULAR_VELOCITY = 6,
         /// Gives a dynamic body the impulses `linear` and `angular` at once.
         IMPULSE = 7,
-        /// Likewise, but spread over the next step as a steady force and torque.
+        /// Like `IMPULSE`, but spread over the next step as a constant force and torque.
         PUSH = 8,
     }
 }
@@ -173,19 +173,19 @@ codes! {
 flags! {
     /// The parts of a pose.
     Parts {
-        /// Its position.
+        /// The position.
         POSITION = 1,
-        /// Its rotation.
+        /// The rotation.
         ROTATION = 2,
     }
 }
 
 flags! {
-    /// What is so of a contact.
+    /// The kinds of contact event.
     ContactFlags {
-        /// It is a start, and not an end.
+        /// The contact started. Otherwise it ended.
         STARTED = 1,
-        /// One of the two is a trigger.
+        /// One of the two bodies is a trigger.
         TRIGGER = 2,
     }
 }
@@ -194,7 +194,7 @@ impl Filter {
     /// Every body but triggers.
     pub const SOLIDS: Self = Self { except: u64::MAX, mask: u32::MAX, triggers: 0 };
 
-    /// Whether it sees a body.
+    /// Whether a body passes the filter.
     pub fn sees(&self, id: u64, body: &BodyDesc) -> bool {
         id != self.except
             && body.layers & self.mask != 0

@@ -1,4 +1,4 @@
-//! A library that adds behaviour, and the world as it sees it.
+//! The plugin interface, and the registry and world that a plugin calls.
 
 use crate::{Filter, Pose, Ray, RayHit};
 use glam::Vec3;
@@ -6,45 +6,45 @@ use glam::Vec3;
 interface! {
     /// Behaviour that a library adds to a game. The engine makes one for each of its states.
     ///
-    /// One frame worker at a time calls it, while no other works. After a call fails, it gets no
-    /// more.
+    /// One frame worker at a time calls it, while the others are idle. After a call fails, the
+    /// plugin is never called again.
     trait Plugin: Send, PluginTable, PluginRef;
     required {}
     optional {
-        /// Adds what it needs to the game, before any scene is read. Only the first that a library
-        /// makes is asked, on the thread that starts the game.
+        /// Registers the plugin's types and settings, before any scene is read. Called only on a
+        /// library's first instance, on the thread that starts the game.
         fn describe(&mut self, registry: RegistryRef<'_>);
-        /// Its world has its first scene, and no frame has been played.
+        /// Called once the world has its first scene, before the first frame.
         fn init(&mut self, world: WorldRef<'_>);
         /// Once a frame, after every nut's `update`.
         fn update(&mut self, world: WorldRef<'_>, clock: Clock);
-        /// A live nut has come to have a component that it watches.
+        /// A live nut has gained a watched component.
         fn component_added(&mut self, world: WorldRef<'_>, component: &str, nut: u64);
-        /// A nut has lost such a component, or was destroyed.
+        /// A nut has lost a watched component, or was destroyed.
         fn component_removed(&mut self, world: WorldRef<'_>, component: &str, nut: u64);
-        /// One of its settings has changed in play.
+        /// One of the plugin's settings has changed in play.
         fn settings_changed(&mut self, world: WorldRef<'_>);
     }
 }
 
 interface! {
-    /// What a plugin can add to a game. It is lent for one call, to the thread that makes it.
+    /// Registers a plugin's additions to a game. Valid for one call, on the calling thread.
     trait Registry, RegistryTable, RegistryRef;
     required {
-        /// Adds a type of nut. It is a `base`, with a further property for each entry of the JSON
-        /// object `defaults`.
+        /// Adds a type of nut that extends `base` with a property for each entry of the JSON object
+        /// `defaults`.
         fn add_type(&mut self, name: &str, base: &str, defaults: &str);
         /// Adds a setting with a default in JSON. Options.json holds it under the plugin's name.
         fn add_setting(&mut self, name: &str, value: &str, help: &str);
-        /// Asks to hear when nuts gain or lose a component, such as "LightNut".
+        /// Subscribes to nuts gaining or losing a component, such as "LightNut".
         fn watch(&mut self, component: &str);
     }
     optional {}
 }
 
 interface! {
-    /// The tree of nuts. It is lent for one call, to the thread that makes it, and changes are made
-    /// at once. A nut is a number that no other ever has, and values are JSON as in a .nut file.
+    /// The tree of nuts. Valid for one call, on the calling thread. Changes apply at once. A nut is
+    /// an id that is never reused, and values are JSON as in a .nut file.
     trait World, WorldTable, WorldRef;
     required {
         /// The nut at a path such as "/Scene/Lamp", if there is one. "/" is the root.
@@ -53,15 +53,15 @@ interface! {
         fn nuts_of_type(&self, name: &str) -> Vec<u64>;
         /// A nut's path.
         fn path(&self, nut: u64) -> String;
-        /// The value of a property. One of an added component is named as in "Health.points".
+        /// The value of a property. Name an added component's property as in "Health.points".
         fn property(&self, nut: u64, name: &str) -> String;
         /// Sets a property.
         fn set_property(&mut self, nut: u64, name: &str, value: &str);
-        /// Where each of these nuts is in the world.
+        /// The world poses of these nuts.
         fn poses(&self, nuts: &[u64]) -> Vec<Pose>;
-        /// Puts each of these nuts at its pose in the world.
+        /// Sets the world poses of these nuts.
         fn set_poses(&mut self, nuts: &[u64], poses: &[Pose]);
-        /// Makes the nuts of the text of a .nut file under `parent`, and gives the topmost.
+        /// Instantiates the text of a .nut file under `parent`, and returns the topmost nut.
         fn spawn(&mut self, parent: u64, text: &str) -> Option<u64>;
         /// Destroys a nut and all below it.
         fn destroy(&mut self, nut: u64);
@@ -71,7 +71,7 @@ interface! {
         fn input(&self, name: &str) -> Option<f32>;
         /// The first body along a ray.
         fn cast_ray(&self, ray: Ray, filter: Filter) -> Option<RayHit>;
-        /// Kicks a nut's body through its centre.
+        /// Applies an impulse at the centre of a nut's body.
         fn add_impulse(&mut self, nut: u64, impulse: Vec3);
         /// Ends the game after this frame.
         fn quit(&mut self);
@@ -88,7 +88,7 @@ data! {
         elapsed: f64,
         /// The seconds of game time that this frame covers: 0 in a pause.
         dt: f32,
-        /// The seconds of real time that it covers.
+        /// The seconds of real time that this frame covers.
         real_dt: f32,
     }
 }

@@ -6,28 +6,28 @@ interface! {
     /// A window, with the keyboard, the mouse and the pads. Only the main thread calls it.
     trait Window, WindowTable, WindowRef;
     required {
-        /// Opens it, once. Its handles must hold until it is destroyed. With none, the game plays in
-        /// real time and shows no picture.
+        /// Opens the window, once. Its handles must stay valid until the module is destroyed.
+        /// Without handles, the game plays in real time and shows no picture.
         fn open(&mut self, title: &str, size: Size) -> Option<NativeWindow>;
-        /// Gives what has happened since the last call. It is called once a frame, and must not wait.
+        /// Outputs the events since the last call. Called once a frame, and must not block.
         fn poll(&mut self, events: Out<'_, Event>);
     }
     optional {
-        /// With 1, hides the mouse and holds it in the window. With 0, lets it go.
+        /// With 1, hides the mouse and confines it to the window. With 0, releases it.
         fn lock_mouse(&mut self, locked: u32);
-        /// Gives it another title.
+        /// Sets the window's title.
         fn set_title(&mut self, title: &str);
-        /// Asks for another size. `RESIZE` tells the game of the one that it gets.
+        /// Requests a size. A `RESIZE` event tells the game the actual size.
         fn set_size(&mut self, size: Size);
-        /// With 1, has it cover its display. With 0, ends that.
+        /// With 1, enters fullscreen. With 0, leaves it.
         fn set_fullscreen(&mut self, fullscreen: u32);
     }
 }
 
 data! {
-    /// Something that the player did.
+    /// An input or window event.
     Event {
-        /// What.
+        /// The type of event.
         kind: EventKind,
         /// A pad's number from 0, or a character's code point.
         number: u32,
@@ -42,11 +42,11 @@ data! {
 }
 
 codes! {
-    /// The sorts of event.
+    /// The types of event.
     EventKind {
         /// The key `name` went down, or that button of the pad `number`.
         PRESS = 0,
-        /// It came up.
+        /// The key or button `name` came up.
         RELEASE = 1,
         /// The character `number` was typed.
         TEXT = 2,
@@ -60,11 +60,11 @@ codes! {
         RESIZE = 6,
         /// The display now has `x` pixels to a point.
         SCALE = 7,
-        /// The window got the keyboard.
+        /// The window gained keyboard focus.
         FOCUS_GAINED = 8,
-        /// It lost the keyboard, which releases every key.
+        /// The window lost keyboard focus, which releases every key.
         FOCUS_LOST = 9,
-        /// The player asked to close it.
+        /// The player asked to close the window.
         CLOSE = 10,
         /// The axis `name` of the pad `number` is at `x`.
         AXIS = 11,
@@ -81,7 +81,7 @@ impl Event {
         event
     }
 
-    /// Its name, or nothing if that is not UTF-8.
+    /// The event's name, or an empty string if it is not UTF-8.
     pub fn name(&self) -> &str {
         let name = self.name.split(|&byte| byte == 0).next().unwrap_or_default();
         str::from_utf8(name).unwrap_or_default()

@@ -1,4 +1,4 @@
-//! One body, and how it moves when nothing is in its way.
+//! One rigid body, and the integration of its motion.
 
 use crate::shape::Shape;
 use scurry_module::glam::{BVec3, Quat, Vec3};
@@ -13,7 +13,7 @@ pub struct Body {
     spin: Vec3,
     /// The parts of a pose that a kinematic body is to reach in the next step.
     goal: (Parts, Pose),
-    /// Whether its velocity is that of such a journey, and so ends with it.
+    /// Whether the velocity was derived from a kinematic target, and so lasts for one step.
     is_steered: bool,
 }
 
@@ -46,7 +46,7 @@ impl Body {
         }
     }
 
-    /// Finds the velocity that it would have in this step.
+    /// Integrates velocity for this step, before contacts are solved.
     pub fn accelerate(&mut self, gravity: Vec3, dt: f32) {
         let BodyDesc { motion, gravity_scale, linear_damping, angular_damping, .. } = self.desc;
         if motion == Motion::DYNAMIC {
@@ -72,7 +72,7 @@ impl Body {
         self.place(parts, goal);
     }
 
-    /// Its shape, in the world.
+    /// The body's shape in world space.
     pub fn placed(&self) -> Shape {
         self.shape.at(self.pose)
     }

@@ -9,16 +9,16 @@ use scurry_module::{BodyFlags, Contact, ContactFlags, HostRef, Motion, Outcome, 
 const MARGIN: f32 = 0.02;
 
 pub struct Meeting {
-    /// Indices, the lower first.
+    /// Indices of the two bodies, the lower first.
     pub bodies: [usize; 2],
     pub gap: Gap,
     pub is_trigger: bool,
-    /// What the solver has pushed the two apart with.
+    /// The normal impulse that the solver has accumulated.
     pub impulse: f32,
 }
 
-/// Each moving body looks for its own, on the engine's workers. They are joined in the order of the
-/// bodies, so the number of workers changes nothing.
+/// Each moving body finds its own collisions, on the engine's workers. The results are merged in
+/// body order, so the number of workers changes nothing.
 pub fn find(host: &HostRef<'_>, bodies: &[&mut Body], dt: f32) -> Outcome<Vec<Meeting>> {
     let swept = |body: &&mut Body| {
         let ([low, high], path) = (body.placed().bounds(), body.velocity * dt);
@@ -53,7 +53,8 @@ fn meet(bodies: &[&mut Body], pair: [usize; 2], dt: f32) -> Option<Meeting> {
     Some(Meeting { bodies: pair, gap, is_trigger, impulse: 0.0 })
 }
 
-/// Where the first, going along `path`, would meet the second. The thinner counts as a ball.
+/// Where the first shape, moving along `path`, would hit the second. The thinner counts as a
+/// sphere.
 fn sweep([a, b]: [Shape; 2], path: Vec3) -> Option<Gap> {
     let (ball, wall, sign) = if a.core() <= b.core() { (a, b, 1.0) } else { (b, a, -1.0) };
     let ray =
@@ -67,7 +68,7 @@ fn sweep([a, b]: [Shape; 2], path: Vec3) -> Option<Gap> {
 }
 
 impl Meeting {
-    /// What is reported of it, if it is new.
+    /// The event that reports this collision's start.
     pub fn start(&self, bodies: [u64; 2]) -> Contact {
         let flags = ContactFlags::STARTED.with(ContactFlags::TRIGGER, self.is_trigger);
         Contact {

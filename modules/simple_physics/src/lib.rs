@@ -18,9 +18,9 @@ use std::collections::BTreeMap;
 struct SimplePhysics {
     host: HostRef<'static>,
     gravity: Vec3,
-    /// By id, which is the order of all that is reported.
+    /// Ordered by id, which is the order of all outputs.
     bodies: BTreeMap<u64, Body>,
-    /// What the last step found, by the ids of each pair.
+    /// The contacts of the last step, keyed by each pair's ids.
     touching: BTreeMap<[u64; 2], Touching>,
 }
 
@@ -142,7 +142,7 @@ impl SimplePhysics {
     }
 }
 
-/// The starts of the reported pairs of one step that another lacks.
+/// The start events of the reported pairs that are in `own` but not in `other`.
 fn only_in<'a>(
     own: &'a BTreeMap<[u64; 2], Touching>,
     other: &'a BTreeMap<[u64; 2], Touching>,

@@ -4,7 +4,7 @@ use scurry_module::glam::{Mat3, Quat, Vec3};
 use scurry_module::{Pose, Ray, Solid, SolidKind};
 use std::f32::consts::PI;
 
-/// So that a flat mesh has a mass and an inside.
+/// The least half extent, so that a flat mesh has a mass and an inside.
 const THINNEST: f32 = 1e-3;
 
 #[derive(Clone, Copy)]
@@ -15,11 +15,11 @@ pub struct Shape {
     is_round: bool,
 }
 
-/// The space between two shapes.
+/// The separation of two shapes.
 pub struct Gap {
     /// Below 0 where they overlap.
     pub width: f32,
-    /// From the first toward the second.
+    /// From the first shape toward the second.
     pub normal: Vec3,
     pub point: Vec3,
 }
@@ -56,17 +56,17 @@ impl Shape {
         self.half_extents.element_product() * if self.is_round { 4.0 / 3.0 * PI } else { 8.0 }
     }
 
-    /// Its inertia for each kilogram, taken to be the same about every axis.
+    /// The moment of inertia per kilogram, taken to be the same about every axis.
     pub fn gyration(&self) -> f32 {
         self.half_extents.length_squared() * if self.is_round { 2.0 / 15.0 } else { 2.0 / 9.0 }
     }
 
-    /// The radius of the largest ball inside it.
+    /// The radius of the largest sphere inside the shape.
     pub fn core(&self) -> f32 {
         self.half_extents.min_element()
     }
 
-    /// Its lowest and its highest corner, along the world's axes.
+    /// The minimum and maximum corner of the axis-aligned bounding box.
     pub fn bounds(&self) -> [Vec3; 2] {
         let reach: Vec3 = Vec3::AXES.map(|axis| self.reach(axis)).into();
         [self.centre - reach, self.centre + reach]
@@ -116,13 +116,13 @@ impl Shape {
         })
     }
 
-    /// How far it reaches from its centre along a unit vector.
+    /// The shape's extent from its centre along a unit vector.
     fn reach(&self, axis: Vec3) -> f32 {
         let local = Mat3::from_quat(self.rotation).transpose() * axis;
         if self.is_round { self.half_extents.x } else { local.abs().dot(self.half_extents) }
     }
 
-    /// Its point that is nearest to another, which is that point itself if it is inside.
+    /// The shape's closest point to `point`, which is `point` itself if that is inside.
     fn nearest(&self, point: Vec3) -> Vec3 {
         let local = self.rotation.inverse() * (point - self.centre);
         let inside = match self.is_round {

@@ -1,4 +1,4 @@
-//! Sequential impulses: each contact in turn mends the velocities of its two bodies.
+//! Sequential impulses: each contact in turn corrects the velocities of its two bodies.
 
 use crate::body::Body;
 use crate::contact::Meeting;
@@ -6,7 +6,7 @@ use scurry_module::glam::Vec3;
 
 const ROUNDS: usize = 12;
 
-/// An overlap of this many metres is left alone, so that what rests keeps touching.
+/// An overlap of this many metres is left alone, so that resting bodies keep touching.
 const SLOP: f32 = 0.002;
 
 /// Slower than this many metres a second, nothing bounces.
@@ -45,7 +45,7 @@ pub fn solve(bodies: &mut [&mut Body], meetings: &mut [Meeting], dt: f32) {
     }
 }
 
-/// The least speed at which two must part: that of their bounce, or else what just closes the gap.
+/// The least separating speed of a pair: the bounce's, or else the speed that just closes the gap.
 fn least_parting(bodies: &[&mut Body], meeting: &Meeting, dt: f32) -> f32 {
     let [a, b] = meeting.bodies.map(|index| &*bodies[index]);
     let closing = (a.velocity - b.velocity).dot(meeting.gap.normal);

@@ -1,4 +1,4 @@
-//! Makes a convex solid of any points at all, in linear time. Pure functions, for any thread.
+//! Builds a valid convex hull from any points, even degenerate ones, in linear time.
 
 use std::panic;
 
@@ -11,7 +11,7 @@ use crate::limits::{self, MIN_SIZE};
 /// Each contact visits every corner of a hull, so more would slow the step for no visible gain.
 const MAX_CORNERS: usize = 256;
 
-/// A hull is at least this share of its length thick. Rapier takes a thinner one for a polygon.
+/// The least ratio of a hull's thickness to its length. Rapier treats a thinner hull as a polygon.
 const LEAST_THICKNESS: f32 = 0.002;
 
 pub(crate) fn around(points: impl IntoIterator<Item = Vec3>) -> SharedShape {
@@ -31,7 +31,7 @@ pub(crate) fn around(points: impl IntoIterator<Item = Vec3>) -> SharedShape {
         .unwrap_or_else(|| SharedShape::ball(MIN_SIZE))
 }
 
-/// Rapier asserts where rounding has tangled a hull's faces.
+/// A hull with volume, or `None`. Catches Rapier's assertion on faces that rounding has tangled.
 fn solid(points: &[Vec3]) -> Option<SharedShape> {
     let hull = panic::catch_unwind(|| SharedShape::convex_hull(points)).ok()??;
     hull.mass_properties(1.0).mass().is_normal().then_some(hull)
@@ -42,7 +42,7 @@ fn distinct(points: impl Iterator<Item = Vec3>) -> Vec<Vec3> {
     points.filter(|point| seen.insert(point.to_array().map(f32::to_bits))).collect()
 }
 
-/// The farthest point in each of a spread of directions, which is even across the frame's box.
+/// The support points in a set of directions that is spread evenly over the oriented box.
 fn outermost(points: &[Vec3], frame: &Frame) -> Vec<Vec3> {
     const GOLDEN_ANGLE: f32 = 2.399_963;
     const SPIRAL: usize = MAX_CORNERS - 6;
@@ -65,12 +65,12 @@ fn farthest(points: &[Vec3], distance: impl Fn(Vec3) -> f32) -> Vec3 {
     points.iter().fold((f32::NEG_INFINITY, points[0]), further).1
 }
 
-/// A box around the points that is turned to fit them: longest along X, and thinnest along Z.
+/// An oriented bounding box of the points: longest along X, and thinnest along Z.
 struct Frame {
     axes: Mat3,
     center: Vec3,
     size: Vec3,
-    /// What each side must have.
+    /// The least size along each axis.
     thickness: f32,
 }
 
@@ -81,7 +81,7 @@ impl Frame {
         let x = (end - start).normalize_or(Vec3::X);
         let across = |point| x.cross(point - start);
         let widest = across(farthest(points, |point| across(point).length_squared()));
-        // Projected again, since for points in a line it is only rounding.
+        // Orthogonalised again, since for collinear points `widest` is only rounding error.
         let z = match widest.normalize_or_zero().reject_from_normalized(x) {
             z if z.length_squared() > 0.5 => z.normalize(),
             _ => x.any_orthonormal_vector(),
@@ -92,7 +92,7 @@ impl Frame {
         let grow = |[min, max]: [Vec3; 2], point| [min.min(point), max.max(point)];
         let [min, max] = local.fold([Vec3::ZERO; 2], grow);
         let size = max - min;
-        // Far from the origin, a thinner one would be rounded away.
+        // Far from the origin, rounding would erase a smaller thickness.
         let least = (2.0 * MIN_SIZE).max(start.length() * 1e-5);
         let thickness = least.max(size.x * LEAST_THICKNESS);
         Self { axes, center: start + axes * min.midpoint(max), size, thickness }

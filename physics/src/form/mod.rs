@@ -1,6 +1,6 @@
-//! The shapes that take time to build: convex hulls and triangle meshes.
+//! Cooked shapes: the convex hulls and triangle meshes that take time to build.
 //!
-//! Any thread may build one, so a level's are ready before its bodies are made.
+//! Any thread may cook a shape, so a level's shapes are ready before its bodies are created.
 
 pub(crate) mod hull;
 
@@ -19,22 +19,22 @@ pub struct Form(Arc<Built>);
 
 struct Built {
     plain: SharedShape,
-    /// The last other scale that was asked for, which the next body is likely to have too.
+    /// The latest scaled copy, cached because the next body is likely to have the same scale.
     scaled: Mutex<Option<(Vec3, SharedShape)>>,
 }
 
 impl Form {
-    /// The convex hull of `points`, with at most 256 corners. A flat one is given some thickness.
+    /// The convex hull of `points`, with at most 256 vertices. A flat hull is given some thickness.
     pub fn hull(points: impl IntoIterator<Item = Vec3>) -> Self {
         Self::new(hull::around(points))
     }
 
-    /// A surface that blocks from both sides and has no inside. With no area, it is a hull.
+    /// A two-sided triangle mesh with no inside. Falls back to a hull if no triangle has area.
     pub fn triangles(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Self {
         Self::new(surface(triangles))
     }
 
-    /// Gives the corners of a hull, or those of each triangle, and says whether it is the latter.
+    /// Visits a hull's vertices, or each triangle's corners. Returns true for a triangle mesh.
     pub(crate) fn points(&self, each: impl FnMut(Vec3)) -> bool {
         let shape = &self.0.plain;
         if let Some(mesh) = shape.as_trimesh() {
@@ -49,7 +49,7 @@ impl Form {
         shape.as_trimesh().is_some()
     }
 
-    /// Calls `each` with the ends of every edge of its triangles, for drawing it.
+    /// Calls `each` with the ends of every edge, for debug drawing.
     pub fn edges(&self, mut each: impl FnMut([Vec3; 2])) {
         match self.0.plain.as_typed_shape() {
             TypedShape::TriMesh(mesh) => {
@@ -70,7 +70,7 @@ impl Form {
         Self(Arc::new(Built { plain, scaled: Mutex::default() }))
     }
 
-    /// For an uneven scale it is built anew, since Rapier's own scaling bends normals the wrong way.
+    /// The shape at a scale. A non-uniform scale rebuilds it, since Rapier's scaling skews normals.
     pub(crate) fn at_scale(&self, scale: Vec3) -> SharedShape {
         let Built { plain, scaled }: &Built = &self.0;
         if scale == Vec3::ONE {
@@ -102,7 +102,7 @@ impl Form {
     }
 }
 
-/// Whether `scale` is the same along each axis, and leaves a shape of these bounds a sound size.
+/// Whether `scale` is uniform, and keeps a shape with these bounds within the size limits.
 fn is_harmless(scale: Vec3, bounds: Aabb) -> bool {
     let reach = bounds.mins.abs().max(bounds.maxs.abs()).max_element() * scale.x;
     let length = bounds.extents().max_element() * scale.x;
@@ -123,7 +123,7 @@ fn surface(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> SharedShape {
     if indices.is_empty() {
         return hull::around(points);
     }
-    // The flag also welds equal points. Without it, what slides would trip on the seams.
+    // The flag also welds equal points. Without it, sliding bodies would catch on internal edges.
     SharedShape::trimesh_with_flags(points, indices, TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED)
         .expect("the mesh has a triangle")
 }

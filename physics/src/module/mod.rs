@@ -1,7 +1,7 @@
 //! A physics module as a [`Physics`] service.
 //!
-//! The module is given only numbers that are in range, and none of its own that are not finite get
-//! out. After its first failure it is called no more.
+//! Inputs to the module are clamped, and its outputs are checked to be finite. After its first
+//! failure the module is never called again.
 
 mod solids;
 mod terrain;
@@ -26,7 +26,7 @@ use crate::{
 pub struct ModulePhysics {
     module: Instance<PhysicsRef<'static>>,
     fault: OnceLock<String>,
-    /// As the module was last told.
+    /// The gravity last sent to the module.
     gravity: Vec3,
     live: FxHashMap<BodyId, Known>,
     commands: Vec<abi::Command>,
@@ -37,7 +37,7 @@ pub struct ModulePhysics {
 }
 
 impl ModulePhysics {
-    /// Takes a module that has no bodies yet.
+    /// Wraps a module that has no bodies yet.
     pub fn new(module: Instance<PhysicsRef<'static>>, gravity: Vec3) -> Self {
         let mut physics = Self {
             module,
@@ -85,7 +85,7 @@ impl ModulePhysics {
                     ..of(abi::Action::CONFIGURE)
                 })
             }
-            // A module knows no dormant bodies.
+            // The module ABI has no dormant bodies.
             Action::Remove | Action::Prepare(..) => {
                 self.live.remove(body).map(|_| of(abi::Action::REMOVE))
             }
@@ -113,7 +113,7 @@ impl ModulePhysics {
             Action::Impulse(impulse) => kick(abi::Action::IMPULSE, impulse, Vec3::ZERO),
             Action::AngularImpulse(impulse) => kick(abi::Action::IMPULSE, Vec3::ZERO, impulse),
             Action::ImpulseAt { impulse, point } => {
-                // The arm is from where the commands so far have put the body.
+                // The lever arm needs the body's position after the commands so far.
                 self.flush();
                 let arm = point - self.body(*body)?.pose.position;
                 kick(abi::Action::IMPULSE, impulse, arm.cross(impulse))

@@ -45,7 +45,7 @@ impl Solids {
         }
     }
 
-    /// Forgets them all.
+    /// Empties both lists.
     pub fn clear(&mut self) {
         self.solids.clear();
         self.points.clear();

@@ -1,7 +1,7 @@
-//! A module's bodies, as a character finds them.
+//! The character controller's queries, on a physics module.
 //!
-//! The module says which are near and where they stand, and the shapes are those that it was given.
-//! So characters walk on any module, with nothing more asked of it.
+//! The module reports which bodies are near and their poses, and the shapes come from a copy kept
+//! here. So characters work on any module, with no extra functions in the ABI.
 
 use std::sync::OnceLock;
 
@@ -12,12 +12,12 @@ use crate::rapier::convert;
 use crate::walk::{Obstacle, Terrain};
 use crate::{BodyDesc, BodyId, Filter, Motion, Physics, Pose, Shape, limits};
 
-/// What is kept of a body on this side.
+/// The engine's copy of a body's description.
 pub(super) struct Known {
     desc: BodyDesc,
-    /// Made when a character first comes near.
+    /// Built when a character first comes near.
     solid: OnceLock<SharedShape>,
-    /// It was given a velocity, and no place to go since.
+    /// The body was given a velocity, and no `MoveTo` since.
     pub coasts: bool,
 }
 

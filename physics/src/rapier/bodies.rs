@@ -1,8 +1,8 @@
 //! The life of a body in Rapier's world: added, woken, changed, moved, retired and freed.
 //!
-//! It owns the world and the table from ids to colliders. Its arguments are already within
-//! `limits`. After each call the colliders' poses and the broad phase's tree are fit for queries.
-//! Called by the thread that applies and steps.
+//! `Bodies` owns the world and the table from ids to colliders. Arguments are already within
+//! `limits`. After each call the colliders' poses and the broad phase are valid for queries. Called
+//! by the thread that applies and steps.
 
 use rapier3d::prelude::{
     ColliderHandle, EventHandler, PhysicsWorld, RigidBody, RigidBodyBuilder, RigidBodyHandle,
@@ -19,11 +19,11 @@ use crate::{BodyDesc, BodyId, Motion, Pose};
 pub(super) const FREED_PER_STEP: usize = 512;
 const FREE_SHARE: usize = 32;
 
-/// Enough to wake or retire a static body without a look at its collider.
+/// Enough data to activate or retire a static body without reading its collider.
 #[derive(Clone, Default)]
 struct Record {
     desc: BodyDesc,
-    /// Where the collider was made, and so where it is for as long as it is dormant.
+    /// The pose at creation, which the collider keeps for as long as it is dormant.
     birthplace: Pose,
     /// How many steps had run when the collider was made.
     born: u64,
@@ -120,9 +120,9 @@ impl Bodies {
         if old == desc {
             return;
         }
-        // Rapier keeps a pair's contact points through a change of shape, and reports nothing
-        // for a pair that already touches. A new collider is right in every case, and the contact
-        // ledger hides the swap.
+        // Rapier keeps a pair's contact points through a change of shape, and reports nothing for a
+        // pair that already touches. A new collider is right in every case, and the contact tracker
+        // hides the swap.
         let identity = |desc: &BodyDesc| {
             (desc.motion, desc.trigger, desc.layers, desc.mask, desc.reports_contacts)
         };
@@ -189,7 +189,7 @@ impl Bodies {
             && self.records[index(handle)].birthplace == pose
     }
 
-    /// Makes a collider, in place of any other in this slot.
+    /// Creates a collider, replacing any other in the id's slot.
     fn insert(&mut self, id: BodyId, desc: &BodyDesc, pose: Pose) -> ColliderHandle {
         if let Some(old) = self.slots.occupant(id) {
             self.unlist(id, old);
@@ -239,7 +239,7 @@ impl Bodies {
     }
 
     fn free(&mut self, handle: ColliderHandle) {
-        // Its record would keep a mesh in memory.
+        // The record would otherwise keep a mesh in memory.
         self.records[index(handle)].desc = BodyDesc::default();
         match self.world.colliders[handle].parent() {
             Some(parent) => drop(self.world.remove_body(parent)),
@@ -264,7 +264,7 @@ impl Bodies {
         self.refresh_pairs(handle);
     }
 
-    /// Has the next step wake the collider's neighbours and work out its contacts afresh.
+    /// Makes the next step wake the collider's neighbours and recompute its contacts.
     pub(super) fn refresh_pairs(&mut self, handle: ColliderHandle) {
         let pairs = &self.world.narrow_phase;
         if pairs.contact_pairs_with(handle).next().is_some()

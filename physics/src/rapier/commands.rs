@@ -1,4 +1,4 @@
-//! Carries out one command: checks its numbers, and hands it to whatever owns that state.
+//! Applies one command: clamps its numbers, and routes it to the bodies or the drives.
 //!
 //! Called by the thread that applies.
 
@@ -90,7 +90,7 @@ impl RapierPhysics {
         let is_same_motion = self.bodies.desc(handle).motion == desc.motion;
         self.bodies.configure(handle, desc);
         if !is_same_motion && let Some(drive) = self.drives.get_mut(id) {
-            // What a kinematic body was told to do, and has not yet done, carries over.
+            // A kinematic body's pending target and velocity carry over to its new motion type.
             let Drive { position, rotation, velocity, .. } = std::mem::take(drive);
             self.teleport(id, position, rotation);
             if let Some((linear, angular)) = velocity
@@ -124,7 +124,7 @@ fn usable(pose: Pose, fallback: Pose) -> Pose {
     limits::pose(Some(pose.position), Some(pose.rotation), fallback)
 }
 
-/// Applies an impulse, and holds the velocity that results within its limits.
+/// Applies an impulse, and clamps the resulting velocities.
 fn strike(body: &mut RigidBody, linear: Vec3, angular: Vec3) -> Option<()> {
     let linear = limits::vector(linear, MAX_IMPULSE)?;
     let angular = limits::vector(angular, MAX_IMPULSE)?;

@@ -1,8 +1,8 @@
 //! Turns Rapier's events about colliders into one start and one end for each pair of bodies.
 //!
-//! It owns the list of reported pairs that touch. That list names the bodies of a collider that is
-//! gone, and lets the end and the start of a body whose collider was swapped cancel out. Rapier
-//! calls in during its step; the thread that steps then collects the result.
+//! The tracker lists the reported pairs that touch. The list identifies the bodies of a freed
+//! collider, and lets the end and the start caused by a collider swap cancel out. Rapier sends
+//! events during its step, and the stepping thread then collects the result.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -28,7 +28,7 @@ struct Change {
 
 #[derive(Default)]
 struct Ledger {
-    /// The bodies of each pair that touches, and whether one is a trigger. Never walked.
+    /// The bodies of each touching pair, and whether one is a trigger. Never iterated.
     touching: FxHashMap<Pair, ([BodyId; 2], bool)>,
     changes: Vec<Change>,
 }
@@ -105,7 +105,7 @@ impl EventHandler for Contacts {
     fn handle_soft_body_tear_event(&self, _: &SoftBodySet, _: &SoftBodyTearEvent) {}
 }
 
-/// Starts less ends.
+/// The number of starts minus the number of ends.
 fn balance(group: &[Change]) -> i32 {
     group.iter().map(|change| if change.contact.started { 1 } else { -1 }).sum()
 }
@@ -114,7 +114,7 @@ fn end((bodies, trigger): ([BodyId; 2], bool)) -> Contact {
     Contact { bodies, started: false, trigger, point: Vec3::ZERO, normal: Vec3::ZERO, impulse: 0.0 }
 }
 
-/// Describes a meeting before the solver has parted the two.
+/// Builds a start event from the state before the solver runs.
 fn start(both: [&Collider; 2], solid: Option<&ContactPair>, bodies: &RigidBodySet) -> Contact {
     let (point, normal) =
         solid.and_then(|pair| patch(pair, bodies)).unwrap_or_else(|| closest_approach(both));
@@ -165,7 +165,7 @@ fn closest_approach([first, second]: [&Collider; 2]) -> (Vec3, Vec3) {
     }
 }
 
-/// What it would take to stop the two from closing, were they to meet head on.
+/// The impulse that would stop the two bodies from closing, in a head-on collision.
 fn stopping_impulse(both: [&Collider; 2], point: Vec3, normal: Vec3, bodies: &RigidBodySet) -> f32 {
     let mut closing_speed = 0.0;
     let mut inverse_mass = 0.0;
@@ -179,7 +179,7 @@ fn stopping_impulse(both: [&Collider; 2], point: Vec3, normal: Vec3, bodies: &Ri
     if inverse_mass > 0.0 { closing_speed.max(0.0) / inverse_mass } else { 0.0 }
 }
 
-/// A slow pair may not close its last 2 cm within the step. Then the estimate stands.
+/// Uses the solver's impulse. A slow pair may not close its last 2 cm, and keeps the estimate.
 fn with_solved_impulse(start: &Change, narrow_phase: &NarrowPhase) -> Contact {
     let solved = narrow_phase
         .contact_pair(start.pair[0], start.pair[1])

@@ -1,4 +1,4 @@
-//! Our descriptions in Rapier's terms, and back. Pure functions, for any thread.
+//! Converts descriptions to Rapier's types, and back. Pure functions, for any thread.
 //!
 //! A body is one collider, which has a rigid body for a parent unless it is static. Both carry
 //! the [`BodyId`] as user data.
@@ -28,7 +28,7 @@ pub(super) fn to_pose(isometry: &Isometry) -> Pose {
     Pose { position: isometry.translation, rotation: isometry.rotation }
 }
 
-/// A collider's place in tables that lie beside Rapier's.
+/// A collider's index in the side tables.
 pub(super) fn index(handle: ColliderHandle) -> usize {
     handle.into_raw_parts().0 as usize
 }
@@ -60,8 +60,8 @@ fn convex((pose, shape): &(Pose, Shape)) -> Vec<(Isometry, SharedShape)> {
     }
 }
 
-/// Gives a collider the mass that `desc` asks for. That of a mesh or a compound is worked out
-/// once, where Rapier would do so each time that it is asked.
+/// Sets a collider's mass from `desc`. A mesh's or compound's mass is computed once here, since
+/// Rapier would recompute it on every request.
 pub(super) fn weigh(collider: &mut Collider, desc: &BodyDesc) {
     if !matches!(desc.shape, Shape::Mesh { .. } | Shape::Compound(_)) {
         return collider.set_density(desc.density);
@@ -75,7 +75,7 @@ pub(super) fn weigh(collider: &mut Collider, desc: &BodyDesc) {
         }
         None => collider.shape().mass_properties(desc.density),
     };
-    // Rapier turns a body about its centre of mass, and a kinematic one is to turn about its origin.
+    // Rapier rotates a body about its centre of mass, but a kinematic body must use its origin.
     if desc.motion == Motion::Kinematic {
         mass.local_com = Vec3::ZERO;
     }

@@ -1,6 +1,6 @@
-//! Commands that need the next step's `dt`: pushes on dynamic bodies, and where kinematic ones go.
+//! Commands that need the next step's `dt`: pushes on dynamic bodies, and kinematic targets.
 //!
-//! It owns one entry for each body that has any, so the rest cost nothing. Called by the thread
+//! Only a body with such a command has an entry, so other bodies cost nothing. Called by the thread
 //! that applies and steps.
 
 use glam::{Quat, Vec3};
@@ -18,7 +18,7 @@ pub(super) struct Drive {
     pub(super) push: (Vec3, Vec3),
     /// Kinematic: where to be after the step, whatever the velocity. Lasts one step.
     pub(super) position: Option<Vec3>,
-    /// Kinematic: likewise, which way to face.
+    /// Kinematic: the rotation to have after the step. Lasts one step.
     pub(super) rotation: Option<Quat>,
     /// Kinematic: the linear and angular velocity that was set. Lasts until it is set to zero.
     pub(super) velocity: Option<(Vec3, Vec3)>,
@@ -28,7 +28,7 @@ pub(super) struct Drive {
 pub(super) struct Drives {
     /// In the order of the commands, which is the order in which the bodies wake.
     list: Vec<(BodyId, Drive)>,
-    /// Where each body is in `list`. Looked up, never walked.
+    /// Each body's index in `list`. Never iterated.
     places: FxHashMap<BodyId, usize>,
 }
 
@@ -107,7 +107,8 @@ impl Drives {
     }
 }
 
-/// A push beyond what would reverse the body at its top speed could only overflow.
+/// Applies a push as a force, clamped to what would reverse the body at top speed, against
+/// overflow.
 fn push(body: &mut RigidBody, (linear, angular): (Vec3, Vec3), dt: f32) {
     let inertia = convert::largest_inertia(body);
     let force = limits::vector(linear, 2.0 * limits::MAX_SPEED * body.mass());
@@ -116,8 +117,8 @@ fn push(body: &mut RigidBody, (linear, angular): (Vec3, Vec3), dt: f32) {
     body.add_torque(torque.unwrap_or_default() / dt, true);
 }
 
-/// Kinematic bodies are driven by velocity. Rapier can derive that from a target itself, but for a
-/// turned body at rest it gets rounding noise, which keeps all that touches the body awake.
+/// Sets a kinematic body's velocity from its target. Rapier can derive that itself, but for a
+/// rotated body at rest it gets rounding noise, which keeps every touching body awake.
 fn steer(body: &mut RigidBody, drive: &mut Drive, dt: f32) {
     let (mut linear, mut angular) = drive.velocity.unwrap_or_default();
     if drive.has_target() {

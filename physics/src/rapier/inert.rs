@@ -7,8 +7,8 @@
 //! But Rapier cannot recycle a guarded pair's contacts. So a static collider is born guarded, and
 //! loses the guard when something first comes near, which for most of a level is never.
 //!
-//! It owns those flags. Rapier calls the filter from its workers; all else is called by the thread
-//! that applies and steps.
+//! [`PairFilter`] owns those flags. Rapier calls the filter from its workers; all else is called by
+//! the thread that applies and steps.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -43,7 +43,7 @@ pub(super) struct Gate {
 }
 
 impl Gate {
-    /// Takes note of a new collider, which is live.
+    /// Registers a new collider as live.
     pub(super) fn admit(&mut self, handle: ColliderHandle, colliders: &mut ColliderSet) {
         if self.states.len() <= index(handle) {
             self.states.resize(index(handle) + 1, State::Live);
@@ -58,7 +58,7 @@ impl Gate {
         self.states[index(handle)] == State::Inert
     }
 
-    /// Either way, the collider is left guarded.
+    /// Makes a collider inert or live. Either way, it is left guarded.
     pub(super) fn set_inert(
         &mut self,
         handle: ColliderHandle,
@@ -106,7 +106,7 @@ impl PhysicsHooks for Gate {
     }
 }
 
-/// Leaves the rigid body of an inert collider hanging still. `convert::tune` undoes it.
+/// Freezes the rigid body of an inert collider. `convert::configure_body` undoes this.
 pub(super) fn suspend(body: &mut RigidBody) {
     body.user_data = NOBODY;
     body.set_gravity_scale(0.0, false);
@@ -116,7 +116,7 @@ pub(super) fn suspend(body: &mut RigidBody) {
     *body.activation_mut() = RigidBodyActivation::active();
 }
 
-/// Whose rigid body this is, unless it is suspended.
+/// The id of a rigid body, or `None` if it is suspended.
 pub(super) fn owner(body: &RigidBody) -> Option<BodyId> {
     u64::try_from(body.user_data).ok().map(BodyId)
 }

@@ -84,7 +84,7 @@ impl RapierPhysics {
         pool.install(step);
     }
 
-    /// Makes each broken body anew. Rapier has left it at its last good pose.
+    /// Recreates each body that went non-finite. Rapier has left it at its last good pose.
     fn mend_broken(&mut self, broken: &[BodyId]) {
         for &id in broken {
             if let Some(handle) = self.bodies.find(id) {
@@ -101,7 +101,8 @@ impl RapierPhysics {
         for handle in world.islands.active_bodies() {
             let rigid = &world.bodies[handle];
             if let Some(body) = inert::owner(rigid) {
-                // Rapier disables a body whose pose has gone, but not one whose velocity has.
+                // Rapier disables a body with a non-finite pose, but not one with a non-finite
+                // velocity.
                 if !rigid.is_enabled() || !(rigid.linvel() + rigid.angvel()).is_finite() {
                     out.broken.push(body);
                 }

@@ -1,4 +1,4 @@
-//! Ray casts and overlaps, on the broad phase's tree. They own nothing, and run on any thread.
+//! Ray casts and overlap queries, on the broad phase's tree. They run on any thread.
 
 use std::cell::Cell;
 
@@ -106,7 +106,7 @@ fn tree(bodies: &Bodies) -> &Bvh {
     bodies.world.query_pipeline().bvh
 }
 
-/// A freed collider keeps its leaf until the next step.
+/// A leaf's collider, if it passes the filter. A freed collider keeps its leaf until the next step.
 fn visible(bodies: &Bodies, leaf: u32, filter: Filter) -> Option<&Collider> {
     let (collider, handle) = bodies.world.colliders.get_unknown_gen(leaf)?;
     let passes = !bodies.gate.is_inert(handle)

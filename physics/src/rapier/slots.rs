@@ -1,8 +1,8 @@
 //! The table from a body's id to its collider.
 //!
-//! It is indexed by slot, since a level's ids come in order and a hash table would miss the cache
-//! for each one. Slots are sparse, so it owns only the pages that have been used. Changed by the
-//! thread that applies, and read by any.
+//! The table is indexed by slot, since a level's ids come in order and a hash table would miss the
+//! cache for each. Slots are sparse, so pages are allocated on first use. Changed by the thread
+//! that applies, and read by any.
 
 use rapier3d::prelude::ColliderHandle;
 

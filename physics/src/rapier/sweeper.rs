@@ -1,4 +1,4 @@
-//! Catches the hits on moving bodies that Rapier's continuous collision lets through.
+//! Continuous collision detection for the hits on moving bodies that Rapier misses.
 //!
 //! Rapier sweeps a fast body against where its target *ends* the step. That misses a target that
 //! comes to cover the start of the sweep, and Rapier never sweeps one continuous body against
@@ -6,7 +6,7 @@
 //! went through is put back against the target with its velocity intact, as Rapier's own sweep
 //! would leave it, and the next step solves and reports the hit.
 //!
-//! It owns the list of continuous bodies. Called by the thread that steps.
+//! Called by the thread that steps.
 
 use glam::Vec3;
 use rapier3d::parry::bounding_volume::BoundingVolume;
@@ -58,7 +58,7 @@ impl Sweeper {
         }
     }
 
-    /// Where the body should have stopped, if it went into or through one that moves.
+    /// Where the body should have stopped, if it tunnelled into or through a moving body.
     fn missed_hit(&self, bodies: &Bodies, handle: ColliderHandle, start: Vec3) -> Option<Vec3> {
         let world = &bodies.world;
         let bullet = &world.colliders[handle];
@@ -97,7 +97,7 @@ impl Sweeper {
     }
 }
 
-/// How far along a `path` that ends where the bullet is now it first meets the target.
+/// The fraction of `path` at which the bullet first hits the target. The path ends at the bullet.
 fn time_of_impact(bullet: &Collider, path: Vec3, target: &Collider) -> Option<f32> {
     let from = Isometry::from_parts(bullet.translation() - path, bullet.rotation());
     let options = ShapeCastOptions::with_max_time_of_impact(1.0);

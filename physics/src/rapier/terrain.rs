@@ -1,4 +1,4 @@
-//! Rapier's bodies, as a character finds them.
+//! The character controller's queries, on Rapier.
 
 use rapier3d::prelude::Aabb;
 

@@ -1,8 +1,8 @@
-//! What an upright capsule would touch: its distance from each convex part near it, and sweeps.
+//! Distance queries and sweeps of an upright capsule against the convex parts near it.
 //!
-//! All of it rests on projecting a point onto a convex part, which is exact for all but hulls, and
-//! allocates nothing. Positions are relative to an origin beside the capsule, so that they keep their
-//! precision far from the world's. It owns nothing, and runs on any thread.
+//! Every query is built on projecting a point onto a convex part, which is exact for all but hulls,
+//! and allocates nothing. Positions are relative to the character's starting position, which keeps
+//! precision far from the world's origin. Runs on any thread.
 
 use glam::{Vec3, Vec3Swizzles};
 use rapier3d::math::Pose as Isometry;
@@ -14,12 +14,12 @@ use rapier3d::prelude::Aabb;
 use super::{Obstacle, Terrain};
 use crate::{BodyId, Filter, Motion, Walker};
 
-/// The gap that the capsule keeps from everything.
+/// The skin width: the gap that the capsule keeps from everything.
 pub(super) const SKIN: f32 = 0.01;
-/// How far a part may reach into that gap without stopping a sweep. This is what lets the capsule
-/// cross the seam between two triangles or tiles.
+/// How far a part may reach into the skin without stopping a sweep. This lets the capsule cross the
+/// seam between two triangles or tiles.
 pub(super) const SLOP: f32 = 0.002;
-/// A sweep has arrived once it is this near.
+/// A sweep has converged once it is within this distance.
 const ARRIVED: f32 = 1e-4;
 /// A motion that nears a part by less than this share of its length is parallel to it.
 const GRAZING: f32 = 1e-3;
@@ -31,7 +31,7 @@ pub(super) struct Feeler<'w> {
     pub walker: Walker,
 }
 
-/// Where a part is nearest to the capsule.
+/// The closest point of a part to the capsule.
 #[derive(Clone, Copy)]
 pub(super) struct Touch {
     pub body: BodyId,
@@ -50,13 +50,13 @@ struct Part<'p> {
     motion: Motion,
     pose: Isometry,
     solid: &'p dyn Solid,
-    /// It may be another character, which takes its own step at the same time.
+    /// The part may be another character, which moves at the same time.
     is_peer: bool,
 }
 
 impl Feeler<'_> {
-    /// The share of `motion` that the capsule can make, and what stops it there, among the bodies that
-    /// `blocks` accepts.
+    /// The fraction of `motion` that the capsule can make, and the hit that stops it. Only bodies
+    /// that `blocks` accepts count.
     pub fn sweep(
         &self,
         from: Vec3,
@@ -112,8 +112,8 @@ impl Feeler<'_> {
         (normal * normal.y.signum()).try_normalize()
     }
 
-    /// The gap is a convex function of the way along, so Newton's method nears it from one side and
-    /// never passes through.
+    /// Sweeps against one part. The gap is a convex function of the distance travelled, so Newton's
+    /// method approaches the hit from one side and never tunnels.
     fn sweep_part(&self, part: &Part<'_>, from: Vec3, motion: Vec3) -> Option<(f32, Touch)> {
         let (padding, least_closing) = (self.padding(part), GRAZING * motion.length());
         let (mut share, mut stop) = (0.0, None);
@@ -129,7 +129,7 @@ impl Feeler<'_> {
             if gap <= SKIN - SLOP + ARRIVED {
                 return stop;
             }
-            // Once it is at the skin, it only remains to see whether it would go further in.
+            // Once at the skin, only check whether the motion would go deeper than the slop.
             share += (gap - if stop.is_some() { SKIN - SLOP } else { SKIN }) / closing;
             if share > 1.0 {
                 return None;
@@ -144,7 +144,8 @@ impl Feeler<'_> {
         if part.is_peer { (self.touch(part, Vec3::ZERO).gap - SKIN) / 2.0 } else { 0.0 }
     }
 
-    /// Along the capsule's axis the distance is convex too, and its slope is the normal's Y.
+    /// The closest point, by bisection along the capsule's axis. The distance is convex there, and
+    /// its slope is the normal's Y.
     fn touch(&self, part: &Part<'_>, at: Vec3) -> Touch {
         let Walker { radius, half_height, .. } = self.walker;
         let nearest = |height| {

@@ -1,8 +1,14 @@
-//! A character's step, against the world as it stands. It owns nothing, and runs on any thread.
+//! The character controller: computes one move against the current world. It holds no state, and
+//! runs on any thread.
+//!
+//! It is written by hand because Rapier's `KinematicCharacterController` needs Rapier's own query
+//! pipeline, while characters must behave alike on any physics module. Characters also move in
+//! parallel against one snapshot, so two of them must share the gap between them, and ties must go
+//! by body id rather than by the order of a tree. Rapier's controller does neither.
 //!
 //! ```text
-//! out of what has moved into it > across, sliding along walls > or up, across and down, for a step
-//!                               > down to the ground, or up or down through the air
+//! depenetrate > across, sliding along walls > or up, across and down, for a step
+//!             > down to the ground, or up or down through the air
 //! ```
 
 mod feeler;
@@ -14,11 +20,11 @@ use self::feeler::{Feeler, SKIN, SLOP, Touch};
 pub(crate) use self::terrain::{Obstacle, Terrain};
 use crate::{BodyId, Ground, Motion, Stride, Walked, Walker, limits};
 
-/// The most surfaces that one motion slides along, and that one step gets out of.
+/// The most surfaces that one motion slides along, or that one depenetration resolves.
 const MOST_SLIDES: usize = 5;
-/// A shorter motion is none.
+/// A shorter motion counts as none.
 const NEGLIGIBLE: f32 = 1e-6;
-/// How far to either side of an edge the surface is looked at, and from how high above.
+/// The offsets, sideways and up, of the rays that probe the surface on both sides of an edge.
 const BESIDE_EDGE: f32 = 0.02;
 const ABOVE_EDGE: f32 = 0.15;
 /// A normal with less Y than this is a wall's.
@@ -28,15 +34,15 @@ const JAMMED_SPEED: f32 = 0.5;
 const STEEPEST: f32 = 80_f32.to_radians();
 const LONGEST_STRIDE: f32 = limits::MAX_SPEED * limits::MAX_DT;
 
-/// Where the capsule stands, and on what. The touch's normal is that of the surface.
+/// The capsule's position, and its ground contact with the surface's normal.
 type Landing = (Vec3, Option<Touch>);
 
-/// What a horizontal motion has met, of all that it could not stand on.
+/// The unwalkable surfaces that a horizontal motion hit.
 #[derive(Default)]
 struct Walls {
-    /// The Y of the lowest touch.
+    /// The Y of the lowest contact.
     lowest: Option<f32>,
-    /// The first touch of a dynamic body.
+    /// The first contact with a dynamic body.
     dynamic: Option<Touch>,
 }
 
@@ -67,7 +73,7 @@ pub(crate) fn walk(terrain: &dyn Terrain, walker: Walker, stride: Stride) -> Wal
         (at, ceiling) = legs.slide(at, Vec3::Y * motion.y, |_, _| true, overhead);
         hit_ceiling = ceiling.is_some();
     } else if ground.is_none() {
-        // It looks a little further than it falls, or a fall could end within the slop and not land.
+        // Probes a little beyond the fall, or a fall could end within the slop and not land.
         (at, ground) = match legs.go_down(at, 2.0 * SLOP - motion.y) {
             (_, None) => legs.go_down(at, -motion.y),
             landing => landing,
@@ -83,7 +89,7 @@ pub(crate) fn walk(terrain: &dyn Terrain, walker: Walker, stride: Stride) -> Wal
     }
 }
 
-/// Kinematic bodies do not stop it, since they may be about to go the same way.
+/// Moves a character with its ground. Kinematic bodies do not block, since they may move along too.
 pub(crate) fn carry(terrain: &dyn Terrain, walker: Walker, offset: Vec3, ground: BodyId) -> Vec3 {
     let (Some(legs), Some(offset)) =
         (Legs::new(terrain, walker), limits::vector(offset, LONGEST_STRIDE))
@@ -116,7 +122,8 @@ impl<'w> Legs<'w> {
         })
     }
 
-    /// Gets out of whatever is inside the skin, without passing through anything that stands firm.
+    /// Pushes the capsule out of anything inside its skin, without passing through non-kinematic
+    /// bodies.
     fn get_clear(&self) -> Vec3 {
         let mut at = Vec3::ZERO;
         for _ in 0..MOST_SLIDES {
@@ -129,8 +136,9 @@ impl<'w> Legs<'w> {
         at
     }
 
-    /// A dynamic body gives way by itself, unless it is underfoot or jammed. One that is pushed can end
-    /// a step inside a wall, and the capsule that follows it would hold it there.
+    /// Whether the capsule must move out of a body. A dynamic body gives way itself, unless it is
+    /// underfoot or jammed: a pushed body can end a step inside a wall, and a capsule that followed
+    /// would hold it there.
     fn yields_to(&self, touch: &Touch) -> bool {
         let is_slow = |speed| speed < JAMMED_SPEED;
         let is_jammed =
@@ -138,8 +146,8 @@ impl<'w> Legs<'w> {
         touch.motion != Motion::Dynamic || self.is_flat(touch.normal) || is_jammed()
     }
 
-    /// Keeps its horizontal speed on a slope that it can stand on, and takes any other for an upright
-    /// wall.
+    /// Moves horizontally. Keeps the horizontal speed on a walkable slope, and treats any steeper
+    /// slope as a vertical wall.
     fn go_across(&self, mut at: Vec3, mut left: Vec3) -> (Vec3, Walls) {
         let (wanted, mut walls) = (left, Walls::default());
         for _ in 0..MOST_SLIDES {
@@ -153,7 +161,7 @@ impl<'w> Legs<'w> {
             walls.dynamic = walls.dynamic.or((touch.motion == Motion::Dynamic).then_some(touch));
             let (level, outward) = (left.with_y(0.0), outward.normalize_or_zero());
             left = level - outward * level.dot(outward).min(0.0);
-            // In a corner, one wall sends it back along the other.
+            // In a corner, one wall would send the capsule back along the other.
             if left.dot(wanted) <= 0.0 {
                 break;
             }
@@ -161,7 +169,7 @@ impl<'w> Legs<'w> {
         (at, walls)
     }
 
-    /// Tries the way over a low wall, and takes it if that lands on ground beyond `blocked`.
+    /// Tries to step over a low wall. Succeeds if the capsule lands on ground beyond `blocked`.
     fn step_up(
         &self,
         from: Vec3,
@@ -184,7 +192,7 @@ impl<'w> Legs<'w> {
         (is_further && ground?.point.y <= highest).then_some(((end, ground), walls))
     }
 
-    /// Sinks until it stands, and slides off what it cannot stand on.
+    /// Moves down until the capsule stands, sliding off unwalkable surfaces.
     fn go_down(&self, from: Vec3, depth: f32) -> Landing {
         let (mut surface, mut last) = (None, None);
         let (at, ground) = self.slide(
@@ -196,16 +204,16 @@ impl<'w> Legs<'w> {
                 surface.is_some()
             },
         );
-        // Between two steep slopes it gets no further, and stands all the same.
+        // A capsule wedged between two steep slopes counts as standing.
         let is_wedged = depth > SKIN && from.distance_squared(at) < (depth * 1e-3).powi(2);
         let ground = ground.or(last.filter(|_| is_wedged));
         (at, ground.map(|touch| Touch { normal: surface.unwrap_or(Vec3::Y), ..touch }))
     }
 
-    /// The normal of the surface that a touch is on, if that can be stood on.
+    /// The normal of the surface at a contact, if that surface is walkable.
     ///
-    /// The capsule meets an edge at a steep angle, however flat the top is. The edge of a step holds
-    /// it, so that it rolls over. At the edge of anything higher it falls.
+    /// The capsule meets an edge at a steep angle, however flat the top is. A step's edge supports
+    /// the capsule, so that it rolls over. At the edge of a higher drop it falls.
     fn footing(&self, touch: &Touch) -> Option<Vec3> {
         if self.is_flat(touch.normal) {
             return Some(touch.normal);
@@ -219,7 +227,7 @@ impl<'w> Legs<'w> {
             .then_some(top)
     }
 
-    /// Slides along what it meets, and along the crease between two, until it meets what `stops` it.
+    /// Slides along surfaces, and along the crease between two, until `stops` accepts a contact.
     fn slide(
         &self,
         mut at: Vec3,
@@ -242,7 +250,7 @@ impl<'w> Legs<'w> {
         (at, None)
     }
 
-    /// Makes as much of a motion as it can, and says what stopped it.
+    /// Moves as far as one sweep allows, and returns the contact that stopped the motion.
     fn advance(
         &self,
         at: &mut Vec3,
@@ -258,7 +266,7 @@ impl<'w> Legs<'w> {
         hit.map(|(_, touch)| touch)
     }
 
-    /// How far the ground can fall away within a stride, and still be followed.
+    /// How far the ground can drop within one move, and still be followed.
     fn greatest_drop(&self, across: Vec3) -> f32 {
         let Walker { step_height, max_slope, .. } = self.feeler.walker;
         step_height.max(across.length() * max_slope.tan()) + 2.0 * SKIN

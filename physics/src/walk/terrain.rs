@@ -1,4 +1,4 @@
-//! What a character needs to know of the bodies around it. Each physics service answers for its own.
+//! The queries that the character controller needs. Each physics service implements them.
 
 use rapier3d::math::Pose as Isometry;
 use rapier3d::parry::shape::Shape as Solid;
@@ -13,15 +13,15 @@ pub(crate) trait Terrain {
     /// How fast a dynamic body moves.
     fn speed(&self, body: BodyId) -> Option<f32>;
 
-    /// A body's pose now, and where its own velocity takes it in `dt` seconds.
+    /// A body's current pose, and its predicted pose after `dt` seconds.
     fn course(&self, body: BodyId, dt: f32) -> Option<(Pose, Pose)>;
 }
 
-/// A body as it stands.
+/// A body near a character.
 pub(crate) struct Obstacle<'b> {
     pub body: BodyId,
     pub motion: Motion,
-    /// The layers that it meets.
+    /// The layers that the body collides with.
     pub mask: u32,
     pub pose: Isometry,
     pub solid: &'b dyn Solid,

@@ -1,4 +1,4 @@
-//! What the render thread asks of a backend. A backend is made, used and dropped on that thread.
+//! The trait that backends implement. A backend is created, used and dropped on the render thread.
 
 #[cfg(feature = "wgpu")]
 pub(crate) mod gpu;
@@ -21,7 +21,7 @@ pub trait WindowHandle: HasWindowHandle + HasDisplayHandle + Send + Sync {}
 
 impl<T: HasWindowHandle + HasDisplayHandle + Send + Sync> WindowHandle for T {}
 
-/// What a backend holds.
+/// Counts of a backend's resources.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct BackendResources {
     /// The meshes, uploaded or not.
@@ -30,31 +30,31 @@ pub struct BackendResources {
     pub materials: usize,
     /// The textures and canvases, uploaded or not.
     pub textures: usize,
-    /// Their size.
+    /// The size of all textures.
     pub texture_bytes: u64,
     /// The size of all buffers. The null backend counts only what its meshes would take.
     pub buffer_bytes: u64,
-    /// The pipelines that it has built since it started.
+    /// The pipelines built since the backend started.
     pub pipelines_built: usize,
-    /// Each pass's name, and the device's milliseconds in it in the average frame since the list was
-    /// set. Empty if the device has no clock.
+    /// Each pass's name, and its mean GPU time in milliseconds since the list was set. Empty if the
+    /// device has no timestamp queries.
     pub pass_ms: Vec<(String, f64)>,
 }
 
-/// Runs on the render thread, and makes its backend.
+/// Creates a backend, on the render thread.
 pub(crate) type Opener = Box<dyn FnOnce() -> Result<Box<dyn Backend>, RenderError> + Send>;
 
 /// A consumer of packets.
 pub(crate) trait Backend {
-    /// What it draws with, for logs and reports.
+    /// The backend's name, for logs and reports.
     fn description(&self) -> String;
 
-    /// Whether it draws on a graphics processor.
+    /// Whether the backend draws on a GPU.
     fn is_accelerated(&self) -> bool {
         false
     }
 
-    /// Whether it reads [`Packet::colliders`].
+    /// Whether the backend reads [`Packet::colliders`].
     fn wants_colliders(&self) -> bool {
         false
     }
@@ -62,22 +62,22 @@ pub(crate) trait Backend {
     /// Gets ready to draw with these settings, so that the first frame is no slower than others.
     fn prepare(&mut self, _settings: Arc<Settings>) {}
 
-    /// Takes in a packet and draws it. Trouble shows in [`check`](Self::check).
+    /// Applies and draws a packet. Faults are reported by [`check`](Self::check).
     fn draw(&mut self, packet: &Packet);
 
     /// The picture of the latest packet, with every mesh and texture in it.
     fn capture(&mut self) -> Result<Image, RenderError>;
 
-    /// What the latest packet has drawn into a texture, if anything.
+    /// Reads back a texture that the latest packet drew into.
     fn read_target(&mut self, _target: TextureId) -> Option<Texture> {
         None
     }
 
     fn resources(&self) -> BackendResources;
 
-    /// Destroys the device, as a driver's reset would.
+    /// Destroys the device, as a driver's reset would, and returns the resulting fault.
     fn lose_device(&mut self);
 
-    /// An error once the backend is past use.
+    /// Fails once the backend is unusable.
     fn check(&self) -> Result<(), RenderError>;
 }

@@ -1,4 +1,5 @@
-//! A graphics module as a backend. It sees whole resources and whole frames, and never a packet.
+//! Adapts a graphics module to [`Backend`]. The module gets whole resources and frames, not
+//! packets.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -20,7 +21,7 @@ const NONE: u32 = u32::MAX;
 
 pub(crate) struct ModuleBackend {
     module: Instance<GraphicsRef<'static>>,
-    /// After the module, which draws to it until it is dropped.
+    /// Declared after `module`, so that the window outlives it.
     _window: Option<Arc<dyn WindowHandle>>,
     name: &'static str,
     needs: Needs,
@@ -29,7 +30,7 @@ pub(crate) struct ModuleBackend {
     meshes: BTreeMap<MeshId, Arc<dyn MeshSource>>,
     /// Each texture that the module holds, with its pixels if it is a canvas.
     textures: BTreeMap<TextureId, Option<Vec<[u8; 4]>>>,
-    /// By slot.
+    /// Indexed by slot.
     transforms: Vec<[Vec3; 4]>,
     objects: Vec<abi::Object>,
     lights: Vec<abi::Light>,
@@ -44,7 +45,7 @@ impl ModuleBackend {
         // Windows gives a window's handles only on the thread that made it.
         #[expect(unsafe_code, reason = "handles cross the boundary without a lifetime")]
         let native = match window.as_deref() {
-            // SAFETY: only the module gets them, and the window is held until that is dropped.
+            // SAFETY: only the module gets the handles, and the window outlives the module.
             Some(window) => unsafe { NativeWindow::of(window) },
             None => NativeWindow::default(),
         };
@@ -231,7 +232,7 @@ impl Backend for ModuleBackend {
     }
 }
 
-/// Vertices as a module takes them.
+/// Converts vertices to the module ABI's layout.
 pub fn plain_vertices(vertices: &[Vertex]) -> Vec<abi::Vertex> {
     let plain = |it: &Vertex| abi::Vertex {
         position: it.position.into(),

@@ -1,4 +1,4 @@
-//! The backend that draws nothing. It keeps count of what a real one would hold.
+//! The backend that draws nothing. It counts the resources that a real backend would hold.
 
 use std::collections::{BTreeMap, BTreeSet};
 

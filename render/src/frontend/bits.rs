@@ -8,7 +8,7 @@ pub(super) const WORDS: usize = PAGE / 64;
 /// A set of a page's slots.
 pub(super) type Bits = [u64; WORDS];
 
-/// The positions of a word's set bits, rising.
+/// The positions of a word's set bits, in ascending order.
 #[inline(always)]
 pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {

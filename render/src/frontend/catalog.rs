@@ -1,4 +1,4 @@
-//! The meshes, materials and batches that exist, and the commands that tell a backend of them.
+//! The live meshes, materials and batches, and the commands that mirror them to a backend.
 
 use std::sync::Arc;
 
@@ -16,13 +16,13 @@ use crate::{BatchId, MaterialId, MeshId, MeshSource, Settings};
 
 pub(super) struct Batch {
     pub mesh: MeshId,
-    /// That of the first part, or of all if there are no others.
+    /// The material of the mesh's first part, or of all parts if `others` is empty.
     pub material: MaterialId,
-    /// Those of the other parts.
+    /// The materials of the remaining parts.
     pub others: Box<[MaterialId]>,
 }
 
-/// A material, and the resources that it keeps from being swept.
+/// A material, with handles that keep its textures and shader from being swept.
 struct Skin {
     desc: MaterialDesc,
     _maps: [Option<Handle<Texture>>; 4],
@@ -30,7 +30,7 @@ struct Skin {
 }
 
 impl Skin {
-    /// Sends it, with its shader as that is now.
+    /// Queues the material for the backend, with the current version of its shader.
     fn send(&mut self, id: MaterialId, programs: &mut Programs, outbox: &mut Outbox) {
         if let Some(shader) = &self.shader {
             self.desc.program = programs.get(shader, Role::Material);
@@ -43,18 +43,18 @@ impl Skin {
 
 #[derive(Default)]
 pub(super) struct Catalog {
-    /// None until some are set.
+    /// `None` until the first `configure`.
     pub settings: Option<Arc<Settings>>,
     meshes: Slab<Arc<dyn MeshSource>>,
     materials: Slab<Skin>,
-    /// By material, apart from the rest of it, for the sort.
+    /// Indexed by material. A dense column of its own, because the sort reads it.
     styles: Vec<Style>,
     live_batches: Slab<()>,
-    /// By batch. A removed batch's row stays until its number is given out again.
+    /// Indexed by batch. A removed batch's row stays until its id is reused.
     batches: Vec<Batch>,
-    /// By batch: its mesh's reach.
+    /// The bounding radius of each batch's mesh.
     reaches: Vec<f32>,
-    /// The batches whose reach has changed since the latest packet, in order.
+    /// The batches whose bounding radius has changed since the latest packet, sorted.
     resized: Vec<BatchId>,
     pub images: Images,
     pub programs: Programs,
@@ -128,7 +128,7 @@ impl Catalog {
         }
     }
 
-    /// Sends a material, and those of its textures that are new.
+    /// Queues a material for the backend, along with any of its textures that are new.
     fn dress(&mut self, id: MaterialId, material: &Material) -> Skin {
         let Maps { base_color, emissive, normal, surface } = material.maps();
         let maps = [base_color, emissive, normal, surface];
@@ -143,7 +143,7 @@ impl Catalog {
         skin
     }
 
-    /// Takes in the new value of the texture or the shader with this identity.
+    /// Reloads the texture or shader with this identity.
     pub fn refresh(&mut self, resource: usize) {
         self.images.refresh(resource, &mut self.outbox);
         self.programs.refresh(resource, Role::Pass);
@@ -186,7 +186,7 @@ impl Catalog {
         self.live_batches.try_remove(id.index());
     }
 
-    /// Replaces the waiting commands by those that build everything from nothing, over any budget.
+    /// Replaces the pending commands by ones that rebuild an empty backend, ignoring the budget.
     pub fn resend_all(&mut self) {
         self.outbox.reset();
         if let Some(settings) = self.settings.clone() {
@@ -203,7 +203,7 @@ impl Catalog {
         self.outbox.rush();
     }
 
-    /// Ends a frame: `commands` becomes the waiting ones and the frame's share of the uploads.
+    /// Ends a frame: fills `commands` with the pending commands and this frame's uploads.
     pub fn flush(&mut self, commands: &mut Vec<Command>) {
         self.resized.clear();
         self.outbox.flush(commands);

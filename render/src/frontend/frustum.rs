@@ -1,4 +1,4 @@
-//! Spheres and boxes against the view's frustum, four at a time.
+//! Tests spheres and boxes against a view's frustum, four at a time.
 
 use glam::{BVec4A, Mat3, Vec3, Vec4};
 
@@ -48,14 +48,14 @@ struct Plane {
     offset: Vec4,
 }
 
-/// What a view can see. Everything is measured from the eye, which keeps precision far from the
+/// A view's frustum. Positions are measured from the eye, which keeps precision far from the
 /// world's origin.
 pub(super) struct Frustum {
     eye: Lanes,
     /// The camera's right, up and forward.
     axes: [Lanes; 3],
-    /// Across and then up: the cosine and sine of half the field of view, and how far from the eye
-    /// the side passes.
+    /// For the horizontal and the vertical axis: the cosine and sine of half the field of view, and
+    /// the side plane's distance from the eye.
     sides: [[Vec4; 3]; 2],
     near: Vec4,
     far: Vec4,
@@ -63,7 +63,7 @@ pub(super) struct Frustum {
 }
 
 impl Frustum {
-    /// The frustum of a clamped view, unless it sees nothing.
+    /// The frustum of a clamped view, or `None` if the view is empty or not finite.
     pub fn new(view: &View) -> Option<Self> {
         if view.size.contains(&0) || !view.position.is_finite() {
             return None;
@@ -99,19 +99,19 @@ impl Frustum {
         })
     }
 
-    /// A bit for each sphere that reaches inside all six planes. One with a NaN is outside.
+    /// A bit for each sphere that reaches inside all six planes. A sphere with a NaN is outside.
     #[inline(always)]
     pub fn touches(&self, centres: &Lanes, radii: Vec4) -> u32 {
         let [across, up, near, far] = self.distances(centres);
         (across.cmplt(radii) & up.cmplt(radii) & near.cmplt(radii) & far.cmplt(radii)).bitmask()
     }
 
-    /// Likewise for one sphere.
+    /// Whether one sphere reaches inside all six planes.
     pub fn touches_sphere(&self, centre: Vec3, radius: f32) -> bool {
         self.touches(&Lanes::splat(centre), Vec4::splat(radius)) != 0
     }
 
-    /// How far each finite point is outside the plane that it is furthest outside of.
+    /// Each finite point's greatest signed distance from a plane. Negative means inside.
     #[inline(always)]
     pub fn clearances(&self, points: &Lanes) -> Vec4 {
         let [across, up, near, far] = self.distances(points);

@@ -1,5 +1,5 @@
-//! The textures and canvases that a backend has. Each goes there when it is first used, and stays
-//! while anything else holds it.
+//! Tracks a backend's textures and canvases. Each is uploaded on first use, and removed once the
+//! frontend holds its last handle.
 
 use std::sync::Weak;
 
@@ -15,7 +15,7 @@ use crate::resource::{TextureId, texture_len};
 
 enum Image {
     Texture(Handle<Texture>),
-    /// With the version that the backend has.
+    /// A canvas, and the version of it that the backend has.
     Canvas(Weak<Pixels>, Option<u64>),
 }
 
@@ -26,7 +26,7 @@ pub(super) struct Images {
 }
 
 impl Images {
-    /// The number of a texture, which starts to upload if it is new.
+    /// The id of a texture. A new texture starts to upload.
     pub fn texture(&mut self, texture: &Handle<Texture>, outbox: &mut Outbox) -> TextureId {
         *self.by_address.entry(identity(texture)).or_insert_with(|| {
             let id = TextureId(self.all.insert(Image::Texture(texture.clone())) as u32);
@@ -35,12 +35,12 @@ impl Images {
         })
     }
 
-    /// That of one that is in use.
+    /// The id of a texture that is already in use.
     pub fn find(&self, texture: &Handle<Texture>) -> Option<TextureId> {
         self.by_address.get(&identity(texture)).copied()
     }
 
-    /// The number of a canvas, of which the next packet takes all that the backend lacks.
+    /// The id of a canvas. Queues any pixels that the backend lacks.
     pub fn canvas(&mut self, canvas: &Canvas, outbox: &mut Outbox) -> TextureId {
         let pixels = canvas.downgrade();
         let id = *(self.by_address.entry(pixels.as_ptr().addr()))
@@ -62,7 +62,7 @@ impl Images {
         }
     }
 
-    /// Removes those that nothing else holds.
+    /// Removes the textures and canvases that have no other owner.
     pub fn sweep(&mut self, outbox: &mut Outbox) {
         self.all.retain(|index, image| {
             let (address, is_held) = match image {
@@ -78,7 +78,7 @@ impl Images {
         });
     }
 
-    /// Announces each texture again. A canvas follows when it is next drawn.
+    /// Uploads every texture again. A canvas follows when it is next drawn.
     pub fn resend_all(&mut self, outbox: &mut Outbox) {
         for (index, image) in &mut self.all {
             match image {

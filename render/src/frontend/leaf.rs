@@ -1,7 +1,7 @@
-//! A leaf of the spatial index: sixteen spheres, rounded to fit one cache line.
+//! A leaf of the spatial index: sixteen bounding spheres, quantised to fit one cache line.
 //!
-//! The members of a leaf lie all over their page, so each exact sphere is a cache miss or two. The
-//! rounded ones decide all but those within the rounding of a plane.
+//! A leaf's members are scattered over their page, so reading an exact sphere costs a cache miss or
+//! two. The quantised spheres decide every case except those within rounding error of a plane.
 
 use glam::{Vec3, Vec4};
 
@@ -10,7 +10,7 @@ use super::frustum::{Frustum, Lanes};
 /// The members of a full leaf.
 pub(super) const LEAF: usize = 16;
 
-/// The steps from the middle of a leaf's box to its side.
+/// Quantisation steps from the centre of a leaf's box to its side.
 const STEPS: f32 = i8::MAX as f32;
 
 /// Columns of x, y, z and radius, in steps from the middle of the box.
@@ -24,7 +24,7 @@ fn steps(half_extents: Vec3) -> Vec4 {
 }
 
 impl Leaf {
-    /// Rounds spheres that lie within a box.
+    /// Quantises spheres that lie within a box.
     pub fn new(centre: Vec3, half_extents: Vec3, spheres: impl Iterator<Item = Vec4>) -> Self {
         let per_metre = steps(half_extents).recip();
         let mut leaf = Self::default();
@@ -38,12 +38,12 @@ impl Leaf {
         leaf
     }
 
-    /// A bit for each member that may touch the frustum, and one for each that certainly does. The
-    /// box is the one that the leaf was made with.
+    /// A bit for each member that may touch the frustum, and a bit for each that certainly does.
+    /// The box must be the one given to `new`.
     #[inline]
     pub fn classify(&self, centre: Vec3, half_extents: Vec3, frustum: &Frustum) -> (u32, u32) {
         let steps = steps(half_extents);
-        // Half a step for the rounding to bytes, and the rest for that of floats.
+        // Half a step covers the quantisation, and the remainder covers float rounding.
         let doubt = 0.6 * (steps.truncate().length() + steps.w)
             + 2.0 * f32::EPSILON * centre.abs().element_sum();
         let (mut maybe, mut surely) = (0, 0);

@@ -1,7 +1,7 @@
-//! The frontend: what there is to draw, and the recording of a frame into a packet.
+//! The frontend: tracks the objects to draw, and records each frame into a packet.
 //!
-//! It owns no transforms and no device. The engine's frame calls it, and `record` shares its work
-//! among the frame workers. Nothing here depends on how many there are.
+//! The frontend owns no transforms and no device. `record` spreads its work over the frame workers,
+//! and no result depends on their number.
 
 mod bits;
 mod catalog;
@@ -46,7 +46,8 @@ use crate::{
     PlacedPage, Placements, Settings, Sketch, View,
 };
 
-/// The frames in a period. An object that lies still for a whole period may settle into the index.
+/// The frames in a period. An object that stays still for a whole period may enter the spatial
+/// index.
 const PERIOD: u64 = 4;
 
 /// The objects, meshes and materials of a world. Changes to a handle that was removed are ignored.
@@ -57,19 +58,19 @@ pub struct Frontend {
     seen: Scratch<Seen>,
     sorter: Sorter,
     planner: Planner,
-    /// Those of the next frame.
+    /// The render-to-texture cameras of the next frame.
     cameras: Vec<(TextureId, View)>,
     is_diverted: bool,
     frames: u64,
 }
 
-/// What a recorded frame holds.
+/// Statistics of a recorded frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct RecordStats {
-    /// The objects that the main view sees.
+    /// The objects visible in the main view.
     pub visible: usize,
-    /// The instanced draws of all views: one for each part of each batch that is seen, and more where objects
-    /// are mirrored, or are blended and lie between others.
+    /// The instanced draws of all views: one for each part of each visible batch, and more for
+    /// mirrored objects and for transparent ones that interleave.
     pub draw_calls: usize,
     /// The objects whose transforms were sent.
     pub uploads: usize,
@@ -88,7 +89,7 @@ impl Frontend {
         self.catalog.add_mesh(source)
     }
 
-    /// Gives a mesh other triangles. The former ones are drawn until these are uploaded.
+    /// Replaces a mesh's geometry. The old geometry is drawn until the upload completes.
     pub fn replace_mesh(&mut self, mesh: MeshId, source: Arc<dyn MeshSource>) {
         self.catalog.replace_mesh(mesh, source);
     }
@@ -98,7 +99,7 @@ impl Frontend {
         self.catalog.remove_mesh(mesh);
     }
 
-    /// Adds a material. Those of its textures that are new start to upload.
+    /// Adds a material, and starts to upload any of its textures that are new.
     pub fn add_material(&mut self, material: &Material) -> MaterialId {
         self.catalog.add_material(material)
     }
@@ -119,19 +120,19 @@ impl Frontend {
         self.catalog.refresh(resource);
     }
 
-    /// Removes the textures, canvases and shaders that nothing else holds.
+    /// Removes the textures, canvases and shaders that have no other owner.
     pub fn sweep(&mut self) {
         self.catalog.images.sweep(&mut self.catalog.outbox);
         self.catalog.programs.sweep();
     }
 
-    /// The pass that runs a shader's last sound version, if it has had one.
+    /// A pass that runs the shader's last valid version, or `None` if it was never valid.
     pub fn own_pass(&mut self, name: &str, shader: &Handle<Shader>) -> Option<Pass> {
         let program = self.catalog.programs.get(shader, Role::Pass)?;
         Some(Pass::Own(OwnPass { name: name.into(), program }))
     }
 
-    /// What has been found wrong with shaders since the last call.
+    /// The shader errors found since the last call.
     pub fn take_errors(&mut self) -> Vec<AssetError> {
         std::mem::take(&mut self.catalog.programs.errors)
     }
@@ -151,33 +152,32 @@ impl Frontend {
         self.catalog.remove_batch(batch);
     }
 
-    /// Makes a slot an object of `batch`, or no object, and returns its former batch. The object
-    /// counts as moved.
+    /// Sets or clears a slot's batch, and returns the previous one. The object counts as moved.
     #[inline]
     pub fn set_object(&mut self, slot: u32, batch: Option<BatchId>) -> Option<BatchId> {
         self.objects.set(slot, batch)
     }
 
-    /// Limits the bytes of meshes and textures that a frame uploads: 8 MiB at first, and at least
-    /// 4 bytes. Whatever the budget, a frame uploads to at most 256 of them.
+    /// Limits the bytes of meshes and textures that a frame uploads: 8 MiB by default, and at least
+    /// 4 bytes. Whatever the budget, a frame uploads to at most 256 resources.
     pub fn set_upload_budget(&mut self, bytes: usize) {
         self.catalog.outbox.set_budget(bytes);
     }
 
-    /// The bytes that are waiting for their turn.
+    /// The bytes still queued for upload.
     #[cfg(test)]
     pub(crate) fn pending_upload_bytes(&self) -> usize {
         self.catalog.outbox.unsent()
     }
 
-    /// Makes the next packet hold all that a backend needs, whatever it has had before and
-    /// whatever the upload budget. Call it whenever packets start going to another backend.
+    /// Makes the next packet hold everything that an empty backend needs, ignoring the upload
+    /// budget. Call it whenever packets start going to another backend.
     pub fn resend_all(&mut self) {
         self.catalog.resend_all();
         self.objects.make_stale();
     }
 
-    /// Puts a sketch for a window of this size into `packet`, ahead of [`record`](Self::record).
+    /// Copies overlays and debug lines into `packet`. Call it before [`record`](Self::record).
     pub fn record_sketch(&mut self, sketch: &Sketch, window_size: Vec2, packet: &mut Packet) {
         let Catalog { images, outbox, .. } = &mut self.catalog;
         let (from, to) = (&sketch.overlays, &mut packet.overlays);
@@ -200,13 +200,14 @@ impl Frontend {
         }
     }
 
-    /// Has the next frame also draw a view into a texture, at that texture's size.
+    /// Adds a view that the next frame draws into a texture, at the texture's size.
     pub fn add_camera(&mut self, view: &View, target: &Handle<Texture>) {
         let id = self.catalog.images.texture(target, &mut self.catalog.outbox);
         self.cameras.push((id, View { size: target.get().size(), ..*view }));
     }
 
-    /// Has the next frame draw a view into a texture, at the view's size and in place of the main one.
+    /// Makes the next frame draw a view into a texture, at the view's size, instead of drawing the
+    /// main view.
     pub fn divert(&mut self, view: &View, target: &Handle<Texture>) {
         let id = self.catalog.images.texture(target, &mut self.catalog.outbox);
         self.cameras.push((id, *view));
@@ -217,10 +218,11 @@ impl Frontend {
         self.catalog.images.find(texture)
     }
 
-    /// Describes a frame in `packet`, which the backend must then get.
+    /// Records a frame into `packet`, which must then be submitted.
     ///
-    /// An object is seen if a sphere about its origin, of its stretch times its mesh's reach,
-    /// reaches inside all six planes of the view.
+    /// An object is visible if its bounding sphere reaches inside all six planes of the view. The
+    /// sphere is centred on the object's origin, and has the mesh's radius times the greatest
+    /// scale.
     pub fn record(
         &mut self,
         pool: &JobPool,
@@ -264,7 +266,7 @@ impl Frontend {
         }
     }
 
-    /// Fills in the objects that a view sees, and returns how many they are.
+    /// Culls and sorts for one view, and returns the number of visible objects.
     fn see(
         &mut self,
         pool: &JobPool,
@@ -298,7 +300,7 @@ impl Frontend {
         self.seen.len()
     }
 
-    /// Fills in a view's shadow maps, if the list draws any.
+    /// Plans and culls a view's shadow maps, if the pass list draws shadows.
     fn cast_shadows(
         &mut self,
         pool: &JobPool,
@@ -319,7 +321,7 @@ impl Frontend {
     }
 }
 
-/// Whose view is culled. The main one goes first, and takes in the frame's moves.
+/// The main view is culled first, and that cull also applies the frame's transform changes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Turn {
     Main,

@@ -1,7 +1,7 @@
-//! All the pages, and the two parallel passes over them.
+//! The pages of objects, and the two parallel passes over them: cull and gather.
 //!
-//! The cull leaves a count for each page. From the counts, every page has its place in the lists
-//! that the gather writes, so the lists are in slot order whichever worker took which page.
+//! The cull counts each page's visible objects. Prefix sums of the counts give each page its range
+//! in the gather's lists, so the lists are in slot order however workers were scheduled.
 
 use std::time::Duration;
 
@@ -16,12 +16,12 @@ use crate::{BatchId, PAGE, Placements};
 
 /// A frame rebuilds one in this many of the trees that are due.
 const REBUILD_SHARE: usize = 4;
-/// But at least about this many, so that the backlog ends.
+/// A frame rebuilds at least about this many trees, so that the backlog drains.
 const LEAST_REBUILDS: usize = 8;
 
-/// The most jobs of a gather. Their list is on the stack.
+/// The most jobs in a gather. The job list lives on the stack.
 const GATHER_JOBS: usize = 64;
-/// A gather job's fewest objects.
+/// The fewest objects in a gather job.
 const LEAST_GATHERED: usize = 512;
 
 // Rough costs, from which the pool decides whether a pass is worth sharing out.
@@ -31,17 +31,17 @@ const REBUILD_NANOS: usize = 50_000;
 const LIST_NANOS: usize = 4;
 const SEND_NANOS: usize = 15;
 
-/// A page, beside all that the serial steps read of it.
+/// A page, with the counts that the serial steps read, so that they need not touch the page.
 #[derive(Default)]
 struct Entry {
-    /// Made for the first object, and then kept.
+    /// Allocated for the page's first object, and never freed.
     page: Option<Box<Page>>,
     objects: u16,
     tally: Tally,
 }
 
 impl Entry {
-    /// About what a cull of it takes.
+    /// The estimated time to cull this page.
     fn nanos(&self) -> usize {
         usize::from(self.objects > 0) * PAGE_NANOS + usize::from(self.tally.tested) * TEST_NANOS
     }
@@ -54,7 +54,7 @@ pub(super) struct Objects {
     sets: usize,
 }
 
-/// Some neighbouring pages, and their parts of the two lists.
+/// A run of pages, with their ranges of the two output lists.
 #[derive(Default)]
 struct GatherJob<'a> {
     first_page: usize,
@@ -82,7 +82,7 @@ impl Objects {
         former
     }
 
-    /// Notes that the backend has none of the transforms.
+    /// Marks every transform as missing from the backend.
     pub fn make_stale(&mut self) {
         for entry in &mut self.entries {
             if let Some(page) = &mut entry.page {
@@ -91,7 +91,7 @@ impl Objects {
         }
     }
 
-    /// Finds what is seen.
+    /// Applies the frame's transform changes, and culls for the main view.
     pub fn cull(&mut self, pool: &JobPool, placements: &impl Placements, cull: &Cull) {
         zone!("cull");
         let work = self.plan_cull();
@@ -105,7 +105,7 @@ impl Objects {
         });
     }
 
-    /// Finds what another view sees, in a frame that has had its [`cull`](Self::cull).
+    /// Culls for a further view. [`cull`](Self::cull) must have run in this frame.
     pub fn cull_again(&mut self, pool: &JobPool, placements: &impl Placements, cull: &Cull) {
         zone!("cull again");
         let work =
@@ -118,11 +118,11 @@ impl Objects {
         });
     }
 
-    /// Puts off the rebuilds that are over this frame's share, and estimates the cull.
+    /// Defers the tree rebuilds that exceed this frame's share, and estimates the cull's time.
     fn plan_cull(&mut self) -> Duration {
         let is_due = |entry: &&Entry| entry.tally.rebuild_due;
         let due = self.entries.iter().filter(is_due).count();
-        // Taking every so many, rather than the first few, spreads them over the workers.
+        // A stride, unlike a prefix, spreads the rebuilds over the workers.
         let stride = (due / LEAST_REBUILDS).clamp(1, REBUILD_SHARE);
         let mut passed: usize = 0;
         let mut nanos = std::mem::take(&mut self.sets) * TEST_NANOS;
@@ -137,7 +137,7 @@ impl Objects {
         Duration::from_nanos(nanos as u64)
     }
 
-    /// Lists what the latest cull saw, and the transforms that the backend lacks of it.
+    /// Lists the objects that the latest cull found visible, and their stale transforms.
     pub fn gather(
         &mut self,
         pool: &JobPool,
@@ -168,7 +168,7 @@ impl Objects {
     }
 }
 
-/// The objects seen, the stale among them, and the pages, up to the page that makes it `enough`.
+/// Counts visible objects, stale ones among them, and pages, until `enough` are visible.
 fn count(entries: &[Entry], enough: usize) -> (usize, usize, usize) {
     let (mut seen, mut stale, mut pages) = (0, 0, 0);
     while seen < enough && pages < entries.len() {
@@ -185,7 +185,7 @@ fn take_front<'a, T>(list: &mut &'a mut [T], len: usize) -> &'a mut [T] {
 }
 
 impl GatherJob<'_> {
-    /// Takes off the first pages, until they hold `share` objects that are seen.
+    /// Splits off leading pages until they hold `share` visible objects.
     fn split_off(&mut self, share: usize) -> Self {
         let (seen, stale, pages) = count(self.entries, share);
         self.first_page += pages;

@@ -1,7 +1,7 @@
-//! The commands that wait for the next packet, and the uploads that wait for their turn.
+//! The commands queued for the next packet, and the uploads that are spread over frames.
 //!
-//! A mesh or a texture is announced at once, which costs a pointer, and its bytes follow under a
-//! budget. So a backend can always finish every upload by itself, as it does for a capture.
+//! A mesh's or texture's source goes to the backend at once, which costs one pointer, and its bytes
+//! are then uploaded under a budget. So a backend can finish any upload alone, as a capture needs.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -13,12 +13,12 @@ use crate::packet::{Command, Load};
 const DEFAULT_BUDGET: usize = 8 << 20;
 /// Devices copy whole words.
 const UPLOAD_ALIGNMENT: usize = 4;
-/// Making a buffer takes time however small it is, so a frame's loads are limited too.
+/// Creating a buffer takes time however small it is, so uploads are limited by count too.
 const LOADS_PER_FRAME: usize = 256;
 
 pub(super) struct Outbox {
     commands: Vec<Command>,
-    /// The loads with bytes unsent, oldest first, and some that no longer have any.
+    /// Unfinished uploads, oldest first. Cancelled ones stay here, and are skipped.
     queue: VecDeque<Load>,
     unsent: FxHashMap<Load, Range<usize>>,
     budget: usize,
@@ -49,7 +49,7 @@ impl Outbox {
         self.commands.push(command);
     }
 
-    /// Starts a load of so many bytes, or starts it again.
+    /// Starts or restarts an upload of `len` bytes.
     pub fn start(&mut self, load: Load, len: usize) {
         self.unsent.insert(load, 0..len);
         self.queue.push_back(load);
@@ -59,7 +59,7 @@ impl Outbox {
         self.unsent.remove(&load);
     }
 
-    /// Replaces all that waits by the command to drop everything.
+    /// Replaces everything queued by a [`Command::Reset`].
     pub fn reset(&mut self) {
         self.commands.clear();
         self.commands.push(Command::Reset);
@@ -67,14 +67,14 @@ impl Outbox {
         self.unsent.clear();
     }
 
-    /// Adds every upload to the waiting commands, over any budget.
+    /// Turns every queued upload into a command, ignoring the budget.
     pub fn rush(&mut self) {
         for load in self.queue.drain(..) {
             self.commands.extend(self.unsent.remove(&load).map(|bytes| Command::Fill(load, bytes)));
         }
     }
 
-    /// Ends a frame: `commands` becomes the waiting ones and the frame's share of the uploads.
+    /// Ends a frame: fills `commands` with the pending commands and this frame's uploads.
     pub fn flush(&mut self, commands: &mut Vec<Command>) {
         commands.clear();
         commands.append(&mut self.commands);

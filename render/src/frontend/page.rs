@@ -1,5 +1,5 @@
-//! The objects of one page: which exist, which lie still, which are seen, and which the backend
-//! has yet to hear of. One job has a page at a time, and touches nothing of any other.
+//! The culling state of one page of objects: which exist, which are still, which are visible, and
+//! whose transforms the backend lacks. One job owns a page at a time, and touches no other page.
 //!
 //! ```text
 //!           still for a whole period           the tree is rebuilt
@@ -8,7 +8,7 @@
 //!    +-----------------------------------+------ moves, or is set ------+
 //! ```
 //!
-//! Moving and resting objects are *loose*, and are tested one by one in every frame.
+//! Moving and resting objects are tested one by one in every frame. Settled ones are in the tree.
 
 use super::bits::{Bits, WORDS, ones};
 use super::frustum::Frustum;
@@ -18,8 +18,8 @@ use super::tree::{Found, Tree};
 use crate::packet::Instance;
 use crate::{BatchId, PAGE, PlacedPage};
 
-/// A tree is rebuilt once its page's resting objects have cost this many tests for each member
-/// that it would have. So a new level settles at once, and one crate that comes to rest among a
+/// A tree is rebuilt once its page's resting objects have cost this many tests for each member of
+/// the new tree. So a new level settles at once, while one crate that comes to rest among a
 /// thousand does not cause a rebuild each time.
 const TESTS_PER_REBUILT_MEMBER: u32 = 4;
 
@@ -27,7 +27,7 @@ const TESTS_PER_REBUILT_MEMBER: u32 = 4;
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 struct Word {
-    /// Those that have a batch, and those of them that were shown at the latest cull.
+    /// `members` have a batch. `objects` are the members that were shown at the latest cull.
     members: u64,
     objects: u64,
     settled: u64,
@@ -38,7 +38,7 @@ struct Word {
     stale: u64,
     /// The transform that the backend has is mirrored.
     mirrored: u64,
-    /// As of the latest cull.
+    /// Passed the latest cull.
     seen: u64,
 }
 
@@ -52,24 +52,24 @@ impl Word {
     }
 }
 
-/// What the pages are culled against in one frame.
+/// The inputs of one view's cull.
 pub(super) struct Cull<'a> {
     pub frustum: Option<&'a Frustum>,
-    /// The reach of each batch's mesh.
+    /// The bounding radius of each batch's mesh.
     pub reaches: &'a [f32],
-    /// The batches whose reach has changed, in order.
+    /// The batches whose bounding radius has changed, sorted.
     pub resized: &'a [BatchId],
     /// Whether this is the last frame of a period.
     pub ends_period: bool,
 }
 
-/// What a cull found in one page.
+/// The counts from the cull of one page.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Tally {
     /// The objects that were tested one by one.
     pub tested: u16,
     pub seen: u16,
-    /// Of those seen.
+    /// The visible objects whose transforms the backend lacks.
     pub stale: u16,
     /// Whether rebuilding the tree would pay.
     pub rebuild_due: bool,
@@ -97,7 +97,7 @@ impl Page {
         })
     }
 
-    /// Gives a slot a batch or none, and returns the one that it had.
+    /// Sets or clears a slot's batch, and returns the previous one.
     #[inline]
     pub fn set(&mut self, index: usize, batch: Option<BatchId>) -> Option<BatchId> {
         let (word, bit) = (&mut self.words[index / 64], 1 << (index % 64));
@@ -112,14 +112,14 @@ impl Page {
         former
     }
 
-    /// Notes that the backend has none of the transforms.
+    /// Marks every transform as missing from the backend.
     pub fn make_stale(&mut self) {
         for word in &mut self.words {
             word.stale = u64::MAX;
         }
     }
 
-    /// Takes in the frame's moves, rebuilds the tree if told to, and finds what is seen.
+    /// Applies the frame's transform changes, rebuilds the tree if asked, and culls.
     pub fn cull(&mut self, placed: &impl PlacedPage, cull: &Cull, rebuild: bool) -> Tally {
         if !cull.resized.is_empty() {
             self.unsettle(cull.resized);
@@ -147,7 +147,7 @@ impl Page {
         tally
     }
 
-    /// Finds what another view sees, in a frame that has had its [`cull`](Self::cull).
+    /// Culls for a further view. [`cull`](Self::cull) must have run in this frame.
     pub fn cull_again(&mut self, placed: &impl PlacedPage, cull: &Cull) -> Tally {
         self.look(placed, cull, self.words.iter().any(|word| word.settled != 0))
     }
@@ -216,7 +216,7 @@ impl Page {
         self.wasted_tests = 0;
     }
 
-    /// Puts objects through the sieve, and returns how many.
+    /// Tests the exact spheres of `objects` against the frustum, and returns how many were tested.
     #[inline(always)]
     fn test(
         &self,
@@ -242,8 +242,8 @@ impl Page {
         tested as u16
     }
 
-    /// Lists what the latest cull saw, and the transforms that the backend lacks of it. The two
-    /// lists are as long as that cull's tally says.
+    /// Lists the objects that the latest cull found visible, and their stale transforms. The two
+    /// slices must have the lengths that the cull counted.
     pub fn gather(
         &mut self,
         first_slot: usize,

@@ -1,5 +1,5 @@
-//! The game's own shaders. Each is checked when it is first used and whenever it changes, and a
-//! backend gets only its last sound version.
+//! A game's custom shaders. Each is validated on first use and on every change, and a backend gets
+//! only the last valid version.
 
 use std::sync::Arc;
 
@@ -8,29 +8,30 @@ use scurry_assets::{AssetError, ErrorKind, Handle, Shader, identity, is_sole};
 
 use crate::program::{Flaw, Program, Role};
 
-/// There is one for all the roles of a shader, since two would keep each other from being swept.
+/// One entry serves all roles of a shader, since two handles would keep each other from being
+/// swept.
 struct Entry {
     shader: Handle<Shader>,
-    /// Its last sound version, if any, for each role that it has been used in.
+    /// The last valid version, if any, for each role that the shader has been used in.
     sound: FxHashMap<Role, Option<Arc<Program>>>,
 }
 
 #[derive(Default)]
 pub(super) struct Programs {
     entries: FxHashMap<usize, Entry>,
-    /// Those that nobody has been told of.
+    /// Errors not yet reported.
     pub errors: Vec<AssetError>,
 }
 
 impl Programs {
-    /// A shader's last sound version, if it has had one.
+    /// A shader's last valid version, or `None` if it was never valid.
     pub fn get(&mut self, shader: &Handle<Shader>, role: Role) -> Option<Arc<Program>> {
         let new = || Entry { shader: shader.clone(), sound: FxHashMap::default() };
         let entry = self.entries.entry(identity(shader)).or_insert_with(new);
         entry.sound.entry(role).or_insert_with(|| check(shader, role, &mut self.errors)).clone()
     }
 
-    /// Checks the new value of the shader with this identity, and tells whether it is in use and sound.
+    /// Validates the reloaded shader with this identity. Returns whether it is in use and valid.
     pub fn refresh(&mut self, resource: usize, role: Role) -> bool {
         let Some(Entry { shader, sound }) = self.entries.get_mut(&resource) else { return false };
         let Some(last) = sound.get_mut(&role) else { return false };
@@ -38,7 +39,7 @@ impl Programs {
         fresh.map(|program| *last = Some(program)).is_some()
     }
 
-    /// Forgets those that nothing else holds.
+    /// Forgets the shaders that have no other owner.
     pub fn sweep(&mut self) {
         self.entries.retain(|_, entry| !is_sole(&entry.shader));
     }

@@ -1,7 +1,7 @@
-//! Which lights get shadow maps for a view, and what each map looks at.
+//! Chooses the lights that get shadow maps in a view, and the camera of each map.
 //!
-//! The first directional light that casts shadows has a layer of the maps for each cascade. Other
-//! lights have quarters of the layers after those, and the nearest are served first.
+//! The first directional light that casts shadows gets one texture layer for each cascade. Other
+//! lights get quarters of the following layers, nearest light first.
 
 use std::f32::consts::FRAC_PI_4;
 
@@ -12,9 +12,9 @@ use crate::packet::{Shadow, Tile};
 use crate::scratch::Reused;
 use crate::{Light, LightKind, Settings, View};
 
-/// The share of a cascade's depth over which it gives way to the next.
+/// The fraction of a cascade's depth over which it blends into the next.
 const BLEND: f32 = 0.15;
-/// How far cascades are spaced by ratios, which suit perspective, and not evenly.
+/// The weight of logarithmic cascade splits, which suit perspective, against uniform ones.
 const LOGARITHMIC: f32 = 0.75;
 /// How far toward the sun an object still casts a shadow, in metres beyond the shadows' distance.
 const CASTER_REACH: f32 = 1000.0;
@@ -23,7 +23,7 @@ const WIDEST_SPOT: f32 = 1.2;
 /// Nothing nearer to a spot or point light than this casts a shadow.
 const LOCAL_NEAR: f32 = 0.05;
 
-/// The buffers of the plan.
+/// Scratch space for planning shadow maps.
 #[derive(Default)]
 pub(super) struct Planner {
     /// The spot and point lights that may need maps, each with its distance.
@@ -31,7 +31,7 @@ pub(super) struct Planner {
 }
 
 impl Planner {
-    /// Adds the maps that a view needs, with all but their objects.
+    /// Adds the shadow maps that a view needs. The caller then culls for each.
     pub fn plan(
         &mut self,
         view: &View,
@@ -42,7 +42,7 @@ impl Planner {
         let Some(frustum) = Frustum::new(view) else { return };
         let Settings { shadows, quality, .. } = settings;
         let side = shadows.side(*quality);
-        // The filter and the bias reach beyond what is seen, so each map has a margin.
+        // Filtering and bias sample beyond the visible region, so each map has a margin.
         let widening = |side| side as f32 / (side as f32 - 4.0 * shadows.softness - 8.0);
         let casting = || lights.iter().enumerate().filter(|(_, light)| casts(light));
         let mut add = |light, view: View, tile, fade| {
@@ -114,7 +114,7 @@ fn looking_along(direction: Vec3) -> Quat {
     Quat::from_rotation_arc(Vec3::Z, direction.normalize())
 }
 
-/// The depth at which a share of the cascades ends.
+/// The view depth at which the first `share` of the cascades ends.
 fn split(view: &View, far: f32, share: f32) -> f32 {
     let even = view.near + (far - view.near) * share;
     // The first metre has no more detail to show than the next.
@@ -123,15 +123,15 @@ fn split(view: &View, far: f32, share: f32) -> f32 {
     even + (start * (far / start).powf(share) - even) * weight
 }
 
-/// The least sphere about a slice of a view: how far ahead its centre is, and its radius. Neither
-/// changes as the camera turns, and so the size of a texel does not.
+/// The bounding sphere of a depth slice of a view: its centre's depth, and its radius. Neither
+/// changes as the camera turns, so texels keep their size.
 fn enclose(view: &View, [near, far]: [f32; 2]) -> (f32, f32) {
     let [inner, outer] = [near, far].map(|it| view.half_extents_at(it).length_squared());
     let ahead = ((near + far + (outer - inner) / (far - near)) / 2.0).min(far);
     (ahead, ((far - ahead).powi(2) + outer).sqrt())
 }
 
-/// The sun's view of a sphere. It moves only by whole texels, so that edges do not crawl.
+/// The sun's orthographic view of a sphere, snapped to texels so that shadow edges do not shimmer.
 fn cascade(sun: &Light, centre: Vec3, radius: f32, side: u32) -> View {
     let rotation = looking_along(sun.direction);
     let turn = rotation.as_dquat().normalize();

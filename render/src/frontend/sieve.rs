@@ -1,7 +1,7 @@
 //! Tests scattered objects against the frustum, four to an instruction.
 //!
-//! Objects are first copied into columns. That loop is short and waits for nothing that it reads, so
-//! its cache misses overlap, and the test then has full lanes however few objects a word holds.
+//! Spheres are first copied into columns. That loop is short and its loads are independent, so its
+//! cache misses overlap. The test then has full SIMD lanes however sparse the objects are.
 
 use glam::Vec4;
 
@@ -20,7 +20,7 @@ pub(super) struct Sieve<'a> {
 }
 
 impl<'a> Sieve<'a> {
-    /// A sieve that adds the objects that are seen to `seen`.
+    /// An empty batch, which sets a bit in `visible` for each object that passes.
     #[inline(always)]
     pub fn new(frustum: &'a Frustum, seen: &'a mut Bits) -> Self {
         Self { frustum, columns: [[0.0; ROOM]; 4], indices: [0; ROOM], len: 0, seen }
@@ -36,7 +36,7 @@ impl<'a> Sieve<'a> {
         self.len += count;
     }
 
-    /// Tests what has been added.
+    /// Tests the buffered spheres, and empties the batch.
     #[inline(never)]
     pub fn flush(&mut self) {
         let len = std::mem::take(&mut self.len);

@@ -1,4 +1,4 @@
-//! Turns the list of what is seen into sorted, instanced draws.
+//! Turns the list of visible objects into sorted, instanced draws.
 //!
 //! Opaque objects are never compared. They are counted into buckets, two to a batch (plain and
 //! mirrored), and only the buckets that are not empty are sorted, by this key:
@@ -9,7 +9,7 @@
 //! ```
 //!
 //! The top two fields choose the pipeline. A mesh of several parts is sorted by its first, and each
-//! part is a draw of the same objects. Blended objects are then sorted one by one.
+//! part is a draw of the same objects. Transparent objects are then sorted by distance.
 
 use std::ops::Range;
 
@@ -21,7 +21,6 @@ use crate::BatchId;
 use crate::material::Style;
 use crate::packet::{Draw, Sight};
 
-/// An object that is seen.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Seen {
@@ -45,7 +44,7 @@ fn sort_key(catalog: &Catalog, bucket: u32) -> u64 {
         | u64::from(batch.mesh.0 & ID_MASK)
 }
 
-/// Adds the draws of those of a bucket's parts that `wanted` takes, and tells whether that was all.
+/// Adds a draw for each part of a bucket that `wanted` accepts. Returns whether it accepted all.
 #[inline]
 fn add_draws(
     draws: &mut Vec<Draw>,
@@ -72,23 +71,24 @@ fn add_draws(
     is_all
 }
 
-/// The buffers of the sort.
+/// Scratch space for the sort.
 #[derive(Default)]
 pub(super) struct Sorter {
     /// For each bucket, its count and then its next place in the order. All 0 between frames.
     cursors: Vec<u32>,
     /// The key and the number of each bucket that is not empty.
     used: Vec<(u64, u32)>,
-    /// The buckets with a blended part, and their runs of the order.
+    /// The buckets with a transparent part, and their ranges in the draw order.
     clear_buckets: Vec<(u32, Range<u32>)>,
-    /// Their objects, each with its distance.
+    /// The objects of those buckets, each with its distance from the camera.
     clear_objects: Vec<(f32, Seen)>,
 }
 
 impl Sorter {
-    /// Writes a sight's draws and order. Within a bucket, objects keep the order of `seen`.
+    /// Writes a view's draws and draw order. Within a bucket, objects keep the order of `visible`.
     ///
-    /// `distance` tells how far away a slot is. Without it, blended materials go with the others.
+    /// `distance` gives a slot's distance from the camera. Without it, transparent materials are
+    /// sorted like opaque ones.
     pub fn sort(
         &mut self,
         seen: &[Seen],

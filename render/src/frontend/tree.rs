@@ -1,9 +1,9 @@
-//! The spatial index: a small tree of boxes over the still objects of one page.
+//! The spatial index: a small bounding volume hierarchy over the still objects of one page.
 //!
-//! With a tree to each page there is no shared structure. A tree is built and walked by the job
-//! that has its page, an object leaves by the clearing of one bit, and the index takes eight bytes
-//! a slot. The price is one test of four boxes for each page out of sight, and that the index
-//! saves most when neighbours in a page are near each other in space, as those of a level are.
+//! With one tree for each page, workers share nothing. The job that owns a page builds and searches
+//! its tree, clearing one bit removes an object, and the index takes eight bytes a slot. The price
+//! is one test of four boxes for each page out of view. The index saves most when a page's objects
+//! are near each other in space, as a level's are.
 //!
 //! The shape is fixed, so there are no links. Node `n` holds four boxes, and below box `b` is node
 //! `4 * n + 1 + b`. Each box covers a run of the members:
@@ -27,7 +27,7 @@ const _: () = assert!(LEAF * (3 * NODES + 1) == PAGE);
 /// Squares of coordinates below this cannot overflow.
 const GREATEST_COORDINATE: f32 = 1e18;
 
-/// How finely members are told apart along an axis.
+/// The number of sort positions along an axis.
 const PLACES: f32 = (1 << 21) as f32;
 
 pub(super) struct Tree {
@@ -38,16 +38,16 @@ pub(super) struct Tree {
     members: [u16; PAGE],
 }
 
-/// What a frustum finds in a tree. Members that have since left the index are among it.
+/// The result of a search. It includes members that have left the index since it was built.
 #[derive(Default)]
 pub(super) struct Found {
-    /// Members that are certainly seen.
+    /// Members that are certainly visible.
     pub inside: Bits,
     /// Members so near a plane that only their exact spheres can tell.
     pub doubtful: Bits,
 }
 
-/// A least and a greatest corner.
+/// A box's minimum and maximum corner.
 type Bounds = (Vec3A, Vec3A);
 const NO_BOUNDS: Bounds = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
 
@@ -61,8 +61,8 @@ impl Tree {
         }
     }
 
-    /// Builds the tree over `wanted`, given each one's centre and radius, and returns those that
-    /// it took: all but the huge and the not finite.
+    /// Builds the tree over `wanted`, given each object's centre and radius. Returns the objects
+    /// included: all except those that are huge or not finite.
     pub fn build(&mut self, wanted: &Bits, sphere_of: impl Fn(usize) -> Vec4) -> Bits {
         let mut spheres = [Vec4::ZERO; PAGE];
         let mut taken = [0; WORDS];
@@ -84,12 +84,12 @@ impl Tree {
         taken
     }
 
-    /// The run of `span` members from `first`, as far as there are any.
+    /// Up to `span` members, starting at `first`.
     fn run(&self, first: usize, span: usize) -> &[u16] {
         &self.members[first.min(self.len)..(first + span).min(self.len)]
     }
 
-    /// Fits the boxes of `node`, each over `span` members from `first` on, and those below.
+    /// Fits the boxes of `node` and of its descendants. Each of its boxes covers `span` members.
     fn fit(&mut self, node: usize, first: usize, span: usize, spheres: &[Vec4; PAGE]) -> Bounds {
         let mut all = NO_BOUNDS;
         for (lane, first) in (first..self.len).step_by(span).take(4).enumerate() {
@@ -117,7 +117,7 @@ impl Tree {
         all
     }
 
-    /// Adds the members that may be seen to `found`.
+    /// Adds the members that may be visible to `found`.
     pub fn search(&self, frustum: &Frustum, found: &mut Found) {
         self.visit(0, 0, PAGE / 4, frustum, found);
     }
@@ -155,7 +155,7 @@ fn insert(set: &mut Bits, index: u16) {
     set[usize::from(index) / 64 % WORDS] |= 1 << (index % 64);
 }
 
-/// The box around some spheres, with their radii times `swell`.
+/// The box around some spheres, with their radii multiplied by `radius_scale`.
 fn bounds(members: &[u16], spheres: &[Vec4; PAGE], swell: f32) -> Bounds {
     let grow = |(least, greatest): Bounds, &index| {
         let sphere = spheres[usize::from(index) % PAGE];
@@ -165,8 +165,8 @@ fn bounds(members: &[u16], spheres: &[Vec4; PAGE], swell: f32) -> Bounds {
     members.iter().fold(NO_BOUNDS, grow)
 }
 
-/// Parts the members across their longest axis with `half` on the lower side, and so on down to
-/// the leaves.
+/// Partitions the members along their longest axis with `half` on the lower side, and recurses down
+/// to the leaves.
 fn arrange(members: &mut [u16], half: usize, spheres: &[Vec4; PAGE], keys: &mut [u32]) {
     if half < LEAF {
         return;
@@ -176,7 +176,7 @@ fn arrange(members: &mut [u16], half: usize, spheres: &[Vec4; PAGE], keys: &mut 
     }
     let (least, greatest) = bounds(members, spheres, 0.0);
     let axis = Vec3::from(greatest - least).max_position();
-    // Each key is a place along the axis above an index, as integers are quicker to select among.
+    // A key packs the position above the index, because selection is faster on integers.
     let keys = &mut keys[..members.len()];
     let (start, per_metre) = (least[axis], PLACES / (greatest[axis] - least[axis]));
     for (key, &index) in keys.iter_mut().zip(&*members) {

@@ -3,19 +3,19 @@
 use serde::{Deserialize, Serialize};
 
 super::group::group! {
-    /// The dimming of ambient light in creases and corners.
+    /// Ambient occlusion, which dims ambient light in creases and corners.
     AmbientOcclusion {
-        /// How it is estimated.
+        /// The algorithm.
         method: OcclusionMethod = OcclusionMethod::Hbao;
         /// The distance within which one surface shades another, in metres.
         radius: f32 = 1.0, in 0.001..=1000.0;
-        /// The share of light that arrives is raised to this power.
+        /// The unoccluded fraction is raised to this power.
         intensity: f32 = 1.5, in 0.0..=16.0;
-        /// What rises less than this above a surface does not shade it, in radians.
+        /// Occluders less than this angle above a surface are ignored, in radians.
         bias: f32 = 0.1, in 0.01..=1.0;
         /// The samples for each pixel. By quality: 8, 16 or 32.
         samples: Option<u32> = None, in 4..=256;
-        /// Whether it is estimated for one pixel in four. It is below high quality.
+        /// Whether to work at half resolution. The default is true below high quality.
         half_size: Option<bool> = None;
     }
 }
@@ -25,8 +25,8 @@ super::group::group! {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum OcclusionMethod {
-    /// By how many points of a hemisphere lie behind what is drawn.
+    /// Screen-space ambient occlusion: samples a hemisphere against the depth buffer.
     Ssao,
-    /// By how high the horizon is in several directions.
+    /// Horizon-based ambient occlusion: finds the horizon's angle in several directions.
     Hbao,
 }

@@ -3,7 +3,7 @@
 super::group::group! {
     /// A Gaussian blur of the whole picture.
     Blur {
-        /// Its standard deviation, in pixels. At 0 it changes nothing.
+        /// The standard deviation, in pixels. 0 turns the blur off.
         sigma: f32 = 2.0, in 0.0..=Self::WIDEST;
     }
 }

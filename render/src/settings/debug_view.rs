@@ -1,8 +1,8 @@
-//! Views of what the passes hand to each other.
+//! Debug views of the G-buffer.
 
 use serde::{Deserialize, Serialize};
 
-/// What is shown in place of the picture, in a list that has the `geometry` pass.
+/// The buffer shown in place of the picture, in a pass list that has `geometry`.
 // In the order of the cases in debug_view.wgsl.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -19,7 +19,7 @@ pub enum DebugView {
     Roughness,
     /// Metalness, as grey.
     Metalness,
-    /// What a surface reflects head-on unless it is metal.
+    /// The reflectance of a non-metal at normal incidence.
     Specular,
     /// The light that a surface gives off.
     Emissive,

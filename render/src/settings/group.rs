@@ -57,7 +57,7 @@ macro_rules! group {
 
 pub(crate) use group;
 
-/// Refuses a number outside its range, under the name that a file gives its field.
+/// Rejects a number outside its range. The error names the field in camelCase, as files do.
 pub(crate) fn within<T: PartialOrd + std::fmt::Display>(
     field: &str,
     value: impl Into<Option<T>>,

@@ -1,15 +1,15 @@
 //! The settings of the `lensFlare` pass.
 
 super::group::group! {
-    /// What bright light does between the lenses of a camera.
+    /// Lens flare: the ghosts and the halo of bright lights.
     LensFlare {
-        /// The light, after exposure, above which a pixel flares.
+        /// The luminance, after exposure, above which a pixel flares.
         threshold: f32 = 8.0, in 0.0..=6e4;
-        /// How many images of a light lie on the line through it and the picture's middle.
+        /// The number of ghosts, which lie on the line through a light and the picture's centre.
         ghosts: u32 = 6, in 0..=8;
-        /// How far out they lie. At 1 the first is just opposite the light.
+        /// Scales the ghosts' distance from the centre. At 1 the first is just opposite the light.
         ghost_spacing: f32 = 1.0, in 0.1..=4.0;
-        /// The share of the light above the threshold that each of them gets.
+        /// Each ghost's brightness, as a share of the light above the threshold.
         ghost_strength: f32 = 0.0002, in 0.0..=1.0;
         /// The radius of the ring about a light in the middle, as a share of the picture's height.
         halo_radius: f32 = 0.45, in 0.05..=1.0;

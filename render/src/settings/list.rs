@@ -1,4 +1,4 @@
-//! A list of passes that is known to work.
+//! Validates the order of a list of passes.
 
 use std::ops::Deref;
 
@@ -6,7 +6,7 @@ use super::Pass;
 use super::passes::Flow;
 use crate::channel::Channel;
 
-/// Passes in an order in which each finds what it reads, and that ends in a picture for the screen.
+/// A valid list of passes: every input is written before it is read, and the result is in sRGB.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PassList(Vec<Pass>);
 
@@ -41,12 +41,12 @@ impl PassList {
         Ok(list)
     }
 
-    /// Whether a pass of the list writes this.
+    /// Whether a pass of the list produces this resource.
     pub(crate) fn writes(&self, channel: Channel) -> bool {
         writer(self, channel).is_some()
     }
 
-    /// Whether it shades in linear light. Otherwise it shades in screen colours, as Squirrel does.
+    /// Whether the list shades in linear HDR. Otherwise it shades in sRGB, as Squirrel does.
     pub(crate) fn is_linear(&self) -> bool {
         self.contains(&Pass::ToneMapping)
     }
@@ -85,7 +85,7 @@ impl PassList {
         Ok(())
     }
 
-    /// Refuses a pass whose work would be thrown away.
+    /// Rejects a pass whose output no later pass reads.
     fn check_use(&self, at: usize) -> Result<(), String> {
         for &channel in self[at].flow().writes {
             let uses = |flow: Flow| flow.reads.contains(&channel) || flow.takes.contains(&channel);
@@ -99,18 +99,18 @@ impl PassList {
     }
 }
 
-/// Whether a pass writes a channel from nothing, as opposed to changing it.
+/// Whether a pass produces a resource from scratch, as opposed to modifying it.
 fn makes(flow: Flow, channel: Channel) -> bool {
     let is_it = |&other: &Channel| other == channel || other.is_picture() && channel.is_picture();
     flow.writes.iter().any(is_it) && !flow.reads.iter().any(is_it)
 }
 
-/// The name of the pass that makes a channel.
+/// The name of the pass that produces a resource.
 fn writer(passes: &[Pass], channel: Channel) -> Option<&str> {
     passes.iter().find(|pass| makes(pass.flow(), channel)).map(Pass::name)
 }
 
-/// The built-in passes that pass a test, as `"a" or "b"`.
+/// The names of the built-in passes that satisfy `test`, as `"a" or "b"`.
 fn those(test: impl Fn(Flow) -> bool) -> String {
     let passes = Pass::ALL.iter().filter(|pass| test(pass.flow()));
     Vec::from_iter(passes.map(|pass| format!("\"{}\"", pass.name()))).join(" or ")

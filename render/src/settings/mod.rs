@@ -1,7 +1,7 @@
-//! How a frame is drawn: the list of passes and the settings of each. Plain data, checked here.
+//! Render settings: the list of passes and the settings of each. Plain data, validated here.
 //!
-//! A pass with more than one setting has a group of them, in a file of its own. Nothing in a group
-//! may need another pipeline, since pipelines are built only when the list changes.
+//! A pass with several settings has a group, in a file of its own. No setting in a group may need
+//! another pipeline, since pipelines are built only when the list changes.
 
 mod ambient_occlusion;
 mod atmosphere;
@@ -37,12 +37,12 @@ pub use self::shadows::Shadows;
 pub use self::sun::Sun;
 pub use self::tone_mapping::ToneMapping;
 
-/// All that decides how a scene looks, besides what is in it.
+/// Everything that decides how a scene looks, besides its contents.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
     /// The passes, in order.
     pub passes: PassList,
-    /// What the passes may cost, where a setting does not say.
+    /// The preset that supplies the settings that are left unset.
     pub quality: Quality,
     /// The settings of the `exposure` pass.
     pub exposure: Exposure,
@@ -62,9 +62,9 @@ pub struct Settings {
     pub shadows: Shadows,
     /// Textures are halved on the device until no side is longer. 0 sets no limit.
     pub max_texture_size: u32,
-    /// Inputs for all of the game's own shaders.
+    /// Uniform values for all of the game's custom shaders.
     pub uniforms: Uniforms,
-    /// What is shown in place of the picture.
+    /// The buffer shown in place of the picture.
     pub debug_view: DebugView,
     /// Whether the engine outlines colliders with lines.
     pub show_colliders: bool,
@@ -75,7 +75,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// What `exposure_compensation` multiplies light by.
+    /// `exposure_compensation` as a linear factor.
     pub(crate) fn gain(&self) -> f32 {
         self.exposure_compensation.clamp(-64.0, 64.0).exp2()
     }
@@ -83,7 +83,7 @@ impl Settings {
 
 /// A setting, or a group of them.
 pub trait Setting {
-    /// Says what is wrong with the value, if anything.
+    /// Validates the value.
     fn check(&self) -> Result<(), String> {
         Ok(())
     }
@@ -101,7 +101,7 @@ impl Setting for f32 {
     }
 }
 
-/// How much the passes may cost.
+/// A quality preset.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Quality {
@@ -115,12 +115,12 @@ pub enum Quality {
 }
 
 impl Quality {
-    /// The first of three values for `Low`, and so on.
+    /// Selects from `[low, medium, high]`.
     pub fn pick<T: Copy>(self, values: [T; 3]) -> T {
         values[self as usize]
     }
 
-    /// The passes of the preset of this quality.
+    /// The preset's pass list.
     pub fn passes(self) -> PassList {
         use Pass::*;
         // Each pass, with the least quality that has it.

@@ -1,21 +1,21 @@
-//! Every pass, with what it reads and what it writes.
+//! Every render pass, with its inputs and outputs.
 
 use std::sync::Arc;
 
 use crate::channel::Channel;
 use crate::program::Program;
 
-/// A pass's place among the others.
+/// The inputs and outputs of a pass.
 #[derive(Clone, Copy)]
 pub(crate) struct Flow<'a> {
-    /// What an earlier pass must have written.
+    /// Inputs that an earlier pass must have written.
     pub reads: &'a [Channel],
-    /// What it reads if the list has it.
+    /// Inputs that are used only if the list writes them.
     pub takes: &'a [Channel],
     pub writes: &'a [Channel],
 }
 
-/// A game's own pass, from [`Frontend::own_pass`](crate::Frontend::own_pass).
+/// A game's custom pass, from [`Frontend::custom_pass`](crate::Frontend::custom_pass).
 #[derive(Clone, Debug, PartialEq)]
 pub struct OwnPass {
     pub(crate) name: String,
@@ -32,7 +32,7 @@ macro_rules! passes {
         #[non_exhaustive]
         pub enum Pass {
             $($(#[doc = $help])+ $pass,)*
-            /// Makes a new picture from the one so far, with a game's own shader.
+            /// A post-processing pass with a game's own shader.
             Own(OwnPass),
         }
 
@@ -40,7 +40,7 @@ macro_rules! passes {
             /// The built-in passes, in an order that works.
             pub const ALL: &[Self] = &[$(Self::$pass),*];
 
-            /// Its name in a list.
+            /// The pass's name in `"Render Passes"`.
             pub fn name(&self) -> &str {
                 match self {
                     $(Self::$pass => $name,)*
@@ -74,29 +74,29 @@ macro_rules! passes {
 }
 
 passes! {
-    /// Draws what the lights that cast shadows see.
+    /// Draws the shadow maps.
     Shadows "shadows" reads [] takes [] writes [ShadowMaps];
-    /// Draws and lights every object in one go.
+    /// Draws and lights every object, with forward shading.
     Forward "forward" reads [] takes [ShadowMaps, Sky] writes [Picture, Depth];
-    /// Draws what is opaque into the G-buffer.
+    /// Draws opaque objects into the G-buffer.
     Geometry "geometry" reads [] takes [] writes [GBuffer, Depth];
     /// Dims ambient light in creases and corners.
     AmbientOcclusion "ambientOcclusion" reads [Depth] takes [] writes [Occlusion];
-    /// Makes a sky, with its light and its fog.
+    /// Computes the sky, its ambient light and its fog.
     Atmosphere "atmosphere" reads [] takes [] writes [Sky];
     /// Lights the G-buffer.
     Lighting "lighting" reads [GBuffer, Depth] takes [ShadowMaps, Occlusion, Sky] writes [Light];
-    /// Blends what is clear into the picture, from back to front.
+    /// Blends transparent objects into the picture, from back to front.
     Transparent "transparent" reads [Light, Depth] takes [ShadowMaps, Sky] writes [Light];
-    /// Finds the exposure that suits the picture.
+    /// Computes the auto exposure.
     Exposure "exposure" reads [Light] takes [] writes [Exposure];
-    /// Makes what is bright glow.
+    /// Adds a glow around bright pixels.
     Bloom "bloom" reads [Light] takes [] writes [Light];
     /// Blurs the picture.
     Blur "blur" reads [Picture] takes [] writes [Picture];
     /// Adds the ghosts and the halo of bright lights.
     LensFlare "lensFlare" reads [Light] takes [Exposure] writes [Light];
-    /// Turns light into screen colours.
+    /// Maps HDR colour to the display's range.
     ToneMapping "toneMapping" reads [Light] takes [Exposure] writes [Screen];
     /// Smooths jagged edges.
     Fxaa "fxaa" reads [Screen] takes [] writes [Screen];

@@ -10,17 +10,17 @@ super::group::group! {
     Shadows {
         /// How far from the camera shadows reach, in metres.
         distance: f32 = 80.0, in 1.0..=1e4;
-        /// The maps among which the sun's shadow is divided: 2, 3 or 4 by the preset.
+        /// The sun's shadow cascades. By quality: 2, 3 or 4.
         cascades: Option<u32> = None, in 1..=MOST_MAPS[0];
-        /// The side of each in texels: 1,024, 2,048 or 2,048. Other lights' maps have half of it.
+        /// A cascade's side in texels. By quality: 1,024, 2,048 or 2,048. Other maps have half.
         resolution: Option<u32> = None, in 128..=8192;
-        /// The maps for other lights: 6, 12 or 16. A spot takes one, and a point light six.
+        /// The maps for spot lights (one each) and point lights (six). By quality: 6, 12 or 16.
         local_maps: Option<u32> = None, in 0..=MOST_MAPS[1];
         /// The radius of the blur, in texels.
         softness: f32 = 1.5, in 0.0..=8.0;
-        /// Its samples: 4, 8 or 16.
+        /// The blur's samples. By quality: 4, 8 or 16.
         taps: Option<u32> = None, in 1..=16;
-        /// Multiplies the gap that keeps a surface out of its own shadow.
+        /// Multiplies the offset that prevents shadow acne.
         bias: f32 = 1.0, in 0.0..=16.0;
     }
 }

@@ -1,4 +1,4 @@
-//! Where the sun stands, by the Solar Position Algorithm (Reda and Andreas 2003).
+//! The sun's direction, by the Solar Position Algorithm (Reda and Andreas 2003).
 
 use glam::Vec3;
 use solar_positioning::time::JulianDate;
@@ -15,7 +15,7 @@ super::group::group! {
         day: u32 = 21, in 1..=31;
         /// The time on local clocks: 18.5 is half past six in the evening.
         hour: f64 = 12.0, in 0.0..=24.0;
-        /// The hours by which those clocks are ahead of UTC.
+        /// The hours by which local time is ahead of UTC.
         utc_offset: f64 = 0.0, in -14.0..=14.0;
         /// In degrees north.
         latitude: f64 = 45.0, in -90.0..=90.0;
@@ -23,16 +23,16 @@ super::group::group! {
         longitude: f64 = 0.0, in -180.0..=180.0;
         /// Where north is, in degrees from +Z toward +X.
         north: f64 = 0.0, in -360.0..=360.0;
-        /// The seconds by which that time advances in each second of the game.
+        /// The seconds by which the sun's clock advances in each second of the game.
         speed: f64 = 0.0, in -1e6..=1e6;
     }
     also Self::check_date
 }
 
 impl Sun {
-    /// The direction toward the sun after so many seconds of the game, as the air bends it.
+    /// The direction toward the sun after `elapsed` seconds of the game, with refraction.
     ///
-    /// There is none for a date that does not exist, or that has run out of the years -2000 to 6000.
+    /// `None` if the date does not exist, or has advanced outside the years -2000 to 6000.
     pub fn direction(&self, elapsed: f64) -> Option<Vec3> {
         let midnight = self.midnight()?;
         let hours = self.hour - self.utc_offset + elapsed * self.speed / 3600.0;

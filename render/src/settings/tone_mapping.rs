@@ -1,8 +1,8 @@
-//! The curves from light to screen colours.
+//! The tone mapping curves.
 
 use serde::{Deserialize, Serialize};
 
-/// How unbounded light is brought into the range of a screen.
+/// The curve that maps HDR colour to the display's range.
 // In the order of the cases in tone_mapping.wgsl.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

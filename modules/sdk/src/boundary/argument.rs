@@ -7,19 +7,19 @@ use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-/// Plain data, which is the same in C: it has no padding, and any bits are a value.
+/// Plain data with the same layout in C: it has no padding, and every bit pattern is valid.
 ///
-/// No other crate can name it. Every type that has it is `Pod`, except for a window's handles,
+/// No other crate can name this trait. Every implementor is `Pod`, except for a window's handles,
 /// which safe code must not be able to make from numbers.
 pub trait Data: Copy + 'static {
-    /// Its type in C, after putting in the header whatever that needs.
+    /// Declares the type and its dependencies in the header, and returns its C name.
     #[cfg(test)]
     fn declare(header: &mut Header) -> String;
 }
 
 /// An argument of a function of a table.
 pub trait Argument {
-    /// What C sees.
+    /// The argument's C representation.
     type Raw;
 
     fn send(self) -> Self::Raw;
@@ -32,7 +32,7 @@ pub trait Argument {
     fn declare(header: &mut Header) -> String;
 }
 
-/// What a function of a table gives back, through an [`Out`].
+/// The return value of a table's function, which is passed through an [`Out`].
 pub trait Answer: Default {
     type Item: Data;
 
@@ -79,7 +79,7 @@ impl<T: Data> Argument for T {
     }
 }
 
-/// A list or a text, as C sees it.
+/// A slice or a string, as C sees it.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct List<T> {
@@ -119,9 +119,9 @@ impl Argument for &str {
         List::of(self.as_bytes())
     }
 
-    /// A text that is not UTF-8 ends where it stops being so.
+    /// A string is truncated at its first invalid UTF-8.
     unsafe fn receive(raw: List<u8>) -> Self {
-        // SAFETY: the caller's promise is the same.
+        // SAFETY: a string has the same contract as a list of bytes.
         let bytes: &[u8] = unsafe { Argument::receive(raw) };
         bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid())
     }
@@ -132,7 +132,7 @@ impl Argument for &str {
     }
 }
 
-/// Where a call puts what it gives back. The caller copies the items into memory of its own.
+/// An output parameter. The caller copies the items into its own memory.
 #[repr(C)]
 pub struct Out<'a, T> {
     context: *mut c_void,
@@ -140,23 +140,23 @@ pub struct Out<'a, T> {
     borrow: PhantomData<&'a mut ()>,
 }
 
-/// What an [`Out`] can fill.
+/// A container that an [`Out`] can fill.
 trait Sink<T> {
     fn take_in(&mut self, items: &[T]);
 }
 
 impl<'a, T: Data> Out<'a, T> {
-    /// One that adds to the end of a list.
+    /// An output that appends to a list.
     pub fn to(list: &'a mut Vec<T>) -> Self {
         Self::new(list)
     }
 
-    /// Gives one item.
+    /// Outputs one item.
     pub fn push(&mut self, item: T) {
         self.extend(&[item]);
     }
 
-    /// Gives many, in one call.
+    /// Outputs several items in one call.
     pub fn extend(&mut self, items: &[T]) {
         // SAFETY: `put` goes with `context`, which is lent for `'a`.
         unsafe { (self.put)(self.context, items.as_ptr(), items.len()) }
@@ -257,7 +257,7 @@ impl<'a> Job<'a> {
         Self { context: std::ptr::from_ref(body).cast(), run: run::<F>, borrow: PhantomData }
     }
 
-    /// Runs it for one index, and says whether that went well.
+    /// Runs the job for one index. Returns false if it failed or panicked.
     pub fn run(&self, index: usize) -> bool {
         // SAFETY: `run` goes with `context`, which is lent for `'a`.
         unsafe { (self.run)(self.context, index) == crate::Status::OK }

@@ -1,4 +1,4 @@
-//! The two ends of one call.
+//! Converts between Rust's results and C's status codes, at both ends of a call.
 
 use super::{Answer, Argument, Out};
 use crate::{Failure, Outcome, Status};
@@ -9,7 +9,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Handle {
-    // Another crate can come by a handle, through the supertraits of `Service`. So nothing of it is
+    // Another crate can obtain a handle through the supertraits of `Service`, so no field is
     // public.
     pub(crate) object: *mut c_void,
     pub(crate) table: *const c_void,
@@ -20,7 +20,7 @@ pub trait Interface: Argument<Raw = Handle> {
     /// The same handle, for another lifetime.
     type Lent<'a>: Argument<Raw = Handle>;
 
-    /// The names of the table's functions in order, and whether each must be there.
+    /// The names of the table's functions in order, and whether each is required.
     const REQUIRED: &'static [(&'static str, bool)];
 }
 
@@ -29,7 +29,7 @@ impl Handle {
         Self { object: std::ptr::from_mut(object).cast(), table }
     }
 
-    /// Whether the table reaches as far as the function at this offset, and has one there.
+    /// Whether the table is long enough to have a function at this offset, and that is not null.
     pub(crate) fn has(&self, offset: usize) -> bool {
         let words = self.table.cast();
         // SAFETY: a table is as long as its first word says, and is all words. Each caller's

@@ -25,20 +25,20 @@ codes! {
     }
 }
 
-/// The handle of an interface that a library can hold.
+/// The handle of an interface that a library can export.
 pub trait Service: Interface {
-    /// Which it is.
+    /// The kind of service.
     const KIND: Kind;
 }
 
-/// How the engine makes a module. It ends one by dropping it.
+/// How the engine creates a module. The engine destroys a module by dropping it.
 pub trait Module: Sized + 'static {
-    /// Makes one. Unless its service is `Send`, that is on the thread that will call it. `host` can
-    /// be kept, and used on any thread.
+    /// Creates a module. Unless its service is `Send`, this runs on the thread that will call it.
+    /// `host` can be kept, and used on any thread.
     fn create(host: HostRef<'static>) -> Outcome<Self>;
 }
 
-/// What the function `scurry_module` points to. [`export!`](crate::export) makes it.
+/// The descriptor that the function `scurry_module` returns. [`export!`](crate::export) defines it.
 #[repr(C)]
 pub struct Entry {
     pub(super) size: u32,
@@ -51,7 +51,7 @@ pub struct Entry {
     pub(super) destroy: Option<unsafe extern "C" fn(*mut c_void)>,
 }
 
-// SAFETY: an entry points only to what is constant.
+// SAFETY: an entry points only to constant data.
 unsafe impl Sync for Entry {}
 
 impl Entry {
@@ -80,16 +80,16 @@ unsafe extern "C" fn create<T: Module>(
     why: Out<'_, u8>,
 ) -> Status {
     serve(why, || {
-        // SAFETY: a host lasts as long as the process, and `object` is the caller's place for one.
+        // SAFETY: a host lasts as long as the process, and `object` is a valid output pointer.
         unsafe { *object = Box::into_raw(Box::new(T::create(Argument::receive(host))?)).cast() };
         Ok(())
     })
 }
 
 unsafe extern "C" fn destroy<T>(object: *mut c_void) {
-    // SAFETY: it is what `create` gave, and the host is done with it.
+    // SAFETY: `object` came from `create`, and the host no longer uses it.
     let module: Box<T> = unsafe { Box::from_raw(object.cast()) };
-    // The panic's own message has been printed, and nothing is left to fail.
+    // The panic hook has printed the message, and `destroy` has no status to return.
     catch_unwind(AssertUnwindSafe(|| drop(module))).ok();
 }
 

@@ -17,7 +17,7 @@ pub struct Function<'a> {
     pub docs: &'a [&'a str],
     pub name: &'a str,
     pub required: bool,
-    /// Each one's type and name.
+    /// Each argument's C type and name.
     pub arguments: Vec<(String, &'a str)>,
 }
 

@@ -8,17 +8,17 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 use std::path::Path;
 
-/// A library that has been found to hold the service `S`.
+/// A loaded library that exports the service `S`.
 ///
-/// It is never unloaded, since threads may still have destructors in it, and so its host is never
-/// dropped either.
+/// A library is never unloaded, since threads may still have destructors in it. So its host is
+/// never dropped either.
 pub struct Library<S> {
     entry: &'static Entry,
     host: Handle,
     service: PhantomData<fn() -> S>,
 }
 
-/// One module that a library has made. Dropping it destroys it.
+/// A module that a library has created. Dropping the instance destroys the module.
 pub struct Instance<S> {
     service: S,
     object: Object,
@@ -28,11 +28,11 @@ struct Object(*mut c_void, &'static Entry);
 
 // SAFETY: a host is `Send + Sync`, and the entry is constant.
 unsafe impl<S> Send for Library<S> {}
-// SAFETY: likewise.
+// SAFETY: a host is `Send + Sync`, and the entry is constant.
 unsafe impl<S> Sync for Library<S> {}
-// SAFETY: the pointer is the service's own, and only goes where that may.
+// SAFETY: the object belongs to the service, so it is `Send` whenever the service is.
 unsafe impl<S: Send> Send for Instance<S> {}
-// SAFETY: likewise.
+// SAFETY: the object belongs to the service, so it is `Sync` whenever the service is.
 unsafe impl<S: Sync> Sync for Instance<S> {}
 
 impl<S: Service> Library<S> {
@@ -64,7 +64,7 @@ impl<S: Service> Library<S> {
         } else if (size as usize) < size_of::<Entry>() {
             return Err(Failure::new(format!("its entry has {size} bytes, which is too few")));
         }
-        // SAFETY: it is whole, and its library stays.
+        // SAFETY: the entry's size was checked above, and its library is never unloaded.
         Self::from_entry(unsafe { &*entry }, host)
     }
 
@@ -85,13 +85,13 @@ impl<S: Service> Library<S> {
         Ok(Self { entry, host, service: PhantomData })
     }
 
-    /// What it calls itself.
+    /// The name in the library's entry.
     pub fn name(&self) -> &'static str {
         // SAFETY: an entry's name is constant.
         unsafe { Argument::receive(self.entry.name) }
     }
 
-    /// Has it make a module.
+    /// Creates a module.
     pub fn create(&self) -> Outcome<Instance<S>> {
         let mut object = std::ptr::null_mut();
         // SAFETY: `from_entry` has found the function, and the table to be of this service. The
@@ -114,10 +114,11 @@ impl<S> Deref for Instance<S> {
 }
 
 impl<S: Service> Instance<S> {
-    /// The module, to change.
+    /// Borrows the module mutably.
     pub fn lend(&mut self) -> S::Lent<'_> {
         let Object(object, entry) = self.object;
-        // SAFETY: it is this service's object and table, and nothing else has them meanwhile.
+        // SAFETY: the object and table are this service's, and `&mut self` makes the loan
+        // exclusive.
         unsafe { Argument::receive(Handle { object, table: entry.table }) }
     }
 }

@@ -1,4 +1,4 @@
-//! The three macros that declare what crosses the boundary.
+//! The macros that declare the types and interfaces that cross the boundary.
 
 /// A `repr(C)` struct of [`Data`](super::Data).
 macro_rules! data {
@@ -60,7 +60,7 @@ macro_rules! flags {
                 self.0 & bits.0 != 0
             }
 
-            /// These bits, and the others too if `wanted`.
+            /// A copy with `bits` also set if `wanted`.
             pub fn with(self, bits: Self, wanted: bool) -> Self {
                 Self(self.0 | if wanted { bits.0 } else { 0 })
             }
@@ -68,10 +68,10 @@ macro_rules! flags {
     };
 }
 
-/// A trait, with its table and its handle. Each method is written with what it gives on success.
+/// A trait, with its table and its handle. Each method is declared with its return type on success.
 ///
-/// A later version of an interface may only add optional methods, at the end. One that a table
-/// lacks does nothing, and gives nothing.
+/// A later version of an interface may only append optional methods. Calling a method that a table
+/// lacks does nothing, and returns the default.
 macro_rules! interface {
     (
         $(#[doc = $doc:literal])*
@@ -212,9 +212,11 @@ macro_rules! interface {
                 }
             }
 
-            // SAFETY: whatever is behind a handle meets the bounds of its trait.
+            // SAFETY: the value behind a handle meets its trait's bounds, which here include
+            // `Send`.
             unsafe impl<'a> Send for $handle<'a> where dyn $name + 'a: Send {}
-            // SAFETY: likewise.
+            // SAFETY: the value behind a handle meets its trait's bounds, which here include
+            // `Sync`.
             unsafe impl<'a> Sync for $handle<'a> where dyn $name + 'a: Sync {}
         };
     };

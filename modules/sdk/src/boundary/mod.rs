@@ -1,15 +1,20 @@
 //! The C boundary, from both sides. All the `unsafe` of modules is here.
 //!
 //! An interface is declared once, as a Rust trait. [`interface!`] derives from it the table of C
-//! functions, the functions that serve such a table from a Rust value, the handle that calls through
-//! one, and its part of the C header. So the four cannot disagree.
+//! functions, the shims that serve such a table from a Rust value, the handle that calls through a
+//! table, and its part of the C header. So the four cannot disagree.
 //!
-//! The argument for all of it:
-//! - What crosses is [`Data`]: no pointers, no padding, and any bits are a value. A module's slip
+//! This is written by hand because a module may be in C, and may be older than the game. Stable-ABI
+//! crates such as `abi_stable` and `stabby` connect Rust to Rust, and define no plain C contract.
+//! `cbindgen` writes a header, but neither the shims nor the handles, and does not let a table grow
+//! by optional functions.
+//!
+//! Why the `unsafe` is sound:
+//! - Only [`Data`] crosses: no pointers, no padding, and any bits are valid. A module's bug
 //!   gives a wrong number, never an invalid one. Only a window's handles are more than numbers.
 //! - Lists, texts, outputs and handles are lent for one call, and their lifetimes say so. Whoever
 //!   keeps something copies it, so nobody frees what another has allocated.
-//! - Those handles cannot be forged, and it takes `unsafe` to get them from a window. The compiler
+//! - Window handles cannot be forged, and it takes `unsafe` to get them. The compiler
 //!   does not check that a graphics module stops using them when it is dropped.
 //! - No panic leaves a function of a table.
 //! - The rest is the header's contract. Code that is not Rust is trusted to keep it.

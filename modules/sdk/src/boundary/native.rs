@@ -7,7 +7,7 @@ use std::num::NonZero;
 use std::ptr::NonNull;
 
 codes! {
-    /// Whose window it is, and so what its two numbers are.
+    /// The window system, which decides the meaning of `display` and `window`.
     WindowSystem {
         /// There is no window. A graphics module draws only for `capture`.
         NONE = 0,
@@ -24,10 +24,10 @@ codes! {
     }
 }
 
-/// A window to draw to, or by default none. It has the traits of `raw-window-handle`.
+/// A window to draw to, or by default none. Implements the traits of `raw-window-handle`.
 ///
-/// The engine keeps a window open for as long as a graphics module that was given it lives. The
-/// module must not use it, or a surface made from it, any longer than that.
+/// The engine keeps a window open for as long as the graphics module that was given it lives. The
+/// module must not use the window, or a surface made from it, any longer than that.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
 pub struct NativeWindow {
@@ -51,14 +51,13 @@ impl super::Data for NativeWindow {
 }
 
 impl NativeWindow {
-    /// The handles of a window. It is none if the window is of another system than X11, Wayland,
-    /// Windows and macOS.
+    /// The handles of a window, or no window if its system is not X11, Wayland, Windows or macOS.
     ///
     /// # Safety
     /// The window must stay open for as long as the result, or any copy of it, is used. A window
     /// module that gives it to the engine sees to that by owning the window until it is dropped.
     ///
-    /// Safe code has no other way to one that is open:
+    /// Safe code has no other way to make an open `NativeWindow`:
     ///
     /// ```compile_fail,E0277
     /// let window: scurry_module::NativeWindow = bytemuck::cast([3_u64; 3]);
@@ -128,7 +127,8 @@ impl NativeWindow {
 impl raw::HasDisplayHandle for NativeWindow {
     fn display_handle(&self) -> Result<raw::DisplayHandle<'_>, HandleError> {
         let (display, _) = self.raw().ok_or(HandleError::Unavailable)?;
-        // SAFETY: it came from `of` or through the boundary, and both promise that it is open.
+        // SAFETY: the handles came from `of` or across the boundary, and both promise an open
+        // window.
         Ok(unsafe { raw::DisplayHandle::borrow_raw(display) })
     }
 }
@@ -136,7 +136,8 @@ impl raw::HasDisplayHandle for NativeWindow {
 impl raw::HasWindowHandle for NativeWindow {
     fn window_handle(&self) -> Result<raw::WindowHandle<'_>, HandleError> {
         let (_, window) = self.raw().ok_or(HandleError::Unavailable)?;
-        // SAFETY: likewise.
+        // SAFETY: the handles came from `of` or across the boundary, and both promise an open
+        // window.
         Ok(unsafe { raw::WindowHandle::borrow_raw(window) })
     }
 }

@@ -1,8 +1,8 @@
-//! The small uniforms of one frame, gathered and then uploaded together.
+//! A per-frame arena for small uniforms, which are uploaded together.
 
 use super::device::Gpu;
 
-/// The size of a block, and so of the greatest uniform.
+/// The size of a block, and so the size limit of a uniform.
 const BLOCK: usize = 16 << 10;
 /// The alignment of a uniform's offset that every device accepts.
 const ALIGNMENT: usize = 256;
@@ -10,7 +10,7 @@ const ALIGNMENT: usize = 256;
 #[derive(Default)]
 pub(super) struct Arena {
     blocks: Vec<wgpu::Buffer>,
-    /// All the blocks' bytes so far.
+    /// This frame's contents of all blocks, end to end.
     bytes: Vec<u8>,
 }
 
@@ -30,7 +30,7 @@ impl Arena {
         (self.blocks[start / BLOCK].clone(), (start % BLOCK) as u64, size as u64)
     }
 
-    /// Uploads what was pushed, ahead of the next submission, and starts afresh.
+    /// Uploads the pushed uniforms ahead of the next submission, and empties the arena.
     pub fn flush(&mut self, gpu: &Gpu) {
         for (block, bytes) in self.blocks.iter().zip(self.bytes.chunks(BLOCK)) {
             gpu.queue.write_buffer(block, 0, bytes);

@@ -6,9 +6,9 @@ use super::device::Gpu;
 
 const LEAST_SIZE: u64 = 4096;
 
-/// It doubles as far as the device allows, and never shrinks.
+/// A buffer that doubles in size up to the device's limit, and never shrinks.
 pub(super) struct GrowingBuffer {
-    /// What it holds, in the plural.
+    /// Names the contents, as a plural noun for error messages.
     label: &'static str,
     buffer: wgpu::Buffer,
     limit: u64,
@@ -30,7 +30,7 @@ impl GrowingBuffer {
         }
     }
 
-    /// Makes room for `size` bytes, keeping the contents, and tells whether there is that much.
+    /// Grows to `size` bytes, keeping the contents. Returns false if that exceeds the limit.
     pub fn reserve(&mut self, gpu: &Gpu, size: u64) -> bool {
         let grown_size = size.next_power_of_two().min(self.limit);
         if grown_size > self.buffer.size() {

@@ -1,4 +1,4 @@
-//! A list of passes on the device, and the drawing of a frame through it.
+//! The GPU side of a pass list: builds each pass, and draws a frame's views through them.
 
 use std::ops::Range;
 
@@ -19,34 +19,34 @@ use crate::{Pass, PassList, Settings};
 pub(super) struct Chain {
     list: PassList,
     outline: Outline,
-    /// Those of the list, and then those that end any list.
+    /// The list's passes, followed by the final passes that every list gets.
     passes: Vec<Box<dyn GpuPass>>,
-    /// The picture on its way, as light and as screen colours.
+    /// Ping-pong colour targets, in HDR and in the output's format.
     light: [Target; 2],
     screen: [Target; 2],
-    /// What a camera with a target draws to.
+    /// The intermediate target of render-to-texture cameras.
     film: Target,
     arena: Arena,
     timer: Timer,
-    /// Whether it has yet to draw a frame that is shown.
+    /// True until the first real frame is drawn.
     pub fresh: bool,
-    /// Whether its frames are watched.
+    /// Whether frames go to a window, so that none may wait for a pipeline.
     pub is_live: bool,
 }
 
-/// One view of a frame, and what it is drawn to.
+/// One view of a frame, and its output.
 struct Shot<'a> {
     gpu: &'a Gpu,
     shared: &'a Shared,
     scene: &'a Scene,
     view: &'a ViewData,
     output: wgpu::TextureView,
-    /// None for the main view.
+    /// `None` for the main view.
     target: Option<TextureId>,
     dt: Option<f32>,
 }
 
-/// Whether the picture is still light when the pass at this place is done.
+/// Whether the colour buffer is still HDR after the pass at this index.
 fn leaves_light(list: &PassList, at: usize) -> bool {
     list[at + 1..].contains(&Pass::ToneMapping)
 }
@@ -60,8 +60,8 @@ fn lights_objects(pass: &Pass) -> bool {
 }
 
 impl Chain {
-    /// Builds every pipeline that the settings need, for an output of this format. It takes over
-    /// those passes of a former chain that would come out the same.
+    /// Builds every pipeline that the settings need, for an output of this format. Reuses the
+    /// passes of `former` that would be built identically.
     pub fn new(
         gpu: &Gpu,
         shared: &Shared,
@@ -103,13 +103,13 @@ impl Chain {
         }
     }
 
-    /// Whether it has the pipelines for these settings.
+    /// Whether the chain has the pipelines for these settings.
     pub fn suits(&self, settings: &Settings) -> bool {
         self.list == settings.passes && self.outline == Outline::of(settings)
     }
 
-    /// Draws a scene into `output`. With a `dt` it is a new frame, and is timed. The device must have
-    /// finished all frames but the latest.
+    /// Draws a scene into `output`. With a `dt` the frame is new, and is timed. The device must
+    /// have finished all frames but the latest.
     pub fn draw(
         &mut self,
         gpu: &Gpu,
@@ -125,9 +125,9 @@ impl Chain {
             for (id, view) in scene.cameras.iter() {
                 let Some(Views { raw, .. }) = scene.textures.get(*id) else { continue };
                 let target = raw.texture();
-                // By way of another texture, since a camera may see its own picture.
+                // Drawn to an intermediate texture, since a camera may see its own target.
                 let film = self.film.sized(gpu, [target.width(), target.height()]).clone();
-                // Overlays belong to the window, and a target of floats takes the scene's own light.
+                // Overlays go only to the window, and an HDR target skips post-processing.
                 let count = match target.format() {
                     HDR => self.list.iter().rposition(lights_objects).map_or(0, |at| at + 1),
                     _ => self.passes.len() - 1,
@@ -152,7 +152,7 @@ impl Chain {
         })
     }
 
-    /// Runs some of the passes, and returns the picture that they leave.
+    /// Runs a range of the passes, and returns the resulting colour buffer.
     fn draw_view(
         &mut self,
         shot: &Shot,
@@ -189,7 +189,7 @@ impl Chain {
         channels.picture
     }
 
-    /// Each pass's name, and the device's milliseconds in it in the average frame.
+    /// Each pass's name, and its mean GPU time in milliseconds.
     pub fn times(&self) -> Vec<(String, f64)> {
         let names = self.list.iter().map(|pass| pass.name().to_owned());
         names.zip(self.timer.means()).collect()

@@ -1,7 +1,8 @@
-//! Sorts lights into the cells of a grid over the view, so that a pixel visits only those near it.
+//! Clustered lighting: bins lights into a 3D grid over the view, so a pixel visits only nearby
+//! ones.
 //!
-//! The grid has tiles across the picture, and slices that thicken with depth. It is a counting
-//! sort, so a cell has room for any number of lights.
+//! The grid has tiles across the picture, and slices that thicken with depth. Binning is a counting
+//! sort, so a cell can hold any number of lights.
 
 use std::ops::Range;
 
@@ -14,7 +15,8 @@ const COLUMNS: usize = 32;
 const ROWS: usize = 16;
 const SLICES: usize = 32;
 const CELLS: usize = COLUMNS * ROWS * SLICES;
-/// Where the slices start to thicken, in metres. The first one also has all that is nearer.
+/// The depth in metres at which logarithmic slices start. The first slice also covers all nearer
+/// depths.
 const FIRST_DEPTH: f32 = 0.5;
 /// Widens spheres, so that rounding in a shader cannot take a pixel past its lights' cells.
 const SLACK: f32 = 1.001;
@@ -38,16 +40,17 @@ impl Grid {
     }
 }
 
-/// The buffers of the sort.
+/// Scratch space for binning.
 #[derive(Default)]
 pub(super) struct Clusters {
-    /// Each light's number, with some neighbouring cells that it reaches.
+    /// A light's index, and a run of adjacent cells that it reaches.
     runs: Vec<(u32, Range<u32>)>,
     cells: Vec<u32>,
 }
 
 impl Clusters {
-    /// The grid, and `clusters` of shading.wgsl, for spheres in view space numbered from `first`.
+    /// Bins view-space spheres numbered from `first`. Returns the grid, and the contents of
+    /// `clusters` in shading.wgsl.
     pub fn sort(&mut self, view: &View, spheres: &[Vec4], first: u32) -> (Grid, &[u32]) {
         let ends = spheres.iter().map(|sphere| sphere.z + sphere.w);
         let deepest = ends.fold(0.0, f32::max).min(view.far) * SLACK;
@@ -80,7 +83,7 @@ impl Clusters {
         for (_, cells) in &self.runs {
             self.cells[each(cells)].iter_mut().for_each(|count| *count += 1);
         }
-        // Each cell gets its end, which filling it backward turns into its start.
+        // Prefix sums give each cell's end. Filling backward then leaves each cell's start.
         let mut end = CELLS as u32 + 1;
         for count in &mut self.cells {
             end += *count;

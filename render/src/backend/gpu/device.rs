@@ -1,4 +1,4 @@
-//! The graphics device, and the first thing that went wrong with it.
+//! The GPU device, helpers that create its resources, and its first fault.
 
 use std::cell::Cell;
 use std::sync::{Arc, OnceLock};
@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::RenderError;
 
-/// A device that takes longer over a frame is taken for lost.
+/// A device that takes longer over a frame counts as lost.
 const PATIENCE: Duration = Duration::from_secs(60);
 /// Shaders index buffers with 32 bits.
 const GREATEST_BUFFER: u64 = 1 << 31;
@@ -16,21 +16,21 @@ pub(super) struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub limits: wgpu::Limits,
-    /// Whether it reads block-compressed textures.
+    /// Whether the device supports BC-compressed textures.
     pub has_bc: bool,
-    /// How many it has drawn.
+    /// The number of frames drawn.
     pub frames: Cell<u64>,
     pub pipelines_built: Cell<usize>,
     fault: Arc<OnceLock<String>>,
 }
 
-/// The entry to the graphics APIs. It heeds wgpu's environment variables, such as `WGPU_BACKEND`.
+/// A wgpu instance that respects wgpu's environment variables, such as `WGPU_BACKEND`.
 pub(super) fn instance() -> wgpu::Instance {
     wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
 }
 
 impl Gpu {
-    /// Opens the strongest adapter that can draw to `surface`.
+    /// Opens an adapter that can draw to `surface`, preferring high performance.
     pub fn open(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface>,
@@ -47,7 +47,7 @@ impl Gpu {
             ))
         })?;
 
-        // The least that wgpu promises is enough. Only sizes grow with what the adapter offers.
+        // The downlevel limits suffice. Only buffer and texture sizes follow the adapter.
         let offered = adapter.limits();
         let max_buffer_size = offered.max_buffer_size.min(GREATEST_BUFFER);
         let limits = wgpu::Limits {
@@ -94,12 +94,12 @@ impl Gpu {
         self.adapter.get_info().device_type != wgpu::DeviceType::Cpu
     }
 
-    /// Marks the device as past use, unless it already is.
+    /// Marks the device as lost. The first cause is kept.
     pub fn fail(&self, cause: impl ToString) {
         self.fault.get_or_init(|| cause.to_string());
     }
 
-    /// Why the device is past use, if it is.
+    /// Why the device is lost, if it is.
     pub fn fault(&self) -> Option<String> {
         self.fault.get().cloned()
     }
@@ -130,12 +130,12 @@ impl Gpu {
         })
     }
 
-    /// A size shrunk until the device can draw it, or none if it has no pixels.
+    /// `size` shrunk to the device's limits, or `None` if it has no pixels.
     pub fn drawable(&self, size: [u32; 2]) -> Option<[u32; 2]> {
         super::target::drawable(size, self.limits.max_texture_dimension_2d)
     }
 
-    /// A texture that shaders can read. It has three dimensions if it is deeper than 1.
+    /// Creates a sampled texture, which is 3D if `depth` exceeds 1.
     pub fn texture(
         &self,
         format: wgpu::TextureFormat,
@@ -220,8 +220,8 @@ impl Gpu {
     }
 }
 
-/// What `build` makes from a game's shader, unless the device refuses it. That is logged, and leaves
-/// the device in use.
+/// Runs `build` in an error scope, so that a game's bad shader is logged and does not lose the
+/// device.
 pub(super) fn attempt<T>(device: &wgpu::Device, build: impl FnOnce() -> T) -> Option<T> {
     let [outer, inner] = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation]
         .map(|filter| device.push_error_scope(filter));

@@ -1,4 +1,4 @@
-//! What a pass is given to draw with: the scene, what earlier passes wrote, and ways to run a step.
+//! The context in which a pass draws: the scene, earlier passes' outputs, and dispatch helpers.
 
 use wgpu::{BindingResource as Resource, TextureView};
 
@@ -13,8 +13,8 @@ use super::views::{SightData, ViewData};
 use crate::Settings;
 use crate::resource::TextureId;
 
-/// What the passes so far have written. A pass owns its textures, and puts them here in each frame.
-/// screen.wgsl and sky.wgsl say what they hold.
+/// The outputs of the passes so far. A pass owns its textures, and publishes them here in each
+/// frame. screen.wgsl and sky.wgsl describe the contents.
 #[derive(Clone)]
 pub(super) struct Channels {
     pub picture: TextureView,
@@ -50,11 +50,11 @@ impl Channels {
     }
 }
 
-/// Where the running pass writes the picture, if it does.
+/// Where the running pass writes its colour output.
 pub(super) enum Destination<'a> {
-    /// To the one of these that does not hold it now.
+    /// To whichever of the two targets is not the current input.
     Between(&'a mut [Target; 2]),
-    /// To the window, or to what is captured.
+    /// To the window, or to the capture texture.
     Output(&'a TextureView),
 }
 
@@ -64,16 +64,16 @@ pub(super) struct Frame<'a> {
     pub scene: &'a Scene,
     /// The main view, or that of a camera with a target.
     pub view: &'a ViewData,
-    /// That camera's target.
+    /// The camera's target texture, or `None` for the main view.
     pub target: Option<TextureId>,
     pub settings: &'a Settings,
-    /// Of the picture, in pixels.
+    /// The output's size in pixels.
     pub size: [u32; 2],
     /// The real seconds since the frame before. 0 if the frame is drawn a second time.
     pub dt: f32,
-    /// Whether no frame came before, so that what adapts over time should start settled.
+    /// Whether this is the first frame, in which temporal effects start fully adapted.
     pub fresh: bool,
-    /// Whether it should wait for the pipelines of a game's shader, sooner than do without them.
+    /// Whether to wait for a custom shader's pipelines, rather than draw without the shader.
     pub may_wait: bool,
     pub channels: &'a mut Channels,
     pub encoder: &'a mut wgpu::CommandEncoder,
@@ -104,14 +104,14 @@ pub(super) fn attach_depth(
 }
 
 impl Frame<'_> {
-    /// Replaces the picture by what a step makes. The step reads the former one as `picture`.
+    /// Runs a post-processing pipeline, which reads the colour buffer as `picture` and replaces it.
     pub fn filter(&mut self, step: &Fullscreen, inputs: &[(&str, Input)]) {
         let next = self.next_picture();
         self.fullscreen(step, &next, inputs);
         self.channels.picture = next;
     }
 
-    /// A texture of the pass's format to draw a whole picture to, which then goes in `channels`.
+    /// The next colour target. The caller fills it, and stores it in `resources.picture`.
     pub fn next_picture(&mut self) -> TextureView {
         match &mut self.destination {
             Destination::Output(output) => (*output).clone(),
@@ -123,7 +123,7 @@ impl Frame<'_> {
         }
     }
 
-    /// Runs a step for each pixel of a target. An input that is not given is the channel of its name.
+    /// Draws a fullscreen triangle. Inputs that are not given come from `resources`, by name.
     pub fn fullscreen(
         &mut self,
         step: &Fullscreen,
@@ -136,7 +136,7 @@ impl Frame<'_> {
         pass.draw(0..3, 0..1);
     }
 
-    /// Readies a render pass to draw with a step.
+    /// Sets a pipeline and its bind groups on a render pass.
     pub fn set_step(
         &mut self,
         pass: &mut wgpu::RenderPass,
@@ -151,7 +151,7 @@ impl Frame<'_> {
         pass.set_bind_group(2, &self.input_group(step, inputs), &[]);
     }
 
-    /// Runs a step, whose workgroups are 8 x 8, for each texel of its `result` or `result_3d`.
+    /// Dispatches a pipeline with 8 x 8 workgroups over every texel of `result` or `result_3d`.
     pub fn fill<const N: usize>(
         &mut self,
         step: &Compute,
@@ -165,7 +165,7 @@ impl Frame<'_> {
         self.compute(step, [width.div_ceil(8), height.div_ceil(8), depth_or_array_layers], &all);
     }
 
-    /// Runs a step in so many workgroups. An input that is not given is the channel of its name.
+    /// Dispatches `[x, y, z]` workgroups. Inputs that are not given come from `resources`, by name.
     pub fn compute(&mut self, step: &Compute, [x, y, z]: [u32; 3], inputs: &[(&str, Input)]) {
         let groups = [self.view_group(&self.view.sight), self.input_group(step, inputs)];
         let timestamp_writes =

@@ -9,10 +9,10 @@ use super::device::Gpu;
 use crate::packet::{Shadow, Sight};
 use crate::{Light, LightKind, Settings};
 
-/// The least fall in cosine across a spot's edge, which makes a sharp edge of equal angles.
+/// The least cosine difference between a spot's angles. Equal angles would divide by zero.
 const SHARPEST_EDGE: f32 = 1e-5;
 
-/// `Lighting`, without its lights.
+/// `Lighting` in shading.wgsl, without its array of lights.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Header {
@@ -41,9 +41,9 @@ pub(super) struct Lights {
     pub clusters: GrowingBuffer,
     /// Toward the first directional light. Zero without one.
     pub to_sun: Vec3,
-    /// Its colour times its intensity.
+    /// The first directional light's colour times its intensity.
     pub sun_color: Vec3,
-    /// The directional lights, the others that reach everywhere, and those with a range.
+    /// Directional lights, other unbounded lights, and lights with a range.
     sorted: [Vec<LightRow>; 3],
     spheres: Vec<Vec4>,
     sorter: Clusters,
@@ -108,7 +108,7 @@ impl Lights {
 }
 
 impl LightRow {
-    /// The row of a light, unless it has a value that would spoil every pixel.
+    /// A light's row, or `None` if a value is not finite and would spoil every pixel.
     fn new(light: &Light, eye: Vec3, linear: bool) -> Option<Self> {
         let axis = light.direction.normalize_or_zero();
         let attenuation = Vec2::new(light.linear_attenuation, light.quadratic_attenuation);

@@ -1,5 +1,5 @@
-//! The materials on the device. Their numbers share one uniform buffer, which is bound at another
-//! offset for each, and one with maps or a shader has a group of its own.
+//! The materials on the GPU. Their parameters share one uniform buffer, bound at a dynamic offset.
+//! A material with textures or a custom shader also has its own bind group.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -21,20 +21,20 @@ const STRIDE: u64 = 256;
 
 pub(super) struct Material {
     pub desc: MaterialDesc,
-    /// Of its row.
+    /// The byte offset of the material's row.
     pub offset: u32,
-    /// None if it has neither maps nor a shader.
+    /// `None` if the material has neither textures nor a custom shader.
     group: Option<wgpu::BindGroup>,
 }
 
 pub(super) struct Materials {
     rows: GrowingBuffer,
     all: BTreeMap<MaterialId, Material>,
-    /// The uniforms of those that have a shader.
+    /// The uniform buffer of each material with a custom shader.
     uniforms: BTreeMap<MaterialId, wgpu::Buffer>,
-    /// Whether one may lack its group.
+    /// Whether some material may lack its bind group.
     unbound: bool,
-    /// The group of those that have none.
+    /// The bind group of materials that have none of their own.
     bare: wgpu::BindGroup,
 }
 
@@ -59,7 +59,7 @@ impl Materials {
         })
     }
 
-    /// A material, and the group of its maps.
+    /// A material, and the bind group of its textures.
     pub fn get(&self, id: MaterialId) -> Option<(&Material, &wgpu::BindGroup)> {
         let material = self.all.get(&id)?;
         Some((material, material.group.as_ref().unwrap_or(&self.bare)))
@@ -89,7 +89,7 @@ impl Materials {
         }
     }
 
-    /// Makes the groups of new materials, and of those whose textures have changed.
+    /// Creates bind groups for new materials, and for materials whose textures have changed.
     pub fn bind_maps(&mut self, gpu: &Gpu, shared: &Shared, textures: &mut Textures) {
         if !std::mem::take(&mut self.unbound) && textures.changed.is_empty() {
             return;
@@ -109,7 +109,7 @@ impl Materials {
         self.uniforms.keys().filter_map(|id| self.all[id].desc.program.as_ref())
     }
 
-    /// Writes their uniforms for a frame.
+    /// Writes the custom shaders' uniforms for a frame.
     pub fn fill_uniforms(&self, gpu: &Gpu, settings: &Settings, view: &ViewData) {
         for (id, buffer) in &self.uniforms {
             if let MaterialDesc { program: Some(program), uniforms: own, .. } = &self.all[id].desc {
@@ -144,7 +144,7 @@ fn bind(
     let views = [&base.decoded, &emissive.decoded, &normal.raw, &surface.raw];
     let maps = (2..).zip(views.map(Resource::TextureView));
     let sampler = Resource::Sampler(shared.sampler(desc.sampling));
-    // Without a shader nothing reads it, so any buffer will do.
+    // Without a custom shader nothing reads the uniforms, so any buffer will do.
     let uniforms = uniforms.unwrap_or(&shared.empty.sky).as_entire_binding();
     gpu.bind_at(&shared.maps_layout, maps.chain([(0, uniforms), (1, sampler)]))
 }

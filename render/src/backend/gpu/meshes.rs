@@ -17,7 +17,7 @@ pub(super) struct Mesh {
 }
 
 impl Mesh {
-    /// The indices of a part, or of all. A part that it lacks has none.
+    /// The index range of a part, or of the whole mesh. An unknown part is empty.
     pub fn indices(&self, part: Option<u32>) -> Range<u32> {
         let of = |part| self.parts.get(part as usize).cloned().unwrap_or_default();
         part.map_or(0..self.indices, of)
@@ -29,10 +29,10 @@ impl Mesh {
     }
 }
 
-/// A mesh on its way.
+/// A mesh whose upload is in progress.
 struct Upload {
     source: Arc<dyn MeshSource>,
-    /// Made with the first bytes.
+    /// Created when the first bytes arrive.
     buffer: Option<wgpu::Buffer>,
     filled: usize,
 }
@@ -40,7 +40,7 @@ struct Upload {
 #[derive(Default)]
 struct Entry {
     drawn: Option<Mesh>,
-    /// Takes the place of `drawn` when it is whole.
+    /// Replaces `drawn` when complete.
     upload: Option<Upload>,
 }
 
@@ -80,7 +80,7 @@ impl Meshes {
         }
     }
 
-    /// Uploads a mesh's bytes as far as `end`, unless they are in already.
+    /// Continues a mesh's upload as far as byte `end`.
     pub fn fill(&mut self, gpu: &Gpu, id: MeshId, end: usize) {
         if let Some(entry) = self.entries.get_mut(&id) {
             entry.fill(gpu, end);

@@ -1,8 +1,7 @@
 //! The backend that draws, through wgpu. No other part of the engine names a wgpu type.
 //!
-//! A packet first updates the [`Scene`], which is all that the device holds, and a [`Chain`] of passes
-//! then draws the scene. So a frame can be drawn a second time, for a capture, after its packet has
-//! gone back.
+//! A packet first updates the [`Scene`], which is all the GPU's state, and a [`PassChain`] then
+//! draws the scene. So a capture can draw a frame again after its packet has been returned.
 
 mod arena;
 mod buffer;
@@ -75,13 +74,13 @@ struct GpuBackend {
     shared: Shared,
     /// Built for the first settings, and again whenever they need other pipelines.
     chain: Option<Chain>,
-    /// Whether frames are watched, so that none may wait for a pipeline.
+    /// Whether frames go to a window, so that none may wait for a pipeline.
     is_live: bool,
     format: wgpu::TextureFormat,
-    /// What captures are drawn to, and every frame if there is no window.
+    /// The target of captures, and of every frame if there is no window.
     picture: Target,
     window: Option<Window>,
-    /// The latest frame's work.
+    /// The latest frame's submission.
     in_flight: Option<wgpu::SubmissionIndex>,
     gpu: Gpu,
 }
@@ -107,7 +106,8 @@ impl GpuBackend {
         }
     }
 
-    /// Builds the chain, unless it suits the settings. With `warm`, each pipeline is also used once.
+    /// Rebuilds the chain if the settings need other pipelines. `warm` also runs each pipeline
+    /// once.
     fn follow_settings(&mut self, warm: bool) {
         let (gpu, shared, scene, format) = (&self.gpu, &self.shared, &self.scene, self.format);
         if !self.chain.as_ref().is_some_and(|chain| chain.suits(&scene.settings)) {

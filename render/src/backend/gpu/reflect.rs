@@ -1,5 +1,5 @@
-//! Checks a game's WGSL beside the engine's, and finds its uniforms and what it reads. It needs no
-//! device, and any thread may call it.
+//! Validates a game's WGSL together with the engine's, and reflects its uniforms and inputs. Needs
+//! no device, and runs on any thread.
 
 use wgpu::naga::{self, AddressSpace, Handle, ResourceBinding, TypeInner};
 
@@ -9,7 +9,7 @@ use super::{passes, surfaces};
 use crate::channel::Channel;
 use crate::program::{Field, Flaw, Number, Program, Role, UNIFORM_BYTES};
 
-/// Fills in a program that has only its source.
+/// Validates `program.source`, and fills in the program's other fields.
 pub(crate) fn reflect(program: &mut Program, role: Role) -> Result<(), Flaw> {
     let own = &program.source;
     let source = match role {
@@ -62,7 +62,7 @@ pub(crate) fn reflect(program: &mut Program, role: Role) -> Result<(), Flaw> {
     Ok(())
 }
 
-/// What an earlier pass must have written for one of screen.wgsl's names to hold anything.
+/// The resource behind one of screen.wgsl's bindings, if an earlier pass must write it.
 fn channel_of(name: &str) -> Option<Channel> {
     match name {
         "depth_map" => Some(Channel::Depth),

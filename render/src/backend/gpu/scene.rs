@@ -1,4 +1,4 @@
-//! All that the packets so far have put on the device: enough to draw the latest frame again.
+//! The GPU state that packets have built up: enough to draw the latest frame again.
 
 use std::sync::Arc;
 
@@ -23,10 +23,10 @@ pub(super) struct Scene {
     pub transforms: Transforms,
     pub settings: Arc<Settings>,
     pub main: ViewData,
-    /// Whether the main view is only its overlays.
+    /// Whether the main view draws only overlays.
     pub is_bare: bool,
     pub cameras: Reused<(TextureId, ViewData)>,
-    /// That of the output, and so of those targets that hold screen colours.
+    /// The format of the output, and so of camera targets that are not HDR.
     format: wgpu::TextureFormat,
     pub sketch: SketchData,
 }
@@ -90,7 +90,7 @@ impl Scene {
         self.materials.fill_uniforms(gpu, &self.settings, &self.main);
     }
 
-    /// Uploads all that is still on its way, and tells whether there was any.
+    /// Finishes every pending upload. Returns whether there was any.
     pub fn finish_uploads(&mut self, gpu: &Gpu, shared: &Shared) -> bool {
         let any = self.meshes.fill_all(gpu) | self.textures.fill_all(gpu);
         self.materials.bind_maps(gpu, shared, &mut self.textures);

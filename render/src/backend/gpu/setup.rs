@@ -1,4 +1,4 @@
-//! What a pass is given to build its pipelines with.
+//! The context in which a pass builds its pipelines, and the composing of WGSL sources.
 
 use super::device::Gpu;
 use super::shared::Shared;
@@ -10,14 +10,15 @@ use crate::{Pass, Quality, Settings};
 pub(super) const COMMON: &str = include_str!("wgsl/common.wgsl");
 pub(super) const SCREEN: &str = include_str!("wgsl/screen.wgsl");
 pub(super) const SURFACE: &str = include_str!("wgsl/surface.wgsl");
-/// `shade` and `backdrop`. It needs [`SURFACE`].
+/// Defines `shade` and `backdrop`. Requires [`SURFACE`].
 pub(super) const SHADING: &str = concat!(
     include_str!("wgsl/shading.wgsl"),
     include_str!("wgsl/shadows.wgsl"),
     include_str!("wgsl/sky.wgsl")
 );
 
-/// All that a pass knows of the list that it is in. So it can go on to any list with the same outline.
+/// Everything that a pass knows about its list. A built pass is reusable in any list with equal
+/// features.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Outline {
     pub is_linear: bool,
@@ -26,7 +27,7 @@ pub(super) struct Outline {
     pub has_sky: bool,
     pub has_geometry: bool,
     pub has_transparent: bool,
-    /// The samples to a pixel that the forward pass may take.
+    /// The forward pass's MSAA sample count.
     pub samples: u32,
 }
 
@@ -34,7 +35,7 @@ impl Outline {
     pub fn of(settings: &Settings) -> Self {
         let list = &settings.passes;
         let reads_depth = |pass: &Pass| pass.flow().reads.contains(&Channel::Depth);
-        // Only a forward pass whose depth and background are its own takes several samples.
+        // MSAA needs a list in which no pass reads depth or draws a sky.
         let is_alone = !list.iter().any(reads_depth) && !list.writes(Channel::Sky);
         Self {
             is_linear: list.is_linear(),
@@ -55,17 +56,18 @@ pub(super) struct Setup<'a> {
     pub list: Outline,
     /// The pass's name.
     pub name: &'a str,
-    /// The format of the picture once this pass is done.
+    /// The colour buffer's format after this pass.
     pub format: wgpu::TextureFormat,
 }
 
 impl<'a> Setup<'a> {
-    /// Some WGSL for fullscreen and compute steps. common.wgsl and screen.wgsl come with it.
+    /// Compiles WGSL for fullscreen and compute pipelines, with common.wgsl and screen.wgsl
+    /// appended.
     pub fn try_shader(&self, sources: &[&str]) -> Result<Shader<'a>, Flaw> {
         Shader::new(*self, &compose(&[&sources.concat(), SCREEN], self.list))
     }
 
-    /// The same for the engine's own WGSL, which is sound.
+    /// Like `try_shader`, for the engine's own WGSL. Panics if that is invalid.
     pub fn shader(&self, sources: &[&str]) -> Shader<'a> {
         self.try_shader(sources).unwrap_or_else(|(line, cause)| {
             panic!("the shader of {} is wrong at line {line:?}: {cause}", self.name)

@@ -1,4 +1,4 @@
-//! What all passes have in common: the layouts of their groups, samplers, and empty channels.
+//! The GPU objects that all passes share: bind group layouts, samplers and placeholder textures.
 
 use scurry_assets::{TextureFilter, TextureWrap};
 use wgpu::{BindingType as Type, ShaderStages as Stages, TextureViewDimension as Shape};
@@ -23,13 +23,13 @@ pub(super) struct Shared {
     pub linear_sampler: wgpu::Sampler,
     pub nearest_sampler: wgpu::Sampler,
     pub shadow_sampler: wgpu::Sampler,
-    /// For each way to read a texture.
+    /// A sampler for each combination of filter and wrap mode.
     samplers: Vec<(Sampling, wgpu::Sampler)>,
-    /// These three stand in for maps. The last is a normal map.
+    /// Placeholders for a material's missing textures. `flat` is a normal map.
     pub white: Views,
     pub black: Views,
     pub flat: Views,
-    /// What a frame starts with.
+    /// The placeholder resources that each view starts with.
     pub empty: Channels,
 }
 
@@ -119,7 +119,7 @@ impl Shared {
 fn samplers(gpu: &Gpu) -> Vec<(Sampling, wgpu::Sampler)> {
     let mut all = Vec::new();
     for (filter, mode, anisotropy_clamp) in [
-        // A software driver has no time for anisotropy.
+        // Anisotropic filtering is too slow on a software adapter.
         (TextureFilter::Linear, wgpu::FilterMode::Linear, if gpu.is_accelerated() { 8 } else { 1 }),
         (TextureFilter::Nearest, wgpu::FilterMode::Nearest, 1),
     ] {

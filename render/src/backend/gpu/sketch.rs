@@ -1,4 +1,4 @@
-//! What the latest frame draws besides its objects, on the device.
+//! The GPU buffers of the latest frame's overlays and debug lines.
 
 use std::ops::Range;
 

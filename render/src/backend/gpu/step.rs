@@ -1,14 +1,14 @@
 //! Fullscreen and compute pipelines, whose inputs are found by reflection and bound by name.
 //!
-//! Group 0 is the view's and group 1 is shading's. A step's inputs are what its entry point uses of
-//! group 2.
+//! Group 0 is the view's and group 1 is shading's. A pipeline's inputs are the bindings of group 2
+//! that its entry point uses.
 
 use wgpu::naga::{self, AddressSpace, ImageClass, TypeInner};
 
 use super::setup::{Setup, module};
 use crate::program::Flaw;
 
-/// What is bound to one of a step's names.
+/// A resource to bind to a named input.
 #[derive(Clone, Copy)]
 pub(super) enum Input<'a> {
     /// A texture to sample, to load from or to store to.
@@ -25,15 +25,15 @@ impl<'a> Input<'a> {
     }
 }
 
-/// A pipeline, and what it needs bound.
+/// A pipeline, with the reflected layout of its inputs.
 pub(super) struct Step<P> {
     pub pipeline: P,
     pub layout: wgpu::BindGroupLayout,
     /// Each input's name and binding.
     pub inputs: Vec<(String, u32)>,
-    /// Whether it uses group 1.
+    /// Whether the pipeline uses group 1.
     pub shades: bool,
-    /// Whether it blends with what its target holds.
+    /// Whether the pipeline blends with its target.
     pub blends: bool,
 }
 
@@ -48,7 +48,7 @@ pub(super) struct Vertices<'a> {
     pub attributes: &'a [wgpu::VertexAttribute],
 }
 
-/// Compiled WGSL, whose entry points become steps.
+/// Compiled WGSL, from whose entry points pipelines are built.
 pub(super) struct Shader<'a> {
     setup: Setup<'a>,
     module: wgpu::ShaderModule,
@@ -56,7 +56,7 @@ pub(super) struct Shader<'a> {
     info: naga::valid::ModuleInfo,
 }
 
-/// Parses and validates WGSL for the least that a device offers. An error has its line, if known.
+/// Parses and validates WGSL with no optional capabilities. An error has its line, if known.
 pub(super) fn parse(source: &str) -> Result<(naga::Module, naga::valid::ModuleInfo), Flaw> {
     let line = |span: naga::Span| span.is_defined().then(|| span.location(source).line_number);
     let parsed = naga::front::wgsl::parse_str(source).map_err(|error| {
@@ -80,7 +80,7 @@ impl<'a> Shader<'a> {
         Ok(Self { setup, module: module(&setup.gpu.device, setup.name, source), parsed, info })
     }
 
-    /// A step that runs a `@fragment fn entry(pixel: Pixel)` for each pixel of a target.
+    /// A pipeline that runs a `@fragment fn entry(pixel: Pixel)` for each pixel of a target.
     pub fn fullscreen(
         &self,
         entry: &str,
@@ -92,7 +92,7 @@ impl<'a> Shader<'a> {
         self.render(&vertices, entry, format, blend)
     }
 
-    /// A step with vertices of its own, whose inputs are for its fragments alone.
+    /// A pipeline with its own vertex stage. Its inputs are visible only to the fragment stage.
     pub fn render(
         &self,
         vertices: &Vertices,
@@ -133,7 +133,7 @@ impl<'a> Shader<'a> {
         Step { blends: blend.is_some(), ..step }
     }
 
-    /// A step that runs a `@compute` entry point.
+    /// A pipeline that runs a `@compute` entry point.
     pub fn compute(&self, entry: &str) -> Compute {
         self.step(entry, |layout| {
             self.setup.gpu.compute_pipeline(&self.module, entry, Some(layout))

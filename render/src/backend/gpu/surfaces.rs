@@ -1,4 +1,4 @@
-//! The pipelines with which one pass draws objects, and the playing of a view's draws.
+//! The pipelines with which one pass draws meshes, and the recording of a view's draws.
 
 use std::sync::Arc;
 
@@ -15,8 +15,8 @@ use crate::material::Style;
 use crate::packet::Draw;
 use crate::program::HOOKS;
 
-/// All the WGSL that draws objects, after a material's own. Every job has the same, so that one
-/// check of a game's shader holds for all.
+/// The WGSL that draws meshes, with a material's custom source first. Every mode uses the same
+/// sources, so validating a game's shader once covers all modes.
 pub(super) fn sources(own: &str) -> [&str; 8] {
     [
         own,
@@ -30,26 +30,26 @@ pub(super) fn sources(own: &str) -> [&str; 8] {
     ]
 }
 
-/// What a pass does with the objects that it is given.
+/// How a pass draws meshes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Job {
-    /// Lights them, and writes their depth.
+    /// Shaded, with depth writes.
     Light,
-    /// Lights them, and blends them with what is there.
+    /// Shaded and alpha-blended, without depth writes.
     Blend,
-    /// Writes them to the G-buffer.
+    /// Into the G-buffer.
     Store,
-    /// Writes their depth alone, from both sides.
+    /// Depth only, with no face culling.
     Cast,
 }
 
-/// What sets a job's pipelines apart.
+/// The pipeline variants within one mode.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Variant {
-    /// Draws the faces that are not culled, and reads no maps.
+    /// Culls this face, and samples no textures.
     Plain(Face),
     Mapped(Option<Face>),
-    /// Discards what is clear, and the faces that are not to be seen.
+    /// Discards transparent fragments, and culls faces in the shader.
     Cut,
 }
 
@@ -75,7 +75,7 @@ impl Job {
         matches!(self, Self::Light | Self::Blend)
     }
 
-    /// The variants that a draw takes, in turn.
+    /// The variants that draw a material, in order.
     fn choose(self, material: &Material, mirrored: bool) -> [Option<Variant>; 2] {
         let [outer, inner] =
             if mirrored { [Face::Back, Face::Front] } else { [Face::Front, Face::Back] };
@@ -87,7 +87,7 @@ impl Job {
             Style::Blended if self == Self::Blend => Variant::Mapped(Some(inner)),
             Style::Masked | Style::Blended => Variant::Cut,
         };
-        // The far side of something clear goes first.
+        // A transparent object's back faces are drawn first.
         let has_far_side = self == Self::Blend && material.desc.two_sided;
         [has_far_side.then_some(Variant::Mapped(Some(outer))), Some(variant)]
     }
@@ -101,7 +101,7 @@ pub(super) struct SurfacesDesc {
 
 pub(super) struct Surfaces {
     job: Job,
-    /// One for each of the job's variants.
+    /// One for each of the mode's variants.
     pipelines: Pipelines,
     workshop: Workshop,
 }
@@ -166,7 +166,7 @@ impl SurfacesDesc {
             depth_stencil: Some(wgpu::DepthStencilState {
                 format: DEPTH,
                 depth_write_enabled: Some(!blends),
-                // Equal too, so that a decal can lie on a wall.
+                // Equal depth passes when blending, so that a decal can lie on a wall.
                 depth_compare: Some(if blends {
                     wgpu::CompareFunction::GreaterEqual
                 } else {
@@ -208,18 +208,18 @@ impl Surfaces {
         let usual = HOOKS.map(|(_, stand_in)| stand_in).concat();
         let pipelines: Pipelines = build(&device, &usual, job.variants());
         setup.gpu.pipelines_built.update(|count| count + pipelines.len());
-        // A material with a shader is never plain.
+        // A material with a custom shader never uses the untextured variants.
         let mapped: &[Variant] = &job.variants()[..job.variants().len().min(4)];
         let recipe = move |own: &str| attempt(&device, || build(&device, own, mapped));
         Self { job, pipelines, workshop: Workshop::new(Arc::new(recipe)) }
     }
 
-    /// Keeps up with the materials' own shaders. Call it in each frame, before any draw.
+    /// Updates the pipelines of materials' custom shaders. Call it in each frame, before any draw.
     pub fn follow(&mut self, frame: &Frame) {
         self.workshop.follow(frame);
     }
 
-    /// Plays some of a view's draws.
+    /// Records some of a view's draws.
     pub fn draw(
         &self,
         frame: &Frame,

@@ -1,19 +1,19 @@
-//! Textures that are drawn to: their sizes, and reading one back.
+//! Render targets: their allocation by size, and readback.
 
 use scurry_assets::Texture;
 
 use super::device::Gpu;
 use crate::{Image, RenderError};
 
-/// The format of a picture while it is light.
+/// The colour buffer's format before tone mapping.
 pub(super) const HDR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 pub(super) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
-/// The most pixels in a picture, a little above 8K. A device's limit on each side would allow
-/// pictures that no memory holds.
+/// The most pixels in a picture, a little above 8K. The device's limit on each side alone would
+/// allow pictures too large for memory.
 const GREATEST_AREA: f64 = 36e6;
 
-/// A size shrunk until the device can draw it, or none if it has no pixels.
+/// `size` shrunk to the limits with its aspect kept, or `None` if it has no pixels.
 pub(super) fn drawable(size: [u32; 2], greatest_side: u32) -> Option<[u32; 2]> {
     let [width, height] = size.map(f64::from);
     let scale = (f64::from(greatest_side) / width.max(height))
@@ -22,22 +22,22 @@ pub(super) fn drawable(size: [u32; 2], greatest_side: u32) -> Option<[u32; 2]> {
     (!size.contains(&0)).then(|| [width, height].map(|side| ((side * scale) as u32).max(1)))
 }
 
-/// A texture for each size that is wanted. One that no view of a frame has wanted is freed.
+/// A render target, with one texture for each size in use. A size unused for a frame is freed.
 pub(super) struct Target {
     format: wgpu::TextureFormat,
     samples: u32,
     usage: wgpu::TextureUsages,
-    /// Each with the frame that last used it.
+    /// Each texture, with the frame that last used it.
     views: Vec<(wgpu::TextureView, u64)>,
 }
 
 impl Target {
-    /// One that is drawn to and read.
+    /// A target that can be drawn to and sampled.
     pub fn new(format: wgpu::TextureFormat) -> Self {
         Self::multisampled(format, 1)
     }
 
-    /// One that cannot be read if it has several samples to a pixel.
+    /// A target with MSAA. Shaders cannot read it if `samples` exceeds 1.
     pub fn multisampled(format: wgpu::TextureFormat, samples: u32) -> Self {
         let mut usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
         usage.set(wgpu::TextureUsages::TEXTURE_BINDING, samples == 1);
@@ -45,7 +45,7 @@ impl Target {
         Self { format, samples, usage, views: Vec::new() }
     }
 
-    /// Gives it another use, such as storage.
+    /// Adds a usage, such as storage.
     pub fn also(self, usage: wgpu::TextureUsages) -> Self {
         Self { usage: self.usage | usage, ..self }
     }
@@ -75,7 +75,7 @@ impl Target {
     }
 }
 
-/// Square layers of depth, as one view.
+/// An array of square depth textures.
 pub(super) fn depth_layers(gpu: &Gpu, side: u32, layers: u32) -> wgpu::TextureView {
     let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
         label: Some("shadow maps"),
@@ -91,7 +91,7 @@ pub(super) fn depth_layers(gpu: &Gpu, side: u32, layers: u32) -> wgpu::TextureVi
     texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
 }
 
-/// Targets that each have half the sides of the one before, for filters that work down and up again.
+/// A chain of targets, each half the size of the one before, for downsampling and upsampling.
 pub(super) struct Pyramid {
     targets: Vec<Target>,
     levels: Vec<wgpu::TextureView>,
@@ -120,7 +120,7 @@ pub(super) fn read_back(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Image, Ren
     Ok(Image { width: texture.width(), height: texture.height(), rgba: read_pixels(gpu, texture)? })
 }
 
-/// Likewise for a camera's target, which may hold light.
+/// Reads back a camera's target, which may be HDR.
 pub(super) fn read_target(gpu: &Gpu, texture: &wgpu::Texture) -> Option<Texture> {
     let (size, bytes) = ([texture.width(), texture.height()], read_pixels(gpu, texture).ok()?);
     if texture.format() == HDR {

@@ -1,6 +1,6 @@
 //! The textures and canvases on the device.
 //!
-//! A texture's bytes come smallest level first, so a new one is soon there, and then sharpens.
+//! A texture uploads its smallest mip level first, so it appears early and then sharpens.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -11,18 +11,18 @@ use super::device::Gpu;
 use crate::canvas::Patch;
 use crate::resource::{TextureId, level_count, level_size};
 
-/// A texture that can be drawn with.
+/// The views through which a texture is sampled.
 #[derive(Clone)]
 pub(super) struct Views {
-    /// Gives the numbers as they are stored.
+    /// Samples the stored values.
     pub raw: wgpu::TextureView,
-    /// Gives light.
+    /// Decodes sRGB to linear.
     pub decoded: wgpu::TextureView,
     pub premultiplied: bool,
 }
 
 impl Views {
-    /// The views of a texture from [`colors`], from a level on.
+    /// The views of a texture from [`color_texture`], starting at a mip level.
     fn new(texture: &wgpu::Texture, base_mip_level: u32, premultiplied: bool) -> Self {
         let view = |format| {
             texture.create_view(&wgpu::TextureViewDescriptor {
@@ -43,7 +43,7 @@ impl Views {
     }
 }
 
-/// A texture that is copied to and from, and can be read both as it is and as sRGB.
+/// Creates a texture that can be copied to and from, and sampled both raw and as sRGB.
 fn colors(
     gpu: &Gpu,
     format: wgpu::TextureFormat,
@@ -89,24 +89,25 @@ fn write(
     );
 }
 
-/// A texture on its way.
+/// A texture whose upload is in progress.
 struct Upload {
     source: Arc<Texture>,
-    /// Made with the first bytes, beside the pixels in a format that the device has.
+    /// The GPU texture, and the pixels in a format that the device supports. Made on first use.
     made: Option<(wgpu::Texture, Texture)>,
-    /// The largest levels, which are left out.
+    /// How many of the largest mip levels are left out.
     skipped: u32,
-    /// The levels that are not whole yet, and the rows that the smallest of them has.
+    /// The incomplete mip levels, and the rows uploaded of the smallest of them.
     levels_left: u32,
     rows_done: u32,
-    /// Of the source's bytes.
+    /// The source bytes uploaded so far.
     filled: usize,
-    /// Whether a former value is shown until it is whole.
+    /// Whether the previous texture stays visible until this one is complete.
     replaces: bool,
 }
 
 impl Upload {
-    /// Uploads the whole rows as far as byte `end`. Returns the views if there are more levels.
+    /// Uploads whole rows as far as byte `end`. Returns new views when more mip levels can be
+    /// shown.
     fn fill(&mut self, gpu: &Gpu, end: usize) -> Option<Views> {
         let (whole, format) = (self.source.size(), self.source.format());
         let skipped = self.skipped;
@@ -161,10 +162,10 @@ fn device_format(format: TextureFormat) -> wgpu::TextureFormat {
 #[derive(Default)]
 struct Entry {
     shown: Option<Views>,
-    /// What a camera has drawn, which takes the place of `shown`.
+    /// A camera's output, which overrides `shown`.
     filmed: Option<Views>,
     upload: Option<Upload>,
-    /// Whether it was announced as floats.
+    /// Whether the source texture is HDR.
     holds_light: bool,
     bytes: u64,
 }
@@ -172,7 +173,7 @@ struct Entry {
 #[derive(Default)]
 pub(super) struct Textures {
     entries: BTreeMap<TextureId, Entry>,
-    /// Those whose views have changed since this was last emptied.
+    /// The textures whose views have changed since the materials last rebound them.
     pub changed: BTreeSet<TextureId>,
 }
 
@@ -190,7 +191,7 @@ impl Textures {
         self.entries.values().map(|entry| entry.bytes).sum()
     }
 
-    /// Expects a texture's bytes, of which it keeps the levels that have no side above `limit`.
+    /// Starts a texture's upload, leaving out the mip levels with a side above `limit`.
     pub fn announce(&mut self, id: TextureId, source: &Arc<Texture>, limit: u32) {
         let sizes = (0..level_count(source.size())).map(|level| level_size(source.size(), level));
         let kept = sizes.filter(|size| size[0].max(size[1]) <= limit);
@@ -209,7 +210,7 @@ impl Textures {
         });
     }
 
-    /// Uploads a texture's bytes as far as `end`, unless they are in already.
+    /// Continues a texture's upload as far as byte `end`.
     pub fn fill(&mut self, gpu: &Gpu, id: TextureId, end: usize) {
         let Some(entry) = self.entries.get_mut(&id) else { return };
         if let Some(views) = entry.upload.as_mut().and_then(|upload| upload.fill(gpu, end)) {
@@ -246,7 +247,7 @@ impl Textures {
         self.entries.get(&id).is_some_and(|entry| entry.holds_light)
     }
 
-    /// Makes a texture one that pictures of this size and format are copied to.
+    /// Gives a texture a render target of this size and format, for a camera's output.
     pub fn film(&mut self, gpu: &Gpu, id: TextureId, size: [u32; 2], format: wgpu::TextureFormat) {
         let filmed = &mut self.entries.entry(id).or_default().filmed;
         let shape = |it: &wgpu::Texture| ([it.width(), it.height()], it.format());

@@ -1,4 +1,4 @@
-//! The device's time in each pass, from timestamps that are read a frame later.
+//! Measures each pass's GPU time, from timestamps that are read a frame later.
 
 use super::device::Gpu;
 use crate::Pass;
@@ -7,21 +7,21 @@ use crate::Pass;
 const SPANS: u32 = 256;
 const BYTES: u64 = 2 * SPANS as u64 * wgpu::QUERY_SIZE as u64;
 
-/// One frame's timestamps, on their way back.
+/// One frame's timestamps, awaiting readback.
 struct Readback {
     buffer: wgpu::Buffer,
-    /// For each span, its pass's place in the list.
+    /// The index of the pass that each span belongs to.
     owners: Vec<usize>,
 }
 
 pub(super) struct Timer {
-    /// With the buffer that it resolves to. None if the device has no clock.
+    /// The query set and its resolve buffer. `None` if the device has no timestamp queries.
     queries: Option<(wgpu::QuerySet, wgpu::Buffer)>,
-    /// This frame's, and the one of the frame before.
+    /// The current frame's readback, and the previous frame's.
     readbacks: [Readback; 2],
-    /// The running pass's place in the list.
+    /// The index of the running pass.
     pub owner: Option<usize>,
-    /// For each pass, its milliseconds in all frames.
+    /// Each pass's total milliseconds over all frames.
     sums: Vec<f64>,
     frames: u32,
 }
@@ -50,7 +50,7 @@ impl Timer {
         }
     }
 
-    /// The first of two queries, for the start and the end of some of the running pass's work.
+    /// Allocates a start and an end query for the running pass, and returns the index of the first.
     pub fn span(&mut self) -> Option<(&wgpu::QuerySet, u32)> {
         let owners = &mut self.readbacks[0].owners;
         let (queries, _) = self.queries.as_ref().filter(|_| owners.len() < SPANS as usize)?;
@@ -58,7 +58,7 @@ impl Timer {
         Some((queries, 2 * (owners.len() as u32 - 1)))
     }
 
-    /// Ends a frame's commands by sending its timestamps back.
+    /// Ends a frame's commands by resolving its timestamps for readback.
     pub fn end_frame(&mut self, encoder: &mut wgpu::CommandEncoder) {
         let Readback { buffer, owners } = &self.readbacks[0];
         if let Some((queries, resolved)) = self.queries.as_ref().filter(|_| !owners.is_empty()) {
@@ -70,7 +70,7 @@ impl Timer {
         self.readbacks.swap(0, 1);
     }
 
-    /// Takes in the timestamps of the frame before the latest, which the device must have finished.
+    /// Reads the timestamps of the frame before the latest, which the device must have finished.
     pub fn collect(&mut self, gpu: &Gpu, passes: &[Pass]) {
         let Readback { buffer, owners } = &mut self.readbacks[0];
         if owners.is_empty() {

@@ -1,7 +1,7 @@
 //! The persistent instance buffer: each slot's latest transform.
 //!
-//! A frame's changes are scattered all over it, so they go up as one list, and a compute pass puts
-//! each in its place.
+//! A frame's changes are scattered over the buffer, so they are uploaded as one list, and a compute
+//! pass copies each to its slot.
 
 use super::buffer::GrowingBuffer;
 use super::device::Gpu;

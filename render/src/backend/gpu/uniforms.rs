@@ -1,4 +1,4 @@
-//! The values that a game's own shaders can ask for by name.
+//! The uniform values that a game's custom shaders can declare by name.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use super::views::ViewData;
 use crate::Settings;
 use crate::program::{Program, UNIFORM_BYTES};
 
-/// A program's uniforms: from its material's values, or else the settings', or else the engine's.
+/// A program's uniforms. The material's values come first, then the settings', then the engine's.
 pub(super) fn fill(
     program: &Program,
     own: &BTreeMap<String, Vec<f32>>,

@@ -1,4 +1,4 @@
-//! One view on the device: its camera, its lights, its draws and those of its shadows.
+//! The GPU data of one view: its camera, lights, draws and shadow maps.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3};
@@ -45,10 +45,10 @@ struct ShadowRow {
 
 const SHADOW_ROWS: usize = (MOST_MAPS[0] + MOST_MAPS[1]) as usize;
 
-/// All that it takes to draw the objects of a view.
+/// The GPU side of a [`ViewDraws`].
 pub(super) struct SightData {
     pub frame: wgpu::Buffer,
-    /// The slots that the draws are runs of.
+    /// The objects' slots in draw order, as an instance vertex buffer.
     pub order: GrowingBuffer,
     pub draws: Vec<Draw>,
     pub blended: Vec<Draw>,
@@ -64,7 +64,7 @@ impl SightData {
         }
     }
 
-    /// `shared` has what does not depend on the view.
+    /// `shared` supplies the fields that do not depend on the view.
     fn update(&mut self, gpu: &Gpu, sight: &Sight, shared: FrameRow) {
         let view = &sight.view;
         self.order.write(gpu, 0, &sight.order);
@@ -92,9 +92,9 @@ impl SightData {
 
 pub(super) struct ViewData {
     pub view: View,
-    /// What the picture is cleared to.
+    /// The clear colour.
     pub background: wgpu::Color,
-    /// As in the packet.
+    /// The packet's game time and real frame time, in seconds.
     pub time: f32,
     pub dt: f32,
     pub lights: Lights,

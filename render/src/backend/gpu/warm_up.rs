@@ -1,4 +1,4 @@
-//! Uses every pipeline of a chain once, as some drivers put off compiling until then.
+//! Runs every pipeline of a chain once, since some drivers compile a pipeline only on first use.
 
 use std::sync::Arc;
 
@@ -62,7 +62,7 @@ fn some_of_everything(settings: &Settings) -> Packet {
     packet
 }
 
-/// A cube in each style, as it is and mirrored.
+/// A cube of each material class, both plain and mirrored.
 fn cubes() -> Sight {
     let mut sight = Sight::default();
     sight.view.size = [8, 8];

@@ -3,18 +3,17 @@
 use super::device::Gpu;
 use crate::RenderError;
 
-/// Colours are computed as seen on screen, so they must be stored without conversion.
+/// Shaders output sRGB values, so the format must store them without conversion.
 const FORMATS: [wgpu::TextureFormat; 2] =
     [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
 
-/// A swap chain can fail to build while its window is being resized. This many failures in a row
-/// are something worse.
+/// A swap chain can fail to build during a resize. More consecutive failures than this are a fault.
 const TOLERATED_FAILURES: u32 = 100;
 
 pub(super) struct Window {
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
-    /// Whether the swap chain is as `config` says.
+    /// Whether the swap chain matches `config`.
     configured: bool,
     failures: u32,
 }
@@ -50,7 +49,8 @@ impl Window {
         self.config.format.remove_srgb_suffix()
     }
 
-    /// Has `draw` fill the window's next picture, and shows it, unless the window cannot take one.
+    /// Calls `draw` with the next swap chain image, and presents it. `None` if no image is
+    /// available.
     pub fn show<T>(
         &mut self,
         gpu: &Gpu,

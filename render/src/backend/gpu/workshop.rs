@@ -1,5 +1,5 @@
-//! Builds the pipelines of materials' own shaders on another thread, so that a level that brings a
-//! new shader holds up no frame.
+//! Compiles the pipelines of materials' custom shaders on another thread, so that a level with a
+//! new shader stalls no frame.
 
 use std::sync::{Arc, Weak};
 use std::thread::{self, JoinHandle};
@@ -9,12 +9,12 @@ use crate::program::Program;
 
 pub(super) type Pipelines = Vec<wgpu::RenderPipeline>;
 
-/// Makes a pass's pipelines for some WGSL. None if the device refuses it.
+/// Builds a pass's pipelines from a material's WGSL, or `None` if the device rejects it.
 pub(super) type Recipe = dyn Fn(&str) -> Option<Pipelines> + Send + Sync;
 
 pub(super) struct Workshop {
     recipe: Arc<Recipe>,
-    /// Each stays while anything holds its program.
+    /// An entry is kept for as long as its program is alive.
     built: Vec<(Weak<Program>, Option<Pipelines>)>,
     building: Option<(Arc<Program>, JoinHandle<Option<Pipelines>>)>,
 }
@@ -34,7 +34,7 @@ impl Workshop {
         found.map(|(_, pipelines)| pipelines)
     }
 
-    /// Goes on with the programs that the scene's materials have, one at a time.
+    /// Collects a finished compile, and starts the next that the scene needs. One runs at a time.
     pub fn follow(&mut self, frame: &Frame) {
         self.built.retain(|(known, _)| known.strong_count() > 0);
         loop {

@@ -8,7 +8,7 @@ use crate::backend::gpu::step::{Fullscreen, Input};
 use crate::backend::gpu::target::Target;
 use crate::{OcclusionMethod, Quality};
 
-/// A noisy estimate, and the depth at which it was made.
+/// The format of a noisy estimate and its view depth.
 const ESTIMATES: TextureFormat = TextureFormat::Rg32Float;
 const OCCLUSION: TextureFormat = TextureFormat::R8Unorm;
 
@@ -63,7 +63,7 @@ impl GpuPass for AmbientOcclusion {
             OcclusionMethod::Hbao => (&self.hbao, &self.ssao),
         };
         if frame.fresh {
-            // Some drivers compile a pipeline at its first use, which must not be in play.
+            // Some drivers compile a pipeline on first use, which would stall a later frame.
             frame.fullscreen(other, estimates, &inputs);
         }
         frame.fullscreen(chosen, estimates, &inputs);

@@ -1,10 +1,10 @@
-// Each of 4 x 4 neighbouring estimates turns its samples another way, and `resolve` averages just
-// such a block, so the pattern cancels. All positions are in view space.
+// Each estimate in a 4 x 4 block rotates its samples differently, and `resolve` averages exactly
+// one such block, so the noise cancels. All positions are in view space.
 
 struct Search {
     radius: f32,
     intensity: f32,
-    // What rises less steeply than this from a surface does not shade it.
+    // The sine of the bias angle. Occluders below it are ignored.
     least_sine: f32,
     samples: u32,
     // The pixels from one estimate to the next.
@@ -16,17 +16,17 @@ const WIDEST: f32 = 0.3;
 const GOLDEN: f32 = 0.618034;
 
 @group(2) @binding(0) var<uniform> search: Search;
-// The share of light that arrives, and the depth in metres.
+// The unoccluded fraction, and the view depth in metres.
 @group(2) @binding(1) var estimates: texture_2d<f32>;
 
-// What is drawn at a pixel, or at the nearest one that the picture has.
+// The view-space position at a pixel, which is clamped to the picture.
 fn point_at(pixel: vec2f) -> vec3f {
     let middle: vec2f = floor(clamp(pixel, vec2f(), frame.size - 1.0)) + 0.5;
     let ahead: f32 = view_depth(textureLoad(depth_map, vec2u(middle), 0));
     return view_position(middle / frame.size, min(ahead, 1e9));
 }
 
-// The step along the surface to a neighbouring pixel, on the side that does not leave the surface.
+// The surface's derivative along `axis`, taken on the side with the smaller depth step.
 fn tangent(pixel: vec2f, point: vec3f, axis: vec2f) -> vec3f {
     let back: vec3f = point - point_at(pixel - axis);
     let ahead: vec3f = point_at(pixel + axis) - point;
@@ -38,9 +38,9 @@ fn tangent(pixel: vec2f, point: vec3f, axis: vec2f) -> vec3f {
 struct Site {
     pixel: vec2f,
     point: vec3f,
-    // From depth, as a normal map would make a flat wall shade itself.
+    // Reconstructed from depth, since a normal map would make a flat wall occlude itself.
     normal: vec3f,
-    // In metres, and in pixels.
+    // The search radius in metres, and then in pixels.
     radius: f32,
     reach: f32,
     // Two numbers from 0 to 1.
@@ -72,7 +72,7 @@ fn heading(turns: f32) -> vec2f {
     return vec2f(cos(2.0 * PI * turns), sin(2.0 * PI * turns));
 }
 
-// The share of some points in the hemisphere above a surface that nothing near hides.
+// The unoccluded fraction of sample points in the hemisphere above the surface.
 @fragment
 fn ssao(estimate: Pixel) -> @location(0) vec2f {
     let it: Site = site_of(estimate.position.xy);
@@ -115,7 +115,7 @@ fn hbao(estimate: Pixel) -> @location(0) vec2f {
             let sine: f32 = dot(path, it.normal) / span;
             let nearness: f32 = saturate(1.0 - span * span / (it.radius * it.radius));
             hidden += max(sine - horizon, 0.0) * nearness;
-            // What is out of reach hides nothing, and neither what lies beyond it.
+            // A sample outside the radius neither occludes nor raises the horizon.
             horizon = select(horizon, max(horizon, sine), nearness > 0.0);
         }
     }

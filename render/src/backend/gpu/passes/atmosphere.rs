@@ -1,12 +1,12 @@
-//! Keeps the tables from which shading reads the sky, its light and its fog (Hillaire 2020).
+//! Computes the lookup tables for the sky, its ambient light and its fog (Hillaire 2020).
 //!
 //! ```text
 //! the air                          transmittance > multiple scattering
 //! the sun's and the eye's height   sky > sky blurred for each roughness;  fog;  sunlight
 //! ```
 //!
-//! A row is made again only when what it depends on has changed. No table depends on where the camera
-//! looks or on the sun's bearing and colour, so most frames do no work here.
+//! A row is recomputed only when its inputs change. No table depends on the camera's direction or
+//! on the sun's azimuth and colour, so most frames do no work here.
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
@@ -20,7 +20,7 @@ use crate::color::linear_from_srgb;
 
 /// The eye is kept within the air, in metres above the sea.
 const HEIGHTS: std::ops::RangeInclusive<f32> = 1.0..=9e4;
-/// The eye's height is rounded to so many steps in each doubling, which no one can tell apart.
+/// The eye's height is quantised to this many steps per doubling, too fine to notice.
 const HEIGHT_STEPS: f32 = 32.0;
 
 /// `Air` in atmosphere.wgsl.
@@ -35,7 +35,7 @@ struct Air {
     multiple: f32,
 }
 
-/// `Outlook` in atmosphere.wgsl.
+/// `SkyParams` in atmosphere.wgsl.
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 struct Outlook {
@@ -48,7 +48,7 @@ struct Outlook {
     steps: u32,
 }
 
-/// A texture, and the step that fills it.
+/// A lookup table, and the pipeline that fills it.
 struct Table {
     step: Compute,
     view: TextureView,
@@ -63,7 +63,7 @@ pub(super) struct Atmosphere {
     sky_view: Target,
     summarise: Compute,
     sky: wgpu::Buffer,
-    /// What the tables were made for.
+    /// The inputs from which the tables were last computed.
     made: Option<(Air, Outlook)>,
 }
 
@@ -122,7 +122,7 @@ impl GpuPass for Atmosphere {
     }
 }
 
-/// What this frame's tables depend on, in kilometres.
+/// The inputs of this frame's tables, in kilometres.
 fn wanted(frame: &Frame) -> (Air, Outlook) {
     let settings = &frame.settings.atmosphere;
     let air = Air {

@@ -1,11 +1,11 @@
-// Fills the tables that sky.wgsl reads. Lengths are in kilometres, and light is that of a sun of
-// strength 1, which gives an irradiance of pi. The sun's bearing is +X.
+// Fills the lookup tables that sky.wgsl reads. Lengths are in kilometres. The sun has intensity 1,
+// which gives an irradiance of pi, and its azimuth is +X.
 
 const PLANET: f32 = 6360.0;
 const THICKNESS: f32 = 100.0;
-// From the ground, how far off the top of the air is along the horizon.
+// The distance from the ground to the top of the atmosphere, along the horizon.
 const LONGEST: f32 = sqrt(THICKNESS * (2.0 * PLANET + THICKNESS));
-// What the ozone absorbs where it is densest.
+// Ozone's absorption at its peak density.
 const OZONE: vec3f = vec3f(0.650e-3, 1.881e-3, 0.085e-3);
 
 struct Air {
@@ -18,31 +18,33 @@ struct Air {
 }
 
 struct Outlook {
-    // The eye's.
+    // The eye's height above sea level.
     height: f32,
-    // Of the sun's elevation.
+    // The sine of the sun's elevation.
     sun_sine: f32,
     sun_radius: f32,
     fog: f32,
     brightness: f32,
     ambient: f32,
-    // Along a ray of the sky.
+    // The ray-marching steps for the sky.
     steps: u32,
 }
 
 @group(2) @binding(0) var<uniform> air: Air;
 @group(2) @binding(1) var<uniform> outlook: Outlook;
-// The share of light that gets out to space, by the length of its way and by height.
+// Transmittance to space, by path length and by height.
 @group(2) @binding(2) var transmittance: texture_2d<f32>;
-// The mean over all directions of light that has been scattered, by the sun's elevation and by height.
+// Scattered light averaged over all directions, by the sun's elevation and by height.
 @group(2) @binding(3) var multiple: texture_2d<f32>;
-// `sky_view`.
+// The unblurred sky: `sky_view` in sky.wgsl.
 @group(2) @binding(4) var sharp: texture_2d<f32>;
 @group(2) @binding(5) var<storage, read_write> summary: Sky;
 @group(2) @binding(6) var result: texture_storage_2d<rgba16float, write>;
 @group(2) @binding(7) var result_3d: texture_storage_3d<rgba16float, write>;
 
-// Geometry. It works from heights, as a float cannot hold a metre beside the planet's radius.
+// Geometry works from heights, since an f32 cannot resolve a metre at the planet's radius.
+//
+// The distance to the horizon.
 
 // The distance to the horizon.
 fn sight_range(height: f32) -> f32 {
@@ -66,7 +68,7 @@ fn to_ground(height: f32, sine: f32) -> f32 {
     return range * range / max(sqrt(max(rise * rise - range * range, 0.0)) - rise, 1e-6);
 }
 
-// The height at a distance along a ray. Below the sea the air is as it is on it.
+// The height at a distance along a ray, clamped to the atmosphere.
 fn height_along(height: f32, sine: f32, span: f32) -> f32 {
     let start: f32 = PLANET + height;
     let gain: f32 = span * (span + 2.0 * start * sine);
@@ -89,7 +91,7 @@ fn medium_at(height: f32) -> Medium {
     let rayleigh: vec3f = air.rayleigh * exp(-height / 8.0);
     let mie: f32 = air.mie * exp(-height / 1.2);
     let ozone: vec3f = OZONE * air.ozone * saturate(1.0 - abs(height - 25.0) / 15.0);
-    // Haze absorbs a tenth of what it stops.
+    // Haze absorbs a tenth of the light that it intercepts.
     return Medium(rayleigh, mie, rayleigh + mie / 0.9 + ozone + 1e-9);
 }
 
@@ -108,13 +110,12 @@ fn scattered_at(height: f32, sun_sine: f32) -> vec3f {
     return look_up(multiple, vec2f(0.5 + 0.5 * signed_root(sun_sine), sqrt(height / THICKNESS)));
 }
 
-// Rays.
 
 struct Ray {
-    // What the air sends back along it, and the share of what lies beyond that comes through.
+    // The in-scattered light along the ray, and the ray's transmittance.
     light: vec3f,
     through: vec3f,
-    // What it would send back if light of 1 came from all sides.
+    // The in-scattered light under a uniform illumination of 1.
     echo: vec3f,
 }
 
@@ -129,11 +130,11 @@ fn sun_sine_along(course: Course, span: f32) -> f32 {
     return dot(normalize(vec3f(0.0, PLANET + course.height, 0.0) + course.direction * span), course.to_sun);
 }
 
-// A stretch of air `span` long, by what it scatters toward the eye of sunlight and of other light.
+// Integrates a segment of length `span`, given its scattered sunlight and its ambient light.
 fn extend(ray: ptr<function, Ray>, medium: Medium, span: f32, sunlit: vec3f, diffuse: vec3f) {
     let depth: vec3f = medium.extinction * span;
     let through: vec3f = exp(-depth);
-    // The integral of what comes through, which for thin air would be lost to rounding.
+    // The integral of transmittance. In thin air the exact form would be lost to rounding.
     let weight: vec3f = (*ray).through * span * select((1.0 - through) / depth, vec3f(1.0), depth < vec3f(1e-3));
     (*ray).light += (sunlit + diffuse * (medium.rayleigh + medium.mie)) * weight;
     (*ray).echo += (medium.rayleigh + medium.mie) * weight;
@@ -179,7 +180,7 @@ fn sunlit_ground(sun_sine: f32) -> vec3f {
     return air.ground * sunlight_at(0.0, sun_sine) * saturate(sun_sine);
 }
 
-// The tables.
+// A texel's coordinate in its table, from 0 at the first texel to 1 at the last.
 
 // Where a texel is in its table, from 0 at the first to 1 at the last.
 fn place_of(id: vec2u, size: vec2u) -> vec2f {
@@ -196,12 +197,12 @@ fn course_at(place: vec2f) -> Course {
     return Course(outlook.height, vec3f(level.x, sin(elevation), level.y), from_sine(outlook.sun_sine));
 }
 
-// The point of so many that are spread evenly over a square.
+// Point `index` of a Fibonacci lattice of `count` points on the unit square.
 fn spread(index: u32, count: u32) -> vec2f {
     return vec2f((f32(index) + 0.5) / f32(count), fract(f32(index) * 0.618034));
 }
 
-// The direction at an angle from +Z, by its cosine, and so many turns about it.
+// A direction, from the cosine of its angle to +Z and its azimuth in turns.
 fn polar(cosine: f32, turns: f32) -> vec3f {
     return vec3f(vec2f(cos(2.0 * PI * turns), sin(2.0 * PI * turns)) * from_sine(cosine).x, cosine);
 }
@@ -221,8 +222,8 @@ fn transmit(@builtin(global_invocation_id) id: vec3u) {
     textureStore(result, id.xy, vec4f(exp(-depth), 1.0));
 }
 
-// Light that is scattered again is taken to go all ways alike, and to be the same nearby. Each further
-// scattering then returns the same share of it, which sums as a geometric series.
+// Multiple scattering is assumed isotropic and locally uniform. Each further bounce then returns
+// the same fraction, so the bounces sum as a geometric series.
 @compute @workgroup_size(8, 8)
 fn scatter_again(@builtin(global_invocation_id) id: vec3u) {
     const RAYS: u32 = 48u;

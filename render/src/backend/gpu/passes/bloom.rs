@@ -1,20 +1,20 @@
-//! Spreads a share of each pixel's light: down a pyramid of ever smaller pictures, and up again.
+//! Bloom: downsamples the picture through a mip pyramid, and upsamples it again.
 //!
-//! Each level has an equal part in the glow, which so falls with the square of distance, as glare in
-//! an eye does. There is no threshold, and every filter's weights sum to 1, so light is conserved.
+//! Each level contributes equally, so the glow falls off with the square of distance, like glare in
+//! an eye. There is no threshold, and every filter's weights sum to 1, so energy is conserved.
 
 use super::{Frame, GpuPass, Setup};
 use crate::backend::gpu::step::{Compute, Fullscreen, Input};
 use crate::backend::gpu::target::{HDR, Pyramid};
 
-/// Enough for a glow as wide as the greatest picture.
+/// Enough levels for a glow as wide as the largest picture.
 const LEVELS: usize = 12;
 
 pub(super) struct Bloom {
     shrink: Compute,
     grow: Compute,
     combine: Fullscreen,
-    /// The picture at each size, and the glow of that size and all smaller ones.
+    /// The downsampled pictures, and the accumulated glow at each size.
     pyramids: [Pyramid; 2],
 }
 

@@ -1,9 +1,9 @@
-// A texel lies over exactly four of the level before, also where a side is odd. Stretching a level
+// A texel covers exactly four of the previous level, even where a side is odd. Stretching a level
 // to fit would make a small light's glow pulse as it moves.
 
 @group(2) @binding(0) var source: texture_2d<f32>;
 @group(2) @binding(1) var result: texture_storage_2d<rgba16float, write>;
-// How much of the result is from `source`.
+// The weight of `source` in the result.
 @group(2) @binding(2) var<uniform> share: f32;
 
 // The weights are 1 3 3 1, across and down.

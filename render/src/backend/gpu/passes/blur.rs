@@ -1,4 +1,4 @@
-//! A Gaussian blur, across and then down.
+//! A separable Gaussian blur.
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
@@ -8,7 +8,7 @@ use super::{Frame, GpuPass, Setup};
 use crate::backend::gpu::step::{Fullscreen, Input};
 use crate::backend::gpu::target::{HDR, Target};
 
-/// The kernel ends at so many standard deviations, which hold 99.7% of it.
+/// The kernel's radius in standard deviations, which covers 99.7% of its weight.
 const REACH: f32 = 3.0;
 const TAPS: usize = (REACH * crate::Blur::WIDEST) as usize / 2;
 
@@ -28,7 +28,7 @@ impl Kernel {
         let weight = |texel: f32| (-0.5 * (texel / sigma).powi(2)).exp();
         let count = (REACH * sigma / 2.0).ceil() as usize;
         let mut kernel = Self { count: count as u32, total: 1.0, ..Self::zeroed() };
-        // A sample between two texels weighs them both, which halves the samples.
+        // One bilinear sample between two texels weighs both, which halves the sample count.
         for (pair, tap) in kernel.taps[..count].iter_mut().enumerate() {
             let near = 2.0 * pair as f32 + 1.0;
             let both = weight(near) + weight(near + 1.0);

@@ -1,4 +1,4 @@
-//! Shows a channel in place of the picture. Every list with a G-buffer ends with it, unnamed.
+//! Shows a G-buffer channel in place of the picture. Appended to every list that has a G-buffer.
 
 use super::{Frame, GpuPass, Setup};
 use crate::backend::gpu::step::{Fullscreen, Input};

@@ -1,6 +1,6 @@
-//! Measures the picture's brightness with a histogram, and moves the exposure toward what suits it.
+//! Auto exposure: measures luminance with a histogram, and adapts the exposure toward it.
 //!
-//! The exposure never leaves the device, so no frame waits for it.
+//! The exposure stays on the GPU, so no frame waits for a readback.
 
 use std::collections::BTreeMap;
 
@@ -33,7 +33,7 @@ pub(super) struct Exposure {
     count: Compute,
     adapt: Compute,
     histogram: wgpu::Buffer,
-    /// `Eye` in exposure.wgsl, for the main view and for each camera's target.
+    /// `Adaptation` in exposure.wgsl, for the main view and for each camera's target.
     eyes: BTreeMap<Option<TextureId>, wgpu::Buffer>,
 }
 

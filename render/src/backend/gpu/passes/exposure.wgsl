@@ -2,7 +2,7 @@
 const BINS: u32 = 128u;
 const DARKEST: f32 = -15.75;
 const BINS_A_STOP: f32 = 4.0;
-// A sample splits this among its two nearest bins, so the average is finer than a bin.
+// A sample's weight, split between its two nearest bins so that the average is finer than a bin.
 const VOTES: f32 = 256.0;
 
 struct Metering {
@@ -10,19 +10,19 @@ struct Metering {
     grid: vec2u,
     // The least and the greatest exposure.
     stops: vec2f,
-    // The part of the samples, from dark to bright, that is averaged.
+    // The low and high percentiles between which samples are averaged.
     shares: vec2f,
-    // The share of the way that this frame goes when darkening, and when brightening.
+    // This frame's interpolation factors for darkening and for brightening.
     steps: vec2f,
     key: f32,
     fresh: u32,
 }
 
 struct Eye {
-    // First, as it is what later passes read.
+    // Must be first: later passes read it as `auto_exposure`.
     gain: f32,
     stops: f32,
-    // Whether it has yet seen any light.
+    // Whether any light has been measured yet.
     opened: u32,
 }
 
@@ -36,7 +36,7 @@ var<workgroup> tile: array<atomic<u32>, BINS>;
 fn count(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) bin: u32) {
     let uv: vec2f = (vec2f(id.xy) + 0.5) / vec2f(metering.grid);
     let light: f32 = luminance(textureSampleLevel(picture, linear_sampler, uv, 0.0).rgb);
-    // Black has no vote, or an empty background would blow out whatever stands before it.
+    // Black is ignored, or an empty background would overexpose the foreground.
     if all(id.xy < metering.grid) && light > exp2(DARKEST) {
         let place: f32 = clamp((log2(light) - DARKEST) * BINS_A_STOP, 0.0, f32(BINS) - 1.001);
         let upper: u32 = u32(round(fract(place) * VOTES));

@@ -1,4 +1,4 @@
-//! Draws and lights every object in one go.
+//! Forward shading: draws and lights every object in one pass.
 
 use super::{Frame, GpuPass, Setup};
 use crate::backend::gpu::frame::{attach, attach_depth};
@@ -11,12 +11,12 @@ const BACKDROP: &str = "@fragment fn fill(pixel: Pixel) -> @location(0) vec4f { 
 
 pub(super) struct Forward {
     solid: Surfaces,
-    /// None if another pass draws what is blended.
+    /// `None` if the `transparent` pass draws the transparent objects.
     blended: Option<Surfaces>,
     /// Draws the sky, if there is one.
     backdrop: Option<Fullscreen>,
     depth: Target,
-    /// What is drawn to and then resolved, if there are several samples to a pixel.
+    /// The MSAA target, if multisampling is on.
     multisampled: Option<Target>,
 }
 
@@ -61,7 +61,7 @@ impl GpuPass for Forward {
         };
         let depth = self.depth.sized(frame.gpu, frame.size);
         let mut depths = attach_depth(depth, true);
-        // Only lines read a depth of several samples.
+        // Only debug lines read multisampled depth.
         if let Some(ops) = depths.as_mut().and_then(|it| it.depth_ops.as_mut())
             && depth.texture().sample_count() > 1
             && frame.scene.sketch.line_ends == 0

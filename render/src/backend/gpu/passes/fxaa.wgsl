@@ -1,5 +1,5 @@
-// A slanted edge is drawn as a staircase. A pixel on it finds the two ends of its stair, and takes in
-// as much of the pixel across the edge as a straight line through the stairs would cover.
+// A slanted edge is rasterised as a staircase. A pixel on it finds both ends of its stair, and
+// blends in as much of the pixel across the edge as a straight line through the stairs would cover.
 
 struct Smoothing {
     threshold: f32,
@@ -8,7 +8,7 @@ struct Smoothing {
     steps: u32,
 }
 
-// Less contrast than this is no edge, however dark its sides are.
+// The least contrast that counts as an edge, however dark its sides are.
 const FAINTEST_EDGE: f32 = 1.0 / 32.0;
 
 @group(2) @binding(0) var<uniform> smoothing: Smoothing;
@@ -21,7 +21,7 @@ fn luma_at(pixel: vec2f) -> f32 {
     return dot(color_at(pixel), vec3f(0.299, 0.587, 0.114));
 }
 
-// How far along an edge its luma leaves `level` by more than `margin`, and by how much it does.
+// The distance along an edge at which luma differs from `level` by `margin`, and that difference.
 fn stair_end(start: vec2f, along: vec2f, level: f32, margin: f32) -> vec2f {
     var end: vec2f = vec2f();
     for (var turn: u32 = 0u; turn < smoothing.steps && abs(end.y) < margin; turn++) {

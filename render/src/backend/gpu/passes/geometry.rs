@@ -1,4 +1,4 @@
-//! Draws what is opaque into the G-buffer, whose channels screen.wgsl describes.
+//! Draws opaque objects into the G-buffer, whose layout screen.wgsl describes.
 
 use wgpu::TextureFormat;
 
@@ -7,13 +7,13 @@ use crate::backend::gpu::frame::{attach, attach_depth};
 use crate::backend::gpu::surfaces::{Job, Surfaces, SurfacesDesc};
 use crate::backend::gpu::target::{DEPTH, HDR, Target};
 
-/// As wgpu counts them these come to 32 bytes a pixel, which is its default limit.
+/// By wgpu's count these formats take 32 bytes a pixel, which is its default limit.
 const FORMATS: [TextureFormat; 4] =
     [TextureFormat::Rgba8UnormSrgb, HDR, TextureFormat::Rgba8UnormSrgb, HDR];
 
 pub(super) struct Geometry {
     surfaces: Surfaces,
-    /// Whether no other pass draws what is blended.
+    /// True if the list has no `transparent` pass, so transparent objects are dithered here.
     takes_blended: bool,
     maps: [Target; 4],
     depth: Target,

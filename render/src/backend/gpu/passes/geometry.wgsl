@@ -1,4 +1,4 @@
-// As screen.wgsl describes them.
+// screen.wgsl describes the layout.
 struct GBuffer {
     @location(0) albedo: vec4f,
     @location(1) normal: vec4f,

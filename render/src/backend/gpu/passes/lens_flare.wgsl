@@ -1,4 +1,4 @@
-// A "place" is measured from the picture's middle, in heights of the picture.
+// A `place` is relative to the picture's centre, in units of the picture's height.
 
 struct Lens {
     threshold: f32,
@@ -30,7 +30,7 @@ const GHOSTS: array<vec4f, 8> = array(
 fn pick(pixel: Pixel) -> @location(0) vec4f {
     let light: vec3f = around(picture, pixel.position.xy * 4.0, 1.0);
     let level: f32 = max(luminance(light), 1e-9);
-    // It fades toward the edges, so that a flare does not pop as its light leaves the picture.
+    // Fades toward the edges, so that a flare does not pop as its light leaves the picture.
     let inset: vec2f = saturate(min(pixel.uv, 1.0 - pixel.uv) * 10.0);
     let excess: f32 = max(level - lens.threshold / auto_exposure, 0.0);
     return vec4f(light * (excess / level * inset.x * inset.y), 1.0);
@@ -51,7 +51,7 @@ fn flare_at(place: vec2f) -> vec3f {
         // The same light over a greater area is dimmer.
         ghosts += bright_at(place / scale) * ghost.rgb / (scale * scale);
     }
-    // What is one radius further in. Only a light near the middle makes a ring.
+    // The halo samples one radius further in, so only a light near the centre makes a ring.
     let inward: vec2f = place * (1.0 - lens.halo_radius / max(length(place), 1e-6));
     let centred: f32 = saturate(1.0 - length(inward) / lens.halo_radius);
     return ghosts * lens.ghost_strength + bright_at(inward) * (centred * lens.halo_strength);

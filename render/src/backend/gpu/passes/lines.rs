@@ -1,4 +1,4 @@
-//! Draws debug lines over the finished picture. Every list ends with it, unnamed.
+//! Draws debug lines over the finished picture. Appended to every list.
 
 use super::{Frame, GpuPass, Setup};
 use crate::backend::gpu::frame::attach;

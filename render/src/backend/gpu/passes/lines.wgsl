@@ -10,7 +10,7 @@ fn place_end(@location(0) position: vec3f, @location(1) color: vec3f) -> End {
     return End(frame.clip_from_offset * vec4f(position - frame.eye, 1.0), color);
 }
 
-// A line is faint behind a surface. One that lies on a surface counts as before it.
+// A line is faint behind a surface. A line that lies on a surface counts as in front.
 @fragment
 fn fill_line(in: End) -> @location(0) vec4f {
     let surface: f32 = view_depth(textureLoad(depths, vec2u(in.clip.xy), 0));

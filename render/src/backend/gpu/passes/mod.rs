@@ -1,4 +1,4 @@
-//! The passes: a module and a WGSL file each. What each reads and writes is in [`Pass`].
+//! The render passes, each a module and a WGSL file. [`Pass`] declares their inputs and outputs.
 
 mod ambient_occlusion;
 mod atmosphere;
@@ -23,9 +23,9 @@ use super::frame::Frame;
 use super::setup::Setup;
 use crate::Pass;
 
-/// A pass on the device.
+/// The GPU side of a [`Pass`].
 pub(super) trait GpuPass {
-    /// Records its work. It builds no pipeline.
+    /// Records the pass's commands. Must not build a pipeline.
     fn draw(&mut self, frame: &mut Frame);
 }
 
@@ -49,7 +49,7 @@ pub(super) fn build(pass: &Pass, setup: &Setup) -> Box<dyn GpuPass> {
     }
 }
 
-/// Builds what is drawn over the finished picture of any list. The overlays are last.
+/// Builds the passes appended to every list. The overlay pass is last.
 pub(super) fn build_ending(setup: &Setup) -> Vec<Box<dyn GpuPass>> {
     let mut passes: Vec<Box<dyn GpuPass>> =
         vec![Box::new(lines::Lines::new(setup)), Box::new(overlay::Overlay::new(setup))];

@@ -1,4 +1,4 @@
-//! Draws the overlays over the finished picture. Every list ends with it, unnamed.
+//! Draws the overlays over the finished picture. Appended to every list.
 
 use glam::{UVec2, Vec2};
 

@@ -1,4 +1,4 @@
-// What an image's numbers mean.
+// How the image's texels are encoded.
 struct Coding {
     is_light: u32,
     is_premultiplied: u32,

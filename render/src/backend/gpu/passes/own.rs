@@ -1,4 +1,4 @@
-//! A game's own pass: its `effect`, run for each pixel.
+//! A game's custom pass, which runs the shader's `effect` for each pixel.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -15,7 +15,7 @@ fn run_effect(pixel: Pixel) -> @location(0) vec4f {
     return vec4f(storable(effect(pixel)), 1.0);
 }";
 
-/// Stands in for one that the device refuses.
+/// Replaces a shader that the device rejects.
 const UNCHANGED: &str = "fn effect(pixel: Pixel) -> vec3f { return textureLoad(picture, vec2u(pixel.position.xy), 0).rgb; }";
 
 pub(super) struct Own {
@@ -26,7 +26,7 @@ pub(super) struct Own {
 impl Own {
     pub fn new(setup: &Setup, program: &Arc<Program>) -> Self {
         let build = |shader: Shader| shader.fullscreen("run_effect", setup.format, None);
-        // It was checked under other constants than this list's.
+        // This can still fail: the shader was validated with other constants than this list's.
         let own = || setup.try_shader(&[&program.source, ENTRY]).map(build);
         let step = attempt(&setup.gpu.device, own).and_then(|built| {
             built.inspect_err(|(_, cause)| log::error!("{} is left out: {cause}", setup.name)).ok()

@@ -1,4 +1,4 @@
-//! Draws the depth that each shadow map sees. The frontend has chosen the maps and culled for them.
+//! Draws the shadow maps' depth. The frontend has already chosen the maps and culled for them.
 
 use super::{Frame, GpuPass, Setup};
 use crate::backend::gpu::device::Gpu;
@@ -8,7 +8,7 @@ use crate::backend::gpu::target::depth_layers;
 
 pub(super) struct Shadows {
     surfaces: Surfaces,
-    /// Made when a light first needs it, and again when more layers or another size is needed.
+    /// Created on first need, and again for more layers or another size.
     maps: Option<Maps>,
 }
 

@@ -1,4 +1,4 @@
-// Only what has holes needs this. Something blended casts a shadow where a mask would.
+// Only alpha-tested pipelines use this. A transparent material casts a shadow as if masked.
 @fragment
 fn cast_fragment(in: Fragment, @builtin(front_facing) is_clockwise: bool) {
     if surface_of(in, is_clockwise).opacity < material.cutoff {

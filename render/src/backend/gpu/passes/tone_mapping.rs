@@ -1,4 +1,4 @@
-//! From light to screen colours: exposure, a curve, and gamma.
+//! Maps HDR colour to the display's range: exposure, a tone curve, and gamma.
 
 use super::{Frame, GpuPass, Setup};
 use crate::backend::gpu::step::{Fullscreen, Input};

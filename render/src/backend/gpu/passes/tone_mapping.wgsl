@@ -34,7 +34,7 @@ fn screen_from_light(x: vec3f) -> vec3f {
     switch toning.curve {
         case 1u: { y = x / (1.0 + x); }
         case 2u: { y = x * (1.0 + x / 16.0) / (1.0 + x); }
-        // This curve and Unreal's have gamma in them.
+        // This curve and Unreal's include gamma.
         case 3u: {
             let z: vec3f = max(x - 0.004, vec3f());
             return z * (6.2 * z + 0.5) / (z * (6.2 * z + 1.7) + 0.06);
@@ -53,7 +53,7 @@ fn screen_from_light(x: vec3f) -> vec3f {
 fn tone(pixel: Pixel) -> @location(0) vec4f {
     let light: vec3f = textureLoad(picture, vec2u(pixel.position.xy), 0).rgb;
     let exposed: vec3f = max(storable(light * (auto_exposure * toning.gain)), vec3f(1e-9));
-    // Less than half a step of noise breaks up the bands in a sky, and leaves black and white alone.
+    // Dithering by under half an 8-bit step hides banding, and leaves black and white unchanged.
     let dither: f32 = (pixel_noise(pixel.position.xy) - 0.5) * (0.9 / 255.0);
     return vec4f(screen_from_light(exposed) + dither, 1.0);
 }

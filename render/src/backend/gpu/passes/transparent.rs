@@ -1,4 +1,4 @@
-//! Blends what is clear into the picture, from back to front. It shades as forward.wgsl does.
+//! Blends transparent objects into the picture, from back to front, with forward.wgsl's shading.
 
 use super::{Frame, GpuPass, Setup};
 use crate::backend::gpu::frame::{Channels, attach, attach_depth};

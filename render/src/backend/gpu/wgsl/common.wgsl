@@ -1,4 +1,4 @@
-// What every shader has: the view, two samplers, and colour spaces.
+// Included in every shader: the view's uniforms, two samplers, and colour conversions.
 //
 // An "offset" is a position in world axes but measured from the eye, which keeps it precise far from
 // the world's origin. View space is +X right, +Y up, +Z forward. Depth is reversed: 1 at the near
@@ -7,7 +7,7 @@
 // The list's constants come with it: LINEAR, HAS_SHADOWS, HAS_OCCLUSION and HAS_SKY.
 
 const PI: f32 = 3.14159265;
-// The most light that a pixel holds, a little below the greatest half float.
+// The largest value that a pixel holds, a little below the largest half float.
 const BRIGHTEST: f32 = 6e4;
 
 struct Frame {
@@ -16,7 +16,7 @@ struct Frame {
     eye: vec3f,
     // Game time, in seconds.
     time: f32,
-    // As light if LINEAR, and else as a screen colour.
+    // Linear if LINEAR, and otherwise sRGB.
     background: vec3f,
     orthographic: u32,
     // Toward the first directional light, and its colour times its intensity. Zero without one.
@@ -35,14 +35,14 @@ struct Frame {
 @group(0) @binding(1) var linear_sampler: sampler;
 @group(0) @binding(2) var nearest_sampler: sampler;
 
-// Like `normalize`, for vectors of any length, and zero for zero.
+// Like `normalize`, but safe for any length. Returns zero for a zero vector.
 fn unit(vector: vec3f) -> vec3f {
     let size: vec3f = abs(vector);
     let scaled: vec3f = vector / max(max(size.x, size.y), max(size.z, 1e-36));
     return scaled * inverseSqrt(max(dot(scaled, scaled), 1e-30));
 }
 
-// Three axes at right angles, of which the last is this one, of length 1 (Duff and others 2017).
+// An orthonormal basis whose last axis is the unit vector `z` (Duff and others 2017).
 fn basis(z: vec3f) -> mat3x3f {
     let side: f32 = select(-1.0, 1.0, z.z >= 0.0);
     let lean: vec2f = -z.xy / (side + z.z);
@@ -64,12 +64,12 @@ fn linear_from_srgb(color: vec3f) -> vec3f {
     return select(curved, color / 12.92, color <= vec3f(0.04045));
 }
 
-// Light that a half float can hold. One infinite pixel would spread through every blur.
+// Clamps a colour to what a half float holds. One infinite pixel would spread through every blur.
 fn storable(light: vec3f) -> vec3f {
     return select(vec3f(), min(light, vec3f(BRIGHTEST)), light > vec3f());
 }
 
-// How far ahead of the eye a value of the depth buffer is, in metres.
+// Converts a depth buffer value to view depth, in metres.
 fn view_depth(depth: f32) -> f32 {
     if frame.orthographic != 0u {
         return mix(frame.far, frame.near, depth);
@@ -83,7 +83,7 @@ fn view_position(uv: vec2f, ahead: f32) -> vec3f {
     return vec3f(across * select(ahead, 1.0, frame.orthographic != 0u), ahead);
 }
 
-// Where in the picture a point of view space is.
+// Projects a view-space position to the picture's uv.
 fn uv_of_view(position: vec3f) -> vec2f {
     let spread: vec2f = frame.slopes * select(position.z, 1.0, frame.orthographic != 0u);
     return position.xy / spread * vec2f(0.5, -0.5) + 0.5;
@@ -97,7 +97,7 @@ fn offset_from_view(position: vec3f) -> vec3f {
     return (vec4f(position, 0.0) * frame.view_from_offset).xyz;
 }
 
-// The direction in which the eye sees an offset.
+// The view direction: the unit vector from the eye toward an offset.
 fn sight(offset: vec3f) -> vec3f {
     if frame.orthographic != 0u {
         return offset_from_view(vec3f(0.0, 0.0, 1.0));
@@ -105,7 +105,7 @@ fn sight(offset: vec3f) -> vec3f {
     return normalize(offset);
 }
 
-// From 0 to 1, and evenly spread over any few neighbouring pixels (Jimenez 2014).
+// Interleaved gradient noise, from 0 to 1 (Jimenez 2014).
 fn pixel_noise(pixel: vec2f) -> f32 {
     return fract(52.9829189 * fract(dot(pixel, vec2f(0.06711056, 0.00583715))));
 }

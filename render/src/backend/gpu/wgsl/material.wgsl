@@ -1,5 +1,5 @@
 
-// From a fragment and its material to a `Surface`.
+// Evaluates a material at a fragment, giving a `Surface`.
 
 struct Material {
     albedo: vec3f,
@@ -25,17 +25,17 @@ const SURFACE_MAP: u32 = 8u;
 const TWO_SIDED: u32 = 16u;
 const BLENDED: u32 = 32u;
 const STOCHASTIC: u32 = 64u;
-// The roughness was given, and does not follow from an exponent.
+// The roughness is explicit, not derived from a specular exponent.
 const OWN_ROUGHNESS: u32 = 128u;
 
-// What a pipeline can do: read maps and show backs, discard, and blend.
+// The pipeline's variant: textured, alpha-tested, and alpha-blended.
 override MAPPED: bool = true;
 override CUT: bool = false;
 override BLENDS: bool = false;
 
-// Binding 0 is for the uniforms of a material's own shader, which has `paint` and `displace`.
+// Binding 0 is for the uniforms of a material's custom shader.
 @group(2) @binding(1) var map_sampler: sampler;
-// These two give light.
+// `base_map` and `emissive_map` sample as linear colour.
 @group(2) @binding(2) var base_map: texture_2d<f32>;
 @group(2) @binding(3) var emissive_map: texture_2d<f32>;
 @group(2) @binding(4) var normal_map: texture_2d<f32>;
@@ -47,17 +47,17 @@ fn has_flag(flag: u32) -> bool {
     return (material.flags & flag) != 0u;
 }
 
-// A screen colour in the terms that the list shades in.
+// Converts an sRGB colour to the list's working colour space.
 fn working(color: vec3f) -> vec3f {
     return select(color, linear_from_srgb(color), LINEAR);
 }
 
-// Likewise for light.
+// Converts a linear colour to the list's working colour space.
 fn working_light(light: vec3f) -> vec3f {
     return select(srgb_from_linear(light), light, LINEAR);
 }
 
-// A place on the maps, and how far it moves from one pixel to the next, across and down.
+// A texture coordinate, with its screen-space derivatives.
 struct MapPlace {
     uv: vec2f,
     across: vec2f,
@@ -95,10 +95,11 @@ fn read_map(map: texture_2d<f32>, place: MapPlace) -> vec4f {
     return sum;
 }
 
-// Where a ray from the eye meets the height map. `to_eye` is along red, green and the normal.
+// Parallax occlusion mapping: the uv where the view ray meets the height map. `to_eye` is in
+// tangent space.
 //
-// It fades out over the distances at which the relief shrinks from four pixels to one, and takes
-// about a step for every two pixels that the ray crosses.
+// The effect fades out as the relief shrinks from four pixels to one. The search takes about one
+// step for every two pixels that the ray crosses.
 fn parallax_uv(start: MapPlace, to_eye: vec3f) -> vec2f {
     let pixel: f32 = max(min(length(start.across), length(start.down)), 1e-9);
     let depth: f32 = material.parallax * smoothstep(1.0, 4.0, material.parallax / pixel);
@@ -109,7 +110,7 @@ fn parallax_uv(start: MapPlace, to_eye: vec3f) -> vec2f {
     let stride: f32 = 1.0 / clamp(ceil(0.5 * length(path) / pixel), 4.0, 32.0);
     var place: MapPlace = start;
     var sunk: f32 = 0.0;
-    // How far the ray is above the map, now and a step before.
+    // The ray's height above the height map, at this step and the previous one.
     var clearance: vec2f = vec2f();
     loop {
         place.uv = start.uv + path * sunk;
@@ -174,8 +175,8 @@ fn surface_of(in: Fragment, is_clockwise: bool) -> Surface {
     return paint(in, it);
 }
 
-// The surface of a fragment, which is discarded if it is a hole. Where something blended cannot be
-// blended, as much of it as is clear becomes a fine pattern of holes.
+// A fragment's surface, after the alpha test. In a pass that cannot blend, a transparent material
+// is dithered by its opacity.
 fn solid_surface(in: Fragment, is_clockwise: bool) -> Surface {
     let surface: Surface = surface_of(in, is_clockwise);
     if CUT {

@@ -1,4 +1,6 @@
-// From a mesh's vertices to its fragments, for every pass that draws objects.
+// The vertex stage of every pass that draws meshes.
+//
+// A transform is four columns of three.
 
 // Four columns of three.
 alias Transform = array<f32, 12>;
@@ -10,19 +12,19 @@ struct Vertex {
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
     @location(2) uv: vec2f,
-    // Toward a normal map's red. Its green is along `cross(normal, tangent.xyz) * tangent.w`.
+    // Along a normal map's red. Its green is along `cross(normal, tangent.xyz) * tangent.w`.
     @location(3) tangent: vec4f,
-    // A screen colour, and opacity.
+    // An sRGB colour, and opacity.
     @location(4) color: vec4f,
 }
 
-// In world axes.
+// Directions are in world space.
 struct Fragment {
     @builtin(position) clip: vec4f,
     // The position, measured from the eye.
     @location(0) offset: vec3f,
     @location(1) normal: vec3f,
-    // The vertex's colour and opacity times the material's. The colour is light if LINEAR.
+    // The vertex's colour and opacity times the material's. The colour is linear if LINEAR.
     @location(2) color: vec4f,
     // With the material's scale and offset.
     @location(3) uv: vec2f,

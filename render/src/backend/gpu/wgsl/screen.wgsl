@@ -1,5 +1,5 @@
-// What a fullscreen or compute step has besides common.wgsl: all that earlier passes have written.
-// A step's own inputs are in group 2 as well, from binding 0.
+// The outputs of earlier passes, included in every fullscreen and compute shader. A shader's own
+// inputs are in group 2 as well, from binding 0.
 
 @group(2) @binding(32) var picture: texture_2d<f32>;
 @group(2) @binding(33) var depth_map: texture_depth_2d;
@@ -7,12 +7,12 @@
 @group(2) @binding(34) var albedo_map: texture_2d<f32>;
 // The normal in world axes, and roughness.
 @group(2) @binding(35) var normal_map: texture_2d<f32>;
-// What a surface reflects head-on unless it is metal, and metalness.
+// The reflectance of a non-metal at normal incidence, and metalness.
 @group(2) @binding(36) var specular_map: texture_2d<f32>;
 @group(2) @binding(37) var emissive_map: texture_2d<f32>;
-// In red, the share of ambient light that arrives. It may be of any size.
+// The unoccluded fraction of ambient light, in red. The texture may have any size.
 @group(2) @binding(38) var occlusion_map: texture_2d<f32>;
-// What `toneMapping` multiplies the picture by.
+// The factor by which `toneMapping` multiplies the picture.
 @group(2) @binding(39) var<storage, read> auto_exposure: f32;
 
 struct Pixel {
@@ -27,7 +27,7 @@ fn fullscreen(@builtin(vertex_index) corner: u32) -> Pixel {
     return Pixel(vec4f(uv * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0), 0.0, 1.0), uv);
 }
 
-// The mean of four samples, each `reach` across and down from a place. Both are in texels.
+// The mean of four samples, at the corners `reach` from `place`. Both are in texels.
 fn around(map: texture_2d<f32>, place: vec2f, reach: f32) -> vec3f {
     let size: vec2f = vec2f(textureDimensions(map));
     let box: vec4f = vec4f(place - reach, place + reach) / size.xyxy;

@@ -1,12 +1,14 @@
 // The lighting of a surface, for the forward, lighting and transparent passes alike.
 //
-// If LINEAR, it is Cook-Torrance (GGX, Smith, Schlick) over Lambert. A light's colour has pi folded
-// in, so that at 1 it makes a white surface that faces it white. Otherwise it is Squirrel's
-// Blinn-Phong, in screen colours.
+// If LINEAR, the model is Cook-Torrance (GGX, Smith, Schlick) over Lambert. A light's colour has pi
+// folded in, so at intensity 1 a white surface that faces it is white. Otherwise the model is
+// Squirrel's Blinn-Phong, in sRGB.
+//
+// Directional, point and spot lights share one struct.
 
 // The three kinds differ only in their numbers.
 struct Light {
-    // A place with `w` 1, or the direction of a light infinitely far away with `w` 0.
+    // A position with `w` 1, or the direction toward a directional light with `w` 0.
     source: vec4f,
     axis: vec3f,
     // The strength is `cone_slope * cosine + cone_bias`, clamped, by the cosine from the axis.
@@ -14,17 +16,17 @@ struct Light {
     diffuse: vec3f,
     cone_bias: f32,
     ambient: vec3f,
-    // One over the distance at which it ends.
+    // The reciprocal of the light's range.
     per_range: f32,
     attenuation: vec2f,
-    // Its shadow maps: the first, and how many.
+    // The index of the light's first shadow map, and its number of maps.
     shadow: vec2u,
 }
 
 struct Lighting {
-    // The first so many lights reach everywhere. The sun is the first of them, if there is one.
+    // The number of unbounded lights, which come first. The sun, if any, is light 0.
     global_count: u32,
-    // The clusters of the others, across, down and deep. Zero if there are none.
+    // The size of the cluster grid for the bounded lights. Zero if there are none.
     columns: u32,
     rows: u32,
     slices: u32,
@@ -38,10 +40,10 @@ struct Lighting {
 }
 
 @group(1) @binding(0) var<storage, read> lighting: Lighting;
-// For each cluster, and one more, the place in this array at which its lights' numbers start.
+// Each cluster's start offset in this array, then an end offset, then the light indices.
 @group(1) @binding(1) var<storage, read> clusters: array<u32>;
 
-// What is the same for every light at one point.
+// The terms of a shading point that are the same for every light.
 struct Receiver {
     offset: vec3f,
     pixel: vec2f,
@@ -49,7 +51,7 @@ struct Receiver {
     to_eye: vec3f,
     facing_eye: f32,
     diffuse: vec3f,
-    // The reflectance head-on and at a grazing angle, and over all directions of light.
+    // The reflectance at normal and at grazing incidence, and integrated over the hemisphere.
     head_on: vec3f,
     grazing: f32,
     mirrored: vec3f,
@@ -78,12 +80,12 @@ fn receiver_of(surface: Surface, offset: vec3f, pixel: vec2f) -> Receiver {
     let edge: f32 = min(fit.x * fit.x, exp2(-9.28 * it.facing_eye)) * fit.x + fit.y;
     let shares: vec2f = vec2f(-1.04, 1.04) * edge + fit.zw;
     it.mirrored = saturate(it.head_on * shares.x + it.grazing * shares.y);
-    // What is mirrored does not enter the surface.
+    // Specularly reflected light does not reach the diffuse layer.
     it.diffuse = surface.albedo * (1.0 - surface.metalness) * (1.0 - it.mirrored);
     return it;
 }
 
-// What reaches the eye of a light of strength 1 that is above the surface.
+// The light reflected toward the eye from a light of intensity 1 above the surface.
 fn reflected(it: Receiver, to_light: vec3f, facing: f32) -> vec3f {
     let halfway: vec3f = unit(to_light + it.to_eye);
     let aligned: f32 = clamp(dot(it.normal, halfway), 1e-20, 1.0);
@@ -100,7 +102,7 @@ fn reflected(it: Receiver, to_light: vec3f, facing: f32) -> vec3f {
     return (it.diffuse + fresnel * (distribution * visibility)) * facing;
 }
 
-// The lights that reach a point and not everywhere, as a run of `clusters`.
+// The range of `clusters` that lists the bounded lights at a point.
 fn cluster_at(offset: vec3f, pixel: vec2f) -> vec2u {
     let depth: f32 = max(view_from_offset(offset).z, 1e-9);
     let slice: u32 = u32(max(log2(depth) * lighting.slice_scale + lighting.slice_bias, 0.0));
@@ -113,7 +115,7 @@ fn cluster_at(offset: vec3f, pixel: vec2f) -> vec2u {
     return vec2u(clusters[cluster], clusters[cluster + 1u]);
 }
 
-// What the eye sees of a surface at an offset. `pixel` is its place in the picture.
+// The lit colour of a surface at an offset. `pixel` is its position in the picture.
 fn shade(surface: Surface, offset: vec3f, pixel: vec2f) -> vec3f {
     let it: Receiver = receiver_of(surface, offset, pixel);
     let run: vec2u = cluster_at(offset, pixel);
@@ -159,7 +161,7 @@ fn shade(surface: Surface, offset: vec3f, pixel: vec2f) -> vec3f {
     return storable(seen);
 }
 
-// What the eye sees at `uv` if nothing is drawn there.
+// The background colour at `uv`.
 fn backdrop(uv: vec2f) -> vec3f {
     if HAS_SKY {
         return storable(sky_background(sight(offset_from_view(view_position(uv, 1.0)))));

@@ -1,13 +1,13 @@
 
-// How much of a light arrives, by its shadow maps. This is called only if HAS_SHADOWS.
+// Shadow map lookups. Called only if HAS_SHADOWS.
 
 struct ShadowMap {
     clip_from_offset: mat4x4f,
-    // Its square of the layer.
+    // The map's square within its layer.
     origin: vec2f,
     side: f32,
     layer: u32,
-    // For a cascade, the depths in the view over which it gives way to the next.
+    // For a cascade, the view depths over which it blends into the next.
     fade: vec2f,
     // The bias times the width of a texel, at a distance of 1 from a spot or point light.
     gap: f32,
@@ -17,16 +17,16 @@ struct ShadowMap {
 @group(1) @binding(3) var shadow_depths: texture_depth_2d_array;
 @group(1) @binding(4) var shadow_sampler: sampler_comparison;
 
-// Half of a Poisson disc, whose other half lies opposite. Any first few are evenly spread too.
+// Half of a Poisson disc, whose other half is its mirror image. Every prefix is evenly spread too.
 const POISSON_DISC: array<vec2f, 8> = array(
     vec2f(0.569, -0.158), vec2f(0.192, 0.687), vec2f(-0.760, -0.425), vec2f(-0.419, 0.768),
     vec2f(-0.190, -0.180), vec2f(-0.813, 0.518), vec2f(0.963, 0.032), vec2f(-0.190, 0.390),
 );
 
-// Percentage-closer filtering. The disc is turned at each pixel, which makes fine noise of bands.
+// Percentage-closer filtering. The disc is rotated at each pixel, which trades banding for noise.
 fn filter_shadow(map: ShadowMap, it: Receiver, facing: f32) -> f32 {
-    // The steeper a surface is to the light, the further it is lifted, so that it clears itself
-    // over all of the disc.
+    // Normal offset: it grows with the slope to the light, so that the surface does not shadow
+    // itself anywhere in the disc.
     let steepness: f32 = sqrt(saturate(1.0 - facing * facing));
     let texels: f32 = 0.5 + (lighting.shadow_softness + 1.0) * steepness;
     let lift: f32 = texels * map.gap * (map.clip_from_offset * vec4f(it.offset, 1.0)).w;
