@@ -113,8 +113,7 @@ fn serve(name: &str, [high, normal, low]: &[Receiver<Work>; 3]) {
             recv(normal) -> work => work,
             recv(low) -> work => work,
         };
-        // Once the handles are gone, an empty queue returns at once while others may still hold
-        // jobs.
+        // With no handles left, an empty queue returns at once while others may hold jobs.
         work.ok().or_else(|| normal.recv().ok()).or_else(|| low.recv().ok())
     };
     while let Some(work) = next() {

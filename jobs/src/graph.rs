@@ -22,7 +22,7 @@ pub enum GraphError {
     /// The first task depends on the second, which does not exist.
     Unknown(String, String),
     /// These tasks are in a dependency cycle, or depend on one.
-    Circle(Vec<String>),
+    Cycle(Vec<String>),
 }
 
 /// Tasks in waves. Each is in the earliest wave that its dependencies allow, in the order given.
@@ -37,15 +37,15 @@ impl<T: Send> TaskGraph<T> {
         let names = |specs: &[TaskSpec<T>]| specs.iter().map(|spec| spec.name.clone()).collect();
         let known: Vec<String> = names(&waiting);
         for spec in &waiting {
-            if let Some(need) = spec.after.iter().find(|need| !known.contains(need)) {
-                return Err(GraphError::Unknown(spec.name.clone(), need.clone()));
+            if let Some(dep) = spec.after.iter().find(|dep| !known.contains(dep)) {
+                return Err(GraphError::Unknown(spec.name.clone(), dep.clone()));
             }
         }
         let mut graph = Self { tasks: Vec::new(), waves: Vec::new() };
         while !waiting.is_empty() {
             let unfinished = names(&waiting);
             let free =
-                |spec: &mut TaskSpec<T>| !spec.after.iter().any(|need| unfinished.contains(need));
+                |spec: &mut TaskSpec<T>| !spec.after.iter().any(|dep| unfinished.contains(dep));
             let start = graph.tasks.len();
             let mut cost = Duration::ZERO;
             for spec in waiting.extract_if(.., free) {
@@ -53,7 +53,7 @@ impl<T: Send> TaskGraph<T> {
                 graph.tasks.push(spec.task);
             }
             if graph.tasks.len() == start {
-                return Err(GraphError::Circle(unfinished));
+                return Err(GraphError::Cycle(unfinished));
             }
             graph.waves.push((start..graph.tasks.len(), cost));
         }
@@ -90,7 +90,7 @@ mod tests {
     fn graph(tasks: &[(&'static str, &[&str])]) -> Result<TaskGraph<&'static str>, GraphError> {
         let specs = tasks.iter().map(|&(name, after)| TaskSpec {
             name: name.into(),
-            after: after.iter().map(|&need| need.into()).collect(),
+            after: after.iter().map(|&dep| dep.into()).collect(),
             cost: Duration::from_millis(1),
             task: name,
         });
@@ -108,8 +108,8 @@ mod tests {
 
     #[test]
     fn impossible_orders_are_named() {
-        let circle = graph(&[("a", &["b"]), ("b", &["a"]), ("c", &[])]).err();
-        assert_eq!(circle, Some(GraphError::Circle(vec!["a".into(), "b".into()])));
+        let cycle = graph(&[("a", &["b"]), ("b", &["a"]), ("c", &[])]).err();
+        assert_eq!(cycle, Some(GraphError::Cycle(vec!["a".into(), "b".into()])));
         let unknown = graph(&[("a", &["z"])]).err();
         assert_eq!(unknown, Some(GraphError::Unknown("a".into(), "z".into())));
     }

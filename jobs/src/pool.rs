@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 /// Waking a sleeping worker takes about 20 µs, so work below twice that runs inline.
-const WORTH_SHARING: Duration = Duration::from_micros(40);
+const MIN_PARALLEL_WORK: Duration = Duration::from_micros(40);
 
 /// Deep enough for game code that recurses as freely as it would on a main thread.
 const STACK_BYTES: usize = 8 << 20;
@@ -90,8 +90,8 @@ impl JobPool {
         job: impl Fn(usize, &mut T) + Sync,
     ) {
         let job = |(index, item)| job(index, item);
-        if self.shares(items.len(), work) {
-            self.spread(items.par_iter_mut().enumerate(), job);
+        if self.should_parallelise(items.len(), work) {
+            self.run_parallel(items.par_iter_mut().enumerate(), job);
         } else {
             items.iter_mut().enumerate().for_each(job);
         }
@@ -107,9 +107,9 @@ impl JobPool {
     ) {
         let job = |(index, (a, b))| job(index, a, b);
         let pieces = first.len().div_ceil(first_len);
-        if self.shares(pieces.min(second.len().div_ceil(second_len)), work) {
+        if self.should_parallelise(pieces.min(second.len().div_ceil(second_len)), work) {
             let first = first.par_chunks_mut(first_len);
-            self.spread(first.zip(second.par_chunks_mut(second_len)).enumerate(), job);
+            self.run_parallel(first.zip(second.par_chunks_mut(second_len)).enumerate(), job);
         } else {
             let first = first.chunks_mut(first_len);
             first.zip(second.chunks_mut(second_len)).enumerate().for_each(job);
@@ -118,7 +118,7 @@ impl JobPool {
 
     /// Runs both closures, in parallel if `work`, the shorter one's estimated time, is worth it.
     pub fn join(&self, work: Duration, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
-        if self.shares(2, work) {
+        if self.should_parallelise(2, work) {
             self.parallel(|| rayon::join(first, second));
         } else {
             first();
@@ -144,11 +144,11 @@ impl JobPool {
         self.frame.broadcast(|_| ThreadTime::try_now().map_or(Duration::ZERO, used))
     }
 
-    fn shares(&self, jobs: usize, work: Duration) -> bool {
-        jobs > 1 && work >= WORTH_SHARING && self.workers() > 1
+    fn should_parallelise(&self, jobs: usize, work: Duration) -> bool {
+        jobs > 1 && work >= MIN_PARALLEL_WORK && self.workers() > 1
     }
 
-    fn spread<I: IndexedParallelIterator>(&self, jobs: I, job: impl Fn(I::Item) + Sync) {
+    fn run_parallel<I: IndexedParallelIterator>(&self, jobs: I, job: impl Fn(I::Item) + Sync) {
         // Left alone, rayon stops splitting early, and one slow piece then holds up the frame.
         self.parallel(|| jobs.with_max_len(1).for_each(&job));
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use crate::Form;
+use crate::CookedShape;
 
 /// A body's id, chosen by the caller: a slot in the low 32 bits, a generation in the high 32.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -87,7 +87,7 @@ pub enum Shape {
     /// A convex hull or a triangle mesh.
     Mesh {
         /// The prebuilt geometry.
-        form: Form,
+        cooked: CookedShape,
         /// Scales the geometry. A negative component mirrors it.
         scale: Vec3,
     },

@@ -6,7 +6,7 @@ use crate::{BodyId, Pose};
 
 /// A character's upright capsule. Up is +Y.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Walker {
+pub struct CharacterCapsule {
     /// The character's own body, which its queries ignore.
     pub body: BodyId,
     /// The capsule's centre.
@@ -27,7 +27,7 @@ pub struct Walker {
 
 /// The motion that a [`CharacterCapsule`] attempts in one step.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Stride {
+pub struct MoveInput {
     /// The displacement. Its horizontal part is applied first, and then the vertical.
     pub motion: Vec3,
     /// The character starts on the ground, and so climbs steps and follows the ground down.
@@ -38,7 +38,7 @@ pub struct Stride {
 
 /// The outcome of a [`MoveInput`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Walked {
+pub struct MoveResult {
     /// The capsule's new centre.
     pub position: Vec3,
     /// The body that the character stands on.

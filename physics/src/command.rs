@@ -38,8 +38,7 @@ pub enum Action {
         /// The new rotation, if it changes.
         rotation: Option<Quat>,
     },
-    /// A kinematic body gets there during the next step, carrying what stands on it. Any other
-    /// body is teleported.
+    /// Moves a kinematic body during the next step, with its load. Other bodies are teleported.
     MoveTo {
         /// The new position. With `None`, the body follows its linear velocity.
         position: Option<Vec3>,

@@ -8,19 +8,19 @@
 mod body;
 mod character;
 mod command;
-mod form;
+mod controller;
+mod cooked;
 mod limits;
 mod module;
 mod output;
 mod query;
 mod rapier;
 mod service;
-mod walk;
 
 pub use body::{BodyDesc, BodyId, BodyState, Motion, Parts, Pose, Shape};
-pub use character::{Ground, Stride, Walked, Walker};
+pub use character::{CharacterCapsule, Ground, MoveInput, MoveResult};
 pub use command::{Action, Command};
-pub use form::Form;
+pub use cooked::CookedShape;
 pub use module::{ModulePhysics, Solids};
 pub use output::{Contact, Moved, StepOutput};
 pub use query::{Filter, RayHit};

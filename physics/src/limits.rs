@@ -58,6 +58,16 @@ pub(crate) fn pose(at: Option<Vec3>, facing: Option<Quat>, fallback: Pose) -> Po
     }
 }
 
+/// A new body's pose, with the identity for any part that is not finite.
+pub(crate) fn initial_pose(value: Pose) -> Pose {
+    pose(Some(value.position), Some(value.rotation), Pose::default())
+}
+
+/// `None` if either part is not finite.
+pub(crate) fn checked_pose(value: Pose) -> Option<Pose> {
+    Some(Pose { position: position(value.position)?, rotation: rotation(value.rotation)? })
+}
+
 /// A point of a shape.
 pub(crate) fn point(value: Vec3) -> Vec3 {
     // Adding zero turns -0 into 0, so that equal points have equal bits.
@@ -75,8 +85,8 @@ pub(crate) fn shape(value: &Shape) -> Shape {
         Shape::Capsule { radius, half_height } => {
             Shape::Capsule { radius: size(radius), half_height: size(half_height) }
         }
-        Shape::Mesh { ref form, scale } => Shape::Mesh {
-            form: form.clone(),
+        Shape::Mesh { ref cooked, scale } => Shape::Mesh {
+            cooked: cooked.clone(),
             scale: scale.map(|factor| number(factor, -MAX_SIZE, MAX_SIZE, 1.0)),
         },
         Shape::Compound(ref parts) if parts.is_empty() => BodyDesc::default().shape,

@@ -50,7 +50,6 @@ pub struct Contact {
     pub point: Vec3,
     /// A unit vector from `bodies[0]` toward `bodies[1]`. Zero in an end.
     pub normal: Vec3,
-    /// The collision's impulse along the normal, in newton seconds. Zero in an end, and for a
-    /// trigger.
+    /// The impulse along the normal, in newton seconds. Zero in an end, and for a trigger.
     pub impulse: f32,
 }

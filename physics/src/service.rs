@@ -6,7 +6,8 @@ use glam::Vec3;
 use scurry_module::Touch;
 
 use crate::{
-    BodyId, BodyState, Command, Filter, Pose, RayHit, Shape, StepOutput, Stride, Walked, Walker,
+    BodyId, BodyState, CharacterCapsule, Command, Filter, MoveInput, MoveResult, Pose, RayHit,
+    Shape, StepOutput,
 };
 
 /// A world of rigid bodies. The same calls give the same bits at any thread count.
@@ -46,10 +47,10 @@ pub trait Physics: Send + Sync {
     fn overlap(&self, shape: Shape, pose: Pose, filter: Filter, out: &mut Vec<BodyId>);
 
     /// Computes where a character's move would end, among the current bodies. Changes nothing.
-    fn walk(&self, walker: Walker, stride: Stride) -> Walked;
+    fn move_character(&self, capsule: CharacterCapsule, input: MoveInput) -> MoveResult;
 
     /// Computes where a character ends up when its `ground` carries it by `offset`.
-    fn carry(&self, walker: Walker, offset: Vec3, ground: BodyId) -> Vec3;
+    fn carry(&self, capsule: CharacterCapsule, offset: Vec3, ground: BodyId) -> Vec3;
 
     /// Appends the current contact points, for debug drawing.
     fn touches(&self, out: &mut Vec<Touch>);

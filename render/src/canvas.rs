@@ -9,7 +9,7 @@ use glam::UVec2;
 use parking_lot::Mutex;
 
 /// The largest texture side that every GPU supports.
-const GREATEST_SIDE: u32 = 8192;
+const MAX_SIDE: u32 = 8192;
 
 /// A paintable image for overlays, in sRGB with premultiplied alpha.
 ///
@@ -28,7 +28,7 @@ struct Paint {
     /// Counts the patches taken so far.
     version: u64,
     /// The corners of the region painted since the latest patch.
-    wet: Option<[UVec2; 2]>,
+    dirty: Option<[UVec2; 2]>,
 }
 
 /// A rectangle of a canvas to upload.
@@ -46,13 +46,13 @@ pub struct CanvasError(String);
 impl Canvas {
     /// A transparent canvas of `[width, height]` pixels, each from 1 to 8,192.
     pub fn new(size @ [width, height]: [u32; 2]) -> Result<Self, CanvasError> {
-        if !size.iter().all(|side| (1..=GREATEST_SIDE).contains(side)) {
+        if !size.iter().all(|side| (1..=MAX_SIDE).contains(side)) {
             return Err(CanvasError(format!(
-                "a canvas cannot be {width} x {height}: its sides are 1 to {GREATEST_SIDE} pixels"
+                "a canvas cannot be {width} x {height}: its sides are 1 to {MAX_SIDE} pixels"
             )));
         }
         let rgba = bytemuck::zeroed_vec((width * height) as usize);
-        let paint = Mutex::new(Paint { rgba, version: 0, wet: None });
+        let paint = Mutex::new(Paint { rgba, version: 0, dirty: None });
         Ok(Self(Arc::new(Pixels { size: size.into(), paint })))
     }
 
@@ -61,8 +61,7 @@ impl Canvas {
         self.0.size.into()
     }
 
-    /// Replaces the rectangle whose top left corner is `origin`. `rgba` has four bytes to a pixel,
-    /// in rows from the top.
+    /// Replaces the rectangle with top left corner `origin`, by 8-bit RGBA rows from the top.
     pub fn paint(&self, origin: [u32; 2], size: [u32; 2], rgba: &[u8]) -> Result<(), CanvasError> {
         let (origin, size, whole): (UVec2, UVec2, UVec2) =
             (origin.into(), size.into(), self.0.size);
@@ -80,8 +79,8 @@ impl Canvas {
             for (y, row) in (origin.y..).zip(rgba.as_chunks().0.chunks(size.x as usize)) {
                 paint.rgba[(y * whole.x + origin.x) as usize..][..row.len()].copy_from_slice(row);
             }
-            let [least, greatest] = paint.wet.unwrap_or([origin, end]);
-            paint.wet = Some([least.min(origin), greatest.max(end)]);
+            let [least, greatest] = paint.dirty.unwrap_or([origin, end]);
+            paint.dirty = Some([least.min(origin), greatest.max(end)]);
         }
         Ok(())
     }
@@ -95,10 +94,10 @@ impl Canvas {
         let canvas_size = self.0.size;
         let mut paint = self.0.paint.lock();
         let is_current = *version == Some(paint.version);
-        let wet = paint.wet.take();
-        paint.version += u64::from(wet.is_some());
+        let dirty = paint.dirty.take();
+        paint.version += u64::from(dirty.is_some());
         *version = Some(paint.version);
-        let [origin, end] = if is_current { wet? } else { [UVec2::ZERO, canvas_size] };
+        let [origin, end] = if is_current { dirty? } else { [UVec2::ZERO, canvas_size] };
         let size = end - origin;
         let mut rgba = Vec::with_capacity(size.element_product() as usize);
         for start in (origin.y..end.y).map(|y| (y * canvas_size.x + origin.x) as usize) {

@@ -19,17 +19,17 @@
 
 mod backend;
 mod canvas;
-mod channel;
 mod color;
 mod error;
+#[cfg(any(test, feature = "fault-injection"))]
+mod fault_injection;
 mod frontend;
 mod image;
 mod light;
-mod mailbox;
 mod material;
 mod overlay;
 mod packet;
-mod placement;
+mod pass_resource;
 mod program;
 mod renderer;
 mod resource;
@@ -37,18 +37,21 @@ mod scratch;
 mod settings;
 #[cfg(test)]
 mod testing;
+mod transform_source;
 mod view;
 
 pub use backend::{BackendResources, WindowHandle, plain_vertices};
 pub use canvas::{Canvas, CanvasError};
 pub use error::RenderError;
+#[cfg(any(test, feature = "fault-injection"))]
+pub use fault_injection::Fault;
 pub use frontend::{Frontend, RecordStats};
 pub use image::Image;
 pub use light::{Light, LightKind};
-pub use overlay::{Overlay, OverlayVertex, Sketch};
+pub use overlay::{DebugDraw, Overlay, OverlayVertex};
 pub use packet::{Colliders, Packet};
-pub use placement::{PAGE, PlacedPage, Placements};
-pub use renderer::{Fault, Renderer};
+pub use renderer::Renderer;
 pub use resource::{BatchId, MaterialId, MeshId, MeshSource};
 pub use settings::*;
+pub use transform_source::{PAGE, TransformPage, TransformSource};
 pub use view::View;

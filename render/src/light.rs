@@ -7,9 +7,9 @@ use glam::Vec3;
 use crate::color::linear_from_srgb;
 
 /// A light without a range ends where it has faded to this, a quarter of an 8-bit step.
-const FAINTEST: f32 = 1.0 / 1024.0;
+const CUTOFF_INTENSITY: f32 = 1.0 / 1024.0;
 /// A light with a longer range counts as unbounded.
-const GREATEST_REACH: f32 = 1e6;
+const MAX_RANGE: f32 = 1e6;
 
 /// The type of a light source.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -80,27 +80,27 @@ impl Default for Light {
 
 impl Light {
     /// The diffuse and ambient colours times their intensities, in linear or in sRGB.
-    pub(crate) fn strengths(&self, linear: bool) -> [Vec3; 2] {
+    pub(crate) fn colors(&self, linear: bool) -> [Vec3; 2] {
         [(self.diffuse, self.intensity), (self.ambient, self.ambient_intensity)].map(
             |(color, intensity)| intensity * if linear { linear_from_srgb(color) } else { color },
         )
     }
 
     /// The distance at which the light has faded out. May be infinite.
-    pub(crate) fn reach(&self) -> f32 {
-        let [diffuse, ambient] = self.strengths(false);
-        let excess = ((diffuse.abs() + ambient.abs()).max_element() / FAINTEST).max(1.0);
+    pub(crate) fn effective_range(&self) -> f32 {
+        let [diffuse, ambient] = self.colors(false);
+        let excess = ((diffuse.abs() + ambient.abs()).max_element() / CUTOFF_INTENSITY).max(1.0);
         let [linear, quadratic] =
             [self.linear_attenuation, self.quadratic_attenuation].map(|it| it.max(0.0));
         // The root of `linear * d + quadratic * d * d = excess`.
         let faded = 2.0 * excess / (linear + (linear * linear + 4.0 * quadratic * excess).sqrt());
-        let reach = if self.range > 0.0 { self.range.min(faded) } else { faded };
-        let is_bounded = self.kind != LightKind::Directional && reach < GREATEST_REACH;
-        if is_bounded { reach } else { f32::INFINITY }
+        let range = if self.range > 0.0 { self.range.min(faded) } else { faded };
+        let is_bounded = self.kind != LightKind::Directional && range < MAX_RANGE;
+        if is_bounded { range } else { f32::INFINITY }
     }
 
     /// A bounding sphere of the volume lit within `range`.
-    pub(crate) fn bounds(&self, reach: f32) -> (Vec3, f32) {
+    pub(crate) fn bounds(&self, range: f32) -> (Vec3, f32) {
         let angle = self.outer_angle.max(0.0);
         let is_cone = self.kind == LightKind::Spot
             && self.ambient * self.ambient_intensity == Vec3::ZERO
@@ -110,6 +110,6 @@ impl Light {
             FRAC_PI_4.. => (angle.cos(), angle.sin()),
             _ => (0.5 / angle.cos(), 0.5 / angle.cos()),
         };
-        (self.position + self.direction.normalize_or_zero() * ahead * reach, radius * reach)
+        (self.position + self.direction.normalize_or_zero() * ahead * range, radius * range)
     }
 }

@@ -13,11 +13,11 @@ use crate::resource::TextureId;
 /// Selects a material's pipelines. Opaque draws go in this order, so that alpha-tested ones come
 /// when most of the depth buffer is filled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Style {
+pub(crate) enum MaterialClass {
     /// Opaque, with no maps.
     #[default]
-    Plain,
-    Mapped,
+    Untextured,
+    Textured,
     /// Opaque, with no back-face culling.
     TwoSided,
     Masked,
@@ -47,7 +47,7 @@ pub(crate) struct MaterialRow {
 #[derive(Clone)]
 pub(crate) struct MaterialDesc {
     pub row: MaterialRow,
-    pub style: Style,
+    pub class: MaterialClass,
     pub two_sided: bool,
     /// Base colour, emissive, normal and surface.
     pub maps: [Option<TextureId>; 4],
@@ -66,12 +66,12 @@ pub(crate) struct Sampling {
 
 impl MaterialDesc {
     pub fn new(material: &Material, maps: [Option<TextureId>; 4]) -> Self {
-        let style = match material.alpha_mode {
-            AlphaMode::Blend => Style::Blended,
-            AlphaMode::Mask => Style::Masked,
-            _ if material.double_sided => Style::TwoSided,
-            _ if maps != [None; 4] || material.shader.is_some() => Style::Mapped,
-            _ => Style::Plain,
+        let class = match material.alpha_mode {
+            AlphaMode::Blend => MaterialClass::Blended,
+            AlphaMode::Mask => MaterialClass::Masked,
+            _ if material.double_sided => MaterialClass::TwoSided,
+            _ if maps != [None; 4] || material.shader.is_some() => MaterialClass::Textured,
+            _ => MaterialClass::Untextured,
         };
         let roughness = material.roughness.or(material.roughness_map.as_ref().map(|_| 1.0));
         let [base, emissive, normal, surface] = maps.map(|map| map.is_some());
@@ -82,7 +82,7 @@ impl MaterialDesc {
             normal,
             surface,
             material.double_sided,
-            style == Style::Blended,
+            class == MaterialClass::Blended,
             material.stochastic_tiling,
             roughness.is_some(),
         ];
@@ -107,7 +107,7 @@ impl MaterialDesc {
         let sampling = Sampling { filter: material.texture_filter, wrap: material.texture_wrap };
         Self {
             row,
-            style,
+            class,
             two_sided: material.double_sided,
             maps,
             sampling,

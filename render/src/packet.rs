@@ -14,9 +14,9 @@ use scurry_module::{Collider, Solid, Touch};
 
 use crate::canvas::Patch;
 use crate::material::MaterialDesc;
-use crate::overlay::{Layers, LineEnd};
+use crate::overlay::{LineVertex, OverlayList};
 use crate::resource::TextureId;
-use crate::scratch::{Reused, Scratch};
+use crate::scratch::{RecycledVec, Scratch};
 use crate::{Light, MaterialId, MeshId, MeshSource, Settings, View};
 
 /// The description of one frame. Its buffers are reused from frame to frame.
@@ -24,18 +24,18 @@ use crate::{Light, MaterialId, MeshId, MeshSource, Settings, View};
 pub struct Packet {
     /// Carried out in order, before anything is drawn.
     pub(crate) commands: Vec<Command>,
-    pub(crate) main: Sight,
+    pub(crate) main: ViewDraws,
     /// The main view is empty, so the window needs only its overlays.
-    pub(crate) is_bare: bool,
+    pub(crate) overlays_only: bool,
     /// Render-to-texture views, drawn in order before the main view.
-    pub(crate) cameras: Reused<(TextureId, Sight)>,
+    pub(crate) cameras: RecycledVec<(TextureId, ViewDraws)>,
     pub(crate) lights: Vec<Light>,
     /// Positions and clip rectangles are fractions of the picture's size.
-    pub(crate) overlays: Layers<TextureId>,
+    pub(crate) overlays: OverlayList<TextureId>,
     /// Filled only for a renderer that [wants them](crate::Renderer::wants_colliders).
     pub colliders: Colliders,
     /// Debug lines, two vertices each.
-    pub(crate) lines: Vec<LineEnd>,
+    pub(crate) lines: Vec<LineVertex>,
     /// Game time, in seconds.
     pub time: f32,
     /// The real seconds since the frame before.
@@ -59,7 +59,7 @@ pub struct Colliders {
 
 /// A view, and the sorted draws of its visible objects.
 #[derive(Default)]
-pub(crate) struct Sight {
+pub(crate) struct ViewDraws {
     /// Already clamped.
     pub view: View,
     /// The visible objects' transforms that the backend lacks, by ascending slot. In a finished
@@ -72,13 +72,13 @@ pub(crate) struct Sight {
     /// The transparent draws, from back to front.
     pub blended: Vec<Draw>,
     /// The shadow maps for this view. The maps of one light are adjacent.
-    pub shadows: Reused<Shadow>,
+    pub shadows: RecycledVec<Shadow>,
 }
 
 /// One map of a light's shadow.
 #[derive(Default)]
 pub(crate) struct Shadow {
-    pub sight: Sight,
+    pub culled: ViewDraws,
     /// An index into the packet's lights.
     pub light: usize,
     pub tile: Tile,
@@ -106,7 +106,7 @@ pub(crate) enum Command {
     /// Starts a texture's upload. A new id shows the mip levels uploaded so far.
     SetTexture(TextureId, Arc<Texture>),
     /// Uploads a further range of a mesh's or texture's bytes.
-    Fill(Load, Range<usize>),
+    Upload(UploadId, Range<usize>),
     /// Updates a rectangle of a canvas. The first patch creates the texture.
     Paint(TextureId, Box<Patch>),
     RemoveMesh(MeshId),
@@ -117,7 +117,7 @@ pub(crate) enum Command {
 
 /// A resource that is uploaded under the budget.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Load {
+pub(crate) enum UploadId {
     Mesh(MeshId),
     Texture(TextureId),
 }
@@ -149,36 +149,37 @@ pub(crate) struct Draw {
 impl Packet {
     /// Adds a line to the debug lines already recorded.
     pub fn add_line(&mut self, ends: [Vec3; 2], color: Vec3) {
-        self.lines.extend(LineEnd::pair(ends, color));
+        self.lines.extend(LineVertex::pair(ends, color));
     }
 
     /// Moves the instances of all other views to the main one.
-    pub(crate) fn pool_instances(&mut self) {
-        let Sight { instances: all, shadows, .. } = &mut self.main;
-        shadows.iter_mut().for_each(|shadow| all.append(&mut shadow.sight.instances));
-        for (_, Sight { instances, shadows, .. }) in self.cameras.iter_mut() {
+    pub(crate) fn merge_instances(&mut self) {
+        let ViewDraws { instances: all, shadows, .. } = &mut self.main;
+        shadows.iter_mut().for_each(|shadow| all.append(&mut shadow.culled.instances));
+        for (_, ViewDraws { instances, shadows, .. }) in self.cameras.iter_mut() {
             all.append(instances);
-            shadows.iter_mut().for_each(|it| all.append(&mut it.sight.instances));
+            shadows.iter_mut().for_each(|it| all.append(&mut it.culled.instances));
         }
     }
 
     /// Every view, those of shadows included.
-    pub(crate) fn sights(&self) -> impl Iterator<Item = &Sight> {
-        let cameras = once(&self.main).chain(self.cameras.iter().map(|(_, sight)| sight));
-        cameras
-            .flat_map(|sight| once(sight).chain(sight.shadows.iter().map(|shadow| &shadow.sight)))
+    pub(crate) fn all_views(&self) -> impl Iterator<Item = &ViewDraws> {
+        let cameras = once(&self.main).chain(self.cameras.iter().map(|(_, culled)| culled));
+        cameras.flat_map(|culled| {
+            once(culled).chain(culled.shadows.iter().map(|shadow| &shadow.culled))
+        })
     }
 
     /// The bytes that the backend has to read.
     pub(crate) fn bytes(&self) -> usize {
         let filled = |command: &Command| match command {
-            Command::Fill(_, bytes) => bytes.len(),
+            Command::Upload(_, bytes) => bytes.len(),
             Command::Paint(_, patch) => size_of_val(&patch.rgba[..]),
             _ => 0,
         };
         self.commands.iter().map(filled).sum::<usize>()
             + size_of_val(&self.commands[..])
-            + self.sights().map(Sight::bytes).sum::<usize>()
+            + self.all_views().map(ViewDraws::bytes).sum::<usize>()
             + size_of_val(&self.lines[..])
             + size_of_val(&self.lights[..])
             + size_of_val(&self.overlays.vertices[..])
@@ -186,7 +187,7 @@ impl Packet {
     }
 }
 
-impl Sight {
+impl ViewDraws {
     fn bytes(&self) -> usize {
         size_of::<View>()
             + size_of_val(&self.instances[..])

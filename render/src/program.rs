@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use scurry_assets::json::{nearest, same_name};
 
-use crate::channel::Channel;
+use crate::pass_resource::PassResource;
 
 /// The size limit of a program's uniforms.
 pub(crate) const UNIFORM_BYTES: usize = 1024;
@@ -21,13 +21,13 @@ const EFFECT: &str = "fn effect(pixel: Pixel) -> vec3f";
 
 /// What a shader is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Role {
+pub(crate) enum ShaderRole {
     Material,
     Pass,
 }
 
 /// A shader error: the line, if it is in the game's source, and the cause.
-pub(crate) type Flaw = (Option<u32>, String);
+pub(crate) type ShaderError = (Option<u32>, String);
 
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Program {
@@ -37,7 +37,7 @@ pub(crate) struct Program {
     pub uniforms: String,
     pub fields: Vec<Field>,
     /// For a pass, the resources that earlier passes must have written.
-    pub reads: Vec<Channel>,
+    pub reads: Vec<PassResource>,
 }
 
 /// A number, a vector or a matrix among a program's uniforms.
@@ -59,17 +59,17 @@ pub(crate) enum Number {
 impl Program {
     /// Validates WGSL together with the engine's. Without `wgpu`, checks only that the required
     /// functions are defined.
-    pub fn new(text: &str, role: Role) -> Result<Self, Flaw> {
+    pub fn new(text: &str, role: ShaderRole) -> Result<Self, ShaderError> {
         let mut program =
-            Self { source: text.into(), reads: vec![Channel::Picture], ..Self::default() };
-        let lacking = HOOKS.iter().filter(|(name, _)| !defines(text, name));
-        let lacking: Vec<&str> = lacking.map(|&(_, stand_in)| stand_in).collect();
+            Self { source: text.into(), reads: vec![PassResource::Color], ..Self::default() };
+        let missing = HOOKS.iter().filter(|(name, _)| !defines(text, name));
+        let missing: Vec<&str> = missing.map(|&(_, default)| default).collect();
         let (is_usable, wanted) = match role {
-            Role::Pass => (defines(text, "effect"), EFFECT.into()),
-            Role::Material => {
-                program.source.extend(lacking.iter().flat_map(|stand_in| ["\n", stand_in]));
-                let heads = HOOKS.map(|(_, stand_in)| stand_in.split(" {").next().unwrap_or(""));
-                (lacking.len() < HOOKS.len(), heads.join("` or `"))
+            ShaderRole::Pass => (defines(text, "effect"), EFFECT.into()),
+            ShaderRole::Material => {
+                program.source.extend(missing.iter().flat_map(|default| ["\n", default]));
+                let heads = HOOKS.map(|(_, default)| default.split(" {").next().unwrap_or(""));
+                (missing.len() < HOOKS.len(), heads.join("` or `"))
             }
         };
         if !is_usable {
@@ -78,8 +78,7 @@ impl Program {
         #[cfg(feature = "wgpu")]
         crate::backend::gpu::reflect(&mut program, role).map_err(|(line, cause)| {
             match line.filter(|&line| line as usize > text.split('\n').count()) {
-                // The engine's WGSL is valid, so an error in it means that a hook's signature is
-                // wrong.
+                // The engine's WGSL is valid, so an error there means a wrong hook signature.
                 Some(_) => (None, format!("it must define `{wanted}`: {cause}")),
                 None => (line, cause),
             }
@@ -88,7 +87,7 @@ impl Program {
     }
 
     /// An error message for each value that matches no uniform, or has the wrong size.
-    pub fn misfits(&self, values: &BTreeMap<String, Vec<f32>>) -> impl Iterator<Item = String> {
+    pub fn mismatches(&self, values: &BTreeMap<String, Vec<f32>>) -> impl Iterator<Item = String> {
         let checked = values.iter().filter(|_| cfg!(feature = "wgpu"));
         checked.filter_map(|(name, numbers)| {
             let Some(field) = self.fields.iter().find(|it| same_name(&it.name, name)) else {
@@ -105,8 +104,7 @@ impl Program {
         })
     }
 
-    /// The uniform buffer's bytes. Each uniform takes the first of `values` with its name, and is
-    /// padded with zeros.
+    /// The uniforms' bytes. Each takes the first of `values` with its name, padded with zeros.
     pub fn fill<'a>(
         &self,
         values: impl Iterator<Item = (&'a str, &'a [f32])> + Clone,

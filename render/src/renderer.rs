@@ -1,63 +1,46 @@
 //! The render thread, and the engine's end of it.
 //!
-//! The thread owns the backend and sleeps on its queue. It ends at the first fault, which closes
-//! its channels, so whoever waits on one wakes up and fetches the cause by joining it.
+//! The thread owns the backend and sleeps on its request channel. It exits at the first fault,
+//! which disconnects its channels. A waiting caller then wakes, and joins the thread for the cause.
 
+use std::any::Any;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
+use crossbeam::channel::{Receiver, Select, Sender, bounded};
 use scurry_assets::{Handle, Texture};
 use scurry_jobs::panic_message;
 use scurry_module::{GraphicsRef, Library};
 use scurry_profiling::{name_thread, zone};
 
-use crate::backend::{Backend, ModuleBackend, NullBackend, Opener};
-use crate::mailbox::{Inbox, Outbox, mailbox};
-use crate::resource::TextureId;
+use crate::backend::{Backend, BackendFactory, ModuleBackend, NullBackend};
 use crate::{BackendResources, Frontend, Image, Packet, RenderError, Settings};
 
 /// One packet is recorded while the other is drawn.
 const PACKETS: usize = 2;
 
-/// A fault that [`Renderer::provoke`] can cause.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fault {
-    /// The render thread panics.
-    Panic,
-    /// The device is destroyed under the backend.
-    DeviceLoss,
-}
-
-/// Runs on the caller's thread at each start, and does what has to be done there.
-type Preparer = Box<dyn Fn() -> Result<Opener, RenderError> + Send + Sync>;
+/// Runs on the caller's thread at each start, since a window's surface must be created there.
+type Launcher = Box<dyn Fn() -> Result<BackendFactory, RenderError> + Send + Sync>;
 
 #[expect(clippy::large_enum_variant, reason = "a boxed packet would be an allocation a frame")]
 enum Request {
     Draw(Packet),
-    Prepare(Arc<Settings>),
-    Capture,
-    ReadTarget(TextureId),
-    Resources,
-    Provoke(Fault),
+    Call(Call),
 }
 
-/// The render thread's ends of the channels that it answers on.
-struct Replies {
-    drawn: Outbox<Packet>,
-    images: Outbox<Result<Image, RenderError>>,
-    targets: Outbox<Option<Texture>>,
-    resources: Outbox<BackendResources>,
-}
+/// Occasional work on the backend, such as a capture. An error is a fault, and ends the thread.
+type Call = Box<dyn FnOnce(&mut dyn Backend) -> Result<Reply, RenderError> + Send>;
+type Reply = Box<dyn Any + Send>;
 
 /// A backend on a thread of its own. Dropping it waits for the frames that were submitted.
 pub struct Renderer {
-    prepare: Preparer,
+    launch: Launcher,
     description: Description,
     /// The running thread, or why it ended.
     link: Result<Link, RenderError>,
 }
 
-/// What a backend says of itself.
+/// The properties of a backend that never change.
 struct Description {
     name: String,
     is_accelerated: bool,
@@ -66,13 +49,11 @@ struct Description {
 
 /// The channels to a render thread.
 struct Link {
-    requests: Outbox<Request>,
-    drawn: Inbox<Packet>,
-    images: Inbox<Result<Image, RenderError>>,
-    targets: Inbox<Option<Texture>>,
-    resources: Inbox<BackendResources>,
+    requests: Sender<Request>,
+    drawn: Receiver<Packet>,
+    replies: Receiver<Reply>,
     /// The packets submitted and not yet taken back.
-    lent: usize,
+    in_flight: usize,
     thread: JoinHandle<Result<(), RenderError>>,
 }
 
@@ -94,28 +75,27 @@ impl Renderer {
         Self::start(Box::new(move || crate::backend::gpu::window(window.clone())))
     }
 
-    /// Starts a graphics module, which draws to the window if there is one. For that, call it on the
-    /// main thread.
+    /// Starts a graphics module. With a window to draw to, call it on the main thread.
     pub fn module(
         library: Arc<Library<GraphicsRef<'static>>>,
         window: Option<Arc<dyn crate::WindowHandle>>,
     ) -> Result<Self, RenderError> {
         Self::start(Box::new(move || {
-            Ok(ModuleBackend::opener(Arc::clone(&library), window.clone()))
+            Ok(ModuleBackend::factory(Arc::clone(&library), window.clone()))
         }))
     }
 
-    fn start(prepare: Preparer) -> Result<Self, RenderError> {
-        let (link, description) = Link::open(prepare()?)?;
-        Ok(Self { prepare, description, link: Ok(link) })
+    fn start(launch: Launcher) -> Result<Self, RenderError> {
+        let (link, description) = Link::open(launch()?)?;
+        Ok(Self { launch, description, link: Ok(link) })
     }
 
-    /// What the backend draws with: `null`, or the adapter and its API.
+    /// The backend's name: `null`, or the adapter and its API.
     pub fn description(&self) -> &str {
         &self.description.name
     }
 
-    /// Whether it draws on a graphics processor, and not in software or not at all.
+    /// Whether the backend draws on a GPU, as opposed to in software or not at all.
     pub fn is_accelerated(&self) -> bool {
         self.description.is_accelerated
     }
@@ -125,10 +105,13 @@ impl Renderer {
         self.description.wants_colliders
     }
 
-    /// Builds and tries the pipelines for these settings, and waits for that, so that no frame has
-    /// to. A fault shows in a later call.
+    /// Builds and warms up the pipelines for these settings, so that no frame stalls on them.
+    /// Blocks until done. A fault shows in a later call.
     pub fn prepare(&mut self, settings: Arc<Settings>) {
-        self.request(Request::Prepare(settings));
+        let _ = self.call(move |backend| {
+            backend.prepare(settings);
+            backend.check()
+        });
     }
 
     /// A packet to record into. Waits while the render thread has both.
@@ -138,7 +121,10 @@ impl Renderer {
         self.exchange(|link| {
             if link.thread.is_finished() {
                 None
-            } else if link.lent < PACKETS {
+            } else if link.in_flight < PACKETS {
+                if link.in_flight == 0 {
+                    preallocate_wait(&link.drawn);
+                }
                 Some(Packet::default())
             } else {
                 link.take_back()
@@ -149,42 +135,37 @@ impl Renderer {
     /// Hands a recorded packet to the render thread. A fault shows in a later call.
     pub fn submit(&mut self, packet: Packet) {
         let _ = self.exchange(|link| {
-            if link.lent == PACKETS {
+            if link.in_flight == PACKETS {
                 // This packet did not come from `acquire`, so it takes another's place.
                 link.take_back()?;
             }
-            link.lent += 1;
-            link.requests.send(Request::Draw(packet))
+            link.in_flight += 1;
+            link.requests.send(Request::Draw(packet)).ok()
         });
     }
 
-    /// The latest submitted frame at its view's size, with meshes still waiting for upload in it.
+    /// The latest submitted frame at its view's size, with all pending uploads completed.
     pub fn capture(&mut self) -> Result<Image, RenderError> {
-        self.exchange(|link| {
-            link.requests.send(Request::Capture)?;
-            link.images.receive()
+        self.call(|backend| {
+            zone!("capture");
+            let image = backend.capture();
+            backend.check().map(|()| image)
         })?
     }
 
-    /// What the latest submitted frame has drawn into a camera's target, if the backend draws.
+    /// Reads back a camera's target from the latest submitted frame, if the backend draws.
     pub fn read_target(
         &mut self,
         frontend: &Frontend,
         target: &Handle<Texture>,
     ) -> Option<Texture> {
         let id = frontend.texture_id(target)?;
-        let read = |link: &mut Link| {
-            link.requests.send(Request::ReadTarget(id)).and_then(|_| link.targets.receive())
-        };
-        self.exchange(read).ok()?
+        self.call(move |backend| Ok(backend.read_target(id))).ok()?
     }
 
-    /// What the backend holds once it has taken in every submitted packet.
+    /// Counts the backend's resources, once it has applied every submitted packet.
     pub fn resources(&mut self) -> Result<BackendResources, RenderError> {
-        self.exchange(|link| {
-            link.requests.send(Request::Resources)?;
-            link.resources.receive()
-        })
+        self.call(|backend| Ok(backend.resources()))
     }
 
     /// Replaces the backend, working or not, by an empty one of the same kind. Follow it with
@@ -193,7 +174,7 @@ impl Renderer {
     pub fn restart(&mut self) -> Result<(), RenderError> {
         // The old backend goes first, as a window can have only one surface.
         self.stop();
-        match (self.prepare)().and_then(Link::open) {
+        match (self.launch)().and_then(Link::open) {
             Ok((link, description)) => {
                 (self.link, self.description) = (Ok(link), description);
                 Ok(())
@@ -205,27 +186,29 @@ impl Renderer {
         }
     }
 
-    /// Causes a real fault on the render thread, to test recovery. The next call finds it.
-    pub fn provoke(&mut self, fault: Fault) {
-        self.request(Request::Provoke(fault));
+    /// Runs `work` on the render thread after the submitted packets, and waits for its result.
+    pub(crate) fn call<T: Send + 'static>(
+        &mut self,
+        work: impl FnOnce(&mut dyn Backend) -> Result<T, RenderError> + Send + 'static,
+    ) -> Result<T, RenderError> {
+        let call: Call = Box::new(|backend| Ok(Box::new(work(backend)?)));
+        let reply = self.exchange(|link| {
+            link.requests.send(Request::Call(call)).ok()?;
+            link.replies.recv().ok()
+        })?;
+        Ok(*reply.downcast().expect("one call runs at a time, so the reply is this call's"))
     }
 
-    /// Sends a request that has no reply, and waits until it is carried out.
-    fn request(&mut self, request: Request) {
-        if let Ok(link) = &self.link
-            && link.requests.send(request).is_some()
-        {
-            let _ = self.resources();
-        }
-    }
-
-    /// Runs `talk`, which gives `None` if it finds that the thread has ended.
-    fn exchange<T>(&mut self, talk: impl FnOnce(&mut Link) -> Option<T>) -> Result<T, RenderError> {
-        let answer = self.link.as_mut().ok().and_then(talk);
+    /// Runs `action` on the channels. It returns `None` if it finds that the thread has ended.
+    fn exchange<T>(
+        &mut self,
+        action: impl FnOnce(&mut Link) -> Option<T>,
+    ) -> Result<T, RenderError> {
+        let answer = self.link.as_mut().ok().and_then(action);
         answer.ok_or_else(|| self.stop())
     }
 
-    /// Ends the thread if it runs, and tells why it is gone.
+    /// Ends the thread if it is running, and returns why it ended.
     fn stop(&mut self) -> RenderError {
         let error = match std::mem::replace(&mut self.link, Err(shut_down())) {
             Ok(link) => link.close(),
@@ -248,44 +231,38 @@ fn shut_down() -> RenderError {
 
 impl Link {
     /// Starts a thread and waits until its backend is ready.
-    fn open(opener: Opener) -> Result<(Self, Description), RenderError> {
-        let (requests, mut queue) = mailbox(PACKETS + 2);
-        let (give_back, drawn) = mailbox(PACKETS);
-        let (send_image, images) = mailbox(1);
-        let (send_target, targets) = mailbox(1);
-        let (send_resources, resources) = mailbox(1);
-        let replies = Replies {
-            drawn: give_back,
-            images: send_image,
-            targets: send_target,
-            resources: send_resources,
-        };
-        let (describe, mut described) = mailbox(1);
+    fn open(factory: BackendFactory) -> Result<(Self, Description), RenderError> {
+        // Each channel has room for all that can be outstanding, so no send blocks.
+        let (requests, queue) = bounded(PACKETS + 1);
+        let (send_drawn, drawn) = bounded(PACKETS);
+        let (send_reply, replies) = bounded(1);
+        let (describe, described) = bounded(1);
         let run = move || {
             name_thread("render");
-            let mut backend = opener()?;
-            describe.send(Description {
+            let mut backend = factory()?;
+            preallocate_wait(&queue);
+            let _ = describe.send(Description {
                 name: backend.description(),
                 is_accelerated: backend.is_accelerated(),
                 wants_colliders: backend.wants_colliders(),
             });
-            serve(&mut *backend, &mut queue, &replies)
+            serve(&mut *backend, &queue, &send_drawn, &send_reply)
         };
         let thread = thread::Builder::new()
             .name("render".to_owned())
             .spawn(run)
             .map_err(|error| RenderError::Start(format!("no thread: {error}")))?;
-        let link = Self { requests, drawn, images, targets, resources, lent: 0, thread };
-        match described.receive() {
-            Some(description) => Ok((link, description)),
-            None => Err(link.close()),
+        let link = Self { requests, drawn, replies, in_flight: 0, thread };
+        match described.recv() {
+            Ok(description) => Ok((link, description)),
+            Err(_) => Err(link.close()),
         }
     }
 
     fn take_back(&mut self) -> Option<Packet> {
         zone!("wait for a packet");
-        self.lent -= 1;
-        self.drawn.receive()
+        self.in_flight -= 1;
+        self.drawn.recv().ok()
     }
 
     /// Lets the thread finish its queue, and tells why it ended.
@@ -298,43 +275,36 @@ impl Link {
     }
 }
 
-/// The render thread's loop. Its channels have room for every reply that can be owed.
+/// Makes now the allocations of this thread's first wait on a channel, which must be empty.
+///
+/// Crossbeam allocates a thread's wait context and a channel's waiter list on first use. That would
+/// otherwise fall in whichever frame first had to wait. A select that finds nothing creates both.
+fn preallocate_wait<T>(receiver: &Receiver<T>) {
+    let mut select = Select::new();
+    select.recv(receiver);
+    if let Ok(disconnected) = select.try_select() {
+        drop(disconnected.recv(receiver));
+    }
+}
+
+/// The render thread's loop. Sends cannot fail, since the receivers outlive the thread.
 fn serve(
     backend: &mut dyn Backend,
-    queue: &mut Inbox<Request>,
-    replies: &Replies,
+    requests: &Receiver<Request>,
+    drawn: &Sender<Packet>,
+    replies: &Sender<Reply>,
 ) -> Result<(), RenderError> {
-    while let Some(request) = queue.receive() {
+    for request in requests {
         match request {
             Request::Draw(mut packet) => {
                 zone!("draw");
                 backend.draw(&packet);
                 backend.check()?;
-                // Now, so that a removed mesh is not kept alive by an idle packet.
+                // Cleared here, so that an idle packet does not keep a removed mesh alive.
                 packet.commands.clear();
-                replies.drawn.send(packet);
+                let _ = drawn.send(packet);
             }
-            Request::Prepare(settings) => {
-                backend.prepare(settings);
-                backend.check()?;
-            }
-            Request::Capture => {
-                zone!("capture");
-                let image = backend.capture();
-                backend.check()?;
-                replies.images.send(image);
-            }
-            Request::ReadTarget(id) => {
-                replies.targets.send(backend.read_target(id));
-            }
-            Request::Resources => {
-                replies.resources.send(backend.resources());
-            }
-            Request::Provoke(Fault::Panic) => panic!("a fault was provoked"),
-            Request::Provoke(Fault::DeviceLoss) => {
-                backend.lose_device();
-                backend.check()?;
-            }
+            Request::Call(call) => drop(replies.send(call(backend)?)),
         }
     }
     Ok(())
@@ -347,8 +317,8 @@ mod tests {
     use glam::Vec3;
 
     use super::*;
-    use crate::Light;
     use crate::testing::{CUBE_BYTES, Stage, cube};
+    use crate::{Fault, Light};
 
     const _: () = {
         const fn shareable<T: Send + Sync>() {}
@@ -442,7 +412,7 @@ mod tests {
         for packets in 0..4 {
             let mut renderer = Renderer::null().unwrap();
             let link = renderer.link.as_ref().unwrap();
-            assert!(link.requests.send(Request::Provoke(Fault::Panic)).is_some());
+            assert!(link.requests.send(Request::Call(Box::new(|_| panic!("on purpose")))).is_ok());
             for _ in 0..packets {
                 renderer.submit(Packet::default());
             }

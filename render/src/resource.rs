@@ -53,7 +53,7 @@ pub trait MeshSource: Send + Sync {
     }
 
     /// The greatest distance of a vertex from the origin.
-    fn reach(&self) -> f32;
+    fn bounding_radius(&self) -> f32;
 }
 
 impl MeshSource for Mesh {
@@ -69,7 +69,7 @@ impl MeshSource for Mesh {
         self.parts()
     }
 
-    fn reach(&self) -> f32 {
+    fn bounding_radius(&self) -> f32 {
         self.reach()
     }
 }

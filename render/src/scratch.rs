@@ -47,9 +47,9 @@ impl<T> Deref for Scratch<T> {
 }
 
 /// A list whose items keep their buffers when it is cleared.
-pub(crate) struct Reused<T>(Scratch<T>);
+pub(crate) struct RecycledVec<T>(Scratch<T>);
 
-impl<T> Reused<T> {
+impl<T> RecycledVec<T> {
     pub fn clear(&mut self) {
         self.0.len = 0;
     }
@@ -65,13 +65,13 @@ impl<T> Reused<T> {
     }
 }
 
-impl<T> Default for Reused<T> {
+impl<T> Default for RecycledVec<T> {
     fn default() -> Self {
         Self(Scratch::default())
     }
 }
 
-impl<T> Deref for Reused<T> {
+impl<T> Deref for RecycledVec<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
@@ -79,7 +79,7 @@ impl<T> Deref for Reused<T> {
     }
 }
 
-impl<T> DerefMut for Reused<T> {
+impl<T> DerefMut for RecycledVec<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         &mut self.0.items[..self.0.len]
     }

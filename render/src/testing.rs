@@ -23,7 +23,7 @@ impl MeshSource for TestMesh {
         &self.indices
     }
 
-    fn reach(&self) -> f32 {
+    fn bounding_radius(&self) -> f32 {
         let distances = self.vertices.iter().map(|v| Vec3::from(v.position).length());
         distances.fold(0.0, f32::max)
     }
@@ -80,7 +80,7 @@ pub struct World {
     pub origins_read: AtomicUsize,
 }
 
-impl Placements for World {
+impl TransformSource for World {
     type Page<'a> = (&'a World, usize);
 
     fn page(&self, index: usize) -> Self::Page<'_> {
@@ -90,7 +90,7 @@ impl Placements for World {
     }
 }
 
-impl PlacedPage for (&World, usize) {
+impl TransformPage for (&World, usize) {
     fn moved(&self, word: usize) -> u64 {
         self.0.moved[self.1 / 64 + word]
     }
@@ -98,7 +98,7 @@ impl PlacedPage for (&World, usize) {
     fn origin(&self, index: usize) -> Vec4 {
         self.0.origins_read.fetch_add(1, Relaxed);
         let transform = self.world_from_local(index);
-        transform.translation.extend(stretch(&transform))
+        transform.translation.extend(max_scale(&transform))
     }
 
     fn world_from_local(&self, index: usize) -> Affine3A {
@@ -107,7 +107,7 @@ impl PlacedPage for (&World, usize) {
 }
 
 /// Right for transforms without shear.
-pub fn stretch(transform: &Affine3A) -> f32 {
+pub fn max_scale(transform: &Affine3A) -> f32 {
     let m = transform.matrix3;
     m.x_axis.length().max(m.y_axis.length()).max(m.z_axis.length())
 }
@@ -119,7 +119,7 @@ pub struct Stage {
     pub world: World,
     pub view: View,
     pub lights: Vec<Light>,
-    pub sketch: Sketch,
+    pub debug_draw: DebugDraw,
 }
 
 impl Stage {
@@ -130,7 +130,7 @@ impl Stage {
             world: World::default(),
             view: View { fov_y_radians: 90_f32.to_radians(), size: [33, 33], ..View::default() },
             lights: Vec::new(),
-            sketch: Sketch::default(),
+            debug_draw: DebugDraw::default(),
         }
     }
 
@@ -166,7 +166,7 @@ impl Stage {
     pub fn record_into(&mut self, packet: &mut Packet) -> RecordStats {
         *self.world.origins_read.get_mut() = 0;
         let size = Vec2::from(self.view.size.map(|side| side as f32));
-        self.frontend.record_sketch(&self.sketch, size, packet);
+        self.frontend.record_debug_draw(&self.debug_draw, size, packet);
         let stats = self.frontend.record(&self.pool, &self.world, &self.view, &self.lights, packet);
         self.world.moved.fill(0);
         stats

@@ -6,11 +6,11 @@ use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 
 /// The field of view is clamped to this many radians from 0 and from π.
 const FOV_MARGIN: f32 = 1e-3;
-const LEAST_NEAR: f32 = 1e-4;
+const MIN_NEAR: f32 = 1e-4;
 /// Stands in for an infinite far plane, and leaves room to compute with.
-const GREATEST_FAR: f32 = 1e30;
+const MAX_FAR: f32 = 1e30;
 /// The far limit of an orthographic view, whose depth is linear and would lose all precision.
-const GREATEST_EVEN_DEPTH: f32 = 1e5;
+const MAX_ORTHOGRAPHIC_FAR: f32 = 1e5;
 
 /// A camera that looks along its own +Z. Values out of range are clamped.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,9 +56,9 @@ impl View {
             if value.is_nan() { usual } else { value }
         };
         let rotation = Vec4::from(self.rotation).try_normalize();
-        let near = or(self.near, usual.near).clamp(LEAST_NEAR, GREATEST_FAR / 2.0);
+        let near = or(self.near, usual.near).clamp(MIN_NEAR, MAX_FAR / 2.0);
         let height = self.orthographic_height;
-        let farthest = height.map_or(GREATEST_FAR, |_| GREATEST_EVEN_DEPTH.max(2.0 * near));
+        let farthest = height.map_or(MAX_FAR, |_| MAX_ORTHOGRAPHIC_FAR.max(2.0 * near));
         Self {
             orthographic_height: height.map(|height| or(height, 1.0).clamp(1e-4, 1e9)),
             rotation: rotation.map_or(usual.rotation, Quat::from_vec4),
@@ -85,8 +85,8 @@ impl View {
         Vec2::from(self.slopes()) * self.orthographic_height.map_or(depth, |_| 1.0)
     }
 
-    /// The projection of positions measured from the eye. Depth is reversed, 1 at the near plane and
-    /// 0 at the far one, where floats are densest.
+    /// The projection of positions measured from the eye. Depth is reversed, 1 at the near plane
+    /// and 0 at the far one, where floats are densest.
     pub(crate) fn clip_from_offset(&self) -> Mat4 {
         let ([across, up], &Self { near, far, .. }) = (self.slopes(), self);
         let (z, w) = if self.orthographic_height.is_some() {

@@ -23,7 +23,10 @@ fn imports(floor: &str) -> Vec<(String, [String; 2])> {
         let code = text.split("mod tests {").next().unwrap().lines();
         for line in code.filter(|line| !line.trim_start().starts_with("//")) {
             let leaves = "super::".repeat(depth + usize::from(floor != "features"));
-            assert!(depth == 0 || !line.contains(&leaves), "{file:?} should start from `crate`: {line}");
+            assert!(
+                depth == 0 || !line.contains(&leaves),
+                "{file:?} should start from `crate`: {line}"
+            );
             // A macro's `$crate` is resolved where it is used.
             for path in line.replace("$crate::", "").split("crate::").skip(1) {
                 let mut words = path.split(|it: char| !it.is_alphanumeric() && it != '_');
@@ -54,7 +57,9 @@ fn no_features_import_each_other() {
         }
     }
     assert!(needs["saves"].contains("scenes"));
-    let is_free = |all: &BTreeMap<_, BTreeSet<_>>, it: &String| all[it].iter().all(|it| !all.contains_key(it));
+    let is_free = |all: &BTreeMap<_, BTreeSet<_>>, it: &String| {
+        all[it].iter().all(|it| !all.contains_key(it))
+    };
     while let Some(free) = needs.keys().find(|it| is_free(&needs, it)).cloned() {
         needs.remove(&free);
     }

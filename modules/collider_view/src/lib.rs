@@ -38,7 +38,7 @@ impl Graphics for ColliderView {
         points: &[Vec3],
         touches: &[Touch],
     ) -> Outcome {
-        self.lines.ends.clear();
+        self.lines.vertices.clear();
         for collider in colliders {
             for solid in collider.solids.of(solids) {
                 self.lines.solid(collider, solid, solid.points.of(points));
@@ -49,7 +49,7 @@ impl Graphics for ColliderView {
     }
 
     fn draw(&mut self, camera: Camera, _: &[Object], _: &[Light]) -> Outcome {
-        opened(&mut self.screen)?.draw(camera, &self.lines.ends)
+        opened(&mut self.screen)?.draw(camera, &self.lines.vertices)
     }
 
     fn capture(&mut self) -> Outcome<Vec<u8>> {

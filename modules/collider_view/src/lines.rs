@@ -5,18 +5,18 @@ use scurry_module::{BodyFlags, Collider, Motion, Solid, SolidKind, Touch};
 use std::f32::consts::TAU;
 
 /// The line segments in a circle.
-const PIECES: usize = 24;
+const SEGMENTS: usize = 24;
 
 /// Half the width of a cross, in metres.
 const CROSS: f32 = 0.08;
 
 /// A position in the world, and a colour.
-pub type End = [Vec3; 2];
+pub type LineVertex = [Vec3; 2];
 
 #[derive(Default)]
 pub struct Lines {
     /// Two for each line.
-    pub ends: Vec<End>,
+    pub vertices: Vec<LineVertex>,
 }
 
 impl Lines {
@@ -24,7 +24,7 @@ impl Lines {
         let (color, half) = (color(collider), solid.half_extents);
         let mut line = |from, to| {
             let end = |point| [collider.pose.transform(solid.pose.transform(point)), color];
-            self.ends.extend([end(from), end(to)]);
+            self.vertices.extend([end(from), end(to)]);
         };
         match solid.kind {
             SolidKind::BOX => cuboid(half, &mut line),
@@ -39,7 +39,7 @@ impl Lines {
     }
 
     pub fn touch(&mut self, &Touch { point, normal }: &Touch) {
-        let mut line = |from, to| self.ends.extend([[from, Vec3::X], [to, Vec3::X]]);
+        let mut line = |from, to| self.vertices.extend([[from, Vec3::X], [to, Vec3::X]]);
         cross(point, &mut line);
         line(point, point + normal * 4.0 * CROSS);
     }
@@ -70,16 +70,16 @@ fn cuboid(half: Vec3, line: &mut impl FnMut(Vec3, Vec3)) {
 
 /// Two upright outlines, and a ring at each end of the cylinder. A sphere's cylinder is flat.
 fn capsule(radius: f32, half_height: f32, line: &mut impl FnMut(Vec3, Vec3)) {
-    let on_circle = |piece| Vec2::from_angle(piece as f32 * TAU / PIECES as f32) * radius;
-    for piece in 0..PIECES {
-        let (from, to) = (on_circle(piece), on_circle(piece + 1));
+    let on_circle = |segment| Vec2::from_angle(segment as f32 * TAU / SEGMENTS as f32) * radius;
+    for segment in 0..SEGMENTS {
+        let (from, to) = (on_circle(segment), on_circle(segment + 1));
         let lift = Vec3::Y * half_height.copysign(from.y + to.y);
         for side in [Vec3::X, Vec3::Z] {
             line(side * from.x + Vec3::Y * from.y + lift, side * to.x + Vec3::Y * to.y + lift);
         }
         let [from, to] = [from, to].map(|it| Vec3::new(it.x, 0.0, it.y));
         [lift, -lift].into_iter().for_each(|lift| line(from + lift, to + lift));
-        if piece % (PIECES / 4) == 0 {
+        if segment % (SEGMENTS / 4) == 0 {
             line(from + lift, from - lift);
         }
     }

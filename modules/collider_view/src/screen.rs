@@ -1,6 +1,6 @@
 //! Draws lines with the module's own GPU device, to a window or for a capture.
 
-use crate::lines::End;
+use crate::lines::LineVertex;
 use scurry_module::glam::{Mat4, Vec2, Vec3};
 use scurry_module::{Camera, Failure, NativeWindow, Outcome, Size};
 use wgpu::util::DeviceExt;
@@ -23,7 +23,7 @@ pub struct Screen {
 struct Frame {
     size: Size,
     camera: wgpu::BindGroup,
-    ends: wgpu::Buffer,
+    vertices: wgpu::Buffer,
 }
 
 impl Screen {
@@ -41,7 +41,7 @@ impl Screen {
         Ok(Self { device, queue, pipeline, window: surface.map(|it| (it, None)), latest: None })
     }
 
-    pub fn draw(&mut self, camera: Camera, ends: &[End]) -> Outcome {
+    pub fn draw(&mut self, camera: Camera, vertices: &[LineVertex]) -> Outcome {
         let buffer = |contents: &[u8], usage| {
             self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
                 label: None,
@@ -55,8 +55,8 @@ impl Screen {
             layout: &self.pipeline.get_bind_group_layout(0),
             entries: &[wgpu::BindGroupEntry { binding: 0, resource: matrix.as_entire_binding() }],
         });
-        let ends = buffer(bytemuck::cast_slice(ends), BufferUsages::VERTEX);
-        let frame = Frame { size: camera.size, camera: group, ends };
+        let vertices = buffer(bytemuck::cast_slice(vertices), BufferUsages::VERTEX);
+        let frame = Frame { size: camera.size, camera: group, vertices };
         if let Some(picture) = self.next_picture(camera.size) {
             self.queue.submit([self.record(&frame, &picture.texture).finish()]);
             self.queue.present(picture);
@@ -137,10 +137,10 @@ impl Screen {
             })],
             ..Default::default()
         });
-        if let count @ 1.. = (frame.ends.size() / size_of::<End>() as u64) as u32 {
+        if let count @ 1.. = (frame.vertices.size() / size_of::<LineVertex>() as u64) as u32 {
             pass.set_pipeline(&self.pipeline);
             pass.set_bind_group(0, &frame.camera, &[]);
-            pass.set_vertex_buffer(0, frame.ends.slice(..));
+            pass.set_vertex_buffer(0, frame.vertices.slice(..));
             pass.draw(0..count, 0..1);
         }
         drop(pass);
@@ -150,8 +150,8 @@ impl Screen {
 
 fn pipeline(device: &wgpu::Device) -> wgpu::RenderPipeline {
     let module = device.create_shader_module(wgpu::include_wgsl!("lines.wgsl"));
-    let ends = wgpu::VertexBufferLayout {
-        array_stride: size_of::<End>() as u64,
+    let vertices = wgpu::VertexBufferLayout {
+        array_stride: size_of::<LineVertex>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
         attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3],
     };
@@ -162,7 +162,7 @@ fn pipeline(device: &wgpu::Device) -> wgpu::RenderPipeline {
             module: &module,
             entry_point: None,
             compilation_options: Default::default(),
-            buffers: &[Some(ends)],
+            buffers: &[Some(vertices)],
         },
         primitive: wgpu::PrimitiveState {
             topology: wgpu::PrimitiveTopology::LineList,

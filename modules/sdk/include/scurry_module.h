@@ -33,14 +33,14 @@ extern "C" {
 
 typedef struct { float x, y, z; } ScurryVec3;
 
-// What every function of a table returns.
+// The status code that every function of a table returns.
 typedef uint32_t ScurryStatus;
 enum {
-    // It did its work.
+    // Success.
     SCURRY_STATUS_OK = 0,
-    // It could not, and has said why.
+    // The call failed, and put the reason in `why`.
     SCURRY_STATUS_FAILED = 1,
-    // It panicked, or caught an exception.
+    // The call panicked, or caught an exception.
     SCURRY_STATUS_PANICKED = 2,
 };
 
@@ -69,7 +69,7 @@ typedef struct {
     ScurryStatus (*run)(const void *context, size_t index);
 } ScurryJob;
 
-// How much a line of the log matters.
+// The severity of a log line.
 typedef uint32_t ScurryLevel;
 enum {
     // Something went wrong.
@@ -82,13 +82,13 @@ enum {
     SCURRY_LEVEL_DEBUG = 4,
 };
 
-// A corner of a mesh's triangles.
+// A vertex of a mesh.
 typedef struct {
-    // Where it is.
+    // The position in the mesh's space.
     ScurryVec3 position;
     // A unit vector out of the surface.
     ScurryVec3 normal;
-    // Its place in a texture, from the top left.
+    // The texture coordinate, from the top left.
     float uv[2];
 } ScurryVertex;
 SCURRY_CHECK_SIZE(ScurryVertex, 32);
@@ -99,9 +99,9 @@ typedef SCURRY_OUT(uint32_t) ScurryUint32Out;
 
 // A size in pixels.
 typedef struct {
-    // Across.
+    // The width.
     uint32_t width;
-    // Down.
+    // The height.
     uint32_t height;
 } ScurrySize;
 SCURRY_CHECK_SIZE(ScurrySize, 8);
@@ -121,13 +121,13 @@ typedef struct {
     ScurryStatus (*load_mesh)(void *self, ScurryCharList path, ScurryVertexOut vertices, ScurryUint32Out indices, ScurryCharOut why);
     // A texture of the project, as rows of 8-bit RGBA from the top. The answer is its size.
     ScurryStatus (*load_texture)(void *self, ScurryCharList path, ScurryCharOut pixels, ScurrySizeOut answer, ScurryCharOut why);
-    // Runs a job once for each index below `count`, on the engine's workers, and waits. A
-    // frame waits for them too, so this is for a frame's work. A module starts no pool.
+    // Runs a job for each index below `count` on the frame workers, and waits. Frames need the
+    // same workers, so use this only for a frame's work. A module starts no pool itself.
     ScurryStatus (*parallel_for)(void *self, size_t count, ScurryJob job, ScurryCharOut why);
 } ScurryHostTable;
 typedef struct { void *self; const ScurryHostTable *table; } ScurryHost;
 
-// Whose window it is, and so what its two numbers are.
+// The window system, which decides the meaning of `display` and `window`.
 typedef uint32_t ScurryWindowSystem;
 enum {
     // There is no window. A graphics module draws only for `capture`.
@@ -154,7 +154,7 @@ typedef struct {
 } ScurryNativeWindow;
 SCURRY_CHECK_SIZE(ScurryNativeWindow, 24);
 
-// What a graphics module is to be sent. What it does not ask for costs the game nothing.
+// The data that a graphics module needs. Data that is not requested costs the game nothing.
 typedef uint32_t ScurryNeeds;
 enum {
     // Meshes, materials, textures, objects and lights.
@@ -167,22 +167,22 @@ enum {
 
 typedef SCURRY_OUT(ScurryNeeds) ScurryNeedsOut;
 
-// A place and a turn.
+// A position and a rotation.
 typedef struct {
-    // Metres.
+    // The position, in metres.
     ScurryVec3 position;
     // A unit quaternion: x, y, z, w.
     float rotation[4];
 } ScurryPose;
 SCURRY_CHECK_SIZE(ScurryPose, 28);
 
-// What a frame is seen through. It looks along its own +Z.
+// A frame's camera, which looks along its own +Z.
 typedef struct {
-    // Where it is.
+    // The pose in world space.
     ScurryPose pose;
     // The vertical field of view, in radians.
     float fov_y;
-    // The height of the picture in metres, if it has no perspective. Otherwise 0.
+    // The picture's height in metres for an orthographic camera, and otherwise 0.
     float orthographic_height;
     // The distance of the near plane.
     float near_plane;
@@ -195,31 +195,31 @@ typedef struct {
 } ScurryCamera;
 SCURRY_CHECK_SIZE(ScurryCamera, 64);
 
-// A run of items in another list of the same call.
+// A range of items in another list of the same call.
 typedef struct {
-    // The index of the first.
+    // The index of the first item.
     uint32_t first;
-    // How many.
+    // The number of items.
     uint32_t count;
 } ScurrySpan;
 SCURRY_CHECK_SIZE(ScurrySpan, 8);
 
-// A mesh, or a part of one, at a place.
+// An instance of a mesh, or of a part of one.
 typedef struct {
-    // Its mesh.
+    // The mesh's id.
     uint32_t mesh;
-    // The indices of that mesh that it draws.
+    // The range of the mesh's indices to draw.
     ScurrySpan indices;
-    // Its material.
+    // The material's id.
     uint32_t material;
-    // Takes the mesh to the world: its X, Y and Z axes, and its origin.
+    // The transform from the mesh to the world: the X, Y and Z axes, and the origin.
     ScurryVec3 transform[4];
 } ScurryObject;
 SCURRY_CHECK_SIZE(ScurryObject, 64);
 
 typedef SCURRY_LIST(ScurryObject) ScurryObjectList;
 
-// Where a light's rays come from.
+// The types of light source.
 typedef uint32_t ScurryLightKind;
 enum {
     // From infinitely far away. It never fades.
@@ -232,19 +232,19 @@ enum {
 
 // A light. At a distance d it is divided by 1 + attenuation[0] d + attenuation[1] d d.
 typedef struct {
-    // Where its rays come from.
+    // The type of source.
     ScurryLightKind kind;
-    // Of a point or a spot.
+    // The position of a point or spot light.
     ScurryVec3 position;
     // The way that a directional light or a spot shines.
     ScurryVec3 direction;
-    // Its colour times its intensity.
+    // The colour times the intensity.
     ScurryVec3 diffuse;
-    // What reaches a surface whichever way it faces.
+    // The light that reaches a surface whichever way it faces.
     ScurryVec3 ambient;
-    // How it fades.
+    // The linear and the quadratic attenuation.
     float attenuation[2];
-    // The half angles, in radians, at which a spot starts to fade and has gone.
+    // A spot's inner and outer half angle, in radians.
     float cone[2];
 } ScurryLight;
 SCURRY_CHECK_SIZE(ScurryLight, 68);
@@ -255,69 +255,69 @@ typedef SCURRY_LIST(ScurryVertex) ScurryVertexList;
 
 typedef SCURRY_LIST(uint32_t) ScurryUint32List;
 
-// A surface.
+// A surface's material.
 typedef struct {
-    // Its colour and its opacity.
+    // The base colour and the opacity.
     float color[4];
-    // The light that it gives off.
+    // The emitted light.
     ScurryVec3 emissive;
     // From 0 to 1.
     float metalness;
     // From 0 to 1.
     float roughness;
-    // The texture that multiplies its colour, or the greatest number for none.
+    // The id of the base colour's texture, or `UINT32_MAX` for none.
     uint32_t texture;
 } ScurryMaterial;
 SCURRY_CHECK_SIZE(ScurryMaterial, 40);
 
-// What moves a body.
+// How a body moves.
 typedef uint32_t ScurryMotion;
 enum {
-    // Nothing but a teleport.
+    // Only by a teleport.
     SCURRY_MOTION_STATIC = 0,
-    // Gravity, forces and collisions.
+    // By gravity, forces and collisions.
     SCURRY_MOTION_DYNAMIC = 1,
-    // The game. It pushes dynamic bodies, and nothing stops it.
+    // By the game's commands. It pushes dynamic bodies, and nothing stops it.
     SCURRY_MOTION_KINEMATIC = 2,
 };
 
-// What is so of a body.
+// A body's options and state.
 typedef uint32_t ScurryBodyFlags;
 enum {
-    // It notices overlaps, and blocks nothing.
+    // The body reports overlaps, and blocks nothing.
     SCURRY_BODY_TRIGGER = 1,
-    // When it is fast, it must not pass through moving bodies either.
+    // Continuous collision: when fast, the body must not tunnel through moving bodies either.
     SCURRY_BODY_CONTINUOUS = 2,
-    // It may stop being simulated once it is at rest.
+    // The body may sleep once it is at rest.
     SCURRY_BODY_CAN_SLEEP = 4,
-    // Its contacts are wanted. A pair is reported when either body has this.
+    // Contacts are reported. A pair is reported when either body has this flag.
     SCURRY_BODY_REPORTS_CONTACTS = 8,
-    // It does not spin about the world's X.
+    // Locks rotation about the world's X.
     SCURRY_BODY_LOCK_X = 16,
-    // It does not spin about the world's Y.
+    // Locks rotation about the world's Y.
     SCURRY_BODY_LOCK_Y = 32,
-    // It does not spin about the world's Z.
+    // Locks rotation about the world's Z.
     SCURRY_BODY_LOCK_Z = 64,
-    // It is not being simulated.
+    // The body is asleep, and is not simulated.
     SCURRY_BODY_SLEEPING = 128,
 };
 
-// A body, as it is drawn.
+// A physics body, for drawing.
 typedef struct {
-    // Where it is.
+    // The pose in world space.
     ScurryPose pose;
-    // Its shape, in `solids`.
+    // The body's shape, in `solids`.
     ScurrySpan solids;
-    // What moves it.
+    // How the body moves.
     ScurryMotion motion;
-    // What else is so.
+    // The body's options and state.
     ScurryBodyFlags flags;
 } ScurryCollider;
 SCURRY_CHECK_SIZE(ScurryCollider, 44);
 
 typedef SCURRY_LIST(ScurryCollider) ScurryColliderList;
 
-// The sorts of solid.
+// The types of shape.
 typedef uint32_t ScurrySolidKind;
 enum {
     // A cuboid.
@@ -334,13 +334,13 @@ enum {
 
 // One part of a body's shape.
 typedef struct {
-    // What it is.
+    // The type of shape.
     ScurrySolidKind kind;
-    // Where it is within its body.
+    // The pose relative to the body.
     ScurryPose pose;
     // For a box, a sphere or a capsule: half its size along each axis.
     ScurryVec3 half_extents;
-    // For a hull or triangles: its points.
+    // For a hull or triangles: the vertices, in `points`.
     ScurrySpan points;
 } ScurrySolid;
 SCURRY_CHECK_SIZE(ScurrySolid, 52);
@@ -349,9 +349,9 @@ typedef SCURRY_LIST(ScurrySolid) ScurrySolidList;
 
 typedef SCURRY_LIST(ScurryVec3) ScurryVec3List;
 
-// A place where two bodies touch.
+// A contact point between two bodies.
 typedef struct {
-    // In the world.
+    // The position in world space.
     ScurryVec3 point;
     // A unit vector from one body toward the other.
     ScurryVec3 normal;
@@ -360,13 +360,13 @@ SCURRY_CHECK_SIZE(ScurryTouch, 24);
 
 typedef SCURRY_LIST(ScurryTouch) ScurryTouchList;
 
-// A corner of an overlay's triangles.
+// A vertex of an overlay.
 typedef struct {
     // In pixels from the top left.
     float position[2];
-    // Its place in a texture.
+    // The texture coordinate.
     float uv[2];
-    // 8-bit RGBA, already multiplied by its opacity. It multiplies the texture.
+    // 8-bit RGBA with premultiplied alpha, which multiplies the texture.
     char color[4];
 } ScurryOverlayVertex;
 SCURRY_CHECK_SIZE(ScurryOverlayVertex, 20);
@@ -377,11 +377,11 @@ typedef SCURRY_LIST(ScurryOverlayVertex) ScurryOverlayVertexList;
 typedef struct {
     // Three to a triangle.
     ScurrySpan indices;
-    // Their texture, or the greatest number for none.
+    // The texture's id, or `UINT32_MAX` for none.
     uint32_t texture;
-    // 1 if that texture's colours are already multiplied by its opacity, or 0.
+    // 1 if the texture has premultiplied alpha, and otherwise 0.
     uint32_t premultiplied;
-    // The left, top, right and bottom of the pixels that they may cover.
+    // The scissor rectangle in pixels: left, top, right and bottom.
     uint32_t clip[4];
 } ScurryOverlayDraw;
 SCURRY_CHECK_SIZE(ScurryOverlayDraw, 32);
@@ -390,11 +390,11 @@ typedef SCURRY_LIST(ScurryOverlayDraw) ScurryOverlayDrawList;
 
 // Draws frames. Only the render thread calls it, while the game plays the next frame.
 //
-// After a call fails it is destroyed, and the engine makes another and sends it everything
-// again. Colours run from 0 to 1, as seen on screen. A removed resource's number is used again.
+// After a call fails the module is destroyed, and the engine creates another and sends every
+// resource again. Colours are sRGB, from 0 to 1. A removed resource's id is reused.
 typedef struct {
     size_t size;
-    // Gets ready to draw to a window, or to none, and says what it is to be sent.
+    // Prepares to draw to a window, or offscreen. Returns which data the module needs.
     ScurryStatus (*open)(void *self, ScurryNativeWindow window, ScurryNeedsOut answer, ScurryCharOut why);
     // Draws a frame, and shows it if there is a window. The objects are those in the camera's
     // view, with equal meshes and materials side by side.
@@ -402,60 +402,60 @@ typedef struct {
     // The latest frame, at its camera's size, as rows of 8-bit RGBA from the top.
     // It may be NULL.
     ScurryStatus (*capture)(void *self, ScurryCharOut answer, ScurryCharOut why);
-    // Keeps a mesh, in place of any of that number. For a triangle a, b, c, the cross product of
+    // Stores a mesh, replacing any with that id. For a triangle a, b, c, the cross product of
     // b - a and c - a points outward.
     // It may be NULL.
     ScurryStatus (*set_mesh)(void *self, uint32_t mesh, ScurryVertexList vertices, ScurryUint32List indices, ScurryCharOut why);
-    // Forgets a mesh.
+    // Releases a mesh.
     // It may be NULL.
     ScurryStatus (*remove_mesh)(void *self, uint32_t mesh, ScurryCharOut why);
-    // Keeps a texture, as rows of 8-bit RGBA from the top.
+    // Stores a texture, given as rows of 8-bit RGBA from the top.
     // It may be NULL.
     ScurryStatus (*set_texture)(void *self, uint32_t texture, ScurrySize size, ScurryCharList pixels, ScurryCharOut why);
-    // Forgets a texture.
+    // Releases a texture.
     // It may be NULL.
     ScurryStatus (*remove_texture)(void *self, uint32_t texture, ScurryCharOut why);
-    // Keeps a material.
+    // Stores a material.
     // It may be NULL.
     ScurryStatus (*set_material)(void *self, uint32_t material, ScurryMaterial desc, ScurryCharOut why);
-    // Every body, and where they touch. It comes before each `draw`.
+    // Sets every body's collider, and the contact points. Called before each `draw`.
     // It may be NULL.
     ScurryStatus (*set_colliders)(void *self, ScurryColliderList colliders, ScurrySolidList solids, ScurryVec3List points, ScurryTouchList touches, ScurryCharOut why);
-    // The menus and the HUD, to be drawn last, in order. It comes before each `draw`.
+    // Sets the menus and the HUD, to be drawn last, in order. Called before each `draw`.
     // It may be NULL.
     ScurryStatus (*set_overlay)(void *self, ScurryOverlayVertexList vertices, ScurryUint32List indices, ScurryOverlayDrawList draws, ScurryCharOut why);
 } ScurryGraphicsTable;
 typedef struct { void *self; const ScurryGraphicsTable *table; } ScurryGraphics;
 
-// What a command does. One that a module does not know is to be ignored.
+// A command's operation. A module must ignore any that it does not know.
 typedef uint32_t ScurryAction;
 enum {
     // Adds a body at rest.
     SCURRY_ACTION_CREATE = 0,
-    // Changes its make-up. It keeps its pose, and if it is dynamic its velocity.
+    // Changes the body's description. It keeps its pose and, if dynamic, its velocity.
     SCURRY_ACTION_CONFIGURE = 1,
-    // Takes it out. Its contacts end in the next step.
+    // Removes the body. Its contacts end in the next step.
     SCURRY_ACTION_REMOVE = 2,
-    // Puts it elsewhere at once, keeping its velocity.
+    // Moves the body at once, keeping its velocity.
     SCURRY_ACTION_TELEPORT = 3,
-    // A kinematic body gets there during the next step. Any other is teleported.
+    // Moves a kinematic body to the pose during the next step. Any other body is teleported.
     SCURRY_ACTION_MOVE_TO = 4,
-    // Sets its velocity to `linear`.
+    // Sets the linear velocity to `linear`.
     SCURRY_ACTION_SET_LINEAR_VELOCITY = 5,
-    // Sets its spin to `angular`.
+    // Sets the angular velocity to `angular`.
     SCURRY_ACTION_SET_ANGULAR_VELOCITY = 6,
     // Gives a dynamic body the impulses `linear` and `angular` at once.
     SCURRY_ACTION_IMPULSE = 7,
-    // Likewise, but spread over the next step as a steady force and torque.
+    // Like `IMPULSE`, but spread over the next step as a constant force and torque.
     SCURRY_ACTION_PUSH = 8,
 };
 
 // The parts of a pose.
 typedef uint32_t ScurryParts;
 enum {
-    // Its position.
+    // The position.
     SCURRY_PARTS_POSITION = 1,
-    // Its rotation.
+    // The rotation.
     SCURRY_PARTS_ROTATION = 2,
 };
 
@@ -463,57 +463,57 @@ enum {
 typedef struct {
     // The body. Unless the action is `CREATE`, an unknown id drops the command.
     uint64_t body;
-    // What to do.
+    // The operation.
     ScurryAction action;
     // For `CREATE` and `CONFIGURE`: an index into `bodies`.
     uint32_t desc;
-    // For `TELEPORT` and `MOVE_TO`: which parts of the pose count.
+    // For `TELEPORT` and `MOVE_TO`: which parts of the pose to use.
     ScurryParts parts;
     // For `CREATE`, `TELEPORT` and `MOVE_TO`.
     ScurryPose pose;
     // A velocity or an impulse.
     ScurryVec3 linear;
-    // A spin about each world axis, or an angular impulse.
+    // An angular velocity or an angular impulse, about the world's axes.
     ScurryVec3 angular;
 } ScurryCommand;
 SCURRY_CHECK_SIZE(ScurryCommand, 72);
 
 typedef SCURRY_LIST(ScurryCommand) ScurryCommandList;
 
-// A body's make-up.
+// The description of a body.
 typedef struct {
-    // Its shape, in `solids`.
+    // The body's shape, in `solids`.
     ScurrySpan solids;
-    // What moves it.
+    // How the body moves.
     ScurryMotion motion;
-    // What else is so.
+    // The body's options.
     ScurryBodyFlags flags;
     // Kilograms in a cubic metre.
     float density;
-    // A pair uses the mean of the two.
+    // The friction coefficient. A pair uses the mean of the two.
     float friction;
     // The share of speed kept in a bounce. A pair uses the mean of the two.
     float elasticity;
     // Multiplies gravity.
     float gravity_scale;
-    // How fast motion dies away, per second.
+    // The damping of linear velocity, per second.
     float linear_damping;
-    // How fast spin dies away, per second.
+    // The damping of angular velocity, per second.
     float angular_damping;
-    // The layers that it is on, a bit for each.
+    // The body's collision layers, a bit for each.
     uint32_t layers;
-    // The layers that it meets. Each body of a pair must accept the other.
+    // The layers that the body collides with. Each body of a pair must accept the other.
     uint32_t mask;
 } ScurryBodyDesc;
 SCURRY_CHECK_SIZE(ScurryBodyDesc, 48);
 
 typedef SCURRY_LIST(ScurryBodyDesc) ScurryBodyDescList;
 
-// Where a step left a body.
+// A body's pose after a step.
 typedef struct {
     // The body.
     uint64_t body;
-    // Its new pose.
+    // The new pose.
     ScurryPose pose;
     // Zero.
     uint32_t reserved;
@@ -522,36 +522,36 @@ SCURRY_CHECK_SIZE(ScurryMoved, 40);
 
 typedef SCURRY_OUT(ScurryMoved) ScurryMovedOut;
 
-// What is so of a contact.
+// The kinds of contact event.
 typedef uint32_t ScurryContactFlags;
 enum {
-    // It is a start, and not an end.
+    // The contact started. Otherwise it ended.
     SCURRY_CONTACT_STARTED = 1,
-    // One of the two is a trigger.
+    // One of the two bodies is a trigger.
     SCURRY_CONTACT_TRIGGER = 2,
 };
 
-// Two bodies began or ceased to touch. Of two solids one is dynamic, and of a pair with a
-// trigger one is not static.
+// Two bodies started or stopped touching. A solid pair includes a dynamic body, and a pair
+// with a trigger includes a body that is not static.
 typedef struct {
     // The lower id first. An end may name a body that has been removed.
     uint64_t bodies[2];
-    // What happened.
+    // The kind of event.
     ScurryContactFlags flags;
-    // In a start: the middle of where they meet.
+    // In a start: the centre of the contact patch.
     ScurryVec3 point;
     // In a start: a unit vector from the first body toward the second.
     ScurryVec3 normal;
-    // In a start: how hard they met, in newton seconds.
+    // In a start: the collision's impulse, in newton seconds.
     float impulse;
 } ScurryContact;
 SCURRY_CHECK_SIZE(ScurryContact, 48);
 
 typedef SCURRY_OUT(ScurryContact) ScurryContactOut;
 
-// A body as it stands.
+// A body's current state.
 typedef struct {
-    // Where it is.
+    // The pose in world space.
     ScurryPose pose;
     // Metres a second.
     ScurryVec3 linear_velocity;
@@ -566,20 +566,20 @@ SCURRY_CHECK_SIZE(ScurryBodyState, 60);
 
 typedef SCURRY_OUT(ScurryBodyState) ScurryBodyStateOut;
 
-// A piece of a line.
+// A ray of finite length.
 typedef struct {
-    // Where it starts.
+    // The start, in world space.
     ScurryVec3 origin;
-    // Which way it goes.
+    // The direction.
     ScurryVec3 direction;
-    // How far.
+    // The length, in metres.
     float length;
 } ScurryRay;
 SCURRY_CHECK_SIZE(ScurryRay, 28);
 
 // Which bodies a query sees.
 typedef struct {
-    // A body to overlook, or the greatest number for none.
+    // The id of a body to ignore, or `UINT64_MAX` for none.
     uint64_t except;
     // A body must be on one of these layers.
     uint32_t mask;
@@ -607,25 +607,25 @@ typedef SCURRY_OUT(ScurryTouch) ScurryTouchOut;
 
 // A world of rigid bodies. The engine makes one for each of its states.
 //
-// Frame workers call it. `set_gravity`, `apply` and `step` come from one at a time, and in
-// between any number may ask the rest at once. For a game to repeat exactly, the same calls
-// must give the same bits in the same order, at any number of workers.
+// Frame workers call it. `set_gravity`, `apply` and `step` come from one thread at a time. In
+// between, any number of threads may query at once. For a game to be deterministic, the same
+// calls must give the same bits in the same order, at any number of workers.
 typedef struct {
     size_t size;
     // Sets the acceleration of free fall.
     ScurryStatus (*set_gravity)(void *self, ScurryVec3 gravity, ScurryCharOut why);
     // Carries out commands in order. Queries see the result at once.
     ScurryStatus (*apply)(void *self, ScurryCommandList commands, ScurryBodyDescList bodies, ScurrySolidList solids, ScurryVec3List points, ScurryCharOut why);
-    // Advances by `dt` seconds. It gives each dynamic or kinematic body that is awake, then the
-    // contacts that ended, and then those that started. Each start has exactly one end.
+    // Advances by `dt` seconds. Outputs each dynamic or kinematic body that is awake, then the
+    // contacts that ended, and then the contacts that started. Each start has exactly one end.
     ScurryStatus (*step)(void *self, float dt, ScurryMovedOut moved, ScurryContactOut contacts, ScurryCharOut why);
-    // A body as it stands, if there is one of that id.
+    // The state of the body with this id, if there is one.
     ScurryStatus (*body)(void *self, uint64_t id, ScurryBodyStateOut answer, ScurryCharOut why);
     // The nearest body along a ray, whose direction is a unit vector.
     ScurryStatus (*cast_ray)(void *self, ScurryRay ray, ScurryFilter filter, ScurryRayHitOut answer, ScurryCharOut why);
     // The bodies that overlap a shape at a pose.
     ScurryStatus (*overlap)(void *self, ScurrySolidList solids, ScurryVec3List points, ScurryPose pose, ScurryFilter filter, ScurryUint64Out bodies, ScurryCharOut why);
-    // Where bodies touch now, for a view of them.
+    // The current contact points, for debug drawing.
     // It may be NULL.
     ScurryStatus (*touches)(void *self, ScurryTouchOut touches, ScurryCharOut why);
 } ScurryPhysicsTable;
@@ -633,12 +633,12 @@ typedef struct { void *self; const ScurryPhysicsTable *table; } ScurryPhysics;
 
 typedef SCURRY_OUT(ScurryNativeWindow) ScurryNativeWindowOut;
 
-// The sorts of event.
+// The types of event.
 typedef uint32_t ScurryEventKind;
 enum {
     // The key `name` went down, or that button of the pad `number`.
     SCURRY_EVENT_PRESS = 0,
-    // It came up.
+    // The key or button `name` came up.
     SCURRY_EVENT_RELEASE = 1,
     // The character `number` was typed.
     SCURRY_EVENT_TEXT = 2,
@@ -652,11 +652,11 @@ enum {
     SCURRY_EVENT_RESIZE = 6,
     // The display now has `x` pixels to a point.
     SCURRY_EVENT_SCALE = 7,
-    // The window got the keyboard.
+    // The window gained keyboard focus.
     SCURRY_EVENT_FOCUS_GAINED = 8,
-    // It lost the keyboard, which releases every key.
+    // The window lost keyboard focus, which releases every key.
     SCURRY_EVENT_FOCUS_LOST = 9,
-    // The player asked to close it.
+    // The player asked to close the window.
     SCURRY_EVENT_CLOSE = 10,
     // The axis `name` of the pad `number` is at `x`.
     SCURRY_EVENT_AXIS = 11,
@@ -664,9 +664,9 @@ enum {
     SCURRY_EVENT_PAD_GONE = 12,
 };
 
-// Something that the player did.
+// An input or window event.
 typedef struct {
-    // What.
+    // The type of event.
     ScurryEventKind kind;
     // A pad's number from 0, or a character's code point.
     uint32_t number;
@@ -674,8 +674,7 @@ typedef struct {
     float x;
     // The second of two values.
     float y;
-    // A key, a button or an axis as files name it, such as "W", "MouseLeft" or "PadSouth", with
-    // zeros after it.
+    // A key, button or axis, zero-padded, as files name it: "W", "MouseLeft", "PadSouth".
     char name[32];
 } ScurryEvent;
 SCURRY_CHECK_SIZE(ScurryEvent, 48);
@@ -685,21 +684,21 @@ typedef SCURRY_OUT(ScurryEvent) ScurryEventOut;
 // A window, with the keyboard, the mouse and the pads. Only the main thread calls it.
 typedef struct {
     size_t size;
-    // Opens it, once. Its handles must hold until it is destroyed. With none, the game plays in
-    // real time and shows no picture.
+    // Opens the window, once. Its handles must stay valid until the module is destroyed.
+    // Without handles, the game plays in real time and shows no picture.
     ScurryStatus (*open)(void *self, ScurryCharList title, ScurrySize size, ScurryNativeWindowOut answer, ScurryCharOut why);
-    // Gives what has happened since the last call. It is called once a frame, and must not wait.
+    // Outputs the events since the last call. Called once a frame, and must not block.
     ScurryStatus (*poll)(void *self, ScurryEventOut events, ScurryCharOut why);
-    // With 1, hides the mouse and holds it in the window. With 0, lets it go.
+    // With 1, hides the mouse and confines it to the window. With 0, releases it.
     // It may be NULL.
     ScurryStatus (*lock_mouse)(void *self, uint32_t locked, ScurryCharOut why);
-    // Gives it another title.
+    // Sets the window's title.
     // It may be NULL.
     ScurryStatus (*set_title)(void *self, ScurryCharList title, ScurryCharOut why);
-    // Asks for another size. `RESIZE` tells the game of the one that it gets.
+    // Requests a size. A `RESIZE` event tells the game the actual size.
     // It may be NULL.
     ScurryStatus (*set_size)(void *self, ScurrySize size, ScurryCharOut why);
-    // With 1, has it cover its display. With 0, ends that.
+    // With 1, enters fullscreen. With 0, leaves it.
     // It may be NULL.
     ScurryStatus (*set_fullscreen)(void *self, uint32_t fullscreen, ScurryCharOut why);
 } ScurryWindowTable;
@@ -707,63 +706,62 @@ typedef struct { void *self; const ScurryWindowTable *table; } ScurryWindow;
 
 typedef SCURRY_LIST(float) ScurryFloatList;
 
-// What happens to a voice.
+// The kinds of change to a voice.
 typedef uint32_t ScurryVoiceFlags;
 enum {
-    // It starts.
+    // The voice starts.
     SCURRY_VOICE_START = 1,
-    // It ends.
+    // The voice stops.
     SCURRY_VOICE_STOP = 2,
-    // With `START`: the clip's start follows its end.
+    // With `START`: the clip loops.
     SCURRY_VOICE_LOOPING = 4,
     // With `START`: both channels get the mean of the clip's two.
     SCURRY_VOICE_MONO = 8,
 };
 
-// A change to one playing of a clip. One to a voice that has ended is to be ignored.
+// A change to a voice: one playback of a clip. Ignore a change to a voice that has ended.
 typedef struct {
-    // Its number. No number is used twice.
+    // The voice's id. Ids are never reused.
     uint64_t id;
-    // With `START`: what it plays. Unless it loops, it ends with that.
+    // With `START`: the clip to play. Unless it loops, the voice ends with the clip.
     uint64_t clip;
-    // With `START`: how far into the clip it starts.
+    // With `START`: the start position in the clip.
     double from_seconds;
-    // What happens to it. With neither `START` nor `STOP`, its gains and speed change.
+    // The change. With neither `START` nor `STOP`, only the gains and the speed change.
     ScurryVoiceFlags flags;
-    // What the left and the right channel are multiplied by.
+    // The gains of the left and the right channel.
     float gains[2];
-    // The seconds of the clip that pass in a second.
+    // The playback rate: 1 is normal speed.
     float speed;
 } ScurryVoice;
 SCURRY_CHECK_SIZE(ScurryVoice, 40);
 
 typedef SCURRY_LIST(ScurryVoice) ScurryVoiceList;
 
-// Plays clips. One frame worker at a time calls it, which may be another in each frame.
+// Plays clips. One frame worker at a time calls it, but not always the same one.
 typedef struct {
     size_t size;
-    // Keeps a clip. Its samples are left, right, left, right, and so on, from -1 to 1.
+    // Stores a clip. Its samples are interleaved stereo, from -1 to 1.
     ScurryStatus (*load)(void *self, uint64_t clip, uint32_t sample_rate, ScurryFloatList samples, ScurryCharOut why);
-    // Forgets a clip. Voices that are playing it go on.
+    // Releases a clip. Voices that are playing it continue.
     ScurryStatus (*unload)(void *self, uint64_t clip, ScurryCharOut why);
-    // Carries out a frame's changes in order. That frame lasts `dt` seconds.
+    // Applies a frame's changes in order. The frame lasts `dt` seconds.
     ScurryStatus (*play)(void *self, ScurryVoiceList changes, float dt, ScurryCharOut why);
-    // Keeps a clip of over ten seconds, as a whole WAV, Ogg Vorbis, MP3 or FLAC file. Without
-    // this, such a clip is unknown and its voices are silent.
+    // Stores a clip of over ten seconds, as a whole WAV, Ogg Vorbis, MP3 or FLAC file. Without
+    // this function, such a clip is unknown and its voices are silent.
     // It may be NULL.
     ScurryStatus (*load_file)(void *self, uint64_t clip, ScurryCharList file, ScurryCharOut why);
 } ScurryAudioTable;
 typedef struct { void *self; const ScurryAudioTable *table; } ScurryAudio;
 
-// What a plugin can add to a game. It is lent for one call, to the thread that makes it.
+// Registers a plugin's additions to a game. Valid for one call, on the calling thread.
 typedef struct {
     size_t size;
-    // Adds a type of nut. It is a `base`, with a further property for each entry of the JSON
-    // object `defaults`.
+    // Adds a nut type: `base`, plus a property for each key of the JSON object `defaults`.
     ScurryStatus (*add_type)(void *self, ScurryCharList name, ScurryCharList base, ScurryCharList defaults, ScurryCharOut why);
     // Adds a setting with a default in JSON. Options.json holds it under the plugin's name.
     ScurryStatus (*add_setting)(void *self, ScurryCharList name, ScurryCharList value, ScurryCharList help, ScurryCharOut why);
-    // Asks to hear when nuts gain or lose a component, such as "LightNut".
+    // Subscribes to nuts gaining or losing a component, such as "LightNut".
     ScurryStatus (*watch)(void *self, ScurryCharList component, ScurryCharOut why);
 } ScurryRegistryTable;
 typedef struct { void *self; const ScurryRegistryTable *table; } ScurryRegistry;
@@ -776,8 +774,8 @@ typedef SCURRY_LIST(ScurryPose) ScurryPoseList;
 
 typedef SCURRY_OUT(float) ScurryFloatOut;
 
-// The tree of nuts. It is lent for one call, to the thread that makes it, and changes are made
-// at once. A nut is a number that no other ever has, and values are JSON as in a .nut file.
+// The tree of nuts. Valid for one call, on the calling thread. Changes apply at once. A nut is
+// an id that is never reused, and values are JSON as in a .nut file.
 typedef struct {
     size_t size;
     // The nut at a path such as "/Scene/Lamp", if there is one. "/" is the root.
@@ -786,15 +784,15 @@ typedef struct {
     ScurryStatus (*nuts_of_type)(void *self, ScurryCharList name, ScurryUint64Out answer, ScurryCharOut why);
     // A nut's path.
     ScurryStatus (*path)(void *self, uint64_t nut, ScurryCharOut answer, ScurryCharOut why);
-    // The value of a property. One of an added component is named as in "Health.points".
+    // The value of a property. Name an added component's property as in "Health.points".
     ScurryStatus (*property)(void *self, uint64_t nut, ScurryCharList name, ScurryCharOut answer, ScurryCharOut why);
     // Sets a property.
     ScurryStatus (*set_property)(void *self, uint64_t nut, ScurryCharList name, ScurryCharList value, ScurryCharOut why);
-    // Where each of these nuts is in the world.
+    // The world poses of these nuts.
     ScurryStatus (*poses)(void *self, ScurryUint64List nuts, ScurryPoseOut answer, ScurryCharOut why);
-    // Puts each of these nuts at its pose in the world.
+    // Sets the world poses of these nuts.
     ScurryStatus (*set_poses)(void *self, ScurryUint64List nuts, ScurryPoseList poses, ScurryCharOut why);
-    // Makes the nuts of the text of a .nut file under `parent`, and gives the topmost.
+    // Instantiates the text of a .nut file under `parent`, and returns the topmost nut.
     ScurryStatus (*spawn)(void *self, uint64_t parent, ScurryCharList text, ScurryUint64Out answer, ScurryCharOut why);
     // Destroys a nut and all below it.
     ScurryStatus (*destroy)(void *self, uint64_t nut, ScurryCharOut why);
@@ -804,7 +802,7 @@ typedef struct {
     ScurryStatus (*input)(void *self, ScurryCharList name, ScurryFloatOut answer, ScurryCharOut why);
     // The first body along a ray.
     ScurryStatus (*cast_ray)(void *self, ScurryRay ray, ScurryFilter filter, ScurryRayHitOut answer, ScurryCharOut why);
-    // Kicks a nut's body through its centre.
+    // Applies an impulse at the centre of a nut's body.
     ScurryStatus (*add_impulse)(void *self, uint64_t nut, ScurryVec3 impulse, ScurryCharOut why);
     // Ends the game after this frame.
     ScurryStatus (*quit)(void *self, ScurryCharOut why);
@@ -819,34 +817,34 @@ typedef struct {
     double elapsed;
     // The seconds of game time that this frame covers: 0 in a pause.
     float dt;
-    // The seconds of real time that it covers.
+    // The seconds of real time that this frame covers.
     float real_dt;
 } ScurryClock;
 SCURRY_CHECK_SIZE(ScurryClock, 24);
 
 // Behaviour that a library adds to a game. The engine makes one for each of its states.
 //
-// One frame worker at a time calls it, while no other works. After a call fails, it gets no
-// more.
+// One frame worker at a time calls it, while the others are idle. After a call fails, the
+// plugin is never called again.
 typedef struct {
     size_t size;
-    // Adds what it needs to the game, before any scene is read. Only the first that a library
-    // makes is asked, on the thread that starts the game.
+    // Registers the plugin's types and settings, before any scene is read. Called only on a
+    // library's first instance, on the thread that starts the game.
     // It may be NULL.
     ScurryStatus (*describe)(void *self, ScurryRegistry registry, ScurryCharOut why);
-    // Its world has its first scene, and no frame has been played.
+    // Called once the world has its first scene, before the first frame.
     // It may be NULL.
     ScurryStatus (*init)(void *self, ScurryWorld world, ScurryCharOut why);
     // Once a frame, after every nut's `update`.
     // It may be NULL.
     ScurryStatus (*update)(void *self, ScurryWorld world, ScurryClock clock, ScurryCharOut why);
-    // A live nut has come to have a component that it watches.
+    // A live nut has gained a watched component.
     // It may be NULL.
     ScurryStatus (*component_added)(void *self, ScurryWorld world, ScurryCharList component, uint64_t nut, ScurryCharOut why);
-    // A nut has lost such a component, or was destroyed.
+    // A nut has lost a watched component, or was destroyed.
     // It may be NULL.
     ScurryStatus (*component_removed)(void *self, ScurryWorld world, ScurryCharList component, uint64_t nut, ScurryCharOut why);
-    // One of its settings has changed in play.
+    // One of the plugin's settings has changed in play.
     // It may be NULL.
     ScurryStatus (*settings_changed)(void *self, ScurryWorld world, ScurryCharOut why);
 } ScurryPluginTable;

@@ -32,8 +32,7 @@ interface! {
         /// A texture of the project, as rows of 8-bit RGBA from the top. The answer is its size.
         fn load_texture(&self, path: &str, pixels: Out<'_, u8>) -> Option<Size>;
         /// Runs a job for each index below `count` on the frame workers, and waits. Frames need the
-        /// same workers, so use this only for a frame's work. A module should start no pool of its
-        /// own.
+        /// same workers, so use this only for a frame's work. A module starts no pool itself.
         fn parallel_for(&self, count: usize, job: Job<'_>);
     }
     optional {}

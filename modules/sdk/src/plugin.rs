@@ -31,8 +31,7 @@ interface! {
     /// Registers a plugin's additions to a game. Valid for one call, on the calling thread.
     trait Registry, RegistryTable, RegistryRef;
     required {
-        /// Adds a type of nut that extends `base` with a property for each entry of the JSON object
-        /// `defaults`.
+        /// Adds a nut type: `base`, plus a property for each key of the JSON object `defaults`.
         fn add_type(&mut self, name: &str, base: &str, defaults: &str);
         /// Adds a setting with a default in JSON. Options.json holds it under the plugin's name.
         fn add_setting(&mut self, name: &str, value: &str, help: &str);

@@ -35,8 +35,7 @@ data! {
         x: f32,
         /// The second of two values.
         y: f32,
-        /// A key, a button or an axis as files name it, such as "W", "MouseLeft" or "PadSouth", with
-        /// zeros after it.
+        /// A key, button or axis, zero-padded, as files name it: "W", "MouseLeft", "PadSouth".
         name: [u8; 32],
     }
 }

@@ -12,7 +12,7 @@ pub struct Body {
     shape: Shape,
     spin: Vec3,
     /// The parts of a pose that a kinematic body is to reach in the next step.
-    goal: (Parts, Pose),
+    target: (Parts, Pose),
     /// Whether the velocity was derived from a kinematic target, and so lasts for one step.
     is_steered: bool,
 }
@@ -20,7 +20,8 @@ pub struct Body {
 impl Body {
     pub fn new(id: u64, (desc, shape): (BodyDesc, Shape), pose: Pose) -> Self {
         let (velocity, spin) = (Vec3::ZERO, Vec3::ZERO);
-        Self { id, desc, pose, velocity, shape, spin, goal: Default::default(), is_steered: false }
+        let target = Default::default();
+        Self { id, desc, pose, velocity, shape, spin, target, is_steered: false }
     }
 
     pub fn configure(&mut self, (desc, shape): (BodyDesc, Shape)) {
@@ -30,9 +31,9 @@ impl Body {
         (self.desc, self.shape) = (desc, shape);
     }
 
-    pub fn obey(&mut self, &Command { action, parts, pose, linear, angular, .. }: &Command) {
+    pub fn apply(&mut self, &Command { action, parts, pose, linear, angular, .. }: &Command) {
         match action {
-            Action::MOVE_TO if self.desc.motion == Motion::KINEMATIC => self.goal = (parts, pose),
+            Action::MOVE_TO if self.desc.motion == Motion::KINEMATIC => self.target = (parts, pose),
             Action::TELEPORT | Action::MOVE_TO => self.place(parts, pose),
             Action::SET_LINEAR_VELOCITY if !self.is_static() => {
                 (self.velocity, self.is_steered) = (linear, false);
@@ -40,7 +41,7 @@ impl Body {
             Action::SET_ANGULAR_VELOCITY if !self.is_static() => self.spin = angular,
             Action::IMPULSE | Action::PUSH => {
                 self.velocity += linear * self.inverse_mass();
-                self.spin += angular * self.inverse_mass() / self.shape.gyration();
+                self.spin += angular * self.inverse_mass() / self.shape.unit_inertia();
             }
             _ => {}
         }
@@ -56,9 +57,9 @@ impl Body {
                 [BodyFlags::LOCK_X, BodyFlags::LOCK_Y, BodyFlags::LOCK_Z].map(|lock| self.is(lock));
             self.spin = Vec3::select(BVec3::from(locks), Vec3::ZERO, self.spin)
                 / (1.0 + angular_damping * dt);
-        } else if self.goal.0.has(Parts::POSITION) {
+        } else if self.target.0.has(Parts::POSITION) {
             (self.velocity, self.is_steered) =
-                ((self.goal.1.position - self.pose.position) / dt, true);
+                ((self.target.1.position - self.pose.position) / dt, true);
         } else if std::mem::take(&mut self.is_steered) {
             self.velocity = Vec3::ZERO;
         }
@@ -68,12 +69,12 @@ impl Body {
         let turned = Quat::from_scaled_axis(self.spin * dt) * self.pose.quat();
         let rotation = if self.spin == Vec3::ZERO { self.pose.quat() } else { turned.normalize() };
         self.pose = Pose::new(self.pose.position + self.velocity * dt, rotation);
-        let (parts, goal) = std::mem::take(&mut self.goal);
-        self.place(parts, goal);
+        let (parts, target) = std::mem::take(&mut self.target);
+        self.place(parts, target);
     }
 
     /// The body's shape in world space.
-    pub fn placed(&self) -> Shape {
+    pub fn world_shape(&self) -> Shape {
         self.shape.at(self.pose)
     }
 

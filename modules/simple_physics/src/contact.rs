@@ -8,7 +8,7 @@ use scurry_module::{BodyFlags, Contact, ContactFlags, HostRef, Motion, Outcome, 
 /// Solids touch from this many metres apart.
 const MARGIN: f32 = 0.02;
 
-pub struct Meeting {
+pub struct Collision {
     /// Indices of the two bodies, the lower first.
     pub bodies: [usize; 2],
     pub gap: Gap,
@@ -19,55 +19,55 @@ pub struct Meeting {
 
 /// Each moving body finds its own collisions, on the engine's workers. The results are merged in
 /// body order, so the number of workers changes nothing.
-pub fn find(host: &HostRef<'_>, bodies: &[&mut Body], dt: f32) -> Outcome<Vec<Meeting>> {
+pub fn find(host: &HostRef<'_>, bodies: &[&mut Body], dt: f32) -> Outcome<Vec<Collision>> {
     let swept = |body: &&mut Body| {
-        let ([low, high], path) = (body.placed().bounds(), body.velocity * dt);
+        let ([low, high], path) = (body.world_shape().bounds(), body.velocity * dt);
         [low.min(low + path) - MARGIN, high.max(high + path)]
     };
     let bounds: Vec<[Vec3; 2]> = bodies.iter().map(swept).collect();
     let movers = (0..bodies.len()).filter(|&index| !bodies[index].is_static());
-    let mut found: Vec<(usize, Vec<Meeting>)> = movers.map(|index| (index, Vec::new())).collect();
-    host.for_each(&mut found, |_, (own, meetings)| {
+    let mut found: Vec<(usize, Vec<Collision>)> = movers.map(|index| (index, Vec::new())).collect();
+    host.for_each(&mut found, |_, (own, collisions)| {
         let [low, high] = bounds[*own];
         let near = (0..bodies.len()).filter(|&other| {
             bounds[other][0].cmple(high).all() && low.cmple(bounds[other][1]).all()
         });
         let others = near.filter(|&other| other > *own || bodies[other].is_static());
-        meetings.extend(
-            others.filter_map(|other| meet(bodies, [other.min(*own), other.max(*own)], dt)),
+        collisions.extend(
+            others.filter_map(|other| collide(bodies, [other.min(*own), other.max(*own)], dt)),
         );
     })?;
-    Ok(found.into_iter().flat_map(|(_, meetings)| meetings).collect())
+    Ok(found.into_iter().flat_map(|(_, collisions)| collisions).collect())
 }
 
-fn meet(bodies: &[&mut Body], pair: [usize; 2], dt: f32) -> Option<Meeting> {
+fn collide(bodies: &[&mut Body], pair: [usize; 2], dt: f32) -> Option<Collision> {
     let [a, b] = pair.map(|index| &*bodies[index]);
     let is_trigger = a.is(BodyFlags::TRIGGER) || b.is(BodyFlags::TRIGGER);
     let can_meet = a.desc.layers & b.desc.mask != 0
         && b.desc.layers & a.desc.mask != 0
         && (is_trigger || [a, b].iter().any(|body| body.desc.motion == Motion::DYNAMIC));
-    let shapes = can_meet.then(|| [a.placed(), b.placed()])?;
+    let shapes = can_meet.then(|| [a.world_shape(), b.world_shape()])?;
     let gap = Some(shapes[0].gap(&shapes[1]))
         .filter(|gap| gap.width <= if is_trigger { 0.0 } else { MARGIN })
         .or_else(|| sweep(shapes, (a.velocity - b.velocity) * dt))?;
-    Some(Meeting { bodies: pair, gap, is_trigger, impulse: 0.0 })
+    Some(Collision { bodies: pair, gap, is_trigger, impulse: 0.0 })
 }
 
-/// Where the first shape, moving along `path`, would hit the second. The thinner counts as a
-/// sphere.
+/// Where shape `a`, moving along `path`, would hit `b`. The thinner one counts as a sphere.
 fn sweep([a, b]: [Shape; 2], path: Vec3) -> Option<Gap> {
-    let (ball, wall, sign) = if a.core() <= b.core() { (a, b, 1.0) } else { (b, a, -1.0) };
+    let (ball, wall, sign) =
+        if a.inner_radius() <= b.inner_radius() { (a, b, 1.0) } else { (b, a, -1.0) };
     let ray =
         Ray { origin: ball.centre, direction: path.try_normalize()? * sign, length: path.length() };
-    let (distance, outward) = wall.cast(ray, ball.core()).filter(|hit| hit.0 > 0.0)?;
+    let (distance, outward) = wall.cast(ray, ball.inner_radius()).filter(|hit| hit.0 > 0.0)?;
     Some(Gap {
         width: -distance * ray.direction.dot(outward),
         normal: -outward * sign,
-        point: ball.centre + ray.direction * distance - outward * ball.core(),
+        point: ball.centre + ray.direction * distance - outward * ball.inner_radius(),
     })
 }
 
-impl Meeting {
+impl Collision {
     /// The event that reports this collision's start.
     pub fn start(&self, bodies: [u64; 2]) -> Contact {
         let flags = ContactFlags::STARTED.with(ContactFlags::TRIGGER, self.is_trigger);

@@ -9,7 +9,7 @@ mod shape;
 mod solver;
 
 use body::Body;
-use contact::Meeting;
+use contact::Collision;
 use scurry_module::glam::Vec3;
 use scurry_module::*;
 use shape::Shape;
@@ -51,7 +51,7 @@ impl Physics for SimplePhysics {
         points: &[Vec3],
     ) -> Outcome {
         for command in commands {
-            let make_up = || -> Outcome<(BodyDesc, Shape)> {
+            let resolve = || -> Outcome<(BodyDesc, Shape)> {
                 let desc = descs
                     .get(command.desc as usize)
                     .ok_or_else(|| Failure::new("no such description"))?;
@@ -60,11 +60,11 @@ impl Physics for SimplePhysics {
             match (command.action, self.bodies.get_mut(&command.body)) {
                 (Action::CREATE, _) => {
                     self.bodies
-                        .insert(command.body, Body::new(command.body, make_up()?, command.pose));
+                        .insert(command.body, Body::new(command.body, resolve()?, command.pose));
                 }
                 (Action::REMOVE, _) => drop(self.bodies.remove(&command.body)),
-                (Action::CONFIGURE, Some(body)) => body.configure(make_up()?),
-                (_, Some(body)) => body.obey(command),
+                (Action::CONFIGURE, Some(body)) => body.configure(resolve()?),
+                (_, Some(body)) => body.apply(command),
                 (_, None) => {}
             }
         }
@@ -79,20 +79,20 @@ impl Physics for SimplePhysics {
     ) -> Outcome {
         let mut bodies: Vec<&mut Body> = self.bodies.values_mut().collect();
         bodies.iter_mut().for_each(|body| body.accelerate(self.gravity, dt));
-        let mut meetings = contact::find(&self.host, &bodies, dt)?;
-        solver::solve(&mut bodies, &mut meetings, dt);
+        let mut collisions = contact::find(&self.host, &bodies, dt)?;
+        solver::solve(&mut bodies, &mut collisions, dt);
         for body in bodies.iter_mut().filter(|body| !body.is_static()) {
             body.advance(dt);
             moved.push(Moved { body: body.id, pose: body.pose, reserved: 0 });
         }
 
-        let touching = |meeting: &Meeting| {
-            let pair = meeting.bodies.map(|index| &*bodies[index]);
+        let touching = |collision: &Collision| {
+            let pair = collision.bodies.map(|index| &*bodies[index]);
             let is_reported = pair.iter().any(|body| body.is(BodyFlags::REPORTS_CONTACTS));
-            let start = meeting.start(pair.map(|body| body.id));
+            let start = collision.start(pair.map(|body| body.id));
             (start.bodies, Touching { start, is_reported })
         };
-        let now: BTreeMap<[u64; 2], Touching> = meetings.iter().map(touching).collect();
+        let now: BTreeMap<[u64; 2], Touching> = collisions.iter().map(touching).collect();
         for Contact { bodies, flags, .. } in only_in(&self.touching, &now) {
             let flags = ContactFlags(flags.0 & ContactFlags::TRIGGER.0);
             contacts.push(Contact { bodies, flags, ..Contact::default() });
@@ -108,10 +108,10 @@ impl Physics for SimplePhysics {
 
     fn cast_ray(&self, ray: Ray, filter: Filter) -> Outcome<Option<RayHit>> {
         let hit = |body: &Body| {
-            let (distance, normal) = body.placed().cast(ray, 0.0)?;
+            let (distance, normal) = body.world_shape().cast(ray, 0.0)?;
             Some(RayHit { body: body.id, normal, distance })
         };
-        Ok(self.seen(filter).filter_map(hit).min_by(|a, b| a.distance.total_cmp(&b.distance)))
+        Ok(self.filtered(filter).filter_map(hit).min_by(|a, b| a.distance.total_cmp(&b.distance)))
     }
 
     fn overlap(
@@ -123,7 +123,8 @@ impl Physics for SimplePhysics {
         mut out: Out<'_, u64>,
     ) -> Outcome {
         let shape = Shape::around(solids, points).at(pose);
-        let inside = self.seen(filter).filter(|body| shape.gap(&body.placed()).width <= 0.0);
+        let inside =
+            self.filtered(filter).filter(|body| shape.gap(&body.world_shape()).width <= 0.0);
         inside.for_each(|body| out.push(body.id));
         Ok(())
     }
@@ -137,7 +138,7 @@ impl Physics for SimplePhysics {
 }
 
 impl SimplePhysics {
-    fn seen(&self, filter: Filter) -> impl Iterator<Item = &Body> {
+    fn filtered(&self, filter: Filter) -> impl Iterator<Item = &Body> {
         self.bodies.values().filter(move |body| filter.sees(body.id, &body.desc))
     }
 }

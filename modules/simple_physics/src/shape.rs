@@ -5,7 +5,7 @@ use scurry_module::{Pose, Ray, Solid, SolidKind};
 use std::f32::consts::PI;
 
 /// The least half extent, so that a flat mesh has a mass and an inside.
-const THINNEST: f32 = 1e-3;
+const MIN_HALF_EXTENT: f32 = 1e-3;
 
 #[derive(Clone, Copy)]
 pub struct Shape {
@@ -31,20 +31,20 @@ impl Shape {
             let span = solid.points.of(points);
             let corners = [-solid.half_extents, solid.half_extents];
             let shape =
-                Self::holding(if span.is_empty() { &corners } else { span }.iter().copied());
+                Self::bounding(if span.is_empty() { &corners } else { span }.iter().copied());
             Self { is_round: solid.kind == SolidKind::SPHERE, ..shape }.at(solid.pose)
         };
         match solids {
             [solid] => own(solid),
-            _ => Self::holding(solids.iter().flat_map(|solid| own(solid).bounds())),
+            _ => Self::bounding(solids.iter().flat_map(|solid| own(solid).bounds())),
         }
     }
 
-    fn holding(points: impl Iterator<Item = Vec3>) -> Self {
+    fn bounding(points: impl Iterator<Item = Vec3>) -> Self {
         let spread =
             |[low, high]: [Vec3; 2], [point, _]: [Vec3; 2]| [low.min(point), high.max(point)];
         let [low, high] = points.map(|point| [point; 2]).reduce(spread).unwrap_or_default();
-        let half_extents = ((high - low) / 2.0).max(Vec3::splat(THINNEST));
+        let half_extents = ((high - low) / 2.0).max(Vec3::splat(MIN_HALF_EXTENT));
         Self { centre: low.midpoint(high), rotation: Quat::IDENTITY, half_extents, is_round: false }
     }
 
@@ -57,19 +57,19 @@ impl Shape {
     }
 
     /// The moment of inertia per kilogram, taken to be the same about every axis.
-    pub fn gyration(&self) -> f32 {
+    pub fn unit_inertia(&self) -> f32 {
         self.half_extents.length_squared() * if self.is_round { 2.0 / 15.0 } else { 2.0 / 9.0 }
     }
 
     /// The radius of the largest sphere inside the shape.
-    pub fn core(&self) -> f32 {
+    pub fn inner_radius(&self) -> f32 {
         self.half_extents.min_element()
     }
 
     /// The minimum and maximum corner of the axis-aligned bounding box.
     pub fn bounds(&self) -> [Vec3; 2] {
-        let reach: Vec3 = Vec3::AXES.map(|axis| self.reach(axis)).into();
-        [self.centre - reach, self.centre + reach]
+        let extent: Vec3 = Vec3::AXES.map(|axis| self.extent(axis)).into();
+        [self.centre - extent, self.centre + extent]
     }
 
     /// By the separating axis theorem: the widest gap along any axis that could part the two.
@@ -85,7 +85,7 @@ impl Shape {
         let axes = own.into_iter().chain(theirs).chain([nearest]).chain(edges);
         let mut widest = (f32::MIN, Vec3::Y);
         for axis in axes.filter(|axis| axis.length_squared() > 1e-8).map(Vec3::normalize) {
-            let width = toward.dot(axis).abs() - self.reach(axis) - other.reach(axis);
+            let width = toward.dot(axis).abs() - self.extent(axis) - other.extent(axis);
             // A face wins over an axis that is wider only by rounding.
             if width > widest.0 + 1e-5 {
                 widest = (width, axis * toward.dot(axis).signum());
@@ -117,7 +117,7 @@ impl Shape {
     }
 
     /// The shape's extent from its centre along a unit vector.
-    fn reach(&self, axis: Vec3) -> f32 {
+    fn extent(&self, axis: Vec3) -> f32 {
         let local = Mat3::from_quat(self.rotation).transpose() * axis;
         if self.is_round { self.half_extents.x } else { local.abs().dot(self.half_extents) }
     }

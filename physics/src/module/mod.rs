@@ -3,8 +3,8 @@
 //! Inputs to the module are clamped, and its outputs are checked to be finite. After its first
 //! failure the module is never called again.
 
+mod nearby;
 mod solids;
-mod terrain;
 
 use std::sync::OnceLock;
 
@@ -15,11 +15,11 @@ use scurry_module::{
     self as abi, BodyFlags, ContactFlags, Instance, Out, Outcome, PhysicsRef, Touch,
 };
 
+use self::nearby::BodyRecord;
 pub use self::solids::Solids;
-use self::terrain::Known;
 use crate::{
-    Action, BodyId, BodyState, Command, Contact, Filter, Moved, Physics, Pose, RayHit, Shape,
-    StepOutput, Stride, Walked, Walker, limits, walk,
+    Action, BodyId, BodyState, CharacterCapsule, Command, Contact, Filter, MoveInput, MoveResult,
+    Moved, Physics, Pose, RayHit, Shape, StepOutput, controller, limits,
 };
 
 /// Physics from a dynamic library.
@@ -28,7 +28,7 @@ pub struct ModulePhysics {
     fault: OnceLock<String>,
     /// The gravity last sent to the module.
     gravity: Vec3,
-    live: FxHashMap<BodyId, Known>,
+    live: FxHashMap<BodyId, BodyRecord>,
     commands: Vec<abi::Command>,
     descs: Vec<abi::BodyDesc>,
     solids: Solids,
@@ -56,24 +56,26 @@ impl ModulePhysics {
 
     fn translate(&mut self, Command { body, action }: &Command) -> Option<abi::Command> {
         let of = |action| abi::Command { body: body.0, action, ..Default::default() };
-        let kick = |action, linear, angular| {
+        let encode = |action, linear, angular| {
             let [linear, angular] =
                 [linear, angular].map(|it| limits::vector(it, limits::MAX_IMPULSE));
             Some(abi::Command { linear: linear?, angular: angular?, ..of(action) })
         };
         match (action, self.live.get_mut(body)) {
-            (Action::Configure(desc), Some(known)) => *known = Known::new(desc, known.coasts),
-            (Action::MoveTo { .. }, Some(known)) => known.coasts = false,
-            (Action::SetLinearVelocity(_) | Action::SetAngularVelocity(_), Some(known)) => {
-                known.coasts = true
+            (Action::Configure(desc), Some(record)) => {
+                *record = BodyRecord::new(desc, record.coasts)
+            }
+            (Action::MoveTo { .. }, Some(record)) => record.coasts = false,
+            (Action::SetLinearVelocity(_) | Action::SetAngularVelocity(_), Some(record)) => {
+                record.coasts = true
             }
             _ => {}
         }
         match *action {
-            Action::Create(ref desc, Pose { position, rotation }) => {
-                self.live.insert(*body, Known::new(desc, false));
+            Action::Create(ref desc, pose) => {
+                self.live.insert(*body, BodyRecord::new(desc, false));
                 self.descs.push(self.solids.describe(desc));
-                let pose = limits::pose(Some(position), Some(rotation), Pose::default());
+                let pose = limits::initial_pose(pose);
                 let desc = self.descs.len() as u32 - 1;
                 Some(abi::Command { desc, pose: pose.into(), ..of(abi::Action::CREATE) })
             }
@@ -95,30 +97,30 @@ impl ModulePhysics {
                 let parts = abi::Parts::default()
                     .with(abi::Parts::POSITION, position.is_some())
                     .with(abi::Parts::ROTATION, rotation.is_some());
-                let pose: abi::Pose = limits::pose(position, rotation, Pose::default()).into();
-                let travels = matches!(action, Action::MoveTo { .. });
-                let action = if travels { abi::Action::MOVE_TO } else { abi::Action::TELEPORT };
+                let pose = limits::pose(position, rotation, Pose::default()).into();
+                let is_move_to = matches!(action, Action::MoveTo { .. });
+                let action = if is_move_to { abi::Action::MOVE_TO } else { abi::Action::TELEPORT };
                 Some(abi::Command { parts, pose, ..of(action) })
             }
-            Action::SetLinearVelocity(velocity) => kick(
+            Action::SetLinearVelocity(velocity) => encode(
                 abi::Action::SET_LINEAR_VELOCITY,
                 limits::vector(velocity, limits::MAX_SPEED)?,
                 Vec3::ZERO,
             ),
-            Action::SetAngularVelocity(spin) => kick(
+            Action::SetAngularVelocity(spin) => encode(
                 abi::Action::SET_ANGULAR_VELOCITY,
                 Vec3::ZERO,
                 limits::vector(spin, limits::MAX_SPIN)?,
             ),
-            Action::Impulse(impulse) => kick(abi::Action::IMPULSE, impulse, Vec3::ZERO),
-            Action::AngularImpulse(impulse) => kick(abi::Action::IMPULSE, Vec3::ZERO, impulse),
+            Action::Impulse(impulse) => encode(abi::Action::IMPULSE, impulse, Vec3::ZERO),
+            Action::AngularImpulse(impulse) => encode(abi::Action::IMPULSE, Vec3::ZERO, impulse),
             Action::ImpulseAt { impulse, point } => {
                 // The lever arm needs the body's position after the commands so far.
                 self.flush();
                 let arm = point - self.body(*body)?.pose.position;
-                kick(abi::Action::IMPULSE, impulse, arm.cross(impulse))
+                encode(abi::Action::IMPULSE, impulse, arm.cross(impulse))
             }
-            Action::Push { linear, angular } => kick(abi::Action::PUSH, linear, angular),
+            Action::Push { linear, angular } => encode(abi::Action::PUSH, linear, angular),
         }
     }
 
@@ -151,7 +153,7 @@ impl Physics for ModulePhysics {
             });
         }
         for abi::Moved { body, pose, .. } in moved.drain(..) {
-            match sound(pose) {
+            match checked_pose(pose) {
                 Some(pose) => out.moved.push(Moved { body: BodyId(body), pose }),
                 None => drop(fault.set("it put a body at a pose that is not finite".into())),
             }
@@ -180,7 +182,7 @@ impl Physics for ModulePhysics {
     fn body(&self, id: BodyId) -> Option<BodyState> {
         let state = attempt(&self.fault, || self.module.body(id.0))??;
         Some(BodyState {
-            pose: sound(state.pose)?,
+            pose: checked_pose(state.pose)?,
             linear_velocity: finite(state.linear_velocity),
             angular_velocity: finite(state.angular_velocity),
             mass: state.mass.max(0.0),
@@ -210,7 +212,7 @@ impl Physics for ModulePhysics {
     fn overlap(&self, shape: Shape, pose: Pose, filter: Filter, out: &mut Vec<BodyId>) {
         let (mut flat, mut ids): (Solids, Vec<u64>) = Default::default();
         flat.add(&limits::shape(&shape));
-        if let Some(pose) = sound(pose.into()) {
+        if let Some(pose) = limits::checked_pose(pose) {
             let Solids { solids, points } = &flat;
             attempt(&self.fault, || {
                 self.module.overlap(solids, points, pose.into(), filter.into(), Out::to(&mut ids))
@@ -222,12 +224,12 @@ impl Physics for ModulePhysics {
         out.extend(ids.into_iter().map(BodyId));
     }
 
-    fn walk(&self, walker: Walker, stride: Stride) -> Walked {
-        walk::walk(self, walker, stride)
+    fn move_character(&self, capsule: CharacterCapsule, input: MoveInput) -> MoveResult {
+        controller::move_character(self, capsule, input)
     }
 
-    fn carry(&self, walker: Walker, offset: Vec3, ground: BodyId) -> Vec3 {
-        walk::carry(self, walker, offset, ground)
+    fn carry(&self, capsule: CharacterCapsule, offset: Vec3, ground: BodyId) -> Vec3 {
+        controller::carry(self, capsule, offset, ground)
     }
 
     fn touches(&self, out: &mut Vec<Touch>) {
@@ -251,11 +253,8 @@ fn attempt<T>(fault: &OnceLock<String>, call: impl FnOnce() -> Outcome<T>) -> Op
     outcome.map_err(|failure| fault.set(failure.to_string())).ok()
 }
 
-fn sound(pose: abi::Pose) -> Option<Pose> {
-    Some(Pose {
-        position: limits::position(pose.position)?,
-        rotation: limits::rotation(pose.quat())?,
-    })
+fn checked_pose(pose: abi::Pose) -> Option<Pose> {
+    limits::checked_pose(Pose { position: pose.position, rotation: pose.quat() })
 }
 
 fn finite(vector: Vec3) -> Vec3 {

@@ -65,8 +65,8 @@ impl Solids {
             Shape::Capsule { radius, half_height } => {
                 (SolidKind::CAPSULE, Vec3::new(radius, radius + half_height, radius))
             }
-            Shape::Mesh { ref form, scale } => {
-                let is_surface = form.points(|point| self.points.push(point * scale));
+            Shape::Mesh { ref cooked, scale } => {
+                let is_surface = cooked.points(|point| self.points.push(point * scale));
                 (if is_surface { SolidKind::TRIANGLES } else { SolidKind::HULL }, Vec3::ZERO)
             }
             Shape::Compound(ref parts) => {
@@ -80,7 +80,7 @@ impl Solids {
                 return;
             }
         };
-        let points: Span = (first..self.points.len()).into();
+        let points = (first..self.points.len()).into();
         self.solids.push(Solid { kind, pose: pose.into(), half_extents, points });
     }
 }

@@ -10,7 +10,7 @@ use rapier3d::prelude::{
 };
 
 use super::convert::{self, index};
-use super::inert::{self, Gate};
+use super::inert::{self, PairFilter};
 use super::slots::Slots;
 use crate::{BodyDesc, BodyId, Motion, Pose};
 
@@ -24,15 +24,15 @@ const FREE_SHARE: usize = 32;
 struct Record {
     desc: BodyDesc,
     /// The pose at creation, which the collider keeps for as long as it is dormant.
-    birthplace: Pose,
+    created_pose: Pose,
     /// How many steps had run when the collider was made.
-    born: u64,
+    created_step: u64,
 }
 
 #[derive(Default)]
 pub(super) struct Bodies {
     pub(super) world: PhysicsWorld,
-    pub(super) gate: Gate,
+    pub(super) pair_filter: PairFilter,
     /// Rigid bodies that have been made continuous since the sweeper last took them.
     pub(super) newly_continuous: Vec<RigidBodyHandle>,
     /// Live and dormant bodies.
@@ -57,7 +57,7 @@ impl Bodies {
     /// The collider of a body that is neither unknown nor dormant.
     pub(super) fn find(&self, id: BodyId) -> Option<ColliderHandle> {
         let handle = self.slots.get(id)?;
-        (!self.gate.is_inert(handle)).then_some(handle)
+        (!self.pair_filter.is_inert(handle)).then_some(handle)
     }
 
     pub(super) fn desc(&self, handle: ColliderHandle) -> &BodyDesc {
@@ -86,8 +86,8 @@ impl Bodies {
             _ => self.insert(id, desc, pose),
         };
         self.live += 1;
-        self.tune(handle);
-        if self.is_newborn(handle) {
+        self.configure_body(handle);
+        if self.is_new(handle) {
             self.show_to_queries(handle);
         }
     }
@@ -104,7 +104,7 @@ impl Bodies {
     pub(super) fn remove(&mut self, id: BodyId) {
         let Some(handle) = self.slots.get(id) else { return };
         self.unlist(id, handle);
-        if self.is_newborn(handle) {
+        if self.is_new(handle) {
             self.free(handle);
             return;
         }
@@ -132,14 +132,14 @@ impl Bodies {
         }
         self.records[index(handle)].desc = desc.clone();
         let collider = &mut self.world.colliders[handle];
-        convert::weigh(collider, desc);
+        convert::set_mass(collider, desc);
         collider.set_friction(desc.friction);
         collider.set_restitution(desc.elasticity);
         if let Some(parent) = collider.parent() {
             self.world.bodies[parent]
                 .recompute_mass_properties_from_colliders(&self.world.colliders);
         }
-        self.tune(handle);
+        self.configure_body(handle);
         self.refresh_pairs(handle);
     }
 
@@ -160,15 +160,13 @@ impl Bodies {
     /// Frees some removed bodies, newest first, and runs Rapier's step.
     pub(super) fn step(&mut self, dt: f32, events: &dyn EventHandler) {
         for _ in 0..FREED_PER_STEP.max(self.retired.len() / FREE_SHARE) {
-            let Some(handle) = self.retired.pop() else {
-                break;
-            };
+            let Some(handle) = self.retired.pop() else { break };
             self.free(handle);
         }
         self.steps += 1;
         self.world.integration_parameters.dt = dt;
-        self.world.step_with_events(&self.gate, events);
-        self.gate.end_step(&mut self.world.colliders);
+        self.world.step_with_events(&self.pair_filter, events);
+        self.pair_filter.end_step(&mut self.world.colliders);
     }
 
     fn parent(&self, handle: ColliderHandle) -> Option<RigidBodyHandle> {
@@ -179,14 +177,14 @@ impl Bodies {
     }
 
     /// Whether the broad phase has yet to see this collider in a step.
-    fn is_newborn(&self, handle: ColliderHandle) -> bool {
-        self.records[index(handle)].born == self.steps
+    fn is_new(&self, handle: ColliderHandle) -> bool {
+        self.records[index(handle)].created_step == self.steps
     }
 
     fn is_prepared_as(&self, handle: ColliderHandle, desc: &BodyDesc, pose: Pose) -> bool {
-        self.gate.is_inert(handle)
+        self.pair_filter.is_inert(handle)
             && self.desc(handle) == desc
-            && self.records[index(handle)].birthplace == pose
+            && self.records[index(handle)].created_pose == pose
     }
 
     /// Creates a collider, replacing any other in the id's slot.
@@ -212,8 +210,8 @@ impl Bodies {
             self.records.resize(index(handle) + 1, Record::default());
         }
         self.records[index(handle)] =
-            Record { desc: desc.clone(), birthplace: pose, born: self.steps };
-        self.gate.admit(handle, &mut self.world.colliders);
+            Record { desc: desc.clone(), created_pose: pose, created_step: self.steps };
+        self.pair_filter.register(handle, &mut self.world.colliders);
         self.slots.set(id, Some(handle));
         handle
     }
@@ -235,7 +233,7 @@ impl Bodies {
 
     fn unlist(&mut self, id: BodyId, handle: ColliderHandle) {
         self.slots.set(id, None);
-        self.live -= usize::from(!self.gate.is_inert(handle));
+        self.live -= usize::from(!self.pair_filter.is_inert(handle));
     }
 
     fn free(&mut self, handle: ColliderHandle) {
@@ -247,20 +245,18 @@ impl Bodies {
         }
     }
 
-    fn tune(&mut self, handle: ColliderHandle) {
-        let Some(parent) = self.parent(handle) else {
-            return;
-        };
+    fn configure_body(&mut self, handle: ColliderHandle) {
+        let Some(parent) = self.parent(handle) else { return };
         let collider = &self.world.colliders[handle];
         let desc = &self.records[index(handle)].desc;
-        convert::tune(&mut self.world.bodies[parent], convert::id_of(collider), desc);
+        convert::configure_body(&mut self.world.bodies[parent], convert::id_of(collider), desc);
         if desc.continuous && desc.motion == Motion::Dynamic {
             self.newly_continuous.push(parent);
         }
     }
 
     fn set_inert(&mut self, handle: ColliderHandle, is_inert: bool) {
-        self.gate.set_inert(handle, is_inert, &mut self.world.colliders);
+        self.pair_filter.set_inert(handle, is_inert, &mut self.world.colliders);
         self.refresh_pairs(handle);
     }
 

@@ -8,19 +8,19 @@ use rapier3d::prelude::RigidBody;
 use super::drives::Drive;
 use super::{RapierPhysics, convert};
 use crate::limits::{self, MAX_IMPULSE, MAX_SPEED, MAX_SPIN};
-use crate::{Action, BodyDesc, BodyId, Motion, Pose};
+use crate::{Action, BodyDesc, BodyId, Motion};
 
 impl RapierPhysics {
     /// `None` means that the command was dropped.
-    pub(super) fn carry_out(&mut self, id: BodyId, action: &Action) -> Option<()> {
+    pub(super) fn apply_command(&mut self, id: BodyId, action: &Action) -> Option<()> {
         match *action {
             Action::Create(ref desc, pose) => {
                 self.drives.forget(id);
-                self.bodies.create(id, &limits::desc(desc), usable(pose, Pose::default()));
+                self.bodies.create(id, &limits::desc(desc), limits::initial_pose(pose));
             }
             Action::Prepare(ref desc, pose) => {
                 self.drives.forget(id);
-                self.bodies.prepare(id, &limits::desc(desc), usable(pose, Pose::default()));
+                self.bodies.prepare(id, &limits::desc(desc), limits::initial_pose(pose));
             }
             Action::Remove => {
                 self.drives.forget(id);
@@ -56,13 +56,13 @@ impl RapierPhysics {
                     }
                 }
             }
-            Action::Impulse(linear) => strike(self.dynamic(id)?, linear, Vec3::ZERO)?,
-            Action::AngularImpulse(angular) => strike(self.dynamic(id)?, Vec3::ZERO, angular)?,
+            Action::Impulse(linear) => add_impulse(self.dynamic(id)?, linear, Vec3::ZERO)?,
+            Action::AngularImpulse(angular) => add_impulse(self.dynamic(id)?, Vec3::ZERO, angular)?,
             Action::ImpulseAt { impulse, point } => {
                 let linear = limits::vector(impulse, MAX_IMPULSE)?;
                 let body = self.dynamic(id)?;
                 let arm = limits::position(point)? - body.center_of_mass();
-                strike(body, linear, arm.cross(linear))?;
+                add_impulse(body, linear, arm.cross(linear))?;
             }
             Action::Push { linear, angular } => {
                 let linear = limits::vector(linear, MAX_IMPULSE)?;
@@ -120,12 +120,8 @@ impl RapierPhysics {
     }
 }
 
-fn usable(pose: Pose, fallback: Pose) -> Pose {
-    limits::pose(Some(pose.position), Some(pose.rotation), fallback)
-}
-
 /// Applies an impulse, and clamps the resulting velocities.
-fn strike(body: &mut RigidBody, linear: Vec3, angular: Vec3) -> Option<()> {
+fn add_impulse(body: &mut RigidBody, linear: Vec3, angular: Vec3) -> Option<()> {
     let linear = limits::vector(linear, MAX_IMPULSE)?;
     let angular = limits::vector(angular, MAX_IMPULSE)?;
     body.apply_impulse(linear, true);

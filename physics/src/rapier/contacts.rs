@@ -27,7 +27,7 @@ struct Change {
 }
 
 #[derive(Default)]
-struct Ledger {
+struct Tracker {
     /// The bodies of each touching pair, and whether one is a trigger. Never iterated.
     touching: FxHashMap<Pair, ([BodyId; 2], bool)>,
     changes: Vec<Change>,
@@ -35,12 +35,12 @@ struct Ledger {
 
 /// Rapier sends events from one thread at a time, so the lock is never contended.
 #[derive(Default)]
-pub(super) struct Contacts(Mutex<Ledger>);
+pub(super) struct Contacts(Mutex<Tracker>);
 
 impl Contacts {
     /// Appends the net result of the step that has just run.
     pub(super) fn collect(&self, narrow_phase: &NarrowPhase, out: &mut Vec<Contact>) {
-        let Ledger { touching, changes }: &mut Ledger = &mut self.ledger();
+        let Tracker { touching, changes }: &mut Tracker = &mut self.tracker();
         let subject = |change: &Change| (change.contact.bodies, change.contact.trigger);
         let same_subject = |a: &Change, b: &Change| subject(a) == subject(b);
         changes.sort_unstable_by_key(subject);
@@ -50,9 +50,7 @@ impl Contacts {
             }
         }
         for group in changes.chunk_by(same_subject) {
-            let Some(start) = group.iter().find(|change| change.contact.started) else {
-                continue;
-            };
+            let Some(start) = group.iter().find(|change| change.contact.started) else { continue };
             match balance(group) {
                 1.. => out.push(with_solved_impulse(start, narrow_phase)),
                 // In and out again within the step, as opposed to a swap of colliders.
@@ -65,7 +63,7 @@ impl Contacts {
         changes.clear();
     }
 
-    fn ledger(&self) -> MutexGuard<'_, Ledger> {
+    fn tracker(&self) -> MutexGuard<'_, Tracker> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -80,16 +78,16 @@ impl EventHandler for Contacts {
     ) {
         let mut pair = [event.collider1(), event.collider2()];
         pair.sort_unstable_by_key(|handle| handle.into_raw_parts());
-        let mut ledger = self.ledger();
+        let mut tracker = self.tracker();
         let contact = if event.started() {
             let both = [&colliders[event.collider1()], &colliders[event.collider2()]];
             let contact = start(both, solid, bodies);
-            let is_new = ledger.touching.insert(pair, (contact.bodies, contact.trigger)).is_none();
+            let is_new = tracker.touching.insert(pair, (contact.bodies, contact.trigger)).is_none();
             is_new.then_some(contact)
         } else {
-            ledger.touching.remove(&pair).map(end)
+            tracker.touching.remove(&pair).map(end)
         };
-        ledger.changes.extend(contact.map(|contact| Change { contact, pair }));
+        tracker.changes.extend(contact.map(|contact| Change { contact, pair }));
     }
 
     fn handle_contact_force_event(

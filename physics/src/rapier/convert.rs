@@ -11,7 +11,7 @@ use rapier3d::prelude::{
     SharedShape,
 };
 
-use crate::form::hull;
+use crate::cooked::hull;
 use crate::limits::MIN_SIZE;
 use crate::{BodyDesc, BodyId, Motion, Pose, Shape};
 
@@ -42,7 +42,7 @@ pub(crate) fn solid(shape: &Shape) -> SharedShape {
         Shape::Box { half_extents: half } => SharedShape::cuboid(half.x, half.y, half.z),
         Shape::Sphere { radius } => SharedShape::ball(radius),
         Shape::Capsule { radius, half_height } => SharedShape::capsule_y(half_height, radius),
-        Shape::Mesh { ref form, scale } => form.at_scale(scale),
+        Shape::Mesh { ref cooked, scale } => cooked.at_scale(scale),
         Shape::Compound(ref parts) => {
             SharedShape::compound(parts.iter().flat_map(convex).collect())
         }
@@ -62,7 +62,7 @@ fn convex((pose, shape): &(Pose, Shape)) -> Vec<(Isometry, SharedShape)> {
 
 /// Sets a collider's mass from `desc`. A mesh's or compound's mass is computed once here, since
 /// Rapier would recompute it on every request.
-pub(super) fn weigh(collider: &mut Collider, desc: &BodyDesc) {
+pub(super) fn set_mass(collider: &mut Collider, desc: &BodyDesc) {
     if !matches!(desc.shape, Shape::Mesh { .. } | Shape::Compound(_)) {
         return collider.set_density(desc.density);
     }
@@ -102,7 +102,7 @@ pub(super) fn collider(id: BodyId, desc: &BodyDesc) -> Collider {
         .active_events(events)
         .user_data(id.0.into())
         .build();
-    weigh(&mut collider, desc);
+    set_mass(&mut collider, desc);
     collider
 }
 
@@ -111,7 +111,7 @@ pub(super) fn largest_inertia(body: &RigidBody) -> f32 {
 }
 
 /// Gives a rigid body the settings in `desc`, and wakes it.
-pub(super) fn tune(body: &mut RigidBody, id: BodyId, desc: &BodyDesc) {
+pub(super) fn configure_body(body: &mut RigidBody, id: BodyId, desc: &BodyDesc) {
     let [lock_x, lock_y, lock_z] = desc.lock_rotation;
     body.user_data = id.0.into();
     body.set_gravity_scale(desc.gravity_scale, false);

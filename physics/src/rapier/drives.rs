@@ -75,7 +75,7 @@ impl Drives {
             }
             steer(body, drive, dt);
             if body.angvel() != Vec3::ZERO {
-                // Recycled contacts lag up to 11 degrees behind, so a turntable would shed its load.
+                // Recycled contacts lag by up to 11 degrees, so a turntable would shed its load.
                 bodies.refresh_pairs(handle);
             }
         }
@@ -107,8 +107,7 @@ impl Drives {
     }
 }
 
-/// Applies a push as a force, clamped to what would reverse the body at top speed, against
-/// overflow.
+/// Applies a push as a force. To avoid overflow, it can at most reverse the body's top speed.
 fn push(body: &mut RigidBody, (linear, angular): (Vec3, Vec3), dt: f32) {
     let inertia = convert::largest_inertia(body);
     let force = limits::vector(linear, 2.0 * limits::MAX_SPEED * body.mass());

@@ -1,5 +1,4 @@
-//! Bodies that are in Rapier's world but take no part in it: dormant ones, and removed ones that
-//! wait to be freed.
+//! Inert bodies: dormant or removed ones that are in Rapier's world but take no part in it.
 //!
 //! Disabling a collider, or changing its groups, takes it out of the broad phase's tree, which is
 //! the very cost that streaming must spread out. A pair filter leaves the tree alone. A collider
@@ -22,7 +21,7 @@ use super::convert::index;
 use crate::BodyId;
 
 /// The user data of an inert rigid body. It is no [`BodyId`].
-const NOBODY: u128 = u128::MAX;
+const NO_BODY: u128 = u128::MAX;
 const GUARD: ActiveHooks =
     ActiveHooks::FILTER_CONTACT_PAIRS.union(ActiveHooks::FILTER_INTERSECTION_PAIR);
 
@@ -35,16 +34,16 @@ enum State {
 }
 
 #[derive(Default)]
-pub(super) struct Gate {
+pub(super) struct PairFilter {
     /// By the index of the collider.
     states: Vec<State>,
     /// Live, guarded colliders that something came near in this step, in no fixed order.
     approached: Mutex<Vec<ColliderHandle>>,
 }
 
-impl Gate {
+impl PairFilter {
     /// Registers a new collider as live.
-    pub(super) fn admit(&mut self, handle: ColliderHandle, colliders: &mut ColliderSet) {
+    pub(super) fn register(&mut self, handle: ColliderHandle, colliders: &mut ColliderSet) {
         if self.states.len() <= index(handle) {
             self.states.resize(index(handle) + 1, State::Live);
         }
@@ -83,7 +82,7 @@ impl Gate {
         }
     }
 
-    fn lets_through(&self, context: &PairFilterContext) -> bool {
+    fn accepts_pair(&self, context: &PairFilterContext) -> bool {
         if self.is_inert(context.collider1) || self.is_inert(context.collider2) {
             return false;
         }
@@ -96,19 +95,19 @@ impl Gate {
     }
 }
 
-impl PhysicsHooks for Gate {
+impl PhysicsHooks for PairFilter {
     fn filter_contact_pair(&self, context: &PairFilterContext) -> Option<SolverFlags> {
-        self.lets_through(context).then(SolverFlags::default)
+        self.accepts_pair(context).then(SolverFlags::default)
     }
 
     fn filter_intersection_pair(&self, context: &PairFilterContext) -> bool {
-        self.lets_through(context)
+        self.accepts_pair(context)
     }
 }
 
 /// Freezes the rigid body of an inert collider. `convert::configure_body` undoes this.
 pub(super) fn suspend(body: &mut RigidBody) {
-    body.user_data = NOBODY;
+    body.user_data = NO_BODY;
     body.set_gravity_scale(0.0, false);
     body.set_linvel(Vec3::ZERO, false);
     body.set_angvel(Vec3::ZERO, false);

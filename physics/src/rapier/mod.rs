@@ -13,10 +13,10 @@ mod contacts;
 pub(crate) mod convert;
 mod drives;
 mod inert;
+mod nearby;
 mod queries;
 mod slots;
 mod sweeper;
-mod terrain;
 #[cfg(test)]
 mod tests;
 
@@ -30,8 +30,8 @@ use self::contacts::Contacts;
 use self::drives::Drives;
 use self::sweeper::Sweeper;
 use crate::{
-    BodyId, BodyState, Command, Filter, Moved, Physics, Pose, RayHit, Shape, StepOutput, Stride,
-    Walked, Walker, limits, walk,
+    BodyId, BodyState, CharacterCapsule, Command, Filter, MoveInput, MoveResult, Moved, Physics,
+    Pose, RayHit, Shape, StepOutput, controller, limits,
 };
 
 /// Rigid-body physics on Rapier, with its default solver settings.
@@ -85,7 +85,7 @@ impl RapierPhysics {
     }
 
     /// Recreates each body that went non-finite. Rapier has left it at its last good pose.
-    fn mend_broken(&mut self, broken: &[BodyId]) {
+    fn recreate_broken(&mut self, broken: &[BodyId]) {
         for &id in broken {
             if let Some(handle) = self.bodies.find(id) {
                 let desc = self.bodies.desc(handle).clone();
@@ -101,8 +101,7 @@ impl RapierPhysics {
         for handle in world.islands.active_bodies() {
             let rigid = &world.bodies[handle];
             if let Some(body) = inert::owner(rigid) {
-                // Rapier disables a body with a non-finite pose, but not one with a non-finite
-                // velocity.
+                // Rapier disables a body for a non-finite pose, but not for such a velocity.
                 if !rigid.is_enabled() || !(rigid.linvel() + rigid.angvel()).is_finite() {
                     out.broken.push(body);
                 }
@@ -115,7 +114,7 @@ impl RapierPhysics {
 impl Physics for RapierPhysics {
     fn apply(&mut self, commands: &[Command]) {
         for command in commands {
-            self.is_dirty |= self.carry_out(command.body, &command.action).is_some();
+            self.is_dirty |= self.apply_command(command.body, &command.action).is_some();
         }
     }
 
@@ -134,7 +133,7 @@ impl Physics for RapierPhysics {
         self.sweeper.end_step(&mut self.bodies);
         self.contacts.collect(&self.bodies.world.narrow_phase, &mut out.contacts);
         self.collect_bodies(out);
-        self.mend_broken(&out.broken);
+        self.recreate_broken(&out.broken);
     }
 
     fn set_gravity(&mut self, gravity: Vec3) {
@@ -193,11 +192,11 @@ impl Physics for RapierPhysics {
         queries::overlap(&self.bodies, shape, pose, filter, out);
     }
 
-    fn walk(&self, walker: Walker, stride: Stride) -> Walked {
-        walk::walk(self, walker, stride)
+    fn move_character(&self, capsule: CharacterCapsule, input: MoveInput) -> MoveResult {
+        controller::move_character(self, capsule, input)
     }
 
-    fn carry(&self, walker: Walker, offset: Vec3, ground: BodyId) -> Vec3 {
-        walk::carry(self, walker, offset, ground)
+    fn carry(&self, capsule: CharacterCapsule, offset: Vec3, ground: BodyId) -> Vec3 {
+        controller::carry(self, capsule, offset, ground)
     }
 }

@@ -10,7 +10,7 @@ use rapier3d::parry::shape::{Ball, Capsule, Cuboid, Shape as Solid};
 use rapier3d::prelude::{Aabb, Collider, SharedShape};
 
 use super::bodies::Bodies;
-use super::convert::{self};
+use super::convert;
 use crate::limits;
 use crate::{BodyId, Filter, Pose, RayHit, Shape};
 
@@ -63,12 +63,7 @@ pub(super) fn overlap(
     out: &mut Vec<BodyId>,
 ) {
     out.clear();
-    let (Some(position), Some(rotation)) =
-        (limits::position(pose.position), limits::rotation(pose.rotation))
-    else {
-        return;
-    };
-    let at = convert::to_isometry(Pose { position, rotation });
+    let Some(at) = limits::checked_pose(pose).map(convert::to_isometry) else { return };
     let built: SharedShape;
     let solid: &dyn Solid = match limits::shape(&shape) {
         Shape::Box { half_extents } => &Cuboid::new(half_extents),
@@ -109,7 +104,7 @@ fn tree(bodies: &Bodies) -> &Bvh {
 /// A leaf's collider, if it passes the filter. A freed collider keeps its leaf until the next step.
 fn visible(bodies: &Bodies, leaf: u32, filter: Filter) -> Option<&Collider> {
     let (collider, handle) = bodies.world.colliders.get_unknown_gen(leaf)?;
-    let passes = !bodies.gate.is_inert(handle)
+    let passes = !bodies.pair_filter.is_inert(handle)
         && collider.collision_groups().memberships.bits() & filter.mask != 0
         && (filter.triggers || !collider.is_sensor())
         && filter.exclude != Some(convert::id_of(collider));

@@ -36,9 +36,7 @@ impl Sweeper {
             self.tracked.dedup_by_key(|entry| entry.0);
         }
         self.tracked.retain_mut(|(handle, start)| {
-            let Some(body) = bodies.world.bodies.get(*handle) else {
-                return false;
-            };
+            let Some(body) = bodies.world.bodies.get(*handle) else { return false };
             *start = body.translation();
             body.is_ccd_enabled()
         });
@@ -74,9 +72,7 @@ impl Sweeper {
 
         let mut first = None;
         for target in queries::near(bodies, search, filter) {
-            let Some(parent) = target.parent() else {
-                continue;
-            };
+            let Some(parent) = target.parent() else { continue };
             let body = &world.bodies[parent];
             let relative = travel - body.linvel() * world.integration_parameters.dt;
             let id = convert::id_of(target);

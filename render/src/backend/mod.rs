@@ -42,7 +42,7 @@ pub struct BackendResources {
 }
 
 /// Creates a backend, on the render thread.
-pub(crate) type Opener = Box<dyn FnOnce() -> Result<Box<dyn Backend>, RenderError> + Send>;
+pub(crate) type BackendFactory = Box<dyn FnOnce() -> Result<Box<dyn Backend>, RenderError> + Send>;
 
 /// A consumer of packets.
 pub(crate) trait Backend {
@@ -76,8 +76,13 @@ pub(crate) trait Backend {
     fn resources(&self) -> BackendResources;
 
     /// Destroys the device, as a driver's reset would, and returns the resulting fault.
-    fn lose_device(&mut self);
+    #[cfg(any(test, feature = "fault-injection"))]
+    fn lose_device(&mut self) -> Result<(), RenderError> {
+        Err(RenderError::DeviceLost("it was destroyed".into()))
+    }
 
     /// Fails once the backend is unusable.
-    fn check(&self) -> Result<(), RenderError>;
+    fn check(&self) -> Result<(), RenderError> {
+        Ok(())
+    }
 }

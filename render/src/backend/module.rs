@@ -1,5 +1,4 @@
-//! Adapts a graphics module to [`Backend`]. The module gets whole resources and frames, not
-//! packets.
+//! Adapts a graphics module to [`Backend`]. A module gets whole resources, never a packet.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -10,14 +9,14 @@ use scurry_module::{
     self as abi, Graphics, GraphicsRef, Instance, Library, NativeWindow, Needs, Outcome, Size,
 };
 
-use super::{Backend, BackendResources, Opener, WindowHandle};
+use super::{Backend, BackendFactory, BackendResources, WindowHandle};
 use crate::canvas::Patch;
-use crate::packet::{Colliders, Command, Draw, Sight};
+use crate::packet::{Colliders, Command, Draw, ViewDraws};
 use crate::resource::TextureId;
 use crate::{Image, Light, LightKind, MeshId, MeshSource, Packet, RenderError, View};
 
 /// Stands for no texture.
-const NONE: u32 = u32::MAX;
+const NO_TEXTURE: u32 = u32::MAX;
 
 pub(crate) struct ModuleBackend {
     module: Instance<GraphicsRef<'static>>,
@@ -38,10 +37,10 @@ pub(crate) struct ModuleBackend {
 }
 
 impl ModuleBackend {
-    pub fn opener(
+    pub fn factory(
         library: Arc<Library<GraphicsRef<'static>>>,
         window: Option<Arc<dyn WindowHandle>>,
-    ) -> Opener {
+    ) -> BackendFactory {
         // Windows gives a window's handles only on the thread that made it.
         #[expect(unsafe_code, reason = "handles cross the boundary without a lifetime")]
         let native = match window.as_deref() {
@@ -78,8 +77,8 @@ impl ModuleBackend {
         })
     }
 
-    fn play(&mut self, packet: &Packet) -> Outcome {
-        packet.commands.iter().try_for_each(|command| self.obey(command))?;
+    fn draw_packet(&mut self, packet: &Packet) -> Outcome {
+        packet.commands.iter().try_for_each(|command| self.apply(command))?;
         if self.needs.has(Needs::OBJECTS) {
             self.gather_objects(&packet.main);
             self.lights.clear();
@@ -99,7 +98,7 @@ impl ModuleBackend {
         self.module.lend().draw(camera(&packet.main.view), &self.objects, &self.lights)
     }
 
-    fn obey(&mut self, command: &Command) -> Outcome {
+    fn apply(&mut self, command: &Command) -> Outcome {
         let (objects, overlay) = (self.needs.has(Needs::OBJECTS), self.needs.has(Needs::OVERLAY));
         let mut module = self.module.lend();
         match command {
@@ -135,20 +134,21 @@ impl ModuleBackend {
         }
     }
 
-    fn gather_objects(&mut self, sight: &Sight) {
-        for instance in sight.instances.iter() {
+    fn gather_objects(&mut self, culled: &ViewDraws) {
+        for instance in culled.instances.iter() {
             let slot = instance.slot as usize;
             self.transforms.resize(self.transforms.len().max(slot + 1), Default::default());
             self.transforms[slot] = bytemuck::cast(instance.world_from_local);
         }
         self.objects.clear();
-        for Draw { material, mesh, part, objects, .. } in sight.draws.iter().chain(&sight.blended) {
+        for Draw { material, mesh, part, objects, .. } in culled.draws.iter().chain(&culled.blended)
+        {
             let Some(source) = self.meshes.get(mesh) else { continue };
             let part = part.and_then(|part| source.parts().get(part as usize));
             let indices = part.map_or((0..source.indices().len()).into(), |part| {
                 (part.indices.start as usize..part.indices.end as usize).into()
             });
-            for &slot in &sight.order[objects.start as usize..objects.end as usize] {
+            for &slot in &culled.order[objects.start as usize..objects.end as usize] {
                 let transform = self.transforms[slot as usize];
                 self.objects.push(abi::Object {
                     mesh: mesh.0,
@@ -170,15 +170,15 @@ impl ModuleBackend {
         }));
         draws.clear();
         draws.extend(
-            overlays.draws.iter().map(|(brush, indices)| abi::OverlayDraw {
+            overlays.draws.iter().map(|(style, indices)| abi::OverlayDraw {
                 indices: (indices.start as usize..indices.end as usize).into(),
-                texture: brush.image.map_or(NONE, |id| id.0),
-                premultiplied: brush
+                texture: style.image.map_or(NO_TEXTURE, |id| id.0),
+                premultiplied: style
                     .image
                     .is_some_and(|id| matches!(self.textures.get(&id), Some(Some(_))))
                     .into(),
                 clip: bytemuck::cast(
-                    brush.clip.map(|corner| (corner.min(Vec2::ONE) * pixels).round().as_uvec2()),
+                    style.clip.map(|corner| (corner.min(Vec2::ONE) * pixels).round().as_uvec2()),
                 ),
             }),
         );
@@ -197,7 +197,8 @@ impl Backend for ModuleBackend {
 
     fn draw(&mut self, packet: &Packet) {
         if self.fault.is_none() {
-            self.fault = self.play(packet).err().map(|failure| format!("{}: {failure}", self.name));
+            self.fault =
+                self.draw_packet(packet).err().map(|failure| format!("{}: {failure}", self.name));
         }
     }
 
@@ -221,10 +222,6 @@ impl Backend for ModuleBackend {
             textures: self.textures.len(),
             ..Default::default()
         }
-    }
-
-    fn lose_device(&mut self) {
-        self.fault = Some("it was destroyed".into());
     }
 
     fn check(&self) -> Result<(), RenderError> {
@@ -267,7 +264,7 @@ fn camera(view: &View) -> abi::Camera {
 }
 
 fn light(light: &Light) -> abi::Light {
-    let [diffuse, ambient] = light.strengths(false);
+    let [diffuse, ambient] = light.colors(false);
     abi::Light {
         kind: match light.kind {
             LightKind::Directional => abi::LightKind::DIRECTIONAL,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Backend, BackendResources};
-use crate::packet::{Command, Load};
+use crate::packet::{Command, UploadId};
 use crate::resource::{TextureId, byte_len, texture_len};
 use crate::{Image, MaterialId, MeshId, Packet, RenderError};
 
@@ -12,7 +12,6 @@ pub(crate) struct NullBackend {
     mesh_bytes: BTreeMap<MeshId, u64>,
     texture_bytes: BTreeMap<TextureId, u64>,
     materials: BTreeSet<MaterialId>,
-    lost: bool,
 }
 
 impl Backend for NullBackend {
@@ -23,11 +22,7 @@ impl Backend for NullBackend {
     fn draw(&mut self, packet: &Packet) {
         for command in &packet.commands {
             match command {
-                Command::Reset => {
-                    self.mesh_bytes.clear();
-                    self.texture_bytes.clear();
-                    self.materials.clear();
-                }
+                Command::Reset => *self = Self::default(),
                 Command::Configure(_) => {}
                 Command::SetMesh(id, source) => {
                     self.mesh_bytes.insert(*id, byte_len(&**source) as u64);
@@ -39,26 +34,18 @@ impl Backend for NullBackend {
                     self.texture_bytes
                         .insert(*id, 4 * u64::from(patch.canvas_size.element_product()));
                 }
-                Command::Fill(load, bytes) => {
-                    let len = match load {
-                        Load::Mesh(id) => self.mesh_bytes.get(id),
-                        Load::Texture(id) => self.texture_bytes.get(id),
+                Command::Upload(upload, bytes) => {
+                    let len = match upload {
+                        UploadId::Mesh(id) => self.mesh_bytes.get(id),
+                        UploadId::Texture(id) => self.texture_bytes.get(id),
                     };
                     let fits = len.is_none_or(|&len| bytes.end as u64 <= len);
                     debug_assert!(fits, "an upload stays within what was announced");
                 }
-                Command::RemoveMesh(id) => {
-                    self.mesh_bytes.remove(id);
-                }
-                Command::RemoveTexture(id) => {
-                    self.texture_bytes.remove(id);
-                }
-                Command::SetMaterial(id, _) => {
-                    self.materials.insert(*id);
-                }
-                Command::RemoveMaterial(id) => {
-                    self.materials.remove(id);
-                }
+                Command::RemoveMesh(id) => _ = self.mesh_bytes.remove(id),
+                Command::RemoveTexture(id) => _ = self.texture_bytes.remove(id),
+                Command::SetMaterial(id, _) => _ = self.materials.insert(*id),
+                Command::RemoveMaterial(id) => _ = self.materials.remove(id),
             }
         }
     }
@@ -76,16 +63,5 @@ impl Backend for NullBackend {
             buffer_bytes: self.mesh_bytes.values().sum(),
             ..BackendResources::default()
         }
-    }
-
-    fn lose_device(&mut self) {
-        self.lost = true;
-    }
-
-    fn check(&self) -> Result<(), RenderError> {
-        if self.lost {
-            return Err(RenderError::DeviceLost("it was destroyed".to_owned()));
-        }
-        Ok(())
     }
 }

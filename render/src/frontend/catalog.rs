@@ -5,12 +5,12 @@ use std::sync::Arc;
 use scurry_assets::{Handle, Maps, Material, Shader, Texture, identity};
 use slab::Slab;
 
+use super::command_queue::CommandQueue;
 use super::images::Images;
-use super::outbox::Outbox;
 use super::programs::{Programs, error_in};
-use crate::material::{MaterialDesc, Style};
-use crate::packet::{Command, Load};
-use crate::program::Role;
+use crate::material::{MaterialClass, MaterialDesc};
+use crate::packet::{Command, UploadId};
+use crate::program::ShaderRole;
 use crate::resource::byte_len;
 use crate::{BatchId, MaterialId, MeshId, MeshSource, Settings};
 
@@ -23,21 +23,22 @@ pub(super) struct Batch {
 }
 
 /// A material, with handles that keep its textures and shader from being swept.
-struct Skin {
+struct MaterialEntry {
     desc: MaterialDesc,
     _maps: [Option<Handle<Texture>>; 4],
     shader: Option<Handle<Shader>>,
 }
 
-impl Skin {
+impl MaterialEntry {
     /// Queues the material for the backend, with the current version of its shader.
-    fn send(&mut self, id: MaterialId, programs: &mut Programs, outbox: &mut Outbox) {
+    fn send(&mut self, id: MaterialId, programs: &mut Programs, queue: &mut CommandQueue) {
         if let Some(shader) = &self.shader {
-            self.desc.program = programs.get(shader, Role::Material);
-            let misfits = self.desc.program.iter().flat_map(|it| it.misfits(&self.desc.uniforms));
-            programs.errors.extend(misfits.map(|cause| error_in(shader, (None, cause))));
+            self.desc.program = programs.get(shader, ShaderRole::Material);
+            let mismatches =
+                self.desc.program.iter().flat_map(|it| it.mismatches(&self.desc.uniforms));
+            programs.errors.extend(mismatches.map(|cause| error_in(shader, (None, cause))));
         }
-        outbox.push(Command::SetMaterial(id, Box::new(self.desc.clone())));
+        queue.push(Command::SetMaterial(id, Box::new(self.desc.clone())));
     }
 }
 
@@ -46,19 +47,19 @@ pub(super) struct Catalog {
     /// `None` until the first `configure`.
     pub settings: Option<Arc<Settings>>,
     meshes: Slab<Arc<dyn MeshSource>>,
-    materials: Slab<Skin>,
+    materials: Slab<MaterialEntry>,
     /// Indexed by material. A dense column of its own, because the sort reads it.
-    styles: Vec<Style>,
+    classes: Vec<MaterialClass>,
     live_batches: Slab<()>,
     /// Indexed by batch. A removed batch's row stays until its id is reused.
     batches: Vec<Batch>,
     /// The bounding radius of each batch's mesh.
-    reaches: Vec<f32>,
+    radii: Vec<f32>,
     /// The batches whose bounding radius has changed since the latest packet, sorted.
     resized: Vec<BatchId>,
     pub images: Images,
     pub programs: Programs,
-    pub outbox: Outbox,
+    pub queue: CommandQueue,
 }
 
 impl Catalog {
@@ -66,12 +67,12 @@ impl Catalog {
         &self.batches
     }
 
-    pub fn style(&self, material: MaterialId) -> Style {
-        self.styles.get(material.index()).copied().unwrap_or_default()
+    pub fn class(&self, material: MaterialId) -> MaterialClass {
+        self.classes.get(material.index()).copied().unwrap_or_default()
     }
 
-    pub fn reaches(&self) -> &[f32] {
-        &self.reaches
+    pub fn radii(&self) -> &[f32] {
+        &self.radii
     }
 
     pub fn resized(&self) -> &[BatchId] {
@@ -79,29 +80,27 @@ impl Catalog {
     }
 
     pub fn configure(&mut self, settings: Arc<Settings>) {
-        self.outbox.push(Command::Configure(settings.clone()));
+        self.queue.push(Command::Configure(settings.clone()));
         let limit = settings.max_texture_size;
         if self.settings.replace(settings).map_or(0, |former| former.max_texture_size) != limit {
-            self.images.resend_all(&mut self.outbox);
+            self.images.resend_all(&mut self.queue);
         }
     }
 
     pub fn add_mesh(&mut self, source: Arc<dyn MeshSource>) -> MeshId {
         let id = MeshId(self.meshes.insert(source.clone()) as u32);
-        announce(id, source, &mut self.outbox);
+        begin_upload(id, source, &mut self.queue);
         id
     }
 
     pub fn replace_mesh(&mut self, id: MeshId, source: Arc<dyn MeshSource>) {
-        let Some(mesh) = self.meshes.get_mut(id.index()) else {
-            return;
-        };
-        let reach = source.reach();
+        let Some(mesh) = self.meshes.get_mut(id.index()) else { return };
+        let radius = source.bounding_radius();
         *mesh = source.clone();
-        announce(id, source, &mut self.outbox);
+        begin_upload(id, source, &mut self.queue);
         for (index, ()) in &self.live_batches {
-            if self.batches[index].mesh == id && self.reaches[index] != reach {
-                self.reaches[index] = reach;
+            if self.batches[index].mesh == id && self.radii[index] != radius {
+                self.radii[index] = radius;
                 self.resized.push(BatchId(index as u32));
             }
         }
@@ -110,47 +109,47 @@ impl Catalog {
 
     pub fn remove_mesh(&mut self, id: MeshId) {
         if self.meshes.try_remove(id.index()).is_some() {
-            self.outbox.cancel(Load::Mesh(id));
-            self.outbox.push(Command::RemoveMesh(id));
+            self.queue.cancel(UploadId::Mesh(id));
+            self.queue.push(Command::RemoveMesh(id));
         }
     }
 
     pub fn add_material(&mut self, material: &Material) -> MaterialId {
         let id = MaterialId(self.materials.vacant_key() as u32);
-        let skin = self.dress(id, material);
-        self.materials.insert(skin);
+        let entry = self.queue_material(id, material);
+        self.materials.insert(entry);
         id
     }
 
     pub fn replace_material(&mut self, id: MaterialId, material: &Material) {
         if self.materials.contains(id.index()) {
-            self.materials[id.index()] = self.dress(id, material);
+            self.materials[id.index()] = self.queue_material(id, material);
         }
     }
 
     /// Queues a material for the backend, along with any of its textures that are new.
-    fn dress(&mut self, id: MaterialId, material: &Material) -> Skin {
+    fn queue_material(&mut self, id: MaterialId, material: &Material) -> MaterialEntry {
         let Maps { base_color, emissive, normal, surface } = material.maps();
         let maps = [base_color, emissive, normal, surface];
         let number = |map: &Option<Handle<Texture>>| {
-            map.as_ref().map(|map| self.images.texture(map, &mut self.outbox))
+            map.as_ref().map(|map| self.images.texture(map, &mut self.queue))
         };
         let desc = MaterialDesc::new(material, maps.each_ref().map(number));
-        self.styles.resize(self.styles.len().max(id.index() + 1), Style::Plain);
-        self.styles[id.index()] = desc.style;
-        let mut skin = Skin { desc, _maps: maps, shader: material.shader.clone() };
-        skin.send(id, &mut self.programs, &mut self.outbox);
-        skin
+        self.classes.resize(self.classes.len().max(id.index() + 1), MaterialClass::Untextured);
+        self.classes[id.index()] = desc.class;
+        let mut entry = MaterialEntry { desc, _maps: maps, shader: material.shader.clone() };
+        entry.send(id, &mut self.programs, &mut self.queue);
+        entry
     }
 
     /// Reloads the texture or shader with this identity.
     pub fn refresh(&mut self, resource: usize) {
-        self.images.refresh(resource, &mut self.outbox);
-        self.programs.refresh(resource, Role::Pass);
-        if self.programs.refresh(resource, Role::Material) {
-            for (index, skin) in &mut self.materials {
-                if skin.shader.as_ref().map(identity) == Some(resource) {
-                    skin.send(MaterialId(index as u32), &mut self.programs, &mut self.outbox);
+        self.images.refresh(resource, &mut self.queue);
+        self.programs.refresh(resource, ShaderRole::Pass);
+        if self.programs.refresh(resource, ShaderRole::Material) {
+            for (index, entry) in &mut self.materials {
+                if entry.shader.as_ref().map(identity) == Some(resource) {
+                    entry.send(MaterialId(index as u32), &mut self.programs, &mut self.queue);
                 }
             }
         }
@@ -158,19 +157,19 @@ impl Catalog {
 
     pub fn remove_material(&mut self, id: MaterialId) {
         if self.materials.try_remove(id.index()).is_some() {
-            self.outbox.push(Command::RemoveMaterial(id));
+            self.queue.push(Command::RemoveMaterial(id));
         }
     }
 
     pub fn add_batch(&mut self, mesh: MeshId, material: MaterialId) -> BatchId {
         let batch = Batch { mesh, material, others: Box::default() };
-        let reach = self.meshes.get(mesh.index()).map_or(0.0, |mesh| mesh.reach());
+        let radius = self.meshes.get(mesh.index()).map_or(0.0, |mesh| mesh.bounding_radius());
         let index = self.live_batches.insert(());
         if index == self.batches.len() {
             self.batches.push(batch);
-            self.reaches.push(reach);
+            self.radii.push(radius);
         } else {
-            (self.batches[index], self.reaches[index]) = (batch, reach);
+            (self.batches[index], self.radii[index]) = (batch, radius);
         }
         BatchId(index as u32)
     }
@@ -188,29 +187,29 @@ impl Catalog {
 
     /// Replaces the pending commands by ones that rebuild an empty backend, ignoring the budget.
     pub fn resend_all(&mut self) {
-        self.outbox.reset();
+        self.queue.reset();
         if let Some(settings) = self.settings.clone() {
             self.configure(settings);
         }
         for (index, source) in &self.meshes {
-            announce(MeshId(index as u32), source.clone(), &mut self.outbox);
+            begin_upload(MeshId(index as u32), source.clone(), &mut self.queue);
         }
-        self.images.resend_all(&mut self.outbox);
-        for (index, Skin { desc, .. }) in &self.materials {
+        self.images.resend_all(&mut self.queue);
+        for (index, MaterialEntry { desc, .. }) in &self.materials {
             let id = MaterialId(index as u32);
-            self.outbox.push(Command::SetMaterial(id, Box::new(desc.clone())));
+            self.queue.push(Command::SetMaterial(id, Box::new(desc.clone())));
         }
-        self.outbox.rush();
+        self.queue.queue_all_uploads();
     }
 
     /// Ends a frame: fills `commands` with the pending commands and this frame's uploads.
     pub fn flush(&mut self, commands: &mut Vec<Command>) {
         self.resized.clear();
-        self.outbox.flush(commands);
+        self.queue.flush(commands);
     }
 }
 
-fn announce(id: MeshId, source: Arc<dyn MeshSource>, outbox: &mut Outbox) {
-    outbox.start(Load::Mesh(id), byte_len(&*source));
-    outbox.push(Command::SetMesh(id, source));
+fn begin_upload(id: MeshId, source: Arc<dyn MeshSource>, queue: &mut CommandQueue) {
+    queue.start(UploadId::Mesh(id), byte_len(&*source));
+    queue.push(Command::SetMesh(id, source));
 }

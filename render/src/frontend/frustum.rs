@@ -48,8 +48,7 @@ struct Plane {
     offset: Vec4,
 }
 
-/// A view's frustum. Positions are measured from the eye, which keeps precision far from the
-/// world's origin.
+/// A view's frustum. Positions are relative to the eye, for precision far from the origin.
 pub(super) struct Frustum {
     eye: Lanes,
     /// The camera's right, up and forward.
@@ -113,7 +112,7 @@ impl Frustum {
 
     /// Each finite point's greatest signed distance from a plane. Negative means inside.
     #[inline(always)]
-    pub fn clearances(&self, points: &Lanes) -> Vec4 {
+    pub fn signed_distances(&self, points: &Lanes) -> Vec4 {
         let [across, up, near, far] = self.distances(points);
         across.max(up).max(near.max(far))
     }

@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 use scurry_assets::{Handle, Texture, identity, is_sole};
 use slab::Slab;
 
-use super::outbox::Outbox;
+use super::command_queue::CommandQueue;
 use crate::Canvas;
 use crate::canvas::Pixels;
-use crate::packet::{Command, Load};
+use crate::packet::{Command, UploadId};
 use crate::resource::{TextureId, texture_len};
 
 enum Image {
@@ -27,10 +27,10 @@ pub(super) struct Images {
 
 impl Images {
     /// The id of a texture. A new texture starts to upload.
-    pub fn texture(&mut self, texture: &Handle<Texture>, outbox: &mut Outbox) -> TextureId {
+    pub fn texture(&mut self, texture: &Handle<Texture>, queue: &mut CommandQueue) -> TextureId {
         *self.by_address.entry(identity(texture)).or_insert_with(|| {
             let id = TextureId(self.all.insert(Image::Texture(texture.clone())) as u32);
-            announce(id, texture, outbox);
+            begin_upload(id, texture, queue);
             id
         })
     }
@@ -41,29 +41,29 @@ impl Images {
     }
 
     /// The id of a canvas. Queues any pixels that the backend lacks.
-    pub fn canvas(&mut self, canvas: &Canvas, outbox: &mut Outbox) -> TextureId {
+    pub fn canvas(&mut self, canvas: &Canvas, queue: &mut CommandQueue) -> TextureId {
         let pixels = canvas.downgrade();
         let id = *(self.by_address.entry(pixels.as_ptr().addr()))
             .or_insert_with(|| TextureId(self.all.insert(Image::Canvas(pixels, None)) as u32));
         if let Image::Canvas(_, version) = &mut self.all[id.0 as usize]
             && let Some(patch) = canvas.patch_since(version)
         {
-            outbox.push(Command::Paint(id, Box::new(patch)));
+            queue.push(Command::Paint(id, Box::new(patch)));
         }
         id
     }
 
     /// Sends the new value of the texture with this identity, if it is in use.
-    pub fn refresh(&self, resource: usize, outbox: &mut Outbox) {
+    pub fn refresh(&self, resource: usize, queue: &mut CommandQueue) {
         if let Some(&id) = self.by_address.get(&resource)
             && let Image::Texture(texture) = &self.all[id.0 as usize]
         {
-            announce(id, texture, outbox);
+            begin_upload(id, texture, queue);
         }
     }
 
     /// Removes the textures and canvases that have no other owner.
-    pub fn sweep(&mut self, outbox: &mut Outbox) {
+    pub fn sweep(&mut self, queue: &mut CommandQueue) {
         self.all.retain(|index, image| {
             let (address, is_held) = match image {
                 Image::Texture(texture) => (identity(texture), !is_sole(texture)),
@@ -71,26 +71,26 @@ impl Images {
             };
             if !is_held {
                 self.by_address.remove(&address);
-                outbox.cancel(Load::Texture(TextureId(index as u32)));
-                outbox.push(Command::RemoveTexture(TextureId(index as u32)));
+                queue.cancel(UploadId::Texture(TextureId(index as u32)));
+                queue.push(Command::RemoveTexture(TextureId(index as u32)));
             }
             is_held
         });
     }
 
     /// Uploads every texture again. A canvas follows when it is next drawn.
-    pub fn resend_all(&mut self, outbox: &mut Outbox) {
+    pub fn resend_all(&mut self, queue: &mut CommandQueue) {
         for (index, image) in &mut self.all {
             match image {
-                Image::Texture(texture) => announce(TextureId(index as u32), texture, outbox),
+                Image::Texture(texture) => begin_upload(TextureId(index as u32), texture, queue),
                 Image::Canvas(_, version) => *version = None,
             }
         }
     }
 }
 
-fn announce(id: TextureId, texture: &Handle<Texture>, outbox: &mut Outbox) {
+fn begin_upload(id: TextureId, texture: &Handle<Texture>, queue: &mut CommandQueue) {
     let texture = texture.get();
-    outbox.start(Load::Texture(id), texture_len(&texture));
-    outbox.push(Command::SetTexture(id, texture));
+    queue.start(UploadId::Texture(id), texture_len(&texture));
+    queue.push(Command::SetTexture(id, texture));
 }

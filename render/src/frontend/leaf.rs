@@ -44,7 +44,7 @@ impl Leaf {
     pub fn classify(&self, centre: Vec3, half_extents: Vec3, frustum: &Frustum) -> (u32, u32) {
         let steps = steps(half_extents);
         // Half a step covers the quantisation, and the remainder covers float rounding.
-        let doubt = 0.6 * (steps.truncate().length() + steps.w)
+        let tolerance = 0.6 * (steps.truncate().length() + steps.w)
             + 2.0 * f32::EPSILON * centre.abs().element_sum();
         let (mut maybe, mut surely) = (0, 0);
         for first in (0..LEAF).step_by(4) {
@@ -54,9 +54,9 @@ impl Leaf {
                     * steps[at]
             };
             let centres = Lanes([column(0) + centre.x, column(1) + centre.y, column(2) + centre.z]);
-            let gaps = frustum.clearances(&centres) - column(3);
-            maybe |= gaps.cmple(Vec4::splat(doubt)).bitmask() << first;
-            surely |= gaps.cmplt(Vec4::splat(-doubt)).bitmask() << first;
+            let gaps = frustum.signed_distances(&centres) - column(3);
+            maybe |= gaps.cmple(Vec4::splat(tolerance)).bitmask() << first;
+            surely |= gaps.cmplt(Vec4::splat(-tolerance)).bitmask() << first;
         }
         (maybe, surely)
     }

@@ -5,15 +5,15 @@
 
 mod bits;
 mod catalog;
+mod command_queue;
 mod frustum;
+mod frustum_batch;
 mod images;
 mod leaf;
 mod objects;
-mod outbox;
 mod page;
 mod programs;
 mod shadows;
-mod sieve;
 mod sort;
 mod tree;
 
@@ -32,22 +32,21 @@ use scurry_profiling::zone;
 use self::catalog::Catalog;
 use self::frustum::Frustum;
 use self::objects::Objects;
-use self::page::Cull;
-use self::shadows::Planner;
-use self::sort::{Seen, Sorter};
-use crate::channel::Channel;
-use crate::overlay::{Brush, Picture};
-use crate::packet::Sight;
-use crate::program::Role;
+use self::page::CullParams;
+use self::shadows::ShadowPlanner;
+use self::sort::{Sorter, VisibleObject};
+use crate::overlay::{OverlayImage, OverlayStyle};
+use crate::packet::ViewDraws;
+use crate::pass_resource::PassResource;
+use crate::program::ShaderRole;
 use crate::resource::TextureId;
 use crate::scratch::Scratch;
 use crate::{
-    BatchId, Light, MaterialId, MeshId, MeshSource, OverlayVertex, OwnPass, PAGE, Packet, Pass,
-    PlacedPage, Placements, Settings, Sketch, View,
+    BatchId, CustomPass, DebugDraw, Light, MaterialId, MeshId, MeshSource, OverlayVertex, PAGE,
+    Packet, Pass, Settings, TransformPage, TransformSource, View,
 };
 
-/// The frames in a period. An object that stays still for a whole period may enter the spatial
-/// index.
+/// The frames in a period. An object that is still for a whole period may enter the tree.
 const PERIOD: u64 = 4;
 
 /// The objects, meshes and materials of a world. Changes to a handle that was removed are ignored.
@@ -55,12 +54,12 @@ const PERIOD: u64 = 4;
 pub struct Frontend {
     catalog: Catalog,
     objects: Objects,
-    seen: Scratch<Seen>,
+    visible: Scratch<VisibleObject>,
     sorter: Sorter,
-    planner: Planner,
+    planner: ShadowPlanner,
     /// The render-to-texture cameras of the next frame.
     cameras: Vec<(TextureId, View)>,
-    is_diverted: bool,
+    is_redirected: bool,
     frames: u64,
 }
 
@@ -114,22 +113,21 @@ impl Frontend {
         self.catalog.remove_material(material);
     }
 
-    /// Sends the new value of the texture or shader with this [identity](scurry_assets::identity), if it is
-    /// in use.
+    /// Reloads the texture or shader with this [identity](scurry_assets::identity), if in use.
     pub fn refresh(&mut self, resource: usize) {
         self.catalog.refresh(resource);
     }
 
     /// Removes the textures, canvases and shaders that have no other owner.
     pub fn sweep(&mut self) {
-        self.catalog.images.sweep(&mut self.catalog.outbox);
+        self.catalog.images.sweep(&mut self.catalog.queue);
         self.catalog.programs.sweep();
     }
 
     /// A pass that runs the shader's last valid version, or `None` if it was never valid.
-    pub fn own_pass(&mut self, name: &str, shader: &Handle<Shader>) -> Option<Pass> {
-        let program = self.catalog.programs.get(shader, Role::Pass)?;
-        Some(Pass::Own(OwnPass { name: name.into(), program }))
+    pub fn custom_pass(&mut self, name: &str, shader: &Handle<Shader>) -> Option<Pass> {
+        let program = self.catalog.programs.get(shader, ShaderRole::Pass)?;
+        Some(Pass::Custom(CustomPass { name: name.into(), program }))
     }
 
     /// The shader errors found since the last call.
@@ -161,13 +159,13 @@ impl Frontend {
     /// Limits the bytes of meshes and textures that a frame uploads: 8 MiB by default, and at least
     /// 4 bytes. Whatever the budget, a frame uploads to at most 256 resources.
     pub fn set_upload_budget(&mut self, bytes: usize) {
-        self.catalog.outbox.set_budget(bytes);
+        self.catalog.queue.set_budget(bytes);
     }
 
     /// The bytes still queued for upload.
     #[cfg(test)]
     pub(crate) fn pending_upload_bytes(&self) -> usize {
-        self.catalog.outbox.unsent()
+        self.catalog.queue.unsent()
     }
 
     /// Makes the next packet hold everything that an empty backend needs, ignoring the upload
@@ -178,11 +176,11 @@ impl Frontend {
     }
 
     /// Copies overlays and debug lines into `packet`. Call it before [`record`](Self::record).
-    pub fn record_sketch(&mut self, sketch: &Sketch, window_size: Vec2, packet: &mut Packet) {
-        let Catalog { images, outbox, .. } = &mut self.catalog;
-        let (from, to) = (&sketch.overlays, &mut packet.overlays);
+    pub fn record_debug_draw(&mut self, debug: &DebugDraw, window_size: Vec2, packet: &mut Packet) {
+        let Catalog { images, queue, .. } = &mut self.catalog;
+        let (from, to) = (&debug.overlays, &mut packet.overlays);
         let share = |pixels| pixels / window_size;
-        packet.lines.clone_from(&sketch.lines);
+        packet.lines.clone_from(&debug.lines);
         to.clear();
         to.indices.extend_from_slice(&from.indices);
         to.vertices.extend(
@@ -190,28 +188,27 @@ impl Frontend {
                 .iter()
                 .map(|&vertex| OverlayVertex { position: share(vertex.position), ..vertex }),
         );
-        for (Brush { image, sampling, clip }, indices) in &from.draws {
+        for (OverlayStyle { image, sampling, clip }, indices) in &from.draws {
             let image = image.as_ref().map(|image| match image {
-                Picture::Canvas(canvas) => images.canvas(canvas, outbox),
-                Picture::Texture(texture) => images.texture(texture, outbox),
+                OverlayImage::Canvas(canvas) => images.canvas(canvas, queue),
+                OverlayImage::Texture(texture) => images.texture(texture, queue),
             });
-            let brush = Brush { image, sampling: *sampling, clip: clip.map(share) };
-            to.draws.push((brush, indices.clone()));
+            let style = OverlayStyle { image, sampling: *sampling, clip: clip.map(share) };
+            to.draws.push((style, indices.clone()));
         }
     }
 
     /// Adds a view that the next frame draws into a texture, at the texture's size.
     pub fn add_camera(&mut self, view: &View, target: &Handle<Texture>) {
-        let id = self.catalog.images.texture(target, &mut self.catalog.outbox);
+        let id = self.catalog.images.texture(target, &mut self.catalog.queue);
         self.cameras.push((id, View { size: target.get().size(), ..*view }));
     }
 
-    /// Makes the next frame draw a view into a texture, at the view's size, instead of drawing the
-    /// main view.
-    pub fn divert(&mut self, view: &View, target: &Handle<Texture>) {
-        let id = self.catalog.images.texture(target, &mut self.catalog.outbox);
+    /// Makes the next frame draw `view` into a texture at the view's size, and no main view.
+    pub fn redirect_main_view(&mut self, view: &View, target: &Handle<Texture>) {
+        let id = self.catalog.images.texture(target, &mut self.catalog.queue);
         self.cameras.push((id, *view));
-        self.is_diverted = true;
+        self.is_redirected = true;
     }
 
     pub(crate) fn texture_id(&self, texture: &Handle<Texture>) -> Option<TextureId> {
@@ -221,12 +218,11 @@ impl Frontend {
     /// Records a frame into `packet`, which must then be submitted.
     ///
     /// An object is visible if its bounding sphere reaches inside all six planes of the view. The
-    /// sphere is centred on the object's origin, and has the mesh's radius times the greatest
-    /// scale.
+    /// sphere is centred on the object's origin, with the mesh's radius times the largest scale.
     pub fn record(
         &mut self,
         pool: &JobPool,
-        placements: &impl Placements,
+        source: &impl TransformSource,
         view: &View,
         lights: &[Light],
         packet: &mut Packet,
@@ -236,86 +232,87 @@ impl Frontend {
         packet.lights.clear();
         packet.lights.extend_from_slice(lights);
         packet.main.view = view.clamped();
-        packet.is_bare = std::mem::take(&mut self.is_diverted);
-        if packet.is_bare {
+        packet.overlays_only = std::mem::take(&mut self.is_redirected);
+        if packet.overlays_only {
             packet.main.view.position = Vec3::NAN;
         }
-        let visible = self.see(pool, placements, Turn::Main, &mut packet.main);
-        self.cast_shadows(
+        let visible = self.cull_view(pool, source, ViewKind::Main, &mut packet.main);
+        self.cull_shadows(
             pool,
-            placements,
-            if packet.is_bare { &[] } else { lights },
+            source,
+            if packet.overlays_only { &[] } else { lights },
             &mut packet.main,
         );
         packet.cameras.clear();
         for at in 0..self.cameras.len() {
-            let (target, sight) = packet.cameras.push_with(|| (TextureId(0), Sight::default()));
-            (*target, sight.view) = (self.cameras[at].0, self.cameras[at].1.clamped());
-            self.see(pool, placements, Turn::Camera, sight);
-            self.cast_shadows(pool, placements, lights, sight);
+            let (target, culled) =
+                packet.cameras.push_with(|| (TextureId(0), ViewDraws::default()));
+            (*target, culled.view) = (self.cameras[at].0, self.cameras[at].1.clamped());
+            self.cull_view(pool, source, ViewKind::Camera, culled);
+            self.cull_shadows(pool, source, lights, culled);
         }
         self.cameras.clear();
-        packet.pool_instances();
+        packet.merge_instances();
         self.catalog.flush(&mut packet.commands);
 
         RecordStats {
             visible,
-            draw_calls: packet.sights().map(|it| it.draws.len() + it.blended.len()).sum(),
+            draw_calls: packet.all_views().map(|it| it.draws.len() + it.blended.len()).sum(),
             uploads: packet.main.instances.len(),
             bytes: packet.bytes(),
         }
     }
 
     /// Culls and sorts for one view, and returns the number of visible objects.
-    fn see(
+    fn cull_view(
         &mut self,
         pool: &JobPool,
-        placements: &impl Placements,
-        turn: Turn,
-        sight: &mut Sight,
+        source: &impl TransformSource,
+        kind: ViewKind,
+        culled: &mut ViewDraws,
     ) -> usize {
-        let view = sight.view;
+        let view = culled.view;
         let frustum = Frustum::new(&view);
-        let cull = Cull {
+        let cull = CullParams {
             frustum: frustum.as_ref(),
-            reaches: self.catalog.reaches(),
+            radii: self.catalog.radii(),
             resized: self.catalog.resized(),
             ends_period: self.frames.is_multiple_of(PERIOD),
         };
-        match turn {
-            Turn::Main => self.objects.cull(pool, placements, &cull),
-            Turn::Camera | Turn::Shadow => self.objects.cull_again(pool, placements, &cull),
+        match kind {
+            ViewKind::Main => self.objects.cull(pool, source, &cull),
+            ViewKind::Camera | ViewKind::Shadow => self.objects.cull_again(pool, source, &cull),
         }
-        self.objects.gather(pool, placements, &mut self.seen, &mut sight.instances);
+        self.objects.gather(pool, source, &mut self.visible, &mut culled.instances);
         let distance: &dyn Fn(u32) -> f32 = &|slot| {
             let (page, index) = (slot as usize / PAGE, slot as usize % PAGE);
-            let offset = placements.page(page).origin(index).truncate() - view.position;
+            let offset = source.page(page).origin(index).truncate() - view.position;
             match view.orthographic_height {
                 Some(_) => offset.dot(view.rotation * Vec3::Z),
                 None => offset.length_squared(),
             }
         };
-        let blends = turn != Turn::Shadow;
-        self.sorter.sort(&self.seen, &self.catalog, blends.then_some(distance), sight);
-        self.seen.len()
+        let blends = kind != ViewKind::Shadow;
+        self.sorter.sort(&self.visible, &self.catalog, blends.then_some(distance), culled);
+        self.visible.len()
     }
 
     /// Plans and culls a view's shadow maps, if the pass list draws shadows.
-    fn cast_shadows(
+    fn cull_shadows(
         &mut self,
         pool: &JobPool,
-        placements: &impl Placements,
+        source: &impl TransformSource,
         lights: &[Light],
-        sight: &mut Sight,
+        culled: &mut ViewDraws,
     ) {
-        sight.shadows.clear();
+        culled.shadows.clear();
         if let Some(settings) = &self.catalog.settings
-            && settings.passes.writes(Channel::ShadowMaps)
+            && settings.passes.writes(PassResource::ShadowMaps)
         {
             zone!("shadows");
-            self.planner.plan(&sight.view, lights, settings, &mut sight.shadows);
-            for shadow in sight.shadows.iter_mut() {
-                self.see(pool, placements, Turn::Shadow, &mut shadow.sight);
+            self.planner.plan(&culled.view, lights, settings, &mut culled.shadows);
+            for shadow in culled.shadows.iter_mut() {
+                self.cull_view(pool, source, ViewKind::Shadow, &mut shadow.culled);
             }
         }
     }
@@ -323,7 +320,7 @@ impl Frontend {
 
 /// The main view is culled first, and that cull also applies the frame's transform changes.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Turn {
+enum ViewKind {
     Main,
     Camera,
     Shadow,

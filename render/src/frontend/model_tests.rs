@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{Affine3A, DVec3, Quat, Vec3};
 
 use crate::packet::{Draw, Instance};
-use crate::testing::{Stage, at, cube, stretch};
+use crate::testing::{Stage, at, cube, max_scale};
 use crate::{BatchId, MaterialId, MeshId, MeshSource, PAGE, Packet, View};
 
 const SLOTS: usize = 20 * PAGE + 37;
@@ -44,24 +44,24 @@ impl Random {
 }
 
 /// How far a sphere reaches inside the plane that it is most nearly outside of.
-fn depth_inside(view: &View, transform: &Affine3A, reach: f32) -> f64 {
+fn depth_inside(view: &View, transform: &Affine3A, bounding_radius: f32) -> f64 {
     let offset = transform.translation.as_dvec3() - view.position.as_dvec3();
     if !offset.is_finite() {
         return f64::NEG_INFINITY;
     }
     let p = view.rotation.as_dquat().normalize().inverse() * offset;
-    let reach = f64::from(stretch(transform) * reach);
+    let bounding_radius = f64::from(max_scale(transform) * bounding_radius);
     let in_range = (p.z - f64::from(view.near)).min(f64::from(view.far) - p.z);
     if let Some(height) = view.orthographic_height {
         let half = f64::from(height) / 2.0;
         let across = half * f64::from(view.size[0]) / f64::from(view.size[1]) - p.x.abs();
-        return in_range.min(half - p.y.abs()).min(across) + reach;
+        return in_range.min(half - p.y.abs()).min(across) + bounding_radius;
     }
     let up = (f64::from(view.fov_y_radians) / 2.0).tan();
     let across = up * f64::from(view.size[0]) / f64::from(view.size[1]);
     let sides = [(1.0, 0.0, across), (-1.0, 0.0, across), (0.0, 1.0, up), (0.0, -1.0, up)];
     let depths = sides.map(|(x, y, z)| DVec3::new(x, y, z).normalize().dot(p));
-    depths.into_iter().fold(in_range, f64::min) + reach
+    depths.into_iter().fold(in_range, f64::min) + bounding_radius
 }
 
 /// A random game, and a model of what its backend holds.
@@ -70,7 +70,7 @@ struct Game {
     random: Random,
     meshes: Vec<MeshId>,
     materials: Vec<MaterialId>,
-    reaches: BTreeMap<MeshId, f32>,
+    radii: BTreeMap<MeshId, f32>,
     batches: BTreeMap<BatchId, (MeshId, MaterialId)>,
     held: BTreeMap<u32, [f32; 12]>,
 }
@@ -84,7 +84,7 @@ impl Game {
         let mut game = Self {
             stage,
             random: Random(seed),
-            reaches: meshes.iter().map(|&id| (id, cube(1.0).reach())).collect(),
+            radii: meshes.iter().map(|&id| (id, cube(1.0).bounding_radius())).collect(),
             meshes,
             materials,
             batches: BTreeMap::new(),
@@ -133,7 +133,7 @@ impl Game {
             5 => {
                 let mesh = self.meshes[self.random.below(3)];
                 let source = cube([0.1, 1.0, 20.0][self.random.below(3)]);
-                self.reaches.insert(mesh, source.reach());
+                self.radii.insert(mesh, source.bounding_radius());
                 self.stage.frontend.replace_mesh(mesh, source);
             }
             6 => {
@@ -195,8 +195,8 @@ impl Game {
 
         for (slot, object) in (0..).zip(&self.stage.world.objects) {
             let Some((batch, transform)) = object else { continue };
-            let reach = self.reaches[&self.batches[batch].0];
-            let depth = depth_inside(&self.stage.view, transform, reach);
+            let bounding_radius = self.radii[&self.batches[batch].0];
+            let depth = depth_inside(&self.stage.view, transform, bounding_radius);
             // Within rounding of a plane, or so far off that an infinite far plane is in doubt.
             if depth.abs() > 1e-3 && transform.translation.x != 3e38 {
                 assert_eq!(seen.contains(&slot), depth > 0.0, "frame {frame}, slot {slot}");

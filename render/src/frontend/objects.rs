@@ -8,21 +8,21 @@ use std::time::Duration;
 use scurry_jobs::JobPool;
 use scurry_profiling::zone;
 
-use super::page::{Cull, Page, Tally};
-use super::sort::Seen;
+use super::page::{CullCounts, CullParams, Page};
+use super::sort::VisibleObject;
 use crate::packet::Instance;
 use crate::scratch::Scratch;
-use crate::{BatchId, PAGE, Placements};
+use crate::{BatchId, PAGE, TransformSource};
 
 /// A frame rebuilds one in this many of the trees that are due.
 const REBUILD_SHARE: usize = 4;
 /// A frame rebuilds at least about this many trees, so that the backlog drains.
-const LEAST_REBUILDS: usize = 8;
+const MIN_REBUILDS: usize = 8;
 
 /// The most jobs in a gather. The job list lives on the stack.
 const GATHER_JOBS: usize = 64;
 /// The fewest objects in a gather job.
-const LEAST_GATHERED: usize = 512;
+const MIN_GATHERED: usize = 512;
 
 // Rough costs, from which the pool decides whether a pass is worth sharing out.
 const PAGE_NANOS: usize = 600;
@@ -37,13 +37,13 @@ struct Entry {
     /// Allocated for the page's first object, and never freed.
     page: Option<Box<Page>>,
     objects: u16,
-    tally: Tally,
+    counts: CullCounts,
 }
 
 impl Entry {
     /// The estimated time to cull this page.
     fn nanos(&self) -> usize {
-        usize::from(self.objects > 0) * PAGE_NANOS + usize::from(self.tally.tested) * TEST_NANOS
+        usize::from(self.objects > 0) * PAGE_NANOS + usize::from(self.counts.tested) * TEST_NANOS
     }
 }
 
@@ -59,7 +59,7 @@ pub(super) struct Objects {
 struct GatherJob<'a> {
     first_page: usize,
     entries: &'a mut [Entry],
-    seen: &'a mut [Seen],
+    visible: &'a mut [VisibleObject],
     instances: &'a mut [Instance],
 }
 
@@ -92,47 +92,47 @@ impl Objects {
     }
 
     /// Applies the frame's transform changes, and culls for the main view.
-    pub fn cull(&mut self, pool: &JobPool, placements: &impl Placements, cull: &Cull) {
+    pub fn cull(&mut self, pool: &JobPool, source: &impl TransformSource, cull: &CullParams) {
         zone!("cull");
         let work = self.plan_cull();
         pool.for_each(&mut self.entries, work, |number, entry| {
-            entry.tally = match &mut entry.page {
+            entry.counts = match &mut entry.page {
                 Some(page) if entry.objects > 0 => {
-                    page.cull(&placements.page(number), cull, entry.tally.rebuild_due)
+                    page.cull(&source.page(number), cull, entry.counts.rebuild_due)
                 }
-                _ => Tally::default(),
+                _ => CullCounts::default(),
             };
         });
     }
 
     /// Culls for a further view. [`cull`](Self::cull) must have run in this frame.
-    pub fn cull_again(&mut self, pool: &JobPool, placements: &impl Placements, cull: &Cull) {
+    pub fn cull_again(&mut self, pool: &JobPool, source: &impl TransformSource, cull: &CullParams) {
         zone!("cull again");
         let work =
             Duration::from_nanos(self.entries.iter().map(Entry::nanos).sum::<usize>() as u64);
         pool.for_each(&mut self.entries, work, |number, entry| {
-            if let Entry { page: Some(page), objects: 1.., tally } = entry {
-                let found = page.cull_again(&placements.page(number), cull);
-                (tally.seen, tally.stale) = (found.seen, found.stale);
+            if let Entry { page: Some(page), objects: 1.., counts } = entry {
+                let found = page.cull_again(&source.page(number), cull);
+                (counts.visible, counts.stale) = (found.visible, found.stale);
             }
         });
     }
 
     /// Defers the tree rebuilds that exceed this frame's share, and estimates the cull's time.
     fn plan_cull(&mut self) -> Duration {
-        let is_due = |entry: &&Entry| entry.tally.rebuild_due;
+        let is_due = |entry: &&Entry| entry.counts.rebuild_due;
         let due = self.entries.iter().filter(is_due).count();
         // A stride, unlike a prefix, spreads the rebuilds over the workers.
-        let stride = (due / LEAST_REBUILDS).clamp(1, REBUILD_SHARE);
+        let stride = (due / MIN_REBUILDS).clamp(1, REBUILD_SHARE);
         let mut passed: usize = 0;
         let mut nanos = std::mem::take(&mut self.sets) * TEST_NANOS;
         for entry in &mut self.entries {
-            let tally = &mut entry.tally;
-            if tally.rebuild_due {
-                tally.rebuild_due = passed.is_multiple_of(stride);
+            let counts = &mut entry.counts;
+            if counts.rebuild_due {
+                counts.rebuild_due = passed.is_multiple_of(stride);
                 passed += 1;
             }
-            nanos += usize::from(tally.rebuild_due) * REBUILD_NANOS + entry.nanos();
+            nanos += usize::from(counts.rebuild_due) * REBUILD_NANOS + entry.nanos();
         }
         Duration::from_nanos(nanos as u64)
     }
@@ -141,42 +141,42 @@ impl Objects {
     pub fn gather(
         &mut self,
         pool: &JobPool,
-        placements: &impl Placements,
-        seen: &mut Scratch<Seen>,
+        source: &impl TransformSource,
+        visible: &mut Scratch<VisibleObject>,
         instances: &mut Scratch<Instance>,
     ) {
         zone!("gather");
-        let (all_seen, all_stale, _) = count(&self.entries, usize::MAX);
+        let (all_visible, all_stale, _) = count(&self.entries, usize::MAX);
         let mut rest = GatherJob {
             first_page: 0,
             entries: &mut self.entries,
-            seen: seen.rewrite(all_seen),
+            visible: visible.rewrite(all_visible),
             instances: instances.rewrite(all_stale),
         };
-        let share = all_seen.div_ceil(GATHER_JOBS).max(LEAST_GATHERED);
+        let share = all_visible.div_ceil(GATHER_JOBS).max(MIN_GATHERED);
         let mut jobs: [GatherJob; GATHER_JOBS] = std::array::from_fn(|_| GatherJob::default());
         let mut len = 0;
-        while !rest.seen.is_empty() {
+        while !rest.visible.is_empty() {
             jobs[len] = rest.split_off(share);
             len += 1;
         }
-        let nanos = all_seen * LIST_NANOS + all_stale * SEND_NANOS;
+        let nanos = all_visible * LIST_NANOS + all_stale * SEND_NANOS;
         let work = Duration::from_nanos(nanos as u64);
         pool.for_each(&mut jobs[..len], work, |_, job| {
-            job.run(placements);
+            job.run(source);
         });
     }
 }
 
 /// Counts visible objects, stale ones among them, and pages, until `enough` are visible.
 fn count(entries: &[Entry], enough: usize) -> (usize, usize, usize) {
-    let (mut seen, mut stale, mut pages) = (0, 0, 0);
-    while seen < enough && pages < entries.len() {
-        seen += usize::from(entries[pages].tally.seen);
-        stale += usize::from(entries[pages].tally.stale);
+    let (mut visible, mut stale, mut pages) = (0, 0, 0);
+    while visible < enough && pages < entries.len() {
+        visible += usize::from(entries[pages].counts.visible);
+        stale += usize::from(entries[pages].counts.stale);
         pages += 1;
     }
-    (seen, stale, pages)
+    (visible, stale, pages)
 }
 
 /// Takes the first `len` items off a list.
@@ -187,26 +187,26 @@ fn take_front<'a, T>(list: &mut &'a mut [T], len: usize) -> &'a mut [T] {
 impl GatherJob<'_> {
     /// Splits off leading pages until they hold `share` visible objects.
     fn split_off(&mut self, share: usize) -> Self {
-        let (seen, stale, pages) = count(self.entries, share);
+        let (visible, stale, pages) = count(self.entries, share);
         self.first_page += pages;
         Self {
             first_page: self.first_page - pages,
             entries: take_front(&mut self.entries, pages),
-            seen: take_front(&mut self.seen, seen),
+            visible: take_front(&mut self.visible, visible),
             instances: take_front(&mut self.instances, stale),
         }
     }
 
-    fn run(&mut self, placements: &impl Placements) {
-        for (number, Entry { page, tally, .. }) in (self.first_page..).zip(&mut *self.entries) {
+    fn run(&mut self, source: &impl TransformSource) {
+        for (number, Entry { page, counts, .. }) in (self.first_page..).zip(&mut *self.entries) {
             if let Some(page) = page
-                && tally.seen > 0
+                && counts.visible > 0
             {
                 page.gather(
                     number * PAGE,
-                    &placements.page(number),
-                    take_front(&mut self.seen, tally.seen.into()),
-                    take_front(&mut self.instances, tally.stale.into()),
+                    &source.page(number),
+                    take_front(&mut self.visible, counts.visible.into()),
+                    take_front(&mut self.instances, counts.stale.into()),
                 );
             }
         }

@@ -12,11 +12,11 @@
 
 use super::bits::{Bits, WORDS, ones};
 use super::frustum::Frustum;
-use super::sieve::Sieve;
-use super::sort::Seen;
-use super::tree::{Found, Tree};
+use super::frustum_batch::FrustumBatch;
+use super::sort::VisibleObject;
+use super::tree::{Hits, Tree};
 use crate::packet::Instance;
-use crate::{BatchId, PAGE, PlacedPage};
+use crate::{BatchId, PAGE, TransformPage};
 
 /// A tree is rebuilt once its page's resting objects have cost this many tests for each member of
 /// the new tree. So a new level settles at once, while one crate that comes to rest among a
@@ -33,30 +33,30 @@ struct Word {
     settled: u64,
     resting: u64,
     /// Moved in the current period.
-    stirred: u64,
+    moved_recently: u64,
     /// The backend does not have the transform.
     stale: u64,
     /// The transform that the backend has is mirrored.
     mirrored: u64,
     /// Passed the latest cull.
-    seen: u64,
+    visible: u64,
 }
 
 impl Word {
     #[inline(always)]
-    fn disturb(&mut self, bits: u64) {
+    fn mark_moved(&mut self, bits: u64) {
         self.settled &= !bits;
         self.resting &= !bits;
-        self.stirred |= bits;
+        self.moved_recently |= bits;
         self.stale |= bits;
     }
 }
 
 /// The inputs of one view's cull.
-pub(super) struct Cull<'a> {
+pub(super) struct CullParams<'a> {
     pub frustum: Option<&'a Frustum>,
     /// The bounding radius of each batch's mesh.
-    pub reaches: &'a [f32],
+    pub radii: &'a [f32],
     /// The batches whose bounding radius has changed, sorted.
     pub resized: &'a [BatchId],
     /// Whether this is the last frame of a period.
@@ -65,10 +65,10 @@ pub(super) struct Cull<'a> {
 
 /// The counts from the cull of one page.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Tally {
+pub(super) struct CullCounts {
     /// The objects that were tested one by one.
     pub tested: u16,
-    pub seen: u16,
+    pub visible: u16,
     /// The visible objects whose transforms the backend lacks.
     pub stale: u16,
     /// Whether rebuilding the tree would pay.
@@ -102,7 +102,7 @@ impl Page {
     pub fn set(&mut self, index: usize, batch: Option<BatchId>) -> Option<BatchId> {
         let (word, bit) = (&mut self.words[index / 64], 1 << (index % 64));
         let former = (word.members & bit != 0).then_some(self.batches[index]);
-        word.disturb(bit);
+        word.mark_moved(bit);
         word.members &= !bit;
         word.objects &= !bit;
         if let Some(batch) = batch {
@@ -120,7 +120,12 @@ impl Page {
     }
 
     /// Applies the frame's transform changes, rebuilds the tree if asked, and culls.
-    pub fn cull(&mut self, placed: &impl PlacedPage, cull: &Cull, rebuild: bool) -> Tally {
+    pub fn cull(
+        &mut self,
+        source: &impl TransformPage,
+        cull: &CullParams,
+        rebuild: bool,
+    ) -> CullCounts {
         if !cull.resized.is_empty() {
             self.unsettle(cull.resized);
         }
@@ -130,55 +135,64 @@ impl Page {
                 continue;
             }
             let before = word.objects;
-            word.objects = word.members & placed.shown(at);
-            word.disturb(placed.moved(at) | before ^ word.objects);
+            word.objects = word.members & source.shown(at);
+            word.mark_moved(source.moved(at) | before ^ word.objects);
             if cull.ends_period {
-                word.resting = word.objects & !word.settled & !word.stirred;
-                word.stirred = 0;
+                word.resting = word.objects & !word.settled & !word.moved_recently;
+                word.moved_recently = 0;
             }
             any_settled |= word.settled;
             any_resting |= word.resting;
         }
         if rebuild {
-            self.rebuild(placed, cull.reaches);
+            self.rebuild(source, cull.radii);
         }
-        let mut tally = self.look(placed, cull, any_settled != 0 || rebuild);
-        tally.rebuild_due = any_resting != 0 && self.count_wasted_tests();
-        tally
+        let mut counts = self.find_visible(source, cull, any_settled != 0 || rebuild);
+        counts.rebuild_due = any_resting != 0 && self.count_wasted_tests();
+        counts
     }
 
     /// Culls for a further view. [`cull`](Self::cull) must have run in this frame.
-    pub fn cull_again(&mut self, placed: &impl PlacedPage, cull: &Cull) -> Tally {
-        self.look(placed, cull, self.words.iter().any(|word| word.settled != 0))
+    pub fn cull_again(&mut self, source: &impl TransformPage, cull: &CullParams) -> CullCounts {
+        self.find_visible(source, cull, self.words.iter().any(|word| word.settled != 0))
     }
 
     #[inline(always)]
-    fn look(&mut self, placed: &impl PlacedPage, cull: &Cull, has_tree: bool) -> Tally {
-        let mut tally = Tally::default();
-        let mut seen = [0; WORDS];
+    fn find_visible(
+        &mut self,
+        source: &impl TransformPage,
+        cull: &CullParams,
+        has_tree: bool,
+    ) -> CullCounts {
+        let mut counts = CullCounts::default();
+        let mut visible = [0; WORDS];
         if let Some(frustum) = cull.frustum {
-            let mut found = Found::default();
+            let mut found = Hits::default();
             if has_tree {
                 self.tree.search(frustum, &mut found);
             }
-            seen = std::array::from_fn(|at| found.inside[at] & self.words[at].settled);
-            let doubtful = std::array::from_fn(|at| {
+            visible = std::array::from_fn(|at| found.inside[at] & self.words[at].settled);
+            let uncertain = std::array::from_fn(|at| {
                 let Word { objects, settled, .. } = self.words[at];
-                objects & !settled | found.doubtful[at] & settled
+                objects & !settled | found.uncertain[at] & settled
             });
-            if doubtful.iter().any(|&bits| bits != 0) {
-                tally.tested =
-                    self.test(&doubtful, placed, Sieve::new(frustum, &mut seen), cull.reaches);
+            if uncertain.iter().any(|&bits| bits != 0) {
+                counts.tested = self.test(
+                    &uncertain,
+                    source,
+                    FrustumBatch::new(frustum, &mut visible),
+                    cull.radii,
+                );
             }
         }
-        for (word, seen) in self.words.iter_mut().zip(seen) {
-            word.seen = seen;
-            if seen != 0 {
-                tally.seen += seen.count_ones() as u16;
-                tally.stale += (seen & word.stale).count_ones() as u16;
+        for (word, visible) in self.words.iter_mut().zip(visible) {
+            word.visible = visible;
+            if visible != 0 {
+                counts.visible += visible.count_ones() as u16;
+                counts.stale += (visible & word.stale).count_ones() as u16;
             }
         }
-        tally
+        counts
     }
 
     /// Takes the objects of some batches out of the tree.
@@ -204,11 +218,11 @@ impl Page {
     }
 
     #[inline(never)]
-    fn rebuild(&mut self, placed: &impl PlacedPage, reaches: &[f32]) {
+    fn rebuild(&mut self, source: &impl TransformPage, radii: &[f32]) {
         let wanted = self.words.map(|word| word.settled | word.resting);
         let taken = self.tree.build(&wanted, |index| {
-            let origin = placed.origin(index);
-            origin.with_w(origin.w * reaches[self.batches[index].index()])
+            let origin = source.origin(index);
+            origin.with_w(origin.w * radii[self.batches[index].index()])
         });
         for (word, taken) in self.words.iter_mut().zip(taken) {
             (word.settled, word.resting) = (taken, 0);
@@ -221,24 +235,24 @@ impl Page {
     fn test(
         &self,
         objects: &Bits,
-        placed: &impl PlacedPage,
-        mut sieve: Sieve<'_>,
-        reaches: &[f32],
+        source: &impl TransformPage,
+        mut batch: FrustumBatch<'_>,
+        radii: &[f32],
     ) -> u16 {
         let mut tested = 0;
         for (at, &bits) in objects.iter().enumerate().filter(|(_, bits)| **bits != 0) {
             let count = bits.count_ones();
             tested += count;
-            sieve.add(count as usize, |filler| {
-                placed.origins(at, bits, |index, [x, y, z, stretch]| {
-                    filler.push(
+            batch.add(count as usize, |writer| {
+                source.origins(at, bits, |index, [x, y, z, max_scale]| {
+                    writer.push(
                         index,
-                        [x, y, z, stretch * reaches[self.batches[index % PAGE].index()]],
+                        [x, y, z, max_scale * radii[self.batches[index % PAGE].index()]],
                     );
                 });
             });
         }
-        sieve.flush();
+        batch.flush();
         tested as u16
     }
 
@@ -247,19 +261,19 @@ impl Page {
     pub fn gather(
         &mut self,
         first_slot: usize,
-        placed: &impl PlacedPage,
-        seen: &mut [Seen],
+        source: &impl TransformPage,
+        visible: &mut [VisibleObject],
         instances: &mut [Instance],
     ) {
         let (mut listed, mut sent) = (0, 0);
         if !instances.is_empty() {
-            placed.warm(|at| self.words[at].seen & self.words[at].stale);
+            source.prefetch(|at| self.words[at].visible & self.words[at].stale);
         }
         for (at, word) in self.words.iter_mut().enumerate() {
-            let sending = word.seen & word.stale;
+            let sending = word.visible & word.stale;
             let mut mirrored = word.mirrored & !sending;
             for bit in ones(sending) {
-                let world_from_local = placed.world_from_local(at * 64 + bit);
+                let world_from_local = source.world_from_local(at * 64 + bit);
                 mirrored |= u64::from(world_from_local.matrix3.determinant() < 0.0) << bit;
                 instances[sent] = Instance {
                     slot: (first_slot + at * 64 + bit) as u32,
@@ -269,10 +283,11 @@ impl Page {
             }
             word.stale &= !sending;
             word.mirrored = mirrored;
-            for bit in ones(word.seen) {
+            for bit in ones(word.visible) {
                 let index = at * 64 + bit;
                 let slot = (first_slot + index) as u32;
-                seen[listed] = Seen::new(slot, self.batches[index], mirrored >> bit & 1 != 0);
+                visible[listed] =
+                    VisibleObject::new(slot, self.batches[index], mirrored >> bit & 1 != 0);
                 listed += 1;
             }
         }

@@ -6,14 +6,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use scurry_assets::{AssetError, ErrorKind, Handle, Shader, identity, is_sole};
 
-use crate::program::{Flaw, Program, Role};
+use crate::program::{Program, ShaderError, ShaderRole};
 
-/// One entry serves all roles of a shader, since two handles would keep each other from being
-/// swept.
+/// One entry serves all of a shader's roles, since two handles would prevent its sweeping.
 struct Entry {
     shader: Handle<Shader>,
     /// The last valid version, if any, for each role that the shader has been used in.
-    sound: FxHashMap<Role, Option<Arc<Program>>>,
+    valid: FxHashMap<ShaderRole, Option<Arc<Program>>>,
 }
 
 #[derive(Default)]
@@ -25,16 +24,18 @@ pub(super) struct Programs {
 
 impl Programs {
     /// A shader's last valid version, or `None` if it was never valid.
-    pub fn get(&mut self, shader: &Handle<Shader>, role: Role) -> Option<Arc<Program>> {
-        let new = || Entry { shader: shader.clone(), sound: FxHashMap::default() };
+    pub fn get(&mut self, shader: &Handle<Shader>, role: ShaderRole) -> Option<Arc<Program>> {
+        let new = || Entry { shader: shader.clone(), valid: FxHashMap::default() };
         let entry = self.entries.entry(identity(shader)).or_insert_with(new);
-        entry.sound.entry(role).or_insert_with(|| check(shader, role, &mut self.errors)).clone()
+        entry.valid.entry(role).or_insert_with(|| check(shader, role, &mut self.errors)).clone()
     }
 
     /// Validates the reloaded shader with this identity. Returns whether it is in use and valid.
-    pub fn refresh(&mut self, resource: usize, role: Role) -> bool {
-        let Some(Entry { shader, sound }) = self.entries.get_mut(&resource) else { return false };
-        let Some(last) = sound.get_mut(&role) else { return false };
+    pub fn refresh(&mut self, resource: usize, role: ShaderRole) -> bool {
+        let Some(Entry { shader, valid }) = self.entries.get_mut(&resource) else {
+            return false;
+        };
+        let Some(last) = valid.get_mut(&role) else { return false };
         let fresh = check(shader, role, &mut self.errors);
         fresh.map(|program| *last = Some(program)).is_some()
     }
@@ -47,15 +48,15 @@ impl Programs {
 
 fn check(
     shader: &Handle<Shader>,
-    role: Role,
+    role: ShaderRole,
     errors: &mut Vec<AssetError>,
 ) -> Option<Arc<Program>> {
     scurry_profiling::zone!("check a shader");
     let checked = Program::new(shader.get().source(), role);
-    checked.map_err(|flaw| errors.push(error_in(shader, flaw))).ok().map(Arc::new)
+    checked.map_err(|error| errors.push(error_in(shader, error))).ok().map(Arc::new)
 }
 
-pub(super) fn error_in(shader: &Handle<Shader>, (line, message): Flaw) -> AssetError {
+pub(super) fn error_in(shader: &Handle<Shader>, (line, message): ShaderError) -> AssetError {
     let file: String = shader.path().unwrap_or("a shader made in code").into();
     AssetError { kind: ErrorKind::Malformed, file, line, message, placeholder: false }
 }
@@ -68,7 +69,7 @@ mod tests {
     fn a_shader_that_had_both_roles_is_freed() {
         let (mut programs, shader) = (Programs::default(), Handle::new(Shader::new("")));
         let text = Arc::downgrade(&shader.get());
-        for role in [Role::Material, Role::Pass, Role::Material] {
+        for role in [ShaderRole::Material, ShaderRole::Pass, ShaderRole::Material] {
             assert!(programs.get(&shader, role).is_none());
             programs.sweep();
         }

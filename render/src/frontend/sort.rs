@@ -18,17 +18,17 @@ use scurry_profiling::zone;
 
 use super::catalog::Catalog;
 use crate::BatchId;
-use crate::material::Style;
-use crate::packet::{Draw, Sight};
+use crate::material::MaterialClass;
+use crate::packet::{Draw, ViewDraws};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Seen {
+pub(super) struct VisibleObject {
     slot: u32,
     bucket: u32,
 }
 
-impl Seen {
+impl VisibleObject {
     #[inline(always)]
     pub fn new(slot: u32, batch: BatchId, mirrored: bool) -> Self {
         Self { slot, bucket: 2 * batch.0 + u32::from(mirrored) }
@@ -38,7 +38,7 @@ impl Seen {
 fn sort_key(catalog: &Catalog, bucket: u32) -> u64 {
     const ID_MASK: u32 = (1 << 24) - 1;
     let batch = &catalog.batches()[bucket as usize / 2];
-    (catalog.style(batch.material) as u64) << 49
+    (catalog.class(batch.material) as u64) << 49
         | u64::from(bucket % 2) << 48
         | u64::from(batch.material.0 & ID_MASK) << 24
         | u64::from(batch.mesh.0 & ID_MASK)
@@ -51,13 +51,13 @@ fn add_draws(
     catalog: &Catalog,
     bucket: u32,
     objects: Range<u32>,
-    wanted: impl Fn(Style) -> bool,
+    wanted: impl Fn(MaterialClass) -> bool,
 ) -> bool {
     let batch = &catalog.batches()[bucket as usize / 2];
     let (mesh, mirrored) = (batch.mesh, bucket % 2 == 1);
     let mut is_all = true;
     let mut add = |material, part| match draws.last_mut() {
-        _ if !wanted(catalog.style(material)) => is_all = false,
+        _ if !wanted(catalog.class(material)) => is_all = false,
         Some(last)
             if (last.mesh, last.material, last.mirrored, last.part, last.objects.end)
                 == (mesh, material, mirrored, part, objects.start) =>
@@ -79,9 +79,9 @@ pub(super) struct Sorter {
     /// The key and the number of each bucket that is not empty.
     used: Vec<(u64, u32)>,
     /// The buckets with a transparent part, and their ranges in the draw order.
-    clear_buckets: Vec<(u32, Range<u32>)>,
+    blended_buckets: Vec<(u32, Range<u32>)>,
     /// The objects of those buckets, each with its distance from the camera.
-    clear_objects: Vec<(f32, Seen)>,
+    blended_objects: Vec<(f32, VisibleObject)>,
 }
 
 impl Sorter {
@@ -91,10 +91,10 @@ impl Sorter {
     /// sorted like opaque ones.
     pub fn sort(
         &mut self,
-        seen: &[Seen],
+        visible: &[VisibleObject],
         catalog: &Catalog,
         distance: Option<&dyn Fn(u32) -> f32>,
-        sight: &mut Sight,
+        culled: &mut ViewDraws,
     ) {
         zone!("sort");
         let batches = catalog.batches().len();
@@ -103,10 +103,10 @@ impl Sorter {
         // Room for every batch, so that no turn of the camera allocates.
         self.used.clear();
         self.used.reserve(batches);
-        sight.draws.clear();
-        sight.draws.reserve(batches);
+        culled.draws.clear();
+        culled.draws.reserve(batches);
 
-        for &Seen { bucket, .. } in seen {
+        for &VisibleObject { bucket, .. } in visible {
             let count = &mut cursors[bucket as usize];
             *count += 1;
             if *count == 1 {
@@ -115,19 +115,19 @@ impl Sorter {
         }
         self.used.sort_unstable();
 
-        let (mut end, mut clear) = (0, 0);
-        let is_solid = |style| style != Style::Blended || distance.is_none();
+        let (mut end, mut blended) = (0, 0);
+        let is_opaque = |class| class != MaterialClass::Blended || distance.is_none();
         for &(_, bucket) in &self.used {
             let start = end;
             end += std::mem::replace(&mut cursors[bucket as usize], start);
-            if !add_draws(&mut sight.draws, catalog, bucket, start..end, is_solid) {
-                self.clear_buckets.push((bucket, start..end));
-                clear += (end - start) as usize;
+            if !add_draws(&mut culled.draws, catalog, bucket, start..end, is_opaque) {
+                self.blended_buckets.push((bucket, start..end));
+                blended += (end - start) as usize;
             }
         }
 
-        let order = sight.order.rewrite(seen.len() + clear);
-        for &Seen { slot, bucket } in seen {
+        let order = culled.order.rewrite(visible.len() + blended);
+        for &VisibleObject { slot, bucket } in visible {
             let place = cursors[bucket as usize];
             cursors[bucket as usize] = place + 1;
             order[place as usize] = slot;
@@ -136,18 +136,20 @@ impl Sorter {
             cursors[bucket as usize] = 0;
         }
 
-        sight.blended.clear();
+        culled.blended.clear();
         let Some(distance) = distance else { return };
-        for (bucket, Range { start, end }) in self.clear_buckets.drain(..) {
-            let measure = |&slot| (distance(slot), Seen { slot, bucket });
-            self.clear_objects.extend(order[start as usize..end as usize].iter().map(measure));
+        for (bucket, Range { start, end }) in self.blended_buckets.drain(..) {
+            let measure = |&slot| (distance(slot), VisibleObject { slot, bucket });
+            self.blended_objects.extend(order[start as usize..end as usize].iter().map(measure));
         }
-        self.clear_objects
+        self.blended_objects
             .sort_unstable_by(|(a, x), (b, y)| b.total_cmp(a).then(x.slot.cmp(&y.slot)));
-        for (place, (_, Seen { slot, bucket })) in (end..).zip(self.clear_objects.drain(..)) {
+        for (place, (_, VisibleObject { slot, bucket })) in
+            (end..).zip(self.blended_objects.drain(..))
+        {
             order[place as usize] = slot;
-            let is_clear = |style| style == Style::Blended;
-            add_draws(&mut sight.blended, catalog, bucket, place..place + 1, is_clear);
+            let is_blended = |class| class == MaterialClass::Blended;
+            add_draws(&mut culled.blended, catalog, bucket, place..place + 1, is_blended);
         }
     }
 }

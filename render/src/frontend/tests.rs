@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 
-use crate::packet::{Command, Load};
+use crate::packet::{Command, UploadId};
 use crate::testing::{CUBE_BYTES, Stage, at, cube};
 use crate::*;
 
 fn fills(packet: &Packet) -> Vec<(MeshId, Range<usize>)> {
     let fill = |command: &Command| match command {
-        Command::Fill(Load::Mesh(id), bytes) => Some((*id, bytes.clone())),
+        Command::Upload(UploadId::Mesh(id), bytes) => Some((*id, bytes.clone())),
         _ => None,
     };
     packet.commands.iter().filter_map(fill).collect()

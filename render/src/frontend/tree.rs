@@ -25,10 +25,10 @@ const NODES: usize = 21;
 const _: () = assert!(LEAF * (3 * NODES + 1) == PAGE);
 
 /// Squares of coordinates below this cannot overflow.
-const GREATEST_COORDINATE: f32 = 1e18;
+const MAX_COORDINATE: f32 = 1e18;
 
 /// The number of sort positions along an axis.
-const PLACES: f32 = (1 << 21) as f32;
+const SORT_STEPS: f32 = (1 << 21) as f32;
 
 pub(super) struct Tree {
     len: usize,
@@ -40,11 +40,11 @@ pub(super) struct Tree {
 
 /// The result of a search. It includes members that have left the index since it was built.
 #[derive(Default)]
-pub(super) struct Found {
+pub(super) struct Hits {
     /// Members that are certainly visible.
     pub inside: Bits,
     /// Members so near a plane that only their exact spheres can tell.
-    pub doubtful: Bits,
+    pub uncertain: Bits,
 }
 
 /// A box's minimum and maximum corner.
@@ -71,7 +71,7 @@ impl Tree {
             for bit in ones(bits) {
                 let index = word * 64 + bit;
                 let sphere = sphere_of(index);
-                if sphere.abs().cmplt(Vec4::splat(GREATEST_COORDINATE)).all() && sphere.w >= 0.0 {
+                if sphere.abs().cmplt(Vec4::splat(MAX_COORDINATE)).all() && sphere.w >= 0.0 {
                     spheres[index] = sphere;
                     taken[word] |= 1 << bit;
                     self.members[self.len] = index as u16;
@@ -79,7 +79,7 @@ impl Tree {
                 }
             }
         }
-        arrange(&mut self.members[..self.len], PAGE / 2, &spheres, &mut [0; PAGE]);
+        partition(&mut self.members[..self.len], PAGE / 2, &spheres, &mut [0; PAGE]);
         self.fit(0, 0, PAGE / 4, &spheres);
         taken
     }
@@ -93,15 +93,15 @@ impl Tree {
     fn fit(&mut self, node: usize, first: usize, span: usize, spheres: &[Vec4; PAGE]) -> Bounds {
         let mut all = NO_BOUNDS;
         for (lane, first) in (first..self.len).step_by(span).take(4).enumerate() {
-            let (least, greatest) = if span == LEAF {
+            let (min, max) = if span == LEAF {
                 bounds(self.run(first, span), spheres, 1.0)
             } else {
                 self.fit(4 * node + 1 + lane, first, span / 4, spheres)
             };
-            let centre = (least + greatest) / 2.0;
+            let centre = (min + max) / 2.0;
             // Padded, so that rounding never leaves a part of a sphere outside its box.
-            let padding = least.abs().max(greatest.abs()) * (4.0 * f32::EPSILON);
-            let half_extents = (greatest - least) / 2.0 + padding;
+            let padding = min.abs().max(max.abs()) * (4.0 * f32::EPSILON);
+            let half_extents = (max - min) / 2.0 + padding;
             self.nodes[node].centres.set(lane, centre.into());
             self.nodes[node].half_extents.set(lane, half_extents.into());
             if span == LEAF {
@@ -112,17 +112,17 @@ impl Tree {
                     self.run(first, span).iter().map(sphere),
                 );
             }
-            all = (all.0.min(least), all.1.max(greatest));
+            all = (all.0.min(min), all.1.max(max));
         }
         all
     }
 
     /// Adds the members that may be visible to `found`.
-    pub fn search(&self, frustum: &Frustum, found: &mut Found) {
+    pub fn search(&self, frustum: &Frustum, found: &mut Hits) {
         self.visit(0, 0, PAGE / 4, frustum, found);
     }
 
-    fn visit(&self, node: usize, first: usize, span: usize, frustum: &Frustum, found: &mut Found) {
+    fn visit(&self, node: usize, first: usize, span: usize, frustum: &Frustum, found: &mut Hits) {
         let (touching, inside) = frustum.classify(&self.nodes[node]);
         for lane in ones(touching.into()) {
             let first = first + lane * span;
@@ -140,7 +140,7 @@ impl Tree {
                     leaf.classify(centres.get(lane), half_extents.get(lane), frustum);
                 for member in ones(u64::from(maybe) & !(u64::MAX << members.len())) {
                     let sure = surely >> member & 1 != 0;
-                    let set = if sure { &mut found.inside } else { &mut found.doubtful };
+                    let set = if sure { &mut found.inside } else { &mut found.uncertain };
                     insert(set, members[member]);
                 }
             } else {
@@ -155,30 +155,29 @@ fn insert(set: &mut Bits, index: u16) {
     set[usize::from(index) / 64 % WORDS] |= 1 << (index % 64);
 }
 
-/// The box around some spheres, with their radii multiplied by `radius_scale`.
-fn bounds(members: &[u16], spheres: &[Vec4; PAGE], swell: f32) -> Bounds {
-    let grow = |(least, greatest): Bounds, &index| {
+/// The box around some spheres, with their radii multiplied by `scale`.
+fn bounds(members: &[u16], spheres: &[Vec4; PAGE], scale: f32) -> Bounds {
+    let grow = |(min, max): Bounds, &index| {
         let sphere = spheres[usize::from(index) % PAGE];
-        let (centre, radii) = (Vec3A::from_vec4(sphere), Vec3A::from_vec4(sphere.wwww()) * swell);
-        (least.min(centre - radii), greatest.max(centre + radii))
+        let (centre, radii) = (Vec3A::from_vec4(sphere), Vec3A::from_vec4(sphere.wwww()) * scale);
+        (min.min(centre - radii), max.max(centre + radii))
     };
     members.iter().fold(NO_BOUNDS, grow)
 }
 
-/// Partitions the members along their longest axis with `half` on the lower side, and recurses down
-/// to the leaves.
-fn arrange(members: &mut [u16], half: usize, spheres: &[Vec4; PAGE], keys: &mut [u32]) {
+/// Splits the members along their longest axis, `half` on the lower side, down to the leaves.
+fn partition(members: &mut [u16], half: usize, spheres: &[Vec4; PAGE], keys: &mut [u32]) {
     if half < LEAF {
         return;
     }
     if members.len() <= half {
-        return arrange(members, half / 2, spheres, keys);
+        return partition(members, half / 2, spheres, keys);
     }
-    let (least, greatest) = bounds(members, spheres, 0.0);
-    let axis = Vec3::from(greatest - least).max_position();
+    let (min, max) = bounds(members, spheres, 0.0);
+    let axis = Vec3::from(max - min).max_position();
     // A key packs the position above the index, because selection is faster on integers.
     let keys = &mut keys[..members.len()];
-    let (start, per_metre) = (least[axis], PLACES / (greatest[axis] - least[axis]));
+    let (start, per_metre) = (min[axis], SORT_STEPS / (max[axis] - min[axis]));
     for (key, &index) in keys.iter_mut().zip(&*members) {
         let along = spheres[usize::from(index) % PAGE].as_ref()[axis % 4];
         *key = (((along - start) * per_metre) as u32) << PAGE.ilog2() | u32::from(index);
@@ -188,6 +187,6 @@ fn arrange(members: &mut [u16], half: usize, spheres: &[Vec4; PAGE], keys: &mut 
         *index = (key % PAGE as u32) as u16;
     }
     let (lower, upper) = members.split_at_mut(half);
-    arrange(lower, half / 2, spheres, keys);
-    arrange(upper, half / 2, spheres, keys);
+    partition(lower, half / 2, spheres, keys);
+    partition(upper, half / 2, spheres, keys);
 }

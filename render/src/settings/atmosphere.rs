@@ -10,7 +10,7 @@ group! {
         /// The Rayleigh scattering of red, green and blue at sea level, per million metres.
         rayleigh: Vec3 = Vec3::new(5.802, 13.558, 33.1);
         /// The Mie scattering of haze at sea level, per million metres.
-        mie: f32 = 8.0, in 0.0..=Self::DENSEST;
+        mie: f32 = 8.0, in 0.0..=Self::MAX_DENSITY;
         /// How strongly haze scatters forward. At 0 it scatters evenly.
         mie_anisotropy: f32 = 0.8, in 0.0..=0.95;
         /// The density of ozone, as a multiple of the Earth's.
@@ -34,11 +34,11 @@ group! {
 }
 
 impl Atmosphere {
-    const DENSEST: f32 = 1000.0;
+    const MAX_DENSITY: f32 = 1000.0;
 
     fn check_colors(&self) -> Result<(), String> {
         (0..3).try_for_each(|channel| {
-            within("rayleigh", self.rayleigh[channel], 0.0..=Self::DENSEST)?;
+            within("rayleigh", self.rayleigh[channel], 0.0..=Self::MAX_DENSITY)?;
             within("ground_color", self.ground_color[channel], 0.0..=1.0)
         })
     }

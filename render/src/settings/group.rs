@@ -63,9 +63,7 @@ pub(crate) fn within<T: PartialOrd + std::fmt::Display>(
     value: impl Into<Option<T>>,
     range: std::ops::RangeInclusive<T>,
 ) -> Result<(), String> {
-    let Some(value) = value.into().filter(|value| !range.contains(value)) else {
-        return Ok(());
-    };
+    let Some(value) = value.into().filter(|value| !range.contains(value)) else { return Ok(()) };
     let mut words = field.split('_');
     let mut key = words.next().unwrap_or_default().to_owned();
     words.for_each(|word| key.extend([&word[..1].to_uppercase(), &word[1..]]));

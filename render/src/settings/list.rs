@@ -3,8 +3,8 @@
 use std::ops::Deref;
 
 use super::Pass;
-use super::passes::Flow;
-use crate::channel::Channel;
+use super::passes::PassIo;
+use crate::pass_resource::PassResource;
 
 /// A valid list of passes: every input is written before it is read, and the result is in sRGB.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,7 +31,7 @@ impl PassList {
         for (at, pass) in list.iter().enumerate() {
             list.check(at).map_err(|cause| format!("\"{}\" {cause}", pass.name()))?;
         }
-        if writer(&list, Channel::Picture).is_none() {
+        if writer(&list, PassResource::Color).is_none() {
             let advice = "add \"forward\", or \"geometry\", \"lighting\" and \"toneMapping\"";
             return Err(format!("no pass draws a picture: {advice}"));
         }
@@ -42,8 +42,8 @@ impl PassList {
     }
 
     /// Whether a pass of the list produces this resource.
-    pub(crate) fn writes(&self, channel: Channel) -> bool {
-        writer(self, channel).is_some()
+    pub(crate) fn writes(&self, resource: PassResource) -> bool {
+        writer(self, resource).is_some()
     }
 
     /// Whether the list shades in linear HDR. Otherwise it shades in sRGB, as Squirrel does.
@@ -53,33 +53,33 @@ impl PassList {
 
     fn check(&self, at: usize) -> Result<(), String> {
         let (before, from) = self.split_at(at);
-        let Flow { reads, takes, writes } = from[0].flow();
+        let PassIo { reads, optional_reads, writes } = from[0].io();
         if before.contains(&from[0]) {
             return Err("is listed twice".to_owned());
         }
-        for &channel in reads.iter().chain(takes) {
-            let noun = channel.noun();
-            match (writer(before, channel), writer(&from[1..], channel)) {
+        for &resource in reads.iter().chain(optional_reads) {
+            let noun = resource.noun();
+            match (writer(before, resource), writer(&from[1..], resource)) {
                 (None, Some(later)) => {
                     return Err(format!("reads {noun}, so it must come after \"{later}\""));
                 }
-                (None, None) if reads.contains(&channel) => {
-                    let sources = those(|flow| makes(flow, channel));
+                (None, None) if reads.contains(&resource) => {
+                    let sources = names_where(|io| produces(io, resource));
                     return Err(format!("reads {noun}, so it needs {sources} before it"));
                 }
                 _ => {}
             }
         }
-        for &channel in writes.iter().filter(|&&channel| makes(from[0].flow(), channel)) {
-            if let Some(earlier) = writer(before, channel) {
-                return Err(format!("would replace {} from \"{earlier}\"", channel.noun()));
+        for &resource in writes.iter().filter(|&&resource| produces(from[0].io(), resource)) {
+            if let Some(earlier) = writer(before, resource) {
+                return Err(format!("would replace {} from \"{earlier}\"", resource.noun()));
             }
         }
-        let is_light = from.contains(&Pass::ToneMapping);
-        if !is_light && reads.iter().chain(writes).any(|channel| channel.is_linear()) {
+        let is_hdr = from.contains(&Pass::ToneMapping);
+        if !is_hdr && reads.iter().chain(writes).any(|resource| resource.is_linear()) {
             return Err("works in linear light, so it needs \"toneMapping\" after it".to_owned());
         }
-        if is_light && reads.contains(&Channel::Screen) {
+        if is_hdr && reads.contains(&PassResource::Ldr) {
             return Err("works on screen colours, so it must come after \"toneMapping\"".to_owned());
         }
         Ok(())
@@ -87,11 +87,12 @@ impl PassList {
 
     /// Rejects a pass whose output no later pass reads.
     fn check_use(&self, at: usize) -> Result<(), String> {
-        for &channel in self[at].flow().writes {
-            let uses = |flow: Flow| flow.reads.contains(&channel) || flow.takes.contains(&channel);
-            let is_used = self[at + 1..].iter().any(|pass| uses(pass.flow()));
-            if !is_used && !channel.is_picture() && channel != Channel::Depth {
-                let (noun, users) = (channel.noun(), those(uses));
+        for &resource in self[at].io().writes {
+            let uses =
+                |io: PassIo| io.reads.contains(&resource) || io.optional_reads.contains(&resource);
+            let is_used = self[at + 1..].iter().any(|pass| uses(pass.io()));
+            if !is_used && !resource.is_color() && resource != PassResource::Depth {
+                let (noun, users) = (resource.noun(), names_where(uses));
                 return Err(format!("writes {noun}, which nothing reads: add {users} after it"));
             }
         }
@@ -100,19 +101,20 @@ impl PassList {
 }
 
 /// Whether a pass produces a resource from scratch, as opposed to modifying it.
-fn makes(flow: Flow, channel: Channel) -> bool {
-    let is_it = |&other: &Channel| other == channel || other.is_picture() && channel.is_picture();
-    flow.writes.iter().any(is_it) && !flow.reads.iter().any(is_it)
+fn produces(io: PassIo, resource: PassResource) -> bool {
+    let is_match =
+        |&other: &PassResource| other == resource || other.is_color() && resource.is_color();
+    io.writes.iter().any(is_match) && !io.reads.iter().any(is_match)
 }
 
 /// The name of the pass that produces a resource.
-fn writer(passes: &[Pass], channel: Channel) -> Option<&str> {
-    passes.iter().find(|pass| makes(pass.flow(), channel)).map(Pass::name)
+fn writer(passes: &[Pass], resource: PassResource) -> Option<&str> {
+    passes.iter().find(|pass| produces(pass.io(), resource)).map(Pass::name)
 }
 
 /// The names of the built-in passes that satisfy `test`, as `"a" or "b"`.
-fn those(test: impl Fn(Flow) -> bool) -> String {
-    let passes = Pass::ALL.iter().filter(|pass| test(pass.flow()));
+fn names_where(test: impl Fn(PassIo) -> bool) -> String {
+    let passes = Pass::ALL.iter().filter(|pass| test(pass.io()));
     Vec::from_iter(passes.map(|pass| format!("\"{}\"", pass.name()))).join(" or ")
 }
 

@@ -30,9 +30,9 @@ pub use self::exposure::Exposure;
 pub use self::fxaa::Fxaa;
 pub use self::lens_flare::LensFlare;
 pub use self::list::PassList;
-pub use self::passes::{OwnPass, Pass};
+pub use self::passes::{CustomPass, Pass};
 #[cfg(feature = "wgpu")]
-pub(crate) use self::shadows::MOST_MAPS;
+pub(crate) use self::shadows::MAX_MAPS;
 pub use self::shadows::Shadows;
 pub use self::sun::Sun;
 pub use self::tone_mapping::ToneMapping;

@@ -2,22 +2,22 @@
 
 use std::sync::Arc;
 
-use crate::channel::Channel;
+use crate::pass_resource::PassResource;
 use crate::program::Program;
 
 /// The inputs and outputs of a pass.
 #[derive(Clone, Copy)]
-pub(crate) struct Flow<'a> {
+pub(crate) struct PassIo<'a> {
     /// Inputs that an earlier pass must have written.
-    pub reads: &'a [Channel],
+    pub reads: &'a [PassResource],
     /// Inputs that are used only if the list writes them.
-    pub takes: &'a [Channel],
-    pub writes: &'a [Channel],
+    pub optional_reads: &'a [PassResource],
+    pub writes: &'a [PassResource],
 }
 
 /// A game's custom pass, from [`Frontend::custom_pass`](crate::Frontend::custom_pass).
 #[derive(Clone, Debug, PartialEq)]
-pub struct OwnPass {
+pub struct CustomPass {
     pub(crate) name: String,
     pub(crate) program: Arc<Program>,
 }
@@ -25,7 +25,7 @@ pub struct OwnPass {
 macro_rules! passes {
     ($(
         $(#[doc = $help:literal])+
-        $pass:ident $name:literal reads [$($reads:ident),*] takes [$($takes:ident),*] writes [$($writes:ident),*];
+        $pass:ident $name:literal reads [$($reads:ident),*] optional_reads [$($optional_reads:ident),*] writes [$($writes:ident),*];
     )*) => {
         /// One step in the drawing of a frame.
         #[derive(Clone, Debug, PartialEq)]
@@ -33,7 +33,7 @@ macro_rules! passes {
         pub enum Pass {
             $($(#[doc = $help])+ $pass,)*
             /// A post-processing pass with a game's own shader.
-            Own(OwnPass),
+            Custom(CustomPass),
         }
 
         impl Pass {
@@ -44,19 +44,19 @@ macro_rules! passes {
             pub fn name(&self) -> &str {
                 match self {
                     $(Self::$pass => $name,)*
-                    Self::Own(own) => &own.name,
+                    Self::Custom(own) => &own.name,
                 }
             }
 
-            pub(crate) fn flow(&self) -> Flow<'_> {
+            pub(crate) fn io(&self) -> PassIo<'_> {
                 match self {
-                    $(Self::$pass => Flow {
-                        reads: &[$(Channel::$reads),*],
-                        takes: &[$(Channel::$takes),*],
-                        writes: &[$(Channel::$writes),*],
+                    $(Self::$pass => PassIo {
+                        reads: &[$(PassResource::$reads),*],
+                        optional_reads: &[$(PassResource::$optional_reads),*],
+                        writes: &[$(PassResource::$writes),*],
                     },)*
-                    Self::Own(own) => {
-                        Flow { reads: &own.program.reads, takes: &[], writes: &[Channel::Picture] }
+                    Self::Custom(own) => {
+                        PassIo { reads: &own.program.reads, optional_reads: &[], writes: &[PassResource::Color] }
                     }
                 }
             }
@@ -66,7 +66,7 @@ macro_rules! passes {
             pub(crate) fn plot(&self, milliseconds: f64) {
                 match self {
                     $(Self::$pass => scurry_profiling::plot!($name, milliseconds),)*
-                    Self::Own(_) => scurry_profiling::plot!("own passes", milliseconds),
+                    Self::Custom(_) => scurry_profiling::plot!("own passes", milliseconds),
                 }
             }
         }
@@ -75,29 +75,29 @@ macro_rules! passes {
 
 passes! {
     /// Draws the shadow maps.
-    Shadows "shadows" reads [] takes [] writes [ShadowMaps];
+    Shadows "shadows" reads [] optional_reads [] writes [ShadowMaps];
     /// Draws and lights every object, with forward shading.
-    Forward "forward" reads [] takes [ShadowMaps, Sky] writes [Picture, Depth];
+    Forward "forward" reads [] optional_reads [ShadowMaps, Sky] writes [Color, Depth];
     /// Draws opaque objects into the G-buffer.
-    Geometry "geometry" reads [] takes [] writes [GBuffer, Depth];
+    Geometry "geometry" reads [] optional_reads [] writes [GBuffer, Depth];
     /// Dims ambient light in creases and corners.
-    AmbientOcclusion "ambientOcclusion" reads [Depth] takes [] writes [Occlusion];
+    AmbientOcclusion "ambientOcclusion" reads [Depth] optional_reads [] writes [Occlusion];
     /// Computes the sky, its ambient light and its fog.
-    Atmosphere "atmosphere" reads [] takes [] writes [Sky];
+    Atmosphere "atmosphere" reads [] optional_reads [] writes [Sky];
     /// Lights the G-buffer.
-    Lighting "lighting" reads [GBuffer, Depth] takes [ShadowMaps, Occlusion, Sky] writes [Light];
+    Lighting "lighting" reads [GBuffer, Depth] optional_reads [ShadowMaps, Occlusion, Sky] writes [Hdr];
     /// Blends transparent objects into the picture, from back to front.
-    Transparent "transparent" reads [Light, Depth] takes [ShadowMaps, Sky] writes [Light];
+    Transparent "transparent" reads [Hdr, Depth] optional_reads [ShadowMaps, Sky] writes [Hdr];
     /// Computes the auto exposure.
-    Exposure "exposure" reads [Light] takes [] writes [Exposure];
+    Exposure "exposure" reads [Hdr] optional_reads [] writes [Exposure];
     /// Adds a glow around bright pixels.
-    Bloom "bloom" reads [Light] takes [] writes [Light];
+    Bloom "bloom" reads [Hdr] optional_reads [] writes [Hdr];
     /// Blurs the picture.
-    Blur "blur" reads [Picture] takes [] writes [Picture];
+    Blur "blur" reads [Color] optional_reads [] writes [Color];
     /// Adds the ghosts and the halo of bright lights.
-    LensFlare "lensFlare" reads [Light] takes [Exposure] writes [Light];
+    LensFlare "lensFlare" reads [Hdr] optional_reads [Exposure] writes [Hdr];
     /// Maps HDR colour to the display's range.
-    ToneMapping "toneMapping" reads [Light] takes [Exposure] writes [Screen];
+    ToneMapping "toneMapping" reads [Hdr] optional_reads [Exposure] writes [Ldr];
     /// Smooths jagged edges.
-    Fxaa "fxaa" reads [Screen] takes [] writes [Screen];
+    Fxaa "fxaa" reads [Ldr] optional_reads [] writes [Ldr];
 }

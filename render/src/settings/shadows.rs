@@ -3,7 +3,7 @@
 use super::Quality;
 
 /// The most cascades, and the most maps for spot and point lights. shadows.wgsl has their sum.
-pub(crate) const MOST_MAPS: [u32; 2] = [4, 32];
+pub(crate) const MAX_MAPS: [u32; 2] = [4, 32];
 
 super::group::group! {
     /// The shadows of lights with `castShadows`.
@@ -11,11 +11,11 @@ super::group::group! {
         /// How far from the camera shadows reach, in metres.
         distance: f32 = 80.0, in 1.0..=1e4;
         /// The sun's shadow cascades. By quality: 2, 3 or 4.
-        cascades: Option<u32> = None, in 1..=MOST_MAPS[0];
+        cascades: Option<u32> = None, in 1..=MAX_MAPS[0];
         /// A cascade's side in texels. By quality: 1,024, 2,048 or 2,048. Other maps have half.
         resolution: Option<u32> = None, in 128..=8192;
         /// The maps for spot lights (one each) and point lights (six). By quality: 6, 12 or 16.
-        local_maps: Option<u32> = None, in 0..=MOST_MAPS[1];
+        local_maps: Option<u32> = None, in 0..=MAX_MAPS[1];
         /// The radius of the blur, in texels.
         softness: f32 = 1.5, in 0.0..=8.0;
         /// The blur's samples. By quality: 4, 8 or 16.

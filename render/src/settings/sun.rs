@@ -69,7 +69,7 @@ mod tests {
         [to_sun.y.acos().to_degrees(), to_sun.x.atan2(to_sun.z).to_degrees().rem_euclid(360.0)]
     }
 
-    /// The worked example of the algorithm's report. Its air is thinner, which is worth 0.004 degrees.
+    /// The worked example of the report, whose thinner air accounts for 0.004 degrees.
     #[test]
     fn the_published_example_comes_out() {
         let golden = Sun {

@@ -10,7 +10,7 @@ use crate::base::id::NutId;
 use crate::world::{Components, Context, Snapshot};
 use glam::{Quat, Vec3};
 use scurry_assets::Shape;
-use scurry_physics::{BodyId, BodyState, Ground, Stride, Walked, Walker};
+use scurry_physics::{BodyId, BodyState, CharacterCapsule, Ground, MoveInput, MoveResult};
 
 impl CharacterNut {
     /// Whether it stood on something at the end of the last fixed step.
@@ -46,9 +46,9 @@ impl CharacterNut {
             cx.insert(me.body(cx.get()));
         }
         let (world, dt) = (cx.world(), cx.dt());
-        let (walker, stride) = (me.walker(cx), me.take_stride(world, dt));
-        let Walked { mut position, ground, pushed, hit_ceiling } =
-            world.simulation().service.walk(walker, stride);
+        let (capsule, input) = (me.capsule(cx), me.take_stride(world, dt));
+        let MoveResult { mut position, ground, pushed, hit_ceiling } =
+            world.simulation().service.move_character(capsule, input);
         if let Some((body, normal)) = pushed {
             me.push(cx, body, -normal);
         }
@@ -58,11 +58,11 @@ impl CharacterNut {
         if let Some(ground) = ground {
             let (offset, yaw) = ride(world, &ground, position, dt);
             // What it drifted through the air in this step is a part of the ride.
-            let drifted = (stride.motion - me.velocity * dt).with_y(0.0);
+            let drifted = (input.motion - me.velocity * dt).with_y(0.0);
             if offset != Vec3::ZERO {
-                let rest = if stride.grounded { offset } else { offset - drifted };
+                let rest = if input.grounded { offset } else { offset - drifted };
                 position = world.simulation().service.carry(
-                    Walker { position, ..walker },
+                    CharacterCapsule { position, ..capsule },
                     rest,
                     ground.body,
                 );
@@ -74,7 +74,7 @@ impl CharacterNut {
         }
         me.ground = ground.map_or(NutId::NONE, |ground| ground.body.0.into());
         me.ground_normal = ground.map_or(Vec3::ZERO, |ground| ground.normal);
-        if position != walker.position {
+        if position != capsule.position {
             cx.set_global_position(position);
         }
         if me != *before {
@@ -83,7 +83,7 @@ impl CharacterNut {
     }
 
     /// Applies gravity. In the air it keeps the velocity of the ground that it left.
-    fn take_stride(&mut self, world: &Snapshot, dt: f32) -> Stride {
+    fn take_stride(&mut self, world: &Snapshot, dt: f32) -> MoveInput {
         let grounded = self.is_grounded() && self.velocity.y <= 0.0;
         if self.is_grounded() && !grounded {
             self.velocity.y += self.ground_velocity.y.max(0.0);
@@ -93,7 +93,7 @@ impl CharacterNut {
         // The mean velocity of the step, so that a jump is as high at any rate of steps.
         let motion = (self.velocity + drift + Vec3::Y * gained / 2.0) * dt;
         self.velocity.y += gained;
-        Stride { motion, grounded, dt }
+        MoveInput { motion, grounded, dt }
     }
 
     /// The character never enters a dynamic body's place, so all that moves that body is this force.
@@ -111,8 +111,8 @@ impl CharacterNut {
         }
     }
 
-    fn walker(&self, cx: &Context) -> Walker {
-        Walker {
+    fn capsule(&self, cx: &Context) -> CharacterCapsule {
+        CharacterCapsule {
             body: body_id(cx.id()),
             position: cx.global_position(),
             radius: self.radius,

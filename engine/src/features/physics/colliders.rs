@@ -3,14 +3,14 @@
 use super::PhysicsNut;
 use glam::{Quat, Vec3};
 use scurry_assets::{Handle, Shape, ShapePart, companion};
-use scurry_physics::{Form, Motion, Pose, Shape as Solid};
+use scurry_physics::{CookedShape, Motion, Pose, Shape as Solid};
 use std::sync::OnceLock;
 
 /// What has been built from a mesh. It is kept with the mesh, so each is built once.
 #[derive(Default)]
-struct Forms {
-    hull: OnceLock<Form>,
-    triangles: OnceLock<Form>,
+struct CookedShapes {
+    hull: OnceLock<CookedShape>,
+    triangles: OnceLock<CookedShape>,
 }
 
 /// A shape at a scale, for a body that moves so. Round shapes stay round, at their largest.
@@ -36,16 +36,17 @@ pub(crate) fn solid(shape: &Shape, scale: Vec3, motion: Motion) -> Solid {
         // A surface has no mass, and nothing would push out what had got inside it.
         Shape::TriangleMesh { ref mesh } if motion != Motion::Dynamic => {
             let mesh = mesh.get();
-            let form = companion::<Forms>(&mesh)
+            let cooked = companion::<CookedShapes>(&mesh)
                 .triangles
-                .get_or_init(|| Form::triangles(mesh.triangles()));
-            Solid::Mesh { form: form.clone(), scale }
+                .get_or_init(|| CookedShape::triangles(mesh.triangles()));
+            Solid::Mesh { cooked: cooked.clone(), scale }
         }
         Shape::ConvexHull { ref mesh } | Shape::TriangleMesh { ref mesh } => {
             let mesh = mesh.get();
             let points = mesh.vertices().iter().map(|vertex| Vec3::from(vertex.position));
-            let form = companion::<Forms>(&mesh).hull.get_or_init(|| Form::hull(points));
-            Solid::Mesh { form: form.clone(), scale }
+            let cooked =
+                companion::<CookedShapes>(&mesh).hull.get_or_init(|| CookedShape::hull(points));
+            Solid::Mesh { cooked: cooked.clone(), scale }
         }
         Shape::Compound { ref parts } => {
             Solid::Compound(parts.iter().map(|part| placed(part, scale)).collect())

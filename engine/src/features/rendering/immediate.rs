@@ -4,19 +4,19 @@ use crate::base::error::ErrorKind;
 use crate::base::id::NutId;
 use crate::world::{Context, World};
 use glam::Vec3;
-use scurry_render::{Overlay, Sketch};
+use scurry_render::{DebugDraw, Overlay};
 
 #[derive(Default)]
 pub(crate) struct ImmediateDraw {
     /// That of the next frame, or else of the latest, which a screenshot still shows.
-    pub(super) sketch: Sketch,
+    pub(super) sketch: DebugDraw,
     /// Whether a frame has ended since it was begun.
     is_spent: bool,
 }
 
 impl ImmediateDraw {
     /// The sketch of the next frame.
-    fn next(&mut self) -> &mut Sketch {
+    fn next(&mut self) -> &mut DebugDraw {
         if std::mem::take(&mut self.is_spent) {
             self.sketch.clear();
         }

@@ -38,7 +38,7 @@ fn outline(shape: &Shape, pose: Affine3A, add: &mut dyn FnMut([Vec3; 2])) {
         }
         Shape::Sphere { radius } => capsule(radius, 0.0, line),
         Shape::Capsule { radius, half_height } => capsule(radius, half_height, line),
-        Shape::Mesh { ref form, scale } => form.edges(|ends| line(ends.map(|end| end * scale))),
+        Shape::Mesh { ref cooked, scale } => cooked.edges(|ends| line(ends.map(|end| end * scale))),
         Shape::Compound(ref parts) => {
             for (at, part) in parts.iter() {
                 outline(

@@ -5,7 +5,7 @@ use crate::base::tree::{Flag, Page};
 use crate::features::physics::Simulation;
 use crate::world::Snapshot;
 use glam::{Affine3A, Vec4};
-use scurry_render::{PlacedPage, Placements};
+use scurry_render::{TransformPage, TransformSource};
 
 pub(super) struct Drawn<'w>(pub &'w Snapshot, pub &'w Simulation);
 
@@ -16,7 +16,7 @@ pub(super) struct DrawnPage<'w> {
     first: u32,
 }
 
-impl Placements for Drawn<'_> {
+impl TransformSource for Drawn<'_> {
     type Page<'a>
         = DrawnPage<'a>
     where
@@ -29,7 +29,7 @@ impl Placements for Drawn<'_> {
     }
 }
 
-impl PlacedPage for DrawnPage<'_> {
+impl TransformPage for DrawnPage<'_> {
     #[inline(always)]
     fn moved(&self, word: usize) -> u64 {
         self.page.flag_word(Flag::Moved, word) | self.page.flag_word(Flag::Blended, word)
@@ -60,7 +60,7 @@ impl PlacedPage for DrawnPage<'_> {
     }
 
     #[inline(always)]
-    fn warm(&self, slots: impl Fn(usize) -> u64) {
+    fn prefetch(&self, slots: impl Fn(usize) -> u64) {
         (0..BLOCK / 64).for_each(|word| self.page.warm_globals(word, slots(word)));
     }
 

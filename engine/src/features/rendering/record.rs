@@ -49,14 +49,14 @@ impl SceneRenderer {
         let view =
             cameras::gather(world, world.services.options.background_color, &mut self.frontend);
         if let Some(PictureTarget { texture, size, .. }) = &world.render_service().picture_target {
-            self.frontend.divert(&View { size: (*size).into(), ..view }, texture);
+            self.frontend.redirect_main_view(&View { size: (*size).into(), ..view }, texture);
         }
         let view = View { size: size.into(), ..view };
         let window = world.input().window_size().as_vec2();
         if renderer.wants_colliders() {
             colliders::gather(world, &mut packet.colliders);
         }
-        self.frontend.record_sketch(&world.render_service().immediate.sketch, window, packet);
+        self.frontend.record_debug_draw(&world.render_service().immediate.sketch, window, packet);
         if self.settings.current.show_colliders {
             outlines::outline_all(world, packet);
         }

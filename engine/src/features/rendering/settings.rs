@@ -86,7 +86,7 @@ impl ResolvedSettings {
         let _former = std::mem::take(&mut self.shaders);
         let mut own = |name: &str, shader: &Handle<Shader>| {
             self.shaders.push(shader.clone());
-            frontend.own_pass(name, shader)
+            frontend.custom_pass(name, shader)
         };
         let mut passes = Vec::new();
         for entry in listed {

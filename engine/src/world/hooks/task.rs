@@ -152,7 +152,7 @@ impl Tasks {
         graphs.map(Self).map_err(|error| {
             let names = match error {
                 GraphError::Unknown(task, missing) => format!("{task} (after {missing})"),
-                GraphError::Circle(tasks) => tasks.join(", "),
+                GraphError::Cycle(tasks) => tasks.join(", "),
             };
             Error::new(ErrorKind::BadTaskOrder, &[&names])
         })

@@ -9,8 +9,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Handle {
-    // Another crate can obtain a handle through the supertraits of `Service`, so no field is
-    // public.
+    // Private, since other crates can obtain a handle through `Service`'s supertraits.
     pub(crate) object: *mut c_void,
     pub(crate) table: *const c_void,
 }

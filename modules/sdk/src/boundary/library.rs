@@ -10,8 +10,7 @@ use std::path::Path;
 
 /// A loaded library that exports the service `S`.
 ///
-/// A library is never unloaded, since threads may still have destructors in it. So its host is
-/// never dropped either.
+/// Neither it nor its host is ever dropped, since threads may still have destructors in it.
 pub struct Library<S> {
     entry: &'static Entry,
     host: Handle,
@@ -40,7 +39,7 @@ impl<S: Service> Library<S> {
     pub fn open(path: &Path, host: impl Host + 'static) -> Outcome<Self> {
         // An absolute path keeps the system from searching elsewhere.
         let path = std::fs::canonicalize(path)?;
-        // SAFETY: whoever names a library vouches for it, and a function of that name has this type.
+        // SAFETY: whoever names a library vouches for it, and for this function's type.
         let entry = unsafe {
             let library = libloading::Library::new(&path).map_err(|cause| {
                 Failure::new(format!("it is no library for this system ({cause})"))
@@ -117,8 +116,7 @@ impl<S: Service> Instance<S> {
     /// Borrows the module mutably.
     pub fn lend(&mut self) -> S::Lent<'_> {
         let Object(object, entry) = self.object;
-        // SAFETY: the object and table are this service's, and `&mut self` makes the loan
-        // exclusive.
+        // SAFETY: the object and table are this service's, and `&mut self` is exclusive.
         unsafe { Argument::receive(Handle { object, table: entry.table }) }
     }
 }

@@ -212,11 +212,9 @@ macro_rules! interface {
                 }
             }
 
-            // SAFETY: the value behind a handle meets its trait's bounds, which here include
-            // `Send`.
+            // SAFETY: the value behind a handle meets its trait's `Send` bound.
             unsafe impl<'a> Send for $handle<'a> where dyn $name + 'a: Send {}
-            // SAFETY: the value behind a handle meets its trait's bounds, which here include
-            // `Sync`.
+            // SAFETY: the value behind a handle meets its trait's `Sync` bound.
             unsafe impl<'a> Sync for $handle<'a> where dyn $name + 'a: Sync {}
         };
     };

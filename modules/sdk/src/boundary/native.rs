@@ -127,8 +127,7 @@ impl NativeWindow {
 impl raw::HasDisplayHandle for NativeWindow {
     fn display_handle(&self) -> Result<raw::DisplayHandle<'_>, HandleError> {
         let (display, _) = self.raw().ok_or(HandleError::Unavailable)?;
-        // SAFETY: the handles came from `of` or across the boundary, and both promise an open
-        // window.
+        // SAFETY: both `of` and the boundary's contract promise that the window is open.
         Ok(unsafe { raw::DisplayHandle::borrow_raw(display) })
     }
 }
@@ -136,8 +135,7 @@ impl raw::HasDisplayHandle for NativeWindow {
 impl raw::HasWindowHandle for NativeWindow {
     fn window_handle(&self) -> Result<raw::WindowHandle<'_>, HandleError> {
         let (_, window) = self.raw().ok_or(HandleError::Unavailable)?;
-        // SAFETY: the handles came from `of` or across the boundary, and both promise an open
-        // window.
+        // SAFETY: both `of` and the boundary's contract promise that the window is open.
         Ok(unsafe { raw::WindowHandle::borrow_raw(window) })
     }
 }

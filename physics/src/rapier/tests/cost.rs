@@ -67,18 +67,19 @@ fn a_pile_moves_and_allocates_exactly_as_in_rapier_alone() {
 #[test]
 fn a_walk_up_a_step_and_along_a_wall_allocates_nothing() {
     let mut scene = Scene::with_floor();
-    let step = Form::hull(
+    let step = CookedShape::hull(
         [0, 1, 2, 3, 4, 5, 6, 7]
             .map(|at| vec3((at & 1) as f32, (at >> 1 & 1) as f32, (at >> 2) as f32)),
     );
-    let wall = Form::triangles([[vec3(-9.0, 0.0, 1.0), vec3(19.0, 0.0, 1.0), vec3(0.0, 9.0, 1.0)]]);
+    let wall =
+        CookedShape::triangles([[vec3(-9.0, 0.0, 1.0), vec3(19.0, 0.0, 1.0), vec3(0.0, 9.0, 1.0)]]);
     scene.add(
         10,
-        fixed(Shape::Mesh { form: step, scale: vec3(9.0, 0.25, 4.0) }),
+        fixed(Shape::Mesh { cooked: step, scale: vec3(9.0, 0.25, 4.0) }),
         vec3(2.0, 0.0, -2.0),
     );
-    scene.add(11, fixed(Shape::Mesh { form: wall, scale: Vec3::ONE }), Vec3::ZERO);
-    let mut walker = Walker {
+    scene.add(11, fixed(Shape::Mesh { cooked: wall, scale: Vec3::ONE }), Vec3::ZERO);
+    let mut capsule = CharacterCapsule {
         body: BodyId(99),
         position: Vec3::Y * 0.91,
         radius: 0.4,
@@ -88,10 +89,11 @@ fn a_walk_up_a_step_and_along_a_wall_allocates_nothing() {
         layers: 1,
         mask: 1,
     };
-    let stride = Stride { motion: vec3(0.05, 0.0, 0.02), grounded: true, dt: DT };
+    let input = MoveInput { motion: vec3(0.05, 0.0, 0.02), grounded: true, dt: DT };
     let made = measure(|| {
-        (0..100).for_each(|_| walker.position = scene.physics.walk(walker, stride).position);
+        (0..100)
+            .for_each(|_| capsule.position = scene.physics.move_character(capsule, input).position);
     });
-    assert!(walker.position.abs_diff_eq(vec3(5.0, 1.16, 0.59), 0.01), "{}", walker.position);
+    assert!(capsule.position.abs_diff_eq(vec3(5.0, 1.16, 0.59), 0.01), "{}", capsule.position);
     assert_eq!(made.count_total, 0);
 }

@@ -4,8 +4,8 @@ use super::*;
 
 const BALL: u64 = 3;
 
-fn mesh(form: Form) -> Shape {
-    Shape::Mesh { form, scale: Vec3::ONE }
+fn mesh(cooked: CookedShape) -> Shape {
+    Shape::Mesh { cooked, scale: Vec3::ONE }
 }
 
 fn dynamic(shape: Shape) -> BodyDesc {
@@ -39,12 +39,12 @@ fn height_at(scene: &Scene, x: f32, z: f32) -> Option<f32> {
 #[test]
 fn a_ball_rolls_into_a_triangle_mesh_and_lies_on_top_of_its_hull() {
     at_each_thread_count(|| {
-        for (form, rest) in [
-            (Form::triangles(funnel()), vec3(0.0, 0.28, 0.0)),
-            (Form::hull(funnel().into_iter().flatten()), vec3(2.0, 2.25, 1.0)),
+        for (cooked, rest) in [
+            (CookedShape::triangles(funnel()), vec3(0.0, 0.28, 0.0)),
+            (CookedShape::hull(funnel().into_iter().flatten()), vec3(2.0, 2.25, 1.0)),
         ] {
             let mut scene = Scene::new(GRAVITY);
-            scene.add(FLOOR, fixed(mesh(form)), Vec3::ZERO);
+            scene.add(FLOOR, fixed(mesh(cooked)), Vec3::ZERO);
             scene.add(BALL, ball(), vec3(2.0, 3.0, 1.0));
             let first = scene.run(600)[0];
             assert!(scene.position(BALL).distance(rest) < 0.05, "{:?}", scene.body(BALL));
@@ -56,7 +56,7 @@ fn a_ball_rolls_into_a_triangle_mesh_and_lies_on_top_of_its_hull() {
 #[test]
 fn a_box_slides_over_the_seams_of_a_mesh_as_one_contact() {
     let mut scene = Scene::new(GRAVITY);
-    let ice = BodyDesc { friction: 0.0, ..fixed(mesh(Form::triangles(pavement()))) };
+    let ice = BodyDesc { friction: 0.0, ..fixed(mesh(CookedShape::triangles(pavement()))) };
     scene.add(FLOOR, ice, Vec3::ZERO);
     scene.add(CRATE, BodyDesc { friction: 0.0, ..cube() }, vec3(1.0, 0.5, 0.3));
     scene.act(CRATE, Action::SetLinearVelocity(Vec3::X * 10.0));
@@ -68,7 +68,7 @@ fn a_box_slides_over_the_seams_of_a_mesh_as_one_contact() {
 fn a_fast_ball_hits_a_triangle_mesh_from_either_side() {
     for (side, phase) in (0..20).flat_map(|phase| [(1.0, phase), (-1.0, phase)]) {
         let mut scene = Scene::new(Vec3::ZERO);
-        scene.add(FLOOR, fixed(mesh(Form::triangles(pavement()))), Vec3::ZERO);
+        scene.add(FLOOR, fixed(mesh(CookedShape::triangles(pavement()))), Vec3::ZERO);
         scene.add(BALL, ball(), vec3(5.3, side * (5.0 + phase as f32 * 0.083), 0.1));
         scene.act(BALL, Action::SetLinearVelocity(Vec3::NEG_Y * side * 100.0));
         assert!(scene.run(10)[0].started);
@@ -79,8 +79,8 @@ fn a_fast_ball_hits_a_triangle_mesh_from_either_side() {
 #[test]
 fn a_hull_has_its_volume_and_lands_on_its_base() {
     let mut scene = Scene::with_floor();
-    let pyramid = Form::hull(funnel().into_iter().flatten());
-    let upright = Shape::Mesh { form: pyramid, scale: vec3(0.25, -0.5, 0.25) };
+    let pyramid = CookedShape::hull(funnel().into_iter().flatten());
+    let upright = Shape::Mesh { cooked: pyramid, scale: vec3(0.25, -0.5, 0.25) };
     scene.add(CRATE, dynamic(upright.clone()), Vec3::Y * 3.0);
     assert!((scene.body(CRATE).mass - 4.0 / 3.0).abs() < 1e-4);
     scene.run(180);
@@ -92,13 +92,13 @@ fn a_hull_has_its_volume_and_lands_on_its_base() {
 #[test]
 fn each_body_has_a_shared_mesh_at_its_own_scale() {
     let wedge = [[Vec3::NEG_Z, Vec3::Z, vec3(2.0, 2.0, 0.0)]];
-    for form in [Form::triangles(wedge), Form::hull(wedge[0])] {
+    for cooked in [CookedShape::triangles(wedge), CookedShape::hull(wedge[0])] {
         let mut scene = Scene::new(GRAVITY);
         let (low, mirrored) = (vec3(2.0, 0.5, 1.0), vec3(-1.0, 3.0, 1.0));
         let scales = [Vec3::ONE, low, mirrored, low, Vec3::splat(3.0), Vec3::splat(0.2)];
         for (id, scale) in (0..).zip(scales) {
             let z = id as f32 * 10.0;
-            scene.add(id, fixed(Shape::Mesh { form: form.clone(), scale }), Vec3::Z * z);
+            scene.add(id, fixed(Shape::Mesh { cooked: cooked.clone(), scale }), Vec3::Z * z);
             let height = height_at(&scene, scale.x, z).unwrap();
             assert!((height - scale.y).abs() < 0.05, "{height} at {scale}");
             assert_eq!(height_at(&scene, -scale.x, z), None);
@@ -110,8 +110,9 @@ fn each_body_has_a_shared_mesh_at_its_own_scale() {
 fn a_table_stands_on_its_legs_and_a_ball_rolls_between_them() {
     at_each_thread_count(|| {
         let leg = |x| (at(vec3(x, 0.5, 0.0)), cuboid(0.1, 0.5, 1.0));
-        let legs = (Pose::default(), Shape::Compound([leg(-1.0), leg(1.0)].into()));
-        let table = Shape::Compound([legs, (at(Vec3::Y * 1.1), cuboid(1.1, 0.1, 1.0))].into());
+        let controller = (Pose::default(), Shape::Compound([leg(-1.0), leg(1.0)].into()));
+        let table =
+            Shape::Compound([controller, (at(Vec3::Y * 1.1), cuboid(1.1, 0.1, 1.0))].into());
         let mut scene = Scene::with_floor();
         scene.add(CRATE, dynamic(table.clone()), Vec3::Y);
         assert_eq!(summary(&scene.run(120)), [(FLOOR, CRATE, true)]);
@@ -159,7 +160,7 @@ fn any_cloud_of_points_makes_a_solid_that_fits_it() {
             turn * (kinds[round % 3] * size) + Vec3::X
         };
         let points: Vec<Vec3> = (0..count).map(|_| point()).collect();
-        let solid = Form::hull(points.clone()).at_scale(Vec3::ONE);
+        let solid = CookedShape::hull(points.clone()).at_scale(Vec3::ONE);
         let corners = solid.as_convex_polyhedron().expect("it is a hull").points();
         for _ in 0..20 {
             let toward = Vec3::from([(); 3].map(|()| random.signed())).normalize_or_zero();

@@ -40,13 +40,14 @@ impl Script {
     fn shape(&mut self) -> Shape {
         match self.random.below(12) {
             3 => {
-                let form = Form::hull([(); 9].map(|()| self.vector(0.0, 0.6)));
-                Shape::Mesh { form, scale: self.vector(1.0, 0.3) }
+                let cooked = CookedShape::hull([(); 9].map(|()| self.vector(0.0, 0.6)));
+                Shape::Mesh { cooked, scale: self.vector(1.0, 0.3) }
             }
             4 => {
-                let form =
-                    Form::triangles([(); 3].map(|()| [(); 3].map(|()| self.vector(0.0, 0.8))));
-                Shape::Mesh { form, scale: Vec3::ONE }
+                let cooked = CookedShape::triangles(
+                    [(); 3].map(|()| [(); 3].map(|()| self.vector(0.0, 0.8))),
+                );
+                Shape::Mesh { cooked, scale: Vec3::ONE }
             }
             5 => {
                 let mut part =
@@ -128,7 +129,7 @@ impl Script {
                 .world
                 .colliders
                 .iter()
-                .filter(|(handle, _)| !physics.bodies.gate.is_inert(*handle));
+                .filter(|(handle, _)| !physics.bodies.pair_filter.is_inert(*handle));
             let nearest = live
                 .filter_map(|(_, c)| {
                     Some((c.shape().cast_ray(c.position(), &ray, 50.0, true)?, convert::id_of(c)))

@@ -8,13 +8,13 @@ const BLOCK: usize = 16 << 10;
 const ALIGNMENT: usize = 256;
 
 #[derive(Default)]
-pub(super) struct Arena {
+pub(super) struct UniformArena {
     blocks: Vec<wgpu::Buffer>,
     /// This frame's contents of all blocks, end to end.
     bytes: Vec<u8>,
 }
 
-impl Arena {
+impl UniformArena {
     /// Adds a uniform, and returns its buffer, offset and size.
     pub fn push(&mut self, gpu: &Gpu, data: &[u8]) -> (wgpu::Buffer, u64, u64) {
         let size = data.len().max(1).next_multiple_of(ALIGNMENT);

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use super::device::Gpu;
 
-const LEAST_SIZE: u64 = 4096;
+const MIN_SIZE: u64 = 4096;
 
 /// A buffer that doubles in size up to the device's limit, and never shrinks.
 pub(super) struct GrowingBuffer {
@@ -24,8 +24,8 @@ impl GrowingBuffer {
         };
         Self {
             label,
-            buffer: gpu.buffer(label, LEAST_SIZE, usage | wgpu::BufferUsages::COPY_SRC),
-            limit: limit - limit % LEAST_SIZE,
+            buffer: gpu.buffer(label, MIN_SIZE, usage | wgpu::BufferUsages::COPY_SRC),
+            limit: limit - limit % MIN_SIZE,
             overflow_reported: false,
         }
     }

@@ -2,31 +2,31 @@
 
 use std::ops::Range;
 
-use super::arena::Arena;
+use super::arena::UniformArena;
 use super::device::Gpu;
 use super::frame::{Destination, Frame, attach};
 use super::passes::{self, GpuPass};
 use super::scene::Scene;
-use super::setup::{Outline, Setup};
+use super::setup::{PassFeatures, Setup};
 use super::shared::Shared;
 use super::target::{HDR, Target};
-use super::textures::Views;
+use super::textures::TextureViews;
 use super::timer::Timer;
-use super::views::ViewData;
+use super::views::GpuView;
 use crate::resource::TextureId;
 use crate::{Pass, PassList, Settings};
 
-pub(super) struct Chain {
+pub(super) struct PassChain {
     list: PassList,
-    outline: Outline,
+    features: PassFeatures,
     /// The list's passes, followed by the final passes that every list gets.
     passes: Vec<Box<dyn GpuPass>>,
     /// Ping-pong colour targets, in HDR and in the output's format.
-    light: [Target; 2],
-    screen: [Target; 2],
+    hdr: [Target; 2],
+    ldr: [Target; 2],
     /// The intermediate target of render-to-texture cameras.
-    film: Target,
-    arena: Arena,
+    camera_target: Target,
+    arena: UniformArena,
     timer: Timer,
     /// True until the first real frame is drawn.
     pub fresh: bool,
@@ -35,11 +35,11 @@ pub(super) struct Chain {
 }
 
 /// One view of a frame, and its output.
-struct Shot<'a> {
+struct ViewContext<'a> {
     gpu: &'a Gpu,
     shared: &'a Shared,
     scene: &'a Scene,
-    view: &'a ViewData,
+    view: &'a GpuView,
     output: wgpu::TextureView,
     /// `None` for the main view.
     target: Option<TextureId>,
@@ -47,19 +47,19 @@ struct Shot<'a> {
 }
 
 /// Whether the colour buffer is still HDR after the pass at this index.
-fn leaves_light(list: &PassList, at: usize) -> bool {
+fn outputs_hdr(list: &PassList, at: usize) -> bool {
     list[at + 1..].contains(&Pass::ToneMapping)
 }
 
 fn replaces_picture(pass: &Pass) -> bool {
-    pass.flow().writes.iter().any(|channel| channel.is_picture())
+    pass.io().writes.iter().any(|resource| resource.is_color())
 }
 
 fn lights_objects(pass: &Pass) -> bool {
     matches!(pass, Pass::Forward | Pass::Lighting | Pass::Transparent)
 }
 
-impl Chain {
+impl PassChain {
     /// Builds every pipeline that the settings need, for an output of this format. Reuses the
     /// passes of `former` that would be built identically.
     pub fn new(
@@ -69,34 +69,34 @@ impl Chain {
         output: wgpu::TextureFormat,
         former: Option<Self>,
     ) -> Self {
-        let (list, outline) = (&settings.passes, Outline::of(settings));
-        let setup = Setup { gpu, shared, list: outline, name: "ending", format: output };
-        let mut spares = Vec::new();
-        let ending = match former.filter(|it| it.outline == outline) {
+        let (list, features) = (&settings.passes, PassFeatures::of(settings));
+        let setup = Setup { gpu, shared, list: features, name: "ending", format: output };
+        let mut reusable = Vec::new();
+        let final_passes = match former.filter(|it| it.features == features) {
             Some(Self { list, mut passes, .. }) => {
                 let built = passes.drain(..list.len()).enumerate();
-                spares
-                    .extend(built.map(|(at, it)| (list[at].clone(), leaves_light(&list, at), it)));
+                reusable
+                    .extend(built.map(|(at, it)| (list[at].clone(), outputs_hdr(&list, at), it)));
                 passes
             }
-            None => passes::build_ending(&setup),
+            None => passes::build_final_passes(&setup),
         };
         let build = |(at, pass)| {
-            let is_light = leaves_light(list, at);
-            let format = if is_light { HDR } else { output };
-            match spares.iter().position(|spare| (&spare.0, spare.1) == (pass, is_light)) {
-                Some(found) => spares.swap_remove(found).2,
+            let is_hdr = outputs_hdr(list, at);
+            let format = if is_hdr { HDR } else { output };
+            match reusable.iter().position(|spare| (&spare.0, spare.1) == (pass, is_hdr)) {
+                Some(found) => reusable.swap_remove(found).2,
                 None => passes::build(pass, &Setup { name: pass.name(), format, ..setup }),
             }
         };
         Self {
             list: list.clone(),
-            outline,
-            passes: list.iter().enumerate().map(build).chain(ending).collect(),
-            light: [HDR; 2].map(Target::new),
-            screen: [output; 2].map(Target::new),
-            film: Target::new(output),
-            arena: Arena::default(),
+            features,
+            passes: list.iter().enumerate().map(build).chain(final_passes).collect(),
+            hdr: [HDR; 2].map(Target::new),
+            ldr: [output; 2].map(Target::new),
+            camera_target: Target::new(output),
+            arena: UniformArena::default(),
             timer: Timer::new(gpu, list.len()),
             fresh: true,
             is_live: false,
@@ -104,8 +104,8 @@ impl Chain {
     }
 
     /// Whether the chain has the pipelines for these settings.
-    pub fn suits(&self, settings: &Settings) -> bool {
-        self.list == settings.passes && self.outline == Outline::of(settings)
+    pub fn matches(&self, settings: &Settings) -> bool {
+        self.list == settings.passes && self.features == PassFeatures::of(settings)
     }
 
     /// Draws a scene into `output`. With a `dt` the frame is new, and is timed. The device must
@@ -121,31 +121,33 @@ impl Chain {
         self.timer.collect(gpu, &self.list);
         gpu.frames.update(|count| count + 1);
         gpu.submit(|encoder| {
-            let shot = |view, output, target| Shot { gpu, shared, scene, view, output, target, dt };
+            let context =
+                |view, output, target| ViewContext { gpu, shared, scene, view, output, target, dt };
             for (id, view) in scene.cameras.iter() {
-                let Some(Views { raw, .. }) = scene.textures.get(*id) else { continue };
+                let Some(TextureViews { raw, .. }) = scene.textures.get(*id) else { continue };
                 let target = raw.texture();
                 // Drawn to an intermediate texture, since a camera may see its own target.
-                let film = self.film.sized(gpu, [target.width(), target.height()]).clone();
+                let output =
+                    self.camera_target.sized(gpu, [target.width(), target.height()]).clone();
                 // Overlays go only to the window, and an HDR target skips post-processing.
                 let count = match target.format() {
                     HDR => self.list.iter().rposition(lights_objects).map_or(0, |at| at + 1),
                     _ => self.passes.len() - 1,
                 };
-                let picture = self.draw_view(&shot(view, film, Some(*id)), 0..count, encoder);
+                let picture = self.draw_view(&context(view, output, Some(*id)), 0..count, encoder);
                 let (from, to) = (picture.texture().as_image_copy(), target.as_image_copy());
                 encoder.copy_texture_to_texture(from, to, target.size());
             }
             let all = self.passes.len();
-            if scene.is_bare {
+            if scene.overlays_only {
                 let color_attachments = &[attach(output, Some(wgpu::Color::BLACK))];
                 encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
                     color_attachments,
                     ..Default::default()
                 });
             }
-            let passes = if scene.is_bare { all - 1..all } else { 0..all };
-            self.draw_view(&shot(&scene.main, output.clone(), None), passes, encoder);
+            let passes = if scene.overlays_only { all - 1..all } else { 0..all };
+            self.draw_view(&context(&scene.main, output.clone(), None), passes, encoder);
             self.fresh = false;
             self.timer.end_frame(encoder);
             self.arena.flush(gpu);
@@ -155,12 +157,12 @@ impl Chain {
     /// Runs a range of the passes, and returns the resulting colour buffer.
     fn draw_view(
         &mut self,
-        shot: &Shot,
+        context: &ViewContext,
         passes: Range<usize>,
         encoder: &mut wgpu::CommandEncoder,
     ) -> wgpu::TextureView {
-        let &Shot { gpu, shared, scene, view, ref output, target, dt } = shot;
-        let mut channels = shared.empty.clone();
+        let &ViewContext { gpu, shared, scene, view, ref output, target, dt } = context;
+        let mut resources = shared.empty.clone();
         let last = self.list.iter().rposition(replaces_picture);
         for (at, pass) in self.passes[..passes.end].iter_mut().enumerate().skip(passes.start) {
             self.timer.owner = dt.map(|_| at);
@@ -175,18 +177,18 @@ impl Chain {
                 dt: dt.unwrap_or(0.0),
                 fresh: self.fresh,
                 may_wait: self.fresh || !self.is_live || dt.is_none(),
-                channels: &mut channels,
+                resources: &mut resources,
                 encoder,
                 destination: match at {
                     _ if Some(at) >= last => Destination::Output(output),
-                    _ if leaves_light(&self.list, at) => Destination::Between(&mut self.light),
-                    _ => Destination::Between(&mut self.screen),
+                    _ if outputs_hdr(&self.list, at) => Destination::Between(&mut self.hdr),
+                    _ => Destination::Between(&mut self.ldr),
                 },
                 arena: &mut self.arena,
                 timer: &mut self.timer,
             });
         }
-        channels.picture
+        resources.picture
     }
 
     /// Each pass's name, and its mean GPU time in milliseconds.

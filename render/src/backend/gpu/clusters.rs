@@ -1,5 +1,4 @@
-//! Clustered lighting: bins lights into a 3D grid over the view, so a pixel visits only nearby
-//! ones.
+//! Clustered lighting: bins lights into a grid over the view, so a pixel visits only near ones.
 //!
 //! The grid has tiles across the picture, and slices that thicken with depth. Binning is a counting
 //! sort, so a cell can hold any number of lights.
@@ -15,8 +14,7 @@ const COLUMNS: usize = 32;
 const ROWS: usize = 16;
 const SLICES: usize = 32;
 const CELLS: usize = COLUMNS * ROWS * SLICES;
-/// The depth in metres at which logarithmic slices start. The first slice also covers all nearer
-/// depths.
+/// Where logarithmic slices start, in metres. The first slice also covers all nearer depths.
 const FIRST_DEPTH: f32 = 0.5;
 /// Widens spheres, so that rounding in a shader cannot take a pixel past its lights' cells.
 const SLACK: f32 = 1.001;
@@ -116,7 +114,7 @@ impl Clusters {
         // The tiles that an interval covers along one axis, counted from the axis's low end.
         let tiles = |axis, middle, half, count| {
             let (low, high): (f32, f32) = (middle - half, middle + half);
-            let low: f32 = (low / near[axis]).min(low / far[axis]);
+            let low = (low / near[axis]).min(low / far[axis]);
             let high = (high / near[axis]).max(high / far[axis]);
             let tile = |at| (at + 1.0) / 2.0 * count as f32;
             tile(low) as usize..(tile(high).ceil() as usize).min(count)

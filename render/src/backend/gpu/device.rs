@@ -4,12 +4,14 @@ use std::cell::Cell;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use wgpu::{Texture, TextureFormat, TextureUsages};
+
 use crate::RenderError;
 
 /// A device that takes longer over a frame counts as lost.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 /// Shaders index buffers with 32 bits.
-const GREATEST_BUFFER: u64 = 1 << 31;
+const MAX_BUFFER_SIZE: u64 = 1 << 31;
 
 pub(super) struct Gpu {
     pub adapter: wgpu::Adapter,
@@ -49,7 +51,7 @@ impl Gpu {
 
         // The downlevel limits suffice. Only buffer and texture sizes follow the adapter.
         let offered = adapter.limits();
-        let max_buffer_size = offered.max_buffer_size.min(GREATEST_BUFFER);
+        let max_buffer_size = offered.max_buffer_size.min(MAX_BUFFER_SIZE);
         let limits = wgpu::Limits {
             max_buffer_size,
             max_storage_buffer_binding_size: offered
@@ -113,7 +115,7 @@ impl Gpu {
 
     /// Waits for a submission, or for all of them.
     pub fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) {
-        let until = wgpu::PollType::Wait { submission_index, timeout: Some(PATIENCE) };
+        let until = wgpu::PollType::Wait { submission_index, timeout: Some(TIMEOUT) };
         if self.fault.get().is_none()
             && let Err(error) = self.device.poll(until)
         {
@@ -135,28 +137,13 @@ impl Gpu {
         super::target::drawable(size, self.limits.max_texture_dimension_2d)
     }
 
-    /// Creates a sampled texture, which is 3D if `depth` exceeds 1.
-    pub fn texture(
-        &self,
-        format: wgpu::TextureFormat,
-        [width, height, depth]: [u32; 3],
-        levels: u32,
-        usage: wgpu::TextureUsages,
-    ) -> wgpu::Texture {
-        self.device.create_texture(&wgpu::TextureDescriptor {
-            label: None,
-            size: wgpu::Extent3d { width, height, depth_or_array_layers: depth },
-            mip_level_count: levels,
-            sample_count: 1,
-            dimension: if depth > 1 {
-                wgpu::TextureDimension::D3
-            } else {
-                wgpu::TextureDimension::D2
-            },
-            format,
-            usage: usage | wgpu::TextureUsages::TEXTURE_BINDING,
-            view_formats: &[],
-        })
+    /// Creates a sampled texture, which is 3D if its depth exceeds 1.
+    pub fn texture(&self, format: TextureFormat, size: [u32; 3], usage: TextureUsages) -> Texture {
+        let mut desc = texture_desc(format, size, usage | TextureUsages::TEXTURE_BINDING);
+        if size[2] > 1 {
+            desc.dimension = wgpu::TextureDimension::D3;
+        }
+        self.device.create_texture(&desc)
     }
 
     /// Binds resources to the numbers 0, 1 and so on.
@@ -220,9 +207,26 @@ impl Gpu {
     }
 }
 
-/// Runs `build` in an error scope, so that a game's bad shader is logged and does not lose the
-/// device.
-pub(super) fn attempt<T>(device: &wgpu::Device, build: impl FnOnce() -> T) -> Option<T> {
+/// Describes a 2D texture or array with one mip level and one sample.
+pub(super) fn texture_desc(
+    format: TextureFormat,
+    [width, height, depth_or_array_layers]: [u32; 3],
+    usage: TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width, height, depth_or_array_layers },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+    }
+}
+
+/// Runs `build` in an error scope, so a game's bad shader is logged and the device survives.
+pub(super) fn try_build<T>(device: &wgpu::Device, build: impl FnOnce() -> T) -> Option<T> {
     let [outer, inner] = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation]
         .map(|filter| device.push_error_scope(filter));
     let built = build();

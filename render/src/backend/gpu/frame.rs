@@ -2,21 +2,21 @@
 
 use wgpu::{BindingResource as Resource, TextureView};
 
-use super::arena::Arena;
+use super::arena::UniformArena;
 use super::device::Gpu;
+use super::pipeline::{Compute, Fullscreen, Input, Pipeline};
 use super::scene::Scene;
 use super::shared::Shared;
-use super::step::{Compute, Fullscreen, Input, Step};
 use super::target::Target;
 use super::timer::Timer;
-use super::views::{SightData, ViewData};
+use super::views::{GpuView, GpuViewDraws};
 use crate::Settings;
 use crate::resource::TextureId;
 
 /// The outputs of the passes so far. A pass owns its textures, and publishes them here in each
 /// frame. screen.wgsl and sky.wgsl describe the contents.
 #[derive(Clone)]
-pub(super) struct Channels {
+pub(super) struct PassResources {
     pub picture: TextureView,
     pub depth: TextureView,
     pub albedo: TextureView,
@@ -34,7 +34,7 @@ pub(super) struct Channels {
     pub sky_aerial: TextureView,
 }
 
-impl Channels {
+impl PassResources {
     fn named(&self, name: &str) -> Option<Input<'_>> {
         Some(match name {
             "picture" => Input::Texture(&self.picture),
@@ -63,7 +63,7 @@ pub(super) struct Frame<'a> {
     pub shared: &'a Shared,
     pub scene: &'a Scene,
     /// The main view, or that of a camera with a target.
-    pub view: &'a ViewData,
+    pub view: &'a GpuView,
     /// The camera's target texture, or `None` for the main view.
     pub target: Option<TextureId>,
     pub settings: &'a Settings,
@@ -75,10 +75,10 @@ pub(super) struct Frame<'a> {
     pub fresh: bool,
     /// Whether to wait for a custom shader's pipelines, rather than draw without the shader.
     pub may_wait: bool,
-    pub channels: &'a mut Channels,
+    pub resources: &'a mut PassResources,
     pub encoder: &'a mut wgpu::CommandEncoder,
     pub destination: Destination<'a>,
-    pub arena: &'a mut Arena,
+    pub arena: &'a mut UniformArena,
     pub timer: &'a mut Timer,
 }
 
@@ -105,10 +105,10 @@ pub(super) fn attach_depth(
 
 impl Frame<'_> {
     /// Runs a post-processing pipeline, which reads the colour buffer as `picture` and replaces it.
-    pub fn filter(&mut self, step: &Fullscreen, inputs: &[(&str, Input)]) {
+    pub fn filter(&mut self, pipeline: &Fullscreen, inputs: &[(&str, Input)]) {
         let next = self.next_picture();
-        self.fullscreen(step, &next, inputs);
-        self.channels.picture = next;
+        self.fullscreen(pipeline, &next, inputs);
+        self.resources.picture = next;
     }
 
     /// The next colour target. The caller fills it, and stores it in `resources.picture`.
@@ -117,7 +117,7 @@ impl Frame<'_> {
             Destination::Output(output) => (*output).clone(),
             Destination::Between([first, second]) => {
                 let first = first.sized(self.gpu, self.size);
-                let is_taken = *first == self.channels.picture;
+                let is_taken = *first == self.resources.picture;
                 if is_taken { second.sized(self.gpu, self.size) } else { first }.clone()
             }
         }
@@ -126,35 +126,34 @@ impl Frame<'_> {
     /// Draws a fullscreen triangle. Inputs that are not given come from `resources`, by name.
     pub fn fullscreen(
         &mut self,
-        step: &Fullscreen,
+        pipeline: &Fullscreen,
         target: &TextureView,
         inputs: &[(&str, Input)],
     ) {
-        let clear = (!step.blends).then_some(wgpu::Color::BLACK);
-        let mut pass = self.begin(&[attach(target, clear)], None);
-        self.set_step(&mut pass, step, inputs);
+        let mut pass = self.begin(&[attach(target, Some(wgpu::Color::BLACK))], None);
+        self.set_pipeline(&mut pass, pipeline, inputs);
         pass.draw(0..3, 0..1);
     }
 
     /// Sets a pipeline and its bind groups on a render pass.
-    pub fn set_step(
+    pub fn set_pipeline(
         &mut self,
         pass: &mut wgpu::RenderPass,
-        step: &Fullscreen,
+        pipeline: &Fullscreen,
         inputs: &[(&str, Input)],
     ) {
-        pass.set_pipeline(&step.pipeline);
-        pass.set_bind_group(0, &self.view_group(&self.view.sight), &[]);
-        if step.shades {
+        pass.set_pipeline(&pipeline.raw);
+        pass.set_bind_group(0, &self.view_group(&self.view.culled), &[]);
+        if pipeline.shades {
             pass.set_bind_group(1, &self.shading_group(), &[]);
         }
-        pass.set_bind_group(2, &self.input_group(step, inputs), &[]);
+        pass.set_bind_group(2, &self.input_group(pipeline, inputs), &[]);
     }
 
     /// Dispatches a pipeline with 8 x 8 workgroups over every texel of `result` or `result_3d`.
     pub fn fill<const N: usize>(
         &mut self,
-        step: &Compute,
+        pipeline: &Compute,
         result: &TextureView,
         inputs: &[(&str, Input); N],
     ) {
@@ -162,12 +161,16 @@ impl Frame<'_> {
         let name = if depth_or_array_layers > 1 { "result_3d" } else { "result" };
         let mut all = [(name, Input::Texture(result)); 8];
         all[1..=N].copy_from_slice(inputs);
-        self.compute(step, [width.div_ceil(8), height.div_ceil(8), depth_or_array_layers], &all);
+        self.compute(
+            pipeline,
+            [width.div_ceil(8), height.div_ceil(8), depth_or_array_layers],
+            &all,
+        );
     }
 
     /// Dispatches `[x, y, z]` workgroups. Inputs that are not given come from `resources`, by name.
-    pub fn compute(&mut self, step: &Compute, [x, y, z]: [u32; 3], inputs: &[(&str, Input)]) {
-        let groups = [self.view_group(&self.view.sight), self.input_group(step, inputs)];
+    pub fn compute(&mut self, pipeline: &Compute, [x, y, z]: [u32; 3], inputs: &[(&str, Input)]) {
+        let groups = [self.view_group(&self.view.culled), self.input_group(pipeline, inputs)];
         let timestamp_writes =
             self.timer.span().map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
                 query_set,
@@ -177,7 +180,7 @@ impl Frame<'_> {
         let mut pass = self
             .encoder
             .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
-        pass.set_pipeline(&step.pipeline);
+        pass.set_pipeline(&pipeline.raw);
         pass.set_bind_group(0, &groups[0], &[]);
         pass.set_bind_group(2, &groups[1], &[]);
         pass.dispatch_workgroups(x, y, z);
@@ -204,11 +207,11 @@ impl Frame<'_> {
         self.encoder.begin_render_pass(&descriptor).forget_lifetime()
     }
 
-    pub fn view_group(&self, sight: &SightData) -> wgpu::BindGroup {
+    pub fn view_group(&self, culled: &GpuViewDraws) -> wgpu::BindGroup {
         self.gpu.bind(
             &self.shared.view_layout,
             [
-                sight.frame.as_entire_binding(),
+                culled.frame.as_entire_binding(),
                 Resource::Sampler(&self.shared.linear_sampler),
                 Resource::Sampler(&self.shared.nearest_sampler),
                 self.scene.transforms.binding(),
@@ -217,48 +220,53 @@ impl Frame<'_> {
     }
 
     pub fn shading_group(&self) -> wgpu::BindGroup {
-        let (view, channels): (&ViewData, &Channels) = (self.view, self.channels);
+        let (view, resources): (&GpuView, &PassResources) = (self.view, self.resources);
         self.gpu.bind_at(
             &self.shared.shading_layout,
             [
                 (0, view.lights.rows.as_entire_binding()),
                 (1, view.lights.clusters.as_entire_binding()),
                 (2, view.shadow_rows.as_entire_binding()),
-                (3, Resource::TextureView(&channels.shadow_depths)),
+                (3, Resource::TextureView(&resources.shadow_depths)),
                 (4, Resource::Sampler(&self.shared.shadow_sampler)),
-                (8, channels.sky.as_entire_binding()),
-                (9, Resource::TextureView(&channels.sky_view)),
-                (10, Resource::TextureView(&channels.sky_blurred)),
-                (11, Resource::TextureView(&channels.sky_aerial)),
+                (8, resources.sky.as_entire_binding()),
+                (9, Resource::TextureView(&resources.sky_view)),
+                (10, Resource::TextureView(&resources.sky_blurred)),
+                (11, Resource::TextureView(&resources.sky_aerial)),
             ],
         )
     }
 
-    fn input_group<P>(&mut self, step: &Step<P>, given: &[(&str, Input)]) -> wgpu::BindGroup {
+    fn input_group<P>(
+        &mut self,
+        pipeline: &Pipeline<P>,
+        given: &[(&str, Input)],
+    ) -> wgpu::BindGroup {
         let find = |name| {
             let own = given.iter().find(|(known, _)| *known == name);
-            (own.map(|&(_, input)| input).or_else(|| self.channels.named(name)))
-                .unwrap_or_else(|| panic!("a step was not given its input {name}"))
+            (own.map(|&(_, input)| input).or_else(|| self.resources.named(name)))
+                .unwrap_or_else(|| panic!("a pipeline was not given its input {name}"))
         };
-        let placed: Vec<Option<(wgpu::Buffer, u64, u64)>> = (step.inputs.iter())
+        let placed: Vec<Option<(wgpu::Buffer, u64, u64)>> = (pipeline.inputs.iter())
             .map(|(name, _)| match find(name) {
                 Input::Data(data) => Some(self.arena.push(self.gpu, data)),
                 _ => None,
             })
             .collect();
-        let entries = step.inputs.iter().zip(&placed).filter_map(|((name, binding), placed)| {
-            let resource = match find(name) {
-                Input::Texture(view) => Resource::TextureView(view),
-                Input::Buffer(buffer) => buffer.as_entire_binding(),
-                Input::Sampler(sampler) => Resource::Sampler(sampler),
-                Input::Data(_) => {
-                    let &(ref buffer, offset, size) = placed.as_ref()?;
-                    let size = wgpu::BufferSize::new(size);
-                    Resource::Buffer(wgpu::BufferBinding { buffer, offset, size })
-                }
-            };
-            Some((*binding, resource))
-        });
-        self.gpu.bind_at(&step.layout, entries)
+        let entries =
+            pipeline.inputs.iter().zip(&placed).filter_map(|((name, binding), placed)| {
+                let resource = match find(name) {
+                    Input::Texture(view) => Resource::TextureView(view),
+                    Input::Buffer(buffer) => buffer.as_entire_binding(),
+                    Input::Sampler(sampler) => Resource::Sampler(sampler),
+                    Input::Data(_) => {
+                        let &(ref buffer, offset, size) = placed.as_ref()?;
+                        let size = wgpu::BufferSize::new(size);
+                        Resource::Buffer(wgpu::BufferBinding { buffer, offset, size })
+                    }
+                };
+                Some((*binding, resource))
+            });
+        self.gpu.bind_at(&pipeline.layout, entries)
     }
 }

@@ -6,11 +6,11 @@ use glam::{Vec2, Vec3, Vec4};
 use super::buffer::GrowingBuffer;
 use super::clusters::{Clusters, Grid};
 use super::device::Gpu;
-use crate::packet::{Shadow, Sight};
+use crate::packet::{Shadow, ViewDraws};
 use crate::{Light, LightKind, Settings};
 
 /// The least cosine difference between a spot's angles. Equal angles would divide by zero.
-const SHARPEST_EDGE: f32 = 1e-5;
+const MIN_CONE_FALLOFF: f32 = 1e-5;
 
 /// `Lighting` in shading.wgsl, without its array of lights.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -62,24 +62,24 @@ impl Lights {
         }
     }
 
-    pub fn update(&mut self, gpu: &Gpu, sight: &Sight, lights: &[Light], settings: &Settings) {
-        let view = &sight.view;
+    pub fn update(&mut self, gpu: &Gpu, culled: &ViewDraws, lights: &[Light], settings: &Settings) {
+        let view = &culled.view;
         let linear = settings.passes.is_linear();
-        let [suns, endless, bounded] = &mut self.sorted;
-        [&mut *suns, endless, bounded].into_iter().for_each(Vec::clear);
+        let [directional, unbounded, bounded] = &mut self.sorted;
+        [&mut *directional, unbounded, bounded].into_iter().for_each(Vec::clear);
         self.spheres.clear();
         for (number, light) in lights.iter().enumerate() {
             let Some(mut row) = LightRow::new(light, view.position, linear) else { continue };
             if light.cast_shadows {
                 let is_own = |map: &&Shadow| map.light == number;
-                let first = sight.shadows.iter().take_while(|map| !is_own(map)).count();
+                let first = culled.shadows.iter().take_while(|map| !is_own(map)).count();
                 row.shadow =
-                    [first, sight.shadows.iter().filter(is_own).count()].map(|it| it as u32);
+                    [first, culled.shadows.iter().filter(is_own).count()].map(|it| it as u32);
             }
             if light.kind == LightKind::Directional {
-                suns.push(row);
+                directional.push(row);
             } else if row.per_range == 0.0 {
-                endless.push(row);
+                unbounded.push(row);
             } else {
                 let (centre, radius) = light.bounds(row.per_range.recip());
                 let centre = view.rotation.inverse() * (centre - view.position);
@@ -87,10 +87,11 @@ impl Lights {
                 bounded.push(row);
             }
         }
-        (self.to_sun, self.sun_color) =
-            suns.first().map_or_else(Default::default, |sun| (sun.source.truncate(), sun.diffuse));
+        (self.to_sun, self.sun_color) = directional
+            .first()
+            .map_or_else(Default::default, |sun| (sun.source.truncate(), sun.diffuse));
 
-        let global_count = (suns.len() + endless.len()) as u32;
+        let global_count = (directional.len() + unbounded.len()) as u32;
         let (grid, cells) = self.sorter.sort(view, &self.spheres, global_count);
         self.clusters.write(gpu, 0, cells);
         let header = Header {
@@ -112,7 +113,7 @@ impl LightRow {
     fn new(light: &Light, eye: Vec3, linear: bool) -> Option<Self> {
         let axis = light.direction.normalize_or_zero();
         let attenuation = Vec2::new(light.linear_attenuation, light.quadratic_attenuation);
-        let [diffuse, ambient] = light.strengths(linear);
+        let [diffuse, ambient] = light.colors(linear);
         let mut row = Self {
             source: (light.position - eye).extend(1.0),
             axis,
@@ -120,7 +121,7 @@ impl LightRow {
             diffuse,
             cone_bias: 1.0,
             ambient,
-            per_range: light.reach().recip(),
+            per_range: light.effective_range().recip(),
             attenuation: Vec2::ZERO.max(attenuation),
             shadow: [0; 2],
         };
@@ -132,7 +133,7 @@ impl LightRow {
             LightKind::Spot => {
                 let [inner, outer] = [light.inner_angle, light.outer_angle]
                     .map(|angle| angle.clamp(0.0, std::f32::consts::PI).cos());
-                row.cone_slope = 1.0 / (inner - outer).max(SHARPEST_EDGE);
+                row.cone_slope = 1.0 / (inner - outer).max(MIN_CONE_FALLOFF);
                 row.cone_bias = -outer * row.cone_slope;
             }
         }

@@ -11,7 +11,7 @@ use super::device::Gpu;
 use super::shared::Shared;
 use super::textures::Textures;
 use super::uniforms;
-use super::views::ViewData;
+use super::views::GpuView;
 use crate::material::{MaterialDesc, MaterialRow};
 use crate::program::{Program, UNIFORM_BYTES};
 use crate::{MaterialId, Settings};
@@ -35,7 +35,7 @@ pub(super) struct Materials {
     /// Whether some material may lack its bind group.
     unbound: bool,
     /// The bind group of materials that have none of their own.
-    bare: wgpu::BindGroup,
+    default_group: wgpu::BindGroup,
 }
 
 impl Materials {
@@ -46,7 +46,7 @@ impl Materials {
             uniforms: BTreeMap::new(),
             all: BTreeMap::new(),
             unbound: false,
-            bare: bind(gpu, shared, &Textures::default(), &desc, None),
+            default_group: bind(gpu, shared, &Textures::default(), &desc, None),
         }
     }
 
@@ -62,7 +62,7 @@ impl Materials {
     /// A material, and the bind group of its textures.
     pub fn get(&self, id: MaterialId) -> Option<(&Material, &wgpu::BindGroup)> {
         let material = self.all.get(&id)?;
-        Some((material, material.group.as_ref().unwrap_or(&self.bare)))
+        Some((material, material.group.as_ref().unwrap_or(&self.default_group)))
     }
 
     pub fn len(&self) -> usize {
@@ -110,10 +110,12 @@ impl Materials {
     }
 
     /// Writes the custom shaders' uniforms for a frame.
-    pub fn fill_uniforms(&self, gpu: &Gpu, settings: &Settings, view: &ViewData) {
+    pub fn fill_uniforms(&self, gpu: &Gpu, settings: &Settings, view: &GpuView) {
         for (id, buffer) in &self.uniforms {
-            if let MaterialDesc { program: Some(program), uniforms: own, .. } = &self.all[id].desc {
-                gpu.queue.write_buffer(buffer, 0, &uniforms::fill(program, own, settings, view));
+            if let MaterialDesc { program: Some(program), uniforms: values, .. } =
+                &self.all[id].desc
+            {
+                gpu.queue.write_buffer(buffer, 0, &uniforms::fill(program, values, settings, view));
             }
         }
     }
@@ -137,9 +139,9 @@ fn bind(
     desc: &MaterialDesc,
     uniforms: Option<&wgpu::Buffer>,
 ) -> wgpu::BindGroup {
-    let stand_ins = [&shared.white, &shared.black, &shared.flat, &shared.white];
+    let placeholders = [&shared.white, &shared.black, &shared.flat, &shared.white];
     let [base, emissive, normal, surface] = std::array::from_fn(|at| {
-        desc.maps[at].and_then(|map| textures.get(map)).unwrap_or(stand_ins[at])
+        desc.maps[at].and_then(|map| textures.get(map)).unwrap_or(placeholders[at])
     });
     let views = [&base.decoded, &emissive.decoded, &normal.raw, &surface.raw];
     let maps = (2..).zip(views.map(Resource::TextureView));

@@ -67,7 +67,7 @@ impl Meshes {
         self.entries.values().map(of).sum()
     }
 
-    pub fn announce(&mut self, gpu: &Gpu, id: MeshId, source: &Arc<dyn MeshSource>) {
+    pub fn begin_upload(&mut self, gpu: &Gpu, id: MeshId, source: &Arc<dyn MeshSource>) {
         let entry = self.entries.entry(id).or_default();
         let (len, limit) = (byte_len(&**source) as u64, gpu.limits.max_buffer_size);
         if len > limit {
@@ -104,9 +104,7 @@ impl Meshes {
 
 impl Entry {
     fn fill(&mut self, gpu: &Gpu, end: usize) {
-        let Some(Upload { source, buffer, filled }) = &mut self.upload else {
-            return;
-        };
+        let Some(Upload { source, buffer, filled }) = &mut self.upload else { return };
         let vertices = bytemuck::cast_slice(source.vertices());
         let indices = bytemuck::cast_slice(source.indices());
         let len = vertices.len() + indices.len();

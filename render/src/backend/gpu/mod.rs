@@ -7,19 +7,20 @@ mod arena;
 mod buffer;
 mod chain;
 mod clusters;
+mod debug_draw;
 mod device;
 mod frame;
 mod lights;
 mod materials;
+mod mesh_pipelines;
 mod meshes;
 mod passes;
+mod pipeline;
+mod pipeline_compiler;
 mod reflect;
 mod scene;
 mod setup;
 mod shared;
-mod sketch;
-mod step;
-mod surfaces;
 mod target;
 mod textures;
 mod timer;
@@ -28,7 +29,6 @@ mod uniforms;
 mod views;
 mod warm_up;
 mod window;
-mod workshop;
 
 #[cfg(test)]
 mod tests;
@@ -37,19 +37,19 @@ use std::sync::Arc;
 
 use scurry_assets::Texture;
 
-use self::chain::Chain;
+use self::chain::PassChain;
 use self::device::Gpu;
 pub(crate) use self::reflect::reflect;
 use self::scene::Scene;
 use self::shared::Shared;
 use self::target::{Target, read_back};
 use self::window::Window;
-use super::{Backend, BackendResources, Opener, WindowHandle};
+use super::{Backend, BackendFactory, BackendResources, WindowHandle};
 use crate::resource::TextureId;
 use crate::{Image, Packet, RenderError, Settings};
 
 /// Prepares a backend that draws to a texture.
-pub(crate) fn offscreen() -> Opener {
+pub(crate) fn offscreen() -> BackendFactory {
     Box::new(|| {
         let gpu = Gpu::open(&device::instance(), None)?;
         Ok(Box::new(GpuBackend::new(gpu, None)?))
@@ -57,7 +57,7 @@ pub(crate) fn offscreen() -> Opener {
 }
 
 /// Prepares a backend that draws to a window. Some systems demand the main thread for this.
-pub(crate) fn window(handle: Arc<dyn WindowHandle>) -> Result<Opener, RenderError> {
+pub(crate) fn window(handle: Arc<dyn WindowHandle>) -> Result<BackendFactory, RenderError> {
     let instance = device::instance();
     let surface = instance
         .create_surface(handle)
@@ -73,7 +73,7 @@ struct GpuBackend {
     scene: Scene,
     shared: Shared,
     /// Built for the first settings, and again whenever they need other pipelines.
-    chain: Option<Chain>,
+    chain: Option<PassChain>,
     /// Whether frames go to a window, so that none may wait for a pipeline.
     is_live: bool,
     format: wgpu::TextureFormat,
@@ -106,13 +106,12 @@ impl GpuBackend {
         }
     }
 
-    /// Rebuilds the chain if the settings need other pipelines. `warm` also runs each pipeline
-    /// once.
-    fn follow_settings(&mut self, warm: bool) {
+    /// Rebuilds the chain if the settings need it. `warm` also runs each pipeline once.
+    fn update_chain(&mut self, warm: bool) {
         let (gpu, shared, scene, format) = (&self.gpu, &self.shared, &self.scene, self.format);
-        if !self.chain.as_ref().is_some_and(|chain| chain.suits(&scene.settings)) {
+        if !self.chain.as_ref().is_some_and(|chain| chain.matches(&scene.settings)) {
             scurry_profiling::zone!("build passes");
-            let mut chain = Chain::new(gpu, shared, &scene.settings, format, self.chain.take());
+            let mut chain = PassChain::new(gpu, shared, &scene.settings, format, self.chain.take());
             if warm {
                 warm_up::run(gpu, shared, &mut chain, &scene.settings, format);
             }
@@ -134,12 +133,12 @@ impl Backend for GpuBackend {
 
     fn prepare(&mut self, settings: Arc<Settings>) {
         self.scene.settings = settings;
-        self.follow_settings(true);
+        self.update_chain(true);
     }
 
     fn draw(&mut self, packet: &Packet) {
         self.scene.apply(&self.gpu, &self.shared, packet);
-        self.follow_settings(self.is_live);
+        self.update_chain(self.is_live);
         let Self { gpu, shared, scene, chain, picture, window, in_flight, .. } = self;
         let mut drawn = None;
         if let (Some(size), Some(chain)) = (gpu.drawable(scene.main.view.size), chain) {
@@ -189,14 +188,16 @@ impl Backend for GpuBackend {
     fn resources(&self) -> BackendResources {
         BackendResources {
             pipelines_built: self.gpu.pipelines_built.get(),
-            pass_ms: self.chain.as_ref().map(Chain::times).unwrap_or_default(),
+            pass_ms: self.chain.as_ref().map(PassChain::times).unwrap_or_default(),
             ..self.scene.resources()
         }
     }
 
-    fn lose_device(&mut self) {
+    #[cfg(any(test, feature = "fault-injection"))]
+    fn lose_device(&mut self) -> Result<(), RenderError> {
         self.gpu.device.destroy();
         self.gpu.wait(None);
+        self.check()
     }
 
     fn check(&self) -> Result<(), RenderError> {

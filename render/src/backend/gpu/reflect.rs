@@ -3,25 +3,27 @@
 
 use wgpu::naga::{self, AddressSpace, Handle, ResourceBinding, TypeInner};
 
-use super::setup::{Outline, SCREEN, compose};
-use super::step::parse;
-use super::{passes, surfaces};
-use crate::channel::Channel;
-use crate::program::{Field, Flaw, Number, Program, Role, UNIFORM_BYTES};
+use super::pipeline::parse;
+use super::setup::{PassFeatures, SCREEN, compose};
+use super::{mesh_pipelines, passes};
+use crate::pass_resource::PassResource;
+use crate::program::{Field, Number, Program, ShaderError, ShaderRole, UNIFORM_BYTES};
 
 /// Validates `program.source`, and fills in the program's other fields.
-pub(crate) fn reflect(program: &mut Program, role: Role) -> Result<(), Flaw> {
-    let own = &program.source;
+pub(crate) fn reflect(program: &mut Program, role: ShaderRole) -> Result<(), ShaderError> {
+    let custom = &program.source;
     let source = match role {
-        Role::Material => compose(&surfaces::sources(own), Outline::default()),
-        Role::Pass => compose(&[own, passes::OWN_ENTRY, SCREEN], Outline::default()),
+        ShaderRole::Material => compose(&mesh_pipelines::sources(custom), PassFeatures::default()),
+        ShaderRole::Pass => {
+            compose(&[custom, passes::CUSTOM_ENTRY, SCREEN], PassFeatures::default())
+        }
     };
     let (module, info) = parse(&source)?;
-    let own_line = |span: naga::Span| {
-        (span.to_range()?.start < own.len()).then(|| span.location(&source).line_number)
+    let custom_line = |span: naga::Span| {
+        (span.to_range()?.start < custom.len()).then(|| span.location(&source).line_number)
     };
     let overrides = module.overrides.iter().map(|(it, _)| module.overrides.get_span(it));
-    if let Some(line) = overrides.filter_map(own_line).next() {
+    if let Some(line) = overrides.filter_map(custom_line).next() {
         return Err((Some(line), "nothing sets an `override`: use a `const` or a uniform".into()));
     }
 
@@ -30,7 +32,7 @@ pub(crate) fn reflect(program: &mut Program, role: Role) -> Result<(), Flaw> {
         let users = module.entry_points.iter().enumerate();
         let mut users = users.filter(|(at, _)| !info.get_entry_point(*at)[handle].is_empty());
         let group = global.binding.map(|it| it.group);
-        match own_line(module.global_variables.get_span(handle)) {
+        match custom_line(module.global_variables.get_span(handle)) {
             Some(_) if global.space == AddressSpace::Private => {}
             Some(line) => {
                 let place = ResourceBinding { group: 2, binding: 0 };
@@ -43,13 +45,13 @@ pub(crate) fn reflect(program: &mut Program, role: Role) -> Result<(), Flaw> {
                 program.uniforms = name.into();
                 program.fields = fields(&module, name, global.ty).map_err(|it| (Some(line), it))?;
             }
-            None if role == Role::Pass => {
+            None if role == ShaderRole::Pass => {
                 let Some((at, _)) = users.next() else { continue };
                 let mut samples = info.get_entry_point(at).sampling_set.iter();
                 if name == "depth_map" && samples.any(|key| key.image == handle) {
                     return Err((None, "`depth_map` cannot be sampled: use `textureLoad`".into()));
                 }
-                program.reads.extend(channel_of(name));
+                program.reads.extend(resource_of(name));
             }
             None if group == Some(1) && users.any(|(_, entry)| entry.name != "light_fragment")
                 || name == "transforms" && users.any(|(_, entry)| entry.name != "place_vertex") =>
@@ -63,11 +65,13 @@ pub(crate) fn reflect(program: &mut Program, role: Role) -> Result<(), Flaw> {
 }
 
 /// The resource behind one of screen.wgsl's bindings, if an earlier pass must write it.
-fn channel_of(name: &str) -> Option<Channel> {
+fn resource_of(name: &str) -> Option<PassResource> {
     match name {
-        "depth_map" => Some(Channel::Depth),
-        "albedo_map" | "normal_map" | "specular_map" | "emissive_map" => Some(Channel::GBuffer),
-        "occlusion_map" => Some(Channel::Occlusion),
+        "depth_map" => Some(PassResource::Depth),
+        "albedo_map" | "normal_map" | "specular_map" | "emissive_map" => {
+            Some(PassResource::GBuffer)
+        }
+        "occlusion_map" => Some(PassResource::Occlusion),
         _ => None,
     }
 }

@@ -15,7 +15,7 @@ fn scatter(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= arrayLength(&changes) {
         return;
     }
-    let slot: u32 = changes[id.x].slot;
+    let slot = changes[id.x].slot;
     if slot < arrayLength(&transforms) {
         transforms[slot] = changes[id.x].world_from_local;
     }

@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
+use super::debug_draw::GpuDebugDraw;
 use super::device::Gpu;
 use super::materials::Materials;
 use super::meshes::Meshes;
 use super::shared::Shared;
-use super::sketch::SketchData;
 use super::target::HDR;
 use super::textures::Textures;
 use super::transforms::Transforms;
-use super::views::ViewData;
-use crate::packet::{Command, Load};
+use super::views::GpuView;
+use crate::packet::{Command, UploadId};
 use crate::resource::TextureId;
-use crate::scratch::Reused;
+use crate::scratch::RecycledVec;
 use crate::{BackendResources, Packet, Settings};
 
 pub(super) struct Scene {
@@ -22,13 +22,13 @@ pub(super) struct Scene {
     pub materials: Materials,
     pub transforms: Transforms,
     pub settings: Arc<Settings>,
-    pub main: ViewData,
+    pub main: GpuView,
     /// Whether the main view draws only overlays.
-    pub is_bare: bool,
-    pub cameras: Reused<(TextureId, ViewData)>,
+    pub overlays_only: bool,
+    pub cameras: RecycledVec<(TextureId, GpuView)>,
     /// The format of the output, and so of camera targets that are not HDR.
     format: wgpu::TextureFormat,
-    pub sketch: SketchData,
+    pub debug_draw: GpuDebugDraw,
 }
 
 impl Scene {
@@ -39,11 +39,11 @@ impl Scene {
             materials: Materials::new(gpu, shared),
             transforms: Transforms::new(gpu),
             settings: Arc::default(),
-            main: ViewData::new(gpu),
-            is_bare: false,
-            cameras: Reused::default(),
+            main: GpuView::new(gpu),
+            overlays_only: false,
+            cameras: RecycledVec::default(),
             format,
-            sketch: SketchData::new(gpu),
+            debug_draw: GpuDebugDraw::new(gpu),
         }
     }
 
@@ -56,16 +56,18 @@ impl Scene {
                     self.materials.clear();
                 }
                 Command::Configure(settings) => self.settings = settings.clone(),
-                Command::SetMesh(id, source) => self.meshes.announce(gpu, *id, source),
+                Command::SetMesh(id, source) => self.meshes.begin_upload(gpu, *id, source),
                 Command::SetTexture(id, source) => {
                     let limit = match self.settings.max_texture_size {
                         0 => gpu.limits.max_texture_dimension_2d,
                         wanted => gpu.limits.max_texture_dimension_2d.min(wanted),
                     };
-                    self.textures.announce(*id, source, limit);
+                    self.textures.begin_upload(*id, source, limit);
                 }
-                Command::Fill(Load::Mesh(id), bytes) => self.meshes.fill(gpu, *id, bytes.end),
-                Command::Fill(Load::Texture(id), bytes) => self.textures.fill(gpu, *id, bytes.end),
+                Command::Upload(UploadId::Mesh(id), bytes) => self.meshes.fill(gpu, *id, bytes.end),
+                Command::Upload(UploadId::Texture(id), bytes) => {
+                    self.textures.fill(gpu, *id, bytes.end)
+                }
                 Command::Paint(id, patch) => self.textures.paint(gpu, *id, patch),
                 Command::RemoveTexture(id) => self.textures.remove(*id),
                 Command::RemoveMesh(id) => self.meshes.remove(*id),
@@ -74,18 +76,19 @@ impl Scene {
             }
         }
         self.cameras.clear();
-        for (target, sight) in packet.cameras.iter() {
-            let Some(size) = gpu.drawable(sight.view.size) else { continue };
-            let is_light = self.settings.passes.is_linear() && self.textures.holds_light(*target);
-            self.textures.film(gpu, *target, size, if is_light { HDR } else { self.format });
-            let (id, view) = self.cameras.push_with(|| (*target, ViewData::new(gpu)));
+        for (target, culled) in packet.cameras.iter() {
+            let Some(size) = gpu.drawable(culled.view.size) else { continue };
+            let is_hdr = self.settings.passes.is_linear() && self.textures.is_hdr(*target);
+            let format = if is_hdr { HDR } else { self.format };
+            self.textures.ensure_render_target(gpu, *target, size, format);
+            let (id, view) = self.cameras.push_with(|| (*target, GpuView::new(gpu)));
             *id = *target;
-            view.update(gpu, sight, packet, &self.settings);
+            view.update(gpu, culled, packet, &self.settings);
         }
         self.materials.bind_maps(gpu, shared, &mut self.textures);
         self.transforms.update(gpu, &packet.main.instances);
-        self.sketch.update(gpu, packet);
-        self.is_bare = packet.is_bare;
+        self.debug_draw.update(gpu, packet);
+        self.overlays_only = packet.overlays_only;
         self.main.update(gpu, &packet.main, packet, &self.settings);
         self.materials.fill_uniforms(gpu, &self.settings, &self.main);
     }
@@ -106,7 +109,7 @@ impl Scene {
             buffer_bytes: self.meshes.bytes()
                 + self.materials.bytes()
                 + self.transforms.bytes()
-                + self.sketch.bytes()
+                + self.debug_draw.bytes()
                 + self.cameras.iter().map(|(_, view)| view.bytes()).sum::<u64>()
                 + self.main.bytes(),
             ..BackendResources::default()

@@ -1,10 +1,10 @@
 //! The context in which a pass builds its pipelines, and the composing of WGSL sources.
 
 use super::device::Gpu;
+use super::pipeline::Shader;
 use super::shared::Shared;
-use super::step::Shader;
-use crate::channel::Channel;
-use crate::program::Flaw;
+use crate::pass_resource::PassResource;
+use crate::program::ShaderError;
 use crate::{Pass, Quality, Settings};
 
 pub(super) const COMMON: &str = include_str!("wgsl/common.wgsl");
@@ -17,10 +17,9 @@ pub(super) const SHADING: &str = concat!(
     include_str!("wgsl/sky.wgsl")
 );
 
-/// Everything that a pass knows about its list. A built pass is reusable in any list with equal
-/// features.
+/// All that a pass knows about its list. A built pass suits any list with equal features.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Outline {
+pub(super) struct PassFeatures {
     pub is_linear: bool,
     pub has_shadows: bool,
     pub has_occlusion: bool,
@@ -31,17 +30,17 @@ pub(super) struct Outline {
     pub samples: u32,
 }
 
-impl Outline {
+impl PassFeatures {
     pub fn of(settings: &Settings) -> Self {
         let list = &settings.passes;
-        let reads_depth = |pass: &Pass| pass.flow().reads.contains(&Channel::Depth);
+        let reads_depth = |pass: &Pass| pass.io().reads.contains(&PassResource::Depth);
         // MSAA needs a list in which no pass reads depth or draws a sky.
-        let is_alone = !list.iter().any(reads_depth) && !list.writes(Channel::Sky);
+        let is_alone = !list.iter().any(reads_depth) && !list.writes(PassResource::Sky);
         Self {
             is_linear: list.is_linear(),
-            has_shadows: list.writes(Channel::ShadowMaps),
-            has_occlusion: list.writes(Channel::Occlusion),
-            has_sky: list.writes(Channel::Sky),
+            has_shadows: list.writes(PassResource::ShadowMaps),
+            has_occlusion: list.writes(PassResource::Occlusion),
+            has_sky: list.writes(PassResource::Sky),
             has_geometry: list.contains(&Pass::Geometry),
             has_transparent: list.contains(&Pass::Transparent),
             samples: if is_alone && settings.quality > Quality::Low { 4 } else { 1 },
@@ -53,7 +52,7 @@ impl Outline {
 pub(super) struct Setup<'a> {
     pub gpu: &'a Gpu,
     pub shared: &'a Shared,
-    pub list: Outline,
+    pub list: PassFeatures,
     /// The pass's name.
     pub name: &'a str,
     /// The colour buffer's format after this pass.
@@ -61,9 +60,8 @@ pub(super) struct Setup<'a> {
 }
 
 impl<'a> Setup<'a> {
-    /// Compiles WGSL for fullscreen and compute pipelines, with common.wgsl and screen.wgsl
-    /// appended.
-    pub fn try_shader(&self, sources: &[&str]) -> Result<Shader<'a>, Flaw> {
+    /// Compiles fullscreen and compute WGSL, with common.wgsl and screen.wgsl appended.
+    pub fn try_shader(&self, sources: &[&str]) -> Result<Shader<'a>, ShaderError> {
         Shader::new(*self, &compose(&[&sources.concat(), SCREEN], self.list))
     }
 
@@ -83,7 +81,7 @@ pub(super) fn module(device: &wgpu::Device, label: &str, source: &str) -> wgpu::
 }
 
 /// Joins WGSL with common.wgsl and a list's constants. The first source keeps its line numbers.
-pub(super) fn compose(sources: &[&str], list: Outline) -> String {
+pub(super) fn compose(sources: &[&str], list: PassFeatures) -> String {
     let mut source = sources.join("\n") + "\n" + COMMON;
     for (name, value) in [
         ("LINEAR", list.is_linear),

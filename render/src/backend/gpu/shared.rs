@@ -4,9 +4,9 @@ use scurry_assets::{TextureFilter, TextureWrap};
 use wgpu::{BindingType as Type, ShaderStages as Stages, TextureViewDimension as Shape};
 
 use super::device::Gpu;
-use super::frame::Channels;
+use super::frame::PassResources;
 use super::target::{DEPTH, HDR, depth_layers};
-use super::textures::Views;
+use super::textures::TextureViews;
 use crate::material::Sampling;
 
 /// The size of `Sky` in sky.wgsl.
@@ -26,11 +26,11 @@ pub(super) struct Shared {
     /// A sampler for each combination of filter and wrap mode.
     samplers: Vec<(Sampling, wgpu::Sampler)>,
     /// Placeholders for a material's missing textures. `flat` is a normal map.
-    pub white: Views,
-    pub black: Views,
-    pub flat: Views,
+    pub white: TextureViews,
+    pub black: TextureViews,
+    pub flat: TextureViews,
     /// The placeholder resources that each view starts with.
-    pub empty: Channels,
+    pub empty: PassResources,
 }
 
 impl Shared {
@@ -103,10 +103,10 @@ impl Shared {
                 Some(wgpu::CompareFunction::GreaterEqual),
             ),
             samplers: samplers(gpu),
-            white: Views::solid(gpu, [255; 4]),
-            black: Views::solid(gpu, [0, 0, 0, 255]),
-            flat: Views::solid(gpu, [128, 128, 255, 255]),
-            empty: empty_channels(gpu),
+            white: TextureViews::solid(gpu, [255; 4]),
+            black: TextureViews::solid(gpu, [0, 0, 0, 255]),
+            flat: TextureViews::solid(gpu, [128, 128, 255, 255]),
+            empty: placeholder_resources(gpu),
         }
     }
 
@@ -143,14 +143,14 @@ fn samplers(gpu: &Gpu) -> Vec<(Sampling, wgpu::Sampler)> {
     all
 }
 
-fn empty_channels(gpu: &Gpu) -> Channels {
+fn placeholder_resources(gpu: &Gpu) -> PassResources {
     let texture = |format, size| {
-        gpu.texture(format, size, 1, wgpu::TextureUsages::empty()).create_view(&Default::default())
+        gpu.texture(format, size, wgpu::TextureUsages::empty()).create_view(&Default::default())
     };
     let black = texture(HDR, [1; 3]);
     let exposure = gpu.buffer("exposure", 4, wgpu::BufferUsages::STORAGE);
     gpu.queue.write_buffer(&exposure, 0, &1_f32.to_ne_bytes());
-    Channels {
+    PassResources {
         picture: black.clone(),
         depth: texture(DEPTH, [1; 3]),
         albedo: black.clone(),

@@ -2,7 +2,7 @@
 
 use scurry_assets::Texture;
 
-use super::device::Gpu;
+use super::device::{Gpu, texture_desc};
 use crate::{Image, RenderError};
 
 /// The colour buffer's format before tone mapping.
@@ -11,13 +11,13 @@ pub(super) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
 /// The most pixels in a picture, a little above 8K. The device's limit on each side alone would
 /// allow pictures too large for memory.
-const GREATEST_AREA: f64 = 36e6;
+const MAX_AREA: f64 = 36e6;
 
 /// `size` shrunk to the limits with its aspect kept, or `None` if it has no pixels.
-pub(super) fn drawable(size: [u32; 2], greatest_side: u32) -> Option<[u32; 2]> {
+pub(super) fn drawable(size: [u32; 2], max_side: u32) -> Option<[u32; 2]> {
     let [width, height] = size.map(f64::from);
-    let scale = (f64::from(greatest_side) / width.max(height))
-        .min((GREATEST_AREA / (width * height)).sqrt())
+    let scale = (f64::from(max_side) / width.max(height))
+        .min((MAX_AREA / (width * height)).sqrt())
         .min(1.0);
     (!size.contains(&0)).then(|| [width, height].map(|side| ((side * scale) as u32).max(1)))
 }
@@ -56,16 +56,9 @@ impl Target {
         self.views.retain(|(view, used)| view.texture().size() == size || used + 1 >= now);
         let found = self.views.iter().position(|(it, _)| it.texture().size() == size);
         let at = found.unwrap_or_else(|| {
-            let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-                label: Some("target"),
-                size,
-                mip_level_count: 1,
-                sample_count: self.samples,
-                dimension: wgpu::TextureDimension::D2,
-                format: self.format,
-                usage: self.usage,
-                view_formats: &[],
-            });
+            let mut desc = texture_desc(self.format, [width, height, 1], self.usage);
+            (desc.label, desc.sample_count) = (Some("target"), self.samples);
+            let texture = gpu.device.create_texture(&desc);
             self.views.push((texture.create_view(&Default::default()), now));
             self.views.len() - 1
         });
@@ -77,16 +70,8 @@ impl Target {
 
 /// An array of square depth textures.
 pub(super) fn depth_layers(gpu: &Gpu, side: u32, layers: u32) -> wgpu::TextureView {
-    let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-        label: Some("shadow maps"),
-        size: wgpu::Extent3d { width: side, height: side, depth_or_array_layers: layers },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: DEPTH,
-        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
-    });
+    let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
+    let texture = gpu.device.create_texture(&texture_desc(DEPTH, [side, side, layers], usage));
     let dimension = Some(wgpu::TextureViewDimension::D2Array);
     texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
 }
@@ -98,8 +83,8 @@ pub(super) struct Pyramid {
 }
 
 impl Pyramid {
-    pub fn new(format: wgpu::TextureFormat, usage: wgpu::TextureUsages, most: usize) -> Self {
-        let targets: Vec<Target> = (0..most).map(|_| Target::new(format).also(usage)).collect();
+    pub fn new(format: wgpu::TextureFormat, usage: wgpu::TextureUsages, max_levels: usize) -> Self {
+        let targets = (0..max_levels).map(|_| Target::new(format).also(usage)).collect();
         Self { targets, levels: Vec::new() }
     }
 

@@ -7,13 +7,13 @@ use std::sync::Arc;
 
 use scurry_assets::{Texture, TextureFormat};
 
-use super::device::Gpu;
+use super::device::{Gpu, texture_desc};
 use crate::canvas::Patch;
 use crate::resource::{TextureId, level_count, level_size};
 
 /// The views through which a texture is sampled.
 #[derive(Clone)]
-pub(super) struct Views {
+pub(super) struct TextureViews {
     /// Samples the stored values.
     pub raw: wgpu::TextureView,
     /// Decodes sRGB to linear.
@@ -21,7 +21,7 @@ pub(super) struct Views {
     pub premultiplied: bool,
 }
 
-impl Views {
+impl TextureViews {
     /// The views of a texture from [`color_texture`], starting at a mip level.
     fn new(texture: &wgpu::Texture, base_mip_level: u32, premultiplied: bool) -> Self {
         let view = |format| {
@@ -37,30 +37,26 @@ impl Views {
 
     /// A single pixel.
     pub fn solid(gpu: &Gpu, rgba: [u8; 4]) -> Self {
-        let texture = colors(gpu, wgpu::TextureFormat::Rgba8Unorm, [1; 2], 1);
+        let texture = color_texture(gpu, wgpu::TextureFormat::Rgba8Unorm, [1; 2], 1);
         write(gpu, &texture, 0, [0; 2], [1; 2], &rgba);
         Self::new(&texture, 0, false)
     }
 }
 
 /// Creates a texture that can be copied to and from, and sampled both raw and as sRGB.
-fn colors(
+fn color_texture(
     gpu: &Gpu,
     format: wgpu::TextureFormat,
     [width, height]: [u32; 2],
     mip_level_count: u32,
 ) -> wgpu::Texture {
+    use wgpu::TextureUsages as Usages;
+    let usage = Usages::TEXTURE_BINDING | Usages::COPY_DST | Usages::COPY_SRC;
     gpu.device.create_texture(&wgpu::TextureDescriptor {
         label: Some("texture"),
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
         mip_level_count,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage: wgpu::TextureUsages::TEXTURE_BINDING
-            | wgpu::TextureUsages::COPY_DST
-            | wgpu::TextureUsages::COPY_SRC,
         view_formats: &[format.add_srgb_suffix()],
+        ..texture_desc(format, [width, height, 1], usage)
     })
 }
 
@@ -106,9 +102,8 @@ struct Upload {
 }
 
 impl Upload {
-    /// Uploads whole rows as far as byte `end`. Returns new views when more mip levels can be
-    /// shown.
-    fn fill(&mut self, gpu: &Gpu, end: usize) -> Option<Views> {
+    /// Uploads whole rows up to byte `end`. Returns new views if more mip levels can be shown.
+    fn fill(&mut self, gpu: &Gpu, end: usize) -> Option<TextureViews> {
         let (whole, format) = (self.source.size(), self.source.format());
         let skipped = self.skipped;
         let (texture, pixels) = self.made.get_or_insert_with(|| {
@@ -116,7 +111,7 @@ impl Upload {
             let fits = gpu.has_bc && size.iter().all(|side| side.is_multiple_of(4));
             let pixels =
                 if fits { Texture::clone(&self.source) } else { self.source.uncompressed() };
-            (colors(gpu, device_format(pixels.format()), size, level_count(size)), pixels)
+            (color_texture(gpu, device_format(pixels.format()), size, level_count(size)), pixels)
         });
         let [block, stored_block] =
             [format, pixels.format()].map(|format| if format.is_compressed() { 4 } else { 1 });
@@ -144,7 +139,7 @@ impl Upload {
         if base == 0 {
             self.levels_left = 0;
         }
-        is_shown.then(|| Views::new(texture, base, false))
+        is_shown.then(|| TextureViews::new(texture, base, false))
     }
 }
 
@@ -161,12 +156,12 @@ fn device_format(format: TextureFormat) -> wgpu::TextureFormat {
 
 #[derive(Default)]
 struct Entry {
-    shown: Option<Views>,
+    shown: Option<TextureViews>,
     /// A camera's output, which overrides `shown`.
-    filmed: Option<Views>,
+    render_target: Option<TextureViews>,
     upload: Option<Upload>,
     /// Whether the source texture is HDR.
-    holds_light: bool,
+    is_hdr: bool,
     bytes: u64,
 }
 
@@ -178,9 +173,9 @@ pub(super) struct Textures {
 }
 
 impl Textures {
-    pub fn get(&self, id: TextureId) -> Option<&Views> {
+    pub fn get(&self, id: TextureId) -> Option<&TextureViews> {
         let entry = self.entries.get(&id)?;
-        entry.filmed.as_ref().or(entry.shown.as_ref())
+        entry.render_target.as_ref().or(entry.shown.as_ref())
     }
 
     pub fn len(&self) -> usize {
@@ -192,13 +187,13 @@ impl Textures {
     }
 
     /// Starts a texture's upload, leaving out the mip levels with a side above `limit`.
-    pub fn announce(&mut self, id: TextureId, source: &Arc<Texture>, limit: u32) {
+    pub fn begin_upload(&mut self, id: TextureId, source: &Arc<Texture>, limit: u32) {
         let sizes = (0..level_count(source.size())).map(|level| level_size(source.size(), level));
         let kept = sizes.filter(|size| size[0].max(size[1]) <= limit);
         let entry = self.entries.entry(id).or_default();
-        self.changed.extend(entry.filmed.take().map(|_| id));
+        self.changed.extend(entry.render_target.take().map(|_| id));
         entry.bytes = kept.clone().map(|size| source.format().byte_len(size) as u64).sum();
-        entry.holds_light = source.format() == TextureFormat::Rgba16Float;
+        entry.is_hdr = source.format() == TextureFormat::Rgba16Float;
         entry.upload = Some(Upload {
             source: source.clone(),
             made: None,
@@ -237,22 +232,28 @@ impl Textures {
         }
         let entry = self.entries.entry(id).or_default();
         entry.bytes = 4 * u64::from(size.element_product());
-        let make = || colors(gpu, wgpu::TextureFormat::Rgba8Unorm, size.into(), 1);
-        let views = entry.shown.get_or_insert_with(|| Views::new(&make(), 0, true));
+        let make = || color_texture(gpu, wgpu::TextureFormat::Rgba8Unorm, size.into(), 1);
+        let views = entry.shown.get_or_insert_with(|| TextureViews::new(&make(), 0, true));
         let bytes = patch.rgba.as_flattened();
         write(gpu, views.raw.texture(), 0, patch.origin.into(), patch.size.into(), bytes);
     }
 
-    pub fn holds_light(&self, id: TextureId) -> bool {
-        self.entries.get(&id).is_some_and(|entry| entry.holds_light)
+    pub fn is_hdr(&self, id: TextureId) -> bool {
+        self.entries.get(&id).is_some_and(|entry| entry.is_hdr)
     }
 
     /// Gives a texture a render target of this size and format, for a camera's output.
-    pub fn film(&mut self, gpu: &Gpu, id: TextureId, size: [u32; 2], format: wgpu::TextureFormat) {
-        let filmed = &mut self.entries.entry(id).or_default().filmed;
+    pub fn ensure_render_target(
+        &mut self,
+        gpu: &Gpu,
+        id: TextureId,
+        size: [u32; 2],
+        format: wgpu::TextureFormat,
+    ) {
+        let render_target = &mut self.entries.entry(id).or_default().render_target;
         let shape = |it: &wgpu::Texture| ([it.width(), it.height()], it.format());
-        if filmed.as_ref().map(|views| shape(views.raw.texture())) != Some((size, format)) {
-            *filmed = Some(Views::new(&colors(gpu, format, size, 1), 0, true));
+        if render_target.as_ref().map(|views| shape(views.raw.texture())) != Some((size, format)) {
+            *render_target = Some(TextureViews::new(&color_texture(gpu, format, size, 1), 0, true));
             self.changed.insert(id);
         }
     }

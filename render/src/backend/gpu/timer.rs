@@ -28,7 +28,7 @@ pub(super) struct Timer {
 
 impl Timer {
     pub fn new(gpu: &Gpu, passes: usize) -> Self {
-        let has_clock = gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
+        let has_timestamps = gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
         let queries = || {
             let descriptor = wgpu::QuerySetDescriptor {
                 label: None,
@@ -39,7 +39,7 @@ impl Timer {
             (gpu.device.create_query_set(&descriptor), gpu.buffer("timestamps", BYTES, usage))
         };
         Self {
-            queries: has_clock.then(queries),
+            queries: has_timestamps.then(queries),
             readbacks: [(); 2].map(|()| Readback {
                 buffer: gpu.buffer("timestamps", BYTES, wgpu::BufferUsages::MAP_READ),
                 owners: Vec::new(),

@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::views::ViewData;
+use super::views::GpuView;
 use crate::Settings;
 use crate::program::{Program, UNIFORM_BYTES};
 
 /// A program's uniforms. The material's values come first, then the settings', then the engine's.
 pub(super) fn fill(
     program: &Program,
-    own: &BTreeMap<String, Vec<f32>>,
+    values: &BTreeMap<String, Vec<f32>>,
     settings: &Settings,
-    data: &ViewData,
+    data: &GpuView,
 ) -> [u8; UNIFORM_BYTES] {
     let view = &data.view;
     let forward = view.rotation * Vec3::Z;
@@ -28,6 +28,6 @@ pub(super) fn fill(
         ("to_sun", data.lights.to_sun.as_ref()),
         ("sun_color", data.lights.sun_color.as_ref()),
     ];
-    let given = own.iter().chain(&settings.uniforms.0);
+    let given = values.iter().chain(&settings.uniforms.0);
     program.fill(given.map(|(name, values)| (&name[..], &values[..])).chain(engine))
 }

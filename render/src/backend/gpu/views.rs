@@ -7,9 +7,9 @@ use super::buffer::GrowingBuffer;
 use super::device::Gpu;
 use super::lights::Lights;
 use crate::color::linear_from_srgb;
-use crate::packet::{Draw, Shadow, Sight, Tile};
-use crate::scratch::Reused;
-use crate::settings::MOST_MAPS;
+use crate::packet::{Draw, Shadow, Tile, ViewDraws};
+use crate::scratch::RecycledVec;
+use crate::settings::MAX_MAPS;
 use crate::{Packet, Settings, View};
 
 /// `Frame` in common.wgsl.
@@ -43,10 +43,10 @@ struct ShadowRow {
     padding: f32,
 }
 
-const SHADOW_ROWS: usize = (MOST_MAPS[0] + MOST_MAPS[1]) as usize;
+const SHADOW_ROWS: usize = (MAX_MAPS[0] + MAX_MAPS[1]) as usize;
 
 /// The GPU side of a [`ViewDraws`].
-pub(super) struct SightData {
+pub(super) struct GpuViewDraws {
     pub frame: wgpu::Buffer,
     /// The objects' slots in draw order, as an instance vertex buffer.
     pub order: GrowingBuffer,
@@ -54,7 +54,7 @@ pub(super) struct SightData {
     pub blended: Vec<Draw>,
 }
 
-impl SightData {
+impl GpuViewDraws {
     fn new(gpu: &Gpu) -> Self {
         Self {
             frame: gpu.buffer("frame", size_of::<FrameRow>() as u64, wgpu::BufferUsages::UNIFORM),
@@ -65,11 +65,11 @@ impl SightData {
     }
 
     /// `shared` supplies the fields that do not depend on the view.
-    fn update(&mut self, gpu: &Gpu, sight: &Sight, shared: FrameRow) {
-        let view = &sight.view;
-        self.order.write(gpu, 0, &sight.order);
-        self.draws.clone_from(&sight.draws);
-        self.blended.clone_from(&sight.blended);
+    fn update(&mut self, gpu: &Gpu, culled: &ViewDraws, shared: FrameRow) {
+        let view = &culled.view;
+        self.order.write(gpu, 0, &culled.order);
+        self.draws.clone_from(&culled.draws);
+        self.blended.clone_from(&culled.blended);
         let size = gpu.drawable(view.size);
         let row = FrameRow {
             clip_from_offset: view.clip_from_offset(),
@@ -90,7 +90,7 @@ impl SightData {
     }
 }
 
-pub(super) struct ViewData {
+pub(super) struct GpuView {
     pub view: View,
     /// The clear colour.
     pub background: wgpu::Color,
@@ -98,13 +98,13 @@ pub(super) struct ViewData {
     pub time: f32,
     pub dt: f32,
     pub lights: Lights,
-    pub sight: SightData,
-    pub shadows: Reused<(Tile, SightData)>,
+    pub culled: GpuViewDraws,
+    pub shadows: RecycledVec<(Tile, GpuViewDraws)>,
     /// `shadow_maps` in shadows.wgsl.
     pub shadow_rows: wgpu::Buffer,
 }
 
-impl ViewData {
+impl GpuView {
     pub fn new(gpu: &Gpu) -> Self {
         let shadow_bytes = size_of::<[ShadowRow; SHADOW_ROWS]>() as u64;
         Self {
@@ -113,16 +113,16 @@ impl ViewData {
             time: 0.0,
             dt: 0.0,
             lights: Lights::new(gpu),
-            sight: SightData::new(gpu),
-            shadows: Reused::default(),
+            culled: GpuViewDraws::new(gpu),
+            shadows: RecycledVec::default(),
             shadow_rows: gpu.buffer("shadow maps", shadow_bytes, wgpu::BufferUsages::UNIFORM),
         }
     }
 
-    pub fn update(&mut self, gpu: &Gpu, sight: &Sight, packet: &Packet, settings: &Settings) {
-        let view = &sight.view;
+    pub fn update(&mut self, gpu: &Gpu, culled: &ViewDraws, packet: &Packet, settings: &Settings) {
+        let view = &culled.view;
         (self.view, self.time, self.dt) = (*view, packet.time, packet.dt);
-        self.lights.update(gpu, sight, &packet.lights, settings);
+        self.lights.update(gpu, culled, &packet.lights, settings);
 
         // Rounded to a pixel value here, because devices round halves differently.
         let mut background =
@@ -139,24 +139,24 @@ impl ViewData {
             sun_color: self.lights.sun_color,
             ..FrameRow::zeroed()
         };
-        self.sight.update(gpu, sight, shared);
+        self.culled.update(gpu, culled, shared);
 
         self.shadows.clear();
-        if !sight.shadows.is_empty() {
+        if !culled.shadows.is_empty() {
             let mut rows = [ShadowRow::zeroed(); SHADOW_ROWS];
-            for (shadow, row) in sight.shadows.iter().zip(&mut rows) {
+            for (shadow, row) in culled.shadows.iter().zip(&mut rows) {
                 *row = ShadowRow::new(shadow, view.position, settings.shadows.bias);
-                let (tile, data) = self.shadows.push_with(|| (shadow.tile, SightData::new(gpu)));
+                let (tile, data) = self.shadows.push_with(|| (shadow.tile, GpuViewDraws::new(gpu)));
                 *tile = shadow.tile;
-                data.update(gpu, &shadow.sight, shared);
+                data.update(gpu, &shadow.culled, shared);
             }
             gpu.queue.write_buffer(&self.shadow_rows, 0, bytemuck::cast_slice(&rows));
         }
     }
 
     pub fn bytes(&self) -> u64 {
-        self.sight.bytes()
-            + self.shadows.iter().map(|(_, sight)| sight.bytes()).sum::<u64>()
+        self.culled.bytes()
+            + self.shadows.iter().map(|(_, culled)| culled.bytes()).sum::<u64>()
             + self.lights.rows.size()
             + self.lights.clusters.size()
     }
@@ -164,7 +164,7 @@ impl ViewData {
 
 impl ShadowRow {
     fn new(shadow: &Shadow, eye: Vec3, bias: f32) -> Self {
-        let (view, Tile { layer, origin, side }) = (&shadow.sight.view, shadow.tile);
+        let (view, Tile { layer, origin, side }) = (&shadow.culled.view, shadow.tile);
         Self {
             clip_from_offset: view.clip_from_offset() * Mat4::from_translation(eye - view.position),
             origin,

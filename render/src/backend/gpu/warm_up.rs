@@ -5,28 +5,28 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec2, Vec3};
 use scurry_assets::{Material, Mesh};
 
-use super::chain::Chain;
+use super::chain::PassChain;
 use super::device::Gpu;
 use super::scene::Scene;
 use super::shared::Shared;
 use super::target::Target;
-use crate::material::{MaterialDesc, Style};
-use crate::overlay::{Brush, LineEnd};
-use crate::packet::{Command, Draw, Instance, Load, Shadow, Sight};
+use crate::material::MaterialClass::{self, Blended, Masked, Textured, TwoSided, Untextured};
+use crate::material::MaterialDesc;
+use crate::overlay::{LineVertex, OverlayStyle};
+use crate::packet::{Command, Draw, Instance, Shadow, UploadId, ViewDraws};
 use crate::{DebugView, MaterialId, MeshId, OverlayVertex, Packet, Settings};
 
 const MESH: MeshId = MeshId(0);
-const STYLES: [Style; 5] =
-    [Style::Plain, Style::Mapped, Style::TwoSided, Style::Masked, Style::Blended];
+const CLASSES: [MaterialClass; 5] = [Untextured, Textured, TwoSided, Masked, Blended];
 
 pub(super) fn run(
     gpu: &Gpu,
     shared: &Shared,
-    chain: &mut Chain,
+    chain: &mut PassChain,
     settings: &Settings,
     format: wgpu::TextureFormat,
 ) {
-    let packet = some_of_everything(settings);
+    let packet = warm_up_packet(settings);
     let mut scene = Scene::new(gpu, shared, format);
     scene.apply(gpu, shared, &packet);
     chain.draw(gpu, shared, &scene, Target::new(format).sized(gpu, scene.main.view.size), None);
@@ -34,50 +34,51 @@ pub(super) fn run(
     gpu.wait(None);
 }
 
-fn some_of_everything(settings: &Settings) -> Packet {
+fn warm_up_packet(settings: &Settings) -> Packet {
     let settings = Settings { debug_view: DebugView::Albedo, ..settings.clone() };
     let mut packet = Packet {
         commands: vec![
             Command::Configure(Arc::new(settings)),
             Command::SetMesh(MESH, Arc::new(Mesh::cube())),
-            Command::Fill(Load::Mesh(MESH), 0..usize::MAX),
+            Command::Upload(UploadId::Mesh(MESH), 0..usize::MAX),
         ],
         main: cubes(),
         ..Packet::default()
     };
     let plain = MaterialDesc::new(&Material::default(), [None; 4]);
-    packet.commands.extend(STYLES.map(|style| {
-        let desc = MaterialDesc { style, ..plain.clone() };
-        Command::SetMaterial(MaterialId(style as u32), Box::new(desc))
+    packet.commands.extend(CLASSES.map(|class| {
+        let desc = MaterialDesc { class, ..plain.clone() };
+        Command::SetMaterial(MaterialId(class as u32), Box::new(desc))
     }));
     let corner = |position| OverlayVertex { position, ..Default::default() };
     packet.overlays.vertices = [Vec2::ZERO, Vec2::X, Vec2::Y].map(corner).into();
     packet.overlays.indices = vec![0, 1, 2];
-    let brush = Brush { image: None, sampling: plain.sampling, clip: [Vec2::ZERO, Vec2::ONE] };
-    packet.overlays.draws.push((brush, 0..3));
+    let style =
+        OverlayStyle { image: None, sampling: plain.sampling, clip: [Vec2::ZERO, Vec2::ONE] };
+    packet.overlays.draws.push((style, 0..3));
     packet.lines =
-        [Vec3::Z, Vec3::ONE].map(|position| LineEnd { position, color: Vec3::ONE }).into();
+        [Vec3::Z, Vec3::ONE].map(|position| LineVertex { position, color: Vec3::ONE }).into();
     let shadow = packet.main.shadows.push_with(Shadow::default);
-    (shadow.sight, shadow.tile.side) = (cubes(), 1.0 / 16.0);
+    (shadow.culled, shadow.tile.side) = (cubes(), 1.0 / 16.0);
     packet
 }
 
 /// A cube of each material class, both plain and mirrored.
-fn cubes() -> Sight {
-    let mut sight = Sight::default();
-    sight.view.size = [8, 8];
-    sight.order.rewrite(1)[0] = 0;
+fn cubes() -> ViewDraws {
+    let mut culled = ViewDraws::default();
+    culled.view.size = [8, 8];
+    culled.order.rewrite(1)[0] = 0;
     let world_from_local = Affine3A::from_translation(Vec3::Z).to_cols_array();
-    sight.instances.rewrite(1)[0] = Instance { slot: 0, world_from_local };
-    for style in STYLES {
-        let draws = if style == Style::Blended { &mut sight.blended } else { &mut sight.draws };
+    culled.instances.rewrite(1)[0] = Instance { slot: 0, world_from_local };
+    for class in CLASSES {
+        let draws = if class == Blended { &mut culled.blended } else { &mut culled.draws };
         draws.extend([false, true].map(|mirrored| Draw {
             mirrored,
-            material: MaterialId(style as u32),
+            material: MaterialId(class as u32),
             mesh: MESH,
             part: None,
             objects: 0..1,
         }));
     }
-    sight
+    culled
 }

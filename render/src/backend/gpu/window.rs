@@ -49,8 +49,7 @@ impl Window {
         self.config.format.remove_srgb_suffix()
     }
 
-    /// Calls `draw` with the next swap chain image, and presents it. `None` if no image is
-    /// available.
+    /// Calls `draw` with the next swap chain image, if there is one, and presents it.
     pub fn show<T>(
         &mut self,
         gpu: &Gpu,

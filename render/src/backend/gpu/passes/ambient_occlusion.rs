@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use wgpu::TextureFormat;
 
 use super::{Frame, GpuPass, Setup};
-use crate::backend::gpu::step::{Fullscreen, Input};
+use crate::backend::gpu::pipeline::{Fullscreen, Input};
 use crate::backend::gpu::target::Target;
 use crate::{OcclusionMethod, Quality};
 
@@ -12,13 +12,13 @@ use crate::{OcclusionMethod, Quality};
 const ESTIMATES: TextureFormat = TextureFormat::Rg32Float;
 const OCCLUSION: TextureFormat = TextureFormat::R8Unorm;
 
-/// `Search` in ambient_occlusion.wgsl.
+/// `Params` in ambient_occlusion.wgsl.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Search {
+struct Params {
     radius: f32,
     intensity: f32,
-    least_sine: f32,
+    bias_sine: f32,
     samples: u32,
     stride: u32,
 }
@@ -35,9 +35,9 @@ impl AmbientOcclusion {
     pub fn new(setup: &Setup) -> Self {
         let shader = setup.shader(&[include_str!("ambient_occlusion.wgsl")]);
         Self {
-            ssao: shader.fullscreen("ssao", ESTIMATES, None),
-            hbao: shader.fullscreen("hbao", ESTIMATES, None),
-            resolve: shader.fullscreen("resolve", OCCLUSION, None),
+            ssao: shader.fullscreen("ssao", ESTIMATES),
+            hbao: shader.fullscreen("hbao", ESTIMATES),
+            resolve: shader.fullscreen("resolve", OCCLUSION),
             estimates: Target::new(ESTIMATES),
             occlusion: Target::new(OCCLUSION),
         }
@@ -47,17 +47,17 @@ impl AmbientOcclusion {
 impl GpuPass for AmbientOcclusion {
     fn draw(&mut self, frame: &mut Frame) {
         let (settings, quality) = (&frame.settings.ambient_occlusion, frame.settings.quality);
-        let search = Search {
+        let params = Params {
             radius: settings.radius,
             intensity: settings.intensity,
-            least_sine: settings.bias.sin(),
+            bias_sine: settings.bias.sin(),
             samples: settings.samples.unwrap_or(quality.pick([8, 16, 32])),
             stride: if settings.half_size.unwrap_or(quality < Quality::High) { 2 } else { 1 },
         };
-        let size = frame.size.map(|side| side.div_ceil(search.stride));
+        let size = frame.size.map(|side| side.div_ceil(params.stride));
         let estimates = self.estimates.sized(frame.gpu, size);
         let occlusion = self.occlusion.sized(frame.gpu, frame.size);
-        let inputs = [("search", Input::data(&search)), ("estimates", Input::Texture(estimates))];
+        let inputs = [("params", Input::data(&params)), ("estimates", Input::Texture(estimates))];
         let (chosen, other) = match settings.method {
             OcclusionMethod::Ssao => (&self.ssao, &self.hbao),
             OcclusionMethod::Hbao => (&self.hbao, &self.ssao),
@@ -68,6 +68,6 @@ impl GpuPass for AmbientOcclusion {
         }
         frame.fullscreen(chosen, estimates, &inputs);
         frame.fullscreen(&self.resolve, occlusion, &inputs);
-        frame.channels.occlusion = occlusion.clone();
+        frame.resources.occlusion = occlusion.clone();
     }
 }

@@ -13,8 +13,8 @@ use glam::Vec3;
 use wgpu::{BufferUsages, TextureView};
 
 use super::{Frame, GpuPass, Setup};
+use crate::backend::gpu::pipeline::{Compute, Input};
 use crate::backend::gpu::shared::SKY_BYTES;
-use crate::backend::gpu::step::{Compute, Input};
 use crate::backend::gpu::target::{HDR, Target};
 use crate::color::linear_from_srgb;
 
@@ -38,7 +38,7 @@ struct Air {
 /// `SkyParams` in atmosphere.wgsl.
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C)]
-struct Outlook {
+struct SkyParams {
     height: f32,
     sun_sine: f32,
     sun_radius: f32,
@@ -50,7 +50,7 @@ struct Outlook {
 
 /// A lookup table, and the pipeline that fills it.
 struct Table {
-    step: Compute,
+    pipeline: Compute,
     view: TextureView,
 }
 
@@ -59,12 +59,12 @@ pub(super) struct Atmosphere {
     multiple: Table,
     blurred: Table,
     aerial: Table,
-    look_around: Compute,
+    render_sky: Compute,
     sky_view: Target,
     summarise: Compute,
     sky: wgpu::Buffer,
     /// The inputs from which the tables were last computed.
-    made: Option<(Air, Outlook)>,
+    computed_for: Option<(Air, SkyParams)>,
 }
 
 impl Atmosphere {
@@ -73,57 +73,57 @@ impl Atmosphere {
             setup.shader(&[include_str!("atmosphere.wgsl"), include_str!("../wgsl/sky.wgsl")]);
         let stored = wgpu::TextureUsages::STORAGE_BINDING;
         let table = |entry, size| Table {
-            step: shader.compute(entry),
-            view: setup.gpu.texture(HDR, size, 1, stored).create_view(&Default::default()),
+            pipeline: shader.compute(entry),
+            view: setup.gpu.texture(HDR, size, stored).create_view(&Default::default()),
         };
         Self {
-            transmittance: table("transmit", [128, 48, 1]),
-            multiple: table("scatter_again", [32, 16, 1]),
+            transmittance: table("render_transmittance", [128, 48, 1]),
+            multiple: table("multiple_scattering", [32, 16, 1]),
             blurred: table("blur_sky", [16, 32, 4]),
-            aerial: table("look_through", [32, 32, 32]),
-            look_around: shader.compute("look_around"),
+            aerial: table("render_aerial", [32, 32, 32]),
+            render_sky: shader.compute("render_sky"),
             sky_view: Target::new(HDR).also(stored),
             summarise: shader.compute("summarise"),
             sky: setup.gpu.buffer("sky", SKY_BYTES, BufferUsages::UNIFORM | BufferUsages::STORAGE),
-            made: None,
+            computed_for: None,
         }
     }
 }
 
 impl GpuPass for Atmosphere {
     fn draw(&mut self, frame: &mut Frame) {
-        let (air, outlook) = wanted(frame);
+        let (air, params) = table_inputs(frame);
         let size = frame.settings.quality.pick([[64, 64], [128, 96], [192, 128]]);
         let sky_view = self.sky_view.sized(frame.gpu, size);
         let inputs = [
             ("air", Input::data(&air)),
-            ("outlook", Input::data(&outlook)),
+            ("params", Input::data(&params)),
             ("transmittance", Input::Texture(&self.transmittance.view)),
             ("multiple", Input::Texture(&self.multiple.view)),
             ("sharp", Input::Texture(sky_view)),
             ("summary", Input::Buffer(&self.sky)),
         ];
-        let made = self.made.replace((air, outlook));
-        if made.is_none_or(|(former, _)| former != air) {
-            for Table { step, view } in [&self.transmittance, &self.multiple] {
-                frame.fill(step, view, &inputs);
+        let computed_for = self.computed_for.replace((air, params));
+        if computed_for.is_none_or(|(former, _)| former != air) {
+            for Table { pipeline, view } in [&self.transmittance, &self.multiple] {
+                frame.fill(pipeline, view, &inputs);
             }
         }
-        if made != self.made {
-            frame.fill(&self.look_around, sky_view, &inputs);
-            frame.fill(&self.blurred.step, &self.blurred.view, &inputs);
-            frame.fill(&self.aerial.step, &self.aerial.view, &inputs);
+        if computed_for != self.computed_for {
+            frame.fill(&self.render_sky, sky_view, &inputs);
+            frame.fill(&self.blurred.pipeline, &self.blurred.view, &inputs);
+            frame.fill(&self.aerial.pipeline, &self.aerial.view, &inputs);
             frame.compute(&self.summarise, [1; 3], &inputs);
         }
-        frame.channels.sky = self.sky.clone();
-        frame.channels.sky_view = sky_view.clone();
-        frame.channels.sky_blurred = self.blurred.view.clone();
-        frame.channels.sky_aerial = self.aerial.view.clone();
+        frame.resources.sky = self.sky.clone();
+        frame.resources.sky_view = sky_view.clone();
+        frame.resources.sky_blurred = self.blurred.view.clone();
+        frame.resources.sky_aerial = self.aerial.view.clone();
     }
 }
 
 /// The inputs of this frame's tables, in kilometres.
-fn wanted(frame: &Frame) -> (Air, Outlook) {
+fn table_inputs(frame: &Frame) -> (Air, SkyParams) {
     let settings = &frame.settings.atmosphere;
     let air = Air {
         rayleigh: settings.rayleigh / 1e3,
@@ -135,7 +135,7 @@ fn wanted(frame: &Frame) -> (Air, Outlook) {
     };
     let height = settings.altitude + frame.view.view.position.y;
     let height = height.max(*HEIGHTS.start()).min(*HEIGHTS.end());
-    let outlook = Outlook {
+    let params = SkyParams {
         height: ((height.log2() * HEIGHT_STEPS).round() / HEIGHT_STEPS).exp2() / 1e3,
         sun_sine: frame.view.lights.to_sun.y,
         sun_radius: settings.sun_radius,
@@ -144,5 +144,5 @@ fn wanted(frame: &Frame) -> (Air, Outlook) {
         ambient: settings.ambient,
         steps: frame.settings.quality.pick([16, 24, 32]),
     };
-    (air, outlook)
+    (air, params)
 }

@@ -4,15 +4,15 @@
 //! an eye. There is no threshold, and every filter's weights sum to 1, so energy is conserved.
 
 use super::{Frame, GpuPass, Setup};
-use crate::backend::gpu::step::{Compute, Fullscreen, Input};
+use crate::backend::gpu::pipeline::{Compute, Fullscreen, Input};
 use crate::backend::gpu::target::{HDR, Pyramid};
 
 /// Enough levels for a glow as wide as the largest picture.
 const LEVELS: usize = 12;
 
 pub(super) struct Bloom {
-    shrink: Compute,
-    grow: Compute,
+    downsample: Compute,
+    upsample: Compute,
     combine: Fullscreen,
     /// The downsampled pictures, and the accumulated glow at each size.
     pyramids: [Pyramid; 2],
@@ -22,9 +22,9 @@ impl Bloom {
     pub fn new(setup: &Setup) -> Self {
         let shader = setup.shader(&[include_str!("bloom.wgsl")]);
         Self {
-            shrink: shader.compute("shrink"),
-            grow: shader.compute("grow"),
-            combine: shader.fullscreen("combine", setup.format, None),
+            downsample: shader.compute("downsample"),
+            upsample: shader.compute("upsample"),
+            combine: shader.fullscreen("combine", setup.format),
             pyramids: [(); 2]
                 .map(|()| Pyramid::new(HDR, wgpu::TextureUsages::STORAGE_BINDING, LEVELS)),
         }
@@ -39,10 +39,10 @@ impl GpuPass for Bloom {
         let depth = (radius * frame.size[1] as f32).log2().clamp(1.0, pictures.len() as f32);
         let pictures = &pictures[..depth.ceil() as usize];
 
-        let whole = frame.channels.picture.clone();
+        let whole = frame.resources.picture.clone();
         let mut source = &whole;
         for picture in pictures {
-            frame.fill(&self.shrink, picture, &[("source", Input::Texture(source))]);
+            frame.fill(&self.downsample, picture, &[("source", Input::Texture(source))]);
             source = picture;
         }
         for (level, (picture, glow)) in pictures.iter().zip(glows).enumerate().rev().skip(1) {
@@ -52,7 +52,7 @@ impl GpuPass for Bloom {
                 ("source", Input::Texture(source)),
                 ("share", Input::data(&share)),
             ];
-            frame.fill(&self.grow, glow, &inputs);
+            frame.fill(&self.upsample, glow, &inputs);
             source = glow;
         }
         let inputs = [("source", Input::Texture(source)), ("share", Input::data(&strength))];

@@ -8,19 +8,19 @@
 
 // The weights are 1 3 3 1, across and down.
 @compute @workgroup_size(8, 8)
-fn shrink(@builtin(global_invocation_id) id: vec3u) {
+fn downsample(@builtin(global_invocation_id) id: vec3u) {
     if all(id.xy < textureDimensions(result)) {
         textureStore(result, id.xy, vec4f(around(source, vec2f(id.xy) * 2.0 + 1.0, 0.75), 1.0));
     }
 }
 
 fn with_glow(at: vec2u) -> vec4f {
-    let glow: vec3f = around(source, (vec2f(at) + 0.5) / 2.0, 0.5);
+    let glow = around(source, (vec2f(at) + 0.5) / 2.0, 0.5);
     return vec4f(mix(textureLoad(picture, at, 0).rgb, glow, share), 1.0);
 }
 
 @compute @workgroup_size(8, 8)
-fn grow(@builtin(global_invocation_id) id: vec3u) {
+fn upsample(@builtin(global_invocation_id) id: vec3u) {
     if all(id.xy < textureDimensions(result)) {
         textureStore(result, id.xy, with_glow(id.xy));
     }

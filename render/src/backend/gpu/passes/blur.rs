@@ -5,12 +5,12 @@ use glam::Vec2;
 use wgpu::TextureView;
 
 use super::{Frame, GpuPass, Setup};
-use crate::backend::gpu::step::{Fullscreen, Input};
+use crate::backend::gpu::pipeline::{Fullscreen, Input};
 use crate::backend::gpu::target::{HDR, Target};
 
 /// The kernel's radius in standard deviations, which covers 99.7% of its weight.
 const REACH: f32 = 3.0;
-const TAPS: usize = (REACH * crate::Blur::WIDEST) as usize / 2;
+const TAPS: usize = (REACH * crate::Blur::MAX_SIGMA) as usize / 2;
 
 /// `Kernel` in blur.wgsl.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -24,7 +24,7 @@ struct Kernel {
 
 impl Kernel {
     fn new(sigma: f32) -> Self {
-        let sigma = sigma.clamp(0.1, crate::Blur::WIDEST);
+        let sigma = sigma.clamp(0.1, crate::Blur::MAX_SIGMA);
         let weight = |texel: f32| (-0.5 * (texel / sigma).powi(2)).exp();
         let count = (REACH * sigma / 2.0).ceil() as usize;
         let mut kernel = Self { count: count as u32, total: 1.0, ..Self::zeroed() };
@@ -49,8 +49,8 @@ impl Blur {
     pub fn new(setup: &Setup) -> Self {
         let shader = setup.shader(&[include_str!("blur.wgsl")]);
         Self {
-            across: shader.fullscreen("blur", HDR, None),
-            down: shader.fullscreen("blur", setup.format, None),
+            across: shader.fullscreen("blur", HDR),
+            down: shader.fullscreen("blur", setup.format),
             between: Target::new(HDR),
         }
     }
@@ -60,20 +60,20 @@ impl Blur {
         let size = [from.texture().width(), from.texture().height()];
         let between = self.between.sized(frame.gpu, size);
         let mut kernel = Kernel::new(sigma);
-        for (axis, step, from, to) in
+        for (axis, pipeline, from, to) in
             [(0, &self.across, from, between), (1, &self.down, between, to)]
         {
             kernel.stride = Vec2::AXES[axis] / size[axis] as f32;
             let inputs = [("picture", Input::Texture(from)), ("kernel", Input::data(&kernel))];
-            frame.fullscreen(step, to, &inputs);
+            frame.fullscreen(pipeline, to, &inputs);
         }
     }
 }
 
 impl GpuPass for Blur {
     fn draw(&mut self, frame: &mut Frame) {
-        let (from, to) = (frame.channels.picture.clone(), frame.next_picture());
+        let (from, to) = (frame.resources.picture.clone(), frame.next_picture());
         self.apply(frame, &from, &to, frame.settings.blur.sigma);
-        frame.channels.picture = to;
+        frame.resources.picture = to;
     }
 }

@@ -12,10 +12,10 @@ struct Kernel {
 
 @fragment
 fn blur(pixel: Pixel) -> @location(0) vec4f {
-    var sum: vec3f = textureLoad(picture, vec2u(pixel.position.xy), 0).rgb;
-    for (var index: u32 = 0u; index < kernel.count; index++) {
-        let tap: vec4f = kernel.taps[index];
-        let aside: vec2f = kernel.stride * tap.x;
+    var sum = textureLoad(picture, vec2u(pixel.position.xy), 0).rgb;
+    for (var index = 0u; index < kernel.count; index++) {
+        let tap = kernel.taps[index];
+        let aside = kernel.stride * tap.x;
         sum += tap.y * (textureSampleLevel(picture, linear_sampler, pixel.uv - aside, 0.0)
             + textureSampleLevel(picture, linear_sampler, pixel.uv + aside, 0.0)).rgb;
     }

@@ -1,17 +1,13 @@
 //! Shows a G-buffer channel in place of the picture. Appended to every list that has a G-buffer.
 
 use super::{Frame, GpuPass, Setup};
-use crate::backend::gpu::step::{Fullscreen, Input};
+use crate::backend::gpu::pipeline::{Fullscreen, Input};
 
 pub(super) struct DebugView(Fullscreen);
 
 impl DebugView {
     pub fn new(setup: &Setup) -> Self {
-        Self(setup.shader(&[include_str!("debug_view.wgsl")]).fullscreen(
-            "show",
-            setup.format,
-            None,
-        ))
+        Self(setup.shader(&[include_str!("debug_view.wgsl")]).fullscreen("show", setup.format))
     }
 }
 

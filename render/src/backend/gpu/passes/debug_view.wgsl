@@ -2,10 +2,10 @@
 
 @fragment
 fn show(pixel: Pixel) -> @location(0) vec4f {
-    let at: vec2u = vec2u(pixel.position.xy);
-    let albedo: vec4f = textureLoad(albedo_map, at, 0);
-    let normal: vec4f = textureLoad(normal_map, at, 0);
-    let specular: vec4f = textureLoad(specular_map, at, 0);
+    let at = vec2u(pixel.position.xy);
+    let albedo = textureLoad(albedo_map, at, 0);
+    let normal = textureLoad(normal_map, at, 0);
+    let specular = textureLoad(specular_map, at, 0);
     var shown: vec3f;
     switch channel {
         case 1u: { shown = srgb_from_linear(albedo.rgb); }
@@ -15,11 +15,11 @@ fn show(pixel: Pixel) -> @location(0) vec4f {
         case 5u: { shown = srgb_from_linear(specular.rgb); }
         case 6u: { shown = srgb_from_linear(textureLoad(emissive_map, at, 0).rgb); }
         case 7u: {
-            let found: f32 = textureSampleLevel(occlusion_map, linear_sampler, pixel.uv, 0.0).r;
+            let found = textureSampleLevel(occlusion_map, linear_sampler, pixel.uv, 0.0).r;
             shown = vec3f(albedo.a * select(1.0, found, HAS_OCCLUSION));
         }
         default: {
-            let ahead: f32 = view_depth(textureLoad(depth_map, at, 0));
+            let ahead = view_depth(textureLoad(depth_map, at, 0));
             shown = vec3f(log2(ahead / frame.near) / log2(frame.far / frame.near));
         }
     }

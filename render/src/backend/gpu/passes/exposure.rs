@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use bytemuck::{Pod, Zeroable};
 
 use super::{Frame, GpuPass, Setup};
-use crate::backend::gpu::step::{Compute, Input};
+use crate::backend::gpu::pipeline::{Compute, Input};
 use crate::resource::TextureId;
 
 /// The most samples across and down, so that the cost does not grow with the picture.
@@ -34,7 +34,7 @@ pub(super) struct Exposure {
     adapt: Compute,
     histogram: wgpu::Buffer,
     /// `Adaptation` in exposure.wgsl, for the main view and for each camera's target.
-    eyes: BTreeMap<Option<TextureId>, wgpu::Buffer>,
+    adaptations: BTreeMap<Option<TextureId>, wgpu::Buffer>,
 }
 
 impl Exposure {
@@ -44,7 +44,7 @@ impl Exposure {
             count: shader.compute("count"),
             adapt: shader.compute("adapt"),
             histogram: setup.gpu.buffer("histogram", 4 * BINS, wgpu::BufferUsages::STORAGE),
-            eyes: BTreeMap::new(),
+            adaptations: BTreeMap::new(),
         }
     }
 }
@@ -64,17 +64,17 @@ impl GpuPass for Exposure {
             fresh: frame.fresh.into(),
         };
         let is_drawn = |id| frame.scene.cameras.iter().any(|(target, _)| *target == id);
-        self.eyes.retain(|target, _| target.is_none_or(is_drawn));
-        let unopened = || frame.gpu.buffer("exposure", 12, wgpu::BufferUsages::STORAGE);
-        let eye = self.eyes.entry(frame.target).or_insert_with(unopened);
+        self.adaptations.retain(|target, _| target.is_none_or(is_drawn));
+        let new_buffer = || frame.gpu.buffer("exposure", 12, wgpu::BufferUsages::STORAGE);
+        let adaptation = self.adaptations.entry(frame.target).or_insert_with(new_buffer);
         let inputs = [
             ("metering", Input::data(&metering)),
             ("histogram", Input::Buffer(&self.histogram)),
-            ("eye", Input::Buffer(eye)),
+            ("adaptation", Input::Buffer(adaptation)),
         ];
         let [across, down] = metering.grid.map(|side| side.div_ceil(TILE));
         frame.compute(&self.count, [across, down, 1], &inputs);
         frame.compute(&self.adapt, [1; 3], &inputs);
-        frame.channels.exposure = eye.clone();
+        frame.resources.exposure = adaptation.clone();
     }
 }

@@ -3,7 +3,7 @@ const BINS: u32 = 128u;
 const DARKEST: f32 = -15.75;
 const BINS_A_STOP: f32 = 4.0;
 // A sample's weight, split between its two nearest bins so that the average is finer than a bin.
-const VOTES: f32 = 256.0;
+const SAMPLE_WEIGHT: f32 = 256.0;
 
 struct Metering {
     // The samples across and down.
@@ -18,29 +18,29 @@ struct Metering {
     fresh: u32,
 }
 
-struct Eye {
+struct Adaptation {
     // Must be first: later passes read it as `auto_exposure`.
     gain: f32,
     stops: f32,
     // Whether any light has been measured yet.
-    opened: u32,
+    has_measured: u32,
 }
 
 @group(2) @binding(0) var<uniform> metering: Metering;
 @group(2) @binding(1) var<storage, read_write> histogram: array<atomic<u32>, BINS>;
-@group(2) @binding(2) var<storage, read_write> eye: Eye;
+@group(2) @binding(2) var<storage, read_write> adaptation: Adaptation;
 
 var<workgroup> tile: array<atomic<u32>, BINS>;
 
 @compute @workgroup_size(16, 16)
 fn count(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) bin: u32) {
-    let uv: vec2f = (vec2f(id.xy) + 0.5) / vec2f(metering.grid);
-    let light: f32 = luminance(textureSampleLevel(picture, linear_sampler, uv, 0.0).rgb);
+    let uv = (vec2f(id.xy) + 0.5) / vec2f(metering.grid);
+    let light = luminance(textureSampleLevel(picture, linear_sampler, uv, 0.0).rgb);
     // Black is ignored, or an empty background would overexpose the foreground.
     if all(id.xy < metering.grid) && light > exp2(DARKEST) {
-        let place: f32 = clamp((log2(light) - DARKEST) * BINS_A_STOP, 0.0, f32(BINS) - 1.001);
-        let upper: u32 = u32(round(fract(place) * VOTES));
-        atomicAdd(&tile[u32(place)], u32(VOTES) - upper);
+        let place = clamp((log2(light) - DARKEST) * BINS_A_STOP, 0.0, f32(BINS) - 1.001);
+        let upper = u32(round(fract(place) * SAMPLE_WEIGHT));
+        atomicAdd(&tile[u32(place)], u32(SAMPLE_WEIGHT) - upper);
         atomicAdd(&tile[u32(place) + 1u], upper);
     }
     workgroupBarrier();
@@ -52,27 +52,27 @@ fn count(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_ind
 // Also empties the histogram for the next frame.
 @compute @workgroup_size(1)
 fn adapt() {
-    var total: f32 = 0.0;
-    for (var bin: u32 = 0u; bin < BINS; bin++) {
+    var total = 0.0;
+    for (var bin = 0u; bin < BINS; bin++) {
         total += f32(atomicLoad(&histogram[bin]));
     }
-    let kept: vec2f = metering.shares * total;
-    var below: f32 = 0.0;
-    var sum: f32 = 0.0;
-    for (var bin: u32 = 0u; bin < BINS; bin++) {
-        let above: f32 = below + f32(atomicExchange(&histogram[bin], 0u));
+    let kept = metering.shares * total;
+    var below = 0.0;
+    var sum = 0.0;
+    for (var bin = 0u; bin < BINS; bin++) {
+        let above = below + f32(atomicExchange(&histogram[bin], 0u));
         sum += f32(bin) * (clamp(above, kept.x, kept.y) - clamp(below, kept.x, kept.y));
         below = above;
     }
     if metering.fresh != 0u {
-        eye = Eye();
+        adaptation = Adaptation();
     }
     if total > 0.0 {
-        let average: f32 = DARKEST + sum / (kept.y - kept.x) / BINS_A_STOP;
-        let goal: f32 = clamp(log2(metering.key) - average, metering.stops.x, metering.stops.y);
-        let share: f32 = select(metering.steps.x, metering.steps.y, goal > eye.stops);
-        eye.stops = mix(eye.stops, goal, select(1.0, share, eye.opened != 0u));
-        eye.opened = 1u;
+        let average = DARKEST + sum / (kept.y - kept.x) / BINS_A_STOP;
+        let goal = clamp(log2(metering.key) - average, metering.stops.x, metering.stops.y);
+        let share = select(metering.steps.x, metering.steps.y, goal > adaptation.stops);
+        adaptation.stops = mix(adaptation.stops, goal, select(1.0, share, adaptation.has_measured != 0u));
+        adaptation.has_measured = 1u;
     }
-    eye.gain = exp2(eye.stops);
+    adaptation.gain = exp2(adaptation.stops);
 }

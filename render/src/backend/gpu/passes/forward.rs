@@ -2,17 +2,17 @@
 
 use super::{Frame, GpuPass, Setup};
 use crate::backend::gpu::frame::{attach, attach_depth};
+use crate::backend::gpu::mesh_pipelines::{DrawMode, MeshPipelines};
+use crate::backend::gpu::pipeline::Fullscreen;
 use crate::backend::gpu::setup::{SHADING, SURFACE};
-use crate::backend::gpu::step::Fullscreen;
-use crate::backend::gpu::surfaces::{Job, Surfaces, SurfacesDesc};
 use crate::backend::gpu::target::{DEPTH, Target};
 
 const BACKDROP: &str = "@fragment fn fill(pixel: Pixel) -> @location(0) vec4f { return vec4f(backdrop(pixel.uv), 1.0); }";
 
 pub(super) struct Forward {
-    solid: Surfaces,
+    opaque: MeshPipelines,
     /// `None` if the `transparent` pass draws the transparent objects.
-    blended: Option<Surfaces>,
+    blended: Option<MeshPipelines>,
     /// Draws the sky, if there is one.
     backdrop: Option<Fullscreen>,
     depth: Target,
@@ -23,13 +23,12 @@ pub(super) struct Forward {
 impl Forward {
     pub fn new(setup: &Setup) -> Self {
         let samples = setup.list.samples;
-        let surfaces =
-            |job| Surfaces::new(setup, SurfacesDesc { job, formats: vec![setup.format], samples });
+        let meshes = |mode| MeshPipelines::new(setup, mode, &[setup.format], samples);
         Self {
-            solid: surfaces(Job::Light),
-            blended: (!setup.list.has_transparent).then(|| surfaces(Job::Blend)),
+            opaque: meshes(DrawMode::Forward),
+            blended: (!setup.list.has_transparent).then(|| meshes(DrawMode::Blend)),
             backdrop: setup.list.has_sky.then(|| {
-                setup.shader(&[BACKDROP, SHADING, SURFACE]).fullscreen("fill", setup.format, None)
+                setup.shader(&[BACKDROP, SHADING, SURFACE]).fullscreen("fill", setup.format)
             }),
             depth: Target::multisampled(DEPTH, samples).also(wgpu::TextureUsages::TEXTURE_BINDING),
             multisampled: (samples > 1).then(|| Target::multisampled(setup.format, samples)),
@@ -39,9 +38,9 @@ impl Forward {
 
 impl GpuPass for Forward {
     fn draw(&mut self, frame: &mut Frame) {
-        self.solid.follow(frame);
-        self.blended.iter_mut().for_each(|blended| blended.follow(frame));
-        let sight = &frame.view.sight;
+        self.opaque.update(frame);
+        self.blended.iter_mut().for_each(|blended| blended.update(frame));
+        let culled = &frame.view.culled;
         let picture = frame.next_picture();
         if let Some(backdrop) = &self.backdrop {
             frame.fullscreen(backdrop, &picture, &[]);
@@ -64,15 +63,15 @@ impl GpuPass for Forward {
         // Only debug lines read multisampled depth.
         if let Some(ops) = depths.as_mut().and_then(|it| it.depth_ops.as_mut())
             && depth.texture().sample_count() > 1
-            && frame.scene.sketch.line_ends == 0
+            && frame.scene.debug_draw.line_vertices == 0
         {
             ops.store = wgpu::StoreOp::Discard;
         }
         let mut pass = frame.begin(&[color], depths);
-        self.solid.draw(frame, &mut pass, sight, &sight.draws);
+        self.opaque.draw(frame, &mut pass, culled, &culled.draws);
         if let Some(blended) = &self.blended {
-            blended.draw(frame, &mut pass, sight, &sight.blended);
+            blended.draw(frame, &mut pass, culled, &culled.blended);
         }
-        (frame.channels.picture, frame.channels.depth) = (picture, depth.clone());
+        (frame.resources.picture, frame.resources.depth) = (picture, depth.clone());
     }
 }

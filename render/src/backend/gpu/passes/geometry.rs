@@ -4,7 +4,7 @@ use wgpu::TextureFormat;
 
 use super::{Frame, GpuPass, Setup};
 use crate::backend::gpu::frame::{attach, attach_depth};
-use crate::backend::gpu::surfaces::{Job, Surfaces, SurfacesDesc};
+use crate::backend::gpu::mesh_pipelines::{DrawMode, MeshPipelines};
 use crate::backend::gpu::target::{DEPTH, HDR, Target};
 
 /// By wgpu's count these formats take 32 bytes a pixel, which is its default limit.
@@ -12,19 +12,18 @@ const FORMATS: [TextureFormat; 4] =
     [TextureFormat::Rgba8UnormSrgb, HDR, TextureFormat::Rgba8UnormSrgb, HDR];
 
 pub(super) struct Geometry {
-    surfaces: Surfaces,
+    meshes: MeshPipelines,
     /// True if the list has no `transparent` pass, so transparent objects are dithered here.
-    takes_blended: bool,
+    draws_blended: bool,
     maps: [Target; 4],
     depth: Target,
 }
 
 impl Geometry {
     pub fn new(setup: &Setup) -> Self {
-        let desc = SurfacesDesc { job: Job::Store, formats: FORMATS.to_vec(), samples: 1 };
         Self {
-            surfaces: Surfaces::new(setup, desc),
-            takes_blended: !setup.list.has_transparent,
+            meshes: MeshPipelines::new(setup, DrawMode::GBuffer, &FORMATS, 1),
+            draws_blended: !setup.list.has_transparent,
             maps: FORMATS.map(Target::new),
             depth: Target::new(DEPTH),
         }
@@ -33,18 +32,18 @@ impl Geometry {
 
 impl GpuPass for Geometry {
     fn draw(&mut self, frame: &mut Frame) {
-        self.surfaces.follow(frame);
+        self.meshes.update(frame);
         let maps = self.maps.each_mut().map(|map| map.sized(frame.gpu, frame.size).clone());
         let depth = self.depth.sized(frame.gpu, frame.size);
         let clear = |map| attach(map, Some(wgpu::Color::TRANSPARENT));
         let mut pass = frame.begin(&maps.each_ref().map(clear), attach_depth(depth, true));
-        let sight = &frame.view.sight;
-        self.surfaces.draw(frame, &mut pass, sight, &sight.draws);
-        if self.takes_blended {
-            self.surfaces.draw(frame, &mut pass, sight, &sight.blended);
+        let culled = &frame.view.culled;
+        self.meshes.draw(frame, &mut pass, culled, &culled.draws);
+        if self.draws_blended {
+            self.meshes.draw(frame, &mut pass, culled, &culled.blended);
         }
-        let channels = &mut frame.channels;
-        [channels.albedo, channels.normal, channels.specular, channels.emissive] = maps;
-        channels.depth = depth.clone();
+        let resources = &mut frame.resources;
+        [resources.albedo, resources.normal, resources.specular, resources.emissive] = maps;
+        resources.depth = depth.clone();
     }
 }

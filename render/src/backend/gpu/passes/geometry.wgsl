@@ -8,7 +8,7 @@ struct GBuffer {
 
 @fragment
 fn store_fragment(in: Fragment, @builtin(front_facing) is_clockwise: bool) -> GBuffer {
-    let surface: Surface = solid_surface(in, is_clockwise);
+    let surface = solid_surface(in, is_clockwise);
     return GBuffer(
         vec4f(surface.albedo, surface.occlusion),
         vec4f(surface.normal, surface.roughness),

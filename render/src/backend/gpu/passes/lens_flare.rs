@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::blur::Blur;
 use super::{Frame, GpuPass, Setup};
-use crate::backend::gpu::step::{Fullscreen, Input};
+use crate::backend::gpu::pipeline::{Fullscreen, Input};
 use crate::backend::gpu::target::{HDR, Target};
 
 /// `Lens` in lens_flare.wgsl.
@@ -21,7 +21,7 @@ struct Lens {
 }
 
 pub(super) struct LensFlare {
-    pick: Fullscreen,
+    bright_pass: Fullscreen,
     blur: Blur,
     reflect: Fullscreen,
     combine: Fullscreen,
@@ -33,10 +33,10 @@ impl LensFlare {
     pub fn new(setup: &Setup) -> Self {
         let shader = setup.shader(&[include_str!("lens_flare.wgsl")]);
         Self {
-            pick: shader.fullscreen("pick", HDR, None),
+            bright_pass: shader.fullscreen("bright_pass", HDR),
             blur: Blur::new(setup),
-            reflect: shader.fullscreen("reflections", HDR, None),
-            combine: shader.fullscreen("combine", setup.format, None),
+            reflect: shader.fullscreen("reflections", HDR),
+            combine: shader.fullscreen("combine", setup.format),
             targets: [HDR; 2].map(Target::new),
         }
     }
@@ -57,7 +57,7 @@ impl GpuPass for LensFlare {
         let lens = ("lens", Input::data(&lens));
         let size = frame.size.map(|side| side.div_ceil(4));
         let [bright, flare] = self.targets.each_mut().map(|target| target.sized(frame.gpu, size));
-        frame.fullscreen(&self.pick, bright, &[lens]);
+        frame.fullscreen(&self.bright_pass, bright, &[lens]);
         // Blurred first, or a ghost that is smaller than its light would flicker.
         self.blur.apply(frame, bright, bright, settings.softness * frame.size[1] as f32 / 4.0);
         frame.fullscreen(&self.reflect, flare, &[lens, ("source", Input::Texture(bright))]);

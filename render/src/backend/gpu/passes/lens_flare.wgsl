@@ -27,42 +27,42 @@ const GHOSTS: array<vec4f, 8> = array(
 @group(2) @binding(1) var source: texture_2d<f32>;
 
 @fragment
-fn pick(pixel: Pixel) -> @location(0) vec4f {
-    let light: vec3f = around(picture, pixel.position.xy * 4.0, 1.0);
-    let level: f32 = max(luminance(light), 1e-9);
+fn bright_pass(pixel: Pixel) -> @location(0) vec4f {
+    let light = around(picture, pixel.position.xy * 4.0, 1.0);
+    let level = max(luminance(light), 1e-9);
     // Fades toward the edges, so that a flare does not pop as its light leaves the picture.
-    let inset: vec2f = saturate(min(pixel.uv, 1.0 - pixel.uv) * 10.0);
-    let excess: f32 = max(level - lens.threshold / auto_exposure, 0.0);
+    let inset = saturate(min(pixel.uv, 1.0 - pixel.uv) * 10.0);
+    let excess = max(level - lens.threshold / auto_exposure, 0.0);
     return vec4f(light * (excess / level * inset.x * inset.y), 1.0);
 }
 
 fn bright_at(place: vec2f) -> vec3f {
-    let pixel: vec2f = place * frame.size.y + frame.size / 2.0;
-    let uv: vec2f = pixel / 4.0 / vec2f(textureDimensions(source));
-    let is_inside: bool = all(uv == saturate(uv));
+    let pixel = place * frame.size.y + frame.size / 2.0;
+    let uv = pixel / 4.0 / vec2f(textureDimensions(source));
+    let is_inside = all(uv == saturate(uv));
     return select(vec3f(), textureSampleLevel(source, linear_sampler, uv, 0.0).rgb, is_inside);
 }
 
 fn flare_at(place: vec2f) -> vec3f {
-    var ghosts: vec3f = vec3f();
-    for (var index: u32 = 0u; index < lens.ghosts; index++) {
-        let ghost: vec4f = GHOSTS[index];
-        let scale: f32 = ghost.w * lens.ghost_spacing;
+    var ghosts = vec3f();
+    for (var index = 0u; index < lens.ghosts; index++) {
+        let ghost = GHOSTS[index];
+        let scale = ghost.w * lens.ghost_spacing;
         // The same light over a greater area is dimmer.
         ghosts += bright_at(place / scale) * ghost.rgb / (scale * scale);
     }
     // The halo samples one radius further in, so only a light near the centre makes a ring.
-    let inward: vec2f = place * (1.0 - lens.halo_radius / max(length(place), 1e-6));
-    let centred: f32 = saturate(1.0 - length(inward) / lens.halo_radius);
+    let inward = place * (1.0 - lens.halo_radius / max(length(place), 1e-6));
+    let centred = saturate(1.0 - length(inward) / lens.halo_radius);
     return ghosts * lens.ghost_strength + bright_at(inward) * (centred * lens.halo_strength);
 }
 
 @fragment
 fn reflections(pixel: Pixel) -> @location(0) vec4f {
-    let place: vec2f = (pixel.position.xy * 4.0 - frame.size / 2.0) / frame.size.y;
-    var flare: vec3f = vec3f();
-    for (var channel: i32 = 0; channel < 3; channel++) {
-        let spread: f32 = 1.0 + lens.aberration * f32(1 - channel);
+    let place = (pixel.position.xy * 4.0 - frame.size / 2.0) / frame.size.y;
+    var flare = vec3f();
+    for (var channel = 0; channel < 3; channel++) {
+        let spread = 1.0 + lens.aberration * f32(1 - channel);
         flare = select(flare, flare_at(place / spread), vec3i(0, 1, 2) == vec3i(channel));
     }
     return vec4f(storable(flare), 1.0);
@@ -70,6 +70,6 @@ fn reflections(pixel: Pixel) -> @location(0) vec4f {
 
 @fragment
 fn combine(pixel: Pixel) -> @location(0) vec4f {
-    let light: vec3f = textureLoad(picture, vec2u(pixel.position.xy), 0).rgb;
+    let light = textureLoad(picture, vec2u(pixel.position.xy), 0).rgb;
     return vec4f(storable(light + around(source, pixel.position.xy / 4.0, 0.5)), 1.0);
 }

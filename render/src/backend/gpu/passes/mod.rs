@@ -4,6 +4,7 @@ mod ambient_occlusion;
 mod atmosphere;
 mod bloom;
 mod blur;
+mod custom;
 mod debug_view;
 mod exposure;
 mod forward;
@@ -13,12 +14,11 @@ mod lens_flare;
 mod lighting;
 mod lines;
 mod overlay;
-mod own;
 mod shadows;
 mod tone_mapping;
 mod transparent;
 
-pub(super) use self::own::ENTRY as OWN_ENTRY;
+pub(super) use self::custom::ENTRY as CUSTOM_ENTRY;
 use super::frame::Frame;
 use super::setup::Setup;
 use crate::Pass;
@@ -32,7 +32,7 @@ pub(super) trait GpuPass {
 /// Builds a pass with all its pipelines.
 pub(super) fn build(pass: &Pass, setup: &Setup) -> Box<dyn GpuPass> {
     match pass {
-        Pass::Own(it) => Box::new(own::Own::new(setup, &it.program)),
+        Pass::Custom(it) => Box::new(custom::Custom::new(setup, &it.program)),
         Pass::Shadows => Box::new(shadows::Shadows::new(setup)),
         Pass::Transparent => Box::new(transparent::Transparent::new(setup)),
         Pass::Forward => Box::new(forward::Forward::new(setup)),
@@ -50,7 +50,7 @@ pub(super) fn build(pass: &Pass, setup: &Setup) -> Box<dyn GpuPass> {
 }
 
 /// Builds the passes appended to every list. The overlay pass is last.
-pub(super) fn build_ending(setup: &Setup) -> Vec<Box<dyn GpuPass>> {
+pub(super) fn build_final_passes(setup: &Setup) -> Vec<Box<dyn GpuPass>> {
     let mut passes: Vec<Box<dyn GpuPass>> =
         vec![Box::new(lines::Lines::new(setup)), Box::new(overlay::Overlay::new(setup))];
     if setup.list.has_geometry {

@@ -5,7 +5,7 @@ use glam::{UVec2, Vec2};
 use super::{Frame, GpuPass, Setup};
 use crate::OverlayVertex;
 use crate::backend::gpu::frame::attach;
-use crate::backend::gpu::step::{Fullscreen, Input, Vertices};
+use crate::backend::gpu::pipeline::{Fullscreen, Input, Vertices};
 
 pub(super) struct Overlay(Fullscreen);
 
@@ -13,41 +13,41 @@ impl Overlay {
     pub fn new(setup: &Setup) -> Self {
         let shader = setup.shader(&[include_str!("overlay.wgsl")]);
         let vertices = Vertices {
-            entry: "place_corner",
+            entry: "vertex_main",
             topology: wgpu::PrimitiveTopology::TriangleList,
             stride: size_of::<OverlayVertex>(),
             attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4],
         };
         let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        Self(shader.render(&vertices, "fill_triangle", setup.format, blend))
+        Self(shader.render(&vertices, "fragment_main", setup.format, blend))
     }
 }
 
 impl GpuPass for Overlay {
     fn draw(&mut self, frame: &mut Frame) {
         let Frame { scene, shared, .. } = *frame;
-        let sketch = &scene.sketch;
-        if sketch.overlays.is_empty() {
+        let debug_draw = &scene.debug_draw;
+        if debug_draw.overlays.is_empty() {
             return;
         }
         let picture = frame.next_picture();
         let mut pass = frame.begin(&[attach(&picture, None)], None);
-        pass.set_vertex_buffer(0, sketch.vertices.slice(..));
-        pass.set_index_buffer(sketch.indices.slice(..), wgpu::IndexFormat::Uint32);
+        pass.set_vertex_buffer(0, debug_draw.vertices.slice(..));
+        pass.set_index_buffer(debug_draw.indices.slice(..), wgpu::IndexFormat::Uint32);
         let size: UVec2 = frame.size.into();
-        for (brush, indices) in &sketch.overlays {
+        for (style, indices) in &debug_draw.overlays {
             let pixel = |share: Vec2| (share * size.as_vec2()).round().as_uvec2().min(size);
-            let [start, end] = brush.clip.map(pixel);
-            let image = brush.image.map_or(Some(&shared.white), |image| scene.textures.get(image));
+            let [start, end] = style.clip.map(pixel);
+            let image = style.image.map_or(Some(&shared.white), |image| scene.textures.get(image));
             let Some(image) = image.filter(|_| start.cmplt(end).all()) else { continue };
-            let is_light = image.raw.texture().format() == wgpu::TextureFormat::Rgba16Float;
-            let coding: [u32; 2] = [is_light.into(), image.premultiplied.into()];
+            let is_hdr = image.raw.texture().format() == wgpu::TextureFormat::Rgba16Float;
+            let encoding: [u32; 2] = [is_hdr.into(), image.premultiplied.into()];
             let inputs = [
                 ("image", Input::Texture(&image.raw)),
-                ("image_sampler", Input::Sampler(shared.sampler(brush.sampling))),
-                ("coding", Input::data(&coding)),
+                ("image_sampler", Input::Sampler(shared.sampler(style.sampling))),
+                ("encoding", Input::data(&encoding)),
             ];
-            frame.set_step(&mut pass, &self.0, &inputs);
+            frame.set_pipeline(&mut pass, &self.0, &inputs);
             pass.set_scissor_rect(start.x, start.y, end.x - start.x, end.y - start.y);
             pass.draw_indexed(indices.clone(), 0, 0..1);
         }

@@ -3,11 +3,11 @@
 use super::{Frame, GpuPass, Setup};
 use crate::backend::gpu::device::Gpu;
 use crate::backend::gpu::frame::attach_depth;
-use crate::backend::gpu::surfaces::{Job, Surfaces, SurfacesDesc};
+use crate::backend::gpu::mesh_pipelines::{DrawMode, MeshPipelines};
 use crate::backend::gpu::target::depth_layers;
 
 pub(super) struct Shadows {
-    surfaces: Surfaces,
+    meshes: MeshPipelines,
     /// Created on first need, and again for more layers or another size.
     maps: Option<Maps>,
 }
@@ -34,14 +34,13 @@ impl Maps {
 
 impl Shadows {
     pub fn new(setup: &Setup) -> Self {
-        let desc = SurfacesDesc { job: Job::Cast, formats: Vec::new(), samples: 1 };
-        Self { surfaces: Surfaces::new(setup, desc), maps: None }
+        Self { meshes: MeshPipelines::new(setup, DrawMode::Shadow, &[], 1), maps: None }
     }
 }
 
 impl GpuPass for Shadows {
     fn draw(&mut self, frame: &mut Frame) {
-        self.surfaces.follow(frame);
+        self.meshes.update(frame);
         let view = frame.view;
         let Some((last, _)) = view.shadows.last() else { return };
         let side = frame.settings.shadows.side(frame.settings.quality);
@@ -53,12 +52,12 @@ impl GpuPass for Shadows {
         for tiles in view.shadows.chunk_by(|(a, _), (b, _)| a.layer == b.layer) {
             let layer = &maps.layers[tiles[0].0.layer as usize];
             let mut pass = frame.begin(&[], attach_depth(layer, true));
-            for (tile, sight) in tiles {
+            for (tile, culled) in tiles {
                 let (corner, side) = (tile.origin * side as f32, tile.side * side as f32);
                 pass.set_viewport(corner.x, corner.y, side, side, 0.0, 1.0);
-                self.surfaces.draw(frame, &mut pass, sight, &sight.draws);
+                self.meshes.draw(frame, &mut pass, culled, &culled.draws);
             }
         }
-        frame.channels.shadow_depths = maps.all.clone();
+        frame.resources.shadow_depths = maps.all.clone();
     }
 }

@@ -1,9 +1,9 @@
-struct Toning {
+struct Params {
     curve: u32,
     gain: f32,
 }
 
-@group(2) @binding(0) var<uniform> toning: Toning;
+@group(2) @binding(0) var<uniform> params: Params;
 
 fn hable(x: vec3f) -> vec3f {
     return (x * (0.15 * x + 0.05) + 0.004) / (x * (0.15 * x + 0.5) + 0.06) - 0.02 / 0.3;
@@ -16,7 +16,7 @@ fn lottes(x: vec3f) -> vec3f {
     const span: f32 = (pow(8.0, ad) - pow(0.18, ad)) * 0.267;
     const b: f32 = (pow(8.0, a) * 0.267 - pow(0.18, a)) / span;
     const c: f32 = (pow(8.0, ad) * pow(0.18, a) - pow(8.0, a) * pow(0.18, ad) * 0.267) / span;
-    let stops: vec3f = log2(x);
+    let stops = log2(x);
     return exp2(stops * a) / (exp2(stops * ad) * b + c);
 }
 
@@ -24,19 +24,19 @@ fn lottes(x: vec3f) -> vec3f {
 fn uchimura(x: vec3f) -> vec3f {
     const start: f32 = 0.22;
     const end: f32 = start + (1.0 - start) * 0.4;
-    let toe: vec3f = start * pow(x / start, vec3f(1.33));
-    let shoulder: vec3f = 1.0 - (1.0 - end) * exp((end - x) / (1.0 - end));
+    let toe = start * pow(x / start, vec3f(1.33));
+    let shoulder = 1.0 - (1.0 - end) * exp((end - x) / (1.0 - end));
     return select(mix(toe, x, smoothstep(vec3f(), vec3f(start), x)), shoulder, x >= vec3f(end));
 }
 
-fn screen_from_light(x: vec3f) -> vec3f {
-    var y: vec3f = x;
-    switch toning.curve {
+fn apply_curve(x: vec3f) -> vec3f {
+    var y = x;
+    switch params.curve {
         case 1u: { y = x / (1.0 + x); }
         case 2u: { y = x * (1.0 + x / 16.0) / (1.0 + x); }
         // This curve and Unreal's include gamma.
         case 3u: {
-            let z: vec3f = max(x - 0.004, vec3f());
+            let z = max(x - 0.004, vec3f());
             return z * (6.2 * z + 0.5) / (z * (6.2 * z + 1.7) + 0.06);
         }
         case 4u: { y = hable(2.0 * x) / hable(vec3f(11.2)); }
@@ -50,10 +50,10 @@ fn screen_from_light(x: vec3f) -> vec3f {
 }
 
 @fragment
-fn tone(pixel: Pixel) -> @location(0) vec4f {
-    let light: vec3f = textureLoad(picture, vec2u(pixel.position.xy), 0).rgb;
-    let exposed: vec3f = max(storable(light * (auto_exposure * toning.gain)), vec3f(1e-9));
+fn tone_map(pixel: Pixel) -> @location(0) vec4f {
+    let light = textureLoad(picture, vec2u(pixel.position.xy), 0).rgb;
+    let exposed = max(storable(light * (auto_exposure * params.gain)), vec3f(1e-9));
     // Dithering by under half an 8-bit step hides banding, and leaves black and white unchanged.
-    let dither: f32 = (pixel_noise(pixel.position.xy) - 0.5) * (0.9 / 255.0);
-    return vec4f(screen_from_light(exposed) + dither, 1.0);
+    let dither = (pixel_noise(pixel.position.xy) - 0.5) * (0.9 / 255.0);
+    return vec4f(apply_curve(exposed) + dither, 1.0);
 }

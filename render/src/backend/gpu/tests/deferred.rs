@@ -72,7 +72,7 @@ fn each_curve_matches_its_formula() {
 #[test]
 fn forward_and_deferred_agree() {
     let mut studio = Studio::with_wall();
-    studio.dress(0, |it| (it.smoothness, it.specularity) = (0.6, 20.0));
+    studio.restyle(0, |it| (it.smoothness, it.specularity) = (0.6, 20.0));
     studio.add_cube(
         1,
         Vec3::new(0.9, 0.4, 0.1),

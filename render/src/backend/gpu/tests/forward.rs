@@ -71,7 +71,7 @@ fn a_spot_falls_from_its_inner_angle_to_its_outer_but_its_ambient_does_not() {
 #[test]
 fn the_highlight_is_blinn_phong_scaled_by_smoothness() {
     let mut studio = Studio::with_wall();
-    studio.dress(0, |it| {
+    studio.restyle(0, |it| {
         (it.diffuse, it.specular, it.specularity, it.smoothness) = (Vec3::X, Vec3::Y, 32.0, 0.6);
     });
     let image = studio.lit(&[sun(Vec3::Z)]);

@@ -17,15 +17,15 @@ fn a_texture_is_upright_and_keeps_its_colours_in_either_space() {
     let mut studio = Studio::with_poster(|_| {});
     for names in ["forward", DEFERRED] {
         studio.passes(names);
-        studio.dress(0, |it| it.texture = quarters(32));
+        studio.restyle(0, |it| it.texture = quarters(32));
         assert_eq!(corners(&studio.shoot()), [RED, GREEN, BLUE, WHITE]);
-        studio.dress(0, |it| it.texture = flat([51, 128, 204, 0]));
+        studio.restyle(0, |it| it.texture = flat([51, 128, 204, 0]));
         assert_shade(studio.middle(), [0.2, 0.5, 0.8]);
-        studio.dress(0, |it| it.texture = Some(Texture::hdr([1, 1], [0.25; 4]).unwrap().into()));
+        studio.restyle(0, |it| it.texture = Some(Texture::hdr([1, 1], [0.25; 4]).unwrap().into()));
         assert_shade(studio.middle(), srgb([0.25; 3]));
         // Far more checks than pixels come to half the light.
         let checks = texture([256; 2], |x, y| [[0, 0, 0, 255], [255; 4]][(x + y) as usize % 2]);
-        studio.dress(0, |it| it.texture = checks);
+        studio.restyle(0, |it| it.texture = checks);
         assert_shade(studio.middle(), srgb([0.5; 3]));
     }
     for (texture_wrap, expected) in [
@@ -33,7 +33,7 @@ fn a_texture_is_upright_and_keeps_its_colours_in_either_space() {
         (TextureWrap::Clamp, [GREEN, GREEN, WHITE, WHITE]),
         (TextureWrap::Mirror, [GREEN, GREEN, WHITE, WHITE]),
     ] {
-        studio.dress(0, |it| {
+        studio.restyle(0, |it| {
             (it.texture, it.uv_offset.x, it.texture_wrap) = (quarters(2), 0.5, texture_wrap);
             it.texture_filter = TextureFilter::Nearest;
         });
@@ -47,7 +47,7 @@ fn a_texture_sharpens_under_the_budget_and_a_new_value_comes_all_at_once() {
     shown(&mut studio.stage, backend);
     studio.stage.frontend.set_upload_budget(1000);
     let map = quarters(32);
-    studio.dress(0, |it| it.texture.clone_from(&map));
+    studio.restyle(0, |it| it.texture.clone_from(&map));
     // It has 5,460 bytes. The first frame brings the levels up to 8 x 8.
     let frames = [(); 6].map(|()| shown(&mut studio.stage, backend));
     let blurred = |image| row(image).iter().filter(|&&red| red > 5 && red < 250).count();
@@ -68,7 +68,7 @@ fn a_texture_sharpens_under_the_budget_and_a_new_value_comes_all_at_once() {
         studio.stage.frontend.sweep();
         shown(&mut studio.stage, backend);
         assert_eq!(backend.resources().textures, textures);
-        studio.dress(0, |_| {});
+        studio.restyle(0, |_| {});
     }
 }
 
@@ -135,7 +135,7 @@ fn a_metal_highlight_has_the_height_that_ggx_gives() {
     let mut studio = Studio::with_poster(|_| {});
     studio.passes(DEFERRED);
     for green in [128, 204, 255] {
-        studio.dress(0, |it| {
+        studio.restyle(0, |it| {
             let map = flat([0, green, 255, 0]);
             (it.diffuse, it.metalness) = (Vec3::X, 1.0);
             (it.roughness_map, it.metalness_map) = (map.clone(), map);
@@ -164,7 +164,7 @@ fn a_white_furnace_gains_no_energy() {
     for (metalness, roughness, least) in
         [(0.0, 0.6, 0.93), (0.0, 1.0, 0.93), (1.0, 0.6, 0.65), (1.0, 1.0, 0.28)]
     {
-        studio.dress(0, |it| {
+        studio.restyle(0, |it| {
             (it.metalness, it.roughness, it.smoothness) = (metalness, Some(roughness), 0.25);
         });
         for lights in [&[Light { ambient_intensity: 0.5, ..ambient(1.0) }][..], &suns] {
@@ -184,7 +184,7 @@ fn a_mask_leaves_holes_and_only_a_double_sided_material_has_a_back() {
         studio.passes(names);
         for (alpha_mode, holes) in [(AlphaMode::Opaque, 0), (AlphaMode::Mask, 8)] {
             for double_sided in [false, true] {
-                studio.dress(0, |it| {
+                studio.restyle(0, |it| {
                     (it.texture, it.alpha_cutoff) = (ramp.clone(), 0.235);
                     (it.alpha_mode, it.double_sided) = (alpha_mode, double_sided);
                 });
@@ -205,7 +205,7 @@ fn blended_objects_are_drawn_from_back_to_front() {
     let pane = || squares(&[(Vec3::ZERO, Vec3::NEG_Z, 20.0)]);
     let [red, green] = [(1, Vec3::X), (2, Vec3::Y)].map(|(number, diffuse)| {
         let batch = studio.stage.batch(pane(), diffuse);
-        studio.dress(number, |it| {
+        studio.restyle(number, |it| {
             (it.diffuse, it.opacity, it.alpha_mode) = (diffuse, 0.5, AlphaMode::Blend);
         });
         batch
@@ -260,7 +260,7 @@ fn parallax_shifts_a_sunken_map_by_its_depth_and_fades_with_distance() {
         studio.stage.view.rotation = Quat::from_rotation_y(0.6_f32.atan());
         let shift = if distance < 10.0 { 0.6 * 0.25 * (1.0 - 0.4) } else { 0.0 };
         let [level, sunken] = [0.0, 0.25].map(|parallax| {
-            studio.dress(0, |it| {
+            studio.restyle(0, |it| {
                 (it.texture, it.height_map, it.parallax) = (ramp.clone(), flat([102; 4]), parallax);
             });
             f32::from(studio.middle()[0]) / 255.0
@@ -275,7 +275,7 @@ fn stochastic_tiling_hides_the_period_and_keeps_the_mean() {
     studio.passes(DEFERRED);
     studio.stage.view.size = [128, 128];
     let [tiled, shuffled] = [false, true].map(|stochastic_tiling| {
-        studio.dress(0, |it| {
+        studio.restyle(0, |it| {
             (it.texture, it.uv_scale) = (quarters(16), Vec2::splat(8.0));
             it.stochastic_tiling = stochastic_tiling;
         });

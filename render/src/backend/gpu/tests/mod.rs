@@ -1,12 +1,12 @@
 //! What the pixels must show. These tests need a graphics driver; a software one will do.
 
+mod custom;
 mod deferred;
 mod forward;
 mod lens;
 mod materials;
 mod occlusion;
 mod overlays;
-mod own;
 mod shadows;
 mod sky;
 mod views;
@@ -154,12 +154,12 @@ impl Studio {
         let mut studio = Self::new();
         let batch = studio.stage.batch(squares(&[(Vec3::ZERO, Vec3::NEG_Z, 8.0)]), Vec3::ONE);
         studio.stage.put(0, batch, at(0.0, 0.0, 4.0));
-        studio.dress(0, change);
+        studio.restyle(0, change);
         studio
     }
 
     /// Replaces a material by a matte white one with some changes.
-    fn dress(&mut self, number: u32, change: impl FnOnce(&mut Material)) {
+    fn restyle(&mut self, number: u32, change: impl FnOnce(&mut Material)) {
         self.stage.frontend.replace_material(MaterialId(number), &material(change));
     }
 

@@ -26,7 +26,7 @@ fn overlays_blend_in_order_within_their_clips_after_any_list() {
         Overlay::new(&green, &QUAD).clip(Vec2::splat(9.0), Vec2::NAN),
         Overlay::new(&[], &[]),
     ] {
-        studio.stage.sketch.add_overlay(overlay).unwrap();
+        studio.stage.debug_draw.add_overlay(overlay).unwrap();
     }
     for names in ["forward", "geometry lighting toneMapping fxaa"] {
         studio.passes(names);
@@ -45,7 +45,7 @@ fn a_canvas_is_patched_outlives_the_backend_and_is_freed() {
     let corners_of = square(33.0, [255; 4]);
     let overlay = Overlay::new(&corners_of, &QUAD).canvas(&canvas);
     let overlay = overlay.sampling(TextureFilter::Nearest, TextureWrap::Clamp);
-    studio.stage.sketch.add_overlay(overlay).unwrap();
+    studio.stage.debug_draw.add_overlay(overlay).unwrap();
     canvas.paint([0, 0], [2, 1], &[255, 0, 0, 255, 0, 255, 0, 255]).unwrap();
     assert_eq!(corners(&studio.shoot()), [RED, GREEN, BLACK, BLACK]);
     // Premultiplied, so with no alpha it adds.
@@ -57,7 +57,7 @@ fn a_canvas_is_patched_outlives_the_backend_and_is_freed() {
     studio.stage.frontend.resend_all();
     assert_eq!(corners(&studio.shoot()), [RED, GREEN, BLACK, BLUE]);
 
-    studio.stage.sketch.clear();
+    studio.stage.debug_draw.clear();
     let mut held = || {
         studio.stage.frontend.sweep();
         studio.stage.frame(&mut studio.renderer);
@@ -73,6 +73,6 @@ fn a_texture_has_straight_alpha() {
     let mut studio = Studio::new();
     let map = texture([1, 1], |_, _| [255, 128, 0, 102]).unwrap();
     let corners = square(33.0, [255; 4]);
-    studio.stage.sketch.add_overlay(Overlay::new(&corners, &QUAD).texture(&map)).unwrap();
+    studio.stage.debug_draw.add_overlay(Overlay::new(&corners, &QUAD).texture(&map)).unwrap();
     assert_shade(studio.middle(), [0.4, 0.2, 0.0]);
 }

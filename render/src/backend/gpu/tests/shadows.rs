@@ -85,7 +85,7 @@ fn a_mask_casts_the_shadow_of_what_is_left_of_it() {
     let mut studio = yard(SHADOWED, Vec3::Y * 5.0);
     studio.stage.shift(1, at(0.0, 5.0, 0.0) * scaled(4.0, 1.0, 4.0));
     let [whole, half, none] = [0.0, 0.5, 1.0].map(|alpha_cutoff| {
-        studio.dress(1, |it| {
+        studio.restyle(1, |it| {
             it.texture = texture([64, 1], |x, _| [255, 255, 255, if x < 32 { 0 } else { 250 }]);
             (it.alpha_mode, it.alpha_cutoff) = (AlphaMode::Mask, alpha_cutoff);
         });

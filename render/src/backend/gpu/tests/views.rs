@@ -28,7 +28,7 @@ fn a_camera_draws_into_a_texture_in_the_same_frame_and_may_see_it() {
     assert_eq!(studio.middle(), BLUE);
     for (names, colour) in [("forward", Vec3::new(0.8, 0.4, 0.2)), (DEFERRED, Vec3::Y * 0.6)] {
         studio.passes(names);
-        studio.dress(1, |it| it.diffuse = colour);
+        studio.restyle(1, |it| it.diffuse = colour);
         for view in [behind, ahead] {
             studio.stage.frontend.add_camera(&view, &target);
             assert_shade(studio.middle(), colour);
@@ -41,9 +41,15 @@ fn a_camera_draws_into_a_texture_in_the_same_frame_and_may_see_it() {
 fn a_line_is_faint_behind_a_surface() {
     let mut studio = Studio::new();
     studio.add_cube(0, Vec3::ZERO, at(0.0, 0.0, 2.0));
-    studio.stage.sketch.add_line([Vec3::new(-9.0, 0.0, 4.0), Vec3::new(9.0, 0.0, 4.0)], Vec3::X);
-    studio.stage.sketch.add_line([Vec3::new(0.0, -9.0, 1.5), Vec3::new(0.0, 9.0, 1.5)], Vec3::Y);
-    studio.stage.sketch.add_line([Vec3::Z, Vec3::NAN], Vec3::Z);
+    studio
+        .stage
+        .debug_draw
+        .add_line([Vec3::new(-9.0, 0.0, 4.0), Vec3::new(9.0, 0.0, 4.0)], Vec3::X);
+    studio
+        .stage
+        .debug_draw
+        .add_line([Vec3::new(0.0, -9.0, 1.5), Vec3::new(0.0, 9.0, 1.5)], Vec3::Y);
+    studio.stage.debug_draw.add_line([Vec3::Z, Vec3::NAN], Vec3::Z);
     for (names, quality) in [("forward", Quality::High), (DEFERRED, Quality::Low)] {
         studio.passes(names);
         studio.set(|it| it.quality = quality);
@@ -91,12 +97,12 @@ fn no_pipeline_is_built_in_the_middle_of_play() {
         {
             let mirror = scaled(slot as f32 - 2.5, 1.0, 1.0);
             studio.add_cube(slot, Vec3::ONE, at(0.0, 0.0, 3.0) * mirror);
-            studio.dress(slot as u32, |it| {
+            studio.restyle(slot as u32, |it| {
                 (it.alpha_mode, it.double_sided) = (alpha_mode, slot % 2 == 0);
                 (it.texture, it.stochastic_tiling) = (Some(target.clone()), true);
             });
         }
-        studio.stage.sketch.add_line([Vec3::Z, Vec3::ONE], Vec3::ONE);
+        studio.stage.debug_draw.add_line([Vec3::Z, Vec3::ONE], Vec3::ONE);
         studio.stage.frontend.add_camera(&studio.stage.view, &target);
         studio.set(|it| it.debug_view = DebugView::Normal);
         studio.stage.view.size = [20, 11];
@@ -118,8 +124,11 @@ fn a_camera_with_a_target_has_its_own_exposure_and_shows_lines() {
     let corner = |uv| OverlayVertex { position: uv * 33.0, uv, color: [255; 4] };
     let corners = [Vec2::ZERO, Vec2::X * 2.0, Vec2::Y * 2.0].map(corner);
     let overlay = Overlay::new(&corners, &[0, 1, 2]).texture(&target);
-    studio.stage.sketch.add_overlay(overlay).unwrap();
-    studio.stage.sketch.add_line([Vec3::new(-9.0, 0.0, -4.0), Vec3::new(9.0, 0.0, -4.0)], Vec3::X);
+    studio.stage.debug_draw.add_overlay(overlay).unwrap();
+    studio
+        .stage
+        .debug_draw
+        .add_line([Vec3::new(-9.0, 0.0, -4.0), Vec3::new(9.0, 0.0, -4.0)], Vec3::X);
     let behind =
         View { rotation: Quat::from_rotation_y(std::f32::consts::PI), ..studio.stage.view };
     for _ in 0..3 {
@@ -155,7 +164,7 @@ fn a_target_of_floats_takes_light_that_no_lens_and_no_curve_has_changed() {
         it.emissive_map = Some(target.clone());
     });
     studio.add_cube(1, Vec3::ZERO, at(0.0, 0.0, -10.0) * scaled(40.0, 40.0, 1.0));
-    studio.dress(1, |it| {
+    studio.restyle(1, |it| {
         (it.diffuse, it.emissive, it.emissive_intensity) = (Vec3::ZERO, Vec3::ONE, 6.0)
     });
     let behind =

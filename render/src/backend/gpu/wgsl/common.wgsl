@@ -1,8 +1,8 @@
 // Included in every shader: the view's uniforms, two samplers, and colour conversions.
 //
-// An "offset" is a position in world axes but measured from the eye, which keeps it precise far from
-// the world's origin. View space is +X right, +Y up, +Z forward. Depth is reversed: 1 at the near
-// plane, and 0 at the far one and where nothing is drawn.
+// An "offset" is a position in world axes but measured from the eye, which keeps it precise far
+// from the world's origin. View space is +X right, +Y up, +Z forward. Depth is reversed: 1 at the
+// near plane, and 0 at the far one and where nothing is drawn.
 //
 // The list's constants come with it: LINEAR, HAS_SHADOWS, HAS_OCCLUSION and HAS_SKY.
 
@@ -37,16 +37,16 @@ struct Frame {
 
 // Like `normalize`, but safe for any length. Returns zero for a zero vector.
 fn unit(vector: vec3f) -> vec3f {
-    let size: vec3f = abs(vector);
-    let scaled: vec3f = vector / max(max(size.x, size.y), max(size.z, 1e-36));
+    let size = abs(vector);
+    let scaled = vector / max(max(size.x, size.y), max(size.z, 1e-36));
     return scaled * inverseSqrt(max(dot(scaled, scaled), 1e-30));
 }
 
 // An orthonormal basis whose last axis is the unit vector `z` (Duff and others 2017).
 fn basis(z: vec3f) -> mat3x3f {
-    let side: f32 = select(-1.0, 1.0, z.z >= 0.0);
-    let lean: vec2f = -z.xy / (side + z.z);
-    let x: vec3f = vec3f(1.0 + side * z.x * lean.x, side * z.x * lean.y, -side * z.x);
+    let side = select(-1.0, 1.0, z.z >= 0.0);
+    let lean = -z.xy / (side + z.z);
+    let x = vec3f(1.0 + side * z.x * lean.x, side * z.x * lean.y, -side * z.x);
     return mat3x3f(x, cross(z, x), z);
 }
 
@@ -55,12 +55,12 @@ fn luminance(light: vec3f) -> f32 {
 }
 
 fn srgb_from_linear(light: vec3f) -> vec3f {
-    let curved: vec3f = 1.055 * pow(max(light, vec3f(1e-9)), vec3f(1.0 / 2.4)) - 0.055;
+    let curved = 1.055 * pow(max(light, vec3f(1e-9)), vec3f(1.0 / 2.4)) - 0.055;
     return select(curved, 12.92 * light, light <= vec3f(0.0031308));
 }
 
 fn linear_from_srgb(color: vec3f) -> vec3f {
-    let curved: vec3f = pow(max((color + 0.055) / 1.055, vec3f(1e-9)), vec3f(2.4));
+    let curved = pow(max((color + 0.055) / 1.055, vec3f(1e-9)), vec3f(2.4));
     return select(curved, color / 12.92, color <= vec3f(0.04045));
 }
 
@@ -79,13 +79,13 @@ fn view_depth(depth: f32) -> f32 {
 
 // The point in view space at `uv` of the picture, `ahead` metres ahead of the eye.
 fn view_position(uv: vec2f, ahead: f32) -> vec3f {
-    let across: vec2f = (uv * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0)) * frame.slopes;
+    let across = (uv * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0)) * frame.slopes;
     return vec3f(across * select(ahead, 1.0, frame.orthographic != 0u), ahead);
 }
 
 // Projects a view-space position to the picture's uv.
 fn uv_of_view(position: vec3f) -> vec2f {
-    let spread: vec2f = frame.slopes * select(position.z, 1.0, frame.orthographic != 0u);
+    let spread = frame.slopes * select(position.z, 1.0, frame.orthographic != 0u);
     return position.xy / spread * vec2f(0.5, -0.5) + 0.5;
 }
 

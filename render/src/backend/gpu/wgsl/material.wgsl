@@ -66,28 +66,29 @@ struct MapPlace {
 
 // Two numbers from 0 to 1 for a point of a grid.
 fn grid_noise(point: vec2f) -> vec2f {
-    var bits: vec2u = bitcast<vec2u>(vec2i(point)) * vec2u(0x9e3779b1u, 0x85ebca77u);
+    var bits = bitcast<vec2u>(vec2i(point)) * vec2u(0x9e3779b1u, 0x85ebca77u);
     bits = ((bits.x ^ bits.y) + 0x68e31da4u) * vec2u(0xc2b2ae3du, 0x27d4eb2fu);
     bits = (bits ^ (bits >> vec2u(15u))) * 0x2c1b3c6du;
     return vec2f(bits >> vec2u(8u)) / 16777216.0;
 }
 
-// Stochastic tiling lays a grid of triangles over the map. Each corner shifts the map at random, and
-// a point blends its three (Heitz and Neyret 2018). Steep weights keep the contrast (Burley 2019).
+// Stochastic tiling lays a grid of triangles over the map. Each corner shifts the map at random,
+// and a point blends its three (Heitz and Neyret 2018). Steep weights keep the contrast (Burley
+// 2019).
 fn read_map(map: texture_2d<f32>, place: MapPlace) -> vec4f {
-    let shuffles: bool = has_flag(STOCHASTIC);
-    let skewed: vec2f = 2.0 * vec2f(place.uv.x - 0.57735 * place.uv.y, 1.1547 * place.uv.y);
-    let cell: vec2f = floor(skewed);
-    let within: vec2f = skewed - cell;
-    let is_upper: bool = within.x + within.y > 1.0;
-    var weights: vec3f = vec3f(abs(1.0 - within.x - within.y), select(within, 1.0 - within.yx, is_upper));
+    let is_stochastic = has_flag(STOCHASTIC);
+    let skewed = 2.0 * vec2f(place.uv.x - 0.57735 * place.uv.y, 1.1547 * place.uv.y);
+    let cell = floor(skewed);
+    let within = skewed - cell;
+    let is_upper = within.x + within.y > 1.0;
+    var weights = vec3f(abs(1.0 - within.x - within.y), select(within, 1.0 - within.yx, is_upper));
     weights *= weights;
     weights *= weights;
-    weights = select(vec3f(1.0, 0.0, 0.0), weights / (weights.x + weights.y + weights.z), shuffles);
-    var sum: vec4f = vec4f();
-    var corner: vec2f = vec2f(f32(is_upper));
-    for (var tap: u32 = 0u; tap < select(1u, 3u, shuffles); tap++) {
-        let uv: vec2f = place.uv + select(vec2f(), grid_noise(cell + corner), shuffles);
+    weights = select(vec3f(1.0, 0.0, 0.0), weights / (weights.x + weights.y + weights.z), is_stochastic);
+    var sum = vec4f();
+    var corner = vec2f(f32(is_upper));
+    for (var tap = 0u; tap < select(1u, 3u, is_stochastic); tap++) {
+        let uv = place.uv + select(vec2f(), grid_noise(cell + corner), is_stochastic);
         sum += weights.x * textureSampleGrad(map, map_sampler, uv, place.across, place.down);
         weights = weights.yzx;
         corner = vec2f(f32(tap == 0u), f32(tap == 1u));
@@ -101,17 +102,17 @@ fn read_map(map: texture_2d<f32>, place: MapPlace) -> vec4f {
 // The effect fades out as the relief shrinks from four pixels to one. The search takes about one
 // step for every two pixels that the ray crosses.
 fn parallax_uv(start: MapPlace, to_eye: vec3f) -> vec2f {
-    let pixel: f32 = max(min(length(start.across), length(start.down)), 1e-9);
-    let depth: f32 = material.parallax * smoothstep(1.0, 4.0, material.parallax / pixel);
+    let pixel = max(min(length(start.across), length(start.down)), 1e-9);
+    let depth = material.parallax * smoothstep(1.0, 4.0, material.parallax / pixel);
     if !(depth > 0.0) {
         return start.uv;
     }
-    let path: vec2f = to_eye.xy * vec2f(-1.0, 1.0) * depth / max(to_eye.z, 0.15);
-    let stride: f32 = 1.0 / clamp(ceil(0.5 * length(path) / pixel), 4.0, 32.0);
-    var place: MapPlace = start;
-    var sunk: f32 = 0.0;
+    let path = to_eye.xy * vec2f(-1.0, 1.0) * depth / max(to_eye.z, 0.15);
+    let stride = 1.0 / clamp(ceil(0.5 * length(path) / pixel), 4.0, 32.0);
+    var place = start;
+    var sunk = 0.0;
     // The ray's height above the height map, at this step and the previous one.
-    var clearance: vec2f = vec2f();
+    var clearance = vec2f();
     loop {
         place.uv = start.uv + path * sunk;
         clearance = vec2f(1.0 - read_map(surface_map, place).a - sunk, clearance.x);
@@ -120,13 +121,13 @@ fn parallax_uv(start: MapPlace, to_eye: vec3f) -> vec2f {
         }
         sunk += stride;
     }
-    let overshoot: f32 = saturate(-clearance.x / max(clearance.y - clearance.x, 1e-6));
+    let overshoot = saturate(-clearance.x / max(clearance.y - clearance.x, 1e-6));
     return start.uv + path * max(sunk - stride * overshoot, 0.0);
 }
 
 // `is_clockwise` is how the triangle winds in the picture.
 fn surface_of(in: Fragment, is_clockwise: bool) -> Surface {
-    var it: Surface = Surface(
+    var surface = Surface(
         in.color.rgb,
         in.color.a,
         unit(in.normal),
@@ -137,52 +138,52 @@ fn surface_of(in: Fragment, is_clockwise: bool) -> Surface {
         1.0,
     );
     if MAPPED {
-        var place: MapPlace = MapPlace(in.uv, dpdx(in.uv), dpdy(in.uv));
-        let side: f32 = select(-1.0, 1.0, is_clockwise) * in.handedness;
-        let red: vec3f = unit(in.tangent.xyz - it.normal * dot(it.normal, in.tangent.xyz));
-        let green: vec3f = cross(it.normal, red) * select(-1.0, 1.0, in.tangent.w >= 0.0);
-        let flips: vec2f = select(vec2f(1.0), vec2f(-1.0), material.uv_scale < vec2f());
-        let axes: mat3x3f = mat3x3f(red * flips.x, green * flips.y, it.normal * side);
-        it.normal = axes[2];
+        var place = MapPlace(in.uv, dpdx(in.uv), dpdy(in.uv));
+        let side = select(-1.0, 1.0, is_clockwise) * in.handedness;
+        let tangent = unit(in.tangent.xyz - surface.normal * dot(surface.normal, in.tangent.xyz));
+        let bitangent = cross(surface.normal, tangent) * select(-1.0, 1.0, in.tangent.w >= 0.0);
+        let flips = select(vec2f(1.0), vec2f(-1.0), material.uv_scale < vec2f());
+        let axes = mat3x3f(tangent * flips.x, bitangent * flips.y, surface.normal * side);
+        surface.normal = axes[2];
         place.uv = parallax_uv(place, -sight(in.offset) * axes);
         if has_flag(BASE_MAP) {
-            let base: vec4f = read_map(base_map, place);
-            it.albedo *= working_light(base.rgb);
-            it.opacity *= base.a;
+            let base = read_map(base_map, place);
+            surface.albedo *= working_light(base.rgb);
+            surface.opacity *= base.a;
         }
         if has_flag(EMISSIVE_MAP) {
-            it.emissive *= working_light(read_map(emissive_map, place).rgb);
+            surface.emissive *= working_light(read_map(emissive_map, place).rgb);
         }
         if has_flag(NORMAL_MAP) {
-            let slope: vec2f = read_map(normal_map, place).rg * 2.0 - 1.0;
-            let up: f32 = sqrt(max(1.0 - dot(slope, slope), 1e-4));
-            it.normal = unit(axes * vec3f(slope * material.normal_strength * side, up));
+            let slope = read_map(normal_map, place).rg * 2.0 - 1.0;
+            let up = sqrt(max(1.0 - dot(slope, slope), 1e-4));
+            surface.normal = unit(axes * vec3f(slope * material.normal_strength * side, up));
         }
         if has_flag(SURFACE_MAP) {
-            let shares: vec3f = read_map(surface_map, place).rgb;
-            it.occlusion = shares.r;
-            it.roughness *= shares.g;
-            it.metalness *= shares.b;
+            let shares = read_map(surface_map, place).rgb;
+            surface.occlusion = shares.r;
+            surface.roughness *= shares.g;
+            surface.metalness *= shares.b;
         }
     }
     if LINEAR {
         // The default smoothness of 0.25 gives the 4% of most things that are not metal.
-        it.specular *= 0.16;
+        surface.specular *= 0.16;
     } else if has_flag(OWN_ROUGHNESS) {
         // Blinn-Phong's highlight does not dim as it widens.
-        it.specular *= 1.0 - it.roughness * it.roughness;
+        surface.specular *= 1.0 - surface.roughness * surface.roughness;
     }
-    return paint(in, it);
+    return paint(in, surface);
 }
 
 // A fragment's surface, after the alpha test. In a pass that cannot blend, a transparent material
 // is dithered by its opacity.
 fn solid_surface(in: Fragment, is_clockwise: bool) -> Surface {
-    let surface: Surface = surface_of(in, is_clockwise);
+    let surface = surface_of(in, is_clockwise);
     if CUT {
-        let is_seen: bool = has_flag(TWO_SIDED) || is_clockwise == (in.handedness > 0.0);
-        let least: f32 = select(material.cutoff, max(pixel_noise(in.clip.xy), 1e-3), has_flag(BLENDED));
-        if surface.opacity < least || !is_seen {
+        let is_visible = has_flag(TWO_SIDED) || is_clockwise == (in.handedness > 0.0);
+        let least = select(material.cutoff, max(pixel_noise(in.clip.xy), 1e-3), has_flag(BLENDED));
+        if surface.opacity < least || !is_visible {
             discard;
         }
     }

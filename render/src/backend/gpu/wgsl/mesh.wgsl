@@ -40,16 +40,16 @@ fn place_vertex(given: Vertex, @location(5) slot: u32) -> Fragment {
         out.clip = vec4f(0.0, 0.0, -1.0, 1.0);
         return out;
     }
-    let m: Transform = transforms[slot];
-    let x: vec3f = vec3f(m[0], m[1], m[2]);
-    let y: vec3f = vec3f(m[3], m[4], m[5]);
-    let z: vec3f = vec3f(m[6], m[7], m[8]);
-    let origin: vec3f = vec3f(m[9], m[10], m[11]);
-    let in: Vertex = displace(given, mat4x3f(x, y, z, origin));
+    let m = transforms[slot];
+    let x = vec3f(m[0], m[1], m[2]);
+    let y = vec3f(m[3], m[4], m[5]);
+    let z = vec3f(m[6], m[7], m[8]);
+    let origin = vec3f(m[9], m[10], m[11]);
+    let in = displace(given, mat4x3f(x, y, z, origin));
     out.offset = mat3x3f(x, y, z) * in.position + (origin - frame.eye);
     out.clip = frame.clip_from_offset * vec4f(out.offset, 1.0);
     // The inverse transpose times the determinant. It exists even when a scale is zero.
-    let cofactors: mat3x3f = mat3x3f(cross(y, z), cross(z, x), cross(x, y));
+    let cofactors = mat3x3f(cross(y, z), cross(z, x), cross(x, y));
     out.handedness = select(1.0, -1.0, dot(x, cofactors[0]) < 0.0);
     out.normal = unit(cofactors * in.normal) * out.handedness;
     out.color = vec4f(working(in.color.rgb) * working(material.albedo), in.color.a * material.opacity);

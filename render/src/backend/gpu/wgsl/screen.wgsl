@@ -23,14 +23,14 @@ struct Pixel {
 
 @vertex
 fn fullscreen(@builtin(vertex_index) corner: u32) -> Pixel {
-    let uv: vec2f = vec2f(f32(corner & 1u), f32(corner >> 1u)) * 2.0;
+    let uv = vec2f(f32(corner & 1u), f32(corner >> 1u)) * 2.0;
     return Pixel(vec4f(uv * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0), 0.0, 1.0), uv);
 }
 
 // The mean of four samples, at the corners `reach` from `place`. Both are in texels.
 fn around(map: texture_2d<f32>, place: vec2f, reach: f32) -> vec3f {
-    let size: vec2f = vec2f(textureDimensions(map));
-    let box: vec4f = vec4f(place - reach, place + reach) / size.xyxy;
+    let size = vec2f(textureDimensions(map));
+    let box = vec4f(place - reach, place + reach) / size.xyxy;
     return 0.25 * (textureSampleLevel(map, linear_sampler, box.xy, 0.0)
         + textureSampleLevel(map, linear_sampler, box.zy, 0.0)
         + textureSampleLevel(map, linear_sampler, box.xw, 0.0)

@@ -32,26 +32,26 @@ fn signed_root(value: f32) -> f32 {
 // A direction's table coordinate: x by azimuth from the sun, and y by elevation, with most
 // resolution at the horizon.
 fn sky_place(direction: vec3f, to_sun: vec3f, horizon: f32) -> vec2f {
-    let bearing: vec2f = unit(vec3f(direction.xz, 0.0)).xy - unit(vec3f(to_sun.xz, 0.0)).xy;
-    let rise: f32 = asin(clamp(direction.y, -1.0, 1.0)) - horizon;
+    let bearing = unit(vec3f(direction.xz, 0.0)).xy - unit(vec3f(to_sun.xz, 0.0)).xy;
+    let rise = asin(clamp(direction.y, -1.0, 1.0)) - horizon;
     return 0.5 * vec2f(length(bearing), 1.0 + signed_root(rise / (PI / 2.0 - sign(rise) * horizon)));
 }
 
 // The kilometres to a slice of the fog.
 fn fog_span(slice: f32) -> f32 {
-    let share: f32 = slice / (FOG_SLICES - 1.0);
+    let share = slice / (FOG_SLICES - 1.0);
     return FOG_REACH * share * share;
 }
 
 // Samples a table. Coordinates 0 and 1 are the centres of its first and last texel.
 fn look_up(table: texture_2d<f32>, place: vec2f) -> vec3f {
-    let size: vec2f = vec2f(textureDimensions(table));
+    let size = vec2f(textureDimensions(table));
     return textureSampleLevel(table, linear_sampler, (place * (size - 1.0) + 0.5) / size, 0.0).rgb;
 }
 
 fn look_up_slice(table: texture_3d<f32>, place: vec2f, slice: f32) -> vec3f {
-    let size: vec3f = vec3f(textureDimensions(table));
-    let texel: vec3f = vec3f(place * (size.xy - 1.0), slice);
+    let size = vec3f(textureDimensions(table));
+    let texel = vec3f(place * (size.xy - 1.0), slice);
     return textureSampleLevel(table, linear_sampler, (texel + 0.5) / size, 0.0).rgb;
 }
 
@@ -62,15 +62,15 @@ fn sky_sunlight() -> vec3f {
 
 // The sky's diffuse light on a white surface with this normal.
 fn sky_ambient(normal: vec3f) -> vec3f {
-    let place: vec2f = sky_place(normal, frame.to_sun, sky.horizon);
+    let place = sky_place(normal, frame.to_sun, sky.horizon);
     return look_up_slice(sky_blurred, place, 3.0) * frame.sun_color * sky.ambient;
 }
 
 // The sky's specular reflection at this roughness, without the sun's disc.
 fn sky_reflection(direction: vec3f, roughness: f32) -> vec3f {
-    let place: vec2f = sky_place(direction, frame.to_sun, sky.horizon);
-    let blurred: vec3f = look_up_slice(sky_blurred, place, 4.0 * roughness - 1.0);
-    let blur: f32 = saturate(16.0 * roughness * roughness);
+    let place = sky_place(direction, frame.to_sun, sky.horizon);
+    let blurred = look_up_slice(sky_blurred, place, 4.0 * roughness - 1.0);
+    let blur = saturate(16.0 * roughness * roughness);
     return mix(look_up(sky_view, place), blurred, blur) * frame.sun_color * sky.ambient;
 }
 
@@ -79,13 +79,13 @@ fn sky_background(direction: vec3f) -> vec3f {
     if all(frame.to_sun == vec3f()) {
         return frame.background;
     }
-    let place: vec2f = sky_place(direction, frame.to_sun, sky.horizon);
-    var light: vec3f = look_up(sky_view, place);
+    let place = sky_place(direction, frame.to_sun, sky.horizon);
+    var light = look_up(sky_view, place);
     if sky.sun_radius > 0.0 && place.y > 0.5 && frame.orthographic == 0u {
         // A sun smaller than a pixel is drawn wider and dimmer, or it would twinkle.
-        let pixel: f32 = 2.0 * frame.slopes.y / frame.size.y;
-        let radius: f32 = max(sky.sun_radius, 1.5 * pixel);
-        let covered: f32 = saturate(0.5 + (radius - distance(direction, frame.to_sun)) / pixel);
+        let pixel = 2.0 * frame.slopes.y / frame.size.y;
+        let radius = max(sky.sun_radius, 1.5 * pixel);
+        let covered = saturate(0.5 + (radius - distance(direction, frame.to_sun)) / pixel);
         light += sky.sunlight * covered / (radius * radius);
     }
     return light * frame.sun_color;
@@ -93,12 +93,12 @@ fn sky_background(direction: vec3f) -> vec3f {
 
 // Applies aerial perspective to the light that comes from an offset.
 fn sky_fog(light: vec3f, offset: vec3f) -> vec3f {
-    let direction: vec3f = sight(offset);
-    let place: vec2f = sky_place(direction, frame.to_sun, sky.horizon);
-    let span: f32 = clamp(dot(offset, direction) * sky.fog, 0.0, FOG_REACH);
+    let direction = sight(offset);
+    let place = sky_place(direction, frame.to_sun, sky.horizon);
+    let span = clamp(dot(offset, direction) * sky.fog, 0.0, FOG_REACH);
     // Between two slices, interpolates by distance and not by its square root.
-    let before: f32 = min(floor(sqrt(span / FOG_REACH) * (FOG_SLICES - 1.0)), FOG_SLICES - 2.0);
-    let slice: f32 = before + (span - fog_span(before)) / (fog_span(before + 1.0) - fog_span(before));
-    let taken: vec3f = look_up_slice(sky_aerial, place, FOG_SLICES + slice);
+    let before = min(floor(sqrt(span / FOG_REACH) * (FOG_SLICES - 1.0)), FOG_SLICES - 2.0);
+    let slice = before + (span - fog_span(before)) / (fog_span(before + 1.0) - fog_span(before));
+    let taken = look_up_slice(sky_aerial, place, FOG_SLICES + slice);
     return light * (1.0 - taken) + look_up_slice(sky_aerial, place, slice) * frame.sun_color;
 }

@@ -6,7 +6,8 @@
 use wgpu::naga::{self, AddressSpace, ImageClass, TypeInner};
 
 use super::setup::{Setup, module};
-use crate::program::Flaw;
+use super::target::HDR;
+use crate::program::ShaderError;
 
 /// A resource to bind to a named input.
 #[derive(Clone, Copy)]
@@ -26,19 +27,17 @@ impl<'a> Input<'a> {
 }
 
 /// A pipeline, with the reflected layout of its inputs.
-pub(super) struct Step<P> {
-    pub pipeline: P,
+pub(super) struct Pipeline<P> {
+    pub raw: P,
     pub layout: wgpu::BindGroupLayout,
     /// Each input's name and binding.
     pub inputs: Vec<(String, u32)>,
     /// Whether the pipeline uses group 1.
     pub shades: bool,
-    /// Whether the pipeline blends with its target.
-    pub blends: bool,
 }
 
-pub(super) type Fullscreen = Step<wgpu::RenderPipeline>;
-pub(super) type Compute = Step<wgpu::ComputePipeline>;
+pub(super) type Fullscreen = Pipeline<wgpu::RenderPipeline>;
+pub(super) type Compute = Pipeline<wgpu::ComputePipeline>;
 
 /// A `@vertex` entry point, and the one buffer that it reads, if it has attributes.
 pub(super) struct Vertices<'a> {
@@ -57,7 +56,7 @@ pub(super) struct Shader<'a> {
 }
 
 /// Parses and validates WGSL with no optional capabilities. An error has its line, if known.
-pub(super) fn parse(source: &str) -> Result<(naga::Module, naga::valid::ModuleInfo), Flaw> {
+pub(super) fn parse(source: &str) -> Result<(naga::Module, naga::valid::ModuleInfo), ShaderError> {
     let line = |span: naga::Span| span.is_defined().then(|| span.location(source).line_number);
     let parsed = naga::front::wgsl::parse_str(source).map_err(|error| {
         let first = error.labels().filter_map(|(span, _)| line(span)).min();
@@ -75,21 +74,16 @@ pub(super) fn parse(source: &str) -> Result<(naga::Module, naga::valid::ModuleIn
 }
 
 impl<'a> Shader<'a> {
-    pub fn new(setup: Setup<'a>, source: &str) -> Result<Self, Flaw> {
+    pub fn new(setup: Setup<'a>, source: &str) -> Result<Self, ShaderError> {
         let (parsed, info) = parse(source)?;
         Ok(Self { setup, module: module(&setup.gpu.device, setup.name, source), parsed, info })
     }
 
     /// A pipeline that runs a `@fragment fn entry(pixel: Pixel)` for each pixel of a target.
-    pub fn fullscreen(
-        &self,
-        entry: &str,
-        format: wgpu::TextureFormat,
-        blend: Option<wgpu::BlendState>,
-    ) -> Fullscreen {
+    pub fn fullscreen(&self, entry: &str, format: wgpu::TextureFormat) -> Fullscreen {
         let topology = wgpu::PrimitiveTopology::TriangleList;
         let vertices = Vertices { entry: "fullscreen", topology, stride: 0, attributes: &[] };
-        self.render(&vertices, entry, format, blend)
+        self.render(&vertices, entry, format, None)
     }
 
     /// A pipeline with its own vertex stage. Its inputs are visible only to the fragment stage.
@@ -112,7 +106,7 @@ impl<'a> Shader<'a> {
             compilation_options: Default::default(),
             buffers: if attributes.is_empty() { &[] } else { &buffer },
         };
-        let step = self.step(entry, |layout| {
+        self.build(entry, |layout| {
             self.setup.gpu.render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(entry),
                 layout: Some(layout),
@@ -129,18 +123,17 @@ impl<'a> Shader<'a> {
                 multiview_mask: None,
                 cache: None,
             })
-        });
-        Step { blends: blend.is_some(), ..step }
+        })
     }
 
     /// A pipeline that runs a `@compute` entry point.
     pub fn compute(&self, entry: &str) -> Compute {
-        self.step(entry, |layout| {
+        self.build(entry, |layout| {
             self.setup.gpu.compute_pipeline(&self.module, entry, Some(layout))
         })
     }
 
-    fn step<P>(&self, entry: &str, build: impl FnOnce(&wgpu::PipelineLayout) -> P) -> Step<P> {
+    fn build<P>(&self, entry: &str, build: impl FnOnce(&wgpu::PipelineLayout) -> P) -> Pipeline<P> {
         let entries = &self.parsed.entry_points;
         let index = (entries.iter().position(|found| found.name == entry))
             .unwrap_or_else(|| panic!("{} has no entry point {entry}", self.setup.name));
@@ -171,12 +164,12 @@ impl<'a> Shader<'a> {
         }
         let Setup { gpu, shared, .. } = self.setup;
         let layout = gpu.group_layout(&bindings);
-        let pipeline = build(&gpu.pipeline_layout(&[
+        let raw = build(&gpu.pipeline_layout(&[
             Some(&shared.view_layout),
             shades.then_some(&shared.shading_layout),
             Some(&layout),
         ]));
-        Step { pipeline, layout, inputs, shades, blends: false }
+        Pipeline { raw, layout, inputs, shades }
     }
 }
 
@@ -192,25 +185,16 @@ fn binding_type(space: AddressSpace, inner: &TypeInner, filterable: bool) -> wgp
             return Type::Sampler(wgpu::SamplerBindingType::Filtering);
         }
         (_, &TypeInner::Image { dim: naga::ImageDimension::D3, class, .. }) => (class, Shape::D3),
-        (_, &TypeInner::Image { arrayed: true, class, .. }) => (class, Shape::D2Array),
         (_, &TypeInner::Image { class, .. }) => (class, Shape::D2),
         _ => return buffer(wgpu::BufferBindingType::Uniform),
     };
     let sample_type = match class {
         ImageClass::Storage { format, .. } => {
-            // The formats that every device can store to.
-            let format = match format {
-                naga::StorageFormat::Rgba8Unorm => wgpu::TextureFormat::Rgba8Unorm,
-                naga::StorageFormat::R32Float => wgpu::TextureFormat::R32Float,
-                naga::StorageFormat::R32Uint => wgpu::TextureFormat::R32Uint,
-                naga::StorageFormat::Rgba32Float => wgpu::TextureFormat::Rgba32Float,
-                _ => wgpu::TextureFormat::Rgba16Float,
-            };
+            assert_eq!(format, naga::StorageFormat::Rgba16Float, "passes store only HDR");
             let access = wgpu::StorageTextureAccess::WriteOnly;
-            return Type::StorageTexture { access, format, view_dimension };
+            return Type::StorageTexture { access, format: HDR, view_dimension };
         }
         ImageClass::Depth { .. } => Sample::Depth,
-        ImageClass::Sampled { kind: naga::ScalarKind::Uint, .. } => Sample::Uint,
         _ => Sample::Float { filterable },
     };
     Type::Texture { sample_type, view_dimension, multisampled: class.is_multisampled() }

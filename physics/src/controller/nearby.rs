@@ -6,15 +6,15 @@ use rapier3d::prelude::Aabb;
 
 use crate::{BodyId, Filter, Motion, Pose};
 
-pub(crate) trait Terrain {
+pub(crate) trait NearbyColliders {
     /// Visits every body that may reach into `bounds`, in any order.
-    fn each_near(&self, bounds: Aabb, filter: Filter, visit: &mut dyn FnMut(Obstacle<'_>));
+    fn for_each_near(&self, bounds: Aabb, filter: Filter, visit: &mut dyn FnMut(Obstacle<'_>));
 
     /// How fast a dynamic body moves.
     fn speed(&self, body: BodyId) -> Option<f32>;
 
     /// A body's current pose, and its predicted pose after `dt` seconds.
-    fn course(&self, body: BodyId, dt: f32) -> Option<(Pose, Pose)>;
+    fn predict_pose(&self, body: BodyId, dt: f32) -> Option<(Pose, Pose)>;
 }
 
 /// A body near a character.

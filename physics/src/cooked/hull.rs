@@ -12,22 +12,22 @@ use crate::limits::{self, MIN_SIZE};
 const MAX_CORNERS: usize = 256;
 
 /// The least ratio of a hull's thickness to its length. Rapier treats a thinner hull as a polygon.
-const LEAST_THICKNESS: f32 = 0.002;
+const MIN_THICKNESS: f32 = 0.002;
 
 pub(crate) fn around(points: impl IntoIterator<Item = Vec3>) -> SharedShape {
     let mut points = distinct(points.into_iter().map(limits::point));
     if points.is_empty() {
         points.push(Vec3::ZERO);
     }
-    let frame = Frame::of(&points);
+    let obb = OrientedBox::of(&points);
     if points.len() > MAX_CORNERS {
-        points = outermost(&points, &frame);
+        points = outermost(&points, &obb);
     }
-    for axis in (0..3).filter(|&axis| frame.size[axis] < frame.thickness) {
-        let step = frame.axes.col(axis) * frame.thickness / 2.0;
+    for axis in (0..3).filter(|&axis| obb.size[axis] < obb.thickness) {
+        let step = obb.axes.col(axis) * obb.thickness / 2.0;
         points = points.into_iter().flat_map(|point| [point - step, point + step]).collect();
     }
-    (solid(&points).or_else(|| solid(&frame.corners())))
+    (solid(&points).or_else(|| solid(&obb.corners())))
         .unwrap_or_else(|| SharedShape::ball(MIN_SIZE))
 }
 
@@ -43,14 +43,14 @@ fn distinct(points: impl Iterator<Item = Vec3>) -> Vec<Vec3> {
 }
 
 /// The support points in a set of directions that is spread evenly over the oriented box.
-fn outermost(points: &[Vec3], frame: &Frame) -> Vec<Vec3> {
+fn outermost(points: &[Vec3], obb: &OrientedBox) -> Vec<Vec3> {
     const GOLDEN_ANGLE: f32 = 2.399_963;
     const SPIRAL: usize = MAX_CORNERS - 6;
     let on_spiral = |step| {
         let height = 1.0 - (2 * step + 1) as f32 / SPIRAL as f32;
         let (sin, cos) = (GOLDEN_ANGLE * step as f32).sin_cos();
         let even = (Vec3::new(cos, sin, 0.0) * (1.0 - height * height).sqrt()).with_z(height);
-        frame.axes * (even / frame.size.max(Vec3::splat(frame.thickness)))
+        obb.axes * (even / obb.size.max(Vec3::splat(obb.thickness)))
     };
     let along_axes = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
     let directions = along_axes.chain((0..SPIRAL).map(on_spiral));
@@ -66,7 +66,7 @@ fn farthest(points: &[Vec3], distance: impl Fn(Vec3) -> f32) -> Vec3 {
 }
 
 /// An oriented bounding box of the points: longest along X, and thinnest along Z.
-struct Frame {
+struct OrientedBox {
     axes: Mat3,
     center: Vec3,
     size: Vec3,
@@ -74,7 +74,7 @@ struct Frame {
     thickness: f32,
 }
 
-impl Frame {
+impl OrientedBox {
     fn of(points: &[Vec3]) -> Self {
         let start = farthest(points, |point| point.distance_squared(points[0]));
         let end = farthest(points, |point| point.distance_squared(start));
@@ -94,7 +94,7 @@ impl Frame {
         let size = max - min;
         // Far from the origin, rounding would erase a smaller thickness.
         let least = (2.0 * MIN_SIZE).max(start.length() * 1e-5);
-        let thickness = least.max(size.x * LEAST_THICKNESS);
+        let thickness = least.max(size.x * MIN_THICKNESS);
         Self { axes, center: start + axes * min.midpoint(max), size, thickness }
     }
 

@@ -2,13 +2,13 @@
 
 /// A texture or buffer that one pass writes and others read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Channel {
+pub(crate) enum PassResource {
     /// The colour buffer in either range: HDR before `toneMapping`, and sRGB after or without it.
-    Picture,
+    Color,
     /// The colour buffer in linear HDR.
-    Light,
+    Hdr,
     /// The colour buffer in sRGB, after tone mapping.
-    Screen,
+    Ldr,
     Depth,
     GBuffer,
     ShadowMaps,
@@ -18,19 +18,19 @@ pub(crate) enum Channel {
     Exposure,
 }
 
-impl Channel {
-    pub fn is_picture(self) -> bool {
-        matches!(self, Self::Picture | Self::Light | Self::Screen)
+impl PassResource {
+    pub fn is_color(self) -> bool {
+        matches!(self, Self::Color | Self::Hdr | Self::Ldr)
     }
 
     /// Whether the resource needs a pass list that shades in linear HDR.
     pub fn is_linear(self) -> bool {
-        matches!(self, Self::Light | Self::Sky | Self::Exposure)
+        matches!(self, Self::Hdr | Self::Sky | Self::Exposure)
     }
 
     pub fn noun(self) -> &'static str {
         match self {
-            Self::Picture | Self::Light | Self::Screen => "a picture",
+            Self::Color | Self::Hdr | Self::Ldr => "a picture",
             Self::Depth => "depth",
             Self::GBuffer => "the G-buffer",
             Self::ShadowMaps => "shadow maps",

@@ -10,18 +10,18 @@ use crate::program::Program;
 pub(super) type Pipelines = Vec<wgpu::RenderPipeline>;
 
 /// Builds a pass's pipelines from a material's WGSL, or `None` if the device rejects it.
-pub(super) type Recipe = dyn Fn(&str) -> Option<Pipelines> + Send + Sync;
+pub(super) type PipelineFactory = dyn Fn(&str) -> Option<Pipelines> + Send + Sync;
 
-pub(super) struct Workshop {
-    recipe: Arc<Recipe>,
+pub(super) struct PipelineCompiler {
+    factory: Arc<PipelineFactory>,
     /// An entry is kept for as long as its program is alive.
     built: Vec<(Weak<Program>, Option<Pipelines>)>,
     building: Option<(Arc<Program>, JoinHandle<Option<Pipelines>>)>,
 }
 
-impl Workshop {
-    pub fn new(recipe: Arc<Recipe>) -> Self {
-        Self { recipe, built: Vec::new(), building: None }
+impl PipelineCompiler {
+    pub fn new(factory: Arc<PipelineFactory>) -> Self {
+        Self { factory, built: Vec::new(), building: None }
     }
 
     /// A program's pipelines, once they are ready.
@@ -35,7 +35,7 @@ impl Workshop {
     }
 
     /// Collects a finished compile, and starts the next that the scene needs. One runs at a time.
-    pub fn follow(&mut self, frame: &Frame) {
+    pub fn update(&mut self, frame: &Frame) {
         self.built.retain(|(known, _)| known.strong_count() > 0);
         loop {
             let is_due =
@@ -48,18 +48,21 @@ impl Workshop {
             }
             let new = frame.scene.materials.programs().find(|it| self.find(it).is_none());
             let (None, Some(program)) = (&self.building, new) else { return };
-            let (recipe, own) = (self.recipe.clone(), program.clone());
-            match thread::Builder::new().name("shaders".into()).spawn(move || recipe(&own.source)) {
+            let (factory, custom) = (self.factory.clone(), program.clone());
+            match thread::Builder::new()
+                .name("shaders".into())
+                .spawn(move || factory(&custom.source))
+            {
                 Ok(thread) => self.building = Some((program.clone(), thread)),
                 Err(_) => {
-                    self.built.push((Arc::downgrade(program), (self.recipe)(&program.source)))
+                    self.built.push((Arc::downgrade(program), (self.factory)(&program.source)))
                 }
             }
         }
     }
 }
 
-impl Drop for Workshop {
+impl Drop for PipelineCompiler {
     fn drop(&mut self) {
         // A driver may crash if the process ends while it compiles.
         if let Some((_, thread)) = self.building.take() {

@@ -8,34 +8,34 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::packet::{Command, Load};
+use crate::packet::{Command, UploadId};
 
 const DEFAULT_BUDGET: usize = 8 << 20;
 /// Devices copy whole words.
 const UPLOAD_ALIGNMENT: usize = 4;
 /// Creating a buffer takes time however small it is, so uploads are limited by count too.
-const LOADS_PER_FRAME: usize = 256;
+const UPLOADS_PER_FRAME: usize = 256;
 
-pub(super) struct Outbox {
+pub(super) struct CommandQueue {
     commands: Vec<Command>,
     /// Unfinished uploads, oldest first. Cancelled ones stay here, and are skipped.
-    queue: VecDeque<Load>,
-    unsent: FxHashMap<Load, Range<usize>>,
+    uploads: VecDeque<UploadId>,
+    unsent: FxHashMap<UploadId, Range<usize>>,
     budget: usize,
 }
 
-impl Default for Outbox {
+impl Default for CommandQueue {
     fn default() -> Self {
         Self {
             commands: Vec::new(),
-            queue: VecDeque::new(),
+            uploads: VecDeque::new(),
             unsent: FxHashMap::default(),
             budget: DEFAULT_BUDGET,
         }
     }
 }
 
-impl Outbox {
+impl CommandQueue {
     #[cfg(test)]
     pub fn unsent(&self) -> usize {
         self.unsent.values().map(Range::len).sum()
@@ -50,27 +50,28 @@ impl Outbox {
     }
 
     /// Starts or restarts an upload of `len` bytes.
-    pub fn start(&mut self, load: Load, len: usize) {
-        self.unsent.insert(load, 0..len);
-        self.queue.push_back(load);
+    pub fn start(&mut self, upload: UploadId, len: usize) {
+        self.unsent.insert(upload, 0..len);
+        self.uploads.push_back(upload);
     }
 
-    pub fn cancel(&mut self, load: Load) {
-        self.unsent.remove(&load);
+    pub fn cancel(&mut self, upload: UploadId) {
+        self.unsent.remove(&upload);
     }
 
     /// Replaces everything queued by a [`Command::Reset`].
     pub fn reset(&mut self) {
         self.commands.clear();
         self.commands.push(Command::Reset);
-        self.queue.clear();
+        self.uploads.clear();
         self.unsent.clear();
     }
 
     /// Turns every queued upload into a command, ignoring the budget.
-    pub fn rush(&mut self) {
-        for load in self.queue.drain(..) {
-            self.commands.extend(self.unsent.remove(&load).map(|bytes| Command::Fill(load, bytes)));
+    pub fn queue_all_uploads(&mut self) {
+        for upload in self.uploads.drain(..) {
+            self.commands
+                .extend(self.unsent.remove(&upload).map(|bytes| Command::Upload(upload, bytes)));
         }
     }
 
@@ -78,19 +79,19 @@ impl Outbox {
     pub fn flush(&mut self, commands: &mut Vec<Command>) {
         commands.clear();
         commands.append(&mut self.commands);
-        let (mut bytes_left, mut loads_left) = (self.budget, LOADS_PER_FRAME);
+        let (mut bytes_left, mut uploads_left) = (self.budget, UPLOADS_PER_FRAME);
         while bytes_left > 0
-            && loads_left > 0
-            && let Some(load) = self.queue.pop_front()
+            && uploads_left > 0
+            && let Some(upload) = self.uploads.pop_front()
         {
-            let Some(Range { start, end }) = self.unsent.remove(&load) else { continue };
+            let Some(Range { start, end }) = self.unsent.remove(&upload) else { continue };
             let stop = end.min(start.saturating_add(bytes_left));
-            commands.push(Command::Fill(load, start..stop));
+            commands.push(Command::Upload(upload, start..stop));
             bytes_left -= stop - start;
-            loads_left -= 1;
+            uploads_left -= 1;
             if stop < end {
-                self.unsent.insert(load, stop..end);
-                self.queue.push_front(load);
+                self.unsent.insert(upload, stop..end);
+                self.uploads.push_front(upload);
             }
         }
     }

@@ -15,7 +15,7 @@ use crate::limits::{self, MAX_SIZE, MIN_SIZE};
 
 /// A convex hull or a triangle mesh, for any number of bodies. It is equal only to its clones.
 #[derive(Clone)]
-pub struct Form(Arc<Built>);
+pub struct CookedShape(Arc<Built>);
 
 struct Built {
     plain: SharedShape,
@@ -23,7 +23,7 @@ struct Built {
     scaled: Mutex<Option<(Vec3, SharedShape)>>,
 }
 
-impl Form {
+impl CookedShape {
     /// The convex hull of `points`, with at most 256 vertices. A flat hull is given some thickness.
     pub fn hull(points: impl IntoIterator<Item = Vec3>) -> Self {
         Self::new(hull::around(points))
@@ -31,7 +31,7 @@ impl Form {
 
     /// A two-sided triangle mesh with no inside. Falls back to a hull if no triangle has area.
     pub fn triangles(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Self {
-        Self::new(surface(triangles))
+        Self::new(triangle_mesh(triangles))
     }
 
     /// Visits a hull's vertices, or each triangle's corners. Returns true for a triangle mesh.
@@ -82,7 +82,7 @@ impl Form {
         {
             return shape.clone();
         }
-        let is_copied = is_harmless(scale, plain.compute_local_aabb());
+        let is_copied = is_safe_uniform_scale(scale, plain.compute_local_aabb());
         let shape = match plain.as_typed_shape() {
             TypedShape::TriMesh(mesh) if is_copied => SharedShape::new(mesh.clone().scaled(scale)),
             TypedShape::ConvexPolyhedron(solid) if is_copied => {
@@ -90,7 +90,7 @@ impl Form {
             }
             TypedShape::TriMesh(mesh) => {
                 let corner = |index| mesh.vertices()[index as usize] * scale;
-                surface(mesh.indices().iter().map(|triangle| triangle.map(corner)))
+                triangle_mesh(mesh.indices().iter().map(|triangle| triangle.map(corner)))
             }
             TypedShape::ConvexPolyhedron(solid) => {
                 hull::around(solid.points().iter().map(|&point| point * scale))
@@ -103,7 +103,7 @@ impl Form {
 }
 
 /// Whether `scale` is uniform, and keeps a shape with these bounds within the size limits.
-fn is_harmless(scale: Vec3, bounds: Aabb) -> bool {
+fn is_safe_uniform_scale(scale: Vec3, bounds: Aabb) -> bool {
     let reach = bounds.mins.abs().max(bounds.maxs.abs()).max_element() * scale.x;
     let length = bounds.extents().max_element() * scale.x;
     scale.abs_diff_eq(Vec3::splat(scale.x), scale.x * 1e-5)
@@ -111,7 +111,7 @@ fn is_harmless(scale: Vec3, bounds: Aabb) -> bool {
         && reach <= MAX_SIZE
 }
 
-fn surface(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> SharedShape {
+fn triangle_mesh(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> SharedShape {
     let points: Vec<Vec3> = triangles.into_iter().flatten().map(limits::point).collect();
     let has_area = |corners: &[u32; 3]| {
         let [a, b, c] = corners.map(|index| points[index as usize]);
@@ -128,14 +128,14 @@ fn surface(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> SharedShape {
         .expect("the mesh has a triangle")
 }
 
-impl PartialEq for Form {
+impl PartialEq for CookedShape {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 }
 
-impl fmt::Debug for Form {
+impl fmt::Debug for CookedShape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Form({:?})", self.0.plain.shape_type())
+        write!(f, "CookedShape({:?})", self.0.plain.shape_type())
     }
 }

@@ -11,8 +11,8 @@ use rapier3d::parry::query::{PointProjection, Ray, RayIntersection};
 use rapier3d::parry::shape::{Shape as Solid, ShapeType};
 use rapier3d::prelude::Aabb;
 
-use super::{Obstacle, Terrain};
-use crate::{BodyId, Filter, Motion, Walker};
+use super::{NearbyColliders, Obstacle};
+use crate::{BodyId, CharacterCapsule, Filter, Motion};
 
 /// The skin width: the gap that the capsule keeps from everything.
 pub(super) const SKIN: f32 = 0.01;
@@ -26,14 +26,14 @@ const GRAZING: f32 = 1e-3;
 const NEWTON_STEPS: usize = 16;
 const BISECTIONS: usize = 12;
 
-pub(super) struct Feeler<'w> {
-    pub terrain: &'w dyn Terrain,
-    pub walker: Walker,
+pub(super) struct CapsuleQuery<'w> {
+    pub nearby: &'w dyn NearbyColliders,
+    pub capsule: CharacterCapsule,
 }
 
 /// The closest point of a part to the capsule.
 #[derive(Clone, Copy)]
-pub(super) struct Touch {
+pub(super) struct Hit {
     pub body: BodyId,
     pub motion: Motion,
     /// On the part.
@@ -54,7 +54,7 @@ struct Part<'p> {
     is_peer: bool,
 }
 
-impl Feeler<'_> {
+impl CapsuleQuery<'_> {
     /// The fraction of `motion` that the capsule can make, and the hit that stops it. Only bodies
     /// that `blocks` accepts count.
     pub fn sweep(
@@ -62,35 +62,35 @@ impl Feeler<'_> {
         from: Vec3,
         motion: Vec3,
         blocks: impl Fn(BodyId, Motion) -> bool,
-    ) -> Option<(f32, Touch)> {
-        let mut first: Option<(f32, Touch)> = None;
+    ) -> Option<(f32, Hit)> {
+        let mut first: Option<(f32, Hit)> = None;
         // A peer can come as far again from the other side.
         let reach = self.bounds(from).merged(&self.bounds(from + motion));
         self.each_part(reach, motion.length(), |part| {
-            let hit: Option<(f32, Touch)> = blocks(part.body, part.motion)
+            let found = blocks(part.body, part.motion)
                 .then(|| self.sweep_part(part, from, motion))
                 .flatten();
             // Ties go to the lower id, so the order of the broad phase's tree cannot matter.
-            if let Some((share, touch)) = hit
-                && first.is_none_or(|(best, other)| (share, touch.body) < (best, other.body))
+            if let Some((share, hit)) = found
+                && first.is_none_or(|(best, other)| (share, hit.body) < (best, other.body))
             {
-                first = hit;
+                first = found;
             }
         });
         first
     }
 
     /// The part that reaches deepest into the capsule's skin, among those that `counts` accepts.
-    pub fn deepest(&self, at: Vec3, counts: impl Fn(&Touch) -> bool) -> Option<Touch> {
+    pub fn deepest(&self, at: Vec3, counts: impl Fn(&Hit) -> bool) -> Option<Hit> {
         let mut deepest = None;
         self.each_part(self.bounds(at), 0.0, |part| {
-            let mut touch = self.touch(part, at);
-            touch.gap -= self.padding(part);
-            if touch.gap < SKIN - SLOP
-                && counts(&touch)
-                && deepest.is_none_or(|best: Touch| (touch.gap, touch.body) < (best.gap, best.body))
+            let mut hit = self.hit(part, at);
+            hit.gap -= self.padding(part);
+            if hit.gap < SKIN - SLOP
+                && counts(&hit)
+                && deepest.is_none_or(|best: Hit| (hit.gap, hit.body) < (best.gap, best.body))
             {
-                deepest = Some(touch);
+                deepest = Some(hit);
             }
         });
         deepest
@@ -114,17 +114,17 @@ impl Feeler<'_> {
 
     /// Sweeps against one part. The gap is a convex function of the distance travelled, so Newton's
     /// method approaches the hit from one side and never tunnels.
-    fn sweep_part(&self, part: &Part<'_>, from: Vec3, motion: Vec3) -> Option<(f32, Touch)> {
+    fn sweep_part(&self, part: &Part<'_>, from: Vec3, motion: Vec3) -> Option<(f32, Hit)> {
         let (padding, least_closing) = (self.padding(part), GRAZING * motion.length());
         let (mut share, mut stop) = (0.0, None);
-        let mut touch = self.touch(part, from);
+        let mut hit = self.hit(part, from);
         for _ in 0..NEWTON_STEPS {
-            let (gap, closing) = (touch.gap - padding, -touch.normal.dot(motion));
+            let (gap, closing) = (hit.gap - padding, -hit.normal.dot(motion));
             if closing <= least_closing {
                 return None;
             }
             if gap <= SKIN + ARRIVED {
-                stop = stop.or(Some((share, touch)));
+                stop = stop.or(Some((share, hit)));
             }
             if gap <= SKIN - SLOP + ARRIVED {
                 return stop;
@@ -134,27 +134,27 @@ impl Feeler<'_> {
             if share > 1.0 {
                 return None;
             }
-            touch = self.touch(part, from + motion * share);
+            hit = self.hit(part, from + motion * share);
         }
-        stop.or(Some((share, touch)))
+        stop.or(Some((share, hit)))
     }
 
     /// Each of two characters may use half of the gap between them, and undoes half of an overlap.
     fn padding(&self, part: &Part<'_>) -> f32 {
-        if part.is_peer { (self.touch(part, Vec3::ZERO).gap - SKIN) / 2.0 } else { 0.0 }
+        if part.is_peer { (self.hit(part, Vec3::ZERO).gap - SKIN) / 2.0 } else { 0.0 }
     }
 
     /// The closest point, by bisection along the capsule's axis. The distance is convex there, and
     /// its slope is the normal's Y.
-    fn touch(&self, part: &Part<'_>, at: Vec3) -> Touch {
-        let Walker { radius, half_height, .. } = self.walker;
+    fn hit(&self, part: &Part<'_>, at: Vec3) -> Hit {
+        let CharacterCapsule { radius, half_height, .. } = self.capsule;
         let nearest = |height| {
             let local = part.pose.inverse_transform_point(at + Vec3::Y * height);
             let PointProjection { point, is_inside, .. } =
                 part.solid.project_local_point(local, false);
             let sign = if is_inside { -1.0 } else { 1.0 };
             let away = part.pose.rotation * (local - point);
-            Touch {
+            Hit {
                 body: part.body,
                 motion: part.motion,
                 point: at + Vec3::Y * height - away,
@@ -187,16 +187,16 @@ impl Feeler<'_> {
     }
 
     fn bounds(&self, at: Vec3) -> Aabb {
-        let half = Vec3::Y * self.walker.half_height + self.walker.radius + SKIN;
+        let half = Vec3::Y * self.capsule.half_height + self.capsule.radius + SKIN;
         Aabb::from_half_extents(at, half)
     }
 
-    /// Visits the parts that may reach into `bounds`, and the peers that may be within `margin` of it.
+    /// Visits the parts that may overlap `bounds`, and the peers within `margin` of it.
     fn each_part(&self, bounds: Aabb, margin: f32, mut visit: impl FnMut(&Part<'_>)) {
-        let Walker { body, position, layers, mask, .. } = self.walker;
+        let CharacterCapsule { body, position, layers, mask, .. } = self.capsule;
         let filter = Filter { mask, exclude: Some(body), triggers: false };
         let wide = bounds.loosened(margin).translated(position);
-        self.terrain.each_near(wide, filter, &mut |obstacle| {
+        self.nearby.for_each_near(wide, filter, &mut |obstacle| {
             let Obstacle { body, motion, mask, mut pose, solid } = obstacle;
             if mask & layers == 0 {
                 return;

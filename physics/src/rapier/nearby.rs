@@ -3,11 +3,11 @@
 use rapier3d::prelude::Aabb;
 
 use super::{RapierPhysics, convert, queries};
-use crate::walk::{Obstacle, Terrain};
+use crate::controller::{NearbyColliders, Obstacle};
 use crate::{BodyId, Filter, Motion, Pose};
 
-impl Terrain for RapierPhysics {
-    fn each_near(&self, bounds: Aabb, filter: Filter, visit: &mut dyn FnMut(Obstacle<'_>)) {
+impl NearbyColliders for RapierPhysics {
+    fn for_each_near(&self, bounds: Aabb, filter: Filter, visit: &mut dyn FnMut(Obstacle<'_>)) {
         for collider in queries::near(&self.bodies, bounds, filter) {
             visit(Obstacle {
                 body: convert::id_of(collider),
@@ -27,7 +27,7 @@ impl Terrain for RapierPhysics {
         Some(self.bodies.rigid_body(self.bodies.find(body)?)?.linvel().length())
     }
 
-    fn course(&self, body: BodyId, dt: f32) -> Option<(Pose, Pose)> {
+    fn predict_pose(&self, body: BodyId, dt: f32) -> Option<(Pose, Pose)> {
         let handle = self.bodies.find(body)?;
         let (pose, rigid) = (self.bodies.pose(handle), self.bodies.rigid_body(handle));
         // A kinematic body's own velocity is that of its last step, which says nothing of the next.

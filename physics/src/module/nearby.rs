@@ -8,12 +8,12 @@ use std::sync::OnceLock;
 use rapier3d::prelude::{Aabb, SharedShape};
 
 use super::ModulePhysics;
+use crate::controller::{NearbyColliders, Obstacle};
 use crate::rapier::convert;
-use crate::walk::{Obstacle, Terrain};
 use crate::{BodyDesc, BodyId, Filter, Motion, Physics, Pose, Shape, limits};
 
 /// The engine's copy of a body's description.
-pub(super) struct Known {
+pub(super) struct BodyRecord {
     desc: BodyDesc,
     /// Built when a character first comes near.
     solid: OnceLock<SharedShape>,
@@ -21,19 +21,19 @@ pub(super) struct Known {
     pub coasts: bool,
 }
 
-impl Known {
+impl BodyRecord {
     pub fn new(desc: &BodyDesc, coasts: bool) -> Self {
         Self { desc: limits::desc(desc), solid: OnceLock::new(), coasts }
     }
 }
 
-impl Terrain for ModulePhysics {
-    fn each_near(&self, bounds: Aabb, filter: Filter, visit: &mut dyn FnMut(Obstacle<'_>)) {
+impl NearbyColliders for ModulePhysics {
+    fn for_each_near(&self, bounds: Aabb, filter: Filter, visit: &mut dyn FnMut(Obstacle<'_>)) {
         let mut near = Vec::new();
         let around = Pose { position: bounds.center(), ..Pose::default() };
         self.overlap(Shape::Box { half_extents: bounds.half_extents() }, around, filter, &mut near);
         for body in near {
-            if let (Some(Known { desc, solid, .. }), Some(state)) =
+            if let (Some(BodyRecord { desc, solid, .. }), Some(state)) =
                 (self.live.get(&body), self.body(body))
             {
                 let solid = solid.get_or_init(|| convert::solid(&desc.shape));
@@ -53,9 +53,9 @@ impl Terrain for ModulePhysics {
         Some(self.body(body)?.linear_velocity.length())
     }
 
-    fn course(&self, body: BodyId, dt: f32) -> Option<(Pose, Pose)> {
-        let (known, state) = (self.live.get(&body)?, self.body(body)?);
-        let dt = if known.coasts || known.desc.motion == Motion::Dynamic { dt } else { 0.0 };
+    fn predict_pose(&self, body: BodyId, dt: f32) -> Option<(Pose, Pose)> {
+        let (record, state) = (self.live.get(&body)?, self.body(body)?);
+        let dt = if record.coasts || record.desc.motion == Motion::Dynamic { dt } else { 0.0 };
         Some((
             state.pose,
             state.pose.moved_by(state.linear_velocity * dt, state.angular_velocity * dt),

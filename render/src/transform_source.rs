@@ -6,9 +6,9 @@ use glam::{Affine3A, Vec4};
 pub const PAGE: usize = 1024;
 
 /// The transforms of all objects.
-pub trait Placements: Sync {
+pub trait TransformSource: Sync {
     /// One page, borrowed.
-    type Page<'a>: PlacedPage
+    type Page<'a>: TransformPage
     where
         Self: 'a;
 
@@ -17,7 +17,7 @@ pub trait Placements: Sync {
 }
 
 /// The transforms of [`PAGE`] slots. Only slots that hold an object are read.
-pub trait PlacedPage {
+pub trait TransformPage {
     /// A bit for each of the slots `word * 64..`, set if its transform has changed since the last
     /// record. The bits of slots that are not objects are ignored.
     fn moved(&self, word: usize) -> u64;
@@ -39,7 +39,7 @@ pub trait PlacedPage {
     }
 
     /// Hints that the full transforms of these slots, given as a mask for each word, are read next.
-    fn warm(&self, _slots: impl Fn(usize) -> u64) {}
+    fn prefetch(&self, _slots: impl Fn(usize) -> u64) {}
 
     /// The full transform. Read only when an object is visible and the backend's copy is stale.
     fn world_from_local(&self, index: usize) -> Affine3A;

@@ -2,24 +2,24 @@
 
 use std::sync::Arc;
 
-use wgpu::Face;
+use wgpu::{Face, TextureFormat};
 
-use super::device::attempt;
+use super::device::try_build;
 use super::frame::Frame;
 use super::materials::Material;
+use super::pipeline_compiler::{PipelineCompiler, Pipelines};
 use super::setup::{SHADING, SURFACE, Setup, compose, module};
 use super::target::DEPTH;
-use super::views::SightData;
-use super::workshop::{Pipelines, Workshop};
-use crate::material::Style;
+use super::views::GpuViewDraws;
+use crate::material::MaterialClass;
 use crate::packet::Draw;
 use crate::program::HOOKS;
 
 /// The WGSL that draws meshes, with a material's custom source first. Every mode uses the same
 /// sources, so validating a game's shader once covers all modes.
-pub(super) fn sources(own: &str) -> [&str; 8] {
+pub(super) fn sources(custom: &str) -> [&str; 8] {
     [
-        own,
+        custom,
         include_str!("wgsl/mesh.wgsl"),
         include_str!("wgsl/material.wgsl"),
         include_str!("passes/forward.wgsl"),
@@ -32,81 +32,83 @@ pub(super) fn sources(own: &str) -> [&str; 8] {
 
 /// How a pass draws meshes.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Job {
+pub(super) enum DrawMode {
     /// Shaded, with depth writes.
-    Light,
+    Forward,
     /// Shaded and alpha-blended, without depth writes.
     Blend,
     /// Into the G-buffer.
-    Store,
+    GBuffer,
     /// Depth only, with no face culling.
-    Cast,
+    Shadow,
 }
 
 /// The pipeline variants within one mode.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Variant {
     /// Culls this face, and samples no textures.
-    Plain(Face),
-    Mapped(Option<Face>),
+    Untextured(Face),
+    Textured(Option<Face>),
     /// Discards transparent fragments, and culls faces in the shader.
-    Cut,
+    AlphaTested,
 }
 
-impl Job {
+impl DrawMode {
     fn variants(self) -> &'static [Variant] {
         use Variant::*;
         const ALL: [Variant; 6] = [
-            Mapped(Some(Face::Back)),
-            Mapped(Some(Face::Front)),
-            Mapped(None),
-            Cut,
-            Plain(Face::Back),
-            Plain(Face::Front),
+            Textured(Some(Face::Back)),
+            Textured(Some(Face::Front)),
+            Textured(None),
+            AlphaTested,
+            Untextured(Face::Back),
+            Untextured(Face::Front),
         ];
         match self {
-            Self::Light | Self::Store => &ALL,
+            Self::Forward | Self::GBuffer => &ALL,
             Self::Blend => &ALL[..2],
-            Self::Cast => &ALL[2..4],
+            Self::Shadow => &ALL[2..4],
         }
     }
 
     fn shades(self) -> bool {
-        matches!(self, Self::Light | Self::Blend)
+        matches!(self, Self::Forward | Self::Blend)
     }
 
     /// The variants that draw a material, in order.
     fn choose(self, material: &Material, mirrored: bool) -> [Option<Variant>; 2] {
         let [outer, inner] =
             if mirrored { [Face::Back, Face::Front] } else { [Face::Front, Face::Back] };
-        let variant = match material.desc.style {
-            Style::Plain | Style::Mapped if self == Self::Cast => Variant::Mapped(None),
-            Style::Plain => Variant::Plain(inner),
-            Style::Mapped => Variant::Mapped(Some(inner)),
-            Style::TwoSided => Variant::Mapped(None),
-            Style::Blended if self == Self::Blend => Variant::Mapped(Some(inner)),
-            Style::Masked | Style::Blended => Variant::Cut,
+        let variant = match material.desc.class {
+            MaterialClass::Untextured | MaterialClass::Textured if self == Self::Shadow => {
+                Variant::Textured(None)
+            }
+            MaterialClass::Untextured => Variant::Untextured(inner),
+            MaterialClass::Textured => Variant::Textured(Some(inner)),
+            MaterialClass::TwoSided => Variant::Textured(None),
+            MaterialClass::Blended if self == Self::Blend => Variant::Textured(Some(inner)),
+            MaterialClass::Masked | MaterialClass::Blended => Variant::AlphaTested,
         };
         // A transparent object's back faces are drawn first.
         let has_far_side = self == Self::Blend && material.desc.two_sided;
-        [has_far_side.then_some(Variant::Mapped(Some(outer))), Some(variant)]
+        [has_far_side.then_some(Variant::Textured(Some(outer))), Some(variant)]
     }
 }
 
-pub(super) struct SurfacesDesc {
-    pub job: Job,
-    pub formats: Vec<wgpu::TextureFormat>,
-    pub samples: u32,
+struct Desc {
+    mode: DrawMode,
+    formats: Vec<TextureFormat>,
+    samples: u32,
 }
 
-pub(super) struct Surfaces {
-    job: Job,
+pub(super) struct MeshPipelines {
+    mode: DrawMode,
     /// One for each of the mode's variants.
     pipelines: Pipelines,
-    workshop: Workshop,
+    compiler: PipelineCompiler,
 }
 
-impl SurfacesDesc {
+impl Desc {
     fn pipeline(
         &self,
         device: &wgpu::Device,
@@ -114,24 +116,24 @@ impl SurfacesDesc {
         layout: &wgpu::PipelineLayout,
         variant: Variant,
     ) -> wgpu::RenderPipeline {
-        let blends = self.job == Job::Blend;
+        let blends = self.mode == DrawMode::Blend;
         let blend = blends.then_some(wgpu::BlendState::ALPHA_BLENDING);
         let target =
-            |&format: &wgpu::TextureFormat| Some(wgpu::ColorTargetState { blend, ..format.into() });
+            |&format: &TextureFormat| Some(wgpu::ColorTargetState { blend, ..format.into() });
         let constants = [
-            ("MAPPED", !matches!(variant, Variant::Plain(_))),
-            ("CUT", variant == Variant::Cut),
+            ("MAPPED", !matches!(variant, Variant::Untextured(_))),
+            ("CUT", variant == Variant::AlphaTested),
             ("BLENDS", blends),
         ]
         .map(|(name, value)| (name, u8::from(value).into()));
         let options =
             wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-        let entry = match self.job {
-            Job::Light | Job::Blend => "light_fragment",
-            Job::Store => "store_fragment",
-            Job::Cast => "cast_fragment",
+        let entry = match self.mode {
+            DrawMode::Forward | DrawMode::Blend => "light_fragment",
+            DrawMode::GBuffer => "store_fragment",
+            DrawMode::Shadow => "cast_fragment",
         };
-        let casts = self.job == Job::Cast;
+        let casts = self.mode == DrawMode::Shadow;
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(entry),
             layout: Some(layout),
@@ -157,9 +159,9 @@ impl SurfacesDesc {
             primitive: wgpu::PrimitiveState {
                 front_face: wgpu::FrontFace::Cw,
                 cull_mode: match variant {
-                    Variant::Plain(face) => Some(face),
-                    Variant::Mapped(face) => face,
-                    Variant::Cut => None,
+                    Variant::Untextured(face) => Some(face),
+                    Variant::Textured(face) => face,
+                    Variant::AlphaTested => None,
                 },
                 ..Default::default()
             },
@@ -179,7 +181,7 @@ impl SurfacesDesc {
                 },
             }),
             multisample: wgpu::MultisampleState { count: self.samples, ..Default::default() },
-            fragment: (!casts || variant == Variant::Cut).then_some(wgpu::FragmentState {
+            fragment: (!casts || variant == Variant::AlphaTested).then_some(wgpu::FragmentState {
                 module,
                 entry_point: Some(entry),
                 compilation_options: options,
@@ -191,32 +193,33 @@ impl SurfacesDesc {
     }
 }
 
-impl Surfaces {
-    pub fn new(setup: &Setup, desc: SurfacesDesc) -> Self {
+impl MeshPipelines {
+    pub fn new(setup: &Setup, mode: DrawMode, formats: &[TextureFormat], samples: u32) -> Self {
+        let desc = Desc { mode, formats: formats.to_vec(), samples };
         let shared = setup.shared;
         let layout = setup.gpu.pipeline_layout(&[
             Some(&shared.view_layout),
-            desc.job.shades().then_some(&shared.shading_layout),
+            mode.shades().then_some(&shared.shading_layout),
             Some(&shared.maps_layout),
             Some(&shared.material_layout),
         ]);
-        let (job, device, list) = (desc.job, setup.gpu.device.clone(), setup.list);
-        let build = move |device: &wgpu::Device, own: &str, variants: &[Variant]| {
-            let module = module(device, "objects", &compose(&sources(own), list));
+        let (device, list) = (setup.gpu.device.clone(), setup.list);
+        let build = move |device: &wgpu::Device, custom: &str, variants: &[Variant]| {
+            let module = module(device, "objects", &compose(&sources(custom), list));
             variants.iter().map(|&it| desc.pipeline(device, &module, &layout, it)).collect()
         };
-        let usual = HOOKS.map(|(_, stand_in)| stand_in).concat();
-        let pipelines: Pipelines = build(&device, &usual, job.variants());
+        let usual = HOOKS.map(|(_, default)| default).concat();
+        let pipelines: Pipelines = build(&device, &usual, mode.variants());
         setup.gpu.pipelines_built.update(|count| count + pipelines.len());
         // A material with a custom shader never uses the untextured variants.
-        let mapped: &[Variant] = &job.variants()[..job.variants().len().min(4)];
-        let recipe = move |own: &str| attempt(&device, || build(&device, own, mapped));
-        Self { job, pipelines, workshop: Workshop::new(Arc::new(recipe)) }
+        let mapped = &mode.variants()[..mode.variants().len().min(4)];
+        let factory = move |custom: &str| try_build(&device, || build(&device, custom, mapped));
+        Self { mode, pipelines, compiler: PipelineCompiler::new(Arc::new(factory)) }
     }
 
     /// Updates the pipelines of materials' custom shaders. Call it in each frame, before any draw.
-    pub fn follow(&mut self, frame: &Frame) {
-        self.workshop.follow(frame);
+    pub fn update(&mut self, frame: &Frame) {
+        self.compiler.update(frame);
     }
 
     /// Records some of a view's draws.
@@ -224,18 +227,18 @@ impl Surfaces {
         &self,
         frame: &Frame,
         pass: &mut wgpu::RenderPass,
-        sight: &SightData,
+        culled: &GpuViewDraws,
         draws: &[Draw],
     ) {
         if draws.is_empty() {
             return;
         }
         let Frame { scene, gpu, shared, .. } = frame;
-        pass.set_bind_group(0, &frame.view_group(sight), &[]);
-        let shading = self.job.shades().then(|| frame.shading_group());
+        pass.set_bind_group(0, &frame.view_group(culled), &[]);
+        let shading = self.mode.shades().then(|| frame.shading_group());
         pass.set_bind_group(1, shading.as_ref(), &[]);
         let rows = gpu.bind(&shared.material_layout, [scene.materials.binding()]);
-        pass.set_vertex_buffer(1, sight.order.slice(..));
+        pass.set_vertex_buffer(1, culled.order.slice(..));
         for draw in draws {
             let (Some(mesh), Some((material, maps))) =
                 (scene.meshes.get(draw.mesh), scene.materials.get(draw.material))
@@ -245,10 +248,10 @@ impl Surfaces {
             pass.set_bind_group(2, maps, &[]);
             pass.set_bind_group(3, &rows, &[material.offset]);
             mesh.bind(pass);
-            let own = material.desc.program.as_ref().and_then(|it| self.workshop.get(it));
-            let pipelines = own.unwrap_or(&self.pipelines);
-            for variant in self.job.choose(material, draw.mirrored).into_iter().flatten() {
-                let place = self.job.variants().iter().position(|it| *it == variant);
+            let custom = material.desc.program.as_ref().and_then(|it| self.compiler.get(it));
+            let pipelines = custom.unwrap_or(&self.pipelines);
+            for variant in self.mode.choose(material, draw.mirrored).into_iter().flatten() {
+                let place = self.mode.variants().iter().position(|it| *it == variant);
                 pass.set_pipeline(&pipelines[place.expect("a job has what it chooses")]);
                 pass.draw_indexed(mesh.indices(draw.part), 0, draw.objects.clone());
             }

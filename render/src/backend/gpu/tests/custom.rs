@@ -54,7 +54,7 @@ fn displaced_vertices_cast_displaced_shadows() {
         it.position.y += world_from_local[3].z / 2.0;
         return it;
     }";
-    studio.dress(1, |it| (it.diffuse, it.shader) = (Vec3::X, Some(shader(lift))));
+    studio.restyle(1, |it| (it.diffuse, it.shader) = (Vec3::X, Some(shader(lift))));
     let image = studio.lit(&[Light { cast_shadows: true, ..sun(Vec3::new(1.0, 0.0, 1.0)) }]);
     let lit = 0.5_f32.sqrt();
     assert_shade(pixel(&image, MID, 5), [lit, 0.0, 0.0]);
@@ -118,7 +118,7 @@ fn what_a_device_would_refuse_is_refused_with_the_cause() {
         assert!(frontend.take_errors()[0].message.contains(cause));
     }
     let sampling = "fn effect(p: Pixel) -> vec3f { return vec3f(textureSample(depth_map, linear_sampler, p.uv)); }";
-    assert_eq!(frontend.own_pass("own", &shader(sampling)), None);
+    assert_eq!(frontend.custom_pass("own", &shader(sampling)), None);
     assert!(frontend.take_errors()[0].message.contains("textureLoad"));
 }
 
@@ -127,7 +127,7 @@ fn a_watched_frame_does_not_wait_for_a_new_shader() {
     let (mut studio, backend) = (Studio::with_poster(|_| {}), &mut backend(true));
     backend.is_live = true;
     shown(&mut studio.stage, backend);
-    studio.dress(0, |it| it.shader = Some(shader(&painting("vec3f(1, 0, 0)"))));
+    studio.restyle(0, |it| it.shader = Some(shader(&painting("vec3f(1, 0, 0)"))));
     let mut middle = || pixel(&shown(&mut studio.stage, backend), MID, MID);
     assert_eq!(middle(), WHITE);
     let start = std::time::Instant::now();
@@ -141,7 +141,7 @@ fn a_pass_works_on_light_or_on_screen_colours_and_declares_what_it_reads() {
     let mut studio = Studio::with_wall();
     studio.set(|it| (it.tone_mapping, it.quality) = (ToneMapping::None, Quality::High));
     studio.set(|it| it.uniforms.0 = [("reach".into(), vec![10.0])].into());
-    let mut own = |text| studio.stage.frontend.own_pass("own", &shader(text)).unwrap();
+    let mut own = |text| studio.stage.frontend.custom_pass("own", &shader(text)).unwrap();
     let fog = own("@group(2) @binding(0) var<uniform> reach: f32;
         fn effect(pixel: Pixel) -> vec3f {
             let at = vec2u(pixel.position.xy);
@@ -167,7 +167,7 @@ fn a_pass_that_is_unsound_in_one_list_changes_nothing_there() {
     let mut studio = Studio::with_wall();
     studio.passes(DEFERRED);
     let text = "const_assert !LINEAR; fn effect(pixel: Pixel) -> vec3f { return vec3f(); }";
-    let own = studio.stage.frontend.own_pass("own", &shader(text)).unwrap();
+    let own = studio.stage.frontend.custom_pass("own", &shader(text)).unwrap();
     studio.set(|it| it.passes = PassList::new([&it.passes[..], &[own]].concat()).unwrap());
     assert_eq!(studio.middle(), WHITE);
 }
@@ -179,6 +179,6 @@ fn the_examples_in_the_manual_are_sound() {
     let [surface, pass] = Vec::from_iter(blocks.map(shader)).try_into().unwrap();
     let mut frontend = Frontend::default();
     frontend.add_material(&material(|it| it.shader = Some(surface)));
-    assert!(frontend.own_pass("own", &pass).is_some());
+    assert!(frontend.custom_pass("own", &pass).is_some());
     assert_eq!(frontend.take_errors(), []);
 }
