@@ -4,11 +4,12 @@
 //! { "path": "libscurry_file_audio.so", "settings": { "file": "heard.wav" } }
 //! ```
 
+use hound::{SampleFormat, WavSpec, WavWriter};
 use scurry_module::*;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{Seek, SeekFrom, Write};
+use std::io::BufWriter;
 use std::sync::Arc;
 
 const SAMPLE_RATE: u32 = 48_000;
@@ -24,9 +25,8 @@ struct Clip {
 }
 
 struct FileAudio {
-    file: File,
+    wav: WavWriter<BufWriter<File>>,
     seconds: f64,
-    written: u32,
     clips: BTreeMap<u64, Arc<Clip>>,
     /// The playing voices. Each voice's `from_seconds` is its playback position.
     voices: BTreeMap<u64, (Voice, Arc<Clip>)>,
@@ -37,10 +37,16 @@ export!(AudioRef, FileAudio);
 impl Module for FileAudio {
     fn create(host: HostRef<'static>) -> Outcome<Self> {
         let Settings { file } = serde_json::from_str(&host.settings()?)?;
-        let mut file =
-            File::create(&file).map_err(|cause| Failure::new(format!("{file}: {cause}")))?;
-        file.write_all(&header(0))?;
-        Ok(Self { file, seconds: 0.0, written: 0, clips: BTreeMap::new(), voices: BTreeMap::new() })
+        let spec = WavSpec {
+            channels: 2,
+            sample_rate: SAMPLE_RATE,
+            bits_per_sample: 16,
+            sample_format: SampleFormat::Int,
+        };
+        let mut wav = WavWriter::create(&file, spec)
+            .map_err(|cause| Failure::new(format!("{file}: {cause}")))?;
+        wav.flush()?;
+        Ok(Self { wav, seconds: 0.0, clips: BTreeMap::new(), voices: BTreeMap::new() })
     }
 }
 
@@ -70,16 +76,14 @@ impl Audio for FileAudio {
         }
         self.seconds += f64::from(dt);
         let due = (self.seconds * f64::from(SAMPLE_RATE)).round() as u32;
-        let mut mix = vec![[0.0; 2]; (due - self.written) as usize];
+        let mut mix = vec![[0.0; 2]; (due - self.wav.duration()) as usize];
         self.voices
             .retain(|_, (voice, clip)| mix.iter_mut().all(|sum| add_sample(voice, clip, sum)));
-        let bytes = mix.as_flattened().iter().flat_map(|it| ((it * 32767.0) as i16).to_le_bytes());
-        self.file.seek(SeekFrom::End(0))?;
-        self.file.write_all(&bytes.collect::<Vec<u8>>())?;
-        // The header is rewritten in every frame, so that the file is valid however the game ends.
-        self.written = due;
-        self.file.rewind()?;
-        Ok(self.file.write_all(&header(due))?)
+        for sample in mix.as_flattened() {
+            self.wav.write_sample((sample * 32767.0) as i16)?;
+        }
+        // A flush updates the header, so that the file is valid however the game ends.
+        Ok(self.wav.flush()?)
     }
 }
 
@@ -95,13 +99,4 @@ fn add_sample(voice: &mut Voice, clip: &Clip, sum: &mut [f32; 2]) -> bool {
     (0..2).for_each(|side| sum[side] += sample[side] * voice.gains[side]);
     voice.from_seconds += f64::from(voice.speed) / f64::from(SAMPLE_RATE);
     true
-}
-
-fn header(samples: u32) -> Vec<u8> {
-    let (bytes, number): (u32, fn(u32) -> [u8; 4]) = (samples.saturating_mul(4), u32::to_le_bytes);
-    let (pcm_stereo, four_bytes_of_16_bits) = ([1, 0, 2, 0], [4, 0, 16, 0]);
-    let riff = [*b"RIFF", number(bytes.saturating_add(36)), *b"WAVE"];
-    let rates = [number(SAMPLE_RATE), number(SAMPLE_RATE * 4)];
-    let format = [*b"fmt ", number(16), pcm_stereo, rates[0], rates[1], four_bytes_of_16_bits];
-    [&riff[..], &format, &[*b"data", number(bytes)]].concat().concat()
 }
