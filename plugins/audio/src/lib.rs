@@ -33,6 +33,8 @@
 //! # Features
 //! - `device` (default): a sound card.
 
+#![warn(unnameable_types)]
+
 mod bank;
 mod capture;
 mod clip;

@@ -26,6 +26,8 @@
 //! | `open_files` | the open files, saving and recovery |
 //! | `document` | the scene as plain data, its commands and their history |
 
+#![warn(unnameable_types)]
+
 mod action;
 mod data_files;
 mod dialogs;

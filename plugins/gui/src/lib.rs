@@ -37,6 +37,8 @@
 //! egui sees only the engine's input events and frame times. So clicks replay, `--input` scripts
 //! them, and a headless game behaves like one in a window.
 
+#![warn(unnameable_types)]
+
 mod events;
 mod font;
 mod layout;

@@ -23,6 +23,8 @@
 //! - `audio` (default): `cx:play_sound` and music, for a game with the `AudioPlugin`.
 //! - `gui` (default): the method `on_pressed`, for a game with the `GuiPlugin`.
 
+#![warn(unnameable_types)]
+
 mod api;
 mod call;
 mod catalog;
