@@ -7,8 +7,10 @@ use crate::base::serialize::{Fields, StateHasher, fields_of};
 use crate::base::store::Sparse;
 use crate::base::tree::Tree;
 use rustc_hash::FxHashMap;
+use scurry_jobs::panic_message;
 use std::any::{Any, TypeId};
 use std::marker::PhantomData;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub(crate) struct Store<C> {
     values: Sparse<C>,
@@ -30,7 +32,8 @@ pub struct ChangeTracker<C>(usize, PhantomData<fn() -> C>);
 pub(crate) trait AnyStore: Any + Send + Sync {
     fn len(&self) -> usize;
     fn capacity(&self) -> usize;
-    fn discard(&mut self, slot: u32);
+    /// Drops these nuts' components, and lists each nut whose destructor panics with the message.
+    fn discard(&mut self, nuts: &[NutId], panics: &mut Vec<(NutId, String)>);
     /// Tells the trackers that follow the lifecycle of a change, if the slot has a component.
     fn touch_lifecycle(&mut self, slot: u32);
     /// The slots that have a component, in the order of iteration.
@@ -141,8 +144,15 @@ impl<C: Component> AnyStore for Store<C> {
         self.values.capacity()
     }
 
-    fn discard(&mut self, slot: u32) {
-        self.remove(slot);
+    fn discard(&mut self, nuts: &[NutId], panics: &mut Vec<(NutId, String)>) {
+        if self.values.len() == 0 {
+            return;
+        }
+        for &nut in nuts {
+            if let Err(panic) = catch_unwind(AssertUnwindSafe(|| self.remove(nut.slot))) {
+                panics.push((nut, panic_message(&*panic).into()));
+            }
+        }
     }
 
     fn touch_lifecycle(&mut self, slot: u32) {
@@ -230,10 +240,20 @@ impl Components {
         self.lifecycle_tracked.iter().for_each(|&at| self.stores[at].touch_lifecycle(slot));
     }
 
-    /// Drops every component of a slot.
-    pub fn clear(&mut self, slot: u32) {
-        self.extra.remove(slot);
-        self.stores.iter_mut().for_each(|store| store.discard(slot));
+    /// Whether [`touch_lifecycle`](Self::touch_lifecycle) can have any effect.
+    #[inline]
+    pub fn tracks_lifecycle(&self) -> bool {
+        self.lifecycle_tracked.iter().any(|&at| self.stores[at].len() > 0)
+    }
+
+    /// Drops every component of these nuts. Returns the panics of the game's destructors.
+    pub fn clear(&mut self, nuts: &[NutId]) -> Vec<(NutId, String)> {
+        if self.extra.len() > 0 {
+            nuts.iter().for_each(|nut| drop(self.extra.remove(nut.slot)));
+        }
+        let mut panics = Vec::new();
+        self.stores.iter_mut().for_each(|store| store.discard(nuts, &mut panics));
+        panics
     }
 
     pub fn hash_nut(&self, slot: u32, hasher: &mut StateHasher) {

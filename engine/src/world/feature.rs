@@ -59,7 +59,7 @@ pub trait Feature: Any + Send + Sync + Sized {
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct TreeChanges {
-    /// The nuts that went live, parents first.
+    /// The root of each subtree that went live, which may be a single nut.
     pub woke: Vec<NutId>,
     /// The nuts that were destroyed. They keep their components until they are freed.
     pub killed: Vec<NutId>,

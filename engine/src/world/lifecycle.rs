@@ -8,7 +8,7 @@
 //! freed     its slot and its row can be given out again
 //! ```
 
-use super::{Blueprint, BuiltinNut, Changes, Command, Edit, Entry, NutType, Snapshot, World};
+use super::{Blueprint, BuiltinNut, Changes, Command, Edit, Entry, Kind, NutType, Snapshot, World};
 use crate::base::error::ErrorKind;
 use crate::base::id::NutId;
 use crate::base::invariant::{Validity, ensure};
@@ -33,7 +33,7 @@ pub(crate) struct Lifecycle {
     /// Killed nuts whose `destroyed` is due in this round.
     pub dying: Vec<NutId>,
     /// Killed nuts, children first.
-    graveyard: VecDeque<u32>,
+    graveyard: VecDeque<NutId>,
 }
 
 /// A nut's slot in the tree, and its row in its type's pool.
@@ -53,7 +53,7 @@ impl Lifecycle {
         tree.validate(self.graveyard.len())?;
         let linked = tree.subtree(NutId::ROOT.slot).skip(1);
         ensure(linked.count() == self.existing, 0, "the count of nuts is that of the tree")?;
-        self.graveyard.iter().try_for_each(|&slot| {
+        self.graveyard.iter().try_for_each(|&NutId { slot, .. }| {
             let is_dead = !tree.is_occupied(slot) && !tree.has(slot, Flag::Live);
             ensure(
                 is_dead && tree.is_allocated(slot),
@@ -138,13 +138,27 @@ impl World {
         if self.tree.has(top, Flag::Live) || !self.tree.has(parent, Flag::Live) {
             return;
         }
+        // In a host's world no nut becomes ready, and so none gets a hook.
+        let (runs_code, is_tracked) = (!self.is_host(), self.components.tracks_lifecycle());
+        let Self { snapshot: Snapshot { tree, types, components, .. }, private, .. } = self;
         let mut next = Some(top);
         while let Some(slot) = next {
-            let held = self.tree.has(slot, Flag::Held);
+            let held = tree.has(slot, Flag::Held);
             if !held {
-                self.wake_one(slot);
+                let has_code = has_code(tree, &types.kinds, slot);
+                tree.wake(slot, runs_code && !has_code);
+                if runs_code && has_code {
+                    private.lifecycle.unready.push(tree.id(slot));
+                }
+                if is_tracked {
+                    components.touch_lifecycle(slot);
+                }
+                private.watchers.touch(slot);
             }
-            next = self.tree.step(top, slot, !held);
+            next = tree.step(top, slot, !held);
+        }
+        if self.tree.has(top, Flag::Live) {
+            self.private.tree_changes.woke.push(self.tree.id(top));
         }
         self.note(parent, Changes::CHILDREN);
     }
@@ -155,14 +169,17 @@ impl World {
         };
         self.snapshot.tree.unlink(nut.slot);
         self.note(parent, Changes::CHILDREN);
-        let mut doomed = std::mem::take(&mut self.scratch.slots);
-        doomed.extend(self.tree.subtree(nut.slot));
-        for &slot in &doomed {
-            self.kill(slot);
+        let first = self.private.tree_changes.killed.len();
+        let tree = &self.snapshot.tree;
+        self.private.tree_changes.killed.extend(tree.subtree(nut.slot).map(|slot| tree.id(slot)));
+        let is_tracked = self.components.tracks_lifecycle();
+        for at in first..self.private.tree_changes.killed.len() {
+            self.kill(self.private.tree_changes.killed[at], is_tracked);
         }
-        self.private.lifecycle.existing -= doomed.len();
-        self.private.lifecycle.graveyard.extend(doomed.drain(..).rev());
-        self.scratch.slots = doomed;
+        let (killed, lifecycle) =
+            (&self.private.tree_changes.killed[first..], &mut self.private.lifecycle);
+        lifecycle.existing -= killed.len();
+        killed.iter().rev().for_each(|&nut| lifecycle.graveyard.push_back(nut));
     }
 
     /// Frees a frame's share of the dead.
@@ -175,18 +192,14 @@ impl World {
     pub(crate) fn free(&mut self, count: usize) {
         let mut nuts = std::mem::take(&mut self.scratch.ids);
         let graveyard = &mut self.private.lifecycle.graveyard;
-        let due = graveyard.drain(..count.min(graveyard.len()));
-        nuts.extend(due.map(|slot| self.snapshot.tree.id(slot)));
+        nuts.extend(graveyard.drain(..count.min(graveyard.len())));
         if !nuts.is_empty() {
-            self.each_feature(|feature, world| (feature.nuts_freed)(world, &nuts));
+            self.clear_components(&nuts);
         }
         for NutId { slot, .. } in nuts.drain(..) {
             let Place { kind, row } = self.tree.place(slot);
-            // These run the game's destructors. What a panic leaves is dropped by the next try.
-            while let Err(panic) = catch_unwind(AssertUnwindSafe(|| {
-                self.private.pools.pools[kind as usize].remove(row);
-                self.snapshot.components.clear(slot);
-            })) {
+            let remove = || self.private.pools.pools[kind as usize].remove(row);
+            if let Err(panic) = catch_unwind(AssertUnwindSafe(remove)) {
                 self.disable(self.tree.id(slot), panic_message(&*panic));
             }
             self.snapshot.row_tables[kind as usize].rows.release(row);
@@ -204,11 +217,18 @@ impl World {
         while let Some(child) = self.tree.first_child(root) {
             self.destroy(self.tree.id(child));
         }
-        self.each_feature(|feature, world| (feature.nuts_freed)(world, &[NutId::ROOT]));
-        self.snapshot.components.clear(root);
+        self.clear_components(&[NutId::ROOT]);
         self.private.watchers.touch(root);
         self.sync();
         self.free(usize::MAX);
+    }
+
+    /// Drops what the features and the component stores hold of these nuts.
+    fn clear_components(&mut self, nuts: &[NutId]) {
+        self.each_feature(|feature, world| (feature.nuts_freed)(world, nuts));
+        for (nut, panic) in self.snapshot.components.clear(nuts) {
+            self.disable(nut, &panic);
+        }
     }
 
     fn allocate_nut(
@@ -233,21 +253,7 @@ impl World {
     /// Whether a nut's type is the game's own, or the nut has a script. Only such nuts get hooks.
     #[inline]
     pub(crate) fn has_code(&self, slot: u32) -> bool {
-        self.kind(slot).is_scripted() || self.tree.has(slot, Flag::Scripted)
-    }
-
-    #[inline]
-    fn wake_one(&mut self, slot: u32) {
-        let waits = self.has_code(slot);
-        // A nut that is never ready gets no hook.
-        let lives = !self.is_host();
-        self.snapshot.tree.wake(slot, lives && !waits);
-        if lives && waits {
-            self.private.lifecycle.unready.push(self.tree.id(slot));
-        }
-        self.private.tree_changes.woke.push(self.tree.id(slot));
-        self.snapshot.components.touch_lifecycle(slot);
-        self.private.watchers.touch(slot);
+        has_code(&self.tree, &self.types.kinds, slot)
     }
 
     #[inline]
@@ -257,15 +263,22 @@ impl World {
     }
 
     #[inline]
-    fn kill(&mut self, slot: u32) {
+    fn kill(&mut self, nut: NutId, is_tracked: bool) {
+        let slot = nut.slot;
         self.note(slot, Changes::DESTROYED);
         self.snapshot.tree.kill(slot);
-        self.private.tree_changes.killed.push(self.tree.id(slot));
-        self.snapshot.components.touch_lifecycle(slot);
+        if is_tracked {
+            self.snapshot.components.touch_lifecycle(slot);
+        }
         self.private.watchers.touch(slot);
         let gets_hooks = self.tree.has(slot, Flag::Readied) && !self.tree.has(slot, Flag::Disabled);
         if gets_hooks && self.has_code(slot) {
-            self.private.lifecycle.dying.push(self.tree.id(slot));
+            self.private.lifecycle.dying.push(nut);
         }
     }
+}
+
+#[inline(always)]
+fn has_code(tree: &Tree, kinds: &[Kind], slot: u32) -> bool {
+    kinds[tree.place(slot).kind as usize].is_scripted() || tree.has(slot, Flag::Scripted)
 }

@@ -1,6 +1,5 @@
 //! The changes behind [`Edit`](crate::Edit). Each takes a nut that exists, and checks all else.
 
-use super::components::Store;
 use super::edit::Sink;
 use super::{Changes, Command, Component, Edit, Layered, Nut, World};
 use crate::base::error::ErrorKind;
@@ -123,7 +122,8 @@ impl World {
 
     #[inline]
     pub(crate) fn put_component<C: Component>(&mut self, nut: NutId, component: Option<C>) {
-        match (self.store_for::<C>(nut), component) {
+        match (self.snapshot.components.store_mut::<C>(), component) {
+            (None, _) => return self.report_unregistered::<C>(nut),
             (Some(store), Some(component)) => store.insert(nut.slot, component),
             (Some(store), None) if store.contains(nut.slot) => store.remove(nut.slot),
             _ => return,
@@ -137,13 +137,13 @@ impl World {
         nut: NutId,
         change: impl FnOnce(&mut C),
     ) {
-        match self.store_for::<C>(nut).map(|store| store.get_mut(nut.slot)) {
+        match self.snapshot.components.store_mut::<C>().map(|store| store.get_mut(nut.slot)) {
             Some(Some(component)) => {
                 change(component);
                 self.note(nut.slot, Changes::COMPONENTS);
             }
             Some(None) => self.report_at(nut, ErrorKind::NoComponent, &[&short_name::<C>()]),
-            None => {}
+            None => self.report_unregistered::<C>(nut),
         }
     }
 
@@ -165,13 +165,9 @@ impl World {
             .expect("a nut has its row until it is freed")
     }
 
-    /// The store in which a nut's component is about to change.
-    #[inline]
-    fn store_for<C: Component>(&mut self, nut: NutId) -> Option<&mut Store<C>> {
-        if self.components.store::<C>().is_none() {
-            self.report_at(nut, ErrorKind::Unregistered, &[&type_name::<C>(), &"component"]);
-        }
-        self.snapshot.components.store_mut()
+    #[cold]
+    fn report_unregistered<C>(&mut self, nut: NutId) {
+        self.report_at(nut, ErrorKind::Unregistered, &[&type_name::<C>(), &"component"]);
     }
 
     /// Passes a sound part of a transform on to a nut that has one, and otherwise says why not.

@@ -39,7 +39,9 @@ impl Feature for Scenes {
 
     fn nuts_freed(world: &mut World, nuts: &[NutId]) {
         let unknown = &mut world.scenes_mut().unknown;
-        nuts.iter().for_each(|nut| drop(unknown.remove(nut.slot)));
+        if unknown.len() > 0 {
+            nuts.iter().for_each(|nut| drop(unknown.remove(nut.slot)));
+        }
     }
 
     fn hash(&self, _: &Snapshot, hasher: &mut StateHasher) {

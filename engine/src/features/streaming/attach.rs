@@ -171,9 +171,10 @@ impl World {
         let Attachment { subtree, next, missing, .. } = attachment;
         let was_complete = *next >= subtree.queue.changes.len();
         swap(&mut self.snapshot.tree.spare_pages, &mut subtree.spare_pages);
+        let count_bodies = |world: &Self| world.components.of::<PhysicsNut>().dense().len();
+        let mut bodies = count_bodies(self);
         while *next < subtree.queue.changes.len() && budget.nuts > 0 && budget.colliders > 0 {
-            let (nuts, colliders) =
-                (self.private.lifecycle.existing, self.components.of::<PhysicsNut>().dense().len());
+            let nuts = self.private.lifecycle.existing;
             let id = self.commit(&mut subtree.queue, *next);
             *next += 1;
             if subtree.restored && id != NutId::NONE {
@@ -182,7 +183,8 @@ impl World {
             *missing -= self.private.lifecycle.existing - nuts;
             budget.nuts -=
                 self.private.lifecycle.existing - nuts + usize::from(*next > subtree.first_link);
-            budget.colliders -= self.components.of::<PhysicsNut>().dense().len() - colliders;
+            let before = std::mem::replace(&mut bodies, count_bodies(self));
+            budget.colliders -= bodies - before;
         }
         swap(&mut self.snapshot.tree.spare_pages, &mut subtree.spare_pages);
         // Now, since unmapping it would hold up the page faults of the frame in which it goes live.
