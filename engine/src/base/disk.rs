@@ -1,11 +1,11 @@
-//! Writing files so that a failure loses nothing, and only where they belong.
+//! Atomic file writes, and paths that are confined to a folder.
 
 use crate::base::error::{Error, ErrorKind};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
-/// Starts a `"Save Folder"` that lies among the user's own data.
+/// The prefix of a `"Save Folder"` that lies in the user's data folder.
 pub(crate) const USER_PREFIX: &str = "user:";
 
 pub(crate) fn unwritable(path: &Path, cause: &dyn std::fmt::Display) -> Error {
@@ -21,14 +21,14 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     write_with(path, |file| file.write_all(bytes).map_err(|it| unwritable(path, &it)))
 }
 
-/// Likewise, and first makes the folders that lead to it.
+/// Creates any missing parent folders, then writes a file whole.
 pub(crate) fn write_within_folders(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     fs::create_dir_all(folder_of(path)).map_err(|cause| unwritable(path, &cause))?;
     write(path, bytes)
 }
 
-/// Has `fill` write a file under another name, which takes the place of `path` once it is complete
-/// and on the disk. So a kill or a full disk leaves what was there.
+/// Has `fill` write a temporary file, which replaces `path` once it is complete and flushed. So a
+/// killed process or a full disk leaves the old file intact.
 pub(crate) fn write_with<R>(
     path: &Path,
     fill: impl FnOnce(&mut File) -> Result<R, Error>,
@@ -37,7 +37,7 @@ pub(crate) fn write_with<R>(
     let old = fs::metadata(path).ok();
     let true_path = match &old {
         None => path.into(),
-        // A pipe or a terminal is written to and not replaced, and so is where a shell sends one.
+        // Write to a pipe or a terminal in place, and to a shell's redirect such as /dev/stdout.
         Some(old) if !old.is_file() || (old.len() == 0 && path.is_symlink()) => {
             return fill(&mut File::create(path).map_err(failed)?);
         }
@@ -46,7 +46,7 @@ pub(crate) fn write_with<R>(
         }
         Some(_) => path.canonicalize().map_err(failed)?,
     };
-    // Unlike tempfile's own way, this gives a new file the usual permissions.
+    // Unlike tempfile's default, `File::create_new` gives the file the usual permissions.
     let mut new = (tempfile::Builder::new())
         .make_in(folder_of(&true_path), |path| File::create_new(path))
         .map_err(failed)?;
@@ -55,16 +55,16 @@ pub(crate) fn write_with<R>(
         .and_then(|()| new.as_file().sync_all())
         .and_then(|()| Ok(new.persist(&true_path)?))
         .map_err(failed)?;
-    // Where a folder can be opened, this keeps a loss of power from undoing the renaming.
+    // Flush the folder too, where the system allows, so that a power cut cannot undo the rename.
     File::open(folder_of(&true_path)).and_then(|folder| folder.sync_all()).ok();
     Ok(result)
 }
 
-/// The place of `path` in `folder`, unless `..`, a root or a link would lead out of that.
+/// Joins `path` to `folder`, unless `..`, a root or a symbolic link would lead outside the folder.
 pub(crate) fn confined(folder: &Path, path: &str) -> Result<PathBuf, Error> {
     let outside =
         || unwritable(Path::new(path), &format_args!("it lies outside {}", folder.display()));
-    if path.contains(|message: char| message.is_control() || message == ':') {
+    if path.contains(|character: char| character.is_control() || character == ':') {
         return Err(unwritable(
             Path::new(&path.replace(char::is_control, "?")),
             &"that is no path within a folder",

@@ -1,4 +1,4 @@
-//! The outcome of checking what must always hold.
+//! Helpers for checking invariants.
 
 /// An error says which invariant is broken.
 pub(crate) type Validity = Result<(), String>;

@@ -1,4 +1,4 @@
-//! The first floor: ids, time, transforms, errors, containers, the tree, input and options.
+//! The lowest layer: ids, time, transforms, errors, containers, the tree, input and options.
 //!
 //! Nothing here knows of worlds, hooks or features.
 

@@ -10,7 +10,7 @@ use std::ops::Range;
 #[derive(Clone, Debug)]
 pub struct Random(u64);
 
-/// Scrambles the bits of a number, one to one.
+/// Scrambles the bits of a number. No two inputs give the same output.
 #[inline]
 pub(crate) fn mix(mut bits: u64) -> u64 {
     bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -24,7 +24,7 @@ impl Random {
         Self(seed)
     }
 
-    /// The stream that follows from several numbers together.
+    /// The stream that is seeded by several numbers together.
     pub(crate) fn keyed(parts: &[u64]) -> Self {
         Self(parts.iter().fold(0, |key, &part| Self(key ^ part).bits()))
     }

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-/// A frame's time comes in whole nanoseconds. Being this near to a step counts as being on it, so
+/// Frame times are rounded to nanoseconds. A step that is short by less than this still runs, so
 /// that two frames of 1/120 s always make a step of 1/60 s.
-const SLACK: f64 = 1e-6;
+const STEP_TOLERANCE: f64 = 1e-6;
 
 /// The game's clock. All times are in seconds.
 #[derive(Clone, Debug, Serialize)]
@@ -12,12 +12,12 @@ pub struct Time {
     frame: u64,
     /// The fixed steps that have begun.
     steps: u64,
-    /// The frames of this world, which unlike `frame` no saved game sets.
+    /// The frames that this world has played. Unlike `frame`, loading a saved game leaves it alone.
     pub(crate) played: u64,
-    /// What the hooks now running get as their `dt`.
+    /// The `dt` of the hooks that are running.
     dt: f32,
     real_dt: f64,
-    /// The frame's time at the scale that it began with.
+    /// The frame's time, multiplied by the time scale at the frame's start.
     scaled_dt: f64,
     began_paused: bool,
     pub(crate) elapsed: f64,
@@ -26,16 +26,16 @@ pub struct Time {
     /// Game time that no fixed step has covered yet.
     unstepped: f64,
     in_fixed_step: bool,
-    /// This fixed step has yet to move the bodies.
+    /// Physics has not run yet in this fixed step.
     pub(crate) before_physics: bool,
     pub(crate) scale: f32,
     pub(crate) paused: bool,
-    /// The next frame is to be one fixed step, and this one is such a frame.
+    /// Single-stepping: the next frame is to last one fixed step. `is_one_step` marks that frame.
     pub(crate) is_step_due: bool,
     is_one_step: bool,
 }
 
-/// How far a clock has got, as a saved game keeps it.
+/// The part of the clock that a saved game stores.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Progress {
@@ -110,13 +110,13 @@ impl Time {
         self.in_fixed_step
     }
 
-    /// The part of [`dt`](Self::dt) that bodies live through, which in a pause is none.
+    /// The part of [`dt`](Self::dt) that physics simulates, which is 0 in a pause.
     pub(crate) fn simulated_dt(&self) -> f32 {
         if self.began_paused && !self.in_fixed_step { 0.0 } else { self.dt }
     }
 
-    /// The simulated time in which a kinematic body goes to where it is put now. From `update`, that
-    /// reaches to the end of a next frame like this one, so its speed is even at any frame rate.
+    /// The simulated time that a kinematic body takes to reach a pose set now. From `update` this
+    /// runs to the end of a next frame of equal length, so speed is even at any frame rate.
     pub(crate) fn time_to_target(&self) -> f32 {
         let ahead = if self.in_fixed_step { 0.0 } else { self.unstepped + self.scaled_dt };
         ahead.max(self.fixed_dt) as f32
@@ -133,7 +133,7 @@ impl Time {
         self.scaled_dt = self.real_dt * f64::from(self.scale);
         self.is_one_step = std::mem::take(&mut self.is_step_due);
         if self.is_one_step {
-            // The frame that paused may have left a whole step.
+            // Discard leftover time: the frame that paused may have left a whole step unrun.
             (self.scaled_dt, self.unstepped, self.paused) = (self.fixed_dt, 0.0, false);
         }
         (self.dt, self.began_paused) = (self.scaled_dt as f32, self.paused);
@@ -145,12 +145,12 @@ impl Time {
 
     /// Enters the next fixed step if one is due, and otherwise the rest of the frame.
     pub(crate) fn next_fixed_step(&mut self) -> bool {
-        self.in_fixed_step = !self.paused && self.unstepped + SLACK >= self.fixed_dt;
+        self.in_fixed_step = !self.paused && self.unstepped + STEP_TOLERANCE >= self.fixed_dt;
         self.before_physics = self.in_fixed_step;
         if self.in_fixed_step {
             self.steps = self.steps.wrapping_add(1);
             let left = self.unstepped - self.fixed_dt;
-            self.unstepped = if left < SLACK { 0.0 } else { left };
+            self.unstepped = if left < STEP_TOLERANCE { 0.0 } else { left };
         }
         self.dt = if self.in_fixed_step { self.fixed_dt } else { self.scaled_dt } as f32;
         self.in_fixed_step
@@ -161,8 +161,8 @@ impl Time {
         (self.frame, self.played) = (self.frame.wrapping_add(1), self.played + 1);
     }
 
-    /// Tells the fixed step that is running, or else the frame, from every other.
-    pub(crate) fn beat(&self) -> u64 {
+    /// A number that is unique to the running fixed step, or outside a step to the frame.
+    pub(crate) fn step_key(&self) -> u64 {
         if self.in_fixed_step { !self.steps } else { self.frame }
     }
 
@@ -171,7 +171,7 @@ impl Time {
         Progress { elapsed, frame, steps, unstepped }
     }
 
-    /// Goes on from a saved game. No file can ask for more catching up than a frame could.
+    /// Resumes from a saved game. Leftover time is clamped to what a single frame could leave.
     pub(crate) fn resume(&mut self, Progress { elapsed, frame, steps, unstepped }: Progress) {
         let most = self.longest_frame * f64::from(self.scale) + self.fixed_dt;
         (self.elapsed, self.frame, self.steps) = (elapsed, frame, steps);

@@ -1,4 +1,4 @@
-//! A position, a rotation and a scale, and the conventions for turning.
+//! A position, a rotation and a scale, and the conventions for angles.
 
 pub use scurry_assets::{from_euler_angles, from_yaw_pitch_roll};
 
@@ -35,7 +35,7 @@ impl Default for Transform {
     }
 }
 
-/// The space that the axis of a turn is given in.
+/// The space in which a rotation's axis is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Space {
     /// The world's, whatever the nut's parents do.
@@ -53,7 +53,7 @@ pub fn to_yaw_pitch_roll(rotation: Quat) -> (f32, f32, f32) {
     (Vec3::ZERO - angles.as_vec3()).into()
 }
 
-/// The `"eulerAngles"` of a rotation. Of the two sets that give it, this is the one that turns least.
+/// The `"eulerAngles"` of a rotation. Of the two equivalent sets, this is the smaller.
 pub fn to_euler_angles(rotation: Quat) -> Vec3 {
     use std::f64::consts::PI;
     // In `f32`, a rotation near a quarter turn about Y would be off by degrees.
@@ -81,7 +81,7 @@ impl AngleOrder {
         }
     }
 
-    /// The angles of a rotation, with as few decimals as give it back bit for bit, if any do.
+    /// The angles of a rotation, rounded to the fewest decimals that still reproduce it exactly.
     pub fn shortest_angles(self, rotation: Quat) -> Vec3 {
         let angles = match self {
             Self::Euler => to_euler_angles(rotation),
@@ -95,9 +95,9 @@ impl AngleOrder {
     }
 }
 
-/// A turn about an axis of any length, with the sign of `"eulerAngles"`.
+/// A rotation about an axis of any length, with the sign convention of `"eulerAngles"`.
 #[inline]
-pub(crate) fn turn(axis: Vec3, angle: f32) -> Quat {
+pub(crate) fn axis_rotation(axis: Vec3, angle: f32) -> Quat {
     if axis == Vec3::ZERO {
         Quat::IDENTITY
     } else {
@@ -105,27 +105,27 @@ pub(crate) fn turn(axis: Vec3, angle: f32) -> Quat {
     }
 }
 
-/// The upright rotation whose forward is `direction`, unless that has no length.
-pub(crate) fn facing(direction: Vec3) -> Option<Quat> {
+/// The upright rotation whose +Z points along `direction`. `None` for a zero vector.
+pub(crate) fn look_rotation(direction: Vec3) -> Option<Quat> {
     let forward = direction.try_normalize()?;
     let right = Vec3::Y.cross(forward).normalize_or(Vec3::X);
     Some(Quat::from_mat3(&Mat3::from_cols(right, forward.cross(right), forward)).normalize())
 }
 
-/// Whether all three are finite, in one comparison.
+/// Whether all three components are finite, tested with one comparison.
 #[inline(always)]
 pub(crate) fn is_finite(vector: Vec3) -> bool {
     vector.element_sum().is_finite()
 }
 
-/// The rotation at unit length, if it has a length. One that is near enough is left bit for bit.
+/// Normalises a rotation, or `None` if it cannot. A nearly unit one is returned bit for bit.
 #[inline(always)]
-pub(crate) fn unit(rotation: Quat) -> Option<Quat> {
+pub(crate) fn normalized(rotation: Quat) -> Option<Quat> {
     #[cold]
     fn rescale(rotation: Quat) -> Option<Quat> {
         glam::Vec4::from(rotation).try_normalize().map(Quat::from_vec4)
     }
-    // As integers, which keeps the test off the units that the hook's own maths is waiting for.
+    // Compared as integers, which leaves the floating-point units free for the hook's own maths.
     const NEAR_ONE: std::ops::Range<u32> = 0.99999_f32.to_bits()..1.00001_f32.to_bits();
     if NEAR_ONE.contains(&rotation.length_squared().to_bits()) {
         Some(rotation)
@@ -142,7 +142,7 @@ mod tests {
     fn positive_angles_look_up_and_turn_left() {
         assert!((from_euler_angles(Vec3::new(0.5, 0.0, 0.0)) * Vec3::Z).y > 0.4);
         assert!((from_euler_angles(Vec3::new(0.0, 0.5, 0.0)) * Vec3::Z).x < -0.4);
-        assert_eq!(turn(Vec3::Y * 3.0, 0.5), from_euler_angles(Vec3::new(0.0, 0.5, 0.0)));
+        assert_eq!(axis_rotation(Vec3::Y * 3.0, 0.5), from_euler_angles(Vec3::new(0.0, 0.5, 0.0)));
     }
 
     #[test]

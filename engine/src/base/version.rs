@@ -1,4 +1,4 @@
-//! The engine's version, for a game to print and to compile by.
+//! The engine's version, for display and for conditional compilation.
 
 /// The engine's version, as `major.minor.patch`.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -16,8 +16,8 @@ const fn version_part(digits: &str) -> u32 {
     }
 }
 
-/// Compiles one of two pieces of code, by whether the engine is at least a `major.minor` version that
-/// has been released. The other piece is dropped unread, so it may use what this engine lacks.
+/// Compiles one of two pieces of code, by whether the engine is at least a `major.minor` version
+/// that has been released. The other piece is dropped unread, so it may use what this engine lacks.
 ///
 /// ```
 /// scurry::if_version! {
@@ -30,7 +30,7 @@ const fn version_part(digits: &str) -> u32 {
 /// ```
 #[macro_export]
 macro_rules! if_version {
-    // A rule for each release up to this one. Any other version is a later one.
+    // One rule for each release up to this one. Any other version counts as later.
     (>= 0.1 { $($new:tt)* } $(else { $($old:tt)* })?) => { $($new)* };
     (>= 0.2 { $($new:tt)* } $(else { $($old:tt)* })?) => { $($new)* };
     (>= $later:literal { $($new:tt)* } $(else { $($old:tt)* })?) => { $($($old)*)? };

@@ -1,9 +1,9 @@
-//! What a game asks of its window.
+//! The window settings that a game requests.
 
 use glam::UVec2;
 
 /// The window as the game has asked for it, in its options or since. A desktop may refuse, and a
-/// player can resize it: [`Input::window_size`](crate::Input::window_size) is the size that it has.
+/// player can resize it: [`Input::window_size`](crate::Input::window_size) is the actual size.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Window {
@@ -13,7 +13,7 @@ pub struct Window {
     pub size: UVec2,
     /// Whether it covers its display, with no border and at the display's own resolution.
     pub fullscreen: bool,
-    /// Whether the picture waits for the display.
+    /// Whether frames are presented in step with the display's refresh.
     pub vsync: bool,
     /// Whether `size` is in points, so that a dense display gives the window more pixels.
     pub high_dpi: bool,

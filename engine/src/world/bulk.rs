@@ -9,7 +9,7 @@ use std::mem::take;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 
-/// What changing one component is taken to cost.
+/// The estimated time to change one component.
 const CHANGE_COST: Duration = Duration::from_nanos(20);
 
 impl World {

@@ -28,13 +28,13 @@ struct ChangeList {
 #[derive(Debug)]
 pub struct ChangeTracker<C>(usize, PhantomData<fn() -> C>);
 
-/// A store, whatever its component.
+/// A [`Store`] with its component type erased.
 pub(crate) trait AnyStore: Any + Send + Sync {
     fn len(&self) -> usize;
     fn capacity(&self) -> usize;
     /// Drops these nuts' components, and lists each nut whose destructor panics with the message.
     fn discard(&mut self, nuts: &[NutId], panics: &mut Vec<(NutId, String)>);
-    /// Tells the trackers that follow the lifecycle of a change, if the slot has a component.
+    /// If the slot has a component, lists it in the trackers that follow the lifecycle.
     fn touch_lifecycle(&mut self, slot: u32);
     /// The slots that have a component, in the order of iteration.
     fn slots(&self) -> Vec<u32>;
@@ -46,10 +46,10 @@ pub(crate) trait AnyStore: Any + Send + Sync {
 }
 
 pub(crate) struct Components {
-    /// In the order of the registry's components.
+    /// One for each component type, in the order of registration.
     stores: Vec<Box<dyn AnyStore>>,
     by_type: FxHashMap<TypeId, usize>,
-    /// The stores that have a tracker which follows the lifecycle.
+    /// The indices of the stores that have a tracker which follows the lifecycle.
     lifecycle_tracked: Vec<usize>,
     /// The values of properties that were defined at run time.
     pub extra: Sparse<Fields>,
@@ -97,7 +97,7 @@ impl<C> Store<C> {
         }
     }
 
-    /// All slots and values. A caller that writes to them must [touch](Self::touch_where) them.
+    /// All slots and values. A caller that writes must also call [`Self::touch_where`].
     pub fn blocks_mut(&mut self) -> &mut [Vec<(u32, C)>] {
         self.values.dense_mut().blocks_mut()
     }
@@ -109,7 +109,7 @@ impl<C> Store<C> {
         }
     }
 
-    /// Starts a list of the slots whose component comes, is written or goes.
+    /// Starts a list of the slots whose component is added, written or removed.
     pub fn track_writes(&mut self) -> ChangeTracker<C> {
         self.change_lists.push(ChangeList { slots: Vec::new(), follows_lifecycle: false });
         ChangeTracker(self.change_lists.len() - 1, PhantomData)
@@ -214,7 +214,7 @@ impl Components {
         store.downcast_mut()
     }
 
-    /// The store of a component that every game has.
+    /// The store of a built-in component, which is always registered.
     #[inline]
     pub fn of<C: Component + BuiltinNut>(&self) -> &Store<C> {
         self.store().expect("a built-in component is registered")
@@ -272,11 +272,11 @@ impl Components {
 }
 
 impl World {
-    /// Starts a list of the nuts whose component `C` is added, written or removed, or that go live or
-    /// are destroyed while they have one. There is none if `C` is not registered.
+    /// Starts a list of the nuts whose component `C` is added, written or removed, or that go live
+    /// or are destroyed while they have one. Returns `None` if `C` is not registered.
     ///
-    /// Make a tracker in [`Feature::new`](crate::Feature::new), and [empty](Self::take_changes) it in
-    /// each [`Feature::sync`](crate::Feature::sync).
+    /// Make a tracker in [`Feature::new`](crate::Feature::new), and [empty](Self::take_changes) it
+    /// in each [`Feature::sync`](crate::Feature::sync).
     pub fn track_changes<C: Component>(&mut self) -> Option<ChangeTracker<C>> {
         let components = &mut self.snapshot.components;
         let store = components.store_mut::<C>()?;
@@ -289,8 +289,8 @@ impl World {
         Some(tracker)
     }
 
-    /// Moves the nuts that a tracker of this world has listed to the end of `nuts`, in the order of
-    /// their changes. A nut may come more than once, and may be gone or not live yet.
+    /// Drains a tracker of this world into `nuts`, in the order of the changes. A nut may appear
+    /// more than once, and may be gone or not live yet.
     pub fn take_changes<C: Component>(&mut self, tracker: ChangeTracker<C>, nuts: &mut Vec<NutId>) {
         let Snapshot { tree, components, .. } = &mut self.snapshot;
         if let Some(store) = components.store_mut() {

@@ -1,4 +1,4 @@
-//! What a game asks of its clock, its input and its window.
+//! A game's control of its clock, its input and its window.
 
 use super::World;
 use crate::base::error::ErrorKind;
@@ -7,12 +7,12 @@ use crate::base::input::{Binding, Capture};
 use crate::base::options::is_dead_zone;
 use crate::base::window::{Window, WindowChange};
 
-/// Beyond this time scale, the fixed steps of one frame would take longer than any player waits.
-const FASTEST_TIME: f32 = 100.0;
+/// The highest time scale. Beyond it, the fixed steps of one frame would take far too long.
+const MAX_TIME_SCALE: f32 = 100.0;
 
 impl World {
     /// Pauses the game, or lets it go on. In a pause there are no fixed steps, and only tasks and
-    /// nuts that [keep running](Edit::set_keep_running) get `update` and `late_update`.
+    /// nuts that [keep running](crate::Edit::set_keep_running) get `update` and `late_update`.
     pub fn set_paused(&mut self, paused: bool) {
         self.snapshot.time.paused = paused;
     }
@@ -20,7 +20,7 @@ impl World {
     /// Sets how fast game time runs from the next frame on, from 0 to 100 times real time.
     pub fn set_time_scale(&mut self, scale: f32) {
         if scale.is_finite() {
-            self.snapshot.time.scale = scale.clamp(0.0, FASTEST_TIME);
+            self.snapshot.time.scale = scale.clamp(0.0, MAX_TIME_SCALE);
         } else {
             self.report_at(NutId::ROOT, ErrorKind::NotFinite, &[&"time scale"]);
         }
@@ -31,10 +31,10 @@ impl World {
         self.snapshot.mouse_locked = locked;
     }
 
-    /// Ends the game after this frame. Saves are finished, loads are cancelled, and scripts are
+    /// Ends the game after this frame. Saves are finished, loads are cancelled, and nuts are
     /// dropped without a `destroyed` hook.
     ///
-    /// Under a [host](crate::App::host), it goes back to that.
+    /// Under a [host](crate::App::host), this switches back to the host instead.
     pub fn quit(&mut self) {
         match self.services.host.clone().filter(|_| !self.is_host()) {
             Some(host) => self.switch_state(&host),
@@ -42,8 +42,8 @@ impl World {
         }
     }
 
-    /// Whether the run has no window. A service then leaves its device alone. The game itself must
-    /// not depend on this, or a recording would not replay.
+    /// Whether the run has no window. A plugin should then open no device. The game itself must not
+    /// depend on this, or a recording would not replay.
     pub fn is_headless(&self) -> bool {
         self.services.headless
     }
@@ -54,14 +54,14 @@ impl World {
 
     /// Keeps one frame's input from the game, so that a click on a menu does not also fire a gun.
     ///
-    /// A task of [`Stage::First`](crate::Stage::First) captures that same frame's, and any later call
-    /// the next frame's. Calls add up. [`raw_input`](crate::Snapshot::raw_input) still has it all.
+    /// A task of [`Stage::First`](crate::Stage::First) captures this frame's input, and any later
+    /// call the next frame's. Calls add up. [`raw_input`](crate::Snapshot::raw_input) keeps it all.
     pub fn capture_input(&mut self, capture: Capture) {
         self.snapshot.services.inputs.capture |= capture;
     }
 
-    /// Refuses this frame's [request to close](crate::Input::close_requested) the window, such as to
-    /// ask about unsaved work. [`quit`](Self::quit) ends the game later.
+    /// Refuses this frame's [request to close](crate::Input::close_requested) the window, such as
+    /// to ask about unsaved work. [`quit`](Self::quit) ends the game later.
     pub fn keep_open(&mut self) {
         self.snapshot.services.kept_open = true;
     }
@@ -74,7 +74,7 @@ impl World {
         }
     }
 
-    /// Sets the share of its travel in which a pad's stick, and its trigger, reads 0: 0 to 0.9 each.
+    /// Sets the fraction of travel in which sticks, and triggers, read 0: 0 to 0.9 each.
     pub fn set_dead_zones(&mut self, stick: f32, trigger: f32) {
         if is_dead_zone(&stick) && is_dead_zone(&trigger) {
             self.snapshot.services.inputs.set_dead_zones(stick, trigger);

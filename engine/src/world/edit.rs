@@ -1,4 +1,4 @@
-//! One way to change a nut, whether from a hook, where it is queued, or with the world in hand.
+//! [`Edit`]: changes to one nut, which are queued from a hook and immediate from a [`World`].
 
 use super::{
     Command, Component, Context, Entry, Layered, Message, Nut, NutRef, Queue, ScriptHook, Snapshot,
@@ -6,7 +6,7 @@ use super::{
 };
 use crate::base::error::{Error, ErrorKind};
 use crate::base::id::NutId;
-use crate::base::transform::{Space, Transform, facing, is_finite, turn};
+use crate::base::transform::{Space, Transform, axis_rotation, is_finite, look_rotation};
 use crate::base::tree::Flag;
 use glam::{Quat, Vec3};
 use smol_str::SmolStr;
@@ -35,7 +35,7 @@ pub(crate) enum Sink<'a> {
     Now(&'a mut World),
 }
 
-/// Stands for a nut that a hook has asked for and that has no id yet. It cannot outlive the hook:
+/// Stands for a nut that a hook has spawned and that has no id yet. It cannot outlive the hook:
 ///
 /// ```compile_fail
 /// # use scurry::prelude::*;
@@ -53,9 +53,9 @@ pub struct Spawned<'w> {
 
 /// Anything that names a nut: a [`NutId`], a [`NutRef`] or a [`Spawned`].
 #[expect(private_bounds, reason = "how a queue names nuts is no part of the API")]
-pub trait ToNut: Copy + Targets {}
+pub trait ToNut: Copy + AsTarget {}
 
-pub(crate) trait Targets {
+pub(crate) trait AsTarget {
     fn target(self) -> Target;
 }
 
@@ -69,21 +69,21 @@ impl ToNut for NutId {}
 impl ToNut for NutRef<'_> {}
 impl ToNut for Spawned<'_> {}
 
-impl Targets for NutId {
+impl AsTarget for NutId {
     #[inline]
     fn target(self) -> Target {
         Target::Nut(self)
     }
 }
 
-impl Targets for NutRef<'_> {
+impl AsTarget for NutRef<'_> {
     #[inline]
     fn target(self) -> Target {
         Target::Nut(self.id())
     }
 }
 
-impl Targets for Spawned<'_> {
+impl AsTarget for Spawned<'_> {
     #[inline]
     fn target(self) -> Target {
         Target::Spawned(self.change)
@@ -191,7 +191,10 @@ impl<N: ToNut> Edit<'_, N> {
     pub fn rotate(self, space: Space, axis: Vec3, radians: f32) -> Self {
         self.with_world(move |world, id| {
             let before = world.at(id.slot).rotation();
-            world.set_rotation(id, world.tree.turned(id.slot, before, space, turn(axis, radians)));
+            world.set_rotation(
+                id,
+                world.tree.rotated(id.slot, before, space, axis_rotation(axis, radians)),
+            );
         })
     }
 
@@ -200,14 +203,16 @@ impl<N: ToNut> Edit<'_, N> {
         self.with_world(move |world, id| {
             if !is_finite(target) {
                 world.report_at(id, ErrorKind::NotFinite, &[&"point to look at"]);
-            } else if let Some(rotation) = facing(target - world.at(id.slot).global_position()) {
+            } else if let Some(rotation) =
+                look_rotation(target - world.at(id.slot).global_position())
+            {
                 world.set_global_rotation(id, rotation);
             }
         })
     }
 }
 
-/// Components and the script.
+/// Components, fields and messages.
 impl<N: ToNut> Edit<'_, N> {
     /// Gives it a component, in place of any of the same type.
     #[inline]
@@ -235,7 +240,7 @@ impl<N: ToNut> Edit<'_, N> {
     /// [`Spawned`] nut, the closure runs before `ready`. On any other it counts as that nut's
     /// hook, so a panic disables the nut that it was changing.
     ///
-    /// To hand over what cannot be cloned, use [`World::fields_mut`] in [`Context::defer`].
+    /// To pass a value that cannot be cloned, use [`World::fields_mut`] in [`Context::defer`].
     #[inline]
     pub fn modify<T: Nut>(
         mut self,
@@ -244,10 +249,10 @@ impl<N: ToNut> Edit<'_, N> {
         if let (Sink::Later { queue, source }, target @ Target::Nut(_)) =
             (&mut self.sink, self.nut.target())
         {
-            queue.post(*source, target, Modify(change, PhantomData));
+            queue.send(*source, target, Modify(change, PhantomData));
             return self;
         }
-        self.with_world(move |world, id| world.change_script(id, change))
+        self.with_world(move |world, id| world.change_fields(id, change))
     }
 
     /// Sends it a message, which it handles if it [receives](crate::Receive) that type.
@@ -255,10 +260,10 @@ impl<N: ToNut> Edit<'_, N> {
     pub fn send<M: Send + Sync + 'static>(mut self, message: M) -> Self {
         match &mut self.sink {
             Sink::Later { queue, source } => {
-                queue.post(*source, self.nut.target(), UserMessage(message))
+                queue.send(*source, self.nut.target(), UserMessage(message))
             }
             Sink::Now(world) => {
-                world.private.outbox.post(NutId::ROOT, self.nut.target(), UserMessage(message))
+                world.private.outbox.send(NutId::ROOT, self.nut.target(), UserMessage(message))
             }
         }
         self
@@ -266,13 +271,13 @@ impl<N: ToNut> Edit<'_, N> {
 }
 
 impl Edit<'_, Spawned<'_>> {
-    /// Hands the new nut's id to the nut that asked for it, before the new nut's `ready`. `T` is
-    /// the asker's type: write `|me: &mut Self, id| ...`.
+    /// Hands the new nut's id to the nut that spawned it, before the new nut's `ready`. `T` is the
+    /// spawner's type: write `|me: &mut Self, id| ...`.
     pub fn then<T: Nut>(self, deliver: impl FnOnce(&mut T, NutId) + Send + Sync + 'static) -> Self {
         let Sink::Later { source, .. } = self.sink else { return self };
         self.with_world(move |world, id| {
             if world.tree.exists(source) {
-                world.change_script(source, |asker| deliver(asker, id));
+                world.change_fields(source, |asker| deliver(asker, id));
             }
         })
     }
@@ -287,8 +292,8 @@ impl Command for Reparent {
     }
 }
 
-/// Every worker reads the queue, so the closure is cloned out of it. Taking it would need a lock,
-/// and the neighbours in its cache line belong to other workers.
+/// The message behind [`Edit::modify`]. Workers share the queue, so the closure is cloned out:
+/// moving it would need a lock, and would write to a cache line that other workers read.
 struct Modify<T, F>(F, PhantomData<fn(&mut T)>);
 
 impl<T: Nut, F: FnOnce(&mut T) + Clone + Send + Sync + 'static> Message for Modify<T, F> {
@@ -309,7 +314,7 @@ impl<M: Send + Sync + 'static> Message for UserMessage<M> {
                 received = true;
             }
         }
-        // A wall may ignore damage, but a message that nothing at all receives is a slip.
+        // One nut may ignore a message, but a message that no type at all receives is a mistake.
         if !received && !cx.world.types.is_received(TypeId::of::<M>()) {
             cx.queue.report(NutId::ROOT, Error::new(ErrorKind::NoReceiver, &[&type_name::<M>()]));
         }

@@ -21,7 +21,7 @@ impl World {
 
     /// Reports an error under the path of the nut that it concerns, unless it names one already.
     pub(crate) fn report_of(&mut self, nut: NutId, mut error: Error) {
-        if !self.services.reporter.listens(error.kind()) {
+        if !self.services.reporter.accepts(error.kind()) {
             return;
         }
         if nut != NutId::ROOT && error.nut().is_none() && self.tree.id(nut.slot) == nut {
@@ -35,7 +35,7 @@ impl World {
         self.report_of(nut, Error::new(kind, details));
     }
 
-    /// Keeps all further hooks from a nut whose code has panicked.
+    /// Reports a panic in a nut's code, and stops all further hooks of that nut.
     #[cold]
     pub(crate) fn disable(&mut self, nut: NutId, message: &str) {
         if nut == NutId::ROOT {

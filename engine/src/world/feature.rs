@@ -1,4 +1,4 @@
-//! The one seam through which physics, rendering, scripting and any plugin join the sync point.
+//! [`Feature`]: the trait through which physics, rendering, scripting and plugins join a frame.
 
 use super::edit::UserMessage;
 use super::{ChangedResources, Changes, Entry, Queue, Snapshot, Stage, World};
@@ -14,7 +14,7 @@ use std::mem::{replace, take};
 ///
 /// The value stays in the world, where hooks read it with [`Snapshot::feature`]. So the callbacks
 /// take the world in place of `self`, and reach the value with [`World::feature_mut`]. Features are
-/// called in the order they were added, with whole batches of nuts. A panic is reported as an error.
+/// called in the order they were added, with batches of nuts. Panics are reported.
 #[expect(unused_variables, reason = "the names are documentation")]
 pub trait Feature: Any + Send + Sync + Sized {
     /// Makes the value for a world that has no nuts yet.
@@ -42,7 +42,7 @@ pub trait Feature: Any + Send + Sync + Sized {
     /// Runs last in a frame, when no command and no message is under way.
     fn frame_ended(world: &mut World) {}
 
-    /// Adds all that can affect the game to the [world's hash](World::hash), and no cache.
+    /// Adds all state that can affect the game to the [world's hash](World::hash). Omit caches.
     fn hash(&self, world: &Snapshot, hasher: &mut StateHasher);
 
     /// Checks the feature's invariants for [`World::validate`]. An error says which is broken.
@@ -63,8 +63,8 @@ pub struct TreeChanges {
     pub woke: Vec<NutId>,
     /// The nuts that were destroyed. They keep their components until they are freed.
     pub killed: Vec<NutId>,
-    /// The nuts whose global transform has changed, of those that have a body or observers, or whose
-    /// moves are [followed](World::follow_moves).
+    /// The nuts whose global transform has changed, of those that have a body or observers, or
+    /// whose moves are [followed](World::follow_moves).
     pub moved: Vec<NutId>,
 }
 
@@ -74,9 +74,9 @@ pub struct TreeChanges {
 pub enum HookPass<'a> {
     /// `fixed_update`, `update` or `late_update`, with the sync point after it.
     Stage(Stage),
-    /// `ready` or `restored`, on these nuts. Only those with a script or of a game's own type count.
+    /// `ready` or `restored`, on these nuts: those with a script or of a game's own type.
     Ready(&'a [NutId]),
-    /// `destroyed`, likewise.
+    /// `destroyed`, on these nuts. Only those with a script or of a game's own type count.
     Destroyed(&'a [NutId]),
     /// The delivery of a round's messages.
     Messages(Messages<'a>),
@@ -188,7 +188,7 @@ impl World {
 
     /// Brings global transforms, `near` and every feature up to date with the committed changes.
     pub(crate) fn sync_features(&mut self) {
-        // A feature may itself spawn or move nuts, which the others must hear of.
+        // A feature may itself spawn or move nuts, which the other features must be told of.
         for _ in 0..self.services.options.max_sync_rounds {
             self.propagate_transforms();
             self.collect_moves();
@@ -210,11 +210,11 @@ impl World {
         self.snapshot.tree.propagate_transforms(&self.snapshot.services.jobs);
     }
 
-    /// Notes the nuts that propagation has moved, for their observers and for the next
-    /// [`Feature::sync`]. Returns all that this sync will list so far.
+    /// Records the nuts that propagation has moved, for their observers and for the next
+    /// [`Feature::sync`]. Returns all the moved nuts that are waiting for that call.
     pub(crate) fn collect_moves(&mut self) -> &[NutId] {
         let mut slots = take(&mut self.scratch.slots);
-        self.snapshot.tree.take_noticed(&mut slots);
+        self.snapshot.tree.take_pending_moves(&mut slots);
         for slot in slots.drain(..) {
             self.note(slot, Changes::TRANSFORM);
             self.private.tree_changes.moved.push(self.tree.id(slot));

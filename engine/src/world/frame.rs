@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! input > first tasks > sync > [ fixed_update > sync > physics > sync ]*
-//!                            > update > sync > late_update > sync > last tasks > free > save and load
+//!       > update > sync > late_update > sync > last tasks > free > save and load
 //! ```
 
 use super::hooks::{Pass, TaskSlot};
@@ -14,21 +14,21 @@ use scurry_profiling::{Phase, Zone};
 use std::time::Instant;
 
 impl World {
-    /// Plays a frame. These arguments are all that it takes from outside.
-    pub(crate) fn play_frame(&mut self, real_dt: f64, input: &[InputEvent], loads: &[JobEvent]) {
+    /// Plays a frame. These arguments are the only input that it takes from outside.
+    pub(crate) fn play_frame(&mut self, real_dt: f64, input: &[InputEvent], jobs: &[JobEvent]) {
         self.snapshot.time.begin_frame(real_dt);
         self.snapshot.sync_clock = SyncClock::default();
         self.snapshot.services.inputs.begin_frame(input);
         self.timed(Phase::Sync, |world| {
-            world.apply_job_events(loads);
-            world.follow_files();
+            world.apply_job_events(jobs);
+            world.apply_hot_reload();
             world.each_feature(|feature, world| (feature.frame_started)(world));
         });
         self.run_stage(Stage::First);
         self.snapshot.services.inputs.route();
 
-        // Each step starts alike, whether or not a frame has ended since the last: its sync points are
-        // counted from 0, and the rows of the dead are free. So steps do not depend on the frame rate.
+        // Every fixed step starts alike, whether or not a frame has just ended: sync points count
+        // from 0, and destroyed nuts have been freed. So steps do not depend on the frame rate.
         let (sync_clock, mut follows_a_step) = (self.sync_clock, false);
         while self.snapshot.time.next_fixed_step() {
             if std::mem::replace(&mut follows_a_step, true) {
@@ -40,7 +40,7 @@ impl World {
             self.snapshot.services.inputs.end_fixed_step();
         }
         self.snapshot.sync_clock = sync_clock;
-        // What is pressed in a pause is not for the first step after it.
+        // Presses during a pause must not reach the first fixed step after it.
         if self.time.is_paused() || self.time.scale() == 0.0 {
             self.snapshot.services.inputs.end_fixed_step();
         }
@@ -56,7 +56,7 @@ impl World {
             // Last, so that a saved game is just what the next frame starts from.
             world.each_feature(|feature, world| (feature.frame_ended)(world));
         });
-        // A load that is running leaves its flaws when it happens to, and one may end the run.
+        // Report file errors only while no job runs: their timing varies, and one may end the run.
         if self.private.jobs.is_idle() {
             self.report_asset_warnings();
         }
@@ -72,7 +72,7 @@ impl World {
     }
 
     fn run_stage(&mut self, stage: Stage) {
-        // Out of the world meanwhile, since a task changes itself while it reads the world.
+        // Take the tasks out of the world, since a task mutates itself while it reads the world.
         let mut tasks = std::mem::take(&mut self.snapshot.services.tasks);
         let (graph, phase) = (tasks.of(stage), stage.phase());
         for wave in 0..graph.waves().max(1) {
@@ -85,8 +85,8 @@ impl World {
                 self.after_hooks(HookPass::Stage(stage));
             }
             for task in graph.wave(wave) {
-                if task.takes_a_turn(self) {
-                    self.timed(phase, |world| task.take_turn(world));
+                if task.runs_alone(self) {
+                    self.timed(phase, |world| task.run_alone(world));
                     self.sync_after(std::slice::from_mut(task));
                 }
             }
@@ -102,7 +102,7 @@ impl World {
         });
     }
 
-    /// Runs a wave of tasks, and beside the first wave the stage's hooks.
+    /// Runs a wave of tasks. The stage's hooks run in parallel with the first wave.
     fn run_wave(&mut self, stage: Stage, graph: &mut TaskGraph<TaskSlot>, wave: usize) {
         let (pass, pools) = (Pass::new(&self.snapshot), &mut self.private.pools);
         if wave > 0 {

@@ -1,4 +1,4 @@
-//! One number for the state of the whole world.
+//! The hash of a world's whole state.
 
 use super::state::PrivateState;
 use super::{Entry, Queue, Snapshot, World};
@@ -6,7 +6,7 @@ use crate::base::serialize::StateHasher;
 use crate::base::store::BLOCK;
 use std::time::Duration;
 
-/// What hashing one page of nuts is taken to cost.
+/// The estimated time to hash one page of nuts.
 const PAGE_COST: Duration = Duration::from_micros(100);
 
 impl World {
@@ -15,7 +15,7 @@ impl World {
     /// messages and background jobs; and the state of each feature and of the game's extensions.
     /// It is the `world_hash` of `--report`.
     ///
-    /// A message or a command that still waits counts by its source and its target alone.
+    /// Of a waiting message or command, only the source and the target are hashed.
     pub fn hash(&self) -> u64 {
         let Snapshot {
             tree,
@@ -42,7 +42,7 @@ impl World {
             observers,
             watchers,
             tree_changes,
-            arrivals,
+            pending_extensions,
             jobs,
             unresolved_paths,
             switch,
@@ -60,7 +60,7 @@ impl World {
         hasher.add(&(time, sync_clock, seed, mouse_locked, state_name, switch));
         hasher.add(&(lifecycle, storms, observers, watchers, jobs, unresolved_paths));
         hasher.add(&(&tree_changes.woke, &tree_changes.killed, &tree_changes.moved));
-        // The queues' own boundaries follow the worker count, so only their entries count.
+        // How entries are split into queues depends on the worker count, so hash only the entries.
         for list in
             [|it: &Queue| &it.changes, |it: &Queue| &it.messages] as [fn(&Queue) -> &Vec<Entry>; 2]
         {
@@ -68,7 +68,7 @@ impl World {
                 list(queue).iter().for_each(|it| hasher.add(&(it.source, it.target.resolve(&[]))));
             }
         }
-        arrivals.iter().for_each(|arrival| arrival.hash(&mut hasher));
+        pending_extensions.iter().for_each(|pending| pending.hash(&mut hasher));
         for owner in self.extension_owners() {
             hasher.add(&(owner, self.stored_extensions(owner).ok()));
         }
@@ -76,14 +76,14 @@ impl World {
         hasher.finish()
     }
 
-    /// The hash as files hold it. As a number it would not survive every reader of JSON.
+    /// The hash in hexadecimal, for files. Some JSON readers would round a 64-bit number.
     pub(crate) fn hash_text(&self) -> String {
         format!("{:016x}", self.hash())
     }
 }
 
 impl Snapshot {
-    /// Hashes something of every nut that is live or is being attached, on all workers.
+    /// Calls `hash` in parallel on every live or attaching nut, and returns a hash for each page.
     pub(crate) fn hash_each_nut(&self, hash: impl Fn(u32, &mut StateHasher) + Sync) -> Vec<u64> {
         let (mut pages, jobs) = (vec![0; self.tree.page_count()], &self.services.jobs);
         let work = PAGE_COST * pages.len() as u32;

@@ -1,4 +1,4 @@
-//! Hot reload: has the background lane look for changed files now and then. No frame waits for it.
+//! Hot reload: periodically scans for changed files in the background. No frame waits for a scan.
 
 use scurry_assets::{Assets, Reloaded};
 use scurry_jobs::{Background, Priority, Ticket};
@@ -7,26 +7,26 @@ use std::time::{Duration, Instant};
 pub(crate) struct HotReload {
     assets: Assets,
     period: Duration,
-    next_look: Instant,
-    look: Option<Ticket<Reloaded>>,
+    next_scan: Instant,
+    scan: Option<Ticket<Reloaded>>,
 }
 
 impl HotReload {
     /// Watches the files that are read from now on.
     pub fn start(assets: Assets, period: Duration) -> Self {
         assets.watch();
-        Self { assets, period, next_look: Instant::now(), look: None }
+        Self { assets, period, next_scan: Instant::now(), scan: None }
     }
 
-    /// What a look has reloaded, once it has ended.
+    /// Starts a scan if one is due, and returns what a finished scan has reloaded.
     pub fn poll(&mut self, background: &Background) -> Option<Reloaded> {
-        if self.look.is_none() && Instant::now() >= self.next_look {
+        if self.scan.is_none() && Instant::now() >= self.next_scan {
             let assets = self.assets.clone();
-            self.look = Some(background.spawn(Priority::Low, move |_| assets.reload_changed()));
+            self.scan = Some(background.spawn(Priority::Low, move |_| assets.reload_changed()));
         }
-        let ended = self.look.take_if(|look| look.is_done())?;
-        self.next_look = Instant::now() + self.period;
-        // The cache catches a loader's panic, and gives it as an error.
+        let ended = self.scan.take_if(|scan| scan.is_done())?;
+        self.next_scan = Instant::now() + self.period;
+        // No panic is lost here: the cache turns a loader's panic into an error.
         ended.wait().ok()
     }
 }

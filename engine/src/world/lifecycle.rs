@@ -1,4 +1,4 @@
-//! A nut's life.
+//! The lifecycle of a nut.
 //!
 //! ```text
 //! made      it has an id, a row and components, and is dormant
@@ -19,12 +19,12 @@ use std::any::{TypeId, type_name};
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-/// A frame frees at least this part of the dead, so that no rate of dying outruns the budget.
-const LEAST_FREED_SHARE: usize = 16;
+/// A frame frees at least one in this many dead nuts, so that deaths cannot outrun the budget.
+const MIN_FREED_DIVISOR: usize = 16;
 
 #[derive(Default, Serialize)]
 pub(crate) struct Lifecycle {
-    /// The nuts that have an id, apart from the root.
+    /// How many nuts are live or being attached, apart from the root.
     pub existing: usize,
     /// Woken nuts whose `ready` is due in this round.
     pub unready: Vec<NutId>,
@@ -32,7 +32,7 @@ pub(crate) struct Lifecycle {
     pub backlog: VecDeque<NutId>,
     /// Killed nuts whose `destroyed` is due in this round.
     pub dying: Vec<NutId>,
-    /// Killed nuts, children first.
+    /// Killed nuts that wait to be freed, children first.
     graveyard: VecDeque<NutId>,
 }
 
@@ -64,7 +64,7 @@ impl Lifecycle {
     }
 }
 
-/// A new nut under the target.
+/// The command that spawns a nut under its target.
 pub(crate) struct Spawn<T>(pub T);
 
 impl<T: NutType> Command for Spawn<T> {
@@ -109,16 +109,16 @@ impl World {
         &mut self,
         kind: u32,
         parent: NutId,
-        seat: Option<SlotAndRow>,
-        (layers, ground): (T::Layers, T::Ground),
+        reserved: Option<SlotAndRow>,
+        (layers, builtin): (T::Layers, T::Builtin),
     ) -> Option<NutId> {
-        let (id, row) = self.allocate_nut(kind, parent, seat)?;
+        let (id, row) = self.allocate_nut(kind, parent, reserved)?;
         self.private.pools.pools[kind as usize].insert(row, layers);
-        ground.install(&mut self.snapshot.components, id.slot);
+        builtin.install(&mut self.snapshot.components, id.slot);
         Some(id)
     }
 
-    /// Whether `count` more nuts fit. If not, it says so and names the type.
+    /// Whether `count` more nuts fit under `"Max Nuts"`. If not, reports an error for this type.
     pub(crate) fn has_room(&mut self, count: usize, kind: u32) -> bool {
         let fits = self.private.lifecycle.existing + count <= self.services.options.max_nuts;
         if !fits {
@@ -182,13 +182,13 @@ impl World {
         killed.iter().rev().for_each(|&nut| lifecycle.graveyard.push_back(nut));
     }
 
-    /// Frees a frame's share of the dead.
+    /// Frees as many destroyed nuts as a frame's budget allows.
     pub(super) fn free_dead(&mut self) {
         let dead = self.private.lifecycle.graveyard.len();
-        self.free(self.services.options.free_budget.max(dead / LEAST_FREED_SHARE));
+        self.free(self.services.options.free_budget.max(dead / MIN_FREED_DIVISOR));
     }
 
-    /// Frees up to `count` of the dead. A sync point must have followed their end.
+    /// Frees up to `count` destroyed nuts. A sync point must have run since they were destroyed.
     pub(crate) fn free(&mut self, count: usize) {
         let mut nuts = std::mem::take(&mut self.scratch.ids);
         let graveyard = &mut self.private.lifecycle.graveyard;
@@ -198,6 +198,7 @@ impl World {
         }
         for NutId { slot, .. } in nuts.drain(..) {
             let Place { kind, row } = self.tree.place(slot);
+            // This runs the game's destructors.
             let remove = || self.private.pools.pools[kind as usize].remove(row);
             if let Err(panic) = catch_unwind(AssertUnwindSafe(remove)) {
                 self.disable(self.tree.id(slot), panic_message(&*panic));
@@ -208,7 +209,7 @@ impl World {
         self.scratch.ids = nuts;
     }
 
-    /// Ends every nut without its last hook, and frees them all. It runs a sync point.
+    /// Destroys every nut without calling `destroyed`, runs a sync point, and frees them all.
     pub(crate) fn clear(&mut self) {
         let root = NutId::ROOT.slot;
         for slot in Vec::from_iter(self.tree.subtree(root).skip(1)) {
@@ -235,14 +236,15 @@ impl World {
         &mut self,
         kind: u32,
         parent: NutId,
-        seat: Option<SlotAndRow>,
+        reserved: Option<SlotAndRow>,
     ) -> Option<(NutId, u32)> {
         self.has_room(1, kind).then_some(())?;
         self.private.lifecycle.existing += 1;
         let Snapshot { tree, types, row_tables, components, .. } = &mut self.snapshot;
         let (of, row_table) = (&types.kinds[kind as usize], &mut row_tables[kind as usize]);
-        let row = row_table.take_row(seat.map(|it| it.row));
-        let id = tree.create(parent.slot, Place { kind, row }, of.spatial, seat.map(|it| it.slot));
+        let row = row_table.take_row(reserved.map(|it| it.row));
+        let id =
+            tree.create(parent.slot, Place { kind, row }, of.spatial, reserved.map(|it| it.slot));
         row_table.ids[row as usize] = id;
         if !of.extra.is_empty() {
             components.extra.insert(id.slot, of.extra.clone());
@@ -280,5 +282,5 @@ impl World {
 
 #[inline(always)]
 fn has_code(tree: &Tree, kinds: &[Kind], slot: u32) -> bool {
-    kinds[tree.place(slot).kind as usize].is_scripted() || tree.has(slot, Flag::Scripted)
+    kinds[tree.place(slot).kind as usize].has_rust_code() || tree.has(slot, Flag::Scripted)
 }

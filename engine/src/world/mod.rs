@@ -1,4 +1,4 @@
-//! The second floor: the world, its hooks, its commands and its sync point.
+//! The layer above `base`: the world, its hooks, its commands and its sync point.
 //!
 //! Start at `state`, which lists all that a world holds. `frame` and `sync` drive a world, and
 //! `feature` is how everything else joins in. Nothing here names a feature.
@@ -41,7 +41,7 @@ pub use components::ChangeTracker;
 pub(crate) use components::{AnyStore, Components};
 pub use context::Context;
 pub(crate) use context::{HookState, RandomStream};
-pub(crate) use edit::Targets;
+pub(crate) use edit::AsTarget;
 pub use edit::{Edit, Spawned, ToNut};
 pub(crate) use extensions::{AnyExtension, AnySettings, Settings};
 pub use extensions::{Extension, Need, Scope, Stored};

@@ -1,10 +1,10 @@
-//! The changes behind [`Edit`](crate::Edit). Each takes a nut that exists, and checks all else.
+//! The changes behind [`Edit`]. The target nut must exist. Other arguments are checked here.
 
 use super::edit::Sink;
 use super::{Changes, Command, Component, Edit, Layered, Nut, World};
 use crate::base::error::ErrorKind;
 use crate::base::id::NutId;
-use crate::base::transform::{Transform, is_finite, unit};
+use crate::base::transform::{Transform, is_finite, normalized};
 use crate::base::tree::{Flag, Place};
 use glam::{Quat, Vec3};
 use smol_str::SmolStr;
@@ -69,7 +69,7 @@ impl World {
         if former != parent.slot && self.tree.has(nut.slot, Flag::Spatial) {
             self.set_global_position(nut, position);
             self.set_global_rotation(nut, rotation);
-            // Under a scale of zero, no scale of its own keeps its size.
+            // Under a parent with a scale of zero, no local scale can preserve the nut's size.
             let scale = scale / self.tree.inherited_scale(nut.slot);
             if is_finite(scale) {
                 self.set_scale(nut, scale);
@@ -90,7 +90,8 @@ impl World {
 
     #[inline]
     pub(crate) fn set_position(&mut self, nut: NutId, position: Vec3) {
-        if let Some(position) = self.admit(nut, is_finite(position).then_some(position), "position")
+        if let Some(position) =
+            self.checked_part(nut, is_finite(position).then_some(position), "position")
         {
             self.snapshot.tree.set_position(nut.slot, position);
         }
@@ -98,14 +99,14 @@ impl World {
 
     #[inline]
     pub(crate) fn set_rotation(&mut self, nut: NutId, rotation: Quat) {
-        if let Some(rotation) = self.admit(nut, unit(rotation), "rotation") {
+        if let Some(rotation) = self.checked_part(nut, normalized(rotation), "rotation") {
             self.snapshot.tree.set_rotation(nut.slot, rotation);
         }
     }
 
     #[inline]
     pub(crate) fn set_scale(&mut self, nut: NutId, scale: Vec3) {
-        if let Some(scale) = self.admit(nut, is_finite(scale).then_some(scale), "scale") {
+        if let Some(scale) = self.checked_part(nut, is_finite(scale).then_some(scale), "scale") {
             self.snapshot.tree.set_scale(nut.slot, scale);
         }
     }
@@ -147,7 +148,7 @@ impl World {
         }
     }
 
-    pub(crate) fn change_script<T: Nut>(&mut self, nut: NutId, change: impl FnOnce(&mut T)) {
+    pub(crate) fn change_fields<T: Nut>(&mut self, nut: NutId, change: impl FnOnce(&mut T)) {
         match self.layers_mut(nut.slot).stack_mut::<T>() {
             Some(stack) => change(&mut stack.own),
             None => self.snapshot.services.change_counts.dropped += 1,
@@ -170,9 +171,9 @@ impl World {
         self.report_at(nut, ErrorKind::Unregistered, &[&type_name::<C>(), &"component"]);
     }
 
-    /// Passes a sound part of a transform on to a nut that has one, and otherwise says why not.
+    /// Returns `value`, or reports that it is invalid (`None`) or that the nut has no transform.
     #[inline]
-    fn admit<T>(&mut self, nut: NutId, value: Option<T>, what: &str) -> Option<T> {
+    fn checked_part<T>(&mut self, nut: NutId, value: Option<T>, what: &str) -> Option<T> {
         if !self.tree.has(nut.slot, Flag::Spatial) {
             self.report_at(nut, ErrorKind::NoTransform, &[]);
             return None;

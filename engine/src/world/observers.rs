@@ -1,4 +1,4 @@
-//! Who observes which nut, and what they have yet to hear.
+//! Observers: which nuts observe which, and the change events that are waiting to be sent.
 
 use super::{Context, Layered, Message, ScriptHook, Snapshot, Target, World};
 use crate::base::id::NutId;
@@ -30,7 +30,7 @@ bitflags::bitflags! {
 #[derive(Default, Serialize)]
 pub(crate) struct Observers {
     observed: FxHashMap<NutId, ObservedNut>,
-    /// The watched nuts with changes that are still to be told, in the order of their first.
+    /// The observed nuts with unsent changes, in the order of each nut's first change.
     changed: Vec<NutId>,
 }
 
@@ -38,7 +38,7 @@ pub(crate) struct Observers {
 struct ObservedNut {
     observers: BTreeMap<NutId, u32>,
     pending: u32,
-    /// At this many observers, those that are gone are weeded out.
+    /// When the number of observers reaches this, the destroyed ones are removed.
     prune_at: usize,
 }
 
@@ -78,7 +78,7 @@ impl World {
         }
     }
 
-    /// Sends each observer one notice of all that has happened to a nut since the last.
+    /// Sends each observer one event for each changed nut, covering all changes since the last.
     pub(super) fn notify_observers(&mut self) {
         let Observers { observed, changed } = &mut self.private.observers;
         for nut in changed.drain(..) {
@@ -87,7 +87,7 @@ impl World {
             for (&observer, &wanted) in &entry.observers {
                 let wanted = Changes::from_bits_retain(wanted);
                 if pending.intersects(wanted) && self.snapshot.tree.exists(observer) {
-                    self.private.outbox.post(
+                    self.private.outbox.send(
                         nut,
                         Target::Nut(observer),
                         ChangeEvent(nut, pending & wanted),

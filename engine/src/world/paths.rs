@@ -1,4 +1,4 @@
-//! From a path in a file to the id of a nut, also where the path leads nowhere.
+//! Resolves the paths in files to nut ids, and remembers the paths that lead to no nut.
 
 use super::World;
 use crate::base::error::ErrorKind;
@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde_json::Value;
 
-/// Starts a path in what an extension keeps. No type is at hand there to tell it from a text.
+/// Marks a path in an extension's saved JSON, where no Rust type tells it from other strings.
 pub(crate) const PATH_PREFIX: &str = "$nut:";
 
-/// The paths that led to no nut. Each has an id that no nut has, and so is saved as it was written.
+/// The paths that led to no nut. Each gets a dummy id, so that saving writes the path back.
 #[derive(Default, Serialize)]
 pub(crate) struct UnresolvedPaths {
     paths: Vec<String>,
@@ -35,7 +35,7 @@ impl UnresolvedPaths {
 }
 
 impl World {
-    /// The nut at a path in a file, from the one that has it. If there is none, that is reported.
+    /// The nut at a path from the nut `from`. Reports a path that leads to no nut.
     pub(crate) fn resolve_path(&mut self, from: NutId, path: &str) -> NutId {
         if path.is_empty() {
             return NutId::NONE;
@@ -49,7 +49,7 @@ impl World {
     }
 }
 
-/// Turns the paths in what has come with a live nut into ids.
+/// Replaces the paths in an extension's saved JSON with ids. Paths start from `nut`.
 pub(crate) fn link_extension(world: &mut World, nut: NutId, value: &mut Value) {
     let id_of = |world: &mut World, text: &str| -> Option<u64> {
         Some(world.resolve_path(nut, text.strip_prefix(PATH_PREFIX)?).into())

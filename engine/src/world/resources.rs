@@ -1,4 +1,4 @@
-//! Gives resources new values, and tells the features of those.
+//! Replaces the values of resources, from the game or by hot reload, and notifies the features.
 
 use super::{Services, World};
 use crate::base::error::{Error, ErrorKind, asset_warning};
@@ -6,12 +6,12 @@ use crate::base::id::NutId;
 use scurry_assets::{Handle, Reloaded, Resource, Shape, identity};
 use std::any::{Any, TypeId};
 
-/// Resources that have just got new values, with all that are made from them.
+/// Resources that have just got new values, and all the resources that are derived from them.
 #[derive(Debug)]
 pub struct ChangedResources {
-    /// Sorted.
+    /// The resources' identities, sorted.
     pub(crate) identities: Vec<usize>,
-    /// The type of the one resource that the game has set. A reload may bring any.
+    /// The resource's type after `set_shared`. `None` after a reload, which may change any type.
     pub(crate) set_type: Option<TypeId>,
 }
 
@@ -31,17 +31,17 @@ impl World {
             return self.report_at(NutId::ROOT, ErrorKind::BadShape, &[&cause]);
         }
         let identities = self.services.assets.replace(resource, value);
-        self.announce(&ChangedResources { identities, set_type: Some(TypeId::of::<T>()) });
+        self.notify_features(&ChangedResources { identities, set_type: Some(TypeId::of::<T>()) });
     }
 
-    /// Takes back every [`set_shared`](Self::set_shared) of a resource that has a path, by loading
-    /// it again while the frame waits.
+    /// Undoes every [`set_shared`](Self::set_shared) of a resource that has a path, by loading it
+    /// again while the frame waits.
     pub fn revert_resources(&mut self) {
         self.apply_reloaded(self.services.assets.revert());
     }
 
     /// Applies what hot reload has loaded since the last frame.
-    pub(super) fn follow_files(&mut self) {
+    pub(super) fn apply_hot_reload(&mut self) {
         let Services { hot_reload, jobs, .. } = &mut self.snapshot.services;
         let Some(reloaded) = hot_reload.as_mut().and_then(|it| it.poll(jobs.background())) else {
             return;
@@ -52,7 +52,7 @@ impl World {
         self.apply_reloaded(reloaded);
     }
 
-    /// Reports the problems of resources that have loaded all the same.
+    /// Reports the warnings about resources that loaded despite a problem.
     pub(crate) fn report_asset_warnings(&mut self) {
         for warning in self.services.assets.take_warnings() {
             self.report(asset_warning(warning));
@@ -64,11 +64,11 @@ impl World {
             self.report(Error::caused_by(ErrorKind::NotReloaded, cause));
         }
         if !changed.is_empty() {
-            self.announce(&ChangedResources { identities: changed, set_type: None });
+            self.notify_features(&ChangedResources { identities: changed, set_type: None });
         }
     }
 
-    fn announce(&mut self, resources: &ChangedResources) {
+    fn notify_features(&mut self, resources: &ChangedResources) {
         self.each_feature(|feature, world| (feature.resources_changed)(world, resources));
     }
 }

@@ -1,8 +1,8 @@
-//! What an engine has only one of, whichever of its worlds is being played.
+//! The services that all of an engine's worlds share: options, jobs, assets, input and the window.
 
 use super::{HotReload, Settings, Tasks};
 use crate::base::error::Reporter;
-use crate::base::input::Views;
+use crate::base::input::InputViews;
 use crate::base::options::Options;
 use crate::base::store::TypeMap;
 use crate::base::window::{Window, WindowChange};
@@ -11,7 +11,7 @@ use scurry_jobs::JobPool;
 use scurry_profiling::FrameStats;
 use std::sync::Arc;
 
-/// The world that is being played holds these. Every other holds a [placeholder](Self::placeholder).
+/// Held by the world that is being played. Other worlds hold a [placeholder](Self::placeholder).
 pub(crate) struct Services {
     pub options: Options,
     /// The extensions' settings.
@@ -21,9 +21,9 @@ pub(crate) struct Services {
     pub hot_reload: Option<HotReload>,
     pub reporter: Reporter,
     pub tasks: Tasks,
-    pub inputs: Box<Views>,
+    pub inputs: Box<InputViews>,
     pub window: Window,
-    /// What the real window has not been told yet.
+    /// The changes that have not been applied to the real window yet.
     pub window_changes: Vec<WindowChange>,
     /// Whether the game has refused this frame's request to close the window.
     pub kept_open: bool,
@@ -41,7 +41,7 @@ pub(crate) struct Services {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct ChangeCounts {
     pub made: u64,
-    /// Those whose nut was gone, or was not of a type that takes them.
+    /// Those whose target nut was gone, or was of a type that does not accept them.
     pub dropped: u64,
 }
 

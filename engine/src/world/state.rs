@@ -6,11 +6,11 @@
 //! | [`Services`] | what an engine has only one of | a switch of states moves it in one piece |
 //! | scratch | buffers and caches | [`World::drop_scratch`] frees it, and changes no result |
 //!
-//! The state is in two halves, since workers share one while they write to the other: [`Snapshot`]
-//! is what every hook may read, and [`PrivateState`] what only the sync point hands out. The hash
-//! takes both apart field by field, so it does not compile until it covers a new one.
+//! The state is in two halves, since workers share one while they write to the other: every hook
+//! may read [`Snapshot`], and [`PrivateState`] is handed out piecemeal. The hash destructures both,
+//! so it does not compile until it covers a new field.
 
-use super::extensions::{Arrival, Instance};
+use super::extensions::{Instance, PendingExtension};
 use super::hooks::NutPools;
 use super::jobs::RunningJobs;
 use super::lifecycle::Lifecycle;
@@ -28,7 +28,7 @@ use serde::Serialize;
 use std::fmt;
 use std::sync::Arc;
 
-/// The tree with all its scripts, to read and to change at once.
+/// The tree with all its nuts, to read and to change immediately.
 ///
 /// A hook gets it through [`Context::defer`](crate::Context::defer), and a test or a tool through
 /// [`Engine::edit`](crate::Engine::edit). It has every method of a [`Snapshot`]. Bodies, `near` and
@@ -51,7 +51,7 @@ pub struct Snapshot {
     pub(crate) components: Components,
     /// The value of each [`Feature`](crate::Feature).
     pub(crate) features: TypeMap,
-    /// For each kind of extension, oldest first. Only the scope of a scene has more than one.
+    /// The instances of each extension type, oldest first. Only `Scope::Scene` has more than one.
     pub(crate) extensions: Vec<Vec<Instance>>,
     pub(crate) time: Time,
     pub(crate) sync_clock: SyncClock,
@@ -76,18 +76,18 @@ pub(crate) struct PrivateState {
     pub lifecycle: Lifecycle,
     /// The queues of the next round, in source order.
     pub waiting: Vec<Queue>,
-    /// Messages that no hook sent: contacts, change events, and those sent with the world in hand.
+    /// Messages that no hook sent: contacts, change events, and those sent through `&mut World`.
     pub outbox: Queue,
     pub storms: Storms,
     pub observers: Observers,
     pub watchers: Watchers,
-    /// What the features have not been told yet.
+    /// The changes that the next [`Feature::sync`](crate::Feature::sync) will get.
     pub tree_changes: TreeChanges,
-    /// Extensions from files, until the scenes that they came with are live.
-    pub arrivals: Vec<Arrival>,
+    /// Extensions' data from files, which waits until its scene is live.
+    pub pending_extensions: Vec<PendingExtension>,
     pub jobs: RunningJobs,
     pub unresolved_paths: UnresolvedPaths,
-    /// The switch that is to be made at the end of the frame.
+    /// The switch of game states that is to be made at the end of the frame.
     pub switch: Option<StateSwitch>,
 }
 
@@ -95,22 +95,22 @@ pub(crate) struct PrivateState {
 #[derive(Default)]
 pub(crate) struct Scratch {
     pub spare_queues: Vec<Queue>,
-    /// Takes turns with [`PrivateState::waiting`].
+    /// The spare buffer for [`PrivateState::waiting`].
     pub queue_list: Vec<Queue>,
-    /// Takes turns with [`PrivateState::tree_changes`].
+    /// The spare buffers for [`PrivateState::tree_changes`].
     pub tree_changes: TreeChanges,
     pub slots: Vec<u32>,
     pub ids: Vec<NutId>,
     /// The number of messages for each slot. All are zero between uses.
     pub inbox_sizes: Vec<u32>,
-    /// While a saved game is attached: where its nuts go, with the next nut's place last.
+    /// While a saved game is being attached: the slot and row for each nut, in reverse order.
     pub reserved_places: Vec<SlotAndRow>,
 }
 
 /// Where a frame is among its sync points. It keys the hooks' random numbers.
 #[derive(Clone, Copy, Default, Serialize)]
 pub(crate) struct SyncClock {
-    /// The sync points so far of this fixed step, or else of this frame.
+    /// The number of sync points so far in this fixed step, or outside a step in this frame.
     pub point: u64,
     /// The round of the sync point that is running, from 1. Otherwise 0.
     pub round: u64,
@@ -137,7 +137,7 @@ impl World {
             observers: Observers::default(),
             watchers: Watchers::new(&types.watchers),
             tree_changes: TreeChanges::default(),
-            arrivals: Vec::new(),
+            pending_extensions: Vec::new(),
             jobs: RunningJobs::default(),
             unresolved_paths: UnresolvedPaths::default(),
             switch: None,

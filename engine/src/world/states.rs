@@ -1,4 +1,4 @@
-//! A world's side of a switch between the engine's states.
+//! Requests to switch between game states, and the transfer of the services between worlds.
 
 use super::{Scope, Snapshot, World};
 use serde::Serialize;
@@ -15,13 +15,13 @@ pub(crate) struct StateSwitch {
 }
 
 impl World {
-    /// Has the engine play another state from the next frame on, as that state was left. This world
-    /// stands still until it is switched to again.
+    /// Plays another state from the next frame on, resuming it where it was left. This world stands
+    /// still until it is switched to again.
     pub fn switch_state(&mut self, state: &str) {
         self.private.switch = Some(StateSwitch { state: state.into(), restart: false, text: None });
     }
 
-    /// Has the engine make a state's world anew at the end of this frame, and play that.
+    /// Recreates a state's world at the end of this frame, and plays that world.
     pub fn restart_state(&mut self, state: &str) {
         self.private.switch = Some(StateSwitch { state: state.into(), restart: true, text: None });
     }

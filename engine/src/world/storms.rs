@@ -2,10 +2,10 @@
 //! is gone.
 //!
 //! Messages can multiply without bound only if some nuts get many of them. So the limit,
-//! `"Max Messages"`, is on *busy* nuts, which get more than [`FEW_MESSAGES`] in a round, and only in
-//! a round that answers another. Each gets a share in proportion to its inbox. A share is known
-//! before any hook runs, so no worker needs to look at another's count, and a storm is cut at the
-//! same message at any worker count.
+//! `"Max Messages"`, applies to *busy* nuts, which get more than [`FEW_MESSAGES`] in a round, and
+//! only in a round that follows another with messages. Each gets a quota in proportion to its
+//! inbox. Quotas are known before any hook runs, so no worker needs another's count, and a storm is
+//! cut at the same message at any worker count.
 
 use super::hooks::FEW_MESSAGES;
 use super::{Queue, Snapshot, World};
@@ -17,16 +17,16 @@ use serde::Serialize;
 pub(crate) struct Storms {
     /// Whether the last round had messages, so that this round's are answers.
     is_answering: bool,
-    /// The types that get no messages until the rounds have run out of work.
-    muted: Vec<Species>,
+    /// The types whose messages are dropped until a sync point ends with no work left.
+    muted: Vec<MuteKey>,
 }
 
-/// A nut's type, and the path of its script.
-type Species = (u32, Option<String>);
+/// What is muted together: nuts with the same type index and the same script path.
+type MuteKey = (u32, Option<String>);
 
 impl World {
-    /// Drops a round's messages to muted nuts, and sets the share of each busy nut.
-    pub(super) fn ration_messages(&mut self, queues: &mut [Queue]) {
+    /// Drops a round's messages to muted nuts, and sets the quota of each busy nut.
+    pub(super) fn set_message_quota(&mut self, queues: &mut [Queue]) {
         if !self.private.storms.muted.is_empty() {
             self.drop_muted(queues);
         }
@@ -36,20 +36,20 @@ impl World {
         self.snapshot.message_quota = self.services.options.max_messages as f64 / busy as f64;
     }
 
-    /// Reports a nut that has used up its share, and mutes all of its type.
+    /// Reports a nut that has used up its quota, and mutes all of its type.
     #[cold]
     pub(crate) fn stop_storm(&mut self, nut: NutId) {
-        let (kind, script) = species(self, nut.slot);
-        let species = (kind, script.map(String::from));
-        if !self.private.storms.muted.contains(&species) {
+        let (kind, script) = mute_key(self, nut.slot);
+        let key = (kind, script.map(String::from));
+        if !self.private.storms.muted.contains(&key) {
             let name = script.unwrap_or(self.kind(nut.slot).info.name()).to_owned();
             let limit = self.services.options.max_messages;
-            self.private.storms.muted.push(species);
+            self.private.storms.muted.push(key);
             self.report_at(nut, ErrorKind::MessageStorm, &[&name, &limit]);
         }
     }
 
-    /// Called when no message is left. It says whether there was a storm.
+    /// Unmutes all types once no message is left. Returns whether there was a storm.
     pub(super) fn end_storms(&mut self) -> bool {
         self.private.storms.is_answering = false;
         self.private.storms.muted.drain(..).count() > 0
@@ -59,7 +59,7 @@ impl World {
     fn drop_muted(&mut self, queues: &mut [Queue]) {
         let (snapshot, storms, mut dropped) = (&self.snapshot, &self.private.storms, 0);
         let is_muted = |nut: NutId| {
-            let (kind, script) = species(snapshot, nut.slot);
+            let (kind, script) = mute_key(snapshot, nut.slot);
             storms.muted.iter().any(|muted| (muted.0, muted.1.as_deref()) == (kind, script))
         };
         for Queue { messages, changes, .. } in queues {
@@ -91,6 +91,6 @@ impl World {
     }
 }
 
-fn species(world: &Snapshot, slot: u32) -> (u32, Option<&str>) {
+fn mute_key(world: &Snapshot, slot: u32) -> (u32, Option<&str>) {
     (world.tree.place(slot).kind, world.types.script_path.and_then(|path_of| path_of(world, slot)))
 }

@@ -2,10 +2,10 @@
 //!
 //! ```text
 //! gather   publish own transforms, make own changes, line the queues up in source order
-//! round    commit > features > extensions and watchers > destroyed > ready, deepest first > mail
+//! round    commit > features > extensions, watchers > destroyed > ready, deepest first > messages
 //! ```
 //!
-//! Each pass of hooks ends with a gathering, and what that finds is the next round's work.
+//! Each pass of hooks ends with a `gather`, whose queues are the next round's work.
 
 use super::commands::CommandLane;
 use super::hooks::{CallSink, Pass};
@@ -29,23 +29,23 @@ impl World {
     pub(crate) fn sync(&mut self) {
         zone!("sync");
         let point = self.sync_clock.point + 1;
-        let mut observers_told = false;
+        let mut observers_notified = false;
         for round in 1..=self.services.options.max_sync_rounds {
             self.snapshot.sync_clock = SyncClock { point, round: round as u64 };
             self.round();
             let last = self.is_quiet() || round == self.services.options.max_sync_rounds;
-            if last && !replace(&mut observers_told, true) {
+            if last && !replace(&mut observers_notified, true) {
                 self.notify_observers();
             }
             if self.is_quiet() {
                 break;
             }
         }
-        // The hooks that follow key their random numbers by this, and other nuts decide the rounds.
+        // Later hooks key their random numbers by this. They must not depend on the round count.
         self.snapshot.sync_clock.round = 0;
         if self.is_quiet() {
             if self.end_storms() {
-                // Their buffers have grown to the size of the storm.
+                // Free the queues' buffers, which have grown to the size of the storm.
                 self.scratch.spare_queues.clear();
             }
             return self.each_feature(|feature, world| (feature.sync_ended)(world));
@@ -57,8 +57,8 @@ impl World {
         );
     }
 
-    /// Takes in what a pass has done. `others` lines up the queues of tasks or of a feature, after
-    /// those of the pools.
+    /// Collects a pass's transform writes and queues, and commits nuts' changes to themselves.
+    /// `others` adds the queues of tasks or of a feature, after those of the pools.
     pub(crate) fn gather(&mut self, others: impl FnOnce(&mut TypeMap, &mut Admit<'_>)) {
         let Self { snapshot: Snapshot { tree, features, services, .. }, private, scratch } = self;
         tree.publish(&services.jobs);
@@ -84,9 +84,9 @@ impl World {
         self.private.waiting = waiting;
     }
 
-    /// Runs a closure now, as a hook of a nut that is a `T` or is based on one. So it can borrow what
-    /// no queued change can. What it queues is made at the next sync point, or in the next round of
-    /// this one.
+    /// Runs a closure now, as a hook of a nut that is a `T` or is based on one. So it can borrow
+    /// what no queued change can. What it queues is made at the next sync point, or in the next
+    /// round of this one.
     ///
     /// It is not run for a nut that is gone, disabled or not yet ready. If it panics, the nut is
     /// disabled.
@@ -109,7 +109,7 @@ impl World {
         result
     }
 
-    /// Makes the change at this index of a queue, and notes there which nut it changed or made.
+    /// Commits the command at this index of a queue, and records which nut it changed or made.
     #[inline]
     pub(crate) fn commit(&mut self, queue: &mut Queue, at: usize) -> NutId {
         let entry = queue.changes[at];
@@ -161,17 +161,17 @@ impl World {
         }
         self.sync_features();
 
-        if self.follow_scenes() | self.notify_watchers() {
+        if self.sync_scene_extensions() | self.notify_watchers() {
             self.sync_features();
         }
         self.call_destroyed();
-        self.ration_messages(&mut queues);
+        self.set_message_quota(&mut queues);
         self.call_ready(&queues);
         self.deliver_messages(&queues);
 
         // In reverse, so that in a steady game each chunk gets the same buffers back.
         while let Some(mut queue) = queues.pop() {
-            // What was never taken out is dropped here, by the game's own destructors.
+            // Messages and skipped commands are dropped here, which runs the game's destructors.
             while let Err(panic) = catch_unwind(AssertUnwindSafe(|| queue.clear())) {
                 self.disable(NutId::ROOT, panic_message(&*panic));
             }
@@ -202,7 +202,7 @@ impl World {
 
     fn call_ready(&mut self, queues: &[Queue]) {
         let mut unready = take(&mut self.private.lifecycle.unready);
-        // Mail does not wait for the budget, and no nut gets any before it is ready.
+        // A nut must be ready before it gets a message, so recipients skip the ready budget.
         if !self.private.lifecycle.backlog.is_empty() {
             let mut targets = Vec::new();
             for queue in queues {
@@ -253,7 +253,7 @@ impl World {
             return;
         }
         let pass = Pass::new(&self.snapshot);
-        let post = |numbers: Range<usize>, sink: &mut CallSink<'_>| {
+        let route = |numbers: Range<usize>, sink: &mut CallSink<'_>| {
             for (Queue { messages, changes, .. }, queue) in
                 queues[numbers.clone()].iter().zip(numbers.start as u32..)
             {
@@ -265,25 +265,25 @@ impl World {
                         .page_of(id)
                         .is_some_and(|page| page.has(id.slot, Flag::Active))
                     {
-                        sink.post(pass.world.tree.place(id.slot), Call::Message { queue, payload });
+                        sink.push(pass.world.tree.place(id.slot), Call::Message { queue, payload });
                     }
                 }
             }
         };
-        let posted = self.private.pools.call(pass, queues, (queues.len(), messages), post);
-        self.snapshot.services.change_counts.made += posted as u64;
-        self.snapshot.services.change_counts.dropped += (messages - posted) as u64;
+        let routed = self.private.pools.call(pass, queues, (queues.len(), messages), route);
+        self.snapshot.services.change_counts.made += routed as u64;
+        self.snapshot.services.change_counts.dropped += (messages - routed) as u64;
         self.gather(|_, _| {});
         self.sync_features();
         self.after_hooks(HookPass::Messages(Messages(queues)));
     }
 
-    /// Runs one hook on each of these nuts, as a pass of its own. The list goes back to the scratch.
+    /// Runs one hook on each of these nuts, as a pass of its own. `slots` returns to the scratch.
     fn call_each(&mut self, mut slots: Vec<u32>, call: Call) {
         let (pass, count) = (Pass::new(&self.snapshot), slots.len());
         if count > 0 {
-            self.private.pools.call(pass, &[], (count, count), |share, sink| {
-                slots[share].iter().for_each(|&slot| sink.post(pass.world.tree.place(slot), call));
+            self.private.pools.call(pass, &[], (count, count), |range, sink| {
+                slots[range].iter().for_each(|&slot| sink.push(pass.world.tree.place(slot), call));
             });
         }
         slots.clear();

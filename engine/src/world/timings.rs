@@ -1,12 +1,12 @@
-//! The engine's clocks, for a plugin that shows them.
+//! Frame timings, for a plugin that displays them.
 
 use super::World;
 use scurry_profiling::Phase;
 use std::time::Duration;
 
-/// What the frames so far have taken. Two readings give the figures of the time between them.
+/// The time that the frames so far have taken. Subtract two readings to measure an interval.
 ///
-/// They differ from run to run, so a game that lets them change its world does not repeat.
+/// Timings differ from run to run, so a game that lets them change its world does not repeat.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Timings {
@@ -25,13 +25,13 @@ impl Timings {
 }
 
 impl World {
-    /// The engine's clocks, as they stand.
+    /// The timings of the frames so far.
     pub fn timings(&self) -> Timings {
         let phases = Phase::ALL.map(|phase| self.services.stats.phase(phase));
         Timings { frames: self.services.stats.frames(), total: self.services.stats.total(), phases }
     }
 
-    /// The processor time that each worker has used. Asking wakes them all, so do not in every frame.
+    /// The processor time that each worker has used. This wakes them all, so call it rarely.
     pub fn worker_times(&self) -> Vec<Duration> {
         self.services.jobs.worker_times()
     }

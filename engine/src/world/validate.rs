@@ -1,4 +1,4 @@
-//! Checks all that the modules' docs say must always hold.
+//! Checks a world's invariants.
 
 use super::World;
 use super::snapshot::RowTable;

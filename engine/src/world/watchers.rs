@@ -1,4 +1,4 @@
-//! Telling plugins when the components that they care about come and go.
+//! Notifies plugins when components of the types that they watch are added or removed.
 
 use super::{Component, Components, World};
 use crate::base::id::NutId;
@@ -17,40 +17,40 @@ pub enum Presence {
     Removed,
 }
 
-type Tell = Arc<dyn Fn(&mut World, NutId, Presence) + Send + Sync>;
+type Callback = Arc<dyn Fn(&mut World, NutId, Presence) + Send + Sync>;
 
 #[derive(Clone)]
 pub(crate) struct Watcher {
     has: fn(&Components, u32) -> bool,
-    tell: Tell,
+    callback: Callback,
 }
 
 #[derive(Default)]
 pub(crate) struct Watchers {
-    /// Each, with the nuts that it was told have the component.
+    /// Each watcher, with the nuts that it has been told have its component.
     all: Vec<(Watcher, Sparse<NutId>)>,
-    /// The slots that may have gained or lost one since they were last told.
+    /// The slots that may have gained or lost a component since the last notification.
     touched: Vec<u32>,
-    /// An empty list, which takes turns with `touched`.
+    /// The spare buffer for `touched`.
     spare: Vec<u32>,
 }
 
 impl Watcher {
     pub fn new<C: Component>(
-        tell: impl Fn(&mut World, NutId, Presence) + Send + Sync + 'static,
+        callback: impl Fn(&mut World, NutId, Presence) + Send + Sync + 'static,
     ) -> Self {
-        Self::of(Components::has::<C>, tell)
+        Self::of(Components::has::<C>, callback)
     }
 
     pub fn of(
         has: fn(&Components, u32) -> bool,
-        tell: impl Fn(&mut World, NutId, Presence) + Send + Sync + 'static,
+        callback: impl Fn(&mut World, NutId, Presence) + Send + Sync + 'static,
     ) -> Self {
-        Self { has, tell: Arc::new(tell) }
+        Self { has, callback: Arc::new(callback) }
     }
 }
 
-/// Serialises what each watcher knows and has yet to hear, for the hash.
+/// Serialises each watcher's known nuts and the pending slots, for the hash.
 impl Serialize for Watchers {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let known = self.all.iter().map(|(_, known)| Vec::from_iter(known.iter()));
@@ -60,8 +60,8 @@ impl Serialize for Watchers {
 
 impl Watchers {
     pub fn new(watchers: &[Watcher]) -> Self {
-        let unaware = |watcher: &Watcher| (watcher.clone(), Sparse::default());
-        Self { all: watchers.iter().map(unaware).collect(), ..Self::default() }
+        let empty = |watcher: &Watcher| (watcher.clone(), Sparse::default());
+        Self { all: watchers.iter().map(empty).collect(), ..Self::default() }
     }
 
     #[inline(always)]
@@ -77,8 +77,8 @@ impl Watchers {
 }
 
 impl World {
-    /// Tells each watcher what has come and gone, in the order that it did. False if nothing can
-    /// have.
+    /// Tells each watcher of additions and removals, in order. Returns false if no slot was
+    /// touched.
     #[inline]
     pub(super) fn notify_watchers(&mut self) -> bool {
         if self.private.watchers.is_quiet() {
@@ -87,7 +87,7 @@ impl World {
         let spare = take(&mut self.private.watchers.spare);
         let mut slots = std::mem::replace(&mut self.private.watchers.touched, spare);
         for index in 0..self.private.watchers.all.len() {
-            let Watcher { has, tell } = self.private.watchers.all[index].0.clone();
+            let Watcher { has, callback } = self.private.watchers.all[index].0.clone();
             for &slot in &slots {
                 let holds = self.tree.has(slot, Flag::Live) && has(&self.components, slot);
                 let now = holds.then(|| self.tree.id(slot));
@@ -99,7 +99,7 @@ impl World {
                 now.into_iter().for_each(|nut| known.insert(slot, nut));
                 for (nut, presence) in [(before, Presence::Removed), (now, Presence::Added)] {
                     let Some(nut) = nut else { continue };
-                    self.contain(|world| tell(world, nut, presence));
+                    self.contain(|world| callback(world, nut, presence));
                 }
             }
         }

@@ -1,18 +1,18 @@
-//! Puts into words what was wrong with a resource, where the game goes on all the same.
+//! Turns the asset cache's warnings and placeholders into errors that the game survives.
 
 use super::{Error, ErrorKind};
 use scurry_assets::json::Node;
 use scurry_assets::{AssetError, ErrorKind as Cause, StandIns};
 
-/// A path lies at most this deep in a nut: components, a component, a material, its texture.
-const DEEPEST_PATH: usize = 4;
+/// The deepest that a path is nested in a nut's JSON: components, component, material, texture.
+const MAX_PATH_DEPTH: usize = 4;
 
-/// The error for one of the cache's warnings.
+/// The error for a warning from the asset cache.
 pub(crate) fn asset_warning(warning: AssetError) -> Error {
     Error::caused_by(kind_of(&warning), warning)
 }
 
-/// An error for each placeholder that reading a nut gave, at the line that names its file.
+/// An error for each placeholder used while reading a nut, at the line that names the bad file.
 pub(crate) fn stand_in_errors(
     stand_ins: &StandIns,
     nut: &[Node<'_>],
@@ -23,9 +23,9 @@ pub(crate) fn stand_in_errors(
         .map(move |(path, cause)| Error::new(kind_of(&cause), &[&cause]).at(place_of(nut, &path)))
 }
 
-/// Where the objects of a nut have a path, or else the first of them.
+/// The node that holds `path` in a nut's JSON objects, or else the first object.
 pub(crate) fn place_of<'a>(nut: &[Node<'a>], path: &str) -> Node<'a> {
-    nut.iter().find_map(|&object| find(object, path, DEEPEST_PATH)).unwrap_or(nut[0])
+    nut.iter().find_map(|&object| find(object, path, MAX_PATH_DEPTH)).unwrap_or(nut[0])
 }
 
 fn kind_of(warning: &AssetError) -> ErrorKind {

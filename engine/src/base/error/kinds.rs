@@ -10,7 +10,7 @@ pub enum Severity {
     Warning,
     /// Something was refused or left out. The game goes on, unless it runs with `--strict`.
     Error,
-    /// What was being done cannot be finished. At start-up, that is the game.
+    /// The operation cannot be finished. At start-up, this ends the game.
     Fatal,
 }
 

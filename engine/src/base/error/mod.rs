@@ -46,7 +46,7 @@ impl Error {
         Self::new(kind, &[])
     }
 
-    /// An error of the given kind whose place and one detail come from a file's fault.
+    /// An error that takes its file, its line and its one detail from an asset error.
     pub(crate) fn caused_by(kind: ErrorKind, cause: AssetError) -> Self {
         Self::new(kind, &[&cause.message]).in_file(cause.file, cause.line)
     }
@@ -56,7 +56,7 @@ impl Error {
         Self::new(ErrorKind::Custom, &[&cause])
     }
 
-    /// A fault in a script. It is reported anew after any script is reloaded.
+    /// An error in a script. It is reported again after any script is reloaded.
     pub fn script(cause: impl Display) -> Self {
         Self::new(ErrorKind::Script, &[&cause])
     }
@@ -92,7 +92,7 @@ impl Error {
         self.0.kind.code()
     }
 
-    /// How much it matters.
+    /// The error's severity.
     pub fn severity(&self) -> Severity {
         self.0.kind.severity()
     }
@@ -102,7 +102,7 @@ impl Error {
         self.0.file.as_deref()
     }
 
-    /// The line in that file, counted from 1.
+    /// The line in the file at fault, counted from 1.
     pub fn line(&self) -> Option<u32> {
         self.0.line
     }
@@ -118,7 +118,7 @@ impl Error {
     }
 }
 
-/// The end of a message about an unknown name: the nearest known one, if any is near.
+/// A "did you mean" suffix for a message about an unknown name. Empty if no known name is close.
 pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     nearest(word, known).map_or_else(String::new, |name| format!(" (\"{name}\"?)"))
 }

@@ -1,11 +1,11 @@
-//! Where errors go: to the log and to the game's handler, once each, in the game's language.
+//! Sends each distinct error once to the log, the listeners and the game's handler, translated.
 
 use super::{Error, ErrorKind, Severity};
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Past this many different errors of one kind, the rest would only bury the log.
-const MOST_OF_A_KIND: usize = 100;
+/// The most distinct errors of one kind that are reported. More would only bury the log.
+const MAX_PER_KIND: usize = 100;
 
 /// What a game's error handler decides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +23,7 @@ pub(crate) type Handler = Box<dyn FnMut(&Error) -> Response + Send>;
 #[derive(Default)]
 pub(crate) struct Reporter {
     pub strict: bool,
-    /// The lock is never taken. It lets a handler that is not `Sync` live in a world that is.
+    /// Never locked: the mutex only lets a handler that is not `Sync` live in a `Sync` world.
     pub handler: Option<Mutex<Handler>>,
     pub listeners: Vec<Listener>,
     pub texts: FxHashMap<ErrorKind, String>,
@@ -33,15 +33,15 @@ pub(crate) struct Reporter {
 }
 
 impl Reporter {
-    /// That of the log's records of errors.
+    /// The `log` target under which errors are written.
     pub const LOG_TARGET: &str = module_path!();
 
-    /// Whether another error of this kind would be heard, and so is worth putting into words.
-    pub fn listens(&self, kind: ErrorKind) -> bool {
-        self.seen.get(&kind).is_none_or(|seen| seen.len() < MOST_OF_A_KIND)
+    /// Whether another error of this kind would be reported, and so is worth formatting.
+    pub fn accepts(&self, kind: ErrorKind) -> bool {
+        self.seen.get(&kind).is_none_or(|seen| seen.len() < MAX_PER_KIND)
     }
 
-    /// Has errors of this kind heard again, as if there had been none.
+    /// Forgets the errors of this kind, so that each is reported again.
     pub fn forget(&mut self, kind: ErrorKind) {
         self.seen.remove(&kind);
     }
@@ -52,15 +52,15 @@ impl Reporter {
 
     /// Reports an error that the game can survive.
     pub fn report(&mut self, error: Error) {
-        if !self.listens(error.kind()) {
+        if !self.accepts(error.kind()) {
             return;
         }
         let seen = self.seen.entry(error.kind()).or_default();
         if !seen.insert(error.clone()) {
             return;
         }
-        let last = seen.len() == MOST_OF_A_KIND;
-        let (error, response) = self.announce(error);
+        let last = seen.len() == MAX_PER_KIND;
+        let (error, response) = self.emit(error);
         if last {
             log::warn!("further errors of the kind {:?} go unreported", error.kind());
         }
@@ -71,7 +71,7 @@ impl Reporter {
 
     /// Reports an error that ends the run, and returns it as it was logged.
     pub fn fail(&mut self, error: Error) -> Error {
-        let (error, _) = self.announce(error);
+        let (error, _) = self.emit(error);
         self.failure.get_or_insert(error).clone()
     }
 
@@ -79,7 +79,7 @@ impl Reporter {
         self.failure.as_ref()
     }
 
-    fn announce(&mut self, mut error: Error) -> (Error, Response) {
+    fn emit(&mut self, mut error: Error) -> (Error, Response) {
         if let Some(text) = self.texts.get(&error.kind()) {
             error.0.text = text.clone().into();
         }

@@ -8,10 +8,10 @@ pub(crate) use serialize::{
 
 use std::fmt;
 
-/// Names one nut for as long as it lives. Once the nut is gone, its id reaches no other.
+/// Names one nut for as long as it lives. Once the nut is gone, its id matches no other nut.
 ///
-/// In a file it is a path from the nut that has it, such as `"../Door"`, and saving keeps it right.
-/// The default is [`NutId::NONE`].
+/// In a file it is a path from the nut that holds the id, such as `"../Door"`, and saving keeps it
+/// right. The default is [`NutId::NONE`].
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NutId {
     pub(crate) slot: u32,

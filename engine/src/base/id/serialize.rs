@@ -1,8 +1,8 @@
 //! How a [`NutId`] passes through serde: as a path in a file, and anywhere else as a number.
 //!
-//! A script is read before its nuts have ids. So each path first becomes a *ticket*, an id that no
-//! nut has, and [`relink`] puts the true ids in once there are any. This module owns the one
-//! thread-local, which is empty outside [`reading_paths`], [`linking_ids`] and [`marking`].
+//! A file is read before its nuts have ids. So each path first becomes a *ticket*, a placeholder
+//! id, and [`relink`] swaps in the real ids once the nuts exist. This module's thread-local is
+//! empty outside [`reading_paths`], [`linking_ids`] and [`marking`].
 
 use super::NutId;
 use crate::base::serialize::reread;
@@ -12,16 +12,16 @@ use serde::de::{self, DeserializeOwned, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::cell::RefCell;
 
-/// The newtype name under which an id passes.
+/// The newtype name by which a deserialiser can recognise an id.
 pub(crate) const NUT_ID: &str = "scurry::NutId";
 
-/// The slot of a ticket, whose generation is twice its number and one.
+/// The slot of every ticket. Ticket number `n` has the generation `2n + 1`.
 const TICKET_SLOT: u32 = u32::MAX - 1;
 
 enum Mode {
-    /// The paths that have been read, by ticket.
+    /// The paths read so far, indexed by ticket number.
     Reading(Vec<String>),
-    /// What each ticket stands for, and whether one has been met.
+    /// The real id for each ticket, and whether any ticket has been seen.
     Linking(Vec<NutId>, bool),
     Marking,
 }
@@ -35,7 +35,7 @@ pub(crate) fn reading_paths<R>(work: impl FnOnce() -> R) -> R {
     scoped(&MODE, Mode::Reading(Vec::new()), work)
 }
 
-/// The paths that have been read since the last call. The next ticket is number 0 again.
+/// Takes the paths read since the last call, and restarts ticket numbers at 0.
 #[inline]
 pub(crate) fn take_paths() -> Vec<String> {
     MODE.with_borrow_mut(|mode| match mode {
@@ -49,7 +49,7 @@ pub(crate) fn linking_ids<R>(ids: Vec<NutId>, work: impl FnOnce() -> R) -> R {
     scoped(&MODE, Mode::Linking(ids, false), work)
 }
 
-/// Exchanges the tickets in a value that was just read. One without any is left untouched.
+/// Replaces the tickets in a freshly read value with real ids. A value with none is untouched.
 pub(crate) fn relink<T: Serialize + DeserializeOwned>(value: &mut T) -> serde_json::Result<()> {
     reread(value, || {
         MODE.with_borrow_mut(|mode| match mode {
@@ -59,12 +59,12 @@ pub(crate) fn relink<T: Serialize + DeserializeOwned>(value: &mut T) -> serde_js
     })
 }
 
-/// Runs `work`, during which this thread writes an id as a text that [`marked`] knows.
+/// Runs `work`, during which this thread writes ids as tagged strings that [`marked`] parses.
 pub(crate) fn marking<R>(work: impl FnOnce() -> R) -> R {
     scoped(&MODE, Mode::Marking, work)
 }
 
-/// The id that a text stands for, if [`marking`] made it.
+/// The id in a tagged string that was written under [`marking`].
 pub(crate) fn marked(text: &str) -> Option<NutId> {
     text.strip_prefix(MARK)?.strip_prefix('n')?.parse::<u64>().ok().map(NutId::from)
 }
@@ -115,7 +115,7 @@ impl<'de> Visitor<'de> for PathOrNumber {
         Ok(NutId::NONE)
     }
 
-    /// In a file, a number would name whichever nut happened to have it.
+    /// Files must use paths, since a number would name whichever nut happened to get that id.
     fn visit_u64<E: de::Error>(self, bits: u64) -> Result<NutId, E> {
         if is_reading() {
             return Err(E::invalid_type(de::Unexpected::Unsigned(bits), &self));
@@ -130,7 +130,7 @@ impl<'de> Visitor<'de> for PathOrNumber {
                 paths.push(text.into());
                 Some(NutId { slot: TICKET_SLOT, generation: paths.len() as u32 * 2 - 1 })
             }
-            // The key of a map.
+            // JSON writes an id that is a map's key as a string of digits.
             _ => text.parse::<u64>().ok().map(NutId::from),
         });
         id.ok_or_else(|| E::invalid_value(de::Unexpected::Str(text), &self))

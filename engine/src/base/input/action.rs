@@ -1,13 +1,13 @@
 //! Actions: names for what the player means, each bound to any number of controls.
 
-use super::button::Switch;
+use super::button::ButtonBits;
 use super::{Binding, Control, Input, InputEvent, Pad, PadAxis};
 use crate::base::error::{Error, ErrorKind, suggestion};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-/// An action goes down at the first value, and comes up below the second. The gap keeps a stick that
-/// trembles from pressing it again and again.
+/// An action is pressed at `PRESS_AT` and released below `RELEASE_BELOW`. The hysteresis keeps a
+/// trembling stick from pressing it again and again.
 const PRESS_AT: f32 = 0.5;
 const RELEASE_BELOW: f32 = 0.4;
 
@@ -19,18 +19,18 @@ pub struct ActionId(pub(super) u32);
 pub(super) struct Action {
     pub name: String,
     pub bindings: Vec<Binding>,
-    pub switch: Switch,
-    /// What an event of its own holds it at.
-    pub forced: f32,
+    pub bits: ButtonBits,
+    /// The value set by the latest [`InputEvent::Action`], which counts as one more binding.
+    pub injected: f32,
 }
 
-/// An action is both a [`Button`](crate::Button) and an axis. To ask about one that does not exist is
-/// an error, and reads as nothing.
+/// An action is both a [`Button`](crate::Button) and an axis. Querying an unknown action reports an
+/// error, and reads as up and 0.
 impl Input {
-    /// An action as an axis: its strongest positive binding and its strongest negative one together,
-    /// plus any motion of the mouse or the wheel. It is down from 0.5 up.
+    /// An action as an axis: its strongest positive binding and its strongest negative one
+    /// together, plus any motion of the mouse or the wheel. It is down from 0.5 up.
     pub fn value(&self, action: &str) -> f32 {
-        self.action(action).map_or(0.0, |action| self.weigh(action, Switch::is_down))
+        self.action(action).map_or(0.0, |action| self.evaluate(action, ButtonBits::is_down))
     }
 
     /// Two actions as a direction, of a length of at most 1, so that a diagonal is no faster.
@@ -48,8 +48,8 @@ impl Input {
         (0..).zip(&self.actions).find(|(_, it)| it.name == name).map(|(id, _)| ActionId(id))
     }
 
-    /// The first key, button, stick or wheel that the player has just pressed, as a binding. This is
-    /// what a menu waits for when it rebinds an action.
+    /// The first key, button, stick or wheel that the player has just pressed, as a binding. This
+    /// is what a menu waits for when it rebinds an action.
     pub fn any_pressed(&self) -> Option<Binding> {
         let toward = |control, value: f32| {
             (value.abs() >= PRESS_AT).then(|| Binding::from(control).times(value.signum()))
@@ -76,31 +76,31 @@ impl Input {
         action
     }
 
-    /// Actions are only ever added, so an id stays good.
+    /// Rebinds or adds an action. Actions are never removed, so an [`ActionId`] stays valid.
     pub(super) fn bind(&mut self, name: &str, bindings: &[Binding]) {
         let index = self.action_id(name).map_or(self.actions.len(), |id| id.0 as usize);
         if index == self.actions.len() {
             self.actions.push(Action { name: name.into(), ..Action::default() });
         }
         self.actions[index].bindings = bindings.into();
-        // The key that the player has chosen is still held, and is not a press of the action.
-        let was_pressed = self.actions[index].switch.pressed;
-        self.follow_actions();
-        self.actions[index].switch.pressed = was_pressed;
+        // After a rebinding menu, the chosen key is still held. It must not press the action.
+        let was_pressed = self.actions[index].bits.pressed;
+        self.update_actions();
+        self.actions[index].bits.pressed = was_pressed;
     }
 
-    /// Called after each event, so that a tap within a frame is not lost.
-    pub(super) fn follow_actions(&mut self) {
+    /// Updates each action's button state. Runs after every event, so no tap in a frame is lost.
+    pub(super) fn update_actions(&mut self) {
         for index in 0..self.actions.len() {
-            let value = self.weigh(&self.actions[index], |switch| switch.held);
-            let switch = &mut self.actions[index].switch;
-            switch.set(value >= if switch.held { RELEASE_BELOW } else { PRESS_AT });
+            let value = self.evaluate(&self.actions[index], |bits| bits.held);
+            let bits = &mut self.actions[index].bits;
+            bits.set(value >= if bits.held { RELEASE_BELOW } else { PRESS_AT });
         }
     }
 
-    fn weigh(&self, action: &Action, counts: fn(Switch) -> bool) -> f32 {
+    fn evaluate(&self, action: &Action, counts: fn(ButtonBits) -> bool) -> f32 {
         let (mut least, mut most, mut motion) =
-            (action.forced.min(0.0), action.forced.max(0.0), 0.0);
+            (action.injected.min(0.0), action.injected.max(0.0), 0.0);
         for &Binding { control, scale, pad } in &action.bindings {
             let pads: &[Pad] = pad.map_or(&self.pads, |pad| std::slice::from_ref(self.pad(pad)));
             let reading = match control {
@@ -108,7 +108,7 @@ impl Input {
                 Control::PadButton(button) => {
                     pads.iter().any(|pad| counts(pad.buttons[button as usize])).into()
                 }
-                Control::PadAxis(axis) => furthest(pads, axis),
+                Control::PadAxis(axis) => strongest_axis(pads, axis),
                 Control::MouseX => self.mouse_delta().x,
                 Control::MouseY => self.mouse_delta().y,
                 Control::Wheel => self.wheel(),
@@ -123,8 +123,8 @@ impl Input {
     }
 }
 
-/// An axis of the pad on which it is furthest from rest.
-pub(super) fn furthest(pads: &[Pad], axis: PadAxis) -> f32 {
+/// The value of an axis on whichever pad deflects it furthest.
+pub(super) fn strongest_axis(pads: &[Pad], axis: PadAxis) -> f32 {
     let values = pads.iter().filter(|pad| pad.connected).map(|pad| pad.axis(axis));
     values.fold(0.0, |best, value| if value.abs() > best.abs() { value } else { best })
 }

@@ -1,4 +1,4 @@
-//! What an action is bound to, and how a file spells that.
+//! Controls and bindings, and their spelling in files.
 
 use super::{Key, Pad, PadAxis, PadButton};
 use crate::base::error::suggestion;
@@ -28,8 +28,8 @@ pub enum Control {
 
 /// A control, as an action reads it.
 ///
-/// As text it is the control's name, with up to three additions: `-` before it turns it round, `@1`
-/// after it keeps it to pad 1, and `* 0.5` at the end scales it.
+/// As text it is the control's name, with up to three additions: a leading `-` inverts the value,
+/// `@1` after the name reads only pad 1, and `* 0.5` at the end scales the value.
 ///
 /// ```
 /// use scurry::{Binding, PadAxis};
@@ -42,16 +42,16 @@ pub enum Control {
 #[serde(try_from = "String", into = "String")]
 #[non_exhaustive]
 pub struct Binding {
-    /// What is read.
+    /// The control that is read.
     pub control: Control,
-    /// What that is multiplied by.
+    /// The factor by which the control's value is multiplied.
     pub scale: f32,
     /// The one pad that is read, if not all.
     pub pad: Option<u8>,
 }
 
 impl Control {
-    /// Each with each of its names, the usual one first.
+    /// Every control under each of its names, with the usual name first.
     fn all() -> impl Iterator<Item = (&'static str, Self)> + Clone {
         let keys = Key::NAMES.iter().map(|&(name, key)| (name, Self::Key(key)));
         let buttons = PadButton::NAMES.iter().map(|&(name, it)| (name, Self::PadButton(it)));
@@ -60,14 +60,14 @@ impl Control {
         keys.chain(buttons).chain(axes).chain(motions)
     }
 
-    /// Whether it tells of a distance moved, and not of where something is held.
+    /// Whether the control reports relative motion, and not an absolute position.
     pub(super) fn is_motion(self) -> bool {
         matches!(self, Self::MouseX | Self::MouseY | Self::Wheel)
     }
 }
 
 impl Binding {
-    /// This binding, scaled. A negative factor turns it round.
+    /// This binding, scaled. A negative factor inverts it.
     #[must_use]
     pub fn times(self, factor: f32) -> Self {
         Self { scale: self.scale * factor, ..self }
@@ -79,7 +79,7 @@ impl Binding {
         Self { pad: Some(pad), ..self }
     }
 
-    /// Itself, unless it makes no sense.
+    /// Returns the binding, or an error if its scale or its pad number is invalid.
     pub(crate) fn checked(self) -> Result<Self, String> {
         let is_of_pad = matches!(self.control, Control::PadButton(_) | Control::PadAxis(_));
         match self.pad {
@@ -117,8 +117,8 @@ impl FromStr for Binding {
         fn split_number<T: FromStr>(text: &str, mark: char) -> Result<(&str, Option<T>), String> {
             let Some((rest, digits)) = text.split_once(mark) else { return Ok((text, None)) };
             let number: Result<T, _> = digits.trim().parse();
-            let fault = |_| format!("expected a number after the {mark} in \"{text}\"");
-            Ok((rest, Some(number.map_err(fault)?)))
+            let error = |_| format!("expected a number after the {mark} in \"{text}\"");
+            Ok((rest, Some(number.map_err(error)?)))
         }
         let (rest, scale) = split_number(text, '*')?;
         let (rest, pad) = split_number(rest, '@')?;

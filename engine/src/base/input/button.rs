@@ -2,8 +2,8 @@
 
 use super::{Key, PadButton};
 
-/// What [`Input::pressed`](crate::Input::pressed) and its like ask about. Each of the three converts
-/// to this.
+/// The argument of [`Input::pressed`](crate::Input::pressed) and similar queries. A key, a pad's
+/// button and an action's name each convert to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Button<'a> {
@@ -28,15 +28,15 @@ pub enum ButtonState {
     Released,
 }
 
-/// Where a button is, and how it has moved since the hooks last looked.
+/// Whether a button is held, and whether it went down or up since hooks last read the input.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Switch {
+pub(super) struct ButtonBits {
     pub held: bool,
     pub pressed: bool,
     pub released: bool,
 }
 
-impl Switch {
+impl ButtonBits {
     pub fn set(&mut self, held: bool) {
         self.pressed |= held && !self.held;
         self.released |= !held && self.held;

@@ -1,4 +1,4 @@
-//! What a frame is told of the player.
+//! The input events that a frame receives.
 
 use super::{ActionId, Key, Pad, PadAxis, PadButton};
 use glam::{UVec2, Vec2};
@@ -52,11 +52,11 @@ pub enum InputEvent {
 }
 
 impl InputEvent {
-    /// Whether it could have happened. One that could not is left out.
-    pub(super) fn is_finite(self) -> bool {
+    /// Whether the event's values are in range. Invalid events are ignored.
+    pub(super) fn is_valid(self) -> bool {
         let is_pad = |pad| pad < Pad::MOST;
         match self {
-            Self::Text(message) => !message.is_control(),
+            Self::Text(character) => !character.is_control(),
             Self::Mouse(vector) | Self::Cursor(vector) => vector.is_finite(),
             Self::Wheel(value) | Self::SideWheel(value) | Self::Action(_, value) => {
                 value.is_finite()

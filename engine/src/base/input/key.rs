@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Calls a macro with every key on the keyboard, and beside it the name of its scan code.
+/// Calls a macro with a list of every keyboard key, its scan code's name and its aliases.
 macro_rules! with_keyboard {
     ($then:ident) => {
         $then! {
@@ -35,8 +35,8 @@ pub(crate) use with_keyboard;
 
 macro_rules! declare {
     ($($key:ident $scan_code:ident $($alias:literal)*,)*) => {
-        /// A key or a mouse button. A key is named for what it bears on a US keyboard, and is the
-        /// same physical key in every layout.
+        /// A key or a mouse button. A key is named for its label on a US keyboard, and is the same
+        /// physical key in every layout.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         #[non_exhaustive]
         pub enum Key {

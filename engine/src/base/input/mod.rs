@@ -1,11 +1,11 @@
 //! The keyboard, the mouse and the gamepads, as hooks see them.
 //!
-//! All input is a list of events for each frame, and everything else here follows from that list.
-//! So to record the list is to record it all.
+//! Each frame gets a list of events, from which all input state is derived. So recording that list
+//! records all input.
 //!
 //! ```text
-//! window, pads, script > events > raw view > Stage::First > less what is captured > update's view
-//!                                                                                 > fixed_update's view
+//! window, pads, script > events > raw view > Stage::First > minus captured > update's view
+//!                                                                          > fixed_update's view
 //! ```
 
 mod action;
@@ -27,4 +27,4 @@ pub use pad::{Pad, PadAxis, PadButton};
 pub(crate) use script::InputScript;
 pub use view::Input;
 pub use views::Capture;
-pub(crate) use views::Views;
+pub(crate) use views::InputViews;

@@ -1,6 +1,6 @@
 //! A gamepad: 17 buttons and 6 axes.
 
-use super::button::Switch;
+use super::button::ButtonBits;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +14,7 @@ macro_rules! controls {
         }
 
         impl $type {
-            /// Each with the name that files call it by.
+            /// Each variant with its name in files.
             pub(super) const NAMES: &[(&str, Self)] =
                 &[$((concat!("Pad", stringify!($name)), Self::$name),)*];
         }
@@ -56,18 +56,18 @@ controls! {
     }
 }
 
-/// One gamepad. "Just" means what it does for [`Input`](crate::Input).
+/// One gamepad. "Just" has the same meaning as for [`Input`](crate::Input).
 #[derive(Clone, Debug, Default)]
 pub struct Pad {
     pub(super) connected: bool,
-    pub(super) buttons: [Switch; PadButton::NAMES.len()],
+    pub(super) buttons: [ButtonBits; PadButton::NAMES.len()],
     pub(super) dead_zones: DeadZones,
-    /// A GUI has the pads, so the axes read 0.
+    /// A GUI has captured the pads, so the axes read 0.
     pub(super) muted: bool,
     axes: [f32; PadAxis::NAMES.len()],
 }
 
-/// The share of its travel in which a stick or a trigger reads 0. Each is less than 1.
+/// The fraction of its travel in which a stick or a trigger reads 0. Each is less than 1.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct DeadZones {
     pub stick: f32,
@@ -75,10 +75,10 @@ pub(super) struct DeadZones {
 }
 
 impl Pad {
-    /// How many can be plugged in at once. Their numbers start at 0.
+    /// The most pads that can be plugged in at once. Their numbers start at 0.
     pub const MOST: u8 = 8;
 
-    /// Whether it is plugged in. One that is not has nothing pressed.
+    /// Whether the pad is plugged in. An unplugged pad has nothing pressed.
     pub fn is_connected(&self) -> bool {
         self.connected
     }
@@ -107,7 +107,7 @@ impl Pad {
             PadAxis::RightX => self.stick(PadAxis::RightX, PadAxis::RightY).x,
             PadAxis::RightY => self.stick(PadAxis::RightX, PadAxis::RightY).y,
             PadAxis::LeftTrigger | PadAxis::RightTrigger => {
-                beyond(self.dead_zones.trigger, self.axes[axis as usize])
+                apply_dead_zone(self.dead_zones.trigger, self.axes[axis as usize])
             }
         }
     }
@@ -127,13 +127,13 @@ impl Pad {
         (self.connected, self.axes) = Default::default();
     }
 
-    /// The dead zone is round. One for each axis would pull the stick toward the four directions.
+    /// Applies a radial dead zone. A dead zone per axis would snap the stick to four directions.
     fn stick(&self, x: PadAxis, y: PadAxis) -> Vec2 {
         let raw = Vec2::new(self.axes[x as usize], self.axes[y as usize]);
-        raw.normalize_or_zero() * beyond(self.dead_zones.stick, raw.length())
+        raw.normalize_or_zero() * apply_dead_zone(self.dead_zones.stick, raw.length())
     }
 }
 
-fn beyond(dead_zone: f32, travel: f32) -> f32 {
+fn apply_dead_zone(dead_zone: f32, travel: f32) -> f32 {
     ((travel - dead_zone) / (1.0 - dead_zone)).clamp(0.0, 1.0)
 }

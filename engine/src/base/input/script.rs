@@ -1,4 +1,4 @@
-//! The file of `--input`: what happens in which frame.
+//! Scripted input: the `--input` file, which lists events by frame.
 
 use super::binding::check_pad;
 use super::{Control, Input, InputEvent, Key};
@@ -10,10 +10,10 @@ use serde::Deserialize;
 use std::collections::VecDeque;
 use std::path::Path;
 
-/// The events of one entry happen in the order of these fields.
+/// One entry of the file. Its events happen in the order of these fields.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Entry {
+struct ScriptEntry {
     frame: u64,
     scale: Option<f32>,
     focus: Option<bool>,
@@ -31,16 +31,16 @@ struct Entry {
     disconnect: Option<u8>,
     close: Option<bool>,
     action: Option<String>,
-    /// Of `axis` or `action`.
+    /// The value for `axis` or `action`.
     value: Option<f32>,
-    /// Of `press`, `release` or `axis`.
+    /// The pad number for `press`, `release` or `axis`.
     pad: Option<u8>,
 }
 
 #[derive(Clone)]
 enum ScriptedEvent {
     Event(InputEvent),
-    /// It is looked up when it is due, since a game can add actions as it goes.
+    /// The name is resolved when the event is due, since a game can add actions as it runs.
     Action {
         name: String,
         value: f32,
@@ -48,14 +48,14 @@ enum ScriptedEvent {
     },
 }
 
-/// Scripted input, in the order of frames and then of the file.
+/// Scripted events, sorted by frame and then by their order in the file.
 #[derive(Clone, Default)]
 pub(crate) struct InputScript {
     file: String,
-    cues: VecDeque<(u64, ScriptedEvent)>,
+    timeline: VecDeque<(u64, ScriptedEvent)>,
 }
 
-impl Entry {
+impl ScriptEntry {
     fn events(&self) -> Result<Vec<InputEvent>, String> {
         let (pad, value) = (check_pad(self.pad.unwrap_or(0))?, self.value.unwrap_or(1.0));
         let button = |control, down| match (control, down) {
@@ -94,9 +94,9 @@ impl Entry {
         events.extend((self.cursor_left == Some(true)).then_some(InputEvent::CursorLeft));
         events.extend(self.disconnect.map(check_pad).transpose()?.map(InputEvent::PadDisconnected));
         events.extend((self.close == Some(true)).then_some(InputEvent::CloseRequested));
-        match events.iter().find(|event| !event.is_finite()) {
-            Some(InputEvent::Text(message)) => {
-                Err(format!("{message:?} is not text: press its key"))
+        match events.iter().find(|event| !event.is_valid()) {
+            Some(InputEvent::Text(character)) => {
+                Err(format!("{character:?} is not text: press its key"))
             }
             Some(_) => Err("\"scale\" must be above 0".into()),
             None => Ok(events),
@@ -108,23 +108,23 @@ impl InputScript {
     pub fn load(path: &Path) -> Result<Self, Error> {
         let file = path.display().to_string();
         let document = Document::parse(&file, &read_file(path, &file)?)?;
-        let entries: Vec<Entry> = document.root().read()?;
+        let entries: Vec<ScriptEntry> = document.root().read()?;
         let nodes = document.root().items().into_iter().flatten();
-        let mut cues = Vec::new();
+        let mut timeline = Vec::new();
         for (entry, node) in entries.into_iter().zip(nodes) {
             let events = entry.events().map_err(|cause| Node::error(node, cause))?;
             let (value, line) = (entry.value.unwrap_or(1.0), node.line());
             let action = entry.action.map(|name| ScriptedEvent::Action { name, value, line });
-            cues.extend(
+            timeline.extend(
                 events
                     .into_iter()
                     .map(ScriptedEvent::Event)
                     .chain(action)
-                    .map(|cue| (entry.frame, cue)),
+                    .map(|scripted| (entry.frame, scripted)),
             );
         }
-        cues.sort_by_key(|(frame, _)| *frame);
-        Ok(Self { file, cues: cues.into() })
+        timeline.sort_by_key(|(frame, _)| *frame);
+        Ok(Self { file, timeline: timeline.into() })
     }
 
     /// Moves the events that are due by `frame` to `events`. `input` has the game's actions.
@@ -134,8 +134,8 @@ impl InputScript {
         input: &Input,
         events: &mut Vec<InputEvent>,
     ) -> Result<(), Error> {
-        while let Some((_, cue)) = self.cues.pop_front_if(|(due, _)| *due <= frame) {
-            events.push(match cue {
+        while let Some((_, scripted)) = self.timeline.pop_front_if(|(due, _)| *due <= frame) {
+            events.push(match scripted {
                 ScriptedEvent::Event(event) => event,
                 ScriptedEvent::Action { name, value, line } => {
                     let unknown = || input.no_action(&name).in_file(&self.file, Some(line));

@@ -1,7 +1,7 @@
-//! The state that a list of events adds up to.
+//! [`Input`]: the state that results from applying a list of events.
 
-use super::action::{Action, furthest};
-use super::button::Switch;
+use super::action::{Action, strongest_axis};
+use super::button::ButtonBits;
 use super::{Button, ButtonState, InputEvent, Key, Modifiers, Pad, PadAxis};
 use glam::{UVec2, Vec2};
 use parking_lot::Mutex;
@@ -21,14 +21,14 @@ use std::sync::Arc;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Input {
-    pub(super) keys: [Switch; Key::COUNT],
-    /// The last is never plugged in, and stands for every number that is too high.
+    pub(super) keys: [ButtonBits; Key::COUNT],
+    /// The extra last pad is never plugged in, and stands for every pad number that is too high.
     pub(super) pads: [Pad; Pad::MOST as usize + 1],
     pub(super) actions: Vec<Action>,
-    /// The names that hooks have asked for in vain. They are sorted, so threads cannot reorder them.
+    /// Unknown actions that hooks have queried. Sorted, so that threads cannot reorder the errors.
     pub(super) unknown_actions: Arc<Mutex<BTreeSet<String>>>,
     events: Vec<InputEvent>,
-    /// Each key but the modifiers that has just gone down, with the modifiers that were held then.
+    /// Each newly pressed key other than a modifier, with the modifiers held at that moment.
     chords: Vec<(Key, Modifiers)>,
     text: String,
     mouse_delta: Vec2,
@@ -42,7 +42,7 @@ pub struct Input {
 impl Input {
     pub(super) fn new(window_size: UVec2) -> Self {
         Self {
-            keys: [Switch::default(); Key::COUNT],
+            keys: [ButtonBits::default(); Key::COUNT],
             pads: Default::default(),
             actions: Vec::new(),
             unknown_actions: Arc::default(),
@@ -60,22 +60,22 @@ impl Input {
 
     /// The button's state. One that was tapped within a frame is `Pressed`.
     pub fn state<'a>(&self, button: impl Into<Button<'a>>) -> ButtonState {
-        self.switch(button.into()).state()
+        self.bits(button.into()).state()
     }
 
     /// Whether the button is held, or has just been tapped.
     pub fn is_down<'a>(&self, button: impl Into<Button<'a>>) -> bool {
-        self.switch(button.into()).is_down()
+        self.bits(button.into()).is_down()
     }
 
     /// Whether the button has just gone down.
     pub fn pressed<'a>(&self, button: impl Into<Button<'a>>) -> bool {
-        self.switch(button.into()).pressed
+        self.bits(button.into()).pressed
     }
 
     /// Whether the button has just come up.
     pub fn released<'a>(&self, button: impl Into<Button<'a>>) -> bool {
-        self.switch(button.into()).released
+        self.bits(button.into()).released
     }
 
     /// -1, 0 or 1, from a pair of buttons.
@@ -84,7 +84,7 @@ impl Input {
     }
 
     /// Whether a key or a mouse button has just gone down while exactly these modifiers were held.
-    /// That is so however many other keys the frame has.
+    /// Other key events in the same frame do not affect the answer.
     ///
     /// ```
     /// # use scurry::{Modifiers, prelude::*};
@@ -96,13 +96,15 @@ impl Input {
         self.chords.contains(&(key, modifiers))
     }
 
-    /// The modifier keys that were held with the latest key or mouse button that has just gone down.
-    /// If none has, they are those that are held, or have just been tapped.
+    /// The modifier keys that were held with the latest key or mouse button that has just gone
+    /// down. If none has gone down, these are the modifiers that are held or have just been tapped.
     pub fn modifiers(&self) -> Modifiers {
-        self.chords.last().map_or_else(|| self.modifiers_where(Switch::is_down), |chord| chord.1)
+        self.chords
+            .last()
+            .map_or_else(|| self.modifiers_where(ButtonBits::is_down), |chord| chord.1)
     }
 
-    fn modifiers_where(&self, counts: fn(Switch) -> bool) -> Modifiers {
+    fn modifiers_where(&self, counts: fn(ButtonBits) -> bool) -> Modifiers {
         let either =
             |left, right| [left, right].into_iter().any(|key| counts(self.keys[key as usize]));
         Modifiers {
@@ -113,7 +115,7 @@ impl Input {
         }
     }
 
-    /// What has just been typed, with repeats. Enter, Backspace and the like are keys, and not text.
+    /// The text just typed, with repeats. Enter, Backspace and the like are keys, and not text.
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -134,7 +136,7 @@ impl Input {
         self.wheel.y
     }
 
-    /// How many lines it has just scrolled sideways, so that the content moves right.
+    /// How many lines the wheel has just scrolled sideways, so that the content moves right.
     pub fn side_wheel(&self) -> f32 {
         self.wheel.x
     }
@@ -151,7 +153,7 @@ impl Input {
 
     /// An axis of whichever pad has it furthest from rest.
     pub fn pad_axis(&self, axis: PadAxis) -> f32 {
-        furthest(&self.pads, axis)
+        strongest_axis(&self.pads, axis)
     }
 
     /// The size of the picture in pixels.
@@ -164,7 +166,7 @@ impl Input {
         self.scale_factor
     }
 
-    /// Whether the window has the keyboard. A headless game has.
+    /// Whether the window has the keyboard focus. Always true in a headless run, unless scripted.
     pub fn has_focus(&self) -> bool {
         self.focused
     }
@@ -180,18 +182,18 @@ impl Input {
         &self.events
     }
 
-    /// The event must be [sound](InputEvent::is_finite).
+    /// Applies one event, which must be [valid](InputEvent::is_valid).
     pub(super) fn apply(&mut self, event: InputEvent) {
         let pad = |number: u8| -> usize { number.into() };
         match event {
             InputEvent::Press(key) => {
                 if !key.is_modifier() && !self.keys[key as usize].held {
-                    self.chords.push((key, self.modifiers_where(|switch| switch.held)));
+                    self.chords.push((key, self.modifiers_where(|bits| bits.held)));
                 }
                 self.keys[key as usize].set(true);
             }
             InputEvent::Release(key) => self.keys[key as usize].set(false),
-            InputEvent::Text(message) => self.text.push(message),
+            InputEvent::Text(character) => self.text.push(character),
             InputEvent::Mouse(delta) => self.mouse_delta += delta,
             InputEvent::Cursor(position) => self.cursor = Some(position),
             InputEvent::CursorLeft => self.cursor = None,
@@ -211,37 +213,37 @@ impl Input {
             InputEvent::PadAxis(at, axis, value) => self.pads[pad(at)].set_axis(axis, value),
             InputEvent::Action(id, value) => {
                 if let Some(action) = self.actions.get_mut(id.0 as usize) {
-                    action.forced = value;
+                    action.injected = value;
                 }
             }
             InputEvent::Repeat(_) | InputEvent::CloseRequested => {}
         }
         self.events.push(event);
-        self.follow_actions();
+        self.update_actions();
     }
 
-    /// Forgets what has just happened, once the hooks have seen it.
+    /// Clears presses, releases, motion, text and events, once the hooks have seen them.
     pub(super) fn consume(&mut self) {
-        self.actions.iter_mut().for_each(|action| action.switch.consume());
+        self.actions.iter_mut().for_each(|action| action.bits.consume());
         if self.events.is_empty() {
             return;
         }
         let buttons = self.pads.iter_mut().flat_map(|pad| &mut pad.buttons);
-        buttons.chain(&mut self.keys).for_each(Switch::consume);
+        buttons.chain(&mut self.keys).for_each(ButtonBits::consume);
         (self.mouse_delta, self.wheel) = (Vec2::ZERO, Vec2::ZERO);
         self.events.clear();
         self.chords.clear();
         self.text.clear();
         // An action that the wheel has pressed comes up again.
-        self.follow_actions();
+        self.update_actions();
     }
 
-    fn switch(&self, button: Button<'_>) -> Switch {
+    fn bits(&self, button: Button<'_>) -> ButtonBits {
         match button {
             Button::Key(key) => self.keys[key as usize],
             Button::Pad(button) => (self.pads.iter())
-                .fold(Switch::default(), |all, pad| all.or(pad.buttons[button as usize])),
-            Button::Action(name) => self.action(name).map(|it| it.switch).unwrap_or_default(),
+                .fold(ButtonBits::default(), |all, pad| all.or(pad.buttons[button as usize])),
+            Button::Action(name) => self.action(name).map(|it| it.bits).unwrap_or_default(),
         }
     }
 }

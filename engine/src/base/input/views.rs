@@ -1,4 +1,4 @@
-//! The three views of the same events, and what a GUI keeps from the game's two.
+//! Three views of the same events: raw, and those of `update` and `fixed_update` after GUI capture.
 
 use super::pad::DeadZones;
 use super::{Binding, Input, InputEvent, Key};
@@ -6,10 +6,10 @@ use glam::UVec2;
 use std::collections::BTreeSet;
 
 bitflags::bitflags! {
-    /// What a GUI keeps from the game. See [`World::capture_input`](crate::World::capture_input).
+    /// Input hidden from the game. See [`World::capture_input`](crate::World::capture_input).
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Capture: u8 {
-        /// The cursor, clicks, the wheel and the mouse's motion. A drag that began in the game goes on.
+        /// The cursor, clicks, the wheel and mouse motion. A drag that began in the game goes on.
         const POINTER = 1;
         /// Presses of keys, and text.
         const KEYBOARD = 2;
@@ -18,17 +18,17 @@ bitflags::bitflags! {
     }
 }
 
-pub(crate) struct Views {
+pub(crate) struct InputViews {
     pub raw: Input,
     update: Input,
     fixed: Input,
-    /// For the next events that are passed on to the game.
+    /// The input to withhold from the game in the next call of `route`.
     pub capture: Capture,
     /// This frame's events have reached only the raw view so far.
     unrouted: bool,
 }
 
-impl Views {
+impl InputViews {
     pub fn new(window_size: UVec2) -> Self {
         let raw = Input::new(window_size);
         Self {
@@ -50,8 +50,8 @@ impl Views {
     }
 
     pub fn begin_frame(&mut self, events: &[InputEvent]) {
-        let sound = events.iter().filter(|event| event.is_finite());
-        sound.for_each(|&event| self.raw.apply(event));
+        let valid = events.iter().filter(|event| event.is_valid());
+        valid.for_each(|&event| self.raw.apply(event));
         self.unrouted = true;
     }
 
@@ -62,11 +62,11 @@ impl Views {
         for view in [&mut self.update, &mut self.fixed] {
             if view.pads[0].muted != muted {
                 view.pads.iter_mut().for_each(|pad| pad.muted = muted);
-                view.follow_actions();
+                view.update_actions();
             }
             let has_cursor = !capture.contains(Capture::POINTER) || is_dragging(view);
             for &event in self.raw.events() {
-                if !capture.intersects(taken_by(event, view)) {
+                if !capture.intersects(captured_by(event, view)) {
                     view.apply(event);
                 }
             }
@@ -84,8 +84,8 @@ impl Views {
         self.update.consume();
     }
 
-    /// Prepares for another state's world. Keys stay down, but the press that asked for the switch
-    /// must not reach that world.
+    /// Prepares for a switch of game states. Keys stay down, but the press that triggered the
+    /// switch must not reach the next world.
     pub fn forget_presses(&mut self) {
         self.capture = Capture::empty();
         self.all().for_each(Input::consume);
@@ -109,8 +109,8 @@ impl Views {
     }
 }
 
-/// The capture that keeps an event from a view. A release always gets through, so nothing sticks.
-fn taken_by(event: InputEvent, view: &Input) -> Capture {
+/// The flag that withholds an event from a view. Releases always pass, so no button sticks.
+fn captured_by(event: InputEvent, view: &Input) -> Capture {
     match event {
         InputEvent::Press(key) if key.is_mouse() => Capture::POINTER,
         InputEvent::Wheel(_) | InputEvent::SideWheel(_) => Capture::POINTER,

@@ -1,4 +1,4 @@
-//! How options.json names a library.
+//! How options.json names a dynamic library: a module or a plugin.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -44,7 +44,7 @@ impl TryFrom<Value> for Choice {
 }
 
 impl Choice {
-    /// A name with no extension gets this system's, so that one file of options suits all.
+    /// The library's file. A bare name gets the platform's prefix and suffix, so it is portable.
     pub fn file(&self, project: &Path) -> PathBuf {
         let path = project.join(self.path.replace('\\', "/"));
         match path.file_name().filter(|_| path.extension().is_none()) {

@@ -4,7 +4,7 @@ mod library;
 
 pub(crate) use library::{Choice, Choices};
 
-use crate::base::input::{Binding, Views};
+use crate::base::input::{Binding, InputViews};
 use crate::base::time::Time;
 use crate::base::window::Window;
 use glam::Vec3;
@@ -16,12 +16,12 @@ use std::time::Duration;
 
 pub(crate) const OPTIONS_FILE: &str = "options.json";
 
-/// The state that every game has. Its scene is `"On Load Nut"`.
+/// The game state that always exists. Its scene is `"On Load Nut"`.
 pub(crate) const PLAY: &str = "play";
 
 macro_rules! options {
     ($($field:ident: $type:ty = $default:expr, $key:literal $(, $valid:expr => $needs:literal)?;)*) => {
-        /// Every option but those of rendering, which scenes can override. `docs/options.md` says what each does.
+        /// All options except rendering's, which scenes can override. See `docs/options.md`.
         #[derive(Clone, Serialize)]
         pub(crate) struct Options {
             $(#[serde(rename = $key)] pub $field: $type,)*
@@ -62,14 +62,14 @@ fn names_a_file(path: &Option<String>) -> bool {
     path.as_ref().is_none_or(|path| !path.trim().is_empty())
 }
 
-/// A game's id names a folder, on every system.
+/// A game's id must be a valid folder name on every platform.
 fn is_game_id(id: &Option<String>) -> bool {
     id.as_ref().is_none_or(|id| {
-        let has_sound_ends =
+        let has_valid_ends =
             id.starts_with(char::is_alphanumeric) && id.ends_with(char::is_alphanumeric);
         let is_plain =
-            id.chars().all(|message| message.is_alphanumeric() || " .-_".contains(message));
-        has_sound_ends && is_plain && id.chars().count() <= 100
+            id.chars().all(|character| character.is_alphanumeric() || " .-_".contains(character));
+        has_valid_ends && is_plain && id.chars().count() <= 100
     })
 }
 
@@ -127,7 +127,7 @@ options! {
 }
 
 impl Options {
-    /// A host must be able to open any scene, and to show a file as soon as it is saved.
+    /// Sets what a host such as the editor needs: to open any scene, and to reload saved files.
     pub fn suit_a_host(&mut self) {
         (self.keep_unknown_types, self.hot_reload) = (true, true);
     }
@@ -148,14 +148,14 @@ impl Options {
         }
     }
 
-    /// A new world's clock. No frame is cut shorter than the target.
+    /// A new world's clock. The cap on a frame's time is never below the target frame time.
     pub fn clock(&self) -> Time {
         Time::new(self.fixed_fps.recip(), self.max_frame_time.max(self.target_fps.recip()))
     }
 
     /// A new world's input.
-    pub fn inputs(&self) -> Views {
-        let mut views = Views::new(self.window_size.into());
+    pub fn inputs(&self) -> InputViews {
+        let mut views = InputViews::new(self.window_size.into());
         views.set_dead_zones(self.stick_dead_zone, self.trigger_dead_zone);
         self.actions.iter().for_each(|(name, bindings)| views.bind(name, bindings));
         views

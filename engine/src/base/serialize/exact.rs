@@ -1,5 +1,5 @@
-//! A copy of a value that loses nothing, as JSON does with an infinite float, or with a `None` whose
-//! default is `Some`.
+//! A lossless copy of a serde value. JSON would lose an infinite float, or a `None` whose default
+//! is `Some`.
 //!
 //! `serde-content` has such a value, but hands enums back in a form that `#[serde(flatten)]` and
 //! untagged enums refuse, and a game's types may use both.
@@ -9,7 +9,7 @@ use serde::de::{Deserializer, IntoDeserializer, Visitor};
 use serde::{Serialize, ser};
 use serde_json::Error;
 
-/// Shaped as JSON would be: a newtype is its contents, and a variant a name or a map of one entry.
+/// Shaped like JSON: a newtype is its contents, and a variant is a name or a map of one entry.
 #[derive(PartialEq)]
 pub(super) enum Exact {
     Unit,
@@ -38,7 +38,7 @@ impl Exact {
         Ok(if let Self::Map(fields) = Self::of(value)? { fields } else { Vec::new() })
     }
 
-    /// Whether every float in it is.
+    /// Whether every float in the value is finite.
     pub fn is_finite(&self) -> bool {
         match self {
             Self::Float(bits) => f64::from_bits(*bits).is_finite(),
@@ -61,7 +61,7 @@ impl Exact {
 
 struct Copier;
 
-/// A list or a map on its way, which may be the contents of a variant.
+/// A list or a map under construction, which may be the contents of an enum's variant.
 struct Parts<T> {
     variant: Option<&'static str>,
     parts: Vec<T>,

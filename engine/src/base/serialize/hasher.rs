@@ -1,13 +1,13 @@
 //! A serde serialiser that makes a 64-bit hash.
 //!
-//! Floats count bit for bit. A map's entries count in any order, since a `HashMap`'s differs from
-//! run to run. Serde shows a `HashSet` as a plain sequence, so state should use a `BTreeSet`.
+//! Floats are hashed bit for bit. A map's order is ignored, since a `HashMap`'s differs from run to
+//! run. Serde shows a `HashSet` as a sequence, so state should use a `BTreeSet`.
 
 use crate::base::random::mix;
 use serde::{Serialize, ser};
 use std::fmt::Error;
 
-/// Adds values up to a 64-bit hash. See [`Feature::hash`](crate::Feature::hash).
+/// Accumulates values into a 64-bit hash. See [`Feature::hash`](crate::Feature::hash).
 #[derive(Debug, Default)]
 pub struct StateHasher(Mixer);
 
@@ -15,7 +15,7 @@ pub struct StateHasher(Mixer);
 struct Mixer(u64);
 
 impl StateHasher {
-    /// Adds a value. One that fails to serialise counts as far as it got.
+    /// Adds a value. If serialising fails, the part before the failure is still hashed.
     pub fn add<T: Serialize + ?Sized>(&mut self, value: &T) {
         self.0.add(value);
     }
@@ -187,7 +187,7 @@ macro_rules! compounds {
             }
 
             $(
-                // Or the next field's value would count as this one's.
+                // Without a marker, the next field's value would be hashed as the skipped field's.
                 fn skip_field(&mut self, key: $key) -> Result<(), Error> {
                     self.bytes(key.as_bytes());
                     Ok(())

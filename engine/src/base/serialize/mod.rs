@@ -1,4 +1,4 @@
-//! A script's or a component's state, through serde: as named fields, and as a hash.
+//! Serde access to a nut's fields and components: reading and setting fields by name, and hashing.
 
 mod exact;
 mod hasher;
@@ -55,12 +55,12 @@ fn shown_fields<T: Serialize>(value: &T) -> Result<Fields, serde_json::Error> {
     }
 }
 
-/// Reads JSON by the rules of a file.
+/// Deserialises JSON with the same rules as a project's files.
 pub(crate) fn from_json<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
     read_json(value, |node| node.read())
 }
 
-/// Hands JSON to a reader of files.
+/// Passes JSON to a function that expects a node of a parsed file.
 pub(crate) fn read_json<T>(
     value: &Value,
     read: impl FnOnce(Node<'_>) -> Result<T, AssetError>,
@@ -70,7 +70,7 @@ pub(crate) fn read_json<T>(
         .map_err(|error| error.message)
 }
 
-/// Serialises a value and, if `has_changed` then says so, puts what was written in its place.
+/// Serialises a value and, if `has_changed` then returns true, deserialises that copy over it.
 pub(crate) fn reread<T: Serialize + DeserializeOwned>(
     value: &mut T,
     has_changed: impl FnOnce() -> bool,
@@ -82,22 +82,22 @@ pub(crate) fn reread<T: Serialize + DeserializeOwned>(
     Ok(())
 }
 
-/// Sets one field by the rules of a file. The others that serde sees keep their values exactly.
+/// Sets one field, parsed as in a file. The other fields that serde sees keep their exact values.
 pub(crate) fn patch<T: Serialize + DeserializeOwned + Default>(
     target: &mut T,
     name: &str,
     value: Value,
 ) -> Result<(), String> {
-    let in_words = |error: serde_json::Error| error.to_string();
-    let mut file = fields_of(&T::default()).map_err(in_words)?;
+    let to_text = |error: serde_json::Error| error.to_string();
+    let mut file = fields_of(&T::default()).map_err(to_text)?;
     file.insert(name.into(), value);
     let donor: T = from_json(&Value::Object(file))?;
 
     let name = Exact::Text(name.into());
-    let mut fields = Exact::fields_of(target).map_err(in_words)?;
+    let mut fields = Exact::fields_of(target).map_err(to_text)?;
     fields.retain(|(key, _)| *key != name);
-    let donated = Exact::fields_of(&donor).map_err(in_words)?;
+    let donated = Exact::fields_of(&donor).map_err(to_text)?;
     fields.extend(donated.into_iter().find(|(key, _)| *key == name));
-    *target = T::deserialize(Exact::Map(fields)).map_err(in_words)?;
+    *target = T::deserialize(Exact::Map(fields)).map_err(to_text)?;
     Ok(())
 }

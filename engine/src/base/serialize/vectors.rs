@@ -1,7 +1,7 @@
-//! Tags the vectors in a Rust value's JSON, for a script that could not tell them from lists.
+//! Tags the vectors in a Rust value's JSON, so that a scripting language can tell them from lists.
 //!
-//! The Rust type decides: `Vec3`, its integer kin and `[f32; 3]` are vectors, and a `Vec` never is.
-//! This module owns one thread-local, which is empty outside [`tagging_vectors`].
+//! The Rust type decides: `Vec3`, its integer variants and `[f32; 3]` are vectors, and a `Vec`
+//! never is. This module owns one thread-local, which is empty outside [`tagging_vectors`].
 
 use super::exact::Exact;
 use scurry_assets::json::VECTOR_TAG;

@@ -42,7 +42,7 @@ impl<T> Blocks<T> {
         &self.blocks[first / BLOCK][first % BLOCK..]
     }
 
-    /// Their lengths must stay as they are.
+    /// The blocks in use. The caller must not change their lengths.
     pub fn blocks_mut(&mut self) -> &mut [Vec<T>] {
         &mut self.blocks[..self.len.div_ceil(BLOCK)]
     }

@@ -1,7 +1,7 @@
 //! Hands out slot and row numbers, always the lowest free one.
 //!
-//! A last-in, first-out free list would be simpler, but it shuffles: after some churn, a pool's rows
-//! would point all over the tree. Lowest first keeps rows and slots in the same order.
+//! A last-in, first-out free list would be simpler, but it shuffles: after some churn, a pool's
+//! rows would point all over the tree. Lowest first keeps rows and slots in the same order.
 
 use crate::base::serialize::StateHasher;
 
@@ -32,7 +32,7 @@ impl IdPool {
         self.first_word as u32 * 64 + bit
     }
 
-    /// Takes this number if it is free, and otherwise the lowest that is.
+    /// Takes `wanted` if it is free, and otherwise the lowest free number.
     #[inline]
     pub fn take_preferring(&mut self, wanted: Option<u32>) -> u32 {
         wanted.filter(|&number| self.claim(number as usize)).unwrap_or_else(|| self.take())

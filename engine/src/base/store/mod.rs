@@ -1,4 +1,4 @@
-//! Containers that grow a block at a time, since a doubling `Vec` is a frame spike.
+//! Containers. The large ones grow a block at a time, since doubling a `Vec` stalls a frame.
 
 mod blocks;
 mod id_pool;
@@ -15,7 +15,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 /// The items in a block, the slots in a page of the tree, and the most rows in a chunk.
 pub(crate) const BLOCK: usize = scurry_render::PAGE;
 
-/// The places of a word's set bits, lowest first.
+/// The indices of a word's set bits, lowest first.
 #[inline]
 pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
@@ -25,8 +25,8 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Empties a list of the game's values. Had two of their destructors panicked in one `Vec::clear`,
-/// the process would abort.
+/// Drops the game's values one by one. Two panicking destructors in one `Vec::clear` would abort
+/// the process.
 pub(crate) fn drop_each<T>(values: &mut Vec<T>) {
     let mut drain = || while values.pop().is_some() {};
     while std::mem::needs_drop::<T>() && catch_unwind(AssertUnwindSafe(&mut drain)).is_err() {}

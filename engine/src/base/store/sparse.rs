@@ -1,4 +1,4 @@
-//! A value for some of the tree's slots, found in constant time and stored densely.
+//! A sparse set: values for some of the tree's slots, stored densely and found in constant time.
 
 use super::{BLOCK, Blocks};
 use crate::base::invariant::{Validity, ensure};
@@ -6,14 +6,14 @@ use crate::base::invariant::{Validity, ensure};
 const ABSENT: u32 = u32::MAX;
 
 pub(crate) struct Sparse<T> {
-    /// For each page of the tree that has any value: where in `dense` each slot's is.
-    places: Vec<Option<Box<[u32; BLOCK]>>>,
+    /// For each page of the tree that has any value: each slot's index in `dense`.
+    indices: Vec<Option<Box<[u32; BLOCK]>>>,
     dense: Blocks<(u32, T)>,
 }
 
 impl<T> Default for Sparse<T> {
     fn default() -> Self {
-        Self { places: Vec::new(), dense: Blocks::default() }
+        Self { indices: Vec::new(), dense: Blocks::default() }
     }
 }
 
@@ -28,18 +28,18 @@ impl<T> Sparse<T> {
 
     #[inline]
     pub fn contains(&self, slot: u32) -> bool {
-        self.place(slot).is_some()
+        self.index_of(slot).is_some()
     }
 
     #[inline]
     pub fn get(&self, slot: u32) -> Option<&T> {
-        Some(&self.dense[self.place(slot)?].1)
+        Some(&self.dense[self.index_of(slot)?].1)
     }
 
     #[inline]
     pub fn get_mut(&mut self, slot: u32) -> Option<&mut T> {
-        let place = self.place(slot)?;
-        Some(&mut self.dense[place].1)
+        let index = self.index_of(slot)?;
+        Some(&mut self.dense[index].1)
     }
 
     pub fn insert(&mut self, slot: u32, value: T) {
@@ -47,30 +47,30 @@ impl<T> Sparse<T> {
             *old = value;
             return;
         }
-        self.set_place(slot, self.dense.len() as u32);
+        self.set_index(slot, self.dense.len() as u32);
         self.dense.push((slot, value));
     }
 
     pub fn remove(&mut self, slot: u32) -> Option<T> {
-        let place = self.place(slot)?;
+        let index = self.index_of(slot)?;
         let mut removed = self.dense.pop()?;
-        if place < self.dense.len() {
-            self.set_place(removed.0, place as u32);
-            std::mem::swap(&mut self.dense[place], &mut removed);
+        if index < self.dense.len() {
+            self.set_index(removed.0, index as u32);
+            std::mem::swap(&mut self.dense[index], &mut removed);
         }
-        self.set_place(slot, ABSENT);
+        self.set_index(slot, ABSENT);
         Some(removed.1)
     }
 
-    /// Brings the values of these slots to the front, in this order. Slots with none are passed over.
+    /// Moves the values of these slots to the front, in this order. Empty slots are skipped.
     pub fn arrange(&mut self, slots: impl Iterator<Item = u32>) {
         let mut rest: Vec<Option<(u32, T)>> =
             std::iter::from_fn(|| self.dense.pop()).map(Some).collect();
         rest.reverse();
         let front: Vec<(u32, T)> =
-            slots.filter_map(|slot| rest[self.place(slot)?].take()).collect();
+            slots.filter_map(|slot| rest[self.index_of(slot)?].take()).collect();
         for (slot, value) in front.into_iter().chain(rest.into_iter().flatten()) {
-            self.set_place(slot, self.dense.len() as u32);
+            self.set_index(slot, self.dense.len() as u32);
             self.dense.push((slot, value));
         }
     }
@@ -79,7 +79,7 @@ impl<T> Sparse<T> {
         &self.dense
     }
 
-    /// The slots must stay as they are.
+    /// The dense list. The caller must not change the slot numbers in it.
     pub fn dense_mut(&mut self) -> &mut Blocks<(u32, T)> {
         &mut self.dense
     }
@@ -91,11 +91,11 @@ impl<T> Sparse<T> {
 
     /// Checks that the index and the dense list agree.
     pub fn validate(&self) -> Validity {
-        let indexed = self.places.iter().flatten().flat_map(|page| page.iter());
-        let is_whole = indexed.filter(|&&place| place != ABSENT).count() == self.len();
-        self.iter().enumerate().try_for_each(|(place, (slot, _))| {
+        let indexed = self.indices.iter().flatten().flat_map(|page| page.iter());
+        let is_complete = indexed.filter(|&&index| index != ABSENT).count() == self.len();
+        self.iter().enumerate().try_for_each(|(index, (slot, _))| {
             ensure(
-                is_whole && self.place(slot) == Some(place),
+                is_complete && self.index_of(slot) == Some(index),
                 slot,
                 "a store's index finds each value",
             )
@@ -103,17 +103,17 @@ impl<T> Sparse<T> {
     }
 
     #[inline]
-    fn place(&self, slot: u32) -> Option<usize> {
-        let place = self.places.get(slot as usize / BLOCK)?.as_ref()?[slot as usize % BLOCK];
-        (place != ABSENT).then_some(place as usize)
+    fn index_of(&self, slot: u32) -> Option<usize> {
+        let index = self.indices.get(slot as usize / BLOCK)?.as_ref()?[slot as usize % BLOCK];
+        (index != ABSENT).then_some(index as usize)
     }
 
-    fn set_place(&mut self, slot: u32, place: u32) {
+    fn set_index(&mut self, slot: u32, index: u32) {
         let page = slot as usize / BLOCK;
-        if page >= self.places.len() {
-            self.places.resize_with(page + 1, || None);
+        if page >= self.indices.len() {
+            self.indices.resize_with(page + 1, || None);
         }
-        self.places[page].get_or_insert_with(|| Box::new([ABSENT; BLOCK]))[slot as usize % BLOCK] =
-            place;
+        self.indices[page].get_or_insert_with(|| Box::new([ABSENT; BLOCK]))
+            [slot as usize % BLOCK] = index;
     }
 }

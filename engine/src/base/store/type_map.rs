@@ -29,7 +29,7 @@ impl TypeMap {
         self.get().unwrap_or_else(|| panic!("there is no {}", type_name::<T>()))
     }
 
-    /// As [`of`](Self::of), to change.
+    /// As [`of`](Self::of), but mutable.
     #[inline]
     pub fn of_mut<T: Any>(&mut self) -> &mut T {
         self.get_mut().unwrap_or_else(|| panic!("there is no {}", type_name::<T>()))

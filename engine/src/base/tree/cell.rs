@@ -19,9 +19,9 @@ impl Vec3Cell {
         Vec3::new(part(0), part(1), part(2))
     }
 
-    /// Brings it into the cache. The compiler keeps an atomic load whose value goes unused.
+    /// Loads the cell into the cache. The compiler keeps an atomic load whose value goes unused.
     #[inline(always)]
-    pub fn warm(&self) {
+    pub fn prefetch(&self) {
         self.0[0].load(Relaxed);
         self.0[2].load(Relaxed);
     }
@@ -45,7 +45,7 @@ impl Vec4Cell {
     }
 
     #[inline(always)]
-    pub fn warm(&self) {
+    pub fn prefetch(&self) {
         self.0[0].load(Relaxed);
     }
 
@@ -57,9 +57,9 @@ impl Vec4Cell {
     }
 }
 
-/// Sets bits, and spares the cache line when they are set already.
+/// Sets bits. Skips the write if they are already set, to avoid contention for the cache line.
 #[inline(always)]
-pub(super) fn raise(word: &AtomicU64, bits: u64) {
+pub(super) fn set_bits(word: &AtomicU64, bits: u64) {
     if word.load(Relaxed) & bits != bits {
         word.fetch_or(bits, Relaxed);
     }
@@ -76,7 +76,7 @@ impl PageSet {
 
     #[inline]
     pub fn insert(&self, page: usize) {
-        raise(&self.0[page / 64], 1 << (page % 64));
+        set_bits(&self.0[page / 64], 1 << (page % 64));
     }
 
     pub fn contains(&self, page: usize) -> bool {

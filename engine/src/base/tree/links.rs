@@ -61,7 +61,7 @@ impl Tree {
         std::iter::successors(Some(top), move |&slot| self.step(top, slot, true))
     }
 
-    /// Which of two nuts comes first in a walk over the whole tree.
+    /// Compares two nuts by their order in a depth-first walk of the whole tree.
     pub fn order(&self, a: u32, b: u32) -> Ordering {
         let depth = self.depth(a).min(self.depth(b));
         let from_depth = |slot| self.lineage(slot).skip((self.depth(slot) - depth) as usize);
@@ -71,7 +71,7 @@ impl Tree {
         }
     }
 
-    /// Which of two children of one parent comes first.
+    /// Compares two children of one parent by their order.
     pub(super) fn sibling_order(&self, a: u32, b: u32) -> Ordering {
         // The difference stays right when ranks wrap round.
         (self.back_links(a).rank.wrapping_sub(self.back_links(b).rank) as i32).cmp(&0)
@@ -90,7 +90,7 @@ impl Tree {
         self.inherit_below(slot);
     }
 
-    /// Takes a nut out from among its siblings. It still knows its parent.
+    /// Removes a nut from its parent's list of children. The nut keeps its own link to the parent.
     pub fn unlink(&mut self, slot: u32) {
         self.unindex_name(slot);
         let Links { parent, next, .. } = *self.links(slot);
@@ -119,7 +119,7 @@ impl Tree {
         (own.previous, own.rank) = (last, rank);
     }
 
-    /// Derives what a nut takes from its parent.
+    /// Recomputes the depth and the flags that a nut inherits from its parent.
     pub(super) fn inherit(&mut self, slot: u32) {
         let mut runs_paused = self.has(slot, Flag::KeepsRunning);
         if let Some(parent) = self.parent(slot) {

@@ -1,7 +1,7 @@
 //! The nut tree: ids, links, names and transforms, in pages of dense columns.
 //!
-//! It knows nothing of types, scripts or services. During a pass every worker reads it, and writes
-//! only the back copies of its own nuts' transforms. All else changes at the sync point.
+//! The tree knows nothing of types, hooks or services. During a pass every worker reads it, and
+//! writes only the back copies of its own nuts' transforms. All else changes at the sync point.
 
 mod cell;
 mod links;
@@ -15,7 +15,7 @@ mod spatial;
 mod validate;
 
 pub(crate) use page::{Flag, Page, Place, TransformField, TransformFields};
-pub(crate) use publish::Marks;
+pub(crate) use publish::WriteMarks;
 pub(crate) use spare_pages::SparePages;
 
 use crate::base::id::NutId;
@@ -29,7 +29,7 @@ use propagate::Propagation;
 
 #[cfg(test)]
 thread_local! {
-    /// How often this thread has looked a slot's page up.
+    /// How many page lookups this thread has made, for tests of cost.
     pub(crate) static ACCESSES: std::cell::Cell<u64> = const { std::cell::Cell::new(0) };
 }
 
@@ -41,21 +41,21 @@ pub(crate) struct Tree {
     namesakes: Namesakes,
     /// Pages with writes that are not published yet.
     touched: PageSet,
-    /// Pages with stale nuts that are nested or carry others.
+    /// Pages with stale nuts that are nested or have nested children, and so need propagation.
     dirty_pages: PageSet,
-    /// Pages with [`Flag::Noticed`] nuts.
-    noticed: PageSet,
+    /// Pages with [`Flag::MovePending`] nuts.
+    pending_moves: PageSet,
     /// Pages with [`Flag::Moved`] nuts.
     moved: PageSet,
     /// Pages with [`Flag::Blended`] nuts.
     blended: PageSet,
-    /// Whether stored global transforms can be trusted.
+    /// Whether the stored global transforms are up to date.
     propagated: bool,
     propagation: Propagation,
 }
 
 impl Tree {
-    /// A tree of just the root, whose script is at `root`.
+    /// A tree of just the root, whose fields are stored at `root`.
     pub fn new(root: Place) -> Self {
         let mut tree = Self {
             pages: Vec::new(),
@@ -65,7 +65,7 @@ impl Tree {
             namesakes: Namesakes::default(),
             touched: PageSet::default(),
             dirty_pages: PageSet::default(),
-            noticed: PageSet::default(),
+            pending_moves: PageSet::default(),
             moved: PageSet::default(),
             blended: PageSet::default(),
             propagated: true,
@@ -148,7 +148,7 @@ impl Tree {
         self.list_namesake(slot);
     }
 
-    /// Ends a nut's id. Its columns stay readable until it is freed.
+    /// Invalidates a nut's id. Its columns stay readable until it is freed.
     #[inline]
     pub fn kill(&mut self, slot: u32) {
         let page = self.page_mut(slot);
@@ -158,7 +158,7 @@ impl Tree {
         self.forget_namesakes(slot);
     }
 
-    /// Gives back the slot of a killed nut, after those of its children.
+    /// Releases the slot of a killed nut. Its children must have been freed first.
     pub fn free(&mut self, slot: u32) {
         self.rename(slot, Default::default());
         let page = self.page_mut(slot);
@@ -183,7 +183,7 @@ impl Tree {
             for set in [
                 &mut self.touched,
                 &mut self.dirty_pages,
-                &mut self.noticed,
+                &mut self.pending_moves,
                 &mut self.moved,
                 &mut self.blended,
             ] {

@@ -9,18 +9,18 @@ use rustc_hash::FxBuildHasher;
 use smol_str::SmolStr;
 use std::hash::BuildHasher;
 
-/// Each table grows on its own, so that no frame rehashes every name.
+/// The index is split into tables that grow separately, so that no frame rehashes every name.
 const SHARDS: usize = 64;
 
-/// The oldest child of each name under each parent. Unnamed nuts are not in it.
-pub(super) struct NameIndex([HashTable<Entry>; SHARDS]);
+/// Maps a parent and a name to the oldest such child. Unnamed nuts are not indexed.
+pub(super) struct NameIndex([HashTable<NameEntry>; SHARDS]);
 
 #[derive(Clone, Copy)]
-struct Entry {
+struct NameEntry {
     slot: u32,
-    /// Kept so that growing a table does not read the tree.
+    /// Part of the hash, stored so that growing a table does not read the tree.
     key: u32,
-    /// Whether the ring is in the order of the siblings. Renaming a nut can upset that.
+    /// Whether the ring of namesakes is in sibling order. Renaming a nut can break that order.
     is_in_order: bool,
 }
 
@@ -30,20 +30,20 @@ impl Default for NameIndex {
     }
 }
 
-/// Where a parent and a name belong in the index.
-struct Address {
+/// The hash of a parent and a name, split into a table's index and a key in that table.
+struct NameHash {
     shard: usize,
     key: u32,
 }
 
-impl Address {
+impl NameHash {
     fn of(parent: u32, name: &str) -> Self {
         let hash = mix(FxBuildHasher.hash_one((parent, name)));
         Self { shard: hash as usize % SHARDS, key: (hash >> 32) as u32 }
     }
 }
 
-/// The table takes its bucket from the low bits and its tag from the high ones.
+/// Widens a key to a hash. The table takes its bucket from the low bits and its tag from the high.
 fn spread(key: u32) -> u64 {
     u64::from(key) << 32 | u64::from(key)
 }
@@ -64,14 +64,14 @@ impl Tree {
         self.index_name(slot);
     }
 
-    /// The live children of a name, oldest first, and whether that is their order as siblings.
+    /// The live children with this name, oldest first, and whether that is their sibling order.
     pub(super) fn children_named(
         &self,
         parent: u32,
         name: &str,
     ) -> Option<(impl Iterator<Item = u32>, bool)> {
-        let Entry { slot: oldest, is_in_order, .. } =
-            self.entry(&Address::of(parent, name), parent, name)?;
+        let NameEntry { slot: oldest, is_in_order, .. } =
+            self.entry(&NameHash::of(parent, name), parent, name)?;
         let next = move |&slot: &u32| {
             Some(self.back_links(slot).next_namesake).filter(|&next| next != oldest)
         };
@@ -85,13 +85,13 @@ impl Tree {
         if name.is_empty() {
             return;
         }
-        let address = Address::of(parent, name);
-        let oldest = self.entry(&address, parent, name).map(|entry| entry.slot);
+        let name_hash = NameHash::of(parent, name);
+        let oldest = self.entry(&name_hash, parent, name).map(|entry| entry.slot);
         let newest = oldest.map_or(slot, |oldest| self.back_links(oldest).previous_namesake);
         let is_last = self.sibling_order(newest, slot).is_le();
-        let (table, hash) = (&mut self.names.0[address.shard], spread(address.key));
+        let (table, hash) = (&mut self.names.0[name_hash.shard], spread(name_hash.key));
         if oldest.is_none() {
-            let entry = Entry { slot, key: address.key, is_in_order: true };
+            let entry = NameEntry { slot, key: name_hash.key, is_in_order: true };
             table.insert_unique(hash, entry, |entry| spread(entry.key));
         } else if !is_last && let Some(entry) = table.find_mut(hash, |it| Some(it.slot) == oldest) {
             entry.is_in_order = false;
@@ -109,22 +109,22 @@ impl Tree {
         }
         self.join_namesakes(previous, next);
         self.back_links_mut(slot).next_namesake = NO_SLOT;
-        let address = Address::of(self.links(slot).parent, self.name(slot));
-        let table = &mut self.names.0[address.shard];
-        match table.find_entry(spread(address.key), |entry| entry.slot == slot) {
+        let name_hash = NameHash::of(self.links(slot).parent, self.name(slot));
+        let table = &mut self.names.0[name_hash.shard];
+        match table.find_entry(spread(name_hash.key), |entry| entry.slot == slot) {
             Ok(entry) if next == slot => drop(entry.remove()),
             Ok(mut entry) => entry.get_mut().slot = next,
             Err(_) => {}
         }
     }
 
-    fn entry(&self, address: &Address, parent: u32, name: &str) -> Option<Entry> {
-        let matches = |entry: &Entry| {
-            entry.key == address.key
+    fn entry(&self, name_hash: &NameHash, parent: u32, name: &str) -> Option<NameEntry> {
+        let matches = |entry: &NameEntry| {
+            entry.key == name_hash.key
                 && self.links(entry.slot).parent == parent
                 && self.name(entry.slot) == name
         };
-        self.names.0[address.shard].find(spread(address.key), matches).copied()
+        self.names.0[name_hash.shard].find(spread(name_hash.key), matches).copied()
     }
 
     fn join_namesakes(&mut self, previous: u32, next: u32) {

@@ -1,7 +1,7 @@
 //! The columns of 1,024 slots.
 //!
 //! Position, rotation and scale are each stored twice. A bit per slot says which copy is the front,
-//! the one that everybody reads. A hook writes its own nut's back copy, and publishing flips the bit:
+//! which everybody reads. A hook writes its own nut's back copy, and publishing flips the bit:
 //!
 //! ```text
 //! front   0 1 1 0 0 ...      the snapshot
@@ -9,7 +9,7 @@
 //! front ^ written            the next snapshot, 64 nuts to an instruction, and nothing is copied
 //! ```
 
-use super::cell::{Vec3Cell, Vec4Cell, raise};
+use super::cell::{Vec3Cell, Vec4Cell, set_bits};
 use crate::base::store::{BLOCK, ones};
 use crate::base::transform::Transform;
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A, Vec4};
@@ -26,7 +26,7 @@ pub(crate) const NO_SLOT: u32 = u32::MAX;
 /// A bit for each slot of a page.
 pub(super) type Plane = [u64; WORDS];
 
-/// The parts of a transform, which are written and published apart.
+/// The parts of a transform. Each is written and published separately.
 #[derive(Clone, Copy)]
 pub(crate) enum TransformField {
     Position,
@@ -34,7 +34,7 @@ pub(crate) enum TransformField {
     Scale,
 }
 
-/// What is kept as one bit for each nut.
+/// The flags of a nut. Each is stored as a bit plane in the nut's page.
 #[derive(Clone, Copy)]
 pub(crate) enum Flag {
     /// Part of the game: no longer being attached, and not yet destroyed.
@@ -43,39 +43,39 @@ pub(crate) enum Flag {
     Held,
     /// Its `ready` has been called, or is about to be.
     Readied,
-    /// It came from a save, and gets `restored` in place of `ready`.
+    /// The nut came from a saved game, and gets `restored` in place of `ready`.
     Restored,
-    /// It gets hooks: readied, and neither destroyed nor disabled.
+    /// The nut gets hooks: it is readied, and neither destroyed nor disabled.
     Active,
-    /// It panicked, and gets no hook ever again.
+    /// The nut's code panicked, so it never gets a hook again.
     Disabled,
-    /// It has a transform of its own.
+    /// The nut has a transform of its own.
     Spatial,
-    /// It has a spatial ancestor, and so a stored global transform. Other nuts need none.
+    /// The nut has a spatial ancestor, and so a stored global transform. Other nuts need none.
     Nested,
-    /// It has had nested children.
+    /// The nut has, or once had, nested children.
     HasSpatialChildren,
     /// Its scale may differ from one. Otherwise the scale column is not even read.
     Scaled,
     /// Its global transform, and those below it, are out of date.
     Stale,
-    /// It is to be drawn somewhere else than in the last frame.
+    /// The nut is to be drawn at another pose than in the last frame.
     Moved,
-    /// It is drawn between two poses of a body: its own or an ancestor's. It counts as moved.
+    /// The nut is interpolated between two poses of its own or an ancestor's body. Counts as moved.
     Blended,
-    /// It has a body.
+    /// The nut has a physics body.
     Body,
-    /// It has a script in the game's scripting language.
+    /// The nut has a script in the game's scripting language.
     Scripted,
-    /// It has observers.
+    /// The nut has had an observer, or a feature follows its moves.
     Watched,
-    /// It has a body or observers, and they have yet to hear that it moved.
-    Noticed,
-    /// It came with a prefab that is placed above it.
+    /// The nut has `Body` or `Watched`, and has moved since the last `take_pending_moves`.
+    MovePending,
+    /// The nut is part of a prefab that an ancestor instantiates.
     FromPrefab,
-    /// It was marked to keep running in a pause.
+    /// The nut itself was marked to keep running in a pause.
     KeepsRunning,
-    /// It or an ancestor keeps running in a pause.
+    /// The nut or an ancestor keeps running in a pause.
     RunsPaused,
 }
 
@@ -92,17 +92,17 @@ pub(crate) struct Links {
 /// The links that only changes to the tree read.
 #[derive(Clone, Copy, Default)]
 pub(super) struct BackLinks {
-    /// The previous sibling. For the first child it is the last.
+    /// The previous sibling. The first child links to the last.
     pub previous: u32,
-    /// Grows from one sibling to the next.
+    /// Increases from each sibling to the next, so that order can be compared in constant time.
     pub rank: u32,
     pub depth: u32,
-    /// A ring through the siblings of one name, oldest first.
+    /// A ring through the *namesakes*, the siblings that share a name, oldest first.
     pub next_namesake: u32,
     pub previous_namesake: u32,
 }
 
-/// Where a nut's script is: its type's index, and its row in that type's pool.
+/// Where a nut's own fields are stored: its type's index, and its row in that type's pool.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Place {
     pub kind: u32,
@@ -113,14 +113,14 @@ pub(crate) struct Place {
 #[derive(Clone, Copy)]
 pub(crate) struct Global {
     pub matrix: Affine3A,
-    pub stretch: f32,
+    pub max_scale: f32,
 }
 
 pub(super) type Names = [SmolStr; BLOCK];
 
 /// Culling reads the origins alone, so they are a column of their own.
 pub(super) struct Globals {
-    /// The position, and the stretch as the fourth part.
+    /// The global position, with `max_scale` in `w`.
     origins: [Vec4Cell; BLOCK],
     bases: [[Vec4Cell; 3]; BLOCK],
 }
@@ -131,9 +131,9 @@ pub(crate) struct Page {
     pub(super) flags: [Plane; FLAGS],
     pub(super) written: [[AtomicU64; WORDS]; 3],
     /// Slots whose global transform was recomputed because an ancestor's changed.
-    pub(super) carried: [AtomicU64; WORDS],
+    pub(super) recomputed: [AtomicU64; WORDS],
     pub(super) globals: Option<Box<Globals>>,
-    /// These two are made on first use.
+    /// `scales` and `names` are allocated on first use.
     scales: OnceLock<Box<[[Vec3Cell; BLOCK]; 2]>>,
     pub(super) names: Option<Box<Names>>,
     pub(super) generations: [u32; BLOCK],
@@ -144,8 +144,8 @@ pub(crate) struct Page {
     pub(super) back_links: [BackLinks; BLOCK],
 }
 
-// From 128 KiB on, malloc maps each page apart, at the same offset within 4 KiB. The bits of all
-// pages would then compete for a few cache sets.
+// From 128 KiB on, malloc maps each `Page` separately, at the same offset within 4 KiB. The bit
+// planes of all pages would then compete for a few cache sets.
 const _: () = assert!(size_of::<Page>() < 120 << 10);
 
 /// Which fields to take from the back copy, as a bit for each.
@@ -169,12 +169,12 @@ impl TransformFields {
 impl Global {
     #[inline(always)]
     pub fn of(local: &Transform) -> Self {
-        Self { matrix: local.matrix(), stretch: local.scale.abs().max_element() }
+        Self { matrix: local.matrix(), max_scale: local.scale.abs().max_element() }
     }
 
     #[inline(always)]
     pub fn then(&self, child: &Self) -> Self {
-        Self { matrix: self.matrix * child.matrix, stretch: self.stretch * child.stretch }
+        Self { matrix: self.matrix * child.matrix, max_scale: self.max_scale * child.max_scale }
     }
 }
 
@@ -187,14 +187,14 @@ impl Globals {
     }
 }
 
-/// Every method takes a slot of the tree, of which only the part within the page counts.
+/// Every method takes a tree-wide slot number, and uses only its offset within the page.
 impl Page {
     pub(super) fn new() -> Box<Self> {
         Box::new(Self {
             fronts: Default::default(),
             flags: Default::default(),
             written: Default::default(),
-            carried: Default::default(),
+            recomputed: Default::default(),
             globals: None,
             generations: [0; BLOCK],
             positions: from_fn(|_| from_fn(|_| Vec3Cell::default())),
@@ -255,13 +255,13 @@ impl Page {
 
     /// The local transform as a matrix.
     #[inline(always)]
-    pub(super) fn own(&self, slot: u32) -> Global {
+    pub(super) fn own_matrix(&self, slot: u32) -> Global {
         if self.has(slot, Flag::Scaled) {
             return Global::of(&self.local(slot, TransformFields::NONE));
         }
         let matrix3 = Mat3A::from_quat(self.rotation(slot, TransformFields::NONE));
         let translation: Vec3A = self.position(slot, TransformFields::NONE).into();
-        Global { matrix: Affine3A { matrix3, translation }, stretch: 1.0 }
+        Global { matrix: Affine3A { matrix3, translation }, max_scale: 1.0 }
     }
 
     #[inline(always)]
@@ -280,7 +280,7 @@ impl Page {
         self.scales()[self.side(slot, TransformField::Scale, back)][index(slot)].set(scale);
     }
 
-    /// Puts back what the back copies of the `written` fields held.
+    /// Restores the back copies of the `written` fields to `earlier`, after a hook has panicked.
     #[cold]
     pub fn restore(&self, slot: u32, written: TransformFields, earlier: &Transform) {
         if written.has(TransformField::Position) {
@@ -294,21 +294,21 @@ impl Page {
         }
     }
 
-    /// The global position and the stretch, as of the last time that the tree settled.
+    /// The global position with `max_scale` in `w`, as of the last propagation.
     #[inline(always)]
     pub fn origin(&self, slot: u32) -> Vec4 {
-        match self.stored(slot) {
+        match self.stored_globals(slot) {
             Some(globals) => globals.origins[index(slot)].get(),
             None if self.has(slot, Flag::Scaled) => {
-                let stretch = self.scale(slot, TransformFields::NONE).abs().max_element();
-                self.position(slot, TransformFields::NONE).extend(stretch)
+                let max_scale = self.scale(slot, TransformFields::NONE).abs().max_element();
+                self.position(slot, TransformFields::NONE).extend(max_scale)
             }
             None => self.position(slot, TransformFields::NONE).extend(1.0),
         }
     }
 
-    /// The [`origin`](Self::origin) of each of a word's `bits`, with its index. Each way of finding
-    /// one has a loop of its own, with no branch in it.
+    /// Calls `each` with the index and [`origin`](Self::origin) of every slot in a word's `bits`.
+    /// Plain, nested and scaled nuts have a loop each, so that no loop branches.
     #[inline(always)]
     pub fn origins(&self, word: usize, bits: u64, mut each: impl FnMut(usize, [f32; 4])) {
         let first = word % WORDS * 64;
@@ -328,42 +328,42 @@ impl Page {
         ones(scaled).for_each(|bit| each(first + bit, self.origin((first + bit) as u32).into()));
     }
 
-    /// Has the processor fetch what [`global`](Self::global) will read for a word's `bits`, and
-    /// culling has not. Fetched here, the cache misses overlap.
+    /// Prefetches what [`global`](Self::global) will read for a word's `bits`, beyond the origins
+    /// that culling has read. In a loop of their own, the cache misses overlap.
     #[inline(always)]
     pub fn warm_globals(&self, word: usize, bits: u64) {
         for slot in ones(bits).map(|bit| (word * 64 + bit) as u32) {
-            match self.stored(slot) {
+            match self.stored_globals(slot) {
                 Some(globals) => {
-                    globals.bases[index(slot)].iter().step_by(2).for_each(Vec4Cell::warm)
+                    globals.bases[index(slot)].iter().step_by(2).for_each(Vec4Cell::prefetch)
                 }
                 None => self.rotations
                     [self.side(slot, TransformField::Rotation, TransformFields::NONE)][index(slot)]
-                .warm(),
+                .prefetch(),
             }
         }
     }
 
-    /// Likewise for what another nut most often reads: whether this one lives, and where it is.
+    /// Prefetches what other nuts most often read of a nut: its generation and its position.
     #[inline(always)]
-    pub fn warm_position(&self, slot: u32) {
+    pub fn prefetch_position(&self, slot: u32) {
         std::hint::black_box(self.generations[index(slot)]);
-        match self.stored(slot) {
-            Some(globals) => globals.origins[index(slot)].warm(),
+        match self.stored_globals(slot) {
+            Some(globals) => globals.origins[index(slot)].prefetch(),
             None => self.positions
                 [self.side(slot, TransformField::Position, TransformFields::NONE)][index(slot)]
-            .warm(),
+            .prefetch(),
         }
     }
 
-    /// The global transform, as of the last time that the tree settled.
+    /// The global transform, as of the last propagation.
     #[inline(always)]
     pub fn global(&self, slot: u32) -> Global {
-        let Some(globals) = self.stored(slot) else { return self.own(slot) };
+        let Some(globals) = self.stored_globals(slot) else { return self.own_matrix(slot) };
         let axis = |axis: usize| Vec3A::from_vec4(globals.bases[index(slot)][axis].get());
         let origin = globals.origins[index(slot)].get();
         let matrix = Affine3A::from_cols(axis(0), axis(1), axis(2), Vec3A::from_vec4(origin));
-        Global { matrix, stretch: origin.w }
+        Global { matrix, max_scale: origin.w }
     }
 
     /// Stores the global transform of a nested nut.
@@ -371,13 +371,13 @@ impl Page {
     pub(super) fn set_global(&self, slot: u32, global: &Global) {
         let globals = self.globals.as_ref().expect("a nested nut's page has globals");
         let Affine3A { matrix3, translation } = global.matrix;
-        globals.origins[index(slot)].set(translation.extend(global.stretch));
+        globals.origins[index(slot)].set(translation.extend(global.max_scale));
         let [x, y, z] = &globals.bases[index(slot)];
         x.set(bytemuck::cast(matrix3.x_axis));
         y.set(bytemuck::cast(matrix3.y_axis));
         z.set(bytemuck::cast(matrix3.z_axis));
         if !self.has(slot, Flag::Stale) {
-            raise(&self.carried[word(slot)], 1 << (slot % 64));
+            set_bits(&self.recomputed[word(slot)], 1 << (slot % 64));
         }
     }
 
@@ -387,10 +387,11 @@ impl Page {
     }
 
     #[inline(always)]
-    fn stored(&self, slot: u32) -> Option<&Globals> {
+    fn stored_globals(&self, slot: u32) -> Option<&Globals> {
         self.globals.as_deref().filter(|_| self.has(slot, Flag::Nested))
     }
 
+    /// The index of a field's front copy, or of its back copy if `back` has the field.
     #[inline(always)]
     fn side(&self, slot: u32, field: TransformField, back: TransformFields) -> usize {
         let front = self.fronts[field as usize][word(slot)] >> (slot % 64);
@@ -398,7 +399,7 @@ impl Page {
     }
 }
 
-/// Calls `each` with the place of every set bit. A full word takes a loop that can be unrolled.
+/// Calls `each` with the index of every set bit. A full word takes a loop that can be unrolled.
 #[inline(always)]
 fn for_ones(bits: u64, mut each: impl FnMut(usize)) {
     if bits == u64::MAX { (0..64).for_each(&mut each) } else { ones(bits).for_each(&mut each) }

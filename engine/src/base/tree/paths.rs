@@ -1,8 +1,8 @@
-//! Follows and spells the paths of live nuts. [`Steps`] says what a step is.
+//! Resolves and formats the paths of live nuts. [`Steps`] defines the syntax of one step.
 //!
-//! The first child of a name comes from the name index. A numbered step needs a list of the
-//! parent's children of that name, which is made when it is first asked for. The list follows
-//! children that come and go at its ends, and any other change drops it.
+//! The first child of a name comes from the name index. A numbered step such as `Coin#2` needs a
+//! list of the *namesakes*, the siblings with that name, which is built on demand. Additions and
+//! removals at either end update a list, and any other change drops it.
 
 use super::{Flag, Tree};
 use crate::base::id::NutId;
@@ -13,8 +13,8 @@ use smol_str::SmolStr;
 use std::borrow::Cow;
 use std::collections::VecDeque;
 
-/// By parent and escaped name: the live children of that name, in order. No answer depends on which
-/// lists exist.
+/// A cache of the live children, in order, by parent and escaped name. No result depends on which
+/// lists are cached.
 #[derive(Default)]
 pub(super) struct Namesakes(RwLock<FxHashMap<u32, FxHashMap<SmolStr, VecDeque<u32>>>>);
 
@@ -45,7 +45,7 @@ impl Tree {
         Steps::join(name, number)
     }
 
-    /// Call it when a nut has become live, or has got its name or its parent.
+    /// Updates the cached list after a nut has become live, or has got a name or a parent.
     #[inline]
     pub(super) fn list_namesake(&mut self, slot: u32) {
         if !self.namesakes.0.get_mut().is_empty() {
@@ -57,7 +57,7 @@ impl Tree {
         }
     }
 
-    /// Call it before a nut loses its name or its parent.
+    /// Updates the cached list before a nut loses its name or its parent.
     #[inline]
     pub(super) fn unlist_namesake(&mut self, slot: u32) {
         if !self.namesakes.0.get_mut().is_empty() {
@@ -69,7 +69,7 @@ impl Tree {
         }
     }
 
-    /// Drops the lists of a nut's children, as that nut dies.
+    /// Drops the cached lists of a dying nut's children.
     #[inline]
     pub(super) fn forget_namesakes(&mut self, parent: u32) {
         let lists = self.namesakes.0.get_mut();
@@ -78,8 +78,8 @@ impl Tree {
         }
     }
 
-    /// Changes the list that a live nut belongs in, if that exists. `change` returns whether the
-    /// list is still valid.
+    /// Changes the cached list that a live nut belongs in, if there is one. `change` returns
+    /// whether the list is still valid.
     fn update_namesakes(
         &mut self,
         slot: u32,
@@ -138,8 +138,8 @@ impl Tree {
     }
 }
 
-/// Whether the name index has all the children of an escaped name. It leaves out unnamed nuts, and
-/// it tells `a/b` from `a%2Fb`.
+/// Whether the name index finds all children with an escaped name. The index omits unnamed nuts,
+/// and distinguishes `a/b` from `a%2Fb`, which escape alike.
 fn is_indexed(name: &str) -> bool {
     !name.is_empty() && !name.contains(Steps::SLASH)
 }

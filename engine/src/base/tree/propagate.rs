@@ -1,7 +1,7 @@
 //! Recomputes the global transforms below whatever has changed.
 //!
-//! The stale nuts with no stale ancestor head subtrees that share no nut, so workers walk them side
-//! by side. A walk that grows long leaves its remaining branches for the next round, which spreads
+//! Stale nuts with no stale ancestor are the roots of disjoint subtrees, so workers walk those in
+//! parallel. A walk that grows long defers its remaining branches to the next round, which spreads
 //! even one huge subtree over the workers.
 
 use super::page::{Global, Links, NO_SLOT, WORDS, index};
@@ -18,11 +18,11 @@ const JOBS_PER_WORKER: usize = 16;
 
 const STALE_NUT_COST: Duration = Duration::from_nanos(5);
 
-/// Buffers that last from one settling to the next.
+/// Buffers that are reused from one propagation to the next.
 #[derive(Default)]
 pub(super) struct Propagation {
     pages: Vec<usize>,
-    /// Nuts whose own global transform is right, and whose descendants' are not.
+    /// Nuts whose own global transform is up to date, but whose descendants' are not.
     frontier: Vec<u32>,
     walkers: Vec<Walker>,
 }
@@ -30,14 +30,14 @@ pub(super) struct Propagation {
 #[derive(Default)]
 #[repr(align(128))]
 struct Walker {
-    /// For each level above the walk: the sibling to go on with, and its parent's transform.
+    /// For each level above the current nut: the next sibling to visit, and its parent's transform.
     stack: Vec<(u32, Global)>,
-    /// Its part of the next frontier.
-    left: Vec<u32>,
+    /// This walker's part of the next frontier.
+    deferred: Vec<u32>,
 }
 
 impl Tree {
-    /// Adds to `dirty_pages` every page in which it recomputes something.
+    /// Recomputes stale global transforms, and adds every page that it writes to `dirty_pages`.
     pub(super) fn propagate(&mut self, pool: &JobPool) {
         scurry_profiling::zone!("propagate");
         let mut buffers = std::mem::take(&mut self.propagation);
@@ -48,26 +48,26 @@ impl Tree {
 
         let words = pages.iter().flat_map(|&at| (0..WORDS).map(move |word| (at, word)));
         let stale: u32 =
-            words.map(|(at, word)| self.pages[at].tangled_word(word).count_ones()).sum();
-        share(pages, walkers, pool, STALE_NUT_COST * stale, |walker, at| {
-            walker.find_heads(self, at);
+            words.map(|(at, word)| self.pages[at].stale_in_hierarchy(word).count_ones()).sum();
+        split_among_walkers(pages, walkers, pool, STALE_NUT_COST * stale, |walker, at| {
+            walker.find_stale_roots(self, at);
         });
 
         loop {
             for walker in walkers.iter_mut() {
-                frontier.append(&mut walker.left);
+                frontier.append(&mut walker.deferred);
             }
             if frontier.is_empty() {
                 break;
             }
-            // How much lies below is unknown, so workers are woken only once it has proved a lot.
+            // Subtree sizes are unknown, so start serially and wake workers only for a large job.
             let mut walked = 0;
             while walked < LONG_WALK / 2
                 && let Some(top) = frontier.pop()
             {
                 walked += walkers[0].descend(self, top);
             }
-            share(frontier, walkers, pool, Duration::MAX, |walker, top| {
+            split_among_walkers(frontier, walkers, pool, Duration::MAX, |walker, top| {
                 walker.descend(self, top);
             });
             frontier.clear();
@@ -77,7 +77,7 @@ impl Tree {
 }
 
 /// Gives each walker an equal run of the items.
-fn share<T: Copy + Sync>(
+fn split_among_walkers<T: Copy + Sync>(
     items: &[T],
     walkers: &mut [Walker],
     pool: &JobPool,
@@ -93,10 +93,10 @@ fn share<T: Copy + Sync>(
 }
 
 impl Walker {
-    fn find_heads(&mut self, tree: &Tree, at: usize) {
+    fn find_stale_roots(&mut self, tree: &Tree, at: usize) {
         let page = &tree.pages[at];
         for word in 0..WORDS {
-            for bit in ones(page.tangled_word(word)) {
+            for bit in ones(page.stale_in_hierarchy(word)) {
                 let slot = (at * BLOCK + word * 64 + bit) as u32;
                 if page.has(slot, Flag::Nested) {
                     let parent = page.links[index(slot)].parent;
@@ -104,16 +104,17 @@ impl Walker {
                     if stale(parent) || tree.spatial_ancestors(parent).any(stale) {
                         continue;
                     }
-                    page.set_global(slot, &tree.page(parent).global(parent).then(&page.own(slot)));
+                    let above = tree.page(parent).global(parent);
+                    page.set_global(slot, &above.then(&page.own_matrix(slot)));
                 }
                 if page.has(slot, Flag::HasSpatialChildren) {
-                    self.left.push(slot);
+                    self.deferred.push(slot);
                 }
             }
         }
     }
 
-    /// Recomputes what lies below `top`, and returns how many nuts that was.
+    /// Recomputes the global transforms of `top`'s descendants, and returns how many it visited.
     fn descend(&mut self, tree: &Tree, top: u32) -> usize {
         let mut parent = tree.page(top).global(top);
         let mut slot = tree.links(top).first_child;
@@ -124,7 +125,7 @@ impl Walker {
                 (slot, parent) = above;
             }
             let page = tree.page(slot);
-            let global = parent.then(&page.own(slot));
+            let global = parent.then(&page.own_matrix(slot));
             page.set_global(slot, &global);
             tree.dirty_pages.insert(slot as usize / BLOCK);
             walked += 1;
@@ -136,7 +137,7 @@ impl Walker {
                 self.stack.push((next, parent));
                 (slot, parent) = (first_child, global);
             } else {
-                self.left.push(slot);
+                self.deferred.push(slot);
                 slot = next;
             }
         }

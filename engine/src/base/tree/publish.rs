@@ -1,4 +1,4 @@
-//! How writes to transforms become the next snapshot, at a cost that follows the pages written.
+//! Publishes transform writes as the next snapshot. The cost is proportional to the pages written.
 
 use super::cell::PageSet;
 use super::page::{NO_SLOT, Plane, WORDS, word};
@@ -9,18 +9,18 @@ use scurry_jobs::JobPool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-/// About what it takes to go over the bits of one page.
+/// The estimated time to process the bit planes of one page.
 const PAGE_COST: Duration = Duration::from_nanos(200);
 
 /// Collects which back copies a chunk of hooks has written, so that 64 nuts share one atomic write.
-pub(crate) struct Marks<'t> {
+pub(crate) struct WriteMarks<'t> {
     tree: &'t Tree,
-    /// The first slot that `bits` stands for.
+    /// The first of the 64 slots that `bits` covers.
     first: u32,
     bits: [u64; 3],
 }
 
-impl<'t> Marks<'t> {
+impl<'t> WriteMarks<'t> {
     pub fn new(tree: &'t Tree) -> Self {
         Self { tree, first: NO_SLOT, bits: [0; 3] }
     }
@@ -51,22 +51,22 @@ impl<'t> Marks<'t> {
     }
 }
 
-impl Drop for Marks<'_> {
+impl Drop for WriteMarks<'_> {
     fn drop(&mut self) {
         self.flush();
     }
 }
 
 impl Tree {
-    /// Brings to the front what hooks have written. Nothing else may write a transform before this.
+    /// Flips the back copies that hooks wrote to the front. Must precede any other transform write.
     pub fn publish(&mut self, pool: &JobPool) {
-        let Self { pages, touched, dirty_pages, noticed, .. } = self;
+        let Self { pages, touched, dirty_pages, pending_moves, .. } = self;
         for_pages(pages, touched, pool, |at, page| {
             page.flip();
-            if (0..WORDS).any(|word| page.tangled_word(word) != 0) {
+            if (0..WORDS).any(|word| page.stale_in_hierarchy(word) != 0) {
                 dirty_pages.insert(at);
-            } else if page.conclude() {
-                noticed.insert(at);
+            } else if page.stale_to_moved() {
+                pending_moves.insert(at);
             }
         });
         self.moved.add_all(&self.touched);
@@ -74,22 +74,22 @@ impl Tree {
         self.propagated = self.dirty_pages.len() == 0;
     }
 
-    /// Makes every global transform right.
+    /// Brings every global transform up to date.
     pub fn propagate_transforms(&mut self, pool: &JobPool) {
         self.publish(pool);
         if self.propagated {
             return;
         }
         self.propagate(pool);
-        let Self { pages, dirty_pages, noticed, .. } = self;
+        let Self { pages, dirty_pages, pending_moves, .. } = self;
         for_pages(pages, dirty_pages, pool, |at, page| {
-            for (stale, carried) in
-                page.flags[Flag::Stale as usize].iter_mut().zip(&mut page.carried)
+            for (stale, recomputed) in
+                page.flags[Flag::Stale as usize].iter_mut().zip(&mut page.recomputed)
             {
-                *stale |= std::mem::take(carried.get_mut());
+                *stale |= std::mem::take(recomputed.get_mut());
             }
-            if page.conclude() {
-                noticed.insert(at);
+            if page.stale_to_moved() {
+                pending_moves.insert(at);
             }
         });
         self.moved.add_all(&self.dirty_pages);
@@ -97,18 +97,18 @@ impl Tree {
         self.propagated = true;
     }
 
-    /// Appends, in order, the slots with a body or observers that have moved since the last call.
-    pub fn take_noticed(&mut self, slots: &mut Vec<u32>) {
-        for at in self.noticed.iter() {
-            let plane = std::mem::take(&mut self.pages[at].flags[Flag::Noticed as usize]);
+    /// Appends the slots with [`Flag::MovePending`] in ascending order, and clears that flag.
+    pub fn take_pending_moves(&mut self, slots: &mut Vec<u32>) {
+        for at in self.pending_moves.iter() {
+            let plane = std::mem::take(&mut self.pages[at].flags[Flag::MovePending as usize]);
             for (word, bits) in plane.into_iter().enumerate() {
                 slots.extend(ones(bits).map(|bit| (at * BLOCK + word * 64 + bit) as u32));
             }
         }
-        self.noticed.clear();
+        self.pending_moves.clear();
     }
 
-    /// Marks a subtree as drawn between two poses of the body at its top.
+    /// Marks a subtree as interpolated between two poses of the body at its top.
     #[inline]
     pub fn blend(&mut self, top: u32) {
         let mut next = Some(top);
@@ -119,7 +119,7 @@ impl Tree {
         }
     }
 
-    /// Has every nut drawn where it is again.
+    /// Ends all interpolation, so that every nut is drawn at its actual pose.
     pub fn end_blends(&mut self) {
         for at in self.blended.iter() {
             let flags = &mut self.pages[at].flags;
@@ -133,8 +133,8 @@ impl Tree {
         self.blended.clear();
     }
 
-    /// Moves a blended nut, if no other transform and no observer depends on where it is. Nothing is
-    /// then left to settle or to notice.
+    /// Fast path: moves an interpolated nut without propagation or notification, if no other
+    /// transform and no observer depends on it. Returns whether it did.
     #[inline]
     pub fn place_alone(
         &mut self,
@@ -157,7 +157,7 @@ impl Tree {
         alone
     }
 
-    /// Starts a new frame's record of what has moved.
+    /// Clears [`Flag::Moved`] on every nut, for a new frame.
     pub fn forget_moves(&mut self) {
         for at in self.moved.iter() {
             self.pages[at].flags[Flag::Moved as usize] = Plane::default();
@@ -185,23 +185,23 @@ impl Page {
         }
     }
 
-    /// The stale nuts of a word whose change reaches a stored global transform.
+    /// The stale nuts of a word that need propagation: those nested, or with nested children.
     #[inline]
-    pub(super) fn tangled_word(&self, word: usize) -> u64 {
+    pub(super) fn stale_in_hierarchy(&self, word: usize) -> u64 {
         let bits = |flag| self.flag_word(flag, word);
         bits(Flag::Stale) & (bits(Flag::Nested) | bits(Flag::HasSpatialChildren))
     }
 
-    /// Turns stale nuts into moved ones, and says whether any of them is noticed.
-    fn conclude(&mut self) -> bool {
+    /// Replaces `Stale` with `Moved`, and returns whether any nut got `MovePending`.
+    fn stale_to_moved(&mut self) -> bool {
         let stale = std::mem::take(&mut self.flags[Flag::Stale as usize]);
         let mut any = false;
         for (word, stale) in stale.into_iter().enumerate() {
             self.flags[Flag::Moved as usize][word] |= stale;
-            let noticed =
+            let pending_moves =
                 stale & (self.flag_word(Flag::Body, word) | self.flag_word(Flag::Watched, word));
-            if noticed != 0 {
-                self.flags[Flag::Noticed as usize][word] |= noticed;
+            if pending_moves != 0 {
+                self.flags[Flag::MovePending as usize][word] |= pending_moves;
                 any = true;
             }
         }
@@ -215,7 +215,7 @@ fn for_pages(
     pool: &JobPool,
     job: impl Fn(usize, &mut Page) + Sync,
 ) {
-    // Handing out every page pays only when a good part of them has work.
+    // Going parallel over all pages pays only when a fair share of them has work.
     let count = set.len();
     if count * 8 < pages.len() {
         return set.iter().for_each(|at| job(at, &mut pages[at]));

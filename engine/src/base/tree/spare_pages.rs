@@ -1,12 +1,12 @@
-//! Pages and their optional columns, made ahead on another thread.
+//! Pages and their optional columns, allocated in advance on another thread.
 //!
-//! Half of what attaching a level costs is the first touch of new memory.
+//! Half the cost of attaching a level is the first touch of new memory.
 
 use super::Page;
 use super::page::{Globals, Names};
 use crate::base::store::BLOCK;
 
-/// What the tree takes from before it allocates.
+/// The tree uses these up before it allocates.
 #[derive(Default)]
 pub(crate) struct SparePages {
     pages: Vec<Box<Page>>,
@@ -15,7 +15,7 @@ pub(crate) struct SparePages {
 }
 
 impl SparePages {
-    /// Enough for about this many named and nested nuts.
+    /// Allocates enough for about `count` named and nested nuts.
     pub fn for_nuts(count: usize) -> Self {
         let (mut spare_pages, mut none): (Self, Self) = Default::default();
         for _ in 0..count / BLOCK {

@@ -11,14 +11,14 @@ impl Tree {
         self.page(slot).local(slot, TransformFields::NONE)
     }
 
-    /// Right at any time: between a write and the next settling, it multiplies up the tree.
+    /// The global transform. Between a write and the next propagation, it is computed on demand.
     #[inline]
     pub fn global(&self, slot: u32) -> Affine3A {
         if self.propagated {
             return self.page(slot).global(slot).matrix;
         }
-        let outward = |inner, above| self.page(above).own(above).then(&inner);
-        self.spatial_ancestors(slot).fold(self.page(slot).own(slot), outward).matrix
+        let outward = |inner, above| self.page(above).own_matrix(above).then(&inner);
+        self.spatial_ancestors(slot).fold(self.page(slot).own_matrix(slot), outward).matrix
     }
 
     /// Whether stored global transforms are up to date.
@@ -27,20 +27,20 @@ impl Tree {
         self.propagated
     }
 
-    /// The matrix from the space that a nut's position is given in to the world's.
+    /// The parent's global transform, or `None` for a nut with no spatial ancestor.
     #[inline]
     pub fn world_from_parent(&self, slot: u32) -> Option<Affine3A> {
         self.has(slot, Flag::Nested).then(|| self.global(self.links(slot).parent))
     }
 
-    /// The rotations of all the nut's ancestors together.
+    /// The combined rotation of the nut's ancestors.
     #[inline]
     pub fn inherited_rotation(&self, slot: u32) -> Option<Quat> {
         let rotations = self.spatial_ancestors(slot).map(|above| self.local(above).rotation);
         rotations.reduce(|inner, outer| outer * inner).map(Quat::normalize)
     }
 
-    /// The scales of all the nut's ancestors together, axis by axis.
+    /// The product of the ancestors' scales, axis by axis.
     pub fn inherited_scale(&self, slot: u32) -> Vec3 {
         self.spatial_ancestors(slot).map(|above| self.local(above).scale).product()
     }
@@ -57,15 +57,15 @@ impl Tree {
         self.inherited_rotation(slot).map_or(global, |inherited| inherited.inverse() * global)
     }
 
-    /// The local rotation of a nut that has the one given, after a further turn.
+    /// The nut's `local` rotation after a further rotation, whose axis is given in `space`.
     #[inline]
-    pub fn turned(&self, slot: u32, local: Quat, space: Space, turn: Quat) -> Quat {
+    pub fn rotated(&self, slot: u32, local: Quat, space: Space, delta: Quat) -> Quat {
         match space {
             Space::Global => {
-                self.to_local_rotation(slot, turn * self.to_global_rotation(slot, local))
+                self.to_local_rotation(slot, delta * self.to_global_rotation(slot, local))
             }
-            Space::Local => turn * local,
-            Space::SuperLocal => local * turn,
+            Space::Local => delta * local,
+            Space::SuperLocal => local * delta,
         }
     }
 
@@ -73,7 +73,7 @@ impl Tree {
     #[inline]
     pub fn to_local_position(&self, slot: u32, global: Vec3) -> Option<Vec3> {
         match self.world_from_parent(slot) {
-            // What is not a number is passed on, for the setter to refuse by name.
+            // A non-finite position is passed on, so that the setter reports it.
             Some(parent) if is_finite(global) => {
                 Some(parent.inverse().transform_point3(global)).filter(|&local| is_finite(local))
             }

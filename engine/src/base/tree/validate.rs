@@ -7,7 +7,7 @@ use crate::base::invariant::{Validity, ensure};
 use crate::base::serialize::StateHasher;
 use crate::base::transform::Transform;
 
-/// The flags that are state. The others follow from these, or only save work.
+/// The flags that are hashed. The others are derived from other state, or only save work.
 const STATE_FLAGS: [Flag; 8] = [
     Flag::Live,
     Flag::Held,

@@ -123,7 +123,7 @@ impl World {
                 .map(|at| removed[at].clone()),
         };
         if let Some(other) = other {
-            self.private.outbox.post(other.id, Target::Nut(nut), ContactMessage { contact, other });
+            self.private.outbox.send(other.id, Target::Nut(nut), ContactMessage { contact, other });
         }
     }
 

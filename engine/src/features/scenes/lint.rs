@@ -177,7 +177,7 @@ impl<'a> Linter<'_, 'a> {
     }
 
     fn has_code(&self) -> bool {
-        self.kind.is_none_or(Kind::is_scripted) || self.nut.overlay().get(SCRIPT).is_some()
+        self.kind.is_none_or(Kind::has_rust_code) || self.nut.overlay().get(SCRIPT).is_some()
     }
 
     fn warn(&mut self, value: Node<'_>, text: &str) {

@@ -4,7 +4,7 @@ use super::attach::Attach;
 use crate::base::id::NutId;
 use crate::base::tree::SparePages;
 use crate::features::scenes::Subtree;
-use crate::world::{Context, Edit, JobHandle, Spawned, Targets, ToNut, command};
+use crate::world::{AsTarget, Context, Edit, JobHandle, Spawned, ToNut, command};
 use scurry_assets::{Handle, Scene};
 use scurry_jobs::Priority;
 

@@ -1,16 +1,16 @@
-//! Values of many types without an allocation for each: a reusable `Vec`, a lane, for each type.
+//! Stores values of many types without boxing each: one reusable `Vec`, a *lane*, for each type.
 
 use std::any::{Any, TypeId};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-/// Where a value is: its lane, and its place in that lane.
+/// Locates a value: its lane, and its index in that lane.
 #[derive(Clone, Copy)]
 pub(crate) struct LaneIndex {
     pub lane: u32,
     pub index: u32,
 }
 
-/// A `Vec<T>`, whatever its `T`.
+/// A `Vec<T>` with its type erased.
 pub(crate) trait Lane: Send + Sync {
     fn clear(&mut self);
     fn as_any(&self) -> &dyn Any;
@@ -19,7 +19,7 @@ pub(crate) trait Lane: Send + Sync {
 
 impl<T: Send + Sync + 'static> Lane for Vec<T> {
     fn clear(&mut self) {
-        // One at a time, since a second destructor that panicked in one `clear` would abort.
+        // Drop one by one, since two panicking destructors in one `clear` would abort.
         while std::mem::needs_drop::<T>() && self.pop().is_some() {}
         Vec::clear(self);
     }

@@ -1,8 +1,8 @@
-//! The change queue: what one chunk of hooks wants done at the sync point, in the order it asked.
+//! The command queue: the changes and messages that one chunk of hooks leaves for the sync point.
 //!
-//! A queue has one writer, so it needs no lock, and queues commit in the order of their chunks. It
-//! holds two sorts of things. A [`Command`] changes the world, on one thread. A [`Message`] is delivered
-//! to one nut's script, and different nuts get theirs in parallel.
+//! A queue has one writer, so it needs no lock, and queues commit in the order of their chunks. A
+//! [`Command`] changes the world, on one thread. A [`Message`] is delivered to one nut's hooks, and
+//! different nuts get their messages in parallel.
 
 mod lanes;
 
@@ -13,32 +13,32 @@ use crate::base::error::Error;
 use crate::base::id::NutId;
 use lanes::{Lane, Lanes};
 
-/// The nut that a change is for.
+/// The nut that a command or a message is for.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Target {
     Nut(NutId),
-    /// The one that an earlier change of the same queue spawns, by that change's index.
+    /// The nut that an earlier command of the same queue spawns, by that command's index.
     Spawned(u32),
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Entry {
     pub source: NutId,
-    /// Once a change is committed, this is the nut that it changed or made.
+    /// Once a command is committed, this is the nut that it changed or made.
     pub target: Target,
     pub payload: LaneIndex,
 }
 
 pub(crate) trait Command: Send + Sync + 'static {
-    /// Does it to `target`, which exists, and returns the nut that it changed or made.
+    /// Applies the command to `target`, which exists, and returns the nut that it changed or made.
     fn run(self, world: &mut World, target: NutId, earlier: &[Entry]) -> NutId;
 }
 
 pub(crate) trait Message: Send + Sync + 'static {
-    /// Hands it to a nut's script, and says whether that was the sort to take it.
+    /// Delivers the message to a nut's Rust hooks, and returns whether the nut accepts its type.
     fn deliver(&self, layers: &mut dyn Layered, cx: &mut Context<'_>) -> bool;
 
-    /// Calls `hook` with what it is to a script of the game's language, if anything.
+    /// Calls `hook` with the message in the form that a script receives, if scripts receive it.
     fn show(&self, _world: &Snapshot, _hook: &mut dyn FnMut(ScriptHook<'_>)) {}
 }
 
@@ -51,12 +51,12 @@ pub(crate) trait MessageLane: Lane {
     fn show(&self, index: u32, world: &Snapshot, hook: &mut dyn FnMut(ScriptHook<'_>));
 }
 
-/// A closure as a deed.
+/// A closure as a [`Command`].
 pub(crate) struct FnCommand<F>(pub F);
 
 #[derive(Default)]
 pub(crate) struct Queue {
-    /// Nuts' changes to themselves. They cannot conflict, and come before all others.
+    /// Nuts' commands to themselves. They cannot conflict, and commit before all others.
     pub own: Vec<Entry>,
     pub changes: Vec<Entry>,
     pub messages: Vec<Entry>,
@@ -64,7 +64,7 @@ pub(crate) struct Queue {
     pub message_lanes: Lanes<dyn MessageLane>,
 }
 
-/// How long a queue's lists were at some point.
+/// The lengths of a queue's lists at some moment, to roll back to.
 #[derive(Clone, Copy)]
 pub(crate) struct QueueMark {
     pub own: usize,
@@ -85,7 +85,7 @@ impl Target {
     }
 }
 
-/// Makes a closure a deed, and tells the compiler the types of its arguments.
+/// Wraps a closure as a [`Command`], and lets the compiler infer the types of its arguments.
 pub(crate) fn command<F: FnOnce(&mut World, NutId) + Send + Sync + 'static>(
     change: F,
 ) -> FnCommand<F> {
@@ -134,7 +134,7 @@ impl Queue {
     }
 
     #[inline]
-    pub fn post(&mut self, source: NutId, target: Target, message: impl Message) {
+    pub fn send(&mut self, source: NutId, target: Target, message: impl Message) {
         let payload = self.message_lanes.push(message, |lane| lane);
         self.messages.push(Entry { source, target, payload });
     }
@@ -154,13 +154,13 @@ impl Queue {
         self.defer(source, move |world| world.report_of(source, error));
     }
 
-    /// The change at an index, if it is a `D` and is still to be made.
+    /// The command at an index of `changes`, if it is a `D` and has not run yet.
     #[inline]
     pub fn command<D: Command>(&self, index: u32) -> Option<&D> {
         self.command_lanes.get::<Option<D>>(self.changes[index as usize].payload)?.as_ref()
     }
 
-    /// The deeds of the type `D` among the own changes from `first` on.
+    /// The commands of the type `D` in `own`, from the index `first` on.
     pub fn own_commands<D: Command>(
         &self,
         first: usize,
@@ -183,7 +183,7 @@ impl Queue {
         }
     }
 
-    /// Forgets what was added since. The values stay in their lanes until the queue is cleared.
+    /// Removes the entries added since a mark. Their values stay in the lanes until `clear`.
     pub fn roll_back(&mut self, to: QueueMark) {
         self.own.truncate(to.own);
         self.changes.truncate(to.changes);

@@ -1,11 +1,11 @@
-//! What a hook asks of the input and the window.
+//! A hook's requests about input and the window.
 
 use super::Context;
 use crate::base::input::{Binding, Capture};
 use crate::base::window::WindowChange;
 use crate::world::World;
 
-/// These are made at the next sync point.
+/// These requests take effect at the next sync point.
 impl Context<'_> {
     /// Keeps one frame's input from the game. See [`World::capture_input`].
     pub fn capture_input(&mut self, capture: Capture) {

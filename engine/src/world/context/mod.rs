@@ -1,4 +1,4 @@
-//! What a hook is handed: its own nut to change, the snapshot to read, and a queue for the rest.
+//! [`Context`], which every hook gets: its own nut to change, the snapshot to read, and a queue.
 
 mod controls;
 mod own;
@@ -12,7 +12,7 @@ use crate::base::tree::{Page, TransformFields};
 use std::any::TypeId;
 use std::sync::atomic::AtomicU32;
 
-/// A hook's way to the world.
+/// A hook's access to the world.
 ///
 /// - **Yours.** The nut's own transform, components and velocity read back what the hook wrote at
 ///   once. Others see it after the next sync point.
@@ -64,7 +64,7 @@ use std::sync::atomic::AtomicU32;
 /// }
 /// ```
 ///
-/// What is meant does compile:
+/// The intended way does compile:
 ///
 /// ```
 /// # use scurry::prelude::*;
@@ -89,24 +89,24 @@ impl std::fmt::Debug for Context<'_> {
     }
 }
 
-/// What lasts through all the hooks that one nut gets in one pass.
+/// State that lasts through all the hooks that one nut gets in one pass.
 pub(crate) struct HookState {
     pub id: NutId,
-    /// The fields of its transform whose back copy it has written.
+    /// The transform fields whose back copy the nut has written.
     pub written: TransformFields,
-    /// It has destroyed itself, or has panicked.
+    /// The nut has destroyed itself, or has panicked.
     pub stopped: bool,
-    /// Where in the queue its own changes start, and where those of the running hook do.
+    /// The index in `Queue::own` of the nut's first command, and of the running hook's first.
     pub first_own: usize,
     pub first_own_of_hook: usize,
     pub random_stream: RandomStream,
     pub random: Option<Random>,
-    /// The slot of the latest nut that it has looked up by id, or else the root's.
+    /// The slot that the nut last looked up by id, or else the root's. Used as a prefetch hint.
     pub looked_up: AtomicU32,
 }
 
-/// Keeps apart the random numbers of the hook calls that one nut gets in one round. The values are
-/// part of every recorded run.
+/// Gives each sort of hook call in one round its own random numbers. Changing these values would
+/// break recorded runs.
 #[derive(Clone, Copy)]
 pub(crate) struct RandomStream(u32);
 
@@ -121,7 +121,7 @@ impl RandomStream {
     pub const SCRIPT_LIFECYCLE: Self = Self(1 << 31 | 1);
     pub const SCRIPT_MESSAGES: Self = Self(1 << 31 | 2);
 
-    /// The stream of the task that was added as this number.
+    /// The stream of a task, by the order in which tasks were added.
     pub fn task(number: u32) -> Self {
         Self(number)
     }
@@ -156,9 +156,9 @@ impl Context<'_> {
         self.state.stopped
     }
 
-    /// Called by a hook's default body, so that the engine stops calling it.
+    /// Called by a hook's default body, so that the engine can skip that hook from now on.
     #[inline]
-    pub(crate) fn lacks<T: 'static>(&self, hook: Hook) {
+    pub(crate) fn mark_absent<T: 'static>(&self, hook: Hook) {
         self.world.kind(self.slot()).absent_hooks.insert(TypeId::of::<T>(), hook);
     }
 

@@ -1,4 +1,4 @@
-//! The nut itself: its id, its bases, its components, its random numbers and its end.
+//! A hook's access to its own nut: id, bases, components, random numbers and destruction.
 
 use super::{Context, HookState};
 use crate::base::error::Error;
@@ -10,10 +10,10 @@ use crate::world::{
     Changes, Command, Component, Entry, Nut, NutRef, Snapshot, ToNut, World, command,
 };
 
-/// A nut's new value of its own component, or its removal.
-struct Write<C>(Option<C>);
+/// The command that sets or removes a nut's own component.
+struct SetComponent<C>(Option<C>);
 
-impl<C: Component> Command for Write<C> {
+impl<C: Component> Command for SetComponent<C> {
     fn run(self, world: &mut World, target: NutId, _: &[Entry]) -> NutId {
         world.put_component(target, self.0);
         target
@@ -45,17 +45,17 @@ impl<'w> Context<'w> {
         Some(&mut self.base.stack_mut::<T>()?.own)
     }
 
-    /// Random numbers that follow from the `"Seed"` option, this nut and this hook call alone. In
-    /// a fixed step, they do not depend on which frame that falls in.
+    /// Random numbers that follow from the `"Seed"` option, this nut and this hook call alone. In a
+    /// fixed step, they do not depend on which frame the step falls in.
     pub fn random(&mut self) -> &mut Random {
         let Snapshot { seed, time, sync_clock: SyncClock { point, round }, .. } = self.world;
         let HookState { id, random_stream, random, .. } = self.state;
         random.get_or_insert_with(|| {
-            // A saved game keeps the slot, and no two nuts have the same one at one sync point.
+            // Keyed by slot, which saved games preserve and no two nuts share at one sync point.
             Random::keyed(&[
                 *seed,
                 id.slot.into(),
-                time.beat(),
+                time.step_key(),
                 *point,
                 *round,
                 random_stream.0.into(),
@@ -66,15 +66,15 @@ impl<'w> Context<'w> {
     /// This nut's component of the type `C`.
     #[inline]
     pub fn get<C: Component>(&self) -> Option<&C> {
-        match self.queue.own_commands::<Write<C>>(self.state.first_own).next_back() {
-            Some((_, Write(written))) => written.as_ref(),
+        match self.queue.own_commands::<SetComponent<C>>(self.state.first_own).next_back() {
+            Some((_, SetComponent(written))) => written.as_ref(),
             None => self.me().get(),
         }
     }
 
     /// This nut's component of the type `C`, to change. It is cloned on first use in a hook.
     pub fn get_mut<C: Component>(&mut self) -> Option<&mut C> {
-        let written: Option<(usize, &Write<C>)> =
+        let written: Option<(usize, &SetComponent<C>)> =
             self.queue.own_commands(self.state.first_own_of_hook).next_back();
         let at = match written {
             Some((at, _)) => at,
@@ -83,23 +83,23 @@ impl<'w> Context<'w> {
                 self.queue.own.len() - 1
             }
         };
-        self.queue.own_command_mut::<Write<C>>(at)?.0.as_mut()
+        self.queue.own_command_mut::<SetComponent<C>>(at)?.0.as_mut()
     }
 
     /// Gives this nut a component, in place of any of the same type.
     pub fn insert<C: Component>(&mut self, component: C) {
-        self.queue.change_own(self.state.id, Write(Some(component)));
+        self.queue.change_own(self.state.id, SetComponent(Some(component)));
     }
 
     /// Takes away this nut's component of the type `C`.
     pub fn remove<C: Component>(&mut self) {
-        self.queue.change_own(self.state.id, Write::<C>(None));
+        self.queue.change_own(self.state.id, SetComponent::<C>(None));
     }
 
-    /// Destroys this nut and all below it, at the sync point. It gets no more hooks but `destroyed`.
+    /// Destroys this nut and all below it, at the sync point. Only its `destroyed` hook still runs.
     pub fn destroy(&mut self) {
         self.edit(self.id()).destroy();
-        // A task has the root's id, and `destroyed` is past stopping.
+        // A task runs with the root's id, and a nut in `destroyed` is dead already: stop neither.
         if self.id() != NutId::ROOT && self.me().is_live() {
             self.state.stopped = true;
             let stop = |world: &mut World, id: NutId| {
@@ -116,7 +116,7 @@ impl<'w> Context<'w> {
         self.edit(nut).with_world(move |world, target| world.observe(target, observer, changes));
     }
 
-    /// Reports an error that the game survives, as the engine does its own: once, with this nut's
+    /// Reports an error that the game survives, like the engine's own errors: once, with this nut's
     /// path, to the log and the error handler.
     pub fn report(&mut self, error: Error) {
         self.queue.report(self.state.id, error);

@@ -16,7 +16,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 /// Theirs: the world as it stood at the last sync point.
 impl<'w> Context<'w> {
-    /// All that can be read. The commonest of its methods are on the context too.
+    /// The whole snapshot. Its most common methods are on the context too.
     #[inline]
     pub fn world(&self) -> &'w Snapshot {
         self.world
@@ -41,7 +41,7 @@ impl<'w> Context<'w> {
         Some(nut)
     }
 
-    /// The nut at a path from this one, or from the root if it begins with `/`. See [`NutRef::find`].
+    /// The nut at a path from this one, or from the root after a leading `/`. See [`NutRef::find`].
     pub fn find(&self, path: &str) -> Option<NutRef<'w>> {
         self.me().find(path)
     }
@@ -68,7 +68,7 @@ impl<'w> Context<'w> {
     }
 }
 
-/// Later: changes that are made at the next sync point. One to a nut that is gone by then is dropped.
+/// Later: changes that are made at the next sync point. A change to a nut that is gone is dropped.
 impl<'w> Context<'w> {
     /// Queues changes to a nut.
     #[inline]
@@ -104,8 +104,8 @@ impl<'w> Context<'w> {
         self.make(parent.target(), Spawn(nut))
     }
 
-    /// Runs a closure at the sync point, in its turn, with the whole world to change. No other
-    /// thread works meanwhile, so this is for what is rare.
+    /// Runs a closure at the sync point, in source order, with the whole world to change. No other
+    /// thread works meanwhile, so use it sparingly.
     pub fn defer(&mut self, change: impl FnOnce(&mut World) + Send + Sync + 'static) {
         self.queue.defer(self.state.id, change);
     }

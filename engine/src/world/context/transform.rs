@@ -3,7 +3,9 @@
 use super::Context;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::id::NutId;
-use crate::base::transform::{Space, Transform, facing, is_finite, turn, unit};
+use crate::base::transform::{
+    Space, Transform, axis_rotation, is_finite, look_rotation, normalized,
+};
 use crate::base::tree::{Flag, TransformField, TransformFields};
 use crate::world::Queue;
 use glam::{Quat, Vec3};
@@ -79,18 +81,18 @@ impl Context<'_> {
         if is_finite(position) {
             self.page.set_position(self.slot(), self.write(TransformField::Position), position);
         } else {
-            self.report_at("position");
+            self.report_not_finite("position");
         }
     }
 
     /// Sets this nut's rotation, relative to its parent. It need not be of unit length.
     #[inline(always)]
     pub fn set_rotation(&mut self, rotation: Quat) {
-        match unit(rotation) {
+        match normalized(rotation) {
             Some(rotation) => {
                 self.page.set_rotation(self.slot(), self.write(TransformField::Rotation), rotation)
             }
-            None => self.report_at("rotation"),
+            None => self.report_not_finite("rotation"),
         }
     }
 
@@ -98,11 +100,11 @@ impl Context<'_> {
     #[inline(always)]
     pub fn set_scale(&mut self, scale: Vec3) {
         if scale == Vec3::ONE && self.scale() == Vec3::ONE {
-            // A nut that has never been scaled is cheaper to place and to cull.
+            // Skip the write: a nut that has never been scaled is cheaper to transform and to cull.
         } else if is_finite(scale) {
             self.page.set_scale(self.slot(), self.write(TransformField::Scale), scale);
         } else {
-            self.report_at("scale");
+            self.report_not_finite("scale");
         }
     }
 
@@ -129,19 +131,19 @@ impl Context<'_> {
     /// Y turns left. That is the opposite of glam's sign.
     #[inline]
     pub fn rotate(&mut self, space: Space, axis: Vec3, radians: f32) {
-        self.set_rotation(self.world.tree.turned(
+        self.set_rotation(self.world.tree.rotated(
             self.slot(),
             self.rotation(),
             space,
-            turn(axis, radians),
+            axis_rotation(axis, radians),
         ));
     }
 
-    /// Turns this nut upright to face a point in the world. Its own position leaves it as it is.
+    /// Turns this nut upright to face a point in the world, unless the nut is at that point.
     pub fn look_at(&mut self, target: Vec3) {
         if !is_finite(target) {
-            self.report_at("point to look at");
-        } else if let Some(rotation) = facing(target - self.global_position()) {
+            self.report_not_finite("point to look at");
+        } else if let Some(rotation) = look_rotation(target - self.global_position()) {
             self.set_global_rotation(rotation);
         }
     }
@@ -162,8 +164,8 @@ impl Context<'_> {
     }
 
     #[inline(always)]
-    fn report_at(&mut self, what: &'static str) {
-        // Apart from `self`, so that the context can stay in registers in a hook that is inlined.
+    fn report_not_finite(&mut self, what: &'static str) {
+        // Takes no `self`, so that the context can stay in registers in an inlined hook.
         #[cold]
         fn report(queue: &mut Queue, id: NutId, what: &'static str) {
             queue.report(id, Error::new(ErrorKind::NotFinite, &[&what]));

@@ -7,12 +7,12 @@ use std::any::Any;
 use std::sync::Arc;
 
 pub(crate) struct Instance {
-    /// None while one of its own hooks has it.
+    /// `None` while the extension is taken out to run one of its own hooks.
     pub value: Option<Box<dyn AnyExtension>>,
-    /// The root of its scene, or else of the world.
+    /// The root of the extension's scene, or the world's root for the other scopes.
     pub owner: NutId,
-    /// The settings that it last heard of.
-    pub heard: Arc<dyn AnySettings>,
+    /// The settings that the extension was created with, or was last notified of.
+    pub last_seen: Arc<dyn AnySettings>,
 }
 
 impl Snapshot {
@@ -27,7 +27,7 @@ impl Snapshot {
 
     /// The settings of the extension `E`, if it was added.
     pub fn settings<E: Extension>(&self) -> Option<&E::Settings> {
-        // The spare world that saving compares with has none.
+        // The temporary world from which saving takes default values has no settings.
         Some(self.services.settings.0.get(self.types.extensions.index_of::<E>()?)?.of::<E>())
     }
 

@@ -1,4 +1,4 @@
-//! The extensions of one engine with their types erased, in an order that meets their needs.
+//! The registered extension types, with their Rust types erased, sorted by their dependencies.
 
 use super::settings::{DefinedSettings, SettingsOf};
 use super::{AnySettings, Extension, Need, Scope, Stored};
@@ -9,7 +9,7 @@ use scurry_assets::json::same_name;
 use std::any::{Any, TypeId};
 use std::sync::Arc;
 
-/// An [`Extension`], whatever its type.
+/// An [`Extension`] with its type erased.
 pub(crate) trait AnyExtension: Any + Send + Sync {
     fn settings_changed(&mut self, settings: &dyn AnySettings, world: &mut World);
     fn save(&self) -> Result<Stored, Error>;
@@ -45,13 +45,13 @@ impl<E: Extension> AnyExtension for E {
     }
 }
 
-type New = Box<dyn Fn(&dyn AnySettings, &mut World) -> Box<dyn AnyExtension> + Send + Sync>;
+type Constructor = Box<dyn Fn(&dyn AnySettings, &mut World) -> Box<dyn AnyExtension> + Send + Sync>;
 
 pub(crate) struct ExtensionKind {
-    /// Its name, and its settings as properties.
+    /// The extension's name, and its settings as properties.
     pub info: TypeInfo,
     pub scope: Scope,
-    pub new: New,
+    pub new: Constructor,
     pub(super) defaults: Arc<dyn AnySettings>,
     rust_type: TypeId,
     needs: Vec<Need>,
@@ -69,9 +69,9 @@ impl ExtensionKinds {
         if self.all.iter().any(|known| known.rust_type == rust_type) {
             return Err(Error::new(ErrorKind::RegisteredTwice, &[&name]));
         }
-        let Description { properties, fault, .. } =
+        let Description { properties, error, .. } =
             Description::of::<E::Settings>(PropertyStorage::Extra, E::describe);
-        fault.map_or(Ok(()), Err)?;
+        error.map_or(Ok(()), Err)?;
         self.push(ExtensionKind {
             info: TypeInfo::without_base(name, properties),
             scope: E::SCOPE,
@@ -82,13 +82,13 @@ impl ExtensionKinds {
         })
     }
 
-    /// Adds one whose settings no Rust type stands for. It is found by name alone.
+    /// Adds an extension that is defined at run time. It has no Rust type, and is found by name.
     pub fn define(
         &mut self,
         name: &str,
         scope: Scope,
         properties: Vec<Property>,
-        new: New,
+        new: Constructor,
     ) -> Result<(), Error> {
         self.push(ExtensionKind {
             defaults: Arc::new(DefinedSettings(properties.clone())),
@@ -105,13 +105,13 @@ impl ExtensionKinds {
         if self.named(name).is_ok() {
             return Err(Error::new(ErrorKind::RegisteredTwice, &[&name]));
         } else if name.contains('.') {
-            return Err(bad(name, "a dot would run its name into those of its settings"));
+            return Err(bad_type(name, "a dot would run its name into those of its settings"));
         }
         self.all.push(kind);
         Ok(())
     }
 
-    /// Puts each after those that it needs, and otherwise in the order they were added.
+    /// Sorts each extension after its dependencies, and otherwise in the order they were added.
     pub fn sort_by_needs(&mut self) -> Result<(), Error> {
         for ExtensionKind { info, scope, needs, .. } in &self.all {
             for Need { rust_type, rust_name } in needs {
@@ -120,14 +120,14 @@ impl ExtensionKinds {
                     Some(needed) if needed.scope > *scope => "does not live as long",
                     Some(_) => continue,
                 };
-                return Err(bad(info.name(), &format!("it needs {rust_name}, which {cause}")));
+                return Err(bad_type(info.name(), &format!("it needs {rust_name}, which {cause}")));
             }
         }
         let mut waiting = std::mem::take(&mut self.all);
         while let Some(first) = waiting.first() {
             let is_met = |need: &Need| self.by_type.contains_key(&need.rust_type);
             let Some(next) = waiting.iter().position(|kind| kind.needs.iter().all(is_met)) else {
-                return Err(bad(first.info.name(), "its needs lead round in a circle"));
+                return Err(bad_type(first.info.name(), "its needs lead round in a circle"));
             };
             self.by_type.insert(waiting[next].rust_type, self.all.len());
             self.all.push(waiting.remove(next));
@@ -151,6 +151,6 @@ impl ExtensionKinds {
     }
 }
 
-fn bad(name: &str, cause: &str) -> Error {
+fn bad_type(name: &str, cause: &str) -> Error {
     Error::new(ErrorKind::BadType, &[&name, &cause])
 }

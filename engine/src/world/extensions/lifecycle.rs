@@ -1,4 +1,4 @@
-//! The lives of a world's extensions, and changes to them and to their settings.
+//! Creates, saves and unloads a world's extensions, and changes them and their settings.
 
 use super::kind::ExtensionKind;
 use super::{AnyExtension, Extension, Instance, Scope, Stored};
@@ -13,14 +13,14 @@ use std::any::{Any, type_name};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 
-/// What a file holds of an extension, until the scene that it came with is live.
-pub(crate) struct Arrival {
+/// An extension's data from a file, which waits until its scene is live.
+pub(crate) struct PendingExtension {
     owner: NutId,
     index: usize,
     stored: Stored,
 }
 
-impl Arrival {
+impl PendingExtension {
     pub fn hash(&self, hasher: &mut StateHasher) {
         hasher.add(&(self.owner, self.index, self.stored.clone().into_json()));
     }
@@ -35,7 +35,7 @@ impl World {
         value.downcast_mut()
     }
 
-    /// Runs a closure with both an extension and the world, which lacks that extension meanwhile.
+    /// Runs a closure with an extension and the world, which lacks that extension meanwhile.
     pub fn with_extension<E: Extension, R>(
         &mut self,
         work: impl FnOnce(&mut E, &mut Self) -> R,
@@ -43,7 +43,7 @@ impl World {
         self.with_extension_at(self.types.extensions.index_of::<E>()?, work)
     }
 
-    /// Likewise for one that was defined at run time.
+    /// As [`with_extension`](Self::with_extension), for an extension defined at run time.
     pub(crate) fn with_defined_extension<E: Any>(
         &mut self,
         name: &str,
@@ -60,7 +60,7 @@ impl World {
         work: impl FnOnce(&mut E, &mut Self) -> R,
     ) -> Option<R> {
         let owner = self.extensions[index].last()?.owner;
-        let outcome = self.lend(index, owner, |value, world| {
+        let outcome = self.with_instance(index, owner, |value, world| {
             (value as &mut dyn Any).downcast_mut().map(|value| work(value, world))
         })?;
         outcome.unwrap_or_else(|panic| resume_unwind(panic))
@@ -100,84 +100,86 @@ impl World {
         }
     }
 
-    /// Makes those that a world has from its start, and does not have yet.
+    /// Creates every missing extension whose scope is not `Scene`.
     pub(crate) fn start_extensions(&mut self) {
         for index in 0..self.types.extensions.all.len() {
             let is_due = self.types.extensions.all[index].scope != Scope::Scene;
             if is_due && self.extensions[index].is_empty() {
-                self.begin(index, NutId::ROOT);
+                self.create_instance(index, NutId::ROOT);
             }
         }
     }
 
-    /// Ends those of this scope and of all shorter ones, the latest first.
+    /// Unloads the extensions of this scope and of all shorter scopes, newest first.
     pub(crate) fn unload_extensions(&mut self, scope: Scope) {
         for index in (0..self.extensions.len()).rev() {
             while self.types.extensions.all[index].scope >= scope
                 && let Some(owner) = self.extensions[index].last().map(|it| it.owner)
             {
-                self.end(index, owner);
+                self.unload_instance(index, owner);
             }
         }
     }
 
     /// Calls a hook on every extension.
     pub(crate) fn notify_extensions(&mut self, hook: fn(&mut dyn AnyExtension, &mut Self)) {
-        for (index, owner) in self.living(|_, _| true) {
+        for (index, owner) in self.instances_where(|_, _| true) {
             self.call(index, owner, hook);
         }
     }
 
-    /// Calls `settings_changed` on each extension that has not heard the latest.
+    /// Calls `settings_changed` on each extension that has not seen the latest settings.
     pub(crate) fn notify_settings_changed(&mut self) {
         let latest = self.services.settings.0.clone();
-        let is_behind =
-            |index, it: &Instance| it.value.is_some() && !Arc::ptr_eq(&it.heard, &latest[index]);
-        for (index, owner) in self.living(is_behind) {
+        let is_behind = |index, it: &Instance| {
+            it.value.is_some() && !Arc::ptr_eq(&it.last_seen, &latest[index])
+        };
+        for (index, owner) in self.instances_where(is_behind) {
             let settings = Arc::clone(&self.services.settings.0[index]);
             if let Some(instance) = self.instance(index, owner) {
-                instance.heard = Arc::clone(&settings);
+                instance.last_seen = Arc::clone(&settings);
             }
             self.call(index, owner, |value, world| value.settings_changed(&*settings, world));
         }
     }
 
-    /// Has an extension made anew from what a file holds, once the nut that it came with is live.
+    /// Schedules an extension to be recreated from `stored`, once `owner` is live.
     pub(crate) fn expect_extension(&mut self, owner: NutId, index: usize, stored: Stored) {
-        let place = self.private.arrivals.partition_point(|it| it.index <= index);
-        self.private.arrivals.insert(place, Arrival { owner, index, stored });
+        let place = self.private.pending_extensions.partition_point(|it| it.index <= index);
+        self.private.pending_extensions.insert(place, PendingExtension { owner, index, stored });
     }
 
-    /// Ends the extensions of scenes that have gone, and makes those of scenes that have come.
-    /// False if there were none.
+    /// Unloads the extensions of destroyed scenes, and creates those of scenes that went live.
+    /// Returns whether there were any.
     #[inline]
-    pub(crate) fn follow_scenes(&mut self) -> bool {
+    pub(crate) fn sync_scene_extensions(&mut self) -> bool {
         let mut any = false;
         for index in (0..self.extensions.len()).rev() {
             while let Some(owner) = (self.extensions[index].iter())
                 .map(|instance| instance.owner)
                 .rfind(|&owner| !self.tree.exists(owner))
             {
-                self.end(index, owner);
+                self.unload_instance(index, owner);
                 any = true;
             }
         }
         while let Some(at) =
-            self.private.arrivals.iter().position(|it| !self.is_attaching(it.owner))
+            self.private.pending_extensions.iter().position(|it| !self.is_attaching(it.owner))
         {
-            let Arrival { owner, index, mut stored } = self.private.arrivals.remove(at);
+            let PendingExtension { owner, index, mut stored } =
+                self.private.pending_extensions.remove(at);
             if self.tree.exists(owner) {
                 if let Stored::Text(value) = &mut stored {
                     link_extension(self, owner, value);
                 }
-                self.arrive(owner, index, &stored);
+                self.recreate_instance(owner, index, &stored);
                 any = true;
             }
         }
         any
     }
 
-    /// What each extension of a nut's own keeps, by name. Those of the game are the root's.
+    /// The saved data of the extensions that a nut owns, by name. The root owns the `Game` scope's.
     pub(crate) fn stored_extensions(&self, owner: NutId) -> Result<Fields, Error> {
         let mut fields = Fields::new();
         for (kind, instances) in self.types.extensions.all.iter().zip(&self.extensions) {
@@ -197,17 +199,18 @@ impl World {
 
     /// The nuts that have extensions of their own, each once.
     pub(crate) fn extension_owners(&self) -> Vec<NutId> {
-        let mut owners: Vec<NutId> = self.living(|_, _| true).iter().map(|(_, it)| *it).collect();
+        let mut owners: Vec<NutId> =
+            self.instances_where(|_, _| true).iter().map(|(_, it)| *it).collect();
         owners.sort_unstable();
         owners.dedup();
         owners
     }
 
-    fn arrive(&mut self, nut: NutId, index: usize, stored: &Stored) {
+    fn recreate_instance(&mut self, nut: NutId, index: usize, stored: &Stored) {
         let is_of_scene = self.types.extensions.all[index].scope == Scope::Scene;
         let owner = if is_of_scene { nut } else { NutId::ROOT };
-        self.end(index, owner);
-        self.begin(index, owner);
+        self.unload_instance(index, owner);
+        self.create_instance(index, owner);
         if *stored != Stored::Nothing {
             let assets = self.services.assets.clone();
             self.call(index, owner, |value, world| {
@@ -218,20 +221,20 @@ impl World {
         }
     }
 
-    fn begin(&mut self, index: usize, owner: NutId) {
+    fn create_instance(&mut self, index: usize, owner: NutId) {
         let types = Arc::clone(&self.types);
         let ExtensionKind { new, info, .. } = &types.extensions.all[index];
-        let heard = Arc::clone(&self.services.settings.0[index]);
-        match catch_unwind(AssertUnwindSafe(|| new(&*heard, self))) {
+        let last_seen = Arc::clone(&self.services.settings.0[index]);
+        match catch_unwind(AssertUnwindSafe(|| new(&*last_seen, self))) {
             Ok(value) => {
-                let instance = Instance { value: Some(value), owner, heard };
+                let instance = Instance { value: Some(value), owner, last_seen };
                 self.snapshot.extensions[index].push(instance);
             }
             Err(panic) => self.report(panicked(info.name(), &*panic)),
         }
     }
 
-    fn end(&mut self, index: usize, owner: NutId) {
+    fn unload_instance(&mut self, index: usize, owner: NutId) {
         self.call(index, owner, |value, world| value.unload(world));
         let instances = &mut self.snapshot.extensions[index];
         let ended = instances.extract_if(.., |it| it.owner == owner).next();
@@ -247,13 +250,13 @@ impl World {
         owner: NutId,
         hook: impl FnOnce(&mut dyn AnyExtension, &mut Self),
     ) {
-        if let Some(Err(panic)) = self.lend(index, owner, hook) {
+        if let Some(Err(panic)) = self.with_instance(index, owner, hook) {
             self.report(panicked(self.types.extensions.all[index].info.name(), &*panic));
         }
     }
 
     /// Takes an extension out of the world for a closure, and puts it back even after a panic.
-    fn lend<R>(
+    fn with_instance<R>(
         &mut self,
         index: usize,
         owner: NutId,
@@ -264,8 +267,8 @@ impl World {
         let latest = Arc::clone(&self.services.settings.0[index]);
         if let Some(instance) = self.instance(index, owner) {
             instance.value = Some(value);
-            // It may have changed a setting of its own, of which it could not be told meanwhile.
-            if !Arc::ptr_eq(&instance.heard, &latest) {
+            // The extension may have changed its own settings, and could not be notified meanwhile.
+            if !Arc::ptr_eq(&instance.last_seen, &latest) {
                 self.notify_settings_changed();
             }
         }
@@ -276,8 +279,8 @@ impl World {
         self.snapshot.extensions[index].iter_mut().find(|it| it.owner == owner)
     }
 
-    /// The kind and the owner of each instance that passes a test.
-    fn living(&self, test: impl Fn(usize, &Instance) -> bool) -> Vec<(usize, NutId)> {
+    /// The type's index and the owner of each instance that passes a test.
+    fn instances_where(&self, test: impl Fn(usize, &Instance) -> bool) -> Vec<(usize, NutId)> {
         let kinds = self.extensions.iter().enumerate();
         let all = kinds.flat_map(|(index, instances)| instances.iter().map(move |it| (index, it)));
         all.filter(|(index, it)| test(*index, it)).map(|(index, it)| (index, it.owner)).collect()

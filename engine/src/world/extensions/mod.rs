@@ -1,4 +1,4 @@
-//! Extensions: a plugin's typed state, with its settings and the hooks of its life.
+//! Extensions: a plugin's typed state, with its settings and its lifecycle hooks.
 
 mod instances;
 mod kind;
@@ -8,7 +8,7 @@ mod stored;
 
 pub(crate) use instances::Instance;
 pub(crate) use kind::{AnyExtension, ExtensionKinds};
-pub(crate) use lifecycle::Arrival;
+pub(crate) use lifecycle::PendingExtension;
 pub(crate) use settings::{AnySettings, Settings};
 pub use stored::Stored;
 
@@ -63,7 +63,7 @@ pub trait Extension: Sized + Send + Sync + 'static {
     /// The struct that options.json holds under the extension's name, or `()`.
     type Settings: Clone + Default + Serialize + DeserializeOwned + Send + Sync + 'static;
 
-    /// How long one lives.
+    /// How long an instance lives.
     const SCOPE: Scope;
 
     /// The extensions that are made before this one, and unloaded after it.
@@ -79,20 +79,20 @@ pub trait Extension: Sized + Send + Sync + 'static {
         Ok(())
     }
 
-    /// Makes one, as its scope begins.
+    /// Creates an instance, as its scope begins.
     fn new(settings: &Self::Settings, world: &mut World) -> Self;
 
     /// [`World::set_setting`] has changed a setting. In a state that is not being played, this
     /// waits until the state is entered.
     fn settings_changed(&mut self, settings: &Self::Settings, world: &mut World) {}
 
-    /// What a file keeps of it, which is also what the world's hash covers. Only the scopes
-    /// [`Game`](Scope::Game) and [`Scene`](Scope::Scene) are asked.
+    /// The data that a file stores, which is also what the world's hash covers. Called only for the
+    /// scopes [`Game`](Scope::Game) and [`Scene`](Scope::Scene).
     fn save(&self) -> Result<Stored, Error> {
         Ok(Stored::Nothing)
     }
 
-    /// Takes back what [`save`](Self::save) gave, straight after [`new`](Self::new).
+    /// Restores the data from [`save`](Self::save), straight after [`new`](Self::new).
     fn load(&mut self, stored: &Stored, world: &mut World) -> Result<(), Error> {
         Ok(())
     }
@@ -103,7 +103,7 @@ pub trait Extension: Sized + Send + Sync + 'static {
     /// The engine is about to switch from this world's state to another.
     fn leaving(&mut self, world: &mut World) {}
 
-    /// Its scope ends.
+    /// The extension's scope is ending.
     fn unload(&mut self, world: &mut World) {}
 }
 
@@ -117,8 +117,8 @@ pub enum Scope {
     Plugin,
     /// One for each state's world, which lasts from level to level and is part of a saved game.
     Game,
-    /// One for each live scene whose root names it under `"extensions"`. Hooks see that of the
-    /// scene that went live last.
+    /// One for each live scene whose root names it under `"extensions"`. Hooks see the instance of
+    /// the scene that went live last.
     Scene,
 }
 

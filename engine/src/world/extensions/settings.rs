@@ -10,7 +10,7 @@ use serde_json::Value;
 use std::any::Any;
 use std::sync::Arc;
 
-/// One extension's settings, whatever their type.
+/// One extension's settings, with their type erased.
 pub(crate) trait AnySettings: Any + Send + Sync {
     fn fields(&self) -> Result<Fields, serde_json::Error>;
     fn with(&self, name: &str, value: Value) -> Result<Arc<dyn AnySettings>, String>;
@@ -35,7 +35,7 @@ impl<E: Extension> AnySettings for SettingsOf<E> {
     }
 }
 
-/// Settings that were defined at run time. Each one's value stands in place of its default.
+/// Settings that were defined at run time. Each current value is stored in `Property::default`.
 pub(super) struct DefinedSettings(pub Vec<Property>);
 
 impl AnySettings for DefinedSettings {
@@ -63,7 +63,7 @@ impl dyn AnySettings {
     }
 }
 
-/// In the order of the extensions. A change makes a new value, so `Arc::ptr_eq` tells of one.
+/// Each extension's settings, by index. A change makes a new `Arc`, so `Arc::ptr_eq` detects it.
 #[derive(Clone, Default)]
 pub(crate) struct Settings(pub Vec<Arc<dyn AnySettings>>);
 
@@ -73,7 +73,7 @@ impl Settings {
         kinds.named(key.split('.').next().unwrap_or(key)).is_ok()
     }
 
-    /// Reads them all. An override is a key that is [claimed](Self::claims), and a value in JSON.
+    /// Reads all settings. An override is a [claimed](Self::claims) key and a value in JSON.
     pub fn gather(
         kinds: &ExtensionKinds,
         file: Option<&Document>,
@@ -97,7 +97,7 @@ impl Settings {
             match (setting, document) {
                 (None, document) => read_section(kind, own, document?.root(), warnings)?,
                 (Some(setting), Ok(json)) => *own = kind.set(own, setting, json.root().read()?)?,
-                // A shell takes the quotes off a text.
+                // Not JSON: treat it as a string, whose quotes the shell has removed.
                 (Some(setting), Err(_)) => *own = kind.set(own, setting, json.as_str().into())?,
             }
         }
@@ -110,7 +110,7 @@ impl Settings {
         Ok(settings)
     }
 
-    /// What a recording keeps. The engine's own scope is for devices, which differ by machine.
+    /// The settings that a recording stores. `Scope::Engine` is left out: devices vary by machine.
     pub fn of_worlds(&self, kinds: &ExtensionKinds) -> Result<Fields, serde_json::Error> {
         (kinds.all.iter().zip(&self.0))
             .filter(|(kind, _)| kind.scope != Scope::Engine && !kind.info.properties().is_empty())
@@ -125,7 +125,7 @@ fn read_section(
     section: Node<'_>,
     warnings: &mut Vec<Error>,
 ) -> Result<(), Error> {
-    let no_object = || refusal(kind.info.name(), "expected an object, in braces").at(section);
+    let no_object = || bad_setting(kind.info.name(), "expected an object, in braces").at(section);
     for (name, value) in section.entries().ok_or_else(no_object)? {
         match kind.set(own, name, value.read()?) {
             Ok(changed) => *own = changed,
@@ -160,11 +160,11 @@ impl ExtensionKind {
             Some(error) => Err(error.to_string()),
             None => settings.with(&property.name, value),
         }
-        .map_err(|cause| refusal(&self.key(&property.name), &cause))
+        .map_err(|cause| bad_setting(&self.key(&property.name), &cause))
     }
 
     pub fn check(&self, settings: &dyn AnySettings) -> Result<(), Error> {
-        settings.check().map_err(|cause| refusal(self.info.name(), &cause))
+        settings.check().map_err(|cause| bad_setting(self.info.name(), &cause))
     }
 
     fn key(&self, setting: &str) -> String {
@@ -172,6 +172,6 @@ impl ExtensionKind {
     }
 }
 
-fn refusal(key: &str, cause: &str) -> Error {
+fn bad_setting(key: &str, cause: &str) -> Error {
     Error::new(ErrorKind::BadOption, &[&key, &cause])
 }

@@ -1,4 +1,4 @@
-//! What a file keeps of an extension.
+//! The saved form of an extension.
 
 use crate::base::error::{Error, ErrorKind};
 use crate::base::serialize::{from_json, to_json};

@@ -1,5 +1,5 @@
-//! Up to 1,024 scripts of one type. This is the only code that is compiled anew for each type, and
-//! the loop that calls its hooks is here, so that they can be inlined.
+//! A block: the fields of up to 1,024 nuts of one type. Only this code is compiled again for each
+//! type. The loop that calls a type's hooks is here, so that the hooks can be inlined.
 
 use super::Runner;
 use super::pool::ChunkState;
@@ -17,7 +17,7 @@ pub(super) struct ChunkPlan<'a> {
     pub jobs: &'a JobPool,
     pub rows_per_chunk: usize,
     pub work: Duration,
-    /// Takes a chunk's first row, its rows and its desk.
+    /// Takes a chunk's first row number, its rows and its state.
     pub job: &'a (dyn Fn(usize, &mut dyn Chunk, &mut ChunkState) + Sync),
 }
 
@@ -26,15 +26,15 @@ pub(super) trait Block: Any + Send + Sync {
     fn get_mut(&mut self, index: usize) -> Option<&mut dyn Layered>;
     fn remove(&mut self, index: usize);
     fn drop_all(&mut self);
-    /// Runs the job on each chunk that has a desk.
+    /// Runs the plan's job on each of `chunks`, in parallel.
     fn divide(&mut self, first_row: usize, chunks: &mut [ChunkState], plan: &ChunkPlan<'_>);
 }
 
-/// The rows that one job has to itself.
+/// The rows that one job has exclusive access to.
 pub(super) trait Chunk {
     fn get_mut(&mut self, index: usize) -> Option<&mut dyn Layered>;
-    /// Calls a stage's hook on each nut that gets hooks. `prefetch_hints` has, for each row, the slot of
-    /// a nut that it looked up last time. It is empty until one does.
+    /// Calls a stage's hook on each active nut. `prefetch_hints` holds, for each row, the slot that
+    /// the nut last looked up. It stays empty until some nut looks another up.
     fn tick(
         &mut self,
         stage: Stage,
@@ -54,7 +54,7 @@ impl<L: Layers> Block for Vec<Option<L>> {
     }
 
     fn remove(&mut self, index: usize) {
-        // Taken out first, so that the row is free even if the script's destructor panics.
+        // Taken out first, so that the row is free even if the nut's destructor panics.
         drop(self[index].take());
     }
 
@@ -63,11 +63,11 @@ impl<L: Layers> Block for Vec<Option<L>> {
     }
 
     fn divide(&mut self, first_row: usize, chunks: &mut [ChunkState], plan: &ChunkPlan<'_>) {
-        halve(self, first_row, chunks, plan);
+        run_halves(self, first_row, chunks, plan);
     }
 }
 
-fn halve<L: Layers>(
+fn run_halves<L: Layers>(
     rows: &mut [Option<L>],
     first_row: usize,
     chunks: &mut [ChunkState],
@@ -80,10 +80,10 @@ fn halve<L: Layers>(
     let middle = chunks.len() / 2 * plan.rows_per_chunk;
     let (low_chunks, high_chunks) = chunks.split_at_mut(chunks.len() / 2);
     let (low, high) = rows.split_at_mut(middle);
-    // As trait objects, so that the pool's own code is not compiled again for each type.
-    let low: &mut (dyn FnMut() + Send) = &mut || halve(low, first_row, low_chunks, plan);
+    // As trait objects, so that the job pool's code is not compiled again for each type.
+    let low: &mut (dyn FnMut() + Send) = &mut || run_halves(low, first_row, low_chunks, plan);
     let high: &mut (dyn FnMut() + Send) =
-        &mut || halve(high, first_row + middle, high_chunks, plan);
+        &mut || run_halves(high, first_row + middle, high_chunks, plan);
     plan.jobs.join(plan.work, low, high);
 }
 
@@ -100,15 +100,15 @@ impl<L: Layers> Chunk for &mut [Option<L>] {
         runner: Runner<'_>,
     ) {
         match stage {
-            Stage::FixedUpdate => L::host(
+            Stage::FixedUpdate => L::run_hook_loop(
                 #[inline(always)]
                 move || tick::<L, 0>(self, ids, prefetch_hints, runner),
             ),
-            Stage::Update => L::host(
+            Stage::Update => L::run_hook_loop(
                 #[inline(always)]
                 move || tick::<L, 1>(self, ids, prefetch_hints, runner),
             ),
-            Stage::LateUpdate => L::host(
+            Stage::LateUpdate => L::run_hook_loop(
                 #[inline(always)]
                 move || tick::<L, 2>(self, ids, prefetch_hints, runner),
             ),
@@ -117,10 +117,10 @@ impl<L: Layers> Chunk for &mut [Option<L>] {
     }
 }
 
-/// A script tends to look at the same nut as in the last frame: its target, or its leader. That read
-/// misses the cache, and a hook is too long for the processor to overlap it with the next hook's. So
-/// it is fetched ahead, for this many rows at a time. That changes no result.
-const READ_AHEAD: usize = 64;
+/// A nut tends to read the same nut as in the last frame, such as its target or its leader. That
+/// read misses the cache, and a hook is too long for the processor to overlap it with the next
+/// hook's. So those nuts are prefetched, for this many rows at a time. No result changes.
+const PREFETCH_ROWS: usize = 64;
 
 #[inline(always)]
 fn tick<L: Layers, const STAGE: usize>(
@@ -130,8 +130,8 @@ fn tick<L: Layers, const STAGE: usize>(
     mut runner: Runner<'_>,
 ) {
     let (paused, len) = (runner.world.time.is_paused(), rows.len());
-    for (first, rows) in (0..).step_by(READ_AHEAD).zip(rows.chunks_mut(READ_AHEAD)) {
-        runner.read_ahead(prefetch_hints.iter().skip(first).take(READ_AHEAD));
+    for (first, rows) in (0..).step_by(PREFETCH_ROWS).zip(rows.chunks_mut(PREFETCH_ROWS)) {
+        runner.prefetch(prefetch_hints.iter().skip(first).take(PREFETCH_ROWS));
         for ((row, &id), at) in rows.iter_mut().zip(&ids[first..]).zip(first..) {
             let Some(layers) = row else { continue };
             let page = runner.world.tree.page(id.slot);

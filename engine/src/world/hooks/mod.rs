@@ -1,4 +1,4 @@
-//! The scripts of all nuts, in a pool for each type, and the passes that run their hooks.
+//! Stores the nuts' own fields, in a pool for each type, and runs their hooks and the game's tasks.
 
 mod block;
 mod pool;
@@ -25,16 +25,16 @@ use std::time::Duration;
 pub(crate) struct NutPools {
     /// In the order that the types were registered.
     pub pools: Vec<Pool>,
-    post: MessageRouter,
+    router: MessageRouter,
 }
 
 impl NutPools {
-    /// Pools for so many types, with the root's script in the first.
+    /// Creates a pool for each of `kinds` types, with the root's row in the first.
     pub fn new(kinds: usize, chunk_size: usize, workers: usize) -> Self {
         let mut pools: Vec<Pool> =
             (0..kinds).map(|kind| Pool::new(kind, chunk_size, workers)).collect();
         pools[0].insert(0, ());
-        Self { pools, post: MessageRouter::default() }
+        Self { pools, router: MessageRouter::default() }
     }
 
     /// The fields of the nut at a place.
@@ -43,11 +43,11 @@ impl NutPools {
     }
 
     pub fn drop_scratch(&mut self) {
-        self.post = MessageRouter::default();
+        self.router = MessageRouter::default();
         self.pools.iter_mut().for_each(Pool::drop_scratch);
     }
 
-    /// Calls a closure as a hook of one nut, unless that is not a `T` or the closure panics.
+    /// Calls a closure as a hook of one nut. `None` if the nut is not a `T`, or the closure panics.
     pub fn call_one<T: Nut, R>(
         &mut self,
         world: &Snapshot,
@@ -78,8 +78,8 @@ impl NutPools {
         each(&mut self.pools, pass, work, |pool| pool.tick(stage, pass));
     }
 
-    /// Makes the calls that `fill` posts, and returns how many there were. `extent` is how many
-    /// sources `fill` has, and about how many calls they hold. Letters are in `queues`.
+    /// Makes the calls that `fill` pushes, and returns how many there were. `extent` is the number
+    /// of `fill`'s sources and an estimate of their calls. `queues` holds the messages.
     pub fn call(
         &mut self,
         pass: Pass<'_>,
@@ -87,21 +87,22 @@ impl NutPools {
         extent: (usize, usize),
         fill: impl Fn(Range<usize>, &mut CallSink<'_>) + Sync,
     ) -> usize {
-        let Self { pools, post } = self;
-        post.sort(pass, pools.iter_mut().map(|pool| pool.lay_out(pass)), extent, fill);
-        each(pools, pass, |pool| pool.post_work(post), |pool| pool.deliver(pass, post, queues));
-        (0..pools.len()).map(|kind| post.count(kind)).sum()
+        let Self { pools, router } = self;
+        router.sort(pass, pools.iter_mut().map(|pool| pool.plan_chunks(pass)), extent, fill);
+        let work = |pool: &Pool| pool.call_work(router);
+        each(pools, pass, work, |pool| pool.deliver(pass, router, queues));
+        (0..pools.len()).map(|kind| router.count(kind)).sum()
     }
 }
 
-/// Runs a job on every pool, side by side.
+/// Runs a job on every pool, in parallel.
 fn each(
     pools: &mut [Pool],
     pass: Pass<'_>,
     work: impl Fn(&Pool) -> Duration,
     job: impl Fn(&mut Pool) + Sync,
 ) {
-    // A pool shares out its own chunks, so only what can overlap the largest counts here.
+    // Each pool parallelises its own chunks, so only work that can overlap the largest pool counts.
     let (sum, most): (Duration, Duration) = pools
         .iter()
         .map(work)

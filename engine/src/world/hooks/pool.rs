@@ -1,7 +1,7 @@
-//! The scripts of one type, cut into chunks that each have a desk: a queue out, and an inbox in.
+//! The fields of all nuts of one type, cut into chunks that each have a queue and an inbox.
 //!
-//! A chunk is a run of rows, and a row never moves. So the desks in order are the rows in order,
-//! whatever the size of a chunk and whichever worker took it.
+//! A chunk is a run of rows, and a row never moves. So the chunks' queues, taken in order, are in
+//! row order, whatever the size of a chunk and whichever worker ran it.
 
 use super::block::{Block, Chunk, ChunkPlan};
 use super::router::{MessageRouter, RoutedCall};
@@ -15,20 +15,20 @@ use scurry_profiling::Zone;
 use std::any::Any;
 use std::time::{Duration, Instant};
 
-/// Enough that a slow chunk or a late worker evens out.
+/// Enough chunks that a slow chunk or a late worker evens out.
 const CHUNKS_PER_WORKER: usize = 8;
 
-/// What a hook is taken to cost before it has been timed.
+/// The estimated time of a hook that has not been timed yet.
 const FIRST_GUESS_NANOS: f32 = 1000.0;
 
-/// On cache lines of its own, since neighbours belong to other workers.
+/// One chunk's buffers. Aligned to cache lines, since neighbouring chunks run on other workers.
 #[derive(Default)]
 #[repr(align(128))]
 pub(super) struct ChunkState {
     queue: Queue,
-    /// Each call, with its row and then its place in the post as a key.
+    /// The chunk's calls. A sort key has the row in its high half, and the sending order below.
     inbox: Vec<(u64, Call)>,
-    /// For each stage: whom each row looked up.
+    /// For each stage: the slot that each row's nut last looked up.
     prefetch_hints: [Vec<u32>; Stage::HOOKED.len()],
     spent: Duration,
     undelivered: u64,
@@ -38,13 +38,13 @@ pub(crate) struct Pool {
     kind: usize,
     blocks: Vec<Box<dyn Block>>,
     chunks: Vec<ChunkState>,
-    /// How many of the desks the rows in use need.
-    open_chunks: usize,
+    /// How many of `chunks` are needed for the rows in use.
+    active_chunks: usize,
     rows_per_chunk: usize,
     /// The `"Chunk Size"` option, and the number of workers.
     sizing: (usize, usize),
     has_run: bool,
-    /// What a call took last time, in nanoseconds: for each stage, and then at the sync point.
+    /// The last measured time of a call, in nanoseconds: for each stage, then for the sync point.
     nanos_per_call: [f32; Stage::HOOKED.len() + 1],
 }
 
@@ -54,7 +54,7 @@ impl Pool {
             kind,
             blocks: Vec::new(),
             chunks: Vec::new(),
-            open_chunks: 0,
+            active_chunks: 0,
             rows_per_chunk: BLOCK,
             sizing: (chunk_size, workers),
             has_run: false,
@@ -112,9 +112,9 @@ impl Pool {
         self.work(stage as usize, pass.world.row_tables[self.kind].rows.in_use())
     }
 
-    /// About how long the posted calls will take, which is zero only if there are none.
-    pub(super) fn post_work(&self, post: &MessageRouter) -> Duration {
-        self.work(Stage::HOOKED.len(), post.count(self.kind))
+    /// About how long the routed calls will take, which is zero only if there are none.
+    pub(super) fn call_work(&self, router: &MessageRouter) -> Duration {
+        self.work(Stage::HOOKED.len(), router.count(self.kind))
     }
 
     /// Calls a stage's hook on every nut.
@@ -125,7 +125,7 @@ impl Pool {
         if work.is_zero() {
             return;
         }
-        self.lay_out(pass);
+        self.plan_chunks(pass);
         self.run(pass, work, stage as usize, row_table.rows.in_use(), &|first_row, rows, chunk| {
             if kind.runs_in(stage) {
                 let _zone = Zone::named(kind.info.name());
@@ -139,22 +139,22 @@ impl Pool {
         });
     }
 
-    /// Makes the posted calls: by row, and for each row in the order they were posted.
-    pub(super) fn deliver(&mut self, pass: Pass<'_>, post: &MessageRouter, queues: &[Queue]) {
-        let (index, calls) = (self.kind, post.count(self.kind));
+    /// Makes the routed calls: by row, and for each row in the order they were sent.
+    pub(super) fn deliver(&mut self, pass: Pass<'_>, router: &MessageRouter, queues: &[Queue]) {
+        let (index, calls) = (self.kind, router.count(self.kind));
         let (kind, row_table) = (&pass.world.types.kinds[index], &pass.world.row_tables[index]);
         if calls == 0 {
             return;
         }
         self.run(
             pass,
-            self.post_work(post),
+            self.call_work(router),
             Stage::HOOKED.len(),
             calls,
             &|first_row, rows, chunk| {
                 let keyed =
                     |(&RoutedCall { row, call }, order)| (u64::from(row) << 32 | order, call);
-                chunk.inbox.extend(post.for_chunk(index, first_row).zip(0..).map(keyed));
+                chunk.inbox.extend(router.for_chunk(index, first_row).zip(0..).map(keyed));
                 chunk.inbox.sort_unstable_by_key(|&(key, _)| key);
 
                 let _zone = (!chunk.inbox.is_empty()).then(|| Zone::named(kind.info.name()));
@@ -163,7 +163,7 @@ impl Pool {
                     let row = (calls[0].0 >> 32) as usize;
                     if let Some(layers) = rows.get_mut(row - first_row) {
                         chunk.undelivered +=
-                            take_turn(&mut runner, row_table.ids[row], layers, calls, queues);
+                            call_nut(&mut runner, row_table.ids[row], layers, calls, queues);
                     }
                 }
                 chunk.inbox.clear();
@@ -171,10 +171,10 @@ impl Pool {
         );
     }
 
-    /// Hands over the queues that the last pass wrote to, in order, and returns how many letters
-    /// nobody took.
+    /// Passes the last pass's queues to `take`, in order, and returns how many messages went
+    /// unhandled.
     pub fn collect(&mut self, mut take: impl FnMut(&mut Queue)) -> u64 {
-        let chunks = if std::mem::take(&mut self.has_run) { self.open_chunks } else { 0 };
+        let chunks = if std::mem::take(&mut self.has_run) { self.active_chunks } else { 0 };
         let empty = |chunk: &mut ChunkState| {
             take(&mut chunk.queue);
             std::mem::take(&mut chunk.undelivered)
@@ -184,7 +184,7 @@ impl Pool {
 
     /// Frees the chunks' buffers. Their queues are empty between passes.
     pub fn drop_scratch(&mut self) {
-        (self.chunks, self.open_chunks) = (Vec::new(), 0);
+        (self.chunks, self.active_chunks) = (Vec::new(), 0);
     }
 
     fn work(&self, which: usize, calls: usize) -> Duration {
@@ -192,21 +192,21 @@ impl Pool {
     }
 
     /// Cuts the rows into chunks for the next pass, and returns their number and their size.
-    pub(super) fn lay_out(&mut self, pass: Pass<'_>) -> (usize, usize) {
+    pub(super) fn plan_chunks(&mut self, pass: Pass<'_>) -> (usize, usize) {
         let rows = pass.world.row_tables[self.kind].rows.end();
         self.rows_per_chunk = match self.sizing {
             (0, 1) => BLOCK,
             (0, workers) => 1 << (rows / (workers * CHUNKS_PER_WORKER)).clamp(1, BLOCK).ilog2(),
             (chosen, _) => chosen,
         };
-        self.open_chunks = rows.div_ceil(self.rows_per_chunk);
-        if self.chunks.len() < self.open_chunks {
-            self.chunks.resize_with(self.open_chunks, ChunkState::default);
+        self.active_chunks = rows.div_ceil(self.rows_per_chunk);
+        if self.chunks.len() < self.active_chunks {
+            self.chunks.resize_with(self.active_chunks, ChunkState::default);
         }
-        (self.open_chunks, self.rows_per_chunk)
+        (self.active_chunks, self.rows_per_chunk)
     }
 
-    /// Runs a job on every chunk, and learns what one of its `calls` costs.
+    /// Runs a job on every chunk, and measures the average time of its `calls`.
     fn run(
         &mut self,
         pass: Pass<'_>,
@@ -222,7 +222,7 @@ impl Pool {
         };
         let plan =
             ChunkPlan { jobs: pass.jobs, rows_per_chunk: self.rows_per_chunk, work, job: &timed };
-        let chunks = &mut self.chunks[..self.open_chunks];
+        let chunks = &mut self.chunks[..self.active_chunks];
         let each_block = |at, block: &mut [Box<dyn Block>], chunks: &mut [ChunkState]| {
             block[0].divide(at * BLOCK, chunks, &plan);
         };
@@ -244,8 +244,8 @@ impl Drop for Pool {
     }
 }
 
-/// Makes one nut's calls, and returns how many of its letters it did not take.
-fn take_turn(
+/// Makes one nut's calls, and returns how many of its messages went unhandled.
+fn call_nut(
     runner: &mut Runner<'_>,
     id: NutId,
     layers: &mut dyn Layered,
@@ -260,9 +260,9 @@ fn take_turn(
     };
     let mut state = HookState::new(id, runner.queue, stream);
     let mut undelivered = 0;
-    let share = MessageQuota::new(runner, calls.len());
+    let quota = MessageQuota::new(runner, calls.len());
     for (handled, &(_, call)) in calls.iter().enumerate() {
-        if share.cuts_off(runner, id, handled) {
+        if quota.cuts_off(runner, id, handled) {
             undelivered += (calls.len() - handled) as u64;
             break;
         }

@@ -8,20 +8,20 @@ pub(crate) const FEW_MESSAGES: usize = 8;
 
 pub(crate) struct MessageQuota {
     messages: f64,
-    /// Where the nut's answers start in its queue.
+    /// The index in the queue of the first message that the nut sends in answer.
     first_answer: usize,
 }
 
 impl MessageQuota {
-    /// The share of a nut whose turn begins now, with so many messages in its inbox.
+    /// The quota of a nut that is about to handle `inbox` messages.
     #[inline(always)]
     pub fn new(runner: &Runner<'_>, inbox: usize) -> Self {
         let messages = runner.world.message_quota * inbox as f64;
         Self { messages, first_answer: runner.queue.messages.len() }
     }
 
-    /// Whether the nut has used its share up after handling so many messages. If so, the next sync
-    /// point is told of the storm, and the rest of the inbox is to be dropped.
+    /// Whether the nut has used up its quota after `handled` messages. If so, this queues a report
+    /// of the storm, and the caller must drop the rest of the inbox.
     #[inline(always)]
     pub fn cuts_off(&self, runner: &mut Runner<'_>, nut: NutId, handled: usize) -> bool {
         let used = handled.max(runner.queue.messages.len() - self.first_answer);

@@ -1,8 +1,8 @@
 //! Sorts the calls of a sync point by the chunk that must make them.
 //!
-//! Each sorter takes a run of the calls and sorts it by counting. A chunk then reads its part of
-//! every sorter in turn, which keeps the order that the calls were given in. So neither step is
-//! serial, and neither shares a cache line.
+//! Each sorter does a counting sort of one run of the calls. A chunk then reads its part of every
+//! sorter in order, which preserves the order of the calls. So neither step is serial, and workers
+//! share no cache line.
 
 use super::Pass;
 use crate::base::tree::Place;
@@ -12,8 +12,8 @@ use std::time::Duration;
 
 const SORTERS_PER_WORKER: usize = 2;
 
-/// A sorter's fewest calls, and what it takes for each.
-const LEAST_SORTED: usize = 1024;
+/// The fewest calls that justify another sorter. `CALL_COST` is the time to sort one call.
+const MIN_CALLS_PER_SORTER: usize = 1024;
 const CALL_COST: Duration = Duration::from_nanos(15);
 
 /// A hook to call on one nut at the sync point.
@@ -22,7 +22,7 @@ pub(crate) enum Call {
     #[default]
     Ready,
     Destroyed,
-    /// A parcel in one of the round's queues.
+    /// A message in one of the round's queues.
     Message {
         queue: u32,
         payload: LaneIndex,
@@ -39,15 +39,15 @@ pub(super) struct RoutedCall {
 pub(crate) struct MessageRouter {
     sorters: Vec<Sorter>,
     in_use: usize,
-    /// For each type, and then one more that ends the last.
+    /// One for each type, and a final sentinel that ends the last type's range.
     chunk_ranges: Vec<ChunkRange>,
 }
 
-/// The chunks of one type, among those of all types.
+/// Where one type's chunks start, in a numbering of all types' chunks.
 #[derive(Clone, Copy)]
 struct ChunkRange {
     first_chunk: u32,
-    /// Takes a row to its chunk.
+    /// `row >> shift` is the row's chunk within its type.
     shift: u32,
 }
 
@@ -68,7 +68,7 @@ pub(crate) struct CallSink<'a> {
 
 impl CallSink<'_> {
     #[inline]
-    pub fn post(&mut self, Place { kind, row }: Place, call: Call) {
+    pub fn push(&mut self, Place { kind, row }: Place, call: Call) {
         let ChunkRange { first_chunk, shift } = self.chunk_ranges[kind as usize];
         let chunk = first_chunk + (row >> shift);
         self.sorter.starts[chunk as usize] += 1;
@@ -77,7 +77,7 @@ impl CallSink<'_> {
 }
 
 impl MessageRouter {
-    /// Sorts about `calls` calls, which `fill` posts for any range of its `sources`. `chunks` has
+    /// Sorts about `calls` calls, which `fill` pushes for any range of its `sources`. `chunks` has
     /// each pool's number of chunks, and their size.
     pub(super) fn sort(
         &mut self,
@@ -93,17 +93,17 @@ impl MessageRouter {
             total += count as u32;
         }
         let most = sources.min(pass.jobs.workers() * SORTERS_PER_WORKER);
-        let in_use = (calls / LEAST_SORTED).min(most).max(1);
+        let in_use = (calls / MIN_CALLS_PER_SORTER).min(most).max(1);
         self.sorters.resize_with(self.sorters.len().max(in_use), Sorter::default);
         self.in_use = in_use;
 
         let work = CALL_COST * calls as u32;
         pass.jobs.for_each(&mut self.sorters[..in_use], work, |at, sorter| {
-            scurry_profiling::zone!("sort mail");
+            scurry_profiling::zone!("sort calls");
             sorter.starts.clear();
             sorter.starts.resize(total as usize + 1, 0);
-            let share = at * sources / in_use..(at + 1) * sources / in_use;
-            fill(share, &mut CallSink { sorter, chunk_ranges: &self.chunk_ranges });
+            let range = at * sources / in_use..(at + 1) * sources / in_use;
+            fill(range, &mut CallSink { sorter, chunk_ranges: &self.chunk_ranges });
             sorter.sort();
         });
     }
@@ -114,7 +114,7 @@ impl MessageRouter {
         self.runs(chunks).map(<[RoutedCall]>::len).sum()
     }
 
-    /// The calls for the chunk that has this row, in the order they were posted.
+    /// The calls for the chunk that has this row, in the order they were pushed.
     pub(super) fn for_chunk(&self, kind: usize, row: usize) -> impl Iterator<Item = &RoutedCall> {
         let ChunkRange { first_chunk, shift } = self.chunk_ranges[kind];
         let chunk = first_chunk + (row as u32 >> shift);
@@ -136,9 +136,9 @@ impl Sorter {
             *count = end;
         }
         self.sorted.resize(self.unsorted.len(), RoutedCall::default());
-        for (chunk, posted) in self.unsorted.drain(..).rev() {
+        for (chunk, routed) in self.unsorted.drain(..).rev() {
             self.starts[chunk as usize] -= 1;
-            self.sorted[self.starts[chunk as usize] as usize] = posted;
+            self.sorted[self.starts[chunk as usize] as usize] = routed;
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::base::error::{Error, ErrorKind};
 use crate::base::id::NutId;
-use crate::base::tree::{Flag, Marks, Page, TransformFields};
+use crate::base::tree::{Flag, Page, TransformFields, WriteMarks};
 use crate::world::{Context, HookState, Queue, Snapshot, command};
 use scurry_jobs::{JobPool, panic_message};
 use std::any::Any;
@@ -25,23 +25,23 @@ impl<'w> Pass<'w> {
 pub(crate) struct Runner<'w> {
     pub world: &'w Snapshot,
     pub queue: &'w mut Queue,
-    marks: Marks<'w>,
-    /// Whether the nut whose turn it is has a transform.
+    marks: WriteMarks<'w>,
+    /// Whether the current nut has a transform.
     pub spatial: bool,
 }
 
 impl<'w> Runner<'w> {
     pub fn new(world: &'w Snapshot, queue: &'w mut Queue, spatial: bool) -> Self {
-        Self { world, queue, marks: Marks::new(&world.tree), spatial }
+        Self { world, queue, marks: WriteMarks::new(&world.tree), spatial }
     }
 
-    /// Has the processor fetch what hooks are likely to read of the nuts in these slots.
+    /// Prefetches what hooks are likely to read of the nuts in these slots.
     #[inline(never)]
-    pub fn read_ahead<'a>(&self, slots: impl Iterator<Item = &'a u32>) {
-        slots.for_each(|&slot| self.world.tree.page(slot).warm_position(slot));
+    pub fn prefetch<'a>(&self, slots: impl Iterator<Item = &'a u32>) {
+        slots.for_each(|&slot| self.world.tree.page(slot).prefetch_position(slot));
     }
 
-    /// Calls `hook`. If that panics, takes back all that it did to the world, and returns the panic.
+    /// Calls `hook`. If it panics, rolls back its commands and writes, and returns the panic.
     #[inline(always)]
     pub fn try_call(
         &mut self,
@@ -80,7 +80,7 @@ impl<'w> Runner<'w> {
         }
     }
 
-    /// Ends a nut's turn, and marks what it wrote to its transform for publishing.
+    /// Ends a nut's calls in this pass, and marks its transform writes for publishing.
     #[inline(always)]
     pub fn finish(&mut self, state: &HookState) {
         if state.written == TransformFields::NONE {
@@ -94,7 +94,7 @@ impl<'w> Runner<'w> {
 
 #[cold]
 pub(crate) fn disable(queue: &mut Queue, id: NutId, panic: &(dyn Any + Send)) {
-    // At once, since the round may hold another pass. The report waits for its turn.
+    // Deactivate before the round's next pass. The error is reported later, in source order.
     queue
         .change_own(id, command(|world, id| world.snapshot.tree.set(id.slot, Flag::Active, false)));
     let message: String = panic_message(panic).into();

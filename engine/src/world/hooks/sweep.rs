@@ -6,16 +6,16 @@ use crate::world::{Component, Context, HookState, Queue, RandomStream};
 use std::marker::PhantomData;
 use std::time::{Duration, Instant};
 
-/// The components in one job. It divides a block of their store.
+/// The components in one job. Must divide the size of a store's block.
 const CHUNK: usize = 256;
 
-/// What a chunk is taken to cost before it has been timed.
+/// The estimated time of a chunk that has not been timed yet.
 const FIRST_GUESS: Duration = Duration::from_micros(100);
 
-/// A [`Sweep`], whatever its component.
+/// A [`Sweep`] with its component type erased.
 pub(super) trait AnySweep: Send + Sync {
     fn run(&mut self, pass: Pass<'_>, stream: RandomStream);
-    /// Hands over its queues, in the order of the store.
+    /// Passes each chunk's queue to `take`, in the order of the store.
     fn collect(&mut self, take: &mut dyn FnMut(&mut Queue));
 }
 

@@ -1,4 +1,4 @@
-//! Work of each frame that belongs to no type of nut.
+//! Tasks: work in each frame that belongs to no type of nut.
 
 use super::sweep::{AnySweep, Sweep};
 use super::{Pass, Runner};
@@ -17,11 +17,11 @@ use std::time::Duration;
 /// | made by | runs | can change |
 /// |---|---|---|
 /// | [`new`](Self::new) | beside the hooks and other such tasks | what the root's hook could |
-/// | [`each`](Self::each) | on every worker, for each nut with a component | what that nut's hook could |
+/// | [`each`](Self::each) | in parallel, per nut with a component | what that nut's hook could |
 /// | [`exclusive`](Self::exclusive) | alone | the whole world, at once |
 ///
-/// The changes of the first sort commit after those of the stage's hooks, in the order that the
-/// tasks were added. The other two then take turns in that order, each with a sync point after it.
+/// The changes of `new` tasks commit after the stage's hooks', in the order the tasks were added.
+/// `each` and `exclusive` tasks then run one by one in that order, each followed by a sync point.
 #[must_use = "a task runs only once it is given to `App::task`"]
 pub struct Task {
     stage: Stage,
@@ -47,10 +47,10 @@ enum Work {
 pub(crate) struct TaskSlot {
     name: String,
     number: u32,
-    /// The one state that it runs in, if not in all.
+    /// The only game state in which the task runs, or `None` for all.
     state: Option<String>,
     also_in_host: bool,
-    /// None once it has panicked.
+    /// `None` once the task has panicked.
     work: Option<Work>,
     queue: Queue,
 }
@@ -70,7 +70,7 @@ impl Task {
     }
 
     /// A task that runs for each nut with the component `C`, with that nut's context and under the
-    /// rules of its hooks. So it leaves out those that stand still in a pause.
+    /// rules of its hooks. So in a pause it skips nuts that do not keep running.
     ///
     /// ```
     /// # use scurry::prelude::*;
@@ -102,26 +102,26 @@ impl Task {
         Self::of(name, stage, Work::Exclusive(Box::new(work)))
     }
 
-    /// Has it run after another task of its stage, with a sync point between, so that it sees what
+    /// Runs this task after another of its stage, with a sync point between, so that it sees what
     /// that task and the stage's hooks did.
     pub fn after(mut self, task: &str) -> Self {
         self.spec.after.push(task.into());
         self
     }
 
-    /// Has it run in this state alone, and not in all.
+    /// Runs this task only in the given game state.
     pub fn in_state(mut self, state: &str) -> Self {
         self.spec.task.state = Some(state.into());
         self
     }
 
-    /// Has it run in a [host](crate::App::host)'s world too, as a task that serves a device should.
+    /// Runs this task in a [host](crate::App::host)'s world too, as a device's task should.
     pub fn also_in_host(mut self) -> Self {
         self.spec.task.also_in_host = true;
         self
     }
 
-    /// Says about how long it takes. Without that it counts as too small to wake a worker for.
+    /// Gives the task's estimated time. By default it counts as too small to wake a worker for.
     pub fn cost(mut self, cost: Duration) -> Self {
         self.spec.cost = cost;
         self
@@ -164,17 +164,17 @@ impl Tasks {
 }
 
 impl TaskSlot {
-    /// Whether it is due in a world, beside the hooks.
+    /// Whether the task runs in this world, in parallel with the hooks.
     pub fn is_shared(&self, world: &Snapshot) -> bool {
         matches!(self.work, Some(Work::Shared(_))) && self.runs_in(world)
     }
 
-    /// Whether it is due in a world, in a pass of its own.
-    pub fn takes_a_turn(&self, world: &Snapshot) -> bool {
+    /// Whether the task runs in this world, in a pass of its own.
+    pub fn runs_alone(&self, world: &Snapshot) -> bool {
         matches!(self.work, Some(Work::Each(_) | Work::Exclusive(_))) && self.runs_in(world)
     }
 
-    /// Runs it, if it [is shared](Self::is_shared).
+    /// Runs the task, if it [is shared](Self::is_shared).
     pub fn run_shared(&mut self, pass: Pass<'_>) {
         let is_due = self.runs_in(pass.world);
         let (Some(Work::Shared(work)), true) = (&mut self.work, is_due) else { return };
@@ -188,8 +188,8 @@ impl TaskSlot {
         runner.finish(&state);
     }
 
-    /// Runs it, if it [takes a turn](Self::takes_a_turn).
-    pub fn take_turn(&mut self, world: &mut World) {
+    /// Runs the task, if it [runs alone](Self::runs_alone).
+    pub fn run_alone(&mut self, world: &mut World) {
         let _zone = Zone::named(&self.name);
         match &mut self.work {
             Some(Work::Each(sweep)) => sweep.run(Pass::new(world), RandomStream::task(self.number)),
@@ -203,7 +203,7 @@ impl TaskSlot {
         }
     }
 
-    /// Hands over its queues, in order.
+    /// Passes the task's queues to `take`, in order.
     pub fn collect(&mut self, mut take: impl FnMut(&mut Queue)) {
         take(&mut self.queue);
         if let Some(Work::Each(sweep)) = &mut self.work {

@@ -1,17 +1,17 @@
-//! A game's end of a background job.
+//! The handle through which a game polls a background job.
 
 use crate::base::error::{Error, ErrorKind};
 use parking_lot::Mutex;
 use scurry_jobs::{Panicked, Ticket};
 use std::sync::Arc;
 
-/// A job that runs on a background thread, from [`Context::spawn_job`] or [`World::spawn_job`]. Keep
-/// it in a `#[serde(skip)]` field, and poll it. Dropping it cancels the job without waiting.
+/// A background job, from [`spawn_job`](crate::World::spawn_job) on a world or a context. Keep the
+/// handle in a `#[serde(skip)]` field, and poll it. Dropping it cancels the job without waiting.
 ///
-/// What it says changes only between frames, and a recording replays that exactly.
+/// The handle's status changes only between frames, and a recording replays it exactly.
 pub struct JobHandle<T>(pub(super) Arc<PendingJob<T>>);
 
-/// What a handle shares with the world that drives it.
+/// The state that a handle shares with the world that updates it.
 pub(super) struct PendingJob<T> {
     name: String,
     state: Mutex<JobState<T>>,
@@ -24,12 +24,12 @@ struct JobState<T> {
     outcome: Option<Result<T, Error>>,
 }
 
-/// A [`PendingJob`], whatever its result.
+/// A [`PendingJob`] with its result type erased.
 pub(super) trait AnyJob: Send + Sync {
-    /// How far the job has really got, or nothing if it has ended.
+    /// The job's actual progress, which the handle may not show yet. `None` once the job has ended.
     fn true_progress(&self) -> Option<f32>;
     fn show_progress(&self, share: f32);
-    /// Waits for the job, and lets the handle give its result.
+    /// Waits for the job, and makes its result available to the handle.
     fn finish(&self);
 }
 
@@ -44,7 +44,7 @@ impl<T> JobHandle<T> {
         self.0.state.lock().progress
     }
 
-    /// Whether the job has ended, well or badly.
+    /// Whether the job has ended, with a result or an error.
     pub fn is_done(&self) -> bool {
         self.0.state.lock().done
     }

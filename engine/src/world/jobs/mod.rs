@@ -14,7 +14,7 @@ use scurry_jobs::{Job, Priority};
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, Weak};
 
-/// News of the job of this number. Jobs are numbered in the order they were started.
+/// The progress or the end of a job, by its number. Jobs are numbered as they are started.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) enum JobEvent {
@@ -79,7 +79,7 @@ impl World {
         handle
     }
 
-    /// Adds the events of the coming frame. With `frames` above 0, every job takes just that many.
+    /// Appends the coming frame's events. If `frames` is above 0, every job takes that many frames.
     pub(crate) fn poll_jobs(&self, frames: u32, events: &mut Vec<JobEvent>) {
         for &RunningJob { number, first_frame, ref pending } in &self.private.jobs.running {
             let Some(pending) = pending.upgrade() else { continue };
@@ -92,7 +92,7 @@ impl World {
         }
     }
 
-    /// Passes events on to the handles. The frame waits for a job that is said to be done.
+    /// Passes events on to the handles. A `Done` event blocks until its job has really ended.
     pub(super) fn apply_job_events(&mut self, events: &[JobEvent]) {
         let running = &mut self.private.jobs.running;
         for &event in events {

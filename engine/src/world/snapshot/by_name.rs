@@ -1,4 +1,4 @@
-//! Types, and their nuts, for code that knows them only by name.
+//! Queries by type for code that knows a type only by its name, such as a script or a tool.
 
 use super::NutRef;
 use crate::base::error::{Error, ErrorKind};
@@ -17,21 +17,21 @@ impl Snapshot {
 
     /// Whether a type is `base`, or is based on it.
     pub fn is_based_on(&self, of: &TypeInfo, base: &TypeInfo) -> bool {
-        let is_rusts_own = (self.types.index_of(rust_type(base)))
+        let is_rust_type = (self.types.index_of(rust_type(base)))
             .is_some_and(|index| self.types.kinds[index as usize].info.name == base.name);
-        if is_rusts_own {
+        if is_rust_type {
             return of.lineage.contains(&rust_type(base));
         }
         let mut bases = std::iter::successors(Some(of), |it| self.type_named(it.base()?).ok());
         bases.any(|it| it.name == base.name)
     }
 
-    /// As [`all`](Self::all).
+    /// As [`all`](Self::all), for a type that is known only at run time.
     pub fn all_of_type(&self, of: &TypeInfo) -> impl Iterator<Item = NutRef<'_>> {
         self.all_of(rust_type(of)).filter(|nut| self.is_based_on(nut.type_info(), of))
     }
 
-    /// As [`near`](Self::near).
+    /// As [`near`](Self::near), for a type that is known only at run time.
     pub fn near_of_type(
         &self,
         of: &TypeInfo,
@@ -49,7 +49,7 @@ impl Snapshot {
     }
 }
 
-/// For a type that was defined at run time, it is that of its base.
+/// The Rust type behind a nut type. A type defined at run time has its base's.
 fn rust_type(of: &TypeInfo) -> TypeId {
     of.lineage.last().copied().unwrap_or(TypeId::of::<()>())
 }

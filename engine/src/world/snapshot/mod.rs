@@ -1,4 +1,4 @@
-//! The world as it stood at the last sync point. Every worker reads it, and none can change it.
+//! Read access to the world as of the last sync point. Workers share it, and none can change it.
 
 mod by_name;
 mod near;
@@ -35,7 +35,7 @@ pub struct PoolUse<'w> {
     pub is_component: bool,
     /// The rows in use, with those of nuts that are being attached or are waiting to be freed.
     pub used: usize,
-    /// The rows that it has room for. It grows by 1,024 at a time.
+    /// The rows that the pool has room for. It grows by 1,024 at a time.
     pub capacity: usize,
 }
 
@@ -97,7 +97,7 @@ impl Snapshot {
     }
 
     /// The keyboard, the mouse, the pads and the actions, less what a GUI has
-    /// [captured](crate::World::capture_input). In [`Stage::First`](crate::Stage::First) it is all there.
+    /// [captured](crate::World::capture_input). [`Stage::First`](crate::Stage::First) sees it all.
     pub fn input(&self) -> &Input {
         self.services.inputs.current(self.time.in_fixed_step())
     }

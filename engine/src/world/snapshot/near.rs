@@ -1,7 +1,7 @@
-//! Finds the nuts of a type around a point, through hashed grids that are built when first asked for.
+//! Finds the nuts of a type around a point, through spatial hash grids that are built on demand.
 //!
-//! There is a grid for each type and each power of two of the radius. The first query after a change
-//! builds it, in time that follows the nuts of that type, while other askers wait.
+//! There is a grid for each type and each power of two of the radius. The first query after a
+//! change builds it, in time linear in the nuts of that type, while other queries wait.
 
 use super::NutRef;
 use crate::world::{NutType, Registry, Snapshot};
@@ -13,7 +13,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-/// The cell of the finest grid, in metres. Each further class doubles it, and the last is one cell.
+/// The finest grid's cell size, in metres. Each size class doubles it, and the last has one cell.
 const FINEST_CELL: f32 = 0.125;
 const CLASSES: usize = 16;
 
@@ -25,7 +25,7 @@ pub(crate) struct Grids {
 #[derive(Default)]
 struct LazyGrid {
     built: OnceLock<Grid>,
-    /// The buffers of the last one that was built.
+    /// The buffers of the previous grid, for reuse.
     spare: Mutex<Grid>,
 }
 
@@ -51,7 +51,7 @@ impl Grids {
         Self { by_type, any_built: AtomicBool::new(false) }
     }
 
-    /// Has the next query see what has come, moved or gone.
+    /// Discards the grids, so that the next query sees spawned, moved and destroyed nuts.
     #[inline]
     pub fn invalidate(&mut self) {
         if std::mem::take(self.any_built.get_mut()) {
@@ -96,7 +96,7 @@ impl Grid {
         (Vec3A::from(position) * self.cells_per_metre).floor().as_ivec3()
     }
 
-    /// Neighbours along X are neighbours in memory.
+    /// Hashes a cell so that neighbours along X are neighbours in memory.
     #[inline]
     fn bucket(&self, cell: IVec3) -> usize {
         let row =
@@ -143,7 +143,7 @@ impl Snapshot {
     ) -> impl Iterator<Item = NutRef<'_>> {
         let grid = self.grid(of, radius);
         let slots = grid.into_iter().flat_map(move |grid| grid.within(centre, radius));
-        // With the world in hand, a nut may have been destroyed since the grid was built.
+        // Code that holds `&mut World` may have destroyed a nut since the grid was built.
         slots.map(|slot| self.at(slot)).filter(|nut| nut.is_live())
     }
 

@@ -1,4 +1,4 @@
-//! One nut, as any other may read it.
+//! Read access to one nut.
 
 use crate::base::id::NutId;
 use crate::base::transform::Transform;
@@ -18,7 +18,7 @@ pub struct NutRef<'w> {
 }
 
 impl<'w> NutRef<'w> {
-    /// Its id, which a script can keep.
+    /// Its id, which can be kept beyond this hook.
     #[inline]
     pub fn id(self) -> NutId {
         self.id
@@ -125,7 +125,7 @@ impl<'w> NutRef<'w> {
         self.page.has(self.id.slot, Flag::Live)
     }
 
-    /// Joins a step for each nut from below the root down to this one.
+    /// Joins the result of `step` for each nut from below the root down to this one, as a path.
     fn join_lineage(self, step: impl Fn(Self) -> Cow<'w, str>) -> String {
         let below_root = self.world.tree.lineage(self.id.slot).filter(|&it| it != NutId::ROOT.slot);
         let mut steps = Vec::from_iter(below_root.map(|slot| step(self.world.at(slot))));
@@ -135,7 +135,7 @@ impl<'w> NutRef<'w> {
 }
 
 /// The names from the root down, as messages show a nut. An unnamed nut shows as its type, in angle
-/// brackets. Siblings of one name read alike, so an error that they share is reported once.
+/// brackets. Siblings of one name print alike, so an error that they share is reported once.
 impl fmt::Display for NutRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.join_lineage(|nut| match nut.name() {

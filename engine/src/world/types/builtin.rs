@@ -1,14 +1,14 @@
-//! The built-in types.
+//! The two basic built-in types of nut, and the macros with which features declare others.
 //!
-//! Those that have data of their own are also components, and that is where the data is kept. So
-//! any nut can read another's light or body, and any spatial nut can be given one.
+//! A built-in type with data of its own is also a component, which holds that data. So any nut can
+//! read another's light or body, and any spatial nut can be given one.
 
 use super::Description;
 use crate::world::Components;
 use scurry_assets::AssetError;
 use scurry_assets::json::Overlay;
 
-/// What only a built-in type can be: the bottom of a chain of bases.
+/// A built-in type of nut. Every chain of bases ends in one.
 pub(crate) trait BuiltinNut: Clone + Default + Send + Sync + 'static {
     const NAME: &'static str;
     const SPATIAL: bool = true;
@@ -117,7 +117,7 @@ macro_rules! blueprint {
     ($name:ident) => {
         impl $crate::world::Blueprint for $name {
             type Layers = ();
-            type Ground = Self;
+            type Builtin = Self;
 
             fn into_parts(self) -> ((), Self) {
                 ((), self)

@@ -1,6 +1,6 @@
 //! What one serde struct contributes to a type: its properties, and the messages that it receives.
 
-use super::info::Set;
+use super::info::SetResult;
 use super::{Component, Layered, Nut, Property, PropertyKind, PropertyStorage, Receive, probe};
 use crate::base::error::{Error, ErrorKind, suggestion};
 use crate::base::serialize::{field_of, fields_of, patch};
@@ -33,10 +33,10 @@ pub(crate) struct Description {
     pub rust_type: TypeId,
     pub rust_name: &'static str,
     pub properties: Vec<Property>,
-    /// Every key that the struct reads, with aliases and with fields that it does not write.
+    /// Every key that the struct deserialises, including aliases and fields that it never writes.
     pub keys: &'static [&'static str],
     pub receivers: Vec<Receiver>,
-    pub fault: Option<Error>,
+    pub error: Option<Error>,
 }
 
 /// One layer's handler of one type of message.
@@ -81,12 +81,12 @@ impl<T> Describe<T> {
     }
 
     fn refine(&mut self, name: &str, change: impl FnOnce(&mut Property)) -> &mut Self {
-        let Description { properties, fault, rust_name, .. } = &mut self.description;
+        let Description { properties, error, rust_name, .. } = &mut self.description;
         match properties.iter_mut().find(|property| same_name(&property.name, name)) {
             Some(property) => change(property),
             None => {
                 let hint = suggestion(name, properties.iter().map(|known| known.name.as_str()));
-                *fault = Some(Error::new(ErrorKind::UnknownProperty, &[rust_name, &name, &hint]));
+                *error = Some(Error::new(ErrorKind::UnknownProperty, &[rust_name, &name, &hint]));
             }
         }
         self
@@ -97,7 +97,7 @@ impl Description {
     pub fn of_layer<T: Nut>() -> Self {
         let get =
             |layers: &dyn Layered, name: &str| Some(field_of(&layers.stack::<T>()?.own, name));
-        let set = |layers: &mut dyn Layered, name: &str, value: Value| -> Set {
+        let set = |layers: &mut dyn Layered, name: &str, value: Value| -> SetResult {
             Some(patch(&mut layers.stack_mut::<T>()?.own, name, value))
         };
         Self::of::<T>(PropertyStorage::Layer { get, set }, T::describe)
@@ -107,7 +107,7 @@ impl Description {
         let get = |components: &Components, slot, name: &str| {
             Some(field_of(components.store::<C>()?.get(slot)?, name))
         };
-        let set = |components: &mut Components, slot, name: &str, value: Value| -> Set {
+        let set = |components: &mut Components, slot, name: &str, value: Value| -> SetResult {
             Some(patch(components.store_mut::<C>()?.get_mut(slot)?, name, value))
         };
         Self::of::<C>(PropertyStorage::Component { get, set }, C::describe)
@@ -123,7 +123,7 @@ impl Description {
             properties: Vec::new(),
             keys: field_names::<T>().unwrap_or_default(),
             receivers: Vec::new(),
-            fault: None,
+            error: None,
         };
         match fields_of(&T::default()) {
             Ok(defaults) => {
@@ -137,7 +137,7 @@ impl Description {
                 }))
             }
             Err(cause) => {
-                description.fault =
+                description.error =
                     Some(Error::new(ErrorKind::BadType, &[&type_name::<T>(), &cause]))
             }
         }

@@ -1,9 +1,9 @@
 //! Which hooks a type leaves out, so that the engine can skip the calls.
 //!
 //! Rust cannot tell whether a trait's method is overridden, so a hook's default body reports itself
-//! when it is first called. What is known thus depends on all that the engine has played before, in
-//! any world. It may only ever skip a call that would do nothing: no order, budget or flag may
-//! follow from it.
+//! when it is first called. This record thus depends on all that the engine has played before, in
+//! any world. Use it only to skip calls that would do nothing: no order, budget or flag may depend
+//! on it.
 
 use super::{Collision, Stage};
 use crate::base::id::NutId;
@@ -36,7 +36,7 @@ impl Hook {
 }
 
 impl AbsentHooks {
-    /// Knows nothing yet of these layers.
+    /// A record for these layers, with no hook known to be absent.
     pub fn new(layers: impl IntoIterator<Item = TypeId>) -> Self {
         Self(layers.into_iter().map(|layer| (layer, AtomicU32::new(0))).collect())
     }
@@ -61,7 +61,7 @@ impl AbsentHooks {
     }
 }
 
-/// A hook of a script, with its arguments. Each runs after the nut's [own](crate::Nut) of that name.
+/// A script's hook, with its arguments. Each runs after the [Rust hook](crate::Nut) of that name.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum ScriptHook<'a> {

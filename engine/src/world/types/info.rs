@@ -1,4 +1,4 @@
-//! What tools can learn about a type without knowing it.
+//! Reflection: the names, kinds, defaults and ranges of a type's properties.
 
 use super::{Layered, NutType};
 use crate::base::error::{Error, ErrorKind};
@@ -32,12 +32,12 @@ pub struct Property {
     pub kind: PropertyKind,
     /// Its value in the type's `Default`.
     pub default: Value,
-    /// For a number: the values that make sense. A file that leaves them gets an error and the
-    /// nearest limit. [`World::set_property`](crate::World::set_property) refuses it.
+    /// For a number: the valid values. A value outside them in a file is reported and clamped, and
+    /// [`World::set_property`](crate::World::set_property) refuses it.
     pub range: Option<RangeInclusive<f64>>,
     /// A line that says what it does, which may be empty.
     pub help: String,
-    /// For a struct, or an option of one that `{}` can stand for: its own fields.
+    /// The inner fields of a struct, or of an optional struct that can be read from `{}`.
     pub fields: Vec<Property>,
     pub(crate) storage: PropertyStorage,
     /// Marks a built-in property that came after 0.1. A game's type or script that has a property
@@ -75,25 +75,25 @@ pub enum PropertyKind {
     Other,
 }
 
-/// Where a property's value is kept, with the functions that get and set it by name. They give
-/// nothing if the nut lacks that layer or component.
+/// Where a property's value is kept, with the functions that get and set it by name. They return
+/// `None` if the nut lacks that layer or component.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum PropertyStorage {
     Transform,
     Layer {
         get: fn(&dyn Layered, &str) -> GetResult,
-        set: fn(&mut dyn Layered, &str, Value) -> Set,
+        set: fn(&mut dyn Layered, &str, Value) -> SetResult,
     },
     Component {
         get: fn(&Components, u32, &str) -> GetResult,
-        set: fn(&mut Components, u32, &str, Value) -> Set,
+        set: fn(&mut Components, u32, &str, Value) -> SetResult,
     },
     /// Among the values of a type that was defined at run time.
     Extra,
 }
 
 pub(crate) type GetResult = Option<Result<Value, serde_json::Error>>;
-pub(crate) type Set = Option<Result<(), String>>;
+pub(crate) type SetResult = Option<Result<(), String>>;
 
 impl TypeInfo {
     /// What a [`Script`](crate::language::Script) declares: each property's name, kind and default.
@@ -134,7 +134,7 @@ impl TypeInfo {
         self.lineage.contains(&TypeId::of::<T>())
     }
 
-    /// That of what is no type of nut: a component, an extension or a script.
+    /// The description of a component, an extension or a script, none of which has a base.
     pub(crate) fn without_base(name: &str, properties: Vec<Property>) -> Self {
         Self { name: name.into(), base: None, properties, lineage: Vec::new() }
     }
@@ -153,7 +153,7 @@ impl Property {
     pub(crate) fn check(&self, number: f64) -> Result<(), Error> {
         let Some(range) = &self.range else { return Ok(()) };
         let (least, most) = (*range.start(), *range.end());
-        // Most fractions are `f32`, in which a limit such as pi is a little beyond itself.
+        // Most floats are `f32`, in which a limit such as pi may round to outside the range.
         let rounded = least as f32..=most as f32;
         let is_whole = self.kind == PropertyKind::Integer;
         if range.contains(&number) || (!is_whole && rounded.contains(&(number as f32))) {
@@ -171,7 +171,7 @@ impl Property {
         }
     }
 
-    /// Reads a value of its kind, for a property that has no Rust type to do so.
+    /// Reads a value by the property's kind, for a property with no Rust type behind it.
     pub(crate) fn read(&self, value: Node<'_>) -> Result<Value, AssetError> {
         match self.kind {
             PropertyKind::Bool => value.read::<bool>().map(Value::from),
@@ -185,7 +185,7 @@ impl Property {
         }
     }
 
-    /// A property whose kind follows from the look of its default.
+    /// A property whose kind is inferred from its default value.
     pub(crate) fn new(name: String, default: Value, storage: PropertyStorage) -> Self {
         let kind = match &default {
             Value::Bool(_) => PropertyKind::Bool,

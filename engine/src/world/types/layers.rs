@@ -1,4 +1,4 @@
-//! How a nut's script is stored: its own type's fields on top of its base's, in one row.
+//! How a nut's own fields are stored: its type's fields on top of its base's, in one row.
 //!
 //! A `Boss` on `Enemy` on `PhysicsNut` is a `Stack<Boss>` that holds a `Stack<Enemy>` that holds
 //! `()`. A built-in type has no layer, since its data is a component that others can read.
@@ -11,17 +11,17 @@ use scurry_assets::AssetError;
 use scurry_assets::json::Overlay;
 use std::any::{Any, TypeId};
 
-/// What a type of nut is made of.
+/// How a type of nut is stored: layers of Rust fields, above one built-in type.
 pub(crate) trait Blueprint: Sized + Send + Sync + 'static {
     type Layers: Layers;
     /// The built-in type at the bottom.
-    type Ground: BuiltinNut;
+    type Builtin: BuiltinNut;
 
-    /// The value as a whole nut, with defaults for its bases.
-    fn into_parts(self) -> (Self::Layers, Self::Ground);
+    /// Splits the value into a whole nut's parts, with defaults for its bases.
+    fn into_parts(self) -> (Self::Layers, Self::Builtin);
 }
 
-/// A row of a pool, whatever its type.
+/// A row of a pool, with its type erased.
 pub(crate) trait Layered: Send + Sync + 'static {
     fn event(&mut self, event: ScriptHook<'_>, cx: &mut Context<'_>);
     fn find(&self, stack: TypeId) -> Option<&dyn Any>;
@@ -38,24 +38,24 @@ pub(crate) trait Layers: Layered + Default {
     const IS_EMPTY: bool = false;
 
     fn tick(&mut self, stage: Stage, cx: &mut Context<'_>);
-    /// Runs a loop over hooks. See [`BesideHooks`].
-    fn host(hook_loop: impl FnOnce());
+    /// Runs a loop over hooks. See [`HookLoop`].
+    fn run_hook_loop(hook_loop: impl FnOnce());
     fn read(nut: Overlay<'_, '_>) -> Result<Self, AssetError>;
     /// Adds a description of each layer, base first.
     fn describe(layers: &mut Vec<Description>);
 }
 
-/// The compiler puts a method in the same unit as its type's others. There a loop is the one caller
-/// of the type's hook, so the hook is inlined, and its context then lives in registers. A free
-/// function would be compiled apart, and each nut would pay for a call and a context in memory.
-trait BesideHooks {
+/// Places a hook loop in the same codegen unit as its type's methods. There the loop is the hook's
+/// only caller, so the hook is inlined and its context lives in registers. A free function would be
+/// compiled elsewhere, and each nut would pay for a call and a context in memory.
+trait HookLoop {
     #[inline(never)]
     fn run(hook_loop: impl FnOnce()) {
         hook_loop();
     }
 }
 
-impl<T: Nut> BesideHooks for T {}
+impl<T: Nut> HookLoop for T {}
 
 pub(crate) struct Stack<T: Nut> {
     pub base: <T::Base as Blueprint>::Layers,
@@ -74,9 +74,9 @@ impl dyn Layered {
 
 impl<T: Nut> Blueprint for T {
     type Layers = Stack<T>;
-    type Ground = <T::Base as Blueprint>::Ground;
+    type Builtin = <T::Base as Blueprint>::Builtin;
 
-    fn into_parts(self) -> (Stack<T>, Self::Ground) {
+    fn into_parts(self) -> (Stack<T>, Self::Builtin) {
         (Stack { base: Default::default(), own: self }, Default::default())
     }
 }
@@ -107,7 +107,7 @@ impl<T: Nut> Layered for Stack<T> {
             ScriptHook::CollisionStart(hit) => nut.collision_start(cx, hit),
             ScriptHook::CollisionEnd(hit) => nut.collision_end(cx, hit),
             ScriptHook::Observed(id, changes) => nut.observed(cx, id, changes),
-            // These have loops and tables of their own.
+            // `tick` runs the stages' hooks, and the type's receivers handle messages.
             ScriptHook::Stage(_) | ScriptHook::Message(_) => {}
         });
     }
@@ -149,8 +149,8 @@ impl<T: Nut> Layers for Stack<T> {
     }
 
     #[inline(always)]
-    fn host(hook_loop: impl FnOnce()) {
-        <T as BesideHooks>::run(hook_loop);
+    fn run_hook_loop(hook_loop: impl FnOnce()) {
+        <T as HookLoop>::run(hook_loop);
     }
 
     fn read(nut: Overlay<'_, '_>) -> Result<Self, AssetError> {
@@ -191,7 +191,7 @@ impl Layers for () {
     #[inline(always)]
     fn tick(&mut self, _: Stage, _: &mut Context<'_>) {}
 
-    fn host(_: impl FnOnce()) {}
+    fn run_hook_loop(_: impl FnOnce()) {}
 
     fn read(_: Overlay<'_, '_>) -> Result<Self, AssetError> {
         Ok(())

@@ -11,7 +11,7 @@ use scurry_assets::json::Overlay;
 use smol_str::SmolStr;
 use std::any::{TypeId, type_name};
 
-/// What a nut of any type has in a file.
+/// The data that a nut of any type has in a file.
 #[derive(Default)]
 pub(crate) struct NutHeader {
     pub kind: u32,
@@ -21,29 +21,29 @@ pub(crate) struct NutHeader {
     pub is_from_prefab: bool,
 }
 
-/// How the nuts of one type get into a subtree. Each queues a change, and returns its index.
+/// Adds nuts of one type to a subtree. Each function queues a command, and returns its index.
 #[derive(Clone, Copy)]
 pub(crate) struct NutMaker {
-    /// Reads one, to be made under a parent.
+    /// Reads a nut, to be made under a parent.
     pub read: fn(Overlay<'_, '_>, NutHeader, Target, &mut Queue) -> Result<u32, AssetError>,
-    /// Repeats the one of an earlier change, unless it has a script, which cannot be cloned.
+    /// Copies the nut of an earlier command, unless it has Rust fields, which cannot be cloned.
     pub copy: fn(u32, NutHeader, Target, &mut Queue) -> Option<u32>,
 }
 
-/// Likewise for a component, whose target is its nut.
+/// As [`NutMaker`], for a component. The target is the component's nut.
 pub(crate) struct ComponentMaker {
     pub read: fn(Overlay<'_, '_>, Target, &mut Queue) -> Result<u32, AssetError>,
     pub copy: fn(u32, Target, &mut Queue),
 }
 
-struct Put<C>(C);
+struct InsertComponent<C>(C);
 
-struct Make<T: NutType> {
+struct MakeNut<T: NutType> {
     header: NutHeader,
-    parts: (T::Layers, T::Ground),
+    parts: (T::Layers, T::Builtin),
 }
 
-impl<T: NutType> Command for Make<T> {
+impl<T: NutType> Command for MakeNut<T> {
     fn run(self, world: &mut World, parent: NutId, _: &[Entry]) -> NutId {
         let NutHeader { kind, name, transform, keep_running, is_from_prefab } = self.header;
         let Some(kind) = kind_in::<T>(&world.types, kind) else {
@@ -54,10 +54,12 @@ impl<T: NutType> Command for Make<T> {
             );
             return NutId::NONE;
         };
-        let seat = world.scratch.reserved_places.pop();
-        let Some(id) = world.make::<T>(kind, parent, seat, self.parts) else { return NutId::NONE };
+        let reserved = world.scratch.reserved_places.pop();
+        let Some(id) = world.make::<T>(kind, parent, reserved, self.parts) else {
+            return NutId::NONE;
+        };
         world.rename(id, name);
-        if T::Ground::SPATIAL {
+        if T::Builtin::SPATIAL {
             world.set_transform(id, transform);
         }
         if keep_running {
@@ -70,7 +72,7 @@ impl<T: NutType> Command for Make<T> {
     }
 }
 
-/// The index of a nut's type. Another engine may have read the nut, and numbered its types otherwise.
+/// The index of `T` here. The nut may have been read by an engine that numbers types differently.
 #[inline]
 fn kind_in<T: NutType>(types: &Registry, read_as: u32) -> Option<u32> {
     let there = types.kinds.get(read_as as usize).and_then(|kind| kind.info.lineage.last());
@@ -81,7 +83,7 @@ fn kind_in<T: NutType>(types: &Registry, read_as: u32) -> Option<u32> {
     }
 }
 
-impl<C: Component> Command for Put<C> {
+impl<C: Component> Command for InsertComponent<C> {
     fn run(self, world: &mut World, nut: NutId, _: &[Entry]) -> NutId {
         world.put_component(nut, Some(self.0));
         nut
@@ -93,15 +95,15 @@ impl NutMaker {
         Self {
             read: |object, header, parent, queue| {
                 let parts = (Layers::read(object)?, BuiltinNut::read(object)?);
-                Ok(queue.change(NutId::ROOT, parent, Make::<T> { header, parts }))
+                Ok(queue.change(NutId::ROOT, parent, MakeNut::<T> { header, parts }))
             },
             copy: |change, header, parent, queue| {
                 let layers = T::Layers::IS_EMPTY.then(Default::default)?;
-                let ground = queue.command::<Make<T>>(change)?.parts.1.clone();
+                let builtin = queue.command::<MakeNut<T>>(change)?.parts.1.clone();
                 Some(queue.change(
                     NutId::ROOT,
                     parent,
-                    Make::<T> { header, parts: (layers, ground) },
+                    MakeNut::<T> { header, parts: (layers, builtin) },
                 ))
             },
         }
@@ -113,11 +115,12 @@ impl ComponentMaker {
         Self {
             read: |object, nut, queue| {
                 let component: C = object.read().inspect(C::on_load)?;
-                Ok(queue.change(NutId::ROOT, nut, Put(component)))
+                Ok(queue.change(NutId::ROOT, nut, InsertComponent(component)))
             },
             copy: |change, nut, queue| {
-                let Put(component): &Put<C> = queue.command(change).expect("it was read just so");
-                queue.change(NutId::ROOT, nut, Put(component.clone()));
+                let InsertComponent(component): &InsertComponent<C> =
+                    queue.command(change).expect("it was read just so");
+                queue.change(NutId::ROOT, nut, InsertComponent(component.clone()));
             },
         }
     }

@@ -1,4 +1,4 @@
-//! What nut types and components are, and what the engine knows about each.
+//! The traits of nut types and components, their registry, their storage and their reflection.
 
 mod builtin;
 mod describe;

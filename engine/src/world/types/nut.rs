@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 /// A game's own type of nut: its private state, and the hooks that the engine calls on it.
 ///
 /// The fields that serde sees are the type's properties in a .nut file, and are part of the world's
-/// hash. With `#[serde(default)]` a file may leave any of them out, and without it none.
+/// hash. With `#[serde(default)]` a file may omit any of them, and otherwise must give all.
 ///
 /// Hooks run on every core at once; [`Context`] says what they may read and change. A hook that a
 /// type leaves out costs nothing.
@@ -45,37 +45,37 @@ pub trait Nut: Default + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// Runs once, after the nut has entered the tree and before any other hook. Children come
     /// before their parents, and global transforms are already right.
     fn ready(&mut self, cx: &mut Context) {
-        cx.lacks::<Self>(Hook::Ready);
+        cx.mark_absent::<Self>(Hook::Ready);
     }
 
     /// Runs in place of [`ready`](Self::ready) in a [restored](crate::Subtree::restored) subtree.
     fn restored(&mut self, cx: &mut Context) {
-        cx.lacks::<Self>(Hook::Restored);
+        cx.mark_absent::<Self>(Hook::Restored);
     }
 
     /// Runs before each physics step. A frame may hold none, or several.
     fn fixed_update(&mut self, cx: &mut Context) {
-        cx.lacks::<Self>(Hook::FixedUpdate);
+        cx.mark_absent::<Self>(Hook::FixedUpdate);
     }
 
     /// Runs once a frame.
     fn update(&mut self, cx: &mut Context) {
-        cx.lacks::<Self>(Hook::Update);
+        cx.mark_absent::<Self>(Hook::Update);
     }
 
     /// Runs once a frame, and sees what every `update` did.
     fn late_update(&mut self, cx: &mut Context) {
-        cx.lacks::<Self>(Hook::LateUpdate);
+        cx.mark_absent::<Self>(Hook::LateUpdate);
     }
 
     /// The nut's body has begun to touch or overlap another.
     fn collision_start(&mut self, cx: &mut Context, hit: &Collision) {
-        cx.lacks::<Self>(Hook::CollisionStart);
+        cx.mark_absent::<Self>(Hook::CollisionStart);
     }
 
-    /// The two have parted, or the other is gone. Each start has one end.
+    /// The two bodies have parted, or the other nut is gone. Each start has one end.
     fn collision_end(&mut self, cx: &mut Context, hit: &Collision) {
-        cx.lacks::<Self>(Hook::CollisionEnd);
+        cx.mark_absent::<Self>(Hook::CollisionEnd);
     }
 
     /// A nut that this one [observes](Context::observe) has changed in these ways.
@@ -83,14 +83,14 @@ pub trait Nut: Default + Serialize + DeserializeOwned + Send + Sync + 'static {
 
     /// The last hook of a nut that was ready. It can still read itself, but others cannot find it.
     fn destroyed(&mut self, cx: &mut Context) {
-        cx.lacks::<Self>(Hook::Destroyed);
+        cx.mark_absent::<Self>(Hook::Destroyed);
     }
 }
 
 /// Handles messages of the type `M`. Name each in [`Nut::describe`].
 ///
 /// A nut handles its messages one at a time, in the order they were sent, and reads back its own
-/// changes. So whatever is contested should decide for itself:
+/// changes. So a nut that several others compete for should make the decision itself:
 ///
 /// ```
 /// use scurry::prelude::*;
@@ -165,7 +165,7 @@ pub enum Stage {
 impl Stage {
     pub(crate) const COUNT: usize = Self::Last as usize + 1;
 
-    /// Those that call a hook. They come first, so each is its own index here.
+    /// The stages that call a hook. They are declared first, so `stage as usize` is an index here.
     pub(crate) const HOOKED: [Self; 3] = [Self::FixedUpdate, Self::Update, Self::LateUpdate];
 
     /// The phase of `--report` that the stage's time counts toward.

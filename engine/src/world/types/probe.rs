@@ -1,6 +1,6 @@
 //! Finds a property's kind by asking its type to deserialise, and noting what it asks for.
 //!
-//! A default alone cannot tell: `None` says nothing of a mesh, nor `"point"` of the other choices.
+//! A default value is not enough: `None` does not reveal a mesh, nor `"point"` the other choices.
 
 use super::PropertyKind;
 use crate::base::id::NUT_ID;
@@ -9,21 +9,21 @@ use serde::de::{DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
 use std::fmt;
 use std::iter::once;
 
-/// The kind of one field of `T`, if its type gives it away.
+/// The kind of one field of `T`, if the field's type reveals it.
 pub(crate) fn kind_of<T: DeserializeOwned>(field: &str) -> Option<PropertyKind> {
     T::deserialize(MapDeserializer::new(once((field, Probe(None))))).err()?.0
 }
 
-/// That of a field within one. Nothing if the outer one is no struct.
+/// The kind of the field `inner` within `field`. `None` if `field` is not a struct.
 pub(crate) fn inner_kind_of<T: DeserializeOwned>(field: &str, inner: &str) -> Option<PropertyKind> {
     T::deserialize(MapDeserializer::new(once((field, Probe(Some(inner)))))).err()?.0
 }
 
-/// The "error" with which a probe ends the deserialising.
+/// The probe's result, returned as an error to stop the deserialising.
 #[derive(Debug)]
 struct Found(Option<PropertyKind>);
 
-/// With a name, it goes on into that field of a struct.
+/// A deserialiser that reports what it is asked for. With a name, it descends into that field.
 struct Probe<'a>(Option<&'a str>);
 
 impl<'de> IntoDeserializer<'de, Found> for Probe<'_> {

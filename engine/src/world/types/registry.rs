@@ -19,7 +19,7 @@ use scurry_assets::json::same_name;
 use serde_json::{Value, json};
 use std::any::{TypeId, type_name};
 
-/// A type of nut. Its index is the order of registration, which is the order that changes commit in.
+/// A type of nut. Types are indexed, and their changes commit, in the order of registration.
 pub(crate) struct Kind {
     pub info: TypeInfo,
     pub spatial: bool,
@@ -36,7 +36,7 @@ pub(crate) struct ComponentKind {
     pub info: TypeInfo,
     pub rust_type: TypeId,
     pub other_keys: &'static [&'static str],
-    /// Whether it is the data of a built-in type of nut.
+    /// Whether the component holds the data of a built-in type of nut.
     pub is_builtin: bool,
     pub new_store: fn() -> Box<dyn AnyStore>,
     pub maker: ComponentMaker,
@@ -50,7 +50,7 @@ pub(crate) struct Registry {
     pub extensions: ExtensionKinds,
     pub watchers: Vec<Watcher>,
     pub features: Vec<FeatureKind>,
-    /// What features have been told as the game was set up, such as its scripting language.
+    /// The features' configuration from the game's set-up, such as its scripting language.
     pub of_features: TypeMap,
     /// Finds the path of the script in a slot, if the game has a language.
     pub script_path: Option<fn(&Snapshot, u32) -> Option<&str>>,
@@ -60,7 +60,7 @@ pub(crate) struct Registry {
 }
 
 impl Kind {
-    /// Whether calling a hook is known to do nothing. See [`AbsentHooks`] for what may rest on it.
+    /// Whether a hook is known to do nothing. Use this only to skip calls: see [`AbsentHooks`].
     #[inline]
     pub fn can_skip(&self, hook: Hook) -> bool {
         self.absent_hooks.contains(hook)
@@ -76,9 +76,9 @@ impl Kind {
         self.info.property(key).is_some() || self.other_keys.iter().any(|it| same_name(it, key))
     }
 
-    /// Whether it has any code of the game's.
+    /// Whether the type is a game's own, and not built in.
     #[inline]
-    pub fn is_scripted(&self) -> bool {
+    pub fn has_rust_code(&self) -> bool {
         self.absent_hooks.layers().len() > 0
     }
 }
@@ -96,15 +96,15 @@ impl Registry {
         if self.index_of(TypeId::of::<T>()).is_some() {
             return Err(Error::new(ErrorKind::RegisteredTwice, &[&type_name::<T>()]));
         }
-        let spatial = <T as Blueprint>::Ground::SPATIAL;
+        let spatial = <T as Blueprint>::Builtin::SPATIAL;
         let mut lineage = vec![TypeId::of::<PlainNut>()];
         lineage.extend(spatial.then(TypeId::of::<WorldNut>));
-        let mut descriptions = Vec::from_iter(<T as Blueprint>::Ground::description());
+        let mut descriptions = Vec::from_iter(<T as Blueprint>::Builtin::description());
         let first_layer = descriptions.len();
         <T as Blueprint>::Layers::describe(&mut descriptions);
         lineage.extend(descriptions.iter().map(|part| part.rust_type));
 
-        // A base that is not registered yet has only its name in Rust.
+        // A base that is not registered yet goes by its Rust name until it is.
         let base = lineage.iter().rev().nth(1).and_then(|base| match self.index_of(*base) {
             Some(index) => Some(self.kinds[index as usize].info.name.clone()),
             None => descriptions.iter().rev().nth(1).map(|base| base.rust_name.into()),
@@ -113,7 +113,7 @@ impl Registry {
         let mut kind = Kind {
             info: TypeInfo { name: name.into(), base, properties, lineage },
             spatial,
-            other_keys: structure().collect(),
+            other_keys: structural_keys().collect(),
             receivers: Vec::new(),
             extra: Fields::new(),
             maker: NutMaker::of::<T>(),
@@ -122,7 +122,7 @@ impl Registry {
             ),
         };
         for description in descriptions {
-            description.fault.map_or(Ok(()), Err)?;
+            description.error.map_or(Ok(()), Err)?;
             kind.info.properties.extend(description.properties);
             kind.other_keys.extend(description.keys);
             kind.receivers.extend(description.receivers);
@@ -176,16 +176,16 @@ impl Registry {
         if self.components.iter().any(clashes) {
             return Err(Error::new(ErrorKind::RegisteredTwice, &[&name]));
         }
-        let Description { rust_type, properties, keys, fault, .. } =
+        let Description { rust_type, properties, keys, error, .. } =
             Description::of_component::<C>();
-        fault.map_or(Ok(()), Err)?;
+        error.map_or(Ok(()), Err)?;
         self.components.push(ComponentKind {
             info: TypeInfo::without_base(name, properties),
             rust_type,
             other_keys: keys,
             is_builtin: self
                 .index_of(rust_type)
-                .is_some_and(|at| !self.kinds[at as usize].is_scripted()),
+                .is_some_and(|at| !self.kinds[at as usize].has_rust_code()),
             new_store: || Box::new(Store::<C>::default()),
             maker: ComponentMaker::of::<C>(),
             has: Components::has::<C>,
@@ -228,7 +228,7 @@ impl Registry {
             return Err(Error::new(ErrorKind::RegisteredTwice, &[&name]));
         }
         // Two layers would read the same key, and only one of their values could be saved.
-        let mut taken: Vec<&str> = structure().chain(["version"]).collect();
+        let mut taken: Vec<&str> = structural_keys().chain(["version"]).collect();
         for property in kind.info.property_names() {
             if taken.iter().any(|known| same_name(known, property)) {
                 let cause =
@@ -245,7 +245,7 @@ impl Registry {
 }
 
 /// The keys of a nut in a file that belong to no type.
-fn structure() -> impl Iterator<Item = &'static str> {
+fn structural_keys() -> impl Iterator<Item = &'static str> {
     NutKey::ALL.iter().skip_while(|key| **key != NutKey::Type).map(|key| key.text())
 }
 
