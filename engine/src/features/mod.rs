@@ -1,4 +1,5 @@
-//! The third floor: what the engine does with a world, with a folder for each feature.
+//! The engine's built-in features, each in a folder: physics, rendering, scenes, saves, streaming,
+//! scripting and native modules. They import from `base` and `world`, never from `runtime`.
 //!
 //! A feature joins the sync point through [`Feature`](crate::Feature), and keeps its own
 //! `impl World`, `impl Snapshot` and `impl Context` blocks. Features import each other one way.

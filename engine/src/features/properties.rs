@@ -18,8 +18,8 @@ impl World {
     /// of the nut's type is named with that component: `"Health.points"`. It is `null` if the nut
     /// lacks that component, and so is a float that is not finite. A [`NutId`] is its number.
     ///
-    /// In a game with a [language](crate::App::language), `"script"` is the path of the nut's script,
-    /// and what that declares are properties too. `"script.scale"` is one whose name the type has taken.
+    /// In a game with a [language](crate::App::language), `"script"` is the nut's script, whose own
+    /// properties count too. Write `"script.scale"` for one whose name the type has taken.
     pub fn property(&self, nut: NutId, name: &str) -> Result<Value, Error> {
         if let Some(part) = self.script_part(nut, name) {
             return self.script_property(nut, part);
@@ -110,7 +110,7 @@ impl World {
         Ok(fields)
     }
 
-    /// The stores of the components that are part of a nut's type, or of all the others.
+    /// The stores of the components that are part of a nut's type if `of_its_type`, else the rest.
     pub(crate) fn stores(
         &self,
         slot: u32,
@@ -118,7 +118,7 @@ impl World {
     ) -> impl Iterator<Item = (&ComponentKind, &dyn AnyStore)> {
         let info = &self.kind(slot).info;
         let all = self.types.components.iter().zip(self.components.all());
-        // A game's struct may be both a type of nut and a component, and the two are apart.
+        // A game's struct may be both a nut type and a component, which are stored separately.
         let is_part = |component: &ComponentKind| {
             component.is_builtin && info.lineage.contains(&component.rust_type)
         };
@@ -134,7 +134,7 @@ impl World {
         ]
     }
 
-    /// A property, and the type or the component that it was named with.
+    /// Finds a property by name, with the type or the component that declares it.
     fn find_property<'t>(
         &self,
         types: &'t Registry,

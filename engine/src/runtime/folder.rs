@@ -12,18 +12,18 @@ use std::path::{Path, PathBuf};
 pub struct Folder(Assets);
 
 impl Folder {
-    /// That at a path. It need not exist until something is written to it.
+    /// The folder at a path. It need not exist until something is written to it.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self(Assets::new(path))
     }
 
-    /// Where it is.
+    /// The folder's own path.
     pub fn path(&self) -> &Path {
         self.0.dir()
     }
 
-    /// The one spelling of a path, as [`Handle::path`](crate::Handle::path) gives it. The file need
-    /// not exist.
+    /// The canonical spelling of a path, as [`Handle::path`](crate::Handle::path) gives it. The
+    /// file need not exist.
     pub fn true_path(&self, path: &str) -> String {
         self.0.true_path(path)
     }

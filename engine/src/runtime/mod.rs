@@ -1,4 +1,5 @@
-//! The top floor: setting a game up, its states, its devices, its loop and its project's files.
+//! Runs a game: set-up, options, the main loop, game states, the window and the project's files.
+//! This is the engine's top layer, which no other folder imports.
 
 pub(crate) mod app;
 pub(crate) mod device;

@@ -23,11 +23,11 @@ pub struct Report {
     pub world_hash: String,
     /// The median of the latest 65,536 frames.
     pub median_ms: f64,
-    /// Their 99th percentile, by nearest rank.
+    /// The 99th percentile of the same frames, by nearest rank.
     pub p99_ms: f64,
     /// The longest frame.
     pub max_ms: f64,
-    /// What each phase took in the average frame.
+    /// The mean time of each phase per frame.
     pub phase_ms: BTreeMap<String, f64>,
     /// Each worker's processor time, as a share of the frames' time. Looking for work counts too.
     pub worker_busy: Vec<f64>,
@@ -35,19 +35,19 @@ pub struct Report {
     pub serial_share: f64,
     /// The queued changes that were made, and the messages that were sent on.
     pub changes: u64,
-    /// Those that were dropped, since their nut was gone or did not take them.
+    /// The changes and messages that were dropped, since their nut was gone or did not take them.
     pub dropped_changes: u64,
     /// The meshes, materials, shapes and scenes with a path that are in memory.
     pub resources: usize,
     /// How many times a resource's file was read.
     pub files_read: u64,
-    /// What draws: `null`, or the graphics adapter and its API.
+    /// The renderer: `null`, or the graphics adapter and its API.
     pub renderer: String,
     /// The meshes on the graphics device.
     pub gpu_meshes: usize,
-    /// The textures and canvases on it.
+    /// The textures and render targets on the graphics device.
     pub gpu_textures: usize,
-    /// The size of those, and of the device's buffers.
+    /// The bytes of the device's textures and buffers.
     pub gpu_bytes: u64,
     /// The device's time in each pass, in the average frame since the list of passes was set.
     pub gpu_pass_ms: BTreeMap<String, f64>,

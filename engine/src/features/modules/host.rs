@@ -1,4 +1,4 @@
-//! What the engine offers to every library.
+//! The host API that every native module can call: logging, settings, assets and parallel jobs.
 
 use scurry_assets::{AssetError, Assets, Mesh, Resource, Source, Texture};
 use scurry_jobs::JobPool;
@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock, Weak};
 use std::time::Duration;
 
-/// The job pool, from when it starts, which is after plugins are loaded, until the engine ends.
+/// A late-bound handle to the job pool, which starts only after plugins have been loaded.
 pub(crate) type Workers = Arc<OnceLock<Weak<JobPool>>>;
 
 pub(super) struct HostServices {
@@ -19,7 +19,7 @@ pub(super) struct HostServices {
     workers: Workers,
 }
 
-/// Any file of the project.
+/// The raw contents of a project file.
 struct Bytes(Vec<u8>);
 
 impl Resource for Bytes {

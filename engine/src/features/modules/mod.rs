@@ -1,6 +1,7 @@
-//! The dynamic libraries that options.json names, and the services that are made from them.
+//! Native modules: dynamic libraries, named in options.json, that replace the built-in graphics,
+//! physics, window or audio service.
 //!
-//! A library that cannot be used is an error that the game survives, with the built-in service.
+//! An unusable library is a non-fatal error: the game falls back to the built-in service.
 
 mod host;
 
@@ -22,20 +23,20 @@ use std::sync::Arc;
 #[cfg(not(feature = "graphics"))]
 pub(crate) const NO_GRAPHICS: &str = "this build does not have the `graphics` feature";
 
-/// The libraries that stand in for built-in services. All of an engine's worlds share them.
+/// The opened module libraries, shared by all of an engine's worlds.
 #[derive(Default)]
 pub(crate) struct Modules {
-    graphics: Option<Opened<GraphicsRef<'static>>>,
-    physics: Option<Opened<PhysicsRef<'static>>>,
-    window: Option<Opened<WindowRef<'static>>>,
-    audio: Option<Opened<AudioRef<'static>>>,
-    /// What has gone wrong, on any thread, and has not been reported.
-    faults: Mutex<Vec<Error>>,
+    graphics: Option<OpenedLibrary<GraphicsRef<'static>>>,
+    physics: Option<OpenedLibrary<PhysicsRef<'static>>>,
+    window: Option<OpenedLibrary<WindowRef<'static>>>,
+    audio: Option<OpenedLibrary<AudioRef<'static>>>,
+    /// Errors from any thread that have not been reported yet.
+    errors: Mutex<Vec<Error>>,
 }
 
-pub(crate) struct Opened<S> {
+pub(crate) struct OpenedLibrary<S> {
     pub library: Arc<Library<S>>,
-    /// As the options give it.
+    /// The library's path as written in the options.
     pub path: String,
 }
 
@@ -43,23 +44,23 @@ impl Modules {
     pub fn open(choices: &Choices, assets: &Assets, workers: &Workers) -> Self {
         fn open<S: Service>(
             choice: &Option<Choice>,
-            (assets, workers, faults): &mut (&Assets, &Workers, Vec<Error>),
-        ) -> Option<Opened<S>> {
-            let opened = Opened::new(choice.as_ref()?, assets, workers);
-            opened.map_err(|error| faults.push(error)).ok()
+            (assets, workers, errors): &mut (&Assets, &Workers, Vec<Error>),
+        ) -> Option<OpenedLibrary<S>> {
+            let opened = OpenedLibrary::new(choice.as_ref()?, assets, workers);
+            opened.map_err(|error| errors.push(error)).ok()
         }
-        let mut with = (assets, workers, Vec::new());
+        let mut state = (assets, workers, Vec::new());
         Self {
-            graphics: open(&choices.graphics, &mut with),
-            physics: open(&choices.physics, &mut with),
-            window: open(&choices.window, &mut with),
-            audio: open(&choices.audio, &mut with),
-            faults: Mutex::new(with.2),
+            graphics: open(&choices.graphics, &mut state),
+            physics: open(&choices.physics, &mut state),
+            window: open(&choices.window, &mut state),
+            audio: open(&choices.audio, &mut state),
+            errors: Mutex::new(state.2),
         }
     }
 
     pub fn take_errors(&self) -> Vec<Error> {
-        std::mem::take(&mut self.faults.lock())
+        std::mem::take(&mut self.errors.lock())
     }
 
     /// The physics module for a new world, if there is one.
@@ -67,7 +68,7 @@ impl Modules {
         Some(Box::new(ModulePhysics::new(self.create(&self.physics)?, gravity)))
     }
 
-    /// The error for physics that has failed in play.
+    /// The error for a physics module that has failed during a step.
     pub fn physics_failed(&self, cause: &str) -> Error {
         let path = self.physics.as_ref().map_or("", |opened| &opened.path);
         Error::new(ErrorKind::ModuleFailed, &[&cause]).in_file(path, None)
@@ -85,11 +86,11 @@ impl Modules {
     /// A renderer that draws to a window, or else to a texture. For a window, call it on the main
     /// thread.
     pub fn renderer(&self, window: Option<Arc<dyn WindowHandle>>) -> Result<Renderer, RenderError> {
-        if let Some(Opened { library, path }) = &self.graphics {
+        if let Some(OpenedLibrary { library, path }) = &self.graphics {
             match Renderer::module(Arc::clone(library), window.clone()) {
                 Ok(renderer) => return Ok(renderer),
-                Err(RenderError::Start(cause)) => self.refuse(path, &cause),
-                Err(cause) => self.refuse(path, &cause),
+                Err(RenderError::Start(cause)) => self.report_unusable(path, &cause),
+                Err(cause) => self.report_unusable(path, &cause),
             }
         }
         #[cfg(feature = "graphics")]
@@ -98,20 +99,20 @@ impl Modules {
         Err(RenderError::Start(NO_GRAPHICS.into()))
     }
 
-    /// Notes that a library cannot be used.
-    pub fn refuse(&self, path: &str, cause: &dyn Display) {
-        self.faults.lock().push(unusable(path, cause));
+    /// Queues the error for a library that cannot be used.
+    pub fn report_unusable(&self, path: &str, cause: &dyn Display) {
+        self.errors.lock().push(unusable(path, cause));
     }
 
-    fn create<S: Service>(&self, opened: &Option<Opened<S>>) -> Option<Instance<S>> {
-        let Opened { library, path } = opened.as_ref()?;
-        library.create().map_err(|failure| self.refuse(path, &failure)).ok()
+    fn create<S: Service>(&self, opened: &Option<OpenedLibrary<S>>) -> Option<Instance<S>> {
+        let OpenedLibrary { library, path } = opened.as_ref()?;
+        library.create().map_err(|failure| self.report_unusable(path, &failure)).ok()
     }
 }
 
 impl World {
-    /// Makes the audio module that `"Modules"` names, for a plugin that plays sound. There is none if
-    /// no library is named, or if that library cannot be used, which is reported.
+    /// Makes the audio module that `"Modules"` names, for a plugin that plays sound. There is none
+    /// if no library is named, or if that library cannot be used, which is reported.
     pub fn audio_module(&mut self) -> Option<Instance<AudioRef<'static>>> {
         let module = self.modules().audio();
         self.report_module_errors();
@@ -127,7 +128,7 @@ impl World {
     }
 }
 
-impl<S: Service> Opened<S> {
+impl<S: Service> OpenedLibrary<S> {
     pub fn new(choice: &Choice, assets: &Assets, workers: &Workers) -> Result<Self, Error> {
         let file = choice.file(assets.dir());
         let host = HostServices::new(&file, &choice.settings, assets, workers);

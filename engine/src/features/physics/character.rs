@@ -1,7 +1,7 @@
-//! A character's fixed step: gravity, its walk, the platform under it, and what it pushes.
+//! The character controller: gravity, walking, moving platforms and pushing dynamic bodies.
 //!
-//! Every character takes it at once, on the workers, after the `fixed_update` hooks and before the
-//! physics step. Each reads the bodies as they stand, and writes only to itself.
+//! All characters step in parallel, after the `fixed_update` hooks and before the physics step.
+//! Each reads the bodies unchanged, and writes only to its own nut.
 
 use super::body::body_id;
 use super::{CharacterNut, PhysicsNut};
@@ -13,7 +13,7 @@ use scurry_assets::Shape;
 use scurry_physics::{BodyId, BodyState, CharacterCapsule, Ground, MoveInput, MoveResult};
 
 impl CharacterNut {
-    /// Whether it stood on something at the end of the last fixed step.
+    /// Whether the character stood on something at the end of the last fixed step.
     pub fn is_grounded(&self) -> bool {
         self.ground_normal != Vec3::ZERO
     }
@@ -23,7 +23,7 @@ impl CharacterNut {
         self.velocity = velocity.with_y(self.velocity.y);
     }
 
-    /// Sends it up at this speed, if it is grounded. Says whether it was.
+    /// Jumps at this upward speed if the character is grounded, and returns whether it was.
     pub fn jump(&mut self, speed: f32) -> bool {
         if self.is_grounded() {
             self.velocity.y = speed;
@@ -32,33 +32,33 @@ impl CharacterNut {
     }
 
     /// Gives a new character its body.
-    pub(crate) fn embody(&self, components: &mut Components, slot: u32) {
+    pub(crate) fn insert_body(&self, components: &mut Components, slot: u32) {
         components.of_mut().insert(slot, self.body(None));
     }
 
     pub(crate) fn step(cx: &mut Context, before: &Self) {
-        let mut me = before.clone();
-        if !(me.velocity + me.ground_velocity + me.gravity_scale).is_finite() {
+        let mut next = before.clone();
+        if !(next.velocity + next.ground_velocity + next.gravity_scale).is_finite() {
             cx.report(Error::new(ErrorKind::NotFinite, &[&"character's velocity"]));
-            return cx.insert(Self { velocity: Vec3::ZERO, ground_velocity: Vec3::ZERO, ..me });
+            return cx.insert(Self { velocity: Vec3::ZERO, ground_velocity: Vec3::ZERO, ..next });
         }
-        if !cx.get().is_some_and(|body| me.fits(body)) {
-            cx.insert(me.body(cx.get()));
+        if !cx.get().is_some_and(|body| next.matches_body(body)) {
+            cx.insert(next.body(cx.get()));
         }
         let (world, dt) = (cx.world(), cx.dt());
-        let (capsule, input) = (me.capsule(cx), me.take_stride(world, dt));
+        let (capsule, input) = (next.capsule(cx), next.next_move(world, dt));
         let MoveResult { mut position, ground, pushed, hit_ceiling } =
             world.simulation().service.move_character(capsule, input);
         if let Some((body, normal)) = pushed {
-            me.push(cx, body, -normal);
+            next.push(cx, body, -normal);
         }
         if ground.is_some() || hit_ceiling {
-            me.velocity.y = 0.0;
+            next.velocity.y = 0.0;
         }
         if let Some(ground) = ground {
-            let (offset, yaw) = ride(world, &ground, position, dt);
-            // What it drifted through the air in this step is a part of the ride.
-            let drifted = (input.motion - me.velocity * dt).with_y(0.0);
+            let (offset, yaw) = ground_motion(world, &ground, position, dt);
+            // On landing, this step's drift through the air counts toward the ground's motion.
+            let drifted = (input.motion - next.velocity * dt).with_y(0.0);
             if offset != Vec3::ZERO {
                 let rest = if input.grounded { offset } else { offset - drifted };
                 position = world.simulation().service.carry(
@@ -70,34 +70,35 @@ impl CharacterNut {
             if yaw != 0.0 {
                 cx.set_global_rotation(Quat::from_rotation_y(yaw) * cx.global_rotation());
             }
-            me.ground_velocity = offset / dt;
+            next.ground_velocity = offset / dt;
         }
-        me.ground = ground.map_or(NutId::NONE, |ground| ground.body.0.into());
-        me.ground_normal = ground.map_or(Vec3::ZERO, |ground| ground.normal);
+        next.ground = ground.map_or(NutId::NONE, |ground| ground.body.0.into());
+        next.ground_normal = ground.map_or(Vec3::ZERO, |ground| ground.normal);
         if position != capsule.position {
             cx.set_global_position(position);
         }
-        if me != *before {
-            cx.insert(me);
+        if next != *before {
+            cx.insert(next);
         }
     }
 
-    /// Applies gravity. In the air it keeps the velocity of the ground that it left.
-    fn take_stride(&mut self, world: &Snapshot, dt: f32) -> MoveInput {
+    /// Applies gravity, and returns this step's movement. In the air, the character keeps the
+    /// velocity of the ground that it left.
+    fn next_move(&mut self, world: &Snapshot, dt: f32) -> MoveInput {
         let grounded = self.is_grounded() && self.velocity.y <= 0.0;
         if self.is_grounded() && !grounded {
             self.velocity.y += self.ground_velocity.y.max(0.0);
         }
-        let gained = world.simulation().service.gravity().y * self.gravity_scale * dt;
+        let fall_gain = world.simulation().service.gravity().y * self.gravity_scale * dt;
         let drift = if grounded { Vec3::ZERO } else { self.ground_velocity.with_y(0.0) };
         // The mean velocity of the step, so that a jump is as high at any rate of steps.
-        let motion = (self.velocity + drift + Vec3::Y * gained / 2.0) * dt;
-        self.velocity.y += gained;
+        let motion = (self.velocity + drift + Vec3::Y * fall_gain / 2.0) * dt;
+        self.velocity.y += fall_gain;
         MoveInput { motion, grounded, dt }
     }
 
-    /// The character never enters a dynamic body's place, so all that moves that body is this force.
-    /// A wall behind it can hold against that, as it could not against a kinematic body.
+    /// Pushes a dynamic body with a limited force. The character never overlaps the body, so a wall
+    /// behind it can resist, which a wall could not against a kinematic body.
     fn push(&self, cx: &mut Context, body: BodyId, toward: Vec3) {
         let id: NutId = body.0.into();
         if let Some(BodyState { linear_velocity, mass, .. }) =
@@ -132,13 +133,13 @@ impl CharacterNut {
         Shape::Capsule { radius: self.radius, half_height: self.half_height() }
     }
 
-    fn fits(&self, body: &PhysicsNut) -> bool {
+    fn matches_body(&self, body: &PhysicsNut) -> bool {
         (body.kinematic, body.is_static, body.layers, body.mask)
             == (true, false, self.layers, self.mask)
             && body.collision_shape.as_ref().is_some_and(|shape| *shape.get() == self.shape())
     }
 
-    /// What the character does not decide, such as friction, stays as it was.
+    /// The character's kinematic body. Other properties, such as friction, are kept from `former`.
     fn body(&self, former: Option<&PhysicsNut>) -> PhysicsNut {
         PhysicsNut {
             collision_shape: Some(self.shape().into()),
@@ -151,16 +152,16 @@ impl CharacterNut {
     }
 }
 
-/// How far the next physics step takes a point that rides on the ground, and turns it about Y.
-fn ride(world: &Snapshot, ground: &Ground, point: Vec3, dt: f32) -> (Vec3, f32) {
+/// The translation and the yaw that the next physics step gives a point standing on `ground`.
+fn ground_motion(world: &Snapshot, ground: &Ground, point: Vec3, dt: f32) -> (Vec3, f32) {
     let (from, mut to) = (ground.pose, ground.next_pose);
     if let Some(body) = world.simulation().bodies.get(NutId::from(ground.body.0).slot) {
-        body.steered().copy(body.waypoint(from, dt), &mut to);
+        body.targeted_parts().copy(body.step_target(from, dt), &mut to);
     }
     let (shift, arm) = (to.position - from.position, point - from.position);
     if to.rotation == from.rotation {
         return (shift, 0.0);
     }
-    let turn = to.rotation * from.rotation.inverse();
-    (shift + turn * arm - arm, 2.0 * (turn.y / turn.w).atan())
+    let rotation = to.rotation * from.rotation.inverse();
+    (shift + rotation * arm - arm, 2.0 * (rotation.y / rotation.w).atan())
 }

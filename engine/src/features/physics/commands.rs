@@ -1,4 +1,4 @@
-//! What a script can do to a body's motion.
+//! Commands that change a body's motion: velocities, forces, impulses and teleports.
 
 use super::PhysicsNut;
 use crate::base::error::ErrorKind;
@@ -19,12 +19,12 @@ pub(crate) enum BodyAction {
     Impulse(Vec3),
     /// An impulse, and the point where it acts.
     ImpulseAt(Vec3, Vec3),
-    /// Puts the bodies at and below the nut where their nuts are, without a journey.
+    /// Moves the bodies at and below the nut to their nuts at once, cancelling kinematic motion.
     Teleport,
 }
 
 impl BodyAction {
-    /// What it is called, if it holds something that is not a finite number.
+    /// The name of the action's value for an error message, if that value is not finite.
     pub fn non_finite_part(self) -> Option<&'static str> {
         let (vector, name) = match self {
             Self::LinearVelocity(velocity) => (velocity, "velocity"),
@@ -38,7 +38,7 @@ impl BodyAction {
         (!is_finite(vector)).then_some(name)
     }
 
-    /// The command for it, if the hook that gave it covers `dt`.
+    /// The physics service's action. Forces and torques act for `dt`, the calling hook's time step.
     fn action(self, dt: f32) -> Action {
         match self {
             Self::LinearVelocity(velocity) => Action::SetLinearVelocity(velocity),
@@ -47,13 +47,13 @@ impl BodyAction {
             Self::Torque(torque) => Action::Push { linear: Vec3::ZERO, angular: torque * dt },
             Self::Impulse(impulse) => Action::Impulse(impulse),
             Self::ImpulseAt(impulse, point) => Action::ImpulseAt { impulse, point },
-            // It only marks the nut: `follow_bodies` ends the journeys once the tree has settled.
+            // Only a marker: `sync_bodies` snaps the subtree once global transforms are up to date.
             Self::Teleport => Action::Teleport { position: None, rotation: None },
         }
     }
 }
 
-/// A nut's `"$state"`.
+/// A dynamic body's velocities, as a saved game stores them under `"$state"`.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(crate) struct Velocities {
@@ -69,7 +69,7 @@ impl Command for Velocities {
 }
 
 impl World {
-    /// The velocities of each dynamic body that moves, with those that are about to be set.
+    /// The velocities of each moving dynamic body, including writes that have not been applied yet.
     pub(crate) fn velocities(&self) -> FxHashMap<NutId, Velocities> {
         let dynamic =
             self.all_with::<PhysicsNut>().filter(|(_, body)| body.motion() == Motion::Dynamic);
@@ -101,39 +101,39 @@ impl Command for BodyAction {
     }
 }
 
-/// The body. See the methods of the same names on [`Context`].
+/// Changes to the nut's body. See the methods of the same names on [`Context`].
 impl<N: ToNut> Edit<'_, N> {
-    /// Sets its velocity.
+    /// Sets the body's velocity.
     pub fn set_linear_velocity(self, velocity: Vec3) -> Self {
         self.run(BodyAction::LinearVelocity(velocity))
     }
 
-    /// Sets its spin.
+    /// Sets the body's angular velocity.
     pub fn set_angular_velocity(self, spin: Vec3) -> Self {
         self.run(BodyAction::AngularVelocity(spin))
     }
 
-    /// Pushes it with a force, which lasts for the calling hook's `dt`.
+    /// Applies a force, which lasts for the calling hook's `dt`.
     pub fn add_force(self, force: Vec3) -> Self {
         self.run(BodyAction::Force(force))
     }
 
-    /// Twists it with a torque, which lasts for the calling hook's `dt`.
+    /// Applies a torque, which lasts for the calling hook's `dt`.
     pub fn add_torque(self, torque: Vec3) -> Self {
         self.run(BodyAction::Torque(torque))
     }
 
-    /// Kicks it through its centre.
+    /// Applies an impulse at the body's centre of mass.
     pub fn add_impulse(self, impulse: Vec3) -> Self {
         self.run(BodyAction::Impulse(impulse))
     }
 
-    /// Kicks it at a point in the world.
+    /// Applies an impulse at a point in world space.
     pub fn add_impulse_at(self, impulse: Vec3, point: Vec3) -> Self {
         self.run(BodyAction::ImpulseAt(impulse, point))
     }
 
-    /// Puts it at a point in the world, without travelling there.
+    /// Moves the nut to a point in world space, without pushing the bodies in between.
     pub fn teleport(self, position: Vec3) -> Self {
         self.set_global_position(position).run(BodyAction::Teleport)
     }

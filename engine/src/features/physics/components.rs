@@ -1,4 +1,4 @@
-//! The nuts that have bodies.
+//! The physics components: [`PhysicsNut`] and [`CharacterNut`].
 
 use crate::base::id::NutId;
 use crate::world::component;
@@ -65,7 +65,7 @@ component! {
     ///     }
     /// }
     /// ```
-    CharacterNut brings CharacterNut::embody {
+    CharacterNut brings CharacterNut::insert_body {
         /// The capsule's radius, in metres.
         radius: f32 = 0.4, in 0.02..=1e3;
         /// The capsule's whole height. It is at least twice the radius.

@@ -1,4 +1,4 @@
-//! Tells nuts of their contacts, and plugins of every contact that starts.
+//! Delivers contacts: to nuts as collision hooks, and to plugins' contact watchers.
 
 use crate::base::id::NutId;
 use crate::base::tree::Flag;
@@ -21,7 +21,7 @@ pub(crate) struct ContactWatchers(pub Vec<ContactWatcher>);
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Contact {
-    /// Their nuts.
+    /// The nuts of the two bodies.
     pub nuts: [NutId; 2],
     /// Where they touched, in world space.
     pub point: Vec3,
@@ -33,7 +33,7 @@ pub struct Contact {
     pub trigger: bool,
 }
 
-/// What a collision hook is told of the other nut.
+/// The other nut of a collision, copied so that it can outlive that nut.
 #[derive(Clone)]
 pub(super) struct NutIdentity {
     pub id: NutId,
@@ -41,14 +41,14 @@ pub(super) struct NutIdentity {
     pub name: SmolStr,
 }
 
-/// A contact on its way to one of its nuts. Its normal points toward that nut.
+/// A contact addressed to one of its two nuts. The normal points toward the recipient.
 struct ContactMessage {
     contact: physics::Contact,
     other: NutIdentity,
 }
 
 impl ContactMessage {
-    fn seen_in<'a>(&'a self, world: &'a Snapshot) -> Collision<'a> {
+    fn to_collision<'a>(&'a self, world: &'a Snapshot) -> Collision<'a> {
         let physics::Contact { trigger, point, normal, impulse, .. } = self.contact;
         Collision {
             other: self.other.id,
@@ -64,7 +64,7 @@ impl ContactMessage {
 
 impl Message for ContactMessage {
     fn deliver(&self, layers: &mut dyn Layered, cx: &mut Context<'_>) -> bool {
-        let (hit, started) = (&self.seen_in(cx.world), self.contact.started);
+        let (hit, started) = (&self.to_collision(cx.world), self.contact.started);
         layers.event(
             if started { ScriptHook::CollisionStart(hit) } else { ScriptHook::CollisionEnd(hit) },
             cx,
@@ -73,7 +73,7 @@ impl Message for ContactMessage {
     }
 
     fn show(&self, world: &Snapshot, hook: &mut dyn FnMut(ScriptHook<'_>)) {
-        let (hit, started) = (&self.seen_in(world), self.contact.started);
+        let (hit, started) = (&self.to_collision(world), self.contact.started);
         hook(if started { ScriptHook::CollisionStart(hit) } else { ScriptHook::CollisionEnd(hit) });
     }
 }
@@ -89,7 +89,7 @@ impl World {
 
     pub(super) fn post_contacts(&mut self, contacts: &[physics::Contact]) {
         if contacts.iter().any(|contact| !contact.started) {
-            self.simulation_mut().removed.sort_unstable_by_key(|gone| gone.id);
+            self.simulation_mut().removed.sort_unstable_by_key(|nut| nut.id);
         }
         for &contact in contacts {
             let [first, second] = contact.bodies.map(|body| body.0.into());
@@ -105,7 +105,7 @@ impl World {
 
     fn post_contact(&mut self, nut: NutId, other: NutId, contact: physics::Contact) {
         let hook = if contact.started { Hook::CollisionStart } else { Hook::CollisionEnd };
-        // A contact also gets a streamed nut ready early, whether or not that has the hook.
+        // A contact also makes a streamed nut ready early, even if the nut lacks the hook.
         let matters = |slot| {
             !self.kind(slot).can_skip(hook)
                 || self.tree.has(slot, Flag::Scripted)
@@ -118,7 +118,7 @@ impl World {
         let other = match self.tree.exists(other) {
             true => Some(self.identity(other.slot)),
             false => removed
-                .binary_search_by_key(&other, |gone| gone.id)
+                .binary_search_by_key(&other, |nut| nut.id)
                 .ok()
                 .map(|at| removed[at].clone()),
         };
@@ -129,12 +129,12 @@ impl World {
 
     pub(super) fn notify_contact_watchers(&mut self, contacts: &[physics::Contact]) {
         let types = Arc::clone(&self.types);
-        for tell in &types.of_features.of::<ContactWatchers>().0 {
+        for watcher in &types.of_features.of::<ContactWatchers>().0 {
             for started in contacts.iter().filter(|contact| contact.started) {
                 let physics::Contact { bodies, point, normal, impulse, trigger, .. } = *started;
                 let nuts = bodies.map(|body| body.0.into());
                 let contact = Contact { nuts, point, normal, impulse, trigger };
-                self.contain(|world| tell(world, &contact));
+                self.contain(|world| watcher(world, &contact));
             }
         }
     }

@@ -1,6 +1,7 @@
-//! Rigid bodies, characters, contacts and queries, on the physics service.
+//! Physics: rigid bodies, characters, contacts and queries. The physics service (Rapier, or a
+//! native module) simulates, and this folder keeps it in sync with the tree.
 //!
-//! `sync` tells the service what the game has changed, and `step` brings its results back.
+//! `sync` sends the game's changes to the service, and `step` brings the results back.
 
 mod body;
 mod character;
@@ -33,16 +34,16 @@ use scurry_physics::{Action, BodyState, Command, Parts, Physics, RapierPhysics, 
 use std::any::TypeId;
 use std::sync::Arc;
 
-/// One world's physics.
+/// One world's physics service, and the engine's record of its bodies.
 pub(crate) struct Simulation {
     pub service: Box<dyn Physics>,
     pub bodies: Sparse<Body>,
     changes: ChangeTracker<PhysicsNut>,
     /// Velocities, forces and impulses from the game. Each waits here until its nut has a body.
     body_actions: Vec<(NutId, Action)>,
-    /// The bodies removed since the last step, for the ends of their contacts.
+    /// The nuts whose bodies were removed since the last step, for their `collision_end` events.
     removed: Vec<NutIdentity>,
-    /// That of the last step, whose moved bodies are drawn between two poses.
+    /// The last step's output. Its moved bodies are drawn interpolated.
     output: StepOutput,
     /// Kinematic bodies on their way to a target, and some that have arrived.
     moving_kinematics: Vec<NutId>,
@@ -50,7 +51,7 @@ pub(crate) struct Simulation {
     shapeless: Vec<NutId>,
     /// The number of sync points that have ended.
     syncs: u64,
-    /// Whether any body has had a shape made from a mesh. If not, no mesh's change matters.
+    /// Whether any body has had a shape made from a mesh. If not, changed meshes can be ignored.
     has_had_meshes: bool,
     scratch: PhysicsScratch,
 }
@@ -59,7 +60,7 @@ pub(crate) struct Simulation {
 struct PhysicsScratch {
     commands: Vec<Command>,
     nuts: Vec<NutId>,
-    /// Bodies under a spatial parent, with the parts of their poses that a step has decided.
+    /// Bodies under a spatial parent, with the parts of their poses that the step has changed.
     nested: Vec<(u32, Parts)>,
 }
 
@@ -91,7 +92,7 @@ impl Feature for Simulation {
         world.report_missing_bodies();
     }
 
-    /// Has the next sync look again at each body whose shape is among the resources.
+    /// Marks each body whose shape uses a changed resource, for the next sync to rebuild.
     fn resources_changed(world: &mut World, resources: &ChangedResources) {
         let has_meshes = world.simulation().has_had_meshes;
         let matters =
@@ -107,7 +108,7 @@ impl Feature for Simulation {
         }
     }
 
-    /// The service's contact caches show only through the motion that they cause.
+    /// The service's contact caches are not hashed: they show only in the motion that they cause.
     fn hash(&self, world: &Snapshot, hasher: &mut StateHasher) {
         hasher.add(&world.hash_each_nut(|slot, hasher| {
             let Some(body) = self.bodies.get(slot) else { return };
@@ -131,7 +132,7 @@ impl Feature for Simulation {
 
     fn validate(&self, world: &Snapshot) -> Result<(), String> {
         self.bodies.validate()?;
-        self.bodies.iter().filter(|(_, body)| !body.is_gone()).try_for_each(|(slot, body)| {
+        self.bodies.iter().filter(|(_, body)| !body.is_destroyed()).try_for_each(|(slot, body)| {
             let is_owned = world.tree.exists(body.id) && world.tree.has(slot, Flag::Body);
             ensure(
                 is_owned && world.components.has::<PhysicsNut>(slot),

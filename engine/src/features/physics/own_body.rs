@@ -1,4 +1,4 @@
-//! The nut's own body.
+//! The [`Context`] methods by which a hook reads and moves its own nut's body.
 
 use super::PhysicsNut;
 use super::commands::BodyAction;
@@ -10,7 +10,7 @@ use glam::Vec3;
 /// A script that moves a nut takes the bodies below it along. The simulation does not: a dynamic
 /// body goes its own way, whatever body it lies under.
 impl Context<'_> {
-    /// This nut's velocity in metres a second, with what the hook has set and the impulses it added.
+    /// This nut's velocity in metres a second, including this hook's writes and impulses.
     pub fn linear_velocity(&self) -> Vec3 {
         let body = self.world.simulation().body_state(self.id());
         let is_dynamic = |body: &PhysicsNut| !body.is_static && !body.kinematic;
@@ -28,7 +28,7 @@ impl Context<'_> {
         )
     }
 
-    /// This nut's spin in radians a second about each axis, with what the hook has set.
+    /// This nut's angular velocity in radians a second, including this hook's writes.
     pub fn angular_velocity(&self) -> Vec3 {
         let body = self.world.simulation().body_state(self.id());
         let before = body.map_or(Vec3::ZERO, |body| body.angular_velocity);
@@ -43,7 +43,7 @@ impl Context<'_> {
         self.body_action(BodyAction::LinearVelocity(velocity));
     }
 
-    /// Sets this nut's spin.
+    /// Sets this nut's angular velocity.
     pub fn set_angular_velocity(&mut self, spin: Vec3) {
         self.body_action(BodyAction::AngularVelocity(spin));
     }
@@ -54,17 +54,17 @@ impl Context<'_> {
         self.body_action(BodyAction::Force(force));
     }
 
-    /// Twists this nut with a torque, which lasts for the hook's [`dt`](Self::dt).
+    /// Applies a torque to this nut, which lasts for the hook's [`dt`](Self::dt).
     pub fn add_torque(&mut self, torque: Vec3) {
         self.body_action(BodyAction::Torque(torque));
     }
 
-    /// Kicks this nut through its centre, in newton seconds.
+    /// Applies an impulse at this nut's centre of mass, in newton seconds.
     pub fn add_impulse(&mut self, impulse: Vec3) {
         self.body_action(BodyAction::Impulse(impulse));
     }
 
-    /// Kicks this nut at a point, which also spins it.
+    /// Applies an impulse at a point in world space, which also spins this nut.
     pub fn add_impulse_at(&mut self, impulse: Vec3, point: Vec3) {
         self.body_action(BodyAction::ImpulseAt(impulse, point));
     }

@@ -1,7 +1,7 @@
-//! Ray casts and overlaps, which any number of hooks may ask for at once.
+//! Physics queries: ray casts, overlaps and a body's state. Hooks may run them in parallel.
 
 use super::body::body_id;
-use super::colliders::solid;
+use super::colliders::service_shape;
 use crate::base::id::NutId;
 use crate::world::{Context, NutRef, Snapshot};
 use glam::{Quat, Vec3};
@@ -17,13 +17,13 @@ pub struct Filter(pub(crate) physics::Filter);
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct RayHit<'w> {
-    /// The nut whose body it is.
+    /// The nut that was hit.
     pub nut: NutRef<'w>,
-    /// The point on its surface, or the ray's origin if that is inside it.
+    /// The point on the body's surface, or the ray's origin if the ray starts inside the body.
     pub point: Vec3,
     /// The surface's outward normal.
     pub normal: Vec3,
-    /// How far that is from the ray's origin.
+    /// The distance from the ray's origin to `point`.
     pub distance: f32,
 }
 
@@ -33,7 +33,7 @@ impl Filter {
         Self(physics::Filter { mask, ..self.0 })
     }
 
-    /// Overlooks this nut's body.
+    /// Ignores this nut's body.
     pub fn except(self, nut: NutId) -> Self {
         Self(physics::Filter { exclude: Some(body_id(nut)), ..self.0 })
     }
@@ -67,7 +67,7 @@ impl Snapshot {
         filter: Filter,
     ) -> Vec<NutRef<'_>> {
         let mut bodies = Vec::new();
-        let shape = solid(&shape, Vec3::ONE, Motion::Static);
+        let shape = service_shape(&shape, Vec3::ONE, Motion::Static);
         self.simulation().service.overlap(
             shape,
             Pose { position, rotation },
@@ -80,8 +80,8 @@ impl Snapshot {
 
 /// A nut's body.
 impl NutRef<'_> {
-    /// Where it is drawn in this frame. For a body and its children, that lies between the last two
-    /// physics steps. A camera that follows a body should follow this.
+    /// The nut's drawn position in this frame. For a body and its children, it is interpolated
+    /// between the last two physics steps. A camera that follows a body should follow this.
     pub fn drawn_position(self) -> Vec3 {
         let position = self.global_position();
         self.world
@@ -90,13 +90,13 @@ impl NutRef<'_> {
             .map_or(position, |blend| blend.position(position))
     }
 
-    /// The rotation that it is drawn with in this frame.
+    /// The nut's drawn rotation in this frame, interpolated like its position.
     pub fn drawn_rotation(self) -> Quat {
         let rotation = self.global_rotation();
         self.world
             .simulation()
             .blend(self.world, self.id.slot)
-            .map_or(rotation, |blend| blend.turn() * rotation)
+            .map_or(rotation, |blend| blend.rotation() * rotation)
     }
 
     /// Its body's velocity in metres a second, or zero if it has no body.
@@ -129,16 +129,16 @@ impl<'w> Context<'w> {
     /// The first body along a ray, other than this nut's and triggers. For other filters, see
     /// [`Snapshot::cast_ray`].
     pub fn cast_ray(&self, origin: Vec3, direction: Vec3, max_distance: f32) -> Option<RayHit<'w>> {
-        self.world.cast_ray(origin, direction, max_distance, self.others())
+        self.world.cast_ray(origin, direction, max_distance, self.except_self())
     }
 
     /// The nuts whose bodies overlap a shape, other than this one and triggers. For other filters,
     /// see [`Snapshot::overlap`].
     pub fn overlap(&self, shape: Shape, position: Vec3) -> Vec<NutRef<'w>> {
-        self.world.overlap(shape, position, Quat::IDENTITY, self.others())
+        self.world.overlap(shape, position, Quat::IDENTITY, self.except_self())
     }
 
-    fn others(&self) -> Filter {
+    fn except_self(&self) -> Filter {
         Filter(scurry_physics::Filter { exclude: Some(body_id(self.id())), ..Default::default() })
     }
 }

@@ -1,4 +1,4 @@
-//! From the physics service to the tree: a step's poses and contacts.
+//! The physics step, and writing the resulting poses back to the tree.
 
 use super::Simulation;
 use super::body::{Body, body_id, time_left};
@@ -46,14 +46,14 @@ impl World {
         let Snapshot { tree, features, time, .. } = &mut self.snapshot;
         let simulation = features.of_mut::<Simulation>();
         let mut nested = take(&mut simulation.scratch.nested);
-        let mut carries = false;
+        let mut has_moved_parent = false;
         for &Moved { body, mut pose } in moved {
             let Some(body) = body_mut(&mut simulation.bodies, body) else { continue };
-            // Where a kinematic body is steered, its nut is there already.
-            let steered = body.steered();
-            steered.copy(body.last_synced_pose, &mut pose);
+            // For the parts with a kinematic target, the nut is at that target already.
+            let targeted = body.targeted_parts();
+            targeted.copy(body.last_synced_pose, &mut pose);
             body.previous = replace(&mut body.pose, pose);
-            let parts = Parts::differing(body.previous, pose).without(steered);
+            let parts = Parts::differing(body.previous, pose).without(targeted);
             parts.copy(pose, &mut body.last_synced_pose);
             let (slot, motion) = (body.id.slot, body.desc.motion);
             if body.previous != pose {
@@ -63,7 +63,7 @@ impl World {
             if parts == Parts::NONE || tree.place_alone(slot, position, rotation) {
                 continue;
             }
-            carries |= tree.has(slot, Flag::HasSpatialChildren);
+            has_moved_parent |= tree.has(slot, Flag::HasSpatialChildren);
             if tree.has(slot, Flag::Nested) {
                 nested.push((slot, if motion == Motion::Dynamic { Parts::BOTH } else { parts }));
                 continue;
@@ -77,14 +77,14 @@ impl World {
         }
         simulation.advance_kinematics(time.fixed_dt());
         self.write_nested(&mut nested);
-        if carries {
-            self.leave_riders_behind(&mut nested);
+        if has_moved_parent {
+            self.restore_nested_bodies(&mut nested);
         }
         nested.clear();
         self.simulation_mut().scratch.nested = nested;
     }
 
-    /// Gives nested nuts the local transforms that put them at their bodies, and settles the tree.
+    /// Gives nested nuts the local transforms that match their bodies, and propagates transforms.
     fn write_nested(&mut self, nested: &mut [(u32, Parts)]) {
         // Parents first, since a local transform is relative to where the parent is now.
         nested.sort_unstable_by_key(|&(slot, _)| (self.tree.depth(slot), slot));
@@ -106,8 +106,9 @@ impl World {
         }
     }
 
-    /// A dynamic body that did not move stays where it is, even if a body above it did move.
-    fn leave_riders_behind(&mut self, nested: &mut Vec<(u32, Parts)>) {
+    /// Puts nested dynamic bodies' nuts back after a body above them has moved: the simulation does
+    /// not carry a dynamic body along with its parent.
+    fn restore_nested_bodies(&mut self, nested: &mut Vec<(u32, Parts)>) {
         let mut moved = take(&mut self.simulation_mut().scratch.nuts);
         moved.extend(self.collect_moves());
         let was_dragged = |&slot: &u32| {
@@ -118,35 +119,35 @@ impl World {
                         && body.last_synced_pose != self.global_pose(slot)
                 })
         };
-        let placed = nested.len();
+        let written = nested.len();
         nested.extend(
             moved.iter().map(|nut| nut.slot).filter(was_dragged).map(|slot| (slot, Parts::BOTH)),
         );
-        if nested.len() > placed {
+        if nested.len() > written {
             self.write_nested(nested);
             moved.extend(&self.collect_moves()[moved.len()..]);
         }
-        moved.drain(..).for_each(|nut| self.follow_move(nut.slot));
+        moved.drain(..).for_each(|nut| self.sync_pose(nut.slot));
         self.simulation_mut().apply_commands();
         self.simulation_mut().scratch.nuts = moved;
     }
 }
 
 impl Simulation {
-    /// Makes every body anew, at rest where it is.
+    /// Replaces a failed physics module, and recreates every body at rest in its current pose.
     #[cold]
     fn fall_back_to_rapier(&mut self, gravity: Vec3) {
-        let anew = |(_, body): (u32, &Body)| {
+        let recreate = |(_, body): (u32, &Body)| {
             let make = if body.is_live() { Action::Create } else { Action::Prepare };
             Command { body: body_id(body.id), action: make(body.desc.clone(), body.pose) }
         };
         let commands: Vec<Command> =
-            self.bodies.iter().filter(|(_, body)| !body.is_gone()).map(anew).collect();
+            self.bodies.iter().filter(|(_, body)| !body.is_destroyed()).map(recreate).collect();
         self.service = Box::new(RapierPhysics::new(gravity));
         self.service.apply(&commands);
     }
 
-    /// Tells each kinematic body that a script has moved how far to get in this step.
+    /// Sends each kinematic body that has a target the pose to reach in this step.
     fn steer_kinematics(&mut self, dt: f32) {
         let mut moving_kinematics = take(&mut self.moving_kinematics);
         moving_kinematics.sort_unstable();
@@ -154,13 +155,13 @@ impl Simulation {
         moving_kinematics.retain(|&id| {
             let body = self.bodies.get(id.slot);
             let Some((body, BodyState { pose: from, .. })) = body
-                .filter(|body| body.is_live() && body.steered() != Parts::NONE)
+                .filter(|body| body.is_live() && body.targeted_parts() != Parts::NONE)
                 .zip(self.body_state(id))
             else {
                 return false;
             };
-            let to = body.waypoint(from, dt);
-            let (position, rotation) = body.steered().of(to);
+            let to = body.step_target(from, dt);
+            let (position, rotation) = body.targeted_parts().of(to);
             self.command(id, Action::MoveTo { position, rotation });
             true
         });
@@ -168,12 +169,13 @@ impl Simulation {
         self.apply_commands();
     }
 
-    /// Apart from the poses, since a sleeping body that is sent to where it is does not wake.
+    /// Counts down each kinematic body's time to its target. This cannot rely on the step's moved
+    /// bodies, since a sleeping body whose target is its current pose does not wake.
     fn advance_kinematics(&mut self, dt: f32) {
         self.moving_kinematics.retain(|id| {
             self.bodies.get_mut(id.slot).is_some_and(|body| {
                 body.time_to_target = body.time_to_target.map(|left| time_left(left, dt));
-                body.steered() != Parts::NONE
+                body.targeted_parts() != Parts::NONE
             })
         });
     }

@@ -1,7 +1,7 @@
-//! From the tree to the physics service: bodies follow their nuts' components and scripts.
+//! Sends the game's changes to the physics service: components, transforms and body actions.
 
 use super::body::{Body, body_id};
-use super::colliders::solid;
+use super::colliders::service_shape;
 use super::{PhysicsNut, Simulation};
 use crate::base::error::ErrorKind;
 use crate::base::id::NutId;
@@ -12,8 +12,8 @@ use scurry_assets::{Handle, Shape};
 use scurry_physics::{Action, BodyDesc, Command, Motion, Parts, Pose};
 use std::mem::take;
 
-/// So many still fit in the cache, when a level brings thousands.
-const MOST_COMMANDS: usize = 128;
+/// Commands per batch: few enough to stay in the cache while a level streams in.
+const COMMAND_BATCH_SIZE: usize = 128;
 
 impl World {
     /// Tells the physics service what has changed. Global transforms must be up to date.
@@ -22,7 +22,7 @@ impl World {
         self.take_changes(self.simulation().changes, &mut nuts);
         nuts.drain(..).for_each(|nut| self.reconcile(nut.slot));
         self.simulation_mut().scratch.nuts = nuts;
-        moved.iter().for_each(|nut| self.follow_move(nut.slot));
+        moved.iter().for_each(|nut| self.sync_pose(nut.slot));
 
         let mut body_actions = take(&mut self.simulation_mut().body_actions);
         body_actions.retain(|&(id, ref action)| {
@@ -45,24 +45,24 @@ impl World {
         self.simulation_mut().syncs += 1;
         let Simulation { shapeless, body_actions, .. } = self.simulation_mut();
         let (mut shapeless, mut body_actions) = (take(shapeless), take(body_actions));
-        let may_yet =
+        let awaits_ready =
             |world: &Self, id| world.tree.exists(id) && !world.tree.has(id.slot, Flag::Readied);
         shapeless.retain(|&id| {
             let body = self.nut(id).and_then(NutRef::get);
-            if !may_yet(self, id)
+            if !awaits_ready(self, id)
                 && body.is_some_and(|body: &PhysicsNut| body.collision_shape.is_none())
             {
                 self.report_at(id, ErrorKind::NoShape, &[&"PhysicsNut"]);
             }
-            may_yet(self, id)
+            awaits_ready(self, id)
         });
         body_actions.retain(|&(id, _)| {
-            if !may_yet(self, id)
+            if !awaits_ready(self, id)
                 && self.nut(id).is_some_and(|nut| nut.get::<PhysicsNut>().is_none())
             {
                 self.report_at(id, ErrorKind::NoComponent, &[&"PhysicsNut"]);
             }
-            may_yet(self, id)
+            awaits_ready(self, id)
         });
         self.simulation_mut().shapeless = shapeless;
         self.simulation_mut().body_actions = body_actions;
@@ -98,13 +98,13 @@ impl World {
         );
     }
 
-    /// A destroyed nut's body is remembered for its last hook. Freeing the component brings the slot
-    /// here again, which ends that.
+    /// Removes a body from the service. A destroyed nut's record stays for its `destroyed` hook,
+    /// until freeing the component calls this again.
     fn remove_body(&mut self, id: NutId) {
         let slot = id.slot;
         let has_component = self.components.of::<PhysicsNut>().contains(slot);
         let Some(body) = self.simulation().bodies.get(slot) else { return };
-        if body.is_gone() {
+        if body.is_destroyed() {
             if !has_component || body.id != id {
                 self.simulation_mut().bodies.remove(slot);
             }
@@ -117,7 +117,7 @@ impl World {
         let has_last_hook = has_component && !self.tree.exists(id) && self.has_code(slot);
         let last = has_last_hook.then(|| self.simulation().body_state(id)).flatten();
         match self.simulation_mut().bodies.get_mut(slot).zip(last) {
-            Some((body, last)) => body.depart(last),
+            Some((body, last)) => body.mark_destroyed(last),
             None => drop(self.simulation_mut().bodies.remove(slot)),
         }
         self.snapshot.tree.set(slot, Flag::Body, false);
@@ -149,7 +149,7 @@ impl World {
         self.snapshot.features.of_mut::<Simulation>().has_had_meshes |=
             !matches!(*shape, Shape::Box { .. } | Shape::Sphere { .. } | Shape::Capsule { .. });
         Some(BodyDesc {
-            shape: solid(&shape, scale, body.motion()),
+            shape: service_shape(&shape, scale, body.motion()),
             motion: body.motion(),
             density: body.density,
             friction: body.friction,
@@ -167,8 +167,8 @@ impl World {
         })
     }
 
-    /// Moves a body to where a script has put its nut, or one of the nut's ancestors.
-    pub(super) fn follow_move(&mut self, slot: u32) {
+    /// Moves a body after the game has moved its nut, or an ancestor of that nut.
+    pub(super) fn sync_pose(&mut self, slot: u32) {
         if self.components.of::<PhysicsNut>().get(slot).is_some_and(|body| body.scale_shape) {
             self.reconcile(slot);
         }
@@ -182,18 +182,18 @@ impl World {
         };
         let (id, written) =
             (body.id, Parts::differing(std::mem::replace(&mut body.last_synced_pose, now), now));
-        // One that its `ready` puts in place does not travel there from where it was made.
-        let travels = body.desc.motion == Motion::Kinematic && body.born != *syncs;
+        // A kinematic body that is placed by its `ready` hook teleports there.
+        let has_target = body.desc.motion == Motion::Kinematic && body.created_at_sync != *syncs;
 
-        // Only what was written snaps. A body that is steered step by step is drawn on its way.
-        if !(travels && time.before_physics) {
+        // Only the written parts snap. A body that is moved in fixed steps stays interpolated.
+        if !(has_target && time.before_physics) {
             body.snap(written);
         }
-        if !travels {
+        if !has_target {
             let (position, rotation) = written.of(now);
             return self.simulation_mut().command(id, Action::Teleport { position, rotation });
         }
-        if body.steered() == Parts::NONE {
+        if body.targeted_parts() == Parts::NONE {
             moving_kinematics.push(id);
         }
         for (left, written) in
@@ -203,7 +203,7 @@ impl World {
         }
     }
 
-    /// Puts each kinematic body of a subtree where it was about to travel.
+    /// Teleports each kinematic body of a subtree to its target.
     fn snap_kinematics(&mut self, top: u32) {
         let mut next = Some(top);
         while let Some(slot) = next {
@@ -214,7 +214,7 @@ impl World {
 
     fn snap_kinematic(&mut self, slot: u32) {
         let Some(body) = self.simulation_mut().bodies.get_mut(slot) else { return };
-        let (id, parts) = (body.id, body.steered());
+        let (id, parts) = (body.id, body.targeted_parts());
         if body.is_live() && parts != Parts::NONE {
             body.time_to_target = [0.0; 2];
             body.snap(parts);
@@ -227,7 +227,7 @@ impl World {
 impl Simulation {
     pub(super) fn command(&mut self, id: NutId, action: Action) {
         self.scratch.commands.push(Command { body: body_id(id), action });
-        if self.scratch.commands.len() == MOST_COMMANDS {
+        if self.scratch.commands.len() == COMMAND_BATCH_SIZE {
             self.apply_commands();
         }
     }

@@ -1,4 +1,4 @@
-//! The frontend's meshes, materials and batches, made for handles as nuts come to use them.
+//! Maps mesh and material handles to the render frontend's resources and batches, on first use.
 //!
 //! A resource stays on the device while anything else holds its handle, so a bullet's mesh is
 //! uploaded once however rarely one flies.
@@ -8,15 +8,15 @@ use rustc_hash::FxHashMap;
 use scurry_assets::{Handle, Material, Mesh, Part, identity, is_sole};
 use scurry_render::{BatchId, Frontend, MaterialId, MeshId};
 
-/// Stands for the identity of a nut's material where it has none, and the mesh's own are drawn.
-const OWN: usize = 0;
+/// The material key of a nut without a material, which is drawn with its mesh's own materials.
+const FROM_MESH: usize = 0;
 
 pub(super) struct Batches {
     meshes: FxHashMap<usize, (Handle<Mesh>, MeshId)>,
     materials: FxHashMap<usize, (Handle<Material>, MaterialId)>,
-    /// By the identities of a mesh and a material.
+    /// Keyed by the identities of a mesh and a material.
     batches: FxHashMap<(usize, usize), BatchId>,
-    plain: Handle<Material>,
+    default_material: Handle<Material>,
 }
 
 impl Default for Batches {
@@ -25,16 +25,16 @@ impl Default for Batches {
             meshes: FxHashMap::default(),
             materials: FxHashMap::default(),
             batches: FxHashMap::default(),
-            plain: Handle::new(Material::default()),
+            default_material: Handle::new(Material::default()),
         }
     }
 }
 
 impl Batches {
-    /// The batch that draws this, unless it has no mesh. A new mesh starts to upload.
+    /// The batch that draws a nut, unless the nut has no mesh. A new mesh starts to upload.
     #[inline]
     pub fn of(&mut self, frontend: &mut Frontend, nut: &MeshNut) -> Option<BatchId> {
-        let key = (identity(nut.mesh.as_ref()?), nut.material.as_ref().map_or(OWN, identity));
+        let key = (identity(nut.mesh.as_ref()?), nut.material.as_ref().map_or(FROM_MESH, identity));
         self.batches.get(&key).copied().or_else(|| self.add(frontend, nut, key))
     }
 
@@ -42,7 +42,7 @@ impl Batches {
     pub fn refresh(&mut self, frontend: &mut Frontend, resource: usize) {
         if let Some((mesh, id)) = self.meshes.get(&resource).cloned() {
             frontend.replace_mesh(id, mesh.get());
-            if let Some(&batch) = self.batches.get(&(resource, OWN)) {
+            if let Some(&batch) = self.batches.get(&(resource, FROM_MESH)) {
                 let materials = self.own_materials(frontend, &mesh.get());
                 frontend.set_batch_materials(batch, &materials);
             }
@@ -53,7 +53,7 @@ impl Batches {
         }
     }
 
-    /// Removes the resources that nothing else holds, with their batches. Those have no objects,
+    /// Removes the resources that nothing else holds, with their batches. Such batches are empty,
     /// since an object's nut holds both of its handles, and a mesh holds its own materials.
     pub fn sweep(&mut self, frontend: &mut Frontend) {
         let (mut meshes, mut materials): (Vec<MeshId>, Vec<MaterialId>) = Default::default();
@@ -64,7 +64,7 @@ impl Batches {
         if !meshes.is_empty() || !materials.is_empty() {
             let is_gone = |&(mesh, material): &(usize, usize), _: &mut BatchId| {
                 !self.meshes.contains_key(&mesh)
-                    || (material != OWN && !self.materials.contains_key(&material))
+                    || (material != FROM_MESH && !self.materials.contains_key(&material))
             };
             for (_, batch) in self.batches.extract_if(is_gone) {
                 frontend.remove_batch(batch);
@@ -95,7 +95,7 @@ impl Batches {
         Some(batch)
     }
 
-    /// One for each part, of which a mesh has at least one.
+    /// The material of each part of a mesh. A mesh has at least one part.
     fn own_materials(&mut self, frontend: &mut Frontend, mesh: &Mesh) -> Vec<MaterialId> {
         let of = |part: &Part| self.material(frontend, part.material.as_ref());
         mesh.parts().iter().map(of).collect()
@@ -106,7 +106,7 @@ impl Batches {
         frontend: &mut Frontend,
         given: Option<&Handle<Material>>,
     ) -> MaterialId {
-        let material = given.unwrap_or(&self.plain);
+        let material = given.unwrap_or(&self.default_material);
         let add = || (material.clone(), frontend.add_material(&material.get()));
         self.materials.entry(identity(material)).or_insert_with(add).1
     }

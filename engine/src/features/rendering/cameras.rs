@@ -1,4 +1,4 @@
-//! The views of a frame.
+//! Turns the active cameras into the frame's views.
 
 use super::CameraNut;
 use crate::world::{NutRef, Snapshot};
@@ -14,8 +14,8 @@ impl Snapshot {
     }
 }
 
-/// Gives the frontend each active camera that has a target. Returns what the window's camera sees,
-/// or else a default one at the origin, with no size.
+/// Adds each active camera that has a target to the frontend. Returns the window's view, with its
+/// size unset. With no active camera, that view is a default camera's at the origin.
 pub(super) fn gather(world: &Snapshot, background: Vec3, frontend: &mut Frontend) -> View {
     for (nut, camera) in world.all_with::<CameraNut>() {
         if let (true, Some(target)) = (camera.is_active, &camera.target) {

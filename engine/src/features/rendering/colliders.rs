@@ -1,4 +1,4 @@
-//! Every body and every contact, for a graphics module that asks for them.
+//! Gathers all colliders and contacts, for a graphics module that asks for them.
 
 use crate::world::Snapshot;
 use scurry_module::{BodyDesc, BodyFlags, Collider, Pose};

@@ -1,4 +1,4 @@
-//! The nuts that are drawn, give light and see.
+//! The rendering components: [`MeshNut`], [`LightNut`] and [`CameraNut`].
 
 use crate::world::component;
 use glam::Vec3;

@@ -1,4 +1,4 @@
-//! How a scene is drawn: `EnvironmentNut`, whose properties are options as well.
+//! [`EnvironmentNut`]: a scene's render settings, each of which overrides an option.
 
 use super::passes::PassEntry;
 use super::{RenderPasses, RenderPreset};
@@ -18,7 +18,7 @@ macro_rules! environment {
         environment!(@nut $($own_help $own $own_type, $own_key)* $($help $field $type, $key)*);
 
         impl EnvironmentNut {
-            /// Puts the values that it has into `settings`, unless one of them is out of range.
+            /// Copies the values that are set into `settings`. Fails at one that is out of range.
             pub(super) fn apply(&self, settings: &mut Settings) -> Result<(), (&'static str, String)> {
                 $(if let Some(value) = &self.$field {
                     value.check().map_err(|cause| ($key, cause))?;
@@ -57,7 +57,7 @@ macro_rules! environment {
                 Ok(())
             }
 
-            /// Writes the values that it has under their options' names.
+            /// Serializes the values that are set, under their options' names.
             pub(crate) fn as_options<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 let mut map = serializer.serialize_map(None)?;
                 $(if let Some(value) = &self.$field {
@@ -108,7 +108,7 @@ environment! {
 }
 
 impl EnvironmentNut {
-    /// Whether it chooses passes that include shadows, as every preset's do.
+    /// Whether this environment selects the shadow pass, which every preset includes.
     pub(crate) fn draws_shadows(&self) -> bool {
         match &self.render_passes {
             Some(passes) => passes.0.contains(&PassEntry::Builtin(Pass::Shadows)),

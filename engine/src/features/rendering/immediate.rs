@@ -1,4 +1,4 @@
-//! Overlays and debug lines, which last for one frame.
+//! Immediate-mode drawing: overlays and debug lines, which last for one frame.
 
 use crate::base::error::ErrorKind;
 use crate::base::id::NutId;
@@ -8,25 +8,25 @@ use scurry_render::{DebugDraw, Overlay};
 
 #[derive(Default)]
 pub(crate) struct ImmediateDraw {
-    /// That of the next frame, or else of the latest, which a screenshot still shows.
-    pub(super) sketch: DebugDraw,
-    /// Whether a frame has ended since it was begun.
-    is_spent: bool,
+    /// The next frame's drawing. If stale, the last frame's, which a screenshot still shows.
+    pub(super) debug_draw: DebugDraw,
+    /// Whether `debug_draw` belongs to a frame that has ended.
+    is_stale: bool,
 }
 
 impl ImmediateDraw {
-    /// The sketch of the next frame.
+    /// The next frame's drawing, cleared first if it is stale.
     fn next(&mut self) -> &mut DebugDraw {
-        if std::mem::take(&mut self.is_spent) {
-            self.sketch.clear();
+        if std::mem::take(&mut self.is_stale) {
+            self.debug_draw.clear();
         }
-        &mut self.sketch
+        &mut self.debug_draw
     }
 
-    /// Ends a frame's sketch, which is empty if nothing has been added since the frame before.
+    /// Finishes a frame's drawing, which is empty if nothing was added since the previous frame.
     pub fn end_frame(&mut self) {
         self.next();
-        self.is_spent = true;
+        self.is_stale = true;
     }
 }
 

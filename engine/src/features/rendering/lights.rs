@@ -1,4 +1,4 @@
-//! The lights of a frame.
+//! Turns light nuts into the frame's lights.
 
 use super::{LightNut, LightType};
 use crate::world::{NutRef, Snapshot};
@@ -11,8 +11,8 @@ pub(super) fn gather(world: &Snapshot, lights: &mut Vec<Light>) {
     lights.extend(world.all_with::<LightNut>().map(|(nut, light)| describe(nut, light)));
 }
 
-/// Turns the first directional light to shine from where the sun stands.
-pub(super) fn aim(lights: &mut [Light], sun: &Sun, elapsed: f64) {
+/// Points the first directional light away from the sun's current position.
+pub(super) fn aim_sun(lights: &mut [Light], sun: &Sun, elapsed: f64) {
     let first = lights.iter_mut().find(|it| it.kind == LightKind::Directional);
     if let (Some(light), Some(to_sun)) = (first, sun.direction(elapsed)) {
         light.direction = -to_sun;

@@ -1,4 +1,5 @@
-//! Meshes, lights, cameras and passes: from a world to the render frontend.
+//! Rendering: describes a world's meshes, lights, cameras and passes to the render frontend once a
+//! frame. `record` is the entry point. Culling and the GPU backend are in `scurry_render`.
 
 mod batches;
 mod cameras;
@@ -10,10 +11,10 @@ mod lights;
 mod outlines;
 mod passes;
 mod picking;
-mod placements;
 mod record;
 mod settings;
 mod targets;
+mod transforms;
 
 pub use components::{CameraNut, LightNut, LightType, MeshNut};
 pub use environment::EnvironmentNut;
@@ -28,12 +29,12 @@ use immediate::ImmediateDraw;
 use passes::AddedPass;
 use targets::RenderTargets;
 
-/// One world's part in rendering. Nothing that is drawn affects the game, so it has no state.
+/// One world's rendering feature. Drawing never affects the game, so there is nothing to hash.
 pub(crate) struct Rendering {
     meshes: ChangeTracker<MeshNut>,
 }
 
-/// What is drawn in every state, and belongs to no nut.
+/// The rendering data that all of an engine's worlds share.
 #[derive(Default)]
 pub(crate) struct RenderService {
     /// The options that a scene's `EnvironmentNut` can override.
@@ -42,13 +43,13 @@ pub(crate) struct RenderService {
     pub targets: RenderTargets,
     picture_target: Option<PictureTarget>,
     added_passes: Vec<AddedPass>,
-    /// The identities of the resources that have got new values since the last picture.
+    /// The identities of the resources that have changed since the last recorded frame.
     changed_resources: Vec<usize>,
 }
 
 impl Feature for Rendering {
     fn new(world: &mut World) -> Self {
-        // The frontend reads from the tree's flags which nuts are live.
+        // Writes alone are tracked: the frontend reads which nuts are live from the tree's flags.
         Self { meshes: world.snapshot.components.of_mut().track_writes() }
     }
 

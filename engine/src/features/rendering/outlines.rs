@@ -1,4 +1,4 @@
-//! The outlines of colliders, as the physics service was told of them.
+//! The wireframes of `"Show Colliders"`, made from the shapes that the physics service was given.
 
 use crate::features::physics::PhysicsNut;
 use crate::world::Snapshot;
@@ -7,7 +7,7 @@ use scurry_physics::{BodyDesc, Motion, Shape};
 use scurry_render::Packet;
 use std::f32::consts::TAU;
 
-/// The lines in a circle. It is even, so that a capsule can be parted at the middle.
+/// Line segments per circle. An even number, so that a capsule splits into two hemispheres.
 const SEGMENTS: usize = 24;
 
 /// Adds the lines of every body, where its nut is drawn.

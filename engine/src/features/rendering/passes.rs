@@ -1,4 +1,4 @@
-//! Lists of passes as a game gives them.
+//! Render pass lists, presets and custom passes, as a game specifies them.
 
 use crate::base::error::{Error, ErrorKind, suggestion};
 use crate::world::World;
@@ -22,9 +22,9 @@ pub(super) enum PassEntry {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum PassPlace {
-    /// Just before `toneMapping`, where the picture is light. In a list without that, at the end.
+    /// Just before `toneMapping`, on HDR colour. In a list without that pass, at the end.
     Light,
-    /// At the end, where the picture is screen colours.
+    /// At the end, on display colour.
     Screen,
 }
 
@@ -52,13 +52,13 @@ impl World {
         });
     }
 
-    /// Takes away a pass that was [added](Self::add_render_pass).
+    /// Removes a pass that was [added](Self::add_render_pass).
     pub fn remove_render_pass(&mut self, name: &str) {
         self.render_service_mut().added_passes.retain(|added| added.name != name);
     }
 }
 
-/// How much drawing may cost.
+/// A quality level for rendering.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]

@@ -1,4 +1,4 @@
-//! From the window's pixels to the world and back, through the camera that draws.
+//! Picking: converts between window pixels and world space, through the active camera.
 
 use super::CameraNut;
 use crate::world::{NutRef, Snapshot};
@@ -7,31 +7,31 @@ use glam::{Quat, UVec2, Vec2, Vec3, vec2};
 /// A half line in the world, such as all that one pixel shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ray {
-    /// Where it starts.
+    /// The ray's starting point.
     pub origin: Vec3,
-    /// Where it goes, at a length of 1.
+    /// The ray's direction, a unit vector.
     pub direction: Vec3,
 }
 
 impl Ray {
-    /// Where it meets the plane through `point` that faces along `normal`, from either side.
+    /// The ray's intersection, from either side, with the plane through `point` with this normal.
     pub fn meet_plane(self, point: Vec3, normal: Vec3) -> Option<Vec3> {
         let distance = (point - self.origin).dot(normal) / self.direction.dot(normal);
         (distance.is_finite() && distance >= 0.0).then(|| self.origin + self.direction * distance)
     }
 }
 
-/// The window's camera, as it is drawn.
-struct Lens {
+/// The projection of the window's camera, at its interpolated pose.
+struct Projection {
     position: Vec3,
     rotation: Quat,
     camera: CameraNut,
-    /// The middle of the picture and half its height, in the window's pixels.
-    middle: Vec2,
+    /// The picture's centre and half its height, in window pixels.
+    center: Vec2,
     half_height: f32,
 }
 
-impl Lens {
+impl Projection {
     fn of(world: &Snapshot) -> Self {
         let nut = world.active_camera();
         let whole = (Vec2::ZERO, world.input().window_size());
@@ -42,13 +42,13 @@ impl Lens {
             position: nut.map_or(Vec3::ZERO, NutRef::drawn_position),
             rotation: nut.map_or(Quat::IDENTITY, NutRef::drawn_rotation),
             camera: nut.and_then(NutRef::get).cloned().unwrap_or_default(),
-            middle: corner + half,
+            center: corner + half,
             half_height: half.y,
         }
     }
 
     /// The metres that a pixel spans at a depth. Pixels count downward, so the Y is negative.
-    fn pitch(&self, depth: f32) -> Vec2 {
+    fn pixel_size(&self, depth: f32) -> Vec2 {
         let half_height = match self.camera.orthographic_height {
             height if height > 0.0 => height / 2.0,
             _ => depth * (self.camera.fov.to_radians() / 2.0).tan(),
@@ -56,14 +56,14 @@ impl Lens {
         vec2(1.0, -1.0) * half_height / self.half_height
     }
 
-    /// What a pixel shows at a depth, in the camera's own space.
+    /// Unprojects a pixel at a depth into camera space.
     fn point(&self, pixel: Vec2, depth: f32) -> Vec3 {
-        ((pixel - self.middle) * self.pitch(depth)).extend(depth)
+        ((pixel - self.center) * self.pixel_size(depth)).extend(depth)
     }
 }
 
 impl Snapshot {
-    /// What the [cursor](crate::Input::cursor) points at, unless it is off the window or on a GUI.
+    /// The ray under the [cursor](crate::Input::cursor), unless that is off the window or on a GUI.
     ///
     /// ```
     /// # use scurry::prelude::*;
@@ -81,18 +81,18 @@ impl Snapshot {
         Some(self.ray_through(self.input().cursor()?))
     }
 
-    /// What the [active camera](Self::active_camera) sees at a pixel, from the window's top left.
+    /// The [active camera](Self::active_camera)'s ray through a pixel, from the window's top left.
     pub fn ray_through(&self, pixel: Vec2) -> Ray {
-        let lens = Lens::of(self);
-        let [near, far] = [0.0, 1.0].map(|depth| lens.rotation * lens.point(pixel, depth));
-        Ray { origin: lens.position + near, direction: (far - near).normalize() }
+        let view = Projection::of(self);
+        let [near, far] = [0.0, 1.0].map(|depth| view.rotation * view.point(pixel, depth));
+        Ray { origin: view.position + near, direction: (far - near).normalize() }
     }
 
-    /// The pixel at which that camera sees a point, unless the point is behind it. It may lie off
-    /// the window.
+    /// The pixel at which the active camera sees a point, unless the point is behind the camera.
+    /// The pixel may lie off the window.
     pub fn pixel_of(&self, point: Vec3) -> Option<Vec2> {
-        let lens = Lens::of(self);
-        let seen = lens.rotation.inverse() * (point - lens.position);
-        (seen.z > 0.0).then(|| lens.middle + seen.truncate() / lens.pitch(seen.z))
+        let view = Projection::of(self);
+        let local = view.rotation.inverse() * (point - view.position);
+        (local.z > 0.0).then(|| view.center + local.truncate() / view.pixel_size(local.z))
     }
 }

@@ -1,8 +1,8 @@
-//! From the tree to the render frontend: which objects there are, the camera and the lights.
+//! Records a frame: gives the render frontend the world's objects, cameras, lights and settings.
 
 use super::batches::Batches;
-use super::placements::Drawn;
 use super::settings::ResolvedSettings;
+use super::transforms::DrawnTransforms;
 use super::{MeshNut, PictureTarget, Rendering, cameras, colliders, lights, outlines};
 use crate::base::error::{Error, ErrorKind};
 use crate::world::World;
@@ -10,7 +10,7 @@ use glam::UVec2;
 use scurry_render::{Frontend, Light, Packet, RecordStats, Renderer, View};
 use std::sync::Arc;
 
-/// The frames between two looks for resources that nothing uses.
+/// The frames between two sweeps for unused meshes and materials.
 const SWEEP_PERIOD: u64 = 16;
 
 #[derive(Default)]
@@ -22,13 +22,13 @@ pub(crate) struct SceneRenderer {
 }
 
 impl SceneRenderer {
-    /// Has a renderer build the pipelines that the world needs as it stands.
+    /// Builds the pipelines that the world's current settings need.
     pub fn prepare(&mut self, world: &mut World, renderer: &mut Renderer) {
-        self.settings.follow(world, renderer.is_accelerated(), &mut self.frontend);
+        self.settings.update(world, renderer.is_accelerated(), &mut self.frontend);
         renderer.prepare(Arc::clone(&self.settings.current));
     }
 
-    /// Describes the world as it stands, for a picture of this size from this renderer.
+    /// Records the world into a frame packet, for a picture of this size.
     pub fn record(
         &mut self,
         world: &mut World,
@@ -36,14 +36,14 @@ impl SceneRenderer {
         size: UVec2,
         packet: &mut Packet,
     ) -> RecordStats {
-        self.follow_meshes(world);
-        self.settings.follow(world, renderer.is_accelerated(), &mut self.frontend);
+        self.sync_meshes(world);
+        self.settings.update(world, renderer.is_accelerated(), &mut self.frontend);
         for cause in self.frontend.take_errors() {
             world.report(Error::caused_by(ErrorKind::BadShader, cause));
         }
         lights::gather(world, &mut self.lights);
         if let Some(sun) = &self.settings.sun {
-            lights::aim(&mut self.lights, sun, world.time.elapsed());
+            lights::aim_sun(&mut self.lights, sun, world.time.elapsed());
         }
         (packet.time, packet.dt) = (world.time.elapsed() as f32, world.time.real_dt());
         let view =
@@ -56,13 +56,14 @@ impl SceneRenderer {
         if renderer.wants_colliders() {
             colliders::gather(world, &mut packet.colliders);
         }
-        self.frontend.record_debug_draw(&world.render_service().immediate.sketch, window, packet);
+        let debug_draw = &world.render_service().immediate.debug_draw;
+        self.frontend.record_debug_draw(debug_draw, window, packet);
         if self.settings.current.show_colliders {
             outlines::outline_all(world, packet);
         }
         let stats = self.frontend.record(
             &world.services.jobs,
-            &Drawn(world, world.simulation()),
+            &DrawnTransforms(world, world.simulation()),
             &view,
             &self.lights,
             packet,
@@ -71,8 +72,7 @@ impl SceneRenderer {
         stats
     }
 
-    /// Forgets the objects of one world, and takes up those of another. Their resources stay on the
-    /// device.
+    /// Replaces the objects of one world by those of another. Their resources stay on the GPU.
     pub fn change_worlds(&mut self, former: &mut World, next: &mut World) {
         let tracker = former.features.of::<Rendering>().meshes;
         let meshes = former.snapshot.components.of_mut();
@@ -83,7 +83,7 @@ impl SceneRenderer {
         next.snapshot.components.of_mut::<MeshNut>().touch_where(|_| true);
     }
 
-    fn follow_meshes(&mut self, world: &mut World) {
+    fn sync_meshes(&mut self, world: &mut World) {
         scurry_profiling::zone!("follow meshes");
         let Self { frontend, batches, settings, .. } = self;
         let tracker = world.features.of::<Rendering>().meshes;

@@ -1,4 +1,4 @@
-//! The settings in force: the options', under those of the scene's `EnvironmentNut`.
+//! Resolves the render settings: the options, overridden by the scene's `EnvironmentNut`.
 
 use super::passes::{AddedPass, PassEntry};
 use super::{EnvironmentNut, PassPlace, RenderPreset};
@@ -9,21 +9,21 @@ use scurry_assets::{Handle, Shader, identity};
 use scurry_render::{DebugView, Frontend, Pass, PassList, Quality, Setting, Settings, Sun};
 use std::sync::Arc;
 
-/// The option at fault, and the cause.
+/// The name of an invalid option, and the cause.
 type InvalidOption = (&'static str, String);
 
 #[derive(Default)]
 pub(super) struct ResolvedSettings {
-    /// None if the settings are to be made anew.
-    source: Option<Source>,
-    /// Those of the list's own passes.
+    /// `None` if the settings must be resolved again.
+    inputs: Option<Inputs>,
+    /// The shaders of the custom passes in the list.
     shaders: Vec<Handle<Shader>>,
     pub current: Arc<Settings>,
     pub sun: Option<Sun>,
 }
 
-/// What settings are made from.
-struct Source {
+/// The inputs from which the current settings were resolved.
+struct Inputs {
     options: EnvironmentNut,
     scene: Option<EnvironmentNut>,
     accelerated: bool,
@@ -31,28 +31,28 @@ struct Source {
 }
 
 impl ResolvedSettings {
-    /// Notes that the resource with this identity has a new value.
+    /// Invalidates the settings if the changed resource is the shader of a custom pass.
     pub fn refresh(&mut self, resource: usize) {
         if self.shaders.iter().any(|shader| identity(shader) == resource) {
-            self.source = None;
+            self.inputs = None;
         }
     }
 
     /// Tells the frontend of any change. A value out of range is reported, and changes nothing.
-    pub fn follow(&mut self, world: &mut World, accelerated: bool, frontend: &mut Frontend) {
+    pub fn update(&mut self, world: &mut World, accelerated: bool, frontend: &mut Frontend) {
         let last = world.all_with().max_by(|(a, _), (b, _)| world.tree.order(a.id.slot, b.id.slot));
         let (nut, scene) = last.map_or((NutId::ROOT, None), |(nut, scene)| (nut.id, Some(scene)));
         let added = &world.render_service().added_passes;
-        let is_current = |was: &Source| {
-            (was.scene.as_ref(), was.accelerated, &was.added) == (scene, accelerated, added)
-                && was.options == world.render_service().environment
+        let is_current = |old: &Inputs| {
+            (old.scene.as_ref(), old.accelerated, &old.added) == (scene, accelerated, added)
+                && old.options == world.render_service().environment
         };
-        if self.source.as_ref().is_some_and(is_current) {
+        if self.inputs.as_ref().is_some_and(is_current) {
             return;
         }
         let options = world.render_service().environment.clone();
-        let source = Source { options, scene: scene.cloned(), accelerated, added: added.clone() };
-        let layers = || std::iter::once(&source.options).chain(&source.scene);
+        let inputs = Inputs { options, scene: scene.cloned(), accelerated, added: added.clone() };
+        let layers = || std::iter::once(&inputs.options).chain(&inputs.scene);
         let preset = layers().rev().find_map(|layer| layer.render_preset);
         let quality = preset.unwrap_or(RenderPreset::Auto).quality(accelerated);
         let listed = match layers().rev().find_map(|it| it.render_passes.as_ref()) {
@@ -62,7 +62,7 @@ impl ResolvedSettings {
                 usual.iter().cloned().map(PassEntry::Builtin).collect()
             }
         };
-        let passes = self.list(listed, &source.added, world, frontend);
+        let passes = self.build_passes(listed, &inputs.added, world, frontend);
         let passes = passes.map_err(|cause| ("Render Passes", cause));
         match passes.and_then(|passes| resolve(layers(), passes, quality)) {
             Ok((settings, sun)) => {
@@ -71,20 +71,20 @@ impl ResolvedSettings {
             }
             Err((key, cause)) => world.report_at(nut, ErrorKind::BadProperty, &[&key, &cause]),
         }
-        self.source = Some(source);
+        self.inputs = Some(inputs);
     }
 
-    /// The whole list. An own pass that cannot be read, or has never been sound, is left out.
-    fn list(
+    /// Builds the pass list. A custom pass is left out if it cannot be read, or has never compiled.
+    fn build_passes(
         &mut self,
         listed: Vec<PassEntry>,
         added: &[AddedPass],
         world: &mut World,
         frontend: &mut Frontend,
     ) -> Result<PassList, String> {
-        // Held until the end, so that no file is read again.
+        // Keeps the former shaders cached until the end, so that no file is read again.
         let _former = std::mem::take(&mut self.shaders);
-        let mut own = |name: &str, shader: &Handle<Shader>| {
+        let mut custom = |name: &str, shader: &Handle<Shader>| {
             self.shaders.push(shader.clone());
             frontend.custom_pass(name, shader)
         };
@@ -93,7 +93,7 @@ impl ResolvedSettings {
             match entry {
                 PassEntry::Builtin(pass) => passes.push(pass),
                 PassEntry::File(path) => match world.services.assets.load(&path) {
-                    Ok(shader) => passes.extend(own(&path, &shader)),
+                    Ok(shader) => passes.extend(custom(&path, &shader)),
                     Err(cause) => world.report(Error::caused_by(ErrorKind::BadShader, cause)),
                 },
             }
@@ -101,13 +101,13 @@ impl ResolvedSettings {
         for AddedPass { name, shader, place } in added {
             let is_after = |pass| (pass, place) == (&Pass::ToneMapping, &PassPlace::Light);
             let at = passes.iter().position(is_after).unwrap_or(passes.len());
-            passes.splice(at..at, own(name, shader));
+            passes.splice(at..at, custom(name, shader));
         }
         PassList::new(passes)
     }
 }
 
-/// The settings of some environments, of which later ones count for more.
+/// Merges environments into settings. Later layers override earlier ones.
 fn resolve<'a>(
     layers: impl DoubleEndedIterator<Item = &'a EnvironmentNut> + Clone,
     passes: PassList,

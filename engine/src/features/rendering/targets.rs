@@ -1,4 +1,4 @@
-//! Pictures that go to textures: the window's own, and reading one back.
+//! Render targets: redirecting the window's picture to a texture, and reading a target back.
 
 use crate::world::World;
 use glam::{UVec2, Vec2};
@@ -7,13 +7,13 @@ use scurry_render::{Frontend, Renderer};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// A frame waits for each reading, so there is no more than one in this time.
-const READING_PERIOD: Duration = Duration::from_millis(250);
+/// The least time between two readbacks, since each stalls its frame.
+const READBACK_PERIOD: Duration = Duration::from_millis(250);
 
 /// Where the window's camera draws in place of the window. See [`World::set_picture_target`].
 #[derive(Clone, Debug)]
 pub struct PictureTarget {
-    /// It stands for the picture, whatever its own size.
+    /// The texture that receives the picture. Its own size is ignored.
     pub texture: Handle<Texture>,
     /// The pixel of the window at which the picture's top left is shown, for
     /// [`cursor_ray`](crate::Snapshot::cursor_ray) and its like.
@@ -25,41 +25,41 @@ pub struct PictureTarget {
 #[derive(Default)]
 pub(crate) struct RenderTargets {
     wanted: Option<Handle<Texture>>,
-    reading: Option<Reading>,
+    readback: Option<Readback>,
 }
 
-struct Reading {
+struct Readback {
     target: Handle<Texture>,
     pixels: Option<Arc<Texture>>,
-    made: Instant,
+    read_at: Instant,
 }
 
 impl World {
-    /// Has the window's camera draw into a texture from now on, in every state. The window then shows
-    /// only overlays, of which one may show that texture.
+    /// Has the window's camera draw into a texture from now on, in every state. The window then
+    /// shows only overlays, of which one may show that texture.
     pub fn set_picture_target(&mut self, target: Option<PictureTarget>) {
         self.render_service_mut().picture_target = target;
     }
 
-    /// What a camera has lately drawn into a target. Asking has it read from the device after this
-    /// frame, up to four times a second, so the first call gives nothing. It is for tools: what it
-    /// gives depends on timing.
+    /// A recent copy of a camera's render target. A call requests a readback after this frame, up
+    /// to four times a second, so the first call returns `None`. For tools only: the result depends
+    /// on timing.
     pub fn read_back(&mut self, target: &Handle<Texture>) -> Option<Arc<Texture>> {
-        let RenderTargets { wanted, reading, .. } = &mut self.render_service_mut().targets;
-        reading.take_if(|it| it.target != *target);
-        if reading.as_ref().is_none_or(|it| it.made.elapsed() >= READING_PERIOD) {
+        let RenderTargets { wanted, readback, .. } = &mut self.render_service_mut().targets;
+        readback.take_if(|it| it.target != *target);
+        if readback.as_ref().is_none_or(|it| it.read_at.elapsed() >= READBACK_PERIOD) {
             *wanted = Some(target.clone());
         }
-        reading.as_ref()?.pixels.clone()
+        readback.as_ref()?.pixels.clone()
     }
 }
 
 impl RenderTargets {
-    /// Reads the target that has been asked for, if any, once the frame is submitted.
+    /// Reads back the requested target, if any. Call it after the frame has been submitted.
     pub fn read(&mut self, frontend: &Frontend, renderer: &mut Renderer) {
         if let Some(target) = self.wanted.take() {
             let pixels = renderer.read_target(frontend, &target).map(Arc::new);
-            self.reading = Some(Reading { target, pixels, made: Instant::now() });
+            self.readback = Some(Readback { target, pixels, read_at: Instant::now() });
         }
     }
 }

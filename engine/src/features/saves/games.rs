@@ -1,4 +1,4 @@
-//! Saving scenes and whole games to files, and taking a saved game up again.
+//! Saving scenes and whole games to files, and loading saved games.
 
 use super::layout::SavedLayout;
 use super::write::Purpose;
@@ -15,10 +15,10 @@ use serde::{Deserialize, Serialize};
 use std::path::Path;
 use std::sync::Arc;
 
-/// The key of a [`SaveHeader`], by which a saved game is told from a scene.
+/// The key of a [`SaveHeader`], which distinguishes a saved game from a scene.
 const GAME: &str = "$game";
 
-/// What a game needs besides its nuts to go on from where it was.
+/// The state of a saved game other than its nuts: the clock and the memory layout.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct SaveHeader {
@@ -26,11 +26,11 @@ struct SaveHeader {
     progress: Progress,
     time_scale: f32,
     paused: bool,
-    #[serde(default)]
-    seating: SavedLayout,
+    #[serde(default, rename = "seating")]
+    layout: SavedLayout,
 }
 
-/// One that has been read, and found sound.
+/// A saved game that has been read and validated.
 pub(crate) struct SavedGame {
     nuts: Subtree,
     header: SaveHeader,
@@ -50,17 +50,17 @@ impl World {
     /// and `--scratch-saves`, the file changes only in memory.
     pub fn save_scene(&self, top: NutId, path: &str) -> Result<(), Error> {
         let file = self.services.assets.true_path(path);
-        let place = disk::confined(self.services.assets.dir(), &file)?;
+        let out = disk::confined(self.services.assets.dir(), &file)?;
         if is_model(&file) {
-            return Err(disk::unwritable(&place, &"a scene cannot take the place of a model"));
+            return Err(disk::unwritable(&out, &"a scene cannot take the place of a model"));
         }
-        let text = self.write_out(top, Purpose::Scene, Some(&file), Entries::new())?;
-        let text = loadable(&place, text)?;
+        let text = self.serialize(top, Purpose::Scene, Some(&file), Entries::new())?;
+        let text = limit_size(&out, text)?;
         if self.saves().disk_access != DiskAccess::ReadWrite {
             self.services.assets.mount(&file, text.into_bytes());
             return Ok(());
         }
-        disk::write_within_folders(&place, text.as_bytes())
+        disk::write_within_folders(&out, text.as_bytes())
     }
 
     /// Saves the whole world under a name, in `"Save Folder"`: every live nut with its script and
@@ -69,27 +69,27 @@ impl World {
     /// The text is made now and written in the background, where a failure is reported like any
     /// error and leaves the older save whole. Quitting waits for it.
     pub fn save_game(&self, name: &str) -> Result<(), Error> {
-        let place = self.saves().place(name)?;
+        let out = self.saves().file_of(name)?;
         let time = self.time();
         let header = SaveHeader {
             progress: time.progress(),
             time_scale: time.scale(),
             paused: time.is_paused(),
-            seating: SavedLayout::of(self),
+            layout: SavedLayout::of(self),
         };
-        let header = serde_json::to_string(&header).map_err(|it| disk::unwritable(&place, &it))?;
-        let text = self.write_out(NutId::ROOT, Purpose::Game, None, vec![(GAME.into(), header)])?;
-        self.saves().write(self.services.jobs.background(), name, loadable(&place, text)?)
+        let header = serde_json::to_string(&header).map_err(|it| disk::unwritable(&out, &it))?;
+        let text = self.serialize(NutId::ROOT, Purpose::Game, None, vec![(GAME.into(), header)])?;
+        self.saves().write(self.services.jobs.background(), name, limit_size(&out, text)?)
     }
 
-    /// Waits until every saved game is on the disk. The error is the first that is not reported yet.
+    /// Waits until every saved game is on the disk. Returns the first unreported failure.
     pub fn finish_saves(&self) -> Result<(), Error> {
         self.saves().flush();
         self.saves().take_failures().into_iter().next().map_or(Ok(()), Err)
     }
 
-    /// Reads a saved game, which takes the place of all that is in the world when this frame or this
-    /// [`Engine::edit`](crate::Engine::edit) ends. After an error, nothing changes.
+    /// Reads a saved game, which takes the place of all that is in the world when this frame or
+    /// this [`Engine::edit`](crate::Engine::edit) ends. After an error, nothing changes.
     ///
     /// The game goes on as it would have from the save: in the same order, and with the same random
     /// numbers. It may go another way if bodies were in contact, or a level was streaming in.
@@ -113,18 +113,18 @@ impl World {
         Ok(())
     }
 
-    /// Puts the game that has been loaded, if any, in the place of this one. Call it between frames.
+    /// Replaces the world's contents by the loaded game, if there is one. Call it between frames.
     pub(crate) fn apply_loaded_game(&mut self) {
         let Some(SavedGame { nuts, header }) = self.saved_games_mut().loaded.take() else { return };
         self.clear();
-        header.seating.attach(self, nuts);
+        header.layout.attach(self, nuts);
         self.set_time_scale(header.time_scale);
         self.set_paused(header.paused);
         self.snapshot.time.resume(header.progress);
         self.sync();
     }
 
-    /// Does what hooks have asked, and reports the saves that have failed.
+    /// Runs the saves and loads that hooks have requested, and reports failed writes.
     pub(crate) fn run_save_requests(&mut self) {
         self.apply_loaded_game();
         for (request, name) in std::mem::take(&mut self.saved_games_mut().requests) {
@@ -146,7 +146,7 @@ impl World {
         self.snapshot.features.of_mut()
     }
 
-    /// Writes all that is due as the game ends. A save that is lost then is the game's failure.
+    /// Flushes pending saves at shutdown. A save that fails now makes the run fail.
     pub(crate) fn close_saves(&mut self) {
         self.saves().flush();
         for error in self.saves().take_failures() {
@@ -163,11 +163,11 @@ impl Snapshot {
     }
 }
 
-/// Refuses a text that is too large to be read again.
-fn loadable(place: &Path, text: String) -> Result<String, Error> {
+/// Rejects a text that is too large to be loaded again.
+fn limit_size(out: &Path, text: String) -> Result<String, Error> {
     if text.len() as u64 > MAX_FILE_BYTES {
         let cause = format!("it would be over the limit of {} MiB", MAX_FILE_BYTES >> 20);
-        return Err(disk::unwritable(place, &cause));
+        return Err(disk::unwritable(out, &cause));
     }
     Ok(text)
 }

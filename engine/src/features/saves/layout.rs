@@ -1,7 +1,7 @@
-//! Where a saved game's nuts were kept, so that they can be put there again.
+//! The slots and rows of a saved game's nuts, so that loading restores the same memory layout.
 //!
-//! Rows decide the order of changes and messages, slots key random numbers, and the free ones among
-//! them are where the next nuts go. Were they given out anew, a game would soon go another way.
+//! Rows decide the order of commands and messages, slots seed random numbers, and the free ones are
+//! where the next nuts go. With a different layout, a loaded game would soon diverge.
 
 use crate::base::id::NutId;
 use crate::base::tree::Flag;
@@ -12,14 +12,14 @@ use std::collections::BTreeMap;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct SavedLayout {
-    /// Of each nut but the root, in tree order.
+    /// The slot and the row of each nut but the root, in tree order.
     slots: Runs,
     rows: Runs,
     /// The slots in each store, by the name of its component.
     components: BTreeMap<String, Runs>,
 }
 
-/// A list of numbers, as the first and the last of each run that counts up by one.
+/// A run-length encoded list: the first and the last of each run of consecutive numbers.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(transparent)]
 struct Runs(Vec<[u32; 2]>);
@@ -40,17 +40,17 @@ impl SavedLayout {
         }
     }
 
-    /// Fills an empty world. If the seating does not fit the nuts, as when a prefab has gained one,
-    /// they go where there is room.
+    /// Attaches the nuts to an empty world in this layout. If the layout does not match, as when a
+    /// prefab has gained a nut, they take any free slots and rows.
     pub fn attach(&self, world: &mut World, nuts: Subtree) {
-        let (count, most) = (nuts.nut_count(), world.services.options.max_nuts);
+        let (count, max) = (nuts.nut_count(), world.services.options.max_nuts);
         let all = self.slots.numbers().zip(self.rows.numbers()).take(count + 1);
-        let mut seats: Vec<SlotAndRow> = all.map(|(slot, row)| SlotAndRow { slot, row }).collect();
-        if seats.len() != count || seats.iter().any(|it| it.slot.max(it.row) as usize > most) {
+        let mut places: Vec<SlotAndRow> = all.map(|(slot, row)| SlotAndRow { slot, row }).collect();
+        if places.len() != count || places.iter().any(|it| it.slot.max(it.row) as usize > max) {
             return world.attach_as_root(nuts);
         }
-        seats.reverse();
-        world.scratch.reserved_places = seats;
+        places.reverse();
+        world.scratch.reserved_places = places;
         world.attach_as_root(nuts);
         world.scratch.reserved_places = Vec::new();
 

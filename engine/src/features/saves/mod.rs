@@ -1,4 +1,5 @@
-//! Writing nuts back to files: scenes, dumps and saved games.
+//! Saving and loading games, and writing scenes and dumps. `write` turns nuts into text, `store`
+//! keeps saved games on the disk or in memory, and `games` is the API on top of both.
 
 mod games;
 mod layout;
@@ -14,9 +15,9 @@ use games::{SaveRequest, SavedGame};
 /// One world's saves and loads that wait for the end of the frame.
 #[derive(Default)]
 pub(crate) struct SavedGames {
-    /// What hooks have asked for, each with the game's name.
+    /// The requests from hooks, each with the saved game's name.
     requests: Vec<(SaveRequest, String)>,
-    /// The game that has been read, and is to take the place of this one.
+    /// A saved game that has been read, and will replace the world's contents.
     loaded: Option<SavedGame>,
 }
 
@@ -25,7 +26,7 @@ impl Feature for SavedGames {
         Self::default()
     }
 
-    /// Only now, so that a saved game is just what the next frame starts from.
+    /// Requests run last in the frame, so that a save holds what the next frame starts from.
     fn frame_ended(world: &mut World) {
         world.run_save_requests();
     }

@@ -1,4 +1,4 @@
-//! What is wrong with a scene and does not keep it from loading.
+//! Collects a scene's non-fatal problems, such as unknown keys and numbers out of range.
 
 use super::ReadOptions;
 use crate::base::error::{Error, ErrorKind, suggestion};
@@ -9,44 +9,44 @@ use scurry_assets::Expansion;
 use scurry_assets::json::{Document, Node, Overlay, same_name};
 use serde_json::Value;
 
-/// Past this many, a file's flaws are all alike, and finding their lines only slows the load.
-const MOST_FLAWS: usize = 100;
-/// Likewise, for a reader who has asked for all of them.
-const MOST_FLAWS_OF_A_CHECK: usize = 10_000;
+/// The limit per load. Further problems are mostly alike, and finding their lines slows the load.
+const MAX_PROBLEMS: usize = 100;
+/// The limit when all errors are to be collected, as for `--check`.
+const MAX_PROBLEMS_IN_CHECK: usize = 10_000;
 
-/// The keys that are about a file, and so belong to its root alone.
+/// The keys that describe the file, and are valid only on its root.
 const FILE_KEYS: [&str; 3] = ["version", "$shared", "$game"];
 
-/// A key for text editors. It is unknown like any other, and no mistake.
+/// A key for text editors. It is kept like any unknown key, but not reported.
 const SCHEMA: &str = "$schema";
 
 pub(super) struct Diagnostics {
     pub all: Vec<Error>,
-    pub room: usize,
-    /// The values at fault. One in a prefab is told of once, however often that is placed.
-    blamed: FxHashSet<usize>,
+    pub limit: usize,
+    /// The addresses of reported values, so that a prefab's problem is reported only once.
+    reported: FxHashSet<usize>,
     /// A saved game's own numbers are exempt from ranges: code set them, and must get them back.
     is_game: bool,
 }
 
 impl Diagnostics {
-    pub fn new(read_options: ReadOptions) -> Self {
-        let room = if read_options.is_thorough { MOST_FLAWS_OF_A_CHECK } else { MOST_FLAWS };
-        Self { all: Vec::new(), room, blamed: FxHashSet::default(), is_game: read_options.is_game }
+    pub fn new(options: ReadOptions) -> Self {
+        let limit = if options.is_check { MAX_PROBLEMS_IN_CHECK } else { MAX_PROBLEMS };
+        Self { all: Vec::new(), limit, reported: FxHashSet::default(), is_game: options.is_game }
     }
 
-    /// Adds a flaw of a value of the nut that has been come to.
+    /// Adds a problem with a value of the current nut, unless that value has been reported.
     #[cold]
-    pub fn blame(&mut self, nut: &Expansion<'_>, value: Node<'_>, flaw: impl FnOnce() -> Error) {
-        if self.all.len() < self.room && self.blamed.insert(value.address()) {
-            self.all.push(locate(nut, flaw().at(value)));
+    pub fn add_once(&mut self, nut: &Expansion<'_>, value: Node<'_>, make: impl FnOnce() -> Error) {
+        if self.all.len() < self.limit && self.reported.insert(value.address()) {
+            self.all.push(locate(nut, make().at(value)));
         }
     }
 
     #[cold]
-    pub fn add(&mut self, flaw: Error) {
-        if self.all.len() < self.room {
-            self.all.push(flaw);
+    pub fn add(&mut self, problem: Error) {
+        if self.all.len() < self.limit {
+            self.all.push(problem);
         }
     }
 
@@ -66,19 +66,19 @@ impl Diagnostics {
             if let Some(property) = info.exact_property(key).or_else(loosely)
                 && property.range.is_some()
                 && let Ok(Some(number)) = value.read()
-                && let Err(flaw) = property.check(number)
+                && let Err(problem) = property.check(number)
                 && !(self.is_game && nut.is_in_outermost_file(value))
             {
                 limits.insert(key.into(), property.clamp(number));
-                self.blame(nut, value, || flaw);
+                self.add_once(nut, value, || problem);
             }
         }
         let limits = (!limits.is_empty()).then(|| Value::Object(limits).to_string())?;
         Document::parse(&object.top().error("").file, limits.as_bytes()).ok()
     }
 
-    /// Reports each key of `object` that means nothing to its type, and hands it to `unknown`. With
-    /// no `info`, every key but the `other_keys` goes there, and none is a flaw.
+    /// Reports each key of `object` that its type lacks, and passes it to `unknown`. With no
+    /// `info`, every key but the `other_keys` goes to `unknown`, and none is reported.
     pub fn check<'a>(
         &mut self,
         nut: &Expansion<'a>,
@@ -98,10 +98,10 @@ impl Diagnostics {
             {
                 continue;
             }
-            // A `null` that takes back what a prefab says is no mistake, whatever its key.
+            // A `null` that resets a prefab's value is valid, whatever its key.
             let is_reset = value.is_null() && object.objects().len() > 1;
             if let Some(info) = info.filter(|_| !is_reset && key != SCHEMA) {
-                self.blame(nut, value, || {
+                self.add_once(nut, value, || {
                     let known = info.property_names().chain(other_keys.iter().copied());
                     let hint = suggestion(key, known.filter(|it| !it.starts_with('$')));
                     Error::new(ErrorKind::UnknownProperty, &[&info.name(), &key, &hint])
@@ -114,7 +114,7 @@ impl Diagnostics {
     }
 }
 
-/// Names the nut that has been come to in an error.
+/// Adds the current nut's path to an error.
 pub(super) fn locate(nut: &Expansion<'_>, error: Error) -> Error {
     match nut.path() {
         path if path.is_empty() => error,
@@ -122,7 +122,7 @@ pub(super) fn locate(nut: &Expansion<'_>, error: Error) -> Error {
     }
 }
 
-/// Reads an object, with the limits that [`Flaws::clamp`] found laid over it.
+/// Reads an object, overlaid with the limits that [`Diagnostics::clamp`] returned.
 #[inline]
 pub(super) fn read_clamped<R>(
     object: Overlay<'_, '_>,

@@ -1,11 +1,11 @@
-//! The `"extensions"` of a nut in a file.
+//! Reads the `"extensions"` of a nut in a file.
 
 use crate::base::error::{Error, ErrorKind};
 use crate::base::id::NutId;
 use crate::world::{Queue, Registry, Scope, Stored, Target, World, command};
 use scurry_assets::json::Node;
 
-/// Queues the arrival of the extension of this index with its nut.
+/// Queues a command that gives a nut the stored value of the extension with this index.
 pub(super) fn read_extension(
     types: &Registry,
     index: usize,
@@ -19,7 +19,7 @@ pub(super) fn read_extension(
         return Err(Error::new(ErrorKind::Malformed, &[&cause]).at(node));
     }
     let stored = Stored::from_json(node.read()?).map_err(|cause| node.error(cause))?;
-    let arrive = move |world: &mut World, id| world.expect_extension(id, index, stored);
-    queue.change(NutId::ROOT, nut, command(arrive));
+    let apply = move |world: &mut World, id| world.expect_extension(id, index, stored);
+    queue.change(NutId::ROOT, nut, command(apply));
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! What every nut in a file has, whatever its type.
+//! Reads the keys that all types of nut share: the name, the transform and `"keepRunning"`.
 
 use crate::base::error::{Error, ErrorKind};
 use crate::base::transform::{AngleOrder, Transform};
@@ -10,8 +10,8 @@ use serde::de::DeserializeOwned;
 
 const VECTORS: [NutKey; 3] = [NutKey::Position, NutKey::EulerAngles, NutKey::Scale];
 
-/// `"$rotation"` counts only while it is this near to what the angles say, so that editing
-/// them has its effect.
+/// The exact `"$rotation"` is used only if it is this close to the angles, so that editing the
+/// angles by hand takes effect.
 const SAME_ROTATION: f32 = 1e-5;
 
 impl NutHeader {
@@ -29,8 +29,8 @@ impl NutHeader {
         })
     }
 
-    /// The faults that [`read`](Self::read) might not get as far as.
-    pub(super) fn faults(nut: &Expansion<'_>, is_spatial: bool) -> Vec<Error> {
+    /// All of a header's invalid values, since [`read`](Self::read) stops at the first.
+    pub(super) fn errors(nut: &Expansion<'_>, is_spatial: bool) -> Vec<Error> {
         let vectors = VECTORS.into_iter().filter(|_| is_spatial).map(|key| vector(nut, key).err());
         vectors.chain([read_key::<bool>(nut, NutKey::KeepRunning).err()]).flatten().collect()
     }
@@ -49,16 +49,16 @@ pub(super) fn transform(
         }
         _ => (NutKey::EulerAngles, AngleOrder::Euler),
     };
-    let rough = vector(nut, key)?.map_or(Quat::IDENTITY, |angles| order.rotation(angles));
+    let approx = vector(nut, key)?.map_or(Quat::IDENTITY, |angles| order.rotation(angles));
     let agrees =
-        |exact: &Quat| [rough, -rough].iter().any(|it| it.abs_diff_eq(*exact, SAME_ROTATION));
+        |exact: &Quat| [approx, -approx].iter().any(|it| it.abs_diff_eq(*exact, SAME_ROTATION));
     let exact: Option<Quat> = read_key(nut, NutKey::Rotation)?;
     let scale = vector(nut, NutKey::Scale)?.unwrap_or(Vec3::ONE);
-    Ok(Transform { position, rotation: exact.filter(agrees).unwrap_or(rough), scale })
+    Ok(Transform { position, rotation: exact.filter(agrees).unwrap_or(approx), scale })
 }
 
-/// Of the two spellings of a rotation, the one in the topmost object counts. `depth` is that of
-/// `"yawPitchRoll"`.
+/// Whether `"yawPitchRoll"`, found at overlay `depth`, wins over `"eulerAngles"`. The key in the
+/// topmost object wins.
 fn yaw_pitch_roll_decides(
     nut: &Expansion<'_>,
     depth: usize,
@@ -95,7 +95,7 @@ pub(super) fn read_key<T: DeserializeOwned + Default>(
     nut.get(key).map_or_else(|| Ok(T::default()), |value| value.read().map_err(in_key(key.text())))
 }
 
-/// What names a key in an error about its value.
+/// Returns a function that prefixes an error's message with a key.
 pub(super) fn in_key(key: &str) -> impl FnOnce(AssetError) -> Error {
     move |cause| AssetError { message: format!("\"{key}\": {}", cause.message), ..cause }.into()
 }

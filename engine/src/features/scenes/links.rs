@@ -1,33 +1,33 @@
-//! Gives attached nuts the ids that the paths in their files stand for.
+//! Linking: replaces the paths in an attached nut's properties by the ids of their targets.
 
 use crate::base::error::ErrorKind;
 use crate::base::id::{NutId, linking_ids};
 use crate::world::{Command, Entry, Target, World};
 use serde::Serialize;
 
-/// Where a path leads.
+/// The target of a path.
 #[derive(Serialize)]
 pub(super) enum LinkTarget {
-    /// To the nut that this change of the subtree makes.
+    /// The nut that is spawned by the subtree's change with this index.
     Made(u32),
     Known(NutId),
-    /// Out of its subtree, so that it can be followed only once that is live.
+    /// A path that leaves the subtree, and so can be resolved only once the subtree is live.
     Outside(String),
-    /// Nowhere.
+    /// A path that matches no nut.
     Unresolved(String),
 }
 
-/// The sites of the target's tickets, in order.
+/// The command that links a nut. It has a target for each ticket (placeholder id), in order.
 pub(super) struct Link(pub Vec<LinkTarget>);
 
 impl Command for Link {
     fn run(mut self, world: &mut World, nut: NutId, earlier: &[Entry]) -> NutId {
-        for site in &mut self.0 {
-            if let LinkTarget::Made(change) = *site {
-                *site = LinkTarget::Known(Target::Spawned(change).resolve(earlier));
+        for target in &mut self.0 {
+            if let LinkTarget::Made(change) = *target {
+                *target = LinkTarget::Known(Target::Spawned(change).resolve(earlier));
             }
         }
-        if self.0.iter().any(|site| matches!(site, LinkTarget::Outside(_))) {
+        if self.0.iter().any(|target| matches!(target, LinkTarget::Outside(_))) {
             world.scenes_mut().pending_links.push((nut, self.0));
         } else {
             world.link(nut, self.0);
@@ -37,25 +37,25 @@ impl Command for Link {
 }
 
 impl World {
-    /// Links the nuts that have been waiting to go live.
+    /// Links the nuts with outside paths whose subtrees have gone live.
     pub(crate) fn resolve_links(&mut self) {
-        for (nut, sites) in std::mem::take(&mut self.scenes_mut().pending_links) {
+        for (nut, targets) in std::mem::take(&mut self.scenes_mut().pending_links) {
             if self.is_attaching(nut) {
-                self.scenes_mut().pending_links.push((nut, sites));
+                self.scenes_mut().pending_links.push((nut, targets));
             } else if self.tree.exists(nut) {
-                self.link(nut, sites);
+                self.link(nut, targets);
             }
         }
     }
 
-    fn link(&mut self, nut: NutId, sites: Vec<LinkTarget>) {
-        let id_of = |site| match site {
+    fn link(&mut self, nut: NutId, targets: Vec<LinkTarget>) {
+        let id_of = |target| match target {
             LinkTarget::Known(id) => id,
             LinkTarget::Outside(path) => self.resolve_path(nut, &path),
             LinkTarget::Unresolved(path) => self.private.unresolved_paths.id_of(path),
             LinkTarget::Made(_) => unreachable!("a link looks those up first"),
         };
-        let ids: Vec<NutId> = sites.into_iter().map(id_of).collect();
+        let ids: Vec<NutId> = targets.into_iter().map(id_of).collect();
         let assets = self.services.assets.clone();
         let relink = || {
             self.layers_mut(nut.slot).relink()?;

@@ -1,8 +1,8 @@
-//! Finds what a scene says correctly, and yet most likely in vain: a spot light with no cone, a
+//! The scene linter. It finds valid values that are probably mistakes: a spot light with no cone, a
 //! camera that is never active, degrees where radians belong.
 //!
-//! Code may set such things right later, so each is a warning, and nuts that have code are spared
-//! those that code commonly settles. A value that cannot be read is left for the reader to report.
+//! Code may correct these later, so each is only a warning, and nuts with code skip the lints that
+//! code commonly fixes. An unreadable value is left for the reader to report.
 
 use super::diagnostics::locate;
 use crate::base::error::{Error, ErrorKind};
@@ -17,8 +17,8 @@ use scurry_assets::{Expansion, Material, NutKey};
 use serde::de::DeserializeOwned;
 use std::f32::consts::TAU;
 
-/// Past this many, a scene's warnings are all alike.
-const MOST_WARNINGS: usize = 100;
+/// The limit per scene. Further warnings are mostly alike.
+const MAX_WARNINGS: usize = 100;
 
 /// What the linter found in one scene.
 #[derive(Default)]
@@ -45,8 +45,8 @@ struct Findings {
     may_have_camera: bool,
     /// For each nut so far: whether it, or one above it, is scaled.
     is_scaled: Vec<bool>,
-    /// The values that have been warned of. One in a prefab counts once, however often it is placed.
-    blamed: FxHashSet<usize>,
+    /// The addresses of reported values, so that a prefab's problem is reported only once.
+    reported: FxHashSet<usize>,
 }
 
 pub(super) fn lint(types: &Registry, nuts: &mut Expansion<'_>) -> Lints {
@@ -146,12 +146,13 @@ impl<'a> Linter<'_, 'a> {
         }
     }
 
-    /// A material in an object is used as it is, since that is also how code's own are saved.
+    /// Warns of an inline material's values out of range. Loading does not clamp them, since
+    /// materials made in code are saved inline too.
     fn lint_material(&mut self, mesh: Overlay<'_, 'a>) {
         let Some(object) = mesh.get("material").filter(|it| it.entries().is_some()) else { return };
         let diagnostics = object.read().map(|mut material: Material| material.clamp());
-        if let Some(flaw) = diagnostics.unwrap_or_default().first() {
-            self.warn(object, flaw);
+        if let Some(problem) = diagnostics.unwrap_or_default().first() {
+            self.warn(object, problem);
         }
     }
 
@@ -181,8 +182,8 @@ impl<'a> Linter<'_, 'a> {
     }
 
     fn warn(&mut self, value: Node<'_>, text: &str) {
-        let has_room = self.found.lints.warnings.len() < MOST_WARNINGS;
-        if has_room && self.found.blamed.insert(value.address()) {
+        let has_room = self.found.lints.warnings.len() < MAX_WARNINGS;
+        if has_room && self.found.reported.insert(value.address()) {
             let warning = self.warning(value, text);
             self.found.lints.warnings.push(warning);
         }

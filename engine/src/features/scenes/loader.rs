@@ -1,4 +1,4 @@
-//! What turns a path into a [`Subtree`]. It needs no world, so any thread can do it.
+//! Loads a scene into a [`Subtree`]. It needs no world, so it can run on any thread.
 
 use super::lint::lint;
 use super::reader::Reader;
@@ -27,10 +27,10 @@ pub(crate) struct Loader {
 /// How to read a scene.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct ReadOptions {
-    /// An unknown type or a body without a shape is a flaw, and does not end the load.
+    /// An unknown type or a body without a shape is only a diagnostic, and does not end the load.
     pub is_lenient: bool,
-    /// Every fault is a flaw, so that all are found. The subtree is not fit to be attached.
-    pub is_thorough: bool,
+    /// Every error becomes a diagnostic, so that all are found. The subtree must not be attached.
+    pub is_check: bool,
     /// The scene's root stands for the root of the world.
     pub is_game: bool,
 }
@@ -47,7 +47,7 @@ impl Loader {
         Self { types, assets, background, lints: false, read_options }
     }
 
-    /// With a `job`, it tells that job its progress, and gives up when the job is cancelled.
+    /// Loads a scene by its path. Reports progress to the `job`, and stops if that is cancelled.
     pub fn instantiate(&self, path: &str, job: Option<&Job>) -> Result<Subtree, Error> {
         scurry_profiling::zone!("instantiate");
         let scene = self.assets.load(path)?;
@@ -59,7 +59,7 @@ impl Loader {
         Ok(subtree)
     }
 
-    /// Looks for what a scene most likely says in vain.
+    /// Finds a scene's probable mistakes.
     pub fn lint(&self, scene: &Arc<Scene>) -> Lints {
         let (shared, stand_ins, prefabs) =
             (Shared::default(), StandIns::default(), OnceCell::new());
@@ -79,7 +79,7 @@ impl Loader {
         self.read(&scene_of("(text)", text.as_bytes())?, None, self.read_options, None)
     }
 
-    /// Without `prefabs`, they are loaded as they are now.
+    /// Reads a parsed scene. Without `prefabs`, their current versions are loaded.
     pub fn read(
         &self,
         scene: &Arc<Scene>,
@@ -100,8 +100,8 @@ pub(crate) fn scene_of(file: &str, bytes: &[u8]) -> Result<Arc<Scene>, Error> {
 }
 
 impl Snapshot {
-    /// Makes the nuts of a .nut file or of a model, ready to be attached. The frame waits, so this
-    /// is for small scenes. One that is made often is for [`spawn_scene`](crate::Context::spawn_scene).
+    /// Loads a small .nut file or model as a detached subtree, while the frame waits. For a scene
+    /// that is made often, use [`spawn_scene`](crate::Context::spawn_scene).
     pub fn instantiate(&self, path: &str) -> Result<Subtree, Error> {
         self.loader().instantiate(path, None)
     }

@@ -1,4 +1,5 @@
-//! .nut files: from a file to a detached subtree, on this thread or another.
+//! Loading scenes: reads a .nut file or a model into a detached [`Subtree`], on any thread.
+//! `loader` is the entry point. `streaming` attaches subtrees, and `saves` writes them back.
 
 mod diagnostics;
 mod extensions;
@@ -23,7 +24,7 @@ use crate::base::store::Sparse;
 use crate::world::{Feature, Snapshot, World};
 use links::LinkTarget;
 
-/// What one world remembers of the files that its nuts came from.
+/// One world's data from scene files that no nut holds: unknown keys and unresolved links.
 #[derive(Default)]
 pub(crate) struct Scenes {
     /// Only a prefab's root, or a nut with unknown properties, has an entry.

@@ -1,4 +1,4 @@
-//! Finds the nuts that the paths in a scene's properties lead to, before any has an id.
+//! Resolves the paths in a scene's properties to nuts of that scene, before any nut has an id.
 
 use super::links::{Link, LinkTarget};
 use crate::base::error::{Error, ErrorKind, place_of, suggestion};
@@ -9,28 +9,28 @@ use scurry_assets::Steps;
 use scurry_assets::json::Node;
 use std::borrow::Cow;
 
-/// A hint compares a step with every sibling, so a hint for any number would take their square.
-const MOST_HINTS: usize = 16;
+/// The limit on spelling hints. Each scans every sibling, so with no limit the cost is quadratic.
+const MAX_HINTS: usize = 16;
 
-/// What has been read of a scene's shape. Nuts are numbered in the order of reading.
+/// The parents and names of a scene's nuts, which are numbered in the order of reading.
 #[derive(Default)]
-pub(super) struct Outline<'a> {
-    nuts: Vec<Place<'a>>,
+pub(super) struct Hierarchy<'a> {
+    nuts: Vec<HierarchyNode<'a>>,
     /// The nuts that an override has renamed, which paths from within their prefab still find.
     pub former_names: Vec<(u32, &'a str)>,
-    pub holders: Vec<Holder<'a>>,
+    pub referrers: Vec<Referrer<'a>>,
 }
 
-struct Place<'a> {
-    /// The root's is beyond all.
+struct HierarchyNode<'a> {
+    /// The parent's number, or `u32::MAX` for the root.
     parent: u32,
-    /// The index of the change that makes it.
+    /// The index of the change that spawns the nut.
     change: u32,
     name: &'a str,
 }
 
 /// A nut whose properties have paths.
-pub(super) struct Holder<'a> {
+pub(super) struct Referrer<'a> {
     pub number: u32,
     pub paths: Vec<String>,
     pub objects: Vec<Node<'a>>,
@@ -38,11 +38,11 @@ pub(super) struct Holder<'a> {
 
 type Children<'a> = FxHashMap<u32, FxHashMap<Cow<'a, str>, u32>>;
 
-impl<'a> Outline<'a> {
+impl<'a> Hierarchy<'a> {
     /// Adds the next nut, and returns its number.
     #[inline]
     pub fn push(&mut self, parent: Option<u32>, change: u32, name: &'a str) -> u32 {
-        self.nuts.push(Place { parent: parent.unwrap_or(u32::MAX), change, name });
+        self.nuts.push(HierarchyNode { parent: parent.unwrap_or(u32::MAX), change, name });
         self.nuts.len() as u32 - 1
     }
 
@@ -53,31 +53,31 @@ impl<'a> Outline<'a> {
 
     /// The names from the root down to a nut, for a message.
     pub fn path(&self, number: u32) -> String {
-        let place = |number| self.nuts.get(number as usize);
-        let lineage = std::iter::successors(place(number), |below| place(below.parent));
-        let mut names: Vec<&str> = lineage.map(|place| place.name).collect();
+        let node = |number| self.nuts.get(number as usize);
+        let lineage = std::iter::successors(node(number), |below| node(below.parent));
+        let mut names: Vec<&str> = lineage.map(|node| node.name).collect();
         names.reverse();
         names.join("/")
     }
 
-    /// Queues the linking of each holder. Up to `room` paths that lead nowhere go to `diagnostics`.
-    pub fn link(&mut self, queue: &mut Queue, diagnostics: &mut Vec<Error>, room: usize) {
-        if self.holders.is_empty() {
+    /// Queues a [`Link`] for each referrer. Broken paths go to `diagnostics`, up to `limit`.
+    pub fn link(&mut self, queue: &mut Queue, diagnostics: &mut Vec<Error>, limit: usize) {
+        if self.referrers.is_empty() {
             return;
         }
         let children = self.children();
-        let last_hinted = diagnostics.len() + MOST_HINTS;
-        for Holder { number, paths, objects } in std::mem::take(&mut self.holders) {
-            let site = |path: String| {
+        let last_hinted = diagnostics.len() + MAX_HINTS;
+        for Referrer { number, paths, objects } in std::mem::take(&mut self.referrers) {
+            let resolve = |path: String| {
                 self.follow(&children, number, &path).unwrap_or_else(|(parent, step)| {
-                    if diagnostics.len() < room {
+                    if diagnostics.len() < limit {
                         let known =
                             children.get(&parent).filter(|_| diagnostics.len() < last_hinted);
                         let known = known.into_iter().flat_map(FxHashMap::keys);
                         let hint = suggestion(step, known.map(|step| &**step));
-                        let flaw = Error::new(ErrorKind::NoSuchTarget, &[&path, &hint]);
+                        let problem = Error::new(ErrorKind::NoSuchTarget, &[&path, &hint]);
                         diagnostics
-                            .push(flaw.at(place_of(&objects, &path)).of_nut(self.path(number)));
+                            .push(problem.at(place_of(&objects, &path)).of_nut(self.path(number)));
                     }
                     LinkTarget::Unresolved(path.clone())
                 })
@@ -85,7 +85,7 @@ impl<'a> Outline<'a> {
             queue.change(
                 NutId::ROOT,
                 self.target(number),
-                Link(paths.into_iter().map(site).collect()),
+                Link(paths.into_iter().map(resolve).collect()),
             );
         }
     }
@@ -93,7 +93,7 @@ impl<'a> Outline<'a> {
     fn children(&self) -> Children<'a> {
         let mut children = Children::default();
         let mut steps: FxHashMap<u32, Steps<'a>> = FxHashMap::default();
-        for (&Place { parent, name, .. }, number) in self.nuts.iter().zip(0..) {
+        for (&HierarchyNode { parent, name, .. }, number) in self.nuts.iter().zip(0..) {
             let step = steps.entry(parent).or_default().next(name);
             children.entry(parent).or_default().insert(step, number);
         }
@@ -104,7 +104,7 @@ impl<'a> Outline<'a> {
         children
     }
 
-    /// The error is the nut at which the path goes astray, and the step that it lacks.
+    /// Follows a path from a nut. The error is the last nut reached, and the step that failed.
     fn follow<'p>(
         &self,
         children: &Children<'a>,

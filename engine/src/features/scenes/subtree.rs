@@ -1,4 +1,4 @@
-//! Nuts that are made but not attached, laid out as the changes that will attach them.
+//! [`Subtree`]: a loaded scene that is not attached yet, stored as the commands that will spawn it.
 
 use super::Lints;
 use crate::base::error::{Error, ErrorKind};
@@ -6,8 +6,8 @@ use crate::base::tree::SparePages;
 use crate::world::Queue;
 use scurry_jobs::Background;
 
-/// Freeing more changes than this is left to a background thread.
-const FREED_IN_PLACE: usize = 1024;
+/// A subtree with more changes than this is freed on a background thread.
+const MAX_FREED_INLINE: usize = 1024;
 
 /// The nuts of a scene, with their resources loaded. They are no part of the game until
 /// [attached](crate::Context::attach). Dropping it frees them without holding up the frame.
@@ -19,7 +19,7 @@ pub struct Subtree {
     pub(crate) first_link: usize,
     pub(crate) root_kind: u32,
     pub(crate) restored: bool,
-    /// What was wrong with the file and did not keep it from loading.
+    /// The file's non-fatal problems, which are reported when the subtree is attached.
     pub(crate) diagnostics: Vec<Error>,
     /// The lints that depend on what else is in the game. Only `--strict` looks for them.
     pub(crate) lints: Lints,
@@ -42,7 +42,7 @@ impl Subtree {
         }
     }
 
-    /// How many nuts it has.
+    /// The number of nuts in the subtree.
     pub fn nut_count(&self) -> usize {
         self.nuts
     }
@@ -53,17 +53,17 @@ impl Subtree {
         self
     }
 
-    /// Refuses one that could never be attached, under a `"Max Nuts"` of `most`.
-    pub(crate) fn check_size(&self, most: usize) -> Result<(), Error> {
-        if self.nuts > most {
-            return Err(Error::new(ErrorKind::SceneTooLarge, &[&self.nuts, &most]));
+    /// Rejects a subtree that could never be attached, since it exceeds `"Max Nuts"`.
+    pub(crate) fn check_size(&self, max_nuts: usize) -> Result<(), Error> {
+        if self.nuts > max_nuts {
+            return Err(Error::new(ErrorKind::SceneTooLarge, &[&self.nuts, &max_nuts]));
         }
         Ok(())
     }
 
-    /// Hands a large subtree's memory to a background thread, which leaves it with no changes.
+    /// Frees a large subtree's memory on a background thread, which empties its queue.
     pub(crate) fn release(&mut self) {
-        if self.queue.changes.len() > FREED_IN_PLACE {
+        if self.queue.changes.len() > MAX_FREED_INLINE {
             self.background
                 .discard((std::mem::take(&mut self.queue), std::mem::take(&mut self.spare_pages)));
         }

@@ -1,4 +1,4 @@
-//! What a nut's file said that the game has no use for, and a save must give back.
+//! Data in a nut's file that the game does not use, kept so that saving can write it back.
 
 use crate::base::id::NutId;
 use crate::world::{Command, Entry, World};
@@ -11,19 +11,19 @@ pub(crate) type Entries = Vec<(String, String)>;
 
 #[derive(Default, Serialize)]
 pub(crate) struct UnknownData {
-    /// The path of the prefab that it places, and the prefabs as they were when it was read.
+    /// The path of the nut's prefab, and the versions of the prefabs that it was loaded with.
     #[serde(skip)]
     pub(crate) prefab: Option<(String, Arc<Prefabs>)>,
-    /// Its type, if that is not registered and a built-in one stands in.
+    /// The nut's type in the file, if that is not registered and a built-in type stands in.
     pub(crate) type_name: Option<String>,
-    /// Its unknown properties, those of its components, and its unknown extensions.
+    /// The unknown properties of the nut and of its components, and its unknown extensions.
     pub(crate) properties: Entries,
     pub(crate) components: Vec<(String, Entries)>,
     pub(crate) extensions: Entries,
-    /// The `"$shared"` resources that those name.
+    /// The `"$shared"` resources that the unknown values name.
     #[serde(skip)]
     pub(crate) shared: Vec<(String, Arc<str>)>,
-    /// Its overrides that name no nut of the prefab.
+    /// The overrides whose paths match no nut of the prefab.
     pub(crate) overrides: Entries,
 }
 
@@ -38,7 +38,7 @@ impl UnknownData {
     }
 }
 
-/// Orphaned overrides come apart from the rest, since they show only once a prefab is read.
+/// Orphaned overrides arrive in a later command, since they are found only after the whole prefab.
 impl Command for UnknownData {
     fn run(self, world: &mut World, nut: NutId, _: &[Entry]) -> NutId {
         match world.scenes_mut().unknown.get_mut(nut.slot) {

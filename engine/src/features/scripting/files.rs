@@ -19,13 +19,13 @@ impl std::fmt::Debug for ScriptFiles<'_> {
 }
 
 impl ScriptFiles<'_> {
-    /// Their paths, sorted. It lists every folder of the project, so keep the result.
+    /// The scripts' paths, sorted. This lists every folder of the project, so keep the result.
     pub fn paths(self) -> Result<Vec<String>, Error> {
         let is_script = |path: &String| self.types.language().is_some_and(|it| it.has(path));
         Ok(self.assets.available_files()?.into_iter().filter(is_script).collect())
     }
 
-    /// Loads one of them.
+    /// Loads a script file.
     pub fn load<T: Resource>(self, path: &str) -> Result<Handle<T>, Error> {
         Ok(self.assets.load(path)?)
     }

@@ -1,4 +1,4 @@
-//! What a scripting language gives the engine, and what its hooks are handed.
+//! The interface of a scripting language: the traits that it implements, and its hooks' context.
 
 use super::ScriptFiles;
 use crate::base::error::Error;
@@ -24,14 +24,14 @@ pub(crate) const SCRIPT: &str = "script";
 /// A file of a scripting language, which any nut can name as its `"script"`. See
 /// [`App::language`](crate::App::language).
 pub trait Script: Resource {
-    /// How the names of the language's files end: `".lua"`.
+    /// The file extensions of the language, such as `".lua"`.
     const ENDINGS: &[&str];
 
-    /// The properties that it adds to a nut.
+    /// The properties that the script adds to a nut.
     fn type_info(&self) -> Arc<TypeInfo>;
 
-    /// What [`Project::check`](crate::Project::check) does with each of those files, which may be a
-    /// mere part of some script.
+    /// Checks one file for [`Project::check`](crate::Project::check). The file may be a module that
+    /// other scripts import, and no whole script.
     fn check(source: &mut Source<'_>) -> Result<(), AssetError>;
 
     /// Names and texts of files that help an editor with the language. They go with the
@@ -51,33 +51,33 @@ pub trait Script: Resource {
 /// an id, and deeper within a value a nut is `{"$nut": NUMBER}`. Files hold paths in both places.
 /// Likewise a vector within a value is `{"$vec3": [X, Y, Z]}`, and a bare list is a list.
 pub trait Machine: Send {
-    /// Takes in a nut's script with the properties that a file has set. Returns its seat, the
-    /// number by which the other methods name it.
+    /// Instantiates a nut's script with the properties that a file has set. Returns the instance's
+    /// id, which the other methods take.
     fn add(&mut self, script: &ScriptHandle, properties: Map<String, Value>) -> u32;
 
     /// Drops a script's state.
-    fn remove(&mut self, seat: u32);
+    fn remove(&mut self, id: u32);
 
     /// Whether any of its scripts may have a hook for this stage.
     fn runs_in(&self, stage: Stage) -> bool;
 
-    /// Runs a hook. On an error, the engine takes back what the hook did and reports it under the
-    /// nut's path. Whether the script gets further hooks is for the machine to say.
-    fn call(&mut self, seat: u32, hook: ScriptHook, cx: &mut ScriptContext) -> Result<(), Error>;
+    /// Runs a hook. On an error, the engine rolls the hook's changes back, and reports the error
+    /// under the nut's path. The machine decides whether the script gets further hooks.
+    fn call(&mut self, id: u32, hook: ScriptHook, cx: &mut ScriptContext) -> Result<(), Error>;
 
     /// A script's state, as a file holds it.
-    fn properties(&mut self, seat: u32) -> Result<Map<String, Value>, String>;
+    fn properties(&mut self, id: u32) -> Result<Map<String, Value>, String>;
 
     /// Sets one of a script's properties.
-    fn set_property(&mut self, seat: u32, name: &str, value: Value) -> Result<(), String>;
+    fn set_property(&mut self, id: u32, name: &str, value: Value) -> Result<(), String>;
 
-    /// The error that has stopped a script, until that is mended.
-    fn error(&self, seat: u32) -> Option<Error>;
+    /// The error that has stopped a script, until the script is fixed.
+    fn error(&self, id: u32) -> Option<Error>;
 
     /// A hash of a script's state.
-    fn hash(&mut self, seat: u32) -> u64;
+    fn hash(&mut self, id: u32) -> u64;
 
-    /// Takes in the scripts that have been reloaded, as a frame starts. True if there were any.
+    /// Picks up reloaded scripts at the start of a frame. Returns whether there were any.
     fn refresh(&mut self) -> bool {
         false
     }
@@ -128,13 +128,13 @@ pub(crate) struct Language {
 /// A file that has passed [`Script::check`].
 struct Checked<S>(PhantomData<S>);
 
-/// A nut's new value of one of its own properties.
+/// The command by which a script sets one of its own nut's properties.
 struct Write {
     name: String,
     value: Value,
 }
 
-/// Visits what stands for each nut in the value of a script's property.
+/// Visits each nut reference within the value of a script's property.
 pub(crate) fn each_nut(
     kind: Option<PropertyKind>,
     value: &mut Value,
@@ -158,7 +158,7 @@ pub(crate) fn read_property(
 ) -> Result<Value, AssetError> {
     match property {
         Some(property) if property.kind != PropertyKind::Other => property.read(node),
-        // Whether an outermost list is a vector has always been for the script's default to say.
+        // The script's default decides whether an outermost list is a vector, so it stays untagged.
         _ if node.items().is_some() => {
             Ok(node.read::<Vec<Tagged>>()?.into_iter().map(|Tagged(item)| item).collect())
         }
@@ -178,7 +178,7 @@ impl Language {
         }
     }
 
-    /// Whether the file at a path is written in it.
+    /// Whether a path has one of the language's file extensions.
     pub fn has(&self, path: &str) -> bool {
         self.endings.iter().any(|ending| path.to_lowercase().ends_with(ending))
     }
@@ -217,7 +217,7 @@ impl ScriptHandle {
         self.0.file()
     }
 
-    /// The properties that it adds to a nut, unless its file could not be loaded.
+    /// The properties that the script adds to a nut, unless its file could not be loaded.
     pub fn type_info(&self) -> Option<Arc<TypeInfo>> {
         self.0.info()
     }
@@ -234,7 +234,7 @@ impl<'w> ScriptContext<'w> {
         self.world
     }
 
-    /// Has `write` serialise something, and gives each [`NutId`] in that as `{"$nut": NUMBER}`.
+    /// Runs `write`, and turns each [`NutId`] that it serializes into `{"$nut": NUMBER}`.
     pub fn tag_nuts<E>(write: impl FnOnce() -> Result<Value, E>) -> Result<Value, E> {
         fn tag(value: &mut Value) {
             match value {
@@ -293,7 +293,7 @@ impl<'w> ScriptContext<'w> {
     pub fn set_property(&mut self, name: &str, value: Value) {
         let (id, write) = (self.id(), Write { name: name.into(), value });
         if same_name(name, SCRIPT) {
-            // It must wait for a round, in which the new script is made ready.
+            // Changing the script waits for a sync round, which runs the new script's `ready`.
             self.cx.queue.change(id, Target::Nut(id), write);
         } else {
             self.cx.queue.change_own(id, write);

@@ -1,4 +1,4 @@
-//! The machines of a scripting language, and the passes in which they run side by side.
+//! Runs a language's machines (its interpreters) in parallel, with a deterministic result.
 //!
 //! The tree's slots are dealt out to the machines in runs of 32. Each run writes to a queue of its
 //! own, so the queues in the order of their runs are the nuts in the order of their slots:
@@ -20,20 +20,20 @@ use std::any::Any;
 use std::panic::resume_unwind;
 use std::time::{Duration, Instant};
 
-/// Few enough that a small scene spreads out, and enough that machines seldom share a cache line.
+/// Slots per run: few enough to spread a small scene, and enough to avoid most false sharing.
 const RUN: usize = 32;
 
-/// What a hook is taken to cost at the sync point, and a machine's stage before it has been timed.
+/// Estimates for the scheduler: a hook at the sync point, and a stage that has not been timed yet.
 const CALL_COST: Duration = Duration::from_micros(2);
-const FIRST_GUESS: Duration = Duration::from_micros(100);
+const INITIAL_STAGE_COST: Duration = Duration::from_micros(100);
 
-/// Empty until a nut has a script, and while they run.
+/// One world's machines. Empty until a nut has a script, and while a pass has taken them out.
 #[derive(Default)]
 pub(crate) struct Machines {
     /// The locks are for reading a script's state through a shared world. A pass takes none.
     shards: Vec<Mutex<Shard>>,
     posted: usize,
-    /// For each queue to hand over: its run, its shard and its place there. Empty between uses.
+    /// Scratch for `collect`: each written queue's run, shard, and index in that shard's outbox.
     order: Vec<[usize; 3]>,
 }
 
@@ -41,17 +41,18 @@ pub(crate) struct Machines {
 struct Shard {
     machine: Box<dyn Machine>,
     runs: Vec<Run>,
-    /// Each call, with its slot and then its place in the post as a key.
+    /// The posted calls. The sort key is the slot in the high half, then the posting order.
     inbox: Vec<(u64, Call)>,
     outbox: RunQueues,
-    spent: [Duration; Stage::HOOKED.len()],
+    stage_times: [Duration; Stage::HOOKED.len()],
 }
 
 #[derive(Clone, Default)]
 struct Run {
     /// A bit for each script that has had its `ready`.
     ready: u32,
-    seats: [u32; RUN],
+    /// The instance id that the machine gave each script.
+    ids: [u32; RUN],
 }
 
 /// Queues, each with the run that wrote it. Those from `used` on are empty.
@@ -65,7 +66,7 @@ impl Machines {
     pub fn new(machines: Vec<Box<dyn Machine>>) -> Self {
         let shard = |machine| {
             let (runs, inbox, outbox) = Default::default();
-            Mutex::new(Shard { machine, runs, inbox, outbox, spent: [FIRST_GUESS; _] })
+            Mutex::new(Shard { machine, runs, inbox, outbox, stage_times: [INITIAL_STAGE_COST; _] })
         };
         Self { shards: machines.into_iter().map(shard).collect(), ..Self::default() }
     }
@@ -75,33 +76,33 @@ impl Machines {
         self.shards.is_empty()
     }
 
-    /// Notes the seat that `add` gets from this slot's machine.
-    pub fn seat(&mut self, slot: u32, add: impl FnOnce(&mut dyn Machine) -> u32) {
-        let (shard, run, at) = self.place(slot);
+    /// Calls `add` on this slot's machine, and stores the instance id that it returns.
+    pub fn insert(&mut self, slot: u32, add: impl FnOnce(&mut dyn Machine) -> u32) {
+        let (shard, run, at) = self.locate(slot);
         if shard.runs.len() <= run {
             shard.runs.resize(run + 1, Run::default());
         }
-        shard.runs[run].seats[at] = add(&mut *shard.machine);
+        shard.runs[run].ids[at] = add(&mut *shard.machine);
     }
 
-    pub fn unseat(&mut self, slot: u32) {
-        let (shard, run, at) = self.place(slot);
+    pub fn remove(&mut self, slot: u32) {
+        let (shard, run, at) = self.locate(slot);
         shard.runs[run].ready &= !(1 << at);
-        shard.machine.remove(shard.runs[run].seats[at]);
+        shard.machine.remove(shard.runs[run].ids[at]);
     }
 
-    /// Runs a closure with a slot's machine and seat, unless the machines are running.
+    /// Runs a closure with a slot's machine and instance id, unless the machines are running.
     pub fn with<R>(&self, slot: u32, work: impl FnOnce(&mut dyn Machine, u32) -> R) -> Option<R> {
         let (run, count) = (slot as usize / RUN, self.shards.len());
         let shard: &mut Shard = &mut self.shards[run.checked_rem(count)?].lock();
-        Some(work(&mut *shard.machine, shard.runs[run / count].seats[slot as usize % RUN]))
+        Some(work(&mut *shard.machine, shard.runs[run / count].ids[slot as usize % RUN]))
     }
 
     /// Posts a call for the next [`deliver`](Self::deliver). A script gets `ready` once, and
     /// nothing before it.
     pub fn post(&mut self, slot: u32, call: Call) {
         let key = u64::from(slot) << 32 | self.posted as u64;
-        let (shard, run, at) = self.place(slot);
+        let (shard, run, at) = self.locate(slot);
         let ready = &mut shard.runs[run].ready;
         if (*ready >> at & 1 == 0) == matches!(call, Call::Ready) {
             *ready |= 1 << at;
@@ -111,7 +112,7 @@ impl Machines {
     }
 
     #[inline]
-    pub fn has_post(&self) -> bool {
+    pub fn has_posted(&self) -> bool {
         self.posted > 0
     }
 
@@ -126,14 +127,14 @@ impl Machines {
     /// Calls a stage's hook on every script.
     pub fn tick(&mut self, stage: Stage, world: &World) {
         let (count, paused) = (self.shards.len(), world.time.is_paused());
-        let spent = self.shards.iter_mut().map(|shard| shard.get_mut().spent[stage as usize]);
-        let work: Duration = spent.sum();
+        let times = self.shards.iter_mut().map(|shard| shard.get_mut().stage_times[stage as usize]);
+        let work: Duration = times.sum();
         world.services.jobs.for_each(&mut self.shards, work, |index, shard| {
-            let Shard { machine, runs, outbox, spent, .. } = shard.get_mut();
+            let Shard { machine, runs, outbox, stage_times, .. } = shard.get_mut();
             let start = Instant::now();
             let runs: &[Run] = if machine.runs_in(stage) { runs } else { &[] };
             let numbered = runs.iter().zip((index..).step_by(count));
-            for (Run { ready, seats }, run) in numbered.filter(|(run, _)| run.ready != 0) {
+            for (Run { ready, ids }, run) in numbered.filter(|(run, _)| run.ready != 0) {
                 outbox.fill(run, world, |runner| {
                     let page = world.tree.page((run * RUN) as u32);
                     for at in ones(u64::from(*ready)) {
@@ -143,13 +144,13 @@ impl Machines {
                         {
                             let mut script_call =
                                 ScriptCall::new(runner, world, slot, RandomStream::SCRIPT_STAGE);
-                            script_call.call(&mut **machine, seats[at], ScriptHook::Stage(stage));
+                            script_call.call(&mut **machine, ids[at], ScriptHook::Stage(stage));
                             script_call.finish();
                         }
                     }
                 });
             }
-            spent[stage as usize] = start.elapsed();
+            stage_times[stage as usize] = start.elapsed();
         });
     }
 
@@ -166,19 +167,19 @@ impl Machines {
                 outbox.fill(run, world, |runner| {
                     for calls in of_run.chunk_by(|a, b| slot_of(a) == slot_of(b)) {
                         let slot = slot_of(&calls[0]);
-                        let seat = runs[run / count].seats[slot % RUN];
+                        let id = runs[run / count].ids[slot % RUN];
                         let stream = if matches!(calls[0].1, Call::Message { .. }) {
                             RandomStream::SCRIPT_MESSAGES
                         } else {
                             RandomStream::SCRIPT_LIFECYCLE
                         };
                         let mut script_call = ScriptCall::new(runner, world, slot as u32, stream);
-                        let share = MessageQuota::new(script_call.runner, calls.len());
+                        let quota = MessageQuota::new(script_call.runner, calls.len());
                         for (handled, &(_, call)) in calls.iter().enumerate() {
-                            if share.cuts_off(script_call.runner, script_call.state.id, handled) {
+                            if quota.cuts_off(script_call.runner, script_call.state.id, handled) {
                                 break;
                             }
-                            script_call.make(call, messages, &mut **machine, seat);
+                            script_call.dispatch(call, messages, &mut **machine, id);
                         }
                         script_call.finish();
                     }
@@ -206,8 +207,8 @@ impl Machines {
         }
     }
 
-    /// A slot's shard, the index of its run there, and its place in that run.
-    fn place(&mut self, slot: u32) -> (&mut Shard, usize, usize) {
+    /// A slot's shard, the index of its run in that shard, and its index in that run.
+    fn locate(&mut self, slot: u32) -> (&mut Shard, usize, usize) {
         let (run, count) = (slot as usize / RUN, self.shards.len());
         (self.shards[run % count].get_mut(), run / count, slot as usize % RUN)
     }
@@ -215,18 +216,18 @@ impl Machines {
 
 impl RunQueues {
     #[inline]
-    fn fill(&mut self, run: usize, world: &World, turns: impl FnOnce(&mut Runner<'_>)) {
+    fn fill(&mut self, run: usize, world: &World, calls: impl FnOnce(&mut Runner<'_>)) {
         if self.used == self.queues.len() {
             self.queues.push(Default::default());
         }
         let (owner, queue) = &mut self.queues[self.used];
         *owner = run;
-        turns(&mut Runner::new(world, queue, false));
+        calls(&mut Runner::new(world, queue, false));
         self.used += usize::from(!queue.is_empty());
     }
 }
 
-/// One script's turn in a pass.
+/// The state of one script's consecutive hooks within a pass.
 struct ScriptCall<'a, 'w> {
     runner: &'a mut Runner<'w>,
     world: &'a World,
@@ -241,13 +242,13 @@ impl<'a, 'w> ScriptCall<'a, 'w> {
         Self { runner, world, page: world.tree.page(slot), state }
     }
 
-    fn make(&mut self, call: Call, messages: &[Queue], machine: &mut dyn Machine, seat: u32) {
+    fn dispatch(&mut self, call: Call, messages: &[Queue], machine: &mut dyn Machine, id: u32) {
         let (world, slot) = (self.world, self.state.id.slot);
-        // The nut's own hook, just before, may have ended it.
+        // The nut's previous hook may have destroyed or disabled it.
         if !matches!(call, Call::Destroyed) && !self.page.has(slot, Flag::Active) {
             return;
         }
-        let mut run = |hook: ScriptHook<'_>| self.call(machine, seat, hook);
+        let mut run = |hook: ScriptHook<'_>| self.call(machine, id, hook);
         match call {
             Call::Ready if world.tree.has(slot, Flag::Restored) => run(ScriptHook::Restored),
             Call::Ready => run(ScriptHook::Ready),
@@ -263,7 +264,7 @@ impl<'a, 'w> ScriptCall<'a, 'w> {
     }
 
     #[inline(always)]
-    fn call(&mut self, machine: &mut dyn Machine, seat: u32, hook: ScriptHook<'_>) {
+    fn call(&mut self, machine: &mut dyn Machine, id: u32, hook: ScriptHook<'_>) {
         let Self { runner, world, page, state } = self;
         if state.stopped {
             return;
@@ -271,8 +272,8 @@ impl<'a, 'w> ScriptCall<'a, 'w> {
         let mut base = ();
         let outcome = runner.try_call(page, state, |cx| {
             let cx = &mut ScriptContext { cx: cx.above(&mut base), world };
-            if let Err(error) = machine.call(seat, hook, cx) {
-                // Unwinding is how a hook is taken back. This way calls no panic handler.
+            if let Err(error) = machine.call(id, hook, cx) {
+                // Unwinding rolls the hook back. `resume_unwind` skips the panic handler.
                 resume_unwind(Box::new(error));
             }
         });

@@ -1,4 +1,5 @@
-//! Gives nuts scripts in a language that a plugin brings, and fits their passes into the frame.
+//! Scripting: attaches scripts to nuts, and runs their hooks. A plugin supplies the language,
+//! through the traits in `language`.
 //!
 //! Scripts have a pass of their own after each pass of Rust hooks, and see what those hooks did.
 
@@ -41,7 +42,7 @@ impl Feature for Scripting {
     }
 
     fn frame_started(world: &mut World) {
-        // An error that outlives an attempt to mend it is reported again.
+        // After a reload, an error that the edit did not fix is reported again.
         if world.scripting_mut().machines.refresh() {
             world.snapshot.services.reporter.forget(ErrorKind::Script);
         }
@@ -73,7 +74,7 @@ impl Feature for Scripting {
                 }
             }
         }
-        if machines.has_post() {
+        if machines.has_posted() {
             world.script_pass(|world, machines| machines.deliver(world, queues));
             world.sync_features();
         }
@@ -89,7 +90,7 @@ impl Feature for Scripting {
         hasher.add(&Vec::from_iter(self.scripts.iter().map(|(slot, it)| (slot, it.path()))));
         hasher.add(&world.hash_each_nut(|slot, hasher| {
             if self.scripts.contains(slot) {
-                hasher.add(&self.machines.with(slot, |machine, seat| machine.hash(seat)));
+                hasher.add(&self.machines.with(slot, |machine, id| machine.hash(id)));
             }
         }));
     }
@@ -109,14 +110,14 @@ impl Feature for Scripting {
 }
 
 impl<'w> NutRef<'w> {
-    /// Its script, in the game's [language](crate::App::language).
+    /// The nut's script, in the game's [language](crate::App::language).
     #[inline]
     pub fn script(self) -> Option<&'w ScriptHandle> {
         self.world.scripting().scripts.get(self.id.slot)
     }
 
-    /// Whether a property of this name is a part of the nut's transform. `"yawPitchRoll"` is not, if
-    /// the nut's type or script has a property of its own by that name.
+    /// Whether a property of this name is a part of the nut's transform. `"yawPitchRoll"` is not,
+    /// if the nut's type or script has a property of its own by that name.
     pub fn is_transform_property(self, name: &str) -> bool {
         let script = self.script().and_then(ScriptHandle::type_info);
         self.world.kind(self.id.slot).is_transform_key(name, script.as_deref())
@@ -142,19 +143,17 @@ impl Snapshot {
 
 impl World {
     /// Why a nut's [script](crate::NutRef::script) does not run: its file could not be loaded, or a
-    /// hook has failed. It is gone once the file is mended and reloaded.
+    /// hook has failed. The error is cleared once the file is fixed and reloaded.
     pub fn script_error(&self, nut: NutId) -> Option<Error> {
         let (view, script) = self.nut(nut).and_then(|it| Some((it, it.script()?)))?;
         let error = match script.failure() {
             Some(cause) => Error::caused_by(ErrorKind::Script, cause),
-            None => {
-                self.scripting().machines.with(nut.slot, |machine, seat| machine.error(seat))??
-            }
+            None => self.scripting().machines.with(nut.slot, |machine, id| machine.error(id))??,
         };
         Some(error.of_nut(view.to_string()))
     }
 
-    /// Gives a nut a script in place of any that it has, which gets no further hook.
+    /// Sets or removes a nut's script. The former script gets no further hook.
     pub(crate) fn put_script(&mut self, nut: NutId, script: Option<ScriptHandle>, given: Fields) {
         self.drop_script(nut.slot);
         let Some((script, language)) = script.zip(self.types.language()) else { return };
@@ -164,10 +163,10 @@ impl World {
             self.scripting_mut().machines = machines;
         }
         let Scripting { scripts, machines } = self.scripting_mut();
-        machines.seat(nut.slot, |machine| machine.add(&script, given));
+        machines.insert(nut.slot, |machine| machine.add(&script, given));
         scripts.insert(nut.slot, script);
         self.snapshot.tree.set(nut.slot, Flag::Scripted, true);
-        // A body reports its contacts only if there is code to hear of them.
+        // Has physics look at the body again: only a nut with code gets contacts reported.
         self.snapshot.components.touch_lifecycle(nut.slot);
         if self.tree.has(nut.slot, Flag::Readied) {
             self.snapshot.tree.set(nut.slot, Flag::Restored, false);
@@ -180,7 +179,7 @@ impl World {
             self.snapshot.tree.set(slot, Flag::Scripted, false);
             let Scripting { scripts, machines } = self.scripting_mut();
             scripts.remove(slot);
-            machines.unseat(slot);
+            machines.remove(slot);
         }
     }
 
@@ -193,7 +192,7 @@ impl World {
         }
     }
 
-    /// Runs a pass, during which the world lacks its machines, and gathers what that pass queued.
+    /// Runs a pass with the machines taken out of the world, and gathers the queues that it wrote.
     fn script_pass(&mut self, pass: impl FnOnce(&mut Self, &mut Machines)) {
         let mut machines = take(&mut self.scripting_mut().machines);
         pass(self, &mut machines);

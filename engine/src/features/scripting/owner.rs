@@ -1,21 +1,21 @@
-//! Who gets a key that a nut's type and its script might both take.
+//! Decides whether a property's key belongs to a nut's type or to its script.
 
 use super::SCRIPT;
 use crate::base::error::{Error, ErrorKind};
 use crate::world::{Kind, PropertyStorage, TypeInfo};
 use scurry_assets::json::same_name;
 
-/// Starts a key that always means a property of the nut's script.
+/// The prefix of a key that always means a property of the nut's script.
 pub(crate) const QUALIFIER: &str = "script.";
 
 /// Whose property a key of a nut means, in a file and by name alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Owner {
-    /// The type's, which the script lacks.
+    /// The type has the property, and the script does not.
     Type,
-    /// The script's.
+    /// The script has the property, and the type lacks it or yields it.
     Script,
-    /// The type's, though the script has one of that name too. Using the key earns a
+    /// Both have the property, and the type's is meant. Using the key gives a
     /// [warning](Self::ambiguity).
     Both,
 }

@@ -11,14 +11,14 @@ use scurry_assets::json::same_name;
 use serde::ser::Error as _;
 use serde_json::{Value, json};
 
-/// Which part of its script a name of a nut's property stands for.
+/// What a property's name refers to: the script's path, or one of the script's own properties.
 pub(crate) enum ScriptPart {
     Path,
     Property(Box<Property>),
 }
 
 impl World {
-    /// What a name means to a nut's script, unless the nut's type owns that name.
+    /// Resolves a property's name against a nut's script, unless the nut's type owns that name.
     pub(crate) fn script_part(&self, nut: NutId, name: &str) -> Option<ScriptPart> {
         self.types.language().filter(|_| self.tree.exists(nut))?;
         let script = self.scripting().scripts.get(nut.slot).and_then(ScriptHandle::type_info);
@@ -34,7 +34,7 @@ impl World {
             return Ok(self.scripting().scripts.get(nut.slot).map(ScriptHandle::path).into());
         };
         let Property { name, default, .. } = *property;
-        let mut fields = (self.scripting().machines.with(nut.slot, |it, seat| it.properties(seat)))
+        let mut fields = (self.scripting().machines.with(nut.slot, |it, id| it.properties(id)))
             .ok_or_else(|| self.error_at(nut, ErrorKind::ScriptBusy, &[&name]))?
             .map_err(|cause| self.error_at(nut, ErrorKind::Unwritable, &[&cause]))?;
         Ok(fields.remove(&name).unwrap_or(default))
@@ -64,13 +64,12 @@ impl World {
             }
             value => read_json(&value, |node| read_property(Some(&property), node)),
         };
-        let set =
-            |machine: &mut dyn Machine, seat| machine.set_property(seat, &property.name, value?);
+        let set = |machine: &mut dyn Machine, id| machine.set_property(id, &property.name, value?);
         (self.scripting().machines.with(nut.slot, set).unwrap_or(Ok(())))
             .map_err(|cause| bad_value(self, &property.name, cause))
     }
 
-    /// Adds a nut's script and its state to what a file says of that nut.
+    /// Adds a nut's script and that script's state to the nut's saved fields.
     pub(crate) fn save_script(&self, slot: u32, fields: &mut Fields) -> serde_json::Result<()> {
         let Some(script) = self.scripting().scripts.get(slot) else { return Ok(()) };
         fields.insert(SCRIPT.into(), script.path().into());
@@ -83,23 +82,23 @@ impl World {
         Ok(())
     }
 
-    /// Exchanges the tickets in a script's state for the ids that they stand for.
+    /// Replaces the tickets (placeholder ids) in a script's state by real ids.
     pub(crate) fn relink_script(&self, slot: u32) -> serde_json::Result<()> {
         for (name, value, _) in self.script_state(slot)?.into_iter().filter(|it| it.2) {
             let set = self
                 .scripting()
                 .machines
-                .with(slot, |machine, seat| machine.set_property(seat, &name, value));
+                .with(slot, |machine, id| machine.set_property(id, &name, value));
             set.transpose().map_err(serde_json::Error::custom)?;
         }
         Ok(())
     }
 
-    /// Each property of a script, and whether it has an id. Those are as this thread serialises them.
+    /// Each property of a script, and whether it holds a nut id. Ids go through `NutId`'s serde.
     fn script_state(&self, slot: u32) -> serde_json::Result<Vec<(String, Value, bool)>> {
         let Some(script) = self.scripting().scripts.get(slot) else { return Ok(Vec::new()) };
         let info = script.type_info();
-        let fields = self.scripting().machines.with(slot, |machine, seat| machine.properties(seat));
+        let fields = self.scripting().machines.with(slot, |machine, id| machine.properties(id));
         let fields = fields.transpose().map_err(serde_json::Error::custom)?;
         let serialise = |(name, mut value): (String, Value)| {
             let kind = info.as_ref().and_then(|info| info.property(&name)).map(|it| it.kind);

@@ -1,4 +1,4 @@
-//! A volume that streams a level in. It is a script like any other, as a game's own could be.
+//! [`AirlockNut`]: a trigger volume that streams a level in. It is an ordinary type of nut.
 
 use super::Promise;
 use crate::base::error::{Error, ErrorKind};
@@ -33,12 +33,12 @@ pub struct AirlockNut {
     promise: Option<Promise>,
 }
 
-/// What an [`AirlockNut`] lets others read. Observe its [`Changes::COMPONENTS`], or poll it.
+/// The public state of an [`AirlockNut`]. Observe its [`Changes::COMPONENTS`], or poll it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Airlock {
-    /// How far it has got.
+    /// The current stage.
     pub state: AirlockState,
     /// How much of the file is loaded, from 0 to 1.
     pub progress: f32,
@@ -66,7 +66,7 @@ pub enum AirlockState {
 
 impl Component for Airlock {}
 
-/// Reads a path that is loaded later. Like a handle's, it stays within the project if a script set it.
+/// Reads a path that is loaded later. A path from a script must stay within the project.
 fn file_path<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     let path = String::deserialize(deserializer)?;
     check_script_path(&path).map_err(serde::de::Error::custom)?;
@@ -104,7 +104,7 @@ impl AirlockNut {
                 cx.attach(parent.unwrap_or(NutId::ROOT), scene)
             }
         };
-        // This runs only if the scene was let in, and then at the same sync point.
+        // This runs only if the attachment was accepted, and then at the same sync point.
         level.with_world(move |world, level| {
             let state = match world.is_attaching(level) {
                 true => AirlockState::Attaching,
@@ -115,7 +115,7 @@ impl AirlockNut {
         Ok(())
     }
 
-    fn admits(&self, cx: &mut Context, nut: NutId) -> bool {
+    fn is_visitor(&self, cx: &mut Context, nut: NutId) -> bool {
         match Self::locate(cx, "visitor", &self.visitor) {
             Ok(visitor) => visitor.is_none_or(|visitor| visitor == nut),
             // Only a warning, since the visitor may have died.
@@ -127,7 +127,7 @@ impl AirlockNut {
     }
 
     fn poll(&mut self, cx: &mut Context) {
-        // One that was saved in mid-load has no promise, and starts over.
+        // An airlock that was saved in mid-load has no promise, and starts over.
         let promise = self
             .promise
             .get_or_insert_with(|| cx.instantiate_multithread(&self.scene, Priority::Normal));
@@ -135,7 +135,7 @@ impl AirlockNut {
         cx.insert(Airlock { state: AirlockState::Loading, progress, level: NutId::NONE });
         let Some(outcome) = outcome else { return };
         self.promise = None;
-        // It stays so unless the scene is let in, which sets the state again at the sync point.
+        // An accepted attachment overwrites this state at the sync point.
         set_state(cx, AirlockState::Failed);
         if let Err(error) = outcome.and_then(|scene| self.attach(cx, scene)) {
             cx.report(error);
@@ -175,7 +175,7 @@ impl Nut for AirlockNut {
 
     fn collision_start(&mut self, cx: &mut Context, hit: &Collision) {
         let is_waiting = |airlock: &Airlock| airlock.state == AirlockState::Waiting;
-        if cx.get().is_some_and(is_waiting) && self.admits(cx, hit.other) {
+        if cx.get().is_some_and(is_waiting) && self.is_visitor(cx, hit.other) {
             self.poll(cx);
         }
     }

@@ -1,4 +1,5 @@
-//! Attaching subtrees, under budgets that count nuts and so give the same frames on any machine.
+//! Attaches subtrees over several frames. The budgets count nuts and not time, so a level goes live
+//! in the same frame on any machine.
 
 use super::Streaming;
 use crate::base::error::ErrorKind;
@@ -10,26 +11,25 @@ use crate::world::{Command, Edit, Entry, Target, World};
 use scurry_profiling::zone;
 use std::mem::swap;
 
-/// A subtree of no more nuts than this, or than the budget, goes live at the sync point at which it
-/// is attached.
-const SMALL: usize = 256;
+/// A subtree within both this size and the budget goes live at the sync point that attaches it.
+const MAX_AT_ONCE: usize = 256;
 
-/// A subtree for the target.
+/// The command that attaches a subtree under its target, or in place of its target.
 pub(crate) enum Attach {
     Under(Subtree),
     InPlace(Subtree),
 }
 
-/// A subtree on its way in. Its root is made, and is held dormant.
+/// A subtree that is being attached. Its root exists already, and is held dormant.
 pub(super) struct Attachment {
     subtree: Subtree,
     pub root: NutId,
-    /// What it replaces, if anything.
+    /// The nut that the subtree replaces, or `NONE`.
     pub old: NutId,
-    /// The first of its changes that is not made yet.
+    /// The index of the next change to commit.
     pub next: usize,
-    /// Its nuts that are not made yet.
-    pub missing: usize,
+    /// The number of nuts that are still to be spawned.
+    pub nuts_left: usize,
 }
 
 /// How much more may be attached in this frame.
@@ -48,7 +48,7 @@ impl Command for Attach {
                 return NutId::NONE;
             }
         };
-        let at_once = subtree.nut_count() <= SMALL.min(world.services.options.attach_budget);
+        let at_once = subtree.nut_count() <= MAX_AT_ONCE.min(world.services.options.attach_budget);
         world.begin_attachment(subtree, parent, old, at_once)
     }
 }
@@ -63,10 +63,10 @@ impl World {
 
     /// Attaches a subtree whose first change makes no nut, and stands for the root.
     pub(crate) fn attach_as_root(&mut self, mut subtree: Subtree) {
-        subtree.diagnostics.drain(..).for_each(|flaw| self.report(flaw));
-        let missing = subtree.nut_count();
+        subtree.diagnostics.drain(..).for_each(|problem| self.report(problem));
+        let nuts_left = subtree.nut_count();
         let mut attachment =
-            Attachment { subtree, root: NutId::ROOT, old: NutId::NONE, next: 0, missing };
+            Attachment { subtree, root: NutId::ROOT, old: NutId::NONE, next: 0, nuts_left };
         self.advance(&mut attachment, &mut Budget { nuts: usize::MAX, colliders: usize::MAX });
         for child in self.tree.children(NutId::ROOT.slot).collect::<Vec<u32>>() {
             self.wake(child);
@@ -74,7 +74,7 @@ impl World {
         self.resolve_links();
     }
 
-    /// Does a frame's share of attaching, oldest first, and of calling `ready` on what is in.
+    /// Spends a frame's budgets: on attachments, oldest first, and on the backlog of `ready` hooks.
     pub(crate) fn advance_attachments(&mut self) {
         let mut budget = Budget {
             nuts: self.services.options.attach_budget,
@@ -88,8 +88,8 @@ impl World {
             if !self.tree.exists(attachment.root) {
                 continue;
             }
-            // Others may have taken its room meanwhile, and half a level is worse than none.
-            if !self.has_room(attachment.missing, attachment.subtree.root_kind) {
+            // Other spawns may have used up `"Max Nuts"`, and half a level is worse than none.
+            if !self.has_room(attachment.nuts_left, attachment.subtree.root_kind) {
                 self.destroy(attachment.root);
                 continue;
             }
@@ -101,20 +101,20 @@ impl World {
             self.go_live(&attachment);
             self.defer_ready(first);
         }
-        let mut due = self.services.options.ready_budget;
-        while due > 0
+        let mut ready_budget = self.services.options.ready_budget;
+        while ready_budget > 0
             && let Some(id) = self.private.lifecycle.backlog.pop_front()
         {
             if self.tree.exists(id) && !self.tree.has(id.slot, Flag::Readied) {
                 self.private.lifecycle.unready.push(id);
-                due -= 1;
+                ready_budget -= 1;
             }
         }
     }
 
     /// Moves the unready nuts from `first` on, which are in tree order, to the backlog.
     ///
-    /// A body is simulated from now on, so bodies go first, each after what lies below it.
+    /// A body is simulated from now on, so bodies go first, each after its descendants.
     fn defer_ready(&mut self, first: usize) {
         let (mut early, mut late): (Vec<NutId>, Vec<NutId>) = Default::default();
         let mut body_depth = None;
@@ -141,8 +141,8 @@ impl World {
         old: NutId,
         at_once: bool,
     ) -> NutId {
-        for flaw in subtree.diagnostics.drain(..) {
-            self.report(flaw);
+        for problem in subtree.diagnostics.drain(..) {
+            self.report(problem);
         }
         if !self.has_room(subtree.nut_count(), subtree.root_kind) {
             return NutId::NONE;
@@ -154,8 +154,8 @@ impl World {
         }
         self.snapshot.tree.set(root.slot, Flag::Held, true);
         self.snapshot.tree.set(root.slot, Flag::Restored, subtree.restored);
-        let missing = subtree.nut_count() - 1;
-        let mut attachment = Attachment { subtree, root, old, next: 1, missing };
+        let nuts_left = subtree.nut_count() - 1;
+        let mut attachment = Attachment { subtree, root, old, next: 1, nuts_left };
         if at_once {
             self.advance(&mut attachment, &mut Budget { nuts: usize::MAX, colliders: usize::MAX });
             self.go_live(&attachment);
@@ -165,10 +165,10 @@ impl World {
         root
     }
 
-    /// Makes nuts while the budget lasts. True only if all were in before the call, so that the
-    /// frame in which a level goes live has little else to do.
+    /// Spawns nuts while the budget lasts. Returns true only if all existed before the call, so
+    /// that the frame in which a level goes live has little else to do.
     fn advance(&mut self, attachment: &mut Attachment, budget: &mut Budget) -> bool {
-        let Attachment { subtree, next, missing, .. } = attachment;
+        let Attachment { subtree, next, nuts_left, .. } = attachment;
         let was_complete = *next >= subtree.queue.changes.len();
         swap(&mut self.snapshot.tree.spare_pages, &mut subtree.spare_pages);
         let count_bodies = |world: &Self| world.components.of::<PhysicsNut>().dense().len();
@@ -180,14 +180,14 @@ impl World {
             if subtree.restored && id != NutId::NONE {
                 self.snapshot.tree.set(id.slot, Flag::Restored, true);
             }
-            *missing -= self.private.lifecycle.existing - nuts;
+            *nuts_left -= self.private.lifecycle.existing - nuts;
             budget.nuts -=
                 self.private.lifecycle.existing - nuts + usize::from(*next > subtree.first_link);
             let before = std::mem::replace(&mut bodies, count_bodies(self));
             budget.colliders -= bodies - before;
         }
         swap(&mut self.snapshot.tree.spare_pages, &mut subtree.spare_pages);
-        // Now, since unmapping it would hold up the page faults of the frame in which it goes live.
+        // Freed now, or unmapping would delay the page faults of the frame in which it goes live.
         if *next == subtree.queue.changes.len() {
             subtree.release();
         }

@@ -1,4 +1,4 @@
-//! Loading scenes in the background, and attaching them over several frames.
+//! Level streaming: loads scenes in the background, and attaches them over several frames.
 
 mod airlock;
 mod attach;
@@ -15,7 +15,7 @@ use crate::world::{Feature, Snapshot, World};
 use attach::Attachment;
 use std::collections::VecDeque;
 
-/// One world's subtrees on their way in, oldest first.
+/// One world's subtrees that are being attached, oldest first.
 #[derive(Default)]
 pub(crate) struct Streaming {
     attachments: VecDeque<Attachment>,
@@ -26,10 +26,10 @@ impl Feature for Streaming {
         Self::default()
     }
 
-    /// The nuts that an attachment has made so far are in the tree, and count there.
+    /// The nuts that an attachment has spawned so far are hashed with the tree.
     fn hash(&self, _: &Snapshot, hasher: &mut StateHasher) {
-        for Attachment { root, old, next, missing, .. } in &self.attachments {
-            hasher.add(&(root, old, next, missing));
+        for Attachment { root, old, next, nuts_left, .. } in &self.attachments {
+            hasher.add(&(root, old, next, nuts_left));
         }
     }
 

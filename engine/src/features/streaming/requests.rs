@@ -1,4 +1,4 @@
-//! What a hook asks of streaming: to load a scene in the background, and to attach one.
+//! The [`Context`] methods that load a scene in the background, and that attach one.
 
 use super::attach::Attach;
 use crate::base::id::NutId;

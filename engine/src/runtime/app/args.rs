@@ -1,4 +1,4 @@
-//! The command line of every game.
+//! Parses the command-line flags that every game takes.
 
 use super::subcommands::Subcommand;
 use crate::base::error::{Error, ErrorKind, suggestion};
@@ -32,10 +32,10 @@ const HELP: &str = "\
 
 /// A plugin's flag, which is short for `--set`.
 pub(super) struct CustomFlag {
-    /// Its name, and a word for its value if it takes one.
+    /// The flag's name, followed by a placeholder if it takes a value.
     pub usage: String,
     pub option: String,
-    /// What it sets that to, if it takes no value.
+    /// The value that the option gets, if the flag takes none.
     pub value: Value,
     pub help: String,
 }
@@ -102,11 +102,11 @@ impl Args {
                 Arg::Long("saves") => self.saves = Some(parser.value()?.into()),
                 Arg::Long("scratch-saves") => self.scratch_saves = true,
                 Arg::Long("strict") => self.strict = true,
-                Arg::Long("check") => self.take_on(Subcommand::Check)?,
+                Arg::Long("check") => self.choose(Subcommand::Check)?,
                 Arg::Long("schema") => {
-                    self.take_on(Subcommand::Schema(optional_path(&mut parser)))?
+                    self.choose(Subcommand::Schema(optional_path(&mut parser)))?
                 }
-                Arg::Long("pack") => self.take_on(Subcommand::Pack(optional_path(&mut parser)))?,
+                Arg::Long("pack") => self.choose(Subcommand::Pack(optional_path(&mut parser)))?,
                 Arg::Long("tune") => self.tune = true,
                 Arg::Long("write") => self.write = true,
                 Arg::Long("version") | Arg::Short('V') => self.version = true,
@@ -127,7 +127,7 @@ impl Args {
         self.check().map_err(Into::into)
     }
 
-    fn take_on(&mut self, subcommand: Subcommand) -> Result<(), &'static str> {
+    fn choose(&mut self, subcommand: Subcommand) -> Result<(), &'static str> {
         let is_first = self.subcommand.replace(subcommand).is_none();
         is_first.then_some(()).ok_or("give only one of --check, --schema and --pack")
     }

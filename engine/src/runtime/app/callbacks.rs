@@ -6,8 +6,8 @@ use crate::world::{Extension, Scope, Stage, Task, World};
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-/// A game as five callbacks, each with the whole world in hand. They run one at a time, so this suits
-/// a demo or a first try. Nuts with hooks can be added beside them.
+/// A game as five callbacks, each with the whole world in hand. They run one at a time, so this
+/// suits a demo or a first try. Nuts with hooks can be added beside them.
 ///
 /// ```no_run
 /// use scurry::prelude::*;
@@ -34,8 +34,8 @@ use std::process::ExitCode;
 /// ```
 #[expect(unused_variables, reason = "the names are documentation")]
 pub trait Callbacks: Sized + Send + Sync + 'static {
-    /// Sets options and adds plugins, before there is a window. It takes the game's own flags out of
-    /// `args`, and the engine reads the rest.
+    /// Sets options and adds plugins, before there is a window. It takes the game's own flags out
+    /// of `args`, and the engine reads the rest.
     fn config(app: App, args: &mut Vec<OsString>) -> App {
         app
     }
@@ -59,8 +59,8 @@ pub trait Callbacks: Sized + Send + Sync + 'static {
         Self::config(App::new(), &mut args)
             .args(args)
             .extension::<Running<Self>>("Callbacks")
-            .task(calling("update", Stage::Update, update))
-            .task(calling("render", Stage::Last, Self::render))
+            .task(callback_task("update", Stage::Update, update))
+            .task(callback_task("render", Stage::Last, Self::render))
     }
 
     /// Plays the game until it ends. Call it on the main thread, and return what it returns.
@@ -69,7 +69,7 @@ pub trait Callbacks: Sized + Send + Sync + 'static {
     }
 }
 
-/// The game, unless its `init` failed.
+/// The extension that holds the game, or `None` if its `init` failed.
 struct Running<C>(Option<C>);
 
 impl<C: Callbacks> Extension for Running<C> {
@@ -85,7 +85,7 @@ impl<C: Callbacks> Extension for Running<C> {
     }
 }
 
-fn calling<C: Callbacks>(name: &str, stage: Stage, callback: fn(&mut C, &mut World)) -> Task {
+fn callback_task<C: Callbacks>(name: &str, stage: Stage, callback: fn(&mut C, &mut World)) -> Task {
     Task::exclusive(name, stage, move |world| {
         world.with_extension(|Running(game), world| {
             game.iter_mut().for_each(|game| callback(game, world));

@@ -1,4 +1,4 @@
-//! The engine's own features, which every game has. They are added as any other plugin is.
+//! Registers the built-in features, types and tasks, through the same API as any plugin.
 
 use super::{App, Plugin};
 use crate::features::physics::{CharacterNut, ContactWatchers, PhysicsNut, Simulation};

@@ -1,4 +1,4 @@
-//! Finding a game's project, and the places of the files that its flags name.
+//! Finds a game's project folder, and checks the output paths on its command line.
 
 use crate::base::disk::{folder_of, unwritable};
 use crate::base::error::{Error, ErrorKind};
@@ -7,42 +7,42 @@ use scurry_assets::PACK_FILE;
 use std::panic::Location;
 use std::path::{Path, PathBuf};
 
-/// The folders that may hold the options of a game whose `main` is at `source`, best first.
-pub(super) fn likely_homes(source: &Location<'_>) -> Vec<PathBuf> {
+/// The folders that may hold the project of a game whose `main` is at `source`, best first.
+pub(super) fn candidate_project_dirs(source: &Location<'_>) -> Vec<PathBuf> {
     let executable = std::env::current_exe().unwrap_or_default();
-    let mut homes = vec![executable.parent().unwrap_or(Path::new(".")).into()];
-    // The compiler names a source from its workspace, which most often holds the build too.
+    let mut project_dirs = vec![executable.parent().unwrap_or(Path::new(".")).into()];
+    // Source paths are relative to the workspace, which is usually an ancestor of the executable.
     let mut sources = executable.ancestors().map(|above| above.join(source.file()));
     if let Some(source) = sources.find(|source| source.is_file()) {
-        homes.extend(
+        project_dirs.extend(
             source.ancestors().find(|above| above.join("Cargo.toml").is_file()).map(PathBuf::from),
         );
     }
-    homes.extend(std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from));
-    homes.push(".".into());
-    homes
+    project_dirs.extend(std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from));
+    project_dirs.push(".".into());
+    project_dirs
 }
 
-/// The first home that has options or a pack, or else the one that an error should name.
-pub(super) fn choose_home(homes: &[PathBuf]) -> Option<&PathBuf> {
-    homes
+/// The first candidate that has options or a pack, or else the one that an error should name.
+pub(super) fn choose_dir(project_dirs: &[PathBuf]) -> Option<&PathBuf> {
+    project_dirs
         .iter()
-        .find(|home| {
-            home.is_file() || [OPTIONS_FILE, PACK_FILE].iter().any(|it| home.join(it).exists())
+        .find(|dir| {
+            dir.is_file() || [OPTIONS_FILE, PACK_FILE].iter().any(|it| dir.join(it).exists())
         })
-        .or(homes.get(1))
-        .or(homes.first())
+        .or(project_dirs.get(1))
+        .or(project_dirs.first())
 }
 
-/// Fails now if `path` is plainly no place for a file, and not after a long run. `taken` are the
-/// files that other flags name.
+/// Checks an output path before the run, so that a long run is not wasted. `taken` are the files
+/// that other flags name.
 pub(super) fn check_writable(path: &Path, taken: &[&PathBuf]) -> Result<(), Error> {
     if path.is_dir() {
         Err(unwritable(path, &"it is a folder"))
     } else if !folder_of(path).is_dir() {
         Err(unwritable(path, &"its folder does not exist"))
-    } else if identity(path)
-        .is_some_and(|file| taken.iter().any(|other| identity(other).as_ref() == Some(&file)))
+    } else if canonical_file(path)
+        .is_some_and(|file| taken.iter().any(|other| canonical_file(other).as_ref() == Some(&file)))
     {
         Err(Error::new(ErrorKind::Usage, &[&"two flags name this file"])
             .in_file(path.display(), None))
@@ -51,8 +51,8 @@ pub(super) fn check_writable(path: &Path, taken: &[&PathBuf]) -> Result<(), Erro
     }
 }
 
-/// The one spelling of a file, which need not exist yet. A pipe or a device has none.
-fn identity(path: &Path) -> Option<PathBuf> {
+/// The canonical path of a file, which need not exist yet. A pipe or a device has none.
+fn canonical_file(path: &Path) -> Option<PathBuf> {
     if path.exists() {
         path.canonicalize().ok().filter(|file| file.is_file())
     } else {

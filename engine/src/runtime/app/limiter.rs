@@ -1,4 +1,4 @@
-//! Holds a game to its frame rate by sleeping, so an idle game leaves the processor idle.
+//! The frame limiter. It sleeps, so an idle game leaves the processor idle.
 
 use std::time::{Duration, Instant};
 
@@ -13,7 +13,7 @@ impl Limiter {
         Self { due: Instant::now(), began: None }
     }
 
-    /// Waits until `period` after the last frame was due, and returns the time since that one began.
+    /// Waits until `period` after the last frame was due. Returns the time since that frame began.
     pub fn wait(&mut self, period: Duration) -> Duration {
         scurry_profiling::zone!("limiter");
         let now = Instant::now();

@@ -1,4 +1,4 @@
-//! The log: to standard error, and to the plugins that listen.
+//! The logger, which writes to standard error and to plugins' listeners.
 
 use crate::base::error::Reporter;
 use log::{Log, Metadata, Record};

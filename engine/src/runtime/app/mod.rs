@@ -1,4 +1,4 @@
-//! Setting a game up and running it: its types, its options, its command line and its loop.
+//! [`App`], the builder of a game, with its command line, start-up, main loop and recordings.
 
 mod args;
 mod callbacks;
@@ -33,7 +33,7 @@ use std::panic::Location;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-/// Sets a game up, and then [runs](Self::run) it or [builds](Self::build) an engine to step by hand.
+/// Sets a game up, to [run](Self::run) it or to [build](Self::build) an engine to step by hand.
 ///
 /// A mistake in setting up, such as a name that is registered twice, is reported by those two.
 #[must_use]
@@ -41,30 +41,30 @@ pub struct App {
     types: Registry,
     tasks: Vec<Task>,
     plugins: Vec<TypeId>,
-    /// Each with the name of its state.
+    /// The set-up closures, each with the name of its state.
     setups: Vec<(String, Setup)>,
-    /// What actions are bound to, where the options do not say.
+    /// The actions' default bindings, which the options override.
     actions: BTreeMap<String, Vec<Binding>>,
     reporter: Reporter,
     log_listeners: Vec<logger::Listener>,
-    /// The states that are hosts, if the run starts in one.
+    /// The names of the host states. A host exists only if the run starts in it.
     hosts: Vec<String>,
     /// Options that override those of the file, as keys and JSON. The command line's follow.
     overrides: Vec<(String, String)>,
-    /// The folders that may be the project's, best first. With none, there is no options file.
-    homes: Vec<PathBuf>,
+    /// The candidates for the project's folder, best first. With none, there is no options file.
+    project_dirs: Vec<PathBuf>,
     /// The command line. It is read last, when the plugins have added their flags.
-    words: Vec<OsString>,
+    raw_args: Vec<OsString>,
     flags: Vec<CustomFlag>,
     args: Args,
-    fault: Option<Error>,
+    setup_error: Option<Error>,
 }
 
 impl std::fmt::Debug for App {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("App")
-            .field("homes", &self.homes)
-            .field("fault", &self.fault)
+            .field("project_dirs", &self.project_dirs)
+            .field("setup_error", &self.setup_error)
             .finish_non_exhaustive()
     }
 }
@@ -83,7 +83,7 @@ impl App {
             types: Registry::with_builtins(),
             tasks: Vec::new(),
             plugins: Vec::new(),
-            words: Vec::new(),
+            raw_args: Vec::new(),
             flags: Vec::new(),
             setups: Vec::new(),
             actions: BTreeMap::new(),
@@ -91,9 +91,9 @@ impl App {
             log_listeners: Vec::new(),
             hosts: Vec::new(),
             overrides: Vec::new(),
-            homes: Vec::new(),
+            project_dirs: Vec::new(),
             args: Args::default(),
-            fault: None,
+            setup_error: None,
         };
         app.plugin(BuiltinFeatures)
     }
@@ -104,20 +104,20 @@ impl App {
     /// folder of the crate that calls this, and the current folder.
     #[track_caller]
     pub fn from_args() -> Self {
-        Self { homes: files::likely_homes(Location::caller()), ..Self::new() }
+        Self { project_dirs: files::candidate_project_dirs(Location::caller()), ..Self::new() }
             .args(std::env::args_os().skip(1))
     }
 
     /// Takes the engine's flags from a list, for a program that has flags of its own as well.
     pub fn args(mut self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
-        self.words.extend(args.into_iter().map(Into::into));
+        self.raw_args.extend(args.into_iter().map(Into::into));
         self
     }
 
-    /// Names the folder with options.json, or a pack. `--project` overrides it, and so does the executable's
-    /// folder in a game that is [`from_args`](Self::from_args) and has been shipped.
+    /// Names the folder with options.json, or a pack. `--project` overrides it, and so does the
+    /// executable's folder in a game that is [`from_args`](Self::from_args) and has been shipped.
     pub fn project(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.homes.insert(self.homes.len().min(1), folder.into());
+        self.project_dirs.insert(self.project_dirs.len().min(1), folder.into());
         self
     }
 
@@ -128,7 +128,7 @@ impl App {
         self
     }
 
-    /// Adds an action, with its [bindings](Binding) as text. `"Actions"` in options.json overrides them.
+    /// Adds an action with default [bindings](Binding), which `"Actions"` in options.json override.
     ///
     /// ```
     /// # use scurry::prelude::*;
@@ -186,8 +186,8 @@ impl App {
         self
     }
 
-    /// Changes the world of the state `"play"` as it is made: after `"On Load Nut"` is attached, and
-    /// before its nuts are ready.
+    /// Changes the world of the state `"play"` as it is made: after `"On Load Nut"` is attached,
+    /// and before its nuts are ready.
     pub fn setup(self, setup: impl FnMut(&mut World) + Send + 'static) -> Self {
         self.state(PLAY, setup)
     }
@@ -220,13 +220,13 @@ impl App {
     }
 
     fn read_flags(mut self) -> Self {
-        let words = std::mem::take(&mut self.words);
-        let outcome = self.args.parse(words, &self.flags);
+        let raw_args = std::mem::take(&mut self.raw_args);
+        let outcome = self.args.parse(raw_args, &self.flags);
         self.check(outcome)
     }
 
     fn check(mut self, outcome: Result<(), Error>) -> Self {
-        self.fault = self.fault.or(outcome.err());
+        self.setup_error = self.setup_error.or(outcome.err());
         self
     }
 }

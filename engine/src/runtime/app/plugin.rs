@@ -1,4 +1,4 @@
-//! What a plugin is, and what it can add besides types and tasks.
+//! [`Plugin`], and the [`App`] methods that mainly plugins use.
 
 use super::App;
 use super::args::CustomFlag;
@@ -28,7 +28,7 @@ use std::any::TypeId;
 /// let app = App::new().plugin(Wind(Vec3::X));
 /// ```
 pub trait Plugin: 'static {
-    /// Adds it all. A plugin that stands on another adds that one here.
+    /// Adds the plugin's parts to the app, with any plugins that it depends on.
     fn build(self, app: App) -> App;
 }
 
@@ -63,9 +63,9 @@ impl App {
     /// A component that comes and goes within one round of a sync point is not heard of.
     pub fn watch<C: Component>(
         mut self,
-        tell: impl Fn(&mut World, NutId, Presence) + Send + Sync + 'static,
+        callback: impl Fn(&mut World, NutId, Presence) + Send + Sync + 'static,
     ) -> Self {
-        self.types.watchers.push(Watcher::new::<C>(tell));
+        self.types.watchers.push(Watcher::new::<C>(callback));
         self
     }
 
@@ -73,9 +73,9 @@ impl App {
     /// after the physics step, so no collision hook has destroyed either of them yet.
     pub fn watch_contacts(
         mut self,
-        tell: impl Fn(&mut World, &Contact) + Send + Sync + 'static,
+        callback: impl Fn(&mut World, &Contact) + Send + Sync + 'static,
     ) -> Self {
-        self.types.of_features.of_mut::<ContactWatchers>().0.push(Box::new(tell));
+        self.types.of_features.of_mut::<ContactWatchers>().0.push(Box::new(callback));
         self
     }
 
@@ -126,8 +126,8 @@ impl App {
         self
     }
 
-    /// Adds a state that hosts the game, as an editor does, and a flag that makes it `"First State"`.
-    /// A run that starts elsewhere does not have it.
+    /// Adds a state that hosts the game, as an editor does, and a flag that makes it `"First
+    /// State"`. A run that starts elsewhere does not have it.
     ///
     /// - Its world is paused, its nuts get no hooks, and only tasks that are
     ///   [`also_in_host`](crate::Task::also_in_host) run.
@@ -147,15 +147,15 @@ impl App {
 
     /// Has a closure called with each error that is reported. Unlike the game's one
     /// [handler](Self::on_error), it decides nothing.
-    pub fn watch_errors(mut self, tell: impl Fn(&Error) + Send + Sync + 'static) -> Self {
-        self.reporter.listeners.push(Box::new(tell));
+    pub fn watch_errors(mut self, callback: impl Fn(&Error) + Send + Sync + 'static) -> Self {
+        self.reporter.listeners.push(Box::new(callback));
         self
     }
 
     /// Has a closure called, on any thread, with each line of the log but the
     /// [errors](Self::watch_errors). This needs the logger that [`run`](Self::run) starts.
-    pub fn watch_log(mut self, tell: impl Fn(&log::Record<'_>) + Send + Sync + 'static) -> Self {
-        self.log_listeners.push(Box::new(tell));
+    pub fn watch_log(mut self, call: impl Fn(&log::Record<'_>) + Send + Sync + 'static) -> Self {
+        self.log_listeners.push(Box::new(call));
         self
     }
 }

@@ -28,13 +28,13 @@ const VERSION: u32 = 3;
 const VERSION_WITH_SAVES: u32 = 3;
 const END: &[u8] = b"\"end\"";
 
-/// No header comes near this. It keeps a file of another sort from filling the memory.
-const LONGEST_HEADER: u64 = 64 << 20;
+/// Far above any real header. It keeps a file of another kind from filling the memory.
+const MAX_HEADER_BYTES: u64 = 64 << 20;
 /// Room for a saved game of the largest size, with every character escaped.
-const LONGEST_FRAME: u64 = 2 * MAX_FILE_BYTES + LONGEST_HEADER;
+const MAX_FRAME_BYTES: u64 = 2 * MAX_FILE_BYTES + MAX_HEADER_BYTES;
 
-/// Options that cannot change what happens, and so are left to the machine that replays. So are
-/// libraries and the place of saves: a recording from a stranger must not be able to choose those.
+/// Options that a recording leaves to the machine that replays it. Most cannot affect the result.
+/// The rest name libraries and the save folder, which an untrusted recording must not choose.
 const LOCAL_OPTIONS: &[&str] = &[
     "Modules",
     "Plugins",
@@ -52,14 +52,14 @@ const LOCAL_OPTIONS: &[&str] = &[
 struct Header {
     format: String,
     version: u32,
-    /// What made it. See [`this_engine`].
+    /// The engine that made the recording. See [`this_engine`].
     #[serde(default)]
     engine: String,
     #[serde(default)]
     options: Fields,
 }
 
-/// All that a frame took from outside, and the world's hash after it.
+/// A frame's external inputs, and the world's hash after the frame.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Frame {
     pub nanos: u64,
@@ -67,7 +67,7 @@ pub(super) struct Frame {
     pub input: Vec<InputEvent>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub loads: Vec<JobEvent>,
-    /// Those of the first frame include what the game read as it started.
+    /// The first frame's also include the saves that the game read as it started.
     #[serde(default, skip_serializing_if = "SaveReads::is_empty")]
     pub saves: SaveReads,
     pub hash: String,
@@ -93,12 +93,12 @@ pub(super) struct Replay {
     pub options: Vec<(String, String)>,
 }
 
-/// What comes next in a recording.
+/// The next entry of a recording.
 pub(super) enum Next {
     Frame(Frame),
     End,
     /// The file stops short of its end mark.
-    Cut,
+    Truncated,
 }
 
 impl Recorder {
@@ -144,7 +144,7 @@ impl Replay {
             has_saves: false,
             options: Vec::new(),
         };
-        replay.read_line(LONGEST_HEADER)?;
+        replay.read_line(MAX_HEADER_BYTES)?;
         let header = serde_json::from_slice(replay.text()).ok();
         let Some(Header { version, engine, options, .. }) =
             header.filter(|header: &Header| header.format == FORMAT)
@@ -178,11 +178,11 @@ impl Replay {
         if let Some(first) = self.first.take() {
             return first;
         }
-        self.read_line(LONGEST_FRAME)?;
+        self.read_line(MAX_FRAME_BYTES)?;
         match serde_json::from_slice(self.text()) {
             Ok(frame) => Ok(Next::Frame(frame)),
             Err(_) if self.text() == END => Ok(Next::End),
-            Err(_) if !self.line.ends_with(b"\n") => Ok(Next::Cut),
+            Err(_) if !self.line.ends_with(b"\n") => Ok(Next::Truncated),
             Err(cause) => {
                 let cause = cause.to_string();
                 let cause = cause.split(" at line ").next().unwrap_or_default();
@@ -194,14 +194,14 @@ impl Replay {
         }
     }
 
-    /// What to say of a frame whose hash differs. Another engine need not give the same bits, so its
-    /// recording plays on, after one warning.
+    /// Handles a frame whose hash differs. Another engine version or platform need not give the
+    /// same bits, so its recording plays on, after one warning.
     pub fn diverged(&mut self, frame: u64) -> Result<Option<Error>, Error> {
         if self.engine == this_engine() {
             return Err(self.error(ErrorKind::ReplayDiverged, &[&frame]));
         }
-        let is_news = !std::mem::replace(&mut self.has_diverged, true);
-        Ok(is_news.then(|| self.error(ErrorKind::ReplayOfOtherVersion, &[&frame, &self.engine])))
+        let is_first = !std::mem::replace(&mut self.has_diverged, true);
+        Ok(is_first.then(|| self.error(ErrorKind::ReplayOfOtherVersion, &[&frame, &self.engine])))
     }
 
     /// An error at the line that was read last.
@@ -209,10 +209,10 @@ impl Replay {
         Error::new(kind, details).in_file(self.path.display(), Some(self.lines_read))
     }
 
-    fn read_line(&mut self, longest: u64) -> Result<(), Error> {
+    fn read_line(&mut self, max_bytes: u64) -> Result<(), Error> {
         self.line.clear();
         self.lines_read += 1;
-        let read = self.file.by_ref().take(longest).read_until(b'\n', &mut self.line);
+        let read = self.file.by_ref().take(max_bytes).read_until(b'\n', &mut self.line);
         read.map(drop).map_err(|cause| unreadable(&self.path, &cause))
     }
 
@@ -221,7 +221,7 @@ impl Replay {
     }
 }
 
-/// Within one version on one platform, runs repeat exactly.
+/// The engine's version and platform. Runs repeat exactly only where both are the same.
 fn this_engine() -> String {
     format!("{} {} {}", VERSION, std::env::consts::ARCH, std::env::consts::OS)
 }

@@ -1,4 +1,4 @@
-//! A game's run from start to end: its loop, and the files that it leaves.
+//! The main loop, and the recording, report, dump and screenshot that a run writes.
 
 use super::args::{Args, help};
 use super::limiter::Limiter;
@@ -19,7 +19,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-/// What feeds and follows the frames of a run.
+/// The main loop's state: its input sources, its recorder and its limiter.
 struct Run {
     args: Args,
     script: InputScript,
@@ -31,17 +31,17 @@ struct Run {
 
 pub(super) fn run(mut app: App) -> ExitCode {
     logger::start(std::mem::take(&mut app.log_listeners));
-    let outcome = if app.fault.is_none() && (app.args.help || app.args.version) {
+    let outcome = if app.setup_error.is_none() && (app.args.help || app.args.version) {
         let flags = if app.args.help {
             format!("\n\nFlags:\n  {}", help(&app.flags))
         } else {
             String::new()
         };
-        say(&format!("Made with Scurry {}{flags}", VERSION));
+        print_line(&format!("Made with Scurry {}{flags}", VERSION));
         Ok(())
-    } else if let (None, Some(subcommand)) = (&app.fault, app.args.subcommand.take()) {
+    } else if let (None, Some(subcommand)) = (&app.setup_error, app.args.subcommand.take()) {
         subcommand.run(app)
-    } else if app.fault.is_none() && app.args.tune {
+    } else if app.setup_error.is_none() && app.args.tune {
         return tune::tune(&app).unwrap_or_else(|error| app.reporter.fail(error).code().into());
     } else {
         play(app)
@@ -49,8 +49,8 @@ pub(super) fn run(mut app: App) -> ExitCode {
     outcome.map_or_else(|error| error.code().into(), |()| ExitCode::SUCCESS)
 }
 
-/// Prints a line. Unlike `println!`, it does not panic when nobody reads.
-pub(super) fn say(line: &str) {
+/// Prints a line. Unlike `println!`, it does not panic if standard output is closed.
+pub(super) fn print_line(line: &str) {
     drop(writeln!(std::io::stdout(), "{line}"));
 }
 
@@ -67,7 +67,7 @@ fn play(mut app: App) -> Result<(), Error> {
     if run.args.headless {
         return run.play(game.headless()?);
     }
-    let modules = Arc::clone(&game.world.modules());
+    let modules = Arc::clone(game.world.modules());
     let window = game.world.window().clone();
     let mut game = Some(game);
     let play = |renderer, device| {
@@ -83,7 +83,7 @@ fn play(mut app: App) -> Result<(), Error> {
 }
 
 fn open_inputs(app: &App) -> Result<(InputScript, Option<Replay>), Error> {
-    app.fault.clone().map_or(Ok(()), Err)?;
+    app.setup_error.clone().map_or(Ok(()), Err)?;
     let Args { input, replay, record, screenshot, dump, report, .. } = &app.args;
     let mut taken: Vec<&PathBuf> = [input, replay].into_iter().flatten().collect();
     for output in [record, screenshot, dump, report].into_iter().flatten() {
@@ -98,7 +98,7 @@ impl Run {
     /// Plays to the end, and then writes what was asked for, however the run ended.
     fn play(mut self, mut engine: Engine) -> Result<(), Error> {
         let played = engine.on_pool(|engine| {
-            // Only now, so that a game that fails to start leaves an older recording as it is.
+            // Created this late so that a failed start leaves an older recording intact.
             if let Some(path) = &self.args.record {
                 self.recorder = Some(Recorder::create(path, &engine.world)?);
             }
@@ -138,7 +138,7 @@ impl Run {
             Some((next, replay)) => match next? {
                 Next::Frame(frame) => Some(frame),
                 Next::End => return Ok(false),
-                Next::Cut => {
+                Next::Truncated => {
                     engine.world.report(replay.error(ErrorKind::ReplayCut, &[&number]));
                     return Ok(false);
                 }
@@ -155,7 +155,7 @@ impl Run {
         let open = engine.poll_device();
         match recorded {
             _ if !open => return Ok(false),
-            // The game of a replay cannot hear of the request, and so cannot refuse it.
+            // A replayed game gets no live input, and so cannot refuse the request to close.
             Some(_) if engine.input.contains(&InputEvent::CloseRequested) => return Ok(false),
             Some(frame) => self.replay_frame(engine, frame)?,
             None => self.live_frame(engine, measured)?,

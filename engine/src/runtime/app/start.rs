@@ -1,4 +1,4 @@
-//! From an [`App`] to an [`Engine`]: options, threads, the first scene and the renderer.
+//! Start-up: reads an [`App`]'s options, starts its threads, and builds its [`Engine`].
 
 use super::args::Args;
 use super::recording::Replay;
@@ -29,12 +29,12 @@ pub(super) struct Prepared {
     pub world: World,
     pub args: Args,
     states: GameStates,
-    /// One for each state.
+    /// The scene of each state.
     scenes: Vec<Option<Subtree>>,
 }
 
-/// What follows from the options.
-struct Gathered {
+/// The options, and everything that is set up from them before the first world.
+struct Configuration {
     options: GameOptions,
     settings: Settings,
     states: GameStates,
@@ -48,10 +48,10 @@ impl App {
     pub(super) fn prepare(mut self, replay: Option<&Replay>) -> Result<Prepared, Error> {
         let mut reporter = std::mem::take(&mut self.reporter);
         reporter.strict = self.args.strict;
-        let assets = (self.home().map_or_else(|| Ok(Assets::new(".")), Assets::open))
+        let assets = (self.project_dir().map_or_else(|| Ok(Assets::new(".")), Assets::open))
             .map_err(|cause| reporter.fail(cause.into()))?;
-        let Gathered { options, settings, states, tasks, jobs, modules } =
-            self.gather(replay, &assets, &mut reporter).map_err(|error| reporter.fail(error))?;
+        let Configuration { options, settings, states, tasks, jobs, modules } =
+            self.configure(replay, &assets, &mut reporter).map_err(|error| reporter.fail(error))?;
         let (GameOptions { engine: options, environment }, types) = (options, Arc::new(self.types));
         let background = jobs.background().clone();
         let mut loader = Loader::new(Arc::clone(&types), assets.clone(), background, &options);
@@ -82,7 +82,7 @@ impl App {
 
     /// See [`App::open`]. It reads the sources alone, whatever pack lies among them.
     pub(super) fn open_project(mut self) -> Result<Project, Error> {
-        let dir = self.home().unwrap_or(Path::new("."));
+        let dir = self.project_dir().unwrap_or(Path::new("."));
         if !dir.is_dir() {
             let error = Error::new(ErrorKind::OptionsUnreadable, &[&"there is no such folder"]);
             return Err(error.in_file(dir.display(), None));
@@ -98,24 +98,28 @@ impl App {
     }
 
     /// The folder with options.json or the pack, if the game has either.
-    pub(super) fn home(&self) -> Option<&Path> {
-        self.args.project.as_ref().or_else(|| files::choose_home(&self.homes)).map(PathBuf::as_path)
+    pub(super) fn project_dir(&self) -> Option<&Path> {
+        self.args
+            .project
+            .as_ref()
+            .or_else(|| files::choose_dir(&self.project_dirs))
+            .map(PathBuf::as_path)
     }
 
-    /// What is wrong with the file goes to `problems`. The error is a mistake of the program's.
+    /// Errors in the options file go to `problems`. A returned error is in the set-up or the flags.
     fn read_options(
         &mut self,
         replay: Option<&Replay>,
         assets: &Assets,
         problems: &mut Vec<Error>,
     ) -> Result<(GameOptions, Settings), Error> {
-        self.fault.take().map_or(Ok(()), Err)?;
+        self.setup_error.take().map_or(Ok(()), Err)?;
         self.types.extensions.sort_by_needs()?;
         let kinds = &self.types.extensions;
         if let Some(taken) = kinds.names().find(|name| GameOptions::known(name, &[]).is_ok()) {
             return Err(Error::new(ErrorKind::BadType, &[&taken, &"an option has that name"]));
         }
-        let file = (self.home())
+        let file = (self.project_dir())
             .and_then(|_| read_options_file(assets).map_err(|error| problems.push(error)).ok());
         let recorded: &[(String, String)] = replay.map_or(&[], |replay| &replay.options);
         let (of_settings, of_options): (Vec<_>, Vec<_>) =
@@ -130,9 +134,10 @@ impl App {
         Ok((options, settings.map_err(|error| problems.push(error)).unwrap_or_default()))
     }
 
-    /// Their settings are among the options, so they come first. A recording has no say in them.
+    /// Loads native plugins before the options are read, since the options include their settings.
+    /// A recording cannot choose the plugins.
     fn load_plugins(&mut self, assets: &Assets, workers: &Workers, reporter: &mut Reporter) {
-        let file = self.home().and_then(|_| read_options_file(assets).ok());
+        let file = self.project_dir().and_then(|_| read_options_file(assets).ok());
         let overrides = [&self.overrides[..], &self.args.overrides].concat();
         for choice in GameOptions::plugins(file.as_ref(), &overrides) {
             let added = add_plugin(&choice, &mut self.types, assets, workers);
@@ -140,18 +145,18 @@ impl App {
         }
     }
 
-    fn gather(
+    fn configure(
         &mut self,
         replay: Option<&Replay>,
         assets: &Assets,
         reporter: &mut Reporter,
-    ) -> Result<Gathered, Error> {
+    ) -> Result<Configuration, Error> {
         let (workers, mut problems): (Workers, Vec<Error>) = Default::default();
         self.load_plugins(assets, &workers, reporter);
         let (mut all, settings) = self.read_options(replay, assets, &mut problems)?;
         let options = &mut all.engine;
-        if let Some(fault) = problems.iter().find(|it| it.severity() > Severity::Warning) {
-            return Err(fault.clone());
+        if let Some(error) = problems.iter().find(|it| it.severity() > Severity::Warning) {
+            return Err(error.clone());
         }
         reporter.texts = error_texts(options, assets)?;
         problems.into_iter().for_each(|warning| reporter.report(warning));
@@ -168,8 +173,8 @@ impl App {
         let jobs = Arc::new(start_threads(options.worker_count, options.background_workers)?);
         workers.get_or_init(|| Arc::downgrade(&jobs));
         let modules = Modules::open(&options.modules, assets, &workers);
-        modules.take_errors().into_iter().for_each(|fault| reporter.report(fault));
-        Ok(Gathered { options: all, settings, states, tasks, jobs, modules })
+        modules.take_errors().into_iter().for_each(|error| reporter.report(error));
+        Ok(Configuration { options: all, settings, states, tasks, jobs, modules })
     }
 }
 
@@ -200,7 +205,7 @@ fn start_threads(workers: usize, background_workers: usize) -> Result<JobPool, E
 impl Prepared {
     pub fn headless(mut self) -> Result<Engine, Error> {
         self.world.snapshot.services.headless = true;
-        let drawing = match self
+        let offscreen = match self
             .world
             .services
             .options
@@ -213,7 +218,7 @@ impl Prepared {
             }
             started => started.and_then(Result::ok),
         };
-        match drawing.map_or_else(Renderer::null, Ok) {
+        match offscreen.map_or_else(Renderer::null, Ok) {
             Ok(renderer) => self.start(renderer, Box::<NullDevice>::default()),
             Err(cause) => Err(self.world.snapshot.services.reporter.fail(graphics_error(cause))),
         }

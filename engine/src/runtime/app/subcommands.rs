@@ -1,12 +1,12 @@
-//! What a game can be asked to do with its project in place of playing it.
+//! `--check`, `--schema` and `--pack`, which work on the project without playing it.
 
 use super::App;
-use super::run::say;
+use super::run::print_line;
 use crate::base::error::{Error, Severity};
 use scurry_assets::PACK_FILE;
 use std::path::PathBuf;
 
-/// Without a path, what it writes goes into the project's folder.
+/// Without a path, the output goes into the project's folder.
 pub(super) enum Subcommand {
     Check,
     Schema(Option<PathBuf>),
@@ -20,7 +20,7 @@ impl Subcommand {
         reporter.strict = app.args.strict;
         let project = app.open_project().map_err(|error| reporter.fail(error))?;
         let written = match self {
-            Self::Check => return list(project.check()),
+            Self::Check => return print_problems(project.check()),
             Self::Schema(folder) => {
                 project.write_schemas(folder.as_deref().unwrap_or(project.path()))
             }
@@ -33,16 +33,16 @@ impl Subcommand {
             }
         };
         for path in written.map_err(|error| reporter.fail(error))? {
-            say(&format!("wrote {}", path.display()));
+            print_line(&format!("wrote {}", path.display()));
         }
         reporter.failure().cloned().map_or(Ok(()), Err)
     }
 }
 
 /// Prints the problems, and returns the first that is more than a warning.
-fn list(mut problems: Vec<Error>) -> Result<(), Error> {
+fn print_problems(mut problems: Vec<Error>) -> Result<(), Error> {
     for problem in &problems {
-        say(&match problem.severity() {
+        print_line(&match problem.severity() {
             Severity::Warning => format!("warning: {problem}"),
             _ => format!("error: {problem} [code {}]", problem.code()),
         });
@@ -50,7 +50,7 @@ fn list(mut problems: Vec<Error>) -> Result<(), Error> {
     let all = problems.len();
     problems.retain(|problem| problem.severity() > Severity::Warning);
     let counted = |count, what| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
-    say(&format!(
+    print_line(&format!(
         "{}, {}",
         counted(problems.len(), "error"),
         counted(all - problems.len(), "warning")

@@ -1,10 +1,10 @@
 //! `--tune`: times the game at each worker count, and recommends one.
 //!
-//! Each run is a process of its own, with this one's arguments, so that it starts as cold as the game
-//! does and nothing of the game's has to be built twice.
+//! Each run is a process of its own, with this one's arguments, so that it starts as cold as the
+//! game does and nothing of the game's has to be built twice.
 
 use super::App;
-use super::run::say;
+use super::run::print_line;
 use crate::base::disk;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::options::OPTIONS_FILE;
@@ -18,16 +18,16 @@ use std::process::{Command, ExitCode, Output, Stdio};
 const KEY: &str = "Worker Count";
 const DEFAULT_FRAMES: u64 = 600;
 
-/// The counts take turns this often, so that a busy moment of the machine hits them all alike.
+/// Rounds over all worker counts. Interleaving spreads a busy moment of the machine over them all.
 const ROUNDS: usize = 3;
 
 /// Fewer workers are preferred while their frames are within this share of the best, or within
 /// this many milliseconds.
-const NEAR_ENOUGH: (f64, f64) = (0.05, 0.02);
+const TOLERANCE: (f64, f64) = (0.05, 0.02);
 
 pub(super) fn tune(app: &App) -> Result<ExitCode, Error> {
-    let home = app.home().filter(|_| app.args.write);
-    if app.args.write && home.is_none() {
+    let dir = app.project_dir().filter(|_| app.args.write);
+    if app.args.write && dir.is_none() {
         return Err(Error::new(
             ErrorKind::Usage,
             &[&"--write needs a project, and this game has none"],
@@ -37,51 +37,51 @@ pub(super) fn tune(app: &App) -> Result<ExitCode, Error> {
     let frames = app.args.frames.unwrap_or(DEFAULT_FRAMES);
     let mut runs: Vec<(usize, Vec<Report>)> =
         counts(cores).map(|count| (count, Vec::new())).collect();
-    say(&format!(
+    print_line(&format!(
         "Timing {frames} headless frames at each worker count, {ROUNDS} times, on {cores} cores."
     ));
     for _ in 0..ROUNDS {
         for (count, reports) in &mut runs {
-            match time(*count, frames).map_err(|cause| Error::new(ErrorKind::Threads, &[&cause]))? {
+            match run(*count, frames).map_err(|cause| Error::new(ErrorKind::Threads, &[&cause]))? {
                 Ok(report) => reports.push(report),
                 Err(code) => return Ok(code),
             }
         }
     }
 
-    say("\nworkers  median ms     p99 ms     max ms  serial");
+    print_line("\nworkers  median ms     p99 ms     max ms  serial");
     let mut medians = Vec::new();
     for (count, mut reports) in runs {
         reports.sort_by(|a, b| a.median_ms.total_cmp(&b.median_ms));
         let Report { median_ms, p99_ms, max_ms, serial_share, .. } = reports[ROUNDS / 2];
-        say(&format!(
+        print_line(&format!(
             "{count:7} {median_ms:10.3} {p99_ms:10.3} {max_ms:10.3} {:6.0}%",
             serial_share * 100.0
         ));
         medians.push((count, median_ms));
     }
     let count = recommend(&medians);
-    say(&format!("\nRecommended: \"{KEY}\": {count}"));
-    if let Some(home) = home {
-        store(home, count)?;
-        say(&format!("Stored in {}", home.join(OPTIONS_FILE).display()));
+    print_line(&format!("\nRecommended: \"{KEY}\": {count}"));
+    if let Some(dir) = dir {
+        store(dir, count)?;
+        print_line(&format!("Stored in {}", dir.join(OPTIONS_FILE).display()));
     }
     Ok(ExitCode::SUCCESS)
 }
 
-/// Every count up to 8, then every fourth, and that of the cores.
+/// The worker counts to try: every count up to 8, then every fourth, and the number of cores.
 fn counts(cores: usize) -> impl Iterator<Item = usize> {
     (1..=cores).filter(move |&count| count <= 8 || count.is_multiple_of(4) || count == cores)
 }
 
 fn recommend(medians: &[(usize, f64)]) -> usize {
     let best = medians.iter().map(|&(_, ms)| ms).fold(f64::INFINITY, f64::min);
-    let limit = best + (best * NEAR_ENOUGH.0).max(NEAR_ENOUGH.1);
+    let limit = best + (best * TOLERANCE.0).max(TOLERANCE.1);
     medians.iter().find(|&&(_, ms)| ms <= limit).map_or(1, |&(count, _)| count)
 }
 
-/// The report of one run, or else its exit code, once what it said has been passed on.
-fn time(workers: usize, frames: u64) -> io::Result<Result<Report, ExitCode>> {
+/// Runs the game once, and returns its report. On failure, forwards its stderr and its exit code.
+fn run(workers: usize, frames: u64) -> io::Result<Result<Report, ExitCode>> {
     let folder = tempfile::tempdir()?;
     let report = folder.path().join("report.json");
     let Output { status, stderr, .. } = Command::new(std::env::current_exe()?)
@@ -105,10 +105,10 @@ fn time(workers: usize, frames: u64) -> io::Result<Result<Report, ExitCode>> {
     Ok(Ok(serde_json::from_slice(&std::fs::read(report)?)?))
 }
 
-/// Changes or adds the one value, and keeps the rest of the file's text.
-fn store(home: &Path, count: usize) -> Result<(), Error> {
-    let file = with_option(&read_options_file(&Assets::new(home))?, KEY, count.into())?;
-    disk::write(&home.join(OPTIONS_FILE), file.text().as_bytes())
+/// Sets `"Worker Count"` in options.json, and keeps the rest of the file's text.
+fn store(dir: &Path, count: usize) -> Result<(), Error> {
+    let file = with_option(&read_options_file(&Assets::new(dir))?, KEY, count.into())?;
+    disk::write(&dir.join(OPTIONS_FILE), file.text().as_bytes())
 }
 
 #[cfg(test)]
@@ -135,11 +135,11 @@ mod tests {
             ("\u{feff}{\"Worker Count\":3,\"é\":1}".into(), "{\"Worker Count\":12,\"é\":1}"),
             (utf16("\u{feff}{\"Worker Count\":3,\"🐿\":1}"), "{\"Worker Count\":12,\"🐿\":1}"),
         ];
-        let home = tempfile::tempdir().unwrap();
+        let dir = tempfile::tempdir().unwrap();
         for (before, after) in cases {
-            std::fs::write(home.path().join(OPTIONS_FILE), before).unwrap();
-            store(home.path(), 12).unwrap();
-            assert_eq!(std::fs::read_to_string(home.path().join(OPTIONS_FILE)).unwrap(), after);
+            std::fs::write(dir.path().join(OPTIONS_FILE), before).unwrap();
+            store(dir.path(), 12).unwrap();
+            assert_eq!(std::fs::read_to_string(dir.path().join(OPTIONS_FILE)).unwrap(), after);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! From winit's keys and buttons to the engine's.
+//! Translates winit's keys and mouse buttons to the engine's.
 
 use crate::base::input::Key;
 use winit::event::MouseButton;

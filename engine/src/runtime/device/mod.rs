@@ -1,4 +1,4 @@
-//! The device layer: where input comes from, and where the picture goes.
+//! The window and the input devices: winit and gilrs, a native window module, or none if headless.
 
 #[cfg(feature = "graphics")]
 mod keys;
@@ -16,14 +16,14 @@ use glam::UVec2;
 use scurry_render::{RenderError, Renderer};
 use std::sync::Arc;
 
-/// A window and the pads, as the game's thread sees them. The default bodies are those of no window at all.
+/// A window and the gamepads, as the game's thread sees them. The default methods suit no window.
 pub(crate) trait Device: Send {
-    /// Adds what has happened since the last call, and says whether the window is still open.
+    /// Appends the events since the last call, and returns whether the window is still open.
     fn poll(&mut self, _events: &mut Vec<InputEvent>, _warnings: &mut Vec<Error>) -> bool {
         true
     }
 
-    /// Called in every frame with what the game wants.
+    /// Called in every frame with the lock state that the game wants.
     fn set_mouse_locked(&mut self, _locked: bool) {}
 
     fn change_window(&mut self, _change: WindowChange) {}
@@ -53,7 +53,7 @@ impl Device for NullDevice {
     }
 }
 
-/// Plays a game in the window module's window, or else in the built-in one. Call it on the main thread.
+/// Plays a game in the window module's window, or else the built-in one. Needs the main thread.
 pub(crate) fn with_window<R: Send>(
     wanted: &Window,
     modules: &Arc<Modules>,
@@ -68,8 +68,8 @@ pub(crate) fn with_window<R: Send>(
     })
 }
 
-/// Plays a game on a thread of its own, while this one serves its window.
-fn play_beside<R: Send>(
+/// Runs `game` on a new thread, while `serve` runs the window's event loop on this one.
+fn run_on_game_thread<R: Send>(
     game: impl FnOnce() -> Result<R, Error> + Send,
     serve: impl FnOnce(),
 ) -> Result<R, Error> {

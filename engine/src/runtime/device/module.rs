@@ -1,6 +1,6 @@
-//! A window module as the game's [`Device`]. The main thread serves it, as it does the built-in one.
+//! A native window module as the game's [`Device`]. All calls to it run on the main thread.
 
-use super::{Device, play_beside};
+use super::{Device, run_on_game_thread};
 use crate::base::error::{Error, ErrorKind, graphics_error};
 use crate::base::input::{Control, InputEvent};
 use crate::base::window::WindowChange;
@@ -13,7 +13,7 @@ use scurry_module::{
 use scurry_render::{RenderError, Renderer};
 use std::sync::Arc;
 
-/// What the main thread is lent for one call. The game's thread waits to get it back.
+/// A call for the main thread to make. The game's thread blocks until the request comes back.
 enum Request {
     Poll(Vec<Event>),
     LockMouse(bool),
@@ -21,17 +21,17 @@ enum Request {
     Restart(Box<Renderer>, Result<(), RenderError>),
 }
 
-struct Remote {
+struct ModuleProxy {
     path: String,
     requests: Sender<Request>,
     replies: Receiver<(Request, Outcome)>,
     events: Vec<Event>,
     mouse_locked: bool,
-    faults: Vec<Error>,
+    errors: Vec<Error>,
 }
 
-/// Plays `game` on another thread while this one serves the window module. If there is none that
-/// works, `game` is given back.
+/// Plays `game` on another thread while this one serves the window module. If no module is
+/// configured, or it fails to open, `game` is given back.
 pub(super) fn with_window<R: Send, G: FnOnce(Renderer, Box<dyn Device>) -> R + Send>(
     wanted: &crate::base::window::Window,
     modules: &Modules,
@@ -41,24 +41,24 @@ pub(super) fn with_window<R: Send, G: FnOnce(Renderer, Box<dyn Device>) -> R + S
     let native = match open(&mut module, wanted) {
         Ok(native) => native,
         Err(failure) => {
-            modules.refuse(path, &failure);
+            modules.report_unusable(path, &failure);
             return Err(game);
         }
     };
     let renderer =
         if native.is_open() { modules.renderer(Some(Arc::new(native))) } else { Renderer::null() };
     let ((requests, inbox), (outbox, replies)) = (bounded(1), bounded(1));
-    let remote = Remote {
+    let proxy = ModuleProxy {
         path: path.into(),
         requests,
         replies,
         events: Vec::new(),
         mouse_locked: false,
-        faults: Vec::new(),
+        errors: Vec::new(),
     };
     // The game, and with it the renderer, has ended before the module is dropped.
-    Ok(play_beside(
-        move || Ok(game(renderer.map_err(graphics_error)?, Box::new(remote))),
+    Ok(run_on_game_thread(
+        move || Ok(game(renderer.map_err(graphics_error)?, Box::new(proxy))),
         || {
             for mut request in inbox {
                 let outcome = serve(module.lend(), &mut request);
@@ -97,49 +97,49 @@ fn serve(mut window: WindowRef<'_>, request: &mut Request) -> Outcome {
     }
 }
 
-impl Remote {
-    /// Gives the request back, unless it failed.
-    fn ask(&mut self, request: Request) -> Option<Request> {
+impl ModuleProxy {
+    /// Runs a request on the main thread, and returns it with its results, unless it failed.
+    fn call(&mut self, request: Request) -> Option<Request> {
         self.requests.send(request).ok()?;
         let (request, outcome) = self.replies.recv().ok()?;
-        outcome.map(|()| request).map_err(|failure| self.note(&failure)).ok()
+        outcome.map(|()| request).map_err(|failure| self.report(&failure)).ok()
     }
 
-    fn note(&mut self, cause: &dyn std::fmt::Display) {
-        self.faults.push(Error::new(ErrorKind::ModuleFailed, &[cause]).in_file(&self.path, None));
+    fn report(&mut self, cause: &dyn std::fmt::Display) {
+        self.errors.push(Error::new(ErrorKind::ModuleFailed, &[cause]).in_file(&self.path, None));
     }
 }
 
-impl Device for Remote {
+impl Device for ModuleProxy {
     /// A window that cannot be polled counts as closed, since nobody could close it any more.
     fn poll(&mut self, events: &mut Vec<InputEvent>, warnings: &mut Vec<Error>) -> bool {
         let spare = std::mem::take(&mut self.events);
-        let is_open = if let Some(Request::Poll(mut polled)) = self.ask(Request::Poll(spare)) {
+        let is_open = if let Some(Request::Poll(mut polled)) = self.call(Request::Poll(spare)) {
             for event in polled.drain(..) {
-                events.extend(translate(&event).map_err(|cause| self.note(&cause)));
+                events.extend(translate(&event).map_err(|cause| self.report(&cause)));
             }
             self.events = polled;
             true
         } else {
             false
         };
-        warnings.append(&mut self.faults);
+        warnings.append(&mut self.errors);
         is_open
     }
 
     fn set_mouse_locked(&mut self, locked: bool) {
         if std::mem::replace(&mut self.mouse_locked, locked) != locked {
-            self.ask(Request::LockMouse(locked));
+            self.call(Request::LockMouse(locked));
         }
     }
 
     fn change_window(&mut self, change: WindowChange) {
-        self.ask(Request::Change(change));
+        self.call(Request::Change(change));
     }
 
     fn restart(&mut self, renderer: &mut Renderer) -> Result<(), RenderError> {
         let lent = Box::new(std::mem::replace(renderer, Renderer::null()?));
-        let Some(Request::Restart(restarted, outcome)) = self.ask(Request::Restart(lent, Ok(())))
+        let Some(Request::Restart(restarted, outcome)) = self.call(Request::Restart(lent, Ok(())))
         else {
             return Ok(());
         };

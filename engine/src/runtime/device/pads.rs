@@ -8,25 +8,25 @@ use gilrs::{Axis, Button, EventType, Gilrs, GilrsBuilder};
 /// The system's pads.
 pub(super) struct Pads {
     service: Gilrs,
-    seats: PadSlots,
+    slots: PadSlots,
 }
 
-/// The service's id of the pad that has each number.
+/// The gilrs id of the pad with each pad number.
 #[derive(Default)]
 struct PadSlots([Option<usize>; Pad::MOST as usize]);
 
 impl Pads {
-    /// Starts the service, and tells of the pads that are plugged in already.
+    /// Starts gilrs, and adds an event for each pad that is plugged in already.
     pub fn open(events: &mut Vec<InputEvent>) -> Result<Self, Error> {
         // The engine has dead zones of its own, and a recording holds the values before them.
         let builder = GilrsBuilder::new().with_default_filters(false).set_update_state(false);
         let service = (builder.with_force_feedback(false).build())
             .map_err(|cause| Error::new(ErrorKind::NoGamepads, &[&cause]))?;
-        let mut seats = PadSlots::default();
+        let mut slots = PadSlots::default();
         for (id, _) in service.gamepads() {
-            events.extend(seats.translate(id.into(), EventType::Connected));
+            events.extend(slots.translate(id.into(), EventType::Connected));
         }
-        Ok(Self { service, seats })
+        Ok(Self { service, slots })
     }
 
     pub fn poll(&mut self, events: &mut Vec<InputEvent>) {
@@ -36,7 +36,7 @@ impl Pads {
             self.service.next_event().filter_ev(&axis_dpad_to_button, &mut self.service)
         {
             self.service.update(&event);
-            events.extend(self.seats.translate(event.id.into(), event.event));
+            events.extend(self.slots.translate(event.id.into(), event.event));
         }
     }
 }
@@ -44,7 +44,7 @@ impl Pads {
 impl PadSlots {
     fn translate(&mut self, id: usize, event: EventType) -> Option<InputEvent> {
         let Some(pad) = self.number_of(Some(id)) else {
-            // A pad for which there was no room gets a number at its first event after there is.
+            // A pad that found all numbers taken gets one at its first event after one is freed.
             let free = self.number_of(None).filter(|_| event != EventType::Disconnected)?;
             self.0[usize::from(free)] = Some(id);
             return self.translate(id, event);
@@ -126,30 +126,30 @@ mod tests {
 
     #[test]
     fn a_pad_takes_the_lowest_free_number_and_keeps_it() {
-        let mut seats = PadSlots::default();
+        let mut slots = PadSlots::default();
         for id in 0..8 {
             assert_eq!(
-                seats.translate(10 + id, Connected),
+                slots.translate(10 + id, Connected),
                 Some(InputEvent::PadConnected(id as u8))
             );
         }
-        assert_eq!(seats.translate(11, Connected), Some(InputEvent::PadConnected(1)));
-        assert_eq!(seats.translate(99, Connected), None);
-        assert_eq!(seats.translate(12, Disconnected), Some(InputEvent::PadDisconnected(2)));
-        assert_eq!(seats.translate(12, Disconnected), None);
+        assert_eq!(slots.translate(11, Connected), Some(InputEvent::PadConnected(1)));
+        assert_eq!(slots.translate(99, Connected), None);
+        assert_eq!(slots.translate(12, Disconnected), Some(InputEvent::PadDisconnected(2)));
+        assert_eq!(slots.translate(12, Disconnected), None);
         let press = ButtonPressed(Button::South, Button::South.to_nec().unwrap());
-        assert_eq!(seats.translate(99, press), Some(InputEvent::PadPress(2, PadButton::South)));
-        assert_eq!(seats.translate(13, press), Some(InputEvent::PadPress(3, PadButton::South)));
+        assert_eq!(slots.translate(99, press), Some(InputEvent::PadPress(2, PadButton::South)));
+        assert_eq!(slots.translate(13, press), Some(InputEvent::PadPress(3, PadButton::South)));
     }
 
     #[test]
     fn a_trigger_runs_from_0_to_1_however_the_pad_reports_it() {
-        let (mut seats, code) = (PadSlots::default(), Button::LeftTrigger2.to_nec().unwrap());
+        let (mut slots, code) = (PadSlots::default(), Button::LeftTrigger2.to_nec().unwrap());
         for event in
             [ButtonChanged(Button::LeftTrigger2, 0.25, code), AxisChanged(Axis::LeftZ, -0.5, code)]
         {
             assert_eq!(
-                seats.translate(0, event),
+                slots.translate(0, event),
                 Some(InputEvent::PadAxis(0, PadAxis::LeftTrigger, 0.25))
             );
         }

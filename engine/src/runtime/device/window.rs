@@ -1,11 +1,11 @@
 //! A real window, on winit.
 //!
-//! The main thread only serves the window, since every platform wants that done there. The game runs
-//! on another, so it does not freeze while Windows holds the main thread during a drag.
+//! The main thread only serves the window, since every platform wants that done there. The game
+//! runs on another, so it does not freeze while Windows holds the main thread during a drag.
 
 #[cfg(feature = "gamepad")]
 use super::pads::Pads;
-use super::{Device, keys, play_beside};
+use super::{Device, keys, run_on_game_thread};
 use crate::base::error::{Error, ErrorKind, graphics_error};
 use crate::base::input::{InputEvent, Key};
 use crate::base::window::WindowChange;
@@ -26,14 +26,14 @@ use winit::window::{CursorGrabMode, Fullscreen, Window, WindowId};
 
 /// How soon a grab of the mouse that was refused is tried again.
 const GRAB_RETRY: Duration = Duration::from_millis(100);
-/// How often the wait for a restart looks whether the window is still there.
+/// How often the wait for a renderer restart checks that the window is still open.
 const CLOSE_CHECK: Duration = Duration::from_millis(100);
 
-/// What a touchpad scrolls by for each line that a wheel would.
+/// The pixels of touchpad scrolling that count as one line of a mouse wheel.
 const PIXELS_PER_LINE: f64 = 40.0;
 
-/// The renderer of a window that has opened, or why none has.
-type Opened = Result<Renderer, Error>;
+/// The renderer of the opened window, or the error from opening it.
+type OpenResult = Result<Renderer, Error>;
 
 /// From the game's thread to the main thread.
 enum Request {
@@ -51,31 +51,31 @@ struct WindowEvents {
     closed: bool,
 }
 
-/// The game's end.
-struct Remote {
-    news: Arc<Mutex<WindowEvents>>,
+/// The window, as the game's thread sees it.
+struct WindowProxy {
+    shared: Arc<Mutex<WindowEvents>>,
     requests: EventLoopProxy<Request>,
     mouse_locked: bool,
     #[cfg(feature = "gamepad")]
     pads: Option<Pads>,
 }
 
-/// The main thread's end.
-struct Host {
+/// The window and its event handler, on the main thread.
+struct WindowHost {
     modules: Arc<Modules>,
     wanted: crate::base::window::Window,
-    news: Arc<Mutex<WindowEvents>>,
+    shared: Arc<Mutex<WindowEvents>>,
     /// Takes the renderer to the game's thread, once there is a window.
-    opened: Option<Sender<Opened>>,
+    opened: Option<Sender<OpenResult>>,
     window: Option<Arc<Window>>,
     resize_due: bool,
     focused: bool,
-    /// The modifiers that are held make a key a command, and not text.
+    /// Whether the held modifiers make a key a shortcut, which types no text.
     in_shortcut: bool,
     wants_grab: bool,
     grab: CursorGrabMode,
-    /// The latest motion of the mouse, if a copy of it is still to come.
-    echo: Option<DVec2>,
+    /// The latest mouse motion, if X11 is still to report its duplicate.
+    duplicate: Option<DVec2>,
 }
 
 /// Opens a window, and serves it on this thread while `game` runs on another. This must be the main
@@ -87,21 +87,21 @@ pub(super) fn with_window<R: Send>(
 ) -> Result<R, Error> {
     let event_loop = EventLoop::with_user_event().build().map_err(|cause| no_window(&cause))?;
     let (opened, renderer) = bounded(1);
-    let news = Arc::default();
-    let remote = Remote {
-        news: Arc::clone(&news),
+    let shared = Arc::default();
+    let proxy = WindowProxy {
+        shared: Arc::clone(&shared),
         requests: event_loop.create_proxy(),
         mouse_locked: false,
         #[cfg(feature = "gamepad")]
         pads: {
-            let WindowEvents { events, warnings, .. }: &mut WindowEvents = &mut news.lock();
+            let WindowEvents { events, warnings, .. }: &mut WindowEvents = &mut shared.lock();
             Pads::open(events).map_err(|warning| warnings.push(warning)).ok()
         },
     };
-    let mut host = Host {
+    let mut host = WindowHost {
         modules: Arc::clone(modules),
         wanted: wanted.clone(),
-        news,
+        shared,
         opened: Some(opened),
         window: None,
         resize_due: false,
@@ -109,39 +109,39 @@ pub(super) fn with_window<R: Send>(
         in_shortcut: false,
         wants_grab: false,
         grab: CursorGrabMode::None,
-        echo: None,
+        duplicate: None,
     };
 
     let play = move || {
         let renderer = renderer.recv().map_err(|_| no_window(&"the display went away"))??;
-        Ok(game(renderer, Box::new(remote)))
+        Ok(game(renderer, Box::new(proxy)))
     };
-    play_beside(play, || {
+    run_on_game_thread(play, || {
         if let Err(cause) = event_loop.run_app(&mut host) {
             log::error!("the window stopped: {cause}");
         }
         host.opened = None;
-        host.news.lock().closed = true;
+        host.shared.lock().closed = true;
     })
 }
 
-/// winit's own messages start with where in its source they arose.
+/// Makes a window error, without the source location that starts winit's messages.
 fn no_window(cause: &dyn std::fmt::Display) -> Error {
     let cause = cause.to_string();
     let plain = cause.split_once(".rs:").and_then(|(_, rest)| Some(rest.split_once(": ")?.1));
     Error::new(ErrorKind::Window, &[&plain.unwrap_or(&cause).trim_end_matches('.')])
 }
 
-impl Device for Remote {
+impl Device for WindowProxy {
     fn poll(&mut self, events: &mut Vec<InputEvent>, warnings: &mut Vec<Error>) -> bool {
         #[cfg(feature = "gamepad")]
         if let Some(pads) = &mut self.pads {
             pads.poll(events);
         }
-        let news = &mut self.news.lock();
-        events.append(&mut news.events);
-        warnings.append(&mut news.warnings);
-        !news.closed
+        let shared = &mut self.shared.lock();
+        events.append(&mut shared.events);
+        warnings.append(&mut shared.warnings);
+        !shared.closed
     }
 
     fn set_mouse_locked(&mut self, locked: bool) {
@@ -161,7 +161,7 @@ impl Device for Remote {
             reply,
         ));
         // A request that arrives as the event loop ends may be neither answered nor dropped.
-        while !self.news.lock().closed {
+        while !self.shared.lock().closed {
             if let Ok((restarted, outcome)) = answer.recv_timeout(CLOSE_CHECK) {
                 *renderer = *restarted;
                 return outcome;
@@ -171,20 +171,20 @@ impl Device for Remote {
     }
 }
 
-impl Remote {
-    /// Once the event loop has ended there is nobody to ask, and `poll` says so.
+impl WindowProxy {
+    /// A failure to send is ignored: the event loop has ended, which `poll` reports.
     fn request(&self, request: Request) {
         drop(self.requests.send_event(request));
     }
 }
 
-impl Drop for Remote {
+impl Drop for WindowProxy {
     fn drop(&mut self) {
         self.request(Request::Exit);
     }
 }
 
-impl Host {
+impl WindowHost {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<Renderer, Error> {
         let attributes = Window::default_attributes()
             .with_title(&self.wanted.name)
@@ -192,8 +192,8 @@ impl Host {
             .with_fullscreen(self.fullscreen());
         let window =
             Arc::new(event_loop.create_window(attributes).map_err(|cause| no_window(&cause))?);
-        self.tell(resized(window.inner_size()));
-        self.tell(InputEvent::Scale(window.scale_factor() as f32));
+        self.emit(resized(window.inner_size()));
+        self.emit(InputEvent::Scale(window.scale_factor() as f32));
         self.window = Some(Arc::clone(&window));
         self.modules.renderer(Some(window)).map_err(graphics_error)
     }
@@ -220,32 +220,32 @@ impl Host {
             // The frame packet carries it.
             WindowChange::VSync(_) => {}
         }
-        // A size that is asked for in fullscreen is for when that ends.
+        // A size that is requested in fullscreen is applied when fullscreen ends.
         if !self.wanted.fullscreen
             && std::mem::take(&mut self.resize_due)
             && let Some(granted) = window.request_inner_size(self.size())
         {
-            self.tell(resized(granted));
+            self.emit(resized(granted));
         }
     }
 
-    fn tell_keyboard(&self, event: &KeyEvent, is_synthetic: bool) {
+    fn emit_keyboard(&self, event: &KeyEvent, is_synthetic: bool) {
         let key = keys::from_keyboard(event.physical_key);
-        // These tell of what is held as the focus comes. The Tab of Alt+Tab is not for the game.
+        // Synthetic events report the keys held on gaining focus. Drop the Tab of Alt+Tab.
         if is_synthetic {
-            return self.tell_key(key.filter(|key| key.is_modifier()), event.state);
+            return self.emit_key(key.filter(|key| key.is_modifier()), event.state);
         }
         match key {
-            Some(key) if event.repeat => self.tell(InputEvent::Repeat(key)),
-            _ => self.tell_key(key, event.state),
+            Some(key) if event.repeat => self.emit(InputEvent::Repeat(key)),
+            _ => self.emit_key(key, event.state),
         }
         if let (Some(text), true) = (&event.text, event.state.is_pressed() && !self.in_shortcut) {
-            let messages = text.chars().filter(|message| !message.is_control());
-            messages.for_each(|message| self.tell(InputEvent::Text(message)));
+            let typed = text.chars().filter(|c| !c.is_control());
+            typed.for_each(|c| self.emit(InputEvent::Text(c)));
         }
     }
 
-    fn tell_wheel(&self, delta: MouseScrollDelta) {
+    fn emit_wheel(&self, delta: MouseScrollDelta) {
         let lines = match delta {
             MouseScrollDelta::LineDelta(x, y) => Vec2::new(x, y),
             MouseScrollDelta::PixelDelta(by) => {
@@ -253,20 +253,20 @@ impl Host {
             }
         };
         if lines.x != 0.0 {
-            self.tell(InputEvent::SideWheel(lines.x));
+            self.emit(InputEvent::SideWheel(lines.x));
         }
         if lines.y != 0.0 {
-            self.tell(InputEvent::Wheel(lines.y));
+            self.emit(InputEvent::Wheel(lines.y));
         }
     }
 
-    fn tell(&self, event: InputEvent) {
-        self.news.lock().events.push(event);
+    fn emit(&self, event: InputEvent) {
+        self.shared.lock().events.push(event);
     }
 
-    fn tell_key(&self, key: Option<Key>, state: ElementState) {
+    fn emit_key(&self, key: Option<Key>, state: ElementState) {
         if let Some(key) = key {
-            self.tell(if state.is_pressed() {
+            self.emit(if state.is_pressed() {
                 InputEvent::Press(key)
             } else {
                 InputEvent::Release(key)
@@ -276,17 +276,17 @@ impl Host {
 
     /// X11 reports each motion twice in a row to the client that confines the pointer: once for the
     /// grab, and once as to any other. Wayland locks the pointer and does not confine it.
-    fn tell_motion(&mut self, delta: DVec2) {
-        if self.echo.take() != Some(delta) {
+    fn emit_motion(&mut self, delta: DVec2) {
+        if self.duplicate.take() != Some(delta) {
             let on_x11 = cfg!(all(unix, not(target_vendor = "apple")));
-            self.echo = (on_x11 && self.grab == CursorGrabMode::Confined).then_some(delta);
-            self.tell(InputEvent::Mouse(delta.as_vec2()));
+            self.duplicate = (on_x11 && self.grab == CursorGrabMode::Confined).then_some(delta);
+            self.emit(InputEvent::Mouse(delta.as_vec2()));
         }
     }
 
-    /// Holds the mouse while the game wants it and the window has the focus. Each platform has only
-    /// one of the two modes, and any may refuse for a while.
-    fn follow_grab(&mut self, event_loop: &ActiveEventLoop) {
+    /// Grabs the mouse while the game wants it locked and the window has the focus. Each platform
+    /// has only one of the two grab modes, and any may refuse for a while.
+    fn update_grab(&mut self, event_loop: &ActiveEventLoop) {
         let (Some(window), wanted) = (&self.window, self.wants_grab && self.focused) else {
             return;
         };
@@ -297,9 +297,9 @@ impl Host {
             false => &[CursorGrabMode::None],
         };
         let granted = modes.iter().find(|mode| window.set_cursor_grab(**mode).is_ok());
-        (self.grab, self.echo) = (granted.copied().unwrap_or(CursorGrabMode::None), None);
+        (self.grab, self.duplicate) = (granted.copied().unwrap_or(CursorGrabMode::None), None);
         if wanted && granted.is_none() {
-            self.news.lock().warnings.push(Error::of(ErrorKind::MouseLock));
+            self.shared.lock().warnings.push(Error::of(ErrorKind::MouseLock));
             event_loop.set_control_flow(ControlFlow::wait_duration(GRAB_RETRY));
         }
     }
@@ -309,7 +309,7 @@ fn resized(size: PhysicalSize<u32>) -> InputEvent {
     InputEvent::Resize(UVec2::new(size.width, size.height))
 }
 
-impl ApplicationHandler<Request> for Host {
+impl ApplicationHandler<Request> for WindowHost {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if let Some(opened) = self.opened.take() {
             drop(opened.send(self.open(event_loop)));
@@ -320,7 +320,7 @@ impl ApplicationHandler<Request> for Host {
         if matches!(cause, StartCause::ResumeTimeReached { .. })
             && self.grab == CursorGrabMode::None
         {
-            self.follow_grab(event_loop);
+            self.update_grab(event_loop);
         }
     }
 
@@ -328,7 +328,7 @@ impl ApplicationHandler<Request> for Host {
         match request {
             Request::LockMouse(locked) => {
                 self.wants_grab = locked;
-                self.follow_grab(event_loop);
+                self.update_grab(event_loop);
             }
             Request::Change(change) => self.change(change),
             Request::Restart(mut renderer, reply) => {
@@ -341,19 +341,19 @@ impl ApplicationHandler<Request> for Host {
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match event {
-            WindowEvent::CloseRequested => self.tell(InputEvent::CloseRequested),
+            WindowEvent::CloseRequested => self.emit(InputEvent::CloseRequested),
             WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
-                self.tell(InputEvent::Scale(scale_factor as f32))
+                self.emit(InputEvent::Scale(scale_factor as f32))
             }
-            WindowEvent::Destroyed => self.news.lock().closed = true,
-            WindowEvent::Resized(size) => self.tell(resized(size)),
+            WindowEvent::Destroyed => self.shared.lock().closed = true,
+            WindowEvent::Resized(size) => self.emit(resized(size)),
             WindowEvent::Focused(focused) => {
                 self.focused = focused;
-                self.tell(if focused { InputEvent::FocusGained } else { InputEvent::FocusLost });
-                self.follow_grab(event_loop);
+                self.emit(if focused { InputEvent::FocusGained } else { InputEvent::FocusLost });
+                self.update_grab(event_loop);
             }
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
-                self.tell_keyboard(&event, is_synthetic)
+                self.emit_keyboard(&event, is_synthetic)
             }
             WindowEvent::ModifiersChanged(now) => {
                 // Control with Alt is how Windows reports AltGr, which types.
@@ -361,21 +361,21 @@ impl ApplicationHandler<Request> for Host {
                 self.in_shortcut = held.super_key() || (held.control_key() && !held.alt_key());
             }
             WindowEvent::MouseInput { state, button, .. } => {
-                self.tell_key(keys::from_mouse(button), state)
+                self.emit_key(keys::from_mouse(button), state)
             }
             WindowEvent::CursorMoved { position, .. } => {
-                self.echo = None;
-                self.tell(InputEvent::Cursor(DVec2::new(position.x, position.y).as_vec2()));
+                self.duplicate = None;
+                self.emit(InputEvent::Cursor(DVec2::new(position.x, position.y).as_vec2()));
             }
-            WindowEvent::CursorLeft { .. } => self.tell(InputEvent::CursorLeft),
-            WindowEvent::MouseWheel { delta, .. } => self.tell_wheel(delta),
+            WindowEvent::CursorLeft { .. } => self.emit(InputEvent::CursorLeft),
+            WindowEvent::MouseWheel { delta, .. } => self.emit_wheel(delta),
             _ => {}
         }
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let (DeviceEvent::MouseMotion { delta }, true) = (event, self.focused) {
-            self.tell_motion(delta.into());
+            self.emit_motion(delta.into());
         }
     }
 }

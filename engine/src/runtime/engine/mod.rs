@@ -1,4 +1,4 @@
-//! A running game: the world, and what draws it.
+//! [`Engine`]: a running game, with its worlds, its renderer and its device, stepped by frames.
 
 mod states;
 
@@ -17,10 +17,10 @@ use scurry_render::{Image, RecordStats, RenderError, Renderer};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// A backend is given up when it fails on probation after this many restarts in a row.
-const MOST_RESTARTS: u32 = 3;
+/// The run fails after this many renderer restarts in a row have each failed on probation.
+const MAX_RESTARTS: u32 = 3;
 
-/// The frames after a restart by which it has proved sound. A fault shows two frames late.
+/// The frames that a restarted renderer must survive. A failure shows two frames late.
 const PROBATION_FRAMES: u64 = 10;
 
 /// A game that a test or a tool steps by hand. [`App::build`](crate::App::build) makes one.
@@ -40,21 +40,21 @@ const PROBATION_FRAMES: u64 = 10;
 pub struct Engine {
     pub(crate) world: World,
     pub(crate) renderer: Renderer,
-    /// After the renderer, whose surface must go before its window does.
+    /// Declared after the renderer, whose surface must be dropped before its window.
     pub(crate) device: Box<dyn Device>,
-    /// What the next frame will be told.
+    /// The input events and the job events for the next frame.
     pub(crate) input: Vec<InputEvent>,
     pub(crate) loads: Vec<JobEvent>,
-    /// The size to draw at, where that is not the size that the game is told.
+    /// The size to draw at, if it differs from the size that the game sees, as in a replay.
     pub(crate) picture_size: Option<UVec2>,
     /// The frames played so far, in all states together.
     pub(crate) frames: u64,
     states: GameStates,
-    drawing: SceneRenderer,
+    scene_renderer: SceneRenderer,
     last_record: RecordStats,
     /// The restarts in a row, and the frame of the latest.
     restarts: (u32, u64),
-    /// The pool's clocks when the figures were last reset.
+    /// The job pool's timers when the report was last reset.
     parallel_before: Duration,
     worker_times_before: Vec<Duration>,
 }
@@ -72,8 +72,8 @@ impl Engine {
         renderer: Renderer,
         device: Box<dyn Device>,
     ) -> Self {
-        let mut drawing = SceneRenderer::default();
-        drawing.frontend.set_upload_budget(world.services.options.upload_budget);
+        let mut scene_renderer = SceneRenderer::default();
+        scene_renderer.frontend.set_upload_budget(world.services.options.upload_budget);
         Self {
             world,
             renderer,
@@ -83,7 +83,7 @@ impl Engine {
             picture_size: None,
             frames: 0,
             states,
-            drawing,
+            scene_renderer,
             last_record: RecordStats::default(),
             restarts: (0, 0),
             parallel_before: Duration::ZERO,
@@ -102,18 +102,18 @@ impl Engine {
             let result = change(&mut engine.world);
             engine.world.sync();
             engine.world.apply_loaded_game();
-            engine.follow_switch();
+            engine.apply_pending_switch();
             result
         })
     }
 
-    /// Adds to what the next frame is told of the player.
+    /// Queues an input event for the next frame.
     pub fn input(&mut self, event: InputEvent) {
         self.input.push(event);
     }
 
-    /// Plays and records one frame of 1 / `"Target FPS"` seconds. The error is the one that ends the
-    /// run: a fatal one, any under [`strict`](crate::App::strict), or one that the handler stopped at.
+    /// Plays and records one frame of 1 / `"Target FPS"` seconds. An error ends the run: it is
+    /// fatal, the game is [`strict`](crate::App::strict), or the error handler stopped at it.
     pub fn step(&mut self) -> Result<(), Error> {
         self.step_by(self.world.services.options.frame_time())
     }
@@ -130,8 +130,8 @@ impl Engine {
         self.world.is_quitting()
     }
 
-    /// Runs a closure on one of the engine's workers, as [`App::run`](crate::App::run) runs its loop.
-    /// Steps within it are spared a change of thread, which takes up to 80 µs.
+    /// Runs a closure on one of the engine's workers, as [`App::run`](crate::App::run) runs its
+    /// loop. Steps within it are spared a change of thread, which takes up to 80 µs.
     pub fn on_pool<R: Send>(&mut self, work: impl FnOnce(&mut Self) -> R + Send) -> R {
         let jobs = Arc::clone(&self.world.services.jobs);
         jobs.enter(|| work(self))
@@ -141,22 +141,22 @@ impl Engine {
     /// opens one each time unless `"Headless Drawing"` is on.
     pub fn screenshot(&mut self) -> Result<Image, Error> {
         let size = self.world.services.window.size;
-        self.on_pool(|Self { world, drawing, renderer, .. }| {
+        self.on_pool(|Self { world, scene_renderer, renderer, .. }| {
             let (has_device, modules) =
-                (world.services.options.headless_drawing, Arc::clone(&world.modules()));
-            let mut picture = |renderer: &mut Renderer, drawing: &mut SceneRenderer| {
+                (world.services.options.headless_drawing, Arc::clone(world.modules()));
+            let mut picture = |renderer: &mut Renderer, scene_renderer: &mut SceneRenderer| {
                 let mut packet = renderer.acquire()?;
-                drawing.record(world, renderer, size, &mut packet);
+                scene_renderer.record(world, renderer, size, &mut packet);
                 renderer.submit(packet);
                 renderer.capture()
             };
-            if has_device && let Ok(image) = picture(renderer, drawing) {
+            if has_device && let Ok(image) = picture(renderer, scene_renderer) {
                 return Ok(image);
             }
             let mut spare = modules.renderer(None)?;
-            drawing.frontend.resend_all();
-            let image = picture(&mut spare, drawing);
-            drawing.frontend.resend_all();
+            scene_renderer.frontend.resend_all();
+            let image = picture(&mut spare, scene_renderer);
+            scene_renderer.frontend.resend_all();
             world.report_module_errors();
             image
         })
@@ -213,7 +213,7 @@ impl Engine {
         self.worker_times_before = self.world.services.jobs.worker_times();
     }
 
-    /// Adds the device's events to the next frame's, and says whether it still has its window.
+    /// Queues the device's events for the next frame, and returns whether the window is still open.
     pub(crate) fn poll_device(&mut self) -> bool {
         let mut warnings = Vec::new();
         let open = self.device.poll(&mut self.input, &mut warnings);
@@ -221,15 +221,14 @@ impl Engine {
         open
     }
 
-    /// Plays and records a frame with the input and the news of loads that are waiting. Call it on
-    /// a worker.
+    /// Plays and records a frame with the queued input and job events. Call it on a worker.
     pub(crate) fn frame(&mut self, dt: Duration) -> Result<(), Error> {
         let (start, changes_before) = (Instant::now(), self.world.services.change_counts.made);
         self.world.play_frame(dt.as_secs_f64(), &self.input, &self.loads);
         self.input.clear();
         self.loads.clear();
         self.draw();
-        self.follow_switch();
+        self.apply_pending_switch();
         self.device.set_mouse_locked(self.world.is_mouse_locked());
         let changes = self.world.snapshot.services.window_changes.drain(..);
         changes.for_each(|change| self.device.change_window(change));
@@ -248,33 +247,36 @@ impl Engine {
         self.world.render_service_mut().immediate.end_frame();
         let mut packet = match self.world.timed(Phase::RenderWait, |_| self.renderer.acquire()) {
             Ok(packet) => packet,
-            Err(fault) => return self.restart_renderer(&fault),
+            Err(error) => return self.restart_renderer(&error),
         };
         self.last_record = self.world.timed(Phase::Record, |world| {
             let size = self.picture_size.unwrap_or(world.input().window_size());
-            let stats = self.drawing.record(world, &self.renderer, size, &mut packet);
+            let stats = self.scene_renderer.record(world, &self.renderer, size, &mut packet);
             packet.vsync = world.services.window.vsync;
             self.renderer.submit(packet);
-            world.render_service_mut().targets.read(&self.drawing.frontend, &mut self.renderer);
+            world
+                .render_service_mut()
+                .targets
+                .read(&self.scene_renderer.frontend, &mut self.renderer);
             stats
         });
     }
 
     #[cold]
-    fn restart_renderer(&mut self, fault: &RenderError) {
+    fn restart_renderer(&mut self, error: &RenderError) {
         if self.world.services.reporter.failure().is_some() {
             return;
         }
         let (frame, (count, latest)) = (self.frames + 1, self.restarts);
         self.restarts = (if frame - latest < PROBATION_FRAMES { count + 1 } else { 1 }, frame);
         let outcome = match self.restarts.0 {
-            ..=MOST_RESTARTS => self.device.restart(&mut self.renderer),
-            _ => Err(fault.clone()),
+            ..=MAX_RESTARTS => self.device.restart(&mut self.renderer),
+            _ => Err(error.clone()),
         };
         match outcome {
             Ok(()) => {
-                self.drawing.frontend.resend_all();
-                self.world.report(Error::new(ErrorKind::GraphicsRestarted, &[fault]));
+                self.scene_renderer.frontend.resend_all();
+                self.world.report(Error::new(ErrorKind::GraphicsRestarted, &[error]));
             }
             Err(cause) => drop(self.world.snapshot.services.reporter.fail(graphics_error(cause))),
         }

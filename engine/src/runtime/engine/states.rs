@@ -1,4 +1,4 @@
-//! The engine's states: a world for each, of which one is played.
+//! Game states, such as a menu and a level. Each has its own world, and one is played at a time.
 
 use super::Engine;
 use crate::base::error::{Error, ErrorKind, suggestion};
@@ -13,26 +13,26 @@ pub(crate) type Setup = Box<dyn FnMut(&mut World) + Send>;
 
 pub(crate) struct GameState {
     name: String,
-    /// Its scene's path, and any text that stands in for that file.
+    /// The path of the state's scene, and any text that replaces that file.
     scene: Option<String>,
     text: Option<String>,
     setups: Vec<Setup>,
-    /// Its world, while another is played.
-    resting: Option<World>,
+    /// The state's world, while another state is played.
+    suspended: Option<World>,
 }
 
-/// [`PLAY`] comes first.
+/// All the states of a game. [`PLAY`] comes first.
 #[derive(Default)]
 pub(crate) struct GameStates {
     all: Vec<GameState>,
     playing: usize,
     host: Option<usize>,
-    /// The settings that the host had as it was left, which it gets back.
+    /// The extensions' settings when the host was left, which are restored on returning to it.
     host_settings: Option<Settings>,
 }
 
 impl GameStates {
-    /// Those that the options name, those that have a set-up, and a host that is to come first.
+    /// Collects the states that the options name, those with a set-up, and a host that comes first.
     pub fn new(
         options: &Options,
         setups: Vec<(String, Setup)>,
@@ -58,11 +58,10 @@ impl GameStates {
         self.host.map(|index| self.all[index].name.as_str())
     }
 
-    /// Reads each state's scene. A game cannot start without them, as it can without a later one.
-    /// A host can, and reads none.
+    /// Reads each state's scene, so that a broken one stops the start. Under a host, none is read.
     pub fn read_scenes(&self, world: &World) -> Result<Vec<Option<Subtree>>, Error> {
-        let due = self.all.iter().filter(|_| self.host.is_none());
-        due.map(|state| state.read_scene(None, world)).collect()
+        let states = self.all.iter().filter(|_| self.host.is_none());
+        states.map(|state| state.read_scene(None, world)).collect()
     }
 
     fn entry(&mut self, name: &str) -> &mut GameState {
@@ -72,7 +71,7 @@ impl GameStates {
                 scene: None,
                 text: None,
                 setups: Vec::new(),
-                resting: None,
+                suspended: None,
             };
             self.all.push(state);
             self.all.len() - 1
@@ -95,9 +94,9 @@ impl GameState {
             (None, Some(path)) => world.instantiate(path)?,
             (None, None) => return Ok(None),
         };
-        let most = world.services.options.max_nuts;
-        if scene.nut_count() > most {
-            let error = Error::new(ErrorKind::SceneTooLarge, &[&scene.nut_count(), &most]);
+        let max_nuts = world.services.options.max_nuts;
+        if scene.nut_count() > max_nuts {
+            let error = Error::new(ErrorKind::SceneTooLarge, &[&scene.nut_count(), &max_nuts]);
             return Err(self.scene.iter().fold(error, |error, path| error.in_file(path, None)));
         }
         Ok(Some(scene))
@@ -105,40 +104,40 @@ impl GameState {
 }
 
 impl Engine {
-    /// Fills the world of every state, so that a switch has nothing to load, and enters the first.
+    /// Builds the world of every state, so that a switch has nothing to load, and enters the first.
     ///
-    /// A switch that the first state asks for as it is filled is made before any frame. One that
-    /// another state asks for waits in that state's world, until the end of its first frame.
+    /// A switch that the first state requests while it is built is made before any frame. One that
+    /// another state requests waits in that state's world, until the end of its first frame.
     pub(crate) fn start_states(&mut self, scenes: Vec<Option<Subtree>>) {
         if let Some((index, name)) = self.states.host.zip(self.states.host().map(String::from)) {
             self.states.playing = index;
             self.world.snapshot.state_name.clone_from(&name);
             self.world.snapshot.services.host = Some(name);
-            self.fill(None);
-            self.drawing.prepare(&mut self.world, &mut self.renderer);
+            self.populate_world(None);
+            self.scene_renderer.prepare(&mut self.world, &mut self.renderer);
         }
         for (index, scene) in scenes.into_iter().enumerate() {
             if index > 0 {
                 let world = self.world.sibling(&self.states.all[index].name);
-                self.play_world(index, world);
+                self.activate_world(index, world);
             }
-            self.fill(scene);
+            self.populate_world(scene);
             // The pipelines are built now, so that no frame waits for them.
-            self.drawing.prepare(&mut self.world, &mut self.renderer);
+            self.scene_renderer.prepare(&mut self.world, &mut self.renderer);
         }
         let first = self.states.named(&self.world.services.options.first_state).unwrap_or_default();
-        if let Some(world) = self.states.all[first].resting.take() {
-            self.play_world(first, world);
+        if let Some(world) = self.states.all[first].suspended.take() {
+            self.activate_world(first, world);
         }
         self.enter();
-        self.follow_switch();
+        self.apply_pending_switch();
     }
 
     /// Makes the switch that the world has asked for, if any.
     #[inline]
-    pub(super) fn follow_switch(&mut self) {
+    pub(super) fn apply_pending_switch(&mut self) {
         if let Some(switch) = self.world.private.switch.take()
-            && let Err(error) = self.make_switch(switch)
+            && let Err(error) = self.switch_state(switch)
         {
             self.world.report(error);
         }
@@ -146,13 +145,13 @@ impl Engine {
 
     /// Unloads every extension, the engine's own last. Nothing can be played after that.
     pub(crate) fn shut_down(&mut self) {
-        self.retire_all(None);
+        self.unload_suspended(None);
         self.world.unload_extensions(Scope::Engine);
         self.world.close_saves();
     }
 
     #[cold]
-    fn make_switch(
+    fn switch_state(
         &mut self,
         StateSwitch { state, restart, text }: StateSwitch,
     ) -> Result<(), Error> {
@@ -161,8 +160,8 @@ impl Engine {
             return Ok(());
         }
         let of = &self.states.all[index];
-        let restart = restart || of.resting.is_none();
-        // First, so that a file that has broken meanwhile leaves everything as it is.
+        let restart = restart || of.suspended.is_none();
+        // Read first, so that a scene file that has broken meanwhile changes nothing.
         let scene = restart.then(|| of.read_scene(text.as_deref(), &self.world)).transpose()?;
         self.world.notify_extensions(|extension, world| extension.leaving(world));
         self.world.sync();
@@ -173,15 +172,15 @@ impl Engine {
         let is_return = self.states.host == Some(index) && index != before;
         let own_settings = self.states.host_settings.take_if(|_| is_return);
 
-        let mut former = self.states.all[index].resting.take();
+        let mut former = self.states.all[index].suspended.take();
         let next = (former.take_if(|_| !restart))
             .unwrap_or_else(|| self.world.sibling(&self.states.all[index].name));
-        self.play_world(index, next);
-        if let Some(former) = former.or(self.states.all[index].resting.take()) {
-            retire(former, &mut self.world);
+        self.activate_world(index, next);
+        if let Some(former) = former.or(self.states.all[index].suspended.take()) {
+            unload_world(former, &mut self.world);
         }
         if self.states.host.is_some() && (self.world.is_host() || text.is_some()) {
-            self.retire_all(self.states.host);
+            self.unload_suspended(self.states.host);
         }
         if let Some(settings) = own_settings {
             self.world.snapshot.services.settings = settings;
@@ -191,34 +190,34 @@ impl Engine {
             self.states.all[index].text = text;
         }
         if let Some(scene) = scene {
-            self.fill(scene);
+            self.populate_world(scene);
         }
         self.enter();
         Ok(())
     }
 
-    /// Ends the world of each state that is not being played, but for one.
-    fn retire_all(&mut self, spared: Option<usize>) {
+    /// Unloads and drops the world of each suspended state, other than `except`.
+    fn unload_suspended(&mut self, except: Option<usize>) {
         for (_, state) in
-            self.states.all.iter_mut().enumerate().filter(|(at, _)| Some(*at) != spared)
+            self.states.all.iter_mut().enumerate().filter(|(at, _)| Some(*at) != except)
         {
-            if let Some(world) = state.resting.take() {
-                retire(world, &mut self.world);
+            if let Some(world) = state.suspended.take() {
+                unload_world(world, &mut self.world);
             }
         }
     }
 
-    /// Lays the world that is being played to rest, and takes up another.
-    fn play_world(&mut self, index: usize, mut world: World) {
-        self.drawing.change_worlds(&mut self.world, &mut world);
+    /// Suspends the current world, and makes `world` current as the state with this index.
+    fn activate_world(&mut self, index: usize, mut world: World) {
+        self.scene_renderer.change_worlds(&mut self.world, &mut world);
         self.world.hand_over(&mut world);
-        self.states.all[self.states.playing].resting =
+        self.states.all[self.states.playing].suspended =
             Some(std::mem::replace(&mut self.world, world));
         self.states.playing = index;
     }
 
     /// Attaches a new world's scene, and runs its state's set-up and the first `ready` hooks.
-    fn fill(&mut self, scene: Option<Subtree>) {
+    fn populate_world(&mut self, scene: Option<Subtree>) {
         let world = &mut self.world;
         world.report_module_errors();
         world.set_paused(world.is_host());
@@ -234,7 +233,7 @@ impl Engine {
         world.sync();
         world.apply_loaded_game();
 
-        // Only now, since the set-up and the hooks may have settled these.
+        // Checked last, since the set-up and the hooks may have added a camera or the shadow pass.
         let has_shadows = world.render_service().environment.draws_shadows()
             || world.all_with::<EnvironmentNut>().any(|(_, scene)| scene.draws_shadows());
         let no_camera = lints.no_active_camera.filter(|_| world.active_camera().is_none());
@@ -252,8 +251,8 @@ impl Engine {
     }
 }
 
-/// Ends a world that is not being played. Its extensions can still reach those of the engine.
-fn retire(mut world: World, playing: &mut World) {
+/// Unloads a suspended world. It borrows the services, so its extensions can reach the engine's.
+fn unload_world(mut world: World, playing: &mut World) {
     playing.hand_over(&mut world);
     world.unload_extensions(Scope::Plugin);
     world.hand_over(playing);

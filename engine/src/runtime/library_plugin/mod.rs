@@ -1,11 +1,11 @@
-//! A library's plugin, as an extension of each world with a task and watchers.
+//! Native plugins: adapts a dynamic library's plugin to an extension, a task and watchers.
 
 mod view;
 
 use crate::base::error::{Error, ErrorKind};
 use crate::base::id::NutId;
 use crate::base::options::Choice;
-use crate::features::modules::{Opened, Workers, unusable};
+use crate::features::modules::{OpenedLibrary, Workers, unusable};
 use crate::world::{
     AnyExtension, AnySettings, Presence, Property, PropertyStorage, Registry, Scope, Stage, Stored,
     Task, Watcher, World,
@@ -14,44 +14,44 @@ use parking_lot::Mutex;
 use scurry_assets::Assets;
 use scurry_module::{Clock, Failure, Instance, Outcome, Plugin, PluginRef, RegistryRef, WorldRef};
 use serde_json::Value;
-use view::View;
+use view::WorldView;
 
-/// What a plugin asks for. None of it is added unless the plugin's call succeeds.
+/// A plugin's types, settings and watchers. None is added unless its `describe` succeeds.
 #[derive(Default)]
 struct Subscriptions {
-    /// Each one's name, base and defaults.
+    /// Each type's name, base and defaults.
     types: Vec<(String, String, Value)>,
     settings: Vec<Property>,
     watched: Vec<String>,
 }
 
-/// The plugin in one world.
-struct Loaded {
+/// One world's instance of the plugin.
+struct LoadedPlugin {
     name: &'static str,
     path: String,
-    /// None once it has failed. The lock is never taken: it lets what is not `Sync` live in a world.
+    /// `None` once the plugin has failed. The mutex only makes the instance `Sync`.
     module: Option<Mutex<Instance<PluginRef<'static>>>>,
     has_begun: bool,
 }
 
-/// Opens a library, adds what its plugin asks for, and gives the task that updates it.
+/// Opens a library, registers its plugin's declarations, and returns the task that updates it.
 pub(crate) fn add_plugin(
     choice: &Choice,
     types: &mut Registry,
     assets: &Assets,
     workers: &Workers,
 ) -> Result<Task, Error> {
-    let Opened { library, path }: Opened<PluginRef<'static>> =
-        Opened::new(choice, assets, workers)?;
+    let OpenedLibrary { library, path }: OpenedLibrary<PluginRef<'static>> =
+        OpenedLibrary::new(choice, assets, workers)?;
     let (name, mut subscriptions) = (library.name(), Subscriptions::default());
-    let refused = |cause: &dyn std::fmt::Display| unusable(&choice.path, cause);
-    let mut first = library.create().map_err(|it| refused(&it))?;
-    first.lend().describe(RegistryRef::to(&mut subscriptions)).map_err(|it| refused(&it))?;
+    let to_error = |cause: &dyn std::fmt::Display| unusable(&choice.path, cause);
+    let mut first = library.create().map_err(|it| to_error(&it))?;
+    first.lend().describe(RegistryRef::to(&mut subscriptions)).map_err(|it| to_error(&it))?;
 
     let watched = subscriptions.watched.iter().map(|component| types.component_named(component));
-    let watched: Vec<usize> = watched.collect::<Result<_, Error>>().map_err(|it| refused(&it))?;
+    let watched: Vec<usize> = watched.collect::<Result<_, Error>>().map_err(|it| to_error(&it))?;
     for (type_name, base, defaults) in subscriptions.types {
-        types.define(&type_name, &base, defaults).map_err(|it| refused(&it))?;
+        types.define(&type_name, &base, defaults).map_err(|it| to_error(&it))?;
     }
     let first = Mutex::new(Some(first));
     let new = move |_: &dyn AnySettings, world: &mut World| -> Box<dyn AnyExtension> {
@@ -59,21 +59,21 @@ pub(crate) fn add_plugin(
             first.lock().take().map_or_else(|| library.create(), Ok);
         let module =
             module.map_err(|failure| world.report(unusable(&path, &failure))).ok().map(Mutex::new);
-        Box::new(Loaded { name, path: path.clone(), module, has_begun: false })
+        Box::new(LoadedPlugin { name, path: path.clone(), module, has_begun: false })
     };
     types
         .extensions
         .define(name, Scope::Plugin, subscriptions.settings, Box::new(new))
-        .map_err(|it| refused(&it))?;
+        .map_err(|it| to_error(&it))?;
 
     for (index, component) in watched.into_iter().zip(subscriptions.watched) {
-        let tell = move |world: &mut World, nut: NutId, presence: Presence| {
+        let on_presence = move |world: &mut World, nut: NutId, presence: Presence| {
             call(world, name, |mut plugin: PluginRef<'_>, world: WorldRef<'_>| match presence {
                 Presence::Added => plugin.component_added(world, &component, nut.into()),
                 Presence::Removed => plugin.component_removed(world, &component, nut.into()),
             });
         };
-        types.watchers.push(Watcher::of(types.components[index].has, tell));
+        types.watchers.push(Watcher::of(types.components[index].has, on_presence));
     }
     Ok(Task::exclusive(name, Stage::Update, move |world| {
         let time = world.time();
@@ -88,10 +88,10 @@ pub(crate) fn add_plugin(
 }
 
 fn call(world: &mut World, name: &str, hook: impl FnOnce(PluginRef<'_>, WorldRef<'_>) -> Outcome) {
-    world.with_defined_extension(name, |loaded: &mut Loaded, world| loaded.call(world, hook));
+    world.with_defined_extension(name, |loaded: &mut LoadedPlugin, world| loaded.call(world, hook));
 }
 
-impl Loaded {
+impl LoadedPlugin {
     /// Calls a hook, and `init` before the first.
     fn call(
         &mut self,
@@ -99,7 +99,7 @@ impl Loaded {
         hook: impl FnOnce(PluginRef<'_>, WorldRef<'_>) -> Outcome,
     ) {
         let Some(module) = self.module.as_mut().map(Mutex::get_mut) else { return };
-        let mut view = View { world, plugin: self.name };
+        let mut view = WorldView { world, plugin: self.name };
         let begun = match std::mem::replace(&mut self.has_begun, true) {
             true => Ok(()),
             false => module.lend().init(WorldRef::to(&mut view)),
@@ -112,7 +112,7 @@ impl Loaded {
     }
 }
 
-impl AnyExtension for Loaded {
+impl AnyExtension for LoadedPlugin {
     fn settings_changed(&mut self, _: &dyn AnySettings, world: &mut World) {
         self.call(world, |mut plugin, world| plugin.settings_changed(world));
     }

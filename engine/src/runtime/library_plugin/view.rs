@@ -1,4 +1,4 @@
-//! The world, as a library's plugin is lent it.
+//! Implements the module ABI's `World`, through which a native plugin reads and changes the world.
 
 use super::parse;
 use crate::base::error::{Error, ErrorKind};
@@ -7,18 +7,18 @@ use crate::world::{NutRef, World};
 use glam::Vec3;
 use scurry_module::{self as abi, Failure, Outcome, Pose};
 
-pub(super) struct View<'w> {
+pub(super) struct WorldView<'w> {
     pub world: &'w mut World,
     pub plugin: &'static str,
 }
 
-impl View<'_> {
+impl WorldView<'_> {
     fn nut(&self, id: u64) -> Result<NutRef<'_>, Error> {
         self.world.nut(id.into()).ok_or_else(|| Error::new(ErrorKind::NoSuchNut, &[&id]))
     }
 }
 
-impl abi::World for View<'_> {
+impl abi::World for WorldView<'_> {
     fn find(&self, path: &str) -> Outcome<Option<u64>> {
         Ok(self.world.find(path).map(|nut| nut.id().into()))
     }
@@ -92,11 +92,11 @@ impl abi::World for View<'_> {
     }
 
     fn cast_ray(&self, ray: abi::Ray, filter: abi::Filter) -> Outcome<Option<abi::RayHit>> {
-        let seen = crate::features::physics::Filter::default()
+        let query = crate::features::physics::Filter::default()
             .layers(filter.mask)
             .except(filter.except.into());
-        let seen = if filter.triggers == 0 { seen } else { seen.with_triggers() };
-        let hit = self.world.cast_ray(ray.origin, ray.direction, ray.length, seen);
+        let query = if filter.triggers == 0 { query } else { query.with_triggers() };
+        let hit = self.world.cast_ray(ray.origin, ray.direction, ray.length, query);
         Ok(hit.map(|hit| abi::RayHit {
             body: hit.nut.id().into(),
             normal: hit.normal,

@@ -1,4 +1,4 @@
-//! The options by name, for tools that do not know them.
+//! Reads and sets options by name at run time, for tools such as the editor.
 
 use super::{GameOptions, REQUIRED};
 use crate::base::error::{Error, ErrorKind};
@@ -43,19 +43,19 @@ impl World {
     /// up only as the game starts.
     pub fn set_option(&mut self, key: &str, value: Value) -> Result<(), Error> {
         let key = GameOptions::known(key, &[])?;
-        let refuse =
+        let bad_option =
             |cause: &dyn std::fmt::Display| Error::new(ErrorKind::BadOption, &[&key, cause]);
         let value = match value {
             Value::Null if REQUIRED.iter().any(|(name, ..)| *name == key) => {
-                return Err(refuse(&"it is required"));
+                return Err(bad_option(&"it is required"));
             }
             Value::Null => {
-                field_of(&GameOptions::default(), key).map_err(|cause| refuse(&cause))?
+                field_of(&GameOptions::default(), key).map_err(|cause| bad_option(&cause))?
             }
             value => value,
         };
         let mut options = GameOptions::of(self);
-        read_json(&value, |node| options.set(key, node)).map_err(|cause| refuse(&cause))?;
+        read_json(&value, |node| options.set(key, node)).map_err(|cause| bad_option(&cause))?;
         if self.services.host.is_some() {
             options.engine.suit_a_host();
         }

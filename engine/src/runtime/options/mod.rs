@@ -1,4 +1,4 @@
-//! Reading options.json, and the overrides of it.
+//! Reads and edits options.json, and applies the overrides from code and from the command line.
 
 mod by_name;
 mod edit;
@@ -14,7 +14,7 @@ use scurry_assets::{AssetError, Assets, FORMAT_VERSION, check_version, read_file
 use serde::Serialize;
 use serde_json::Value;
 
-/// What an options file must have, with the errors for a missing and for a wrong value.
+/// The required options, each with the errors for a missing and for an invalid value.
 pub(crate) const REQUIRED: [(&str, ErrorKind, ErrorKind); 5] = [
     ("Window Name", ErrorKind::NoWindowName, ErrorKind::NoWindowName),
     ("Window Size", ErrorKind::NoWindowSize, ErrorKind::BadWindowSize),
@@ -79,9 +79,9 @@ impl GameOptions {
         self.environment.set_option(key, value)
     }
 
-    /// Takes each option from the last override that names it, or else from the file, or else
-    /// its default. An override is a key and a value in JSON. The file may also have `sections`,
-    /// which are left to others. An option at fault keeps its default, and is among the `problems`.
+    /// Takes each option from the last override that names it, or else from the file, or else its
+    /// default. An override is a key and a value in JSON. The file may also have `sections`, the
+    /// extensions' settings. An invalid option keeps its default, and is added to `problems`.
     pub fn gather(
         file: Option<&Document>,
         overrides: &[(String, String)],
@@ -144,8 +144,8 @@ impl GameOptions {
         Ok(options)
     }
 
-    /// `"Plugins"` alone. They bring settings, so they are needed before the rest can be read, which
-    /// is when a fault in them is reported.
+    /// Reads `"Plugins"` alone. Plugins add settings, so they are needed before the other options
+    /// can be read. An invalid list is reported later, by [`Self::gather`].
     pub fn plugins(file: Option<&Document>, overrides: &[(String, String)]) -> Vec<Choice> {
         let read = |list: Node<'_>| list.read().ok();
         match overrides.iter().rfind(|(key, _)| same_name(key, "Plugins")) {
@@ -157,7 +157,7 @@ impl GameOptions {
         .unwrap_or_default()
     }
 
-    /// The true spelling of the option or the section that a key names.
+    /// The canonical spelling of the option or the section that a key names.
     pub fn known<'k>(key: &str, sections: &[&'k str]) -> Result<&'k str, Error> {
         let keys = || Self::keys().map(|key| key).chain(sections.iter().copied());
         keys()

@@ -15,8 +15,8 @@ use serde::de::DeserializeOwned;
 use std::any::Any;
 
 impl Project {
-    /// All that is wrong with the options and with each scene, material, shape, model, image and
-    /// script in the project's folder, sorted by file and line. A syntax error hides the rest of its file.
+    /// Every problem of the options and of each scene, material, shape, model, image and script in
+    /// the project's folder, sorted by file and line. A syntax error hides the rest of its file.
     pub fn check(&self) -> Vec<Error> {
         self.find_problems(false)
     }
@@ -33,9 +33,9 @@ impl Project {
 
         let assets = &self.loader.assets;
         let is_lenient = is_lenient || self.options.keep_unknown_types;
-        let read_options = ReadOptions { is_lenient, is_thorough: true, ..ReadOptions::default() };
+        let read_options = ReadOptions { is_lenient, is_check: true, ..ReadOptions::default() };
         let scenes = first_scenes.iter().map(|path| (path, FileKind::Scene));
-        // Each is held until the next is loaded, which mostly needs the same resources.
+        // Each file is held until the next is loaded, so that their common resources stay cached.
         let mut _held = None;
         let mut lints = Vec::new();
         for (path, kind) in scenes.chain(files.iter().map(|path| (path, FileKind::of(path)))) {
@@ -77,7 +77,7 @@ impl Project {
             assets.take_warnings().into_iter().map(|it| asset_warning(with_line(assets, it))),
         );
 
-        // One in a prefab is found again wherever that is placed.
+        // Removes duplicates: a prefab's problem is found again at each of its instances.
         let mut seen = FxHashSet::default();
         problems.retain(|it| {
             let is_noise = is_lenient && it.kind() == ErrorKind::UnknownKept;
@@ -87,7 +87,7 @@ impl Project {
         problems
     }
 
-    /// Looks for what the options name, and returns the true paths of the scenes among that.
+    /// Checks the paths in the options, and returns the canonical paths of the states' scenes.
     fn check_named_files(&self, problems: &mut Vec<Error>) -> Vec<String> {
         let (assets, options) = (&self.loader.assets, &self.options);
         let file = read(assets, OPTIONS_FILE);
@@ -146,7 +146,7 @@ fn read(assets: &Assets, path: &str) -> Option<Document> {
     Document::parse(path, &assets.bytes(path).ok()?).ok()
 }
 
-/// Loading stops at the first property that is wrong, so after that each is read by itself.
+/// Loading stops at the first invalid property, so after a failure each is read separately.
 fn check_json<T: Resource + DeserializeOwned>(
     assets: &Assets,
     path: &str,
@@ -156,8 +156,8 @@ fn check_json<T: Resource + DeserializeOwned>(
         let Some(file) = read(assets, path) else { return };
         let root = [file.root()];
         for (_, alone) in Overlay::new(&root).each_alone().filter(|(key, _)| *key != "version") {
-            let fault = assets.scope_with_placeholders(|| alone.read::<T>().err());
-            problems.extend(fault.filter(AssetError::is_of_property).map(Error::from));
+            let error = assets.scope_with_placeholders(|| alone.read::<T>().err());
+            problems.extend(error.filter(AssetError::is_of_property).map(Error::from));
         }
     })
 }

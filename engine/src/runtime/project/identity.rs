@@ -10,10 +10,10 @@ use crate::runtime::options::{read_options_file, with_option};
 use scurry_assets::json::Document;
 
 impl Project {
-    /// The options file for a pack, whose saves go among the user's own data: a shipped game may not
-    /// be able to write to its own folder, and an update may replace that.
+    /// The options file for a pack, whose saves go among the user's own data: a shipped game may
+    /// not be able to write to its own folder, and an update may replace that.
     ///
-    /// A project with no `"Game Id"` is given one, in its own file, which `notices` then tells of.
+    /// If the project has no `"Game Id"`, one is added to its options.json, with a notice.
     pub(super) fn shipped_options(&self, notices: &mut Vec<Error>) -> Result<Document, Error> {
         let mut file = read_options_file(&self.loader.assets)?;
         let folder = match &self.options.save_folder {
@@ -59,8 +59,7 @@ impl Project {
 
 /// The name lets players recognise the folder, and the number makes it the game's own.
 fn game_id(name: &str, number: u64) -> String {
-    let words =
-        name.split(|message: char| !message.is_alphanumeric()).filter(|word| !word.is_empty());
+    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let stem: String = words.flat_map(|word| word.chars().chain(['-'])).take(40).collect();
     format!("{stem}{:012x}", number >> 16)
 }

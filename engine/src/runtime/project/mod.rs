@@ -1,4 +1,4 @@
-//! A game's files as tools see them: to be checked, described and packed, and not played.
+//! [`Project`]: checks a game's files, writes their JSON Schemas and packs them, without playing.
 
 mod check;
 mod identity;
@@ -25,12 +25,12 @@ use std::path::{Path, PathBuf};
 /// ```
 pub struct Project {
     pub(crate) loader: Loader,
-    /// Each that could not be read has its default.
+    /// An option that could not be read has its default.
     pub(crate) options: Options,
     pub(crate) environment: EnvironmentNut,
-    /// What is wrong with the options.
+    /// The errors and warnings from reading the options.
     pub(crate) problems: Vec<Error>,
-    /// It serves the loader.
+    /// Keeps the loader's background thread alive.
     pub(crate) _jobs: JobPool,
 }
 
@@ -59,7 +59,7 @@ impl Project {
     /// [`check`](Self::check), it lets every other problem pass, so it suits a tool that does not
     /// know the game's types.
     pub fn require_named_files(&self) -> Result<(), Error> {
-        refuse_incomplete(&self.find_problems(true))
+        require_loadable(&self.find_problems(true))
     }
 
     /// Writes the whole project as one file, from which the game can run. If that fails, an older
@@ -79,9 +79,9 @@ impl Project {
         } else if out.extension().is_none_or(|extension| extension != "pack") {
             return Err(disk::unwritable(out, &"the name of a pack ends in .pack"));
         }
-        refuse_incomplete(&problems)?;
+        require_loadable(&problems)?;
         let (files, types) = (self.files()?, &self.loader.types);
-        // Of the keys of a transform, this is the only one that a spatial type can claim for itself.
+        // This is the only key of a transform that a spatial type can claim for itself.
         let key = scurry_assets::NutKey::YawPitchRoll.text();
         let is_spatial = |name: &str| {
             types.find(name).is_some_and(|at| types.kinds[at as usize].is_transform_key(key, None))
@@ -106,7 +106,7 @@ impl Project {
 }
 
 /// Gathers the files that could not be loaded into one error, a line for each.
-fn refuse_incomplete(problems: &[Error]) -> Result<(), Error> {
+fn require_loadable(problems: &[Error]) -> Result<(), Error> {
     let failures = problems.iter().filter(|problem| is_load_failure(problem));
     let list: String = failures.map(|failure| format!("\n  {failure}")).collect();
     if list.is_empty() { Ok(()) } else { Err(Error::new(ErrorKind::Incomplete, &[&list])) }

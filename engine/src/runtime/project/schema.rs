@@ -1,6 +1,6 @@
 //! JSON Schemas of a project's files, by which text editors complete and check them.
 //!
-//! They describe the clean spelling. The reader also takes other cases, and numbers in quotes.
+//! They describe the canonical spelling. The reader also takes other cases, and numbers in quotes.
 
 use super::Project;
 use crate::base::disk;
@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 const DIALECT: &str = "http://json-schema.org/draft-07/schema#";
 
 impl Project {
-    /// The schemas of options.json and of .nut, .mat and .shape files, each with a name for its file.
+    /// The schemas of options.json and of .nut, .mat and .shape files, each with its file name.
     fn schemas(&self) -> [(&'static str, Value); 4] {
         let types = &self.loader.types;
         let resources = json!({"Material": material(), "Shape": shape()});
@@ -39,8 +39,8 @@ impl Project {
         ]
     }
 
-    /// Writes the JSON Schemas of options.json and of .nut, .mat and .shape files into a folder, with the
-    /// [type definitions](crate::language::Script::editor_files) of the game's language. Returns their paths.
+    /// Writes the JSON Schemas of options.json and of .nut, .mat and .shape files, and the game's
+    /// [type definitions](crate::language::Script::editor_files), to a folder. Returns their paths.
     pub fn write_schemas(&self, folder: &Path) -> Result<Vec<PathBuf>, Error> {
         let write = |(name, text): (&str, String)| {
             let path = folder.join(name);
@@ -116,7 +116,7 @@ fn file_keys() -> Fields {
     Fields::from_iter([("version".into(), version), ("$schema".into(), json!({"type": "string"}))])
 }
 
-/// A resource's file, as far as serde tells of it.
+/// The schema of a resource's file, from its serde fields.
 fn of_file<T: DeserializeOwned>() -> Value {
     let property = |name: &&str| Property {
         kind: kind_of::<T>(name).unwrap_or(PropertyKind::Other),

@@ -1,5 +1,5 @@
-//! Saved games are input too: a recording holds what its run read of them, and a replay reads that
-//! in place of the player's own.
+//! Saved games in recordings. They are input to a run, so a recording holds the saves that its run
+//! read, and a replay reads those in place of the player's own.
 
 use crate::base::serialize::StateHasher;
 use serde::{Deserialize, Serialize};
@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 /// Saved games in memory, by name. A save has no text if its run listed it and never loaded it.
 pub(super) type MemorySaves = BTreeMap<String, Option<String>>;
 
-/// What one frame read from the save folder, leaving out all that a replay knows by then.
+/// The reads of the save folder in one frame, without those that a replay already has by then.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct SaveReads {
@@ -26,7 +26,7 @@ pub(super) struct Journal {
     reads: SaveReads,
     /// The latest recorded listing, unless a save has been written since.
     known_names: Option<Vec<String>>,
-    /// The hash of each save whose text a replay has: one that was recorded, or that the run wrote.
+    /// The hash of each save whose text a replay has, because the run recorded it or wrote it.
     known_texts: BTreeMap<String, u64>,
 }
 

@@ -1,4 +1,4 @@
-//! The saved games of one engine, by name: where they are listed, read from and written to.
+//! Storage for saved games: listing, reading and writing them by name, on the disk or in memory.
 
 mod journal;
 mod writer;
@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use writer::Writer;
 
-/// Ends the name of a saved game's file.
+/// The extension of a saved game's file.
 const SUFFIX: &str = ".nut";
 
 /// How far a run may touch the saved games on the disk.
@@ -28,11 +28,12 @@ pub(crate) enum DiskAccess {
     ReadWrite,
     /// New saves stay in memory, and end with the run.
     ReadOnly,
-    /// Likewise, and the only older saves are those that a recording [supplies](Saves::supply).
+    /// As `ReadOnly`, but the only older saves are those that a recording
+    /// [supplies](Saves::supply).
     None,
 }
 
-/// Clones share the saves, and any thread may use one.
+/// An engine's store of saved games. Clones share the saves, and any thread may use one.
 #[derive(Clone)]
 pub(crate) struct Saves {
     /// A folder that the program or its command line puts in place of `"Save Folder"`.
@@ -72,43 +73,43 @@ impl Saves {
             );
         }
         let names = Vec::from_iter(names);
-        self.note(|journal| journal.listed(&names));
+        self.with_journal(|journal| journal.listed(&names));
         Ok(names)
     }
 
     pub fn read(&self, name: &str) -> Result<Document, Error> {
         self.flush();
-        let place = self.place(name)?;
+        let path = self.file_of(name)?;
         let in_memory = self.memory.lock().get(name).cloned().flatten();
         let mut files = self.readable_folders()?.into_iter().flat_map(|it| file_in(&it, name));
         let document = match (in_memory, files.find(|file| file.exists())) {
-            (Some(text), _) => Document::parse(&place.to_string_lossy(), text.as_bytes())?,
+            (Some(text), _) => Document::parse(&path.to_string_lossy(), text.as_bytes())?,
             (None, Some(file)) => {
                 let shown = file.to_string_lossy();
                 Document::parse(&shown, &read_file(&file, &shown)?)?
             }
             (None, None) => {
                 let error = Error::new(ErrorKind::Unreadable, &[&"there is no such file"]);
-                return Err(error.in_file(place.display(), None));
+                return Err(error.in_file(path.display(), None));
             }
         };
-        self.note(|journal| journal.loaded(name, document.text()));
+        self.with_journal(|journal| journal.loaded(name, document.text()));
         Ok(document)
     }
 
     /// Stores a saved game. A failure of the disk comes later, from [`Self::take_failures`].
     pub fn write(&self, background: &Background, name: &str, text: String) -> Result<(), Error> {
-        let place = self.place(name)?;
-        self.note(|journal| journal.saved(name, &text));
+        let path = self.file_of(name)?;
+        self.with_journal(|journal| journal.saved(name, &text));
         match self.disk_access {
-            DiskAccess::ReadWrite => self.writer.push(background, place, text),
+            DiskAccess::ReadWrite => self.writer.push(background, path, text),
             _ => drop(self.memory.lock().insert(name.into(), Some(text))),
         }
         Ok(())
     }
 
     /// The file that a saved game of this name is written to.
-    pub fn place(&self, name: &str) -> Result<PathBuf, Error> {
+    pub fn file_of(&self, name: &str) -> Result<PathBuf, Error> {
         file_in(&self.folder()?, name)
     }
 
@@ -122,22 +123,22 @@ impl Saves {
         self.writer.take_failures()
     }
 
-    /// Starts to collect what the run reads, for [`Self::take_reads`].
+    /// Starts to collect the run's reads, for [`Self::take_reads`].
     pub fn record(&mut self) {
         self.journal = Some(Arc::default());
     }
 
-    /// What a run that is being recorded has read since the last call.
+    /// The reads of a recorded run since the last call.
     pub fn take_reads(&self) -> SaveReads {
         self.journal.as_ref().map(|journal| journal.lock().take()).unwrap_or_default()
     }
 
-    /// Gives a replay what the frame that it is about to play read when it was recorded.
+    /// Gives a replay the saves that its next frame read when it was recorded.
     pub fn supply(&self, reads: SaveReads) {
         reads.apply(&mut self.memory.lock());
     }
 
-    fn note(&self, event: impl FnOnce(&mut Journal)) {
+    fn with_journal(&self, event: impl FnOnce(&mut Journal)) {
         if let Some(journal) = &self.journal {
             event(&mut journal.lock());
         }

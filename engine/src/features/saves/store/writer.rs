@@ -1,4 +1,4 @@
-//! Saved games on their way to the disk, which they reach in the order they were made.
+//! The background writer of saved games. Files reach the disk in the order they were queued.
 
 use crate::base::disk;
 use crate::base::error::Error;
@@ -12,25 +12,25 @@ use std::sync::Arc;
 #[derive(Clone, Default)]
 pub(super) struct Writer {
     queue: Arc<WriteQueue>,
-    /// Dropping a ticket cancels its job, and the latest job writes all that is due.
+    /// The latest job. Replacing a ticket cancels its job, and the new job writes the whole queue.
     job: Arc<Mutex<Option<Ticket<()>>>>,
 }
 
 #[derive(Default)]
 struct WriteQueue {
-    due: Mutex<VecDeque<(PathBuf, String)>>,
+    pending: Mutex<VecDeque<(PathBuf, String)>>,
     /// Held by the one thread that writes.
     writing: Mutex<()>,
     failures: Mutex<Vec<Error>>,
 }
 
 impl Writer {
-    /// Queues a write, which supersedes any earlier one that is still due for the same file.
+    /// Queues a write, which supersedes any pending write to the same file.
     pub fn push(&self, background: &Background, path: PathBuf, text: String) {
         {
-            let mut due = self.queue.due.lock();
-            due.retain(|(other, _)| *other != path);
-            due.push_back((path, text));
+            let mut pending = self.queue.pending.lock();
+            pending.retain(|(other, _)| *other != path);
+            pending.push_back((path, text));
         }
         let queue = Arc::clone(&self.queue);
         *self.job.lock() = Some(background.spawn(Priority::High, move |_| queue.write_all()));
@@ -50,7 +50,7 @@ impl Writer {
 impl WriteQueue {
     fn write_all(&self) {
         let _writing = self.writing.lock();
-        for (path, text) in std::iter::from_fn(|| self.due.lock().pop_front()) {
+        for (path, text) in std::iter::from_fn(|| self.pending.lock().pop_front()) {
             if let Err(error) = disk::write_within_folders(&path, text.as_bytes()) {
                 self.failures.lock().push(error);
             }

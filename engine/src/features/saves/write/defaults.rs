@@ -1,10 +1,10 @@
-//! What a type, a component or a prefab is with nothing said of it.
+//! The default values of types, components and prefabs, which a saved file leaves out.
 //!
-//! Each is loaded into a spare world, in which no hook ever runs. So a pattern is what loading
-//! really gives, whatever a type's serde attributes do.
+//! Each is found by loading it into a spare world, in which no hook ever runs. So the defaults are
+//! exactly what loading gives, whatever a type's serde attributes do.
 
 use super::Purpose;
-use super::layout::quoted;
+use super::printer::quoted;
 use super::record::{NULL, NutRecord, SaveContext, lookup};
 use super::resources::Resources;
 use crate::base::error::Error;
@@ -19,7 +19,7 @@ use scurry_assets::{Prefabs, Scene};
 use std::rc::Rc;
 use std::sync::Arc;
 
-/// What has defaults, by name.
+/// The name of a type or a component whose defaults are cached.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum DefaultsKey {
     /// A type, with the text of its `"script"` if it has one.
@@ -30,7 +30,7 @@ enum DefaultsKey {
 pub(super) struct Defaults {
     pub world: World,
     pub context: SaveContext,
-    /// Empty for one that needs some of its properties.
+    /// The entries are empty for a type or a component that has required properties.
     defaults: FxHashMap<DefaultsKey, Entries>,
     /// The slot of each prefab's root, by its scene.
     roots: FxHashMap<*const Scene, u32>,
@@ -52,7 +52,7 @@ impl Defaults {
         Self { world, context, defaults, roots, records }
     }
 
-    /// The slot of the root of a prefab.
+    /// Loads a prefab into the spare world, once, and returns the slot of its root.
     pub fn prefab(&mut self, scene: &Arc<Scene>, prefabs: &Arc<Prefabs>) -> Result<u32, Error> {
         if let Some(&root) = self.roots.get(&Arc::as_ptr(scene)) {
             return Ok(root);
@@ -63,7 +63,7 @@ impl Defaults {
         Ok(root)
     }
 
-    /// The sheet of a nut of the prefab whose root is given.
+    /// The record of a nut in the prefab that has this root.
     pub fn record(
         &mut self,
         root: u32,
@@ -78,7 +78,7 @@ impl Defaults {
         Ok(Rc::clone(self.records.entry(slot).or_insert(Rc::new(record))))
     }
 
-    /// Rewrites each `null` that would load as a default which is something else.
+    /// Writes an explicit `None` for each `null` that would load as a different default.
     pub fn spell_out_nones(&mut self, record: &mut NutRecord, resources: &mut Resources) {
         self.with_defaults(record, resources, |entries, defaults, _| {
             for (key, text) in entries.iter_mut().filter(|(_, text)| text == NULL) {
@@ -97,7 +97,7 @@ impl Defaults {
         });
     }
 
-    /// Calls `change` on a sheet's own properties, and on those of each component.
+    /// Calls `change` on a record's own properties and on each component's, with their defaults.
     fn with_defaults(
         &mut self,
         record: &mut NutRecord,

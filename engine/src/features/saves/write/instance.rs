@@ -1,11 +1,11 @@
-//! A nut that was placed as a prefab, as that prefab's path and what has changed since.
+//! Writes a prefab instance as the prefab's path, and overrides for what has changed.
 //!
 //! Nuts are matched with the prefab's by name and order. Any matching would load back the same,
-//! since all that differs is written. A good one only makes that less.
+//! since every difference is written. A good matching only makes the file shorter.
 
 use super::Saver;
-use super::layout::{Object, quoted};
 use super::paths::live_children;
+use super::printer::{Object, quoted};
 use super::record::{NULL, NutRecord, lookup};
 use super::resources::Resources;
 use crate::base::error::Error;
@@ -14,15 +14,15 @@ use crate::features::scenes::{Entries, UnknownData};
 use rustc_hash::FxHashMap;
 use scurry_assets::NutKey;
 
-/// What has become of the children of one nut of a prefab.
+/// How the children of a prefab's nut correspond to the children of its instance.
 struct Matching {
-    /// Each of the prefab's, with the nut that it is now unless it is gone.
+    /// Each child in the prefab, with its counterpart in the instance unless that was removed.
     pairs: Vec<(u32, Option<u32>)>,
     added: Vec<u32>,
 }
 
 impl Saver<'_> {
-    /// Nothing if the nut is no prefab, or one that needs the file being written.
+    /// Returns `None` if the nut is no prefab instance, or if its prefab uses the file being saved.
     pub(super) fn instance(&mut self, slot: u32) -> Result<Option<Object>, Error> {
         let Some(UnknownData { prefab: Some((path, prefabs)), overrides: orphans, .. }) =
             self.world.scenes().unknown.get(slot)
@@ -33,17 +33,17 @@ impl Saver<'_> {
         let Some(scene) = prefabs.scene(path).filter(|_| !is_circular) else { return Ok(None) };
         let root = self.defaults.prefab(scene, prefabs)?;
 
-        let mut due = Vec::new();
-        let mut instance = self.changes(root, root, slot, &mut due)?;
+        let mut stack = Vec::new();
+        let mut instance = self.changes(root, root, slot, &mut stack)?;
         instance.entries.insert(0, (NutKey::Prefab.text().into(), quoted(path)));
-        while let Some((pattern, nut)) = due.pop() {
+        while let Some((original, nut)) = stack.pop() {
             let changes = match nut {
-                Some(nut) => self.changes(root, pattern, nut, &mut due)?,
+                Some(nut) => self.changes(root, original, nut, &mut stack)?,
                 None => Object::verbatim("false"),
             };
             if !changes.is_empty() {
                 let tree = &self.defaults.world.tree;
-                let path = self.defaults.context.paths.between(tree, root, root, pattern);
+                let path = self.defaults.context.paths.between(tree, root, root, original);
                 instance.overrides.push((path, changes));
             }
         }
@@ -55,20 +55,20 @@ impl Saver<'_> {
         Ok(Some(instance))
     }
 
-    /// How a nut differs from its pattern. The pairs of their children go to `due`, the first last.
+    /// How a nut differs from its original in the prefab. Pushes their children's pairs on `stack`.
     fn changes(
         &mut self,
         root: u32,
-        pattern: u32,
+        original: u32,
         nut: u32,
-        due: &mut Vec<(u32, Option<u32>)>,
+        stack: &mut Vec<(u32, Option<u32>)>,
     ) -> Result<Object, Error> {
-        let Matching { pairs, added } = self.match_children(pattern, nut);
-        due.extend(pairs.into_iter().rev());
+        let Matching { pairs, added } = self.match_children(original, nut);
+        stack.extend(pairs.into_iter().rev());
         let mut record = self.record(nut)?;
-        let before = self.defaults.record(root, pattern, &mut self.resources)?;
+        let before = self.defaults.record(root, original, &mut self.resources)?;
 
-        // Under another type, what the prefab does not say has other defaults.
+        // If the type has changed, so have the defaults of the properties that the prefab omits.
         let is_comparable = record.kind == before.kind;
         subtract(&mut record.properties, &before.properties, is_comparable, &mut self.resources);
         let is_gone = |(name, _): &&(String, _)| lookup(&record.components, name).is_none();
@@ -95,38 +95,38 @@ impl Saver<'_> {
 
     /// The prefab's children load first and in their order. So from the first nut that is new or
     /// out of order, all are written as added.
-    fn match_children(&self, pattern: u32, nut: u32) -> Matching {
+    fn match_children(&self, original: u32, nut: u32) -> Matching {
         let (former, now) = (&self.defaults.world.tree, &self.world.tree);
         let mut pairs: Vec<(u32, Option<u32>)> =
-            former.children(pattern).map(|it| (it, None)).collect();
+            former.children(original).map(|it| (it, None)).collect();
         let mut children: Vec<u32> = live_children(now, nut).collect();
-        // For each name: the places in `pairs` that have it, the first last.
-        let mut places: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
+        // For each name: a stack of its indices in `pairs`, with the lowest on top.
+        let mut indices: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
         for (at, (slot, _)) in pairs.iter().enumerate().rev() {
-            places.entry(former.name(*slot)).or_default().push(at);
+            indices.entry(former.name(*slot)).or_default().push(at);
         }
-        // One of the prefab's can have been renamed only if no later nut has its name.
+        // A child of the prefab counts as renamed only if no later nut has its name.
         let last_with: FxHashMap<&str, usize> =
             children.iter().map(|&it| now.name(it).as_str()).zip(0..).collect();
         let (mut next, mut matched) = (0, 0);
         for &child in children.iter().take_while(|&&it| now.has(it, Flag::FromPrefab)) {
-            let namesake = places
+            let by_name = indices
                 .get_mut(now.name(child).as_str())
-                .and_then(|places| std::iter::from_fn(|| places.pop()).find(|&at| at >= next));
+                .and_then(|indices| std::iter::from_fn(|| indices.pop()).find(|&at| at >= next));
             let is_renamed = |&at: &usize| {
                 pairs.get(at).is_some_and(|&(slot, _)| {
                     former.place(slot).kind == now.place(child).kind
                         && last_with.get(former.name(slot).as_str()) < Some(&matched)
                 })
             };
-            let Some(at) = namesake.or(Some(next).filter(is_renamed)) else { break };
+            let Some(at) = by_name.or(Some(next).filter(is_renamed)) else { break };
             (pairs[at].1, next, matched) = (Some(child), at + 1, matched + 1);
         }
         Matching { pairs, added: children.split_off(matched) }
     }
 }
 
-/// Leaves what has to be said on top of `former` to get `entries`.
+/// Reduces `entries` to the overrides that turn `former` into them.
 fn subtract(
     entries: &mut Entries,
     former: &Entries,

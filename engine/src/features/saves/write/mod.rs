@@ -1,12 +1,12 @@
 //! Writes a subtree as the text of a .nut file, without recursion, so that any depth will do.
 //!
-//! Each nut becomes a [`NutRecord`] of all that could be said of it. What is written is how that differs
-//! from a *pattern*: the nut that its type, or its prefab, would give with nothing said.
+//! Each nut becomes a [`NutRecord`] of all its values. The file gets only those that differ from
+//! the [`Defaults`] of the nut's type or prefab.
 
 mod defaults;
 mod instance;
-mod layout;
 mod paths;
+mod printer;
 mod record;
 mod resources;
 
@@ -15,26 +15,26 @@ use crate::base::id::NutId;
 use crate::features::scenes::Entries;
 use crate::world::World;
 use defaults::Defaults;
-use layout::{Layout, Object};
 use paths::live_children;
+use printer::{Object, Printer};
 use record::{NutRecord, SaveContext};
 use resources::Resources;
 use scurry_assets::SCENE_VERSION;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
-    /// Everything, spelled out.
+    /// Every property, with prefabs expanded.
     Dump,
-    /// What a person would have written.
+    /// Only the differences from defaults and prefabs.
     Scene,
-    /// That, and what is in motion.
+    /// As `Scene`, with velocities and the game's extensions.
     Game,
 }
 
 struct Saver<'w> {
     world: &'w World,
     top: u32,
-    /// The file that is being written, which must not come to place itself.
+    /// The file that is being written, which must not end up with itself as a prefab.
     file: Option<&'w str>,
     context: SaveContext,
     defaults: Defaults,
@@ -44,21 +44,21 @@ struct Saver<'w> {
 impl World {
     /// A nut and all below it, as the text of a tidy .nut file. The root is written as `"Root"`.
     ///
-    /// It has only what differs from the defaults. A nut that was placed as a prefab stays one, with
-    /// overrides for what has changed, and what its file had of unknown properties and types is
-    /// written again. Floats load again bit for bit, and one that is not finite is an error unless
-    /// it is its field's default.
+    /// It has only what differs from the defaults. A nut that was placed as a prefab stays one,
+    /// with overrides for what has changed, and what its file had of unknown properties and types
+    /// is written again. Floats load again bit for bit, and one that is not finite is an error
+    /// unless it is its field's default.
     pub fn scene_text(&self, top: NutId) -> Result<String, Error> {
-        self.write_out(top, Purpose::Scene, None, Entries::new())
+        self.serialize(top, Purpose::Scene, None, Entries::new())
     }
 
     /// As [`scene_text`](Self::scene_text), but with every property, and with prefabs expanded.
     pub fn dump(&self, top: NutId) -> Result<String, Error> {
-        self.write_out(top, Purpose::Dump, None, Entries::new())
+        self.serialize(top, Purpose::Dump, None, Entries::new())
     }
 
-    /// `preamble` goes before the root's own properties.
-    pub(super) fn write_out(
+    /// Serializes the subtree at `top`. `preamble` goes before the root's own properties.
+    pub(super) fn serialize(
         &self,
         top: NutId,
         purpose: Purpose,
@@ -80,11 +80,11 @@ impl World {
         let mut root = saver.object(top.slot)?;
         preamble.insert(0, ("version".into(), SCENE_VERSION.to_string()));
         root.entries.splice(..0, preamble);
-        let mut layout = Layout::new(root);
-        while let Some(slot) = layout.next_nut() {
-            layout.fill(saver.object(slot)?);
+        let mut printer = Printer::new(root);
+        while let Some(slot) = printer.next_nut() {
+            printer.print_nut(saver.object(slot)?);
         }
-        saver.resources.finish(layout.text)
+        saver.resources.finish(printer.text)
     }
 }
 

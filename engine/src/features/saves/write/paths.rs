@@ -1,14 +1,14 @@
-//! Paths between live nuts, as files spell them. [`Steps`] says what a step is.
+//! The relative paths by which a file refers from one nut to another. See [`Steps`] for the syntax.
 
 use crate::base::id::NutId;
 use crate::base::tree::{Flag, Tree};
 use rustc_hash::FxHashMap;
 use scurry_assets::Steps;
 
-/// Makes paths in one tree, which must not change meanwhile but for new subtrees.
+/// Makes paths in one tree. While it is in use, the tree may only gain new subtrees.
 #[derive(Default)]
 pub(super) struct Paths {
-    /// By slot. Siblings come all at once, since each depends on those before it.
+    /// Each slot's step. Siblings are added together, since a step depends on the earlier siblings.
     steps: FxHashMap<u32, String>,
 }
 

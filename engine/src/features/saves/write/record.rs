@@ -1,4 +1,4 @@
-//! All that a file could say of one nut, but for its children.
+//! A nut's serialized values, without its children, before defaults are left out.
 
 use super::Purpose;
 use super::paths::Paths;
@@ -18,16 +18,16 @@ pub(super) const NULL: &str = "null";
 
 #[derive(Clone, Default)]
 pub(super) struct NutRecord {
-    /// The name of the registered type that it is, or that stands in for it.
+    /// The name of the nut's registered type, or of the placeholder for an unknown type.
     pub kind: String,
-    /// Its type and its name come first.
+    /// The type and the name are the first two entries.
     pub properties: Entries,
-    /// One with no entries at all is taken away from a prefab.
+    /// `None` removes a component that the prefab has.
     pub components: Vec<(String, Option<Entries>)>,
     pub extensions: Entries,
 }
 
-/// What the making of one world's sheets remembers.
+/// The state that is shared while one world's nuts are turned into records.
 pub(super) struct SaveContext {
     pub purpose: Purpose,
     pub paths: Paths,
@@ -45,7 +45,7 @@ impl SaveContext {
         Self { purpose, paths: Paths::default(), velocities }
     }
 
-    /// The sheet of a nut at or below `top`.
+    /// The record of a nut at or below `top`.
     pub fn record(
         &mut self,
         world: &World,
@@ -77,7 +77,7 @@ impl SaveContext {
             record.extensions.push((name, resources.expanded(&text)?));
         }
         if let Some(unknown) = world.scenes().unknown.get(slot) {
-            record.add_kept(world, unknown);
+            record.add_unknown(world, unknown);
             resources.keep(&unknown.shared);
         }
         Ok(record)
@@ -127,8 +127,8 @@ fn components(world: &World, slot: u32) -> serde_json::Result<Vec<(&str, Fields)
 }
 
 impl NutRecord {
-    fn add_kept(&mut self, world: &World, unknown: &UnknownData) {
-        // A struct that takes any key, through a flattened map, has written its own.
+    fn add_unknown(&mut self, world: &World, unknown: &UnknownData) {
+        // Skips keys that are written already, as by a struct with a flattened map.
         let add = |entries: &mut Entries, unknown: &Entries| {
             let is_new = |(key, _): &&(String, String)| lookup(entries, key).is_none();
             let new: Entries = unknown.iter().filter(is_new).cloned().collect();

@@ -1,10 +1,10 @@
-//! Values as text, and the resources without a path that they hold.
+//! Writes values as text, with the embedded resources (those without a path) that they hold.
 //!
-//! Until a file is finished, it is not known which of those are used twice. So a text has a number
-//! between two [`MARK`]s where one belongs.
+//! A resource that is used twice goes under `"$shared"`, which is known only once the file is
+//! complete. Until then, each use is a placeholder: a number between two [`MARK`]s.
 
 use super::Purpose;
-use super::layout::quoted;
+use super::printer::quoted;
 use super::record::NULL;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::id::{NutId, marked, marking};
@@ -19,22 +19,22 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-/// Writes values on one line each.
+/// Writes each value on one line, with nut ids as paths.
 pub(super) struct IdFormat<'v> {
     /// Gives an empty path for a nut that is gone.
     pub path_to: &'v mut dyn FnMut(NutId) -> String,
-    /// Starts each path.
+    /// The prefix of each path.
     pub prefix: &'v str,
-    /// Whether a `null` within a struct is written so that it cannot be taken for its default.
+    /// Whether a `null` within a struct is written as an explicit `None`, and not as its default.
     pub marks_nones: bool,
 }
 
 pub(super) struct Resources {
     purpose: Purpose,
     embedded: Embedded,
-    /// By number: the name of its type, and its text.
+    /// By placeholder number: the resource's type name and its text.
     known: FxHashMap<usize, (&'static str, Rc<str>)>,
-    /// What is to go under `"$shared"`.
+    /// The entries of `"$shared"`.
     shared: BTreeMap<String, Arc<str>>,
 }
 
@@ -49,7 +49,7 @@ impl IdFormat<'_> {
         text
     }
 
-    /// It recurses no deeper than serde_json has read.
+    /// The recursion is bounded by serde_json's own depth limit.
     fn write(&mut self, value: &Value, out: &mut String) {
         match value {
             Value::String(text) => self.write_text(text, out),
@@ -63,7 +63,7 @@ impl IdFormat<'_> {
                 for (key, value) in entries {
                     let mut written = String::new();
                     self.write_text(key, &mut written);
-                    // All nuts that are gone have one path, and an object can have it only once.
+                    // All destroyed nuts have the same path, and an object's keys must be unique.
                     if !keys.contains(&written) {
                         out.extend([if keys.is_empty() { "" } else { ", " }, &written, ": "]);
                         match value {
@@ -98,7 +98,7 @@ impl Resources {
         }
     }
 
-    /// Runs `work`, in which ids and resources are serialised as a [`IdFormat`] needs them.
+    /// Runs `work`, in which ids and resources are serialized as the marks that [`IdFormat`] reads.
     pub fn scope<R>(&self, work: impl FnOnce() -> R) -> R {
         self.embedded.scope(|| marking(work))
     }
@@ -108,24 +108,24 @@ impl Resources {
         self.shared.extend(shared.iter().cloned());
     }
 
-    /// Whether two texts say the same, if each resource is taken for its contents.
+    /// Whether two texts are equal, comparing embedded resources by their contents.
     pub fn are_same(&mut self, a: &str, b: &str) -> bool {
         a == b || (a.contains(MARK) && b.contains(MARK) && self.expanded(a) == self.expanded(b))
     }
 
-    /// A text with the contents of each resource in its place.
+    /// Replaces each placeholder in a text by its resource's contents.
     pub fn expanded(&mut self, text: &str) -> Result<String, Error> {
         self.spliced(text, &FxHashMap::default(), 0)
     }
 
-    /// Completes the text of a file.
+    /// Resolves the placeholders in a file's text, and appends `"$shared"`.
     pub fn finish(mut self, text: String) -> Result<String, Error> {
-        let (mut due, mut seen): (Vec<usize>, FxHashSet<usize>) =
+        let (mut stack, mut seen): (Vec<usize>, FxHashSet<usize>) =
             (numbers(&text).collect(), Default::default());
         let mut repeated = Vec::new();
-        while let Some(number) = due.pop() {
+        while let Some(number) = stack.pop() {
             match seen.insert(number) {
-                true => due.extend(numbers(&self.get(number)?.1)),
+                true => stack.extend(numbers(&self.get(number)?.1)),
                 false => repeated.push(number),
             }
         }
@@ -153,13 +153,13 @@ impl Resources {
         Ok(text + "\n")
     }
 
-    /// Takes a name for a resource. It follows from the contents, so that the names in a scene and
-    /// in its prefabs cannot stand for different things.
+    /// Reserves a shared resource's name. The name is a hash of the contents, so that one name
+    /// cannot mean different resources in a scene and in its prefabs.
     fn name(&mut self, number: usize) -> Result<Option<String>, Error> {
         let (kind, contents) = self.get(number)?;
         let mut hasher = StateHasher::default();
         hasher.add(&self.expanded(&contents)?);
-        // The number tells apart those that are alike.
+        // The number distinguishes resources with equal contents.
         let name = format!("{kind} {:016x}", hasher.finish());
         let name = if self.shared.contains_key(&name) { format!("{name} {number}") } else { name };
         Ok((&*contents != NULL).then(|| {
@@ -197,7 +197,7 @@ impl Resources {
         if let Some(known) = self.known.get(&number) {
             return Ok(known.clone());
         }
-        // If there is none, it was a text of the game's that only looked like a resource.
+        // With no such resource, this was a string of the game's that only looked like one.
         let Some((kind, json)) = self.embedded.contents(number) else {
             return Ok(("", quoted(&format!("{MARK}{number}")).into()));
         };
@@ -214,7 +214,7 @@ impl Resources {
     }
 }
 
-/// The resources in a text.
+/// The placeholder numbers in a text.
 fn numbers(text: &str) -> impl Iterator<Item = usize> {
     text.split(MARK).skip(1).step_by(2).filter_map(|number| number.parse().ok())
 }

@@ -1,6 +1,6 @@
-//! Reads what a nut has besides its type: components and extensions.
+//! Reads a nut's `"components"` and `"extensions"`.
 
-use super::{Reader, keep};
+use super::{Reader, unknown_entry};
 use crate::base::error::Error;
 use crate::features::physics::PhysicsNut;
 use crate::features::scenes::Entries;
@@ -12,7 +12,7 @@ use scurry_assets::{Expansion, NutKey};
 use std::any::TypeId;
 
 impl<'a> Reader<'a> {
-    /// What the nut's objects have for a key whose value has things by name, topmost first.
+    /// The value of `key` in each of the nut's overlaid objects, topmost first. Each must be a map.
     fn lists(&mut self, nut: &Expansion<'a>, key: NutKey) -> Result<Vec<Node<'a>>, Error> {
         let lists: Vec<Node<'a>> = nut.all(key).collect();
         let wrong = |list: &Node<'a>| list.expected(&format!("{} by name, in braces", key.text()));
@@ -33,7 +33,7 @@ impl<'a> Reader<'a> {
             let values = lists.iter().filter_map(given).map(|(_, value)| value);
             let objects: Vec<Node<'a>> = values.take_while(|it| !it.is_null()).collect();
             if objects.first().map(|first| first.address()) != Some(node.address()) {
-                self.fault(nut, node.set_twice(name).into())?;
+                self.fail(nut, node.set_twice(name).into())?;
                 continue;
             }
             let object = Overlay::new(&objects);
@@ -42,7 +42,9 @@ impl<'a> Reader<'a> {
                     unknown if unknown.is_empty() => continue,
                     unknown => (self.types.components[index].info.name(), unknown),
                 },
-                Err(error) if node.entries().is_none() => return self.fault(nut, error.at(node)),
+                Err(error) if node.entries().is_none() => {
+                    return self.fail(nut, error.at(node));
+                }
                 Err(error) => {
                     self.unknown(nut, node, error)?;
                     (name, self.check(nut, object, (None, &[])))
@@ -53,7 +55,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Returns its unknown properties.
+    /// Reads one component, and returns its unknown properties.
     fn read_component(
         &mut self,
         nut: &Expansion<'a>,
@@ -68,8 +70,8 @@ impl<'a> Reader<'a> {
         match read_clamped(object, limits.as_ref(), |it| read(it, &mut self.subtree.queue)) {
             Ok(change) => self.components.push((index, change)),
             Err(cause) => {
-                self.fault(nut, cause.into())?;
-                self.find_other_faults(nut, object, read)?;
+                self.fail(nut, cause.into())?;
+                self.find_other_errors(nut, object, read)?;
             }
         }
         if kind.rust_type == TypeId::of::<PhysicsNut>() {
@@ -93,7 +95,7 @@ impl<'a> Reader<'a> {
                 }
                 Err(error) => {
                     self.unknown(nut, node, error)?;
-                    let entry = keep(name, node, self.shared, &mut self.unknown);
+                    let entry = unknown_entry(name, node, self.shared, &mut self.unknown);
                     self.unknown.extensions.push(entry);
                 }
             }

@@ -1,11 +1,11 @@
-//! Reads the nuts of a scene, one by one, into the changes that will make them.
+//! The scene reader: turns each nut of a scene into the queued commands that will spawn it.
 
 mod attached;
 mod scripted;
 
 use super::diagnostics::{Diagnostics, locate, read_clamped};
 use super::header::{in_key, read_key, transform};
-use super::references::{Holder, Outline};
+use super::references::{Hierarchy, Referrer};
 use super::{Entries, Loader, ReadOptions, Subtree, UnknownData};
 use crate::base::error::{Error, ErrorKind, stand_in_errors};
 use crate::base::id::{NutId, take_paths};
@@ -22,8 +22,8 @@ use scurry_jobs::Job;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-/// The nuts between two looks at whether the load is still wanted.
-const NUTS_PER_LOOK: u32 = 256;
+/// The nuts that are read between two progress reports and checks for cancellation.
+const NUTS_PER_POLL: u32 = 256;
 
 pub(super) struct Reader<'a> {
     types: &'a Registry,
@@ -31,15 +31,15 @@ pub(super) struct Reader<'a> {
     shared: &'a Shared,
     stand_ins: &'a StandIns,
     subtree: Subtree,
-    outline: Outline<'a>,
+    hierarchy: Hierarchy<'a>,
     diagnostics: Diagnostics,
     templates: FxHashMap<usize, Template>,
-    /// Of the nut being read: what is kept of it, and the kind and the change of each component.
+    /// For the current nut: its unknown data, and each component's type index and change index.
     unknown: UnknownData,
     components: Vec<(usize, u32)>,
 }
 
-/// A packed nut that has been read, and that those like it are copied from.
+/// The changes of a nut from a pack. Later nuts with the same template are copied from them.
 struct Template {
     kind: u32,
     change: u32,
@@ -59,7 +59,7 @@ impl<'a> Reader<'a> {
             shared,
             stand_ins,
             subtree: Subtree::new(loader.background.clone()),
-            outline: Outline::default(),
+            hierarchy: Hierarchy::default(),
             diagnostics: Diagnostics::new(read_options),
             templates: FxHashMap::default(),
             unknown: UnknownData::default(),
@@ -73,15 +73,15 @@ impl<'a> Reader<'a> {
                 Ok(true) => {}
                 Ok(false) => break,
                 Err(cause) => {
-                    self.fault(nuts, cause.into())?;
+                    self.fail(nuts, cause.into())?;
                     continue;
                 }
             }
             let number = match self.copy_nut(nuts) {
-                Some(change) => self.outline.push(nuts.parent(), change, nuts.name().unwrap_or("")),
+                Some(copy) => self.hierarchy.push(nuts.parent(), copy, nuts.name().unwrap_or("")),
                 None => self.read_nut(nuts)?,
             };
-            if let Some(job) = job.filter(|_| number.is_multiple_of(NUTS_PER_LOOK)) {
+            if let Some(job) = job.filter(|_| number.is_multiple_of(NUTS_PER_POLL)) {
                 nuts.progress().into_iter().for_each(|share| job.set_progress(share));
                 if job.is_cancelled() {
                     break;
@@ -90,42 +90,42 @@ impl<'a> Reader<'a> {
         }
         nuts.take_orphans().into_iter().for_each(|orphan| self.keep_orphan(orphan));
         self.subtree.first_link = self.subtree.queue.changes.len();
-        self.outline.link(
+        self.hierarchy.link(
             &mut self.subtree.queue,
             &mut self.diagnostics.all,
-            self.diagnostics.room,
+            self.diagnostics.limit,
         );
         self.subtree.diagnostics = self.diagnostics.all;
         Ok(self.subtree)
     }
 
-    /// Ends the load with an error, unless all are to be found.
+    /// Ends the load with an error, or adds it to the diagnostics if all errors are wanted.
     #[cold]
-    fn fault(&mut self, nut: &Expansion<'a>, error: Error) -> Result<(), Error> {
-        if !self.read_options.is_thorough {
+    fn fail(&mut self, nut: &Expansion<'a>, error: Error) -> Result<(), Error> {
+        if !self.read_options.is_check {
             return Err(locate(nut, error));
-        } else if self.diagnostics.all.len() < self.diagnostics.room {
+        } else if self.diagnostics.all.len() < self.diagnostics.limit {
             self.diagnostics.add(locate(nut, error));
         }
         Ok(())
     }
 
-    /// What was read, or after a fault that the reading survives, the default.
+    /// The value that was read, or the default if its error has only been collected.
     #[inline]
     fn or_default<T: Default>(
         &mut self,
         nut: &Expansion<'a>,
         read: Result<T, Error>,
     ) -> Result<T, Error> {
-        read.or_else(|error| self.fault(nut, error).map(|()| T::default()))
+        read.or_else(|error| self.fail(nut, error).map(|()| T::default()))
     }
 
     #[inline]
     fn parent(&self, nut: &Expansion<'a>) -> Target {
-        nut.parent().map_or(Target::Nut(NutId::ROOT), |number| self.outline.target(number))
+        nut.parent().map_or(Target::Nut(NutId::ROOT), |number| self.hierarchy.target(number))
     }
 
-    /// Makes a packed nut from the first that had its template, and returns its change.
+    /// Copies a packed nut from the first one with its template, and returns its change's index.
     #[inline]
     fn copy_nut(&mut self, nut: &Expansion<'a>) -> Option<u32> {
         let Template { kind, change, components } = self.templates.get(&nut.template()?)?;
@@ -140,13 +140,13 @@ impl<'a> Reader<'a> {
         Some(made)
     }
 
-    /// Returns the nut's number.
+    /// Reads the current nut, and returns its number in the [`Hierarchy`].
     fn read_nut(&mut self, nut: &Expansion<'a>) -> Result<u32, Error> {
         let index = self.kind_of(nut)?;
         let kind = &self.types.kinds[index as usize];
-        let change = self.make(nut, index, kind)?;
-        let number = self.outline.push(nut.parent(), change, nut.name().unwrap_or(""));
-        self.outline.former_names.extend(nut.former_name().map(|name| (number, name)));
+        let change = self.queue_spawn(nut, index, kind)?;
+        let number = self.hierarchy.push(nut.parent(), change, nut.name().unwrap_or(""));
+        self.hierarchy.former_names.extend(nut.former_name().map(|name| (number, name)));
         let target = Target::Spawned(change);
 
         let is_known = self.unknown.type_name.is_none();
@@ -185,7 +185,7 @@ impl<'a> Reader<'a> {
         Ok(number)
     }
 
-    /// Takes note of what reading a nut has left: placeholders, paths and what is to be kept.
+    /// Collects a nut's asset errors, unknown data and paths, and keeps it as a template if it can.
     fn finish_nut(&mut self, nut: &Expansion<'a>, number: u32, mut template: Template) {
         for error in stand_in_errors(self.stand_ins, nut.overlay().objects()) {
             self.diagnostics.add(locate(nut, error));
@@ -202,13 +202,13 @@ impl<'a> Reader<'a> {
         }
         let paths = take_paths();
         if !paths.is_empty() {
-            self.outline.holders.push(Holder {
+            self.hierarchy.referrers.push(Referrer {
                 number,
                 paths,
                 objects: nut.overlay().objects().into(),
             });
         } else if let Some(key) = nut.template() {
-            // Any other object may be a resource, which each nut must have to itself.
+            // Any further JSON object may be an inline resource, which copies must not share.
             let objects = 1 + nut.all(NutKey::Components).count() + self.components.len();
             let changes = queue.changes.len() - template.change as usize;
             if changes == 1 + self.components.len() && nut.overlay().top().object_count() == objects
@@ -219,14 +219,14 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The index of the nut's type, or of the one that stands in for it.
+    /// The index of the nut's type, or of the built-in placeholder for an unknown type.
     fn kind_of(&mut self, nut: &Expansion<'a>) -> Result<u32, Error> {
         let value = nut.get(NutKey::Type).unwrap_or(nut.overlay().top());
         let name = value.as_str();
         match name.map_or(Err(Error::of(ErrorKind::NoType)), |name| self.types.named(name)) {
             Ok(index) => return Ok(index),
             Err(error) if name.is_some() => self.unknown(nut, value, error)?,
-            Err(error) => self.fault(nut, error.at(value))?,
+            Err(error) => self.fail(nut, error.at(value))?,
         }
         self.unknown.type_name = Some(name.unwrap_or_default().into());
         let spatial = self.types.named(WorldNut::NAME)?;
@@ -234,21 +234,21 @@ impl<'a> Reader<'a> {
         if has_transform { Ok(spatial) } else { self.types.named(PlainNut::NAME) }
     }
 
-    /// Deals with a type, a component or an extension that is not registered.
+    /// Reports a type, a component or an extension that is not registered.
     fn unknown(&mut self, nut: &Expansion<'a>, value: Node<'a>, error: Error) -> Result<(), Error> {
         if !self.read_options.is_lenient {
-            return self.fault(nut, error.at(value));
+            return self.fail(nut, error.at(value));
         }
-        self.diagnostics.blame(nut, value, || Error::new(ErrorKind::UnknownKept, &[&error]));
+        self.diagnostics.add_once(nut, value, || Error::new(ErrorKind::UnknownKept, &[&error]));
         Ok(())
     }
 
-    /// Queues the making of the nut, and returns that change.
-    fn make(&mut self, nut: &Expansion<'a>, index: u32, kind: &Kind) -> Result<u32, Error> {
+    /// Queues the command that spawns the nut, and returns that change's index.
+    fn queue_spawn(&mut self, nut: &Expansion<'a>, index: u32, kind: &Kind) -> Result<u32, Error> {
         let parent = self.parent(nut);
-        let nothing = |queue: &mut Queue| queue.change(NutId::ROOT, parent, command(|_, _| {}));
+        let no_op = |queue: &mut Queue| queue.change(NutId::ROOT, parent, command(|_, _| {}));
         if self.read_options.is_game && nut.parent().is_none() {
-            return Ok(nothing(&mut self.subtree.queue));
+            return Ok(no_op(&mut self.subtree.queue));
         } else if self.subtree.nuts == 0 {
             self.subtree.root_kind = index;
         }
@@ -263,17 +263,17 @@ impl<'a> Reader<'a> {
         };
         match NutHeader::read(nut, index, self.types).and_then(made) {
             Ok(change) => return Ok(change),
-            Err(error) => self.fault(nut, error)?,
+            Err(error) => self.fail(nut, error)?,
         }
-        NutHeader::faults(nut, kind.spatial).into_iter().try_for_each(|it| self.fault(nut, it))?;
-        self.find_other_faults(nut, nut.overlay(), |one, queue| {
+        NutHeader::errors(nut, kind.spatial).into_iter().try_for_each(|it| self.fail(nut, it))?;
+        self.find_other_errors(nut, nut.overlay(), |one, queue| {
             read(one, NutHeader::default(), queue)
         })?;
-        Ok(nothing(&mut self.subtree.queue))
+        Ok(no_op(&mut self.subtree.queue))
     }
 
-    /// Reads each property by itself.
-    fn find_other_faults(
+    /// Reads each property separately, to find the errors after an object's first.
+    fn find_other_errors(
         &mut self,
         nut: &Expansion<'a>,
         object: Overlay<'_, 'a>,
@@ -281,15 +281,15 @@ impl<'a> Reader<'a> {
     ) -> Result<(), Error> {
         let mut spare = Queue::default();
         for (_, alone) in object.each_alone() {
-            let fault = read(alone, &mut spare).err();
-            if let Some(cause) = fault.filter(AssetError::is_of_property) {
-                self.fault(nut, cause.into())?;
+            let error = read(alone, &mut spare).err();
+            if let Some(cause) = error.filter(AssetError::is_of_property) {
+                self.fail(nut, cause.into())?;
             }
         }
         Ok(())
     }
 
-    /// See [`Flaws::check`]. Returns the unknown properties.
+    /// See [`Diagnostics::check`]. Returns the unknown properties.
     fn check(
         &mut self,
         nut: &Expansion<'a>,
@@ -298,7 +298,7 @@ impl<'a> Reader<'a> {
     ) -> Entries {
         let mut unknown = Entries::new();
         self.diagnostics.check(nut, object, known, |key, value| {
-            unknown.push(keep(key, value, self.shared, &mut self.unknown));
+            unknown.push(unknown_entry(key, value, self.shared, &mut self.unknown));
         });
         unknown
     }
@@ -311,8 +311,10 @@ impl<'a> Reader<'a> {
     ) -> Result<(), Error> {
         let error = || Error::new(ErrorKind::NoShape, &[&info.name()]);
         match body.get("collisionShape") {
-            None if self.read_options.is_lenient => self.diagnostics.blame(nut, body.top(), error),
-            None => self.fault(nut, error().at(body.top()))?,
+            None if self.read_options.is_lenient => {
+                self.diagnostics.add_once(nut, body.top(), error)
+            }
+            None => self.fail(nut, error().at(body.top()))?,
             Some(_) => {}
         }
         Ok(())
@@ -339,21 +341,21 @@ impl<'a> Reader<'a> {
     }
 
     fn keep_orphan(&mut self, Orphan { owner, is_outermost, path, value, nearest }: Orphan<'a>) {
-        if self.diagnostics.all.len() < self.diagnostics.room {
+        if self.diagnostics.all.len() < self.diagnostics.limit {
             let hint = nearest.map(|step| format!(" ({step:?}?)")).unwrap_or_default();
-            let flaw = Error::new(ErrorKind::NoSuchOverride, &[&path, &hint]).at(value);
-            self.diagnostics.add(flaw.of_nut(self.outline.path(owner)));
+            let problem = Error::new(ErrorKind::NoSuchOverride, &[&path, &hint]).at(value);
+            self.diagnostics.add(problem.of_nut(self.hierarchy.path(owner)));
         }
         if is_outermost {
             let mut unknown = UnknownData::default();
-            unknown.overrides = vec![keep(path, value, self.shared, &mut unknown)];
-            self.subtree.queue.change(NutId::ROOT, self.outline.target(owner), unknown);
+            unknown.overrides = vec![unknown_entry(path, value, self.shared, &mut unknown)];
+            self.subtree.queue.change(NutId::ROOT, self.hierarchy.target(owner), unknown);
         }
     }
 }
 
-/// An entry for `unknown`, which is given the resources that it needs.
-fn keep(
+/// Turns an unknown value into an entry, and adds the shared resources it names to `unknown`.
+fn unknown_entry(
     key: &str,
     value: Node<'_>,
     shared: &Shared,

@@ -16,7 +16,7 @@ use serde_json::Value;
 use std::borrow::Cow;
 
 impl<'a> Reader<'a> {
-    /// Returns the keys that the nut's script takes, if it has one.
+    /// Reads the nut's script, if it has one, and returns the keys that belong to the script.
     pub(super) fn read_script(
         &mut self,
         nut: &Expansion<'a>,
@@ -40,7 +40,7 @@ impl<'a> Reader<'a> {
                 self.check_ambiguity(nut, (key, value), &kind.info, info.as_deref());
                 continue;
             } else if info.is_some() && property.is_none() {
-                // Only a script that could not be loaded may declare anything.
+                // A loaded script takes only its declared keys. A broken script takes any key.
                 continue;
             }
             keys.push(key.into());
@@ -50,8 +50,8 @@ impl<'a> Reader<'a> {
                 given.insert(name.into(), self.or_default(nut, read)?);
             }
         }
-        let arrive = move |world: &mut World, id| world.put_script(id, script, given);
-        self.subtree.queue.change(NutId::ROOT, target, command(arrive));
+        let apply = move |world: &mut World, id| world.put_script(id, script, given);
+        self.subtree.queue.change(NutId::ROOT, target, command(apply));
         Ok(keys)
     }
 
@@ -72,12 +72,12 @@ impl<'a> Reader<'a> {
         let is_clear =
             keys.any(|it| it.strip_prefix(QUALIFIER).is_some_and(|it| same_name(it, key)));
         if !is_clear && !value.is_null() && !self.read_options.is_game {
-            self.diagnostics.blame(nut, value, || Owner::ambiguity(key, of_type, script));
+            self.diagnostics.add_once(nut, value, || Owner::ambiguity(key, of_type, script));
         }
     }
 }
 
-/// Each path of a nut becomes a ticket.
+/// Reads a script's property. Each path to a nut becomes a ticket (a placeholder id).
 fn read_value(property: Option<&Property>, node: Node<'_>) -> Result<Value, AssetError> {
     let mut value = read_property(property, node)?;
     let kind = property.map(|property| property.kind);

@@ -1,4 +1,4 @@
-//! The tree's transforms as the render frontend reads them, with moving bodies between two poses.
+//! The tree's global transforms as the render frontend reads them, with moving bodies interpolated.
 
 use crate::base::store::{BLOCK, ones};
 use crate::base::tree::{Flag, Page};
@@ -7,7 +7,7 @@ use crate::world::Snapshot;
 use glam::{Affine3A, Vec4};
 use scurry_render::{TransformPage, TransformSource};
 
-pub(super) struct Drawn<'w>(pub &'w Snapshot, pub &'w Simulation);
+pub(super) struct DrawnTransforms<'w>(pub &'w Snapshot, pub &'w Simulation);
 
 pub(super) struct DrawnPage<'w> {
     world: &'w Snapshot,
@@ -16,7 +16,7 @@ pub(super) struct DrawnPage<'w> {
     first: u32,
 }
 
-impl TransformSource for Drawn<'_> {
+impl TransformSource for DrawnTransforms<'_> {
     type Page<'a>
         = DrawnPage<'a>
     where

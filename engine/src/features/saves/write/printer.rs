@@ -1,31 +1,31 @@
-//! Where the lines and the brackets of a .nut file go: a line for each property, so that files merge.
+//! The pretty-printer of .nut files. It puts one property on each line, so that files merge well.
 
 use super::record::{NULL, NutRecord};
 use crate::features::scenes::Entries;
 use scurry_assets::NutKey;
 use scurry_assets::json::quote;
 
-/// Deeper nuts are indented no further, or a long chain's file would grow with its square.
-const DEEPEST_INDENT: usize = 32;
+/// The deepest indentation. With no limit, a chain's file would grow with its length squared.
+const MAX_INDENT: usize = 32;
 
 /// A value that takes several lines: a nut, an override, or a list of components.
 #[derive(Default)]
 pub(super) struct Object {
-    /// If there is this, it is all that is written.
+    /// If set, this text is written in place of the other fields.
     verbatim: Option<String>,
     pub entries: Entries,
     /// Components and extensions.
     inner: Vec<(String, Self)>,
     pub overrides: Vec<(String, Self)>,
-    /// Their slots.
+    /// The slots of the children.
     children: Vec<u32>,
 }
 
-pub(super) struct Layout {
+pub(super) struct Printer {
     pub text: String,
-    /// What is still to be written, the first last.
-    due: Vec<Piece>,
-    /// That of the nut that is to be filled in.
+    /// The pieces that are still to be printed, with the next on top.
+    stack: Vec<Piece>,
+    /// The depth of the nut that `next_nut` has returned.
     depth: usize,
 }
 
@@ -69,15 +69,15 @@ impl Object {
     }
 }
 
-impl Layout {
+impl Printer {
     pub fn new(root: Object) -> Self {
-        Self { text: String::new(), due: vec![Piece::Object(root.into(), 0)], depth: 0 }
+        Self { text: String::new(), stack: vec![Piece::Object(root.into(), 0)], depth: 0 }
     }
 
-    /// Writes up to the next nut, which is then to be [filled](Self::fill) in.
+    /// Prints up to the next nut, and returns its slot. [`Self::print_nut`] must follow.
     pub fn next_nut(&mut self) -> Option<u32> {
         loop {
-            match self.due.pop()? {
+            match self.stack.pop()? {
                 Piece::Text(text) => self.text.push_str(&text),
                 Piece::Object(object, depth) => self.open(*object, depth),
                 Piece::Nut(slot, depth) => {
@@ -88,7 +88,7 @@ impl Layout {
         }
     }
 
-    pub fn fill(&mut self, nut: Object) {
+    pub fn print_nut(&mut self, nut: Object) {
         self.open(nut, self.depth);
     }
 
@@ -99,24 +99,25 @@ impl Layout {
         if !object.overrides.is_empty() {
             object.inner.push((NutKey::Overrides.text().into(), Object::holding(object.overrides)));
         }
-        let mut lead = "{";
+        let mut separator = "{";
         let mut start = |key: &str| {
-            format!("{}{}{}: ", std::mem::replace(&mut lead, ","), new_line(depth + 1), quoted(key))
+            let before = std::mem::replace(&mut separator, ",");
+            format!("{before}{}{}: ", new_line(depth + 1), quoted(key))
         };
         for (key, value) in &object.entries {
             self.text.extend([&start(key), value].map(String::as_str));
         }
-        let first = self.due.len();
+        let first = self.stack.len();
         for (key, inner) in object.inner {
-            self.due.extend([Piece::Text(start(&key)), Piece::Object(inner.into(), depth + 1)]);
+            self.stack.extend([Piece::Text(start(&key)), Piece::Object(inner.into(), depth + 1)]);
         }
         for (at, &child) in object.children.iter().enumerate() {
             let before = if at == 0 { start(NutKey::Children.text()) + "[" } else { ", ".into() };
-            self.due.extend([Piece::Text(before), Piece::Nut(child, depth + 1)]);
+            self.stack.extend([Piece::Text(before), Piece::Nut(child, depth + 1)]);
         }
         let end = if object.children.is_empty() { "" } else { "]" };
-        self.due.push(Piece::Text(format!("{end}{}}}", new_line(depth))));
-        self.due[first..].reverse();
+        self.stack.push(Piece::Text(format!("{end}{}}}", new_line(depth))));
+        self.stack[first..].reverse();
     }
 }
 
@@ -127,5 +128,5 @@ pub(super) fn quoted(text: &str) -> String {
 }
 
 fn new_line(depth: usize) -> String {
-    format!("\n{}", "  ".repeat(depth.min(DEEPEST_INDENT)))
+    format!("\n{}", "  ".repeat(depth.min(MAX_INDENT)))
 }
