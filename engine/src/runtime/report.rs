@@ -45,7 +45,7 @@ pub struct Report {
     pub renderer: String,
     /// The meshes on the graphics device.
     pub gpu_meshes: usize,
-    /// The textures and render targets on the graphics device.
+    /// The textures and canvases on the graphics device.
     pub gpu_textures: usize,
     /// The bytes of the device's textures and buffers.
     pub gpu_bytes: u64,

@@ -159,7 +159,8 @@ impl GameOptions {
 
     /// The canonical spelling of the option or the section that a key names.
     pub fn known<'k>(key: &str, sections: &[&'k str]) -> Result<&'k str, Error> {
-        let keys = || Self::keys().map(|key| key).chain(sections.iter().copied());
+        let shorten = |key: &'static str| -> &'k str { key };
+        let keys = || Self::keys().map(shorten).chain(sections.iter().copied());
         keys()
             .find(|known| same_name(known, key))
             .ok_or_else(|| Error::new(ErrorKind::UnknownOption, &[&key, &suggestion(key, keys())]))

@@ -58,7 +58,7 @@ fn each_tap_of_a_hat_is_a_press_and_a_release() {
         for (axis, value, button) in taps {
             let sent = [(EV_ABS, axis, value), (EV_ABS, axis, 0)].repeat(2);
             let tap = [PadPress(0, button), PadRelease(0, button)];
-            assert_eq!(buttons(descriptor, &sent), [tap.clone(), tap].concat());
+            assert_eq!(buttons(descriptor, &sent), [tap, tap].concat());
         }
     }
 }
