@@ -40,6 +40,8 @@ pub(crate) trait AnyStore: Any + Send + Sync {
     fn slots(&self) -> Vec<u32>;
     fn arrange(&mut self, slots: &mut dyn Iterator<Item = u32>);
     fn hash(&self, slot: u32, hasher: &mut StateHasher);
+    /// Hashes the order of iteration, and the changes that a feature has yet to take.
+    fn hash_lists(&self, hasher: &mut StateHasher);
     fn save(&self, slot: u32) -> Option<Result<Fields, serde_json::Error>>;
     fn relink(&mut self, slot: u32) -> Result<(), serde_json::Error>;
     fn validate(&self) -> Validity;
@@ -172,6 +174,13 @@ impl<C: Component> AnyStore for Store<C> {
 
     fn hash(&self, slot: u32, hasher: &mut StateHasher) {
         hasher.add(&self.get(slot));
+    }
+
+    fn hash_lists(&self, hasher: &mut StateHasher) {
+        hasher.add(&self.slots());
+        // The other lists are the renderer's, and empty only when a picture is drawn.
+        let lists = self.change_lists.iter().filter(|list| list.follows_lifecycle);
+        lists.for_each(|list| hasher.add(&list.slots));
     }
 
     fn save(&self, slot: u32) -> Option<Result<Fields, serde_json::Error>> {

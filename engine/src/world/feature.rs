@@ -2,12 +2,16 @@
 
 use super::edit::UserMessage;
 use super::{ChangedResources, Changes, Entry, Queue, Snapshot, Stage, World};
+use crate::base::error::{Error, ErrorKind};
 use crate::base::id::NutId;
 use crate::base::invariant::Validity;
 use crate::base::serialize::StateHasher;
 use crate::base::tree::Flag;
+use scurry_jobs::panic_message;
 use std::any::{Any, type_name};
 use std::mem::{replace, take};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
 /// State that each world has for itself, and that must keep in step with the tree: bodies, say, or
 /// a navigation mesh. Add one with [`App::feature`](crate::App::feature).
@@ -34,12 +38,14 @@ pub trait Feature: Any + Send + Sync + Sized {
     fn sync_ended(world: &mut World) {}
 
     /// Runs just before these destroyed nuts lose their components, and their slots can be reused.
+    /// The root is listed too, when a saved game replaces the world.
     fn nuts_freed(world: &mut World, nuts: &[NutId]) {}
 
     /// Runs when resources have got new values, from the game or by hot reload.
     fn resources_changed(world: &mut World, resources: &ChangedResources) {}
 
-    /// Runs last in a frame, when no command and no message is under way.
+    /// Runs last in a frame, when no command and no message is under way. For this call the features
+    /// come in reverse order, so a game is saved after every plugin has had its turn.
     fn frame_ended(world: &mut World) {}
 
     /// Adds all state that can affect the game to the [world's hash](World::hash). Omit caches.
@@ -63,8 +69,8 @@ pub struct TreeChanges {
     pub woke: Vec<NutId>,
     /// The nuts that were destroyed. They keep their components until they are freed.
     pub killed: Vec<NutId>,
-    /// The nuts whose global transform has changed, of those that have a body or observers, or
-    /// whose moves are [followed](World::follow_moves).
+    /// The nuts whose global transform has changed. It is sure to list only those that have observers
+    /// or whose moves are [followed](World::follow_moves).
     pub moved: Vec<NutId>,
 }
 
@@ -127,6 +133,11 @@ impl TreeChanges {
 }
 
 impl FeatureKind {
+    #[cold]
+    fn panicked(&self, panic: &(dyn Any + Send)) -> Error {
+        Error::new(ErrorKind::FeaturePanicked, &[&self.name, &panic_message(panic)])
+    }
+
     pub fn of<F: Feature>() -> Self {
         Self {
             name: type_name::<F>(),
@@ -169,8 +180,13 @@ impl World {
         }
     }
 
+    /// A feature that panics here has no value to go on with, so that ends the run.
     pub(crate) fn start_features(&mut self) {
-        self.each_feature(|feature, world| (feature.start)(world));
+        for feature in &Arc::clone(&self.types).features {
+            if let Err(panic) = catch_unwind(AssertUnwindSafe(|| (feature.start)(self))) {
+                self.fail(feature.panicked(&*panic));
+            }
+        }
     }
 
     pub(crate) fn start_feature<F: Feature>(&mut self) {
@@ -180,10 +196,27 @@ impl World {
 
     #[inline]
     pub(super) fn each_feature(&mut self, call: impl Fn(&FeatureKind, &mut Self)) {
-        for index in 0..self.types.features.len() {
-            let feature = self.types.features[index];
-            self.contain(|world| call(&feature, world));
+        (0..self.types.features.len()).for_each(|index| self.call_feature(index, &call));
+    }
+
+    /// Calls each feature, and then syncs them all if one has changed the tree.
+    pub(super) fn each_feature_then_sync(&mut self, call: impl Fn(&FeatureKind, &mut Self)) {
+        self.each_feature(call);
+        if !self.are_features_synced() {
+            self.sync_features();
         }
+    }
+
+    #[inline]
+    pub(super) fn call_feature(&mut self, index: usize, call: impl Fn(&FeatureKind, &mut Self)) {
+        let feature = self.types.features[index];
+        if let Err(panic) = catch_unwind(AssertUnwindSafe(|| call(&feature, self))) {
+            self.report(feature.panicked(&*panic));
+        }
+    }
+
+    fn are_features_synced(&self) -> bool {
+        self.tree.is_propagated() && self.private.tree_changes.is_empty()
     }
 
     /// Brings global transforms, `near` and every feature up to date with the committed changes.
@@ -200,7 +233,7 @@ impl World {
                 .into_iter()
                 .for_each(Vec::clear);
             self.scratch.tree_changes = changes;
-            if self.tree.is_propagated() && self.private.tree_changes.is_empty() {
+            if self.are_features_synced() {
                 break;
             }
         }

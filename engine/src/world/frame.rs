@@ -53,11 +53,12 @@ impl World {
             world.end_input();
             world.snapshot.time.end_frame();
             world.snapshot.sync_clock = SyncClock::BETWEEN_FRAMES;
-            // Last, so that a saved game is just what the next frame starts from.
-            world.each_feature(|feature, world| (feature.frame_ended)(world));
+            for index in (0..world.types.features.len()).rev() {
+                world.call_feature(index, |feature, world| (feature.frame_ended)(world));
+            }
         });
-        // Report file errors only while no job runs: their timing varies, and one may end the run.
-        if self.private.jobs.is_idle() {
+        // Report file errors only while no load runs: their timing varies, and one may end the run.
+        if !self.private.jobs.is_reading_files() {
             self.report_asset_warnings();
         }
     }

@@ -56,7 +56,7 @@ impl World {
         }));
         tree.hash_ids(&mut hasher);
         row_tables.iter().for_each(|table| table.rows.hash(&mut hasher));
-        components.all().for_each(|store| hasher.add(&store.slots()));
+        components.all().for_each(|store| store.hash_lists(&mut hasher));
         hasher.add(&(time, sync_clock, seed, mouse_locked, state_name, switch));
         hasher.add(&(lifecycle, storms, observers, watchers, jobs, unresolved_paths));
         hasher.add(&(&tree_changes.woke, &tree_changes.killed, &tree_changes.moved));

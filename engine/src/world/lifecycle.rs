@@ -190,6 +190,10 @@ impl World {
 
     /// Frees up to `count` destroyed nuts. A sync point must have run since they were destroyed.
     pub(crate) fn free(&mut self, count: usize) {
+        // A feature has destroyed these since that sync point, and their last hooks need their slots.
+        if !self.private.lifecycle.dying.is_empty() {
+            return;
+        }
         let mut nuts = std::mem::take(&mut self.scratch.ids);
         let graveyard = &mut self.private.lifecycle.graveyard;
         nuts.extend(graveyard.drain(..count.min(graveyard.len())));

@@ -48,7 +48,7 @@ impl World {
                 // Free the queues' buffers, which have grown to the size of the storm.
                 self.scratch.spare_queues.clear();
             }
-            return self.each_feature(|feature, world| (feature.sync_ended)(world));
+            return self.each_feature_then_sync(|feature, world| (feature.sync_ended)(world));
         }
         self.report_at(
             NutId::ROOT,
@@ -181,7 +181,7 @@ impl World {
     }
 
     pub(super) fn after_hooks(&mut self, pass: HookPass<'_>) {
-        self.each_feature(|feature, world| (feature.after_hooks)(world, pass));
+        self.each_feature_then_sync(|feature, world| (feature.after_hooks)(world, pass));
     }
 
     fn call_destroyed(&mut self) {
@@ -212,16 +212,14 @@ impl World {
             }
             targets.sort_unstable();
             targets.dedup();
-            unready.extend(
-                targets
-                    .iter()
-                    .flat_map(|id| self.tree.subtree(id.slot))
-                    .map(|slot| self.tree.id(slot)),
-            );
+            let below = targets.iter().flat_map(|id| self.tree.subtree(id.slot));
+            unready
+                .extend(below.map(|slot| self.tree.id(slot)).filter(|&id| self.awaits_ready(id)));
         }
 
         unready.retain(|&id| self.nut(id).is_some());
-        unready.sort_unstable_by_key(|id| self.tree.depth(id.slot));
+        unready.sort_unstable_by_key(|id| (self.tree.depth(id.slot), id.slot));
+        unready.dedup();
         while let Some(depth) = unready.last().map(|id| self.tree.depth(id.slot)) {
             let first = unready.partition_point(|id| self.tree.depth(id.slot) < depth);
             let mut slots = take(&mut self.scratch.slots);

@@ -92,7 +92,8 @@ fn a_feature_follows_its_component_and_gets_a_jobs_result_in_a_fixed_frame() {
         game.step();
         assert_eq!(blocked(game), [0, 1]);
 
-        let changes: [(fn(&mut Context, NutId, NutId), &[i32]); 3] = [
+        type Change = fn(&mut Context, NutId, NutId);
+        let changes: [(Change, &[i32]); 3] = [
             (|cx, cart, _| _ = cx.edit(cart).set_position(Vec3::X * 5.0), &[5, 6]),
             (
                 |cx, _, wall| _ = cx.edit(wall).modify_component(|it: &mut Obstacle| it.width = 1),
@@ -153,6 +154,10 @@ impl Feature for Witness {
         match pass {
             HookPass::Ready(nuts) => Self::note(world, "ready", nuts.len()),
             HookPass::Destroyed(nuts) => Self::note(world, "destroyed", nuts.len()),
+            HookPass::Stage(Stage::LateUpdate) => {
+                let doomed = world.find("Doomed").map(NutRef::id);
+                doomed.into_iter().for_each(|nut| world.edit(nut).destroy());
+            }
             HookPass::Messages(all) => Self::note(world, "pokes", all.of::<Poke>().count()),
             _ => {}
         }
@@ -197,7 +202,7 @@ fn what_a_feature_spawns_is_heard_of_and_gets_ready_and_its_panic_is_an_error() 
     assert_eq!(game.world().feature::<Witness>().unwrap().0, ["woke 1", "woke 1", "ready 1"]);
     assert_eq!(game.actor(game.at("Sprout").id()).times(On::Ready), 1);
     game.add("Bomb", WorldNut);
-    assert_says(&game.error(ErrorKind::ChangePanicked), &["boom"]);
+    assert_says(&game.error(ErrorKind::FeaturePanicked), &["Witness", "boom"]);
     game.step();
 }
 
@@ -229,4 +234,15 @@ fn dropping_the_scratch_at_every_sync_point_changes_no_hash() {
         hashes
     };
     assert_eq!(play(app()), play(app().feature::<Forgetful>()));
+}
+
+#[test]
+fn a_nut_that_a_feature_destroys_after_the_last_sync_point_still_gets_its_last_hook() {
+    let (mut game, ended) = (Game::new(app().feature::<Witness>()), Log::new());
+    let log = ended.clone();
+    let doomed = game.add("Doomed", once(On::Destroyed, move |_, cx| log.push(cx.id())));
+    game.step();
+    assert_eq!(game.world().feature::<Witness>().unwrap().0.last().unwrap(), "killed 1");
+    game.add("Heir", Actor::default());
+    assert_eq!(ended.take(), [doomed]);
 }

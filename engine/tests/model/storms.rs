@@ -25,7 +25,7 @@ impl Receive<Rumour> for Gossip {
         self.heard += 1;
         for other in cx.world().all::<Self>().map(NutRef::id) {
             match self.defers {
-                true => cx.defer(move |world| drop(world.edit(other).send(Rumour))),
+                true => cx.defer(move |world| _ = world.edit(other).send(Rumour)),
                 false => drop(cx.edit(other).send(Rumour)),
             }
         }
@@ -100,7 +100,7 @@ fn many_nuts_that_each_get_a_few_messages_do_not_count_toward_the_limit() {
                     }
                 }
             }));
-            game.edit(|world| crowd.iter().for_each(|&it| drop(world.edit(it).send(Poke(2)))));
+            game.edit(|world| crowd.iter().for_each(|&it| _ = world.edit(it).send(Poke(2))));
             assert!(crowd.iter().all(|&it| game.actor(it).pokes() == [2, 1, 0]));
             assert!(listeners.iter().all(|&it| game.actor(it).pokes().len() == 20));
         },

@@ -42,6 +42,7 @@ fn a_replay_that_diverges_names_the_first_frame_that_does() {
 fn a_recording_of_another_version_plays_to_its_end_even_if_it_diverges() {
     let (project, _) = recorded();
     edit(&project, |lines| {
+        assert!(lines[0]["engine"].as_str().unwrap().starts_with(scurry::VERSION), "{}", lines[0]);
         lines[0]["engine"] = json!("0.0.9");
         lines[21]["input"] = json!([{"press": "S"}]);
     });

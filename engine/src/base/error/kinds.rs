@@ -89,6 +89,7 @@ kinds! {
     JobPanicked = 31, Error, "a background job panicked: {0}";
     TaskPanicked = 31, Error, "the task \"{0}\" panicked, and is disabled: {1}";
     ExtensionPanicked = 31, Error, "the extension \"{0}\" panicked: {1}";
+    FeaturePanicked = 31, Error, "the feature {0} panicked: {1}";
     NotFinite = 32, Error, "refused a {0} that is infinite or not a number";
     NoTransform = 32, Error, "a plain Nut has no transform to set. Base it on WorldNut";
     Cycle = 32, Error, "refused a move under {0}, which is the nut itself or lies below it";

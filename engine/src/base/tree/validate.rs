@@ -8,13 +8,14 @@ use crate::base::serialize::StateHasher;
 use crate::base::transform::Transform;
 
 /// The flags that are hashed. The others are derived from other state, or only save work.
-const STATE_FLAGS: [Flag; 8] = [
+const STATE_FLAGS: [Flag; 9] = [
     Flag::Live,
     Flag::Held,
     Flag::Readied,
     Flag::Restored,
     Flag::Active,
     Flag::Disabled,
+    Flag::Watched,
     Flag::FromPrefab,
     Flag::KeepsRunning,
 ];

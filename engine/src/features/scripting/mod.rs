@@ -82,7 +82,7 @@ impl Feature for Scripting {
 
     fn nuts_freed(world: &mut World, nuts: &[NutId]) {
         if !world.scripting().machines.is_empty() {
-            nuts.iter().for_each(|nut| world.drop_script(nut.slot));
+            nuts.iter().for_each(|nut| world.contain(|world| world.drop_script(nut.slot)));
         }
     }
 

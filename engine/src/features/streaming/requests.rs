@@ -15,7 +15,7 @@ impl<'w> Context<'w> {
     /// Makes the nuts of a .nut file on a background thread, while the game goes on.
     pub fn instantiate_multithread(&mut self, path: &str, priority: Priority) -> Promise {
         let (loader, file) = (self.world.loader().clone(), path.to_owned());
-        self.spawn_job(path, priority, move |job| {
+        self.queue_job(path, priority, true, move |job| {
             let mut subtree = loader.instantiate(&file, Some(job))?;
             if !job.is_cancelled() {
                 subtree.spare_pages = SparePages::for_nuts(subtree.nut_count());

@@ -223,7 +223,7 @@ impl Replay {
 
 /// The engine's version and platform. Runs repeat exactly only where both are the same.
 fn this_engine() -> String {
-    format!("{} {} {}", VERSION, std::env::consts::ARCH, std::env::consts::OS)
+    format!("{} {} {}", crate::base::version::VERSION, std::env::consts::ARCH, std::env::consts::OS)
 }
 
 fn unreadable(path: &Path, cause: &io::Error) -> Error {

@@ -33,14 +33,15 @@ pub(crate) struct RunningJobs {
 struct RunningJob {
     number: u64,
     first_frame: u64,
+    reads_files: bool,
     /// Weak, so that dropping the handle cancels the job.
     #[serde(skip)]
     pending: Weak<dyn AnyJob>,
 }
 
 impl RunningJobs {
-    pub fn is_idle(&self) -> bool {
-        self.running.is_empty()
+    pub fn is_reading_files(&self) -> bool {
+        self.running.iter().any(|job| job.reads_files)
     }
 }
 
@@ -52,11 +53,21 @@ impl Context<'_> {
         priority: Priority,
         work: impl FnOnce(&Job) -> Result<T, Error> + Send + Sync + 'static,
     ) -> JobHandle<T> {
+        self.queue_job(name, priority, false, work)
+    }
+
+    pub(crate) fn queue_job<T: Send + 'static>(
+        &mut self,
+        name: &str,
+        priority: Priority,
+        reads_files: bool,
+        work: impl FnOnce(&Job) -> Result<T, Error> + Send + Sync + 'static,
+    ) -> JobHandle<T> {
         let handle = JobHandle::new(name);
         let pending = Arc::downgrade(&handle.0);
         self.defer(move |world| {
             if let Some(pending) = pending.upgrade() {
-                world.start_job(&pending, priority, work);
+                world.start_job(&pending, priority, reads_files, work);
             }
         });
         handle
@@ -75,13 +86,13 @@ impl World {
         work: impl FnOnce(&Job) -> Result<T, Error> + Send + 'static,
     ) -> JobHandle<T> {
         let handle = JobHandle::new(name);
-        self.start_job(&handle.0, priority, work);
+        self.start_job(&handle.0, priority, false, work);
         handle
     }
 
     /// Appends the coming frame's events. If `frames` is above 0, every job takes that many frames.
     pub(crate) fn poll_jobs(&self, frames: u32, events: &mut Vec<JobEvent>) {
-        for &RunningJob { number, first_frame, ref pending } in &self.private.jobs.running {
+        for &RunningJob { number, first_frame, ref pending, .. } in &self.private.jobs.running {
             let Some(pending) = pending.upgrade() else { continue };
             let progress = match (frames, self.time.played - first_frame) {
                 (0, _) => pending.true_progress(),
@@ -114,12 +125,13 @@ impl World {
         &mut self,
         pending: &Arc<PendingJob<T>>,
         priority: Priority,
+        reads_files: bool,
         work: impl FnOnce(&Job) -> Result<T, Error> + Send + 'static,
     ) {
         pending.start(self.services.jobs.background().spawn(priority, work));
         let (first_frame, jobs) = (self.time.played, &mut self.private.jobs);
         let pending = Arc::downgrade(pending);
-        jobs.running.push(RunningJob { number: jobs.started, first_frame, pending });
+        jobs.running.push(RunningJob { number: jobs.started, first_frame, reads_files, pending });
         jobs.started += 1;
     }
 }

@@ -10,6 +10,7 @@ use super::resources::Resources;
 use crate::base::error::Error;
 use crate::base::id::NutId;
 use crate::features::physics::Simulation;
+use crate::features::rendering::RenderService;
 use crate::features::scenes::{Entries, ReadOptions, Scenes, scene_of};
 use crate::features::scripting::{SCRIPT, Scripting};
 use crate::world::World;
@@ -40,7 +41,10 @@ pub(super) struct Defaults {
 impl Defaults {
     pub fn new(origin: &World, purpose: Purpose) -> Self {
         let mut world = World::new(Arc::clone(&origin.types), origin.services.placeholder(), "");
-        world.snapshot.services.of_features.insert(origin.loader().clone());
+        let services = &mut world.snapshot.services.of_features;
+        services.insert(origin.loader().clone());
+        services.insert(origin.saves().clone());
+        services.insert(RenderService::new(origin.render_service().environment.clone()));
         world.snapshot.services.options.max_nuts = usize::MAX;
         world.private.unresolved_paths.is_isolated = true;
         // Only the features that reading a nut, or describing one, depends on.
