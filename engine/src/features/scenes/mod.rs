@@ -45,8 +45,8 @@ impl Feature for Scenes {
         }
     }
 
+    /// Unknown data is only written back to files, so `"$schema"` or a stray key changes no hash.
     fn hash(&self, _: &Snapshot, hasher: &mut StateHasher) {
-        self.unknown.iter().for_each(|entry| hasher.add(&entry));
         hasher.add(&self.pending_links);
     }
 

@@ -3,16 +3,14 @@
 use crate::base::id::NutId;
 use crate::world::{Command, Entry, World};
 use scurry_assets::Prefabs;
-use serde::Serialize;
 use std::sync::Arc;
 
 /// Keys, each with its value as JSON.
 pub(crate) type Entries = Vec<(String, String)>;
 
-#[derive(Default, Serialize)]
+#[derive(Default)]
 pub(crate) struct UnknownData {
     /// The path of the nut's prefab, and the versions of the prefabs that it was loaded with.
-    #[serde(skip)]
     pub(crate) prefab: Option<(String, Arc<Prefabs>)>,
     /// The nut's type in the file, if that is not registered and a built-in type stands in.
     pub(crate) type_name: Option<String>,
@@ -21,7 +19,6 @@ pub(crate) struct UnknownData {
     pub(crate) components: Vec<(String, Entries)>,
     pub(crate) extensions: Entries,
     /// The `"$shared"` resources that the unknown values name.
-    #[serde(skip)]
     pub(crate) shared: Vec<(String, Arc<str>)>,
     /// The overrides whose paths match no nut of the prefab.
     pub(crate) overrides: Entries,
