@@ -67,7 +67,8 @@ pub trait Feature: Any + Send + Sync + Sized {
 pub struct TreeChanges {
     /// The root of each subtree that went live, which may be a single nut.
     pub woke: Vec<NutId>,
-    /// The nuts that were destroyed. They keep their components until they are freed.
+    /// The root of each subtree that was destroyed. A [tracker](World::track_changes) lists the nuts
+    /// within one that have its component.
     pub killed: Vec<NutId>,
     /// The nuts whose global transform has changed. It is sure to list only those that have observers
     /// or whose moves are [followed](World::follow_moves).

@@ -32,8 +32,8 @@ pub(crate) struct Lifecycle {
     pub backlog: VecDeque<NutId>,
     /// Killed nuts whose `destroyed` is due in this round.
     pub dying: Vec<NutId>,
-    /// Killed nuts that wait to be freed, children first.
-    graveyard: VecDeque<NutId>,
+    /// The slots of killed nuts that wait to be freed, children first.
+    graveyard: VecDeque<u32>,
 }
 
 /// A nut's slot in the tree, and its row in its type's pool.
@@ -53,7 +53,7 @@ impl Lifecycle {
         tree.validate(self.graveyard.len())?;
         let linked = tree.subtree(NutId::ROOT.slot).skip(1);
         ensure(linked.count() == self.existing, 0, "the count of nuts is that of the tree")?;
-        self.graveyard.iter().try_for_each(|&NutId { slot, .. }| {
+        self.graveyard.iter().try_for_each(|&slot| {
             let is_dead = !tree.is_occupied(slot) && !tree.has(slot, Flag::Live);
             ensure(
                 is_dead && tree.is_allocated(slot),
@@ -169,17 +169,14 @@ impl World {
         };
         self.snapshot.tree.unlink(nut.slot);
         self.note(parent, Changes::CHILDREN);
-        let first = self.private.tree_changes.killed.len();
-        let tree = &self.snapshot.tree;
-        self.private.tree_changes.killed.extend(tree.subtree(nut.slot).map(|slot| tree.id(slot)));
+        self.private.tree_changes.killed.push(nut);
+        let mut doomed = std::mem::take(&mut self.scratch.slots);
+        doomed.extend(self.tree.subtree(nut.slot));
         let is_tracked = self.components.tracks_lifecycle();
-        for at in first..self.private.tree_changes.killed.len() {
-            self.kill(self.private.tree_changes.killed[at], is_tracked);
-        }
-        let (killed, lifecycle) =
-            (&self.private.tree_changes.killed[first..], &mut self.private.lifecycle);
-        lifecycle.existing -= killed.len();
-        killed.iter().rev().for_each(|&nut| lifecycle.graveyard.push_back(nut));
+        doomed.iter().for_each(|&slot| self.kill(slot, is_tracked));
+        self.private.lifecycle.existing -= doomed.len();
+        self.private.lifecycle.graveyard.extend(doomed.drain(..).rev());
+        self.scratch.slots = doomed;
     }
 
     /// Frees as many destroyed nuts as a frame's budget allows.
@@ -196,7 +193,8 @@ impl World {
         }
         let mut nuts = std::mem::take(&mut self.scratch.ids);
         let graveyard = &mut self.private.lifecycle.graveyard;
-        nuts.extend(graveyard.drain(..count.min(graveyard.len())));
+        let due = graveyard.drain(..count.min(graveyard.len()));
+        nuts.extend(due.map(|slot| self.snapshot.tree.id(slot)));
         if !nuts.is_empty() {
             self.clear_components(&nuts);
         }
@@ -269,8 +267,7 @@ impl World {
     }
 
     #[inline]
-    fn kill(&mut self, nut: NutId, is_tracked: bool) {
-        let slot = nut.slot;
+    fn kill(&mut self, slot: u32, is_tracked: bool) {
         self.note(slot, Changes::DESTROYED);
         self.snapshot.tree.kill(slot);
         if is_tracked {
@@ -279,7 +276,7 @@ impl World {
         self.private.watchers.touch(slot);
         let gets_hooks = self.tree.has(slot, Flag::Readied) && !self.tree.has(slot, Flag::Disabled);
         if gets_hooks && self.has_code(slot) {
-            self.private.lifecycle.dying.push(nut);
+            self.private.lifecycle.dying.push(self.tree.id(slot));
         }
     }
 }
