@@ -20,7 +20,7 @@ pub(super) struct PassChain {
     list: PassList,
     features: PassFeatures,
     /// The list's passes, followed by the final passes that every list gets.
-    passes: Vec<Box<dyn GpuPass>>,
+    passes: Vec<GpuPass>,
     /// Ping-pong colour targets, in HDR and in the output's format.
     hdr: [Target; 2],
     ldr: [Target; 2],
@@ -166,7 +166,7 @@ impl PassChain {
         let last = self.list.iter().rposition(replaces_picture);
         for (at, pass) in self.passes[..passes.end].iter_mut().enumerate().skip(passes.start) {
             self.timer.owner = dt.map(|_| at);
-            pass.draw(&mut Frame {
+            pass(&mut Frame {
                 gpu,
                 shared,
                 scene,

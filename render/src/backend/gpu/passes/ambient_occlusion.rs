@@ -3,8 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use wgpu::TextureFormat;
 
-use super::{Frame, GpuPass, Setup};
-use crate::backend::gpu::pipeline::{Fullscreen, Input};
+use super::{GpuPass, Setup};
+use crate::backend::gpu::pipeline::Input;
 use crate::backend::gpu::target::Target;
 use crate::{OcclusionMethod, Quality};
 
@@ -23,29 +23,15 @@ struct Params {
     stride: u32,
 }
 
-pub(super) struct AmbientOcclusion {
-    ssao: Fullscreen,
-    hbao: Fullscreen,
-    resolve: Fullscreen,
-    estimates: Target,
-    occlusion: Target,
-}
+pub(super) fn build(setup: &Setup) -> GpuPass {
+    let shader = setup.shader(&[include_str!("ambient_occlusion.wgsl")]);
+    let ssao = shader.fullscreen("ssao", ESTIMATES);
+    let hbao = shader.fullscreen("hbao", ESTIMATES);
+    let resolve = shader.fullscreen("resolve", OCCLUSION);
+    let mut estimates = Target::new(ESTIMATES);
+    let mut occlusion = Target::new(OCCLUSION);
 
-impl AmbientOcclusion {
-    pub fn new(setup: &Setup) -> Self {
-        let shader = setup.shader(&[include_str!("ambient_occlusion.wgsl")]);
-        Self {
-            ssao: shader.fullscreen("ssao", ESTIMATES),
-            hbao: shader.fullscreen("hbao", ESTIMATES),
-            resolve: shader.fullscreen("resolve", OCCLUSION),
-            estimates: Target::new(ESTIMATES),
-            occlusion: Target::new(OCCLUSION),
-        }
-    }
-}
-
-impl GpuPass for AmbientOcclusion {
-    fn draw(&mut self, frame: &mut Frame) {
+    Box::new(move |frame| {
         let (settings, quality) = (&frame.settings.ambient_occlusion, frame.settings.quality);
         let params = Params {
             radius: settings.radius,
@@ -55,19 +41,19 @@ impl GpuPass for AmbientOcclusion {
             stride: if settings.half_size.unwrap_or(quality < Quality::High) { 2 } else { 1 },
         };
         let size = frame.size.map(|side| side.div_ceil(params.stride));
-        let estimates = self.estimates.sized(frame.gpu, size);
-        let occlusion = self.occlusion.sized(frame.gpu, frame.size);
+        let estimates = estimates.sized(frame.gpu, size);
+        let occlusion = occlusion.sized(frame.gpu, frame.size);
         let inputs = [("params", Input::data(&params)), ("estimates", Input::Texture(estimates))];
         let (chosen, other) = match settings.method {
-            OcclusionMethod::Ssao => (&self.ssao, &self.hbao),
-            OcclusionMethod::Hbao => (&self.hbao, &self.ssao),
+            OcclusionMethod::Ssao => (&ssao, &hbao),
+            OcclusionMethod::Hbao => (&hbao, &ssao),
         };
         if frame.fresh {
             // Some drivers compile a pipeline on first use, which would stall a later frame.
             frame.fullscreen(other, estimates, &inputs);
         }
         frame.fullscreen(chosen, estimates, &inputs);
-        frame.fullscreen(&self.resolve, occlusion, &inputs);
+        frame.fullscreen(&resolve, occlusion, &inputs);
         frame.resources.occlusion = occlusion.clone();
-    }
+    })
 }

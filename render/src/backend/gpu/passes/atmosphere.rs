@@ -54,72 +54,53 @@ struct Table {
     view: TextureView,
 }
 
-pub(super) struct Atmosphere {
-    transmittance: Table,
-    multiple: Table,
-    blurred: Table,
-    aerial: Table,
-    render_sky: Compute,
-    sky_view: Target,
-    summarise: Compute,
-    sky: wgpu::Buffer,
-    /// The inputs from which the tables were last computed.
-    computed_for: Option<(Air, SkyParams)>,
-}
+pub(super) fn build(setup: &Setup) -> GpuPass {
+    let shader = setup.shader(&[include_str!("atmosphere.wgsl"), include_str!("../wgsl/sky.wgsl")]);
+    let stored = wgpu::TextureUsages::STORAGE_BINDING;
+    let table = |entry, size| Table {
+        pipeline: shader.compute(entry),
+        view: setup.gpu.texture(HDR, size, stored).create_view(&Default::default()),
+    };
+    let transmittance = table("render_transmittance", [128, 48, 1]);
+    let multiple = table("multiple_scattering", [32, 16, 1]);
+    let blurred = table("blur_sky", [16, 32, 4]);
+    let aerial = table("render_aerial", [32, 32, 32]);
+    let render_sky = shader.compute("render_sky");
+    let mut sky_view = Target::new(HDR).also(stored);
+    let summarise = shader.compute("summarise");
+    let sky = setup.gpu.buffer("sky", SKY_BYTES, BufferUsages::UNIFORM | BufferUsages::STORAGE);
+    // The inputs from which the tables were last computed.
+    let mut computed_for = None;
 
-impl Atmosphere {
-    pub fn new(setup: &Setup) -> Self {
-        let shader =
-            setup.shader(&[include_str!("atmosphere.wgsl"), include_str!("../wgsl/sky.wgsl")]);
-        let stored = wgpu::TextureUsages::STORAGE_BINDING;
-        let table = |entry, size| Table {
-            pipeline: shader.compute(entry),
-            view: setup.gpu.texture(HDR, size, stored).create_view(&Default::default()),
-        };
-        Self {
-            transmittance: table("render_transmittance", [128, 48, 1]),
-            multiple: table("multiple_scattering", [32, 16, 1]),
-            blurred: table("blur_sky", [16, 32, 4]),
-            aerial: table("render_aerial", [32, 32, 32]),
-            render_sky: shader.compute("render_sky"),
-            sky_view: Target::new(HDR).also(stored),
-            summarise: shader.compute("summarise"),
-            sky: setup.gpu.buffer("sky", SKY_BYTES, BufferUsages::UNIFORM | BufferUsages::STORAGE),
-            computed_for: None,
-        }
-    }
-}
-
-impl GpuPass for Atmosphere {
-    fn draw(&mut self, frame: &mut Frame) {
+    Box::new(move |frame| {
         let (air, params) = table_inputs(frame);
         let size = frame.settings.quality.pick([[64, 64], [128, 96], [192, 128]]);
-        let sky_view = self.sky_view.sized(frame.gpu, size);
+        let sky_view = sky_view.sized(frame.gpu, size);
         let inputs = [
             ("air", Input::data(&air)),
             ("params", Input::data(&params)),
-            ("transmittance", Input::Texture(&self.transmittance.view)),
-            ("multiple", Input::Texture(&self.multiple.view)),
+            ("transmittance", Input::Texture(&transmittance.view)),
+            ("multiple", Input::Texture(&multiple.view)),
             ("sharp", Input::Texture(sky_view)),
-            ("summary", Input::Buffer(&self.sky)),
+            ("summary", Input::Buffer(&sky)),
         ];
-        let computed_for = self.computed_for.replace((air, params));
-        if computed_for.is_none_or(|(former, _)| former != air) {
-            for Table { pipeline, view } in [&self.transmittance, &self.multiple] {
+        let previous = computed_for.replace((air, params));
+        if previous.is_none_or(|(former, _)| former != air) {
+            for Table { pipeline, view } in [&transmittance, &multiple] {
                 frame.fill(pipeline, view, &inputs);
             }
         }
-        if computed_for != self.computed_for {
-            frame.fill(&self.render_sky, sky_view, &inputs);
-            frame.fill(&self.blurred.pipeline, &self.blurred.view, &inputs);
-            frame.fill(&self.aerial.pipeline, &self.aerial.view, &inputs);
-            frame.compute(&self.summarise, [1; 3], &inputs);
+        if previous != computed_for {
+            frame.fill(&render_sky, sky_view, &inputs);
+            frame.fill(&blurred.pipeline, &blurred.view, &inputs);
+            frame.fill(&aerial.pipeline, &aerial.view, &inputs);
+            frame.compute(&summarise, [1; 3], &inputs);
         }
-        frame.resources.sky = self.sky.clone();
+        frame.resources.sky = sky.clone();
         frame.resources.sky_view = sky_view.clone();
-        frame.resources.sky_blurred = self.blurred.view.clone();
-        frame.resources.sky_aerial = self.aerial.view.clone();
-    }
+        frame.resources.sky_blurred = blurred.view.clone();
+        frame.resources.sky_aerial = aerial.view.clone();
+    })
 }
 
 /// The inputs of this frame's tables, in kilometres.

@@ -3,38 +3,25 @@
 //! Each level contributes equally, so the glow falls off with the square of distance, like glare in
 //! an eye. There is no threshold, and every filter's weights sum to 1, so energy is conserved.
 
-use super::{Frame, GpuPass, Setup};
-use crate::backend::gpu::pipeline::{Compute, Fullscreen, Input};
+use super::{GpuPass, Setup};
+use crate::backend::gpu::pipeline::Input;
 use crate::backend::gpu::target::{HDR, Pyramid};
 
 /// Enough levels for a glow as wide as the largest picture.
 const LEVELS: usize = 12;
 
-pub(super) struct Bloom {
-    downsample: Compute,
-    upsample: Compute,
-    combine: Fullscreen,
-    /// The downsampled pictures, and the accumulated glow at each size.
-    pyramids: [Pyramid; 2],
-}
+pub(super) fn build(setup: &Setup) -> GpuPass {
+    let shader = setup.shader(&[include_str!("bloom.wgsl")]);
+    let downsample = shader.compute("downsample");
+    let upsample = shader.compute("upsample");
+    let combine = shader.fullscreen("combine", setup.format);
+    // The downsampled pictures, and the accumulated glow at each size.
+    let mut pyramids =
+        [(); 2].map(|()| Pyramid::new(HDR, wgpu::TextureUsages::STORAGE_BINDING, LEVELS));
 
-impl Bloom {
-    pub fn new(setup: &Setup) -> Self {
-        let shader = setup.shader(&[include_str!("bloom.wgsl")]);
-        Self {
-            downsample: shader.compute("downsample"),
-            upsample: shader.compute("upsample"),
-            combine: shader.fullscreen("combine", setup.format),
-            pyramids: [(); 2]
-                .map(|()| Pyramid::new(HDR, wgpu::TextureUsages::STORAGE_BINDING, LEVELS)),
-        }
-    }
-}
-
-impl GpuPass for Bloom {
-    fn draw(&mut self, frame: &mut Frame) {
+    Box::new(move |frame| {
         let crate::Bloom { strength, radius } = frame.settings.bloom;
-        let [pictures, glows] = self.pyramids.each_mut().map(|it| it.sized(frame.gpu, frame.size));
+        let [pictures, glows] = pyramids.each_mut().map(|it| it.sized(frame.gpu, frame.size));
         // Not a whole number, so that the glow grows smoothly with the radius.
         let depth = (radius * frame.size[1] as f32).log2().clamp(1.0, pictures.len() as f32);
         let pictures = &pictures[..depth.ceil() as usize];
@@ -42,7 +29,7 @@ impl GpuPass for Bloom {
         let whole = frame.resources.picture.clone();
         let mut source = &whole;
         for picture in pictures {
-            frame.fill(&self.downsample, picture, &[("source", Input::Texture(source))]);
+            frame.fill(&downsample, picture, &[("source", Input::Texture(source))]);
             source = picture;
         }
         for (level, (picture, glow)) in pictures.iter().zip(glows).enumerate().rev().skip(1) {
@@ -52,10 +39,10 @@ impl GpuPass for Bloom {
                 ("source", Input::Texture(source)),
                 ("share", Input::data(&share)),
             ];
-            frame.fill(&self.upsample, glow, &inputs);
+            frame.fill(&upsample, glow, &inputs);
             source = glow;
         }
         let inputs = [("source", Input::Texture(source)), ("share", Input::data(&strength))];
-        frame.filter(&self.combine, &inputs);
-    }
+        frame.filter(&combine, &inputs);
+    })
 }

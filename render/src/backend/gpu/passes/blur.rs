@@ -70,10 +70,12 @@ impl Blur {
     }
 }
 
-impl GpuPass for Blur {
-    fn draw(&mut self, frame: &mut Frame) {
+pub(super) fn build(setup: &Setup) -> GpuPass {
+    let mut blur = Blur::new(setup);
+
+    Box::new(move |frame| {
         let (from, to) = (frame.resources.picture.clone(), frame.next_picture());
-        self.apply(frame, &from, &to, frame.settings.blur.sigma);
+        blur.apply(frame, &from, &to, frame.settings.blur.sigma);
         frame.resources.picture = to;
-    }
+    })
 }

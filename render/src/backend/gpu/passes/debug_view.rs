@@ -1,20 +1,16 @@
 //! Shows a G-buffer channel in place of the picture. Appended to every list that has a G-buffer.
 
-use super::{Frame, GpuPass, Setup};
-use crate::backend::gpu::pipeline::{Fullscreen, Input};
+use super::{GpuPass, Setup};
+use crate::backend::gpu::pipeline::Input;
 
-pub(super) struct DebugView(Fullscreen);
+pub(super) fn build(setup: &Setup) -> GpuPass {
+    let shader = setup.shader(&[include_str!("debug_view.wgsl")]);
+    let pipeline = shader.fullscreen("show", setup.format);
 
-impl DebugView {
-    pub fn new(setup: &Setup) -> Self {
-        Self(setup.shader(&[include_str!("debug_view.wgsl")]).fullscreen("show", setup.format))
-    }
-}
-
-impl GpuPass for DebugView {
-    fn draw(&mut self, frame: &mut Frame) {
+    Box::new(move |frame| {
         if frame.settings.debug_view != crate::DebugView::None {
-            frame.filter(&self.0, &[("channel", Input::data(&(frame.settings.debug_view as u32)))]);
+            let channel = frame.settings.debug_view as u32;
+            frame.filter(&pipeline, &[("channel", Input::data(&channel))]);
         }
-    }
+    })
 }

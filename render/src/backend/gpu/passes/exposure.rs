@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Frame, GpuPass, Setup};
-use crate::backend::gpu::pipeline::{Compute, Input};
+use super::{GpuPass, Setup};
+use crate::backend::gpu::pipeline::Input;
 use crate::resource::TextureId;
 
 /// The most samples across and down, so that the cost does not grow with the picture.
@@ -29,28 +29,15 @@ struct Metering {
     fresh: u32,
 }
 
-pub(super) struct Exposure {
-    count: Compute,
-    adapt: Compute,
-    histogram: wgpu::Buffer,
-    /// `Adaptation` in exposure.wgsl, for the main view and for each camera's target.
-    adaptations: BTreeMap<Option<TextureId>, wgpu::Buffer>,
-}
+pub(super) fn build(setup: &Setup) -> GpuPass {
+    let shader = setup.shader(&[include_str!("exposure.wgsl")]);
+    let count = shader.compute("count");
+    let adapt = shader.compute("adapt");
+    let histogram = setup.gpu.buffer("histogram", 4 * BINS, wgpu::BufferUsages::STORAGE);
+    // `Adaptation` in exposure.wgsl, for the main view and for each camera's target.
+    let mut adaptations: BTreeMap<Option<TextureId>, wgpu::Buffer> = BTreeMap::new();
 
-impl Exposure {
-    pub fn new(setup: &Setup) -> Self {
-        let shader = setup.shader(&[include_str!("exposure.wgsl")]);
-        Self {
-            count: shader.compute("count"),
-            adapt: shader.compute("adapt"),
-            histogram: setup.gpu.buffer("histogram", 4 * BINS, wgpu::BufferUsages::STORAGE),
-            adaptations: BTreeMap::new(),
-        }
-    }
-}
-
-impl GpuPass for Exposure {
-    fn draw(&mut self, frame: &mut Frame) {
+    Box::new(move |frame| {
         let settings = &frame.settings.exposure;
         let step = |time: f32| {
             if time > 0.0 { 1.0 - (-frame.dt.max(0.0) / time).exp() } else { 1.0 }
@@ -64,17 +51,17 @@ impl GpuPass for Exposure {
             fresh: frame.fresh.into(),
         };
         let is_drawn = |id| frame.scene.cameras.iter().any(|(target, _)| *target == id);
-        self.adaptations.retain(|target, _| target.is_none_or(is_drawn));
+        adaptations.retain(|target, _| target.is_none_or(is_drawn));
         let new_buffer = || frame.gpu.buffer("exposure", 12, wgpu::BufferUsages::STORAGE);
-        let adaptation = self.adaptations.entry(frame.target).or_insert_with(new_buffer);
+        let adaptation = adaptations.entry(frame.target).or_insert_with(new_buffer);
         let inputs = [
             ("metering", Input::data(&metering)),
-            ("histogram", Input::Buffer(&self.histogram)),
+            ("histogram", Input::Buffer(&histogram)),
             ("adaptation", Input::Buffer(adaptation)),
         ];
         let [across, down] = metering.grid.map(|side| side.div_ceil(TILE));
-        frame.compute(&self.count, [across, down, 1], &inputs);
-        frame.compute(&self.adapt, [1; 3], &inputs);
+        frame.compute(&count, [across, down, 1], &inputs);
+        frame.compute(&adapt, [1; 3], &inputs);
         frame.resources.exposure = adaptation.clone();
-    }
+    })
 }

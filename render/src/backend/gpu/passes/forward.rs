@@ -1,52 +1,36 @@
 //! Forward shading: draws and lights every object in one pass.
 
-use super::{Frame, GpuPass, Setup};
+use super::{GpuPass, Setup};
 use crate::backend::gpu::frame::{attach, attach_depth};
 use crate::backend::gpu::mesh_pipelines::{DrawMode, MeshPipelines};
-use crate::backend::gpu::pipeline::Fullscreen;
 use crate::backend::gpu::setup::{SHADING, SURFACE};
 use crate::backend::gpu::target::{DEPTH, Target};
 
 const BACKDROP: &str = "@fragment fn fill(pixel: Pixel) -> @location(0) vec4f { return vec4f(backdrop(pixel.uv), 1.0); }";
 
-pub(super) struct Forward {
-    opaque: MeshPipelines,
-    /// `None` if the `transparent` pass draws the transparent objects.
-    blended: Option<MeshPipelines>,
-    /// Draws the sky, if there is one.
-    backdrop: Option<Fullscreen>,
-    depth: Target,
-    /// The MSAA target, if multisampling is on.
-    multisampled: Option<Target>,
-}
+pub(super) fn build(setup: &Setup) -> GpuPass {
+    let samples = setup.list.samples;
+    let meshes = |mode| MeshPipelines::new(setup, mode, &[setup.format], samples);
+    let mut opaque = meshes(DrawMode::Forward);
+    // `None` if the `transparent` pass draws the transparent objects.
+    let mut blended = (!setup.list.has_transparent).then(|| meshes(DrawMode::Blend));
+    // Draws the sky, if there is one.
+    let sky = || setup.shader(&[BACKDROP, SHADING, SURFACE]).fullscreen("fill", setup.format);
+    let backdrop = setup.list.has_sky.then(sky);
+    let mut depth = Target::multisampled(DEPTH, samples).also(wgpu::TextureUsages::TEXTURE_BINDING);
+    // The MSAA target, if multisampling is on.
+    let mut multisampled = (samples > 1).then(|| Target::multisampled(setup.format, samples));
 
-impl Forward {
-    pub fn new(setup: &Setup) -> Self {
-        let samples = setup.list.samples;
-        let meshes = |mode| MeshPipelines::new(setup, mode, &[setup.format], samples);
-        Self {
-            opaque: meshes(DrawMode::Forward),
-            blended: (!setup.list.has_transparent).then(|| meshes(DrawMode::Blend)),
-            backdrop: setup.list.has_sky.then(|| {
-                setup.shader(&[BACKDROP, SHADING, SURFACE]).fullscreen("fill", setup.format)
-            }),
-            depth: Target::multisampled(DEPTH, samples).also(wgpu::TextureUsages::TEXTURE_BINDING),
-            multisampled: (samples > 1).then(|| Target::multisampled(setup.format, samples)),
-        }
-    }
-}
-
-impl GpuPass for Forward {
-    fn draw(&mut self, frame: &mut Frame) {
-        self.opaque.update(frame);
-        self.blended.iter_mut().for_each(|blended| blended.update(frame));
+    Box::new(move |frame| {
+        opaque.update(frame);
+        blended.iter_mut().for_each(|blended| blended.update(frame));
         let culled = &frame.view.culled;
         let picture = frame.next_picture();
-        if let Some(backdrop) = &self.backdrop {
+        if let Some(backdrop) = &backdrop {
             frame.fullscreen(backdrop, &picture, &[]);
         }
-        let clear = self.backdrop.is_none().then_some(frame.view.background);
-        let color = match &mut self.multisampled {
+        let clear = backdrop.is_none().then_some(frame.view.background);
+        let color = match &mut multisampled {
             Some(target) => Some(wgpu::RenderPassColorAttachment {
                 view: target.sized(frame.gpu, frame.size),
                 depth_slice: None,
@@ -58,7 +42,7 @@ impl GpuPass for Forward {
             }),
             None => attach(&picture, clear),
         };
-        let depth = self.depth.sized(frame.gpu, frame.size);
+        let depth = depth.sized(frame.gpu, frame.size);
         let mut depths = attach_depth(depth, true);
         // Only debug lines read multisampled depth.
         if let Some(ops) = depths.as_mut().and_then(|it| it.depth_ops.as_mut())
@@ -68,10 +52,10 @@ impl GpuPass for Forward {
             ops.store = wgpu::StoreOp::Discard;
         }
         let mut pass = frame.begin(&[color], depths);
-        self.opaque.draw(frame, &mut pass, culled, &culled.draws);
-        if let Some(blended) = &self.blended {
+        opaque.draw(frame, &mut pass, culled, &culled.draws);
+        if let Some(blended) = &blended {
             blended.draw(frame, &mut pass, culled, &culled.blended);
         }
         (frame.resources.picture, frame.resources.depth) = (picture, depth.clone());
-    }
+    })
 }

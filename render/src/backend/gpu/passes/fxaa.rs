@@ -1,21 +1,15 @@
 //! Smooths jagged edges in the finished picture (Lottes 2009).
 
-use super::{Frame, GpuPass, Setup};
-use crate::backend::gpu::pipeline::{Fullscreen, Input};
+use super::{GpuPass, Setup};
+use crate::backend::gpu::pipeline::Input;
 
-pub(super) struct Fxaa(Fullscreen);
+pub(super) fn build(setup: &Setup) -> GpuPass {
+    let pipeline = setup.shader(&[include_str!("fxaa.wgsl")]).fullscreen("fxaa", setup.format);
 
-impl Fxaa {
-    pub fn new(setup: &Setup) -> Self {
-        Self(setup.shader(&[include_str!("fxaa.wgsl")]).fullscreen("fxaa", setup.format))
-    }
-}
-
-impl GpuPass for Fxaa {
-    fn draw(&mut self, frame: &mut Frame) {
+    Box::new(move |frame| {
         let crate::Fxaa { threshold, subpixel } = frame.settings.fxaa;
         let steps = frame.settings.quality.pick([4, 8, 12]);
         let params = [threshold.to_bits(), subpixel.to_bits(), steps];
-        frame.filter(&self.0, &[("params", Input::data(&params))]);
-    }
+        frame.filter(&pipeline, &[("params", Input::data(&params))]);
+    })
 }

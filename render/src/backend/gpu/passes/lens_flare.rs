@@ -3,8 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::blur::Blur;
-use super::{Frame, GpuPass, Setup};
-use crate::backend::gpu::pipeline::{Fullscreen, Input};
+use super::{GpuPass, Setup};
+use crate::backend::gpu::pipeline::Input;
 use crate::backend::gpu::target::{HDR, Target};
 
 /// `Lens` in lens_flare.wgsl.
@@ -20,30 +20,16 @@ struct Lens {
     aberration: f32,
 }
 
-pub(super) struct LensFlare {
-    bright_pass: Fullscreen,
-    blur: Blur,
-    reflect: Fullscreen,
-    combine: Fullscreen,
-    /// The light above the threshold, and its flare.
-    targets: [Target; 2],
-}
+pub(super) fn build(setup: &Setup) -> GpuPass {
+    let shader = setup.shader(&[include_str!("lens_flare.wgsl")]);
+    let bright_pass = shader.fullscreen("bright_pass", HDR);
+    let mut blur = Blur::new(setup);
+    let reflect = shader.fullscreen("reflections", HDR);
+    let combine = shader.fullscreen("combine", setup.format);
+    // The light above the threshold, and its flare.
+    let mut targets = [HDR; 2].map(Target::new);
 
-impl LensFlare {
-    pub fn new(setup: &Setup) -> Self {
-        let shader = setup.shader(&[include_str!("lens_flare.wgsl")]);
-        Self {
-            bright_pass: shader.fullscreen("bright_pass", HDR),
-            blur: Blur::new(setup),
-            reflect: shader.fullscreen("reflections", HDR),
-            combine: shader.fullscreen("combine", setup.format),
-            targets: [HDR; 2].map(Target::new),
-        }
-    }
-}
-
-impl GpuPass for LensFlare {
-    fn draw(&mut self, frame: &mut Frame) {
+    Box::new(move |frame| {
         let settings = &frame.settings.lens_flare;
         let lens = Lens {
             threshold: settings.threshold / frame.settings.gain(),
@@ -56,11 +42,11 @@ impl GpuPass for LensFlare {
         };
         let lens = ("lens", Input::data(&lens));
         let size = frame.size.map(|side| side.div_ceil(4));
-        let [bright, flare] = self.targets.each_mut().map(|target| target.sized(frame.gpu, size));
-        frame.fullscreen(&self.bright_pass, bright, &[lens]);
+        let [bright, flare] = targets.each_mut().map(|target| target.sized(frame.gpu, size));
+        frame.fullscreen(&bright_pass, bright, &[lens]);
         // Blurred first, or a ghost that is smaller than its light would flicker.
-        self.blur.apply(frame, bright, bright, settings.softness * frame.size[1] as f32 / 4.0);
-        frame.fullscreen(&self.reflect, flare, &[lens, ("source", Input::Texture(bright))]);
-        frame.filter(&self.combine, &[("source", Input::Texture(flare))]);
-    }
+        blur.apply(frame, bright, bright, settings.softness * frame.size[1] as f32 / 4.0);
+        frame.fullscreen(&reflect, flare, &[lens, ("source", Input::Texture(bright))]);
+        frame.filter(&combine, &[("source", Input::Texture(flare))]);
+    })
 }

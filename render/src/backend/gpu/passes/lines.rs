@@ -1,39 +1,33 @@
 //! Draws debug lines over the finished picture. Appended to every list.
 
-use super::{Frame, GpuPass, Setup};
+use super::{GpuPass, Setup};
 use crate::backend::gpu::frame::attach;
-use crate::backend::gpu::pipeline::{Fullscreen, Input, Vertices};
+use crate::backend::gpu::pipeline::{Input, Vertices};
 use crate::overlay::LineVertex;
 
-pub(super) struct Lines(Fullscreen);
+pub(super) fn build(setup: &Setup) -> GpuPass {
+    let depths = match setup.list.samples {
+        1 => "alias Depths = texture_depth_2d;",
+        _ => "alias Depths = texture_depth_multisampled_2d;",
+    };
+    let vertices = Vertices {
+        entry: "vertex_main",
+        topology: wgpu::PrimitiveTopology::LineList,
+        stride: size_of::<LineVertex>(),
+        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3],
+    };
+    let blend = Some(wgpu::BlendState::ALPHA_BLENDING);
+    let shader = setup.shader(&[include_str!("lines.wgsl"), depths]);
+    let pipeline = shader.render(&vertices, "fragment_main", setup.format, blend);
 
-impl Lines {
-    pub fn new(setup: &Setup) -> Self {
-        let depths = match setup.list.samples {
-            1 => "alias Depths = texture_depth_2d;",
-            _ => "alias Depths = texture_depth_multisampled_2d;",
-        };
-        let vertices = Vertices {
-            entry: "vertex_main",
-            topology: wgpu::PrimitiveTopology::LineList,
-            stride: size_of::<LineVertex>(),
-            attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3],
-        };
-        let blend = Some(wgpu::BlendState::ALPHA_BLENDING);
-        let shader = setup.shader(&[include_str!("lines.wgsl"), depths]);
-        Self(shader.render(&vertices, "fragment_main", setup.format, blend))
-    }
-}
-
-impl GpuPass for Lines {
-    fn draw(&mut self, frame: &mut Frame) {
+    Box::new(move |frame| {
         let debug_draw = &frame.scene.debug_draw;
         if debug_draw.line_vertices > 0 {
             let [picture, depths] = [frame.next_picture(), frame.resources.depth.clone()];
             let mut pass = frame.begin(&[attach(&picture, None)], None);
-            frame.set_pipeline(&mut pass, &self.0, &[("depths", Input::Texture(&depths))]);
+            frame.set_pipeline(&mut pass, &pipeline, &[("depths", Input::Texture(&depths))]);
             pass.set_vertex_buffer(0, debug_draw.lines.slice(..));
             pass.draw(0..debug_draw.line_vertices, 0..1);
         }
-    }
+    })
 }

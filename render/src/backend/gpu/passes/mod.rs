@@ -23,38 +23,35 @@ use super::frame::Frame;
 use super::setup::Setup;
 use crate::Pass;
 
-/// The GPU side of a [`Pass`].
-pub(super) trait GpuPass {
-    /// Records the pass's commands. Must not build a pipeline.
-    fn draw(&mut self, frame: &mut Frame);
-}
+/// The GPU side of a [`Pass`]: a closure that owns the pass's pipelines and textures, and records
+/// its commands. Each module's `build` makes the pipelines: the closure must not build one.
+pub(super) type GpuPass = Box<dyn FnMut(&mut Frame)>;
 
 /// Builds a pass with all its pipelines.
-pub(super) fn build(pass: &Pass, setup: &Setup) -> Box<dyn GpuPass> {
+pub(super) fn build(pass: &Pass, setup: &Setup) -> GpuPass {
     match pass {
-        Pass::Custom(it) => Box::new(custom::Custom::new(setup, &it.program)),
-        Pass::Shadows => Box::new(shadows::Shadows::new(setup)),
-        Pass::Transparent => Box::new(transparent::Transparent::new(setup)),
-        Pass::Forward => Box::new(forward::Forward::new(setup)),
-        Pass::Geometry => Box::new(geometry::Geometry::new(setup)),
-        Pass::AmbientOcclusion => Box::new(ambient_occlusion::AmbientOcclusion::new(setup)),
-        Pass::Atmosphere => Box::new(atmosphere::Atmosphere::new(setup)),
-        Pass::Lighting => Box::new(lighting::Lighting::new(setup)),
-        Pass::Exposure => Box::new(exposure::Exposure::new(setup)),
-        Pass::Bloom => Box::new(bloom::Bloom::new(setup)),
-        Pass::Blur => Box::new(blur::Blur::new(setup)),
-        Pass::LensFlare => Box::new(lens_flare::LensFlare::new(setup)),
-        Pass::Fxaa => Box::new(fxaa::Fxaa::new(setup)),
-        Pass::ToneMapping => Box::new(tone_mapping::ToneMapping::new(setup)),
+        Pass::Custom(it) => custom::build(setup, &it.program),
+        Pass::Shadows => shadows::build(setup),
+        Pass::Transparent => transparent::build(setup),
+        Pass::Forward => forward::build(setup),
+        Pass::Geometry => geometry::build(setup),
+        Pass::AmbientOcclusion => ambient_occlusion::build(setup),
+        Pass::Atmosphere => atmosphere::build(setup),
+        Pass::Lighting => lighting::build(setup),
+        Pass::Exposure => exposure::build(setup),
+        Pass::Bloom => bloom::build(setup),
+        Pass::Blur => blur::build(setup),
+        Pass::LensFlare => lens_flare::build(setup),
+        Pass::Fxaa => fxaa::build(setup),
+        Pass::ToneMapping => tone_mapping::build(setup),
     }
 }
 
 /// Builds the passes appended to every list. The overlay pass is last.
-pub(super) fn build_final_passes(setup: &Setup) -> Vec<Box<dyn GpuPass>> {
-    let mut passes: Vec<Box<dyn GpuPass>> =
-        vec![Box::new(lines::Lines::new(setup)), Box::new(overlay::Overlay::new(setup))];
+pub(super) fn build_final_passes(setup: &Setup) -> Vec<GpuPass> {
+    let mut passes = vec![lines::build(setup), overlay::build(setup)];
     if setup.list.has_geometry {
-        passes.insert(0, Box::new(debug_view::DebugView::new(setup)));
+        passes.insert(0, debug_view::build(setup));
     }
     passes
 }

@@ -5,26 +5,20 @@ use glam::{UVec2, Vec2};
 use super::{Frame, GpuPass, Setup};
 use crate::OverlayVertex;
 use crate::backend::gpu::frame::attach;
-use crate::backend::gpu::pipeline::{Fullscreen, Input, Vertices};
+use crate::backend::gpu::pipeline::{Input, Vertices};
 
-pub(super) struct Overlay(Fullscreen);
+pub(super) fn build(setup: &Setup) -> GpuPass {
+    let shader = setup.shader(&[include_str!("overlay.wgsl")]);
+    let vertices = Vertices {
+        entry: "vertex_main",
+        topology: wgpu::PrimitiveTopology::TriangleList,
+        stride: size_of::<OverlayVertex>(),
+        attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4],
+    };
+    let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+    let pipeline = shader.render(&vertices, "fragment_main", setup.format, blend);
 
-impl Overlay {
-    pub fn new(setup: &Setup) -> Self {
-        let shader = setup.shader(&[include_str!("overlay.wgsl")]);
-        let vertices = Vertices {
-            entry: "vertex_main",
-            topology: wgpu::PrimitiveTopology::TriangleList,
-            stride: size_of::<OverlayVertex>(),
-            attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4],
-        };
-        let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        Self(shader.render(&vertices, "fragment_main", setup.format, blend))
-    }
-}
-
-impl GpuPass for Overlay {
-    fn draw(&mut self, frame: &mut Frame) {
+    Box::new(move |frame| {
         let Frame { scene, shared, .. } = *frame;
         let debug_draw = &scene.debug_draw;
         if debug_draw.overlays.is_empty() {
@@ -47,9 +41,9 @@ impl GpuPass for Overlay {
                 ("image_sampler", Input::Sampler(shared.sampler(style.sampling))),
                 ("encoding", Input::data(&encoding)),
             ];
-            frame.set_pipeline(&mut pass, &self.0, &inputs);
+            frame.set_pipeline(&mut pass, &pipeline, &inputs);
             pass.set_scissor_rect(start.x, start.y, end.x - start.x, end.y - start.y);
             pass.draw_indexed(indices.clone(), 0, 0..1);
         }
-    }
+    })
 }

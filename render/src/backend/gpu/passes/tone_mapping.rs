@@ -1,20 +1,14 @@
 //! Maps HDR colour to the display's range: exposure, a tone curve, and gamma.
 
-use super::{Frame, GpuPass, Setup};
-use crate::backend::gpu::pipeline::{Fullscreen, Input};
+use super::{GpuPass, Setup};
+use crate::backend::gpu::pipeline::Input;
 
-pub(super) struct ToneMapping(Fullscreen);
+pub(super) fn build(setup: &Setup) -> GpuPass {
+    let shader = setup.shader(&[include_str!("tone_mapping.wgsl")]);
+    let pipeline = shader.fullscreen("tone_map", setup.format);
 
-impl ToneMapping {
-    pub fn new(setup: &Setup) -> Self {
-        let source = include_str!("tone_mapping.wgsl");
-        Self(setup.shader(&[source]).fullscreen("tone_map", setup.format))
-    }
-}
-
-impl GpuPass for ToneMapping {
-    fn draw(&mut self, frame: &mut Frame) {
+    Box::new(move |frame| {
         let params = [frame.settings.tone_mapping as u32, frame.settings.gain().to_bits()];
-        frame.filter(&self.0, &[("params", Input::data(&params))]);
-    }
+        frame.filter(&pipeline, &[("params", Input::data(&params))]);
+    })
 }
