@@ -63,8 +63,7 @@ impl Canvas {
 
     /// Replaces the rectangle with top left corner `origin`, by 8-bit RGBA rows from the top.
     pub fn paint(&self, origin: [u32; 2], size: [u32; 2], rgba: &[u8]) -> Result<(), CanvasError> {
-        let (origin, size, whole): (UVec2, UVec2, UVec2) =
-            (origin.into(), size.into(), self.0.size);
+        let (origin, size, whole) = (UVec2::from(origin), UVec2::from(size), self.0.size);
         let end = origin.saturating_add(size);
         if end.cmpgt(whole).any() {
             let cause = format!("{size} pixels at {origin} leave a canvas of {whole}");

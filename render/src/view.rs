@@ -52,9 +52,7 @@ impl View {
     /// A copy with the projection and the rotation clamped to their ranges.
     pub(crate) fn clamped(&self) -> Self {
         let usual = Self::default();
-        let or = |value: f32, usual| {
-            if value.is_nan() { usual } else { value }
-        };
+        let or = |value: f32, usual| if value.is_nan() { usual } else { value };
         let rotation = Vec4::from(self.rotation).try_normalize();
         let near = or(self.near, usual.near).clamp(MIN_NEAR, MAX_FAR / 2.0);
         let height = self.orthographic_height;

@@ -70,9 +70,8 @@ impl Assets {
                 },
             },
         };
-        let error = handle.0.origin.lock().error.clone();
-        if let Some(error) = error {
-            report(*error);
+        if let Some(error) = handle.error() {
+            report(error);
         }
         Ok(handle)
     }

@@ -189,10 +189,7 @@ impl Assets {
         let reloaded = Vec::from_iter(pass.changed.iter().copied());
         let holders = self.live().into_iter().filter(|slot| slot.clone().after_reload(&reloaded));
         pass.changed.extend(holders.map(|slot| Arc::as_ptr(&slot).addr()));
-        Reloaded {
-            changed: pass.changed.into_iter().collect(),
-            errors: pass.errors.into_iter().collect(),
-        }
+        Reloaded { changed: Vec::from_iter(pass.changed), errors: Vec::from_iter(pass.errors) }
     }
 
     /// The resources that depend on the `changed` files, each after its own dependencies.

@@ -116,12 +116,8 @@ fn convert(scene: &Scene, file: &str) -> Result<ImportedModel, String> {
         let mut index = None;
         if !(node.is_root && is_identity && mesh.is_none()) {
             index = Some(import.nodes.len());
-            import.nodes.push(Node {
-                name: node.element.name.to_string(),
-                parent,
-                transform,
-                mesh,
-            });
+            let name = node.element.name.to_string();
+            import.nodes.push(Node { name, parent, transform, mesh });
         }
         let first = stack.len();
         stack.extend(node.children.into_iter().map(|child| (child, index)));

@@ -8,8 +8,7 @@ use serde::de::{
 use serde::forward_to_deserialize_any;
 
 use super::names::position;
-
-type Names = &'static [&'static str];
+use super::read::Names;
 
 /// The names and aliases of a struct's fields, as files spell them.
 ///

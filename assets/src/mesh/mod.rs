@@ -71,6 +71,7 @@ pub struct Mesh {
     parts: Vec<Part>,
 }
 
+#[derive(Default)]
 struct Geometry {
     vertices: Vec<Vertex>,
     indices: Vec<u32>,
@@ -106,16 +107,9 @@ impl Mesh {
 
         let distance = |vertex: &Vertex| Vec3::from(vertex.position).as_dvec3().length_squared();
         let bounding_radius = vertices.iter().map(distance).fold(0.0, f64::max).sqrt() as f32;
-        Ok(Self {
-            parts: vec![Part { indices: 0..indices.len() as u32, material: None }],
-            geometry: Arc::new(Geometry {
-                vertices,
-                indices,
-                bounding_radius,
-                bounds: OnceLock::new(),
-                companion: OnceLock::new(),
-            }),
-        })
+        let parts = vec![Part { indices: 0..indices.len() as u32, material: None }];
+        let geometry = Geometry { vertices, indices, bounding_radius, ..Geometry::default() };
+        Ok(Self { geometry: Arc::new(geometry), parts })
     }
 
     /// The same triangles, divided into `parts`. These must cover the indices in order, and each

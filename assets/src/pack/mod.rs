@@ -131,6 +131,7 @@ impl<'a, W: Write + Seek> Packer<'a, W> {
         {
             return self.add(path, EntryKind::Bytes, contents);
         }
+        let is_consumed = || self.consumed.contains(&self.assets.locator().guess(path).on_disk);
         match FileKind::of(path) {
             FileKind::Scene => {
                 let scene = self.assets.load(path)?.get();
@@ -139,12 +140,8 @@ impl<'a, W: Write + Seek> Packer<'a, W> {
             }
             FileKind::Model => return self.add_model(path),
             FileKind::Material => self.note_usages(&self.assets.load(path)?.get()),
+            FileKind::Other if is_consumed() => return Ok(()),
             FileKind::Texture if self.add_compressed(path)? => return Ok(()),
-            FileKind::Other
-                if self.consumed.contains(&self.assets.locator().guess(path).on_disk) =>
-            {
-                return Ok(());
-            }
             FileKind::Shape | FileKind::Texture | FileKind::Other => {}
         }
         self.add(path, EntryKind::Bytes, &self.assets.bytes(path)?)

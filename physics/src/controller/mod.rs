@@ -203,15 +203,11 @@ impl<'w> Controller<'w> {
     /// Moves down until the capsule stands, sliding off unwalkable surfaces.
     fn move_down(&self, from: Vec3, depth: f32) -> Landing {
         let (mut surface, mut last) = (None, None);
-        let (at, ground) = self.slide(
-            from,
-            Vec3::NEG_Y * depth,
-            |_, _| true,
-            |hit| {
-                (surface, last) = (self.ground_normal(hit), Some(*hit));
-                surface.is_some()
-            },
-        );
+        let stops = |hit: &Hit| {
+            (surface, last) = (self.ground_normal(hit), Some(*hit));
+            surface.is_some()
+        };
+        let (at, ground) = self.slide(from, Vec3::NEG_Y * depth, |_, _| true, stops);
         // A capsule wedged between two steep slopes counts as standing.
         let is_wedged = depth > SKIN && from.distance_squared(at) < (depth * 1e-3).powi(2);
         let ground = ground.or(last.filter(|_| is_wedged));

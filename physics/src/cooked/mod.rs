@@ -38,9 +38,7 @@ impl CookedShape {
     pub(crate) fn points(&self, each: impl FnMut(Vec3)) -> bool {
         let shape = &self.0.plain;
         if let Some(mesh) = shape.as_trimesh() {
-            mesh.triangles()
-                .flat_map(|triangle| [triangle.a, triangle.b, triangle.c])
-                .for_each(each);
+            mesh.triangles().flat_map(|it| [it.a, it.b, it.c]).for_each(each);
         } else if let Some(hull) = shape.as_convex_polyhedron() {
             hull.points().iter().copied().for_each(each);
         } else {

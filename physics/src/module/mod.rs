@@ -82,10 +82,8 @@ impl ModulePhysics {
             _ if !self.live.contains_key(body) => None,
             Action::Configure(ref desc) => {
                 self.descs.push(self.solids.describe(desc));
-                Some(abi::Command {
-                    desc: self.descs.len() as u32 - 1,
-                    ..of(abi::Action::CONFIGURE)
-                })
+                let desc = self.descs.len() as u32 - 1;
+                Some(abi::Command { desc, ..of(abi::Action::CONFIGURE) })
             }
             // The module ABI has no dormant bodies.
             Action::Remove | Action::Prepare(..) => {
@@ -102,16 +100,14 @@ impl ModulePhysics {
                 let action = if is_move_to { abi::Action::MOVE_TO } else { abi::Action::TELEPORT };
                 Some(abi::Command { parts, pose, ..of(action) })
             }
-            Action::SetLinearVelocity(velocity) => encode(
-                abi::Action::SET_LINEAR_VELOCITY,
-                limits::vector(velocity, limits::MAX_SPEED)?,
-                Vec3::ZERO,
-            ),
-            Action::SetAngularVelocity(spin) => encode(
-                abi::Action::SET_ANGULAR_VELOCITY,
-                Vec3::ZERO,
-                limits::vector(spin, limits::MAX_SPIN)?,
-            ),
+            Action::SetLinearVelocity(velocity) => {
+                let velocity = limits::vector(velocity, limits::MAX_SPEED)?;
+                encode(abi::Action::SET_LINEAR_VELOCITY, velocity, Vec3::ZERO)
+            }
+            Action::SetAngularVelocity(spin) => {
+                let spin = limits::vector(spin, limits::MAX_SPIN)?;
+                encode(abi::Action::SET_ANGULAR_VELOCITY, Vec3::ZERO, spin)
+            }
             Action::Impulse(impulse) => encode(abi::Action::IMPULSE, impulse, Vec3::ZERO),
             Action::AngularImpulse(impulse) => encode(abi::Action::IMPULSE, Vec3::ZERO, impulse),
             Action::ImpulseAt { impulse, point } => {

@@ -36,15 +36,9 @@ impl NearbyColliders for ModulePhysics {
             if let (Some(BodyRecord { desc, solid, .. }), Some(state)) =
                 (self.live.get(&body), self.body(body))
             {
-                let solid = solid.get_or_init(|| convert::solid(&desc.shape));
+                let solid = &**solid.get_or_init(|| convert::solid(&desc.shape));
                 let pose = convert::to_isometry(state.pose);
-                visit(Obstacle {
-                    body,
-                    motion: desc.motion,
-                    mask: desc.mask,
-                    pose,
-                    solid: &**solid,
-                });
+                visit(Obstacle { body, motion: desc.motion, mask: desc.mask, pose, solid });
             }
         }
     }
@@ -56,9 +50,7 @@ impl NearbyColliders for ModulePhysics {
     fn predict_pose(&self, body: BodyId, dt: f32) -> Option<(Pose, Pose)> {
         let (record, state) = (self.live.get(&body)?, self.body(body)?);
         let dt = if record.coasts || record.desc.motion == Motion::Dynamic { dt } else { 0.0 };
-        Some((
-            state.pose,
-            state.pose.moved_by(state.linear_velocity * dt, state.angular_velocity * dt),
-        ))
+        let next = state.pose.moved_by(state.linear_velocity * dt, state.angular_velocity * dt);
+        Some((state.pose, next))
     }
 }

@@ -72,10 +72,8 @@ impl Solids {
             Shape::Compound(ref parts) => {
                 for (place, part) in parts.iter() {
                     let position = pose.position + pose.rotation * place.position;
-                    self.add_part(
-                        part,
-                        Pose { position, rotation: pose.rotation * place.rotation },
-                    );
+                    let rotation = pose.rotation * place.rotation;
+                    self.add_part(part, Pose { position, rotation });
                 }
                 return;
             }

@@ -144,13 +144,8 @@ pub(super) fn patch(pair: &ContactPair, bodies: &RigidBodySet) -> Option<(Vec3, 
 
 /// A point and a normal for a pair that has no manifold.
 fn closest_approach([first, second]: [&Collider; 2]) -> (Vec3, Vec3) {
-    match query::contact(
-        first.position(),
-        first.shape(),
-        second.position(),
-        second.shape(),
-        f32::MAX,
-    ) {
+    let (from, to) = (first.position(), second.position());
+    match query::contact(from, first.shape(), to, second.shape(), f32::MAX) {
         Ok(Some(found))
             if found.normal1.is_finite() && (found.point1 + found.point2).is_finite() =>
         {
@@ -168,8 +163,7 @@ fn stopping_impulse(both: [&Collider; 2], point: Vec3, normal: Vec3, bodies: &Ri
     let mut closing_speed = 0.0;
     let mut inverse_mass = 0.0;
     for (collider, toward_other) in both.into_iter().zip([normal, -normal]) {
-        let body = collider.parent().and_then(|parent| bodies.get(parent));
-        if let Some(body) = body {
+        if let Some(body) = collider.parent().and_then(|parent| bodies.get(parent)) {
             closing_speed += body.velocity_at_point(point).dot(toward_other);
             inverse_mass += body.mass_properties().effective_inv_mass.x;
         }

@@ -89,15 +89,12 @@ pub(super) fn collider(id: BodyId, desc: &BodyDesc) -> Collider {
     }
     let mut events = ActiveEvents::empty();
     events.set(ActiveEvents::COLLISION_EVENTS, desc.reports_contacts);
+    let [layers, mask] = [desc.layers, desc.mask].map(Group::from_bits_retain);
     let mut collider = ColliderBuilder::new(solid(&desc.shape))
         .friction(desc.friction)
         .restitution(desc.elasticity)
         .sensor(desc.trigger)
-        .collision_groups(InteractionGroups::new(
-            Group::from_bits_retain(desc.layers),
-            Group::from_bits_retain(desc.mask),
-            InteractionTestMode::And,
-        ))
+        .collision_groups(InteractionGroups::new(layers, mask, InteractionTestMode::And))
         .active_collision_types(meets)
         .active_events(events)
         .user_data(id.0.into())

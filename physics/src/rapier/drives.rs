@@ -101,9 +101,7 @@ impl Drives {
             has_target || velocity.is_some()
         });
         self.places.clear();
-        for (place, (id, _)) in self.list.iter().enumerate() {
-            self.places.insert(*id, place);
-        }
+        self.places.extend(self.list.iter().enumerate().map(|(place, (id, _))| (*id, place)));
     }
 }
 

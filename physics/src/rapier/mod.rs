@@ -153,12 +153,9 @@ impl Physics for RapierPhysics {
         let handle = self.bodies.find(id)?;
         let collider = &self.bodies.world.colliders[handle];
         let rigid = self.bodies.rigid_body(handle);
-        let (linear_velocity, angular_velocity) = self
-            .drives
-            .get(id)
-            .and_then(|drive| drive.velocity)
-            .or(rigid.map(|rigid| (rigid.linvel(), rigid.angvel())))
-            .unwrap_or_default();
+        let driven = self.drives.get(id).and_then(|drive| drive.velocity);
+        let simulated = rigid.map(|rigid| (rigid.linvel(), rigid.angvel()));
+        let (linear_velocity, angular_velocity) = driven.or(simulated).unwrap_or_default();
         Some(BodyState {
             pose: convert::to_pose(collider.position()),
             linear_velocity,

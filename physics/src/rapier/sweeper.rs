@@ -97,15 +97,7 @@ impl Sweeper {
 fn time_of_impact(bullet: &Collider, path: Vec3, target: &Collider) -> Option<f32> {
     let from = Isometry::from_parts(bullet.translation() - path, bullet.rotation());
     let options = ShapeCastOptions::with_max_time_of_impact(1.0);
-    let hit = query::cast_shapes(
-        &from,
-        path,
-        bullet.shape(),
-        target.position(),
-        Vec3::ZERO,
-        target.shape(),
-        options,
-    )
-    .ok()??;
+    let (moving, still, at) = (bullet.shape(), target.shape(), target.position());
+    let hit = query::cast_shapes(&from, path, moving, at, Vec3::ZERO, still, options).ok()??;
     (hit.time_of_impact > 0.0).then_some(hit.time_of_impact)
 }

@@ -1,6 +1,7 @@
 //! Adapts a graphics module to [`Backend`]. A module gets whole resources, never a packet.
 
 use std::collections::BTreeMap;
+use std::mem::take;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec3};
@@ -103,12 +104,8 @@ impl ModuleBackend {
         let mut module = self.module.lend();
         match command {
             Command::Reset => {
-                std::mem::take(&mut self.meshes)
-                    .keys()
-                    .try_for_each(|id| module.remove_mesh(id.0))?;
-                std::mem::take(&mut self.textures)
-                    .keys()
-                    .try_for_each(|id| module.remove_texture(id.0))
+                take(&mut self.meshes).keys().try_for_each(|id| module.remove_mesh(id.0))?;
+                take(&mut self.textures).keys().try_for_each(|id| module.remove_texture(id.0))
             }
             Command::SetMesh(id, mesh) if objects => {
                 self.meshes.insert(*id, Arc::clone(mesh));
@@ -150,12 +147,8 @@ impl ModuleBackend {
             });
             for &slot in &culled.order[objects.start as usize..objects.end as usize] {
                 let transform = self.transforms[slot as usize];
-                self.objects.push(abi::Object {
-                    mesh: mesh.0,
-                    indices,
-                    material: material.0,
-                    transform,
-                });
+                let object = abi::Object { mesh: mesh.0, indices, material: material.0, transform };
+                self.objects.push(object);
             }
         }
     }
@@ -169,19 +162,14 @@ impl ModuleBackend {
             color: vertex.color,
         }));
         draws.clear();
-        draws.extend(
-            overlays.draws.iter().map(|(style, indices)| abi::OverlayDraw {
-                indices: (indices.start as usize..indices.end as usize).into(),
-                texture: style.image.map_or(NO_TEXTURE, |id| id.0),
-                premultiplied: style
-                    .image
-                    .is_some_and(|id| matches!(self.textures.get(&id), Some(Some(_))))
-                    .into(),
-                clip: bytemuck::cast(
-                    style.clip.map(|corner| (corner.min(Vec2::ONE) * pixels).round().as_uvec2()),
-                ),
-            }),
-        );
+        let is_canvas = |id| matches!(self.textures.get(&id), Some(Some(_)));
+        let in_pixels = |corner: Vec2| (corner.min(Vec2::ONE) * pixels).round().as_uvec2();
+        draws.extend(overlays.draws.iter().map(|(style, indices)| abi::OverlayDraw {
+            indices: (indices.start as usize..indices.end as usize).into(),
+            texture: style.image.map_or(NO_TEXTURE, |id| id.0),
+            premultiplied: style.image.is_some_and(is_canvas).into(),
+            clip: bytemuck::cast(style.clip.map(in_pixels)),
+        }));
         self.module.lend().set_overlay(vertices, &overlays.indices, draws)
     }
 }

@@ -183,11 +183,8 @@ impl Frontend {
         packet.lines.clone_from(&debug.lines);
         to.clear();
         to.indices.extend_from_slice(&from.indices);
-        to.vertices.extend(
-            from.vertices
-                .iter()
-                .map(|&vertex| OverlayVertex { position: share(vertex.position), ..vertex }),
-        );
+        let scaled = |&it: &OverlayVertex| OverlayVertex { position: share(it.position), ..it };
+        to.vertices.extend(from.vertices.iter().map(scaled));
         for (OverlayStyle { image, sampling, clip }, indices) in &from.draws {
             let image = image.as_ref().map(|image| match image {
                 OverlayImage::Canvas(canvas) => images.canvas(canvas, queue),
@@ -237,12 +234,8 @@ impl Frontend {
             packet.main.view.position = Vec3::NAN;
         }
         let visible = self.cull_view(pool, source, ViewKind::Main, &mut packet.main);
-        self.cull_shadows(
-            pool,
-            source,
-            if packet.overlays_only { &[] } else { lights },
-            &mut packet.main,
-        );
+        let main_lights = if packet.overlays_only { &[] } else { lights };
+        self.cull_shadows(pool, source, main_lights, &mut packet.main);
         packet.cameras.clear();
         for at in 0..self.cameras.len() {
             let (target, culled) =

@@ -61,9 +61,8 @@ pub(super) fn convert(
                     "a map on a second set of texture coordinates is left out"
                 }
                 Some(image) => {
-                    imported
-                        .maps
-                        .push((role, item(&image_refs, image, "image").map_err(named)?.clone()));
+                    let image_ref = item(&image_refs, image, "image").map_err(named)?;
+                    imported.maps.push((role, image_ref.clone()));
                     if let (None, Some(sampler)) = (first, texture.sampler) {
                         let sampler = item(&root.samplers, sampler, "sampler").map_err(named)?;
                         apply_sampler(&mut imported.material, sampler);

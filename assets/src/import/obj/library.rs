@@ -69,12 +69,8 @@ pub(super) fn resolve(
             source.warn(AssetError { placeholder: true, ..source.error(message).at_line(*line) });
         }
         indices[number] = Some(materials.len());
-        materials.push(
-            found.map_or_else(
-                || ImportedMaterial::plain(Material::missing()),
-                |&found| found.clone(),
-            ),
-        );
+        let missing = || ImportedMaterial::plain(Material::missing());
+        materials.push(found.map_or_else(missing, |&found| found.clone()));
     }
     indices
 }

@@ -161,11 +161,8 @@ impl Frame<'_> {
         let name = if depth_or_array_layers > 1 { "result_3d" } else { "result" };
         let mut all = [(name, Input::Texture(result)); 8];
         all[1..=N].copy_from_slice(inputs);
-        self.compute(
-            pipeline,
-            [width.div_ceil(8), height.div_ceil(8), depth_or_array_layers],
-            &all,
-        );
+        let groups = [width.div_ceil(8), height.div_ceil(8), depth_or_array_layers];
+        self.compute(pipeline, groups, &all);
     }
 
     /// Dispatches `[x, y, z]` workgroups. Inputs that are not given come from `resources`, by name.
@@ -177,9 +174,8 @@ impl Frame<'_> {
                 beginning_of_pass_write_index: Some(first),
                 end_of_pass_write_index: Some(first + 1),
             });
-        let mut pass = self
-            .encoder
-            .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
+        let descriptor = wgpu::ComputePassDescriptor { label: None, timestamp_writes };
+        let mut pass = self.encoder.begin_compute_pass(&descriptor);
         pass.set_pipeline(&pipeline.raw);
         pass.set_bind_group(0, &groups[0], &[]);
         pass.set_bind_group(2, &groups[1], &[]);
@@ -208,33 +204,29 @@ impl Frame<'_> {
     }
 
     pub fn view_group(&self, culled: &GpuViewDraws) -> wgpu::BindGroup {
-        self.gpu.bind(
-            &self.shared.view_layout,
-            [
-                culled.frame.as_entire_binding(),
-                Resource::Sampler(&self.shared.linear_sampler),
-                Resource::Sampler(&self.shared.nearest_sampler),
-                self.scene.transforms.binding(),
-            ],
-        )
+        let resources = [
+            culled.frame.as_entire_binding(),
+            Resource::Sampler(&self.shared.linear_sampler),
+            Resource::Sampler(&self.shared.nearest_sampler),
+            self.scene.transforms.binding(),
+        ];
+        self.gpu.bind(&self.shared.view_layout, resources)
     }
 
     pub fn shading_group(&self) -> wgpu::BindGroup {
-        let (view, resources): (&GpuView, &PassResources) = (self.view, self.resources);
-        self.gpu.bind_at(
-            &self.shared.shading_layout,
-            [
-                (0, view.lights.rows.as_entire_binding()),
-                (1, view.lights.clusters.as_entire_binding()),
-                (2, view.shadow_rows.as_entire_binding()),
-                (3, Resource::TextureView(&resources.shadow_depths)),
-                (4, Resource::Sampler(&self.shared.shadow_sampler)),
-                (8, resources.sky.as_entire_binding()),
-                (9, Resource::TextureView(&resources.sky_view)),
-                (10, Resource::TextureView(&resources.sky_blurred)),
-                (11, Resource::TextureView(&resources.sky_aerial)),
-            ],
-        )
+        let Self { view, resources, .. } = self;
+        let entries = [
+            (0, view.lights.rows.as_entire_binding()),
+            (1, view.lights.clusters.as_entire_binding()),
+            (2, view.shadow_rows.as_entire_binding()),
+            (3, Resource::TextureView(&resources.shadow_depths)),
+            (4, Resource::Sampler(&self.shared.shadow_sampler)),
+            (8, resources.sky.as_entire_binding()),
+            (9, Resource::TextureView(&resources.sky_view)),
+            (10, Resource::TextureView(&resources.sky_blurred)),
+            (11, Resource::TextureView(&resources.sky_aerial)),
+        ];
+        self.gpu.bind_at(&self.shared.shading_layout, entries)
     }
 
     fn input_group<P>(

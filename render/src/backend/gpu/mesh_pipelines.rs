@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use wgpu::CompareFunction::{Greater, GreaterEqual};
 use wgpu::{Face, TextureFormat};
 
 use super::device::try_build;
@@ -134,6 +135,7 @@ impl Desc {
             DrawMode::Shadow => "cast_fragment",
         };
         let casts = self.mode == DrawMode::Shadow;
+        let slope_scale = if casts { -1.0 } else { 0.0 };
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(entry),
             layout: Some(layout),
@@ -169,14 +171,10 @@ impl Desc {
                 format: DEPTH,
                 depth_write_enabled: Some(!blends),
                 // Equal depth passes when blending, so that a decal can lie on a wall.
-                depth_compare: Some(if blends {
-                    wgpu::CompareFunction::GreaterEqual
-                } else {
-                    wgpu::CompareFunction::Greater
-                }),
+                depth_compare: Some(if blends { GreaterEqual } else { Greater }),
                 stencil: Default::default(),
                 bias: wgpu::DepthBiasState {
-                    slope_scale: if casts { -1.0 } else { 0.0 },
+                    slope_scale,
                     ..Default::default()
                 },
             }),

@@ -113,11 +113,8 @@ impl Entry {
         for (start, part) in [(0, vertices), (vertices.len(), indices)] {
             let stop = end.min(start + part.len());
             if *filled < stop {
-                gpu.queue.write_buffer(
-                    buffer,
-                    *filled as u64,
-                    &part[*filled - start..stop - start],
-                );
+                let bytes = &part[*filled - start..stop - start];
+                gpu.queue.write_buffer(buffer, *filled as u64, bytes);
                 *filled = stop;
             }
         }

@@ -151,12 +151,8 @@ impl<'a> Shader<'a> {
                     let filterable = uses.sampling_set.iter().any(|key| key.image == handle);
                     let inner = &self.parsed.types[global.ty].inner;
                     let ty = binding_type(global.space, inner, filterable);
-                    bindings.push(wgpu::BindGroupLayoutEntry {
-                        binding,
-                        visibility,
-                        ty,
-                        count: None,
-                    });
+                    let entry = wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+                    bindings.push(entry);
                     inputs.push((global.name.clone().unwrap_or_default(), binding));
                 }
                 _ => {}

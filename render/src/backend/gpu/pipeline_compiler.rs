@@ -49,10 +49,8 @@ impl PipelineCompiler {
             let new = frame.scene.materials.programs().find(|it| self.find(it).is_none());
             let (None, Some(program)) = (&self.building, new) else { return };
             let (factory, custom) = (self.factory.clone(), program.clone());
-            match thread::Builder::new()
-                .name("shaders".into())
-                .spawn(move || factory(&custom.source))
-            {
+            let builder = thread::Builder::new().name("shaders".into());
+            match builder.spawn(move || factory(&custom.source)) {
                 Ok(thread) => self.building = Some((program.clone(), thread)),
                 Err(_) => {
                     self.built.push((Arc::downgrade(program), (self.factory)(&program.source)))

@@ -1,6 +1,7 @@
 //! The GPU objects that all passes share: bind group layouts, samplers and placeholder textures.
 
 use scurry_assets::{TextureFilter, TextureWrap};
+use wgpu::FilterMode::{Linear, Nearest};
 use wgpu::{BindingType as Type, ShaderStages as Stages, TextureViewDimension as Shape};
 
 use super::device::Gpu;
@@ -47,6 +48,11 @@ impl Shared {
             let sample_type = wgpu::TextureSampleType::Float { filterable: true };
             Type::Texture { sample_type, view_dimension, multisampled: false }
         };
+        let depth_array = Type::Texture {
+            sample_type: wgpu::TextureSampleType::Depth,
+            view_dimension: Shape::D2Array,
+            multisampled: false,
+        };
         let layout = |entries: &[(u32, Stages, Type)]| {
             gpu.group_layout(&Vec::from_iter(entries.iter().map(|&(binding, visibility, ty)| {
                 wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }
@@ -72,15 +78,7 @@ impl Shared {
                 (0, pixels, storage),
                 (1, pixels, storage),
                 (2, pixels, uniform),
-                (
-                    3,
-                    pixels,
-                    Type::Texture {
-                        sample_type: wgpu::TextureSampleType::Depth,
-                        view_dimension: Shape::D2Array,
-                        multisampled: false,
-                    },
-                ),
+                (3, pixels, depth_array),
                 (4, pixels, Type::Sampler(wgpu::SamplerBindingType::Comparison)),
                 (8, pixels, uniform),
                 (9, pixels, texture(Shape::D2)),
@@ -96,12 +94,9 @@ impl Shared {
                 (5, all, texture(Shape::D2)),
             ]),
             material_layout: layout(&[(0, all, buffer(wgpu::BufferBindingType::Uniform, true))]),
-            linear_sampler: clamping(wgpu::FilterMode::Linear, None),
-            nearest_sampler: clamping(wgpu::FilterMode::Nearest, None),
-            shadow_sampler: clamping(
-                wgpu::FilterMode::Linear,
-                Some(wgpu::CompareFunction::GreaterEqual),
-            ),
+            linear_sampler: clamping(Linear, None),
+            nearest_sampler: clamping(Nearest, None),
+            shadow_sampler: clamping(Linear, Some(wgpu::CompareFunction::GreaterEqual)),
             samplers: samplers(gpu),
             white: TextureViews::solid(gpu, [255; 4]),
             black: TextureViews::solid(gpu, [0, 0, 0, 255]),
@@ -120,8 +115,8 @@ fn samplers(gpu: &Gpu) -> Vec<(Sampling, wgpu::Sampler)> {
     let mut all = Vec::new();
     for (filter, mode, anisotropy_clamp) in [
         // Anisotropic filtering is too slow on a software adapter.
-        (TextureFilter::Linear, wgpu::FilterMode::Linear, if gpu.is_accelerated() { 8 } else { 1 }),
-        (TextureFilter::Nearest, wgpu::FilterMode::Nearest, 1),
+        (TextureFilter::Linear, Linear, if gpu.is_accelerated() { 8 } else { 1 }),
+        (TextureFilter::Nearest, Nearest, 1),
     ] {
         for (wrap, address) in [
             (TextureWrap::Repeat, wgpu::AddressMode::Repeat),

@@ -140,9 +140,7 @@ fn read_pixels(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Vec<u8>, RenderErro
         rgba.extend_from_slice(&row[..row_len as usize]);
     }
     if texture.format() == wgpu::TextureFormat::Bgra8Unorm {
-        for pixel in rgba.chunks_exact_mut(4) {
-            pixel.swap(0, 2);
-        }
+        rgba.chunks_exact_mut(4).for_each(|pixel| pixel.swap(0, 2));
     }
     Ok(rgba)
 }

@@ -21,15 +21,12 @@ pub(super) struct Window {
 impl Window {
     pub fn new(gpu: &Gpu, surface: wgpu::Surface<'static>) -> Result<Self, RenderError> {
         let offered = surface.get_capabilities(&gpu.adapter).formats;
-        let format = FORMATS
-            .into_iter()
-            .chain(FORMATS.iter().map(wgpu::TextureFormat::add_srgb_suffix))
-            .find(|format| offered.contains(format))
-            .ok_or_else(|| {
-                RenderError::Start(format!(
-                    "the window offers no 8-bit colour format, only {offered:?}"
-                ))
-            })?;
+        let with_srgb = FORMATS.map(|format| format.add_srgb_suffix());
+        let Some(format) = FORMATS.into_iter().chain(with_srgb).find(|it| offered.contains(it))
+        else {
+            let cause = format!("the window offers no 8-bit colour format, only {offered:?}");
+            return Err(RenderError::Start(cause));
+        };
         let config = wgpu::SurfaceConfiguration {
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
             format,
