@@ -43,20 +43,12 @@ mod features;
 mod runtime;
 mod world;
 
-pub use base::error::{Error, ErrorKind, Response, Severity};
-pub use base::id::NutId;
-pub use base::input::{
-    ActionId, Binding, Button, ButtonState, Capture, Control, Input, InputEvent, Key, Modifiers,
-    Pad, PadAxis, PadButton,
+pub use base::{
+    ActionId, Binding, Button, ButtonState, Capture, Control, Error, ErrorKind, Input, InputEvent,
+    Key, Modifiers, NutId, Pad, PadAxis, PadButton, Random, Response, Severity, Space, StateHasher,
+    Time, Transform, VERSION, VERSION_MAJOR, VERSION_MINOR, VERSION_PATCH, Window, WindowChange,
+    from_euler_angles, from_yaw_pitch_roll, to_euler_angles, to_yaw_pitch_roll,
 };
-pub use base::random::Random;
-pub use base::serialize::StateHasher;
-pub use base::time::Time;
-pub use base::transform::{
-    Space, Transform, from_euler_angles, from_yaw_pitch_roll, to_euler_angles, to_yaw_pitch_roll,
-};
-pub use base::version::{VERSION, VERSION_MAJOR, VERSION_MINOR, VERSION_PATCH};
-pub use base::window::{Window, WindowChange};
 pub use features::physics::{CharacterNut, Contact, Filter, PhysicsNut, RayHit};
 pub use features::rendering::{
     CameraNut, EnvironmentNut, LightNut, LightType, MeshNut, PictureTarget, Ray,

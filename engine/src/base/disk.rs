@@ -1,6 +1,6 @@
 //! Atomic file writes, and paths that are confined to a folder.
 
-use crate::base::error::{Error, ErrorKind};
+use super::{Error, ErrorKind};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};

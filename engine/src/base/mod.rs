@@ -3,16 +3,48 @@
 //! Nothing here knows of worlds, hooks or features.
 
 pub(crate) mod disk;
-pub(crate) mod error;
-pub(crate) mod id;
+mod error;
+mod id;
 pub(crate) mod input;
-pub(crate) mod invariant;
-pub(crate) mod options;
-pub(crate) mod random;
-pub(crate) mod serialize;
-pub(crate) mod store;
-pub(crate) mod time;
-pub(crate) mod transform;
+mod invariant;
+mod options;
+mod random;
+mod serialize;
+mod store;
+mod time;
+mod transform;
 pub(crate) mod tree;
-pub(crate) mod version;
-pub(crate) mod window;
+mod version;
+mod window;
+
+pub(crate) use disk::{USER_PREFIX, folder_of, unwritable};
+pub use error::{Error, ErrorKind, Response, Severity};
+pub(crate) use error::{
+    Reporter, asset_warning, graphics_error, place_of, stand_in_errors, suggestion,
+};
+pub use id::NutId;
+pub(crate) use id::{NUT_ID, linking_ids, marked, marking, reading_paths, relink, take_paths};
+pub use input::{
+    ActionId, Binding, Button, ButtonState, Capture, Control, Input, InputEvent, Key, Modifiers,
+    Pad, PadAxis, PadButton,
+};
+pub(crate) use input::{InputScript, InputViews};
+pub(crate) use invariant::{Validity, ensure};
+pub(crate) use options::{Choice, Choices, OPTIONS_FILE, Options, PLAY, is_dead_zone};
+pub use random::Random;
+pub use serialize::StateHasher;
+pub(crate) use serialize::{
+    Fields, field_of, fields_of, from_json, patch, read_json, tag_vectors, tagging_vectors, to_json,
+};
+pub(crate) use store::{BLOCK, Blocks, IdPool, Sparse, TypeMap, drop_each, ones};
+pub(crate) use time::Progress;
+pub use time::Time;
+pub(crate) use transform::{AngleOrder, axis_rotation, is_finite, look_rotation, normalized};
+pub use transform::{
+    Space, Transform, from_euler_angles, from_yaw_pitch_roll, to_euler_angles, to_yaw_pitch_roll,
+};
+pub(crate) use tree::{
+    Flag, Page, Place, SparePages, TransformField, TransformFields, Tree, WriteMarks,
+};
+pub use version::{VERSION, VERSION_MAJOR, VERSION_MINOR, VERSION_PATCH};
+pub use window::{Window, WindowChange};

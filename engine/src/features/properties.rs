@@ -1,9 +1,9 @@
 //! A nut's properties by name, for tools that do not know its type.
 
-use crate::base::error::{Error, ErrorKind, suggestion};
-use crate::base::id::NutId;
-use crate::base::serialize::{Fields, field_of, from_json, read_json, to_json};
-use crate::base::transform::{AngleOrder, Transform};
+use crate::base::{
+    AngleOrder, Error, ErrorKind, Fields, NutId, Transform, field_of, from_json, read_json,
+    suggestion, to_json,
+};
 use crate::world::{
     AnyStore, Changes, ComponentKind, Property, PropertyKind, PropertyStorage, Registry, TypeInfo,
     World,

@@ -1,7 +1,6 @@
 //! A project's folder, for tools that read and write its files.
 
-use crate::base::disk;
-use crate::base::error::Error;
+use crate::base::{Error, disk};
 use crate::world::Snapshot;
 use scurry_assets::{Assets, read_file};
 use std::path::{Path, PathBuf};

@@ -1,9 +1,7 @@
 //! Changing every component of one type at once.
 
 use super::{Changes, Component, NutRef, Snapshot, World};
-use crate::base::error::ErrorKind;
-use crate::base::id::NutId;
-use crate::base::tree::Flag;
+use crate::base::{ErrorKind, Flag, NutId};
 use std::any::type_name;
 use std::mem::take;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};

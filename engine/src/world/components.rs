@@ -1,11 +1,7 @@
 //! A dense store for each type of component. Hooks read the stores, and the sync point writes them.
 
 use super::{BuiltinNut, Component, ComponentKind, Snapshot, World};
-use crate::base::id::{NutId, relink};
-use crate::base::invariant::{Validity, ensure};
-use crate::base::serialize::{Fields, StateHasher, fields_of};
-use crate::base::store::Sparse;
-use crate::base::tree::Tree;
+use crate::base::{Fields, NutId, Sparse, StateHasher, Tree, Validity, ensure, fields_of, relink};
 use rustc_hash::FxHashMap;
 use scurry_jobs::panic_message;
 use std::any::{Any, TypeId};

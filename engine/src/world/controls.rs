@@ -1,11 +1,7 @@
 //! A game's control of its clock, its input and its window.
 
 use super::World;
-use crate::base::error::ErrorKind;
-use crate::base::id::NutId;
-use crate::base::input::{Binding, Capture};
-use crate::base::options::is_dead_zone;
-use crate::base::window::{Window, WindowChange};
+use crate::base::{Binding, Capture, ErrorKind, NutId, Window, WindowChange, is_dead_zone};
 
 /// The highest time scale. Beyond it, the fixed steps of one frame would take far too long.
 const MAX_TIME_SCALE: f32 = 100.0;

@@ -4,10 +4,9 @@ use super::{
     Command, Component, Context, Entry, Layered, Message, Nut, NutRef, Queue, ScriptHook, Snapshot,
     Target, World, command,
 };
-use crate::base::error::{Error, ErrorKind};
-use crate::base::id::NutId;
-use crate::base::transform::{Space, Transform, axis_rotation, is_finite, look_rotation};
-use crate::base::tree::Flag;
+use crate::base::{
+    Error, ErrorKind, Flag, NutId, Space, Transform, axis_rotation, is_finite, look_rotation,
+};
 use glam::{Quat, Vec3};
 use smol_str::SmolStr;
 use std::any::{TypeId, type_name};

@@ -1,9 +1,7 @@
 //! Reporting what has gone wrong, under the path of the nut that it concerns.
 
 use super::World;
-use crate::base::error::{Error, ErrorKind};
-use crate::base::id::NutId;
-use crate::base::tree::Flag;
+use crate::base::{Error, ErrorKind, Flag, NutId};
 use scurry_jobs::panic_message;
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};

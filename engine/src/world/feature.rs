@@ -2,11 +2,7 @@
 
 use super::edit::UserMessage;
 use super::{ChangedResources, Changes, Entry, Queue, Snapshot, Stage, World};
-use crate::base::error::{Error, ErrorKind};
-use crate::base::id::NutId;
-use crate::base::invariant::Validity;
-use crate::base::serialize::StateHasher;
-use crate::base::tree::Flag;
+use crate::base::{Error, ErrorKind, Flag, NutId, StateHasher, Validity};
 use scurry_jobs::panic_message;
 use std::any::{Any, type_name};
 use std::mem::{replace, take};

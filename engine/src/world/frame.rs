@@ -8,7 +8,7 @@
 use super::hooks::{Pass, TaskSlot};
 use super::state::SyncClock;
 use super::{HookPass, JobEvent, Stage, World};
-use crate::base::input::InputEvent;
+use crate::base::InputEvent;
 use scurry_jobs::TaskGraph;
 use scurry_profiling::{Phase, Zone};
 use std::time::Instant;

@@ -2,8 +2,7 @@
 
 use super::state::PrivateState;
 use super::{Entry, Queue, Snapshot, World};
-use crate::base::serialize::StateHasher;
-use crate::base::store::BLOCK;
+use crate::base::{BLOCK, StateHasher};
 use std::time::Duration;
 
 /// The estimated time to hash one page of nuts.

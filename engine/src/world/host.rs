@@ -1,7 +1,7 @@
 //! Support for a host, such as the editor, that runs a game. See [`App::host`](crate::App::host).
 
 use super::{Snapshot, StateSwitch, World};
-use crate::base::options::PLAY;
+use crate::base::PLAY;
 
 impl Snapshot {
     /// The name of the run's [host](crate::App::host) state, if it has started in one.

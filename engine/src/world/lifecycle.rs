@@ -9,10 +9,7 @@
 //! ```
 
 use super::{Blueprint, BuiltinNut, Changes, Command, Edit, Entry, Kind, NutType, Snapshot, World};
-use crate::base::error::ErrorKind;
-use crate::base::id::NutId;
-use crate::base::invariant::{Validity, ensure};
-use crate::base::tree::{Flag, Place, Tree};
+use crate::base::{ErrorKind, Flag, NutId, Place, Tree, Validity, ensure};
 use scurry_jobs::panic_message;
 use serde::Serialize;
 use std::any::{TypeId, type_name};

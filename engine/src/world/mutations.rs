@@ -2,10 +2,7 @@
 
 use super::edit::Sink;
 use super::{Changes, Command, Component, Edit, Layered, Nut, World};
-use crate::base::error::ErrorKind;
-use crate::base::id::NutId;
-use crate::base::transform::{Transform, is_finite, normalized};
-use crate::base::tree::{Flag, Place};
+use crate::base::{ErrorKind, Flag, NutId, Place, Transform, is_finite, normalized};
 use glam::{Quat, Vec3};
 use smol_str::SmolStr;
 use std::any::type_name;

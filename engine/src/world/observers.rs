@@ -1,9 +1,7 @@
 //! Observers: which nuts observe which, and the change events that are waiting to be sent.
 
 use super::{Context, Layered, Message, ScriptHook, Snapshot, Target, World};
-use crate::base::id::NutId;
-use crate::base::invariant::{Validity, ensure};
-use crate::base::tree::{Flag, Tree};
+use crate::base::{Flag, NutId, Tree, Validity, ensure};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use std::collections::BTreeMap;

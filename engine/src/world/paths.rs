@@ -1,8 +1,7 @@
 //! Resolves the paths in files to nut ids, and remembers the paths that lead to no nut.
 
 use super::World;
-use crate::base::error::ErrorKind;
-use crate::base::id::NutId;
+use crate::base::{ErrorKind, NutId};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde_json::Value;

@@ -1,8 +1,7 @@
 //! Replaces the values of resources, from the game or by hot reload, and notifies the features.
 
 use super::{Services, World};
-use crate::base::error::{Error, ErrorKind, asset_warning};
-use crate::base::id::NutId;
+use crate::base::{Error, ErrorKind, NutId, asset_warning};
 use scurry_assets::{Handle, Reloaded, Resource, Shape, identity};
 use std::any::{Any, TypeId};
 

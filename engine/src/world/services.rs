@@ -1,11 +1,7 @@
 //! The services that all of an engine's worlds share: options, jobs, assets, input and the window.
 
 use super::{HotReload, Settings, Tasks};
-use crate::base::error::Reporter;
-use crate::base::input::InputViews;
-use crate::base::options::Options;
-use crate::base::store::TypeMap;
-use crate::base::window::{Window, WindowChange};
+use crate::base::{InputViews, Options, Reporter, TypeMap, Window, WindowChange};
 use scurry_assets::Assets;
 use scurry_jobs::JobPool;
 use scurry_profiling::FrameStats;

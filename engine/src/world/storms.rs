@@ -9,8 +9,7 @@
 
 use super::hooks::FEW_MESSAGES;
 use super::{Queue, Snapshot, World};
-use crate::base::error::ErrorKind;
-use crate::base::id::NutId;
+use crate::base::{ErrorKind, NutId};
 use serde::Serialize;
 
 #[derive(Default, Serialize)]

@@ -2,10 +2,7 @@
 
 use super::World;
 use super::snapshot::RowTable;
-use crate::base::error::Error;
-use crate::base::id::NutId;
-use crate::base::invariant::{Validity, ensure};
-use crate::base::tree::{Flag, Place};
+use crate::base::{Error, Flag, NutId, Place, Validity, ensure};
 
 impl World {
     /// Checks the invariants of the tree, the pools, the component stores, the observers and every

@@ -1,9 +1,7 @@
 //! Notifies plugins when components of the types that they watch are added or removed.
 
 use super::{Component, Components, World};
-use crate::base::id::NutId;
-use crate::base::store::Sparse;
-use crate::base::tree::Flag;
+use crate::base::{Flag, NutId, Sparse};
 use serde::{Serialize, Serializer};
 use std::mem::take;
 use std::sync::Arc;

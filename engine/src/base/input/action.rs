@@ -2,7 +2,7 @@
 
 use super::button::ButtonBits;
 use super::{Binding, Control, Input, InputEvent, Pad, PadAxis};
-use crate::base::error::{Error, ErrorKind, suggestion};
+use crate::base::{Error, ErrorKind, suggestion};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 

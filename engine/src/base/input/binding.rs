@@ -1,7 +1,7 @@
 //! Controls and bindings, and their spelling in files.
 
 use super::{Key, Pad, PadAxis, PadButton};
-use crate::base::error::suggestion;
+use crate::base::suggestion;
 use scurry_assets::json::same_name;
 use serde::{Deserialize, Serialize};
 use std::fmt;

@@ -2,7 +2,7 @@
 
 use super::binding::check_pad;
 use super::{Control, Input, InputEvent, Key};
-use crate::base::error::Error;
+use crate::base::Error;
 use glam::Vec2;
 use scurry_assets::json::{Document, Node};
 use scurry_assets::read_file;

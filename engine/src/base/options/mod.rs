@@ -4,9 +4,7 @@ mod library;
 
 pub(crate) use library::{Choice, Choices};
 
-use crate::base::input::{Binding, InputViews};
-use crate::base::time::Time;
-use crate::base::window::Window;
+use super::{Binding, InputViews, Time, Window};
 use glam::Vec3;
 use scurry_assets::AssetError;
 use scurry_assets::json::{Node, same_name};

@@ -3,7 +3,7 @@
 //! A last-in, first-out free list would be simpler, but it shuffles: after some churn, a pool's
 //! rows would point all over the tree. Lowest first keeps rows and slots in the same order.
 
-use crate::base::serialize::StateHasher;
+use crate::base::StateHasher;
 
 #[derive(Default)]
 pub(crate) struct IdPool {

@@ -1,7 +1,7 @@
 //! A sparse set: values for some of the tree's slots, stored densely and found in constant time.
 
 use super::{BLOCK, Blocks};
-use crate::base::invariant::{Validity, ensure};
+use crate::base::{Validity, ensure};
 
 const ABSENT: u32 = u32::MAX;
 

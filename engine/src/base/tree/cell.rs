@@ -4,7 +4,7 @@
 //! pass before the next. So relaxed atomics are enough, and they compile to plain loads and stores.
 //! They are what lets the tree be written in parallel without any `unsafe`.
 
-use crate::base::store::ones;
+use crate::base::ones;
 use glam::{Vec3, Vec4};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};

@@ -2,7 +2,7 @@
 
 use super::page::{BackLinks, Links, NO_SLOT, index};
 use super::{Flag, Tree};
-use crate::base::store::BLOCK;
+use crate::base::BLOCK;
 use std::cmp::Ordering;
 
 #[inline(always)]

@@ -18,8 +18,7 @@ pub(crate) use page::{Flag, Page, Place, TransformField, TransformFields};
 pub(crate) use publish::WriteMarks;
 pub(crate) use spare_pages::SparePages;
 
-use crate::base::id::NutId;
-use crate::base::store::{BLOCK, IdPool};
+use super::{BLOCK, IdPool, NutId};
 use cell::PageSet;
 use glam::{Quat, Vec3};
 use names::NameIndex;

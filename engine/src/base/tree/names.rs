@@ -2,8 +2,8 @@
 
 use super::page::{BackLinks, NO_SLOT, index};
 use super::{Flag, Tree};
+use crate::base::BLOCK;
 use crate::base::random::mix;
-use crate::base::store::BLOCK;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use smol_str::SmolStr;

@@ -10,8 +10,7 @@
 //! ```
 
 use super::cell::{Vec3Cell, Vec4Cell, set_bits};
-use crate::base::store::{BLOCK, ones};
-use crate::base::transform::Transform;
+use crate::base::{BLOCK, Transform, ones};
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A, Vec4};
 use smol_str::SmolStr;
 use std::array::from_fn;

@@ -5,7 +5,7 @@
 //! removals at either end update a list, and any other change drops it.
 
 use super::{Flag, Tree};
-use crate::base::id::NutId;
+use crate::base::NutId;
 use parking_lot::RwLock;
 use rustc_hash::FxHashMap;
 use scurry_assets::Steps;

@@ -6,7 +6,7 @@
 
 use super::page::{Global, Links, NO_SLOT, WORDS, index};
 use super::{Flag, Tree};
-use crate::base::store::{BLOCK, ones};
+use crate::base::{BLOCK, ones};
 use scurry_jobs::JobPool;
 use std::time::Duration;
 

@@ -3,7 +3,7 @@
 use super::cell::PageSet;
 use super::page::{NO_SLOT, Plane, WORDS, word};
 use super::{Flag, Page, TransformField, TransformFields, Tree};
-use crate::base::store::{BLOCK, ones};
+use crate::base::{BLOCK, ones};
 use glam::{Quat, Vec3};
 use scurry_jobs::JobPool;
 use std::sync::atomic::Ordering::Relaxed;

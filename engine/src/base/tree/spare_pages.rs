@@ -4,7 +4,7 @@
 
 use super::Page;
 use super::page::{Globals, Names};
-use crate::base::store::BLOCK;
+use crate::base::BLOCK;
 
 /// The tree uses these up before it allocates.
 #[derive(Default)]

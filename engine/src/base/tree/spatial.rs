@@ -1,8 +1,7 @@
 //! Reading global transforms, and writing local ones at the sync point.
 
 use super::{Flag, TransformFields, Tree};
-use crate::base::store::BLOCK;
-use crate::base::transform::{Space, Transform, is_finite};
+use crate::base::{BLOCK, Space, Transform, is_finite};
 use glam::{Affine3A, Quat, Vec3};
 
 impl Tree {

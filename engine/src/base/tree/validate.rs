@@ -2,10 +2,7 @@
 
 use super::page::index;
 use super::{Flag, Place, Tree};
-use crate::base::id::NutId;
-use crate::base::invariant::{Validity, ensure};
-use crate::base::serialize::StateHasher;
-use crate::base::transform::Transform;
+use crate::base::{NutId, StateHasher, Transform, Validity, ensure};
 
 /// The flags that are hashed. The others are derived from other state, or only save work.
 const STATE_FLAGS: [Flag; 9] = [

@@ -7,8 +7,7 @@ mod host;
 
 pub(crate) use host::Workers;
 
-use crate::base::error::{Error, ErrorKind};
-use crate::base::options::{Choice, Choices};
+use crate::base::{Choice, Choices, Error, ErrorKind};
 use crate::world::World;
 use glam::Vec3;
 use host::HostServices;

@@ -1,8 +1,7 @@
 //! The engine's record of each rigid body, and the interpolation of its pose between physics steps.
 
 use super::Simulation;
-use crate::base::id::NutId;
-use crate::base::tree::Flag;
+use crate::base::{Flag, NutId};
 use crate::world::Snapshot;
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 use scurry_physics::{BodyDesc, BodyId, BodyState, Motion, Parts, Pose};

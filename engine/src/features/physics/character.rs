@@ -5,8 +5,7 @@
 
 use super::body::body_id;
 use super::{CharacterNut, PhysicsNut};
-use crate::base::error::{Error, ErrorKind};
-use crate::base::id::NutId;
+use crate::base::{Error, ErrorKind, NutId};
 use crate::world::{Components, Context, Snapshot};
 use glam::{Quat, Vec3};
 use scurry_assets::Shape;

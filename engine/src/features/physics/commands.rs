@@ -1,9 +1,7 @@
 //! Commands that change a body's motion: velocities, forces, impulses and teleports.
 
 use super::PhysicsNut;
-use crate::base::error::ErrorKind;
-use crate::base::id::NutId;
-use crate::base::transform::is_finite;
+use crate::base::{ErrorKind, NutId, is_finite};
 use crate::world::{Command, Edit, Entry, ToNut, World};
 use glam::Vec3;
 use rustc_hash::FxHashMap;

@@ -1,6 +1,6 @@
 //! The physics components: [`PhysicsNut`] and [`CharacterNut`].
 
-use crate::base::id::NutId;
+use crate::base::NutId;
 use crate::world::component;
 use glam::Vec3;
 use scurry_assets::{Handle, Shape};

@@ -1,7 +1,6 @@
 //! Delivers contacts: to nuts as collision hooks, and to plugins' contact watchers.
 
-use crate::base::id::NutId;
-use crate::base::tree::Flag;
+use crate::base::{Flag, NutId};
 use crate::world::{
     Collision, Context, Hook, Layered, Message, ScriptHook, Snapshot, Target, World,
 };

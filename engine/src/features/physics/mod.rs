@@ -20,11 +20,7 @@ pub use contacts::Contact;
 pub(crate) use contacts::ContactWatchers;
 pub use queries::{Filter, RayHit};
 
-use crate::base::id::NutId;
-use crate::base::invariant::ensure;
-use crate::base::serialize::StateHasher;
-use crate::base::store::Sparse;
-use crate::base::tree::Flag;
+use crate::base::{Flag, NutId, Sparse, StateHasher, ensure};
 use crate::features::modules::Modules;
 use crate::world::{ChangeTracker, ChangedResources, Feature, Snapshot, TreeChanges, World};
 use body::Body;

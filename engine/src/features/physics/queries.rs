@@ -2,7 +2,7 @@
 
 use super::body::body_id;
 use super::colliders::service_shape;
-use crate::base::id::NutId;
+use crate::base::NutId;
 use crate::world::{Context, NutRef, Snapshot};
 use glam::{Quat, Vec3};
 use scurry_assets::Shape;

@@ -2,10 +2,7 @@
 
 use super::Simulation;
 use super::body::{Body, body_id, time_left};
-use crate::base::error::ErrorKind;
-use crate::base::id::NutId;
-use crate::base::store::Sparse;
-use crate::base::tree::Flag;
+use crate::base::{ErrorKind, Flag, NutId, Sparse};
 use crate::world::{Snapshot, World};
 use glam::Vec3;
 use scurry_physics::{Action, BodyId, BodyState, Command, Motion, Moved, Parts, RapierPhysics};

@@ -3,9 +3,7 @@
 use super::body::{Body, body_id};
 use super::colliders::service_shape;
 use super::{PhysicsNut, Simulation};
-use crate::base::error::ErrorKind;
-use crate::base::id::NutId;
-use crate::base::tree::Flag;
+use crate::base::{ErrorKind, Flag, NutId};
 use crate::world::{NutRef, Snapshot, World};
 use glam::Vec3;
 use scurry_assets::{Handle, Shape};

@@ -1,7 +1,6 @@
 //! Immediate-mode drawing: overlays and debug lines, which last for one frame.
 
-use crate::base::error::ErrorKind;
-use crate::base::id::NutId;
+use crate::base::{ErrorKind, NutId};
 use crate::world::{Context, World};
 use glam::Vec3;
 use scurry_render::{DebugDraw, Overlay};

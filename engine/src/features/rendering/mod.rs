@@ -23,7 +23,7 @@ pub use picking::Ray;
 pub(crate) use record::SceneRenderer;
 pub use targets::PictureTarget;
 
-use crate::base::serialize::StateHasher;
+use crate::base::StateHasher;
 use crate::world::{ChangeTracker, ChangedResources, Feature, Snapshot, World};
 use immediate::ImmediateDraw;
 use passes::AddedPass;

@@ -1,6 +1,6 @@
 //! Render pass lists, presets and custom passes, as a game specifies them.
 
-use crate::base::error::{Error, ErrorKind, suggestion};
+use crate::base::{Error, ErrorKind, suggestion};
 use crate::world::World;
 use scurry_assets::json::same_name;
 use scurry_assets::{Handle, Shader};

@@ -4,7 +4,7 @@ use super::batches::Batches;
 use super::settings::ResolvedSettings;
 use super::transforms::DrawnTransforms;
 use super::{MeshNut, PictureTarget, Rendering, cameras, colliders, lights, outlines};
-use crate::base::error::{Error, ErrorKind};
+use crate::base::{Error, ErrorKind};
 use crate::world::World;
 use glam::UVec2;
 use scurry_render::{Frontend, Light, Packet, RecordStats, Renderer, View};

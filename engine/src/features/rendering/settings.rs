@@ -2,8 +2,7 @@
 
 use super::passes::{AddedPass, PassEntry};
 use super::{EnvironmentNut, PassPlace, RenderPreset};
-use crate::base::error::{Error, ErrorKind};
-use crate::base::id::NutId;
+use crate::base::{Error, ErrorKind, NutId};
 use crate::world::World;
 use scurry_assets::{Handle, Shader, identity};
 use scurry_render::{DebugView, Frontend, Pass, PassList, Quality, Setting, Settings, Sun};

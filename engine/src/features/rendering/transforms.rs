@@ -1,7 +1,6 @@
 //! The tree's global transforms as the render frontend reads them, with moving bodies interpolated.
 
-use crate::base::store::{BLOCK, ones};
-use crate::base::tree::{Flag, Page};
+use crate::base::{BLOCK, Flag, Page, ones};
 use crate::features::physics::Simulation;
 use crate::world::Snapshot;
 use glam::{Affine3A, Vec4};

@@ -3,10 +3,7 @@
 use super::layout::SavedLayout;
 use super::write::Purpose;
 use super::{DiskAccess, SavedGames};
-use crate::base::disk;
-use crate::base::error::Error;
-use crate::base::id::NutId;
-use crate::base::time::Progress;
+use crate::base::{Error, NutId, Progress, disk};
 use crate::features::scenes::{Entries, ReadOptions, Subtree};
 use crate::world::{Context, Snapshot, World};
 use scurry_assets::limits::MAX_FILE_BYTES;

@@ -3,8 +3,7 @@
 //! Rows decide the order of commands and messages, slots seed random numbers, and the free ones are
 //! where the next nuts go. With a different layout, a loaded game would soon diverge.
 
-use crate::base::id::NutId;
-use crate::base::tree::Flag;
+use crate::base::{Flag, NutId};
 use crate::features::scenes::Subtree;
 use crate::world::{SlotAndRow, World};
 use serde::{Deserialize, Serialize};

@@ -8,7 +8,7 @@ mod write;
 
 pub(crate) use store::{DiskAccess, SaveReads, Saves};
 
-use crate::base::serialize::StateHasher;
+use crate::base::StateHasher;
 use crate::world::{Feature, Snapshot, World};
 use games::{SaveRequest, SavedGame};
 

@@ -1,8 +1,7 @@
 //! Collects a scene's non-fatal problems, such as unknown keys and numbers out of range.
 
 use super::ReadOptions;
-use crate::base::error::{Error, ErrorKind, suggestion};
-use crate::base::serialize::Fields;
+use crate::base::{Error, ErrorKind, Fields, suggestion};
 use crate::world::TypeInfo;
 use rustc_hash::FxHashSet;
 use scurry_assets::Expansion;

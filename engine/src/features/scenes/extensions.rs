@@ -1,7 +1,6 @@
 //! Reads the `"extensions"` of a nut in a file.
 
-use crate::base::error::{Error, ErrorKind};
-use crate::base::id::NutId;
+use crate::base::{Error, ErrorKind, NutId};
 use crate::world::{Queue, Registry, Scope, Stored, Target, World, command};
 use scurry_assets::json::Node;
 

@@ -1,7 +1,6 @@
 //! Reads the keys that all types of nut share: the name, the transform and `"keepRunning"`.
 
-use crate::base::error::{Error, ErrorKind};
-use crate::base::transform::{AngleOrder, Transform};
+use crate::base::{AngleOrder, Error, ErrorKind, Transform};
 use crate::features::scripting::SCRIPT;
 use crate::world::{Kind, NutHeader, Registry};
 use glam::{Quat, Vec3};

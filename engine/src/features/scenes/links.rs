@@ -1,7 +1,6 @@
 //! Linking: replaces the paths in an attached nut's properties by the ids of their targets.
 
-use crate::base::error::ErrorKind;
-use crate::base::id::{NutId, linking_ids};
+use crate::base::{ErrorKind, NutId, linking_ids};
 use crate::world::{Command, Entry, Target, World};
 use serde::Serialize;
 

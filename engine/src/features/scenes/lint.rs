@@ -5,7 +5,7 @@
 //! code commonly fixes. An unreadable value is left for the reader to report.
 
 use super::diagnostics::locate;
-use crate::base::error::{Error, ErrorKind};
+use crate::base::{Error, ErrorKind};
 use crate::features::physics::PhysicsNut;
 use crate::features::rendering::{CameraNut, LightNut, LightType, MeshNut};
 use crate::features::scripting::SCRIPT;

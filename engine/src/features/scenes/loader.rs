@@ -3,9 +3,7 @@
 use super::lint::lint;
 use super::reader::Reader;
 use super::{Lints, Subtree};
-use crate::base::error::Error;
-use crate::base::id::reading_paths;
-use crate::base::options::Options;
+use crate::base::{Error, Options, reading_paths};
 use crate::world::{Context, Registry, Snapshot};
 use scurry_assets::json::Document;
 use scurry_assets::{Assets, Expansion, Handle, Prefabs, Scene, Shared, StandIns};

@@ -17,10 +17,7 @@ pub(crate) use loader::{Loader, ReadOptions, scene_of};
 pub use subtree::Subtree;
 pub(crate) use unknown::{Entries, UnknownData};
 
-use crate::base::id::NutId;
-use crate::base::invariant::ensure;
-use crate::base::serialize::StateHasher;
-use crate::base::store::Sparse;
+use crate::base::{NutId, Sparse, StateHasher, ensure};
 use crate::world::{Feature, Snapshot, World};
 use links::LinkTarget;
 

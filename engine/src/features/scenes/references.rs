@@ -1,8 +1,7 @@
 //! Resolves the paths in a scene's properties to nuts of that scene, before any nut has an id.
 
 use super::links::{Link, LinkTarget};
-use crate::base::error::{Error, ErrorKind, place_of, suggestion};
-use crate::base::id::NutId;
+use crate::base::{Error, ErrorKind, NutId, place_of, suggestion};
 use crate::world::{Queue, Target};
 use rustc_hash::FxHashMap;
 use scurry_assets::Steps;

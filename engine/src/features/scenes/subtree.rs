@@ -1,8 +1,7 @@
 //! [`Subtree`]: a loaded scene that is not attached yet, stored as the commands that will spawn it.
 
 use super::Lints;
-use crate::base::error::{Error, ErrorKind};
-use crate::base::tree::SparePages;
+use crate::base::{Error, ErrorKind, SparePages};
 use crate::world::Queue;
 use scurry_jobs::Background;
 

@@ -1,6 +1,6 @@
 //! Data in a nut's file that the game does not use, kept so that saving can write it back.
 
-use crate::base::id::NutId;
+use crate::base::NutId;
 use crate::world::{Command, Entry, World};
 use scurry_assets::Prefabs;
 use std::sync::Arc;

@@ -1,6 +1,6 @@
 //! All the scripts of a project, for checks that no single script can make.
 
-use crate::base::error::Error;
+use crate::base::Error;
 use crate::world::Registry;
 use scurry_assets::{Assets, Handle, Resource};
 use std::any::TypeId;

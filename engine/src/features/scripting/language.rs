@@ -1,9 +1,7 @@
 //! The interface of a scripting language: the traits that it implements, and its hooks' context.
 
 use super::ScriptFiles;
-use crate::base::error::Error;
-use crate::base::id::{NutId, marked, marking};
-use crate::base::serialize::{read_json, tag_vectors, tagging_vectors};
+use crate::base::{Error, NutId, marked, marking, read_json, tag_vectors, tagging_vectors};
 use crate::world::{
     Command, Context, Entry, Property, PropertyKind, ScriptHook, Stage, Target, TypeInfo, World,
 };

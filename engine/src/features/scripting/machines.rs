@@ -9,9 +9,7 @@
 //! ```
 
 use super::{Machine, ScriptContext};
-use crate::base::error::Error;
-use crate::base::store::ones;
-use crate::base::tree::{Flag, Page};
+use crate::base::{Error, Flag, Page, ones};
 use crate::world::{
     Call, HookState, MessageQuota, Queue, RandomStream, Runner, ScriptHook, Stage, World, disable,
 };

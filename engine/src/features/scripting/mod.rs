@@ -15,12 +15,7 @@ pub use language::{Machine, Script, ScriptContext, ScriptHandle};
 pub use owner::Owner;
 pub(crate) use owner::{QUALIFIER, unqualified};
 
-use crate::base::error::{Error, ErrorKind};
-use crate::base::id::NutId;
-use crate::base::invariant::ensure;
-use crate::base::serialize::{Fields, StateHasher};
-use crate::base::store::Sparse;
-use crate::base::tree::Flag;
+use crate::base::{Error, ErrorKind, Fields, Flag, NutId, Sparse, StateHasher, ensure};
 use crate::world::{
     Call, Entry, Feature, HookPass, Messages, NutRef, Queue, Registry, Snapshot, Stage, World,
 };

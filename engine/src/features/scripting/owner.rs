@@ -1,7 +1,7 @@
 //! Decides whether a property's key belongs to a nut's type or to its script.
 
 use super::SCRIPT;
-use crate::base::error::{Error, ErrorKind};
+use crate::base::{Error, ErrorKind};
 use crate::world::{Kind, PropertyStorage, TypeInfo};
 use scurry_assets::json::same_name;
 

@@ -3,9 +3,7 @@
 use super::{
     Machine, Owner, QUALIFIER, SCRIPT, ScriptHandle, each_nut, read_property, unqualified,
 };
-use crate::base::error::{Error, ErrorKind};
-use crate::base::id::NutId;
-use crate::base::serialize::{Fields, read_json};
+use crate::base::{Error, ErrorKind, Fields, NutId, read_json};
 use crate::world::{Property, PropertyKind, World};
 use scurry_assets::json::same_name;
 use serde::ser::Error as _;

@@ -1,8 +1,7 @@
 //! [`AirlockNut`]: a trigger volume that streams a level in. It is an ordinary type of nut.
 
 use super::Promise;
-use crate::base::error::{Error, ErrorKind};
-use crate::base::id::NutId;
+use crate::base::{Error, ErrorKind, NutId};
 use crate::features::physics::PhysicsNut;
 use crate::features::scenes::Subtree;
 use crate::world::{Collision, Component, Context, Describe, Nut};

@@ -2,9 +2,7 @@
 //! in the same frame on any machine.
 
 use super::Streaming;
-use crate::base::error::ErrorKind;
-use crate::base::id::NutId;
-use crate::base::tree::Flag;
+use crate::base::{ErrorKind, Flag, NutId};
 use crate::features::physics::PhysicsNut;
 use crate::features::scenes::Subtree;
 use crate::world::{Command, Edit, Entry, Target, World};

@@ -7,10 +7,7 @@ mod requests;
 pub use airlock::{Airlock, AirlockNut, AirlockState};
 pub use requests::Promise;
 
-use crate::base::id::NutId;
-use crate::base::invariant::ensure;
-use crate::base::serialize::StateHasher;
-use crate::base::tree::Flag;
+use crate::base::{Flag, NutId, StateHasher, ensure};
 use crate::world::{Feature, Snapshot, World};
 use attach::Attachment;
 use std::collections::VecDeque;

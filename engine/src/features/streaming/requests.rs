@@ -1,8 +1,7 @@
 //! The [`Context`] methods that load a scene in the background, and that attach one.
 
 use super::attach::Attach;
-use crate::base::id::NutId;
-use crate::base::tree::SparePages;
+use crate::base::{NutId, SparePages};
 use crate::features::scenes::Subtree;
 use crate::world::{AsTarget, Context, Edit, JobHandle, Spawned, ToNut, command};
 use scurry_assets::{Handle, Scene};

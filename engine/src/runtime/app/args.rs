@@ -1,7 +1,7 @@
 //! Parses the command-line flags that every game takes.
 
 use super::subcommands::Subcommand;
-use crate::base::error::{Error, ErrorKind, suggestion};
+use crate::base::{Error, ErrorKind, suggestion};
 use lexopt::{Arg, Parser, ValueExt};
 use serde_json::Value;
 use std::ffi::OsString;

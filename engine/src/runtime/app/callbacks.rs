@@ -1,7 +1,7 @@
 //! The smallest form of a game: five functions, and no types of nut.
 
 use super::App;
-use crate::base::error::Error;
+use crate::base::Error;
 use crate::world::{Extension, Scope, Stage, Task, World};
 use std::ffi::OsString;
 use std::process::ExitCode;

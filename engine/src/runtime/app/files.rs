@@ -1,8 +1,6 @@
 //! Finds a game's project folder, and checks the output paths on its command line.
 
-use crate::base::disk::{folder_of, unwritable};
-use crate::base::error::{Error, ErrorKind};
-use crate::base::options::OPTIONS_FILE;
+use crate::base::{Error, ErrorKind, OPTIONS_FILE, folder_of, unwritable};
 use scurry_assets::PACK_FILE;
 use std::panic::Location;
 use std::path::{Path, PathBuf};

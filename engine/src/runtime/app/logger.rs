@@ -1,6 +1,6 @@
 //! The logger, which writes to standard error and to plugins' listeners.
 
-use crate::base::error::Reporter;
+use crate::base::Reporter;
 use log::{Log, Metadata, Record};
 use std::io::Write;
 

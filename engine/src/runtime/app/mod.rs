@@ -17,9 +17,7 @@ mod tune;
 pub use callbacks::Callbacks;
 pub use plugin::Plugin;
 
-use crate::base::error::{Error, ErrorKind, Reporter, Response};
-use crate::base::input::Binding;
-use crate::base::options::PLAY;
+use crate::base::{Binding, Error, ErrorKind, PLAY, Reporter, Response};
 use crate::runtime::engine::{Engine, Setup};
 use crate::runtime::project::Project;
 use crate::world::{Component, NutType, Registry, Task, World};

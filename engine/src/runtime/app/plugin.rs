@@ -2,8 +2,7 @@
 
 use super::App;
 use super::args::CustomFlag;
-use crate::base::error::{Error, ErrorKind};
-use crate::base::id::NutId;
+use crate::base::{Error, ErrorKind, NutId};
 use crate::features::physics::{Contact, ContactWatchers};
 use crate::features::scripting::{Language, Machine, Script, ScriptFiles};
 use crate::world::{

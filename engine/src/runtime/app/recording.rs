@@ -8,10 +8,7 @@
 //!
 //! Each line is written as its frame ends, so a crash loses none but the last.
 
-use crate::base::disk::unwritable;
-use crate::base::error::{Error, ErrorKind};
-use crate::base::input::InputEvent;
-use crate::base::serialize::{Fields, fields_of};
+use crate::base::{Error, ErrorKind, Fields, InputEvent, fields_of, unwritable};
 use crate::features::saves::SaveReads;
 use crate::runtime::options::GameOptions;
 use crate::world::{JobEvent, World};
@@ -223,7 +220,7 @@ impl Replay {
 
 /// The engine's version and platform. Runs repeat exactly only where both are the same.
 fn this_engine() -> String {
-    format!("{} {} {}", crate::base::version::VERSION, std::env::consts::ARCH, std::env::consts::OS)
+    format!("{} {} {}", crate::base::VERSION, std::env::consts::ARCH, std::env::consts::OS)
 }
 
 fn unreadable(path: &Path, cause: &io::Error) -> Error {

@@ -3,8 +3,7 @@
 use super::args::Args;
 use super::recording::Replay;
 use super::{App, files};
-use crate::base::error::{Error, ErrorKind, Reporter, Severity, graphics_error};
-use crate::base::options::{Options, PLAY};
+use crate::base::{Error, ErrorKind, Options, PLAY, Reporter, Severity, graphics_error};
 use crate::features::modules::{Modules, Workers};
 use crate::features::rendering::RenderService;
 use crate::features::saves::{DiskAccess, Saves};

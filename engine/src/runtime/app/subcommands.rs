@@ -2,7 +2,7 @@
 
 use super::App;
 use super::run::print_line;
-use crate::base::error::{Error, Severity};
+use crate::base::{Error, Severity};
 use scurry_assets::PACK_FILE;
 use std::path::PathBuf;
 

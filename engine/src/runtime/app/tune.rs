@@ -5,9 +5,7 @@
 
 use super::App;
 use super::run::print_line;
-use crate::base::disk;
-use crate::base::error::{Error, ErrorKind};
-use crate::base::options::OPTIONS_FILE;
+use crate::base::{Error, ErrorKind, OPTIONS_FILE, disk};
 use crate::runtime::options::{read_options_file, with_option};
 use crate::runtime::report::Report;
 use scurry_assets::Assets;

@@ -1,6 +1,6 @@
 //! Translates winit's keys and mouse buttons to the engine's.
 
-use crate::base::input::Key;
+use crate::base::Key;
 use winit::event::MouseButton;
 use winit::keyboard::{KeyCode, PhysicalKey};
 

@@ -8,9 +8,7 @@ mod pads;
 #[cfg(feature = "graphics")]
 mod window;
 
-use crate::base::error::{Error, ErrorKind};
-use crate::base::input::InputEvent;
-use crate::base::window::{Window, WindowChange};
+use crate::base::{Error, ErrorKind, InputEvent, Window, WindowChange};
 use crate::features::modules::Modules;
 use glam::UVec2;
 use scurry_render::{RenderError, Renderer};

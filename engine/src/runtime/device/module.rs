@@ -1,9 +1,7 @@
 //! A native window module as the game's [`Device`]. All calls to it run on the main thread.
 
 use super::{Device, run_on_game_thread};
-use crate::base::error::{Error, ErrorKind, graphics_error};
-use crate::base::input::{Control, InputEvent};
-use crate::base::window::WindowChange;
+use crate::base::{Control, Error, ErrorKind, InputEvent, WindowChange, graphics_error};
 use crate::features::modules::Modules;
 use crossbeam::channel::{Receiver, Sender, bounded};
 use glam::Vec2;
@@ -33,7 +31,7 @@ struct ModuleProxy {
 /// Plays `game` on another thread while this one serves the window module. If no module is
 /// configured, or it fails to open, `game` is given back.
 pub(super) fn with_window<R: Send, G: FnOnce(Renderer, Box<dyn Device>) -> R + Send>(
-    wanted: &crate::base::window::Window,
+    wanted: &crate::base::Window,
     modules: &Modules,
     game: G,
 ) -> Result<Result<R, Error>, G> {
@@ -70,7 +68,7 @@ pub(super) fn with_window<R: Send, G: FnOnce(Renderer, Box<dyn Device>) -> R + S
 
 fn open(
     module: &mut Instance<WindowRef<'static>>,
-    wanted: &crate::base::window::Window,
+    wanted: &crate::base::Window,
 ) -> Outcome<NativeWindow> {
     let [width, height]: [u32; 2] = wanted.size.into();
     let native = module.lend().open(&wanted.name, Size { width, height })?;

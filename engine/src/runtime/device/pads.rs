@@ -1,7 +1,6 @@
 //! Gamepads, on gilrs.
 
-use crate::base::error::{Error, ErrorKind};
-use crate::base::input::{InputEvent, Pad, PadAxis, PadButton};
+use crate::base::{Error, ErrorKind, InputEvent, Pad, PadAxis, PadButton};
 use gilrs::ev::filter::{Filter, axis_dpad_to_button};
 use gilrs::{Axis, Button, EventType, Gilrs, GilrsBuilder};
 

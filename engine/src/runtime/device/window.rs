@@ -6,9 +6,7 @@
 #[cfg(feature = "gamepad")]
 use super::pads::Pads;
 use super::{Device, keys, run_on_game_thread};
-use crate::base::error::{Error, ErrorKind, graphics_error};
-use crate::base::input::{InputEvent, Key};
-use crate::base::window::WindowChange;
+use crate::base::{Error, ErrorKind, InputEvent, Key, WindowChange, graphics_error};
 use crate::features::modules::Modules;
 use crossbeam::channel::{Sender, bounded};
 use glam::{DVec2, UVec2, Vec2};
@@ -63,7 +61,7 @@ struct WindowProxy {
 /// The window and its event handler, on the main thread.
 struct WindowHost {
     modules: Arc<Modules>,
-    wanted: crate::base::window::Window,
+    wanted: crate::base::Window,
     shared: Arc<Mutex<WindowEvents>>,
     /// Takes the renderer to the game's thread, once there is a window.
     opened: Option<Sender<OpenResult>>,
@@ -81,7 +79,7 @@ struct WindowHost {
 /// Opens a window, and serves it on this thread while `game` runs on another. This must be the main
 /// thread, and a process can do it only once.
 pub(super) fn with_window<R: Send>(
-    wanted: &crate::base::window::Window,
+    wanted: &crate::base::Window,
     modules: &Arc<Modules>,
     game: impl FnOnce(Renderer, Box<dyn Device>) -> R + Send,
 ) -> Result<R, Error> {

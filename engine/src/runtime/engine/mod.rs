@@ -4,8 +4,7 @@ mod states;
 
 pub(crate) use states::{GameStates, Setup};
 
-use crate::base::error::{Error, ErrorKind, graphics_error};
-use crate::base::input::InputEvent;
+use crate::base::{Error, ErrorKind, InputEvent, graphics_error};
 use crate::features::rendering::SceneRenderer;
 use crate::runtime::device::Device;
 use crate::runtime::report::Report;

@@ -1,9 +1,7 @@
 //! Game states, such as a menu and a level. Each has its own world, and one is played at a time.
 
 use super::Engine;
-use crate::base::error::{Error, ErrorKind, suggestion};
-use crate::base::id::NutId;
-use crate::base::options::{Options, PLAY};
+use crate::base::{Error, ErrorKind, NutId, Options, PLAY, suggestion};
 use crate::features::rendering::EnvironmentNut;
 use crate::features::scenes::{Lints, Subtree};
 use crate::world::{Scope, Settings, StateSwitch, World};

@@ -2,9 +2,7 @@
 
 mod view;
 
-use crate::base::error::{Error, ErrorKind};
-use crate::base::id::NutId;
-use crate::base::options::Choice;
+use crate::base::{Choice, Error, ErrorKind, NutId};
 use crate::features::modules::{OpenedLibrary, Workers, unusable};
 use crate::world::{
     AnyExtension, AnySettings, Presence, Property, PropertyStorage, Registry, Scope, Stage, Stored,

@@ -1,8 +1,7 @@
 //! Implements the module ABI's `World`, through which a native plugin reads and changes the world.
 
 use super::parse;
-use crate::base::error::{Error, ErrorKind};
-use crate::base::input::Control;
+use crate::base::{Control, Error, ErrorKind};
 use crate::world::{NutRef, World};
 use glam::Vec3;
 use scurry_module::{self as abi, Failure, Outcome, Pose};

@@ -1,8 +1,7 @@
 //! Reads and sets options by name at run time, for tools such as the editor.
 
 use super::{GameOptions, REQUIRED};
-use crate::base::error::{Error, ErrorKind};
-use crate::base::serialize::{field_of, fields_of, read_json};
+use crate::base::{Error, ErrorKind, field_of, fields_of, read_json};
 use crate::features::rendering::EnvironmentNut;
 use crate::world::{Property, PropertyKind, PropertyStorage, World};
 use serde_json::Value;

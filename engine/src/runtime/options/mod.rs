@@ -5,8 +5,7 @@ mod edit;
 
 pub(crate) use edit::with_option;
 
-use crate::base::error::{Error, ErrorKind, suggestion};
-use crate::base::options::{Choice, OPTIONS_FILE, Options};
+use crate::base::{Choice, Error, ErrorKind, OPTIONS_FILE, Options, suggestion};
 use crate::features::rendering::EnvironmentNut;
 use crate::world::World;
 use scurry_assets::json::{Document, Node, same_name};

@@ -1,9 +1,7 @@
 //! Finds every problem of a project, by loading each of its files.
 
 use super::Project;
-use crate::base::disk;
-use crate::base::error::{Error, ErrorKind, asset_warning};
-use crate::base::options::OPTIONS_FILE;
+use crate::base::{Error, ErrorKind, OPTIONS_FILE, asset_warning, disk};
 use crate::features::scenes::{Lints, ReadOptions};
 use crate::features::scripting::ScriptFiles;
 use rustc_hash::FxHashSet;

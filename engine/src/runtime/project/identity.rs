@@ -1,11 +1,7 @@
 //! A game's identity, which keeps its players' saves apart from those of every other game.
 
 use super::Project;
-use crate::base::disk;
-use crate::base::disk::USER_PREFIX;
-use crate::base::error::{Error, ErrorKind};
-use crate::base::options::OPTIONS_FILE;
-use crate::base::serialize::StateHasher;
+use crate::base::{Error, ErrorKind, OPTIONS_FILE, StateHasher, USER_PREFIX, disk};
 use crate::runtime::options::{read_options_file, with_option};
 use scurry_assets::json::Document;
 

@@ -4,9 +4,7 @@ mod check;
 mod identity;
 mod schema;
 
-use crate::base::disk;
-use crate::base::error::{Error, ErrorKind, Severity};
-use crate::base::options::{Choices, OPTIONS_FILE, Options};
+use crate::base::{Choices, Error, ErrorKind, OPTIONS_FILE, Options, Severity, disk};
 use crate::features::rendering::EnvironmentNut;
 use crate::features::scenes::Loader;
 use scurry_assets::{PackSummary, Packer, is_model, project_files};

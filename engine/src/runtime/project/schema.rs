@@ -3,9 +3,7 @@
 //! They describe the canonical spelling. The reader also takes other cases, and numbers in quotes.
 
 use super::Project;
-use crate::base::disk;
-use crate::base::error::Error;
-use crate::base::serialize::{Fields, fields_of};
+use crate::base::{Error, Fields, disk, fields_of};
 use crate::features::scripting::SCRIPT;
 use crate::runtime::options::{GameOptions, REQUIRED};
 use crate::world::{Property, PropertyKind, PropertyStorage, Registry, TypeInfo, kind_of};

@@ -9,8 +9,7 @@ mod lanes;
 pub(crate) use lanes::LaneIndex;
 
 use super::{Context, Layered, ScriptHook, Snapshot, World};
-use crate::base::error::Error;
-use crate::base::id::NutId;
+use crate::base::{Error, NutId};
 use lanes::{Lane, Lanes};
 
 /// The nut that a command or a message is for.

@@ -1,8 +1,7 @@
 //! A hook's requests about input and the window.
 
 use super::Context;
-use crate::base::input::{Binding, Capture};
-use crate::base::window::WindowChange;
+use crate::base::{Binding, Capture, WindowChange};
 use crate::world::World;
 
 /// These requests take effect at the next sync point.

@@ -6,9 +6,7 @@ mod theirs;
 mod transform;
 
 use super::{Hook, Layered, Queue, Snapshot};
-use crate::base::id::NutId;
-use crate::base::random::Random;
-use crate::base::tree::{Page, TransformFields};
+use crate::base::{NutId, Page, Random, TransformFields};
 use std::any::TypeId;
 use std::sync::atomic::AtomicU32;
 

@@ -1,10 +1,7 @@
 //! A hook's access to its own nut: id, bases, components, random numbers and destruction.
 
 use super::{Context, HookState};
-use crate::base::error::Error;
-use crate::base::id::NutId;
-use crate::base::random::Random;
-use crate::base::tree::Flag;
+use crate::base::{Error, Flag, NutId, Random};
 use crate::world::state::SyncClock;
 use crate::world::{
     Changes, Command, Component, Entry, Nut, NutRef, Snapshot, ToNut, World, command,

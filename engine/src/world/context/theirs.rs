@@ -1,10 +1,7 @@
 //! Reading the rest of the world, and queueing changes to it.
 
 use super::Context;
-use crate::base::error::Error;
-use crate::base::id::NutId;
-use crate::base::input::Input;
-use crate::base::time::Time;
+use crate::base::{Error, Input, NutId, Time};
 use crate::world::edit::Sink;
 use crate::world::lifecycle::Spawn;
 use crate::world::{

@@ -1,12 +1,10 @@
 //! The nut's own transform. Writes go straight to the back copies, which no other nut reads.
 
 use super::Context;
-use crate::base::error::{Error, ErrorKind};
-use crate::base::id::NutId;
-use crate::base::transform::{
-    Space, Transform, axis_rotation, is_finite, look_rotation, normalized,
+use crate::base::{
+    Error, ErrorKind, Flag, NutId, Space, Transform, TransformField, TransformFields,
+    axis_rotation, is_finite, look_rotation, normalized,
 };
-use crate::base::tree::{Flag, TransformField, TransformFields};
 use crate::world::Queue;
 use glam::{Quat, Vec3};
 

@@ -1,7 +1,7 @@
 //! A world's extensions, as any hook may read them.
 
 use super::{AnyExtension, AnySettings, Extension};
-use crate::base::id::NutId;
+use crate::base::NutId;
 use crate::world::{Snapshot, TypeInfo};
 use std::any::Any;
 use std::sync::Arc;

@@ -2,7 +2,7 @@
 
 use super::settings::{DefinedSettings, SettingsOf};
 use super::{AnySettings, Extension, Need, Scope, Stored};
-use crate::base::error::{Error, ErrorKind, suggestion};
+use crate::base::{Error, ErrorKind, suggestion};
 use crate::world::{Description, Property, PropertyStorage, TypeInfo, World};
 use rustc_hash::FxHashMap;
 use scurry_assets::json::same_name;

@@ -2,9 +2,7 @@
 
 use super::kind::ExtensionKind;
 use super::{AnyExtension, Extension, Instance, Scope, Stored};
-use crate::base::error::{Error, ErrorKind};
-use crate::base::id::NutId;
-use crate::base::serialize::{Fields, StateHasher};
+use crate::base::{Error, ErrorKind, Fields, NutId, StateHasher};
 use crate::world::World;
 use crate::world::paths::link_extension;
 use scurry_jobs::panic_message;

@@ -13,7 +13,7 @@ pub(crate) use settings::{AnySettings, Settings};
 pub use stored::Stored;
 
 use super::{Describe, World};
-use crate::base::error::Error;
+use crate::base::Error;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::any::{TypeId, type_name};

@@ -2,8 +2,7 @@
 
 use super::kind::ExtensionKind;
 use super::{Extension, ExtensionKinds, Scope};
-use crate::base::error::{Error, ErrorKind, suggestion};
-use crate::base::serialize::{Fields, fields_of, from_json, patch, read_json};
+use crate::base::{Error, ErrorKind, Fields, fields_of, from_json, patch, read_json, suggestion};
 use crate::world::Property;
 use scurry_assets::json::{Document, Node};
 use serde_json::Value;

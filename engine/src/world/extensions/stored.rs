@@ -1,7 +1,6 @@
 //! The saved form of an extension.
 
-use crate::base::error::{Error, ErrorKind};
-use crate::base::serialize::{from_json, to_json};
+use crate::base::{Error, ErrorKind, from_json, to_json};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde::Serialize;
 use serde::de::DeserializeOwned;

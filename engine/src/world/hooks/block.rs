@@ -3,9 +3,7 @@
 
 use super::Runner;
 use super::pool::ChunkState;
-use crate::base::id::NutId;
-use crate::base::store::drop_each;
-use crate::base::tree::Flag;
+use crate::base::{Flag, NutId, drop_each};
 use crate::world::types::Layers;
 use crate::world::{HookState, Layered, RandomStream, Stage};
 use scurry_jobs::JobPool;

@@ -15,8 +15,7 @@ pub use task::Task;
 pub(crate) use task::{TaskSlot, Tasks};
 
 use super::{Context, HookState, Layered, Nut, Queue, RandomStream, Snapshot, Stage};
-use crate::base::id::NutId;
-use crate::base::tree::{Flag, Place};
+use crate::base::{Flag, NutId, Place};
 use pool::Pool;
 use router::MessageRouter;
 use std::ops::Range;

@@ -6,9 +6,7 @@
 use super::block::{Block, Chunk, ChunkPlan};
 use super::router::{MessageRouter, RoutedCall};
 use super::{Call, MessageQuota, Pass, Runner};
-use crate::base::id::NutId;
-use crate::base::store::BLOCK;
-use crate::base::tree::Flag;
+use crate::base::{BLOCK, Flag, NutId};
 use crate::world::types::Layers;
 use crate::world::{HookState, Layered, Queue, RandomStream, ScriptHook, Stage};
 use scurry_profiling::Zone;

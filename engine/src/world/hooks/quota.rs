@@ -1,7 +1,7 @@
 //! One nut's share of `"Max Messages"`, which bounds what it may handle and send in a round.
 
 use super::Runner;
-use crate::base::id::NutId;
+use crate::base::NutId;
 
 /// A nut may always handle this many messages in a round, whatever it sends in answer.
 pub(crate) const FEW_MESSAGES: usize = 8;

@@ -5,7 +5,7 @@
 //! share no cache line.
 
 use super::Pass;
-use crate::base::tree::Place;
+use crate::base::Place;
 use crate::world::commands::LaneIndex;
 use std::ops::Range;
 use std::time::Duration;

@@ -1,8 +1,6 @@
 //! Calls one hook on one nut, and contains its panic.
 
-use crate::base::error::{Error, ErrorKind};
-use crate::base::id::NutId;
-use crate::base::tree::{Flag, Page, TransformFields, WriteMarks};
+use crate::base::{Error, ErrorKind, Flag, NutId, Page, TransformFields, WriteMarks};
 use crate::world::{Context, HookState, Queue, Snapshot, command};
 use scurry_jobs::{JobPool, panic_message};
 use std::any::Any;

@@ -1,7 +1,7 @@
 //! A pass over every nut that has one type of component, as if each had a hook for it.
 
 use super::{Pass, Runner};
-use crate::base::tree::Flag;
+use crate::base::Flag;
 use crate::world::{Component, Context, HookState, Queue, RandomStream};
 use std::marker::PhantomData;
 use std::time::{Duration, Instant};

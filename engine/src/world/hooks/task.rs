@@ -2,8 +2,7 @@
 
 use super::sweep::{AnySweep, Sweep};
 use super::{Pass, Runner};
-use crate::base::error::{Error, ErrorKind};
-use crate::base::id::NutId;
+use crate::base::{Error, ErrorKind, NutId};
 use crate::world::{Component, Context, HookState, Queue, RandomStream, Snapshot, Stage, World};
 use scurry_assets::json::same_name;
 use scurry_jobs::{GraphError, TaskGraph, TaskSpec, panic_message};

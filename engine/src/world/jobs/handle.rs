@@ -1,6 +1,6 @@
 //! The handle through which a game polls a background job.
 
-use crate::base::error::{Error, ErrorKind};
+use crate::base::{Error, ErrorKind};
 use parking_lot::Mutex;
 use scurry_jobs::{Panicked, Ticket};
 use std::sync::Arc;

@@ -8,7 +8,7 @@ mod handle;
 pub use handle::JobHandle;
 
 use super::{Context, World};
-use crate::base::error::Error;
+use crate::base::Error;
 use handle::{AnyJob, PendingJob};
 use scurry_jobs::{Job, Priority};
 use serde::{Deserialize, Serialize};

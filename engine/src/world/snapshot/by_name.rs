@@ -1,8 +1,7 @@
 //! Queries by type for code that knows a type only by its name, such as a script or a tool.
 
 use super::NutRef;
-use crate::base::error::{Error, ErrorKind};
-use crate::base::serialize::from_json;
+use crate::base::{Error, ErrorKind, from_json};
 use crate::world::{Snapshot, TypeInfo};
 use glam::Vec3;
 use serde::de::DeserializeOwned;

@@ -8,13 +8,7 @@ pub(crate) use near::Grids;
 pub use nut_ref::NutRef;
 
 use super::{Component, Kind, NutType, Snapshot, TypeInfo};
-use crate::base::error::Error;
-use crate::base::id::NutId;
-use crate::base::input::Input;
-use crate::base::store::{Blocks, IdPool};
-use crate::base::time::Time;
-use crate::base::tree::Flag;
-use crate::base::window::Window;
+use crate::base::{Blocks, Error, Flag, IdPool, Input, NutId, Time, Window};
 use scurry_assets::{Handle, Resource};
 use std::any::TypeId;
 

@@ -1,8 +1,6 @@
 //! Read access to one nut.
 
-use crate::base::id::NutId;
-use crate::base::transform::Transform;
-use crate::base::tree::{Flag, Page, TransformFields};
+use crate::base::{Flag, NutId, Page, Transform, TransformFields};
 use crate::world::{Component, NutType, Snapshot, TypeInfo};
 use glam::{Affine3A, Quat, Vec3};
 use std::borrow::Cow;

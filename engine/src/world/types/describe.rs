@@ -2,8 +2,7 @@
 
 use super::info::SetResult;
 use super::{Component, Layered, Nut, Property, PropertyKind, PropertyStorage, Receive, probe};
-use crate::base::error::{Error, ErrorKind, suggestion};
-use crate::base::serialize::{field_of, fields_of, patch};
+use crate::base::{Error, ErrorKind, field_of, fields_of, patch, suggestion};
 use crate::world::{Components, Context};
 use scurry_assets::json::{field_names, same_name};
 use serde::Serialize;

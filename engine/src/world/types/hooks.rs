@@ -6,7 +6,7 @@
 //! on it.
 
 use super::{Collision, Stage};
-use crate::base::id::NutId;
+use crate::base::NutId;
 use crate::world::Changes;
 use std::any::{Any, TypeId};
 use std::sync::atomic::AtomicU32;

@@ -1,7 +1,7 @@
 //! Reflection: the names, kinds, defaults and ranges of a type's properties.
 
 use super::{Layered, NutType};
-use crate::base::error::{Error, ErrorKind};
+use crate::base::{Error, ErrorKind};
 use crate::world::Components;
 use scurry_assets::AssetError;
 use scurry_assets::json::{Node, same_name};

@@ -4,8 +4,7 @@
 //! `()`. A built-in type has no layer, since its data is a component that others can read.
 
 use super::{BuiltinNut, Description, Nut, ScriptHook, Stage};
-use crate::base::id::relink;
-use crate::base::serialize::{Fields, StateHasher, fields_of};
+use crate::base::{Fields, StateHasher, fields_of, relink};
 use crate::world::Context;
 use scurry_assets::AssetError;
 use scurry_assets::json::Overlay;

@@ -1,10 +1,7 @@
 //! The commands that make a nut or a component which was read from a file.
 
 use super::{BuiltinNut, Component, Layers, NutType, Registry};
-use crate::base::error::ErrorKind;
-use crate::base::id::NutId;
-use crate::base::transform::Transform;
-use crate::base::tree::Flag;
+use crate::base::{ErrorKind, Flag, NutId, Transform};
 use crate::world::{Command, Entry, Queue, Target, World};
 use scurry_assets::AssetError;
 use scurry_assets::json::Overlay;

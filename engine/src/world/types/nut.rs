@@ -1,7 +1,7 @@
 //! The traits that a game implements.
 
 use super::{Blueprint, Describe, Hook, TypeInfo};
-use crate::base::id::NutId;
+use crate::base::NutId;
 use crate::world::{Changes, Context};
 use glam::Vec3;
 use scurry_profiling::Phase;

@@ -3,7 +3,7 @@
 //! A default value is not enough: `None` does not reveal a mesh, nor `"point"` the other choices.
 
 use super::PropertyKind;
-use crate::base::id::NUT_ID;
+use crate::base::NUT_ID;
 use serde::de::value::MapDeserializer;
 use serde::de::{DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
 use std::fmt;

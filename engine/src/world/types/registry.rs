@@ -7,9 +7,7 @@ use super::{
     Blueprint, BuiltinNut, Component, Description, Hook, Layers, NutType, PlainNut, Property,
     PropertyKind, PropertyStorage, Stage, TypeInfo, WorldNut,
 };
-use crate::base::error::{Error, ErrorKind, suggestion};
-use crate::base::serialize::Fields;
-use crate::base::store::TypeMap;
+use crate::base::{Error, ErrorKind, Fields, TypeMap, suggestion};
 use crate::world::components::Store;
 use crate::world::extensions::ExtensionKinds;
 use crate::world::{AnyStore, Components, FeatureKind, Snapshot, Watcher};

@@ -1,7 +1,7 @@
 //! Saved games in recordings. They are input to a run, so a recording holds the saves that its run
 //! read, and a replay reads those in place of the player's own.
 
-use crate::base::serialize::StateHasher;
+use crate::base::StateHasher;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 

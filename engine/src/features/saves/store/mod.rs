@@ -5,9 +5,7 @@ mod writer;
 
 pub(crate) use journal::SaveReads;
 
-use crate::base::disk;
-use crate::base::error::{Error, ErrorKind};
-use crate::base::options::Options;
+use crate::base::{Error, ErrorKind, Options, disk};
 use journal::{Journal, MemorySaves};
 use parking_lot::Mutex;
 use scurry_assets::json::Document;

@@ -1,7 +1,6 @@
 //! The background writer of saved games. Files reach the disk in the order they were queued.
 
-use crate::base::disk;
-use crate::base::error::Error;
+use crate::base::{Error, disk};
 use parking_lot::Mutex;
 use scurry_jobs::{Background, Priority, Ticket};
 use std::collections::VecDeque;

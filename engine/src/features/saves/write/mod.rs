@@ -10,8 +10,7 @@ mod printer;
 mod record;
 mod resources;
 
-use crate::base::error::{Error, ErrorKind};
-use crate::base::id::NutId;
+use crate::base::{Error, ErrorKind, NutId};
 use crate::features::scenes::Entries;
 use crate::world::World;
 use defaults::Defaults;

@@ -1,7 +1,6 @@
 //! The relative paths by which a file refers from one nut to another. See [`Steps`] for the syntax.
 
-use crate::base::id::NutId;
-use crate::base::tree::{Flag, Tree};
+use crate::base::{Flag, NutId, Tree};
 use rustc_hash::FxHashMap;
 use scurry_assets::Steps;
 

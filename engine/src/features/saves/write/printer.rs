@@ -2,6 +2,7 @@
 
 use super::record::{NULL, NutRecord};
 use crate::features::scenes::Entries;
+use crate::world::Nut;
 use scurry_assets::NutKey;
 use scurry_assets::json::quote;
 

@@ -3,11 +3,7 @@
 use super::Purpose;
 use super::paths::Paths;
 use super::resources::{IdFormat, Resources};
-use crate::base::error::{Error, ErrorKind};
-use crate::base::id::NutId;
-use crate::base::serialize::{Fields, to_json};
-use crate::base::transform::{AngleOrder, from_euler_angles};
-use crate::base::tree::Flag;
+use crate::base::{AngleOrder, Error, ErrorKind, Fields, Flag, NutId, from_euler_angles, to_json};
 use crate::features::physics::Velocities;
 use crate::features::scenes::{Entries, UnknownData};
 use crate::world::{PATH_PREFIX, Scope, World};

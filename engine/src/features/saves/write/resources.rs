@@ -6,9 +6,7 @@
 use super::Purpose;
 use super::printer::quoted;
 use super::record::NULL;
-use crate::base::error::{Error, ErrorKind};
-use crate::base::id::{NutId, marked, marking};
-use crate::base::serialize::{Fields, StateHasher};
+use crate::base::{Error, ErrorKind, Fields, NutId, StateHasher, marked, marking};
 use crate::features::scenes::Entries;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scurry_assets::json::{MARK, NONE, quote};

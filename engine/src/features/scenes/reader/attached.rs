@@ -1,7 +1,7 @@
 //! Reads a nut's `"components"` and `"extensions"`.
 
 use super::{Reader, unknown_entry};
-use crate::base::error::Error;
+use crate::base::Error;
 use crate::features::physics::PhysicsNut;
 use crate::features::scenes::Entries;
 use crate::features::scenes::diagnostics::read_clamped;

@@ -7,8 +7,7 @@ use super::diagnostics::{Diagnostics, locate, read_clamped};
 use super::header::{in_key, read_key, transform};
 use super::references::{Hierarchy, Referrer};
 use super::{Entries, Loader, ReadOptions, Subtree, UnknownData};
-use crate::base::error::{Error, ErrorKind, stand_in_errors};
-use crate::base::id::{NutId, take_paths};
+use crate::base::{Error, ErrorKind, NutId, stand_in_errors, take_paths};
 use crate::features::physics::{PhysicsNut, Velocities};
 use crate::features::scripting::SCRIPT;
 use crate::world::{

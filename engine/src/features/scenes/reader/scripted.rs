@@ -1,9 +1,7 @@
 //! Reads a nut's `"script"`, and the properties that the script declares.
 
 use super::Reader;
-use crate::base::error::Error;
-use crate::base::id::NutId;
-use crate::base::serialize::Fields;
+use crate::base::{Error, Fields, NutId};
 use crate::features::scenes::header::in_key;
 use crate::features::scripting::{
     Owner, QUALIFIER, SCRIPT, ScriptHandle, each_nut, read_property, unqualified,
