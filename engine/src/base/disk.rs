@@ -65,10 +65,8 @@ pub(crate) fn confined(folder: &Path, path: &str) -> Result<PathBuf, Error> {
     let outside =
         || unwritable(Path::new(path), &format_args!("it lies outside {}", folder.display()));
     if path.contains(|character: char| character.is_control() || character == ':') {
-        return Err(unwritable(
-            Path::new(&path.replace(char::is_control, "?")),
-            &"that is no path within a folder",
-        ));
+        let shown = path.replace(char::is_control, "?");
+        return Err(unwritable(Path::new(&shown), &"that is no path within a folder"));
     }
     let mut inside = PathBuf::new();
     for step in Path::new(&path.replace('\\', "/")).components() {

@@ -127,11 +127,8 @@ impl World {
 
     fn transform_fields(&self, slot: u32) -> [(&'static str, Vec3); 3] {
         let Transform { position, rotation, scale } = self.tree.local(slot);
-        [
-            ("position", position),
-            ("eulerAngles", AngleOrder::Euler.shortest_angles(rotation)),
-            ("scale", scale),
-        ]
+        let angles = AngleOrder::Euler.shortest_angles(rotation);
+        [("position", position), ("eulerAngles", angles), ("scale", scale)]
     }
 
     /// Finds a property by name, with the type or the component that declares it.
@@ -151,13 +148,9 @@ impl World {
             }
             _ => (own, name),
         };
-        let property = info.property(name);
-        property.map(|property| (info, property)).ok_or_else(|| {
-            self.error_at(
-                nut,
-                ErrorKind::UnknownProperty,
-                &[&info.name(), &name, &suggestion(name, info.property_names())],
-            )
+        info.property(name).map(|property| (info, property)).ok_or_else(|| {
+            let hint = suggestion(name, info.property_names());
+            self.error_at(nut, ErrorKind::UnknownProperty, &[&info.name(), &name, &hint])
         })
     }
 }

@@ -1,8 +1,7 @@
 //! Changing every component of one type at once.
 
-use super::{Changes, Component, NutRef, Snapshot, World};
-use crate::base::{ErrorKind, Flag, NutId};
-use std::any::type_name;
+use super::{Changes, Component, NutRef, World};
+use crate::base::{Flag, NutId};
 use std::mem::take;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
@@ -15,13 +14,9 @@ impl World {
     /// Meanwhile the closure can read all of the world but the other components of that type.
     pub fn modify_components<C: Component>(&mut self, change: impl Fn(NutRef<'_>, &mut C) + Sync) {
         let Some(mut store) = self.snapshot.components.store_mut::<C>().map(take) else {
-            return self.report_at(
-                NutId::ROOT,
-                ErrorKind::Unregistered,
-                &[&type_name::<C>(), &"component"],
-            );
+            return self.report_unregistered::<C>(NutId::ROOT, "component");
         };
-        let (world, work): (&Snapshot, Duration) = (self, CHANGE_COST * store.dense().len() as u32);
+        let (world, work) = (&self.snapshot, CHANGE_COST * store.dense().len() as u32);
         let each_block = |_, block: &mut Vec<(u32, C)>| {
             let live = block.iter_mut().filter(|(slot, _)| world.tree.has(*slot, Flag::Live));
             live.for_each(|(slot, value)| change(world.at(*slot), value));

@@ -44,10 +44,6 @@ impl World {
         self.services.headless
     }
 
-    pub(crate) fn is_quitting(&self) -> bool {
-        self.services.quitting
-    }
-
     /// Keeps one frame's input from the game, so that a click on a menu does not also fire a gun.
     ///
     /// A task of [`Stage::First`](crate::Stage::First) captures this frame's input, and any later
@@ -82,12 +78,8 @@ impl World {
     /// Changes the window after this frame. A new size comes back as input, also in a headless run.
     pub fn change_window(&mut self, change: WindowChange) {
         if matches!(change, WindowChange::Size(size) if !Window::allows(&size.into())) {
-            let range = "1 to 16384 on each side";
-            return self.report_at(
-                NutId::ROOT,
-                ErrorKind::BadSetting,
-                &[&"a window's size", &range],
-            );
+            let (what, range) = ("a window's size", "1 to 16384 on each side");
+            return self.report_at(NutId::ROOT, ErrorKind::BadSetting, &[&what, &range]);
         }
         self.snapshot.services.window.apply(change.clone());
         self.snapshot.services.window_changes.push(change);
@@ -97,8 +89,7 @@ impl World {
         let kept_open = std::mem::take(&mut self.snapshot.services.kept_open);
         self.snapshot.services.quitting |= self.raw_input().close_requested() && !kept_open;
         for name in self.services.inputs.take_unknown_actions() {
-            let error = self.raw_input().no_action(&name);
-            self.report(error);
+            self.report(self.raw_input().no_action(&name));
         }
         self.snapshot.services.inputs.end_frame();
     }

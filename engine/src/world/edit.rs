@@ -190,10 +190,8 @@ impl<N: ToNut> Edit<'_, N> {
     pub fn rotate(self, space: Space, axis: Vec3, radians: f32) -> Self {
         self.with_world(move |world, id| {
             let before = world.at(id.slot).rotation();
-            world.set_rotation(
-                id,
-                world.tree.rotated(id.slot, before, space, axis_rotation(axis, radians)),
-            );
+            let turn = axis_rotation(axis, radians);
+            world.set_rotation(id, world.tree.rotated(id.slot, before, space, turn));
         })
     }
 
@@ -314,7 +312,7 @@ impl<M: Send + Sync + 'static> Message for UserMessage<M> {
             }
         }
         // One nut may ignore a message, but a message that no type at all receives is a mistake.
-        if !received && !cx.world.types.is_received(TypeId::of::<M>()) {
+        if !received && !cx.world.types.received.contains(&TypeId::of::<M>()) {
             cx.queue.report(NutId::ROOT, Error::new(ErrorKind::NoReceiver, &[&type_name::<M>()]));
         }
         received || cx.page.has(cx.slot(), Flag::Scripted)

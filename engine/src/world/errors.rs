@@ -3,6 +3,7 @@
 use super::World;
 use crate::base::{Error, ErrorKind, Flag, NutId};
 use scurry_jobs::panic_message;
+use std::any::type_name;
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -10,6 +11,10 @@ impl World {
     /// Reports an error that the game survives: once, to the log and the error handler.
     pub fn report(&mut self, error: Error) {
         self.snapshot.services.reporter.report(error);
+    }
+
+    pub(crate) fn report_all(&mut self, errors: impl IntoIterator<Item = Error>) {
+        errors.into_iter().for_each(|error| self.report(error));
     }
 
     /// Reports an error that ends the game after this frame, with that error's code.
@@ -31,6 +36,12 @@ impl World {
     #[cold]
     pub(crate) fn report_at(&mut self, nut: NutId, kind: ErrorKind, details: &[&dyn Display]) {
         self.report_of(nut, Error::new(kind, details));
+    }
+
+    /// Reports that `T` was not given to this method of `App`.
+    #[cold]
+    pub(super) fn report_unregistered<T>(&mut self, nut: NutId, method: &str) {
+        self.report_at(nut, ErrorKind::Unregistered, &[&type_name::<T>(), &method]);
     }
 
     /// Reports a panic in a nut's code, and stops all further hooks of that nut.

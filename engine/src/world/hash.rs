@@ -1,7 +1,7 @@
 //! The hash of a world's whole state.
 
 use super::state::PrivateState;
-use super::{Entry, Queue, Snapshot, World};
+use super::{Snapshot, World};
 use crate::base::{BLOCK, StateHasher};
 use std::time::Duration;
 
@@ -60,12 +60,10 @@ impl World {
         hasher.add(&(lifecycle, storms, observers, watchers, jobs, unresolved_paths));
         hasher.add(&(&tree_changes.woke, &tree_changes.killed, &tree_changes.moved));
         // How entries are split into queues depends on the worker count, so hash only the entries.
-        for list in
-            [|it: &Queue| &it.changes, |it: &Queue| &it.messages] as [fn(&Queue) -> &Vec<Entry>; 2]
-        {
-            for queue in waiting.iter().chain([outbox]) {
-                list(queue).iter().for_each(|it| hasher.add(&(it.source, it.target.resolve(&[]))));
-            }
+        let queues = || waiting.iter().chain([outbox]);
+        let changes = queues().flat_map(|queue| &queue.changes);
+        for entry in changes.chain(queues().flat_map(|queue| &queue.messages)) {
+            hasher.add(&(entry.source, entry.target.resolve(&[])));
         }
         pending_extensions.iter().for_each(|pending| pending.hash(&mut hasher));
         for owner in self.extension_owners() {
@@ -90,9 +88,8 @@ impl Snapshot {
             jobs.for_each(&mut pages, work, |page, sum| {
                 let mut hasher = StateHasher::default();
                 let slots = (page * BLOCK) as u32..((page + 1) * BLOCK) as u32;
-                slots
-                    .filter(|&slot| self.tree.is_occupied(slot))
-                    .for_each(|it| hash(it, &mut hasher));
+                let occupied = slots.filter(|&slot| self.tree.is_occupied(slot));
+                occupied.for_each(|it| hash(it, &mut hasher));
                 *sum = hasher.finish();
             });
         });

@@ -12,7 +12,7 @@ use super::{Blueprint, BuiltinNut, Changes, Command, Edit, Entry, Kind, NutType,
 use crate::base::{ErrorKind, Flag, NutId, Place, Tree, Validity, ensure};
 use scurry_jobs::panic_message;
 use serde::Serialize;
-use std::any::{TypeId, type_name};
+use std::any::TypeId;
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -52,11 +52,8 @@ impl Lifecycle {
         ensure(linked.count() == self.existing, 0, "the count of nuts is that of the tree")?;
         self.graveyard.iter().try_for_each(|&slot| {
             let is_dead = !tree.is_occupied(slot) && !tree.has(slot, Flag::Live);
-            ensure(
-                is_dead && tree.is_allocated(slot),
-                slot,
-                "a destroyed nut keeps its slot until it is freed",
-            )
+            let keeps_slot = is_dead && tree.is_allocated(slot);
+            ensure(keeps_slot, slot, "a destroyed nut keeps its slot until it is freed")
         })
     }
 }
@@ -68,11 +65,7 @@ impl<T: NutType> Command for Spawn<T> {
     #[inline]
     fn run(self, world: &mut World, parent: NutId, _: &[Entry]) -> NutId {
         let Some(kind) = world.types.index_of(TypeId::of::<T>()) else {
-            world.report_at(
-                NutId::ROOT,
-                ErrorKind::Unregistered,
-                &[&type_name::<T>(), &"register"],
-            );
+            world.report_unregistered::<T>(NutId::ROOT, "register");
             return NutId::NONE;
         };
         let Some(id) = world.make::<T>(kind, parent, None, self.0.into_parts()) else {
@@ -117,14 +110,11 @@ impl World {
 
     /// Whether `count` more nuts fit under `"Max Nuts"`. If not, reports an error for this type.
     pub(crate) fn has_room(&mut self, count: usize, kind: u32) -> bool {
-        let fits = self.private.lifecycle.existing + count <= self.services.options.max_nuts;
+        let max_nuts = self.services.options.max_nuts;
+        let fits = self.private.lifecycle.existing + count <= max_nuts;
         if !fits {
-            let name: String = self.types.kinds[kind as usize].info.name().into();
-            self.report_at(
-                NutId::ROOT,
-                ErrorKind::TooManyNuts,
-                &[&name, &self.services.options.max_nuts.to_string()],
-            );
+            let name = self.types.kinds[kind as usize].info.name.clone();
+            self.report_at(NutId::ROOT, ErrorKind::TooManyNuts, &[&name, &max_nuts]);
         }
         fits
     }

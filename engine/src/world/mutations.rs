@@ -121,7 +121,7 @@ impl World {
     #[inline]
     pub(crate) fn put_component<C: Component>(&mut self, nut: NutId, component: Option<C>) {
         match (self.snapshot.components.store_mut::<C>(), component) {
-            (None, _) => return self.report_unregistered::<C>(nut),
+            (None, _) => return self.report_unregistered::<C>(nut, "component"),
             (Some(store), Some(component)) => store.insert(nut.slot, component),
             (Some(store), None) if store.contains(nut.slot) => store.remove(nut.slot),
             _ => return,
@@ -141,7 +141,7 @@ impl World {
                 self.note(nut.slot, Changes::COMPONENTS);
             }
             Some(None) => self.report_at(nut, ErrorKind::NoComponent, &[&short_name::<C>()]),
-            None => self.report_unregistered::<C>(nut),
+            None => self.report_unregistered::<C>(nut, "component"),
         }
     }
 
@@ -158,14 +158,8 @@ impl World {
 
     pub(crate) fn layers_mut(&mut self, slot: u32) -> &mut dyn Layered {
         let Place { kind, row } = self.tree.place(slot);
-        self.private.pools.pools[kind as usize]
-            .get_mut(row)
-            .expect("a nut has its row until it is freed")
-    }
-
-    #[cold]
-    fn report_unregistered<C>(&mut self, nut: NutId) {
-        self.report_at(nut, ErrorKind::Unregistered, &[&type_name::<C>(), &"component"]);
+        let pool = &mut self.private.pools.pools[kind as usize];
+        pool.get_mut(row).expect("a nut has its row until it is freed")
     }
 
     /// Returns `value`, or reports that it is invalid (`None`) or that the nut has no transform.

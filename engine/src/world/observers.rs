@@ -85,11 +85,8 @@ impl World {
             for (&observer, &wanted) in &entry.observers {
                 let wanted = Changes::from_bits_retain(wanted);
                 if pending.intersects(wanted) && self.snapshot.tree.exists(observer) {
-                    self.private.outbox.send(
-                        nut,
-                        Target::Nut(observer),
-                        ChangeEvent(nut, pending & wanted),
-                    );
+                    let event = ChangeEvent(nut, pending & wanted);
+                    self.private.outbox.send(nut, Target::Nut(observer), event);
                 }
             }
             if pending.contains(Changes::DESTROYED) {
@@ -110,11 +107,8 @@ impl Observers {
             ensure(is_listed == (entry.pending != 0), nut.slot, "each pending change is listed")?;
             let is_marked =
                 if tree.exists(nut) { tree.has(nut.slot, Flag::Watched) } else { is_listed };
-            ensure(
-                is_marked,
-                nut.slot,
-                "an observed nut is marked, and is forgotten once it is gone",
-            )
+            let rule = "an observed nut is marked, and is forgotten once it is gone";
+            ensure(is_marked, nut.slot, rule)
         })
     }
 

@@ -53,15 +53,11 @@ impl World {
 
     /// Reports the warnings about resources that loaded despite a problem.
     pub(crate) fn report_asset_warnings(&mut self) {
-        for warning in self.services.assets.take_warnings() {
-            self.report(asset_warning(warning));
-        }
+        self.report_all(self.services.assets.take_warnings().into_iter().map(asset_warning));
     }
 
     fn apply_reloaded(&mut self, Reloaded { changed, errors }: Reloaded) {
-        for cause in errors {
-            self.report(Error::caused_by(ErrorKind::NotReloaded, cause));
-        }
+        self.report_all(errors.into_iter().map(|it| Error::caused_by(ErrorKind::NotReloaded, it)));
         if !changed.is_empty() {
             self.notify_features(&ChangedResources { identities: changed, set_type: None });
         }

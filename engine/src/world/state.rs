@@ -67,6 +67,7 @@ pub struct Snapshot {
 }
 
 /// The state that no hook can read, except for a nut's own fields.
+#[derive(Default)]
 pub(crate) struct PrivateState {
     /// The nuts' own fields.
     pub pools: NutPools,
@@ -127,17 +128,8 @@ impl World {
         let Services { options, jobs, .. } = &services;
         let private = PrivateState {
             pools: NutPools::new(types.kinds.len(), options.chunk_size, jobs.workers()),
-            lifecycle: Lifecycle::default(),
-            waiting: Vec::new(),
-            outbox: Queue::default(),
-            storms: Storms::default(),
-            observers: Observers::default(),
             watchers: Watchers::new(&types.watchers),
-            tree_changes: TreeChanges::default(),
-            pending_extensions: Vec::new(),
-            jobs: RunningJobs::default(),
-            unresolved_paths: UnresolvedPaths::default(),
-            switch: None,
+            ..PrivateState::default()
         };
         let snapshot = Snapshot {
             tree: Tree::new(root),

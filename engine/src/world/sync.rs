@@ -47,11 +47,8 @@ impl World {
             }
             return self.each_feature_then_sync(|feature, world| (feature.sync_ended)(world));
         }
-        self.report_at(
-            NutId::ROOT,
-            ErrorKind::TooManyRounds,
-            &[&self.services.options.max_sync_rounds.to_string()],
-        );
+        let rounds = self.services.options.max_sync_rounds;
+        self.report_at(NutId::ROOT, ErrorKind::TooManyRounds, &[&rounds]);
     }
 
     /// Collects a pass's transform writes and queues, and commits nuts' changes to themselves.

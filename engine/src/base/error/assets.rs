@@ -17,10 +17,8 @@ pub(crate) fn stand_in_errors(
     stand_ins: &StandIns,
     nut: &[Node<'_>],
 ) -> impl Iterator<Item = Error> {
-    stand_ins
-        .take()
-        .into_iter()
-        .map(move |(path, cause)| Error::new(kind_of(&cause), &[&cause]).at(place_of(nut, &path)))
+    let used = stand_ins.take().into_iter();
+    used.map(move |(path, cause)| Error::new(kind_of(&cause), &[&cause]).at(place_of(nut, &path)))
 }
 
 /// The node that holds `path` in a nut's JSON objects, or else the first object.

@@ -64,7 +64,7 @@ impl Input {
     }
 
     pub(crate) fn no_action(&self, name: &str) -> Error {
-        let names: Vec<&str> = self.actions().map(|(name, _)| name).collect();
+        let names = self.actions().map(|(name, _)| name);
         Error::new(ErrorKind::UnknownAction, &[&name, &suggestion(name, names)])
     }
 

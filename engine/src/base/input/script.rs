@@ -115,13 +115,8 @@ impl InputScript {
             let events = entry.events().map_err(|cause| Node::error(node, cause))?;
             let (value, line) = (entry.value.unwrap_or(1.0), node.line());
             let action = entry.action.map(|name| ScriptedEvent::Action { name, value, line });
-            timeline.extend(
-                events
-                    .into_iter()
-                    .map(ScriptedEvent::Event)
-                    .chain(action)
-                    .map(|scripted| (entry.frame, scripted)),
-            );
+            let scripted = events.into_iter().map(ScriptedEvent::Event).chain(action);
+            timeline.extend(scripted.map(|it| (entry.frame, it)));
         }
         timeline.sort_by_key(|(frame, _)| *frame);
         Ok(Self { file, timeline: timeline.into() })

@@ -99,9 +99,8 @@ impl Input {
     /// The modifier keys that were held with the latest key or mouse button that has just gone
     /// down. If none has gone down, these are the modifiers that are held or have just been tapped.
     pub fn modifiers(&self) -> Modifiers {
-        self.chords
-            .last()
-            .map_or_else(|| self.modifiers_where(ButtonBits::is_down), |chord| chord.1)
+        let latest = self.chords.last().map(|&(_, modifiers)| modifiers);
+        latest.unwrap_or_else(|| self.modifiers_where(ButtonBits::is_down))
     }
 
     fn modifiers_where(&self, counts: fn(ButtonBits) -> bool) -> Modifiers {

@@ -31,13 +31,8 @@ pub(crate) struct InputViews {
 impl InputViews {
     pub fn new(window_size: UVec2) -> Self {
         let raw = Input::new(window_size);
-        Self {
-            update: raw.clone(),
-            fixed: raw.clone(),
-            raw,
-            capture: Capture::empty(),
-            unrouted: false,
-        }
+        let (update, fixed) = (raw.clone(), raw.clone());
+        Self { raw, update, fixed, capture: Capture::empty(), unrouted: false }
     }
 
     #[inline]

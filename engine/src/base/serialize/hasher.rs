@@ -15,6 +15,13 @@ pub struct StateHasher(Mixer);
 struct Mixer(u64);
 
 impl StateHasher {
+    /// The hash of one value.
+    pub(crate) fn of(value: &(impl Serialize + ?Sized)) -> u64 {
+        let mut hasher = Self::default();
+        hasher.add(value);
+        hasher.finish()
+    }
+
     /// Adds a value. If serialising fails, the part before the failure is still hashed.
     pub fn add<T: Serialize + ?Sized>(&mut self, value: &T) {
         self.0.add(value);

@@ -64,11 +64,9 @@ impl<T> Sparse<T> {
 
     /// Moves the values of these slots to the front, in this order. Empty slots are skipped.
     pub fn arrange(&mut self, slots: impl Iterator<Item = u32>) {
-        let mut rest: Vec<Option<(u32, T)>> =
-            std::iter::from_fn(|| self.dense.pop()).map(Some).collect();
+        let mut rest = Vec::from_iter(std::iter::from_fn(|| self.dense.pop()).map(Some));
         rest.reverse();
-        let front: Vec<(u32, T)> =
-            slots.filter_map(|slot| rest[self.index_of(slot)?].take()).collect();
+        let front = Vec::from_iter(slots.filter_map(|slot| rest[self.index_of(slot)?].take()));
         for (slot, value) in front.into_iter().chain(rest.into_iter().flatten()) {
             self.set_index(slot, self.dense.len() as u32);
             self.dense.push((slot, value));

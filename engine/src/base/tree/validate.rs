@@ -64,11 +64,8 @@ impl Tree {
         ensure(self.is_occupied(slot) && self.is_allocated(slot), slot, "a linked nut has an id")?;
         let may_run = has(Flag::Live) && has(Flag::Readied) && !has(Flag::Disabled);
         ensure(may_run || !has(Flag::Active), slot, "only live, ready nuts get hooks")?;
-        ensure(
-            !(has(Flag::Held) && has(Flag::Live)),
-            slot,
-            "a subtree is dormant until it is attached",
-        )?;
+        let is_dormant = !has(Flag::Live);
+        ensure(is_dormant || !has(Flag::Held), slot, "a subtree is dormant until it is attached")?;
         let Transform { position, rotation, scale } = self.local(slot);
         let is_valid = position.is_finite() && scale.is_finite() && rotation.is_normalized();
         ensure(is_valid, slot, "a transform is finite, with a unit rotation")?;
@@ -95,11 +92,8 @@ impl Tree {
             ensure(at == 0 || is_later, slot, "ranks grow from one sibling to the next")?;
             ensure(above(Flag::Live) || !has(Flag::Live), slot, "a live nut has a live parent")?;
             let is_nested = above(Flag::Spatial) || above(Flag::Nested);
-            ensure(
-                has(Flag::Nested) == is_nested,
-                slot,
-                "a nut is nested under a spatial ancestor",
-            )?;
+            let rule = "a nut is nested under a spatial ancestor";
+            ensure(has(Flag::Nested) == is_nested, slot, rule)?;
             let runs_paused = has(Flag::KeepsRunning) || above(Flag::RunsPaused);
             ensure(has(Flag::RunsPaused) == runs_paused, slot, "running in a pause is inherited")?;
             let is_found =

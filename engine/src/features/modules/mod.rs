@@ -123,7 +123,7 @@ impl World {
     }
 
     pub(crate) fn report_module_errors(&mut self) {
-        self.modules().take_errors().into_iter().for_each(|error| self.report(error));
+        self.report_all(self.modules().take_errors());
     }
 }
 

@@ -60,11 +60,8 @@ impl CharacterNut {
             let drifted = (input.motion - next.velocity * dt).with_y(0.0);
             if offset != Vec3::ZERO {
                 let rest = if input.grounded { offset } else { offset - drifted };
-                position = world.simulation().service.carry(
-                    CharacterCapsule { position, ..capsule },
-                    rest,
-                    ground.body,
-                );
+                let moved = CharacterCapsule { position, ..capsule };
+                position = world.simulation().service.carry(moved, rest, ground.body);
             }
             if yaw != 0.0 {
                 cx.set_global_rotation(Quat::from_rotation_y(yaw) * cx.global_rotation());
@@ -99,7 +96,7 @@ impl CharacterNut {
     /// Pushes a dynamic body with a limited force. The character never overlaps the body, so a wall
     /// behind it can resist, which a wall could not against a kinematic body.
     fn push(&self, cx: &mut Context, body: BodyId, toward: Vec3) {
-        let id: NutId = body.0.into();
+        let id = body.0.into();
         if let Some(BodyState { linear_velocity, mass, .. }) =
             cx.world().simulation().body_state(id)
         {

@@ -46,10 +46,16 @@ struct ContactMessage {
     other: NutIdentity,
 }
 
-impl ContactMessage {
-    fn to_collision<'a>(&'a self, world: &'a Snapshot) -> Collision<'a> {
-        let physics::Contact { trigger, point, normal, impulse, .. } = self.contact;
-        Collision {
+impl Message for ContactMessage {
+    fn deliver(&self, layers: &mut dyn Layered, cx: &mut Context<'_>) -> bool {
+        self.show(cx.world, &mut |hook| layers.event(hook, cx));
+        true
+    }
+
+    #[inline]
+    fn show(&self, world: &Snapshot, hook: &mut dyn FnMut(ScriptHook<'_>)) {
+        let physics::Contact { started, trigger, point, normal, impulse, .. } = self.contact;
+        let hit = &Collision {
             other: self.other.id,
             other_name: &self.other.name,
             other_type: &world.types.kinds[self.other.kind as usize].info,
@@ -57,22 +63,7 @@ impl ContactMessage {
             normal,
             impulse,
             trigger,
-        }
-    }
-}
-
-impl Message for ContactMessage {
-    fn deliver(&self, layers: &mut dyn Layered, cx: &mut Context<'_>) -> bool {
-        let (hit, started) = (&self.to_collision(cx.world), self.contact.started);
-        layers.event(
-            if started { ScriptHook::CollisionStart(hit) } else { ScriptHook::CollisionEnd(hit) },
-            cx,
-        );
-        true
-    }
-
-    fn show(&self, world: &Snapshot, hook: &mut dyn FnMut(ScriptHook<'_>)) {
-        let (hit, started) = (&self.to_collision(world), self.contact.started);
+        };
         hook(if started { ScriptHook::CollisionStart(hit) } else { ScriptHook::CollisionEnd(hit) });
     }
 }
@@ -92,11 +83,8 @@ impl World {
         }
         for &contact in contacts {
             let [first, second] = contact.bodies.map(|body| body.0.into());
-            self.post_contact(
-                first,
-                second,
-                physics::Contact { normal: -contact.normal, ..contact },
-            );
+            let reversed = physics::Contact { normal: -contact.normal, ..contact };
+            self.post_contact(first, second, reversed);
             self.post_contact(second, first, contact);
         }
         self.simulation_mut().removed.clear();
@@ -114,16 +102,14 @@ impl World {
             return;
         }
         let removed = &self.simulation().removed;
-        let other = match self.tree.exists(other) {
-            true => Some(self.identity(other.slot)),
-            false => removed
-                .binary_search_by_key(&other, |nut| nut.id)
-                .ok()
-                .map(|at| removed[at].clone()),
+        let other = if self.tree.exists(other) {
+            self.identity(other.slot)
+        } else if let Ok(at) = removed.binary_search_by_key(&other, |nut| nut.id) {
+            removed[at].clone()
+        } else {
+            return;
         };
-        if let Some(other) = other {
-            self.private.outbox.send(other.id, Target::Nut(nut), ContactMessage { contact, other });
-        }
+        self.private.outbox.send(other.id, Target::Nut(nut), ContactMessage { contact, other });
     }
 
     pub(super) fn notify_contact_watchers(&mut self, contacts: &[physics::Contact]) {

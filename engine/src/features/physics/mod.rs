@@ -109,17 +109,15 @@ impl Feature for Simulation {
         hasher.add(&world.hash_each_nut(|slot, hasher| {
             let Some(body) = self.bodies.get(slot) else { return };
             hasher.add(&(slot, body.time_to_target));
-            if let Some(BodyState { pose, linear_velocity, angular_velocity, sleeping, .. }) =
-                self.body_state(body.id)
-            {
-                hasher.add(&(
-                    pose.position,
-                    pose.rotation,
-                    linear_velocity,
-                    angular_velocity,
-                    sleeping,
-                ));
-            }
+            let Some(state) = self.body_state(body.id) else { return };
+            let BodyState { pose, linear_velocity, angular_velocity, sleeping, .. } = state;
+            hasher.add(&(
+                pose.position,
+                pose.rotation,
+                linear_velocity,
+                angular_velocity,
+                sleeping,
+            ));
         }));
         let waiting = Vec::from_iter(self.body_actions.iter().map(|it| format!("{it:?}")));
         let removed = Vec::from_iter(self.removed.iter().map(|nut| nut.id));
@@ -130,18 +128,12 @@ impl Feature for Simulation {
         self.bodies.validate()?;
         self.bodies.iter().filter(|(_, body)| !body.is_destroyed()).try_for_each(|(slot, body)| {
             let is_owned = world.tree.exists(body.id) && world.tree.has(slot, Flag::Body);
-            ensure(
-                is_owned && world.components.has::<PhysicsNut>(slot),
-                slot,
-                "a body has its nut",
-            )?;
+            let has_component = world.components.has::<PhysicsNut>(slot);
+            ensure(is_owned && has_component, slot, "a body has its nut")?;
             let is_live = world.tree.has(slot, Flag::Live);
             ensure(body.is_live() == is_live, slot, "a body is simulated while its nut is live")?;
-            ensure(
-                !is_live || self.body_state(body.id).is_some(),
-                slot,
-                "the service has each body",
-            )
+            let is_known = !is_live || self.body_state(body.id).is_some();
+            ensure(is_known, slot, "the service has each body")
         })
     }
 

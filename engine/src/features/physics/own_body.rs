@@ -14,18 +14,16 @@ impl Context<'_> {
     pub fn linear_velocity(&self) -> Vec3 {
         let body = self.world.simulation().body_state(self.id());
         let is_dynamic = |body: &PhysicsNut| !body.is_static && !body.kinematic;
-        self.body_actions().fold(
-            body.map_or(Vec3::ZERO, |body| body.linear_velocity),
-            |velocity, body_action| match (body_action, body) {
-                (BodyAction::LinearVelocity(velocity), _) => velocity,
-                (BodyAction::Impulse(impulse) | BodyAction::ImpulseAt(impulse, _), Some(body))
-                    if self.get().is_some_and(is_dynamic) =>
-                {
-                    velocity + impulse / body.mass
-                }
-                _ => velocity,
-            },
-        )
+        let before = body.map_or(Vec3::ZERO, |body| body.linear_velocity);
+        self.body_actions().fold(before, |velocity, body_action| match (body_action, body) {
+            (BodyAction::LinearVelocity(velocity), _) => velocity,
+            (BodyAction::Impulse(impulse) | BodyAction::ImpulseAt(impulse, _), Some(body))
+                if self.get().is_some_and(is_dynamic) =>
+            {
+                velocity + impulse / body.mass
+            }
+            _ => velocity,
+        })
     }
 
     /// This nut's angular velocity in radians a second, including this hook's writes.
@@ -81,10 +79,7 @@ impl Context<'_> {
     }
 
     fn body_actions(&self) -> impl Iterator<Item = BodyAction> {
-        let all = self
-            .queue
-            .own_commands::<BodyAction>(self.state.first_own)
-            .map(|(_, body_action)| *body_action);
-        all.filter(|body_action| body_action.non_finite_part().is_none())
+        let all = self.queue.own_commands::<BodyAction>(self.state.first_own);
+        all.map(|(_, action)| *action).filter(|action| action.non_finite_part().is_none())
     }
 }

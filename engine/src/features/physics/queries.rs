@@ -68,12 +68,8 @@ impl Snapshot {
     ) -> Vec<NutRef<'_>> {
         let mut bodies = Vec::new();
         let shape = service_shape(&shape, Vec3::ONE, Motion::Static);
-        self.simulation().service.overlap(
-            shape,
-            Pose { position, rotation },
-            filter.0,
-            &mut bodies,
-        );
+        let pose = Pose { position, rotation };
+        self.simulation().service.overlap(shape, pose, filter.0, &mut bodies);
         bodies.iter().filter_map(|body| self.nut(body.0.into())).collect()
     }
 }
@@ -84,19 +80,15 @@ impl NutRef<'_> {
     /// between the last two physics steps. A camera that follows a body should follow this.
     pub fn drawn_position(self) -> Vec3 {
         let position = self.global_position();
-        self.world
-            .simulation()
-            .blend(self.world, self.id.slot)
-            .map_or(position, |blend| blend.position(position))
+        let blend = self.world.simulation().blend(self.world, self.id.slot);
+        blend.map_or(position, |blend| blend.position(position))
     }
 
     /// The nut's drawn rotation in this frame, interpolated like its position.
     pub fn drawn_rotation(self) -> Quat {
         let rotation = self.global_rotation();
-        self.world
-            .simulation()
-            .blend(self.world, self.id.slot)
-            .map_or(rotation, |blend| blend.rotation() * rotation)
+        let blend = self.world.simulation().blend(self.world, self.id.slot);
+        blend.map_or(rotation, |blend| blend.rotation() * rotation)
     }
 
     /// Its body's velocity in metres a second, or zero if it has no body.
@@ -139,6 +131,6 @@ impl<'w> Context<'w> {
     }
 
     fn except_self(&self) -> Filter {
-        Filter(scurry_physics::Filter { exclude: Some(body_id(self.id())), ..Default::default() })
+        Filter::default().except(self.id())
     }
 }

@@ -5,7 +5,7 @@ use super::body::{Body, body_id, time_left};
 use crate::base::{ErrorKind, Flag, NutId, Sparse};
 use crate::world::{Snapshot, World};
 use glam::Vec3;
-use scurry_physics::{Action, BodyId, BodyState, Command, Motion, Moved, Parts, RapierPhysics};
+use scurry_physics::{Action, BodyId, Command, Motion, Moved, Parts, RapierPhysics};
 use scurry_profiling::zone;
 use std::mem::{replace, take};
 
@@ -117,9 +117,8 @@ impl World {
                 })
         };
         let written = nested.len();
-        nested.extend(
-            moved.iter().map(|nut| nut.slot).filter(was_dragged).map(|slot| (slot, Parts::BOTH)),
-        );
+        let dragged = moved.iter().map(|nut| nut.slot).filter(was_dragged);
+        nested.extend(dragged.map(|slot| (slot, Parts::BOTH)));
         if nested.len() > written {
             self.write_nested(nested);
             moved.extend(&self.collect_moves()[moved.len()..]);
@@ -138,8 +137,8 @@ impl Simulation {
             let make = if body.is_live() { Action::Create } else { Action::Prepare };
             Command { body: body_id(body.id), action: make(body.desc.clone(), body.pose) }
         };
-        let commands: Vec<Command> =
-            self.bodies.iter().filter(|(_, body)| !body.is_destroyed()).map(recreate).collect();
+        let bodies = self.bodies.iter().filter(|(_, body)| !body.is_destroyed());
+        let commands = Vec::from_iter(bodies.map(recreate));
         self.service = Box::new(RapierPhysics::new(gravity));
         self.service.apply(&commands);
     }
@@ -150,14 +149,10 @@ impl Simulation {
         moving_kinematics.sort_unstable();
         moving_kinematics.dedup();
         moving_kinematics.retain(|&id| {
-            let body = self.bodies.get(id.slot);
-            let Some((body, BodyState { pose: from, .. })) = body
-                .filter(|body| body.is_live() && body.targeted_parts() != Parts::NONE)
-                .zip(self.body_state(id))
-            else {
-                return false;
-            };
-            let to = body.step_target(from, dt);
+            let has_target = |body: &&Body| body.is_live() && body.targeted_parts() != Parts::NONE;
+            let body = self.bodies.get(id.slot).filter(has_target);
+            let Some((body, state)) = body.zip(self.body_state(id)) else { return false };
+            let to = body.step_target(state.pose, dt);
             let (position, rotation) = body.targeted_parts().of(to);
             self.command(id, Action::MoveTo { position, rotation });
             true

@@ -46,18 +46,15 @@ impl World {
         let awaits_ready =
             |world: &Self, id| world.tree.exists(id) && !world.tree.has(id.slot, Flag::Readied);
         shapeless.retain(|&id| {
-            let body = self.nut(id).and_then(NutRef::get);
-            if !awaits_ready(self, id)
-                && body.is_some_and(|body: &PhysicsNut| body.collision_shape.is_none())
-            {
+            let body = self.nut(id).and_then(NutRef::get::<PhysicsNut>);
+            if !awaits_ready(self, id) && body.is_some_and(|body| body.collision_shape.is_none()) {
                 self.report_at(id, ErrorKind::NoShape, &[&"PhysicsNut"]);
             }
             awaits_ready(self, id)
         });
         body_actions.retain(|&(id, _)| {
-            if !awaits_ready(self, id)
-                && self.nut(id).is_some_and(|nut| nut.get::<PhysicsNut>().is_none())
-            {
+            let lacks_body = self.nut(id).is_some_and(|nut| nut.get::<PhysicsNut>().is_none());
+            if !awaits_ready(self, id) && lacks_body {
                 self.report_at(id, ErrorKind::NoComponent, &[&"PhysicsNut"]);
             }
             awaits_ready(self, id)
@@ -90,10 +87,8 @@ impl World {
         let body = Body::new(id, desc.clone(), pose, is_live, self.simulation().syncs);
         self.simulation_mut().bodies.insert(slot, body);
         self.snapshot.tree.set(slot, Flag::Body, true);
-        self.simulation_mut().command(
-            id,
-            if is_live { Action::Create(desc, pose) } else { Action::Prepare(desc, pose) },
-        );
+        let make = if is_live { Action::Create } else { Action::Prepare };
+        self.simulation_mut().command(id, make(desc, pose));
     }
 
     /// Removes a body from the service. A destroyed nut's record stays for its `destroyed` hook,
@@ -123,12 +118,8 @@ impl World {
     }
 
     fn describe_body(&mut self, id: NutId) -> Option<BodyDesc> {
-        let body = self
-            .snapshot
-            .components
-            .of::<PhysicsNut>()
-            .get(id.slot)
-            .filter(|_| self.tree.exists(id))?;
+        let bodies = self.snapshot.components.of::<PhysicsNut>();
+        let body = bodies.get(id.slot).filter(|_| self.tree.exists(id))?;
         let Some(shape) = body.collision_shape.as_ref().map(Handle::<Shape>::get) else {
             self.simulation_mut().shapeless.push(id);
             return None;

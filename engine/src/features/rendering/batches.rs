@@ -56,11 +56,10 @@ impl Batches {
     /// Removes the resources that nothing else holds, with their batches. Such batches are empty,
     /// since an object's nut holds both of its handles, and a mesh holds its own materials.
     pub fn sweep(&mut self, frontend: &mut Frontend) {
-        let (mut meshes, mut materials): (Vec<MeshId>, Vec<MaterialId>) = Default::default();
-        meshes.extend(self.meshes.extract_if(|_, (mesh, _)| is_sole(mesh)).map(|(_, (_, id))| id));
-        materials.extend(
-            self.materials.extract_if(|_, (material, _)| is_sole(material)).map(|(_, (_, id))| id),
-        );
+        let unused = self.meshes.extract_if(|_, (mesh, _)| is_sole(mesh));
+        let meshes = Vec::from_iter(unused.map(|(_, (_, id))| id));
+        let unused = self.materials.extract_if(|_, (material, _)| is_sole(material));
+        let materials = Vec::from_iter(unused.map(|(_, (_, id))| id));
         if !meshes.is_empty() || !materials.is_empty() {
             let is_gone = |&(mesh, material): &(usize, usize), _: &mut BatchId| {
                 !self.meshes.contains_key(&mesh)

@@ -41,11 +41,8 @@ fn outline(shape: &Shape, pose: Affine3A, add: &mut dyn FnMut([Vec3; 2])) {
         Shape::Mesh { ref cooked, scale } => cooked.edges(|ends| line(ends.map(|end| end * scale))),
         Shape::Compound(ref parts) => {
             for (at, part) in parts.iter() {
-                outline(
-                    part,
-                    pose * Affine3A::from_rotation_translation(at.rotation, at.position),
-                    add,
-                );
+                let local = Affine3A::from_rotation_translation(at.rotation, at.position);
+                outline(part, pose * local, add);
             }
         }
     }

@@ -45,11 +45,8 @@ impl World {
         place: PassPlace,
     ) {
         self.remove_render_pass(name);
-        self.render_service_mut().added_passes.push(AddedPass {
-            name: name.into(),
-            shader: shader.into(),
-            place,
-        });
+        let added = AddedPass { name: name.into(), shader: shader.into(), place };
+        self.render_service_mut().added_passes.push(added);
     }
 
     /// Removes a pass that was [added](Self::add_render_pass).
@@ -104,7 +101,7 @@ impl RenderPasses {
                 format!("there is no pass \"{name}\"{hint}")
             })
         };
-        let (mut all, mut builtin): (Vec<PassEntry>, Vec<Pass>) = Default::default();
+        let (mut all, mut builtin) = (Vec::new(), Vec::new());
         for name in names {
             if name.to_ascii_lowercase().ends_with(".wgsl") {
                 all.push(PassEntry::File(name.into()));

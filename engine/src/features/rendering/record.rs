@@ -38,9 +38,8 @@ impl SceneRenderer {
     ) -> RecordStats {
         self.sync_meshes(world);
         self.settings.update(world, renderer.is_accelerated(), &mut self.frontend);
-        for cause in self.frontend.take_errors() {
-            world.report(Error::caused_by(ErrorKind::BadShader, cause));
-        }
+        let errors = self.frontend.take_errors().into_iter();
+        world.report_all(errors.map(|cause| Error::caused_by(ErrorKind::BadShader, cause)));
         lights::gather(world, &mut self.lights);
         if let Some(sun) = &self.settings.sun {
             lights::aim_sun(&mut self.lights, sun, world.time.elapsed());
@@ -61,13 +60,9 @@ impl SceneRenderer {
         if self.settings.current.show_colliders {
             outlines::outline_all(world, packet);
         }
-        let stats = self.frontend.record(
-            &world.services.jobs,
-            &DrawnTransforms(world, world.simulation()),
-            &view,
-            &self.lights,
-            packet,
-        );
+        let transforms = DrawnTransforms(world, world.simulation());
+        let stats =
+            self.frontend.record(&world.services.jobs, &transforms, &view, &self.lights, packet);
         world.snapshot.tree.forget_moves();
         stats
     }

@@ -99,8 +99,7 @@ impl World {
         let file = document.file().to_owned();
         let root = document.root();
         check_version(root, SCENE_VERSION)?;
-        let header: SaveHeader =
-            root.get(GAME).ok_or_else(|| root.error("it is no saved game"))?.read()?;
+        let header = root.get(GAME).ok_or_else(|| root.error("it is no saved game"))?.read()?;
 
         let read_options =
             ReadOptions { is_lenient: true, is_game: true, ..ReadOptions::default() };
@@ -134,9 +133,7 @@ impl World {
             }
             self.apply_loaded_game();
         }
-        for error in self.saves().take_failures() {
-            self.report(error);
-        }
+        self.report_all(self.saves().take_failures());
     }
 
     fn saved_games_mut(&mut self) -> &mut SavedGames {
@@ -147,7 +144,7 @@ impl World {
     pub(crate) fn close_saves(&mut self) {
         self.saves().flush();
         for error in self.saves().take_failures() {
-            self.snapshot.services.reporter.fail(error);
+            self.fail(error);
         }
     }
 }

@@ -78,9 +78,9 @@ impl<'a> Linter<'_, 'a> {
             self.with::<PhysicsNut>(Self::lint_scaled_body);
         }
         let components = self.nut.all(NutKey::Components).filter_map(|it| it.get("EnvironmentNut"));
-        self.found.lints.sets_passes |= (components
-            .chain(self.nut.overlay().objects().iter().copied()))
-        .any(|object| object.get("renderPasses").or(object.get("renderPreset")).is_some());
+        let mut objects = components.chain(self.nut.overlay().objects().iter().copied());
+        self.found.lints.sets_passes |=
+            objects.any(|it| it.get("renderPasses").or(it.get("renderPreset")).is_some());
         self.found.may_have_camera |=
             self.kind.is_none() && get(self.nut.overlay(), "isActive") == Some(true);
     }
@@ -129,10 +129,8 @@ impl<'a> Linter<'_, 'a> {
         let default = CameraNut::default();
         let near = get(camera, "near").unwrap_or(default.near);
         if near >= get(camera, "far").unwrap_or(default.far) {
-            self.warn(
-                camera.top(),
-                "this camera sees nothing, since \"near\" is not below \"far\"",
-            );
+            let text = "this camera sees nothing, since \"near\" is not below \"far\"";
+            self.warn(camera.top(), text);
         }
         if camera.get("target").is_some() {
             return;

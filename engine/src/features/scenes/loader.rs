@@ -73,10 +73,6 @@ impl Loader {
         self.read(&scene.get(), None, self.read_options, job)
     }
 
-    pub fn instantiate_text(&self, text: &str) -> Result<Subtree, Error> {
-        self.read(&scene_of("(text)", text.as_bytes())?, None, self.read_options, None)
-    }
-
     /// Reads a parsed scene. Without `prefabs`, their current versions are loaded.
     pub fn read(
         &self,
@@ -106,7 +102,8 @@ impl Snapshot {
 
     /// Makes the nuts that the text of a .nut file describes.
     pub fn instantiate_text(&self, text: &str) -> Result<Subtree, Error> {
-        self.loader().instantiate_text(text)
+        let loader = self.loader();
+        loader.read(&scene_of("(text)", text.as_bytes())?, None, loader.read_options, None)
     }
 
     pub(crate) fn loader(&self) -> &Loader {

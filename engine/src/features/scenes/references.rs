@@ -81,11 +81,8 @@ impl<'a> Hierarchy<'a> {
                     LinkTarget::Unresolved(path.clone())
                 })
             };
-            queue.change(
-                NutId::ROOT,
-                self.target(number),
-                Link(paths.into_iter().map(resolve).collect()),
-            );
+            let link = Link(paths.into_iter().map(resolve).collect());
+            queue.change(NutId::ROOT, self.target(number), link);
         }
     }
 

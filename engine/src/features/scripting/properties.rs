@@ -83,10 +83,8 @@ impl World {
     /// Replaces the tickets (placeholder ids) in a script's state by real ids.
     pub(crate) fn relink_script(&self, slot: u32) -> serde_json::Result<()> {
         for (name, value, _) in self.script_state(slot)?.into_iter().filter(|it| it.2) {
-            let set = self
-                .scripting()
-                .machines
-                .with(slot, |machine, id| machine.set_property(id, &name, value));
+            let set =
+                self.scripting().machines.with(slot, |it, id| it.set_property(id, &name, value));
             set.transpose().map_err(serde_json::Error::custom)?;
         }
         Ok(())

@@ -127,9 +127,8 @@ impl AirlockNut {
 
     fn poll(&mut self, cx: &mut Context) {
         // An airlock that was saved in mid-load has no promise, and starts over.
-        let promise = self
-            .promise
-            .get_or_insert_with(|| cx.instantiate_multithread(&self.scene, Priority::Normal));
+        let load = || cx.instantiate_multithread(&self.scene, Priority::Normal);
+        let promise = self.promise.get_or_insert_with(load);
         let (progress, outcome) = (promise.progress(), promise.take());
         cx.insert(Airlock { state: AirlockState::Loading, progress, level: NutId::NONE });
         let Some(outcome) = outcome else { return };
@@ -146,13 +145,10 @@ impl Nut for AirlockNut {
     type Base = PhysicsNut;
 
     fn describe(ty: &mut Describe<Self>) {
-        ty.help("scene", "The .nut file to load.")
-            .help(
-                "visitor",
-                "The path of the nut that sets it off. If empty, any moving body does.",
-            )
-            .help("attachTo", "The path of the nut that the scene goes under. If empty, the root.")
-            .help("unload", "The path of a nut that the scene replaces.");
+        ty.help("scene", "The .nut file to load.");
+        ty.help("visitor", "The path of the nut that sets it off. If empty, any moving body does.");
+        ty.help("attachTo", "The path of the nut that the scene goes under. If empty, the root.");
+        ty.help("unload", "The path of a nut that the scene replaces.");
     }
 
     fn ready(&mut self, cx: &mut Context) {

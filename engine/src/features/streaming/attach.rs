@@ -61,7 +61,7 @@ impl World {
 
     /// Attaches a subtree whose first change makes no nut, and stands for the root.
     pub(crate) fn attach_as_root(&mut self, mut subtree: Subtree) {
-        subtree.diagnostics.drain(..).for_each(|problem| self.report(problem));
+        self.report_all(subtree.diagnostics.drain(..));
         let nuts_left = subtree.nut_count();
         let mut attachment =
             Attachment { subtree, root: NutId::ROOT, old: NutId::NONE, next: 0, nuts_left };
@@ -74,10 +74,8 @@ impl World {
 
     /// Spends a frame's budgets: on attachments, oldest first, and on the backlog of `ready` hooks.
     pub(crate) fn advance_attachments(&mut self) {
-        let mut budget = Budget {
-            nuts: self.services.options.attach_budget,
-            colliders: self.services.options.collider_budget,
-        };
+        let options = &self.services.options;
+        let mut budget = Budget { nuts: options.attach_budget, colliders: options.collider_budget };
         while let Some(mut attachment) =
             self.snapshot.features.of_mut::<Streaming>().attachments.pop_front()
         {
@@ -114,22 +112,17 @@ impl World {
     ///
     /// A body is simulated from now on, so bodies go first, each after its descendants.
     fn defer_ready(&mut self, first: usize) {
-        let (mut early, mut late): (Vec<NutId>, Vec<NutId>) = Default::default();
+        let (mut early, mut late) = (Vec::new(), Vec::new());
         let mut body_depth = None;
         for &id in &self.private.lifecycle.unready[first..] {
             let depth = self.tree.depth(id.slot);
-            body_depth = (body_depth.filter(|&above| above < depth)).or(self
-                .components
-                .of::<PhysicsNut>()
-                .contains(id.slot)
-                .then_some(depth));
+            let is_body = self.components.of::<PhysicsNut>().contains(id.slot);
+            body_depth = body_depth.filter(|&above| above < depth).or(is_body.then_some(depth));
             if body_depth.is_some() { &mut early } else { &mut late }.push(id);
         }
-        self.private.lifecycle.unready.truncate(first);
-        self.private
-            .lifecycle
-            .backlog
-            .extend(early.into_iter().rev().chain(late.into_iter().rev()));
+        let lifecycle = &mut self.private.lifecycle;
+        lifecycle.unready.truncate(first);
+        lifecycle.backlog.extend(early.into_iter().rev().chain(late.into_iter().rev()));
     }
 
     fn begin_attachment(
@@ -139,9 +132,7 @@ impl World {
         old: NutId,
         at_once: bool,
     ) -> NutId {
-        for problem in subtree.diagnostics.drain(..) {
-            self.report(problem);
-        }
+        self.report_all(subtree.diagnostics.drain(..));
         if !self.has_room(subtree.nut_count(), subtree.root_kind) {
             return NutId::NONE;
         }
@@ -172,15 +163,15 @@ impl World {
         let count_bodies = |world: &Self| world.components.of::<PhysicsNut>().dense().len();
         let mut bodies = count_bodies(self);
         while *next < subtree.queue.changes.len() && budget.nuts > 0 && budget.colliders > 0 {
-            let nuts = self.private.lifecycle.existing;
+            let nuts = self.nut_count();
             let id = self.commit(&mut subtree.queue, *next);
             *next += 1;
             if subtree.restored && id != NutId::NONE {
                 self.snapshot.tree.set(id.slot, Flag::Restored, true);
             }
-            *nuts_left -= self.private.lifecycle.existing - nuts;
-            budget.nuts -=
-                self.private.lifecycle.existing - nuts + usize::from(*next > subtree.first_link);
+            let spawned = self.nut_count() - nuts;
+            *nuts_left -= spawned;
+            budget.nuts -= spawned + usize::from(*next > subtree.first_link);
             let before = std::mem::replace(&mut bodies, count_bodies(self));
             budget.colliders -= bodies - before;
         }

@@ -86,10 +86,8 @@ impl Args {
                     self.overrides.push((key.trim().into(), json.into()));
                 }
                 Arg::Long("workers") => {
-                    self.overrides.push((
-                        "Worker Count".into(),
-                        count(&mut parser, "--workers")?.to_string(),
-                    ));
+                    let workers = count(&mut parser, "--workers")?;
+                    self.overrides.push(("Worker Count".into(), workers.to_string()));
                 }
                 Arg::Long("headless") => self.headless = true,
                 Arg::Long("frames") => self.frames = Some(count(&mut parser, "--frames")?),
@@ -134,15 +132,14 @@ impl Args {
 
     fn check(&self) -> Result<(), &'static str> {
         let outputs = [&self.record, &self.screenshot, &self.dump, &self.report];
+        let has_output = outputs.into_iter().any(Option::is_some);
         if self.write && !self.tune {
             Err("--write goes with --tune")
         } else if self.replay.is_some() && (self.input.is_some() || self.record.is_some()) {
             Err("a replay brings its own input, so --replay goes with neither --input nor --record")
-        } else if self.tune && outputs.into_iter().any(Option::is_some) {
+        } else if self.tune && has_output {
             Err("--tune plays many runs, so it writes no recording, screenshot, dump or report")
-        } else if self.subcommand.is_some()
-            && (self.tune || outputs.into_iter().any(Option::is_some))
-        {
+        } else if self.subcommand.is_some() && (self.tune || has_output) {
             Err("--check, --schema and --pack play no frame, so there is none to tune or to save")
         } else if self.tune && self.frames == Some(0) {
             Err("--tune needs at least one frame to time")

@@ -8,6 +8,7 @@ use crate::features::scripting::{Language, Machine, Script, ScriptFiles};
 use crate::world::{
     Component, Extension, Feature, FeatureKind, Presence, Snapshot, Watcher, World,
 };
+use serde_json::Value;
 use std::any::TypeId;
 
 /// A feature that can be added to any game: its types, components, tasks and extensions.
@@ -115,14 +116,8 @@ impl App {
 
     /// Adds a flag that is short for `--set` of an option or a setting. With a word after its name,
     /// as in `"--save-to FILE"`, it sets the text that follows it. Otherwise it sets `true`.
-    pub fn flag(mut self, usage: &str, option: &str, help: &str) -> Self {
-        self.flags.push(CustomFlag {
-            usage: usage.into(),
-            option: option.into(),
-            value: true.into(),
-            help: help.into(),
-        });
-        self
+    pub fn flag(self, usage: &str, option: &str, help: &str) -> Self {
+        self.add_flag(usage, option, true.into(), help)
     }
 
     /// Adds a state that hosts the game, as an editor does, and a flag that makes it `"First
@@ -134,14 +129,8 @@ impl App {
     ///   host. That ends their worlds, and takes back their changes to settings and to resources.
     /// - `"Keep Unknown Types"` and `"Hot Reload"` are on.
     pub fn host(mut self, state: &str, flag: &str, help: &str) -> Self {
-        self.flags.push(CustomFlag {
-            usage: flag.into(),
-            option: "First State".into(),
-            value: state.into(),
-            help: help.into(),
-        });
         self.hosts.push(state.into());
-        self
+        self.add_flag(flag, "First State", state.into(), help)
     }
 
     /// Has a closure called with each error that is reported. Unlike the game's one
@@ -155,6 +144,12 @@ impl App {
     /// [errors](Self::watch_errors). This needs the logger that [`run`](Self::run) starts.
     pub fn watch_log(mut self, call: impl Fn(&log::Record<'_>) + Send + Sync + 'static) -> Self {
         self.log_listeners.push(Box::new(call));
+        self
+    }
+
+    fn add_flag(mut self, usage: &str, option: &str, value: Value, help: &str) -> Self {
+        let [usage, option, help] = [usage, option, help].map(String::from);
+        self.flags.push(CustomFlag { usage, option, value, help });
         self
     }
 }

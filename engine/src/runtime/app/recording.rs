@@ -107,12 +107,8 @@ impl Recorder {
         options.extend(settings.map_err(|cause| unwritable(path, &cause))?);
         options.retain(|key, value| !LOCAL_OPTIONS.contains(&key.as_str()) && !value.is_null());
         let mut recorder = Self { path: path.into(), file };
-        recorder.write(&Header {
-            format: FORMAT.into(),
-            version: VERSION,
-            engine: this_engine(),
-            options,
-        })?;
+        let engine = this_engine();
+        recorder.write(&Header { format: FORMAT.into(), version: VERSION, engine, options })?;
         Ok(recorder)
     }
 
@@ -142,14 +138,12 @@ impl Replay {
             options: Vec::new(),
         };
         replay.read_line(MAX_HEADER_BYTES)?;
-        let header = serde_json::from_slice(replay.text()).ok();
-        let Some(Header { version, engine, options, .. }) =
-            header.filter(|header: &Header| header.format == FORMAT)
-        else {
-            return Err(
-                replay.error(ErrorKind::Malformed, &[&"this is not a recording made by --record"])
-            );
+        let header = serde_json::from_slice::<Header>(replay.text()).ok();
+        let Some(header) = header.filter(|header| header.format == FORMAT) else {
+            let cause = "this is not a recording made by --record";
+            return Err(replay.error(ErrorKind::Malformed, &[&cause]));
         };
+        let Header { version, engine, options, .. } = header;
         if version > VERSION {
             return Err(replay.error(ErrorKind::NewerFormat, &[&version, &VERSION]));
         }
@@ -183,10 +177,8 @@ impl Replay {
             Err(cause) => {
                 let cause = cause.to_string();
                 let cause = cause.split(" at line ").next().unwrap_or_default();
-                Err(self.error(
-                    ErrorKind::Malformed,
-                    &[&format_args!("this is no frame of a recording: {cause}")],
-                ))
+                let cause = format!("this is no frame of a recording: {cause}");
+                Err(self.error(ErrorKind::Malformed, &[&cause]))
             }
         }
     }

@@ -28,12 +28,8 @@ struct Run {
 pub(super) fn run(mut app: App) -> ExitCode {
     logger::start(std::mem::take(&mut app.log_listeners));
     let outcome = if app.setup_error.is_none() && (app.args.help || app.args.version) {
-        let flags = if app.args.help {
-            format!("\n\nFlags:\n  {}", help(&app.flags))
-        } else {
-            String::new()
-        };
-        print_line(&format!("Made with Scurry {}{flags}", VERSION));
+        let flags = app.args.help.then(|| format!("\n\nFlags:\n  {}", help(&app.flags)));
+        print_line(&format!("Made with Scurry {VERSION}{}", flags.unwrap_or_default()));
         Ok(())
     } else if let (None, Some(subcommand)) = (&app.setup_error, app.args.subcommand.take()) {
         subcommand.run(app)
@@ -112,7 +108,7 @@ impl Run {
         ];
         for error in outcomes.into_iter().flatten().filter_map(Result::err) {
             if engine.world.services.reporter.failure() != Some(&error) {
-                engine.world.snapshot.services.reporter.fail(error);
+                engine.world.fail(error);
             }
         }
         engine.on_pool(Engine::shut_down);
@@ -129,9 +125,9 @@ impl Run {
     /// Plays one frame, unless the window is closed or the replay is over.
     fn frame(&mut self, engine: &mut Engine) -> Result<bool, Error> {
         let number = engine.frames;
-        let recorded = match self.replay.as_mut().map(|replay| (replay.next(), replay)) {
+        let recorded = match &mut self.replay {
             None => None,
-            Some((next, replay)) => match next? {
+            Some(replay) => match replay.next()? {
                 Next::Frame(frame) => Some(frame),
                 Next::End => return Ok(false),
                 Next::Truncated => {
@@ -161,8 +157,8 @@ impl Run {
 
     fn live_frame(&mut self, engine: &mut Engine, dt: Duration) -> Result<(), Error> {
         self.script.play(engine.frames, engine.world.raw_input(), &mut engine.input)?;
-        let load_frames =
-            if self.args.headless { engine.world.services.options.headless_load_frames } else { 0 };
+        let options = &engine.world.services.options;
+        let load_frames = if self.args.headless { options.headless_load_frames } else { 0 };
         engine.world.poll_jobs(load_frames, &mut engine.loads);
         let Some(recorder) = &mut self.recorder else { return engine.frame(dt) };
 
@@ -206,8 +202,6 @@ fn write_report(engine: &mut Engine, path: &Path) -> Result<(), Error> {
 }
 
 fn write_screenshot(engine: &mut Engine, path: &Path) -> Result<(), Error> {
-    disk::write(
-        path,
-        &engine.screenshot()?.to_png().map_err(|cause| disk::unwritable(path, &cause))?,
-    )
+    let png = engine.screenshot()?.to_png().map_err(|cause| disk::unwritable(path, &cause))?;
+    disk::write(path, &png)
 }

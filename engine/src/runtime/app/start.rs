@@ -73,9 +73,8 @@ impl App {
         services.of_features.insert(Arc::new(modules));
         let mut world = World::new(types, services, PLAY);
         world.start_features();
-        let scenes = states
-            .read_scenes(&world)
-            .map_err(|error| world.snapshot.services.reporter.fail(error))?;
+        let read = states.read_scenes(&world);
+        let scenes = read.map_err(|error| world.snapshot.services.reporter.fail(error))?;
         Ok(Prepared { world, args: self.args, states, scenes })
     }
 
@@ -98,11 +97,8 @@ impl App {
 
     /// The folder with options.json or the pack, if the game has either.
     pub(super) fn project_dir(&self) -> Option<&Path> {
-        self.args
-            .project
-            .as_ref()
-            .or_else(|| files::choose_dir(&self.project_dirs))
-            .map(PathBuf::as_path)
+        let dir = self.args.project.as_ref().or_else(|| files::choose_dir(&self.project_dirs));
+        dir.map(PathBuf::as_path)
     }
 
     /// Errors in the options file go to `problems`. A returned error is in the set-up or the flags.
@@ -150,7 +146,7 @@ impl App {
         assets: &Assets,
         reporter: &mut Reporter,
     ) -> Result<Configuration, Error> {
-        let (workers, mut problems): (Workers, Vec<Error>) = Default::default();
+        let (workers, mut problems) = (Workers::default(), Vec::new());
         self.load_plugins(assets, &workers, reporter);
         let (mut all, settings) = self.read_options(replay, assets, &mut problems)?;
         let options = &mut all.engine;
@@ -204,19 +200,12 @@ fn start_threads(workers: usize, background_workers: usize) -> Result<JobPool, E
 impl Prepared {
     pub fn headless(mut self) -> Result<Engine, Error> {
         self.world.snapshot.services.headless = true;
-        let offscreen = match self
-            .world
-            .services
-            .options
-            .headless_drawing
-            .then(|| self.world.modules().renderer(None))
-        {
-            Some(Err(cause)) => {
-                self.world.report(Error::new(ErrorKind::NoGraphics, &[&cause]));
-                None
-            }
-            started => started.and_then(Result::ok),
-        };
+        let draws = self.world.services.options.headless_drawing;
+        let started = draws.then(|| self.world.modules().renderer(None)).transpose();
+        let offscreen = started.unwrap_or_else(|cause| {
+            self.world.report(Error::new(ErrorKind::NoGraphics, &[&cause]));
+            None
+        });
         match offscreen.map_or_else(Renderer::null, Ok) {
             Ok(renderer) => self.start(renderer, Box::<NullDevice>::default()),
             Err(cause) => Err(self.world.snapshot.services.reporter.fail(graphics_error(cause))),

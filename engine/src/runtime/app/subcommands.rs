@@ -50,10 +50,7 @@ fn print_problems(mut problems: Vec<Error>) -> Result<(), Error> {
     let all = problems.len();
     problems.retain(|problem| problem.severity() > Severity::Warning);
     let counted = |count, what| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
-    print_line(&format!(
-        "{}, {}",
-        counted(problems.len(), "error"),
-        counted(all - problems.len(), "warning")
-    ));
+    let errors = problems.len();
+    print_line(&format!("{}, {}", counted(errors, "error"), counted(all - errors, "warning")));
     problems.into_iter().next().map_or(Ok(()), Err)
 }

@@ -26,15 +26,12 @@ const TOLERANCE: (f64, f64) = (0.05, 0.02);
 pub(super) fn tune(app: &App) -> Result<ExitCode, Error> {
     let dir = app.project_dir().filter(|_| app.args.write);
     if app.args.write && dir.is_none() {
-        return Err(Error::new(
-            ErrorKind::Usage,
-            &[&"--write needs a project, and this game has none"],
-        ));
+        let cause = "--write needs a project, and this game has none";
+        return Err(Error::new(ErrorKind::Usage, &[&cause]));
     }
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let frames = app.args.frames.unwrap_or(DEFAULT_FRAMES);
-    let mut runs: Vec<(usize, Vec<Report>)> =
-        counts(cores).map(|count| (count, Vec::new())).collect();
+    let mut runs = Vec::from_iter(counts(cores).map(|count| (count, Vec::new())));
     print_line(&format!(
         "Timing {frames} headless frames at each worker count, {ROUNDS} times, on {cores} cores."
     ));
@@ -52,9 +49,9 @@ pub(super) fn tune(app: &App) -> Result<ExitCode, Error> {
     for (count, mut reports) in runs {
         reports.sort_by(|a, b| a.median_ms.total_cmp(&b.median_ms));
         let Report { median_ms, p99_ms, max_ms, serial_share, .. } = reports[ROUNDS / 2];
+        let serial = serial_share * 100.0;
         print_line(&format!(
-            "{count:7} {median_ms:10.3} {p99_ms:10.3} {max_ms:10.3} {:6.0}%",
-            serial_share * 100.0
+            "{count:7} {median_ms:10.3} {p99_ms:10.3} {max_ms:10.3} {serial:6.0}%"
         ));
         medians.push((count, median_ms));
     }
@@ -84,15 +81,10 @@ fn run(workers: usize, frames: u64) -> io::Result<Result<Report, ExitCode>> {
     let report = folder.path().join("report.json");
     let Output { status, stderr, .. } = Command::new(std::env::current_exe()?)
         .args(std::env::args_os().skip(1).filter(|arg| arg != "--tune" && arg != "--write"))
-        .args([
-            "--headless",
-            "--scratch-saves",
-            "--workers",
-            &workers.to_string(),
-            "--frames",
-            &frames.to_string(),
-            "--report",
-        ])
+        .args(["--headless", "--scratch-saves"])
+        .args(["--workers", &workers.to_string()])
+        .args(["--frames", &frames.to_string()])
+        .arg("--report")
         .arg(&report)
         .stdout(Stdio::null())
         .output()?;

@@ -150,7 +150,8 @@ fn translate(event @ &Event { kind, number, x, y, .. }: &Event) -> Result<InputE
     let (pad, at) = (number.try_into().unwrap_or(u8::MAX), Vec2::new(x, y));
     Ok(match kind {
         EventKind::PRESS | EventKind::RELEASE | EventKind::AXIS => {
-            match (kind, event.name().parse()?) {
+            let name = event.name();
+            match (kind, name.parse()?) {
                 (EventKind::PRESS, Control::Key(key)) => InputEvent::Press(key),
                 (EventKind::RELEASE, Control::Key(key)) => InputEvent::Release(key),
                 (EventKind::PRESS, Control::PadButton(button)) => InputEvent::PadPress(pad, button),
@@ -158,12 +159,7 @@ fn translate(event @ &Event { kind, number, x, y, .. }: &Event) -> Result<InputE
                     InputEvent::PadRelease(pad, button)
                 }
                 (EventKind::AXIS, Control::PadAxis(axis)) => InputEvent::PadAxis(pad, axis, x),
-                _ => {
-                    return Err(format!(
-                        "\"{}\" does not go with that kind of event",
-                        event.name()
-                    ));
-                }
+                _ => return Err(format!("\"{name}\" does not go with that kind of event")),
             }
         }
         EventKind::TEXT => {

@@ -154,10 +154,8 @@ impl Device for WindowProxy {
 
     fn restart(&mut self, renderer: &mut Renderer) -> Result<(), RenderError> {
         let (reply, answer) = bounded(1);
-        self.request(Request::Restart(
-            Box::new(std::mem::replace(renderer, Renderer::null()?)),
-            reply,
-        ));
+        let lent = Box::new(std::mem::replace(renderer, Renderer::null()?));
+        self.request(Request::Restart(lent, reply));
         // A request that arrives as the event loop ends may be neither answered nor dropped.
         while !self.shared.lock().closed {
             if let Ok((restarted, outcome)) = answer.recv_timeout(CLOSE_CHECK) {
@@ -263,12 +261,9 @@ impl WindowHost {
     }
 
     fn emit_key(&self, key: Option<Key>, state: ElementState) {
+        let event = if state.is_pressed() { InputEvent::Press } else { InputEvent::Release };
         if let Some(key) = key {
-            self.emit(if state.is_pressed() {
-                InputEvent::Press(key)
-            } else {
-                InputEvent::Release(key)
-            });
+            self.emit(event(key));
         }
     }
 

@@ -126,7 +126,7 @@ impl Engine {
 
     /// Whether the game has asked to quit.
     pub fn is_quitting(&self) -> bool {
-        self.world.is_quitting()
+        self.world.services.quitting
     }
 
     /// Runs a closure on one of the engine's workers, as [`App::run`](crate::App::run) runs its
@@ -141,8 +141,8 @@ impl Engine {
     pub fn screenshot(&mut self) -> Result<Image, Error> {
         let size = self.world.services.window.size;
         self.on_pool(|Self { world, scene_renderer, renderer, .. }| {
-            let (has_device, modules) =
-                (world.services.options.headless_drawing, Arc::clone(world.modules()));
+            let has_device = world.services.options.headless_drawing;
+            let modules = Arc::clone(world.modules());
             let mut picture = |renderer: &mut Renderer, scene_renderer: &mut SceneRenderer| {
                 let mut packet = renderer.acquire()?;
                 scene_renderer.record(world, renderer, size, &mut packet);
@@ -166,15 +166,12 @@ impl Engine {
     pub fn report(&mut self) -> Report {
         let Services { stats, jobs, change_counts, .. } = &self.world.services;
         let Summary { median_ms, p99_ms, max_ms } = stats.summary();
+        let total = stats.total();
         let share = |time: Duration| {
-            if stats.total().is_zero() {
-                0.0
-            } else {
-                time.div_duration_f64(stats.total()).min(1.0)
-            }
+            if total.is_zero() { 0.0 } else { time.div_duration_f64(total).min(1.0) }
         };
         let worker_times = jobs.worker_times().into_iter().zip(&self.worker_times_before);
-        let worker_busy: Vec<f64> =
+        let worker_busy =
             worker_times.map(|(now, &before)| share(now.saturating_sub(before))).collect();
         let CacheStats { live, reads } = self.world.services.assets.stats();
         let gpu = self.renderer.resources().unwrap_or_default();
@@ -216,7 +213,7 @@ impl Engine {
     pub(crate) fn poll_device(&mut self) -> bool {
         let mut warnings = Vec::new();
         let open = self.device.poll(&mut self.input, &mut warnings);
-        warnings.into_iter().for_each(|warning| self.world.report(warning));
+        self.world.report_all(warnings);
         open
     }
 
@@ -253,10 +250,8 @@ impl Engine {
             let stats = self.scene_renderer.record(world, &self.renderer, size, &mut packet);
             packet.vsync = world.services.window.vsync;
             self.renderer.submit(packet);
-            world
-                .render_service_mut()
-                .targets
-                .read(&self.scene_renderer.frontend, &mut self.renderer);
+            let targets = &mut world.render_service_mut().targets;
+            targets.read(&self.scene_renderer.frontend, &mut self.renderer);
             stats
         });
     }
@@ -277,7 +272,7 @@ impl Engine {
                 self.scene_renderer.frontend.resend_all();
                 self.world.report(Error::new(ErrorKind::GraphicsRestarted, &[error]));
             }
-            Err(cause) => drop(self.world.snapshot.services.reporter.fail(graphics_error(cause))),
+            Err(cause) => self.world.fail(graphics_error(cause)),
         }
     }
 }

@@ -9,6 +9,7 @@ use scurry_assets::json::same_name;
 
 pub(crate) type Setup = Box<dyn FnMut(&mut World) + Send>;
 
+#[derive(Default)]
 pub(crate) struct GameState {
     name: String,
     /// The path of the state's scene, and any text that replaces that file.
@@ -64,14 +65,7 @@ impl GameStates {
 
     fn entry(&mut self, name: &str) -> &mut GameState {
         let index = self.named(name).unwrap_or_else(|_| {
-            let state = GameState {
-                name: name.into(),
-                scene: None,
-                text: None,
-                setups: Vec::new(),
-                suspended: None,
-            };
-            self.all.push(state);
+            self.all.push(GameState { name: name.into(), ..GameState::default() });
             self.all.len() - 1
         });
         &mut self.all[index]
@@ -92,11 +86,9 @@ impl GameState {
             (None, Some(path)) => world.instantiate(path)?,
             (None, None) => return Ok(None),
         };
-        let max_nuts = world.services.options.max_nuts;
-        if scene.nut_count() > max_nuts {
-            let error = Error::new(ErrorKind::SceneTooLarge, &[&scene.nut_count(), &max_nuts]);
-            return Err(self.scene.iter().fold(error, |error, path| error.in_file(path, None)));
-        }
+        let locate =
+            |error| self.scene.iter().fold(error, |it: Error, path| it.in_file(path, None));
+        scene.check_size(world.services.options.max_nuts).map_err(locate)?;
         Ok(Some(scene))
     }
 }
@@ -149,10 +141,8 @@ impl Engine {
     }
 
     #[cold]
-    fn switch_state(
-        &mut self,
-        StateSwitch { state, restart, text }: StateSwitch,
-    ) -> Result<(), Error> {
+    fn switch_state(&mut self, switch: StateSwitch) -> Result<(), Error> {
+        let StateSwitch { state, restart, text } = switch;
         let (index, before) = (self.states.named(&state)?, self.states.playing);
         if !restart && index == before {
             return Ok(());
@@ -226,7 +216,7 @@ impl Engine {
             world.attach(NutId::ROOT, scene);
         }
         world.report_asset_warnings();
-        let setups: &mut [Setup] = &mut self.states.all[self.states.playing].setups;
+        let setups = &mut self.states.all[self.states.playing].setups;
         setups.iter_mut().for_each(|setup| setup(world));
         world.sync();
         world.apply_loaded_game();
@@ -235,9 +225,8 @@ impl Engine {
         let has_shadows = world.render_service().environment.draws_shadows()
             || world.all_with::<EnvironmentNut>().any(|(_, scene)| scene.draws_shadows());
         let no_camera = lints.no_active_camera.filter(|_| world.active_camera().is_none());
-        for warning in no_camera.into_iter().chain(lints.no_shadow_pass.filter(|_| !has_shadows)) {
-            world.report(warning);
-        }
+        world
+            .report_all(no_camera.into_iter().chain(lints.no_shadow_pass.filter(|_| !has_shadows)));
     }
 
     fn enter(&mut self) {

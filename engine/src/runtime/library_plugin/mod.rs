@@ -5,8 +5,8 @@ mod view;
 use crate::base::{Choice, Error, ErrorKind, NutId};
 use crate::features::modules::{OpenedLibrary, Workers, unusable};
 use crate::world::{
-    AnyExtension, AnySettings, Presence, Property, PropertyStorage, Registry, Scope, Stage, Stored,
-    Task, Watcher, World,
+    AnyExtension, AnySettings, Presence, Property, PropertyStorage, Registry, Scope, Stage, Task,
+    Watcher, World,
 };
 use parking_lot::Mutex;
 use scurry_assets::Assets;
@@ -39,8 +39,7 @@ pub(crate) fn add_plugin(
     assets: &Assets,
     workers: &Workers,
 ) -> Result<Task, Error> {
-    let OpenedLibrary { library, path }: OpenedLibrary<PluginRef<'static>> =
-        OpenedLibrary::new(choice, assets, workers)?;
+    let OpenedLibrary { library, path } = OpenedLibrary::<PluginRef>::new(choice, assets, workers)?;
     let (name, mut subscriptions) = (library.name(), Subscriptions::default());
     let to_error = |cause: &dyn std::fmt::Display| unusable(&choice.path, cause);
     let mut first = library.create().map_err(|it| to_error(&it))?;
@@ -53,16 +52,13 @@ pub(crate) fn add_plugin(
     }
     let first = Mutex::new(Some(first));
     let new = move |_: &dyn AnySettings, world: &mut World| -> Box<dyn AnyExtension> {
-        let module: Outcome<Instance<PluginRef<'static>>> =
-            first.lock().take().map_or_else(|| library.create(), Ok);
+        let module = first.lock().take().map_or_else(|| library.create(), Ok);
         let module =
             module.map_err(|failure| world.report(unusable(&path, &failure))).ok().map(Mutex::new);
         Box::new(LoadedPlugin { name, path: path.clone(), module, has_begun: false })
     };
-    types
-        .extensions
-        .define(name, Scope::Plugin, subscriptions.settings, Box::new(new))
-        .map_err(|it| to_error(&it))?;
+    let added = types.extensions.define(name, Scope::Plugin, subscriptions.settings, Box::new(new));
+    added.map_err(|it| to_error(&it))?;
 
     for (index, component) in watched.into_iter().zip(subscriptions.watched) {
         let on_presence = move |world: &mut World, nut: NutId, presence: Presence| {
@@ -115,21 +111,9 @@ impl AnyExtension for LoadedPlugin {
         self.call(world, |mut plugin, world| plugin.settings_changed(world));
     }
 
-    fn save(&self) -> Result<Stored, Error> {
-        Ok(Stored::Nothing)
-    }
-
-    fn load(&mut self, _: &Stored, _: &mut World) -> Result<(), Error> {
-        Ok(())
-    }
-
     fn entered(&mut self, world: &mut World) {
         self.call(world, |_, _| Ok(()));
     }
-
-    fn leaving(&mut self, _: &mut World) {}
-
-    fn unload(&mut self, _: &mut World) {}
 }
 
 impl scurry_module::Registry for Subscriptions {

@@ -2,6 +2,7 @@
 
 use super::parse;
 use crate::base::{Control, Error, ErrorKind};
+use crate::features::physics::Filter;
 use crate::world::{NutRef, World};
 use glam::Vec3;
 use scurry_module::{self as abi, Failure, Outcome, Pose};
@@ -46,17 +47,12 @@ impl abi::World for WorldView<'_> {
 
     fn set_poses(&mut self, nuts: &[u64], poses: &[Pose]) -> Outcome {
         if nuts.len() != poses.len() {
-            return Err(Failure::new(format!(
-                "{} nuts were given {} poses",
-                nuts.len(),
-                poses.len()
-            )));
+            let cause = format!("{} nuts were given {} poses", nuts.len(), poses.len());
+            return Err(Failure::new(cause));
         }
         for (&id, pose) in nuts.iter().zip(poses) {
-            self.world
-                .edit(id.into())
-                .set_global_position(pose.position)
-                .set_global_rotation(pose.quat());
+            let nut = self.world.edit(id.into());
+            nut.set_global_position(pose.position).set_global_rotation(pose.quat());
         }
         Ok(())
     }
@@ -91,9 +87,7 @@ impl abi::World for WorldView<'_> {
     }
 
     fn cast_ray(&self, ray: abi::Ray, filter: abi::Filter) -> Outcome<Option<abi::RayHit>> {
-        let query = crate::features::physics::Filter::default()
-            .layers(filter.mask)
-            .except(filter.except.into());
+        let query = Filter::default().layers(filter.mask).except(filter.except.into());
         let query = if filter.triggers == 0 { query } else { query.with_triggers() };
         let hit = self.world.cast_ray(ray.origin, ray.direction, ray.length, query);
         Ok(hit.map(|hit| abi::RayHit {

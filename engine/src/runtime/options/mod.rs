@@ -101,10 +101,8 @@ impl GameOptions {
         for (key, value) in file.and_then(|it| it.root().entries()).into_iter().flatten() {
             match Self::known(key, sections) {
                 Ok(known) if seen.contains(&known) => {
-                    problems.push(Error::caused_by(
-                        ErrorKind::OptionsUnreadable,
-                        value.set_twice(known),
-                    ));
+                    let cause = value.set_twice(known);
+                    problems.push(Error::caused_by(ErrorKind::OptionsUnreadable, cause));
                 }
                 Ok(known) => seen.push(known),
                 Err(_) if ["version", "$schema"].iter().any(|it| same_name(it, key)) => {}
@@ -119,25 +117,20 @@ impl GameOptions {
                 Some((_, value)) => Some(value.root()).filter(|value| !value.is_null()),
                 None => file.and_then(|file| file.root().get(key)),
             };
-            match (value, required, file) {
-                (Some(value), ..) => {
-                    let mut changed = options.clone();
-                    match (changed.set(key, value), required) {
-                        (Ok(()), _) => options = changed,
-                        (Err(cause), Some(&(_, _, wrong))) => {
-                            problems.push(Error::caused_by(wrong, cause))
-                        }
-                        (Err(cause), None) => {
-                            problems.push(
-                                Error::new(ErrorKind::BadOption, &[&key, &cause.message]).at(value),
-                            );
-                        }
-                    }
-                }
-                (None, Some(&(_, missing, _)), Some(file)) => {
+            let Some(value) = value else {
+                if let (Some(&(_, missing, _)), Some(file)) = (required, file) {
                     problems.push(Error::new(missing, &[&"it is missing"]).at(file.root()));
                 }
-                (None, ..) => {}
+                continue;
+            };
+            let mut changed = options.clone();
+            match (changed.set(key, value), required) {
+                (Ok(()), _) => options = changed,
+                (Err(cause), Some(&(_, _, wrong))) => problems.push(Error::caused_by(wrong, cause)),
+                (Err(cause), None) => {
+                    let error = Error::new(ErrorKind::BadOption, &[&key, &cause.message]);
+                    problems.push(error.at(value));
+                }
             }
         }
         Ok(options)

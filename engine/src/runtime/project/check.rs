@@ -64,16 +64,11 @@ impl Project {
         }
         // A lenient check may lack the game's own types, and with them the messages that they take.
         if let Some(language) = self.loader.types.language().filter(|_| !is_lenient) {
-            problems.extend(
-                language
-                    .check_all
-                    .iter()
-                    .flat_map(|it| it(ScriptFiles { types: &self.loader.types, assets })),
-            );
+            let scripts = ScriptFiles { types: &self.loader.types, assets };
+            problems.extend(language.check_all.iter().flat_map(|check| check(scripts)));
         }
-        problems.extend(
-            assets.take_warnings().into_iter().map(|it| asset_warning(with_line(assets, it))),
-        );
+        let warnings = assets.take_warnings().into_iter();
+        problems.extend(warnings.map(|it| asset_warning(with_line(assets, it))));
 
         // Removes duplicates: a prefab's problem is found again at each of its instances.
         let mut seen = FxHashSet::default();
@@ -94,10 +89,8 @@ impl Project {
             error.in_file(self.path().join(OPTIONS_FILE).display(), line)
         };
         if let Err(error) = disk::save_folder(self.path(), &options.save_folder) {
-            problems.push(at(
-                "Save Folder",
-                Error::new(ErrorKind::BadOption, &[&"Save Folder", &error]),
-            ));
+            let key = "Save Folder";
+            problems.push(at(key, Error::new(ErrorKind::BadOption, &[&key, &error])));
         }
         let states = options.states.values().map(|path| ("States", path));
         let mut scenes = Vec::new();

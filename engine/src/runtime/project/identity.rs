@@ -33,9 +33,8 @@ impl Project {
         let place = self.path().canonicalize().unwrap_or_default();
         let name = place.file_name().unwrap_or("game".as_ref()).to_string_lossy();
         // Not random, so that a build server whose checkout lacks the id makes the same one again.
-        let mut hasher = StateHasher::default();
-        hasher.add(&(place.to_string_lossy(), &self.options.window_name));
-        let id = game_id(&name, hasher.finish());
+        let id =
+            game_id(&name, StateHasher::of(&(place.to_string_lossy(), &self.options.window_name)));
 
         if self.options.former_save_folder.is_none() {
             *file = with_option(file, "Former Save Folder", format!("{USER_PREFIX}{name}").into())?;

@@ -19,7 +19,7 @@ impl Project {
     /// The schemas of options.json and of .nut, .mat and .shape files, each with its file name.
     fn schemas(&self) -> [(&'static str, Value); 4] {
         let types = &self.loader.types;
-        let resources = json!({"Material": material(), "Shape": shape()});
+        let resources = json!({"Material": of_file::<Material>(), "Shape": shape()});
         let (mut nut, mut options) = (nut(types), options(types));
         let mut of_resource = ["Material", "Shape"].map(|name| resources[name].clone());
         for schema in [&mut nut, &mut options].into_iter().chain(&mut of_resource) {
@@ -69,8 +69,7 @@ fn of_property(Property { kind, default, range, help, .. }: &Property) -> Value 
         PropertyKind::Vec3 | PropertyKind::Color => numbers(3),
         PropertyKind::List => or_null("array"),
         PropertyKind::Choice(words) => {
-            let words: Vec<Value> =
-                words.iter().copied().map(Value::from).chain([Value::Null]).collect();
+            let words = Vec::from_iter(words.iter().map(Some).chain([None]));
             // A variant with contents is an object.
             json!({"anyOf": [{"enum": words}, {"type": "object"}]})
         }
@@ -124,10 +123,6 @@ fn of_file<T: DeserializeOwned>() -> Value {
     closed(of_properties(&own).into_iter().chain(file_keys()).collect(), [])
 }
 
-fn material() -> Value {
-    of_file::<Material>()
-}
-
 fn shape() -> Value {
     let mut schema = of_file::<Shape>();
     schema["properties"]["shapes"]["items"] = json!({"$ref": "#/definitions/Shape"});
@@ -137,8 +132,7 @@ fn shape() -> Value {
 
 fn options(types: &Registry) -> Value {
     let option = |(name, default)| Property::new(name, default, PropertyStorage::Extra);
-    let own: Vec<Property> =
-        fields_of(&GameOptions::default()).into_iter().flatten().map(option).collect();
+    let own = Vec::from_iter(fields_of(&GameOptions::default()).into_iter().flatten().map(option));
     let sections = (types.extensions.all.iter())
         .map(|kind| (kind.info.name().into(), closed(of_properties(kind.info.properties()), [])));
     let all = of_properties(&own).into_iter().chain(sections).chain(file_keys());
@@ -153,8 +147,7 @@ fn nut(types: &Registry) -> Value {
         schema["type"] = json!(["object", "null"]);
         (info.name().into(), schema)
     };
-    let components: Fields =
-        types.components.iter().map(|it| component(&it.info, it.other_keys)).collect();
+    let components = types.components.iter().map(|it| component(&it.info, it.other_keys)).collect();
     let mut common = json!({
         "type": {"enum": types.kinds.iter().map(|kind| kind.info.name()).collect::<Vec<&str>>()},
         "name": {"type": "string"},

@@ -12,11 +12,17 @@ use std::sync::Arc;
 /// An [`Extension`] with its type erased.
 pub(crate) trait AnyExtension: Any + Send + Sync {
     fn settings_changed(&mut self, settings: &dyn AnySettings, world: &mut World);
-    fn save(&self) -> Result<Stored, Error>;
-    fn load(&mut self, stored: &Stored, world: &mut World) -> Result<(), Error>;
     fn entered(&mut self, world: &mut World);
-    fn leaving(&mut self, world: &mut World);
-    fn unload(&mut self, world: &mut World);
+    fn leaving(&mut self, _world: &mut World) {}
+    fn unload(&mut self, _world: &mut World) {}
+
+    fn save(&self) -> Result<Stored, Error> {
+        Ok(Stored::Nothing)
+    }
+
+    fn load(&mut self, _stored: &Stored, _world: &mut World) -> Result<(), Error> {
+        Ok(())
+    }
 }
 
 impl<E: Extension> AnyExtension for E {

@@ -7,7 +7,7 @@ use crate::world::World;
 use crate::world::paths::link_extension;
 use scurry_jobs::panic_message;
 use serde_json::Value;
-use std::any::{Any, type_name};
+use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 
@@ -88,11 +88,7 @@ impl World {
 
     pub(crate) fn modify_extension<E: Extension>(&mut self, change: impl FnOnce(&mut E)) {
         if self.types.extensions.index_of::<E>().is_none() {
-            self.report_at(
-                NutId::ROOT,
-                ErrorKind::Unregistered,
-                &[&type_name::<E>(), &"extension"],
-            );
+            self.report_unregistered::<E>(NutId::ROOT, "extension");
         } else if self.extension_mut().map(change).is_none() {
             self.snapshot.services.change_counts.dropped += 1;
         }
@@ -184,9 +180,8 @@ impl World {
             let own = instances.iter().filter(|it| kind.scope >= Scope::Game && it.owner == owner);
             for Instance { value, .. } in own {
                 let name = kind.info.name();
-                let value = value
-                    .as_deref()
-                    .ok_or_else(|| Error::new(ErrorKind::ExtensionBusy, &[&name]))?;
+                let busy = || Error::new(ErrorKind::ExtensionBusy, &[&name]);
+                let value = value.as_deref().ok_or_else(busy)?;
                 let stored = catch_unwind(AssertUnwindSafe(|| value.save()))
                     .map_err(|panic| panicked(name, &*panic))??;
                 fields.insert(name.into(), stored.into_json());
@@ -197,8 +192,7 @@ impl World {
 
     /// The nuts that have extensions of their own, each once.
     pub(crate) fn extension_owners(&self) -> Vec<NutId> {
-        let mut owners: Vec<NutId> =
-            self.instances_where(|_, _| true).iter().map(|(_, it)| *it).collect();
+        let mut owners = Vec::from_iter(self.instances_where(|_, _| true).iter().map(|it| it.1));
         owners.sort_unstable();
         owners.dedup();
         owners

@@ -21,6 +21,7 @@ use router::MessageRouter;
 use std::ops::Range;
 use std::time::Duration;
 
+#[derive(Default)]
 pub(crate) struct NutPools {
     /// In the order that the types were registered.
     pub pools: Vec<Pool>,
@@ -30,8 +31,7 @@ pub(crate) struct NutPools {
 impl NutPools {
     /// Creates a pool for each of `kinds` types, with the root's row in the first.
     pub fn new(kinds: usize, chunk_size: usize, workers: usize) -> Self {
-        let mut pools: Vec<Pool> =
-            (0..kinds).map(|kind| Pool::new(kind, chunk_size, workers)).collect();
+        let mut pools = Vec::from_iter((0..kinds).map(|kind| Pool::new(kind, chunk_size, workers)));
         pools[0].insert(0, ());
         Self { pools, router: MessageRouter::default() }
     }

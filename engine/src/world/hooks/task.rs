@@ -146,8 +146,7 @@ impl Tasks {
             spec.task.number = number;
             by_stage[stage as usize].push(spec);
         }
-        let graphs: Result<Vec<TaskGraph<TaskSlot>>, GraphError> =
-            by_stage.into_iter().map(TaskGraph::new).collect();
+        let graphs: Result<_, _> = by_stage.into_iter().map(TaskGraph::new).collect();
         graphs.map(Self).map_err(|error| {
             let names = match error {
                 GraphError::Unknown(task, missing) => format!("{task} (after {missing})"),

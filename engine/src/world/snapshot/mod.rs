@@ -168,10 +168,8 @@ impl Snapshot {
     }
 
     fn all_of(&self, rust_type: TypeId) -> impl Iterator<Item = NutRef<'_>> {
-        let pools = self
-            .types()
-            .zip(&self.row_tables)
-            .filter(move |(info, _)| info.lineage.contains(&rust_type));
+        let pools = self.types().zip(&self.row_tables);
+        let pools = pools.filter(move |(info, _)| info.lineage.contains(&rust_type));
         let ids = pools.flat_map(|(_, row_table)| row_table.ids.iter().take(row_table.rows.end()));
         ids.filter_map(|&id| self.nut(id))
     }

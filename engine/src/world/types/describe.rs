@@ -124,17 +124,16 @@ impl Description {
             receivers: Vec::new(),
             error: None,
         };
-        match fields_of(&T::default()) {
-            Ok(defaults) => {
-                description.properties.extend(defaults.into_iter().map(|(name, default)| {
-                    let mut property = Property::new(name, default, storage);
-                    property.kind = probe::kind_of::<T>(&property.name).unwrap_or(property.kind);
-                    if property.kind == PropertyKind::Other {
-                        property.fields = inner_fields::<T>(&property).unwrap_or_default();
-                    }
-                    property
-                }))
+        let property = |(name, default)| {
+            let mut property = Property::new(name, default, storage);
+            property.kind = probe::kind_of::<T>(&property.name).unwrap_or(property.kind);
+            if property.kind == PropertyKind::Other {
+                property.fields = inner_fields::<T>(&property).unwrap_or_default();
             }
+            property
+        };
+        match fields_of(&T::default()) {
+            Ok(defaults) => description.properties.extend(defaults.into_iter().map(property)),
             Err(cause) => {
                 description.error =
                     Some(Error::new(ErrorKind::BadType, &[&type_name::<T>(), &cause]))

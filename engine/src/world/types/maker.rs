@@ -1,12 +1,12 @@
 //! The commands that make a nut or a component which was read from a file.
 
 use super::{BuiltinNut, Component, Layers, NutType, Registry};
-use crate::base::{ErrorKind, Flag, NutId, Transform};
+use crate::base::{Flag, NutId, Transform};
 use crate::world::{Command, Entry, Queue, Target, World};
 use scurry_assets::AssetError;
 use scurry_assets::json::Overlay;
 use smol_str::SmolStr;
-use std::any::{TypeId, type_name};
+use std::any::TypeId;
 
 /// The data that a nut of any type has in a file.
 #[derive(Default)]
@@ -44,11 +44,7 @@ impl<T: NutType> Command for MakeNut<T> {
     fn run(self, world: &mut World, parent: NutId, _: &[Entry]) -> NutId {
         let NutHeader { kind, name, transform, keep_running, is_from_prefab } = self.header;
         let Some(kind) = kind_in::<T>(&world.types, kind) else {
-            world.report_at(
-                NutId::ROOT,
-                ErrorKind::Unregistered,
-                &[&type_name::<T>(), &"register"],
-            );
+            world.report_unregistered::<T>(NutId::ROOT, "register");
             return NutId::NONE;
         };
         let reserved = world.scratch.reserved_places.pop();
@@ -97,11 +93,8 @@ impl NutMaker {
             copy: |change, header, parent, queue| {
                 let layers = T::Layers::IS_EMPTY.then(Default::default)?;
                 let builtin = queue.command::<MakeNut<T>>(change)?.parts.1.clone();
-                Some(queue.change(
-                    NutId::ROOT,
-                    parent,
-                    MakeNut::<T> { header, parts: (layers, builtin) },
-                ))
+                let parts = (layers, builtin);
+                Some(queue.change(NutId::ROOT, parent, MakeNut::<T> { header, parts }))
             },
         }
     }

@@ -54,6 +54,7 @@ pub(crate) struct Registry {
     pub script_path: Option<fn(&Snapshot, u32) -> Option<&str>>,
     by_name: FxHashMap<String, u32>,
     by_type: FxHashMap<TypeId, u32>,
+    /// The types of message that any type of nut, or scripts, receive.
     pub received: FxHashSet<TypeId>,
 }
 
@@ -108,6 +109,7 @@ impl Registry {
             None => descriptions.iter().rev().nth(1).map(|base| base.rust_name.into()),
         });
         let properties = if spatial { transform_properties() } else { Vec::new() };
+        let layers = descriptions[first_layer..].iter().map(|it| it.rust_type);
         let mut kind = Kind {
             info: TypeInfo { name: name.into(), base, properties, lineage },
             spatial,
@@ -115,9 +117,7 @@ impl Registry {
             receivers: Vec::new(),
             extra: Fields::new(),
             maker: NutMaker::of::<T>(),
-            absent_hooks: AbsentHooks::new(
-                descriptions[first_layer..].iter().map(|it| it.rust_type),
-            ),
+            absent_hooks: AbsentHooks::new(layers),
         };
         for description in descriptions {
             description.error.map_or(Ok(()), Err)?;
@@ -138,18 +138,13 @@ impl Registry {
     /// Adds a type that has the hooks of `base`, and more properties.
     pub fn define(&mut self, name: &str, base: &str, defaults: Value) -> Result<(), Error> {
         let Value::Object(defaults) = defaults else {
-            return Err(Error::new(
-                ErrorKind::BadType,
-                &[&name, &"its defaults must be an object"],
-            ));
+            let cause = "its defaults must be an object";
+            return Err(Error::new(ErrorKind::BadType, &[&name, &cause]));
         };
         let base = &self.kinds[self.named(base)? as usize];
+        let base_name = Some(base.info.name.clone());
         let mut kind = Kind {
-            info: TypeInfo {
-                name: name.into(),
-                base: Some(base.info.name.clone()),
-                ..base.info.clone()
-            },
+            info: TypeInfo { name: name.into(), base: base_name, ..base.info.clone() },
             other_keys: base.other_keys.clone(),
             receivers: base.receivers.clone(),
             extra: base.extra.clone(),
@@ -157,12 +152,8 @@ impl Registry {
             ..*base
         };
         for (name, default) in defaults {
-            kind.info.properties.push(Property::new(
-                name.clone(),
-                default.clone(),
-                PropertyStorage::Extra,
-            ));
-            kind.extra.insert(name, default);
+            kind.extra.insert(name.clone(), default.clone());
+            kind.info.properties.push(Property::new(name, default, PropertyStorage::Extra));
         }
         self.push(kind)
     }
@@ -177,13 +168,12 @@ impl Registry {
         let Description { rust_type, properties, keys, error, .. } =
             Description::of_component::<C>();
         error.map_or(Ok(()), Err)?;
+        let kind = self.index_of(rust_type).map(|at| &self.kinds[at as usize]);
         self.components.push(ComponentKind {
             info: TypeInfo::without_base(name, properties),
             rust_type,
             other_keys: keys,
-            is_builtin: self
-                .index_of(rust_type)
-                .is_some_and(|at| !self.kinds[at as usize].has_rust_code()),
+            is_builtin: kind.is_some_and(|kind| !kind.has_rust_code()),
             new_store: || Box::new(Store::<C>::default()),
             maker: ComponentMaker::of::<C>(),
             has: Components::has::<C>,
@@ -208,11 +198,6 @@ impl Registry {
     pub fn component_named(&self, name: &str) -> Result<usize, Error> {
         let found = self.components.iter().position(|known| same_name(known.info.name(), name));
         found.ok_or_else(|| unknown(name, self.components.iter().map(|known| known.info.name())))
-    }
-
-    /// Whether any type receives this type of message.
-    pub fn is_received(&self, message: TypeId) -> bool {
-        self.received.contains(&message)
     }
 
     fn push(&mut self, mut kind: Kind) -> Result<(), Error> {

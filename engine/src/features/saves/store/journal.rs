@@ -55,7 +55,7 @@ impl Journal {
     }
 
     pub fn loaded(&mut self, name: &str, text: &str) {
-        let hash = hash_of(text);
+        let hash = StateHasher::of(text);
         if self.known_texts.insert(name.into(), hash) != Some(hash) {
             self.reads.texts.insert(name.into(), text.into());
         }
@@ -63,17 +63,11 @@ impl Journal {
 
     pub fn saved(&mut self, name: &str, text: &str) {
         self.known_names = None;
-        self.known_texts.insert(name.into(), hash_of(text));
+        self.known_texts.insert(name.into(), StateHasher::of(text));
     }
 
     /// The reads since the last call.
     pub fn take(&mut self) -> SaveReads {
         std::mem::take(&mut self.reads)
     }
-}
-
-fn hash_of(text: &str) -> u64 {
-    let mut hasher = StateHasher::default();
-    hasher.add(text);
-    hasher.finish()
 }

@@ -32,7 +32,7 @@ pub(crate) enum DiskAccess {
 }
 
 /// An engine's store of saved games. Clones share the saves, and any thread may use one.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Saves {
     /// A folder that the program or its command line puts in place of `"Save Folder"`.
     pub chosen_folder: Option<PathBuf>,
@@ -49,14 +49,10 @@ pub(crate) struct Saves {
 impl Saves {
     pub fn new(project: &Path, options: &Options) -> Self {
         Self {
-            chosen_folder: None,
-            disk_access: DiskAccess::default(),
             project: project.into(),
             folder: options.save_folder.clone(),
             former_folder: options.former_save_folder.clone(),
-            writer: Writer::default(),
-            memory: Arc::default(),
-            journal: None,
+            ..Self::default()
         }
     }
 
@@ -66,9 +62,8 @@ impl Saves {
         let mut names: BTreeSet<String> = self.memory.lock().keys().cloned().collect();
         for folder in self.readable_folders()? {
             let files = std::fs::read_dir(folder).into_iter().flatten().flatten();
-            names.extend(
-                files.filter_map(|it| Some(it.file_name().to_str()?.strip_suffix(SUFFIX)?.into())),
-            );
+            let files = files.filter_map(|it| it.file_name().into_string().ok());
+            names.extend(files.filter_map(|it| it.strip_suffix(SUFFIX).map(String::from)));
         }
         let names = Vec::from_iter(names);
         self.with_journal(|journal| journal.listed(&names));
@@ -143,9 +138,8 @@ impl Saves {
     }
 
     fn folder(&self) -> Result<PathBuf, Error> {
-        self.chosen_folder
-            .clone()
-            .map_or_else(|| disk::save_folder(&self.project, &self.folder), Ok)
+        let chosen = self.chosen_folder.clone();
+        chosen.map_or_else(|| disk::save_folder(&self.project, &self.folder), Ok)
     }
 
     /// The folders that are searched for a saved game, in order.

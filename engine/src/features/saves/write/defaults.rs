@@ -124,10 +124,8 @@ impl Defaults {
     fn read_defaults(&mut self, of: &DefaultsKey, resources: &mut Resources) -> Option<Entries> {
         let text = match of {
             DefaultsKey::Component(name) => {
-                format!(
-                    r#"{{"type": "Nut", "name": "", "components": {{{}: {{}}}}}}"#,
-                    quoted(name)
-                )
+                let name = quoted(name);
+                format!(r#"{{"type": "Nut", "name": "", "components": {{{name}: {{}}}}}}"#)
             }
             DefaultsKey::Nut(name, None) => format!(r#"{{"type": {}, "name": ""}}"#, quoted(name)),
             DefaultsKey::Nut(name, Some(script)) => {

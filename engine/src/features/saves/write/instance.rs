@@ -71,12 +71,8 @@ impl Saver<'_> {
         let is_comparable = record.kind == before.kind;
         subtract(&mut record.properties, &before.properties, is_comparable, &mut self.resources);
         let is_gone = |(name, _): &&(String, _)| lookup(&record.components, name).is_none();
-        let gone: Vec<(String, Option<Entries>)> = before
-            .components
-            .iter()
-            .filter(is_gone)
-            .map(|(name, _)| (name.clone(), None))
-            .collect();
+        let gone = before.components.iter().filter(is_gone);
+        let gone = Vec::from_iter(gone.map(|(name, _)| (name.clone(), None)));
         let is_new = |(name, _): &mut (String, _)| lookup(&before.components, name).is_none();
         let components = record.components.extract_if(.., is_new).collect();
         let mut new = NutRecord { kind: record.kind.clone(), components, ..NutRecord::default() };
@@ -96,8 +92,7 @@ impl Saver<'_> {
     /// out of order, all are written as added.
     fn match_children(&self, original: u32, nut: u32) -> Matching {
         let (former, now) = (&self.defaults.world.tree, &self.world.tree);
-        let mut pairs: Vec<(u32, Option<u32>)> =
-            former.children(original).map(|it| (it, None)).collect();
+        let mut pairs = Vec::from_iter(former.children(original).map(|it| (it, None)));
         let mut children: Vec<u32> = live_children(now, nut).collect();
         // For each name: a stack of its indices in `pairs`, with the lowest on top.
         let mut indices: FxHashMap<&str, Vec<usize>> = FxHashMap::default();

@@ -2,7 +2,6 @@
 
 use super::record::{NULL, NutRecord};
 use crate::features::scenes::Entries;
-use crate::world::Nut;
 use scurry_assets::NutKey;
 use scurry_assets::json::quote;
 
@@ -47,8 +46,7 @@ impl Object {
         let components = Self::holding(components.into_iter().map(component).collect());
         let inner = [(NutKey::Components, components), (NutKey::Extensions, Self::of(extensions))];
         let inner = inner.into_iter().filter(|(_, object)| !object.is_empty());
-        let inner: Vec<(String, Self)> =
-            inner.map(|(key, object)| (key.text().into(), object)).collect();
+        let inner = inner.map(|(key, object)| (key.text().into(), object)).collect();
         Self { entries: properties, inner, children, ..Self::default() }
     }
 

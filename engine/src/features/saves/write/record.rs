@@ -115,11 +115,8 @@ impl SaveContext {
 }
 
 fn components(world: &World, slot: u32) -> serde_json::Result<Vec<(&str, Fields)>> {
-    (world.stores(slot, false))
-        .filter_map(|(kind, store)| {
-            Some(store.save(slot)?.map(|fields| (kind.info.name(), fields)))
-        })
-        .collect()
+    let saved = world.stores(slot, false).filter_map(|(kind, it)| Some((kind, it.save(slot)?)));
+    saved.map(|(kind, fields)| Ok((kind.info.name(), fields?))).collect()
 }
 
 impl NutRecord {

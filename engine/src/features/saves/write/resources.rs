@@ -118,8 +118,8 @@ impl Resources {
 
     /// Resolves the placeholders in a file's text, and appends `"$shared"`.
     pub fn finish(mut self, text: String) -> Result<String, Error> {
-        let (mut stack, mut seen): (Vec<usize>, FxHashSet<usize>) =
-            (numbers(&text).collect(), Default::default());
+        let mut stack = Vec::from_iter(numbers(&text));
+        let mut seen = FxHashSet::default();
         let mut repeated = Vec::new();
         while let Some(number) = stack.pop() {
             match seen.insert(number) {
@@ -141,10 +141,9 @@ impl Resources {
 
         let mut text = if seen.is_empty() { text } else { self.spliced(&text, &names, 0)? };
         if !self.shared.is_empty() {
-            let line = |(name, contents): (&String, &Arc<str>)| {
-                format!("\n    {}: {contents}", quoted(name))
-            };
-            let lines: Vec<String> = self.shared.iter().map(line).collect();
+            let lines =
+                self.shared.iter().map(|(name, it)| format!("\n    {}: {it}", quoted(name)));
+            let lines = Vec::from_iter(lines);
             text.truncate(text.len() - "\n}".len());
             text.extend([",\n  \"$shared\": {", &lines.join(","), "\n  }\n}"]);
         }
@@ -155,10 +154,9 @@ impl Resources {
     /// cannot mean different resources in a scene and in its prefabs.
     fn name(&mut self, number: usize) -> Result<Option<String>, Error> {
         let (kind, contents) = self.get(number)?;
-        let mut hasher = StateHasher::default();
-        hasher.add(&self.expanded(&contents)?);
+        let hash = StateHasher::of(&self.expanded(&contents)?);
         // The number distinguishes resources with equal contents.
-        let name = format!("{kind} {:016x}", hasher.finish());
+        let name = format!("{kind} {hash:016x}");
         let name = if self.shared.contains_key(&name) { format!("{name} {number}") } else { name };
         Ok((&*contents != NULL).then(|| {
             self.shared.insert(name.clone(), "".into());

@@ -42,9 +42,7 @@ impl<'a> Reader<'a> {
                     unknown if unknown.is_empty() => continue,
                     unknown => (self.types.components[index].info.name(), unknown),
                 },
-                Err(error) if node.entries().is_none() => {
-                    return self.fail(nut, error.at(node));
-                }
+                Err(error) if node.entries().is_none() => return self.fail(nut, error.at(node)),
                 Err(error) => {
                     self.unknown(nut, node, error)?;
                     (name, self.check(nut, object, (None, &[])))

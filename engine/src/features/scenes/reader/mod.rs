@@ -89,12 +89,9 @@ impl<'a> Reader<'a> {
         }
         nuts.take_orphans().into_iter().for_each(|orphan| self.keep_orphan(orphan));
         self.subtree.first_link = self.subtree.queue.changes.len();
-        self.hierarchy.link(
-            &mut self.subtree.queue,
-            &mut self.diagnostics.all,
-            self.diagnostics.limit,
-        );
-        self.subtree.diagnostics = self.diagnostics.all;
+        let Diagnostics { mut all, limit, .. } = self.diagnostics;
+        self.hierarchy.link(&mut self.subtree.queue, &mut all, limit);
+        self.subtree.diagnostics = all;
         Ok(self.subtree)
     }
 
@@ -193,19 +190,13 @@ impl<'a> Reader<'a> {
             nut.prefab().map(|(path, prefabs)| (path.into(), Arc::clone(prefabs)));
         let queue = &mut self.subtree.queue;
         if !self.unknown.is_empty() {
-            queue.change(
-                NutId::ROOT,
-                Target::Spawned(template.change),
-                std::mem::take(&mut self.unknown),
-            );
+            let unknown = std::mem::take(&mut self.unknown);
+            queue.change(NutId::ROOT, Target::Spawned(template.change), unknown);
         }
         let paths = take_paths();
         if !paths.is_empty() {
-            self.hierarchy.referrers.push(Referrer {
-                number,
-                paths,
-                objects: nut.overlay().objects().into(),
-            });
+            let objects = nut.overlay().objects().into();
+            self.hierarchy.referrers.push(Referrer { number, paths, objects });
         } else if let Some(key) = nut.template() {
             // Any further JSON object may be an inline resource, which copies must not share.
             let objects = 1 + nut.all(NutKey::Components).count() + self.components.len();
