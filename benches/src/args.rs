@@ -30,8 +30,9 @@ With --window, --headless or --tune, every flag of a game applies.";
 /// The flags of a game that take a value.
 const GAME_FLAGS: [&str; 7] = ["set", "input", "record", "replay", "screenshot", "dump", "report"];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Mode {
+    #[default]
     Time,
     Load,
     Play,
@@ -40,6 +41,7 @@ pub enum Mode {
     Help,
 }
 
+#[derive(Default)]
 pub struct Args {
     pub mode: Mode,
     pub scenes: Vec<Scene>,
@@ -58,20 +60,8 @@ pub struct Args {
 
 impl Args {
     pub fn parse(words: impl Iterator<Item = OsString>) -> Result<Self, lexopt::Error> {
-        let mut args = Self {
-            mode: Mode::Time,
-            scenes: Vec::new(),
-            count: None,
-            workers: std::thread::available_parallelism().map_or(1, usize::from),
-            frames: None,
-            colliders: 0,
-            rounds: 5,
-            paced: false,
-            each: false,
-            json: false,
-            peers: PathBuf::new(),
-            game: Vec::new(),
-        };
+        let workers = std::thread::available_parallelism().map_or(1, usize::from);
+        let mut args = Self { workers, rounds: 5, ..Self::default() };
         let mut parser = Parser::from_args(words);
         while let Some(arg) = parser.next()? {
             match arg {

@@ -47,9 +47,8 @@ pub fn third_party(packages: &[Package]) -> String {
             continue;
         }
         let license = terms::license_of(package, &choice);
-        index.insert(
-            format!("{}: {license} {}", package.name, package.repository).trim_end().into(),
-        );
+        let line = format!("{}: {license} {}", package.name, package.repository);
+        index.insert(line.trim_end().into());
         for Notice { subject, text } in notices {
             let (holders, body): (Vec<_>, Vec<_>) = text.lines().partition(|it| is_copyright(it));
             let body = body.join("\n").trim().to_owned();

@@ -125,14 +125,8 @@ impl SoundNut {
             false => Some(to).filter(|to| *to < length),
         };
         let variation = Variation { clip, params };
-        Ok((length > 0.0).then_some(EmitterUpdate {
-            nut: cx.id(),
-            variation,
-            looping,
-            spatial,
-            from,
-            to,
-        }))
+        let update = EmitterUpdate { nut: cx.id(), variation, looping, spatial, from, to };
+        Ok((length > 0.0).then_some(update))
     }
 }
 

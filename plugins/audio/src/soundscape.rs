@@ -3,7 +3,7 @@
 use crate::extension::Audio;
 use crate::nut::{EmitterUpdate, SoundNut};
 use crate::output::Output;
-use crate::params::{Bus, Overrides, PlayParams, Variation, not_finite};
+use crate::params::{Bus, PlayParams, Variation, not_finite};
 use crate::play::Play;
 use crate::settings::AudioSettings;
 use crate::sound::{Origin, Sound};
@@ -158,7 +158,7 @@ impl Soundscape {
         requests.extend(self.impacts.drain(..).map(|(_, play)| Request::Sound(play)));
         for request in requests.drain(..) {
             let outcome = match request {
-                Request::Sound(play) => self.start_one_shot(&play, world, audio),
+                Request::Sound(play) => self.start_sound(&play, world, audio),
                 Request::Music(play, fade) => self.change_music(play, fade, world),
             };
             outcome.unwrap_or_else(|error| world.report(error));
@@ -166,12 +166,7 @@ impl Soundscape {
         self.requests = requests;
     }
 
-    fn start_one_shot(
-        &mut self,
-        play: &Play,
-        world: &World,
-        audio: &mut Audio,
-    ) -> Result<(), Error> {
+    fn start_sound(&mut self, play: &Play, world: &World, audio: &mut Audio) -> Result<(), Error> {
         match self.voice_for(play, world)? {
             Some(voice) if voice.params.bus == Bus::Interface => audio.ui_voices.push(voice),
             Some(voice) => {
@@ -183,8 +178,7 @@ impl Soundscape {
     }
 
     fn change_music(&mut self, mut play: Play, fade: f32, world: &World) -> Result<(), Error> {
-        play.overrides =
-            Overrides { bus: play.overrides.bus.or(Some(Bus::Music)), ..play.overrides };
+        play.overrides.bus.get_or_insert(Bus::Music);
         let fresh = self.voice_for(&play, world)?;
         let fade_rate = 1.0 / fade.max(1e-6);
         self.music.iter_mut().for_each(|music| music.fade_rate = -fade_rate);

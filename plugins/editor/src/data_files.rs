@@ -1,7 +1,7 @@
 //! Applies data files to the running engine, saved or not: options, materials and shapes.
 
 use crate::document::Properties;
-use crate::mirror::differences;
+use crate::mirror::{Difference, differences};
 use scurry::files::{FileKind, same_name};
 use scurry::{Error, ErrorKind, Handle, Material, Resource, Shape, World};
 use serde_json::Value;
@@ -22,7 +22,7 @@ pub fn apply(
             let outcomes = differences(before, after).map(|(key, before, after)| {
                 let is_section = world.extension_types().any(|it| same_name(it.name(), key));
                 match is_section {
-                    true => apply_section(key, before, after, world),
+                    true => apply_section((key, before, after), world),
                     false => world.set_option(key, after.cloned().unwrap_or_default()),
                 }
             });
@@ -49,12 +49,7 @@ fn apply_resource<T: Resource + Clone>(
     Ok(())
 }
 
-fn apply_section(
-    name: &str,
-    before: Option<&Value>,
-    after: Option<&Value>,
-    world: &mut World,
-) -> Result<(), Error> {
+fn apply_section((name, before, after): Difference<'_>, world: &mut World) -> Result<(), Error> {
     let none = Properties::new();
     let [before, after] = [before, after].map(|it| it.and_then(Value::as_object).unwrap_or(&none));
     differences(before, after).try_for_each(|(key, _, value)| {

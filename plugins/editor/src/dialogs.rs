@@ -68,10 +68,8 @@ impl PathPrompt {
             _ if path.ends_with(&format!("/{}", self.extension)) => None,
             Ok(place) if !place.exists() => Some("Save"),
             Ok(_) => {
-                ui.colored_label(
-                    ui.visuals().warn_fg_color,
-                    "That file exists. Replacing it moves it to the trash.",
-                );
+                let warning = "That file exists. Replacing it moves it to the trash.";
+                ui.colored_label(ui.visuals().warn_fg_color, warning);
                 Some("Replace")
             }
             Err(error) => {

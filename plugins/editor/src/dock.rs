@@ -36,15 +36,14 @@ struct Viewer<'a> {
 
 impl Panels {
     pub fn new(world: &mut World) -> Self {
-        let (hierarchy, text, textures, assets, settings, console) = Default::default();
         Self {
             viewport: Viewport::new(world),
-            hierarchy,
-            text,
-            textures,
-            assets,
-            settings,
-            console,
+            hierarchy: Hierarchy::default(),
+            text: TextEditor::default(),
+            textures: Textures::default(),
+            assets: Assets::default(),
+            settings: Settings::default(),
+            console: Console::default(),
         }
     }
 }

@@ -42,8 +42,8 @@ impl Session {
         world: &mut World,
     ) -> Option<Key> {
         if self.files.scene_path().is_some_and(|scene| self.includes(vec![path.into()], scene)) {
-            return self
-                .check(Err(Error::custom("the scene would include itself").in_file(path, None)));
+            self.log.report(&Error::custom("the scene would include itself").in_file(path, None));
+            return None;
         }
         let text = json!({"prefab": path, "name": stem(path)}).to_string();
         self.insert("Place", text, place, at, world)

@@ -68,9 +68,8 @@ fn play_controls(ui: &mut Ui, session: &mut Session, world: &World) {
         let button =
             Button::new(name).selected(is_on).sense(Sense::CLICK).min_size(vec2(56.0, 0.0));
         let response = ui.add_enabled(is_playing || action == Action::Play, button);
-        session
-            .requests
-            .extend(response.on_hover_text(keys_of(&action, ui)).clicked().then_some(action));
+        let is_clicked = response.on_hover_text(keys_of(&action, ui)).clicked();
+        session.requests.extend(is_clicked.then_some(action));
     }
 }
 
@@ -114,9 +113,8 @@ fn item(ui: &mut Ui, words: &str, action: Action, session: &mut Session, world: 
         && (session.selection.primary().is_some() || !action.needs_selection())
         && (session.clipboard.is_some() || action != Action::Paste);
     let button = Button::new(words).shortcut_text(keys_of(&action, ui));
-    session.requests.extend(
-        ui.add_enabled(is_possible, button).accessible_name(words).clicked().then_some(action),
-    );
+    let response = ui.add_enabled(is_possible, button).accessible_name(words);
+    session.requests.extend(response.clicked().then_some(action));
 }
 
 fn keys_of(action: &Action, ui: &Ui) -> String {
@@ -164,10 +162,8 @@ pub fn status(ui: &mut Ui, session: &mut Session) {
 
 /// Labels the drag payload, beside the pointer.
 pub fn drag_label(ui: &Ui, session: &Session) {
-    let Some((dragged, at)) = DragAndDrop::payload::<Dragged>(ui.ctx()).zip(ui.pointer_hover_pos())
-    else {
-        return;
-    };
+    let Some(dragged) = DragAndDrop::payload::<Dragged>(ui.ctx()) else { return };
+    let Some(at) = ui.pointer_hover_pos() else { return };
     let words = match &*dragged {
         Dragged::File(path) => path.rsplit('/').next().unwrap_or(path).into(),
         Dragged::Nuts(nuts) if nuts.len() == 1 => session.tree().name(nuts[0]).into(),
@@ -183,10 +179,8 @@ pub fn drag_label(ui: &Ui, session: &Session) {
 /// Gives a text field the focus, with these letters selected so that typing replaces them.
 pub fn focus_all(ui: &Ui, field: Id, letters: Range<usize>) {
     let mut state = TextEdit::load_state(ui.ctx(), field).unwrap_or_default();
-    state.cursor.set_char_range(Some(CCursorRange::two(
-        CCursor::new(letters.start),
-        CCursor::new(letters.end),
-    )));
+    let range = CCursorRange::two(CCursor::new(letters.start), CCursor::new(letters.end));
+    state.cursor.set_char_range(Some(range));
     TextEdit::store_state(ui.ctx(), field, state);
     ui.memory_mut(|memory| memory.request_focus(field));
 }

@@ -68,19 +68,18 @@ impl MessageLog {
     }
 
     fn add(&self, message: Message) {
-        let Entries { messages, file_errors }: &mut Entries = &mut self.read();
+        let Entries { messages, file_errors } = &mut *self.read();
         if message.file.is_some()
             && !file_errors.contains(&message)
             && file_errors.len() < MAX_MESSAGES
         {
             file_errors.push(message.clone());
         }
-        match messages
-            .back_mut()
-            .filter(|it| (it.level, &it.text) == (message.level, &message.text))
-        {
-            Some(last) => last.count = last.count.saturating_add(1),
-            None => messages.push_back(message),
+        match messages.back_mut() {
+            Some(last) if last.level == message.level && last.text == message.text => {
+                last.count = last.count.saturating_add(1)
+            }
+            _ => messages.push_back(message),
         }
         if messages.len() > MAX_MESSAGES {
             messages.pop_front();

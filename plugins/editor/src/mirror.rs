@@ -197,10 +197,8 @@ impl Mirror {
             let is_new = |info: &_| !self.scripts.iter().any(|known| Arc::ptr_eq(known, info));
             self.scripts.extend(script.filter(is_new));
             if !tree.children(nut).is_empty() {
-                let children: Vec<NutRef<'_>> = live.children().collect();
-                stack.extend(
-                    tree.children(nut).iter().copied().rev().zip(children.into_iter().rev()),
-                );
+                let children = Vec::from_iter(live.children()).into_iter().rev();
+                stack.extend(tree.children(nut).iter().copied().rev().zip(children));
             }
         }
     }
@@ -238,9 +236,8 @@ fn patch_component(
 /// A nut's properties plus the scene's shared resources, so that it can be the root of a file.
 pub fn standalone_properties(document: &Document, nut: Key) -> Properties {
     let mut properties = document.tree().properties(nut).clone();
-    if let Some(shared) =
-        document.tree().get(document.root(), &["$shared"]).filter(|_| nut != document.root())
-    {
+    let root = document.root();
+    if let Some(shared) = document.tree().get(root, &["$shared"]).filter(|_| nut != root) {
         properties.insert("$shared".into(), shared.clone());
     }
     properties
@@ -248,14 +245,10 @@ pub fn standalone_properties(document: &Document, nut: Key) -> Properties {
 
 fn placeholder(tree: &Tree, nut: Key, is_placed: bool) -> Properties {
     let given = |key: &str| Some((key.into(), entry(tree.properties(nut), key)?.clone()));
-    let place = ["position", "yawPitchRoll", "eulerAngles", "scale"]
-        .into_iter()
-        .filter(|_| is_placed)
-        .filter_map(given);
-    [("type".into(), "WorldNut".into()), ("name".into(), tree.name(nut).into())]
-        .into_iter()
-        .chain(place)
-        .collect()
+    let keys = ["position", "yawPitchRoll", "eulerAngles", "scale"];
+    let place = keys.into_iter().filter(|_| is_placed).filter_map(given);
+    let head = [("type".into(), "WorldNut".into()), ("name".into(), tree.name(nut).into())];
+    head.into_iter().chain(place).collect()
 }
 
 #[cfg(test)]

@@ -164,11 +164,8 @@ impl Session {
 
     /// Applies the unsaved data files again, after the engine has reverted to the files on disk.
     pub fn reapply_unsaved(&mut self, world: &mut World) {
-        let unsaved = self
-            .files
-            .disk_files()
-            .map(|(file, _)| file)
-            .filter(|it| !self.files.document.is_saved(*it));
+        let files = self.files.disk_files().map(|(file, _)| file);
+        let unsaved = files.filter(|it| !self.files.document.is_saved(*it));
         Vec::from_iter(unsaved).into_iter().for_each(|file| self.apply_file(file, world));
     }
 
@@ -203,11 +200,8 @@ impl Session {
     }
 
     fn apply_file(&mut self, file: FileId, world: &mut World) {
-        let Some((_, disk)) =
-            self.files.disk_files().find(|(it, _)| *it == file && file != FileId::SCENE)
-        else {
-            return;
-        };
+        let found = self.files.disk_files().find(|(it, _)| *it == file && file != FileId::SCENE);
+        let Some((_, disk)) = found else { return };
         let now = Arc::clone(self.tree().data(self.files.document.root_of(file)));
         let before = self.applied.insert(file, Arc::clone(&now)).unwrap_or_default();
         self.check(data_files::apply(&disk.path, &before.properties, &now.properties, world));

@@ -71,10 +71,8 @@ fn is_activation(key: Key) -> bool {
 impl Translator {
     pub fn translate(&mut self, input: &Input, frame: &FrameInfo, events: &mut Vec<Event>) {
         let point = |pixel: Option<scurry::glam::Vec2>| {
-            Some(
-                Pos2::from(pixel.filter(|_| !frame.is_mouse_locked)?.to_array())
-                    / frame.pixels_per_point,
-            )
+            let pixel = pixel.filter(|_| !frame.is_mouse_locked)?;
+            Some(Pos2::from(pixel.to_array()) / frame.pixels_per_point)
         };
         if frame.is_mouse_locked {
             self.point_at(None, events);
@@ -145,12 +143,11 @@ impl Translator {
     }
 
     fn wheel(&self, delta: Vec2) -> Event {
-        let (unit, source) = (MouseWheelUnit::Line, MouseWheelSource::Wheel);
         Event::MouseWheel {
-            unit,
+            unit: MouseWheelUnit::Line,
             delta,
             phase: TouchPhase::Move,
-            source,
+            source: MouseWheelSource::Wheel,
             modifiers: self.modifiers,
         }
     }

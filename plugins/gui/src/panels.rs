@@ -3,8 +3,7 @@
 use crate::layout::{Item, Layout, Widget};
 use crate::widgets::{ButtonNut, PanelNut, Pressed};
 use egui::{
-    Color32, Event, Galley, Id, InputState, Key, Painter, Pos2, Rect, Response, Sense, Stroke,
-    StrokeKind, Ui, Vec2,
+    Color32, Event, Id, InputState, Key, Painter, Pos2, Rect, Response, Sense, StrokeKind, Ui, Vec2,
 };
 use scurry::glam::Vec3;
 use scurry::{NutId, NutRef, World};
@@ -89,9 +88,7 @@ impl Panels {
             pressed.extend(response.clicked().then_some(buttons[at].nut));
         }
         if has_keys && !buttons.is_empty() {
-            ui.input(|input| {
-                handle_keys(input, &buttons, &mut selected, &mut pressed);
-            });
+            ui.input(|input| handle_keys(input, &buttons, &mut selected, &mut pressed));
         }
 
         for item in &items {
@@ -164,7 +161,7 @@ fn draw(item: &Item<'_>, response: Option<&Response>, is_selected: bool, painter
         Widget::Label(label, text) => {
             // A shadow keeps the text legible over any scene.
             let shadow = color(Vec3::ZERO, 0.7 * label.opacity);
-            painter.galley(rect.min + Vec2::splat(1.0), Arc::<Galley>::clone(text), shadow);
+            painter.galley(rect.min + Vec2::splat(1.0), Arc::clone(text), shadow);
             painter.galley(rect.min, Arc::clone(text), color(label.color, label.opacity));
         }
         Widget::Image(image, texture) => {
@@ -180,12 +177,7 @@ fn draw(item: &Item<'_>, response: Option<&Response>, is_selected: bool, painter
             };
             fill(rect, color(button.color.lerp(Vec3::ONE, glow), opacity));
             if is_selected {
-                painter.rect_stroke(
-                    rect,
-                    ROUNDING,
-                    Stroke::new(2.0, Color32::WHITE),
-                    StrokeKind::Inside,
-                );
+                painter.rect_stroke(rect, ROUNDING, (2.0, Color32::WHITE), StrokeKind::Inside);
             }
             let corner = rect.center() - text.size() / 2.0;
             painter.galley(corner, Arc::clone(text), color(Vec3::ONE, opacity));

@@ -32,6 +32,10 @@ pub struct GuiSettings {
 
 impl Plugin for GuiPlugin {
     fn build(self, app: App) -> App {
+        let draw = |world: &mut World| {
+            screen::end_frame(world);
+            stats::draw(world);
+        };
         app.extension::<Gui>("Gui")
             .extension::<Screen>("GuiScreen")
             .extension::<Stats>("Stats")
@@ -41,13 +45,7 @@ impl Plugin for GuiPlugin {
             .register::<ButtonNut>("ButtonNut")
             .register::<BarNut>("BarNut")
             .task(Task::exclusive("gui input", Stage::First, screen::begin_frame).also_in_host())
-            .task(
-                Task::exclusive("gui", Stage::Last, |world| {
-                    screen::end_frame(world);
-                    stats::draw(world);
-                })
-                .also_in_host(),
-            )
+            .task(Task::exclusive("gui", Stage::Last, draw).also_in_host())
             .flag("--stats", "Stats.shown", "show frame times, the workers' load and the pools")
     }
 }

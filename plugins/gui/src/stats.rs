@@ -96,8 +96,8 @@ pub(crate) fn draw(world: &mut World) {
         if !is_shown(world) {
             return *overlay = None;
         }
-        let (stats, painter): &mut (FrameStats, Painter) =
-            overlay.get_or_insert_with(|| Box::new((FrameStats::new(world), Painter::default())));
+        let new = || Box::new((FrameStats::new(world), Painter::default()));
+        let (stats, painter) = &mut **overlay.get_or_insert_with(new);
         stats.measure(world);
         stats.draw(painter, world);
     });
@@ -160,13 +160,10 @@ impl FrameStats {
         ui.label(format!("{:.0} fps  {mean:.2} ms  max {longest:.1}", frames * 1e3 / wall_ms));
         self.graph(ui, longest);
         let phases = earlier.timings.phases().zip(later.timings.phases());
-        table(
-            ui,
-            "phases",
-            phases.map(|((name, before), (_, after))| {
-                (name, format!("{:7.2} ms", milliseconds(before, after) / frames))
-            }),
-        );
+        let rows = phases.map(|((name, before), (_, after))| {
+            (name, format!("{:7.2} ms", milliseconds(before, after) / frames))
+        });
+        table(ui, "phases", rows);
         ui.separator();
         for (number, (&before, &after)) in earlier.workers.iter().zip(&later.workers).enumerate() {
             let load = (milliseconds(before, after) / wall_ms).min(1.0);
@@ -176,14 +173,11 @@ impl FrameStats {
         ui.separator();
         let mut pools: Vec<PoolUse<'_>> = world.pools().filter(|it| it.used > 0).collect();
         pools.sort_by_key(|pool| Reverse(pool.used));
-        table(
-            ui,
-            "pools",
-            pools.iter().take(MAX_POOLS).map(|pool| {
-                let mark = if pool.is_component { "+" } else { "" };
-                (format!("{mark}{}", pool.name), format!("{:6} / {}", pool.used, pool.capacity))
-            }),
-        );
+        let rows = pools.iter().take(MAX_POOLS).map(|pool| {
+            let mark = if pool.is_component { "+" } else { "" };
+            (format!("{mark}{}", pool.name), format!("{:6} / {}", pool.used, pool.capacity))
+        });
+        table(ui, "pools", rows);
     }
 
     fn graph(&self, ui: &mut Ui, longest: f32) {
@@ -197,14 +191,10 @@ impl FrameStats {
     }
 }
 
-fn table(
-    ui: &mut Ui,
-    name: &str,
-    rows: impl Iterator<Item = (impl Into<egui::WidgetText>, String)>,
-) {
+fn table(ui: &mut Ui, name: &str, rows: impl Iterator<Item = (impl Into<String>, String)>) {
     Grid::new(name).min_col_width(WIDTH / 2.0 - 8.0).show(ui, |ui| {
         for (name, figure) in rows {
-            ui.label(name);
+            ui.label(name.into());
             ui.label(figure);
             ui.end_row();
         }

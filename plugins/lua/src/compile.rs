@@ -5,7 +5,7 @@
 //! function from [`vm::order`](crate::vm). Line numbers are preserved.
 
 use crate::tokens::{Token, tokens};
-use crate::vm::LuaError;
+use crate::vm::LuaResult;
 use mlua::chunk::Compiler;
 use scurry::{AssetError, Resource, Source};
 
@@ -33,7 +33,7 @@ impl Resource for LuaFile {
 }
 
 impl LuaFile {
-    pub fn compile(&self) -> Result<Chunk, Box<LuaError>> {
+    pub fn compile(&self) -> LuaResult<Chunk> {
         let Self { path, text } = self;
         let tokens = tokens(text);
         // On failure, compile the original text, so that a syntax error quotes the author's code.

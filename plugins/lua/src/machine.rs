@@ -13,7 +13,7 @@ use crate::message::Message;
 use crate::runtime::{Runtime, hook_index};
 use crate::script::LuaScript;
 use crate::value::{Value, hash_bits};
-use crate::vm::{LuaError, Ref, Serial};
+use crate::vm::{LuaError, LuaResult, Ref, Serial};
 use rustc_hash::FxHasher;
 use scripts::{Loaded, Runaways, Scripts, category};
 use scurry::Error;
@@ -70,12 +70,11 @@ enum FirstHook {
 
 impl LuaMachine {
     pub fn new(context: MachineContext, catalog: SharedCatalog, memory: usize) -> Self {
-        let (runtime, scripts, instances, free_slots) = Default::default();
         Self {
-            runtime,
-            scripts,
-            instances,
-            free_slots,
+            runtime: None,
+            scripts: Scripts::default(),
+            instances: Vec::new(),
+            free_slots: Vec::new(),
             context,
             catalog,
             memory,
@@ -85,7 +84,7 @@ impl LuaMachine {
     }
 
     /// Lazily makes an instance's runtime, program and `self`. `None` for a placeholder script.
-    fn prepare(&mut self, slot: u32) -> Result<Option<(&mut Runtime, &Ref)>, Box<LuaError>> {
+    fn prepare(&mut self, slot: u32) -> LuaResult<Option<(&mut Runtime, &Ref)>> {
         let Instance { script: index, this, serial, cold, .. } = &mut self.instances[slot as usize];
         let Loaded { script, program, .. } = &mut self.scripts[*index];
         let Some(module) = &script.module else { return Ok(None) };
@@ -99,10 +98,8 @@ impl LuaMachine {
         };
         if this.is_none() {
             let fields = script.read_state(&cold.properties)?;
-            *this = Some(
-                runtime
-                    .with_owner(category(*index), serial, |it| it.instantiate(program, &fields))?,
-            );
+            let instantiate = |it: &mut Runtime| it.instantiate(program, &fields);
+            *this = Some(runtime.with_owner(category(*index), serial, instantiate)?);
             cold.properties = Map::new();
         }
         Ok(this.as_ref().map(|this| (runtime, this)))
@@ -110,12 +107,7 @@ impl LuaMachine {
 
     /// The slow path: calls a hook of a suspended instance, after its pending first hook.
     #[cold]
-    fn run_suspended(
-        &mut self,
-        slot: u32,
-        hook: ScriptHook,
-        cx: &mut ScriptContext,
-    ) -> Result<(), Box<LuaError>> {
+    fn run_suspended(&mut self, slot: u32, hook: ScriptHook, cx: &mut ScriptContext) -> LuaResult {
         let Instance { script, cold, .. } = &mut self.instances[slot as usize];
         let is_first = matches!(hook, ScriptHook::Ready | ScriptHook::Restored);
         match hook {
@@ -141,12 +133,7 @@ impl LuaMachine {
     }
 
     #[inline(always)]
-    fn run(
-        &mut self,
-        slot: u32,
-        hook: ScriptHook,
-        cx: &mut ScriptContext,
-    ) -> Result<(), Box<LuaError>> {
+    fn run(&mut self, slot: u32, hook: ScriptHook, cx: &mut ScriptContext) -> LuaResult {
         let Instance { script, this, serial, .. } = &mut self.instances[slot as usize];
         let (Some(runtime), Some(program), Some(this)) =
             (&mut self.runtime, &self.scripts[*script].program, &*this)
@@ -269,13 +256,12 @@ impl Machine for LuaMachine {
     }
 
     fn remove(&mut self, slot: u32) {
-        if let Some((runtime, this)) =
-            self.runtime.as_mut().zip(self.instances[slot as usize].this.take())
-        {
+        let Instance { script, this, .. } = &mut self.instances[slot as usize];
+        if let Some((runtime, this)) = self.runtime.as_mut().zip(this.take()) {
             runtime.vm.release(this);
         }
         self.context.loads.remove(&slot);
-        if let Some(script) = self.scripts.release(self.instances[slot as usize].script) {
+        if let Some(script) = self.scripts.release(*script) {
             self.context.scenes.remove(script.path().unwrap_or_default());
         }
         self.free_slots.push(slot);
@@ -361,8 +347,6 @@ impl Machine for LuaMachine {
 
 /// A message's name and its value, if scripts know its Rust type.
 fn decode(context: &MachineContext, message: &dyn Any) -> Option<(String, Result<Value, String>)> {
-    context
-        .codecs
-        .iter()
-        .find_map(|codec| (codec.to_lua)(message).map(|it| (codec.name.clone(), it)))
+    let mut codecs = context.codecs.iter();
+    codecs.find_map(|codec| (codec.to_lua)(message).map(|it| (codec.name.clone(), it)))
 }

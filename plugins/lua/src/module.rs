@@ -2,7 +2,7 @@
 
 use crate::compile::{Chunk, LuaFile};
 use crate::runtime::Runtime;
-use crate::vm::LuaError;
+use crate::vm::{LuaError, LuaResult};
 use rustc_hash::FxHashMap;
 use scurry::Source;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -34,10 +34,7 @@ struct ModuleLoader<'s, 'a> {
 
 impl Module {
     /// Compiles a file and its dependencies. The returned runtime has run them all.
-    pub fn load(
-        file: &LuaFile,
-        source: &mut Source<'_>,
-    ) -> Result<(Arc<Self>, Runtime), Box<LuaError>> {
+    pub fn load(file: &LuaFile, source: &mut Source<'_>) -> LuaResult<(Arc<Self>, Runtime)> {
         let runtime = Runtime::new(LOAD_MEMORY, false)?;
         let mut loader =
             ModuleLoader { source, runtime, done: FxHashMap::default(), waiting: Vec::new() };
@@ -46,7 +43,7 @@ impl Module {
 }
 
 impl ModuleLoader<'_, '_> {
-    fn module(&mut self, file: &LuaFile) -> Result<Arc<Module>, Box<LuaError>> {
+    fn module(&mut self, file: &LuaFile) -> LuaResult<Arc<Module>> {
         if let Some(module) = self.done.get(&file.path) {
             return Ok(Arc::clone(module));
         }
@@ -62,11 +59,8 @@ impl ModuleLoader<'_, '_> {
                 break;
             };
             let location = outcome.err().and_then(|failure| failure.location);
-            let required = self.read(&missing).map_err(|message| LuaError {
-                message,
-                location,
-                is_runaway: false,
-            })?;
+            let located = |message| LuaError { message, location, is_runaway: false };
+            let required = self.read(&missing).map_err(located)?;
             let required = self.module(&required)?;
             module.key = hash((module.key, required.key));
             module.requires.push((missing, required));

@@ -3,7 +3,7 @@
 use crate::api::{LIBRARIES, LibraryKind};
 use crate::module::Module;
 use crate::value::Value;
-use crate::vm::{LuaError, Ref, Serial, Vm};
+use crate::vm::{LuaError, LuaResult, Ref, Serial, Vm};
 use mlua::Table;
 use mlua::chunk::{ChunkMode, Compiler};
 use scurry::Stage;
@@ -89,7 +89,7 @@ impl From<String> for Box<LuaError> {
 
 impl Runtime {
     /// With `native`, scripts are compiled to machine code as they load.
-    pub fn new(memory: usize, native: bool) -> Result<Self, Box<LuaError>> {
+    pub fn new(memory: usize, native: bool) -> LuaResult<Self> {
         let mut vm = Vm::new(memory)?;
         let (natives, parts) = (vm.lua().create_table()?, vm.lua().create_table()?);
         for library in LIBRARIES {
@@ -112,16 +112,14 @@ impl Runtime {
 
     /// Runs a file after its dependencies, skipping those that this state has run. All stay pinned
     /// until the next [`load`](Self::load) ends, and then live while a program needs them.
-    pub fn run(&mut self, module: &Module) -> Result<(), Box<LuaError>> {
+    pub fn run(&mut self, module: &Module) -> LuaResult {
         let key = module.key.to_string();
         if self.vm.call_copy(&self.pin, &key, INTERNAL_STEPS)? == Value::Bool(true) {
             return Ok(());
         }
         module.requires.iter().try_for_each(|(_, required)| self.run(required))?;
-        let keys = module
-            .requires
-            .iter()
-            .map(|(path, it)| (path.as_str().into(), it.key.to_string().into()));
+        let requires = module.requires.iter();
+        let keys = requires.map(|(path, it)| (path.as_str().into(), it.key.to_string().into()));
         let (keys, path) = (Value::Table(keys.collect()), module.chunk.path.as_str());
         self.vm.make_headroom()?;
         self.with_owner(0, &mut Serial::of_file(path), |Self { vm, run, .. }| {
@@ -135,12 +133,12 @@ impl Runtime {
     }
 
     /// The first path that the last [`run`](Self::run) required and that its module lacked.
-    pub fn take_missing(&mut self) -> Result<Option<String>, Box<LuaError>> {
+    pub fn take_missing(&mut self) -> LuaResult<Option<String>> {
         Ok(self.vm.call_copy(&self.take_missing, (), INTERNAL_STEPS)?.as_text().map(String::from))
     }
 
     /// Runs a script's files, and extracts its hooks.
-    pub fn load(&mut self, module: &Module) -> Result<Program, Box<LuaError>> {
+    pub fn load(&mut self, module: &Module) -> LuaResult<Program> {
         let program = self.run(module).and_then(|()| {
             self.with_owner(0, &mut Serial::of_programs(), |runtime| runtime.make_program(module))
         });
@@ -148,7 +146,7 @@ impl Runtime {
         program
     }
 
-    fn make_program(&mut self, module: &Module) -> Result<Program, Box<LuaError>> {
+    fn make_program(&mut self, module: &Module) -> LuaResult<Program> {
         let table = self.vm.call_ref(&self.program, module.key.to_string(), INTERNAL_STEPS)?;
         let table = table.expect("`program` returns a table");
         let receiver = self.vm.call_ref(&self.receiver, &table, INTERNAL_STEPS)?;
@@ -180,16 +178,16 @@ impl Runtime {
         all.for_each(|reference| self.vm.release(reference));
     }
 
-    pub fn defaults(&mut self, program: &Program) -> Result<Value, Box<LuaError>> {
+    pub fn defaults(&mut self, program: &Program) -> LuaResult<Value> {
         self.vm.call_copy(&self.defaults, &program.table, INTERNAL_STEPS)
     }
 
-    pub fn method_names(&mut self, program: &Program) -> Result<Value, Box<LuaError>> {
+    pub fn method_names(&mut self, program: &Program) -> LuaResult<Value> {
         self.vm.call_copy(&self.method_names, &program.table, INTERNAL_STEPS)
     }
 
     /// Makes a nut's `self`.
-    pub fn instantiate(&mut self, program: &Program, fields: &Value) -> Result<Ref, Box<LuaError>> {
+    pub fn instantiate(&mut self, program: &Program, fields: &Value) -> LuaResult<Ref> {
         let this = self.vm.call_ref(&self.instantiate, (&program.table, fields), INTERNAL_STEPS)?;
         Ok(this.expect("`adopt` returns its table"))
     }
@@ -200,25 +198,21 @@ impl Runtime {
         this: &Ref,
         [old, new]: [&Program; 2],
         defaults: &Value,
-    ) -> Result<(), Box<LuaError>> {
-        self.vm
-            .call_copy(&self.migrate, (&old.table, &new.table, this, defaults), INTERNAL_STEPS)
-            .map(drop)
+    ) -> LuaResult {
+        let arguments = (&old.table, &new.table, this, defaults);
+        self.vm.call_copy(&self.migrate, arguments, INTERNAL_STEPS).map(drop)
     }
 
-    pub fn set(&mut self, this: &Ref, key: &Value, value: &Value) -> Result<(), Box<LuaError>> {
+    pub fn set(&mut self, this: &Ref, key: &Value, value: &Value) -> LuaResult {
         self.vm.call_copy(&self.set, (this, key, value), INTERNAL_STEPS).map(drop)
     }
 
-    pub fn state(&mut self, this: &Ref) -> Result<Value, Box<LuaError>> {
+    pub fn state(&mut self, this: &Ref) -> LuaResult<Value> {
         self.vm.call_copy(&self.state, this, INTERNAL_STEPS)
     }
 
     /// Estimates the bytes that each nut keeps alive. Shared objects count for the first nut.
-    pub fn measure<'a>(
-        &mut self,
-        nuts: impl Iterator<Item = &'a Ref>,
-    ) -> Result<Vec<usize>, Box<LuaError>> {
+    pub fn measure<'a>(&mut self, nuts: impl Iterator<Item = &'a Ref>) -> LuaResult<Vec<usize>> {
         let seen =
             self.vm.call_ref(&self.new_set, (), INTERNAL_STEPS)?.expect("a tally is a table");
         let measure = |this| {
@@ -231,7 +225,7 @@ impl Runtime {
     }
 
     /// Collects all garbage, and returns the bytes that are left.
-    pub fn collect(&mut self) -> Result<usize, Box<LuaError>> {
+    pub fn collect(&mut self) -> LuaResult<usize> {
         self.vm.lua().gc_collect()?;
         Ok(self.vm.memory())
     }

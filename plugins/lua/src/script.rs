@@ -7,7 +7,7 @@ use crate::json;
 use crate::module::Module;
 use crate::runtime::{HOOKS, Runtime};
 use crate::value::Value;
-use crate::vm::LuaError;
+use crate::vm::{LuaError, LuaResult};
 use scurry::language::Script;
 use scurry::{AssetError, PropertyKind, Resource, Source, TypeInfo};
 use serde_json::{Map, Value as Json};
@@ -60,7 +60,7 @@ impl Resource for LuaScript {
     }
 
     fn placeholder() -> Option<Self> {
-        let info: Arc<TypeInfo> = TypeInfo::of_script("", []).into();
+        let info = Arc::new(TypeInfo::of_script("", []));
         Some(Self {
             module: None,
             defaults: Value::Nil,
@@ -72,7 +72,7 @@ impl Resource for LuaScript {
 }
 
 impl LuaScript {
-    fn inspect(module: Arc<Module>, mut runtime: Runtime) -> Result<Self, Box<LuaError>> {
+    fn inspect(module: Arc<Module>, mut runtime: Runtime) -> LuaResult<Self> {
         let program = runtime.load(&module)?;
         let methods = entries(runtime.method_names(&program)?);
         let methods = || methods.iter().filter_map(|(_, name)| name.as_text());
@@ -94,7 +94,7 @@ impl LuaScript {
             properties.push((name.into(), json::kind_of(&default), shown));
         }
         properties.push((STATE_PROPERTY.into(), PropertyKind::Other, Json::Object(Map::new())));
-        let info: Arc<TypeInfo> = TypeInfo::of_script(&module.chunk.path, properties).into();
+        let info = Arc::new(TypeInfo::of_script(&module.chunk.path, properties));
         let hooks = program.hooks.each_ref().map(Option::is_some);
         Ok(Self { module: Some(module), defaults, hooks, messages, info })
     }

@@ -16,9 +16,8 @@ impl ModuleMixer {
     }
 
     fn attempt(&mut self, call: impl FnOnce(AudioRef<'_>, &mut Vec<Voice>) -> Outcome) {
-        if let Some(Err(failure)) =
-            self.module.as_mut().map(|it| call(it.lend(), &mut self.changes))
-        {
+        let Some(module) = &mut self.module else { return };
+        if let Err(failure) = call(module.lend(), &mut self.changes) {
             (self.module, self.failure) = (None, Some(failure));
         }
     }

@@ -138,10 +138,8 @@ impl Transaction<'_> {
             }
             Command::Move(nuts, place) => self.move_nuts(self.document.topmost(&nuts), place),
             Command::Collapse(nut, properties) => {
-                self.swap(
-                    nut,
-                    Swap::NutData(nut, Arc::new(NutData { properties, ..NutData::default() })),
-                );
+                let data = NutData { properties, ..NutData::default() };
+                self.swap(nut, Swap::NutData(nut, Arc::new(data)));
                 self.swap(nut, Swap::Children(nut, Vec::new()));
                 Ok(vec![nut])
             }
@@ -304,9 +302,8 @@ impl Transaction<'_> {
                 name = format!("{bare} {number}");
             }
             if name != wanted {
-                self.change(nut, |it| {
-                    assign(&mut it.properties, &["name".into()], Some(name.into()))
-                });
+                let name = Some(name.into());
+                self.change(nut, |it| assign(&mut it.properties, &["name".into()], name));
             }
         }
     }

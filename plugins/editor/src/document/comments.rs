@@ -17,10 +17,8 @@ pub(super) struct Scanner<'t> {
 impl Comments {
     pub fn above<'c>(&'c self, key: &'c str) -> impl Iterator<Item = &'c str> {
         let is_its = move |own: &String| same_name(own, key);
-        self.0
-            .iter()
-            .filter(move |(own, _)| own.as_ref().is_some_and(is_its))
-            .map(|it| it.1.as_str())
+        let found = self.0.iter().filter(move |(own, _)| own.as_ref().is_some_and(is_its));
+        found.map(|(_, text)| text.as_str())
     }
 }
 

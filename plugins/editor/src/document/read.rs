@@ -71,8 +71,7 @@ fn nut_data(document: &Document, nests: bool) -> Result<Vec<(Option<usize>, NutD
     let root = document.root();
     let mut comments = Scanner::new(document.text(), strings(root));
     let tops = root.items().map_or_else(|| vec![root], Iterator::collect);
-    let mut stack: Vec<Piece<'_>> =
-        tops.into_iter().rev().map(|it| Piece::Open(it, None)).collect();
+    let mut stack: Vec<_> = tops.into_iter().rev().map(|it| Piece::Open(it, None)).collect();
     let mut nuts = Vec::new();
     while let Some(piece) = stack.pop() {
         let (place, key, end) = match piece {
@@ -80,10 +79,8 @@ fn nut_data(document: &Document, nests: bool) -> Result<Vec<(Option<usize>, NutD
                 let entries = nut.entries().ok_or_else(|| nut.expected("an object, in braces"))?;
                 let (place, first) = (nuts.len(), stack.len() + 1);
                 let is_last = stack.is_empty();
-                stack.push(Piece::Close(
-                    place,
-                    if is_last { document.text().len() } else { nut.span().end },
-                ));
+                let end = if is_last { document.text().len() } else { nut.span().end };
+                stack.push(Piece::Close(place, end));
                 stack.extend(entries.map(|(key, value)| Piece::Entry(place, key, value)));
                 stack[first..].reverse();
                 nuts.push((parent, NutData::default()));

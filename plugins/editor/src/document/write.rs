@@ -1,7 +1,8 @@
 //! Serialises nuts with one line per property, so that files merge well. It does not recurse over
 //! nuts, so any depth works.
 
-use super::tree::{Key, NutData, Properties, Tree};
+use super::comments::Comments;
+use super::tree::{Key, Properties, Tree};
 use scurry::files::{quote, same_name};
 use serde_json::Value;
 
@@ -38,7 +39,7 @@ impl Tree {
                 Piece::Nut(nut, depth) => {
                     let own = if nut == top { properties } else { self.properties(nut) };
                     let children = if is_whole { self.children(nut) } else { &[] };
-                    open(self.data(nut), own, depth, &mut out);
+                    open(&self.data(nut).comments, own, depth, &mut out);
                     if children.is_empty() {
                         start_line(depth, &mut out).push('}');
                         continue;
@@ -56,12 +57,7 @@ impl Tree {
 }
 
 /// Writes a nut as far as its last property.
-fn open(
-    NutData { comments, .. }: &NutData,
-    properties: &Properties,
-    depth: usize,
-    out: &mut String,
-) {
+fn open(comments: &Comments, properties: &Properties, depth: usize, out: &mut String) {
     let is_orphan = |key: &String| !properties.keys().any(|known| same_name(known, key));
     for (_, comment) in comments.0.iter().filter(|(key, _)| key.as_ref().is_none_or(is_orphan)) {
         start_line(depth, out).push_str(comment);

@@ -136,10 +136,8 @@ fn shape(given: &Properties) -> Vec<Field> {
     let angles = if entry(given, "eulerAngles").is_some() { "eulerAngles" } else { "yawPitchRoll" };
     let place = ["position", angles].into_iter().filter(|_| kind != "triangleMesh");
     let place = place.map(|name| Field::new(name, Vec3, json!([0.0, 0.0, 0.0])));
-    std::iter::once(Field::new("type", Choice(SHAPES), "box".into()))
-        .chain(own)
-        .chain(place)
-        .collect()
+    let shape_type = Field::new("type", Choice(SHAPES), "box".into());
+    std::iter::once(shape_type).chain(own).chain(place).collect()
 }
 
 /// The property that a shape must gain with a new type, or it would not load.

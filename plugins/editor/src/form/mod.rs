@@ -54,8 +54,8 @@ impl Form<'_> {
         // The error has its own id scope, so that the rows below keep their ids and their drags.
         ui.push_id(id, |ui| match rejection.filter(|(_, since)| now - since < ERROR_SECONDS) {
             Some((cause, _)) => {
-                _ = ui
-                    .add(Label::new(RichText::new(cause).color(ui.visuals().error_fg_color)).wrap())
+                let words = RichText::new(cause).color(ui.visuals().error_fg_color);
+                ui.add(Label::new(words).wrap());
             }
             None => ui.spacing_mut().item_spacing.y = 0.0,
         });
@@ -117,10 +117,8 @@ impl Form<'_> {
         match value {
             Value::Object(given) => {
                 let fields = field::of_resource(resource, given)?;
-                header(resource)
-                    .default_open(true)
-                    .show(ui, |ui| self.object(ui, &fields, value))
-                    .body_returned?
+                let header = header(resource).default_open(true);
+                header.show(ui, |ui| self.object(ui, &fields, value)).body_returned?
             }
             Value::String(path)
                 if matches!(FileKind::of(path), FileKind::Material | FileKind::Shape) =>
@@ -130,10 +128,9 @@ impl Form<'_> {
                 None
             }
             Value::String(path) if matches!(resource, "Script" | "Shader") => {
-                let is_wanted = ui.link(format!("Edit the {}", resource.to_lowercase())).clicked();
-                self.session
-                    .requests
-                    .extend(is_wanted.then(|| Action::OpenText(path.clone(), None)));
+                if ui.link(format!("Edit the {}", resource.to_lowercase())).clicked() {
+                    self.session.requests.push(Action::OpenText(path.clone(), None));
+                }
                 None
             }
             _ => None,
@@ -197,17 +194,11 @@ fn title(field: &Field, given: Option<&Value>, ui: &Ui) -> RichText {
         }
         was_lower = letter.is_lowercase();
     }
-    RichText::new(words).color(if given.is_some() {
-        ui.visuals().strong_text_color()
-    } else {
-        ui.visuals().text_color()
-    })
+    let visuals = ui.visuals();
+    let color = if given.is_some() { visuals.strong_text_color() } else { visuals.text_color() };
+    RichText::new(words).color(color)
 }
 
-fn help(field: &Field) -> String {
-    if field.help.is_empty() {
-        format!("\"{}\"", field.name)
-    } else {
-        format!("\"{}\": {}", field.name, field.help)
-    }
+fn help(Field { name, help, .. }: &Field) -> String {
+    if help.is_empty() { format!("\"{name}\"") } else { format!("\"{name}\": {help}") }
 }

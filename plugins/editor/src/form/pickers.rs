@@ -88,11 +88,8 @@ pub fn nut(ui: &mut Ui, name: &str, value: &Value, session: &Session) -> Option<
             let names = session.tree().ancestors(nut).take(2).map(|it| session.tree().name(it));
             (Vec::from_iter(names).join(" in "), Some(nut))
         };
-        [("None".into(), None)]
-            .into_iter()
-            .filter(|_| search.is_empty())
-            .chain(found.map(describe))
-            .collect()
+        let none = search.is_empty().then(|| ("None".into(), None));
+        none.into_iter().chain(found.map(describe)).collect()
     });
     let first =
         |it: &Dragged| if let Dragged::Nuts(nuts) = it { Some(nuts.last().copied()) } else { None };

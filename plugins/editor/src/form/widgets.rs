@@ -42,31 +42,25 @@ pub fn plain(ui: &mut Ui, field: &Field, value: &Value) -> Option<Edit> {
         PropertyKind::Choice(words) if !value.is_object() => {
             choice(ui, &field.name, words, value).map(Edit::Set)
         }
-        _ => {
-            match value.as_array().filter(|all| all.len() == 3 && all.iter().all(Value::is_boolean))
-            {
-                Some(flags) => axis_flags(ui, &field.name, flags),
-                None => json(ui, &field.name, value),
+        _ => match value.as_array() {
+            Some(flags) if flags.len() == 3 && flags.iter().all(Value::is_boolean) => {
+                axis_flags(ui, &field.name, flags)
             }
-        }
+            _ => json(ui, &field.name, value),
+        },
     }
 }
 
 fn as_number(value: &Value) -> f64 {
-    value
-        .as_f64()
-        .or_else(|| value.as_str()?.trim().parse().ok())
-        .filter(|it| it.is_finite())
-        .unwrap_or_default()
+    let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
+    number.filter(|it| it.is_finite()).unwrap_or_default()
 }
 
 fn flag(ui: &mut Ui, name: &str, value: &Value) -> Option<Value> {
     let mut is_on =
         *value == true || value.as_str().is_some_and(|it| it.eq_ignore_ascii_case("true"));
-    ui.add(egui::Checkbox::without_text(&mut is_on))
-        .accessible_name(name)
-        .changed()
-        .then_some(is_on.into())
+    let checkbox = ui.add(egui::Checkbox::without_text(&mut is_on)).accessible_name(name);
+    checkbox.changed().then_some(is_on.into())
 }
 
 fn axis_flags(ui: &mut Ui, name: &str, flags: &[Value]) -> Option<Edit> {
@@ -118,11 +112,8 @@ fn drag(ui: &mut Ui, field: &Field, number: &mut f64, width: f32, is_unset: bool
 
 fn underline(ui: &Ui, widget: &Response, share: f32, color: Color32) {
     let rect = widget.rect.shrink2(vec2(2.0, 0.0));
-    ui.painter().hline(
-        rect.left()..=rect.left() + rect.width() * share,
-        rect.bottom() - 1.0,
-        (2.0, color),
-    );
+    let end = rect.left() + rect.width() * share;
+    ui.painter().hline(rect.left()..=end, rect.bottom() - 1.0, (2.0, color));
 }
 
 /// Angles are shown in degrees. A number that is not touched stays exactly as it is.

@@ -10,7 +10,7 @@ pub type Digest = u64;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct DiskFile {
     /// The canonical path, from [`Folder::true_path`].
     pub path: String,
@@ -28,14 +28,7 @@ pub struct DiskFile {
 impl DiskFile {
     /// Starts out assuming that the file does not exist.
     pub fn new(folder: &Folder, path: &str) -> Self {
-        Self {
-            path: folder.true_path(path),
-            known: None,
-            has_changed: false,
-            stamp: None,
-            has_bom: false,
-            has_crlf: false,
-        }
+        Self { path: folder.true_path(path), ..Self::default() }
     }
 
     /// Reads the file and passes it to `take`. The contents become `known` only if `take` succeeds.

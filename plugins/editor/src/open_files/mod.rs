@@ -62,14 +62,13 @@ pub enum SaveError {
 impl OpenFiles {
     /// Starts with a new, untitled scene.
     pub fn new(folder: Folder) -> Self {
-        let (document, recovery) = (new_document(), Recovery::default());
         Self {
             folder,
-            document,
+            document: new_document(),
             tabs: Vec::new(),
             texts: Vec::new(),
             disk_files: Vec::new(),
-            recovery,
+            recovery: Recovery::default(),
             autosaved: None,
         }
     }
@@ -87,9 +86,8 @@ impl OpenFiles {
     }
 
     pub fn scene_path(&self) -> Option<&str> {
-        self.disk_files()
-            .find(|(file, _)| *file == FileId::SCENE)
-            .map(|(_, disk)| disk.path.as_str())
+        let (_, disk) = self.disk_files().find(|(file, _)| *file == FileId::SCENE)?;
+        Some(&disk.path)
     }
 
     /// The scene's path, or "Untitled".
@@ -133,9 +131,8 @@ impl OpenFiles {
             let is_gone = *file == FileId::SCENE && !folder.path().join(&disk.path).exists();
             is_gone || !document.is_saved(*file)
         };
-        let mut files: Vec<&mut (FileId, DiskFile)> =
-            disk_files.iter_mut().filter(is_needed).collect();
-        let mut texts: Vec<&mut TextFile> = texts.iter_mut().filter(|it| !it.is_saved()).collect();
+        let mut files: Vec<_> = disk_files.iter_mut().filter(is_needed).collect();
+        let mut texts: Vec<_> = texts.iter_mut().filter(|it| !it.is_saved()).collect();
         let all =
             files.iter_mut().map(|it| &mut it.1).chain(texts.iter_mut().map(|it| &mut it.disk));
         let changed: Vec<String> =
@@ -143,7 +140,7 @@ impl OpenFiles {
         if !changed.is_empty() && !overwrite {
             return Err(SaveError::Conflict(changed));
         }
-        let mut errors: Vec<Error> =
+        let mut errors: Vec<_> =
             texts.into_iter().filter_map(|it| it.write(folder).err()).collect();
         for (file, disk) in files {
             let written = disk.write(folder, &document.text(*file));
@@ -274,9 +271,9 @@ impl OpenFiles {
         let mut errors = Vec::new();
         for text in texts {
             let is_saved = text.is_saved();
-            errors.extend(
-                is_needed(&mut text.disk, is_saved).then(|| text.read(folder).err()).flatten(),
-            );
+            if is_needed(&mut text.disk, is_saved) {
+                errors.extend(text.read(folder).err());
+            }
         }
         for (file, disk) in disk_files {
             if is_needed(disk, document.is_saved(*file)) {

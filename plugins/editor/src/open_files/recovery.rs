@@ -125,10 +125,8 @@ impl Recovery {
 
     /// Waits until the autosave is written.
     pub fn finish(&mut self) -> Result<(), Error> {
-        let ended = self.writer.take().map(JoinHandle::join);
-        ended
-            .unwrap_or(Ok(Ok(())))
-            .unwrap_or_else(|_| Err(Error::custom("the recovery thread panicked")))
+        let Some(writer) = self.writer.take() else { return Ok(()) };
+        writer.join().unwrap_or_else(|_| Err(Error::custom("the recovery thread panicked")))
     }
 
     /// Deletes the recovery file.

@@ -23,9 +23,8 @@ impl Assets {
             }
             search_field(ui, &mut self.search, "Search files");
         });
-        let found: Vec<usize> = (0..session.listing.len())
-            .filter(|&at| matches(&session.listing[at], &self.search))
-            .collect();
+        let is_found = |&at: &usize| matches(&session.listing[at], &self.search);
+        let found: Vec<_> = (0..session.listing.len()).filter(is_found).collect();
         ui.spacing_mut().item_spacing.y = 1.0;
         let height = ui.spacing().interact_size.y;
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, height, found.len(), |ui, rows| {
@@ -44,9 +43,8 @@ fn row(ui: &mut Ui, path: &str, session: &mut Session) {
     let words =
         (RichText::new(name).color(color(kind, path)), RichText::new(folder).small().weak());
     let button = Button::selectable(is_chosen, words).truncate().sense(Sense::CLICK | Sense::DRAG);
-    let response = ui
-        .add(button.right_text("").min_size(vec2(ui.available_width(), 0.0)))
-        .accessible_name(shown);
+    let button = button.right_text("").min_size(vec2(ui.available_width(), 0.0));
+    let response = ui.add(button).accessible_name(shown);
     response.dnd_set_drag_payload(Dragged::File(path.into()));
     if response.clicked() && matches!(kind, FileKind::Material | FileKind::Shape) {
         session.selection.set([]);
@@ -66,9 +64,8 @@ fn row(ui: &mut Ui, path: &str, session: &mut Session) {
     session.requests.extend(response.double_clicked().then(|| offers[0].1.clone()));
     response.context_menu(|ui| {
         let all = offers.into_iter().chain([("Delete…", Action::DeleteFile(path.into()))]);
-        session
-            .requests
-            .extend(all.filter(|(words, _)| ui.button(*words).clicked()).map(|(_, action)| action));
+        let clicked = all.filter(|(words, _)| ui.button(*words).clicked());
+        session.requests.extend(clicked.map(|(_, action)| action));
     });
 }
 

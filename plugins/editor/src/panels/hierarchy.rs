@@ -70,19 +70,13 @@ impl Hierarchy {
         self.outline.refresh(&session.files.document, session.outline, &self.search);
 
         let mut area = ScrollArea::vertical().auto_shrink(false);
-        if let Some(at) = unseen
-            .and_then(|nut| self.outline.position(nut))
-            .filter(|at| !self.in_view.contains(at))
-        {
-            area = area.vertical_scroll_offset(
-                (at as f32 * ROW_HEIGHT - ui.available_height() / 2.0).max(0.0),
-            );
+        let unseen_row = unseen.and_then(|nut| self.outline.position(nut));
+        if let Some(at) = unseen_row.filter(|at| !self.in_view.contains(at)) {
+            let centred = at as f32 * ROW_HEIGHT - ui.available_height() / 2.0;
+            area = area.vertical_scroll_offset(centred.max(0.0));
         }
-        let empty = ui.interact(
-            ui.available_rect_before_wrap(),
-            ui.make_persistent_id("empty"),
-            Sense::CLICK,
-        );
+        let free = ui.available_rect_before_wrap();
+        let empty = ui.interact(free, ui.make_persistent_id("empty"), Sense::CLICK);
         ui.spacing_mut().item_spacing.y = 0.0;
         area.show_rows(ui, ROW_HEIGHT, self.outline.rows.len(), |ui, rows| {
             self.in_view = rows.start..rows.start + (ui.clip_rect().height() / ROW_HEIGHT) as usize;
@@ -100,9 +94,8 @@ impl Hierarchy {
     /// The arrow keys move through the rows, and fold them.
     fn handle_keys(&mut self, ui: &Ui, session: &mut Session) {
         use egui::Key::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp};
-        let pressed = [ArrowUp, ArrowDown, ArrowLeft, ArrowRight]
-            .into_iter()
-            .find(|&key| ui.input(|it| it.key_pressed(key)));
+        let arrows = [ArrowUp, ArrowDown, ArrowLeft, ArrowRight];
+        let pressed = arrows.into_iter().find(|&key| ui.input(|it| it.key_pressed(key)));
         let Some((key, nut)) = pressed.zip(session.selection.primary()) else { return };
         let neighbour = |step| {
             Some(self.outline.rows.get(self.outline.position(nut)?.checked_add_signed(step)?)?.nut)
@@ -222,27 +215,20 @@ fn drop_target(
     session: &mut Session,
     world: &mut World,
 ) {
-    let Some(pointer) =
-        row.dnd_hover_payload::<Dragged>().and(ui.input(|it| it.pointer.hover_pos()))
-    else {
-        return;
-    };
+    let hovered = ui.input(|it| it.pointer.hover_pos());
+    let Some(pointer) = row.dnd_hover_payload::<Dragged>().and(hovered) else { return };
     let share = (pointer.y - rect.top()) / rect.height();
     let side = (!(0.25..=0.75).contains(&share)).then_some(usize::from(share > 0.5));
     let beside = side.and_then(|offset| session.place_of(nut, offset));
     let stroke = ui.visuals().selection.stroke;
+    let edge = if share > 0.5 { rect.bottom() } else { rect.top() };
     match beside {
-        Some(_) => ui.painter().hline(
-            rect.x_range(),
-            if share > 0.5 { rect.bottom() } else { rect.top() },
-            stroke,
-        ),
+        Some(_) => ui.painter().hline(rect.x_range(), edge, stroke),
         None => ui.painter().rect_stroke(row.rect, 2.0, stroke, StrokeKind::Inside),
     };
-    let released = row.dnd_release_payload();
-    released.inspect(|dragged| {
-        handle_drop(dragged, nut, beside.unwrap_or(Place::under(nut)), session, world)
-    });
+    if let Some(dragged) = row.dnd_release_payload() {
+        handle_drop(&dragged, nut, beside.unwrap_or(Place::under(nut)), session, world);
+    }
 }
 
 fn handle_drop(dragged: &Dragged, on: Key, place: Place, session: &mut Session, world: &mut World) {

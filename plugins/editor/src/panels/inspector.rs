@@ -71,7 +71,7 @@ impl Inspector<'_> {
     }
 
     fn head(&mut self, ui: &mut Ui) {
-        let (nut, session): (Key, &mut Session) = (self.nut, self.form.session);
+        let (nut, session) = (self.nut, &*self.form.session);
         if let count @ 2.. = session.selection.all().len() {
             ui.weak(format!(
                 "{count} nuts are selected. A change goes to all that have the property."
@@ -82,11 +82,10 @@ impl Inspector<'_> {
         let error = session.mirror.load_error(nut).map(String::from);
         let mut fields = vec![name];
         match &prefab {
-            Some(path) => fields.push(Field::new(
-                "prefab",
-                PropertyKind::Resource("Scene"),
-                path.as_str().into(),
-            )),
+            Some(path) => {
+                let kind = PropertyKind::Resource("Scene");
+                fields.push(Field::new("prefab", kind, path.as_str().into()));
+            }
             None => self.kind(ui),
         }
         // The name and the prefab cannot be reset, so each is shown as its own default.
@@ -137,10 +136,8 @@ impl Inspector<'_> {
             std::iter::successors(info.or(named("WorldNut")), |it| named(it.base()?)).collect();
         let mut taken = 0;
         let own = bases.into_iter().rev().map(|info| {
-            let fields = info
-                .properties()
-                .iter()
-                .skip(std::mem::replace(&mut taken, info.properties().len()));
+            let inherited = std::mem::replace(&mut taken, info.properties().len());
+            let fields = info.properties().iter().skip(inherited);
             let title = if info.name() == "WorldNut" { "Transform" } else { info.name() };
             (title.into(), fields.map(Field::from).collect())
         });
@@ -150,11 +147,9 @@ impl Inspector<'_> {
     /// Shows the nut's script and its properties, if the engine has a script language.
     fn script(&mut self, ui: &mut Ui, known: &mut Vec<String>) {
         let is_free = |name, known: &[String]| !known.iter().any(|it| same_name(it, name));
-        let Some(id) = self.live.filter(|&id| {
-            is_free("script", known) && self.form.world.property(id, "script").is_ok()
-        }) else {
-            return;
-        };
+        let takes_script = |&id: &NutId| self.form.world.property(id, "script").is_ok();
+        let live = self.live.filter(|_| is_free("script", known));
+        let Some(id) = live.filter(takes_script) else { return };
         let info = self.form.world.nut(id).and_then(|nut| nut.script()?.type_info());
         let declared = info.iter().flat_map(|info| info.properties()).map(|it| {
             match is_free(&it.name, known) {
@@ -169,10 +164,8 @@ impl Inspector<'_> {
     }
 
     fn components(&mut self, ui: &mut Ui) {
-        let mut given = entry(&self.given, "components")
-            .and_then(Value::as_object)
-            .cloned()
-            .unwrap_or_default();
+        let components = entry(&self.given, "components").and_then(Value::as_object);
+        let mut given = components.cloned().unwrap_or_default();
         let types: Vec<TypeInfo> = self.form.world.component_types().cloned().collect();
         let own = self.sections();
         let is_of_type = |name| own.iter().any(|(base, _)| base == name);
@@ -193,10 +186,8 @@ impl Inspector<'_> {
                 if ui.small_button("Remove").accessible_name(format!("Remove {name}")).clicked() {
                     // Only an explicit `null` removes a component that the prefab may have.
                     self.set_component(name, "Remove component", |session, nut| {
-                        let prefab = session.tree().text_of(nut, "prefab");
-                        prefab
-                            .filter(|path| FileKind::of(path) == FileKind::Scene)
-                            .map(|_| Value::Null)
+                        let prefab = session.tree().text_of(nut, "prefab")?;
+                        (FileKind::of(prefab) == FileKind::Scene).then_some(Value::Null)
                     });
                 }
             });

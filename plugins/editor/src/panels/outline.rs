@@ -46,17 +46,15 @@ impl Outline {
         if !search.trim().is_empty() {
             let is_found =
                 |nut: &Key| matches(tree.name(*nut), search) || matches(kind(tree, *nut), search);
-            return self
-                .rows
-                .extend(tree.subtree(root).filter(is_found).map(|nut| Row { nut, depth: 0 }));
+            let found = tree.subtree(root).filter(is_found);
+            return self.rows.extend(found.map(|nut| Row { nut, depth: 0 }));
         }
         let mut stack = vec![Row { nut: root, depth: 0 }];
         while let Some(row @ Row { nut, depth }) = stack.pop() {
             self.rows.push(row);
             if nut == root || self.is_unfolded(nut) {
-                stack.extend(
-                    tree.children(nut).iter().rev().map(|&nut| Row { nut, depth: depth + 1 }),
-                );
+                let children = tree.children(nut).iter().rev();
+                stack.extend(children.map(|&nut| Row { nut, depth: depth + 1 }));
             }
         }
     }
@@ -64,8 +62,6 @@ impl Outline {
 
 /// A row's type label.
 pub fn kind(tree: &Tree, nut: Key) -> &str {
-    tree.text_of(nut, "prefab")
-        .map(|_| "prefab")
-        .or_else(|| tree.text_of(nut, "type"))
-        .unwrap_or("")
+    let is_prefab = tree.text_of(nut, "prefab").is_some();
+    if is_prefab { "prefab" } else { tree.text_of(nut, "type").unwrap_or("") }
 }

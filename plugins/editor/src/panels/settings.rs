@@ -79,17 +79,14 @@ impl Settings {
             return form.property(ui, field, given.as_ref(), set);
         }
         let listed = given.iter().filter_map(Value::as_array).flatten().filter_map(Value::as_str);
-        let mut passes = self
-            .draft
-            .as_ref()
-            .map_or_else(|| listed.map(String::from).collect(), |it| it.0.clone());
+        let draft = self.draft.as_ref().map(|(passes, _)| passes.clone());
+        let mut passes = draft.unwrap_or_else(|| listed.map(String::from).collect());
         let shaders =
             form.session.listing.iter().map(String::as_str).filter(|path| path.ends_with(".wgsl"));
         let mut offers = Vec::from_iter(RenderPasses::builtin());
         offers.extend(shaders);
-        if ui.collapsing(PASSES, |ui| edit_list(ui, &mut passes, &offers)).body_returned
-            == Some(true)
-        {
+        let list = ui.collapsing(PASSES, |ui| edit_list(ui, &mut passes, &offers));
+        if list.body_returned == Some(true) {
             let edit =
                 if passes.is_empty() { Edit::Reset } else { Edit::Set(passes.clone().into()) };
             let rejection = set(form, edit).err();

@@ -56,8 +56,7 @@ impl TextEditor {
         });
         let path = files.tabs()[self.current].clone();
         let is_its = |error: &&Message| error.file.as_ref() == Some(&path);
-        let mut errors: Vec<Message> =
-            log.read().file_errors.iter().filter(is_its).cloned().collect();
+        let mut errors: Vec<_> = log.read().file_errors.iter().filter(is_its).cloned().collect();
         ui.scope(|ui| {
             for error in errors.iter().take(3) {
                 let words = RichText::new(&error.text).color(ui.visuals().error_fg_color);
@@ -105,10 +104,8 @@ impl TextEditor {
         for (row, line) in galley.rows.iter().zip(1_u32..) {
             let words = row.rect().translate(galley_pos.to_vec2());
             if self.wanted.take_if(|wanted| *wanted == line).is_some() {
-                ui.scroll_to_rect(
-                    words.with_min_x(galley_pos.x - GUTTER).with_max_x(galley_pos.x),
-                    Some(Align::Center),
-                );
+                let gutter = words.with_min_x(galley_pos.x - GUTTER).with_max_x(galley_pos.x);
+                ui.scroll_to_rect(gutter, Some(Align::Center));
             }
             if !ui.clip_rect().y_range().intersects(words.y_range()) {
                 continue;
@@ -118,10 +115,8 @@ impl TextEditor {
             ui.painter().text(number, Align2::RIGHT_TOP, line, font.clone(), weak);
             if let Some(error) = errors.iter().find(|error| error.line == Some(line)) {
                 let band = Rect::from_x_y_ranges(ui.clip_rect().x_range(), words.y_range());
-                let cause: &str = error
-                    .text
-                    .rsplit_once(&format!(":{line}: "))
-                    .map_or(&error.text, |(_, cause)| cause);
+                let located = error.text.rsplit_once(&format!(":{line}: "));
+                let cause = located.map_or(error.text.as_str(), |(_, cause)| cause);
                 ui.painter().rect_filled(band, 0.0, red.gamma_multiply(0.18));
                 let cause = cause.lines().next().unwrap_or(cause);
                 let after = words.right_top() + vec2(24.0, 0.0);

@@ -56,17 +56,14 @@ impl Textures {
             self.pixels.get_or_insert_with(|| (Arc::clone(&value), readable(&value))).1.clone();
         let [width, height] = value.size();
         ui.horizontal(|ui| {
-            let list = ComboBox::from_id_salt("texture")
-                .selected_text(name)
-                .width(220.0)
-                .truncate()
-                .show_ui(ui, |ui| {
-                    for source in std::iter::once(whole).chain(sources(world)) {
-                        if ui.selectable_label(source.texture == texture, &source.name).clicked() {
-                            (self.shown, self.view) = (Some(source), None);
-                        }
+            let list = ComboBox::from_id_salt("texture").selected_text(name).width(220.0);
+            let list = list.truncate().show_ui(ui, |ui| {
+                for source in std::iter::once(whole).chain(sources(world)) {
+                    if ui.selectable_label(source.texture == texture, &source.name).clicked() {
+                        (self.shown, self.view) = (Some(source), None);
                     }
-                });
+                }
+            });
             list.response.accessible_name("Texture");
             if texture == *picture {
                 ui.allocate_ui(vec2(100.0, ui.available_height()), |ui| choose_channel(ui, world));
@@ -137,23 +134,18 @@ fn sources(world: &World) -> Vec<Source> {
         texture: texture.clone(),
         is_target,
     };
-    let cameras = world.all_with::<CameraNut>();
-    let mut all: Vec<Source> = cameras
-        .filter_map(|(nut, it)| {
-            Some(source(format!("Target of {}", nut.name()), it.target.as_ref()?, true))
-        })
-        .collect();
+    let targets = world.all_with::<CameraNut>().filter_map(|(nut, it)| {
+        Some(source(format!("Target of {}", nut.name()), it.target.as_ref()?, true))
+    });
+    let mut all: Vec<_> = targets.collect();
     let name = |texture: &Handle<Texture>| {
         texture.path().unwrap_or_default().trim_start_matches("./").into()
     };
     all.extend(world.loaded::<Texture>().iter().map(|it| source(name(it), it, false)));
     let mut materials = FxHashSet::default();
     for (nut, mesh) in world.all_with::<MeshNut>() {
-        let Some(material) =
-            mesh.material.as_ref().filter(|it| materials.insert(*it)).map(Handle::get)
-        else {
-            continue;
-        };
+        let unseen = mesh.material.as_ref().filter(|it| materials.insert(*it));
+        let Some(material) = unseen.map(Handle::get) else { continue };
         let maps =
             [&material.texture, &material.normal_map, &material.emissive_map, &material.height_map];
         let maps = maps.into_iter().chain([
@@ -174,10 +166,8 @@ fn choose_channel(ui: &mut Ui, world: &mut World) {
     let Some(PropertyKind::Choice(words)) = option.map(|it| it.kind) else { return };
     let now =
         world.option(CHANNEL).ok().filter(Value::is_string).unwrap_or_else(|| words[0].into());
-    if let Some(Err(error)) =
-        choice(ui, "Channel", words, &now).map(|it| world.set_option(CHANNEL, it))
-    {
-        world.report(error);
+    if let Some(channel) = choice(ui, "Channel", words, &now) {
+        world.set_option(CHANNEL, channel).unwrap_or_else(|error| world.report(error));
     }
 }
 

@@ -73,21 +73,12 @@ impl Gizmo {
             };
             if let (GizmoPart::Axis(_), &[from, tip]) = (part, &points[..]) {
                 let dir = (tip - from).normalized() * 6.0;
+                let square = Rect::from_center_size(tip, egui::Vec2::splat(10.0));
+                let base = tip - dir * 1.5;
+                let arrow = [tip + dir, base - dir.rot90(), base + dir.rot90()];
                 painter.add(match self.tool {
-                    Tool::Scale => Shape::rect_filled(
-                        Rect::from_center_size(tip, egui::Vec2::splat(10.0)),
-                        1.0,
-                        color,
-                    ),
-                    _ => Shape::convex_polygon(
-                        vec![
-                            tip + dir,
-                            tip - dir * 1.5 - dir.rot90(),
-                            tip - dir * 1.5 + dir.rot90(),
-                        ],
-                        color,
-                        Stroke::NONE,
-                    ),
+                    Tool::Scale => Shape::rect_filled(square, 1.0, color),
+                    _ => Shape::convex_polygon(arrow.into(), color, Stroke::NONE),
                 });
             }
             painter.add(match part {
@@ -109,6 +100,7 @@ impl Gizmo {
         step: Option<f32>,
     ) -> Option<Box<dyn Fn(Placement) -> Placement>> {
         let snap = |value: f32| step.map_or(value, |step| (value / step).round() * step);
+        let snap_scale = |factor| snap(factor).max(step.unwrap_or(0.01));
         let (centre, middle) = (self.centre, view.project(self.centre)?);
         Some(match (self.tool, part) {
             (Tool::Move, GizmoPart::Axis(axis) | GizmoPart::Plane(axis)) => {
@@ -133,10 +125,8 @@ impl Gizmo {
             (_, GizmoPart::Ring(axis)) => {
                 let clockwise = (to - middle).angle() - (from - middle).angle();
                 let sign = -self.axis(axis).dot(centre - view.eye).signum();
-                let turn = Quat::from_axis_angle(
-                    self.axis(axis),
-                    snap((clockwise * sign).to_degrees()).to_radians(),
-                );
+                let angle = snap((clockwise * sign).to_degrees()).to_radians();
+                let turn = Quat::from_axis_angle(self.axis(axis), angle);
                 Box::new(move |it| Placement {
                     position: centre + turn * (it.position - centre),
                     rotation: turn * it.rotation,
@@ -145,16 +135,12 @@ impl Gizmo {
             }
             (_, GizmoPart::Axis(axis)) => {
                 let arm = from - middle;
-                let factor = snap((to - middle).dot(arm) / arm.length_sq().max(1.0))
-                    .max(step.unwrap_or(0.01));
-                Box::new(move |it| Placement {
-                    scale: it.scale * (1.0 + Vec3::AXES[axis] * (factor - 1.0)),
-                    ..it
-                })
+                let factor = snap_scale((to - middle).dot(arm) / arm.length_sq().max(1.0));
+                let stretch = 1.0 + Vec3::AXES[axis] * (factor - 1.0);
+                Box::new(move |it| Placement { scale: it.scale * stretch, ..it })
             }
             _ => {
-                let factor = snap(((to.x - from.x - to.y + from.y) / LENGTH).exp2())
-                    .max(step.unwrap_or(0.01));
+                let factor = snap_scale(((to.x - from.x - to.y + from.y) / LENGTH).exp2());
                 Box::new(move |it| Placement {
                     position: centre.lerp(it.position, factor),
                     scale: it.scale * factor,
@@ -182,10 +168,8 @@ impl Gizmo {
             let facing = dir.dot(view_direction).abs();
             if self.tool == Tool::Rotate {
                 let angles = (0..=RING_SEGMENTS).map(|at| at as f32 / RING_SEGMENTS as f32 * TAU);
-                all.push((
-                    GizmoPart::Ring(axis),
-                    flat(&Vec::from_iter(angles.map(|it| u * it.cos() + v * it.sin()))),
-                ));
+                let ring = Vec::from_iter(angles.map(|it| u * it.cos() + v * it.sin()));
+                all.push((GizmoPart::Ring(axis), flat(&ring)));
             } else if facing < 0.98 {
                 all.push((GizmoPart::Axis(axis), flat(&[dir * 0.15, dir])));
             }

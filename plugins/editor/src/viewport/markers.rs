@@ -59,15 +59,13 @@ impl WirePainter<'_> {
         let rim = Stroke::new(1.5, if is_selected { SELECTED } else { Color32::TRANSPARENT });
         self.painter.circle(at, MARKER_RADIUS, Color32::from_black_alpha(150), rim);
         if let Some(light) = nut.get::<LightNut>() {
-            let [r, g, b] = (light.diffuse_color.lerp(Vec3::new(1.0, 0.9, 0.4), 0.3) * 255.0)
-                .to_array()
-                .map(|it| it as u8);
+            let tint = light.diffuse_color.lerp(Vec3::new(1.0, 0.9, 0.4), 0.3);
+            let [r, g, b] = (tint * 255.0).to_array().map(|it| it as u8);
             let color = Color32::from_rgb(r, g, b);
             self.painter.circle_filled(at, 3.5, color);
-            for direction in (0..8).map(|step: u8| egui::Vec2::angled(f32::from(step) / 8.0 * TAU))
-            {
-                self.painter
-                    .line_segment([at + direction * 5.5, at + direction * 8.5], (1.2, color));
+            for step in 0..8 {
+                let ray = egui::Vec2::angled(step as f32 / 8.0 * TAU);
+                self.painter.line_segment([at + ray * 5.5, at + ray * 8.5], (1.2, color));
             }
             self.light(light, pose, length, is_selected, color);
         } else if let Some(camera) = nut.get::<CameraNut>() {
@@ -97,11 +95,10 @@ impl WirePainter<'_> {
 
     /// The edges of a box.
     pub fn wire_box(self, world_from_local: Affine3A, bounds: Bounds) {
-        let corners = corners(bounds).map(|it| world_from_local.transform_point3(it));
-        for (at, bit) in
-            (0..8).flat_map(|at| [1, 2, 4].map(|bit| (at, bit))).filter(|(at, bit)| at & bit == 0)
-        {
-            self.line([corners[at], corners[at | bit]], SELECTED);
+        let corners = corners(bounds);
+        let edges = (0..8).flat_map(|at| [1, 2, 4].map(|bit| (at, bit)));
+        for (at, bit) in edges.filter(|(at, bit)| at & bit == 0) {
+            self.line(world_from_local, [corners[at], corners[at | bit]], SELECTED);
         }
     }
 
@@ -116,10 +113,8 @@ impl WirePainter<'_> {
         let reach = if light.range > 0.0 && is_selected { light.range } else { length };
         match light.light_type {
             LightType::Point if is_selected && light.range > 0.0 => {
-                let facing = Affine3A::from_rotation_translation(
-                    self.view.rotation,
-                    pose.translation.into(),
-                );
+                let centre = pose.translation.into();
+                let facing = Affine3A::from_rotation_translation(self.view.rotation, centre);
                 self.polygon(facing, &circle(reach, 0.0), color);
             }
             LightType::Point => {}
@@ -127,29 +122,24 @@ impl WirePainter<'_> {
                 let direction = Vec2::from_angle(light.spotlight_outer_angle) * reach;
                 self.cone(pose, &circle(direction.y, direction.x), 8, color);
             }
-            _ => self.line(
-                [0.2, 1.0].map(|share| pose.transform_point3(Vec3::Z * length * share)),
-                color,
-            ),
+            _ => self.line(pose, [0.2, 1.0].map(|share| Vec3::Z * length * share), color),
         }
     }
 
     /// A polygon, with lines from the origin to every `step`th of its corners.
     fn cone(self, pose: Affine3A, corners: &[Vec3], step: usize, color: Color32) {
         self.polygon(pose, corners, color);
-        corners.iter().step_by(step).for_each(|it| {
-            self.line([Vec3::ZERO, *it].map(|end| pose.transform_point3(end)), color)
-        });
+        corners.iter().step_by(step).for_each(|it| self.line(pose, [Vec3::ZERO, *it], color));
     }
 
     fn polygon(self, pose: Affine3A, corners: &[Vec3], color: Color32) {
         for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-            self.line([*from, *to].map(|end| pose.transform_point3(end)), color);
+            self.line(pose, [*from, *to], color);
         }
     }
 
-    fn line(self, ends: [Vec3; 2], color: Color32) {
-        if let Some(ends) = self.view.project_line(ends) {
+    fn line(self, pose: Affine3A, ends: [Vec3; 2], color: Color32) {
+        if let Some(ends) = self.view.project_line(ends.map(|end| pose.transform_point3(end))) {
             self.painter.line_segment(ends, (1.2, color));
         }
     }

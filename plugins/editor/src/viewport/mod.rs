@@ -15,9 +15,7 @@ use markers::{MARKER_RADIUS, WirePainter};
 use pick::{Picker, grow};
 use scurry::files::FileKind;
 use scurry::glam::{Affine3A, Quat, UVec2, Vec2, Vec3};
-use scurry::{
-    CameraNut, CharacterNut, Handle, NutId, NutRef, PhysicsNut, PictureTarget, Texture, World,
-};
+use scurry::{CameraNut, CharacterNut, Handle, NutId, PhysicsNut, PictureTarget, Texture, World};
 use scurry_gui::GameUi;
 use scurry_gui::egui::emath::GuiRounding;
 use scurry_gui::egui::{
@@ -56,14 +54,13 @@ impl Viewport {
     pub fn new(world: &mut World) -> Self {
         let eye = world.spawn(CameraNut::active(FOV_DEGREES)).set_name("Editor's camera").id();
         let picture = Texture::new([1, 1], vec![0, 0, 0, 255]).expect("one pixel is a texture");
-        let (camera, toolbar, picker) = Default::default();
         Self {
             picture: picture.into(),
             rect: None,
-            camera,
+            camera: Camera::default(),
             eye,
-            toolbar,
-            picker,
+            toolbar: Toolbar::default(),
+            picker: Picker::default(),
             gesture: Gesture::None,
         }
     }
@@ -84,14 +81,10 @@ impl Viewport {
         self.navigate(ui, &response);
         let view = self.camera.view(rect);
         self.handle_left_button(ui, &response, &view, session, world);
-        self.handle_drop(&response, WirePainter { painter: &painter, view: &view }, session, world);
+        let wires = WirePainter { painter: &painter, view: &view };
+        self.handle_drop(&response, wires, session, world);
         session.sync(world);
-        self.draw_overlays(
-            &response,
-            WirePainter { painter: &painter, view: &view },
-            session,
-            world,
-        );
+        self.draw_overlays(&response, wires, session, world);
     }
 
     /// Sets the engine's render target and camera, once the panels have been laid out.
@@ -108,11 +101,8 @@ impl Viewport {
         if world.is_host() {
             let View { eye, rotation, near, .. } = self.camera.view(rect);
             let far = (self.camera.distance * 100.0).max(2000.0);
-            world
-                .edit(self.eye)
-                .set_position(eye)
-                .set_rotation(rotation)
-                .modify_component(move |it: &mut CameraNut| (it.near, it.far) = (near, far));
+            let camera = world.edit(self.eye).set_position(eye).set_rotation(rotation);
+            camera.modify_component(move |it: &mut CameraNut| (it.near, it.far) = (near, far));
             if self.toolbar.has_grid {
                 markers::grid(&self.camera, world);
             }
@@ -170,14 +160,12 @@ impl Viewport {
 
     /// Where a ray hits a mesh or the grid. With snapping on, x and z are snapped.
     fn drop_point(&mut self, ray: Ray, world: &World) -> Vec3 {
-        let floor = ray
-            .intersect_plane(Vec3::ZERO, Vec3::Y)
-            .filter(|it| it.distance(ray.origin) < 8.0 * self.camera.distance);
+        let is_near = |point: &Vec3| point.distance(ray.origin) < 8.0 * self.camera.distance;
+        let floor = ray.intersect_plane(Vec3::ZERO, Vec3::Y).filter(is_near);
         let hit = self.picker.hit(ray, world).map(|(_, point)| point);
         let point = hit.or(floor).unwrap_or(ray.at(self.camera.distance));
-        self.toolbar
-            .step(Tool::Move, false)
-            .map_or(point, |step| ((point / step).round() * step).with_y(point.y))
+        let step = self.toolbar.step(Tool::Move, false);
+        step.map_or(point, |step| ((point / step).round() * step).with_y(point.y))
     }
 
     fn navigate(&mut self, ui: &Ui, response: &Response) {
@@ -226,13 +214,10 @@ impl Viewport {
             ui.input(|it| (it.pointer.press_origin(), it.pointer.interact_pos(), it.modifiers));
         if let Some(origin) = origin.filter(|_| response.drag_started_by(PointerButton::Primary)) {
             let gizmo = self.gizmo(session, world).filter(|_| !modifiers.alt);
-            self.gesture = match gizmo.and_then(|gizmo| Some((gizmo, gizmo.part_at(origin, view)?)))
-            {
-                Some((gizmo, part)) => {
-                    Gesture::Drag(gizmo, part, origin, placements(session, world))
-                }
-                None => Gesture::Orbit,
-            };
+            let grabbed = gizmo.and_then(|gizmo| Some((gizmo, gizmo.part_at(origin, view)?)));
+            self.gesture = grabbed.map_or(Gesture::Orbit, |(gizmo, part)| {
+                Gesture::Drag(gizmo, part, origin, placements(session, world))
+            });
         }
         if let (Gesture::Drag(gizmo, part, from, placements), Some(to)) = (&self.gesture, pointer) {
             let step = self.toolbar.step(gizmo.tool, modifiers.command);
@@ -241,12 +226,10 @@ impl Viewport {
                 session.files.document.roll_back();
                 self.gesture = Gesture::None;
             } else if let Some(change) = change {
+                let label = format!("{:?}", gizmo.tool);
                 for &placement in placements {
-                    let Some(now) = session.mirror.nut(placement.nut, world).map(NutRef::transform)
-                    else {
-                        continue;
-                    };
-                    change(placement).apply(now, &format!("{:?}", gizmo.tool), session);
+                    let Some(live) = session.mirror.nut(placement.nut, world) else { continue };
+                    change(placement).apply(live.transform(), &label, session);
                 }
             }
         }
@@ -272,17 +255,15 @@ impl Viewport {
         session: &Session,
         world: &World,
     ) -> Option<Key> {
-        let near = markers::markers_in_view(view, rect, world)
-            .into_iter()
-            .filter(|(_, at)| at.distance(pointer) <= MARKER_RADIUS);
+        let markers = markers::markers_in_view(view, rect, world);
+        let near = markers.into_iter().filter(|(_, at)| at.distance(pointer) <= MARKER_RADIUS);
         if let Some(nut) = near.filter_map(|(nut, _)| session.mirror.owner(nut)).next_back() {
             return Some(nut);
         }
         let (hit, _) = self.picker.hit(view.ray(pointer), world)?;
         let mut ancestors = std::iter::successors(Some(hit), |below| below.parent());
-        let body = ancestors
-            .find(|it| it.get::<PhysicsNut>().is_some())
-            .and_then(|it| session.mirror.owner(it));
+        let body = ancestors.find(|it| it.get::<PhysicsNut>().is_some());
+        let body = body.and_then(|it| session.mirror.owner(it));
         body.filter(|&body| session.selection.all() != [body]).or_else(|| session.mirror.owner(hit))
     }
 
@@ -294,11 +275,9 @@ impl Viewport {
         session: &mut Session,
         world: &mut World,
     ) {
-        let held = response.dnd_hover_payload().zip(response.ctx.pointer_hover_pos());
-        let Some((Dragged::File(path), pointer)) = held.as_ref().map(|(it, at)| (&**it, *at))
-        else {
-            return;
-        };
+        let held = response.dnd_hover_payload();
+        let Some(Dragged::File(path)) = held.as_deref() else { return };
+        let Some(pointer) = response.ctx.pointer_hover_pos() else { return };
         let (ray, is_dropped) =
             (wires.view.ray(pointer), response.dnd_release_payload::<Dragged>().is_some());
         if matches!(FileKind::of(path), FileKind::Scene | FileKind::Model) {
@@ -331,10 +310,9 @@ impl Viewport {
                 let Some(owner) = session.mirror.owner(nut) else { continue };
                 wires.marker(nut, at, session.selection.has(owner));
             }
-            world
-                .all_with::<CharacterNut>()
-                .take(OUTLINE_BUDGET)
-                .for_each(|(nut, it)| wires.character(nut, it));
+            for (nut, character) in world.all_with::<CharacterNut>().take(OUTLINE_BUDGET) {
+                wires.character(nut, character);
+            }
         }
         let mut budget = OUTLINE_BUDGET;
         let latest = session.selection.all().iter().rev().take(200);

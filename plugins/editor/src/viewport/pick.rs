@@ -59,10 +59,8 @@ impl Picker {
     }
 
     fn of_mesh(&mut self, mesh: &Arc<Mesh>) -> Bounds {
-        self.0
-            .entry(Arc::as_ptr(mesh).addr())
-            .or_insert_with(|| (Arc::downgrade(mesh), mesh.bounds()))
-            .1
+        let measure = || (Arc::downgrade(mesh), mesh.bounds());
+        self.0.entry(Arc::as_ptr(mesh).addr()).or_insert_with(measure).1
     }
 }
 

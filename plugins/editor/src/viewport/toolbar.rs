@@ -24,16 +24,15 @@ pub struct Toolbar {
 
 impl Default for Toolbar {
     fn default() -> Self {
-        let (tool, steps) = (Tool::Move, [0.5, 15.0, 0.25]);
         Self {
-            tool,
+            tool: Tool::Move,
             is_local: false,
             has_grid: true,
             has_markers: true,
             has_gui: false,
             has_colliders: false,
             snaps: false,
-            steps,
+            steps: [0.5, 15.0, 0.25],
         }
     }
 }
@@ -52,24 +51,20 @@ impl Toolbar {
         ui.horizontal(|ui| {
             for (tool, key) in [(Tool::Move, Key::W), (Tool::Rotate, Key::E), (Tool::Scale, Key::R)]
             {
-                let button = ui
-                    .selectable_label(self.tool == tool, format!("{tool:?}"))
-                    .on_hover_text(key.name());
-                if button.clicked() || is_pressed(ui, key) {
+                let button = ui.selectable_label(self.tool == tool, format!("{tool:?}"));
+                if button.on_hover_text(key.name()).clicked() || is_pressed(ui, key) {
                     self.tool = tool;
                 }
             }
             ui.separator();
-            let space = ui
-                .button(if self.is_local { "Local" } else { "Global" })
-                .on_hover_text("The axes of the gizmo (X)");
+            let space_name = if self.is_local { "Local" } else { "Global" };
+            let space = ui.button(space_name).on_hover_text("The axes of the gizmo (X)");
             self.is_local ^= space.clicked() || is_pressed(ui, Key::X);
             ui.toggle_value(&mut self.snaps, "Snap")
                 .on_hover_text("Holding Ctrl does the opposite");
-            let step = DragValue::new(&mut self.steps[self.tool as usize])
-                .range(0.001..=360.0)
-                .speed(0.05);
-            ui.add(step.suffix([" m", "°", " ×"][self.tool as usize])).accessible_name("Snap step");
+            let tool = self.tool as usize;
+            let step = DragValue::new(&mut self.steps[tool]).range(0.001..=360.0).speed(0.05);
+            ui.add(step.suffix([" m", "°", " ×"][tool])).accessible_name("Snap step");
             ui.separator();
             ui.toggle_value(&mut self.has_grid, "Grid");
             ui.toggle_value(&mut self.has_markers, "Markers");

@@ -9,13 +9,13 @@ use crate::open_files::{SaveError, is_script};
 use crate::session::Session;
 use crate::templates::NEW_FILES;
 use scurry::{Error, NutId, Texture, World};
-use scurry_gui::egui;
+use scurry_gui::WorldGui;
 use serde_json::json;
 use std::mem::take;
 
 impl Workbench {
     /// Performs an action if that is possible now, or first asks about work that it would drop.
-    pub(super) fn request(&mut self, action: Action, egui: &egui::Context, world: &mut World) {
+    pub(super) fn request(&mut self, action: Action, world: &mut World) {
         if self.dialog.is_some() || !(world.is_host() || action.works_in_play()) {
             return;
         }
@@ -28,12 +28,12 @@ impl Workbench {
         };
         match would_drop_work {
             true => self.ask(Dialog::Unsaved(action), world),
-            false => self.perform(action, egui, world),
+            false => self.perform(action, world),
         }
     }
 
     /// Performs an action as one undo step.
-    pub(super) fn perform(&mut self, action: Action, egui: &egui::Context, world: &mut World) {
+    pub(super) fn perform(&mut self, action: Action, world: &mut World) {
         self.session.files.document.commit();
         match action {
             Action::NewScene => self.open_scene(None, world),
@@ -46,7 +46,7 @@ impl Workbench {
                 if self.session.files.scene_path().is_some()
                     || !self.session.files.unsaved(true).is_empty() =>
             {
-                self.save(false, None, egui, world);
+                self.save(false, None, world);
             }
             Action::Save | Action::SaveAs => self.ask_name(Purpose::SaveAs(None), world),
             Action::NewFile(extension) => {
@@ -65,7 +65,7 @@ impl Workbench {
                 world.quit();
             }
             Action::Play | Action::Pause | Action::Step | Action::Restart => {
-                self.play(&action, egui, world)
+                self.play(&action, world)
             }
             Action::Show(tab) => self.dock.raise(tab),
             Action::ResetLayout => self.dock = Dock::default(),
@@ -83,25 +83,26 @@ impl Workbench {
                     self.dock.raise(Tab::Textures);
                 }
             }
-            edit => self.edit(edit, egui, world),
+            edit => self.edit(edit, world),
         }
         self.session.files.document.commit();
     }
 
-    fn edit(&mut self, action: Action, egui: &egui::Context, world: &mut World) {
+    fn edit(&mut self, action: Action, world: &mut World) {
         let (session, viewport) = (&mut self.session, &mut self.panels.viewport);
         let (root, selected) = (session.files.document.root(), session.selection.all().into());
         match action {
             Action::Undo => session.files.document.undo(),
             Action::Redo => session.files.document.redo(),
             Action::Copy | Action::Cut => {
-                session.copy().into_iter().for_each(|text| egui.copy_text(text.into()));
+                if let Some((text, egui)) = session.copy().zip(world.egui()) {
+                    egui.copy_text(text.into());
+                }
                 if action == Action::Cut {
                     session.apply("Cut", Command::Remove(selected));
                     for warning in session.files.document.take_warnings() {
-                        session
-                            .log
-                            .report(&Error::warning(format!("{warning} until it is pasted")));
+                        let cause = format!("{warning} until it is pasted");
+                        session.log.report(&Error::warning(cause));
                     }
                 }
             }
@@ -141,7 +142,7 @@ impl Workbench {
 
     /// Handles the play controls. The game starts from the document's text in a separate world, so
     /// it cannot change the document.
-    fn play(&mut self, action: &Action, egui: &egui::Context, world: &mut World) {
+    fn play(&mut self, action: &Action, world: &mut World) {
         match (action, world.is_host()) {
             (Action::Play, false) => world.quit(),
             (Action::Play, true) | (Action::Restart, false) => {
@@ -149,7 +150,9 @@ impl Workbench {
                     return self.session.log.report(error);
                 }
                 // Drop the focus, or the focused widget would take the game's keys.
-                egui.memory_mut(|it| it.focused().map(|id| it.surrender_focus(id)));
+                if let Some(egui) = world.egui() {
+                    egui.memory_mut(|it| it.focused().map(|id| it.surrender_focus(id)));
+                }
                 self.dock.raise(Tab::Viewport);
                 world.forget_errors();
                 world.play_text(self.session.files.document.text(FileId::SCENE));
@@ -211,17 +214,10 @@ impl Workbench {
     }
 
     /// Saves everything, and performs `then` only if the save succeeded.
-    pub(super) fn save(
-        &mut self,
-        overwrite: bool,
-        then: Option<Action>,
-        egui: &egui::Context,
-        world: &mut World,
-    ) {
+    pub(super) fn save(&mut self, overwrite: bool, then: Option<Action>, world: &mut World) {
         let Session { files, log, .. } = &mut self.session;
         let names = files.unsaved(true).join(", ");
-        let texts: Vec<String> =
-            files.tabs().iter().filter(|it| !files.is_saved(it)).cloned().collect();
+        let texts = Vec::from_iter(files.tabs().iter().filter(|it| !files.is_saved(it)).cloned());
         match files.save(overwrite) {
             Ok(()) => {
                 files.discard_autosave();
@@ -235,7 +231,7 @@ impl Workbench {
                 self.session.parse_open_tabs();
                 world.forget_errors();
                 texts.iter().for_each(|path| try_script(path, world));
-                then.into_iter().for_each(|action| self.perform(action, egui, world));
+                then.into_iter().for_each(|action| self.perform(action, world));
             }
             Err(SaveError::Untitled) => self.ask_name(Purpose::SaveAs(then), world),
             Err(SaveError::Conflict(paths)) => self.ask(Dialog::Conflict(paths, then), world),

@@ -6,33 +6,24 @@ use crate::dialogs::{Answer, Dialog, PathPrompt, Purpose};
 use crate::session::Session;
 use scurry::files::FileKind;
 use scurry::{Error, World};
-use scurry_gui::egui;
 
 impl Workbench {
-    pub(super) fn answer(
-        &mut self,
-        dialog: Dialog,
-        answer: Answer,
-        egui: &egui::Context,
-        world: &mut World,
-    ) {
+    pub(super) fn answer(&mut self, dialog: Dialog, answer: Answer, world: &mut World) {
         let outcome = match (dialog, answer) {
             (Dialog::Unsaved(action), Answer::Accept) => {
-                return self.save(false, Some(action), egui, world);
+                return self.save(false, Some(action), world);
             }
-            (Dialog::Unsaved(action), Answer::Discard) => return self.perform(action, egui, world),
-            (Dialog::Conflict(_, then), Answer::Accept) => {
-                return self.save(true, then, egui, world);
-            }
+            (Dialog::Unsaved(action), Answer::Discard) => return self.perform(action, world),
+            (Dialog::Conflict(_, then), Answer::Accept) => return self.save(true, then, world),
             (Dialog::Conflict(paths, _), Answer::Discard) => {
                 let errors: Vec<Error> =
                     paths.iter().flat_map(|it| self.session.files.reload(it)).collect();
                 return self.fail(&errors, world);
             }
             (Dialog::Open, Answer::Scene(path)) => {
-                return self.request(Action::OpenScene(path), egui, world);
+                return self.request(Action::OpenScene(path), world);
             }
-            (Dialog::Name(prompt), Answer::Accept) => self.write(prompt, egui, world),
+            (Dialog::Name(prompt), Answer::Accept) => self.write(prompt, world),
             (Dialog::Delete(path), Answer::Accept) => self.delete(&path, world),
             (Dialog::Recover(recovered, drafts), Answer::Accept) => {
                 self.session.replace_document(world, |files| files.recover(recovered, drafts))
@@ -44,12 +35,7 @@ impl Workbench {
         self.fail(outcome.err().as_slice(), world);
     }
 
-    fn write(
-        &mut self,
-        prompt: PathPrompt,
-        egui: &egui::Context,
-        world: &mut World,
-    ) -> Result<(), Error> {
+    fn write(&mut self, prompt: PathPrompt, world: &mut World) -> Result<(), Error> {
         let session = &mut self.session;
         let path = session.files.folder.true_path(&prompt.path());
         if session.files.folder.place(&path)?.exists() {
@@ -62,7 +48,7 @@ impl Workbench {
             Purpose::SaveAs(then) => {
                 session.files.save_scene_as(&path)?;
                 session.log.info(format!("Saved {}", session.files.scene_title()));
-                self.save(false, then, egui, world);
+                self.save(false, then, world);
             }
             Purpose::Prefab(nut) => {
                 session.export_prefab(nut, &path)?;

@@ -59,17 +59,16 @@ impl Workbench {
         }
         let dialog = RecoveryFile::find_abandoned(&session.files.folder)
             .map(|(recovered, drafts)| Dialog::Recover(recovered, drafts));
-        let (since_upkeep, typing, was_playing, had_mouse, is_leaving) = Default::default();
         Self {
             session,
             dock: Dock::default(),
             panels,
             dialog,
-            since_upkeep,
-            typing,
-            was_playing,
-            had_mouse,
-            is_leaving,
+            since_upkeep: 0.0,
+            typing: None,
+            was_playing: false,
+            had_mouse: false,
+            is_leaving: false,
         }
     }
 
@@ -91,7 +90,7 @@ impl Workbench {
 
         if let Some(mut dialog) = self.dialog.take() {
             match dialog.ask(ui.ctx(), &self.session) {
-                Some(answer) => self.answer(dialog, answer, ui.ctx(), world),
+                Some(answer) => self.answer(dialog, answer, world),
                 None => self.dialog = Some(dialog),
             }
         }
@@ -100,7 +99,7 @@ impl Workbench {
         self.session.is_typing &=
             self.panels.text.is_typing(ui) && self.session.requests.is_empty();
         for action in std::mem::take(&mut self.session.requests) {
-            self.request(action, ui.ctx(), world);
+            self.request(action, world);
         }
         if world.is_host() {
             self.session.sync(world);

@@ -4,10 +4,8 @@ use super::{anywhere, method, to_message};
 use crate::call::HEAVY_STEPS;
 use crate::value::Value;
 use crate::{json, path};
-use scurry::Random;
 use scurry::language::ScriptContext;
 use scurry::prelude::*;
-use serde_json::Value as Json;
 
 functions! { TIME, cx = method;
     /// The number of frames that this state has played.
@@ -56,8 +54,7 @@ functions! { GAME, cx = method;
         } else if !matches!(value, Value::Number(_) | Value::Bool(_) | Value::Vec3(_)) {
             Err("a script can set only a number, a boolean or a vector")?;
         }
-        let (extension, name, value): (String, String, Json) =
-            (extension.into(), name.into(), json::plain(&value)?);
+        let (extension, name, value) = (extension.to_owned(), name.to_owned(), json::plain(&value)?);
         cx.for_write().defer(move |world| {
             world.set_setting(&extension, &name, value).unwrap_or_else(|error| world.report(error));
         })
@@ -101,7 +98,7 @@ functions! { INNER, cx = anywhere;
         }
     }
     fn random(first: Option<f64>, second: Option<f64>) -> f64 {
-        let random: &mut Random = cx.ok_or("it works only within a hook")?.random();
+        let random = cx.ok_or("it works only within a hook")?.random();
         match (first.map(f64::floor), second.map(f64::floor)) {
             (None, _) => random.fraction().into(),
             (Some(first), second) => {

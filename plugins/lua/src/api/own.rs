@@ -37,7 +37,7 @@ functions! { OWN, cx = method;
     fn set_global_rotation(rotation: Quat) { cx.set_global_rotation(valid_rotation(rotation)?) }
     /// Moves this nut by an offset in its parent's space.
     fn translate(offset: Vec3) {
-        let position: Vec3 = finite(cx.position() + offset)?;
+        let position = finite(cx.position() + offset)?;
         cx.set_position(position)
     }
     /// Turns this nut about an axis. A positive angle about X looks up, and one about Y turns left.

@@ -57,7 +57,7 @@ functions! { OWN, cx = method;
     }
     /// Publishes a value under a name, for any nut to read with `shared`. Nil removes the value.
     fn share(name: &str, value: Value) {
-        let (name, value): (String, Value) = (name.into(), portable(value)?);
+        let (name, value) = (name.to_owned(), portable(value)?);
         if cx.for_read().get::<Shared>().is_none() {
             cx.for_write().insert(Shared::default());
         }
@@ -149,7 +149,7 @@ fn to_lua(cx: &mut Call<'_, '_>, nut: NutId, name: &str, value: &Json) -> Result
 
 /// Queues a property change. Another nut's property type is known only at the sync point.
 pub(super) fn set_later(cx: &mut Call<'_, '_>, nut: impl ToNut, name: &str, value: Value) {
-    let (name, caller): (String, Option<ScriptHandle>) = (name.into(), cx.me().script().cloned());
+    let (name, caller) = (name.to_owned(), cx.me().script().cloned());
     cx.for_write().edit(nut).with_world(move |world, nut| {
         let json = ValueFormat::of_nut(world, nut, &name).write(&value);
         let json = json.map_err(|cause| {

@@ -10,7 +10,6 @@ use crate::value::Value;
 use scurry::language::ScriptHandle;
 use scurry::prelude::*;
 use scurry::{Filter, RayHit, Snapshot, TypeInfo};
-use serde_json::Value as Json;
 
 /// The steps that a physics query counts as.
 const QUERY_STEPS: i64 = 100;
@@ -58,7 +57,7 @@ functions! { QUERIES, cx = method;
     /// The nuts whose bodies overlap a shape, given as a table with the keys of a .shape file.
     fn overlap(shape: Fields, position: Vec3, filter: Option<FilterTable>) -> Vec<NutId> {
         let filter = read_filter(cx, filter)?;
-        let shape: Json = json::plain(&shape.0)?;
+        let shape = json::plain(&shape.0)?;
         check_paths(&shape)?;
         let shape = cx.world().read_json(&shape).map_err(to_message)?;
         let found = cx.world().overlap(shape, finite(position)?, Quat::IDENTITY, filter);

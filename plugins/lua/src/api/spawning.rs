@@ -17,14 +17,14 @@ functions! { SPAWNING, cx = method;
     /// Spawns the nuts of a .nut file, or of a table with the same keys, under `parent` or the
     /// root. The result is valid only within this hook. `and_then` gives a lasting reference.
     fn spawn(what: PathOrTable, parent: Option<Target>) -> Target {
-        let subtree: Subtree = make(cx, &what.0)?;
+        let subtree = make(cx, &what.0)?;
         let parent = parent.unwrap_or(Target::Nut(NutId::ROOT));
         let nut = with_target!(cx, parent, |it| cx.for_write().attach(it, subtree).id());
         finish(cx, nut, &what.0)
     }
     /// Spawns beside `old`, and destroys `old` at the sync point at which the new nuts go live.
     fn replace(old: Target, what: PathOrTable) -> Target {
-        let subtree: Subtree = make(cx, &what.0)?;
+        let subtree = make(cx, &what.0)?;
         let nut = with_target!(cx, old, |it| cx.for_write().replace(it, subtree).id());
         finish(cx, nut, &what.0)
     }

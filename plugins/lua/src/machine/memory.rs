@@ -5,7 +5,7 @@
 
 use super::LuaMachine;
 use super::scripts::category;
-use crate::vm::LuaError;
+use crate::vm::{LuaError, LuaResult};
 
 /// Between two audits, a machine grows by at least the limit divided by this.
 const GROWTH_DIVISOR: usize = 8;
@@ -22,7 +22,7 @@ impl LuaMachine {
     /// Evicts a script's largest nut until its nuts fit the limit. Garbage is collected first, so
     /// the outcome does not depend on when the collector last ran.
     #[cold]
-    pub(super) fn audit_memory(&mut self) -> Result<(), Box<LuaError>> {
+    pub(super) fn audit_memory(&mut self) -> LuaResult {
         let mut has_evicted = false;
         while let Some(runtime) = &mut self.runtime {
             let alive = runtime.collect()?;
@@ -43,7 +43,7 @@ impl LuaMachine {
         Ok(())
     }
 
-    fn usages(&mut self) -> Result<Vec<MemoryUse>, Box<LuaError>> {
+    fn usages(&mut self) -> LuaResult<Vec<MemoryUse>> {
         let Some(runtime) = &mut self.runtime else { return Ok(Vec::new()) };
         let allocated: Vec<_> = (0..=u8::MAX).map(|it| runtime.vm.memory_in(it)).collect();
         let instances = self.instances.iter().enumerate();
@@ -75,11 +75,8 @@ impl LuaMachine {
             self.memory >> 20
         );
         let loaded = &mut self.scripts[script];
-        self.instances[heaviest].suspend(loaded.record_error(&LuaError {
-            message,
-            location: None,
-            is_runaway: true,
-        }));
+        let failure = LuaError { message, location: None, is_runaway: true };
+        self.instances[heaviest].suspend(loaded.record_error(&failure));
         self.instances[heaviest].evict(runtime);
         self.full_updates = 2;
         // Evict all at once: with very many oversized nuts, one by one would take too long.

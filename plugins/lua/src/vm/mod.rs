@@ -83,6 +83,8 @@ pub(crate) struct LuaError {
     pub is_runaway: bool,
 }
 
+pub(crate) type LuaResult<T = ()> = Result<T, Box<LuaError>>;
+
 pub(crate) struct Vm {
     /// Owns the state. Declared before `meter`, which the callbacks use until the state is dropped.
     lua: Lua,
@@ -266,12 +268,7 @@ impl Vm {
 
     /// Calls `function(this, cx)`. This is the per-frame hot path, and allocates nothing.
     #[inline]
-    pub fn call_stage(
-        &mut self,
-        function: &Ref,
-        this: &Ref,
-        hook: &mut Call,
-    ) -> Result<(), Box<LuaError>> {
+    pub fn call_stage(&mut self, function: &Ref, this: &Ref, hook: &mut Call) -> LuaResult {
         self.set_dt(hook.dt())?;
         let out = &mut Out(self.thread);
         out.reference(function);
@@ -287,7 +284,7 @@ impl Vm {
         [function, this]: [&Ref; 2],
         rest: impl Push,
         hook: &mut Call,
-    ) -> Result<(), Box<LuaError>> {
+    ) -> LuaResult {
         self.set_dt(hook.dt())?;
         self.protect(hook.budget(), Some(hook), &mut |state| {
             let out = &mut Out(state);
@@ -302,21 +299,12 @@ impl Vm {
     }
 
     /// Calls a function outside any hook, and copies its result.
-    pub fn call_copy(
-        &mut self,
-        function: &Ref,
-        args: impl Push,
-        steps: i64,
-    ) -> Result<Value, Box<LuaError>> {
+    pub fn call_copy(&mut self, function: &Ref, args: impl Push, steps: i64) -> LuaResult<Value> {
         self.call(function, args, steps, |result| result.value())
     }
 
     /// As [`call_copy`](Self::call_copy), with no limits, for a function that is known to end.
-    pub fn call_unmetered(
-        &mut self,
-        function: &Ref,
-        args: impl Push,
-    ) -> Result<Value, Box<LuaError>> {
+    pub fn call_unmetered(&mut self, function: &Ref, args: impl Push) -> LuaResult<Value> {
         self.lua.set_memory_limit(0)?;
         let memory = self.meter.memory.replace(usize::MAX);
         let outcome = self.call_copy(function, args, i64::MAX);
@@ -331,7 +319,7 @@ impl Vm {
         function: &Ref,
         args: impl Push,
         steps: i64,
-    ) -> Result<Option<Ref>, Box<LuaError>> {
+    ) -> LuaResult<Option<Ref>> {
         // SAFETY: this runs protected, and the index is that of the result.
         let keep = |result: Args<'_>| Ref(unsafe { ffi::lua_ref(result.state, result.at) });
         Ok(Some(self.call(function, args, steps, keep)?).filter(|it| it.0 != ffi::LUA_REFNIL))
@@ -343,7 +331,7 @@ impl Vm {
         args: impl Push,
         steps: i64,
         take: impl Fn(Args<'_>) -> R,
-    ) -> Result<R, Box<LuaError>> {
+    ) -> LuaResult<R> {
         let mut result = None;
         self.protect(steps, None, &mut |state| {
             let out = &mut Out(state);
@@ -359,7 +347,7 @@ impl Vm {
     }
 
     #[inline(always)]
-    fn set_dt(&mut self, dt: f32) -> Result<(), Box<LuaError>> {
+    fn set_dt(&mut self, dt: f32) -> LuaResult {
         if dt.to_bits() != self.dt.to_bits() {
             self.dt = dt;
             // SAFETY: `protect` has passed `cx` on, which is a table.
@@ -379,7 +367,7 @@ impl Vm {
         steps: i64,
         hook: Option<&mut Call>,
         mut work: &mut dyn FnMut(*mut lua_State),
-    ) -> Result<(), Box<LuaError>> {
+    ) -> LuaResult {
         // SAFETY: the idle thread has room. Only `enter` calls `run_work`, while `work` lives.
         unsafe {
             ffi::lua_pushvalue(self.thread, WORKER);
@@ -391,7 +379,7 @@ impl Vm {
 
     /// Calls the function that lies below two values on the thread's stack.
     #[inline(always)]
-    fn enter(&mut self, steps: i64, hook: Option<&mut Call>) -> Result<(), Box<LuaError>> {
+    fn enter(&mut self, steps: i64, hook: Option<&mut Call>) -> LuaResult {
         self.meter.start(steps);
         self.meter.hook.set(hook.map_or(null_mut(), |hook| std::ptr::from_mut(hook).cast()));
         // SAFETY: the callers have pushed those three. No error and no panic passes `lua_pcall`.
