@@ -99,7 +99,8 @@ impl Command for BodyAction {
     }
 }
 
-/// Changes to the nut's body. See the methods of the same names on [`Context`].
+/// Changes to the nut's body. See the methods of the same names on
+/// [`Context`](crate::Context).
 impl<N: ToNut> Edit<'_, N> {
     /// Sets the body's velocity.
     pub fn set_linear_velocity(self, velocity: Vec3) -> Self {

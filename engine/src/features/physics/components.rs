@@ -10,7 +10,7 @@ use std::f32::consts::FRAC_PI_4;
 const ANY: f64 = f64::INFINITY;
 
 component! {
-    /// A [`WorldNut`] with a rigid body. Every property can change while the game runs.
+    /// A [`WorldNut`](crate::WorldNut) with a rigid body. Every property can change while the game runs.
     PhysicsNut, on_load PhysicsNut::build_colliders {
         /// The body's shape. It is required.
         collision_shape: Option<Handle<Shape>> = None;
@@ -48,7 +48,7 @@ component! {
 }
 
 component! {
-    /// A [`WorldNut`] that walks: an upright capsule around its position, which slides along walls,
+    /// A [`WorldNut`](crate::WorldNut) that walks: an upright capsule around its position, which slides along walls,
     /// climbs steps and slopes, falls, and rides what it stands on. It moves in each fixed step.
     ///
     /// It gives its nut a kinematic [`PhysicsNut`] component, and keeps that in its own shape.

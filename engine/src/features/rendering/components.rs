@@ -9,7 +9,7 @@ use std::f64::consts::PI;
 const ANY: f64 = f64::INFINITY;
 
 component! {
-    /// A [`WorldNut`] that is drawn.
+    /// A [`WorldNut`](crate::WorldNut) that is drawn.
     MeshNut {
         /// The triangles to draw. With none, nothing is drawn.
         mesh: Option<Handle<Mesh>> = None;
@@ -21,7 +21,7 @@ component! {
 }
 
 component! {
-    /// A [`WorldNut`] that gives light. Spot and directional lights shine along its +Z.
+    /// A [`WorldNut`](crate::WorldNut) that gives light. Spot and directional lights shine along its +Z.
     LightNut {
         /// Directional, point or spot.
         light_type: LightType = LightType::Point;
@@ -49,7 +49,7 @@ component! {
 }
 
 component! {
-    /// A [`WorldNut`] that sees along its +Z. The first active camera in tree order that has no
+    /// A [`WorldNut`](crate::WorldNut) that sees along its +Z. The first active camera in tree order that has no
     /// target draws the window.
     CameraNut {
         /// The vertical field of view, in degrees.

@@ -32,7 +32,8 @@ pub struct AirlockNut {
     promise: Option<Promise>,
 }
 
-/// The public state of an [`AirlockNut`]. Observe its [`Changes::COMPONENTS`], or poll it.
+/// The public state of an [`AirlockNut`]. Poll it, or observe its
+/// [`Changes::COMPONENTS`](crate::Changes::COMPONENTS).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
