@@ -92,7 +92,7 @@ pub use {glam, serde, serde_json};
 /// # Ok::<(), scurry::AssetError>(())
 /// ```
 pub mod files {
-    pub use scurry_assets::json::{Document, Node, quote, same_name};
+    pub use scurry_assets::json::{Document, Node, NodeIndex, quote, same_name};
     pub use scurry_assets::{FORMAT_VERSION, FileKind, Steps, check_version, project_files};
 }
 
