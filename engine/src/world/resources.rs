@@ -41,8 +41,9 @@ impl World {
 
     /// Applies what hot reload has loaded since the last frame.
     pub(super) fn apply_hot_reload(&mut self) {
-        let Services { hot_reload, jobs, .. } = &mut self.snapshot.services;
-        let Some(reloaded) = hot_reload.as_mut().and_then(|it| it.poll(jobs.background())) else {
+        let Services { hot_reload, options, jobs, .. } = &mut self.snapshot.services;
+        let Some(reloaded) = hot_reload.as_mut().and_then(|it| it.poll(options, jobs.background()))
+        else {
             return;
         };
         if !reloaded.changed.is_empty() {

@@ -64,6 +64,13 @@ impl Services {
         }
     }
 
+    /// Starts to watch files, if the options ask for hot reload and it has not started yet.
+    pub fn start_hot_reload(&mut self) {
+        if self.options.hot_reload {
+            self.hot_reload.get_or_insert_with(|| HotReload::start(self.assets.clone()));
+        }
+    }
+
     /// Services for a world that is not being played: the same options, workers and files.
     pub fn placeholder(&self) -> Self {
         Self::new(self.options.clone(), Arc::clone(&self.jobs), self.assets.clone())

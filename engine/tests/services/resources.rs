@@ -210,3 +210,18 @@ fn a_games_own_resource_is_a_path_in_a_scene_and_reloads_only_when_asked() {
         }
     }
 }
+
+#[test]
+fn hot_reload_follows_its_option_while_the_game_runs() {
+    let mut game = Game::new(reloading(App::new()).option("Hot Reload", json!(false)));
+    game.edit(|world| world.set_option("Hot Reload", json!(true))).unwrap();
+    game.write("hello.txt", "Hello");
+    let speech = game.world().load::<Speech>("hello.txt").unwrap();
+    game.edit(|world| world.set_option("Hot Reload", json!(false))).unwrap();
+    game.write("hello.txt", "Goodbye");
+    game.run(100);
+    assert_eq!(speech.get().0, "Hello");
+
+    game.edit(|world| world.set_option("Hot Reload", json!(true))).unwrap();
+    game.run_until(|_| speech.get().0 == "Goodbye");
+}

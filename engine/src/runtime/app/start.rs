@@ -13,7 +13,7 @@ use crate::runtime::engine::{Engine, GameStates};
 use crate::runtime::library_plugin::add_plugin;
 use crate::runtime::options::{GameOptions, read_options_file};
 use crate::runtime::project::Project;
-use crate::world::{HotReload, Services, Settings, Task, Tasks, World};
+use crate::world::{Services, Settings, Task, Tasks, World};
 use rustc_hash::FxHashMap;
 use scurry_assets::Assets;
 use scurry_assets::json::Document;
@@ -21,7 +21,6 @@ use scurry_jobs::JobPool;
 use scurry_render::Renderer;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 /// A game whose files have been read, and none of whose code has run. No window is open yet.
 pub(super) struct Prepared {
@@ -58,15 +57,9 @@ impl App {
         let mut saves = Saves::new(assets.dir(), &options);
         configure_saves(&mut saves, &self.args, replay);
 
-        let period = Duration::from_secs_f64(options.hot_reload_period);
-        let hot_reload = options.hot_reload.then(|| HotReload::start(assets.clone(), period));
-        let mut services = Services {
-            settings,
-            hot_reload,
-            reporter,
-            tasks,
-            ..Services::new(options, jobs, assets)
-        };
+        let mut services =
+            Services { settings, reporter, tasks, ..Services::new(options, jobs, assets) };
+        services.start_hot_reload();
         services.of_features.insert(loader);
         services.of_features.insert(RenderService::new(environment));
         services.of_features.insert(saves);

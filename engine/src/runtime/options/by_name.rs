@@ -38,8 +38,8 @@ impl World {
     /// is refused changes nothing.
     ///
     /// How the game is drawn follows at once. Gravity, the clock's rates and the seed hold for the
-    /// worlds that are made from now on. The window, the input, the threads and the states are set
-    /// up only as the game starts.
+    /// worlds that are made from now on, and hot reload for the files that are read from now on.
+    /// The window, the input, the threads and the states are set up only as the game starts.
     pub fn set_option(&mut self, key: &str, value: Value) -> Result<(), Error> {
         let key = GameOptions::known(key, &[])?;
         let bad_option =
@@ -59,6 +59,7 @@ impl World {
             options.engine.suit_a_host();
         }
         self.snapshot.services.options = options.engine;
+        self.snapshot.services.start_hot_reload();
         self.render_service_mut().environment = options.environment;
         Ok(())
     }
