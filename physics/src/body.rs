@@ -3,15 +3,18 @@
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::CookedShape;
 
 /// A body's id, chosen by the caller: a slot in the low 32 bits, a generation in the high 32.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct BodyId(pub u64);
 
 /// A position and a rotation. The default is the identity.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pose {
     /// The shape's origin, clamped to 10,000 km from the world's origin on each axis.
     pub position: Vec3,
@@ -164,7 +167,8 @@ impl Default for BodyDesc {
 }
 
 /// A body's current state, with every command so far applied.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct BodyState {
     /// The pose in world space.
     pub pose: Pose,

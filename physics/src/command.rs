@@ -1,6 +1,7 @@
 //! The changes that a caller can ask for. Plain data, for any thread.
 
 use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::{BodyDesc, BodyId, Pose};
 
@@ -18,16 +19,22 @@ pub struct Command {
 /// A vector or rotation that is not finite is ignored; a new body gets the default in its place.
 /// Impulses and pushes act on dynamic bodies only. Speed is capped at 400 m/s, and spin at an
 /// eighth of a turn in a step.
-#[derive(Clone, Debug, PartialEq)]
+///
+/// An action that has a description cannot be serialised: trying gives an error.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub enum Action {
     /// Adds a body at rest, in place of any other in the same slot.
+    #[serde(skip)]
     Create(BodyDesc, Pose),
     /// Adds a dormant body, which touches nothing, is hidden from queries, and accepts only
     /// `Create` and `Remove`. The next step does the costly part of adding it, so that a later
     /// `Create` with the same description and pose is cheap.
+    #[serde(skip)]
     Prepare(BodyDesc, Pose),
     /// Changes a body's description. The body keeps its pose and its contacts. It also keeps its
     /// velocity, unless it becomes static or kinematic.
+    #[serde(skip)]
     Configure(BodyDesc),
     /// Takes the body out of the world. Its contacts end in the next step.
     Remove,

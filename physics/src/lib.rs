@@ -7,22 +7,27 @@
 
 mod body;
 mod character;
+mod checkpoint;
 mod command;
 mod controller;
 mod cooked;
+mod drive;
 mod limits;
 mod module;
 mod output;
 mod query;
 mod rapier;
+mod saved;
 mod service;
 
 pub use body::{BodyDesc, BodyId, BodyState, Motion, Parts, Pose, Shape};
 pub use character::{CharacterCapsule, Ground, MoveInput, MoveResult};
+pub use checkpoint::PhysicsCheckpoint;
 pub use command::{Action, Command};
 pub use cooked::CookedShape;
 pub use module::{ModulePhysics, Solids};
 pub use output::{Contact, Moved, StepOutput};
 pub use query::{Filter, RayHit};
 pub use rapier::RapierPhysics;
+pub use saved::SavedPhysics;
 pub use service::Physics;

@@ -1,6 +1,7 @@
 //! The results of a step. Plain data that the caller owns and hands back for reuse.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::{BodyId, Pose};
 
@@ -25,7 +26,7 @@ impl StepOutput {
 }
 
 /// A body's pose after a step.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Moved {
     /// The body.
     pub body: BodyId,
@@ -38,7 +39,7 @@ pub struct Moved {
 /// Contacts are found at the start of a step, so one that a step brings about is reported by the
 /// next. Solids touch from 2 cm apart, and may count as touching until they are 7 cm apart. A pair
 /// of solids needs a dynamic body in it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Contact {
     /// The lower id first. An end may name a body that has been removed.
     pub bodies: [BodyId; 2],

@@ -6,8 +6,8 @@ use glam::Vec3;
 use scurry_module::Touch;
 
 use crate::{
-    BodyId, BodyState, CharacterCapsule, Command, Filter, MoveInput, MoveResult, Pose, RayHit,
-    Shape, StepOutput,
+    BodyId, BodyState, CharacterCapsule, Command, Filter, MoveInput, MoveResult, PhysicsCheckpoint,
+    Pose, RayHit, SavedPhysics, Shape, StepOutput,
 };
 
 /// A world of rigid bodies. The same calls give the same bits at any thread count.
@@ -54,6 +54,25 @@ pub trait Physics: Send + Sync {
 
     /// Appends the current contact points, for debug drawing.
     fn touches(&self, out: &mut Vec<Touch>);
+
+    /// The whole state, in memory. An unchanged world hands out its last checkpoint again.
+    fn checkpoint(&mut self) -> PhysicsCheckpoint;
+
+    /// Goes back to a checkpoint: from then on the same calls give the same bits, contacts
+    /// included. The checkpoint may come from any instance of the same kind of service.
+    ///
+    /// From another kind, or in a module that cannot load its state, the bodies are made anew and
+    /// get the portable part of a [`SavedPhysics`].
+    fn restore(&mut self, checkpoint: &PhysicsCheckpoint);
+
+    /// Takes up a saved state. The service must be new: it has been sent `Create` for each live
+    /// body and `Prepare` for each dormant one, in any order, and has not stepped.
+    ///
+    /// Returns whether the solver's own state was usable, so that the run goes on bit for bit. That
+    /// takes the same ids, descriptions and poses as were saved. A pose may differ by rounding, and
+    /// a kinematic body's by any amount. Otherwise the portable part is applied: a saved pair that
+    /// still touches does not start again, and any other ends in the next step.
+    fn resume(&mut self, saved: &SavedPhysics) -> bool;
 
     /// Why the service has stopped working, if it has.
     fn fault(&self) -> Option<&str> {

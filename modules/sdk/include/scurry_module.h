@@ -628,6 +628,17 @@ typedef struct {
     // The current contact points, for debug drawing.
     // It may be NULL.
     ScurryStatus (*touches)(void *self, ScurryTouchOut touches, ScurryCharOut why);
+    // All that decides later results, but for gravity and the bodies' descriptions and shapes:
+    // poses, velocities, pending commands, and the contacts that have started. The same state
+    // must give the same bytes. No bytes means that the module cannot save.
+    // It may be NULL.
+    ScurryStatus (*save_state)(void *self, ScurryCharOut answer, ScurryCharOut why);
+    // Goes back to a state from `save_state`, which another instance or version of the module may
+    // have made. The engine has first restored gravity, and which bodies there are and their
+    // descriptions. Answers 1 if the same calls now give the same bits as they did after saving.
+    // Otherwise it must change nothing, and the engine rebuilds the bodies with commands.
+    // It may be NULL.
+    ScurryStatus (*load_state)(void *self, ScurryCharList state, ScurryUint32Out answer, ScurryCharOut why);
 } ScurryPhysicsTable;
 typedef struct { void *self; const ScurryPhysicsTable *table; } ScurryPhysics;
 

@@ -5,7 +5,7 @@
 pub(crate) mod hull;
 
 use std::fmt;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use glam::Vec3;
 use rapier3d::parry::shape::{TriMeshFlags, TypedShape};
@@ -21,6 +21,7 @@ struct Built {
     plain: SharedShape,
     /// The latest scaled copy, cached because the next body is likely to have the same scale.
     scaled: Mutex<Option<(Vec3, SharedShape)>>,
+    fingerprint: OnceLock<u32>,
 }
 
 impl CookedShape {
@@ -47,6 +48,18 @@ impl CookedShape {
         shape.as_trimesh().is_some()
     }
 
+    /// A hash of the geometry, which is the same in every process.
+    pub(crate) fn fingerprint(&self) -> u32 {
+        *self.0.fingerprint.get_or_init(|| {
+            let mut hasher = crc32fast::Hasher::new();
+            let is_surface = self.points(|point| {
+                hasher.update(point.to_array().map(f32::to_le_bytes).as_flattened());
+            });
+            hasher.update(&[is_surface.into()]);
+            hasher.finalize()
+        })
+    }
+
     /// Calls `each` with the ends of every edge, for debug drawing.
     pub fn edges(&self, mut each: impl FnMut([Vec3; 2])) {
         match self.0.plain.as_typed_shape() {
@@ -65,12 +78,12 @@ impl CookedShape {
     }
 
     fn new(plain: SharedShape) -> Self {
-        Self(Arc::new(Built { plain, scaled: Mutex::default() }))
+        Self(Arc::new(Built { plain, scaled: Mutex::default(), fingerprint: OnceLock::new() }))
     }
 
     /// The shape at a scale. A non-uniform scale rebuilds it, since Rapier's scaling skews normals.
     pub(crate) fn at_scale(&self, scale: Vec3) -> SharedShape {
-        let Built { plain, scaled }: &Built = &self.0;
+        let Built { plain, scaled, .. }: &Built = &self.0;
         if scale == Vec3::ONE {
             return plain.clone();
         }

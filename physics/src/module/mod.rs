@@ -3,23 +3,28 @@
 //! Inputs to the module are clamped, and its outputs are checked to be finite. After its first
 //! failure the module is never called again.
 
+mod checkpoint;
+mod ledger;
 mod nearby;
+mod records;
 mod solids;
 
 use std::sync::OnceLock;
 
 use glam::Vec3;
-use rustc_hash::FxHashMap;
 use scurry_module::Physics as _;
 use scurry_module::{
     self as abi, BodyFlags, ContactFlags, Instance, Out, Outcome, PhysicsRef, Touch,
 };
 
-use self::nearby::BodyRecord;
+pub(crate) use self::checkpoint::ModuleCheckpoint;
+use self::ledger::Ledger;
+use self::records::Records;
 pub use self::solids::Solids;
 use crate::{
     Action, BodyId, BodyState, CharacterCapsule, Command, Contact, Filter, MoveInput, MoveResult,
-    Moved, Physics, Pose, RayHit, Shape, StepOutput, controller, limits,
+    Moved, Physics, PhysicsCheckpoint, Pose, RayHit, SavedPhysics, Shape, StepOutput, controller,
+    limits,
 };
 
 /// Physics from a dynamic library.
@@ -28,7 +33,10 @@ pub struct ModulePhysics {
     fault: OnceLock<String>,
     /// The gravity last sent to the module.
     gravity: Vec3,
-    live: FxHashMap<BodyId, BodyRecord>,
+    records: Records,
+    ledger: Ledger,
+    /// The last checkpoint taken or restored, until something changes.
+    checkpoint: Option<PhysicsCheckpoint>,
     commands: Vec<abi::Command>,
     descs: Vec<abi::BodyDesc>,
     solids: Solids,
@@ -43,7 +51,9 @@ impl ModulePhysics {
             module,
             fault: OnceLock::new(),
             gravity: Vec3::ZERO,
-            live: FxHashMap::default(),
+            records: Records::default(),
+            ledger: Ledger::default(),
+            checkpoint: None,
             commands: Vec::new(),
             descs: Vec::new(),
             solids: Solids::default(),
@@ -54,41 +64,31 @@ impl ModulePhysics {
         physics
     }
 
-    fn translate(&mut self, Command { body, action }: &Command) -> Option<abi::Command> {
+    fn translate(&mut self, command: &Command) -> Option<abi::Command> {
+        let Command { body, action } = command;
         let of = |action| abi::Command { body: body.0, action, ..Default::default() };
         let encode = |action, linear, angular| {
             let [linear, angular] =
                 [linear, angular].map(|it| limits::vector(it, limits::MAX_IMPULSE));
             Some(abi::Command { linear: linear?, angular: angular?, ..of(action) })
         };
-        match (action, self.live.get_mut(body)) {
-            (Action::Configure(desc), Some(record)) => {
-                *record = BodyRecord::new(desc, record.coasts)
-            }
-            (Action::MoveTo { .. }, Some(record)) => record.coasts = false,
-            (Action::SetLinearVelocity(_) | Action::SetAngularVelocity(_), Some(record)) => {
-                record.coasts = true
-            }
-            _ => {}
-        }
+        let is_live = self.records.live.contains_key(body);
+        self.records.note(command);
         match *action {
             Action::Create(ref desc, pose) => {
-                self.live.insert(*body, BodyRecord::new(desc, false));
                 self.descs.push(self.solids.describe(desc));
                 let pose = limits::initial_pose(pose);
                 let desc = self.descs.len() as u32 - 1;
                 Some(abi::Command { desc, pose: pose.into(), ..of(abi::Action::CREATE) })
             }
-            _ if !self.live.contains_key(body) => None,
+            _ if !is_live => None,
             Action::Configure(ref desc) => {
                 self.descs.push(self.solids.describe(desc));
                 let desc = self.descs.len() as u32 - 1;
                 Some(abi::Command { desc, ..of(abi::Action::CONFIGURE) })
             }
             // The module ABI has no dormant bodies.
-            Action::Remove | Action::Prepare(..) => {
-                self.live.remove(body).map(|_| of(abi::Action::REMOVE))
-            }
+            Action::Remove | Action::Prepare(..) => Some(of(abi::Action::REMOVE)),
             Action::Teleport { position, rotation } | Action::MoveTo { position, rotation } => {
                 let (position, rotation) =
                     (position.and_then(limits::position), rotation.and_then(limits::rotation));
@@ -116,8 +116,21 @@ impl ModulePhysics {
                 let arm = point - self.body(*body)?.pose.position;
                 encode(abi::Action::IMPULSE, impulse, arm.cross(impulse))
             }
-            Action::Push { linear, angular } => encode(abi::Action::PUSH, linear, angular),
+            // It waits in the records for the next step.
+            Action::Push { .. } => None,
         }
+    }
+
+    fn send_pushes(&mut self) {
+        for (body, drive) in std::mem::take(&mut self.records.drives) {
+            if drive.push != Default::default() {
+                let ((linear, angular), action) = (drive.push, abi::Action::PUSH);
+                let push =
+                    abi::Command { body: body.0, action, linear, angular, ..Default::default() };
+                self.commands.push(push);
+            }
+        }
+        self.flush();
     }
 
     fn flush(&mut self) {
@@ -134,6 +147,7 @@ impl ModulePhysics {
 impl Physics for ModulePhysics {
     fn apply(&mut self, commands: &[Command]) {
         for command in commands {
+            self.checkpoint = None;
             let translated = self.translate(command);
             self.commands.extend(translated);
         }
@@ -142,12 +156,15 @@ impl Physics for ModulePhysics {
 
     fn step(&mut self, dt: f32, out: &mut StepOutput) {
         out.clear();
-        let Self { module, fault, moved, contacts, .. } = self;
-        if dt >= limits::MIN_DT {
-            attempt(fault, || {
-                module.lend().step(dt.min(limits::MAX_DT), Out::to(moved), Out::to(contacts))
-            });
+        if dt.is_nan() || dt < limits::MIN_DT {
+            return;
         }
+        self.checkpoint = None;
+        self.send_pushes();
+        let Self { module, fault, moved, contacts, .. } = self;
+        attempt(fault, || {
+            module.lend().step(dt.min(limits::MAX_DT), Out::to(moved), Out::to(contacts))
+        });
         for abi::Moved { body, pose, .. } in moved.drain(..) {
             match checked_pose(pose) {
                 Some(pose) => out.moved.push(Moved { body: BodyId(body), pose }),
@@ -162,11 +179,15 @@ impl Physics for ModulePhysics {
             normal: finite(contact.normal),
             impulse: if contact.impulse.is_finite() { contact.impulse } else { 0.0 },
         }));
+        for &Moved { body, pose } in &out.moved {
+            self.records.live.entry(body).and_modify(|record| record.pose = pose);
+        }
+        self.ledger.settle(&mut out.contacts);
     }
 
     fn set_gravity(&mut self, gravity: Vec3) {
         if let Some(gravity) = limits::vector(gravity, limits::MAX_GRAVITY) {
-            self.gravity = gravity;
+            (self.gravity, self.checkpoint) = (gravity, None);
             attempt(&self.fault, || self.module.lend().set_gravity(gravity));
         }
     }
@@ -187,7 +208,7 @@ impl Physics for ModulePhysics {
     }
 
     fn body_count(&self) -> usize {
-        self.live.len()
+        self.records.live.len()
     }
 
     fn cast_ray(
@@ -230,6 +251,22 @@ impl Physics for ModulePhysics {
 
     fn touches(&self, out: &mut Vec<Touch>) {
         attempt(&self.fault, || self.module.touches(Out::to(out)));
+    }
+
+    fn checkpoint(&mut self) -> PhysicsCheckpoint {
+        self.take_checkpoint()
+    }
+
+    fn restore(&mut self, checkpoint: &PhysicsCheckpoint) {
+        self.restore_checkpoint(checkpoint);
+    }
+
+    fn resume(&mut self, saved: &SavedPhysics) -> bool {
+        let is_exact = self.resume_solver(&saved.solver);
+        if !is_exact {
+            self.resume_portable(saved);
+        }
+        is_exact
     }
 
     fn fault(&self) -> Option<&str> {

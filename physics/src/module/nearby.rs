@@ -1,31 +1,15 @@
 //! The character controller's queries, on a physics module.
 //!
-//! The module reports which bodies are near and their poses, and the shapes come from a copy kept
-//! here. So characters work on any module, with no extra functions in the ABI.
+//! The module reports which bodies are near and their poses, and the shapes come from a copy in
+//! the records. So characters work on any module, with no extra functions in the ABI.
 
-use std::sync::OnceLock;
-
-use rapier3d::prelude::{Aabb, SharedShape};
+use rapier3d::prelude::Aabb;
 
 use super::ModulePhysics;
+use super::records::BodyRecord;
 use crate::controller::{NearbyColliders, Obstacle};
 use crate::rapier::convert;
-use crate::{BodyDesc, BodyId, Filter, Motion, Physics, Pose, Shape, limits};
-
-/// The engine's copy of a body's description.
-pub(super) struct BodyRecord {
-    desc: BodyDesc,
-    /// Built when a character first comes near.
-    solid: OnceLock<SharedShape>,
-    /// The body was given a velocity, and no `MoveTo` since.
-    pub coasts: bool,
-}
-
-impl BodyRecord {
-    pub fn new(desc: &BodyDesc, coasts: bool) -> Self {
-        Self { desc: limits::desc(desc), solid: OnceLock::new(), coasts }
-    }
-}
+use crate::{BodyId, Filter, Motion, Physics, Pose, Shape};
 
 impl NearbyColliders for ModulePhysics {
     fn for_each_near(&self, bounds: Aabb, filter: Filter, visit: &mut dyn FnMut(Obstacle<'_>)) {
@@ -34,7 +18,7 @@ impl NearbyColliders for ModulePhysics {
         self.overlap(Shape::Box { half_extents: bounds.half_extents() }, around, filter, &mut near);
         for body in near {
             if let (Some(BodyRecord { desc, solid, .. }), Some(state)) =
-                (self.live.get(&body), self.body(body))
+                (self.records.live.get(&body), self.body(body))
             {
                 let solid = &**solid.get_or_init(|| convert::solid(&desc.shape));
                 let pose = convert::to_isometry(state.pose);
@@ -48,7 +32,7 @@ impl NearbyColliders for ModulePhysics {
     }
 
     fn predict_pose(&self, body: BodyId, dt: f32) -> Option<(Pose, Pose)> {
-        let (record, state) = (self.live.get(&body)?, self.body(body)?);
+        let (record, state) = (self.records.live.get(&body)?, self.body(body)?);
         let dt = if record.coasts || record.desc.motion == Motion::Dynamic { dt } else { 0.0 };
         let next = state.pose.moved_by(state.linear_velocity * dt, state.angular_velocity * dt);
         Some((state.pose, next))

@@ -5,8 +5,8 @@
 use glam::{Quat, Vec3};
 use rapier3d::prelude::RigidBody;
 
-use super::drives::Drive;
 use super::{RapierPhysics, convert};
+use crate::drive::Drive;
 use crate::limits::{self, MAX_IMPULSE, MAX_SPEED, MAX_SPIN};
 use crate::{Action, BodyDesc, BodyId, Motion};
 
@@ -76,7 +76,7 @@ impl RapierPhysics {
         Some(())
     }
 
-    fn motion(&self, id: BodyId) -> Option<Motion> {
+    pub(super) fn motion(&self, id: BodyId) -> Option<Motion> {
         Some(self.bodies.desc(self.bodies.find(id)?).motion)
     }
 

@@ -4,6 +4,7 @@
 //! collider, and lets the end and the start caused by a collider swap cancel out. Rapier sends
 //! events during its step, and the stepping thread then collects the result.
 
+use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use glam::Vec3;
@@ -13,40 +14,44 @@ use rapier3d::prelude::{
     RigidBodySet, SoftBodySet, SoftBodyTearEvent,
 };
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::convert;
-use crate::{BodyId, Contact};
+use crate::Contact;
+use crate::saved::Touching;
 
 /// Two colliders, in an order that does not depend on which was named first.
 type Pair = [ColliderHandle; 2];
 
 /// One of Rapier's events.
+#[derive(Clone, Serialize, Deserialize)]
 struct Change {
     contact: Contact,
     pair: Pair,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Tracker {
-    /// The bodies of each touching pair, and whether one is a trigger. Never iterated.
-    touching: FxHashMap<Pair, ([BodyId; 2], bool)>,
+    /// The bodies of each touching pair. Its order decides nothing.
+    touching: FxHashMap<Pair, Touching>,
+    /// What the next `collect` reports.
     changes: Vec<Change>,
 }
 
 /// Rapier sends events from one thread at a time, so the lock is never contended.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Contacts(Mutex<Tracker>);
 
 impl Contacts {
     /// Appends the net result of the step that has just run.
     pub(super) fn collect(&self, narrow_phase: &NarrowPhase, out: &mut Vec<Contact>) {
         let Tracker { touching, changes }: &mut Tracker = &mut self.tracker();
-        let subject = |change: &Change| (change.contact.bodies, change.contact.trigger);
+        let subject = |change: &Change| Touching::of(&change.contact);
         let same_subject = |a: &Change, b: &Change| subject(a) == subject(b);
         changes.sort_unstable_by_key(subject);
         for group in changes.chunk_by(same_subject) {
             if balance(group) < 0 {
-                out.push(end(subject(&group[0])));
+                out.push(subject(&group[0]).end());
             }
         }
         for group in changes.chunk_by(same_subject) {
@@ -54,8 +59,8 @@ impl Contacts {
             match balance(group) {
                 1.. => out.push(with_solved_impulse(start, narrow_phase)),
                 // In and out again within the step, as opposed to a swap of colliders.
-                0 if !touching.contains_key(&start.pair) => {
-                    out.extend([start.contact, end(subject(start))]);
+                0 if !group.iter().any(|change| touching.contains_key(&change.pair)) => {
+                    out.extend([start.contact, subject(start).end()]);
                 }
                 _ => {}
             }
@@ -63,8 +68,38 @@ impl Contacts {
         changes.clear();
     }
 
+    /// The pairs whose start has been collected, and whose end has not.
+    pub(super) fn reported(&self) -> BTreeSet<Touching> {
+        let Tracker { touching, changes }: &Tracker = &self.tracker();
+        let mut counts = FxHashMap::<Touching, i32>::default();
+        touching.values().for_each(|&pair| *counts.entry(pair).or_default() += 1);
+        for change in changes {
+            *counts.entry(Touching::of(&change.contact)).or_default() -= change.sign();
+        }
+        counts.into_iter().filter(|&(_, count)| count > 0).map(|(pair, _)| pair).collect()
+    }
+
+    /// Takes over the pairs that another service has reported. Each ends in the next step, unless
+    /// that finds it touching, which cancels out as a swap of colliders does.
+    pub(super) fn inherit(&self, reported: &BTreeSet<Touching>) {
+        let pair = [ColliderHandle::invalid(); 2];
+        self.tracker().changes.extend(reported.iter().map(|it| Change { contact: it.end(), pair }));
+    }
+
     fn tracker(&self) -> MutexGuard<'_, Tracker> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Clone for Contacts {
+    fn clone(&self) -> Self {
+        Self(Mutex::new(self.tracker().clone()))
+    }
+}
+
+impl Change {
+    fn sign(&self) -> i32 {
+        if self.contact.started { 1 } else { -1 }
     }
 }
 
@@ -82,10 +117,10 @@ impl EventHandler for Contacts {
         let contact = if event.started() {
             let both = [&colliders[event.collider1()], &colliders[event.collider2()]];
             let contact = start(both, solid, bodies);
-            let is_new = tracker.touching.insert(pair, (contact.bodies, contact.trigger)).is_none();
+            let is_new = tracker.touching.insert(pair, Touching::of(&contact)).is_none();
             is_new.then_some(contact)
         } else {
-            tracker.touching.remove(&pair).map(end)
+            tracker.touching.remove(&pair).map(Touching::end)
         };
         tracker.changes.extend(contact.map(|contact| Change { contact, pair }));
     }
@@ -105,11 +140,7 @@ impl EventHandler for Contacts {
 
 /// The number of starts minus the number of ends.
 fn balance(group: &[Change]) -> i32 {
-    group.iter().map(|change| if change.contact.started { 1 } else { -1 }).sum()
-}
-
-fn end((bodies, trigger): ([BodyId; 2], bool)) -> Contact {
-    Contact { bodies, started: false, trigger, point: Vec3::ZERO, normal: Vec3::ZERO, impulse: 0.0 }
+    group.iter().map(Change::sign).sum()
 }
 
 /// Builds a start event from the state before the solver runs.

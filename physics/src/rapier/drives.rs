@@ -3,39 +3,23 @@
 //! Only a body with such a command has an entry, so other bodies cost nothing. Called by the thread
 //! that applies and steps.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use rapier3d::prelude::RigidBody;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::bodies::Bodies;
 use super::convert;
+use crate::drive::Drive;
 use crate::limits;
 use crate::{BodyId, Pose};
 
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Drive {
-    /// Dynamic: the summed linear and angular push. Lasts one step.
-    pub(super) push: (Vec3, Vec3),
-    /// Kinematic: where to be after the step, whatever the velocity. Lasts one step.
-    pub(super) position: Option<Vec3>,
-    /// Kinematic: the rotation to have after the step. Lasts one step.
-    pub(super) rotation: Option<Quat>,
-    /// Kinematic: the linear and angular velocity that was set. Lasts until it is set to zero.
-    pub(super) velocity: Option<(Vec3, Vec3)>,
-}
-
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Drives {
     /// In the order of the commands, which is the order in which the bodies wake.
     list: Vec<(BodyId, Drive)>,
     /// Each body's index in `list`. Never iterated.
     places: FxHashMap<BodyId, usize>,
-}
-
-impl Drive {
-    fn has_target(&self) -> bool {
-        self.position.is_some() || self.rotation.is_some()
-    }
 }
 
 impl Drives {

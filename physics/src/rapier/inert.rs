@@ -16,6 +16,7 @@ use rapier3d::prelude::{
     ActiveHooks, ColliderHandle, ColliderSet, PairFilterContext, PhysicsHooks, RigidBody,
     RigidBodyActivation, SolverFlags,
 };
+use serde::{Deserialize, Serialize};
 
 use super::convert::index;
 use crate::BodyId;
@@ -25,7 +26,7 @@ const NO_BODY: u128 = u128::MAX;
 const GUARD: ActiveHooks =
     ActiveHooks::FILTER_CONTACT_PAIRS.union(ActiveHooks::FILTER_INTERSECTION_PAIR);
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 enum State {
     Live,
     LiveAndGuarded,
@@ -33,11 +34,13 @@ enum State {
     Inert,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct PairFilter {
     /// By the index of the collider.
     states: Vec<State>,
-    /// Live, guarded colliders that something came near in this step, in no fixed order.
+    /// Live, guarded colliders that something came near in this step, in no fixed order. Empty
+    /// between steps.
+    #[serde(skip)]
     approached: Mutex<Vec<ColliderHandle>>,
 }
 
@@ -92,6 +95,13 @@ impl PairFilter {
             }
         }
         true
+    }
+}
+
+impl Clone for PairFilter {
+    fn clone(&self) -> Self {
+        let Self { states, approached: _ } = self;
+        Self { states: states.clone(), approached: Mutex::default() }
     }
 }
 

@@ -5,9 +5,11 @@
 //!                              > missed hits > contacts > poses > broken bodies
 //! ```
 //!
-//! Only Rapier's step uses other threads: those of the rayon pool that the caller is in.
+//! Only Rapier's step and the copying of its world use other threads: those of the rayon pool that
+//! the caller is in.
 
 mod bodies;
+mod checkpoint;
 mod commands;
 mod contacts;
 pub(crate) mod convert;
@@ -15,7 +17,9 @@ mod drives;
 mod inert;
 mod nearby;
 mod queries;
+mod saving;
 mod slots;
+mod stand_ins;
 mod sweeper;
 #[cfg(test)]
 mod tests;
@@ -31,7 +35,7 @@ use self::drives::Drives;
 use self::sweeper::Sweeper;
 use crate::{
     BodyId, BodyState, CharacterCapsule, Command, Filter, MoveInput, MoveResult, Moved, Physics,
-    Pose, RayHit, Shape, StepOutput, controller, limits,
+    PhysicsCheckpoint, Pose, RayHit, SavedPhysics, Shape, StepOutput, controller, limits,
 };
 
 /// Rigid-body physics on Rapier, with its default solver settings.
@@ -46,6 +50,8 @@ pub struct RapierPhysics {
     contacts: Contacts,
     /// Something has changed since the last step.
     is_dirty: bool,
+    /// The last checkpoint taken or restored, until something changes.
+    checkpoint: Option<PhysicsCheckpoint>,
     /// Stands in for rayon's global pool, once a caller outside any pool has needed it.
     own_pool: Option<ThreadPool>,
 }
@@ -61,6 +67,7 @@ impl RapierPhysics {
             sweeper: Sweeper::default(),
             contacts: Contacts::default(),
             is_dirty: false,
+            checkpoint: None,
             own_pool: None,
         }
     }
@@ -114,6 +121,7 @@ impl RapierPhysics {
 impl Physics for RapierPhysics {
     fn apply(&mut self, commands: &[Command]) {
         for command in commands {
+            self.checkpoint = None;
             self.is_dirty |= self.apply_command(command.body, &command.action).is_some();
         }
     }
@@ -124,7 +132,7 @@ impl Physics for RapierPhysics {
             return;
         }
         let dt = dt.min(limits::MAX_DT);
-        self.is_dirty = false;
+        (self.is_dirty, self.checkpoint) = (false, None);
 
         self.drives.begin_step(&mut self.bodies, dt);
         self.sweeper.begin_step(&mut self.bodies);
@@ -140,6 +148,7 @@ impl Physics for RapierPhysics {
         if let Some(gravity) = limits::vector(gravity, limits::MAX_GRAVITY)
             && gravity != self.bodies.world.gravity
         {
+            self.checkpoint = None;
             self.bodies.world.gravity = gravity;
             self.bodies.world.wake_up_all(true);
         }
@@ -169,6 +178,22 @@ impl Physics for RapierPhysics {
         let PhysicsWorld { narrow_phase, bodies, .. } = &self.bodies.world;
         let patches = narrow_phase.contact_pairs().filter_map(|pair| contacts::patch(pair, bodies));
         out.extend(patches.map(|(point, normal)| Touch { point, normal }));
+    }
+
+    fn checkpoint(&mut self) -> PhysicsCheckpoint {
+        self.take_checkpoint()
+    }
+
+    fn restore(&mut self, checkpoint: &PhysicsCheckpoint) {
+        self.restore_checkpoint(checkpoint);
+    }
+
+    fn resume(&mut self, saved: &SavedPhysics) -> bool {
+        let is_exact = self.resume_solver(&saved.solver).is_some();
+        if !is_exact {
+            self.resume_portable(saved);
+        }
+        is_exact
     }
 
     fn body_count(&self) -> usize {

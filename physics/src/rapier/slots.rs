@@ -4,6 +4,8 @@
 //! cache for each. Slots are sparse, so pages are allocated on first use. Changed by the thread
 //! that applies, and read by any.
 
+use std::sync::Arc;
+
 use rapier3d::prelude::ColliderHandle;
 
 use crate::BodyId;
@@ -13,10 +15,10 @@ const PAGE_SIZE: usize = 4096;
 /// The generation that holds a slot, and its collider.
 type Entry = Option<(u32, ColliderHandle)>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Slots {
-    /// A page that has never been used is empty.
-    pages: Vec<Box<[Entry]>>,
+    /// A page that has never been used is empty. Checkpoints share a page until it changes.
+    pages: Vec<Arc<[Entry]>>,
 }
 
 impl Slots {
@@ -34,12 +36,13 @@ impl Slots {
     pub(super) fn set(&mut self, id: BodyId, handle: Option<ColliderHandle>) {
         let (page, offset) = place(id);
         if self.pages.len() <= page {
-            self.pages.resize_with(page + 1, Box::default);
+            self.pages.resize_with(page + 1, Arc::default);
         }
         if self.pages[page].is_empty() {
             self.pages[page] = vec![None; PAGE_SIZE].into();
         }
-        self.pages[page][offset] = handle.map(|handle| (generation_of(id), handle));
+        Arc::make_mut(&mut self.pages[page])[offset] =
+            handle.map(|handle| (generation_of(id), handle));
     }
 
     fn entry(&self, id: BodyId) -> Entry {

@@ -12,13 +12,14 @@ use glam::Vec3;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query::{self, ShapeCastOptions};
 use rapier3d::prelude::{Collider, ColliderHandle, ContactPair, RigidBodyHandle};
+use serde::{Deserialize, Serialize};
 
 use super::bodies::Bodies;
 use super::convert::{self, Isometry};
 use super::queries;
 use crate::{BodyId, Filter, Pose};
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Sweeper {
     /// Each continuous body, and where it began the step.
     tracked: Vec<(RigidBodyHandle, Vec3)>,

@@ -67,7 +67,8 @@ impl<S: Service> Library<S> {
         Self::from_entry(unsafe { &*entry }, host)
     }
 
-    pub(super) fn from_entry(entry: &'static Entry, host: impl Host + 'static) -> Outcome<Self> {
+    /// A library that is linked into the program.
+    pub fn from_entry(entry: &'static Entry, host: impl Host + 'static) -> Outcome<Self> {
         if entry.kind != S::KIND {
             let (found, wanted) = (entry.kind.noun(), S::KIND.noun());
             return Err(Failure::new(format!("it holds {found}, and not {wanted}")));
@@ -113,6 +114,12 @@ impl<S> Deref for Instance<S> {
 }
 
 impl<S: Service> Instance<S> {
+    /// The name in its library's entry.
+    pub fn name(&self) -> &'static str {
+        // SAFETY: an entry's name is constant.
+        unsafe { Argument::receive(self.object.1.name) }
+    }
+
     /// Borrows the module mutably.
     pub fn lend(&mut self) -> S::Lent<'_> {
         let Object(object, entry) = self.object;

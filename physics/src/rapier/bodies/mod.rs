@@ -4,11 +4,18 @@
 //! `limits`. After each call the colliders' poses and the broad phase are valid for queries. Called
 //! by the thread that applies and steps.
 
+mod copy;
+mod saved;
+
+use std::sync::Arc;
+
 use rapier3d::prelude::{
     ColliderHandle, EventHandler, PhysicsWorld, RigidBody, RigidBodyBuilder, RigidBodyHandle,
     RigidBodyType,
 };
+use serde::{Deserialize, Serialize};
 
+pub(super) use self::saved::SavedBodies;
 use super::convert::{self, index};
 use super::inert::{self, PairFilter};
 use super::slots::Slots;
@@ -20,25 +27,29 @@ pub(super) const FREED_PER_STEP: usize = 512;
 const FREE_SHARE: usize = 32;
 
 /// Enough data to activate or retire a static body without reading its collider.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Record {
+    #[serde(skip)]
     desc: BodyDesc,
     /// The pose at creation, which the collider keeps for as long as it is dormant.
+    #[serde(skip)]
     created_pose: Pose,
     /// How many steps had run when the collider was made.
     created_step: u64,
 }
 
-#[derive(Default)]
+/// Serde skips what [`SavedBodies`] rebuilds.
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Bodies {
     pub(super) world: PhysicsWorld,
     pub(super) pair_filter: PairFilter,
     /// Rigid bodies that have been made continuous since the sweeper last took them.
     pub(super) newly_continuous: Vec<RigidBodyHandle>,
     /// Live and dormant bodies.
+    #[serde(skip)]
     slots: Slots,
-    /// By the index of the collider.
-    records: Vec<Record>,
+    /// By the index of the collider. Checkpoints share the list until it changes.
+    records: Arc<Vec<Record>>,
     /// Removed bodies, inert until their turn comes to be freed.
     retired: Vec<ColliderHandle>,
     live: usize,
@@ -130,7 +141,7 @@ impl Bodies {
             self.replace(handle, desc);
             return;
         }
-        self.records[index(handle)].desc = desc.clone();
+        self.record_mut(handle).desc = desc.clone();
         let collider = &mut self.world.colliders[handle];
         convert::set_mass(collider, desc);
         collider.set_friction(desc.friction);
@@ -167,6 +178,10 @@ impl Bodies {
         self.world.integration_parameters.dt = dt;
         self.world.step_with_events(&self.pair_filter, events);
         self.pair_filter.end_step(&mut self.world.colliders);
+    }
+
+    fn record_mut(&mut self, handle: ColliderHandle) -> &mut Record {
+        &mut Arc::make_mut(&mut self.records)[index(handle)]
     }
 
     fn parent(&self, handle: ColliderHandle) -> Option<RigidBodyHandle> {
@@ -207,9 +222,9 @@ impl Bodies {
             self.world.colliders.insert(collider)
         };
         if self.records.len() <= index(handle) {
-            self.records.resize(index(handle) + 1, Record::default());
+            Arc::make_mut(&mut self.records).resize(index(handle) + 1, Record::default());
         }
-        self.records[index(handle)] =
+        *self.record_mut(handle) =
             Record { desc: desc.clone(), created_pose: pose, created_step: self.steps };
         self.pair_filter.register(handle, &mut self.world.colliders);
         self.slots.set(id, Some(handle));
@@ -238,7 +253,7 @@ impl Bodies {
 
     fn free(&mut self, handle: ColliderHandle) {
         // The record would otherwise keep a mesh in memory.
-        self.records[index(handle)].desc = BodyDesc::default();
+        self.record_mut(handle).desc = BodyDesc::default();
         match self.world.colliders[handle].parent() {
             Some(parent) => drop(self.world.remove_body(parent)),
             None => drop(self.world.remove_collider(handle)),
@@ -266,8 +281,9 @@ impl Bodies {
         if pairs.contact_pairs_with(handle).next().is_some()
             || pairs.intersection_pairs_with(handle).next().is_some()
         {
-            // Borrowing the shape marks it as changed.
-            self.world.colliders[handle].shape_mut();
+            // Setting the shape marks it as changed. Borrowing it would copy a shared mesh.
+            let collider = &mut self.world.colliders[handle];
+            collider.set_shape(collider.shared_shape().clone());
         }
     }
 

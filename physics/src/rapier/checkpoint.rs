@@ -1,0 +1,48 @@
+//! Checkpoints of the service, which are copies of it. Called by the thread that applies and steps.
+
+use glam::Vec3;
+
+use super::RapierPhysics;
+use crate::checkpoint::State;
+use crate::saved::ListedBody;
+use crate::{Physics, PhysicsCheckpoint};
+
+impl RapierPhysics {
+    pub(super) fn take_checkpoint(&mut self) -> PhysicsCheckpoint {
+        let checkpoint = (self.checkpoint.take())
+            .unwrap_or_else(|| PhysicsCheckpoint::new(State::Rapier(Box::new(self.copy()))));
+        self.checkpoint.insert(checkpoint).clone()
+    }
+
+    pub(super) fn restore_checkpoint(&mut self, checkpoint: &PhysicsCheckpoint) {
+        if self.checkpoint.as_ref().is_some_and(|current| current.is(checkpoint)) {
+            return;
+        }
+        let own_pool = self.own_pool.take();
+        // Freed first, so that the copy gets memory that is still in the cache.
+        *self = Self { own_pool, ..Self::new(Vec3::ZERO) };
+        match checkpoint.state() {
+            State::Rapier(source) => {
+                let (own_pool, checkpoint) = (self.own_pool.take(), Some(checkpoint.clone()));
+                *self = Self { own_pool, checkpoint, ..source.copy() };
+            }
+            State::Module(_) => {
+                self.apply(&Vec::from_iter(checkpoint.bodies().iter().map(ListedBody::command)));
+                self.resume_portable(&checkpoint.portable());
+            }
+        }
+    }
+
+    fn copy(&self) -> Self {
+        let Self { bodies, drives, sweeper, contacts, is_dirty, checkpoint: _, own_pool: _ } = self;
+        Self {
+            bodies: bodies.clone(),
+            drives: drives.clone(),
+            sweeper: sweeper.clone(),
+            contacts: contacts.clone(),
+            is_dirty: *is_dirty,
+            checkpoint: None,
+            own_pool: None,
+        }
+    }
+}
