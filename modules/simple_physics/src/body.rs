@@ -1,6 +1,7 @@
 //! One rigid body, and the integration of its motion.
 
 use crate::shape::Shape;
+use bytemuck::{Pod, Zeroable};
 use scurry_module::glam::{BVec3, Quat, Vec3};
 use scurry_module::{Action, BodyDesc, BodyFlags, BodyState, Command, Motion, Parts, Pose};
 
@@ -15,6 +16,19 @@ pub struct Body {
     target: (Parts, Pose),
     /// Whether the velocity was derived from a kinematic target, and so lasts for one step.
     is_steered: bool,
+}
+
+/// A body without its description and shape.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct SavedBody {
+    pub id: u64,
+    pose: Pose,
+    velocity: Vec3,
+    spin: Vec3,
+    parts: Parts,
+    target: Pose,
+    steered: u32,
 }
 
 impl Body {
@@ -99,6 +113,18 @@ impl Body {
             mass: self.mass(),
             flags: BodyFlags::default(),
         }
+    }
+
+    pub fn save(&self) -> SavedBody {
+        let Self { id, desc: _, pose, velocity, shape: _, spin, target, is_steered } = *self;
+        let (parts, target) = target;
+        SavedBody { id, pose, velocity, spin, parts, target, steered: is_steered.into() }
+    }
+
+    pub fn load(&mut self, saved: SavedBody) {
+        let SavedBody { id: _, pose, velocity, spin, parts, target, steered } = saved;
+        (self.pose, self.velocity, self.spin) = (pose, velocity, spin);
+        (self.target, self.is_steered) = ((parts, target), steered != 0);
     }
 
     fn mass(&self) -> f32 {

@@ -7,15 +7,18 @@ mod body;
 mod contact;
 mod shape;
 mod solver;
+mod state;
 
 use body::Body;
+use bytemuck::{Pod, Zeroable};
 use contact::Collision;
 use scurry_module::glam::Vec3;
 use scurry_module::*;
 use shape::Shape;
 use std::collections::BTreeMap;
 
-struct SimplePhysics {
+/// The module.
+pub struct SimplePhysics {
     host: HostRef<'static>,
     gravity: Vec3,
     /// Ordered by id, which is the order of all outputs.
@@ -24,9 +27,12 @@ struct SimplePhysics {
     touching: BTreeMap<[u64; 2], Touching>,
 }
 
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 struct Touching {
     start: Contact,
-    is_reported: bool,
+    /// 1 if either body reports its contacts, or 0.
+    reported: u64,
 }
 
 export!(PhysicsRef, SimplePhysics);
@@ -90,7 +96,7 @@ impl Physics for SimplePhysics {
             let pair = collision.bodies.map(|index| &*bodies[index]);
             let is_reported = pair.iter().any(|body| body.is(BodyFlags::REPORTS_CONTACTS));
             let start = collision.start(pair.map(|body| body.id));
-            (start.bodies, Touching { start, is_reported })
+            (start.bodies, Touching { start, reported: is_reported.into() })
         };
         let now: BTreeMap<[u64; 2], Touching> = collisions.iter().map(touching).collect();
         for Contact { bodies, flags, .. } in only_in(&self.touching, &now) {
@@ -135,6 +141,14 @@ impl Physics for SimplePhysics {
         }
         Ok(())
     }
+
+    fn save_state(&self) -> Outcome<Vec<u8>> {
+        Ok(state::save(self))
+    }
+
+    fn load_state(&mut self, bytes: &[u8]) -> Outcome<Option<u32>> {
+        Ok(state::load(self, bytes).map(|()| 1))
+    }
 }
 
 impl SimplePhysics {
@@ -149,8 +163,8 @@ fn only_in<'a>(
     other: &'a BTreeMap<[u64; 2], Touching>,
 ) -> impl Iterator<Item = Contact> + 'a {
     let is_shared = |own: &Touching| {
-        let same = |it: &Touching| it.is_reported && it.start.flags == own.start.flags;
+        let same = |it: &Touching| it.reported != 0 && it.start.flags == own.start.flags;
         other.get(&own.start.bodies).is_some_and(same)
     };
-    own.values().filter(move |it| it.is_reported && !is_shared(it)).map(|it| it.start)
+    own.values().filter(move |it| it.reported != 0 && !is_shared(it)).map(|it| it.start)
 }

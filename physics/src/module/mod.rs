@@ -8,6 +8,8 @@ mod ledger;
 mod nearby;
 mod records;
 mod solids;
+#[cfg(test)]
+mod tests;
 
 use std::sync::OnceLock;
 

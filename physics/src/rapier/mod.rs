@@ -80,15 +80,7 @@ impl RapierPhysics {
     }
 
     fn step_rapier(&mut self, dt: f32) {
-        let mut step = || self.bodies.step(dt, &self.contacts);
-        if rayon::current_thread_index().is_some() {
-            return step();
-        }
-        let pool = self.own_pool.get_or_insert_with(|| {
-            let builder = ThreadPoolBuilder::new().num_threads(1);
-            builder.build().expect("the system can start a thread for physics")
-        });
-        pool.install(step);
+        in_pool(&mut self.own_pool, || self.bodies.step(dt, &self.contacts));
     }
 
     /// Recreates each body that went non-finite. Rapier has left it at its last good pose.
@@ -221,4 +213,16 @@ impl Physics for RapierPhysics {
     fn carry(&self, capsule: CharacterCapsule, offset: Vec3, ground: BodyId) -> Vec3 {
         controller::carry(self, capsule, offset, ground)
     }
+}
+
+/// Runs `work` on the caller's pool, or else on `own`, so that Rapier never starts the global one.
+fn in_pool<T: Send>(own: &mut Option<ThreadPool>, work: impl FnOnce() -> T + Send) -> T {
+    if rayon::current_thread_index().is_some() {
+        return work();
+    }
+    let pool = own.get_or_insert_with(|| {
+        let builder = ThreadPoolBuilder::new().num_threads(1);
+        builder.build().expect("the system can start a thread for physics")
+    });
+    pool.install(work)
 }

@@ -1,11 +1,11 @@
 //! Makes both parts of a saved state, on any thread, and takes either up.
 
-use rapier3d::prelude::{ColliderHandle, ContactPair};
+use rapier3d::prelude::ColliderHandle;
 
-use super::RapierPhysics;
 use super::bodies::SavedBodies;
+use super::{RapierPhysics, in_pool};
 use crate::saved::{ListedBody, SavedBody, solver};
-use crate::{Physics, SavedPhysics};
+use crate::{Physics, SavedPhysics, limits};
 
 impl RapierPhysics {
     pub(crate) fn list(&self) -> Vec<ListedBody<'_>> {
@@ -22,7 +22,7 @@ impl RapierPhysics {
     pub(super) fn resume_solver(&mut self, bytes: &[u8]) -> Option<()> {
         let (saved, drives, sweeper, contacts, is_dirty) =
             solver::open(&solver_name(), &self.list(), bytes)?;
-        let bodies = SavedBodies::complete(saved, &self.bodies)?;
+        let bodies = in_pool(&mut self.own_pool, || SavedBodies::complete(saved, &self.bodies))?;
         let own_pool = self.own_pool.take();
         *self = Self { bodies, drives, sweeper, contacts, is_dirty, checkpoint: None, own_pool };
         Some(())
@@ -49,23 +49,27 @@ impl RapierPhysics {
         if let Some(gravity) = saved.gravity {
             self.set_gravity(gravity);
         }
-        self.apply(&saved.commands(|id| self.motion(id)));
         self.contacts.inherit(&saved.touching);
         let sleepers = (saved.bodies.iter())
             .filter(|body| body.sleeping && self.motion(body.id) == Some(body.motion()))
             .filter_map(|body| Some((self.bodies.find(body.id)?, body.supports)))
             .filter(|&(handle, _)| self.bodies.desc(handle).can_sleep);
         self.put_to_sleep(&Vec::from_iter(sleepers));
+        self.apply(&saved.commands(|id| self.motion(id)));
         (self.is_dirty, self.checkpoint) = (true, None);
     }
 
-    /// Puts new bodies to sleep, but for those that touch fewer solids than the number given.
+    /// Puts new bodies to sleep, but for the island of any that touches fewer solids than the
+    /// number given, or that touches a body that is awake.
+    ///
+    /// A contact that starts wakes its bodies, and only a step can take an island out of the solver.
+    /// So this takes two of the shortest steps, while all is at rest and weightless.
     fn put_to_sleep(&mut self, sleepers: &[(ColliderHandle, usize)]) {
         if sleepers.is_empty() {
             return;
         }
-        // A contact that starts wakes its bodies, so the contacts are found first, in no time.
-        self.step_rapier(0.0);
+        let gravity = std::mem::take(&mut self.bodies.world.gravity);
+        self.step_rapier(limits::MIN_DT);
         for &(handle, supports) in sleepers {
             if self.supports(handle) >= supports
                 && let Some(body) = self.bodies.rigid_body_mut(handle)
@@ -73,11 +77,17 @@ impl RapierPhysics {
                 body.sleep();
             }
         }
+        self.step_rapier(limits::MIN_DT);
+        let world = &mut self.bodies.world;
+        for handle in world.islands.active_bodies() {
+            world.bodies[handle].wake_up(true);
+        }
+        world.gravity = gravity;
     }
 
     fn supports(&self, handle: ColliderHandle) -> usize {
         let pairs = self.bodies.world.narrow_phase.contact_pairs_with(handle);
-        pairs.filter(|pair| ContactPair::has_any_active_contact(pair)).count()
+        pairs.filter(|pair| pair.has_any_active_contact()).count()
     }
 }
 

@@ -70,11 +70,13 @@ impl StandIns {
             // Only a step clears flags.
             scratch.colliders[place] = collider.clone();
             scratch.detect_collisions(&(), &());
-            if !flags.is_empty() {
-                raise(&mut scratch.colliders[place], flags);
-            }
             *collider = scratch.colliders[place].clone();
-            scratch.detect_collisions(&(), &());
+            if !flags.is_empty() {
+                // Borrowing it from a set flags it as listed.
+                raise(&mut scratch.colliders[place], flags);
+                *collider = scratch.colliders[place].clone();
+                scratch.detect_collisions(&(), &());
+            }
         }
         Some(())
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Bodies;
+use super::{Bodies, Record};
 use crate::rapier::convert::{self, index};
 use crate::rapier::stand_ins::StandIns;
 use crate::saved::ListedBody;
@@ -20,11 +20,13 @@ impl Bodies {
     pub(in crate::rapier) fn list(&self) -> Vec<ListedBody<'_>> {
         let listed = self.world.colliders.iter().filter_map(|(handle, collider)| {
             let id = convert::id_of(collider);
+            let is_live = !self.pair_filter.is_inert(handle);
+            let Record { desc, created_pose, .. } = &self.records[index(handle)];
             (self.slots.get(id) == Some(handle)).then(|| ListedBody {
                 id,
-                desc: self.desc(handle),
-                pose: self.pose(handle),
-                is_live: !self.pair_filter.is_inert(handle),
+                desc,
+                pose: if is_live { self.pose(handle) } else { *created_pose },
+                is_live,
             })
         });
         let mut listed = Vec::from_iter(listed);

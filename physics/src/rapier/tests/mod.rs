@@ -7,6 +7,8 @@ mod meshes;
 mod motion;
 mod queries;
 mod random;
+mod rollback;
+mod saves;
 mod streaming;
 
 use glam::{Quat, Vec3, vec3};
@@ -58,6 +60,30 @@ fn teleport(position: Vec3) -> Action {
     Action::Teleport { position: Some(position), rotation: None }
 }
 
+fn create(id: u64, desc: BodyDesc, position: Vec3) -> Command {
+    Command { body: BodyId(id), action: Action::Create(desc, at(position)) }
+}
+
+/// Uneven ground from the origin along +X and +Z, with this many cells of 1 m on a side.
+fn terrain(cells: u32) -> CookedShape {
+    let corner = |x, z| vec3(x as f32, 0.02 * ((x + 2 * z) % 3) as f32, z as f32);
+    CookedShape::triangles((0..cells * cells).flat_map(|cell| {
+        let (x, z) = (cell % cells, cell / cells);
+        let [a, b, c, d] = [corner(x, z), corner(x, z + 1), corner(x + 1, z + 1), corner(x + 1, z)];
+        [[a, b, c], [a, c, d]]
+    }))
+}
+
+/// The commands that make a checkpoint's bodies, in id order.
+fn creations(checkpoint: &PhysicsCheckpoint) -> Vec<Command> {
+    checkpoint.bodies().iter().map(|body| body.command()).collect()
+}
+
+fn through_json(saved: &SavedPhysics) -> SavedPhysics {
+    let portable = serde_json::from_str(&serde_json::to_string(saved).unwrap()).unwrap();
+    SavedPhysics { solver: saved.solver.clone(), ..portable }
+}
+
 /// Each contact as its two ids and whether it is a start.
 fn summary(contacts: &[Contact]) -> Vec<(u64, u64, bool)> {
     contacts.iter().map(|c| (c.bodies[0].0, c.bodies[1].0, c.started)).collect()
@@ -86,6 +112,20 @@ impl Scene {
         assert_eq!(summary(&scene.run(90)), [(FLOOR, CRATE, true)]);
         assert!(scene.body(CRATE).sleeping);
         scene
+    }
+
+    /// Saves, lets `patch` change the level and the save, and loads. Also returns what `resume` did.
+    fn reloaded(
+        &mut self,
+        patch: impl FnOnce(&mut Vec<Command>, &mut SavedPhysics),
+    ) -> (Self, bool) {
+        let checkpoint = self.physics.checkpoint();
+        let (mut commands, mut saved) = (creations(&checkpoint), through_json(&checkpoint.save()));
+        patch(&mut commands, &mut saved);
+        let mut scene = Self::new(Vec3::ZERO);
+        scene.physics.apply(&commands);
+        let is_exact = scene.physics.resume(&saved);
+        (scene, is_exact)
     }
 
     fn act(&mut self, id: u64, action: Action) {

@@ -10,10 +10,10 @@ use super::*;
 const HOSTILE: [f32; 10] =
     [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, 1e30, -1e30, f32::MAX, 1e-40, 1e4, 0.0, -1.0];
 
-struct Script {
-    random: Random,
-    ids: u64,
-    is_hostile: bool,
+pub(super) struct Script {
+    pub random: Random,
+    pub ids: u64,
+    pub is_hostile: bool,
 }
 
 impl Script {
@@ -86,7 +86,7 @@ impl Script {
         }
     }
 
-    fn add_commands(&mut self, batch: &mut Vec<Command>, later: &mut Vec<Command>) {
+    pub(super) fn add_commands(&mut self, batch: &mut Vec<Command>, later: &mut Vec<Command>) {
         let body = BodyId(10 + self.random.below(self.ids));
         let action = match self.random.below(15) {
             0..3 => Action::Create(self.desc(), self.pose()),
