@@ -633,10 +633,10 @@ typedef struct {
     // must give the same bytes. No bytes means that the module cannot save.
     // It may be NULL.
     ScurryStatus (*save_state)(void *self, ScurryCharOut answer, ScurryCharOut why);
-    // Goes back to a state from `save_state`, which another instance or version of the module may
-    // have made. The engine has first restored gravity, and which bodies there are and their
-    // descriptions. Answers 1 if the same calls now give the same bits as they did after saving.
-    // Otherwise it must change nothing, and the engine rebuilds the bodies with commands.
+    // Goes back to a state from `save_state`, perhaps of another instance or version of the
+    // module. The engine has first restored gravity, the set of bodies and their descriptions.
+    // Answers 1 if the same calls now give the same bits as they did after saving. Otherwise
+    // it must change nothing, and the engine rebuilds the bodies with commands.
     // It may be NULL.
     ScurryStatus (*load_state)(void *self, ScurryCharList state, ScurryUint32Out answer, ScurryCharOut why);
 } ScurryPhysicsTable;

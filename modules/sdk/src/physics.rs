@@ -32,10 +32,10 @@ interface! {
         /// poses, velocities, pending commands, and the contacts that have started. The same state
         /// must give the same bytes. No bytes means that the module cannot save.
         fn save_state(&self) -> Vec<u8>;
-        /// Goes back to a state from `save_state`, which another instance or version of the module may
-        /// have made. The engine has first restored gravity, and which bodies there are and their
-        /// descriptions. Answers 1 if the same calls now give the same bits as they did after saving.
-        /// Otherwise it must change nothing, and the engine rebuilds the bodies with commands.
+        /// Goes back to a state from `save_state`, perhaps of another instance or version of the
+        /// module. The engine has first restored gravity, the set of bodies and their descriptions.
+        /// Answers 1 if the same calls now give the same bits as they did after saving. Otherwise
+        /// it must change nothing, and the engine rebuilds the bodies with commands.
         fn load_state(&mut self, state: &[u8]) -> Option<u32>;
     }
 }

@@ -126,7 +126,7 @@ fn contacts(steps: &[StepOutput]) -> Vec<(u64, u64, bool)> {
     all.map(|it| (it.bodies[0].0, it.bodies[1].0, it.started)).collect()
 }
 
-/// One crate rests on the floor. Another is falling and has a push to come, and a lift has a target.
+/// One crate rests on the floor. Another falls, with a push to come. A lift has a target.
 fn play_to_the_middle(physics: &mut dyn Physics) -> PhysicsCheckpoint {
     let cube = BodyDesc { reports_contacts: true, ..BodyDesc::default() };
     let shape = Shape::Box { half_extents: vec3(20.0, 1.0, 20.0) };

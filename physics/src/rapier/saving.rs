@@ -62,7 +62,7 @@ impl RapierPhysics {
     /// Puts new bodies to sleep, but for the island of any that touches fewer solids than the
     /// number given, or that touches a body that is awake.
     ///
-    /// A contact that starts wakes its bodies, and only a step can take an island out of the solver.
+    /// A contact that starts wakes its bodies, and only a step takes an island out of the solver.
     /// So this takes two of the shortest steps, while all is at rest and weightless.
     fn put_to_sleep(&mut self, sleepers: &[(ColliderHandle, usize)]) {
         if sleepers.is_empty() {

@@ -18,7 +18,7 @@ const FORMAT: u32 = 1;
 
 /// `solver` names what made the state, such as a library and its version.
 pub(crate) fn seal(solver: &str, bodies: &[ListedBody<'_>], state: &impl Serialize) -> Vec<u8> {
-    let mut bytes = encode(&(tag(solver), Roster::of(bodies), Sorted(state)));
+    let mut bytes = encode(&(tag(solver), Roster::of(bodies), state));
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes
 }
@@ -42,8 +42,9 @@ pub(crate) fn open<T: DeserializeOwned>(
     rest.is_empty().then_some(state)
 }
 
+/// Equal values give equal bytes, whatever the order of their hash maps.
 pub(crate) fn encode(value: &(impl Serialize + ?Sized)) -> Vec<u8> {
-    postcard::to_allocvec(value).expect("every list knows its length")
+    postcard::to_allocvec(&Sorted(value)).expect("every list knows its length")
 }
 
 fn tag(solver: &str) -> (u32, &str, &str) {

@@ -126,7 +126,7 @@ impl<S: Serializer> ser::SerializeMap for Entries<S> {
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), S::Error> {
-        self.entries.last_mut().expect("a key comes first").extend(encode(&Sorted(value)));
+        self.entries.last_mut().expect("a key comes first").extend(encode(value));
         Ok(())
     }
 

@@ -114,7 +114,7 @@ impl Scene {
         scene
     }
 
-    /// Saves, lets `patch` change the level and the save, and loads. Also returns what `resume` did.
+    /// Saves, lets `patch` change the level and the save, and loads. Also gives `resume`'s answer.
     fn reloaded(
         &mut self,
         patch: impl FnOnce(&mut Vec<Command>, &mut SavedPhysics),

@@ -1,7 +1,10 @@
 //! Checkpoints and solver bytes: a run that is interrupted gives the bits of one that is not.
 
+use std::collections::{BTreeSet, HashMap};
+
 use super::random::Script;
 use super::*;
+use crate::saved::solver::encode;
 
 const STEPS: usize = 200;
 
@@ -119,7 +122,7 @@ fn a_run_that_is_saved_and_resumed_gives_the_same_bits_and_bytes() {
 fn starts_and_ends_alternate_across_portable_resumes() {
     for seed in 10..16 {
         let (mut scene, mut random) = (Scene::new(GRAVITY), Random(seed));
-        let mut touching = std::collections::BTreeSet::new();
+        let mut touching = BTreeSet::new();
         let removals = (0..70).map(|id| Command { body: BodyId(id), action: Action::Remove });
         let last = Frame { commands: removals.collect(), gravity: None };
         for Frame { commands, .. } in script(seed, 60).into_iter().chain([last]) {
@@ -170,6 +173,34 @@ fn removed_meshes_that_outlast_a_step_need_no_geometry() {
         assert_eq!(resumed.run(1), scene.run(1));
         assert!(resumed.out == scene.out, "step {step}");
     }
+}
+
+#[test]
+fn a_mesh_keeps_its_pending_changes_through_a_save() {
+    let desc = BodyDesc { shape: Shape::Mesh { cooked: terrain(2), scale: Vec3::ONE }, ..cube() };
+    let heavier = Action::Configure(BodyDesc { density: 5.0, ..desc.clone() });
+    let rougher = Action::Configure(BodyDesc { friction: 0.9, ..desc.clone() });
+    let changes = [vec![], vec![rougher], vec![heavier.clone()], vec![teleport(Vec3::Y), heavier]];
+    for actions in changes {
+        let mut scene = Scene::new(GRAVITY);
+        scene.add(CRATE, desc.clone(), Vec3::ZERO);
+        scene.run(2);
+        actions.into_iter().for_each(|action| scene.act(CRATE, action));
+        let (resumed, is_exact) = scene.reloaded(|_, _| {});
+        assert!(is_exact);
+        let [expected, found] = [scene, resumed].map(|it| encode(&it.physics.bodies.world));
+        assert!(found == expected);
+    }
+}
+
+#[test]
+fn equal_maps_are_encoded_alike_whatever_their_history() {
+    let entries = || (0..200_u32).map(|key| (key, HashMap::from([(key, 1), (key + 1, 2)])));
+    let mut roomy = HashMap::with_capacity(5000);
+    roomy.extend(entries().rev());
+    let bytes = encode(&Some([&roomy]));
+    assert_eq!(bytes, encode(&Some([&HashMap::<_, _>::from_iter(entries())])));
+    assert_eq!(postcard::from_bytes(&bytes), Ok(Some([roomy])));
 }
 
 #[test]
