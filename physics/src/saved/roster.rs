@@ -5,7 +5,7 @@ use glam::Vec4;
 use serde::{Deserialize, Serialize};
 
 use super::solver::encode;
-use crate::{Action, BodyDesc, BodyId, Command, Motion, Pose, Shape};
+use crate::{Action, BodyDesc, BodyId, Command, Motion, Pose, Shape, limits};
 
 /// How far a pose may move on its way through a tree of transforms: in each component of a unit
 /// quaternion, and in metres within `NEAR` of the origin. Farther out it grows with the distance.
@@ -46,7 +46,8 @@ impl Roster {
         let entries = bodies.iter().map(|&ListedBody { id, desc, pose, is_live }| Entry {
             id,
             fingerprint: fingerprint(desc),
-            pose,
+            // A body may have fallen farther than a new one can be placed.
+            pose: limits::initial_pose(pose),
             is_live,
         });
         Self(entries.collect())

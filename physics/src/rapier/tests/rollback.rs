@@ -7,6 +7,8 @@ use super::*;
 use crate::saved::solver::encode;
 
 const STEPS: usize = 200;
+/// From here on, scripts have huge and non-finite numbers in them.
+const FIRST_HOSTILE_SEED: u64 = 100;
 
 /// The calls before one step.
 struct Frame {
@@ -15,7 +17,7 @@ struct Frame {
 }
 
 fn script(seed: u64, ids: u64) -> Vec<Frame> {
-    let mut script = Script { random: Random(seed), ids, is_hostile: false };
+    let mut script = Script { random: Random(seed), ids, is_hostile: seed >= FIRST_HOSTILE_SEED };
     let mut later = Vec::new();
     let frame = |step| {
         let mut commands = Vec::new();
@@ -93,7 +95,7 @@ fn a_run_with_rollbacks_gives_the_same_bits() {
 
 #[test]
 fn a_run_that_is_saved_and_resumed_gives_the_same_bits_and_bytes() {
-    for (seed, ids, threads) in [(5, 40, 1), (6, 40, 1), (7, 60, 1), (8, 60, 2), (9, 300, 3)] {
+    for (seed, ids, threads) in [(5, 40, 1), (8, 60, 2), (9, 300, 3), (111, 50, 1), (113, 50, 1)] {
         let frames = script(seed, ids);
         with_threads(threads, || {
             let [mut original, mut resumed] = [(); 2].map(|()| RapierPhysics::new(GRAVITY));
