@@ -55,8 +55,8 @@ mod tests;
 
 pub use angles::{from_euler_angles, from_yaw_pitch_roll};
 pub use cache::{
-    Assets, Builtin, CacheStats, Embedded, Handle, Reloaded, Resource, SHARED_PREFIX, Shared,
-    Source, StandIns, identity, is_sole,
+    Assets, Builtin, CacheStats, Embedded, Handle, Loans, Reloaded, Resource, Revision,
+    SHARED_PREFIX, Shared, Source, StandIns, identity, is_sole,
 };
 pub use error::{AssetError, ErrorKind};
 pub use file::read_file;
@@ -67,7 +67,9 @@ pub use pack::{PackSummary, Packer};
 pub use path::is_model;
 pub use scene::{Expansion, NutKey, Orphan, Prefabs, Scene, Steps};
 pub use scoped::scoped;
-pub use script_values::{check_script_path, project_path, reading_script_values};
+pub use script_values::{
+    check_script_path, is_reading_script_values, project_path, reading_script_values,
+};
 pub use shader::Shader;
 pub use shape::{Shape, ShapePart};
 pub use texture::{Texture, TextureFormat};

@@ -56,7 +56,8 @@ pub fn check_script_path(path: &str) -> Result<(), String> {
     if is_refused { Err(outside(path)) } else { Ok(()) }
 }
 
-pub(crate) fn is_reading_script_values() -> bool {
+/// Whether this thread is within [`reading_script_values`].
+pub fn is_reading_script_values() -> bool {
     OUTSIDE.with_borrow(Option::is_some)
 }
 

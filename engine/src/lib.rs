@@ -44,19 +44,20 @@ mod runtime;
 mod world;
 
 pub use base::{
-    ActionId, Binding, Button, ButtonState, Capture, Control, Error, ErrorKind, Input, InputEvent,
-    Key, Modifiers, NutId, Pad, PadAxis, PadButton, Random, Response, Severity, Space, StateHasher,
-    Time, Transform, VERSION, VERSION_MAJOR, VERSION_MINOR, VERSION_PATCH, Window, WindowChange,
-    from_euler_angles, from_yaw_pitch_roll, to_euler_angles, to_yaw_pitch_roll,
+    ActionId, Binding, Button, ButtonState, Capture, Control, Error, ErrorKind, FieldHasher, Input,
+    InputEvent, Key, Modifiers, NutId, Pad, PadAxis, PadButton, Random, Response, Severity, Space,
+    StateHasher, Time, Transform, VERSION, VERSION_MAJOR, VERSION_MINOR, VERSION_PATCH, Window,
+    WindowChange, from_euler_angles, from_yaw_pitch_roll, to_euler_angles, to_yaw_pitch_roll,
 };
 pub use features::physics::{CharacterNut, Contact, Filter, PhysicsNut, RayHit};
 pub use features::rendering::{
     CameraNut, EnvironmentNut, LightNut, LightType, MeshNut, PictureTarget, Ray,
 };
+pub use features::saves::{SaveAction, SaveInfo, SaveResult};
 pub use features::scenes::Subtree;
 pub use features::streaming::{Airlock, AirlockNut, AirlockState, Promise};
 pub use runtime::app::{App, Callbacks, Plugin};
-pub use runtime::engine::Engine;
+pub use runtime::engine::{Checkpoint, Engine};
 pub use runtime::folder::Folder;
 pub use runtime::project::Project;
 pub use runtime::report::Report;
@@ -99,7 +100,7 @@ pub mod files {
 /// What a plugin implements to give nuts scripts in another language. See [`App::language`].
 pub mod language {
     pub use crate::features::scripting::{
-        Machine, Owner, Script, ScriptContext, ScriptFiles, ScriptHandle,
+        Machine, MachineCheckpoint, Owner, Script, ScriptContext, ScriptFiles, ScriptHandle,
     };
     pub use crate::world::ScriptHook;
     pub use scurry_assets::json::{Tagged, nearest};

@@ -3,7 +3,9 @@
 //! A job must not use rayon, which would start its global pool.
 
 use crossbeam::channel::{Receiver, Sender, bounded, select_biased, unbounded};
+use serde::{Deserialize, Serialize};
 use std::any::Any;
+use std::cell::Cell;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -14,7 +16,8 @@ use thread_priority::{ThreadPriority, ThreadPriorityValue};
 const THREAD_PRIORITY: u8 = 25;
 
 /// The order in which queued jobs start. Equal priorities start in order, and no job is preempted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Priority {
     /// Before all others.
@@ -24,6 +27,11 @@ pub enum Priority {
     Normal,
     /// Only when no other job is queued.
     Low,
+}
+
+thread_local! {
+    /// Whether this thread belongs to a background lane.
+    pub(crate) static IS_BACKGROUND: Cell<bool> = const { Cell::new(false) };
 }
 
 type Work = Box<dyn FnOnce() + Send>;
@@ -103,6 +111,7 @@ impl Background {
 
 fn serve(name: &str, [high, normal, low]: &[Receiver<Work>; 3]) {
     scurry_profiling::name_thread(name);
+    IS_BACKGROUND.set(true);
     if let Ok(value) = ThreadPriorityValue::try_from(THREAD_PRIORITY) {
         // If the system refuses, jobs still run, at the frame's priority.
         let _ = ThreadPriority::Crossplatform(value).set_for_current();

@@ -8,4 +8,4 @@ mod pool;
 
 pub use background::{Background, Job, Panicked, Priority, Ticket, panic_message};
 pub use graph::{GraphError, TaskGraph, TaskSpec};
-pub use pool::JobPool;
+pub use pool::{JobPool, is_muted};

@@ -5,11 +5,14 @@
 //! `join` would steal it, and stall the frame.
 
 use crate::Background;
+use crate::background::IS_BACKGROUND;
 use cpu_time::ThreadTime;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::cell::OnceCell;
 use std::io;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 /// Waking a sleeping worker takes about 20 µs, so work below twice that runs inline.
@@ -25,6 +28,17 @@ pub struct JobPool {
     /// How many parallel regions are open. Only the outermost is timed.
     open_regions: AtomicUsize,
     parallel_nanos: AtomicU64,
+    is_muted: Arc<AtomicBool>,
+}
+
+thread_local! {
+    /// On a frame worker: its pool's `is_muted`.
+    static IS_MUTED: OnceCell<Arc<AtomicBool>> = const { OnceCell::new() };
+}
+
+/// Whether this thread is a frame worker of a pool that is [muted](JobPool::set_muted).
+pub fn is_muted() -> bool {
+    IS_MUTED.with(|flag| flag.get().is_some_and(|flag| flag.load(Relaxed)))
 }
 
 /// An open parallel region. It closes when it is dropped, so also when a job panics.
@@ -51,11 +65,16 @@ impl JobPool {
             count => count,
         };
         let name = |index| format!("worker {index}");
+        let is_muted = Arc::<AtomicBool>::default();
+        let flag = Arc::clone(&is_muted);
         let frame = ThreadPoolBuilder::new()
             .num_threads(workers)
             .stack_size(STACK_BYTES)
             .thread_name(name)
-            .start_handler(move |index| scurry_profiling::name_thread(&name(index)))
+            .start_handler(move |index| {
+                scurry_profiling::name_thread(&name(index));
+                IS_MUTED.with(|own| _ = own.set(Arc::clone(&flag)));
+            })
             .build()
             .map_err(io::Error::other)?;
         Ok(Self {
@@ -63,6 +82,7 @@ impl JobPool {
             background: Background::new(background_workers)?,
             open_regions: AtomicUsize::new(0),
             parallel_nanos: AtomicU64::new(0),
+            is_muted,
         })
     }
 
@@ -144,8 +164,14 @@ impl JobPool {
         self.frame.broadcast(|_| ThreadTime::try_now().map_or(Duration::ZERO, used))
     }
 
+    /// Sets what [`is_muted`] says on the frame workers, for a logger that knows of no pool.
+    pub fn set_muted(&self, is_muted: bool) {
+        self.is_muted.store(is_muted, Relaxed);
+    }
+
     fn should_parallelise(&self, jobs: usize, work: Duration) -> bool {
-        jobs > 1 && work >= MIN_PARALLEL_WORK && self.workers() > 1
+        // A background job keeps its loops to itself, or they would take the workers from a frame.
+        jobs > 1 && work >= MIN_PARALLEL_WORK && self.workers() > 1 && !IS_BACKGROUND.get()
     }
 
     fn run_parallel<I: IndexedParallelIterator>(&self, jobs: I, job: impl Fn(I::Item) + Sync) {

@@ -56,7 +56,7 @@ pub trait Physics: Send + Sync {
     fn touches(&self, out: &mut Vec<Touch>);
 
     /// The whole state, in memory. An unchanged world hands out its last checkpoint again.
-    fn checkpoint(&mut self) -> PhysicsCheckpoint;
+    fn checkpoint(&self) -> PhysicsCheckpoint;
 
     /// Goes back to a checkpoint: from then on the same calls give the same bits, contacts
     /// included. The checkpoint may come from any instance of the same kind of service.

@@ -12,10 +12,10 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::resource::Inline;
-use super::{Handle, Resource, identity};
+use super::{Handle, Resource, identity, revision};
 use crate::json::{Document, MARK, Node, NodeIndex};
 use crate::limits::MAX_LOAD_DEPTH;
-use crate::{AssetError, ErrorKind, scoped};
+use crate::{AssetError, ErrorKind, Scene, scoped};
 
 /// Starts the path of a resource under `"$shared"`.
 pub const SHARED_PREFIX: &str = "shared:";
@@ -63,7 +63,10 @@ pub(crate) fn mark<T: Resource>(handle: &Handle<T>) -> Option<String> {
     let EmbeddedTable { by_identity, writers } = &mut *embedded.0.borrow_mut();
     let number = *by_identity.entry(identity(handle)).or_insert_with(|| {
         let handle = handle.clone();
-        writers.push((T::NAME, Rc::new(move || serde_json::to_string(&Inline(&*handle.get())))));
+        writers.push((
+            T::NAME,
+            Rc::new(move || serde_json::to_string(&Inline(&*revision::contents(&handle).0))),
+        ));
         writers.len() - 1
     });
     Some(format!("{MARK}{number}"))
@@ -77,6 +80,8 @@ pub struct Shared(Rc<Definitions>);
 struct Definitions {
     by_name: RefCell<FxHashMap<String, Definition>>,
     depth: Cell<usize>,
+    /// Where the names are looked up that this lacks.
+    outer: Option<Shared>,
 }
 
 #[derive(Clone)]
@@ -88,6 +93,17 @@ struct Definition {
 }
 
 impl Shared {
+    /// The shared resources of one scene.
+    pub fn of(scene: &Scene) -> Result<Self, AssetError> {
+        let shared = Self::default();
+        shared.define(&scene.document, scene.document.root()).map(|()| shared)
+    }
+
+    /// An empty list, in which all of these resources can be named too.
+    pub fn inner(&self) -> Self {
+        Self(Rc::new(Definitions { outer: Some(self.clone()), ..Definitions::default() }))
+    }
+
     /// Runs `work`, during which this thread deserialises `shared:` paths as these resources.
     pub fn scope<R>(&self, work: impl FnOnce() -> R) -> R {
         scoped(&SHARED, self.clone(), work)
@@ -129,14 +145,18 @@ impl Shared {
                     .push((name, found.text.get_or_insert_with(|| node.to_text().into()).clone()));
             }
         }
+        needed.extend(self.0.outer.iter().flat_map(|outer| outer.needed_by(value)));
         needed
     }
 
     fn load<T: Resource>(&self, name: &str) -> Result<Handle<T>, AssetError> {
-        let Definitions { by_name, depth } = &*self.0;
+        let Definitions { by_name, depth, outer } = &*self.0;
         let error =
             |why| AssetError::new(ErrorKind::Malformed, &format!("{SHARED_PREFIX}{name}"), why);
         let found = by_name.borrow().get(name).cloned();
+        if let (None, Some(outer)) = (&found, outer) {
+            return outer.load(name);
+        }
         let found = found.ok_or_else(|| error("\"$shared\" has nothing of that name"))?;
         if let Some(handle) = &found.handle {
             let handle = handle.downcast_ref();

@@ -97,6 +97,11 @@ impl<T> Handle<T> {
         self.0.origin.lock().error.as_deref().cloned()
     }
 
+    pub(crate) fn contents(&self) -> (Arc<T>, State) {
+        let Contents { value, state } = &*self.0.contents.read();
+        (Arc::clone(value), *state)
+    }
+
     /// The path, unless the value has been edited and so differs from the file.
     pub(crate) fn unedited_path(&self) -> Option<&str> {
         self.path().filter(|_| self.0.contents.read().state != State::Edited)
@@ -105,7 +110,11 @@ impl<T> Handle<T> {
     /// Gives every clone a new value. Returns the identities of this resource and of its
     /// [`Derived`] resources.
     pub(crate) fn set(&self, value: T, state: State) -> Vec<usize> {
-        let new = Contents { value: Arc::new(value), state };
+        self.set_shared(Arc::new(value), state)
+    }
+
+    pub(crate) fn set_shared(&self, value: Arc<T>, state: State) -> Vec<usize> {
+        let new = Contents { value, state };
         // Named, so that a large value is freed after the lock is released.
         let _old = std::mem::replace(&mut *self.0.contents.write(), new);
         let derived = self.0.derived.lock().clone();

@@ -9,11 +9,13 @@
 
 mod embed;
 mod handle;
+mod loans;
 mod pending;
 mod placeholder;
 mod reference;
 mod reload;
 mod resource;
+mod revision;
 mod source;
 mod watch;
 
@@ -32,10 +34,12 @@ pub(crate) use embed::is_embedding;
 pub use embed::{Embedded, SHARED_PREFIX, Shared};
 pub(crate) use handle::{Derived, Slot, State};
 pub use handle::{Handle, identity, is_sole};
+pub use loans::Loans;
 pub(crate) use pending::is_within_load_of;
 pub use placeholder::StandIns;
 pub use reload::Reloaded;
 pub use resource::{Builtin, Resource};
+pub use revision::Revision;
 pub use source::Source;
 
 use crate::path::split_fragment;
@@ -67,6 +71,7 @@ struct Cache {
     waits: Waits,
     /// Edited resources, by identity. Were one freed, the next load would undo the edit.
     pinned: Mutex<FxHashMap<usize, Arc<dyn AnySlot>>>,
+    revisions: revision::Revisions,
     /// The warnings not yet taken. A set, so that thread timing affects neither order nor number.
     warnings: Mutex<BTreeSet<AssetError>>,
     /// Every warning given since the last reload.
@@ -210,6 +215,7 @@ impl Assets {
         if handle.path().is_some() {
             self.0.pinned.lock().insert(identity(handle), handle.0.clone());
         }
+        self.0.revisions.keep(handle);
         let mut changed = handle.set(value, State::Edited);
         changed.sort_unstable();
         changed

@@ -2,7 +2,6 @@
 //!
 //! The thread-locals here are empty outside [`Assets::scope`] and its variants.
 
-use std::any::Any;
 use std::cell::RefCell;
 use std::fmt;
 use std::marker::PhantomData;
@@ -10,18 +9,15 @@ use std::marker::PhantomData;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::handle::State;
 use super::resource::{Inline, SerdeName, noun};
-use super::{Assets, Handle, Resource, StandIns, embed, load_detached};
+use super::{Assets, Handle, Loans, Resource, StandIns, embed, load_detached, loans, revision};
 use crate::json::{LenientKeys, caused_by};
 use crate::{check_script_path, scoped};
 
 thread_local! {
     static CURRENT: RefCell<Option<Scope>> = const { RefCell::new(None) };
-    static LENT: RefCell<Option<Vec<Box<dyn Any>>>> = const { RefCell::new(None) };
 }
-
-/// Starts the temporary path of a handle in [`Assets::round_trip`]. An index follows.
-const LENT_PREFIX: &str = "lent:";
 
 #[derive(Clone)]
 struct Scope {
@@ -68,31 +64,17 @@ impl Assets {
     /// A [`scope`](Self::scope) in which a serialised handle deserialises as the same handle, even
     /// if it has no path. The serialised data means nothing outside the scope.
     pub fn round_trip<R>(&self, work: impl FnOnce() -> R) -> R {
-        scoped(&LENT, Vec::new(), || self.scope(work))
+        Loans::of_pathless().scope(|| self.scope(work))
     }
-}
-
-fn lend<T: Resource>(handle: &Handle<T>) -> Option<String> {
-    LENT.with_borrow_mut(|lent| {
-        let lent = lent.as_mut()?;
-        lent.push(Box::new(handle.clone()));
-        Some(format!("{LENT_PREFIX}{}", lent.len() - 1))
-    })
-}
-
-fn reclaim<T: Resource>(path: &str) -> Option<Handle<T>> {
-    let number: usize = path.strip_prefix(LENT_PREFIX)?.parse().ok()?;
-    LENT.with_borrow(|lent| lent.as_ref()?.get(number)?.downcast_ref().cloned())
 }
 
 impl<T: Resource> Serialize for Handle<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let name = SerdeName::<T>::TEXT;
-        let path = self.unedited_path();
+        let (value, state) = revision::contents(self);
+        let path = self.path().filter(|_| state != State::Edited);
         // Loading a placeholder's path would fail, so a round trip lends placeholders too.
-        if (path.is_none() || self.is_placeholder())
-            && let Some(lent) = lend(self)
-        {
+        if let Some(lent) = loans::lend_if(self, state != State::Loaded || path.is_none()) {
             return serializer.serialize_newtype_struct(name, &lent);
         }
         if let Some(path) = path {
@@ -100,7 +82,7 @@ impl<T: Resource> Serialize for Handle<T> {
         }
         match serializer.is_human_readable().then(|| embed::mark(self)).flatten() {
             Some(mark) => serializer.serialize_newtype_struct(name, &mark),
-            None => serializer.serialize_newtype_struct(name, &Inline(&*self.get())),
+            None => serializer.serialize_newtype_struct(name, &Inline(&*value)),
         }
     }
 }
@@ -125,7 +107,7 @@ impl<'de, T: Resource> Visitor<'de> for PathOrObject<T> {
     }
 
     fn visit_str<E: serde::de::Error>(self, path: &str) -> Result<Handle<T>, E> {
-        if let Some(handle) = reclaim(path) {
+        if let Some(handle) = Loans::reclaim(path) {
             return Ok(handle);
         } else if let Some(shared) = embed::shared(path) {
             return shared.map_err(|error| caused_by(&error));

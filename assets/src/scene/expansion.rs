@@ -16,7 +16,7 @@ use glam::Vec3;
 
 use super::overrides::Overrides;
 use super::{NutKey, Orphan, Prefabs, Scene, SceneNut, SceneNuts};
-use crate::json::{Node, Overlay};
+use crate::json::{Document, Node, Overlay};
 use crate::{AssetError, Assets, Shared};
 
 /// A cursor over a scene's nuts. Its methods describe the nut that [`advance`](Self::advance)
@@ -29,6 +29,10 @@ pub struct Expansion<'a> {
     /// Loaded when the walk meets its first prefab.
     prefabs: &'a OnceCell<Result<Arc<Prefabs>, AssetError>>,
     scene: &'a Arc<Scene>,
+    /// The saved game that is being laid over the scene, if any.
+    saved: Option<&'a Document>,
+    /// The object to start at, in place of the scene's root.
+    start: Option<Node<'a>>,
     has_begun: bool,
     /// The ancestors of the nut, outermost first.
     open: Vec<Open<'a>>,
@@ -68,6 +72,8 @@ impl<'a> Expansion<'a> {
             shared,
             prefabs,
             scene,
+            saved: None,
+            start: None,
             has_begun: false,
             open: Vec::new(),
             count: 0,
@@ -80,12 +86,38 @@ impl<'a> Expansion<'a> {
         }
     }
 
+    /// Makes it a walk for a saved game. With `start`, it walks that object of the saved game.
+    pub fn for_saved_game(self, saved: &'a Scene, start: Option<Node<'a>>) -> Self {
+        Self { saved: Some(&saved.document), start, ..self }
+    }
+
+    /// Lays an object over the current nut, as an override would. Its children do not count.
+    pub fn lay_over(&mut self, object: Node<'a>) -> Result<(), AssetError> {
+        let nut = SceneNut::of(object)?;
+        self.name = nut.name().or(self.name);
+        self.layers.insert(0, (0, nut));
+        self.objects.insert(0, object);
+        self.own += 1;
+        Ok(())
+    }
+
+    /// Lays an object under the current nut, for the properties that no layer has.
+    pub fn lay_under(&mut self, object: Node<'a>) {
+        self.objects.push(object);
+    }
+
+    /// The object that has been [laid under](Self::lay_under) the current nut.
+    #[inline]
+    pub fn underlay(&self) -> Option<Node<'a>> {
+        self.objects.get(self.layers.len()).copied()
+    }
+
     /// Moves to the next nut, if there is one. After an error, the walk resumes at that nut's
     /// siblings.
     #[inline]
     pub fn advance(&mut self) -> Result<bool, AssetError> {
         if !std::mem::replace(&mut self.has_begun, true) {
-            let root = self.root_of(self.scene)?;
+            let root = self.start.map_or_else(|| self.root_of(self.scene), SceneNut::of)?;
             return self.place(root, 0);
         }
         if let Some(opening) = self.opening.take() {
@@ -174,9 +206,9 @@ impl<'a> Expansion<'a> {
         Ok(None)
     }
 
-    /// Whether a value is written in the scene that is being walked, and not in one of its prefabs.
-    pub fn is_in_outermost_file(&self, value: Node<'_>) -> bool {
-        std::ptr::eq(value.document(), &*self.scene.document)
+    /// Whether a value is written in a [saved game](Self::for_saved_game), and not in a scene.
+    pub fn is_saved(&self, value: Node<'_>) -> bool {
+        self.saved.is_some_and(|saved| std::ptr::eq(value.document(), saved))
     }
 
     /// Whether one of the nut's layers is the root of a file.
@@ -200,7 +232,11 @@ impl<'a> Expansion<'a> {
     /// An id shared by the packed nuts that differ from this one only in name and transform.
     #[inline]
     pub fn template(&self) -> Option<usize> {
-        if let [(_, only)] = &self.layers[..] { only.template() } else { None }
+        if let ([(_, only)], [_]) = (&self.layers[..], &self.objects[..]) {
+            only.template()
+        } else {
+            None
+        }
     }
 
     /// How far the walk is through the outermost file, from 0 to 1, unless the nut is from a

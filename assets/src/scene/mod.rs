@@ -40,6 +40,14 @@ impl From<Document> for Scene {
     }
 }
 
+#[doc(hidden)]
+impl Scene {
+    /// The file's JSON, unless the scene has been packed.
+    pub fn document(&self) -> Option<&Document> {
+        self.table.is_none().then_some(&self.document)
+    }
+}
+
 macro_rules! keys {
     ($($name:ident = $text:literal,)*) => {
         /// A key that means the same in a nut of any type.

@@ -23,7 +23,9 @@ pub(crate) use error::{
     Reporter, asset_warning, graphics_error, place_of, stand_in_errors, suggestion,
 };
 pub use id::NutId;
-pub(crate) use id::{NUT_ID, linking_ids, marked, marking, reading_paths, relink, take_paths};
+pub(crate) use id::{
+    ID_PREFIX, NUT_ID, linking_ids, marked, marking, reading_paths, relink, take_paths,
+};
 pub use input::{
     ActionId, Binding, Button, ButtonState, Capture, Control, Input, InputEvent, Key, Modifiers,
     Pad, PadAxis, PadButton,
@@ -32,11 +34,14 @@ pub(crate) use input::{InputScript, InputViews};
 pub(crate) use invariant::{Validity, ensure};
 pub(crate) use options::{Choice, Choices, OPTIONS_FILE, Options, PLAY, is_dead_zone};
 pub use random::Random;
-pub use serialize::StateHasher;
+pub use serialize::{FieldHasher, StateHasher};
 pub(crate) use serialize::{
-    Fields, field_of, fields_of, from_json, patch, read_json, tag_vectors, tagging_vectors, to_json,
+    Fields, Playback, Tape, field_of, fields_of, from_json, has_skipped_fields, is_all_finite,
+    patch, read_json, tag_vectors, tagging_vectors, to_json,
 };
-pub(crate) use store::{BLOCK, Blocks, IdPool, Sparse, TypeMap, drop_each, ones};
+pub(crate) use store::{
+    BLOCK, Block, Blocks, CowBox, IdPool, Runs, Sparse, TypeMap, drop_each, ones,
+};
 pub(crate) use time::Progress;
 pub use time::Time;
 pub(crate) use transform::{AngleOrder, axis_rotation, is_finite, look_rotation, normalized};
@@ -44,7 +49,8 @@ pub use transform::{
     Space, Transform, from_euler_angles, from_yaw_pitch_roll, to_euler_angles, to_yaw_pitch_roll,
 };
 pub(crate) use tree::{
-    Flag, Page, Place, SparePages, TransformField, TransformFields, Tree, WriteMarks,
+    Flag, Page, Place, SparePages, TransformField, TransformFields, Tree, TreeCheckpoint,
+    WriteMarks,
 };
 pub use version::{VERSION, VERSION_MAJOR, VERSION_MINOR, VERSION_PATCH};
 pub use window::{Window, WindowChange};

@@ -12,8 +12,6 @@ pub struct Time {
     frame: u64,
     /// The fixed steps that have begun.
     steps: u64,
-    /// The frames that this world has played. Unlike `frame`, loading a saved game leaves it alone.
-    pub(crate) played: u64,
     /// The `dt` of the hooks that are running.
     dt: f32,
     real_dt: f64,
@@ -36,21 +34,33 @@ pub struct Time {
 }
 
 /// The part of the clock that a saved game stores.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 pub(crate) struct Progress {
     elapsed: f64,
     frame: u64,
     steps: u64,
     unstepped: f64,
+    time_scale: f32,
+    paused: bool,
+    /// The last frame's length, before and after the time scale, and whether it began in a pause.
+    last_frame: (f64, f64, bool),
+}
+
+impl Default for Progress {
+    fn default() -> Self {
+        Time::new(0.0, 0.0).progress()
+    }
 }
 
 impl Time {
+    /// The highest time scale. Beyond it, the fixed steps of one frame would take far too long.
+    pub(crate) const MAX_SCALE: f32 = 100.0;
+
     pub(crate) fn new(fixed_dt: f64, longest_frame: f64) -> Self {
         Self {
             frame: 0,
             steps: 0,
-            played: 0,
             dt: 0.0,
             real_dt: 0.0,
             scaled_dt: 0.0,
@@ -158,7 +168,7 @@ impl Time {
 
     pub(crate) fn end_frame(&mut self) {
         self.paused |= self.is_one_step;
-        (self.frame, self.played) = (self.frame.wrapping_add(1), self.played + 1);
+        self.frame = self.frame.wrapping_add(1);
     }
 
     /// A number that is unique to the running fixed step, or outside a step to the frame.
@@ -167,12 +177,18 @@ impl Time {
     }
 
     pub(crate) fn progress(&self) -> Progress {
-        let Self { elapsed, frame, steps, unstepped, .. } = *self;
-        Progress { elapsed, frame, steps, unstepped }
+        let Self { elapsed, frame, steps, unstepped, scale: time_scale, paused, .. } = *self;
+        let last_frame = (self.real_dt, self.scaled_dt, self.began_paused);
+        Progress { elapsed, frame, steps, unstepped, time_scale, paused, last_frame }
     }
 
     /// Resumes from a saved game. Leftover time is clamped to what a single frame could leave.
-    pub(crate) fn resume(&mut self, Progress { elapsed, frame, steps, unstepped }: Progress) {
+    pub(crate) fn resume(&mut self, progress: Progress) {
+        let Progress { elapsed, frame, steps, unstepped, time_scale, paused, last_frame } =
+            progress;
+        (self.real_dt, self.scaled_dt, self.began_paused) = last_frame;
+        (self.dt, self.paused) = (self.scaled_dt as f32, paused);
+        self.scale = time_scale.clamp(0.0, Self::MAX_SCALE);
         let most = self.longest_frame * f64::from(self.scale) + self.fixed_dt;
         (self.elapsed, self.frame, self.steps) = (elapsed, frame, steps);
         self.unstepped = unstepped.clamp(0.0, most);

@@ -1,11 +1,12 @@
 //! The engine's built-in features, each in a folder: physics, rendering, scenes, saves, streaming,
-//! scripting and native modules. They import from `base` and `world`, never from `runtime`.
+//! scripting, the profile and native modules. They import from `base` and `world`, never from `runtime`.
 //!
 //! A feature joins the sync point through [`Feature`](crate::Feature), and keeps its own
 //! `impl World`, `impl Snapshot` and `impl Context` blocks. Features import each other one way.
 
 pub(crate) mod modules;
 pub(crate) mod physics;
+pub(crate) mod profile;
 pub(crate) mod properties;
 pub(crate) mod rendering;
 pub(crate) mod saves;

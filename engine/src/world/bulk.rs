@@ -1,7 +1,7 @@
 //! Changing every component of one type at once.
 
 use super::{Changes, Component, NutRef, World};
-use crate::base::{Flag, NutId};
+use crate::base::{Block, CowBox, Flag, NutId};
 use std::mem::take;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
@@ -17,7 +17,7 @@ impl World {
             return self.report_unregistered::<C>(NutId::ROOT, "component");
         };
         let (world, work) = (&self.snapshot, CHANGE_COST * store.dense().len() as u32);
-        let each_block = |_, block: &mut Vec<(u32, C)>| {
+        let each_block = |_, block: &mut CowBox<Block<(u32, C)>>| {
             let live = block.iter_mut().filter(|(slot, _)| world.tree.has(*slot, Flag::Live));
             live.for_each(|(slot, value)| change(world.at(*slot), value));
         };

@@ -1,19 +1,24 @@
 //! A dense store for each type of component. Hooks read the stores, and the sync point writes them.
 
 use super::{BuiltinNut, Component, ComponentKind, Snapshot, World};
-use crate::base::{Fields, NutId, Sparse, StateHasher, Tree, Validity, ensure, fields_of, relink};
+use crate::base::{
+    Block, CowBox, FieldHasher, Fields, NutId, Sparse, StateHasher, Tree, Validity, ensure,
+    fields_of, relink,
+};
 use rustc_hash::FxHashMap;
 use scurry_jobs::panic_message;
 use std::any::{Any, TypeId};
 use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+#[derive(Clone)]
 pub(crate) struct Store<C> {
     values: Sparse<C>,
     /// One for each [`ChangeTracker`].
     change_lists: Vec<ChangeList>,
 }
 
+#[derive(Clone)]
 struct ChangeList {
     slots: Vec<u32>,
     /// Whether a nut that goes live or is destroyed counts as a change to its component.
@@ -35,7 +40,15 @@ pub(crate) trait AnyStore: Any + Send + Sync {
     /// The slots that have a component, in the order of iteration.
     fn slots(&self) -> Vec<u32>;
     fn arrange(&mut self, slots: &mut dyn Iterator<Item = u32>);
-    fn hash(&self, slot: u32, hasher: &mut StateHasher);
+    /// Gives a slot the default component, unless it has one.
+    fn fill(&mut self, slot: u32);
+    /// A copy that shares the values until they are written to.
+    fn checkpoint(&self) -> Box<dyn AnyStore>;
+    /// Goes back to a checkpoint. The renderer's list gets every slot that this may change.
+    fn restore(&mut self, checkpoint: &dyn AnyStore);
+    /// Whether a feature has changes to take.
+    fn has_changes(&self) -> bool;
+    fn hash<'a>(&self, slot: u32, name: &'a str, fields: &mut FieldHasher<'a>);
     /// Hashes the order of iteration, and the changes that a feature has yet to take.
     fn hash_lists(&self, hasher: &mut StateHasher);
     fn save(&self, slot: u32) -> Option<Result<Fields, serde_json::Error>>;
@@ -76,7 +89,7 @@ impl<C> std::ops::Deref for Store<C> {
     }
 }
 
-impl<C> Store<C> {
+impl<C: Clone> Store<C> {
     pub fn get_mut(&mut self, slot: u32) -> Option<&mut C> {
         self.touch(slot);
         self.values.get_mut(slot)
@@ -96,7 +109,7 @@ impl<C> Store<C> {
     }
 
     /// All slots and values. A caller that writes must also call [`Self::touch_where`].
-    pub fn blocks_mut(&mut self) -> &mut [Vec<(u32, C)>] {
+    pub fn blocks_mut(&mut self) -> &mut [CowBox<Block<(u32, C)>>] {
         self.values.dense_mut().blocks_mut()
     }
 
@@ -168,8 +181,39 @@ impl<C: Component> AnyStore for Store<C> {
         self.values.arrange(slots);
     }
 
-    fn hash(&self, slot: u32, hasher: &mut StateHasher) {
-        hasher.add(&self.get(slot));
+    fn fill(&mut self, slot: u32) {
+        if !self.contains(slot) {
+            self.insert(slot, C::default());
+        }
+    }
+
+    fn checkpoint(&self) -> Box<dyn AnyStore> {
+        let copy = |list: &ChangeList| match list.follows_lifecycle {
+            true => list.clone(),
+            false => ChangeList { slots: Vec::new(), ..*list },
+        };
+        let change_lists = self.change_lists.iter().map(copy).collect();
+        Box::new(Self { values: self.values.clone(), change_lists })
+    }
+
+    fn restore(&mut self, checkpoint: &dyn AnyStore) {
+        let saved: &Self =
+            (checkpoint as &dyn Any).downcast_ref().expect("stores keep their order");
+        for (list, saved_list) in self.change_lists.iter_mut().zip(&saved.change_lists) {
+            match list.follows_lifecycle {
+                true => list.slots.clone_from(&saved_list.slots),
+                false => list.slots.extend(self.values.differing(&saved.values)),
+            }
+        }
+        self.values.clone_from(&saved.values);
+    }
+
+    fn has_changes(&self) -> bool {
+        self.change_lists.iter().any(|list| list.follows_lifecycle && !list.slots.is_empty())
+    }
+
+    fn hash<'a>(&self, slot: u32, name: &'a str, fields: &mut FieldHasher<'a>) {
+        self.get(slot).into_iter().for_each(|value| fields.add_struct(name, value));
     }
 
     fn hash_lists(&self, hasher: &mut StateHasher) {
@@ -261,9 +305,37 @@ impl Components {
         panics
     }
 
-    pub fn hash_nut(&self, slot: u32, hasher: &mut StateHasher) {
-        hasher.add(&self.extra.get(slot));
-        self.all().for_each(|store| store.hash(slot, hasher));
+    pub fn checkpoint(&self) -> Self {
+        Self {
+            stores: self.all().map(AnyStore::checkpoint).collect(),
+            extra: self.extra.clone(),
+            by_type: FxHashMap::default(),
+            lifecycle_tracked: Vec::new(),
+        }
+    }
+
+    pub fn restore(&mut self, checkpoint: &Self) {
+        self.all_mut().zip(checkpoint.all()).for_each(|(store, saved)| store.restore(saved));
+        self.extra.clone_from(&checkpoint.extra);
+    }
+
+    /// Whether a feature has changes to take.
+    pub fn has_changes(&self) -> bool {
+        self.lifecycle_tracked.iter().any(|&at| self.stores[at].has_changes())
+    }
+
+    pub fn hash_nut<'a>(
+        &self,
+        slot: u32,
+        kinds: &'a [ComponentKind],
+        fields: &mut FieldHasher<'a>,
+    ) {
+        for (name, value) in self.extra.get(slot).into_iter().flatten() {
+            fields.add(name, value);
+        }
+        for (kind, store) in kinds.iter().zip(self.all()) {
+            store.hash(slot, kind.info.name(), fields);
+        }
     }
 
     pub fn validate(&self, tree: &Tree) -> Validity {

@@ -1,10 +1,7 @@
 //! A game's control of its clock, its input and its window.
 
 use super::World;
-use crate::base::{Binding, Capture, ErrorKind, NutId, Window, WindowChange, is_dead_zone};
-
-/// The highest time scale. Beyond it, the fixed steps of one frame would take far too long.
-const MAX_TIME_SCALE: f32 = 100.0;
+use crate::base::{Binding, Capture, ErrorKind, NutId, Time, Window, WindowChange, is_dead_zone};
 
 impl World {
     /// Pauses the game, or lets it go on. In a pause there are no fixed steps, and only tasks and
@@ -16,7 +13,7 @@ impl World {
     /// Sets how fast game time runs from the next frame on, from 0 to 100 times real time.
     pub fn set_time_scale(&mut self, scale: f32) {
         if scale.is_finite() {
-            self.snapshot.time.scale = scale.clamp(0.0, MAX_TIME_SCALE);
+            self.snapshot.time.scale = scale.clamp(0.0, Time::MAX_SCALE);
         } else {
             self.report_at(NutId::ROOT, ErrorKind::NotFinite, &[&"time scale"]);
         }

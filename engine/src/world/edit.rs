@@ -9,7 +9,7 @@ use crate::base::{
 };
 use glam::{Quat, Vec3};
 use smol_str::SmolStr;
-use std::any::{TypeId, type_name};
+use std::any::{Any, TypeId, type_name};
 use std::marker::PhantomData;
 
 /// Changes one nut. Calls chain, and take effect in the order written, except that messages and a
@@ -108,6 +108,14 @@ impl<N: ToNut> Edit<'_, N> {
     /// A plain nut has no place to keep, so those below it move with their new ancestors.
     pub fn reparent(self, parent: impl ToNut) -> Self {
         self.run(Reparent(parent.target()))
+    }
+
+    /// Takes it and all below it out of the tree, until it is [reparented](Self::reparent). They
+    /// keep their ids and their state, and get no second `ready`. Meanwhile nothing finds them, and
+    /// they have no body, no picture and no hook but `destroyed`. Messages to them are dropped, and
+    /// other edits apply.
+    pub fn detach(self) -> Self {
+        self.with_world(World::detach)
     }
 
     /// Whether it and all below it get `update` and `late_update` while the game is paused.
@@ -320,5 +328,13 @@ impl<M: Send + Sync + 'static> Message for UserMessage<M> {
 
     fn show(&self, _: &Snapshot, hook: &mut dyn FnMut(ScriptHook<'_>)) {
         hook(ScriptHook::Message(&self.0));
+    }
+
+    fn payload(&self) -> Option<&dyn Any> {
+        Some(&self.0)
+    }
+
+    fn type_name(&self) -> &'static str {
+        type_name::<M>()
     }
 }

@@ -51,7 +51,7 @@ impl World {
             return self.report_at(nut, ErrorKind::ChangePanicked, &[&message]);
         }
         if self.tree.id(nut.slot) == nut {
-            self.snapshot.tree.set(nut.slot, Flag::Active, false);
+            self.snapshot.tree.deactivate(nut.slot);
             self.snapshot.tree.set(nut.slot, Flag::Disabled, true);
         }
         self.report_at(nut, ErrorKind::HookPanicked, &[&message]);

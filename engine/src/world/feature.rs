@@ -1,10 +1,10 @@
 //! [`Feature`]: the trait through which physics, rendering, scripting and plugins join a frame.
 
-use super::edit::UserMessage;
-use super::{ChangedResources, Changes, Entry, Queue, Snapshot, Stage, World};
-use crate::base::{Error, ErrorKind, Flag, NutId, StateHasher, Validity};
+use super::{ChangedResources, Changes, Entry, Queue, Snapshot, Stage, Stored, World};
+use crate::base::{Error, ErrorKind, FieldHasher, Flag, NutId, StateHasher, Validity};
 use scurry_jobs::panic_message;
-use std::any::{Any, type_name};
+use serde::Serialize;
+use std::any::{Any, TypeId};
 use std::mem::{replace, take};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -17,8 +17,33 @@ use std::sync::Arc;
 /// called in the order they were added, with batches of nuts. Panics are reported.
 #[expect(unused_variables, reason = "the names are documentation")]
 pub trait Feature: Any + Send + Sync + Sized {
+    /// Its name in a saved game, and in messages. Keep it from one release to the next.
+    const NAME: &'static str;
+
+    /// All of its state that can affect the game. For a value that is cheap to clone, `Self`.
+    type Checkpoint: Send + Sync + 'static;
+
     /// Makes the value for a world that has no nuts yet.
     fn new(world: &mut World) -> Self;
+
+    /// Copies the state, for a rollback or a saved game. That may happen in every frame.
+    fn checkpoint(&self, world: &Snapshot) -> Self::Checkpoint;
+
+    /// Goes back to a checkpoint. The nuts, their components and the feature's
+    /// [trackers](World::track_changes) already have, and no other callback tells of that.
+    fn restore(world: &mut World, checkpoint: &Self::Checkpoint);
+
+    /// What a saved game keeps of a checkpoint. This runs on a background thread. Leave out what
+    /// follows from the nuts: a loaded game's all come to [`sync`](Self::sync) as new ones.
+    fn save(checkpoint: &Self::Checkpoint) -> Result<Stored, Error> {
+        Ok(Stored::Nothing)
+    }
+
+    /// Takes up what [`save`](Self::save) gave, which is nothing if the game was saved without this
+    /// feature. The nuts are in, with their saved ids, and have not had `restored` yet.
+    fn load(world: &mut World, stored: &Stored) -> Result<(), Error> {
+        Ok(())
+    }
 
     /// Runs before a frame's first task, when finished jobs and reloaded files are known.
     fn frame_started(world: &mut World) {}
@@ -40,12 +65,14 @@ pub trait Feature: Any + Send + Sync + Sized {
     /// Runs when resources have got new values, from the game or by hot reload.
     fn resources_changed(world: &mut World, resources: &ChangedResources) {}
 
-    /// Runs last in a frame, when no command and no message is under way. For this call the features
-    /// come in reverse order, so a game is saved after every plugin has had its turn.
+    /// Runs last in a frame, when no command and no message is under way.
     fn frame_ended(world: &mut World) {}
 
     /// Adds all state that can affect the game to the [world's hash](World::hash). Omit caches.
     fn hash(&self, world: &Snapshot, hasher: &mut StateHasher);
+
+    /// Adds the state that it keeps for one nut to the hash, so that a difference names that nut.
+    fn hash_nut(&self, nut: NutId, fields: &mut FieldHasher<'_>) {}
 
     /// Checks the feature's invariants for [`World::validate`]. An error says which is broken.
     fn validate(&self, world: &Snapshot) -> Result<(), String> {
@@ -58,7 +85,7 @@ pub trait Feature: Any + Send + Sync + Sized {
 
 /// What has happened in the tree since the last [`Feature::sync`]. A nut may be in several lists,
 /// and may be gone by now.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct TreeChanges {
     /// The root of each subtree that went live, which may be a single nut.
@@ -66,6 +93,9 @@ pub struct TreeChanges {
     /// The root of each subtree that was destroyed. A [tracker](World::track_changes) lists the nuts
     /// within one that have its component.
     pub killed: Vec<NutId>,
+    /// The root of each subtree that was [detached](crate::Edit::detach). It is in `woke` when it
+    /// comes back.
+    pub detached: Vec<NutId>,
     /// The nuts whose global transform has changed. It is sure to list only those that have observers
     /// or whose moves are [followed](World::follow_moves).
     pub moved: Vec<NutId>,
@@ -93,6 +123,7 @@ pub struct Messages<'a>(pub(crate) &'a [Queue]);
 #[derive(Clone, Copy)]
 pub(crate) struct FeatureKind {
     pub name: &'static str,
+    pub rust_type: TypeId,
     pub start: fn(&mut World),
     pub frame_started: fn(&mut World),
     pub sync: fn(&mut World, &TreeChanges),
@@ -101,7 +132,12 @@ pub(crate) struct FeatureKind {
     pub nuts_freed: fn(&mut World, &[NutId]),
     pub resources_changed: fn(&mut World, &ChangedResources),
     pub frame_ended: fn(&mut World),
+    pub checkpoint: fn(&Snapshot) -> Option<Box<dyn Any + Send + Sync>>,
+    pub restore: fn(&mut World, &dyn Any),
+    pub save: fn(&dyn Any) -> Result<Stored, Error>,
+    pub load: fn(&mut World, &Stored) -> Result<(), Error>,
     pub hash: fn(&Snapshot, &mut StateHasher),
+    pub hash_nut: fn(&Snapshot, NutId, &mut FieldHasher<'_>),
     pub validate: fn(&Snapshot) -> Validity,
     pub drop_scratch: fn(&mut Snapshot),
 }
@@ -111,7 +147,8 @@ impl<'a> Messages<'a> {
     pub fn of<M: Send + Sync + 'static>(self) -> impl Iterator<Item = (NutId, &'a M)> {
         self.0.iter().flat_map(|Queue { messages, changes, message_lanes, .. }| {
             messages.iter().filter_map(|Entry { target, payload, .. }| {
-                Some((target.resolve(changes), &message_lanes.get::<UserMessage<M>>(*payload)?.0))
+                let message = message_lanes.lane(*payload).payload(payload.index)?;
+                Some((target.resolve(changes), message.downcast_ref()?))
             })
         })
     }
@@ -125,19 +162,23 @@ impl std::fmt::Debug for Messages<'_> {
 
 impl TreeChanges {
     pub(super) fn is_empty(&self) -> bool {
-        self.woke.is_empty() && self.killed.is_empty() && self.moved.is_empty()
+        self.woke.is_empty()
+            && self.killed.is_empty()
+            && self.detached.is_empty()
+            && self.moved.is_empty()
     }
 }
 
 impl FeatureKind {
     #[cold]
-    fn panicked(&self, panic: &(dyn Any + Send)) -> Error {
+    pub fn panicked(&self, panic: &(dyn Any + Send)) -> Error {
         Error::new(ErrorKind::FeaturePanicked, &[&self.name, &panic_message(panic)])
     }
 
     pub fn of<F: Feature>() -> Self {
         Self {
-            name: type_name::<F>(),
+            name: F::NAME,
+            rust_type: TypeId::of::<F>(),
             start: World::start_feature::<F>,
             frame_started: F::frame_started,
             sync: F::sync,
@@ -149,6 +190,15 @@ impl FeatureKind {
             hash: |world, hasher| {
                 world.feature::<F>().into_iter().for_each(|it| it.hash(world, hasher))
             },
+            hash_nut: |world, nut, fields| {
+                world.feature::<F>().into_iter().for_each(|it| it.hash_nut(nut, fields))
+            },
+            checkpoint: |world| Some(Box::new(world.feature::<F>()?.checkpoint(world))),
+            restore: |world, checkpoint| {
+                checkpoint.downcast_ref().into_iter().for_each(|it| F::restore(world, it))
+            },
+            save: |checkpoint| checkpoint.downcast_ref().map_or(Ok(Stored::Nothing), F::save),
+            load: F::load,
             validate: |world| world.feature::<F>().map_or(Ok(()), |it| it.validate(world)),
             drop_scratch: |world| world.features.get_mut().into_iter().for_each(F::drop_scratch),
         }
@@ -205,14 +255,14 @@ impl World {
     }
 
     #[inline]
-    pub(super) fn call_feature(&mut self, index: usize, call: impl Fn(&FeatureKind, &mut Self)) {
+    pub(crate) fn call_feature(&mut self, index: usize, call: impl Fn(&FeatureKind, &mut Self)) {
         let feature = self.types.features[index];
         if let Err(panic) = catch_unwind(AssertUnwindSafe(|| call(&feature, self))) {
             self.report(feature.panicked(&*panic));
         }
     }
 
-    fn are_features_synced(&self) -> bool {
+    pub(super) fn are_features_synced(&self) -> bool {
         self.tree.is_propagated() && self.private.tree_changes.is_empty()
     }
 
@@ -225,8 +275,10 @@ impl World {
             self.snapshot.grids.invalidate();
             let spare = take(&mut self.scratch.tree_changes);
             let mut changes = replace(&mut self.private.tree_changes, spare);
-            self.each_feature(|feature, world| (feature.sync)(world, &changes));
-            [&mut changes.woke, &mut changes.killed, &mut changes.moved]
+            self.unveiled(|world| {
+                world.each_feature(|feature, world| (feature.sync)(world, &changes))
+            });
+            [&mut changes.woke, &mut changes.killed, &mut changes.detached, &mut changes.moved]
                 .into_iter()
                 .for_each(Vec::clear);
             self.scratch.tree_changes = changes;

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! input > first tasks > sync > [ fixed_update > sync > physics > sync ]*
-//!       > update > sync > late_update > sync > last tasks > free > save and load
+//!       > update > sync > late_update > sync > last tasks > free
 //! ```
 
 use super::hooks::{Pass, TaskSlot};
@@ -53,9 +53,8 @@ impl World {
             world.end_input();
             world.snapshot.time.end_frame();
             world.snapshot.sync_clock = SyncClock::BETWEEN_FRAMES;
-            for index in (0..world.types.features.len()).rev() {
-                world.call_feature(index, |feature, world| (feature.frame_ended)(world));
-            }
+            world.each_feature(|feature, world| (feature.frame_ended)(world));
+            world.settle();
         });
         // Report file errors only while no load runs: their timing varies, and one may end the run.
         if !self.private.jobs.is_reading_files() {

@@ -1,8 +1,8 @@
 //! The hash of a world's whole state.
 
 use super::state::PrivateState;
-use super::{Snapshot, World};
-use crate::base::{BLOCK, StateHasher};
+use super::{Scope, Snapshot, World};
+use crate::base::{BLOCK, FieldHasher, NutId, StateHasher};
 use std::time::Duration;
 
 /// The estimated time to hash one page of nuts.
@@ -10,12 +10,43 @@ const PAGE_COST: Duration = Duration::from_micros(100);
 
 impl World {
     /// A hash of all that decides what happens next: every nut with its id, name, links, transform,
-    /// components and the fields that serde sees; the free ids, the clock, observers, waiting
-    /// messages and background jobs; and the state of each feature and of the game's extensions.
-    /// It is the `world_hash` of `--report`.
-    ///
-    /// Of a waiting message or command, only the source and the target are hashed.
+    /// components and the fields that serde sees; the free ids, the clock, observers and waiting
+    /// messages; and the state of each feature and of the game's extensions. It is the `world_hash`
+    /// of `--report`, and a checksum for rollback.
     pub fn hash(&self) -> u64 {
+        self.digest().hash
+    }
+
+    /// Hashes the fields of each nut that has an id, and folds them into a value for each page.
+    pub(crate) fn fold_nuts<T: Default + Send>(
+        &self,
+        fold: impl Fn(&mut T, NutId, &mut FieldHasher<'_>) + Sync,
+    ) -> Vec<T> {
+        let mut pages = Vec::from_iter((0..self.tree.page_count()).map(|_| T::default()));
+        let (jobs, work) = (&self.services.jobs, PAGE_COST * pages.len() as u32);
+        jobs.enter(|| {
+            jobs.for_each(&mut pages, work, |page, folded| {
+                let mut fields = FieldHasher::default();
+                let slots = (page * BLOCK) as u32..((page + 1) * BLOCK) as u32;
+                for slot in slots.filter(|&slot| self.tree.is_occupied(slot)) {
+                    self.hash_nut(slot, &mut fields);
+                    fold(folded, self.tree.id(slot), &mut fields);
+                }
+            });
+        });
+        pages
+    }
+
+    pub(crate) fn hash_nut<'a>(&'a self, slot: u32, fields: &mut FieldHasher<'a>) {
+        self.tree.hash_nut(slot, fields);
+        self.components.hash_nut(slot, &self.types.components, fields);
+        self.layers(slot).hash(fields);
+        let nut = self.tree.id(slot);
+        self.types.features.iter().for_each(|feature| (feature.hash_nut)(self, nut, fields));
+    }
+
+    /// The state that belongs to no nut: a name and a hash for each part.
+    pub(crate) fn hash_parts(&self) -> Vec<(&str, u64)> {
         let Snapshot {
             tree,
             row_tables,
@@ -26,6 +57,7 @@ impl World {
             sync_clock,
             seed,
             mouse_locked,
+            veils,
             state_name,
             types,
             services: _,
@@ -33,12 +65,13 @@ impl World {
             message_quota: _,
         } = &self.snapshot;
         let PrivateState {
-            pools,
+            pools: _,
             lifecycle,
             waiting,
             outbox,
+            held: _,
             storms,
-            observers,
+            observers: _,
             watchers,
             tree_changes,
             pending_extensions,
@@ -47,52 +80,53 @@ impl World {
             switch,
         } = &self.private;
 
-        let mut hasher = StateHasher::default();
-        hasher.add(&self.hash_each_nut(|slot, hasher| {
-            tree.hash_nut(slot, hasher);
-            components.hash_nut(slot, hasher);
-            pools.get(tree.place(slot)).hash(hasher);
-        }));
-        tree.hash_ids(&mut hasher);
-        row_tables.iter().for_each(|table| table.rows.hash(&mut hasher));
-        components.all().for_each(|store| store.hash_lists(&mut hasher));
-        hasher.add(&(time, sync_clock, seed, mouse_locked, state_name, switch));
-        hasher.add(&(lifecycle, storms, observers, watchers, jobs, unresolved_paths));
-        hasher.add(&(&tree_changes.woke, &tree_changes.killed, &tree_changes.moved));
-        // How entries are split into queues depends on the worker count, so hash only the entries.
-        let queues = || waiting.iter().chain([outbox]);
-        let changes = queues().flat_map(|queue| &queue.changes);
-        for entry in changes.chain(queues().flat_map(|queue| &queue.messages)) {
-            hasher.add(&(entry.source, entry.target.resolve(&[])));
-        }
-        pending_extensions.iter().for_each(|pending| pending.hash(&mut hasher));
-        for owner in self.extension_owners() {
-            hasher.add(&(owner, self.stored_extensions(owner).ok()));
-        }
-        types.features.iter().for_each(|feature| (feature.hash)(self, &mut hasher));
-        hasher.finish()
-    }
-
-    /// The hash in hexadecimal, for files. Some JSON readers would round a 64-bit number.
-    pub(crate) fn hash_text(&self) -> String {
-        format!("{:016x}", self.hash())
-    }
-}
-
-impl Snapshot {
-    /// Calls `hash` in parallel on every live or attaching nut, and returns a hash for each page.
-    pub(crate) fn hash_each_nut(&self, hash: impl Fn(u32, &mut StateHasher) + Sync) -> Vec<u64> {
-        let (mut pages, jobs) = (vec![0; self.tree.page_count()], &self.services.jobs);
-        let work = PAGE_COST * pages.len() as u32;
-        jobs.enter(|| {
-            jobs.for_each(&mut pages, work, |page, sum| {
-                let mut hasher = StateHasher::default();
-                let slots = (page * BLOCK) as u32..((page + 1) * BLOCK) as u32;
-                let occupied = slots.filter(|&slot| self.tree.is_occupied(slot));
-                occupied.for_each(|it| hash(it, &mut hasher));
-                *sum = hasher.finish();
-            });
+        let mut parts = Vec::new();
+        let mut part = |name, add: &dyn Fn(&mut StateHasher)| {
+            let mut hasher = StateHasher::default();
+            add(&mut hasher);
+            parts.push((name, hasher.finish()));
+        };
+        part("the clock", &|hasher| hasher.add(&(time, sync_clock, seed)));
+        part("the state", &|hasher| hasher.add(&(state_name, switch, mouse_locked)));
+        part("the free ids", &|hasher| {
+            tree.hash_ids(hasher);
+            row_tables.iter().for_each(|table| table.rows.hash(hasher));
+            hasher.add(unresolved_paths);
         });
-        pages
+        part("the order of components", &|hasher| {
+            components.all().for_each(|store| store.hash_lists(hasher));
+        });
+        part("the nuts that come and go", &|hasher| {
+            hasher.add(&(lifecycle, veils, tree_changes, &watchers.touched));
+        });
+        part("the observers", &|hasher| hasher.add(&self.save_observers()));
+        part("the jobs", &|hasher| hasher.add(&jobs.started));
+        part("the waiting messages", &|hasher| {
+            self.hash_held(hasher);
+            hasher.add(storms);
+            // How entries are split into queues depends on the worker count.
+            let queues = || waiting.iter().chain([outbox]);
+            let changes = queues().flat_map(|queue| &queue.changes);
+            for entry in changes.chain(queues().flat_map(|queue| &queue.messages)) {
+                hasher.add(&(entry.source, entry.target.resolve(&[])));
+            }
+        });
+        let kinds = types.extensions.all.iter().enumerate();
+        for (index, kind) in kinds.filter(|(_, kind)| kind.scope >= Scope::Game) {
+            part(kind.info.name(), &|hasher| {
+                self.hash_extension(index, hasher);
+                pending_extensions.iter().filter(|it| it.index == index).for_each(|it| {
+                    hasher.add(&(it.owner, it.stored.clone().into_json()));
+                });
+            });
+        }
+        for feature in &types.features {
+            part(feature.name, &|hasher| (feature.hash)(self, hasher));
+        }
+        parts
+    }
+
+    pub(crate) fn hash_text(&self) -> String {
+        self.digest().hash_text()
     }
 }

@@ -4,6 +4,7 @@
 //! made      it has an id, a row and components, and is dormant
 //! woken     others see it and it is drawn
 //! readied   it gets hooks
+//! detached  it is dormant again, until it is given a parent
 //! killed    its id is dead, and only its `destroyed` hook can still read it
 //! freed     its slot and its row can be given out again
 //! ```
@@ -19,18 +20,16 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 /// A frame frees at least one in this many dead nuts, so that deaths cannot outrun the budget.
 const MIN_FREED_DIVISOR: usize = 16;
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub(crate) struct Lifecycle {
     /// How many nuts are live or being attached, apart from the root.
     pub existing: usize,
     /// Woken nuts whose `ready` is due in this round.
     pub unready: Vec<NutId>,
-    /// Streamed nuts whose `ready` waits for the budget, children first.
-    pub backlog: VecDeque<NutId>,
     /// Killed nuts whose `destroyed` is due in this round.
     pub dying: Vec<NutId>,
     /// The slots of killed nuts that wait to be freed, children first.
-    graveyard: VecDeque<u32>,
+    pub graveyard: VecDeque<u32>,
 }
 
 /// A nut's slot in the tree, and its row in its type's pool.
@@ -130,12 +129,16 @@ impl World {
         let Self { snapshot: Snapshot { tree, types, components, .. }, private, .. } = self;
         let mut next = Some(top);
         while let Some(slot) = next {
-            let held = tree.has(slot, Flag::Held);
+            let held = tree.has(slot, Flag::Held) || tree.has(slot, Flag::Detached);
             if !held {
-                let has_code = has_code(tree, &types.kinds, slot);
-                tree.wake(slot, runs_code && !has_code);
-                if runs_code && has_code {
+                // A nut that was out of the tree when its game was loaded has yet to hear of that.
+                let is_back = tree.has(slot, Flag::Readied) && !tree.has(slot, Flag::Restored);
+                let needs_ready = !is_back && has_code(tree, &types.kinds, slot);
+                tree.wake(slot, runs_code && !needs_ready);
+                if runs_code && needs_ready {
                     private.lifecycle.unready.push(tree.id(slot));
+                } else if is_back && tree.has(slot, Flag::Disabled) {
+                    tree.deactivate(slot);
                 }
                 if is_tracked {
                     components.touch_lifecycle(slot);
@@ -148,6 +151,25 @@ impl World {
             self.private.tree_changes.woke.push(self.tree.id(top));
         }
         self.note(parent, Changes::CHILDREN);
+    }
+
+    /// Moves a nut under the root, so that it outlives its former parent, and makes it dormant.
+    pub(crate) fn detach(&mut self, nut: NutId) {
+        if nut == NutId::ROOT {
+            return self.report_at(nut, ErrorKind::RootIsFixed, &[]);
+        } else if self.is_attaching(nut) {
+            return self.report_at(nut, ErrorKind::NotOutYet, &[]);
+        }
+        let was_live = self.tree.has(nut.slot, Flag::Live);
+        let live = self.tree.subtree(nut.slot).filter(|&slot| self.tree.has(slot, Flag::Live));
+        for slot in Vec::from_iter(live) {
+            self.snapshot.tree.sleep(slot);
+            self.snapshot.components.touch_lifecycle(slot);
+            self.private.watchers.touch(slot);
+        }
+        self.snapshot.tree.set(nut.slot, Flag::Detached, true);
+        self.move_under(nut, NutId::ROOT);
+        self.private.tree_changes.detached.extend(was_live.then_some(nut));
     }
 
     pub(crate) fn destroy(&mut self, nut: NutId) {
@@ -213,6 +235,15 @@ impl World {
         self.free(usize::MAX);
     }
 
+    /// Runs `work` with every live nut in sight, ready or not.
+    #[inline]
+    pub(crate) fn unveiled<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
+        let veils = std::mem::take(&mut self.snapshot.veils);
+        let result = work(self);
+        self.snapshot.veils |= veils;
+        result
+    }
+
     /// Drops what the features and the component stores hold of these nuts.
     fn clear_components(&mut self, nuts: &[NutId]) {
         self.each_feature(|feature, world| (feature.nuts_freed)(world, nuts));
@@ -249,8 +280,12 @@ impl World {
 
     #[inline]
     pub(super) fn activate(&mut self, slot: u32) {
-        self.snapshot.tree.set(slot, Flag::Readied, true);
-        self.snapshot.tree.set(slot, Flag::Active, true);
+        let tree = &mut self.snapshot.tree;
+        tree.set(slot, Flag::Readied, true);
+        tree.set(slot, Flag::Active, true);
+        // A streamed nut is seen from now on, and ticks once all of its level is ready.
+        tree.set(slot, Flag::Ticking, !tree.has(slot, Flag::Veiled));
+        tree.set(slot, Flag::Veiled, false);
     }
 
     #[inline]

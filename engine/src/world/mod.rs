@@ -4,18 +4,21 @@
 //! `feature` is how everything else joins in. Nothing here names a feature.
 
 mod bulk;
+mod checkpoint;
 mod commands;
 mod components;
 mod context;
 mod controls;
 #[cfg(test)]
 mod cost_tests;
+mod digest;
 mod edit;
 mod errors;
 mod extensions;
 mod feature;
 mod frame;
 mod hash;
+mod held;
 mod hooks;
 mod host;
 mod hot_reload;
@@ -36,6 +39,7 @@ mod types;
 mod validate;
 mod watchers;
 
+pub(crate) use checkpoint::WorldCheckpoint;
 pub(crate) use commands::{Command, Entry, Message, Queue, Target, command};
 pub use components::ChangeTracker;
 pub(crate) use components::{AnyStore, Components};
@@ -43,23 +47,27 @@ pub use context::Context;
 pub(crate) use context::{HookState, RandomStream};
 pub(crate) use edit::AsTarget;
 pub use edit::{Edit, Spawned, ToNut};
-pub(crate) use extensions::{AnyExtension, AnySettings, Settings};
+pub(crate) use extensions::{AnyExtension, AnySettings, ExtensionCheckpoint, Settings};
 pub use extensions::{Extension, Need, Scope, Stored};
 pub(crate) use feature::FeatureKind;
 pub use feature::{Feature, HookPass, Messages, TreeChanges};
+pub(crate) use held::{MessageFormat, SavedMessage};
 pub use hooks::Task;
 pub(crate) use hooks::{Call, MessageQuota, Runner, Tasks, disable};
 pub(crate) use hot_reload::HotReload;
-pub(crate) use jobs::JobEvent;
 pub use jobs::JobHandle;
+pub(crate) use jobs::{JobEvent, SavedJob};
 pub(crate) use lifecycle::SlotAndRow;
 pub use observers::Changes;
-pub(crate) use paths::PATH_PREFIX;
+pub(crate) use observers::SavedObservers;
+pub(crate) use paths::{PATH_PREFIX, UnresolvedPaths};
 pub use resources::ChangedResources;
 pub(crate) use services::Services;
 pub use snapshot::{NutRef, PoolUse};
+pub(crate) use state::SyncClock;
 pub use state::{Snapshot, World};
 pub(crate) use states::StateSwitch;
+pub(crate) use storms::Storms;
 pub use timings::Timings;
 pub(crate) use types::{
     Blueprint, BuiltinNut, ComponentKind, Description, Hook, Kind, Layered, NutHeader,

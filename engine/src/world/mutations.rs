@@ -44,10 +44,9 @@ impl World {
     }
 
     pub(crate) fn reparent(&mut self, nut: NutId, parent: NutId) {
-        let Some(former) = self.tree.parent(nut.slot) else {
+        if nut == NutId::ROOT {
             return self.report_at(nut, ErrorKind::RootIsFixed, &[]);
-        };
-        if !self.tree.exists(parent) {
+        } else if !self.tree.exists(parent) {
             self.snapshot.services.change_counts.dropped += 1;
             return;
         }
@@ -59,6 +58,14 @@ impl World {
             return self.report_at(nut, ErrorKind::NotInYet, &[]);
         }
 
+        self.snapshot.tree.set(nut.slot, Flag::Detached, false);
+        self.move_under(nut, parent);
+        self.wake(nut.slot);
+    }
+
+    /// Makes a nut the last child of `parent`, where it is in the world.
+    pub(super) fn move_under(&mut self, nut: NutId, parent: NutId) {
+        let former = self.tree.parent(nut.slot).unwrap_or(parent.slot);
         let before = self.at(nut.slot);
         let (position, rotation) = (before.global_position(), before.global_rotation());
         let scale = before.scale() * self.tree.inherited_scale(nut.slot);
@@ -75,7 +82,6 @@ impl World {
         self.note(nut.slot, Changes::PARENT);
         self.note(former, Changes::CHILDREN);
         self.note(parent.slot, Changes::CHILDREN);
-        self.wake(nut.slot);
     }
 
     #[inline]

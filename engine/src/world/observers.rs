@@ -3,7 +3,8 @@
 use super::{Context, Layered, Message, ScriptHook, Snapshot, Target, World};
 use crate::base::{Flag, NutId, Tree, Validity, ensure};
 use rustc_hash::FxHashMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use std::any::Any;
 use std::collections::BTreeMap;
 
 bitflags::bitflags! {
@@ -25,14 +26,14 @@ bitflags::bitflags! {
     }
 }
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Default)]
 pub(crate) struct Observers {
     observed: FxHashMap<NutId, ObservedNut>,
     /// The observed nuts with unsent changes, in the order of each nut's first change.
     changed: Vec<NutId>,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Default)]
 struct ObservedNut {
     observers: BTreeMap<NutId, u32>,
     pending: u32,
@@ -40,16 +41,32 @@ struct ObservedNut {
     prune_at: usize,
 }
 
-struct ChangeEvent(NutId, Changes);
+/// What matters of [`Observers`], in a form that is the same for equal states.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct SavedObservers {
+    /// Each observed nut, its observer, and the changes that this one wants.
+    pairs: Vec<(NutId, NutId, u32)>,
+    /// The unsent changes of each nut, in order.
+    pending: Vec<(NutId, u32)>,
+}
+
+/// The changed nut, and the bits of its [`Changes`].
+#[derive(Serialize, Deserialize)]
+pub(super) struct ChangeEvent(NutId, u32);
 
 impl Message for ChangeEvent {
     fn deliver(&self, layers: &mut dyn Layered, cx: &mut Context<'_>) -> bool {
-        layers.event(ScriptHook::Observed(self.0, self.1), cx);
+        self.show(cx.world, &mut |hook| layers.event(hook, cx));
         true
     }
 
     fn show(&self, _: &Snapshot, hook: &mut dyn FnMut(ScriptHook<'_>)) {
-        hook(ScriptHook::Observed(self.0, self.1));
+        hook(ScriptHook::Observed(self.0, Changes::from_bits_retain(self.1)));
+    }
+
+    fn payload(&self) -> Option<&dyn Any> {
+        Some(self)
     }
 }
 
@@ -68,24 +85,57 @@ impl World {
         }
     }
 
+    pub(crate) fn save_observers(&self) -> SavedObservers {
+        let Observers { observed, changed } = &*self.private.observers;
+        let mut pairs = Vec::from_iter(observed.iter().flat_map(|(&nut, entry)| {
+            entry.observers.iter().map(move |(&observer, &wanted)| (nut, observer, wanted))
+        }));
+        pairs.retain(|&(_, observer, _)| self.tree.exists(observer));
+        pairs.sort_unstable();
+        let pending = changed.iter().filter_map(|nut| Some((*nut, observed.get(nut)?.pending)));
+        SavedObservers { pairs, pending: pending.collect() }
+    }
+
+    pub(crate) fn load_observers(&mut self, SavedObservers { pairs, pending }: SavedObservers) {
+        let (tree, all) = (&mut self.snapshot.tree, &mut *self.private.observers);
+        for (nut, changes) in pending.into_iter().filter(|(_, changes)| *changes != 0) {
+            let end = if tree.exists(nut) { Changes::empty() } else { Changes::DESTROYED };
+            all.observed.entry(nut).or_default();
+            all.note(nut, Changes::from_bits_retain(changes) | end);
+        }
+        for (nut, observer, wanted) in pairs {
+            if tree.exists(nut) || all.observed.contains_key(&nut) {
+                all.observed.entry(nut).or_default().observers.insert(observer, wanted);
+            }
+        }
+        for nut in all.observed.keys() {
+            if tree.exists(*nut) {
+                tree.set(nut.slot, Flag::Watched, true);
+            }
+        }
+    }
+
     /// Notes a change for the nut's observers, if it has any.
     #[inline(always)]
     pub(crate) fn note(&mut self, slot: u32, changes: Changes) {
         if self.tree.has(slot, Flag::Watched) {
-            self.private.observers.note(self.tree.id(slot), changes);
+            self.private.observers.note(self.snapshot.tree.id(slot), changes);
         }
     }
 
     /// Sends each observer one event for each changed nut, covering all changes since the last.
     pub(super) fn notify_observers(&mut self) {
-        let Observers { observed, changed } = &mut self.private.observers;
+        if self.private.observers.changed.is_empty() {
+            return;
+        }
+        let Observers { observed, changed } = &mut *self.private.observers;
         for nut in changed.drain(..) {
             let Some(entry) = observed.get_mut(&nut) else { continue };
             let pending = Changes::from_bits_retain(std::mem::take(&mut entry.pending));
             for (&observer, &wanted) in &entry.observers {
                 let wanted = Changes::from_bits_retain(wanted);
                 if pending.intersects(wanted) && self.snapshot.tree.exists(observer) {
-                    let event = ChangeEvent(nut, pending & wanted);
+                    let event = ChangeEvent(nut, (pending & wanted).bits());
                     self.private.outbox.send(nut, Target::Nut(observer), event);
                 }
             }
@@ -93,6 +143,14 @@ impl World {
                 observed.remove(&nut);
             }
         }
+    }
+}
+
+impl SavedObservers {
+    /// Takes out the unsent changes, with the observers of those nuts that are gone.
+    pub fn take_unsent(&mut self, world: &World) -> Self {
+        let pairs = self.pairs.extract_if(.., |(nut, ..)| !world.tree.exists(*nut)).collect();
+        Self { pairs, pending: std::mem::take(&mut self.pending) }
     }
 }
 

@@ -3,14 +3,14 @@
 use super::World;
 use crate::base::{ErrorKind, NutId};
 use rustc_hash::FxHashMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 /// Marks a path in an extension's saved JSON, where no Rust type tells it from other strings.
 pub(crate) const PATH_PREFIX: &str = "$nut:";
 
 /// The paths that led to no nut. Each gets a dummy id, so that saving writes the path back.
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct UnresolvedPaths {
     paths: Vec<String>,
     ids: FxHashMap<String, NutId>,

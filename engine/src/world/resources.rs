@@ -2,7 +2,7 @@
 
 use super::{Services, World};
 use crate::base::{Error, ErrorKind, NutId, asset_warning};
-use scurry_assets::{Handle, Reloaded, Resource, Shape, identity};
+use scurry_assets::{Handle, Reloaded, Resource, Revision, Shape, identity};
 use std::any::{Any, TypeId};
 
 /// Resources that have just got new values, and all the resources that are derived from them.
@@ -39,14 +39,22 @@ impl World {
         self.apply_reloaded(self.services.assets.revert());
     }
 
+    /// Undoes every [`set_shared`](Self::set_shared) since a revision.
+    pub(crate) fn restore_resources(&mut self, revision: &Revision) {
+        let changed = self.services.assets.go_back_to(revision);
+        self.apply_reloaded(Reloaded { changed, errors: Vec::new() });
+    }
+
     /// Applies what hot reload has loaded since the last frame.
     pub(super) fn apply_hot_reload(&mut self) {
-        let Services { hot_reload, options, jobs, .. } = &mut self.snapshot.services;
-        let Some(reloaded) = hot_reload.as_mut().and_then(|it| it.poll(options, jobs.background()))
-        else {
+        let Services { hot_reload, options, jobs, is_resimulating, reloads, .. } =
+            &mut self.snapshot.services;
+        let hot_reload = hot_reload.as_mut().filter(|_| !*is_resimulating);
+        let Some(reloaded) = hot_reload.and_then(|it| it.poll(options, jobs.background())) else {
             return;
         };
         if !reloaded.changed.is_empty() {
+            *reloads += 1;
             log::info!("reloaded changed files");
         }
         self.apply_reloaded(reloaded);

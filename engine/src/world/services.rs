@@ -25,6 +25,9 @@ pub(crate) struct Services {
     pub kept_open: bool,
     pub quitting: bool,
     pub headless: bool,
+    pub is_resimulating: bool,
+    /// How many times hot reload has changed a resource.
+    pub reloads: u64,
     /// The name of the run's host state, if it has one.
     pub host: Option<String>,
     pub stats: FrameStats,
@@ -54,6 +57,8 @@ impl Services {
             kept_open: false,
             quitting: false,
             headless: false,
+            is_resimulating: false,
+            reloads: 0,
             host: None,
             stats: FrameStats::default(),
             change_counts: ChangeCounts::default(),

@@ -2,15 +2,17 @@
 //!
 //! | part | holds | rule |
 //! |---|---|---|
-//! | state | all that decides what happens next | [`World::hash`] covers it |
+//! | state | all that decides what happens next | [`World::hash`] covers it, and so do checkpoints and saved games |
 //! | [`Services`] | what an engine has only one of | a switch of states moves it in one piece |
 //! | scratch | buffers and caches | [`World::drop_scratch`] frees it, and changes no result |
 //!
 //! The state is in two halves, since workers share one while they write to the other: every hook
-//! may read [`Snapshot`], and [`PrivateState`] is handed out piecemeal. The hash destructures both,
-//! so it does not compile until it covers a new field.
+//! may read [`Snapshot`], and [`PrivateState`] is handed out piecemeal. The hash and the checkpoint
+//! destructure both, so they do not compile until they cover a new field. A saved game is written
+//! from a checkpoint, and a test holds that it loads to the same hash.
 
 use super::extensions::{Instance, PendingExtension};
+use super::held::HeldMessage;
 use super::hooks::NutPools;
 use super::jobs::RunningJobs;
 use super::lifecycle::Lifecycle;
@@ -20,8 +22,8 @@ use super::snapshot::{Grids, RowTable};
 use super::storms::Storms;
 use super::watchers::Watchers;
 use super::{Components, Queue, Registry, Services, SlotAndRow, StateSwitch, TreeChanges};
-use crate::base::{NutId, Place, Time, Tree, TypeMap};
-use serde::Serialize;
+use crate::base::{CowBox, NutId, Place, Time, Tree, TypeMap};
+use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::sync::Arc;
 
@@ -54,6 +56,8 @@ pub struct Snapshot {
     pub(crate) sync_clock: SyncClock,
     pub(crate) seed: u64,
     pub(crate) mouse_locked: bool,
+    /// Whether some streamed nuts are live and not ready, and are to be kept out of sight.
+    pub(crate) veils: bool,
     /// The name of the engine's state whose world this is.
     pub(crate) state_name: String,
 
@@ -76,8 +80,10 @@ pub(crate) struct PrivateState {
     pub waiting: Vec<Queue>,
     /// Messages that no hook sent: contacts, change events, and those sent through `&mut World`.
     pub outbox: Queue,
+    /// The messages that were left when the last frame ended.
+    pub held: Vec<HeldMessage>,
     pub storms: Storms,
-    pub observers: Observers,
+    pub observers: CowBox<Observers>,
     pub watchers: Watchers,
     /// The changes that the next [`Feature::sync`](crate::Feature::sync) will get.
     pub tree_changes: TreeChanges,
@@ -101,12 +107,12 @@ pub(crate) struct Scratch {
     pub ids: Vec<NutId>,
     /// The number of messages for each slot. All are zero between uses.
     pub inbox_sizes: Vec<u32>,
-    /// While a saved game is being attached: the slot and row for each nut, in reverse order.
+    /// While a saved game is being attached: the slot and row for the next nuts, in reverse order.
     pub reserved_places: Vec<SlotAndRow>,
 }
 
 /// Where a frame is among its sync points. It keys the hooks' random numbers.
-#[derive(Clone, Copy, Default, Serialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct SyncClock {
     /// The number of sync points so far in this fixed step, or outside a step in this frame.
     pub point: u64,
@@ -141,6 +147,7 @@ impl World {
             sync_clock: SyncClock::BETWEEN_FRAMES,
             seed: options.seed,
             mouse_locked: false,
+            veils: false,
             state_name: state_name.into(),
             grids: Grids::new(&types),
             message_quota: f64::INFINITY,

@@ -1,12 +1,12 @@
 //! Requests to switch between game states, and the transfer of the services between worlds.
 
 use super::{Scope, Snapshot, World};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::mem::swap;
 use std::sync::Arc;
 
 /// A switch that is to be made at the end of the frame.
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct StateSwitch {
     pub state: String,
     pub restart: bool,

@@ -10,9 +10,9 @@
 use super::hooks::FEW_MESSAGES;
 use super::{Queue, Snapshot, World};
 use crate::base::{ErrorKind, NutId};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Storms {
     /// Whether the last round had messages, so that this round's are answers.
     is_answering: bool,

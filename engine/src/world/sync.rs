@@ -136,33 +136,48 @@ impl World {
     fn is_quiet(&self) -> bool {
         let has_work = |queue: &Queue| !queue.changes.is_empty() || !queue.messages.is_empty();
         self.private.watchers.is_quiet()
+            && self.private.held.is_empty()
             && self.private.lifecycle.is_quiet()
             && !has_work(&self.private.outbox)
             && !self.private.waiting.iter().any(has_work)
     }
 
     fn round(&mut self) {
-        let mut queues = replace(&mut self.private.waiting, take(&mut self.scratch.queue_list));
-        for queue in &mut queues {
-            zone!("commit");
-            for at in 0..queue.changes.len() {
-                self.commit(queue, at);
-            }
+        if !self.private.held.is_empty() {
+            self.release_held();
         }
+        let mut queues = replace(&mut self.private.waiting, take(&mut self.scratch.queue_list));
+        queues.iter_mut().for_each(|queue| self.commit_all(queue));
         if !self.private.outbox.is_empty() {
             let spare = self.scratch.spare_queues.pop().unwrap_or_default();
             queues.push(replace(&mut self.private.outbox, spare));
         }
         self.sync_features();
 
-        if self.sync_scene_extensions() | self.notify_watchers() {
+        if self.unveiled(|world| world.sync_scene_extensions() | world.notify_watchers()) {
             self.sync_features();
         }
         self.call_destroyed();
         self.set_message_quota(&mut queues);
-        self.call_ready(&queues);
+        let has_veiled = self.veils;
+        self.unveiled(|world| world.call_ready(&queues, has_veiled));
         self.deliver_messages(&queues);
+        self.recycle(queues);
+    }
 
+    pub(super) fn commit_all(&mut self, queue: &mut Queue) {
+        zone!("commit");
+        for at in 0..queue.changes.len() {
+            // What a streamed nut queues in `ready` sees its level as that hook did.
+            match self.veils && !self.tree.has(queue.changes[at].source.slot, Flag::Ticking) {
+                true => self.unveiled(|world| world.commit(queue, at)),
+                false => self.commit(queue, at),
+            };
+        }
+    }
+
+    /// Empties a round's queues, and keeps their buffers.
+    pub(super) fn recycle(&mut self, mut queues: Vec<Queue>) {
         // In reverse, so that in a steady game each chunk gets the same buffers back.
         while let Some(mut queue) = queues.pop() {
             // Messages and skipped commands are dropped here, which runs the game's destructors.
@@ -194,10 +209,10 @@ impl World {
         self.private.lifecycle.dying = dying;
     }
 
-    fn call_ready(&mut self, queues: &[Queue]) {
+    fn call_ready(&mut self, queues: &[Queue], has_veiled: bool) {
         let mut unready = take(&mut self.private.lifecycle.unready);
         // A nut must be ready before it gets a message, so recipients skip the ready budget.
-        if !self.private.lifecycle.backlog.is_empty() {
+        if has_veiled {
             let mut targets = Vec::new();
             for queue in queues {
                 let all =
@@ -229,7 +244,9 @@ impl World {
             }
             self.call_each(slots, Call::Ready);
             self.after_hooks(HookPass::Ready(&unready[first..]));
-            unready.truncate(first);
+            for id in unready.drain(first..) {
+                self.snapshot.tree.set(id.slot, Flag::Restored, false);
+            }
         }
         unready.append(&mut self.private.lifecycle.unready);
         self.private.lifecycle.unready = unready;

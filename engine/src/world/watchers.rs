@@ -2,7 +2,6 @@
 
 use super::{Component, Components, World};
 use crate::base::{Flag, NutId, Sparse};
-use serde::{Serialize, Serializer};
 use std::mem::take;
 use std::sync::Arc;
 
@@ -23,12 +22,12 @@ pub(crate) struct Watcher {
     callback: Callback,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Watchers {
     /// Each watcher, with the nuts that it has been told have its component.
     all: Vec<(Watcher, Sparse<NutId>)>,
     /// The slots that may have gained or lost a component since the last notification.
-    touched: Vec<u32>,
+    pub touched: Vec<u32>,
     /// The spare buffer for `touched`.
     spare: Vec<u32>,
 }
@@ -45,14 +44,6 @@ impl Watcher {
         callback: impl Fn(&mut World, NutId, Presence) + Send + Sync + 'static,
     ) -> Self {
         Self { has, callback: Arc::new(callback) }
-    }
-}
-
-/// Serialises each watcher's known nuts and the pending slots, for the hash.
-impl Serialize for Watchers {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let known = self.all.iter().map(|(_, known)| Vec::from_iter(known.iter()));
-        (Vec::from_iter(known), &self.touched).serialize(serializer)
     }
 }
 

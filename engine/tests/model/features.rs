@@ -15,6 +15,7 @@ struct Obstacle {
 impl Component for Obstacle {}
 
 /// The cells along X that obstacles block, baked in the background.
+#[derive(Clone)]
 struct Navigation {
     tracker: ChangeTracker<Obstacle>,
     spans: BTreeMap<NutId, (i32, i32)>,
@@ -23,6 +24,17 @@ struct Navigation {
 }
 
 impl Feature for Navigation {
+    const NAME: &str = "Navigation";
+    type Checkpoint = Self;
+
+    fn checkpoint(&self, _: &Snapshot) -> Self {
+        self.clone()
+    }
+
+    fn restore(world: &mut World, checkpoint: &Self) {
+        *world.feature_mut().unwrap() = checkpoint.clone();
+    }
+
     fn new(world: &mut World) -> Self {
         let tracker = world.track_changes().unwrap();
         Self { tracker, spans: BTreeMap::new(), baking: None, blocked: BTreeSet::new() }
@@ -124,7 +136,7 @@ fn a_features_state_is_hashed_and_validated_and_each_world_has_its_own() {
 }
 
 /// Notes what it is told, and spawns a nut of its own when it hears of one named `Seed`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Witness(Vec<String>);
 
 impl Witness {
@@ -136,6 +148,17 @@ impl Witness {
 }
 
 impl Feature for Witness {
+    const NAME: &str = "Witness";
+    type Checkpoint = Self;
+
+    fn checkpoint(&self, _: &Snapshot) -> Self {
+        self.clone()
+    }
+
+    fn restore(world: &mut World, checkpoint: &Self) {
+        *world.feature_mut().unwrap() = checkpoint.clone();
+    }
+
     fn new(_: &mut World) -> Self {
         Self::default()
     }

@@ -17,6 +17,13 @@ pub const CROWD: usize = 2500;
 pub struct Forgetful;
 
 impl scurry::Feature for Forgetful {
+    const NAME: &str = "Forgetful";
+    type Checkpoint = ();
+
+    fn checkpoint(&self, _: &Snapshot) {}
+
+    fn restore(_: &mut World, _: &()) {}
+
     fn new(_: &mut World) -> Self {
         Self
     }
@@ -128,6 +135,10 @@ impl Nut for Actor {
 
     fn describe(ty: &mut Describe<Self>) {
         ty.receives::<Poke>();
+    }
+
+    fn clone_for_checkpoint(&self) -> Option<Self> {
+        Some(self.clone())
     }
 
     hooks! {

@@ -1,6 +1,7 @@
 //! The programming model, through the public API alone.
 
 mod angles;
+mod busy;
 mod changes;
 mod errors;
 mod extensions;
@@ -18,6 +19,7 @@ mod panics;
 mod plugins;
 mod prefabs;
 mod random;
+mod rollback;
 mod saving;
 mod serial;
 mod states;

@@ -60,14 +60,14 @@ impl ModuleCheckpoint {
 }
 
 impl ModulePhysics {
-    pub(super) fn take_checkpoint(&mut self) -> PhysicsCheckpoint {
-        let checkpoint = (self.checkpoint.take())
-            .unwrap_or_else(|| PhysicsCheckpoint::new(State::Module(Box::new(self.capture()))));
-        self.checkpoint.insert(checkpoint).clone()
+    pub(super) fn take_checkpoint(&self) -> PhysicsCheckpoint {
+        self.checkpoint
+            .get_or_init(|| PhysicsCheckpoint::new(State::Module(Box::new(self.capture()))))
+            .clone()
     }
 
     pub(super) fn restore_checkpoint(&mut self, checkpoint: &PhysicsCheckpoint) {
-        let bodies = match &self.checkpoint {
+        let bodies = match self.checkpoint.get() {
             Some(current) if current.is(checkpoint) => return,
             _ => checkpoint.bodies(),
         };
@@ -77,7 +77,7 @@ impl ModulePhysics {
         {
             self.recreate(&bodies, |_, _| true);
             if self.load(&source.exact) {
-                self.checkpoint = Some(checkpoint.clone());
+                self.checkpoint = checkpoint.clone().into();
                 return;
             }
         }
@@ -98,7 +98,7 @@ impl ModulePhysics {
         }
         self.apply(&saved.commands(|id| Some(self.records.live.get(&id)?.desc.motion)));
         self.ledger.inherit(&saved.touching);
-        self.checkpoint = None;
+        self.checkpoint.take();
     }
 
     fn capture(&self) -> ModuleCheckpoint {
@@ -157,7 +157,7 @@ impl ModulePhysics {
             self.records.live.entry(id).and_modify(|it| (it.pose, it.coasts) = (pose, coasts));
         }
         (self.records.drives, self.ledger) = (drives.clone(), ledger.clone());
-        self.checkpoint = None;
+        self.checkpoint.take();
         true
     }
 }

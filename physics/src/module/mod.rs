@@ -38,7 +38,7 @@ pub struct ModulePhysics {
     records: Records,
     ledger: Ledger,
     /// The last checkpoint taken or restored, until something changes.
-    checkpoint: Option<PhysicsCheckpoint>,
+    checkpoint: OnceLock<PhysicsCheckpoint>,
     commands: Vec<abi::Command>,
     descs: Vec<abi::BodyDesc>,
     solids: Solids,
@@ -55,7 +55,7 @@ impl ModulePhysics {
             gravity: Vec3::ZERO,
             records: Records::default(),
             ledger: Ledger::default(),
-            checkpoint: None,
+            checkpoint: OnceLock::new(),
             commands: Vec::new(),
             descs: Vec::new(),
             solids: Solids::default(),
@@ -149,7 +149,7 @@ impl ModulePhysics {
 impl Physics for ModulePhysics {
     fn apply(&mut self, commands: &[Command]) {
         for command in commands {
-            self.checkpoint = None;
+            self.checkpoint.take();
             let translated = self.translate(command);
             self.commands.extend(translated);
         }
@@ -161,7 +161,7 @@ impl Physics for ModulePhysics {
         if dt.is_nan() || dt < limits::MIN_DT {
             return;
         }
-        self.checkpoint = None;
+        self.checkpoint.take();
         self.send_pushes();
         let Self { module, fault, moved, contacts, .. } = self;
         attempt(fault, || {
@@ -189,7 +189,7 @@ impl Physics for ModulePhysics {
 
     fn set_gravity(&mut self, gravity: Vec3) {
         if let Some(gravity) = limits::vector(gravity, limits::MAX_GRAVITY) {
-            (self.gravity, self.checkpoint) = (gravity, None);
+            (self.gravity, self.checkpoint) = (gravity, OnceLock::new());
             attempt(&self.fault, || self.module.lend().set_gravity(gravity));
         }
     }
@@ -255,7 +255,7 @@ impl Physics for ModulePhysics {
         attempt(&self.fault, || self.module.touches(Out::to(out)));
     }
 
-    fn checkpoint(&mut self) -> PhysicsCheckpoint {
+    fn checkpoint(&self) -> PhysicsCheckpoint {
         self.take_checkpoint()
     }
 

@@ -1,5 +1,7 @@
 //! Checkpoints of the service, which are copies of it. Called by the thread that applies and steps.
 
+use std::sync::OnceLock;
+
 use glam::Vec3;
 
 use super::RapierPhysics;
@@ -8,14 +10,14 @@ use crate::saved::ListedBody;
 use crate::{Physics, PhysicsCheckpoint};
 
 impl RapierPhysics {
-    pub(super) fn take_checkpoint(&mut self) -> PhysicsCheckpoint {
-        let checkpoint = (self.checkpoint.take())
-            .unwrap_or_else(|| PhysicsCheckpoint::new(State::Rapier(Box::new(self.copy()))));
-        self.checkpoint.insert(checkpoint).clone()
+    pub(super) fn take_checkpoint(&self) -> PhysicsCheckpoint {
+        self.checkpoint
+            .get_or_init(|| PhysicsCheckpoint::new(State::Rapier(Box::new(self.copy()))))
+            .clone()
     }
 
     pub(super) fn restore_checkpoint(&mut self, checkpoint: &PhysicsCheckpoint) {
-        if self.checkpoint.as_ref().is_some_and(|current| current.is(checkpoint)) {
+        if self.checkpoint.get().is_some_and(|current| current.is(checkpoint)) {
             return;
         }
         let own_pool = self.own_pool.take();
@@ -23,7 +25,7 @@ impl RapierPhysics {
         *self = Self { own_pool, ..Self::new(Vec3::ZERO) };
         match checkpoint.state() {
             State::Rapier(source) => {
-                let (own_pool, checkpoint) = (self.own_pool.take(), Some(checkpoint.clone()));
+                let (own_pool, checkpoint) = (self.own_pool.take(), checkpoint.clone().into());
                 *self = Self { own_pool, checkpoint, ..source.copy() };
             }
             State::Module(_) => {
@@ -41,7 +43,7 @@ impl RapierPhysics {
             sweeper: sweeper.clone(),
             contacts: contacts.clone(),
             is_dirty: *is_dirty,
-            checkpoint: None,
+            checkpoint: OnceLock::new(),
             own_pool: None,
         }
     }

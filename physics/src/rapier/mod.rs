@@ -24,6 +24,8 @@ mod sweeper;
 #[cfg(test)]
 mod tests;
 
+use std::sync::OnceLock;
+
 use glam::Vec3;
 use rapier3d::prelude::{PhysicsWorld, RigidBody};
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -51,7 +53,7 @@ pub struct RapierPhysics {
     /// Something has changed since the last step.
     is_dirty: bool,
     /// The last checkpoint taken or restored, until something changes.
-    checkpoint: Option<PhysicsCheckpoint>,
+    checkpoint: OnceLock<PhysicsCheckpoint>,
     /// Stands in for rayon's global pool, once a caller outside any pool has needed it.
     own_pool: Option<ThreadPool>,
 }
@@ -67,7 +69,7 @@ impl RapierPhysics {
             sweeper: Sweeper::default(),
             contacts: Contacts::default(),
             is_dirty: false,
-            checkpoint: None,
+            checkpoint: OnceLock::new(),
             own_pool: None,
         }
     }
@@ -113,7 +115,7 @@ impl RapierPhysics {
 impl Physics for RapierPhysics {
     fn apply(&mut self, commands: &[Command]) {
         for command in commands {
-            self.checkpoint = None;
+            self.checkpoint.take();
             self.is_dirty |= self.apply_command(command.body, &command.action).is_some();
         }
     }
@@ -124,7 +126,7 @@ impl Physics for RapierPhysics {
             return;
         }
         let dt = dt.min(limits::MAX_DT);
-        (self.is_dirty, self.checkpoint) = (false, None);
+        (self.is_dirty, self.checkpoint) = (false, OnceLock::new());
 
         self.drives.begin_step(&mut self.bodies, dt);
         self.sweeper.begin_step(&mut self.bodies);
@@ -140,7 +142,7 @@ impl Physics for RapierPhysics {
         if let Some(gravity) = limits::vector(gravity, limits::MAX_GRAVITY)
             && gravity != self.bodies.world.gravity
         {
-            self.checkpoint = None;
+            self.checkpoint.take();
             self.bodies.world.gravity = gravity;
             self.bodies.world.wake_up_all(true);
         }
@@ -172,7 +174,7 @@ impl Physics for RapierPhysics {
         out.extend(patches.map(|(point, normal)| Touch { point, normal }));
     }
 
-    fn checkpoint(&mut self) -> PhysicsCheckpoint {
+    fn checkpoint(&self) -> PhysicsCheckpoint {
         self.take_checkpoint()
     }
 

@@ -1,5 +1,7 @@
 //! Makes both parts of a saved state, on any thread, and takes either up.
 
+use std::sync::OnceLock;
+
 use rapier3d::prelude::ColliderHandle;
 
 use super::bodies::SavedBodies;
@@ -24,7 +26,15 @@ impl RapierPhysics {
             solver::open(&solver_name(), &self.list(), bytes)?;
         let bodies = in_pool(&mut self.own_pool, || SavedBodies::complete(saved, &self.bodies))?;
         let own_pool = self.own_pool.take();
-        *self = Self { bodies, drives, sweeper, contacts, is_dirty, checkpoint: None, own_pool };
+        *self = Self {
+            bodies,
+            drives,
+            sweeper,
+            contacts,
+            is_dirty,
+            checkpoint: OnceLock::new(),
+            own_pool,
+        };
         Some(())
     }
 
@@ -56,7 +66,7 @@ impl RapierPhysics {
             .filter(|&(handle, _)| self.bodies.desc(handle).can_sleep);
         self.put_to_sleep(&Vec::from_iter(sleepers));
         self.apply(&saved.commands(|id| self.motion(id)));
-        (self.is_dirty, self.checkpoint) = (true, None);
+        (self.is_dirty, self.checkpoint) = (true, OnceLock::new());
     }
 
     /// Puts new bodies to sleep, but for the island of any that touches fewer solids than the

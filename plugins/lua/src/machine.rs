@@ -17,7 +17,7 @@ use crate::vm::{LuaError, LuaResult, Ref, Serial};
 use rustc_hash::FxHasher;
 use scripts::{Loaded, Runaways, Scripts, category};
 use scurry::Error;
-use scurry::language::{Machine, ScriptContext, ScriptHandle, ScriptHook};
+use scurry::language::{Machine, MachineCheckpoint, ScriptContext, ScriptHandle, ScriptHook};
 use scurry::prelude::*;
 use serde_json::{Map, Value as Json};
 use std::any::Any;
@@ -316,7 +316,15 @@ impl Machine for LuaMachine {
         runtime.with_owner(category(*script), serial, set).map_err(|failure| failure.message)
     }
 
-    fn hash(&mut self, slot: u32) -> u64 {
+    fn checkpoint(&mut self) -> Arc<dyn MachineCheckpoint> {
+        let used = (0..self.instances.len() as u32).filter(|slot| !self.free_slots.contains(slot));
+        let used = Vec::from_iter(used);
+        Arc::new(Properties(used.into_iter().map(|slot| (slot, self.properties(slot))).collect()))
+    }
+
+    fn restore(&mut self, _: &dyn MachineCheckpoint) {}
+
+    fn hash(&mut self, slot: u32, fields: &mut scurry::FieldHasher<'_>) {
         let mut hasher = FxHasher::default();
         let is_stopped = self.error(slot).is_some();
         // Do not make a `self` for a stopped nut, which would undo an eviction.
@@ -325,7 +333,7 @@ impl Machine for LuaMachine {
             hash_bits(&state, &mut hasher);
         }
         (&self.instances[slot as usize].cold.properties, is_stopped).hash(&mut hasher);
-        hasher.finish()
+        fields.add("self", &hasher.finish());
     }
 
     fn refresh(&mut self) -> bool {
@@ -349,4 +357,12 @@ impl Machine for LuaMachine {
 fn decode(context: &MachineContext, message: &dyn Any) -> Option<(String, Result<Value, String>)> {
     let mut codecs = context.codecs.iter();
     codecs.find_map(|codec| (codec.to_lua)(message).map(|it| (codec.name.clone(), it)))
+}
+
+struct Properties(rustc_hash::FxHashMap<u32, Result<Map<String, Json>, String>>);
+
+impl MachineCheckpoint for Properties {
+    fn properties(&self, slot: u32) -> Result<Map<String, Json>, String> {
+        self.0[&slot].clone()
+    }
 }

@@ -94,7 +94,8 @@ kinds! {
     NoTransform = 32, Error, "a plain Nut has no transform to set. Base it on WorldNut";
     Cycle = 32, Error, "refused a move under {0}, which is the nut itself or lies below it";
     RootIsFixed = 32, Error, "the root cannot be moved, renamed or destroyed";
-    NotInYet = 32, Error, "refused a move under a nut that is still being attached";
+    NotInYet = 32, Error, "refused a move under a nut that is detached, or is still being attached";
+    NotOutYet = 32, Error, "refused to detach a nut that is still being attached";
     NoComponent = 32, Error, "has no {0} to change";
     BadShape = 32, Error, "refused a collision shape: {0}";
     BadOverlay = 32, Error, "refused an overlay: {0}";
@@ -112,7 +113,14 @@ kinds! {
     UnknownState = 33, Error, "there is no state \"{0}\"{1}";
     ExtensionBusy = 34, Error, "the extension \"{0}\" cannot be saved from within a hook of its own";
     Unwritable = 34, Fatal, "cannot write: {0}";
-    ReplayDiverged = 35, Fatal, "the replay differs from the recording, first in frame {0}";
+    ReplayDiverged = 35, Fatal, "the replay differs from the recording, first in frame {0}{1}";
+    RollbackDiverged = 35, Fatal, "frame {0} differs when it is played again after a rollback: {1}";
+    RestoreDiffers = 35, Fatal, "the checkpoint before frame {0} is not restored as it was taken: {1}";
+    NotRolledBack = 35, Warning, "{0}";
+    NoSuchCheckpoint = 33, Error, "there is no checkpoint \"{0}\"";
+    NoCheckpoint = 34, Error, "{0} cannot be copied for a checkpoint or a saved game: {1}";
+    NotSaved = 34, Warning, "the saved game goes without {0}";
+    NotLoaded = 29, Warning, "{0}";
     ReplayOfOtherVersion = 35, Warning, "from frame {0} on, the replay differs from the recording, which another engine made: {1}";
     ReplayCut = 35, Warning, "the recording was cut short, and ends after {0} frames";
     NewerFormat = 27, Fatal, "its format is version {0}, and this build reads up to version {1}";

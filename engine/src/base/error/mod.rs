@@ -77,6 +77,13 @@ impl Error {
         self.in_file(place.file, place.line)
     }
 
+    /// The same words and place, as a warning about a saved game that loads despite them.
+    pub(crate) fn into_warning(mut self) -> Self {
+        let (kind, message) = (ErrorKind::NotLoaded, self.message());
+        (self.0.kind, self.0.text, self.0.details) = (kind, kind.text().into(), vec![message]);
+        self
+    }
+
     pub(crate) fn of_nut(mut self, path: String) -> Self {
         self.0.nut = Some(path);
         self

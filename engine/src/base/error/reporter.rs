@@ -69,6 +69,12 @@ impl Reporter {
         }
     }
 
+    /// As [`report`](Self::report), even if the same error has been reported before.
+    pub fn report_again(&mut self, error: Error) {
+        self.seen.entry(error.kind()).or_default().remove(&error);
+        self.report(error);
+    }
+
     /// Reports an error that ends the run, and returns it as it was logged.
     pub fn fail(&mut self, error: Error) -> Error {
         let (error, _) = self.emit(error);

@@ -3,7 +3,7 @@
 mod serialize;
 
 pub(crate) use serialize::{
-    NUT_ID, linking_ids, marked, marking, reading_paths, relink, take_paths,
+    ID_PREFIX, NUT_ID, linking_ids, marked, marking, reading_paths, relink, take_paths,
 };
 
 use std::fmt;

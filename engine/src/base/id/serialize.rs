@@ -15,6 +15,8 @@ use std::cell::RefCell;
 /// The newtype name by which a deserialiser can recognise an id.
 pub(crate) const NUT_ID: &str = "scurry::NutId";
 
+/// Starts an id in a saved game, where a scene has a path. The id's number follows.
+pub(crate) const ID_PREFIX: &str = "$id:";
 /// The slot of every ticket. Ticket number `n` has the generation `2n + 1`.
 const TICKET_SLOT: u32 = u32::MAX - 1;
 
@@ -126,6 +128,9 @@ impl<'de> Visitor<'de> for PathOrNumber {
     fn visit_str<E: de::Error>(self, text: &str) -> Result<NutId, E> {
         let id = MODE.with_borrow_mut(|mode| match mode {
             _ if text.is_empty() => Some(NutId::NONE),
+            _ if let Some(number) = text.strip_prefix(ID_PREFIX) => {
+                number.parse::<u64>().ok().map(NutId::from)
+            }
             Some(Mode::Reading(paths)) => {
                 paths.push(text.into());
                 Some(NutId { slot: TICKET_SLOT, generation: paths.len() as u32 * 2 - 1 })

@@ -18,6 +18,7 @@ bitflags::bitflags! {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct InputViews {
     pub raw: Input,
     update: Input,

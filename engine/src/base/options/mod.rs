@@ -108,6 +108,7 @@ options! {
         |states: &BTreeMap<String, String>| !states.keys().any(|name| same_name(name, PLAY))
             => "no state \"play\", whose scene is \"On Load Nut\"";
     first_state: String = PLAY.into(), "First State";
+    menu_states: Option<Vec<String>> = None, "Menu States";
     keep_unknown_types: bool = false, "Keep Unknown Types";
     save_folder: String = "./Saves".into(), "Save Folder";
     former_save_folder: Option<String> = None, "Former Save Folder",
@@ -125,6 +126,12 @@ options! {
 }
 
 impl Options {
+    /// The path of the scene that a state starts with.
+    pub fn scene_of(&self, state: &str) -> Option<&str> {
+        let of_play = self.on_load_nut.as_ref().filter(|_| state == PLAY);
+        of_play.or(self.states.get(state)).map(String::as_str)
+    }
+
     /// Sets what a host such as the editor needs: to open any scene, and to reload saved files.
     pub fn suit_a_host(&mut self) {
         (self.keep_unknown_types, self.hot_reload) = (true, true);

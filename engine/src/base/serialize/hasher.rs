@@ -5,14 +5,63 @@
 
 use crate::base::random::mix;
 use serde::{Serialize, ser};
+use smol_str::SmolStr;
 use std::fmt::Error;
 
 /// Accumulates values into a 64-bit hash. See [`Feature::hash`](crate::Feature::hash).
 #[derive(Debug, Default)]
 pub struct StateHasher(Mixer);
 
+/// Hashes one nut's state field by field, so that a difference can be traced to its field.
 #[derive(Debug, Default)]
-struct Mixer(u64);
+pub struct FieldHasher<'a> {
+    /// Each field's component, which may be empty, its name and its hash.
+    fields: Vec<(&'a str, SmolStr, u64)>,
+    /// A spare buffer for [`Mixer`].
+    parts: Vec<(&'static str, u64)>,
+}
+
+/// The hash so far. With a list, a struct's fields are each hashed into that instead.
+#[derive(Debug, Default)]
+struct Mixer(u64, Option<Vec<(&'static str, u64)>>);
+
+impl<'a> FieldHasher<'a> {
+    /// Adds a field. The order of the fields does not matter.
+    pub fn add<T: Serialize + ?Sized>(&mut self, name: &str, value: &T) {
+        self.fields.push(("", SmolStr::new(name), StateHasher::of(value)));
+    }
+
+    /// Adds each field of a struct, which is a component of this name or else the nut's own.
+    pub(crate) fn add_struct(&mut self, component: &'a str, value: &impl Serialize) {
+        let mut mixer = Mixer(0, Some(std::mem::take(&mut self.parts)));
+        mixer.add(value);
+        self.parts = mixer.1.unwrap_or_default();
+        let parts = self.parts.drain(..).chain([("", mixer.0)]);
+        self.fields.extend(parts.map(|(name, hash)| (component, SmolStr::new_static(name), hash)));
+    }
+
+    /// Takes out each field: a hash of its name, and one of its name and its value.
+    pub(crate) fn drain(&mut self) -> impl Iterator<Item = (u64, u64)> {
+        self.fields.drain(..).map(|(component, name, value)| hashes(component, &name, value))
+    }
+
+    /// As [`drain`](Self::drain), with each field's name.
+    pub(crate) fn drain_named(&mut self) -> impl Iterator<Item = (String, (u64, u64))> {
+        self.fields.drain(..).map(|(component, name, value)| {
+            let shown = match (component, name.as_str()) {
+                ("", "") => "fields".into(),
+                (only, "") | ("", only) => only.into(),
+                _ => format!("{component}.{name}"),
+            };
+            (shown, hashes(component, &name, value))
+        })
+    }
+}
+
+fn hashes(component: &str, name: &str, value: u64) -> (u64, u64) {
+    let key = StateHasher::of(&(component, name));
+    (key, mix(key ^ value))
+}
 
 impl StateHasher {
     /// The hash of one value.
@@ -213,8 +262,30 @@ compounds! {
     SerializeTuple::serialize_element();
     SerializeTupleStruct::serialize_field();
     SerializeTupleVariant::serialize_field();
-    SerializeStruct::serialize_field(&'static str);
     SerializeStructVariant::serialize_field(&'static str);
+}
+
+impl ser::SerializeStruct for &mut Mixer {
+    type Ok = ();
+    type Error = Error;
+
+    fn serialize_field<T: Serialize + ?Sized>(
+        &mut self,
+        name: &'static str,
+        value: &T,
+    ) -> Result<(), Error> {
+        let Some(parts) = &mut self.1 else { return value.serialize(&mut **self) };
+        parts.push((name, StateHasher::of(value)));
+        Ok(())
+    }
+
+    fn skip_field(&mut self, name: &'static str) -> Result<(), Error> {
+        ser::SerializeStructVariant::skip_field(self, name)
+    }
+
+    fn end(self) -> Result<(), Error> {
+        Ok(())
+    }
 }
 
 impl ser::SerializeMap for MapHasher<'_> {

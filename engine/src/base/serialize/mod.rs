@@ -2,9 +2,13 @@
 
 mod exact;
 mod hasher;
+mod skipped;
+mod tape;
 mod vectors;
 
-pub use hasher::StateHasher;
+pub use hasher::{FieldHasher, StateHasher};
+pub(crate) use skipped::has_skipped_fields;
+pub(crate) use tape::{Playback, Tape};
 pub(crate) use vectors::{tag_vectors, tagging_vectors};
 
 use exact::Exact;
@@ -40,6 +44,11 @@ pub(crate) fn fields_of<T: Serialize + Default>(value: &T) -> Result<Fields, ser
         }
     }
     Ok(fields)
+}
+
+/// Whether JSON can hold every float in a value.
+pub(crate) fn is_all_finite(value: &impl Serialize) -> bool {
+    Exact::of(value).is_ok_and(|copy| copy.is_finite())
 }
 
 /// One field of a struct. A float that is not finite shows as `null`.

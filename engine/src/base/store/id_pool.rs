@@ -3,12 +3,13 @@
 //! A last-in, first-out free list would be simpler, but it shuffles: after some churn, a pool's
 //! rows would point all over the tree. Lowest first keeps rows and slots in the same order.
 
+use super::CowBox;
 use crate::base::StateHasher;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct IdPool {
     /// A bit for each number below `end`, set if it is free.
-    free: Vec<u64>,
+    free: CowBox<Vec<u64>>,
     free_count: usize,
     /// No word before this one has a bit set.
     first_word: usize,

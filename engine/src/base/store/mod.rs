@@ -1,12 +1,16 @@
 //! Containers. The large ones grow a block at a time, since doubling a `Vec` stalls a frame.
 
 mod blocks;
+mod cow_box;
 mod id_pool;
+mod runs;
 mod sparse;
 mod type_map;
 
-pub(crate) use blocks::Blocks;
+pub(crate) use blocks::{Block, Blocks};
+pub(crate) use cow_box::CowBox;
 pub(crate) use id_pool::IdPool;
+pub(crate) use runs::Runs;
 pub(crate) use sparse::Sparse;
 pub(crate) use type_map::TypeMap;
 

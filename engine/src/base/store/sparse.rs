@@ -1,13 +1,13 @@
 //! A sparse set: values for some of the tree's slots, stored densely and found in constant time.
 
-use super::{BLOCK, Blocks};
+use super::{BLOCK, Blocks, CowBox};
 use crate::base::{Validity, ensure};
 
 const ABSENT: u32 = u32::MAX;
 
 pub(crate) struct Sparse<T> {
     /// For each page of the tree that has any value: each slot's index in `dense`.
-    indices: Vec<Option<Box<[u32; BLOCK]>>>,
+    indices: Vec<Option<CowBox<[u32; BLOCK]>>>,
     dense: Blocks<(u32, T)>,
 }
 
@@ -17,7 +17,18 @@ impl<T> Default for Sparse<T> {
     }
 }
 
-impl<T> Sparse<T> {
+impl<T> Clone for Sparse<T> {
+    fn clone(&self) -> Self {
+        Self { indices: self.indices.clone(), dense: self.dense.clone() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.indices.clone_from(&source.indices);
+        self.dense.clone_from(&source.dense);
+    }
+}
+
+impl<T: Clone> Sparse<T> {
     pub fn len(&self) -> usize {
         self.dense.len()
     }
@@ -87,6 +98,12 @@ impl<T> Sparse<T> {
         self.dense.iter().map(|(slot, value)| (*slot, value))
     }
 
+    /// The slots whose values may differ between this set and another that was once its clone.
+    pub fn differing<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = u32> {
+        let both = self.dense.unshared(&other.dense).chain(other.dense.unshared(&self.dense));
+        both.map(|(slot, _)| *slot)
+    }
+
     /// Checks that the index and the dense list agree.
     pub fn validate(&self) -> Validity {
         let indexed = self.indices.iter().flatten().flat_map(|page| page.iter());
@@ -111,7 +128,7 @@ impl<T> Sparse<T> {
         if page >= self.indices.len() {
             self.indices.resize_with(page + 1, || None);
         }
-        self.indices[page].get_or_insert_with(|| Box::new([ABSENT; BLOCK]))
+        self.indices[page].get_or_insert_with(|| CowBox::new([ABSENT; BLOCK]))
             [slot as usize % BLOCK] = index;
     }
 }

@@ -153,18 +153,18 @@ impl Tree {
 
     #[inline(always)]
     pub(super) fn links(&self, slot: u32) -> &Links {
-        &self.page(slot).links[index(slot)]
+        &self.page(slot).structure.links[index(slot)]
     }
 
     fn links_mut(&mut self, slot: u32) -> &mut Links {
-        &mut self.page_mut(slot).links[index(slot)]
+        &mut self.page_mut(slot).structure.links[index(slot)]
     }
 
     pub(super) fn back_links(&self, slot: u32) -> &BackLinks {
-        &self.page(slot).back_links[index(slot)]
+        &self.page(slot).structure.back_links[index(slot)]
     }
 
     pub(super) fn back_links_mut(&mut self, slot: u32) -> &mut BackLinks {
-        &mut self.page_mut(slot).back_links[index(slot)]
+        &mut self.page_mut(slot).structure.back_links[index(slot)]
     }
 }

@@ -4,6 +4,7 @@
 //! writes only the back copies of its own nuts' transforms. All else changes at the sync point.
 
 mod cell;
+mod checkpoint;
 mod links;
 mod names;
 mod page;
@@ -14,6 +15,7 @@ mod spare_pages;
 mod spatial;
 mod validate;
 
+pub(crate) use checkpoint::TreeCheckpoint;
 pub(crate) use page::{Flag, Page, Place, TransformField, TransformFields};
 pub(crate) use publish::WriteMarks;
 pub(crate) use spare_pages::SparePages;
@@ -22,7 +24,7 @@ use super::{BLOCK, IdPool, NutId};
 use cell::PageSet;
 use glam::{Quat, Vec3};
 use names::NameIndex;
-use page::{BackLinks, Links, NO_SLOT, index, word};
+use page::{BackLinks, Links, NO_SLOT, Structure, index, word};
 use paths::Namesakes;
 use propagate::Propagation;
 
@@ -71,7 +73,7 @@ impl Tree {
             propagation: Propagation::default(),
         };
         let slot = tree.allocate(root, None).slot;
-        for flag in [Flag::Live, Flag::Readied, Flag::Active] {
+        for flag in [Flag::Live, Flag::Readied, Flag::Active, Flag::Ticking] {
             tree.set(slot, flag, true);
         }
         tree
@@ -92,7 +94,7 @@ impl Tree {
     #[inline(always)]
     pub fn page_of(&self, id: NutId) -> Option<&Page> {
         let page: &Page = self.pages.get(id.slot as usize / BLOCK)?;
-        (page.generations[index(id.slot)] == id.generation).then_some(page)
+        (page.structure.generations[index(id.slot)] == id.generation).then_some(page)
     }
 
     #[inline]
@@ -103,7 +105,10 @@ impl Tree {
     /// The id of the nut in a slot, which may be one that was destroyed and is not freed yet.
     #[inline]
     pub fn id(&self, slot: u32) -> NutId {
-        NutId { slot, generation: self.page(slot).generations[index(slot)].wrapping_sub(1) | 1 }
+        NutId {
+            slot,
+            generation: self.page(slot).structure.generations[index(slot)].wrapping_sub(1) | 1,
+        }
     }
 
     #[inline(always)]
@@ -118,7 +123,7 @@ impl Tree {
 
     #[inline]
     pub fn place(&self, slot: u32) -> Place {
-        self.page(slot).places[index(slot)]
+        self.page(slot).structure.places[index(slot)]
     }
 
     /// Makes a last child of `parent`. It is dormant, unnamed, and has the identity transform.
@@ -144,16 +149,35 @@ impl Tree {
         page.set(slot, Flag::Live, true);
         page.set(slot, Flag::Readied, active);
         page.set(slot, Flag::Active, active);
+        page.set(slot, Flag::Ticking, active);
         self.list_namesake(slot);
+    }
+
+    /// Makes a live nut dormant again.
+    pub fn sleep(&mut self, slot: u32) {
+        self.unlist_namesake(slot);
+        self.forget_namesakes(slot);
+        self.deactivate(slot);
+        self.set(slot, Flag::Live, false);
+        self.set(slot, Flag::Veiled, false);
+    }
+
+    /// Stops a nut's hooks.
+    #[inline]
+    pub fn deactivate(&mut self, slot: u32) {
+        let page = self.page_mut(slot);
+        page.set(slot, Flag::Active, false);
+        page.set(slot, Flag::Ticking, false);
     }
 
     /// Invalidates a nut's id. Its columns stay readable until it is freed.
     #[inline]
     pub fn kill(&mut self, slot: u32) {
         let page = self.page_mut(slot);
-        page.generations[index(slot)] = page.generations[index(slot)].wrapping_add(1);
+        page.structure.generations[index(slot)] =
+            page.structure.generations[index(slot)].wrapping_add(1);
         page.set(slot, Flag::Live, false);
-        page.set(slot, Flag::Active, false);
+        self.deactivate(slot);
         self.forget_namesakes(slot);
     }
 
@@ -164,39 +188,57 @@ impl Tree {
         for plane in &mut page.flags {
             plane[word(slot)] &= !(1 << (slot % 64));
         }
+        page.baseline.get_mut().has_flags = false;
+        page.note_moved(slot);
         // A slot that has been through every generation is retired, or an old id would match again.
-        if page.generations[index(slot)] != 0 {
+        if page.structure.generations[index(slot)] != 0 {
             self.slots.release(slot);
         }
+    }
+
+    /// Each slot's generation, up to the last slot that has ever held a nut.
+    pub fn generations(&self) -> Vec<u32> {
+        let mut all = Vec::from_iter(self.pages.iter().flat_map(|it| it.structure.generations));
+        all.truncate(all.iter().rposition(|&generation| generation != 0).map_or(0, |at| at + 1));
+        all
+    }
+
+    /// Sets the generation of a free slot, which is even. The slot's next nut gets the one after.
+    pub fn set_generation(&mut self, slot: u32, generation: u32) {
+        self.grow(slot as usize / BLOCK + 1);
+        self.page_mut(slot).structure.generations[index(slot)] = generation;
     }
 
     /// Frees the caches and buffers, which are made again when they are needed.
     pub fn drop_scratch(&mut self) {
         (self.namesakes, self.propagation) = Default::default();
+        self.pages.iter_mut().for_each(|page| *page.baseline.get_mut() = Default::default());
     }
 
     fn allocate(&mut self, place: Place, wanted: Option<u32>) -> NutId {
         let slot = self.slots.take_preferring(wanted);
-        while slot as usize >= self.pages.len() * BLOCK {
-            self.pages.push(self.spare_pages.page());
-            for set in [
-                &mut self.touched,
-                &mut self.dirty_pages,
-                &mut self.pending_moves,
-                &mut self.moved,
-                &mut self.blended,
-            ] {
-                set.make_room(self.pages.len());
-            }
-        }
+        self.grow(slot as usize / BLOCK + 1);
         let page = self.page_mut(slot);
-        page.generations[index(slot)] += 1;
-        page.places[index(slot)] = place;
-        page.links[index(slot)] = Links { parent: NO_SLOT, first_child: NO_SLOT, next: NO_SLOT };
-        page.back_links[index(slot)] = BackLinks { next_namesake: NO_SLOT, ..BackLinks::default() };
+        let Structure { generations, places, links, back_links } = &mut *page.structure;
+        generations[index(slot)] += 1;
+        places[index(slot)] = place;
+        links[index(slot)] = Links { parent: NO_SLOT, first_child: NO_SLOT, next: NO_SLOT };
+        back_links[index(slot)] = BackLinks { next_namesake: NO_SLOT, ..BackLinks::default() };
         page.set_position(slot, TransformFields::NONE, Vec3::ZERO);
         page.set_rotation(slot, TransformFields::NONE, Quat::IDENTITY);
-        NutId { slot, generation: page.generations[index(slot)] }
+        NutId { slot, generation: page.structure.generations[index(slot)] }
+    }
+
+    /// Adds pages until there are `count`.
+    #[inline]
+    fn grow(&mut self, count: usize) {
+        while self.pages.len() < count {
+            self.pages.push(self.spare_pages.page());
+            let Self { pages, touched, dirty_pages, pending_moves, moved, blended, .. } = self;
+            for set in [touched, dirty_pages, pending_moves, moved, blended] {
+                set.make_room(pages.len());
+            }
+        }
     }
 
     #[inline(always)]

@@ -2,8 +2,8 @@
 
 use super::page::{BackLinks, NO_SLOT, index};
 use super::{Flag, Tree};
-use crate::base::BLOCK;
 use crate::base::random::mix;
+use crate::base::{BLOCK, CowBox};
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use smol_str::SmolStr;
@@ -13,7 +13,8 @@ use std::hash::BuildHasher;
 const SHARDS: usize = 64;
 
 /// Maps a parent and a name to the oldest such child. Unnamed nuts are not indexed.
-pub(super) struct NameIndex([HashTable<NameEntry>; SHARDS]);
+#[derive(Clone)]
+pub(super) struct NameIndex([CowBox<HashTable<NameEntry>>; SHARDS]);
 
 #[derive(Clone, Copy)]
 struct NameEntry {
@@ -26,7 +27,7 @@ struct NameEntry {
 
 impl Default for NameIndex {
     fn default() -> Self {
-        Self(std::array::from_fn(|_| HashTable::new()))
+        Self(std::array::from_fn(|_| CowBox::default()))
     }
 }
 

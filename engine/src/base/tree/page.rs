@@ -10,8 +10,10 @@
 //! ```
 
 use super::cell::{Vec3Cell, Vec4Cell, set_bits};
-use crate::base::{BLOCK, Transform, ones};
+use super::checkpoint::Baseline;
+use crate::base::{BLOCK, CowBox, Transform, ones};
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A, Vec4};
+use parking_lot::Mutex;
 use smol_str::SmolStr;
 use std::array::from_fn;
 use std::sync::OnceLock;
@@ -34,18 +36,24 @@ pub(crate) enum TransformField {
 }
 
 /// The flags of a nut. Each is stored as a bit plane in the nut's page.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Flag {
     /// Part of the game: no longer being attached, and not yet destroyed.
     Live,
     /// The root of a subtree that is still being attached.
     Held,
+    /// The root of a subtree that has left the tree for a while.
+    Detached,
+    /// A streamed nut that is live, and that the running game must not see yet.
+    Veiled,
     /// Its `ready` has been called, or is about to be.
     Readied,
-    /// The nut came from a saved game, and gets `restored` in place of `ready`.
+    /// The nut came from a saved game, and has yet to get `restored` in place of `ready`.
     Restored,
     /// The nut gets hooks: it is readied, and neither destroyed nor disabled.
     Active,
+    /// The nut gets the hooks of stages too: it is active, and all of its level is ready.
+    Ticking,
     /// The nut's code panicked, so it never gets a hook again.
     Disabled,
     /// The nut has a transform of its own.
@@ -54,6 +62,20 @@ pub(crate) enum Flag {
     Nested,
     /// The nut has, or once had, nested children.
     HasSpatialChildren,
+    /// The nut has a physics body.
+    Body,
+    /// The nut has a script in the game's scripting language.
+    Scripted,
+    /// The nut has had an observer, or a feature follows its moves.
+    Watched,
+    /// The nut is part of a prefab that an ancestor instantiates.
+    FromPrefab,
+    /// The nut itself was marked to keep running in a pause.
+    KeepsRunning,
+    /// The nut or an ancestor keeps running in a pause.
+    RunsPaused,
+
+    // A checkpoint keeps the flags above. Those below follow from the transforms.
     /// Its scale may differ from one. Otherwise the scale column is not even read.
     Scaled,
     /// Its global transform, and those below it, are out of date.
@@ -62,23 +84,12 @@ pub(crate) enum Flag {
     Moved,
     /// The nut is interpolated between two poses of its own or an ancestor's body. Counts as moved.
     Blended,
-    /// The nut has a physics body.
-    Body,
-    /// The nut has a script in the game's scripting language.
-    Scripted,
-    /// The nut has had an observer, or a feature follows its moves.
-    Watched,
     /// The nut has `Body` or `Watched`, and has moved since the last `take_pending_moves`.
     MovePending,
-    /// The nut is part of a prefab that an ancestor instantiates.
-    FromPrefab,
-    /// The nut itself was marked to keep running in a pause.
-    KeepsRunning,
-    /// The nut or an ancestor keeps running in a pause.
-    RunsPaused,
 }
 
-const FLAGS: usize = Flag::RunsPaused as usize + 1;
+const FLAGS: usize = Flag::MovePending as usize + 1;
+pub(super) const KEPT_FLAGS: usize = Flag::Scaled as usize;
 
 /// The links that walks over the tree read.
 #[derive(Clone, Copy)]
@@ -124,6 +135,16 @@ pub(super) struct Globals {
     bases: [[Vec4Cell; 3]; BLOCK],
 }
 
+/// The columns that change only when nuts come, go or get another parent.
+#[derive(Clone)]
+#[repr(C)]
+pub(super) struct Structure {
+    pub generations: [u32; BLOCK],
+    pub places: [Place; BLOCK],
+    pub links: [Links; BLOCK],
+    pub back_links: [BackLinks; BLOCK],
+}
+
 #[repr(C, align(64))]
 pub(crate) struct Page {
     pub(super) fronts: [Plane; 3],
@@ -134,13 +155,11 @@ pub(crate) struct Page {
     pub(super) globals: Option<Box<Globals>>,
     /// `scales` and `names` are allocated on first use.
     scales: OnceLock<Box<[[Vec3Cell; BLOCK]; 2]>>,
-    pub(super) names: Option<Box<Names>>,
-    pub(super) generations: [u32; BLOCK],
+    pub(super) names: Option<CowBox<Names>>,
+    pub(super) structure: CowBox<Structure>,
+    pub(super) baseline: Mutex<Baseline>,
     positions: [[Vec3Cell; BLOCK]; 2],
     rotations: [[Vec4Cell; BLOCK]; 2],
-    pub(super) places: [Place; BLOCK],
-    pub(super) links: [Links; BLOCK],
-    pub(super) back_links: [BackLinks; BLOCK],
 }
 
 // From 128 KiB on, malloc maps each `Page` separately, at the same offset within 4 KiB. The bit
@@ -195,13 +214,16 @@ impl Page {
             written: Default::default(),
             recomputed: Default::default(),
             globals: None,
-            generations: [0; BLOCK],
             positions: from_fn(|_| from_fn(|_| Vec3Cell::default())),
             rotations: from_fn(|_| from_fn(|_| Vec4Cell::default())),
             scales: OnceLock::new(),
-            places: [Place::default(); BLOCK],
-            links: [Links { parent: NO_SLOT, first_child: NO_SLOT, next: NO_SLOT }; BLOCK],
-            back_links: [BackLinks::default(); BLOCK],
+            structure: CowBox::new(Structure {
+                generations: [0; BLOCK],
+                places: [Place::default(); BLOCK],
+                links: [Links { parent: NO_SLOT, first_child: NO_SLOT, next: NO_SLOT }; BLOCK],
+                back_links: [BackLinks::default(); BLOCK],
+            }),
+            baseline: Mutex::default(),
             names: None,
         })
     }
@@ -220,6 +242,9 @@ impl Page {
     pub(super) fn set(&mut self, slot: u32, flag: Flag, on: bool) {
         let bits = &mut self.flags[flag as usize][word(slot)];
         *bits = *bits & !(1 << (slot % 64)) | u64::from(on) << (slot % 64);
+        if (flag as usize) < KEPT_FLAGS {
+            self.baseline.get_mut().has_flags = false;
+        }
     }
 
     #[inline(always)]
@@ -250,6 +275,15 @@ impl Page {
             rotation: self.rotation(slot, back),
             scale: self.scale(slot, back),
         }
+    }
+
+    /// Every slot's position and rotation.
+    pub(super) fn poses(&self) -> (Vec<Vec3>, Vec<Quat>) {
+        let slots = || 0..BLOCK as u32;
+        (
+            slots().map(|slot| self.position(slot, TransformFields::NONE)).collect(),
+            slots().map(|slot| self.rotation(slot, TransformFields::NONE)).collect(),
+        )
     }
 
     /// The local transform as a matrix.
@@ -346,7 +380,7 @@ impl Page {
     /// Prefetches what other nuts most often read of a nut: its generation and its position.
     #[inline(always)]
     pub fn prefetch_position(&self, slot: u32) {
-        std::hint::black_box(self.generations[index(slot)]);
+        std::hint::black_box(self.structure.generations[index(slot)]);
         match self.stored_globals(slot) {
             Some(globals) => globals.origins[index(slot)].prefetch(),
             None => self.positions

@@ -99,7 +99,7 @@ impl Walker {
             for bit in ones(page.stale_in_hierarchy(word)) {
                 let slot = (at * BLOCK + word * 64 + bit) as u32;
                 if page.has(slot, Flag::Nested) {
-                    let parent = page.links[index(slot)].parent;
+                    let parent = page.structure.links[index(slot)].parent;
                     let stale = |above| tree.has(above, Flag::Stale);
                     if stale(parent) || tree.spatial_ancestors(parent).any(stale) {
                         continue;
@@ -130,7 +130,7 @@ impl Walker {
             tree.dirty_pages.insert(slot as usize / BLOCK);
             walked += 1;
 
-            let Links { first_child, next, .. } = page.links[index(slot)];
+            let Links { first_child, next, .. } = page.structure.links[index(slot)];
             if first_child == NO_SLOT {
                 slot = next;
             } else if walked < LONG_WALK {

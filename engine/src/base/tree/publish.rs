@@ -142,11 +142,12 @@ impl Tree {
         position: Option<Vec3>,
         rotation: Option<Quat>,
     ) -> bool {
-        let page = self.page(slot);
+        let page = self.page_mut(slot);
         let alone = [Flag::Nested, Flag::HasSpatialChildren, Flag::Watched]
             .iter()
             .all(|&flag| !page.has(slot, flag));
         if alone {
+            page.note_moved(slot);
             position
                 .into_iter()
                 .for_each(|position| page.set_position(slot, TransformFields::NONE, position));
@@ -198,6 +199,7 @@ impl Page {
         let mut any = false;
         for (word, stale) in stale.into_iter().enumerate() {
             self.flags[Flag::Moved as usize][word] |= stale;
+            self.baseline.get_mut().moved[word] |= stale;
             let pending_moves =
                 stale & (self.flag_word(Flag::Body, word) | self.flag_word(Flag::Watched, word));
             if pending_moves != 0 {

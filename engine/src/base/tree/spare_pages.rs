@@ -4,13 +4,13 @@
 
 use super::Page;
 use super::page::{Globals, Names};
-use crate::base::BLOCK;
+use crate::base::{BLOCK, CowBox};
 
 /// The tree uses these up before it allocates.
 #[derive(Default)]
 pub(crate) struct SparePages {
     pages: Vec<Box<Page>>,
-    names: Vec<Box<Names>>,
+    names: Vec<CowBox<Names>>,
     globals: Vec<Box<Globals>>,
 }
 
@@ -30,8 +30,8 @@ impl SparePages {
         self.pages.pop().unwrap_or_else(Page::new)
     }
 
-    pub(super) fn names(&mut self) -> Box<Names> {
-        self.names.pop().unwrap_or_else(|| Box::new(std::array::from_fn(|_| Default::default())))
+    pub(super) fn names(&mut self) -> CowBox<Names> {
+        self.names.pop().unwrap_or_else(|| CowBox::new(std::array::from_fn(|_| Default::default())))
     }
 
     pub(super) fn globals(&mut self) -> Box<Globals> {

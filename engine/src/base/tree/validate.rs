@@ -2,25 +2,27 @@
 
 use super::page::index;
 use super::{Flag, Place, Tree};
-use crate::base::{NutId, StateHasher, Transform, Validity, ensure};
+use crate::base::{FieldHasher, NutId, StateHasher, Transform, Validity, ensure};
 
 /// The flags that are hashed. The others are derived from other state, or only save work.
-const STATE_FLAGS: [Flag; 9] = [
-    Flag::Live,
-    Flag::Held,
-    Flag::Readied,
-    Flag::Restored,
-    Flag::Active,
-    Flag::Disabled,
-    Flag::Watched,
-    Flag::FromPrefab,
-    Flag::KeepsRunning,
+const STATE_FLAGS: [(&str, Flag); 11] = [
+    ("live", Flag::Live),
+    ("attaching", Flag::Held),
+    ("detached", Flag::Detached),
+    ("veiled", Flag::Veiled),
+    ("ready", Flag::Readied),
+    ("active", Flag::Active),
+    ("ticking", Flag::Ticking),
+    ("disabled", Flag::Disabled),
+    ("watched", Flag::Watched),
+    ("from a prefab", Flag::FromPrefab),
+    ("keepRunning", Flag::KeepsRunning),
 ];
 
 impl Tree {
     /// Whether a slot holds a nut that is live or is being attached.
     pub fn is_occupied(&self, slot: u32) -> bool {
-        self.page(slot).generations[index(slot)] % 2 == 1
+        self.page(slot).structure.generations[index(slot)] % 2 == 1
     }
 
     /// Whether a slot holds a nut, even a destroyed one that waits to be freed.
@@ -31,16 +33,22 @@ impl Tree {
     /// Hashes all that decides the ids of the next nuts.
     pub fn hash_ids(&self, hasher: &mut StateHasher) {
         self.slots.hash(hasher);
-        self.pages.iter().for_each(|page| hasher.add(&page.generations[..]));
+        hasher.add(&self.generations());
     }
 
     /// Hashes one nut's name, links, row, flags and transform.
-    pub fn hash_nut(&self, slot: u32, hasher: &mut StateHasher) {
+    pub fn hash_nut(&self, slot: u32, fields: &mut FieldHasher<'_>) {
         let (Place { kind, row }, Transform { position, rotation, scale }) =
             (self.place(slot), self.local(slot));
-        let links = (self.parent(slot), self.next_sibling(slot));
-        let flags = STATE_FLAGS.map(|flag| self.has(slot, flag));
-        hasher.add(&(self.name(slot).as_str(), links, kind, row, flags, position, rotation, scale));
+        fields.add("name", self.name(slot).as_str());
+        fields.add("place in the tree", &(self.parent(slot), self.next_sibling(slot)));
+        fields.add("type", &(self.id(slot), kind, row));
+        fields.add("position", &position);
+        fields.add("rotation", &rotation);
+        fields.add("scale", &scale);
+        for (name, _) in STATE_FLAGS.iter().filter(|(_, flag)| self.has(slot, *flag)) {
+            fields.add(name, &());
+        }
     }
 
     /// Checks every nut, given how many destroyed ones wait to be freed.
@@ -52,8 +60,9 @@ impl Tree {
             self.validate_nut(slot)?;
             self.validate_children(slot)?;
         }
-        let is_retired =
-            |&slot: &u32| self.is_allocated(slot) && self.page(slot).generations[index(slot)] == 0;
+        let is_retired = |&slot: &u32| {
+            self.is_allocated(slot) && self.page(slot).structure.generations[index(slot)] == 0
+        };
         let retired = (0..self.slots.end() as u32).filter(is_retired).count();
         let accounted = nuts + unfreed..=nuts + unfreed + retired;
         ensure(accounted.contains(&self.slots.in_use()), 0, "no slot is lost")
@@ -64,7 +73,9 @@ impl Tree {
         ensure(self.is_occupied(slot) && self.is_allocated(slot), slot, "a linked nut has an id")?;
         let may_run = has(Flag::Live) && has(Flag::Readied) && !has(Flag::Disabled);
         ensure(may_run || !has(Flag::Active), slot, "only live, ready nuts get hooks")?;
+        ensure(has(Flag::Active) || !has(Flag::Ticking), slot, "only active nuts tick")?;
         let is_dormant = !has(Flag::Live);
+        ensure(is_dormant || !has(Flag::Detached), slot, "a detached subtree is dormant")?;
         ensure(is_dormant || !has(Flag::Held), slot, "a subtree is dormant until it is attached")?;
         let Transform { position, rotation, scale } = self.local(slot);
         let is_valid = position.is_finite() && scale.is_finite() && rotation.is_normalized();

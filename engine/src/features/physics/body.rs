@@ -6,6 +6,7 @@ use crate::world::Snapshot;
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 use scurry_physics::{BodyDesc, BodyId, BodyState, Motion, Parts, Pose};
 
+#[derive(Clone)]
 pub(crate) struct Body {
     pub id: NutId,
     pub desc: BodyDesc,
@@ -23,6 +24,7 @@ pub(crate) struct Body {
     pub created_at_sync: u64,
 }
 
+#[derive(Clone)]
 enum BodyStatus {
     /// The nut's subtree is still being attached.
     Dormant,

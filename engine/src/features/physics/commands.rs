@@ -1,11 +1,9 @@
 //! Commands that change a body's motion: velocities, forces, impulses and teleports.
 
-use super::PhysicsNut;
 use crate::base::{ErrorKind, NutId, is_finite};
 use crate::world::{Command, Edit, Entry, ToNut, World};
 use glam::Vec3;
-use rustc_hash::FxHashMap;
-use scurry_physics::{Action, Motion};
+use scurry_physics::Action;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy)]
@@ -51,7 +49,7 @@ impl BodyAction {
     }
 }
 
-/// A dynamic body's velocities, as a saved game stores them under `"$state"`.
+/// A dynamic body's velocities, from `"$state"` in a file.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(crate) struct Velocities {
@@ -63,28 +61,6 @@ impl Command for Velocities {
     fn run(self, world: &mut World, nut: NutId, _: &[Entry]) -> NutId {
         BodyAction::LinearVelocity(self.linear_velocity).run(world, nut, &[]);
         BodyAction::AngularVelocity(self.angular_velocity).run(world, nut, &[])
-    }
-}
-
-impl World {
-    /// The velocities of each moving dynamic body, including writes that have not been applied yet.
-    pub(crate) fn velocities(&self) -> FxHashMap<NutId, Velocities> {
-        let dynamic =
-            self.all_with::<PhysicsNut>().filter(|(_, body)| body.motion() == Motion::Dynamic);
-        let mut all = FxHashMap::from_iter(dynamic.map(|(nut, _)| {
-            let (linear_velocity, angular_velocity) =
-                (nut.linear_velocity(), nut.angular_velocity());
-            (nut.id(), Velocities { linear_velocity, angular_velocity })
-        }));
-        for (id, action) in &self.simulation().body_actions {
-            match (all.get_mut(id), action) {
-                (Some(it), Action::SetLinearVelocity(velocity)) => it.linear_velocity = *velocity,
-                (Some(it), Action::SetAngularVelocity(spin)) => it.angular_velocity = *spin,
-                _ => {}
-            }
-        }
-        all.retain(|_, it| *it != Velocities::default());
-        all
     }
 }
 

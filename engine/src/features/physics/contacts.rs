@@ -5,6 +5,7 @@ use crate::world::{
     Collision, Context, Hook, Layered, Message, ScriptHook, Snapshot, Target, World,
 };
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 use std::sync::Arc;
 
@@ -33,7 +34,7 @@ pub struct Contact {
 }
 
 /// The other nut of a collision, copied so that it can outlive that nut.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct NutIdentity {
     pub id: NutId,
     pub kind: u32,

@@ -5,6 +5,7 @@
 
 mod body;
 mod character;
+mod checkpoint;
 mod colliders;
 mod commands;
 mod components;
@@ -20,10 +21,13 @@ pub use contacts::Contact;
 pub(crate) use contacts::ContactWatchers;
 pub use queries::{Filter, RayHit};
 
-use crate::base::{Flag, NutId, Sparse, StateHasher, ensure};
+use crate::base::{Error, FieldHasher, Flag, NutId, Sparse, StateHasher, ensure};
 use crate::features::modules::Modules;
-use crate::world::{ChangeTracker, ChangedResources, Feature, Snapshot, TreeChanges, World};
+use crate::world::{
+    ChangeTracker, ChangedResources, Feature, Snapshot, Stored, TreeChanges, World,
+};
 use body::Body;
+use checkpoint::SimulationCheckpoint;
 use contacts::NutIdentity;
 use scurry_assets::{Handle, Mesh, Shape, identity};
 use scurry_physics::{Action, BodyState, Command, Parts, Physics, RapierPhysics, StepOutput};
@@ -60,15 +64,15 @@ struct PhysicsScratch {
     nested: Vec<(u32, Parts)>,
 }
 
-impl Feature for Simulation {
-    fn new(world: &mut World) -> Self {
+impl Simulation {
+    fn with_tracker(world: &World, changes: ChangeTracker<PhysicsNut>) -> Self {
         let gravity = world.services.options.gravity;
         let modules = world.services.of_features.get::<Arc<Modules>>();
         let module = modules.and_then(|modules| modules.physics(gravity));
         Self {
             service: module.unwrap_or_else(|| Box::new(RapierPhysics::new(gravity))),
             bodies: Sparse::default(),
-            changes: world.track_changes().expect("a built-in component is registered"),
+            changes,
             body_actions: Vec::new(),
             removed: Vec::new(),
             output: StepOutput::default(),
@@ -78,6 +82,32 @@ impl Feature for Simulation {
             has_had_meshes: false,
             scratch: PhysicsScratch::default(),
         }
+    }
+}
+
+impl Feature for Simulation {
+    const NAME: &str = "Physics";
+    type Checkpoint = SimulationCheckpoint;
+
+    fn new(world: &mut World) -> Self {
+        let changes = world.track_changes().expect("a built-in component is registered");
+        Self::with_tracker(world, changes)
+    }
+
+    fn checkpoint(&self, _: &Snapshot) -> SimulationCheckpoint {
+        SimulationCheckpoint::of(self)
+    }
+
+    fn restore(world: &mut World, checkpoint: &SimulationCheckpoint) {
+        checkpoint.restore(world);
+    }
+
+    fn save(checkpoint: &SimulationCheckpoint) -> Result<Stored, Error> {
+        checkpoint.save()
+    }
+
+    fn load(world: &mut World, stored: &Stored) -> Result<(), Error> {
+        checkpoint::load(world, stored)
     }
 
     fn sync(world: &mut World, changes: &TreeChanges) {
@@ -105,20 +135,18 @@ impl Feature for Simulation {
     }
 
     /// The service's contact caches are not hashed: they show only in the motion that they cause.
-    fn hash(&self, world: &Snapshot, hasher: &mut StateHasher) {
-        hasher.add(&world.hash_each_nut(|slot, hasher| {
-            let Some(body) = self.bodies.get(slot) else { return };
-            hasher.add(&(slot, body.time_to_target));
-            let Some(state) = self.body_state(body.id) else { return };
-            let BodyState { pose, linear_velocity, angular_velocity, sleeping, .. } = state;
-            hasher.add(&(
-                pose.position,
-                pose.rotation,
-                linear_velocity,
-                angular_velocity,
-                sleeping,
-            ));
-        }));
+    fn hash_nut(&self, nut: NutId, fields: &mut FieldHasher<'_>) {
+        let Some(body) = self.bodies.get(nut.slot) else { return };
+        fields.add("kinematic target", &body.time_to_target);
+        let Some(state) = self.body_state(nut) else { return };
+        let BodyState { pose, linear_velocity, angular_velocity, sleeping, .. } = state;
+        fields.add("pose of its body", &(pose, body.previous));
+        fields.add("linear velocity", &linear_velocity);
+        fields.add("angular velocity", &angular_velocity);
+        fields.add("sleeping", &sleeping);
+    }
+
+    fn hash(&self, _: &Snapshot, hasher: &mut StateHasher) {
         let waiting = Vec::from_iter(self.body_actions.iter().map(|it| format!("{it:?}")));
         let removed = Vec::from_iter(self.removed.iter().map(|nut| nut.id));
         hasher.add(&(waiting, removed, &self.moving_kinematics, &self.shapeless));
@@ -150,6 +178,11 @@ impl Snapshot {
 }
 
 impl World {
+    /// Starts physics afresh in a world that has no nuts, so that no former contact ends.
+    pub(crate) fn reset_physics(&mut self) {
+        *self.simulation_mut() = Simulation::with_tracker(self, self.simulation().changes);
+    }
+
     #[inline]
     fn simulation_mut(&mut self) -> &mut Simulation {
         self.snapshot.features.of_mut()

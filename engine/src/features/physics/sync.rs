@@ -43,8 +43,10 @@ impl World {
         self.simulation_mut().syncs += 1;
         let Simulation { shapeless, body_actions, .. } = self.simulation_mut();
         let (mut shapeless, mut body_actions) = (take(shapeless), take(body_actions));
-        let awaits_ready =
-            |world: &Self, id| world.tree.exists(id) && !world.tree.has(id.slot, Flag::Readied);
+        let awaits_ready = |world: &Self, id: NutId| {
+            let has = |flag| world.tree.has(id.slot, flag);
+            world.tree.exists(id) && !(has(Flag::Readied) && has(Flag::Live))
+        };
         shapeless.retain(|&id| {
             let body = self.nut(id).and_then(NutRef::get::<PhysicsNut>);
             if !awaits_ready(self, id) && body.is_some_and(|body| body.collision_shape.is_none()) {
@@ -72,6 +74,10 @@ impl World {
     fn reconcile(&mut self, slot: u32) {
         let id = self.tree.id(slot);
         let Some(desc) = self.describe_body(id) else { return self.remove_body(id) };
+        let was_live = self.simulation().bodies.get(slot).is_some_and(Body::is_live);
+        if was_live && !self.tree.has(slot, Flag::Live) {
+            self.suspend_body(id);
+        }
         if let Some(body) = self.simulation_mut().bodies.get_mut(slot).filter(|body| body.is_live())
         {
             if body.desc != desc {
@@ -89,6 +95,21 @@ impl World {
         self.snapshot.tree.set(slot, Flag::Body, true);
         let make = if is_live { Action::Create } else { Action::Prepare };
         self.simulation_mut().command(id, make(desc, pose));
+    }
+
+    /// Removes the live body of a nut that has been detached. Its velocities wait for its return.
+    fn suspend_body(&mut self, id: NutId) {
+        self.simulation_mut().apply_commands();
+        let last = self.simulation().body_state(id);
+        self.remove_body(id);
+        let Some(last) = last else { return };
+        let velocities = [
+            Action::SetLinearVelocity(last.linear_velocity),
+            Action::SetAngularVelocity(last.angular_velocity),
+        ];
+        if (last.linear_velocity, last.angular_velocity) != Default::default() {
+            self.simulation_mut().body_actions.splice(..0, velocities.map(|it| (id, it)));
+        }
     }
 
     /// Removes a body from the service. A destroyed nut's record stays for its `destroyed` hook,

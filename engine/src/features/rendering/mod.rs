@@ -48,6 +48,9 @@ pub(crate) struct RenderService {
 }
 
 impl Feature for Rendering {
+    const NAME: &str = "Rendering";
+    type Checkpoint = ();
+
     fn new(world: &mut World) -> Self {
         // Writes alone are tracked: the frontend reads which nuts are live from the tree's flags.
         Self { meshes: world.snapshot.components.of_mut().track_writes() }
@@ -56,6 +59,10 @@ impl Feature for Rendering {
     fn resources_changed(world: &mut World, resources: &ChangedResources) {
         world.render_service_mut().changed_resources.extend(&resources.identities);
     }
+
+    fn checkpoint(&self, _: &Snapshot) {}
+
+    fn restore(_: &mut World, _: &()) {}
 
     fn hash(&self, _: &Snapshot, _: &mut StateHasher) {}
 }

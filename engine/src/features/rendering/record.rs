@@ -36,6 +36,17 @@ impl SceneRenderer {
         size: UVec2,
         packet: &mut Packet,
     ) -> RecordStats {
+        // A streamed camera or light counts as soon as its level is drawn.
+        world.unveiled(|world| self.record_live(world, renderer, size, packet))
+    }
+
+    fn record_live(
+        &mut self,
+        world: &mut World,
+        renderer: &Renderer,
+        size: UVec2,
+        packet: &mut Packet,
+    ) -> RecordStats {
         self.sync_meshes(world);
         self.settings.update(world, renderer.is_accelerated(), &mut self.frontend);
         let errors = self.frontend.take_errors().into_iter();

@@ -24,14 +24,12 @@ pub(super) struct Diagnostics {
     pub limit: usize,
     /// The addresses of reported values, so that a prefab's problem is reported only once.
     reported: FxHashSet<usize>,
-    /// A saved game's own numbers are exempt from ranges: code set them, and must get them back.
-    is_game: bool,
 }
 
 impl Diagnostics {
     pub fn new(options: ReadOptions) -> Self {
         let limit = if options.is_check { MAX_PROBLEMS_IN_CHECK } else { MAX_PROBLEMS };
-        Self { all: Vec::new(), limit, reported: FxHashSet::default(), is_game: options.is_game }
+        Self { all: Vec::new(), limit, reported: FxHashSet::default() }
     }
 
     /// Adds a problem with a value of the current nut, unless that value has been reported.
@@ -66,7 +64,8 @@ impl Diagnostics {
                 && property.range.is_some()
                 && let Ok(Some(number)) = value.read()
                 && let Err(problem) = property.check(number)
-                && !(self.is_game && nut.is_in_outermost_file(value))
+                // A saved game's own numbers are exempt: code set them, and must get them back.
+                && !nut.is_saved(value)
             {
                 limits.insert(key.into(), property.clamp(number));
                 self.add_once(nut, value, || problem);

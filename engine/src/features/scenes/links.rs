@@ -1,11 +1,11 @@
 //! Linking: replaces the paths in an attached nut's properties by the ids of their targets.
 
-use crate::base::{ErrorKind, NutId, linking_ids};
+use crate::base::{ErrorKind, Flag, NutId, linking_ids};
 use crate::world::{Command, Entry, Target, World};
 use serde::Serialize;
 
 /// The target of a path.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub(super) enum LinkTarget {
     /// The nut that is spawned by the subtree's change with this index.
     Made(u32),
@@ -39,7 +39,7 @@ impl World {
     /// Links the nuts with outside paths whose subtrees have gone live.
     pub(crate) fn resolve_links(&mut self) {
         for (nut, targets) in std::mem::take(&mut self.scenes_mut().pending_links) {
-            if self.is_attaching(nut) {
+            if self.tree.exists(nut) && !self.tree.has(nut.slot, Flag::Live) {
                 self.scenes_mut().pending_links.push((nut, targets));
             } else if self.tree.exists(nut) {
                 self.link(nut, targets);

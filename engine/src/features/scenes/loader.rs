@@ -2,14 +2,22 @@
 
 use super::lint::lint;
 use super::reader::Reader;
-use super::{Lints, Subtree};
+use super::{Lints, SceneSource, Subtree};
 use crate::base::{Error, Options, reading_paths};
 use crate::world::{Context, Registry, Snapshot};
-use scurry_assets::json::Document;
-use scurry_assets::{Assets, Expansion, Handle, Prefabs, Scene, Shared, StandIns};
+use rustc_hash::FxHashMap;
+use scurry_assets::json::{Document, Node};
+use scurry_assets::{
+    Assets, Expansion, Handle, Prefabs, Scene, Shared, StandIns, is_reading_script_values,
+    reading_script_values,
+};
 use scurry_jobs::{Background, Job};
+use serde_json::Value;
 use std::cell::OnceCell;
 use std::sync::Arc;
+
+/// What messages call a scene that was given as text.
+pub(crate) const TEXT_FILE: &str = "(text)";
 
 #[derive(Clone)]
 pub(crate) struct Loader {
@@ -31,6 +39,18 @@ pub(crate) struct ReadOptions {
     pub is_check: bool,
     /// The scene's root stands for the root of the world.
     pub is_game: bool,
+    /// The scene is a script's, so its values may be tagged.
+    pub is_from_script: bool,
+}
+
+/// A saved game's part in the reading of a scene. Whatever is wrong is then only a warning.
+pub(crate) struct SavedLayers<'a> {
+    pub game: &'a Scene,
+    pub shared: &'a Shared,
+    /// The object to read as the root, if the scene is the saved game itself.
+    pub start: Option<Node<'a>>,
+    /// By a nut's number: an object that is laid over it, and one that is laid under it.
+    pub of_nuts: FxHashMap<u32, [Option<Node<'a>>; 2]>,
 }
 
 impl Loader {
@@ -70,7 +90,14 @@ impl Loader {
         scene: &Handle<Scene>,
         job: Option<&Job>,
     ) -> Result<Subtree, Error> {
-        self.read(&scene.get(), None, self.read_options, job)
+        self.read_source(self.source(scene.get(), scene.path()), None, job)
+    }
+
+    /// One of the game's own scenes, with the current versions of its prefabs.
+    pub fn source(&self, scene: Arc<Scene>, path: Option<&str>) -> SceneSource {
+        let options =
+            ReadOptions { is_from_script: is_reading_script_values(), ..self.read_options };
+        SceneSource { scene, path: path.map(String::from), prefabs: None, options }
     }
 
     /// Reads a parsed scene. Without `prefabs`, their current versions are loaded.
@@ -78,14 +105,36 @@ impl Loader {
         &self,
         scene: &Arc<Scene>,
         prefabs: Option<Arc<Prefabs>>,
-        read_options: ReadOptions,
+        options: ReadOptions,
         job: Option<&Job>,
     ) -> Result<Subtree, Error> {
-        let prefabs = prefabs.map(Ok).map_or_else(OnceCell::new, OnceCell::from);
-        let (shared, stand_ins): (Shared, StandIns) = Default::default();
-        let mut nuts = Expansion::new(scene, &self.assets, &shared, &prefabs);
-        let read = || Reader::new(self, read_options, &shared, &stand_ins).read(&mut nuts, job);
-        self.assets.scope_with_stand_ins(&stand_ins, || shared.scope(|| reading_paths(read)))
+        let source = SceneSource { scene: Arc::clone(scene), path: None, prefabs, options };
+        self.read_source(source, None, job)
+    }
+
+    pub fn read_source(
+        &self,
+        source: SceneSource,
+        saved: Option<&SavedLayers<'_>>,
+        job: Option<&Job>,
+    ) -> Result<Subtree, Error> {
+        if source.options.is_from_script && !is_reading_script_values() {
+            return reading_script_values(&Value::Null, || self.read_source(source, saved, job));
+        }
+        let scene = Arc::clone(&source.scene);
+        let prefabs = source.prefabs.clone().map(Ok).map_or_else(OnceCell::new, OnceCell::from);
+        let shared = saved.map(|saved| saved.shared.inner()).unwrap_or_default();
+        let stand_ins = StandIns::default();
+        let mut nuts = Expansion::new(&scene, &self.assets, &shared, &prefabs);
+        if let Some(saved) = saved {
+            nuts = nuts.for_saved_game(saved.game, saved.start);
+        }
+        let read = || Reader::new(self, source, saved, &shared, &stand_ins).read(&mut nuts, job);
+        let mut subtree = self
+            .assets
+            .scope_with_stand_ins(&stand_ins, || shared.scope(|| reading_paths(read)))?;
+        Arc::make_mut(&mut subtree.source).prefabs = prefabs.get().cloned().and_then(Result::ok);
+        Ok(subtree)
     }
 }
 
@@ -102,8 +151,8 @@ impl Snapshot {
 
     /// Makes the nuts that the text of a .nut file describes.
     pub fn instantiate_text(&self, text: &str) -> Result<Subtree, Error> {
-        let loader = self.loader();
-        loader.read(&scene_of("(text)", text.as_bytes())?, None, loader.read_options, None)
+        let source = self.loader().source(scene_of(TEXT_FILE, text.as_bytes())?, None);
+        self.loader().read_source(source, None, None)
     }
 
     pub(crate) fn loader(&self) -> &Loader {

@@ -9,36 +9,66 @@ mod lint;
 mod loader;
 mod reader;
 mod references;
+mod source;
 mod subtree;
 mod unknown;
 
 pub(crate) use lint::Lints;
-pub(crate) use loader::{Loader, ReadOptions, scene_of};
+pub(crate) use loader::{Loader, ReadOptions, SavedLayers, TEXT_FILE, scene_of};
+pub(crate) use source::{SceneInstance, SceneSource};
 pub use subtree::Subtree;
 pub(crate) use unknown::{Entries, UnknownData};
 
-use crate::base::{NutId, Sparse, StateHasher, ensure};
-use crate::world::{Feature, Snapshot, World};
+use crate::base::{BLOCK, NutId, Sparse, StateHasher, ensure};
+use crate::world::{Feature, Snapshot, TreeChanges, World};
 use links::LinkTarget;
 
-/// One world's data from scene files that no nut holds: unknown keys and unresolved links.
-#[derive(Default)]
+/// One world's data from scene files that no nut holds: origins, unknown keys and unresolved links.
+#[derive(Clone, Default)]
 pub(crate) struct Scenes {
     /// Only a prefab's root, or a nut with unknown properties, has an entry.
     pub unknown: Sparse<UnknownData>,
+    /// By its root: each subtree that came from a scene to which a patch could make a difference.
+    pub instances: Sparse<SceneInstance>,
     /// Nuts with paths that lead out of their subtree, until that subtree is live.
     pending_links: Vec<(NutId, Vec<LinkTarget>)>,
 }
 
 impl Feature for Scenes {
+    const NAME: &str = "Scenes";
+    type Checkpoint = Self;
+
+    fn checkpoint(&self, _: &Snapshot) -> Self {
+        self.clone()
+    }
+
+    fn restore(world: &mut World, checkpoint: &Self) {
+        *world.scenes_mut() = checkpoint.clone();
+    }
+
     fn new(_: &mut World) -> Self {
         Self::default()
     }
 
+    fn sync(world: &mut World, changes: &TreeChanges) {
+        // A subtree that was attached under a detached nut goes live when that nut comes back.
+        if !changes.woke.is_empty() && !world.scenes().pending_links.is_empty() {
+            world.resolve_links();
+        }
+    }
+
     fn nuts_freed(world: &mut World, nuts: &[NutId]) {
-        let unknown = &mut world.scenes_mut().unknown;
-        if unknown.len() > 0 {
-            nuts.iter().for_each(|nut| drop(unknown.remove(nut.slot)));
+        let Snapshot { features, services, .. } = &mut world.snapshot;
+        let Self { unknown, instances, .. } = features.of_mut();
+        if unknown.len() + instances.len() == 0 {
+            return;
+        }
+        for nut in nuts {
+            unknown.remove(nut.slot);
+            // A level's file takes long to free.
+            if let Some(level) = instances.remove(nut.slot).filter(|it| it.nuts.len() > BLOCK) {
+                services.jobs.background().discard(level);
+            }
         }
     }
 
@@ -60,7 +90,7 @@ impl World {
         self.features.of()
     }
 
-    fn scenes_mut(&mut self) -> &mut Scenes {
+    pub(crate) fn scenes_mut(&mut self) -> &mut Scenes {
         self.snapshot.features.of_mut()
     }
 }

@@ -45,9 +45,19 @@ impl<'a> Hierarchy<'a> {
         self.nuts.len() as u32 - 1
     }
 
+    /// The number that the next nut gets.
+    pub fn len(&self) -> u32 {
+        self.nuts.len() as u32
+    }
+
     #[inline]
     pub fn target(&self, number: u32) -> Target {
         Target::Spawned(self.nuts[number as usize].change)
+    }
+
+    /// The index of the change that spawns each nut.
+    pub fn spawns(&self) -> Vec<u32> {
+        self.nuts.iter().map(|nut| nut.change).collect()
     }
 
     /// The names from the root down to a nut, for a message.

@@ -1,9 +1,11 @@
 //! [`Subtree`]: a loaded scene that is not attached yet, stored as the commands that will spawn it.
 
-use super::Lints;
+use super::{Lints, SceneSource};
 use crate::base::{Error, ErrorKind, SparePages};
 use crate::world::Queue;
 use scurry_jobs::Background;
+use std::mem::take;
+use std::sync::Arc;
 
 /// A subtree with more changes than this is freed on a background thread.
 const MAX_FREED_INLINE: usize = 1024;
@@ -13,6 +15,9 @@ const MAX_FREED_INLINE: usize = 1024;
 pub struct Subtree {
     /// The first change makes the root, and each later one is for a nut that an earlier one makes.
     pub(crate) queue: Queue,
+    /// The index of the change that makes each nut, in the order of the file.
+    pub(crate) spawns: Vec<u32>,
+    pub(crate) source: Arc<SceneSource>,
     pub(crate) spare_pages: SparePages,
     /// The changes from this one on give nuts the ids that their properties name.
     pub(crate) first_link: usize,
@@ -27,9 +32,11 @@ pub struct Subtree {
 }
 
 impl Subtree {
-    pub(super) fn new(background: Background) -> Self {
+    pub(super) fn new(source: SceneSource, background: Background) -> Self {
         Self {
             queue: Queue::default(),
+            spawns: Vec::new(),
+            source: Arc::new(source),
             spare_pages: SparePages::default(),
             first_link: 0,
             root_kind: 0,
@@ -63,8 +70,8 @@ impl Subtree {
     /// Frees a large subtree's memory on a background thread, which empties its queue.
     pub(crate) fn release(&mut self) {
         if self.queue.changes.len() > MAX_FREED_INLINE {
-            self.background
-                .discard((std::mem::take(&mut self.queue), std::mem::take(&mut self.spare_pages)));
+            let (queue, pages) = (take(&mut self.queue), take(&mut self.spare_pages));
+            self.background.discard((queue, pages, Arc::clone(&self.source)));
         }
     }
 }

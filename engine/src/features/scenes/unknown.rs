@@ -8,7 +8,7 @@ use std::sync::Arc;
 /// Keys, each with its value as JSON.
 pub(crate) type Entries = Vec<(String, String)>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct UnknownData {
     /// The path of the nut's prefab, and the versions of the prefabs that it was loaded with.
     pub(crate) prefab: Option<(String, Arc<Prefabs>)>,

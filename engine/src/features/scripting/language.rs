@@ -1,7 +1,9 @@
 //! The interface of a scripting language: the traits that it implements, and its hooks' context.
 
 use super::ScriptFiles;
-use crate::base::{Error, NutId, marked, marking, read_json, tag_vectors, tagging_vectors};
+use crate::base::{
+    Error, FieldHasher, NutId, marked, marking, read_json, tag_vectors, tagging_vectors,
+};
 use crate::world::{
     Command, Context, Entry, Property, PropertyKind, ScriptHook, Stage, Target, TypeInfo, World,
 };
@@ -72,13 +74,27 @@ pub trait Machine: Send {
     /// The error that has stopped a script, until the script is fixed.
     fn error(&self, id: u32) -> Option<Error>;
 
-    /// A hash of a script's state.
-    fn hash(&mut self, id: u32) -> u64;
+    /// Adds each field of a script's state to the world's hash.
+    fn hash(&mut self, id: u32, fields: &mut FieldHasher<'_>);
+
+    /// Copies all of the machine's state. Machines do this in parallel, maybe in every frame.
+    fn checkpoint(&mut self) -> Arc<dyn MachineCheckpoint>;
+
+    /// Goes back, or forward, to a checkpoint that this machine has made. No hook runs, and the
+    /// instances have the ids that they had.
+    fn restore(&mut self, checkpoint: &dyn MachineCheckpoint);
 
     /// Picks up reloaded scripts at the start of a frame. Returns whether there were any.
     fn refresh(&mut self) -> bool {
         false
     }
+}
+
+/// The state of a [`Machine`] at one moment.
+pub trait MachineCheckpoint: Any + Send + Sync {
+    /// As [`Machine::properties`], on a background thread while the machine runs on. A saved game
+    /// is written from these, and gives them to [`Machine::add`] when it is loaded.
+    fn properties(&self, id: u32) -> Result<Map<String, Value>, String>;
 }
 
 /// The [`Context`] of a script's hook, which also reaches properties by name.

@@ -8,14 +8,17 @@
 //! machine     0        1        2        0          of three
 //! ```
 
-use super::{Machine, ScriptContext};
+use super::{Machine, MachineCheckpoint, ScriptContext};
 use crate::base::{Error, Flag, Page, ones};
 use crate::world::{
     Call, HookState, MessageQuota, Queue, RandomStream, Runner, ScriptHook, Stage, World, disable,
 };
 use parking_lot::Mutex;
+use scurry_jobs::JobPool;
+use serde_json::{Map, Value};
 use std::any::Any;
 use std::panic::resume_unwind;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// Slots per run: few enough to spread a small scene, and enough to avoid most false sharing.
@@ -28,16 +31,21 @@ const INITIAL_STAGE_COST: Duration = Duration::from_micros(100);
 /// One world's machines. Empty until a nut has a script, and while a pass has taken them out.
 #[derive(Default)]
 pub(crate) struct Machines {
-    /// The locks are for reading a script's state through a shared world. A pass takes none.
-    shards: Vec<Mutex<Shard>>,
+    shards: Vec<Shard>,
     posted: usize,
     /// Scratch for `collect`: each written queue's run, shard, and index in that shard's outbox.
     order: Vec<[usize; 3]>,
 }
 
+/// A checkpoint holds on to its machines, which may outlive their world. A pass locks each once.
+type SharedMachine = Arc<Mutex<Box<dyn Machine>>>;
+
+/// For each shard: its machine, that machine's state, and its runs.
+pub(crate) struct MachinesCheckpoint(Vec<(SharedMachine, Arc<dyn MachineCheckpoint>, Vec<Run>)>);
+
 #[repr(align(128))]
 struct Shard {
-    machine: Box<dyn Machine>,
+    machine: SharedMachine,
     runs: Vec<Run>,
     /// The posted calls. The sort key is the slot in the high half, then the posting order.
     inbox: Vec<(u64, Call)>,
@@ -60,13 +68,52 @@ struct RunQueues {
     used: usize,
 }
 
+impl Shard {
+    fn new(machine: SharedMachine) -> Self {
+        let (runs, inbox, outbox) = Default::default();
+        Self { machine, runs, inbox, outbox, stage_times: [INITIAL_STAGE_COST; _] }
+    }
+}
+
+impl MachinesCheckpoint {
+    /// The state of the script in a slot.
+    pub fn properties(&self, slot: u32) -> Result<Map<String, Value>, String> {
+        let (run, count) = (slot as usize / RUN, self.0.len());
+        let (_, state, runs) = &self.0[run % count];
+        state.properties(runs[run / count].ids[slot as usize % RUN])
+    }
+}
+
 impl Machines {
     pub fn new(machines: Vec<Box<dyn Machine>>) -> Self {
-        let shard = |machine| {
-            let (runs, inbox, outbox) = Default::default();
-            Mutex::new(Shard { machine, runs, inbox, outbox, stage_times: [INITIAL_STAGE_COST; _] })
-        };
-        Self { shards: machines.into_iter().map(shard).collect(), ..Self::default() }
+        let shards = machines.into_iter().map(|machine| Shard::new(Arc::new(machine.into())));
+        Self { shards: shards.collect(), ..Self::default() }
+    }
+
+    pub fn checkpoint(&self, jobs: &JobPool) -> MachinesCheckpoint {
+        let mut copies = Vec::from_iter(self.shards.iter().map(|_| None));
+        jobs.for_each(&mut copies, self.copy_cost(), |index, copy| {
+            let Shard { machine, runs, .. } = &self.shards[index];
+            *copy = Some((Arc::clone(machine), machine.lock().checkpoint(), runs.clone()));
+        });
+        MachinesCheckpoint(copies.into_iter().flatten().collect())
+    }
+
+    pub fn restore(&mut self, MachinesCheckpoint(saved): &MachinesCheckpoint, jobs: &JobPool) {
+        self.shards.truncate(saved.len());
+        let missing = saved[self.shards.len()..].iter();
+        self.shards.extend(missing.map(|(machine, ..)| Shard::new(Arc::clone(machine))));
+        let work = self.copy_cost();
+        jobs.for_each(&mut self.shards, work, |index, shard| {
+            let (machine, state, runs) = &saved[index];
+            machine.lock().restore(&**state);
+            shard.machine = Arc::clone(machine);
+            shard.runs.clone_from(runs);
+        });
+    }
+
+    fn copy_cost(&self) -> Duration {
+        CALL_COST * self.shards.iter().map(|shard| shard.runs.len() as u32).sum()
     }
 
     #[inline]
@@ -80,20 +127,20 @@ impl Machines {
         if shard.runs.len() <= run {
             shard.runs.resize(run + 1, Run::default());
         }
-        shard.runs[run].ids[at] = add(&mut *shard.machine);
+        shard.runs[run].ids[at] = add(&mut **shard.machine.lock());
     }
 
     pub fn remove(&mut self, slot: u32) {
         let (shard, run, at) = self.locate(slot);
         shard.runs[run].ready &= !(1 << at);
-        shard.machine.remove(shard.runs[run].ids[at]);
+        shard.machine.lock().remove(shard.runs[run].ids[at]);
     }
 
     /// Runs a closure with a slot's machine and instance id, unless the machines are running.
     pub fn with<R>(&self, slot: u32, work: impl FnOnce(&mut dyn Machine, u32) -> R) -> Option<R> {
         let (run, count) = (slot as usize / RUN, self.shards.len());
-        let shard: &mut Shard = &mut self.shards[run.checked_rem(count)?].lock();
-        Some(work(&mut *shard.machine, shard.runs[run / count].ids[slot as usize % RUN]))
+        let shard = &self.shards[run.checked_rem(count)?];
+        Some(work(&mut **shard.machine.lock(), shard.runs[run / count].ids[slot as usize % RUN]))
     }
 
     /// Posts a call for the next [`deliver`](Self::deliver). A script gets `ready` once, and
@@ -115,20 +162,21 @@ impl Machines {
     }
 
     pub fn runs_in(&mut self, stage: Stage) -> bool {
-        self.shards.iter_mut().any(|shard| shard.get_mut().machine.runs_in(stage))
+        self.shards.iter().any(|shard| shard.machine.lock().runs_in(stage))
     }
 
     pub fn refresh(&mut self) -> bool {
-        self.shards.iter_mut().fold(false, |any, shard| shard.get_mut().machine.refresh() | any)
+        self.shards.iter_mut().fold(false, |any, shard| shard.machine.lock().refresh() | any)
     }
 
     /// Calls a stage's hook on every script.
     pub fn tick(&mut self, stage: Stage, world: &World) {
         let (count, paused) = (self.shards.len(), world.time.is_paused());
-        let times = self.shards.iter_mut().map(|shard| shard.get_mut().stage_times[stage as usize]);
+        let times = self.shards.iter().map(|shard| shard.stage_times[stage as usize]);
         let work: Duration = times.sum();
         world.services.jobs.for_each(&mut self.shards, work, |index, shard| {
-            let Shard { machine, runs, outbox, stage_times, .. } = shard.get_mut();
+            let Shard { machine, runs, outbox, stage_times, .. } = shard;
+            let machine = &mut *machine.lock();
             let start = Instant::now();
             let runs: &[Run] = if machine.runs_in(stage) { runs } else { &[] };
             let numbered = runs.iter().zip((index..).step_by(count));
@@ -137,7 +185,7 @@ impl Machines {
                     let page = world.tree.page((run * RUN) as u32);
                     for at in ones(u64::from(*ready)) {
                         let slot = (run * RUN + at) as u32;
-                        if page.has(slot, Flag::Active)
+                        if page.has(slot, Flag::Ticking)
                             && (!paused || page.has(slot, Flag::RunsPaused))
                         {
                             let mut script_call =
@@ -158,7 +206,8 @@ impl Machines {
         let work = CALL_COST * std::mem::take(&mut self.posted) as u32;
         let slot_of = |&(key, _): &(u64, Call)| (key >> 32) as usize;
         world.services.jobs.for_each(&mut self.shards, work, |_, shard| {
-            let Shard { machine, runs, inbox, outbox, .. } = shard.get_mut();
+            let Shard { machine, runs, inbox, outbox, .. } = shard;
+            let machine = &mut *machine.lock();
             inbox.sort_unstable_by_key(|&(key, _)| key);
             for of_run in inbox.chunk_by(|a, b| slot_of(a) / RUN == slot_of(b) / RUN) {
                 let run = slot_of(&of_run[0]) / RUN;
@@ -190,17 +239,17 @@ impl Machines {
     /// Hands over the queues that the last pass wrote to, in the order of their runs.
     pub fn collect(&mut self, mut take: impl FnMut(&mut Queue)) {
         for (index, shard) in self.shards.iter_mut().enumerate() {
-            let RunQueues { queues, used } = &mut shard.get_mut().outbox;
+            let RunQueues { queues, used } = &mut shard.outbox;
             self.order.extend((0..std::mem::take(used)).map(|at| [queues[at].0, index, at]));
         }
         self.order.sort_unstable();
         for [_, index, at] in self.order.drain(..) {
-            take(&mut self.shards[index].get_mut().outbox.queues[at].1);
+            take(&mut self.shards[index].outbox.queues[at].1);
         }
     }
 
     pub fn drop_scratch(&mut self) {
-        for Shard { inbox, outbox, .. } in self.shards.iter_mut().map(Mutex::get_mut) {
+        for Shard { inbox, outbox, .. } in &mut self.shards {
             (*inbox, *outbox) = Default::default();
         }
     }
@@ -208,7 +257,7 @@ impl Machines {
     /// A slot's shard, the index of its run in that shard, and its index in that run.
     fn locate(&mut self, slot: u32) -> (&mut Shard, usize, usize) {
         let (run, count) = (slot as usize / RUN, self.shards.len());
-        (self.shards[run % count].get_mut(), run / count, slot as usize % RUN)
+        (&mut self.shards[run % count], run / count, slot as usize % RUN)
     }
 }
 

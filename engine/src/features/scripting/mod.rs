@@ -11,17 +11,20 @@ mod properties;
 
 pub use files::ScriptFiles;
 pub(crate) use language::{Language, SCRIPT, each_nut, read_property};
-pub use language::{Machine, Script, ScriptContext, ScriptHandle};
+pub use language::{Machine, MachineCheckpoint, Script, ScriptContext, ScriptHandle};
 pub use owner::Owner;
 pub(crate) use owner::{QUALIFIER, unqualified};
 
-use crate::base::{Error, ErrorKind, Fields, Flag, NutId, Sparse, StateHasher, ensure};
+use crate::base::{
+    BLOCK, Error, ErrorKind, FieldHasher, Fields, Flag, NutId, Sparse, StateHasher, ensure, ones,
+};
 use crate::world::{
     Call, Entry, Feature, HookPass, Messages, NutRef, Queue, Registry, Snapshot, Stage, World,
 };
-use machines::Machines;
+use machines::{Machines, MachinesCheckpoint};
 use scurry_profiling::Phase;
 use std::mem::take;
+use std::sync::Arc;
 
 /// One world's scripts.
 #[derive(Default)]
@@ -29,9 +32,39 @@ pub(crate) struct Scripting {
     /// Each nut's script, whose state is in a machine.
     scripts: Sparse<ScriptHandle>,
     machines: Machines,
+    /// In the world from which a game is saved: the scripts' state, in place of any machine.
+    frozen: Option<Arc<MachinesCheckpoint>>,
+}
+
+pub(crate) struct ScriptingCheckpoint {
+    scripts: Sparse<ScriptHandle>,
+    machines: Arc<MachinesCheckpoint>,
+}
+
+impl ScriptingCheckpoint {
+    /// Scripts that can only be read, on any thread.
+    pub fn frozen(&self) -> Scripting {
+        let (scripts, frozen) = (self.scripts.clone(), Some(Arc::clone(&self.machines)));
+        Scripting { scripts, frozen, machines: Machines::default() }
+    }
 }
 
 impl Feature for Scripting {
+    const NAME: &str = "Scripts";
+    type Checkpoint = ScriptingCheckpoint;
+
+    fn checkpoint(&self, world: &Snapshot) -> ScriptingCheckpoint {
+        let machines = Arc::new(self.machines.checkpoint(&world.services.jobs));
+        ScriptingCheckpoint { scripts: self.scripts.clone(), machines }
+    }
+
+    fn restore(world: &mut World, checkpoint: &ScriptingCheckpoint) {
+        let Snapshot { features, services, .. } = &mut world.snapshot;
+        let Self { scripts, machines, .. } = features.of_mut();
+        scripts.clone_from(&checkpoint.scripts);
+        machines.restore(&checkpoint.machines, &services.jobs);
+    }
+
     fn new(_: &mut World) -> Self {
         Self::default()
     }
@@ -81,13 +114,13 @@ impl Feature for Scripting {
         }
     }
 
-    fn hash(&self, world: &Snapshot, hasher: &mut StateHasher) {
-        hasher.add(&Vec::from_iter(self.scripts.iter().map(|(slot, it)| (slot, it.path()))));
-        hasher.add(&world.hash_each_nut(|slot, hasher| {
-            if self.scripts.contains(slot) {
-                hasher.add(&self.machines.with(slot, |machine, id| machine.hash(id)));
-            }
-        }));
+    fn hash(&self, _: &Snapshot, _: &mut StateHasher) {}
+
+    fn hash_nut(&self, nut: NutId, fields: &mut FieldHasher<'_>) {
+        if let Some(script) = self.scripts.get(nut.slot) {
+            fields.add(SCRIPT, script.path());
+            self.machines.with(nut.slot, |machine, id| machine.hash(id, fields));
+        }
     }
 
     fn validate(&self, world: &Snapshot) -> Result<(), String> {
@@ -120,9 +153,15 @@ impl<'w> NutRef<'w> {
 }
 
 impl Snapshot {
-    /// Every nut that has a [script](NutRef::script).
+    /// Every nut that has a [script](NutRef::script), in the order of their slots.
     pub fn all_scripted(&self) -> impl Iterator<Item = NutRef<'_>> {
-        self.scripting().scripts.iter().map(|(slot, _)| self.at(slot)).filter(|nut| nut.is_live())
+        let pages = (0..self.tree.page_count()).map(|page| (page * BLOCK) as u32);
+        let words = pages.flat_map(|first| (first..first + BLOCK as u32).step_by(64));
+        let slots = words.flat_map(|first| {
+            let word = self.tree.page(first).flag_word(Flag::Scripted, first as usize % BLOCK / 64);
+            ones(word).map(move |bit| first + bit as u32)
+        });
+        slots.map(|slot| self.at(slot)).filter(|nut| nut.is_in_sight())
     }
 
     /// The path of the script in a slot.
@@ -157,7 +196,7 @@ impl World {
             assert!(!machines.is_empty(), "a language needs a machine");
             self.scripting_mut().machines = machines;
         }
-        let Scripting { scripts, machines } = self.scripting_mut();
+        let Scripting { scripts, machines, .. } = self.scripting_mut();
         machines.insert(nut.slot, |machine| machine.add(&script, given));
         scripts.insert(nut.slot, script);
         self.snapshot.tree.set(nut.slot, Flag::Scripted, true);
@@ -172,7 +211,7 @@ impl World {
     fn drop_script(&mut self, slot: u32) {
         if self.tree.has(slot, Flag::Scripted) {
             self.snapshot.tree.set(slot, Flag::Scripted, false);
-            let Scripting { scripts, machines } = self.scripting_mut();
+            let Scripting { scripts, machines, .. } = self.scripting_mut();
             scripts.remove(slot);
             machines.remove(slot);
         }

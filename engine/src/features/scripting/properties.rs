@@ -94,7 +94,10 @@ impl World {
     fn script_state(&self, slot: u32) -> serde_json::Result<Vec<(String, Value, bool)>> {
         let Some(script) = self.scripting().scripts.get(slot) else { return Ok(Vec::new()) };
         let info = script.type_info();
-        let fields = self.scripting().machines.with(slot, |machine, id| machine.properties(id));
+        let fields = match &self.scripting().frozen {
+            Some(frozen) => Some(frozen.properties(slot)),
+            None => self.scripting().machines.with(slot, |machine, id| machine.properties(id)),
+        };
         let fields = fields.transpose().map_err(serde_json::Error::custom)?;
         let serialise = |(name, mut value): (String, Value)| {
             let kind = info.as_ref().and_then(|info| info.property(&name)).map(|it| it.kind);

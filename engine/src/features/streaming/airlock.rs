@@ -14,7 +14,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 ///
 /// It needs a `collisionShape`, and makes itself a static trigger. It fires once. Its paths start
 /// from the airlock, or from the root if they begin with `/`.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct AirlockNut {
@@ -28,7 +28,7 @@ pub struct AirlockNut {
     /// The path of a nut to destroy at the sync point at which the scene goes live. The scene then
     /// takes its place, whatever `attachTo` says.
     pub unload: String,
-    #[serde(skip)]
+    #[serde(skip_serializing_if = "Option::is_none")]
     promise: Option<Promise>,
 }
 
@@ -42,7 +42,7 @@ pub struct Airlock {
     pub state: AirlockState,
     /// How much of the file is loaded, from 0 to 1.
     pub progress: f32,
-    /// The root of the scene, once that is being attached. It is not kept through a save.
+    /// The root of the scene, once that is being attached.
     pub level: NutId,
 }
 
@@ -127,7 +127,8 @@ impl AirlockNut {
     }
 
     fn poll(&mut self, cx: &mut Context) {
-        // An airlock that was saved in mid-load has no promise, and starts over.
+        // An airlock that a scene file has caught in mid-load has no load, and starts over.
+        self.promise.take_if(|promise| promise.is_done() && promise.number().is_none());
         let load = || cx.instantiate_multithread(&self.scene, Priority::Normal);
         let promise = self.promise.get_or_insert_with(load);
         let (progress, outcome) = (promise.progress(), promise.take());
@@ -152,17 +153,25 @@ impl Nut for AirlockNut {
         ty.help("unload", "The path of a nut that the scene replaces.");
     }
 
+    fn clone_for_checkpoint(&self) -> Option<Self> {
+        Some(self.clone())
+    }
+
     fn ready(&mut self, cx: &mut Context) {
-        if let Some(body) = cx.get_mut::<PhysicsNut>() {
+        if cx.get().is_some_and(|body: &PhysicsNut| !(body.is_static && body.trigger))
+            && let Some(body) = cx.get_mut::<PhysicsNut>()
+        {
             (body.is_static, body.trigger) = (true, true);
         }
-        // A save holds neither a level that was still being attached, nor the ids of this run.
-        let saved = cx.get::<Airlock>().copied().unwrap_or_default();
-        let state = match saved.state {
-            AirlockState::Attaching => AirlockState::Loading,
-            state => state,
-        };
-        cx.insert(Airlock { state, level: NutId::NONE, ..saved });
+        let is_lost = |level| cx.nut(level).is_none() && !cx.world().is_attaching(level);
+        match cx.get::<Airlock>() {
+            None => cx.insert(Airlock::default()),
+            // A scene file does not hold a level that was still being attached.
+            Some(airlock) if airlock.state == AirlockState::Attaching && is_lost(airlock.level) => {
+                set_state(cx, AirlockState::Loading);
+            }
+            Some(_) => {}
+        }
     }
 
     fn restored(&mut self, cx: &mut Context) {

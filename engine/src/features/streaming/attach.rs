@@ -1,13 +1,14 @@
 //! Attaches subtrees over several frames. The budgets count nuts and not time, so a level goes live
 //! in the same frame on any machine.
 
-use super::Streaming;
-use crate::base::{ErrorKind, Flag, NutId};
+use crate::base::{CowBox, ErrorKind, Flag, NutId};
 use crate::features::physics::PhysicsNut;
-use crate::features::scenes::Subtree;
+use crate::features::scenes::{SceneInstance, SceneSource, Subtree};
 use crate::world::{Command, Edit, Entry, Target, World};
 use scurry_profiling::zone;
+use serde::{Deserialize, Serialize};
 use std::mem::swap;
+use std::sync::Arc;
 
 /// A subtree within both this size and the budget goes live at the sync point that attaches it.
 const MAX_AT_ONCE: usize = 256;
@@ -20,20 +21,61 @@ pub(crate) enum Attach {
 
 /// A subtree that is being attached. Its root exists already, and is held dormant.
 pub(super) struct Attachment {
-    subtree: Subtree,
+    pub progress: Progress,
+    /// What is left to commit. After a rollback or a load, it is read again when it is needed.
+    subtree: Option<Subtree>,
+}
+
+/// How far an attachment has got.
+#[derive(Clone)]
+pub(crate) struct Progress {
+    pub cursor: Cursor,
+    /// The nuts that have been made so far.
+    pub instance: SceneInstance,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Cursor {
     pub root: NutId,
     /// The nut that the subtree replaces, or `NONE`.
-    pub old: NutId,
-    /// The index of the next change to commit.
-    pub next: usize,
-    /// The number of nuts that are still to be spawned.
-    pub nuts_left: usize,
+    old: NutId,
+    /// The index of the next change to commit, unless all have been.
+    pub next: Option<usize>,
+    restored: bool,
 }
 
 /// How much more may be attached in this frame.
 struct Budget {
     nuts: usize,
     colliders: usize,
+}
+
+impl Progress {
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        self.cursor == other.cursor && self.instance.nuts.is_same(&other.instance.nuts)
+    }
+}
+
+impl From<Progress> for Attachment {
+    fn from(progress: Progress) -> Self {
+        Self { progress, subtree: None }
+    }
+}
+
+impl Attachment {
+    fn new(subtree: Subtree, root: NutId, old: NutId) -> Self {
+        let cursor = Cursor { root, old, next: Some(0), restored: subtree.restored };
+        let nuts = CowBox::new(Vec::with_capacity(subtree.spawns.len()));
+        let instance = SceneInstance { source: Arc::clone(&subtree.source), nuts };
+        Self { progress: Progress { cursor, instance }, subtree: Some(subtree) }
+    }
+}
+
+impl Budget {
+    fn unlimited() -> Self {
+        Self { nuts: usize::MAX, colliders: usize::MAX }
+    }
 }
 
 impl Command for Attach {
@@ -62,67 +104,56 @@ impl World {
     /// Attaches a subtree whose first change makes no nut, and stands for the root.
     pub(crate) fn attach_as_root(&mut self, mut subtree: Subtree) {
         self.report_all(subtree.diagnostics.drain(..));
-        let nuts_left = subtree.nut_count();
-        let mut attachment =
-            Attachment { subtree, root: NutId::ROOT, old: NutId::NONE, next: 0, nuts_left };
-        self.advance(&mut attachment, &mut Budget { nuts: usize::MAX, colliders: usize::MAX });
+        let mut attachment = Attachment::new(subtree, NutId::ROOT, NutId::NONE);
+        self.advance(&mut attachment, &mut Budget::unlimited());
         for child in self.tree.children(NutId::ROOT.slot).collect::<Vec<u32>>() {
             self.wake(child);
         }
         self.resolve_links();
     }
 
-    /// Spends a frame's budgets: on attachments, oldest first, and on the backlog of `ready` hooks.
+    /// Spends a frame's budgets: on attachments, oldest first, and on their `ready` hooks.
     pub(crate) fn advance_attachments(&mut self) {
         let options = &self.services.options;
         let mut budget = Budget { nuts: options.attach_budget, colliders: options.collider_budget };
-        while let Some(mut attachment) =
-            self.snapshot.features.of_mut::<Streaming>().attachments.pop_front()
-        {
+        while let Some(mut attachment) = self.streaming_mut().attachments.pop_front() {
             zone!("attach");
+            let Cursor { root, next, .. } = attachment.progress.cursor;
             // Its root is gone if anything above it was destroyed.
-            if !self.tree.exists(attachment.root) {
+            if !self.tree.exists(root) {
                 continue;
-            }
-            // Other spawns may have used up `"Max Nuts"`, and half a level is worse than none.
-            if !self.has_room(attachment.nuts_left, attachment.subtree.root_kind) {
-                self.destroy(attachment.root);
-                continue;
-            }
-            if !self.advance(&mut attachment, &mut budget) {
-                self.snapshot.features.of_mut::<Streaming>().attachments.push_front(attachment);
+            } else if next.is_none() {
+                // A frame after the last nut was made, so that this frame has little else to do.
+                let first = self.private.lifecycle.unready.len();
+                self.go_live(attachment.progress);
+                self.defer_ready(root, first);
+            } else if self.can_advance(&mut attachment) {
+                self.advance(&mut attachment, &mut budget);
+                self.streaming_mut().attachments.push_front(attachment);
                 break;
-            }
-            let first = self.private.lifecycle.unready.len();
-            self.go_live(&attachment);
-            self.defer_ready(first);
-        }
-        let mut ready_budget = self.services.options.ready_budget;
-        while ready_budget > 0
-            && let Some(id) = self.private.lifecycle.backlog.pop_front()
-        {
-            if self.tree.exists(id) && !self.tree.has(id.slot, Flag::Readied) {
-                self.private.lifecycle.unready.push(id);
-                ready_budget -= 1;
+            } else {
+                // Half a level is worse than none.
+                self.destroy(root);
             }
         }
+        self.advance_waking();
     }
 
-    /// Moves the unready nuts from `first` on, which are in tree order, to the backlog.
-    ///
-    /// A body is simulated from now on, so bodies go first, each after its descendants.
-    fn defer_ready(&mut self, first: usize) {
-        let (mut early, mut late) = (Vec::new(), Vec::new());
-        let mut body_depth = None;
-        for &id in &self.private.lifecycle.unready[first..] {
-            let depth = self.tree.depth(id.slot);
-            let is_body = self.components.of::<PhysicsNut>().contains(id.slot);
-            body_depth = body_depth.filter(|&above| above < depth).or(is_body.then_some(depth));
-            if body_depth.is_some() { &mut early } else { &mut late }.push(id);
+    /// Whether the rest of the subtree is at hand, and still fits under `"Max Nuts"`.
+    fn can_advance(&mut self, Attachment { progress, subtree }: &mut Attachment) -> bool {
+        let SceneInstance { source, nuts } = &progress.instance;
+        if subtree.is_none() {
+            let read = self.loader().read_source(SceneSource::clone(source), None, None);
+            *subtree = read.map_err(|error| self.report(error)).ok();
+            for Subtree { queue, spawns, .. } in subtree.iter_mut() {
+                for (&change, &nut) in spawns.iter().zip(nuts.iter()) {
+                    queue.changes[change as usize].target = Target::Nut(nut);
+                }
+            }
         }
-        let lifecycle = &mut self.private.lifecycle;
-        lifecycle.unready.truncate(first);
-        lifecycle.backlog.extend(early.into_iter().rev().chain(late.into_iter().rev()));
+        subtree.as_ref().is_some_and(|subtree| {
+            self.has_room(subtree.nut_count().saturating_sub(nuts.len()), subtree.root_kind)
+        })
     }
 
     fn begin_attachment(
@@ -143,52 +174,55 @@ impl World {
         }
         self.snapshot.tree.set(root.slot, Flag::Held, true);
         self.snapshot.tree.set(root.slot, Flag::Restored, subtree.restored);
-        let nuts_left = subtree.nut_count() - 1;
-        let mut attachment = Attachment { subtree, root, old, next: 1, nuts_left };
+        let mut attachment = Attachment::new(subtree, root, old);
+        attachment.progress.instance.nuts.push(root);
+        attachment.progress.cursor.next = Some(1);
         if at_once {
-            self.advance(&mut attachment, &mut Budget { nuts: usize::MAX, colliders: usize::MAX });
-            self.go_live(&attachment);
+            self.advance(&mut attachment, &mut Budget::unlimited());
+            self.go_live(attachment.progress);
         } else {
-            self.snapshot.features.of_mut::<Streaming>().attachments.push_back(attachment);
+            self.streaming_mut().attachments.push_back(attachment);
         }
         root
     }
 
-    /// Spawns nuts while the budget lasts. Returns true only if all existed before the call, so
-    /// that the frame in which a level goes live has little else to do.
-    fn advance(&mut self, attachment: &mut Attachment, budget: &mut Budget) -> bool {
-        let Attachment { subtree, next, nuts_left, .. } = attachment;
-        let was_complete = *next >= subtree.queue.changes.len();
+    /// Spawns nuts while the budget lasts.
+    fn advance(&mut self, attachment: &mut Attachment, budget: &mut Budget) {
+        let Progress { cursor, instance } = &mut attachment.progress;
+        let (Some(subtree), Some(next)) = (&mut attachment.subtree, &mut cursor.next) else {
+            return;
+        };
         swap(&mut self.snapshot.tree.spare_pages, &mut subtree.spare_pages);
         let count_bodies = |world: &Self| world.components.of::<PhysicsNut>().dense().len();
-        let mut bodies = count_bodies(self);
+        let (mut bodies, nuts) = (count_bodies(self), &mut *instance.nuts);
         while *next < subtree.queue.changes.len() && budget.nuts > 0 && budget.colliders > 0 {
-            let nuts = self.nut_count();
             let id = self.commit(&mut subtree.queue, *next);
+            let is_spawn = subtree.spawns.get(nuts.len()) == Some(&(*next as u32));
+            nuts.extend(is_spawn.then_some(id));
             *next += 1;
-            if subtree.restored && id != NutId::NONE {
+            if cursor.restored && is_spawn && id != NutId::NONE {
                 self.snapshot.tree.set(id.slot, Flag::Restored, true);
             }
-            let spawned = self.nut_count() - nuts;
-            *nuts_left -= spawned;
-            budget.nuts -= spawned + usize::from(*next > subtree.first_link);
+            budget.nuts -= usize::from(is_spawn || *next > subtree.first_link);
             let before = std::mem::replace(&mut bodies, count_bodies(self));
             budget.colliders -= bodies - before;
         }
         swap(&mut self.snapshot.tree.spare_pages, &mut subtree.spare_pages);
         // Freed now, or unmapping would delay the page faults of the frame in which it goes live.
-        if *next == subtree.queue.changes.len() {
-            subtree.release();
+        if *next >= subtree.queue.changes.len() {
+            (attachment.subtree, cursor.next) = (None, None);
         }
-        was_complete
     }
 
-    fn go_live(&mut self, attachment: &Attachment) {
+    fn go_live(&mut self, Progress { cursor: Cursor { root, old, .. }, instance }: Progress) {
         zone!("go live");
-        self.snapshot.tree.set(attachment.root.slot, Flag::Held, false);
-        self.wake(attachment.root.slot);
-        if self.tree.exists(attachment.old) {
-            self.destroy(attachment.old);
+        if instance.source.has_files() {
+            self.scenes_mut().instances.insert(root.slot, instance);
+        }
+        self.snapshot.tree.set(root.slot, Flag::Held, false);
+        self.wake(root.slot);
+        if self.tree.exists(old) {
+            self.destroy(old);
         }
         self.resolve_links();
     }

@@ -1,26 +1,17 @@
 //! The [`Context`] methods that load a scene in the background, and that attach one.
 
+use super::Promise;
 use super::attach::Attach;
-use crate::base::{NutId, SparePages};
+use crate::base::NutId;
 use crate::features::scenes::Subtree;
-use crate::world::{AsTarget, Context, Edit, JobHandle, Spawned, ToNut, command};
+use crate::world::{AsTarget, Context, Edit, Spawned, ToNut, command};
 use scurry_assets::{Handle, Scene};
 use scurry_jobs::Priority;
-
-/// A subtree that is being loaded, from [`Context::instantiate_multithread`].
-pub type Promise = JobHandle<Subtree>;
 
 impl<'w> Context<'w> {
     /// Makes the nuts of a .nut file on a background thread, while the game goes on.
     pub fn instantiate_multithread(&mut self, path: &str, priority: Priority) -> Promise {
-        let (loader, file) = (self.world.loader().clone(), path.to_owned());
-        self.queue_job(path, priority, true, move |job| {
-            let mut subtree = loader.instantiate(&file, Some(job))?;
-            if !job.is_cancelled() {
-                subtree.spare_pages = SparePages::for_nuts(subtree.nut_count());
-            }
-            Ok(subtree)
-        })
+        self.queue_job(Promise::of_scene(self.world.loader(), path, priority), true)
     }
 
     /// Makes the nuts of a small scene as the last child of `parent`: an enemy, say, of which the

@@ -16,6 +16,8 @@ const HELP: &str = "\
   --input FILE       play scripted input, such as [{\"frame\": 5, \"press\": \"W\"}]
   --record FILE      record the run
   --replay FILE      play a recording, and check the world's hash in every frame
+  --verify-rollback N
+                     after each frame, go back N frames, play them again and compare
   --screenshot FILE  save the last frame as a PNG, at Window Size
   --dump FILE        save the last frame's whole tree as a .nut file
   --report FILE      save frame times, counts and the world's hash as JSON
@@ -52,6 +54,7 @@ pub(super) struct Args {
     pub overrides: Vec<(String, String)>,
     pub headless: bool,
     pub frames: Option<u64>,
+    pub verify_rollback: Option<u64>,
     pub input: Option<PathBuf>,
     pub record: Option<PathBuf>,
     pub replay: Option<PathBuf>,
@@ -91,6 +94,9 @@ impl Args {
                 }
                 Arg::Long("headless") => self.headless = true,
                 Arg::Long("frames") => self.frames = Some(count(&mut parser, "--frames")?),
+                Arg::Long("verify-rollback") => {
+                    self.verify_rollback = Some(count(&mut parser, "--verify-rollback")?)
+                }
                 Arg::Long("input") => self.input = Some(parser.value()?.into()),
                 Arg::Long("record") => self.record = Some(parser.value()?.into()),
                 Arg::Long("replay") => self.replay = Some(parser.value()?.into()),
@@ -141,6 +147,8 @@ impl Args {
             Err("--tune plays many runs, so it writes no recording, screenshot, dump or report")
         } else if self.subcommand.is_some() && (self.tune || has_output) {
             Err("--check, --schema and --pack play no frame, so there is none to tune or to save")
+        } else if self.verify_rollback.is_some_and(|frames| !(1..=1000).contains(&frames)) {
+            Err("--verify-rollback goes back from 1 to 1000 frames")
         } else if self.tune && self.frames == Some(0) {
             Err("--tune needs at least one frame to time")
         } else {

@@ -3,7 +3,7 @@
 use super::{App, Plugin};
 use crate::features::physics::{CharacterNut, ContactWatchers, PhysicsNut, Simulation};
 use crate::features::rendering::{CameraNut, EnvironmentNut, LightNut, MeshNut, Rendering};
-use crate::features::saves::SavedGames;
+use crate::features::saves::{SaveResult, SavedGames};
 use crate::features::scenes::Scenes;
 use crate::features::scripting::Scripting;
 use crate::features::streaming::{Airlock, AirlockNut, Streaming};
@@ -31,6 +31,9 @@ impl Plugin for BuiltinFeatures {
             .component::<Airlock>("Airlock")
             .task(Task::exclusive("streaming", Stage::First, World::advance_attachments))
             .feature::<SavedGames>()
+            .message::<SaveResult>("$saveResult")
+            // A nut need not care how its save went.
+            .scripts_receive::<SaveResult>()
     }
 }
 

@@ -32,6 +32,10 @@ impl Log for Logger {
     }
 
     fn log(&self, record: &Record<'_>) {
+        // A frame that is played again has written its lines. The reporter drops its own repeats.
+        if scurry_jobs::is_muted() && record.target() != Reporter::LOG_TARGET {
+            return;
+        }
         self.terminal.log(record);
         if self.terminal.matches(record) && record.target() != Reporter::LOG_TARGET {
             self.listeners.iter().for_each(|listen| listen(record));

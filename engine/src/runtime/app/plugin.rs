@@ -6,8 +6,10 @@ use crate::base::{Error, ErrorKind, NutId};
 use crate::features::physics::{Contact, ContactWatchers};
 use crate::features::scripting::{Language, Machine, Script, ScriptFiles};
 use crate::world::{
-    Component, Extension, Feature, FeatureKind, Presence, Snapshot, Watcher, World,
+    Component, Extension, Feature, FeatureKind, MessageFormat, Presence, Snapshot, Watcher, World,
 };
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::any::TypeId;
 
@@ -50,11 +52,26 @@ impl App {
 
     /// Gives each world a value of a feature, which joins its sync point.
     pub fn feature<F: Feature>(mut self) -> Self {
-        let name = std::any::type_name::<F>();
-        if self.types.features.iter().any(|known| known.name == name) {
-            return self.check(Err(Error::new(ErrorKind::RegisteredTwice, &[&name])));
+        if self.types.features.iter().any(|known| known.name == F::NAME) {
+            return self.check(Err(Error::new(ErrorKind::RegisteredTwice, &[&F::NAME])));
         }
         self.types.features.push(FeatureKind::of::<F>());
+        self
+    }
+
+    /// Lets a saved game hold messages of the type `M`, under a name. Only a message that is still
+    /// waiting when its frame ends needs that, as when `"Max Sync Rounds"` is reached.
+    pub fn message<M: Serialize + DeserializeOwned + Send + Sync + 'static>(
+        mut self,
+        name: &str,
+    ) -> Self {
+        let (format, known) = (MessageFormat::of::<M>(name), &mut self.types.messages);
+        if known.iter().any(|it| it.rust_type == format.rust_type) {
+            return self;
+        } else if known.iter().any(|it| it.name == name) {
+            return self.check(Err(Error::new(ErrorKind::RegisteredTwice, &[&name])));
+        }
+        known.push(format);
         self
     }
 

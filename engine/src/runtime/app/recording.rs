@@ -9,7 +9,7 @@
 //! Each line is written as its frame ends, so a crash loses none but the last.
 
 use crate::base::{Error, ErrorKind, Fields, InputEvent, fields_of, unwritable};
-use crate::features::saves::SaveReads;
+use crate::features::saves::{Outcome, SaveReads};
 use crate::runtime::options::GameOptions;
 use crate::world::{JobEvent, World};
 use scurry_assets::json::same_name;
@@ -54,6 +54,9 @@ struct Header {
     engine: String,
     #[serde(default)]
     options: Fields,
+    /// The player's profile as the run found it.
+    #[serde(default, skip_serializing_if = "Fields::is_empty")]
+    profile: Fields,
 }
 
 /// A frame's external inputs, and the world's hash after the frame.
@@ -67,7 +70,12 @@ pub(super) struct Frame {
     /// The first frame's also include the saves that the game read as it started.
     #[serde(default, skip_serializing_if = "SaveReads::is_empty")]
     pub saves: SaveReads,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub results: Vec<Outcome>,
     pub hash: String,
+    /// What helps to tell where a replay differs.
+    #[serde(default)]
+    pub digest: String,
 }
 
 pub(super) struct Recorder {
@@ -88,6 +96,7 @@ pub(super) struct Replay {
     pub has_saves: bool,
     /// The recorded options, as keys and JSON.
     pub options: Vec<(String, String)>,
+    pub profile: Fields,
 }
 
 /// The next entry of a recording.
@@ -99,7 +108,7 @@ pub(super) enum Next {
 }
 
 impl Recorder {
-    pub fn create(path: &Path, world: &World) -> Result<Self, Error> {
+    pub fn create(path: &Path, world: &World, profile: Fields) -> Result<Self, Error> {
         let file = File::create(path).map_err(|cause| unwritable(path, &cause))?;
         let mut options =
             fields_of(&GameOptions::of(world)).map_err(|cause| unwritable(path, &cause))?;
@@ -108,7 +117,13 @@ impl Recorder {
         options.retain(|key, value| !LOCAL_OPTIONS.contains(&key.as_str()) && !value.is_null());
         let mut recorder = Self { path: path.into(), file };
         let engine = this_engine();
-        recorder.write(&Header { format: FORMAT.into(), version: VERSION, engine, options })?;
+        recorder.write(&Header {
+            format: FORMAT.into(),
+            version: VERSION,
+            engine,
+            options,
+            profile,
+        })?;
         Ok(recorder)
     }
 
@@ -136,6 +151,7 @@ impl Replay {
             first: None,
             has_saves: false,
             options: Vec::new(),
+            profile: Fields::new(),
         };
         replay.read_line(MAX_HEADER_BYTES)?;
         let header = serde_json::from_slice::<Header>(replay.text()).ok();
@@ -143,11 +159,11 @@ impl Replay {
             let cause = "this is not a recording made by --record";
             return Err(replay.error(ErrorKind::Malformed, &[&cause]));
         };
-        let Header { version, engine, options, .. } = header;
+        let Header { version, engine, options, profile, .. } = header;
         if version > VERSION {
             return Err(replay.error(ErrorKind::NewerFormat, &[&version, &VERSION]));
         }
-        replay.engine = engine;
+        (replay.engine, replay.profile) = (engine, profile);
         replay.options = (options.into_iter())
             .filter(|(key, _)| !LOCAL_OPTIONS.iter().any(|local| same_name(local, key)))
             .map(|(key, value)| (key, value.to_string()))
@@ -185,9 +201,13 @@ impl Replay {
 
     /// Handles a frame whose hash differs. Another engine version or platform need not give the
     /// same bits, so its recording plays on, after one warning.
-    pub fn diverged(&mut self, frame: u64) -> Result<Option<Error>, Error> {
+    pub fn diverged(
+        &mut self,
+        frame: u64,
+        place: impl FnOnce() -> String,
+    ) -> Result<Option<Error>, Error> {
         if self.engine == this_engine() {
-            return Err(self.error(ErrorKind::ReplayDiverged, &[&frame]));
+            return Err(self.error(ErrorKind::ReplayDiverged, &[&frame, &place()]));
         }
         let is_first = !std::mem::replace(&mut self.has_diverged, true);
         Ok(is_first.then(|| self.error(ErrorKind::ReplayOfOtherVersion, &[&frame, &self.engine])))

@@ -4,9 +4,9 @@ use super::args::{Args, help};
 use super::limiter::Limiter;
 use super::recording::{Frame, Next, Recorder, Replay};
 use super::{App, files, interrupt, logger, tune};
-use crate::base::{Error, ErrorKind, InputEvent, InputScript, NutId, VERSION, disk};
+use crate::base::{Error, ErrorKind, Fields, InputEvent, InputScript, NutId, VERSION, disk};
 use crate::runtime::device::with_window;
-use crate::runtime::engine::Engine;
+use crate::runtime::engine::{Engine, FrameInput};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -21,6 +21,8 @@ struct Run {
     script: InputScript,
     replay: Option<Replay>,
     recorder: Option<Recorder>,
+    /// The profile before any of the game's code has run, for the recorder.
+    profile: Fields,
     limiter: Limiter,
     interrupted: Arc<AtomicBool>,
 }
@@ -55,7 +57,9 @@ fn play(mut app: App) -> Result<(), Error> {
         game.world.saves().supply(replay.take_first_saves());
     }
     let args = std::mem::take(&mut game.args);
-    let run = Run { args, script, replay, recorder: None, limiter: Limiter::new(), interrupted };
+    let profile = Fields::clone(&game.world.profile_service().values);
+    let run =
+        Run { args, script, replay, recorder: None, profile, limiter: Limiter::new(), interrupted };
     if run.args.headless {
         return run.play(game.headless()?);
     }
@@ -92,7 +96,8 @@ impl Run {
         let played = engine.on_pool(|engine| {
             // Created this late so that a failed start leaves an older recording intact.
             if let Some(path) = &self.args.record {
-                self.recorder = Some(Recorder::create(path, &engine.world)?);
+                self.recorder =
+                    Some(Recorder::create(path, &engine.world, std::mem::take(&mut self.profile))?);
             }
             while !self.is_over(engine) && self.frame(engine)? {}
             Ok(())
@@ -148,7 +153,7 @@ impl Run {
         match recorded {
             _ if !open => return Ok(false),
             // A replayed game gets no live input, and so cannot refuse the request to close.
-            Some(_) if engine.input.contains(&InputEvent::CloseRequested) => return Ok(false),
+            Some(_) if engine.next.input.contains(&InputEvent::CloseRequested) => return Ok(false),
             Some(frame) => self.replay_frame(engine, frame)?,
             None => self.live_frame(engine, measured)?,
         }
@@ -156,20 +161,23 @@ impl Run {
     }
 
     fn live_frame(&mut self, engine: &mut Engine, dt: Duration) -> Result<(), Error> {
-        self.script.play(engine.frames, engine.world.raw_input(), &mut engine.input)?;
+        self.script.play(engine.frames, engine.world.raw_input(), &mut engine.next.input)?;
         let options = &engine.world.services.options;
         let load_frames = if self.args.headless { options.headless_load_frames } else { 0 };
-        engine.world.poll_jobs(load_frames, &mut engine.loads);
+        engine.poll_background(load_frames);
         let Some(recorder) = &mut self.recorder else { return engine.frame(dt) };
 
-        let (input, loads) = (engine.input.clone(), engine.loads.clone());
+        let FrameInput { input, loads, results } = engine.next.clone();
         let played = engine.frame(dt);
+        let digest = engine.world.digest();
         recorder.write(&Frame {
             nanos: dt.as_nanos() as u64,
             input,
             loads,
             saves: engine.world.saves().take_reads(),
-            hash: engine.world.hash_text(),
+            results,
+            hash: digest.hash_text(),
+            digest: digest.details(),
         })?;
         played
     }
@@ -177,17 +185,22 @@ impl Run {
     fn replay_frame(&mut self, engine: &mut Engine, frame: Frame) -> Result<(), Error> {
         let number = engine.frames;
         // The window of a replay has its own size, and the game is told the recorded one.
-        for event in std::mem::replace(&mut engine.input, frame.input) {
+        for event in std::mem::replace(&mut engine.next.input, frame.input) {
             if let InputEvent::Resize(size) = event {
                 engine.picture_size = Some(size);
             }
         }
-        engine.loads = frame.loads;
+        engine.world.poll_saves(true, &mut engine.next.results);
+        if self.replay.as_ref().is_some_and(|replay| replay.has_saves) {
+            engine.next.results = frame.results;
+        }
+        engine.next.loads = frame.loads;
         engine.world.saves().supply(frame.saves);
         engine.frame(Duration::from_nanos(frame.nanos))?;
         if let Some(replay) = &mut self.replay
             && engine.world.hash_text() != frame.hash
-            && let Some(warning) = replay.diverged(number)?
+            && let Some(warning) =
+                replay.diverged(number, || engine.world.locate_difference(&frame.digest))?
         {
             engine.world.report(warning);
         }

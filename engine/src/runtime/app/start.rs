@@ -5,11 +5,12 @@ use super::recording::Replay;
 use super::{App, files};
 use crate::base::{Error, ErrorKind, Options, PLAY, Reporter, Severity, graphics_error};
 use crate::features::modules::{Modules, Workers};
+use crate::features::profile::Profile;
 use crate::features::rendering::RenderService;
 use crate::features::saves::{DiskAccess, Saves};
 use crate::features::scenes::{Loader, Subtree};
 use crate::runtime::device::{Device, NullDevice};
-use crate::runtime::engine::{Engine, GameStates};
+use crate::runtime::engine::{Engine, GameStates, Verifier};
 use crate::runtime::library_plugin::add_plugin;
 use crate::runtime::options::{GameOptions, read_options_file};
 use crate::runtime::project::Project;
@@ -26,6 +27,7 @@ use std::sync::Arc;
 pub(super) struct Prepared {
     pub world: World,
     pub args: Args,
+    verify_rollback: Option<u64>,
     states: GameStates,
     /// The scene of each state.
     scenes: Vec<Option<Subtree>>,
@@ -57,18 +59,26 @@ impl App {
         let mut saves = Saves::new(assets.dir(), &options);
         configure_saves(&mut saves, &self.args, replay);
 
+        let profile = read_profile(&saves, replay, &mut reporter);
         let mut services =
             Services { settings, reporter, tasks, ..Services::new(options, jobs, assets) };
         services.start_hot_reload();
         services.of_features.insert(loader);
         services.of_features.insert(RenderService::new(environment));
         services.of_features.insert(saves);
+        services.of_features.insert(profile);
         services.of_features.insert(Arc::new(modules));
         let mut world = World::new(types, services, PLAY);
         world.start_features();
         let read = states.read_scenes(&world);
         let scenes = read.map_err(|error| world.snapshot.services.reporter.fail(error))?;
-        Ok(Prepared { world, args: self.args, states, scenes })
+        Ok(Prepared {
+            world,
+            verify_rollback: self.args.verify_rollback,
+            args: self.args,
+            states,
+            scenes,
+        })
     }
 
     /// See [`App::open`]. It reads the sources alone, whatever pack lies among them.
@@ -153,7 +163,8 @@ impl App {
         if states.host().is_some() {
             options.suit_a_host();
         }
-        for state in self.tasks.iter().filter_map(Task::state) {
+        let menus = options.menu_states.iter().flatten().map(String::as_str);
+        for state in self.tasks.iter().filter_map(Task::state).chain(menus) {
             states.named(state)?;
         }
         let tasks = Tasks::new(std::mem::take(&mut self.tasks))?;
@@ -178,6 +189,16 @@ fn configure_saves(saves: &mut Saves, args: &Args, replay: Option<&Replay>) {
     if args.record.is_some() {
         saves.record();
     }
+}
+
+/// A replay has the profile that its recording began with.
+fn read_profile(saves: &Saves, replay: Option<&Replay>, reporter: &mut Reporter) -> Profile {
+    if let Some(replay) = replay {
+        return Profile::new(replay.profile.clone());
+    }
+    let (profile, warning) = saves.folder().map(|it| Profile::read(&it)).unwrap_or_default();
+    warning.into_iter().for_each(|warning| reporter.report(warning));
+    profile
 }
 
 fn error_texts(options: &Options, assets: &Assets) -> Result<FxHashMap<ErrorKind, String>, Error> {
@@ -207,8 +228,9 @@ impl Prepared {
 
     /// Attaches each state's scene, and runs the game's set-up and the first `ready` hooks.
     pub fn start(self, renderer: Renderer, device: Box<dyn Device>) -> Result<Engine, Error> {
-        let Self { world, states, scenes, .. } = self;
+        let Self { world, states, scenes, verify_rollback, .. } = self;
         let mut engine = Engine::new(world, states, renderer, device);
+        engine.verifier = verify_rollback.map(|frames| Verifier::new(frames as usize));
         engine.on_pool(|engine| engine.start_states(scenes));
         engine.reset_report();
         engine.world.services.reporter.failure().cloned().map_or(Ok(engine), Err)

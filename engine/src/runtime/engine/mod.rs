@@ -1,11 +1,17 @@
 //! [`Engine`]: a running game, with its worlds, its renderer and its device, stepped by frames.
 
+mod rollback;
+mod saving;
 mod states;
+mod verify;
 
+pub use rollback::Checkpoint;
 pub(crate) use states::{GameStates, Setup};
+pub(crate) use verify::Verifier;
 
-use crate::base::{Error, ErrorKind, InputEvent, graphics_error};
+use crate::base::{Error, ErrorKind, InputEvent, NutId, graphics_error};
 use crate::features::rendering::SceneRenderer;
+use crate::features::saves::Outcome;
 use crate::runtime::device::Device;
 use crate::runtime::report::Report;
 use crate::world::{JobEvent, Services, World};
@@ -41,9 +47,8 @@ pub struct Engine {
     pub(crate) renderer: Renderer,
     /// Declared after the renderer, whose surface must be dropped before its window.
     pub(crate) device: Box<dyn Device>,
-    /// The input events and the job events for the next frame.
-    pub(crate) input: Vec<InputEvent>,
-    pub(crate) loads: Vec<JobEvent>,
+    pub(crate) next: FrameInput,
+    pub(crate) verifier: Option<Verifier>,
     /// The size to draw at, if it differs from the size that the game sees, as in a replay.
     pub(crate) picture_size: Option<UVec2>,
     /// The frames played so far, in all states together.
@@ -56,6 +61,14 @@ pub struct Engine {
     /// The job pool's timers when the report was last reset.
     parallel_before: Duration,
     worker_times_before: Vec<Duration>,
+}
+
+/// All that a frame takes from outside, but its length.
+#[derive(Clone, Default)]
+pub(crate) struct FrameInput {
+    pub input: Vec<InputEvent>,
+    pub loads: Vec<JobEvent>,
+    pub results: Vec<Outcome>,
 }
 
 impl std::fmt::Debug for Engine {
@@ -77,8 +90,8 @@ impl Engine {
             world,
             renderer,
             device,
-            input: Vec::new(),
-            loads: Vec::new(),
+            next: FrameInput::default(),
+            verifier: None,
             picture_size: None,
             frames: 0,
             states,
@@ -100,15 +113,20 @@ impl Engine {
         self.on_pool(|engine| {
             let result = change(&mut engine.world);
             engine.world.sync();
-            engine.world.apply_loaded_game();
+            engine.world.settle();
+            engine
+                .apply_loaded_game(NutId::NONE)
+                .unwrap_or_else(|error| engine.world.report(error));
             engine.apply_pending_switch();
+            engine.world.write_profile();
+            engine.verifier.iter_mut().for_each(Verifier::forget);
             result
         })
     }
 
     /// Queues an input event for the next frame.
     pub fn input(&mut self, event: InputEvent) {
-        self.input.push(event);
+        self.next.input.push(event);
     }
 
     /// Plays and records one frame of 1 / `"Target FPS"` seconds. An error ends the run: it is
@@ -120,8 +138,10 @@ impl Engine {
     /// Plays and records one frame of this length, or of `"Max Frame Time"` if that is less.
     pub fn step_by(&mut self, dt: Duration) -> Result<(), Error> {
         self.poll_device();
-        self.world.poll_jobs(self.world.services.options.headless_load_frames, &mut self.loads);
-        self.on_pool(|engine| engine.frame(dt))
+        self.on_pool(|engine| {
+            engine.poll_background(engine.world.services.options.headless_load_frames);
+            engine.frame(dt)
+        })
     }
 
     /// Whether the game has asked to quit.
@@ -212,23 +232,33 @@ impl Engine {
     /// Queues the device's events for the next frame, and returns whether the window is still open.
     pub(crate) fn poll_device(&mut self) -> bool {
         let mut warnings = Vec::new();
-        let open = self.device.poll(&mut self.input, &mut warnings);
+        let open = self.device.poll(&mut self.next.input, &mut warnings);
         self.world.report_all(warnings);
         open
     }
 
-    /// Plays and records a frame with the queued input and job events. Call it on a worker.
+    /// Queues the progress of loads and the results of saves. If `load_frames` is above 0, they
+    /// come in frames that follow from the game alone.
+    pub(crate) fn poll_background(&mut self, load_frames: u32) {
+        self.world.poll_jobs(load_frames, &mut self.next.loads);
+        self.world.poll_saves(load_frames > 0, &mut self.next.results);
+    }
+
+    /// Plays and records a frame with what has been queued for it. Call it on a worker.
     pub(crate) fn frame(&mut self, dt: Duration) -> Result<(), Error> {
         let (start, changes_before) = (Instant::now(), self.world.services.change_counts.made);
-        self.world.play_frame(dt.as_secs_f64(), &self.input, &self.loads);
-        self.input.clear();
-        self.loads.clear();
+        let played = self.verifier.is_some().then(|| self.before_verifying(dt));
+        self.simulate(dt);
         self.draw();
         self.apply_pending_switch();
+        self.world.write_profile();
         self.device.set_mouse_locked(self.world.is_mouse_locked());
         let changes = self.world.snapshot.services.window_changes.drain(..);
         changes.for_each(|change| self.device.change_window(change));
         self.frames += 1;
+        if let Some(Err(error)) = played.map(|played| self.verify(played?)) {
+            self.world.fail(error);
+        }
         self.world.snapshot.services.stats.end_frame(start.elapsed());
 
         plot!("nuts", self.world.nut_count());
@@ -237,6 +267,17 @@ impl Engine {
         plot!("draws", self.last_record.draw_calls);
         scurry_profiling::frame_mark();
         self.world.services.reporter.failure().cloned().map_or(Ok(()), Err)
+    }
+
+    /// Plays a frame with what has been queued for it, and does what its hooks have asked for.
+    fn simulate(&mut self, dt: Duration) {
+        let FrameInput { input, loads, results } = &mut self.next;
+        self.world.deliver_results(results);
+        self.world.play_frame(dt.as_secs_f64(), input, loads);
+        input.clear();
+        loads.clear();
+        results.clear();
+        self.serve_requests();
     }
 
     fn draw(&mut self) {

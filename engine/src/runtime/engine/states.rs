@@ -4,28 +4,33 @@ use super::Engine;
 use crate::base::{Error, ErrorKind, NutId, Options, PLAY, suggestion};
 use crate::features::rendering::EnvironmentNut;
 use crate::features::scenes::{Lints, Subtree};
-use crate::world::{Scope, Settings, StateSwitch, World};
+use crate::world::{Scope, Settings, StateSwitch, World, WorldCheckpoint};
 use scurry_assets::json::same_name;
+use std::sync::{Arc, OnceLock};
 
 pub(crate) type Setup = Box<dyn FnMut(&mut World) + Send>;
 
 #[derive(Default)]
 pub(crate) struct GameState {
-    name: String,
+    pub(super) name: String,
     /// The path of the state's scene, and any text that replaces that file.
     scene: Option<String>,
     text: Option<String>,
     setups: Vec<Setup>,
     /// The state's world, while another state is played.
-    suspended: Option<World>,
+    pub(super) suspended: Option<World>,
+    /// A checkpoint of that world, which stands still.
+    pub(super) checkpoint: OnceLock<Arc<WorldCheckpoint>>,
 }
 
 /// All the states of a game. [`PLAY`] comes first.
 #[derive(Default)]
 pub(crate) struct GameStates {
-    all: Vec<GameState>,
-    playing: usize,
-    host: Option<usize>,
+    pub(super) all: Vec<GameState>,
+    pub(super) playing: usize,
+    /// The last state to be left that is no menu.
+    pub(super) last_in_game: Option<usize>,
+    pub(super) host: Option<usize>,
     /// The extensions' settings when the host was left, which are restored on returning to it.
     host_settings: Option<Settings>,
 }
@@ -80,6 +85,10 @@ impl GameStates {
 }
 
 impl GameState {
+    fn suspend(&mut self, world: World) {
+        (self.suspended, self.checkpoint) = (Some(world), OnceLock::new());
+    }
+
     fn read_scene(&self, text: Option<&str>, world: &World) -> Result<Option<Subtree>, Error> {
         let scene = match (text.or(self.text.as_deref()), &self.scene) {
             (Some(text), _) => world.instantiate_text(text)?,
@@ -120,6 +129,7 @@ impl Engine {
             self.activate_world(first, world);
         }
         self.enter();
+        self.apply_loaded_game(NutId::NONE).unwrap_or_else(|error| self.world.report(error));
         self.apply_pending_switch();
     }
 
@@ -137,6 +147,7 @@ impl Engine {
     pub(crate) fn shut_down(&mut self) {
         self.unload_suspended(None);
         self.world.unload_extensions(Scope::Engine);
+        self.world.write_profile();
         self.world.close_saves();
     }
 
@@ -151,8 +162,7 @@ impl Engine {
         let restart = restart || of.suspended.is_none();
         // Read first, so that a scene file that has broken meanwhile changes nothing.
         let scene = restart.then(|| of.read_scene(text.as_deref(), &self.world)).transpose()?;
-        self.world.notify_extensions(|extension, world| extension.leaving(world));
-        self.world.sync();
+        self.leave();
 
         if self.world.is_host() {
             self.states.host_settings = Some(self.world.services.settings.clone());
@@ -181,17 +191,59 @@ impl Engine {
             self.populate_world(scene);
         }
         self.enter();
-        Ok(())
+        self.apply_loaded_game(NutId::NONE)
+    }
+
+    /// Switches to a state whose world is about to be restored or loaded, so it may start empty.
+    pub(super) fn switch_for_overwrite(&mut self, index: usize) {
+        if index != self.states.playing {
+            self.leave();
+            let world = self.take_world(index);
+            self.activate_world(index, world);
+            self.enter();
+        }
+    }
+
+    /// Lends the services to a state that is not being played, for `work` to overwrite its world.
+    pub(super) fn overwrite_suspended(&mut self, index: usize, work: impl FnOnce(&mut World)) {
+        let mut world = self.take_world(index);
+        self.world.hand_over(&mut world);
+        work(&mut world);
+        world.hand_over(&mut self.world);
+        self.states.all[index].suspend(world);
+    }
+
+    /// Drops a state's world, so that the next switch to that state starts it anew.
+    pub(super) fn drop_suspended(&mut self, index: usize) {
+        if let Some(world) = self.states.all[index].suspended.take() {
+            unload_world(world, &mut self.world);
+        }
+    }
+
+    /// A state's suspended world, or else an empty one.
+    fn take_world(&mut self, index: usize) -> World {
+        self.states.all[index].suspended.take().unwrap_or_else(|| {
+            let mut world = self.world.sibling(&self.states.all[index].name);
+            self.world.hand_over(&mut world);
+            world.start_extensions();
+            world.hand_over(&mut self.world);
+            world
+        })
+    }
+
+    fn leave(&mut self) {
+        self.world.notify_extensions(|extension, world| extension.leaving(world));
+        self.world.sync();
+        self.world.settle();
+        if !self.is_menu(&self.world) && !self.world.is_host() {
+            self.states.last_in_game = Some(self.states.playing);
+        }
     }
 
     /// Unloads and drops the world of each suspended state, other than `except`.
     fn unload_suspended(&mut self, except: Option<usize>) {
-        for (_, state) in
-            self.states.all.iter_mut().enumerate().filter(|(at, _)| Some(*at) != except)
-        {
-            if let Some(world) = state.suspended.take() {
-                unload_world(world, &mut self.world);
-            }
+        for index in (0..self.states.all.len()).filter(|&index| Some(index) != except) {
+            self.drop_suspended(index);
         }
     }
 
@@ -199,8 +251,7 @@ impl Engine {
     fn activate_world(&mut self, index: usize, mut world: World) {
         self.scene_renderer.change_worlds(&mut self.world, &mut world);
         self.world.hand_over(&mut world);
-        self.states.all[self.states.playing].suspended =
-            Some(std::mem::replace(&mut self.world, world));
+        self.states.all[self.states.playing].suspend(std::mem::replace(&mut self.world, world));
         self.states.playing = index;
     }
 
@@ -219,7 +270,7 @@ impl Engine {
         let setups = &mut self.states.all[self.states.playing].setups;
         setups.iter_mut().for_each(|setup| setup(world));
         world.sync();
-        world.apply_loaded_game();
+        world.settle();
 
         // Checked last, since the set-up and the hooks may have added a camera or the shadow pass.
         let has_shadows = world.render_service().environment.draws_shadows()
@@ -234,6 +285,7 @@ impl Engine {
             self.world.notify_settings_changed();
             self.world.notify_extensions(|extension, world| extension.entered(world));
             self.world.sync();
+            self.world.settle();
         }
     }
 }

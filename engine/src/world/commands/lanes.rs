@@ -88,6 +88,11 @@ impl<L: Lane + ?Sized> Lanes<L> {
         &mut self.lanes[payload.lane as usize].1
     }
 
+    /// Every lane, in the order of their indices.
+    pub fn all_mut(&mut self) -> impl Iterator<Item = &mut L> {
+        self.lanes.iter_mut().map(|(_, lane)| &mut **lane)
+    }
+
     pub fn is_used(&self) -> bool {
         self.used
     }

@@ -11,6 +11,8 @@ pub(crate) use lanes::LaneIndex;
 use super::{Context, Layered, ScriptHook, Snapshot, World};
 use crate::base::{Error, NutId};
 use lanes::{Lane, Lanes};
+use std::any::{Any, type_name};
+use std::sync::Arc;
 
 /// The nut that a command or a message is for.
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +41,16 @@ pub(crate) trait Message: Send + Sync + 'static {
 
     /// Calls `hook` with the message in the form that a script receives, if scripts receive it.
     fn show(&self, _world: &Snapshot, _hook: &mut dyn FnMut(ScriptHook<'_>)) {}
+
+    /// The message's value, unless it is a closure or never outlasts a sync point.
+    fn payload(&self) -> Option<&dyn Any> {
+        None
+    }
+
+    /// The Rust name of the message's type.
+    fn type_name(&self) -> &'static str {
+        type_name::<Self>()
+    }
 }
 
 pub(crate) trait CommandLane: Lane {
@@ -48,6 +60,9 @@ pub(crate) trait CommandLane: Lane {
 pub(crate) trait MessageLane: Lane {
     fn deliver(&self, index: u32, layers: &mut dyn Layered, cx: &mut Context<'_>) -> bool;
     fn show(&self, index: u32, world: &Snapshot, hook: &mut dyn FnMut(ScriptHook<'_>));
+    fn payload(&self, index: u32) -> Option<&dyn Any>;
+    /// Takes out every message.
+    fn share(&mut self) -> Vec<Arc<dyn Message>>;
 }
 
 /// A closure as a [`Command`].
@@ -114,6 +129,32 @@ impl<P: Message> MessageLane for Vec<P> {
 
     fn show(&self, index: u32, world: &Snapshot, hook: &mut dyn FnMut(ScriptHook<'_>)) {
         self[index as usize].show(world, hook);
+    }
+
+    fn payload(&self, index: u32) -> Option<&dyn Any> {
+        self[index as usize].payload()
+    }
+
+    fn share(&mut self) -> Vec<Arc<dyn Message>> {
+        let share = |message: P| match (&message as &dyn Any).downcast_ref::<Arc<dyn Message>>() {
+            Some(shared) => Arc::clone(shared),
+            None => Arc::new(message),
+        };
+        self.drain(..).map(share).collect()
+    }
+}
+
+impl Message for Arc<dyn Message> {
+    fn deliver(&self, layers: &mut dyn Layered, cx: &mut Context<'_>) -> bool {
+        (**self).deliver(layers, cx)
+    }
+
+    fn show(&self, world: &Snapshot, hook: &mut dyn FnMut(ScriptHook<'_>)) {
+        (**self).show(world, hook);
+    }
+
+    fn payload(&self) -> Option<&dyn Any> {
+        (**self).payload()
     }
 }
 

@@ -1,7 +1,7 @@
 //! A hook's access to its own nut: id, bases, components, random numbers and destruction.
 
 use super::{Context, HookState};
-use crate::base::{Error, Flag, NutId, Random};
+use crate::base::{Error, NutId, Random};
 use crate::world::state::SyncClock;
 use crate::world::{
     Changes, Command, Component, Entry, Nut, NutRef, Snapshot, ToNut, World, command,
@@ -99,11 +99,16 @@ impl<'w> Context<'w> {
         // A task runs with the root's id, and a nut in `destroyed` is dead already: stop neither.
         if self.id() != NutId::ROOT && self.me().is_live() {
             self.state.stopped = true;
-            let stop = |world: &mut World, id: NutId| {
-                world.snapshot.tree.set(id.slot, Flag::Active, false)
-            };
+            let stop = |world: &mut World, id: NutId| world.snapshot.tree.deactivate(id.slot);
             self.queue.change_own(self.state.id, command(stop));
         }
+    }
+
+    /// Takes this nut and all below it out of the tree, at the sync point. See [`Edit::detach`].
+    ///
+    /// [`Edit::detach`]: crate::Edit::detach
+    pub fn detach(&mut self) {
+        self.edit(self.id()).detach();
     }
 
     /// Has [`Nut::observed`] called on this nut, once in each sync point at which `nut` changes in

@@ -14,6 +14,10 @@ pub(crate) trait AnyExtension: Any + Send + Sync {
     fn settings_changed(&mut self, settings: &dyn AnySettings, world: &mut World);
     fn entered(&mut self, world: &mut World);
     fn leaving(&mut self, _world: &mut World) {}
+    fn restore(&mut self, _checkpoint: &dyn AnyExtension) {}
+    fn clone_for_checkpoint(&self) -> Option<Box<dyn AnyExtension>> {
+        None
+    }
     fn unload(&mut self, _world: &mut World) {}
 
     fn save(&self) -> Result<Stored, Error> {
@@ -36,6 +40,16 @@ impl<E: Extension> AnyExtension for E {
 
     fn load(&mut self, stored: &Stored, world: &mut World) -> Result<(), Error> {
         Extension::load(self, stored, world)
+    }
+
+    fn clone_for_checkpoint(&self) -> Option<Box<dyn AnyExtension>> {
+        Some(Box::new(Extension::clone_for_checkpoint(self)?))
+    }
+
+    fn restore(&mut self, checkpoint: &dyn AnyExtension) {
+        if let Some(checkpoint) = (checkpoint as &dyn Any).downcast_ref() {
+            Extension::restore(self, checkpoint);
+        }
     }
 
     fn entered(&mut self, world: &mut World) {

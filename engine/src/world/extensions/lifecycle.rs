@@ -12,16 +12,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 
 /// An extension's data from a file, which waits until its scene is live.
+#[derive(Clone)]
 pub(crate) struct PendingExtension {
-    owner: NutId,
-    index: usize,
-    stored: Stored,
-}
-
-impl PendingExtension {
-    pub fn hash(&self, hasher: &mut StateHasher) {
-        hasher.add(&(self.owner, self.index, self.stored.clone().into_json()));
-    }
+    pub owner: NutId,
+    pub index: usize,
+    pub stored: Stored,
 }
 
 impl World {
@@ -178,27 +173,22 @@ impl World {
         let mut fields = Fields::new();
         for (kind, instances) in self.types.extensions.all.iter().zip(&self.extensions) {
             let own = instances.iter().filter(|it| kind.scope >= Scope::Game && it.owner == owner);
-            for Instance { value, .. } in own {
+            for instance in own {
                 let name = kind.info.name();
-                let busy = || Error::new(ErrorKind::ExtensionBusy, &[&name]);
-                let value = value.as_deref().ok_or_else(busy)?;
-                let stored = catch_unwind(AssertUnwindSafe(|| value.save()))
-                    .map_err(|panic| panicked(name, &*panic))??;
-                fields.insert(name.into(), stored.into_json());
+                fields.insert(name.into(), stored(name, instance.value.as_deref())?.into_json());
             }
         }
         Ok(fields)
     }
 
-    /// The nuts that have extensions of their own, each once.
-    pub(crate) fn extension_owners(&self) -> Vec<NutId> {
-        let mut owners = Vec::from_iter(self.instances_where(|_, _| true).iter().map(|it| it.1));
-        owners.sort_unstable();
-        owners.dedup();
-        owners
+    /// Hashes every instance of one type.
+    pub(crate) fn hash_extension(&self, index: usize, hasher: &mut StateHasher) {
+        for Instance { value, owner, .. } in &self.extensions[index] {
+            hasher.add(&(owner, stored("", value.as_deref()).map(Stored::into_json).ok()));
+        }
     }
 
-    fn recreate_instance(&mut self, nut: NutId, index: usize, stored: &Stored) {
+    pub(crate) fn recreate_instance(&mut self, nut: NutId, index: usize, stored: &Stored) {
         let is_of_scene = self.types.extensions.all[index].scope == Scope::Scene;
         let owner = if is_of_scene { nut } else { NutId::ROOT };
         self.unload_instance(index, owner);
@@ -236,7 +226,7 @@ impl World {
     }
 
     /// Runs a hook, and reports its panic.
-    fn call(
+    pub(super) fn call(
         &mut self,
         index: usize,
         owner: NutId,
@@ -279,6 +269,12 @@ impl World {
     }
 }
 
-fn panicked(name: &str, panic: &(dyn Any + Send)) -> Error {
+/// What a file keeps of an extension. There is no `value` while a hook of its own runs.
+pub(super) fn stored(name: &str, value: Option<&dyn AnyExtension>) -> Result<Stored, Error> {
+    let value = value.ok_or_else(|| Error::new(ErrorKind::ExtensionBusy, &[&name]))?;
+    catch_unwind(AssertUnwindSafe(|| value.save())).map_err(|panic| panicked(name, &*panic))?
+}
+
+pub(super) fn panicked(name: &str, panic: &(dyn Any + Send)) -> Error {
     Error::new(ErrorKind::ExtensionPanicked, &[&name, &panic_message(panic)])
 }

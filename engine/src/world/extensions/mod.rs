@@ -1,11 +1,13 @@
 //! Extensions: a plugin's typed state, with its settings and its lifecycle hooks.
 
+mod checkpoint;
 mod instances;
 mod kind;
 mod lifecycle;
 mod settings;
 mod stored;
 
+pub(crate) use checkpoint::ExtensionCheckpoint;
 pub(crate) use instances::Instance;
 pub(crate) use kind::{AnyExtension, ExtensionKinds};
 pub(crate) use lifecycle::PendingExtension;
@@ -95,6 +97,20 @@ pub trait Extension: Sized + Send + Sync + 'static {
     /// Restores the data from [`save`](Self::save), straight after [`new`](Self::new).
     fn load(&mut self, stored: &Stored, world: &mut World) -> Result<(), Error> {
         Ok(())
+    }
+
+    /// A copy for a [checkpoint](crate::Engine::checkpoint). With `None`, a rollback makes an
+    /// extension that has changed anew from what [`save`](Self::save) gave, and leaves one of the
+    /// scopes [`Engine`](Scope::Engine) and [`Plugin`](Scope::Plugin) alone.
+    fn clone_for_checkpoint(&self) -> Option<Self> {
+        None
+    }
+
+    /// Goes back to what [`clone_for_checkpoint`](Self::clone_for_checkpoint) gave.
+    fn restore(&mut self, checkpoint: &Self) {
+        if let Some(copy) = checkpoint.clone_for_checkpoint() {
+            *self = copy;
+        }
     }
 
     /// The engine has switched to this world's state.

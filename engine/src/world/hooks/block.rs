@@ -2,12 +2,14 @@
 //! type. The loop that calls a type's hooks is here, so that the hooks can be inlined.
 
 use super::Runner;
+use super::checkpoint::{BlockCheckpoint, StoredRows};
 use super::pool::ChunkState;
 use crate::base::{Flag, NutId, drop_each};
 use crate::world::types::Layers;
 use crate::world::{HookState, Layered, RandomStream, Stage};
 use scurry_jobs::JobPool;
 use std::any::Any;
+use std::sync::Arc;
 use std::time::Duration;
 
 /// How to cut a block into chunks, and what to do with each.
@@ -24,6 +26,7 @@ pub(super) trait Block: Any + Send + Sync {
     fn get_mut(&mut self, index: usize) -> Option<&mut dyn Layered>;
     fn remove(&mut self, index: usize);
     fn drop_all(&mut self);
+    fn checkpoint(&self) -> serde_json::Result<Arc<dyn BlockCheckpoint>>;
     /// Runs the plan's job on each of `chunks`, in parallel.
     fn divide(&mut self, first_row: usize, chunks: &mut [ChunkState], plan: &ChunkPlan<'_>);
 }
@@ -58,6 +61,10 @@ impl<L: Layers> Block for Vec<Option<L>> {
 
     fn drop_all(&mut self) {
         drop_each(self);
+    }
+
+    fn checkpoint(&self) -> serde_json::Result<Arc<dyn BlockCheckpoint>> {
+        Ok(Arc::new(StoredRows::of(self)?))
     }
 
     fn divide(&mut self, first_row: usize, chunks: &mut [ChunkState], plan: &ChunkPlan<'_>) {
@@ -133,7 +140,8 @@ fn tick<L: Layers, const STAGE: usize>(
         for ((row, &id), at) in rows.iter_mut().zip(&ids[first..]).zip(first..) {
             let Some(layers) = row else { continue };
             let page = runner.world.tree.page(id.slot);
-            if page.has(id.slot, Flag::Active) && (!paused || page.has(id.slot, Flag::RunsPaused)) {
+            if page.has(id.slot, Flag::Ticking) && (!paused || page.has(id.slot, Flag::RunsPaused))
+            {
                 let mut state = HookState::new(id, runner.queue, RandomStream::STAGE);
                 runner.call(page, &mut state, |cx| layers.tick(Stage::HOOKED[STAGE], cx));
                 runner.finish(&state);

@@ -1,6 +1,7 @@
 //! Stores the nuts' own fields, in a pool for each type, and runs their hooks and the game's tasks.
 
 mod block;
+mod checkpoint;
 mod pool;
 mod quota;
 mod router;
@@ -8,6 +9,7 @@ mod runner;
 mod sweep;
 mod task;
 
+pub(crate) use checkpoint::PoolsCheckpoint;
 pub(crate) use quota::{FEW_MESSAGES, MessageQuota};
 pub(crate) use router::{Call, CallSink};
 pub(crate) use runner::{Pass, Runner, disable};

@@ -3,7 +3,8 @@
 //! A chunk is a run of rows, and a row never moves. So the chunks' queues, taken in order, are in
 //! row order, whatever the size of a chunk and whichever worker ran it.
 
-use super::block::{Block, Chunk, ChunkPlan};
+use super::block::{Chunk, ChunkPlan};
+use super::checkpoint::TrackedBlock;
 use super::router::{MessageRouter, RoutedCall};
 use super::{Call, MessageQuota, Pass, Runner};
 use crate::base::{BLOCK, Flag, NutId};
@@ -34,7 +35,7 @@ pub(super) struct ChunkState {
 
 pub(crate) struct Pool {
     kind: usize,
-    blocks: Vec<Box<dyn Block>>,
+    pub(super) blocks: Vec<TrackedBlock>,
     chunks: Vec<ChunkState>,
     /// How many of `chunks` are needed for the rows in use.
     active_chunks: usize,
@@ -80,26 +81,26 @@ impl Pool {
             if let Some(last) = next.checked_sub(1) {
                 self.rows::<L>(last).resize_with(BLOCK, || None);
             }
-            self.blocks.push(Box::new(Vec::<Option<L>>::with_capacity(BLOCK)));
+            self.blocks.push(TrackedBlock::new(Box::new(Vec::<Option<L>>::with_capacity(BLOCK))));
         }
     }
 
     #[inline]
     fn rows<L: Layers>(&mut self, block: usize) -> &mut Vec<Option<L>> {
-        let block: &mut dyn Any = &mut *self.blocks[block];
+        let block: &mut dyn Any = self.blocks[block].rows_mut();
         block.downcast_mut().expect("a pool holds one type")
     }
 
     pub fn remove(&mut self, row: u32) {
-        self.blocks[row as usize / BLOCK].remove(row as usize % BLOCK);
+        self.blocks[row as usize / BLOCK].rows_mut().remove(row as usize % BLOCK);
     }
 
     pub fn get(&self, row: u32) -> Option<&dyn Layered> {
-        self.blocks.get(row as usize / BLOCK)?.get(row as usize % BLOCK)
+        self.blocks.get(row as usize / BLOCK)?.rows().get(row as usize % BLOCK)
     }
 
     pub fn get_mut(&mut self, row: u32) -> Option<&mut dyn Layered> {
-        self.blocks[row as usize / BLOCK].get_mut(row as usize % BLOCK)
+        self.blocks[row as usize / BLOCK].rows_mut().get_mut(row as usize % BLOCK)
     }
 
     /// About how long a stage's hooks will take, which is zero only if there are none to call.
@@ -124,17 +125,24 @@ impl Pool {
             return;
         }
         self.plan_chunks(pass);
-        self.run(pass, work, stage as usize, row_table.rows.in_use(), &|first_row, rows, chunk| {
-            if kind.runs_in(stage) {
-                let _zone = Zone::named(kind.info.name());
-                rows.tick(
-                    stage,
-                    row_table.ids.run_from(first_row),
-                    &mut chunk.prefetch_hints[stage as usize],
-                    Runner::new(pass.world, &mut chunk.queue, kind.spatial),
-                );
-            }
-        });
+        self.run(
+            pass,
+            work,
+            stage as usize,
+            row_table.rows.in_use(),
+            &|_| true,
+            &|first_row, rows, chunk| {
+                if kind.runs_in(stage) {
+                    let _zone = Zone::named(kind.info.name());
+                    rows.tick(
+                        stage,
+                        row_table.ids.run_from(first_row),
+                        &mut chunk.prefetch_hints[stage as usize],
+                        Runner::new(pass.world, &mut chunk.queue, kind.spatial),
+                    );
+                }
+            },
+        );
     }
 
     /// Makes the routed calls: by row, and for each row in the order they were sent.
@@ -149,6 +157,7 @@ impl Pool {
             self.call_work(router),
             Stage::HOOKED.len(),
             calls,
+            &|block| router.has_calls(index, block),
             &|first_row, rows, chunk| {
                 let keyed =
                     |(&RoutedCall { row, call }, order)| (u64::from(row) << 32 | order, call);
@@ -204,13 +213,14 @@ impl Pool {
         (self.active_chunks, self.rows_per_chunk)
     }
 
-    /// Runs a job on every chunk, and measures the average time of its `calls`.
+    /// Runs a job on the chunks of each block that `has_work`, and measures the average time of its `calls`.
     fn run(
         &mut self,
         pass: Pass<'_>,
         work: Duration,
         which: usize,
         calls: usize,
+        has_work: &(dyn Fn(usize) -> bool + Sync),
         job: &(dyn Fn(usize, &mut dyn Chunk, &mut ChunkState) + Sync),
     ) {
         let timed = |first_row, rows: &mut dyn Chunk, chunk: &mut ChunkState| {
@@ -221,9 +231,11 @@ impl Pool {
         let plan =
             ChunkPlan { jobs: pass.jobs, rows_per_chunk: self.rows_per_chunk, work, job: &timed };
         let chunks = &mut self.chunks[..self.active_chunks];
-        let each_block = |at, block: &mut [Box<dyn Block>], chunks: &mut [ChunkState]| {
-            block[0].divide(at * BLOCK, chunks, &plan);
-        };
+        let each_block =
+            |at, block: &mut [TrackedBlock], chunks: &mut [ChunkState]| match has_work(at) {
+                true => block[0].rows_mut().divide(at * BLOCK, chunks, &plan),
+                false => chunks.iter_mut().for_each(|chunk| chunk.spent = Duration::ZERO),
+            };
         pass.jobs.for_each_pair(
             (&mut self.blocks, 1),
             (chunks, BLOCK / self.rows_per_chunk),
@@ -233,12 +245,6 @@ impl Pool {
         let spent: Duration = chunks.iter().map(|chunk| chunk.spent).sum();
         self.nanos_per_call[which] = spent.as_nanos() as f32 / calls as f32;
         self.has_run = true;
-    }
-}
-
-impl Drop for Pool {
-    fn drop(&mut self) {
-        self.blocks.iter_mut().for_each(|block| block.drop_all());
     }
 }
 

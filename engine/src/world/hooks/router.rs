@@ -5,7 +5,7 @@
 //! share no cache line.
 
 use super::Pass;
-use crate::base::Place;
+use crate::base::{BLOCK, Place};
 use crate::world::commands::LaneIndex;
 use std::ops::Range;
 use std::time::Duration;
@@ -112,6 +112,14 @@ impl MessageRouter {
     pub(super) fn count(&self, kind: usize) -> usize {
         let chunks = self.chunk_ranges[kind].first_chunk..self.chunk_ranges[kind + 1].first_chunk;
         self.runs(chunks).map(<[RoutedCall]>::len).sum()
+    }
+
+    /// Whether there is any call for a block of one type's rows.
+    pub(super) fn has_calls(&self, kind: usize, block: usize) -> bool {
+        let ChunkRange { first_chunk, shift } = self.chunk_ranges[kind];
+        let end = self.chunk_ranges[kind + 1].first_chunk;
+        let start_of = |block| (first_chunk + ((block * BLOCK) as u32 >> shift)).min(end);
+        self.runs(start_of(block)..start_of(block + 1)).any(|run| !run.is_empty())
     }
 
     /// The calls for the chunk that has this row, in the order they were pushed.

@@ -1,6 +1,6 @@
 //! Calls one hook on one nut, and contains its panic.
 
-use crate::base::{Error, ErrorKind, Flag, NutId, Page, TransformFields, WriteMarks};
+use crate::base::{Error, ErrorKind, NutId, Page, TransformFields, WriteMarks};
 use crate::world::{Context, HookState, Queue, Snapshot, command};
 use scurry_jobs::{JobPool, panic_message};
 use std::any::Any;
@@ -93,8 +93,7 @@ impl<'w> Runner<'w> {
 #[cold]
 pub(crate) fn disable(queue: &mut Queue, id: NutId, panic: &(dyn Any + Send)) {
     // Deactivate before the round's next pass. The error is reported later, in source order.
-    queue
-        .change_own(id, command(|world, id| world.snapshot.tree.set(id.slot, Flag::Active, false)));
+    queue.change_own(id, command(|world, id| world.snapshot.tree.deactivate(id.slot)));
     let message: String = panic_message(panic).into();
     queue.defer(id, move |world| world.disable(id, &message));
 }

@@ -52,7 +52,7 @@ impl<C: Component, F: Fn(&mut Context<'_>, &C) + Send + Sync> AnySweep for Sweep
             let mut runner = Runner::new(world, queue, false);
             for &(slot, ref component) in store.dense().run_from(chunk * CHUNK).iter().take(CHUNK) {
                 let page = world.tree.page(slot);
-                if page.has(slot, Flag::Active) && (!paused || page.has(slot, Flag::RunsPaused)) {
+                if page.has(slot, Flag::Ticking) && (!paused || page.has(slot, Flag::RunsPaused)) {
                     let mut state = HookState::new(world.tree.id(slot), runner.queue, stream);
                     runner.spatial = page.has(slot, Flag::Spatial);
                     runner.call(page, &mut state, |cx| (self.work)(cx, component));

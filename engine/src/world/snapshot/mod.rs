@@ -13,7 +13,7 @@ use scurry_assets::{Handle, Resource};
 use std::any::TypeId;
 
 /// Which nut is in each row of one type's pool.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct RowTable {
     pub ids: Blocks<NutId>,
     pub rows: IdPool,
@@ -49,16 +49,30 @@ impl Snapshot {
         self.at(NutId::ROOT.slot)
     }
 
-    /// The nut with this id, unless it is gone or is still being attached.
+    /// The nut with this id, unless it is gone, is detached or is still streaming in.
     #[inline(always)]
     pub fn nut(&self, id: NutId) -> Option<NutRef<'_>> {
         let page = self.tree.page_of(id)?;
-        page.has(id.slot, Flag::Live).then_some(NutRef { world: self, page, id })
+        Some(NutRef { world: self, page, id }).filter(|nut| nut.is_in_sight())
     }
 
-    /// Whether this nut has an id and is still being attached, so that it is not live yet.
+    /// Whether this nut has an id and is still streaming in, so that the game does not see it yet.
     pub fn is_attaching(&self, id: NutId) -> bool {
-        self.tree.exists(id) && self.nut(id).is_none()
+        self.tree.exists(id) && self.nut(id).is_none() && !self.is_detached(id)
+    }
+
+    /// Whether this nut, or one above it, is [out of the tree](crate::Edit::detach).
+    pub fn is_detached(&self, id: NutId) -> bool {
+        let is_dormant = |&slot: &u32| !self.tree.has(slot, Flag::Live);
+        let is_top = |slot| self.tree.has(slot, Flag::Detached);
+        self.tree.exists(id) && self.tree.lineage(id.slot).take_while(is_dormant).any(is_top)
+    }
+
+    /// Whether this frame has been played before, and is being played again after a rollback.
+    /// Nothing may then reach the outside: no sound, no log line and no file. The game itself must
+    /// not depend on this.
+    pub fn is_resimulating(&self) -> bool {
+        self.services.is_resimulating
     }
 
     /// The nut at a path from the root: names joined by `/`. See [`NutRef::find`].
@@ -74,9 +88,7 @@ impl Snapshot {
     /// Every nut that has the component `C`, with that component.
     pub fn all_with<C: Component>(&self) -> impl Iterator<Item = (NutRef<'_>, &C)> {
         let values = self.components.store::<C>().into_iter().flat_map(|store| store.iter());
-        values
-            .filter(|(slot, _)| self.tree.has(*slot, Flag::Live))
-            .map(|(slot, value)| (self.at(slot), value))
+        values.map(|(slot, value)| (self.at(slot), value)).filter(|(nut, _)| nut.is_in_sight())
     }
 
     /// The game's clock.

@@ -144,7 +144,7 @@ impl Snapshot {
         let grid = self.grid(of, radius);
         let slots = grid.into_iter().flat_map(move |grid| grid.within(centre, radius));
         // Code that holds `&mut World` may have destroyed a nut since the grid was built.
-        slots.map(|slot| self.at(slot)).filter(|nut| nut.is_live())
+        slots.map(|slot| self.at(slot)).filter(|nut| nut.is_in_sight())
     }
 
     fn grid(&self, rust_type: TypeId, radius: f32) -> Option<&Grid> {

@@ -57,14 +57,18 @@ impl<'w> NutRef<'w> {
     /// Its children, in the order that they came under it.
     pub fn children(self) -> impl Iterator<Item = Self> {
         let children = self.world.tree.children(self.id.slot);
-        children.map(move |slot| self.world.at(slot)).filter(|child| child.is_live())
+        children.map(move |slot| self.world.at(slot)).filter(|child| child.is_in_sight())
     }
 
     /// The nut at a path: names joined by `/`. The path starts from this nut, or from the root if
     /// it begins with `/`, and `..` is a parent. `Coin` is the first child of that name, `Coin#2`
     /// the second, and `#1` the first with no name. `%2F` stands for a slash within a name.
     pub fn find(self, path: &str) -> Option<Self> {
-        self.world.tree.follow(self.id.slot, path).map(|slot| self.world.at(slot))
+        self.world
+            .tree
+            .follow(self.id.slot, path)
+            .map(|slot| self.world.at(slot))
+            .filter(|nut| !nut.is_veiled())
     }
 
     /// Its transform, relative to its parent.
@@ -119,8 +123,20 @@ impl<'w> NutRef<'w> {
         self.global_rotation() * Vec3::Z
     }
 
+    #[inline(always)]
     pub(crate) fn is_live(self) -> bool {
         self.page.has(self.id.slot, Flag::Live)
+    }
+
+    /// Whether the game can find it.
+    #[inline(always)]
+    pub(crate) fn is_in_sight(self) -> bool {
+        self.is_live() && !self.is_veiled()
+    }
+
+    #[inline(always)]
+    fn is_veiled(self) -> bool {
+        self.world.veils && self.page.has(self.id.slot, Flag::Veiled)
     }
 
     /// Joins the result of `step` for each nut from below the root down to this one, as a path.

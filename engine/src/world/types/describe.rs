@@ -2,7 +2,7 @@
 
 use super::info::SetResult;
 use super::{Component, Layered, Nut, Property, PropertyKind, PropertyStorage, Receive, probe};
-use crate::base::{Error, ErrorKind, field_of, fields_of, patch, suggestion};
+use crate::base::{Error, ErrorKind, field_of, fields_of, has_skipped_fields, patch, suggestion};
 use crate::world::{Components, Context};
 use scurry_assets::json::{field_names, same_name};
 use serde::Serialize;
@@ -35,6 +35,8 @@ pub(crate) struct Description {
     /// Every key that the struct deserialises, including aliases and fields that it never writes.
     pub keys: &'static [&'static str],
     pub receivers: Vec<Receiver>,
+    /// Whether it has fields that serde skips, and that no checkpoint therefore holds.
+    pub escapes_checkpoints: bool,
     pub error: Option<Error>,
 }
 
@@ -99,7 +101,12 @@ impl Description {
         let set = |layers: &mut dyn Layered, name: &str, value: Value| -> SetResult {
             Some(patch(&mut layers.stack_mut::<T>()?.own, name, value))
         };
-        Self::of::<T>(PropertyStorage::Layer { get, set }, T::describe)
+        let sample = T::default();
+        Self {
+            escapes_checkpoints: has_skipped_fields(&sample)
+                && sample.clone_for_checkpoint().is_none(),
+            ..Self::of::<T>(PropertyStorage::Layer { get, set }, T::describe)
+        }
     }
 
     pub fn of_component<C: Component>() -> Self {
@@ -122,6 +129,7 @@ impl Description {
             properties: Vec::new(),
             keys: field_names::<T>().unwrap_or_default(),
             receivers: Vec::new(),
+            escapes_checkpoints: false,
             error: None,
         };
         let property = |(name, default)| {

@@ -4,10 +4,11 @@
 //! `()`. A built-in type has no layer, since its data is a component that others can read.
 
 use super::{BuiltinNut, Description, Nut, ScriptHook, Stage};
-use crate::base::{Fields, StateHasher, fields_of, relink};
+use crate::base::{FieldHasher, Fields, Playback, Tape, fields_of, relink};
 use crate::world::Context;
 use scurry_assets::AssetError;
 use scurry_assets::json::Overlay;
+use serde::Serialize;
 use std::any::{Any, TypeId};
 
 /// How a type of nut is stored: layers of Rust fields, above one built-in type.
@@ -25,7 +26,7 @@ pub(crate) trait Layered: Send + Sync + 'static {
     fn event(&mut self, event: ScriptHook<'_>, cx: &mut Context<'_>);
     fn find(&self, stack: TypeId) -> Option<&dyn Any>;
     fn find_mut(&mut self, stack: TypeId) -> Option<&mut dyn Any>;
-    fn hash(&self, hasher: &mut StateHasher);
+    fn hash(&self, fields: &mut FieldHasher<'_>);
     fn save(&self, fields: &mut Fields) -> Result<(), serde_json::Error>;
     /// See [`relink`].
     fn relink(&mut self) -> Result<(), serde_json::Error>;
@@ -35,6 +36,13 @@ pub(crate) trait Layered: Send + Sync + 'static {
 pub(crate) trait Layers: Layered + Default {
     /// Whether there is no layer at all.
     const IS_EMPTY: bool = false;
+    /// For each layer: the values that [`Nut::clone_for_checkpoint`] has given.
+    type Clones: Default + Send + Sync;
+
+    /// Adds each layer to a checkpoint: to the tape, or else to `clones` with its index on the tape.
+    fn store(&self, tape: &mut Tape, clones: &mut Self::Clones) -> serde_json::Result<()>;
+    /// The reverse of [`store`](Self::store).
+    fn recall(tape: &mut Playback<'_>, clones: &Self::Clones) -> serde_json::Result<Self>;
 
     fn tick(&mut self, stage: Stage, cx: &mut Context<'_>);
     /// Runs a loop over hooks. See [`HookLoop`].
@@ -119,9 +127,9 @@ impl<T: Nut> Layered for Stack<T> {
         if stack == TypeId::of::<Self>() { Some(self) } else { self.base.find_mut(stack) }
     }
 
-    fn hash(&self, hasher: &mut StateHasher) {
-        self.base.hash(hasher);
-        hasher.add(&self.own);
+    fn hash(&self, fields: &mut FieldHasher<'_>) {
+        self.base.hash(fields);
+        fields.add_struct("", &self.own);
     }
 
     fn save(&self, fields: &mut Fields) -> Result<(), serde_json::Error> {
@@ -136,6 +144,28 @@ impl<T: Nut> Layered for Stack<T> {
 }
 
 impl<T: Nut> Layers for Stack<T> {
+    type Clones = (<<T::Base as Blueprint>::Layers as Layers>::Clones, Vec<T>);
+
+    #[inline(always)]
+    fn store(&self, tape: &mut Tape, (of_base, own): &mut Self::Clones) -> serde_json::Result<()> {
+        self.base.store(tape, of_base)?;
+        let clone = self.own.clone_for_checkpoint();
+        clone.is_some().serialize(&mut *tape)?;
+        let Some(clone) = clone else { return self.own.serialize(tape) };
+        own.push(clone);
+        (own.len() as u32 - 1).serialize(tape)
+    }
+
+    #[inline(always)]
+    fn recall(tape: &mut Playback<'_>, (of_base, own): &Self::Clones) -> serde_json::Result<Self> {
+        let base = Layers::recall(tape, of_base)?;
+        let own = match tape.read()? {
+            true => own[tape.read::<u32>()? as usize].clone_for_checkpoint().unwrap_or_default(),
+            false => tape.read()?,
+        };
+        Ok(Self { base, own })
+    }
+
     #[inline(always)]
     fn tick(&mut self, stage: Stage, cx: &mut Context<'_>) {
         self.base.tick(stage, cx);
@@ -173,7 +203,7 @@ impl Layered for () {
         None
     }
 
-    fn hash(&self, _: &mut StateHasher) {}
+    fn hash(&self, _: &mut FieldHasher<'_>) {}
 
     fn save(&self, _: &mut Fields) -> Result<(), serde_json::Error> {
         Ok(())
@@ -186,6 +216,17 @@ impl Layered for () {
 
 impl Layers for () {
     const IS_EMPTY: bool = true;
+    type Clones = ();
+
+    #[inline(always)]
+    fn store(&self, _: &mut Tape, _: &mut ()) -> serde_json::Result<()> {
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn recall(_: &mut Playback<'_>, _: &()) -> serde_json::Result<Self> {
+        Ok(())
+    }
 
     #[inline(always)]
     fn tick(&mut self, _: Stage, _: &mut Context<'_>) {}

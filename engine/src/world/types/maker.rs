@@ -2,7 +2,7 @@
 
 use super::{BuiltinNut, Component, Layers, NutType, Registry};
 use crate::base::{Flag, NutId, Transform};
-use crate::world::{Command, Entry, Queue, Target, World};
+use crate::world::{Command, Entry, Queue, SlotAndRow, Target, World};
 use scurry_assets::AssetError;
 use scurry_assets::json::Overlay;
 use smol_str::SmolStr;
@@ -25,6 +25,8 @@ pub(crate) struct NutMaker {
     pub read: fn(Overlay<'_, '_>, NutHeader, Target, &mut Queue) -> Result<u32, AssetError>,
     /// Copies the nut of an earlier command, unless it has Rust fields, which cannot be cloned.
     pub copy: fn(u32, NutHeader, Target, &mut Queue) -> Option<u32>,
+    /// Makes a dormant nut of the type with this index under the root, with default values.
+    pub blank: fn(&mut World, u32, SlotAndRow) -> Option<NutId>,
 }
 
 /// As [`NutMaker`], for a component. The target is the component's nut.
@@ -95,6 +97,9 @@ impl NutMaker {
                 let builtin = queue.command::<MakeNut<T>>(change)?.parts.1.clone();
                 let parts = (layers, builtin);
                 Some(queue.change(NutId::ROOT, parent, MakeNut::<T> { header, parts }))
+            },
+            blank: |world, kind, place| {
+                world.make::<T>(kind, NutId::ROOT, Some(place), Default::default())
             },
         }
     }

@@ -42,13 +42,21 @@ pub trait Nut: Default + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// Says which messages the type receives, and gives its properties ranges and help.
     fn describe(ty: &mut Describe<Self>) {}
 
+    /// A copy of these fields for a [checkpoint](crate::Engine::checkpoint), which is usually
+    /// `Some(self.clone())`. With `None` they are copied through serde, and a rollback may reset the
+    /// fields that serde skips to their defaults.
+    fn clone_for_checkpoint(&self) -> Option<Self> {
+        None
+    }
+
     /// Runs once, after the nut has entered the tree and before any other hook. Children come
     /// before their parents, and global transforms are already right.
     fn ready(&mut self, cx: &mut Context) {
         cx.mark_absent::<Self>(Hook::Ready);
     }
 
-    /// Runs in place of [`ready`](Self::ready) in a [restored](crate::Subtree::restored) subtree.
+    /// Runs in place of [`ready`](Self::ready) in a loaded game, and in a
+    /// [restored](crate::Subtree::restored) subtree. A rollback runs no hook.
     fn restored(&mut self, cx: &mut Context) {
         cx.mark_absent::<Self>(Hook::Restored);
     }

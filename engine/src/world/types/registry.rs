@@ -10,7 +10,7 @@ use super::{
 use crate::base::{Error, ErrorKind, Fields, TypeMap, suggestion};
 use crate::world::components::Store;
 use crate::world::extensions::ExtensionKinds;
-use crate::world::{AnyStore, Components, FeatureKind, Snapshot, Watcher};
+use crate::world::{AnyStore, Components, FeatureKind, MessageFormat, Snapshot, Watcher};
 use rustc_hash::{FxHashMap, FxHashSet};
 use scurry_assets::NutKey;
 use scurry_assets::json::same_name;
@@ -28,6 +28,8 @@ pub(crate) struct Kind {
     pub extra: Fields,
     pub maker: NutMaker,
     pub absent_hooks: AbsentHooks,
+    /// The Rust name of a layer with fields that no checkpoint holds.
+    pub escapes_checkpoints: Option<&'static str>,
 }
 
 pub(crate) struct ComponentKind {
@@ -48,6 +50,8 @@ pub(crate) struct Registry {
     pub extensions: ExtensionKinds,
     pub watchers: Vec<Watcher>,
     pub features: Vec<FeatureKind>,
+    /// The types of message that can be saved while they wait.
+    pub messages: Vec<MessageFormat>,
     /// The features' configuration from the game's set-up, such as its scripting language.
     pub of_features: TypeMap,
     /// Finds the path of the script in a slot, if the game has a language.
@@ -84,7 +88,8 @@ impl Kind {
 
 impl Registry {
     pub fn with_builtins() -> Self {
-        let mut registry = Self::default();
+        let mut registry =
+            Self { messages: vec![MessageFormat::of_observers()], ..Self::default() };
         let added =
             registry.add::<PlainNut>(PlainNut::NAME).and(registry.add::<WorldNut>(WorldNut::NAME));
         added.expect("the built-in types are sound");
@@ -118,6 +123,10 @@ impl Registry {
             extra: Fields::new(),
             maker: NutMaker::of::<T>(),
             absent_hooks: AbsentHooks::new(layers),
+            escapes_checkpoints: descriptions
+                .iter()
+                .find(|it| it.escapes_checkpoints)
+                .map(|it| it.rust_name),
         };
         for description in descriptions {
             description.error.map_or(Ok(()), Err)?;

@@ -7,10 +7,9 @@ use super::Purpose;
 use super::printer::quoted;
 use super::record::{NULL, NutRecord, SaveContext, lookup};
 use super::resources::Resources;
-use crate::base::{Error, NutId};
+use crate::base::{CowBox, Error, NutId};
 use crate::features::physics::Simulation;
-use crate::features::rendering::RenderService;
-use crate::features::scenes::{Entries, ReadOptions, Scenes, scene_of};
+use crate::features::scenes::{Entries, ReadOptions, SceneSource, Scenes, scene_of};
 use crate::features::scripting::{SCRIPT, Scripting};
 use crate::world::World;
 use rustc_hash::FxHashMap;
@@ -42,15 +41,13 @@ impl Defaults {
         let mut world = World::new(Arc::clone(&origin.types), origin.services.placeholder(), "");
         let services = &mut world.snapshot.services.of_features;
         services.insert(origin.loader().clone());
-        services.insert(origin.saves().clone());
-        services.insert(RenderService::new(origin.render_service().environment.clone()));
         world.snapshot.services.options.max_nuts = usize::MAX;
         world.private.unresolved_paths.is_isolated = true;
         // Only the features that reading a nut, or describing one, depends on.
         world.start_feature::<Simulation>();
         world.start_feature::<Scripting>();
         world.start_feature::<Scenes>();
-        let context = SaveContext::new(&world, purpose);
+        let context = SaveContext::new(purpose);
         let (defaults, roots, records) = Default::default();
         Self { world, context, defaults, roots, records }
     }
@@ -61,9 +58,17 @@ impl Defaults {
             return Ok(root);
         }
         let root = self.load(scene, Some(Arc::clone(prefabs)))?;
-        self.context = SaveContext::new(&self.world, self.context.purpose);
+        self.context = SaveContext::new(self.context.purpose);
         self.roots.insert(Arc::as_ptr(scene), root);
         Ok(root)
+    }
+
+    /// Loads a scene into the spare world, and returns its nuts in the order of its file.
+    pub fn instance(&mut self, source: &SceneSource) -> Option<CowBox<Vec<NutId>>> {
+        let mut subtree = self.world.loader().read_source(source.clone(), None, None).ok()?;
+        subtree.diagnostics.clear();
+        let root = self.world.attach(NutId::ROOT, subtree).id();
+        Some(self.world.scenes().instances.get(root.slot)?.nuts.clone())
     }
 
     /// The record of a nut in the prefab that has this root.

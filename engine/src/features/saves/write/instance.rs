@@ -121,7 +121,7 @@ impl Saver<'_> {
 }
 
 /// Reduces `entries` to the overrides that turn `former` into them.
-fn subtract(
+pub(super) fn subtract(
     entries: &mut Entries,
     former: &Entries,
     is_comparable: bool,

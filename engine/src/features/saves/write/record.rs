@@ -3,11 +3,11 @@
 use super::Purpose;
 use super::paths::Paths;
 use super::resources::{IdFormat, Resources};
-use crate::base::{AngleOrder, Error, ErrorKind, Fields, Flag, NutId, from_euler_angles, to_json};
-use crate::features::physics::Velocities;
+use crate::base::{
+    AngleOrder, Error, ErrorKind, Fields, Flag, ID_PREFIX, NutId, from_euler_angles, to_json,
+};
 use crate::features::scenes::{Entries, UnknownData};
 use crate::world::{PATH_PREFIX, Scope, World};
-use rustc_hash::FxHashMap;
 use scurry_assets::NutKey;
 
 pub(super) const NULL: &str = "null";
@@ -27,7 +27,6 @@ pub(super) struct NutRecord {
 pub(super) struct SaveContext {
     pub purpose: Purpose,
     pub paths: Paths,
-    velocities: FxHashMap<NutId, Velocities>,
 }
 
 pub(super) fn lookup<'e, T>(entries: &'e [(String, T)], key: &str) -> Option<&'e T> {
@@ -35,10 +34,8 @@ pub(super) fn lookup<'e, T>(entries: &'e [(String, T)], key: &str) -> Option<&'e
 }
 
 impl SaveContext {
-    pub fn new(world: &World, purpose: Purpose) -> Self {
-        let velocities =
-            if purpose == Purpose::Game { world.velocities() } else { FxHashMap::default() };
-        Self { purpose, paths: Paths::default(), velocities }
+    pub fn new(purpose: Purpose) -> Self {
+        Self { purpose, paths: Paths::default() }
     }
 
     /// The record of a nut at or below `top`.
@@ -49,16 +46,36 @@ impl SaveContext {
         slot: u32,
         resources: &mut Resources,
     ) -> Result<NutRecord, Error> {
+        let Self { purpose, paths } = self;
+        let mut path_to = |to| match world.nut(to) {
+            _ if *purpose == Purpose::Game => saved_id(to),
+            Some(_) => paths.between(&world.tree, top, slot, to.slot),
+            None => world.private.unresolved_paths.path_of(to).unwrap_or_default().into(),
+        };
+        NutRecord::of(world, slot, *purpose, resources, &mut path_to)
+    }
+}
+
+/// An id as a saved game spells it.
+pub(super) fn saved_id(id: NutId) -> String {
+    if id == NutId::NONE { String::new() } else { format!("{ID_PREFIX}{}", u64::from(id)) }
+}
+
+impl NutRecord {
+    /// `path_to` spells each id that the nut holds.
+    pub fn of(
+        world: &World,
+        slot: u32,
+        purpose: Purpose,
+        resources: &mut Resources,
+        path_to: &mut dyn FnMut(NutId) -> String,
+    ) -> Result<Self, Error> {
         let id = world.tree.id(slot);
         let unwritable = |cause| world.error_at(id, ErrorKind::Unwritable, &[&cause]);
         let (own, components, extensions) = resources.scope(|| {
-            (self.own_fields(world, id), components(world, slot), self.extensions(world, id))
+            (own_fields(world, id), components(world, slot), extensions(world, id, purpose))
         });
-        let mut path_to = |to| match world.nut(to) {
-            Some(_) => self.paths.between(&world.tree, top, slot, to.slot),
-            None => world.private.unresolved_paths.path_of(to).unwrap_or_default().into(),
-        };
-        let mut id_format = IdFormat { path_to: &mut path_to, prefix: "", marks_nones: true };
+        let mut id_format = IdFormat { path_to, prefix: "", marks_nones: true };
         let mut record = NutRecord {
             kind: world.kind(slot).info.name().into(),
             properties: id_format.entries(own.map_err(unwritable)?),
@@ -78,40 +95,41 @@ impl SaveContext {
         }
         Ok(record)
     }
+}
 
-    fn own_fields(&self, world: &World, id: NutId) -> serde_json::Result<Fields> {
-        let name = if id == NutId::ROOT { "Root" } else { world.tree.name(id.slot) };
-        let kind = world.unknown_type(id).unwrap_or(world.kind(id.slot).info.name());
-        let mut fields = Fields::new();
-        let mut add = |key: NutKey, value| fields.insert(key.text().into(), value);
-        add(NutKey::Type, kind.into());
-        add(NutKey::Name, name.into());
-        fields.extend(world.written_fields(id.slot)?);
+fn own_fields(world: &World, id: NutId) -> serde_json::Result<Fields> {
+    let name = if id == NutId::ROOT { "Root" } else { world.tree.name(id.slot) };
+    let kind = world.unknown_type(id).unwrap_or(world.kind(id.slot).info.name());
+    let mut fields = Fields::new();
+    let mut add = |key: NutKey, value| fields.insert(key.text().into(), value);
+    add(NutKey::Type, kind.into());
+    add(NutKey::Name, name.into());
+    fields.extend(world.written_fields(id.slot)?);
 
-        let mut add = |key: NutKey, value| fields.insert(key.text().into(), value);
-        let rotation = world.tree.local(id.slot).rotation;
-        if world.kind(id.slot).spatial
-            && from_euler_angles(AngleOrder::Euler.shortest_angles(rotation)) != rotation
-        {
-            add(NutKey::Rotation, to_json(&rotation)?);
-        }
-        if world.tree.has(id.slot, Flag::KeepsRunning) {
-            add(NutKey::KeepRunning, true.into());
-        }
-        if let Some(velocities) = self.velocities.get(&id) {
-            add(NutKey::State, to_json(velocities)?);
-        }
-        Ok(fields)
+    let mut add = |key: NutKey, value| fields.insert(key.text().into(), value);
+    let rotation = world.tree.local(id.slot).rotation;
+    if world.kind(id.slot).spatial
+        && from_euler_angles(AngleOrder::Euler.shortest_angles(rotation)) != rotation
+    {
+        add(NutKey::Rotation, to_json(&rotation)?);
     }
-
-    fn extensions(&self, world: &World, id: NutId) -> Result<Fields, Error> {
-        let mut fields = world.stored_extensions(id)?;
-        let kinds = &world.types.extensions;
-        let is_of_scene =
-            |name: &str| kinds.named(name).is_ok_and(|at| kinds.all[at].scope == Scope::Scene);
-        fields.retain(|name, _| self.purpose != Purpose::Scene || is_of_scene(name));
-        Ok(fields)
+    if world.tree.has(id.slot, Flag::KeepsRunning) {
+        add(NutKey::KeepRunning, true.into());
     }
+    Ok(fields)
+}
+
+/// A saved game keeps extensions apart from its nuts.
+fn extensions(world: &World, id: NutId, purpose: Purpose) -> Result<Fields, Error> {
+    if purpose == Purpose::Game {
+        return Ok(Fields::new());
+    }
+    let mut fields = world.stored_extensions(id)?;
+    let kinds = &world.types.extensions;
+    let is_of_scene =
+        |name: &str| kinds.named(name).is_ok_and(|at| kinds.all[at].scope == Scope::Scene);
+    fields.retain(|name, _| purpose != Purpose::Scene || is_of_scene(name));
+    Ok(fields)
 }
 
 fn components(world: &World, slot: u32) -> serde_json::Result<Vec<(&str, Fields)>> {

@@ -1,5 +1,6 @@
 //! Reads a nut's `"components"` and `"extensions"`.
 
+use super::repair::read_repaired;
 use super::{Reader, unknown_entry};
 use crate::base::Error;
 use crate::features::physics::PhysicsNut;
@@ -31,11 +32,16 @@ impl<'a> Reader<'a> {
         for (name, node) in Overlay::new(&lists).entries().filter(|(_, node)| !node.is_null()) {
             let given = |list: &Node<'a>| list.entries()?.find(|(key, _)| same_name(key, name));
             let values = lists.iter().filter_map(given).map(|(_, value)| value);
-            let objects: Vec<Node<'a>> = values.take_while(|it| !it.is_null()).collect();
+            let mut objects: Vec<Node<'a>> = values.take_while(|it| !it.is_null()).collect();
             if objects.first().map(|first| first.address()) != Some(node.address()) {
                 self.fail(nut, node.set_twice(name).into())?;
                 continue;
             }
+            objects.extend(
+                nut.underlay()
+                    .and_then(|it| given(&it.get(NutKey::Components.text())?))
+                    .map(|it| it.1),
+            );
             let object = Overlay::new(&objects);
             let (name, unknown) = match self.types.component_named(name) {
                 Ok(index) => match self.read_component(nut, index, object, target)? {
@@ -69,7 +75,12 @@ impl<'a> Reader<'a> {
             Ok(change) => self.components.push((index, change)),
             Err(cause) => {
                 self.fail(nut, cause.into())?;
-                self.find_other_errors(nut, object, read)?;
+                match self.saved {
+                    Some(_) => {
+                        _ = read_repaired(nut, object, &kind.info, &mut self.subtree.queue, read)
+                    }
+                    None => self.find_other_errors(nut, object, read)?,
+                }
             }
         }
         if kind.rust_type == TypeId::of::<PhysicsNut>() {

@@ -1,12 +1,13 @@
 //! The scene reader: turns each nut of a scene into the queued commands that will spawn it.
 
 mod attached;
+mod repair;
 mod scripted;
 
 use super::diagnostics::{Diagnostics, locate, read_clamped};
 use super::header::{in_key, read_key, transform};
 use super::references::{Hierarchy, Referrer};
-use super::{Entries, Loader, ReadOptions, Subtree, UnknownData};
+use super::{Entries, Loader, ReadOptions, SavedLayers, SceneSource, Subtree, UnknownData};
 use crate::base::{Error, ErrorKind, NutId, stand_in_errors, take_paths};
 use crate::features::physics::{PhysicsNut, Velocities};
 use crate::features::scripting::SCRIPT;
@@ -14,10 +15,12 @@ use crate::world::{
     BuiltinNut, Kind, NutHeader, PlainNut, Queue, Registry, Target, TypeInfo, World, WorldNut,
     command,
 };
+use repair::read_repaired;
 use rustc_hash::FxHashMap;
 use scurry_assets::json::{Node, Overlay};
 use scurry_assets::{AssetError, Expansion, NutKey, Orphan, Shared, StandIns};
 use scurry_jobs::Job;
+use smol_str::SmolStr;
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -27,6 +30,7 @@ const NUTS_PER_POLL: u32 = 256;
 pub(super) struct Reader<'a> {
     types: &'a Registry,
     read_options: ReadOptions,
+    saved: Option<&'a SavedLayers<'a>>,
     shared: &'a Shared,
     stand_ins: &'a StandIns,
     subtree: Subtree,
@@ -48,16 +52,19 @@ struct Template {
 impl<'a> Reader<'a> {
     pub fn new(
         loader: &'a Loader,
-        read_options: ReadOptions,
+        source: SceneSource,
+        saved: Option<&'a SavedLayers<'a>>,
         shared: &'a Shared,
         stand_ins: &'a StandIns,
     ) -> Self {
+        let read_options = source.options;
         Self {
             types: &loader.types,
             read_options,
+            saved,
             shared,
             stand_ins,
-            subtree: Subtree::new(loader.background.clone()),
+            subtree: Subtree::new(source, loader.background.clone()),
             hierarchy: Hierarchy::default(),
             diagnostics: Diagnostics::new(read_options),
             templates: FxHashMap::default(),
@@ -76,6 +83,7 @@ impl<'a> Reader<'a> {
                     continue;
                 }
             }
+            self.lay_saved(nuts)?;
             let number = match self.copy_nut(nuts) {
                 Some(copy) => self.hierarchy.push(nuts.parent(), copy, nuts.name().unwrap_or("")),
                 None => self.read_nut(nuts)?,
@@ -91,14 +99,26 @@ impl<'a> Reader<'a> {
         self.subtree.first_link = self.subtree.queue.changes.len();
         let Diagnostics { mut all, limit, .. } = self.diagnostics;
         self.hierarchy.link(&mut self.subtree.queue, &mut all, limit);
-        self.subtree.diagnostics = all;
+        (self.subtree.diagnostics, self.subtree.spawns) = (all, self.hierarchy.spawns());
         Ok(self.subtree)
     }
 
-    /// Ends the load with an error, or adds it to the diagnostics if all errors are wanted.
+    /// Adds what a saved game has of the current nut.
+    #[inline]
+    fn lay_saved(&mut self, nut: &mut Expansion<'a>) -> Result<(), Error> {
+        let layers = self.saved.and_then(|saved| saved.of_nuts.get(&self.hierarchy.len()));
+        let Some(&[over, under]) = layers else { return Ok(()) };
+        let laid = over.map_or(Ok(()), |object| nut.lay_over(object));
+        under.into_iter().for_each(|object| nut.lay_under(object));
+        self.or_default(nut, laid.map_err(Error::from))
+    }
+
+    /// Ends the load with an error. In a check or in a saved game, it is only a diagnostic.
     #[cold]
     fn fail(&mut self, nut: &Expansion<'a>, error: Error) -> Result<(), Error> {
-        if !self.read_options.is_check {
+        if self.saved.is_some() {
+            self.diagnostics.add(locate(nut, error).into_warning());
+        } else if !self.read_options.is_check {
             return Err(locate(nut, error));
         } else if self.diagnostics.all.len() < self.diagnostics.limit {
             self.diagnostics.add(locate(nut, error));
@@ -226,7 +246,7 @@ impl<'a> Reader<'a> {
 
     /// Reports a type, a component or an extension that is not registered.
     fn unknown(&mut self, nut: &Expansion<'a>, value: Node<'a>, error: Error) -> Result<(), Error> {
-        if !self.read_options.is_lenient {
+        if !self.read_options.is_lenient && self.saved.is_none() {
             return self.fail(nut, error.at(value));
         }
         self.diagnostics.add_once(nut, value, || Error::new(ErrorKind::UnknownKept, &[&error]));
@@ -254,6 +274,21 @@ impl<'a> Reader<'a> {
         match NutHeader::read(nut, index, self.types).and_then(made) {
             Ok(change) => return Ok(change),
             Err(error) => self.fail(nut, error)?,
+        }
+        if self.saved.is_some() {
+            let name = nut.name().unwrap_or_default().into();
+            let header = || {
+                let plain = || NutHeader {
+                    kind: index,
+                    name: SmolStr::clone(&name),
+                    ..NutHeader::default()
+                };
+                NutHeader::read(nut, index, self.types).unwrap_or_else(|_| plain())
+            };
+            let read = |object: Overlay<'_, '_>, queue: &mut Queue| read(object, header(), queue);
+            let repaired =
+                read_repaired(nut, nut.overlay(), &kind.info, &mut self.subtree.queue, read);
+            return Ok(repaired.unwrap_or_else(|| no_op(&mut self.subtree.queue)));
         }
         NutHeader::errors(nut, kind.spatial).into_iter().try_for_each(|it| self.fail(nut, it))?;
         self.find_other_errors(nut, nut.overlay(), |one, queue| {
@@ -321,7 +356,9 @@ impl<'a> Reader<'a> {
             if let Some((given, property)) =
                 nut.overlay().get(name).zip(kind.info.exact_property(name))
             {
-                *value = self.or_default(nut, property.read(given).map_err(in_key(name)))?;
+                let read =
+                    self.or_default(nut, property.read(given).map(Some).map_err(in_key(name)))?;
+                *value = read.unwrap_or_else(|| value.take());
             }
         }
         let insert =

@@ -69,7 +69,7 @@ impl<'a> Reader<'a> {
         let mut keys = object.and_then(|it| it.entries()).into_iter().flatten().map(|(key, _)| key);
         let is_clear =
             keys.any(|it| it.strip_prefix(QUALIFIER).is_some_and(|it| same_name(it, key)));
-        if !is_clear && !value.is_null() && !self.read_options.is_game {
+        if !is_clear && !value.is_null() && !nut.is_saved(value) {
             self.diagnostics.add_once(nut, value, || Owner::ambiguity(key, of_type, script));
         }
     }

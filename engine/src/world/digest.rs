@@ -1,0 +1,131 @@
+//! A world's hash, with a few bytes more from which a difference can be traced.
+//!
+//! A recording cannot hold a hash for each field of each nut. So each field's hash is added to one
+//! bucket for its name, and to one for each digit of its nut's slot. Where two digests differ in a
+//! few fields, the buckets that differ spell out which.
+
+use super::World;
+use crate::base::{FieldHasher, NutId, StateHasher};
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use std::collections::BTreeSet;
+
+const NAME_BUCKETS: usize = 64;
+/// A slot is written with up to `DIGITS` digits in the base `RADIX`.
+const RADIX: usize = 32;
+const DIGITS: usize = 4;
+/// The most nuts, and the most fields, that a message names.
+const MAX_NAMED: usize = 3;
+
+pub(crate) struct Digest {
+    pub hash: u64,
+    /// A byte of each hash: the parts', the names' buckets, and the buckets of each digit in use.
+    bytes: Vec<u8>,
+}
+
+/// The sums of the fields' hashes, by name and then by digit.
+struct Buckets([u64; NAME_BUCKETS + DIGITS * RADIX]);
+
+impl Default for Buckets {
+    fn default() -> Self {
+        Self([0; _])
+    }
+}
+
+impl Buckets {
+    fn add(&mut self, bucket: usize, hash: u64) {
+        self.0[bucket] = self.0[bucket].wrapping_add(hash);
+    }
+}
+
+fn bucket_of_name(name: u64) -> usize {
+    name as usize % NAME_BUCKETS
+}
+
+fn buckets_of_nut(nut: NutId) -> [usize; DIGITS] {
+    std::array::from_fn(|at| {
+        NAME_BUCKETS + at * RADIX + nut.slot as usize / RADIX.pow(at as u32) % RADIX
+    })
+}
+
+impl Digest {
+    /// The hash in hexadecimal, for files. Some JSON readers would round a 64-bit number.
+    pub fn hash_text(&self) -> String {
+        format!("{:016x}", self.hash)
+    }
+
+    pub fn details(&self) -> String {
+        BASE64_STANDARD.encode(&self.bytes)
+    }
+}
+
+impl World {
+    pub(crate) fn digest(&self) -> Digest {
+        let pages = self.fold_nuts(|buckets: &mut Buckets, nut, fields| {
+            let mut sum = 0_u64;
+            for (name, hash) in fields.drain() {
+                let hash = StateHasher::of(&(nut.slot, hash));
+                buckets.add(bucket_of_name(name), hash);
+                sum = sum.wrapping_add(hash);
+            }
+            buckets_of_nut(nut).into_iter().for_each(|bucket| buckets.add(bucket, sum));
+        });
+        let mut buckets = Buckets::default();
+        pages
+            .iter()
+            .flat_map(|page| page.0.into_iter().enumerate())
+            .for_each(|(at, hash)| buckets.add(at, hash));
+        let parts = self.hash_parts();
+        let is_used = |digit: &&[u64]| digit[1..].iter().any(|&sum| sum != 0);
+        let digits = buckets.0[NAME_BUCKETS..]
+            .chunks(RADIX)
+            .rposition(|it| is_used(&it))
+            .map_or(1, |at| at + 1);
+        let sums =
+            parts.iter().map(|(_, hash)| hash).chain(&buckets.0[..NAME_BUCKETS + digits * RADIX]);
+        let bytes = sums.map(|sum| (sum >> 56) as u8).collect();
+        Digest { hash: StateHasher::of(&(&buckets.0[..NAME_BUCKETS], parts)), bytes }
+    }
+
+    /// Says where this world differs from one whose digest had these [details](Digest::details), as
+    /// the end of a sentence. It is empty if they do not tell.
+    pub(crate) fn locate_difference(&self, details: &str) -> String {
+        let (own, theirs) =
+            (self.digest().bytes, BASE64_STANDARD.decode(details).unwrap_or_default());
+        let parts = self.hash_parts();
+        if theirs.len() < parts.len() + NAME_BUCKETS {
+            return String::new();
+        }
+        // A digit that either digest leaves out tells nothing.
+        let differs =
+            |at: usize| own.get(at).zip(theirs.get(at)).is_none_or(|(own, theirs)| own != theirs);
+        let (mut nuts, mut names, mut fields) =
+            (Vec::new(), BTreeSet::new(), FieldHasher::default());
+        for nut in self.tree.subtree(NutId::ROOT.slot).map(|slot| self.at(slot)) {
+            if buckets_of_nut(nut.id).into_iter().all(|bucket| differs(parts.len() + bucket)) {
+                self.hash_nut(nut.id.slot, &mut fields);
+                let suspects = fields
+                    .drain_named()
+                    .filter(|(_, (name, _))| differs(parts.len() + bucket_of_name(*name)));
+                let suspects = Vec::from_iter(suspects.map(|(name, _)| format!("\"{name}\"")));
+                nuts.extend((!suspects.is_empty()).then(|| nut.to_string()));
+                names.extend(suspects);
+            }
+        }
+        if !nuts.is_empty() {
+            return format!(", in {} of {}", some_of(names), some_of(nuts));
+        }
+        let parts = Vec::from_iter(
+            parts.iter().enumerate().filter(|(at, _)| differs(*at)).map(|(_, part)| part.0.into()),
+        );
+        if parts.is_empty() { String::new() } else { format!(", in {}", some_of(parts)) }
+    }
+}
+
+/// The first few of some suspects, and how many more there are.
+fn some_of(all: impl IntoIterator<Item = String>) -> String {
+    let all = Vec::from_iter(all);
+    match all.split_at(all.len().min(MAX_NAMED)) {
+        (named, []) => named.join(" or "),
+        (named, rest) => format!("{} or {} more", named.join(", "), rest.len()),
+    }
+}
