@@ -28,6 +28,7 @@ pages! {
     physics: "docs/physics.md",
     plugins: "docs/plugins.md",
     rendering: "docs/rendering.md",
+    saving: "docs/saving.md",
     shaders: "docs/shaders.md",
     squirrel: "docs/squirrel.md",
     streaming: "docs/streaming.md",
