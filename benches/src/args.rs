@@ -16,12 +16,13 @@ With --sweep or --peers, any number.
   --frames N       the timed frames, after 30 of warm-up (default: 200)
   --colliders N    airlock: give N objects a static body, and play pile in place of swarm
   --load           airlock: time only the loading of its level, from JSON and from a pack
+  --rollback       time a checkpoint, a restore and the frame of a save, beside the plain frame
   --paced          play 60 frames a second, as airlock always does
   --each           also give the time of each frame
   --json           print one line of JSON
   --sweep          time the scene at each worker count up to --workers, and print a table
   --peers DIR      run the engine and the peers in DIR in turn, and print the ratios
-  --rounds N       how often --sweep, --peers and --load time each thing (default: 5)
+  --rounds N       how often --sweep, --peers, --load and --rollback time each thing (default: 5)
   --window         play the scene as a game, in a window
   --set 'Key=JSON' override one of the engine's options
 
@@ -35,6 +36,7 @@ pub enum Mode {
     #[default]
     Time,
     Load,
+    Rollback,
     Play,
     Sweep,
     Compare,
@@ -75,6 +77,7 @@ impl Args {
                 Arg::Long("each") => args.each = true,
                 Arg::Long("json") => args.json = true,
                 Arg::Long("load") => args.mode = Mode::Load,
+                Arg::Long("rollback") => args.mode = Mode::Rollback,
                 Arg::Long("sweep") => args.mode = Mode::Sweep,
                 Arg::Long("peers") => {
                     (args.mode, args.peers) = (Mode::Compare, parser.value()?.into())

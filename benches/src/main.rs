@@ -4,6 +4,7 @@ mod args;
 mod compare;
 mod load;
 mod measure;
+mod rollback;
 mod scenes;
 #[cfg(test)]
 mod tests;
@@ -33,6 +34,7 @@ fn run(args: &Args) -> Result<ExitCode, Failure> {
         Mode::Help => println!("{}", args::HELP),
         Mode::Time => measure::time(args)?.print(args.json)?,
         Mode::Load => load::compare(args)?,
+        Mode::Rollback => rollback::time(args)?,
         Mode::Play => return measure::play(args),
         Mode::Sweep => compare::sweep(args)?,
         Mode::Compare => compare::compare(args)?,

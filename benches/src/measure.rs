@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-const WARM_UP: usize = 30;
+pub const WARM_UP: usize = 30;
 const DEFAULT_FRAMES: usize = 200;
 
 /// One run's results, as `--json` prints them. Peers omit the fields from `draw_calls` on.
@@ -43,18 +43,23 @@ pub struct Measurement {
 
 impl Measurement {
     pub fn print(&self, json: bool) -> Result<(), Failure> {
-        match serde_json::to_value(self)? {
-            Value::Object(fields) if !json => {
-                fields.iter().for_each(|(name, value)| println!("{name:14}{value}"))
-            }
-            line => println!("{line}"),
-        }
-        Ok(())
+        print(self, json)
     }
 }
 
+/// Prints results as one line of JSON, or a line for each.
+pub fn print(results: &impl Serialize, json: bool) -> Result<(), Failure> {
+    match serde_json::to_value(results)? {
+        Value::Object(fields) if !json => {
+            fields.iter().for_each(|(name, value)| println!("{name:14} {value}"))
+        }
+        line => println!("{line}"),
+    }
+    Ok(())
+}
+
 /// A scene's game, and its temporary project folder, which must outlive the run.
-fn game(args: &Args) -> Result<(App, Option<tempfile::TempDir>), Failure> {
+pub fn game(args: &Args) -> Result<(App, Option<tempfile::TempDir>), Failure> {
     let scene = args.scenes[0];
     let count = args.count.unwrap_or(scene.default_count());
     let app = scene.app(count, args.colliders).workers(args.workers).args(&args.game);
@@ -180,7 +185,7 @@ fn dynamic_bodies(world: &World) -> impl Iterator<Item = NutRef<'_>> {
     world.all_with::<PhysicsNut>().filter(|(_, body)| !body.is_static).map(|(nut, _)| nut)
 }
 
-fn rounded(number: f64) -> f64 {
+pub fn rounded(number: f64) -> f64 {
     (number * 1e4).round() / 1e4
 }
 

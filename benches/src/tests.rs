@@ -23,6 +23,17 @@ fn every_scene_is_the_same_at_any_worker_count() {
 }
 
 #[test]
+fn every_scene_plays_the_same_frames_again_after_a_rollback() {
+    for scene in Scene::ALL.into_iter().filter(|&scene| scene != Scene::Airlock) {
+        let count = if scene == Scene::Pile { 500 } else { 3000 };
+        let app = scene.app(count, 0).workers(2).args(["--verify-rollback", "2"]);
+        let mut engine = app.strict().build().unwrap();
+        (0..60).for_each(|_| engine.step().unwrap());
+        assert_eq!(engine.report().world_hash, play(scene, count, 2, 0).world_hash, "{scene:?}");
+    }
+}
+
+#[test]
 fn a_swarm_is_one_draw_for_each_pair_of_mesh_and_material() {
     assert_eq!(play(Scene::Swarm, 10_000, 2, 0).draw_calls, 16);
 }

@@ -20,7 +20,6 @@ pub struct Streamer {
     pub level: NutId,
     /// The frames since the level went live.
     pub age: u64,
-    #[serde(skip)]
     promise: Option<Promise>,
 }
 
