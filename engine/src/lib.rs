@@ -43,6 +43,9 @@ mod features;
 mod runtime;
 mod world;
 
+// Gives the whole program sines and powers that are the same on every processor.
+use scurry_maths as _;
+
 pub use base::{
     ActionId, Binding, Button, ButtonState, Capture, Control, Error, ErrorKind, Input, InputEvent,
     Key, Modifiers, NutId, Pad, PadAxis, PadButton, Random, Response, Severity, Space, StateHasher,

@@ -17,6 +17,7 @@ mod observers;
 mod panics;
 mod plugins;
 mod prefabs;
+mod processors;
 mod random;
 mod saving;
 mod serial;

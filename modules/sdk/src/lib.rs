@@ -40,6 +40,9 @@ mod physics;
 mod plugin;
 mod window;
 
+// A module is linked apart from the game, so it needs the same sines and powers for itself.
+use scurry_maths as _;
+
 pub use audio::*;
 pub use body::*;
 pub use boundary::{Job, Module, NativeWindow, Out};
