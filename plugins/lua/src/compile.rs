@@ -12,6 +12,10 @@ use scurry::{AssetError, Resource, Source};
 /// Inserted after `in`. runtime.luau defines the global.
 const ORDERED_CALL: &str = " __ordered(";
 
+/// Functions that stay ordinary calls, because their inlined native code depends on the processor.
+/// It fuses a lerp's multiply and add where there is FMA, and its dot product is never -0.
+const UNPORTABLE_BUILTINS: [&str; 3] = ["math.lerp", "vector.lerp", "vector.dot"];
+
 /// A compiled file.
 pub(crate) struct Chunk {
     pub path: String,
@@ -57,7 +61,7 @@ fn compile(source: &str) -> mlua::Result<Vec<u8>> {
         .set_type_info_level(1)
         .set_vector_ctor("vec3")
         .set_vector_type("Vec3")
-        .set_disabled_builtins(["setmetatable"])
+        .set_disabled_builtins(["setmetatable"].into_iter().chain(UNPORTABLE_BUILTINS))
         .compile(source)
 }
 
@@ -102,3 +106,6 @@ fn weak_mode<'a>(tokens: &[Token<'a>]) -> Option<Token<'a>> {
     };
     tokens.array_windows().find(assigns).map(|[_, name, _]| *name)
 }
+
+#[cfg(test)]
+mod tests;
