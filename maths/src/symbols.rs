@@ -4,8 +4,8 @@
 //! argument it knows, so the result does not depend on which calls it could see through.
 //!
 //! # Why it is sound
-//! - **Signatures.** Each symbol has the type and the meaning that C gives to its name, so whoever
-//!   expects the C library's function can call it. None sets `errno`, which C leaves optional.
+//! - **Signatures.** Each symbol has the type and the meaning that C or the compiler gives to its
+//!   name, so whoever expects the system's can call it. None sets `errno`, which C leaves optional.
 //! - **Pointers.** Only `sincos` and `sincosf` take any, and C requires them to be writable.
 //! - **No recursion.** Neither `libm` nor the rest of this crate calls any of these symbols.
 //! - **Other libraries.** A shared library, such as a GPU driver, keeps the system's functions. The
@@ -104,6 +104,14 @@ define! {
 define! {
     fn fma(x: f64, y: f64, z: f64) -> f64 { libm::fma(x, y, z) }
     fn fmaf(x: f32, y: f32, z: f32) -> f32 { fused::mul_add(x, y, z) }
+}
+
+// `powi`, where the exponent is no constant. For Windows the compiler calls `pow`, and for other
+// systems these, which would otherwise multiply repeatedly and round each time.
+#[cfg(not(windows))]
+define! {
+    fn __powidf2(x: f64, n: i32) -> f64 { libm::pow(x, n.into()) }
+    fn __powisf2(x: f32, n: i32) -> f32 { power::pow(x, n as f32) }
 }
 
 // Microsoft's names, which Rust's library calls there.

@@ -62,7 +62,6 @@ fn the_standard_functions_of_one_number_give_known_bits() {
         x.log10() => [0x705cec2c9cb4dc1d, 0x71856620eab8f948],
         x.ln_1p() => [0xd487e86397b669a3, 0x95f82df5b3d8861e],
         x.cbrt() => [0xf3d7715f2569081c, 0xf18472e3dc621610],
-        x.powi(5) => [0xac6f0b1335d5e99c, 0x742563d03b3f8c90],
         x.round() => [0xea1bf374b49f1cf1, 0xbed19647f206220e],
     }
 }
@@ -73,6 +72,7 @@ fn the_standard_functions_of_two_numbers_give_known_bits() {
         x.atan2(y) => [0x5f93f09e892fead1, 0x5fee85baec34a16d],
         x.hypot(y) => [0x7960a8f4092408de, 0xfd18326f851979fb],
         x.powf(y) => [0x9712d7e0aa429fa8, 0x53eb66a3471bcc4e],
+        x.powi(y as i32) => [0x51f4b949781780ca, 0xddb5ae1d589c5a4b],
         x.log(y) => [0x7bee12298d05e450, 0x7b2ea5134a71910d],
         x.mul_add(y, -x * y) => [0x8e85caa6c7013550, 0x874cf2a26dc1e4c4],
         x % y => [0xf7df9ae6767ef3bb, 0x8b70bc9de7ba2aae],
