@@ -27,6 +27,7 @@ pages! {
     performance: "docs/performance.md",
     physics: "docs/physics.md",
     plugins: "docs/plugins.md",
+    processors: "docs/processors.md",
     rendering: "docs/rendering.md",
     shaders: "docs/shaders.md",
     squirrel: "docs/squirrel.md",

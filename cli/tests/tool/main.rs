@@ -10,6 +10,8 @@ mod lua;
 mod manual;
 mod mistakes;
 mod pack;
+#[cfg(all(feature = "lua", target_os = "linux", target_env = "gnu"))]
+mod processors;
 mod project;
 mod samples;
 mod saves;
