@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 /// The crates that `scurry.txt` covers, without their prefix `scurry-`.
-const ENGINE_CRATES: [&str; 11] = [
+const ENGINE_CRATES: [&str; 12] = [
     "assets",
     "audio",
     "editor",
@@ -20,6 +20,7 @@ const ENGINE_CRATES: [&str; 11] = [
     "gui",
     "jobs",
     "lua",
+    "maths",
     "module",
     "physics",
     "profiling",
