@@ -20,6 +20,7 @@ mod panics;
 mod patches;
 mod plugins;
 mod prefabs;
+mod processors;
 mod profile;
 mod random;
 mod rollback;
