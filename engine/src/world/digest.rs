@@ -74,7 +74,7 @@ impl World {
             .iter()
             .flat_map(|page| page.0.into_iter().enumerate())
             .for_each(|(at, hash)| buckets.add(at, hash));
-        let parts = self.hash_parts();
+        let mut parts = self.hash_parts();
         let is_used = |digit: &&[u64]| digit[1..].iter().any(|&sum| sum != 0);
         let digits = buckets.0[NAME_BUCKETS..]
             .chunks(RADIX)
@@ -83,6 +83,8 @@ impl World {
         let sums =
             parts.iter().map(|(_, hash)| hash).chain(&buckets.0[..NAME_BUCKETS + digits * RADIX]);
         let bytes = sums.map(|sum| (sum >> 56) as u8).collect();
+        // A feature with no state, such as a debugging aid, leaves the hash as it is.
+        parts.retain(|(_, hash)| *hash != StateHasher::default().finish());
         Digest { hash: StateHasher::of(&(&buckets.0[..NAME_BUCKETS], parts)), bytes }
     }
 

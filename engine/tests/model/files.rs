@@ -279,11 +279,10 @@ fn a_saved_game_gets_back_a_number_that_code_set_outside_its_range() {
     let lamp = r#"{"type": "LightNut", "name": "L", "intensity": -3}"#;
     std::fs::write(folder.path().join("lamp.nut"), lamp).unwrap();
     let mut game = Game::new(app().project(folder.path()));
-    game.error(ErrorKind::OutOfRange);
+    assert_eq!(game.error(ErrorKind::OutOfRange).file(), Some("./lamp.nut"));
     let lamp = game.at("Lamp").id();
     game.edit(|world| _ = world.edit(lamp).insert(health(-20)));
     game.edit(|world| world.save_game("a").and_then(|()| world.load_game("a"))).unwrap();
     assert_eq!(game.at("Lamp").get(), Some(&health(-20)));
     assert_eq!(game.at("Lamp").get::<LightNut>().unwrap().intensity, 0.0);
-    assert_eq!(game.error(ErrorKind::OutOfRange).file(), Some("./lamp.nut"));
 }

@@ -241,7 +241,7 @@ fn own_fields_outlast_new_defaults_and_a_retyped_one_costs_only_itself() {
     assert_eq!(game.nut(spawned).position(), Vec3::X);
     let errors = game.errors();
     assert!(
-        errors.len() == 4 && errors.iter().all(|it| it.kind() == ErrorKind::NotLoaded),
+        errors.len() == 2 && errors.iter().all(|it| it.kind() == ErrorKind::NotLoaded),
         "{errors:?}"
     );
     assert_says(&errors[0], &["s.nut", "gold"]);

@@ -25,7 +25,7 @@ impl<const IS_CLONED: bool> Nut for Miser<IS_CLONED> {
 
     fn update(&mut self, _: &mut Context) {
         self.hoard += 1;
-        self.shown = self.hoard / 4;
+        self.shown = self.hoard / 3;
     }
 }
 
@@ -53,7 +53,7 @@ fn verify_rollback_names_the_frame_the_nut_and_the_field() {
     game.add("Scrooge", Miser::<false>::default());
     let error = (0..9).find_map(|_| game.engine.step().err()).unwrap();
     assert_eq!((error.code(), error.nut()), (35, Some("/Scrooge")));
-    assert_says(&error, &["frame 3 differs", "\"shown\" was 1, and is 0"]);
+    assert_says(&error, &["frame 2 differs", "\"shown\" was 1, and is 0"]);
     assert_eq!(game.errors().len(), 2);
 }
 

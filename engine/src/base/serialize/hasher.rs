@@ -143,8 +143,9 @@ impl<'a> ser::Serializer for &'a mut Mixer {
         serialize_u32(value: u32) => value.into();
         serialize_u64(value: u64) => value;
         serialize_u128(value: u128) => mix((value >> 64) as u64) ^ value as u64;
-        serialize_f32(value: f32) => value.to_bits().into();
-        serialize_f64(value: f64) => value.to_bits();
+        // Processors and compilers differ in which NaN they make, so all count as one.
+        serialize_f32(value: f32) => if value.is_nan() { u64::MAX } else { value.to_bits().into() };
+        serialize_f64(value: f64) => if value.is_nan() { u64::MAX } else { value.to_bits() };
         serialize_unit_struct(_name: &'static str) => 0;
     }
 
@@ -326,6 +327,7 @@ mod tests {
         assert_ne!(hash([1, 2]), hash([2, 1]));
         assert_ne!(hash((vec![1], vec![2, 3])), hash((vec![1, 2], vec![3])));
         assert_ne!(hash(0.0f32), hash(-0.0f32));
+        assert_eq!(hash(f32::NAN), hash(-f32::NAN));
         assert_ne!(hash(None::<u8>), hash(Some(0u8)));
     }
 }

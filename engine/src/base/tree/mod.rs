@@ -177,6 +177,8 @@ impl Tree {
         page.structure.generations[index(slot)] =
             page.structure.generations[index(slot)].wrapping_add(1);
         page.set(slot, Flag::Live, false);
+        // Propagation no longer reaches it, so a rollback must compute its global transform anew.
+        page.note_moved(slot);
         self.deactivate(slot);
         self.forget_namesakes(slot);
     }

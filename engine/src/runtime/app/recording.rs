@@ -1,7 +1,7 @@
 //! The file of `--record` and `--replay`: one JSON object to a line.
 //!
 //! ```text
-//! {"format":"scurry-recording","version":3,"engine":"0.2.0 x86_64 linux","options":{...}}
+//! {"format":"scurry-recording","version":3,"engine":"0.2.0 x86_64","options":{...}}
 //! {"nanos":16666667,"input":[{"press":"W"}],"loads":[{"done":0}],"hash":"9f3c..."}    each frame
 //! "end"
 //! ```
@@ -15,6 +15,7 @@ use crate::world::{JobEvent, World};
 use scurry_assets::json::same_name;
 use scurry_assets::limits::MAX_FILE_BYTES;
 use serde::{Deserialize, Serialize};
+use std::env::consts::{ARCH, OS};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
@@ -230,9 +231,11 @@ impl Replay {
     }
 }
 
-/// The engine's version and platform. Runs repeat exactly only where both are the same.
+/// The engine's version and platform. Runs repeat exactly where both are the same. Linux and
+/// Windows compute the same bits, so they count as one.
 fn this_engine() -> String {
-    format!("{} {} {}", crate::base::VERSION, std::env::consts::ARCH, std::env::consts::OS)
+    let system = if matches!(OS, "linux" | "windows") { "" } else { OS };
+    format!("{} {ARCH} {system}", crate::base::VERSION).trim_end().into()
 }
 
 fn unreadable(path: &Path, cause: &io::Error) -> Error {

@@ -8,7 +8,7 @@ mod handle;
 pub use handle::JobHandle;
 
 use super::{Context, World};
-use crate::base::Error;
+use crate::base::{Error, NutId};
 use handle::{AnyJob, Status};
 use scurry_jobs::{Job, Priority};
 use serde::{Deserialize, Serialize};
@@ -36,6 +36,8 @@ struct RunningJob {
     first_frame: u64,
     /// Whether it loads the scene that it is named after.
     is_load: bool,
+    /// The nut that started it, or else the root.
+    owner: NutId,
     /// Weak, so that dropping the handle cancels the job.
     pending: Weak<dyn AnyJob>,
 }
@@ -51,6 +53,8 @@ pub(crate) struct SavedJob {
     pub name: String,
     #[serde(skip)]
     pub is_load: bool,
+    #[serde(skip)]
+    pub owner: NutId,
     pub priority: Priority,
     first_frame: u64,
     status: Status,
@@ -62,10 +66,10 @@ impl RunningJobs {
     }
 
     pub fn checkpoint(&self) -> JobsCheckpoint {
-        let describe = |&RunningJob { number, first_frame, is_load, ref pending }| {
+        let describe = |&RunningJob { number, first_frame, is_load, owner, ref pending }| {
             let job = pending.upgrade()?;
             let (name, priority, status) = (job.name().into(), job.priority(), job.status());
-            Some(SavedJob { number, name, is_load, priority, first_frame, status })
+            Some(SavedJob { number, name, is_load, owner, priority, first_frame, status })
         };
         JobsCheckpoint(self.clone(), self.running.iter().map(describe).collect())
     }
@@ -104,10 +108,10 @@ impl Context<'_> {
         job: JobHandle<T>,
         is_load: bool,
     ) -> JobHandle<T> {
-        let pending = Arc::downgrade(&job.0);
+        let (pending, owner) = (Arc::downgrade(&job.0), self.id());
         self.defer(move |world| {
             if let Some(pending) = pending.upgrade() {
-                world.start_job(&JobHandle(pending), is_load);
+                world.start_job(&JobHandle(pending), is_load, owner);
             }
         });
         job
@@ -127,7 +131,7 @@ impl World {
         work: impl Fn(&Job) -> Result<T, Error> + Send + Sync + 'static,
     ) -> JobHandle<T> {
         let handle = JobHandle::new(name, priority, work);
-        self.start_job(&handle, false);
+        self.start_job(&handle, false, NutId::ROOT);
         handle
     }
 
@@ -184,6 +188,7 @@ impl World {
                     number,
                     first_frame,
                     is_load: true,
+                    owner: NutId::NONE,
                     pending: Arc::downgrade(&handle.0) as _,
                 },
                 status,
@@ -192,12 +197,12 @@ impl World {
         self.private.jobs.running.sort_by_key(|job| job.number);
     }
 
-    fn start_job<T: Send + 'static>(&mut self, handle: &JobHandle<T>, is_load: bool) {
+    fn start_job<T: Send + 'static>(&mut self, handle: &JobHandle<T>, is_load: bool, owner: NutId) {
         let (number, first_frame) = (self.private.jobs.started, self.time.frame());
         let pending = Arc::downgrade(&handle.0) as _;
         self.add_job(
             handle,
-            RunningJob { number, first_frame, is_load, pending },
+            RunningJob { number, first_frame, is_load, owner, pending },
             Status::Running(0.0),
         );
         self.private.jobs.started = number.wrapping_add(1);

@@ -119,8 +119,8 @@ impl GameToSave {
         resources: &mut Resources,
         warnings: &mut Vec<Error>,
     ) -> Result<WrittenWorld, Error> {
+        let world = self.spare_world(checkpoint)?;
         let (written, promises) = noting_promises(|| {
-            let world = self.spare_world(checkpoint)?;
             let saved = saved_state(&world, checkpoint, warnings)?;
             let mut writer = WorldWriter {
                 world: &world,
@@ -138,7 +138,9 @@ impl GameToSave {
             }
             writer.finish()
         });
-        for job in checkpoint.jobs.in_flight().filter(|job| !promises.contains(&job.number)) {
+        // A destroyed nut's job lasts until the nut is freed, and nobody will miss it.
+        let wanted = checkpoint.jobs.in_flight().filter(|job| world.tree.exists(job.owner));
+        for job in wanted.filter(|job| !promises.contains(&job.number)) {
             let what = match job.is_load {
                 true => format!(
                     "the load of {}. Keep its `Promise` in a field that serde sees",
