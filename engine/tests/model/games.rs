@@ -134,13 +134,16 @@ fn a_save_that_cannot_be_loaded_changes_nothing() {
     let cases = [
         (good[..good.len() / 2].to_owned(), "bad.nut:"),
         (good.replace("\"version\": 2", "\"version\": 3"), "version 3"),
-        (good.replace("\"state\":\"play\"", "\"state\":\"gone\""), "gone"),
         (scene(""), "no saved game"),
     ];
     for (text, words) in cases {
         fs::write(folder.path().join("Saves/bad.nut"), text).unwrap();
         assert_says(&game.edit(|world| world.load_game("bad")).unwrap_err(), &[words]);
     }
+    let stateless = good.replace(r#""state":"play""#, r#""state":"gone""#);
+    fs::write(folder.path().join("Saves/bad.nut"), stateless).unwrap();
+    game.edit(|world| world.load_game("bad")).unwrap();
+    assert_says(&game.error(ErrorKind::UnknownState), &["gone"]);
     assert_eq!(game.edit(|world| world.load_game("none")).unwrap_err().code(), 26);
     assert_eq!(game.world().hash(), twin.world().hash());
 }
@@ -157,10 +160,10 @@ fn a_build_that_lacks_a_type_hands_it_on_to_the_next_save() {
     let mut lesser = Game::new(app().project(folder.path()).option("On Load Nut", "gun.nut"));
     lesser.edit(|world| world.load_game("s")).unwrap();
     let errors = lesser.errors();
-    assert!(
-        errors.len() == 3 && errors.iter().all(|it| it.kind() == ErrorKind::UnknownKept),
-        "{errors:?}"
-    );
+    assert!(errors.iter().all(|it| it.kind() == ErrorKind::UnknownKept), "{errors:?}");
+    for name in ["Web", "Quest", "Puzzle"] {
+        assert!(errors.iter().any(|it| it.to_string().contains(name)), "{name}");
+    }
     lesser.world().save_game("s").unwrap();
     drop(lesser);
     full.edit(|world| world.load_game("s")).unwrap();

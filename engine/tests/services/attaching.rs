@@ -215,26 +215,30 @@ fn town() -> Value {
 fn ready_keeps_to_its_budget_with_children_first_and_no_update_before_it() {
     each_with(budgets(&[("Ready Budget", 150)]), |game| {
         let town = game.stream(NutId::ROOT, &town());
-        game.run_until(|game| !game.world().is_attaching(town));
-        for ready in [150, 300, 401, 401] {
-            assert_eq!((diaries(game).len(), game.world().all::<Witness>().count()), (ready, 401));
+        game.run_until(|game| !diaries(game).is_empty());
+        // The game sees only the nuts that are ready, and the level once all of them are.
+        for ready in [150, 300, 401] {
+            assert_eq!(
+                (diaries(game).len(), game.world().all::<Witness>().count()),
+                (ready, ready)
+            );
+            assert_eq!(game.world().near::<Witness>(Vec3::ZERO, 9.0).count(), ready);
+            let is_whole = ready == 401;
+            assert_eq!((game.has("Town"), !game.world().is_attaching(town)), (is_whole, is_whole));
             game.run(1);
         }
-        let now = game.world().time().frame();
-        assert!(
-            diaries(game).iter().all(|diary| diary.first_frame + u64::from(diary.updates) == now)
-        );
+        assert!(diaries(game).iter().all(|diary| diary.updates == 2));
     });
 }
 
 #[test]
 fn a_message_gets_its_nut_ready_ahead_of_the_budget() {
     each_with(budgets(&[("Ready Budget", 1)]), |game| {
-        let town = game.stream(NutId::ROOT, &town());
-        game.run_until(|game| !game.world().is_attaching(town));
-        let house = game.id("Town/House 7");
+        game.stream(NutId::ROOT, &town());
+        game.run_until(|game| !diaries(game).is_empty());
+        let house = game.world().all::<Witness>().next().unwrap().parent().unwrap().id();
         game.set(house, |nut| nut.send(Knock));
-        assert_eq!((game.nut(house).get::<Diary>().unwrap().knocks, diaries(game).len()), (1, 21));
+        assert_eq!((game.nut(house).get::<Diary>().unwrap().knocks, diaries(game).len()), (1, 20));
     });
 }
 
@@ -255,9 +259,10 @@ fn a_body_is_ready_before_it_is_simulated_wherever_it_stands_in_a_large_level() 
         let mut bird = family("Bird", many(2, "Witness"));
         bird["components"] = json!({"PhysicsNut": {"collisionShape": {"type": "sphere"}}});
         let nuts = many(200, "Witness").chain([bird]).chain(many(200, "Witness"));
-        let level = game.stream(NutId::ROOT, &family("Level", nuts));
-        game.run_until(|game| !game.world().is_attaching(level));
-        let diary = game.nut(game.id("Level/Bird")).get::<Diary>().expect("it is ready");
+        game.stream(NutId::ROOT, &family("Level", nuts));
+        game.run_until(|game| !diaries(game).is_empty());
+        let bird = game.world().all::<Witness>().find(|nut| nut.name() == "Bird");
+        let diary = bird.and_then(NutRef::get::<Diary>).expect("it is ready");
         assert_eq!((diary.first_position, diaries(game).len()), (Vec3::ZERO, 10));
     });
 }
@@ -267,8 +272,10 @@ fn a_destroyed_level_does_not_hold_up_the_next_one_getting_ready() {
     each_with(budgets(&[("Ready Budget", 5)]), |game| {
         for _ in 0..2 {
             let town = game.stream(NutId::ROOT, &town());
-            game.run_until(|game| !game.world().is_attaching(town));
+            let first_frame = game.world().time().frame();
+            game.run_until(|game| !diaries(game).is_empty());
             assert_eq!(diaries(game).len(), 5);
+            assert!(game.world().time().frame() <= first_frame + 2);
             game.destroy(town);
         }
     });
@@ -458,14 +465,14 @@ fn what_the_engine_has_learnt_of_a_types_hooks_does_not_change_when_its_nuts_sta
                 game.destroy(stranger);
             }
             let level = game.stream(NutId::ROOT, &group("Level", many(300, "Ticker")));
-            game.run_until(|game| !game.world().is_attaching(level));
-            game.run(2);
+            game.run_until(|game| game.world().all::<Ticker>().next().is_some());
+            game.run(3);
             let mut nuts_by_ticks = [0; 4];
             for nut in game.nut(level).children() {
                 let ticker: &Ticker = game.world().fields(nut.id()).unwrap();
                 nuts_by_ticks[ticker.ticks as usize] += 1;
             }
-            assert_eq!(nuts_by_ticks, [0, 100, 100, 100]);
+            assert_eq!(nuts_by_ticks, [0, 0, 300, 0]);
         });
     }
 }

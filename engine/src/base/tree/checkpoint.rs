@@ -170,6 +170,12 @@ impl Page {
             self.put(slot, &Transform { position, rotation, scale });
         }
         slots_in(saved.moved).zip(&saved.moves).for_each(|(slot, to)| self.put(slot, to));
+        // Propagation must not walk below a destroyed nut, whose children's slots may be reused.
+        let dormant =
+            from_fn(|word| self.stale_in_hierarchy(word) & !self.flag_word(Flag::Live, word));
+        for slot in slots_in(dormant) {
+            self.set(slot, Flag::Stale, self.structure.generations[index(slot)] % 2 == 1);
+        }
         stale != Plane::default()
     }
 

@@ -128,7 +128,7 @@ impl AirlockNut {
 
     fn poll(&mut self, cx: &mut Context) {
         // An airlock that a scene file has caught in mid-load has no load, and starts over.
-        self.promise.take_if(|promise| promise.is_done() && promise.number().is_none());
+        self.promise.take_if(|promise| promise.is_taken());
         let load = || cx.instantiate_multithread(&self.scene, Priority::Normal);
         let promise = self.promise.get_or_insert_with(load);
         let (progress, outcome) = (promise.progress(), promise.take());

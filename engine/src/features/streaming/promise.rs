@@ -5,7 +5,7 @@
 use crate::base::SparePages;
 use crate::features::scenes::{Loader, Subtree};
 use crate::world::{JobHandle, SavedJob};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use scurry_assets::{Loans, scoped};
 use scurry_jobs::Priority;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -19,7 +19,8 @@ use std::cell::RefCell;
 pub type Promise = JobHandle<Subtree>;
 
 thread_local! {
-    static WRITTEN: RefCell<Option<FxHashSet<u64>>> = const { RefCell::new(None) };
+    /// The jobs that were in flight in the game that is being saved, and whether each is written.
+    static WRITTEN: RefCell<Option<FxHashMap<u64, bool>>> = const { RefCell::new(None) };
     static LOADED: RefCell<Option<Vec<(SavedJob, Promise)>>> = const { RefCell::new(None) };
 }
 
@@ -37,9 +38,14 @@ impl Promise {
     }
 }
 
-/// Runs `work`, and also returns the numbers of the promises that it has serialised.
-pub(crate) fn noting_promises<R>(work: impl FnOnce() -> R) -> (R, FxHashSet<u64>) {
-    scoped(&WRITTEN, FxHashSet::default(), || (work(), WRITTEN.take().unwrap_or_default()))
+/// Runs `work`, during which this thread serialises the promises of these jobs, and no others, as
+/// being in flight: the game may have taken their results since. Also returns which it has met.
+pub(crate) fn noting_promises<R>(
+    in_flight: impl Iterator<Item = u64>,
+    work: impl FnOnce() -> R,
+) -> (R, FxHashMap<u64, bool>) {
+    let unwritten = in_flight.map(|number| (number, false)).collect();
+    scoped(&WRITTEN, unwritten, || (work(), WRITTEN.take().unwrap_or_default()))
 }
 
 /// Runs `work`, during which this thread deserialises the number of one of these jobs as its promise.
@@ -52,9 +58,16 @@ impl Serialize for Promise {
         if let Some(loan) = Loans::lend(self) {
             return serializer.serialize_str(&loan);
         }
-        let Some(number) = self.number() else { return serializer.serialize_bool(false) };
-        WRITTEN.with_borrow_mut(|written| written.as_mut().map(|it| it.insert(number)));
-        serializer.serialize_u64(number)
+        let is_in_flight = |number: &u64| {
+            WRITTEN.with_borrow_mut(|saved| match saved {
+                Some(saved) => saved.get_mut(number).map(|is_written| *is_written = true).is_some(),
+                None => !self.is_taken(),
+            })
+        };
+        match self.number().filter(is_in_flight) {
+            Some(number) => serializer.serialize_u64(number),
+            None => serializer.serialize_bool(false),
+        }
     }
 }
 

@@ -73,9 +73,13 @@ impl<T> JobHandle<T> {
         handle
     }
 
-    /// The job's number in its world, unless its result has been taken or it has yet to start.
+    /// The job's number in its world, once it has started.
     pub(crate) fn number(&self) -> Option<u64> {
-        self.0.number.get().copied().filter(|_| self.0.state.lock().status != Status::Taken)
+        self.0.number.get().copied()
+    }
+
+    pub(crate) fn is_taken(&self) -> bool {
+        self.0.state.lock().status == Status::Taken
     }
 
     /// How far the job has got, from 0 to 1.

@@ -166,6 +166,10 @@ impl World {
     }
 
     pub(super) fn restore_jobs(&mut self, JobsCheckpoint(jobs, saved): &JobsCheckpoint) {
+        // A job that the checkpoint does not list had been taken by then, or was yet to start.
+        for job in self.private.jobs.running.iter().filter_map(|job| job.pending.upgrade()) {
+            job.set_status(Status::Taken, self.services.jobs.background());
+        }
         self.private.jobs.clone_from(jobs);
         for (job, saved) in jobs.running.iter().zip(saved) {
             if let Some((job, saved)) = job.pending.upgrade().zip(saved.as_ref()) {

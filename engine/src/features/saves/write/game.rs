@@ -120,7 +120,8 @@ impl GameToSave {
         warnings: &mut Vec<Error>,
     ) -> Result<WrittenWorld, Error> {
         let world = self.spare_world(checkpoint)?;
-        let (written, promises) = noting_promises(|| {
+        let in_flight = checkpoint.jobs.in_flight().map(|job| job.number);
+        let (written, is_written) = noting_promises(in_flight, || {
             let saved = saved_state(&world, checkpoint, warnings)?;
             let mut writer = WorldWriter {
                 world: &world,
@@ -140,7 +141,7 @@ impl GameToSave {
         });
         // A destroyed nut's job lasts until the nut is freed, and nobody will miss it.
         let wanted = checkpoint.jobs.in_flight().filter(|job| world.tree.exists(job.owner));
-        for job in wanted.filter(|job| !promises.contains(&job.number)) {
+        for job in wanted.filter(|job| !is_written[&job.number]) {
             let what = match job.is_load {
                 true => format!(
                     "the load of {}. Keep its `Promise` in a field that serde sees",
