@@ -53,7 +53,7 @@ impl Digest {
         format!("{:016x}", self.hash)
     }
 
-    pub fn details(&self) -> String {
+    pub fn fingerprint(&self) -> String {
         BASE64_STANDARD.encode(&self.bytes)
     }
 }
@@ -88,14 +88,20 @@ impl World {
         Digest { hash: StateHasher::of(&(&buckets.0[..NAME_BUCKETS], parts)), bytes }
     }
 
-    /// Says where this world differs from one whose digest had these [details](Digest::details), as
-    /// the end of a sentence. It is empty if they do not tell.
-    pub(crate) fn locate_difference(&self, details: &str) -> String {
+    /// A short text from which [`locate_difference`](Self::locate_difference) can tell where
+    /// another world differs from this one, such as a peer's whose hash does not agree.
+    pub fn fingerprint(&self) -> String {
+        self.digest().fingerprint()
+    }
+
+    /// Names the fields and nuts, or the other state, in which this world differs from the one that
+    /// gave a [fingerprint](Self::fingerprint). With many differences, some that it names may agree.
+    pub fn locate_difference(&self, fingerprint: &str) -> Option<String> {
         let (own, theirs) =
-            (self.digest().bytes, BASE64_STANDARD.decode(details).unwrap_or_default());
+            (self.digest().bytes, BASE64_STANDARD.decode(fingerprint).unwrap_or_default());
         let parts = self.hash_parts();
         if theirs.len() < parts.len() + NAME_BUCKETS {
-            return String::new();
+            return None;
         }
         // A digit that either digest leaves out tells nothing.
         let differs =
@@ -114,12 +120,12 @@ impl World {
             }
         }
         if !nuts.is_empty() {
-            return format!(", in {} of {}", some_of(names), some_of(nuts));
+            return Some(format!("{} of {}", some_of(names), some_of(nuts)));
         }
         let parts = Vec::from_iter(
             parts.iter().enumerate().filter(|(at, _)| differs(*at)).map(|(_, part)| part.0.into()),
         );
-        if parts.is_empty() { String::new() } else { format!(", in {}", some_of(parts)) }
+        (!parts.is_empty()).then(|| some_of(parts))
     }
 }
 

@@ -265,12 +265,12 @@ fn play(game: &mut Game, frame: usize) -> u64 {
 
 #[test]
 fn a_game_that_is_saved_in_any_frame_goes_on_as_the_one_that_never_stopped() {
-    for seed in 0..3 {
+    for seed in crate::serial::seeds(0..3) {
         let (folder, mut random) = (project(), Random::new(seed));
         let mut game = Game::new(busy(&folder, seed).workers(2));
-        let (mut hashes, mut saves) = (Vec::new(), Vec::new());
+        let (mut states, mut saves) = (Vec::new(), Vec::new());
         for frame in 0..FRAMES {
-            hashes.push(play(&mut game, frame));
+            states.push((play(&mut game, frame), game.world().fingerprint()));
             if random.chance(0.12) {
                 game.world().save_game(&frame.to_string()).unwrap();
                 saves.push((frame, game.world().dump(NutId::ROOT).unwrap()));
@@ -278,24 +278,17 @@ fn a_game_that_is_saved_in_any_frame_goes_on_as_the_one_that_never_stopped() {
         }
         game.world().finish_saves().unwrap();
         assert!(game.world().find("Level").is_some() && saves.len() > 8);
-        let mut other = Game::new(busy(&folder, 99).workers(1 + seed as usize));
+        let mut other = Game::new(busy(&folder, 99).workers(1 + seed as usize % 3));
         for (saved, tree) in saves {
             // In turn into the game that has played on, and into one that is somewhere else.
             std::mem::swap(&mut game, &mut other);
             game.edit(|world| world.load_game(&saved.to_string())).unwrap();
             game.world().validate().unwrap();
             assert_eq!(game.world().dump(NutId::ROOT).unwrap(), tree, "seed {seed}, frame {saved}");
-            assert_eq!(
-                game.world().hash(),
-                hashes[saved],
-                "seed {seed}, as saved in frame {saved}"
-            );
-            for frame in saved + 1..FRAMES.min(saved + 40) {
-                assert_eq!(
-                    play(&mut game, frame),
-                    hashes[frame],
-                    "seed {seed}, frames {saved} to {frame}"
-                );
+            for (frame, (hash, fingerprint)) in states.iter().enumerate().skip(saved).take(40) {
+                let now = if frame == saved { game.world().hash() } else { play(&mut game, frame) };
+                let place = || game.world().locate_difference(fingerprint);
+                assert_eq!(now, *hash, "seed {seed}, frames {saved} to {frame}: {:?}", place());
             }
         }
     }
@@ -303,7 +296,7 @@ fn a_game_that_is_saved_in_any_frame_goes_on_as_the_one_that_never_stopped() {
 
 #[test]
 fn a_game_goes_back_or_forward_to_any_checkpoint_and_plays_the_same_frames_again() {
-    for (seed, workers) in (0..).zip(WORKERS) {
+    for (seed, workers) in crate::serial::seeds(0..3).zip(WORKERS.into_iter().cycle()) {
         let (folder, mut random) = (project(), Random::new(seed));
         let mut plain = Game::new(busy(&folder, seed));
         let hashes = Vec::from_iter((0..FRAMES).map(|frame| play(&mut plain, frame)));

@@ -44,6 +44,11 @@ impl Feature for Streaming {
         world.finish_waking();
     }
 
+    /// In case every sync point of the frame has run out of rounds.
+    fn frame_ended(world: &mut World) {
+        world.finish_waking();
+    }
+
     fn checkpoint(&self, _: &Snapshot) -> StreamingCheckpoint {
         let attachments = self.attachments.iter().map(|it| it.progress.clone()).collect();
         StreamingCheckpoint { attachments, waking: self.waking.clone() }

@@ -60,7 +60,7 @@ impl World {
         }
     }
 
-    /// Lets each level play whose nuts have all had their turn. Call it when a sync point has ended.
+    /// Lets each level play whose nuts have all had their turn, once those hooks have run.
     pub(super) fn finish_waking(&mut self) {
         let is_done = |level: &mut WakingLevel| level.next >= level.nuts.len();
         while let Some(WakingLevel { root, nuts, .. }) =

@@ -205,10 +205,11 @@ impl Replay {
     pub fn diverged(
         &mut self,
         frame: u64,
-        place: impl FnOnce() -> String,
+        place: impl FnOnce() -> Option<String>,
     ) -> Result<Option<Error>, Error> {
         if self.engine == this_engine() {
-            return Err(self.error(ErrorKind::ReplayDiverged, &[&frame, &place()]));
+            let place = place().map(|place| format!(", in {place}")).unwrap_or_default();
+            return Err(self.error(ErrorKind::ReplayDiverged, &[&frame, &place]));
         }
         let is_first = !std::mem::replace(&mut self.has_diverged, true);
         Ok(is_first.then(|| self.error(ErrorKind::ReplayOfOtherVersion, &[&frame, &self.engine])))

@@ -177,7 +177,7 @@ impl Run {
             saves: engine.world.saves().take_reads(),
             results,
             hash: digest.hash_text(),
-            digest: digest.details(),
+            digest: digest.fingerprint(),
         })?;
         played
     }

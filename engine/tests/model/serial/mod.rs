@@ -17,11 +17,16 @@ const FRAMES: usize = 12;
 /// Workers, and `"Chunk Size"`.
 const SETTINGS: [(usize, usize); 5] = [(1, 0), (2, 0), (5, 1), (2, 16), (5, 1024)];
 
+/// The usual seeds of a property test, or those that `SCURRY_MODEL_SEEDS` names.
+pub fn seeds(usual: std::ops::Range<u64>) -> std::ops::Range<u64> {
+    let Ok(seeds) = std::env::var("SCURRY_MODEL_SEEDS") else { return usual };
+    let (first, end) = seeds.split_once("..").expect("seeds are a range, such as 100..400");
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
 #[test]
 fn the_engine_does_what_a_serial_model_does() {
-    let seeds = std::env::var("SCURRY_MODEL_SEEDS").unwrap_or("0..8".into());
-    let (first, end) = seeds.split_once("..").expect("seeds are a range, such as 100..400");
-    let seeds = first.parse::<u64>().unwrap()..end.parse().unwrap();
+    let seeds = seeds(0..8);
     let changes: u64 = seeds.clone().map(play).sum();
     println!("seeds {seeds:?}, {FRAMES} frames each: {changes} changes on each engine");
 }
