@@ -164,3 +164,16 @@ fn a_crowd_observes_one_nut() {
         assert!(crowd.iter().all(|&id| game.actor(id).calls == wanted));
     });
 }
+
+#[test]
+fn a_move_in_the_pass_that_starts_an_observer_is_heard_whatever_else_has_moved() {
+    for has_child in [false, true] {
+        let mut game = Game::new(app());
+        let mover = game.add("Mover", once(On::Update, |_, cx| cx.translate(Vec3::X)));
+        if has_child {
+            game.add_under(mover, "Child", WorldNut);
+        }
+        let observer = game.run(move |_, cx| cx.observe(mover, Changes::TRANSFORM));
+        assert_eq!(game.actor(observer).times(On::Observed(mover, Changes::TRANSFORM)), 1);
+    }
+}

@@ -98,6 +98,9 @@ impl Tree {
         let first = self.links(parent).first_child;
         if slot == first {
             self.links_mut(parent).first_child = next;
+            if next == NO_SLOT {
+                self.set(parent, Flag::HasSpatialChildren, false);
+            }
         } else {
             self.links_mut(previous).next = next;
         }

@@ -40,7 +40,7 @@ pub(crate) struct Tree {
     slots: IdPool,
     names: NameIndex,
     namesakes: Namesakes,
-    /// Pages with writes that are not published yet.
+    /// Pages with writes that are not propagated yet.
     touched: PageSet,
     /// Pages with stale nuts that are nested or have nested children, and so need propagation.
     dirty_pages: PageSet,

@@ -60,7 +60,7 @@ pub(crate) enum Flag {
     Spatial,
     /// The nut has a spatial ancestor, and so a stored global transform. Other nuts need none.
     Nested,
-    /// The nut has, or once had, nested children.
+    /// The nut has nested children.
     HasSpatialChildren,
     /// The nut has a physics body.
     Body,

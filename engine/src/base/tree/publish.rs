@@ -60,6 +60,12 @@ impl Drop for WriteMarks<'_> {
 impl Tree {
     /// Flips the back copies that hooks wrote to the front. Must precede any other transform write.
     pub fn publish(&mut self, pool: &JobPool) {
+        for_pages(&mut self.pages, &self.touched, pool, |_, page| page.flip());
+        self.propagated &= self.touched.len() == 0;
+    }
+
+    /// Brings every global transform up to date, and notes which nuts have moved.
+    pub fn propagate_transforms(&mut self, pool: &JobPool) {
         let Self { pages, touched, dirty_pages, pending_moves, .. } = self;
         for_pages(pages, touched, pool, |at, page| {
             page.flip();
@@ -72,11 +78,6 @@ impl Tree {
         self.moved.add_all(&self.touched);
         self.touched.clear();
         self.propagated = self.dirty_pages.len() == 0;
-    }
-
-    /// Brings every global transform up to date.
-    pub fn propagate_transforms(&mut self, pool: &JobPool) {
-        self.publish(pool);
         if self.propagated {
             return;
         }

@@ -81,6 +81,8 @@ impl Tree {
         let is_valid = position.is_finite() && scale.is_finite() && rotation.is_normalized();
         ensure(is_valid, slot, "a transform is finite, with a unit rotation")?;
 
+        let nests = (has(Flag::Spatial) || has(Flag::Nested)) && self.first_child(slot).is_some();
+        ensure(has(Flag::HasSpatialChildren) == nests, slot, "a nut knows of its nested children")?;
         if self.is_propagated() && has(Flag::Nested) {
             let above = self.world_from_parent(slot).unwrap_or_default();
             let (stored, due) = (self.global(slot), above * self.local(slot).matrix());
