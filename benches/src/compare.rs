@@ -68,8 +68,10 @@ fn median(values: impl Iterator<Item = f64>) -> f64 {
 }
 
 pub fn sweep(args: &Args) -> Result<(), Failure> {
-    println!("| scene | workers | median ms | p99 ms | speed-up | serial share |");
-    println!("|---|--:|--:|--:|--:|--:|");
+    println!(
+        "| scene | workers | median ms | p99 ms | speed-up | projected for 2 | for 16 | limit |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|--:|---|");
     for &scene in &args.scenes {
         let counts = (1..=args.workers)
             .filter(|&count| count <= 4 || count % 4 == 0 || count == args.workers);
@@ -84,13 +86,15 @@ pub fn sweep(args: &Args) -> Result<(), Failure> {
                 return Err(format!("{name}: the world's hash differs between runs").into());
             }
             println!(
-                "| {} | {} | {:.2} | {:.2} | {:.2} | {:.1}% |",
+                "| {} | {} | {:.2} | {:.2} | {:.2} | {:.2} | {:.1} | {} |",
                 scene.name(),
                 candidate.runs[0].workers,
                 candidate.median(|run| run.median_ms),
                 candidate.median(|run| run.p99_ms),
                 candidates[0].ratio(candidate, |run| run.median_ms),
-                candidate.median(|run| run.serial_share) * 100.0,
+                candidate.median(|run| run.projected_speedup[&2]),
+                candidate.median(|run| run.projected_speedup[&16]),
+                candidate.runs[0].limiting_phase,
             );
         }
     }

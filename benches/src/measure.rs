@@ -34,6 +34,8 @@ pub struct Measurement {
     pub draw_calls: usize,
     pub packet_bytes: usize,
     pub serial_share: f64,
+    pub projected_speedup: BTreeMap<u32, f64>,
+    pub limiting_phase: String,
     pub worker_busy: Vec<f64>,
     pub phase_ms: BTreeMap<String, f64>,
     pub world_hash: String,
@@ -121,6 +123,10 @@ pub fn time(args: &Args) -> Result<Measurement, Failure> {
         draw_calls: report.draw_calls,
         packet_bytes: report.packet_bytes,
         serial_share: rounded(report.serial_share),
+        projected_speedup: (report.projected_speedup.into_iter())
+            .map(|(workers, times)| (workers, rounded(times)))
+            .collect(),
+        limiting_phase: report.limiting_phase,
         worker_busy: report.worker_busy.into_iter().map(rounded).collect(),
         phase_ms: report.phase_ms.into_iter().map(|(phase, ms)| (phase, rounded(ms))).collect(),
         world_hash: report.world_hash,

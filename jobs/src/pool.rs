@@ -9,14 +9,21 @@ use crate::background::IS_BACKGROUND;
 use cpu_time::ThreadTime;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use scurry_profiling::Jobs;
 use std::cell::OnceCell;
 use std::io;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 /// Waking a sleeping worker takes about 20 µs, so work below twice that runs inline.
 const MIN_PARALLEL_WORK: Duration = Duration::from_micros(40);
+
+/// A loop is cut into jobs of about this much work, which hides the cost of starting and timing one.
+const JOB_WORK: Duration = Duration::from_micros(8);
+
+/// The most jobs in a loop: enough to keep sixteen workers evenly busy.
+const MAX_JOBS: usize = 128;
 
 /// Deep enough for game code that recurses as freely as it would on a main thread.
 const STACK_BYTES: usize = 8 << 20;
@@ -25,9 +32,6 @@ const STACK_BYTES: usize = 8 << 20;
 pub struct JobPool {
     frame: ThreadPool,
     background: Background,
-    /// How many parallel regions are open. Only the outermost is timed.
-    open_regions: AtomicUsize,
-    parallel_nanos: AtomicU64,
     is_muted: Arc<AtomicBool>,
 }
 
@@ -39,22 +43,6 @@ thread_local! {
 /// Whether this thread is a frame worker of a pool that is [muted](JobPool::set_muted).
 pub fn is_muted() -> bool {
     IS_MUTED.with(|flag| flag.get().is_some_and(|flag| flag.load(Relaxed)))
-}
-
-/// An open parallel region. It closes when it is dropped, so also when a job panics.
-struct Region<'p> {
-    pool: &'p JobPool,
-    start: Option<Instant>,
-}
-
-impl Drop for Region<'_> {
-    #[inline]
-    fn drop(&mut self) {
-        self.pool.open_regions.fetch_sub(1, Relaxed);
-        if let Some(start) = self.start {
-            self.pool.parallel_nanos.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
-        }
-    }
 }
 
 impl JobPool {
@@ -77,13 +65,7 @@ impl JobPool {
             })
             .build()
             .map_err(io::Error::other)?;
-        Ok(Self {
-            frame,
-            background: Background::new(background_workers)?,
-            open_regions: AtomicUsize::new(0),
-            parallel_nanos: AtomicU64::new(0),
-            is_muted,
-        })
+        Ok(Self { frame, background: Background::new(background_workers)?, is_muted })
     }
 
     /// How many threads do frame work.
@@ -109,11 +91,21 @@ impl JobPool {
         work: Duration,
         job: impl Fn(usize, &mut T) + Sync,
     ) {
-        let job = |(index, item)| job(index, item);
-        if self.should_parallelise(items.len(), work) {
-            self.run_parallel(items.par_iter_mut().enumerate(), job);
-        } else {
-            items.iter_mut().enumerate().for_each(job);
+        self.for_each_run(items, work, |first, run| {
+            (first..).zip(run).for_each(|(index, item)| job(index, item));
+        });
+    }
+
+    /// Like [`for_each`](Self::for_each), with a run of the items and the index of its first.
+    pub fn for_each_run<T: Send>(
+        &self,
+        items: &mut [T],
+        work: Duration,
+        job: impl Fn(usize, &mut [T]) + Sync,
+    ) {
+        match items_per_job(items.len(), work) {
+            Some(len) => self.run_jobs(items.par_chunks_mut(len), |at, run| job(at * len, run)),
+            None => job(0, items),
         }
     }
 
@@ -125,37 +117,37 @@ impl JobPool {
         work: Duration,
         job: impl Fn(usize, &mut [A], &mut [B]) + Sync,
     ) {
-        let job = |(index, (a, b))| job(index, a, b);
-        let pieces = first.len().div_ceil(first_len);
-        if self.should_parallelise(pieces.min(second.len().div_ceil(second_len)), work) {
-            let first = first.par_chunks_mut(first_len);
-            self.run_parallel(first.zip(second.par_chunks_mut(second_len)).enumerate(), job);
-        } else {
-            let first = first.chunks_mut(first_len);
-            first.zip(second.chunks_mut(second_len)).enumerate().for_each(job);
-        }
+        let run = |start: usize, first: &mut [A], second: &mut [B]| {
+            let pairs = first.chunks_mut(first_len).zip(second.chunks_mut(second_len));
+            (start..).zip(pairs).for_each(|(index, (a, b))| job(index, a, b));
+        };
+        let pairs = first.len().div_ceil(first_len).min(second.len().div_ceil(second_len));
+        let Some(len) = items_per_job(pairs, work) else { return run(0, first, second) };
+        let runs =
+            first.par_chunks_mut(len * first_len).zip(second.par_chunks_mut(len * second_len));
+        self.run_jobs(runs, |at, (first, second)| run(at * len, first, second));
     }
 
     /// Runs both closures, in parallel if `work`, the shorter one's estimated time, is worth it.
     pub fn join(&self, work: Duration, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
-        if self.should_parallelise(2, work) {
-            self.parallel(|| rayon::join(first, second));
-        } else {
+        if items_per_job(2, work).is_none() {
             first();
-            second();
+            return second();
         }
+        Jobs::region(|| {
+            let (first, second) =
+                self.enter(|| rayon::join(|| Jobs::of(first), || Jobs::of(second)));
+            first.beside(second)
+        });
     }
 
-    /// Runs code that uses rayon itself, and counts its time as parallel.
-    pub fn parallel<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
-        let is_outermost = self.open_regions.fetch_add(1, Relaxed) == 0;
-        let _region = Region { pool: self, start: is_outermost.then(Instant::now) };
-        self.enter(work)
-    }
-
-    /// The total time spent in parallel regions. The rest of a frame is serial.
-    pub fn parallel_time(&self) -> Duration {
-        Duration::from_nanos(self.parallel_nanos.load(Relaxed))
+    /// Runs code that uses rayon itself. Its jobs cannot be timed, so it counts as wholly parallel.
+    pub fn parallel(&self, work: impl FnOnce() + Send) {
+        Jobs::region(|| {
+            let start = Instant::now();
+            self.enter(work);
+            Jobs::untimed(start.elapsed(), self.workers())
+        });
     }
 
     /// The processor time that each worker has used since it started. This wakes them all.
@@ -169,20 +161,26 @@ impl JobPool {
         self.is_muted.store(is_muted, Relaxed);
     }
 
-    fn should_parallelise(&self, jobs: usize, work: Duration) -> bool {
-        // A background job keeps its loops to itself, or they would take the workers from a frame.
-        jobs > 1 && work >= MIN_PARALLEL_WORK && self.workers() > 1 && !IS_BACKGROUND.get()
+    fn run_jobs<I: IndexedParallelIterator>(&self, jobs: I, job: impl Fn(usize, I::Item) + Sync) {
+        let timed = |(index, item)| Jobs::of(|| job(index, item));
+        // Left alone, rayon stops splitting early, and one slow job then holds up the frame.
+        let jobs = jobs.enumerate().with_max_len(1).map(timed);
+        Jobs::region(|| self.enter(|| jobs.reduce(Jobs::default, Jobs::beside)));
     }
+}
 
-    fn run_parallel<I: IndexedParallelIterator>(&self, jobs: I, job: impl Fn(I::Item) + Sync) {
-        // Left alone, rayon stops splitting early, and one slow piece then holds up the frame.
-        self.parallel(|| jobs.with_max_len(1).for_each(&job));
-    }
+/// How many of a loop's items make one job, or `None` if the loop is to run inline. The worker count
+/// has no say, so that a run on few cores measures the jobs that many would have.
+fn items_per_job(items: usize, work: Duration) -> Option<usize> {
+    // A background job keeps its loops to itself, or they would take the workers from a frame.
+    let is_shared = items > 1 && work >= MIN_PARALLEL_WORK && !IS_BACKGROUND.get();
+    is_shared.then(|| items.div_ceil((work.div_duration_f32(JOB_WORK) as usize).min(MAX_JOBS)))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use scurry_profiling::Cost;
     use std::panic::{AssertUnwindSafe, catch_unwind};
     use std::sync::Barrier;
 
@@ -201,13 +199,12 @@ mod tests {
     }
 
     #[test]
-    fn parallel_time_is_still_counted_after_a_job_has_panicked() {
+    fn a_loop_is_still_measured_after_a_job_has_panicked() {
         let pool = JobPool::new(2, 1).unwrap();
         let fail = || pool.for_each(&mut [(); 2], LONG, |_, _| panic!("on purpose"));
         assert!(catch_unwind(AssertUnwindSafe(fail)).is_err());
-        let before = pool.parallel_time();
-        pool.for_each(&mut [(); 2], LONG, |_, _| {});
-        assert!(pool.parallel_time() > before);
+        let nap = |_, _: &mut ()| std::thread::sleep(Duration::from_micros(1));
+        assert!(Cost::of(|| pool.for_each(&mut [(); 2], LONG, nap)).1.serial_share() < 1.0);
     }
 
     #[test]
@@ -227,7 +224,7 @@ mod tests {
         let pool = JobPool::new(3, 1).unwrap();
         let mut threads = [None; 3];
         pool.for_each(&mut threads, Duration::ZERO, |_, at| *at = rayon::current_thread_index());
-        assert_eq!((threads, pool.parallel_time()), ([None; 3], Duration::ZERO));
+        assert_eq!(threads, [None; 3]);
 
         let together = Barrier::new(3);
         pool.for_each(&mut threads, LONG, |_, at| {
@@ -236,6 +233,5 @@ mod tests {
         });
         threads.sort();
         assert_eq!(threads, [Some(0), Some(1), Some(2)]);
-        assert!(pool.parallel_time() > Duration::ZERO);
     }
 }

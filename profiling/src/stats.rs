@@ -1,5 +1,6 @@
 //! Frame times and time per phase, in memory that does not grow with the length of a run.
 
+use crate::Cost;
 use std::time::Duration;
 
 /// A part of the frame that is timed separately.
@@ -56,8 +57,8 @@ pub struct FrameStats {
     latest: Vec<f32>,
     frames: u64,
     longest: Duration,
-    total: Duration,
-    phases: [Duration; Phase::ALL.len()],
+    total: Cost,
+    phases: [Cost; Phase::ALL.len()],
 }
 
 /// Frame times in milliseconds. Percentiles are by nearest rank.
@@ -77,7 +78,7 @@ impl Default for FrameStats {
             latest: Vec::with_capacity(WINDOW),
             frames: 0,
             longest: Duration::ZERO,
-            total: Duration::ZERO,
+            total: Cost::default(),
             phases: Default::default(),
         }
     }
@@ -85,12 +86,13 @@ impl Default for FrameStats {
 
 impl FrameStats {
     /// Counts time spent in a phase.
-    pub fn add(&mut self, phase: Phase, time: Duration) {
-        self.phases[phase as usize] += time;
+    pub fn add(&mut self, phase: Phase, cost: Cost) {
+        self.phases[phase as usize] += cost;
     }
 
-    /// Counts a frame that was busy for `time`.
-    pub fn end_frame(&mut self, time: Duration) {
+    /// Counts a frame.
+    pub fn end_frame(&mut self, cost: Cost) {
+        let time = cost.wall();
         let ms = time.as_secs_f32() * 1e3;
         match self.latest.get_mut(self.frames as usize % WINDOW) {
             Some(oldest) => *oldest = ms,
@@ -98,7 +100,7 @@ impl FrameStats {
         }
         self.frames += 1;
         self.longest = self.longest.max(time);
-        self.total += time;
+        self.total += cost;
     }
 
     /// How many frames were counted.
@@ -106,19 +108,25 @@ impl FrameStats {
         self.frames
     }
 
-    /// The time of all frames together.
-    pub fn total(&self) -> Duration {
+    /// The cost of all frames together.
+    pub fn total(&self) -> Cost {
         self.total
     }
 
     /// The time of a phase in all frames together.
     pub fn phase(&self, phase: Phase) -> Duration {
-        self.phases[phase as usize]
+        self.phases[phase as usize].wall()
+    }
+
+    /// The phase that would take longest on many workers.
+    pub fn limiting_phase(&self) -> Phase {
+        let least_time = |phase: &Phase| self.phases[*phase as usize].least_time();
+        Phase::ALL.into_iter().max_by_key(least_time).unwrap_or(Phase::Update)
     }
 
     /// The milliseconds that a phase took in the average frame.
     pub fn mean_ms(&self, phase: Phase) -> f64 {
-        self.phases[phase as usize].as_secs_f64() * 1e3 / self.frames.max(1) as f64
+        self.phase(phase).as_secs_f64() * 1e3 / self.frames.max(1) as f64
     }
 
     /// The percentiles, all zero before the first frame.
@@ -146,7 +154,7 @@ mod tests {
         let mut stats = FrameStats::default();
         assert_eq!(stats.summary(), Summary::default());
         for seconds in (1..=200).rev() {
-            stats.end_frame(Duration::from_secs(seconds));
+            stats.end_frame(Cost::of_serial(Duration::from_secs(seconds)));
         }
         let summary = stats.summary();
         assert_eq!([summary.median_ms, summary.p99_ms, summary.max_ms], [100e3, 198e3, 200e3]);
@@ -155,9 +163,9 @@ mod tests {
     #[test]
     fn a_long_run_keeps_its_worst_frame_in_bounded_memory() {
         let mut stats = FrameStats::default();
-        stats.end_frame(Duration::from_secs(9));
+        stats.end_frame(Cost::of_serial(Duration::from_secs(9)));
         for _ in 0..2 * WINDOW {
-            stats.end_frame(Duration::from_secs(1));
+            stats.end_frame(Cost::of_serial(Duration::from_secs(1)));
         }
         assert_eq!(stats.latest.len(), WINDOW);
         assert_eq!(stats.summary().max_ms, 9e3);

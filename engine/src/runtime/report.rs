@@ -31,8 +31,13 @@ pub struct Report {
     pub phase_ms: BTreeMap<String, f64>,
     /// Each worker's processor time, as a share of the frames' time. Looking for work counts too.
     pub worker_busy: Vec<f64>,
-    /// The share of the frames' time in which there was work for only one worker.
+    /// The share of the frames' work that was not cut into jobs.
     pub serial_share: f64,
+    /// For 2, 4, 8 and 16 workers: how many times as fast as one they can be, by the time of each job
+    /// and the order between them. This is an upper bound, which knows nothing of memory bandwidth.
+    pub projected_speedup: BTreeMap<u32, f64>,
+    /// The phase that would take longest on 16 workers.
+    pub limiting_phase: String,
     /// The queued changes that were made, and the messages that were sent on.
     pub changes: u64,
     /// The changes and messages that were dropped, since their nut was gone or did not take them.

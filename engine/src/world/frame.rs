@@ -10,8 +10,7 @@ use super::state::SyncClock;
 use super::{HookPass, JobEvent, Stage, World};
 use crate::base::InputEvent;
 use scurry_jobs::TaskGraph;
-use scurry_profiling::{Phase, Zone};
-use std::time::Instant;
+use scurry_profiling::{Cost, Phase, Zone};
 
 impl World {
     /// Plays a frame. These arguments are the only input that it takes from outside.
@@ -65,9 +64,8 @@ impl World {
     /// Counts the time that `work` takes toward a phase.
     pub(crate) fn timed<R>(&mut self, phase: Phase, work: impl FnOnce(&mut Self) -> R) -> R {
         let _zone = Zone::named(phase.name());
-        let start = Instant::now();
-        let result = work(self);
-        self.snapshot.services.stats.add(phase, start.elapsed());
+        let (result, cost) = Cost::of(|| work(self));
+        self.snapshot.services.stats.add(phase, cost);
         result
     }
 

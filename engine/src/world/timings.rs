@@ -28,7 +28,11 @@ impl World {
     /// The timings of the frames so far.
     pub fn timings(&self) -> Timings {
         let phases = Phase::ALL.map(|phase| self.services.stats.phase(phase));
-        Timings { frames: self.services.stats.frames(), total: self.services.stats.total(), phases }
+        Timings {
+            frames: self.services.stats.frames(),
+            total: self.services.stats.total().wall(),
+            phases,
+        }
     }
 
     /// The processor time that each worker has used. This wakes them all, so call it rarely.

@@ -213,11 +213,11 @@ fn contents(packet: &Packet) -> (&[Instance], &[u32], &[Draw]) {
 fn packets_match_a_slow_culler_and_are_the_same_at_any_worker_count() {
     for seed in 0..3 {
         let mut games = [1, 2, 5].map(|workers| (Game::new(seed, workers), Packet::default()));
-        let (mut seen, mut indexed_frames) = (0, 0);
+        let (mut seen, mut indexed_frames, mut cost) = (0, 0, Cost::default());
         for frame in 0..100 {
             for (game, packet) in &mut games {
                 game.play();
-                game.stage.record_into(packet);
+                cost += Cost::of(|| game.stage.record_into(packet)).1;
             }
             let [(game, packet), others @ ..] = &mut games;
             game.check(packet, frame);
@@ -229,6 +229,6 @@ fn packets_match_a_slow_culler_and_are_the_same_at_any_worker_count() {
             indexed_frames += usize::from(*game.stage.world.origins_read.get_mut() < objects / 2);
         }
         assert!(seen > 50_000 && indexed_frames > 10, "{seen} seen, {indexed_frames} indexed");
-        assert!(!games[2].0.stage.pool.parallel_time().is_zero());
+        assert!(cost.serial_share() < 1.0);
     }
 }

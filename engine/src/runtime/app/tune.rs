@@ -45,7 +45,7 @@ pub(super) fn tune(app: &App) -> Result<ExitCode, Error> {
     }
 
     print_line("\nworkers  median ms     p99 ms     max ms  serial");
-    let mut medians = Vec::new();
+    let (mut medians, mut projection) = (Vec::new(), String::new());
     for (count, mut reports) in runs {
         reports.sort_by(|a, b| a.median_ms.total_cmp(&b.median_ms));
         let Report { median_ms, p99_ms, max_ms, serial_share, .. } = reports[ROUNDS / 2];
@@ -54,7 +54,9 @@ pub(super) fn tune(app: &App) -> Result<ExitCode, Error> {
             "{count:7} {median_ms:10.3} {p99_ms:10.3} {max_ms:10.3} {serial:6.0}%"
         ));
         medians.push((count, median_ms));
+        projection = project(&reports[ROUNDS / 2]);
     }
+    print_line(&projection);
     let count = recommend(&medians);
     print_line(&format!("\nRecommended: \"{KEY}\": {count}"));
     if let Some(dir) = dir {
@@ -67,6 +69,12 @@ pub(super) fn tune(app: &App) -> Result<ExitCode, Error> {
 /// The worker counts to try: every count up to 8, then every fourth, and the number of cores.
 fn counts(cores: usize) -> impl Iterator<Item = usize> {
     (1..=cores).filter(move |&count| count <= 8 || count.is_multiple_of(4) || count == cores)
+}
+
+fn project(Report { projected_speedup, limiting_phase, .. }: &Report) -> String {
+    let each = projected_speedup.iter().map(|(count, times)| format!("{times:.1}x on {count}"));
+    let each = Vec::from_iter(each).join(", ");
+    format!("\nProjected speedup, at best: {each}. The phase that limits it is {limiting_phase}.")
 }
 
 fn recommend(medians: &[(usize, f64)]) -> usize {

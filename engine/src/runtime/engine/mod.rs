@@ -17,10 +17,10 @@ use crate::runtime::report::Report;
 use crate::world::{JobEvent, Services, World};
 use glam::UVec2;
 use scurry_assets::CacheStats;
-use scurry_profiling::{FrameStats, Phase, Summary, plot};
+use scurry_profiling::{Cost, FrameStats, PROJECTED_WORKERS, Phase, Summary, plot};
 use scurry_render::{Image, RecordStats, RenderError, Renderer};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The run fails after this many renderer restarts in a row have each failed on probation.
 const MAX_RESTARTS: u32 = 3;
@@ -59,7 +59,6 @@ pub struct Engine {
     /// The restarts in a row, and the frame of the latest.
     restarts: (u32, u64),
     /// The job pool's timers when the report was last reset.
-    parallel_before: Duration,
     worker_times_before: Vec<Duration>,
 }
 
@@ -98,7 +97,6 @@ impl Engine {
             scene_renderer,
             last_record: RecordStats::default(),
             restarts: (0, 0),
-            parallel_before: Duration::ZERO,
             worker_times_before: Vec::new(),
         }
     }
@@ -186,7 +184,7 @@ impl Engine {
     pub fn report(&mut self) -> Report {
         let Services { stats, jobs, change_counts, .. } = &self.world.services;
         let Summary { median_ms, p99_ms, max_ms } = stats.summary();
-        let total = stats.total();
+        let total = stats.total().wall();
         let share = |time: Duration| {
             if total.is_zero() { 0.0 } else { time.div_duration_f64(total).min(1.0) }
         };
@@ -207,7 +205,12 @@ impl Engine {
             max_ms,
             phase_ms: Phase::ALL.map(|phase| (phase.name().into(), stats.mean_ms(phase))).into(),
             worker_busy,
-            serial_share: 1.0 - share(jobs.parallel_time() - self.parallel_before),
+            serial_share: stats.total().serial_share(),
+            projected_speedup: PROJECTED_WORKERS
+                .into_iter()
+                .zip(stats.total().speedups())
+                .collect(),
+            limiting_phase: stats.limiting_phase().name().into(),
             changes: change_counts.made,
             dropped_changes: change_counts.dropped,
             resources: live,
@@ -225,7 +228,6 @@ impl Engine {
     /// Forgets the times of the frames so far, such as those of a warm-up.
     pub fn reset_report(&mut self) {
         self.world.snapshot.services.stats = FrameStats::default();
-        self.parallel_before = self.world.services.jobs.parallel_time();
         self.worker_times_before = self.world.services.jobs.worker_times();
     }
 
@@ -246,7 +248,19 @@ impl Engine {
 
     /// Plays and records a frame with what has been queued for it. Call it on a worker.
     pub(crate) fn frame(&mut self, dt: Duration) -> Result<(), Error> {
-        let (start, changes_before) = (Instant::now(), self.world.services.change_counts.made);
+        let changes_before = self.world.services.change_counts.made;
+        let ((), cost) = Cost::of(|| self.play_and_draw(dt));
+        self.world.snapshot.services.stats.end_frame(cost);
+
+        plot!("nuts", self.world.nut_count());
+        plot!("changes", self.world.services.change_counts.made - changes_before);
+        plot!("visible objects", self.last_record.visible);
+        plot!("draws", self.last_record.draw_calls);
+        scurry_profiling::frame_mark();
+        self.world.services.reporter.failure().cloned().map_or(Ok(()), Err)
+    }
+
+    fn play_and_draw(&mut self, dt: Duration) {
         let played = self.verifier.is_some().then(|| self.before_verifying(dt));
         self.simulate(dt);
         self.draw();
@@ -259,14 +273,6 @@ impl Engine {
         if let Some(Err(error)) = played.map(|played| self.verify(played?)) {
             self.world.fail(error);
         }
-        self.world.snapshot.services.stats.end_frame(start.elapsed());
-
-        plot!("nuts", self.world.nut_count());
-        plot!("changes", self.world.services.change_counts.made - changes_before);
-        plot!("visible objects", self.last_record.visible);
-        plot!("draws", self.last_record.draw_calls);
-        scurry_profiling::frame_mark();
-        self.world.services.reporter.failure().cloned().map_or(Ok(()), Err)
     }
 
     /// Plays a frame with what has been queued for it, and does what its hooks have asked for.
