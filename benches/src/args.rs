@@ -8,7 +8,7 @@ use std::path::PathBuf;
 pub const HELP: &str = "\
 usage: scurry-bench SCENE [FLAGS]
 
-Scenes: swarm, hierarchy, city, chase, churn, pile, airlock, and with the feature `lua`, lua-swarm.
+Scenes: swarm, hierarchy, city, chase, churn, brawl, pile, airlock, and with the feature `lua`, lua-swarm.
 With --sweep or --peers, any number.
 
   --count N        the objects, in place of the scene's default

@@ -154,11 +154,17 @@ fn peers(scene: Scene) -> &'static [(&'static str, &'static [&'static str])] {
 fn check_same_work(scene: Scene, ours: &Measurement, theirs: &Measurement) -> Result<(), String> {
     let differs = |a: f64, b: f64, tolerance| (a - b).abs() > a.max(b) * tolerance;
     let counts_visible = !matches!(scene, Scene::Pile | Scene::Airlock);
-    if differs(ours.checksum, theirs.checksum, if scene == Scene::Pile { 0.05 } else { 1e-6 }) {
+    let (tolerance, hits_tolerance) = match scene {
+        Scene::Pile => (0.05, 0.0),
+        Scene::Brawl => (1e-4, 1e-4),
+        _ => (1e-6, 0.0),
+    };
+    let hits = |run: &Measurement| run.hits.unwrap_or_default() as f64;
+    if differs(ours.checksum, theirs.checksum, tolerance) {
         Err(format!("its checksum is {}, and ours {}", theirs.checksum, ours.checksum))
     } else if counts_visible && differs(ours.visible as f64, theirs.visible as f64, 0.02) {
         Err(format!("it sees {} objects, and we {}", theirs.visible, ours.visible))
-    } else if ours.hits != theirs.hits {
+    } else if differs(hits(ours), hits(theirs), hits_tolerance) {
         Err(format!("it counts {:?} hits, and we {:?}", theirs.hits, ours.hits))
     } else {
         Ok(())

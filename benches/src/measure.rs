@@ -3,7 +3,7 @@
 use crate::Failure;
 use crate::args::Args;
 use crate::scenes::airlock::{HOLD_FRAMES, REQUEST_FRAME, Streamer};
-use crate::scenes::{Scene, airlock, chase};
+use crate::scenes::{Scene, airlock, brawl, chase};
 use scurry::prelude::*;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -102,7 +102,11 @@ pub fn time(args: &Args) -> Result<Measurement, Failure> {
         let times = frames.map(|_| Ok(watch.step(engine)?.1)).collect();
         measurement.checksum =
             checksum(engine.world().all::<MeshNut>().chain(dynamic_bodies(engine.world())));
-        measurement.hits = (scene == Scene::Chase).then(|| chase::hits(engine.world()));
+        measurement.hits = match scene {
+            Scene::Chase => Some(chase::hits(engine.world())),
+            Scene::Brawl => Some(brawl::strikes(engine.world())),
+            _ => None,
+        };
         times
     })?;
 

@@ -1,6 +1,7 @@
 //! The list of benchmark scenes, with their names and default sizes.
 
 pub mod airlock;
+pub mod brawl;
 pub mod chase;
 mod churn;
 mod city;
@@ -26,6 +27,8 @@ pub enum Scene {
     Chase,
     /// Objects that die and are replaced.
     Churn,
+    /// Two teams that fight.
+    Brawl,
     /// Falling cubes.
     Pile,
     /// A level that streams in and out.
@@ -37,12 +40,13 @@ pub enum Scene {
 
 impl Scene {
     /// The scenes that need no Cargo feature.
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Swarm,
         Self::Hierarchy,
         Self::City,
         Self::Chase,
         Self::Churn,
+        Self::Brawl,
         Self::Pile,
         Self::Airlock,
     ];
@@ -54,6 +58,7 @@ impl Scene {
             Self::City => "city",
             Self::Chase => "chase",
             Self::Churn => "churn",
+            Self::Brawl => "brawl",
             Self::Pile => "pile",
             Self::Airlock => "airlock",
             #[cfg(feature = "lua")]
@@ -63,7 +68,7 @@ impl Scene {
 
     pub fn default_count(self) -> usize {
         match self {
-            Self::Swarm | Self::Chase | Self::Airlock => 100_000,
+            Self::Swarm | Self::Chase | Self::Brawl | Self::Airlock => 100_000,
             Self::Hierarchy => 136_500,
             Self::City => 1_000_000,
             Self::Churn => 50_000,
@@ -82,6 +87,7 @@ impl Scene {
             Self::City => city::add(app, count),
             Self::Chase => chase::add(app, count),
             Self::Churn => churn::add(app, count),
+            Self::Brawl => brawl::add(app, count),
             Self::Pile => pile::add(app, count),
             Self::Airlock if colliders > 0 => {
                 airlock::add(pile::add(app, Self::Pile.default_count()))

@@ -120,6 +120,20 @@ impl<C: Clone> Store<C> {
         }
     }
 
+    /// Tells every tracker that the components with these dense indices have changed.
+    pub fn touch_indices(&mut self, indices: impl Iterator<Item = u32>) {
+        indices.for_each(|index| self.touch(self.values.dense()[index as usize].0));
+    }
+
+    pub fn is_tracked(&self) -> bool {
+        !self.change_lists.is_empty()
+    }
+
+    /// Whether a feature follows the changes, and so may act on their order.
+    pub fn tracks_order(&self) -> bool {
+        self.change_lists.iter().any(|list| list.follows_lifecycle)
+    }
+
     /// Starts a list of the slots whose component is added, written or removed.
     pub fn track_writes(&mut self) -> ChangeTracker<C> {
         self.change_lists.push(ChangeList { slots: Vec::new(), follows_lifecycle: false });

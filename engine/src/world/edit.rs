@@ -1,8 +1,9 @@
 //! [`Edit`]: changes to one nut, which are queued from a hook and immediate from a [`World`].
 
+use super::writes::{ModifyComponent, Move};
 use super::{
-    Command, Component, Context, Entry, Layered, Message, Nut, NutRef, Queue, ScriptHook, Snapshot,
-    Target, World, command,
+    Command, Component, Context, Entry, Layered, Message, Nut, NutRef, Queue, Reach, ScriptHook,
+    Snapshot, Target, World, Write, command,
 };
 use crate::base::{
     Error, ErrorKind, Flag, NutId, Space, Transform, axis_rotation, is_finite, look_rotation,
@@ -99,7 +100,7 @@ impl<N: ToNut> Edit<'_, N> {
     /// Names it. Names need not differ, and one with a `/` cannot be found by path.
     pub fn set_name(self, name: &str) -> Self {
         let name: SmolStr = name.into();
-        self.with_world(move |world, id| world.rename(id, name))
+        self.run_within(Reach::NoValues, command(move |world, id| world.rename(id, name)))
     }
 
     /// Makes it the last child of `parent`, and keeps it where it is in the world. A move under
@@ -128,7 +129,7 @@ impl<N: ToNut> Edit<'_, N> {
     /// Destroys it and all below it.
     #[inline]
     pub fn destroy(self) {
-        self.with_world(World::destroy);
+        self.run_within(Reach::NoValues, command(World::destroy));
     }
 
     /// Runs a closure with the whole world and this nut's id, unless the nut is gone. See
@@ -142,9 +143,40 @@ impl<N: ToNut> Edit<'_, N> {
     }
 
     #[inline]
-    pub(crate) fn run(mut self, command: impl Command) -> Self {
+    pub(crate) fn run(self, command: impl Command) -> Self {
+        self.run_within(Reach::World, command)
+    }
+
+    /// Runs a command that reads and changes only its target's values.
+    #[inline]
+    fn run_on_target(self, command: impl Command) -> Self {
+        let is_new = matches!(self.nut.target(), Target::Spawned(_));
+        self.run_within(if is_new { Reach::NoValues } else { Reach::World }, command)
+    }
+
+    #[inline]
+    fn write(mut self, write: impl Write) -> Self {
+        let (Sink::Later { queue, source }, Target::Nut(id)) = (&mut self.sink, self.nut.target())
+        else {
+            return self.run_on_target(write);
+        };
+        queue.write(*source, id, write);
+        self
+    }
+
+    #[inline]
+    fn write_transform(self, change: Move) -> Self {
+        let is_write =
+            matches!((&self.sink, self.nut.target()), (Sink::Later { .. }, Target::Nut(_)));
+        if is_write && change.is_valid() { self.write(change) } else { self.run_on_target(change) }
+    }
+
+    #[inline]
+    pub(crate) fn run_within(mut self, reach: Reach, command: impl Command) -> Self {
         match &mut self.sink {
-            Sink::Later { queue, source } => _ = queue.change(*source, self.nut.target(), command),
+            Sink::Later { queue, source } => {
+                queue.change_within(reach, *source, self.nut.target(), command);
+            }
             Sink::Now(world) => _ = world.run_now(self.nut.target().resolve(&[]), command),
         }
         self
@@ -156,25 +188,25 @@ impl<N: ToNut> Edit<'_, N> {
     /// Sets its transform, relative to its parent.
     #[inline]
     pub fn set_transform(self, transform: Transform) -> Self {
-        self.with_world(move |world, id| world.set_transform(id, transform))
+        self.write_transform(Move::Transform(transform))
     }
 
     /// Sets its position, relative to its parent.
     #[inline]
     pub fn set_position(self, position: Vec3) -> Self {
-        self.with_world(move |world, id| world.set_position(id, position))
+        self.write_transform(Move::Position(position))
     }
 
     /// Sets its rotation, relative to its parent.
     #[inline]
     pub fn set_rotation(self, rotation: Quat) -> Self {
-        self.with_world(move |world, id| world.set_rotation(id, rotation))
+        self.write_transform(Move::Rotation(rotation))
     }
 
     /// Sets its scale, relative to its parent.
     #[inline]
     pub fn set_scale(self, scale: Vec3) -> Self {
-        self.with_world(move |world, id| world.set_scale(id, scale))
+        self.write_transform(Move::Scale(scale))
     }
 
     /// Sets its position in the world.
@@ -188,10 +220,9 @@ impl<N: ToNut> Edit<'_, N> {
     }
 
     /// Moves it by an offset in its parent's space. Several nuts' offsets add up.
+    #[inline]
     pub fn translate(self, offset: Vec3) -> Self {
-        self.with_world(move |world, id| {
-            world.set_position(id, world.at(id.slot).position() + offset)
-        })
+        self.write_transform(Move::Offset(offset))
     }
 
     /// Turns it about an axis.
@@ -222,20 +253,22 @@ impl<N: ToNut> Edit<'_, N> {
     /// Gives it a component, in place of any of the same type.
     #[inline]
     pub fn insert<C: Component>(self, component: C) -> Self {
-        self.with_world(move |world, id| world.put_component(id, Some(component)))
+        self.run_on_target(command(move |world, id| world.put_component(id, Some(component))))
     }
 
     /// Takes away its component of the type `C`.
     pub fn remove<C: Component>(self) -> Self {
-        self.with_world(|world, id| world.put_component::<C>(id, None))
+        self.run_on_target(command(|world, id| world.put_component::<C>(id, None)))
     }
 
-    /// Changes its component of the type `C`, which it must have.
+    /// Changes its component of the type `C`, which it must have. The closures for different nuts
+    /// may run in parallel.
+    #[inline]
     pub fn modify_component<C: Component>(
         self,
         change: impl FnOnce(&mut C) + Send + Sync + 'static,
     ) -> Self {
-        self.with_world(move |world, id| world.change_component(id, change))
+        self.write(ModifyComponent(change, PhantomData))
     }
 
     /// Changes its own fields, if it is a `T` or is based on one. The data of a built-in
@@ -257,7 +290,7 @@ impl<N: ToNut> Edit<'_, N> {
             queue.send(*source, target, Modify(change, PhantomData));
             return self;
         }
-        self.with_world(move |world, id| world.change_fields(id, change))
+        self.run_within(Reach::NoValues, command(move |world, id| world.change_fields(id, change)))
     }
 
     /// Sends it a message, which it handles if it [receives](crate::Receive) that type.
@@ -280,11 +313,12 @@ impl Edit<'_, Spawned<'_>> {
     /// spawner's type: write `|me: &mut Self, id| ...`.
     pub fn then<T: Nut>(self, deliver: impl FnOnce(&mut T, NutId) + Send + Sync + 'static) -> Self {
         let Sink::Later { source, .. } = self.sink else { return self };
-        self.with_world(move |world, id| {
+        let hand_over = command(move |world, id| {
             if world.tree.exists(source) {
                 world.change_fields(source, |asker| deliver(asker, id));
             }
-        })
+        });
+        self.run_within(Reach::NoValues, hand_over)
     }
 }
 

@@ -106,10 +106,12 @@ impl World {
         if wave > 0 {
             return graph.run(wave, pass.jobs, |task| task.run_shared(pass));
         }
+        pass.world.prepare_grids(stage);
         pass.jobs.join(
             graph.cost(wave).min(pools.stage_work(stage, pass)),
             || pools.tick(stage, pass),
             || graph.run(wave, pass.jobs, |task| task.run_shared(pass)),
         );
+        self.snapshot.grids.note_usual(stage);
     }
 }

@@ -110,6 +110,7 @@ impl World {
             for entry in changes.chain(queues().flat_map(|queue| &queue.messages)) {
                 hasher.add(&(entry.source, entry.target.resolve(&[])));
             }
+            queues().flat_map(|it| &it.writes).for_each(|it| hasher.add(&(it.source, it.target)));
         });
         let kinds = types.extensions.all.iter().enumerate();
         for (index, kind) in kinds.filter(|(_, kind)| kind.scope >= Scope::Game) {

@@ -60,7 +60,7 @@ impl World {
     pub(crate) fn settle(&mut self) {
         for _ in 0..self.services.options.max_sync_rounds {
             let mut queues = take(&mut self.private.waiting);
-            queues.iter_mut().for_each(|queue| self.commit_all(queue));
+            self.commit_queues(&mut queues);
             let has_news = self.components.has_changes() || !self.are_features_synced();
             if queues.is_empty() && !has_news {
                 self.private.waiting = queues;
@@ -131,7 +131,7 @@ fn hold(queue: &mut Queue, held: &mut Vec<HeldMessage>) {
         return;
     }
     let lanes = Vec::from_iter(queue.message_lanes.all_mut().map(|lane| lane.share()));
-    for Entry { source, target, payload } in queue.messages.drain(..) {
+    for Entry { source, target, payload, .. } in queue.messages.drain(..) {
         let message = Arc::clone(&lanes[payload.lane as usize][payload.index as usize]);
         held.push(HeldMessage { source, target: target.resolve(&queue.changes), message });
     }

@@ -38,9 +38,10 @@ mod timings;
 mod types;
 mod validate;
 mod watchers;
+mod writes;
 
 pub(crate) use checkpoint::WorldCheckpoint;
-pub(crate) use commands::{Command, Entry, Message, Queue, Target, command};
+pub(crate) use commands::{Command, Entry, Message, Queue, Reach, Target, Write, command};
 pub use components::ChangeTracker;
 pub(crate) use components::{AnyStore, Components};
 pub use context::Context;

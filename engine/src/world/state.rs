@@ -11,6 +11,7 @@
 //! destructure both, so they do not compile until they cover a new field. A saved game is written
 //! from a checkpoint, and a test holds that it loads to the same hash.
 
+use super::commands::{Buckets, Deaths};
 use super::extensions::{Instance, PendingExtension};
 use super::held::HeldMessage;
 use super::hooks::NutPools;
@@ -18,7 +19,7 @@ use super::jobs::RunningJobs;
 use super::lifecycle::Lifecycle;
 use super::observers::Observers;
 use super::paths::UnresolvedPaths;
-use super::snapshot::{Grids, RowTable};
+use super::snapshot::{GridsByType, RowTable};
 use super::storms::Storms;
 use super::watchers::Watchers;
 use super::{Components, Queue, Registry, Services, SlotAndRow, StateSwitch, TreeChanges};
@@ -65,7 +66,7 @@ pub struct Snapshot {
     pub(crate) types: Arc<Registry>,
     pub(crate) services: Services,
     /// Scratch: the grids behind `near`.
-    pub(crate) grids: Grids,
+    pub(crate) grids: GridsByType,
     /// Scratch of one round: how many messages a busy nut may handle for each one in its inbox.
     pub(crate) message_quota: f64,
 }
@@ -103,6 +104,8 @@ pub(crate) struct Scratch {
     pub queue_list: Vec<Queue>,
     /// The spare buffers for [`PrivateState::tree_changes`].
     pub tree_changes: TreeChanges,
+    pub buckets: Buckets,
+    pub deaths: Deaths,
     pub slots: Vec<u32>,
     pub ids: Vec<NutId>,
     /// The number of messages for each slot. All are zero between uses.
@@ -149,7 +152,7 @@ impl World {
             mouse_locked: false,
             veils: false,
             state_name: state_name.into(),
-            grids: Grids::new(&types),
+            grids: GridsByType::new(&types),
             message_quota: f64::INFINITY,
             types,
             services,
@@ -161,7 +164,7 @@ impl World {
     /// as they are needed, and no result changes.
     pub fn drop_scratch(&mut self) {
         self.scratch = Scratch::default();
-        self.snapshot.grids = Grids::new(&self.types);
+        self.snapshot.grids = GridsByType::new(&self.types);
         self.snapshot.tree.drop_scratch();
         self.private.pools.drop_scratch();
         self.each_feature(|feature, world| (feature.drop_scratch)(&mut world.snapshot));

@@ -7,10 +7,9 @@
 //!
 //! Each pass of hooks ends with a `gather`, whose queues are the next round's work.
 
-use super::commands::CommandLane;
 use super::hooks::{CallSink, Pass};
 use super::state::SyncClock;
-use super::{Call, Context, Entry, Hook, HookPass, Messages, Nut, Queue, Snapshot, Target, World};
+use super::{Call, Context, Entry, Hook, HookPass, Messages, Nut, Queue, Snapshot, World};
 use crate::base::{ErrorKind, Flag, NutId, TypeMap};
 use scurry_jobs::panic_message;
 use scurry_profiling::zone;
@@ -70,11 +69,7 @@ impl World {
         others(features, &mut admit);
 
         let mut waiting = take(&mut self.private.waiting);
-        for Queue { own, command_lanes, .. } in &mut waiting[first..] {
-            for entry in own.drain(..) {
-                self.commit_entry(command_lanes.lane_mut(entry.payload), entry, &[]);
-            }
-        }
+        self.commit_own(&mut waiting[first..]);
         self.private.waiting = waiting;
     }
 
@@ -93,9 +88,7 @@ impl World {
         let mut queue = self.scratch.spare_queues.pop().unwrap_or_default();
         let result = self.private.pools.call_one(&self.snapshot, nut, &mut queue, hook);
         self.snapshot.tree.publish(&self.snapshot.services.jobs);
-        for entry in queue.own.drain(..) {
-            self.commit_entry(queue.command_lanes.lane_mut(entry.payload), entry, &[]);
-        }
+        self.commit_own(std::slice::from_mut(&mut queue));
         match queue.is_empty() {
             true => self.scratch.spare_queues.push(queue),
             false => self.private.waiting.push(queue),
@@ -103,43 +96,12 @@ impl World {
         result
     }
 
-    /// Commits the command at this index of a queue, and records which nut it changed or made.
-    #[inline]
-    pub(crate) fn commit(&mut self, queue: &mut Queue, at: usize) -> NutId {
-        let entry = queue.changes[at];
-        let id =
-            self.commit_entry(queue.command_lanes.lane_mut(entry.payload), entry, &queue.changes);
-        queue.changes[at].target = Target::Nut(id);
-        id
-    }
-
-    #[inline]
-    fn commit_entry(
-        &mut self,
-        lane: &mut dyn CommandLane,
-        entry: Entry,
-        earlier: &[Entry],
-    ) -> NutId {
-        let target = entry.target.resolve(earlier);
-        if !self.tree.exists(target) {
-            self.snapshot.services.change_counts.dropped += 1;
-            return NutId::NONE;
-        }
-        self.snapshot.services.change_counts.made += 1;
-        catch_unwind(AssertUnwindSafe(|| lane.run(entry.payload.index, self, target, earlier)))
-            .unwrap_or_else(|panic| {
-                self.disable(entry.source, panic_message(&*panic));
-                NutId::NONE
-            })
-    }
-
     fn is_quiet(&self) -> bool {
-        let has_work = |queue: &Queue| !queue.changes.is_empty() || !queue.messages.is_empty();
         self.private.watchers.is_quiet()
             && self.private.held.is_empty()
             && self.private.lifecycle.is_quiet()
-            && !has_work(&self.private.outbox)
-            && !self.private.waiting.iter().any(has_work)
+            && !self.private.outbox.has_work()
+            && !self.private.waiting.iter().any(Queue::has_work)
     }
 
     fn round(&mut self) {
@@ -147,7 +109,7 @@ impl World {
             self.release_held();
         }
         let mut queues = replace(&mut self.private.waiting, take(&mut self.scratch.queue_list));
-        queues.iter_mut().for_each(|queue| self.commit_all(queue));
+        self.commit_queues(&mut queues);
         if !self.private.outbox.is_empty() {
             let spare = self.scratch.spare_queues.pop().unwrap_or_default();
             queues.push(replace(&mut self.private.outbox, spare));
@@ -163,17 +125,6 @@ impl World {
         self.unveiled(|world| world.call_ready(&queues, has_veiled));
         self.deliver_messages(&queues);
         self.recycle(queues);
-    }
-
-    pub(super) fn commit_all(&mut self, queue: &mut Queue) {
-        zone!("commit");
-        for at in 0..queue.changes.len() {
-            // What a streamed nut queues in `ready` sees its level as that hook did.
-            match self.veils && !self.tree.has(queue.changes[at].source.slot, Flag::Ticking) {
-                true => self.unveiled(|world| world.commit(queue, at)),
-                false => self.commit(queue, at),
-            };
-        }
     }
 
     /// Empties a round's queues, and keeps their buffers.

@@ -34,3 +34,4 @@ mod tidy;
 mod transforms;
 mod tree;
 mod types;
+mod writes;

@@ -49,6 +49,10 @@ fn near_finds_what_brute_force_does_at_every_scale() {
                     wanted,
                     "{centre} {radius}"
                 );
+                let distance = |id: NutId| game.nut(id).global_position().distance_squared(centre);
+                let least = wanted.iter().copied().map(distance).min_by(f32::total_cmp);
+                let nearest = world.nearest::<Actor>(centre, radius).map(NutRef::id);
+                assert_eq!(nearest.map(distance), least, "{centre} {radius}");
                 let wanted = brute_force::<WorldNut>(world, centre, radius);
                 assert_eq!(sorted(world.near::<WorldNut>(centre, radius)), wanted);
             }
@@ -70,6 +74,8 @@ fn near_follows_a_moving_crowd_in_the_same_order_at_any_worker_count() {
                         let mut wanted = brute_force::<Actor>(cx.world(), at, 1.5);
                         wanted.retain(|id| *id != cx.id());
                         assert_eq!(sorted(cx.near::<Actor>(at, 1.5)), wanted);
+                        let nearest = cx.nearest::<Actor>(at, 1.5).map(NutRef::id);
+                        assert!(nearest.map_or(wanted.is_empty(), |it| wanted.contains(&it)));
                         cx.destroy();
                     }
                     for other in cx.near::<Actor>(at, 1.5).take(3) {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Affine3A, DVec3, Quat, Vec3};
+use scurry_profiling::Cost;
 
 use crate::packet::{Draw, Instance};
 use crate::testing::{Stage, at, cube, max_scale};

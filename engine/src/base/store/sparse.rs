@@ -117,8 +117,9 @@ impl<T: Clone> Sparse<T> {
         })
     }
 
+    /// The place of a slot's value in the dense list.
     #[inline]
-    fn index_of(&self, slot: u32) -> Option<usize> {
+    pub fn index_of(&self, slot: u32) -> Option<usize> {
         let index = self.indices.get(slot as usize / BLOCK)?.as_ref()?[slot as usize % BLOCK];
         (index != ABSENT).then_some(index as usize)
     }

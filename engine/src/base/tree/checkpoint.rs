@@ -167,9 +167,9 @@ impl Page {
         for slot in slots_in(from_fn(|word| stale[word] & !saved.moved[word])) {
             let scale = scales.get(index(slot)).copied().unwrap_or(Vec3::ONE);
             let (position, rotation) = (positions[index(slot)], rotations[index(slot)]);
-            self.put(slot, &Transform { position, rotation, scale });
+            self.set_local(slot, &Transform { position, rotation, scale });
         }
-        slots_in(saved.moved).zip(&saved.moves).for_each(|(slot, to)| self.put(slot, to));
+        slots_in(saved.moved).zip(&saved.moves).for_each(|(slot, to)| self.set_local(slot, to));
         // Propagation must not walk below a destroyed nut, whose children's slots may be reused.
         let dormant =
             from_fn(|word| self.stale_in_hierarchy(word) & !self.flag_word(Flag::Live, word));
@@ -177,18 +177,6 @@ impl Page {
             self.set(slot, Flag::Stale, self.structure.generations[index(slot)] % 2 == 1);
         }
         stale != Plane::default()
-    }
-
-    #[inline(always)]
-    fn put(&mut self, slot: u32, to: &Transform) {
-        self.set_position(slot, TransformFields::NONE, to.position);
-        self.set_rotation(slot, TransformFields::NONE, to.rotation);
-        if to.scale != Vec3::ONE {
-            self.set_scale(slot, TransformFields::NONE, to.scale);
-            self.set(slot, Flag::Scaled, true);
-        } else if self.has(slot, Flag::Scaled) {
-            self.set(slot, Flag::Scaled, false);
-        }
     }
 }
 

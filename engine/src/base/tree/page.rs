@@ -313,6 +313,18 @@ impl Page {
         self.scales()[self.side(slot, TransformField::Scale, back)][index(slot)].set(scale);
     }
 
+    /// Writes the front copies, and marks the nut as stale.
+    #[inline(always)]
+    pub fn set_local(&mut self, slot: u32, to: &Transform) {
+        self.set_position(slot, TransformFields::NONE, to.position);
+        self.set_rotation(slot, TransformFields::NONE, to.rotation);
+        if to.scale != Vec3::ONE {
+            self.set_scale(slot, TransformFields::NONE, to.scale);
+        }
+        self.set(slot, Flag::Scaled, to.scale != Vec3::ONE);
+        self.set(slot, Flag::Stale, true);
+    }
+
     /// Restores the back copies of the `written` fields to `earlier`, after a hook has panicked.
     #[cold]
     pub fn restore(&self, slot: u32, written: TransformFields, earlier: &Transform) {

@@ -1,6 +1,6 @@
 //! Reading global transforms, and writing local ones at the sync point.
 
-use super::{Flag, TransformFields, Tree};
+use super::{Flag, Page, TransformFields, Tree};
 use crate::base::{BLOCK, Space, Transform, is_finite};
 use glam::{Affine3A, Quat, Vec3};
 
@@ -99,6 +99,20 @@ impl Tree {
         }
         self.set(slot, Flag::Scaled, scale != Vec3::ONE);
         self.mark_stale(slot);
+    }
+
+    /// Notes that a nut's transform is about to be written through [`pages_to_write`].
+    ///
+    /// [`pages_to_write`]: Self::pages_to_write
+    #[inline]
+    pub fn announce_write(&self, slot: u32) {
+        self.touched.insert(slot as usize / BLOCK);
+    }
+
+    /// The pages, for workers to call [`Page::set_local`] on.
+    pub fn pages_to_write(&mut self) -> &mut [Box<Page>] {
+        self.propagated = false;
+        &mut self.pages
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! Commands that change a body's motion: velocities, forces, impulses and teleports.
 
 use crate::base::{ErrorKind, NutId, is_finite};
-use crate::world::{Command, Edit, Entry, ToNut, World};
+use crate::world::{Command, Edit, Entry, Reach, ToNut, World};
 use glam::Vec3;
 use scurry_physics::Action;
 use serde::{Deserialize, Serialize};
@@ -80,32 +80,32 @@ impl Command for BodyAction {
 impl<N: ToNut> Edit<'_, N> {
     /// Sets the body's velocity.
     pub fn set_linear_velocity(self, velocity: Vec3) -> Self {
-        self.run(BodyAction::LinearVelocity(velocity))
+        self.run_within(Reach::NoValues, BodyAction::LinearVelocity(velocity))
     }
 
     /// Sets the body's angular velocity.
     pub fn set_angular_velocity(self, spin: Vec3) -> Self {
-        self.run(BodyAction::AngularVelocity(spin))
+        self.run_within(Reach::NoValues, BodyAction::AngularVelocity(spin))
     }
 
     /// Applies a force, which lasts for the calling hook's `dt`.
     pub fn add_force(self, force: Vec3) -> Self {
-        self.run(BodyAction::Force(force))
+        self.run_within(Reach::NoValues, BodyAction::Force(force))
     }
 
     /// Applies a torque, which lasts for the calling hook's `dt`.
     pub fn add_torque(self, torque: Vec3) -> Self {
-        self.run(BodyAction::Torque(torque))
+        self.run_within(Reach::NoValues, BodyAction::Torque(torque))
     }
 
     /// Applies an impulse at the body's centre of mass.
     pub fn add_impulse(self, impulse: Vec3) -> Self {
-        self.run(BodyAction::Impulse(impulse))
+        self.run_within(Reach::NoValues, BodyAction::Impulse(impulse))
     }
 
     /// Applies an impulse at a point in world space.
     pub fn add_impulse_at(self, impulse: Vec3, point: Vec3) -> Self {
-        self.run(BodyAction::ImpulseAt(impulse, point))
+        self.run_within(Reach::NoValues, BodyAction::ImpulseAt(impulse, point))
     }
 
     /// Moves the nut to a point in world space, without pushing the bodies in between.

@@ -2,8 +2,43 @@
 
 use super::PhysicsNut;
 use super::commands::BodyAction;
-use crate::world::Context;
+use crate::base::NutId;
+use crate::world::{Command, Context, Entry, World};
 use glam::Vec3;
+
+/// A nut's action on its own body, with the sum of all of them so far, so that reading that back
+/// takes constant time.
+struct OwnAction(BodyAction, OwnMotion);
+
+#[derive(Clone, Copy, Default)]
+struct OwnMotion {
+    linear_velocity: Option<Vec3>,
+    /// The impulses since `linear_velocity` was set.
+    impulse: Option<Vec3>,
+    angular_velocity: Option<Vec3>,
+}
+
+impl Command for OwnAction {
+    fn run(self, world: &mut World, nut: NutId, earlier: &[Entry]) -> NutId {
+        self.0.run(world, nut, earlier)
+    }
+}
+
+impl OwnMotion {
+    fn after(self, action: BodyAction) -> Self {
+        match action {
+            _ if action.non_finite_part().is_some() => self,
+            BodyAction::LinearVelocity(to) => {
+                Self { linear_velocity: Some(to), impulse: None, ..self }
+            }
+            BodyAction::AngularVelocity(to) => Self { angular_velocity: Some(to), ..self },
+            BodyAction::Impulse(more) | BodyAction::ImpulseAt(more, _) => {
+                Self { impulse: Some(self.impulse.map_or(more, |sum| sum + more)), ..self }
+            }
+            BodyAction::Force(_) | BodyAction::Torque(_) | BodyAction::Teleport => self,
+        }
+    }
+}
 
 /// Vectors are in world space. Pushing a nut that has no [`PhysicsNut`] is an error.
 ///
@@ -14,26 +49,19 @@ impl Context<'_> {
     pub fn linear_velocity(&self) -> Vec3 {
         let body = self.world.simulation().body_state(self.id());
         let is_dynamic = |body: &PhysicsNut| !body.is_static && !body.kinematic;
-        let before = body.map_or(Vec3::ZERO, |body| body.linear_velocity);
-        self.body_actions().fold(before, |velocity, body_action| match (body_action, body) {
-            (BodyAction::LinearVelocity(velocity), _) => velocity,
-            (BodyAction::Impulse(impulse) | BodyAction::ImpulseAt(impulse, _), Some(body))
-                if self.get().is_some_and(is_dynamic) =>
-            {
-                velocity + impulse / body.mass
-            }
-            _ => velocity,
-        })
+        let OwnMotion { linear_velocity, impulse, .. } = self.own_motion();
+        let velocity =
+            linear_velocity.or(body.map(|body| body.linear_velocity)).unwrap_or_default();
+        match impulse.zip(body).filter(|_| self.get().is_some_and(is_dynamic)) {
+            Some((impulse, body)) => velocity + impulse / body.mass,
+            None => velocity,
+        }
     }
 
     /// This nut's angular velocity in radians a second, including this hook's writes.
     pub fn angular_velocity(&self) -> Vec3 {
-        let body = self.world.simulation().body_state(self.id());
-        let before = body.map_or(Vec3::ZERO, |body| body.angular_velocity);
-        self.body_actions().fold(before, |spin, body_action| match body_action {
-            BodyAction::AngularVelocity(spin) => spin,
-            _ => spin,
-        })
+        let before = || Some(self.world.simulation().body_state(self.id())?.angular_velocity);
+        self.own_motion().angular_velocity.or_else(before).unwrap_or_default()
     }
 
     /// Sets this nut's velocity.
@@ -74,12 +102,12 @@ impl Context<'_> {
         self.body_action(BodyAction::Teleport);
     }
 
-    fn body_action(&mut self, body_action: BodyAction) {
-        self.queue.change_own(self.state.id, body_action);
+    fn body_action(&mut self, action: BodyAction) {
+        self.queue.change_own(self.state.id, OwnAction(action, self.own_motion().after(action)));
     }
 
-    fn body_actions(&self) -> impl Iterator<Item = BodyAction> {
-        let all = self.queue.own_commands::<BodyAction>(self.state.first_own);
-        all.map(|(_, action)| *action).filter(|action| action.non_finite_part().is_none())
+    fn own_motion(&self) -> OwnMotion {
+        let latest = self.queue.latest_own_command(self.state.first_own);
+        latest.map(|&OwnAction(_, motion)| motion).unwrap_or_default()
     }
 }

@@ -105,7 +105,7 @@ impl<L: Lane + ?Sized> Lanes<L> {
     }
 
     #[inline]
-    fn lane_of<T: 'static>(&self) -> Option<usize> {
+    pub fn lane_of<T: 'static>(&self) -> Option<usize> {
         self.lanes.iter().position(|(of, _)| *of == TypeId::of::<T>())
     }
 }

@@ -1,16 +1,30 @@
 //! The command queue: the changes and messages that one chunk of hooks leaves for the sync point.
 //!
-//! A queue has one writer, so it needs no lock, and queues commit in the order of their chunks. A
-//! [`Command`] changes the world, on one thread. A [`Message`] is delivered to one nut's hooks, and
-//! different nuts get their messages in parallel.
+//! A queue has one writer, so it needs no lock, and queues commit in the order of their chunks.
+//!
+//! | a queue holds | which | in parallel |
+//! |---|---|---|
+//! | a [`Command`] | changes the world | no |
+//! | a [`Write`] | changes one value of one nut | by target |
+//! | a [`Message`] | is delivered to one nut's hooks | by target |
 
+mod buckets;
+mod columns;
+mod commit;
 mod lanes;
+mod queue;
 
+pub(crate) use buckets::Buckets;
+pub(crate) use columns::Column;
+pub(crate) use commit::Deaths;
 pub(crate) use lanes::LaneIndex;
+pub(crate) use queue::{Entry, Queue, Reach};
 
 use super::{Context, Layered, ScriptHook, Snapshot, World};
-use crate::base::{Error, NutId};
-use lanes::{Lane, Lanes};
+use crate::base::NutId;
+use buckets::Sorting;
+use lanes::Lane;
+use queue::WriteEntry;
 use std::any::{Any, type_name};
 use std::sync::Arc;
 
@@ -22,17 +36,23 @@ pub(crate) enum Target {
     Spawned(u32),
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Entry {
-    pub source: NutId,
-    /// Once a command is committed, this is the nut that it changed or made.
-    pub target: Target,
-    pub payload: LaneIndex,
-}
-
 pub(crate) trait Command: Send + Sync + 'static {
     /// Applies the command to `target`, which exists, and returns the nut that it changed or made.
     fn run(self, world: &mut World, target: NutId, earlier: &[Entry]) -> NutId;
+}
+
+/// A command that usually needs nothing of the world but one value of its target. Where it needs
+/// more, as to report an error or to notify an observer, it is [run](Command::run) as any other.
+pub(crate) trait Write: Command {
+    type Value: Column;
+
+    /// Does what `run` would do to the value.
+    fn apply(self, value: &mut Self::Value);
+
+    /// Whether [`apply`](Self::apply) can stand in for `run`.
+    fn is_in_place(&self) -> bool {
+        true
+    }
 }
 
 pub(crate) trait Message: Send + Sync + 'static {
@@ -55,6 +75,11 @@ pub(crate) trait Message: Send + Sync + 'static {
 
 pub(crate) trait CommandLane: Lane {
     fn run(&mut self, index: u32, world: &mut World, target: NutId, earlier: &[Entry]) -> NutId;
+
+    /// Moves each of these entries' values to its target's bucket, or leaves it to be run.
+    fn sort(&mut self, entries: &[WriteEntry], sorting: &mut Sorting<'_>) {
+        entries.iter().for_each(|entry| sorting.leave(entry));
+    }
 }
 
 pub(crate) trait MessageLane: Lane {
@@ -68,23 +93,8 @@ pub(crate) trait MessageLane: Lane {
 /// A closure as a [`Command`].
 pub(crate) struct FnCommand<F>(pub F);
 
-#[derive(Default)]
-pub(crate) struct Queue {
-    /// Nuts' commands to themselves. They cannot conflict, and commit before all others.
-    pub own: Vec<Entry>,
-    pub changes: Vec<Entry>,
-    pub messages: Vec<Entry>,
-    pub command_lanes: Lanes<dyn CommandLane>,
-    pub message_lanes: Lanes<dyn MessageLane>,
-}
-
-/// The lengths of a queue's lists at some moment, to roll back to.
-#[derive(Clone, Copy)]
-pub(crate) struct QueueMark {
-    pub own: usize,
-    changes: usize,
-    messages: usize,
-}
+/// A [`Write`] in its lane, until it is taken.
+struct InPlace<W>(Option<W>);
 
 impl Target {
     #[inline]
@@ -122,6 +132,16 @@ impl<D: Command> CommandLane for Vec<Option<D>> {
     }
 }
 
+impl<W: Write> CommandLane for Vec<InPlace<W>> {
+    fn run(&mut self, index: u32, world: &mut World, target: NutId, earlier: &[Entry]) -> NutId {
+        self[index as usize].0.take().map_or(target, |write| write.run(world, target, earlier))
+    }
+
+    fn sort(&mut self, entries: &[WriteEntry], sorting: &mut Sorting<'_>) {
+        sorting.add(self, entries);
+    }
+}
+
 impl<P: Message> MessageLane for Vec<P> {
     fn deliver(&self, index: u32, layers: &mut dyn Layered, cx: &mut Context<'_>) -> bool {
         self[index as usize].deliver(layers, cx)
@@ -155,88 +175,5 @@ impl Message for Arc<dyn Message> {
 
     fn payload(&self) -> Option<&dyn Any> {
         (**self).payload()
-    }
-}
-
-impl Queue {
-    /// Adds a change, and returns its index.
-    #[inline]
-    pub fn change(&mut self, source: NutId, target: Target, command: impl Command) -> u32 {
-        let payload = self.command_lanes.push(Some(command), |lane| lane);
-        self.changes.push(Entry { source, target, payload });
-        self.changes.len() as u32 - 1
-    }
-
-    #[inline]
-    pub fn change_own(&mut self, source: NutId, command: impl Command) {
-        let payload = self.command_lanes.push(Some(command), |lane| lane);
-        self.own.push(Entry { source, target: Target::Nut(source), payload });
-    }
-
-    #[inline]
-    pub fn send(&mut self, source: NutId, target: Target, message: impl Message) {
-        let payload = self.message_lanes.push(message, |lane| lane);
-        self.messages.push(Entry { source, target, payload });
-    }
-
-    /// Adds a change that needs no target. It happens even if its source is gone by then.
-    pub fn defer(
-        &mut self,
-        source: NutId,
-        change: impl FnOnce(&mut World) + Send + Sync + 'static,
-    ) {
-        self.change(source, Target::Nut(NutId::ROOT), command(move |world, _| change(world)));
-    }
-
-    /// Reports an error at the sync point, so that errors too come in source order.
-    #[cold]
-    pub fn report(&mut self, source: NutId, error: Error) {
-        self.defer(source, move |world| world.report_of(source, error));
-    }
-
-    /// The command at an index of `changes`, if it is a `D` and has not run yet.
-    #[inline]
-    pub fn command<D: Command>(&self, index: u32) -> Option<&D> {
-        self.command_lanes.get::<Option<D>>(self.changes[index as usize].payload)?.as_ref()
-    }
-
-    /// The commands of the type `D` in `own`, from the index `first` on.
-    pub fn own_commands<D: Command>(
-        &self,
-        first: usize,
-    ) -> impl DoubleEndedIterator<Item = (usize, &D)> {
-        (first..self.own.len()).filter_map(|at| {
-            Some((at, self.command_lanes.get::<Option<D>>(self.own[at].payload)?.as_ref()?))
-        })
-    }
-
-    pub fn own_command_mut<D: Command>(&mut self, at: usize) -> Option<&mut D> {
-        self.command_lanes.get_mut::<Option<D>>(self.own[at].payload)?.as_mut()
-    }
-
-    #[inline(always)]
-    pub fn mark(&self) -> QueueMark {
-        QueueMark {
-            own: self.own.len(),
-            changes: self.changes.len(),
-            messages: self.messages.len(),
-        }
-    }
-
-    /// Removes the entries added since a mark. Their values stay in the lanes until `clear`.
-    pub fn roll_back(&mut self, to: QueueMark) {
-        self.own.truncate(to.own);
-        self.changes.truncate(to.changes);
-        self.messages.truncate(to.messages);
-    }
-
-    pub fn is_empty(&self) -> bool {
-        !self.command_lanes.is_used() && !self.message_lanes.is_used()
-    }
-
-    pub fn clear(&mut self) {
-        self.roll_back(QueueMark { own: 0, changes: 0, messages: 0 });
-        self.command_lanes.clear();
-        self.message_lanes.clear();
     }
 }

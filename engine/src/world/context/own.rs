@@ -3,19 +3,8 @@
 use super::{Context, HookState};
 use crate::base::{Error, NutId, Random};
 use crate::world::state::SyncClock;
-use crate::world::{
-    Changes, Command, Component, Entry, Nut, NutRef, Snapshot, ToNut, World, command,
-};
-
-/// The command that sets or removes a nut's own component.
-struct SetComponent<C>(Option<C>);
-
-impl<C: Component> Command for SetComponent<C> {
-    fn run(self, world: &mut World, target: NutId, _: &[Entry]) -> NutId {
-        world.put_component(target, self.0);
-        target
-    }
-}
+use crate::world::writes::SetComponent;
+use crate::world::{Changes, Component, Nut, NutRef, Snapshot, ToNut, World, command};
 
 impl<'w> Context<'w> {
     /// This nut's id.
@@ -63,34 +52,52 @@ impl<'w> Context<'w> {
     /// This nut's component of the type `C`.
     #[inline]
     pub fn get<C: Component>(&self) -> Option<&C> {
-        match self.queue.own_commands::<SetComponent<C>>(self.state.first_own).next_back() {
-            Some((_, SetComponent(written))) => written.as_ref(),
+        match self.queue.latest_own_write::<SetComponent<C>>(self.state.first_own) {
+            Some(at) => self.queue.own_write::<SetComponent<C>>(at)?.value.as_ref(),
             None => self.me().get(),
         }
     }
 
     /// This nut's component of the type `C`, to change. It is cloned on first use in a hook.
+    #[inline]
     pub fn get_mut<C: Component>(&mut self) -> Option<&mut C> {
-        let written: Option<(usize, &SetComponent<C>)> =
-            self.queue.own_commands(self.state.first_own_of_hook).next_back();
-        let at = match written {
-            Some((at, _)) => at,
+        let at = match self.queue.latest_own_write::<SetComponent<C>>(self.state.first_own_of_hook)
+        {
+            Some(at) => at,
             None => {
                 self.insert(self.get::<C>()?.clone());
                 self.queue.own.len() - 1
             }
         };
-        self.queue.own_command_mut::<SetComponent<C>>(at)?.0.as_mut()
+        self.queue.own_write_mut::<SetComponent<C>>(at)?.as_mut()?.value.as_mut()
     }
 
     /// Gives this nut a component, in place of any of the same type.
+    #[inline]
     pub fn insert<C: Component>(&mut self, component: C) {
-        self.queue.change_own(self.state.id, SetComponent(Some(component)));
+        self.set_component(Some(component));
     }
 
     /// Takes away this nut's component of the type `C`.
     pub fn remove<C: Component>(&mut self) {
-        self.queue.change_own(self.state.id, SetComponent::<C>(None));
+        self.set_component::<C>(None);
+    }
+
+    #[inline]
+    fn set_component<C: Component>(&mut self, value: Option<C>) {
+        let earlier = self.queue.latest_own_write::<SetComponent<C>>(self.state.first_own);
+        // A panic goes back to the last hook's value. Older ones only take memory, of which a nut
+        // that writes a large component for each of many messages would need a great deal.
+        if let Some(last) = earlier.filter(|&at| at < self.state.first_own_of_hook)
+            && let Some(last @ SetComponent { value: Some(_), .. }) =
+                self.queue.own_write::<SetComponent<C>>(last)
+            && let Some(older) = last.earlier
+            && let Some(older) = self.queue.own_write_mut::<SetComponent<C>>(older as usize)
+        {
+            older.take_if(|write| write.value.is_some());
+        }
+        let earlier = earlier.map(|at| at as u32);
+        self.queue.write_own(self.state.id, SetComponent { value, earlier });
     }
 
     /// Destroys this nut and all below it, at the sync point. Only its `destroyed` hook still runs.

@@ -5,10 +5,12 @@ use crate::base::{Error, Input, NutId, Time};
 use crate::world::edit::Sink;
 use crate::world::lifecycle::Spawn;
 use crate::world::{
-    Command, Edit, Extension, Nut, NutRef, NutType, Snapshot, Spawned, Target, ToNut, World,
+    Command, Edit, Extension, Nut, NutRef, NutType, Reach, Snapshot, Spawned, Target, ToNut, World,
+    command,
 };
 use glam::Vec3;
 use scurry_assets::{Handle, Resource};
+use std::any::TypeId;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// Theirs: the world as it stood at the last sync point.
@@ -51,6 +53,12 @@ impl<'w> Context<'w> {
     ) -> impl Iterator<Item = NutRef<'w>> + use<'w, T> {
         let me = self.id();
         self.world.near::<T>(centre, radius).filter(move |nut| nut.id() != me)
+    }
+
+    /// The nearest other nut of a type within a radius. See [`Snapshot::nearest`].
+    #[inline]
+    pub fn nearest<T: NutType>(&self, centre: Vec3, radius: f32) -> Option<NutRef<'w>> {
+        self.world.nearest_except(TypeId::of::<T>(), centre, radius, self.id())
     }
 
     /// The extension of the type `E`. See [`Snapshot::extension`].
@@ -98,7 +106,7 @@ impl<'w> Context<'w> {
     /// Makes a nut as the last child of `parent`.
     #[inline]
     pub fn spawn_under<T: NutType>(&mut self, parent: impl ToNut, nut: T) -> Edit<'_, Spawned<'w>> {
-        self.make(parent.target(), Spawn(nut))
+        self.make_within(Reach::NoValues, parent.target(), Spawn(nut))
     }
 
     /// Runs a closure at the sync point, in source order, with the whole world to change. No other
@@ -112,7 +120,8 @@ impl<'w> Context<'w> {
         &mut self,
         change: impl FnOnce(&mut E) + Send + Sync + 'static,
     ) {
-        self.defer(move |world| world.modify_extension(change));
+        let change = command(move |world, _| world.modify_extension(change));
+        self.edit(NutId::ROOT).run_within(Reach::NoValues, change);
     }
 
     /// Plays another state from the next frame on. See [`World::switch_state`].
@@ -155,7 +164,17 @@ impl<'w> Context<'w> {
 
     #[inline]
     pub(crate) fn make(&mut self, target: Target, command: impl Command) -> Edit<'_, Spawned<'w>> {
-        let spawned = Spawned::new(self.queue.change(self.state.id, target, command));
+        self.make_within(Reach::World, target, command)
+    }
+
+    #[inline]
+    fn make_within(
+        &mut self,
+        reach: Reach,
+        target: Target,
+        command: impl Command,
+    ) -> Edit<'_, Spawned<'w>> {
+        let spawned = Spawned::new(self.queue.change_within(reach, self.state.id, target, command));
         self.edit(spawned)
     }
 }

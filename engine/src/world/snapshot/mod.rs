@@ -1,10 +1,11 @@
 //! Read access to the world as of the last sync point. Workers share it, and none can change it.
 
 mod by_name;
+mod grid;
 mod near;
 mod nut_ref;
 
-pub(crate) use near::Grids;
+pub(crate) use near::GridsByType;
 pub use nut_ref::NutRef;
 
 use super::{Component, Kind, NutType, Snapshot, TypeInfo};
