@@ -204,9 +204,13 @@ fn stopping_impulse(both: [&Collider; 2], point: Vec3, normal: Vec3, bodies: &Ri
 
 /// Uses the solver's impulse. A slow pair may not close its last 2 cm, and keeps the estimate.
 fn with_solved_impulse(start: &Change, narrow_phase: &NarrowPhase) -> Contact {
-    let solved = narrow_phase
-        .contact_pair(start.pair[0], start.pair[1])
-        .map_or(0.0, ContactPair::total_impulse_magnitude);
+    // Rapier's own search walks all pairs of the first collider, and a floor has one for each body
+    // on it. Walking the two lists in step takes as long as the shorter.
+    let [of_first, of_second] = start.pair.map(|handle| narrow_phase.contact_pairs_with(handle));
+    let is_it =
+        |it: &&ContactPair| [it.collider1, it.collider2].iter().all(|it| start.pair.contains(it));
+    let found = of_first.zip(of_second).flat_map(<[_; 2]>::from).find(is_it);
+    let solved = found.map_or(0.0, ContactPair::total_impulse_magnitude);
     let is_usable = solved > 0.0 && solved.is_finite();
     Contact { impulse: if is_usable { solved } else { start.contact.impulse }, ..start.contact }
 }
