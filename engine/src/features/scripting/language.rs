@@ -84,6 +84,12 @@ pub trait Machine: Send {
     /// instances have the ids that they had.
     fn restore(&mut self, checkpoint: &dyn MachineCheckpoint);
 
+    /// Takes the warnings about what a restore or a load could not bring back, each with its
+    /// instance's id. Of equal warnings, the engine reports that of the first nut.
+    fn take_warnings(&mut self) -> Vec<(u32, Error)> {
+        Vec::new()
+    }
+
     /// Picks up reloaded scripts at the start of a frame. Returns whether there were any.
     fn refresh(&mut self) -> bool {
         false

@@ -14,6 +14,7 @@ use crate::world::{
     Call, HookState, MessageQuota, Queue, RandomStream, Runner, ScriptHook, Stage, World, disable,
 };
 use parking_lot::Mutex;
+use rustc_hash::{FxHashMap, FxHashSet};
 use scurry_jobs::JobPool;
 use serde_json::{Map, Value};
 use std::any::Any;
@@ -167,6 +168,25 @@ impl Machines {
 
     pub fn refresh(&mut self) -> bool {
         self.shards.iter_mut().fold(false, |any, shard| shard.machine.lock().refresh() | any)
+    }
+
+    /// Takes each distinct warning, with the first slot that it concerns, in the order of the slots.
+    pub fn take_warnings(&mut self, has_script: impl Fn(u32) -> bool) -> Vec<(u32, Error)> {
+        let mut found = Vec::new();
+        for (index, Shard { machine, runs, .. }) in self.shards.iter().enumerate() {
+            let warnings = machine.lock().take_warnings();
+            if warnings.is_empty() {
+                continue;
+            }
+            let numbered = runs.iter().zip((index..).step_by(self.shards.len()));
+            let slots = numbered.flat_map(|(it, run)| it.ids.into_iter().zip((run * RUN) as u32..));
+            let slots: FxHashMap<u32, u32> = slots.filter(|&(_, slot)| has_script(slot)).collect();
+            found.extend(warnings.into_iter().filter_map(|(id, it)| Some((*slots.get(&id)?, it))));
+        }
+        found.sort_by_key(|&(slot, _)| slot);
+        let mut seen = FxHashSet::default();
+        found.retain(|(_, warning)| seen.insert(warning.clone()));
+        found
     }
 
     /// Calls a stage's hook on every script.

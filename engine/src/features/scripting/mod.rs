@@ -63,6 +63,7 @@ impl Feature for Scripting {
         let Self { scripts, machines, .. } = features.of_mut();
         scripts.clone_from(&checkpoint.scripts);
         machines.restore(&checkpoint.machines, &services.jobs);
+        world.report_script_warnings();
     }
 
     fn new(_: &mut World) -> Self {
@@ -70,6 +71,7 @@ impl Feature for Scripting {
     }
 
     fn frame_started(world: &mut World) {
+        world.report_script_warnings();
         // After a reload, an error that the edit did not fix is reported again.
         if world.scripting_mut().machines.refresh() {
             world.snapshot.services.reporter.forget(ErrorKind::Script);
@@ -214,6 +216,13 @@ impl World {
             let Scripting { scripts, machines, .. } = self.scripting_mut();
             scripts.remove(slot);
             machines.remove(slot);
+        }
+    }
+
+    fn report_script_warnings(&mut self) {
+        let Scripting { scripts, machines, .. } = self.scripting_mut();
+        for (slot, warning) in machines.take_warnings(|slot| scripts.contains(slot)) {
+            self.report_of(self.tree.id(slot), warning);
         }
     }
 
