@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use scurry::language::ScriptContext;
 use scurry::prelude::*;
 use scurry::{Scene, Spawned};
+use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
@@ -21,6 +22,9 @@ pub(crate) enum Target {
     Spawned(u64),
 }
 
+/// Each nut's background loads, by instance slot and then by path.
+pub(crate) type Loads = FxHashMap<u32, BTreeMap<String, Promise>>;
+
 /// The state that all hooks of one machine share.
 #[derive(Default)]
 pub(crate) struct MachineContext {
@@ -30,8 +34,7 @@ pub(crate) struct MachineContext {
     pub catalog: Arc<Catalog>,
     /// By a script's path: the scenes that its nuts have spawned, kept so that each is parsed once.
     pub scenes: FxHashMap<String, FxHashSet<Handle<Scene>>>,
-    /// Each nut's background loads, by instance slot and then by path.
-    pub loads: FxHashMap<u32, FxHashMap<String, Promise>>,
+    pub loads: Loads,
     /// The number of nuts that this machine's hooks have spawned.
     pub spawns: u64,
 }

@@ -3,6 +3,7 @@
 use crate::call::{Call, Target, edit};
 use crate::json;
 use crate::value::Value;
+use scurry::App;
 use scurry::language::ScriptContext;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -14,6 +15,8 @@ pub(crate) struct Codec {
     /// Returns `None` for a message of another type.
     pub to_lua: fn(&dyn Any) -> Option<Result<Value, String>>,
     pub send: fn(&mut Call<'_, '_>, Target, &Value) -> Result<(), String>,
+    /// Has scripts receive the type, and saved games hold it under a name.
+    pub register: fn(App, &str) -> App,
 }
 
 impl Codec {
@@ -30,6 +33,7 @@ impl Codec {
                 edit!(cx, nut, send(message));
                 Ok(())
             },
+            register: |app, name| app.scripts_receive::<M>().message::<M>(name),
         }
     }
 }

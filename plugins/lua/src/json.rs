@@ -15,6 +15,9 @@ use serde_json::{Map, Value as Json, json};
 /// Whole numbers up to here are written without a fraction.
 const MAX_INTEGER: f64 = (1_u64 << 53) as f64;
 
+/// What comes before the bits of a NaN.
+const NAN: &str = "NaN 0x";
+
 /// Converts to JSON with no tags.
 pub(crate) fn plain(value: &Value) -> Result<Json, String> {
     Ok(match value {
@@ -22,6 +25,7 @@ pub(crate) fn plain(value: &Value) -> Result<Json, String> {
         Value::Bool(boolean) => (*boolean).into(),
         Value::Number(value) => number(*value).ok_or("a number is not finite")?,
         Value::Text(text) => text.as_str().into(),
+        Value::Bytes(_) => return Err("a string is not UTF-8".into()),
         Value::Vec3(vector) => floats(&vector.to_array()).ok_or("a vector is not finite")?,
         Value::Quat(rotation) => floats(&rotation.to_array()).ok_or("a rotation is not finite")?,
         Value::Nut(id) => json!(id),
@@ -49,11 +53,12 @@ pub(crate) fn exact(value: &Value) -> Result<Json, String> {
 
 /// Converts to JSON from which [`read_within`], with the same default, restores the same value.
 fn write_within(value: &Value, default: Option<&Value>) -> Result<Json, String> {
-    let parts = |parts| floats(parts).unwrap_or_else(|| parts.iter().map(f32::to_string).collect());
-    let is_name = |(key, _): &(Value, Value)| key.as_text().is_some_and(|it| !it.starts_with('$'));
+    let spelled = |&part: &f32| spell(part.into());
+    let parts = |parts| floats(parts).unwrap_or_else(|| parts.iter().map(spelled).collect());
     Ok(match value {
         Value::Nil => json!({ "$nil": true }),
-        Value::Number(value) if !value.is_finite() => json!({ "$number": value.to_string() }),
+        Value::Number(value) if !value.is_finite() => json!({ "$number": spell(*value) }),
+        Value::Bytes(bytes) => json!({ "$bytes": hex(bytes) }),
         Value::Vec3(vector) => json!({ "$vec3": parts(&vector.to_array()) }),
         Value::Quat(rotation) => json!({ "$quat": parts(&rotation.to_array()) }),
         Value::Nut(id) => json!({ "$nut": id }),
@@ -62,9 +67,7 @@ fn write_within(value: &Value, default: Option<&Value>) -> Result<Json, String> 
             let list = items.iter().enumerate().map(item).collect::<Result<Json, String>>()?;
             if is_untagged_vector(&list, default) { json!({ "$list": list }) } else { list }
         }
-        Value::Table(entries)
-            if entries.iter().all(is_name) && colliding_keys(entries).is_none() =>
-        {
+        Value::Table(entries) if are_names(entries.iter().map(|(key, _)| key.as_text())) => {
             let field = |name: &str, field: &Value| {
                 write_within(field, default.and_then(|it| it.get(name)))
             };
@@ -161,6 +164,7 @@ fn tagged(tag: &str, inner: &Json) -> Result<Value, String> {
     Ok(match tag {
         "$nil" => Value::Nil,
         "$number" => Value::Number(float(inner)?),
+        "$bytes" => Value::string(&from_hex(inner)?),
         "$vec3" => Value::Vec3(parts(inner)?.into()),
         "$quat" => Value::Quat(Quat::from_array(parts(inner)?)),
         "$nut" => Value::Nut(NutId::deserialize(inner).map_err(|cause| cause.to_string())?),
@@ -181,10 +185,18 @@ fn object(
     entries.iter().map(field).collect()
 }
 
-/// Finds two keys that differ only in case or separators, which files ignore.
-pub(crate) fn colliding_keys(entries: &[(Value, Value)]) -> Option<[&str; 2]> {
+/// Whether a table's keys can be those of a JSON object. A key that is no text is `None`.
+pub(crate) fn are_names<'a>(keys: impl Iterator<Item = Option<&'a str>> + Clone) -> bool {
+    keys.clone().all(|key| key.is_some_and(|it| !it.starts_with('$')))
+        && colliding_names(keys.flatten()).is_none()
+}
+
+/// Finds two names that differ only in case or separators, which files ignore.
+pub(crate) fn colliding_names<'a>(
+    mut names: impl Iterator<Item = &'a str>,
+) -> Option<[&'a str; 2]> {
     let mut seen = FxHashMap::default();
-    entries.iter().filter_map(|(key, _)| key.as_text()).find_map(|name| {
+    names.find_map(|name| {
         Some([seen.insert(name.to_lowercase().replace([' ', '_', '-'], ""), name)?, name])
     })
 }
@@ -194,9 +206,27 @@ fn number(value: f64) -> Option<Json> {
     value.is_finite().then(|| if is_whole { (value as i64).into() } else { value.into() })
 }
 
-/// Converts through text, so that each `f32` keeps its shortest decimal form.
+/// Converts through text, so that each `f32` keeps its shortest decimal form, if that reads back.
 fn floats(parts: &[f32]) -> Option<Json> {
-    parts.iter().map(|part| number(part.to_string().parse().ok()?)).collect()
+    let short = |part: f32| part.to_string().parse().ok().filter(|it: &f64| *it as f32 == part);
+    parts.iter().map(|&part| number(short(part).unwrap_or(part.into()))).collect()
+}
+
+/// A number as text. A NaN is written as its bits, which a hash and a buffer can tell apart.
+fn spell(number: f64) -> String {
+    if number.is_nan() { format!("{NAN}{:x}", number.to_bits()) } else { number.to_string() }
+}
+
+pub(crate) fn hex(bytes: &[u8]) -> String {
+    let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
+}
+
+pub(crate) fn from_hex(json: &Json) -> Result<Vec<u8>, String> {
+    let digit = |letter: &u8| char::from(*letter).to_digit(16);
+    let byte = |pair: &[u8]| Some((digit(pair.first()?)? << 4 | digit(pair.get(1)?)?) as u8);
+    (json.as_str().and_then(|text| text.as_bytes().chunks(2).map(byte).collect()))
+        .ok_or_else(|| format!("expected pairs of hexadecimal digits, found {json}"))
 }
 
 /// Whether `json` is three untagged numbers where the script's default is a vector.
@@ -213,7 +243,7 @@ fn default_item(default: Option<&Value>, at: usize) -> Option<&Value> {
     items.get(at).or(items.last())
 }
 
-fn items(json: &Json) -> Result<&Vec<Json>, String> {
+pub(crate) fn items(json: &Json) -> Result<&Vec<Json>, String> {
     json.as_array().ok_or_else(|| format!("expected a list, found {json}"))
 }
 
@@ -223,7 +253,11 @@ fn list(json: &Json, default: Option<&Value>) -> Result<Value, String> {
 }
 
 fn float(json: &Json) -> Result<f64, String> {
-    (json.as_f64().or_else(|| json.as_str()?.parse().ok()))
+    let parse = |text: &str| match text.strip_prefix(NAN) {
+        Some(bits) => u64::from_str_radix(bits, 16).ok().map(f64::from_bits),
+        None => text.parse().ok(),
+    };
+    (json.as_f64().or_else(|| parse(json.as_str()?)))
         .ok_or_else(|| format!("expected a number, found {json}"))
 }
 

@@ -31,13 +31,16 @@ mod catalog;
 mod codec;
 mod compile;
 mod definitions;
+mod image;
 mod json;
 mod lint;
 mod machine;
 mod message;
 mod module;
 mod path;
+mod rank;
 mod runtime;
+mod saved;
 mod script;
 mod tokens;
 mod value;
@@ -52,6 +55,7 @@ use call::MachineContext;
 use catalog::SharedCatalog;
 use codec::Codec;
 use machine::LuaMachine;
+use scurry::SaveResult;
 use scurry::language::Machine;
 use scurry::prelude::*;
 use serde::de::DeserializeOwned;
@@ -62,7 +66,6 @@ use std::sync::Arc;
 #[must_use]
 pub struct LuaPlugin {
     codecs: Vec<Codec>,
-    receivers: Vec<fn(App) -> App>,
 }
 
 /// The extension `"Lua"`. A world reads its settings when it gets its first script.
@@ -120,18 +123,21 @@ impl LuaPlugin {
         name: &str,
     ) -> Self {
         self.codecs.push(Codec::new::<M>(name));
-        self.receivers.push(App::scripts_receive::<M>);
         self
     }
 }
 
 impl Plugin for LuaPlugin {
     fn build(self, app: App) -> App {
+        let plugin = self.message::<SaveResult>("save_result");
         #[cfg(feature = "gui")]
-        let Self { codecs, receivers } = self.message::<scurry_gui::Pressed>("pressed");
-        #[cfg(not(feature = "gui"))]
-        let Self { codecs, receivers } = self;
-        let codecs: Arc<[Codec]> = codecs.into();
+        let plugin = plugin.message::<scurry_gui::Pressed>("pressed");
+        let codecs: Arc<[Codec]> = plugin.codecs.into();
+        let app = codecs.iter().enumerate().fold(app, |app, (at, codec)| {
+            // Two types may share a name in Lua, but not in a saved game.
+            let twins = codecs[..at].iter().filter(|it| it.name == codec.name).count();
+            (codec.register)(app, &format!("Lua.{}{}", codec.name, "'".repeat(twins)))
+        });
         let known = Arc::clone(&codecs);
         let machines = move |world: &World| {
             let settings = world.settings::<Limits>().cloned().unwrap_or_default();
@@ -144,8 +150,8 @@ impl Plugin for LuaPlugin {
             };
             (0..settings.machines).map(machine).collect()
         };
-        (receivers.into_iter().fold(app, |app, receive| receive(app)))
-            .scripts_receive::<Message>()
+        app.scripts_receive::<Message>()
+            .message::<Message>("Lua")
             .extension::<Limits>("Lua")
             .component::<Shared>("Shared")
             .language::<LuaScript>(machines)

@@ -3,6 +3,8 @@
 //! The sync point only allocates an instance slot. The Luau state, a script's machine code and a
 //! nut's `self` are each made when a hook first needs them, so that this work runs in parallel.
 
+mod checkpoint;
+mod loading;
 mod memory;
 mod scripts;
 
@@ -11,19 +13,20 @@ use crate::call::{Call, MachineContext};
 use crate::catalog::SharedCatalog;
 use crate::message::Message;
 use crate::runtime::{Runtime, hook_index};
+use crate::saved;
 use crate::script::LuaScript;
-use crate::value::{Value, hash_bits};
-use crate::vm::{LuaError, LuaResult, Ref, Serial};
-use rustc_hash::FxHasher;
+use crate::value::Value;
+use crate::vm::{LuaError, LuaResult, Ref, Scope, Serial};
+use checkpoint::{Captured, Checkpoint};
+use loading::load_self;
 use scripts::{Loaded, Runaways, Scripts, category};
-use scurry::Error;
 use scurry::language::{Machine, MachineCheckpoint, ScriptContext, ScriptHandle, ScriptHook};
 use scurry::prelude::*;
+use scurry::{Error, FieldHasher};
 use serde_json::{Map, Value as Json};
 use std::any::Any;
-use std::hash::{Hash, Hasher};
 use std::mem::take;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 pub(crate) struct LuaMachine {
     runtime: Option<Runtime>,
@@ -36,8 +39,16 @@ pub(crate) struct LuaMachine {
     memory: usize,
     /// The state's total size in bytes at which the next memory audit runs.
     next_audit: usize,
+    /// The bytes that only checkpoints kept alive at the last audit, while they still do.
+    pinned: usize,
     /// For this many more frames `update` visits every instance, to deliver pending work.
     full_updates: u8,
+    /// The number of checkpoints so far.
+    checkpoints: u64,
+    /// The size of the last checkpoint's shared image.
+    image_size: [usize; 3],
+    /// The warnings that the engine has not yet taken, each with its instance's slot.
+    warnings: Vec<(u32, Error)>,
 }
 
 struct Instance {
@@ -47,16 +58,20 @@ struct Instance {
     serial: Serial,
     /// The instance is new, stopped or failed, so its hooks take the slow path.
     is_suspended: bool,
+    /// `None` if `self` may have changed since the last checkpoint or restore.
+    captured: Option<Captured>,
     cold: Box<ColdState>,
 }
 
 /// The instance state that hooks on the fast path never read.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct ColdState {
     /// The properties from the nut's file, until the nut has a `self`.
-    properties: Map<String, Json>,
+    properties: Option<Arc<Map<String, Json>>>,
     /// The first hook, until it has run to its end.
     pending: Option<FirstHook>,
+    /// The serial of the last object that `restored` made.
+    restored_serial: Option<Serial>,
     failure: Option<Error>,
     /// `failure` arose outside the nut's hooks, so its next hook reports it.
     is_unreported: bool,
@@ -79,14 +94,18 @@ impl LuaMachine {
             catalog,
             memory,
             next_audit: memory,
+            pinned: 0,
             full_updates: 0,
+            checkpoints: 0,
+            image_size: [0; 3],
+            warnings: Vec::new(),
         }
     }
 
     /// Lazily makes an instance's runtime, program and `self`. `None` for a placeholder script.
     fn prepare(&mut self, slot: u32) -> LuaResult<Option<(&mut Runtime, &Ref)>> {
         let Instance { script: index, this, serial, cold, .. } = &mut self.instances[slot as usize];
-        let Loaded { script, program, .. } = &mut self.scripts[*index];
+        let Loaded { handle, script, program, .. } = &mut self.scripts[*index];
         let Some(module) = &script.module else { return Ok(None) };
         let runtime = match &mut self.runtime {
             Some(runtime) => runtime,
@@ -97,10 +116,18 @@ impl LuaMachine {
             none => none.insert(runtime.load(module)?),
         };
         if this.is_none() {
-            let fields = script.read_state(&cold.properties)?;
-            let instantiate = |it: &mut Runtime| it.instantiate(program, &fields);
-            *this = Some(runtime.with_owner(category(*index), serial, instantiate)?);
-            cold.properties = Map::new();
+            let (given, category) = (cold.properties(), category(*index));
+            *this = Some(if saved::is_saved(given) {
+                let warn = |cause| self.warnings.push((slot, warning(handle, cause)));
+                let loaded =
+                    load_self(runtime, (script, program), (category, serial), given, warn)?;
+                cold.restored_serial = loaded.1;
+                loaded.0
+            } else {
+                let fields = script.read_state(given)?;
+                runtime.with_owner(category, serial, |it| it.instantiate(program, &fields))?
+            });
+            cold.properties = None;
         }
         Ok(this.as_ref().map(|this| (runtime, this)))
     }
@@ -112,7 +139,7 @@ impl LuaMachine {
         let is_first = matches!(hook, ScriptHook::Ready | ScriptHook::Restored);
         match hook {
             ScriptHook::Ready => cold.pending = Some(FirstHook::Ready),
-            ScriptHook::Restored => cold.pending = Some(FirstHook::Restored),
+            ScriptHook::Restored => cold.pending = cold.pending.or(Some(FirstHook::Restored)),
             _ => {}
         }
         let is_halted = self.scripts[*script].runaways.halt.is_some();
@@ -120,11 +147,17 @@ impl LuaMachine {
             return Ok(());
         }
         // If either hook fails, the engine rolls both back, so the first hook stays pending.
-        let pending = self.instances[slot as usize].cold.pending.map(|start| match start {
-            FirstHook::Ready => ScriptHook::Ready,
-            FirstHook::Restored => ScriptHook::Restored,
-        });
-        for hook in pending.into_iter().chain((!is_first).then_some(hook)) {
+        match self.instances[slot as usize].cold.pending {
+            Some(FirstHook::Ready) => self.run(slot, ScriptHook::Ready, cx)?,
+            Some(FirstHook::Restored) => {
+                self.instances[slot as usize].swap_serials();
+                let outcome = self.run(slot, ScriptHook::Restored, cx);
+                self.instances[slot as usize].swap_serials();
+                outcome?;
+            }
+            None => {}
+        }
+        if !is_first {
             self.run(slot, hook, cx)?;
         }
         let Instance { is_suspended, cold, .. } = &mut self.instances[slot as usize];
@@ -134,7 +167,7 @@ impl LuaMachine {
 
     #[inline(always)]
     fn run(&mut self, slot: u32, hook: ScriptHook, cx: &mut ScriptContext) -> LuaResult {
-        let Instance { script, this, serial, .. } = &mut self.instances[slot as usize];
+        let Instance { script, this, serial, captured, .. } = &mut self.instances[slot as usize];
         let (Some(runtime), Some(program), Some(this)) =
             (&mut self.runtime, &self.scripts[*script].program, &*this)
         else {
@@ -142,6 +175,7 @@ impl LuaMachine {
         };
         let function = hook_index(hook).map_or(&program.receiver, |at| &program.hooks[at]);
         let Some(function) = function else { return Ok(()) };
+        *captured = None;
         let call = &mut Call::new(cx, &mut self.context, slot);
         runtime.with_owner(category(*script), serial, |Runtime { vm, .. }| match hook {
             ScriptHook::Stage(_) => vm.call_stage(function, this, call),
@@ -173,62 +207,85 @@ impl LuaMachine {
         error
     }
 
-    /// Moves the nuts of a script to its new version.
+    /// Replaces a script by its new version.
     fn reload(&mut self, index: u32, script: Arc<LuaScript>) {
         let loaded = &mut self.scripts[index];
-        let mut instances =
-            Vec::from_iter(self.instances.iter_mut().filter(|it| it.script == index));
-        (loaded.script, loaded.runaways) = (script, Runaways::default());
-        for instance in &mut instances {
-            (instance.cold.failure, instance.cold.is_unreported) = (None, false);
+        let (old, program) = (std::mem::replace(&mut loaded.script, script), loaded.program.take());
+        self.migrate(index, &old.defaults);
+        if let Some((runtime, program)) = self.runtime.as_mut().zip(program) {
+            runtime.unload(program);
         }
-        let (Some(runtime), Some(module), Some(_)) =
-            (&mut self.runtime, &loaded.script.module, &loaded.program)
-        else {
-            return;
-        };
-        let new = match runtime.load(module) {
-            Ok(new) => new,
-            Err(failure) => {
-                let error = loaded.record_error(&failure);
-                return instances.into_iter().for_each(|it| it.suspend(error.clone()));
-            }
-        };
-        let Some(old) = loaded.program.take() else { return };
-        for instance in instances {
-            let Some(this) = &instance.this else { continue };
-            let migrate =
-                |it: &mut Runtime| it.migrate(this, [&old, &new], &loaded.script.defaults);
-            if let Err(failure) = runtime.with_owner(category(index), &mut instance.serial, migrate)
-            {
-                instance.suspend(loaded.record_error(&failure));
-            }
-        }
-        runtime.unload(old);
-        loaded.program = Some(new);
     }
 
-    /// Unloads the programs of freed scripts, and drops the Luau state with the last program.
+    /// Moves the nuts of a script to its present version, from one with these defaults.
+    fn migrate(&mut self, index: u32, old_defaults: &Value) {
+        let loaded = &mut self.scripts[index];
+        loaded.runaways = Runaways::default();
+        self.full_updates = self.full_updates.max(1);
+        let mut load_failure = None;
+        for instance in self.instances.iter_mut().filter(|it| it.script == index) {
+            (instance.cold.failure, instance.cold.is_unreported) = (None, false);
+            let (Some(runtime), Some(module), Some(this)) =
+                (&mut self.runtime, &loaded.script.module, &instance.this)
+            else {
+                continue;
+            };
+            if loaded.program.is_none() && load_failure.is_none() {
+                match runtime.load(module) {
+                    Ok(program) => loaded.program = Some(program),
+                    Err(failure) => load_failure = Some(loaded.record_error(&failure)),
+                }
+            }
+            instance.captured = None;
+            let outcome = loaded.program.as_ref().map(|program| {
+                let defaults = [old_defaults, &loaded.script.defaults];
+                let migrate = |it: &mut Runtime| it.migrate(this, program, defaults);
+                runtime.with_owner(category(index), &mut instance.serial, migrate)
+            });
+            let failure = outcome.and_then(Result::err).map(|it| loaded.record_error(&it));
+            failure.or(load_failure.clone()).into_iter().for_each(|error| instance.suspend(error));
+        }
+    }
+
+    /// Unloads the programs of freed scripts, and drops the Luau state once nothing needs it.
     fn unload_freed(&mut self) {
         let Some(runtime) = &mut self.runtime else { return };
         self.scripts.unload_freed(runtime);
         if self.scripts.is_empty() {
-            (self.runtime, self.next_audit) = (None, self.memory);
+            self.next_audit = self.memory;
+            self.runtime.take_if(|runtime| !runtime.vm.has_pins());
         }
     }
 
     fn script_of(&self, slot: u32) -> &LuaScript {
         &self.scripts[self.instances[slot as usize].script].script
     }
+}
 
-    /// A copy of a nut's `self`, or `None` if `self` cannot be made.
-    fn state(&mut self, slot: u32) -> Option<Result<Value, String>> {
-        let (runtime, this) = self.prepare(slot).ok()??;
-        Some(runtime.state(this).map_err(|failure| failure.message))
+impl ColdState {
+    fn properties(&self) -> &Map<String, Json> {
+        static NONE: LazyLock<Map<String, Json>> = LazyLock::new(Map::new);
+        self.properties.as_deref().unwrap_or(&NONE)
     }
 }
 
 impl Instance {
+    fn new(script: u32, cold: ColdState) -> Self {
+        let (serial, captured) = Default::default();
+        Self { script, this: None, serial, is_suspended: true, captured, cold: Box::new(cold) }
+    }
+
+    /// Changes between the nut's usual count of objects and that of `restored`.
+    fn swap_serials(&mut self) {
+        let other = self.cold.restored_serial.get_or_insert(Serial::OF_RESTORED);
+        std::mem::swap(&mut self.serial, other);
+    }
+
+    fn drop_self(&mut self, runtime: &mut Runtime) {
+        self.this.take().into_iter().for_each(|this| runtime.vm.release(this));
+        self.captured = None;
+    }
+
     /// Stops the instance with an error, which its next hook reports.
     fn suspend(&mut self, error: Error) {
         (self.is_suspended, self.cold.failure, self.cold.is_unreported) = (true, Some(error), true);
@@ -236,32 +293,45 @@ impl Instance {
 
     /// Drops the instance's `self`, so that it starts anew once its script is fixed.
     fn evict(&mut self, runtime: &mut Runtime) {
-        self.this.take().into_iter().for_each(|this| runtime.vm.release(this));
+        self.drop_self(runtime);
         (self.is_suspended, self.cold.pending) = (true, Some(FirstHook::Ready));
     }
 }
 
 impl Machine for LuaMachine {
-    fn add(&mut self, script: &ScriptHandle, given: Map<String, Json>) -> u32 {
+    fn add(&mut self, script: &ScriptHandle, mut given: Map<String, Json>) -> u32 {
         let handle = script.typed().expect("the language's scripts are Lua");
-        let (script, serial) = (self.scripts.acquire(handle), Serial::default());
-        let cold = Box::new(ColdState { properties: given, ..ColdState::default() });
-        let instance = Instance { script, this: None, serial, is_suspended: true, cold };
-        let Some(at) = self.free_slots.pop() else {
-            self.instances.push(instance);
-            return self.instances.len() as u32 - 1;
-        };
-        self.instances[at as usize] = instance;
-        at
+        let [loads, unready] = saved::take(&mut given, [saved::LOADS, saved::UNREADY]);
+        let properties = (!given.is_empty()).then(|| Arc::new(given));
+        let pending = unready.map(|_| FirstHook::Ready);
+        let cold = ColdState { properties, pending, ..ColdState::default() };
+        let instance = Instance::new(self.scripts.acquire(handle), cold);
+        let slot = self.free_slots.pop().unwrap_or(self.instances.len() as u32);
+        match self.instances.get_mut(slot as usize) {
+            Some(free) => *free = instance,
+            None => self.instances.push(instance),
+        }
+        // A promise can be read only while its saved game is being loaded.
+        match loads.map(serde_json::from_value) {
+            Some(Ok(loads)) => _ = self.context.loads.insert(slot, loads),
+            Some(Err(cause)) => {
+                let cause = format!("its background loads are lost: {cause}");
+                self.warnings.push((slot, warning(handle, cause)));
+            }
+            None => {}
+        }
+        slot
     }
 
     fn remove(&mut self, slot: u32) {
-        let Instance { script, this, .. } = &mut self.instances[slot as usize];
-        if let Some((runtime, this)) = self.runtime.as_mut().zip(this.take()) {
-            runtime.vm.release(this);
+        let instance = &mut self.instances[slot as usize];
+        self.runtime.iter_mut().for_each(|runtime| instance.drop_self(runtime));
+        if take(&mut instance.is_suspended) {
+            *instance.cold = ColdState::default();
         }
+        self.warnings.retain(|(of, _)| *of != slot);
         self.context.loads.remove(&slot);
-        if let Some(script) = self.scripts.release(*script) {
+        if let Some(script) = self.scripts.release(instance.script) {
             self.context.scenes.remove(script.path().unwrap_or_default());
         }
         self.free_slots.push(slot);
@@ -284,7 +354,7 @@ impl Machine for LuaMachine {
             true => self.run_suspended(slot, hook, cx),
         };
         let outcome = outcome.map_err(|failure| self.fail(slot, &failure));
-        if self.runtime.as_ref().is_some_and(|runtime| runtime.vm.memory() > self.next_audit) {
+        if self.is_audit_due() {
             return outcome.and(self.audit_memory().map_err(|failure| self.fail(slot, &failure)));
         }
         outcome
@@ -296,48 +366,73 @@ impl Machine for LuaMachine {
     }
 
     fn properties(&mut self, slot: u32) -> Result<Map<String, Json>, String> {
-        let Instance { this, cold, .. } = &self.instances[slot as usize];
-        if this.is_none() {
-            return Ok(self.script_of(slot).with_defaults(&cold.properties));
-        }
-        let state = self.state(slot).transpose()?.unwrap_or_default();
-        self.script_of(slot).write_state(state)
+        let Instance { script, this, serial, cold, .. } = &self.instances[slot as usize];
+        let script = &self.scripts[*script].script;
+        let Some((runtime, this)) = self.runtime.as_mut().zip(this.as_ref()) else {
+            return Ok(script.with_defaults(cold.properties()));
+        };
+        let state = runtime.state(this).map_err(|failure| failure.message)?;
+        // What plain values cannot express, such as a cycle, is written as in a saved game.
+        script.write_state(state).or_else(|_| {
+            let image = runtime.image(this, Scope::Saved).map_err(|failure| failure.message)?;
+            script.write_saved(image.only_nut(), *serial)
+        })
     }
 
     fn set_property(&mut self, slot: u32, name: &str, value: Json) -> Result<(), String> {
-        let fields = self.script_of(slot).read_property(name, &value)?;
-        let Instance { script, this, serial, cold, .. } = &mut self.instances[slot as usize];
+        let fields = self.script_of(slot).read_property(name, &value);
+        let Instance { script, this, serial, captured, cold, .. } =
+            &mut self.instances[slot as usize];
         let Some((runtime, this)) = self.runtime.as_mut().zip(this.as_ref()) else {
-            cold.properties.insert(name.into(), value);
+            if !saved::is_saved(cold.properties()) {
+                fields?;
+            }
+            Arc::make_mut(cold.properties.get_or_insert_default()).insert(name.into(), value);
             return Ok(());
         };
+        let fields = fields?;
+        *captured = None;
         let set =
             |it: &mut Runtime| fields.iter().try_for_each(|(key, new)| it.set(this, key, new));
         runtime.with_owner(category(*script), serial, set).map_err(|failure| failure.message)
     }
 
-    fn checkpoint(&mut self) -> Arc<dyn MachineCheckpoint> {
-        let used = (0..self.instances.len() as u32).filter(|slot| !self.free_slots.contains(slot));
-        let used = Vec::from_iter(used);
-        Arc::new(Properties(used.into_iter().map(|slot| (slot, self.properties(slot))).collect()))
-    }
-
-    fn restore(&mut self, _: &dyn MachineCheckpoint) {}
-
-    fn hash(&mut self, slot: u32, fields: &mut scurry::FieldHasher<'_>) {
-        let mut hasher = FxHasher::default();
+    fn hash(&mut self, slot: u32, fields: &mut FieldHasher<'_>) {
         let is_stopped = self.error(slot).is_some();
         // Do not make a `self` for a stopped nut, which would undo an eviction.
-        let has_state = !is_stopped || self.instances[slot as usize].this.is_some();
-        if let Some(Ok(state)) = has_state.then(|| self.state(slot)).flatten() {
-            hash_bits(&state, &mut hasher);
+        let has_self = !is_stopped || self.instances[slot as usize].this.is_some();
+        if let Some(Ok(Some((runtime, this)))) = has_self.then(|| self.prepare(slot))
+            && let Ok(image) = runtime.image(this, Scope::Saved)
+        {
+            image.only_nut().hash_fields(|name, hash| fields.add(name, &hash));
         }
-        (&self.instances[slot as usize].cold.properties, is_stopped).hash(&mut hasher);
-        fields.add("self", &hasher.finish());
+        for (name, value) in self.instances[slot as usize].cold.properties() {
+            fields.add(name, value);
+        }
+        if let Some(loads) = self.context.loads.get(&slot).filter(|loads| !loads.is_empty()) {
+            fields.add("(its loads)", &Vec::from_iter(loads.keys()));
+        }
+        if is_stopped {
+            fields.add("(whether it is stopped)", &true);
+        }
+    }
+
+    fn checkpoint(&mut self) -> Arc<dyn MachineCheckpoint> {
+        Arc::new(self.take_checkpoint())
+    }
+
+    fn restore(&mut self, checkpoint: &dyn MachineCheckpoint) {
+        let checkpoint: Option<&Checkpoint> = (checkpoint as &dyn Any).downcast_ref();
+        self.restore_checkpoint(checkpoint.expect("a machine restores its own checkpoints"));
+    }
+
+    fn take_warnings(&mut self) -> Vec<(u32, Error)> {
+        take(&mut self.warnings)
     }
 
     fn refresh(&mut self) -> bool {
         self.full_updates = self.full_updates.saturating_sub(1);
+        self.release_pins();
         self.unload_freed();
         let latest = self.scripts.iter().map(|(index, it)| (index, it.handle.get()));
         let stale = |(index, latest): &(u32, _)| !Arc::ptr_eq(latest, &self.scripts[*index].script);
@@ -346,23 +441,18 @@ impl Machine for LuaMachine {
         for (index, script) in reloaded {
             self.reload(index, script);
             self.catalog.invalidate();
-            self.full_updates = 1;
         }
         self.context.catalog = self.catalog.current();
         any
     }
 }
 
+fn warning(script: &Handle<LuaScript>, cause: String) -> Error {
+    Error::warning(cause).in_file(script.path().unwrap_or_default(), None)
+}
+
 /// A message's name and its value, if scripts know its Rust type.
 fn decode(context: &MachineContext, message: &dyn Any) -> Option<(String, Result<Value, String>)> {
     let mut codecs = context.codecs.iter();
     codecs.find_map(|codec| (codec.to_lua)(message).map(|it| (codec.name.clone(), it)))
-}
-
-struct Properties(rustc_hash::FxHashMap<u32, Result<Map<String, Json>, String>>);
-
-impl MachineCheckpoint for Properties {
-    fn properties(&self, slot: u32) -> Result<Map<String, Json>, String> {
-        self.0[&slot].clone()
-    }
 }

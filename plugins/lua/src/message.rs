@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 /// A message by name. A script sends one with `cx:send(nut, "hit", 3)`, and gets it in its method
 /// `on_hit`. A Rust nut sends and [receives](Receive) it like any other message.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Message {
     /// The message's name, which follows `on_` in its handler's name.

@@ -88,23 +88,9 @@ for name, items in {
 	end
 end
 
--- Hide addresses, which would show in a table's iteration order and in `tostring`.
-local function walk_sorted(subject, keys)
-	local at = 0
-	return function()
-		while at < #keys do
-			at += 1
-			local value = rawget(subject, keys[at])
-			if value ~= nil then
-				return keys[at], value
-			end
-		end
-		return nil
-	end
-end
-_G.next = primitives.next
-set_upvalue(pairs, 1, primitives.next)
-_G.__ordered = primitives.make_ordered(primitives.next, walk_sorted)
+-- Hide addresses and a table's history, which would show in iteration order and in `tostring`.
+_G.next, _G.__ordered = primitives.make_ordered(raw_setmetatable({}, { __mode = "k" }))
+set_upvalue(pairs, 1, _G.next)
 
 function table.foreach(subject, visit)
 	for key, value in __ordered(pairs(subject)) do
@@ -223,8 +209,11 @@ local function seal(file)
 	walk(file.value, {}, function(value, kind)
 		if kind == "variable" then
 			table.insert(file.variables, value)
-		elseif kind == "table" and not isfrozen(value) then
-			freeze(value)
+		elseif kind == "table" then
+			primitives.list_constant(value)
+			if not isfrozen(value) then
+				freeze(value)
+			end
 		elseif CHANGING[kind] then
 			fail("%s cannot be kept at the top of %s. %s", CHANGING[kind], file.path, SHARED)
 		end
@@ -377,10 +366,10 @@ end
 
 -- Moves a nut's table to a reloaded script. A field that still has its old default takes the new
 -- one, of which `fresh` has a copy.
-function runtime.migrate(old, new, self, fresh)
+function runtime.migrate(old_defaults, new, self, fresh)
 	for key, default in fresh do
 		local value = rawget(self, key)
-		if value == old.defaults[key] then
+		if value == old_defaults[key] then
 			rawset(self, key, default)
 		end
 	end
@@ -419,6 +408,19 @@ function runtime.measure(seen, self): number
 			bytes += 16 + if kind == "string" then #value else buffer.len(value)
 		end
 	end)
+	return bytes
+end
+
+-- As `measure`, for the objects that checkpoints keep alive. Returns nil if all are in `seen`.
+function runtime.measure_pins(seen, pins): number?
+	local bytes = nil
+	for _, list in pins do
+		for _, object in list do
+			if not seen[object] and is_own(object) then
+				bytes = (bytes or 0) + runtime.measure(seen, object)
+			end
+		end
+	end
 	return bytes
 end
 

@@ -1,9 +1,10 @@
 //! A sandboxed Luau state with the engine's API, and the Rust side of runtime.luau.
 
 use crate::api::{LIBRARIES, LibraryKind};
+use crate::image::Image;
 use crate::module::Module;
 use crate::value::Value;
-use crate::vm::{LuaError, LuaResult, Ref, Serial, Vm};
+use crate::vm::{CHECKPOINT_CATEGORY, LuaError, LuaResult, Push, Ref, Scope, Serial, Vm};
 use mlua::Table;
 use mlua::chunk::{ChunkMode, Compiler};
 use scurry::Stage;
@@ -56,7 +57,7 @@ macro_rules! runtime {
         }
     };
 }
-runtime!(pin run take_missing program end_load defaults method_names hook receiver instantiate migrate set state new_set measure);
+runtime!(pin run take_missing program end_load defaults method_names hook receiver instantiate migrate set state new_set measure measure_pins);
 
 /// A hook's index in [`HOOKS`]. A message has none.
 #[inline(always)]
@@ -186,21 +187,22 @@ impl Runtime {
         self.vm.call_copy(&self.method_names, &program.table, INTERNAL_STEPS)
     }
 
-    /// Makes a nut's `self`.
-    pub fn instantiate(&mut self, program: &Program, fields: &Value) -> LuaResult<Ref> {
+    /// Makes a nut's `self` of a table, which may be a [`Value`] or a [`Ref`].
+    pub fn instantiate(&mut self, program: &Program, fields: impl Push) -> LuaResult<Ref> {
         let this = self.vm.call_ref(&self.instantiate, (&program.table, fields), INTERNAL_STEPS)?;
-        Ok(this.expect("`adopt` returns its table"))
+        Ok(this.expect("`instantiate` returns its table"))
     }
 
-    /// Moves a nut's `self` to a reloaded script, which has these defaults.
-    pub fn migrate(
-        &mut self,
-        this: &Ref,
-        [old, new]: [&Program; 2],
-        defaults: &Value,
-    ) -> LuaResult {
-        let arguments = (&old.table, &new.table, this, defaults);
-        self.vm.call_copy(&self.migrate, arguments, INTERNAL_STEPS).map(drop)
+    /// Moves a nut's `self` to a reloaded script, whose defaults have changed from `old` to `new`.
+    pub fn migrate(&mut self, this: &Ref, program: &Program, [old, new]: [&Value; 2]) -> LuaResult {
+        self.vm.call_copy(&self.migrate, (old, &program.table, this, new), INTERNAL_STEPS).map(drop)
+    }
+
+    /// An image of one nut.
+    pub fn image(&mut self, this: &Ref, scope: Scope) -> LuaResult<Image> {
+        let mut image = Image::default();
+        self.vm.capture(&mut image, scope, [this].into_iter(), drop)?;
+        Ok(image)
     }
 
     pub fn set(&mut self, this: &Ref, key: &Value, value: &Value) -> LuaResult {
@@ -211,23 +213,34 @@ impl Runtime {
         self.vm.call_copy(&self.state, this, INTERNAL_STEPS)
     }
 
-    /// Estimates the bytes that each nut keeps alive. Shared objects count for the first nut.
-    pub fn measure<'a>(&mut self, nuts: impl Iterator<Item = &'a Ref>) -> LuaResult<Vec<usize>> {
+    /// Estimates the bytes that each nut keeps alive. Shared objects count for the first nut. It
+    /// also gives the bytes that only checkpoints keep, if they keep anything that a nut made.
+    pub fn measure<'a>(
+        &mut self,
+        nuts: impl Iterator<Item = &'a Ref>,
+    ) -> LuaResult<(Vec<usize>, Option<usize>)> {
         let seen =
             self.vm.call_ref(&self.new_set, (), INTERNAL_STEPS)?.expect("a tally is a table");
-        let measure = |this| {
-            let bytes = self.vm.call_unmetered(&self.measure, (&seen, this))?;
-            Ok(bytes.as_number().unwrap_or_default() as usize)
+        let pins = self.vm.pin_lists();
+        let mut measure = |function, root: &Ref| {
+            let bytes = self.vm.call_unmetered(function, (&seen, root))?;
+            Ok(bytes.as_number().map(|bytes| bytes as usize))
         };
-        let sizes = nuts.map(measure).collect();
+        let sizes: LuaResult<_> =
+            nuts.map(|this| Ok(measure(&self.measure, this)?.unwrap_or_default())).collect();
+        let pinned: LuaResult<_> = measure(&self.measure_pins, &pins);
         self.vm.release(seen);
-        sizes
+        Ok((sizes?, pinned?))
     }
 
-    /// Collects all garbage, and returns the bytes that are left.
+    /// Collects all garbage, and returns the bytes that are left, without the checkpoints' tables.
     pub fn collect(&mut self) -> LuaResult<usize> {
+        self.vm.release_pins()?;
         self.vm.lua().gc_collect()?;
-        Ok(self.vm.memory())
+        if self.vm.release_pins()? {
+            self.vm.lua().gc_collect()?;
+        }
+        Ok(self.vm.memory() - self.vm.memory_in(CHECKPOINT_CATEGORY))
     }
 }
 

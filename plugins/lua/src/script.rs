@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 /// The property that holds the fields which the script's table does not declare, and those whose
 /// value is no longer of their default's type.
-const STATE_PROPERTY: &str = "scriptState";
+pub(crate) const STATE_PROPERTY: &str = "scriptState";
 
 /// The prefix of a message handler's name.
 pub(crate) const HANDLER: &str = "on_";
@@ -83,7 +83,8 @@ impl LuaScript {
         if let Some(opaque) = defaults.find_opaque() {
             return Err(unsaveable(&opaque).into());
         }
-        if let Some([first, second]) = json::colliding_keys(defaults.entries()) {
+        let names = defaults.entries().iter().filter_map(|(key, _)| key.as_text());
+        if let Some([first, second]) = json::colliding_names(names) {
             return Err(format!("a file could not tell `{first}` from `{second}`").into());
         }
         let mut properties = Vec::new();
@@ -99,14 +100,18 @@ impl LuaScript {
         Ok(Self { module: Some(module), defaults, hooks, messages, info })
     }
 
+    /// A property's name as the script has it. Keys read while it was broken keep their file's.
+    pub(crate) fn spelling<'a>(&'a self, name: &'a str) -> &'a str {
+        self.info.property(name).map_or(name, |known| &known.name)
+    }
+
     /// Converts one property from a file to the fields of `self` that it sets.
     pub(crate) fn read_property(
         &self,
         name: &str,
         given: &Json,
     ) -> Result<Vec<(Value, Value)>, String> {
-        // Keys read while the script was broken keep their file's spelling, so normalise them.
-        let name = self.info.property(name).map_or(name, |known| &known.name);
+        let name = self.spelling(name);
         match (name, self.defaults.get(name)) {
             (STATE_PROPERTY, _) => Ok(entries(json::read(given)?)),
             (_, Some(default)) if given.is_null() => Ok(vec![(name.into(), default.clone())]),
@@ -174,7 +179,7 @@ fn entries(table: Value) -> Vec<(Value, Value)> {
     }
 }
 
-fn unsaveable(opaque: &str) -> String {
+pub(crate) fn unsaveable(opaque: &str) -> String {
     format!("self{opaque}, which cannot be saved. A field whose name starts with _ is left out")
 }
 

@@ -17,6 +17,8 @@ pub enum Value {
     Number(f64),
     /// A string.
     Text(String),
+    /// A string that is not UTF-8.
+    Bytes(Vec<u8>),
     /// A vector.
     Vec3(Vec3),
     /// A rotation.
@@ -33,6 +35,10 @@ pub enum Value {
 }
 
 impl Value {
+    /// The descriptions of two kinds of [`Opaque`](Self::Opaque) value.
+    pub(crate) const INTEGER: &str = "a 64-bit integer";
+    pub(crate) const SPAWNED: &str = "a new nut, which has no id yet (see `and_then`)";
+
     /// A table's field of this name.
     pub fn get(&self, name: &str) -> Option<&Self> {
         self.entries().iter().find(|(key, _)| key.as_text() == Some(name)).map(|(_, value)| value)
@@ -48,8 +54,17 @@ impl Value {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
 
+    pub(crate) fn is_table(&self) -> bool {
+        matches!(self, Self::List(_) | Self::Table(_))
+    }
+
     pub(crate) fn entries(&self) -> &[(Self, Self)] {
         if let Self::Table(entries) = self { entries } else { &[] }
+    }
+
+    /// A Lua string, which may hold any bytes.
+    pub(crate) fn string(bytes: &[u8]) -> Self {
+        str::from_utf8(bytes).map_or_else(|_| Self::Bytes(bytes.into()), Self::from)
     }
 
     /// A table of named fields.
@@ -89,7 +104,12 @@ impl Value {
     pub(crate) fn is_key(&self) -> bool {
         matches!(
             self,
-            Self::Bool(_) | Self::Number(_) | Self::Text(_) | Self::Vec3(_) | Self::Nut(_)
+            Self::Bool(_)
+                | Self::Number(_)
+                | Self::Text(_)
+                | Self::Bytes(_)
+                | Self::Vec3(_)
+                | Self::Nut(_)
         )
     }
 
@@ -108,6 +128,7 @@ impl Value {
         match (self, other) {
             (Self::Number(a), Self::Number(b)) => a.total_cmp(b),
             (Self::Text(a), Self::Text(b)) => a.cmp(b),
+            (Self::Bytes(a), Self::Bytes(b)) => a.cmp(b),
             _ => rank(self).cmp(&rank(other)),
         }
     }
@@ -121,6 +142,7 @@ pub(crate) fn hash_bits(value: &Value, hasher: &mut impl Hasher) {
         Value::Bool(boolean) => boolean.hash(hasher),
         Value::Number(number) => number.to_bits().hash(hasher),
         Value::Text(text) => text.hash(hasher),
+        Value::Bytes(bytes) => bytes.hash(hasher),
         Value::Vec3(vector) => vector.to_array().map(f32::to_bits).hash(hasher),
         Value::Quat(rotation) => rotation.to_array().map(f32::to_bits).hash(hasher),
         Value::Nut(id) => id.hash(hasher),

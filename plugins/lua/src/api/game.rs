@@ -1,4 +1,4 @@
-//! The Lua API for the whole game: time, random numbers, options, states and saves.
+//! The Lua API for the whole game: time, random numbers, options and states.
 
 use super::{anywhere, method, to_message};
 use crate::call::HEAVY_STEPS;
@@ -65,21 +65,6 @@ functions! { GAME, cx = method;
     fn switch_state(state: &str) { cx.for_write().switch_state(state) }
     /// Plays a state from its start.
     fn restart_state(state: &str) { cx.for_write().restart_state(state) }
-    /// Saves the whole world under a name, at the end of the frame.
-    fn save_game(name: &str) {
-        cx.charge(cx.budget() / 8);
-        cx.save_game(name)
-    }
-    /// Replaces the whole world with a saved game, at the end of the frame.
-    fn load_game(name: &str) {
-        cx.charge(cx.budget() / 8);
-        cx.load_game(name)
-    }
-    /// The names of the saved games, sorted. The list may differ in a replay.
-    fn saved_games() -> Vec<String> {
-        cx.charge(HEAVY_STEPS);
-        cx.whole_world().saved_games().map_err(to_message)?
-    }
     /// Pauses or resumes the game.
     fn set_paused(paused: bool) { cx.for_write().set_paused(paused) }
     /// Sets how fast game time runs.
@@ -94,7 +79,9 @@ functions! { INNER, cx = anywhere;
     fn print(line: &str) {
         if let Some(cx) = cx {
             cx.charge(HEAVY_STEPS);
-            log::info!("{}: {line}", cx.me());
+            if !cx.world().is_resimulating() {
+                log::info!("{}: {line}", cx.me());
+            }
         }
     }
     fn random(first: Option<f64>, second: Option<f64>) -> f64 {

@@ -48,6 +48,7 @@ mod nut;
 mod own;
 mod properties;
 mod queries;
+mod saves;
 #[cfg(feature = "audio")]
 mod sound;
 mod spawning;
@@ -115,6 +116,7 @@ pub(crate) const LIBRARIES: &[Library] = &[
             spawning::SPAWNING,
             input::CONTROLS,
             game::GAME,
+            saves::SAVES,
             #[cfg(feature = "audio")]
             sound::SOUND,
         ],

@@ -12,6 +12,8 @@ functions! { READ, cx = in_hook;
     fn exists(this: NutId) -> bool { cx.nut(this).is_some() }
     /// Whether the nut is still being attached, which takes some frames for a large scene.
     fn is_attaching(this: NutId) -> bool { cx.world().is_attaching(this) }
+    /// Whether the nut, or one above it, is out of the tree. It does not `exist` until it is back.
+    fn is_detached(this: NutId) -> bool { cx.world().is_detached(this) }
     /// The nut's name.
     fn name(this: NutId) -> String { cx.view(this)?.name().into() }
     /// The nut's path from the root, which `find` takes: "/Level/Coin#2" for the second Coin.
@@ -64,6 +66,8 @@ functions! { READ, cx = in_hook;
 functions! { CHANGE, cx = in_hook;
     /// Renames the nut.
     fn set_name(this: Target, name: &str) { edit!(cx, this, set_name(name)) }
+    /// Takes the nut and its descendants out of the tree, with their state, until `reparent`.
+    fn detach(this: Target) { edit!(cx, this, detach()) }
     /// Makes the nut the last child of another, and keeps it where it is in the world.
     fn reparent(this: Target, parent: Target) { with_target!(cx, parent, |it| edit!(cx, this, reparent(it))) }
     /// Sets whether the nut and its descendants get `update` and `late_update` in a pause.

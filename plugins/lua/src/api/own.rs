@@ -78,6 +78,8 @@ functions! { OWN, cx = method;
 
     /// Destroys this nut and its descendants. It gets no more hooks but `destroyed`.
     fn destroy() { cx.for_write().destroy() }
+    /// Takes this nut and its descendants out of the tree, until another nut `reparent`s it.
+    fn detach() { cx.for_write().detach() }
     /// Has `observed` called when a nut changes in these ways: "transform", "parent", "children",
     /// "components", "name" or "destroyed". An empty list stops observing.
     fn observe(nut: Target, changes: StringList) {

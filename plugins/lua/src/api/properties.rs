@@ -188,7 +188,7 @@ fn check_message(cx: &mut Call<'_, '_>, name: Name<'_>) {
     }
 }
 
-fn portable(value: Value) -> Result<Value, String> {
+pub(super) fn portable(value: Value) -> Result<Value, String> {
     value
         .find_opaque()
         .map_or(Ok(value), |opaque| Err(format!("value{opaque}, which cannot leave its script")))

@@ -21,6 +21,8 @@ pub(crate) struct Fields(pub Value);
 pub(crate) struct StringList(Value);
 pub(crate) struct FilterTable(pub Value);
 pub(crate) struct HitTable(pub Value);
+pub(crate) struct SaveInfoList(pub Value);
+pub(crate) struct SaveResultList(pub Value);
 
 /// The name of a script or a message, with the arguments that give an error its source line.
 #[derive(Clone, Copy)]
@@ -77,6 +79,8 @@ typed! {
     "{ string }": StringList;
     "Filter": FilterTable;
     "RayHit": HitTable;
+    "{ SaveInfo }": SaveInfoList;
+    "{ SaveResult }": SaveResultList;
 }
 
 macro_rules! read {
@@ -141,6 +145,8 @@ push! { it;
     NutId => target(Target::Nut(*it)),
     Value => value(it),
     HitTable => value(&it.0),
+    SaveInfoList => value(&it.0),
+    SaveResultList => value(&it.0),
     Ref => reference(it),
     Vec<NutId> => value(&Value::List(it.iter().copied().map(Value::Nut).collect())),
     Vec<String> => value(&Value::List(it.iter().cloned().map(Value::Text).collect())),

@@ -5,7 +5,7 @@
 
 use crate::runtime::{Program, Runtime};
 use crate::script::LuaScript;
-use crate::vm::LuaError;
+use crate::vm::{CHECKPOINT_CATEGORY, LuaError};
 use rustc_hash::FxHashMap;
 use scurry::Error;
 use scurry::prelude::*;
@@ -34,7 +34,13 @@ pub(super) struct Loaded {
     nuts: u32,
 }
 
-#[derive(Default)]
+/// The scripts as a checkpoint has them, with no programs.
+pub(super) struct SavedScripts {
+    loaded: Vec<Option<Loaded>>,
+    records: FxHashMap<u64, Runaways>,
+}
+
+#[derive(Clone, Default)]
 pub(super) struct Runaways {
     count: u32,
     /// The error that stopped all the script's nuts, after too many runaways.
@@ -42,10 +48,10 @@ pub(super) struct Runaways {
 }
 
 /// Luau's memory category for the nuts of the script at `index`. Category 0 is for data made while
-/// files load, and for scripts beyond the first 255.
+/// files load, and for scripts beyond the first 254.
 #[inline(always)]
 pub(super) fn category(index: u32) -> u8 {
-    u8::try_from(index + 1).unwrap_or(0)
+    if index + 1 < CHECKPOINT_CATEGORY.into() { index as u8 + 1 } else { 0 }
 }
 
 impl Scripts {
@@ -84,10 +90,39 @@ impl Scripts {
         (0..).zip(&self.loaded).filter_map(|(index, loaded)| Some((index, loaded.as_ref()?)))
     }
 
+    pub fn save(&self) -> SavedScripts {
+        let loaded = self.loaded.iter().map(|it| it.as_ref().map(Loaded::without_program));
+        SavedScripts { loaded: loaded.collect(), records: self.records.clone() }
+    }
+
+    /// Puts the scripts back, each in its latest version. Returns those that have been reloaded.
+    pub fn restore(&mut self, saved: &SavedScripts) -> Vec<u32> {
+        let mut before = std::mem::take(&mut self.loaded);
+        for Loaded { script, program, .. } in before.iter_mut().flatten() {
+            self.idle.extend(program.take().map(|program| (Arc::downgrade(script), program)));
+        }
+        self.records.clone_from(&saved.records);
+        let mut reloaded = Vec::new();
+        for (then, index) in saved.loaded.iter().zip(0..) {
+            let loaded = then.as_ref().map(|then| {
+                let now = before.iter().flatten().find(|it| it.handle == then.handle);
+                let script = now.map_or_else(|| then.handle.get(), |it| Arc::clone(&it.script));
+                reloaded.extend((!Arc::ptr_eq(&script, &then.script)).then_some(index));
+                Loaded { program: self.take_idle(&script), script, ..then.without_program() }
+            });
+            self.loaded.push(loaded);
+        }
+        reloaded
+    }
+
+    fn take_idle(&mut self, script: &Arc<LuaScript>) -> Option<Program> {
+        let at = self.idle.iter().position(|(it, _)| it.as_ptr() == Arc::as_ptr(script))?;
+        Some(self.idle.swap_remove(at).1)
+    }
+
     fn insert(&mut self, handle: &Handle<LuaScript>) -> u32 {
         let script = handle.get();
-        let idle = self.idle.iter().position(|(it, _)| it.as_ptr() == Arc::as_ptr(&script));
-        let program = idle.map(|at| self.idle.swap_remove(at).1);
+        let program = self.take_idle(&script);
         let record = script.module.as_ref().and_then(|module| self.records.remove(&module.key));
         let index = self.loaded.iter().position(Option::is_none).unwrap_or_else(|| {
             self.loaded.push(None);
@@ -114,7 +149,18 @@ impl IndexMut<u32> for Scripts {
     }
 }
 
+impl SavedScripts {
+    pub fn script(&self, index: u32) -> &LuaScript {
+        &self.loaded[index as usize].as_ref().expect("a script stays while it has a nut").script
+    }
+}
+
 impl Loaded {
+    fn without_program(&self) -> Self {
+        let (handle, script) = (self.handle.clone(), Arc::clone(&self.script));
+        Self { handle, script, program: None, runaways: self.runaways.clone(), nuts: self.nuts }
+    }
+
     /// Converts a nut's failure to an error, counts runaways, and halts the script at too many.
     pub fn record_error(&mut self, failure: &LuaError) -> Error {
         let (file, line, mut cause) = failure.explain(self.handle.path().unwrap_or_default());

@@ -75,6 +75,9 @@ pub(super) unsafe extern "C-unwind" fn count_bytes(
 ) {
     // SAFETY: only a `Vm` has this callback.
     let meter = unsafe { Meter::of(state) };
+    if meter.is_uncounted.get() {
+        return;
+    }
     meter.allocated.set(meter.allocated.get() + new_size.saturating_sub(old_size));
     if meter.allocated.get() > meter.memory.get() {
         meter.steps.set(-1);
@@ -87,6 +90,11 @@ pub(super) unsafe extern "C-unwind" fn count_bytes(
 pub(super) unsafe extern "C-unwind" fn track_free(state: *mut lua_State, block: *mut c_void) {
     // SAFETY: only a `Vm` has this callback.
     unsafe { Meter::of(state) }.serials.remove(block.addr());
+}
+
+pub(super) unsafe extern "C-unwind" fn count_resume(coroutine: *mut lua_State) {
+    // SAFETY: only a `Vm` has this callback.
+    unsafe { Meter::of(coroutine) }.serials.resumed(coroutine.addr());
 }
 
 /// The error handler, which records the source location. It runs no Lua, so it needs no budget.

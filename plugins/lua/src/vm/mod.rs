@@ -19,23 +19,34 @@
 //!   Calls and returns take its word for that.
 //! - **References.** A [`Ref`] goes back only to the `Vm` that made it: a `Runtime` has one `Vm`,
 //!   and a machine one `Runtime`.
+//! - **Images.** An image names objects by ids that are never reused, and goes back only to the
+//!   `Vm` that made it. One from a file has no functions, and no ids but those of living constants.
 //! - **Bytecode** comes only from Luau's compiler in this process.
 
 #![expect(unsafe_code, reason = "the safe API is several times slower")]
 
 mod callbacks;
+mod capture;
 mod order;
+mod pins;
+mod restore;
 mod serial;
 mod stack;
 
+pub(crate) use capture::Scope;
+pub(crate) use pins::{CHECKPOINT_CATEGORY, Pins};
+pub(crate) use restore::Loss;
 pub(crate) use serial::Serial;
 pub(crate) use stack::{Args, Out, Ref};
 
 use crate::call::Call;
 use crate::value::Value;
-use callbacks::{count_bytes, count_step, native, record_location, run_work, track_free};
+use callbacks::{
+    count_bytes, count_resume, count_step, native, record_location, run_work, track_free,
+};
 use mlua::ffi::{self, lua_State};
 use mlua::{Function, Lua, LuaOptions, StdLib, Table};
+use pins::PinTables;
 use serial::Serials;
 use std::cell::{Cell, RefCell};
 use std::ffi::c_int;
@@ -96,6 +107,7 @@ pub(crate) struct Vm {
     category: u8,
     /// The bytes at which the allocator refuses.
     ceiling: usize,
+    pins: PinTables,
 }
 
 // SAFETY: a Luau state may move between threads, and only the `Vm` refers to it or its meter.
@@ -109,6 +121,10 @@ struct Meter {
     /// The bytes that one call may allocate.
     memory: Cell<usize>,
     serials: Serials,
+    /// The engine is allocating for itself, which neither counts nor gets a serial.
+    is_uncounted: Cell<bool>,
+    /// The cursors of `next` are those of the running call.
+    has_cursors: Cell<bool>,
     hook: Cell<*mut Call<'static, 'static>>,
     location: RefCell<Option<(String, u32)>>,
 }
@@ -125,6 +141,20 @@ impl Meter {
     fn start(&self, steps: i64) {
         self.steps.set(steps);
         self.allocated.set(0);
+        self.has_cursors.set(false);
+    }
+
+    /// Runs `work`, whose allocations no script can notice. It may raise an error.
+    #[inline(always)]
+    fn uncounted<R>(&self, work: impl FnOnce() -> R) -> R {
+        struct Reset<'a>(&'a Cell<bool>, bool);
+        impl Drop for Reset<'_> {
+            fn drop(&mut self) {
+                self.0.set(self.1);
+            }
+        }
+        let _reset = Reset(&self.is_uncounted, self.is_uncounted.replace(true));
+        work()
     }
 
     /// # Safety
@@ -156,7 +186,7 @@ impl Vm {
             Rc::new(Meter { steps: i64::MAX.into(), memory: memory.into(), ..Meter::default() });
         let lua = Lua::new_with(libraries, LuaOptions::new())?;
         lua.set_memory_limit(memory * HEADROOM)?;
-        let mut thread = null_mut();
+        let (mut thread, mut pins) = (null_mut(), None);
         // SAFETY: this runs protected. The registry keeps the thread, and mlua uses neither
         // a thread's data nor, unless it is asked to, these callbacks.
         unsafe {
@@ -166,6 +196,8 @@ impl Vm {
                 (*ffi::lua_callbacks(state)).interrupt = Some(count_step);
                 (*ffi::lua_callbacks(state)).onallocate = Some(count_bytes);
                 (*ffi::lua_callbacks(state)).onfree = Some(track_free);
+                (*ffi::lua_callbacks(state)).preresume = Some(count_resume);
+                pins = Some(PinTables::new(state));
                 thread = ffi::lua_newthread(state);
                 ffi::lua_setthreaddata(thread, data);
                 ffi::lua_ref(state, -1);
@@ -175,7 +207,8 @@ impl Vm {
                 ffi::lua_pushcfunction(thread, run_work);
             })?;
         }
-        Ok(Self { lua, thread, meter, dt: f32::NAN, category: 0, ceiling: memory * HEADROOM })
+        let (pins, ceiling) = (pins.expect("the setup has run"), memory * HEADROOM);
+        Ok(Self { lua, thread, meter, dt: f32::NAN, category: 0, ceiling, pins })
     }
 
     /// mlua's safe API, for setup. It has no step limit.
@@ -202,7 +235,9 @@ impl Vm {
 
     /// The functions that runtime.luau needs and that Lua itself cannot express.
     pub fn primitives(&self) -> mlua::Result<Table> {
-        self.library(callbacks::PRIMITIVES.into_iter().chain(order::PRIMITIVES))
+        self.library(
+            callbacks::PRIMITIVES.into_iter().chain(order::PRIMITIVES).chain(pins::PRIMITIVES),
+        )
     }
 
     /// Makes the globals read-only, so that the compiler's fast calls are valid, and takes `cx`.
@@ -305,9 +340,14 @@ impl Vm {
 
     /// As [`call_copy`](Self::call_copy), with no limits, for a function that is known to end.
     pub fn call_unmetered(&mut self, function: &Ref, args: impl Push) -> LuaResult<Value> {
+        self.unmetered(|vm| vm.call_copy(function, args, i64::MAX))
+    }
+
+    /// Runs `work` with no limit on memory.
+    pub fn unmetered<R>(&mut self, work: impl FnOnce(&mut Self) -> LuaResult<R>) -> LuaResult<R> {
         self.lua.set_memory_limit(0)?;
         let memory = self.meter.memory.replace(usize::MAX);
-        let outcome = self.call_copy(function, args, i64::MAX);
+        let outcome = work(self);
         self.meter.memory.set(memory);
         self.lua.set_memory_limit(self.ceiling)?;
         outcome

@@ -1,19 +1,16 @@
-//! Hides addresses from scripts, both in table iteration order and in the text of an object.
+//! Hides addresses and a table's history from scripts, in iteration order and in an object's text.
 //!
-//! A table whose keys Luau hashes by value uses Luau's own loop. Any other is iterated in sorted
-//! order: numbers, strings and the like by value, and then objects by their [`Serial`].
+//! A list uses Luau's own loop. Any other table is iterated in the order of its keys' [`Rank`].
 //! See the [module above](super) for why this is sound.
 
 use super::callbacks::raise;
 use super::{Args, Entry, Meter, Out, Serial};
-use crate::call::Target;
+use crate::rank::Rank;
 use mlua::ffi::{self, lua_State};
 use std::ffi::{CStr, c_int};
-use std::ops::ControlFlow;
 
 /// The primitives that only runtime.luau gets.
-pub(super) const PRIMITIVES: [(&str, Entry); 5] = [
-    ("next", Entry(next)),
+pub(super) const PRIMITIVES: [(&str, Entry); 4] = [
     ("make_ordered", Entry(make_ordered)),
     ("name_objects", Entry(name_objects)),
     ("number_object", Entry(number_object)),
@@ -21,22 +18,16 @@ pub(super) const PRIMITIVES: [(&str, Entry); 5] = [
 ];
 
 /// The step cost of sorting one key, and the number of keys that one step of a search covers.
-const SORT_STEPS: i64 = 4;
+const SORT_STEPS: i64 = 1;
 const SEARCHED_PER_STEP: i64 = 8;
 
-/// The sort key of a table key.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Rank<'a> {
-    /// A float's bits, transformed to sort in numeric order.
-    Number(i64),
-    Integer(i64),
-    Text(&'a [u8]),
-    Bool(bool),
-    Vector([u32; 3]),
-    Nut(u64),
-    Spawned(u64),
-    Object(Serial),
-}
+/// `next` searches a table of up to this many keys each time, and keeps a cursor for a larger one.
+const MAX_SEARCHED: i64 = 16;
+
+/// A cursor is a list of a table, the index of the key that comes next, and the sorted keys.
+const SUBJECT: c_int = 1;
+const POSITION: c_int = 2;
+const FIRST_KEY: c_int = 3;
 
 /// Whether the values of a type get a [`Serial`].
 #[inline(always)]
@@ -48,87 +39,99 @@ impl<'a> Args<'a> {
     /// # Safety
     /// `state` must be a running thread of a `Vm`.
     #[inline(always)]
-    unsafe fn at(state: *mut lua_State, at: c_int) -> Self {
+    pub(super) unsafe fn at(state: *mut lua_State, at: c_int) -> Self {
         // SAFETY: see above.
         Self { state, meter: unsafe { Meter::of(state) }, at }
     }
 
-    fn address(&self) -> usize {
+    #[inline(always)]
+    pub(super) fn address(&self) -> usize {
         // SAFETY: the state is running, and any positive index may be read.
         unsafe { ffi::lua_topointer(self.state, self.at).addr() }
     }
 
-    /// Whether Luau's hash of the value differs between runs or between machines.
-    #[inline(always)]
-    fn is_unordered(&self) -> bool {
-        match self.kind() {
-            ffi::LUA_TLIGHTUSERDATA => matches!(self.target(), Some(Target::Spawned(_))),
-            kind => kind == ffi::LUA_TUSERDATA || is_object(kind),
-        }
-    }
-
     /// # Safety
     /// Raises an error for a rotation. Rotations are made too often to get serial numbers.
+    #[inline(always)]
     unsafe fn rank(&self) -> Rank<'a> {
-        match (self.kind(), self.target()) {
-            (_, Some(Target::Nut(id))) => Rank::Nut(id.into()),
-            (_, Some(Target::Spawned(number))) => Rank::Spawned(number),
-            (ffi::LUA_TNUMBER, _) => {
-                let bits = self.number().unwrap_or_default().to_bits() as i64;
-                Rank::Number(if bits < 0 { bits ^ i64::MAX } else { bits })
-            }
-            // SAFETY: the value is an integer, and the flag may be null.
-            (ffi::LUA_TINTEGER, _) => Rank::Integer(unsafe {
-                ffi::lua_tointeger64(self.state, self.at, std::ptr::null_mut())
-            }),
-            (ffi::LUA_TSTRING, _) => Rank::Text(self.bytes().unwrap_or_default()),
-            (ffi::LUA_TBOOLEAN, _) => Rank::Bool(self.boolean().unwrap_or_default()),
-            (ffi::LUA_TVECTOR, _) => {
-                Rank::Vector(self.vector().unwrap_or_default().to_array().map(f32::to_bits))
-            }
-            (kind, _) if is_object(kind) => Rank::Object(self.meter.serials.get(self.address())),
-            // SAFETY: see above.
-            _ => unsafe {
-                raise(self.state, "a table with a rotation for a key has no order to be walked in")
+        if let Some(text) = self.bytes() {
+            return Rank::text(text);
+        }
+        match self.kind() {
+            ffi::LUA_TNUMBER => Rank::number(self.number().unwrap_or_default()),
+            ffi::LUA_TINTEGER => Rank::integer(self.integer()),
+            ffi::LUA_TBOOLEAN => Rank::boolean(self.boolean().unwrap_or_default()),
+            ffi::LUA_TVECTOR => Rank::vector(self.vector().unwrap_or_default()),
+            kind if is_object(kind) => Rank::object(self.meter.serials.get(self.address())),
+            _ => match self.target() {
+                Some(target) => Rank::target(target),
+                // SAFETY: see above.
+                None => unsafe {
+                    let cause = "a table with a rotation for a key has no order to be walked in";
+                    raise(self.state, cause)
+                },
             },
         }
     }
 
-    /// Visits a table's keys from iterator position `place` on, each with its own position.
+    /// Visits the rank of each of a table's keys, with the key's iterator position.
     ///
     /// # Safety
-    /// The value must be a table, and `visit` must leave it and the stack as they are.
+    /// The value must be a table, and `visit` must leave it and the stack as they are. It may raise
+    /// an error.
     #[inline(always)]
-    unsafe fn each_key(
-        &self,
-        mut place: c_int,
-        mut visit: impl FnMut(Self, c_int) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
+    unsafe fn each_key(&self, mut visit: impl FnMut(Rank<'a>, c_int)) {
         // SAFETY: see above. Each turn pops the key and the value that it has pushed.
         unsafe {
-            let top = ffi::lua_gettop(self.state);
+            let (top, mut place) = (ffi::lua_gettop(self.state), 0);
             while let after @ 0.. = ffi::lua_rawiter(self.state, self.at, place) {
-                let flow = visit(Self { at: top + 1, ..*self }, after - 1);
+                visit(Self { at: top + 1, ..*self }.rank(), after - 1);
                 ffi::lua_settop(self.state, top);
-                flow?;
                 place = after;
             }
         }
-        ControlFlow::Continue(())
     }
 
-    /// As [`each_key`](Self::each_key), for the [unordered](Self::is_unordered) keys. It skips the
-    /// table's list, so an ordinary list costs nothing.
+    /// Whether a table has no keys but whole numbers up to its length, which Luau visits in order.
+    ///
+    /// # Safety
+    /// The value must be a table.
     #[inline(always)]
-    unsafe fn each_unordered_key(
-        &self,
-        mut visit: impl FnMut(Self, c_int) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        // SAFETY: as for `each_key`. Luau keeps the keys from 1 to the length in the first places.
+    unsafe fn is_list(&self) -> bool {
+        // SAFETY: see above. Luau keeps the keys from 1 to the length in the first places. An entry
+        // that is found is popped.
         unsafe {
-            self.each_key(ffi::lua_objlen_(self.state, self.at), |key, place| {
-                if key.is_unordered() { visit(key, place) } else { ControlFlow::Continue(()) }
-            })
+            let length = ffi::lua_objlen_(self.state, self.at);
+            let has_more = ffi::lua_rawiter(self.state, self.at, length) >= 0;
+            if has_more {
+                ffi::lua_pop(self.state, 2);
+            }
+            !has_more
+        }
+    }
+
+    /// Pushes a cursor at a table's first key.
+    ///
+    /// # Safety
+    /// The value must be a table. It may raise an error.
+    unsafe fn push_cursor(&self) {
+        let (state, mut keys) = (self.state, Vec::with_capacity(MAX_SEARCHED as usize));
+        // SAFETY: see above. The table keeps the strings in `keys` alive, and no Lua runs here.
+        unsafe {
+            self.each_key(|rank, place| keys.push((rank, place)));
+            keys.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+            self.meter.spend(SORT_STEPS * keys.len() as i64);
+            self.meter.uncounted(|| ffi::lua_createtable(state, keys.len() as c_int + POSITION, 0));
+            ffi::lua_pushvalue(state, self.at);
+            ffi::lua_rawseti_(state, -2, SUBJECT);
+            ffi::lua_pushinteger_(state, FIRST_KEY);
+            ffi::lua_rawseti_(state, -2, POSITION);
+            for ((_, place), at) in keys.into_iter().zip(FIRST_KEY..) {
+                if ffi::lua_rawiter(state, self.at, place) >= 0 {
+                    ffi::lua_pop(state, 1);
+                    ffi::lua_rawseti_(state, -2, at);
+                }
+            }
         }
     }
 
@@ -146,55 +149,142 @@ impl<'a> Args<'a> {
     }
 }
 
-/// `next(table, key)`: the value-hashed keys in Luau's order, and then the other keys sorted.
-/// Sorting all keys would make an emptiness test as slow as a full iteration.
+/// `next(table, key)`: the entry with the least key after `key`.
+///
+/// Its upvalue maps each large table that the running hook is walking to a cursor, or to `true`
+/// after a single step. No cursor outlasts its hook, so none is missing after a load.
 unsafe extern "C-unwind" fn next(state: *mut lua_State) -> c_int {
-    // SAFETY: only a `Vm` has this function. The table is checked, and the key is on top whenever
-    // `lua_next` is called.
+    let cursors = ffi::lua_upvalueindex(1);
+    // SAFETY: only `make_ordered` makes this function, with a table that no script can reach. The
+    // argument is checked to be a table. The comments give the stack.
     unsafe {
         ffi::luaL_checktype(state, 1, ffi::LUA_TTABLE);
         ffi::lua_settop(state, 2);
         let (table, key) = (Args::at(state, 1), Args::at(state, 2));
-        let last = key.is_unordered().then(|| key.rank());
-        while last.is_none() && ffi::lua_next(state, 1) != 0 {
-            if !key.is_unordered() {
-                return 2;
+        let last = (!key.is_nil()).then(|| key.rank());
+        if !table.meter.has_cursors.replace(true) {
+            ffi::lua_cleartable(state, cursors);
+        }
+        ffi::lua_pushvalue(state, 1);
+        let known = ffi::lua_rawget(state, cursors); // table, key, cursor
+        let remember = || {
+            ffi::lua_pushvalue(state, 1);
+            ffi::lua_pushvalue(state, 3);
+            table.meter.uncounted(|| ffi::lua_rawset(state, cursors));
+        };
+        if known != ffi::LUA_TNIL {
+            if last.is_none() || known == ffi::LUA_TBOOLEAN {
+                if last.is_some() {
+                    table.push_cursor()
+                } else {
+                    Out(state).nil()
+                }
+                ffi::lua_replace(state, 3);
+                remember();
             }
-            ffi::lua_pop(state, 1);
+            if let Some(last) = last {
+                let (mut low, mut high) = (FIRST_KEY, ffi::lua_objlen_(state, 3) + 1);
+                while low < high {
+                    let middle = low.midpoint(high);
+                    ffi::lua_rawgeti_(state, 3, middle);
+                    if (Args { at: 4, ..key }).rank() > last {
+                        high = middle
+                    } else {
+                        low = middle + 1
+                    }
+                    ffi::lua_settop(state, 3);
+                }
+                return if push_entry(state, 1, 3, low).is_some() { 2 } else { 1 };
+            }
         }
         let (mut least, mut searched) = (None, 0);
-        _ = table.each_unordered_key(|key, place| {
-            let found = (key.rank(), place);
-            if Some(found.0) > last && least.is_none_or(|least| found < least) {
-                least = Some(found);
-            }
-            searched += 1;
-            ControlFlow::Continue(())
-        });
-        table.meter.spend(searched / SEARCHED_PER_STEP);
-        let Some((_, place)) = least else {
-            Out(state).nil();
-            return 1;
+        let place = if last.is_none() && table.is_list() {
+            Some(0)
+        } else {
+            table.each_key(|rank, place| {
+                if Some(rank) > last && least.is_none_or(|(least, _)| rank < least) {
+                    least = Some((rank, place));
+                }
+                searched += 1;
+            });
+            least.map(|(_, place)| place)
         };
-        ffi::lua_rawiter(state, 1, place);
+        table.meter.spend(searched / SEARCHED_PER_STEP);
+        if last.is_some() && searched > MAX_SEARCHED {
+            Out(state).boolean(true);
+            ffi::lua_replace(state, 3);
+            remember();
+        }
+        if place.is_some_and(|place| ffi::lua_rawiter(state, 1, place) >= 0) {
+            return 2;
+        }
+        Out(state).nil();
+    }
+    1
+}
+
+/// Pushes the first of a cursor's keys from `position` on that the table still has, and its value.
+/// Returns the position after that key. If there is none, it pushes one nil.
+///
+/// # Safety
+/// `table` and `cursor` must be the positive indices of tables.
+#[inline(always)]
+unsafe fn push_entry(
+    state: *mut lua_State,
+    table: c_int,
+    cursor: c_int,
+    mut position: c_int,
+) -> Option<c_int> {
+    // SAFETY: see above. A key that is gone is popped with its nil.
+    unsafe {
+        while ffi::lua_rawgeti_(state, cursor, position) != ffi::LUA_TNIL {
+            position = position.wrapping_add(1);
+            ffi::lua_pushvalue(state, -1);
+            if ffi::lua_rawget(state, table) != ffi::LUA_TNIL {
+                return Some(position);
+            }
+            ffi::lua_pop(state, 2);
+        }
+    }
+    None
+}
+
+/// `advance(cursor)`: the generator of a sorted loop.
+unsafe extern "C-unwind" fn advance(state: *mut lua_State) -> c_int {
+    // SAFETY: a script can pass anything, so both tables are checked. The comments give the stack.
+    unsafe {
+        ffi::luaL_checktype(state, 1, ffi::LUA_TTABLE);
+        ffi::lua_settop(state, 1);
+        if ffi::lua_rawgeti_(state, 1, SUBJECT) != ffi::LUA_TTABLE {
+            return 0;
+        }
+        ffi::lua_rawgeti_(state, 1, POSITION); // cursor, table, position
+        let position = ffi::lua_tonumber(state, 3) as c_int;
+        let Some(position) = push_entry(state, 2, 1, position) else { return 1 };
+        ffi::lua_pushinteger_(state, position);
+        ffi::lua_rawseti_(state, 1, POSITION);
     }
     2
 }
 
-/// `make_ordered(next, walk)` gives [`ordered`]. `walk(table, keys)` must give a generator.
+/// `make_ordered(cursors)` gives [`next`] and [`ordered`]. `cursors` is a table with weak keys.
 unsafe extern "C-unwind" fn make_ordered(state: *mut lua_State) -> c_int {
-    // SAFETY: the two upvalues are on top.
+    // SAFETY: the table is checked, and each closure's upvalues are on top.
     unsafe {
-        ffi::lua_settop(state, 2);
+        ffi::luaL_checktype(state, 1, ffi::LUA_TTABLE);
+        ffi::lua_settop(state, 1);
+        ffi::lua_pushcclosured(state, next, c"next".as_ptr(), 1);
+        ffi::lua_pushvalue(state, 1);
+        ffi::lua_pushcfunction(state, advance);
         ffi::lua_pushcclosure(state, ordered, 2);
     }
-    1
+    2
 }
 
 /// `__ordered`: maps a `for` loop's generator, state and control to deterministic ones.
 unsafe extern "C-unwind" fn ordered(state: *mut lua_State) -> c_int {
     // SAFETY: only `make_ordered` makes this function, with two upvalues. `table` is checked to be
-    // one. It keeps the strings in `keys` alive, and no Lua runs until those have been used.
+    // one.
     unsafe {
         ffi::lua_settop(state, 3);
         let is_next = ffi::lua_rawequal(state, 1, ffi::lua_upvalueindex(1)) != 0;
@@ -204,30 +294,15 @@ unsafe extern "C-unwind" fn ordered(state: *mut lua_State) -> c_int {
             || is_next && !(Args { at: 3, ..table }).is_nil()
         {
             return 3;
-        } else if table.each_unordered_key(|_, _| ControlFlow::Break(())).is_continue() {
+        } else if is_iterated && table.is_list() {
             // The bare table gets Luau's fastest loop.
-            ffi::lua_settop(state, if is_iterated { table.at } else { 3 });
-            return if is_iterated { 1 } else { 3 };
+            ffi::lua_settop(state, table.at);
+            return 1;
         }
-        let mut keys = Vec::new();
-        _ = table.each_key(0, |key, place| {
-            keys.push((key.rank(), place));
-            ControlFlow::Continue(())
-        });
-        keys.sort_unstable();
-        table.meter.spend(SORT_STEPS * keys.len() as i64);
         ffi::lua_pushvalue(state, ffi::lua_upvalueindex(2));
-        ffi::lua_pushvalue(state, table.at);
-        ffi::lua_createtable(state, keys.len() as c_int, 0);
-        for ((_, place), at) in keys.into_iter().zip(1..) {
-            if ffi::lua_rawiter(state, table.at, place) >= 0 {
-                ffi::lua_pop(state, 1);
-                ffi::lua_rawseti_(state, -2, at);
-            }
-        }
-        ffi::lua_call(state, 2, 1);
+        table.push_cursor();
     }
-    1
+    2
 }
 
 /// `name_objects(...)` returns its arguments, with each object replaced by its type and serial.

@@ -71,6 +71,12 @@ impl<'a> Args<'a> {
         (is_number != 0).then_some(number)
     }
 
+    /// The value of a 64-bit integer, and 0 for any other type.
+    pub(super) fn integer(&self) -> i64 {
+        // SAFETY: as in `boolean`. The flag may be null.
+        unsafe { ffi::lua_tointeger64(self.state, self.at, std::ptr::null_mut()) }
+    }
+
     #[inline(always)]
     pub fn text(&self) -> Option<&'a str> {
         let bytes = self.bytes()?;
@@ -81,13 +87,20 @@ impl<'a> Args<'a> {
 
     #[inline(always)]
     pub fn bytes(&self) -> Option<&'a [u8]> {
-        (self.kind() == ffi::LUA_TSTRING).then_some(())?;
+        // SAFETY: it is a string.
+        (self.kind() == ffi::LUA_TSTRING).then(|| unsafe { self.string_bytes() })
+    }
+
+    /// # Safety
+    /// The value must be a string.
+    #[inline(always)]
+    pub(super) unsafe fn string_bytes(&self) -> &'a [u8] {
         let mut len = 0;
         // SAFETY: it is a string, so nothing is converted. Strings never move or change, and this
-        // one stays on the stack for `'a`, except in `entries`, which copies it first.
+        // one stays on the stack for `'a`, or in a table that does, or is copied before it is popped.
         unsafe {
             let start = ffi::lua_tolstring(self.state, self.at, &mut len).cast();
-            Some(std::slice::from_raw_parts(start, len))
+            std::slice::from_raw_parts(start, len)
         }
     }
 
@@ -147,10 +160,10 @@ impl<'a> Args<'a> {
             ffi::LUA_TFUNCTION => "a function",
             ffi::LUA_TTHREAD => "a coroutine",
             ffi::LUA_TBUFFER => "a buffer",
-            ffi::LUA_TINTEGER => "a 64-bit integer",
+            ffi::LUA_TINTEGER => Value::INTEGER,
             _ => match self.target() {
                 Some(Target::Nut(_)) => "a nut",
-                Some(Target::Spawned(_)) => "a new nut, which has no id yet (see `and_then`)",
+                Some(Target::Spawned(_)) => Value::SPAWNED,
                 None => "a rotation",
             },
         }
@@ -172,7 +185,7 @@ impl<'a> Args<'a> {
             ffi::LUA_TNONE | ffi::LUA_TNIL => Some(Value::Nil),
             ffi::LUA_TBOOLEAN => self.boolean().map(Value::Bool),
             ffi::LUA_TNUMBER => self.number().map(Value::Number),
-            ffi::LUA_TSTRING => text.map(Value::from),
+            ffi::LUA_TSTRING => text.map(Value::from).or_else(|| self.bytes().map(Value::string)),
             ffi::LUA_TVECTOR => self.vector().map(Value::Vec3),
             ffi::LUA_TTABLE => Some(self.entries(open).map_or_else(Value::Opaque, Value::table)),
             _ => match self.target() {
@@ -238,8 +251,12 @@ impl Out {
     }
 
     pub fn text(&mut self, text: &str) {
+        self.bytes(text.as_bytes());
+    }
+
+    pub fn bytes(&mut self, bytes: &[u8]) {
         // SAFETY: as in `nil`. Luau copies the bytes.
-        unsafe { ffi::lua_pushlstring_(self.0, text.as_ptr().cast(), text.len()) }
+        unsafe { ffi::lua_pushlstring_(self.0, bytes.as_ptr().cast(), bytes.len()) }
     }
 
     #[inline(always)]
@@ -300,6 +317,7 @@ impl Out {
             Value::Bool(boolean) => self.boolean(*boolean),
             Value::Number(number) => self.number(*number),
             Value::Text(text) => self.text(text),
+            Value::Bytes(bytes) => self.bytes(bytes),
             Value::Vec3(vector) => self.vector(*vector),
             Value::Quat(rotation) => self.quat(*rotation),
             Value::Nut(id) => self.target(Target::Nut(*id)),

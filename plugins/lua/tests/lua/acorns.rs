@@ -110,3 +110,11 @@ fn escape_stops_the_clock_until_the_game_is_resumed() {
     player.tap(Key::Enter);
     assert!(player.get(".", "seconds").as_f64() < paused_at.as_f64());
 }
+
+#[test]
+fn every_frame_of_a_round_is_the_same_after_a_rollback() {
+    let app = app(2).option("First State", "play").args(["--verify-rollback", "3"]);
+    let mut player = Player(app.build().unwrap());
+    let (verdict, _) = player.play_out(Player::forage);
+    assert!(verdict.starts_with("Stocked up"), "{verdict}");
+}

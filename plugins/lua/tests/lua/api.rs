@@ -287,3 +287,25 @@ fn the_manual_names_every_function_of_the_type_definitions() {
     assert!(names.len() > 100);
     assert_eq!(names.iter().find(is_missing), None);
 }
+
+#[test]
+fn a_detached_nut_keeps_its_state_and_comes_back_with_no_second_ready() {
+    let pet = "return { readies = 0, ticks = 0, ready = function(self) self.readies += 1 end,
+        update = function(self, cx) self.ticks += 1 cx:share('ticks', self.ticks) end,
+        on_hide = function(_, cx) cx:detach() end }";
+    let story = r#"
+        local pet = cx:find("../Pet")
+        for _, hide in { pet.detach, function(nut) nut:send("hide") end } do
+            wait(2)
+            local ticks = pet:shared("ticks")
+            hide(pet)
+            wait(5)
+            assert(pet:is_detached() and not pet:exists() and #cx:all("pet.lua") == 0)
+            pet:reparent(cx:me())
+            wait(2)
+            assert(not pet:is_detached() and cx:find("Pet") == pet and pet:shared("ticks") == ticks + 2)
+        end"#;
+    let pets = [scripted("Pet", "pet.lua", json!({}))];
+    let game = draft().file("pet.lua", pet).story(json!({}), pets, story);
+    assert_eq!(game.get("It/Pet", "readies"), 1);
+}

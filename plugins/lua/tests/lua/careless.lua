@@ -1,5 +1,5 @@
 -- Calls the engine's functions with arguments drawn from awkward values.
-local FINAL = { "quit", "destroy", "replace", "save_game", "load_game", "set_paused" }
+local FINAL = { "quit", "destroy", "detach", "replace", "save_game", "load_game", "checkpoint", "restore", "set_paused" }
 local OF_NUTS = string.split(
 	"name path is parent children find drawn_position mass is_grounded set_name reparent set_position "
 		.. "set_rotation set_scale set_global_position set_global_rotation translate rotate look_at teleport "

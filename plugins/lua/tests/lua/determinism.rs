@@ -105,3 +105,68 @@ fn a_metatable_cannot_become_weak_later() {
     }
     draft().alone(updating("print(self.__mode == 'k', 'meta.__mode = 1') -- meta.__mode = 1"));
 }
+
+/// Fills tables with the same entries in different ways, and walks each in every way.
+#[test]
+fn the_order_of_a_table_depends_on_its_contents_and_not_on_its_history() {
+    let story = r#"
+        local walks = {
+            function(t, note) for key in t do note(key) end end,
+            function(t, note) for key in pairs(t) do note(key) end end,
+            function(t, note) local key = next(t) while key ~= nil do note(key) key = next(t, key) end end,
+            function(t, note) for key in setmetatable({}, { __iter = function() return pairs(t) end }) do note(key) end end,
+            function(t, note) local key = next(t) while key ~= nil do note(key) t[key] = nil key = next(t, key) end end,
+            function(t, note) while next(t) ~= nil do note((next(t))) t[next(t)] = nil end end,
+        }
+        for _, size in { 0, 1, 5, 40 } do
+            local keys = { -1.5, 0 }
+            for at = 1, size do table.insert(keys, if at <= 3 then at else at * 2.5) end
+            for at = 1, size do table.insert(keys, string.format("a key with a long start %02d", at)) end
+            for _, key in { false, true, vec3(1, 2, 3), cx:root(), cx:me() } do table.insert(keys, key) end
+            for _, walk in walks do
+                for _ = 1, 4 do
+                    local t, left, seen = table.create(math.random(0, 64)), table.clone(keys), 0
+                    for at = 1, math.random(0, 50) do t[`junk {at}`] = 1 end
+                    while #left > 0 do t[table.remove(left, math.random(#left))] = 1 end
+                    for at = 1, 50 do t[`junk {at}`] = nil end
+                    walk(t, function(key)
+                        seen += 1
+                        assert(key == keys[seen], `{key} is in place {seen} of {size}`)
+                    end)
+                    assert(seen == #keys)
+                end
+            end
+        end"#;
+    draft().story(json!({}), [], story);
+}
+
+#[test]
+fn a_sorted_loop_sees_what_is_changed_and_removed_ahead_of_it() {
+    let story = r#"
+        local t, seen = { a = 1, b = 2, c = 3, d = 4 }, ""
+        for key, value in t do seen, t.b, t.c = seen .. key .. value, nil, 7 end
+        assert(seen == "a1c7d4", seen)
+
+        local large = {}
+        for at = 1, 100 do large[at * 10] = true end
+        assert(next(large, next(large, next(large, 10))) == 40)
+        wait()
+        large[45] = true
+        assert(next(large, 40) == 45)"#;
+    draft().story(json!({}), [], story);
+}
+
+#[test]
+fn walking_large_and_many_tables_fits_a_small_budget() {
+    let story = r#"
+        local large, count = {}, 0
+        for at = 1, 20000 do large[`{at}`] = true end
+        local key = next(large)
+        while key do key, count = next(large, key), count + 1 end
+        assert(count == 20000)
+        wait()
+        local small = { a = 1, b = 2 }
+        for _ = 1, 50000 do for _ in small do end end"#;
+    let frugal = draft().with(|app| app.option("Lua.steps", 1_000_000).option("Lua.memory", 4));
+    frugal.story(json!({}), [], story);
+}

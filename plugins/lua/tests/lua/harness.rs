@@ -1,7 +1,7 @@
 //! A project in a temporary folder, and its game.
 
 pub use scurry::prelude::*;
-use scurry::{Error, Response};
+use scurry::{Checkpoint, Error, Response};
 pub use scurry_lua::LuaPlugin;
 pub use serde_json::{Value, json};
 use std::fs;
@@ -176,10 +176,29 @@ impl Game {
         panic!("the change to {name} never shows: {:?}", self.errors());
     }
 
-    pub fn save_and_load(&mut self) {
+    pub fn checkpoint(&mut self) -> Checkpoint {
+        self.engine.checkpoint().unwrap()
+    }
+
+    pub fn restore(&mut self, checkpoint: &Checkpoint) {
+        self.engine.restore(checkpoint);
+        self.world().validate().unwrap();
+    }
+
+    pub fn save(&self) {
         self.world().save_game("slot").unwrap();
+        self.world().finish_saves().unwrap();
+    }
+
+    /// Loads the saved game, and plays one frame.
+    pub fn load(&mut self) {
         self.engine.edit(|world| world.load_game("slot")).unwrap();
         self.steps(1);
+    }
+
+    pub fn save_and_load(&mut self) {
+        self.save();
+        self.load();
     }
 
     pub fn has_errors(&self) -> bool {

@@ -147,5 +147,7 @@ fn scripts_have_no_way_to_files_or_processes() {
     let mut game =
         draft().alone(updating("if cx.time:frame() == 1 then cx:save_game('../../a') end"));
     game.steps(3);
-    game.says(&["../../a"]);
+    game.world().finish_saves().unwrap();
+    assert_eq!(game.world().saved_games().unwrap(), ["../../a"]);
+    assert_eq!(std::fs::read_dir(game.folder.path().join("saves")).unwrap().count(), 1);
 }

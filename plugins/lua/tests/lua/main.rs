@@ -3,6 +3,7 @@
 #[cfg(all(feature = "audio", feature = "gui"))]
 mod acorns;
 mod api;
+mod busy;
 mod determinism;
 mod faults;
 mod harness;
@@ -12,5 +13,7 @@ mod messages;
 mod modules;
 mod names;
 mod reloading;
+mod rollback;
+mod saves;
 mod state;
 mod values;

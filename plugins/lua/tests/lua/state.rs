@@ -35,7 +35,7 @@ fn every_kind_of_value_comes_back_from_a_saved_game() {
             .start([it, json!({"type": "Nut", "name": "Friend"})]);
         let old = game.id("Friend");
         game.save_and_load();
-        assert_ne!(game.id("Friend"), old);
+        assert_eq!(game.id("Friend"), old);
         assert_eq!(game.errors(), NONE);
         assert_eq!(game.get("It", "checked"), true);
     }
@@ -75,7 +75,8 @@ fn a_saved_scene_has_only_what_differs_from_the_script_or_the_prefab() {
 fn what_cannot_be_saved_is_named() {
     let game =
         draft().alone("return { ready = function(self) self.guns = { { fire = print } } end }");
-    let error = game.world().save_game("slot").unwrap_err().to_string();
+    game.world().save_game("slot").unwrap();
+    let error = game.world().finish_saves().unwrap_err().to_string();
     assert!(
         error.contains("/Scene/It") && error.contains("self.guns[1].fire is a function"),
         "{error}"
