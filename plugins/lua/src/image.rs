@@ -118,7 +118,14 @@ impl Span {
     }
 }
 
+/// The number of entries at the start whose keys count up from 1.
+fn list_len(entries: &[[Cell; 2]]) -> usize {
+    let keys = entries.iter().map(|&[key, _]| key).zip(1_u32..);
+    keys.take_while(|&(key, at)| matches!(key, Cell::Number(it) if it == f64::from(at))).count()
+}
+
 impl Body {
+    /// Stands in for an object's contents until they are copied.
     pub const EMPTY: Self = Self::Coroutine(0);
 }
 
@@ -192,6 +199,11 @@ impl<'a> NutImage<'a> {
 
     fn is_hidden(self, key: Cell) -> bool {
         matches!(key, Cell::Text(span) if span.of(&self.image.bytes).starts_with(b"_"))
+    }
+
+    pub fn body(self, cell: Cell) -> Option<&'a Body> {
+        let Cell::Object(index) = cell else { return None };
+        Some(&self.objects[index as usize].body)
     }
 
     pub fn text(self, cell: Cell) -> Option<&'a str> {

@@ -57,7 +57,10 @@ macro_rules! runtime {
         }
     };
 }
-runtime!(pin run take_missing program end_load defaults method_names hook receiver instantiate migrate set state new_set measure measure_pins);
+runtime! {
+    pin run take_missing program end_load defaults method_names hook receiver instantiate migrate
+    set state new_set measure measure_pins
+}
 
 /// A hook's index in [`HOOKS`]. A message has none.
 #[inline(always)]

@@ -95,7 +95,7 @@ impl LuaScript {
                 continue;
             };
             let cell = rest[at][1];
-            let is_buffer = matches!(cell, Cell::Object(it) if matches!(nut.objects[it as usize].body, Body::Buffer(_)));
+            let is_buffer = matches!(nut.body(cell), Some(Body::Buffer(_)));
             let written = match nut.scalar(cell) {
                 Some(value) => json::write_like(&value, default),
                 None => {
@@ -158,6 +158,10 @@ impl LuaScript {
             given.iter().filter(|(name, it)| *name != STATE_PROPERTY && !it.is_null())
         {
             let name = self.spelling(name);
+            // A scene's value for a field that play has made nil, or given another type.
+            if is_set.iter().any(|it| it == name) {
+                continue;
+            }
             let wants_table = self.defaults.get(name).map(Value::is_table);
             let cell = match is_saved_object(json) {
                 true => (wants_table != Some(false)).then(|| reader.json(json)).transpose()?,

@@ -1,6 +1,6 @@
 //! Makes one nut's image from values, and from the JSON that [`write`](super::write) describes.
 
-use super::{Body, Cell, Constant, Image, Object, Span, Table};
+use super::{Body, Cell, Constant, Image, Object, Span, Table, list_len};
 use crate::call::Target;
 use crate::json;
 use crate::value::Value;
@@ -139,8 +139,7 @@ impl<'a> ImageReader<'a> {
     }
 
     fn table(&mut self, entries: &[[Cell; 2]], json: &Json) -> Body {
-        let is_item = |([key, _], at): &(&[Cell; 2], u32)| matches!(*key, Cell::Number(it) if it == f64::from(*at));
-        let list = entries.iter().zip(1..).take_while(is_item).count();
+        let list = list_len(entries);
         let (start, cells) = (self.image.cells.len(), &mut self.image.cells);
         cells.extend(entries[..list].iter().map(|[_, item]| item));
         cells.extend(entries[list..].as_flattened());

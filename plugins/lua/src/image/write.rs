@@ -11,7 +11,7 @@
 //!
 //! A table has `"$frozen": true` if it is frozen. Other values are as in [`json`].
 
-use super::{Body, Cell, NutImage};
+use super::{Body, Cell, NutImage, list_len};
 use crate::json;
 use serde_json::{Map, Value as Json, json};
 
@@ -101,14 +101,13 @@ impl<'a> ImageWriter<'a> {
         let object = &nut.objects[index as usize];
         written.insert("$serial".into(), object.serial.count().into());
         let mut write = |cell| self.value_at(cell, depth);
-        let is_item = |([key, _], at): (&[Cell; 2], u32)| matches!(*key, Cell::Number(it) if it == f64::from(at));
         if let Body::Buffer(span) = object.body {
             written.insert("$buffer".into(), json::hex(span.of(&nut.image.bytes)).into());
         } else if json::are_names(entries.iter().map(|&[key, _]| nut.text(key))) {
             for &[key, value] in entries {
                 written.insert(nut.text(key).unwrap_or_default().into(), write(value)?);
             }
-        } else if entries.iter().zip(1..).all(is_item) {
+        } else if list_len(entries) == entries.len() {
             let items = entries.iter().map(|&[_, item]| write(item));
             written.insert("$list".into(), items.collect::<Result<_, _>>()?);
         } else {

@@ -73,7 +73,7 @@ impl Vm {
 impl Restore<'_> {
     /// Pushes the original of an object, or a new and empty one, or nil if it cannot be made.
     ///
-    /// A table with holes is made anew unless it `must_stay`, since only its layout gives its length.
+    /// A table with holes is made anew unless it `must_stay`, since its length follows its layout.
     ///
     /// # Safety
     /// The state must be running.
@@ -110,7 +110,7 @@ impl Restore<'_> {
     }
 
     /// # Safety
-    /// The state must be running, with what [`push_object`](Self::push_object) gave on top, at `at`.
+    /// `at` must be the top of the stack, and what [`push_object`](Self::push_object) gave.
     unsafe fn fill(&mut self, index: u32, object: &Object, at: c_int) {
         let (state, image) = (self.state, self.nut.image);
         // SAFETY: see above. Each arm checks the type, and a buffer's length.

@@ -97,7 +97,7 @@ impl<'a> Args<'a> {
     pub(super) unsafe fn string_bytes(&self) -> &'a [u8] {
         let mut len = 0;
         // SAFETY: it is a string, so nothing is converted. Strings never move or change, and this
-        // one stays on the stack for `'a`, or in a table that does, or is copied before it is popped.
+        // one stays on the stack or in a table for `'a`, or is copied before it is popped.
         unsafe {
             let start = ffi::lua_tolstring(self.state, self.at, &mut len).cast();
             std::slice::from_raw_parts(start, len)

@@ -95,6 +95,17 @@ fn a_patch_changes_no_saved_field_but_one_that_it_has_retyped() {
 }
 
 #[test]
+fn what_play_has_made_of_a_property_from_the_scene_comes_back() {
+    let script = "return { gone = 1, changed = 1, bag = {},
+        ready = function(self) self.gone, self.changed, self.bag.rope = nil, 'word', nil end }";
+    let given = json!({"gone": 4, "changed": 5, "bag": {"rope": 1, "map": 2}});
+    let mut game = draft().file("it.lua", script).start([scripted("It", "it.lua", given)]);
+    game.save_and_load();
+    assert_eq!(game.get("It", "bag"), json!({"map": 2}));
+    assert_eq!(game.get("It", "scriptState"), json!({"changed": "word", "gone": {"$nil": true}}));
+}
+
+#[test]
 fn a_load_in_flight_goes_on_after_a_restore_and_after_a_load() {
     let script = "local It = { spawned = 0 }
         function It:ready(cx) cx:instantiate_multithread('./cellar.nut') end
