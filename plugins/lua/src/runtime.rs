@@ -297,4 +297,22 @@ mod tests {
         runtime.unload(second);
         assert_eq!(mebibytes(&mut runtime), 0);
     }
+
+    #[test]
+    fn an_image_keeps_functions_alive_until_any_thread_drops_it_and_keeps_no_table() {
+        let mut runtime = Runtime::new(128 << 20, true).unwrap();
+        let mebibytes = |runtime: &mut Runtime| runtime.collect().unwrap() >> 20;
+        let script = "return { ready = function(self) local held = table.create(2 ^ 18, 1)
+            self._held, self.plain = function() return held end, table.create(2 ^ 19, 1) end }";
+        let program = runtime.load(&module(0, script, None)).unwrap();
+        let this = runtime.instantiate(&program, Value::List(Vec::new())).unwrap();
+        let ready = program.hooks[hook_index(ScriptHook::Ready).unwrap()].as_ref().unwrap();
+        runtime.vm.call_copy(ready, &this, INTERNAL_STEPS).unwrap();
+        let image = runtime.image(&this, Scope::Whole).unwrap();
+        assert_eq!(mebibytes(&mut runtime), 12);
+        runtime.vm.release(this);
+        assert_eq!(mebibytes(&mut runtime), 4);
+        std::thread::spawn(|| drop(image)).join().unwrap();
+        assert_eq!(mebibytes(&mut runtime), 0);
+    }
 }

@@ -4,7 +4,7 @@
 //! with the keys below. A key with nothing to say is left out.
 
 use crate::image::{
-    Body, Cell, FindConstant, Image, ImageReader, ImageWriter, NutImage, is_saved_object,
+    Body, FindConstant, Image, ImageReader, ImageWriter, NutImage, is_saved_object,
 };
 use crate::json;
 use crate::script::{LuaScript, STATE_PROPERTY, unsaveable};

@@ -70,13 +70,13 @@ fn a_game_that_is_saved_and_loaded_in_any_frame_goes_on_as_the_one_that_never_st
     for (seed, shape) in (1..).zip(SHAPES) {
         let (wanted, mut dice) = (never_stopped(&["busy.lua"], seed), Dice(seed));
         let mut game = start(&["busy.lua"], seed, shape);
-        for frame in 1..=FRAMES {
+        for (frame, &hash) in wanted.iter().enumerate().skip(1) {
             if dice.below(5) == 0 {
                 game.save_and_load();
             } else {
                 game.steps(1);
             }
-            assert_eq!(game.world().hash(), wanted[frame], "frame {frame} of seed {seed}");
+            assert_eq!(game.world().hash(), hash, "frame {frame} of seed {seed}");
         }
     }
 }
