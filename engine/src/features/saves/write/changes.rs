@@ -155,7 +155,7 @@ impl<'a> NutWriter<'a> {
 /// A record as one line of JSON.
 fn line(NutRecord { properties, components, extensions, .. }: &NutRecord) -> String {
     let component = |(name, entries): &(String, Option<Entries>)| {
-        (name.clone(), entries.as_ref().map_or_else(|| NULL.into(), |it| object(it)))
+        (name.clone(), entries.as_ref().map_or_else(|| NULL.into(), object))
     };
     let lists = [
         (NutKey::Components, &components.iter().map(component).collect()),
