@@ -52,6 +52,12 @@ pub trait Callbacks: Sized + Send + Sync + 'static {
     /// Runs once, after the last frame.
     fn shutdown(&mut self, world: &mut World) {}
 
+    /// A copy of the game for a [checkpoint](crate::Engine::checkpoint), which is usually
+    /// `Some(self.clone())`. With `None`, a rollback leaves these fields as they are.
+    fn clone_for_checkpoint(&self) -> Option<Self> {
+        None
+    }
+
     /// The game as an [`App`], for this command line. It needs no options.json.
     fn app(args: impl IntoIterator<Item = impl Into<OsString>>) -> App {
         let mut args: Vec<OsString> = args.into_iter().map(Into::into).collect();
@@ -78,6 +84,10 @@ impl<C: Callbacks> Extension for Running<C> {
 
     fn new((): &(), world: &mut World) -> Self {
         Self(C::init(world).map_err(|error| world.snapshot.services.reporter.fail(error)).ok())
+    }
+
+    fn clone_for_checkpoint(&self) -> Option<Self> {
+        self.0.as_ref()?.clone_for_checkpoint().map(|game| Self(Some(game)))
     }
 
     fn unload(&mut self, world: &mut World) {
