@@ -61,7 +61,9 @@ impl Engine {
     pub(super) fn verify(&mut self, frame: PlayedFrame) -> Result<(), Error> {
         let Some(mut verifier) = self.verifier.take() else { return Ok(()) };
         // Files are not rolled back, so earlier frames would no longer read what they read.
-        let outcome = if self.world.is_host() || verifier.outside != self.outside_changes() {
+        // Nor is a host, whose tasks also run in the game's frames.
+        let has_host = self.world.host().is_some();
+        let outcome = if has_host || verifier.outside != self.outside_changes() {
             verifier.forget();
             Ok(())
         } else {
