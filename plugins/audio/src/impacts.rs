@@ -1,10 +1,10 @@
 //! Impact sounds for bodies that collide.
 
 use crate::bank::ImpactTier;
+use crate::extension::Audio;
 use crate::lookup::{in_banks, unknown};
 use crate::play::Play;
 use crate::sound::Sound;
-use crate::soundscape::Soundscape;
 use scurry::{Component, Contact, Describe, Error, NutRef, PropertyKind, Snapshot, World};
 use serde::{Deserialize, Serialize};
 
@@ -50,7 +50,7 @@ impl Component for Surface {
 
 /// Plays the impact sound of each of a contact's two bodies, or one sound if both are equal.
 pub(crate) fn play_impacts(world: &mut World, contact: &Contact) {
-    if contact.trigger {
+    if contact.trigger || world.is_resimulating() {
         return;
     }
     let [first, second] = contact.nuts.map(|nut| {
@@ -63,8 +63,7 @@ pub(crate) fn play_impacts(world: &mut World, contact: &Contact) {
     });
     let second = second.filter(|second| Some(second) != first.as_ref());
     for (sound, volume) in first.into_iter().chain(second) {
-        if let Some(soundscape) = world.extension_mut::<Soundscape>() {
-            soundscape.add_impact(Play::new(sound).at(contact.point).volume(volume));
-        }
+        let play = Play::new(sound).at(contact.point).volume(volume);
+        Audio::with_soundscape(world, |soundscape| soundscape.add_impact(play));
     }
 }

@@ -43,6 +43,8 @@ mod extension;
 mod impacts;
 mod lookup;
 pub mod mixer;
+mod music;
+mod music_voices;
 mod nut;
 mod output;
 mod params;

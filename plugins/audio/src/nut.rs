@@ -1,8 +1,8 @@
 //! A source of sound in the tree.
 
+use crate::extension::Audio;
 use crate::params::{Bus, Overrides, PITCHES, VOLUMES, Variation};
 use crate::sound::{Origin, Sound};
-use crate::soundscape::Soundscape;
 use scurry::{Context, Describe, Error, Nut, NutId, PropertyKind, Random, WorldNut};
 use serde::{Deserialize, Serialize};
 
@@ -154,6 +154,10 @@ impl Nut for SoundNut {
             .help("variation", "Which of an event's variations is playing.");
     }
 
+    fn clone_for_checkpoint(&self) -> Option<Self> {
+        Some(self.clone())
+    }
+
     fn ready(&mut self, _: &mut Context<'_>) {
         self.playing |= self.autoplay;
     }
@@ -170,6 +174,6 @@ impl Nut for SoundNut {
             Some(time) => self.time = time,
             None => self.stop(),
         }
-        cx.modify_extension(move |soundscape: &mut Soundscape| soundscape.updates.extend(update));
+        cx.modify_extension(move |audio: &mut Audio| audio.updates.extend(update));
     }
 }

@@ -27,6 +27,7 @@ pub enum Bus {
 }
 
 /// The clip and the parameters that were picked for one playback of a sound.
+#[derive(Clone)]
 pub(crate) struct Variation {
     pub clip: Handle<Clip>,
     pub params: PlayParams,
@@ -42,7 +43,8 @@ pub(crate) struct PlayParams {
 }
 
 /// A caller's changes to a sound's [`PlayParams`]. The volume and the pitch multiply.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Overrides {
     pub volume: f32,
     pub pitch: f32,

@@ -1,7 +1,8 @@
 //! A request to play a sound, with its options.
 
-use crate::params::{Bus, Overrides};
+use crate::params::{Bus, Overrides, not_finite};
 use crate::sound::Sound;
+use scurry::Error;
 use scurry::glam::Vec3;
 
 /// A sound with its playback options. Anything that converts to a [`Sound`] converts to this too.
@@ -60,6 +61,10 @@ impl Play {
     pub fn min_distance(mut self, metres: f32) -> Self {
         self.overrides.min_distance = Some(metres);
         self
+    }
+
+    pub(crate) fn check_position(&self) -> Result<(), Error> {
+        self.position.is_none_or(Vec3::is_finite).then_some(()).ok_or_else(not_finite)
     }
 }
 

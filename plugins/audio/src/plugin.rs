@@ -4,9 +4,9 @@ use crate::capture::Capture;
 use crate::extension::Audio;
 use crate::impacts::{self, Surface};
 use crate::mixer::{self, Mixer, ModuleMixer, NullMixer, OfflineMixer};
+use crate::music::Music;
 use crate::nut::SoundNut;
 use crate::output::Output;
-use crate::soundscape::Soundscape;
 use scurry::{App, Error, Plugin, Stage, Task, World};
 
 type Open = Box<dyn FnOnce() -> Result<Box<dyn Mixer>, String> + Send>;
@@ -59,11 +59,13 @@ impl Plugin for AudioPlugin {
         let mut unopened = Some(self);
         let open = move |world: &mut World| {
             if let Some(plugin) = unopened.take() {
-                world.with_extension(|audio: &mut Audio, world| audio.output = plugin.open(world));
+                world.with_extension(|audio: &mut Audio, world| {
+                    audio.mix.output = plugin.open(world)
+                });
             }
         };
         app.extension::<Audio>("Audio")
-            .extension::<Soundscape>("Soundscape")
+            .feature::<Music>()
             .register::<SoundNut>("SoundNut")
             .component::<Surface>("Surface")
             .watch_contacts(impacts::play_impacts)
@@ -74,9 +76,8 @@ impl Plugin for AudioPlugin {
 }
 
 fn play_frame(world: &mut World) {
-    world.with_extension(|audio: &mut Audio, world| {
-        audio.output.begin_frame(world);
-        world.with_extension(|sounds: &mut Soundscape, world| sounds.play_frame(world, audio));
-        audio.output.end_frame(world);
-    });
+    let dt = world.time().real_dt();
+    world.feature_mut::<Music>().into_iter().for_each(|music| music.fade(dt));
+    world.with_extension(Audio::play_frame);
+    world.feature_mut::<Music>().into_iter().for_each(|music| music.advance(dt));
 }

@@ -2,6 +2,7 @@
 
 use crate::clip::Clip;
 use scurry::Handle;
+use scurry_assets::Loans;
 use serde::de::value::StrDeserializer;
 use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -34,6 +35,11 @@ impl Sound {
     pub fn is_silence(&self) -> bool {
         self.0 == Origin::Silence
     }
+
+    /// Whether this is a clip with no file, which a saved game cannot name.
+    pub(crate) fn is_made_in_code(&self) -> bool {
+        matches!(&self.0, Origin::Clip(clip) if clip.path().is_none())
+    }
 }
 
 impl From<&str> for Sound {
@@ -63,6 +69,10 @@ impl Serialize for Sound {
         match &self.0 {
             Origin::Silence => serializer.serialize_str(""),
             Origin::Clip(clip) => clip.serialize(serializer),
+            // A checkpoint must give the path back, where a file gives the clip that it names.
+            Origin::Path(_) if let Some(loan) = Loans::lend(self) => {
+                serializer.serialize_str(&loan)
+            }
             Origin::Path(name) | Origin::Event(name) => serializer.serialize_str(name),
         }
     }
@@ -84,6 +94,9 @@ impl<'de> Visitor<'de> for PathOrEvent {
     }
 
     fn visit_str<E: de::Error>(self, name: &str) -> Result<Sound, E> {
+        if let Some(lent) = Loans::reclaim(name) {
+            return Ok(lent);
+        }
         match is_path(name) {
             true => Handle::<Clip>::deserialize(StrDeserializer::new(name)).map(Sound::from),
             false => Ok(name.into()),

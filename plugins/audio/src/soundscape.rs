@@ -1,39 +1,45 @@
 //! The sounds of one game state: its pending requests and its playing voices.
 
 use crate::extension::Audio;
+use crate::music::Music;
+use crate::music_voices::MusicVoices;
 use crate::nut::{EmitterUpdate, SoundNut};
 use crate::output::Output;
-use crate::params::{Bus, PlayParams, Variation, not_finite};
+use crate::params::{Bus, PlayParams, Variation};
 use crate::play::Play;
 use crate::settings::AudioSettings;
 use crate::sound::{Origin, Sound};
 use crate::space::{Listener, Motion};
 use crate::voice::Voice;
 use rustc_hash::FxHashMap;
-use scurry::{Error, Extension, Need, NutId, NutRef, Random, Scope, Snapshot, World};
+use scurry::{Error, NutId, NutRef, Random, Snapshot, World};
 use std::collections::BTreeMap;
-use std::mem::take;
+use std::mem::{replace, take};
 use std::sync::Arc;
 
 /// The impact sounds that may start in a frame. A falling pile makes thousands, too many to hear.
 const MAX_IMPACTS: usize = 8;
 
-pub(crate) enum Request {
-    Sound(Play),
-    /// The number is the fade's duration in seconds.
-    Music(Play, f32),
+/// What the soundscapes of all states share.
+#[derive(Default)]
+pub(crate) struct Mix {
+    pub output: Output,
+    /// The voices of [`Bus::Interface`], which outlive a game state.
+    ui_voices: Vec<Voice>,
+    /// Scratch space for the priorities of a frame's voices.
+    priorities: Vec<f32>,
 }
 
 pub(crate) struct Soundscape {
-    /// In source order, as are `updates`.
-    pub requests: Vec<Request>,
-    pub updates: Vec<EmitterUpdate>,
+    /// The one-shots that are to start, in source order.
+    pub requests: Vec<Play>,
+    /// Whether this state was played in the last frame that was heard.
+    is_heard: bool,
     /// This frame's loudest impacts, each with its loudness at the listener.
     impacts: Vec<(f32, Play)>,
     listener: Listener,
     one_shots: Vec<OneShot>,
-    /// The last is the current music, unless it is fading out.
-    music: Vec<Music>,
+    music: MusicVoices,
     emitters: BTreeMap<NutId, Emitter>,
     /// For each event or path played: its last variation, and a handle that keeps its clip loaded.
     played: FxHashMap<Sound, (Option<usize>, Sound)>,
@@ -47,51 +53,41 @@ struct OneShot {
     ignores_pause: bool,
 }
 
-struct Music {
-    voice: Voice,
-    sound: Sound,
-    /// The change of `voice.fade` per second. It is negative in a fade-out.
-    fade_rate: f32,
-}
-
 /// The voice of a [`SoundNut`].
 struct Emitter {
     voice: Voice,
     /// The nut's playback position at its last update. A different position next time is a seek.
     expected: f64,
+    /// The frame of that update. A nut that is elsewhere after a gap has jumped, and has no speed.
+    frame: u64,
 }
 
-impl Extension for Soundscape {
-    type Settings = ();
-    const SCOPE: Scope = Scope::Plugin;
-
-    fn needs() -> Vec<Need> {
-        vec![Need::of::<Audio>()]
-    }
-
-    fn new(_: &(), _: &mut World) -> Self {
+impl Soundscape {
+    pub fn new() -> Self {
         Self {
             requests: Vec::new(),
-            updates: Vec::new(),
+            is_heard: false,
             impacts: Vec::new(),
             listener: Listener::default(),
             one_shots: Vec::new(),
-            music: Vec::new(),
+            music: MusicVoices::default(),
             emitters: BTreeMap::new(),
             played: FxHashMap::default(),
             random: Random::new(0),
         }
     }
 
-    fn leaving(&mut self, world: &mut World) {
-        world.with_extension(|audio, world| {
-            self.process_requests(world, audio);
-            self.voices().for_each(|voice| voice.silence(&mut audio.output));
-        });
+    pub fn is_heard(&self) -> bool {
+        self.is_heard
     }
-}
 
-impl Soundscape {
+    /// Takes every voice out of the mix, until the next [`play_frame`](Self::play_frame).
+    pub fn hold(&mut self, output: &mut Output) {
+        if take(&mut self.is_heard) {
+            self.voices().for_each(|voice| voice.silence(output));
+        }
+    }
+
     /// Keeps an impact, if it is among the loudest of the frame.
     pub fn add_impact(&mut self, play: Play) {
         let position = play.position.unwrap_or_default();
@@ -103,38 +99,39 @@ impl Soundscape {
     }
 
     /// Updates every voice, and queues this frame's mixer commands.
-    pub fn play_frame(&mut self, world: &mut World, audio: &mut Audio) {
+    pub fn play_frame(
+        &mut self,
+        updates: impl Iterator<Item = EmitterUpdate>,
+        world: &mut World,
+        mix: &mut Mix,
+    ) {
+        self.is_heard = true;
         self.listener.follow(world);
-        self.process_requests(world, audio);
-        self.sync_emitters(world, &mut audio.output);
+        self.start_requested(world, mix);
+        self.sync_emitters(updates, world, &mut mix.output);
         let (dt, paused) = (world.time().real_dt(), world.time().is_paused());
         for OneShot { voice, ignores_pause } in &mut self.one_shots {
             voice.paused = paused && !*ignores_pause;
         }
-        self.music.retain_mut(|Music { voice, fade_rate, .. }| {
-            voice.fade = (voice.fade + *fade_rate * dt).clamp(0.0, 1.0);
-            let stays = voice.fade > 0.0 || *fade_rate > 0.0;
-            if !stays {
-                voice.silence(&mut audio.output);
-            }
-            stays
-        });
+        if let Some(music) = world.feature::<Music>() {
+            self.music.follow(music, dt, &mut mix.output);
+        }
         if let Some(settings) = world.settings::<Audio>() {
-            self.mix(dt, settings, audio);
+            self.mix(dt, settings, mix);
         }
         self.one_shots.retain(|shot| !shot.voice.has_ended());
-        audio.ui_voices.retain(|voice| !voice.has_ended());
+        mix.ui_voices.retain(|voice| !voice.has_ended());
     }
 
     fn voices(&mut self) -> impl Iterator<Item = &mut Voice> {
-        let music = self.music.iter_mut().map(|music| &mut music.voice);
+        let music = self.music.voices();
         let emitters = self.emitters.values_mut().map(|emitter| &mut emitter.voice);
         music.chain(emitters).chain(self.one_shots.iter_mut().map(|shot| &mut shot.voice))
     }
 
     /// Mixes the `settings.voices` voices of highest priority. The earlier voice wins a tie.
-    fn mix(&mut self, dt: f32, settings: &AudioSettings, audio: &mut Audio) {
-        let (listener, Audio { output, ui_voices, priorities }) = (self.listener, audio);
+    fn mix(&mut self, dt: f32, settings: &AudioSettings, mix: &mut Mix) {
+        let (listener, Mix { output, ui_voices, priorities }) = (self.listener, mix);
         let voices = self.voices().chain(&mut *ui_voices);
         priorities.clear();
         priorities.extend(voices.map(|voice| voice.update_priority(&listener, settings)));
@@ -153,22 +150,19 @@ impl Soundscape {
         }
     }
 
-    fn process_requests(&mut self, world: &mut World, audio: &mut Audio) {
+    /// Makes a voice for each request and each impact.
+    pub fn start_requested(&mut self, world: &mut World, mix: &mut Mix) {
         let mut requests = take(&mut self.requests);
-        requests.extend(self.impacts.drain(..).map(|(_, play)| Request::Sound(play)));
-        for request in requests.drain(..) {
-            let outcome = match request {
-                Request::Sound(play) => self.start_sound(&play, world, audio),
-                Request::Music(play, fade) => self.change_music(play, fade, world),
-            };
-            outcome.unwrap_or_else(|error| world.report(error));
+        requests.extend(self.impacts.drain(..).map(|(_, play)| play));
+        for play in requests.drain(..) {
+            self.start_sound(&play, world, mix).unwrap_or_else(|error| world.report(error));
         }
         self.requests = requests;
     }
 
-    fn start_sound(&mut self, play: &Play, world: &World, audio: &mut Audio) -> Result<(), Error> {
+    fn start_sound(&mut self, play: &Play, world: &World, mix: &mut Mix) -> Result<(), Error> {
         match self.voice_for(play, world)? {
-            Some(voice) if voice.params.bus == Bus::Interface => audio.ui_voices.push(voice),
+            Some(voice) if voice.params.bus == Bus::Interface => mix.ui_voices.push(voice),
             Some(voice) => {
                 self.one_shots.push(OneShot { voice, ignores_pause: world.time().is_paused() })
             }
@@ -177,28 +171,8 @@ impl Soundscape {
         Ok(())
     }
 
-    fn change_music(&mut self, mut play: Play, fade: f32, world: &World) -> Result<(), Error> {
-        play.overrides.bus.get_or_insert(Bus::Music);
-        let fresh = self.voice_for(&play, world)?;
-        let fade_rate = 1.0 / fade.max(1e-6);
-        self.music.iter_mut().for_each(|music| music.fade_rate = -fade_rate);
-        match (self.music.iter_mut().find(|music| music.sound == play.sound), fresh) {
-            (Some(music), Some(voice)) => {
-                (music.fade_rate, music.voice.params.volume) = (fade_rate, voice.params.volume);
-            }
-            (_, Some(mut voice)) => {
-                (voice.looping, voice.fade) = (true, 0.0);
-                self.music.push(Music { voice, sound: play.sound, fade_rate });
-            }
-            (_, None) => {}
-        }
-        Ok(())
-    }
-
     fn voice_for(&mut self, play: &Play, world: &Snapshot) -> Result<Option<Voice>, Error> {
-        if play.position.is_some_and(|position| !position.is_finite()) {
-            return Err(not_finite());
-        }
+        play.check_position()?;
         let variation = match play.sound.0 {
             Origin::Event(_) | Origin::Path(_) => {
                 let (last, hold) = self.played.entry(play.sound.clone()).or_default();
@@ -219,11 +193,14 @@ impl Soundscape {
     }
 
     /// Applies the nuts' updates. A playing nut that sent none is not running, so its voice pauses.
-    fn sync_emitters(&mut self, world: &World, output: &mut Output) {
+    fn sync_emitters(
+        &mut self,
+        updates: impl Iterator<Item = EmitterUpdate>,
+        world: &World,
+        output: &mut Output,
+    ) {
         self.emitters.values_mut().for_each(|emitter| emitter.voice.paused = true);
-        let mut updates = take(&mut self.updates);
-        updates.drain(..).for_each(|update| self.apply_update(update, world, output));
-        self.updates = updates;
+        updates.for_each(|update| self.apply_update(update, world, output));
         self.emitters.retain(|&nut, Emitter { voice, .. }| {
             let stays = !voice.paused || world.fields(nut).is_some_and(|it: &SoundNut| it.playing);
             if !stays {
@@ -236,21 +213,27 @@ impl Soundscape {
     fn apply_update(&mut self, update: EmitterUpdate, world: &World, output: &mut Output) {
         let EmitterUpdate { nut, variation, looping, spatial, from, to } = update;
         let Some(position) = world.nut(nut).map(NutRef::drawn_position) else { return };
-        let continues = |Emitter { voice, expected }: &&mut Emitter| {
+        let continues = |Emitter { voice, expected, .. }: &&mut Emitter| {
             (*expected, voice.looping, voice.motion.is_some()) == (from, looping, spatial)
                 && Arc::ptr_eq(&voice.clip, &variation.clip.get())
         };
-        if let Some(Emitter { voice, expected }) = self.emitters.get_mut(&nut).filter(continues) {
+        let now = world.time().frame();
+        if let Some(Emitter { voice, expected, frame }) =
+            self.emitters.get_mut(&nut).filter(continues)
+        {
             (voice.params, voice.paused, *expected) =
                 (variation.params, false, to.unwrap_or_default());
-            if let Some(motion) = &mut voice.motion {
-                motion.move_to(position, world.time().real_dt());
+            let is_next = replace(frame, now) + 1 == now;
+            match &mut voice.motion {
+                Some(motion) if is_next => motion.move_to(position, world.time().real_dt()),
+                Some(motion) => *motion = Motion::still(position),
+                None => {}
             }
         } else {
             let mut voice =
                 Voice::new(variation, spatial.then(|| Motion::still(position)), looping);
-            voice.time = if looping { from % voice.clip.seconds() } else { from };
-            let fresh = Emitter { voice, expected: to.unwrap_or_default() };
+            voice.seek(from);
+            let fresh = Emitter { voice, expected: to.unwrap_or_default(), frame: now };
             if let Some(mut former) = self.emitters.insert(nut, fresh) {
                 former.voice.silence(output);
             }

@@ -28,7 +28,8 @@ pub(crate) struct Motion {
 /// The point that sounds are heard from: the active camera.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Listener {
-    camera: Option<NutId>,
+    /// The camera, and the frame in which it was last followed.
+    camera: Option<(NutId, u64)>,
     motion: Motion,
     rotation: Quat,
 }
@@ -46,10 +47,12 @@ impl Motion {
 }
 
 impl Listener {
-    /// Follows the active camera, or the origin if there is none. A cut makes no Doppler shift.
+    /// Follows the active camera, or the origin if there is none. A cut, or a jump in time, makes
+    /// no Doppler shift.
     pub fn follow(&mut self, world: &Snapshot) {
         let camera = world.active_camera().unwrap_or(world.root());
-        match self.camera.replace(camera.id()) == Some(camera.id()) {
+        let (id, frame) = (camera.id(), world.time().frame());
+        match self.camera.replace((id, frame)) == Some((id, frame.wrapping_sub(1))) {
             true => self.motion.move_to(camera.drawn_position(), world.time().real_dt()),
             false => self.motion = Motion::still(camera.drawn_position()),
         }

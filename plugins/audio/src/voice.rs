@@ -60,6 +60,12 @@ impl Voice {
         }
     }
 
+    /// Sets the playback position of a voice that has not been mixed yet.
+    pub fn seek(&mut self, time: f64) {
+        let length = self.clip.seconds();
+        self.time = if self.looping && length > 0.0 { time.rem_euclid(length) } else { time };
+    }
+
     pub fn has_ended(&self) -> bool {
         self.time >= self.clip.seconds()
     }

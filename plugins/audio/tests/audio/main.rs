@@ -5,5 +5,6 @@ mod devices;
 mod files;
 mod harness;
 mod playing;
+mod saves;
 mod space;
 mod wav;

@@ -196,13 +196,13 @@ impl Nut for Cricket {
     }
 }
 
-fn crickets(app: App) -> App {
+pub fn crickets(app: App) -> App {
     app.register::<Cricket>("Cricket").option("Chunk Size", 8).setup(|world| {
         (0..200).for_each(|_| _ = world.spawn(Cricket { chirp: "chirp".into() }));
     })
 }
 
-fn cricket_project() -> Project {
+pub fn cricket_project() -> Project {
     let chirp = json!({"files": ["./a.wav", "./b.wav"], "pitch": [3, 6], "volume": [0.02, 0.1]});
     Project::new().json("game.bank", json!({"events": {"chirp": chirp}}))
 }
