@@ -24,7 +24,7 @@ const MODIFIERS: [Key; 8] = {
     [LeftShift, RightShift, LeftControl, RightControl, LeftAlt, RightAlt, LeftSuper, RightSuper]
 };
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Translator {
     /// The text last cut or copied within the game.
     pub clipboard: String,

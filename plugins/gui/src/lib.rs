@@ -39,8 +39,10 @@
 
 #![warn(unnameable_types)]
 
+mod checkpoint;
 mod events;
 mod font;
+mod jumps;
 mod layout;
 mod painter;
 mod panels;

@@ -1,8 +1,9 @@
 //! Converts egui's output to the engine's overlays.
 
-use egui::epaint::{ClippedPrimitive, ImageDelta, Mesh, Primitive, Vertex};
+use egui::epaint::{ClippedPrimitive, ClippedShape, ImageDelta, Mesh, Primitive, Vertex};
 use egui::{
-    FullOutput, Id, ImageData, RawInput, Rect, TextureId, TextureOptions, TextureWrapMode, Vec2,
+    FullOutput, Id, ImageData, RawInput, Rect, TextureId, TextureOptions, TextureWrapMode,
+    TexturesDelta, Vec2,
 };
 use scurry::glam;
 use scurry::{
@@ -12,7 +13,7 @@ use scurry::{
 use std::collections::BTreeMap;
 
 /// The maximum side of egui's glyph atlas, in pixels.
-const ATLAS_SIDE: usize = 4096;
+pub(crate) const ATLAS_SIDE: usize = 4096;
 
 /// An egui context, with the textures that it has made.
 pub(crate) struct Painter {
@@ -20,7 +21,7 @@ pub(crate) struct Painter {
     canvases: BTreeMap<TextureId, (Canvas, TextureOptions)>,
     vertices: Vec<OverlayVertex>,
     /// egui's clock: the sum of all frame times.
-    seconds: f64,
+    pub seconds: f64,
 }
 
 /// The engine's textures that this frame draws, by the number of their [`TextureId::User`].
@@ -53,6 +54,12 @@ impl Default for Painter {
 }
 
 impl Painter {
+    /// The same context and clock, without the textures.
+    pub fn share(&self) -> Self {
+        let (egui, seconds) = (self.egui.clone(), self.seconds);
+        Self { egui, canvases: BTreeMap::new(), vertices: Vec::new(), seconds }
+    }
+
     /// Advances the clock by a frame, and returns the window's state with no events yet.
     pub fn next_input(&mut self, world: &World, pixels_per_point: f32) -> RawInput {
         let dt = world.time().real_dt();
@@ -72,19 +79,44 @@ impl Painter {
         input
     }
 
-    /// Draws the output of a pass over this frame's picture.
+    /// Begins a pass whose timing follows from `input` alone. Left to itself, egui picks one of two
+    /// frame times by whether a repaint was asked for, which no checkpoint can hold.
+    pub fn begin_pass(&self, input: RawInput) {
+        let dt = input.predicted_dt;
+        self.egui.request_repaint();
+        self.egui.begin_pass(input);
+        self.egui.input_mut(|input| input.stable_dt = dt);
+    }
+
+    /// Draws the output of a pass over this frame's picture, unless the frame is played again.
     pub fn paint(&mut self, mut output: FullOutput, world: &mut World) {
-        for (id, deltas) in output.textures_delta.set.drain() {
-            if let Err(cause) = deltas.iter().try_for_each(|delta| self.update(id, delta)) {
-                world.report(Error::custom(format_args!("refused an image of egui's: {cause}")));
-            }
+        if let Err(cause) = self.update_canvases(&mut output.textures_delta) {
+            world.report(Error::custom(format_args!("refused an image of egui's: {cause}")));
         }
         let UserTextures(textures) =
             self.egui.data_mut(|data| data.remove_temp(Id::NULL)).unwrap_or_default();
-        let scale = output.pixels_per_point;
+        if !world.is_resimulating() {
+            self.draw(output.shapes, output.pixels_per_point, &textures, world);
+        }
+        self.free_canvases(&mut output.textures_delta);
+    }
+
+    /// Takes only the changes to textures from a pass, since egui gives each of them once.
+    pub fn discard(&mut self, mut output: FullOutput) -> Result<(), CanvasError> {
+        let outcome = self.update_canvases(&mut output.textures_delta);
+        self.free_canvases(&mut output.textures_delta);
+        outcome
+    }
+
+    fn draw(
+        &mut self,
+        shapes: Vec<ClippedShape>,
+        scale: f32,
+        textures: &[Handle<Texture>],
+        world: &mut World,
+    ) {
         let pixel = |point: egui::Pos2| glam::vec2(point.x, point.y) * scale;
-        for ClippedPrimitive { clip_rect, primitive } in self.egui.tessellate(output.shapes, scale)
-        {
+        for ClippedPrimitive { clip_rect, primitive } in self.egui.tessellate(shapes, scale) {
             let Primitive::Mesh(Mesh { indices, vertices, texture_id }) = primitive else {
                 continue;
             };
@@ -105,7 +137,19 @@ impl Painter {
                 world.draw_overlay(overlay);
             }
         }
-        output.textures_delta.free.drain().for_each(|id| drop(self.canvases.remove(&id)));
+    }
+
+    /// An image that is refused does not hold up the others.
+    fn update_canvases(&mut self, changes: &mut TexturesDelta) -> Result<(), CanvasError> {
+        let mut outcome = Ok(());
+        for (id, deltas) in changes.set.drain() {
+            outcome = outcome.and(deltas.iter().try_for_each(|delta| self.update(id, delta)));
+        }
+        outcome
+    }
+
+    fn free_canvases(&mut self, changes: &mut TexturesDelta) {
+        changes.free.drain().for_each(|id| drop(self.canvases.remove(&id)));
     }
 
     fn update(&mut self, id: TextureId, delta: &ImageDelta) -> Result<(), CanvasError> {

@@ -12,7 +12,7 @@ use std::sync::Arc;
 /// The radius of corners, in points.
 const ROUNDING: f32 = 6.0;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Panels {
     /// The visible top-level panels, each with its layer, from the bottom up.
     roots: Vec<(i32, NutId)>,
@@ -31,7 +31,13 @@ impl Panels {
         self.menu.is_some()
     }
 
-    pub fn show(&mut self, ui: &Ui, world: &mut World) {
+    /// Takes the world's menu to have been up in the last frame, as it was in a saved game.
+    pub fn adopt_menu(&mut self, world: &World) {
+        self.menu = self.find_roots(world);
+    }
+
+    /// Lists the panels to draw, and returns the topmost menu among them.
+    fn find_roots(&mut self, world: &World) -> Option<NutId> {
         let root = |nut: NutRef<'_>| {
             let panel: &PanelNut = world.fields(nut.id())?;
             (panel.visible && !nut.parent()?.is::<PanelNut>()).then_some((panel.layer, nut.id()))
@@ -39,20 +45,24 @@ impl Panels {
         self.roots.clear();
         self.roots.extend(world.all::<PanelNut>().filter_map(root));
         self.roots.sort_unstable();
-        self.covered.clear();
         let is_menu = |nut: &NutId| world.fields(*nut).is_some_and(|it: &PanelNut| it.menu);
-        let menu =
-            self.roots.iter().map(|(_, nut)| *nut).rfind(is_menu).filter(|_| !world.is_host());
+        self.roots.iter().map(|(_, nut)| *nut).rfind(is_menu).filter(|_| !world.is_host())
+    }
+
+    /// Each widget's id is `game` with its nut.
+    pub fn show(&mut self, ui: &Ui, game: Id, world: &mut World) {
+        let menu = self.find_roots(world);
+        self.covered.clear();
         // A menu must ignore the key press that opened it.
         let was_up = std::mem::replace(&mut self.menu, menu) == menu;
         let has_keys = was_up && !ui.ctx().egui_wants_keyboard_input();
         for at in 0..self.roots.len() {
             let nut = self.roots[at].1;
-            self.show_panel(nut, has_keys && menu == Some(nut), ui, world);
+            self.show_panel(nut, has_keys && menu == Some(nut), ui, game, world);
         }
     }
 
-    fn show_panel(&mut self, nut: NutId, has_keys: bool, ui: &Ui, world: &mut World) {
+    fn show_panel(&mut self, nut: NutId, has_keys: bool, ui: &Ui, game: Id, world: &mut World) {
         let (Some(root), Some(panel)) = (world.nut(nut), world.fields::<PanelNut>(nut)) else {
             return;
         };
@@ -63,7 +73,7 @@ impl Panels {
         let sense = if world.is_host() { Sense::hover() } else { Sense::CLICK };
         let mut cover = |nut, rect| {
             self.covered.push(rect);
-            ui.interact(rect.intersect(window), Id::unique((world.state(), nut)), sense)
+            ui.interact(rect.intersect(window), game.with(nut), sense)
         };
         let is_button = |it: &&Item<'_>| {
             matches!(it.widget, Widget::Button(ButtonNut { enabled: true, .. }, _))

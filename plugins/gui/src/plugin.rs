@@ -1,6 +1,7 @@
 //! The plugin and its settings.
 
 use crate::font::Font;
+use crate::jumps::Jumps;
 use crate::screen::{self, Screen};
 use crate::stats::{self, Stats};
 use crate::widgets::{BarNut, ButtonNut, ImageNut, LabelNut, PanelNut};
@@ -39,6 +40,7 @@ impl Plugin for GuiPlugin {
         app.extension::<Gui>("Gui")
             .extension::<Screen>("GuiScreen")
             .extension::<Stats>("Stats")
+            .feature::<Jumps>()
             .register::<PanelNut>("PanelNut")
             .register::<LabelNut>("LabelNut")
             .register::<ImageNut>("ImageNut")

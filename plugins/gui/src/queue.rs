@@ -12,7 +12,7 @@ use std::collections::VecDeque;
 const MAX_QUEUED: usize = 512;
 
 /// The events not yet sent to egui.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct EventQueue(VecDeque<Event>);
 
 impl EventQueue {

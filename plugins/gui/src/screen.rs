@@ -6,6 +6,7 @@
 //! "gui"         panels draw, the pass ends, and its triangles go to the picture
 //! ```
 
+use crate::checkpoint::EguiCheckpoint;
 use crate::events::{FrameInfo, Translator, is_navigation};
 use crate::font::Font;
 use crate::painter::Painter;
@@ -14,7 +15,7 @@ use crate::plugin::{pixels_per_point, settings};
 use crate::queue::EventQueue;
 use crate::ui;
 use crate::widgets::PanelNut;
-use egui::{Order, OutputCommand, RawInput, Rect, Ui};
+use egui::{Id, Order, OutputCommand, RawInput, Rect, Ui};
 use scurry::{Capture, Context, Error, Extension, Handle, InputEvent, Nut, NutId, Scope, World};
 use std::mem::{replace, take};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -33,6 +34,12 @@ pub(crate) struct Screen {
     free: Option<Rect>,
     /// The last frame drew something, so egui needs a pass in this frame to see it disappear.
     was_drawn: bool,
+    /// How many games have been loaded.
+    loads: u64,
+    /// A load or a restore has replaced the nuts since the last frame.
+    has_jumped: bool,
+    /// egui's own state, if this is a checkpoint. A checkpoint shares the context.
+    saved: Option<Box<EguiCheckpoint>>,
 }
 
 #[derive(Default)]
@@ -99,17 +106,63 @@ impl Extension for Screen {
     type Settings = ();
     const SCOPE: Scope = Scope::Engine;
 
-    fn new(_: &(), _: &mut World) -> Self {
-        Self::default()
+    fn new(_: &(), world: &mut World) -> Self {
+        let screen = Self::default();
+        // egui's animations move widgets, and cannot be copied for a checkpoint.
+        if world.host().is_none() {
+            screen.painter.egui.all_styles_mut(|style| style.animation_time = 0.0);
+        }
+        screen
+    }
+
+    fn clone_for_checkpoint(&self) -> Option<Self> {
+        let saved = Box::new(EguiCheckpoint::of(&self.painter.egui));
+        Some(Self { saved: Some(saved), ..self.with_painter(self.painter.share()) })
+    }
+
+    fn restore(&mut self, checkpoint: &Self) {
+        checkpoint.saved.iter().for_each(|saved| saved.restore(&mut self.painter));
+        self.painter.seconds = checkpoint.painter.seconds;
+        self.install_font(checkpoint.font.clone());
+        let placeholder = self.painter.share();
+        *self = checkpoint.with_painter(replace(&mut self.painter, placeholder));
     }
 }
 
 impl Screen {
+    pub fn note_restore(&mut self) {
+        self.has_jumped = true;
+    }
+
+    pub fn note_load(&mut self) {
+        (self.has_jumped, self.loads) = (true, self.loads + 1);
+    }
+
+    /// A copy of the state between two frames, around another painter.
+    fn with_painter(&self, painter: Painter) -> Self {
+        Self {
+            painter,
+            translator: self.translator.clone(),
+            queue: self.queue.clone(),
+            panels: self.panels.clone(),
+            pass: Pass::Closed,
+            font: self.font.clone(),
+            saved: None,
+            ..*self
+        }
+    }
+
+    /// The root of the ids of a world's widgets. A nut's id alone would not do, since it stands for
+    /// another nut in another state or in a loaded game.
+    fn game_id(&self, world: &World) -> Id {
+        Id::unique((world.state(), self.loads))
+    }
+
     /// Begins this frame's pass, unless it has begun. False outside a frame.
     fn open(&mut self) -> bool {
         match replace(&mut self.pass, Pass::Open) {
             Pass::Closed => self.pass = Pass::Closed,
-            Pass::Pending(input) => self.painter.egui.begin_pass(*input),
+            Pass::Pending(input) => self.painter.begin_pass(*input),
             Pass::Open => {}
         }
         matches!(self.pass, Pass::Open)
@@ -138,8 +191,7 @@ impl Screen {
         capture
     }
 
-    fn sync_font(&mut self, world: &World) {
-        let font = settings(world).and_then(|it| it.font.as_ref()).map(Handle::get);
+    fn install_font(&mut self, font: Option<Arc<Font>>) {
         if font.as_ref().map(Arc::as_ptr) != self.font.as_ref().map(Arc::as_ptr) {
             self.painter.egui.set_fonts(Font::definitions(font.as_deref()));
             self.font = font;
@@ -157,7 +209,7 @@ fn draw_for<R>(
         return None;
     };
     let egui = screen.open().then(|| screen.painter.egui.clone())?;
-    ui::set_owner(&egui, world.state(), owner);
+    ui::set_owner(&egui, world.extension::<Screen>()?.game_id(world).with(owner));
     // Catch a panic so that egui gets its root `Ui` back, or nobody else could draw.
     let outcome = egui.root_ui(|ui| catch_unwind(AssertUnwindSafe(|| draw(ui, world))));
     Some(outcome.unwrap_or_else(|panic| resume_unwind(panic)))
@@ -165,7 +217,10 @@ fn draw_for<R>(
 
 pub(crate) fn begin_frame(world: &mut World) {
     world.with_extension(|screen: &mut Screen, world| {
-        screen.sync_font(world);
+        screen.install_font(settings(world).and_then(|it| it.font.as_ref()).map(Handle::get));
+        if take(&mut screen.has_jumped) {
+            screen.panels.adopt_menu(world);
+        }
         let frame = FrameInfo {
             pixels_per_point: pixels_per_point(world),
             dt: world.time().real_dt(),
@@ -195,9 +250,10 @@ pub(crate) fn end_frame(world: &mut World) {
         if !matches!(take(&mut screen.pass), Pass::Open) {
             return;
         }
+        let game = screen.game_id(world);
         screen.painter.egui.root_ui(|ui| {
             screen.free = Some(ui.available_rect_before_wrap());
-            screen.panels.show(ui, world);
+            screen.panels.show(ui, game, world);
         });
         let mut output = screen.painter.egui.end_pass();
         for command in output.platform_output.commands.drain(..) {

@@ -68,7 +68,9 @@ impl Stats {
     pub fn show(ui: &mut Ui, world: &mut World) {
         world.with_extension(|Self { panel, .. }, world| {
             let stats = panel.get_or_insert_with(|| FrameStats::new(world));
-            stats.measure(world);
+            if !world.is_resimulating() {
+                stats.measure(world);
+            }
             stats.fill(ui, world);
         });
     }
@@ -92,6 +94,9 @@ fn is_shown(world: &World) -> bool {
 }
 
 pub(crate) fn draw(world: &mut World) {
+    if world.is_resimulating() {
+        return;
+    }
     world.with_extension(|Stats { overlay, .. }, world| {
         if !is_shown(world) {
             return *overlay = None;

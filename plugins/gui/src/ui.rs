@@ -3,7 +3,7 @@
 use crate::painter::texture_id;
 use egui::load::SizedTexture;
 use egui::{Align2, Area, FocusDirection, Frame, Id, Key, Order, TextStyle, Ui, Vec2};
-use scurry::{Handle, NutId, Texture};
+use scurry::{Handle, Texture};
 use serde::{Deserialize, Serialize};
 use std::panic::Location;
 
@@ -37,7 +37,7 @@ pub enum Anchor {
     BottomRight,
 }
 
-/// Identifies the drawing nut, together with its state, since nut ids repeat between states.
+/// Identifies the drawing nut.
 #[derive(Clone, Copy)]
 struct Owner(Id);
 
@@ -64,8 +64,8 @@ impl Anchor {
     }
 }
 
-pub(crate) fn set_owner(egui: &egui::Context, state: &str, nut: NutId) {
-    egui.data_mut(|data| data.insert_temp(Id::NULL, Owner(Id::unique((state, nut)))));
+pub(crate) fn set_owner(egui: &egui::Context, owner: Id) {
+    egui.data_mut(|data| data.insert_temp(Id::NULL, Owner(owner)));
 }
 
 /// An area whose id comes from the drawing nut, the caller's source line and the anchor.

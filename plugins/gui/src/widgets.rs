@@ -105,6 +105,10 @@ macro_rules! widget {
                 $(ty.receives::<$message>();)?
             }
 
+            fn clone_for_checkpoint(&self) -> Option<Self> {
+                Some(self.clone())
+            }
+
             fn ready(&mut self, cx: &mut Context<'_>) {
                 warn_if_outside_panel(cx);
             }

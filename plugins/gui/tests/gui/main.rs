@@ -4,4 +4,5 @@ mod drawing;
 mod harness;
 mod keyboard;
 mod pictures;
+mod rollback;
 mod widgets;
