@@ -24,10 +24,12 @@ fn main() -> ExitCode {
 mod tests {
     use super::*;
 
-    /// A test needs no window and no GPU.
+    /// A test needs no window and no GPU. With `--verify-rollback` it plays each frame again, and
+    /// fails if the game has state that a checkpoint misses.
     #[test]
     fn the_cube_turns() -> Result<(), scurry::Error> {
         let app = App::new().project(env!("CARGO_MANIFEST_DIR")).strict();
+        let app = app.args(["--verify-rollback", "3"]);
         let mut engine = game(app).option("On Load Nut", "Resources/main.nut").build()?;
         for _ in 0..60 {
             engine.step()?;

@@ -12,6 +12,7 @@ use std::ffi::OsString;
 const AXIS: Vec3 = vec3(0.5, 1.0, 0.0);
 const SIZE: UVec2 = uvec2(640, 480);
 
+#[derive(Clone)]
 struct Cube {
     nut: NutId,
     radians: f32,
@@ -70,6 +71,10 @@ impl Callbacks for Cube {
     fn shutdown(&mut self, _: &mut World) {
         println!("The cube turned by {:.2} radians.", self.radians);
     }
+
+    fn clone_for_checkpoint(&self) -> Option<Self> {
+        Some(self.clone())
+    }
 }
 
 fn main() -> ExitCode {
@@ -78,12 +83,16 @@ fn main() -> ExitCode {
 
 #[test]
 fn the_cube_spins_a_radian_a_second_in_view_until_a_pad_quits() {
-    let mut engine = Cube::app(["--strict", "--workers", "2"]).build().unwrap();
+    let mut engine =
+        Cube::app(["--strict", "--workers", "2", "--verify-rollback", "3"]).build().unwrap();
     (0..90).for_each(|_| engine.step().unwrap());
     let (axis, angle) = engine.world().find("Cube").unwrap().rotation().to_axis_angle();
     assert!(axis.abs_diff_eq(AXIS.normalize(), 1e-4) && (angle - 1.5).abs() < 1e-4);
     assert_eq!(engine.report().visible, 1);
     assert_eq!(engine.world().window().name, "Cube, 60 frames a second");
+    engine.input(scurry::InputEvent::Press(Key::S));
+    (0..4).for_each(|_| engine.step().unwrap());
+    assert_eq!(engine.world().window().size, SIZE / 2);
     engine.input(scurry::InputEvent::PadPress(0, PadButton::Start));
     engine.step().unwrap();
     assert!(engine.is_quitting());

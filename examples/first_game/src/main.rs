@@ -33,7 +33,8 @@ mod tests {
 
     #[test]
     fn walking_forward_takes_one_coin() -> Result<(), scurry::Error> {
-        let mut engine = game(App::new().project(env!("CARGO_MANIFEST_DIR")).strict()).build()?;
+        let app = App::new().project(env!("CARGO_MANIFEST_DIR")).strict();
+        let mut engine = game(app.args(["--verify-rollback", "3"])).build()?;
         engine.input(scurry::InputEvent::Press(Key::W));
         for _ in 0..90 {
             engine.step()?;
@@ -43,10 +44,12 @@ mod tests {
         Ok(())
     }
 
-    /// A test needs no window and no GPU.
+    /// A test needs no window and no GPU. With `--verify-rollback` it plays each frame again, and
+    /// fails if the game has state that a checkpoint misses.
     #[test]
     fn the_cube_turns() -> Result<(), scurry::Error> {
         let app = App::new().project(env!("CARGO_MANIFEST_DIR")).strict();
+        let app = app.args(["--verify-rollback", "3"]);
         let mut engine = game(app).option("On Load Nut", "Resources/main.nut").build()?;
         for _ in 0..60 {
             engine.step()?;

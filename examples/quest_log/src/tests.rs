@@ -84,3 +84,16 @@ fn a_saved_game_brings_the_log_back_in_another_run() {
     walk_to(&mut second, 9.0);
     assert_eq!(active(&second), [("Home", 1)]);
 }
+
+#[test]
+fn a_walk_past_every_goal_is_the_same_when_it_is_played_again() {
+    let walk = |world: &mut World| {
+        let hero = world.find("/Scene/Hero").unwrap().id();
+        world.edit(hero).translate(Vec3::X);
+    };
+    let game = game().task(Task::exclusive("walk", Stage::First, walk));
+    let game = game.args(["--verify-rollback", "3"]).on_error(|_| scurry::Response::Stop);
+    let mut engine = started(game);
+    (0..25).for_each(|_| engine.step().unwrap());
+    assert_eq!(engine.world().extension::<QuestLog>().unwrap().done().count(), 2);
+}

@@ -32,3 +32,16 @@ fn every_pass_draws_and_each_switch_changes_the_picture() {
         before = after;
     }
 }
+
+#[test]
+fn a_flight_and_a_switch_are_the_same_when_they_are_played_again() {
+    let app = App::new().args(["--verify-rollback", "3"]).on_error(|_| scurry::Response::Stop);
+    let mut engine = showcase(app).build().unwrap();
+    let place = |engine: &Engine| engine.world().active_camera().unwrap().position();
+    let start = place(&engine);
+    for key in [Key::W, Key::Digit6, Key::F, Key::G, Key::D] {
+        engine.input(InputEvent::Press(key));
+        (0..2).for_each(|_| engine.step().unwrap());
+    }
+    assert!(place(&engine).distance(start) > 0.5);
+}

@@ -48,7 +48,8 @@ pub struct Map {
     paving: MeshNut,
     /// The seconds since the wave was called.
     clock: f32,
-    #[serde(skip)]
+    /// The load of the next map.
+    #[serde(skip_serializing_if = "Option::is_none")]
     promise: Option<Promise>,
 }
 
@@ -85,8 +86,7 @@ impl Map {
         };
     }
 
-    /// Replaces this map once the next has loaded. The promise is not saved, so a loaded game
-    /// requests the next map again.
+    /// Replaces this map once the next has loaded.
     fn leave(&mut self, cx: &mut Context) {
         let Some(next) = &self.next else { return };
         let load = || cx.instantiate_multithread(next, Priority::Normal);

@@ -3,6 +3,7 @@
 use crate::map::{Map, Phase};
 use crate::treasury::Treasury;
 use scurry::prelude::*;
+use scurry::{SaveAction, SaveResult};
 use scurry_gui::prelude::*;
 
 const SAVE: &str = "towers";
@@ -22,12 +23,7 @@ impl Nut for Menu {
     type Base = PanelNut;
 
     fn describe(ty: &mut Describe<Self>) {
-        ty.receives::<Pressed>();
-    }
-
-    /// Pauses after a load, to give the player a moment to look around.
-    fn restored(&mut self, cx: &mut Context) {
-        self.open(cx, "Loaded");
+        ty.receives::<Pressed>().receives::<SaveResult>();
     }
 
     fn update(&mut self, cx: &mut Context) {
@@ -62,6 +58,19 @@ impl Receive<Pressed> for Menu {
     }
 }
 
+impl Receive<SaveResult> for Menu {
+    fn receive(&mut self, cx: &mut Context, result: &SaveResult) {
+        match (result.action, result.error.is_none()) {
+            (SaveAction::Load, true) => self.open(cx, "Loaded"),
+            (SaveAction::Load, false) => self.open(cx, "The game could not be loaded"),
+            (_, false) => self.open(cx, "The game could not be saved"),
+            // The file is written in the background, and the player may have resumed by now.
+            (_, true) if self.over || !cx.time().is_paused() => {}
+            (_, true) => self.open(cx, "Saved"),
+        }
+    }
+}
+
 impl Menu {
     fn open(&self, cx: &mut Context, title: &'static str) {
         cx.modify(self.title, |label: &mut LabelNut| label.text = title.into());
@@ -73,10 +82,10 @@ impl Menu {
         show(cx, true);
     }
 
+    /// Saves in a pause, so that the loaded game gives the player a moment to look around.
     fn save(&self, cx: &mut Context) {
         cx.save_game(SAVE);
-        self.open(cx, "Saved");
-        cx.modify(self.load, |button: &mut ButtonNut| button.enabled = true);
+        self.open(cx, "Saving");
     }
 }
 

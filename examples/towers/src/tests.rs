@@ -17,7 +17,12 @@ struct Player(Engine);
 
 impl Player {
     fn new(saves: &Path, workers: usize) -> Self {
-        let app = crate::towers(App::new()).saves(saves).workers(workers).strict();
+        Self::of(App::new().saves(saves).workers(workers))
+    }
+
+    /// Even a warning fails the test.
+    fn of(app: App) -> Self {
+        let app = crate::towers(app).on_error(|_| scurry::Response::Stop);
         let mut player = Self(app.build().unwrap());
         player.wait(2);
         player
@@ -175,7 +180,7 @@ fn a_game_saved_in_mid_wave_goes_on_as_it_would_have_and_a_pause_changes_nothing
     // From "Resume" to "Save".
     player.tap(Key::Down);
     player.tap(Key::Enter);
-    assert_eq!(player.label("Game/Menu/Title"), "Saved");
+    player.wait_until(|player| player.label("Game/Menu/Title") == "Saved");
     player.assert_battle(&saved);
     player.tap(Key::Escape);
     player.wait(120);
@@ -192,6 +197,41 @@ fn a_game_saved_in_mid_wave_goes_on_as_it_would_have_and_a_pause_changes_nothing
         player.wait(120);
         player.assert_battle(&wanted);
     }
+}
+
+#[test]
+fn building_fighting_saving_and_streaming_are_the_same_when_they_are_played_again() {
+    let saves = TempDir::new().unwrap();
+    let mut player = Player::of(App::new().saves(saves.path()).args(["--verify-rollback", "3"]));
+    player.fortify();
+    player.set_wave(4, 4.0, 0.1);
+    player.tap(Key::F);
+    // The toolbar's "Next wave".
+    player.0.input(InputEvent::Cursor(vec2(1000.0, 686.0)));
+    player.0.input(InputEvent::Press(Key::MouseLeft));
+    player.wait(2);
+    player.0.input(InputEvent::Release(Key::MouseLeft));
+    player.wait_until(|player| player.siege().phase == Phase::Leaving);
+
+    // The game is saved while the next map is on its way.
+    player.wait(2);
+    for (key, title) in [(Key::F5, "Saved"), (Key::F9, "Loaded")] {
+        player.tap(key);
+        player.wait_until(|player| player.label("Game/Menu/Title") == title);
+    }
+    assert_eq!(player.siege().phase, Phase::Leaving);
+    player.tap(Key::Enter);
+    player.wait_until(|player| player.siege().title == "The Heath");
+    player.wait(4);
+    assert_eq!(player.coffers(), Coffers { gold: 304, acorns: 100 });
+}
+
+#[test]
+fn a_save_that_fails_says_so() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut player = Player(crate::towers(App::new()).saves(file.path()).build().unwrap());
+    player.tap(Key::F5);
+    player.wait_until(|player| player.label("Game/Menu/Title") == "The game could not be saved");
 }
 
 #[test]
