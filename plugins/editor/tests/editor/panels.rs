@@ -53,6 +53,19 @@ fn options_passes_and_a_plugins_settings_hold_at_once_and_are_saved() {
 }
 
 #[test]
+fn the_menu_states_are_a_list_that_is_unset_at_first() {
+    let project = Project::new(json!([]));
+    let mut editor = project.edit();
+    editor.click("Settings tab");
+    editor.fill("Search settings", "menu");
+    assert_eq!(editor.value("Menu States"), "");
+    editor.fill("Menu States", r#"["play"]"#);
+    editor.ctrl(Key::S);
+    let engine = project.app().strict().build().unwrap();
+    assert_eq!(engine.world().option("Menu States").unwrap(), json!(["play"]));
+}
+
+#[test]
 fn the_console_filters_by_level_and_by_words() {
     let project = Project::new(json!([]));
     let mut editor = project.edit();

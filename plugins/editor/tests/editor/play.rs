@@ -93,3 +93,33 @@ fn the_games_rays_and_pixels_are_those_of_the_viewport() {
     let foot = editor.engine.world().pixel_of(vec3(0.0, -1.0, 1.0)).unwrap();
     assert!(foot.abs_diff_eq(vec2(view.center().x, view.bottom()), 1.0), "{foot} {view}");
 }
+
+#[test]
+fn the_game_saves_loads_and_rewinds_in_play_and_the_scene_stays_as_it_was() {
+    let project = walker();
+    let keys = |cx: &mut Context| match cx.input().events() {
+        [InputEvent::Press(Key::Digit1), ..] => cx.save_game("slot"),
+        [InputEvent::Press(Key::Digit2), ..] => cx.load_game("slot"),
+        [InputEvent::Press(Key::Digit3), ..] => cx.checkpoint("mark"),
+        [InputEvent::Press(Key::Digit4), ..] => cx.restore("mark"),
+        _ => {}
+    };
+    let app = project.app().task(Task::new("keys", Stage::Update, keys));
+    let mut editor = Editor::new(app.on_error(|_| scurry::Response::Stop));
+    editor.click("Ann");
+    editor.fill("speed", "6");
+    let dump = |editor: &Editor| editor.engine.world().dump(editor.nut(".").unwrap().id()).unwrap();
+    let scene = dump(&editor);
+
+    editor.click("Play");
+    for (keep, go_back) in [(Key::Digit1, Key::Digit2), (Key::Digit3, Key::Digit4)] {
+        editor.press(&[keep]);
+        let kept = dump(&editor);
+        editor.steps(20);
+        assert_ne!(dump(&editor), kept);
+        editor.press(&[go_back]);
+        assert_eq!((dump(&editor), editor.rows()), (kept, vec!["Scene".into(), "Ann".into()]));
+    }
+    editor.click("Stop");
+    assert!(editor.is_unsaved() && dump(&editor) == scene);
+}
