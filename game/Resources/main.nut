@@ -209,6 +209,7 @@
       "children": [
         { "type": "LabelNut", "name": "Title", "text": "Paused", "textSize": 48 },
         { "type": "ButtonNut", "name": "Resume" },
+        { "type": "ButtonNut", "name": "Save" },
         { "type": "ButtonNut", "name": "Restart" },
         { "type": "ButtonNut", "name": "Main Menu" }
       ]

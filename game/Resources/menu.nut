@@ -37,6 +37,7 @@
       "children": [
         { "type": "LabelNut", "name": "Title", "text": "Scurry", "textSize": 72, "color": [1, 0.8, 0.35] },
         { "type": "ButtonNut", "name": "Play" },
+        { "type": "ButtonNut", "name": "Continue" },
         { "type": "ButtonNut", "name": "Music", "text": "Music: on" },
         { "type": "ButtonNut", "name": "Quit" }
       ]

@@ -13,7 +13,7 @@ const RADIUS: f32 = 5.0;
 #[serde(default)]
 pub struct AirlockSceneLoading {
     done: bool,
-    #[serde(skip)]
+    #[serde(skip_serializing_if = "Option::is_none")]
     promise: Option<Promise>,
 }
 

@@ -6,8 +6,10 @@ use scurry_gui::prelude::*;
 
 /// A panel that shows the round's state in its bar "Health" and its label "Score".
 #[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Hud {
-    #[serde(skip)]
+    /// The score and the health that the widgets show.
+    #[serde(skip_serializing_if = "Option::is_none")]
     shown: Option<(u32, u32)>,
 }
 

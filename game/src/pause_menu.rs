@@ -1,6 +1,7 @@
-//! Pausing, and a nut that keeps running.
+//! Pausing, saving, and a nut that keeps running.
 
 use crate::round::Round;
+use scurry::SaveResult;
 use scurry::prelude::*;
 use scurry_audio::{Sound, Sounds};
 use scurry_gui::prelude::*;
@@ -8,8 +9,11 @@ use scurry_gui::prelude::*;
 /// The path at which the player's nut looks for the pause menu.
 pub const PAUSE_MENU_PATH: &str = "/Scene/Pause Menu";
 
+/// The name of the one saved game.
+pub const SAVE: &str = "round";
+
 /// A panel that shows in a pause, and when the round is over. It has the label "Title", and the
-/// buttons "Resume", "Restart" and "Main Menu".
+/// buttons "Resume", "Save", "Restart" and "Main Menu".
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct PauseMenu {
@@ -21,7 +25,7 @@ impl Nut for PauseMenu {
     type Base = PanelNut;
 
     fn describe(ty: &mut Describe<Self>) {
-        ty.receives::<Pressed>();
+        ty.receives::<Pressed>().receives::<SaveResult>();
     }
 
     fn ready(&mut self, cx: &mut Context) {
@@ -35,12 +39,13 @@ impl Nut for PauseMenu {
         }
         if let Some(end_message) = cx.extension::<Round>().and_then(Round::end_message) {
             self.over = true;
-            if let (Some(title), Some(resume)) = (cx.find("Title"), cx.find("Resume")) {
-                cx.modify(title, move |label: &mut LabelNut| label.text = end_message.into());
-                cx.modify(resume, |button: &mut ButtonNut| button.visible = false);
+            set_title(cx, end_message);
+            for button in [cx.find("Resume"), cx.find("Save")].into_iter().flatten() {
+                cx.modify(button, |button: &mut ButtonNut| button.visible = false);
             }
             show(cx, true);
         } else if cx.input().pressed("pause") {
+            set_title(cx, "Paused");
             show(cx, !cx.time().is_paused());
         }
     }
@@ -51,10 +56,25 @@ impl Receive<Pressed> for PauseMenu {
         cx.play_sound(&self.click);
         match pressed.name.as_str() {
             "Resume" => show(cx, false),
+            "Save" => cx.save_game(SAVE),
             "Restart" => cx.restart_state("play"),
-            "Main Menu" => cx.switch_state("menu"),
+            "Main Menu" => cx.restart_state("menu"),
             _ => {}
         }
+    }
+}
+
+impl Receive<SaveResult> for PauseMenu {
+    fn receive(&mut self, cx: &mut Context, result: &SaveResult) {
+        if !self.over {
+            set_title(cx, if result.error.is_none() { "Saved" } else { "Could not save" });
+        }
+    }
+}
+
+fn set_title(cx: &mut Context, text: &'static str) {
+    if let Some(title) = cx.find("Title") {
+        cx.modify(title, move |label: &mut LabelNut| label.text = text.into());
     }
 }
 

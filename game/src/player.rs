@@ -27,10 +27,11 @@ pub struct Player {
     jump: f32,
     jump_sound: Sound,
     shot_sound: Sound,
-    #[serde(skip)]
-    start: Vec3,
+    /// Where the player was when the round began, and returns to after a fall.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    start: Option<Vec3>,
     /// Holding the handles keeps a bullet's files in memory between shots.
-    #[serde(skip)]
+    #[serde(skip_serializing_if = "Option::is_none")]
     ammunition: Option<(Handle<Shape>, MeshNut)>,
 }
 
@@ -41,7 +42,7 @@ impl Default for Player {
             jump: 15.0,
             jump_sound: Sound::default(),
             shot_sound: Sound::default(),
-            start: Vec3::ZERO,
+            start: None,
             ammunition: None,
         }
     }
@@ -51,7 +52,7 @@ impl Nut for Player {
     type Base = PhysicsNut;
 
     fn ready(&mut self, cx: &mut Context) {
-        self.start = cx.global_position();
+        self.start.get_or_insert(cx.global_position());
         if let Some(body) = cx.get_mut::<PhysicsNut>() {
             body.lock_rotation = [true; 3];
             body.layers = PLAYER_LAYER;
@@ -64,7 +65,7 @@ impl Nut for Player {
 
     fn fixed_update(&mut self, cx: &mut Context) {
         if cx.global_position().y < KILL_HEIGHT {
-            cx.teleport(self.start);
+            cx.teleport(self.start.unwrap_or_default());
             cx.set_linear_velocity(Vec3::ZERO);
         } else if is_on_ground(cx) {
             self.walk(cx);

@@ -6,6 +6,7 @@ mod menus;
 mod play;
 mod project;
 mod replay;
+mod saves;
 
 #[cfg(target_os = "linux")]
 mod display;

@@ -33,7 +33,7 @@ fn a_replay_that_diverges_names_the_first_frame_that_does() {
     let (project, _) = recorded();
     // Frame 0 is the second line.
     edit(&project, |lines| lines[21]["input"] = json!([{"press": "S"}]));
-    project.run("--replay edited.rec").says(35, &["edited.rec:22: ", "frame 20 "]);
+    project.run("--replay edited.rec").says(35, &["edited.rec:22: ", "frame 20,", "Main Player"]);
     project.write("level.nut", level(501));
     project.run("--replay run.rec").says(35, &["run.rec:", "differs"]);
 }

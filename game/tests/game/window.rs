@@ -117,7 +117,7 @@ fn the_whole_game_is_played_with_mouse_and_keys() {
     };
     desktop.focus();
     // This is on "Play".
-    desktop.xdotool("mousemove --window WINDOW 128 70");
+    desktop.xdotool("mousemove --window WINDOW 128 65");
     desktop.play_frames(3);
     press(&mut desktop, "click 1", "MouseLeft");
     desktop.until("the game to take the mouse", Desktop::holds_pointer);
@@ -132,7 +132,7 @@ fn the_whole_game_is_played_with_mouse_and_keys() {
     press(&mut desktop, "key Escape", "Escape");
     desktop.until("the menu to free the mouse", |desktop| !desktop.holds_pointer());
     let paused = frames(&project).len();
-    for key in ["Down", "Down", "Enter", "Down", "Down"] {
+    for key in ["Up", "Enter", "Down", "Down"] {
         press(&mut desktop, &format!("key {}", key.replace("Enter", "Return")), key);
     }
     desktop.xdotool("key Return");
@@ -150,7 +150,7 @@ fn the_whole_game_is_played_with_mouse_and_keys() {
 fn the_whole_game_is_played_with_a_pad() {
     let project = Project::own();
     let axis = |frame, axis, value| json!([{"frame": frame, "axis": axis, "value": value}]);
-    let menus = "PadStart PadDown PadDown PadSouth PadDown PadDown PadSouth".split(' ');
+    let menus = "PadStart PadUp PadSouth PadDown PadDown PadSouth".split(' ');
     let menus = menus.zip(0..).map(|(button, turn)| tap(45 + turn * 5, button));
     let play = [
         tap(3, "PadSouth"),
