@@ -64,7 +64,7 @@ fn the_menus_a_fight_and_the_airlock_sound_the_same_when_every_frame_is_played_a
     let run = |flags: &str| {
         std::fs::remove_dir_all(project.path("Saves")).ok();
         let outputs = "--audio-out out.wav --dump dump.nut";
-        let report = project.report(&format!("--input input.json --frames 380 {outputs} {flags}"));
+        let report = project.report(&format!("--input input.json --frames 440 {outputs} {flags}"));
         (report["world_hash"].clone(), std::fs::read(project.path("out.wav")).unwrap())
     };
     assert!(run("") == run("--verify-rollback 3"));
