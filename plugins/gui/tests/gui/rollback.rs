@@ -97,16 +97,14 @@ fn clicks_keys_pads_and_capture_are_the_same_again() {
 fn text_with_its_undo_a_drag_and_a_layout_that_changes_are_the_same_again() {
     let mut game = verified(alone("Form"));
     game.click(20.0, 10.0);
-    game.frame([Text('o'), Text('a')]);
-    // Time for egui to make an undo step of that.
-    (0..15).for_each(|_| game.engine.step_by(Duration::from_millis(100)).unwrap());
-    game.frame([Text('f'), Press(Key::F)]);
-    game.frame([
-        Press(Key::LeftControl),
-        Press(Key::Z),
-        Release(Key::Z),
-        Release(Key::LeftControl),
-    ]);
+    for events in [[Text('o'), Text('a')], [Text('f'), Press(Key::F)], [Text('s'), Text('!')]] {
+        game.frame(events);
+        // Time for egui to make an undo step of that.
+        (0..12).for_each(|_| game.engine.step_by(Duration::from_millis(100)).unwrap());
+    }
+    game.frame([Press(Key::LeftControl)]);
+    game.keys(&[Key::Z, Key::Z]);
+    game.frame([Release(Key::LeftControl)]);
     game.frame([Text('k')]);
 
     game.frame([Cursor(vec2(120.0, 10.0))]);
