@@ -1,7 +1,7 @@
 //! A world's hash, with a few bytes more from which a difference can be traced.
 //!
-//! A recording cannot hold a hash for each field of each nut. So each field's hash is added to one
-//! bucket for its name, and to one for each digit of its nut's slot. Where two digests differ in a
+//! A recording cannot hold a hash for each field of each nut. So each field's hash is added to a
+//! few buckets for its name, and to one for each digit of its nut's slot. Where two digests differ in a
 //! few fields, the buckets that differ spell out which.
 
 use super::World;
@@ -9,7 +9,9 @@ use crate::base::{FieldHasher, NutId, StateHasher};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use std::collections::BTreeSet;
 
-const NAME_BUCKETS: usize = 64;
+/// A name has a bucket for each of the lowest digits of its hash, so that few names share them all.
+const NAME_DIGITS: usize = 3;
+const NAME_BUCKETS: usize = NAME_DIGITS * RADIX;
 /// A slot is written with up to `DIGITS` digits in the base `RADIX`.
 const RADIX: usize = 32;
 const DIGITS: usize = 4;
@@ -37,8 +39,8 @@ impl Buckets {
     }
 }
 
-fn bucket_of_name(name: u64) -> usize {
-    name as usize % NAME_BUCKETS
+fn buckets_of_name(name: u64) -> [usize; NAME_DIGITS] {
+    std::array::from_fn(|at| at * RADIX + name as usize / RADIX.pow(at as u32) % RADIX)
 }
 
 fn buckets_of_nut(nut: NutId) -> [usize; DIGITS] {
@@ -64,7 +66,7 @@ impl World {
             let mut sum = 0_u64;
             for (name, hash) in fields.drain() {
                 let hash = StateHasher::of(&(nut.slot, hash));
-                buckets.add(bucket_of_name(name), hash);
+                buckets_of_name(name).into_iter().for_each(|bucket| buckets.add(bucket, hash));
                 sum = sum.wrapping_add(hash);
             }
             buckets_of_nut(nut).into_iter().for_each(|bucket| buckets.add(bucket, sum));
@@ -111,9 +113,9 @@ impl World {
         for nut in self.tree.subtree(NutId::ROOT.slot).map(|slot| self.at(slot)) {
             if buckets_of_nut(nut.id).into_iter().all(|bucket| differs(parts.len() + bucket)) {
                 self.hash_nut(nut.id.slot, &mut fields);
-                let suspects = fields
-                    .drain_named()
-                    .filter(|(_, (name, _))| differs(parts.len() + bucket_of_name(*name)));
+                let suspects = fields.drain_named().filter(|(_, (name, _))| {
+                    buckets_of_name(*name).into_iter().all(|at| differs(parts.len() + at))
+                });
                 let suspects = Vec::from_iter(suspects.map(|(name, _)| format!("\"{name}\"")));
                 nuts.extend((!suspects.is_empty()).then(|| nut.to_string()));
                 names.extend(suspects);
