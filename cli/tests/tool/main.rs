@@ -13,6 +13,7 @@ mod pack;
 #[cfg(all(feature = "lua", target_os = "linux", target_env = "gnu"))]
 mod processors;
 mod project;
+mod rollback;
 mod samples;
 mod saves;
 mod schema;

@@ -113,8 +113,7 @@ fn escape_stops_the_clock_until_the_game_is_resumed() {
 
 #[test]
 fn every_frame_of_a_round_is_the_same_after_a_rollback() {
-    let app = app(2).option("First State", "play").args(["--verify-rollback", "3"]);
-    let mut player = Player(app.build().unwrap());
+    let mut player = Player::start(app(2).args(["--verify-rollback", "3"]));
     let (verdict, _) = player.play_out(Player::forage);
     assert!(verdict.starts_with("Stocked up"), "{verdict}");
 }
