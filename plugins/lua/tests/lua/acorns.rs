@@ -110,3 +110,10 @@ fn escape_stops_the_clock_until_the_game_is_resumed() {
     player.tap(Key::Enter);
     assert!(player.get(".", "seconds").as_f64() < paused_at.as_f64());
 }
+
+#[test]
+fn every_frame_of_a_round_is_the_same_after_a_rollback() {
+    let mut player = Player::start(app(2).args(["--verify-rollback", "3"]));
+    let (verdict, _) = player.play_out(Player::forage);
+    assert!(verdict.starts_with("Stocked up"), "{verdict}");
+}
