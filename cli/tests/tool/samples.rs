@@ -120,8 +120,13 @@ mod lua {
 
     /// Each Lua sample is a whole script, known by the table that it returns. Its test must reach
     /// every call, since Lua finds a missing function only when it is called.
-    const TESTS: [(&str, Test); 4] =
-        [("Cannon", cannon), ("Menu", menu), ("Rise", rise), ("Stairs", stairs)];
+    const TESTS: [(&str, Test); 5] = [
+        ("Cannon", cannon),
+        ("Menu", menu),
+        ("Rise", rise),
+        ("Stairs", stairs),
+        ("Turret", turret),
+    ];
 
     #[test]
     fn every_sample_does_what_its_page_says() {
@@ -174,6 +179,13 @@ mod lua {
         let engine = play(project, json!({"type": "WorldNut", "speed": 2}));
         let position = engine.world().find("/Garden/Sample").unwrap().position();
         assert!(position.abs_diff_eq(vec3(0.0, 2.0, 0.0), 1e-3), "{position}");
+    }
+
+    fn turret(project: &Project) {
+        let mut engine = play(project, json!({"type": "WorldNut", "heat": 1u64 << 62}));
+        engine.edit(|world| world.save_game("a").and_then(|()| world.load_game("a"))).unwrap();
+        engine.step().unwrap();
+        assert_eq!(property(engine.world(), "/Garden/Sample", "heat").as_f64(), Some(2.0));
     }
 
     fn cannon(project: &Project) {
