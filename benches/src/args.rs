@@ -9,7 +9,7 @@ pub const HELP: &str = "\
 usage: scurry-bench SCENE [FLAGS]
 
 Scenes: swarm, hierarchy, city, chase, churn, pile, airlock, and with the feature `lua`, lua-swarm.
-With --sweep or --peers, any number.
+The scene props times the render thread. With --sweep or --peers, name any number.
 
   --count N        the objects, in place of the scene's default
   --workers N      the threads that do frame work (default: one for each core)

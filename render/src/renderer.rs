@@ -6,7 +6,9 @@
 use std::any::Any;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
+use cpu_time::ThreadTime;
 use crossbeam::channel::{Receiver, Select, Sender, bounded};
 use scurry_assets::{Handle, Texture};
 use scurry_jobs::panic_message;
@@ -54,6 +56,8 @@ struct Link {
     replies: Receiver<Reply>,
     /// The packets submitted and not yet taken back.
     in_flight: usize,
+    /// The thread's processor time at the latest [`Renderer::reset_cpu_time`].
+    cpu_time_before: Duration,
     thread: JoinHandle<Result<(), RenderError>>,
 }
 
@@ -67,6 +71,13 @@ impl Renderer {
     #[cfg(feature = "wgpu")]
     pub fn offscreen() -> Result<Self, RenderError> {
         Self::start(Box::new(|| Ok(crate::backend::gpu::offscreen())))
+    }
+
+    /// Starts the wgpu backend on wgpu's no-op device, which needs no GPU. Every command is
+    /// recorded and validated, and none is carried out, so a capture is blank.
+    #[cfg(feature = "wgpu")]
+    pub fn no_op() -> Result<Self, RenderError> {
+        Self::start(Box::new(|| Ok(crate::backend::gpu::no_op())))
     }
 
     /// Starts a backend that draws to a window. Call it on the main thread.
@@ -168,6 +179,24 @@ impl Renderer {
         self.call(|backend| Ok(backend.resources()))
     }
 
+    /// The render thread's processor time since its start or the latest reset, once it has drawn
+    /// every submitted packet. Zero after a fault.
+    pub fn cpu_time(&mut self) -> Duration {
+        let now = self.call(|_| Ok(ThreadTime::try_now().map(|time| time.as_duration())));
+        match (now, &self.link) {
+            (Ok(Ok(now)), Ok(link)) => now.saturating_sub(link.cpu_time_before),
+            _ => Duration::ZERO,
+        }
+    }
+
+    /// Makes [`cpu_time`](Self::cpu_time) count from the end of the submitted packets.
+    pub fn reset_cpu_time(&mut self) {
+        let elapsed = self.cpu_time();
+        if let Ok(link) = &mut self.link {
+            link.cpu_time_before += elapsed;
+        }
+    }
+
     /// Replaces the backend, working or not, by an empty one of the same kind. Follow it with
     /// [`Frontend::resend_all`](crate::Frontend::resend_all). For a window, call it on the main
     /// thread.
@@ -252,7 +281,7 @@ impl Link {
             .name("render".to_owned())
             .spawn(run)
             .map_err(|error| RenderError::Start(format!("no thread: {error}")))?;
-        let link = Self { requests, drawn, replies, in_flight: 0, thread };
+        let link = Self { requests, drawn, replies, in_flight: 0, cpu_time_before: Duration::ZERO, thread };
         match described.recv() {
             Ok(description) => Ok((link, description)),
             Err(_) => Err(link.close()),

@@ -9,6 +9,7 @@ mod hierarchy;
 #[cfg(feature = "lua")]
 pub mod lua_swarm;
 mod pile;
+mod props;
 mod swarm;
 
 use scurry::prelude::App;
@@ -30,6 +31,8 @@ pub enum Scene {
     Pile,
     /// A level that streams in and out.
     Airlock,
+    /// Many different meshes and materials, drawn on the no-op device.
+    Props,
     /// `Swarm`, with its logic in a script.
     #[cfg(feature = "lua")]
     LuaSwarm,
@@ -56,6 +59,7 @@ impl Scene {
             Self::Churn => "churn",
             Self::Pile => "pile",
             Self::Airlock => "airlock",
+            Self::Props => "props",
             #[cfg(feature = "lua")]
             Self::LuaSwarm => "lua-swarm",
         }
@@ -66,7 +70,7 @@ impl Scene {
             Self::Swarm | Self::Chase | Self::Airlock => 100_000,
             Self::Hierarchy => 136_500,
             Self::City => 1_000_000,
-            Self::Churn => 50_000,
+            Self::Churn | Self::Props => 50_000,
             Self::Pile => 4_000,
             #[cfg(feature = "lua")]
             Self::LuaSwarm => 10_000,
@@ -87,6 +91,7 @@ impl Scene {
                 airlock::add(pile::add(app, Self::Pile.default_count()))
             }
             Self::Airlock => airlock::add(swarm::add(app, 10_000)),
+            Self::Props => props::add(app, count),
             #[cfg(feature = "lua")]
             Self::LuaSwarm => lua_swarm::add(app, count),
         }
@@ -99,6 +104,7 @@ impl std::str::FromStr for Scene {
     fn from_str(name: &str) -> Result<Self, Self::Err> {
         let mut scenes = Self::ALL.into_iter();
         match name {
+            "props" => Ok(Self::Props),
             #[cfg(feature = "lua")]
             "lua-swarm" => Ok(Self::LuaSwarm),
             #[cfg(not(feature = "lua"))]

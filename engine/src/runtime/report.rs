@@ -31,6 +31,9 @@ pub struct Report {
     pub phase_ms: BTreeMap<String, f64>,
     /// Each worker's processor time, as a share of the frames' time. Looking for work counts too.
     pub worker_busy: Vec<f64>,
+    /// The render thread's mean processor time per frame. Waiting for the device does not count.
+    #[serde(default)]
+    pub render_thread_ms: f64,
     /// The share of the frames' time in which there was work for only one worker.
     pub serial_share: f64,
     /// The queued changes that were made, and the messages that were sent on.

@@ -122,6 +122,7 @@ options! {
     plugins: Vec<Choice> = Vec::new(), "Plugins";
     headless_load_frames: u32 = 30, "Headless Load Frames";
     headless_drawing: bool = false, "Headless Drawing";
+    no_op_device: bool = false, "No-Op Device";
     error_texts: Option<String> = None, "Error Texts", names_a_file => "a path, found an empty text";
 }
 

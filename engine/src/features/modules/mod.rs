@@ -22,6 +22,14 @@ use std::sync::Arc;
 #[cfg(not(feature = "graphics"))]
 pub(crate) const NO_GRAPHICS: &str = "this build does not have the `graphics` feature";
 
+/// The built-in renderer on wgpu's no-op device, whichever graphics module is chosen.
+pub(crate) fn no_op_renderer() -> Result<Renderer, RenderError> {
+    #[cfg(feature = "graphics")]
+    return Renderer::no_op();
+    #[cfg(not(feature = "graphics"))]
+    Err(RenderError::Start(NO_GRAPHICS.into()))
+}
+
 /// The opened module libraries, shared by all of an engine's worlds.
 #[derive(Default)]
 pub(crate) struct Modules {

@@ -40,6 +40,7 @@ const LOCAL_OPTIONS: &[&str] = &[
     "Background Workers",
     "Chunk Size",
     "Headless Drawing",
+    "No-Op Device",
     "Error Texts",
     "Save Folder",
     "Former Save Folder",

@@ -4,7 +4,7 @@ use super::args::Args;
 use super::recording::Replay;
 use super::{App, files};
 use crate::base::{Error, ErrorKind, Options, PLAY, Reporter, Severity, graphics_error};
-use crate::features::modules::{Modules, Workers};
+use crate::features::modules::{Modules, Workers, no_op_renderer};
 use crate::features::profile::Profile;
 use crate::features::rendering::RenderService;
 use crate::features::saves::{DiskAccess, Saves};
@@ -214,9 +214,13 @@ fn start_threads(workers: usize, background_workers: usize) -> Result<JobPool, E
 impl Prepared {
     pub fn headless(mut self) -> Result<Engine, Error> {
         self.world.snapshot.services.headless = true;
-        let draws = self.world.services.options.headless_drawing;
-        let started = draws.then(|| self.world.modules().renderer(None)).transpose();
-        let offscreen = started.unwrap_or_else(|cause| {
+        let options = &self.world.services.options;
+        let started = if options.no_op_device {
+            Some(no_op_renderer())
+        } else {
+            options.headless_drawing.then(|| self.world.modules().renderer(None))
+        };
+        let offscreen = started.transpose().unwrap_or_else(|cause| {
             self.world.report(Error::new(ErrorKind::NoGraphics, &[&cause]));
             None
         });

@@ -161,7 +161,8 @@ impl Engine {
     pub fn screenshot(&mut self) -> Result<Image, Error> {
         let size = self.world.services.window.size;
         self.on_pool(|Self { world, scene_renderer, renderer, .. }| {
-            let has_device = world.services.options.headless_drawing;
+            let options = &world.services.options;
+            let has_device = options.headless_drawing && !options.no_op_device;
             let modules = Arc::clone(world.modules());
             let mut picture = |renderer: &mut Renderer, scene_renderer: &mut SceneRenderer| {
                 let mut packet = renderer.acquire()?;
@@ -194,6 +195,7 @@ impl Engine {
         let worker_busy =
             worker_times.map(|(now, &before)| share(now.saturating_sub(before))).collect();
         let CacheStats { live, reads } = self.world.services.assets.stats();
+        let render_thread_ms = 1e3 * self.renderer.cpu_time().as_secs_f64();
         let gpu = self.renderer.resources().unwrap_or_default();
         Report {
             frames: stats.frames(),
@@ -207,6 +209,7 @@ impl Engine {
             max_ms,
             phase_ms: Phase::ALL.map(|phase| (phase.name().into(), stats.mean_ms(phase))).into(),
             worker_busy,
+            render_thread_ms: render_thread_ms / stats.frames().max(1) as f64,
             serial_share: 1.0 - share(jobs.parallel_time() - self.parallel_before),
             changes: change_counts.made,
             dropped_changes: change_counts.dropped,
@@ -227,6 +230,7 @@ impl Engine {
         self.world.snapshot.services.stats = FrameStats::default();
         self.parallel_before = self.world.services.jobs.parallel_time();
         self.worker_times_before = self.world.services.jobs.worker_times();
+        self.renderer.reset_cpu_time();
     }
 
     /// Queues the device's events for the next frame, and returns whether the window is still open.

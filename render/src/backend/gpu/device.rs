@@ -31,6 +31,14 @@ pub(super) fn instance() -> wgpu::Instance {
     wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
 }
 
+/// A wgpu instance whose only adapter is the no-op one.
+pub(super) fn no_op_instance() -> wgpu::Instance {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+    descriptor.backends = wgpu::Backends::NOOP;
+    descriptor.backend_options.noop = wgpu::NoopBackendOptions::enabled();
+    wgpu::Instance::new(descriptor)
+}
+
 impl Gpu {
     /// Opens an adapter that can draw to `surface`, preferring high performance.
     pub fn open(
@@ -92,8 +100,10 @@ impl Gpu {
         })
     }
 
+    /// The no-op device counts as accelerated, so that it is given the same work as a GPU.
     pub fn is_accelerated(&self) -> bool {
-        self.adapter.get_info().device_type != wgpu::DeviceType::Cpu
+        let info = self.adapter.get_info();
+        info.device_type != wgpu::DeviceType::Cpu || info.backend == wgpu::Backend::Noop
     }
 
     /// Marks the device as lost. The first cause is kept.

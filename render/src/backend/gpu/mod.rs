@@ -56,6 +56,14 @@ pub(crate) fn offscreen() -> BackendFactory {
     })
 }
 
+/// Prepares a backend on wgpu's no-op device.
+pub(crate) fn no_op() -> BackendFactory {
+    Box::new(|| {
+        let gpu = Gpu::open(&device::no_op_instance(), None)?;
+        Ok(Box::new(GpuBackend::new(gpu, None)?))
+    })
+}
+
 /// Prepares a backend that draws to a window. Some systems demand the main thread for this.
 pub(crate) fn window(handle: Arc<dyn WindowHandle>) -> Result<BackendFactory, RenderError> {
     let instance = device::instance();
