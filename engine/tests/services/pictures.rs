@@ -263,6 +263,63 @@ fn an_edit_shows_on_all_who_share_a_material_or_a_mesh_and_not_on_a_private_copy
 }
 
 #[test]
+fn spawns_with_an_inline_material_are_one_draw_and_an_edit_changes_only_its_own() {
+    let game = &mut studio();
+    let material = json!({"diffuse": RED, "smoothness": 0});
+    let spawn = |game: &mut Game, at: Vec3| {
+        let nut = game.attach(&json!({
+            "type": "MeshNut", "name": "Spark", "mesh": "builtin:cube", "material": material, "position": at,
+        }));
+        (nut, game.nut(nut).get::<MeshNut>().unwrap().material.clone().unwrap())
+    };
+    let seen = |game: &mut Game| (row(game), game.engine.report().draw_calls);
+    let [(first, left), (_, middle), _] = [LEFT, AHEAD, RIGHT].map(|at| spawn(game, at));
+    assert_eq!(seen(game), ([RED; 3], 1));
+    for colour in [GREEN, BLUE] {
+        game.edit(|world| world.set_shared(&middle, matte(colour)));
+        assert_eq!(seen(game), ([RED, colour, RED], 2));
+    }
+
+    // The shared material outlives the handle that brought it.
+    game.destroy(first);
+    drop(left);
+    game.run(40);
+    assert_eq!(seen(game), ([BLACK, BLUE, RED], 2));
+    spawn(game, LEFT);
+    assert_eq!(seen(game), ([RED, BLUE, RED], 2));
+}
+
+#[test]
+fn an_edit_parts_the_material_of_a_mesh_from_its_equals_and_from_later_ones() {
+    let game = &mut studio();
+    let place = |game: &mut Game, at| {
+        let material = Handle::new(matte(RED));
+        let mut nut = MeshNut::default();
+        nut.mesh = Some(Mesh::cube().with_material(material.clone()).into());
+        game.edit(|world| world.spawn(nut).set_position(at).id());
+        material
+    };
+    let materials = [LEFT, AHEAD].map(|at| place(game, at));
+    assert_eq!(row(game), [RED, RED, BLACK]);
+    game.edit(|world| world.set_shared(&materials[0], matte(GREEN)));
+    assert_eq!(row(game), [GREEN, RED, BLACK]);
+    game.edit(|world| world.set_shared(&materials[1], matte(BLUE)));
+    assert_eq!(row(game), [GREEN, BLUE, BLACK]);
+    place(game, RIGHT);
+    assert_eq!(row(game), [GREEN, BLUE, RED]);
+}
+
+#[test]
+fn a_screenshot_of_a_run_on_the_no_op_device_is_drawn_on_a_real_one() {
+    let app = App::new().option("Headless Drawing", true).option("No-Op Device", true);
+    let game = &mut Game::new(app.workers(2));
+    game.attach(&daylight());
+    cube(game, RED, AHEAD);
+    assert_eq!(row(game), [BLACK, RED, BLACK]);
+    assert!(game.engine.report().renderer.contains("Noop"));
+}
+
+#[test]
 fn a_model_shows_a_placeholder_until_its_texture_comes_and_then_follows_each_edit() {
     // A TGA of one row, with each channel at half or at nothing.
     let stripes = |colours: [Vec3; 3]| {

@@ -4,7 +4,8 @@
 //! uploaded once however rarely one flies.
 
 use super::MeshNut;
-use rustc_hash::FxHashMap;
+use super::materials::Materials;
+use rustc_hash::{FxHashMap, FxHashSet};
 use scurry_assets::{Handle, Material, Mesh, Part, identity, is_sole};
 use scurry_render::{BatchId, Frontend, MaterialId, MeshId};
 
@@ -13,7 +14,9 @@ const FROM_MESH: usize = 0;
 
 pub(super) struct Batches {
     meshes: FxHashMap<usize, (Handle<Mesh>, MeshId)>,
-    materials: FxHashMap<usize, (Handle<Material>, MaterialId)>,
+    materials: Materials,
+    /// The identities of materials whose batches still name their former frontend material.
+    moved_materials: FxHashSet<usize>,
     /// Keyed by the identities of a mesh and a material.
     batches: FxHashMap<(usize, usize), BatchId>,
     default_material: Handle<Material>,
@@ -23,7 +26,8 @@ impl Default for Batches {
     fn default() -> Self {
         Self {
             meshes: FxHashMap::default(),
-            materials: FxHashMap::default(),
+            materials: Materials::default(),
+            moved_materials: FxHashSet::default(),
             batches: FxHashMap::default(),
             default_material: Handle::new(Material::default()),
         }
@@ -38,7 +42,8 @@ impl Batches {
         self.batches.get(&key).copied().or_else(|| self.add(frontend, nut, key))
     }
 
-    /// Sends the new value of the resource with this identity, if it is in use.
+    /// Sends the new value of the resource with this identity, if it is in use. Call
+    /// [`follow_moved_materials`](Self::follow_moved_materials) after a frame's last.
     pub fn refresh(&mut self, frontend: &mut Frontend, resource: usize) {
         if let Some((mesh, id)) = self.meshes.get(&resource).cloned() {
             frontend.replace_mesh(id, mesh.get());
@@ -46,10 +51,34 @@ impl Batches {
                 let materials = self.own_materials(frontend, &mesh.get());
                 frontend.set_batch_materials(batch, &materials);
             }
-        } else if let Some((material, id)) = self.materials.get(&resource) {
-            frontend.replace_material(*id, &material.get());
-        } else {
+        } else if self.materials.get(resource).is_none() {
             frontend.refresh(resource);
+        } else if self.materials.refresh(frontend, resource) {
+            self.moved_materials.insert(resource);
+        }
+    }
+
+    /// Updates the batches of the materials that an edit has parted from their equals.
+    pub fn follow_moved_materials(&mut self, frontend: &mut Frontend) {
+        if self.moved_materials.is_empty() {
+            return;
+        }
+        let moved = std::mem::take(&mut self.moved_materials);
+        let has_moved =
+            |part: &Part| part.material.as_ref().is_some_and(|it| moved.contains(&identity(it)));
+        let mut with_own_materials = Vec::new();
+        for (&(mesh, material), &batch) in &self.batches {
+            if moved.contains(&material) {
+                frontend.set_batch_materials(batch, self.materials.get(material).as_slice());
+            } else if material == FROM_MESH {
+                let mesh = self.meshes[&mesh].0.get();
+                with_own_materials
+                    .extend(mesh.parts().iter().any(has_moved).then_some((batch, mesh)));
+            }
+        }
+        for (batch, mesh) in with_own_materials {
+            let materials = self.own_materials(frontend, &mesh);
+            frontend.set_batch_materials(batch, &materials);
         }
     }
 
@@ -58,19 +87,18 @@ impl Batches {
     pub fn sweep(&mut self, frontend: &mut Frontend) {
         let unused = self.meshes.extract_if(|_, (mesh, _)| is_sole(mesh));
         let meshes = Vec::from_iter(unused.map(|(_, (_, id))| id));
-        let unused = self.materials.extract_if(|_, (material, _)| is_sole(material));
-        let materials = Vec::from_iter(unused.map(|(_, (_, id))| id));
+        let materials = self.materials.take_unused();
         if !meshes.is_empty() || !materials.is_empty() {
             let is_gone = |&(mesh, material): &(usize, usize), _: &mut BatchId| {
                 !self.meshes.contains_key(&mesh)
-                    || (material != FROM_MESH && !self.materials.contains_key(&material))
+                    || (material != FROM_MESH && self.materials.get(material).is_none())
             };
             for (_, batch) in self.batches.extract_if(is_gone) {
                 frontend.remove_batch(batch);
             }
         }
         meshes.into_iter().for_each(|mesh| frontend.remove_mesh(mesh));
-        materials.into_iter().for_each(|material| frontend.remove_material(material));
+        materials.into_iter().for_each(|material| self.materials.release(frontend, material));
         frontend.sweep();
     }
 
@@ -105,8 +133,6 @@ impl Batches {
         frontend: &mut Frontend,
         given: Option<&Handle<Material>>,
     ) -> MaterialId {
-        let material = given.unwrap_or(&self.default_material);
-        let add = || (material.clone(), frontend.add_material(&material.get()));
-        self.materials.entry(identity(material)).or_insert_with(add).1
+        self.materials.get_or_add(frontend, given.unwrap_or(&self.default_material))
     }
 }

@@ -8,6 +8,7 @@ mod components;
 mod environment;
 mod immediate;
 mod lights;
+mod materials;
 mod outlines;
 mod passes;
 mod picking;

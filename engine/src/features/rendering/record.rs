@@ -106,6 +106,7 @@ impl SceneRenderer {
             batches.refresh(frontend, resource);
             settings.refresh(resource);
         }
+        batches.follow_moved_materials(frontend);
         if world.time.frame().is_multiple_of(SWEEP_PERIOD) {
             batches.sweep(frontend);
         }
