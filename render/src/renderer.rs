@@ -281,7 +281,14 @@ impl Link {
             .name("render".to_owned())
             .spawn(run)
             .map_err(|error| RenderError::Start(format!("no thread: {error}")))?;
-        let link = Self { requests, drawn, replies, in_flight: 0, cpu_time_before: Duration::ZERO, thread };
+        let link = Self {
+            requests,
+            drawn,
+            replies,
+            in_flight: 0,
+            cpu_time_before: Duration::ZERO,
+            thread,
+        };
         match described.recv() {
             Ok(description) => Ok((link, description)),
             Err(_) => Err(link.close()),

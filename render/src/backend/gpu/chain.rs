@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::arena::UniformArena;
+use super::bind_groups::BindGroupCache;
 use super::device::Gpu;
 use super::frame::{Destination, Frame, attach};
 use super::passes::{self, GpuPass};
@@ -27,6 +28,7 @@ pub(super) struct PassChain {
     /// The intermediate target of render-to-texture cameras.
     camera_target: Target,
     arena: UniformArena,
+    groups: BindGroupCache,
     timer: Timer,
     /// True until the first real frame is drawn.
     pub fresh: bool,
@@ -97,6 +99,7 @@ impl PassChain {
             ldr: [output; 2].map(Target::new),
             camera_target: Target::new(output),
             arena: UniformArena::default(),
+            groups: BindGroupCache::default(),
             timer: Timer::new(gpu, list.len()),
             fresh: true,
             is_live: false,
@@ -151,6 +154,7 @@ impl PassChain {
             self.fresh = false;
             self.timer.end_frame(encoder);
             self.arena.flush(gpu);
+            self.groups.sweep();
         })
     }
 
@@ -185,6 +189,7 @@ impl PassChain {
                     _ => Destination::Between(&mut self.ldr),
                 },
                 arena: &mut self.arena,
+                groups: &self.groups,
                 timer: &mut self.timer,
             });
         }

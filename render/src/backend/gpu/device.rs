@@ -20,20 +20,29 @@ pub(super) struct Gpu {
     pub limits: wgpu::Limits,
     /// Whether the device supports BC-compressed textures.
     pub has_bc: bool,
+    /// Whether the device can take many draws from a buffer, each with its own first instance.
+    pub has_multi_draw: bool,
     /// The number of frames drawn.
     pub frames: Cell<u64>,
     pub pipelines_built: Cell<usize>,
     fault: Arc<OnceLock<String>>,
 }
 
+fn instance_descriptor() -> wgpu::InstanceDescriptor {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    // `DrawList` writes the only indirect arguments, and keeps them in range.
+    descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
+    descriptor.with_env()
+}
+
 /// A wgpu instance that respects wgpu's environment variables, such as `WGPU_BACKEND`.
 pub(super) fn instance() -> wgpu::Instance {
-    wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
+    wgpu::Instance::new(instance_descriptor())
 }
 
 /// A wgpu instance whose only adapter is the no-op one.
 pub(super) fn no_op_instance() -> wgpu::Instance {
-    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+    let mut descriptor = instance_descriptor();
     descriptor.backends = wgpu::Backends::NOOP;
     descriptor.backend_options.noop = wgpu::NoopBackendOptions::enabled();
     wgpu::Instance::new(descriptor)
@@ -67,7 +76,9 @@ impl Gpu {
                 .min(max_buffer_size),
             ..wgpu::Limits::downlevel_defaults().using_resolution(offered)
         };
-        let wanted = wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::TEXTURE_COMPRESSION_BC;
+        let wanted = wgpu::Features::TIMESTAMP_QUERY
+            | wgpu::Features::TEXTURE_COMPRESSION_BC
+            | wgpu::Features::INDIRECT_FIRST_INSTANCE;
         let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features() & wanted,
             required_limits: limits.clone(),
@@ -88,12 +99,16 @@ impl Gpu {
             on_error.get_or_init(|| error.to_string());
         }));
         let has_bc = device.features().contains(wgpu::Features::TEXTURE_COMPRESSION_BC);
+        let downlevel = adapter.get_downlevel_capabilities().flags;
+        let has_multi_draw = downlevel.contains(wgpu::DownlevelFlags::INDIRECT_EXECUTION)
+            && device.features().contains(wgpu::Features::INDIRECT_FIRST_INSTANCE);
         Ok(Self {
             adapter,
             device,
             queue,
             limits,
             has_bc,
+            has_multi_draw,
             frames: Cell::new(0),
             pipelines_built: Cell::new(0),
             fault,

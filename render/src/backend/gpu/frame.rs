@@ -3,6 +3,7 @@
 use wgpu::{BindingResource as Resource, TextureView};
 
 use super::arena::UniformArena;
+use super::bind_groups::BindGroupCache;
 use super::device::Gpu;
 use super::pipeline::{Compute, Fullscreen, Input, Pipeline};
 use super::scene::Scene;
@@ -79,6 +80,7 @@ pub(super) struct Frame<'a> {
     pub encoder: &'a mut wgpu::CommandEncoder,
     pub destination: Destination<'a>,
     pub arena: &'a mut UniformArena,
+    pub groups: &'a BindGroupCache,
     pub timer: &'a mut Timer,
 }
 
@@ -210,7 +212,7 @@ impl Frame<'_> {
             Resource::Sampler(&self.shared.nearest_sampler),
             self.scene.transforms.binding(),
         ];
-        self.gpu.bind(&self.shared.view_layout, resources)
+        self.groups.get(self.gpu, &self.shared.view_layout, (0..).zip(resources))
     }
 
     pub fn shading_group(&self) -> wgpu::BindGroup {
@@ -226,7 +228,7 @@ impl Frame<'_> {
             (10, Resource::TextureView(&resources.sky_blurred)),
             (11, Resource::TextureView(&resources.sky_aerial)),
         ];
-        self.gpu.bind_at(&self.shared.shading_layout, entries)
+        self.groups.get(self.gpu, &self.shared.shading_layout, entries)
     }
 
     fn input_group<P>(
@@ -259,6 +261,6 @@ impl Frame<'_> {
                 };
                 Some((*binding, resource))
             });
-        self.gpu.bind_at(&pipeline.layout, entries)
+        self.groups.get(self.gpu, &pipeline.layout, entries)
     }
 }

@@ -10,11 +10,9 @@ use super::buffer::GrowingBuffer;
 use super::device::Gpu;
 use super::shared::Shared;
 use super::textures::Textures;
-use super::uniforms;
-use super::views::GpuView;
-use crate::material::{MaterialDesc, MaterialRow};
+use crate::MaterialId;
+use crate::material::{MaterialClass, MaterialDesc, MaterialRow};
 use crate::program::{Program, UNIFORM_BYTES};
-use crate::{MaterialId, Settings};
 
 /// The alignment of a uniform's offset that every device accepts.
 const STRIDE: u64 = 256;
@@ -25,6 +23,14 @@ pub(super) struct Material {
     pub offset: u32,
     /// `None` if the material has neither textures nor a custom shader.
     group: Option<wgpu::BindGroup>,
+}
+
+impl Material {
+    /// Whether the material's shadow is just that of its mesh, with no holes or displacement.
+    pub fn casts_solid_shadow(&self) -> bool {
+        self.desc.program.is_none()
+            && !matches!(self.desc.class, MaterialClass::Masked | MaterialClass::Blended)
+    }
 }
 
 pub(super) struct Materials {
@@ -109,13 +115,17 @@ impl Materials {
         self.uniforms.keys().filter_map(|id| self.all[id].desc.program.as_ref())
     }
 
-    /// Writes the custom shaders' uniforms for a frame.
-    pub fn fill_uniforms(&self, gpu: &Gpu, settings: &Settings, view: &GpuView) {
+    /// Writes the custom shaders' uniforms for a frame. `fill` is given each material's own values.
+    pub fn fill_uniforms(
+        &self,
+        gpu: &Gpu,
+        fill: impl Fn(&Program, &BTreeMap<String, Vec<f32>>) -> [u8; UNIFORM_BYTES],
+    ) {
         for (id, buffer) in &self.uniforms {
             if let MaterialDesc { program: Some(program), uniforms: values, .. } =
                 &self.all[id].desc
             {
-                gpu.queue.write_buffer(buffer, 0, &uniforms::fill(program, values, settings, view));
+                gpu.queue.write_buffer(buffer, 0, &fill(program, values));
             }
         }
     }

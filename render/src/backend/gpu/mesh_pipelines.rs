@@ -6,6 +6,7 @@ use wgpu::CompareFunction::{Greater, GreaterEqual};
 use wgpu::{Face, TextureFormat};
 
 use super::device::try_build;
+use super::draw_list::{DrawList, DrawState};
 use super::frame::Frame;
 use super::materials::Material;
 use super::pipeline_compiler::{PipelineCompiler, Pipelines};
@@ -13,7 +14,6 @@ use super::setup::{SHADING, SURFACE, Setup, compose, module};
 use super::target::DEPTH;
 use super::views::GpuViewDraws;
 use crate::material::MaterialClass;
-use crate::packet::Draw;
 use crate::program::HOOKS;
 
 /// The WGSL that draws meshes, with a material's custom source first. Every mode uses the same
@@ -226,7 +226,7 @@ impl MeshPipelines {
         frame: &Frame,
         pass: &mut wgpu::RenderPass,
         culled: &GpuViewDraws,
-        draws: &[Draw],
+        draws: &DrawList,
     ) {
         if draws.is_empty() {
             return;
@@ -235,23 +235,25 @@ impl MeshPipelines {
         pass.set_bind_group(0, &frame.view_group(culled), &[]);
         let shading = self.mode.shades().then(|| frame.shading_group());
         pass.set_bind_group(1, shading.as_ref(), &[]);
-        let rows = gpu.bind(&shared.material_layout, [scene.materials.binding()]);
+        let rows = frame.groups.get(gpu, &shared.material_layout, [(0, scene.materials.binding())]);
         pass.set_vertex_buffer(1, culled.order.slice(..));
-        for draw in draws {
-            let (Some(mesh), Some((material, maps))) =
-                (scene.meshes.get(draw.mesh), scene.materials.get(draw.material))
-            else {
-                continue;
-            };
+        let mut bound_page = None;
+        for runs in draws.runs.chunk_by(|a, b| a.state == b.state) {
+            let DrawState { material, mirrored } = runs[0].state;
+            let Some((material, maps)) = scene.materials.get(material) else { continue };
             pass.set_bind_group(2, maps, &[]);
             pass.set_bind_group(3, &rows, &[material.offset]);
-            mesh.bind(pass);
             let custom = material.desc.program.as_ref().and_then(|it| self.compiler.get(it));
             let pipelines = custom.unwrap_or(&self.pipelines);
-            for variant in self.mode.choose(material, draw.mirrored).into_iter().flatten() {
-                let place = self.mode.variants().iter().position(|it| *it == variant);
-                pass.set_pipeline(&pipelines[place.expect("a job has what it chooses")]);
-                pass.draw_indexed(mesh.indices(draw.part), 0, draw.objects.clone());
+            for run in runs {
+                if bound_page.replace(run.page) != Some(run.page) {
+                    scene.meshes.pages.bind(pass, run.page);
+                }
+                for variant in self.mode.choose(material, mirrored).into_iter().flatten() {
+                    let place = self.mode.variants().iter().position(|it| *it == variant);
+                    pass.set_pipeline(&pipelines[place.expect("a mode has what it chooses")]);
+                    draws.record(pass, run);
+                }
             }
         }
     }

@@ -1,131 +1,141 @@
-//! The meshes on the device. Each has one buffer: its vertices, then its indices.
+//! The meshes on the device. Each has a span of a shared page: its vertices, then its indices.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
+use scurry_assets::Part;
+
 use super::device::Gpu;
+use super::mesh_pages::{MeshPages, Span};
 use crate::resource::byte_len;
 use crate::{MeshId, MeshSource};
 
-/// A mesh that can be drawn.
+/// A mesh that can be drawn. Its index ranges count from the start of its page.
 pub(super) struct Mesh {
-    buffer: wgpu::Buffer,
-    vertex_bytes: u64,
-    indices: u32,
-    parts: Vec<Range<u32>>,
+    pub span: Span,
+    indices: Range<u32>,
+    parts: Box<[Range<u32>]>,
 }
 
 impl Mesh {
+    fn new(source: &dyn MeshSource, span: Span) -> Self {
+        let offset = span.offset() + size_of_val(source.vertices()) as u64;
+        let (first, len) =
+            ((offset / size_of::<u32>() as u64) as u32, source.indices().len() as u32);
+        let within = |Part { indices, .. }: &Part| {
+            first + indices.start.min(len)..first + indices.end.min(len)
+        };
+        Self {
+            span,
+            indices: first..first + len,
+            parts: source.parts().iter().map(within).collect(),
+        }
+    }
+
     /// The index range of a part, or of the whole mesh. An unknown part is empty.
     pub fn indices(&self, part: Option<u32>) -> Range<u32> {
         let of = |part| self.parts.get(part as usize).cloned().unwrap_or_default();
-        part.map_or(0..self.indices, of)
-    }
-
-    pub fn bind(&self, pass: &mut wgpu::RenderPass) {
-        pass.set_vertex_buffer(0, self.buffer.slice(..self.vertex_bytes));
-        pass.set_index_buffer(self.buffer.slice(self.vertex_bytes..), wgpu::IndexFormat::Uint32);
+        part.map_or(self.indices.clone(), of)
     }
 }
 
 /// A mesh whose upload is in progress.
 struct Upload {
     source: Arc<dyn MeshSource>,
-    /// Created when the first bytes arrive.
-    buffer: Option<wgpu::Buffer>,
+    /// Allocated when the first bytes arrive.
+    span: Option<Span>,
     filled: usize,
 }
 
 #[derive(Default)]
-struct Entry {
-    drawn: Option<Mesh>,
-    /// Replaces `drawn` when complete.
-    upload: Option<Upload>,
-}
-
-#[derive(Default)]
 pub(super) struct Meshes {
-    entries: BTreeMap<MeshId, Entry>,
+    pub pages: MeshPages,
+    /// Every mesh, whether it can be drawn or not.
+    ids: BTreeSet<MeshId>,
+    /// Indexed by id.
+    drawn: Vec<Option<Mesh>>,
+    /// Each replaces its entry of `drawn` when complete.
+    uploads: BTreeMap<MeshId, Upload>,
 }
 
 impl Meshes {
     pub fn get(&self, id: MeshId) -> Option<&Mesh> {
-        self.entries.get(&id)?.drawn.as_ref()
+        self.drawn.get(id.index())?.as_ref()
     }
 
     pub fn len(&self) -> usize {
-        self.entries.len()
+        self.ids.len()
     }
 
-    pub fn bytes(&self) -> u64 {
-        let of = |Entry { drawn, upload }: &Entry| {
-            let filling = upload.as_ref().and_then(|upload| upload.buffer.as_ref());
-            drawn.as_ref().map_or(0, |mesh| mesh.buffer.size())
-                + filling.map_or(0, wgpu::Buffer::size)
-        };
-        self.entries.values().map(of).sum()
+    pub fn is_uploading(&self) -> bool {
+        !self.uploads.is_empty()
     }
 
     pub fn begin_upload(&mut self, gpu: &Gpu, id: MeshId, source: &Arc<dyn MeshSource>) {
-        let entry = self.entries.entry(id).or_default();
+        self.ids.insert(id);
+        self.cancel_upload(id);
         let (len, limit) = (byte_len(&**source) as u64, gpu.limits.max_buffer_size);
         if len > limit {
             log::error!("a mesh of {len} bytes is not drawn: the graphics device allows {limit}");
         }
         if len > limit || source.vertices().is_empty() || source.indices().is_empty() {
-            *entry = Entry::default();
+            self.set_drawn(id, None);
         } else {
-            entry.upload = Some(Upload { source: source.clone(), buffer: None, filled: 0 });
+            self.uploads.insert(id, Upload { source: source.clone(), span: None, filled: 0 });
         }
     }
 
     /// Continues a mesh's upload as far as byte `end`.
     pub fn fill(&mut self, gpu: &Gpu, id: MeshId, end: usize) {
-        if let Some(entry) = self.entries.get_mut(&id) {
-            entry.fill(gpu, end);
+        let Some(Upload { source, span, mut filled }) = self.uploads.remove(&id) else { return };
+        let vertices = bytemuck::cast_slice(source.vertices());
+        let indices = bytemuck::cast_slice(source.indices());
+        let len = vertices.len() + indices.len();
+        let span = span.unwrap_or_else(|| self.pages.allocate(gpu, len as u64));
+        for (start, part) in [(0, vertices), (vertices.len(), indices)] {
+            let stop = end.min(start + part.len());
+            if filled < stop {
+                self.pages.write(gpu, &span, filled as u64, &part[filled - start..stop - start]);
+                filled = stop;
+            }
+        }
+        if filled == len {
+            self.set_drawn(id, Some(Mesh::new(&*source, span)));
+        } else {
+            self.uploads.insert(id, Upload { source, span: Some(span), filled });
         }
     }
 
     /// Finishes every upload, and tells whether there was any.
     pub fn fill_all(&mut self, gpu: &Gpu) -> bool {
-        let waiting = self.entries.values_mut().filter(|entry| entry.upload.is_some());
-        waiting.map(|entry| entry.fill(gpu, usize::MAX)).count() > 0
+        let any = self.is_uploading();
+        while let Some((&id, _)) = self.uploads.first_key_value() {
+            self.fill(gpu, id, usize::MAX);
+        }
+        any
     }
 
     pub fn remove(&mut self, id: MeshId) {
-        self.entries.remove(&id);
+        self.ids.remove(&id);
+        self.cancel_upload(id);
+        self.set_drawn(id, None);
     }
 
     pub fn clear(&mut self) {
-        self.entries.clear();
+        *self = Self::default();
     }
-}
 
-impl Entry {
-    fn fill(&mut self, gpu: &Gpu, end: usize) {
-        let Some(Upload { source, buffer, filled }) = &mut self.upload else { return };
-        let vertices = bytemuck::cast_slice(source.vertices());
-        let indices = bytemuck::cast_slice(source.indices());
-        let len = vertices.len() + indices.len();
-        let usage = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::INDEX;
-        let buffer = buffer.get_or_insert_with(|| gpu.buffer("mesh", len as u64, usage));
-        for (start, part) in [(0, vertices), (vertices.len(), indices)] {
-            let stop = end.min(start + part.len());
-            if *filled < stop {
-                let bytes = &part[*filled - start..stop - start];
-                gpu.queue.write_buffer(buffer, *filled as u64, bytes);
-                *filled = stop;
-            }
+    fn cancel_upload(&mut self, id: MeshId) {
+        if let Some(span) = self.uploads.remove(&id).and_then(|upload| upload.span) {
+            self.pages.free(span);
         }
-        if *filled == len {
-            self.drawn = Some(Mesh {
-                buffer: buffer.clone(),
-                vertex_bytes: vertices.len() as u64,
-                indices: source.indices().len() as u32,
-                parts: source.parts().iter().map(|part| part.indices.clone()).collect(),
-            });
-            self.upload = None;
+    }
+
+    fn set_drawn(&mut self, id: MeshId, mesh: Option<Mesh>) {
+        self.drawn.resize_with(self.drawn.len().max(id.index() + 1), || None);
+        if let Some(former) = std::mem::replace(&mut self.drawn[id.index()], mesh) {
+            self.pages.free(former.span);
         }
     }
 }

@@ -4,14 +4,17 @@
 //! draws the scene. So a capture can draw a frame again after its packet has been returned.
 
 mod arena;
+mod bind_groups;
 mod buffer;
 mod chain;
 mod clusters;
 mod debug_draw;
 mod device;
+mod draw_list;
 mod frame;
 mod lights;
 mod materials;
+mod mesh_pages;
 mod mesh_pipelines;
 mod meshes;
 mod passes;

@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use super::debug_draw::GpuDebugDraw;
 use super::device::Gpu;
+use super::draw_list::DrawResources;
 use super::materials::Materials;
 use super::meshes::Meshes;
 use super::shared::Shared;
 use super::target::HDR;
 use super::textures::Textures;
 use super::transforms::Transforms;
+use super::uniforms;
 use super::views::GpuView;
 use crate::packet::{Command, UploadId};
 use crate::resource::TextureId;
@@ -75,6 +77,8 @@ impl Scene {
                 Command::RemoveMaterial(id) => self.materials.remove(*id),
             }
         }
+        let resources = DrawResources { gpu, meshes: &self.meshes, materials: &self.materials };
+        self.main.update(resources, &packet.main, packet, &self.settings);
         self.cameras.clear();
         for (target, culled) in packet.cameras.iter() {
             let Some(size) = gpu.drawable(culled.view.size) else { continue };
@@ -83,19 +87,26 @@ impl Scene {
             self.textures.ensure_render_target(gpu, *target, size, format);
             let (id, view) = self.cameras.push_with(|| (*target, GpuView::new(gpu)));
             *id = *target;
-            view.update(gpu, culled, packet, &self.settings);
+            view.update(resources, culled, packet, &self.settings);
         }
         self.materials.bind_maps(gpu, shared, &mut self.textures);
         self.transforms.update(gpu, &packet.main.instances);
         self.debug_draw.update(gpu, packet);
         self.overlays_only = packet.overlays_only;
-        self.main.update(gpu, &packet.main, packet, &self.settings);
-        self.materials.fill_uniforms(gpu, &self.settings, &self.main);
+        self.materials.fill_uniforms(gpu, |program, values| {
+            uniforms::fill(program, values, &self.settings, &self.main)
+        });
     }
 
     /// Finishes every pending upload. Returns whether there was any.
     pub fn finish_uploads(&mut self, gpu: &Gpu, shared: &Shared) -> bool {
-        let any = self.meshes.fill_all(gpu) | self.textures.fill_all(gpu);
+        let any_mesh = self.meshes.fill_all(gpu);
+        if any_mesh {
+            let resources = DrawResources { gpu, meshes: &self.meshes, materials: &self.materials };
+            self.main.rebuild_draws(resources);
+            self.cameras.iter_mut().for_each(|(_, view)| view.rebuild_draws(resources));
+        }
+        let any = any_mesh | self.textures.fill_all(gpu);
         self.materials.bind_maps(gpu, shared, &mut self.textures);
         any
     }
@@ -106,7 +117,7 @@ impl Scene {
             materials: self.materials.len(),
             textures: self.textures.len(),
             texture_bytes: self.textures.bytes(),
-            buffer_bytes: self.meshes.bytes()
+            buffer_bytes: self.meshes.pages.bytes()
                 + self.materials.bytes()
                 + self.transforms.bytes()
                 + self.debug_draw.bytes()

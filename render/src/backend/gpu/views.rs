@@ -5,9 +5,10 @@ use glam::{Mat4, Vec2, Vec3};
 
 use super::buffer::GrowingBuffer;
 use super::device::Gpu;
+use super::draw_list::{DrawList, DrawResources, ListKind};
 use super::lights::Lights;
 use crate::color::linear_from_srgb;
-use crate::packet::{Draw, Shadow, Tile, ViewDraws};
+use crate::packet::{Shadow, Tile, ViewDraws};
 use crate::scratch::RecycledVec;
 use crate::settings::MAX_MAPS;
 use crate::{Packet, Settings, View};
@@ -50,26 +51,26 @@ pub(super) struct GpuViewDraws {
     pub frame: wgpu::Buffer,
     /// The objects' slots in draw order, as an instance vertex buffer.
     pub order: GrowingBuffer,
-    pub draws: Vec<Draw>,
-    pub blended: Vec<Draw>,
+    pub draws: DrawList,
+    pub blended: DrawList,
 }
 
 impl GpuViewDraws {
-    fn new(gpu: &Gpu) -> Self {
+    fn new(gpu: &Gpu, kind: ListKind) -> Self {
         Self {
             frame: gpu.buffer("frame", size_of::<FrameRow>() as u64, wgpu::BufferUsages::UNIFORM),
             order: GrowingBuffer::new(gpu, "visible objects", wgpu::BufferUsages::VERTEX),
-            draws: Vec::new(),
-            blended: Vec::new(),
+            draws: DrawList::new(gpu, kind),
+            blended: DrawList::new(gpu, ListKind::Blended),
         }
     }
 
     /// `shared` supplies the fields that do not depend on the view.
-    fn update(&mut self, gpu: &Gpu, culled: &ViewDraws, shared: FrameRow) {
-        let view = &culled.view;
-        self.order.write(gpu, 0, &culled.order);
-        self.draws.clone_from(&culled.draws);
-        self.blended.clone_from(&culled.blended);
+    fn update(&mut self, resources: DrawResources, culled: &ViewDraws, shared: FrameRow) {
+        let (gpu, view) = (resources.gpu, &culled.view);
+        let objects = self.order.write(gpu, 0, &culled.order) as u32;
+        self.draws.update(resources, &culled.draws, objects);
+        self.blended.update(resources, &culled.blended, objects);
         let size = gpu.drawable(view.size);
         let row = FrameRow {
             clip_from_offset: view.clip_from_offset(),
@@ -86,7 +87,7 @@ impl GpuViewDraws {
     }
 
     fn bytes(&self) -> u64 {
-        self.frame.size() + self.order.size()
+        self.frame.size() + self.order.size() + self.draws.bytes() + self.blended.bytes()
     }
 }
 
@@ -113,14 +114,20 @@ impl GpuView {
             time: 0.0,
             dt: 0.0,
             lights: Lights::new(gpu),
-            culled: GpuViewDraws::new(gpu),
+            culled: GpuViewDraws::new(gpu, ListKind::Opaque),
             shadows: RecycledVec::default(),
             shadow_rows: gpu.buffer("shadow maps", shadow_bytes, wgpu::BufferUsages::UNIFORM),
         }
     }
 
-    pub fn update(&mut self, gpu: &Gpu, culled: &ViewDraws, packet: &Packet, settings: &Settings) {
-        let view = &culled.view;
+    pub fn update(
+        &mut self,
+        resources: DrawResources,
+        culled: &ViewDraws,
+        packet: &Packet,
+        settings: &Settings,
+    ) {
+        let (gpu, view) = (resources.gpu, &culled.view);
         (self.view, self.time, self.dt) = (*view, packet.time, packet.dt);
         self.lights.update(gpu, culled, &packet.lights, settings);
 
@@ -139,18 +146,28 @@ impl GpuView {
             sun_color: self.lights.sun_color,
             ..FrameRow::zeroed()
         };
-        self.culled.update(gpu, culled, shared);
+        self.culled.update(resources, culled, shared);
 
         self.shadows.clear();
         if !culled.shadows.is_empty() {
             let mut rows = [ShadowRow::zeroed(); SHADOW_ROWS];
             for (shadow, row) in culled.shadows.iter().zip(&mut rows) {
                 *row = ShadowRow::new(shadow, view.position, settings.shadows.bias);
-                let (tile, data) = self.shadows.push_with(|| (shadow.tile, GpuViewDraws::new(gpu)));
+                let new = || (shadow.tile, GpuViewDraws::new(gpu, ListKind::Shadow));
+                let (tile, data) = self.shadows.push_with(new);
                 *tile = shadow.tile;
-                data.update(gpu, &shadow.culled, shared);
+                data.update(resources, &shadow.culled, shared);
             }
             gpu.queue.write_buffer(&self.shadow_rows, 0, bytemuck::cast_slice(&rows));
+        }
+    }
+
+    /// See [`DrawList::rebuild`].
+    pub fn rebuild_draws(&mut self, resources: DrawResources) {
+        let shadows = self.shadows.iter_mut().map(|(_, culled)| culled);
+        for culled in shadows.chain([&mut self.culled]) {
+            culled.draws.rebuild(resources);
+            culled.blended.rebuild(resources);
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod custom;
 mod deferred;
+mod draws;
 mod forward;
 mod lens;
 mod materials;
