@@ -67,3 +67,12 @@ fn the_lua_swarm_flies_as_the_rust_one_does() {
         assert!(scripted.rotation.abs_diff_eq(compiled.rotation, 1e-4));
     }
 }
+
+#[test]
+#[cfg(feature = "graphics")]
+fn props_go_through_every_pass_of_the_real_backend_with_no_gpu() {
+    let report = play(Scene::Props, 4000, 2, 0);
+    assert!(report.renderer.contains("Noop"), "{}", report.renderer);
+    assert!(report.gpu_pass_ms.contains_key("shadows") && report.render_thread_ms > 0.0);
+    assert_eq!(report.gpu_meshes, 2001);
+}
