@@ -44,7 +44,11 @@ pub(super) fn instance() -> wgpu::Instance {
 pub(super) fn no_op_instance() -> wgpu::Instance {
     let mut descriptor = instance_descriptor();
     descriptor.backends = wgpu::Backends::NOOP;
-    descriptor.backend_options.noop = wgpu::NoopBackendOptions::enabled();
+    // wgpu's validation of indirect draws, if turned on, panics at the no-op alignment of 1.
+    let limits =
+        wgpu::Limits { min_storage_buffer_offset_alignment: 256, ..wgpu::Limits::unlimited() };
+    descriptor.backend_options.noop =
+        wgpu::NoopBackendOptions { limits: Some(limits), ..wgpu::NoopBackendOptions::enabled() };
     wgpu::Instance::new(descriptor)
 }
 

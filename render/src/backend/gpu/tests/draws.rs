@@ -163,6 +163,15 @@ fn pages_stop_growing_under_churn_and_go_with_the_last_mesh() {
 }
 
 #[test]
+fn the_no_op_device_takes_the_draws_of_a_gpu() {
+    let mut backend = no_op_backend();
+    let passes = pass_list("shadows forward").unwrap();
+    backend.prepare(Arc::new(Settings { passes, ..Settings::default() }));
+    assert_eq!(backend.check(), Ok(()));
+    assert!(backend.is_accelerated() && backend.gpu.has_multi_draw);
+}
+
+#[test]
 fn a_bind_group_is_made_once_and_dropped_after_a_frame_without_it() {
     let GpuBackend { gpu, shared, scene, .. } = &no_op_backend();
     let mut cache = crate::backend::gpu::bind_groups::BindGroupCache::default();
