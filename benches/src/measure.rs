@@ -33,6 +33,7 @@ pub struct Measurement {
     pub peak_rss_mib: f64,
     pub draw_calls: usize,
     pub packet_bytes: usize,
+    pub render_thread_ms: f64,
     pub serial_share: f64,
     pub projected_speedup: BTreeMap<u32, f64>,
     pub limiting_phase: String,
@@ -126,6 +127,7 @@ pub fn time(args: &Args) -> Result<Measurement, Failure> {
         peak_rss_mib: peak_rss_mib().unwrap_or(0.0),
         draw_calls: report.draw_calls,
         packet_bytes: report.packet_bytes,
+        render_thread_ms: rounded(report.render_thread_ms),
         serial_share: rounded(report.serial_share),
         projected_speedup: (report.projected_speedup.into_iter())
             .map(|(workers, times)| (workers, rounded(times)))

@@ -31,6 +31,8 @@ pub struct Report {
     pub phase_ms: BTreeMap<String, f64>,
     /// Each worker's processor time, as a share of the frames' time. Looking for work counts too.
     pub worker_busy: Vec<f64>,
+    /// The render thread's mean processor time per frame. Waiting for the device does not count.
+    pub render_thread_ms: f64,
     /// The share of the frames' work that was not cut into jobs.
     pub serial_share: f64,
     /// For 2, 4, 8 and 16 workers: how many times as fast as one they can be, by the time of each job

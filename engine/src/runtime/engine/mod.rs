@@ -159,7 +159,8 @@ impl Engine {
     pub fn screenshot(&mut self) -> Result<Image, Error> {
         let size = self.world.services.window.size;
         self.on_pool(|Self { world, scene_renderer, renderer, .. }| {
-            let has_device = world.services.options.headless_drawing;
+            let options = &world.services.options;
+            let has_device = options.headless_drawing && !options.no_op_device;
             let modules = Arc::clone(world.modules());
             let mut picture = |renderer: &mut Renderer, scene_renderer: &mut SceneRenderer| {
                 let mut packet = renderer.acquire()?;
@@ -192,6 +193,7 @@ impl Engine {
         let worker_busy =
             worker_times.map(|(now, &before)| share(now.saturating_sub(before))).collect();
         let CacheStats { live, reads } = self.world.services.assets.stats();
+        let render_thread_ms = 1e3 * self.renderer.cpu_time().as_secs_f64();
         let gpu = self.renderer.resources().unwrap_or_default();
         Report {
             frames: stats.frames(),
@@ -205,6 +207,7 @@ impl Engine {
             max_ms,
             phase_ms: Phase::ALL.map(|phase| (phase.name().into(), stats.mean_ms(phase))).into(),
             worker_busy,
+            render_thread_ms: render_thread_ms / stats.frames().max(1) as f64,
             serial_share: stats.total().serial_share(),
             projected_speedup: PROJECTED_WORKERS
                 .into_iter()
@@ -229,6 +232,7 @@ impl Engine {
     pub fn reset_report(&mut self) {
         self.world.snapshot.services.stats = FrameStats::default();
         self.worker_times_before = self.world.services.jobs.worker_times();
+        self.renderer.reset_cpu_time();
     }
 
     /// Queues the device's events for the next frame, and returns whether the window is still open.

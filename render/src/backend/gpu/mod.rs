@@ -4,14 +4,17 @@
 //! draws the scene. So a capture can draw a frame again after its packet has been returned.
 
 mod arena;
+mod bind_groups;
 mod buffer;
 mod chain;
 mod clusters;
 mod debug_draw;
 mod device;
+mod draw_list;
 mod frame;
 mod lights;
 mod materials;
+mod mesh_pages;
 mod mesh_pipelines;
 mod meshes;
 mod passes;
@@ -52,6 +55,14 @@ use crate::{Image, Packet, RenderError, Settings};
 pub(crate) fn offscreen() -> BackendFactory {
     Box::new(|| {
         let gpu = Gpu::open(&device::instance(), None)?;
+        Ok(Box::new(GpuBackend::new(gpu, None)?))
+    })
+}
+
+/// Prepares a backend on wgpu's no-op device.
+pub(crate) fn no_op() -> BackendFactory {
+    Box::new(|| {
+        let gpu = Gpu::open(&device::no_op_instance(), None)?;
         Ok(Box::new(GpuBackend::new(gpu, None)?))
     })
 }
