@@ -1,11 +1,12 @@
 //! The interface of a scripting language: the traits that it implements, and its hooks' context.
 
 use super::ScriptFiles;
+use super::index::ends_in;
 use crate::base::{
     Error, FieldHasher, NutId, marked, marking, read_json, tag_vectors, tagging_vectors,
 };
 use crate::world::{
-    Command, Context, Entry, Property, PropertyKind, ScriptHook, Stage, Target, TypeInfo, World,
+    Command, Component, Context, Entry, Property, PropertyKind, ScriptHook, Stage, Target, TypeInfo, World, command,
 };
 use scurry_assets::json::{NUT_TAG, Node, Tagged, same_name};
 use scurry_assets::{AssetError, Assets, Handle, Resource, Source, reading_script_values};
@@ -29,6 +30,13 @@ pub trait Script: Resource {
 
     /// The properties that the script adds to a nut.
     fn type_info(&self) -> Arc<TypeInfo>;
+
+    /// The work that a [`Machine`] has to [load](Machine::preload) the script, in parts. Each has
+    /// a key, which is the same in all scripts that share the part, and a cost in nuts of the
+    /// `"Attach Budget"`. Both must follow from the files alone.
+    fn load_costs(&self) -> Vec<(u64, usize)> {
+        Vec::new()
+    }
 
     /// Checks one file for [`Project::check`](crate::Project::check). The file may be a module that
     /// other scripts import, and no whole script.
@@ -54,6 +62,10 @@ pub trait Machine: Send {
     /// Instantiates a nut's script with the properties that a file has set. Returns the instance's
     /// id, which the other methods take.
     fn add(&mut self, script: &ScriptHandle, properties: Map<String, Value>) -> u32;
+
+    /// Loads the code of an instance in a dormant level, so that its first hook need not. Whether
+    /// this was called must not show in any result.
+    fn preload(&mut self, _id: u32) {}
 
     /// Drops a script's state.
     fn remove(&mut self, id: u32);
@@ -94,6 +106,11 @@ pub trait Machine: Send {
     fn refresh(&mut self) -> bool {
         false
     }
+
+    /// Takes what is slow to free, after a [`refresh`](Self::refresh). A background thread drops it.
+    fn take_garbage(&mut self) -> Option<Box<dyn Send>> {
+        None
+    }
 }
 
 /// The state of a [`Machine`] at one moment.
@@ -107,6 +124,8 @@ pub trait MachineCheckpoint: Any + Send + Sync {
 pub struct ScriptContext<'w> {
     pub(crate) cx: Context<'w>,
     pub(crate) world: &'w World,
+    /// For each property that the nut has set in this pass: the last write's index in `Queue::own`.
+    pub(crate) writes: &'w mut Vec<usize>,
 }
 
 impl std::fmt::Debug for ScriptContext<'_> {
@@ -129,6 +148,7 @@ trait AnyScript: Any + Send + Sync {
     fn file(&self) -> &str;
     fn info(&self) -> Option<Arc<TypeInfo>>;
     fn failure(&self) -> Option<AssetError>;
+    fn load_costs(&self) -> Vec<(u64, usize)>;
 }
 
 type MakeMachines = dyn Fn(&World) -> Vec<Box<dyn Machine>> + Send + Sync;
@@ -224,6 +244,10 @@ impl<S: Script> AnyScript for Handle<S> {
     fn failure(&self) -> Option<AssetError> {
         self.error()
     }
+
+    fn load_costs(&self) -> Vec<(u64, usize)> {
+        self.get().load_costs()
+    }
 }
 
 impl ScriptHandle {
@@ -237,6 +261,11 @@ impl ScriptHandle {
         self.0.file()
     }
 
+    /// Whether the script's path is `end`, or has it after a slash.
+    pub fn ends_in(&self, end: &str) -> bool {
+        ends_in(self.path(), end)
+    }
+
     /// The properties that the script adds to a nut, unless its file could not be loaded.
     pub fn type_info(&self) -> Option<Arc<TypeInfo>> {
         self.0.info()
@@ -244,6 +273,10 @@ impl ScriptHandle {
 
     pub(crate) fn failure(&self) -> Option<AssetError> {
         self.0.failure()
+    }
+
+    pub(super) fn load_costs(&self) -> Vec<(u64, usize)> {
+        self.0.load_costs()
     }
 }
 
@@ -301,8 +334,7 @@ impl<'w> ScriptContext<'w> {
     /// One of this nut's properties, with what it has set since the last sync point. See
     /// [`World::property`].
     pub fn property(&self, name: &str) -> Result<Value, Error> {
-        let mut writes = self.cx.queue.own_commands::<Write>(self.cx.state.first_own);
-        match writes.rfind(|(_, write)| same_name(&write.name, name)) {
+        match self.last_write(name) {
             Some((_, write)) => Ok(write.value.clone()),
             None => self.world.property(self.id(), name),
         }
@@ -316,8 +348,35 @@ impl<'w> ScriptContext<'w> {
             // Changing the script waits for a sync round, which runs the new script's `ready`.
             self.cx.queue.change(id, Target::Nut(id), write);
         } else {
+            let at = self.cx.queue.own.len();
+            match self.last_write(name) {
+                Some((place, _)) => self.writes[place] = at,
+                None => self.writes.push(at),
+            }
             self.cx.queue.change_own(id, write);
         }
+    }
+
+    /// Changes this nut's component at the sync point, after giving it the default if it has none.
+    /// Unlike [`get_mut`](Context::get_mut) it copies nothing, and `get` does not see the change.
+    pub fn modify_component<C: Component + Default>(
+        &mut self,
+        change: impl FnOnce(&mut C) + Send + Sync + 'static,
+    ) {
+        let apply = |world: &mut World, nut: NutId| {
+            if !world.components.has::<C>(nut.slot) {
+                world.put_component(nut, Some(C::default()));
+            }
+            world.change_component(nut, change);
+        };
+        self.cx.queue.change_own(self.cx.id(), command(apply));
+    }
+
+    /// The nut's last write to a property in this pass, with its place in `writes`.
+    fn last_write(&self, name: &str) -> Option<(usize, &Write)> {
+        let write_at = |&at: &usize| Some(self.cx.queue.own_commands::<Write>(at).next()?.1);
+        let mut writes = self.writes.iter().filter_map(write_at).enumerate();
+        writes.find(|(_, write)| same_name(&write.name, name))
     }
 }
 

@@ -23,7 +23,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// Slots per run: few enough to spread a small scene, and enough to avoid most false sharing.
-const RUN: usize = 32;
+pub(super) const RUN: usize = 32;
 
 /// Estimates for the scheduler: a hook at the sync point, and a stage that has not been timed yet.
 const CALL_COST: Duration = Duration::from_micros(2);
@@ -51,6 +51,8 @@ struct Shard {
     /// The posted calls. The sort key is the slot in the high half, then the posting order.
     inbox: Vec<(u64, Call)>,
     outbox: RunQueues,
+    /// Scratch for [`ScriptContext::writes`].
+    writes: Vec<usize>,
     stage_times: [Duration; Stage::HOOKED.len()],
 }
 
@@ -71,8 +73,8 @@ struct RunQueues {
 
 impl Shard {
     fn new(machine: SharedMachine) -> Self {
-        let (runs, inbox, outbox) = Default::default();
-        Self { machine, runs, inbox, outbox, stage_times: [INITIAL_STAGE_COST; _] }
+        let (runs, inbox, outbox, writes) = Default::default();
+        Self { machine, runs, inbox, outbox, writes, stage_times: [INITIAL_STAGE_COST; _] }
     }
 }
 
@@ -166,8 +168,13 @@ impl Machines {
         self.shards.iter().any(|shard| shard.machine.lock().runs_in(stage))
     }
 
-    pub fn refresh(&mut self) -> bool {
-        self.shards.iter_mut().fold(false, |any, shard| shard.machine.lock().refresh() | any)
+    pub fn refresh(&mut self, jobs: &JobPool) -> bool {
+        self.shards.iter().fold(false, |any, shard| {
+            let mut machine = shard.machine.lock();
+            let has_reloaded = machine.refresh();
+            machine.take_garbage().into_iter().for_each(|it| jobs.background().discard(it));
+            any | has_reloaded
+        })
     }
 
     /// Takes each distinct warning, with the first slot that it concerns, in the order of the slots.
@@ -195,7 +202,7 @@ impl Machines {
         let times = self.shards.iter().map(|shard| shard.stage_times[stage as usize]);
         let work: Duration = times.sum();
         world.services.jobs.for_each(&mut self.shards, work, |index, shard| {
-            let Shard { machine, runs, outbox, stage_times, .. } = shard;
+            let Shard { machine, runs, outbox, writes, stage_times, .. } = shard;
             let machine = &mut *machine.lock();
             let start = Instant::now();
             let runs: &[Run] = if machine.runs_in(stage) { runs } else { &[] };
@@ -209,7 +216,7 @@ impl Machines {
                             && (!paused || page.has(slot, Flag::RunsPaused))
                         {
                             let mut script_call =
-                                ScriptCall::new(runner, world, slot, RandomStream::SCRIPT_STAGE);
+                                ScriptCall::new(runner, world, writes, slot, RandomStream::SCRIPT_STAGE);
                             script_call.call(&mut **machine, ids[at], ScriptHook::Stage(stage));
                             script_call.finish();
                         }
@@ -226,7 +233,7 @@ impl Machines {
         let work = CALL_COST * std::mem::take(&mut self.posted) as u32;
         let slot_of = |&(key, _): &(u64, Call)| (key >> 32) as usize;
         world.services.jobs.for_each(&mut self.shards, work, |_, shard| {
-            let Shard { machine, runs, inbox, outbox, .. } = shard;
+            let Shard { machine, runs, inbox, outbox, writes, .. } = shard;
             let machine = &mut *machine.lock();
             inbox.sort_unstable_by_key(|&(key, _)| key);
             for of_run in inbox.chunk_by(|a, b| slot_of(a) / RUN == slot_of(b) / RUN) {
@@ -240,7 +247,7 @@ impl Machines {
                         } else {
                             RandomStream::SCRIPT_LIFECYCLE
                         };
-                        let mut script_call = ScriptCall::new(runner, world, slot as u32, stream);
+                        let mut script_call = ScriptCall::new(runner, world, writes, slot as u32, stream);
                         let quota = MessageQuota::new(script_call.runner, calls.len());
                         for (handled, &(_, call)) in calls.iter().enumerate() {
                             if quota.cuts_off(script_call.runner, script_call.state.id, handled) {
@@ -300,13 +307,15 @@ struct ScriptCall<'a, 'w> {
     world: &'a World,
     page: &'a Page,
     state: HookState,
+    writes: &'a mut Vec<usize>,
 }
 
 impl<'a, 'w> ScriptCall<'a, 'w> {
     #[inline(always)]
-    fn new(runner: &'a mut Runner<'w>, world: &'a World, slot: u32, stream: RandomStream) -> Self {
+    fn new(runner: &'a mut Runner<'w>, world: &'a World, writes: &'a mut Vec<usize>, slot: u32, stream: RandomStream) -> Self {
+        writes.clear();
         let state = HookState::new(world.tree.id(slot), runner.queue, stream);
-        Self { runner, world, page: world.tree.page(slot), state }
+        Self { runner, world, page: world.tree.page(slot), state, writes }
     }
 
     fn dispatch(&mut self, call: Call, messages: &[Queue], machine: &mut dyn Machine, id: u32) {
@@ -332,13 +341,13 @@ impl<'a, 'w> ScriptCall<'a, 'w> {
 
     #[inline(always)]
     fn call(&mut self, machine: &mut dyn Machine, id: u32, hook: ScriptHook<'_>) {
-        let Self { runner, world, page, state } = self;
+        let Self { runner, world, page, state, writes } = self;
         if state.stopped {
             return;
         }
         let mut base = ();
         let outcome = runner.try_call(page, state, |cx| {
-            let cx = &mut ScriptContext { cx: cx.above(&mut base), world };
+            let cx = &mut ScriptContext { cx: cx.above(&mut base), world, writes };
             if let Err(error) = machine.call(id, hook, cx) {
                 // Unwinding rolls the hook back. `resume_unwind` skips the panic handler.
                 resume_unwind(Box::new(error));

@@ -4,9 +4,11 @@
 //! Scripts have a pass of their own after each pass of Rust hooks, and see what those hooks did.
 
 mod files;
+mod index;
 mod language;
 mod machines;
 mod owner;
+mod preload;
 mod properties;
 
 pub use files::ScriptFiles;
@@ -14,6 +16,7 @@ pub(crate) use language::{Language, SCRIPT, each_nut, read_property};
 pub use language::{Machine, MachineCheckpoint, Script, ScriptContext, ScriptHandle};
 pub use owner::Owner;
 pub(crate) use owner::{QUALIFIER, unqualified};
+pub(crate) use preload::Preloaded;
 
 use crate::base::{
     BLOCK, Error, ErrorKind, FieldHasher, Fields, Flag, NutId, Sparse, StateHasher, ensure, ones,
@@ -21,6 +24,7 @@ use crate::base::{
 use crate::world::{
     Call, Entry, Feature, HookPass, Messages, NutRef, Queue, Registry, Snapshot, Stage, World,
 };
+use index::ScriptIndex;
 use machines::{Machines, MachinesCheckpoint};
 use scurry_profiling::Phase;
 use std::mem::take;
@@ -31,6 +35,7 @@ use std::sync::Arc;
 pub(crate) struct Scripting {
     /// Each nut's script, whose state is in a machine.
     scripts: Sparse<ScriptHandle>,
+    index: ScriptIndex,
     machines: Machines,
     /// In the world from which a game is saved: the scripts' state, in place of any machine.
     frozen: Option<Arc<MachinesCheckpoint>>,
@@ -38,6 +43,7 @@ pub(crate) struct Scripting {
 
 pub(crate) struct ScriptingCheckpoint {
     scripts: Sparse<ScriptHandle>,
+    index: ScriptIndex,
     machines: Arc<MachinesCheckpoint>,
 }
 
@@ -45,7 +51,7 @@ impl ScriptingCheckpoint {
     /// Scripts that can only be read, on any thread.
     pub fn frozen(&self) -> Scripting {
         let (scripts, frozen) = (self.scripts.clone(), Some(Arc::clone(&self.machines)));
-        Scripting { scripts, frozen, machines: Machines::default() }
+        Scripting { scripts, frozen, index: self.index.clone(), ..Scripting::default() }
     }
 }
 
@@ -55,12 +61,13 @@ impl Feature for Scripting {
 
     fn checkpoint(&self, world: &Snapshot) -> ScriptingCheckpoint {
         let machines = Arc::new(self.machines.checkpoint(&world.services.jobs));
-        ScriptingCheckpoint { scripts: self.scripts.clone(), machines }
+        ScriptingCheckpoint { scripts: self.scripts.clone(), index: self.index.clone(), machines }
     }
 
     fn restore(world: &mut World, checkpoint: &ScriptingCheckpoint) {
         let Snapshot { features, services, .. } = &mut world.snapshot;
-        let Self { scripts, machines, .. } = features.of_mut();
+        let Self { scripts, index, machines, .. } = features.of_mut();
+        index.clone_from(&checkpoint.index);
         scripts.clone_from(&checkpoint.scripts);
         machines.restore(&checkpoint.machines, &services.jobs);
         world.report_script_warnings();
@@ -73,8 +80,9 @@ impl Feature for Scripting {
     fn frame_started(world: &mut World) {
         world.report_script_warnings();
         // After a reload, an error that the edit did not fix is reported again.
-        if world.scripting_mut().machines.refresh() {
-            world.snapshot.services.reporter.forget(ErrorKind::Script);
+        let Snapshot { features, services, .. } = &mut world.snapshot;
+        if features.of_mut::<Self>().machines.refresh(&services.jobs) {
+            services.reporter.forget(ErrorKind::Script);
         }
     }
 
@@ -127,6 +135,12 @@ impl Feature for Scripting {
 
     fn validate(&self, world: &Snapshot) -> Result<(), String> {
         self.scripts.validate()?;
+        let mut indexed = 0;
+        for (slot, path) in self.index.iter() {
+            ensure(world.script_path(slot) == Some(path), slot, "a nut is indexed by its script")?;
+            indexed += 1;
+        }
+        ensure(indexed == self.scripts.len(), 0, "every nut with a script is indexed")?;
         let linked = world.tree.subtree(NutId::ROOT.slot);
         linked.chain(self.scripts.iter().map(|(slot, _)| slot)).try_for_each(|slot| {
             let is_marked = world.tree.has(slot, Flag::Scripted);
@@ -166,6 +180,14 @@ impl Snapshot {
         slots.map(|slot| self.at(slot)).filter(|nut| nut.is_in_sight())
     }
 
+    /// Every nut whose script's path [ends in](ScriptHandle::ends_in) this, in the order of their
+    /// slots. It visits no nut of any other script.
+    pub fn all_with_script(&self, end: &str) -> impl Iterator<Item = NutRef<'_>> + use<'_> {
+        let mut slots = Vec::from_iter(self.scripting().index.ending_in(end).flatten().copied());
+        slots.sort();
+        slots.into_iter().map(|slot| self.at(slot)).filter(|nut| nut.is_in_sight())
+    }
+
     /// The path of the script in a slot.
     pub(crate) fn script_path(&self, slot: u32) -> Option<&str> {
         self.scripting().scripts.get(slot).map(ScriptHandle::path)
@@ -198,7 +220,8 @@ impl World {
             assert!(!machines.is_empty(), "a language needs a machine");
             self.scripting_mut().machines = machines;
         }
-        let Scripting { scripts, machines, .. } = self.scripting_mut();
+        let Scripting { scripts, index, machines, .. } = self.scripting_mut();
+        index.insert(script.path(), nut.slot);
         machines.insert(nut.slot, |machine| machine.add(&script, given));
         scripts.insert(nut.slot, script);
         self.snapshot.tree.set(nut.slot, Flag::Scripted, true);
@@ -213,7 +236,8 @@ impl World {
     fn drop_script(&mut self, slot: u32) {
         if self.tree.has(slot, Flag::Scripted) {
             self.snapshot.tree.set(slot, Flag::Scripted, false);
-            let Scripting { scripts, machines, .. } = self.scripting_mut();
+            let Scripting { scripts, index, machines, .. } = self.scripting_mut();
+            scripts.get(slot).into_iter().for_each(|script| index.remove(script.path(), slot));
             scripts.remove(slot);
             machines.remove(slot);
         }

@@ -4,6 +4,7 @@
 use crate::base::{CowBox, ErrorKind, Flag, NutId};
 use crate::features::physics::PhysicsNut;
 use crate::features::scenes::{SceneInstance, SceneSource, Subtree};
+use crate::features::scripting::Preloaded;
 use crate::world::{Command, Edit, Entry, Target, World};
 use scurry_profiling::zone;
 use serde::{Deserialize, Serialize};
@@ -24,6 +25,7 @@ pub(super) struct Attachment {
     pub progress: Progress,
     /// What is left to commit. After a rollback or a load, it is read again when it is needed.
     subtree: Option<Subtree>,
+    preloaded: Preloaded,
 }
 
 /// How far an attachment has got.
@@ -43,6 +45,13 @@ pub(crate) struct Cursor {
     /// The index of the next change to commit, unless all have been.
     pub next: Option<usize>,
     restored: bool,
+    /// How many of the nuts have had their scripts loaded, which starts once all are made.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    preloaded: usize,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 /// How much more may be attached in this frame.
@@ -59,16 +68,16 @@ impl Progress {
 
 impl From<Progress> for Attachment {
     fn from(progress: Progress) -> Self {
-        Self { progress, subtree: None }
+        Self { progress, subtree: None, preloaded: Preloaded::default() }
     }
 }
 
 impl Attachment {
     fn new(subtree: Subtree, root: NutId, old: NutId) -> Self {
-        let cursor = Cursor { root, old, next: Some(0), restored: subtree.restored };
+        let cursor = Cursor { root, old, next: Some(0), restored: subtree.restored, preloaded: 0 };
         let nuts = CowBox::new(Vec::with_capacity(subtree.spawns.len()));
         let instance = SceneInstance { source: Arc::clone(&subtree.source), nuts };
-        Self { progress: Progress { cursor, instance }, subtree: Some(subtree) }
+        Self { subtree: Some(subtree), ..Progress { cursor, instance }.into() }
     }
 }
 
@@ -122,8 +131,11 @@ impl World {
             // Its root is gone if anything above it was destroyed.
             if !self.tree.exists(root) {
                 continue;
+            } else if next.is_none() && self.preload(&mut attachment, &budget) {
+                self.streaming_mut().attachments.push_front(attachment);
+                break;
             } else if next.is_none() {
-                // A frame after the last nut was made, so that this frame has little else to do.
+                // A frame after the last nut or script, so that this frame has little else to do.
                 let first = self.private.lifecycle.unready.len();
                 self.go_live(attachment.progress);
                 self.defer_ready(root, first);
@@ -139,8 +151,15 @@ impl World {
         self.advance_waking();
     }
 
+    /// Loads the level's scripts while the budget lasts. Returns whether there was any to load.
+    fn preload(&self, attachment: &mut Attachment, budget: &Budget) -> bool {
+        let Attachment { progress: Progress { cursor, instance }, preloaded, .. } = attachment;
+        let done = self.preload_scripts(&instance.nuts, cursor.preloaded, preloaded, budget.nuts);
+        done.map(|done| cursor.preloaded = done).is_some()
+    }
+
     /// Whether the rest of the subtree is at hand, and still fits under `"Max Nuts"`.
-    fn can_advance(&mut self, Attachment { progress, subtree }: &mut Attachment) -> bool {
+    fn can_advance(&mut self, Attachment { progress, subtree, .. }: &mut Attachment) -> bool {
         let SceneInstance { source, nuts } = &progress.instance;
         if subtree.is_none() {
             let read = self.loader().read_source(SceneSource::clone(source), None, None);

@@ -10,6 +10,9 @@ use crate::features::physics::PhysicsNut;
 use crate::world::{Changes, World};
 use serde::{Deserialize, Serialize};
 
+/// The nuts of the `"Ready Budget"` that a nut with a script counts as, since its state is made then.
+const SCRIPTED_COST: usize = 8;
+
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct WakingLevel {
     root: NutId,
@@ -54,7 +57,8 @@ impl World {
                 *next += 1;
                 if tree.exists(id) && !tree.has(id.slot, Flag::Readied) {
                     self.private.lifecycle.unready.push(id);
-                    budget -= 1;
+                    let is_scripted = tree.has(id.slot, Flag::Scripted);
+                    budget = budget.saturating_sub(if is_scripted { SCRIPTED_COST } else { 1 });
                 }
             }
         }
