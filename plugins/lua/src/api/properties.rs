@@ -33,7 +33,7 @@ functions! { OWN, cx = method;
             }
             "scale" => cx.scale().into(),
             _ => {
-                let value = ScriptContext::tag_values(|| cx.for_read().property(name));
+                let value = ScriptContext::tag_values(|| cx.property(name));
                 to_lua(cx, cx.id(), name, &value.map_err(to_message)?)?
             }
         }
@@ -58,12 +58,9 @@ functions! { OWN, cx = method;
     /// Publishes a value under a name, for any nut to read with `shared`. Nil removes the value.
     fn share(name: &str, value: Value) {
         let (name, value) = (name.to_owned(), portable(value)?);
-        if cx.for_read().get::<Shared>().is_none() {
-            cx.for_write().insert(Shared::default());
-        }
-        if let Some(Shared { values }) = cx.for_write().get_mut() {
+        cx.for_write().modify_component(move |Shared { values }| {
             if value == Value::Nil { values.remove(&name) } else { values.insert(name, value) };
-        }
+        })
     }
     /// Sends a message, which a script gets in its method `on_NAME(cx, value, sender)`.
     fn send(nut: Target, name: Name<'_>, value: Value) { send(cx, nut, name, value)? }

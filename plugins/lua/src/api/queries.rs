@@ -7,7 +7,6 @@ use crate::call::Call;
 use crate::json;
 use crate::path::check_paths;
 use crate::value::Value;
-use scurry::language::ScriptHandle;
 use scurry::prelude::*;
 use scurry::{Filter, RayHit, Snapshot, TypeInfo};
 
@@ -34,7 +33,7 @@ functions! { QUERIES, cx = method;
         let world = cx.world();
         match Kind::named(cx, kind)? {
             Kind::Type(of) => cx.list(world.all_of_type(of)),
-            kind => cx.filter_ids(world.all_scripted(), |nut| kind.has(world, nut)),
+            Kind::Script(end) => cx.list(world.all_with_script(end)),
         }
     }
     /// The other nuts of a kind within `radius` of a point, not sorted by distance.
@@ -83,9 +82,7 @@ impl<'a> Kind<'a> {
     pub fn has(self, world: &Snapshot, nut: NutRef<'_>) -> bool {
         match self {
             Self::Type(of) => world.is_based_on(nut.type_info(), of),
-            Self::Script(end) => (nut.script().map(ScriptHandle::path))
-                .and_then(|path| path.strip_suffix(end))
-                .is_some_and(|start| start.is_empty() || start.ends_with('/')),
+            Self::Script(end) => nut.script().is_some_and(|script| script.ends_in(end)),
         }
     }
 }
