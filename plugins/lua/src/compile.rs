@@ -5,9 +5,10 @@
 //! function from [`vm::order`](crate::vm). Line numbers are preserved.
 
 use crate::tokens::{Token, tokens};
-use crate::vm::LuaResult;
+use crate::vm::{Chunk, LuaResult};
 use mlua::chunk::Compiler;
 use scurry::{AssetError, Resource, Source};
+use std::sync::{Arc, OnceLock};
 
 /// Inserted after `in`. runtime.luau defines the global.
 const ORDERED_CALL: &str = " __ordered(";
@@ -16,29 +17,33 @@ const ORDERED_CALL: &str = " __ordered(";
 /// It fuses a lerp's multiply and add where there is FMA, and its dot product is never -0.
 const UNPORTABLE_BUILTINS: [&str; 3] = ["math.lerp", "vector.lerp", "vector.dot"];
 
-/// A compiled file.
-pub(crate) struct Chunk {
-    pub path: String,
-    pub bytecode: Vec<u8>,
-}
-
 /// The text of a file that scripts may share.
 pub(crate) struct LuaFile {
     pub path: String,
     pub text: String,
+    chunk: OnceLock<LuaResult<Arc<Chunk>>>,
 }
 
 impl Resource for LuaFile {
     const NAME: &str = "Lua file";
 
     fn load(source: &mut Source<'_>) -> Result<Self, AssetError> {
-        Ok(Self { path: source.path().into(), text: source.text()? })
+        Ok(Self::new(source.path().into(), source.text()?))
     }
 }
 
 impl LuaFile {
-    pub fn compile(&self) -> LuaResult<Chunk> {
-        let Self { path, text } = self;
+    pub fn new(path: String, text: String) -> Self {
+        Self { path, text, chunk: OnceLock::new() }
+    }
+
+    /// Compiles the file, once for all the scripts that require it.
+    pub fn compile(&self) -> LuaResult<Arc<Chunk>> {
+        self.chunk.get_or_init(|| self.make_chunk().map(Arc::new)).clone()
+    }
+
+    fn make_chunk(&self) -> LuaResult<Chunk> {
+        let Self { path, text, .. } = self;
         let tokens = tokens(text);
         // On failure, compile the original text, so that a syntax error quotes the author's code.
         let compiled = compile(&order_loops(text, &tokens));
@@ -50,7 +55,7 @@ impl LuaFile {
         if let Some(line) = weak_mode(&tokens).map(|token| token.line(text)) {
             Err(format!("{path}:{line}: a weak table would make one run differ from the next"))?;
         }
-        Ok(Chunk { path: path.clone(), bytecode })
+        Ok(Chunk::new(path.clone(), bytecode))
     }
 }
 

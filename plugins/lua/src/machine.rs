@@ -1,7 +1,8 @@
 //! One Luau state with its share of the scripted nuts.
 //!
-//! The sync point only allocates an instance slot. The Luau state, a script's machine code and a
-//! nut's `self` are each made when a hook first needs them, so that this work runs in parallel.
+//! The sync point only allocates an instance slot. The Luau state, a script's program and a nut's
+//! `self` are each made when a hook first needs them, so that this work runs in parallel. A streamed
+//! level has the first two made while it is dormant.
 
 mod checkpoint;
 mod loading;
@@ -30,6 +31,8 @@ use std::sync::{Arc, LazyLock};
 
 pub(crate) struct LuaMachine {
     runtime: Option<Runtime>,
+    /// A runtime that nothing needs any more, until the engine takes it to free it.
+    retired: Option<Runtime>,
     scripts: Scripts,
     instances: Vec<Instance>,
     free_slots: Vec<u32>,
@@ -87,6 +90,7 @@ impl LuaMachine {
     pub fn new(context: MachineContext, catalog: SharedCatalog, memory: usize) -> Self {
         Self {
             runtime: None,
+            retired: None,
             scripts: Scripts::default(),
             instances: Vec::new(),
             free_slots: Vec::new(),
@@ -102,19 +106,24 @@ impl LuaMachine {
         }
     }
 
-    /// Lazily makes an instance's runtime, program and `self`. `None` for a placeholder script.
-    fn prepare(&mut self, slot: u32) -> LuaResult<Option<(&mut Runtime, &Ref)>> {
-        let Instance { script: index, this, serial, cold, .. } = &mut self.instances[slot as usize];
-        let Loaded { handle, script, program, .. } = &mut self.scripts[*index];
-        let Some(module) = &script.module else { return Ok(None) };
+    /// Lazily makes the runtime, and the program of an instance's script unless it is a placeholder.
+    fn load_program(&mut self, slot: u32) -> LuaResult {
+        let Loaded { script, program, .. } = &mut self.scripts[self.instances[slot as usize].script];
+        let (Some(module), None) = (&script.module, &program) else { return Ok(()) };
         let runtime = match &mut self.runtime {
             Some(runtime) => runtime,
             none => none.insert(Runtime::new(self.memory, true)?),
         };
-        let program = match program {
-            Some(program) => program,
-            none => none.insert(runtime.load(module)?),
-        };
+        *program = Some(runtime.load(module)?);
+        Ok(())
+    }
+
+    /// Lazily makes an instance's runtime, program and `self`. `None` for a placeholder script.
+    fn prepare(&mut self, slot: u32) -> LuaResult<Option<(&mut Runtime, &Ref)>> {
+        self.load_program(slot)?;
+        let Instance { script: index, this, serial, cold, .. } = &mut self.instances[slot as usize];
+        let Loaded { handle, script, program, .. } = &self.scripts[*index];
+        let (Some(runtime), Some(program)) = (&mut self.runtime, program) else { return Ok(None) };
         if this.is_none() {
             let (given, category) = (cold.properties(), category(*index));
             *this = Some(if saved::is_saved(given) {
@@ -253,7 +262,7 @@ impl LuaMachine {
         self.scripts.unload_freed(runtime);
         if self.scripts.is_empty() {
             self.next_audit = self.memory;
-            self.runtime.take_if(|runtime| !runtime.vm.has_pins());
+            self.retired = self.runtime.take_if(|runtime| !runtime.vm.has_pins());
         }
     }
 
@@ -321,6 +330,11 @@ impl Machine for LuaMachine {
             None => {}
         }
         slot
+    }
+
+    fn preload(&mut self, slot: u32) {
+        // The nut's first hook tries again, and reports the failure.
+        let _ = self.load_program(slot);
     }
 
     fn remove(&mut self, slot: u32) {
@@ -428,6 +442,10 @@ impl Machine for LuaMachine {
 
     fn take_warnings(&mut self) -> Vec<(u32, Error)> {
         take(&mut self.warnings)
+    }
+
+    fn take_garbage(&mut self) -> Option<Box<dyn Send>> {
+        Some(Box::new(self.retired.take()?))
     }
 
     fn refresh(&mut self) -> bool {

@@ -1,9 +1,9 @@
 //! Loads a Lua file together with the files that it requires.
 
-use crate::compile::{Chunk, LuaFile};
+use crate::compile::LuaFile;
 use crate::runtime::Runtime;
-use crate::vm::{LuaError, LuaResult};
-use rustc_hash::FxHashMap;
+use crate::vm::{Chunk, LuaError, LuaResult};
+use rustc_hash::{FxHashMap, FxHashSet};
 use scurry::Source;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
@@ -14,12 +14,14 @@ const LOAD_MEMORY: usize = 128 << 20;
 
 /// A compiled file that is known to run.
 pub(crate) struct Module {
-    pub chunk: Chunk,
+    pub chunk: Arc<Chunk>,
     /// The required modules, each with the path that `require` resolves to.
     pub requires: Vec<(String, Arc<Self>)>,
     /// A hash of the path, the bytecode and the required modules' keys. Running a file reads
     /// nothing else, so a machine runs each key once for all scripts.
     pub key: u64,
+    /// The steps that running the file takes, without its required modules.
+    pub steps: usize,
 }
 
 /// Discovers a file's dependencies by running it in a separate Luau state.
@@ -40,6 +42,18 @@ impl Module {
             ModuleLoader { source, runtime, done: FxHashMap::default(), waiting: Vec::new() };
         Ok((loader.module(file)?, loader.runtime))
     }
+
+    /// This file and all that it requires, each once.
+    pub fn files(&self) -> Vec<&Self> {
+        let (mut files, mut next) = (vec![self], 0);
+        let mut seen = FxHashSet::default();
+        while let Some(file) = files.get(next) {
+            let required = file.requires.iter().map(|(_, module)| &**module);
+            files.extend(required.filter(|module| seen.insert(module.key)));
+            next += 1;
+        }
+        files
+    }
 }
 
 impl ModuleLoader<'_, '_> {
@@ -48,14 +62,14 @@ impl ModuleLoader<'_, '_> {
             return Ok(Arc::clone(module));
         }
         let chunk = file.compile()?;
-        let mut module =
-            Module { key: hash((&chunk.path, &chunk.bytecode)), chunk, requires: Vec::new() };
+        let key = hash((&chunk.path, chunk.bytecode()));
+        let mut module = Module { key, chunk, requires: Vec::new(), steps: 0 };
         self.waiting.push(file.path.clone());
         // Each attempt runs until the file requires a module that is not loaded yet.
         loop {
             let outcome = self.runtime.run(&module);
             let Some(missing) = self.runtime.take_missing()? else {
-                outcome?;
+                module.steps = outcome?;
                 break;
             };
             let location = outcome.err().and_then(|failure| failure.location);

@@ -46,13 +46,14 @@ macro_rules! runtime {
     ($($function:ident)*) => {
         pub(crate) struct Runtime {
             pub vm: Vm,
+            is_native: bool,
             $($function: Ref,)*
         }
 
         impl Runtime {
-            fn from_table(mut vm: Vm, table: &Table) -> mlua::Result<Self> {
+            fn from_table(mut vm: Vm, is_native: bool, table: &Table) -> mlua::Result<Self> {
                 let mut keep = |name| vm.create_ref(table.get(name)?);
-                Ok(Self { $($function: keep(stringify!($function))?,)* vm })
+                Ok(Self { $($function: keep(stringify!($function))?,)* vm, is_native })
             }
         }
     };
@@ -92,7 +93,7 @@ impl From<String> for Box<LuaError> {
 }
 
 impl Runtime {
-    /// With `native`, scripts are compiled to machine code as they load.
+    /// With `native`, scripts run as machine code.
     pub fn new(memory: usize, native: bool) -> LuaResult<Self> {
         let mut vm = Vm::new(memory)?;
         let (natives, parts) = (vm.lua().create_table()?, vm.lua().create_table()?);
@@ -109,30 +110,28 @@ impl Runtime {
         let chunk = vm.lua().load(&**BYTECODE).set_mode(ChunkMode::Binary).set_name("=runtime");
         let table: Table = chunk.call((natives, primitives))?;
         vm.seal(table.get("cx")?)?;
-        vm.lua().enable_jit(native);
         vm.swap_serial(&mut Serial::default());
-        Ok(Self::from_table(vm, &table)?)
+        Ok(Self::from_table(vm, native, &table)?)
     }
 
     /// Runs a file after its dependencies, skipping those that this state has run. All stay pinned
-    /// until the next [`load`](Self::load) ends, and then live while a program needs them.
-    pub fn run(&mut self, module: &Module) -> LuaResult {
+    /// until the next [`load`](Self::load) ends, and then live while a program needs them. Returns
+    /// the steps that the file itself took.
+    pub fn run(&mut self, module: &Module) -> LuaResult<usize> {
         let key = module.key.to_string();
         if self.vm.call_copy(&self.pin, &key, INTERNAL_STEPS)? == Value::Bool(true) {
-            return Ok(());
+            return Ok(0);
         }
-        module.requires.iter().try_for_each(|(_, required)| self.run(required))?;
+        module.requires.iter().try_for_each(|(_, required)| self.run(required).map(drop))?;
         let requires = module.requires.iter();
         let keys = requires.map(|(path, it)| (path.as_str().into(), it.key.to_string().into()));
         let (keys, path) = (Value::Table(keys.collect()), module.chunk.path.as_str());
         self.vm.make_headroom()?;
-        self.with_owner(0, &mut Serial::of_file(path), |Self { vm, run, .. }| {
-            let chunk = vm.lua().load(&*module.chunk.bytecode).set_mode(ChunkMode::Binary);
-            let chunk = chunk.set_name(format!("@{path}")).into_function()?;
-            let chunk = vm.create_ref(chunk)?;
+        self.with_owner(0, &mut Serial::of_file(path), |Self { vm, run, is_native, .. }| {
+            let chunk = vm.load(&module.chunk, *is_native)?;
             let outcome = vm.call_copy(run, (&key, path, &chunk, &keys), LOAD_STEPS);
             vm.release(chunk);
-            outcome.map(drop)
+            outcome.map(|_| (LOAD_STEPS - vm.steps_left()) as usize)
         })
     }
 
@@ -143,7 +142,7 @@ impl Runtime {
 
     /// Runs a script's files, and extracts its hooks.
     pub fn load(&mut self, module: &Module) -> LuaResult<Program> {
-        let program = self.run(module).and_then(|()| {
+        let program = self.run(module).and_then(|_| {
             self.with_owner(0, &mut Serial::of_programs(), |runtime| runtime.make_program(module))
         });
         self.vm.call_copy(&self.end_load, (), INTERNAL_STEPS)?;
@@ -279,9 +278,9 @@ mod tests {
     use std::sync::Arc;
 
     fn module(key: u64, text: &str, required: Option<&Arc<Module>>) -> Module {
-        let chunk = LuaFile { path: format!("./{key}.lua"), text: text.into() }.compile().unwrap();
+        let chunk = LuaFile::new(format!("./{key}.lua"), text.into()).compile().unwrap();
         let requires = Vec::from_iter(required.map(|it| (it.chunk.path.clone(), Arc::clone(it))));
-        Module { chunk, requires, key }
+        Module { chunk, requires, key, steps: 0 }
     }
 
     #[test]

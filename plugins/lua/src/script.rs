@@ -1,5 +1,5 @@
-//! A .lua file as a resource: compiled with its dependencies, and run once to find its properties
-//! and hooks. Any thread may load it.
+//! A .lua file as a resource: compiled to machine code with its dependencies, and run once to find
+//! its properties and hooks. Any thread may load it.
 
 use crate::compile::LuaFile;
 use crate::definitions::definitions;
@@ -20,6 +20,13 @@ pub(crate) const STATE_PROPERTY: &str = "scriptState";
 /// The prefix of a message handler's name.
 pub(crate) const HANDLER: &str = "on_";
 
+/// What a machine's work counts as, in nuts of the `"Attach Budget"`: starting its Luau state, and
+/// loading a file, which costs more by the size of its bytecode and the steps that it runs.
+const START_COST: usize = 2048;
+const FILE_COST: usize = 64;
+const BYTES_PER_NUT: usize = 64;
+const STEPS_PER_NUT: usize = 8;
+
 /// A Lua script. A nut's `"script"` is the path of one.
 pub struct LuaScript {
     /// `None` for the placeholder of a script that failed to load.
@@ -37,6 +44,14 @@ impl Script for LuaScript {
 
     fn type_info(&self) -> Arc<TypeInfo> {
         Arc::clone(&self.info)
+    }
+
+    fn load_costs(&self) -> Vec<(u64, usize)> {
+        let cost = |file: &Module| {
+            FILE_COST + file.chunk.bytecode().len() / BYTES_PER_NUT + file.steps / STEPS_PER_NUT
+        };
+        let files = self.module.iter().flat_map(|module| module.files());
+        files.map(|file| (file.key, cost(file))).chain([(0, START_COST)]).collect()
     }
 
     fn check(source: &mut Source<'_>) -> Result<(), AssetError> {
@@ -97,6 +112,7 @@ impl LuaScript {
         properties.push((STATE_PROPERTY.into(), PropertyKind::Other, Json::Object(Map::new())));
         let info = Arc::new(TypeInfo::of_script(&module.chunk.path, properties));
         let hooks = program.hooks.each_ref().map(Option::is_some);
+        module.files().iter().for_each(|file| file.chunk.generate());
         Ok(Self { module: Some(module), defaults, hooks, messages, info })
     }
 

@@ -1,7 +1,7 @@
 //! The scripts in use in one machine.
 //!
 //! A script's handle is dropped with its last nut here. Its program stays while anything else holds
-//! the script, so nuts that come and go do not have it compiled again.
+//! the script, so nuts that come and go do not have it loaded again.
 
 use crate::runtime::{Program, Runtime};
 use crate::script::LuaScript;

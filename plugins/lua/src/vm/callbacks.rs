@@ -1,5 +1,6 @@
 //! The C functions that Luau calls. See the [module above](super) for why they are sound.
 
+use super::layout::PROTOTYPE;
 use super::order::is_object;
 use super::stack::{NUT_TAG, QUAT_TAG, SPAWNED_TAG};
 use super::{Args, Entry, Meter, Native, Out, Push};
@@ -75,6 +76,9 @@ pub(super) unsafe extern "C-unwind" fn count_bytes(
 ) {
     // SAFETY: only a `Vm` has this callback.
     let meter = unsafe { Meter::of(state) };
+    if kind == PROTOTYPE {
+        meter.bindings.add(block.addr());
+    }
     if meter.is_uncounted.get() {
         return;
     }
@@ -89,7 +93,10 @@ pub(super) unsafe extern "C-unwind" fn count_bytes(
 
 pub(super) unsafe extern "C-unwind" fn track_free(state: *mut lua_State, block: *mut c_void) {
     // SAFETY: only a `Vm` has this callback.
-    unsafe { Meter::of(state) }.serials.remove(block.addr());
+    let meter = unsafe { Meter::of(state) };
+    if !meter.serials.remove(block.addr()) {
+        meter.bindings.remove(block.addr());
+    }
 }
 
 pub(super) unsafe extern "C-unwind" fn count_resume(coroutine: *mut lua_State) {

@@ -1,6 +1,6 @@
 //! One Luau state, and the calls into it and out of it. All of the crate's `unsafe` is in here.
 //!
-//! mlua makes the state, compiles and loads. The calls are hand-written on Luau's C API, because
+//! mlua makes the state, and compiles to bytecode. The calls are hand-written on Luau's C API, because
 //! mlua's safe API takes a lock and opens a userdata scope for each call, which costs more than a
 //! whole hook may. It also lacks the allocation callbacks that meter memory and number objects.
 //!
@@ -27,6 +27,8 @@
 
 mod callbacks;
 mod capture;
+mod codegen;
+mod layout;
 mod order;
 mod pins;
 mod restore;
@@ -34,6 +36,7 @@ mod serial;
 mod stack;
 
 pub(crate) use capture::Scope;
+pub(crate) use codegen::Chunk;
 pub(crate) use pins::{CHECKPOINT_CATEGORY, Pins};
 pub(crate) use restore::Loss;
 pub(crate) use serial::Serial;
@@ -44,6 +47,7 @@ use crate::value::Value;
 use callbacks::{
     count_bytes, count_resume, count_step, native, record_location, run_work, track_free,
 };
+use codegen::Bindings;
 use mlua::ffi::{self, lua_State};
 use mlua::{Function, Lua, LuaOptions, StdLib, Table};
 use pins::PinTables;
@@ -121,6 +125,7 @@ struct Meter {
     /// The bytes that one call may allocate.
     memory: Cell<usize>,
     serials: Serials,
+    bindings: Bindings,
     /// The engine is allocating for itself, which neither counts nor gets a serial.
     is_uncounted: Cell<bool>,
     /// The cursors of `next` are those of the running call.
@@ -265,6 +270,11 @@ impl Vm {
     pub fn release(&mut self, reference: Ref) {
         // SAFETY: a `Ref` cannot be copied, so it is released once. This raises no error.
         unsafe { ffi::lua_unref(self.thread, reference.0) };
+    }
+
+    /// The steps that the last call has left of its budget.
+    pub fn steps_left(&self) -> i64 {
+        self.meter.steps.get()
     }
 
     /// The bytes in use, garbage included.

@@ -117,12 +117,15 @@ impl Serials {
         self.by_address.borrow_mut().insert(address, Record::new(serial));
     }
 
+    /// Returns whether the block was a numbered object.
     #[inline]
-    pub fn remove(&self, address: usize) {
-        if self.by_address.borrow_mut().remove(&address).is_some_and(|record| record.id != 0) {
+    pub fn remove(&self, address: usize) -> bool {
+        let Some(record) = self.by_address.borrow_mut().remove(&address) else { return false };
+        if record.id != 0 {
             self.resumes.borrow_mut().remove(&address);
             self.copies.borrow_mut().remove(&address);
         }
+        true
     }
 
     pub fn resumed(&self, address: usize) {
