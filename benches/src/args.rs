@@ -15,6 +15,7 @@ With --sweep or --peers, any number.
   --workers N      the threads that do frame work (default: one for each core)
   --frames N       the timed frames, after 30 of warm-up (default: 200)
   --colliders N    airlock: give N objects a static body, and play pile in place of swarm
+  --scripts N      airlock: write N Lua scripts, and give each to 50 objects (feature `lua`)
   --load           airlock: time only the loading of its level, from JSON and from a pack
   --rollback       time a checkpoint, a restore and the frame of a save, beside the plain frame
   --paced          play 60 frames a second, as airlock always does
@@ -51,6 +52,7 @@ pub struct Args {
     pub workers: usize,
     pub frames: Option<usize>,
     pub colliders: usize,
+    pub scripts: usize,
     pub rounds: usize,
     pub paced: bool,
     pub each: bool,
@@ -72,6 +74,8 @@ impl Args {
                 Arg::Long("workers") => args.workers = positive(&mut parser)?,
                 Arg::Long("frames") => args.frames = Some(positive(&mut parser)?),
                 Arg::Long("colliders") => args.colliders = positive(&mut parser)?,
+                #[cfg(feature = "lua")]
+                Arg::Long("scripts") => args.scripts = positive(&mut parser)?,
                 Arg::Long("rounds") => args.rounds = positive(&mut parser)?,
                 Arg::Long("paced") => args.paced = true,
                 Arg::Long("each") => args.each = true,
