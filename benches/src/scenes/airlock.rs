@@ -84,8 +84,9 @@ pub fn write_project(folder: &Path, count: usize, args: &Args) -> io::Result<()>
     let mut level = BufWriter::new(File::create(folder.join("level.nut"))?);
     write!(level, r#"{{"type":"Nut","name":"Level","children":["#)?;
     for first in (0..count).step_by(GROUP_SIZE) {
-        let objects: Vec<_> =
-            (first..count.min(first + GROUP_SIZE)).map(|i| object(i, i < colliders, script_of(i))).collect();
+        let objects: Vec<_> = (first..count.min(first + GROUP_SIZE))
+            .map(|i| object(i, i < colliders, script_of(i)))
+            .collect();
         let group = json!({"type": "WorldNut", "name": format!("Group {}", first / GROUP_SIZE), "children": objects});
         writeln!(level, "{}{group}", if first == 0 { "" } else { "," })?;
     }

@@ -108,7 +108,8 @@ impl LuaMachine {
 
     /// Lazily makes the runtime, and the program of an instance's script unless it is a placeholder.
     fn load_program(&mut self, slot: u32) -> LuaResult {
-        let Loaded { script, program, .. } = &mut self.scripts[self.instances[slot as usize].script];
+        let Loaded { script, program, .. } =
+            &mut self.scripts[self.instances[slot as usize].script];
         let (Some(module), None) = (&script.module, &program) else { return Ok(()) };
         let runtime = match &mut self.runtime {
             Some(runtime) => runtime,

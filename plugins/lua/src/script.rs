@@ -22,9 +22,9 @@ pub(crate) const HANDLER: &str = "on_";
 
 /// What a machine's work counts as, in nuts of the `"Attach Budget"`: starting its Luau state, and
 /// loading a file, which costs more by the size of its bytecode and the steps that it runs.
-const START_COST: usize = 2048;
+const START_COST: usize = 3072;
 const FILE_COST: usize = 64;
-const BYTES_PER_NUT: usize = 64;
+const BYTES_PER_NUT: usize = 48;
 const STEPS_PER_NUT: usize = 8;
 
 /// A Lua script. A nut's `"script"` is the path of one.

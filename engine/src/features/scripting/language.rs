@@ -6,7 +6,8 @@ use crate::base::{
     Error, FieldHasher, NutId, marked, marking, read_json, tag_vectors, tagging_vectors,
 };
 use crate::world::{
-    Command, Component, Context, Entry, Property, PropertyKind, ScriptHook, Stage, Target, TypeInfo, World, command,
+    Command, Component, Context, Entry, Property, PropertyKind, ScriptHook, Stage, Target,
+    TypeInfo, World, command,
 };
 use scurry_assets::json::{NUT_TAG, Node, Tagged, same_name};
 use scurry_assets::{AssetError, Assets, Handle, Resource, Source, reading_script_values};

@@ -215,8 +215,13 @@ impl Machines {
                         if page.has(slot, Flag::Ticking)
                             && (!paused || page.has(slot, Flag::RunsPaused))
                         {
-                            let mut script_call =
-                                ScriptCall::new(runner, world, writes, slot, RandomStream::SCRIPT_STAGE);
+                            let mut script_call = ScriptCall::new(
+                                runner,
+                                world,
+                                writes,
+                                slot,
+                                RandomStream::SCRIPT_STAGE,
+                            );
                             script_call.call(&mut **machine, ids[at], ScriptHook::Stage(stage));
                             script_call.finish();
                         }
@@ -247,7 +252,8 @@ impl Machines {
                         } else {
                             RandomStream::SCRIPT_LIFECYCLE
                         };
-                        let mut script_call = ScriptCall::new(runner, world, writes, slot as u32, stream);
+                        let mut script_call =
+                            ScriptCall::new(runner, world, writes, slot as u32, stream);
                         let quota = MessageQuota::new(script_call.runner, calls.len());
                         for (handled, &(_, call)) in calls.iter().enumerate() {
                             if quota.cuts_off(script_call.runner, script_call.state.id, handled) {
@@ -312,7 +318,13 @@ struct ScriptCall<'a, 'w> {
 
 impl<'a, 'w> ScriptCall<'a, 'w> {
     #[inline(always)]
-    fn new(runner: &'a mut Runner<'w>, world: &'a World, writes: &'a mut Vec<usize>, slot: u32, stream: RandomStream) -> Self {
+    fn new(
+        runner: &'a mut Runner<'w>,
+        world: &'a World,
+        writes: &'a mut Vec<usize>,
+        slot: u32,
+        stream: RandomStream,
+    ) -> Self {
         writes.clear();
         let state = HookState::new(world.tree.id(slot), runner.queue, stream);
         Self { runner, world, page: world.tree.page(slot), state, writes }

@@ -5,8 +5,9 @@
 //! with any number of machines.
 
 use super::machines::RUN;
-use crate::base::{Flag, NutId};
-use crate::world::{Snapshot, World};
+use super::{ScriptHandle, Scripting};
+use crate::base::NutId;
+use crate::world::World;
 use rustc_hash::FxHashMap;
 
 /// A bit for each of the 16 machines that the budget assumes. A game that has more loads the rest
@@ -25,27 +26,26 @@ pub(crate) struct Preloaded {
 }
 
 impl Preloaded {
-    /// The cost of loading a nut's script into its machine, unless an earlier nut has paid it.
-    fn charge(&mut self, world: &Snapshot, nut: NutId) -> Option<usize> {
-        self.nuts += 1;
-        if !world.tree.exists(nut) || !world.tree.has(nut.slot, Flag::Scripted) {
-            return None;
+    /// The cost of loading a script into a machine, unless an earlier nut has paid it.
+    fn cost(&self, script: &ScriptHandle, machine: MachineSet) -> Option<usize> {
+        let lacks = |set: Option<&MachineSet>| set.is_none_or(|set| set & machine == 0);
+        lacks(self.scripts.get(script.path())).then(|| {
+            let parts = script.load_costs().into_iter();
+            parts.filter(|(key, _)| lacks(self.parts.get(key))).map(|(_, cost)| cost).sum()
+        })
+    }
+
+    fn add(&mut self, script: &ScriptHandle, machine: MachineSet) {
+        *self.scripts.entry(script.path().into()).or_default() |= machine;
+        for (key, _) in script.load_costs() {
+            *self.parts.entry(key).or_default() |= machine;
         }
-        let script = world.scripting().scripts.get(nut.slot)?;
-        let machine: MachineSet = 1 << (nut.slot as usize / RUN % MachineSet::BITS as usize);
-        let add = |set: &mut MachineSet| std::mem::replace(set, *set | machine) & machine == 0;
-        match self.scripts.get_mut(script.path()) {
-            Some(set) => add(set).then_some(())?,
-            None => _ = self.scripts.insert(script.path().into(), machine),
-        }
-        let parts = script.load_costs().into_iter();
-        Some(parts.filter(|(key, _)| add(self.parts.entry(*key).or_default())).map(|it| it.1).sum())
     }
 }
 
 impl World {
-    /// Loads the scripts of a level's nuts while the budget lasts, after those of the first `done`.
-    /// Returns how many nuts are then done, or `None` if no script was left.
+    /// Loads the scripts of a level's nuts after the first `done`: one, and then as many as fit the
+    /// budget. Returns how many nuts are then done, or `None` if no script was left.
     pub(crate) fn preload_scripts(
         &self,
         nuts: &[NutId],
@@ -53,18 +53,28 @@ impl World {
         preloaded: &mut Preloaded,
         mut budget: usize,
     ) -> Option<usize> {
-        let machines = Some(&self.scripting().machines).filter(|it| !it.is_empty())?;
+        let Scripting { scripts, machines, .. } = self.scripting();
+        if machines.is_empty() {
+            return None;
+        }
         let mut has_loaded = false;
         // The root is last, since the game may change its script meanwhile.
         for &nut in nuts.iter().rev().skip(preloaded.nuts) {
-            let cost = preloaded.charge(self, nut);
-            if let Some(cost) = cost.filter(|_| preloaded.nuts > done) {
-                machines.with(nut.slot, |machine, id| machine.preload(id));
-                (has_loaded, budget) = (true, budget.saturating_sub(cost));
-                if budget == 0 {
-                    break;
+            let machine = 1 << (nut.slot as usize / RUN % MachineSet::BITS as usize);
+            if self.tree.exists(nut)
+                && let Some(script) = scripts.get(nut.slot)
+                && let Some(cost) = preloaded.cost(script, machine)
+            {
+                if preloaded.nuts >= done {
+                    if has_loaded && cost > budget {
+                        break;
+                    }
+                    machines.with(nut.slot, |machine, id| machine.preload(id));
+                    (has_loaded, budget) = (true, budget.saturating_sub(cost));
                 }
+                preloaded.add(script, machine);
             }
+            preloaded.nuts += 1;
         }
         has_loaded.then_some(preloaded.nuts)
     }

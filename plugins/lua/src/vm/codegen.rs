@@ -166,7 +166,11 @@ impl Vm {
         self.load_and_bind(chunk, native).map(|(function, _)| function)
     }
 
-    fn load_and_bind(&mut self, chunk: &Chunk, native: bool) -> LuaResult<(Ref, Option<Generated>)> {
+    fn load_and_bind(
+        &mut self,
+        chunk: &Chunk,
+        native: bool,
+    ) -> LuaResult<(Ref, Option<Generated>)> {
         let name = CString::new(format!("@{}", chunk.path)).map_err(|it| it.to_string())?;
         let (code, bytecode) = (native.then(|| chunk.native()).flatten(), chunk.bytecode());
         let (mut function, mut generated) = (Ref(ffi::LUA_REFNIL), None);

@@ -16,4 +16,5 @@ mod reloading;
 mod rollback;
 mod saves;
 mod state;
+mod streaming;
 mod values;
