@@ -3,8 +3,11 @@
 //! Luau iterates a table in hash order, and hashes tables and functions by address. That loop
 //! cannot be hooked, so each `for ... in X do` is compiled as `for ... in __ordered(X) do`, with a
 //! function from [`vm::order`](crate::vm). Line numbers are preserved.
+//!
+//! `next(t)` must find the least key. Where its result is only tested, as in `next(t) == nil`, any
+//! key will do, so that is compiled as `__any(next)(t) == nil`.
 
-use crate::tokens::{Token, tokens};
+use crate::tokens::{Kind, Token, tokens};
 use crate::vm::{Chunk, LuaResult};
 use mlua::chunk::Compiler;
 use scurry::{AssetError, Resource, Source};
@@ -12,6 +15,12 @@ use std::sync::{Arc, OnceLock};
 
 /// Inserted after `in`. runtime.luau defines the global.
 const ORDERED_CALL: &str = " __ordered(";
+
+/// Inserted before a `next` whose result is only tested.
+const ANY_CALL: &str = "__any(";
+
+/// Functions that stay ordinary calls, because runtime.luau replaces them.
+const REPLACED_BUILTINS: [&str; 3] = ["setmetatable", "getmetatable", "rawset"];
 
 /// Functions that stay ordinary calls, because their inlined native code depends on the processor.
 /// It fuses a lerp's multiply and add where there is FMA, and its dot product is never -0.
@@ -66,7 +75,7 @@ fn compile(source: &str) -> mlua::Result<Vec<u8>> {
         .set_type_info_level(1)
         .set_vector_ctor("vec3")
         .set_vector_type("Vec3")
-        .set_disabled_builtins(["setmetatable"].into_iter().chain(UNPORTABLE_BUILTINS))
+        .set_disabled_builtins(REPLACED_BUILTINS.into_iter().chain(UNPORTABLE_BUILTINS))
         .compile(source)
 }
 
@@ -81,13 +90,47 @@ fn order_loops(source: &str, tokens: &[Token<'_>]) -> String {
         let Some(end) = end_of_header(source, header) else { return source.into() };
         insertions.extend([(keyword.start + keyword.text.len(), ORDERED_CALL), (end, ") ")]);
     }
-    insertions.sort_unstable();
+    for call in (1..tokens.len()).filter(|&at| is_tested_next(tokens, at)).map(|at| tokens[at]) {
+        insertions.extend([(call.start, ANY_CALL), (call.start + call.text.len(), ")")]);
+    }
+    insertions.sort_by_key(|&(offset, _)| offset);
     let (mut ordered, mut copied) = (String::new(), 0);
     for (offset, insertion) in insertions {
         ordered.extend([&source[copied..offset], insertion]);
         copied = offset;
     }
     ordered + &source[copied..]
+}
+
+/// Whether the token at an index starts a call of `next` of which only the truth, or whether it is
+/// nil, can show. It misses some such calls, which are then only slower.
+fn is_tested_next(tokens: &[Token<'_>], at: usize) -> bool {
+    let is = |at: usize, words: &[&str]| {
+        tokens.get(at).is_some_and(|it| words.iter().any(|word| it.is(word)))
+    };
+    if !is(at, &["next"]) || !is(at + 1, &["("]) {
+        return false;
+    }
+    let mut depth = 0;
+    let Some(end) = (at + 1..tokens.len()).find(|&at| {
+        depth += i32::from(is(at, &["("])) - i32::from(is(at, &[")"]));
+        depth == 0
+    }) else {
+        return false;
+    };
+    let (before, after) = (at - 1, end + 1);
+    // The lexer splits `~=`, `<=` and `>=` in two.
+    let assigns = is(before, &["="]) && before > 0 && !is(before - 1, &["~", "<", ">"]);
+    let starts_condition = is(before, &["if", "elseif", "while", "until"]);
+    let starts_operand =
+        assigns || starts_condition || is(before, &["and", "or", "return", "(", ","]);
+    let is_compared = is(after, &["=="]) && is(after + 1, &["nil"])
+        || is(after, &["~"]) && is(after + 1, &["="]) && is(after + 2, &["nil"]);
+    let has_suffix = is(after, &[".", ":", "::", "[", "(", "{", "^", "`", "<"])
+        || tokens.get(after).is_some_and(|it| it.kind == Kind::Text);
+    is(before, &["not"]) && !has_suffix
+        || starts_operand && (is_compared || is(after, &["and", "then"]))
+        || starts_condition && is(after, &["do", "or"])
 }
 
 /// The offset of the `do` that ends a `for` header. `header` starts after `in`.

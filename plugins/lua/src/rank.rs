@@ -47,11 +47,18 @@ impl<'a> Rank<'a> {
 
     #[inline(always)]
     pub fn text(text: &'a [u8]) -> Self {
-        let (mut bits, mut rest, mut shift) = (0, text, 120);
-        while let ([byte, after @ ..], 8..) = (rest, shift) {
-            shift -= 8;
-            (bits, rest) = (bits | u128::from(*byte) << shift, after);
-        }
+        // The first 15 bytes, padded with zeros. Overlapping reads are faster than a copy.
+        let word = |bytes: &[u8; 8]| u128::from(u64::from_be_bytes(*bytes));
+        let half = |bytes: &[u8; 4]| u128::from(u32::from_be_bytes(*bytes));
+        let start = &text[..text.len().min(15)];
+        let padding = 8 * (15 - start.len());
+        let bits = if let (Some(first), Some(last)) = (start.first_chunk(), start.last_chunk()) {
+            word(first) << 56 | word(last) << padding
+        } else if let (Some(first), Some(last)) = (start.first_chunk(), start.last_chunk()) {
+            half(first) << 88 | half(last) << padding
+        } else {
+            start.iter().fold(0, |bits, &byte| bits << 8 | u128::from(byte)) << padding
+        };
         Self { text, ..Self::new(Kind::Text, bits) }
     }
 
@@ -87,5 +94,28 @@ impl PartialOrd for Rank<'_> {
     #[inline(always)]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Rank;
+
+    #[test]
+    fn strings_rank_as_their_bytes_do() {
+        let mut texts = vec![Vec::new()];
+        for (len, at, byte) in
+            (1..20).flat_map(|len| (0..len * 3).map(move |it| (len, it / 3, it % 3)))
+        {
+            let mut text = vec![b'm'; len];
+            text[at] = [0, b'a', 255][byte];
+            texts.push(text);
+        }
+        for (a, b) in texts.iter().flat_map(|a| texts.iter().map(move |b| (a, b))) {
+            assert_eq!(Rank::text(a).cmp(&Rank::text(b)), a.cmp(b), "{a:?} and {b:?}");
+            assert!(
+                Rank::text(a) < Rank::boolean(false) && Rank::text(a) > Rank::integer(i64::MAX)
+            );
+        }
     }
 }

@@ -57,6 +57,14 @@ function _G.setmetatable(subject, metatable)
 	return raw_setmetatable(subject, metatable)
 end
 
+-- `next` may watch a table through a metatable, which these functions would show or bypass.
+for _, name in { "getmetatable", "rawset" } do
+	_G[name] = primitives.unwatched(_G[name], name)
+end
+for _, name in { "clone", "insert", "move" } do
+	table[name] = primitives.unwatched(table[name], name)
+end
+
 -- These table functions can scan a whole table in one call, so charge steps for each item.
 local function size(list): number
 	return if type(list) == "table" then rawlen(list) else 0
@@ -89,7 +97,7 @@ for name, items in {
 end
 
 -- Hide addresses and a table's history, which would show in iteration order and in `tostring`.
-_G.next, _G.__ordered = primitives.make_ordered(raw_setmetatable({}, { __mode = "k" }))
+_G.next, _G.__ordered, _G.__any = primitives.make_ordered(raw_setmetatable({}, { __mode = "k" }))
 set_upvalue(pairs, 1, _G.next)
 
 function table.foreach(subject, visit)

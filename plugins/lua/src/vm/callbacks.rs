@@ -96,6 +96,7 @@ pub(super) unsafe extern "C-unwind" fn track_free(state: *mut lua_State, block: 
     let meter = unsafe { Meter::of(state) };
     if !meter.serials.remove(block.addr()) {
         meter.bindings.remove(block.addr());
+        meter.watches.note_free(block.addr());
     }
 }
 

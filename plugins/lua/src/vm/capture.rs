@@ -259,8 +259,7 @@ impl Capture<'_> {
         match value.kind() {
             ffi::LUA_TNUMBER => Cell::Number(value.number().unwrap_or_default()),
             ffi::LUA_TSTRING => {
-                // SAFETY: it is a string.
-                let text = unsafe { value.string_bytes() };
+                let text = value.bytes().unwrap_or_default();
                 Cell::Text(if text.len() > MAX_REPEATED {
                     *self.texts.entry(value.address()).or_insert_with(|| self.image.add_bytes(text))
                 } else {

@@ -21,6 +21,8 @@
 //!   and a machine one `Runtime`.
 //! - **Images.** An image names objects by ids that are never reused, and goes back only to the
 //!   `Vm` that made it. One from a file has no functions, and no ids but those of living constants.
+//! - **Layouts.** Values are read where they lie, through [`layout`]'s copies of Luau's structures.
+//!   Cargo.toml pins Luau's version, and a test compares them with the C API.
 //! - **Bytecode** comes only from Luau's compiler in this process.
 
 #![expect(unsafe_code, reason = "the safe API is several times slower")]
@@ -28,12 +30,14 @@
 mod callbacks;
 mod capture;
 mod codegen;
+mod keys;
 mod layout;
 mod order;
 mod pins;
 mod restore;
 mod serial;
 mod stack;
+mod watch;
 
 pub(crate) use capture::Scope;
 pub(crate) use codegen::Chunk;
@@ -48,6 +52,8 @@ use callbacks::{
     count_bytes, count_resume, count_step, native, record_location, run_work, track_free,
 };
 use codegen::Bindings;
+use keys::SortHints;
+use layout::thread_data;
 use mlua::ffi::{self, lua_State};
 use mlua::{Function, Lua, LuaOptions, StdLib, Table};
 use pins::PinTables;
@@ -56,6 +62,7 @@ use std::cell::{Cell, RefCell};
 use std::ffi::c_int;
 use std::ptr::null_mut;
 use std::rc::Rc;
+use watch::Watches;
 
 /// The stack indices of `record_location`, `cx` and `run_work` while a [`Vm`]'s thread is idle.
 const HANDLER: c_int = 1;
@@ -126,6 +133,8 @@ struct Meter {
     memory: Cell<usize>,
     serials: Serials,
     bindings: Bindings,
+    watches: Watches,
+    sort_hints: RefCell<SortHints>,
     /// The engine is allocating for itself, which neither counts nor gets a serial.
     is_uncounted: Cell<bool>,
     /// The cursors of `next` are those of the running call.
@@ -169,8 +178,8 @@ impl Meter {
         // SAFETY: `Vm::new` gives both of its threads the meter before any callback, and the meter
         // outlives the state. A coroutine has no data.
         unsafe {
-            let own = ffi::lua_getthreaddata(state).cast::<Self>().as_ref();
-            own.unwrap_or_else(|| &*ffi::lua_getthreaddata(ffi::lua_mainthread(state)).cast())
+            let own = thread_data(state).cast::<Self>().as_ref();
+            own.unwrap_or_else(|| &*thread_data(ffi::lua_mainthread(state)).cast())
         }
     }
 }
@@ -435,6 +444,8 @@ impl Vm {
         // SAFETY: the callers have pushed those three. No error and no panic passes `lua_pcall`.
         let status = unsafe { ffi::lua_pcall(self.thread, 2, 0, HANDLER) };
         self.meter.hook.set(null_mut());
+        // SAFETY: the thread is this `Vm`'s.
+        unsafe { self.meter.watches.clear(self.thread) };
         if status == ffi::LUA_OK && self.meter.spend(0) {
             Ok(())
         } else {

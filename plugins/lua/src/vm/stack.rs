@@ -2,12 +2,12 @@
 
 use super::Meter;
 use super::callbacks::innermost_script;
+use super::layout::Slot;
 use crate::call::Target;
 use crate::value::Value;
 use mlua::ffi::{self, lua_State};
 use scurry::prelude::{NutId, Quat, Vec3};
 use std::ffi::{c_int, c_void};
-use std::ptr::without_provenance_mut;
 
 /// Nuts are light userdata that hold an id, so they cost no allocation and can be table keys.
 pub(super) const NUT_TAG: c_int = 1;
@@ -39,6 +39,17 @@ pub(crate) struct Args<'a> {
 /// The top of the stack of a running C function. A push may raise an error, for lack of memory.
 pub(crate) struct Out(pub(super) *mut lua_State);
 
+impl Slot {
+    #[inline(always)]
+    pub fn target(&self) -> Option<Target> {
+        match self.light()? {
+            (bits, NUT_TAG) => Some(Target::Nut(NutId::from(bits))),
+            (bits, SPAWNED_TAG) => Some(Target::Spawned(bits)),
+            _ => None,
+        }
+    }
+}
+
 impl<'a> Args<'a> {
     /// Moves to the next value, which the other methods read. Past the last, they read nil.
     #[inline(always)]
@@ -58,23 +69,23 @@ impl<'a> Args<'a> {
 
     #[inline(always)]
     pub fn boolean(&self) -> Option<bool> {
-        // SAFETY: the state is running, and any positive index may be read.
-        (self.kind() == ffi::LUA_TBOOLEAN)
-            .then(|| unsafe { ffi::lua_toboolean(self.state, self.at) } != 0)
+        self.slot().boolean()
     }
 
+    /// A number, or a string that spells one.
     #[inline(always)]
     pub fn number(&self) -> Option<f64> {
-        let mut is_number = 0;
-        // SAFETY: as in `boolean`.
-        let number = unsafe { ffi::lua_tonumberx(self.state, self.at, &mut is_number) };
-        (is_number != 0).then_some(number)
+        self.slot().number().or_else(|| {
+            let mut is_number = 0;
+            // SAFETY: the state is running, and any positive index may be read.
+            let number = unsafe { ffi::lua_tonumberx(self.state, self.at, &mut is_number) };
+            (is_number != 0).then_some(number)
+        })
     }
 
     /// The value of a 64-bit integer, and 0 for any other type.
     pub(super) fn integer(&self) -> i64 {
-        // SAFETY: as in `boolean`. The flag may be null.
-        unsafe { ffi::lua_tointeger64(self.state, self.at, std::ptr::null_mut()) }
+        self.slot().integer().unwrap_or_default()
     }
 
     #[inline(always)]
@@ -87,28 +98,13 @@ impl<'a> Args<'a> {
 
     #[inline(always)]
     pub fn bytes(&self) -> Option<&'a [u8]> {
-        // SAFETY: it is a string.
-        (self.kind() == ffi::LUA_TSTRING).then(|| unsafe { self.string_bytes() })
-    }
-
-    /// # Safety
-    /// The value must be a string.
-    #[inline(always)]
-    pub(super) unsafe fn string_bytes(&self) -> &'a [u8] {
-        let mut len = 0;
-        // SAFETY: it is a string, so nothing is converted. Strings never move or change, and this
-        // one stays on the stack or in a table for `'a`, or is copied before it is popped.
-        unsafe {
-            let start = ffi::lua_tolstring(self.state, self.at, &mut len).cast();
-            std::slice::from_raw_parts(start, len)
-        }
+        // SAFETY: a string stays on the stack or in a table for `'a`, or is copied before it is popped.
+        unsafe { self.slot().bytes() }
     }
 
     #[inline(always)]
     pub fn vector(&self) -> Option<Vec3> {
-        // SAFETY: the pointer is null, or is to the three floats of a value on the stack.
-        unsafe { ffi::lua_tovector(self.state, self.at).cast::<[f32; 3]>().as_ref() }
-            .map(|parts| Vec3::from(*parts))
+        self.slot().vector()
     }
 
     #[inline(always)]
@@ -122,18 +118,7 @@ impl<'a> Args<'a> {
 
     #[inline(always)]
     pub fn target(&self) -> Option<Target> {
-        // SAFETY: as in `boolean`.
-        let (tag, bits) = unsafe {
-            (
-                ffi::lua_lightuserdatatag(self.state, self.at),
-                ffi::lua_tolightuserdata(self.state, self.at),
-            )
-        };
-        match tag {
-            NUT_TAG => Some(Target::Nut(NutId::from(bits.addr() as u64))),
-            SPAWNED_TAG => Some(Target::Spawned(bits.addr() as u64)),
-            _ => None,
-        }
+        self.slot().target()
     }
 
     /// A copy of the value, which counts against the budget.
@@ -171,8 +156,14 @@ impl<'a> Args<'a> {
 
     #[inline(always)]
     pub(super) fn kind(&self) -> c_int {
-        // SAFETY: as in `boolean`.
-        unsafe { ffi::lua_type(self.state, self.at) }
+        self.slot().kind
+    }
+
+    /// The value where it lies. The reference must end before the stack may grow.
+    #[inline(always)]
+    pub(super) fn slot(&self) -> &Slot {
+        // SAFETY: the state is running, and the index is positive once there is a current value.
+        unsafe { Slot::at(self.state, self.at) }
     }
 
     /// `open` lists the enclosing tables, to detect cycles.
@@ -206,7 +197,7 @@ impl<'a> Args<'a> {
                 return Err("a table that holds itself");
             } else if open.len() == MAX_DEPTH || ffi::lua_checkstack(state, 2) == 0 {
                 return Err("a table that is nested too deeply");
-            } else if !ffi::lua_getmetatablepointer(state, table).is_null() {
+            } else if self.has_metatable() {
                 return Err("a table with a metatable");
             }
             open.push(address);
@@ -235,19 +226,19 @@ impl Out {
     #[inline(always)]
     pub fn nil(&mut self) {
         // SAFETY: the state is running a protected call, and has room.
-        unsafe { ffi::lua_pushnil(self.0) }
+        unsafe { Slot::NIL.push(self.0) }
     }
 
     #[inline(always)]
     pub fn boolean(&mut self, boolean: bool) {
         // SAFETY: as in `nil`.
-        unsafe { ffi::lua_pushboolean(self.0, boolean.into()) }
+        unsafe { Slot::of_boolean(boolean).push(self.0) }
     }
 
     #[inline(always)]
     pub fn number(&mut self, number: f64) {
         // SAFETY: as in `nil`.
-        unsafe { ffi::lua_pushnumber(self.0, number) }
+        unsafe { Slot::of_number(number).push(self.0) }
     }
 
     pub fn text(&mut self, text: &str) {
@@ -260,9 +251,9 @@ impl Out {
     }
 
     #[inline(always)]
-    pub fn vector(&mut self, Vec3 { x, y, z }: Vec3) {
+    pub fn vector(&mut self, vector: Vec3) {
         // SAFETY: as in `nil`.
-        unsafe { ffi::lua_pushvector(self.0, x, y, z) }
+        unsafe { Slot::of_vector(vector).push(self.0) }
     }
 
     #[inline(always)]
@@ -282,9 +273,7 @@ impl Out {
             Target::Spawned(number) => (number, SPAWNED_TAG),
         };
         // SAFETY: as in `nil`. Luau never follows light userdata.
-        unsafe {
-            ffi::lua_pushlightuserdatatagged(self.0, without_provenance_mut(bits as usize), tag)
-        }
+        unsafe { Slot::of_light(bits, tag).push(self.0) }
     }
 
     #[inline(always)]

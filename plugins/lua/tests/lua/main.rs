@@ -15,6 +15,7 @@ mod names;
 mod reloading;
 mod rollback;
 mod saves;
+mod scale;
 mod state;
 mod streaming;
 mod values;
