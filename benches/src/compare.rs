@@ -68,8 +68,10 @@ fn median(values: impl Iterator<Item = f64>) -> f64 {
 }
 
 pub fn sweep(args: &Args) -> Result<(), Failure> {
-    println!("| scene | workers | median ms | p99 ms | speed-up | serial share |");
-    println!("|---|--:|--:|--:|--:|--:|");
+    println!(
+        "| scene | workers | median ms | p99 ms | speed-up | projected for 2 | for 16 | limit |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|--:|---|");
     for &scene in &args.scenes {
         let counts = (1..=args.workers)
             .filter(|&count| count <= 4 || count % 4 == 0 || count == args.workers);
@@ -84,13 +86,15 @@ pub fn sweep(args: &Args) -> Result<(), Failure> {
                 return Err(format!("{name}: the world's hash differs between runs").into());
             }
             println!(
-                "| {} | {} | {:.2} | {:.2} | {:.2} | {:.1}% |",
+                "| {} | {} | {:.2} | {:.2} | {:.2} | {:.2} | {:.1} | {} |",
                 scene.name(),
                 candidate.runs[0].workers,
                 candidate.median(|run| run.median_ms),
                 candidate.median(|run| run.p99_ms),
                 candidates[0].ratio(candidate, |run| run.median_ms),
-                candidate.median(|run| run.serial_share) * 100.0,
+                candidate.median(|run| run.projected_speedup[&2]),
+                candidate.median(|run| run.projected_speedup[&16]),
+                candidate.runs[0].limiting_phase,
             );
         }
     }
@@ -150,11 +154,17 @@ fn peers(scene: Scene) -> &'static [(&'static str, &'static [&'static str])] {
 fn check_same_work(scene: Scene, ours: &Measurement, theirs: &Measurement) -> Result<(), String> {
     let differs = |a: f64, b: f64, tolerance| (a - b).abs() > a.max(b) * tolerance;
     let counts_visible = !matches!(scene, Scene::Pile | Scene::Airlock);
-    if differs(ours.checksum, theirs.checksum, if scene == Scene::Pile { 0.05 } else { 1e-6 }) {
+    let (tolerance, hits_tolerance) = match scene {
+        Scene::Pile => (0.05, 0.0),
+        Scene::Brawl => (1e-4, 1e-4),
+        _ => (1e-6, 0.0),
+    };
+    let hits = |run: &Measurement| run.hits.unwrap_or_default() as f64;
+    if differs(ours.checksum, theirs.checksum, tolerance) {
         Err(format!("its checksum is {}, and ours {}", theirs.checksum, ours.checksum))
     } else if counts_visible && differs(ours.visible as f64, theirs.visible as f64, 0.02) {
         Err(format!("it sees {} objects, and we {}", theirs.visible, ours.visible))
-    } else if ours.hits != theirs.hits {
+    } else if differs(hits(ours), hits(theirs), hits_tolerance) {
         Err(format!("it counts {:?} hits, and we {:?}", theirs.hits, ours.hits))
     } else {
         Ok(())

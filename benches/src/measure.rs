@@ -3,7 +3,7 @@
 use crate::Failure;
 use crate::args::Args;
 use crate::scenes::airlock::{HOLD_FRAMES, REQUEST_FRAME, Streamer};
-use crate::scenes::{Scene, airlock, chase};
+use crate::scenes::{Scene, airlock, brawl, chase};
 use scurry::prelude::*;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -34,6 +34,8 @@ pub struct Measurement {
     pub draw_calls: usize,
     pub packet_bytes: usize,
     pub serial_share: f64,
+    pub projected_speedup: BTreeMap<u32, f64>,
+    pub limiting_phase: String,
     pub worker_busy: Vec<f64>,
     pub phase_ms: BTreeMap<String, f64>,
     pub world_hash: String,
@@ -101,7 +103,11 @@ pub fn time(args: &Args) -> Result<Measurement, Failure> {
         let times = frames.map(|_| Ok(watch.step(engine)?.1)).collect();
         measurement.checksum =
             checksum(engine.world().all::<MeshNut>().chain(dynamic_bodies(engine.world())));
-        measurement.hits = (scene == Scene::Chase).then(|| chase::hits(engine.world()));
+        measurement.hits = match scene {
+            Scene::Chase => Some(chase::hits(engine.world())),
+            Scene::Brawl => Some(brawl::strikes(engine.world())),
+            _ => None,
+        };
         times
     })?;
 
@@ -122,6 +128,10 @@ pub fn time(args: &Args) -> Result<Measurement, Failure> {
         draw_calls: report.draw_calls,
         packet_bytes: report.packet_bytes,
         serial_share: rounded(report.serial_share),
+        projected_speedup: (report.projected_speedup.into_iter())
+            .map(|(workers, times)| (workers, rounded(times)))
+            .collect(),
+        limiting_phase: report.limiting_phase,
         worker_busy: report.worker_busy.into_iter().map(rounded).collect(),
         phase_ms: report.phase_ms.into_iter().map(|(phase, ms)| (phase, rounded(ms))).collect(),
         world_hash: report.world_hash,
