@@ -109,6 +109,7 @@ impl Args {
             (Mode::Load, _) if args.scenes != [Scene::Airlock] => {
                 Err("--load goes with airlock".into())
             }
+            (Mode::Load, _) if args.scripts > 0 => Err("--load times no scripts".into()),
             (Mode::Sweep | Mode::Compare, 0) => Ok(Self { scenes: Scene::ALL.into(), ..args }),
             (Mode::Sweep | Mode::Compare, _) | (_, 1) => Ok(args),
             _ => Err("name one scene".into()),
