@@ -224,7 +224,7 @@ fn project() -> TempDir {
     level.extend(vec![json!({"type": "Actor", "name": "Guard", "friend": "/Scene/Floor"}); 9]);
     let lid = json!({"children": [{"type": "MeshNut", "name": "Lid", "mesh": "builtin:cube", "position": [0, 0.5, 0]}]});
     let folder = crate::files::project(
-        &json!({"type": "Nut", "name": "Scene", "children": main}).to_string(),
+        json!({"type": "Nut", "name": "Scene", "children": main}).to_string(),
     );
     let level = json!({"type": "Actor", "name": "Level", "friend": "Wall#3", "children": level});
     for (file, nut) in
@@ -303,12 +303,8 @@ fn a_game_goes_back_or_forward_to_any_checkpoint_and_plays_the_same_frames_again
 
         let mut game = Game::new(busy(&folder, seed).workers(workers));
         let mut checkpoints = Vec::new();
-        for frame in 0..FRAMES {
-            assert_eq!(
-                play(&mut game, frame),
-                hashes[frame],
-                "a checkpoint has changed frame {frame}"
-            );
+        for (frame, &hash) in hashes.iter().enumerate() {
+            assert_eq!(play(&mut game, frame), hash, "a checkpoint has changed frame {frame}");
             checkpoints.push(game.engine.checkpoint().unwrap());
         }
         for _ in 0..25 {
@@ -316,13 +312,9 @@ fn a_game_goes_back_or_forward_to_any_checkpoint_and_plays_the_same_frames_again
             game.engine.restore(&checkpoints[from]);
             game.world().validate().unwrap();
             assert_eq!(game.world().hash(), hashes[from], "seed {seed}, frame {from}");
-            for frame in from + 1..FRAMES.min(from + 12) {
+            for (frame, &hash) in hashes.iter().enumerate().skip(from + 1).take(11) {
                 game.engine.resimulate(length(frame)).unwrap();
-                assert_eq!(
-                    game.world().hash(),
-                    hashes[frame],
-                    "seed {seed}, frames {from} to {frame}"
-                );
+                assert_eq!(game.world().hash(), hash, "seed {seed}, frames {from} to {frame}");
             }
         }
         play(&mut game, 0);

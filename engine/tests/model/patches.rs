@@ -19,7 +19,7 @@ struct Project(TempDir);
 
 impl Project {
     fn new(children: Value) -> Self {
-        Self(crate::files::project(&scene(children).to_string()))
+        Self(crate::files::project(scene(children).to_string()))
     }
 
     fn write(&self, file: &str, nut: Value) {
