@@ -12,7 +12,7 @@ use tempfile::TempDir;
 pub fn compare(args: &Args) -> Result<(), Failure> {
     let count = args.count.unwrap_or(Scene::Airlock.default_count());
     let [sources, shipped] = [TempDir::new()?, TempDir::new()?];
-    airlock::write_project(sources.path(), count, args)?;
+    airlock::write_project(sources.path(), count, args.colliders, 0)?;
     let project = airlock::add(App::new()).project(sources.path()).open()?;
     let pack = shipped.path().join("game.pack");
     project.pack(&pack, |_, _, _| {})?;

@@ -66,12 +66,14 @@ pub fn game(args: &Args) -> Result<(App, Option<tempfile::TempDir>), Failure> {
     let count = args.count.unwrap_or(scene.default_count());
     let app = scene.app(count, args.colliders).workers(args.workers).args(&args.game);
     let write: &dyn Fn(&Path) -> std::io::Result<()> = match scene {
-        Scene::Airlock => &|folder| airlock::write_project(folder, count, args),
+        Scene::Airlock => {
+            &|folder| airlock::write_project(folder, count, args.colliders, args.scripts)
+        }
         #[cfg(feature = "lua")]
         Scene::LuaSwarm => &crate::scenes::lua_swarm::write_project,
         _ => return Ok((app, None)),
     };
-    let app = if scene == Scene::Airlock { airlock::add_language(app, args) } else { app };
+    let app = airlock::add_language(app, if scene == Scene::Airlock { args.scripts } else { 0 });
     let project = tempfile::tempdir()?;
     write(project.path())?;
     Ok((app.project(project.path()), Some(project)))

@@ -1,7 +1,6 @@
 //! Measures streaming: a level is loaded, attached and destroyed while another scene plays.
 
 use super::common::{BOUND, MATERIALS, MESHES, color, signed3, write_options};
-use crate::args::Args;
 use scurry::prelude::*;
 use serde_json::{Value, json};
 use std::fs::{self, File};
@@ -55,8 +54,8 @@ pub fn add(app: App) -> App {
 }
 
 /// Adds the Lua plugin, if the level has scripts.
-pub fn add_language(app: App, args: &Args) -> App {
-    match args.scripts {
+pub fn add_language(app: App, scripts: usize) -> App {
+    match scripts {
         #[cfg(feature = "lua")]
         1.. => app.plugin(scurry_lua::LuaPlugin::default()),
         _ => app,
@@ -65,8 +64,12 @@ pub fn add_language(app: App, args: &Args) -> App {
 
 /// Writes the level and its resources. The first `colliders` objects have static bodies, and those
 /// with one of the `scripts` are spread evenly.
-pub fn write_project(folder: &Path, count: usize, args: &Args) -> io::Result<()> {
-    let Args { colliders, scripts, .. } = *args;
+pub fn write_project(
+    folder: &Path,
+    count: usize,
+    colliders: usize,
+    scripts: usize,
+) -> io::Result<()> {
     let write = |name: &str, value: Value| fs::write(folder.join(name), value.to_string());
     write_options(folder, "airlock")?;
     write("start.nut", json!({"type": "Streamer", "name": "Streamer"}))?;
