@@ -64,6 +64,7 @@ pub(crate) use observers::SavedObservers;
 pub(crate) use paths::{PATH_PREFIX, UnresolvedPaths};
 pub use resources::ChangedResources;
 pub(crate) use services::Services;
+pub(crate) use snapshot::Grids;
 pub use snapshot::{NutRef, PoolUse};
 pub(crate) use state::SyncClock;
 pub use state::{Snapshot, World};

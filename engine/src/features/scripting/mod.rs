@@ -7,6 +7,7 @@ mod files;
 mod index;
 mod language;
 mod machines;
+mod near;
 mod owner;
 mod preload;
 mod properties;
@@ -26,6 +27,7 @@ use crate::world::{
 };
 use index::ScriptIndex;
 use machines::{Machines, MachinesCheckpoint};
+use near::ScriptGrids;
 use scurry_profiling::Phase;
 use std::mem::take;
 use std::sync::Arc;
@@ -37,6 +39,7 @@ pub(crate) struct Scripting {
     scripts: Sparse<ScriptHandle>,
     index: ScriptIndex,
     machines: Machines,
+    grids: ScriptGrids,
     /// In the world from which a game is saved: the scripts' state, in place of any machine.
     frozen: Option<Arc<MachinesCheckpoint>>,
 }
@@ -150,6 +153,7 @@ impl Feature for Scripting {
 
     fn drop_scratch(&mut self) {
         self.machines.drop_scratch();
+        self.grids = ScriptGrids::default();
     }
 }
 
@@ -261,7 +265,9 @@ impl World {
 
     /// Runs a pass with the machines taken out of the world, and gathers the queues that it wrote.
     fn script_pass(&mut self, pass: impl FnOnce(&mut Self, &mut Machines)) {
-        let mut machines = take(&mut self.scripting_mut().machines);
+        let Scripting { machines, grids, index, .. } = self.scripting_mut();
+        grids.invalidate(index);
+        let mut machines = take(machines);
         pass(self, &mut machines);
         self.scripting_mut().machines = machines;
         self.gather(|features, admit| features.of_mut::<Scripting>().machines.collect(admit));

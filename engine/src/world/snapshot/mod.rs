@@ -5,7 +5,7 @@ mod grid;
 mod near;
 mod nut_ref;
 
-pub(crate) use near::GridsByType;
+pub(crate) use near::{Grids, GridsByType};
 pub use nut_ref::NutRef;
 
 use super::{Component, Kind, NutType, Snapshot, TypeInfo};

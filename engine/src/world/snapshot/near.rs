@@ -50,7 +50,6 @@ impl Grids {
     }
 
     /// As [`Snapshot::near`], among the nuts of this set, which `nuts` lists if need be.
-    #[expect(dead_code, reason = "scripts are about to use it")]
     pub fn near<'w, N: Iterator<Item = NutRef<'w>>>(
         &'w self,
         world: &'w Snapshot,

@@ -38,14 +38,14 @@ functions! { QUERIES, cx = method;
     }
     /// The other nuts of a kind within `radius` of a point, not sorted by distance.
     fn near(kind: Name<'_>, centre: Vec3, radius: f32) -> Vec<NutId> {
-        let (world, me) = (cx.world(), cx.id());
-        let kind = Kind::named(cx, kind)?;
-        let among = match kind {
-            Kind::Type(of) => of,
-            Kind::Script(_) => world.type_named("WorldNut").map_err(to_message)?,
+        let (world, me, centre) = (cx.world(), cx.id(), finite(centre)?);
+        let mut around = match Kind::named(cx, kind)? {
+            Kind::Type(of) => world.near_of_type(of, centre, radius).map(NutRef::id).collect(),
+            Kind::Script(end) => cx.near_with_script(end, centre, radius),
         };
-        let around = world.near_of_type(among, finite(centre)?, radius);
-        cx.filter_ids(around, |nut| nut.id() != me && kind.has(world, nut))
+        cx.charge(around.len() as i64);
+        around.retain(|&nut| nut != me);
+        around
     }
     /// The first body along a ray. By default the ray ignores this nut and triggers.
     fn cast_ray(origin: Vec3, direction: Vec3, reach: f32, filter: Option<FilterTable>)
@@ -88,17 +88,9 @@ impl<'a> Kind<'a> {
 }
 
 impl Call<'_, '_> {
+    /// The ids of these nuts, each of which costs a step.
     pub(super) fn list<'w>(&mut self, nuts: impl Iterator<Item = NutRef<'w>>) -> Vec<NutId> {
-        self.filter_ids(nuts, |_| true)
-    }
-
-    /// The ids of the nuts that pass a test. Each nut tested costs a step.
-    fn filter_ids<'w>(
-        &mut self,
-        nuts: impl Iterator<Item = NutRef<'w>>,
-        test: impl Fn(NutRef<'w>) -> bool,
-    ) -> Vec<NutId> {
-        nuts.inspect(|_| self.charge(1)).filter(|nut| test(*nut)).map(NutRef::id).collect()
+        nuts.inspect(|_| self.charge(1)).map(NutRef::id).collect()
     }
 }
 

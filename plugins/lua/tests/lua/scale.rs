@@ -11,6 +11,7 @@ fn a_query_by_script_costs_what_it_finds() {
     let story = r#"
         for _ = 1, 1000 do
             assert(#cx:all("coin.lua") == 3 and #cx:all("gold/coin.lua") == 1)
+            assert(#cx:near("coin.lua", vec3(0, 0, 0), 2) == 2)
         end
         local coins = cx:all("coin.lua")
         assert(coins[1]:name() == "A" and coins[2]:name() == "B" and coins[3]:name() == "C")
