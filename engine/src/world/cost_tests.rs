@@ -41,3 +41,14 @@ fn many_are_spawned_under_one_parent_and_found_in_linear_work() {
         }
     });
 }
+
+#[test]
+fn namesakes_are_found_by_number_in_linear_work() {
+    assert_linear(|world, parent, count| {
+        let spawn = |_| world.spawn_under(parent, WorldNut).set_name("Twin").id();
+        for (twin, number) in Vec::from_iter((0..count).map(spawn)).into_iter().zip(1..) {
+            let found = world.nut(parent).unwrap().find(&format!("Twin#{number}"));
+            assert_eq!(found.unwrap().id(), twin);
+        }
+    });
+}

@@ -38,14 +38,15 @@ functions! { QUERIES, cx = method;
     }
     /// The other nuts of a kind within `radius` of a point, not sorted by distance.
     fn near(kind: Name<'_>, centre: Vec3, radius: f32) -> Vec<NutId> {
-        let (world, me, centre) = (cx.world(), cx.id(), finite(centre)?);
-        let mut around = match Kind::named(cx, kind)? {
-            Kind::Type(of) => world.near_of_type(of, centre, radius).map(NutRef::id).collect(),
-            Kind::Script(end) => cx.near_with_script(end, centre, radius),
-        };
-        cx.charge(around.len() as i64);
-        around.retain(|&nut| nut != me);
-        around
+        others_near(cx, kind, centre, radius)?
+    }
+    /// The nearest of the nuts that are `near`.
+    fn nearest(kind: Name<'_>, centre: Vec3, radius: f32) -> Option<NutId> {
+        let world = cx.world();
+        let around = others_near(cx, kind, centre, radius)?.into_iter().filter_map(|id| world.nut(id));
+        // The bits of a square sort as it does.
+        let rank = |nut: &NutRef| (nut.global_position().distance_squared(centre).to_bits(), nut.id());
+        around.min_by_key(rank).map(NutRef::id)
     }
     /// The first body along a ray. By default the ray ignores this nut and triggers.
     fn cast_ray(origin: Vec3, direction: Vec3, reach: f32, filter: Option<FilterTable>)
@@ -92,6 +93,22 @@ impl Call<'_, '_> {
     pub(super) fn list<'w>(&mut self, nuts: impl Iterator<Item = NutRef<'w>>) -> Vec<NutId> {
         nuts.inspect(|_| self.charge(1)).map(NutRef::id).collect()
     }
+}
+
+fn others_near(
+    cx: &mut Call<'_, '_>,
+    kind: Name<'_>,
+    centre: Vec3,
+    radius: f32,
+) -> Result<Vec<NutId>, String> {
+    let (world, me, centre) = (cx.world(), cx.id(), finite(centre)?);
+    let mut around = match Kind::named(cx, kind)? {
+        Kind::Type(of) => world.near_of_type(of, centre, radius).map(NutRef::id).collect(),
+        Kind::Script(end) => cx.near_with_script(end, centre, radius),
+    };
+    cx.charge(around.len() as i64);
+    around.retain(|&nut| nut != me);
+    Ok(around)
 }
 
 fn hit_table(RayHit { nut, point, normal, distance, .. }: RayHit<'_>) -> HitTable {

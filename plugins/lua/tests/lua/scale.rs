@@ -15,6 +15,8 @@ fn a_query_by_script_costs_what_it_finds() {
         end
         local coins = cx:all("coin.lua")
         assert(coins[1]:name() == "A" and coins[2]:name() == "B" and coins[3]:name() == "C")
+        assert(cx:nearest("coin.lua", vec3(5, 0, 0), 6) == coins[3])
+        assert(cx:nearest("WorldNut", vec3(99, 0, 0), 6) == nil)
         coins[1]:destroy()
         coins[2]:set("script", "bitcoin.lua")
         coins[3]:set_position(vec3(1, 0, 0))
