@@ -217,7 +217,15 @@ impl World {
             for (Queue { messages, changes, .. }, queue) in
                 queues[numbers.clone()].iter().zip(numbers.start as u32..)
             {
-                for &Entry { target, payload, .. } in messages {
+                // Targets are scattered. In a short loop of their own, the cache misses overlap.
+                let prefetch = |batch: &&[Entry]| {
+                    batch
+                        .iter()
+                        .for_each(|it| pass.world.tree.prefetch_place(it.target.resolve(changes)));
+                };
+                for &Entry { target, payload, .. } in
+                    messages.chunks(64).inspect(prefetch).flatten()
+                {
                     let id = target.resolve(changes);
                     if pass
                         .world

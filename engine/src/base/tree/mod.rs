@@ -126,6 +126,15 @@ impl Tree {
         self.page(slot).structure.places[index(slot)]
     }
 
+    /// Loads into the cache what [`exists`](Self::exists) and [`place`](Self::place) will read.
+    #[inline(always)]
+    pub fn prefetch_place(&self, id: NutId) {
+        if let Some(page) = self.pages.get(id.slot as usize / BLOCK) {
+            let Structure { generations, places, .. } = &*page.structure;
+            std::hint::black_box((generations[index(id.slot)], places[index(id.slot)].row));
+        }
+    }
+
     /// Makes a last child of `parent`. It is dormant, unnamed, and has the identity transform.
     /// It gets the `wanted` slot if that is free.
     pub fn create(

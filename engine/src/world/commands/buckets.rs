@@ -18,6 +18,7 @@ use parking_lot::Mutex;
 use scurry_jobs::panic_message;
 use scurry_profiling::zone;
 use std::any::{Any, TypeId};
+use std::hint::black_box;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
@@ -25,6 +26,7 @@ use std::time::Duration;
 const BUCKETS: usize = 64;
 const MAX_SORTERS: usize = 48;
 const MIN_WRITES_PER_SORTER: usize = 512;
+const PREFETCHED: usize = 64;
 /// The estimated time to sort one write, or to apply it.
 const WRITE_COST: Duration = Duration::from_nanos(15);
 
@@ -172,6 +174,13 @@ impl Sorting<'_> {
         let (tree, shift) = (&self.world.tree, (blocks_per_bucket(blocks) * BLOCK).ilog2());
         let Sorter { columns, outcome } = &mut *self.sorter;
         let (buckets, count) = column_of::<W::Value>(columns);
+        // Targets are scattered. In a short loop of their own, the cache misses overlap.
+        let prefetch = |batch: &&[WriteEntry]| {
+            batch.iter().for_each(|it| {
+                _ = black_box(tree.exists(it.target) && locate(it.target.slot).is_some())
+            });
+        };
+        let entries = entries.chunks(PREFETCHED).inspect(prefetch).flatten();
         for entry @ &WriteEntry { source, target, payload, .. } in entries {
             let is_due = match self.selection {
                 Selection::Own => tree.exists(target) && self.left_own != Some(source),

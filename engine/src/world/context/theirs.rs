@@ -58,7 +58,9 @@ impl<'w> Context<'w> {
     /// The nearest other nut of a type within a radius. See [`Snapshot::nearest`].
     #[inline]
     pub fn nearest<T: NutType>(&self, centre: Vec3, radius: f32) -> Option<NutRef<'w>> {
-        self.world.nearest_except(TypeId::of::<T>(), centre, radius, self.id())
+        let nut = self.world.nearest_except(TypeId::of::<T>(), centre, radius, self.id())?;
+        self.state.looked_up.store(nut.id.slot, Relaxed);
+        Some(nut)
     }
 
     /// The extension of the type `E`. See [`Snapshot::extension`].

@@ -5,6 +5,7 @@
 
 use glam::{IVec3, Vec3, Vec3A};
 use scurry_jobs::JobPool;
+use std::hint::black_box;
 use std::ops::Range;
 use std::time::Duration;
 
@@ -114,24 +115,35 @@ impl Grid {
         let key = |square: f32, slot: u32| u64::from(square.to_bits()) << 32 | u64::from(slot);
         let (limit, (low, high)) =
             (key(radius * radius, u32::MAX), self.cells_around(centre, radius));
-        let cells_in_row = (high.x >= low.x).then(|| high.x.abs_diff(low.x) as usize + 1)?;
         let nearer = |best: u64, point: &Point| {
             let key = key(point.position.distance_squared(centre), point.slot);
             best.min(if wanted(point.slot) { key } else { limit })
         };
+        // Each row misses the cache twice. In a loop of their own, the rows' misses overlap.
+        self.for_rows(low, high, |points| _ = black_box(points.first().map(|point| point.slot)));
         let mut best = limit;
+        self.for_rows(low, high, |points| best = points.iter().fold(best, nearer));
+        (best < limit).then_some(best as u32)
+    }
+
+    /// Visits runs of points that hold all those in a box of cells, and some others.
+    #[inline(always)]
+    fn for_rows(&self, low: IVec3, high: IVec3, mut visit: impl FnMut(&[Point])) {
+        if high.x < low.x {
+            return;
+        }
         for z in low.z..=high.z {
             for y in low.y..=high.y {
                 // A row's cells have neighbouring buckets, which wrap round at the table's end.
                 let (shard, first) = self.find(IVec3::new(low.x, y, z));
-                let (end, count) = (first + cells_in_row, shard.starts.len() - 1);
-                best = shard.buckets(first..end.min(count)).iter().fold(best, nearer);
+                let (end, count) =
+                    (first + high.x.abs_diff(low.x) as usize + 1, shard.starts.len() - 1);
+                visit(shard.buckets(first..end.min(count)));
                 if end > count {
-                    best = shard.buckets(0..(end - count).min(first)).iter().fold(best, nearer);
+                    visit(shard.buckets(0..(end - count).min(first)));
                 }
             }
         }
-        (best < limit).then_some(best as u32)
     }
 
     #[inline]
