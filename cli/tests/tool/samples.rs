@@ -120,8 +120,9 @@ mod lua {
 
     /// Each Lua sample is a whole script, known by the table that it returns. Its test must reach
     /// every call, since Lua finds a missing function only when it is called.
-    const TESTS: [(&str, Test); 5] = [
+    const TESTS: [(&str, Test); 6] = [
         ("Cannon", cannon),
+        ("Game", game),
         ("Menu", menu),
         ("Rise", rise),
         ("Stairs", stairs),
@@ -208,6 +209,23 @@ mod lua {
         let engine = play(project, json!({"type": "Nut"}));
         assert!(engine.world().find("/Cellar").is_some());
         assert!(engine.world().find("/Garden").is_none());
+    }
+
+    fn game(project: &Project) {
+        let mut engine = play(project, json!({"type": "Nut", "level": 2}));
+        let mut tap = |key| {
+            for event in [InputEvent::Press(key), InputEvent::Release(key)] {
+                engine.input(event);
+                engine.step().unwrap();
+            }
+            (property(engine.world(), "/Garden/Sample", "notice"), engine.world().time().frame())
+        };
+        assert_eq!(tap(Key::F5), ("save: quick".into(), 62));
+        assert_eq!(tap(Key::C).1, 64);
+        assert_eq!(tap(Key::R).1, 64);
+        assert_eq!(tap(Key::F9), ("load: quick".into(), 62));
+        assert_eq!(engine.world().profile::<f64>("retries"), Some(1.0));
+        assert_eq!(engine.world().save_infos().unwrap()[0].label, "Level 2");
     }
 
     fn menu(project: &Project) {

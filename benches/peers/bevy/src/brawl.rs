@@ -1,7 +1,10 @@
 //! `brawl`, with a grid of the game's own, since Bevy has no spatial query.
 
 use crate::{Frame, Paint, camera, cube};
-use bevy::{ecs::system::ParallelCommands, prelude::*};
+use bevy::{
+    ecs::{bundle::NoBundleEffect, system::ParallelCommands},
+    prelude::*,
+};
 use common::brawl::{self, FULL_HEALTH, Grid, SHOT_LIFETIME, SHOT_SPEED};
 use common::{DT, FAR};
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
@@ -34,7 +37,7 @@ struct Shot {
     age: u32,
 }
 
-fn soldier(i: usize, lives: u32, health: i32, count: usize) -> impl Bundle {
+fn soldier(i: usize, lives: u32, health: i32, count: usize) -> impl Bundle<Effect: NoBundleEffect> {
     let (index, strikes, is_dead) = (i as u32, 0, false);
     let logic = (Soldier { index, lives, strikes, is_dead }, Health(health.into()));
     (cube(i, brawl::start(i, lives, count)), logic)
