@@ -40,7 +40,7 @@ pub(crate) use serialize::{
     patch, read_json, tag_vectors, tagging_vectors, to_json,
 };
 pub(crate) use store::{
-    BLOCK, Block, Blocks, CowBox, IdPool, Runs, Sparse, TypeMap, drop_each, ones,
+    BLOCK, Blocks, CowBox, IdPool, Runs, Sparse, SparsePage, TypeMap, drop_each, ones,
 };
 pub(crate) use time::Progress;
 pub use time::Time;

@@ -1,7 +1,7 @@
 //! Changing every component of one type at once.
 
 use super::{Changes, Component, NutRef, World};
-use crate::base::{Block, CowBox, Flag, NutId};
+use crate::base::{Flag, NutId, SparsePage};
 use std::mem::take;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
@@ -16,13 +16,13 @@ impl World {
         let Some(mut store) = self.snapshot.components.store_mut::<C>().map(take) else {
             return self.report_unregistered::<C>(NutId::ROOT, "component");
         };
-        let (world, work) = (&self.snapshot, CHANGE_COST * store.dense().len() as u32);
-        let each_block = |_, block: &mut CowBox<Block<(u32, C)>>| {
-            let live = block.iter_mut().filter(|(slot, _)| world.tree.has(*slot, Flag::Live));
-            live.for_each(|(slot, value)| change(world.at(*slot), value));
+        let (world, work) = (&self.snapshot, CHANGE_COST * store.len() as u32);
+        let each_page = |number, page: &mut SparsePage<C>| {
+            let live = page.iter_mut(number).filter(|(slot, _)| world.tree.has(*slot, Flag::Live));
+            live.for_each(|(slot, value)| change(world.at(slot), value));
         };
         let outcome = catch_unwind(AssertUnwindSafe(|| {
-            self.services.jobs.for_each(store.blocks_mut(), work, each_block);
+            store.with_pages(0, |pages| self.services.jobs.for_each(pages, work, each_page));
         }));
         store.touch_where(|_| true);
         if self.private.observers.is_any() {

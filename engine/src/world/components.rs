@@ -1,9 +1,9 @@
-//! A dense store for each type of component. Hooks read the stores, and the sync point writes them.
+//! A store for each type of component. Hooks read the stores, and the sync point writes them.
 
 use super::{BuiltinNut, Component, ComponentKind, Snapshot, World};
 use crate::base::{
-    Block, CowBox, FieldHasher, Fields, NutId, Sparse, StateHasher, Tree, Validity, ensure,
-    fields_of, relink,
+    FieldHasher, Fields, NutId, Sparse, SparsePage, StateHasher, Tree, Validity, ensure, fields_of,
+    relink,
 };
 use rustc_hash::FxHashMap;
 use scurry_jobs::panic_message;
@@ -37,11 +37,8 @@ pub(crate) trait AnyStore: Any + Send + Sync {
     fn discard(&mut self, nuts: &[NutId], panics: &mut Vec<(NutId, String)>);
     /// If the slot has a component, lists it in the trackers that follow the lifecycle.
     fn touch_lifecycle(&mut self, slot: u32);
-    /// The slots that have a component, in the order of iteration.
+    /// The slots that have a component.
     fn slots(&self) -> Vec<u32>;
-    fn arrange(&mut self, slots: &mut dyn Iterator<Item = u32>);
-    /// Gives a slot the default component, unless it has one.
-    fn fill(&mut self, slot: u32);
     /// A copy that shares the values until they are written to.
     fn checkpoint(&self) -> Box<dyn AnyStore>;
     /// Goes back to a checkpoint. The renderer's list gets every slot that this may change.
@@ -49,7 +46,7 @@ pub(crate) trait AnyStore: Any + Send + Sync {
     /// Whether a feature has changes to take.
     fn has_changes(&self) -> bool;
     fn hash<'a>(&self, slot: u32, name: &'a str, fields: &mut FieldHasher<'a>);
-    /// Hashes the order of iteration, and the changes that a feature has yet to take.
+    /// Hashes the changes that a feature has yet to take.
     fn hash_lists(&self, hasher: &mut StateHasher);
     fn save(&self, slot: u32) -> Option<Result<Fields, serde_json::Error>>;
     fn relink(&mut self, slot: u32) -> Result<(), serde_json::Error>;
@@ -108,9 +105,13 @@ impl<C: Clone> Store<C> {
         }
     }
 
-    /// All slots and values. A caller that writes must also call [`Self::touch_where`].
-    pub fn blocks_mut(&mut self) -> &mut [CowBox<Block<(u32, C)>>] {
-        self.values.dense_mut().blocks_mut()
+    /// See [`Sparse::with_pages`]. The caller must [`touch`](Self::touch) what it writes.
+    pub fn with_pages<R>(
+        &mut self,
+        count: usize,
+        work: impl FnOnce(&mut [SparsePage<C>]) -> R,
+    ) -> R {
+        self.values.with_pages(count, work)
     }
 
     /// Tells every tracker that the components which pass a test have changed.
@@ -118,11 +119,6 @@ impl<C: Clone> Store<C> {
         for ChangeList { slots, .. } in &mut self.change_lists {
             slots.extend(self.values.iter().filter(|(_, it)| test(it)).map(|(slot, _)| slot));
         }
-    }
-
-    /// Tells every tracker that the components with these dense indices have changed.
-    pub fn touch_indices(&mut self, indices: impl Iterator<Item = u32>) {
-        indices.for_each(|index| self.touch(self.values.dense()[index as usize].0));
     }
 
     pub fn is_tracked(&self) -> bool {
@@ -145,8 +141,9 @@ impl<C: Clone> Store<C> {
         &mut self.change_lists[tracker.0].slots
     }
 
+    /// Tells every tracker that a slot's component has changed.
     #[inline]
-    fn touch(&mut self, slot: u32) {
+    pub fn touch(&mut self, slot: u32) {
         self.change_lists.iter_mut().for_each(|list| list.push(slot));
     }
 }
@@ -191,16 +188,6 @@ impl<C: Component> AnyStore for Store<C> {
         self.iter().map(|(slot, _)| slot).collect()
     }
 
-    fn arrange(&mut self, slots: &mut dyn Iterator<Item = u32>) {
-        self.values.arrange(slots);
-    }
-
-    fn fill(&mut self, slot: u32) {
-        if !self.contains(slot) {
-            self.insert(slot, C::default());
-        }
-    }
-
     fn checkpoint(&self) -> Box<dyn AnyStore> {
         let copy = |list: &ChangeList| match list.follows_lifecycle {
             true => list.clone(),
@@ -231,7 +218,6 @@ impl<C: Component> AnyStore for Store<C> {
     }
 
     fn hash_lists(&self, hasher: &mut StateHasher) {
-        hasher.add(&self.slots());
         // The other lists are the renderer's, and empty only when a picture is drawn.
         let lists = self.change_lists.iter().filter(|list| list.follows_lifecycle);
         lists.for_each(|list| hasher.add(&list.slots));

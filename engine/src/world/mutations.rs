@@ -182,6 +182,6 @@ impl World {
     }
 }
 
-fn short_name<T>() -> &'static str {
+pub(super) fn short_name<T>() -> &'static str {
     type_name::<T>().rsplit("::").next().unwrap_or_default()
 }

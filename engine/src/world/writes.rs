@@ -1,7 +1,11 @@
 //! The built-in [`Write`]s: changes to one nut's transform, or to one of its components.
 
-use super::{Command, Component, Entry, World, Write};
-use crate::base::{NutId, Transform, is_finite, normalized};
+use super::commands::Refusal;
+use super::mutations::short_name;
+use super::{Command, Component, Entry, Snapshot, World, Write};
+use crate::base::{
+    ErrorKind, Flag, NutId, Page, SparsePage, Transform, TransformFields, is_finite, normalized,
+};
 use glam::{Quat, Vec3};
 use std::marker::PhantomData;
 
@@ -58,15 +62,29 @@ impl Write for Move {
     type Value = Transform;
 
     #[inline]
-    fn apply(self, value: &mut Transform) {
+    fn in_place(world: &Snapshot) -> impl Fn(&Self, u32) -> bool {
+        |_, slot| {
+            world.tree.announce_write(slot);
+            world.tree.has(slot, Flag::Spatial)
+        }
+    }
+
+    #[inline]
+    fn apply(self, page: &mut Box<Page>, slot: u32) -> Result<(), Refusal> {
+        let mut value = page.local(slot, TransformFields::NONE);
         let unit = |rotation| normalized(rotation).unwrap_or_default();
         match self {
-            Self::Transform(to) => *value = Transform { rotation: unit(to.rotation), ..to },
+            Self::Transform(to) => value = Transform { rotation: unit(to.rotation), ..to },
             Self::Position(position) => value.position = position,
             Self::Rotation(rotation) => value.rotation = unit(rotation),
             Self::Scale(scale) => value.scale = scale,
             Self::Offset(offset) => value.position += offset,
         }
+        if !is_finite(value.position) {
+            return Err(Refusal(ErrorKind::NotFinite, "position"));
+        }
+        page.set_local(slot, &value);
+        Ok(())
     }
 }
 
@@ -80,14 +98,17 @@ impl<C: Component> Command for SetComponent<C> {
 impl<C: Component> Write for SetComponent<C> {
     type Value = C;
 
+    /// Watchers must hear of a component that comes or goes, and in source order.
     #[inline]
-    fn apply(self, value: &mut C) {
-        self.value.into_iter().for_each(|new| *value = new);
+    fn in_place(world: &Snapshot) -> impl Fn(&Self, u32) -> bool {
+        let store = world.components.store::<C>();
+        move |write, slot| write.value.is_some() && store.is_some_and(|it| it.contains(slot))
     }
 
     #[inline]
-    fn is_in_place(&self) -> bool {
-        self.value.is_some()
+    fn apply(self, page: &mut SparsePage<C>, slot: u32) -> Result<(), Refusal> {
+        self.value.into_iter().zip(page.get_mut(slot)).for_each(|(new, old)| *old = new);
+        Ok(())
     }
 }
 
@@ -102,7 +123,8 @@ impl<C: Component, F: FnOnce(&mut C) + Send + Sync + 'static> Write for ModifyCo
     type Value = C;
 
     #[inline]
-    fn apply(self, value: &mut C) {
-        self.0(value);
+    fn apply(self, page: &mut SparsePage<C>, slot: u32) -> Result<(), Refusal> {
+        let missing = || Refusal(ErrorKind::NoComponent, short_name::<C>());
+        page.get_mut(slot).map(self.0).ok_or_else(missing)
     }
 }

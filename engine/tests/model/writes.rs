@@ -12,7 +12,7 @@ impl Change {
         Self(kind, random.direction())
     }
 
-    fn make(self, edit: scurry::Edit<'_>, source: u32) {
+    fn make(self, edit: scurry::Edit<'_, impl scurry::ToNut>, source: u32) {
         let (Self(kind, vector), turn) = (self, Quat::from_scaled_axis(self.1) * 2.0);
         let scramble = move |it: &mut Health| it.points = it.points.wrapping_mul(3) ^ source as i32;
         _ = match kind {
@@ -54,9 +54,20 @@ fn play(app: App, rarely: f32, is_deferred: bool) -> (Vec<u64>, Vec<String>) {
                     false => change.make(cx.edit(target), source),
                 }
             }
-            if cx.random().chance(0.02) {
+            if cx.random().chance(0.2) {
                 let parent = targets[cx.random().below(CROWD)];
-                cx.spawn_under(parent, WorldNut).insert(health(1)).translate(Vec3::X);
+                let changes = [0.3, 0.0].map(|often| Change::random(cx.random(), often * rarely));
+                let has_health = cx.random().chance(0.9);
+                if is_deferred {
+                    return cx.defer(move |world| {
+                        let new = world.spawn_under(parent, WorldNut).id();
+                        _ = has_health.then(|| world.edit(new).insert(health(1)).id());
+                        changes.iter().for_each(|change| change.make(world.edit(new), source));
+                    });
+                }
+                let new = cx.spawn_under(parent, WorldNut).id();
+                _ = has_health.then(|| cx.edit(new).insert(health(1)).id());
+                changes.iter().for_each(|change| change.make(cx.edit(new), source));
             }
         }
         On::Destroyed => {
@@ -82,7 +93,7 @@ fn play(app: App, rarely: f32, is_deferred: bool) -> (Vec<u64>, Vec<String>) {
 }
 
 #[test]
-fn writes_to_others_give_the_result_of_source_order() {
+fn writes_to_others_and_to_new_nuts_give_the_result_of_source_order() {
     // With no barrier, with a few between which there are many writes, and with many.
     for rarely in [0.0, 0.0005, 0.05] {
         let wanted = play(app().workers(1), rarely, true);

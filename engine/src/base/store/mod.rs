@@ -7,11 +7,11 @@ mod runs;
 mod sparse;
 mod type_map;
 
-pub(crate) use blocks::{Block, Blocks};
+pub(crate) use blocks::Blocks;
 pub(crate) use cow_box::CowBox;
 pub(crate) use id_pool::IdPool;
 pub(crate) use runs::Runs;
-pub(crate) use sparse::Sparse;
+pub(crate) use sparse::{Sparse, SparsePage};
 pub(crate) use type_map::TypeMap;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -12,7 +12,7 @@
 use super::cell::{Vec3Cell, Vec4Cell, set_bits};
 use super::checkpoint::Baseline;
 use crate::base::{BLOCK, CowBox, Transform, ones};
-use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A, Vec4, Vec4Swizzles};
 use parking_lot::Mutex;
 use smol_str::SmolStr;
 use std::array::from_fn;
@@ -292,7 +292,7 @@ impl Page {
         if self.has(slot, Flag::Scaled) {
             return Global::of(&self.local(slot, TransformFields::NONE));
         }
-        let matrix3 = Mat3A::from_quat(self.rotation(slot, TransformFields::NONE));
+        let matrix3 = rotation_matrix(self.rotation(slot, TransformFields::NONE));
         let translation: Vec3A = self.position(slot, TransformFields::NONE).into();
         Global { matrix: Affine3A { matrix3, translation }, max_scale: 1.0 }
     }
@@ -444,6 +444,23 @@ impl Page {
     }
 }
 
+/// `Mat3A::from_quat`, bit for bit, with three products to an instruction in place of one.
+#[inline(always)]
+fn rotation_matrix(rotation: Quat) -> Mat3A {
+    let parts = Vec4::from(rotation);
+    let doubled = parts + parts;
+    let squares = parts * doubled;
+    let diagonal = Vec4::ONE - (squares.yxxw() + squares.zzyw());
+    // These are (xy, yz, xz) and (wz, wx, wy).
+    let (mixed, with_w) = (parts.xyxw() * doubled.yzzw(), parts.wwww() * doubled.zxyw());
+    let (sums, differences) = (mixed + with_w, mixed - with_w);
+    Mat3A::from_cols(
+        Vec3A::new(diagonal.x, sums.x, differences.z),
+        Vec3A::new(differences.x, diagonal.y, sums.y),
+        Vec3A::new(sums.z, differences.y, diagonal.z),
+    )
+}
+
 /// Calls `each` with the index of every set bit. A full word takes a loop that can be unrolled.
 #[inline(always)]
 fn for_ones(bits: u64, mut each: impl FnMut(usize)) {
@@ -458,4 +475,19 @@ pub(super) fn index(slot: u32) -> usize {
 #[inline(always)]
 pub(super) fn word(slot: u32) -> usize {
     index(slot) / 64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Random;
+
+    #[test]
+    fn a_rotation_matrix_is_glams() {
+        let mut random = Random::new(1);
+        for _ in 0..100 {
+            let rotation = Quat::from_scaled_axis(random.direction() * 2.5);
+            assert_eq!(rotation_matrix(rotation), Mat3A::from_quat(rotation));
+        }
+    }
 }

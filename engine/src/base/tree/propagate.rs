@@ -95,13 +95,19 @@ fn split_among_walkers<T: Copy + Sync>(
 impl Walker {
     fn find_stale_roots(&mut self, tree: &Tree, at: usize) {
         let page = &tree.pages[at];
+        // Siblings tend to be neighbours, so one answer serves several.
+        let mut stale_parent = NO_SLOT;
         for word in 0..WORDS {
             for bit in ones(page.stale_in_hierarchy(word)) {
                 let slot = (at * BLOCK + word * 64 + bit) as u32;
                 if page.has(slot, Flag::Nested) {
                     let parent = page.structure.links[index(slot)].parent;
                     let stale = |above| tree.has(above, Flag::Stale);
-                    if stale(parent) || tree.spatial_ancestors(parent).any(stale) {
+                    if parent == stale_parent
+                        || stale(parent)
+                        || tree.spatial_ancestors(parent).any(stale)
+                    {
+                        stale_parent = parent;
                         continue;
                     }
                     let above = tree.page(parent).global(parent);
@@ -118,16 +124,18 @@ impl Walker {
     fn descend(&mut self, tree: &Tree, top: u32) -> usize {
         let mut parent = tree.page(top).global(top);
         let mut slot = tree.links(top).first_child;
-        let mut walked = 0;
+        let (mut walked, mut number, mut page) = (0, usize::MAX, tree.page(top));
         loop {
             while slot == NO_SLOT {
                 let Some(above) = self.stack.pop() else { return walked };
                 (slot, parent) = above;
             }
-            let page = tree.page(slot);
+            if slot as usize / BLOCK != number {
+                (number, page) = (slot as usize / BLOCK, tree.page(slot));
+                tree.dirty_pages.insert(number);
+            }
             let global = parent.then(&page.own_matrix(slot));
             page.set_global(slot, &global);
-            tree.dirty_pages.insert(slot as usize / BLOCK);
             walked += 1;
 
             let Links { first_child, next, .. } = page.structure.links[index(slot)];

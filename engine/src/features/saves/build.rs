@@ -98,15 +98,6 @@ impl FlatWorld {
         builder.wake();
         let attachments = builder.attachments;
         world.resume_attachments(attachments);
-        let snapshot = &mut world.snapshot;
-        for (kind, store) in snapshot.types.components.iter().zip(snapshot.components.all_mut()) {
-            let Some(slots) = tree.components.get(kind.info.name()) else { continue };
-            let slots = || slots.numbers().take(generations.len()).flat_map(u32::try_from);
-            let is_dead =
-                |&slot: &u32| snapshot.tree.is_allocated(slot) && !snapshot.tree.is_occupied(slot);
-            slots().filter(is_dead).for_each(|slot| store.fill(slot));
-            store.arrange(&mut slots());
-        }
 
         world.sync_features();
         world.load_extensions(extensions);

@@ -20,7 +20,6 @@ use crate::world::{
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use std::collections::BTreeMap;
 
 pub(super) const GAME: &str = "$game";
 pub(super) const WORLDS: &str = "worlds";
@@ -81,8 +80,6 @@ pub(super) struct SavedTree {
     pub flags: Repeats,
     /// The destroyed nuts that wait to be freed: each one's id, type and row.
     pub graveyard: Vec<(NutId, String, u32)>,
-    /// The slots in each store, by the name of its component.
-    pub components: BTreeMap<String, Runs>,
 }
 
 /// A scene as it was when the game was saved.

@@ -8,7 +8,6 @@ use crate::world::{SlotAndRow, World};
 use scurry_assets::json::Node;
 use scurry_assets::{Scene, Shared};
 use serde::Deserialize;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(super) struct NestedWorld {
@@ -29,8 +28,6 @@ struct Seating {
     /// The slot and the row of each nut but the root, in tree order.
     slots: Runs,
     rows: Runs,
-    /// The slots in each store, by the name of its component.
-    components: BTreeMap<String, Runs>,
 }
 
 impl NestedWorld {
@@ -67,13 +64,6 @@ impl Seating {
         world.scratch.reserved_places = places;
         world.attach_as_root(nuts);
         world.scratch.reserved_places = Vec::new();
-
-        let snapshot = &mut world.snapshot;
-        for (kind, store) in snapshot.types.components.iter().zip(snapshot.components.all_mut()) {
-            if let Some(slots) = self.components.get(kind.info.name()) {
-                store.arrange(&mut numbers(slots).take(count + 1));
-            }
-        }
     }
 }
 

@@ -212,7 +212,7 @@ impl World {
             return;
         };
         swap(&mut self.snapshot.tree.spare_pages, &mut subtree.spare_pages);
-        let count_bodies = |world: &Self| world.components.of::<PhysicsNut>().dense().len();
+        let count_bodies = |world: &Self| world.components.of::<PhysicsNut>().len();
         let (mut bodies, nuts) = (count_bodies(self), &mut *instance.nuts);
         while *next < subtree.queue.changes.len() && budget.nuts > 0 && budget.colliders > 0 {
             let id = self.commit(&mut subtree.queue, *next);

@@ -9,15 +9,15 @@
 //! left in its queue, and so are all others to that value, so their order holds too.
 
 use super::commit::Deaths;
-use super::lanes::{Lane, LaneIndex, Lanes};
 use super::queue::WriteEntry;
-use super::{Column, InPlace, Queue, Write};
+use super::{Column, InPlace, Queue, Refusal, Write};
 use crate::base::{BLOCK, Flag, NutId};
 use crate::world::Snapshot;
 use parking_lot::Mutex;
 use scurry_jobs::panic_message;
 use scurry_profiling::zone;
 use std::any::{Any, TypeId};
+use std::array::from_fn;
 use std::hint::black_box;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
@@ -47,26 +47,43 @@ struct SortedColumn {
     /// A `ColumnBuckets` of that type.
     buckets: Box<dyn Any + Send + Sync>,
     writes: usize,
-    apply: fn(&mut Snapshot, &[Sorter], &mut Vec<Failure>),
+    apply: fn(&mut Snapshot, &[Sorter], &mut Failures),
 }
 
 /// Only one job at a time takes each lock.
-type ColumnBuckets<V> = [Mutex<Bucket<V>>; BUCKETS];
-
-struct Bucket<V: 'static> {
-    writes: Vec<SortedWrite>,
-    lanes: Lanes<dyn WriteLane<V>>,
+struct ColumnBuckets<V: Column> {
+    /// One for each type of write.
+    lanes: Vec<Box<dyn WriteLane<V>>>,
+    /// For each bucket: the lane of each run of its writes, and the run's end in that lane.
+    runs: [Mutex<Vec<(usize, usize)>>; BUCKETS],
+    /// For each bucket: the slots written, if the column is followed.
+    slots: [Mutex<Vec<u32>>; BUCKETS],
 }
 
-#[derive(Clone, Copy)]
-struct SortedWrite {
+/// One sorter's writes of one type, by bucket.
+struct BucketLane<W>([Mutex<Bucket<W>>; BUCKETS]);
+
+struct Bucket<W> {
+    writes: Vec<SortedWrite<W>>,
+    made: usize,
+}
+
+struct SortedWrite<W> {
     source: NutId,
-    index: u32,
-    payload: LaneIndex,
+    slot: u32,
+    write: Option<W>,
 }
 
-trait WriteLane<V>: Lane {
-    fn apply(&mut self, index: u32, value: &mut V);
+trait WriteLane<V: Column>: Any + Send + Sync {
+    /// Makes a bucket's next writes, up to `end`. `pages` are the bucket's own.
+    fn apply(&self, bucket: usize, end: usize, pages: &mut [V::Page], out: &mut Applied<'_>);
+}
+
+/// What the writes to one bucket have to tell.
+struct Applied<'a> {
+    slots: Option<&'a mut Vec<u32>>,
+    failures: &'a mut Failures,
+    pages_per_bucket: usize,
 }
 
 /// What is left for one thread to do.
@@ -74,16 +91,26 @@ trait WriteLane<V>: Lane {
 pub(super) struct Outcome {
     /// The writes that are still to be run, in order, each with the index of its queue.
     pub left: Vec<(usize, WriteEntry)>,
-    pub failures: Vec<Failure>,
+    pub failures: Failures,
     pub made: u64,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+type Failures = Vec<(NutId, Failure)>;
+
 pub(super) enum Failure {
     /// A closure of this nut's has panicked, with this message.
-    Panic(NutId, String),
-    /// The position of the nut in this slot would have overflowed.
-    Overflow(u32),
+    Panic(String),
+    /// A write to the nut in this slot was refused.
+    Refused(Refusal),
+}
+
+impl Failure {
+    fn text(&self) -> &str {
+        match self {
+            Self::Panic(message) => message,
+            Self::Refused(Refusal(_, name)) => name,
+        }
+    }
 }
 
 /// Which entries of each queue are to be made.
@@ -125,10 +152,8 @@ impl Buckets {
         let (sorters, work) = (&mut self.0[..in_use], WRITE_COST * count as u32);
         let sort = |at, queues: &mut [Queue], sorter: &mut [Sorter]| {
             zone!("sort writes");
-            for (queue, entries) in (at * per_sorter..).zip(queues) {
-                let (world, sorter) = (&*world, &mut sorter[0]);
-                Sorting { world, sorter, selection, queue, left_own: None }
-                    .run(entries, queue == last);
+            for (index, queue) in (at * per_sorter..).zip(queues) {
+                sorter[0].sort(world, selection, queue, index, index == last);
             }
         };
         world.services.jobs.for_each_pair((queues, per_sorter), (sorters, 1), work, sort);
@@ -141,46 +166,57 @@ impl Buckets {
             let columns = sorters.iter_mut().flat_map(|sorter| &mut sorter.columns);
             columns.filter(|it| it.value_type == value_type).for_each(|it| it.writes = 0);
         }
-        // Workers list them in any order.
-        failures.sort_unstable();
+        // Which column came first depends on which types the sorters have met before.
+        failures.sort_by(|(a, x), (b, y)| (a.slot, x.text()).cmp(&(b.slot, y.text())));
         sorters[0].outcome.failures = failures;
         sorters.iter_mut().map(|sorter| &mut sorter.outcome)
     }
 }
 
-impl Sorting<'_> {
-    fn run(mut self, queue: &mut Queue, is_last: bool) {
-        let entries = match self.selection {
-            Selection::Own => &queue.own[..],
+impl Sorter {
+    fn sort(
+        &mut self,
+        world: &Snapshot,
+        selection: Selection<'_>,
+        Queue { own, writes, writes_made, command_lanes, .. }: &mut Queue,
+        queue: usize,
+        is_last: bool,
+    ) {
+        let entries = match selection {
+            Selection::Own => &own.entries[..],
             Selection::Writes { end, .. } => {
-                let end = if is_last { end } else { queue.writes.len() };
-                &queue.writes[std::mem::replace(&mut queue.writes_made, end)..end]
+                let end = if is_last { end } else { writes.len() };
+                &writes[std::mem::replace(writes_made, end)..end]
             }
         };
-        for run in entries.chunk_by(|a, b| a.payload.lane == b.payload.lane) {
-            queue.command_lanes.lane_mut(run[0].payload).sort(run, &mut self);
+        let mut sorting = Sorting { world, sorter: self, selection, queue, left_own: None };
+        for batch in entries.chunks(PREFETCHED) {
+            // Targets are scattered. In a short loop of their own, the cache misses overlap.
+            if !matches!(selection, Selection::Own) {
+                batch.iter().for_each(|entry| _ = black_box(world.tree.exists(entry.target)));
+            }
+            for run in batch.chunk_by(|a, b| a.payload.lane == b.payload.lane) {
+                command_lanes.lane_mut(run[0].payload).sort(run, &mut sorting);
+            }
         }
     }
+}
 
+impl Sorting<'_> {
     pub(super) fn leave(&mut self, entry: &WriteEntry) {
         self.left_own = matches!(self.selection, Selection::Own).then_some(entry.source);
         self.sorter.outcome.left.push((self.queue, *entry));
     }
 
     pub(super) fn add<W: Write>(&mut self, lane: &mut [InPlace<W>], entries: &[WriteEntry]) {
-        let Some((blocks, locate)) = W::Value::locator(self.world) else {
+        if !W::Value::is_parallel(self.world) {
             return entries.iter().for_each(|entry| self.leave(entry));
-        };
-        let (tree, shift) = (&self.world.tree, (blocks_per_bucket(blocks) * BLOCK).ilog2());
+        }
+        let (tree, in_place) = (&self.world.tree, W::in_place(self.world));
+        let shift = (pages_per_bucket(self.world) * BLOCK).ilog2();
         let Sorter { columns, outcome } = &mut *self.sorter;
-        let (buckets, count) = column_of::<W::Value>(columns);
-        // Targets are scattered. In a short loop of their own, the cache misses overlap.
-        let prefetch = |batch: &&[WriteEntry]| {
-            batch.iter().for_each(|it| {
-                _ = black_box(tree.exists(it.target) && locate(it.target.slot).is_some())
-            });
-        };
-        let entries = entries.chunks(PREFETCHED).inspect(prefetch).flatten();
+        let (ColumnBuckets { lanes, runs, .. }, count) = column_of::<W::Value>(columns);
+        let (number, BucketLane(buckets)) = lane_of::<W>(lanes);
         for entry @ &WriteEntry { source, target, payload, .. } in entries {
             let is_due = match self.selection {
                 Selection::Own => tree.exists(target) && self.left_own != Some(source),
@@ -188,42 +224,66 @@ impl Sorting<'_> {
                     tree.exists(target) || deaths.is_after(first_queue + self.queue, entry)
                 }
             };
-            let is_plain = is_due && !tree.has(target.slot, Flag::Watched);
-            let index = is_plain.then(|| locate(target.slot)).flatten();
-            let is_in_place = |write: &mut W| index.is_some() && write.is_in_place();
-            let Some((write, index)) =
-                lane[payload.index as usize].0.take_if(is_in_place).zip(index)
-            else {
+            let slot = target.slot;
+            let is_plain =
+                |write: &mut W| is_due && !tree.has(slot, Flag::Watched) && in_place(write, slot);
+            let write @ Some(_) = lane[payload.index as usize].0.take_if(is_plain) else {
                 self.left_own = matches!(self.selection, Selection::Own).then_some(source);
                 outcome.left.push((self.queue, *entry));
                 continue;
             };
-            let bucket = buckets[(index >> shift) as usize].get_mut();
-            let payload = bucket.lanes.push(Some(write), |lane| lane);
-            bucket.writes.push(SortedWrite { source, index, payload });
+            let bucket = (slot >> shift) as usize;
+            let (writes, runs) = (&mut buckets[bucket].get_mut().writes, runs[bucket].get_mut());
+            writes.push(SortedWrite { source, slot, write });
+            match runs.last_mut() {
+                Some((lane, end)) if *lane == number => *end = writes.len(),
+                _ => runs.push((number, writes.len())),
+            }
             (*count, outcome.made) = (*count + 1, outcome.made + 1);
         }
     }
 }
 
-impl<W: Write> WriteLane<W::Value> for Vec<Option<W>> {
-    fn apply(&mut self, index: u32, value: &mut W::Value) {
-        if let Some(write) = self[index as usize].take() {
-            write.apply(value);
+impl<W: Write> WriteLane<W::Value> for BucketLane<W> {
+    fn apply(
+        &self,
+        bucket: usize,
+        end: usize,
+        pages: &mut [<W::Value as Column>::Page],
+        out: &mut Applied<'_>,
+    ) {
+        let Bucket { writes, made } = &mut *self.0[bucket].lock();
+        let run = &mut writes[std::mem::replace(made, end)..end];
+        if let Some(slots) = &mut out.slots {
+            slots.extend(run.iter().map(|it| it.slot));
+        }
+        for &mut SortedWrite { source, slot, ref mut write } in run {
+            let Some(write) = write.take() else { continue };
+            let page = &mut pages[(slot as usize / BLOCK) & (out.pages_per_bucket - 1)];
+            let failure = match catch_unwind(AssertUnwindSafe(|| write.apply(page, slot))) {
+                Ok(Ok(())) => continue,
+                Ok(Err(refusal)) => (NutId { slot, ..NutId::NONE }, Failure::Refused(refusal)),
+                Err(panic) => (source, Failure::Panic(panic_message(&*panic).into())),
+            };
+            out.failures.push(failure);
+        }
+        if end == writes.len() {
+            writes.clear();
+            *made = 0;
         }
     }
 }
 
-fn blocks_per_bucket(blocks: usize) -> usize {
-    blocks.div_ceil(BUCKETS).next_power_of_two()
+fn pages_per_bucket(world: &Snapshot) -> usize {
+    world.tree.page_count().div_ceil(BUCKETS).next_power_of_two()
 }
 
 /// A sorter's buckets for one column, and the count of the writes in them.
 fn column_of<V: Column>(columns: &mut Vec<SortedColumn>) -> (&mut ColumnBuckets<V>, &mut usize) {
     let value_type = TypeId::of::<V>();
     let at = columns.iter().position(|it| it.value_type == value_type).unwrap_or_else(|| {
-        let empty = |_| Bucket::<V> { writes: Vec::new(), lanes: Lanes::default() }.into();
-        let buckets = Box::<ColumnBuckets<V>>::new(std::array::from_fn(empty));
+        let (runs, slots) = (from_fn(|_| Mutex::default()), from_fn(|_| Mutex::default()));
+        let buckets = Box::new(ColumnBuckets::<V> { lanes: Vec::new(), runs, slots });
         columns.push(SortedColumn { value_type, buckets, writes: 0, apply: apply::<V> });
         columns.len() - 1
     });
@@ -231,8 +291,20 @@ fn column_of<V: Column>(columns: &mut Vec<SortedColumn>) -> (&mut ColumnBuckets<
     (buckets.downcast_mut().expect("a column holds its own type"), writes)
 }
 
+/// A column's lane for one type of write, and its index.
+fn lane_of<W: Write>(lanes: &mut Vec<Box<dyn WriteLane<W::Value>>>) -> (usize, &mut BucketLane<W>) {
+    let is_wanted = |lane: &dyn Any| lane.is::<BucketLane<W>>();
+    let at = lanes.iter().position(|lane| is_wanted(&**lane)).unwrap_or_else(|| {
+        let empty = |_| Mutex::new(Bucket { writes: Vec::new(), made: 0 });
+        lanes.push(Box::new(BucketLane::<W>(from_fn(empty))));
+        lanes.len() - 1
+    });
+    let lane: &mut dyn Any = &mut *lanes[at];
+    (at, lane.downcast_mut().expect("a lane holds its own type"))
+}
+
 /// Makes every sorter's writes to one column.
-fn apply<V: Column>(world: &mut Snapshot, sorters: &[Sorter], failures: &mut Vec<Failure>) {
+fn apply<V: Column>(world: &mut Snapshot, sorters: &[Sorter], failures: &mut Failures) {
     let (mut used, mut count) = ([None; MAX_SORTERS], 0);
     for (sorter, used) in sorters.iter().zip(&mut used) {
         for column in sorter.columns.iter().filter(|it| it.value_type == TypeId::of::<V>()) {
@@ -240,34 +312,24 @@ fn apply<V: Column>(world: &mut Snapshot, sorters: &[Sorter], failures: &mut Vec
             count += column.writes;
         }
     }
-    let in_order = |at: usize| used.iter().flatten().map(move |buckets| buckets[at].lock());
-    let is_followed = V::is_followed(world);
-    let (failures, (blocks, jobs)) = (Mutex::new(failures), V::blocks(world));
-    let per_bucket = blocks_per_bucket(blocks.len());
-    let job = |at, blocks: &mut [V::Block], _: &mut [()]| {
+    let (is_followed, pages_per_bucket) = (V::is_followed(world), pages_per_bucket(world));
+    let job = |bucket: usize, pages: &mut [V::Page], failures: &mut [Vec<_>]| {
         zone!("apply writes");
-        for mut bucket in in_order(at) {
-            let Bucket { writes, lanes } = &mut *bucket;
-            for &SortedWrite { source, index, payload } in &*writes {
-                let block = &mut blocks[(index as usize / BLOCK) & (per_bucket - 1)];
-                let write = |value: &mut V| lanes.lane_mut(payload).apply(payload.index, value);
-                match catch_unwind(AssertUnwindSafe(|| V::change(block, index, write))) {
-                    Ok(true) => {}
-                    Ok(false) => failures.lock().push(Failure::Overflow(index)),
-                    Err(panic) => {
-                        failures.lock().push(Failure::Panic(source, panic_message(&*panic).into()));
-                    }
-                }
-            }
-            lanes.clear();
-            if !is_followed {
-                writes.clear();
+        for ColumnBuckets { lanes, runs, slots } in used.iter().flatten() {
+            let mut slots = is_followed.then(|| slots[bucket].lock());
+            let (slots, failures) = (slots.as_deref_mut(), &mut failures[0]);
+            let mut out = Applied { slots, failures, pages_per_bucket };
+            for (lane, end) in runs[bucket].lock().drain(..) {
+                lanes[lane].apply(bucket, end, pages, &mut out);
             }
         }
     };
-    let work = WRITE_COST * count as u32;
-    jobs.for_each_pair((blocks, per_bucket), (&mut [(); BUCKETS], 1), work, job);
-    for mut bucket in (0..BUCKETS).take_while(|_| is_followed).flat_map(in_order) {
-        V::changed(world, bucket.writes.drain(..).map(|write| write.index));
+    let (mut by_bucket, work) = ([const { Vec::new() }; BUCKETS], WRITE_COST * count as u32);
+    V::with_pages(world, |pages, jobs| {
+        jobs.for_each_pair((pages, pages_per_bucket), (&mut by_bucket, 1), work, job);
+    });
+    failures.extend(by_bucket.into_iter().flatten());
+    for buckets in used.iter().flatten().take_while(|_| is_followed) {
+        buckets.slots.iter().for_each(|slots| V::changed(world, slots.lock().drain(..)));
     }
 }

@@ -1,88 +1,59 @@
 //! The values that a [`Write`](super::Write) can change in place: transforms, and components.
 
-use crate::base::{BLOCK, Block, CowBox, Flag, Page, Transform, TransformFields, is_finite};
+use crate::base::{Page, SparsePage, Transform};
 use crate::world::{Component, Snapshot};
 use scurry_jobs::JobPool;
 
-/// A type of which nuts have one value each, stored in blocks that workers can own separately.
+/// A type of which nuts have one value each, stored in pages that workers can own separately.
 pub(crate) trait Column: Sized + 'static {
-    type Block: Send;
+    type Page: Send;
 
-    /// The number of blocks, and a function from a slot to its value's index. It is `None` if the
-    /// column's writes must be made on one thread.
-    fn locator(world: &Snapshot) -> Option<(usize, impl Fn(u32) -> Option<u32>)>;
+    /// Whether its writes may be made out of source order, as long as each nut's stay in it.
+    fn is_parallel(_world: &Snapshot) -> bool {
+        true
+    }
 
-    /// The blocks, and the workers to share them among.
-    fn blocks(world: &mut Snapshot) -> (&mut [Self::Block], &JobPool);
-
-    /// Changes the value with this index. Returns false, and leaves it, if the result is invalid.
-    fn change(block: &mut Self::Block, index: u32, change: impl FnOnce(&mut Self)) -> bool;
+    /// Lends out a page for each of the tree's, and the workers to share them among.
+    fn with_pages(world: &mut Snapshot, work: impl FnOnce(&mut [Self::Page], &JobPool));
 
     /// Whether anything needs to hear of each [change](Self::changed).
     fn is_followed(_world: &Snapshot) -> bool {
         false
     }
 
-    /// Tells whatever follows the column that the values with these indices have changed.
-    fn changed(_world: &mut Snapshot, _indices: impl Iterator<Item = u32>) {}
+    /// Tells whatever follows the column that the values in these slots have changed.
+    fn changed(_world: &mut Snapshot, _slots: impl Iterator<Item = u32>) {}
 }
 
 impl<C: Component> Column for C {
-    type Block = CowBox<Block<(u32, C)>>;
+    type Page = SparsePage<C>;
 
     #[inline]
-    fn locator(world: &Snapshot) -> Option<(usize, impl Fn(u32) -> Option<u32>)> {
-        let store = world.components.store::<C>().filter(|store| !store.tracks_order())?;
-        Some((store.len().div_ceil(BLOCK), |slot| Some(store.index_of(slot)? as u32)))
+    fn is_parallel(world: &Snapshot) -> bool {
+        world.components.store::<C>().is_some_and(|store| !store.tracks_order())
     }
 
-    fn blocks(world: &mut Snapshot) -> (&mut [Self::Block], &JobPool) {
-        let blocks = world.components.store_mut::<C>().map(|store| store.blocks_mut());
-        (blocks.unwrap_or_default(), &world.services.jobs)
-    }
-
-    #[inline]
-    fn change(block: &mut Self::Block, index: u32, change: impl FnOnce(&mut Self)) -> bool {
-        change(&mut block[index as usize % BLOCK].1);
-        true
+    fn with_pages(world: &mut Snapshot, work: impl FnOnce(&mut [Self::Page], &JobPool)) {
+        if let Some(store) = world.components.store_mut::<C>() {
+            store.with_pages(world.tree.page_count(), |pages| work(pages, &world.services.jobs));
+        }
     }
 
     fn is_followed(world: &Snapshot) -> bool {
         world.components.store::<C>().is_some_and(|store| store.is_tracked())
     }
 
-    fn changed(world: &mut Snapshot, indices: impl Iterator<Item = u32>) {
+    fn changed(world: &mut Snapshot, slots: impl Iterator<Item = u32>) {
         if let Some(store) = world.components.store_mut::<C>() {
-            store.touch_indices(indices);
+            slots.for_each(|slot| store.touch(slot));
         }
     }
 }
 
 impl Column for Transform {
-    type Block = Box<Page>;
+    type Page = Box<Page>;
 
-    #[inline]
-    fn locator(world: &Snapshot) -> Option<(usize, impl Fn(u32) -> Option<u32>)> {
-        let tree = &world.tree;
-        let locate = |slot| {
-            tree.announce_write(slot);
-            tree.has(slot, Flag::Spatial).then_some(slot)
-        };
-        Some((tree.page_count(), locate))
-    }
-
-    fn blocks(world: &mut Snapshot) -> (&mut [Self::Block], &JobPool) {
-        (world.tree.pages_to_write(), &world.services.jobs)
-    }
-
-    #[inline]
-    fn change(page: &mut Self::Block, slot: u32, change: impl FnOnce(&mut Self)) -> bool {
-        let mut transform = page.local(slot, TransformFields::NONE);
-        change(&mut transform);
-        let is_valid = is_finite(transform.position);
-        if is_valid {
-            page.set_local(slot, &transform);
-        }
-        is_valid
+    fn with_pages(world: &mut Snapshot, work: impl FnOnce(&mut [Self::Page], &JobPool)) {
+        work(world.tree.pages_to_write(), &world.services.jobs);
     }
 }

@@ -4,11 +4,14 @@
 //! that could tell the difference, or the last has run. Then they are made together, and if there
 //! are many, in [buckets](super::buckets). A nut that was destroyed while its writes waited still
 //! gets those that came first, for its `destroyed` hook to see.
+//!
+//! The edits of a nut that has just been spawned are commands, and not writes. Its memory is in this
+//! thread's cache, so making such an edit costs less than handing it to another worker.
 
 use super::buckets::{Failure, Selection};
 use super::queue::WriteEntry;
-use super::{CommandLane, Entry, LaneIndex, Queue, Reach, Target};
-use crate::base::{ErrorKind, Flag, NutId};
+use super::{CommandLane, Entry, LaneIndex, Queue, Reach, Refusal, Target};
+use crate::base::{Flag, NutId};
 use crate::world::World;
 use rustc_hash::FxHashMap;
 use scurry_jobs::panic_message;
@@ -41,10 +44,10 @@ impl World {
             self.commit_in_buckets(queues, Selection::Own, count, commit);
         } else {
             for queue in &mut *queues {
-                (0..queue.own.len()).for_each(|at| commit(self, queue, 0, queue.own[at]));
+                (0..queue.own.len()).for_each(|at| commit(self, queue, 0, queue.own.entries[at]));
             }
         }
-        queues.iter_mut().for_each(|queue| queue.own.clear());
+        queues.iter_mut().for_each(|queue| queue.own.entries.clear());
     }
 
     /// Commits a round's changes and writes.
@@ -132,11 +135,11 @@ impl World {
         let mut buckets = take(&mut self.scratch.buckets);
         for outcome in buckets.commit(&mut self.snapshot, queues, selection, count) {
             self.snapshot.services.change_counts.made += take(&mut outcome.made);
-            for failure in outcome.failures.drain(..) {
+            for (nut, failure) in outcome.failures.drain(..) {
                 match failure {
-                    Failure::Panic(source, message) => self.disable(source, &message),
-                    Failure::Overflow(slot) => {
-                        self.report_at(self.tree.id(slot), ErrorKind::NotFinite, &[&"position"]);
+                    Failure::Panic(message) => self.disable(nut, &message),
+                    Failure::Refused(Refusal(kind, name)) => {
+                        self.report_at(self.tree.id(nut.slot), kind, &[&name]);
                     }
                 }
             }

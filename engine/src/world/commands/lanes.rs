@@ -55,15 +55,21 @@ impl<L: Lane + ?Sized> Default for Lanes<L> {
 impl<L: Lane + ?Sized> Lanes<L> {
     #[inline]
     pub fn push<T: 'static>(&mut self, value: T, erase: fn(Box<Vec<T>>) -> Box<L>) -> LaneIndex {
+        let (lane, values) = self.typed(erase);
+        values.push(value);
+        LaneIndex { lane, index: values.len() as u32 - 1 }
+    }
+
+    /// The lane for values of the type `T`, to add to, and its index.
+    #[inline]
+    pub fn typed<T: 'static>(&mut self, erase: fn(Box<Vec<T>>) -> Box<L>) -> (u32, &mut Vec<T>) {
         let lane = self.lane_of::<T>().unwrap_or_else(|| {
             self.lanes.push((TypeId::of::<T>(), erase(Box::default())));
             self.lanes.len() - 1
         });
         self.used = true;
-        let values: &mut Vec<T> =
-            self.lanes[lane].1.as_any_mut().downcast_mut().expect("a lane holds its own type");
-        values.push(value);
-        LaneIndex { lane: lane as u32, index: values.len() as u32 - 1 }
+        let values = self.lanes[lane].1.as_any_mut().downcast_mut();
+        (lane as u32, values.expect("a lane holds its own type"))
     }
 
     /// The value, if it is a `T`.

@@ -21,7 +21,7 @@ pub(crate) use lanes::LaneIndex;
 pub(crate) use queue::{Entry, Queue, Reach};
 
 use super::{Context, Layered, ScriptHook, Snapshot, World};
-use crate::base::NutId;
+use crate::base::{ErrorKind, NutId};
 use buckets::Sorting;
 use lanes::Lane;
 use queue::WriteEntry;
@@ -46,14 +46,17 @@ pub(crate) trait Command: Send + Sync + 'static {
 pub(crate) trait Write: Command {
     type Value: Column;
 
-    /// Does what `run` would do to the value.
-    fn apply(self, value: &mut Self::Value);
-
-    /// Whether [`apply`](Self::apply) can stand in for `run`.
-    fn is_in_place(&self) -> bool {
-        true
+    /// Gives a test of a target's slot: whether [`apply`](Self::apply) can stand in for `run`.
+    fn in_place(_world: &Snapshot) -> impl Fn(&Self, u32) -> bool {
+        |_, _| true
     }
+
+    /// Does what `run` would do to the value in a slot.
+    fn apply(self, page: &mut <Self::Value as Column>::Page, slot: u32) -> Result<(), Refusal>;
 }
+
+/// The kind of error for which a write was not made, and the name that its message takes.
+pub(crate) struct Refusal(pub ErrorKind, pub &'static str);
 
 pub(crate) trait Message: Send + Sync + 'static {
     /// Delivers the message to a nut's Rust hooks, and returns whether the nut accepts its type.

@@ -34,10 +34,7 @@ pub(crate) struct WriteEntry {
 
 #[derive(Default)]
 pub(crate) struct Queue {
-    /// Nuts' commands to themselves. They cannot conflict, and commit before all others.
-    pub own: Vec<WriteEntry>,
-    /// For each lane: the index in `own` that its latest command was given.
-    latest_own: Vec<usize>,
+    pub own: OwnEntries,
     pub changes: Vec<Entry>,
     /// Writes to other nuts, of which the first `writes_made` have been committed.
     pub writes: Vec<WriteEntry>,
@@ -45,6 +42,14 @@ pub(crate) struct Queue {
     pub messages: Vec<Entry>,
     pub command_lanes: Lanes<dyn CommandLane>,
     pub message_lanes: Lanes<dyn MessageLane>,
+}
+
+/// Nuts' commands to themselves. They cannot conflict, and commit before all others.
+#[derive(Default)]
+pub(crate) struct OwnEntries {
+    pub entries: Vec<WriteEntry>,
+    /// For each lane: the index that its latest command was given.
+    latest: Vec<usize>,
 }
 
 /// The lengths of a queue's lists at some moment, to roll back to.
@@ -86,13 +91,15 @@ impl Queue {
     #[inline]
     pub fn change_own(&mut self, source: NutId, command: impl Command) {
         let payload = self.command_lanes.push(Some(command), |lane| lane);
-        self.push_own(source, payload);
+        self.own.push(source, payload);
     }
 
     #[inline]
-    pub fn write_own(&mut self, source: NutId, write: impl Write) {
-        let payload = self.command_lanes.push(InPlace(Some(write)), |lane| lane);
-        self.push_own(source, payload);
+    pub fn write_own<W: Write>(&mut self, source: NutId, write: W) -> &mut W {
+        let (lane, writes) = self.command_lanes.typed::<InPlace<W>>(|lane| lane);
+        let payload = LaneIndex { lane, index: writes.len() as u32 };
+        self.own.push(source, payload);
+        writes.push_mut(InPlace(None)).0.insert(write)
     }
 
     #[inline]
@@ -128,7 +135,7 @@ impl Queue {
         first: usize,
     ) -> impl DoubleEndedIterator<Item = (usize, &D)> {
         (first..self.own.len()).filter_map(|at| {
-            Some((at, self.command_lanes.get::<Option<D>>(self.own[at].payload)?.as_ref()?))
+            Some((at, self.command_lanes.get::<Option<D>>(self.own.entries[at].payload)?.as_ref()?))
         })
     }
 
@@ -136,7 +143,7 @@ impl Queue {
     #[inline]
     pub fn latest_own_command<D: Command>(&self, first: usize) -> Option<&D> {
         let at = self.latest_own::<Option<D>>(first)?;
-        self.command_lanes.get::<Option<D>>(self.own[at].payload)?.as_ref()
+        self.command_lanes.get::<Option<D>>(self.own.entries[at].payload)?.as_ref()
     }
 
     /// The index of the last write of the type `W` in `own`, if that is `first` or later.
@@ -147,13 +154,13 @@ impl Queue {
 
     #[inline]
     pub fn own_write<W: Write>(&self, at: usize) -> Option<&W> {
-        self.command_lanes.get::<InPlace<W>>(self.own[at].payload)?.0.as_ref()
+        self.command_lanes.get::<InPlace<W>>(self.own.entries[at].payload)?.0.as_ref()
     }
 
     /// The place of a write in `own`. Emptying it cancels the write.
     #[inline]
     pub fn own_write_mut<W: Write>(&mut self, at: usize) -> Option<&mut Option<W>> {
-        Some(&mut self.command_lanes.get_mut::<InPlace<W>>(self.own[at].payload)?.0)
+        Some(&mut self.command_lanes.get_mut::<InPlace<W>>(self.own.entries[at].payload)?.0)
     }
 
     #[inline(always)]
@@ -168,7 +175,7 @@ impl Queue {
 
     /// Removes the entries added since a mark. Their values stay in the lanes until `clear`.
     pub fn roll_back(&mut self, to: QueueMark) {
-        self.own.truncate(to.own);
+        self.own.entries.truncate(to.own);
         self.changes.truncate(to.changes);
         self.writes.truncate(to.writes);
         self.messages.truncate(to.messages);
@@ -191,21 +198,28 @@ impl Queue {
     }
 
     #[inline]
-    fn push_own(&mut self, source: NutId, payload: LaneIndex) {
-        let lane = payload.lane as usize;
-        if self.latest_own.len() <= lane {
-            self.latest_own.resize(lane + 1, 0);
-        }
-        self.latest_own[lane] = self.own.len();
-        self.own.push(WriteEntry { source, target: source, payload, changes_before: 0 });
-    }
-
-    #[inline]
     fn latest_own<T: 'static>(&self, first: usize) -> Option<usize> {
         (first < self.own.len()).then_some(())?;
         let lane = self.command_lanes.lane_of::<T>()?;
-        let at = *self.latest_own.get(lane)?;
+        let at = *self.own.latest.get(lane)?;
         // The index may date from before the list was last cut short.
-        (at >= first && self.own.get(at)?.payload.lane as usize == lane).then_some(at)
+        (at >= first && self.own.entries.get(at)?.payload.lane as usize == lane).then_some(at)
+    }
+}
+
+impl OwnEntries {
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    #[inline]
+    fn push(&mut self, source: NutId, payload: LaneIndex) {
+        let lane = payload.lane as usize;
+        if self.latest.len() <= lane {
+            self.latest.resize(lane + 1, 0);
+        }
+        self.latest[lane] = self.entries.len();
+        self.entries.push(WriteEntry { source, target: source, payload, changes_before: 0 });
     }
 }

@@ -61,15 +61,17 @@ impl<'w> Context<'w> {
     /// This nut's component of the type `C`, to change. It is cloned on first use in a hook.
     #[inline]
     pub fn get_mut<C: Component>(&mut self) -> Option<&mut C> {
-        let at = match self.queue.latest_own_write::<SetComponent<C>>(self.state.first_own_of_hook)
-        {
-            Some(at) => at,
+        match self.queue.latest_own_write::<SetComponent<C>>(self.state.first_own) {
             None => {
-                self.insert(self.get::<C>()?.clone());
-                self.queue.own.len() - 1
+                let write =
+                    SetComponent { value: Some(self.me().get::<C>()?.clone()), earlier: None };
+                self.queue.write_own(self.state.id, write).value.as_mut()
             }
-        };
-        self.queue.own_write_mut::<SetComponent<C>>(at)?.as_mut()?.value.as_mut()
+            Some(at) if at >= self.state.first_own_of_hook => {
+                self.queue.own_write_mut::<SetComponent<C>>(at)?.as_mut()?.value.as_mut()
+            }
+            Some(_) => self.set_component(Some(self.get::<C>()?.clone())),
+        }
     }
 
     /// Gives this nut a component, in place of any of the same type.
@@ -84,7 +86,7 @@ impl<'w> Context<'w> {
     }
 
     #[inline]
-    fn set_component<C: Component>(&mut self, value: Option<C>) {
+    fn set_component<C: Component>(&mut self, value: Option<C>) -> Option<&mut C> {
         let earlier = self.queue.latest_own_write::<SetComponent<C>>(self.state.first_own);
         // A panic goes back to the last hook's value. Older ones only take memory, of which a nut
         // that writes a large component for each of many messages would need a great deal.
@@ -97,7 +99,7 @@ impl<'w> Context<'w> {
             older.take_if(|write| write.value.is_some());
         }
         let earlier = earlier.map(|at| at as u32);
-        self.queue.write_own(self.state.id, SetComponent { value, earlier });
+        self.queue.write_own(self.state.id, SetComponent { value, earlier }).value.as_mut()
     }
 
     /// Destroys this nut and all below it, at the sync point. Only its `destroyed` hook still runs.

@@ -6,7 +6,7 @@ use crate::world::{Component, Context, HookState, Queue, RandomStream};
 use std::marker::PhantomData;
 use std::time::{Duration, Instant};
 
-/// The components in one job. Must divide the size of a store's block.
+/// The most components in one job.
 const CHUNK: usize = 256;
 
 /// The estimated time of a chunk that has not been timed yet.
@@ -15,7 +15,7 @@ const FIRST_GUESS: Duration = Duration::from_micros(100);
 /// A [`Sweep`] with its component type erased.
 pub(super) trait AnySweep: Send + Sync {
     fn run(&mut self, pass: Pass<'_>, stream: RandomStream);
-    /// Passes each chunk's queue to `take`, in the order of the store.
+    /// Passes each chunk's queue to `take`, in the order of the slots.
     fn collect(&mut self, take: &mut dyn FnMut(&mut Queue));
 }
 
@@ -27,6 +27,8 @@ pub(super) struct Sweep<C, F> {
 
 #[repr(align(128))]
 struct ChunkQueue {
+    /// The number of a page, and how many of its components come before the chunk's.
+    start: (usize, usize),
     queue: Queue,
     spent: Duration,
 }
@@ -40,27 +42,44 @@ impl<C, F> Sweep<C, F> {
 impl<C: Component, F: Fn(&mut Context<'_>, &C) + Send + Sync> AnySweep for Sweep<C, F> {
     fn run(&mut self, Pass { world, jobs }: Pass<'_>, stream: RandomStream) {
         let Some(store) = world.components.store() else { return };
-        let chunks = store.dense().len().div_ceil(CHUNK);
-        if self.chunk_queues.len() < chunks {
-            self.chunk_queues
-                .resize_with(chunks, || ChunkQueue { queue: Queue::default(), spent: FIRST_GUESS });
+        let mut chunks = 0;
+        for (number, page) in store.pages().iter().enumerate() {
+            for skipped in (0..page.len()).step_by(CHUNK) {
+                let start = (number, skipped);
+                match self.chunk_queues.get_mut(chunks) {
+                    Some(chunk) => chunk.start = start,
+                    None => {
+                        let queue = Queue::default();
+                        self.chunk_queues.push(ChunkQueue { start, queue, spent: FIRST_GUESS });
+                    }
+                }
+                chunks += 1;
+            }
         }
         let (chunk_queues, paused) = (&mut self.chunk_queues[..chunks], world.time.is_paused());
         let cost: Duration = chunk_queues.iter().map(|chunk| chunk.spent).sum();
-        jobs.for_each(chunk_queues, cost, |chunk, ChunkQueue { queue, spent }| {
-            let start = Instant::now();
-            let mut runner = Runner::new(world, queue, false);
-            for &(slot, ref component) in store.dense().run_from(chunk * CHUNK).iter().take(CHUNK) {
-                let page = world.tree.page(slot);
-                if page.has(slot, Flag::Ticking) && (!paused || page.has(slot, Flag::RunsPaused)) {
-                    let mut state = HookState::new(world.tree.id(slot), runner.queue, stream);
-                    runner.spatial = page.has(slot, Flag::Spatial);
-                    runner.call(page, &mut state, |cx| (self.work)(cx, component));
-                    runner.finish(&state);
+        jobs.for_each(
+            chunk_queues,
+            cost,
+            |_, ChunkQueue { start: (number, skipped), queue, spent }| {
+                let start = Instant::now();
+                let mut runner = Runner::new(world, queue, false);
+                for (slot, component) in
+                    store.pages()[*number].iter(*number).skip(*skipped).take(CHUNK)
+                {
+                    let page = world.tree.page(slot);
+                    if page.has(slot, Flag::Ticking)
+                        && (!paused || page.has(slot, Flag::RunsPaused))
+                    {
+                        let mut state = HookState::new(world.tree.id(slot), runner.queue, stream);
+                        runner.spatial = page.has(slot, Flag::Spatial);
+                        runner.call(page, &mut state, |cx| (self.work)(cx, component));
+                        runner.finish(&state);
+                    }
                 }
-            }
-            *spent = start.elapsed();
-        });
+                *spent = start.elapsed();
+            },
+        );
     }
 
     fn collect(&mut self, take: &mut dyn FnMut(&mut Queue)) {

@@ -5,13 +5,16 @@
 
 use glam::{IVec3, Vec3, Vec3A};
 use scurry_jobs::JobPool;
-use std::hint::black_box;
 use std::ops::Range;
 use std::time::Duration;
 
 const MAX_SHARDS: usize = 64;
 /// The points in one run, and about the fewest that justify another shard.
 pub(super) const RUN: usize = 1024;
+/// Points beyond this many cells from the origin share the last cell.
+const MAX_CELL: f32 = (1 << 22) as f32;
+/// Widens a distance by more than the error of computing it.
+const ROUNDING_MARGIN: f32 = 1.0001;
 /// The estimated time of either sort for one point.
 const POINT_COST: Duration = Duration::from_nanos(10);
 
@@ -113,43 +116,55 @@ impl Grid {
     pub fn nearest(&self, centre: Vec3, radius: f32, wanted: impl Fn(u32) -> bool) -> Option<u32> {
         // The bits of a square sort as it does, so one integer orders by distance and then by slot.
         let key = |square: f32, slot: u32| u64::from(square.to_bits()) << 32 | u64::from(slot);
-        let (limit, (low, high)) =
-            (key(radius * radius, u32::MAX), self.cells_around(centre, radius));
+        let limit = key(radius * radius, u32::MAX);
         let nearer = |best: u64, point: &Point| {
             let key = key(point.position.distance_squared(centre), point.slot);
             best.min(if wanted(point.slot) { key } else { limit })
         };
-        // Each row misses the cache twice. In a loop of their own, the rows' misses overlap.
-        self.for_rows(low, high, |points| _ = black_box(points.first().map(|point| point.slot)));
-        let mut best = limit;
-        self.for_rows(low, high, |points| best = points.iter().fold(best, nearer));
-        (best < limit).then_some(best as u32)
-    }
-
-    /// Visits runs of points that hold all those in a box of cells, and some others.
-    #[inline(always)]
-    fn for_rows(&self, low: IVec3, high: IVec3, mut visit: impl FnMut(&[Point])) {
-        if high.x < low.x {
-            return;
+        let (low, high) = self.cells_around(centre, radius);
+        if high.cmplt(low).any() {
+            return None;
         }
-        for z in low.z..=high.z {
-            for y in low.y..=high.y {
-                // A row's cells have neighbouring buckets, which wrap round at the table's end.
-                let (shard, first) = self.find(IVec3::new(low.x, y, z));
-                let (end, count) =
-                    (first + high.x.abs_diff(low.x) as usize + 1, shard.starts.len() - 1);
-                visit(shard.buckets(first..end.min(count)));
-                if end > count {
-                    visit(shard.buckets(0..(end - count).min(first)));
+        // The centre's own row usually has a point so near that most other rows can be skipped.
+        let own = cell_of(centre, self.cells_per_metre).max(low).min(high);
+        let mut best = self.fold_row(own.with_x(low.x), high.x, limit, nearer);
+        let reach = f32::from_bits((best >> 32) as u32).sqrt() * ROUNDING_MARGIN;
+        let (low, high) = self.cells_around(centre, reach.min(radius));
+        for z in low.z..high.z + 1 {
+            for y in low.y..high.y + 1 {
+                if (y, z) != (own.y, own.z) && low.x <= high.x {
+                    best = self.fold_row(IVec3::new(low.x, y, z), high.x, best, nearer);
                 }
             }
         }
+        (best < limit).then_some(best as u32)
+    }
+
+    /// Folds the points of the cells from `first` to `last_x`, and some others.
+    #[inline(always)]
+    fn fold_row(
+        &self,
+        first: IVec3,
+        last_x: i32,
+        from: u64,
+        fold: impl Fn(u64, &Point) -> u64,
+    ) -> u64 {
+        // A row's cells have neighbouring buckets, which wrap round at the table's end.
+        let (shard, start) = self.find(first);
+        let (end, count) = (start + (last_x - first.x) as usize + 1, shard.starts.len() - 1);
+        let folded = shard.buckets(start..end.min(count)).iter().fold(from, &fold);
+        if end <= count {
+            return folded;
+        }
+        shard.buckets(0..(end - count).min(start)).iter().fold(folded, &fold)
     }
 
     #[inline]
     fn cells_around(&self, centre: Vec3, radius: f32) -> (IVec3, IVec3) {
-        let cell = |position| cell_of(position, self.cells_per_metre);
-        (cell(centre - radius).max(self.bounds.0), cell(centre + radius).min(self.bounds.1))
+        // No radius exceeds a cell. `min` also takes the NaN of an infinite one in a single cell.
+        let reach = (radius * self.cells_per_metre).min(1.0);
+        let centre = Vec3A::from(centre) * self.cells_per_metre;
+        (rounded(centre - reach).max(self.bounds.0), rounded(centre + reach).min(self.bounds.1))
     }
 
     /// A cell's shard, and its bucket there.
@@ -202,7 +217,16 @@ fn for_each<T: Send>(
 
 #[inline]
 fn cell_of(position: Vec3, cells_per_metre: f32) -> IVec3 {
-    (Vec3A::from(position) * cells_per_metre).floor().as_ivec3()
+    rounded(Vec3A::from(position) * cells_per_metre)
+}
+
+/// The nearest whole numbers, up to `MAX_CELL`. Adding a large constant leaves them in a float's low
+/// bits, which is several times as fast as a cast.
+#[inline]
+fn rounded(cells: Vec3A) -> IVec3 {
+    const SHIFT: f32 = 3.0 * MAX_CELL;
+    let shifted = cells.max(Vec3A::splat(-MAX_CELL)).min(Vec3A::splat(MAX_CELL)) + SHIFT;
+    IVec3::from(shifted.to_array().map(|it| it.to_bits().wrapping_sub(SHIFT.to_bits()) as i32))
 }
 
 #[inline]

@@ -86,7 +86,7 @@ impl Snapshot {
         self.all_of(TypeId::of::<T>())
     }
 
-    /// Every nut that has the component `C`, with that component.
+    /// Every nut that has the component `C`, with that component, in the order of their slots.
     pub fn all_with<C: Component>(&self) -> impl Iterator<Item = (NutRef<'_>, &C)> {
         let values = self.components.store::<C>().into_iter().flat_map(|store| store.iter());
         values.map(|(slot, value)| (self.at(slot), value)).filter(|(nut, _)| nut.is_in_sight())

@@ -213,8 +213,10 @@ fn point(nut: NutRef<'_>) -> Point {
 /// The finest size class whose cells are no smaller than a radius, unless that is no radius.
 #[inline]
 fn class_of(radius: f32) -> Option<usize> {
-    let is_enough = |&class: &usize| FINEST_CELL * (1 << class) as f32 >= radius;
-    (radius >= 0.0).then(|| (0..CLASSES - 1).find(is_enough).unwrap_or(CLASSES - 1))
+    // The exponent of the least power of two that is no smaller.
+    let log2 =
+        |number: f32| (number.abs().to_bits() as usize).div_ceil(1 << (f32::MANTISSA_DIGITS - 1));
+    (radius >= 0.0).then(|| log2(radius).saturating_sub(log2(FINEST_CELL)).min(CLASSES - 1))
 }
 
 fn cells_per_metre(class: usize) -> f32 {

@@ -230,8 +230,6 @@ fn saved_tree(world: &World) -> SavedTree {
     };
     let dead =
         |&slot: &u32| (tree.id(slot), world.kind(slot).info.name().into(), tree.place(slot).row);
-    let stores =
-        world.component_types().zip(world.components.all()).filter(|(_, store)| store.len() > 0);
     SavedTree {
         generations: tree.generations().into_iter().collect(),
         ids: slots().map(|slot| tree.id(slot)).collect(),
@@ -239,9 +237,6 @@ fn saved_tree(world: &World) -> SavedTree {
         rows: slots().map(|slot| tree.place(slot).row).collect(),
         flags: slots().map(flags).collect(),
         graveyard: world.private.lifecycle.graveyard.iter().map(dead).collect(),
-        components: stores
-            .map(|(info, store)| (info.name().into(), store.slots().into_iter().collect()))
-            .collect(),
     }
 }
 
