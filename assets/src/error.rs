@@ -67,3 +67,8 @@ impl fmt::Display for AssetError {
 }
 
 impl std::error::Error for AssetError {}
+
+/// The message for a format whose cargo feature is off.
+pub(crate) fn missing_feature(feature: &str) -> String {
+    format!("this game was built without the engine's `{feature}` feature")
+}

@@ -24,6 +24,8 @@
 //!
 //! # Features
 //! - `fbx` (default): FBX models, through ufbx, which needs a C compiler.
+//! - `draco` and `meshopt` (default): compressed meshes in glTF files.
+//! - `exr`, `ktx2` and `webp` (default): those image formats.
 
 mod angles;
 mod cache;
@@ -60,9 +62,11 @@ pub use cache::{
 };
 pub use error::{AssetError, ErrorKind};
 pub use file::read_file;
-pub use material::{AlphaMode, Maps, Material, TextureFilter, TextureWrap, Uniforms};
+pub use material::{
+    AlphaMode, Mapping, Mappings, Maps, Material, TextureFilter, TextureWrap, Uniforms,
+};
 pub use mesh::{Figures, Mesh, Part, Vertex, companion};
-pub use model::{Model, ModelNode};
+pub use model::{Model, ModelCamera, ModelLight, ModelLightKind, ModelNode};
 pub use pack::{PackSummary, Packer};
 pub use path::is_model;
 pub use scene::{Expansion, NutKey, Orphan, Prefabs, Scene, Steps};

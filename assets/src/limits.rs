@@ -13,6 +13,8 @@ pub const MAX_VERTICES: usize = 1 << 24;
 pub const MAX_TRIANGLES: usize = 1 << 24;
 /// Corners of one face. Triangulating a self-intersecting face takes far more than linear time.
 pub const MAX_CORNERS: usize = 4096;
+/// Bytes that the compressed meshes of a model decode to.
+pub const MAX_DECODED_BYTES: usize = 1 << 30;
 /// Nodes in a model.
 pub const MAX_NODES: usize = 1 << 20;
 /// Materials in a model.

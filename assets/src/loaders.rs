@@ -138,14 +138,16 @@ impl Resource for Mesh {
     fn write_inline<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         saved::write(serializer, || SavedMesh {
             vertices: Base64(self.vertices().into()),
+            second_uvs: Some(Base64(self.second_uvs().into())).filter(|uvs| !uvs.0.is_empty()),
             indices: Base64(self.indices().into()),
             parts: parts_of(self),
         })
     }
 
     fn read_inline<'de, D: Deserializer<'de>>(object: D) -> Result<Self, D::Error> {
-        let SavedMesh { vertices, indices, parts } = SavedMesh::deserialize(object)?;
-        mesh_of(vertices.0, indices.0, parts).map_err(Error::custom)
+        let SavedMesh { vertices, second_uvs, indices, parts } = SavedMesh::deserialize(object)?;
+        let second_uvs = second_uvs.map(|uvs| uvs.0).unwrap_or_default();
+        mesh_of(vertices.0, second_uvs, indices.0, parts).map_err(Error::custom)
     }
 }
 

@@ -1,6 +1,7 @@
 //! A model file as a tree of nodes. Plain data, for any thread.
 
 use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::{Handle, Mesh};
 
@@ -26,6 +27,58 @@ pub struct ModelNode {
     pub scale: Vec3,
     /// The node's mesh, with the model's materials. Nodes may share a mesh.
     pub mesh: Option<Handle<Mesh>>,
+    /// Whether the node and all below it are hidden.
+    pub hidden: bool,
+    /// The node's light, which shines along the node's -Z.
+    pub light: Option<ModelLight>,
+    /// The node's camera, which sees along the node's -Z.
+    pub camera: Option<ModelCamera>,
+}
+
+/// A light in a [`Model`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ModelLight {
+    /// How the light spreads.
+    pub kind: ModelLightKind,
+    /// The light's colour, in sRGB.
+    pub color: Vec3,
+    /// At 1, a white surface that faces the light is white. For a point or spot light that holds at
+    /// 1 m, and the light falls with the square of the distance.
+    pub intensity: f32,
+    /// The distance by which a point or spot light has dimmed to nothing.
+    pub range: Option<f32>,
+}
+
+/// How a [`ModelLight`] spreads.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum ModelLightKind {
+    /// From infinitely far away, like the sun.
+    Directional,
+    /// From a point, in every direction.
+    Point,
+    /// From a point, in a cone.
+    Spot {
+        /// The half angle within which the light is at full strength, in radians.
+        inner_angle: f32,
+        /// The half angle beyond which there is no light, in radians.
+        outer_angle: f32,
+    },
+}
+
+/// A camera in a [`Model`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ModelCamera {
+    /// The vertical field of view of a perspective camera.
+    pub fov_y_degrees: Option<f32>,
+    /// The picture's height in metres, for an orthographic camera.
+    pub orthographic_height: Option<f32>,
+    /// The distance of the near plane, in metres.
+    pub near: f32,
+    /// The distance of the far plane, if the camera has one.
+    pub far: Option<f32>,
 }
 
 impl Model {

@@ -37,7 +37,7 @@ pub(crate) fn extension(path: &str) -> String {
 
 /// Whether `path` has the extension of an image that can be read.
 pub(crate) fn is_image(path: &str) -> bool {
-    matches!(&*extension(path), "png" | "jpg" | "jpeg" | "tga" | "bmp" | "hdr")
+    ["png", "jpg", "jpeg", "tga", "bmp", "webp", "ktx2", "hdr", "exr"].contains(&&*extension(path))
 }
 
 /// A key that is equal for all spellings of a name. They may differ in case, and in Unicode

@@ -34,6 +34,8 @@ pub(crate) struct SavedTexture {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedMesh {
     pub vertices: Base64<Vertex>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub second_uvs: Option<Base64<[f32; 2]>>,
     pub indices: Base64<u32>,
     pub parts: Parts,
 }
@@ -48,12 +50,13 @@ pub(crate) fn parts_of(mesh: &Mesh) -> Parts {
 
 pub(crate) fn mesh_of(
     vertices: Vec<Vertex>,
+    second_uvs: Vec<[f32; 2]>,
     indices: Vec<u32>,
     parts: Parts,
 ) -> Result<Mesh, AssetError> {
     let parts =
         parts.into_iter().map(|(start, end, material)| Part { indices: start..end, material });
-    Mesh::new(vertices, indices)?.with_parts(parts.collect())
+    Mesh::with_second_uvs(vertices, second_uvs, indices)?.with_parts(parts.collect())
 }
 
 /// Plain-old-data values, serialised as the Base64 of their bytes.

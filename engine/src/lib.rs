@@ -34,6 +34,8 @@
 //! - `graphics` (default): a window and a GPU. Without it a game runs headless only.
 //! - `gamepad` (default): gamepads, beside the window. On Linux the build needs libudev.
 //! - `fbx` (default): FBX models. Their reader needs a C compiler.
+//! - `draco` and `meshopt` (default): compressed meshes in glTF files.
+//! - `exr`, `ktx2` and `webp` (default): those image formats.
 //! - `tracy`: zones, frame marks and plots for the Tracy profiler, on loopback.
 
 #![warn(missing_debug_implementations, unnameable_types)]
@@ -72,9 +74,9 @@ pub use world::{
 };
 
 pub use scurry_assets::{
-    AlphaMode, AssetError, Figures, Handle, Material, Mesh, Model, ModelNode, PackSummary, Part,
-    Resource, Scene, Shader, Shape, ShapePart, Source, Texture, TextureFilter, TextureFormat,
-    TextureWrap, Uniforms, Vertex,
+    AlphaMode, AssetError, Figures, Handle, Mapping, Mappings, Material, Mesh, Model, ModelCamera,
+    ModelLight, ModelLightKind, ModelNode, PackSummary, Part, Resource, Scene, Shader, Shape,
+    ShapePart, Source, Texture, TextureFilter, TextureFormat, TextureWrap, Uniforms, Vertex,
 };
 pub use scurry_jobs::{Job, Priority};
 pub use scurry_profiling::{plot, zone};

@@ -17,6 +17,8 @@ use crate::{Mesh, Part, Vertex};
 #[derive(Default)]
 pub(super) struct Builder {
     vertices: Vec<Vertex>,
+    /// As far as the last vertex that has a second pair of texture coordinates.
+    second_uvs: Vec<[f32; 2]>,
     indices: Vec<u32>,
     parts: Vec<Part>,
     materials: Vec<Option<usize>>,
@@ -34,6 +36,18 @@ impl Builder {
     pub fn vertex(&mut self, vertex: Vertex) -> u32 {
         self.vertices.push(vertex);
         self.vertices.len() as u32 - 1
+    }
+
+    /// As [`vertex`](Self::vertex), with a second pair of texture coordinates.
+    pub fn vertex_with_second_uv(&mut self, vertex: Vertex, second_uv: [f32; 2]) -> u32 {
+        self.fill_second_uvs();
+        self.second_uvs.push(second_uv);
+        self.vertex(vertex)
+    }
+
+    /// Gives each vertex that has no second pair of texture coordinates a copy of its first.
+    fn fill_second_uvs(&mut self) {
+        self.second_uvs.extend(self.vertices[self.second_uvs.len()..].iter().map(|it| it.uv));
     }
 
     pub fn triangle(&mut self, corners: [u32; 3]) -> Result<(), String> {
@@ -84,6 +98,10 @@ impl Builder {
 
     /// Takes the mesh built so far, unless it has no triangles. The next mesh starts empty.
     pub fn finish(&mut self) -> Result<Option<ImportedMesh>, String> {
+        if !self.second_uvs.is_empty() {
+            self.fill_second_uvs();
+        }
+        let second_uvs = mem::take(&mut self.second_uvs);
         let mut vertices = mem::take(&mut self.vertices);
         let mut indices = mem::take(&mut self.indices);
         self.seen = FxHashMap::default();
@@ -98,7 +116,7 @@ impl Builder {
         indices.as_chunks_mut().0.iter_mut().for_each(|corners: &mut [u32; 3]| corners.swap(1, 2));
         self.finished = [self.finished[0] + vertices.len(), self.finished[1] + indices.len() / 3];
 
-        let mesh = Mesh::new(vertices, indices)
+        let mesh = Mesh::with_second_uvs(vertices, second_uvs, indices)
             .and_then(|mesh| mesh.with_parts(mem::take(&mut self.parts)))
             .map_err(|error| error.message)?;
         Ok(Some(ImportedMesh { mesh, materials: mem::take(&mut self.materials) }))

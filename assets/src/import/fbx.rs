@@ -117,7 +117,7 @@ fn convert(scene: &Scene, file: &str) -> Result<ImportedModel, String> {
         if !(node.is_root && is_identity && mesh.is_none()) {
             index = Some(import.nodes.len());
             let name = node.element.name.to_string();
-            import.nodes.push(Node { name, parent, transform, mesh });
+            import.nodes.push(Node::new(name, parent, transform, mesh));
         }
         let first = stack.len();
         stack.extend(node.children.into_iter().map(|child| (child, index)));

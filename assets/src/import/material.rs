@@ -19,6 +19,8 @@ pub(crate) enum MapRole {
     Metalness,
     Occlusion,
     Height,
+    Specular,
+    Transmission,
 }
 
 /// Where an image is.
@@ -65,6 +67,8 @@ impl ImportedMaterial {
                 MapRole::Metalness => &mut material.metalness_map,
                 MapRole::Occlusion => &mut material.occlusion_map,
                 MapRole::Height => &mut material.height_map,
+                MapRole::Specular => &mut material.specular_map,
+                MapRole::Transmission => &mut material.transmission_map,
             };
             *slot = Some(texture);
         }

@@ -1,11 +1,11 @@
-//! Bakes a model's nodes into one mesh, with a part for each material.
+//! Bakes a model's visible nodes into one mesh, with a part for each material.
 
 use std::collections::BTreeMap;
 
 use glam::{DAffine3, DMat3, Vec3};
 
 use super::builder::unit;
-use super::parsed::{ImportedMesh, ImportedModel, model_transforms};
+use super::parsed::{ImportedMesh, ImportedModel, inherited_hidden, model_transforms};
 use crate::mesh::{check_size, pack_tangent};
 use crate::{Mesh, Part, Vertex};
 
@@ -15,7 +15,9 @@ type Run<'a> = (&'a [u32], u32, bool);
 pub(super) fn merge(import: &ImportedModel) -> Result<ImportedMesh, String> {
     let mut placed = Vec::new();
     let (mut vertex_count, mut index_count) = (0, 0);
-    for (node, model_from_local) in import.nodes.iter().zip(model_transforms(&import.nodes)) {
+    let nodes = import.nodes.iter().zip(model_transforms(&import.nodes));
+    let nodes = nodes.zip(inherited_hidden(&import.nodes));
+    for ((node, model_from_local), _) in nodes.filter(|(_, is_hidden)| !is_hidden) {
         if let Some(imported) = node.mesh.and_then(|at| import.meshes[at].as_ref()) {
             placed.push((imported, model_from_local));
             vertex_count += imported.mesh.vertices().len();
@@ -32,12 +34,18 @@ pub(super) fn merge(import: &ImportedModel) -> Result<ImportedMesh, String> {
     }
 
     let mut vertices = Vec::with_capacity(vertex_count);
+    let has_second_uvs = placed.iter().any(|(it, _)| !it.mesh.second_uvs().is_empty());
+    let mut second_uvs = Vec::new();
     let mut runs: BTreeMap<Option<usize>, Vec<Run<'_>>> = BTreeMap::new();
     for (ImportedMesh { mesh, materials }, transform) in placed {
         let is_mirrored = transform.matrix3.determinant() < 0.0;
         for (Part { indices, .. }, &material) in mesh.parts().iter().zip(materials) {
             let triangles = &mesh.indices()[indices.start as usize..indices.end as usize];
             runs.entry(material).or_default().push((triangles, vertices.len() as u32, is_mirrored));
+        }
+        match mesh.second_uvs() {
+            [] if has_second_uvs => second_uvs.extend(mesh.vertices().iter().map(|it| it.uv)),
+            own => second_uvs.extend(own),
         }
         match transform == DAffine3::IDENTITY {
             true => vertices.extend(mesh.vertices()),
@@ -57,7 +65,7 @@ pub(super) fn merge(import: &ImportedModel) -> Result<ImportedMesh, String> {
         }
         parts.push(Part { indices: start..indices.len() as u32, material: None });
     }
-    let mesh = Mesh::new(vertices, indices)
+    let mesh = Mesh::with_second_uvs(vertices, second_uvs, indices)
         .and_then(|mesh| mesh.with_parts(parts))
         .map_err(|error| error.message)?;
     Ok(ImportedMesh { mesh, materials: runs.into_keys().collect() })

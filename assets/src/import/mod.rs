@@ -36,7 +36,7 @@ impl Resource for ImportedModel {
             #[cfg(feature = "fbx")]
             "fbx" => fbx::import(source),
             #[cfg(not(feature = "fbx"))]
-            "fbx" => Err(source.error("this game was built without the engine's `fbx` feature")),
+            "fbx" => Err(source.error(crate::error::missing_feature("fbx"))),
             _ => Err(source.error(
                 "models are read from .glb, .gltf, .obj and .fbx files; export it as one of those",
             )),
@@ -67,6 +67,9 @@ pub(crate) fn model(source: &mut Source<'_>) -> Result<Model, AssetError> {
             rotation: node.transform.rotation,
             scale: node.transform.scale,
             mesh: sub_resource(source, "mesh", mesh)?,
+            hidden: node.hidden,
+            light: node.light,
+            camera: node.camera,
         })
     };
     Ok(Model { nodes: import.nodes.iter().enumerate().map(node).collect::<Result<_, _>>()? })

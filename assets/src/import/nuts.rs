@@ -1,16 +1,28 @@
 //! Describes a model as a .nut file would, so that a model can be used wherever a scene can.
 
+use std::f32::consts::PI;
 use std::fmt::Write;
 use std::path::Path;
 use std::sync::Arc;
 
 use glam::{DVec3, EulerRot, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::{Value, json};
 
 use crate::json::{Document, quote};
-use crate::{AssetError, Handle, Model, ModelNode, Source};
+use crate::{
+    AssetError, Handle, Model, ModelCamera, ModelLight, ModelLightKind, ModelNode, Source,
+};
 
-/// A `WorldNut` named after the file, and below it a nut for each node.
+/// The quadratic attenuation of a model's point and spot lights. With the intensity raised as much,
+/// they follow the inverse square law to within 1% from 1 m on, and stay finite close up.
+const ATTENUATION: f32 = 100.0;
+
+/// The far plane of a camera that has none, in metres.
+const FAR_AWAY: f32 = 1e6;
+
+/// A `WorldNut` named after the file, and below it a nut for each node. A node's light and camera
+/// are its last children, because their nuts face the other way.
 ///
 /// The model stays in memory with the scene, so making the nuts does not read the file again.
 pub(crate) fn document(source: &mut Source<'_>) -> Result<Document, AssetError> {
@@ -24,13 +36,16 @@ pub(crate) fn document(source: &mut Source<'_>) -> Result<Document, AssetError> 
     // The current node's ancestors. Importers list nodes depth first, so its parent is among them.
     let mut open = Vec::new();
     for (place, node) in nodes.iter().enumerate() {
-        while open.pop_if(|last| Some(*last) != node.parent).is_some() {
-            text.push_str("]},");
+        while let Some(done) = open.pop_if(|last| Some(*last) != node.parent) {
+            close_nut(&mut text, &nodes[done], |name| names.unique(Some(done), name));
         }
-        write_nut(&mut text, node, &names.unique(node));
+        write_nut(&mut text, node, &names.unique(node.parent, &node.name));
         open.push(place);
     }
-    text.push_str(&"]}".repeat(open.len() + 1));
+    for done in open.into_iter().rev() {
+        close_nut(&mut text, &nodes[done], |name| names.unique(Some(done), name));
+    }
+    text.push_str("]}");
     Document::from_text(source.path(), text)
 }
 
@@ -49,7 +64,51 @@ fn write_nut(text: &mut String, node: &ModelNode, name: &str) {
     )
     .expect("a string takes any text");
     text.extend(mesh.map(|path| format!(r#""mesh":{},"#, quoted(path))));
+    text.extend(node.hidden.then_some(r#""hidden":true,"#));
     text.push_str(r#""children":["#);
+}
+
+/// Adds the nuts of a node's light and camera to its open list of children, and ends its nut.
+fn close_nut(text: &mut String, node: &ModelNode, mut unique_name: impl FnMut(&str) -> String) {
+    let nuts = [("Light", node.light.map(light_nut)), ("Camera", node.camera.map(camera_nut))];
+    for (name, nut) in nuts {
+        let Some(mut nut) = nut else { continue };
+        nut["name"] = unique_name(name).into();
+        nut["eulerAngles"] = json!([0.0, PI, 0.0]);
+        write!(text, "{nut},").expect("a string takes any text");
+    }
+    text.push_str("]},");
+}
+
+fn light_nut(light: ModelLight) -> Value {
+    let (light_type, attenuation, [inner, outer]) = match light.kind {
+        ModelLightKind::Directional => ("directional", None, [0.0; 2]),
+        ModelLightKind::Point => ("point", Some(ATTENUATION), [0.0; 2]),
+        ModelLightKind::Spot { inner_angle, outer_angle } => {
+            ("spot", Some(ATTENUATION), [inner_angle, outer_angle])
+        }
+    };
+    json!({
+        "type": "LightNut",
+        "lightType": light_type,
+        "diffuseColor": light.color,
+        "intensity": (light.intensity * attenuation.unwrap_or(1.0)).min(f32::MAX),
+        "ambientIntensity": 0,
+        "quadraticAttenuation": attenuation,
+        "range": attenuation.and(light.range),
+        "spotlightInnerAngle": inner,
+        "spotlightOuterAngle": outer,
+    })
+}
+
+fn camera_nut(camera: ModelCamera) -> Value {
+    json!({
+        "type": "CameraNut",
+        "fov": camera.fov_y_degrees,
+        "orthographicHeight": camera.orthographic_height,
+        "near": camera.near,
+        "far": camera.far.unwrap_or(FAR_AWAY),
+    })
 }
 
 /// Names by which a path can find each nut: no slashes, and no two alike among siblings.
@@ -61,11 +120,11 @@ struct Names {
 }
 
 impl Names {
-    fn unique(&mut self, node: &ModelNode) -> String {
-        let plain = node.name.replace(|letter: char| letter == '/' || letter.is_control(), "_");
+    fn unique(&mut self, parent: Option<usize>, name: &str) -> String {
+        let plain = name.replace(|letter: char| letter == '/' || letter.is_control(), "_");
         let mut name = plain.clone();
-        while !self.taken.insert((node.parent, name.clone())) {
-            let number = self.numbers.entry((node.parent, plain.clone())).or_insert(1);
+        while !self.taken.insert((parent, name.clone())) {
+            let number = self.numbers.entry((parent, plain.clone())).or_insert(1);
             *number += 1;
             name = format!("{plain} {number}");
         }

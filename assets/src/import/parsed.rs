@@ -9,9 +9,9 @@ use glam::{DAffine3, DMat3, DQuat, DVec3, Quat, Vec3};
 use rustc_hash::FxHashSet;
 
 use super::material::{ImageRef, ImportedMaterial, MapRole};
-use crate::Mesh;
 use crate::limits::{MAX_MODEL_PIXELS, check_limit};
 use crate::texture::image_size;
+use crate::{Mesh, ModelCamera, ModelLight};
 
 #[derive(Default)]
 pub(crate) struct ImportedModel {
@@ -29,6 +29,21 @@ pub(crate) struct Node {
     pub parent: Option<usize>,
     pub transform: NodeTransform,
     pub mesh: Option<usize>,
+    pub hidden: bool,
+    pub light: Option<ModelLight>,
+    pub camera: Option<ModelCamera>,
+}
+
+impl Node {
+    /// A visible node with no light and no camera.
+    pub fn new(
+        name: String,
+        parent: Option<usize>,
+        transform: NodeTransform,
+        mesh: Option<usize>,
+    ) -> Self {
+        Self { name, parent, transform, mesh, hidden: false, light: None, camera: None }
+    }
 }
 
 /// One of a model's meshes.
@@ -66,6 +81,15 @@ pub(super) fn model_transforms(nodes: &[Node]) -> Vec<DAffine3> {
         transforms.push(above * node.transform.parent_from_local);
     }
     transforms
+}
+
+/// Whether each node is hidden, by its own flag or by an ancestor's.
+pub(super) fn inherited_hidden(nodes: &[Node]) -> Vec<bool> {
+    let mut hidden = Vec::with_capacity(nodes.len());
+    for node in nodes {
+        hidden.push(node.hidden || node.parent.is_some_and(|at| hidden[at]));
+    }
+    hidden
 }
 
 impl NodeTransform {
@@ -128,8 +152,10 @@ impl ImportedModel {
                 let &ImageRef::Embedded(image) = image_ref else { continue };
                 textures.insert(vec![(MapRole::Color, image)]);
                 match role {
-                    MapRole::Color | MapRole::Emissive => {}
-                    MapRole::Bump | MapRole::Normal => _ = textures.insert(vec![(role, image)]),
+                    MapRole::Color | MapRole::Emissive | MapRole::Specular => {}
+                    MapRole::Bump | MapRole::Normal | MapRole::Transmission => {
+                        _ = textures.insert(vec![(role, image)])
+                    }
                     _ => surface.push((role, image)),
                 }
             }

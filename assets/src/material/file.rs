@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 use serde::de::{Error, SeqAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{AlphaMode, Material, TextureFilter, TextureWrap};
+use super::{AlphaMode, Mappings, Material, TextureFilter, TextureWrap};
 use crate::limits::MAX_UNIFORM_NUMBERS;
 use crate::version::SupportedVersion;
 use crate::{Handle, Shader, Texture};
@@ -29,7 +29,8 @@ macro_rules! material_file {
 
         impl From<MaterialFile> for Material {
             fn from(file: MaterialFile) -> Self {
-                let default = defaults(&file.metalness_map, &file.emissive_map, file.opacity);
+                let maps = [&file.metalness_map, &file.emissive_map, &file.transmission_map];
+                let default = defaults(maps, file.opacity);
                 Self {
                     $($plain: file.$plain.unwrap_or(default.$plain),)*
                     $($optional: file.$optional,)*
@@ -40,8 +41,8 @@ macro_rules! material_file {
 
         impl From<Material> for MaterialFile {
             fn from(own: Material) -> Self {
-                let default =
-                    defaults(&own.metalness_map, &own.emissive_map, Some(own.opacity));
+                let maps = [&own.metalness_map, &own.emissive_map, &own.transmission_map];
+                let default = defaults(maps, Some(own.opacity));
                 Self {
                     _version: None,
                     $($plain: (own.$plain != default.$plain).then_some(own.$plain),)*
@@ -60,6 +61,8 @@ material_file! {
         specularity: f32,
         smoothness: f32,
         metalness: f32,
+        transmission: f32,
+        unlit: bool,
         emissive: Vec3,
         emissive_intensity: f32,
         opacity: f32,
@@ -67,15 +70,18 @@ material_file! {
         alpha_cutoff: f32,
         double_sided: bool,
         normal_strength: f32,
+        occlusion_strength: f32,
         uv_scale: Vec2,
         uv_offset: Vec2,
         texture_wrap: TextureWrap,
         texture_filter: TextureFilter,
+        mappings: Mappings,
         parallax: f32,
         stochastic_tiling: bool,
     }
     optional {
         roughness: f32,
+        glossiness: f32,
         texture: Handle<Texture>,
         normal_map: Handle<Texture>,
         roughness_map: Handle<Texture>,
@@ -83,21 +89,23 @@ material_file! {
         occlusion_map: Handle<Texture>,
         height_map: Handle<Texture>,
         emissive_map: Handle<Texture>,
+        specular_map: Handle<Texture>,
+        transmission_map: Handle<Texture>,
         shader: Handle<Shader>,
     }
 }
 
-/// The defaults of a .mat file. Three differ from [`Material::default`], where the usual default
+/// The defaults of a .mat file. Four differ from [`Material::default`], where the usual default
 /// would cancel a map or an opacity that the file sets.
 fn defaults(
-    metalness_map: &Option<Handle<Texture>>,
-    emissive_map: &Option<Handle<Texture>>,
+    [metalness_map, emissive_map, transmission_map]: [&Option<Handle<Texture>>; 3],
     opacity: Option<f32>,
 ) -> Material {
     let is_transparent = opacity.is_some_and(|opacity| opacity < 1.0);
     Material {
         metalness: if metalness_map.is_some() { 1.0 } else { 0.0 },
         emissive: if emissive_map.is_some() { Vec3::ONE } else { Vec3::ZERO },
+        transmission: if transmission_map.is_some() { 1.0 } else { 0.0 },
         alpha_mode: if is_transparent { AlphaMode::Blend } else { AlphaMode::Opaque },
         ..Material::default()
     }

@@ -1,6 +1,7 @@
 //! Materials: the appearance of a surface. Plain data, for any thread.
 
 mod file;
+mod mapping;
 
 use std::collections::BTreeMap;
 use std::slice;
@@ -8,10 +9,11 @@ use std::slice;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::texture::DerivedTexture;
+use crate::texture::{AlphaMipmaps, DerivedTexture};
 use crate::{Handle, Shader, Texture, identity};
 use file::MaterialFile;
 pub use file::Uniforms;
+pub use mapping::{Mapping, Mappings};
 
 /// How a surface is shaded. Colours are sRGB, from 0 to 1, and each factor multiplies its map. A
 /// .mat file spells the fields in camelCase.
@@ -41,10 +43,23 @@ pub struct Material {
     pub height_map: Option<Handle<Texture>>,
     /// The colour map of the emitted light.
     pub emissive_map: Option<Handle<Texture>>,
+    /// Multiplies `specular`. Its alpha multiplies `glossiness`.
+    pub specular_map: Option<Handle<Texture>>,
+    /// Transmission, in grey or in the red channel.
+    pub transmission_map: Option<Handle<Texture>>,
     /// From 0 for a mirror to 1 for matte. By default it follows `specularity` and `smoothness`.
     pub roughness: Option<f32>,
     /// From 0, the default, to 1 for bare metal.
     pub metalness: f32,
+    /// From 0 for matte to 1 for a mirror. With a value, the material is specular-glossiness:
+    /// `specular` is the colour that it reflects, and `smoothness`, `roughness` and `metalness`
+    /// are ignored.
+    pub glossiness: Option<f32>,
+    /// The share of light that passes through, tinted by the surface's colour: from 0, the
+    /// default, to 1 for glass. Unlike a low `opacity`, it leaves reflections at full strength.
+    pub transmission: f32,
+    /// Whether the surface shows its own colour, whatever the light.
+    pub unlit: bool,
     /// The colour of the emitted light. Black by default.
     pub emissive: Vec3,
     /// Multiplies the emitted light. 1 by default.
@@ -59,6 +74,8 @@ pub struct Material {
     pub double_sided: bool,
     /// Scales the slopes of the normal map. 1 by default.
     pub normal_strength: f32,
+    /// How much the occlusion map counts, from 0 to 1, the default.
+    pub occlusion_strength: f32,
     /// Maps are read at `uv * uv_scale + uv_offset`. 1 by default.
     pub uv_scale: Vec2,
     /// See [`uv_scale`](Self::uv_scale). 0 by default.
@@ -67,6 +84,8 @@ pub struct Material {
     pub texture_wrap: TextureWrap,
     /// How the maps are sampled between their pixels.
     pub texture_filter: TextureFilter,
+    /// Each map's own coordinates, transform and sampler.
+    pub mappings: Mappings,
     /// The depth of the height map, in texture widths. 0, the default, is flat.
     pub parallax: f32,
     /// Whether repeats of the maps are shuffled, to hide the pattern.
@@ -128,6 +147,10 @@ pub struct Maps {
     pub normal: Option<Handle<Texture>>,
     /// Linear: occlusion, roughness, metalness and height, with 255 where there is no map.
     pub surface: Option<Handle<Texture>>,
+    /// Specular colour in sRGB, and glossiness.
+    pub specular: Option<Handle<Texture>>,
+    /// Linear. Only red is to be read.
+    pub transmission: Option<Handle<Texture>>,
 }
 
 impl Material {
@@ -165,6 +188,8 @@ impl Material {
             &self.occlusion_map,
             &self.height_map,
             &self.emissive_map,
+            &self.specular_map,
+            &self.transmission_map,
         ];
         let shader = self.shader.iter().map(identity);
         textures.into_iter().flatten().map(identity).chain(shader).collect()
@@ -176,28 +201,50 @@ impl Material {
     /// call, so later calls are lookups.
     #[doc(hidden)]
     pub fn maps(&self) -> Maps {
-        for color in [&self.texture, &self.emissive_map].into_iter().flatten() {
-            color.get().levels().for_each(drop);
-        }
+        let [base_color, emissive, specular] = self
+            .color_maps()
+            .map(|(map, mipmaps)| map.map(|map| DerivedTexture::color(map, mipmaps)));
         let surface =
             [&self.occlusion_map, &self.roughness_map, &self.metalness_map, &self.height_map];
         Maps {
-            base_color: self.texture.clone(),
-            emissive: self.emissive_map.clone(),
-            normal: DerivedTexture::normal(self.normal_map.as_ref()),
+            base_color,
+            emissive,
+            normal: DerivedTexture::linear(self.normal_map.as_ref()),
             surface: DerivedTexture::surface(surface.map(Option::as_ref)),
+            specular,
+            transmission: DerivedTexture::linear(self.transmission_map.as_ref()),
         }
+    }
+
+    /// The base colour, emissive and specular maps, each with the mipmaps that it needs in place of
+    /// its own.
+    pub(crate) fn color_maps(&self) -> [(Option<&Handle<Texture>>, Option<AlphaMipmaps>); 3] {
+        let base = match self.alpha_mode {
+            AlphaMode::Opaque => Some(AlphaMipmaps::Unweighted),
+            AlphaMode::Mask => Some(AlphaMipmaps::KeepCoverage),
+            AlphaMode::Blend => None,
+        };
+        let others = Some(AlphaMipmaps::Unweighted);
+        [(&self.texture, base), (&self.emissive_map, others), (&self.specular_map, others)].map(
+            |(map, wanted)| {
+                let applies = |it: &AlphaMipmaps| map.iter().any(|map| it.apply_to(&map.get()));
+                (map.as_ref(), wanted.filter(applies))
+            },
+        )
     }
 
     /// Clamps each number to the range that files allow. Returns a message for each clamped
     /// property.
     #[doc(hidden)]
     pub fn clamp(&mut self) -> Vec<String> {
-        let unit_ranges: [(&str, &mut [f32]); 6] = [
+        let unit_ranges: [(&str, &mut [f32]); 9] = [
             ("diffuse", self.diffuse.as_mut()),
             ("specular", self.specular.as_mut()),
             ("roughness", self.roughness.as_mut_slice()),
             ("metalness", slice::from_mut(&mut self.metalness)),
+            ("glossiness", self.glossiness.as_mut_slice()),
+            ("transmission", slice::from_mut(&mut self.transmission)),
+            ("occlusionStrength", slice::from_mut(&mut self.occlusion_strength)),
             ("opacity", slice::from_mut(&mut self.opacity)),
             ("alphaCutoff", slice::from_mut(&mut self.alpha_cutoff)),
         ];
@@ -230,8 +277,13 @@ impl Default for Material {
             occlusion_map: None,
             height_map: None,
             emissive_map: None,
+            specular_map: None,
+            transmission_map: None,
             roughness: None,
             metalness: 0.0,
+            glossiness: None,
+            transmission: 0.0,
+            unlit: false,
             emissive: Vec3::ZERO,
             emissive_intensity: 1.0,
             opacity: 1.0,
@@ -239,10 +291,12 @@ impl Default for Material {
             alpha_cutoff: 0.5,
             double_sided: false,
             normal_strength: 1.0,
+            occlusion_strength: 1.0,
             uv_scale: Vec2::ONE,
             uv_offset: Vec2::ZERO,
             texture_wrap: TextureWrap::Repeat,
             texture_filter: TextureFilter::Linear,
+            mappings: Mappings::default(),
             parallax: 0.0,
             stochastic_tiling: false,
             shader: None,

@@ -61,7 +61,9 @@ impl Mesh {
             size: max - min,
             min,
             max,
-            bytes: size_of_val(self.vertices()) + size_of_val(self.indices()),
+            bytes: size_of_val(self.vertices())
+                + size_of_val(self.second_uvs())
+                + size_of_val(self.indices()),
         };
         let center = min.as_dvec3().midpoint(max.as_dvec3());
         for triangle in self.triangles() {

@@ -74,6 +74,8 @@ pub struct Mesh {
 #[derive(Default)]
 struct Geometry {
     vertices: Vec<Vertex>,
+    /// Apart from the vertices, because few meshes have them.
+    second_uvs: Vec<[f32; 2]>,
     indices: Vec<u32>,
     bounding_radius: f32,
     bounds: OnceLock<[Vec3; 2]>,
@@ -82,7 +84,9 @@ struct Geometry {
 
 impl PartialEq for Geometry {
     fn eq(&self, other: &Self) -> bool {
-        self.vertices == other.vertices && self.indices == other.indices
+        self.vertices == other.vertices
+            && self.second_uvs == other.second_uvs
+            && self.indices == other.indices
     }
 }
 
@@ -99,16 +103,27 @@ impl Mesh {
     /// It needs at least one triangle, indices within `vertices`, and finite numbers. A missing
     /// normal is the mean of the triangles that share the vertex, and a missing tangent is
     /// MikkTSpace's. Where the texture is mirrored across such a vertex, a copy is appended.
-    pub fn new(mut vertices: Vec<Vertex>, mut indices: Vec<u32>) -> Result<Self, AssetError> {
+    pub fn new(vertices: Vec<Vertex>, indices: Vec<u32>) -> Result<Self, AssetError> {
+        Self::with_second_uvs(vertices, Vec::new(), indices)
+    }
+
+    /// As [`new`](Self::new), with a second pair of texture coordinates for each vertex.
+    pub fn with_second_uvs(
+        mut vertices: Vec<Vertex>,
+        mut second_uvs: Vec<[f32; 2]>,
+        mut indices: Vec<u32>,
+    ) -> Result<Self, AssetError> {
         check(&vertices, &indices).map_err(invalid)?;
+        check_second_uvs(&second_uvs, vertices.len()).map_err(invalid)?;
         normals::fill_normals(&mut vertices, &indices);
-        tangents::fill_tangents(&mut vertices, &mut indices);
+        tangents::fill_tangents(&mut vertices, &mut second_uvs, &mut indices);
         check_size(vertices.len(), indices.len() / 3).map_err(invalid)?;
 
         let distance = |vertex: &Vertex| Vec3::from(vertex.position).as_dvec3().length_squared();
         let bounding_radius = vertices.iter().map(distance).fold(0.0, f64::max).sqrt() as f32;
         let parts = vec![Part { indices: 0..indices.len() as u32, material: None }];
-        let geometry = Geometry { vertices, indices, bounding_radius, ..Geometry::default() };
+        let geometry =
+            Geometry { vertices, second_uvs, indices, bounding_radius, ..Geometry::default() };
         Ok(Self { geometry: Arc::new(geometry), parts })
     }
 
@@ -146,6 +161,12 @@ impl Mesh {
     /// The vertices.
     pub fn vertices(&self) -> &[Vertex] {
         &self.geometry.vertices
+    }
+
+    /// A second pair of texture coordinates for each vertex, as for baked occlusion. It is empty in
+    /// most meshes, and a map that [asks for it](crate::Mapping::second_uvs) then gets the first.
+    pub fn second_uvs(&self) -> &[[f32; 2]] {
+        &self.geometry.second_uvs
     }
 
     /// Three indices into [`vertices`](Self::vertices) for each triangle.
@@ -186,6 +207,16 @@ fn check(vertices: &[Vertex], indices: &[u32]) -> Result<(), String> {
     };
     match vertices.iter().position(is_non_finite) {
         Some(index) => Err(format!("vertex {index} of the mesh is not finite")),
+        None => Ok(()),
+    }
+}
+
+fn check_second_uvs(uvs: &[[f32; 2]], vertices: usize) -> Result<(), String> {
+    if !uvs.is_empty() && uvs.len() != vertices {
+        return Err(format!("the mesh has {vertices} vertices, but {} second UVs", uvs.len()));
+    }
+    match uvs.iter().position(|&uv| !Vec2::from(uv).is_finite()) {
+        Some(index) => Err(format!("the second UV of vertex {index} is not finite")),
         None => Ok(()),
     }
 }

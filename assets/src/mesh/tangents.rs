@@ -25,7 +25,13 @@ fn is_missing(vertex: &Vertex) -> bool {
 }
 
 /// Generates the tangents that are zero. The normals must have a length of one.
-pub(super) fn fill_tangents(vertices: &mut Vec<Vertex>, indices: &mut [u32]) {
+///
+/// `second_uvs` is empty, or grows with `vertices`.
+pub(super) fn fill_tangents(
+    vertices: &mut Vec<Vertex>,
+    second_uvs: &mut Vec<[f32; 2]>,
+    indices: &mut [u32],
+) {
     if !vertices.iter().any(is_missing) {
         return;
     }
@@ -42,6 +48,7 @@ pub(super) fn fill_tangents(vertices: &mut Vec<Vertex>, indices: &mut [u32]) {
         {
             *index = *copy.get_or_insert_with(|| {
                 vertices.push(vertex);
+                second_uvs.extend(second_uvs.get(*index as usize).copied());
                 vertices.len() as u32 - 1
             });
             sums.resize(vertices.len(), (Vec4::ZERO, None));

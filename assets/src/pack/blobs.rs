@@ -10,11 +10,13 @@ use crate::saved::{mesh_of, parts_of};
 use crate::scene::Table;
 use crate::vfs::{EntryKind, cast_to_vec, join, sections};
 use crate::{
-    AssetError, ErrorKind, Handle, Material, Mesh, Model, ModelNode, Scene, Source, Texture,
-    TextureFormat, texture,
+    AssetError, ErrorKind, Handle, Material, Mesh, Model, ModelCamera, ModelLight, ModelNode,
+    Scene, Source, Texture, TextureFormat, texture,
 };
 
 type PlainNode = (String, Option<usize>, Vec3, Quat, Vec3, Option<Handle<Mesh>>);
+/// The rest of a [`ModelNode`], which a pack of version 1 does not have.
+type NodeExtras = (bool, Option<ModelLight>, Option<ModelCamera>);
 
 /// A decoded blob, or `None` if the blob's sections are inconsistent.
 type Decoded<T> = Option<Result<T, AssetError>>;
@@ -60,29 +62,46 @@ pub(crate) fn read_scene(path: &str, bytes: &[u8]) -> Decoded<Scene> {
     Some(Ok(Table::into_scene(cast_to_vec(rows)?, names, cast_to_vec(vectors)?, templates)?))
 }
 
+/// A mesh has a fourth section only if it has a second set of texture coordinates.
 pub(super) fn write_mesh(mesh: &Mesh) -> Vec<u8> {
-    let vertices = bytemuck::cast_slice(mesh.vertices());
-    join(&[vertices, bytemuck::cast_slice(mesh.indices()), &to_json(&parts_of(mesh))])
+    let all = [
+        bytemuck::cast_slice(mesh.vertices()),
+        bytemuck::cast_slice(mesh.indices()),
+        &to_json(&parts_of(mesh))[..],
+        bytemuck::cast_slice(mesh.second_uvs()),
+    ];
+    join(if mesh.second_uvs().is_empty() { &all[..3] } else { &all })
 }
 
 pub(crate) fn read_mesh(path: &str, bytes: &[u8]) -> Decoded<Mesh> {
-    let [vertices, indices, parts] = sections(bytes)?;
+    let three = || sections(bytes).map(|[a, b, c]| [a, b, c, &[]]);
+    let [vertices, indices, parts, second_uvs] = sections(bytes).or_else(three)?;
     let (vertices, indices) = (cast_to_vec(vertices)?, cast_to_vec(indices)?);
-    Some(from_json(path, parts).and_then(|parts| mesh_of(vertices, indices, parts)))
+    let second_uvs = cast_to_vec(second_uvs)?;
+    Some(from_json(path, parts).and_then(|parts| mesh_of(vertices, second_uvs, indices, parts)))
 }
 
 pub(super) fn write_model(model: &Model) -> Vec<u8> {
-    let plain = |ModelNode { name, parent, position, rotation, scale, mesh }| {
-        (name, parent, position, rotation, scale, mesh)
-    };
-    to_json(&model.nodes().iter().cloned().map(plain).collect::<Vec<PlainNode>>())
+    let plain =
+        |ModelNode { name, parent, position, rotation, scale, mesh, hidden, light, camera }| {
+            ((name, parent, position, rotation, scale, mesh), (hidden, light, camera))
+        };
+    to_json(&model.nodes().iter().cloned().map(plain).collect::<Vec<(PlainNode, NodeExtras)>>())
 }
 
 pub(crate) fn read_model(path: &str, bytes: &[u8]) -> Decoded<Model> {
-    let node = |(at, (name, parent, position, rotation, scale, mesh))| {
-        (parent < Some(at)).then_some(ModelNode { name, parent, position, rotation, scale, mesh })
+    let node = |(at, (plain, (hidden, light, camera)))| {
+        let (name, parent, position, rotation, scale, mesh) = plain;
+        let node =
+            ModelNode { name, parent, position, rotation, scale, mesh, hidden, light, camera };
+        (parent < Some(at)).then_some(node)
     };
-    let nodes: Vec<PlainNode> = from_json(path, bytes).ok()?;
+    let document = Document::parse(path, bytes).ok()?;
+    let version_1 = || {
+        let nodes: Vec<PlainNode> = document.root().read().ok()?;
+        Some(nodes.into_iter().map(|plain| (plain, NodeExtras::default())).collect())
+    };
+    let nodes: Vec<(PlainNode, NodeExtras)> = document.root().read().ok().or_else(version_1)?;
     Some(Ok(Model { nodes: nodes.into_iter().enumerate().map(node).collect::<Option<_>>()? }))
 }
 

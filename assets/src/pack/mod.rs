@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::file::check_size;
 use crate::import::ImportedModel;
 use crate::scene::Table;
-use crate::texture::{Content, DerivedTexture, compress};
+use crate::texture::{AlphaMipmaps, Content, DerivedTexture, compress};
 use crate::vfs::{Blob, EntryKind, Header, MAGIC, PACK_VERSION, Record, join};
 use crate::{
     AlphaMode, AssetError, Assets, ErrorKind, FileKind, Handle, Material, Mesh, Texture,
@@ -36,7 +36,8 @@ pub struct PackSummary {
 /// The use that a project's materials make of an image. An image with two uses is `Exact`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Usage {
-    Color,
+    /// With the mipmaps that it needs in place of its own.
+    Color(Option<AlphaMipmaps>),
     Normal,
     /// An image that would suffer from compression: data, or pixel art.
     Exact,
@@ -174,17 +175,18 @@ impl<'a, W: Write + Seek> Packer<'a, W> {
     }
 
     fn note_usages(&mut self, material: &Material) {
-        let maps = [
-            (&material.texture, Usage::Color),
-            (&material.emissive_map, Usage::Color),
+        let colors = material.color_maps().map(|(map, mipmaps)| (map, Usage::Color(mipmaps)));
+        let numbers = [
             (&material.normal_map, Usage::Normal),
             (&material.roughness_map, Usage::Exact),
             (&material.metalness_map, Usage::Exact),
             (&material.occlusion_map, Usage::Exact),
             (&material.height_map, Usage::Exact),
+            (&material.transmission_map, Usage::Exact),
         ];
-        for (map, usage) in maps {
-            if let Some(path) = map.as_ref().and_then(Handle::path) {
+        let numbers = numbers.map(|(map, usage)| (map.as_ref(), usage));
+        for (map, usage) in colors.into_iter().chain(numbers) {
+            if let Some(path) = map.and_then(Handle::path) {
                 let known = self.usages.entry(path.into()).or_insert(usage);
                 if *known != usage || needs_exact_maps(material) {
                     *known = Usage::Exact;
@@ -201,9 +203,12 @@ impl<'a, W: Write + Seek> Packer<'a, W> {
         let compressed = image.and_then(|image| match usage {
             _ if image.get().format() != TextureFormat::Rgba8 => None,
             Usage::Normal => {
-                compress(&DerivedTexture::normal(Some(&image))?.get(), Content::Normal)
+                compress(&DerivedTexture::linear(Some(&image))?.get(), Content::Normal)
             }
-            _ => compress(&image.get(), Content::Color),
+            Usage::Color(mipmaps) => {
+                compress(&DerivedTexture::color(&image, mipmaps).get(), Content::Color)
+            }
+            Usage::Exact => None,
         });
         let Some(texture) = compressed else { return Ok(false) };
         self.summary.compressed_textures += 1;
@@ -253,7 +258,9 @@ fn needs_exact_maps(material: &Material) -> bool {
     // With a cutoff near 0 or 1, wholly opaque or wholly transparent pixels could cross it.
     let has_extreme_cutoff =
         material.alpha_mode == AlphaMode::Mask && !(0.1..=0.9).contains(&material.alpha_cutoff);
+    let own_filters = material.mappings.to_array().map(|mapping| mapping.filter);
     material.texture_filter == TextureFilter::Nearest
+        || own_filters.contains(&Some(TextureFilter::Nearest))
         || material.shader.is_some()
         || has_extreme_cutoff
 }

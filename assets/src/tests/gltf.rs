@@ -21,12 +21,12 @@ fn buffer() -> Vec<u8> {
     [bytemuck::cast_slice(&corners), bytemuck::cast_slice(&indices)].concat()
 }
 
-fn data_uri(bytes: &[u8]) -> String {
+pub(super) fn data_uri(bytes: &[u8]) -> String {
     format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(bytes))
 }
 
 /// A square with no normals, after `edit`.
-fn square(edit: impl FnOnce(&mut Value)) -> Value {
+pub(super) fn square(edit: impl FnOnce(&mut Value)) -> Value {
     let mut file = json!({
         "asset": {"version": "2.0"},
         "scenes": [{"nodes": [0]}],
@@ -45,18 +45,18 @@ fn square(edit: impl FnOnce(&mut Value)) -> Value {
 }
 
 /// Adds a second buffer, and returns the number of a view of it.
-fn add_view(file: &mut Value, bytes: &[u8]) -> usize {
+pub(super) fn add_view(file: &mut Value, bytes: &[u8]) -> usize {
     file["buffers"].as_array_mut().unwrap().push(json!({"uri": data_uri(bytes)}));
     let views = file["bufferViews"].as_array_mut().unwrap();
     views.push(json!({"buffer": 1, "byteLength": bytes.len()}));
     views.len() - 1
 }
 
-fn primitive(file: &mut Value) -> &mut Value {
+pub(super) fn primitive(file: &mut Value) -> &mut Value {
     &mut file["meshes"][0]["primitives"][0]
 }
 
-fn gltf(file: &Value) -> Result<Mesh, AssetError> {
+pub(super) fn gltf(file: &Value) -> Result<Mesh, AssetError> {
     mounted("a.gltf", file.to_string().as_bytes())
 }
 
@@ -238,7 +238,7 @@ fn a_material_has_its_factors_and_images_and_a_lost_image_costs_only_itself() {
 fn a_fault_or_a_false_claim_is_refused_with_its_cause() {
     let cases: [(Edit, &str); 9] = [
         (|file| file["asset"]["version"] = json!("1.0"), "only 2.0 is read"),
-        (|file| file["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]), "draco"),
+        (|file| file["extensionsRequired"] = json!(["ACME_voxels"]), "ACME_voxels"),
         (|file| file["accessors"][0]["count"] = json!(3), "index 3 but has only 3 vertices"),
         (|file| file["accessors"][0]["count"] = json!(1_u64 << 50), "do not fit"),
         (|file| file["bufferViews"][0]["byteOffset"] = json!(1_u64 << 50), "but buffer 0 has 60"),

@@ -4,6 +4,10 @@ mod cache;
 #[cfg(feature = "fbx")]
 mod fbx;
 mod gltf;
+#[cfg(any(feature = "draco", feature = "meshopt"))]
+mod gltf_compression;
+mod gltf_materials;
+mod gltf_nodes;
 mod handles;
 mod meshes;
 mod mtl;

@@ -107,6 +107,9 @@ fn any_material_is_written_so_that_it_loads_back() {
             alpha_mode: [AlphaMode::Opaque, AlphaMode::Mask, AlphaMode::Blend][rng.usize(..3)],
             metalness_map: rng.bool().then(|| texture.clone()),
             emissive_map: rng.bool().then(|| texture.clone()),
+            transmission: a,
+            transmission_map: rng.bool().then(|| texture.clone()),
+            glossiness: rng.bool().then_some(b),
             uniforms: [("it".to_owned(), vec![e; rng.usize(1..=16)])].into(),
             ..Material::default()
         };

@@ -7,7 +7,7 @@ use half::f16;
 use image::{DynamicImage, ImageFormat, Rgb32FImage, RgbImage};
 
 use super::{Project, assert_says, damage, first_pixel, mounted, png};
-use crate::{Handle, Material, Texture, TextureFormat};
+use crate::{AlphaMode, Handle, Material, Texture, TextureFormat};
 
 const FORMATS: [ImageFormat; 4] =
     [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Tga, ImageFormat::Bmp];
@@ -153,4 +153,93 @@ fn a_damaged_image_is_read_whole_or_refused() {
             }
         }
     }
+}
+
+#[test]
+#[cfg(feature = "webp")]
+fn a_webp_image_is_read() {
+    let texture: Texture = mounted("a.webp", &flag(ImageFormat::WebP)).unwrap();
+    assert_eq!(
+        texture.to_rgba8(),
+        mounted::<Texture>("a.png", &flag(FORMATS[0])).unwrap().to_rgba8()
+    );
+}
+
+#[test]
+#[cfg(feature = "exr")]
+fn an_exr_image_keeps_light_above_one_with_or_without_alpha() {
+    let rgb = DynamicImage::from(Rgb32FImage::from_pixel(2, 2, [8.0, 0.5, 0.0].into()));
+    for image in [rgb.to_rgba32f().into(), rgb] {
+        let file = encode(image, ImageFormat::OpenExr);
+        let texture: Texture = mounted("sky.exr", &file).unwrap();
+        assert_eq!(texture.pixel([1, 1]), Some([8.0, 0.5, 0.0, 1.0]));
+        let error = mounted::<Texture>("sky.exr", &file[..file.len() - 9]).unwrap_err();
+        assert_says(&error, None, "damaged or cut short");
+    }
+}
+
+#[cfg(feature = "ktx2")]
+const BASIS_FLAGS: [&[u8]; 2] =
+    [include_bytes!("data/flag_etc1s.ktx2"), include_bytes!("data/flag_uastc.ktx2")];
+
+#[test]
+#[cfg(feature = "ktx2")]
+fn basis_images_are_read_and_an_opaque_one_stays_compressed() {
+    let wanted = [(TextureFormat::Bc7, 255), (TextureFormat::Rgba8, 100)];
+    for (file, (format, alpha)) in BASIS_FLAGS.into_iter().zip(wanted) {
+        let texture: Texture = mounted("a.ktx2", file).unwrap();
+        assert_eq!((texture.size(), texture.format()), ([8, 32], format));
+        let top = texture.to_rgba8();
+        let ends = [&top[..4], &top[top.len() - 4..]].concat();
+        let is_near = |(found, wanted): (&u8, u8)| found.abs_diff(wanted) < 8;
+        assert!(ends.iter().zip([200, 0, 0, 255, 0, 0, 200, alpha]).all(is_near), "{ends:?}");
+    }
+}
+
+#[test]
+#[cfg(feature = "ktx2")]
+fn a_ktx2_header_is_checked_first_and_damage_never_panics() {
+    // The width, the number of faces, and the upper half of the first level's unpacked length.
+    for (at, value, words) in [(20, 1 << 20, "the limit is"), (36, 6, "a cube"), (100, 9, "claims")]
+    {
+        let mut file = BASIS_FLAGS[1].to_vec();
+        file[at..at + 4].copy_from_slice(&u32::to_le_bytes(value));
+        assert_says(&mounted::<Texture>("a.ktx2", &file).unwrap_err(), None, words);
+    }
+    let mut rng = Rng::with_seed(22);
+    for sound in BASIS_FLAGS.repeat(2000) {
+        let mut bytes = sound.to_vec();
+        bytes[rng.usize(..sound.len())] = rng.u8(..);
+        if let Err(error) = mounted::<Texture>("a.ktx2", &bytes) {
+            assert!(!error.message.contains("panicked"), "{error}");
+        }
+    }
+}
+
+/// The base colour map as a material with this mode has it.
+fn as_used(texture: &Handle<Texture>, alpha_mode: AlphaMode) -> Handle<Texture> {
+    Material { alpha_mode, ..Material::textured(texture.clone()) }.maps().base_color.unwrap()
+}
+
+#[test]
+fn the_mipmaps_of_an_opaque_material_ignore_alpha() {
+    let stripes = |x, _| [[255, 0, 0, 255], [0, 0, 255, 0]][x as usize % 2];
+    let stripes = Handle::new(Texture::from_fn([8, 8], stripes).unwrap());
+    assert_eq!(smallest(&as_used(&stripes, AlphaMode::Opaque).get()), [188, 0, 188, 128]);
+    assert_eq!(as_used(&stripes, AlphaMode::Blend), stripes);
+}
+
+#[test]
+fn the_mipmaps_of_a_mask_cover_as_much_as_its_image() {
+    let wires = |x, y| [9, 9, 9, if x % 16 == 3 || y % 16 == 5 { 255 } else { 0 }];
+    let fence = as_used(&Handle::new(Texture::from_fn([256; 2], wires).unwrap()), AlphaMode::Mask);
+    for level in fence.get().levels().filter(|level| level.len() >= 4 * 16) {
+        let pixels = level.as_chunks::<4>().0;
+        let solid = pixels.iter().filter(|pixel| pixel[3] >= 128).count() as f32;
+        let wanted = pixels.len() as f32 * 31.0 / 256.0;
+        assert!((solid - wanted).abs() <= 1.0 + 0.15 * wanted, "{solid} of {}", pixels.len());
+    }
+    // A gradient is for a cutoff that moves, and must stay smooth.
+    let ramp = Handle::new(Texture::from_fn([256, 1], |x, _| [9, 9, 9, x as u8]).unwrap());
+    assert_eq!(as_used(&ramp, AlphaMode::Mask), ramp);
 }

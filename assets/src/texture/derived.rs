@@ -1,5 +1,5 @@
-//! The textures that materials derive from others: a normal map with linear mipmaps, and four grey
-//! maps packed into one.
+//! The textures that materials derive from others: a map with the mipmaps that its use calls for,
+//! and four grey maps packed into one.
 //!
 //! Each is held by its sources, so materials that name the same textures share it. It is rebuilt in
 //! place when a source gets a new value. Any thread may ask for one.
@@ -7,8 +7,8 @@
 use std::any::Any;
 use std::sync::{Arc, OnceLock, Weak};
 
-use super::Texture;
 use super::resample::{Encoding, read_floats};
+use super::{AlphaMipmaps, Texture};
 use crate::cache::{Derived, Slot, State};
 use crate::color::to_byte;
 use crate::limits::MAX_IMAGE_PIXELS;
@@ -22,7 +22,8 @@ type Sources<T> = [Option<T>; 4];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum MapKind {
-    Normal,
+    Color(AlphaMipmaps),
+    Linear,
     Surface,
 }
 
@@ -42,9 +43,18 @@ impl Derived for DerivedTexture {
 }
 
 impl DerivedTexture {
-    /// `map` with linear mipmaps, as a normal map needs.
-    pub fn normal(map: Option<&Handle<Texture>>) -> Option<Handle<Texture>> {
-        Self::shared(MapKind::Normal, [map, None, None, None])
+    /// `map` with other `mipmaps`, or else itself with its own built.
+    pub fn color(map: &Handle<Texture>, mipmaps: Option<AlphaMipmaps>) -> Handle<Texture> {
+        let derive = |mipmaps| Self::shared(MapKind::Color(mipmaps), [Some(map), None, None, None]);
+        mipmaps.and_then(derive).unwrap_or_else(|| {
+            map.get().levels().for_each(drop);
+            map.clone()
+        })
+    }
+
+    /// `map` with linear mipmaps, as a map of numbers such as a normal map needs.
+    pub fn linear(map: Option<&Handle<Texture>>) -> Option<Handle<Texture>> {
+        Self::shared(MapKind::Linear, [map, None, None, None])
     }
 
     /// The occlusion, roughness, metalness and height maps, as the channels of one.
@@ -100,8 +110,9 @@ impl DerivedTexture {
             }
         }
         let made = match (self.kind, &maps[0]) {
-            (MapKind::Normal, Some(map)) if map.format.is_compressed() => Texture::clone(map),
-            (MapKind::Normal, Some(map)) => {
+            (MapKind::Color(mipmaps), Some(map)) => mipmaps.build(map),
+            (MapKind::Linear, Some(map)) if map.format.is_compressed() => Texture::clone(map),
+            (MapKind::Linear, Some(map)) => {
                 Texture::from_top(map.size, Encoding::Linear, bytes(map))
             }
             _ => pack(&maps),

@@ -3,10 +3,13 @@
 //! A texture is validated when it is made and never changes. Its mipmaps are built once, by the
 //! first thread that needs them, which for a material from a file is the loading thread.
 
+mod alpha;
 mod blocks;
 mod compression;
 mod decode;
 mod derived;
+#[cfg(feature = "ktx2")]
+mod ktx2;
 mod resample;
 
 use std::fmt;
@@ -15,6 +18,8 @@ use std::sync::{Arc, OnceLock};
 use half::f16;
 use serde::{Deserialize, Serialize};
 
+use alpha::AlphaContent;
+pub(crate) use alpha::AlphaMipmaps;
 pub(crate) use compression::{Content, compress};
 pub(crate) use decode::{decode, image_size};
 pub(crate) use derived::DerivedTexture;
@@ -70,6 +75,7 @@ pub struct Texture {
     encoding: Encoding,
     top: Arc<Vec<u8>>,
     mipmaps: Arc<OnceLock<Vec<Vec<u8>>>>,
+    alpha: OnceLock<AlphaContent>,
 }
 
 impl Texture {
@@ -129,7 +135,8 @@ impl Texture {
         let is_float = format == TextureFormat::Rgba16Float;
         let encoding = if is_float { Encoding::Float } else { Encoding::Srgb };
         let top = Arc::new(levels.remove(0));
-        Ok(Self { size, format, encoding, top, mipmaps: Arc::new(levels.into()) })
+        let (mipmaps, alpha) = (Arc::new(levels.into()), AlphaContent::Plain.into());
+        Ok(Self { size, format, encoding, top, mipmaps, alpha })
     }
 
     /// The magenta checkers that replace a texture that fails to load. The path is
@@ -145,9 +152,9 @@ impl Texture {
     fn from_top(size: [u32; 2], encoding: Encoding, top: Arc<Vec<u8>>) -> Self {
         let format = match encoding {
             Encoding::Float => TextureFormat::Rgba16Float,
-            Encoding::Srgb | Encoding::Linear => TextureFormat::Rgba8,
+            Encoding::Srgb | Encoding::SrgbUnweighted | Encoding::Linear => TextureFormat::Rgba8,
         };
-        Self { size, format, encoding, top, mipmaps: Arc::default() }
+        Self { size, format, encoding, top, mipmaps: Arc::default(), alpha: OnceLock::new() }
     }
 
     /// The width and height in pixels.
@@ -162,14 +169,23 @@ impl Texture {
 
     /// The image and then its mipmaps. Each level halves the sides, rounding down, as far as 1 x 1.
     pub fn levels(&self) -> impl Iterator<Item = &[u8]> {
-        let mipmaps = self.mipmaps.get_or_init(|| {
-            let mut made: Vec<Vec<u8>> = Vec::new();
-            for (from, to) in level_sizes(self.size).zip(level_sizes(self.size).skip(1)) {
-                made.push(self.encoding.resample(made.last().unwrap_or(&self.top), from, to));
-            }
-            made
-        });
+        let mipmaps = self.mipmaps.get_or_init(|| self.make_mipmaps());
         std::iter::once(&*self.top).chain(mipmaps).map(Vec::as_slice)
+    }
+
+    fn make_mipmaps(&self) -> Vec<Vec<u8>> {
+        let mut made: Vec<Vec<u8>> = Vec::new();
+        for (from, to) in level_sizes(self.size).zip(level_sizes(self.size).skip(1)) {
+            made.push(self.encoding.resample(made.last().unwrap_or(&self.top), from, to));
+        }
+        made
+    }
+
+    fn alpha_content(&self) -> AlphaContent {
+        *self.alpha.get_or_init(|| match self.format {
+            TextureFormat::Rgba8 => AlphaContent::of(&self.top),
+            _ => AlphaContent::Plain,
+        })
     }
 
     /// The stored RGBA at `[x, y]` from the top left, with bytes divided by 255. `None` outside the

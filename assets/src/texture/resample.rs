@@ -13,6 +13,8 @@ const LEAST_WEIGHT: f32 = 1.0 / 4096.0;
 pub(super) enum Encoding {
     /// sRGB bytes. They are averaged as linear light, weighted by alpha.
     Srgb,
+    /// sRGB bytes, and an alpha that is not their opacity.
+    SrgbUnweighted,
     /// Bytes of four unrelated values.
     Linear,
     /// 16-bit floats.
@@ -36,6 +38,16 @@ impl Encoding {
                 };
                 filter(pixels, from, to, read, write)
             }
+            Self::SrgbUnweighted => {
+                let read = |[r, g, b, a]: [u8; 4]| {
+                    Vec4::new(tables.linear(r), tables.linear(g), tables.linear(b), a.into())
+                };
+                let write = |sum: Vec4| {
+                    let [r, g, b, alpha] = sum.to_array();
+                    [tables.srgb(r), tables.srgb(g), tables.srgb(b), (alpha + 0.5) as u8]
+                };
+                filter(pixels, from, to, read, write)
+            }
             Self::Linear => {
                 let read = |pixel: [u8; 4]| Vec4::from(pixel.map(f32::from));
                 let write = |sum: Vec4| (sum + 0.5).to_array().map(|value| value as u8);
@@ -48,6 +60,13 @@ impl Encoding {
             }
         }
     }
+}
+
+/// Resizes an image of one number to a pixel.
+pub(super) fn resample_values(values: &[f32], from: [u32; 2], to: [u32; 2]) -> Vec<f32> {
+    let read = |bytes| Vec4::splat(f32::from_ne_bytes(bytes));
+    let resized = filter(bytemuck::cast_slice(values), from, to, read, |sum| sum.x.to_ne_bytes());
+    resized.as_chunks().0.iter().copied().map(f32::from_ne_bytes).collect()
 }
 
 /// A pixel of [`Encoding::Float`].

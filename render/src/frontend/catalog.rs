@@ -129,7 +129,7 @@ impl Catalog {
 
     /// Queues a material for the backend, along with any of its textures that are new.
     fn queue_material(&mut self, id: MaterialId, material: &Material) -> MaterialEntry {
-        let Maps { base_color, emissive, normal, surface } = material.maps();
+        let Maps { base_color, emissive, normal, surface, .. } = material.maps();
         let maps = [base_color, emissive, normal, surface];
         let number = |map: &Option<Handle<Texture>>| {
             map.as_ref().map(|map| self.images.texture(map, &mut self.queue))

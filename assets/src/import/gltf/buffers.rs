@@ -7,7 +7,7 @@ use base64::alphabet::STANDARD;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use rustc_hash::FxHashMap;
 
-use super::schema::Root;
+use super::schema::{BufferExtensions, Root};
 use crate::import::material::find;
 use crate::import::parsed::item;
 use crate::{AssetError, Source};
@@ -109,10 +109,14 @@ fn unescape(text: &str) -> Vec<u8> {
 }
 
 /// The contents of each buffer. A buffer with no URI and no GLB chunk is empty.
+#[derive(Default)]
 pub(super) struct Buffers {
     contents: Vec<Arc<Vec<u8>>>,
     /// The total length. A file that several buffers name is counted once.
     pub total_bytes: usize,
+    /// The part of the limit on decoding that has been used.
+    #[cfg(any(feature = "draco", feature = "meshopt"))]
+    decoded_bytes: usize,
 }
 
 impl Buffers {
@@ -121,10 +125,16 @@ impl Buffers {
         root: &Root,
         mut binary: Option<Vec<u8>>,
     ) -> Result<Self, AssetError> {
-        let mut buffers = Self { contents: Vec::new(), total_bytes: 0 };
+        let mut buffers = Self::default();
         let mut files = FxHashMap::default();
         let path = source.path();
         for (number, buffer) in root.buffers.iter().enumerate() {
+            // A fallback only repeats the compressed views, and its file is often left behind.
+            let BufferExtensions { meshopt, meshopt_ext } = &buffer.extensions;
+            if cfg!(feature = "meshopt") && (meshopt.fallback || meshopt_ext.fallback) {
+                buffers.contents.push(Arc::default());
+                continue;
+            }
             let named = |error| AssetError {
                 file: path.to_owned(),
                 message: format!("buffer {number}: {error}"),
@@ -154,12 +164,36 @@ impl Buffers {
     /// The bytes of a buffer view, and its stride or 0.
     pub fn view(&self, root: &Root, number: usize) -> Result<(&[u8], usize), String> {
         let view = item(&root.buffer_views, number, "buffer view")?;
-        let buffer: &[u8] = item(&self.contents, view.buffer, "buffer")?;
-        let end = view.byte_offset.saturating_add(view.byte_length);
-        let bytes = buffer.get(view.byte_offset..end).ok_or_else(|| {
-            let (owner, length) = (view.buffer, buffer.len());
-            format!("buffer view {number} ends at byte {end}, but buffer {owner} has {length}")
-        })?;
+        let bytes = (self.range(view.buffer, view.byte_offset, view.byte_length))
+            .map_err(|message| format!("buffer view {number} {message}"))?;
         Ok((bytes, view.byte_stride))
+    }
+
+    /// Some bytes of a buffer. An error message lacks its subject.
+    pub fn range(&self, buffer: usize, offset: usize, length: usize) -> Result<&[u8], String> {
+        let bytes = item(&self.contents, buffer, "buffer")
+            .map_err(|message| format!("has no bytes, as {message}"))?;
+        let end = offset.saturating_add(length);
+        (bytes.get(offset..end))
+            .ok_or_else(|| format!("ends at byte {end}, but buffer {buffer} has {}", bytes.len()))
+    }
+}
+
+#[cfg(any(feature = "draco", feature = "meshopt"))]
+impl Buffers {
+    /// Counts `length` bytes toward the limit on decoding, and returns how many are left.
+    pub fn reserve_decoded(&mut self, length: usize) -> Result<usize, String> {
+        use crate::limits::{MAX_DECODED_BYTES, check_limit};
+        self.decoded_bytes = self.decoded_bytes.saturating_add(length);
+        check_limit(self.decoded_bytes, MAX_DECODED_BYTES, "bytes of decoded meshes")?;
+        Ok(MAX_DECODED_BYTES - self.decoded_bytes)
+    }
+
+    /// Adds a buffer, and returns a view of all of it.
+    pub fn add(&mut self, bytes: Vec<u8>) -> super::schema::View {
+        let (buffer, byte_length) = (self.contents.len(), bytes.len());
+        self.total_bytes += byte_length;
+        self.contents.push(Arc::new(bytes));
+        super::schema::View { buffer, byte_length, ..Default::default() }
     }
 }

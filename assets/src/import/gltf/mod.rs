@@ -8,8 +8,16 @@
 //! and the JSON goes through [`crate::json`], so an error in it has a line.
 
 mod accessor;
+mod attachments;
 mod buffers;
+#[cfg(feature = "draco")]
+mod draco;
+mod extensions;
+mod images;
+mod instancing;
 mod materials;
+#[cfg(feature = "meshopt")]
+mod meshopt;
 mod primitives;
 mod schema;
 mod skins;
@@ -24,29 +32,27 @@ use crate::{AssetError, Source};
 use buffers::{Buffers, Container};
 use schema::Root;
 
-/// The extensions that a file may require. Lights are ignored, as cameras are.
-const EXTENSIONS: [&str; 6] = [
-    "KHR_lights_punctual",
-    "KHR_materials_emissive_strength",
-    "KHR_materials_pbrSpecularGlossiness",
-    "KHR_materials_unlit",
-    "KHR_mesh_quantization",
-    "KHR_texture_transform",
-];
-
 /// Items in any list of the file, and primitives in all.
 const MAX_ITEMS: usize = 4 * MAX_NODES;
+
+/// Replaces one kind of compressed data with plain buffers, so that no later step knows of it.
+type Decoder = fn(&mut Root, &mut Buffers) -> Result<(), String>;
+
+const DECODERS: &[Decoder] = &[
+    #[cfg(feature = "meshopt")]
+    meshopt::decode_views,
+    #[cfg(feature = "draco")]
+    draco::decode_primitives,
+];
 
 pub(super) fn import(source: &mut Source<'_>) -> Result<ImportedModel, AssetError> {
     let Container { json, binary } =
         Container::open(source.bytes()?).map_err(|message| source.error(message))?;
-    let root = read(&Document::from_text(source.path(), decode_escaping(&json))?)?;
-    if root.extensions_used.iter().any(|name| name == "EXT_mesh_gpu_instancing") {
-        let message = "EXT_mesh_gpu_instancing is not read, so each such node shows once";
-        source.warn(source.hint(message));
-    }
-    let buffers = Buffers::load(source, &root, binary)?;
-    convert(source, &root, &buffers).map_err(|message| source.error(message))
+    let mut root = read(source, &Document::from_text(source.path(), decode_escaping(&json))?)?;
+    let mut buffers = Buffers::load(source, &root, binary)?;
+    (DECODERS.iter().try_for_each(|decode| decode(&mut root, &mut buffers)))
+        .and_then(|()| convert(source, &root, &buffers))
+        .map_err(|message| source.error(message))
 }
 
 fn convert(
@@ -54,18 +60,22 @@ fn convert(
     root: &Root,
     buffers: &Buffers,
 ) -> Result<ImportedModel, String> {
-    let (nodes, numbers) = nodes(root)?;
-    let mut import = ImportedModel { nodes, ..ImportedModel::default() };
+    let (mut nodes, numbers) = nodes(root)?;
     if !root.skins.is_empty() {
-        skins::place(root, buffers, &numbers, &mut import.nodes)?;
+        skins::place(root, buffers, &numbers, &mut nodes)?;
     }
-    let mappings = materials::convert(source, root, buffers, &mut import)?;
-    import.meshes = primitives::convert(root, buffers, &mappings)?;
-    Ok(import)
+    if root.nodes.iter().any(|node| node.extensions.instancing.is_some()) {
+        nodes = instancing::expand(root, buffers, &numbers, nodes)?;
+    }
+    let mut import = ImportedModel { nodes, ..ImportedModel::default() };
+    let images = images::convert(source.path(), root, buffers, &mut import)?;
+    let (materials, uv_sets) = materials::convert(source, root, &images)?;
+    let meshes = primitives::convert(root, buffers, &uv_sets)?;
+    Ok(ImportedModel { meshes, materials, ..import })
 }
 
 /// Checks the version, extensions and limits first, so that an error gives the true cause.
-fn read(document: &Document) -> Result<Root, AssetError> {
+fn read(source: &mut Source<'_>, document: &Document) -> Result<Root, AssetError> {
     let root = document.root();
     let version = (root.get("asset").and_then(|asset| asset.get("version")))
         .ok_or_else(|| root.error("this is not a glTF file: it has no \"asset\" with a version"))?;
@@ -74,14 +84,8 @@ fn read(document: &Document) -> Result<Root, AssetError> {
         let message = format!("this is glTF {}, and only 2.0 is read", excerpt(&number));
         return Err(version.error(message));
     }
-    for required in items(root, "extensionsRequired") {
-        let name = required.as_str().unwrap_or_default();
-        if !EXTENSIONS.contains(&name) {
-            return Err(required.error(format!(
-                "it requires the extension {}, which is not supported; export it without",
-                excerpt(name)
-            )));
-        }
+    if let Some(warning) = extensions::check(root)? {
+        source.warn(source.hint(warning));
     }
     for (key, list) in root.entries().into_iter().flatten() {
         let limit = match key {
@@ -106,11 +110,8 @@ fn items<'a>(object: json::Node<'a>, key: &str) -> impl Iterator<Item = json::No
 /// nodes gets one for each mesh.
 fn nodes(root: &Root) -> Result<(Vec<Node>, Vec<usize>), String> {
     if root.nodes.is_empty() {
-        let node = |(number, mesh): (usize, &schema::Mesh)| Node {
-            name: mesh.name.clone(),
-            parent: None,
-            transform: NodeTransform::IDENTITY,
-            mesh: Some(number),
+        let node = |(number, mesh): (usize, &schema::Mesh)| {
+            Node::new(mesh.name.clone(), None, NodeTransform::IDENTITY, Some(number))
         };
         return Ok((root.meshes.iter().enumerate().map(node).collect(), Vec::new()));
     }
@@ -124,16 +125,26 @@ fn nodes(root: &Root) -> Result<(Vec<Node>, Vec<usize>), String> {
         if std::mem::replace(&mut is_placed[number], true) {
             return Err(format!("node {number} has two parents, or lies below itself"));
         }
-        let named = |message| format!("node {number}: {message}");
-        if let Some(mesh) = node.mesh {
-            item(&root.meshes, mesh, "mesh").map_err(named)?;
-        }
         stack.extend(node.children.iter().rev().map(|&child| (child, Some(nodes.len()))));
-        let transform = node_transform(node).map_err(named)?;
-        nodes.push(Node { name: node.name.clone(), parent, transform, mesh: node.mesh });
+        let named = |message| format!("node {number}: {message}");
+        nodes.push(convert_node(root, node, parent).map_err(named)?);
         numbers.push(number);
     }
     Ok((nodes, numbers))
+}
+
+fn convert_node(root: &Root, from: &schema::Node, parent: Option<usize>) -> Result<Node, String> {
+    if let Some(mesh) = from.mesh {
+        item(&root.meshes, mesh, "mesh")?;
+    }
+    let light = |at| attachments::light(item(&root.extensions.punctual.lights, at, "light")?);
+    let camera = |at| item(&root.cameras, at, "camera").map(attachments::camera);
+    Ok(Node {
+        hidden: from.extensions.visibility.visible == Some(false),
+        light: from.extensions.punctual.light.map(light).transpose()?,
+        camera: from.camera.map(camera).transpose()?,
+        ..Node::new(from.name.clone(), parent, node_transform(from)?, from.mesh)
+    })
 }
 
 /// The root nodes of the default scene, or else of the first scene, or else all parentless nodes.

@@ -5,7 +5,7 @@ use glam::Vec4;
 
 use super::accessor::Accessor;
 use super::buffers::Buffers;
-use super::materials::Mapping;
+use super::materials::UvSets;
 use super::schema::{Primitive, Root};
 use crate::Vertex;
 use crate::color::{TABLES, to_byte};
@@ -25,7 +25,7 @@ const MAX_UNSTORED: usize = 4096;
 pub(super) fn convert(
     root: &Root,
     buffers: &Buffers,
-    mappings: &[Mapping],
+    uv_sets: &[UvSets],
 ) -> Result<Vec<Option<ImportedMesh>>, String> {
     // Primitives are all opened and counted first, so that too many are refused before any is
     // built.
@@ -34,7 +34,7 @@ pub(super) fn convert(
     for (number, mesh) in root.meshes.iter().enumerate() {
         let mut primitives = Vec::new();
         for from in &mesh.primitives {
-            let opened = Triangles::open(root, buffers, mappings, from)
+            let opened = Triangles::open(root, buffers, uv_sets, from)
                 .map_err(|message| format!("mesh {number}: {message}"))?;
             let Some(primitive) = opened else { continue };
             triangles += primitive.triangles();
@@ -82,12 +82,12 @@ impl VertexRemap {
 struct Triangles<'a> {
     mode: u32,
     material: Option<usize>,
-    mapping: Mapping,
     indices: Option<Accessor<'a>>,
     positions: Accessor<'a>,
     normals: Option<Accessor<'a>>,
     tangents: Option<Accessor<'a>>,
     uvs: Option<Accessor<'a>>,
+    second_uvs: Option<Accessor<'a>>,
     colors: Option<Accessor<'a>>,
 }
 
@@ -96,7 +96,7 @@ impl<'a> Triangles<'a> {
     fn open(
         root: &Root,
         buffers: &'a Buffers,
-        mappings: &[Mapping],
+        uv_sets: &[UvSets],
         from: &Primitive,
     ) -> Result<Option<Self>, String> {
         let mode = match from.mode.unwrap_or(TRIANGLES) {
@@ -116,18 +116,20 @@ impl<'a> Triangles<'a> {
             }
             list => Ok(list),
         };
-        let mapping = match from.material {
-            Some(number) => *item(mappings, number, "material")?,
-            None => Mapping::default(),
+        let UvSets(sets) = match from.material {
+            Some(number) => *item(uv_sets, number, "material")?,
+            None => UvSets::USUAL,
         };
+        let [first, second] = sets.map(|set| format!("TEXCOORD_{set}"));
         let primitive = Self {
             mode,
             material: from.material,
-            mapping,
             indices: open(from.indices, 1)?,
             normals: attribute("NORMAL", 3)?,
             tangents: attribute("TANGENT", 3)?,
-            uvs: attribute(&format!("TEXCOORD_{}", mapping.set), 2)?,
+            uvs: attribute(&first, 2)?,
+            // A damaged second set is left out, since it is often of no use to any map.
+            second_uvs: attribute(&second, 2).unwrap_or(None),
             colors: attribute("COLOR_0", 3)?.map(Accessor::normalized),
             positions,
         };
@@ -140,8 +142,8 @@ impl<'a> Triangles<'a> {
     }
 
     fn accessors(&self) -> impl Iterator<Item = &Accessor<'a>> {
-        let optional = [&self.indices, &self.normals, &self.tangents, &self.uvs, &self.colors];
-        optional.into_iter().flatten().chain([&self.positions])
+        let optional = [&self.indices, &self.normals, &self.tangents, &self.colors];
+        optional.into_iter().chain([&self.uvs, &self.second_uvs]).flatten().chain([&self.positions])
     }
 
     /// The accessor that has an element for each corner.
@@ -176,16 +178,28 @@ impl<'a> Triangles<'a> {
             if self.mode == STRIP && (a == b || b == c || a == c) {
                 continue;
             }
-            if self.normals.is_none() {
-                builder.polygon(&mut elements.map(|element| self.vertex(element)))?;
-                continue;
-            }
-            let id = |element| remap.get(element, || builder.vertex(self.vertex(element)));
-            let triangle = elements.map(id);
+            let mut add = |element| self.add_vertex(builder, element);
+            let triangle = match (&self.normals, &self.second_uvs) {
+                (Some(_), _) => elements.map(|element| remap.get(element, || add(element))),
+                // Corners that share no vertex get flat normals.
+                (None, Some(_)) => elements.map(add),
+                (None, None) => {
+                    builder.polygon(&mut elements.map(|element| self.vertex(element)))?;
+                    continue;
+                }
+            };
             builder.triangle(triangle)?;
         }
         builder.end_part(self.material);
         Ok(())
+    }
+
+    fn add_vertex(&self, builder: &mut Builder, element: usize) -> u32 {
+        let vertex = self.vertex(element);
+        match &self.second_uvs {
+            Some(uvs) => builder.vertex_with_second_uv(vertex, uv(uvs.vector(element))),
+            None => builder.vertex(vertex),
+        }
     }
 
     fn vertex(&self, element: usize) -> Vertex {
@@ -201,14 +215,15 @@ impl<'a> Triangles<'a> {
                 vertex.tangent = pack_tangent(direction(tangent).into(), tangent.w);
             }
         }
-        if let Some(uv) = read(&self.uvs) {
-            vertex.uv =
-                finite(self.mapping.transform.transform_point2(uv.truncate().truncate()).into());
-        }
+        vertex.uv = read(&self.uvs).map(uv).unwrap_or_default();
         if let Some([red, green, blue, alpha]) = read(&self.colors).map(<[f32; 4]>::from) {
             vertex.color =
                 [TABLES.srgb(red), TABLES.srgb(green), TABLES.srgb(blue), to_byte(alpha)];
         }
         vertex
     }
+}
+
+fn uv(element: Vec4) -> [f32; 2] {
+    finite([element.x, element.y])
 }

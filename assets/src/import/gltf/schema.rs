@@ -19,7 +19,6 @@ macro_rules! objects {
 
 objects! {
     Root {
-        extensions_used: Vec<String>,
         scene: Option<usize>,
         scenes: Vec<Scene>,
         nodes: Vec<Node>,
@@ -32,6 +31,37 @@ objects! {
         textures: Vec<Texture>,
         samplers: Vec<Sampler>,
         images: Vec<Image>,
+        cameras: Vec<Camera>,
+        extensions: RootExtensions,
+    }
+    RootExtensions {
+        #[serde(rename = "KHR_lights_punctual")]
+        punctual: Lights,
+    }
+    Lights {
+        lights: Vec<Light>,
+    }
+    Light {
+        r#type: String,
+        color: Option<[f32; 3]>,
+        intensity: Option<f32>,
+        range: Option<f32>,
+        spot: Cone,
+    }
+    Cone {
+        inner_cone_angle: f32,
+        outer_cone_angle: Option<f32>,
+    }
+    Camera {
+        r#type: String,
+        perspective: Lens,
+        orthographic: Lens,
+    }
+    Lens {
+        yfov: Option<f32>,
+        ymag: f32,
+        znear: f32,
+        zfar: Option<f32>,
     }
     Scene {
         nodes: Vec<usize>,
@@ -45,6 +75,25 @@ objects! {
         translation: [f64; 3],
         rotation: [f64; 4],
         scale: Option<[f64; 3]>,
+        camera: Option<usize>,
+        extensions: NodeExtensions,
+    }
+    NodeExtensions {
+        #[serde(rename = "EXT_mesh_gpu_instancing")]
+        instancing: Option<Box<Instancing>>,
+        #[serde(rename = "KHR_lights_punctual")]
+        punctual: LightUse,
+        #[serde(rename = "KHR_node_visibility")]
+        visibility: Visibility,
+    }
+    Instancing {
+        attributes: BTreeMap<String, usize>,
+    }
+    LightUse {
+        light: Option<usize>,
+    }
+    Visibility {
+        visible: Option<bool>,
     }
     Mesh {
         name: String,
@@ -59,6 +108,8 @@ objects! {
         indices: Option<usize>,
         material: Option<usize>,
         mode: Option<u32>,
+        #[cfg(feature = "draco")]
+        extensions: PrimitiveExtensions,
     }
     Accessor {
         buffer_view: Option<usize>,
@@ -84,9 +135,21 @@ objects! {
         byte_offset: usize,
         byte_length: usize,
         byte_stride: usize,
+        #[cfg(feature = "meshopt")]
+        extensions: ViewExtensions,
     }
     Buffer {
         uri: Option<String>,
+        extensions: BufferExtensions,
+    }
+    BufferExtensions {
+        #[serde(rename = "KHR_meshopt_compression")]
+        meshopt: MeshoptBuffer,
+        #[serde(rename = "EXT_meshopt_compression")]
+        meshopt_ext: MeshoptBuffer,
+    }
+    MeshoptBuffer {
+        fallback: bool,
     }
     Image {
         uri: Option<String>,
@@ -94,6 +157,16 @@ objects! {
     }
     Texture {
         sampler: Option<usize>,
+        source: Option<usize>,
+        extensions: ImageExtensions,
+    }
+    ImageExtensions {
+        #[serde(rename = "KHR_texture_basisu")]
+        basis: ImageUse,
+        #[serde(rename = "EXT_texture_webp")]
+        webp: ImageUse,
+    }
+    ImageUse {
         source: Option<usize>,
     }
     Sampler {
@@ -126,6 +199,25 @@ objects! {
         specular_gloss: Option<SpecularGloss>,
         #[serde(rename = "KHR_materials_unlit")]
         unlit: Option<Unlit>,
+        #[serde(rename = "KHR_materials_ior")]
+        refraction: Refraction,
+        #[serde(rename = "KHR_materials_specular")]
+        specular: Specular,
+        #[serde(rename = "KHR_materials_transmission")]
+        transmission: Transmission,
+    }
+    Refraction {
+        ior: Option<f32>,
+    }
+    Specular {
+        specular_factor: Option<f32>,
+        specular_texture: Option<TextureUse>,
+        specular_color_factor: Option<[f32; 3]>,
+        specular_color_texture: Option<TextureUse>,
+    }
+    Transmission {
+        transmission_factor: f32,
+        transmission_texture: Option<TextureUse>,
     }
     Emission {
         emissive_strength: Option<f32>,
@@ -133,6 +225,7 @@ objects! {
     SpecularGloss {
         diffuse_factor: Option<[f32; 4]>,
         diffuse_texture: Option<TextureUse>,
+        specular_factor: Option<[f32; 3]>,
         glossiness_factor: Option<f32>,
         specular_glossiness_texture: Option<TextureUse>,
     }
@@ -153,5 +246,36 @@ objects! {
         rotation: f32,
         scale: Option<[f32; 2]>,
         tex_coord: Option<u32>,
+    }
+}
+
+#[cfg(feature = "draco")]
+objects! {
+    PrimitiveExtensions {
+        #[serde(rename = "KHR_draco_mesh_compression")]
+        draco: Option<Box<DracoPrimitive>>,
+    }
+    DracoPrimitive {
+        buffer_view: usize,
+        attributes: BTreeMap<String, u32>,
+    }
+}
+
+#[cfg(feature = "meshopt")]
+objects! {
+    ViewExtensions {
+        #[serde(rename = "KHR_meshopt_compression")]
+        meshopt: Option<Box<MeshoptView>>,
+        #[serde(rename = "EXT_meshopt_compression")]
+        meshopt_ext: Option<Box<MeshoptView>>,
+    }
+    MeshoptView {
+        buffer: usize,
+        byte_offset: usize,
+        byte_length: usize,
+        byte_stride: usize,
+        count: usize,
+        mode: String,
+        filter: Option<String>,
     }
 }

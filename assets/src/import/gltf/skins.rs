@@ -8,7 +8,9 @@ use glam::DAffine3;
 use super::accessor::first_matrix;
 use super::buffers::Buffers;
 use super::schema::Root;
-use crate::import::parsed::{Node, NodeTransform, item, mirrored, model_transforms};
+use crate::import::parsed::{
+    Node, NodeTransform, inherited_hidden, item, mirrored, model_transforms,
+};
 
 /// Moves each skinned mesh with its first joint. If that differs from its node's transform, the
 /// mesh gets a new root node. `numbers` has the file's index for each of `nodes`.
@@ -22,6 +24,7 @@ pub(super) fn place(
     for (&number, transform) in numbers.iter().zip(model_transforms(nodes)) {
         transforms[number] = Some(transform);
     }
+    let hidden = inherited_hidden(nodes);
     for (place, &number) in numbers.iter().enumerate() {
         let (Some(skin), Some(_)) = (root.nodes[number].skin, nodes[place].mesh) else { continue };
         let named = |message| format!("node {number}: {message}");
@@ -39,7 +42,7 @@ pub(super) fn place(
         }
         let transform = NodeTransform::from_matrix(mirrored(wanted)).map_err(named)?;
         let (name, mesh) = (format!("{} Skin", nodes[place].name), nodes[place].mesh.take());
-        nodes.push(Node { name, parent: None, transform, mesh });
+        nodes.push(Node { hidden: hidden[place], ..Node::new(name, None, transform, mesh) });
     }
     Ok(())
 }

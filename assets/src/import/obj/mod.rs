@@ -70,12 +70,9 @@ impl Faces {
                 builder.polygon(&mut corners)?;
                 builder.end_part(materials[face.material as usize]);
             }
-            import.nodes.push(Node {
-                name: names.list[owner(object[0]) as usize].0.clone(),
-                parent: None,
-                transform: NodeTransform::IDENTITY,
-                mesh: Some(import.meshes.len()),
-            });
+            let name = names.list[owner(object[0]) as usize].0.clone();
+            let mesh = Some(import.meshes.len());
+            import.nodes.push(Node::new(name, None, NodeTransform::IDENTITY, mesh));
             import.meshes.push(builder.finish()?);
         }
         Ok(())

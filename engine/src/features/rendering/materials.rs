@@ -123,10 +123,13 @@ fn digest(it: &Material) -> u64 {
         it.alpha_cutoff,
         it.normal_strength,
         it.parallax,
+        it.glossiness.unwrap_or(-1.0),
+        it.transmission,
+        it.occlusion_strength,
     ];
     let numbers = colors.as_flattened().iter().chain(uvs.as_flattened()).chain(&factors);
     numbers.chain(it.uniforms.values().flatten()).for_each(|it| hasher.write_u32(it.to_bits()));
     (it.alpha_mode, it.texture_wrap, it.texture_filter).hash(&mut hasher);
-    (it.double_sided, it.stochastic_tiling, it.uses()).hash(&mut hasher);
+    (it.double_sided, it.unlit, it.stochastic_tiling, it.uses()).hash(&mut hasher);
     hasher.finish()
 }
